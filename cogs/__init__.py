@@ -1,0 +1,1 @@
+"""Discord only: commands, buttons and message layout, one module or package a feature."""
