@@ -1,0 +1,51 @@
+"""Dice that are fixed by a seed before the first one is rolled, so that anyone can check them afterwards."""
+
+import hashlib
+import hmac
+import itertools
+from typing import NamedTuple
+
+SEED_BYTES = 32
+_SPAN = 1 << 64
+
+
+class Draw(NamedTuple):
+    n: int
+    sides: int
+    face: int
+
+
+def seal(seed: bytes) -> str:
+    """What is shown at the start: it binds the bot to the seed without giving it away."""
+    return hashlib.sha256(seed).hexdigest()
+
+
+def face(seed: bytes, n: int, sides: int) -> int:
+    """The face of die number `n`, counted from 0."""
+    # The values past the last whole multiple of `sides` would favour the low faces.
+    fair_limit = _SPAN - _SPAN % sides
+    values = (_number(seed, f"{n}:{attempt}") for attempt in itertools.count())
+    return next(value for value in values if value < fair_limit) % sides + 1
+
+
+def side_stream(seed: bytes, label: str) -> int:
+    """A seed for other randomness, such as a computer player's, that says nothing about the dice."""
+    return _number(seed, f"side:{label}")
+
+
+def _number(seed: bytes, message: str) -> int:
+    return int.from_bytes(hmac.digest(seed, message.encode(), "sha256")[:8], "big")
+
+
+class FairDice:
+    """Rolls a seed's dice from number `start` on, and notes each."""
+
+    def __init__(self, seed: bytes, start: int) -> None:
+        self._seed = seed
+        self._start = start
+        self.draws: list[Draw] = []
+
+    def __call__(self, sides: int) -> int:
+        n = self._start + len(self.draws)
+        self.draws.append(Draw(n, sides, face(self._seed, n, sides)))
+        return self.draws[-1].face

@@ -1,0 +1,1 @@
+"""Use cases: load, call the rules, save. Each action is one transaction."""

@@ -1,0 +1,60 @@
+"""Names that members type: tidied when given, and matched whatever their case, accents or spacing."""
+
+import difflib
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from bot.refusal import Refusal
+
+T = TypeVar("T")
+
+SHORTEST, LONGEST = 2, 32
+_JOINERS = "\u200c\u200d"  # Invisible, but emoji and several scripts need them.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # Letters and symbols that are drawn as nothing.
+
+
+def tidy(text: str) -> str:
+    """One line with single spaces, and no control or direction characters."""
+    spaced = (" " if char.isspace() or char in _BLANKS else char for char in unicodedata.normalize("NFC", text))
+    shown = (char for char in spaced if unicodedata.category(char) not in ("Cc", "Cf", "Cs") or char in _JOINERS)
+    return " ".join("".join(shown).split()).strip(_JOINERS)
+
+
+def key(name: str) -> str:
+    """Equal for names that a member would take to be the same."""
+    letters = unicodedata.normalize("NFKD", tidy(name)).casefold().replace("’", "'")
+    return "".join(char for char in letters if not _is_ornament(char))
+
+
+def _is_ornament(char: str) -> bool:
+    # Only the accents of European scripts: in others, such as kana, a mark makes a different letter.
+    return "\u0300" <= char <= "\u036f" or "\ufe00" <= char <= "\ufe0f" or char in _JOINERS or char == " "
+
+
+def checked(name: str) -> str:
+    """The name as it will be stored."""
+    name = tidy(name)
+    if not SHORTEST <= len(name) <= LONGEST or not key(name):
+        visible = len(name) if key(name) else 0
+        raise Refusal(f"A name needs {SHORTEST} to {LONGEST} visible characters, and that one has {visible}.")
+    return name
+
+
+def find(typed: str, things: Sequence[T], name_of: Callable[[T], str], *, missing: str) -> T:
+    """The thing with that name. `missing` starts the refusal, as in "You have no fighter"."""
+    by_key = {key(name_of(thing)): thing for thing in things}
+    if key(typed) in by_key:
+        return by_key[key(typed)]
+    quoted = tidy(typed)[:LONGEST]
+    close = difflib.get_close_matches(key(quoted), by_key, n=1)
+    if close:
+        raise Refusal(f"{missing} called “{quoted}”. Did you mean {name_of(by_key[close[0]])}?")
+    advice = f" Choose from: {', '.join(map(name_of, things))}." if 0 < len(things) <= 10 else ""
+    raise Refusal(f"{missing} called “{quoted}”.{advice}")
+
+
+def matching(typed: str, names: Iterable[str]) -> list[str]:
+    """The names to suggest for what has been typed so far, those that start with it first."""
+    part = key(typed)
+    return sorted((name for name in names if part in key(name)), key=lambda name: not key(name).startswith(part))

@@ -1,0 +1,9 @@
+"""The one way in which rules and use cases say no."""
+
+
+class Refusal(Exception):
+    """A request that cannot be granted. Nothing has changed.
+
+    The message is for the member: it names the cause and says what to do. It is plain text, never markup, so it may
+    quote what the member typed.
+    """

@@ -1,0 +1,1 @@
+"""All SQL. Queries keep to what both SQLite and PostgreSQL take."""

@@ -1,0 +1,81 @@
+"""Buttons, menus and forms. Each carries all that it means in its id, so each works after a restart."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, cast
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from cogs.core.cards import Card, Control
+from cogs.core.text import clip
+
+MOST_CHOICES = 25
+DISMISS = "dismiss"
+
+
+class Option(NamedTuple):
+    value: str
+    label: str
+    description: str = ""
+    chosen: bool = False
+
+
+def address(route: str, *arguments: object) -> str:
+    """A control's id: the route of its handler, then the handler's arguments."""
+    return ":".join(map(str, (route, *arguments)))
+
+
+def button(
+    label: str, id_: str, style: ButtonStyle = ButtonStyle.secondary, *, emoji: str | None = None, enabled: bool = True
+) -> Control:
+    return discord.ui.Button(label=clip(label, 80), custom_id=id_, style=style, emoji=emoji, disabled=not enabled)
+
+
+def link(label: str, url: str) -> Control:
+    return discord.ui.Button(label=label, url=url)
+
+
+def menu(placeholder: str, id_: str, options: Sequence[Option]) -> Control:
+    return discord.ui.Select(
+        custom_id=id_,
+        placeholder=placeholder,
+        options=[
+            discord.SelectOption(value=value, label=clip(label, 100), description=clip(text, 100) or None, default=on)
+            for value, label, text, on in options[:MOST_CHOICES]
+        ],
+    )
+
+
+def picked(interaction: discord.Interaction[Any]) -> str:
+    """The value chosen in a menu."""
+    return str(cast(dict[str, Any], interaction.data)["values"][0])
+
+
+def form(title: str, id_: str, label: str, *, shortest: int = 0, longest: int, value: str = "") -> discord.ui.Modal:
+    """A dialog with one text field."""
+    modal = discord.ui.Modal(title=title, custom_id=id_)
+    field: discord.ui.TextInput[Any] = discord.ui.TextInput(
+        custom_id="text",
+        style=discord.TextStyle.paragraph if longest > 100 else discord.TextStyle.short,
+        required=shortest > 0,
+        min_length=shortest or None,
+        max_length=longest,
+        default=value or None,
+    )
+    modal.add_item(discord.ui.Label(text=label, component=field))
+    modal.stop()
+    return modal
+
+
+def filled_in(interaction: discord.Interaction[Any]) -> str:
+    """What was typed into a `form`."""
+    return str(cast(dict[str, Any], interaction.data)["components"][0]["component"].get("value") or "")
+
+
+def confirmation(question: str, label: str, id_: str) -> Card:
+    """To be sent privately before anything is destroyed."""
+    return Card(question, rows=[[button(label, id_, ButtonStyle.danger), button("Never mind", DISMISS)]])
+
+
+def suggestions(names: Iterable[str]) -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=name, value=name) for name in list(names)[:MOST_CHOICES]]

@@ -1,0 +1,55 @@
+"""Every failure ends here, and the member always gets an answer."""
+
+import logging
+import secrets
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import discord
+from discord import app_commands
+
+from bot.refusal import Refusal
+from cogs.core.cards import Card, reply
+from cogs.core.text import plain
+
+R = TypeVar("R", bound=Refusal)
+
+log = logging.getLogger(__name__)
+
+UNKNOWN_INTERACTION = 10062
+
+
+class ErrorReplies:
+    def __init__(self) -> None:
+        self._offers: dict[type[Exception], Callable[[Any], Card]] = {}
+
+    def offer(self, kind: type[R], card_for: Callable[[R], Card]) -> None:
+        """Answer one kind of refusal with a card that offers a way on."""
+        self._offers[kind] = card_for
+
+    async def answer(self, interaction: discord.Interaction[Any], error: Exception) -> None:
+        if isinstance(error, app_commands.CommandInvokeError):
+            error = error.original
+        if isinstance(error, discord.HTTPException) and error.code == UNKNOWN_INTERACTION:
+            log.warning("Discord had given up on an interaction before our answer reached it.")
+            return
+        try:
+            if interaction.type is discord.InteractionType.autocomplete:
+                await interaction.response.autocomplete([])
+            else:
+                await reply(interaction, self._card(error), private=True)
+        except (discord.HTTPException, OSError) as failure:
+            log.warning("Could not deliver an error reply: %s", failure)
+
+    def _card(self, error: Exception) -> Card:
+        if card_for := self._offers.get(type(error)):
+            return card_for(error)
+        if isinstance(error, Refusal):
+            return Card(plain(str(error)))
+        if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+            return Card("That command has changed. Reload Discord and try again.")
+        if isinstance(error, app_commands.TransformerError):
+            return Card(f"I could not use “{plain(str(error.value)[:50])}”. Pick one of the offered values.")
+        reference = secrets.token_hex(4)
+        log.error("Unexpected failure, reference %s", reference, exc_info=error)
+        return Card(f"Sorry, something broke on my side. If it happens again, give the bot's operator `{reference}`.")

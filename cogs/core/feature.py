@@ -1,0 +1,43 @@
+"""The base of every cog."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from typing import ClassVar, TypeVar
+
+from discord.ext import commands
+
+from bot.hosting.settings import Area
+from cogs.core.client import Client, Route
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
+
+
+def route(name: str) -> Callable[[Handler], Handler]:
+    """Handle the controls whose id is `address(name, ...)`. The arguments arrive as strings.
+
+    Messages outlive releases, so a route's name and arguments never change.
+    """
+
+    def mark(handler: Handler) -> Handler:
+        vars(handler)["route"] = name
+        return handler
+
+    return mark
+
+
+class Feature(commands.Cog):
+    area: ClassVar[Area | None] = None
+    """The switch that turns off this cog's commands and routes."""
+
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.hosting = client.hosting
+
+    async def cog_load(self) -> None:
+        for command in self.walk_app_commands():
+            command.extras.setdefault("area", self.area)
+        for attribute, function in inspect.getmembers(type(self), inspect.isfunction):
+            if name := vars(function).get("route"):
+                if name in self.client.routes:
+                    raise ValueError(f"Two handlers claim the route {name}")
+                self.client.routes[name] = Route(getattr(self, attribute), self.area)

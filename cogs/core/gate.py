@@ -1,0 +1,54 @@
+"""What every command and click passes first."""
+
+import asyncio
+from collections import Counter
+from typing import Any
+
+import discord
+
+from bot.hosting.settings import Area, Settings
+from bot.refusal import Refusal
+
+
+class Gate:
+    def __init__(self, rate_limit: int) -> None:
+        self._rate_limit = rate_limit
+        self._minute = 0
+        self._actions: Counter[int] = Counter()
+        self._under_way: set[asyncio.Task[Any]] = set()
+        self._closed = False
+
+    def admit(self, interaction: discord.Interaction[Any]) -> None:
+        if self._closed:
+            raise Refusal("I am restarting. Try again in a moment; nothing is lost.")
+        if task := asyncio.current_task():
+            self.track(task)
+        if self._rate_limit and interaction.type is not discord.InteractionType.autocomplete:
+            self._count(interaction.user.id)
+
+    def track(self, task: asyncio.Task[Any]) -> None:
+        """Have `close` wait for this task."""
+        self._under_way.add(task)
+        task.add_done_callback(self._under_way.discard)
+
+    async def close(self, patience: float) -> None:
+        """Admit nothing more, and let what is under way finish."""
+        self._closed = True
+        if self._under_way:
+            _, late = await asyncio.wait(self._under_way, timeout=patience)
+            for task in late:
+                task.cancel()
+            await asyncio.gather(*late, return_exceptions=True)
+
+    def _count(self, user_id: int) -> None:
+        minute, second = divmod(int(discord.utils.utcnow().timestamp()), 60)
+        if minute != self._minute:
+            self._minute, self._actions = minute, Counter()
+        self._actions[user_id] += 1
+        if self._actions[user_id] > self._rate_limit:
+            raise Refusal(f"That is over {self._rate_limit} actions in a minute. Try again in {60 - second} s.")
+
+
+async def require_area(settings: Settings, server_id: int | None, area: Area | None) -> None:
+    if area and server_id and area in (await settings.of(server_id)).areas_off:
+        raise Refusal(f"This server has switched off the {area} commands. A manager can undo that with /settings area.")

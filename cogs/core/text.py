@@ -1,0 +1,47 @@
+"""Putting words into Discord's Markdown."""
+
+import re
+
+from bot.hosting.names import tidy
+
+_MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]|(?<=^\d)\.(?= )")
+# Escapes do not stop these from becoming mentions and links, but a zero-width space does.
+_LIVE = re.compile(r"(?<=@)(?=\S)|(?<=:)(?=//)|(?<=discord)(?=(?:app)?\.(?:gg|com|new|gift))", re.IGNORECASE)
+_BAR_CELLS = 10
+
+
+def plain(typed: str) -> str:
+    """Text from a member, on one line, with no power to ping, link or format."""
+    return _LIVE.sub("\u200b", _MARKUP.sub(r"\\\g<0>", tidy(typed)))
+
+
+def bold(typed: str) -> str:
+    return f"**{plain(typed)}**"
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def mention(user_id: int) -> str:
+    return f"<@{user_id}>"
+
+
+def countdown(moment: int) -> str:
+    """Discord shows this as "in 40 seconds", and keeps it running."""
+    return f"<t:{moment}:R>"
+
+
+def bar(value: int, most: int) -> str:
+    """Empty only at zero and full only at the top, so that neither is shown too early."""
+    filled = min(max(round(_BAR_CELLS * value / most), 1), _BAR_CELLS - 1)
+    filled = 0 if value <= 0 else _BAR_CELLS if value >= most else filled
+    return "▰" * filled + "▱" * (_BAR_CELLS - filled)

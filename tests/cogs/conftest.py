@@ -1,0 +1,46 @@
+import logging
+
+import pytest
+from discord.app_commands import AppCommandError
+
+from bot.app import Critfizzle
+from bot.config import Config
+from tests.cogs.server import Server
+
+
+@pytest.fixture
+def config(tmp_path):
+    return Config(database=str(tmp_path / "bot.db"), shard_count=1, rate_limit=0)
+
+
+@pytest.fixture
+def simcord_bot(config):
+    return Critfizzle(config)
+
+
+@pytest.fixture
+async def server(simcord_env, config, caplog):
+    """simcord also counts refusals as errors, so the log decides: any unexpected failure lands there."""
+    simcord_env.check_errors = False
+    server = Server(simcord_env, config)
+    await simcord_env.settle()
+    yield server
+    await simcord_env.bot.store.close()
+    assert not [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    uncaught = [error for error in simcord_env.errors if not isinstance(error, AppCommandError)]
+    assert not uncaught
+
+
+@pytest.fixture
+def ada(server):
+    return server.join("ada")
+
+
+@pytest.fixture
+def ben(server):
+    return server.join("ben")
+
+
+@pytest.fixture
+def host(server):
+    return server.join("host", manage_guild=True, manage_events=True)
