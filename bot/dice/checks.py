@@ -1,0 +1,55 @@
+"""Refusals that need no dice: they are made while parsing, or as soon as a computed count is known."""
+
+from bot.dice.errors import DiceError
+from bot.dice.limits import MAX_SIDES
+from bot.dice.syntax import ByFace, ByRank, Drop, Explode, Keep, Modifier, Reroll
+
+_FATE_VALUES = range(-1, 2)
+
+
+def die_values(sides: int, fate: bool) -> range:
+    """What each face is worth, from the lowest."""
+    return _FATE_VALUES if fate else range(1, sides + 1)
+
+
+def check_sides(sides: int, at: int) -> None:
+    if not 1 <= sides <= MAX_SIDES:
+        raise DiceError(f"A die has from 1 to {MAX_SIDES:,} sides, so pick a number in that range.", at)
+
+
+def check_can_end(modifiers: tuple[Modifier, ...], values: range) -> None:
+    for modifier in modifiers:
+        if isinstance(modifier, Reroll):
+            if not modifier.once and _match_every_face(modifier.selectors, values):
+                raise DiceError("Every face would be rerolled for ever, so leave at least one out.", modifier.at)
+        elif isinstance(modifier, Explode) and modifier.style.open_ended:
+            selector = modifier.selector
+            if len(values) == 1 if selector is None else _match_every_face((selector,), values):
+                raise DiceError("Every face would explode for ever, so leave at least one out.", modifier.at)
+
+
+def check_drops(modifiers: tuple[Modifier, ...], count: int) -> None:
+    """Refuses the drops that must fail, whatever is rolled."""
+    at_most = count
+    for modifier in modifiers:
+        if isinstance(modifier, Explode):
+            return
+        if isinstance(modifier, Keep):
+            kept = sum(each.count if isinstance(each, ByRank) else at_most for each in modifier.selectors)
+            at_most = min(at_most, kept)
+        elif isinstance(modifier, Drop) and isinstance(modifier.selector, ByRank):
+            check_drop(modifier.selector.count, at_most, modifier.at)
+            at_most -= modifier.selector.count
+
+
+def check_drop(wanted: int, available: int, at: int) -> None:
+    if wanted > available:
+        raise DiceError(f"That drops {wanted} out of only {available}, so drop fewer, or use + to add a die.", at)
+
+
+def _match_every_face(selectors: tuple[ByFace, ...], values: range) -> bool:
+    # The lowest unmatched face can only be the bottom one, or one at or just above a selector's number.
+    suspects = [values[0]]
+    for selector in selectors:
+        suspects += (selector.number, selector.number + 1)
+    return all(any(selector.matches(value) for selector in selectors) for value in suspects if value in values)

@@ -1,0 +1,202 @@
+"""Parses one expression into a syntax tree.
+
+expression = operand { operator operand }      comparisons bind loosest, then + -, then * / // %
+operand    = { "+" | "-" } term { "[" tag "]" }
+term       = number | brackets | [ count ] "d" sides { modifier }
+brackets   = [ function ] "(" expression { "," expression } ")" { modifier }
+"""
+
+import re
+from fractions import Fraction
+
+from bot.dice import hints
+from bot.dice.checks import check_can_end, check_drops, check_sides, die_values
+from bot.dice.errors import DiceError
+from bot.dice.limits import MAX_DICE, MAX_NESTING, NUMBER_TOO_LARGE, TOO_LARGE, TOO_MANY_DICE
+from bot.dice.modifiers import MODIFIER_NAME, parse_modifiers
+from bot.dice.scanner import CHAT_MARKUP, FUNCTION, LETTER, Scanner
+from bot.dice.syntax import (
+    COMPARISONS,
+    Call,
+    Chain,
+    Count,
+    Dice,
+    Drop,
+    Group,
+    Keep,
+    Negative,
+    Node,
+    Number,
+    Set,
+    Step,
+    Tagged,
+)
+
+_SIDES = rf"[0-9]++|%|f(?=(?:{MODIFIER_NAME})?(?!{LETTER}))|\("
+# For looking ahead: how an expression starts, after any signs and opening brackets.
+TERM_START = rf"(?:\.?[0-9]|d *+(?:{_SIDES})|(?:{FUNCTION}) *+\()"
+
+_TERM = re.compile(
+    rf"""
+    (?P<signs>[-+\ ]*+)
+    (?:
+        (?:(?P<count>[0-9]++)\ *+)? d\ *+(?P<sides>{_SIDES})
+      | (?P<number>[0-9]*+\.[0-9]++|[0-9]++)
+      | (?:(?P<function>{FUNCTION})\ *+(?=\())? (?P<bracket>[({{])
+    )
+    """,
+    re.VERBOSE,
+)
+_DIE = re.compile(rf" *+(?P<d>d) *+(?P<sides>{_SIDES})")
+_OPERATOR = re.compile(rf" *+(?!{CHAT_MARKUP})(//|[=!<>]=|[-+*/%<>≤≥≠])")
+_SIGNS = re.compile(r"[-+ ]*+")
+_TAG = re.compile(r" *+\[([^\]]*+)\]")
+_COMMA = re.compile(r" *+,")
+_CLOSERS = {"(": re.compile(r" *+\)"), "{": re.compile(r" *+\}")}
+_SHOTS = re.compile(r" *+d *+[0-9]")
+
+_OPERATOR_SIGNS = {"≤": "<=", "≥": ">=", "≠": "!="}
+_COMPARISON, _SUM, _PRODUCT = range(3)
+_PRECEDENCE = {
+    **dict.fromkeys(COMPARISONS, _COMPARISON),
+    **dict.fromkeys(("+", "-"), _SUM),
+    **dict.fromkeys(("*", "/", "//", "%"), _PRODUCT),
+}
+
+
+class ExpressionParser:
+    """Reads one expression from a scanner, and stops before the first thing that is no part of it."""
+
+    def __init__(self, scanner: Scanner) -> None:
+        self.hints: list[str] = []
+        self.dice_written = 0
+        self._scanner = scanner
+        self._depth = 0
+        # The operator after the latest operand, already read; "" if the expression ends there.
+        self._operator = ""
+        self._operator_at = 0
+
+    def expression(self, loosest: int = _COMPARISON) -> Node:
+        """Precedence climbing: reads operands for as long as their operators bind at least as tightly as `loosest`."""
+        node = self._operand()
+        while self._operator and (precedence := _PRECEDENCE[self._operator]) >= loosest:
+            steps: list[Step] = []
+            while self._operator and _PRECEDENCE[self._operator] == precedence:
+                steps.append(self._step(steps[-1].operand if steps else node, precedence))
+            node = Chain(node, tuple(steps))
+        return node
+
+    def _step(self, left: Node, precedence: int) -> Step:
+        operator, at = self._operator, self._operator_at
+        reads_as_shots = operator == "/" and self._scanner.peek(_SHOTS)
+        right = self.expression(precedence + 1)
+        if precedence == _COMPARISON and (hint := hints.count_not_compare(left, operator, right)):
+            self.hints.append(hint)
+        if reads_as_shots and (hint := hints.shots_not_division(left, right)):
+            self.hints.append(hint)
+        return Step(operator, right, at)
+
+    def _operand(self) -> Node:
+        scanner = self._scanner
+        found = scanner.take(_TERM)
+        if found is None:
+            raise self._missing_term()
+        node = self._term(found)
+        tags = []
+        while tag := scanner.take(_TAG):
+            tags.append(scanner.typed[tag.start(1) : tag.end(1)].strip())
+        if tags:
+            node = Tagged(node, tuple(tags))
+        if operator := scanner.take(_OPERATOR):
+            self._operator, self._operator_at = _OPERATOR_SIGNS.get(operator[1], operator[1]), operator.start(1)
+        else:
+            self._operator = ""
+        return Negative(node) if found["signs"].count("-") % 2 else node
+
+    def _term(self, found: re.Match[str]) -> Node:
+        at = found.end("signs")
+        if found["sides"]:
+            return self._dice(int(found["count"] or 1), found, at)
+        if found["number"]:
+            return _number(found["number"], at)
+        members = self._members(found["bracket"], found.start("bracket"))
+        if not found["function"] and len(members) > 1:
+            return self._set(members, at)
+        node = _call(found["function"], members, at) if found["function"] else Group(members[0])
+        # Braces never give a count: {4d6}d1 is a drop in Roll20, not some number of d1.
+        if found["bracket"] == "(" and (die := self._scanner.take(_DIE)):
+            return self._dice(node, die, die.start("d"))
+        return node
+
+    def _dice(self, count: int | Node, found: re.Match[str], at: int) -> Dice:
+        if isinstance(count, int):
+            self.dice_written += count
+            if self.dice_written > MAX_DICE:
+                raise DiceError(TOO_MANY_DICE, at)
+        fate = found["sides"] == "f"
+        sides = self._sides(found["sides"], found.start("sides"))
+        modifiers = parse_modifiers(self._scanner, self.hints)
+        if modifiers and isinstance(sides, int):
+            check_can_end(modifiers, die_values(sides, fate))
+        if modifiers and isinstance(count, int):
+            check_drops(modifiers, count)
+        return Dice(count, sides, fate, modifiers, at)
+
+    def _sides(self, written: str, at: int) -> int | Node:
+        if written == "(":
+            members = self._members(written, at)
+            if len(members) > 1:
+                raise DiceError("A die has one number of sides, so take out the comma.", at)
+            return Group(members[0])
+        sides = 100 if written == "%" else 3 if written == "f" else int(written)
+        check_sides(sides, at)
+        return sides
+
+    def _set(self, members: tuple[Node, ...], at: int) -> Set:
+        modifiers_at = self._scanner.next_place()
+        modifiers = parse_modifiers(self._scanner, self.hints)
+        if not all(isinstance(modifier, Keep | Drop | Count) for modifier in modifiers):
+            raise DiceError("A set can only keep, drop or count, so put other modifiers on its dice.", modifiers_at)
+        check_drops(modifiers, len(members))
+        return Set(members, modifiers, at)
+
+    def _members(self, bracket: str, at: int) -> tuple[Node, ...]:
+        """Reads from just after an opening bracket to just after its partner."""
+        scanner = self._scanner
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            raise DiceError(f"Brackets go at most {MAX_NESTING} deep, so take some out.", at)
+        members = [self.expression()]
+        while scanner.take(_COMMA):
+            members.append(self.expression())
+        if not scanner.take(_CLOSERS[bracket]):
+            closer = ")" if bracket == "(" else "}"
+            raise DiceError(f"A bracket is still open here, so add an operator or {closer}.", scanner.next_place())
+        self._depth -= 1
+        return tuple(members)
+
+    def _missing_term(self) -> DiceError:
+        scanner = self._scanner
+        scanner.take(_SIGNS)
+        if scanner.folded.startswith("@", scanner.at):
+            return DiceError("Stats such as @str cannot be rolled yet, so type the number instead.", scanner.at)
+        return DiceError("Dice or a number should come here, as in 2d6 + 3, with any words at the end.", scanner.at)
+
+
+def _number(written: str, at: int) -> Number:
+    whole, _, decimals = written.partition(".")
+    value = int(whole or 0)
+    if value >= TOO_LARGE:
+        raise DiceError(NUMBER_TOO_LARGE, at)
+    if decimals := decimals.rstrip("0"):
+        return Number(Fraction(written), f"{value}.{decimals}")
+    return Number(value, str(value))
+
+
+def _call(function: str, arguments: tuple[Node, ...], at: int) -> Call:
+    if function in ("min", "max"):
+        if len(arguments) == 1:
+            raise DiceError(f"{function}() needs two or more values, so add one, or pick a die with kh or kl.", at)
+    elif len(arguments) > 1:
+        raise DiceError(f"{function}() takes one value, so take out the comma.", at)
+    return Call(function, arguments)

@@ -1,0 +1,105 @@
+"""Rolls syntax trees."""
+
+from collections.abc import Callable
+from typing import assert_never
+
+from bot.dice.arithmetic import FUNCTIONS, bounded, calculate
+from bot.dice.checks import check_can_end, check_sides, die_values
+from bot.dice.errors import DiceError
+from bot.dice.limits import MAX_DICE, MAX_LENGTH, TOO_MANY_DICE
+from bot.dice.pool import Die, Member, modify, sift, tally
+from bot.dice.request import Mode, parse
+from bot.dice.result import Result
+from bot.dice.scanner import clean
+from bot.dice.secure import secure_die
+from bot.dice.syntax import Call, Chain, Dice, Drop, Group, Keep, Negative, Node, Number, Roll, Set, Tagged, Value
+
+
+def roll(text: str, rng: Callable[[int], int] | None = None, *, mode: Mode | None = None) -> list[Result]:
+    """Rolls `text`, giving one result for each roll and repeat in it.
+
+    `rng(sides)` returns a face from 1 to `sides`. Whatever the text, only `DiceError` is raised.
+    """
+    if len(text) <= MAX_LENGTH:  # Anything longer is refused unread.
+        text = clean(text)
+    try:
+        roller = _Roller(secure_die if rng is None else rng)
+        return [roller.result(each) for each in parse(text, mode) for _ in range(each.repeats)]
+    except DiceError as error:
+        error.text = text
+        raise
+
+
+class _Roller:
+    """Rolls the trees of one request, which share one allowance of dice."""
+
+    def __init__(self, rng: Callable[[int], int]) -> None:
+        self._rng = rng
+        self._dice_left = MAX_DICE
+        self._dice: list[Die] = []
+        self._pools: dict[int, list[Die]] = {}
+        self._sets: dict[int, list[Member]] = {}
+
+    def result(self, request: Roll) -> Result:
+        self._dice, self._pools, self._sets = [], {}, {}
+        total = int(bounded(self._value(request.tree), request.at))
+        return Result(total, tuple(self._dice), request, self._pools, self._sets)
+
+    def _value(self, node: Node) -> Value:
+        match node:
+            case Dice():
+                return self._roll_dice(node)
+            case Number():
+                return node.value
+            case Chain():
+                value = self._value(node.first)
+                for step in node.steps:
+                    value = calculate(value, step.operator, self._value(step.operand), step.at)
+                return value
+            case Group() | Tagged():
+                return self._value(node.inner)
+            case Negative():
+                return -self._value(node.inner)
+            case Call():
+                return FUNCTIONS[node.function](*[self._value(argument) for argument in node.arguments])
+            case Set():
+                return self._roll_set(node)
+            case _:
+                assert_never(node)
+
+    def _roll_dice(self, node: Dice) -> Value:
+        count = node.count if isinstance(node.count, int) else int(self._value(node.count))
+        if count < 0:
+            raise DiceError("The number of dice came out below zero, so bound it, as in max(0, 1d4 - 2)d6.", node.at)
+        if isinstance(node.sides, int):
+            values = die_values(node.sides, node.fate)
+        else:
+            sides = int(self._value(node.sides))
+            check_sides(sides, node.at)
+            values = die_values(sides, node.fate)
+            check_can_end(node.modifiers, values)
+        dice = self._pools[node.at] = self._draw(count, values, node.at)
+        for modifier in node.modifiers:
+            modify(dice, modifier, values, lambda: self._draw(1, values, node.at)[0])
+        return bounded(tally(dice, node.modifiers), node.at)
+
+    def _draw(self, count: int, values: range, at: int) -> list[Die]:
+        self._dice_left -= count
+        if self._dice_left < 0:
+            raise DiceError(TOO_MANY_DICE, at)
+        rng, sides, shift = self._rng, len(values), values[0] - 1
+        dice = [Die(face := rng(sides), sides, face + shift) for _ in range(count)]
+        self._dice += dice
+        return dice
+
+    def _roll_set(self, node: Set) -> Value:
+        members = []
+        for member in node.members:
+            first_die = len(self._dice)
+            value = self._value(member)
+            members.append(Member(value, self._dice[first_die:]))
+        self._sets[node.at] = members
+        for modifier in node.modifiers:
+            if isinstance(modifier, Keep | Drop):
+                sift(members, modifier)
+        return bounded(tally(members, node.modifiers), node.at)

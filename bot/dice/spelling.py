@@ -1,0 +1,117 @@
+"""Writes a syntax tree back as notation, in the one spelling that replies use."""
+
+from typing import assert_never
+
+from bot.dice.syntax import (
+    ByFace,
+    ByRank,
+    Call,
+    Chain,
+    Clamp,
+    Count,
+    Dice,
+    Drop,
+    Explode,
+    Group,
+    Keep,
+    Modifier,
+    Negative,
+    Node,
+    Number,
+    Reroll,
+    Set,
+    Tagged,
+)
+
+
+class Speller:
+    """Spells a tree so that it parses back to itself. Subclasses show some kinds of node in other ways."""
+
+    times = "*"
+
+    def spell(self, node: Node) -> str:
+        match node:
+            case Dice():
+                return self.dice(node)
+            case Number():
+                return node.spelling
+            case Chain():
+                text = self.spell(node.first)
+                for step in node.steps:
+                    text += f" {self.times if step.operator == '*' else step.operator} {self.spell(step.operand)}"
+                return text
+            case Group():
+                return f"({self.spell(node.inner)})"
+            case Negative():
+                return f"-{self.spell(node.inner)}"
+            case Tagged():
+                return self.spell(node.inner) + "".join(map(self.tag, node.tags))
+            case Call():
+                return f"{node.function}({', '.join(map(self.spell, node.arguments))})"
+            case Set():
+                return self.set(node)
+            case _:
+                assert_never(node)
+
+    def dice(self, node: Dice) -> str:
+        count = node.count if isinstance(node.count, int) else self.spell(node.count)
+        sides = "F" if node.fate else node.sides if isinstance(node.sides, int) else self.spell(node.sides)
+        return f"{count}d{sides}{_modifiers(node.modifiers)}"
+
+    def set(self, node: Set) -> str:
+        return f"{{{', '.join(map(self.spell, node.members))}}}{_modifiers(node.modifiers)}"
+
+    def tag(self, tag: str) -> str:
+        return f"[{tag}]"
+
+
+def _modifiers(modifiers: tuple[Modifier, ...]) -> str:
+    text = ""
+    for modifier in modifiers:
+        word = _modifier(modifier)
+        # Keep neighbours from fusing into another modifier or a word: ! and p1 are not !p1, nor two ! a !!.
+        if text.endswith("!") and word[0] == "!":
+            word = f" {word}" if word != "!" else "e"
+        elif (text.endswith("!") and word[0] == "p") or (text[-1:].isalpha() and word[0].isalpha()):
+            word = f" {word}"
+        text += word
+    return text
+
+
+def _modifier(modifier: Modifier) -> str:
+    match modifier:
+        case Keep():
+            return "".join(
+                [
+                    f"k{each.rank.value}{each.count}" if isinstance(each, ByRank) else f"k{_signed(each)}"
+                    for each in modifier.selectors
+                ]
+            )
+        case Explode():
+            return modifier.style.value + (_face(modifier.selector) if modifier.selector else "")
+        case Drop(selector=selector):
+            return f"d{selector.rank.value}{selector.count}" if isinstance(selector, ByRank) else f"p{_face(selector)}"
+        case Reroll():
+            return "".join([("ro" if modifier.once else "rr") + _face(each) for each in modifier.selectors])
+        case Clamp():
+            return f"{'min' if modifier.is_minimum else 'max'}{modifier.bound}"
+        case Count():
+            return _count(modifier)
+        case _:
+            assert_never(modifier)
+
+
+def _count(count: Count) -> str:
+    selector = count.selector
+    short_names = {"<=": "f"} if count.is_failure else {">=": "t", "<=": "tl"}
+    if selector.comparison in short_names and selector.number >= 0:
+        return f"{short_names[selector.comparison]}{selector.number}"
+    return ("f" if count.is_failure else "cs") + _signed(selector)
+
+
+def _face(selector: ByFace) -> str:
+    return str(selector.number) if selector.comparison == "==" and selector.number >= 0 else _signed(selector)
+
+
+def _signed(selector: ByFace) -> str:
+    return f"{'=' if selector.comparison == '==' else selector.comparison}{selector.number}"

@@ -1,0 +1,102 @@
+"""Parses what follows an expression: `adv` or `dis`, and the comment.
+
+Whatever looks like a part of the roll is refused here. Taking it as a comment would give a wrong total in silence.
+"""
+
+import re
+from typing import NamedTuple
+
+from bot.dice import hints
+from bot.dice.errors import DiceError
+from bot.dice.modifiers import MODIFIER_NAME
+from bot.dice.scanner import CHAT_MARKUP, FUNCTION, LETTER, Scanner
+from bot.dice.syntax import Rank
+
+ADVANTAGE_CLASH = "Advantage and disadvantage cancel out, so pick one or neither."
+
+_LEADING_EDGE = re.compile(r" *+(adv|dis)(?:(?<=adv)antage|(?<=dis)adv(?:antage)?)?(?![\w'’]|-[a-z]{2})")
+_CLOSING_EDGE = re.compile(r" (adv|dis) *+\Z")
+_EDGES = {"adv": Rank.HIGHEST, "dis": Rank.LOWEST}
+_WORDS_AND_COMMENT = re.compile(r" *+(?P<words>(?:[^;#! ]++|(?<=<)#|(?<! )!|!(?! )| )*+)(?:[#!](?P<comment>[^;]*+))?")
+
+_DICE = re.compile(rf"(?<!\w)(?:[0-9]*+d(?:[0-9%(]|f\b|-[0-9])|[0-9]++ *+d ++[0-9]|(?:{FUNCTION})\()")
+_SUM = re.compile(r"(?<!\w)[-+*/] ?[0-9]|\w\+[0-9]")
+
+# Each group names a way in which words can start like a piece of a roll. The first that matches is reported.
+_FALSE_START = re.compile(
+    rf"""
+    (?!{CHAT_MARKUP})
+    (?:
+        (?P<times>x\ *+[0-9(])
+      | (?P<modifier>!(?!=)|(?:{MODIFIER_NAME})(?:\ *+[<>=]++\ *+)?[0-9]|(?:k[hlm]?|d[hl]|ro|rr)\ *+(?:[0-9]|\Z))
+      | (?P<half_dice>(?<!\ )d(?!{LETTER}))
+      | (?P<unknown>(?<!\ )(?:[a-z]{{1,2}}(?!{LETTER})|[a-z]++[0-9<>=])|(?:[cds]f|ds)[0-9<>=])
+      | (?P<closer>[)\]}}])
+      | (?P<tag>\[(?![^\]]*+\]))
+      | (?P<equals>=)
+      | (?P<operator>[-+*/%<>≤≥≠]|!=)
+    )
+    """,
+    re.VERBOSE,
+)
+_FALSE_STARTS = {
+    "times": "An x only explodes dice, so use * to multiply.",
+    "modifier": "A modifier must come right after its dice, so move it there, as in 4d6kh3 + 2.",
+    "half_dice": "Dice need a whole count and a number of sides, so write them like 2d6.",
+    "unknown": "That is not a modifier, so check its spelling, or put # before it to make it a comment.",
+    "closer": "This bracket closes nothing, so remove it or add its partner.",
+    "tag": "This tag is never closed, so add a ].",
+    "equals": "A single = does nothing, so compare with ==, >= or <=.",
+    "operator": "The roll has already ended here, so move this into it, or put # before it to make it a comment.",
+}
+_FIRST_ALPHANUMERIC = re.compile(rf"(?!{CHAT_MARKUP})\W*+(\w)")
+_COUNTED_THING = re.compile(r"(?<= )[(\"]?[0-9]++[-%'’\"]? *+(?!x *+[0-9])(?P<initial>\w)")
+
+
+class Trailer(NamedTuple):
+    comment: str
+    keep: Rank | None
+    keep_at: int
+
+
+def parse_trailer(scanner: Scanner, notes: list[str]) -> Trailer:
+    """Reads up to the next semicolon or the end, adding any hints to `notes`."""
+    edges = []
+    while edge := scanner.take(_LEADING_EDGE):
+        edges.append(edge)
+    found = scanner.take(_WORDS_AND_COMMENT)
+    assert found, "the pattern matches the empty string"
+    start, end = found.span("words")
+    comment = ""
+    if start < end:
+        words_end = end
+        if edge := _CLOSING_EDGE.search(scanner.folded, start, end):
+            edges.append(edge)
+            words_end = edge.start()
+        _check_words(scanner.folded, start, words_end)
+        if _SUM.search(scanner.folded, start, words_end):
+            notes.append(hints.SUM_IN_COMMENT)
+        # After words, a # is a part of them, as in "goblin #2".
+        comment = scanner.typed[start:words_end] + (" " if edge else "") + scanner.typed[end : found.end()]
+    elif found["comment"]:
+        comment = scanner.typed[found.start("comment") : found.end()]
+    if not edges:
+        return Trailer(comment.strip(), None, 0)
+    if any(edge[1] != edges[0][1] for edge in edges):
+        raise DiceError(ADVANTAGE_CLASH, edges[-1].start(1))
+    return Trailer(comment.strip(), _EDGES[edges[0][1]], edges[0].start(1))
+
+
+def _check_words(text: str, start: int, end: int) -> None:
+    if false_start := _FALSE_START.match(text, start, end):
+        raise DiceError(_FALSE_STARTS[str(false_start.lastgroup)], start)
+    if dice := _DICE.search(text, start, end):
+        raise DiceError(
+            "These dice are not part of the roll, so join them with +, start a new roll with ; or put # before them.",
+            dice.start(),
+        )
+    first = _FIRST_ALPHANUMERIC.match(text, start, end)
+    if first and first[1].isnumeric() and not first[1].isalpha():
+        thing = _COUNTED_THING.match(text, start, end)
+        if not (thing and thing["initial"].isalpha()):
+            raise DiceError("This number is not part of the roll, so join it with + - * or /, or remove it.", start)
