@@ -99,7 +99,7 @@ def _lines(results: Sequence[Result], markup: Markup, detail: _Detail) -> Iterat
         roll = repeats[0].roll
         if roll.comment:
             yield _typed(roll.comment, markup, detail)
-        expression = markup.code(_clip(_Untagged().spell(roll.tree), detail.characters))
+        expression = markup.code(_clip(_UNTAGGED.spell(roll.tree), detail.characters))
         yield f"{expression}, {len(repeats)} times" if len(repeats) > 1 else expression
         for result in repeats:
             total = str(result.total)
@@ -124,6 +124,9 @@ class _Untagged(Speller):
 
     def tag(self, tag: str) -> str:
         return ""
+
+
+_UNTAGGED = _Untagged()
 
 
 class _Working(Speller):

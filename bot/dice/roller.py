@@ -11,7 +11,7 @@ from bot.dice.pool import Die, Member, modify, sift, tally
 from bot.dice.request import Mode, parse
 from bot.dice.result import Result
 from bot.dice.scanner import clean
-from bot.dice.secure import secure_die
+from bot.dice.secure import secure_dice
 from bot.dice.syntax import Call, Chain, Dice, Drop, Group, Keep, Negative, Node, Number, Roll, Set, Tagged, Value
 
 
@@ -23,7 +23,7 @@ def roll(text: str, rng: Callable[[int], int] | None = None, *, mode: Mode | Non
     if len(text) <= MAX_LENGTH:  # Anything longer is refused unread.
         text = clean(text)
     try:
-        roller = _Roller(secure_die if rng is None else rng)
+        roller = _Roller(rng)
         return [roller.result(each) for each in parse(text, mode) for _ in range(each.repeats)]
     except DiceError as error:
         error.text = text
@@ -33,7 +33,7 @@ def roll(text: str, rng: Callable[[int], int] | None = None, *, mode: Mode | Non
 class _Roller:
     """Rolls the trees of one request, which share one allowance of dice."""
 
-    def __init__(self, rng: Callable[[int], int]) -> None:
+    def __init__(self, rng: Callable[[int], int] | None) -> None:
         self._rng = rng
         self._dice_left = MAX_DICE
         self._dice: list[Die] = []
@@ -88,7 +88,8 @@ class _Roller:
         if self._dice_left < 0:
             raise DiceError(TOO_MANY_DICE, at)
         rng, sides, shift = self._rng, len(values), values[0] - 1
-        dice = [Die(face := rng(sides), sides, face + shift) for _ in range(count)]
+        faces = secure_dice(count, sides) if rng is None else [rng(sides) for _ in range(count)]
+        dice = [Die(face, sides, face + shift) for face in faces]
         self._dice += dice
         return dice
 

@@ -83,14 +83,14 @@ def _modifier(modifier: Modifier) -> str:
         case Keep():
             return "".join(
                 [
-                    f"k{each.rank.value}{each.count}" if isinstance(each, ByRank) else f"k{_signed(each)}"
+                    f"k{each.rank}{each.count}" if isinstance(each, ByRank) else f"k{_signed(each)}"
                     for each in modifier.selectors
                 ]
             )
         case Explode():
-            return modifier.style.value + (_face(modifier.selector) if modifier.selector else "")
+            return modifier.style + (_face(modifier.selector) if modifier.selector else "")
         case Drop(selector=selector):
-            return f"d{selector.rank.value}{selector.count}" if isinstance(selector, ByRank) else f"p{_face(selector)}"
+            return f"d{selector.rank}{selector.count}" if isinstance(selector, ByRank) else f"p{_face(selector)}"
         case Reroll():
             return "".join([("ro" if modifier.once else "rr") + _face(each) for each in modifier.selectors])
         case Clamp():

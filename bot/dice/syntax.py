@@ -8,7 +8,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import StrEnum
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -35,7 +35,7 @@ class ByFace:
         return COMPARISONS[self.comparison](value, self.number)
 
 
-class Rank(Enum):
+class Rank(StrEnum):
     HIGHEST = "h"
     LOWEST = "l"
     MIDDLE = "m"
@@ -72,7 +72,7 @@ class Reroll:
     at: int = field(compare=False)
 
 
-class Explosion(Enum):
+class Explosion(StrEnum):
     REPEATING = "!"
     COMPOUNDING = "!!"
     PENETRATING = "!p"
@@ -81,7 +81,10 @@ class Explosion(Enum):
 
     @property
     def open_ended(self) -> bool:
-        return self not in (Explosion.ONCE, Explosion.ONE_DIE)
+        return self not in _BOUNDED_EXPLOSIONS
+
+
+_BOUNDED_EXPLOSIONS = (Explosion.ONCE, Explosion.ONE_DIE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,10 +17,10 @@ ADVANTAGE_CLASH = "Advantage and disadvantage cancel out, so pick one or neither
 _LEADING_EDGE = re.compile(r" *+(adv|dis)(?:(?<=adv)antage|(?<=dis)adv(?:antage)?)?(?![\w'’]|-[a-z]{2})")
 _CLOSING_EDGE = re.compile(r" (adv|dis) *+\Z")
 _EDGES = {"adv": Rank.HIGHEST, "dis": Rank.LOWEST}
-_WORDS_AND_COMMENT = re.compile(r" *+(?P<words>(?:[^;#! ]++|(?<=<)#|(?<! )!|!(?! )| )*+)(?:[#!](?P<comment>[^;]*+))?")
+_WORDS_AND_COMMENT = re.compile(r" *+(?P<words>(?:[^;#!]++|(?<=<)#|(?<! )!|!(?! ))*+)(?:[#!](?P<comment>[^;]*+))?")
 
 _DICE = re.compile(rf"(?<!\w)(?:[0-9]*+d(?:[0-9%(]|f\b|-[0-9])|[0-9]++ *+d ++[0-9]|(?:{FUNCTION})\()")
-_SUM = re.compile(r"(?<!\w)[-+*/] ?[0-9]|\w\+[0-9]")
+_SUM = re.compile(r"(?:\+| [-*/]) ?[0-9]")
 
 # Each group names a way in which words can start like a piece of a roll. The first that matches is reported.
 _FALSE_START = re.compile(
@@ -28,9 +28,9 @@ _FALSE_START = re.compile(
     (?!{CHAT_MARKUP})
     (?:
         (?P<times>x\ *+[0-9(])
+      | (?P<half_dice>(?<=[0-9])d(?!{LETTER}))
       | (?P<modifier>!(?!=)|(?:{MODIFIER_NAME})(?:\ *+[<>=]++\ *+)?[0-9]|(?:k[hlm]?|d[hl]|ro|rr)\ *+(?:[0-9]|\Z))
-      | (?P<half_dice>(?<!\ )d(?!{LETTER}))
-      | (?P<unknown>(?<!\ )(?:[a-z]{{1,2}}(?!{LETTER})|[a-z]++[0-9<>=])|(?:[cds]f|ds)[0-9<>=])
+      | (?P<unknown>(?<!\ )(?:[a-z]{{1,2}}(?!{LETTER})|[a-z]++[0-9<>=])|(?:[cds]f|ds|k[hl][a-z]?)[0-9<>=])
       | (?P<closer>[)\]}}])
       | (?P<tag>\[(?![^\]]*+\]))
       | (?P<equals>=)
@@ -49,7 +49,8 @@ _FALSE_STARTS = {
     "equals": "A single = does nothing, so compare with ==, >= or <=.",
     "operator": "The roll has already ended here, so move this into it, or put # before it to make it a comment.",
 }
-_FIRST_ALPHANUMERIC = re.compile(rf"(?!{CHAT_MARKUP})\W*+(\w)")
+# The digits in a mention, or in a colour code pasted from a terminal, are not numbers.
+_FIRST_ALPHANUMERIC = re.compile(rf"(?!{CHAT_MARKUP}|\x1b)\W*+(\w)")
 _COUNTED_THING = re.compile(r"(?<= )[(\"]?[0-9]++[-%'’\"]? *+(?!x *+[0-9])(?P<initial>\w)")
 
 
@@ -59,8 +60,13 @@ class Trailer(NamedTuple):
     keep_at: int
 
 
+_NOTHING = Trailer("", None, 0)
+
+
 def parse_trailer(scanner: Scanner, notes: list[str]) -> Trailer:
     """Reads up to the next semicolon or the end, adding any hints to `notes`."""
+    if scanner.at == len(scanner.folded):
+        return _NOTHING
     edges = []
     while edge := scanner.take(_LEADING_EDGE):
         edges.append(edge)
