@@ -1,0 +1,24 @@
+"""What the rules know of a character."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from bot.tabletop.abilities import Ability, Species, abilities
+from bot.tabletop.methods import Method
+from bot.tabletop.scores import Score
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Stored as a JSON document. A new field needs a default, so that older sheets still load."""
+
+    # The name of the method that gave the scores.
+    method: str
+    scores: dict[Ability, int]
+    species: Species | None = None
+
+    @classmethod
+    def rolled(cls, method: Method, scores: Sequence[Score]) -> Self:
+        values = (score.value for score in scores)
+        return cls(method.name, dict(zip(abilities(method.species), values, strict=True)), method.species)
