@@ -1,19 +1,31 @@
 """The client: opens the store, loads the cogs by name, and shuts down cleanly."""
 
+import asyncio
 from pathlib import Path
 
 import discord
 from discord import app_commands
+from yarl import URL
 
+from bot.command_sync import sync_if_changed
 from bot.config import Config
 from bot.hosting.services import Hosting
 from bot.store.database import Store
 from cogs.core.client import Client
 
 COGS = (
+    "cogs.matches",
+    "cogs.dice",
+    "cogs.fighters",
+    "cogs.arena",
+    "cogs.host",
+    "cogs.pig",
+    "cogs.characters",
+    "cogs.welcome",
     "cogs.settings",
 )
 SHUTDOWN_PATIENCE = 5
+LONGEST_RATE_LIMIT_SLEEP = 30  # The least that discord.py accepts. Left unset, it may sleep for hours.
 
 
 class Critfizzle(Client):
@@ -25,21 +37,44 @@ class Critfizzle(Client):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
+            max_ratelimit_timeout=LONGEST_RATE_LIMIT_SLEEP,
             shard_count=config.shard_count,
             shard_ids=config.shard_ids,
         )
         self._config = config
+        self._shutdown: asyncio.Task[None] | None = None
         self.store: Store | None = None
 
-    async def setup_hook(self) -> None:
+    async def login(self, token: str) -> None:
+        """The store opens first, so that a fault in it shows before any call to Discord."""
         self.store = await Store.open(Path(self._config.database))
         self.hosting = Hosting(self.store, clock=lambda: int(discord.utils.utcnow().timestamp()))
+        await super().login(token)
+
+    async def setup_hook(self) -> None:
         for name in COGS:
             await self.load_extension(name)
-        await self.tree.sync()
+        await sync_if_changed(self)
+
+    async def launch_shard(self, gateway: URL, shard_id: int, *, initial: bool = False) -> None:
+        # When Discord chooses the number of shards, discord.py would take Discord's address over the operator's.
+        gateway = URL(self._config.gateway_url or gateway)
+        if initial:
+            # Fail now on a wrong address. discord.py would retry it for ever, with a traceback each time.
+            probe = await self.http.ws_connect(str(gateway))
+            await probe.close()
+        await super().launch_shard(gateway, shard_id, initial=initial)
 
     async def close(self) -> None:
-        await self.gate.close(SHUTDOWN_PATIENCE)
-        await super().close()
+        """Let work under way finish, then disconnect. Every caller waits for the same shutdown."""
         if self.store:
-            await self.store.close()
+            self._shutdown = self._shutdown or asyncio.create_task(self._shut_down(self.store))
+            await asyncio.shield(self._shutdown)
+
+    async def _shut_down(self, store: Store) -> None:
+        try:
+            await self.gate.close(SHUTDOWN_PATIENCE)
+            await super().close()
+        finally:
+            # An open aiosqlite connection is a thread, and would keep the process alive.
+            await store.close()

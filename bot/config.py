@@ -1,15 +1,154 @@
-"""The operator's settings."""
+"""The operator's settings, from an optional file and from the environment, which wins.
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr
+No message here repeats a value, because the token may have been pasted anywhere.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from bot import config_file
+from bot.fatal import Fatal
+
+DEFAULT_FILE = Path("config.toml")
+_PREFIX = "CRITFIZZLE_"
+_PASTED_AROUND = " \t\r\n\xa0\"'“”‘’"
+
+
+def _from_digits(value: object) -> object:
+    return int(value) if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,18}\s*", value) else value
+
+
+Count = Annotated[int, Field(strict=True, ge=0), BeforeValidator(_from_digits)]
 
 
 class Config(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    """Each description completes the sentence "It must be …"."""
 
-    token: SecretStr | None = None
-    database: str = "critfizzle.db"
-    api_base: str | None = None
-    gateway_url: str | None = None
-    rate_limit: int = Field(240, ge=0)
-    shard_count: int | None = Field(None, ge=1)
-    shard_ids: list[int] | None = None
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    token: SecretStr | None = Field(None, description="text in quotes")
+    database: str = Field("critfizzle.db", min_length=1, description="the path of a file")
+    api_base: str | None = Field(None, description="an address in quotes")
+    gateway_url: str | None = Field(None, description="an address in quotes")
+    rate_limit: Count = Field(240, description="a whole number, or 0 for no limit")
+    shard_count: Count | None = Field(None, ge=1, description="a whole number from 1 up")
+    shard_ids: list[Count] | None = Field(None, min_length=1, description="a list of whole numbers, such as [0, 1]")
+
+    @field_validator("token")
+    @classmethod
+    def _unwrap_token(cls, token: SecretStr | None) -> SecretStr | None:
+        text = token.get_secret_value().strip(_PASTED_AROUND).removeprefix("Bot ") if token else ""
+        if not re.fullmatch("[!-~]*", text):
+            raise ValueError("has a space, a line break or a foreign character inside it, so copy it again")
+        return SecretStr(text) if text else None
+
+    @field_validator("database")
+    @classmethod
+    def _require_path(cls, database: str) -> str:
+        if re.search(r"postgres[\w+]*://", database, re.IGNORECASE):
+            raise ValueError("is a PostgreSQL address, which is not supported yet: give the path of a SQLite file")
+        if "://" in database:
+            raise ValueError("must be the path of a file, not an address")
+        # "C:\temp\new.db" is valid TOML, for a name with a tab and a line break in it.
+        if re.search(r"[\x00-\x1f]", database):
+            raise ValueError(f"holds a control character: {config_file.BACKSLASH_ADVICE}")
+        return os.path.expanduser(database)  # noqa: PTH111 - pathlib's raises when the user is unknown.
+
+    @field_validator("api_base", "gateway_url")
+    @classmethod
+    def _require_address(cls, address: str | None, info: ValidationInfo) -> str | None:
+        scheme = "http" if info.field_name == "api_base" else "ws"
+        if address is not None and not _is_address(address, scheme):
+            raise ValueError(f"must be an address such as {scheme}s://host/path, with no user name or password")
+        return address and address.rstrip("/")
+
+    @field_validator("shard_ids", mode="before")
+    @classmethod
+    def _split_shard_ids(cls, ids: object) -> object:
+        return ids.strip("[]").replace(",", " ").split() if isinstance(ids, str) else ids
+
+    @model_validator(mode="after")
+    def _require_shards_to_fit(self) -> Self:
+        if ids := self.shard_ids:
+            if self.shard_count is None:
+                raise ValueError("needs shard_count to be set too")
+            if max(ids) >= self.shard_count or len(set(ids)) < len(ids):
+                raise ValueError(f"must be different numbers from 0 to {self.shard_count - 1}")
+        return self
+
+
+VARIABLES = {key: "DISCORD_TOKEN" if key == "token" else _PREFIX + key.upper() for key in Config.model_fields}
+
+
+def load(file: Path | None = None, environment: Mapping[str, str] = os.environ) -> Config:
+    """Without `file`, config.toml in the current folder is read if it is there. An empty variable counts as unset."""
+    path = file or DEFAULT_FILE
+    in_file = config_file.read(path) if file or path.exists() else {}
+    _refuse_unknown_keys(in_file, path)
+    _refuse_misspelt_variables(environment)
+    in_environment = {key: value for key, name in VARIABLES.items() if (value := environment.get(name, "").strip())}
+    sources = {key: VARIABLES[key] if key in in_environment else f"{key} in {path}" for key in VARIABLES}
+    return _validated(in_file | in_environment, sources)
+
+
+def database_option(text: str) -> str:
+    """The value of --database, held to the same rules as the key."""
+    return _validated({"database": text}, {"database": "--database"}).database
+
+
+def _validated(values: Mapping[str, object], sources: Mapping[str, str]) -> Config:
+    try:
+        return Config.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = str(fault["loc"][0]) if fault["loc"] else "shard_ids"  # The one rule that spans two keys.
+        reason = fault.get("ctx", {}).get("error") or f"must be {Config.model_fields[key].description}"
+        raise Fatal(f"{sources[key]} {reason}.") from None
+
+
+def _is_address(text: str, scheme: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        has_host = bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    return has_host and parts.scheme in (scheme, f"{scheme}s") and not re.search(r"[@\s]", text)
+
+
+def _refuse_unknown_keys(keys: Iterable[str], path: Path) -> None:
+    for key in keys:
+        if key not in VARIABLES:
+            meant = _closest_key(key.lower().removeprefix(_PREFIX.lower()), cutoff=0.5)
+            advice = f"Did you mean {meant}?" if meant else f"The keys are {', '.join(VARIABLES)}, with no [section]."
+            named = f", {key}" if re.fullmatch(r"[A-Za-z_ -]{1,23}\d?", key) else ""  # Else it may be the token.
+            raise Fatal(f"{path} has an unknown key{named}. {advice}")
+
+
+def _refuse_misspelt_variables(names: Iterable[str]) -> None:
+    """Only near misses count: a host such as Kubernetes sets variables of its own under our prefix."""
+    for name in names:
+        if name.startswith(_PREFIX) and name not in VARIABLES.values():
+            meant = _closest_key(name.removeprefix(_PREFIX).lower(), cutoff=0.8)
+            if meant:
+                raise Fatal(f"{name} is not a setting. Did you mean {VARIABLES[meant]}?")
+
+
+def _closest_key(word: str, cutoff: float) -> str | None:
+    return next(iter(get_close_matches(word, VARIABLES, n=1, cutoff=cutoff)), None)

@@ -1,0 +1,127 @@
+"""The command line.
+
+Each command imports what it needs. So `roll` starts at once, and `run` hears a signal while discord.py loads.
+"""
+
+import argparse
+import asyncio
+import io
+import logging
+import sys
+from collections.abc import Sequence
+from importlib import metadata, util
+from pathlib import Path
+
+from bot.fatal import Fatal
+from bot.signals import StopSignals
+from bot.store.session import StoreError
+
+PLAYGROUND_DATABASE = "critfizzle-try.db"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["roll"] and words[1:2] not in (["-h"], ["--help"], ["--"]):
+        words.insert(1, "--")  # Or argparse would take -7/2 for an option.
+    arguments = _parser().parse_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A pipe on Windows cannot carry every character.
+    try:
+        return int(arguments.command(arguments))
+    except (Fatal, StoreError) as error:
+        print(error, file=sys.stderr)
+        return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="critfizzle", description="A Discord bot for people who play with dice.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {_version()}")
+    commands = parser.add_subparsers(title="commands", required=True)
+    configured = argparse.ArgumentParser(add_help=False)
+    configured.add_argument("--config", type=Path, metavar="F", help="the settings (default: config.toml, if present)")
+
+    run = commands.add_parser("run", parents=[configured], help="connect to Discord")
+    run.set_defaults(command=_run)
+
+    try_ = commands.add_parser("try", help="play in a local browser page, with no token")
+    try_.add_argument("--port", type=_port, default=0, metavar="N", help="the page's port (default: any free one)")
+    try_.add_argument("--database", default=PLAYGROUND_DATABASE, metavar="D", help="its file (default: %(default)s)")
+    try_.set_defaults(command=_try)
+
+    roll = commands.add_parser("roll", help="roll dice")
+    roll.add_argument("expression", nargs="+", metavar="EXPR", help="such as 4d6kh3 or 1d20+5 to hit")
+    roll.set_defaults(command=_roll)
+
+    check = commands.add_parser("check", parents=[configured], help="audit the database")
+    check.add_argument("--database", metavar="D", help="the file to audit (default: the one in the settings)")
+    check.set_defaults(command=_check)
+    return parser
+
+
+def _version() -> str:
+    try:
+        return metadata.version("critfizzle")
+    except metadata.PackageNotFoundError:  # The Procfile runs the source as it lies.
+        return "(not installed)"
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("must be a number from 0 to 65535")
+    return int(text)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    signals = StopSignals()
+    from bot import config, connection
+
+    _start_logging(logging.INFO)
+    signals.run(connection.serve(config.load(arguments.config)))
+    return 0
+
+
+def _try(arguments: argparse.Namespace) -> int:
+    signals = StopSignals()
+    if not util.find_spec("simcord"):
+        raise Fatal('The local page needs the playground extra. In the source folder, run: pip install ".[playground]"')
+    from bot import config, playground
+
+    _start_logging(logging.WARNING)
+    signals.run(playground.serve(config.database_option(arguments.database), arguments.port))
+    return 0
+
+
+def _roll(arguments: argparse.Namespace) -> int:
+    from bot.dice import DiceError, roll
+    from bot.dice.display import PLAIN, render
+
+    try:
+        print(render(roll(" ".join(arguments.expression)), PLAIN, None))
+    except DiceError as error:
+        print(f"{error}\n{error.pointer()}".rstrip(), file=sys.stderr)
+        return 1
+    return 0
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    from bot import config
+    from bot.hosting.audit import audit
+
+    if arguments.database is None:
+        database = config.load(arguments.config).database
+    else:
+        database = config.database_option(arguments.database)
+    if not Path(database).exists():
+        raise Fatal(f"There is no database at {database}.")
+    findings = asyncio.run(audit(Path(database)))
+    print("\n".join(findings.problems) or findings.summary)
+    return 1 if findings.problems else 0
+
+
+def _start_logging(level: int) -> None:
+    import discord
+
+    logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("discord").setLevel(logging.WARNING)
+    # The bot has no voice, so the voice libraries are not missed.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False

@@ -1,0 +1,84 @@
+"""Running the bot against Discord, and saying in one line why that failed."""
+
+import logging
+
+import aiohttp
+import discord
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+from yarl import URL
+
+from bot.app import Critfizzle
+from bot.config import Config
+from bot.fatal import Fatal
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    create_public_threads=True,
+)
+
+
+async def serve(config: Config) -> None:
+    if config.token is None:
+        raise Fatal("No token: set DISCORD_TOKEN, or token in config.toml. `critfizzle try` needs none.")
+    # discord.py has no options for these two.
+    if config.api_base:
+        Route.BASE = config.api_base
+    if config.gateway_url:
+        DiscordWebSocket.DEFAULT_GATEWAY = URL(config.gateway_url)
+
+    bot = Critfizzle(config)
+
+    @bot.listen()
+    async def on_ready() -> None:
+        log.info("Connected as %s. Servers: %d.", bot.user, len(bot.guilds))
+
+    try:
+        await _log_in(bot, config.token.get_secret_value())
+        await _stay_connected(bot)
+    finally:
+        await bot.close()
+
+
+async def _log_in(bot: Critfizzle, token: str) -> None:
+    try:
+        await bot.login(token)
+    except discord.LoginFailure:
+        raise Fatal("Discord rejected the token. Make a new one on the Bot page of the Developer Portal.") from None
+    except discord.RateLimited as error:
+        raise Fatal(f"Discord is limiting this bot's requests. Start it again in {error.retry_after:.0f} s.") from None
+    except discord.app_commands.CommandSyncFailure as error:
+        raise Fatal(" ".join(str(error).split())) from None
+    except discord.HTTPException as error:
+        raise Fatal(f"Discord at {Route.BASE} answered with HTTP status {error.status}.") from None
+    except (aiohttp.ClientError, OSError) as error:
+        raise Fatal(f"Cannot reach Discord at {Route.BASE}: {_cause(error)}.") from None
+    except (TypeError, KeyError):
+        if bot.user:
+            raise
+        # discord.py takes any successful reply, even a web page, for the bot's account.
+        raise Fatal(f"{Route.BASE} does not answer as Discord's API does. Should it end in /api/v10?") from None
+    assert bot.application_id is not None
+    log.info("Invite the bot with %s", discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS))
+
+
+async def _stay_connected(bot: Critfizzle) -> None:
+    try:
+        await bot.connect()
+    except discord.ConnectionClosed as error:
+        raise Fatal(f"Discord's gateway refused the bot (code {error.code}). Check the token and the shards.") from None
+    except (discord.GatewayNotFound, discord.RateLimited, aiohttp.ClientError, OSError) as error:
+        raise Fatal(f"Cannot reach Discord's gateway: {_cause(error)}.") from None
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, aiohttp.ClientConnectorError):
+        error = error.os_error
+    return " ".join(str(error).split()).rstrip(".") or "it does not answer"
