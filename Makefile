@@ -1,0 +1,30 @@
+# Needs only make and Python 3.11 or newer. To choose the Python: make PYTHON=python3.13 test
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint
+
+# With no token, the local page. Settings that do not load go to `critfizzle run`, which says why.
+run: .venv/playground.installed
+	@exec $(BIN)/critfizzle $$($(BIN)/python -c \
+		'from bot.config import load; print("run" if load().token else "try")' 2>/dev/null || echo run)
+
+test: .venv/dev.installed
+	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# One stamp for each extra of pyproject.toml. The constraints make the tests run on what a deployment runs on.
+.venv/%.installed: pyproject.toml requirements.txt | $(BIN)/pip
+	@echo "Installing into .venv ..."
+	@$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable ".[$*]"
+	@touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || \
+		{ echo "Critfizzle needs Python 3.11 or newer, and $(PYTHON) is not. Name one: make PYTHON=python3.11" >&2; exit 1; }
+	$(PYTHON) -m venv .venv
