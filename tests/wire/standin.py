@@ -1,0 +1,371 @@
+"""Discord's gateway and REST API on loopback, enough of them for a slash-command bot.
+
+Not modelled: rate limits, permissions, archived threads, valid emoji, direct messages, resuming.
+"""
+
+import asyncio
+import itertools
+import json
+import random
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from aiohttp import web
+
+from tests.wire import limits
+from tests.wire.limits import EPHEMERAL, Json
+
+TOKEN = "stand.in.token"
+APP_ID = "900000000000000001"
+BOT = {"id": APP_ID, "username": "bot", "discriminator": "0", "avatar": None, "bot": True}
+ADMIN = str((1 << 53) - 1)
+# View, send, embed, attach, read history, use commands, make public threads, send in threads.
+MEMBER = str(sum(1 << bit for bit in (10, 11, 14, 15, 16, 31, 35, 38)))
+JOINED = "2026-01-01T00:00:00+00:00"
+CALLBACK_SCHEMAS = {
+    4: "CreateMessageInteractionCallbackRequest",
+    5: "CreateMessageInteractionCallbackRequest",
+    6: "UpdateMessageInteractionCallbackRequest",
+    7: "UpdateMessageInteractionCallbackRequest",
+    8: "ApplicationCommandAutocompleteCallbackRequest",
+    9: "ModalInteractionCallbackRequest",
+}
+
+
+class Refused(Exception):
+    """An error reply of the API: HTTP status, Discord's error code, reason."""
+
+
+@dataclass
+class Exchange:
+    """One interaction, and all that the bot sent for it."""
+
+    label: str
+    payload: Json
+    sent_at: float = field(default_factory=time.monotonic)
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
+    latency: float | None = None
+    original: Json | None = None
+    messages: list[Json] = field(default_factory=list)
+    modal: Json | None = None
+    choices: list[Json] = field(default_factory=list)
+    thinking: bool = False
+
+    @property
+    def text(self) -> str:
+        return "\n".join(map(limits.text_of, self.messages))
+
+
+def member(user: Json, *, admin: bool = False) -> Json:
+    return {"user": user, "roles": [], "joined_at": JOINED, "flags": 0, "deaf": False,
+            "mute": False, "permissions": ADMIN if admin else MEMBER}  # fmt: skip
+
+
+class Standin:
+    """The service. `faults` collects everything that real Discord would have held against the bot."""
+
+    def __init__(self, *, seed: int = 0) -> None:
+        self.validate = True
+        self.jitter = 0.03  # Requests overtake each other on a real network.
+        self._rng = random.Random(seed)
+        self._deleted: set[str] = set()
+        self.faults: list[str] = []
+        self.calls: Counter[str] = Counter()
+        self.commands: list[Json] = []
+        self.syncs = 0
+        self.guilds: dict[str, Json] = {}
+        self.channels: dict[str, Json] = {}
+        self.users: dict[str, Json] = {APP_ID: BOT}
+        self.messages: dict[str, dict[str, Json]] = {}  # by server, then by id
+        self.files: dict[str, bytes] = {}
+        self.exchanges: dict[str, Exchange] = {}
+        self.sockets: dict[tuple[int, int], web.WebSocketResponse] = {}  # by (shard, count)
+        self._nonces: dict[str, Json] = {}
+        self._announcements: list[asyncio.Task[None]] = []  # The loop holds tasks only weakly.
+        self._serial = itertools.count(1)
+        self._routes = [
+            (r"GET users/@me", lambda *_: BOT),
+            (r"GET (?:oauth2/)?applications/@me", self._application),
+            (r"GET gateway(?:/bot)?", self._gateway_info),
+            (r"GET applications/\d+(?:/guilds/\d+)?/commands", lambda *_: self.commands),
+            (r"PUT applications/\d+(?:/guilds/\d+)?/commands", self._sync),
+            (r"POST interactions/\d+/([^/]+)/callback", self._callback),
+            (r"POST webhooks/\d+/([^/]+)", self._follow_up),
+            (r"(GET|PATCH|DELETE) webhooks/\d+/([^/]+)/messages/([^/]+)", self._by_token),
+            (r"POST channels/(\d+)/messages", self._send),
+            (r"(GET|PATCH|DELETE) channels/(\d+)/messages/(\d+)", self._by_channel),
+            (r"POST channels/(\d+)(?:/messages/(\d+))?/threads", self._thread),
+            (r"(?:GET|PATCH) channels/(\d+)", lambda _, id_: self._channel(id_)),
+            (r"DELETE channels/(\d+)", lambda _, id_: self.channels.pop(self._channel(id_)["id"])),
+            (r"GET channels/\d+/messages", lambda *_: []),
+            (r"POST guilds/\d+/roles", lambda body: {"permissions": "0", "name": "role", **body, "id": self.new_id()}),
+            (r"GET users/(\d+)", lambda _, id_: self.users[id_]),
+            (r"GET guilds/\d+/members/(\d+)", lambda _, id_: member(self.users[id_])),
+            (r"\w+ .*/(?:typing|pins/\d+|thread-members/.+|members/\d+/roles/\d+)", lambda *_: None),
+        ]
+
+    async def __aenter__(self) -> "Standin":
+        app = web.Application(client_max_size=25 << 20)
+        app.router.add_route("*", "/api/v10/{path:.*}", self._rest)
+        app.router.add_get("/files/{id}/{name}", self._download)
+        app.router.add_get("/", self._gateway)
+        self._runner = web.AppRunner(app, shutdown_timeout=0.2, access_log=None)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=2048).start()
+        self.host = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._runner.cleanup()
+
+    def answer(self, pattern: str, handler: Callable[..., Any]) -> None:
+        """Replace the usual answer to one route."""
+        self._routes.insert(0, (pattern, handler))
+
+    def new_id(self) -> str:
+        serial = next(self._serial)
+        return str((int(time.time() * 1000) - 1420070400000) << 22 | serial % (1 << 22))
+
+    def add_user(self, name: str) -> Json:
+        user = {"id": self.new_id(), "username": name, "discriminator": "0", "avatar": None}
+        self.users[user["id"]] = user
+        return user
+
+    def add_server(self) -> Json:
+        """Make a server, before the bot connects, and return its one text channel."""
+        id_ = str(random.SystemRandom().getrandbits(36) + (1 << 37) << 22)
+        channel = {"id": self.new_id(), "guild_id": id_, "type": 0, "name": "general",
+                   "position": 0, "permission_overwrites": []}  # fmt: skip
+        everyone = {"id": id_, "name": "@everyone", "permissions": MEMBER, "position": 0}
+        self.guilds[id_] = {"id": id_, "name": "server", "owner_id": "1", "roles": [everyone],
+                            "channels": [channel], "members": [member(BOT)], "member_count": 1}  # fmt: skip
+        self.channels[channel["id"]] = channel
+        self.messages[id_] = {}
+        return channel
+
+    def add_file(self, name: str, data: bytes) -> Json:
+        id_ = self.new_id()
+        self.files[id_] = data
+        url = f"http://{self.host}/files/{id_}/{name}"
+        return {"id": id_, "filename": name, "size": len(data), "url": url, "proxy_url": url}
+
+    async def dispatch(self, guild_id: str, event: str, data: Json) -> None:
+        for (shard, count), socket in self.sockets.items():
+            if (int(guild_id) >> 22) % count == shard and not socket.closed:
+                await socket.send_json({"op": 0, "s": next(self._serial), "t": event, "d": data})
+                return
+
+    async def _gateway(self, request: web.Request) -> web.WebSocketResponse:
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+        async for frame in socket:
+            if frame.type is not web.WSMsgType.TEXT:
+                break
+            sent = json.loads(frame.data)
+            if sent["op"] == 1:
+                await socket.send_json({"op": 11})
+            elif sent["op"] == 6:
+                await socket.send_json({"op": 9, "d": False})
+            elif sent["op"] == 2:
+                await self._identify(socket, sent["d"])
+        return socket
+
+    async def _identify(self, socket: web.WebSocketResponse, data: Json) -> None:
+        if data.get("intents", 0) & (1 << 1 | 1 << 8 | 1 << 15):
+            self.faults.append("asks for a privileged intent")
+        shard, count = data.get("shard") or (0, 1)
+        own = [g for g in self.guilds.values() if (int(g["id"]) >> 22) % count == shard]
+        ready = {"user": BOT, "session_id": "s", "shard": [shard, count],
+                 "guilds": [{"id": g["id"], "unavailable": True} for g in own],
+                 "resume_gateway_url": f"ws://{self.host}/", "application": {"id": APP_ID, "flags": 0}}  # fmt: skip
+        for event, body in [("READY", ready), *(("GUILD_CREATE", g) for g in own)]:
+            await socket.send_json({"op": 0, "s": next(self._serial), "t": event, "d": body})
+        self.sockets[shard, count] = socket
+
+    async def _download(self, request: web.Request) -> web.Response:
+        return web.Response(body=self.files[request.match_info["id"]])
+
+    async def _rest(self, request: web.Request) -> web.Response:
+        line = f"{request.method} {request.match_info['path']}"
+        self.calls[line.split()[1].split("/")[0]] += 1
+        body = await self._read(request)
+        await asyncio.sleep(self._rng.uniform(0, self.jitter))
+        try:
+            if line == "GET users/@me" and request.headers.get("Authorization") != f"Bot {TOKEN}":
+                raise Refused(401, 0, "wrong token")
+            for pattern, handler in self._routes:
+                if match := re.fullmatch(pattern, line):
+                    status, reply = 200, handler(body, *match.groups())
+                    break
+            else:
+                raise Refused(404, 0, "this route is not modelled by the stand-in")
+        except Refused as refusal:
+            status, code, reason = refusal.args
+            reply = {"code": code, "message": reason}
+            if code not in (10003, 10008):  # A message or channel may vanish under any bot.
+                exchange = next((self.exchanges[p] for p in line.split("/") if p in self.exchanges), None)
+                self.faults.append(f"{exchange.label if exchange else line}: {reason}")
+        if reply is None:
+            return web.Response(status=204)
+        # discord.py parses a reply only if the content type is exactly this.
+        return web.Response(status=status, body=json.dumps(reply), headers={"Content-Type": "application/json"})
+
+    async def _read(self, request: web.Request) -> Any:
+        if not request.content_type.startswith("multipart"):
+            return await request.json() if request.can_read_body else {}
+        form = await request.post()
+        body = json.loads(str(form["payload_json"]))
+        uploads = [f for f in form.values() if isinstance(f, web.FileField)]
+        (body.get("data") or body)["_files"] = [self.add_file(f.filename, f.file.read()) for f in uploads]
+        return body
+
+    def _require(self, problems: Iterable[str]) -> None:
+        if self.validate and (found := list(problems)):
+            raise Refused(400, 50035, "; ".join(found))
+
+    def _application(self, _: Json) -> Json:
+        return {"id": APP_ID, "name": "bot", "description": "", "icon": None, "bot_public": True,
+                "bot_require_code_grant": False, "owner": BOT, "verify_key": "", "flags": 0}  # fmt: skip
+
+    def _gateway_info(self, _: Json) -> Json:
+        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        return {"url": f"ws://{self.host}/", "shards": 1, "session_start_limit": limit}
+
+    def _sync(self, commands: list[Json]) -> list[Json]:
+        for command in commands:
+            self._require(limits.against_spec("ApplicationCommandUpdateRequest", command))
+            self._require([f"/{command['name']} is over 8000 characters"] * (limits.command_size(command) > 8000))
+        self.syncs += 1
+        stored = [{"description": "", **c, "id": self.new_id(), "application_id": APP_ID} for c in commands]
+        self.commands = stored or self.commands
+        return stored
+
+    def _channel(self, id_: str) -> Json:
+        if id_ not in self.channels:
+            raise Refused(404, 10003, "unknown channel")
+        return self.channels[id_]
+
+    def _write(self, message: Json, body: Json, *, pings_by_default: bool = False) -> Json:
+        """Apply a create or edit request to `message`."""
+        if message["id"] in self._deleted:
+            raise Refused(404, 10008, "unknown message")
+        self._require(f"{f['filename']} is over 10 MiB" for f in body.get("_files", []) if f["size"] > 10 << 20)
+        changed = {key: body[key] or [] for key in ("embeds", "components") if key in body}
+        changed["content"] = body.get("content", message["content"]) or ""
+        changed["flags"] = message["flags"] | (body.get("flags") or 0) & ~EPHEMERAL
+        if "attachments" in body or "_files" in body:
+            kept = {str(a["id"]) for a in body.get("attachments") or []}
+            changed["attachments"] = [a for a in message["attachments"] if a["id"] in kept] + body.get("_files", [])
+        self._require(limits.refusals(message | changed))
+        self._require(limits.hazards(body, pings_by_default=pings_by_default))
+        message.update(changed)
+        self.messages[message["guild_id"]][message["id"]] = message
+        return message
+
+    def _blank(self, channel_id: str, flags: int | None = 0, viewer: str | None = None) -> Json:
+        private = (flags or 0) & EPHEMERAL
+        return {"id": self.new_id(), "channel_id": channel_id, "guild_id": self._channel(channel_id)["guild_id"],
+                "author": BOT, "type": 0, "content": "", "embeds": [], "components": [], "attachments": [],
+                "mentions": [], "mention_roles": [], "mention_everyone": False, "pinned": False, "tts": False,
+                "timestamp": JOINED, "edited_timestamp": None, "flags": private,
+                "only_for": viewer if private else None}  # fmt: skip
+
+    def _reply(self, exchange: Exchange, flags: int | None) -> Json:
+        return self._blank(exchange.payload["channel_id"], flags, exchange.payload["member"]["user"]["id"])
+
+    def _callback(self, body: Json, token: str) -> Json:
+        exchange, kind, data = self.exchanges[token], body["type"], body.get("data") or {}
+        if exchange.answered.is_set():
+            raise Refused(400, 40060, "acknowledged twice")
+        if time.monotonic() - exchange.sent_at > 3:
+            raise Refused(404, 10062, "acknowledged after 3 s")
+        self._require(limits.against_spec(CALLBACK_SCHEMAS[kind], body))
+        if kind in (4, 5):
+            blank = self._reply(exchange, data.get("flags"))
+            exchange.original = self._write(blank, data) if kind == 4 else blank
+            exchange.thinking = kind == 5
+        elif kind in (6, 7):
+            self._require(["updates a message, but none was clicked"] * ("message" not in exchange.payload))
+            clicked = exchange.payload["message"]
+            exchange.original = self._write(clicked, data) if kind == 7 else clicked
+        elif kind == 8:
+            exchange.choices = data.get("choices") or []
+        else:
+            self._require(["answers a modal with a modal"] * (exchange.payload["type"] == 5))
+            exchange.modal = data
+        exchange.latency = time.monotonic() - exchange.sent_at
+        exchange.answered.set()
+        reply: Json = {"interaction": {"id": exchange.payload["id"], "type": exchange.payload["type"]}}
+        if original := exchange.original:
+            exchange.messages.append(original)
+            reply["interaction"] |= {"response_message_id": original["id"], "response_message_loading": kind == 5}
+            reply["resource"] = {"type": kind, **({"message": original} if kind in (4, 7) else {})}
+        return reply
+
+    def _live(self, token: str) -> Exchange:
+        exchange = self.exchanges[token]
+        if not exchange.answered.is_set() or time.monotonic() - exchange.sent_at > 900:
+            raise Refused(404, 10015, "token used before the acknowledgement or after 15 minutes")
+        return exchange
+
+    def _follow_up(self, body: Json, token: str) -> Json:
+        exchange = self._live(token)
+        self._require(limits.against_spec("IncomingWebhookRequestPartial", body))
+        if exchange.thinking and exchange.original:
+            self._write(exchange.original, body)
+            exchange.thinking = False
+            return exchange.original
+        exchange.messages.append(self._write(self._reply(exchange, body.get("flags")), body))
+        return exchange.messages[-1]
+
+    def _by_token(self, body: Json, method: str, token: str, id_: str) -> Json | None:
+        exchange = self._live(token)
+        own = {m["id"]: m for m in exchange.messages}
+        message = exchange.original if id_ == "@original" else own.get(id_)
+        reply = self._act_on(message, method, body, "IncomingWebhookUpdateRequestPartial")
+        exchange.thinking &= method == "GET"
+        return reply
+
+    def _by_channel(self, body: Json, method: str, channel_id: str, id_: str) -> Json | None:
+        message = self.messages[self._channel(channel_id)["guild_id"]].get(id_)
+        public = message if message and not message["only_for"] else None
+        return self._act_on(public, method, body, "MessageEditRequestPartial")
+
+    def _act_on(self, message: Json | None, method: str, body: Json, schema: str) -> Json | None:
+        if message is None or message["id"] in self._deleted:
+            raise Refused(404, 10008, "unknown message")
+        if method == "DELETE":
+            self.messages[message["guild_id"]].pop(message["id"], None)
+            self._deleted.add(message["id"])
+            return None
+        if method == "PATCH":
+            self._require(limits.against_spec(schema, body))
+            self._write(message, body, pings_by_default=schema.startswith("MessageEdit"))
+        return message
+
+    def _send(self, body: Json, channel_id: str) -> Json:
+        self._require(limits.against_spec("MessageCreateRequest", body))
+        nonce = str(body["nonce"]) if body.get("enforce_nonce") else self.new_id()
+        if nonce not in self._nonces:
+            self._nonces[nonce] = self._write(self._blank(channel_id), body, pings_by_default=True)
+        return self._nonces[nonce]
+
+    def _thread(self, body: Json, parent_id: str, message_id: str | None) -> Json:
+        self._require(limits.against_spec("CreateTextThreadWithMessageRequest", body))
+        parent = self._channel(parent_id)
+        self._require(["a thread inside a thread"] * (parent["type"] != 0))
+        self._require(["a second thread on one message"] * (message_id in self.channels))
+        starter = self.messages[parent["guild_id"]].get(message_id or "", {})
+        self._require(["a thread on a private message"] * bool(starter.get("only_for")))
+        state = {"archived": False, "locked": False, "auto_archive_duration": 1440, "archive_timestamp": JOINED}
+        thread = {"id": message_id or self.new_id(), "guild_id": parent["guild_id"], "parent_id": parent_id,
+                  "type": 11, "name": body["name"], "owner_id": APP_ID, "message_count": 0, "member_count": 1,
+                  "thread_metadata": state}  # fmt: skip
+        self.channels[thread["id"]] = thread
+        self._announcements.append(asyncio.create_task(self.dispatch(thread["guild_id"], "THREAD_CREATE", thread)))
+        return thread
