@@ -1,0 +1,1 @@
+"""The Arena: duels with secret moves."""

@@ -1,0 +1,73 @@
+"""A simple sparring partner: it weighs each move by the hit points at stake this round, and wavers a little."""
+
+from dataclasses import replace
+from random import Random
+
+from bot.games.arena.actions import Entrant, Move, MoveKind
+from bot.games.arena.fighter import Stats, starting_build, stats_of
+from bot.games.arena.ruleset import Effects, Ruleset
+from bot.games.arena.state import Range
+from bot.games.arena.view import FightView, Figure
+
+WAVERING = 0.3
+STATUS_ROUND_WORTH = 1.5
+ROUNDS_TO_USE_A_RANGE = 3
+
+
+def entrant(rules: Ruleset, class_key: str, opponent: Stats) -> Entrant:
+    """A fighter with as many rank points as its opponent, spent on hit points and, if it can, a third on spells."""
+    class_, points = rules.classes[class_key], opponent.rank_points
+    for_spells = 0 if "sp" not in class_.buys else points // 3 if "hp" in class_.buys else points
+    extra_sp = for_spells // rules.points.spell_point_cost
+    extra_hp = (points - extra_sp * rules.points.spell_point_cost) // rules.points.hit_point_cost
+    build = replace(starting_build(rules, class_key), extra_hp=extra_hp, extra_sp=extra_sp)
+    return Entrant(stats_of(rules, f"Tin {class_.name}", build, points), build.specs)
+
+
+def choose(view: FightView, rng: Random) -> Move:
+    assert view.own
+    return max(view.own.moves, key=lambda move: _worth(view, move) * rng.uniform(1 - WAVERING, 1 + WAVERING))
+
+
+def _worth(view: FightView, move: Move) -> float:
+    assert view.own
+    rules, me = view.rules, view.figures[view.own.seat]
+    opponents = [figure for figure in view.figures if figure.standing and figure.side != me.side]
+    foe = opponents[0] if move.target is None else view.figures[move.target]
+    at_melee = view.ranges[me.seat][foe.seat] is Range.MELEE
+    melee = _weapon_worth(rules, me, me.stats.melee)
+    missile = 0 if view.own.missiles == 0 else _weapon_worth(rules, me, me.stats.missile)
+    match move.kind:
+        case MoveKind.ATTACK:
+            return melee if at_melee else missile
+        case MoveKind.ADVANCE | MoveKind.RETREAT:
+            return ROUNDS_TO_USE_A_RANGE * (missile - melee if at_melee else melee - missile)
+        case MoveKind.CAST:
+            return _chance(me.stats.to_cast) * _effects_worth(rules.spells[move.key].at_power(move.power), me, foe)
+        case MoveKind.ITEM:
+            return _effects_worth(rules.effects_of(rules.specs[move.key]), me, foe)
+        case MoveKind.PASS:
+            return 0.01
+    return 0
+
+
+def _chance(score: int) -> float:
+    return (21 - score) / 20
+
+
+def _weapon_worth(rules: Ruleset, wielder: Figure, key: str) -> float:
+    weapon = rules.weapons[key]
+    return weapon.attacks * _chance(wielder.stats.to_hit) * weapon.damage.mean
+
+
+def _effects_worth(effects: Effects, me: Figure, foe: Figure) -> float:
+    bearers = ((me, effects.gain), (foe, effects.inflict))
+    if any(lasting.status == key for bearer, key in bearers for lasting in bearer.lasting):
+        return 0
+    worth = effects.damage.mean if effects.damage else 0
+    if effects.inflict or effects.gain:
+        worth += STATUS_ROUND_WORTH * effects.rounds
+    if effects.heal and me.hp * 2 <= me.stats.hp:
+        worth += effects.heal.mean
+    lost_to_a_save = {None: 0, "halves": 0.5, "negates": 1, "reflects": 1.5}[effects.save]
+    return worth * (1 - lost_to_a_save * _chance(foe.stats.to_save)) * (0.5 if effects.needs == "won_initiative" else 1)

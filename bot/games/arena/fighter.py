@@ -1,0 +1,90 @@
+"""A fighter between fights."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bot.games.arena.ruleset import Ruleset
+from bot.refusal import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Build:
+    """What a fighter has chosen and earned. All else comes from the class, so it follows the ruleset."""
+
+    class_key: str
+    melee: str
+    missile: str
+    specs: tuple[str, ...]
+    extra_hp: int = 0
+    extra_sp: int = 0
+    unspent_points: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    """The public part of a sheet."""
+
+    name: str
+    class_key: str
+    rank_points: int
+    hp: int
+    sp: int
+    to_hit: int
+    to_cast: int
+    to_save: int
+    initiative_die: int
+    crit_factor: int
+    crit_from: int
+    melee: str
+    missile: str
+    missiles: int
+    spells: tuple[str, ...]
+
+
+def starting_build(rules: Ruleset, class_key: str) -> Build:
+    class_ = rules.classes[class_key]
+    return Build(class_key, class_.melee, class_.missile, class_.specs)
+
+
+def stats_of(rules: Ruleset, name: str, build: Build, rank_points: int) -> Stats:
+    class_ = rules.classes[build.class_key]
+    owned = rules.weapons[build.missile].missiles or 0
+    return Stats(
+        name=name,
+        class_key=build.class_key,
+        rank_points=rank_points,
+        hp=class_.hit_points + build.extra_hp,
+        sp=class_.spell_points + build.extra_sp,
+        to_hit=class_.to_hit,
+        to_cast=class_.to_cast,
+        to_save=class_.to_save,
+        initiative_die=class_.initiative_die,
+        crit_factor=class_.crit_factor,
+        crit_from=class_.crit_from,
+        melee=build.melee,
+        missile=build.missile,
+        missiles=owned if class_.all_missiles else min(owned, rules.limits.missiles),
+        spells=class_.spells,
+    )
+
+
+def spend(rules: Ruleset, build: Build, hp: int, sp: int) -> Build:
+    """Buy hit points and spell points with bonus points."""
+    class_ = rules.classes[build.class_key]
+    if min(hp, sp) < 0 or not hp + sp:
+        raise Refusal("Say how many hit points or spell points to buy.")
+    for amount, key, label in ((hp, "hp", "hit points"), (sp, "sp", "spell points")):
+        if amount and key not in class_.buys:
+            raise Refusal(f"A {class_.name} cannot buy {label}.")
+    cost = hp * rules.points.hit_point_cost + sp * rules.points.spell_point_cost
+    if cost > build.unspent_points:
+        raise Refusal(f"That costs {cost} in bonus points, and you have {build.unspent_points}. Ranked wins earn them.")
+    return replace(
+        build, extra_hp=build.extra_hp + hp, extra_sp=build.extra_sp + sp, unspent_points=build.unspent_points - cost
+    )
+
+
+def after_fight(build: Build, points: int, specs_used: Iterable[str]) -> Build:
+    left = Counter(build.specs) - Counter(specs_used)
+    return replace(build, specs=tuple(left.elements()), unspent_points=build.unspent_points + points)

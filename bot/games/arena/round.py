@@ -1,0 +1,173 @@
+"""Resolving a round once every move is in."""
+
+from dataclasses import replace
+from fractions import Fraction
+from math import prod
+
+from bot.games.arena import events as ev
+from bot.games.arena.actions import Move, MoveKind
+from bot.games.arena.beat import Beat
+from bot.games.arena.effects import take_effect
+from bot.games.arena.moves import NEEDS_CAST_ROLL
+from bot.games.arena.ruleset import Ruleset
+from bot.games.arena.state import Combatant, Ending, Fight, How, Range, Tally
+from bot.games.game import Die
+
+
+def resolve_round(fight: Fight, rules: Ruleset, dice: Die) -> list[ev.Event]:
+    """Changes `fight` in place, up to the start of the next round or the end."""
+    events: list[ev.Event] = [ev.RoundBegan(fight.round)]
+    initiative = _reveal(fight, rules, dice, events)
+    struck: set[int] = set()
+    for count in sorted(set(initiative.values()), reverse=True):
+        later = frozenset(seat for seat, rolled in initiative.items() if rolled < count)
+        beat = Beat(fight, rules, dice, events, later, frozenset(initiative) - later)
+        for actor in fight.standing:
+            if actor.move and initiative[actor.seat] == count:
+                _act(beat, actor, actor.move, disrupted=actor.seat in struck)
+        beat.close()
+        struck |= beat.struck
+        if fight.ending:
+            break
+    else:
+        _end_of_round(Beat(fight, rules, dice, events))
+    _turn_over(fight, rules)
+    return events
+
+
+def _reveal(fight: Fight, rules: Ruleset, dice: Die, events: list[ev.Event]) -> dict[int, int]:
+    """Returns the initiative of each seat that has a move."""
+    initiative = {}
+    events += [ev.Posed(actor.seat, actor.pose) for actor in fight.standing if actor.pose]
+    for actor in fight.standing:
+        if actor.move:
+            face = dice(actor.stats.initiative_die)
+            modifier = sum(status.initiative for status in actor.statuses(rules, fight.round).values())
+            initiative[actor.seat] = face + modifier
+            shown = replace(actor.move, backup=None) if actor.move.backup else actor.move
+            events.append(ev.Revealed(actor.seat, shown, face, modifier, lapsed=actor.lapses > 0))
+        else:
+            events.append(ev.Stopped(actor.seat, actor.stopped_by(rules, fight.round)))
+    return initiative
+
+
+def _act(beat: Beat, actor: Combatant, move: Move, *, disrupted: bool) -> None:
+    fight = beat.fight
+    if disrupted and move.kind in NEEDS_CAST_ROLL:
+        if move.kind is MoveKind.CAST:
+            actor.sp -= beat.rules.spells[move.key].cost * move.power
+        beat.events.append(ev.Disrupted(actor.seat, move.key))
+        move = move.backup or Move(MoveKind.ATTACK, target=move.target)
+    if status := actor.stopped_by(beat.rules, fight.round, move.kind):
+        beat.events.append(ev.Stopped(actor.seat, status))
+        return
+    target = fight.target(actor, move)
+    match move.kind:
+        case MoveKind.ATTACK:
+            _attack(beat, actor, target)
+        case MoveKind.CAST:
+            _cast(beat, actor, target, move)
+        case MoveKind.ITEM:
+            _use_item(beat, actor, target, move.key)
+        case MoveKind.ADVANCE | MoveKind.RETREAT:
+            wanted = Range.MELEE if move.kind is MoveKind.ADVANCE else Range.MISSILE
+            wasted = fight.range_between(actor, target) is wanted
+            beat.set_range(actor, target, wanted)
+            beat.events.append(ev.Stepped(actor.seat, target.seat, move.kind, wasted))
+        case MoveKind.COUNT_MISSILES:
+            _count(beat, actor, move.kind, actor.missiles)
+        case MoveKind.COUNT_SPELL_POINTS:
+            if _roll_to_cast(beat, actor, "").worked:
+                _count(beat, actor, move.kind, actor.sp)
+        case MoveKind.PASS:
+            beat.events.append(ev.Passed(actor.seat))
+
+
+def _succeeds(face: int, needed: int) -> bool:
+    return face == 20 or (face != 1 and face >= needed)
+
+
+def _attack(beat: Beat, actor: Combatant, target: Combatant) -> None:
+    stats, statuses = actor.stats, beat.statuses(actor)
+    at_melee = beat.fight.range_between(actor, target) is Range.MELEE
+    key = stats.melee if at_melee else stats.missile
+    weapon = beat.rules.weapons[key]
+    attacks = weapon.attacks if at_melee else min(weapon.attacks, actor.missiles)
+    if not at_melee:
+        actor.missiles -= attacks
+    needed = stats.to_hit + sum(status.to_hit for status in statuses)
+    faces = [beat.dice(20) for _ in range(attacks)]
+    if 1 in faces:
+        actor.recovers_in = beat.fight.round + 1
+
+    def swing(face: int) -> ev.Swing:
+        if 1 in faces or not _succeeds(face, needed):
+            return ev.Swing(face)
+        critical = face >= stats.crit_from
+        add = sum(status.damage_add for status in statuses)
+        multiply = prod(status.damage_multiply for status in statuses) * (stats.crit_factor if critical else 1)
+        beat.struck.add(target.seat)
+        return ev.Swing(face, beat.harm(target, weapon.damage, by_weapon=True, add=add, multiply=multiply), critical)
+
+    beat.events.append(ev.Attacked(actor.seat, target.seat, key, needed, tuple(map(swing, faces))))
+
+
+def _roll_to_cast(beat: Beat, actor: Combatant, spell: str) -> ev.CastRolled:
+    face, needed = beat.dice(20), actor.stats.to_cast + sum(status.to_cast for status in beat.statuses(actor))
+    if face == 1:
+        actor.recovers_in = beat.fight.round + 1
+    rolled = ev.CastRolled(actor.seat, spell, face, needed, _succeeds(face, needed))
+    beat.events.append(rolled)
+    return rolled
+
+
+def _cast(beat: Beat, actor: Combatant, target: Combatant, move: Move) -> None:
+    spell = beat.rules.spells[move.key].at_power(move.power)
+    rolled = _roll_to_cast(beat, actor, move.key)
+    if rolled.face != 20:
+        actor.sp -= spell.cost
+    if rolled.worked:
+        take_effect(beat, actor, target, spell)
+
+
+def _use_item(beat: Beat, actor: Combatant, target: Combatant, key: str) -> None:
+    place = actor.specs.index(key)
+    actor.specs = actor.specs[:place] + actor.specs[place + 1 :]
+    actor.specs_used += (key,)
+    beat.events.append(ev.ItemUsed(actor.seat, key))
+    take_effect(beat, actor, target, beat.rules.effects_of(beat.rules.specs[key]))
+
+
+def _count(beat: Beat, actor: Combatant, kind: MoveKind, number: int) -> None:
+    actor.tally = Tally(kind, beat.fight.round, number)
+    beat.events.append(ev.Counted(actor.seat, kind))
+
+
+def _end_of_round(beat: Beat) -> None:
+    for bearer in beat.fight.standing:
+        for key, status in bearer.statuses(beat.rules, beat.fight.round).items():
+            if status.ongoing_damage:
+                beat.events.append(
+                    ev.Harmed(bearer.seat, beat.harm(bearer, status.ongoing_damage, by_weapon=False), key)
+                )
+            if status.ongoing_healing:
+                beat.heal(bearer, status.ongoing_healing, key)
+    beat.close()
+
+
+def _turn_over(fight: Fight, rules: Ruleset) -> None:
+    for combatant in fight.combatants:
+        combatant.move, combatant.pose = None, ""
+        combatant.lasting = tuple(lasting for lasting in combatant.lasting if lasting.last_round > fight.round)
+    if fight.ending:
+        return
+    if fight.round < rules.limits.rounds:
+        fight.round += 1
+        return
+    shares = {combatant.side: _share_of_hit_points(fight, combatant.side) for combatant in fight.standing}
+    fight.end(Ending(How.OUT_OF_ROUNDS, tuple(side for side in shares if shares[side] == max(shares.values()))))
+
+
+def _share_of_hit_points(fight: Fight, side: int) -> Fraction:
+    team = [combatant for combatant in fight.combatants if combatant.side == side]
+    return Fraction(sum(member.hp for member in team if member.standing), sum(member.stats.hp for member in team))

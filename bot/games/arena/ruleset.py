@@ -1,0 +1,268 @@
+"""Every number of the Arena, as loaded from TOML.
+
+Running fights and old replays keep the text that they began with, so a key may be added, with a default, but never
+removed or given a new meaning.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from importlib import resources
+from itertools import pairwise
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError, model_validator
+
+from bot.refusal import Refusal
+
+MOST_CASTS = 24
+
+
+class Dice(NamedTuple):
+    number: int
+    sides: int
+    bonus: int = 0
+
+    @property
+    def mean(self) -> float:
+        return self.number * (self.sides + 1) / 2 + self.bonus
+
+    def times(self, power: int) -> "Dice":
+        return Dice(self.number * power, self.sides, self.bonus * power)
+
+    def __str__(self) -> str:
+        return f"{self.number if self.number > 1 else ''}d{self.sides}{f'+{self.bonus}' if self.bonus else ''}"
+
+
+def _parse_dice(text: object) -> Dice:
+    found = re.fullmatch(r"([1-9]|10)?d([2-9]|[1-9][0-9]|100)(?:\+([0-9]{1,2}))?", str(text).replace(" ", "").lower())
+    if not found:
+        raise ValueError('should be like "d8" or "2d6+1", with at most 10 dice of 2 to 100 sides')
+    return Dice(int(found[1] or 1), int(found[2]), int(found[3] or 0))
+
+
+DiceText = Annotated[Dice, PlainValidator(_parse_dice)]
+Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,23}$")]
+Name = Annotated[str, Field(min_length=1, max_length=32)]
+Score = Annotated[int, Field(ge=2, le=20)]
+Modifier = Annotated[int, Field(ge=-20, le=20)]
+Gold = Annotated[int, Field(ge=0, le=100_000)]
+Seconds = Annotated[int, Field(ge=10, le=86_400)]
+Count = Annotated[int, Field(ge=1, le=100)]
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Economy(Entry):
+    starting_gold: Gold
+    funded_fighters: Count
+    entry_fee: Gold
+    purse: Gold
+    purse_from_round: Count
+    roleplay_award: tuple[Gold, Gold]
+
+
+class Limits(Entry):
+    fighters_per_member: int = Field(ge=1, le=25)
+    missiles: Count
+    rounds: Count
+    lapses: Count
+    ranked_fights: Count
+    ranked_hours: Count
+    rank_gap: Count
+
+
+class Timers(Entry):
+    round: Seconds
+    roleplay_round: Seconds
+    challenge: Seconds
+    ready: Seconds
+
+
+class Points(Entry):
+    hit_points_per_point: Count
+    cap: Count
+    hit_point_cost: Count
+    spell_point_cost: Count
+
+
+class Rank(Entry):
+    name: Name
+    points: int = Field(ge=0, le=100_000)
+
+
+class Weapon(Entry):
+    name: Name
+    attacks: int = Field(1, ge=1, le=3)
+    damage: DiceText
+    missiles: int | None = Field(None, ge=1, le=200)
+    """How many come with it. A melee weapon has none."""
+
+
+class Status(Entry):
+    """Something that lasts on a fighter. Lower scores are better, so a positive `to_hit` is a handicap."""
+
+    name: Name
+    delayed: bool = False
+    loses_move: bool = False
+    forbids: tuple[Literal["attack", "cast", "advance", "retreat"], ...] = ()
+    initiative: Modifier = 0
+    to_hit: Modifier = 0
+    to_cast: Modifier = 0
+    to_save: Modifier = 0
+    damage_add: int = Field(0, ge=0, le=20)
+    damage_multiply: int = Field(1, ge=1, le=3)
+    guards: Literal["weapons", "spells", "both"] = "weapons"
+    guard_subtract: int = Field(0, ge=0, le=20)
+    guard_divide: int = Field(1, ge=1, le=4)
+    reflects_up_to: int = Field(0, ge=0, le=100)
+    ongoing_damage: DiceText | None = None
+    ongoing_healing: DiceText | None = None
+
+
+class Effects(Entry):
+    """What a spell or spec does. Damage and `inflict` go to the opponent, healing and `gain` to the user."""
+
+    name: Name
+    damage: DiceText | None = None
+    heal: DiceText | None = None
+    inflict: Key | None = None
+    gain: Key | None = None
+    rounds: int = Field(1, ge=1, le=20)
+    save: Literal["negates", "halves", "reflects"] | None = None
+    needs: Literal["won_initiative", "wounded"] | None = None
+
+    @property
+    def offensive(self) -> bool:
+        return bool(self.damage or self.inflict)
+
+    @property
+    def does_something(self) -> bool:
+        return bool(self.offensive or self.heal or self.gain)
+
+
+class Spell(Effects):
+    cost: Count
+    scales: Literal["dice", "rounds"] | None = None
+    most_power: int = Field(1, ge=1, le=5)
+
+    def at_power(self, power: int) -> "Spell":
+        """The spell as cast with `power` times its cost."""
+        if power == 1:
+            return self
+        scaled: dict[str, object] = {"cost": self.cost * power}
+        if self.scales == "rounds":
+            scaled["rounds"] = self.rounds * power
+        else:
+            scaled |= {"damage": self.damage and self.damage.times(power), "heal": self.heal and self.heal.times(power)}
+        return self.model_copy(update=scaled)
+
+
+class Spec(Effects):
+    """An item or power. One that is used is spent; one that only `blocks` works by being carried."""
+
+    casts: Key | None = None
+    blocks: tuple[Key, ...] = ()
+
+    @property
+    def usable(self) -> bool:
+        return bool(self.casts or self.does_something)
+
+
+class FighterClass(Entry):
+    name: Name
+    blurb: str = Field(max_length=80)
+    hit_points: int = Field(ge=1, le=500)
+    spell_points: int = Field(0, ge=0, le=500)
+    to_hit: Score
+    to_cast: Score = 20
+    to_save: Score
+    initiative_die: int = Field(6, ge=2, le=20)
+    crit_factor: int = Field(ge=1, le=3)
+    crit_from: Score = 20
+    all_missiles: bool = False
+    buys: tuple[Literal["hp", "sp"], ...] = Field(min_length=1)
+    melee: Key
+    missile: Key
+    specs: tuple[Key, ...] = Field((), max_length=5)
+    spells: tuple[Key, ...] = ()
+
+
+class Ruleset(Entry):
+    format: Literal[1]
+    economy: Economy
+    limits: Limits
+    timers: Timers
+    points: Points
+    ranks: tuple[Rank, ...] = Field(min_length=1, max_length=20)
+    classes: dict[Key, FighterClass] = Field(min_length=1, max_length=15)
+    weapons: dict[Key, Weapon]
+    spells: dict[Key, Spell]
+    specs: dict[Key, Spec]
+    statuses: dict[Key, Status]
+
+    def rank(self, rank_points: int) -> int:
+        """The position in `ranks` that these points have reached."""
+        return sum(rank.points <= rank_points for rank in self.ranks) - 1
+
+    def rank_name(self, rank_points: int) -> str:
+        return self.ranks[self.rank(rank_points)].name
+
+    def effects_of(self, spec: Spec) -> Effects:
+        return self.spells[spec.casts] if spec.casts else spec
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        if mistake := next(self._mistakes(), None):
+            raise ValueError(mistake)
+        return self
+
+    def _mistakes(self) -> Iterator[str]:
+        if self.ranks[0].points or any(low.points >= high.points for low, high in pairwise(self.ranks)):
+            yield "ranks: points should start at 0 and rise"
+        for place, wanted, table in self._references():
+            if wanted and wanted not in getattr(self, table):
+                yield f"{place}: there is no {wanted} under {table}"
+        for key, class_ in self.classes.items():
+            if self.weapons[class_.melee].missiles or not self.weapons[class_.missile].missiles:
+                yield f"classes.{key}: only the missile weapon should have missiles, and it must"
+            if sum(self.spells[spell].most_power for spell in class_.spells) > MOST_CASTS:
+                yield f"classes.{key}.spells: at most {MOST_CASTS} fit a menu, counting each power of a spell"
+        for key, spell in self.spells.items():
+            if not spell.does_something:
+                yield f"spells.{key}: it needs damage, heal, inflict or gain"
+            if (spell.most_power > 1) != bool(spell.scales):
+                yield f"spells.{key}: scales and most_power go together"
+
+    def _references(self) -> Iterator[tuple[str, str | None, str]]:
+        for key, class_ in self.classes.items():
+            yield f"classes.{key}.melee", class_.melee, "weapons"
+            yield f"classes.{key}.missile", class_.missile, "weapons"
+            yield from ((f"classes.{key}.specs", spec, "specs") for spec in class_.specs)
+            yield from ((f"classes.{key}.spells", spell, "spells") for spell in class_.spells)
+        for table in ("spells", "specs"):
+            for key, effects in getattr(self, table).items():
+                yield f"{table}.{key}.inflict", effects.inflict, "statuses"
+                yield f"{table}.{key}.gain", effects.gain, "statuses"
+        for key, spec in self.specs.items():
+            yield f"specs.{key}.casts", spec.casts, "spells"
+            yield from ((f"specs.{key}.blocks", status, "statuses") for status in spec.blocks)
+
+
+def parse(source: str) -> Ruleset:
+    try:
+        return Ruleset.model_validate(tomllib.loads(source))
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(f"The ruleset is not valid TOML: {error}.") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        place, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
+        raise Refusal(f"The ruleset has a mistake at {': '.join(filter(None, [place, cause]))}.") from None
+
+
+@cache
+def standard_source() -> str:
+    return resources.files(__package__).joinpath("standard.toml").read_text("utf-8")

@@ -1,0 +1,160 @@
+"""A fight as it stands. It is stored as JSON, so a new field needs a default."""
+
+from copy import copy
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Self
+
+from bot.games.arena.actions import Entrant, Move, MoveKind, Unranked
+from bot.games.arena.events import Event
+from bot.games.arena.fighter import Stats
+from bot.games.arena.ruleset import Ruleset, Status
+
+
+class Phase(StrEnum):
+    CHALLENGE = "challenge"
+    ANNOUNCED = "announced"
+    FIGHTING = "fighting"
+    OVER = "over"
+
+
+class Range(StrEnum):
+    MELEE = "melee"
+    MISSILE = "missile"
+
+
+class How(StrEnum):
+    KNOCKOUT = "knockout"
+    DOUBLE_KNOCKOUT = "double_knockout"
+    FORFEIT = "forfeit"
+    OUT_OF_ROUNDS = "out_of_rounds"
+    ABANDONED = "abandoned"
+    WITHDRAWN = "withdrawn"
+    EXPIRED = "expired"
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    how: How
+    sides: tuple[int, ...] = ()
+    """One side won, several drew, or with none the fight was cancelled."""
+    by: int | None = None
+    """The player who withdrew."""
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    ranked: bool = True
+    roleplay_pace: bool = False
+    start_at_melee: bool = False
+    classic: bool = False
+    no_specs: bool = False
+    seats: int = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Lasting:
+    status: str
+    first_round: int
+    last_round: int
+    blocked: bool = False
+    """It runs its course, and so cannot be cast again, but does nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    kind: MoveKind
+    round: int
+    number: int
+
+
+@dataclass(slots=True)
+class Combatant:
+    """Every field holds an immutable value, so a shallow copy is a full one."""
+
+    seat: int
+    player: int
+    side: int
+    entrant: Entrant
+    hp: int
+    sp: int
+    missiles: int
+    specs: tuple[str, ...]
+    specs_used: tuple[str, ...] = ()
+    lasting: tuple[Lasting, ...] = ()
+    recovers_in: int = 0
+    """The round that is lost to a natural 1."""
+    ready: bool = False
+    move: Move | None = None
+    pose: str = ""
+    lapses: int = 0
+    tally: Tally | None = None
+    standing: bool = True
+
+    @property
+    def stats(self) -> Stats:
+        return self.entrant.stats
+
+    def statuses(self, rules: Ruleset, round_: int) -> dict[str, Status]:
+        """Those at work in that round."""
+        return {
+            lasting.status: rules.statuses[lasting.status]
+            for lasting in self.lasting
+            if lasting.first_round <= round_ <= lasting.last_round and not lasting.blocked
+        }
+
+    def stopped_by(self, rules: Ruleset, round_: int, kind: MoveKind | None = None) -> str | None:
+        """The status, if any, that rules out this kind of move, or with no kind every move."""
+        statuses = self.statuses(rules, round_).items()
+        return next((key for key, status in statuses if status.loses_move or kind in status.forbids), None)
+
+    def can_move(self, rules: Ruleset, round_: int) -> bool:
+        return self.standing and self.recovers_in != round_ and not self.stopped_by(rules, round_)
+
+
+@dataclass(slots=True)
+class Fight:
+    terms: Terms
+    invited: int | None = None
+    unranked: Unranked | None = None
+    phase: Phase = Phase.CHALLENGE
+    step: int = 0
+    round: int = 0
+    """The round being chosen for; 0 until the fight starts."""
+    combatants: list[Combatant] = field(default_factory=list)
+    ranges: list[list[Range]] = field(default_factory=list)
+    """By seat and seat."""
+    story: tuple[Event, ...] = ()
+    """What has happened since a member last had a move to make."""
+    ending: Ending | None = None
+
+    @property
+    def ranked(self) -> bool:
+        return self.terms.ranked and not self.unranked
+
+    @property
+    def standing(self) -> list[Combatant]:
+        return [combatant for combatant in self.combatants if combatant.standing]
+
+    def seated(self, player: int | None) -> Combatant | None:
+        return next((combatant for combatant in self.combatants if combatant.player == player), None)
+
+    def opponents(self, of: Combatant) -> list[Combatant]:
+        return [other for other in self.combatants if other.standing and other.side != of.side]
+
+    def target(self, actor: Combatant, move: Move) -> Combatant:
+        """The opponent aimed at or, if that one is down, the first still standing."""
+        opponents = self.opponents(actor)
+        return next((other for other in opponents if other.seat == move.target), opponents[0])
+
+    def range_between(self, one: Combatant, other: Combatant) -> Range:
+        return self.ranges[one.seat][other.seat]
+
+    def end(self, ending: Ending) -> None:
+        self.phase, self.ending = Phase.OVER, ending
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        twin.combatants = [copy(combatant) for combatant in self.combatants]
+        twin.ranges = [row.copy() for row in self.ranges]
+        return twin

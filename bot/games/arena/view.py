@@ -1,0 +1,119 @@
+"""What a viewer may know of a fight. Nothing is in a view unless it is copied in here."""
+
+from dataclasses import dataclass
+
+from bot.games.arena.actions import Move, Unranked
+from bot.games.arena.events import Event
+from bot.games.arena.fighter import Stats
+from bot.games.arena.moves import hindrance, legal_moves
+from bot.games.arena.payout import Outcome, Payment, outcomes, payments
+from bot.games.arena.ruleset import Ruleset
+from bot.games.arena.state import Combatant, Ending, Fight, Lasting, Phase, Range, Tally, Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A combatant as seen from the stands."""
+
+    seat: int
+    player: int
+    side: int
+    stats: Stats
+    gold: int
+    hp: int
+    spec_count: int
+    lasting: tuple[Lasting, ...]
+    standing: bool
+    recovering: bool
+    can_move: bool
+    ready: bool
+    has_chosen: bool
+    lapses: int
+
+
+@dataclass(frozen=True, slots=True)
+class Secrets:
+    """What only a combatant's own player knows. In a classic fight, even they must count."""
+
+    seat: int
+    sp: int | None
+    missiles: int | None
+    tally: Tally | None
+    specs: tuple[str, ...]
+    move: Move | None
+    pose: str
+    moves: tuple[Move, ...]
+    hindrance: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class FightView:
+    rules: Ruleset
+    terms: Terms
+    ranked: bool
+    unranked: Unranked | None
+    invited: int | None
+    phase: Phase
+    round: int
+    figures: tuple[Figure, ...]
+    ranges: tuple[tuple[Range, ...], ...]
+    story: tuple[Event, ...]
+    ending: Ending | None
+    payments: list[Payment]
+    outcomes: list[Outcome]
+    own: Secrets | None
+
+
+def view_of(fight: Fight, rules: Ruleset, viewer: int | None) -> FightView:
+    own = fight.seated(viewer)
+    return FightView(
+        rules=rules,
+        terms=fight.terms,
+        ranked=fight.ranked,
+        unranked=fight.unranked,
+        invited=fight.invited,
+        phase=fight.phase,
+        round=fight.round,
+        figures=tuple(_figure(fight, rules, combatant) for combatant in fight.combatants),
+        ranges=tuple(map(tuple, fight.ranges)),
+        story=fight.story,
+        ending=fight.ending,
+        payments=payments(fight, rules),
+        outcomes=outcomes(fight, rules),
+        own=_secrets(fight, rules, own) if own else None,
+    )
+
+
+def _figure(fight: Fight, rules: Ruleset, combatant: Combatant) -> Figure:
+    fighting = fight.phase is Phase.FIGHTING
+    return Figure(
+        seat=combatant.seat,
+        player=combatant.player,
+        side=combatant.side,
+        stats=combatant.stats,
+        gold=combatant.entrant.gold,
+        hp=combatant.hp,
+        spec_count=len(combatant.specs),
+        lasting=combatant.lasting,
+        standing=combatant.standing,
+        recovering=fighting and combatant.recovers_in == fight.round,
+        can_move=fighting and combatant.can_move(rules, fight.round),
+        ready=combatant.ready,
+        has_chosen=combatant.move is not None,
+        lapses=combatant.lapses,
+    )
+
+
+def _secrets(fight: Fight, rules: Ruleset, own: Combatant) -> Secrets:
+    fighting = fight.phase is Phase.FIGHTING
+    return Secrets(
+        seat=own.seat,
+        sp=None if fight.terms.classic else own.sp,
+        missiles=None if fight.terms.classic else own.missiles,
+        tally=own.tally,
+        specs=own.specs,
+        move=own.move,
+        pose=own.pose,
+        moves=tuple(legal_moves(fight, rules, own)) if fighting else (),
+        hindrance=hindrance(fight, rules, own) if fighting else None,
+    )

@@ -1,0 +1,1 @@
+"""Pig: roll for more, or hold what you have."""
