@@ -2,7 +2,7 @@
 
 import unicodedata
 
-_EXCERPT_LENGTH = 38
+_EXCERPT_LENGTH = 26
 
 
 class DiceError(Exception):

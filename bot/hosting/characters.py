@@ -8,7 +8,8 @@ from bot.hosting import names
 from bot.hosting.clock import Clock
 from bot.refusal import Refusal
 from bot.store import characters as rows
-from bot.store.characters import Character, Owner
+from bot.store.characters import Character as Character
+from bot.store.characters import Owner as Owner
 from bot.store.database import Store
 from bot.store.session import Transaction
 from bot.tabletop import methods

@@ -10,6 +10,7 @@ from bot.refusal import Refusal
 T = TypeVar("T")
 
 SHORTEST, LONGEST = 2, 32
+_LONGEST_TYPED = 200  # Folding is slow, and nothing longer can match.
 _JOINERS = "\u200c\u200d"  # Invisible, but emoji and several scripts need them.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # Letters and symbols that are drawn as nothing.
 
@@ -43,6 +44,7 @@ def checked(name: str) -> str:
 
 def find(typed: str, things: Sequence[T], name_of: Callable[[T], str], *, missing: str) -> T:
     """The thing with that name. `missing` starts the refusal, as in "You have no fighter"."""
+    typed = typed.strip()[:_LONGEST_TYPED]
     by_key = {key(name_of(thing)): thing for thing in things}
     if key(typed) in by_key:
         return by_key[key(typed)]
@@ -56,5 +58,5 @@ def find(typed: str, things: Sequence[T], name_of: Callable[[T], str], *, missin
 
 def matching(typed: str, names: Iterable[str]) -> list[str]:
     """The names to suggest for what has been typed so far, those that start with it first."""
-    part = key(typed)
+    part = key(typed[:_LONGEST_TYPED])
     return sorted((name for name in names if part in key(name)), key=lambda name: not key(name).startswith(part))

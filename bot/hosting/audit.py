@@ -1,0 +1,81 @@
+"""Checks that a database agrees with itself: the file, the ledger, the fighters and every match."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bot.dice import fair
+from bot.games.play import Playthrough
+from bot.hosting.kinds import Kind
+from bot.hosting.matches import Match, load
+from bot.hosting.services import game_kinds
+from bot.refusal import Refusal
+from bot.store import bouts, fighters, integrity, ledger, matches, schema
+from bot.store.database import snapshot
+from bot.store.matches import LogRow, MatchRef
+from bot.store.session import Reader, StoreError
+
+
+@dataclass(frozen=True)
+class Audit:
+    problems: list[str]
+    summary: str
+
+
+async def audit(path: Path) -> Audit:
+    async with snapshot(path) as db:
+        if await schema.version(db) < max(schema.migrations()):
+            raise StoreError(f"Cannot check the database {path}: start the bot once, to set it up or upgrade it.")
+        problems = await integrity.faults(db)
+        problems += [
+            f"Ledger: account {account} in server {server} holds {balance} gp, but its entries add up to {by_ledger}."
+            for server, account, balance, by_ledger in await ledger.mismatches(db)
+        ]
+        problems += [
+            f"Fighter {id_}: the record or rank points differ from the fights fought."
+            for id_ in await bouts.fighters_with_wrong_records(db)
+        ]
+        problems += [
+            f"Fighter {id_}: still held by a fight that is over." for id_ in await fighters.held_by_finished_fights(db)
+        ]
+        refs, kinds = await matches.every(db), game_kinds()
+        problems += [f"Match {ref.id}: {fault}." for ref in refs if (fault := await _match_fault(db, kinds, ref))]
+        return Audit(problems, f"All is in order. Matches: {len(refs)}; ledger entries: {await ledger.size(db)}.")
+
+
+async def _match_fault(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], ref: MatchRef) -> str | None:
+    row = await matches.get(db, ref)
+    assert row
+    try:
+        match, log = await load(db, kinds, row), await matches.log(db, ref.id)
+        if fault := _log_fault(match, log):
+            return fault
+        if row.revision != match.kind.revision:
+            return None
+        return _replay_fault(match, log) or await match.kind.misbooked(db, ref, match.game, match.state)
+    except (Refusal, ValueError, LookupError, TypeError) as error:
+        return f"it cannot be read or replayed ({str(error).splitlines()[0].rstrip('.')})"
+
+
+def _log_fault(match: Match, log: list[LogRow]) -> str | None:
+    row, seed = match.row, bytes.fromhex(match.row.seed)
+    if [entry.version for entry in log] != list(range(1, row.version + 1)):
+        return "its log has gaps"
+    if (row.deadline is None) != (match.game.wait(match.state) is None):
+        return "its deadline does not fit its state"
+    draws = [fair.Draw(*draw) for entry in log for draw in json.loads(entry.dice)]
+    if [draw.n for draw in draws] != list(range(row.dice_drawn)):
+        return "its dice have gaps"
+    wrong = next((draw for draw in draws if draw.sides < 1 or draw.face != fair.face(seed, draw.n, draw.sides)), None)
+    return wrong and f"die {wrong.n} does not follow from its seed"
+
+
+def _replay_fault(match: Match, log: list[LogRow]) -> str | None:
+    kind = match.kind
+    replay = Playthrough(match.game, kind.states.validate_json(match.row.opening), bytes.fromhex(match.row.seed))
+    for logged in log:
+        entry = replay.apply(kind.actions.validate_json(logged.action))
+        if entry is None or entry.events != kind.events.validate_json(logged.events):
+            return f"action {logged.version} does not lead to the events that were logged"
+    return None if replay.state == match.state else "a replay of its log leads to another state"

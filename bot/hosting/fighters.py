@@ -1,0 +1,166 @@
+"""Making, choosing, improving and retiring fighters."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+from bot.games.arena.fighter import spend, starting_build
+from bot.hosting import names
+from bot.hosting.clock import Clock
+from bot.hosting.paging import Page, page_of
+from bot.hosting.rulebook import Rulebook, find_class
+from bot.refusal import Refusal
+from bot.store import fighters as rows
+from bot.store import ledger
+from bot.store.database import Store
+from bot.store.fighters import Fighter as Fighter
+from bot.store.ids import new_id
+from bot.store.ledger import Line as Line
+from bot.store.matches import MatchRef
+from bot.store.session import Reader
+
+MOST_NAMES_COMPARED = 500
+
+
+class NoFighter(Refusal):
+    def __init__(self) -> None:
+        super().__init__("You have no fighter yet. Fight now makes one in two more taps, and so does /fighter create.")
+
+
+class Busy(Refusal):
+    def __init__(self, name: str, match: MatchRef) -> None:
+        super().__init__(f"{name} is already in a fight, or waiting for one. Finish it or call it off first.")
+        self.match = match
+
+
+class Fighters:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook) -> None:
+        self._store = store
+        self._clock = clock
+        self._rulebook = rulebook
+
+    async def create(
+        self, server_id: int, owner_id: int, name: str, class_name: str, *, unless_any: bool = False
+    ) -> Fighter:
+        """The new fighter becomes the active one. With `unless_any`, a member who has one keeps it instead."""
+        rules, name, now = await self._rulebook.of(server_id), names.checked(name), self._clock()
+        class_key = find_class(rules, class_name)
+        async with self._store.transaction(server_id) as tx:
+            ever = await rows.ever_owned_by(tx, server_id, owner_id)
+            current = [fighter for fighter in ever if fighter.retired_at is None]
+            if current and unless_any:
+                return await active_fighter(tx, server_id, owner_id)
+            if len(current) >= rules.limits.fighters_per_member:
+                raise Refusal(f"You have {len(current)} fighters, the most allowed. Make room with /fighter retire.")
+            if namesake := await rows.named(tx, server_id, names.key(name)):
+                raise Refusal(f"This server already has a fighter called {namesake.name}. Choose another name.")
+            fighter = Fighter(new_id(), server_id, owner_id, name, starting_build(rules, class_key))
+            await rows.insert(tx, fighter, names.key(name), now)
+            await rows.activate(tx, fighter)
+            if len(ever) < rules.economy.funded_fighters:
+                await ledger.transfer(
+                    tx, server_id, ledger.ARENA, fighter.id, rules.economy.starting_gold, "start", at=now
+                )
+            for debtor in ever:
+                if debtor.retired_at is not None:
+                    await ledger.transfer(tx, server_id, fighter.id, debtor.id, debtor.debt, "inherited_debt", at=now)
+            return await active_fighter(tx, server_id, owner_id)
+
+    async def owned_by(self, server_id: int, owner_id: int) -> list[Fighter]:
+        return await _in_service(self._store.reader, server_id, owner_id)
+
+    async def own(self, server_id: int, owner_id: int, name: str | None = None) -> Fighter:
+        """One of the member's fighters; with no name, the active one."""
+        return await _own(self._store.reader, server_id, owner_id, name)
+
+    async def own_by_id(self, server_id: int, owner_id: int, fighter_id: int) -> Fighter:
+        return await _own_by_id(self._store.reader, server_id, owner_id, fighter_id)
+
+    async def named(self, server_id: int, name: str) -> Fighter:
+        """Anyone's fighter."""
+        db = self._store.reader
+        if fighter := await rows.named(db, server_id, names.key(name)):
+            return fighter
+        known = await rows.standings(db, server_id, MOST_NAMES_COMPARED, 0)
+        return names.find(name, known, lambda fighter: fighter.name, missing="This server has no fighter")
+
+    async def names_like(self, server_id: int, typed: str, limit: int) -> list[str]:
+        part = names.key(typed[: 2 * names.LONGEST])
+        return names.matching(part, await rows.names_containing(self._store.reader, server_id, part, limit))
+
+    async def free_names(self, server_id: int, candidates: Iterable[str], most: int) -> list[str]:
+        free: list[str] = []
+        for name in candidates:
+            if len(free) < most and not await rows.named(self._store.reader, server_id, names.key(name)):
+                free.append(name)
+        return free
+
+    async def use(self, server_id: int, owner_id: int, name: str) -> Fighter:
+        async with self._store.transaction(server_id) as tx:
+            fighter = await _own(tx, server_id, owner_id, name)
+            await rows.activate(tx, fighter)
+        return replace(fighter, active=True)
+
+    async def spend(
+        self, server_id: int, owner_id: int, fighter_id: int, hp: int, sp: int, *, if_unspent: int | None = None
+    ) -> Fighter:
+        """With `if_unspent`, nothing is bought unless the fighter still has just that many points."""
+        rules = await self._rulebook.of(server_id)
+        async with self._store.transaction(server_id) as tx:
+            fighter = await _own_by_id(tx, server_id, owner_id, fighter_id)
+            require_idle(fighter)
+            if if_unspent in (None, fighter.build.unspent_points):
+                fighter = replace(fighter, build=spend(rules, fighter.build, hp, sp))
+                await rows.save(tx, fighter)
+        return fighter
+
+    async def retire(self, server_id: int, owner_id: int, fighter_id: int) -> Fighter:
+        """Gold goes back to the Arena. A debt stays on the books until the member's next fighter takes it over."""
+        now = self._clock()
+        async with self._store.transaction(server_id) as tx:
+            fighter = await _own_by_id(tx, server_id, owner_id, fighter_id)
+            require_idle(fighter)
+            await ledger.transfer(tx, server_id, fighter.id, ledger.ARENA, fighter.gold, "retirement", at=now)
+            await rows.save(tx, replace(fighter, active=False, retired_at=now))
+            if fighter.active and (others := await _in_service(tx, server_id, owner_id)):
+                await rows.activate(tx, others[-1])
+        return fighter
+
+    async def ledger_page(self, fighter: Fighter, number: int) -> Page[Line]:
+        db = self._store.reader
+        return await page_of(await ledger.line_count(db, fighter.id), number, partial(ledger.lines, db, fighter.id))
+
+    async def standings(self, server_id: int, number: int) -> Page[Fighter]:
+        db = self._store.reader
+        return await page_of(await rows.count(db, server_id), number, partial(rows.standings, db, server_id))
+
+
+async def active_fighter(db: Reader, server_id: int, owner_id: int) -> Fighter:
+    return await _own(db, server_id, owner_id, None)
+
+
+def require_idle(fighter: Fighter) -> None:
+    if fighter.match_id:
+        raise Busy(fighter.name, MatchRef(fighter.server_id, fighter.match_id))
+
+
+async def _in_service(db: Reader, server_id: int, owner_id: int) -> list[Fighter]:
+    return [fighter for fighter in await rows.ever_owned_by(db, server_id, owner_id) if fighter.retired_at is None]
+
+
+async def _own(db: Reader, server_id: int, owner_id: int, name: str | None) -> Fighter:
+    owned = await _in_service(db, server_id, owner_id)
+    if not owned:
+        raise NoFighter
+    if name is None:
+        return next(fighter for fighter in owned if fighter.active)
+    return names.find(name, owned, lambda fighter: fighter.name, missing="You have no fighter")
+
+
+async def _own_by_id(db: Reader, server_id: int, owner_id: int, fighter_id: int) -> Fighter:
+    fighter = await rows.get(db, server_id, fighter_id)
+    if fighter is None or fighter.owner_id != owner_id:
+        raise Refusal("That is not your fighter.")
+    if fighter.retired_at is not None:
+        raise Refusal(f"{fighter.name} has retired.")
+    return fighter

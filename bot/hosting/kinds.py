@@ -1,0 +1,40 @@
+"""What the match runtime must know of a game beyond its rules: how it is stored, and what it does to other rows."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, Generic
+
+from pydantic import TypeAdapter
+
+from bot.games.game import Action, Event, Game, State
+from bot.store import matches
+from bot.store.matches import MatchRef, MatchRow
+from bot.store.session import Reader, Transaction
+
+
+class Kind(ABC, Generic[State, Action, Event]):
+    name: ClassVar[str]
+    revision: ClassVar[int]
+    """Raised whenever the same actions and dice would lead elsewhere, so that older logs are no longer replayed."""
+    states: TypeAdapter[State]
+    actions: TypeAdapter[Action]
+    events: TypeAdapter[list[Event]]
+
+    def __init__(self) -> None:
+        self._games: dict[str | None, Game[State, Action, Event, Any]] = {}
+
+    @abstractmethod
+    def build(self, ruleset: str | None) -> Game[State, Action, Event, Any]: ...
+
+    async def game_of(self, db: Reader, match: MatchRow) -> Game[State, Action, Event, Any]:
+        """The game under the ruleset that this match began with."""
+        hash_ = match.ruleset_hash
+        if hash_ not in self._games:
+            self._games[hash_] = self.build(await matches.ruleset(db, match.server_id, hash_) if hash_ else None)
+        return self._games[hash_]
+
+    async def book(self, tx: Transaction, match: MatchRef, game: Any, before: State, after: State, now: int) -> None:
+        """Write what a change means outside the match, such as gold and rank, in the action's own transaction."""
+
+    async def misbooked(self, db: Reader, match: MatchRef, game: Any, state: State) -> str | None:
+        """For the audit: how the rows outside the match disagree with it, if they do."""
+        return None

@@ -1,0 +1,197 @@
+"""The one runtime for every game: an action is one transaction, and its board is shown after the commit."""
+
+import hashlib
+import json
+import math
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.dice import fair
+from bot.games.game import Action, Game, State
+from bot.games.play import Playthrough
+from bot.hosting.clock import Clock
+from bot.hosting.kinds import Kind
+from bot.hosting.presenter import Presenter, Snapshot
+from bot.hosting.turnstile import Turnstile
+from bot.refusal import Refusal
+from bot.store import matches as rows
+from bot.store.database import Store
+from bot.store.ids import new_id
+from bot.store.matches import LogRow, MatchRef, MatchRow, Placement
+from bot.store.session import Reader, Transaction
+
+
+class Stale(Refusal):
+    """A control from an earlier step of the match."""
+
+
+@dataclass(frozen=True)
+class Match:
+    """A stored match, loaded. It holds the secrets, so it stays in hosting."""
+
+    row: MatchRow
+    kind: Kind[Any, Any, Any]
+    game: Game[Any, Any, Any, Any]
+    state: Any
+
+    @property
+    def ref(self) -> MatchRef:
+        return MatchRef(self.row.server_id, self.row.id)
+
+    def snapshot(self, viewer: int | None = None) -> Snapshot[Any]:
+        row = self.row
+        return Snapshot(
+            ref=self.ref,
+            game=row.game,
+            view=self.game.view(self.state, viewer),
+            step=self.game.step(self.state),
+            deadline=row.deadline,
+            page=row.page,
+            shown_page=row.shown_page,
+            placement=Placement(row.channel_id, row.parent_id, row.message_id),
+            seal=fair.seal(bytes.fromhex(row.seed)),
+            seed=row.seed if row.deadline is None else None,
+        )
+
+
+Decide = Callable[[Transaction, Match], Awaitable[Sequence[Any]]]
+"""Works out the actions inside the transaction, for those that depend on other rows."""
+
+
+class Matches:
+    def __init__(self, store: Store, clock: Clock, kinds: dict[str, Kind[Any, Any, Any]]) -> None:
+        self._store = store
+        self._clock = clock
+        self._kinds = kinds
+        self._turnstile = Turnstile()
+        self.soonest_deadline = -math.inf
+        """No deadline is earlier than this, which spares an idle bot from asking the database every second."""
+
+    async def open(
+        self,
+        kind: type[Kind[State, Action, Any]],
+        server_id: int,
+        place: Placement,
+        opening: State,
+        decide: Decide,
+        presenter: Presenter,
+        ruleset: str | None = None,
+    ) -> None:
+        """Start a match with its first actions. If they are refused, there is no match."""
+        state = self._kinds[kind.name].states.dump_json(opening).decode()
+        row = MatchRow(
+            id=new_id(),
+            server_id=server_id,
+            game=kind.name,
+            revision=kind.revision,
+            ruleset_hash=ruleset and hashlib.sha256(ruleset.encode()).hexdigest(),
+            seed=secrets.token_hex(fair.SEED_BYTES),
+            opening=state,
+            state=state,
+            version=0,
+            dice_drawn=0,
+            deadline=None,
+            page=0,
+            shown_page=None,
+            channel_id=place.channel_id,
+            parent_id=place.parent_id,
+            message_id=None,
+            created_at=self._clock(),
+            ended_at=None,
+        )
+        async with self._turnstile.enter(row.id, presenter.stall):
+            async with self._store.transaction(server_id) as tx:
+                if ruleset and row.ruleset_hash:
+                    await rows.keep_ruleset(tx, server_id, row.ruleset_hash, ruleset)
+                await rows.insert(tx, row)
+                match = await load(tx, self._kinds, row)
+                match = await self._play(tx, match, await decide(tx, match))
+            await self._present(match, None, presenter)
+
+    async def act(self, ref: MatchRef, step: int | None, action: object | Decide, presenter: Presenter) -> None:
+        """Apply an action, if the match is still at `step`; with no step, wherever it is."""
+        async with self._turnstile.enter(ref.id, presenter.stall):
+            async with self._store.transaction(ref.server_id) as tx:
+                before = await self.load(tx, ref)
+                require_step(before.game.step(before.state), step)
+                after = await self._play(tx, before, await action(tx, before) if callable(action) else [action])
+            await self._present(after, before, presenter)
+
+    async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
+        async def if_still_due(_: Transaction, match: Match) -> list[object]:
+            due = match.row.deadline is not None and match.row.deadline <= self._clock()
+            return [match.game.timeout(match.state)] if due else []
+
+        await self.act(ref, None, if_still_due, presenter)
+
+    async def restart_turn(self, ref: MatchRef) -> None:
+        async with self._store.transaction(ref.server_id) as tx:
+            match = await self.load(tx, ref)
+            if (wait := match.game.wait(match.state)) and wait.is_turn:
+                await rows.set_deadline(tx, ref.id, self._clock() + wait.seconds)
+
+    async def show(self, ref: MatchRef, presenter: Presenter) -> None:
+        """Draw the board as the match stands."""
+        async with self._turnstile.enter(ref.id, presenter.stall):
+            await self._present(await self.load(self._store.reader, ref), None, presenter)
+
+    async def look(self, ref: MatchRef, viewer: int | None = None, step: int | None = None) -> Snapshot[Any]:
+        snapshot = (await self.load(self._store.reader, ref)).snapshot(viewer)
+        require_step(snapshot.step, step)
+        return snapshot
+
+    async def load(self, db: Reader, ref: MatchRef) -> Match:
+        row = await rows.get(db, ref)
+        if row is None:
+            raise Refusal("I have no record of that game.")
+        return await load(db, self._kinds, row)
+
+    async def _play(self, tx: Transaction, match: Match, actions: Sequence[object]) -> Match:
+        row, kind, game, now = match.row, match.kind, match.game, self._clock()
+        play = Playthrough(game, match.state, bytes.fromhex(row.seed), row.version, row.dice_drawn)
+        entries = play.play(actions)
+        if not entries:
+            return match
+        wait, same_step = game.wait(play.state), row.version and game.step(play.state) == game.step(match.state)
+        advanced = replace(
+            row,
+            state=kind.states.dump_json(play.state).decode(),
+            version=play.version,
+            dice_drawn=play.dice_drawn,
+            deadline=None if wait is None else row.deadline if same_step else now + wait.seconds,
+            page=game.page(play.state),
+            ended_at=None if wait else now,
+        )
+        log = [
+            LogRow(
+                entry.version,
+                now,
+                kind.actions.dump_json(entry.action).decode(),
+                kind.events.dump_json(entry.events).decode(),
+                json.dumps(entry.dice),
+            )
+            for entry in entries
+        ]
+        await rows.advance(tx, advanced, row.version, log)
+        await kind.book(tx, match.ref, game, match.state, play.state, now)
+        return Match(advanced, kind, game, play.state)
+
+    async def _present(self, match: Match, before: Match | None, presenter: Presenter) -> None:
+        if match.row.deadline is not None:
+            self.soonest_deadline = min(self.soonest_deadline, match.row.deadline)
+        placement = await presenter.present(match.snapshot(), before.snapshot() if before else None)
+        if placement:
+            async with self._store.transaction(match.row.server_id) as tx:
+                await rows.mark_shown(tx, match.row.id, match.row.page, placement)
+
+
+async def load(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], row: MatchRow) -> Match:
+    kind = kinds[row.game]
+    return Match(row, kind, await kind.game_of(db, row), kind.states.validate_json(row.state))
+
+
+def require_step(current: int, wanted: int | None) -> None:
+    if wanted not in (None, current):
+        raise Stale("The game has moved on since that button, so nothing was changed.")

@@ -1,0 +1,34 @@
+"""Opening a game of Pig. Nothing is at stake in it, so it touches no other rows."""
+
+from pydantic import TypeAdapter
+
+from bot.games.game import COMPUTER
+from bot.games.pig.rules import Pig
+from bot.games.pig.state import Action, Event, Table
+from bot.hosting.kinds import Kind
+from bot.hosting.matches import Matches
+from bot.hosting.presenter import Placement, Presenter
+from bot.refusal import Refusal
+
+
+class PigKind(Kind[Table, Action, Event]):
+    name = "pig"
+    revision = 1
+    states = TypeAdapter(Table)
+    actions = TypeAdapter(Action)
+    events = TypeAdapter(list[Event])
+
+    def build(self, ruleset: str | None) -> Pig:
+        return Pig()
+
+
+async def open_table(
+    matches: Matches, server_id: int, place: Placement, join: Action, table: Table, presenter: Presenter
+) -> None:
+    if table.invited == join.player:
+        raise Refusal("You cannot play yourself. Leave the opponent out to open a table or play the computer.")
+
+    async def sit(*_: object) -> list[Action]:
+        return [join, Action("play_computer", join.player)] if table.invited == COMPUTER else [join]
+
+    await matches.open(PigKind, server_id, place, table, sit, presenter)

@@ -1,0 +1,37 @@
+"""How hosting puts a match in front of members without knowing Discord."""
+
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol
+
+from bot.games.game import View
+from bot.store.matches import MatchRef as MatchRef
+from bot.store.matches import Placement as Placement
+
+
+@dataclass(frozen=True)
+class Snapshot(Generic[View]):
+    """A match as one viewer may know it."""
+
+    ref: MatchRef
+    game: str
+    view: View
+    step: int
+    deadline: int | None
+    """`None` once the match is over."""
+    page: int
+    shown_page: int | None
+    placement: Placement
+    seal: str
+    seed: str | None
+    """Only once the match is over."""
+
+
+class Presenter(Protocol):
+    async def stall(self) -> None:
+        """The match is busy, and whoever is waiting for an answer should be told that one is coming."""
+
+    async def present(self, match: Snapshot[Any], before: Snapshot[Any] | None) -> Placement | None:
+        """Bring the board up to date. Returns where the page now is, if that has changed.
+
+        `before` is the match just ahead of the action, if there was one.
+        """

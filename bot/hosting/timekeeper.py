@@ -1,0 +1,80 @@
+"""Serves the deadlines of all matches. They are rows, so none is lost with the process."""
+
+import asyncio
+import logging
+import math
+from collections.abc import Callable
+
+from bot.hosting.clock import Clock
+from bot.hosting.matches import Matches
+from bot.hosting.presenter import Presenter
+from bot.store import matches as rows
+from bot.store.database import Store
+from bot.store.matches import MatchRef
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 30
+BLIP_SECONDS = 15
+REDRAWS_AT_ONCE = 8
+
+Serves = Callable[[int], bool]
+"""Takes a server id."""
+
+
+class Timekeeper:
+    def __init__(self, store: Store, clock: Clock, matches: Matches) -> None:
+        self._store = store
+        self._clock = clock
+        self._matches = matches
+        self._not_before: dict[MatchRef, float] = {}
+
+    async def claim_due(self, serves: Serves) -> list[MatchRef]:
+        """The matches whose time is up. Each must be passed to `expire`, and is not offered again meanwhile."""
+        now = self._clock()
+        if now < self._matches.soonest_deadline:
+            return []
+        # Reset ahead of the queries, so that a deadline committed during them is not overwritten.
+        self._matches.soonest_deadline = math.inf
+        soonest: float = now
+        try:
+            due = await rows.due_by(self._store.reader, now)
+            soonest = await rows.next_deadline(self._store.reader) or math.inf
+        finally:
+            self._matches.soonest_deadline = min(self._matches.soonest_deadline, soonest)
+        claimed = [ref for ref in due if serves(ref.server_id) and self._not_before.get(ref, 0) <= now]
+        self._not_before |= dict.fromkeys(claimed, math.inf)
+        return claimed
+
+    async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
+        try:
+            await self._matches.expire(ref, presenter)
+        except Exception:
+            log.exception("The timer of match %s failed, and will be tried again", ref.id)
+            self._not_before[ref] = self._clock() + RETRY_SECONDS
+        else:
+            del self._not_before[ref]
+
+    async def forgive(self, serves: Serves, away: float) -> list[MatchRef]:
+        """Start afresh the turns that an outage of `away` seconds may have cost. Returns the boards to redraw."""
+        horizon = self._clock() + BLIP_SECONDS if away <= BLIP_SECONDS else None
+        live = [ref for ref in await rows.due_by(self._store.reader, horizon) if serves(ref.server_id)]
+        for ref in live:
+            try:
+                await self._matches.restart_turn(ref)
+            except Exception:
+                log.exception("Could not restart the turn of match %s", ref.id)
+        return [ref for ref in await rows.with_unshown_end(self._store.reader) if serves(ref.server_id)] + live
+
+    async def redraw(self, refs: list[MatchRef], presenter: Callable[[], Presenter]) -> None:
+        """A few at a time, since a match takes no clicks while its redraw waits behind Discord's rate limit."""
+        queue = iter(refs)
+
+        async def work() -> None:
+            for ref in queue:
+                try:
+                    await self._matches.show(ref, presenter())
+                except Exception:
+                    log.exception("Could not redraw match %s", ref.id)
+
+        await asyncio.gather(*(work() for _ in range(REDRAWS_AT_ONCE)))

@@ -1,0 +1,88 @@
+"""Gold. It only ever moves from one account to another, so a server's balances always add up to zero."""
+
+from typing import NamedTuple
+
+from bot.store.ids import new_id
+from bot.store.session import Reader, Transaction
+
+ARENA = 0
+
+
+class Line(NamedTuple):
+    """An entry as one account sees it."""
+
+    at: int
+    reason: str
+    change: int
+
+
+class Mismatch(NamedTuple):
+    server_id: int
+    account: int
+    balance: int
+    by_ledger: int
+
+
+async def transfer(
+    tx: Transaction,
+    server_id: int,
+    payer: int,
+    payee: int,
+    amount: int,
+    reason: str,
+    *,
+    at: int,
+    match_id: int | None = None,
+) -> None:
+    """An amount below zero goes the other way."""
+    if amount == 0:
+        return
+    if amount < 0:
+        payer, payee, amount = payee, payer, -amount
+    for account, change in ((payer, -amount), (payee, amount)):
+        await tx.run(
+            "INSERT INTO accounts VALUES (?, ?, ?)"
+            " ON CONFLICT (server_id, id) DO UPDATE SET balance = accounts.balance + excluded.balance",
+            *(server_id, account, change),
+        )
+    await tx.run(
+        "INSERT INTO ledger (id, server_id, at, payer, payee, amount, reason, match_id)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        *(new_id(), server_id, at, payer, payee, amount, reason, match_id),
+    )
+
+
+async def line_count(db: Reader, account: int) -> int:
+    return await db.count("SELECT COUNT(*) FROM ledger WHERE payer = ? OR payee = ?", account, account)
+
+
+async def lines(db: Reader, account: int, limit: int, offset: int) -> list[Line]:
+    """Newest first."""
+    rows = await db.all(
+        "SELECT at, reason, CASE WHEN payee = ? THEN amount ELSE -amount END FROM ledger"
+        " WHERE payer = ? OR payee = ? ORDER BY id DESC LIMIT ? OFFSET ?",
+        *(account, account, account, limit, offset),
+    )
+    return [Line(*row) for row in rows]
+
+
+async def paid_in_match(db: Reader, match_id: int) -> list[tuple[int, str, int]]:
+    """Account, reason and gold, for what the Arena paid (or, below zero, took)."""
+    rows = await db.all("SELECT payer, payee, reason, amount FROM ledger WHERE match_id = ?", match_id)
+    return [(payee, why, gold) if payer == ARENA else (payer, why, -gold) for payer, payee, why, gold in rows]
+
+
+async def mismatches(db: Reader) -> list[Mismatch]:
+    """The accounts whose balance is not the sum of their entries."""
+    rows = await db.all(
+        "SELECT server_id, account, SUM(balance), SUM(change) FROM ("
+        "  SELECT server_id, id AS account, balance, 0 AS change FROM accounts"
+        "  UNION ALL SELECT server_id, payee, 0, amount FROM ledger"
+        "  UNION ALL SELECT server_id, payer, 0, -amount FROM ledger"
+        ") AS movements GROUP BY server_id, account HAVING SUM(balance) <> SUM(change)"
+    )
+    return [Mismatch(*row) for row in rows]
+
+
+async def size(db: Reader) -> int:
+    return await db.count("SELECT COUNT(*) FROM ledger")
