@@ -1,7 +1,6 @@
 """How scores and characters look. Players are named, since a phone may show a mention in an embed as a bare id."""
 
-from bot.hosting.characters import Deletion, NameInUse, NewCharacter, RolledSet
-from bot.store.characters import Character
+from bot.hosting.characters import Character, Deletion, NameInUse, NewCharacter, RolledSet
 from bot.tabletop.abilities import Ability, Species, abilities, modifier
 from bot.tabletop.rarity import SAMPLES, Rarity
 from bot.tabletop.scores import Score

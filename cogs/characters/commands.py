@@ -4,9 +4,8 @@ import discord
 from discord import app_commands
 
 from bot.hosting import names
-from bot.hosting.characters import NameInUse, chosen_method, suggested_methods
+from bot.hosting.characters import NameInUse, Owner, chosen_method, suggested_methods
 from bot.hosting.settings import Area
-from bot.store.characters import Owner
 from bot.tabletop.abilities import Species
 from cogs.characters import cards
 from cogs.core.cards import Card, replace, reply

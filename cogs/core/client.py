@@ -10,6 +10,7 @@ from discord.ext import commands
 from bot.hosting.services import Hosting
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
+from cogs.core.boards import Boards
 from cogs.core.cards import Card, replace
 from cogs.core.controls import DISMISS
 from cogs.core.errors import ErrorReplies
@@ -36,6 +37,7 @@ class Client(commands.AutoShardedBot):
         super().__init__(commands.when_mentioned, help_command=None, tree_cls=_Tree, **options)
         self.gate = Gate(rate_limit)
         self.errors = ErrorReplies()
+        self.boards = Boards(self)
         self.routes = {DISMISS: Route(_dismiss, None)}
 
     async def on_interaction(self, interaction: Interaction) -> None:

@@ -16,10 +16,10 @@ class Gate:
         self._minute = 0
         self._actions: Counter[int] = Counter()
         self._under_way: set[asyncio.Task[Any]] = set()
-        self._closed = False
+        self.closed = False
 
     def admit(self, interaction: discord.Interaction[Any]) -> None:
-        if self._closed:
+        if self.closed:
             raise Refusal("I am restarting. Try again in a moment; nothing is lost.")
         if task := asyncio.current_task():
             self.track(task)
@@ -33,7 +33,7 @@ class Gate:
 
     async def close(self, patience: float) -> None:
         """Admit nothing more, and let what is under way finish."""
-        self._closed = True
+        self.closed = True
         if self._under_way:
             _, late = await asyncio.wait(self._under_way, timeout=patience)
             for task in late:

@@ -45,3 +45,7 @@ def bar(value: int, most: int) -> str:
     filled = min(max(round(_BAR_CELLS * value / most), 1), _BAR_CELLS - 1)
     filled = 0 if value <= 0 else _BAR_CELLS if value >= most else filled
     return "▰" * filled + "▱" * (_BAR_CELLS - filled)
+
+
+def paragraphs(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))

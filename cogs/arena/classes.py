@@ -1,0 +1,16 @@
+"""Autocomplete for a class, which more than one command asks for."""
+
+from discord import app_commands
+
+from bot.hosting import names
+from cogs.core.client import Interaction, server_of
+from cogs.core.text import clip
+
+
+async def suggest_classes(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    rules = await interaction.client.hosting.rulebook.of(server_of(interaction))
+    blurbs = {class_.name: class_.blurb for class_ in rules.classes.values()}
+    return [
+        app_commands.Choice(name=clip(f"{name}: {blurbs[name]}", 100), value=name)
+        for name in names.matching(typed, blurbs)
+    ]

@@ -1,0 +1,169 @@
+"""/arena, and the buttons that start a fight."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.games.arena.actions import Withdraw
+from bot.games.arena.state import Terms
+from bot.games.arena.view import FightView
+from bot.games.game import is_computer
+from bot.hosting.fighters import NoFighter
+from bot.hosting.presenter import MatchRef, Snapshot
+from bot.hosting.rulebook import find_class
+from bot.hosting.settings import Area
+from bot.refusal import Refusal
+from cogs.arena.classes import suggest_classes
+from cogs.arena.describe import standing_text
+from cogs.arena.newcomer import pursue
+from cogs.arena.pickers import secrets_of
+from cogs.arena.ring import ask_to_quit
+from cogs.arena.rulebook import TOPICS, TURN_TO, rules_card
+from cogs.arena.shortcuts import fight_now_button
+from cogs.arena.wishes import Accept, Challenge, Spar
+from cogs.core.cards import Card, Colour, replace, reply
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import picked
+from cogs.core.feature import Feature, route
+from cogs.core.pages import page_label, pager, turn_page
+from cogs.core.play import match_of, opponent_id, playing
+from cogs.core.text import bold, counted
+
+Pace = Literal["Normal", "Roleplay"]
+Start = Literal["Missile range", "Melee range"]
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+describe_terms = app_commands.describe(
+    pace="Roleplay pace gives more time for each round",
+    start="The range at which the fight starts",
+    specs="Whether items and powers may be brought",
+    classic="Hide your own missiles and spell points, so that counting them takes a move",
+)
+
+
+class ArenaCommands(Feature):
+    area = Area.ARENA
+    group = app_commands.Group(name="arena", description="Duels with secret moves")
+
+    @group.command(description="Challenge a member, or anyone, to a ranked duel")
+    @app_commands.describe(opponent="Leave this out and anyone may accept")
+    @describe_terms
+    async def challenge(
+        self,
+        interaction: Interaction,
+        opponent: discord.User | None = None,
+        pace: Pace | None = None,
+        start: Start | None = None,
+        specs: bool = True,
+        classic: bool = False,
+    ) -> None:
+        rival = opponent_id(interaction, opponent)
+        terms = await self._terms(interaction, True, pace, start, specs, classic)
+        await pursue(interaction, Spar(terms) if rival and is_computer(rival) else Challenge(terms, rival))
+
+    @group.command(description="A practice fight against the computer or a member, with nothing at stake")
+    @app_commands.describe(opponent="Leave this out to face the computer", class_name="The computer's class")
+    @app_commands.rename(class_name="class")
+    @app_commands.autocomplete(class_name=suggest_classes)
+    @describe_terms
+    async def spar(
+        self,
+        interaction: Interaction,
+        opponent: discord.User | None = None,
+        class_name: str | None = None,
+        pace: Pace | None = None,
+        start: Start | None = None,
+        specs: bool = True,
+        classic: bool = False,
+    ) -> None:
+        rival = opponent_id(interaction, opponent)
+        terms = await self._terms(interaction, False, pace, start, specs, classic)
+        if rival and not is_computer(rival):
+            if class_name:
+                raise Refusal("A class is only for the computer. Leave out either the opponent or the class.")
+            await pursue(interaction, Challenge(terms, rival))
+            return
+        rules = await self.hosting.rulebook.of(server_of(interaction))
+        index = list(rules.classes).index(find_class(rules, class_name)) if class_name else None
+        await pursue(interaction, Spar(terms, index))
+
+    @group.command(description="Give up your fight, or call it off if it has not started", extras={"area": None})
+    async def forfeit(self, interaction: Interaction) -> None:
+        server_id = server_of(interaction)
+        owned = await self.hosting.fighters.owned_by(server_id, interaction.user.id)
+        if not owned:
+            raise NoFighter
+        match_id = next((one.match_id for one in sorted(owned, key=lambda one: not one.active) if one.match_id), None)
+        if match_id is None:
+            raise Refusal("You are not in a fight.")
+        await ask_to_quit(interaction, MatchRef(server_id, match_id))
+
+    @group.command(description="This server's fighters, by rank points")
+    async def standings(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._standings(server_of(interaction), 0))
+
+    @group.command(description="How the Arena works: rounds, spells, classes, gold and ranks")
+    @app_commands.describe(topic="Where to start reading")
+    @app_commands.choices(topic=[app_commands.Choice(name=name, value=key) for key, (name, _) in TOPICS.items()])
+    async def rules(self, interaction: Interaction, topic: str = "round") -> None:
+        await reply(
+            interaction, rules_card(await self.hosting.rulebook.of(server_of(interaction)), topic), private=True
+        )
+
+    @route(TURN_TO)
+    async def turn_rules(self, interaction: Interaction) -> None:
+        rules = await self.hosting.rulebook.of(server_of(interaction))
+        await replace(interaction, rules_card(rules, picked(interaction)))
+
+    @route("arena.standings")
+    async def turn_standings(self, interaction: Interaction, number: str) -> None:
+        await turn_page(interaction, await self._standings(server_of(interaction), int(number)))
+
+    @route("duel.accept")
+    async def accept(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await pursue(interaction, Accept(int(match_id), int(step)))
+
+    @route("duel.spar_instead")
+    async def spar_instead(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
+            match: Snapshot[FightView] = await self.hosting.matches.look(ref, interaction.user.id, int(step))
+            if match.view.own:
+                await self.hosting.matches.act(ref, int(step), Withdraw(interaction.user.id), presenter)
+            await pursue(interaction, Spar(match.view.terms))
+
+    @route("duel.rematch")
+    async def rematch(self, interaction: Interaction, match_id: str, _step: str) -> None:
+        view: FightView = (await self.hosting.matches.look(match_of(interaction, match_id), interaction.user.id)).view
+        rival = view.figures[1 - secrets_of(view).seat]
+        if is_computer(rival.player):
+            await pursue(interaction, Spar(view.terms, list(view.rules.classes).index(rival.stats.class_key)))
+        else:
+            await pursue(interaction, Challenge(view.terms, rival.player))
+
+    async def _terms(
+        self, interaction: Interaction, ranked: bool, pace: Pace | None, start: Start | None, specs: bool, classic: bool
+    ) -> Terms:
+        settings = await self.hosting.settings.of(server_of(interaction))
+        return Terms(
+            ranked=ranked,
+            roleplay_pace=settings.roleplay_pace if pace is None else pace == "Roleplay",
+            start_at_melee=start == "Melee range",
+            classic=classic,
+            no_specs=not specs,
+        )
+
+    async def _standings(self, server_id: int, number: int) -> Card:
+        rules, page = (
+            await self.hosting.rulebook.of(server_id),
+            await self.hosting.fighters.standings(server_id, number),
+        )
+        if not page.items:
+            return Card("There are no fighters here yet. Be the first.", rows=[[fight_now_button()]])
+        lines = [
+            f"{MEDALS.get(place) or f'`{place}`'} {bold(fighter.name)} · {counted(fighter.rank_points, 'point')}\n"
+            f"-# {standing_text(rules, fighter.build.class_key, fighter.rank_points)} · "
+            f"{fighter.wins} won, {fighter.losses} lost, {fighter.draws} drawn"
+            for place, fighter in enumerate(page.items, page.offset + 1)
+        ]
+        return Card("\n".join(lines), "Standings", Colour.DONE, page_label(page), [pager(page, "arena.standings")])

@@ -1,0 +1,155 @@
+"""The controls of a duel that is under way. No area switch stops them, so that a fight can always be finished."""
+
+from discord import ButtonStyle
+
+from bot.games.arena.actions import LONGEST_POSE, Choose, Forfeit, Move, Pose, Ready, Withdraw
+from bot.games.arena.state import Phase
+from bot.games.arena.view import FightView
+from bot.hosting.fighters import Busy
+from bot.hosting.names import tidy
+from bot.hosting.presenter import MatchRef, Snapshot
+from bot.refusal import Refusal
+from cogs.arena import pickers
+from cogs.arena.board import DuelFace
+from cogs.core.boards import BoardPresenter, public_message
+from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.client import Interaction
+from cogs.core.controls import address, button, confirmation, filled_in, form, picked
+from cogs.core.feature import Feature, route
+from cogs.core.play import control_id, match_of, playing
+from cogs.core.text import plain
+
+
+class Ring(Feature):
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.boards.faces["duel"] = DuelFace()
+        self.client.errors.offer(Busy, _way_to_the_fight)
+
+    @route("duel.ready")
+    async def ready(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self._act(interaction, match_id, step, Ready(interaction.user.id))
+
+    @route("duel.cancel")
+    async def cancel(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self._act(interaction, match_id, step, Withdraw(interaction.user.id), Card("Called off."))
+
+    @route("duel.decline")
+    async def decline(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self._act(interaction, match_id, step, Withdraw(interaction.user.id))
+
+    @route("duel.move")
+    async def move(self, interaction: Interaction, match_id: str, step: str, move: str) -> None:
+        await self._choose(interaction, match_id, step, pickers.decode(move))
+
+    @route("duel.spell")
+    async def spell(self, interaction: Interaction, match_id: str, step: str, backup: str) -> None:
+        await self._choose(interaction, match_id, step, pickers.decode(picked(interaction), backup))
+
+    @route("duel.cast")
+    async def open_spells(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            match = await self._look(interaction, ref, step)
+            await self._open_picker(interaction, match, pickers.spell_picker(match))
+
+    @route("duel.item")
+    async def open_items(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            match = await self._look(interaction, ref, step)
+            await self._open_picker(interaction, match, pickers.item_picker(match))
+
+    @route("duel.backup")
+    async def change_backup(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            match = await self._look(interaction, ref, step)
+            await replace(interaction, pickers.spell_picker(match, pickers.decode(picked(interaction))))
+
+    @route("duel.status")
+    async def show_status(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            await whisper(interaction, pickers.status(await self._look(interaction, ref, step)))
+
+    @route("duel.pose")
+    async def ask_pose(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            match = await self._look(interaction, ref, step)
+            id_, current = control_id(match, "posed"), pickers.secrets_of(match.view).pose
+            label = "What does your fighter say or do?"
+            await interaction.response.send_modal(
+                form("Strike a pose", id_, label, longest=LONGEST_POSE, value=current)
+            )
+
+    @route("duel.posed")
+    async def pose(self, interaction: Interaction, match_id: str, _step: str) -> None:
+        """Typing takes time, so a pose that misses its round goes with the next instead of being lost."""
+        ref, text = match_of(interaction, match_id), tidy(filled_in(interaction))
+        receipt = Card("Your pose will be shown when the round is revealed." if text else "You have no pose now.")
+        async with playing(interaction, ref, receipt) as presenter:
+            await self.hosting.matches.act(ref, None, Pose(interaction.user.id, text), presenter)
+
+    @route("duel.quit")
+    async def quit(self, interaction: Interaction, match_id: str) -> None:
+        await ask_to_quit(interaction, match_of(interaction, match_id))
+
+    @route("duel.forfeit")
+    async def forfeit(self, interaction: Interaction, match_id: str) -> None:
+        ref = match_of(interaction, match_id)
+        async with playing(interaction, ref, Card("You forfeited.")) as presenter:
+            await self.hosting.matches.act(ref, None, Forfeit(interaction.user.id), presenter)
+
+    @route("duel.show")
+    async def show_here(self, interaction: Interaction, match_id: str) -> None:
+        ref = match_of(interaction, match_id)
+        pickers.secrets_of((await self.hosting.matches.look(ref, interaction.user.id)).view)
+        presenter = BoardPresenter(self.client.boards, interaction, Card("Here it is."), post_here=True)
+        await self.hosting.matches.show(ref, presenter)
+
+    async def _look(self, interaction: Interaction, ref: MatchRef, step: str) -> Snapshot[FightView]:
+        return await self.hosting.matches.look(ref, interaction.user.id, int(step))
+
+    async def _act(
+        self, interaction: Interaction, match_id: str, step: str, action: object, receipt: Card | None = None
+    ) -> None:
+        """The receipt replaces a private message. A click on the board is answered by the board itself."""
+        ref = match_of(interaction, match_id)
+        async with playing(interaction, ref, None if public_message(interaction) else receipt) as presenter:
+            await self.hosting.matches.act(ref, int(step), action, presenter)
+
+    async def _choose(self, interaction: Interaction, match_id: str, step: str, move: Move) -> None:
+        ref, member = match_of(interaction, match_id), interaction.user.id
+
+        def receipt(match: Snapshot[FightView], before: Snapshot[FightView] | None) -> Card | None:
+            # The board ticks off a first choice, but cannot show a change of mind.
+            changed = (
+                before
+                and match.step == before.step
+                and any(figure.player == member and figure.has_chosen for figure in before.view.figures)
+            )
+            return Card(pickers.chosen(match.view, move)) if changed or not public_message(interaction) else None
+
+        async with playing(interaction, ref, receipt) as presenter:
+            await self.hosting.matches.act(ref, int(step), Choose(member, move), presenter)
+
+    async def _open_picker(self, interaction: Interaction, match: Snapshot[FightView], picker: Card) -> None:
+        # The picker's own token cannot reach the board, so this click's token is kept for that.
+        await interaction.response.defer()
+        self.client.boards.adopt(match, interaction)
+        await reply(interaction, picker, private=True)
+
+
+async def ask_to_quit(interaction: Interaction, ref: MatchRef) -> None:
+    match: Snapshot[FightView] = await interaction.client.hosting.matches.look(ref, interaction.user.id)
+    pickers.secrets_of(match.view)
+    if match.view.phase is Phase.OVER:
+        raise Refusal("That fight is over.")
+    if match.view.phase is Phase.FIGHTING:
+        cost = "It counts as a loss, and your fee is gone." if match.view.ranked else "Sparring costs you nothing."
+        card = confirmation(f"Forfeit this fight? {cost}", "Yes, forfeit", address("duel.forfeit", ref.id))
+    else:
+        card = confirmation("The fight has not started, so this is free.", "Call it off", control_id(match, "cancel"))
+    await whisper(interaction, card)
+
+
+def _way_to_the_fight(busy: Busy) -> Card:
+    show = button("Show the fight", address("duel.show", busy.match.id), ButtonStyle.primary)
+    return Card(plain(str(busy)), rows=[[show, button("Leave it", address("duel.quit", busy.match.id))]])

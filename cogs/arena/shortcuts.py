@@ -1,0 +1,13 @@
+"""Routes that more than one feature puts on its buttons."""
+
+from discord import ButtonStyle
+
+from cogs.core.cards import Control
+from cogs.core.controls import button
+
+FIGHT_NOW = "fight_now"
+IMPROVE = "fighter.improve"
+
+
+def fight_now_button() -> Control:
+    return button("Fight now", FIGHT_NOW, ButtonStyle.success, emoji="⚔️")

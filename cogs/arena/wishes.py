@@ -1,0 +1,78 @@
+"""What a member set out to do. It fits into a button's id, so it can wait while they make their first fighter."""
+
+from dataclasses import dataclass
+
+from bot.games.arena.state import Terms
+from bot.hosting.duels import Crossed
+from bot.hosting.presenter import MatchRef
+from cogs.core.boards import place_of
+from cogs.core.cards import Card
+from cogs.core.client import Interaction, server_of
+from cogs.core.play import opener, playing
+
+_FLAGS = {"r": "ranked", "p": "roleplay_pace", "m": "start_at_melee", "c": "classic", "n": "no_specs"}
+
+
+@dataclass(frozen=True)
+class Spar:
+    """Against the computer, in the class at that place in the ruleset, or in any."""
+
+    terms: Terms
+    class_index: int | None = None
+
+
+@dataclass(frozen=True)
+class Challenge:
+    terms: Terms
+    opponent: int | None = None
+
+
+@dataclass(frozen=True)
+class Accept:
+    match_id: int
+    step: int
+
+
+Wish = Spar | Challenge | Accept
+
+
+def encode(wish: Wish) -> str:
+    match wish:
+        case Spar(terms, number) | Challenge(terms, number):
+            flags = "".join(letter for letter, name in _FLAGS.items() if getattr(terms, name))
+            return f"{'s' if isinstance(wish, Spar) else 'c'}.{flags}.{'' if number is None else number}"
+        case Accept(match_id, step):
+            return f"a.{match_id}.{step}"
+
+
+def decode(text: str) -> Wish:
+    kind, first, second = text.split(".")
+    if kind == "a":
+        return Accept(int(first), int(second))
+    terms = Terms(**{name: letter in first for letter, name in _FLAGS.items()})
+    return (Spar if kind == "s" else Challenge)(terms, int(second) if second else None)
+
+
+async def grant(interaction: Interaction, wish: Wish) -> None:
+    """Raises `NoFighter` if the member has none."""
+    hosting, server_id, member = interaction.client.hosting, server_of(interaction), interaction.user.id
+    match wish:
+        case Spar(terms, index):
+            classes = dict(enumerate((await hosting.rulebook.of(server_id)).classes))
+            class_key = None if index is None else classes.get(index)
+            await hosting.duels.spar(server_id, place_of(interaction), member, class_key, terms, opener(interaction))
+        case Challenge(terms, opponent):
+            try:
+                place = place_of(interaction)
+                await hosting.duels.challenge(server_id, place, member, opponent, terms, opener(interaction))
+            except Crossed as crossed:
+                await _accept(
+                    interaction, crossed.match, None, Card("They had challenged you too, so the fight is on.")
+                )
+        case Accept(match_id, step):
+            await _accept(interaction, MatchRef(server_id, match_id), step, None)
+
+
+async def _accept(interaction: Interaction, ref: MatchRef, step: int | None, receipt: Card | None) -> None:
+    async with playing(interaction, ref, receipt) as presenter:
+        await interaction.client.hosting.duels.accept(ref, step, interaction.user.id, presenter)

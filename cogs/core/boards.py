@@ -1,0 +1,184 @@
+"""Keeps each match's public board up to date.
+
+It works through interaction tokens where it can, since Discord's global rate limit does not count those.
+"""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, NamedTuple, Protocol
+
+import aiohttp
+import discord
+
+from bot.hosting.presenter import Placement, Snapshot
+from cogs.core.cards import Card, reply, whisper
+
+log = logging.getLogger(__name__)
+
+TOKEN_LIFE = timedelta(minutes=14)
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE = 10003, 10008
+UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+
+AnyInteraction = discord.Interaction[Any]
+Receipt = Callable[[Snapshot[Any], Snapshot[Any] | None], Card | None]
+"""Takes the match after and before an action, and gives the private answer, if the board is not answer enough."""
+
+
+class Face(Protocol):
+    """How one game looks."""
+
+    def board(self, match: Snapshot[Any]) -> Card: ...
+
+    def keepsake(self, match: Snapshot[Any]) -> Card:
+        """What a board is left as once a newer one stands below it."""
+
+
+class Handle(NamedTuple):
+    """An interaction whose token can edit a board."""
+
+    interaction: AnyInteraction
+    message_id: int
+    is_follow_up: bool = False
+
+    async def edit(self, **changes: Any) -> None:
+        if self.is_follow_up:
+            await self.interaction.followup.edit_message(self.message_id, **changes)
+        elif self.interaction.response.is_done():
+            await self.interaction.edit_original_response(**changes)
+        else:
+            await self.interaction.response.edit_message(**changes)
+
+
+@dataclass
+class Boards:
+    client: discord.Client
+    faces: dict[str, Face] = field(default_factory=dict)
+    handles: dict[int, Handle] = field(default_factory=dict)
+    """By match. Only a shortcut: without one, the board is reached through its channel."""
+
+    def handle(self, match: Snapshot[Any]) -> Handle | None:
+        handle = self.handles.get(match.ref.id)
+        fresh = handle and discord.utils.utcnow() - handle.interaction.created_at < TOKEN_LIFE
+        return handle if handle and fresh and handle.message_id == match.placement.message_id else None
+
+    def adopt(self, match: Snapshot[Any], click: AnyInteraction) -> bool:
+        """Edit the board by this click's token from now on, if the click was on the board."""
+        if click.message is None or click.message.id != match.placement.message_id:
+            return False
+        self.handles[match.ref.id] = Handle(click, click.message.id)
+        return True
+
+
+@dataclass
+class BoardPresenter:
+    """Shows one change of one match. With no interaction, it speaks for a timer."""
+
+    boards: Boards
+    interaction: AnyInteraction | None = None
+    receipt: Receipt | Card | None = None
+    post_here: bool = False
+    """Post a new board where the interaction is, as for a match that it has just opened."""
+
+    async def stall(self) -> None:
+        if self.interaction and not self.interaction.response.is_done():
+            try:
+                await self.interaction.response.defer(ephemeral=True)
+            except UNDELIVERED as error:
+                log.warning("Could not ask a member to wait: %s", error)
+
+    async def present(self, match: Snapshot[Any], before: Snapshot[Any] | None) -> Placement | None:
+        face = self.boards.faces[match.game]
+        card = face.board(match)
+        await self._acknowledge(match, self.receipt(match, before) if callable(self.receipt) else self.receipt)
+        try:
+            if match.shown_page == match.page and not self.post_here:
+                return None if await self._edit(match, card.for_edit()) else await self._post(match, card)
+            on_show = before and before.page == match.shown_page
+            await self._edit(match, face.keepsake(before).for_edit() if before and on_show else {"view": None})
+            return await self._post(match, card)
+        finally:
+            if match.deadline is None:
+                self.boards.handles.pop(match.ref.id, None)
+
+    async def _acknowledge(self, match: Snapshot[Any], receipt: Card | None) -> None:
+        """Answer the interaction now, unless editing or posting the board will."""
+        interaction = self.interaction
+        if interaction is None:
+            return
+        try:
+            if receipt:
+                await whisper(interaction, receipt)
+            elif not self.post_here and (clicked := public_message(interaction)):
+                if self.boards.adopt(match, interaction):
+                    return
+                # A board that should have lost its buttons, such as one posted just before a crash.
+                await Handle(interaction, clicked.id).edit(view=None)
+        except UNDELIVERED as error:
+            log.warning("Could not answer a click in match %s: %s", match.ref.id, error)
+
+    async def _edit(self, match: Snapshot[Any], changes: dict[str, Any]) -> bool:
+        """Returns false if the board is gone."""
+        channel_id, _, message_id = match.placement
+        if message_id is None:
+            return False
+        if handle := self.boards.handle(match):
+            try:
+                await handle.edit(**changes)
+                return True
+            except UNDELIVERED:
+                del self.boards.handles[match.ref.id]
+        try:
+            await self.boards.client.get_partial_messageable(channel_id).get_partial_message(message_id).edit(**changes)
+        except UNDELIVERED as error:
+            if getattr(error, "code", None) in (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE):
+                return False
+            log.warning("Could not edit the board of match %s: %s", match.ref.id, error)
+        return True
+
+    async def _post(self, match: Snapshot[Any], card: Card) -> Placement | None:
+        place = match.placement
+        if self.post_here and self.interaction:
+            place, voice = place_of(self.interaction), self.interaction
+        elif handle := self.boards.handle(match):
+            voice = handle.interaction
+        elif self.interaction and self.interaction.channel_id == place.channel_id:
+            voice = self.interaction
+        else:
+            return await self._send(match, card, place)
+        is_follow_up = voice.response.is_done()
+        try:
+            message_id = await reply(voice, card)
+        except UNDELIVERED:
+            return await self._send(match, card, place)
+        if message_id:
+            self.boards.handles[match.ref.id] = Handle(voice, message_id, is_follow_up)
+        return place._replace(message_id=message_id)
+
+    async def _send(self, match: Snapshot[Any], card: Card, place: Placement) -> Placement | None:
+        # The same nonce for the same post, so that a retry after a crash does not show the board twice.
+        nonce = f"{hash((match.ref.id, match.page, match.placement.message_id or 0, place.channel_id)):x}"
+        try:
+            message = await self.boards.client.get_partial_messageable(place.channel_id).send(
+                **card.for_send(), nonce=nonce
+            )
+        except UNDELIVERED as error:
+            if getattr(error, "code", None) == UNKNOWN_CHANNEL and place.parent_id:
+                return await self._send(match, card, Placement(place.parent_id))
+            log.warning("Could not post the board of match %s: %s", match.ref.id, error)
+            # A refusal will not pass by itself, so it is recorded, and not tried again at every start.
+            refused = isinstance(error, discord.Forbidden | discord.NotFound)
+            return place._replace(message_id=None) if refused else None
+        return place._replace(message_id=message.id)
+
+
+def public_message(interaction: AnyInteraction) -> discord.Message | None:
+    """The message whose control was used, unless it is a private one."""
+    return interaction.message if interaction.message and not interaction.message.flags.ephemeral else None
+
+
+def place_of(interaction: AnyInteraction) -> Placement:
+    assert interaction.channel_id
+    channel = interaction.channel
+    return Placement(interaction.channel_id, channel.parent_id if isinstance(channel, discord.Thread) else None)

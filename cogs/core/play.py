@@ -1,0 +1,71 @@
+"""What every game's cog does with a click on a match."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import discord
+
+from bot.games.game import COMPUTER
+from bot.hosting.matches import Stale
+from bot.hosting.presenter import MatchRef, Snapshot
+from bot.refusal import Refusal
+from cogs.core.boards import BoardPresenter, Receipt, public_message
+from cogs.core.cards import Card, Control, reply
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import address, link
+
+
+def match_of(interaction: Interaction, match_id: str) -> MatchRef:
+    return MatchRef(server_of(interaction), int(match_id))
+
+
+def control_id(match: Snapshot[Any], action: str, *arguments: object) -> str:
+    """Routed to `<game>.<action>`, whose handler takes the match id, the step and the arguments."""
+    return address(f"{match.game}.{action}", match.ref.id, match.step, *arguments)
+
+
+def opener(interaction: Interaction) -> BoardPresenter:
+    """For a match that this interaction starts."""
+    return BoardPresenter(interaction.client.boards, interaction, post_here=True)
+
+
+@asynccontextmanager
+async def playing(
+    interaction: Interaction, ref: MatchRef, receipt: Receipt | Card | None = None
+) -> AsyncIterator[BoardPresenter]:
+    """A presenter for this click. If the click turns out to be stale, it leads to the live board instead."""
+    boards, matches = interaction.client.boards, interaction.client.hosting.matches
+    try:
+        yield BoardPresenter(boards, interaction, receipt)
+    except Stale as stale:
+        notice = str(stale)
+        if public_message(interaction):
+            await matches.show(ref, BoardPresenter(boards, interaction))
+            await reply(interaction, Card(notice, rows=[board_link(await matches.look(ref))]), private=True)
+        else:
+            await matches.show(
+                ref, BoardPresenter(boards, interaction, lambda now, _: Card(notice, rows=[board_link(now)]))
+            )
+
+
+def board_link(match: Snapshot[Any]) -> list[Control]:
+    channel_id, _, message_id = match.placement
+    url = f"https://discord.com/channels/{match.ref.server_id}/{channel_id}" + (f"/{message_id}" if message_id else "")
+    return [link("Go to the board", url)]
+
+
+def dice_proof(match: Snapshot[Any]) -> str:
+    """A footer: the seal until the end, and then the seed that it is the SHA-256 of."""
+    return f"Dice seed: {match.seed}" if match.seed else f"Dice seal: {match.seal}"
+
+
+def opponent_id(interaction: Interaction, opponent: discord.User | None) -> int | None:
+    """Naming this bot means playing the computer."""
+    if opponent is None:
+        return None
+    if interaction.client.user and opponent.id == interaction.client.user.id:
+        return COMPUTER
+    if opponent.bot:
+        raise Refusal("Other bots cannot play. Name a member, or me to play the computer.")
+    return opponent.id

@@ -1,0 +1,114 @@
+"""The first thing a server sees, and /help."""
+
+import logging
+from typing import NamedTuple
+
+import discord
+from discord import app_commands
+
+from bot.hosting.settings import Area
+from cogs.arena.shortcuts import fight_now_button
+from cogs.core.boards import UNDELIVERED
+from cogs.core.cards import Card, Colour, replace, reply
+from cogs.core.client import Client, Interaction
+from cogs.core.controls import Option, menu, picked
+from cogs.core.feature import Feature, route
+from cogs.core.text import paragraphs
+
+log = logging.getLogger(__name__)
+
+
+class Topic(NamedTuple):
+    title: str
+    area: Area | None
+    summary: str
+    commands: tuple[str, ...]
+    notes: str = ""
+
+
+TOPICS = {
+    "dice": Topic(
+        "Dice",
+        Area.DICE,
+        "`/roll 4d6kh3` rolls any dice",
+        ("roll", "r"),
+        "`1d20+5 adv` advantage\n`4d6kh3` keep the highest 3\n`2d6!` explode\n`2d6r1` reroll 1s once\n"
+        "`6d10t7` count 7s and up\n`6x 4d6k3` six times over\n`1d20+4 hit; 1d8 damage` two rolls",
+    ),
+    "arena": Topic(
+        "The Arena",
+        Area.ARENA,
+        "`/arena challenge` starts a duel",
+        ("arena",),
+        "Each round both fighters choose a move in secret. Then the dice decide.",
+    ),
+    "fighters": Topic("Fighters", Area.ARENA, "`/fighter create` makes your own", ("fighter",)),
+    "pig": Topic(
+        "Pig",
+        Area.GAMES,
+        "`/pig play` presses your luck",
+        ("pig",),
+        "**Roll** to add to your turn, but a 1 loses it. **Hold** to bank it. First to 100 wins.\n"
+        "With two dice, double 1s add 25 and other doubles count twice.",
+    ),
+    "characters": Topic("Characters", Area.CHARACTERS, "`/stats` rolls six scores", ("stats", "character")),
+    "server": Topic("Running a server", None, "`/settings` and `/host`", ("settings", "host")),
+}
+TURN_TO = "help"
+
+
+class Welcome(Feature):
+    @Feature.listener()
+    async def on_guild_join(self, server: discord.Guild) -> None:
+        card = Card(
+            "I roll any dice, and host duels with secret moves.\n"
+            "**Fight now** has you sparring in three taps. `/help` shows the rest.",
+            "Critfizzle is here",
+            Colour.CALL,
+            rows=[[fight_now_button()]],
+        )
+        for channel in filter(None, [server.system_channel, *server.text_channels]):
+            allowed = channel.permissions_for(server.me)
+            if allowed.view_channel and allowed.send_messages and allowed.embed_links:
+                try:
+                    await channel.send(**card.for_send())
+                except UNDELIVERED as error:
+                    log.warning("Could not greet server %s: %s", server.id, error)
+                return
+
+    @app_commands.command(name="help", description="What I can do, and a button to start fighting")
+    @app_commands.describe(topic="What to read about")
+    @app_commands.choices(topic=[app_commands.Choice(name=topic.title, value=key) for key, topic in TOPICS.items()])
+    @app_commands.allowed_installs(guilds=True, users=True)
+    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+    async def show_help(self, interaction: Interaction, topic: str | None = None) -> None:
+        await reply(interaction, await self._card(interaction, topic), private=True)
+
+    @route(TURN_TO)
+    async def turn_to(self, interaction: Interaction) -> None:
+        await replace(interaction, await self._card(interaction, picked(interaction)))
+
+    async def _card(self, interaction: Interaction, key: str | None) -> Card:
+        # Outside a server that has the bot, only dice work.
+        off = frozenset(Area) - {Area.DICE}
+        if interaction.guild_id and not (interaction.is_user_integration() and not interaction.is_guild_integration()):
+            off = (await self.hosting.settings.of(interaction.guild_id)).areas_off
+        topics = {name: topic for name, topic in TOPICS.items() if topic.area not in off}
+        options = [Option(name, topic.title, chosen=name == key) for name, topic in topics.items()]
+        rows = [[] if Area.ARENA in off else [fight_now_button()], [menu("Read more", TURN_TO, options)]]
+        if key is None:
+            text = "\n".join(f"**{topic.title}**\n{topic.summary}" for topic in topics.values())
+            return Card(text, "Critfizzle", Colour.INFO, rows=rows)
+        topic = TOPICS[key]
+        return Card(paragraphs(topic.notes, self._reference(topic)), topic.title, Colour.INFO, rows=rows)
+
+    def _reference(self, topic: Topic) -> str:
+        return "\n".join(
+            f"`/{command.qualified_name}`\n-# {command.description}"
+            for command in self.client.tree.walk_commands()
+            if isinstance(command, app_commands.Command) and command.qualified_name.split()[0] in topic.commands
+        )
+
+
+async def setup(client: Client) -> None:
+    await client.add_cog(Welcome(client))
