@@ -9,12 +9,14 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from importlib import resources
 from typing import Any
 
 from simcord import ChannelHandle, Env, MemberActor
 from simcord.components import walk_components
 from simcord.preview import Preview
 from simcord.preview._pages import _Page
+from simcord.preview._server import PreviewServer
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +37,14 @@ class _Shown:
     """For each place on a message: the id of the control there, and the first revision that showed it."""
 
 
+class _AmendedServer(PreviewServer):
+    async def _static(self, request: Any) -> Any:
+        response = await super()._static(request)
+        if request.path == "/app.js":
+            response.text += resources.files("bot").joinpath("live_page.js").read_text("utf-8")
+        return response
+
+
 class LivePage(Preview):
     def __init__(self, env: Env, channel: ChannelHandle, members: Sequence[MemberActor], port: int) -> None:
         super().__init__(
@@ -51,6 +61,7 @@ class LivePage(Preview):
             assets=None,
             port=port,
         )
+        self._server = _AmendedServer(self, port)
         self._turn = asyncio.Lock()  # simcord refuses an operation that overlaps another, so they queue here.
         self._shown: dict[str, _Shown] = {}
 
@@ -66,7 +77,6 @@ class LivePage(Preview):
             await asyncio.sleep(TICK)
 
     def _publish_news(self) -> None:
-        """Only when there is any: a redraw under the pointer could swallow a click."""
         for page in list(self._pages.values()):
             if self._shown[page.id].events != len(self.env.backend.transcript):
                 self._publish(page, reason="refresh")

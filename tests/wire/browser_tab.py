@@ -25,6 +25,10 @@ class Tab:
     def messages(self):
         return list(self.state["messages"].values())
 
+    async def script(self):
+        async with self._session.get(f"{self._origin}/app.js") as response:
+            return await response.text()
+
     async def poll(self):
         self.state = await self._call("GET", "state")
 
