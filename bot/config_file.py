@@ -33,6 +33,8 @@ def read(path: Path) -> dict[str, object]:
 def _advice(line: str, error: tomllib.TOMLDecodeError) -> str:
     if "overwrite" in str(error):
         return "it sets a key for the second time"
+    if line.startswith("```"):
+        return "remove the ``` lines that were copied with it"
     if "\\" in line:
         return BACKSLASH_ADVICE
     if re.search("[“”‘’]", line):

@@ -118,6 +118,7 @@ def test_a_token_loses_what_was_pasted_around_it(pasted):
         (f"{TOKEN} = 1", "has an unknown key. "),
         (f'token = ["{TOKEN}"]', "token in config.toml must be text in quotes."),
         (f'rate_limit = "{TOKEN}"', "rate_limit in config.toml must be a whole number"),
+        ("```toml\nrate_limit = 5\n```", "remove the ``` lines"),
         ("rate_limit = true", "must be a whole number"),
         ("rate_limit = -1", "must be a whole number"),
         ("shard_count = 0", "from 1 up"),
