@@ -30,8 +30,8 @@ class Timers(Feature):
 
     @tasks.loop(seconds=1)
     async def tick(self) -> None:
-        # A bot that is shutting down takes no clicks, so nobody may lapse.
-        if self.client.gate.closed:
+        # A bot that is offline or shutting down takes no clicks, so nobody may lapse.
+        if not self._online or self.client.gate.closed:
             return
         try:
             due = await self.hosting.timekeeper.claim_due(lambda server_id: self._shard(server_id) in self._online)

@@ -54,7 +54,7 @@ async def test_a_second_start_finds_the_same_server_and_its_data(tmp_path):
     async with local_page(tmp_path) as second:
         await view_as(second, "Host")
         assert await second.slash("settings show")
-        assert "roleplay" in str(second.messages[-1]["embeds"])
+        assert "roleplay" in str(second.messages[-1]["components"])
     assert first.state["channel"] == second.state["channel"]
     assert [viewer["id"] for viewer in first.state["viewers"]] == [viewer["id"] for viewer in second.state["viewers"]]
 

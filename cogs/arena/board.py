@@ -16,8 +16,6 @@ from cogs.core.controls import button
 from cogs.core.play import control_id, dice_proof
 from cogs.core.text import bar, bold, countdown, counted, listed, paragraphs, plain
 
-STORY_LIMIT = 2800
-
 Duel = Snapshot[FightView]
 
 
@@ -34,7 +32,7 @@ class DuelFace:
             return Card(f"{bold(view.figures[0].stats.name)} made a challenge.", colour=Colour.PAST)
         if view.phase is Phase.ANNOUNCED or _is_first_board(view):
             return Card(_introductions(view), _billing(view), Colour.PAST, dice_proof(match))
-        return Card(_story(view) or "The fight is on.", colour=Colour.PAST)
+        return Card(f"{narrate(view)}\n{_score(view)}" if view.story else "The fight is on.", colour=Colour.PAST)
 
 
 def _challenge(match: Duel, deadline: str) -> Card:
@@ -45,7 +43,7 @@ def _challenge(match: Duel, deadline: str) -> Card:
         f"{bold(challenger.name)}, {standing_text(view.rules, challenger.class_key, challenger.rank_points)}, "
         f"challenges {whom}.",
         _terms(view),
-        f"Expires {deadline}.",
+        f"-# Expires {deadline}.",
     )
     answers = [button("Accept", control_id(match, "accept"), ButtonStyle.success)]
     if view.invited:
@@ -63,7 +61,7 @@ def _announcement(match: Duel, deadline: str) -> Card:
         _introductions(view),
         _terms(view),
         f"Waiting for {listed([bold(figure.stats.name) for figure in waiting])}.\n"
-        f"Until then, cancelling is free. Expires {deadline}.",
+        f"-# Until then, cancelling is free. Expires {deadline}.",
     )
     row = [
         button("Ready", control_id(match, "ready"), ButtonStyle.success),
@@ -74,13 +72,14 @@ def _announcement(match: Duel, deadline: str) -> Card:
 
 def _round(match: Duel, deadline: str) -> Card:
     view, first = match.view, _is_first_board(match.view)
-    call = f"**Round {view.round}** · {view.ranges[0][1]} range\nChoose in secret. Time is up {deadline}."
-    text = paragraphs(_introductions(view) if first else _story(view), _health(view), call)
+    call = f"**Round {view.round}** · {view.ranges[0][1]} range\n-# Choose in secret. Ends {deadline}."
+    text = paragraphs(_introductions(view), call) if first else paragraphs(narrate(view), _health(view), call)
     # Someone who is watching the fight needs no ping every minute.
     opening = view.round == 1 and not first
     away = [one for one in view.figures if one.can_move and (opening or one.lapses or view.terms.roleplay_pace)]
     pings = _members([figure for figure in away if not figure.has_chosen])
-    return Card(text, _billing(view), Colour.PLAY, dice_proof(match) if first else "", _moves(match), pings)
+    title = _billing(view) if view.round == 1 else ""
+    return Card(text, title, Colour.PLAY, dice_proof(match) if first else "", _moves(match), pings)
 
 
 def _moves(match: Duel) -> list[list[Control]]:
@@ -115,7 +114,7 @@ def _result(match: Duel) -> Card:
     drawn = view.outcomes[0].result is Result.DRAW
     title = "A draw" if drawn else f"🏆 {listed(best)} {'wins' if len(best) == 1 else 'win'}"
     rewards = "\n".join(_reward(view, figure) for figure in view.figures) if view.ranked else "Sparring pays nothing."
-    text = paragraphs(_story(view), _health(view), _verdict(view, view.ending, drawn), rewards)
+    text = paragraphs(narrate(view), _health(view), _verdict(view, view.ending, drawn), rewards)
     row = [button("Rematch", control_id(match, "rematch"), ButtonStyle.primary)]
     if any(outcome.points for outcome in view.outcomes):
         row.append(button("Spend points", IMPROVE, ButtonStyle.success))
@@ -218,23 +217,19 @@ def _terms(view: FightView) -> str:
     return "\n".join(lines)
 
 
-def _story(view: FightView) -> str:
-    story = narrate(view, STORY_LIMIT)
-    return story and f"{story}\nScore: **{score(view)}**"
-
-
-def score(view: FightView) -> str:
+def _score(view: FightView) -> str:
     ahead = sorted(view.figures, key=lambda figure: -figure.hp)
     leader = "even" if ahead[0].hp == ahead[1].hp else plain(ahead[0].stats.name)
-    return "/".join(str(figure.hp).replace("-", "−") for figure in ahead) + f" {leader}"
+    return f"Score: **{'/'.join(str(figure.hp).replace('-', '−') for figure in ahead)} {leader}**"
 
 
 def _health(view: FightView) -> str:
-    return "\n".join(
-        f"{_mark(view, figure)}{bold(figure.stats.name)}{_condition(view, figure)}\n"
-        f"{bar(figure.hp, figure.stats.hp)} **{max(figure.hp, 0)}**/{figure.stats.hp}"
+    bars = [
+        f"{_mark(view, figure)}{bold(figure.stats.name)}\n"
+        f"{bar(figure.hp, figure.stats.hp)} **{max(figure.hp, 0)}**/{figure.stats.hp}{_condition(view, figure)}"
         for figure in view.figures
-    )
+    ]
+    return "\n".join([_score(view), *bars] if view.story else bars)
 
 
 def _mark(view: FightView, figure: Figure) -> str:
@@ -245,7 +240,7 @@ def _condition(view: FightView, figure: Figure) -> str:
     if view.ending:
         return ""
     notes = [
-        f"{plain(view.rules.statuses[lasting.status].name.lower())} ({lasting.last_round - view.round + 1})"
+        f"{plain(view.rules.statuses[lasting.status].name.lower())} to round {lasting.last_round}"
         for lasting in figure.lasting
         if not lasting.blocked
     ]
@@ -253,4 +248,4 @@ def _condition(view: FightView, figure: Figure) -> str:
         notes.append("recovering")
     if figure.lapses:
         notes.append(f"lapsed {figure.lapses} of {view.rules.limits.lapses}")
-    return "".join(f" · {note}" for note in notes)
+    return "\n-# " + " · ".join(notes) if notes else ""

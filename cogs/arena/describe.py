@@ -53,7 +53,7 @@ def effects_text(rules: Ruleset, effects: Effects) -> str:
         effects.needs and _NEEDS[effects.needs],
     ]
     text = "; ".join(filter(None, parts))
-    return text[:1].upper() + text[1:]
+    return text if effects.damage else text[:1].upper() + text[1:]
 
 
 def spell_cost(spell: Spell) -> str:
@@ -88,8 +88,8 @@ def stat_lines(rules: Ruleset, stats: Stats) -> list[str]:
     return [
         f"{points} · {scores}",
         f"Initiative d{stats.initiative_die} · {crit}",
-        plain(melee_text(rules, stats.melee)),
-        plain(missile_text(rules, stats.missile, stats.missiles)),
+        f"⚔️ {plain(melee_text(rules, stats.melee))}",
+        f"🏹 {plain(missile_text(rules, stats.missile, stats.missiles))}",
     ]
 
 

@@ -9,6 +9,8 @@ from bot.games.arena.view import FightView
 from cogs.arena.describe import move_text, signed
 from cogs.core.text import bold, counted, plain
 
+LONGEST_STORY = 2800
+
 
 @dataclass
 class _Call:
@@ -19,8 +21,8 @@ class _Call:
         return " ".join(self.words) + ("\n-# " + " · ".join(self.dice) if self.dice else "")
 
 
-def narrate(view: FightView, limit: int) -> str:
-    """The latest rounds that fit within the limit."""
+def narrate(view: FightView) -> str:
+    """The latest rounds that fit on a board."""
     rounds: list[list[ev.Event]] = []
     for event in view.story:
         if not rounds or isinstance(event, ev.RoundBegan):
@@ -28,7 +30,7 @@ def narrate(view: FightView, limit: int) -> str:
         rounds[-1].append(event)
     told = [_Narrator(view).tell(events) for events in rounds]
     skipped = 0
-    while len("\n\n".join(told[skipped:])) > limit and skipped + 1 < len(told):
+    while len("\n\n".join(told[skipped:])) > LONGEST_STORY and skipped + 1 < len(told):
         skipped += 1
     note = [f"-# {counted(skipped, 'earlier round')} left out"] if skipped else []
     return "\n\n".join(note + told[skipped:])
@@ -55,6 +57,7 @@ class _Narrator:
         self._calls: list[_Call] = []
         self._revealed: dict[int, ev.Revealed] = {}
         self._initiative = _Call([])
+        self._spoken_of: set[int] = set()
 
     def tell(self, events: list[ev.Event]) -> str:
         for event in events:
@@ -65,6 +68,7 @@ class _Narrator:
         return plain(self._view.figures[seat].stats.name)
 
     def _call(self, emoji: str, seat: int, words: str, *dice: str) -> None:
+        self._spoken_of.add(seat)
         self._calls.append(_Call([f"{emoji} **{self._name(seat)}** {words}"], list(dice)))
 
     def _add(self, words: str, *dice: str) -> None:
@@ -77,11 +81,13 @@ class _Narrator:
                 self._initiative.words.append(f"**Round {number}**")
                 self._calls.append(self._initiative)
             case ev.Posed(seat, text):
-                self._call("🎭", seat, f"*{plain(text)}*")
+                self._calls.append(_Call([f"🎭 **{self._name(seat)}**: *{plain(text)}*"]))
             case ev.Revealed():
                 self._reveal(event)
             case ev.Fell(seat, hp):
-                self._call("💀", seat, f"falls at {hp} hp.".replace("-", "−"))
+                too_slow = seat in self._revealed and seat not in self._spoken_of
+                unmade = f", too soon for {self._choice(seat)}" if too_slow else ""
+                self._call("💀", seat, f"falls at {str(hp).replace('-', '−')} hp{unmade}.")
             case ev.Forfeited(seat, by_lapse):
                 lapses = counted(self._view.figures[seat].lapses, "round")
                 self._call("🏳️", seat, f"has let {lapses} lapse, and forfeits." if by_lapse else "forfeits.")
@@ -99,15 +105,15 @@ class _Narrator:
         self._revealed[event.seat] = event
         modifier = signed(event.modifier) if event.modifier else ""
         label = "" if self._initiative.dice else "Initiative: "
-        choice = plain(move_text(self._rules, event.move))
-        self._initiative.dice.append(f"{label}{self._name(event.seat)} {event.face}{modifier} ({choice})")
+        self._initiative.dice.append(f"{label}{self._name(event.seat)} {event.face}{modifier}")
 
     def _hear_move(self, event: ev.Event) -> None:
         match event:
             case ev.Stopped(seat, None):
                 self._call("💫", seat, "spends the round recovering.")
             case ev.Stopped(seat, str(status)):
-                self._call("💫", seat, f"is {self._status(status)} and loses the move.")
+                lost = f"the move ({self._choice(seat)})" if seat in self._revealed else "the round"
+                self._call("💫", seat, f"is {self._status(status)} and loses {lost}.")
             case ev.Passed(seat):
                 self._call("💤", seat, "is out of time, and passes." if self._revealed[seat].lapsed else "passes.")
             case ev.Stepped(seat, _, kind, wasted):
@@ -139,13 +145,14 @@ class _Narrator:
         elif not hits:
             self._call(emoji, event.seat, f"misses with the {name}.", rolls)
         else:
-            critical = any(swing.critical for swing in event.swings)
+            multiplies = self._view.figures[event.seat].stats.crit_factor > 1
+            critical = multiplies and any(swing.critical for swing in event.swings)
             verb = "lands a **critical hit**" if critical else ["hits", "hits twice", "hits three times"][len(hits) - 1]
             words = f"{verb} with the {name} for **{sum(hit.total for hit in hits)}**."
             self._call(emoji, event.seat, words, rolls, "damage " + ", ".join(map(working, hits)))
 
     def _cast(self, event: ev.CastRolled) -> None:
-        what = plain(move_text(self._rules, self._revealed[event.seat].move)) if event.spell else "a count"
+        what = self._choice(event.seat) if event.spell else "a count"
         roll = f"to cast {event.needed}+: {event.face}"
         if event.face == 1:
             self._call("🫠", event.seat, f"**critfizzles** {what}, and loses the next round.", roll)
@@ -176,6 +183,9 @@ class _Narrator:
             case ev.StatusLaid(seat, status, first, last):
                 span = f"in round {first}" if first == last else f"in rounds {first} to {last}"
                 self._add(f"{self._name(seat)} is **{self._status(status)}** {span}.")
+
+    def _choice(self, seat: int) -> str:
+        return plain(move_text(self._rules, self._revealed[seat].move))
 
     def _status(self, key: str) -> str:
         return plain(self._rules.statuses[key].name.lower())

@@ -13,7 +13,7 @@ import aiohttp
 import discord
 
 from bot.hosting.presenter import Placement, Snapshot
-from cogs.core.cards import Card, reply, whisper
+from cogs.core.cards import Card, reply, whisper, without_controls
 
 log = logging.getLogger(__name__)
 
@@ -95,8 +95,10 @@ class BoardPresenter:
         try:
             if match.shown_page == match.page and not self.post_here:
                 return None if await self._edit(match, card.for_edit()) else await self._post(match, card)
-            on_show = before and before.page == match.shown_page
-            await self._edit(match, face.keepsake(before).for_edit() if before and on_show else {"view": None})
+            if before and before.page == match.shown_page:
+                await self._edit(match, face.keepsake(before).for_edit())
+            elif old_board := await self._fetch(match):
+                await self._edit(match, without_controls(old_board))
             return await self._post(match, card)
         finally:
             if match.deadline is None:
@@ -114,9 +116,19 @@ class BoardPresenter:
                 if self.boards.adopt(match, interaction):
                     return
                 # A board that should have lost its buttons, such as one posted just before a crash.
-                await Handle(interaction, clicked.id).edit(view=None)
+                await Handle(interaction, clicked.id).edit(**without_controls(clicked))
         except UNDELIVERED as error:
             log.warning("Could not answer a click in match %s: %s", match.ref.id, error)
+
+    async def _fetch(self, match: Snapshot[Any]) -> discord.Message | None:
+        channel_id, _, message_id = match.placement
+        clicked = self.interaction.message if self.interaction else None
+        if message_id is None or (clicked and clicked.id == message_id):
+            return clicked if message_id else None
+        try:
+            return await self.boards.client.get_partial_messageable(channel_id).fetch_message(message_id)
+        except UNDELIVERED:
+            return None
 
     async def _edit(self, match: Snapshot[Any], changes: dict[str, Any]) -> bool:
         """Returns false if the board is gone."""

@@ -7,13 +7,15 @@ from enum import IntEnum
 from typing import Any
 
 import discord
+from discord import ui
 
-from cogs.core.text import clip
+from cogs.core.text import clip, mention
 
 CONTENT_LIMIT = 2000
 TEXT_LIMIT = 4000
+MOST_COMPONENTS = 40
 
-Control = discord.ui.Button[Any] | discord.ui.Select[Any]
+Control = ui.Button[Any] | ui.Select[Any]
 
 
 class Colour(IntEnum):
@@ -26,7 +28,7 @@ class Colour(IntEnum):
 
 @dataclass(frozen=True)
 class Card:
-    """Short text alone goes out as an ordinary message; with a title or colour, as an embed."""
+    """With a title or colour it is drawn as a panel, in which blank lines part the sections."""
 
     text: str
     title: str = ""
@@ -36,46 +38,60 @@ class Card:
     pings: Sequence[int] = ()
     file: tuple[str, bytes] | None = None
 
-    def for_edit(self) -> dict[str, Any]:
-        """Arguments that replace all that a message held."""
-        as_embed = self.title or self.colour or len(self.text) > CONTENT_LIMIT
-        # A mention inside an embed notifies nobody.
-        content = " ".join(f"<@{user_id}>" for user_id in self.pings) if as_embed else self.text
-        return {
-            "content": content or None,
-            "embeds": [self._embed()] if as_embed else [],
-            "view": self._view(),
-            "allowed_mentions": discord.AllowedMentions(
-                everyone=False, roles=False, replied_user=False, users=[discord.Object(id_) for id_ in self.pings]
-            ),
-        }
-
     def for_send(self) -> dict[str, Any]:
-        arguments = {name: value for name, value in self.for_edit().items() if value}
-        if self.file:
-            name, data = self.file
-            arguments["file"] = discord.File(io.BytesIO(data), name)
-        return arguments
+        if self.title or self.colour or self.pings or any(self.rows) or len(self.text) > CONTENT_LIMIT:
+            return {"view": self._layout(), "allowed_mentions": self._mentions()}
+        # Bare text goes as an ordinary message, which Discord can search, quote and show in a notification.
+        file = {"file": discord.File(io.BytesIO(self.file[1]), self.file[0])} if self.file else {}
+        return {"content": self.text, **file}
 
-    def _embed(self) -> discord.Embed:
-        embed = discord.Embed(
-            title=clip(self.title, 256) or None,
-            description=clip(self.text, TEXT_LIMIT),
-            colour=int(self.colour or Colour.INFO),
-        )
-        return embed.set_footer(text=clip(self.footer, 1000)) if self.footer else embed
+    def for_edit(self) -> dict[str, Any]:
+        """Always a layout, since a message that has been one can never be anything else."""
+        return {"content": None, "view": self._layout(), "allowed_mentions": self._mentions()}
 
-    def _view(self) -> discord.ui.View | None:
-        if not any(self.rows):
-            return None
-        view = discord.ui.View(timeout=None)
-        for number, row in enumerate(filter(None, self.rows)):
-            for control in row:
-                control.row = number
-                view.add_item(control)
-        # discord.py keeps every running view in memory. Ours need none: clicks are routed by their ids.
-        view.stop()
-        return view
+    def _mentions(self) -> discord.AllowedMentions:
+        users = [discord.Object(user_id) for user_id in self.pings]
+        return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
+
+    def _layout(self) -> ui.LayoutView:
+        call = " ".join(map(mention, self.pings))
+        heading = self.title and f"### {clip(self.title, 200)}\n"
+        small_print = self.footer and f"\n-# {clip(self.footer, 300)}"
+        text = heading + clip(self.text, TEXT_LIMIT - len(call + heading + small_print)) + small_print
+        parts: list[ui.Item[Any]] = [ui.TextDisplay(call)] if call else []
+        rows: list[ui.Item[Any]] = [ui.ActionRow(*row) for row in self.rows if row]
+        if self.title or self.colour:
+            room = MOST_COMPONENTS - len(parts) - 1 - len(rows) - sum(map(len, self.rows))
+            parts.append(_panel(text, self.colour or Colour.INFO, room))
+        else:
+            parts.append(ui.TextDisplay(text))
+        return _unmanaged(parts + rows)
+
+
+def _panel(text: str, colour: Colour, room: int) -> ui.Container[Any]:
+    """`room` is how many components it may hold. The last section takes in all that would not fit."""
+    panel: ui.Container[Any] = ui.Container(accent_colour=int(colour))
+    for section in filter(str.strip, text.split("\n\n", (room - 1) // 2)):
+        if panel.children:
+            panel.add_item(ui.Separator())
+        panel.add_item(ui.TextDisplay(section))
+    return panel
+
+
+def without_controls(message: discord.Message) -> dict[str, Any]:
+    """Arguments for an edit that leaves a card as it is, but for its buttons and menus."""
+    parts = ui.LayoutView.from_message(message).children
+    view = _unmanaged([part for part in parts if not isinstance(part, ui.ActionRow)])
+    return {"view": view, "allowed_mentions": discord.AllowedMentions.none()}
+
+
+def _unmanaged(parts: list[ui.Item[Any]]) -> ui.LayoutView:
+    view = ui.LayoutView(timeout=None)
+    for part in parts:
+        view.add_item(part)
+    # discord.py keeps every running view in memory. Ours need none: clicks are routed by their ids.
+    view.stop()
+    return view
 
 
 async def reply(interaction: discord.Interaction[Any], card: Card, *, private: bool = False) -> int | None:

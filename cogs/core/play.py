@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from textwrap import wrap
 from typing import Any
 
 import discord
@@ -57,7 +58,8 @@ def board_link(match: Snapshot[Any]) -> list[Control]:
 
 def dice_proof(match: Snapshot[Any]) -> str:
     """A footer: the seal until the end, and then the seed that it is the SHA-256 of."""
-    return f"Dice seed: {match.seed}" if match.seed else f"Dice seal: {match.seal}"
+    label, digits = ("seed", match.seed) if match.seed else ("seal", match.seal)
+    return f"Dice {label}: {' '.join(wrap(digits, 16))}"  # In groups, or it would run off a phone's screen.
 
 
 def opponent_id(interaction: Interaction, opponent: discord.User | None) -> int | None:

@@ -4,7 +4,8 @@ import re
 
 from bot.hosting.names import tidy
 
-_MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]|(?<=^\d)\.(?= )")
+_MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]")
+_LIST_NUMBER = re.compile(r"^(\d+)\. ")
 # Escapes do not stop these from becoming mentions and links, but a zero-width space does.
 _LIVE = re.compile(r"(?<=@)(?=\S)|(?<=:)(?=//)|(?<=discord)(?=(?:app)?\.(?:gg|com|new|gift))", re.IGNORECASE)
 _BAR_CELLS = 10
@@ -12,7 +13,8 @@ _BAR_CELLS = 10
 
 def plain(typed: str) -> str:
     """Text from a member, on one line, with no power to ping, link or format."""
-    return _LIVE.sub("\u200b", _MARKUP.sub(r"\\\g<0>", tidy(typed)))
+    escaped = _LIST_NUMBER.sub(r"\1\\. ", _MARKUP.sub(r"\\\g<0>", tidy(typed)))
+    return _LIVE.sub("\u200b", escaped)
 
 
 def bold(typed: str) -> str:

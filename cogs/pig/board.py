@@ -48,12 +48,12 @@ def _gathering(match: Game, deadline: str) -> Card:
     accept = button("Accept", control_id(match, "do", "join"), ButtonStyle.success)
     leave = control_id(match, "do", "leave")
     if table.invited:
-        text = paragraphs(f"{host} challenges you.", _rules(table), f"Expires {deadline}.")
+        text = paragraphs(f"{host} challenges you.", _rules(table), f"-# Expires {deadline}.")
         return Card(text, _title(table), Colour.CALL, rows=[[accept, button("Decline", leave)]], pings=[table.invited])
     alone = len(table.seats) == 1
     seated = f"At the table ({len(table.seats)} of {table.most_players}): {listed([bold(s.name) for s in table.seats])}"
     text = paragraphs(
-        _rules(table), seated, f"**Accept** takes a seat, and {host} starts the game. Expires {deadline}."
+        _rules(table), seated, f"**Accept** takes a seat, and {host} starts the game.\n-# Expires {deadline}."
     )
     start = button("Start", control_id(match, "do", "start"), ButtonStyle.primary, enabled=not alone)
     solo = [button("Play the computer instead", control_id(match, "do", "play_computer"))] if alone else []
@@ -67,7 +67,7 @@ def _turn(match: Game, deadline: str) -> Card:
     if table.rolls:
         call = [f"{bold(seat.name)} has **{table.turn_total}** this turn.", _dice(table.rolls)]
     opening = _rules(table) if isinstance(table.story[0], RolledOff) else ""
-    text = paragraphs(opening, _story(table), _scores(table), "\n".join([*call, f"Time is up {deadline}."]))
+    text = paragraphs(opening, _story(table), _scores(table), "\n".join([*call, f"-# Holds by itself {deadline}."]))
     hold = f"Hold ({seat.score + table.turn_total})" if table.rolls else "Hold"
     row = [
         button("Roll", control_id(match, "do", "roll"), ButtonStyle.primary, emoji="🎲"),

@@ -5,15 +5,19 @@ import discord
 from bot.app import Critfizzle
 
 
+def parts_of(components):
+    for part in components:
+        yield part
+        yield from parts_of(getattr(part, "children", []))
+
+
 def text_of(message):
-    parts = [message.content]
-    for embed in message.embeds:
-        parts += [embed.title, embed.description, embed.footer.text]
-    return "\n".join(filter(None, parts))
+    shown = [part.content for part in parts_of(message.components) if isinstance(part, discord.TextDisplay)]
+    return "\n".join(filter(None, [message.content, *shown]))
 
 
 def controls_of(message):
-    return [control for row in message.components for control in row.children]
+    return [part for part in parts_of(message.components) if isinstance(part, discord.Button | discord.SelectMenu)]
 
 
 class Answer:
@@ -86,6 +90,15 @@ class Server:
     @property
     def board(self):
         return text_of(self.public()[-1])
+
+    def channel_calls(self):
+        """The requests that count against Discord's global limit."""
+        return [request for request in self.env.http_requests if request.path.startswith("/channels")]
+
+    async def dispatch(self, event, *arguments):
+        with self.env._bot_scope():
+            self.env.bot.dispatch(event, *arguments)
+        await self.env.settle()
 
     async def restart(self, downtime=0):
         """Replace the bot without letting it say goodbye."""

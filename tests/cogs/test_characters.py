@@ -159,7 +159,7 @@ async def test_one_character_is_always_active(ada):
         await ada.slash("character roll", name=name)
     assert "**Cy** · active" in (await ada.slash("character list")).text
     await ada.slash("character use", name="ANN")
-    assert (await ada.slash("character sheet")).text.startswith("Ann")
+    assert (await ada.slash("character sheet")).text.startswith("### Ann")
     await ada.slash("character delete", name="Ann")
     await ada.press("Delete")
     listed = (await ada.slash("character list")).text
