@@ -113,6 +113,10 @@ def _tell(table: Table, event: Event) -> str:
     match event:
         case RolledOff(faces):
             return "-# Roll-off: " + ", ".join(f"{_name(table, player)} {face}" for player, face in faces)
+        case TurnEnded(player, rolls, 0, TurnEnd.BUST):
+            return f"💥 {_name(table, player)} rolls a 1 at once.\n{_dice(rolls)}"
+        case TurnEnded(player, _, 0, TurnEnd.LAPSED):
+            return f"💤 {_name(table, player)} is out of time."
         case TurnEnded(player, rolls, points, how):
             words = _TURN_ENDS[how].format(name=_name(table, player), points=points)
             return "\n".join(filter(None, [words, _dice(rolls)]))
