@@ -82,8 +82,8 @@ class Duels:
         (fight, rules), server_id = _duel(match), match.row.server_id
         fighter = await active_fighter(db, server_id, member)
         require_idle(fighter)
-        unranked = await self._why_unranked(db, server_id, rules, member, opponent) if fight.terms.ranked else None
-        if fight.terms.ranked and not unranked:
+        unranked = await self._why_unranked(db, server_id, rules, member, opponent) if fight.ranked else None
+        if fight.ranked and not unranked:
             await self._require_rested(db, fighter)
         stats = stats_of(rules, fighter.name, fighter.build, fighter.rank_points)
         return Join(member, Entrant(stats, fighter.build.specs, fighter.id, fighter.balance), unranked)
@@ -94,7 +94,8 @@ class Duels:
         if opponent.match_id:
             theirs = await self._matches.load(db, MatchRef(opponent.server_id, opponent.match_id))
             other, _ = _duel(theirs)
-            if (other.phase, other.invited, other.terms) == (Phase.CHALLENGE, challenger.player, fight.terms):
+            open_to_us = other.phase is Phase.CHALLENGE and other.invited in (None, challenger.player)
+            if open_to_us and other.terms == fight.terms:
                 raise Crossed(theirs.ref)
         if fight.terms.ranked and not challenger.unranked:
             require_near_ranks(rules, challenger.entrant.stats.rank_points, opponent.rank_points)

@@ -13,7 +13,7 @@ from bot.games.game import Action, Game, State
 from bot.games.play import Playthrough
 from bot.hosting.clock import Clock
 from bot.hosting.kinds import Kind
-from bot.hosting.presenter import Presenter, Snapshot
+from bot.hosting.presenter import Presenter, Snapshot, Undelivered
 from bot.hosting.turnstile import Turnstile
 from bot.refusal import Refusal
 from bot.store import matches as rows
@@ -21,6 +21,8 @@ from bot.store.database import Store
 from bot.store.ids import new_id
 from bot.store.matches import LogRow, MatchRef, MatchRow, Placement
 from bot.store.session import Reader, Transaction
+
+REPOST_SECONDS = 5
 
 
 class Stale(Refusal):
@@ -68,6 +70,8 @@ class Matches:
         self._turnstile = Turnstile()
         self.soonest_deadline = -math.inf
         """No deadline is earlier than this, which spares an idle bot from asking the database every second."""
+        self.undelivered: dict[MatchRef, int] = {}
+        """When to try again to post a board. A restart forgets these, and redraws every board anyway."""
 
     async def open(
         self,
@@ -124,7 +128,11 @@ class Matches:
             due = match.row.deadline is not None and match.row.deadline <= self._clock()
             return [match.game.timeout(match.state)] if due else []
 
-        await self.act(ref, None, if_still_due, presenter)
+        if ref in self.undelivered:  # Nobody lapses to a board that they never saw.
+            await self.restart_turn(ref)
+            await self.show(ref, presenter)
+        else:
+            await self.act(ref, None, if_still_due, presenter)
 
     async def restart_turn(self, ref: MatchRef) -> None:
         async with self._store.transaction(ref.server_id) as tx:
@@ -181,7 +189,12 @@ class Matches:
     async def _present(self, match: Match, before: Match | None, presenter: Presenter) -> None:
         if match.row.deadline is not None:
             self.soonest_deadline = min(self.soonest_deadline, match.row.deadline)
-        placement = await presenter.present(match.snapshot(), before.snapshot() if before else None)
+        self.undelivered.pop(match.ref, None)
+        try:
+            placement = await presenter.present(match.snapshot(), before.snapshot() if before else None)
+        except Undelivered:
+            self.undelivered[match.ref] = self._clock() + REPOST_SECONDS
+            return
         if placement:
             async with self._store.transaction(match.row.server_id) as tx:
                 await rows.mark_shown(tx, match.row.id, match.row.page, placement)

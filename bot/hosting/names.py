@@ -13,6 +13,7 @@ SHORTEST, LONGEST = 2, 32
 _LONGEST_TYPED = 200  # Folding is slow, and nothing longer can match.
 _JOINERS = "\u200c\u200d"  # Invisible, but emoji and several scripts need them.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # Letters and symbols that are drawn as nothing.
+_UNSEEN_MARKS = " \u17b4\u17b5\u180b\u180c\u180d\u180f"
 
 
 def tidy(text: str) -> str:
@@ -30,14 +31,14 @@ def key(name: str) -> str:
 
 def _is_ornament(char: str) -> bool:
     # Only the accents of European scripts: in others, such as kana, a mark makes a different letter.
-    return "\u0300" <= char <= "\u036f" or "\ufe00" <= char <= "\ufe0f" or char in _JOINERS or char == " "
+    return "\u0300" <= char <= "\u036f" or "\ufe00" <= char <= "\ufe0f" or char in _JOINERS or char in _UNSEEN_MARKS
 
 
 def checked(name: str) -> str:
     """The name as it will be stored."""
     name = tidy(name)
-    if not SHORTEST <= len(name) <= LONGEST or not key(name):
-        visible = len(name) if key(name) else 0
+    visible = len(name) if any(unicodedata.category(char)[0] in "LNPS" for char in name) else 0
+    if not SHORTEST <= visible <= LONGEST:
         raise Refusal(f"A name needs {SHORTEST} to {LONGEST} visible characters, and that one has {visible}.")
     return name
 

@@ -26,6 +26,10 @@ class Snapshot(Generic[View]):
     """Only once the match is over."""
 
 
+class Undelivered(Exception):
+    """A board could not be posted, for a cause that may pass."""
+
+
 class Presenter(Protocol):
     async def stall(self) -> None:
         """The match is busy, and whoever is waiting for an answer should be told that one is coming."""
@@ -33,5 +37,5 @@ class Presenter(Protocol):
     async def present(self, match: Snapshot[Any], before: Snapshot[Any] | None) -> Placement | None:
         """Bring the board up to date. Returns where the page now is, if that has changed.
 
-        `before` is the match just ahead of the action, if there was one.
+        `before` is the match just ahead of the action, if there was one. Raises `Undelivered`.
         """

@@ -30,8 +30,15 @@ class Timekeeper:
         self._not_before: dict[MatchRef, float] = {}
 
     async def claim_due(self, serves: Serves) -> list[MatchRef]:
-        """The matches whose time is up. Each must be passed to `expire`, and is not offered again meanwhile."""
+        """The matches that need the timer. Each must be passed to `expire`, and is not offered again meanwhile."""
         now = self._clock()
+        unposted = [ref for ref, retry_at in self._matches.undelivered.items() if retry_at <= now]
+        due = dict.fromkeys(unposted + await self._out_of_time(now))
+        claimed = [ref for ref in due if serves(ref.server_id) and self._not_before.get(ref, 0) <= now]
+        self._not_before |= dict.fromkeys(claimed, math.inf)
+        return claimed
+
+    async def _out_of_time(self, now: int) -> list[MatchRef]:
         if now < self._matches.soonest_deadline:
             return []
         # Reset ahead of the queries, so that a deadline committed during them is not overwritten.
@@ -42,9 +49,7 @@ class Timekeeper:
             soonest = await rows.next_deadline(self._store.reader) or math.inf
         finally:
             self._matches.soonest_deadline = min(self._matches.soonest_deadline, soonest)
-        claimed = [ref for ref in due if serves(ref.server_id) and self._not_before.get(ref, 0) <= now]
-        self._not_before |= dict.fromkeys(claimed, math.inf)
-        return claimed
+        return due
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
         try:

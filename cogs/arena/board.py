@@ -12,7 +12,7 @@ from cogs.arena.describe import SCORE_LEGEND, signed, standing_text, stat_lines
 from cogs.arena.narration import narrate
 from cogs.arena.shortcuts import FIGHT_NOW, IMPROVE
 from cogs.core.cards import Card, Colour, Control
-from cogs.core.controls import button
+from cogs.core.controls import address, button
 from cogs.core.play import control_id, dice_proof
 from cogs.core.text import bar, bold, countdown, counted, listed, paragraphs, plain
 
@@ -116,8 +116,11 @@ def _result(match: Duel) -> Card:
     rewards = "\n".join(_reward(view, figure) for figure in view.figures) if view.ranked else "Sparring pays nothing."
     text = paragraphs(narrate(view), _health(view), _verdict(view, view.ending, drawn), rewards)
     row = [button("Rematch", control_id(match, "rematch"), ButtonStyle.primary)]
-    if any(outcome.points for outcome in view.outcomes):
-        row.append(button("Spend points", IMPROVE, ButtonStyle.success))
+    row += [
+        button("Spend points", address(IMPROVE, figure.fighter_id), ButtonStyle.success)
+        for figure in view.figures
+        if view.outcomes[figure.seat].points
+    ]
     return Card(text, title, Colour.DONE, dice_proof(match), [row])
 
 

@@ -74,8 +74,13 @@ class Newcomer(Feature):
     async def take_name(self, interaction: Interaction, wish: str, class_key: str, name: str) -> None:
         server_id, member = server_of(interaction), interaction.user.id
         fighter = await self.hosting.fighters.create(server_id, member, name, class_key, unless_any=True)
-        await replace(interaction, Card(f"{bold(fighter.name)} enters the Arena. `/fighter sheet` shows the rest."))
-        await wishes.grant(interaction, wishes.decode(wish))
+        welcome, wanted = f"{bold(fighter.name)} enters the Arena.", wishes.decode(wish)
+        if await wishes.is_gone(interaction, wanted):
+            text = f"{welcome} That challenge is gone by now, but the computer is always ready."
+            await replace(interaction, Card(text, rows=[[fight_now_button()]]))
+        else:
+            await replace(interaction, Card(f"{welcome} `/fighter sheet` shows the rest."))
+            await wishes.grant(interaction, wanted)
 
 
 async def pursue(interaction: Interaction, wish: wishes.Wish) -> None:

@@ -5,6 +5,7 @@ from discord import ButtonStyle
 from bot.games.arena.actions import LONGEST_POSE, Choose, Forfeit, Move, Pose, Ready, Withdraw
 from bot.games.arena.state import Phase
 from bot.games.arena.view import FightView
+from bot.games.game import is_computer
 from bot.hosting.fighters import Busy
 from bot.hosting.names import tidy
 from bot.hosting.presenter import MatchRef, Snapshot
@@ -16,7 +17,7 @@ from cogs.core.cards import Card, replace, reply, whisper
 from cogs.core.client import Interaction
 from cogs.core.controls import address, button, confirmation, filled_in, form, picked
 from cogs.core.feature import Feature, route
-from cogs.core.play import control_id, match_of, playing
+from cogs.core.play import board_link, control_id, match_of, playing
 from cogs.core.text import plain
 
 
@@ -100,9 +101,13 @@ class Ring(Feature):
     @route("duel.show")
     async def show_here(self, interaction: Interaction, match_id: str) -> None:
         ref = match_of(interaction, match_id)
-        pickers.secrets_of((await self.hosting.matches.look(ref, interaction.user.id)).view)
-        presenter = BoardPresenter(self.client.boards, interaction, Card("Here it is."), post_here=True)
-        await self.hosting.matches.show(ref, presenter)
+        match: Snapshot[FightView] = await self.hosting.matches.look(ref, interaction.user.id)
+        pickers.secrets_of(match.view)
+        # In another channel, an opponent might not be able to follow.
+        alone = any(is_computer(figure.player) for figure in match.view.figures)
+        here = alone or interaction.channel_id == match.placement.channel_id
+        receipt = Card("Here it is.") if here else Card("Your fight is in another channel.", rows=[board_link(match)])
+        await self.hosting.matches.show(ref, BoardPresenter(self.client.boards, interaction, receipt, post_here=here))
 
     async def _look(self, interaction: Interaction, ref: MatchRef, step: str) -> Snapshot[FightView]:
         return await self.hosting.matches.look(ref, interaction.user.id, int(step))

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from bot.games.arena.state import Terms
+from bot.games.arena.actions import Withdraw
+from bot.games.arena.state import Phase, Terms
 from bot.hosting.duels import Crossed
+from bot.hosting.fighters import Busy
 from bot.hosting.presenter import MatchRef
-from cogs.core.boards import place_of
+from cogs.core.boards import BoardPresenter, place_of
 from cogs.core.cards import Card
 from cogs.core.client import Interaction, server_of
 from cogs.core.play import opener, playing
@@ -53,6 +55,14 @@ def decode(text: str) -> Wish:
     return (Spar if kind == "s" else Challenge)(terms, int(second) if second else None)
 
 
+async def is_gone(interaction: Interaction, wish: Wish) -> bool:
+    """Whether it is for a challenge that has since been taken or has expired."""
+    if not isinstance(wish, Accept):
+        return False
+    match = await interaction.client.hosting.matches.look(MatchRef(server_of(interaction), wish.match_id))
+    return match.step != wish.step
+
+
 async def grant(interaction: Interaction, wish: Wish) -> None:
     """Raises `NoFighter` if the member has none."""
     hosting, server_id, member = interaction.client.hosting, server_of(interaction), interaction.user.id
@@ -74,5 +84,14 @@ async def grant(interaction: Interaction, wish: Wish) -> None:
 
 
 async def _accept(interaction: Interaction, ref: MatchRef, step: int | None, receipt: Card | None) -> None:
+    hosting, member = interaction.client.hosting, interaction.user.id
     async with playing(interaction, ref, receipt) as presenter:
-        await interaction.client.hosting.duels.accept(ref, step, interaction.user.id, presenter)
+        try:
+            await hosting.duels.accept(ref, step, member, presenter)
+        except Busy as busy:
+            # Whoever accepts a challenge has no more use for an unanswered one of their own.
+            own = await hosting.matches.look(busy.match)
+            if own.view.phase is not Phase.CHALLENGE:
+                raise
+            await hosting.matches.act(own.ref, own.step, Withdraw(member), BoardPresenter(interaction.client.boards))
+            await hosting.duels.accept(ref, step, member, presenter)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol
 import aiohttp
 import discord
 
-from bot.hosting.presenter import Placement, Snapshot
+from bot.hosting.presenter import Placement, Snapshot, Undelivered
 from cogs.core.cards import Card, reply, whisper, without_controls
 
 log = logging.getLogger(__name__)
@@ -112,13 +112,20 @@ class BoardPresenter:
         try:
             if receipt:
                 await whisper(interaction, receipt)
-            elif not self.post_here and (clicked := public_message(interaction)):
+            elif not self.post_here and public_message(interaction):
                 if self.boards.adopt(match, interaction):
                     return
-                # A board that should have lost its buttons, such as one posted just before a crash.
-                await Handle(interaction, clicked.id).edit(**without_controls(clicked))
+                await self._retire_clicked(interaction)
         except UNDELIVERED as error:
             log.warning("Could not answer a click in match %s: %s", match.ref.id, error)
+
+    async def _retire_clicked(self, click: AnyInteraction) -> None:
+        """For a board that should have lost its buttons, such as one posted just before a crash."""
+        await self.stall()
+        # The click carries the board as it was, and after a double tap that is no longer how it is.
+        board = await click.original_response()
+        if any(isinstance(part, discord.ActionRow) for part in board.components):
+            await click.edit_original_response(**without_controls(board))
 
     async def _fetch(self, match: Snapshot[Any]) -> discord.Message | None:
         channel_id, _, message_id = match.placement
@@ -149,7 +156,7 @@ class BoardPresenter:
             log.warning("Could not edit the board of match %s: %s", match.ref.id, error)
         return True
 
-    async def _post(self, match: Snapshot[Any], card: Card) -> Placement | None:
+    async def _post(self, match: Snapshot[Any], card: Card) -> Placement:
         place = match.placement
         if self.post_here and self.interaction:
             place, voice = place_of(self.interaction), self.interaction
@@ -168,7 +175,7 @@ class BoardPresenter:
             self.boards.handles[match.ref.id] = Handle(voice, message_id, is_follow_up)
         return place._replace(message_id=message_id)
 
-    async def _send(self, match: Snapshot[Any], card: Card, place: Placement) -> Placement | None:
+    async def _send(self, match: Snapshot[Any], card: Card, place: Placement) -> Placement:
         # The same nonce for the same post, so that a retry after a crash does not show the board twice.
         nonce = f"{hash((match.ref.id, match.page, match.placement.message_id or 0, place.channel_id)):x}"
         try:
@@ -179,9 +186,10 @@ class BoardPresenter:
             if getattr(error, "code", None) == UNKNOWN_CHANNEL and place.parent_id:
                 return await self._send(match, card, Placement(place.parent_id))
             log.warning("Could not post the board of match %s: %s", match.ref.id, error)
-            # A refusal will not pass by itself, so it is recorded, and not tried again at every start.
-            refused = isinstance(error, discord.Forbidden | discord.NotFound)
-            return place._replace(message_id=None) if refused else None
+            # A refusal will not pass by itself, so it is recorded, and the match's clock runs on.
+            if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
+                return place._replace(message_id=None)
+            raise Undelivered from error
         return place._replace(message_id=message.id)
 
 

@@ -101,8 +101,8 @@ class FighterCommands(Feature):
         await reply(interaction, sheets.export(await self._rules(interaction), fighter), private=True)
 
     @route(IMPROVE)
-    async def improve(self, interaction: Interaction, fighter_id: str | None = None) -> None:
-        fighter = await (self._own_by_id(interaction, fighter_id) if fighter_id else self._own(interaction))
+    async def improve(self, interaction: Interaction, fighter_id: str) -> None:
+        fighter = await self._own_by_id(interaction, fighter_id)
         await whisper(interaction, sheets.spending(await self._rules(interaction), fighter))
 
     @route("fighter.buy")

@@ -30,7 +30,7 @@ class PigFace:
     def keepsake(self, match: Game) -> Card:
         table = match.view
         if table.phase is Phase.GATHERING:
-            return Card(f"{bold(table.seats[0].name)} opened a game of Pig.", colour=Colour.PAST)
+            return Card(f"{bold(table.seats[0].name)} opened a game of Pig.", "", Colour.PAST, dice_proof(match))
         return Card(_story(table), colour=Colour.PAST, footer=_seal(match))
 
 
@@ -49,7 +49,9 @@ def _gathering(match: Game, deadline: str) -> Card:
     leave = control_id(match, "do", "leave")
     if table.invited:
         text = paragraphs(f"{host} challenges you.", _rules(table), f"-# Expires {deadline}.")
-        return Card(text, _title(table), Colour.CALL, rows=[[accept, button("Decline", leave)]], pings=[table.invited])
+        return Card(
+            text, _title(table), Colour.CALL, dice_proof(match), [[accept, button("Decline", leave)]], [table.invited]
+        )
     alone = len(table.seats) == 1
     seated = f"At the table ({len(table.seats)} of {table.most_players}): {listed([bold(s.name) for s in table.seats])}"
     text = paragraphs(
@@ -57,7 +59,7 @@ def _gathering(match: Game, deadline: str) -> Card:
     )
     start = button("Start", control_id(match, "do", "start"), ButtonStyle.primary, enabled=not alone)
     solo = [button("Play the computer instead", control_id(match, "do", "play_computer"))] if alone else []
-    return Card(text, _title(table), Colour.CALL, rows=[[accept, start, button("Leave", leave)], solo])
+    return Card(text, _title(table), Colour.CALL, dice_proof(match), [[accept, start, button("Leave", leave)], solo])
 
 
 def _turn(match: Game, deadline: str) -> Card:
@@ -92,9 +94,8 @@ def _is_solo(table: Table) -> bool:
 
 
 def _seal(match: Game) -> str:
-    """On the game's first board, which against the computer is its only one."""
-    table = match.view
-    return dice_proof(match) if _is_solo(table) or table.page == 1 else ""
+    """A game against the computer may have had no gathering to show it."""
+    return dice_proof(match) if _is_solo(match.view) else ""
 
 
 def _name(table: Table, player: int) -> str:

@@ -65,13 +65,14 @@ class PigTable(Feature):
             await self.hosting.matches.act(ref, int(step), _action(interaction, cast(ActionType, action)), presenter)
 
     @route("pig.quit")
-    async def ask_to_leave(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)):
-            table: Table = (await self.hosting.matches.look(ref, step=int(step))).view
-            if interaction.user.id not in table.players:
-                raise Refusal(NOT_YOUR_GAME)
-            question = "Leave this game? You cannot come back to it."
-            await whisper(interaction, confirmation(question, "Yes, leave", address("pig.leave", ref.id)))
+    async def ask_to_leave(self, interaction: Interaction, match_id: str, _step: str) -> None:
+        """Whatever the step, or every roll would outdate the button under a waiting player's thumb."""
+        ref = match_of(interaction, match_id)
+        table: Table = (await self.hosting.matches.look(ref)).view
+        if interaction.user.id not in table.players:
+            raise Refusal(NOT_YOUR_GAME)
+        question = "Leave this game? You cannot come back to it."
+        await whisper(interaction, confirmation(question, "Yes, leave", address("pig.leave", ref.id)))
 
     @route("pig.leave")
     async def leave(self, interaction: Interaction, match_id: str) -> None:

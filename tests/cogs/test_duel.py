@@ -289,3 +289,92 @@ async def test_a_host_opens_a_night_and_rewards_roleplay(server, ada, ben, host)
     assert "**Birch** gets **20 gp**" in (await host.slash("host award", member=ben, gold=20)).text
     await host.slash("host close")
     assert "challenges anyone" in (await ben.slash("arena challenge")).text
+
+
+@pytest.mark.parametrize("ends", [False, True])
+async def test_a_board_that_discord_failed_to_take_is_posted_again(server, ada, ben, dice, ends):
+    await begin(ada, ben)
+    await ada.press("Pass")
+    await ben.slash("arena forfeit")
+    server.env.inject_error("POST", "/webhooks/*", status=503)
+    server.env.inject_error("POST", "/channels/*/messages", status=503)
+    dice(*[] if ends else [1, 2])
+    await ben.press("Yes, forfeit" if ends else "Pass")
+    assert not live_boards(server)
+    await server.env.advance_time(7)
+    assert ("Ash wins" if ends else "**Round 2**") in server.board
+    assert len(live_boards(server)) == 1
+
+
+async def test_a_fight_cannot_be_moved_out_of_the_opponents_sight(server, ada, ben):
+    await begin(ada, ben)
+    arena, server.channel = server.channel, server.guild.create_text_channel("den")
+    await server.env.settle()
+    await ada.slash("arena spar")
+    assert "another channel" in (await ada.press("Show the fight")).text
+    assert not server.public()
+    server.channel = arena
+    assert "Attack" in ben.buttons()
+
+
+async def test_challenging_someone_who_challenged_anyone_accepts(server, ada, ben):
+    await create(ada, "Ash")
+    await create(ben, "Birch")
+    await ada.slash("arena challenge")
+    await ben.slash("arena challenge", opponent=ada)
+    assert "Ready" in ben.buttons()
+
+
+async def test_accepting_withdraws_a_challenge_of_ones_own(server, ada, ben):
+    await create(ada, "Ash")
+    await create(ben, "Birch")
+    await ada.slash("arena challenge")
+    await ben.slash("arena challenge", start="Melee range")
+    await ada.press("Accept")
+    assert "start at melee" in server.board
+    assert "Ready" in ada.buttons()
+    assert "Accept" not in ben.buttons()
+
+
+async def test_a_newcomer_who_is_too_slow_for_a_challenge_is_offered_the_computer(server, ada, ben):
+    await create(ada, "Ash")
+    await ada.slash("arena challenge")
+    await ben.press("Accept")
+    await ben.press("Warrior")
+    await ada.press("Cancel")
+    assert "Birch** enters" in (await ben.submit(await ben.press("Type my own"), "Birch")).text
+    await ben.press("Fight now")
+    assert "Attack" in ben.buttons()
+
+
+async def test_spend_points_opens_the_winner_even_if_another_fighter_is_active(server, ada, ben, dice):
+    await begin(ada, ben, start="Melee range")
+    await create(ada, "Second")
+    for _ in range(2):
+        dice(6, 1, 20, 9)
+        await ada.press("Attack")
+        await ben.press("Pass")
+    assert "**4 bonus points** to spend" in (await ada.press("Spend points")).text
+
+
+async def test_the_second_click_of_a_double_tap_leaves_the_finished_round_as_it_is(server, ada, ben, dice, monkeypatch):
+    await begin(ada, ben)
+    await ada.press("Pass")
+    parsers, clicks = server.env.bot._connection.parsers, []
+    deliver = parsers["INTERACTION_CREATE"]
+    board = server.public()[-1]
+    stored = server.env.backend.get_message(server.channel.id, board.id)
+    live = stored.components
+    dice(1, 2)
+    await ben.press("Pass")
+    finished, stored.components = stored.components, live  # simcord clicks only on buttons that it can see.
+
+    def overtaken(click):
+        clicks.append(click)
+        stored.components = finished
+        deliver(click)
+
+    monkeypatch.setitem(parsers, "INTERACTION_CREATE", overtaken)
+    await ben.actor.click(board, label="Pass")
+    assert clicks
+    assert text_of(server.public()[-2]) == "The fight is on."

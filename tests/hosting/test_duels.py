@@ -170,3 +170,13 @@ async def test_the_roleplay_purse_is_15_to_25_once_a_fight(arena):
     with pytest.raises(Refusal, match="already had"):
         await award(SERVER, 2, 15)
     assert [await purse(arena, member) for member in (1, 2)] == [(115, 0), (115, 0)]
+
+
+async def test_a_challenge_that_was_posted_as_sparring_stays_sparring(arena):
+    await arena.walk_over(1, 2)
+    await arena.walk_over(1, 2)
+    arena.now += 20 * 3600 - 300
+    ref = await arena.challenge(1, 2)
+    arena.now += 400
+    await arena.accept(ref, 2)
+    assert not arena.last.view.ranked

@@ -18,7 +18,9 @@ def test_a_typo_gets_a_suggestion():
         names.find("branoc", ["Brannoc", "Isolde"], str, missing="No fighter")
 
 
-@pytest.mark.parametrize("name", ["", "x", "x" * 33, "\u200b\u200b", "\u3164\u3164", " \n ", "\u0301\u0301"])
+@pytest.mark.parametrize(
+    "name", ["", "x", "x" * 33, "\u200b\u200b", "\u3164\u3164", " \n ", "\u0301\u20dd", "\u17b4\u17b5"]
+)
 def test_a_name_needs_2_to_32_visible_characters(name):
     with pytest.raises(Refusal, match="2 to 32"):
         names.checked(name)

@@ -107,7 +107,7 @@ class Duel:
                 actor = _participant(fight, player, Phase.FIGHTING)
                 if reason := objection(fight, self.rules, actor, move):
                     raise Refusal(reason)
-                actor.move, actor.lapses = move, 0
+                actor.move, actor.lapses, actor.last_chose = move, 0, fight.round
             case Pose(player, text):
                 if len(text) > LONGEST_POSE:
                     raise Refusal(f"A pose has at most {LONGEST_POSE} characters, and that one has {len(text)}.")
@@ -121,7 +121,7 @@ class Duel:
 
     def _join(self, fight: Fight, join: Join) -> None:
         require_open_to(fight, join.player)
-        fight.unranked = join.unranked
+        fight.unranked = fight.unranked or join.unranked
         seat, stats = len(fight.combatants), join.entrant.stats
         if fight.ranked:
             for other in fight.combatants:
@@ -144,7 +144,8 @@ class Duel:
         for idler in self._undecided(fight):
             idler.move, idler.lapses = Move(MoveKind.PASS), idler.lapses + 1
         gone = [combatant for combatant in fight.standing if combatant.lapses >= self.rules.limits.lapses]
-        if len(gone) == len(fight.standing):
+        # One who left just as early may have fewer lapses, since a lost round is none.
+        if gone and all(one.lapses and one.last_chose <= gone[0].last_chose for one in fight.standing):
             fight.story = ()
             fight.end(Ending(How.ABANDONED))
             return []

@@ -88,6 +88,8 @@ class Combatant:
     move: Move | None = None
     pose: str = ""
     lapses: int = 0
+    last_chose: int = 0
+    """The last round for which the player picked a move."""
     tally: Tally | None = None
     standing: bool = True
 

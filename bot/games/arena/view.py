@@ -18,6 +18,7 @@ class Figure:
     seat: int
     player: int
     side: int
+    fighter_id: int | None
     stats: Stats
     gold: int
     hp: int
@@ -90,6 +91,7 @@ def _figure(fight: Fight, rules: Ruleset, combatant: Combatant) -> Figure:
         seat=combatant.seat,
         player=combatant.player,
         side=combatant.side,
+        fighter_id=combatant.entrant.fighter_id,
         stats=combatant.stats,
         gold=combatant.entrant.gold,
         hp=combatant.hp,

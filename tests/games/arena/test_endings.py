@@ -210,3 +210,12 @@ def test_each_pair_has_its_own_range_and_the_last_side_standing_wins():
         ring.do(Choose(A, Move(MoveKind.ATTACK, target=1)))
     ring.round(ATTACK, ATTACK, PASS, dice=[3, 2, 1, 15, (10, 2), 15, (6, 2)])
     assert [line[1] for line in paid(ring)] == ["win", "win", "loss"]
+
+
+def test_a_round_lost_to_a_fumble_does_not_win_a_fight_that_both_have_left():
+    ring = Ring("warrior", "warrior")
+    ring.round(ATTACK, PASS, dice=[*A_FIRST, 1])
+    ring.do(Lapse(), 1)
+    ring.do(Lapse(), *TIE)
+    ring.do(Lapse())
+    assert ring.fight.ending.how is How.ABANDONED
