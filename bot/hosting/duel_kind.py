@@ -88,7 +88,7 @@ async def _settle(tx: Transaction, match: MatchRef, game: Duel, fight: Fight, no
 def _credited(fighter: Fighter, member: Combatant, outcome: Outcome) -> Fighter:
     return replace(
         fighter,
-        build=after_fight(fighter.build, outcome.points, member.specs_used),
+        build=after_fight(fighter.build, outcome.points, member.items_used),
         rank_points=fighter.rank_points + outcome.points,
         wins=fighter.wins + (outcome.result is Result.WIN),
         losses=fighter.losses + (outcome.result is Result.LOSS),

@@ -4,10 +4,10 @@ import secrets
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.games.arena import computer
 from bot.games.arena.actions import Action, Entrant, Join, Ready, Unranked
 from bot.games.arena.duel import Duel, require_open_to
 from bot.games.arena.fighter import stats_of
+from bot.games.arena.levelling import stock_fighter
 from bot.games.arena.payout import require_near_ranks
 from bot.games.arena.ruleset import Ruleset
 from bot.games.arena.state import Fight, Phase, Terms
@@ -72,7 +72,9 @@ class Duels:
         async def enter(tx: Transaction, match: Match) -> list[Action]:
             _, rules = _duel(match)
             join = await self._join(tx, match, member, None)
-            partner = computer.entrant(rules, class_key or secrets.choice(list(rules.classes)), join.entrant.stats)
+            partner = stock_fighter(
+                rules, class_key or secrets.choice(list(rules.classes)), join.entrant.stats.rank_points
+            )
             return [join, Join(COMPUTER, partner), Ready(member)]
 
         opening, source = Fight(replace(terms, ranked=False)), await self._rulebook.source(server_id)

@@ -5,11 +5,15 @@ from functools import lru_cache
 from bot.games.arena import ruleset
 from bot.games.arena.ruleset import Ruleset
 from bot.hosting import names
+from bot.store.database import Store
 
 parsed = lru_cache(maxsize=256)(ruleset.parse)
 
 
 class Rulebook:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
     async def source(self, server_id: int) -> str:
         return ruleset.standard_source()
 

@@ -13,6 +13,7 @@ from bot.hosting.nights import Nights
 from bot.hosting.pig import PigKind
 from bot.hosting.rulebook import Rulebook
 from bot.hosting.settings import Settings
+from bot.hosting.shop import Shop
 from bot.hosting.timekeeper import Timekeeper
 from bot.store.database import Store
 
@@ -24,10 +25,11 @@ def game_kinds() -> dict[str, Kind[Any, Any, Any]]:
 class Hosting:
     def __init__(self, store: Store, clock: Clock) -> None:
         self.settings = Settings(store)
-        self.rulebook = Rulebook()
+        self.rulebook = Rulebook(store)
         self.matches = Matches(store, clock, game_kinds())
         self.timekeeper = Timekeeper(store, clock, self.matches)
         self.fighters = Fighters(store, clock, self.rulebook)
+        self.shop = Shop(store, clock, self.rulebook)
         self.duels = Duels(self.matches, clock, self.rulebook, self.settings)
         self.nights = Nights(store, clock, self.rulebook)
         self.characters = Characters(store, clock)

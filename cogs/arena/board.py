@@ -212,6 +212,7 @@ def _terms(view: FightView) -> str:
     conditions = {
         "start at melee": terms.start_at_melee,
         "no specs": terms.no_specs,
+        "levelled to the lower fighter's points": terms.levelled,
         "classic (count your own missiles and spell points)": terms.classic,
         f"roleplay pace ({rules.timers.roleplay_round} s a round)": terms.roleplay_pace,
     }

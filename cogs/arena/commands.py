@@ -1,5 +1,6 @@
 """/arena, and the buttons that start a fight."""
 
+import dataclasses
 from typing import Literal
 
 import discord
@@ -63,7 +64,12 @@ class ArenaCommands(Feature):
         await pursue(interaction, Spar(terms) if rival and is_computer(rival) else Challenge(terms, rival))
 
     @group.command(description="A practice fight against the computer or a member, with nothing at stake")
-    @app_commands.describe(opponent="Leave this out to face the computer", class_name="The computer's class")
+    @app_commands.describe(
+        opponent="Leave this out to face the computer",
+        class_name="The computer's class",
+        difficulty="How well the computer plays; easy by default",
+        levelled="Bring the higher fighter down to the other's rank points",
+    )
     @app_commands.rename(class_name="class")
     @app_commands.autocomplete(class_name=suggest_classes)
     @describe_terms
@@ -72,6 +78,8 @@ class ArenaCommands(Feature):
         interaction: Interaction,
         opponent: discord.User | None = None,
         class_name: str | None = None,
+        difficulty: Literal["Easy", "Hard"] | None = None,
+        levelled: bool = False,
         pace: Pace | None = None,
         start: Start | None = None,
         specs: bool = True,
@@ -80,13 +88,13 @@ class ArenaCommands(Feature):
         rival = opponent_id(interaction, opponent)
         terms = await self._terms(interaction, False, pace, start, specs, classic)
         if rival and not is_computer(rival):
-            if class_name:
-                raise Refusal("A class is only for the computer. Leave out either the opponent or the class.")
-            await pursue(interaction, Challenge(terms, rival))
+            if class_name or difficulty:
+                raise Refusal("A class and a difficulty are only for the computer. Leave them out, or the opponent.")
+            await pursue(interaction, Challenge(dataclasses.replace(terms, levelled=levelled), rival))
             return
         rules = await self.hosting.rulebook.of(server_of(interaction))
         index = list(rules.classes).index(find_class(rules, class_name)) if class_name else None
-        await pursue(interaction, Spar(terms, index))
+        await pursue(interaction, Spar(dataclasses.replace(terms, hard=difficulty == "Hard"), index))
 
     @group.command(description="Give up your fight, or call it off if it has not started", extras={"area": None})
     async def forfeit(self, interaction: Interaction) -> None:

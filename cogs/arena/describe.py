@@ -1,11 +1,12 @@
 """The ruleset's entries in words. They are worked out from the data, so they cannot drift from it."""
 
+import re
 from collections.abc import Iterator
 
 from bot.games.arena.actions import Move, MoveKind
 from bot.games.arena.fighter import Stats
-from bot.games.arena.ruleset import Effects, Ruleset, Spec, Spell, Status
-from cogs.core.text import counted, listed, plain
+from bot.games.arena.ruleset import FIRST, FULL_MIGHT, Effects, Ruleset, Spec, Spell, Status, Strike, Weapon
+from cogs.core.text import listed, plain
 
 SCORE_LEGEND = "th, tc, ts: what a d20 must reach to hit, to cast and to save."
 _SAVES = {"negates": "save negates", "halves": "save halves", "reflects": "a save turns it on you"}
@@ -23,16 +24,21 @@ def status_text(rules: Ruleset, key: str) -> str:
 def _status_parts(status: Status) -> Iterator[str]:
     source = {"weapons": "weapon ", "spells": "spell ", "both": ""}[status.guards]
     rolls = {"hit": status.to_hit, "cast": status.to_cast, "save": status.to_save}
+    reflected = "any spell" if status.reflects_up_to == 100 else f"spells of up to {status.reflects_up_to} sp"
     parts = [
         (status.loses_move, "no move"),
         (status.forbids, f"cannot {' or '.join(status.forbids)}"),
         (status.initiative, f"{signed(status.initiative)} initiative"),
-        *((by, f"{abs(by)} {'harder' if by > 0 else 'easier'} to {roll}") for roll, by in rolls.items()),
+        *((by, _ease(by, roll)) for roll, by in rolls.items()),
+        (status.evasion >= 20, "hit only by a natural 20"),
+        (status.evasion and status.evasion < 20, _ease(status.evasion, "be hit")),
+        (status.steady, "cannot be disrupted"),
         (status.damage_add, f"+{status.damage_add} damage a hit"),
         (status.damage_multiply > 1, f"×{status.damage_multiply} damage a hit"),
         (status.guard_subtract, f"{source}damage taken −{status.guard_subtract}"),
         (status.guard_divide > 1, f"{source}damage taken ÷{status.guard_divide}"),
-        (status.reflects_up_to, f"reflects spells of up to {status.reflects_up_to} sp"),
+        (status.reflects_up_to, f"reflects {reflected}"),
+        (status.backlash, f"{status.backlash} damage to an attacker"),
         (status.ongoing_damage, f"{status.ongoing_damage} damage a round"),
         (status.ongoing_healing, f"heals {status.ongoing_healing} a round"),
     ]
@@ -42,18 +48,52 @@ def _status_parts(status: Status) -> Iterator[str]:
 def effects_text(rules: Ruleset, effects: Effects) -> str:
     def lasting(key: str) -> str:
         next_only = effects.rounds == 1 and rules.statuses[key].delayed
-        return f"{status_text(rules, key)} {'next round' if next_only else 'for ' + counted(effects.rounds, 'round')}"
+        span = f"for {effects.rounds} rounds" if effects.rounds > 1 else "next round" if next_only else "this round"
+        return f"{status_text(rules, key)} {span}"
+
+    def named(keys: tuple[str, ...]) -> str:
+        return ", ".join(rules.statuses[key].name.lower() for key in keys)
 
     parts = [
+        _swiftness(effects.initiative),
+        effects.step,
+        effects.strike and _strike_text(effects.strike),
         effects.damage and f"{effects.damage} damage",
-        effects.inflict and f"foe: {lasting(effects.inflict)}",
+        effects.inflict and f"{'on a hit, ' if effects.strike else ''}foe: {lasting(effects.inflict)}",
+        effects.strips and f"foe is no longer {named(effects.strips)}",
         effects.heal and f"heals {effects.heal}",
+        effects.restores and f"restores {effects.restores} sp",
+        effects.ends and f"you are no longer {named(effects.ends)}",
         effects.gain and lasting(effects.gain),
         effects.save and _SAVES[effects.save],
         effects.needs and _NEEDS[effects.needs],
     ]
-    text = "; ".join(filter(None, parts))
-    return text if effects.damage else text[:1].upper() + text[1:]
+    text = "; ".join(part for part in parts if isinstance(part, str) and part)
+    return text if re.match(r"d\d", text) else text[:1].upper() + text[1:]
+
+
+def _swiftness(modifier: int) -> str:
+    if abs(modifier) >= FIRST:
+        return "goes first" if modifier > 0 else "goes last"
+    return f"{signed(modifier)} initiative" if modifier else ""
+
+
+def _ease(modifier: int, roll: str) -> str:
+    return f"{abs(modifier)} {'harder' if modifier > 0 else 'easier'} to {roll}" if modifier else ""
+
+
+def _strike_text(strike: Strike) -> str:
+    harder = f"×{strike.multiply} damage" if strike.multiply > 1 else ""
+    return ", ".join(filter(None, ["attack", harder, _ease(strike.to_hit, "hit")]))
+
+
+def weapon_traits(weapon: Weapon) -> str:
+    traits = [_ease(weapon.to_hit, "hit"), _swiftness(weapon.initiative), "pierces armor" if weapon.pierces else ""]
+    return ", ".join(filter(None, traits))
+
+
+def might_text(might: int) -> str:
+    return f"×{might / FULL_MIGHT:g}"
 
 
 def spell_cost(spell: Spell) -> str:
@@ -85,12 +125,16 @@ def stat_lines(rules: Ruleset, stats: Stats) -> list[str]:
     points = f"**{stats.hp} hp**" + (f", **{stats.sp} sp**" if stats.spells else "")
     scores = f"{stats.to_hit} th, " + (f"{stats.to_cast} tc, " if stats.spells else "") + f"{stats.to_save} ts"
     crit = f"crit ×{stats.crit_factor}" + (f" on {stats.crit_from}+" if stats.crit_from < 20 else "")
-    return [
+    might = f" · might {might_text(stats.might)}" if stats.might != FULL_MIGHT else ""
+    lines = [
         f"{points} · {scores}",
-        f"Initiative d{stats.initiative_die} · {crit}",
+        f"Initiative d{stats.initiative_die} · {crit}{might}",
         f"⚔️ {plain(melee_text(rules, stats.melee))}",
+        (traits := weapon_traits(rules.weapons[stats.melee])) and f"-# {traits}",
         f"🏹 {plain(missile_text(rules, stats.missile, stats.missiles))}",
+        (traits := weapon_traits(rules.weapons[stats.missile])) and f"-# {traits}",
     ]
+    return list(filter(None, lines))
 
 
 def move_text(rules: Ruleset, move: Move) -> str:

@@ -12,7 +12,15 @@ from cogs.core.cards import Card
 from cogs.core.client import Interaction, server_of
 from cogs.core.play import opener, playing
 
-_FLAGS = {"r": "ranked", "p": "roleplay_pace", "m": "start_at_melee", "c": "classic", "n": "no_specs"}
+_FLAGS = {
+    "r": "ranked",
+    "p": "roleplay_pace",
+    "m": "start_at_melee",
+    "c": "classic",
+    "n": "no_specs",
+    "l": "levelled",
+    "h": "hard",
+}
 
 
 @dataclass(frozen=True)

@@ -27,8 +27,11 @@ seeds = st.integers(0, 2**32)
 def any_duel(rng):
     players = rng.choice([[1, 2], [1, 2], [1, COMPUTER], [1, 2, 3, 4]])
     terms = Terms(start_at_melee=rng.random() < 0.5, classic=rng.random() < 0.3, seats=len(players))
+    points = rng.choice([0, 30, 105])
     entrants = [
-        entrant(rng.choice(list(RULES.classes)), rules=RULES, specs=tuple(rng.sample(list(RULES.specs), 3)))
+        entrant(
+            rng.choice(list(RULES.classes)), rules=RULES, points=points, specs=tuple(rng.sample(list(RULES.specs), 3))
+        )
         for _ in players
     ]
     return DuelKind(), Duel(RULES), Fight(terms), list(map(duel.Join, players, entrants))

@@ -43,6 +43,7 @@ class Unranked(StrEnum):
 class Entrant:
     stats: Stats
     specs: tuple[str, ...]
+    """The packed items. Powers come with the stats."""
     fighter_id: int | None = None
     gold: int = 0
 

@@ -1,10 +1,8 @@
 """A simple sparring partner: it weighs each move by the hit points at stake this round, and wavers a little."""
 
-from dataclasses import replace
 from random import Random
 
-from bot.games.arena.actions import Entrant, Move, MoveKind
-from bot.games.arena.fighter import Stats, starting_build, stats_of
+from bot.games.arena.actions import Move, MoveKind
 from bot.games.arena.ruleset import Effects, Ruleset
 from bot.games.arena.state import Range
 from bot.games.arena.view import FightView, Figure
@@ -12,16 +10,6 @@ from bot.games.arena.view import FightView, Figure
 WAVERING = 0.3
 STATUS_ROUND_WORTH = 1.5
 ROUNDS_TO_USE_A_RANGE = 3
-
-
-def entrant(rules: Ruleset, class_key: str, opponent: Stats) -> Entrant:
-    """A fighter with as many rank points as its opponent, spent on hit points and, if it can, a third on spells."""
-    class_, points = rules.classes[class_key], opponent.rank_points
-    for_spells = 0 if "sp" not in class_.buys else points // 3 if "hp" in class_.buys else points
-    extra_sp = for_spells // rules.points.spell_point_cost
-    extra_hp = (points - extra_sp * rules.points.spell_point_cost) // rules.points.hit_point_cost
-    build = replace(starting_build(rules, class_key), extra_hp=extra_hp, extra_sp=extra_sp)
-    return Entrant(stats_of(rules, f"Tin {class_.name}", build, points), build.specs)
 
 
 def choose(view: FightView, rng: Random) -> Move:

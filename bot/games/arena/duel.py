@@ -8,6 +8,7 @@ from bot.games.arena.actions import (
     LONGEST_POSE,
     Action,
     Choose,
+    Entrant,
     Forfeit,
     Join,
     Lapse,
@@ -18,6 +19,7 @@ from bot.games.arena.actions import (
     Withdraw,
 )
 from bot.games.arena.events import Event, Forfeited
+from bot.games.arena.levelling import levelled
 from bot.games.arena.moves import legal_moves, objection
 from bot.games.arena.payout import require_near_ranks
 from bot.games.arena.round import resolve_round
@@ -127,11 +129,14 @@ class Duel:
             for other in fight.combatants:
                 require_near_ranks(self.rules, stats.rank_points, other.stats.rank_points)
         side = seat if join.side is None else join.side
-        specs = () if fight.terms.no_specs else join.entrant.specs
-        fight.combatants.append(
-            Combatant(seat, join.player, side, join.entrant, stats.hp, stats.sp, stats.missiles, specs)
-        )
+        fight.combatants.append(_fresh(fight, seat, join.player, side, join.entrant))
         if len(fight.combatants) == fight.terms.seats:
+            if fight.terms.levelled and not fight.terms.ranked:
+                lowest = min(combatant.stats.rank_points for combatant in fight.combatants)
+                fight.combatants = [
+                    _fresh(fight, one.seat, one.player, one.side, levelled(self.rules, one.entrant, lowest))
+                    for one in fight.combatants
+                ]
             opening = Range.MELEE if fight.terms.start_at_melee else Range.MISSILE
             fight.ranges = [[opening] * fight.terms.seats for _ in fight.combatants]
             fight.phase = Phase.ANNOUNCED
@@ -174,6 +179,12 @@ def require_open_to(fight: Fight, player: int) -> None:
     _require(fight, Phase.CHALLENGE)
     if fight.combatants and fight.invited not in (None, player):
         raise Refusal("This challenge is for someone else. Make your own with /arena challenge.")
+
+
+def _fresh(fight: Fight, seat: int, player: int, side: int, entrant: Entrant) -> Combatant:
+    stats = entrant.stats
+    specs = () if fight.terms.no_specs else stats.powers + entrant.specs
+    return Combatant(seat, player, side, entrant, stats.hp, stats.sp, stats.missiles, specs)
 
 
 def _require(fight: Fight, *phases: Phase) -> None:

@@ -1,9 +1,11 @@
 """What a spell or spec does once it has been cast or used."""
 
+from bot.games.arena.actions import MoveKind
+from bot.games.arena.arms import attack, step
 from bot.games.arena.beat import Beat
-from bot.games.arena.events import CameToNothing, Harmed, Reflected, SaveRolled
+from bot.games.arena.events import CameToNothing, Harmed, Reflected, Restored, SaveRolled
 from bot.games.arena.ruleset import Effects, Spell
-from bot.games.arena.state import Combatant
+from bot.games.arena.state import RANGE_AFTER, Combatant
 
 
 def take_effect(beat: Beat, user: Combatant, target: Combatant, effects: Effects) -> None:
@@ -13,8 +15,13 @@ def take_effect(beat: Beat, user: Combatant, target: Combatant, effects: Effects
         key and beat.would_stack(bearer, key) for bearer, key in ((target, effects.inflict), (user, effects.gain))
     ):
         beat.events.append(CameToNothing(user.seat, "already_in_effect"))
+    elif effects.strike:
+        range_ = RANGE_AFTER[effects.step] if effects.step else beat.fight.range_between(user, target)
+        _aid(beat, user, target, effects)
+        if attack(beat, user, target, range_, effects.strike):
+            _assail(beat, user, target, effects)
     elif not effects.offensive or _assail(beat, user, target, effects):
-        _aid(beat, user, effects)
+        _aid(beat, user, target, effects)
 
 
 def _assail(beat: Beat, user: Combatant, target: Combatant, effects: Effects) -> bool:
@@ -25,12 +32,14 @@ def _assail(beat: Beat, user: Combatant, target: Combatant, effects: Effects) ->
     victim = user if saved == "reflects" else target
     if effects.damage:
         is_spell = isinstance(effects, Spell)
-        amount = beat.harm(victim, effects.damage, by_weapon=not is_spell, divide=2 if saved == "halves" else 1)
+        divide = 2 if saved == "halves" else 1
+        amount = beat.harm(victim, effects.damage, user.stats.might, by_weapon=not is_spell, divide=divide)
         beat.events.append(Harmed(victim.seat, amount))
         if is_spell:
             beat.struck.add(victim.seat)
     if effects.inflict and saved != "halves" and not beat.would_stack(victim, effects.inflict):
-        beat.lay(victim, effects.inflict, effects.rounds, in_time=victim.seat in beat.yet_to_act)
+        beat.lay(victim, effects.inflict, effects.rounds, user.stats.might, in_time=victim.seat in beat.yet_to_act)
+    beat.lift(victim, effects.strips)
     return victim is target
 
 
@@ -53,9 +62,15 @@ def _save(beat: Beat, target: Combatant, effects: Effects) -> str | None:
     return effect
 
 
-def _aid(beat: Beat, user: Combatant, effects: Effects) -> None:
+def _aid(beat: Beat, user: Combatant, target: Combatant, effects: Effects) -> None:
+    if effects.step and beat.fight.range_between(user, target) is not RANGE_AFTER[effects.step]:
+        step(beat, user, target, MoveKind(effects.step))
+    beat.lift(user, effects.ends)
+    if effects.restores:
+        user.spend(sp=-min(effects.restores, user.stats.sp - user.sp))
+        beat.events.append(Restored(user.seat, effects.restores))
     if effects.heal:
         beat.heal(user, effects.heal)
     if effects.gain:
         in_time = any(other.seat in beat.yet_to_act for other in beat.fight.opponents(user))
-        beat.lay(user, effects.gain, effects.rounds, in_time=in_time)
+        beat.lay(user, effects.gain, effects.rounds, user.stats.might, in_time=in_time)

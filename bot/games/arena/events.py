@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Discriminator
 
 from bot.games.arena.actions import Move, MoveKind
+from bot.games.arena.ruleset import FULL_MIGHT
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +18,13 @@ class Amount:
     multiply: int = 1
     subtract: int = 0
     divide: int = 1
+    might: int = FULL_MIGHT
+    """A percentage, applied with `multiply`."""
 
     @property
     def total(self) -> int:
-        return max(0, ((sum(self.faces) + self.add) * self.multiply - self.subtract) // self.divide)
+        multiplied = (sum(self.faces) + self.add) * self.multiply * self.might // FULL_MIGHT
+        return max(0, (multiplied - self.subtract) // self.divide)
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,6 +183,42 @@ class StatusLaid:
 
 
 @dataclass(frozen=True, slots=True)
+class StatusEnded:
+    """Ahead of its time."""
+
+    seat: int
+    status: str
+    type: Literal["status_ended"] = "status_ended"
+
+
+@dataclass(frozen=True, slots=True)
+class Countered:
+    """`seat` attacked `by`, whose status hits back."""
+
+    seat: int
+    by: int
+    status: str
+    amount: Amount
+    type: Literal["countered"] = "countered"
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    """Spell points came back, as far as there was room for them."""
+
+    seat: int
+    up_to: int
+    type: Literal["restored"] = "restored"
+
+
+@dataclass(frozen=True, slots=True)
+class RoundEnded:
+    hp: tuple[int, ...]
+    """By seat."""
+    type: Literal["round_ended"] = "round_ended"
+
+
+@dataclass(frozen=True, slots=True)
 class Fell:
     seat: int
     hp: int
@@ -210,6 +250,10 @@ Event = Annotated[
     | Harmed
     | Healed
     | StatusLaid
+    | StatusEnded
+    | Countered
+    | Restored
+    | RoundEnded
     | Fell
     | Forfeited,
     Discriminator("type"),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from bot.games.arena.ruleset import Ruleset
+from bot.games.arena.ruleset import FULL_MIGHT, Ruleset
 from bot.refusal import Refusal
 
 
@@ -40,6 +40,8 @@ class Stats:
     missile: str
     missiles: int
     spells: tuple[str, ...]
+    powers: tuple[str, ...] = ()
+    might: int = FULL_MIGHT
 
 
 def starting_build(rules: Ruleset, class_key: str) -> Build:
@@ -65,7 +67,9 @@ def stats_of(rules: Ruleset, name: str, build: Build, rank_points: int) -> Stats
         melee=build.melee,
         missile=build.missile,
         missiles=owned if class_.all_missiles else min(owned, rules.limits.missiles),
-        spells=class_.spells,
+        spells=tuple(key for key in class_.spells if rules.is_open(rules.spells[key], rank_points)),
+        powers=tuple(key for key in class_.powers if rules.is_open(rules.specs[key], rank_points)),
+        might=class_.might[min(rules.rank(rank_points), len(class_.might) - 1)],
     )
 
 

@@ -37,7 +37,8 @@ def require_near_ranks(rules: Ruleset, rank_points: int, other_rank_points: int)
     if abs(rules.rank(rank_points) - rules.rank(other_rank_points)) > rules.limits.rank_gap:
         raise Refusal(
             f"{rules.rank_name(rank_points)} and {rules.rank_name(other_rank_points)} are more than "
-            f"{rules.limits.rank_gap} ranks apart, too far for a ranked fight. You can still meet with /arena spar."
+            f"{rules.limits.rank_gap} ranks apart, too far for a ranked fight. "
+            "You can still meet with /arena spar, levelled if you like."
         )
 
 

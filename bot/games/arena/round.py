@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from math import prod
 
 from bot.games.arena import events as ev
 from bot.games.arena.actions import Move, MoveKind
+from bot.games.arena.arms import attack, step, succeeds
 from bot.games.arena.beat import Beat
 from bot.games.arena.effects import take_effect
-from bot.games.arena.moves import NEEDS_CAST_ROLL
+from bot.games.arena.moves import NEEDS_CAST_ROLL, involved_in, spell_of, swiftness
 from bot.games.arena.ruleset import Ruleset
-from bot.games.arena.state import Combatant, Ending, Fight, How, Range, Tally
+from bot.games.arena.state import Combatant, Ending, Fight, How, Tally
 from bot.games.game import Die
+
+HABITS_KEPT = 6
 
 
 def resolve_round(fight: Fight, rules: Ruleset, dice: Die) -> list[ev.Event]:
@@ -31,6 +33,7 @@ def resolve_round(fight: Fight, rules: Ruleset, dice: Die) -> list[ev.Event]:
             break
     else:
         _end_of_round(Beat(fight, rules, dice, events))
+    events.append(ev.RoundEnded(tuple([combatant.hp for combatant in fight.combatants])))
     _turn_over(fight, rules)
     return events
 
@@ -43,6 +46,9 @@ def _reveal(fight: Fight, rules: Ruleset, dice: Die, events: list[ev.Event]) -> 
         if actor.move:
             face = dice(actor.stats.initiative_die)
             modifier = sum(status.initiative for status in actor.statuses(rules, fight.round).values())
+            range_ = fight.range_between(actor, fight.target(actor, actor.move))
+            modifier += swiftness(rules, actor.stats, actor.move, range_)
+            actor.habits = (*actor.habits, actor.move.kind)[-HABITS_KEPT:]
             initiative[actor.seat] = face + modifier
             shown = replace(actor.move, backup=None) if actor.move.backup else actor.move
             events.append(ev.Revealed(actor.seat, shown, face, modifier, lapsed=actor.lapses > 0))
@@ -53,27 +59,24 @@ def _reveal(fight: Fight, rules: Ruleset, dice: Die, events: list[ev.Event]) -> 
 
 def _act(beat: Beat, actor: Combatant, move: Move, *, disrupted: bool) -> None:
     fight = beat.fight
-    if disrupted and move.kind in NEEDS_CAST_ROLL:
+    if disrupted and move.kind in NEEDS_CAST_ROLL and not any(status.steady for status in beat.statuses(actor)):
         if move.kind is MoveKind.CAST:
-            actor.sp -= beat.rules.spells[move.key].cost * move.power
+            actor.spend(sp=beat.rules.spells[move.key].cost * move.power)
         beat.events.append(ev.Disrupted(actor.seat, move.key))
         move = move.backup or Move(MoveKind.ATTACK, target=move.target)
-    if status := actor.stopped_by(beat.rules, fight.round, move.kind):
+    if status := actor.stopped_by(beat.rules, fight.round, *involved_in(beat.rules, move)):
         beat.events.append(ev.Stopped(actor.seat, status))
         return
     target = fight.target(actor, move)
     match move.kind:
         case MoveKind.ATTACK:
-            _attack(beat, actor, target)
+            attack(beat, actor, target, fight.range_between(actor, target))
         case MoveKind.CAST:
             _cast(beat, actor, target, move)
         case MoveKind.ITEM:
             _use_item(beat, actor, target, move.key)
         case MoveKind.ADVANCE | MoveKind.RETREAT:
-            wanted = Range.MELEE if move.kind is MoveKind.ADVANCE else Range.MISSILE
-            wasted = fight.range_between(actor, target) is wanted
-            beat.set_range(actor, target, wanted)
-            beat.events.append(ev.Stepped(actor.seat, target.seat, move.kind, wasted))
+            step(beat, actor, target, move.kind)
         case MoveKind.COUNT_MISSILES:
             _count(beat, actor, move.kind, actor.missiles)
         case MoveKind.COUNT_SPELL_POINTS:
@@ -83,49 +86,20 @@ def _act(beat: Beat, actor: Combatant, move: Move, *, disrupted: bool) -> None:
             beat.events.append(ev.Passed(actor.seat))
 
 
-def _succeeds(face: int, needed: int) -> bool:
-    return face == 20 or (face != 1 and face >= needed)
-
-
-def _attack(beat: Beat, actor: Combatant, target: Combatant) -> None:
-    stats, statuses = actor.stats, beat.statuses(actor)
-    at_melee = beat.fight.range_between(actor, target) is Range.MELEE
-    key = stats.melee if at_melee else stats.missile
-    weapon = beat.rules.weapons[key]
-    attacks = weapon.attacks if at_melee else min(weapon.attacks, actor.missiles)
-    if not at_melee:
-        actor.missiles -= attacks
-    needed = stats.to_hit + sum(status.to_hit for status in statuses)
-    faces = [beat.dice(20) for _ in range(attacks)]
-    if 1 in faces:
-        actor.recovers_in = beat.fight.round + 1
-
-    def swing(face: int) -> ev.Swing:
-        if 1 in faces or not _succeeds(face, needed):
-            return ev.Swing(face)
-        critical = face >= stats.crit_from
-        add = sum(status.damage_add for status in statuses)
-        multiply = prod(status.damage_multiply for status in statuses) * (stats.crit_factor if critical else 1)
-        beat.struck.add(target.seat)
-        return ev.Swing(face, beat.harm(target, weapon.damage, by_weapon=True, add=add, multiply=multiply), critical)
-
-    beat.events.append(ev.Attacked(actor.seat, target.seat, key, needed, tuple(map(swing, faces))))
-
-
 def _roll_to_cast(beat: Beat, actor: Combatant, spell: str) -> ev.CastRolled:
     face, needed = beat.dice(20), actor.stats.to_cast + sum(status.to_cast for status in beat.statuses(actor))
     if face == 1:
         actor.recovers_in = beat.fight.round + 1
-    rolled = ev.CastRolled(actor.seat, spell, face, needed, _succeeds(face, needed))
+    rolled = ev.CastRolled(actor.seat, spell, face, needed, succeeds(face, needed))
     beat.events.append(rolled)
     return rolled
 
 
 def _cast(beat: Beat, actor: Combatant, target: Combatant, move: Move) -> None:
-    spell = beat.rules.spells[move.key].at_power(move.power)
+    spell = spell_of(beat.rules, move.key, move.power)
     rolled = _roll_to_cast(beat, actor, move.key)
     if rolled.face != 20:
-        actor.sp -= spell.cost
+        actor.spend(sp=spell.cost)
     if rolled.worked:
         take_effect(beat, actor, target, spell)
 
@@ -145,11 +119,13 @@ def _count(beat: Beat, actor: Combatant, kind: MoveKind, number: int) -> None:
 
 def _end_of_round(beat: Beat) -> None:
     for bearer in beat.fight.standing:
-        for key, status in bearer.statuses(beat.rules, beat.fight.round).items():
+        for lasting in bearer.lasting:
+            key, status = lasting.status, beat.rules.statuses[lasting.status]
+            if not lasting.works_in(beat.fight.round):
+                continue
             if status.ongoing_damage:
-                beat.events.append(
-                    ev.Harmed(bearer.seat, beat.harm(bearer, status.ongoing_damage, by_weapon=False), key)
-                )
+                amount = beat.harm(bearer, status.ongoing_damage, lasting.might, by_weapon=False)
+                beat.events.append(ev.Harmed(bearer.seat, amount, key))
             if status.ongoing_healing:
                 beat.heal(bearer, status.ongoing_healing, key)
     beat.close()

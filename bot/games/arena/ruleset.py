@@ -17,6 +17,9 @@ from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationErr
 from bot.refusal import Refusal
 
 MOST_CASTS = 24
+FULL_MIGHT = 100
+FIRST = 20
+"""The initiative modifier of a move that comes before any ordinary one."""
 
 
 class Dice(NamedTuple):
@@ -50,6 +53,10 @@ Modifier = Annotated[int, Field(ge=-20, le=20)]
 Gold = Annotated[int, Field(ge=0, le=100_000)]
 Seconds = Annotated[int, Field(ge=10, le=86_400)]
 Count = Annotated[int, Field(ge=1, le=100)]
+RankNumber = Annotated[int, Field(ge=1, le=20)]
+"""The rank from which something is open, counted from 1."""
+Might = Annotated[int, Field(ge=50, le=1000)]
+Restricted = Literal["attack", "cast", "advance", "retreat"]
 
 
 class Entry(BaseModel):
@@ -63,6 +70,7 @@ class Economy(Entry):
     purse: Gold
     purse_from_round: Count
     roleplay_award: tuple[Gold, Gold]
+    resale_percent: int = Field(50, ge=0, le=100)
 
 
 class Limits(Entry):
@@ -73,6 +81,7 @@ class Limits(Entry):
     ranked_fights: Count
     ranked_hours: Count
     rank_gap: Count
+    packed_specs: int = Field(2, ge=0, le=5)
 
 
 class Timers(Entry):
@@ -100,6 +109,13 @@ class Weapon(Entry):
     damage: DiceText
     missiles: int | None = Field(None, ge=1, le=200)
     """How many come with it. A melee weapon has none."""
+    restock: Gold = 0
+    """The price of one missile. Plain ones cost nothing, and refill by themselves."""
+    to_hit: Modifier = 0
+    initiative: Modifier = 0
+    pierces: bool = False
+    rank: RankNumber = 1
+    price: Gold | None = None
 
 
 class Status(Entry):
@@ -108,25 +124,42 @@ class Status(Entry):
     name: Name
     delayed: bool = False
     loses_move: bool = False
-    forbids: tuple[Literal["attack", "cast", "advance", "retreat"], ...] = ()
+    forbids: tuple[Restricted, ...] = ()
     initiative: Modifier = 0
     to_hit: Modifier = 0
     to_cast: Modifier = 0
     to_save: Modifier = 0
+    evasion: Modifier = 0
+    steady: bool = False
     damage_add: int = Field(0, ge=0, le=20)
     damage_multiply: int = Field(1, ge=1, le=3)
     guards: Literal["weapons", "spells", "both"] = "weapons"
     guard_subtract: int = Field(0, ge=0, le=20)
     guard_divide: int = Field(1, ge=1, le=4)
     reflects_up_to: int = Field(0, ge=0, le=100)
+    backlash: DiceText | None = None
     ongoing_damage: DiceText | None = None
     ongoing_healing: DiceText | None = None
 
 
+class Strike(Entry):
+    """A weapon attack that is part of a spell or spec."""
+
+    to_hit: Modifier = 0
+    multiply: int = Field(1, ge=1, le=4)
+
+
 class Effects(Entry):
-    """What a spell or spec does. Damage and `inflict` go to the opponent, healing and `gain` to the user."""
+    """What a spell or spec does. Those that make it `offensive` go to the opponent, the rest to the user."""
 
     name: Name
+    rank: RankNumber = 1
+    initiative: Modifier = 0
+    strike: Strike | None = None
+    step: Literal["advance", "retreat"] | None = None
+    strips: tuple[Key, ...] = Field((), max_length=20)
+    ends: tuple[Key, ...] = Field((), max_length=20)
+    restores: int = Field(0, ge=0, le=100)
     damage: DiceText | None = None
     heal: DiceText | None = None
     inflict: Key | None = None
@@ -137,11 +170,17 @@ class Effects(Entry):
 
     @property
     def offensive(self) -> bool:
-        return bool(self.damage or self.inflict)
+        return bool(self.strike or self.damage or self.inflict or self.strips)
+
+    @property
+    def involves(self) -> tuple[Restricted, ...]:
+        """A status that forbids one of these forbids the whole."""
+        attack: tuple[Restricted, ...] = ("attack",) if self.strike else ()
+        return (*attack, self.step) if self.step else attack
 
     @property
     def does_something(self) -> bool:
-        return bool(self.offensive or self.heal or self.gain)
+        return bool(self.offensive or self.heal or self.gain or self.step or self.ends or self.restores)
 
 
 class Spell(Effects):
@@ -164,6 +203,7 @@ class Spell(Effects):
 class Spec(Effects):
     """An item or power. One that is used is spent; one that only `blocks` works by being carried."""
 
+    price: Gold | None = None
     casts: Key | None = None
     blocks: tuple[Key, ...] = ()
 
@@ -187,7 +227,16 @@ class FighterClass(Entry):
     buys: tuple[Literal["hp", "sp"], ...] = Field(min_length=1)
     melee: Key
     missile: Key
+    armory: tuple[Key, ...] = Field((), max_length=20)
+    """The other weapons that it may buy."""
     specs: tuple[Key, ...] = Field((), max_length=5)
+    """The items that a new fighter has packed."""
+    powers: tuple[Key, ...] = Field((), max_length=10)
+    """Specs that are back for every fight, each as often as it is listed."""
+    might: tuple[Might, ...] = Field((FULL_MIGHT,), min_length=1, max_length=20)
+    """By rank, the percentage of its damage, healing and armor. The last holds for all higher ranks."""
+    spell_share: int = Field(33, ge=0, le=100)
+    """The percentage of its bonus points that the computer spends on spell points."""
     spells: tuple[Key, ...] = ()
 
 
@@ -204,12 +253,19 @@ class Ruleset(Entry):
     specs: dict[Key, Spec]
     statuses: dict[Key, Status]
 
+    # By identity, so that what is worked out from a ruleset can be cached under it at no cost.
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
     def rank(self, rank_points: int) -> int:
         """The position in `ranks` that these points have reached."""
         return sum(rank.points <= rank_points for rank in self.ranks) - 1
 
     def rank_name(self, rank_points: int) -> str:
         return self.ranks[self.rank(rank_points)].name
+
+    def is_open(self, entry: Weapon | Effects, rank_points: int) -> bool:
+        return self.ranks[entry.rank - 1].points <= rank_points
 
     def effects_of(self, spec: Spec) -> Effects:
         return self.spells[spec.casts] if spec.casts else spec
@@ -229,11 +285,17 @@ class Ruleset(Entry):
         for key, class_ in self.classes.items():
             if self.weapons[class_.melee].missiles or not self.weapons[class_.missile].missiles:
                 yield f"classes.{key}: only the missile weapon should have missiles, and it must"
+            if len(class_.specs) > self.limits.packed_specs:
+                yield f"classes.{key}.specs: that is more than limits.packed_specs"
             if sum(self.spells[spell].most_power for spell in class_.spells) > MOST_CASTS:
                 yield f"classes.{key}.spells: at most {MOST_CASTS} fit a menu, counting each power of a spell"
+        for table in ("weapons", "spells", "specs"):
+            for key, entry in getattr(self, table).items():
+                if entry.rank > len(self.ranks):
+                    yield f"{table}.{key}.rank: there are only {len(self.ranks)} ranks"
         for key, spell in self.spells.items():
             if not spell.does_something:
-                yield f"spells.{key}: it needs damage, heal, inflict or gain"
+                yield f"spells.{key}: it needs an effect, such as damage, heal, inflict or gain"
             if (spell.most_power > 1) != bool(spell.scales):
                 yield f"spells.{key}: scales and most_power go together"
 
@@ -241,12 +303,16 @@ class Ruleset(Entry):
         for key, class_ in self.classes.items():
             yield f"classes.{key}.melee", class_.melee, "weapons"
             yield f"classes.{key}.missile", class_.missile, "weapons"
+            yield from ((f"classes.{key}.armory", weapon, "weapons") for weapon in class_.armory)
+            yield from ((f"classes.{key}.powers", spec, "specs") for spec in class_.powers)
             yield from ((f"classes.{key}.specs", spec, "specs") for spec in class_.specs)
             yield from ((f"classes.{key}.spells", spell, "spells") for spell in class_.spells)
         for table in ("spells", "specs"):
             for key, effects in getattr(self, table).items():
                 yield f"{table}.{key}.inflict", effects.inflict, "statuses"
                 yield f"{table}.{key}.gain", effects.gain, "statuses"
+                yield from ((f"{table}.{key}.strips", status, "statuses") for status in effects.strips)
+                yield from ((f"{table}.{key}.ends", status, "statuses") for status in effects.ends)
         for key, spec in self.specs.items():
             yield f"specs.{key}.casts", spec.casts, "spells"
             yield from ((f"specs.{key}.blocks", status, "statuses") for status in spec.blocks)

@@ -1,14 +1,15 @@
 """A fight as it stands. It is stored as JSON, so a new field needs a default."""
 
-from copy import copy
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Self
+from operator import attrgetter
+from typing import NamedTuple
 
 from bot.games.arena.actions import Entrant, Move, MoveKind, Unranked
 from bot.games.arena.events import Event
 from bot.games.arena.fighter import Stats
-from bot.games.arena.ruleset import Ruleset, Status
+from bot.games.arena.ruleset import FULL_MIGHT, Ruleset, Status
 
 
 class Phase(StrEnum):
@@ -21,6 +22,9 @@ class Phase(StrEnum):
 class Range(StrEnum):
     MELEE = "melee"
     MISSILE = "missile"
+
+
+RANGE_AFTER: dict[str, Range] = {MoveKind.ADVANCE: Range.MELEE, MoveKind.RETREAT: Range.MISSILE}
 
 
 class How(StrEnum):
@@ -49,6 +53,9 @@ class Terms:
     start_at_melee: bool = False
     classic: bool = False
     no_specs: bool = False
+    levelled: bool = False
+    hard: bool = False
+    """How well the computer plays, if it has a seat."""
     seats: int = 2
 
 
@@ -59,6 +66,11 @@ class Lasting:
     last_round: int
     blocked: bool = False
     """It runs its course, and so cannot be cast again, but does nothing."""
+    might: int = FULL_MIGHT
+    """That of whoever laid it."""
+
+    def works_in(self, round_: int) -> bool:
+        return self.first_round <= round_ <= self.last_round and not self.blocked
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +78,16 @@ class Tally:
     kind: MoveKind
     round: int
     number: int
+
+
+class Spending(NamedTuple):
+    """What anyone who has watched the fight could have added up. Boards leave that to the players."""
+
+    sp: int = 0
+    missiles: int = 0
+
+
+NOTHING_SPENT = Spending()
 
 
 @dataclass(slots=True)
@@ -91,24 +113,36 @@ class Combatant:
     last_chose: int = 0
     """The last round for which the player picked a move."""
     tally: Tally | None = None
+    habits: tuple[MoveKind, ...] = ()
+    """The last few moves that were revealed."""
     standing: bool = True
+    spending: Spending = NOTHING_SPENT
 
     @property
     def stats(self) -> Stats:
         return self.entrant.stats
 
+    @property
+    def items_used(self) -> list[str]:
+        """Where an item is also one of the fighter's powers, the power goes first."""
+        return list((Counter(self.specs_used) - Counter(self.stats.powers)).elements())
+
+    def spend(self, sp: int = 0, missiles: int = 0) -> None:
+        self.sp -= sp
+        self.missiles -= missiles
+        self.spending = Spending(self.spending.sp + sp, self.spending.missiles + missiles)
+
     def statuses(self, rules: Ruleset, round_: int) -> dict[str, Status]:
         """Those at work in that round."""
-        return {
-            lasting.status: rules.statuses[lasting.status]
-            for lasting in self.lasting
-            if lasting.first_round <= round_ <= lasting.last_round and not lasting.blocked
-        }
+        return {each.status: rules.statuses[each.status] for each in self.lasting if each.works_in(round_)}
 
-    def stopped_by(self, rules: Ruleset, round_: int, kind: MoveKind | None = None) -> str | None:
-        """The status, if any, that rules out this kind of move, or with no kind every move."""
-        statuses = self.statuses(rules, round_).items()
-        return next((key for key, status in statuses if status.loses_move or kind in status.forbids), None)
+    def stopped_by(self, rules: Ruleset, round_: int, *kinds: str) -> str | None:
+        """The status, if any, that rules out one of these kinds of move, or every move."""
+        for lasting in self.lasting:
+            status = rules.statuses[lasting.status]
+            if lasting.works_in(round_) and (status.loses_move or any(kind in kinds for kind in status.forbids)):
+                return lasting.status
+        return None
 
     def can_move(self, rules: Ruleset, round_: int) -> bool:
         return self.standing and self.recovers_in != round_ and not self.stopped_by(rules, round_)
@@ -155,8 +189,13 @@ class Fight:
     def end(self, ending: Ending) -> None:
         self.phase, self.ending = Phase.OVER, ending
 
-    def copy(self) -> Self:
-        twin = copy(self)
-        twin.combatants = [copy(combatant) for combatant in self.combatants]
+    def copy(self) -> "Fight":
+        twin = Fight(*_FIGHT_FIELDS(self))
+        twin.combatants = [Combatant(*_COMBATANT_FIELDS(combatant)) for combatant in self.combatants]
         twin.ranges = [row.copy() for row in self.ranges]
         return twin
+
+
+# Several times faster than `copy.copy`, which a simulation feels.
+_FIGHT_FIELDS = attrgetter(*Fight.__match_args__)
+_COMBATANT_FIELDS = attrgetter(*Combatant.__match_args__)

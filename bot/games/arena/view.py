@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from bot.games.arena.actions import Move, Unranked
+from bot.games.arena.actions import Move, MoveKind, Unranked
 from bot.games.arena.events import Event
 from bot.games.arena.fighter import Stats
 from bot.games.arena.moves import hindrance, legal_moves
 from bot.games.arena.payout import Outcome, Payment, outcomes, payments
 from bot.games.arena.ruleset import Ruleset
-from bot.games.arena.state import Combatant, Ending, Fight, Lasting, Phase, Range, Tally, Terms
+from bot.games.arena.state import Combatant, Ending, Fight, Lasting, Phase, Range, Spending, Tally, Terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +23,9 @@ class Figure:
     gold: int
     hp: int
     spec_count: int
+    specs_used: tuple[str, ...]
+    habits: tuple[MoveKind, ...]
+    spending: Spending
     lasting: tuple[Lasting, ...]
     standing: bool
     recovering: bool
@@ -96,6 +99,9 @@ def _figure(fight: Fight, rules: Ruleset, combatant: Combatant) -> Figure:
         gold=combatant.entrant.gold,
         hp=combatant.hp,
         spec_count=len(combatant.specs),
+        specs_used=combatant.specs_used,
+        habits=combatant.habits,
+        spending=combatant.spending,
         lasting=combatant.lasting,
         standing=combatant.standing,
         recovering=fighting and combatant.recovers_in == fight.round,
