@@ -31,6 +31,10 @@ class Move:
     target: int | None = None
     """A seat; the first opponent standing when none is given."""
 
+    @property
+    def habit(self) -> str:
+        return self.key or self.kind.value
+
 
 class Unranked(StrEnum):
     """Why a fight that was asked for as ranked is sparring."""

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from random import Random
 
-from bot.games.arena import computer
 from bot.games.arena.actions import (
     LONGEST_POSE,
     Action,
@@ -18,6 +17,7 @@ from bot.games.arena.actions import (
     Ready,
     Withdraw,
 )
+from bot.games.arena.computer import easy, hard
 from bot.games.arena.events import Event, Forfeited
 from bot.games.arena.levelling import levelled
 from bot.games.arena.moves import legal_moves, objection
@@ -90,7 +90,8 @@ class Duel:
     def computer(self, view: FightView, rng: Random) -> Action:
         assert view.own
         player = view.figures[view.own.seat].player
-        return Ready(player) if view.phase is Phase.ANNOUNCED else Choose(player, computer.choose(view, rng))
+        choose = hard.choose if view.terms.hard else easy.choose
+        return Ready(player) if view.phase is Phase.ANNOUNCED else Choose(player, choose(view, rng))
 
     def _perform(self, fight: Fight, action: Action) -> list[Event]:
         match action:

@@ -48,7 +48,7 @@ def _reveal(fight: Fight, rules: Ruleset, dice: Die, events: list[ev.Event]) -> 
             modifier = sum(status.initiative for status in actor.statuses(rules, fight.round).values())
             range_ = fight.range_between(actor, fight.target(actor, actor.move))
             modifier += swiftness(rules, actor.stats, actor.move, range_)
-            actor.habits = (*actor.habits, actor.move.kind)[-HABITS_KEPT:]
+            actor.habits = (*actor.habits, actor.move.habit)[-HABITS_KEPT:]
             initiative[actor.seat] = face + modifier
             shown = replace(actor.move, backup=None) if actor.move.backup else actor.move
             events.append(ev.Revealed(actor.seat, shown, face, modifier, lapsed=actor.lapses > 0))

@@ -113,8 +113,8 @@ class Combatant:
     last_chose: int = 0
     """The last round for which the player picked a move."""
     tally: Tally | None = None
-    habits: tuple[MoveKind, ...] = ()
-    """The last few moves that were revealed."""
+    habits: tuple[str, ...] = ()
+    """The last few moves that were revealed, each as its `Move.habit`."""
     standing: bool = True
     spending: Spending = NOTHING_SPENT
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.games.arena.actions import Move, MoveKind, Unranked
+from bot.games.arena.actions import Move, Unranked
 from bot.games.arena.events import Event
 from bot.games.arena.fighter import Stats
 from bot.games.arena.moves import hindrance, legal_moves
@@ -24,7 +24,7 @@ class Figure:
     hp: int
     spec_count: int
     specs_used: tuple[str, ...]
-    habits: tuple[MoveKind, ...]
+    habits: tuple[str, ...]
     spending: Spending
     lasting: tuple[Lasting, ...]
     standing: bool

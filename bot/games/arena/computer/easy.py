@@ -25,15 +25,18 @@ def _worth(view: FightView, move: Move) -> float:
     at_melee = view.ranges[me.seat][foe.seat] is Range.MELEE
     melee = _weapon_worth(rules, me, me.stats.melee)
     missile = 0 if view.own.missiles == 0 else _weapon_worth(rules, me, me.stats.missile)
+    attack = melee if at_melee else missile
     match move.kind:
         case MoveKind.ATTACK:
-            return melee if at_melee else missile
+            return attack
         case MoveKind.ADVANCE | MoveKind.RETREAT:
             return ROUNDS_TO_USE_A_RANGE * (missile - melee if at_melee else melee - missile)
         case MoveKind.CAST:
-            return _chance(me.stats.to_cast) * _effects_worth(rules.spells[move.key].at_power(move.power), me, foe)
+            return _chance(me.stats.to_cast) * _effects_worth(
+                rules.spells[move.key].at_power(move.power), me, foe, attack
+            )
         case MoveKind.ITEM:
-            return _effects_worth(rules.effects_of(rules.specs[move.key]), me, foe)
+            return _effects_worth(rules.effects_of(rules.specs[move.key]), me, foe, attack)
         case MoveKind.PASS:
             return 0.01
     return 0
@@ -48,11 +51,13 @@ def _weapon_worth(rules: Ruleset, wielder: Figure, key: str) -> float:
     return weapon.attacks * _chance(wielder.stats.to_hit) * weapon.damage.mean
 
 
-def _effects_worth(effects: Effects, me: Figure, foe: Figure) -> float:
+def _effects_worth(effects: Effects, me: Figure, foe: Figure, attack: float) -> float:
     bearers = ((me, effects.gain), (foe, effects.inflict))
     if any(lasting.status == key for bearer, key in bearers for lasting in bearer.lasting):
         return 0
     worth = effects.damage.mean if effects.damage else 0
+    if effects.strike:
+        worth += attack * effects.strike.multiply
     if effects.inflict or effects.gain:
         worth += STATUS_ROUND_WORTH * effects.rounds
     if effects.heal and me.hp * 2 <= me.stats.hp:
