@@ -9,8 +9,9 @@ from pydantic import Discriminator, TypeAdapter
 from bot.games.arena.actions import Action
 from bot.games.arena.duel import Duel
 from bot.games.arena.events import Event
-from bot.games.arena.fighter import after_fight
+from bot.games.arena.gear import after_fight
 from bot.games.arena.payout import PAYMENT_REASONS, Outcome, Result, outcomes, payments
+from bot.games.arena.ruleset import Ruleset
 from bot.games.arena.state import Combatant, Fight
 from bot.hosting.kinds import Kind
 from bot.hosting.rulebook import parsed
@@ -79,16 +80,16 @@ async def _settle(tx: Transaction, match: MatchRef, game: Duel, fight: Fight, no
             outcome = decided[member.seat]
             await bouts.decide(tx, match.id, fighter_id, outcome.result, outcome.points)
             if fight.ranked:
-                fighter = _credited(fighter, member, outcome)
+                fighter = _credited(game.rules, fighter, member, outcome)
             if night and outcome.must_rest:
                 fighter = replace(fighter, resting_night_id=night.id)
         await fighters.save(tx, fighter)
 
 
-def _credited(fighter: Fighter, member: Combatant, outcome: Outcome) -> Fighter:
+def _credited(rules: Ruleset, fighter: Fighter, member: Combatant, outcome: Outcome) -> Fighter:
     return replace(
         fighter,
-        build=after_fight(fighter.build, outcome.points, member.items_used),
+        build=after_fight(rules, fighter.build, member, outcome.points),
         rank_points=fighter.rank_points + outcome.points,
         wins=fighter.wins + (outcome.result is Result.WIN),
         losses=fighter.losses + (outcome.result is Result.LOSS),

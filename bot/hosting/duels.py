@@ -7,6 +7,7 @@ from dataclasses import replace
 from bot.games.arena.actions import Action, Entrant, Join, Ready, Unranked
 from bot.games.arena.duel import Duel, require_open_to
 from bot.games.arena.fighter import stats_of
+from bot.games.arena.gear import fitted
 from bot.games.arena.levelling import stock_fighter
 from bot.games.arena.payout import require_near_ranks
 from bot.games.arena.ruleset import Ruleset
@@ -87,8 +88,9 @@ class Duels:
         unranked = await self._why_unranked(db, server_id, rules, member, opponent) if fight.ranked else None
         if fight.ranked and not unranked:
             await self._require_rested(db, fighter)
-        stats = stats_of(rules, fighter.name, fighter.build, fighter.rank_points)
-        return Join(member, Entrant(stats, fighter.build.specs, fighter.id, fighter.balance), unranked)
+        build = fitted(rules, fighter.build)
+        stats = stats_of(rules, fighter.name, build, fighter.rank_points)
+        return Join(member, Entrant(stats, build.specs, fighter.id, fighter.balance), unranked)
 
     async def _vet(self, db: Reader, match: Match, challenger: Join, opponent: Fighter) -> None:
         """Spare both members a challenge that could not be accepted."""

@@ -1,7 +1,5 @@
 """A fighter between fights."""
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.games.arena.ruleset import FULL_MIGHT, Ruleset
@@ -16,9 +14,27 @@ class Build:
     melee: str
     missile: str
     specs: tuple[str, ...]
+    """The packed items."""
     extra_hp: int = 0
     extra_sp: int = 0
     unspent_points: int = 0
+    stowed: tuple[str, ...] = ()
+    """The weapons that are not equipped."""
+    spares: tuple[str, ...] = ()
+    """The items that are not packed."""
+    gifts: tuple[str, ...] = ()
+    """Which of the items, packed or spare, came with the class."""
+    fired: tuple[tuple[str, int], ...] = ()
+    """By weapon, the missiles that have not been restocked."""
+
+    @property
+    def weapons_owned(self) -> tuple[str, ...]:
+        return (self.melee, self.missile, *self.stowed)
+
+    @property
+    def specs_owned(self) -> tuple[str, ...]:
+        """Each item as often as it is owned. Powers belong to the class."""
+        return self.specs + self.spares
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +62,29 @@ class Stats:
 
 def starting_build(rules: Ruleset, class_key: str) -> Build:
     class_ = rules.classes[class_key]
-    return Build(class_key, class_.melee, class_.missile, class_.specs)
+    return Build(class_key, class_.melee, class_.missile, class_.specs, gifts=class_.specs)
+
+
+def kit_of(rules: Ruleset, build: Build) -> tuple[str, str]:
+    class_ = rules.classes[build.class_key]
+    return class_.melee, class_.missile
+
+
+def refills_free(rules: Ruleset, build: Build, weapon: str) -> bool:
+    """The kit always does, so that no fighter is ever too poor to shoot."""
+    return not rules.weapons[weapon].restock or weapon in kit_of(rules, build)
+
+
+def missiles_left(rules: Ruleset, build: Build, weapon: str) -> int:
+    fired = 0 if refills_free(rules, build, weapon) else dict(build.fired).get(weapon, 0)
+    return max((rules.weapons[weapon].missiles or 0) - fired, 0)
 
 
 def stats_of(rules: Ruleset, name: str, build: Build, rank_points: int) -> Stats:
+    """The kit stands in for a missile weapon that is empty."""
     class_ = rules.classes[build.class_key]
-    owned = rules.weapons[build.missile].missiles or 0
+    missile = build.missile if missiles_left(rules, build, build.missile) else class_.missile
+    owned = missiles_left(rules, build, missile)
     return Stats(
         name=name,
         class_key=build.class_key,
@@ -65,7 +98,7 @@ def stats_of(rules: Ruleset, name: str, build: Build, rank_points: int) -> Stats
         crit_factor=class_.crit_factor,
         crit_from=class_.crit_from,
         melee=build.melee,
-        missile=build.missile,
+        missile=missile,
         missiles=owned if class_.all_missiles else min(owned, rules.limits.missiles),
         spells=tuple(key for key in class_.spells if rules.is_open(rules.spells[key], rank_points)),
         powers=tuple(key for key in class_.powers if rules.is_open(rules.specs[key], rank_points)),
@@ -87,8 +120,3 @@ def spend(rules: Ruleset, build: Build, hp: int, sp: int) -> Build:
     return replace(
         build, extra_hp=build.extra_hp + hp, extra_sp=build.extra_sp + sp, unspent_points=build.unspent_points - cost
     )
-
-
-def after_fight(build: Build, points: int, specs_used: Iterable[str]) -> Build:
-    left = Counter(build.specs) - Counter(specs_used)
-    return replace(build, specs=tuple(left.elements()), unspent_points=build.unspent_points + points)
