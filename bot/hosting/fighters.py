@@ -74,7 +74,7 @@ class Fighters:
         return await _own(self._store.reader, server_id, owner_id, name)
 
     async def own_by_id(self, server_id: int, owner_id: int, fighter_id: int) -> Fighter:
-        return await _own_by_id(self._store.reader, server_id, owner_id, fighter_id)
+        return await owned_fighter(self._store.reader, server_id, owner_id, fighter_id)
 
     async def named(self, server_id: int, name: str) -> Fighter:
         """Anyone's fighter."""
@@ -107,7 +107,7 @@ class Fighters:
         """With `if_unspent`, nothing is bought unless the fighter still has just that many points."""
         rules = await self._rulebook.of(server_id)
         async with self._store.transaction(server_id) as tx:
-            fighter = await _own_by_id(tx, server_id, owner_id, fighter_id)
+            fighter = await owned_fighter(tx, server_id, owner_id, fighter_id)
             require_idle(fighter)
             if if_unspent in (None, fighter.build.unspent_points):
                 fighter = replace(fighter, build=spend(rules, fighter.build, hp, sp))
@@ -118,7 +118,7 @@ class Fighters:
         """Gold goes back to the Arena. A debt stays on the books until the member's next fighter takes it over."""
         now = self._clock()
         async with self._store.transaction(server_id) as tx:
-            fighter = await _own_by_id(tx, server_id, owner_id, fighter_id)
+            fighter = await owned_fighter(tx, server_id, owner_id, fighter_id)
             require_idle(fighter)
             await ledger.transfer(tx, server_id, fighter.id, ledger.ARENA, fighter.gold, "retirement", at=now)
             await rows.save(tx, replace(fighter, active=False, retired_at=now))
@@ -139,6 +139,15 @@ async def active_fighter(db: Reader, server_id: int, owner_id: int) -> Fighter:
     return await _own(db, server_id, owner_id, None)
 
 
+async def owned_fighter(db: Reader, server_id: int, owner_id: int, fighter_id: int) -> Fighter:
+    fighter = await rows.get(db, server_id, fighter_id)
+    if fighter is None or fighter.owner_id != owner_id:
+        raise Refusal("That is not your fighter.")
+    if fighter.retired_at is not None:
+        raise Refusal(f"{fighter.name} has retired.")
+    return fighter
+
+
 def require_idle(fighter: Fighter) -> None:
     if fighter.match_id:
         raise Busy(fighter.name, MatchRef(fighter.server_id, fighter.match_id))
@@ -155,12 +164,3 @@ async def _own(db: Reader, server_id: int, owner_id: int, name: str | None) -> F
     if name is None:
         return next(fighter for fighter in owned if fighter.active)
     return names.find(name, owned, lambda fighter: fighter.name, missing="You have no fighter")
-
-
-async def _own_by_id(db: Reader, server_id: int, owner_id: int, fighter_id: int) -> Fighter:
-    fighter = await rows.get(db, server_id, fighter_id)
-    if fighter is None or fighter.owner_id != owner_id:
-        raise Refusal("That is not your fighter.")
-    if fighter.retired_at is not None:
-        raise Refusal(f"{fighter.name} has retired.")
-    return fighter

@@ -14,6 +14,8 @@ class Line(NamedTuple):
     at: int
     reason: str
     change: int
+    ware: str | None
+    """What was bought or sold."""
 
 
 class Mismatch(NamedTuple):
@@ -33,6 +35,7 @@ async def transfer(
     *,
     at: int,
     match_id: int | None = None,
+    ware: str | None = None,
 ) -> None:
     """An amount below zero goes the other way."""
     if amount == 0:
@@ -45,11 +48,14 @@ async def transfer(
             " ON CONFLICT (server_id, id) DO UPDATE SET balance = accounts.balance + excluded.balance",
             *(server_id, account, change),
         )
+    entry_id = new_id()
     await tx.run(
         "INSERT INTO ledger (id, server_id, at, payer, payee, amount, reason, match_id)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        *(new_id(), server_id, at, payer, payee, amount, reason, match_id),
+        *(entry_id, server_id, at, payer, payee, amount, reason, match_id),
     )
+    if ware:
+        await tx.run("INSERT INTO receipts (entry_id, server_id, ware) VALUES (?, ?, ?)", entry_id, server_id, ware)
 
 
 async def line_count(db: Reader, account: int) -> int:
@@ -59,7 +65,8 @@ async def line_count(db: Reader, account: int) -> int:
 async def lines(db: Reader, account: int, limit: int, offset: int) -> list[Line]:
     """Newest first."""
     rows = await db.all(
-        "SELECT at, reason, CASE WHEN payee = ? THEN amount ELSE -amount END FROM ledger"
+        "SELECT at, reason, CASE WHEN payee = ? THEN amount ELSE -amount END, ware"
+        " FROM ledger LEFT JOIN receipts ON entry_id = id"
         " WHERE payer = ? OR payee = ? ORDER BY id DESC LIMIT ? OFFSET ?",
         *(account, account, account, limit, offset),
     )
