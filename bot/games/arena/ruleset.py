@@ -1,25 +1,27 @@
 """Every number of the Arena, as loaded from TOML.
 
 Running fights and old replays keep the text that they began with, so a key may be added, with a default, but never
-removed or given a new meaning.
+removed or given a new meaning, and a bound may be widened but never narrowed.
 """
 
 import re
-import tomllib
-from collections.abc import Iterator
+import unicodedata
 from functools import cache
 from importlib import resources
-from itertools import pairwise
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, ValidationError, field_validator
 
-from bot.refusal import Refusal
+from bot.games.arena.coherence import MOST_IN_A_MENU, MOST_ROUNDS_LASTING, mistakes_in
+from bot.games.arena.ruleset_file import RulesetRefused, mistaken
+from bot.toml_files import syntax
+from bot.toml_files.mistakes import explained
 
-MOST_CASTS = 24
+MOST_ENTRIES = 60
 FULL_MIGHT = 100
 FIRST = 20
 """The initiative modifier of a move that comes before any ordinary one."""
+_KEY = re.compile("[a-z][a-z0-9_]{0,23}")
 
 
 class Dice(NamedTuple):
@@ -41,13 +43,29 @@ class Dice(NamedTuple):
 def _parse_dice(text: object) -> Dice:
     found = re.fullmatch(r"([1-9]|10)?d([2-9]|[1-9][0-9]|100)(?:\+([0-9]{1,2}))?", str(text).replace(" ", "").lower())
     if not found:
-        raise ValueError('should be like "d8" or "2d6+1", with at most 10 dice of 2 to 100 sides')
+        raise ValueError('must be like "d8" or "2d6+1" (up to 10 dice of 2 to 100 sides, plus up to 99)')
     return Dice(int(found[1] or 1), int(found[2]), int(found[3] or 0))
 
 
+def _require_key(key: str) -> str:
+    if _KEY.fullmatch(key):
+        return key
+    meant = "_".join(re.findall(r"\w+", key.lower()))
+    example = meant if _KEY.fullmatch(meant) else "ice_bolt"
+    raise ValueError(f"must be a key like {example} (up to 24 small letters, digits and _, a letter first)")
+
+
+def _require_visible_line(text: str) -> str:
+    kinds = {unicodedata.category(char) for char in text}
+    if kinds & {"Cc", "Zl", "Zp"} or not any(kind[0] in "LNPS" for kind in kinds):
+        raise ValueError("must be visible text on one line")
+    return text
+
+
 DiceText = Annotated[Dice, PlainValidator(_parse_dice)]
-Key = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,23}$")]
-Name = Annotated[str, Field(min_length=1, max_length=32)]
+Key = Annotated[str, AfterValidator(_require_key)]
+Name = Annotated[str, Field(max_length=32), AfterValidator(_require_visible_line)]
+Blurb = Annotated[str, Field(max_length=80), AfterValidator(_require_visible_line)]
 Score = Annotated[int, Field(ge=2, le=20)]
 Modifier = Annotated[int, Field(ge=-20, le=20)]
 Gold = Annotated[int, Field(ge=0, le=100_000)]
@@ -60,7 +78,13 @@ Restricted = Literal["attack", "cast", "advance", "retreat"]
 
 
 class Entry(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _freeze_list(cls, value: object) -> object:
+        """TOML has only lists, which strict validation does not take for tuples."""
+        return tuple(value) if isinstance(value, list) else value
 
 
 class Economy(Entry):
@@ -124,7 +148,7 @@ class Status(Entry):
     name: Name
     delayed: bool = False
     loses_move: bool = False
-    forbids: tuple[Restricted, ...] = ()
+    forbids: tuple[Restricted, ...] = Field((), max_length=4)
     initiative: Modifier = 0
     to_hit: Modifier = 0
     to_cast: Modifier = 0
@@ -164,7 +188,7 @@ class Effects(Entry):
     heal: DiceText | None = None
     inflict: Key | None = None
     gain: Key | None = None
-    rounds: int = Field(1, ge=1, le=20)
+    rounds: int = Field(1, ge=1, le=MOST_ROUNDS_LASTING)
     save: Literal["negates", "halves", "reflects"] | None = None
     needs: Literal["won_initiative", "wounded"] | None = None
 
@@ -205,7 +229,7 @@ class Spec(Effects):
 
     price: Gold | None = None
     casts: Key | None = None
-    blocks: tuple[Key, ...] = ()
+    blocks: tuple[Key, ...] = Field((), max_length=20)
 
     @property
     def usable(self) -> bool:
@@ -214,7 +238,7 @@ class Spec(Effects):
 
 class FighterClass(Entry):
     name: Name
-    blurb: str = Field(max_length=80)
+    blurb: Blurb
     hit_points: int = Field(ge=1, le=500)
     spell_points: int = Field(0, ge=0, le=500)
     to_hit: Score
@@ -224,7 +248,7 @@ class FighterClass(Entry):
     crit_factor: int = Field(ge=1, le=3)
     crit_from: Score = 20
     all_missiles: bool = False
-    buys: tuple[Literal["hp", "sp"], ...] = Field(min_length=1)
+    buys: tuple[Literal["hp", "sp"], ...] = Field(min_length=1, max_length=2)
     melee: Key
     missile: Key
     armory: tuple[Key, ...] = Field((), max_length=20)
@@ -237,21 +261,21 @@ class FighterClass(Entry):
     """By rank, the percentage of its damage, healing and armor. The last holds for all higher ranks."""
     spell_share: int = Field(33, ge=0, le=100)
     """The percentage of its bonus points that the computer spends on spell points."""
-    spells: tuple[Key, ...] = ()
+    spells: tuple[Key, ...] = Field((), max_length=MOST_IN_A_MENU)
 
 
 class Ruleset(Entry):
-    format: Literal[1]
+    format: int = Field(ge=1, le=1)
     economy: Economy
     limits: Limits
     timers: Timers
     points: Points
     ranks: tuple[Rank, ...] = Field(min_length=1, max_length=20)
     classes: dict[Key, FighterClass] = Field(min_length=1, max_length=15)
-    weapons: dict[Key, Weapon]
-    spells: dict[Key, Spell]
-    specs: dict[Key, Spec]
-    statuses: dict[Key, Status]
+    weapons: dict[Key, Weapon] = Field(max_length=MOST_ENTRIES)
+    spells: dict[Key, Spell] = Field(max_length=MOST_ENTRIES)
+    specs: dict[Key, Spec] = Field(max_length=MOST_ENTRIES)
+    statuses: dict[Key, Status] = Field(max_length=MOST_ENTRIES)
 
     # By identity, so that what is worked out from a ruleset can be cached under it at no cost.
     __eq__ = object.__eq__
@@ -270,63 +294,19 @@ class Ruleset(Entry):
     def effects_of(self, spec: Spec) -> Effects:
         return self.spells[spec.casts] if spec.casts else spec
 
-    @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
-        if mistake := next(self._mistakes(), None):
-            raise ValueError(mistake)
-        return self
-
-    def _mistakes(self) -> Iterator[str]:
-        if self.ranks[0].points or any(low.points >= high.points for low, high in pairwise(self.ranks)):
-            yield "ranks: points should start at 0 and rise"
-        for place, wanted, table in self._references():
-            if wanted and wanted not in getattr(self, table):
-                yield f"{place}: there is no {wanted} under {table}"
-        for key, class_ in self.classes.items():
-            if self.weapons[class_.melee].missiles or not self.weapons[class_.missile].missiles:
-                yield f"classes.{key}: only the missile weapon should have missiles, and it must"
-            if len(class_.specs) > self.limits.packed_specs:
-                yield f"classes.{key}.specs: that is more than limits.packed_specs"
-            if sum(self.spells[spell].most_power for spell in class_.spells) > MOST_CASTS:
-                yield f"classes.{key}.spells: at most {MOST_CASTS} fit a menu, counting each power of a spell"
-        for table in ("weapons", "spells", "specs"):
-            for key, entry in getattr(self, table).items():
-                if entry.rank > len(self.ranks):
-                    yield f"{table}.{key}.rank: there are only {len(self.ranks)} ranks"
-        for key, spell in self.spells.items():
-            if not spell.does_something:
-                yield f"spells.{key}: it needs an effect, such as damage, heal, inflict or gain"
-            if (spell.most_power > 1) != bool(spell.scales):
-                yield f"spells.{key}: scales and most_power go together"
-
-    def _references(self) -> Iterator[tuple[str, str | None, str]]:
-        for key, class_ in self.classes.items():
-            yield f"classes.{key}.melee", class_.melee, "weapons"
-            yield f"classes.{key}.missile", class_.missile, "weapons"
-            yield from ((f"classes.{key}.armory", weapon, "weapons") for weapon in class_.armory)
-            yield from ((f"classes.{key}.powers", spec, "specs") for spec in class_.powers)
-            yield from ((f"classes.{key}.specs", spec, "specs") for spec in class_.specs)
-            yield from ((f"classes.{key}.spells", spell, "spells") for spell in class_.spells)
-        for table in ("spells", "specs"):
-            for key, effects in getattr(self, table).items():
-                yield f"{table}.{key}.inflict", effects.inflict, "statuses"
-                yield f"{table}.{key}.gain", effects.gain, "statuses"
-                yield from ((f"{table}.{key}.strips", status, "statuses") for status in effects.strips)
-                yield from ((f"{table}.{key}.ends", status, "statuses") for status in effects.ends)
-        for key, spec in self.specs.items():
-            yield f"specs.{key}.casts", spec.casts, "spells"
-            yield from ((f"specs.{key}.blocks", status, "statuses") for status in spec.blocks)
-
 
 def parse(source: str) -> Ruleset:
+    """Raises `RulesetRefused`, which names the first few mistakes."""
     try:
-        return Ruleset.model_validate(tomllib.loads(source))
-    except tomllib.TOMLDecodeError as error:
-        raise Refusal(f"The ruleset is not valid TOML: {error}.") from None
+        document = syntax.load(source, backslash_advice="write a backslash in text as two")
+        rules = Ruleset.model_validate(document)
+    except syntax.BadSyntax as fault:
+        raise RulesetRefused("The ruleset is not valid TOML.", [f"Line {fault.line}: {fault}."]) from None
     except ValidationError as error:
-        first = error.errors()[0]
-        place, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
-        raise Refusal(f"The ruleset has a mistake at {': '.join(filter(None, [place, cause]))}.") from None
+        raise mistaken(explained(error, Ruleset), source) from None
+    if next(mistakes_in(rules), None):
+        raise mistaken(mistakes_in(rules), source)
+    return rules
 
 
 @cache

@@ -1,0 +1,36 @@
+import pytest
+
+from bot.games.arena.ruleset_file import LONGEST_SOURCE, source_from
+from bot.refusal import Refusal
+from tests.games.arena.edits import edited
+
+TEXT = edited(('"Thief"', '"Zoë’s “Thief”"'))
+
+
+@pytest.mark.parametrize("ending", ["", "\x1a"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_files_from_any_editor_give_the_same_text(encoding, newline, ending):
+    assert source_from((TEXT.replace("\n", newline) + ending).encode(encoding)) == TEXT
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "empty"),
+        (b"\xef\xbb\xbf\r\n", "empty"),
+        (b"PK\x03\x04\x14\x00\x06\x00", "plain text"),
+        (TEXT.encode("utf-16")[:-1], "plain text"),
+        (TEXT.encode() + "# Zoë".encode("cp1252"), "plain text"),
+        (b"#" * (LONGEST_SOURCE + 1), "too large"),
+    ],
+    ids=["empty", "blank", "zip", "cut short", "two encodings", "large"],
+)
+def test_what_is_no_ruleset_file_is_refused(data, message):
+    with pytest.raises(Refusal, match=message):
+        source_from(data)
+
+
+def test_the_size_limit_is_the_same_in_every_encoding():
+    longest = "#" + "é" * (LONGEST_SOURCE - 1)
+    assert {source_from(longest.encode(encoding)) for encoding in ("cp1252", "utf-8", "utf-16")} == {longest}
