@@ -6,10 +6,15 @@ from typing import Literal
 import discord
 from discord import app_commands
 
+from bot.games.arena.ruleset_file import LARGEST_FILE, RulesetRefused, TooLarge
 from bot.hosting.settings import Area, ServerSettings
+from bot.refusal import Refusal
+from cogs import ruleset_cards
+from cogs.core import cards
+from cogs.core.boards import UNDELIVERED
 from cogs.core.cards import Card, reply
 from cogs.core.client import Client, Interaction, server_of
-from cogs.core.feature import Feature
+from cogs.core.feature import Feature, route
 
 
 class SettingsCog(Feature):
@@ -18,10 +23,15 @@ class SettingsCog(Feature):
         description="Set up Critfizzle for this server",
         default_permissions=discord.Permissions(manage_guild=True),
     )
+    ruleset = app_commands.Group(name="ruleset", description="The Arena's classes, spells and numbers", parent=group)
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.errors.offer(RulesetRefused, ruleset_cards.refusal)
 
     @group.command(description="Show this server's settings")
     async def show(self, interaction: Interaction) -> None:
-        await reply(interaction, _card(await self.hosting.settings.of(server_of(interaction))), private=True)
+        await self._show(interaction, await self.hosting.settings.of(server_of(interaction)))
 
     @group.command(name="area", description="Switch a part of the bot on or off")
     @app_commands.describe(name="The part", enabled="Games that are under way play on either way")
@@ -30,7 +40,7 @@ class SettingsCog(Feature):
         def edit(old: ServerSettings) -> ServerSettings:
             return replace(old, areas_off=old.areas_off - {Area(name)} if enabled else old.areas_off | {Area(name)})
 
-        await reply(interaction, _card(await self.hosting.settings.change(server_of(interaction), edit)), private=True)
+        await self._show(interaction, await self.hosting.settings.change(server_of(interaction), edit))
 
     @group.command(description="Set the pace of fights, and the rules of arena nights")
     @app_commands.describe(
@@ -53,10 +63,55 @@ class SettingsCog(Feature):
                 ranked_only_on_nights=old.ranked_only_on_nights if ranked is None else ranked != "Any time",
             )
 
-        await reply(interaction, _card(await self.hosting.settings.change(server_of(interaction), edit)), private=True)
+        await self._show(interaction, await self.hosting.settings.change(server_of(interaction), edit))
+
+    @ruleset.command(name="export", description="Get the ruleset in force as a file, to edit or to keep")
+    async def export_ruleset(self, interaction: Interaction) -> None:
+        edition = await self.hosting.rulebook.edition(server_of(interaction))
+        await reply(interaction, ruleset_cards.export(edition), private=True)
+
+    @ruleset.command(name="import", description="Replace the ruleset with an edited file, after seeing what changes")
+    @app_commands.describe(file="A ruleset from /settings ruleset export, with your changes")
+    async def import_ruleset(self, interaction: Interaction, file: discord.Attachment) -> None:
+        server_id = _managed_server(interaction)
+        if file.size > LARGEST_FILE:
+            raise TooLarge
+        await interaction.response.defer(ephemeral=True)
+        try:
+            data = await file.read()
+        except UNDELIVERED:
+            raise Refusal("Discord would not give me that file. Attach it again.") from None
+        proposal = await self.hosting.rulebook.propose_import(server_id, data)
+        await cards.replace(interaction, ruleset_cards.import_question(proposal))
+
+    @ruleset.command(name="reset", description="Go back to the standard ruleset, after seeing what changes")
+    async def reset_ruleset(self, interaction: Interaction) -> None:
+        proposal = await self.hosting.rulebook.propose_reset(_managed_server(interaction))
+        await reply(interaction, ruleset_cards.reset_question(proposal), private=True)
+
+    @route(ruleset_cards.IMPORT)
+    async def confirm_import(self, interaction: Interaction, old_mark: str, new_mark: str) -> None:
+        await self.hosting.rulebook.confirm_import(_managed_server(interaction), old_mark, new_mark)
+        await cards.replace(interaction, Card("Your ruleset is in force for new fights. `/arena rules` shows it."))
+
+    @route(ruleset_cards.RESET)
+    async def confirm_reset(self, interaction: Interaction, old_mark: str) -> None:
+        await self.hosting.rulebook.confirm_reset(_managed_server(interaction), old_mark)
+        await cards.replace(interaction, Card("The standard ruleset is in force for new fights."))
+
+    async def _show(self, interaction: Interaction, settings: ServerSettings) -> None:
+        edition = await self.hosting.rulebook.edition(server_of(interaction))
+        await reply(interaction, _card(settings, own_ruleset=edition.imported), private=True)
 
 
-def _card(settings: ServerSettings) -> Card:
+def _managed_server(interaction: Interaction) -> int:
+    """Discord checks permissions for a command, but not for a button, which may outlast a member's role."""
+    if not interaction.permissions.manage_guild:
+        raise Refusal("Changing the ruleset needs the Manage Server permission.")
+    return server_of(interaction)
+
+
+def _card(settings: ServerSettings, *, own_ruleset: bool) -> Card:
     lines = [
         "**Areas** · `/settings area`",
         *(f"{area.title()}: **{'off' if area in settings.areas_off else 'on'}**" for area in Area),
@@ -65,6 +120,9 @@ def _card(settings: ServerSettings) -> Card:
         f"Pace: **{'roleplay' if settings.roleplay_pace else 'normal'}**",
         f"Ranked fights: **{'only on arena nights' if settings.ranked_only_on_nights else 'any time'}**",
         f"Rest after a knockout: **{'on arena nights' if settings.rest else 'off'}**",
+        "",
+        "**Ruleset** · `/settings ruleset`",
+        f"In force: **{'an imported one' if own_ruleset else 'the standard one'}**",
     ]
     return Card("\n".join(lines), title="Settings")
 

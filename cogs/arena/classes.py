@@ -9,8 +9,8 @@ from cogs.core.text import clip
 
 async def suggest_classes(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     rules = await interaction.client.hosting.rulebook.of(server_of(interaction))
-    blurbs = {class_.name: class_.blurb for class_ in rules.classes.values()}
+    keys = {class_.name: key for key, class_ in rules.classes.items()}
     return [
-        app_commands.Choice(name=clip(f"{name}: {blurbs[name]}", 100), value=name)
-        for name in names.matching(typed, blurbs)
+        app_commands.Choice(name=clip(f"{name}: {rules.classes[keys[name]].blurb}", 100), value=keys[name])
+        for name in names.matching(typed, keys)
     ]

@@ -4,7 +4,7 @@ import random
 
 from discord import ButtonStyle
 
-from bot.games.arena.ruleset import Ruleset
+from bot.games.arena.ruleset import FighterClass, Ruleset
 from bot.games.arena.state import Terms
 from bot.hosting import names
 from bot.hosting.fighters import NoFighter
@@ -30,12 +30,19 @@ BYNAMES = (
 )
 
 
+class ClassGone(Refusal):
+    def __init__(self, wish: str) -> None:
+        super().__init__("The rules have changed, and that class is no longer on offer.")
+        self.wish = wish
+
+
 class Newcomer(Feature):
     area = Area.ARENA
 
     async def cog_load(self) -> None:
         await super().cog_load()
         self.client.errors.offer(NoFighter, lambda refusal: Card(str(refusal), rows=[[fight_now_button()]]))
+        self.client.errors.offer(ClassGone, _way_back)
 
     @route(FIGHT_NOW)
     async def fight_now(self, interaction: Interaction) -> None:
@@ -49,15 +56,12 @@ class Newcomer(Feature):
     @route("start.class")
     async def offer_names(self, interaction: Interaction, wish: str, class_key: str) -> None:
         server_id = server_of(interaction)
-        rules = await self.hosting.rulebook.of(server_id)
-        if class_key not in rules.classes:
-            raise Refusal("That class is no longer on offer. Press Fight now to choose again.")
+        class_ = await self._on_offer(server_id, wish, class_key)
         drawn = map(" ".join, zip(random.sample(GIVEN_NAMES, 12), random.sample(BYNAMES, 12), strict=True))
         free = await self.hosting.fighters.free_names(server_id, drawn, NAMES_OFFERED)
         rows = [[button(name, address("start.name", wish, class_key, name), ButtonStyle.primary)] for name in free]
         own = button("Type my own", address("start.type", wish, class_key))
         rows.append([own, button("Back", address("start.classes", wish))])
-        class_ = rules.classes[class_key]
         await replace(interaction, Card(plain(class_.blurb), f"Name your {plain(class_.name)}", Colour.INFO, rows=rows))
 
     @route("start.type")
@@ -73,6 +77,7 @@ class Newcomer(Feature):
     @route("start.name")
     async def take_name(self, interaction: Interaction, wish: str, class_key: str, name: str) -> None:
         server_id, member = server_of(interaction), interaction.user.id
+        await self._on_offer(server_id, wish, class_key)
         fighter = await self.hosting.fighters.create(server_id, member, name, class_key, unless_any=True)
         welcome, wanted = f"{bold(fighter.name)} enters the Arena.", wishes.decode(wish)
         if await wishes.is_gone(interaction, wanted):
@@ -82,6 +87,13 @@ class Newcomer(Feature):
             await replace(interaction, Card(f"{welcome} `/fighter sheet` shows the rest."))
             await wishes.grant(interaction, wanted)
 
+    async def _on_offer(self, server_id: int, wish: str, class_key: str) -> FighterClass:
+        """A button may be older than the server's ruleset."""
+        class_ = (await self.hosting.rulebook.of(server_id)).classes.get(class_key)
+        if class_ is None:
+            raise ClassGone(wish)
+        return class_
+
 
 async def pursue(interaction: Interaction, wish: wishes.Wish) -> None:
     """Grant the wish, by way of making a fighter if the member has none."""
@@ -90,6 +102,10 @@ async def pursue(interaction: Interaction, wish: wishes.Wish) -> None:
     except NoFighter:
         rules = await interaction.client.hosting.rulebook.of(server_of(interaction))
         await whisper(interaction, _class_picker(rules, wishes.encode(wish)))
+
+
+def _way_back(gone: ClassGone) -> Card:
+    return Card(str(gone), rows=[[button("Pick another", address("start.classes", gone.wish), ButtonStyle.primary)]])
 
 
 def _class_picker(rules: Ruleset, wish: str) -> Card:

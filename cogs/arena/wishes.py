@@ -7,6 +7,7 @@ from bot.games.arena.state import Phase, Terms
 from bot.hosting.duels import Crossed
 from bot.hosting.fighters import Busy
 from bot.hosting.presenter import MatchRef
+from bot.refusal import Refusal
 from cogs.core.boards import BoardPresenter, place_of
 from cogs.core.cards import Card
 from cogs.core.client import Interaction, server_of
@@ -77,7 +78,9 @@ async def grant(interaction: Interaction, wish: Wish) -> None:
     match wish:
         case Spar(terms, index):
             classes = dict(enumerate((await hosting.rulebook.of(server_id)).classes))
-            class_key = None if index is None else classes.get(index)
+            if index is not None and index not in classes:
+                raise Refusal("The rules have changed, and that opponent's class is gone. Pick one with /arena spar.")
+            class_key = None if index is None else classes[index]
             await hosting.duels.spar(server_id, place_of(interaction), member, class_key, terms, opener(interaction))
         case Challenge(terms, opponent):
             try:
