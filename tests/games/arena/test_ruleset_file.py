@@ -31,6 +31,10 @@ def test_what_is_no_ruleset_file_is_refused(data, message):
         source_from(data)
 
 
+def test_an_accent_that_was_saved_apart_joins_its_letter():
+    assert source_from(TEXT.replace("ë", "e\u0308").encode()) == TEXT
+
+
 def test_the_size_limit_is_the_same_in_every_encoding():
     longest = "#" + "é" * (LONGEST_SOURCE - 1)
     assert {source_from(longest.encode(encoding)) for encoding in ("cp1252", "utf-8", "utf-16")} == {longest}
