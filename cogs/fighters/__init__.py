@@ -1,8 +1,10 @@
-"""/fighter: a member's fighters between fights."""
+"""/fighter and /shop: a member's fighters between fights."""
 
 from cogs.core.client import Client
 from cogs.fighters.commands import FighterCommands
+from cogs.fighters.shop import ShopCommands
 
 
 async def setup(client: Client) -> None:
-    await client.add_cog(FighterCommands(client))
+    for feature in (FighterCommands, ShopCommands):
+        await client.add_cog(feature(client))

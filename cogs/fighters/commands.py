@@ -42,7 +42,7 @@ class FighterCommands(Feature):
         await reply(interaction, sheets.sheet(await self._rules(interaction), fighter, secrets=True), private=True)
 
     @group.command(description="A fighter's stats, kit, gold and rank")
-    @app_commands.describe(name="Any fighter here; your active one by default", share="Show the channel, specs aside")
+    @app_commands.describe(name="Any fighter here; your active one by default", share="Show the channel, items aside")
     @app_commands.autocomplete(name=suggest_any)
     async def sheet(self, interaction: Interaction, name: str | None = None, share: bool = False) -> None:
         server_id = server_of(interaction)
@@ -90,7 +90,7 @@ class FighterCommands(Feature):
         fighter = await self._own(interaction, name)
         require_idle(fighter)
         gold = f"The debt of {fighter.debt} gp passes to the next fighter you make" if fighter.debt else "Gold is lost"
-        question = f"Retire {bold(fighter.name)} for good? Rank and kit are lost. {gold}."
+        question = f"Retire {bold(fighter.name)} for good? Rank and gear are lost. {gold}."
         await reply(interaction, confirmation(question, "Retire", address("fighter.retire", fighter.id)), private=True)
 
     @group.command(description="A fighter's sheet as a JSON file")

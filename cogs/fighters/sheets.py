@@ -4,8 +4,9 @@ import json
 
 from discord import ButtonStyle
 
-from bot.games.arena.fighter import Stats, stats_of
-from bot.games.arena.ruleset import Ruleset
+from bot.games.arena.fighter import Stats, missiles_left, stats_of
+from bot.games.arena.gear import fitted
+from bot.games.arena.ruleset import FULL_MIGHT, Ruleset
 from bot.hosting.fighters import Fighter, Line
 from bot.hosting.paging import Page
 from cogs.arena.describe import SCORE_LEGEND, melee_text, missile_text, signed, standing_text, stat_lines
@@ -14,6 +15,8 @@ from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button
 from cogs.core.pages import page_label, pager
 from cogs.core.text import bold, counted, paragraphs, plain
+from cogs.fighters.belongings import purse_text, quiver_note, specs_text
+from cogs.fighters.shop_controls import front_button
 
 EXPORT_FORMAT = 1
 _REASONS = {
@@ -23,15 +26,14 @@ _REASONS = {
     "purse": "Purse",
     "roleplay": "Roleplay purse",
     "inherited_debt": "A retired fighter's debt",
+    "buy": "Bought",
+    "sell": "Sold",
+    "restock": "Restocked",
 }
 
 
 def _stats(rules: Ruleset, fighter: Fighter) -> Stats:
-    return stats_of(rules, fighter.name, fighter.build, fighter.rank_points)
-
-
-def _purse(fighter: Fighter) -> str:
-    return f"**{fighter.debt} gp** in debt" if fighter.debt else f"**{fighter.gold} gp**"
+    return stats_of(rules, fighter.name, fitted(rules, fighter.build), fighter.rank_points)
 
 
 def _record(fighter: Fighter) -> str:
@@ -39,16 +41,22 @@ def _record(fighter: Fighter) -> str:
 
 
 def sheet(rules: Ruleset, fighter: Fighter, *, secrets: bool) -> Card:
-    """Only with `secrets` are the specs named."""
-    build, stats = fighter.build, _stats(rules, fighter)
+    """Only with `secrets` are the items named."""
+    build, stats = fitted(rules, fighter.build), _stats(rules, fighter)
     kit = [f"Spells: {plain(', '.join(rules.spells[key].name for key in stats.spells))}"] if stats.spells else []
-    specs = plain(", ".join(rules.specs[key].name for key in build.specs)) if secrets else len(build.specs)
-    kit.append(f"Specs: {specs or 'none'}")
+    if stats.powers:
+        kit.append(f"Powers: {specs_text(rules, stats.powers)}")
+    items = specs_text(rules, build.specs) if secrets else len(build.specs)
+    kit.append(f"Items packed: {items or 'none'}")
+    if secrets and (note := quiver_note(rules, build)):
+        kit.append(note)
     progress = f"**{counted(fighter.rank_points, 'rank point')}**"
     if ahead := rules.ranks[rules.rank(fighter.rank_points) + 1 :]:
         progress += f" · {plain(ahead[0].name)} at {ahead[0].points}"
-    career = [_purse(fighter), progress, _record(fighter)]
+    career = [purse_text(fighter), progress, _record(fighter)]
     row = [fight_now_button()] if secrets and not fighter.match_id and fighter.active else []
+    if secrets and not fighter.match_id:
+        row.append(front_button("Shop", fighter.id))
     if secrets and build.unspent_points:
         career.append(f"**{counted(build.unspent_points, 'bonus point')}** to spend")
         row.append(button("Spend points", address(IMPROVE, fighter.id), ButtonStyle.primary))
@@ -60,7 +68,7 @@ def sheet(rules: Ruleset, fighter: Fighter, *, secrets: bool) -> Card:
 def roster(rules: Ruleset, fighters: list[Fighter]) -> Card:
     lines = [
         f"{bold(fighter.name)}{' · active' if fighter.active else ''}{' · in a fight' if fighter.match_id else ''}\n"
-        f"{standing_text(rules, fighter.build.class_key, fighter.rank_points)} · {_purse(fighter)}\n"
+        f"{standing_text(rules, fighter.build.class_key, fighter.rank_points)} · {purse_text(fighter)}\n"
         f"-# {_record(fighter)}"
         for fighter in fighters
     ]
@@ -88,14 +96,18 @@ def spending(rules: Ruleset, fighter: Fighter) -> Card:
 
 
 def ledger(fighter: Fighter, page: Page[Line]) -> Card:
-    lines = [f"**{signed(line.change)}** {_REASONS[line.reason]} · <t:{line.at}:d>" for line in page.items]
-    text = paragraphs(f"Now {_purse(fighter)}", "\n".join(lines) or "No gold has moved yet.")
+    lines = [f"**{signed(line.change)}** {_what_for(line)} · <t:{line.at}:d>" for line in page.items]
+    text = paragraphs(f"Now {purse_text(fighter)}", "\n".join(lines) or "No gold has moved yet.")
     rows = [pager(page, "fighter.ledger", fighter.id)]
     return Card(text, f"The ledger of {plain(fighter.name)}", Colour.INFO, page_label(page), rows)
 
 
+def _what_for(line: Line) -> str:
+    return _REASONS[line.reason] + (f" {plain(line.ware)}" if line.ware else "")
+
+
 def export(rules: Ruleset, fighter: Fighter) -> Card:
-    build, stats = fighter.build, _stats(rules, fighter)
+    build, stats = fitted(rules, fighter.build), _stats(rules, fighter)
     document = {
         "format": EXPORT_FORMAT,
         "name": fighter.name,
@@ -115,10 +127,20 @@ def export(rules: Ruleset, fighter: Fighter) -> Card:
         "to_save": stats.to_save,
         "initiative_die": stats.initiative_die,
         "crit_factor": stats.crit_factor,
+        "might": stats.might / FULL_MIGHT,
         "melee": melee_text(rules, stats.melee),
         "missile": missile_text(rules, stats.missile, stats.missiles),
         "spells": [rules.spells[key].name for key in stats.spells],
+        "powers": [rules.specs[key].name for key in stats.powers],
         "specs": [rules.specs[key].name for key in build.specs],
+        "specs_owned": [rules.specs[key].name for key in build.specs_owned],
+        "weapons_owned": [
+            {
+                "name": rules.weapons[key].name,
+                "missiles": missiles_left(rules, build, key) if rules.weapons[key].missiles else None,
+            }
+            for key in build.weapons_owned
+        ],
     }
     data = json.dumps(document, indent=2, ensure_ascii=False).encode()
     return Card(f"The sheet of {bold(fighter.name)}.", file=("fighter.json", data))

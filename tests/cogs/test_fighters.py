@@ -33,7 +33,7 @@ async def test_specs_are_named_only_to_their_owner_in_private(ada, ben):
     assert "Talisman" in own.text
     shared, peeked = await ada.slash("fighter sheet", share=True), await ben.slash("fighter sheet", name="ash")
     assert not shared.private
-    assert all("Specs: 2" in sheet.text and "Talisman" not in sheet.text for sheet in (shared, peeked))
+    assert all("Items packed: 2" in sheet.text and "Talisman" not in sheet.text for sheet in (shared, peeked))
 
 
 async def test_switching_listing_and_suggesting(ada, ben):
