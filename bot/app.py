@@ -20,6 +20,7 @@ COGS = (
     "cogs.arena",
     "cogs.host",
     "cogs.pig",
+    "cogs.verify",
     "cogs.characters",
     "cogs.welcome",
     "cogs.settings",
@@ -77,4 +78,4 @@ class Critfizzle(Client):
             await super().close()
         finally:
             # An open aiosqlite connection is a thread, and would keep the process alive.
-            await store.close()
+            await asyncio.gather(store.close(), self.hosting.workers.close())

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from importlib import metadata, util
 from pathlib import Path
+from textwrap import wrap
 
 from bot.fatal import Fatal
 from bot.signals import StopSignals
@@ -51,6 +52,11 @@ def _parser() -> argparse.ArgumentParser:
     roll = commands.add_parser("roll", help="roll dice")
     roll.add_argument("expression", nargs="+", metavar="EXPR", help="such as 4d6kh3 or 1d20+5 to hit")
     roll.set_defaults(command=_roll)
+
+    verify = commands.add_parser("verify", help="check an exported match against its seed")
+    verify.add_argument("file", type=Path, metavar="FILE", help="from /verify, or a replay's Export button")
+    verify.add_argument("--seal", nargs="+", metavar="S", help="the seal that the first board showed, to compare")
+    verify.set_defaults(command=_verify)
 
     check = commands.add_parser("check", parents=[configured], help="audit the database")
     check.add_argument("--database", metavar="D", help="the file to audit (default: the one in the settings)")
@@ -100,6 +106,31 @@ def _roll(arguments: argparse.Namespace) -> int:
     except DiceError as error:
         print(f"{error}\n{error.pointer()}".rstrip(), file=sys.stderr)
         return 1
+    return 0
+
+
+def _verify(arguments: argparse.Namespace) -> int:
+    from bot.hosting.export import LARGEST_FILE
+    from bot.hosting.verification import typed_seal, verify_file
+    from bot.refusal import Refusal
+
+    try:
+        first_seal = typed_seal(" ".join(arguments.seal)) if arguments.seal else None
+        with arguments.file.open("rb") as file:
+            verdict = verify_file(file.read(LARGEST_FILE + 1), first_seal)
+    except OSError as error:
+        raise Fatal(f"Cannot read {arguments.file}: {error.strerror}.") from None
+    except Refusal as refusal:
+        raise Fatal(str(refusal)) from None
+    match = f"{verdict.game} {verdict.match_id} ({' vs '.join(verdict.players)})"
+    if verdict.fault:
+        print(f"Failed: {match}: {verdict.fault}.")
+        return 1
+    print(f"Verified: {match}. Dice recomputed: {verdict.dice}. The events agree, and the seed matches the seal.")
+    print(f"Seal: {' '.join(wrap(verdict.seal, 16))}")
+    print(
+        "It is the seal that you gave." if first_seal else "Compare it with the first board's, or pass that as --seal."
+    )
     return 0
 
 

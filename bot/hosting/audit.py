@@ -1,15 +1,14 @@
 """Checks that a database agrees with itself: the file, the ledger, the fighters and every match."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bot.dice import fair
 from bot.games.play import Playthrough
 from bot.hosting.kinds import Kind
-from bot.hosting.matches import Match, load
+from bot.hosting.matches import Match, draws_in, load
 from bot.hosting.services import game_kinds
+from bot.hosting.verification import dice_fault
 from bot.refusal import Refusal
 from bot.store import bouts, fighters, integrity, ledger, matches, schema
 from bot.store.database import snapshot
@@ -64,11 +63,8 @@ def _log_fault(match: Match, log: list[LogRow]) -> str | None:
         return "its log has gaps"
     if (row.deadline is None) != (match.game.wait(match.state) is None):
         return "its deadline does not fit its state"
-    draws = [fair.Draw(*draw) for entry in log for draw in json.loads(entry.dice)]
-    if [draw.n for draw in draws] != list(range(row.dice_drawn)):
-        return "its dice have gaps"
-    wrong = next((draw for draw in draws if draw.sides < 1 or draw.face != fair.face(seed, draw.n, draw.sides)), None)
-    return wrong and f"die {wrong.n} does not follow from its seed"
+    draws = [draw for entry in log for draw in draws_in(entry)]
+    return dice_fault(seed, draws) if len(draws) == row.dice_drawn else "its dice have gaps"
 
 
 def _replay_fault(match: Match, log: list[LogRow]) -> str | None:

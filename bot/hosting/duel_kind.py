@@ -13,7 +13,7 @@ from bot.games.arena.gear import after_fight
 from bot.games.arena.payout import PAYMENT_REASONS, Outcome, Result, outcomes, payments
 from bot.games.arena.ruleset import Ruleset
 from bot.games.arena.state import Combatant, Fight
-from bot.hosting.kinds import Kind
+from bot.hosting.kinds import Kind, Player
 from bot.hosting.rulebook import parsed
 from bot.store import bouts, fighters, ledger, nights
 from bot.store.fighters import Fighter
@@ -31,6 +31,9 @@ class DuelKind(Kind[Fight, Action, Event]):
     def build(self, ruleset: str | None) -> Duel:
         assert ruleset
         return Duel(parsed(ruleset))
+
+    def players(self, state: Fight) -> list[Player]:
+        return [Player(each.player, each.stats.name) for each in state.combatants] if state.round else []
 
     async def book(self, tx: Transaction, match: MatchRef, game: Duel, before: Fight, after: Fight, now: int) -> None:
         for _, fighter_id in _members(after.combatants[len(before.combatants) :]):

@@ -1,7 +1,7 @@
 """What the match runtime must know of a game beyond its rules: how it is stored, and what it does to other rows."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -9,6 +9,11 @@ from bot.games.game import Action, Event, Game, State
 from bot.store import matches
 from bot.store.matches import MatchRef, MatchRow
 from bot.store.session import Reader, Transaction
+
+
+class Player(NamedTuple):
+    id: int
+    name: str
 
 
 class Kind(ABC, Generic[State, Action, Event]):
@@ -24,6 +29,14 @@ class Kind(ABC, Generic[State, Action, Event]):
 
     @abstractmethod
     def build(self, ruleset: str | None) -> Game[State, Action, Event, Any]: ...
+
+    @abstractmethod
+    def players(self, state: State) -> list[Player]:
+        """Who played in a finished match, by seat; nobody, if play never began."""
+
+    def exported(self, state: State, event: dict[str, Any]) -> dict[str, Any]:
+        """An event for an export, which takes all under a key `face` or `faces` for dice, each told once."""
+        return event
 
     async def game_of(self, db: Reader, match: MatchRow) -> Game[State, Action, Event, Any]:
         """The game under the ruleset that this match began with."""

@@ -11,12 +11,14 @@ from typing import Any
 from bot.dice import fair
 from bot.games.game import Action, Game, State
 from bot.games.play import Playthrough
+from bot.hosting import names
 from bot.hosting.clock import Clock
 from bot.hosting.kinds import Kind
 from bot.hosting.presenter import Presenter, Snapshot, Undelivered
 from bot.hosting.turnstile import Turnstile
 from bot.refusal import Refusal
 from bot.store import matches as rows
+from bot.store import players
 from bot.store.database import Store
 from bot.store.ids import new_id
 from bot.store.matches import LogRow, MatchRef, MatchRow, Placement
@@ -184,6 +186,9 @@ class Matches:
         ]
         await rows.advance(tx, advanced, row.version, log)
         await kind.book(tx, match.ref, game, match.state, play.state, now)
+        if wait is None:
+            for seat, (player_id, name) in enumerate(kind.players(play.state)):
+                await players.insert(tx, match.ref, seat, player_id, name, names.key(name))
         return Match(advanced, kind, game, play.state)
 
     async def _present(self, match: Match, before: Match | None, presenter: Presenter) -> None:
@@ -203,6 +208,10 @@ class Matches:
 async def load(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], row: MatchRow) -> Match:
     kind = kinds[row.game]
     return Match(row, kind, await kind.game_of(db, row), kind.states.validate_json(row.state))
+
+
+def draws_in(entry: LogRow) -> list[fair.Draw]:
+    return [fair.Draw(*draw) for draw in json.loads(entry.dice)]
 
 
 def require_step(current: int, wanted: int | None) -> None:

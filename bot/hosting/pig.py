@@ -1,11 +1,13 @@
 """Opening a game of Pig. Nothing is at stake in it, so it touches no other rows."""
 
+from typing import Any
+
 from pydantic import TypeAdapter
 
 from bot.games.game import COMPUTER
 from bot.games.pig.rules import Pig
 from bot.games.pig.state import Action, Event, Table
-from bot.hosting.kinds import Kind
+from bot.hosting.kinds import Kind, Player
 from bot.hosting.matches import Matches
 from bot.hosting.presenter import Placement, Presenter
 from bot.refusal import Refusal
@@ -20,6 +22,20 @@ class PigKind(Kind[Table, Action, Event]):
 
     def build(self, ruleset: str | None) -> Pig:
         return Pig()
+
+    def players(self, state: Table) -> list[Player]:
+        began = state.winner is not None or any(seat.lapses for seat in state.seats)
+        return [Player(seat.player, seat.name) for seat in state.seats] if began else []
+
+    def exported(self, state: Table, event: dict[str, Any]) -> dict[str, Any]:
+        """Seats stand in for Discord ids, and the end of a turn does not repeat its rolls."""
+        seats = {seat.player: number for number, seat in enumerate(state.seats)}
+        if event["type"] == "rolled_off":
+            rolls = [{"seat": seats[player], "face": face} for player, face in event["faces"]]
+            return {"rolls": rolls, "type": event["type"]}
+        return {"seat": seats[event["player"]]} | {
+            key: value for key, value in event.items() if key not in ("player", "rolls")
+        }
 
 
 async def open_table(

@@ -1,6 +1,21 @@
 """Who fought in which match, and how it went for them."""
 
+from typing import NamedTuple
+
+from bot.store import players
+from bot.store.fighters import Fighter
 from bot.store.session import Reader, Transaction
+
+_DECIDED = "b.server_id = ? AND b.owner_id = ? AND b.fighter_id = ? AND b.result IS NOT NULL"
+
+
+class Bout(NamedTuple):
+    match_id: int
+    ended_at: int
+    ranked: bool
+    result: str
+    points: int
+    rivals: list[str]
 
 
 async def insert(
@@ -41,6 +56,28 @@ async def last_ranked(db: Reader, server_id: int, owner_id: int) -> tuple[int, i
         *(server_id, owner_id),
     )
     return (row["match_id"], row["fighter_id"]) if row else None
+
+
+async def count_decided(db: Reader, fighter: Fighter) -> int:
+    return await db.count(
+        f"SELECT COUNT(*) FROM bouts b WHERE {_DECIDED}", fighter.server_id, fighter.owner_id, fighter.id
+    )
+
+
+async def decided(db: Reader, fighter: Fighter, limit: int, offset: int) -> list[Bout]:
+    """Newest first."""
+    rows = await db.all(
+        "SELECT b.match_id, m.ended_at, b.ranked, b.result, b.points, p.seat FROM bouts b"
+        " JOIN matches m ON m.id = b.match_id"
+        " JOIN match_players p ON p.match_id = b.match_id AND p.player_id = b.owner_id"
+        f" WHERE {_DECIDED} ORDER BY b.accepted_at DESC, b.match_id DESC LIMIT ? OFFSET ?",
+        *(fighter.server_id, fighter.owner_id, fighter.id, limit, offset),
+    )
+    names = await players.names_in(db, [row["match_id"] for row in rows])
+    return [
+        Bout(match_id, ended_at, bool(ranked), result, points, names[match_id][:seat] + names[match_id][seat + 1 :])
+        for match_id, ended_at, ranked, result, points, seat in rows
+    ]
 
 
 async def fighters_with_wrong_records(db: Reader) -> list[int]:

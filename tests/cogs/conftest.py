@@ -22,10 +22,12 @@ def simcord_bot(config):
 async def server(simcord_env, config, caplog):
     """simcord also counts refusals as errors, so the log decides: any unexpected failure lands there."""
     simcord_env.check_errors = False
+    simcord_env.settle_timeout = 60  # A worker's first picture can take seconds.
     server = Server(simcord_env, config)
     await simcord_env.settle()
     yield server
     await simcord_env.bot.store.close()
+    await simcord_env.bot.hosting.workers.close()
     assert not [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
     uncaught = [error for error in simcord_env.errors if not isinstance(error, AppCommandError)]
     assert not uncaught

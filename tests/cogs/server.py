@@ -16,8 +16,17 @@ def text_of(message):
     return "\n".join(filter(None, [message.content, *shown]))
 
 
+def parts_in(message, kind):
+    return [part for part in parts_of(message.components) if isinstance(part, kind)]
+
+
+async def download(message):
+    [file] = message.attachments
+    return await file.read()
+
+
 def controls_of(message):
-    return [part for part in parts_of(message.components) if isinstance(part, discord.Button | discord.SelectMenu)]
+    return parts_in(message, discord.Button | discord.SelectMenu)
 
 
 class Answer:
@@ -107,5 +116,6 @@ class Server:
         for cog in old.cogs.values():
             await discord.utils.maybe_coroutine(cog.cog_unload)
         await old.store.close()
+        await old.hosting.workers.close()
         await self.env.advance_time(downtime)
         await self.env.restart_bot(Critfizzle(self.config))

@@ -1,0 +1,87 @@
+"""Finished matches of any game: finding, exporting and verifying them. A running match never leaves through here."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.dice import fair
+from bot.hosting import names
+from bot.hosting.export import Die, Export, Told, tie_to_dice
+from bot.hosting.matches import Match, Matches, draws_in
+from bot.hosting.verification import Verdict, verify, verify_file
+from bot.refusal import Refusal
+from bot.store import matches as rows
+from bot.store import players
+from bot.store.database import Store
+from bot.store.matches import MatchRef
+from bot.store.players import Listing as Listing
+from bot.workers import Workers
+
+VERIFY_SECONDS = 20
+
+
+class Archive:
+    def __init__(self, store: Store, matches: Matches, workers: Workers) -> None:
+        self._store = store
+        self._matches = matches
+        self._workers = workers
+
+    async def search(self, server_id: int, member: int, typed: str, limit: int, game: str | None) -> list[Listing]:
+        """The latest matches of anyone whose name holds what was typed; with nothing typed, the member's own."""
+        db, part = self._store.reader, names.key(typed[: 2 * names.LONGEST])
+        return await players.latest(db, server_id, limit, game=game, player_id=None if part else member, name_part=part)
+
+    async def find(self, server_id: int, member: int, typed: str | None, game: str | None = None) -> MatchRef:
+        """By its id, or else the first that `search` gives."""
+        typed, noun = names.tidy(typed or ""), game or "match"
+        if _is_id(typed) and await rows.get(self._store.reader, ref := MatchRef(server_id, int(typed))):
+            return ref
+        if found := await self.search(server_id, member, typed, 1, game):
+            return MatchRef(server_id, found[0].match_id)
+        if typed:
+            raise Refusal(f"I find no finished {noun} here for “{typed[: names.LONGEST]}”. Pick one from the list.")
+        raise Refusal(f"You have not finished a {noun} here yet. Play one with /arena spar, or name another player.")
+
+    async def finished(self, ref: MatchRef) -> Match:
+        match = await self._matches.load(self._store.reader, ref)
+        if match.row.deadline is not None:
+            raise Refusal("That match is still going. Its seed and its record are shown when it ends.")
+        if not match.kind.players(match.state):
+            raise Refusal("That match was called off before it began, so it has no record.")
+        return match
+
+    async def export(self, ref: MatchRef) -> Export:
+        match = await self.finished(ref)
+        dice: list[Die] = []
+        events: list[Told] = []
+        for entry in await rows.log(self._store.reader, ref.id):
+            draws, told = draws_in(entry), [match.kind.exported(match.state, one) for one in json.loads(entry.events)]
+            tie_to_dice(told, draws)
+            dice += [Die(**draw._asdict()) for draw in draws]
+            events += told
+        return Export(
+            game=match.row.game,
+            match=str(ref.id),
+            players=[player.name for player in match.kind.players(match.state)],
+            seal=fair.seal(bytes.fromhex(match.row.seed)),
+            seed=match.row.seed,
+            dice=dice,
+            events=events,
+        )
+
+    async def verify_upload(self, server_id: int, data: bytes, first_seal: str | None) -> tuple[Verdict, bool]:
+        """Also says whether the match was played here, in which case the file is held against our record too."""
+        verdict = await self._workers.run(verify_file, data, first_seal, seconds=VERIFY_SECONDS)
+        ours = None
+        if _is_id(str(verdict.match_id)):
+            with suppress(Refusal):
+                ours = verify(await self.export(MatchRef(server_id, verdict.match_id)))
+        if ours and not verdict.fault and (ours.fingerprint, ours.players) != (verdict.fingerprint, verdict.players):
+            verdict = replace(verdict, fault="its dice follow from its seed, but it differs from this server's record")
+        return verdict, ours is not None
+
+
+def _is_id(text: str) -> bool:
+    """Whether the database could hold it as one."""
+    return bool(re.fullmatch("[0-9]{1,19}", text)) and int(text) < 1 << 63
