@@ -7,6 +7,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 import aiohttp
@@ -94,11 +95,11 @@ class BoardPresenter:
         await self._acknowledge(match, self.receipt(match, before) if callable(self.receipt) else self.receipt)
         try:
             if match.shown_page == match.page and not self.post_here:
-                return None if await self._edit(match, card.for_edit()) else await self._post(match, card)
+                return None if await self._edit(match, card.for_edit) else await self._post(match, card)
             if before and before.page == match.shown_page:
-                await self._edit(match, face.keepsake(before).for_edit())
+                await self._edit(match, face.keepsake(before).for_edit)
             elif old_board := await self._fetch(match):
-                await self._edit(match, without_controls(old_board))
+                await self._edit(match, partial(without_controls, old_board))
             return await self._post(match, card)
         finally:
             if match.deadline is None:
@@ -137,19 +138,20 @@ class BoardPresenter:
         except UNDELIVERED:
             return None
 
-    async def _edit(self, match: Snapshot[Any], changes: dict[str, Any]) -> bool:
-        """Returns false if the board is gone."""
+    async def _edit(self, match: Snapshot[Any], changes: Callable[[], dict[str, Any]]) -> bool:
+        """Returns false if the board is gone. Each attempt makes its own `changes`, since an upload uses up a file."""
         channel_id, _, message_id = match.placement
         if message_id is None:
             return False
         if handle := self.boards.handle(match):
             try:
-                await handle.edit(**changes)
+                await handle.edit(**changes())
                 return True
             except UNDELIVERED:
                 del self.boards.handles[match.ref.id]
+        board = self.boards.client.get_partial_messageable(channel_id).get_partial_message(message_id)
         try:
-            await self.boards.client.get_partial_messageable(channel_id).get_partial_message(message_id).edit(**changes)
+            await board.edit(**changes())
         except UNDELIVERED as error:
             if getattr(error, "code", None) in (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE):
                 return False

@@ -4,7 +4,9 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from itertools import zip_longest
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import discord
 from discord import ui
@@ -13,7 +15,9 @@ from cogs.core.text import clip, mention
 
 CONTENT_LIMIT = 2000
 TEXT_LIMIT = 4000
+ALT_LIMIT = 256
 MOST_COMPONENTS = 40
+MOST_FILES = 10
 
 Control = ui.Button[Any] | ui.Select[Any]
 
@@ -23,7 +27,14 @@ class Colour(IntEnum):
     CALL = 0xE67E22
     PLAY = 0xC0392B
     DONE = 0xF1C40F
+    GOOD = 0x2ECC71
     PAST = 0x6D6F78
+
+
+class Picture(NamedTuple):
+    png: bytes
+    alt: str
+    """What it shows, for those who cannot see it. It is never read as markup."""
 
 
 @dataclass(frozen=True)
@@ -37,51 +48,95 @@ class Card:
     rows: Sequence[Sequence[Control]] = ()
     pings: Sequence[int] = ()
     file: tuple[str, bytes] | None = None
+    picture: Picture | None = None
+    """Below the text, at full width."""
+    thumbnails: Sequence[Picture | None] = ()
+    """Beside a panel's sections, in their order. The title belongs to the first section."""
 
     def for_send(self) -> dict[str, Any]:
-        if self.title or self.colour or self.pings or any(self.rows) or len(self.text) > CONTENT_LIMIT:
-            return {"view": self._layout(), "allowed_mentions": self._mentions()}
+        if self.title or self.colour or self.pings or self.picture or any(self.rows) or len(self.text) > CONTENT_LIMIT:
+            view, files = self._layout()
+            return {"view": view, "allowed_mentions": self._mentions()} | ({"files": files} if files else {})
         # Bare text goes as an ordinary message, which Discord can search, quote and show in a notification.
-        file = {"file": discord.File(io.BytesIO(self.file[1]), self.file[0])} if self.file else {}
-        return {"content": self.text, **file}
+        return {"content": self.text} | ({"file": _upload(*self.file)} if self.file else {})
 
     def for_edit(self) -> dict[str, Any]:
-        """Always a layout, since a message that has been one can never be anything else."""
-        return {"content": None, "view": self._layout(), "allowed_mentions": self._mentions()}
+        """Always a layout, since a message that has been one can never be anything else. Its old files go."""
+        view, files = self._layout()
+        return {"content": None, "view": view, "attachments": files, "allowed_mentions": self._mentions()}
 
     def _mentions(self) -> discord.AllowedMentions:
         users = [discord.Object(user_id) for user_id in self.pings]
         return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
 
-    def _layout(self) -> ui.LayoutView:
+    def _layout(self) -> tuple[ui.LayoutView, list[discord.File]]:
         call = " ".join(map(mention, self.pings))
         heading = self.title and f"### {clip(self.title, 200)}\n"
         small_print = self.footer and f"\n-# {clip(self.footer, 300)}"
         text = heading + clip(self.text, TEXT_LIMIT - len(call + heading + small_print)) + small_print
         parts: list[ui.Item[Any]] = [ui.TextDisplay(call)] if call else []
         rows: list[ui.Item[Any]] = [ui.ActionRow(*row) for row in self.rows if row]
+        uploads = _Uploads()
+        gallery = [uploads.gallery(self.picture)] if self.picture else []
+        download = [uploads.download(*self.file)] if self.file else []
         if self.title or self.colour:
-            room = MOST_COMPONENTS - len(parts) - 1 - len(rows) - sum(map(len, self.rows))
-            parts.append(_panel(text, self.colour or Colour.INFO, room))
+            room = MOST_COMPONENTS - len(parts) - 1 - len(gallery + download) - len(rows) - sum(map(len, self.rows))
+            sections = _sections(text, self.thumbnails, room, uploads)
+            parts.append(ui.Container(*sections, *gallery, accent_colour=int(self.colour or Colour.INFO)))
         else:
-            parts.append(ui.TextDisplay(text))
-        return _unmanaged(parts + rows)
+            parts += [ui.TextDisplay(text), *gallery]
+        return _unmanaged(parts + download + rows), uploads.files
 
 
-def _panel(text: str, colour: Colour, room: int) -> ui.Container[Any]:
-    """`room` is how many components it may hold. The last section takes in all that would not fit."""
-    panel: ui.Container[Any] = ui.Container(accent_colour=int(colour))
-    for section in filter(str.strip, text.split("\n\n", (room - 1) // 2)):
-        if panel.children:
-            panel.add_item(ui.Separator())
-        panel.add_item(ui.TextDisplay(section))
-    return panel
+class _Uploads:
+    """Makes the components that show files, and keeps the files to send with them."""
+
+    def __init__(self) -> None:
+        self.files: list[discord.File] = []
+
+    def gallery(self, picture: Picture) -> ui.Item[Any]:
+        file = self._keep(f"picture-{len(self.files)}.png", picture.png)
+        return ui.MediaGallery(discord.MediaGalleryItem(file, description=clip(picture.alt, ALT_LIMIT)))
+
+    def thumbnail(self, picture: Picture) -> ui.Item[Any]:
+        file = self._keep(f"thumbnail-{len(self.files)}.png", picture.png)
+        return ui.Thumbnail(file, description=clip(picture.alt, ALT_LIMIT))
+
+    def download(self, name: str, data: bytes) -> ui.Item[Any]:
+        return ui.File(self._keep(name, data))
+
+    def _keep(self, name: str, data: bytes) -> discord.File:
+        self.files.append(_upload(name, data))
+        return self.files[-1]
+
+
+def _upload(name: str, data: bytes) -> discord.File:
+    return discord.File(io.BytesIO(data), name)
+
+
+def _sections(text: str, thumbnails: Sequence[Picture | None], room: int, uploads: _Uploads) -> list[ui.Item[Any]]:
+    """`room` is in components. The last section takes in all text that would not fit; thumbnails get what is left."""
+    texts = list(filter(str.strip, text.split("\n\n", (room - 1) // 2)))
+    spare = room - (2 * len(texts) - 1)
+    parts: list[ui.Item[Any]] = []
+    for section, picture in zip_longest(texts, thumbnails[: len(texts)]):
+        if picture and spare >= 2 and len(uploads.files) < MOST_FILES:
+            spare -= 2
+            parts += [ui.Separator(), ui.Section(section, accessory=uploads.thumbnail(picture))]
+        else:
+            parts += [ui.Separator(), ui.TextDisplay(section)]
+    return parts[1:]
 
 
 def without_controls(message: discord.Message) -> dict[str, Any]:
-    """Arguments for an edit that leaves a card as it is, but for its buttons and menus."""
+    """Arguments for an edit that leaves a card as it is, files and all, but for its buttons and menus."""
     parts = ui.LayoutView.from_message(message).children
     view = _unmanaged([part for part in parts if not isinstance(part, ui.ActionRow)])
+    for part in view.walk_children():
+        for holder in part.items if isinstance(part, ui.MediaGallery) else [part]:
+            if isinstance(holder, discord.MediaGalleryItem | ui.Thumbnail | ui.File):
+                # Discord reports an upload by an address that expires, but takes it back by name.
+                holder.media = "attachment://" + urlsplit(holder.media.url).path.rpartition("/")[2]
     return {"view": view, "allowed_mentions": discord.AllowedMentions.none()}
 
 
