@@ -10,7 +10,7 @@ from bot.games.game import is_computer
 from bot.hosting.presenter import Snapshot
 from cogs.arena.describe import SCORE_LEGEND, signed, standing_text, stat_lines
 from cogs.arena.narration import narrate
-from cogs.arena.shortcuts import FIGHT_NOW, IMPROVE
+from cogs.arena.shortcuts import FIGHT_NOW, IMPROVE, REPLAY
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button
 from cogs.core.play import control_id, dice_proof
@@ -31,7 +31,7 @@ class DuelFace:
         if view.phase is Phase.CHALLENGE:
             return Card(f"{bold(view.figures[0].stats.name)} made a challenge.", colour=Colour.PAST)
         if view.phase is Phase.ANNOUNCED or _is_first_board(view):
-            return Card(_introductions(view), _billing(view), Colour.PAST, dice_proof(match))
+            return Card(_introductions(view), billing(view), Colour.PAST, dice_proof(match))
         return Card(f"{narrate(view)}\n{_score(view)}" if view.story else "The fight is on.", colour=Colour.PAST)
 
 
@@ -67,7 +67,7 @@ def _announcement(match: Duel, deadline: str) -> Card:
         button("Ready", control_id(match, "ready"), ButtonStyle.success),
         button("Cancel", control_id(match, "cancel")),
     ]
-    return Card(text, _billing(view), Colour.CALL, dice_proof(match), [row], _members(waiting))
+    return Card(text, billing(view), Colour.CALL, dice_proof(match), [row], _members(waiting))
 
 
 def _round(match: Duel, deadline: str) -> Card:
@@ -78,7 +78,7 @@ def _round(match: Duel, deadline: str) -> Card:
     opening = view.round == 1 and not first
     away = [one for one in view.figures if one.can_move and (opening or one.lapses or view.terms.roleplay_pace)]
     pings = _members([figure for figure in away if not figure.has_chosen])
-    title = _billing(view) if view.round == 1 else ""
+    title = billing(view) if view.round == 1 else ""
     return Card(text, title, Colour.PLAY, dice_proof(match) if first else "", _moves(match), pings)
 
 
@@ -115,7 +115,10 @@ def _result(match: Duel) -> Card:
     title = "A draw" if drawn else f"🏆 {listed(best)} {'wins' if len(best) == 1 else 'win'}"
     rewards = "\n".join(_reward(view, figure) for figure in view.figures) if view.ranked else "Sparring pays nothing."
     text = paragraphs(narrate(view), _health(view), _verdict(view, view.ending, drawn), rewards)
-    row = [button("Rematch", control_id(match, "rematch"), ButtonStyle.primary)]
+    row = [
+        button("Rematch", control_id(match, "rematch"), ButtonStyle.primary),
+        button("Replay", address(REPLAY, match.ref.id)),
+    ]
     row += [
         button("Spend points", address(IMPROVE, figure.fighter_id), ButtonStyle.success)
         for figure in view.figures
@@ -168,7 +171,7 @@ def _called_off(match: Duel) -> Card:
     return Card(f"{text} It cost nothing.", colour=Colour.PAST, rows=[[button("Spar the computer", FIGHT_NOW)]])
 
 
-def _billing(view: FightView) -> str:
+def billing(view: FightView) -> str:
     return " vs ".join(plain(figure.stats.name) for figure in view.figures)
 
 

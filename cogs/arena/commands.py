@@ -12,17 +12,21 @@ from bot.games.arena.view import FightView
 from bot.games.game import is_computer
 from bot.hosting.fighters import NoFighter
 from bot.hosting.presenter import MatchRef, Snapshot
+from bot.hosting.replays import GAME
 from bot.hosting.rulebook import find_class
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
 from cogs.arena.classes import suggest_classes
 from cogs.arena.describe import standing_text
+from cogs.arena.gallery import show_summary, suggest_fighters
+from cogs.arena.history import history_card
 from cogs.arena.newcomer import pursue
 from cogs.arena.pickers import secrets_of
 from cogs.arena.ring import ask_to_quit
 from cogs.arena.rulebook import TOPICS, TURN_TO, rules_card
 from cogs.arena.shortcuts import fight_now_button
 from cogs.arena.wishes import Accept, Challenge, Spar
+from cogs.core.archive import match_suggester
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import picked
@@ -110,6 +114,25 @@ class ArenaCommands(Feature):
     @group.command(description="This server's fighters, by rank points")
     async def standings(self, interaction: Interaction) -> None:
         await reply(interaction, await self._standings(server_of(interaction), 0))
+
+    @group.command(description="A fighter's finished fights, each with its replay")
+    @app_commands.describe(fighter="Any fighter here; your active one by default")
+    @app_commands.autocomplete(fighter=suggest_fighters)
+    async def history(self, interaction: Interaction, fighter: str | None = None) -> None:
+        server_id, fighters = server_of(interaction), self.hosting.fighters
+        found = await (fighters.named(server_id, fighter) if fighter else fighters.own(server_id, interaction.user.id))
+        await reply(
+            interaction, history_card(*await self.hosting.replays.history(server_id, found.id, 0)), private=True
+        )
+
+    @group.command(description="A finished fight round by round, with a hit point chart and an export")
+    @app_commands.describe(
+        fight="Type a fighter's name for their fights; your last by default", share="Show the channel"
+    )
+    @app_commands.autocomplete(fight=match_suggester(GAME))
+    async def replay(self, interaction: Interaction, fight: str | None = None, share: bool = False) -> None:
+        ref = await self.hosting.archive.find(server_of(interaction), interaction.user.id, fight, GAME)
+        await show_summary(interaction, ref, share=share)
 
     @group.command(description="How the Arena works: rounds, spells, classes, gold and ranks")
     @app_commands.describe(topic="Where to start reading")

@@ -7,6 +7,7 @@ from cogs.core.controls import button
 
 FIGHT_NOW = "fight_now"
 IMPROVE = "fighter.improve"
+REPLAY = "replay.open"
 
 
 def fight_now_button() -> Control:

@@ -59,7 +59,12 @@ def board_link(match: Snapshot[Any]) -> list[Control]:
 def dice_proof(match: Snapshot[Any]) -> str:
     """A footer: the seal until the end, and then the seed that it is the SHA-256 of."""
     label, digits = ("seed", match.seed) if match.seed else ("seal", match.seal)
-    return f"Dice {label}: {' '.join(wrap(digits, 16))}"  # In groups, or it would run off a phone's screen.
+    return f"Dice {label}: {grouped(digits)}"
+
+
+def grouped(digits: str) -> str:
+    """A seal or seed in one piece would run off a phone's screen."""
+    return " ".join(wrap(digits, 16))
 
 
 def opponent_id(interaction: Interaction, opponent: discord.User | None) -> int | None:

@@ -42,6 +42,11 @@ def countdown(moment: int) -> str:
     return f"<t:{moment}:R>"
 
 
+def ago(moment: int) -> str:
+    """Discord shows this as "3 days ago"."""
+    return f"<t:{moment}:R>"
+
+
 def bar(value: int, most: int) -> str:
     """Empty only at zero and full only at the top, so that neither is shown too early."""
     filled = min(max(round(_BAR_CELLS * value / most), 1), _BAR_CELLS - 1)

@@ -5,6 +5,7 @@ from discord import ButtonStyle
 from bot.games.game import is_computer
 from bot.games.pig.state import GOAL, Event, Left, Phase, RolledOff, Seat, Table, TurnEnd, TurnEnded
 from bot.hosting.presenter import Snapshot
+from cogs.core.archive import export_button, verify_button
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import button
 from cogs.core.play import control_id, dice_proof
@@ -83,7 +84,8 @@ def _result(match: Game) -> Card:
     table = match.view
     if table.winner is not None:
         title = f"🏆 {next(plain(seat.name) for seat in table.seats if seat.player == table.winner)} wins at Pig"
-        return Card(paragraphs(_story(table), _scores(table)), title, Colour.DONE, dice_proof(match))
+        row = [verify_button(match.ref), export_button(match.ref)]
+        return Card(paragraphs(_story(table), _scores(table)), title, Colour.DONE, dice_proof(match), [row])
     if any(seat.lapses for seat in table.seats):
         return Card("Nobody is rolling, so the game is off.", colour=Colour.PAST, footer=dice_proof(match))
     return Card("The game was called off." if table.story else "The game did not start in time.", colour=Colour.PAST)

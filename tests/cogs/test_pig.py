@@ -26,7 +26,7 @@ async def test_two_members_play_to_100(server, ada, ben, dice):
         await ada.press("Roll")
     assert "ada wins at Pig" in server.board
     assert "**102** ada" in server.board
-    assert not any(map(controls_of, server.public()))
+    assert [one.label for message in server.public() for one in controls_of(message)] == ["Verify dice", "Export"]
 
 
 async def test_the_computer_holds_at_20_on_the_same_board(server, ada, dice):

@@ -1,0 +1,48 @@
+"""The ways to a finished match of any game: buttons for its result, and suggestions for an option."""
+
+from collections.abc import Callable, Coroutine
+from datetime import UTC, datetime
+from typing import Any
+
+from discord import app_commands
+
+from bot.hosting.archive import Listing
+from bot.hosting.presenter import MatchRef
+from cogs.core.cards import Control
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import MOST_CHOICES, address, button
+from cogs.core.text import clip
+
+VERIFY = "match.verify"
+EXPORT = "match.export"
+
+Choices = list[app_commands.Choice[str]]
+
+
+def verify_button(match: MatchRef) -> Control:
+    return button("Verify dice", address(VERIFY, match.id))
+
+
+def export_button(match: MatchRef) -> Control:
+    return button("Export", address(EXPORT, match.id))
+
+
+def match_suggester(game: str | None = None) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
+    """An autocomplete for one game's matches, or all. Its values are for `Archive.find`."""
+
+    async def suggest(interaction: Interaction, typed: str) -> Choices:
+        archive = interaction.client.hosting.archive
+        found = await archive.search(server_of(interaction), interaction.user.id, typed, MOST_CHOICES, game)
+        return [app_commands.Choice(name=_label(one, name_game=not game), value=str(one.match_id)) for one in found]
+
+    return suggest
+
+
+def _label(match: Listing, *, name_game: bool) -> str:
+    billing = (f"{match.game.capitalize()}: " if name_game else "") + " vs ".join(match.names)
+    return f"{clip(billing, 75)} · {written_date(match.ended_at)}"
+
+
+def written_date(moment: int) -> str:
+    """For menus and suggestions, where Discord draws no timestamps."""
+    return f"{datetime.fromtimestamp(moment, UTC):%d %b %H:%M} UTC".removeprefix("0")
