@@ -14,10 +14,13 @@ from pathlib import Path
 from textwrap import wrap
 
 from bot.fatal import Fatal
+from bot.refusal import Refusal
 from bot.signals import StopSignals
 from bot.store.session import StoreError
 
 PLAYGROUND_DATABASE = "critfizzle-try.db"
+HEAT_MAP = "critfizzle-heat-map.png"
+MOST_FIGHTS = 1_000_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -29,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")  # A pipe on Windows cannot carry every character.
     try:
         return int(arguments.command(arguments))
-    except (Fatal, StoreError) as error:
+    except (Fatal, Refusal, StoreError) as error:
         print(error, file=sys.stderr)
         return 1
 
@@ -53,6 +56,15 @@ def _parser() -> argparse.ArgumentParser:
     roll.add_argument("expression", nargs="+", metavar="EXPR", help="such as 4d6kh3 or 1d20+5 to hit")
     roll.set_defaults(command=_roll)
 
+    simulate = commands.add_parser("simulate", help="play class against class, to measure a ruleset's balance")
+    simulate.add_argument("--rules", type=Path, metavar="F", help="a ruleset file (default: the standard one)")
+    simulate.add_argument("--rank", default="1", metavar="R", help="a rank's name or number (default: the first)")
+    simulate.add_argument("--fights", type=_fights, default=100, metavar="N", help="a pairing (default: %(default)s)")
+    simulate.add_argument("--seed", type=int, default=1, metavar="N", help="fixes all dice (default: %(default)s)")
+    simulate.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    simulate.add_argument("--heat-map", type=Path, metavar="PNG", help=f"(default: {HEAT_MAP}, or none with --json)")
+    simulate.set_defaults(command=_simulate)
+
     verify = commands.add_parser("verify", help="check an exported match against its seed")
     verify.add_argument("file", type=Path, metavar="FILE", help="from /verify, or a replay's Export button")
     verify.add_argument("--seal", nargs="+", metavar="S", help="the seal that the first board showed, to compare")
@@ -74,6 +86,12 @@ def _version() -> str:
 def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise argparse.ArgumentTypeError("must be a number from 0 to 65535")
+    return int(text)
+
+
+def _fights(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= MOST_FIGHTS:
+        raise argparse.ArgumentTypeError(f"must be a number from 1 to {MOST_FIGHTS}")
     return int(text)
 
 
@@ -109,10 +127,20 @@ def _roll(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _simulate(arguments: argparse.Namespace) -> int:
+    from bot.simulation.command import simulate
+
+    picture = arguments.heat_map or (None if arguments.json else Path(HEAT_MAP))
+    try:
+        simulate(arguments.rules, arguments.rank, arguments.fights, arguments.seed, picture, arguments.json)
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
 def _verify(arguments: argparse.Namespace) -> int:
     from bot.hosting.export import LARGEST_FILE
     from bot.hosting.verification import typed_seal, verify_file
-    from bot.refusal import Refusal
 
     try:
         first_seal = typed_seal(" ".join(arguments.seal)) if arguments.seal else None
@@ -120,8 +148,6 @@ def _verify(arguments: argparse.Namespace) -> int:
             verdict = verify_file(file.read(LARGEST_FILE + 1), first_seal)
     except OSError as error:
         raise Fatal(f"Cannot read {arguments.file}: {error.strerror}.") from None
-    except Refusal as refusal:
-        raise Fatal(str(refusal)) from None
     match = f"{verdict.game} {verdict.match_id} ({' vs '.join(verdict.players)})"
     if verdict.fault:
         print(f"Failed: {match}: {verdict.fault}.")

@@ -9,10 +9,12 @@ from bot.config import Config
 from bot.fatal import Fatal
 from bot.live_page import LivePage, seconds_behind
 
+SETTLE_SECONDS = 30  # The first chart on a machine waits for matplotlib to list its fonts.
+
 
 async def serve(database: str, port: int) -> None:
     bot = Critfizzle(Config(database=database, shard_count=1, rate_limit=0))
-    env = Env(bot)
+    env = Env(bot, settle_timeout=SETTLE_SECONDS)
     channel, members = _build_server(env)
     # Before the bot starts, or its timers would run once for every second skipped.
     env.backend.advance_clock(seconds_behind(env))

@@ -11,10 +11,10 @@ from bot.hosting.settings import Area, ServerSettings
 from bot.refusal import Refusal
 from cogs import ruleset_cards
 from cogs.core import cards
-from cogs.core.boards import UNDELIVERED
 from cogs.core.cards import Card, reply
 from cogs.core.client import Client, Interaction, server_of
 from cogs.core.feature import Feature, route
+from cogs.core.uploads import download
 
 
 class SettingsCog(Feature):
@@ -76,11 +76,7 @@ class SettingsCog(Feature):
         server_id = _managed_server(interaction)
         if file.size > LARGEST_FILE:
             raise TooLarge
-        await interaction.response.defer(ephemeral=True)
-        try:
-            data = await file.read()
-        except UNDELIVERED:
-            raise Refusal("Discord would not give me that file. Attach it again.") from None
+        data = await download(interaction, file)
         proposal = await self.hosting.rulebook.propose_import(server_id, data)
         await cards.replace(interaction, ruleset_cards.import_question(proposal))
 

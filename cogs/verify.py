@@ -1,6 +1,5 @@
 """/verify, and the buttons that verify and export a finished match of any game."""
 
-import aiohttp
 import discord
 from discord import app_commands
 
@@ -14,6 +13,7 @@ from cogs.core.client import Client, Interaction, server_of
 from cogs.core.feature import Feature, route
 from cogs.core.play import grouped, match_of
 from cogs.core.text import bold, clip, counted, paragraphs, plain
+from cogs.core.uploads import download
 
 
 class Verify(Feature):
@@ -56,11 +56,7 @@ class Verify(Feature):
 
     async def _verify_file(self, interaction: Interaction, file: discord.Attachment, first_seal: str | None) -> None:
         require_size(file.size)
-        await interaction.response.defer(ephemeral=True)
-        try:
-            data = await file.read()
-        except (discord.HTTPException, aiohttp.ClientError, OSError):
-            raise Refusal("I could not fetch that file from Discord. Attach it again.") from None
+        data = await download(interaction, file)
         verdict, is_ours = await self.hosting.archive.verify_upload(server_of(interaction), data, first_seal)
         source = "The file is the same as this server's record." if is_ours else "This server has no record to compare."
         await replace(interaction, _report(verdict, first_seal, source))

@@ -39,10 +39,10 @@ TOPICS = {
         "The Arena",
         Area.ARENA,
         "`/arena challenge` starts a duel",
-        ("arena",),
+        ("arena", "verify"),
         "Each round both fighters choose a move in secret. Then the dice decide.",
     ),
-    "fighters": Topic("Fighters", Area.ARENA, "`/fighter create` makes your own", ("fighter",)),
+    "fighters": Topic("Fighters", Area.ARENA, "`/fighter create` makes your own", ("fighter", "shop")),
     "pig": Topic(
         "Pig",
         Area.GAMES,

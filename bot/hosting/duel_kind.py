@@ -15,7 +15,7 @@ from bot.games.arena.ruleset import Ruleset
 from bot.games.arena.state import Combatant, Fight
 from bot.hosting.kinds import Kind, Player
 from bot.hosting.rulebook import parsed
-from bot.store import bouts, fighters, ledger, nights
+from bot.store import bouts, fighters, ledger, nights, styles
 from bot.store.fighters import Fighter
 from bot.store.matches import MatchRef
 from bot.store.session import Reader, Transaction
@@ -45,6 +45,11 @@ class DuelKind(Kind[Fight, Action, Event]):
             await ledger.transfer(tx, match.server_id, ledger.ARENA, account, gold, reason, at=now, match_id=match.id)
         if after.ending and not before.ending:
             await _settle(tx, match, game, after, now)
+
+    async def portraits(self, db: Reader, state: Fight) -> dict[int, bytes]:
+        if not (state.is_introducing or state.ending):
+            return {}
+        return {member.seat: (await styles.get(db, id_)).portrait for member, id_ in _members(state.combatants)}
 
     async def misbooked(self, db: Reader, match: MatchRef, game: Duel, state: Fight) -> str | None:
         paid = sorted(line for line in await ledger.paid_in_match(db, match.id) if line[1] in PAYMENT_REASONS)

@@ -21,7 +21,7 @@ from bot.hosting.presenter import MatchRef, Placement, Presenter
 from bot.hosting.rulebook import Rulebook
 from bot.hosting.settings import Settings
 from bot.refusal import Refusal
-from bot.store import bouts, nights
+from bot.store import bouts, nights, styles
 from bot.store.session import Reader, Transaction
 
 
@@ -72,6 +72,8 @@ class Duels:
 
         async def enter(tx: Transaction, match: Match) -> list[Action]:
             _, rules = _duel(match)
+            if class_key and class_key not in rules.classes:
+                raise Refusal("The rules have changed, and that opponent's class is gone. Pick one with /arena spar.")
             join = await self._join(tx, match, member, None)
             partner = stock_fighter(
                 rules, class_key or secrets.choice(list(rules.classes)), join.entrant.stats.rank_points
@@ -85,12 +87,16 @@ class Duels:
         (fight, rules), server_id = _duel(match), match.row.server_id
         fighter = await active_fighter(db, server_id, member)
         require_idle(fighter)
+        if fighter.build.class_key not in rules.classes:
+            raise Refusal(f"{fighter.name} does not fit the rules that this challenge was made under. Make a new one.")
         unranked = await self._why_unranked(db, server_id, rules, member, opponent) if fight.ranked else None
         if fight.ranked and not unranked:
             await self._require_rested(db, fighter)
         build = fitted(rules, fighter.build)
         stats = stats_of(rules, fighter.name, build, fighter.rank_points)
-        return Join(member, Entrant(stats, build.specs, fighter.id, fighter.balance), unranked)
+        style = await styles.get(db, fighter.id)
+        entrant = Entrant(stats, build.specs, fighter.id, fighter.balance, style.entrance, style.victory)
+        return Join(member, entrant, unranked)
 
     async def _vet(self, db: Reader, match: Match, challenger: Join, opponent: Fighter) -> None:
         """Spare both members a challenge that could not be accepted."""

@@ -11,7 +11,7 @@ from bot.hosting.paging import Page, page_of
 from bot.hosting.rulebook import Rulebook, find_class
 from bot.refusal import Refusal
 from bot.store import fighters as rows
-from bot.store import ledger
+from bot.store import ledger, styles
 from bot.store.database import Store
 from bot.store.fighters import Fighter as Fighter
 from bot.store.ids import new_id
@@ -43,9 +43,10 @@ class Fighters:
         self, server_id: int, owner_id: int, name: str, class_name: str, *, unless_any: bool = False
     ) -> Fighter:
         """The new fighter becomes the active one. With `unless_any`, a member who has one keeps it instead."""
-        rules, name, now = await self._rulebook.of(server_id), names.checked(name), self._clock()
-        class_key = find_class(rules, class_name)
+        name, now = names.checked(name), self._clock()
         async with self._store.transaction(server_id) as tx:
+            rules = await self._rulebook.of(server_id)
+            class_key = find_class(rules, class_name)
             ever = await rows.ever_owned_by(tx, server_id, owner_id)
             current = [fighter for fighter in ever if fighter.retired_at is None]
             if current and unless_any:
@@ -105,9 +106,9 @@ class Fighters:
         self, server_id: int, owner_id: int, fighter_id: int, hp: int, sp: int, *, if_unspent: int | None = None
     ) -> Fighter:
         """With `if_unspent`, nothing is bought unless the fighter still has just that many points."""
-        rules = await self._rulebook.of(server_id)
         async with self._store.transaction(server_id) as tx:
             fighter = await owned_fighter(tx, server_id, owner_id, fighter_id)
+            rules = await self._rulebook.of(server_id)
             require_idle(fighter)
             if if_unspent in (None, fighter.build.unspent_points):
                 fighter = replace(fighter, build=spend(rules, fighter.build, hp, sp))
@@ -122,6 +123,7 @@ class Fighters:
             require_idle(fighter)
             await ledger.transfer(tx, server_id, fighter.id, ledger.ARENA, fighter.gold, "retirement", at=now)
             await rows.save(tx, replace(fighter, active=False, retired_at=now))
+            await styles.save(tx, server_id, fighter.id, styles.Style())
             if fighter.active and (others := await _in_service(tx, server_id, owner_id)):
                 await rows.activate(tx, others[-1])
         return fighter

@@ -48,6 +48,10 @@ class Kind(ABC, Generic[State, Action, Event]):
     async def book(self, tx: Transaction, match: MatchRef, game: Any, before: State, after: State, now: int) -> None:
         """Write what a change means outside the match, such as gold and rank, in the action's own transaction."""
 
+    async def portraits(self, db: Reader, state: State) -> dict[int, bytes]:
+        """PNGs by seat, if the board of this state shows any."""
+        return {}
+
     async def misbooked(self, db: Reader, match: MatchRef, game: Any, state: State) -> str | None:
         """For the audit: how the rows outside the match disagree with it, if they do."""
         return None

@@ -194,15 +194,20 @@ class Matches:
     async def _present(self, match: Match, before: Match | None, presenter: Presenter) -> None:
         if match.row.deadline is not None:
             self.soonest_deadline = min(self.soonest_deadline, match.row.deadline)
+        earlier = await self._pictured(before) if before else None
         self.undelivered.pop(match.ref, None)
         try:
-            placement = await presenter.present(match.snapshot(), before.snapshot() if before else None)
+            placement = await presenter.present(await self._pictured(match), earlier)
         except Undelivered:
             self.undelivered[match.ref] = self._clock() + REPOST_SECONDS
             return
         if placement:
             async with self._store.transaction(match.row.server_id) as tx:
                 await rows.mark_shown(tx, match.row.id, match.row.page, placement)
+
+    async def _pictured(self, match: Match) -> Snapshot[Any]:
+        snapshot, portraits = match.snapshot(), await match.kind.portraits(self._store.reader, match.state)
+        return replace(snapshot, portraits=portraits) if portraits else snapshot
 
 
 async def load(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], row: MatchRow) -> Match:

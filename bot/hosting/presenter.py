@@ -1,6 +1,7 @@
 """How hosting puts a match in front of members without knowing Discord."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol
 
 from bot.games.game import View
@@ -24,6 +25,8 @@ class Snapshot(Generic[View]):
     seal: str
     seed: str | None
     """Only once the match is over."""
+    portraits: Mapping[int, bytes] = field(default_factory=dict)
+    """By seat, and only when a board is to be drawn."""
 
 
 class Undelivered(Exception):

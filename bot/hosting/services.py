@@ -16,6 +16,7 @@ from bot.hosting.replays import Replays
 from bot.hosting.rulebook import Rulebook
 from bot.hosting.settings import Settings
 from bot.hosting.shop import Shop
+from bot.hosting.styles import Styles
 from bot.hosting.timekeeper import Timekeeper
 from bot.store.database import Store
 from bot.workers import Workers
@@ -35,6 +36,7 @@ class Hosting:
         self.archive = Archive(store, self.matches, self.workers)
         self.replays = Replays(store, self.archive, self.workers)
         self.fighters = Fighters(store, clock, self.rulebook)
+        self.styles = Styles(store, self.workers)
         self.shop = Shop(store, clock, self.rulebook)
         self.duels = Duels(self.matches, clock, self.rulebook, self.settings)
         self.nights = Nights(store, clock, self.rulebook)

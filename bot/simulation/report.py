@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bot.pictures.heat_map import heat_map
 from bot.simulation.league import League
 from bot.simulation.series import Series
 
@@ -18,6 +19,11 @@ def as_json(league: League) -> str:
     names = [class_.name for class_ in league.rules.classes.values()]
     win_rate = {name: dict(zip(names, row, strict=True)) for name, row in zip(names, league.shares, strict=True)}
     return json.dumps({"win_rate": win_rate, "median_rounds": league.median_rounds}, indent=2)
+
+
+def as_heat_map(league: League) -> bytes:
+    names = [class_.name for class_ in league.rules.classes.values()]
+    return heat_map(f"{league.rank.name}: the row's wins in percent", names, league.shares)
 
 
 def print_table(league: League) -> None:

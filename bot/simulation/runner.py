@@ -21,7 +21,9 @@ BATCH = 250
 _parsed = cache(parse)
 
 
-def play_all(source: str, pairs: Mapping[Key, tuple[Contender, Contender]], fights: int, seed: int) -> dict[Key, Series]:
+def play_all(
+    source: str, pairs: Mapping[Key, tuple[Contender, Contender]], fights: int, seed: int
+) -> dict[Key, Series]:
     """The results follow from the seed and the keys, however many cores there are."""
     results = {key: Series() for key in pairs}
     pool = ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn"), initializer=_leave_ctrl_c_to_parent)

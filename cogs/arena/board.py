@@ -8,15 +8,17 @@ from bot.games.arena.state import Ending, How, Phase, Range
 from bot.games.arena.view import FightView, Figure
 from bot.games.game import is_computer
 from bot.hosting.presenter import Snapshot
-from cogs.arena.describe import SCORE_LEGEND, signed, standing_text, stat_lines
+from cogs.arena.describe import signed, standing_text
+from cogs.arena.fanfare import introductions, victory_speeches
 from cogs.arena.narration import narrate
-from cogs.arena.shortcuts import FIGHT_NOW, IMPROVE, REPLAY
+from cogs.arena.shortcuts import FIGHT_NOW, IMPROVE, REPLAY, SHOP
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button
 from cogs.core.play import control_id, dice_proof
 from cogs.core.text import bar, bold, countdown, counted, listed, paragraphs, plain
 
 Duel = Snapshot[FightView]
+MOST_STATUSES = 4
 
 
 class DuelFace:
@@ -30,8 +32,9 @@ class DuelFace:
         view = match.view
         if view.phase is Phase.CHALLENGE:
             return Card(f"{bold(view.figures[0].stats.name)} made a challenge.", colour=Colour.PAST)
-        if view.phase is Phase.ANNOUNCED or _is_first_board(view):
-            return Card(_introductions(view), billing(view), Colour.PAST, dice_proof(match))
+        if view.is_introducing:
+            text, faces = introductions(match)
+            return Card(text, billing(view), Colour.PAST, dice_proof(match), thumbnails=faces)
         return Card(f"{narrate(view)}\n{_score(view)}" if view.story else "The fight is on.", colour=Colour.PAST)
 
 
@@ -57,8 +60,9 @@ def _challenge(match: Duel, deadline: str) -> Card:
 def _announcement(match: Duel, deadline: str) -> Card:
     view = match.view
     waiting = [figure for figure in view.figures if not figure.ready]
+    introduced, faces = introductions(match)
     text = paragraphs(
-        _introductions(view),
+        introduced,
         _terms(view),
         f"Waiting for {listed([bold(figure.stats.name) for figure in waiting])}.\n"
         f"-# Until then, cancelling is free. Expires {deadline}.",
@@ -67,19 +71,20 @@ def _announcement(match: Duel, deadline: str) -> Card:
         button("Ready", control_id(match, "ready"), ButtonStyle.success),
         button("Cancel", control_id(match, "cancel")),
     ]
-    return Card(text, billing(view), Colour.CALL, dice_proof(match), [row], _members(waiting))
+    return Card(text, billing(view), Colour.CALL, dice_proof(match), [row], _members(waiting), thumbnails=faces)
 
 
 def _round(match: Duel, deadline: str) -> Card:
-    view, first = match.view, _is_first_board(match.view)
+    view, first = match.view, match.view.is_introducing
     call = f"**Round {view.round}** · {view.ranges[0][1]} range\n-# Choose in secret. Ends {deadline}."
-    text = paragraphs(_introductions(view), call) if first else paragraphs(narrate(view), _health(view), call)
+    text, faces = introductions(match) if first else (paragraphs(narrate(view), _health(view)), [])
     # Someone who is watching the fight needs no ping every minute.
     opening = view.round == 1 and not first
     away = [one for one in view.figures if one.can_move and (opening or one.lapses or view.terms.roleplay_pace)]
     pings = _members([figure for figure in away if not figure.has_chosen])
     title = billing(view) if view.round == 1 else ""
-    return Card(text, title, Colour.PLAY, dice_proof(match) if first else "", _moves(match), pings)
+    proof = dice_proof(match) if first else ""
+    return Card(paragraphs(text, call), title, Colour.PLAY, proof, _moves(match), pings, thumbnails=faces)
 
 
 def _moves(match: Duel) -> list[list[Control]]:
@@ -114,17 +119,25 @@ def _result(match: Duel) -> Card:
     drawn = view.outcomes[0].result is Result.DRAW
     title = "A draw" if drawn else f"🏆 {listed(best)} {'wins' if len(best) == 1 else 'win'}"
     rewards = "\n".join(_reward(view, figure) for figure in view.figures) if view.ranked else "Sparring pays nothing."
-    text = paragraphs(narrate(view), _health(view), _verdict(view, view.ending, drawn), rewards)
+    words, faces = victory_speeches(match)
+    text = paragraphs(*words, narrate(view), _health(view), _verdict(view, view.ending, drawn), rewards)
     row = [
         button("Rematch", control_id(match, "rematch"), ButtonStyle.primary),
         button("Replay", address(REPLAY, match.ref.id)),
     ]
-    row += [
+    won_against_easy = not view.terms.hard and any(
+        is_computer(figure.player) and view.outcomes[figure.seat].result is Result.LOSS for figure in view.figures
+    )
+    if won_against_easy:
+        row.append(button("Try it on hard", control_id(match, "rematch", "hard")))
+    spoils = [
         button("Spend points", address(IMPROVE, figure.fighter_id), ButtonStyle.success)
         for figure in view.figures
         if view.outcomes[figure.seat].points
     ]
-    return Card(text, title, Colour.DONE, dice_proof(match), [row])
+    if view.ranked:
+        spoils.append(button("Shop", SHOP))
+    return Card(text, title, Colour.DONE, dice_proof(match), [row, spoils], thumbnails=faces)
 
 
 def _verdict(view: FightView, ending: Ending, drawn: bool) -> str:
@@ -152,6 +165,7 @@ def _reward(view: FightView, figure: Figure) -> str:
         notes.append(f"owes the Arena {-figure.gold - net} gp")
     elif figure.gold < 0:
         notes.append("debt repaid")
+    notes += [f"{plain(rules.specs[key].name)} used up" for key in figure.items_used]
     return line + ("\n-# " + " · ".join(notes) if len(notes) > 1 else "")
 
 
@@ -175,23 +189,8 @@ def billing(view: FightView) -> str:
     return " vs ".join(plain(figure.stats.name) for figure in view.figures)
 
 
-def _is_first_board(view: FightView) -> bool:
-    """A fight against the computer has no announcement of its own."""
-    return view.round == 1 and any(is_computer(figure.player) for figure in view.figures)
-
-
 def _members(figures: list[Figure]) -> list[int]:
     return [figure.player for figure in figures if not is_computer(figure.player)]
-
-
-def _introductions(view: FightView) -> str:
-    def introduce(figure: Figure) -> str:
-        stats = figure.stats
-        standing = standing_text(view.rules, stats.class_key, stats.rank_points)
-        heading = f"{bold(stats.name)}\n-# {standing} · {counted(figure.spec_count, 'spec')}"
-        return "\n".join([heading, *stat_lines(view.rules, stats)])
-
-    return paragraphs(*map(introduce, view.figures)) + f"\n-# {SCORE_LEGEND}"
 
 
 def _terms(view: FightView) -> str:
@@ -251,6 +250,8 @@ def _condition(view: FightView, figure: Figure) -> str:
         for lasting in figure.lasting
         if not lasting.blocked
     ]
+    if notes[MOST_STATUSES:]:
+        notes[MOST_STATUSES:] = [f"{len(notes) - MOST_STATUSES} more"]
     if figure.recovering:
         notes.append("recovering")
     if figure.lapses:

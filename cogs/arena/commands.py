@@ -16,15 +16,15 @@ from bot.hosting.replays import GAME
 from bot.hosting.rulebook import find_class
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
-from cogs.arena.classes import suggest_classes
 from cogs.arena.describe import standing_text
-from cogs.arena.gallery import show_summary, suggest_fighters
+from cogs.arena.gallery import show_summary
 from cogs.arena.history import history_card
 from cogs.arena.newcomer import pursue
 from cogs.arena.pickers import secrets_of
 from cogs.arena.ring import ask_to_quit
-from cogs.arena.rulebook import TOPICS, TURN_TO, rules_card
+from cogs.arena.rulebook import TOPICS, TURN_PAGE, TURN_TO, rules_card
 from cogs.arena.shortcuts import fight_now_button
+from cogs.arena.suggest import suggest_classes, suggest_fighters
 from cogs.arena.wishes import Accept, Challenge, Spar
 from cogs.core.archive import match_suggester
 from cogs.core.cards import Card, Colour, replace, reply
@@ -97,8 +97,8 @@ class ArenaCommands(Feature):
             await pursue(interaction, Challenge(dataclasses.replace(terms, levelled=levelled), rival))
             return
         rules = await self.hosting.rulebook.of(server_of(interaction))
-        index = list(rules.classes).index(find_class(rules, class_name)) if class_name else None
-        await pursue(interaction, Spar(dataclasses.replace(terms, hard=difficulty == "Hard"), index))
+        class_key = find_class(rules, class_name) if class_name else None
+        await pursue(interaction, Spar(dataclasses.replace(terms, hard=difficulty == "Hard"), class_key))
 
     @group.command(description="Give up your fight, or call it off if it has not started", extras={"area": None})
     async def forfeit(self, interaction: Interaction) -> None:
@@ -147,6 +147,11 @@ class ArenaCommands(Feature):
         rules = await self.hosting.rulebook.of(server_of(interaction))
         await replace(interaction, rules_card(rules, picked(interaction)))
 
+    @route(TURN_PAGE)
+    async def turn_rules_page(self, interaction: Interaction, topic: str, number: str) -> None:
+        rules = await self.hosting.rulebook.of(server_of(interaction))
+        await replace(interaction, rules_card(rules, topic, int(number)))
+
     @route("arena.standings")
     async def turn_standings(self, interaction: Interaction, number: str) -> None:
         await turn_page(interaction, await self._standings(server_of(interaction), int(number)))
@@ -164,11 +169,12 @@ class ArenaCommands(Feature):
             await pursue(interaction, Spar(match.view.terms))
 
     @route("duel.rematch")
-    async def rematch(self, interaction: Interaction, match_id: str, _step: str) -> None:
+    async def rematch(self, interaction: Interaction, match_id: str, _step: str, harder: str = "") -> None:
         view: FightView = (await self.hosting.matches.look(match_of(interaction, match_id), interaction.user.id)).view
         rival = view.figures[1 - secrets_of(view).seat]
         if is_computer(rival.player):
-            await pursue(interaction, Spar(view.terms, list(view.rules.classes).index(rival.stats.class_key)))
+            terms = dataclasses.replace(view.terms, hard=True) if harder else view.terms
+            await pursue(interaction, Spar(terms, rival.stats.class_key))
         else:
             await pursue(interaction, Challenge(view.terms, rival.player))
 

@@ -1,12 +1,27 @@
 """The ruleset's entries in words. They are worked out from the data, so they cannot drift from it."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
 
 from bot.games.arena.actions import Move, MoveKind
 from bot.games.arena.fighter import Stats
-from bot.games.arena.ruleset import FIRST, FULL_MIGHT, Effects, Ruleset, Spec, Spell, Status, Strike, Weapon
-from cogs.core.text import listed, plain
+from bot.games.arena.ruleset import (
+    FIRST,
+    FULL_MIGHT,
+    Effects,
+    FighterClass,
+    Ruleset,
+    Spec,
+    Spell,
+    Status,
+    Strike,
+    Weapon,
+)
+from cogs.core.text import counted, listed, plain
+
+Entry = TypeVar("Entry", bound=Weapon | Effects)
 
 SCORE_LEGEND = "th, tc, ts: what a d20 must reach to hit, to cast and to save."
 _SAVES = {"negates": "save negates", "halves": "save halves", "reflects": "a save turns it on you"}
@@ -90,6 +105,43 @@ def _strike_text(strike: Strike) -> str:
 def weapon_traits(weapon: Weapon) -> str:
     traits = [_ease(weapon.to_hit, "hit"), _swiftness(weapon.initiative), "pierces armor" if weapon.pierces else ""]
     return ", ".join(filter(None, traits))
+
+
+def weapon_text(weapon: Weapon) -> str:
+    parts = [f"{counted(weapon.attacks, 'attack')} of {weapon.damage}", weapon_traits(weapon)]
+    if weapon.missiles:
+        parts.append(counted(weapon.missiles, "missile") + (f", {weapon.restock} gp each" if weapon.restock else ""))
+    return "; ".join(filter(None, parts))
+
+
+def price_text(ware: Weapon | Spec) -> str:
+    return "" if ware.price is None else f"{ware.price} gp"
+
+
+def from_rank(rules: Ruleset, entry: Weapon | Effects) -> str:
+    return rules.ranks[entry.rank - 1].name
+
+
+def by_rank(table: Mapping[str, Entry]) -> list[Entry]:
+    return sorted(table.values(), key=lambda entry: (entry.rank, entry.name))
+
+
+def class_lists(rules: Ruleset, class_: FighterClass) -> list[tuple[str, str]]:
+    """What the class can come to have, under a label each, with the rank for what is not open from the start."""
+
+    def names(keys: tuple[str, ...], table: Mapping[str, Weapon | Effects]) -> str:
+        return ", ".join(
+            table[key].name
+            + (f" ×{times}" if times > 1 else "")
+            + (f" ({from_rank(rules, table[key])})" if table[key].rank > 1 else "")
+            for key, times in sorted(Counter(keys).items(), key=lambda item: table[item[0]].rank)
+        )
+
+    return [
+        ("Powers", names(class_.powers, rules.specs)),
+        ("Spells", names(class_.spells, rules.spells)),
+        ("May buy", names(class_.armory, rules.weapons)),
+    ]
 
 
 def might_text(might: int) -> str:

@@ -1,7 +1,5 @@
 """The controls of histories and replays. Each member watches a private copy, so nobody turns another's page."""
 
-from discord import app_commands
-
 from bot.hosting.presenter import MatchRef
 from bot.hosting.settings import Area
 from cogs.arena.history import PICK_REPLAY, TURN_HISTORY, history_card
@@ -9,14 +7,9 @@ from cogs.arena.replay import SHOW_ROUND, SHOW_SUMMARY, round_card, summary_card
 from cogs.arena.shortcuts import REPLAY
 from cogs.core.cards import replace, whisper
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import MOST_CHOICES, picked, suggestions
+from cogs.core.controls import picked
 from cogs.core.feature import Feature, route
 from cogs.core.play import match_of
-
-
-async def suggest_fighters(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    fighters = interaction.client.hosting.fighters
-    return suggestions(await fighters.names_like(server_of(interaction), typed, MOST_CHOICES))
 
 
 class Gallery(Feature):

@@ -13,7 +13,8 @@ from cogs.arena import phrases
 from cogs.arena.describe import might_text, move_text, signed
 from cogs.core.text import bold, counted, listed, plain
 
-LONGEST_STORY = 2800
+LONGEST_STORY = 2200
+ROOM_FOR_A_NOTE = 40
 # As shares of the victim's hit points.
 GRAZE, HEAVY, NEARLY_DOWN = 0.08, 0.28, 0.2
 
@@ -42,10 +43,19 @@ def narrate(view: FightView) -> str:
         rounds[-1].append(event)
     told = [_Narrator(view).tell(events) for events in rounds]
     skipped = 0
-    while len("\n\n".join(told[skipped:])) > LONGEST_STORY and skipped + 1 < len(told):
+    while len("\n\n".join(told[skipped:])) > LONGEST_STORY - ROOM_FOR_A_NOTE and skipped + 1 < len(told):
         skipped += 1
     note = [f"-# {counted(skipped, 'earlier round')} left out"] if skipped else []
-    return "\n\n".join(note + told[skipped:])
+    return _shortened("\n\n".join(note + told[skipped:]))
+
+
+def _shortened(story: str) -> str:
+    """Only a ruleset with huge rolls or dozens of statuses makes one round this long. Its dice go first."""
+    if len(story) > LONGEST_STORY:
+        story = "\n".join(line for line in story.splitlines() if not line.startswith("-#"))
+    if len(story) > LONGEST_STORY:
+        story = story[:LONGEST_STORY].rpartition("\n")[0] + "\n…"
+    return story
 
 
 def working(amount: ev.Amount) -> str:

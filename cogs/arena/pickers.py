@@ -1,5 +1,7 @@
 """The private side of a duel: choosing a spell or item, and seeing one's own secrets."""
 
+from collections import Counter
+
 from discord import ButtonStyle
 
 from bot.games.arena.actions import Move, MoveKind
@@ -15,6 +17,7 @@ from cogs.core.play import control_id
 from cogs.core.text import bold, listed, paragraphs, plain
 
 ATTACK = Move(MoveKind.ATTACK)
+SPECS_IN_A_ROW = 3
 
 
 def encode(move: Move) -> str:
@@ -79,12 +82,19 @@ def item_picker(match: Snapshot[FightView]) -> Card:
     row = [
         button(move_text(rules, move), control_id(match, "move", encode(move)), ButtonStyle.primary) for move in usable
     ]
-    return Card(paragraphs(_specs(match.view, own), "" if usable else "You have no item to use now."), rows=[row])
+    rows = [row[at : at + SPECS_IN_A_ROW] for at in range(0, len(row), SPECS_IN_A_ROW)]
+    return Card(
+        paragraphs(_specs(match.view, own), "" if usable else "You have no power or item to use now."), rows=rows
+    )
 
 
 def _specs(view: FightView, own: Secrets) -> str:
-    specs = [view.rules.specs[key] for key in own.specs]
-    return "\n".join(f"{bold(spec.name)}\n-# {plain(spec_text(view.rules, spec))}" for spec in specs)
+    rules = view.rules
+    return "\n".join(
+        f"{bold(rules.specs[key].name)}{f' ×{left}' if left > 1 else ''}\n"
+        f"-# {plain(spec_text(rules, rules.specs[key]))}"
+        for key, left in Counter(own.specs).items()
+    )
 
 
 def chosen(view: FightView, move: Move) -> str:
@@ -114,5 +124,5 @@ def status(match: Snapshot[FightView]) -> Card:
     ]
     move = chosen(view, own.move) if own.move else plain(own.hindrance or "You have not chosen a move yet.")
     pose = own.pose and f"Your pose: *{plain(own.pose)}*"
-    text = paragraphs(move, pose, "\n".join(supplies), _specs(view, own), "\n".join(effects))
+    text = paragraphs(move, pose, "\n".join(supplies), "\n".join(effects), _specs(view, own))
     return Card(text, plain(me.stats.name), Colour.INFO, rows=[[button("Forfeit", address("duel.quit", match.ref.id))]])

@@ -3,17 +3,35 @@
 from collections.abc import Callable
 
 from bot.games.arena.fighter import starting_build, stats_of
-from bot.games.arena.ruleset import Ruleset
-from cogs.arena.describe import SCORE_LEGEND, effects_text, spec_text, spell_cost, stat_lines
+from bot.games.arena.ruleset import Effects, Ruleset, Weapon
+from bot.hosting.paging import Page
+from cogs.arena.describe import (
+    SCORE_LEGEND,
+    by_rank,
+    class_lists,
+    effects_text,
+    from_rank,
+    price_text,
+    spec_text,
+    spell_cost,
+    stat_lines,
+    weapon_text,
+)
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import Option, menu
+from cogs.core.pages import page_label, pager
 from cogs.core.text import bold, counted, paragraphs, plain
 
-TURN_TO = "arena.rules"
+TURN_TO, TURN_PAGE = "arena.rules", "arena.rules_page"
+PAGE_LENGTH = 1200
 
 
-def _round(rules: Ruleset) -> str:
-    return paragraphs(
+def _prose(*blocks: str) -> list[str]:
+    return [paragraphs(*blocks)]
+
+
+def _round(rules: Ruleset) -> list[str]:
+    return _prose(
         "**1. Choose in secret.** You can change your mind until both have chosen. "
         f"You have {rules.timers.round} s; a lapse is a pass, and {rules.limits.lapses} in a row forfeit.",
         "**2. Initiative.** The higher roll acts first. In a tie both act at once, and damage comes before healing.",
@@ -26,21 +44,22 @@ def _round(rules: Ruleset) -> str:
     )
 
 
-def _magic(rules: Ruleset) -> str:
-    return paragraphs(
+def _magic(rules: Ruleset) -> list[str]:
+    return _prose(
         "Spells work at any range. Their points are spent even if they fizzle.",
         "**Disruption.** If a weapon or a damaging spell hits you first, your spell and its points are lost, "
         "and you make your backup move.",
         "**Saves** negate, halve or reflect a spell. A save that halves also escapes any lasting effect.",
         "A spell never stacks with itself, but different spells do. One that starts next round can be renewed in "
         "its last round.",
-        "**Damage** is added, multiplied, subtracted and divided, in that order, and rounds down.",
+        "**Damage** is added, multiplied, subtracted and divided, in that order, and rounds down. "
+        "**Might** grows with rank, and multiplies your damage, healing and armor.",
     )
 
 
-def _rewards(rules: Ruleset) -> str:
+def _rewards(rules: Ruleset) -> list[str]:
     economy, points, limits = rules.economy, rules.points, rules.limits
-    return paragraphs(
+    return _prose(
         f"A ranked fight costs **{economy.entry_fee} gp** and pays the winner **{economy.purse} gp**. "
         "Without the fee you borrow it, and winnings repay the debt first.",
         f"A knockout earns a **bonus point** for every {points.hit_points_per_point} hp left, rounded up, and at most "
@@ -54,42 +73,67 @@ def _rewards(rules: Ruleset) -> str:
     )
 
 
-def _classes(rules: Ruleset) -> str:
+def _classes(rules: Ruleset) -> list[str]:
     def describe(key: str) -> str:
         class_ = rules.classes[key]
-        lines = [bold(class_.name), *stat_lines(rules, stats_of(rules, "", starting_build(rules, key), 0))]
-        if class_.spells:
-            lines.append("-# " + plain(", ".join(rules.spells[spell].name for spell in class_.spells)))
-        return "\n".join(lines)
+        lines = [f"{bold(class_.name)}\n-# {plain(class_.blurb)}"]
+        lines += stat_lines(rules, stats_of(rules, "", starting_build(rules, key), 0))
+        lines += [f"-# {label}: {plain(names)}" for label, names in class_lists(rules, class_) if names]
+        return "\n".join(lines) + "\n"
 
-    return paragraphs(*map(describe, rules.classes), f"-# {SCORE_LEGEND}")
+    return list(map(describe, rules.classes))
 
 
-def _spells(rules: Ruleset) -> str:
-    return "\n".join(
-        f"{bold(spell.name)} · {spell_cost(spell)}\n-# {effects_text(rules, spell)}" for spell in rules.spells.values()
+def _entry(rules: Ruleset, entry: Weapon | Effects, cost: str, text: str) -> str:
+    heading = " · ".join(
+        filter(None, [bold(entry.name), cost, plain(from_rank(rules, entry)) if entry.rank > 1 else ""])
     )
+    return heading + (text and f"\n-# {plain(text)}")
 
 
-def _specs(rules: Ruleset) -> str:
-    return paragraphs(
-        "Specs are items and powers. Your opponent learns how many you have, not which. Using one needs no roll "
-        "and cannot be disrupted. After a ranked fight, a used one is gone.",
-        "\n".join(f"{bold(spec.name)}\n-# {plain(spec_text(rules, spec))}" for spec in rules.specs.values()),
+def _spells(rules: Ruleset) -> list[str]:
+    return [_entry(rules, one, spell_cost(one), effects_text(rules, one)) for one in by_rank(rules.spells)]
+
+
+def _specs(rules: Ruleset) -> list[str]:
+    introduction = (
+        "Specs are powers and items. Using one needs no roll and cannot be disrupted. A class's **powers** are back "
+        "for every fight. **Items** come from `/shop`, stay secret until used, and are then gone if the fight was "
+        "ranked.\n"
     )
+    return [introduction, *(_entry(rules, one, price_text(one), spec_text(rules, one)) for one in by_rank(rules.specs))]
 
 
-TOPICS: dict[str, tuple[str, Callable[[Ruleset], str]]] = {
+def _weapons(rules: Ruleset) -> list[str]:
+    return [_entry(rules, one, price_text(one), weapon_text(one)) for one in by_rank(rules.weapons)]
+
+
+TOPICS: dict[str, tuple[str, Callable[[Ruleset], list[str]]]] = {
     "round": ("A round", _round),
     "magic": ("Casting and damage", _magic),
     "rewards": ("Gold and ranks", _rewards),
     "classes": ("Classes", _classes),
     "spells": ("Spells", _spells),
-    "specs": ("Specs", _specs),
+    "specs": ("Powers and items", _specs),
+    "weapons": ("Weapons", _weapons),
 }
 
 
-def rules_card(rules: Ruleset, topic: str) -> Card:
+def rules_card(rules: Ruleset, topic: str, number: int = 0) -> Card:
     title, write = TOPICS[topic]
+    pages = _paged(write(rules))
+    number = min(max(number, 0), len(pages) - 1)
+    page = Page(pages[number], number, len(pages))
     options = [Option(key, name, chosen=key == topic) for key, (name, _) in TOPICS.items()]
-    return Card(write(rules), title, Colour.INFO, rows=[[menu("Topic", TURN_TO, options)]])
+    footer = " ".join(filter(None, [SCORE_LEGEND if topic == "classes" else "", page_label(page)]))
+    rows = [pager(page, TURN_PAGE, topic), [menu("Topic", TURN_TO, options)]]
+    return Card("\n".join(page.items).strip(), title, Colour.INFO, footer, rows)
+
+
+def _paged(entries: list[str]) -> list[list[str]]:
+    pages: list[list[str]] = [[]]
+    for entry in entries:
+        if pages[-1] and sum(map(len, pages[-1])) + len(entry) > PAGE_LENGTH:
+            pages.append([])
+        pages[-1].append(entry)
+    return pages

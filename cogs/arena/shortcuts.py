@@ -6,6 +6,7 @@ from cogs.core.cards import Control
 from cogs.core.controls import button
 
 FIGHT_NOW = "fight_now"
+SHOP = "shop.front"
 IMPROVE = "fighter.improve"
 REPLAY = "replay.open"
 

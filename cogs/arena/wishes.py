@@ -7,7 +7,6 @@ from bot.games.arena.state import Phase, Terms
 from bot.hosting.duels import Crossed
 from bot.hosting.fighters import Busy
 from bot.hosting.presenter import MatchRef
-from bot.refusal import Refusal
 from cogs.core.boards import BoardPresenter, place_of
 from cogs.core.cards import Card
 from cogs.core.client import Interaction, server_of
@@ -26,10 +25,10 @@ _FLAGS = {
 
 @dataclass(frozen=True)
 class Spar:
-    """Against the computer, in the class at that place in the ruleset, or in any."""
+    """Against the computer, in that class or in any."""
 
     terms: Terms
-    class_index: int | None = None
+    class_key: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,9 @@ Wish = Spar | Challenge | Accept
 
 def encode(wish: Wish) -> str:
     match wish:
-        case Spar(terms, number) | Challenge(terms, number):
+        case Spar(terms, rival) | Challenge(terms, rival):
             flags = "".join(letter for letter, name in _FLAGS.items() if getattr(terms, name))
-            return f"{'s' if isinstance(wish, Spar) else 'c'}.{flags}.{'' if number is None else number}"
+            return f"{'s' if isinstance(wish, Spar) else 'c'}.{flags}.{rival or ''}"
         case Accept(match_id, step):
             return f"a.{match_id}.{step}"
 
@@ -61,7 +60,7 @@ def decode(text: str) -> Wish:
     if kind == "a":
         return Accept(int(first), int(second))
     terms = Terms(**{name: letter in first for letter, name in _FLAGS.items()})
-    return (Spar if kind == "s" else Challenge)(terms, int(second) if second else None)
+    return Spar(terms, second or None) if kind == "s" else Challenge(terms, int(second) if second else None)
 
 
 async def is_gone(interaction: Interaction, wish: Wish) -> bool:
@@ -76,11 +75,7 @@ async def grant(interaction: Interaction, wish: Wish) -> None:
     """Raises `NoFighter` if the member has none."""
     hosting, server_id, member = interaction.client.hosting, server_of(interaction), interaction.user.id
     match wish:
-        case Spar(terms, index):
-            classes = dict(enumerate((await hosting.rulebook.of(server_id)).classes))
-            if index is not None and index not in classes:
-                raise Refusal("The rules have changed, and that opponent's class is gone. Pick one with /arena spar.")
-            class_key = None if index is None else classes[index]
+        case Spar(terms, class_key):
             await hosting.duels.spar(server_id, place_of(interaction), member, class_key, terms, opener(interaction))
         case Challenge(terms, opponent):
             try:

@@ -5,7 +5,7 @@ It works through interaction tokens where it can, since Discord's global rate li
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import partial
 from typing import Any, NamedTuple, Protocol
@@ -187,6 +187,8 @@ class BoardPresenter:
         except UNDELIVERED as error:
             if getattr(error, "code", None) == UNKNOWN_CHANNEL and place.parent_id:
                 return await self._send(match, card, Placement(place.parent_id))
+            if isinstance(error, discord.Forbidden) and any(card.thumbnails):  # We may lack only Attach Files.
+                return await self._send(match, replace(card, thumbnails=()), place)
             log.warning("Could not post the board of match %s: %s", match.ref.id, error)
             # A refusal will not pass by itself, so it is recorded, and the match's clock runs on.
             if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:

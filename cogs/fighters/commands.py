@@ -1,32 +1,29 @@
 """The /fighter commands and their buttons."""
 
+import discord
 from discord import app_commands
 
 from bot.games.arena.ruleset import Ruleset
 from bot.hosting import names
 from bot.hosting.fighters import Fighter, NoFighter, require_idle
 from bot.hosting.settings import Area
-from cogs.arena.classes import suggest_classes
+from bot.hosting.styles import LONGEST_LINE
 from cogs.arena.shortcuts import IMPROVE
+from cogs.arena.suggest import suggest_classes, suggest_fighters
 from cogs.core.cards import Card, replace, reply, whisper
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import MOST_CHOICES, address, confirmation, suggestions
+from cogs.core.controls import address, confirmation, suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.text import bold
-from cogs.fighters import sheets
+from cogs.fighters import sheets, styling
 
 Points = app_commands.Range[int, 0, 1000]
+Line = app_commands.Range[str, 1, LONGEST_LINE]
 
 
 async def suggest_own(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     owned = await interaction.client.hosting.fighters.owned_by(server_of(interaction), interaction.user.id)
     return suggestions(names.matching(typed, (fighter.name for fighter in owned)))
-
-
-async def suggest_any(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    return suggestions(
-        await interaction.client.hosting.fighters.names_like(server_of(interaction), typed, MOST_CHOICES)
-    )
 
 
 class FighterCommands(Feature):
@@ -43,14 +40,14 @@ class FighterCommands(Feature):
 
     @group.command(description="A fighter's stats, kit, gold and rank")
     @app_commands.describe(name="Any fighter here; your active one by default", share="Show the channel, items aside")
-    @app_commands.autocomplete(name=suggest_any)
+    @app_commands.autocomplete(name=suggest_fighters)
     async def sheet(self, interaction: Interaction, name: str | None = None, share: bool = False) -> None:
         server_id = server_of(interaction)
         fighter = await (self.hosting.fighters.named(server_id, name) if name else self._own(interaction))
         secrets = fighter.owner_id == interaction.user.id and not share
-        await reply(
-            interaction, sheets.sheet(await self._rules(interaction), fighter, secrets=secrets), private=not share
-        )
+        face = (await self.hosting.styles.of(fighter)).portrait
+        card = sheets.sheet(await self._rules(interaction), fighter, face, secrets=secrets)
+        await reply(interaction, card, private=not share)
 
     @group.command(name="list", description="Your fighters")
     async def roster(self, interaction: Interaction) -> None:
@@ -73,6 +70,25 @@ class FighterCommands(Feature):
         if hp or sp:
             fighter = await self.hosting.fighters.spend(fighter.server_id, fighter.owner_id, fighter.id, hp, sp)
         await reply(interaction, sheets.spending(await self._rules(interaction), fighter), private=True)
+
+    @group.command(description="Give your active fighter a portrait, an entrance line or a victory line")
+    @app_commands.describe(
+        portrait="A picture, which is cut to a square",
+        entrance="Shown when a fight is announced",
+        victory="Shown when you win",
+    )
+    async def style(
+        self,
+        interaction: Interaction,
+        portrait: discord.Attachment | None = None,
+        entrance: Line | None = None,
+        victory: Line | None = None,
+    ) -> None:
+        fighter = await self._own(interaction)
+        picture = await styling.picture_from(interaction, portrait) if portrait else None
+        style = await self.hosting.styles.change(fighter, entrance=entrance, victory=victory, portrait=picture)
+        card = styling.style_card(fighter, style)
+        await (replace(interaction, card) if portrait else reply(interaction, card, private=True))
 
     @group.command(description="Every coin that a fighter of yours has won or paid")
     @app_commands.describe(name="Your active fighter by default")
@@ -112,6 +128,23 @@ class FighterCommands(Feature):
             server_of(interaction), interaction.user.id, int(fighter_id), hp, sp, if_unspent=int(unspent)
         )
         await replace(interaction, sheets.spending(await self._rules(interaction), fighter))
+
+    @route(styling.ASK_TO_REMOVE)
+    async def ask_to_unstyle(self, interaction: Interaction, fighter_id: str, part: str) -> None:
+        fighter = await self._own_by_id(interaction, fighter_id)
+        question = f"Remove the {styling.PARTS[part]} of {bold(fighter.name)}?"
+        await replace(interaction, confirmation(question, "Yes, remove", address("fighter.unstyled", fighter.id, part)))
+
+    @route("fighter.unstyled")
+    async def unstyle(self, interaction: Interaction, fighter_id: str, part: str) -> None:
+        fighter = await self._own_by_id(interaction, fighter_id)
+        style = await self.hosting.styles.change(
+            fighter,
+            entrance="" if part == "entrance" else None,
+            victory="" if part == "victory" else None,
+            portrait=b"" if part == "portrait" else None,
+        )
+        await replace(interaction, styling.style_card(fighter, style))
 
     @route("fighter.ledger")
     async def turn_ledger(self, interaction: Interaction, fighter_id: str, number: str) -> None:

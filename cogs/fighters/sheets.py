@@ -10,6 +10,7 @@ from bot.games.arena.ruleset import FULL_MIGHT, Ruleset
 from bot.hosting.fighters import Fighter, Line
 from bot.hosting.paging import Page
 from cogs.arena.describe import SCORE_LEGEND, melee_text, missile_text, signed, standing_text, stat_lines
+from cogs.arena.fanfare import portrait
 from cogs.arena.shortcuts import IMPROVE, fight_now_button
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button
@@ -40,7 +41,7 @@ def _record(fighter: Fighter) -> str:
     return f"{fighter.wins} won, {fighter.losses} lost, {fighter.draws} drawn"
 
 
-def sheet(rules: Ruleset, fighter: Fighter, *, secrets: bool) -> Card:
+def sheet(rules: Ruleset, fighter: Fighter, face: bytes = b"", *, secrets: bool) -> Card:
     """Only with `secrets` are the items named."""
     build, stats = fitted(rules, fighter.build), _stats(rules, fighter)
     kit = [f"Spells: {plain(', '.join(rules.spells[key].name for key in stats.spells))}"] if stats.spells else []
@@ -61,8 +62,8 @@ def sheet(rules: Ruleset, fighter: Fighter, *, secrets: bool) -> Card:
         career.append(f"**{counted(build.unspent_points, 'bonus point')}** to spend")
         row.append(button("Spend points", address(IMPROVE, fighter.id), ButtonStyle.primary))
     heading = standing_text(rules, build.class_key, fighter.rank_points)
-    text = paragraphs("\n".join([heading, *stat_lines(rules, stats)]), "\n".join(kit), "\n".join(career))
-    return Card(text, plain(fighter.name), Colour.INFO, SCORE_LEGEND, [row])
+    text = paragraphs(heading, *("\n".join(lines) for lines in (stat_lines(rules, stats), kit, career)))
+    return Card(text, plain(fighter.name), Colour.INFO, SCORE_LEGEND, [row], thumbnails=[portrait(fighter.name, face)])
 
 
 def roster(rules: Ruleset, fighters: list[Fighter]) -> Card:

@@ -7,12 +7,13 @@ from bot.hosting import names
 from bot.hosting.settings import Area
 from bot.hosting.shop import Visit
 from bot.refusal import Refusal
+from cogs.arena.shortcuts import SHOP
 from cogs.core.cards import reply, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import picked, suggestions
 from cogs.core.feature import Feature, route
 from cogs.fighters import storefront
-from cogs.fighters.shop_controls import ASK_TO_SELL, BROWSE, DEAL, FRONT, WARE, offer_from
+from cogs.fighters.shop_controls import ASK_TO_SELL, BROWSE, DEAL, WARE, offer_from
 
 
 async def suggest_wares(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -38,8 +39,8 @@ class ShopCommands(Feature):
         ware = names.find(item, wares, lambda ware: entry(ware).name, missing="For your class, the shop has nothing")
         await reply(interaction, storefront.ware_page(visit, ware), private=True)
 
-    @route(FRONT)
-    async def show_front(self, interaction: Interaction, fighter_id: str) -> None:
+    @route(SHOP)
+    async def show_front(self, interaction: Interaction, fighter_id: str | None = None) -> None:
         await whisper(interaction, storefront.front(await self._visit(interaction, fighter_id)))
 
     @route(BROWSE)
@@ -70,5 +71,6 @@ class ShopCommands(Feature):
             card = storefront.after_deal(visit, offer)
         await whisper(interaction, card)
 
-    async def _visit(self, interaction: Interaction, fighter_id: str) -> Visit:
-        return await self.hosting.shop.visit(server_of(interaction), interaction.user.id, int(fighter_id))
+    async def _visit(self, interaction: Interaction, fighter_id: str | None) -> Visit:
+        id_ = int(fighter_id) if fighter_id else None
+        return await self.hosting.shop.visit(server_of(interaction), interaction.user.id, id_)

@@ -6,17 +6,18 @@ from discord import ButtonStyle
 
 from bot.games.arena.shop import Deal, Offer, Shelf, Ware
 from bot.hosting.shop import Visit
+from cogs.arena.shortcuts import SHOP
 from cogs.core.cards import Control
 from cogs.core.controls import MOST_CHOICES, Option, address, button, menu
 from cogs.core.text import counted
 from cogs.fighters import ware_text
 
-FRONT, BROWSE, WARE, ASK_TO_SELL, DEAL = "shop.front", "shop.browse", "shop.ware", "shop.sell", "shop.deal"
+BROWSE, WARE, ASK_TO_SELL, DEAL = "shop.browse", "shop.ware", "shop.sell", "shop.deal"
 _SHELVES = {Shelf.MELEE: "⚔️ Melee weapons", Shelf.MISSILE: "🏹 Missile weapons", Shelf.ITEMS: "🎒 Items"}
 
 
 def front_button(label: str, fighter_id: int) -> Control:
-    return button(label, address(FRONT, fighter_id))
+    return button(label, address(SHOP, fighter_id))
 
 
 def shelf_menu(visit: Visit, shelf: Shelf, around: Ware | None = None) -> list[Control]:

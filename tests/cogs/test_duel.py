@@ -1,6 +1,7 @@
 """A duel as members meet it."""
 
 import json
+import re
 
 import pytest
 
@@ -55,7 +56,7 @@ async def test_a_whole_ranked_duel(server, ada, ben, dice):
     assert "dvance" not in server.board
     dice(2, 5, 12, 4)
     await ben.press("Attack")
-    for told in ("Initiative: Ash 2 · Birch 5", "hits with the Javelin for **4**", "to hit 8+: 12", "**35/31 Birch**"):
+    for told in ("Initiative: Ash 2 · Birch 5", "with the Javelin for **4**", "to hit 8+: 12", "**35/31 Birch**"):
         assert told in server.board
     assert live_boards(server) == server.public()[-1:]
     assert not pinged(server)
@@ -90,7 +91,7 @@ async def test_a_spell_and_its_backup_are_picked_in_private(server, ada, ben, di
     assert not any("Fireball" in text_of(message) for message in ben.messages())
     dice(1, 6, 15, 5, 1, 1)
     await ben.press("Attack")
-    assert "is disrupted, loses Fireball" in server.board
+    assert re.search(r"\*\*Ash\*\* is \*\*disrupted\*\* .* Fireball", server.board)
     assert "heals **4**" in server.board
     assert "Spell points: **18**/24" in (await ada.press("Status")).text
 
@@ -102,7 +103,7 @@ async def test_a_picker_can_end_the_round_even_after_a_restart(server, ada, ben,
     await server.restart()
     dice(9, 1, 2)
     assert (await ada.press("Net")).messages[0].flags.ephemeral
-    assert "Birch is **netted** in rounds 1 to 3" in server.board
+    assert "Birch is **netted** through round 3" in server.board
     assert live_boards(server) == server.public()[-1:]
     assert "netted and cannot advance" in (await ben.press("Advance")).text
 
@@ -127,7 +128,7 @@ async def test_a_change_of_mind_is_confirmed_in_private(server, ada, ben, dice):
     assert "Your move: **Pass**" in changed.text
     dice(1, 1)
     await ben.press("Pass")
-    assert "**Ash** passes" in server.board
+    assert "💤 **Ash**" in server.board
 
 
 async def test_a_pose_is_revealed_with_the_round_as_plain_text(server, ada, ben, dice):
@@ -231,7 +232,7 @@ async def test_nobody_lapses_to_downtime_and_a_secret_move_survives_it(server, a
     assert "**Round 1**" in server.board
     dice(1, 1)
     await ben.press("Pass")
-    assert "**Ash** advances" in server.board
+    assert re.search(r"\*\*Ash\*\* .* to melee range", server.board)
 
 
 async def test_nobody_lapses_while_the_gateway_is_down(server, ada, ben):

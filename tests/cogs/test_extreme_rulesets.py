@@ -79,6 +79,12 @@ async def test_the_largest_spell_picker_offers_every_spell_and_backup(server, ho
     assert "A draw" in server.board
 
 
+async def test_the_largest_item_picker_offers_every_spec(host, ada, ben):
+    await adopt(host, RULESETS["largest"])
+    await begin(ada, ben, extremes.key("c", 0))
+    assert len(controls_of((await ada.press("Item")).messages[-1])) == 15
+
+
 async def test_a_fight_goes_on_under_as_many_statuses_as_can_be_laid(server, host, ada, ben):
     await adopt(host, extremes.largest(deadly=False))
     await begin(ada, ben, extremes.key("c", 0))
@@ -93,6 +99,7 @@ async def test_a_fight_goes_on_under_as_many_statuses_as_can_be_laid(server, hos
     await ada.press("Attack")
     await ben.press("Attack")
     assert "Round 21" in server.board
+    assert "purse +100000" in server.board, "the story leaves room for the result"
 
 
 async def test_rounds_in_which_everyone_is_held_play_themselves(server, host, ada, ben):

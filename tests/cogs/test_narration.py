@@ -6,8 +6,9 @@ from bot.games.arena.events import Amount
 from bot.games.arena.state import Phase
 from bot.hosting.presenter import MatchRef, Placement, Snapshot
 from cogs.arena.board import DuelFace
-from cogs.arena.narration import working
+from cogs.arena.narration import narrate, working
 from cogs.core.cards import TEXT_LIMIT
+from tests.games.arena.ring import A_FIRST, ATTACK, PASS, Ring, entrant
 from tests.games.test_properties import any_duel, play_out
 
 
@@ -17,6 +18,7 @@ from tests.games.test_properties import any_duel, play_out
         (Amount((7,)), "7"),
         (Amount((7,), multiply=2), "7×2"),
         (Amount((3, 4), divide=2), "(3+4)÷2"),
+        (Amount((7,), 2, might=150), "(7+2)×1.5"),
         (Amount((7,), 2, 2, 2, 2), "((7+2)×2−2)÷2"),
     ],
 )
@@ -38,3 +40,20 @@ def test_every_board_of_any_fight_fits_and_shows_every_d20():
 
     for seed in Random(1).sample(range(10**6), 40):
         draw(None, play_out(any_duel, seed, draw)[2])
+
+
+def test_the_same_deed_is_told_in_other_words_next_round_and_in_the_same_words_on_a_redraw():
+    ring, lines = Ring("warrior", "warrior"), []
+    for _ in range(4):
+        ring.round(ATTACK, PASS, dice=[*A_FIRST, 2])
+        assert narrate(ring.view()) == narrate(ring.view())
+        lines.append(narrate(ring.view()).splitlines()[2])
+    assert len(set(lines)) == 4
+    assert all("Broad Sword" in line for line in lines)
+
+
+@pytest.mark.parametrize(("hp", "damage", "remarks"), [(12, 10, True), (12, 9, False)])
+def test_the_host_remarks_on_a_fighter_who_is_nearly_down(hp, damage, remarks):
+    ring = Ring("warrior", entrant("warrior", hp=hp))
+    ring.round(ATTACK, PASS, dice=[*A_FIRST, 15, damage])
+    assert ("📣" in narrate(ring.view())) == remarks

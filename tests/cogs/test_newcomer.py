@@ -84,7 +84,11 @@ async def test_help_leaves_out_what_is_switched_off_or_out_of_reach(server, ada,
 
 async def test_every_page_of_the_rules_is_shown_whole(ada):
     await ada.slash("arena rules")
-    pages = [(await ada.choose(title)).text for title, _ in RULES_TOPICS.values()]
-    assert not any(page.endswith("…") for page in pages)
-    for table in (RULES.classes, RULES.spells, RULES.specs):
+    pages = []
+    for title, _ in RULES_TOPICS.values():
+        pages.append((await ada.choose(title)).text)
+        while "Next" in ada.buttons():
+            pages.append((await ada.press("Next")).text)
+    assert not any("…" in page for page in pages)
+    for table in (RULES.classes, RULES.spells, RULES.specs, RULES.weapons):
         assert all(entry.name in "".join(pages) for entry in table.values())

@@ -114,3 +114,11 @@ async def test_a_class_is_found_though_its_name_has_a_colon_or_is_the_key_of_ano
     [label] = await ada.suggestions("fighter create", "class", "brute")
     assert "35 hp" in (await create(ada, "Birch", label)).text
     assert "28 hp" in (await create(ada, "Cedar", "Thief: Quick, with savage critical hits.")).text
+
+
+async def test_an_opponents_class_stays_the_same_when_the_classes_move_up(server, host, ada):
+    await ada.slash("arena spar", **{"class": "Cleric"})
+    await ada.press("Thief")
+    await adopt(host, edited((SOURCE[SOURCE.index("[classes.warrior]") : SOURCE.index("[classes.ranger]")], "")))
+    await ada.press(ada.buttons()[0])
+    assert "vs Tin Cleric" in server.board

@@ -158,3 +158,20 @@ async def test_a_confirmation_is_only_for_the_rules_that_it_compared_with(arena)
     with pytest.raises(Refusal, match="changed since I asked"):
         await confirm(arena, old_import)
     assert await in_force(arena) == SOURCE
+
+
+async def test_a_fighter_who_is_made_just_behind_the_confirmation_meets_the_new_rules(arena):
+    await adopt(arena, NO_THIEF)
+    rulebook = arena.hosting.rulebook
+    resetting = rulebook.confirm_reset(SERVER, (await rulebook.propose_reset(SERVER)).old.mark)
+    _, refused = await asyncio.gather(resetting, arena.create(3, "Sly", "rogue"), return_exceptions=True)
+    assert "no class called “rogue”" in str(refused)
+
+
+async def test_a_challenge_from_before_an_import_refuses_a_fighter_that_its_rules_do_not_know(arena):
+    ref = await arena.challenge(1, None)
+    await adopt(arena, NO_THIEF)
+    await arena.create(3, "Sly", "rogue")
+    with pytest.raises(Refusal, match="Sly does not fit the rules"):
+        await arena.accept(ref, 3)
+    await arena.accept(ref, 2)

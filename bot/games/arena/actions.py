@@ -50,6 +50,8 @@ class Entrant:
     """The packed items. Powers come with the stats."""
     fighter_id: int | None = None
     gold: int = 0
+    entrance: str = ""
+    victory: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -133,9 +133,6 @@ def _specs(rules: Ruleset) -> Iterator[Mistake]:
             yield Mistake(("specs", key), "it needs an effect, such as damage, heal, casts or blocks")
         for field in sorted(spec.model_fields_set - _BESIDE_CASTS) if spec.casts else ():
             yield Mistake(("specs", key, field), "it would do nothing, since a spec that casts has the spell's effects")
-    for_sale = [key for key, spec in rules.specs.items() if spec.price is not None]
-    if len(for_sale) > MOST_IN_A_MENU:
-        yield Mistake(("specs", for_sale[-1], "price"), f"at most {MOST_IN_A_MENU} specs can have a price")
 
 
 def _statuses(rules: Ruleset) -> Iterator[Mistake]:

@@ -10,6 +10,7 @@ from bot.games.arena.actions import Entrant, Move, MoveKind, Unranked
 from bot.games.arena.events import Event
 from bot.games.arena.fighter import Stats
 from bot.games.arena.ruleset import FULL_MIGHT, Ruleset, Status
+from bot.games.game import is_computer
 
 
 class Phase(StrEnum):
@@ -167,6 +168,12 @@ class Fight:
     @property
     def ranked(self) -> bool:
         return self.terms.ranked and not self.unranked
+
+    @property
+    def is_introducing(self) -> bool:
+        """A fight against the computer has no announcement of its own, so its first round stands in."""
+        solo = any(is_computer(combatant.player) for combatant in self.combatants)
+        return self.phase is Phase.ANNOUNCED or (solo and self.phase is Phase.FIGHTING and self.round == 1)
 
     @property
     def standing(self) -> list[Combatant]:

@@ -8,24 +8,18 @@ from bot.games.arena.ruleset import Ruleset
 
 def obstacles(build: Build, home: Ruleset, other: Ruleset) -> Iterator[str]:
     """What keeps a build that is sound under `home` from working under `other`."""
-    weapons, specs = _owned(build)
     if build.class_key not in other.classes:
         yield f"classes.{build.class_key} is missing"
-    for key in dict.fromkeys(weapons):
+    for key in dict.fromkeys(build.weapons_owned):
         if key not in other.weapons:
             yield f"weapons.{key} is missing"
         elif key in home.weapons and _kind(home, key) != _kind(other, key):
             yield f"weapons.{key} turns from a {_kind(home, key)} weapon into a {_kind(other, key)} weapon"
-    for key in dict.fromkeys(specs):
+    for key in dict.fromkeys(build.specs_owned):
         if key not in other.specs:
             yield f"specs.{key} is missing"
     if len(build.specs) > other.limits.packed_specs:
         yield f"limits.packed_specs is {other.limits.packed_specs}, and more items are packed"
-
-
-def _owned(build: Build) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The keys of the weapons, and of the specs."""
-    return (build.melee, build.missile), build.specs
 
 
 def _kind(rules: Ruleset, weapon: str) -> str:

@@ -21,9 +21,12 @@ class Figure:
     fighter_id: int | None
     stats: Stats
     gold: int
+    entrance: str
+    victory: str
     hp: int
     spec_count: int
     specs_used: tuple[str, ...]
+    items_used: list[str]
     habits: tuple[str, ...]
     spending: Spending
     lasting: tuple[Lasting, ...]
@@ -58,6 +61,7 @@ class FightView:
     unranked: Unranked | None
     invited: int | None
     phase: Phase
+    is_introducing: bool
     round: int
     figures: tuple[Figure, ...]
     ranges: tuple[tuple[Range, ...], ...]
@@ -77,6 +81,7 @@ def view_of(fight: Fight, rules: Ruleset, viewer: int | None) -> FightView:
         unranked=fight.unranked,
         invited=fight.invited,
         phase=fight.phase,
+        is_introducing=fight.is_introducing,
         round=fight.round,
         figures=tuple(_figure(fight, rules, combatant) for combatant in fight.combatants),
         ranges=tuple(map(tuple, fight.ranges)),
@@ -97,9 +102,12 @@ def _figure(fight: Fight, rules: Ruleset, combatant: Combatant) -> Figure:
         fighter_id=combatant.entrant.fighter_id,
         stats=combatant.stats,
         gold=combatant.entrant.gold,
+        entrance=combatant.entrant.entrance,
+        victory=combatant.entrant.victory,
         hp=combatant.hp,
         spec_count=len(combatant.specs),
         specs_used=combatant.specs_used,
+        items_used=combatant.items_used if fight.ending else [],
         habits=combatant.habits,
         spending=combatant.spending,
         lasting=combatant.lasting,

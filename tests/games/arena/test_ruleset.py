@@ -133,8 +133,8 @@ def test_a_flood_of_mistakes_is_cut_short():
 @pytest.mark.parametrize(
     ("table", "keys", "room", "message"),
     [
-        ("weapons", 'damage = "d4"', 51, "weapons: can have at most 60 entries, and has 61."),
-        ("specs", 'heal = "d4", price = 1', 24, "at most 24 specs can have a price."),
+        ("weapons", 'damage = "d4"', 47, "weapons: can have at most 60 entries, and has 61."),
+        ("specs", 'heal = "d4", price = 1', 55, "specs: can have at most 60 entries, and has 61."),
         ("statuses", 'ongoing_damage = "d4"', 9, "at most 10 statuses can have this key."),
         ("statuses", "damage_multiply = 2", 10, "at most 10 statuses can have this key."),
     ],

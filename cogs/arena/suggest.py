@@ -1,9 +1,10 @@
-"""Autocomplete for a class, which more than one command asks for."""
+"""Autocomplete that more than one command asks for."""
 
 from discord import app_commands
 
 from bot.hosting import names
 from cogs.core.client import Interaction, server_of
+from cogs.core.controls import MOST_CHOICES, suggestions
 from cogs.core.text import clip
 
 
@@ -14,3 +15,8 @@ async def suggest_classes(interaction: Interaction, typed: str) -> list[app_comm
         app_commands.Choice(name=clip(f"{name}: {rules.classes[keys[name]].blurb}", 100), value=keys[name])
         for name in names.matching(typed, keys)
     ]
+
+
+async def suggest_fighters(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    fighters = interaction.client.hosting.fighters
+    return suggestions(await fighters.names_like(server_of(interaction), typed, MOST_CHOICES))

@@ -1,0 +1,52 @@
+"""Giving a fighter a portrait, an entrance line and a victory line."""
+
+from bot.hosting.fighters import Fighter, owned_fighter
+from bot.hosting.names import tidy
+from bot.pictures.portrait import portrait_of
+from bot.refusal import Refusal
+from bot.store import styles as rows
+from bot.store.database import Store
+from bot.store.styles import Style as Style
+from bot.workers import Workers
+
+LONGEST_LINE = 150
+LARGEST_UPLOAD = 10 * 2**20
+SECONDS_FOR_A_PORTRAIT = 15
+
+
+class Styles:
+    def __init__(self, store: Store, workers: Workers) -> None:
+        self._store = store
+        self._workers = workers
+
+    async def of(self, fighter: Fighter) -> Style:
+        return await rows.get(self._store.reader, fighter.id)
+
+    async def change(
+        self,
+        fighter: Fighter,
+        *,
+        entrance: str | None = None,
+        victory: str | None = None,
+        portrait: bytes | None = None,
+    ) -> Style:
+        """`None` leaves a part as it is, and an empty value removes it. A fight keeps the lines that it began with."""
+        entrance, victory = (line and _checked(line) for line in (entrance, victory))
+        if portrait:
+            portrait = await self._workers.run(portrait_of, portrait, seconds=SECONDS_FOR_A_PORTRAIT)
+        async with self._store.transaction(fighter.server_id) as tx:
+            await owned_fighter(tx, fighter.server_id, fighter.owner_id, fighter.id)
+            old = await rows.get(tx, fighter.id)
+            style = Style(
+                old.entrance if entrance is None else entrance,
+                old.victory if victory is None else victory,
+                old.portrait if portrait is None else portrait,
+            )
+            await rows.save(tx, fighter.server_id, fighter.id, style)
+        return style
+
+
+def _checked(line: str) -> str:
+    if len(line := tidy(line)) > LONGEST_LINE:
+        raise Refusal(f"A line has at most {LONGEST_LINE} characters, and that one has {len(line)}.")
+    return line

@@ -1,0 +1,45 @@
+import io
+
+import pytest
+from PIL import Image
+
+from bot.pictures import portrait
+from bot.pictures.portrait import SIDE, portrait_of
+from bot.refusal import Refusal
+
+
+def saved(image, kind="PNG", **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(("kind", "mode"), [("PNG", "RGBA"), ("JPEG", "CMYK"), ("WEBP", "RGB"), ("GIF", "P")])
+@pytest.mark.parametrize("size", [(1, 1), (900, 40), (300, 700)])
+def test_any_picture_becomes_a_small_square(kind, mode, size):
+    result = Image.open(io.BytesIO(portrait_of(saved(Image.new(mode, size), kind))))
+    assert (result.format, result.size) == ("PNG", (SIDE, SIDE))
+
+
+def test_a_phones_photo_is_turned_upright_and_loses_its_metadata():
+    photo, exif = Image.new("RGB", (400, 400), "black"), Image.Exif()
+    photo.paste("white", (0, 0, 200, 400))
+    exif[0x0112], exif[0x010F] = 6, "A phone"  # Held on its side; the camera's maker.
+    png = portrait_of(saved(photo, "JPEG", exif=exif))
+    result = Image.open(io.BytesIO(png)).convert("L")
+    assert result.getpixel((SIDE - 5, 5)) > 200 > 50 > result.getpixel((5, SIDE - 5))
+    assert b"A phone" not in png
+
+
+@pytest.mark.parametrize(
+    "data", [b"text", saved(Image.effect_noise((90, 90), 9))[:200], saved(Image.new("L", (9, 9)), "BMP")], ids=len
+)
+def test_what_is_no_whole_picture_is_refused(data):
+    with pytest.raises(Refusal, match="PNG, JPEG, WebP or GIF"):
+        portrait_of(data)
+
+
+def test_too_many_pixels_are_refused(monkeypatch):
+    monkeypatch.setattr(portrait, "MOST_PIXELS", 1_000_000)
+    with pytest.raises(Refusal, match="over 1 million pixels"):
+        portrait_of(saved(Image.new("1", (1001, 1000))))
