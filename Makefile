@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint docs balance
 
 # With no token, the local page. Settings that do not load go to `critfizzle run`, which says why.
 run: .venv/playground.installed
@@ -17,6 +17,13 @@ lint: .venv/dev.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/dev.installed
+	$(BIN)/python -m tests.docs.arena_reference
+
+# About half an hour on two cores.
+balance: .venv/dev.installed
+	$(BIN)/python -m tests.bench.balance
 
 # One stamp for each extra of pyproject.toml. The constraints make the tests run on what a deployment runs on.
 .venv/%.installed: pyproject.toml requirements.txt | $(BIN)/pip

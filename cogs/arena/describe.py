@@ -19,7 +19,7 @@ from bot.games.arena.ruleset import (
     Strike,
     Weapon,
 )
-from cogs.core.text import counted, listed, plain
+from cogs.core.text import counted, plain
 
 Entry = TypeVar("Entry", bound=Weapon | Effects)
 
@@ -46,7 +46,7 @@ def _status_parts(status: Status) -> Iterator[str]:
         (status.initiative, f"{signed(status.initiative)} initiative"),
         *((by, _ease(by, roll)) for roll, by in rolls.items()),
         (status.evasion >= 20, "hit only by a natural 20"),
-        (status.evasion and status.evasion < 20, _ease(status.evasion, "be hit")),
+        (status.evasion and status.evasion < 20, f"attackers get {_ease(status.evasion, 'hit')}"),
         (status.steady, "cannot be disrupted"),
         (status.damage_add, f"+{status.damage_add} damage a hit"),
         (status.damage_multiply > 1, f"×{status.damage_multiply} damage a hit"),
@@ -64,7 +64,7 @@ def effects_text(rules: Ruleset, effects: Effects) -> str:
     def lasting(key: str) -> str:
         next_only = effects.rounds == 1 and rules.statuses[key].delayed
         span = f"for {effects.rounds} rounds" if effects.rounds > 1 else "next round" if next_only else "this round"
-        return f"{status_text(rules, key)} {span}"
+        return f"{span}: {status_text(rules, key)}"
 
     def named(keys: tuple[str, ...]) -> str:
         return ", ".join(rules.statuses[key].name.lower() for key in keys)
@@ -74,7 +74,7 @@ def effects_text(rules: Ruleset, effects: Effects) -> str:
         effects.step,
         effects.strike and _strike_text(effects.strike),
         effects.damage and f"{effects.damage} damage",
-        effects.inflict and f"{'on a hit, ' if effects.strike else ''}foe: {lasting(effects.inflict)}",
+        effects.inflict and f"{'on a hit, ' if effects.strike else ''}foe, {lasting(effects.inflict)}",
         effects.strips and f"foe is no longer {named(effects.strips)}",
         effects.heal and f"heals {effects.heal}",
         effects.restores and f"restores {effects.restores} sp",
@@ -94,7 +94,8 @@ def _swiftness(modifier: int) -> str:
 
 
 def _ease(modifier: int, roll: str) -> str:
-    return f"{abs(modifier)} {'harder' if modifier > 0 else 'easier'} to {roll}" if modifier else ""
+    """As players know it: a bonus to the roll, though the ruleset lowers the score."""
+    return f"{signed(-modifier)} to {roll}" if modifier else ""
 
 
 def _strike_text(strike: Strike) -> str:
@@ -154,7 +155,7 @@ def spell_cost(spell: Spell) -> str:
 
 
 def spec_text(rules: Ruleset, spec: Spec) -> str:
-    blocked = listed([rules.statuses[key].name.lower() for key in spec.blocks])
+    blocked = " or ".join(rules.statuses[key].name.lower() for key in spec.blocks)
     parts = [effects_text(rules, rules.effects_of(spec)), blocked and f"While you carry it, you cannot be {blocked}"]
     return ". ".join(filter(None, parts))
 

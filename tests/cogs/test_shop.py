@@ -40,7 +40,7 @@ async def test_the_menus_compare_weapons_and_mark_what_cannot_be_bought(ash):
     front = await ash.slash("shop")
     assert front.private
     assert options(front)["Broad Sword · in hand"] == "3.9 a round"
-    assert options(front)["Great Axe · 60 gp"] == "4.2 a round (▲ 0.3) · 1 harder to hit, −1 initiative"
+    assert options(front)["Great Axe · 60 gp"] == "4.2 a round (▲ 0.3) · −1 to hit, −1 initiative"
     assert {"🔒 Rapier · Journeyman", "Mana Potion · no use to you"} <= set(options(front))
     for ware, reason in [("🔒 Rapier", "Opens at **Journeyman**"), ("Mana Potion", "nothing for a Warrior")]:
         page = await ash.choose(ware)

@@ -16,6 +16,7 @@ PLENTY = 8.0
 _BUDGETS = (0.0, 1.0, 2.0, 3.0, 4.0, 5.5, 5.5, PLENTY)
 """Spell points a round, in a few steps so that races can be cached."""
 FINISHING_BLOW = 0.8
+"""An opponent left at 1 hit point would still take about this many rounds to bring down."""
 PATIENCE = 0.85
 """The share of a spec's usual gain that it is worth unused, while there is time to find a better moment."""
 LEAST_SPEC_WORTH = 0.3

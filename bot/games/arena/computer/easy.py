@@ -1,4 +1,4 @@
-"""A simple sparring partner: it weighs each move by the hit points at stake this round, and wavers a little."""
+"""A sparring partner for newcomers: it weighs each move by itself, never reads the opponent, and often errs."""
 
 from random import Random
 
@@ -8,12 +8,16 @@ from bot.games.arena.state import Range
 from bot.games.arena.view import FightView, Figure
 
 WAVERING = 0.3
+CARELESSNESS = 0.25
 STATUS_ROUND_WORTH = 1.5
 ROUNDS_TO_USE_A_RANGE = 3
 
 
 def choose(view: FightView, rng: Random) -> Move:
     assert view.own
+    useful = [move for move in view.own.moves if _worth(view, move) > 0 and move.kind is not MoveKind.PASS]
+    if useful and rng.random() < CARELESSNESS:
+        return rng.choice(useful)
     return max(view.own.moves, key=lambda move: _worth(view, move) * rng.uniform(1 - WAVERING, 1 + WAVERING))
 
 

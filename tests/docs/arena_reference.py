@@ -1,0 +1,61 @@
+"""Writes docs/arena-reference.md from the standard ruleset, in the words that the bot uses."""
+
+from pathlib import Path
+
+from bot.games.arena.fighter import starting_build, stats_of
+from bot.games.arena.ruleset import parse, standard_source
+from cogs.arena import describe
+from tests.docs.markdown import table
+
+PAGE = Path(__file__).parents[2] / "docs" / "arena-reference.md"
+RULES = parse(standard_source())
+
+
+def class_section(key):
+    class_, stats = RULES.classes[key], stats_of(RULES, "", starting_build(RULES, key), 0)
+    facts = [line.replace("**", "") for line in describe.stat_lines(RULES, stats) if not line.startswith("-#")]
+    facts += [f"{label}: {names}" for label, names in describe.class_lists(RULES, class_) if names]
+    facts.append(f"Starts with: {', '.join(RULES.specs[spec].name for spec in class_.specs) or 'no items'}")
+    return f"### {class_.name}\n\n{class_.blurb}\n\n" + "\n".join(f"- {fact}" for fact in facts)
+
+
+def entries(things, cost, text):
+    rows = [[one.name, describe.from_rank(RULES, one), cost(one), text(one)] for one in describe.by_rank(things)]
+    return table(["Name", "From", "Cost", "Does"], rows)
+
+
+def page():
+    might = [
+        [
+            class_.name,
+            *(
+                describe.might_text(stats_of(RULES, "", starting_build(RULES, key), rank.points).might)
+                for rank in RULES.ranks
+            ),
+        ]
+        for key, class_ in RULES.classes.items()
+    ]
+    sections = [
+        "# Arena reference",
+        "<!-- `make docs` writes this page from bot/games/arena/standard.toml. -->",
+        f"The standard ruleset; `/arena rules` shows your server's. {describe.SCORE_LEGEND}",
+        "## Classes",
+        *map(class_section, RULES.classes),
+        "## Might",
+        table(["", *(rank.name for rank in RULES.ranks)], might),
+        "## Spells",
+        entries(RULES.spells, describe.spell_cost, lambda spell: describe.effects_text(RULES, spell)),
+        "## Powers and items",
+        entries(
+            RULES.specs,
+            lambda spec: describe.price_text(spec) or "A power",
+            lambda spec: describe.spec_text(RULES, spec),
+        ),
+        "## Weapons",
+        entries(RULES.weapons, lambda weapon: describe.price_text(weapon) or "Kit", describe.weapon_text),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), "utf-8")

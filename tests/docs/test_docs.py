@@ -1,0 +1,23 @@
+import re
+
+from tests.docs import arena_reference
+
+DOCS = arena_reference.PAGE.parent
+
+
+def test_the_arena_reference_is_that_of_the_ruleset():
+    assert arena_reference.PAGE.read_text("utf-8") == arena_reference.page(), "run `make docs`"
+
+
+def test_the_readme_lists_every_page_and_no_link_is_dead():
+    readme = DOCS.parent / "README.md"
+    linked = {
+        page: {
+            (page.parent / link).resolve()
+            for link in re.findall(r'(?:\]\(|src=")([\w./-]+)', page.read_text("utf-8"))
+            if link != "https"
+        }
+        for page in (readme, *DOCS.glob("*.md"))
+    }
+    assert linked[readme] >= {page.resolve() for page in DOCS.glob("*.md")}
+    assert [target for targets in linked.values() for target in targets if not target.exists()] == []
