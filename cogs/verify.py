@@ -15,6 +15,9 @@ from cogs.core.play import grouped, match_of
 from cogs.core.text import bold, clip, counted, paragraphs, plain
 from cogs.core.uploads import download
 
+_AS_RECORDED = "The file is the same as this server's record."
+_NO_RECORD = "This server has no record to compare, so where a ruleset sets a die's size, I take the file's word."
+
 
 class Verify(Feature):
     @app_commands.command(name="verify", description="Recompute every die of a finished match from its seed")
@@ -58,8 +61,7 @@ class Verify(Feature):
         require_size(file.size)
         data = await download(interaction, file)
         verdict, is_ours = await self.hosting.archive.verify_upload(server_of(interaction), data, first_seal)
-        source = "The file is the same as this server's record." if is_ours else "This server has no record to compare."
-        await replace(interaction, _report(verdict, first_seal, source))
+        await replace(interaction, _report(verdict, first_seal, _AS_RECORDED if is_ours else _NO_RECORD))
 
 
 def _report(verdict: Verdict, first_seal: str | None, source: str = "", export: Export | None = None) -> Card:

@@ -1,10 +1,11 @@
-"""Checking an export against its seed. It needs no database and no game's rules."""
+"""Checking an export against its seed. It needs no database, and of a game only which dice it rolls."""
 
 import hashlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -12,6 +13,10 @@ from bot.dice import fair
 from bot.hosting.export import MOST_SIDES, Export, Shown, Told, face_places, read
 from bot.hosting.names import tidy
 from bot.refusal import Refusal
+
+D6, D20 = range(6, 7), range(20, 21)
+# All that any ruleset allows.
+INITIATIVE_SIDES, AMOUNT_SIDES = range(2, 21), range(2, 101)
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,8 @@ def verify_file(data: bytes, first_seal: str | None = None) -> Verdict:
 
 def verify(export: Export, first_seal: str | None = None) -> Verdict:
     """`first_seal` is the one that was shown at the start, if the member has it."""
+    if export.game not in ROLLS:
+        raise Refusal(f"This Critfizzle knows no game called {export.game}. If it is a new one, upgrade to check it.")
     seed, seal = bytes.fromhex(export.seed), export.seal.lower()
     draws = [fair.Draw(die.n, die.sides, die.face) for die in export.dice]
     if first_seal == seed.hex():
@@ -53,7 +60,7 @@ def verify(export: Export, first_seal: str | None = None) -> Verdict:
         seal=seal,
         seed=seed.hex(),
         fingerprint=hashlib.sha256(json.dumps([seed.hex(), draws, export.events], sort_keys=True).encode()).hexdigest(),
-        fault=fault or _events_fault(export.events, draws),
+        fault=fault or _events_fault(export.events, draws) or _rolls_fault(ROLLS[export.game](export.events), draws),
     )
 
 
@@ -98,3 +105,66 @@ def _events_fault(events: list[Told], draws: list[fair.Draw]) -> str | None:
             if shown.shows != (face := untold.pop(shown.die)):
                 return f"event {number} says that die {shown.die} shows {shown.shows}, but it shows {face}"
     return f"no event tells of die {min(untold)}, so it was added or its event was dropped" if untold else None
+
+
+class _Roll(NamedTuple):
+    """A place in the events where a game rolls a die."""
+
+    told: Any
+    sides: range
+    source: tuple[object, ...] = ()
+    """Such as a weapon. Whatever the ruleset, all dice of one source have one size."""
+
+
+def _rolls_fault(rolls: Iterator[_Roll], draws: list[fair.Draw]) -> str | None:
+    """The seal does not cover sizes or places, and a forger who may choose either can have any face."""
+    firsts: dict[str, fair.Draw] = {}
+    for draw in draws:
+        roll = next(rolls, None)
+        if not (roll and isinstance(roll.told, dict) and roll.told.get("die") == draw.n):
+            return f"die {draw.n} is not told where the game rolls it"
+        if draw.sides not in roll.sides:
+            due = f"a d{roll.sides[0]}" + (f" to a d{roll.sides[-1]}" if roll.sides[1:] else "")
+            return f"die {draw.n} is a d{draw.sides}, where the game rolls {due}"
+        if roll.source and (first := firsts.setdefault(repr(roll.source), draw)).sides != draw.sides:
+            return f"die {draw.n} is a d{draw.sides}, but die {first.n}, rolled for the same thing, is a d{first.sides}"
+    return None
+
+
+def _duel_rolls(events: list[Told]) -> Iterator[_Roll]:
+    # Damage and healing do not name their spell or spec, but follow it.
+    latest: object = None
+    latest_of: dict[int, object] = {}
+    for event in events:
+        match event:
+            case {"type": "cast" | "item" as kind, "seat": int(seat)}:
+                latest = latest_of[seat] = (kind, event.get("spell"), event.get("spec"))
+        match event:
+            case {"type": "revealed", "seat": int(seat), "face": face}:
+                yield _Roll(face, INITIATIVE_SIDES, ("initiative", seat))
+            case {"type": "cast" | "save", "face": face}:
+                yield _Roll(face, D20)
+            case {"type": "attacked", "weapon": weapon, "swings": list(swings)}:
+                yield from (_Roll(_part(swing, "face"), D20) for swing in swings)
+                for swing in swings:
+                    yield from _amount_rolls(_part(swing, "damage"), "weapon", weapon)
+            case {"type": "harmed" | "healed" | "countered" as kind, "seat": int(seat), "amount": amount}:
+                cause = event.get("status") or (latest_of.get(seat) if kind == "healed" else latest)
+                yield from _amount_rolls(amount, kind, cause)
+
+
+def _amount_rolls(amount: object, *source: object) -> list[_Roll]:
+    faces = _part(amount, "faces")
+    return [_Roll(face, AMOUNT_SIDES, source) for face in faces] if isinstance(faces, list) else []
+
+
+def _part(value: object, key: str) -> object:
+    return value.get(key) if isinstance(value, dict) else None
+
+
+def _pig_rolls(events: list[Told]) -> Iterator[_Roll]:
+    return (_Roll(holder[key], D6) for event in events for holder, key in face_places(event))
+
+
+ROLLS: dict[str, Callable[[list[Told]], Iterator[_Roll]]] = {"duel": _duel_rolls, "pig": _pig_rolls}
+"""By game, its dice in the order in which they are rolled."""

@@ -13,12 +13,14 @@ from bot.cli import main
 from bot.dice import fair
 from bot.games.arena import ruleset
 from bot.games.arena.actions import Choose, Forfeit, Withdraw
+from bot.games.arena.ruleset_file import RulesetRefused
 from bot.games.arena.state import Terms
 from bot.games.game import COMPUTER
 from bot.games.pig.state import Action, Table
 from bot.hosting.export import LARGEST_FILE, face_places, tie_to_dice, write
 from bot.hosting.pig import open_table
-from bot.hosting.verification import verify_file
+from bot.hosting.services import game_kinds
+from bot.hosting.verification import AMOUNT_SIDES, INITIATIVE_SIDES, ROLLS, verify_file
 from bot.refusal import Refusal
 from tests.games.arena.ring import PASS, RETREAT, cast, use
 from tests.hosting.arena import CHANNEL, SERVER
@@ -71,7 +73,42 @@ def change_damage(export):
     swings[0]["damage"]["faces"][0]["shows"] += 1
 
 
+def resize(export, told, sides):
+    """Leaves the die true to the seed, and its event true to the die."""
+    told["shows"] = fair.face(bytes.fromhex(export["seed"]), told["die"], sides)
+    export["dice"][told["die"]].update(sides=sides, face=told["shows"])
+    return export
+
+
+def swings_in(export):
+    return [swing for event in export["events"] for swing in event.get("swings", [])]
+
+
+def first_damage(export):
+    return next(swing["damage"]["faces"][0] for swing in swings_in(export) if swing["damage"])
+
+
+def swap_two_rolls(export):
+    one, other, *_ = swings_in(export)
+    one["face"], other["face"] = other["face"], one["face"]
+
+
+def script_says(data, folder):
+    script = re.search("```python\n(.*?)```", PAGE.read_text("utf-8"), re.S)[1]
+    (folder / "match.json").write_bytes(data)
+    command = [sys.executable, "-I", "-S", "-c", script, folder / "match.json"]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
 TAMPERINGS = {
+    lambda export: resize(export, swings_in(export)[0]["face"], 223): "is a d223, where the game rolls a d20$",
+    lambda export: resize(export, swings_in(export)[0]["face"], 19): "is a d19, where the game rolls a d20$",
+    lambda export: resize(export, first_told(export)["face"], 21): "is a d21, where the game rolls a d2 to a d20$",
+    lambda export: resize(export, first_told(export)["face"], 8): "die 0, rolled for the same thing, is a d8",
+    lambda export: resize(export, first_damage(export), 101): "is a d101, where the game rolls a d2 to a d100",
+    lambda export: resize(export, first_damage(export), 99): "rolled for the same thing, is a d99",
+    lambda export: first_told(export).update(type="untold"): "die 0 is not told where the game rolls it",
+    swap_two_rolls: "is not told where the game rolls it",
     change_a_die: r"die 1 does not follow from its seed: the d6 shows \d, and should show \d$",
     change_a_die_and_its_event: "die 0 does not follow from its seed",
     change_seed_and_seal: r"\(\d+ of the \d+ dice are wrong\)",
@@ -99,18 +136,41 @@ async def test_tampering_is_named(duel, tamper, cause):
 
 
 async def test_the_script_in_the_docs_agrees_with_us(duel, tmp_path):
-    script = re.search("```python\n(.*?)```", PAGE.read_text("utf-8"), re.S)[1]
-
-    def run(data):
-        (tmp_path / "duel.json").write_bytes(data)
-        command = [sys.executable, "-I", "-S", "-c", script, tmp_path / "duel.json"]
-        return subprocess.run(command, capture_output=True, text=True, check=False)
-
     export = json.loads(duel)
-    assert run(duel).stdout == f"{len(export['dice'])} dice follow from the seal {export['seal']}\n"
+    said = script_says(duel, tmp_path).stdout
+    assert said == f"{len(export['dice'])} dice follow from the seal {export['seal']}\n"
     for tamper in TAMPERINGS:
         tamper(export := json.loads(duel))
-        assert run(json.dumps(export).encode()).returncode == 1
+        assert script_says(json.dumps(export).encode(), tmp_path).returncode == 1
+
+
+def test_every_game_names_its_rolls():
+    assert set(ROLLS) == set(game_kinds())
+
+
+@pytest.mark.parametrize(
+    ("pattern", "line", "sides"),
+    [
+        (r"initiative_die = \d+", "initiative_die = {}", INITIATIVE_SIDES),
+        (r'damage = "d\d+"', 'damage = "d{}"', AMOUNT_SIDES),
+    ],
+)
+def test_the_bounds_on_sizes_are_those_of_a_ruleset(pattern, line, sides):
+    for size in (sides[0], sides[-1]):
+        ruleset.parse(re.sub(pattern, line.format(size), STANDARD))
+    for size in (sides[0] - 1, sides[-1] + 1):
+        with pytest.raises(RulesetRefused):
+            ruleset.parse(re.sub(pattern, line.format(size), STANDARD))
+
+
+@pytest.mark.parametrize("odd", [None, 3, "x", [[]], {"x": 1}])
+async def test_an_event_of_any_shape_gets_a_verdict(duel, odd):
+    export = json.loads(duel)
+    for event in {event["type"]: event for event in export["events"]}.values():
+        for key, value in list(event.items()):
+            event[key] = odd
+            assert verify_file(json.dumps(export).encode())
+            event[key] = value
 
 
 def test_format_1_stays_readable():
@@ -119,7 +179,7 @@ def test_format_1_stays_readable():
 
 
 @pytest.mark.parametrize("class_key", ruleset.parse(STANDARD).classes)
-async def test_a_standard_fight_tells_each_die_in_its_place(arena, rng, monkeypatch, class_key):
+async def test_a_standard_fight_tells_each_die_in_its_place(arena, rng, monkeypatch, tmp_path, class_key):
     monkeypatch.setattr(ruleset, "standard_source", lambda: STANDARD)
     await arena.create(3, class_name=class_key)
     await arena.hosting.duels.spar(SERVER, CHANNEL, 3, class_key, Terms(), arena.stage)
@@ -129,10 +189,15 @@ async def test_a_standard_fight_tells_each_die_in_its_place(arena, rng, monkeypa
     told = [holder[key]["die"] for event in export["events"] for holder, key in face_places(event)]
     assert told == list(range(len(export["dice"])))
     assert "untold" not in {event["type"] for event in export["events"]}
+    assert script_says(data, tmp_path).returncode == 0
+    for event in export["events"]:
+        if event["type"] in ("cast", "save"):
+            assert "a d12, where" in verify_file(json.dumps(resize(export, event["face"], 12)).encode()).fault
+            resize(export, event["face"], 20)
 
 
 @pytest.mark.parametrize("dice", [1, 2])
-async def test_pig_is_exported_by_seat_and_verifies(arena, rng, dice):
+async def test_pig_is_exported_by_seat_and_verifies(arena, rng, tmp_path, dice):
     member = 987654321987654321
     await open_table(
         arena.hosting.matches, SERVER, CHANNEL, Action("join", member, "Ada"), Table(dice, 2, COMPUTER), arena.stage
@@ -144,6 +209,10 @@ async def test_pig_is_exported_by_seat_and_verifies(arena, rng, dice):
     assert [(roll["seat"], roll["face"]["die"]) for roll in events[0]["rolls"]] == [(0, 0), (1, 1)]
     assert {event["type"] for event in events} == {"rolled_off", "rolled", "turn_ended"}
     assert str(member).encode() not in data
+    export = json.loads(data)
+    forged = json.dumps(resize(export, export["events"][0]["rolls"][0]["face"], 7)).encode()
+    assert verify_file(forged).fault == "die 0 is a d7, where the game rolls a d6"
+    assert [script_says(each, tmp_path).returncode for each in (data, forged)] == [0, 1]
 
 
 def test_dice_that_a_game_does_not_tell_are_still_listed():
@@ -213,6 +282,7 @@ async def test_an_export_survives_being_saved_again(duel, encoding):
         (lambda data: data[:-3], "not JSON, from line"),
         (lambda data: data + b" " * LARGEST_FILE, "over 4 MB"),
         (lambda data: data.replace(b'"format": 1', b'"format": 2'), "newer format"),
+        (lambda data: data.replace(b'"duel"', b'"due1"'), "knows no game called due1"),
         (lambda data: data.replace(b'"seed": "', b'"seed": "x'), "seed should be 64 hexadecimal digits"),
         (lambda data: data.replace(b'"events"', b'"story"'), "events is missing"),
         (lambda data: data.replace(b'"n": 1,', b'"n": true,'), r"dice\[1\].n should be a whole number"),
