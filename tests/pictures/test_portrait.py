@@ -43,3 +43,21 @@ def test_too_many_pixels_are_refused(monkeypatch):
     monkeypatch.setattr(portrait, "MOST_PIXELS", 1_000_000)
     with pytest.raises(Refusal, match="over 1 million pixels"):
         portrait_of(saved(Image.new("1", (1001, 1000))))
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_damaged_exif_never_costs_the_picture(kind):
+    exif = Image.Exif()
+    exif[0x0112], exif[0x010F], exif[0x011A] = 6, "A phone", 72.0
+    whole = exif.tobytes()
+    for place in range(len(b"Exif\0\0"), len(whole)):
+        for byte in (b"\x02", b"\x07", b"\xff"):
+            assert portrait_of(saved(Image.new("RGB", (2, 2)), kind, exif=whole[:place] + byte + whole[place + 1 :]))
+
+
+@pytest.mark.parametrize(
+    ("level", "pixel"), [(0, (0, 0, 0, 255)), (20_000, (78, 78, 78, 255)), (65_535, (255,) * 4), (300, (0, 0, 0, 0))]
+)
+def test_16_bit_grey_keeps_its_shades_and_its_transparency(level, pixel):
+    png = portrait_of(saved(Image.new("I;16", (9, 9), level), transparency=300))
+    assert Image.open(io.BytesIO(png)).getpixel((5, 5)) == pixel
