@@ -1,7 +1,7 @@
 """Giving a fighter a portrait, an entrance line and a victory line."""
 
-from bot.hosting.fighters import Fighter, owned_fighter
-from bot.hosting.names import tidy
+from bot.hosting.fighters import Fighter, owned_fighter, require_idle
+from bot.hosting.names import key, tidy
 from bot.pictures.portrait import portrait_of
 from bot.refusal import Refusal
 from bot.store import styles as rows
@@ -30,12 +30,14 @@ class Styles:
         victory: str | None = None,
         portrait: bytes | None = None,
     ) -> Style:
-        """`None` leaves a part as it is, and an empty value removes it. A fight keeps the lines that it began with."""
+        """`None` leaves a part as it is, and an empty value removes it."""
+        if entrance is None and victory is None and portrait is None:
+            return await self.of(fighter)
         entrance, victory = (line and _checked(line) for line in (entrance, victory))
         if portrait:
             portrait = await self._workers.run(portrait_of, portrait, seconds=SECONDS_FOR_A_PORTRAIT)
         async with self._store.transaction(fighter.server_id) as tx:
-            await owned_fighter(tx, fighter.server_id, fighter.owner_id, fighter.id)
+            require_idle(await owned_fighter(tx, fighter.server_id, fighter.owner_id, fighter.id))
             old = await rows.get(tx, fighter.id)
             style = Style(
                 old.entrance if entrance is None else entrance,
@@ -49,4 +51,6 @@ class Styles:
 def _checked(line: str) -> str:
     if len(line := tidy(line)) > LONGEST_LINE:
         raise Refusal(f"A line has at most {LONGEST_LINE} characters, and that one has {len(line)}.")
+    if not key(line):
+        raise Refusal("That line has nothing visible in it. To remove a line, use /fighter style with no options.")
     return line

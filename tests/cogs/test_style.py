@@ -82,3 +82,24 @@ async def test_levelled_sparring_says_so(server, ada, ben):
     await ada.slash("arena spar", opponent=ben, levelled=True)
     assert "levelled to the lower fighter's points" in text_of(server.public()[-1])
     assert "only for the computer" in (await ben.slash("arena spar", opponent=ada, difficulty="Hard")).text
+
+
+async def test_a_style_can_be_seen_during_a_fight_but_not_changed(ada):
+    await create(ada, "Ash")
+    await ada.slash("fighter style", victory="Before")
+    await ada.slash("arena spar")
+    for change in ({"victory": "During"}, {"entrance": "During"}, {"portrait": PHOTO}):
+        assert "already in a fight" in (await ada.slash("fighter style", **change)).text
+    await ada.slash("fighter style")
+    await ada.press("Remove victory line")
+    assert "already in a fight" in (await ada.press("Yes, remove")).text
+    shown = (await ada.slash("fighter style")).text
+    assert ("*Before*" in shown, "During" in shown, "No portrait" in shown) == (True, False, True)
+
+
+@pytest.mark.parametrize("blank", ["\u200b", "\u200d \u3164", "\ufe0f"], ids=ascii)
+async def test_a_line_that_shows_nothing_is_refused_and_the_old_one_stays(ada, blank):
+    await create(ada, "Ash")
+    await ada.slash("fighter style", entrance="Hello")
+    assert "nothing visible" in (await ada.slash("fighter style", entrance=blank)).text
+    assert "*Hello*" in (await ada.slash("fighter style")).text
