@@ -5,6 +5,14 @@ from collections.abc import Sequence
 WIDEST_GAP = 0.25
 
 
+def can_letter(text: str) -> bool:
+    """Whether the charts' font has all its characters."""
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    font = get_font(findfont(FontProperties()))
+    return all(font.get_char_index(ord(char)) for char in text)
+
+
 def heat_map(title: str, names: Sequence[str], shares: Sequence[Sequence[float]]) -> bytes:
     """Each share is how often its row beats its column."""
     from matplotlib.figure import Figure

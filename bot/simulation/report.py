@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bot.pictures.heat_map import heat_map
+from bot.pictures.heat_map import can_letter, heat_map
 from bot.simulation.league import League
 from bot.simulation.series import Series
 
@@ -22,8 +22,12 @@ def as_json(league: League) -> str:
 
 
 def as_heat_map(league: League) -> bytes:
-    names = [class_.name for class_ in league.rules.classes.values()]
-    return heat_map(f"{league.rank.name}: the row's wins in percent", names, league.shares)
+    def label(name: str, noun: str, number: int) -> str:
+        return name if can_letter(name) else f"{noun} {number}"
+
+    names = [label(class_.name, "Class", number) for number, class_ in enumerate(league.rules.classes.values(), 1)]
+    rank = label(league.rank.name, "Rank", league.rules.ranks.index(league.rank) + 1)
+    return heat_map(f"{rank}: the row's wins in percent", names, league.shares)
 
 
 def print_table(league: League) -> None:

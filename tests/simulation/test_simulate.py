@@ -1,10 +1,13 @@
 """`critfizzle simulate`, as a process."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from bot.games.arena.levelling import stock_fighter
+from bot.games.arena.ruleset import parse
+from bot.simulation import report
 from bot.simulation.series import Contender, Series, play_series
 from tests.games.arena.edits import edited
 from tests.games.arena.ring import RULES
@@ -27,6 +30,14 @@ async def test_the_table_and_the_heat_map(tmp_path):
     assert ended.out.count("±") == 9 * 9
     assert "90/90" in ended.err
     assert (tmp_path / "critfizzle-heat-map.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_name_that_the_heat_maps_font_lacks_gives_way_to_its_number(monkeypatch):
+    rules = parse(edited(('"Warrior"', '"戦士"'), ('"Thief"', '"Zoë Вор"'), ('"Apprentice"', '"見習い"')))
+    monkeypatch.setattr(report, "heat_map", lambda title, names, _: (title, names))
+    title, names = report.as_heat_map(SimpleNamespace(rules=rules, rank=rules.ranks[0], shares=[]))
+    assert title.startswith("Rank 1:")
+    assert (names[0], "Zoë Вор" in names) == ("Class 1", True)
 
 
 @pytest.mark.parametrize(
