@@ -15,6 +15,7 @@ from bot.games.arena.events import Attacked, Countered, Harmed
 from bot.games.arena.levelling import stock_fighter
 from bot.games.arena.round import resolve_round
 from bot.games.arena.ruleset import parse, standard_source
+from bot.games.arena.state import Lasting
 from bot.simulation.series import Contender, Series, play_series
 from tests.games.arena import extremes
 from tests.games.arena.ring import ATTACK, A, B, Ring, cast, use
@@ -92,6 +93,29 @@ def test_the_hard_computer_wastes_nothing():
     ring = ring_of("druid", "warrior")
     ring.round(cast("hail_storm"), use("healing_potion"), dice=[6, 1, 15, 1, 1, 1])
     assert not {cast("hail_storm"), use("healing_potion")} & set(choices(ring))
+
+
+def test_no_standard_hold_is_long_enough_to_stop_the_hard_computer_thinking():
+    effects = [*RULES.specs.values(), *(spell.at_power(spell.most_power) for spell in RULES.spells.values())]
+    holds = [key for key, status in RULES.statuses.items() if status.loses_move]
+    longest = [max(each.rounds for each in effects if key in (each.inflict, each.gain)) for key in holds]
+    assert sum(longest) <= hard.LONGEST_HOLD
+
+
+@pytest.mark.parametrize(
+    ("holds", "thinks"),
+    [
+        ([Lasting("held", 1, 3), Lasting("frozen", 1, 1), Lasting("swept", 1, 1)], True),
+        ([Lasting("held", 1, 20, blocked=True), Lasting("cursed", 1, 20)], True),
+        ([Lasting("held", 1, 6)], False),
+        ([Lasting("held", 1, 3), Lasting("frozen", 1, 3)], False),
+    ],
+)
+def test_the_hard_computer_spends_no_thought_on_an_opponent_who_is_held_for_long(monkeypatch, holds, thinks):
+    monkeypatch.setattr(easy, "choose", lambda *_: None)
+    ring = ring_of("cleric", "warrior")
+    ring.b.lasting = tuple(holds)
+    assert bool(hard.choose(ring.view(A), Random(1))) == thinks
 
 
 @pytest.mark.parametrize("plan", [plans.close_in, plans.shoot, plans.stall, plans.chain_hold, easy.choose])

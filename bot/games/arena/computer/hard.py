@@ -8,12 +8,13 @@ from operator import mul
 from random import Random
 
 from bot.games.arena.actions import Move, MoveKind
+from bot.games.arena.computer import easy
 from bot.games.arena.computer.appraisal import Corner, Outlook, Worth
 from bot.games.arena.computer.forecast import ATTACK, exchange
 from bot.games.arena.computer.stance import Play, play_of
 from bot.games.arena.moves import repertoire
 from bot.games.arena.ruleset import Ruleset
-from bot.games.arena.view import FightView
+from bot.games.arena.view import FightView, Figure
 
 PASS = Move(MoveKind.PASS)
 WHIM = 0.06
@@ -24,6 +25,8 @@ TRUST_IN_REASON = 4
 """How many observed moves count as much as the guess from reasoning."""
 LIKELY_MOVES = 3
 SECOND_THOUGHTS = 3
+LONGEST_HOLD = 5
+"""The most rounds that the standard ruleset's statuses, added up, can have in store to take from a fighter."""
 
 Options = dict[Play, Worth]
 
@@ -32,6 +35,9 @@ def choose(view: FightView, rng: Random) -> Move:
     assert view.own
     rules, own = view.rules, view.figures[view.own.seat]
     opponents = [figure for figure in view.figures if figure.standing and figure.side != own.side]
+    # One click plays all the rounds in which no member can move, and thinking through each would stall the bot.
+    if all(_rounds_held(view, figure) > LONGEST_HOLD for figure in opponents):
+        return easy.choose(view, rng)
     target = min(opponents, key=lambda figure: figure.hp)
     me, foe = Corner(rules, own, view.round), Corner(rules, target, view.round)
     moment = (view.ranges[own.seat][target.seat], view.round, rules.limits.rounds)
@@ -46,6 +52,11 @@ def choose(view: FightView, rng: Random) -> Move:
         for chance, times in zip(_second_guess(payoffs), seen, strict=True)
     ]
     return rng.choices(plays, _leanings(_expected(payoffs, guess), WHIM))[0].move
+
+
+def _rounds_held(view: FightView, figure: Figure) -> int:
+    holds = (each for each in figure.lasting if view.rules.statuses[each.status].loses_move and not each.blocked)
+    return sum(hold.last_round - view.round + 1 for hold in holds)
 
 
 def _is_sensible(outlook: Outlook, play: Play) -> bool:
