@@ -7,12 +7,16 @@ import pytest
 from bot.games.arena import ruleset
 from bot.games.arena.actions import Choose, Forfeit
 from bot.games.arena.ruleset_file import RulesetRefused
+from bot.games.arena.shop import Deal
 from bot.refusal import Refusal
 from tests.games.arena.edits import WARRIOR_RENAMED, WEAK_SWORD, edited
 from tests.games.arena.ring import ATTACK, PASS, SOURCE, use
+from tests.games.arena.test_shop import AXE, POTION, POTS
 from tests.hosting.arena import SERVER
+from tests.hosting.test_shop import make
 
 NO_THIEF = ("[classes.thief]", "[classes.rogue]")
+KATANA = 'katana = { name = "Katana", damage = "d10" }'
 RICH = ("purse = 50", "purse = 500")
 
 
@@ -74,15 +78,6 @@ async def test_a_fight_keeps_its_rules_across_an_import_and_a_restart(arena, dic
     ("changes", "reason"),
     [
         ([NO_THIEF], "classes.thief is missing"),
-        ([('"twin_daggers"', '"mace"'), ("twin_daggers =", "knives =")], "weapons.twin_daggers is missing"),
-        (
-            [('"twin_daggers"', '"mace"'), ('"Twin Daggers"', '"Twin Daggers", missiles = 2')],
-            "weapons.twin_daggers turns from a melee weapon into a missile weapon",
-        ),
-        (
-            [('"darts"', '"sling"'), ('"darts"', '"sling"'), (", missiles = 36", "")],
-            "weapons.darts turns from a missile weapon into a melee weapon",
-        ),
         (
             [(', "scroll_of_fireball"', ""), ("scroll_of_fireball =", "scroll =")],
             "specs.scroll_of_fireball is missing",
@@ -97,6 +92,35 @@ async def test_a_ruleset_that_would_strand_a_fighter_is_refused_until_they_retir
     await arena.hosting.fighters.retire(SERVER, 3, thief.id)
     await adopt(arena, *changes)
     assert await in_force(arena) == edited(*changes)
+
+
+@pytest.mark.parametrize(
+    ("ware", "changes", "reason"),
+    [
+        (AXE, [('"great_axe", ', ""), ("great_axe =", "halberd =")], "weapons.great_axe is missing"),
+        (
+            AXE,
+            [('"Great Axe"', '"Great Axe", missiles = 2')],
+            "weapons.great_axe turns from a melee weapon into a missile",
+        ),
+        (POTS, [(", missiles = 2,", ",")], "weapons.fire_pots turns from a missile weapon into a melee"),
+    ],
+)
+async def test_a_bought_weapon_strands_its_owner_until_it_is_sold(arena, ware, changes, reason):
+    await make(arena, Deal.BUY, ware)
+    with pytest.raises(RulesetRefused, match=f"{reason}.*: Fighter 1\\."):
+        await propose(arena, *changes)
+    await make(arena, Deal.SELL, ware)
+    await adopt(arena, *changes)
+
+
+async def test_a_kit_weapon_strands_nobody(arena):
+    await adopt(arena, ('melee = "broad_sword"', 'melee = "katana"'), ("[weapons]\n", f"[weapons]\n{KATANA}\n"))
+    await arena.create(3)
+    assert (await make(arena, Deal.UNPACK, POTION)).fighter.build.melee == "katana"
+    await arena.hosting.rulebook.confirm_reset(SERVER, (await arena.hosting.rulebook.propose_reset(SERVER)).old.mark)
+    await arena.begin(1, 3)
+    assert [figure.stats.melee for figure in arena.last.view.figures] == ["broad_sword"] * 2
 
 
 async def test_packed_items_must_fit_and_a_crowd_is_named_in_part(arena):

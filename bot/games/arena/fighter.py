@@ -20,6 +20,8 @@ class Build:
     unspent_points: int = 0
     stowed: tuple[str, ...] = ()
     """The weapons that are not equipped."""
+    bought: tuple[str, ...] = ()
+    """Which of the weapons were paid for. The others are lent, for as long as they are the class's kit."""
     spares: tuple[str, ...] = ()
     """The items that are not packed."""
     gifts: tuple[str, ...] = ()

@@ -10,10 +10,10 @@ from bot.games.arena.state import Combatant
 def fitted(rules: Ruleset, build: Build) -> Build:
     """The build under rules that may have changed since it was saved.
 
-    It has their kit, nothing that they do not know, and no more packed than they allow.
+    It has their kit and no earlier one, nothing that they do not know, and no more packed than they allow.
     """
     kit_melee, kit_missile = kit = kit_of(rules, build)
-    weapons = {key: rules.weapons[key] for key in build.weapons_owned + kit if key in rules.weapons}
+    weapons = {key: rules.weapons[key] for key in kit + build.bought if key in rules.weapons}
     melee = build.melee if build.melee in weapons and not weapons[build.melee].missiles else kit_melee
     missile = build.missile if build.missile in weapons and weapons[build.missile].missiles else kit_missile
     packed, spares, gifts = (
@@ -24,6 +24,7 @@ def fitted(rules: Ruleset, build: Build) -> Build:
         melee=melee,
         missile=missile,
         stowed=tuple(key for key in weapons if key not in (melee, missile)),
+        bought=tuple(key for key in build.bought if key in weapons),
         fired=tuple((key, number) for key, number in build.fired if key in weapons),
         specs=packed[: rules.limits.packed_specs],
         spares=packed[rules.limits.packed_specs :] + spares,
@@ -38,11 +39,16 @@ def equip(rules: Ruleset, build: Build, weapon: str) -> Build:
     return replace(build, melee=melee, missile=missile, stowed=stowed)
 
 
+def take_weapon(rules: Ruleset, build: Build, weapon: str) -> Build:
+    return equip(rules, replace(build, bought=(*build.bought, weapon)), weapon)
+
+
 def give_up_weapon(rules: Ruleset, build: Build, weapon: str) -> Build:
     for equipped, kit in zip((build.melee, build.missile), kit_of(rules, build), strict=True):
         if equipped == weapon:
             build = equip(rules, build, kit)
-    return _with_fired(replace(build, stowed=_less_one(build.stowed, weapon)), weapon, 0)
+    build = replace(build, stowed=_less_one(build.stowed, weapon), bought=_less_one(build.bought, weapon))
+    return _with_fired(build, weapon, 0)
 
 
 def missiles_missing(rules: Ruleset, build: Build, weapon: str) -> int:

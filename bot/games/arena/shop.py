@@ -147,7 +147,9 @@ class Customer:
         match offer.deal:
             case Deal.BUY if shelf is Shelf.ITEMS:
                 return gear.take_item(rules, build, key)
-            case Deal.BUY | Deal.EQUIP:
+            case Deal.BUY:
+                return gear.take_weapon(rules, build, key)
+            case Deal.EQUIP:
                 return gear.equip(rules, build, key)
             case Deal.SELL if shelf is Shelf.ITEMS:
                 return gear.give_up_item(build, key)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.games.arena.fighter import Build
+from bot.games.arena.fighter import Build, kit_of
 from bot.games.arena.ruleset import Ruleset
 
 
@@ -10,7 +10,9 @@ def obstacles(build: Build, home: Ruleset, other: Ruleset) -> Iterator[str]:
     """What keeps a build that is sound under `home` from working under `other`."""
     if build.class_key not in other.classes:
         yield f"classes.{build.class_key} is missing"
-    for key in dict.fromkeys(build.weapons_owned):
+    # The kit follows the class. Nobody can part with it, even if they bought it before it was the kit.
+    kit = kit_of(home, build) if build.class_key in home.classes else ()
+    for key in (key for key in build.bought if key not in kit):
         if key not in other.weapons:
             yield f"weapons.{key} is missing"
         elif key in home.weapons and _kind(home, key) != _kind(other, key):

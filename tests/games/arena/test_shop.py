@@ -22,6 +22,7 @@ def amended(old, new):
 
 
 def customer(class_key="warrior", *, rules=RULES, gold=1000, points=0, **gear):
+    gear.setdefault("bought", tuple(gear[hand] for hand in ("melee", "missile") if hand in gear))
     return Customer(rules, fitted(rules, replace(starting_build(rules, class_key), **gear)), points, gold)
 
 
@@ -136,8 +137,29 @@ def test_an_offer_falls_when_its_ware_changes(old, new):
 
 
 def test_gear_is_fitted_to_rules_that_have_changed():
-    build = fitted(RULES, customer(spares=("net",)).build)
+    build = fitted(RULES, customer(spares=("net",), bought=("lost_blade", "great_axe")).build)
     odd = replace(build, melee="lost_blade", missile="great_axe", specs=("lost_charm", "net", "net", "healing_potion"))
     fit = fitted(RULES, odd)
     assert fit.weapons_owned == ("broad_sword", "javelin", "great_axe")
     assert (fit.specs, fit.spares) == (("net", "net"), ("healing_potion", "net"))
+
+
+RAPIER_KIT = parse(SOURCE.replace('melee = "broad_sword"', 'melee = "rapier"').replace(', "rapier"', ""))
+
+
+def under(rules, shopper):
+    return replace(shopper, rules=rules, build=fitted(rules, shopper.build))
+
+
+def test_a_former_kit_weapon_falls_away_even_after_a_deal():
+    lent = after(under(RAPIER_KIT, customer()), (Deal.UNPACK, POTION))
+    assert lent.build.weapons_owned == ("rapier", "javelin")
+    back = under(RULES, lent)
+    assert (back.build.weapons_owned, deals(back, RAPIER)) == (("broad_sword", "javelin"), set())
+
+
+def test_a_bought_weapon_outlasts_a_spell_as_the_kit():
+    owner = after(customer(points=5), (Deal.BUY, RAPIER))
+    meanwhile = after(under(RAPIER_KIT, owner), (Deal.UNPACK, POTION), (Deal.PACK, POTION))
+    assert not deals(meanwhile, RAPIER)
+    assert under(RULES, meanwhile).offer(RAPIER, Deal.SELL).cost == owner.offer(RAPIER, Deal.SELL).cost < 0
