@@ -42,7 +42,8 @@ def offer_button(visit: Visit, offer: Offer) -> Control:
     fighter, customer = visit
     match offer.deal:
         case Deal.SELL:
-            return button(f"Sell · {-offer.cost} gp", address(ASK_TO_SELL, fighter.id, *offer.ware))
+            verb = "Sell" if offer.cost else "Give up"
+            return button(f"{verb} · {-offer.cost} gp", address(ASK_TO_SELL, fighter.id, *offer.ware))
         case Deal.BUY if offer.ware.shelf is not Shelf.ITEMS:
             label, style = f"Buy and equip · {offer.cost} gp", ButtonStyle.success
         case Deal.BUY:

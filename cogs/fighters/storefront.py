@@ -48,18 +48,19 @@ def ware_page(visit: Visit, ware: Ware, notice: str = "") -> Card:
 
 def sale_question(visit: Visit, offer: Offer) -> Card:
     (fighter, customer), ware = visit, offer.ware
-    lines = [
-        f"Sell {bold(customer.entry(ware).name)} for **{-offer.cost} gp**? A new one costs {customer.price(ware)} gp."
-    ]
-    if customer.restock_cost(ware):
+    name, price = bold(customer.entry(ware).name), customer.price(ware)
+    question = f"Sell {name} for **{-offer.cost} gp**?" if offer.cost else f"Give up {name} for **nothing**?"
+    again = f"A new one costs {price} gp." if customer.is_sold(ware) else "The shop will not sell you another."
+    lines = [f"{question} {again}"]
+    if customer.restock_cost(ware) and customer.fetches_gold(ware):
         lines.append("The missing missiles come off what you get.")
     if ware.shelf is not Shelf.ITEMS and ware == customer.in_hand(ware.shelf):
         kit = next(other for other in customer.wares if other.shelf is ware.shelf and customer.is_kit(other))
         lines.append(f"You go back to your {plain(customer.entry(kit).name)}.")
-    if fighter.debt:
+    if fighter.debt and offer.cost:
         lines.append("The gold goes to your debt first.")
     keep = button("Keep it", address(WARE, fighter.id, *ware))
-    sell = button("Yes, sell", deal_address(fighter.id, offer), ButtonStyle.danger)
+    sell = button("Yes, sell" if offer.cost else "Yes, give it up", deal_address(fighter.id, offer), ButtonStyle.danger)
     return Card("\n".join(lines), colour=Colour.CALL, rows=[[sell, keep]])
 
 
@@ -69,7 +70,7 @@ def after_deal(visit: Visit, offer: Offer) -> Card:
     name = bold(customer.entry(ware).name)
     notice = {
         Deal.BUY: f"✅ Bought {name} for {offer.cost} gp.",
-        Deal.SELL: f"✅ Sold {name} for {-offer.cost} gp.",
+        Deal.SELL: f"✅ Sold {name} for {-offer.cost} gp." if offer.cost else f"✅ Gave up {name}.",
         Deal.RESTOCK: f"✅ Restocked {name} with {counted(offer.number, 'missile')} for {offer.cost} gp.",
         Deal.EQUIP: f"✅ Equipped {name}.",
         Deal.PACK: f"✅ Packed {name}.",

@@ -156,3 +156,14 @@ async def test_the_export_has_might_powers_and_all_gear(ash, amend):
     assert document["specs_owned"] == [*document["specs"], "Net"]
     owned = {weapon["name"]: weapon["missiles"] for weapon in document["weapons_owned"]}
     assert owned == {"Broad Sword": None, "Fire Pots": 2, "Javelin": 6}
+
+
+async def test_a_ware_that_is_phased_out_can_be_given_up(ash, amend):
+    await ash.slash("shop", item="Great Axe")
+    await ash.press("Buy")
+    amend(", price = 60", "")
+    await ash.slash("shop", item="Great Axe")
+    assert "for **nothing**? The shop will not sell you another" in (await ash.press("Give up · 0 gp")).text
+    answer = await ash.press("Yes, give it up")
+    assert "Gave up **Great Axe**.\nAsh has **40 gp**" in answer.text
+    assert not [label for label in options(answer) if "Great Axe" in label]

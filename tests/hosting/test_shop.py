@@ -168,7 +168,8 @@ async def test_no_order_of_deals_makes_gold_or_gear_out_of_nothing(arena, seed):
         assert holdings(fighter.build) == expected
         assert 0 <= fighter.balance == before.balance - offer.cost
         assert worth(fighter) <= worth(before)
-        assert expected >= Counter(["broad_sword", "javelin", "healing_potion", "talisman_of_free_move"])
+        assert expected >= Counter(["broad_sword", "javelin", *fighter.build.gifts])
+        assert offer.cost == 0 or fighter.build.gifts == before.build.gifts
         assert max(expected.values()) <= MOST_OF_A_KIND
         assert len(fighter.build.specs) <= RULES.limits.packed_specs
     assert set(made) == {*Deal, "refused"}

@@ -75,6 +75,11 @@ def give_up_item(build: Build, item: str) -> Build:
     return replace(build, specs=_less_one(build.specs, item))
 
 
+def use_up(build: Build, item: str) -> Build:
+    """One that came with the class goes first."""
+    return replace(give_up_item(build, item), gifts=_less_one(build.gifts, item))
+
+
 def pack(build: Build, item: str) -> Build:
     return replace(build, specs=(*build.specs, item), spares=_less_one(build.spares, item))
 
@@ -87,7 +92,7 @@ def after_fight(rules: Ruleset, build: Build, combatant: Combatant, points: int)
     """What a ranked fight leaves of the gear, and the bonus points that it earned."""
     weapon = combatant.stats.missile
     for item in combatant.items_used:
-        build = replace(give_up_item(build, item), gifts=_less_one(build.gifts, item))
+        build = use_up(build, item)
     if not refills_free(rules, build, weapon):
         build = _with_fired(build, weapon, missiles_missing(rules, build, weapon) + combatant.spending.missiles)
     return replace(build, unspent_points=build.unspent_points + points)

@@ -81,7 +81,7 @@ class Customer:
         known = [Ware(Shelf.MISSILE if self.rules.weapons[key].missiles else Shelf.MELEE, key) for key in weapons]
         known += [Ware(Shelf.ITEMS, key) for key in self.rules.specs]
         return sorted(
-            (ware for ware in known if self.owned(ware) or self._is_sold(ware)),
+            (ware for ware in known if self.owned(ware) or self.is_sold(ware)),
             key=lambda ware: (not self.is_kit(ware), self.entry(ware).rank, self.price(ware), ware.key),
         )
 
@@ -112,10 +112,13 @@ class Customer:
         gifts = self.build.gifts.count(ware.key) if ware.shelf is Shelf.ITEMS else self.is_kit(ware)
         return 0 < self.owned(ware) <= gifts
 
+    def fetches_gold(self, ware: Ware) -> bool:
+        return bool(self.price(ware)) and not self.came_free(ware)
+
     def obstacle(self, ware: Ware) -> Obstacle | None:
         checks = {
             Obstacle.HAS_ENOUGH: self.owned(ware) >= self.most_owned(ware),
-            Obstacle.NOT_SOLD: not self._is_sold(ware),
+            Obstacle.NOT_SOLD: not self.is_sold(ware),
             Obstacle.USELESS: ware.shelf is Shelf.ITEMS and not self._has_use_for(self.rules.specs[ware.key]),
             Obstacle.LOCKED: not self.rules.is_open(self.entry(ware), self.rank_points),
             Obstacle.TOO_DEAR: self.price(ware) > self.gold,
@@ -152,7 +155,7 @@ class Customer:
             case Deal.EQUIP:
                 return gear.equip(rules, build, key)
             case Deal.SELL if shelf is Shelf.ITEMS:
-                return gear.give_up_item(build, key)
+                return (gear.use_up if self.came_free(offer.ware) else gear.give_up_item)(build, key)
             case Deal.SELL:
                 return gear.give_up_weapon(rules, build, key)
             case Deal.RESTOCK:
@@ -170,8 +173,9 @@ class Customer:
         if not self.owned(ware):
             return
         yield from self._item_terms(ware.key) if ware.shelf is Shelf.ITEMS else self._weapon_terms(ware)
-        if self.entry(ware).price is not None and not self.came_free(ware):
-            resale = self.price(ware) * self.rules.economy.resale_percent // 100
+        # What fetches nothing can still be given up, or it would block for ever a ruleset that lacks it.
+        if not self.is_kit(ware):
+            resale = self.price(ware) * self.rules.economy.resale_percent // 100 if self.fetches_gold(ware) else 0
             yield Deal.SELL, -max(resale - self.restock_cost(ware), 0), 0
 
     def _weapon_terms(self, ware: Ware) -> Iterator[tuple[Deal, int, int]]:
@@ -193,7 +197,7 @@ class Customer:
         if key in packed:
             yield Deal.UNPACK, 0, 0
 
-    def _is_sold(self, ware: Ware) -> bool:
+    def is_sold(self, ware: Ware) -> bool:
         class_ = self.rules.classes[self.build.class_key]
         for_class = ware.key not in class_.powers if ware.shelf is Shelf.ITEMS else ware.key in class_.armory
         return for_class and self.entry(ware).price is not None

@@ -1,5 +1,6 @@
 """What is offered to whom, and what a deal does to the gear."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -96,10 +97,12 @@ def test_an_item_is_packed_while_there_is_room_and_can_then_be_swapped_in():
     assert after(shopper, (Deal.UNPACK, NET), (Deal.PACK, MANA)).build == swapped[1]
 
 
-def test_a_spare_is_sold_first_and_the_item_that_came_with_the_class_never():
+def test_a_spare_is_sold_first_and_the_item_that_came_with_the_class_only_given_up():
     shopper = after(customer(), (Deal.BUY, POTION), (Deal.SELL, POTION))
     assert (shopper.build, shopper.gold) == (customer().build, 995)
-    assert Deal.SELL not in deals(shopper, POTION)
+    without = after(shopper, (Deal.SELL, POTION))
+    assert (without.owned(POTION), without.gold) == (0, 995)
+    assert after(without, (Deal.BUY, POTION)).offer(POTION, Deal.SELL).cost == -5
 
 
 def test_the_kit_stands_in_for_an_empty_weapon_until_it_is_restocked():
@@ -163,3 +166,10 @@ def test_a_bought_weapon_outlasts_a_spell_as_the_kit():
     meanwhile = after(under(RAPIER_KIT, owner), (Deal.UNPACK, POTION), (Deal.PACK, POTION))
     assert not deals(meanwhile, RAPIER)
     assert under(RULES, meanwhile).offer(RAPIER, Deal.SELL).cost == owner.offer(RAPIER, Deal.SELL).cost < 0
+
+
+@pytest.mark.parametrize("ware", [AXE, POTS, NET])
+def test_a_ware_that_has_lost_its_price_is_given_up_for_nothing(ware):
+    owner = under(parse(re.sub(r", price = \d+", "", SOURCE)), after(customer(), (Deal.BUY, ware)))
+    rid = after(owner, (Deal.SELL, ware))
+    assert (rid.build, rid.gold) == (customer().build, owner.gold)
