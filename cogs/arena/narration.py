@@ -112,20 +112,25 @@ class _Narrator:
         self._calls[-1].consequences.append(sentence)
         self._calls[-1].dice += dice
 
+    def _has_not_moved(self, seat: int) -> bool:
+        return seat in self._revealed and all(call.seat != seat for call in self._calls)
+
     def _hear(self, event: ev.Event) -> None:
         match event:
             case ev.RoundBegan(number):
                 self._round, self._heading = number, _Call(f"**Round {number}**")
                 self._calls.append(self._heading)
             case ev.RoundEnded(hp):
+                for seat in self._revealed:
+                    if self._has_not_moved(seat):
+                        self._call("🤷", seat, f"has no need of the move ({self._choice(seat)})")
                 self._remark(hp)
             case ev.Posed(seat, text):
                 self._calls.append(_Call(f"🎭 **{self._name(seat)}**: *{plain(text)}*"))
             case ev.Revealed():
                 self._reveal(event)
             case ev.Fell(seat, hp):
-                too_slow = seat in self._revealed and all(call.seat != seat for call in self._calls)
-                unmade = f", with {self._choice(seat)} still to come" if too_slow else ""
+                unmade = f", with {self._choice(seat)} still to come" if self._has_not_moved(seat) else ""
                 self._call("💀", seat, f"{self._say(phrases.FALL, seat)} at {str(hp).replace('-', '−')} hp{unmade}")
             case ev.Forfeited(seat, by_lapse):
                 lapses = counted(self._view.figures[seat].lapses, "round")
@@ -137,7 +142,8 @@ class _Narrator:
                 self._hp_lost[seat] -= gained
                 tell = self._call if status else self._go_on
                 cause = f"is {self._status(status)} and " if status else ""
-                tell("💚", seat, f"{cause}heals **{gained}**", f"healing {working(amount)}")
+                capped = ", back to full" if gained < amount.total else ""
+                tell("💚", seat, f"{cause}heals **{gained}**{capped}", f"healing {working(amount)}")
             case ev.Countered(seat, by, _, amount):
                 deed = f"{self._say(phrases.COUNTER, by, foe=self._name(seat))} for {self._loses(seat, amount)}"
                 self._calls.append(_Call(f"↩️ **{self._name(by)}**", deeds=[deed], dice=[f"damage {working(amount)}"]))

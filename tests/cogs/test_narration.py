@@ -3,12 +3,12 @@ from random import Random
 import pytest
 
 from bot.games.arena.events import Amount
-from bot.games.arena.state import Phase
+from bot.games.arena.state import Lasting, Phase
 from bot.hosting.presenter import MatchRef, Placement, Snapshot
 from cogs.arena.board import DuelFace
 from cogs.arena.narration import narrate, working
 from cogs.core.cards import TEXT_LIMIT
-from tests.games.arena.ring import A_FIRST, ATTACK, PASS, Ring, entrant
+from tests.games.arena.ring import A_FIRST, ATTACK, PASS, Ring, cast, entrant, use
 from tests.games.test_properties import any_duel, play_out
 
 
@@ -57,3 +57,19 @@ def test_the_host_remarks_on_a_fighter_who_is_nearly_down(hp, damage, remarks):
     ring = Ring("warrior", entrant("warrior", hp=hp))
     ring.round(ATTACK, PASS, dice=[*A_FIRST, 15, damage])
     assert ("📣" in narrate(ring.view())) == remarks
+
+
+@pytest.mark.parametrize(("lost", "told"), [(1, "heals **1**, back to full."), (20, "heals **4**.")])
+def test_healing_that_runs_out_of_room_says_so(lost, told):
+    ring = Ring(entrant("warrior", specs=("healing_potion",)), "warrior")
+    ring.a.hp -= lost
+    ring.round(use("healing_potion"), PASS, dice=[*A_FIRST, 1, 1])
+    assert told in narrate(ring.view())
+
+
+def test_a_winner_s_move_is_told_though_the_loser_fell_before_it():
+    ring = Ring(entrant("mage", hp=1), "warrior")
+    ring.b.lasting = (Lasting("reflecting", 1, 2),)
+    ring.round(cast("fireball"), ATTACK, dice=[*A_FIRST, 15, 3, 4])
+    assert not ring.a.standing
+    assert "has no need of the move (Attack)" in narrate(ring.view())
