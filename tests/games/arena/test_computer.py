@@ -112,7 +112,7 @@ def test_no_standard_hold_is_long_enough_to_stop_the_hard_computer_thinking():
     ],
 )
 def test_the_hard_computer_spends_no_thought_on_an_opponent_who_is_held_for_long(monkeypatch, holds, thinks):
-    monkeypatch.setattr(easy, "choose", lambda *_: None)
+    monkeypatch.setattr(easy, "best_by_itself", lambda *_: None)
     ring = ring_of("cleric", "warrior")
     ring.b.lasting = tuple(holds)
     assert bool(hard.choose(ring.view(A), Random(1))) == thinks

@@ -9,6 +9,7 @@ from bot.games.arena.view import FightView, Figure
 
 WAVERING = 0.3
 CARELESSNESS = 0.25
+HESITATION = 0.15
 STATUS_ROUND_WORTH = 1.5
 ROUNDS_TO_USE_A_RANGE = 3
 
@@ -16,8 +17,16 @@ ROUNDS_TO_USE_A_RANGE = 3
 def choose(view: FightView, rng: Random) -> Move:
     assert view.own
     useful = [move for move in view.own.moves if _worth(view, move) > 0 and move.kind is not MoveKind.PASS]
+    # A fighter without spells has few useful moves to get wrong, so carelessness alone would not make it easy.
+    if rng.random() < HESITATION:
+        return Move(MoveKind.PASS)
     if useful and rng.random() < CARELESSNESS:
         return rng.choice(useful)
+    return best_by_itself(view, rng)
+
+
+def best_by_itself(view: FightView, rng: Random) -> Move:
+    assert view.own
     return max(view.own.moves, key=lambda move: _worth(view, move) * rng.uniform(1 - WAVERING, 1 + WAVERING))
 
 

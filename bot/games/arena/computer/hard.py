@@ -37,7 +37,7 @@ def choose(view: FightView, rng: Random) -> Move:
     opponents = [figure for figure in view.figures if figure.standing and figure.side != own.side]
     # One click plays all the rounds in which no member can move, and thinking through each would stall the bot.
     if all(_rounds_held(view, figure) > LONGEST_HOLD for figure in opponents):
-        return easy.choose(view, rng)
+        return easy.best_by_itself(view, rng)
     target = min(opponents, key=lambda figure: figure.hp)
     me, foe = Corner(rules, own, view.round), Corner(rules, target, view.round)
     moment = (view.ranges[own.seat][target.seat], view.round, rules.limits.rounds)
