@@ -5,8 +5,8 @@ from collections import Counter
 from discord import ButtonStyle
 
 from bot.games.arena.actions import Move, MoveKind
-from bot.games.arena.duel import NOT_YOUR_FIGHT
 from bot.games.arena.moves import NEEDS_CAST_ROLL
+from bot.games.arena.seating import NOT_YOUR_FIGHT
 from bot.games.arena.view import FightView, Secrets
 from bot.hosting.presenter import Snapshot
 from bot.refusal import Refusal

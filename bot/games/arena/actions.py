@@ -41,6 +41,8 @@ class Unranked(StrEnum):
 
     MET_TOO_OFTEN = "met_too_often"
     NO_NIGHT = "no_night"
+    RANKS_APART = "ranks_apart"
+    """Only in a tournament, which must pair them anyway."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,20 @@ class Entrant:
     gold: int = 0
     entrance: str = ""
     victory: str = ""
+    titled: bool = False
+    """Holds the Arena's title."""
+
+
+@dataclass(frozen=True, slots=True)
+class Banner:
+    """The guild that a fighter fights for."""
+
+    guild_id: int
+    name: str
+    tithe: int
+    """A percentage of the purse."""
+    pays: bool
+    """A guild that cannot pay the fee takes no tithe."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,8 +81,49 @@ class Join:
 
 
 @dataclass(frozen=True, slots=True)
+class Sponsor:
+    player: int
+    banner: Banner
+    type: Literal["sponsor"] = "sponsor"
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """Begin a free-for-all with those who have joined."""
+
+    player: int
+    type: Literal["start"] = "start"
+
+
+@dataclass(frozen=True, slots=True)
+class Enlist:
+    """The pair goes on a night's fight list, which makes a new fight when their turn comes."""
+
+    number: int
+    type: Literal["enlist"] = "enlist"
+
+
+@dataclass(frozen=True, slots=True)
+class Bet:
+    player: int
+    fighter_id: int
+    """Whose gold it is."""
+    side: int
+    gold: int
+    type: Literal["bet"] = "bet"
+
+
+@dataclass(frozen=True, slots=True)
+class CallOff:
+    """A host, or the bot as host, cancels the fight at any point."""
+
+    reason: str
+    type: Literal["call_off"] = "call_off"
+
+
+@dataclass(frozen=True, slots=True)
 class Withdraw:
-    """Decline or cancel before the fight starts, for free."""
+    """Decline, leave or cancel before the fight starts, for free."""
 
     player: int
     type: Literal["withdraw"] = "withdraw"
@@ -103,4 +160,4 @@ class Lapse:
     type: Literal["lapse"] = "lapse"
 
 
-Action = Join | Withdraw | Ready | Choose | Pose | Forfeit | Lapse
+Action = Join | Sponsor | Start | Enlist | Bet | CallOff | Withdraw | Ready | Choose | Pose | Forfeit | Lapse

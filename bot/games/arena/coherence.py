@@ -35,7 +35,7 @@ _LISTED_ONCE = {
     "specs": ("strips", "ends", "blocks"),
     "statuses": ("forbids",),
 }
-_BESIDE_CASTS = {"name", "rank", "price", "casts", "blocks"}
+_BESIDE_CASTS = {"name", "rank", "price", "trophy", "casts", "blocks"}
 
 
 def mistakes_in(rules: Ruleset) -> Iterator[Mistake]:
@@ -92,9 +92,10 @@ def _ranks(rules: Ruleset) -> Iterator[Mistake]:
 
 
 def _economy(rules: Ruleset) -> Iterator[Mistake]:
-    least, most = rules.economy.roleplay_award
-    if least > most:
-        yield Mistake(("economy", "roleplay_award"), "the smaller number must come first")
+    for key in ("roleplay_award", "tournament_fee"):
+        least, most = getattr(rules.economy, key)
+        if least > most:
+            yield Mistake(("economy", key), "the smaller number must come first")
 
 
 def _classes(rules: Ruleset) -> Iterator[Mistake]:

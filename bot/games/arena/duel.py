@@ -6,8 +6,10 @@ from random import Random
 from bot.games.arena.actions import (
     LONGEST_POSE,
     Action,
+    Bet,
+    CallOff,
     Choose,
-    Entrant,
+    Enlist,
     Forfeit,
     Join,
     Lapse,
@@ -15,27 +17,21 @@ from bot.games.arena.actions import (
     MoveKind,
     Pose,
     Ready,
+    Sponsor,
+    Start,
     Withdraw,
 )
+from bot.games.arena.bets import place_bet
 from bot.games.arena.computer import easy, hard
 from bot.games.arena.events import Event, Forfeited
-from bot.games.arena.levelling import levelled
 from bot.games.arena.moves import legal_moves, objection
-from bot.games.arena.payout import require_near_ranks
 from bot.games.arena.round import resolve_round
 from bot.games.arena.ruleset import Ruleset
-from bot.games.arena.state import Combatant, Ending, Fight, How, Phase, Range
+from bot.games.arena.seating import participant, require_phase, seat, start_early, withdraw
+from bot.games.arena.state import Combatant, Ending, Fight, Gathering, How, Phase
 from bot.games.arena.view import FightView, view_of
 from bot.games.game import Die, Wait, is_computer
 from bot.refusal import Refusal
-
-NOT_YOUR_FIGHT = "You are not in this fight. Start your own with /arena challenge or /arena spar."
-_TOO_LATE_OR_SOON = {
-    Phase.CHALLENGE: "Nobody has accepted this challenge yet.",
-    Phase.ANNOUNCED: "This fight has its fighters, and starts when both are ready.",
-    Phase.FIGHTING: "This fight has already started.",
-    Phase.OVER: "This fight is over.",
-}
 
 
 @dataclass(frozen=True)
@@ -74,6 +70,7 @@ class Duel:
         return {
             Phase.CHALLENGE: Wait(timers.challenge, is_turn=False),
             Phase.ANNOUNCED: Wait(timers.ready, is_turn=True),
+            Phase.BETTING: Wait(timers.bets, is_turn=True),
             Phase.FIGHTING: Wait(timers.roleplay_round if state.terms.roleplay_pace else timers.round, is_turn=True),
         }.get(state.phase)
 
@@ -96,55 +93,49 @@ class Duel:
     def _perform(self, fight: Fight, action: Action) -> list[Event]:
         match action:
             case Join():
-                self._join(fight, action)
+                seat(fight, self.rules, action)
+            case Start(player):
+                start_early(fight, self.rules, player)
             case Withdraw(player):
-                if player != fight.invited:
-                    _participant(fight, player)
-                _require(fight, Phase.CHALLENGE, Phase.ANNOUNCED)
-                fight.end(Ending(How.WITHDRAWN, by=player))
+                withdraw(fight, player)
+            case Sponsor(player, banner):
+                participant(fight, player, Phase.ANNOUNCED).banner = banner
+            case Enlist(number):
+                require_phase(fight, Phase.ANNOUNCED)
+                fight.end(Ending(How.LISTED, number=number))
+            case Bet():
+                place_bet(fight, action)
+            case CallOff(why):
+                require_phase(fight, Phase.CHALLENGE, Phase.ANNOUNCED, Phase.BETTING, Phase.FIGHTING)
+                fight.story = ()
+                fight.end(Ending(How.CALLED_OFF, reason=why))
             case Ready(player):
-                _participant(fight, player, Phase.ANNOUNCED).ready = True
+                participant(fight, player, Phase.ANNOUNCED).ready = True
                 if all(combatant.ready for combatant in fight.combatants):
-                    fight.phase, fight.round = Phase.FIGHTING, 1
+                    on_a_night = fight.takes_bets and fight.called_by(Gathering.NIGHT)
+                    fight.phase, fight.round = (Phase.BETTING, 0) if on_a_night else (Phase.FIGHTING, 1)
             case Choose(player, move):
-                actor = _participant(fight, player, Phase.FIGHTING)
+                actor = participant(fight, player, Phase.FIGHTING)
                 if reason := objection(fight, self.rules, actor, move):
                     raise Refusal(reason)
                 actor.move, actor.lapses, actor.last_chose = move, 0, fight.round
             case Pose(player, text):
                 if len(text) > LONGEST_POSE:
                     raise Refusal(f"A pose has at most {LONGEST_POSE} characters, and that one has {len(text)}.")
-                _participant(fight, player, Phase.FIGHTING).pose = text
+                participant(fight, player, Phase.FIGHTING).pose = text
             case Forfeit(player):
-                quitter = _participant(fight, player, Phase.FIGHTING)
+                quitter = participant(fight, player, Phase.FIGHTING)
                 return _forfeit(fight, [quitter] if quitter.standing else [], by_lapse=False)
             case Lapse():
                 return self._lapse(fight)
         return []
 
-    def _join(self, fight: Fight, join: Join) -> None:
-        require_open_to(fight, join.player)
-        fight.unranked = fight.unranked or join.unranked
-        seat, stats = len(fight.combatants), join.entrant.stats
-        if fight.ranked:
-            for other in fight.combatants:
-                require_near_ranks(self.rules, stats.rank_points, other.stats.rank_points)
-        side = seat if join.side is None else join.side
-        fight.combatants.append(_fresh(fight, seat, join.player, side, join.entrant))
-        if len(fight.combatants) == fight.terms.seats:
-            if fight.terms.levelled and not fight.terms.ranked:
-                lowest = min(combatant.stats.rank_points for combatant in fight.combatants)
-                fight.combatants = [
-                    _fresh(fight, one.seat, one.player, one.side, levelled(self.rules, one.entrant, lowest))
-                    for one in fight.combatants
-                ]
-            opening = Range.MELEE if fight.terms.start_at_melee else Range.MISSILE
-            fight.ranges = [[opening] * fight.terms.seats for _ in fight.combatants]
-            fight.phase = Phase.ANNOUNCED
-
     def _lapse(self, fight: Fight) -> list[Event]:
+        if fight.phase is Phase.BETTING:
+            fight.phase, fight.round = Phase.FIGHTING, 1
+            return []
         if fight.phase is not Phase.FIGHTING:
-            _require(fight, Phase.CHALLENGE, Phase.ANNOUNCED)
+            require_phase(fight, Phase.CHALLENGE, Phase.ANNOUNCED)
             fight.end(Ending(How.EXPIRED))
             return []
         for idler in self._undecided(fight):
@@ -172,34 +163,6 @@ class Duel:
         members = [combatant for combatant in fight.combatants if not is_computer(combatant.player)]
         unwatched = members and not any(member.can_move(self.rules, fight.round) for member in members)
         return fight.story if unwatched else ()
-
-
-def require_open_to(fight: Fight, player: int) -> None:
-    if fight.seated(player):
-        raise Refusal("You are already in this fight, and your own fighters never meet each other.")
-    _require(fight, Phase.CHALLENGE)
-    if fight.combatants and fight.invited not in (None, player):
-        raise Refusal("This challenge is for someone else. Make your own with /arena challenge.")
-
-
-def _fresh(fight: Fight, seat: int, player: int, side: int, entrant: Entrant) -> Combatant:
-    stats = entrant.stats
-    specs = () if fight.terms.no_specs else stats.powers + entrant.specs
-    return Combatant(seat, player, side, entrant, stats.hp, stats.sp, stats.missiles, specs)
-
-
-def _require(fight: Fight, *phases: Phase) -> None:
-    if fight.phase not in phases:
-        raise Refusal(_TOO_LATE_OR_SOON[fight.phase])
-
-
-def _participant(fight: Fight, player: int, phase: Phase | None = None) -> Combatant:
-    combatant = fight.seated(player)
-    if combatant is None:
-        raise Refusal(NOT_YOUR_FIGHT)
-    if phase:
-        _require(fight, phase)
-    return combatant
 
 
 def _forfeit(fight: Fight, quitters: list[Combatant], *, by_lapse: bool) -> list[Event]:

@@ -18,6 +18,8 @@ class Build:
     extra_hp: int = 0
     extra_sp: int = 0
     unspent_points: int = 0
+    trophy: str = ""
+    """A Tournament Power."""
     stowed: tuple[str, ...] = ()
     """The weapons that are not equipped."""
     bought: tuple[str, ...] = ()
@@ -87,6 +89,7 @@ def stats_of(rules: Ruleset, name: str, build: Build, rank_points: int) -> Stats
     class_ = rules.classes[build.class_key]
     missile = build.missile if missiles_left(rules, build, build.missile) else class_.missile
     owned = missiles_left(rules, build, missile)
+    trophy = (build.trophy,) if build.trophy in rules.specs else ()
     return Stats(
         name=name,
         class_key=build.class_key,
@@ -103,7 +106,7 @@ def stats_of(rules: Ruleset, name: str, build: Build, rank_points: int) -> Stats
         missile=missile,
         missiles=owned if class_.all_missiles else min(owned, rules.limits.missiles),
         spells=tuple(key for key in class_.spells if rules.is_open(rules.spells[key], rank_points)),
-        powers=tuple(key for key in class_.powers if rules.is_open(rules.specs[key], rank_points)),
+        powers=tuple(key for key in class_.powers if rules.is_open(rules.specs[key], rank_points)) + trophy,
         might=class_.might[min(rules.rank(rank_points), len(class_.might) - 1)],
     )
 

@@ -5,10 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.games.arena.ruleset import Ruleset
-from bot.games.arena.state import Combatant, Ending, Fight, How
+from bot.games.arena.state import Combatant, Ending, Fight, Gathering, How
 from bot.refusal import Refusal
-
-PAYMENT_REASONS = ("fee", "refund", "purse")
 
 
 class Result(StrEnum):
@@ -18,11 +16,13 @@ class Result(StrEnum):
 
 
 class Payment(NamedTuple):
-    """From the Arena to a fighter, or the other way if below zero."""
+    """To a fighter, or from one if below zero. The other party is the Arena or, for a tithe, the guild."""
 
     seat: int
     reason: str
     gold: int
+    sponsored: bool = False
+    """The fighter's guild takes the fighter's place."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +33,12 @@ class Outcome:
     """Whether the fighter is done for the evening, if this is an arena night."""
 
 
+def are_near_in_rank(rules: Ruleset, rank_points: int, other_rank_points: int) -> bool:
+    return abs(rules.rank(rank_points) - rules.rank(other_rank_points)) <= rules.limits.rank_gap
+
+
 def require_near_ranks(rules: Ruleset, rank_points: int, other_rank_points: int) -> None:
-    if abs(rules.rank(rank_points) - rules.rank(other_rank_points)) > rules.limits.rank_gap:
+    if not are_near_in_rank(rules, rank_points, other_rank_points):
         raise Refusal(
             f"{rules.rank_name(rank_points)} and {rules.rank_name(other_rank_points)} are more than "
             f"{rules.limits.rank_gap} ranks apart, too far for a ranked fight. "
@@ -51,19 +55,50 @@ def bonus_points(rules: Ruleset, hp_left: int, ranks_above_loser: int) -> int:
     return min(points, rules.points.cap)
 
 
+def fee_of(fight: Fight, rules: Ruleset) -> int:
+    """A tournament takes its own fees."""
+    return rules.economy.entry_fee if fight.ranked and not fight.called_by(Gathering.TOURNAMENT) else 0
+
+
+def is_early_forfeit(fight: Fight, rules: Ruleset) -> bool:
+    return bool(fight.ending and fight.ending.how is How.FORFEIT and fight.round < rules.economy.purse_from_round)
+
+
 def payments(fight: Fight, rules: Ruleset) -> list[Payment]:
-    """All the gold that the fight has moved so far, in order. The list only ever grows."""
-    if not fight.ranked or not fight.round:
+    """The fees and prizes that the fight has moved so far, in order. The list only ever grows."""
+    if not fight.ranked or not fight.round or fight.called_by(Gathering.TOURNAMENT):
         return []
-    fee, ending = rules.economy.entry_fee, fight.ending
-    paid = [Payment(combatant.seat, "fee", -fee) for combatant in fight.combatants]
-    if ending and not ending.sides:
-        paid += [Payment(combatant.seat, "refund", fee) for combatant in fight.combatants]
-    elif ending:
-        too_early = ending.how is How.FORFEIT and fight.round < rules.economy.purse_from_round
-        prize = ("refund", fee) if too_early else ("purse", rules.economy.purse)
-        paid += [Payment(combatant.seat, *prize) for combatant in fight.combatants if combatant.side in ending.sides]
+    fee, ending = fee_of(fight, rules), fight.ending
+    paid = [Payment(one.seat, "fee", -fee, _is_sponsored(one)) for one in fight.combatants]
+    if ending:
+        winners = [one for one in fight.combatants if one.side in ending.sides]
+        if not winners or is_early_forfeit(fight, rules):
+            paid += [Payment(one.seat, "refund", fee, _is_sponsored(one)) for one in winners or fight.combatants]
+        else:
+            purse = _purse(fight, rules, ending.how, len(winners))
+            for one in winners:
+                paid += [Payment(one.seat, "purse", purse), Payment(one.seat, "tithe", -_tithe(one, purse))]
     return [payment for payment in paid if payment.gold]
+
+
+def _is_sponsored(combatant: Combatant) -> bool:
+    return bool(combatant.banner and combatant.banner.pays)
+
+
+def _purse(fight: Fight, rules: Ruleset, how: How, winners: int) -> int:
+    """For each winner. Odd coins stay with the Arena."""
+    if fight.terms.is_group:
+        return rules.economy.entry_fee * len(fight.combatants) // winners
+    # Two friends could pass until the last round, so that draw shares one purse instead of paying two.
+    return rules.economy.purse // winners if how is How.OUT_OF_ROUNDS else rules.economy.purse
+
+
+def _tithe(winner: Combatant, purse: int) -> int:
+    """A debt is repaid first, or a guild could carry winnings past it."""
+    if not (winner.banner and winner.banner.pays):
+        return 0
+    debt = max(-winner.entrant.gold, 0)
+    return min(purse * winner.banner.tithe // 100, max(purse - debt, 0))
 
 
 def outcomes(fight: Fight, rules: Ruleset) -> list[Outcome]:
@@ -77,8 +112,9 @@ def outcomes(fight: Fight, rules: Ruleset) -> list[Outcome]:
 def _outcome(fight: Fight, rules: Ruleset, ending: Ending, combatant: Combatant) -> Outcome:
     result = Result.LOSS if combatant.side not in ending.sides else Result.DRAW if ending.sides[1:] else Result.WIN
     points = 0
-    if fight.ranked and result is Result.WIN and ending.how is How.KNOCKOUT and len(fight.combatants) == 2:
+    if fight.is_ranked_duel and result is Result.WIN and ending.how is How.KNOCKOUT:
         loser = fight.combatants[1 - combatant.seat]
         gap = rules.rank(combatant.stats.rank_points) - rules.rank(loser.stats.rank_points)
         points = bonus_points(rules, combatant.hp, gap)
-    return Outcome(result, points, must_rest=fight.ranked and result is not Result.WIN and not combatant.standing)
+    went_down = result is not Result.WIN and not combatant.standing
+    return Outcome(result, points, went_down and fight.is_ranked_duel and not fight.called_by(Gathering.TOURNAMENT))

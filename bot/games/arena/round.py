@@ -41,7 +41,9 @@ def resolve_round(fight: Fight, rules: Ruleset, dice: Die) -> list[ev.Event]:
 def _reveal(fight: Fight, rules: Ruleset, dice: Die, events: list[ev.Event]) -> dict[int, int]:
     """Returns the initiative of each seat that has a move."""
     initiative = {}
-    events += [ev.Posed(actor.seat, actor.pose) for actor in fight.standing if actor.pose]
+    for poser in (actor for actor in fight.standing if actor.pose):
+        poser.has_posed = True
+        events.append(ev.Posed(poser.seat, poser.pose))
     for actor in fight.standing:
         if actor.move:
             face = dice(actor.stats.initiative_die)
@@ -63,7 +65,7 @@ def _act(beat: Beat, actor: Combatant, move: Move, *, disrupted: bool) -> None:
         if move.kind is MoveKind.CAST:
             actor.spend(sp=beat.rules.spells[move.key].cost * move.power)
         beat.events.append(ev.Disrupted(actor.seat, move.key))
-        move = move.backup or Move(MoveKind.ATTACK, target=move.target)
+        move = replace(move.backup or Move(MoveKind.ATTACK), target=move.target)
     if status := actor.stopped_by(beat.rules, fight.round, *involved_in(beat.rules, move)):
         beat.events.append(ev.Stopped(actor.seat, status))
         return

@@ -95,6 +95,8 @@ class Economy(Entry):
     purse_from_round: Count
     roleplay_award: tuple[Gold, Gold]
     resale_percent: int = Field(50, ge=0, le=100)
+    tournament_fee: tuple[Gold, Gold] = (20, 200)
+    runner_up_percent: int = Field(30, ge=0, le=50)
 
 
 class Limits(Entry):
@@ -106,6 +108,9 @@ class Limits(Entry):
     ranked_hours: Count
     rank_gap: Count
     packed_specs: int = Field(2, ge=0, le=5)
+    fights_before_giving: int = Field(3, ge=0, le=100)
+    roleplay_votes: Count = 2
+    title_days: Count = 14
 
 
 class Timers(Entry):
@@ -113,6 +118,10 @@ class Timers(Entry):
     roleplay_round: Seconds
     challenge: Seconds
     ready: Seconds
+    bets: Seconds = 30
+    gathering: Seconds = 900
+    last_call: Seconds = 1800
+    check_in: Seconds = 600
 
 
 class Points(Entry):
@@ -228,6 +237,8 @@ class Spec(Effects):
     """An item or power. One that is used is spent; one that only `blocks` works by being carried."""
 
     price: Gold | None = None
+    trophy: bool = False
+    """A tournament can award it as a power."""
     casts: Key | None = None
     blocks: tuple[Key, ...] = Field((), max_length=20)
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from operator import attrgetter
 from typing import NamedTuple
 
-from bot.games.arena.actions import Entrant, Move, MoveKind, Unranked
+from bot.games.arena.actions import Banner, Bet, Entrant, Move, MoveKind, Unranked
 from bot.games.arena.events import Event
 from bot.games.arena.fighter import Stats
 from bot.games.arena.ruleset import FULL_MIGHT, Ruleset, Status
@@ -16,6 +16,7 @@ from bot.games.game import is_computer
 class Phase(StrEnum):
     CHALLENGE = "challenge"
     ANNOUNCED = "announced"
+    BETTING = "betting"
     FIGHTING = "fighting"
     OVER = "over"
 
@@ -36,6 +37,8 @@ class How(StrEnum):
     ABANDONED = "abandoned"
     WITHDRAWN = "withdrawn"
     EXPIRED = "expired"
+    CALLED_OFF = "called_off"
+    LISTED = "listed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,10 @@ class Ending:
     """One side won, several drew, or with none the fight was cancelled."""
     by: int | None = None
     """The player who withdrew."""
+    reason: str = ""
+    """Why it was called off."""
+    number: int = 0
+    """The pair's number on the fight list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +65,29 @@ class Terms:
     hard: bool = False
     """How well the computer plays, if it has a seat."""
     seats: int = 2
+    teams: int = 0
+    """With none, each fighter is a side."""
+
+    @property
+    def is_group(self) -> bool:
+        return self.seats > 2
+
+
+class Gathering(StrEnum):
+    NIGHT = "night"
+    TOURNAMENT = "tournament"
+
+
+@dataclass(frozen=True, slots=True)
+class Occasion:
+    """The night or tournament that called a fight."""
+
+    kind: Gathering
+    id: int
+    label: str
+    """Such as "Fight 7"."""
+    audience_votes: bool = False
+    """For the roleplay purse."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +148,8 @@ class Combatant:
     """The last few moves that were revealed, each as its `Move.habit`."""
     standing: bool = True
     spending: Spending = NOTHING_SPENT
+    banner: Banner | None = None
+    has_posed: bool = False
 
     @property
     def stats(self) -> Stats:
@@ -164,10 +196,25 @@ class Fight:
     story: tuple[Event, ...] = ()
     """What has happened since a member last had a move to make."""
     ending: Ending | None = None
+    occasion: Occasion | None = None
+    bets: tuple[Bet, ...] = ()
 
     @property
     def ranked(self) -> bool:
         return self.terms.ranked and not self.unranked
+
+    @property
+    def is_ranked_duel(self) -> bool:
+        """Only these count for a fighter's record, rank, rating and title."""
+        return self.ranked and not self.terms.is_group
+
+    @property
+    def takes_bets(self) -> bool:
+        return self.is_ranked_duel and self.phase in (Phase.ANNOUNCED, Phase.BETTING)
+
+    def called_by(self, kind: Gathering) -> int | None:
+        """The id of the night or tournament, if it was one of that kind."""
+        return self.occasion.id if self.occasion and self.occasion.kind is kind else None
 
     @property
     def is_introducing(self) -> bool:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from bot.games.arena.actions import Move, Unranked
+from bot.games.arena.actions import Banner, Move, Unranked
+from bot.games.arena.bets import Pool, pool_of
 from bot.games.arena.events import Event
 from bot.games.arena.fighter import Stats
 from bot.games.arena.moves import hindrance, legal_moves
-from bot.games.arena.payout import Outcome, Payment, outcomes, payments
+from bot.games.arena.payout import Outcome, Payment, fee_of, outcomes, payments
 from bot.games.arena.ruleset import Ruleset
-from bot.games.arena.state import Combatant, Ending, Fight, Lasting, Phase, Range, Spending, Tally, Terms
+from bot.games.arena.state import Combatant, Ending, Fight, Lasting, Occasion, Phase, Range, Spending, Tally, Terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,9 @@ class Figure:
     gold: int
     entrance: str
     victory: str
+    titled: bool
+    banner: Banner | None
+    has_posed: bool
     hp: int
     spec_count: int
     specs_used: tuple[str, ...]
@@ -67,6 +71,10 @@ class FightView:
     ranges: tuple[tuple[Range, ...], ...]
     story: tuple[Event, ...]
     ending: Ending | None
+    occasion: Occasion | None
+    fee: int
+    takes_bets: bool
+    pool: Pool
     payments: list[Payment]
     outcomes: list[Outcome]
     own: Secrets | None
@@ -87,6 +95,10 @@ def view_of(fight: Fight, rules: Ruleset, viewer: int | None) -> FightView:
         ranges=tuple(map(tuple, fight.ranges)),
         story=fight.story,
         ending=fight.ending,
+        occasion=fight.occasion,
+        fee=fee_of(fight, rules),
+        takes_bets=fight.takes_bets,
+        pool=pool_of(fight, rules),
         payments=payments(fight, rules),
         outcomes=outcomes(fight, rules),
         own=_secrets(fight, rules, own) if own else None,
@@ -104,6 +116,9 @@ def _figure(fight: Fight, rules: Ruleset, combatant: Combatant) -> Figure:
         gold=combatant.entrant.gold,
         entrance=combatant.entrant.entrance,
         victory=combatant.entrant.victory,
+        titled=combatant.entrant.titled,
+        banner=combatant.banner,
+        has_posed=combatant.has_posed,
         hp=combatant.hp,
         spec_count=len(combatant.specs),
         specs_used=combatant.specs_used,

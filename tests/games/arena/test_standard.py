@@ -115,6 +115,9 @@ SPECS = {
     "mana_potion": ([], {"cost": -12}),
     "scroll_of_rockskin": ([], {"self": ("rockskin", 1, 4)}),
     "scroll_of_counterspell": ([], {"speed": 20, "self": ("countering", 1, 1)}),
+    "heroic_strike": ([*d(20, 6), *d(10, 6)], {"speed": 3, "dealt": 6}),
+    "iron_will": ([], {"speed": 20, "self": ("sheltered", 1, 1)}),
+    "roar_of_the_crowd": (d(6, 3, 4), {"speed": 3, "healed": 7}),
 }
 CHARMS = [
     ("talisman_of_free_move", "hold", []),

@@ -1,0 +1,46 @@
+"""Boxes, lines and text on a blank ground. Only workers import this."""
+
+import io
+from pathlib import Path
+
+import matplotlib
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.pictures.palette import GROUND
+
+TYPE_SIZE = 26
+FONT = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+_NEVER_A_LETTER = "\U0010ffff"
+
+
+class Sketch:
+    def __init__(self, width: int, height: int) -> None:
+        self._image = Image.new("RGB", (width, height), GROUND)
+        self._pen = ImageDraw.Draw(self._image)
+        self._font = ImageFont.truetype(FONT, TYPE_SIZE)
+
+    def box(self, left: int, top: int, width: int, height: int, colour: str) -> None:
+        self._pen.rounded_rectangle((left, top, left + width, top + height), radius=8, fill=colour)
+
+    def line(self, points: list[tuple[int, int]], colour: str) -> None:
+        self._pen.line(points, colour, width=2)
+
+    def text(self, x: int, y: int, words: str, colour: str, align: str = "l") -> None:
+        """`y` is the middle of the line. `align` is l, m or r."""
+        self._pen.text((x, y), words, colour, self._font, anchor=f"{align}m")
+
+    def fitted(self, words: str, width: int) -> str:
+        """Without the letters that the font lacks, and cut to the width. It may come out empty."""
+        missing = self._shape(_NEVER_A_LETTER)
+        words = "".join(char for char in words if self._shape(char) != missing).strip()
+        while self._font.getlength(words) > width:
+            words = words[:-2].rstrip() + "…"
+        return words
+
+    def png(self) -> bytes:
+        png = io.BytesIO()
+        self._image.save(png, "PNG")
+        return png.getvalue()
+
+    def _shape(self, char: str) -> bytes:
+        return bytes(self._font.getmask(char))
