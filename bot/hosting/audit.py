@@ -1,4 +1,4 @@
-"""Checks that a database agrees with itself: the file, the ledger, the fighters and every match."""
+"""Checks that a database agrees with itself: the file, the ledger, fighters, guilds, tournaments and every match."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from bot.hosting.matches import Match, draws_in, load
 from bot.hosting.services import game_kinds
 from bot.hosting.verification import dice_fault
 from bot.refusal import Refusal
-from bot.store import bouts, fighters, integrity, ledger, matches, schema
+from bot.store import bouts, fighters, guilds, integrity, ledger, matches, schema, tournaments
 from bot.store.database import snapshot
 from bot.store.matches import LogRow, MatchRef
 from bot.store.session import Reader, StoreError
@@ -37,6 +37,12 @@ async def audit(path: Path) -> Audit:
         ]
         problems += [
             f"Fighter {id_}: still held by a fight that is over." for id_ in await fighters.held_by_finished_fights(db)
+        ]
+        problems += [f"Guild {id_}: in debt, or disbanded with gold left." for id_ in await guilds.out_of_order(db)]
+        problems += [
+            f"Tournament {held.id}: its account does not hold its pot."
+            for held in await tournaments.every(db)
+            if await ledger.balance(db, held.server_id, held.id) != (0 if held.ended_at else held.state.pot)
         ]
         refs, kinds = await matches.every(db), game_kinds()
         problems += [f"Match {ref.id}: {fault}." for ref in refs if (fault := await _match_fault(db, kinds, ref))]

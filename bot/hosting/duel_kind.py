@@ -1,5 +1,6 @@
 """How a duel is stored, and what it does to fighters and their gold."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
@@ -10,13 +11,18 @@ from bot.games.arena.actions import Action
 from bot.games.arena.duel import Duel
 from bot.games.arena.events import Event
 from bot.games.arena.gear import after_fight
-from bot.games.arena.payout import PAYMENT_REASONS, Outcome, Result, outcomes, payments
+from bot.games.arena.payout import Outcome, Result, fee_of, outcomes
 from bot.games.arena.ruleset import Ruleset
-from bot.games.arena.state import Combatant, Fight
+from bot.games.arena.state import Combatant, Fight, Gathering, Phase
+from bot.hosting import honours
+from bot.hosting.duel_gold import ROLEPLAY, flows
+from bot.hosting.errands import RankChanged, queue
+from bot.hosting.fighters import Fighter, known_fighter
 from bot.hosting.kinds import Kind, Player
+from bot.hosting.matches import Match
 from bot.hosting.rulebook import parsed
-from bot.store import bouts, fighters, ledger, nights, styles
-from bot.store.fighters import Fighter
+from bot.store import agenda, bouts, fighters, ledger, nights, styles
+from bot.store.ledger import Flow
 from bot.store.matches import MatchRef
 from bot.store.session import Reader, Transaction
 
@@ -36,68 +42,95 @@ class DuelKind(Kind[Fight, Action, Event]):
         return [Player(each.player, each.stats.name) for each in state.combatants] if state.round else []
 
     async def book(self, tx: Transaction, match: MatchRef, game: Duel, before: Fight, after: Fight, now: int) -> None:
-        for _, fighter_id in _members(after.combatants[len(before.combatants) :]):
-            await fighters.save(tx, replace(await _fighter(tx, match, fighter_id), match_id=match.id))
-        if len(before.combatants) < len(after.combatants) == after.terms.seats:
-            for member, fighter_id in _members(after.combatants):
-                await bouts.insert(tx, *match, fighter_id, member.player, ranked=after.ranked, at=now)
-        for account, reason, gold in _owed(game, after)[len(_owed(game, before)) :]:
-            await ledger.transfer(tx, match.server_id, ledger.ARENA, account, gold, reason, at=now, match_id=match.id)
-        if after.ending and not before.ending:
-            await _settle(tx, match, game, after, now)
+        if before.phase is after.phase is Phase.FIGHTING:
+            return
+        held, holds = _held(before), _held(after)
+        for fighter_id in held ^ holds:
+            fighter = await known_fighter(tx, match.server_id, fighter_id)
+            await fighters.save(tx, replace(fighter, match_id=match.id if fighter_id in holds else None))
+        if before.phase is Phase.CHALLENGE and after.phase not in (Phase.CHALLENGE, Phase.OVER):
+            for member, fighter_id in _members(after):
+                await bouts.insert(tx, match, _opening(game.rules, after, member, fighter_id, now))
+        if after.round and not before.round:
+            await bouts.mark_fees_paid(tx, match.id)
+        for flow, gold in (flows(match, game.rules, after) - flows(match, game.rules, before)).items():
+            await ledger.transfer(
+                tx, match.server_id, flow.payer, flow.payee, gold, flow.reason, at=now, match_id=match.id
+            )
+        if after.ending:
+            await _settle(tx, match, game.rules, after, now)
+        if after.occasion and after.phase is not before.phase:
+            await agenda.wake(tx, match.server_id)
 
     async def portraits(self, db: Reader, state: Fight) -> dict[int, bytes]:
         if not (state.is_introducing or state.ending):
             return {}
-        return {member.seat: (await styles.get(db, id_)).portrait for member, id_ in _members(state.combatants)}
+        return {member.seat: (await styles.get(db, id_)).portrait for member, id_ in _members(state)}
 
     async def misbooked(self, db: Reader, match: MatchRef, game: Duel, state: Fight) -> str | None:
-        paid = sorted(line for line in await ledger.paid_in_match(db, match.id) if line[1] in PAYMENT_REASONS)
-        owed = sorted(_owed(game, state))
+        booked = await ledger.paid_in_match(db, match.id)
+        paid = Counter({flow: gold for flow, gold in booked.items() if flow.reason != ROLEPLAY})
+        owed = flows(match, game.rules, state)
         return None if paid == owed else f"the ledger has {_listed(paid)}, but the rules call for {_listed(owed)}"
 
 
-def _members(combatants: list[Combatant]) -> Iterator[tuple[Combatant, int]]:
+def fight_in(match: Match) -> tuple[Fight, Ruleset]:
+    assert isinstance(match.game, Duel)
+    return match.state, match.game.rules
+
+
+def _members(fight: Fight) -> Iterator[tuple[Combatant, int]]:
     """Each with the id of its fighter; the computer has none."""
-    return ((each, each.entrant.fighter_id) for each in combatants if each.entrant.fighter_id)
+    return ((each, each.entrant.fighter_id) for each in fight.combatants if each.entrant.fighter_id)
 
 
-def _owed(game: Duel, fight: Fight) -> list[tuple[int, str, int]]:
-    accounts = {member.seat: fighter_id for member, fighter_id in _members(fight.combatants)}
-    return [(accounts[seat], reason, gold) for seat, reason, gold in payments(fight, game.rules)]
+def _held(fight: Fight) -> set[int]:
+    return set() if fight.ending else {fighter_id for _, fighter_id in _members(fight)}
 
 
-def _listed(lines: list[tuple[int, str, int]]) -> str:
-    return ", ".join(f"{reason} {gold:+}" for _, reason, gold in lines) or "nothing"
+def _opening(rules: Ruleset, fight: Fight, member: Combatant, fighter_id: int, now: int) -> bouts.Opening:
+    return bouts.Opening(
+        fighter_id=fighter_id,
+        owner_id=member.player,
+        accepted_at=now,
+        ranked=fight.is_ranked_duel,
+        staked_group=fight.ranked and fight.terms.is_group,
+        night_id=fight.called_by(Gathering.NIGHT),
+        rank_points=member.stats.rank_points,
+        guild_id=member.banner.guild_id if member.banner else None,
+        guild_owes=fee_of(fight, rules) if member.banner and member.banner.pays else 0,
+    )
 
 
-async def _fighter(db: Reader, match: MatchRef, fighter_id: int) -> Fighter:
-    fighter = await fighters.get(db, match.server_id, fighter_id)
-    assert fighter
-    return fighter
+def _listed(moved: Counter[Flow]) -> str:
+    return ", ".join(f"{flow.reason} {gold}" for flow, gold in sorted(moved.items())) or "nothing"
 
 
-async def _settle(tx: Transaction, match: MatchRef, game: Duel, fight: Fight, now: int) -> None:
-    decided = outcomes(fight, game.rules)
-    night = await nights.open_at(tx, match.server_id, now)
+async def _settle(tx: Transaction, match: MatchRef, rules: Ruleset, fight: Fight, now: int) -> None:
+    decided = outcomes(fight, rules)
     if not decided:
         await bouts.cancel(tx, match.id)
-    for member, fighter_id in _members(fight.combatants):
-        fighter = replace(await _fighter(tx, match, fighter_id), match_id=None)
-        if decided:
-            outcome = decided[member.seat]
-            await bouts.decide(tx, match.id, fighter_id, outcome.result, outcome.points)
-            if fight.ranked:
-                fighter = _credited(game.rules, fighter, member, outcome)
+        return
+    night = await nights.open_at(tx, match.server_id, now)
+    for member, fighter_id in _members(fight):
+        outcome = decided[member.seat]
+        await bouts.decide(tx, match.id, fighter_id, outcome.result, outcome.points)
+        if fight.ranked:
+            fighter = await known_fighter(tx, match.server_id, fighter_id)
+            fighter = replace(fighter, build=after_fight(rules, fighter.build, member, outcome.points))
             if night and outcome.must_rest:
                 fighter = replace(fighter, resting_night_id=night.id)
-        await fighters.save(tx, fighter)
+            await fighters.save(tx, _credited(fighter, outcome) if fight.is_ranked_duel else fighter)
+            if outcome.points:
+                await queue(tx, match.server_id, RankChanged(member.player))
+    if fight.is_ranked_duel:
+        await honours.rate(tx, match.server_id, fight, decided, now)
+        await honours.contest_title(tx, match.server_id, rules, fight, decided, now)
 
 
-def _credited(rules: Ruleset, fighter: Fighter, member: Combatant, outcome: Outcome) -> Fighter:
+def _credited(fighter: Fighter, outcome: Outcome) -> Fighter:
     return replace(
         fighter,
-        build=after_fight(rules, fighter.build, member, outcome.points),
         rank_points=fighter.rank_points + outcome.points,
         wins=fighter.wins + (outcome.result is Result.WIN),
         losses=fighter.losses + (outcome.result is Result.LOSS),

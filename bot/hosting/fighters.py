@@ -7,11 +7,13 @@ from functools import partial
 from bot.games.arena.fighter import spend, starting_build
 from bot.hosting import names
 from bot.hosting.clock import Clock
+from bot.hosting.errands import RankChanged, queue
+from bot.hosting.honours import vacate_title
 from bot.hosting.paging import Page, page_of
 from bot.hosting.rulebook import Rulebook, find_class
 from bot.refusal import Refusal
 from bot.store import fighters as rows
-from bot.store import ledger, styles
+from bot.store import guilds, ledger, nights, styles, tournaments
 from bot.store.database import Store
 from bot.store.fighters import Fighter as Fighter
 from bot.store.ids import new_id
@@ -58,6 +60,7 @@ class Fighters:
             fighter = Fighter(new_id(), server_id, owner_id, name, starting_build(rules, class_key))
             await rows.insert(tx, fighter, names.key(name), now)
             await rows.activate(tx, fighter)
+            await queue(tx, server_id, RankChanged(owner_id))
             if len(ever) < rules.economy.funded_fighters:
                 await ledger.transfer(
                     tx, server_id, ledger.ARENA, fighter.id, rules.economy.starting_gold, "start", at=now
@@ -121,8 +124,11 @@ class Fighters:
         async with self._store.transaction(server_id) as tx:
             fighter = await owned_fighter(tx, server_id, owner_id, fighter_id)
             require_idle(fighter)
+            await _require_no_ties(tx, fighter, now)
             await ledger.transfer(tx, server_id, fighter.id, ledger.ARENA, fighter.gold, "retirement", at=now)
-            await rows.save(tx, replace(fighter, active=False, retired_at=now))
+            await rows.save(tx, replace(fighter, active=False, guild_id=None, retired_at=now))
+            await vacate_title(tx, fighter, now)
+            await queue(tx, server_id, RankChanged(owner_id))
             await styles.save(tx, server_id, fighter.id, styles.Style())
             if fighter.active and (others := await _in_service(tx, server_id, owner_id)):
                 await rows.activate(tx, others[-1])
@@ -153,6 +159,34 @@ async def owned_fighter(db: Reader, server_id: int, owner_id: int, fighter_id: i
 def require_idle(fighter: Fighter) -> None:
     if fighter.match_id:
         raise Busy(fighter.name, MatchRef(fighter.server_id, fighter.match_id))
+
+
+async def known_fighter(db: Reader, server_id: int, fighter_id: int) -> Fighter:
+    """For an id that our own rows hold."""
+    fighter = await rows.get(db, server_id, fighter_id)
+    assert fighter
+    return fighter
+
+
+async def require_may_leave_guild(db: Reader, fighter: Fighter) -> None:
+    guild = await guilds.get(db, fighter.server_id, fighter.guild_id) if fighter.guild_id else None
+    if guild and guild.leader_id == fighter.owner_id:
+        own = [one for one in await rows.in_guild(db, guild.id) if one.owner_id == fighter.owner_id]
+        if len(own) == 1:
+            raise Refusal(f"You lead {guild.name}. First use /guild handover or /guild disband.")
+
+
+async def _require_no_ties(db: Reader, fighter: Fighter, now: int) -> None:
+    """Gold may still come to the fighter, or others may be counting on them."""
+    await require_may_leave_guild(db, fighter)
+    if await ledger.has_open_bet(db, fighter.id):
+        raise Refusal(f"{fighter.name} has a bet on a fight that is not over. Wait for it.")
+    held = await tournaments.live(db, fighter.server_id)
+    if held and any(entry.fighter_id == fighter.id for entry in held.state.entries):
+        raise Refusal(f"{fighter.name} is entered in {held.state.charter.name}, and can retire once it is over.")
+    night = await nights.current(db, fighter.server_id, now)
+    if night and any(one.fighter_id == fighter.id for one in night.fights.contenders):
+        raise Refusal(f"{fighter.name} is on tonight's list. First press Leave under /arena list.")
 
 
 async def _in_service(db: Reader, server_id: int, owner_id: int) -> list[Fighter]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import math
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
@@ -70,8 +69,6 @@ class Matches:
         self._clock = clock
         self._kinds = kinds
         self._turnstile = Turnstile()
-        self.soonest_deadline = -math.inf
-        """No deadline is earlier than this, which spares an idle bot from asking the database every second."""
         self.undelivered: dict[MatchRef, int] = {}
         """When to try again to post a board. A restart forgets these, and redraws every board anyway."""
 
@@ -86,10 +83,27 @@ class Matches:
         ruleset: str | None = None,
     ) -> None:
         """Start a match with its first actions. If they are refused, there is no match."""
+        ref = MatchRef(server_id, new_id())
+        async with self._turnstile.enter(ref.id, presenter.stall):
+            async with self._store.transaction(server_id) as tx:
+                match = await self.create(tx, kind, ref, place, opening, ruleset)
+                match = await self.play(tx, match, await decide(tx, match))
+            await self._present(match, None, presenter)
+
+    async def create(
+        self,
+        tx: Transaction,
+        kind: type[Kind[State, Action, Any]],
+        ref: MatchRef,
+        place: Placement,
+        opening: State,
+        ruleset: str | None,
+    ) -> Match:
+        """As part of a larger transaction, which must also `play` its first actions."""
         state = self._kinds[kind.name].states.dump_json(opening).decode()
         row = MatchRow(
-            id=new_id(),
-            server_id=server_id,
+            id=ref.id,
+            server_id=ref.server_id,
             game=kind.name,
             revision=kind.revision,
             ruleset_hash=ruleset and hashlib.sha256(ruleset.encode()).hexdigest(),
@@ -107,14 +121,10 @@ class Matches:
             created_at=self._clock(),
             ended_at=None,
         )
-        async with self._turnstile.enter(row.id, presenter.stall):
-            async with self._store.transaction(server_id) as tx:
-                if ruleset and row.ruleset_hash:
-                    await rows.keep_ruleset(tx, server_id, row.ruleset_hash, ruleset)
-                await rows.insert(tx, row)
-                match = await load(tx, self._kinds, row)
-                match = await self._play(tx, match, await decide(tx, match))
-            await self._present(match, None, presenter)
+        if ruleset and row.ruleset_hash:
+            await rows.keep_ruleset(tx, ref.server_id, row.ruleset_hash, ruleset)
+        await rows.insert(tx, row)
+        return await load(tx, self._kinds, row)
 
     async def act(self, ref: MatchRef, step: int | None, action: object | Decide, presenter: Presenter) -> None:
         """Apply an action, if the match is still at `step`; with no step, wherever it is."""
@@ -122,7 +132,7 @@ class Matches:
             async with self._store.transaction(ref.server_id) as tx:
                 before = await self.load(tx, ref)
                 require_step(before.game.step(before.state), step)
-                after = await self._play(tx, before, await action(tx, before) if callable(action) else [action])
+                after = await self.play(tx, before, await action(tx, before) if callable(action) else [action])
             await self._present(after, before, presenter)
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
@@ -158,7 +168,8 @@ class Matches:
             raise Refusal("I have no record of that game.")
         return await load(db, self._kinds, row)
 
-    async def _play(self, tx: Transaction, match: Match, actions: Sequence[object]) -> Match:
+    async def play(self, tx: Transaction, match: Match, actions: Sequence[object]) -> Match:
+        """Apply and save. Whoever calls this from outside must see that the match is shown after the commit."""
         row, kind, game, now = match.row, match.kind, match.game, self._clock()
         play = Playthrough(game, match.state, bytes.fromhex(row.seed), row.version, row.dice_drawn)
         entries = play.play(actions)
@@ -192,8 +203,6 @@ class Matches:
         return Match(advanced, kind, game, play.state)
 
     async def _present(self, match: Match, before: Match | None, presenter: Presenter) -> None:
-        if match.row.deadline is not None:
-            self.soonest_deadline = min(self.soonest_deadline, match.row.deadline)
         earlier = await self._pictured(before) if before else None
         self.undelivered.pop(match.ref, None)
         try:

@@ -20,8 +20,19 @@ class Page(Generic[T]):
         return self.number * PAGE_SIZE
 
 
+def page_from(items: list[T], number: int) -> Page[T]:
+    """Of a list that is at hand."""
+    number, count = _nearest(len(items), number)
+    return Page(items[number * PAGE_SIZE : (number + 1) * PAGE_SIZE], number, count)
+
+
 async def page_of(total: int, number: int, fetch: Callable[[int, int], Awaitable[list[T]]]) -> Page[T]:
-    """The page nearest to `number`, since a list may shrink under its buttons. `fetch` takes a limit and an offset."""
-    count = max(1, -(-total // PAGE_SIZE))
-    number = min(max(number, 0), count - 1)
+    """`fetch` takes a limit and an offset."""
+    number, count = _nearest(total, number)
     return Page(await fetch(PAGE_SIZE, number * PAGE_SIZE), number, count)
+
+
+def _nearest(total: int, number: int) -> tuple[int, int]:
+    """The page nearest to `number`, since a list may shrink under its buttons, and the number of pages."""
+    count = max(1, -(-total // PAGE_SIZE))
+    return min(max(number, 0), count - 1), count

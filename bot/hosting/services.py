@@ -2,20 +2,35 @@
 
 from typing import Any
 
+from bot.hosting.admission import Admission
 from bot.hosting.archive import Archive
+from bot.hosting.bets import Bets
 from bot.hosting.characters import Characters
 from bot.hosting.clock import Clock
+from bot.hosting.discipline import Discipline
 from bot.hosting.duel_kind import DuelKind
 from bot.hosting.duels import Duels
 from bot.hosting.fighters import Fighters
+from bot.hosting.guilds import Guilds
 from bot.hosting.kinds import Kind
 from bot.hosting.matches import Matches
-from bot.hosting.nights import Nights
+from bot.hosting.occasions.courier import Courier
+from bot.hosting.occasions.night_host import NightHost
+from bot.hosting.occasions.night_runner import NightRunner
+from bot.hosting.occasions.nights import Nights
+from bot.hosting.occasions.rings import Rings
+from bot.hosting.occasions.schedule import Schedules
+from bot.hosting.occasions.steward import Steward
+from bot.hosting.occasions.tournament_runner import TournamentRunner
+from bot.hosting.occasions.tournaments import Tournaments
 from bot.hosting.pig import PigKind
+from bot.hosting.rank_roles import RankRoles
 from bot.hosting.replays import Replays
+from bot.hosting.roleplay import Roleplay
 from bot.hosting.rulebook import Rulebook
 from bot.hosting.settings import Settings
 from bot.hosting.shop import Shop
+from bot.hosting.standings import Standings
 from bot.hosting.styles import Styles
 from bot.hosting.timekeeper import Timekeeper
 from bot.store.database import Store
@@ -38,6 +53,23 @@ class Hosting:
         self.fighters = Fighters(store, clock, self.rulebook)
         self.styles = Styles(store, self.workers)
         self.shop = Shop(store, clock, self.rulebook)
-        self.duels = Duels(self.matches, clock, self.rulebook, self.settings)
-        self.nights = Nights(store, clock, self.rulebook)
+        admission = Admission(clock, self.settings)
+        self.duels = Duels(self.matches, clock, self.rulebook, admission)
+        self.bets = Bets(store, clock, self.matches)
+        self.guilds = Guilds(store, clock, self.rulebook)
+        self.standings = Standings(store, clock, self.rulebook)
+        self.roleplay = Roleplay(store, clock, self.rulebook, self.matches)
+        self.discipline = Discipline(store, clock, self.rulebook, self.matches)
+        self.rank_roles = RankRoles(store, self.rulebook, self.settings)
+        rings = Rings(self.matches, self.rulebook, admission)
+        self.schedules = Schedules(store, clock)
+        self.nights = Nights(store, clock, self.rulebook, self.settings, admission, rings)
+        self.night_host = NightHost(store, clock)
+        self.tournaments = Tournaments(store, clock, self.rulebook, rings, self.workers)
+        runners = (
+            TournamentRunner(clock, self.rulebook, self.settings, admission, rings),
+            NightRunner(clock, self.rulebook, self.settings, admission, rings),
+        )
+        courier = Courier(store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles)
+        self.steward = Steward(store, clock, runners, courier)
         self.characters = Characters(store, clock)

@@ -1,7 +1,7 @@
 """What a server's managers have chosen."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from pydantic import TypeAdapter
@@ -26,6 +26,11 @@ class ServerSettings:
     roleplay_pace: bool = False
     rest: bool = True
     ranked_only_on_nights: bool = False
+    rings: int = 4
+    ring_threads: bool = True
+    ping_role: int | None = None
+    rank_roles: dict[int, int] = field(default_factory=dict)
+    """By position in the ruleset's ranks."""
 
 
 _DOCUMENT = TypeAdapter(ServerSettings)

@@ -5,6 +5,7 @@ import logging
 import math
 from collections.abc import Callable
 
+from bot.hosting.alarm import Alarm
 from bot.hosting.clock import Clock
 from bot.hosting.matches import Matches
 from bot.hosting.presenter import Presenter
@@ -27,29 +28,17 @@ class Timekeeper:
         self._store = store
         self._clock = clock
         self._matches = matches
+        self._alarm = Alarm(store, rows.due_by, rows.next_deadline)
         self._not_before: dict[MatchRef, float] = {}
 
     async def claim_due(self, serves: Serves) -> list[MatchRef]:
         """The matches that need the timer. Each must be passed to `expire`, and is not offered again meanwhile."""
         now = self._clock()
         unposted = [ref for ref, retry_at in self._matches.undelivered.items() if retry_at <= now]
-        due = dict.fromkeys(unposted + await self._out_of_time(now))
+        due = dict.fromkeys(unposted + await self._alarm.due(now))
         claimed = [ref for ref in due if serves(ref.server_id) and self._not_before.get(ref, 0) <= now]
         self._not_before |= dict.fromkeys(claimed, math.inf)
         return claimed
-
-    async def _out_of_time(self, now: int) -> list[MatchRef]:
-        if now < self._matches.soonest_deadline:
-            return []
-        # Reset ahead of the queries, so that a deadline committed during them is not overwritten.
-        self._matches.soonest_deadline = math.inf
-        soonest: float = now
-        try:
-            due = await rows.due_by(self._store.reader, now)
-            soonest = await rows.next_deadline(self._store.reader) or math.inf
-        finally:
-            self._matches.soonest_deadline = min(self._matches.soonest_deadline, soonest)
-        return due
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
         try:

@@ -1,9 +1,11 @@
 """Who fought in which match, and how it went for them."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from bot.store import players
 from bot.store.fighters import Fighter
+from bot.store.matches import MatchRef
 from bot.store.session import Reader, Transaction
 
 _DECIDED = "b.server_id = ? AND b.owner_id = ? AND b.fighter_id = ? AND b.result IS NOT NULL"
@@ -18,14 +20,31 @@ class Bout(NamedTuple):
     rivals: list[str]
 
 
-async def insert(
-    tx: Transaction, server_id: int, match_id: int, fighter_id: int, owner_id: int, *, ranked: bool, at: int
-) -> None:
+class Opening(NamedTuple):
+    """A bout as it stands at Accept."""
+
+    fighter_id: int
+    owner_id: int
+    accepted_at: int
+    ranked: bool
+    staked_group: bool
+    night_id: int | None
+    rank_points: int
+    guild_id: int | None
+    guild_owes: int
+
+
+async def insert(tx: Transaction, match: MatchRef, bout: Opening) -> None:
     await tx.run(
-        "INSERT INTO bouts (match_id, fighter_id, server_id, owner_id, accepted_at, ranked, points)"
-        " VALUES (?, ?, ?, ?, ?, ?, 0)",
-        *(match_id, fighter_id, server_id, owner_id, at, int(ranked)),
+        f"INSERT INTO bouts (server_id, match_id, {', '.join(Opening._fields)}, points)"
+        f" VALUES (?, ?, {'?, ' * len(bout)}0)",
+        *match,
+        *(int(value) if isinstance(value, bool) else value for value in bout),
     )
+
+
+async def mark_fees_paid(tx: Transaction, match_id: int) -> None:
+    await tx.run("UPDATE bouts SET guild_owes = 0 WHERE match_id = ?", match_id)
 
 
 async def decide(tx: Transaction, match_id: int, fighter_id: int, result: str, points: int) -> None:
@@ -39,13 +58,18 @@ async def cancel(tx: Transaction, match_id: int) -> None:
     await tx.run("DELETE FROM bouts WHERE match_id = ?", match_id)
 
 
-async def ranked_between(db: Reader, server_id: int, owner_id: int, other_id: int, since: int) -> int:
-    """Fights under way count too, or two members could start several at once."""
-    return await db.count(
-        "SELECT COUNT(*) FROM bouts a JOIN bouts b ON b.match_id = a.match_id"
-        " WHERE a.server_id = ? AND a.owner_id = ? AND b.owner_id = ? AND a.accepted_at > ? AND a.ranked = 1",
-        *(server_id, owner_id, other_id, since),
+async def meetings(db: Reader, server_id: int, owner_id: int, since: int, *, in_groups: bool = False) -> Counter[int]:
+    """A member's ranked duels, or group fights for stakes, with each other member.
+
+    Fights under way count too, or two members could start several at once.
+    """
+    rows = await db.all(
+        "SELECT b.owner_id FROM bouts a JOIN bouts b ON b.match_id = a.match_id AND b.owner_id <> a.owner_id"
+        " WHERE a.server_id = ? AND a.owner_id = ? AND a.accepted_at > ?"
+        f" AND a.{'staked_group' if in_groups else 'ranked'} = 1",
+        *(server_id, owner_id, since),
     )
+    return Counter(row["owner_id"] for row in rows)
 
 
 async def last_ranked(db: Reader, server_id: int, owner_id: int) -> tuple[int, int] | None:
@@ -84,8 +108,19 @@ async def fighters_with_wrong_records(db: Reader) -> list[int]:
     rows = await db.all(
         "SELECT f.id FROM fighters f LEFT JOIN bouts b ON b.fighter_id = f.id AND b.ranked = 1 GROUP BY f.id"
         " HAVING f.rank_points <> COALESCE(SUM(b.points), 0)"
+        " + (SELECT COALESCE(SUM(h.points), 0) FROM host_log h WHERE h.fighter_id = f.id)"
         " OR f.wins <> COUNT(*) FILTER (WHERE b.result = 'win')"
         " OR f.losses <> COUNT(*) FILTER (WHERE b.result = 'loss')"
         " OR f.draws <> COUNT(*) FILTER (WHERE b.result = 'draw')"
+    )
+    return [row["id"] for row in rows]
+
+
+async def ranked_under_way(db: Reader, server_id: int) -> list[int]:
+    """Match ids, oldest first."""
+    rows = await db.all(
+        "SELECT DISTINCT m.id FROM matches m JOIN bouts b ON b.match_id = m.id"
+        " WHERE m.deadline IS NOT NULL AND m.server_id = ? AND b.ranked = 1 ORDER BY m.id",
+        server_id,
     )
     return [row["id"] for row in rows]

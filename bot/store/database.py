@@ -21,6 +21,8 @@ class Store:
         self._reader = reader
         self._write_turn = asyncio.Lock()
         self.reader = Reader(reader)
+        self.transactions = 0
+        """How many have ended. While this stands still, nothing that was read can have changed."""
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -65,6 +67,8 @@ class Store:
                 # before the next writer's BEGIN.
                 await self._writer.rollback()
                 raise
+            finally:
+                self.transactions += 1
 
 
 @asynccontextmanager

@@ -11,7 +11,7 @@ from bot.store.session import Reader, Row, Transaction, Value
 _BUILD = TypeAdapter(Build)
 _SELECT = (
     "SELECT f.id, f.server_id, owner_id, name, build, rank_points, wins, losses, draws, active, match_id,"
-    " resting_night_id, retired_at, COALESCE(balance, 0) AS balance"
+    " resting_night_id, guild_id, retired_at, COALESCE(balance, 0) AS balance"
     " FROM fighters f LEFT JOIN accounts a ON a.server_id = f.server_id AND a.id = f.id"
 )
 _IN_SERVICE = "f.server_id = ? AND retired_at IS NULL"
@@ -31,6 +31,7 @@ class Fighter:
     active: bool = False
     match_id: int | None = None
     resting_night_id: int | None = None
+    guild_id: int | None = None
     retired_at: int | None = None
     balance: int = 0
     """Read from the ledger, and never saved from here."""
@@ -38,6 +39,10 @@ class Fighter:
     @property
     def gold(self) -> int:
         return max(self.balance, 0)
+
+    @property
+    def ranked_fights(self) -> int:
+        return self.wins + self.losses + self.draws
 
     @property
     def debt(self) -> int:
@@ -64,6 +69,14 @@ async def named(db: Reader, server_id: int, name_key: str) -> Fighter | None:
 async def ever_owned_by(db: Reader, server_id: int, owner_id: int) -> list[Fighter]:
     """Oldest first, the retired included."""
     return await _where(db, "f.server_id = ? AND owner_id = ? ORDER BY f.id", server_id, owner_id)
+
+
+async def in_guild(db: Reader, guild_id: int) -> list[Fighter]:
+    return await _where(db, "guild_id = ? ORDER BY rank_points DESC, f.id", guild_id)
+
+
+async def owners(db: Reader, server_id: int) -> list[int]:
+    return [row[0] for row in await db.all(f"SELECT DISTINCT owner_id FROM fighters f WHERE {_IN_SERVICE}", server_id)]
 
 
 async def names_containing(db: Reader, server_id: int, part: str, limit: int) -> list[str]:
@@ -95,9 +108,9 @@ async def insert(tx: Transaction, fighter: Fighter, name_key: str, at: int) -> N
 async def save(tx: Transaction, fighter: Fighter) -> None:
     await tx.run(
         "UPDATE fighters SET build = ?, rank_points = ?, wins = ?, losses = ?, draws = ?, active = ?, match_id = ?,"
-        " resting_night_id = ?, retired_at = ? WHERE id = ?",
+        " resting_night_id = ?, guild_id = ?, retired_at = ? WHERE id = ?",
         *(_document(fighter), fighter.rank_points, fighter.wins, fighter.losses, fighter.draws, int(fighter.active)),
-        *(fighter.match_id, fighter.resting_night_id, fighter.retired_at, fighter.id),
+        *(fighter.match_id, fighter.resting_night_id, fighter.guild_id, fighter.retired_at, fighter.id),
     )
 
 

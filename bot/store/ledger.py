@@ -1,5 +1,6 @@
 """Gold. It only ever moves from one account to another, so a server's balances always add up to zero."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from bot.store.ids import new_id
@@ -16,6 +17,12 @@ class Line(NamedTuple):
     change: int
     ware: str | None
     """What was bought or sold."""
+
+
+class Flow(NamedTuple):
+    payer: int
+    payee: int
+    reason: str
 
 
 class Mismatch(NamedTuple):
@@ -73,10 +80,25 @@ async def lines(db: Reader, account: int, limit: int, offset: int) -> list[Line]
     return [Line(*row) for row in rows]
 
 
-async def paid_in_match(db: Reader, match_id: int) -> list[tuple[int, str, int]]:
-    """Account, reason and gold, for what the Arena paid (or, below zero, took)."""
+async def balance(db: Reader, server_id: int, account: int) -> int:
+    return await db.count(
+        "SELECT COALESCE(SUM(balance), 0) FROM accounts WHERE server_id = ? AND id = ?", server_id, account
+    )
+
+
+async def paid_in_match(db: Reader, match_id: int) -> Counter[Flow]:
     rows = await db.all("SELECT payer, payee, reason, amount FROM ledger WHERE match_id = ?", match_id)
-    return [(payee, why, gold) if payer == ARENA else (payer, why, -gold) for payer, payee, why, gold in rows]
+    return Counter({Flow(payer, payee, reason): gold for payer, payee, reason, gold in rows})
+
+
+async def has_open_bet(db: Reader, account: int) -> bool:
+    return bool(
+        await db.one(
+            "SELECT 1 FROM ledger l JOIN matches m ON m.id = l.match_id"
+            " WHERE l.payer = ? AND l.reason = 'stake' AND m.deadline IS NOT NULL LIMIT 1",
+            account,
+        )
+    )
 
 
 async def mismatches(db: Reader) -> list[Mismatch]:

@@ -91,6 +91,14 @@ async def mark_shown(tx: Transaction, match_id: int, page: int, placement: Place
     )
 
 
+async def relocate(tx: Transaction, match_id: int, place: Placement) -> None:
+    """Only while no board has been shown."""
+    await tx.run(
+        "UPDATE matches SET channel_id = ?, parent_id = ? WHERE id = ? AND shown_page IS NULL",
+        *(place.channel_id, place.parent_id, match_id),
+    )
+
+
 async def due_by(db: Reader, moment: int | None) -> list[MatchRef]:
     """Live matches, soonest first; with no moment, all of them."""
     rows = await db.all(

@@ -50,7 +50,8 @@ CREATE TABLE match_log (
     PRIMARY KEY (match_id, version)
 );
 
--- An account has the id of its owner, such as a fighter; the Arena's is 0. A balance below zero is a debt.
+-- An account has the id of its owner: a fighter, a guild, a tournament, or a match for its bets. The Arena's is 0.
+-- A balance below zero is a debt.
 CREATE TABLE accounts (
     server_id BIGINT NOT NULL,
     id BIGINT NOT NULL,
@@ -77,11 +78,13 @@ CREATE UNIQUE INDEX ledger_pays_once ON ledger (match_id, reason, payer, payee) 
 CREATE TABLE nights (
     id BIGINT PRIMARY KEY,
     server_id BIGINT NOT NULL,
-    opened_by BIGINT,
-    opened_at BIGINT NOT NULL,
-    ends_at BIGINT NOT NULL
+    opens_at BIGINT NOT NULL, -- the call for fights
+    ends_at BIGINT NOT NULL,
+    reported INTEGER NOT NULL,
+    fight_list TEXT NOT NULL
 );
 CREATE INDEX nights_by_end ON nights (server_id, ends_at);
+CREATE INDEX nights_unreported ON nights (server_id) WHERE reported = 0;
 
 CREATE TABLE fighters (
     id BIGINT PRIMARY KEY,
@@ -113,9 +116,13 @@ CREATE TABLE bouts (
     server_id BIGINT NOT NULL,
     owner_id BIGINT NOT NULL,
     accepted_at BIGINT NOT NULL,
-    ranked INTEGER NOT NULL,
+    ranked INTEGER NOT NULL, -- only a duel is
+    staked_group INTEGER NOT NULL,
+    night_id BIGINT REFERENCES nights (id), -- the night that called the fight
+    rank_points INTEGER NOT NULL, -- before the fight
     result TEXT, -- win, loss or draw
     points INTEGER NOT NULL,
     PRIMARY KEY (match_id, fighter_id)
 );
 CREATE INDEX bouts_by_owner ON bouts (server_id, owner_id, accepted_at);
+CREATE INDEX bouts_by_night ON bouts (night_id) WHERE night_id IS NOT NULL;

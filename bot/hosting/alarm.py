@@ -1,0 +1,31 @@
+"""Watching a table of deadlines without asking the database every second."""
+
+import math
+from collections.abc import Awaitable, Callable
+from typing import Generic, TypeVar
+
+from bot.store.database import Store
+from bot.store.session import Reader
+
+T = TypeVar("T")
+
+
+class Alarm(Generic[T]):
+    def __init__(
+        self,
+        store: Store,
+        due_by: Callable[[Reader, int], Awaitable[list[T]]],
+        soonest: Callable[[Reader], Awaitable[int | None]],
+    ) -> None:
+        self._store = store
+        self._due_by = due_by
+        self._soonest = soonest
+        self._quiet_until, self._as_of = -math.inf, -1
+
+    async def due(self, now: int) -> list[T]:
+        # Counted ahead of the query, so that a deadline committed during it is seen next time.
+        transactions = self._store.transactions
+        if transactions != self._as_of:
+            soonest = await self._soonest(self._store.reader)
+            self._quiet_until, self._as_of = math.inf if soonest is None else soonest, transactions
+        return await self._due_by(self._store.reader, now) if now >= self._quiet_until else []

@@ -1,0 +1,93 @@
+"""What a host does to put things right: cancel a fight, warn or bar a member, correct a fighter."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.games.arena.actions import CallOff
+from bot.games.arena.correction import corrected
+from bot.hosting.clock import Clock
+from bot.hosting.duel_kind import fight_in
+from bot.hosting.errands import RankChanged, Redraw, queue
+from bot.hosting.fighters import Fighter, owned_fighter
+from bot.hosting.honours import DAY
+from bot.hosting.host_log import Act, Host, log_act
+from bot.hosting.matches import Matches
+from bot.hosting.paging import Page, page_of
+from bot.hosting.presenter import MatchRef
+from bot.hosting.rulebook import Rulebook
+from bot.refusal import Refusal
+from bot.store import conduct, fighters, ledger, nights, styles
+from bot.store.database import Store
+
+
+class Discipline:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, matches: Matches) -> None:
+        self._store = store
+        self._clock = clock
+        self._rulebook = rulebook
+        self._matches = matches
+
+    async def log(self, server_id: int, member: int, number: int) -> Page[Act]:
+        """The acts by or about a member; with 0, all."""
+        db = self._store.reader
+        total = await conduct.act_count(db, server_id, member)
+        return await page_of(total, number, partial(conduct.acts, db, server_id, member))
+
+    async def cancel(self, host: Host, named: Fighter) -> Act:
+        """The fight that the fighter is in, with all fees and stakes returned, or else their place on the list."""
+        host.require_reason()
+        now = self._clock()
+        async with self._store.transaction(host.server_id) as tx:
+            fighter = await owned_fighter(tx, host.server_id, named.owner_id, named.id)
+            if fighter.match_id:
+                match = await self._matches.load(tx, MatchRef(host.server_id, fighter.match_id))
+                fight, _ = fight_in(match)
+                if fight.round and (fight.seated(host.id) or any(bet.player == host.id for bet in fight.bets)):
+                    raise Refusal("You fight in this one, or have gold on it, so it takes another host to cancel it.")
+                await self._matches.play(tx, match, [CallOff(f"A host cancelled it: {host.why}")])
+                await queue(tx, host.server_id, Redraw(match.row.id))
+                billing = " vs ".join(one.stats.name for one in fight.combatants)
+                return await log_act(tx, host, f"cancelled {billing}", now, fighter=fighter)
+            night = await nights.current(tx, host.server_id, now)
+            if night is None or fighter.id not in (one.fighter_id for one in night.fights.contenders):
+                raise Refusal(f"{fighter.name} is in no fight, and not on the list.")
+            pairing = night.fights.leave(fighter.owner_id)
+            await nights.save(tx, night)
+            what = f"took {pairing.billing if pairing else fighter.name} off the list"
+            return await log_act(tx, host, what, now, fighter=fighter)
+
+    async def warn(self, host: Host, member: int, bar_days: int | None) -> Act:
+        """A bar replaces any earlier one, so 0 days lifts it. A fight under way plays on."""
+        host.require_reason()
+        now, what = self._clock(), "warned"
+        async with self._store.transaction(host.server_id) as tx:
+            if bar_days == 0 and await conduct.barred_until(tx, host.server_id, member) <= now:
+                raise Refusal("That member is not barred.")
+            if bar_days is not None:
+                await conduct.bar(tx, host.server_id, member, now + bar_days * DAY)
+                what = f"gave a {bar_days}-day bar to" if bar_days else "lifted the bar on"
+            if bar_days and (night := await nights.current(tx, host.server_id, now)):
+                night.fights.leave(member)
+                await nights.save(tx, night)
+            return await log_act(tx, host, what, now, member=member)
+
+    async def adjust(self, host: Host, named: Fighter, gold: int, points: int, *, clear_style: bool = False) -> Act:
+        host.require_reason()
+        if not (gold or points or clear_style):
+            raise Refusal("Say how much gold or how many points to add. A number below 0 takes away.")
+        now = self._clock()
+        async with self._store.transaction(host.server_id) as tx:
+            fighter = await owned_fighter(tx, host.server_id, named.owner_id, named.id)
+            if fighter.match_id and (gold or points):
+                raise Refusal(f"{fighter.name} is in a fight. Wait for its end, or use /host cancel.")
+            if -gold > fighter.gold or -points > fighter.rank_points:
+                raise Refusal(f"{fighter.name} has only {fighter.gold} gp and {fighter.rank_points} rank points.")
+            build = corrected(await self._rulebook.of(host.server_id), fighter.build, points)
+            await fighters.save(tx, replace(fighter, build=build, rank_points=fighter.rank_points + points))
+            await ledger.transfer(tx, host.server_id, ledger.ARENA, fighter.id, gold, "correction", at=now)
+            await queue(tx, host.server_id, RankChanged(fighter.owner_id))
+            if clear_style:
+                await styles.save(tx, host.server_id, fighter.id, styles.Style())
+            changes = {f"{gold:+} gp": gold, f"{points:+} points": points, "portrait and lines removed": clear_style}
+            what = f"corrected {fighter.name}: {', '.join(words for words, made in changes.items() if made)}"
+            return await log_act(tx, host, what, now, fighter=fighter, points=points)

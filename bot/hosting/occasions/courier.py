@@ -1,0 +1,141 @@
+"""Brings Discord up to date with one server's nights and tournaments: its fights, live boards and other errands."""
+
+from contextlib import suppress
+
+from bot.games.arena.state import Gathering
+from bot.games.arena.tournament import Stage
+from bot.hosting.clock import Clock
+from bot.hosting.errands import ERRAND, Errand, News, Notice, RankChanged, Redraw, Usher, queue
+from bot.hosting.matches import REPOST_SECONDS, Matches
+from bot.hosting.occasions.herald import Herald
+from bot.hosting.occasions.night_view import Hour, NightView
+from bot.hosting.occasions.nights import Nights
+from bot.hosting.occasions.tournaments import Tournaments, TournamentView
+from bot.hosting.occasions.venues import Gap, Venue, save_venue, venues_of
+from bot.hosting.presenter import MatchRef, Placement, Undelivered
+from bot.hosting.rank_roles import RankRoles
+from bot.hosting.settings import Settings
+from bot.store import agenda, conduct, matches
+from bot.store.database import Store
+
+ROLES_AT_A_VISIT = 10
+"""A whole server's roles take a while, and its fights must not wait for them."""
+RECHECK_SECONDS = 300
+"""We are not told when a message is deleted, so even a board that has not changed is edited this often."""
+
+Board = NightView | TournamentView
+
+
+class Courier:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        settings: Settings,
+        matches: Matches,
+        nights: Nights,
+        tournaments: Tournaments,
+        rank_roles: RankRoles,
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._settings = settings
+        self._matches = matches
+        self._nights = nights
+        self._tournaments = tournaments
+        self._rank_roles = rank_roles
+        self._shown: dict[int, tuple[Board, int]] = {}
+        """By venue, with when to show it again anyway. Only a shortcut."""
+
+    async def deliver(self, server_id: int, herald: Herald) -> list[int]:
+        """Returns when to come back. What Discord fails to take stays to be done, and holds up nothing else."""
+        db, closing = self._store.reader, []
+        venues, errands = await venues_of(db, server_id), await self._errands(server_id)
+        # Fights first, since a board links to their threads; then the boards, which the notices refer to.
+        await self._run(server_id, [one for one in errands if isinstance(one[1], Usher | Redraw)], venues, herald)
+        for venue in venues.values():
+            with suppress(Undelivered):
+                closing += [venue.id] if await self._show_board(venue, herald) else []
+        roles = [one for one in errands if isinstance(one[1], RankChanged)][:ROLES_AT_A_VISIT]
+        await self._run(server_id, [one for one in errands if isinstance(one[1], Notice)] + roles, venues, herald)
+        left, now = await self._errands(server_id), self._clock()
+        for venue_id in set(closing) - {errand.venue_id for _, errand in left if isinstance(errand, Notice | Usher)}:
+            async with self._store.transaction(server_id) as tx:
+                await agenda.vacate_venue(tx, venue_id)
+            del venues[venue_id], self._shown[venue_id]
+        rechecks = [self._shown[id_][1] if id_ in self._shown else now + REPOST_SECONDS for id_ in venues]
+        return rechecks + ([now + REPOST_SECONDS] if left else [])
+
+    async def _errands(self, server_id: int) -> list[tuple[int, Errand]]:
+        return [(id_, ERRAND.validate_json(text)) for id_, text in await agenda.errands(self._store.reader, server_id)]
+
+    async def _run(
+        self, server_id: int, errands: list[tuple[int, Errand]], venues: dict[int, Venue], herald: Herald
+    ) -> None:
+        for errand_id, errand in errands:
+            venue = None
+            with suppress(Undelivered):
+                match errand:
+                    case Usher():
+                        await self._usher(venue := venues[errand.venue_id], errand, herald)
+                    case Redraw(match_id):
+                        await self._matches.show(MatchRef(server_id, match_id), herald.presenter())
+                    case Notice(venue_id, news):
+                        report = await self._nights.report(server_id, venue_id) if news is News.REPORT else None
+                        await herald.announce(venue := venues[venue_id], errand_id, errand, report)
+                    case RankChanged(member):
+                        await self._rank_roles.sync(server_id, member, herald.swap_role)
+                async with self._store.transaction(server_id) as tx:
+                    await agenda.strike_errand(tx, errand_id)
+            await self._name_gaps(server_id, venue or next(iter(venues.values()), None), herald)
+
+    async def _usher(self, venue: Venue, usher: Usher, herald: Herald) -> None:
+        ref = MatchRef(venue.server_id, usher.match_id)
+        if (await self._matches.look(ref)).shown_page is not None:
+            return  # A restart has drawn it.
+        threaded = (await self._settings.of(venue.server_id)).ring_threads and not venue.parent_id
+        wants_thread = threaded and usher.ring not in venue.threads and Gap.THREADS not in venue.gaps_named
+        if wants_thread and (thread_id := await herald.open_ring(venue, usher.ring)):
+            venue.threads[usher.ring] = thread_id
+        if threaded and usher.ring in venue.threads:
+            async with self._store.transaction(venue.server_id) as tx:
+                await save_venue(tx, venue)
+                await matches.relocate(tx, ref.id, Placement(venue.threads[usher.ring], venue.channel_id))
+        await self._matches.restart_turn(ref)
+        await self._matches.show(ref, herald.presenter())
+        if usher.ring in venue.threads and (await self._matches.look(ref)).placement.parent_id is None:
+            del venue.threads[usher.ring]  # It has been deleted, so the next fight gets a new one.
+            await self._save(venue)
+
+    async def _show_board(self, venue: Venue, herald: Herald) -> bool:
+        """Returns whether this was its last state."""
+        source = self._nights if venue.kind is Gathering.NIGHT else self._tournaments
+        board, now = await source.view(venue.server_id, venue.id), self._clock()
+        shown, again_at = self._shown.pop(venue.id, (None, now))
+        if board != shown or now >= again_at:
+            drawn = await self._tournaments.pictured(board) if isinstance(board, TournamentView) else board
+            message_id, again_at = await herald.pin_up(venue, drawn), now + RECHECK_SECONDS
+            if message_id != venue.message_id:
+                venue.message_id = message_id
+                await self._save(venue)
+            await self._name_gaps(venue.server_id, venue, herald)
+        self._shown[venue.id] = (board, again_at)
+        return board.hour is Hour.OVER if isinstance(board, NightView) else board.state.stage is Stage.OVER
+
+    async def _name_gaps(self, server_id: int, venue: Venue | None, herald: Herald) -> None:
+        """In the hosts' log and, once for each night or tournament, to its host."""
+        while herald.gaps:
+            gap = herald.gaps.pop()
+            if venue and gap in venue.gaps_named:
+                continue
+            async with self._store.transaction(server_id) as tx:
+                if [act.what for act in await conduct.acts(tx, server_id, 0, 1, 0)] != [gap.explanation]:
+                    await conduct.record(tx, server_id, conduct.Act(self._clock(), None, gap.explanation))
+                if venue:
+                    venue.gaps_named.append(gap)
+                    await save_venue(tx, venue)
+                    await queue(tx, server_id, Notice(venue.id, News.PERMISSION, gap.explanation, (venue.host_id,)))
+
+    async def _save(self, venue: Venue) -> None:
+        async with self._store.transaction(venue.server_id) as tx:
+            await save_venue(tx, venue)

@@ -1,0 +1,98 @@
+"""What a host does to a night: open and close it, reorder its list, call fights and set conditions."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from bot.games.arena.fight_list import FightList
+from bot.games.arena.state import Gathering
+from bot.hosting.admission import HOUR
+from bot.hosting.clock import Clock
+from bot.hosting.host_log import Act, Host, log_act
+from bot.hosting.occasions.nights import tonight
+from bot.hosting.occasions.schedule import USUAL_HOURS
+from bot.hosting.occasions.venues import Venue, save_venue
+from bot.hosting.presenter import Placement
+from bot.refusal import Refusal
+from bot.store import nights
+from bot.store.database import Store
+from bot.store.ids import new_id
+from bot.store.nights import Night
+from bot.store.session import Transaction
+
+CONDITION_NAMES = {
+    "start_at_melee": "start at melee",
+    "no_specs": "no specs",
+    "classic": "classic",
+    "late_fights": "fights until the end",
+}
+
+
+async def found_night(tx: Transaction, server_id: int, place: Placement, host_id: int, opens: int, ends: int) -> Night:
+    night = Night(new_id(), server_id, opens, ends, False, FightList())
+    await nights.save(tx, night)
+    await save_venue(tx, Venue(night.id, server_id, Gathering.NIGHT, place.channel_id, place.parent_id, host_id))
+    return night
+
+
+class NightHost:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+
+    async def open(self, host: Host, place: Placement, hours: int | None = None) -> Act:
+        """A scheduled night that is gathering opens now, where it is."""
+        now = self._clock()
+        async with self._store.transaction(host.server_id) as tx:
+            night = await nights.current(tx, host.server_id, now)
+            if night is None:
+                await found_night(tx, host.server_id, place, host.id, now, now + (hours or USUAL_HOURS) * HOUR)
+            elif night.opens_at > now:
+                await nights.save(
+                    tx, replace(night, opens_at=now, ends_at=now + hours * HOUR if hours else night.ends_at)
+                )
+            else:
+                raise Refusal("The night is already open. /host close ends it.")
+            return await log_act(tx, host, "opened the night", now)
+
+    async def close(self, host: Host) -> Act:
+        """Fights in the rings play on, and the report follows the last."""
+        async with self._night(host) as (tx, night):
+            night.ends_at = self._clock()
+            return await self._done(tx, host, night, "closed the night")
+
+    async def call_next(self, host: Host, number: int | None) -> Act:
+        async with self._night(host) as (tx, night):
+            pairing = night.fights.numbered_as(number)
+            night.fights.move(pairing, 1)
+            pairing.summoned = True
+            return await self._done(tx, host, night, f"called fight {pairing.number}, {pairing.billing}")
+
+    async def move(self, host: Host, number: int, place: int) -> Act:
+        async with self._night(host) as (tx, night):
+            place = night.fights.move(night.fights.numbered_as(number), place)
+            return await self._done(tx, host, night, f"moved fight {number} to place {place} on the list")
+
+    async def set_conditions(self, host: Host, number: int | None, changes: dict[str, bool]) -> Act:
+        """For one listed fight, or all that are still to be called. `changes` has keys of `CONDITION_NAMES`."""
+        if not changes:
+            raise Refusal("Choose at least one condition to switch on or off.")
+        async with self._night(host) as (tx, night):
+            if number is None:
+                night.fights.conditions = replace(night.fights.conditions, **changes)
+            elif "late_fights" in changes:
+                raise Refusal("Late fights are set for the whole night. To start one, use /host next.")
+            else:
+                pairing = night.fights.numbered_as(number)
+                pairing.terms = replace(pairing.terms, **changes)
+            switched = ", ".join(f"{CONDITION_NAMES[key]} {'on' if on else 'off'}" for key, on in changes.items())
+            return await self._done(tx, host, night, f"set {switched} for {f'fight {number}' if number else 'tonight'}")
+
+    @asynccontextmanager
+    async def _night(self, host: Host) -> AsyncIterator[tuple[Transaction, Night]]:
+        async with self._store.transaction(host.server_id) as tx:
+            yield tx, await tonight(tx, host.server_id, self._clock())
+
+    async def _done(self, tx: Transaction, host: Host, night: Night, what: str) -> Act:
+        await nights.save(tx, night)
+        return await log_act(tx, host, what, self._clock())

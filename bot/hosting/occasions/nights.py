@@ -1,0 +1,99 @@
+"""What members do on an arena night: look for an opponent, leave the list, and see how things stand."""
+
+from bot.games.arena.fight_list import Pairing
+from bot.games.arena.state import Terms
+from bot.hosting.admission import Admission
+from bot.hosting.clock import Clock
+from bot.hosting.errands import News, Notice, queue
+from bot.hosting.fighters import active_fighter
+from bot.hosting.occasions.night_view import NightView, contender, hour_of, last_call_of, require_list_open
+from bot.hosting.occasions.report import Report, report_of
+from bot.hosting.occasions.rings import Rings
+from bot.hosting.rulebook import Rulebook
+from bot.hosting.settings import Settings
+from bot.refusal import Refusal
+from bot.store import agenda
+from bot.store import nights as rows
+from bot.store.database import Store
+from bot.store.nights import Night
+from bot.store.session import Reader
+
+
+class NoNight(Refusal):
+    def __init__(self) -> None:
+        super().__init__("No arena night is on. /arena challenge starts a fight at once, and /host open a night.")
+
+
+class Nights:
+    def __init__(
+        self, store: Store, clock: Clock, rulebook: Rulebook, settings: Settings, admission: Admission, rings: Rings
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._rulebook = rulebook
+        self._settings = settings
+        self._admission = admission
+        self._rings = rings
+
+    async def view(self, server_id: int, night_id: int | None = None) -> NightView:
+        """By default, of the night that is on."""
+        db, now, rules = self._store.reader, self._clock(), await self._rulebook.of(server_id)
+        night = await rows.get(db, server_id, night_id) if night_id else await tonight(db, server_id, now)
+        assert night
+        in_rings = {ring: pairing.match_id for ring, pairing in night.fights.rings.items() if pairing.match_id}
+        return NightView(
+            id=night.id,
+            rules=rules,
+            hour=hour_of(night, rules, now),
+            opens_at=night.opens_at,
+            last_call=last_call_of(night, rules),
+            ends_at=night.ends_at,
+            fights=night.fights,
+            rings=await self._rings.views(db, server_id, in_rings),
+            has_role=bool((await self._settings.of(server_id)).ping_role),
+        )
+
+    async def report(self, server_id: int, night_id: int | None = None) -> Report | None:
+        """By default, of the night that is open, or else the last."""
+        db = self._store.reader
+        night = await (rows.get(db, server_id, night_id) if night_id else rows.latest(db, server_id, self._clock()))
+        return await report_of(db, await self._rulebook.of(server_id), night) if night else None
+
+    async def seek(self, server_id: int, member: int, *, at_once: bool) -> Pairing | None:
+        """Look for an opponent. With `at_once`, take the best who is looking now, if there is one."""
+        now, pairing = self._clock(), None
+        async with self._store.transaction(server_id) as tx:
+            night, rules = await tonight(tx, server_id, now), await self._rulebook.of(server_id)
+            require_list_open(night, rules, now)
+            fighter = await active_fighter(tx, server_id, member)
+            await self._admission.require_fit(tx, fighter)
+            if not await self._rings.is_free(tx, fighter):
+                raise Refusal("You are in a fight. Look for the next one when it is over.")
+            night.fights.seek(contender(fighter), now)
+            met = await self._admission.meetings(tx, server_id, rules, member)
+            if at_once and (rival := night.fights.best_rival(rules, contender(fighter), met)):
+                terms = Terms(roleplay_pace=(await self._settings.of(server_id)).roleplay_pace)
+                pairing = night.fights.enter(rival, contender(fighter), terms, early=now < night.opens_at)
+            await rows.save(tx, night)
+            await agenda.wake(tx, server_id)
+        return pairing
+
+    async def leave(self, server_id: int, member: int) -> None:
+        async with self._store.transaction(server_id) as tx:
+            night = await tonight(tx, server_id, self._clock())
+            leaver = next((one for one in night.fights.contenders if one.member == member), None)
+            if leaver is None:
+                raise Refusal("You are not looking for an opponent, nor waiting on the list.")
+            if pairing := night.fights.leave(member):
+                others = tuple(other for other in pairing.members if other != member)
+                text = f"{pairing.billing} is off, since {leaver.name} has left the list."
+                await queue(tx, server_id, Notice(night.id, News.DROPPED, text, others))
+            await rows.save(tx, night)
+            await agenda.wake(tx, server_id)
+
+
+async def tonight(db: Reader, server_id: int, now: int) -> Night:
+    night = await rows.current(db, server_id, now)
+    if night is None:
+        raise NoNight
+    return night

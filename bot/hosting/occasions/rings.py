@@ -1,0 +1,96 @@
+"""Calling two fighters to a ring, for a night or a tournament."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.games.arena.actions import Action, CallOff, Join, Unranked
+from bot.games.arena.state import Fight, Gathering, Occasion, Phase, Terms
+from bot.games.game import is_computer
+from bot.hosting.admission import Admission, sponsors
+from bot.hosting.duel_kind import DuelKind, fight_in
+from bot.hosting.errands import Redraw, Usher, queue
+from bot.hosting.fighters import Fighter
+from bot.hosting.matches import Match, Matches
+from bot.hosting.occasions.venues import venues_of
+from bot.hosting.presenter import MatchRef, Placement
+from bot.hosting.rulebook import Rulebook
+from bot.store import fighters
+from bot.store.ids import new_id
+from bot.store.session import Reader, Transaction
+
+BUSY_POLL_SECONDS = 10
+"""Other fights do not wake the steward, so while it waits for one it looks this often."""
+
+
+@dataclass(frozen=True)
+class RingView:
+    number: int
+    label: str
+    names: tuple[str, ...]
+    phase: Phase
+    thread_id: int | None
+
+
+class Rings:
+    def __init__(self, matches: Matches, rulebook: Rulebook, admission: Admission) -> None:
+        self._matches = matches
+        self._rulebook = rulebook
+        self._admission = admission
+
+    async def fight(self, db: Reader, server_id: int, match_id: int) -> Fight:
+        return fight_in(await self._load(db, server_id, match_id))[0]
+
+    async def views(self, db: Reader, server_id: int, match_ids: dict[int, int]) -> list[RingView]:
+        """Takes the match in each ring."""
+        views = []
+        for ring, match_id in sorted(match_ids.items()):
+            match = await self._load(db, server_id, match_id)
+            fight, row = fight_in(match)[0], match.row
+            assert fight.occasion
+            names = tuple(one.stats.name for one in fight.combatants)
+            views.append(RingView(ring, fight.occasion.label, names, fight.phase, row.parent_id and row.channel_id))
+        return views
+
+    async def is_free(self, db: Reader, fighter: Fighter) -> bool:
+        """Whether the member is fighting nobody but the computer, with any of their fighters."""
+        for own in await fighters.ever_owned_by(db, fighter.server_id, fighter.owner_id):
+            if own.match_id:
+                fight = await self.fight(db, own.server_id, own.match_id)
+                if sum(not is_computer(one.player) for one in fight.combatants) > 1:
+                    return False
+        return True
+
+    async def call(
+        self,
+        tx: Transaction,
+        ring: int,
+        pair: Sequence[Fighter],
+        terms: Terms,
+        occasion: Occasion,
+        unranked: Unranked | None = None,
+    ) -> int:
+        """Both must be free. Their sparring and their unanswered challenges end. Returns the match's id."""
+        server_id = pair[0].server_id
+        for fighter in pair:
+            if fighter.match_id:
+                await self.call_off(tx, server_id, fighter.match_id, f"{fighter.name} was called to the ring.")
+        edition, venue = await self._rulebook.edition(server_id), (await venues_of(tx, server_id))[occasion.id]
+        actions: list[Action] = [
+            Join(one.owner_id, await self._admission.entrant(tx, edition.rules, one), unranked) for one in pair
+        ]
+        if occasion.kind is Gathering.NIGHT:
+            actions += await sponsors(tx, edition.rules, pair)
+        ref, place = MatchRef(server_id, new_id()), Placement(venue.channel_id, venue.parent_id)
+        match = await self._matches.create(tx, DuelKind, ref, place, Fight(terms, occasion=occasion), edition.source)
+        await self._matches.play(tx, match, actions)
+        await queue(tx, server_id, Usher(venue.id, ref.id, ring))
+        return ref.id
+
+    async def call_off(self, tx: Transaction, server_id: int, match_id: int, reason: str) -> None:
+        match = await self._load(tx, server_id, match_id)
+        if not fight_in(match)[0].ending:
+            await self._matches.play(tx, match, [CallOff(reason)])
+            await queue(tx, server_id, Redraw(match_id))
+
+    async def _load(self, db: Reader, server_id: int, match_id: int) -> Match:
+        return await self._matches.load(db, MatchRef(server_id, match_id))

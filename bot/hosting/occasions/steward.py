@@ -1,0 +1,67 @@
+"""Looks after each server's nights and tournaments whenever its wake-up row says so.
+
+Whatever changes something that they care about sets that row in its own transaction. The steward then works out from
+the stored state what is due, so a missed or repeated visit does no harm, and many changes share one redraw.
+"""
+
+import logging
+from collections.abc import Sequence
+from typing import Protocol
+
+from bot.hosting.alarm import Alarm
+from bot.hosting.clock import Clock
+from bot.hosting.occasions.courier import Courier
+from bot.hosting.occasions.herald import Herald
+from bot.hosting.timekeeper import RETRY_SECONDS, Serves
+from bot.store import agenda
+from bot.store.database import Store
+from bot.store.session import Transaction
+
+log = logging.getLogger(__name__)
+
+
+class Runner(Protocol):
+    async def advance(self, tx: Transaction, server_id: int) -> list[int]:
+        """Do all that is due. Returns the moments at which there may be more; past ones are ignored."""
+
+
+class Steward:
+    def __init__(self, store: Store, clock: Clock, runners: Sequence[Runner], courier: Courier) -> None:
+        self._store = store
+        self._clock = clock
+        self._runners = runners
+        self._courier = courier
+        self._alarm = Alarm(store, agenda.due_by, agenda.next_wakeup)
+        self._visiting: set[int] = set()
+
+    async def claim_due(self, serves: Serves) -> list[int]:
+        """The servers to visit. Each must be passed to `visit`, and is not offered again meanwhile."""
+        claimed = [one for one in await self._alarm.due(self._clock()) if serves(one) and one not in self._visiting]
+        self._visiting.update(claimed)
+        return claimed
+
+    async def visit(self, server_id: int, herald: Herald) -> None:
+        try:
+            await self._visit(server_id, herald)
+        except Exception:
+            log.exception("Could not look after server %s, and will try again", server_id)
+        finally:
+            self._visiting.discard(server_id)
+
+    async def _visit(self, server_id: int, herald: Herald) -> None:
+        started = self._clock()
+        retry, moments = started + RETRY_SECONDS, []
+        # Until the visit has succeeded, the row says when to try again.
+        async with self._store.transaction(server_id) as tx:
+            await agenda.put_off(tx, server_id, retry)
+        for runner in self._runners:
+            try:
+                async with self._store.transaction(server_id) as tx:
+                    moments += await runner.advance(tx, server_id)
+            except Exception:
+                log.exception("%s failed in server %s, and will be tried again", type(runner).__name__, server_id)
+                moments.append(retry)
+        moments += await self._courier.deliver(server_id, herald)
+        async with self._store.transaction(server_id) as tx:
+            soonest = min((moment for moment in moments if moment > started), default=None)
+            await agenda.put_off(tx, server_id, soonest, if_at=retry)

@@ -1,0 +1,25 @@
+"""A tournament's fees. They are held under its own id, and its prizes come only from them."""
+
+from bot.games.arena.tournament import Entry, Stage
+from bot.store import ledger
+from bot.store import tournaments as rows
+from bot.store.session import Transaction
+from bot.store.tournaments import Held
+
+
+async def charge(tx: Transaction, held: Held, entry: Entry, gold: int, now: int) -> None:
+    entry.paid += gold
+    await ledger.transfer(tx, held.server_id, entry.fighter_id, held.id, gold, "tournament_fee", at=now)
+
+
+async def refund(tx: Transaction, held: Held, entry: Entry, gold: int, now: int) -> None:
+    entry.paid -= gold
+    await ledger.transfer(tx, held.server_id, held.id, entry.fighter_id, gold, "tournament_refund", at=now)
+
+
+async def call_off(tx: Transaction, held: Held, reason: str, now: int) -> None:
+    """Every fee comes back."""
+    for entry in held.state.entries:
+        await refund(tx, held, entry, entry.paid, now)
+    held.state.stage, held.state.called_off, held.state.rings = Stage.OVER, reason, {}
+    await rows.save(tx, held._replace(ended_at=now))

@@ -1,0 +1,44 @@
+"""Discord roles by rank. A member has one at most: that of their highest fighter."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from bot.hosting.errands import RankChanged, queue
+from bot.hosting.rulebook import Rulebook
+from bot.hosting.settings import ServerSettings, Settings
+from bot.store import fighters, honours
+from bot.store.database import Store
+
+SwapRole = Callable[[int, int | None, int | None], Awaitable[bool]]
+"""Takes a member, the role to take away and the role to give. Returns whether it was done."""
+
+
+class RankRoles:
+    def __init__(self, store: Store, rulebook: Rulebook, settings: Settings) -> None:
+        self._store = store
+        self._rulebook = rulebook
+        self._settings = settings
+
+    async def assign(self, server_id: int, rank: int, role_id: int | None) -> ServerSettings:
+        """With no role, the rank has none of its own."""
+
+        def edit(old: ServerSettings) -> ServerSettings:
+            others = {key: role for key, role in old.rank_roles.items() if key != rank}
+            return replace(old, rank_roles=others | ({rank: role_id} if role_id else {}))
+
+        changed = await self._settings.change(server_id, edit)
+        async with self._store.transaction(server_id) as tx:
+            for member in await fighters.owners(tx, server_id):
+                await queue(tx, server_id, RankChanged(member))
+        return changed
+
+    async def sync(self, server_id: int, member: int, swap: SwapRole) -> None:
+        db, roles = self._store.reader, (await self._settings.of(server_id)).rank_roles
+        given, due = await honours.rank_role(db, server_id, member), None
+        if roles:
+            rules, owned = await self._rulebook.of(server_id), await fighters.ever_owned_by(db, server_id, member)
+            rank = max((rules.rank(one.rank_points) for one in owned if one.retired_at is None), default=-1)
+            due = roles.get(max((key for key in roles if key <= rank), default=-1))
+        if due != given and await swap(member, given, due):
+            async with self._store.transaction(server_id) as tx:
+                await honours.save_rank_role(tx, server_id, member, due)
