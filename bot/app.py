@@ -19,6 +19,8 @@ COGS = (
     "cogs.fighters",
     "cogs.arena",
     "cogs.host",
+    "cogs.guilds",
+    "cogs.tournaments",
     "cogs.pig",
     "cogs.verify",
     "cogs.characters",

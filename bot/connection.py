@@ -22,6 +22,7 @@ PERMISSIONS = discord.Permissions(
     attach_files=True,
     read_message_history=True,
     create_public_threads=True,
+    manage_roles=True,  # Only for the night's ping role and roles by rank.
 )
 
 

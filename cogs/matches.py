@@ -1,4 +1,4 @@
-"""Runs the timers of all matches, but only for servers that can reach us."""
+"""Runs the timers of all matches, nights and tournaments, but only for servers that can reach us."""
 
 import asyncio
 import logging
@@ -11,6 +11,7 @@ from discord.ext import tasks
 from cogs.core.boards import BoardPresenter
 from cogs.core.client import Client
 from cogs.core.feature import Feature
+from cogs.herald import Herald
 
 log = logging.getLogger(__name__)
 
@@ -34,13 +35,15 @@ class Timers(Feature):
         if not self._online or self.client.gate.closed:
             return
         try:
-            due = await self.hosting.timekeeper.claim_due(lambda server_id: self._shard(server_id) in self._online)
+            # A task each, so that one slow channel holds up no other.
+            for ref in await self.hosting.timekeeper.claim_due(self._serves):
+                self.client.gate.track(asyncio.create_task(self.hosting.timekeeper.expire(ref, self._presenter())))
+            # The herald reads channels and roles from the cache, which is full only by then.
+            for server_id in await self.hosting.steward.claim_due(self._serves) if self.client.is_ready() else ():
+                visit = self.hosting.steward.visit(server_id, Herald(self.client, server_id))
+                self.client.gate.track(asyncio.create_task(visit))
         except Exception:
             log.exception("Could not read the deadlines")
-            return
-        for ref in due:
-            # A task each, so that one slow channel holds up no other match.
-            self.client.gate.track(asyncio.create_task(self.hosting.timekeeper.expire(ref, self._presenter())))
 
     @Feature.listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:
@@ -60,6 +63,9 @@ class Timers(Feature):
             if shard_id not in self._lost_at:
                 self._online.add(shard_id)
         await self.hosting.timekeeper.redraw(boards, self._presenter)
+
+    def _serves(self, server_id: int) -> bool:
+        return self._shard(server_id) in self._online
 
     def _shard(self, server_id: int) -> int:
         return (server_id >> 22) % (self.client.shard_count or 1)

@@ -6,15 +6,26 @@ from typing import Literal
 import discord
 from discord import app_commands
 
+from bot.games.arena.ruleset import Ruleset
 from bot.games.arena.ruleset_file import LARGEST_FILE, RulesetRefused, TooLarge
+from bot.hosting import names
+from bot.hosting.occasions.venues import Gap
 from bot.hosting.settings import Area, ServerSettings
 from bot.refusal import Refusal
 from cogs import ruleset_cards
 from cogs.core import cards
 from cogs.core.cards import Card, reply
 from cogs.core.client import Client, Interaction, server_of
+from cogs.core.controls import suggestions
 from cogs.core.feature import Feature, route
+from cogs.core.roles import can_hand_out, require_fit_to_hand_out
+from cogs.core.text import plain, role_mention
 from cogs.core.uploads import download
+
+
+async def suggest_ranks(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    rules = await interaction.client.hosting.rulebook.of(server_of(interaction))
+    return suggestions(names.matching(typed, (rank.name for rank in rules.ranks)))
 
 
 class SettingsCog(Feature):
@@ -47,6 +58,8 @@ class SettingsCog(Feature):
         pace="The time for a round, unless a challenge says otherwise",
         rest="Whether a fighter who is knocked out sits out the rest of an arena night",
         ranked="When fights count for gold and rank",
+        rings="How many fights a night or tournament runs at once",
+        threads="Whether each ring has a thread, or all share the channel",
     )
     async def arena(
         self,
@@ -54,6 +67,8 @@ class SettingsCog(Feature):
         pace: Literal["Normal", "Roleplay"] | None = None,
         rest: bool | None = None,
         ranked: Literal["Any time", "Only on arena nights"] | None = None,
+        rings: app_commands.Range[int, 1, 8] | None = None,
+        threads: bool | None = None,
     ) -> None:
         def edit(old: ServerSettings) -> ServerSettings:
             return replace(
@@ -61,9 +76,26 @@ class SettingsCog(Feature):
                 roleplay_pace=old.roleplay_pace if pace is None else pace == "Roleplay",
                 rest=old.rest if rest is None else rest,
                 ranked_only_on_nights=old.ranked_only_on_nights if ranked is None else ranked != "Any time",
+                rings=rings or old.rings,
+                ring_threads=old.ring_threads if threads is None else threads,
             )
 
         await self._show(interaction, await self.hosting.settings.change(server_of(interaction), edit))
+
+    @group.command(name="role", description="Give a Discord role to each member whose best fighter has reached a rank")
+    @app_commands.describe(
+        rank="From this rank, up to the next that has a role", role="A plain role; leave it out for none"
+    )
+    @app_commands.autocomplete(rank=suggest_ranks)
+    async def rank_role(self, interaction: Interaction, rank: str, role: discord.Role | None = None) -> None:
+        server_id = server_of(interaction)
+        ranks = (await self.hosting.rulebook.of(server_id)).ranks
+        place = ranks.index(names.find(rank, ranks, lambda one: one.name, missing="There is no rank"))
+        if role:
+            require_fit_to_hand_out(interaction, role)
+            if not can_hand_out(role.guild, role.id):
+                raise Refusal(Gap.ROLES.explanation)
+        await self._show(interaction, await self.hosting.rank_roles.assign(server_id, place, role.id if role else None))
 
     @ruleset.command(name="export", description="Get the ruleset in force as a file, to edit or to keep")
     async def export_ruleset(self, interaction: Interaction) -> None:
@@ -97,7 +129,7 @@ class SettingsCog(Feature):
 
     async def _show(self, interaction: Interaction, settings: ServerSettings) -> None:
         edition = await self.hosting.rulebook.edition(server_of(interaction))
-        await reply(interaction, _card(settings, own_ruleset=edition.imported), private=True)
+        await reply(interaction, _card(settings, edition.rules, own_ruleset=edition.imported), private=True)
 
 
 def _managed_server(interaction: Interaction) -> int:
@@ -107,7 +139,12 @@ def _managed_server(interaction: Interaction) -> int:
     return server_of(interaction)
 
 
-def _card(settings: ServerSettings, *, own_ruleset: bool) -> Card:
+def _card(settings: ServerSettings, rules: Ruleset, *, own_ruleset: bool) -> Card:
+    roles = [
+        f"{plain(rank.name)}: {role_mention(settings.rank_roles[place])}"
+        for place, rank in enumerate(rules.ranks)
+        if place in settings.rank_roles
+    ]
     lines = [
         "**Areas** · `/settings area`",
         *(f"{area.title()}: **{'off' if area in settings.areas_off else 'on'}**" for area in Area),
@@ -116,6 +153,10 @@ def _card(settings: ServerSettings, *, own_ruleset: bool) -> Card:
         f"Pace: **{'roleplay' if settings.roleplay_pace else 'normal'}**",
         f"Ranked fights: **{'only on arena nights' if settings.ranked_only_on_nights else 'any time'}**",
         f"Rest after a knockout: **{'on arena nights' if settings.rest else 'off'}**",
+        f"Rings: **{settings.rings}**, **{'in threads' if settings.ring_threads else 'in the channel'}**",
+        "",
+        "**Roles by rank** · `/settings role`",
+        *(roles or ["None"]),
         "",
         "**Ruleset** · `/settings ruleset`",
         f"In force: **{'an imported one' if own_ruleset else 'the standard one'}**",

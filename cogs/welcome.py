@@ -43,6 +43,8 @@ TOPICS = {
         "Each round both fighters choose a move in secret. Then the dice decide.",
     ),
     "fighters": Topic("Fighters", Area.ARENA, "`/fighter create` makes your own", ("fighter", "shop")),
+    "guilds": Topic("Guilds", Area.ARENA, "`/guild found` starts a shared treasury", ("guild",)),
+    "tournaments": Topic("Tournaments", Area.ARENA, "`/tournament join` enters the one that is on", ("tournament",)),
     "pig": Topic(
         "Pig",
         Area.GAMES,

@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import NamedTuple
 
-from bot.store import players
 from bot.store.fighters import Fighter
 from bot.store.matches import MatchRef
 from bot.store.session import Reader, Transaction
@@ -18,6 +17,8 @@ class Bout(NamedTuple):
     result: str
     points: int
     rivals: list[str]
+    """Those who were beaten, or else those who were not."""
+    in_group: bool
 
 
 class Opening(NamedTuple):
@@ -91,17 +92,21 @@ async def count_decided(db: Reader, fighter: Fighter) -> int:
 async def decided(db: Reader, fighter: Fighter, limit: int, offset: int) -> list[Bout]:
     """Newest first."""
     rows = await db.all(
-        "SELECT b.match_id, m.ended_at, b.ranked, b.result, b.points, p.seat FROM bouts b"
-        " JOIN matches m ON m.id = b.match_id"
-        " JOIN match_players p ON p.match_id = b.match_id AND p.player_id = b.owner_id"
+        "SELECT b.match_id, m.ended_at, b.ranked, b.result, b.points FROM bouts b JOIN matches m ON m.id = b.match_id"
         f" WHERE {_DECIDED} ORDER BY b.accepted_at DESC, b.match_id DESC LIMIT ? OFFSET ?",
         *(fighter.server_id, fighter.owner_id, fighter.id, limit, offset),
     )
-    names = await players.names_in(db, [row["match_id"] for row in rows])
-    return [
-        Bout(match_id, ended_at, bool(ranked), result, points, names[match_id][:seat] + names[match_id][seat + 1 :])
-        for match_id, ended_at, ranked, result, points, seat in rows
-    ]
+    found = []
+    for match_id, ended_at, ranked, result, points in rows:
+        others = await db.all(
+            "SELECT p.name, b.result FROM match_players p"
+            " LEFT JOIN bouts b ON b.match_id = p.match_id AND b.owner_id = p.player_id"
+            " WHERE p.match_id = ? AND p.player_id <> ? ORDER BY p.seat",
+            *(match_id, fighter.owner_id),
+        )
+        rivals = [name for name, theirs in others if theirs != ("win" if result == "win" else "loss")]
+        found.append(Bout(match_id, ended_at, bool(ranked), result, points, rivals, len(others) > 1))
+    return found
 
 
 async def fighters_with_wrong_records(db: Reader) -> list[int]:

@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.games.arena.actions import Withdraw
+from bot.games.arena.seating import LARGEST_GROUP
 from bot.games.arena.state import Terms
 from bot.games.arena.view import FightView
 from bot.games.game import is_computer
@@ -16,35 +17,35 @@ from bot.hosting.replays import GAME
 from bot.hosting.rulebook import find_class
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
-from cogs.arena.describe import standing_text
+from cogs.arena import bookmaker
 from cogs.arena.gallery import show_summary
 from cogs.arena.history import history_card
 from cogs.arena.newcomer import pursue
+from cogs.arena.nights.board import night_board
 from cogs.arena.pickers import secrets_of
 from cogs.arena.ring import ask_to_quit
 from cogs.arena.rulebook import TOPICS, TURN_PAGE, TURN_TO, rules_card
-from cogs.arena.shortcuts import fight_now_button
+from cogs.arena.standings import TABLES, standings_card
 from cogs.arena.suggest import suggest_classes, suggest_fighters
 from cogs.arena.wishes import Accept, Challenge, Spar
 from cogs.core.archive import match_suggester
-from cogs.core.cards import Card, Colour, replace, reply
+from cogs.core.cards import replace, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import picked
 from cogs.core.feature import Feature, route
-from cogs.core.pages import page_label, pager, turn_page
 from cogs.core.play import match_of, opponent_id, playing
-from cogs.core.text import bold, counted
 
 Pace = Literal["Normal", "Roleplay"]
 Start = Literal["Missile range", "Melee range"]
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+FORMATIONS = {"Free-for-all": (LARGEST_GROUP, 0), "2 v 2": (4, 2), "3 v 3": (6, 2), "2 v 2 v 2": (6, 3)}
+"""Seats and teams."""
 
-describe_terms = app_commands.describe(
-    pace="Roleplay pace gives more time for each round",
-    start="The range at which the fight starts",
-    specs="Whether items and powers may be brought",
-    classic="Hide your own missiles and spell points, so that counting them takes a move",
-)
+TERMS = {
+    "pace": "Roleplay pace gives more time for each round",
+    "start": "The range at which the fight starts",
+    "specs": "Whether items and powers may be brought",
+    "classic": "Hide your own missiles and spell points, so that counting them takes a move",
+}
 
 
 class ArenaCommands(Feature):
@@ -53,7 +54,7 @@ class ArenaCommands(Feature):
 
     @group.command(description="Challenge a member, or anyone, to a ranked duel")
     @app_commands.describe(opponent="Leave this out and anyone may accept")
-    @describe_terms
+    @app_commands.describe(**TERMS)
     async def challenge(
         self,
         interaction: Interaction,
@@ -76,7 +77,7 @@ class ArenaCommands(Feature):
     )
     @app_commands.rename(class_name="class")
     @app_commands.autocomplete(class_name=suggest_classes)
-    @describe_terms
+    @app_commands.describe(**TERMS)
     async def spar(
         self,
         interaction: Interaction,
@@ -100,6 +101,30 @@ class ArenaCommands(Feature):
         class_key = find_class(rules, class_name) if class_name else None
         await pursue(interaction, Spar(dataclasses.replace(terms, hard=difficulty == "Hard"), class_key))
 
+    @group.command(name="group", description="Call a fight of teams, or a free-for-all, for three to six")
+    @app_commands.describe(
+        sides="A free-for-all by default",
+        stakes="Each pays the entry fee, and the winners share it",
+        levelled="With no stakes, bring all down to the lowest fighter's rank points",
+    )
+    @app_commands.choices(sides=[app_commands.Choice(name=name, value=name) for name in FORMATIONS])
+    @app_commands.describe(**TERMS)
+    async def group_fight(
+        self,
+        interaction: Interaction,
+        sides: str = "Free-for-all",
+        stakes: bool = False,
+        levelled: bool = False,
+        pace: Pace | None = None,
+        start: Start | None = None,
+        specs: bool = True,
+        classic: bool = False,
+    ) -> None:
+        if stakes and levelled:
+            raise Refusal("A fight for stakes cannot be levelled. Choose one or the other.")
+        terms, (seats, teams) = await self._terms(interaction, stakes, pace, start, specs, classic), FORMATIONS[sides]
+        await pursue(interaction, Challenge(dataclasses.replace(terms, seats=seats, teams=teams, levelled=levelled)))
+
     @group.command(description="Give up your fight, or call it off if it has not started", extras={"area": None})
     async def forfeit(self, interaction: Interaction) -> None:
         server_id = server_of(interaction)
@@ -111,9 +136,26 @@ class ArenaCommands(Feature):
             raise Refusal("You are not in a fight.")
         await ask_to_quit(interaction, MatchRef(server_id, match_id))
 
-    @group.command(description="This server's fighters, by rank points")
-    async def standings(self, interaction: Interaction) -> None:
-        await reply(interaction, await self._standings(server_of(interaction), 0))
+    @group.command(name="list", description="Tonight's fight list, with buttons to join it")
+    async def fight_list(self, interaction: Interaction) -> None:
+        await reply(interaction, night_board(await self.hosting.nights.view(server_of(interaction))), private=True)
+
+    @group.command(description="Bet on a ranked duel that is about to start")
+    @app_commands.describe(fighter="Whom you back; leave this out to see the odds", gold="Your stake")
+    @app_commands.autocomplete(fighter=bookmaker.suggest_runners)
+    async def bet(
+        self,
+        interaction: Interaction,
+        fighter: str | None = None,
+        gold: app_commands.Range[int, 1, bookmaker.LARGEST_STAKE] | None = None,
+    ) -> None:
+        await bookmaker.take_bet(interaction, fighter, gold)
+
+    @group.command(description="The best of all time, the season or the night, and the hall of fame")
+    @app_commands.describe(table="All time by default")
+    @app_commands.choices(table=[app_commands.Choice(name=name, value=key) for key, name in TABLES.items()])
+    async def standings(self, interaction: Interaction, table: str = "all") -> None:
+        await reply(interaction, await standings_card(self.hosting, server_of(interaction), table))
 
     @group.command(description="A fighter's finished fights, each with its replay")
     @app_commands.describe(fighter="Any fighter here; your active one by default")
@@ -152,13 +194,9 @@ class ArenaCommands(Feature):
         rules = await self.hosting.rulebook.of(server_of(interaction))
         await replace(interaction, rules_card(rules, topic, int(number)))
 
-    @route("arena.standings")
-    async def turn_standings(self, interaction: Interaction, number: str) -> None:
-        await turn_page(interaction, await self._standings(server_of(interaction), int(number)))
-
     @route("duel.accept")
-    async def accept(self, interaction: Interaction, match_id: str, step: str) -> None:
-        await pursue(interaction, Accept(int(match_id), int(step)))
+    async def accept(self, interaction: Interaction, match_id: str, step: str, side: str = "") -> None:
+        await pursue(interaction, Accept(int(match_id), int(step), int(side) if side else None))
 
     @route("duel.spar_instead")
     async def spar_instead(self, interaction: Interaction, match_id: str, step: str) -> None:
@@ -171,8 +209,11 @@ class ArenaCommands(Feature):
     @route("duel.rematch")
     async def rematch(self, interaction: Interaction, match_id: str, _step: str, harder: str = "") -> None:
         view: FightView = (await self.hosting.matches.look(match_of(interaction, match_id), interaction.user.id)).view
-        rival = view.figures[1 - secrets_of(view).seat]
-        if is_computer(rival.player):
+        own = secrets_of(view)
+        rival = next(figure for figure in view.figures if figure.seat != own.seat)
+        if view.terms.is_group:
+            await pursue(interaction, Challenge(view.terms))
+        elif is_computer(rival.player):
             terms = dataclasses.replace(view.terms, hard=True) if harder else view.terms
             await pursue(interaction, Spar(terms, rival.stats.class_key))
         else:
@@ -189,18 +230,3 @@ class ArenaCommands(Feature):
             classic=classic,
             no_specs=not specs,
         )
-
-    async def _standings(self, server_id: int, number: int) -> Card:
-        rules, page = (
-            await self.hosting.rulebook.of(server_id),
-            await self.hosting.fighters.standings(server_id, number),
-        )
-        if not page.items:
-            return Card("There are no fighters here yet. Be the first.", rows=[[fight_now_button()]])
-        lines = [
-            f"{MEDALS.get(place) or f'`{place}`'} {bold(fighter.name)} · {counted(fighter.rank_points, 'point')}\n"
-            f"-# {standing_text(rules, fighter.build.class_key, fighter.rank_points)} · "
-            f"{fighter.wins} won, {fighter.losses} lost, {fighter.draws} drawn"
-            for place, fighter in enumerate(page.items, page.offset + 1)
-        ]
-        return Card("\n".join(lines), "Standings", Colour.DONE, page_label(page), [pager(page, "arena.standings")])

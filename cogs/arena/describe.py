@@ -116,6 +116,8 @@ def weapon_text(weapon: Weapon) -> str:
 
 
 def price_text(ware: Weapon | Spec) -> str:
+    if isinstance(ware, Spec) and ware.trophy:
+        return "Tournament Power"
     return "" if ware.price is None else f"{ware.price} gp"
 
 

@@ -5,6 +5,7 @@ from bot.games.arena.view import FightView, Figure
 from bot.games.game import is_computer
 from bot.hosting.presenter import Snapshot
 from cogs.arena.describe import SCORE_LEGEND, standing_text, stat_lines
+from cogs.arena.scoreboard import team_mark
 from cogs.core.cards import Picture
 from cogs.core.text import bold, counted, paragraphs, plain
 
@@ -16,17 +17,21 @@ def portrait(name: str, png: bytes | None) -> Picture | None:
 def introductions(match: Snapshot[FightView]) -> tuple[str, list[Picture | None]]:
     view, sections = match.view, []
     faces: list[Picture | None] = []
-    for figure in view.figures:
+    for figure in sorted(view.figures, key=lambda figure: figure.side):
         notes = [standing_text(view.rules, figure.stats.class_key, figure.stats.rank_points)]
         notes.append(counted(figure.spec_count, "spec"))
         if is_computer(figure.player):
             notes.append("hard" if view.terms.hard else "easy")
-        heading = f"{bold(figure.stats.name)}\n-# {' · '.join(notes)}" + _spoken(figure.entrance)
+        if figure.banner:
+            notes.append(f"for {plain(figure.banner.name)}")
+        name = f"{team_mark(view, figure)}{'👑 ' if figure.titled else ''}{bold(figure.stats.name)}"
+        heading = f"{name}\n-# {' · '.join(notes)}" + _spoken(figure.entrance)
         stats = "\n".join(stat_lines(view.rules, figure.stats))
         face = _face(match, figure)
-        # Beside a portrait, the stats would be too narrow for a phone.
-        sections += [heading, stats] if face else [f"{heading}\n{stats}"]
-        faces += [face, None] if face else [None]
+        # Beside a portrait, the stats would be too narrow for a phone. A group has no components to spare for that.
+        apart = face and not view.terms.is_group
+        sections += [heading, stats] if apart else [f"{heading}\n{stats}"]
+        faces += [face, None] if apart else [face]
     return paragraphs(*sections) + f"\n-# {SCORE_LEGEND}", faces
 
 

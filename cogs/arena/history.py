@@ -22,7 +22,7 @@ def history_card(fighter: Fighter, page: Page[Bout]) -> Card:
     lines, options = [], []
     for place, bout in enumerate(page.items, page.offset + 1):
         verb = _RESULTS[Result(bout.result)]
-        stakes = ("Ranked" if bout.ranked else "Sparring") + (
+        stakes = ("Group fight" if bout.in_group else "Ranked" if bout.ranked else "Sparring") + (
             f" · {counted(bout.points, 'point')}" if bout.points else ""
         )
         lines.append(f"`{place}` {verb} {listed(list(map(bold, bout.rivals)))}\n-# {stakes} · {ago(bout.ended_at)}")

@@ -167,9 +167,9 @@ class _Narrator:
             case ev.Passed(seat):
                 lapsed = self._revealed[seat].lapsed
                 self._go_on("💤", seat, "is out of time, and passes" if lapsed else self._say(phrases.PASS, seat))
-            case ev.Stepped(seat, _, kind, wasted):
+            case ev.Stepped(seat, target, kind, wasted):
                 deed = f"is at {RANGE_AFTER[kind]} range already" if wasted else self._say(phrases.STEP[kind], seat)
-                self._go_on("👣", seat, deed)
+                self._go_on("👣", seat, f"{deed} with {self._name(target)}" if self._view.terms.is_group else deed)
             case ev.Attacked():
                 self._attack(event)
             case ev.CastRolled():
@@ -193,15 +193,14 @@ class _Narrator:
         blanks = {"weapon": plain(weapon.name), "foe": self._name(event.target)}
         rolls = f"to hit {event.needed}+: " + ", ".join(str(swing.face) for swing in event.swings)
         hits = [swing.damage for swing in event.swings if swing.damage]
+        dice = [rolls]
         if not event.swings:
-            self._go_on(emoji, seat, f"has no missiles left for the {blanks['weapon']}")
+            deed, dice = f"has no missiles left for the {blanks['weapon']}", []
         elif event.fumbled:
-            self._go_on("🫠", seat, self._say(phrases.FUMBLE, seat, **blanks), rolls)
+            emoji, deed = "🫠", self._say(phrases.FUMBLE, seat, **blanks)
         elif not hits:
             close = any(swing.face == event.needed - 1 for swing in event.swings)
-            self._go_on(
-                emoji, seat, self._say(phrases.NEAR_MISS if close else phrases.MISS[range_], seat, **blanks), rolls
-            )
+            deed = self._say(phrases.NEAR_MISS if close else phrases.MISS[range_], seat, **blanks)
         else:
             share = sum(hit.total for hit in hits) / self._view.figures[event.target].stats.hp
             choices = (phrases.GRAZE if share < GRAZE else phrases.HIT if share < HEAVY else phrases.HEAVY_HIT)[range_]
@@ -209,7 +208,10 @@ class _Narrator:
                 choices = phrases.CRITICAL_HIT
             times = ["", ", twice,", ", three times,"][len(hits) - 1]
             deed = f"{self._say(choices, seat, **blanks)}{times} for {self._loses(event.target, *hits)}"
-            self._go_on(emoji, seat, deed, rolls, "damage " + ", ".join(map(working, hits)))
+            dice.append("damage " + ", ".join(map(working, hits)))
+        if self._view.terms.is_group and f" {blanks['foe']} " not in deed:
+            self._go_on(emoji, seat, f"goes for {blanks['foe']}")
+        self._go_on(emoji, seat, deed, *dice)
 
     def _cast(self, event: ev.CastRolled) -> None:
         seat, roll = event.seat, f"to cast {event.needed}+: {event.face}"

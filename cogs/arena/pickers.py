@@ -1,17 +1,18 @@
-"""The private side of a duel: choosing a spell or item, and seeing one's own secrets."""
+"""The private side of a duel: choosing a spell, an item or a target, and seeing one's own secrets."""
 
 from collections import Counter
+from dataclasses import replace
 
 from discord import ButtonStyle
 
 from bot.games.arena.actions import Move, MoveKind
-from bot.games.arena.moves import NEEDS_CAST_ROLL
+from bot.games.arena.moves import NEEDS_CAST_ROLL, effects_of
 from bot.games.arena.seating import NOT_YOUR_FIGHT
-from bot.games.arena.view import FightView, Secrets
+from bot.games.arena.view import FightView, Figure, Secrets
 from bot.hosting.presenter import Snapshot
 from bot.refusal import Refusal
 from cogs.arena.describe import effects_text, move_text, spec_text, status_text
-from cogs.core.cards import Card, Colour
+from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.play import control_id
 from cogs.core.text import bold, listed, paragraphs, plain
@@ -29,6 +30,15 @@ def decode(text: str, backup: str | None = None) -> Move:
     return Move(MoveKind(kind), key, int(power), decode(backup) if backup else None)
 
 
+def aimed(move: Move, seat: int | None) -> Move:
+    return replace(move, target=seat, backup=move.backup and replace(move.backup, target=seat))
+
+
+def move_button(match: Snapshot[FightView], label: str, code: str, style: ButtonStyle) -> Control:
+    """In a group, the move may still need a target."""
+    return button(label, control_id(match, "aim" if match.view.terms.is_group else "move", code), style)
+
+
 def secrets_of(view: FightView) -> Secrets:
     if view.own is None:
         raise Refusal(NOT_YOUR_FIGHT)
@@ -42,6 +52,36 @@ def _able(view: FightView) -> Secrets:
     return own
 
 
+def _open_moves(own: Secrets) -> list[Move]:
+    """Those that can be made against someone."""
+    return list(dict.fromkeys(aimed(move, None) for move in own.moves))
+
+
+def targets(view: FightView, move: Move) -> list[Figure]:
+    """The opponents to choose from: none for a move that needs no target, or that cannot be made."""
+    effects = effects_of(view.rules, move)
+    if effects and not (effects.offensive or effects.step or effects.needs == "won_initiative"):
+        return []
+    bare = replace(move, backup=None)
+    return [figure for figure in view.figures if aimed(bare, figure.seat) in _able(view).moves]
+
+
+def target_picker(match: Snapshot[FightView], move: Move) -> Card:
+    view, own = match.view, secrets_of(match.view)
+    backup = [encode(move.backup)] if move.backup else []
+    rows = [
+        [
+            button(
+                f"{one.stats.name} · {one.hp} hp · {view.ranges[own.seat][one.seat]}",
+                control_id(match, "at", one.seat, encode(move), *backup),
+                ButtonStyle.danger,
+            )
+        ]
+        for one in targets(view, move)
+    ]
+    return Card(f"{bold(move_text(view.rules, move))}: choose your target.", rows=rows)
+
+
 def spell_picker(match: Snapshot[FightView], backup: Move = ATTACK) -> Card:
     view, rules, own = match.view, match.view.rules, _able(match.view)
     stats = view.figures[own.seat].stats
@@ -49,7 +89,8 @@ def spell_picker(match: Snapshot[FightView], backup: Move = ATTACK) -> Card:
         raise Refusal(f"A {rules.classes[stats.class_key].name} has no spells. Attack, move or use an item.")
     known = [Move(MoveKind.CAST, key, n) for key in stats.spells for n in range(1, rules.spells[key].most_power + 1)]
     # In a classic fight, a shorter list would give away the spell points.
-    offered = [move for move in known if view.terms.classic or move in own.moves]
+    open_moves = _open_moves(own)
+    offered = [move for move in known if view.terms.classic or move in open_moves]
     options = [_spell_option(view, move) for move in offered]
     if view.terms.classic:
         options.append(Option(MoveKind.COUNT_SPELL_POINTS, "Count spell points", "Needs a cast roll"))
@@ -62,7 +103,7 @@ def spell_picker(match: Snapshot[FightView], backup: Move = ATTACK) -> Card:
         *([f"-# Not now: {listed(closed)}."] if closed else []),
     ]
     backups = [ATTACK, Move(MoveKind.PASS)]
-    backups += [move for move in own.moves if move.kind in (MoveKind.ITEM, MoveKind.COUNT_MISSILES)]
+    backups += [move for move in open_moves if move.kind in (MoveKind.ITEM, MoveKind.COUNT_MISSILES)]
     choices = [Option(encode(move), f"Backup: {move_text(rules, move)}", chosen=move == backup) for move in backups]
     rows = [
         [menu("Backup move", control_id(match, "backup"), choices)],
@@ -78,10 +119,8 @@ def _spell_option(view: FightView, move: Move) -> Option:
 
 def item_picker(match: Snapshot[FightView]) -> Card:
     rules, own = match.view.rules, _able(match.view)
-    usable = [move for move in own.moves if move.kind is MoveKind.ITEM]
-    row = [
-        button(move_text(rules, move), control_id(match, "move", encode(move)), ButtonStyle.primary) for move in usable
-    ]
+    usable = [move for move in _open_moves(own) if move.kind is MoveKind.ITEM]
+    row = [move_button(match, move_text(rules, move), encode(move), ButtonStyle.primary) for move in usable]
     rows = [row[at : at + SPECS_IN_A_ROW] for at in range(0, len(row), SPECS_IN_A_ROW)]
     return Card(
         paragraphs(_specs(match.view, own), "" if usable else "You have no power or item to use now."), rows=rows
@@ -98,7 +137,8 @@ def _specs(view: FightView, own: Secrets) -> str:
 
 
 def chosen(view: FightView, move: Move) -> str:
-    text = f"Your move: {bold(move_text(view.rules, move))}."
+    target = "" if move.target is None else f", against {plain(view.figures[move.target].stats.name)}"
+    text = f"Your move: {bold(move_text(view.rules, move))}{target}."
     if move.kind in NEEDS_CAST_ROLL:
         text += f" Backup: {plain(move_text(view.rules, move.backup or ATTACK))}."
     return text

@@ -9,9 +9,9 @@ from bot.games.arena.state import How
 from bot.games.arena.view import Figure
 from bot.hosting.replays import Replay
 from bot.pictures.palette import mark_of
-from cogs.arena.board import billing
 from cogs.arena.describe import signed, standing_text
 from cogs.arena.narration import narrate
+from cogs.arena.scoreboard import billing
 from cogs.core.archive import export_button, verify_button
 from cogs.core.cards import Card, Colour, Picture
 from cogs.core.controls import address, button
@@ -29,7 +29,8 @@ def summary_card(replay: Replay, chart: bytes | None) -> Card:
         f"-# {standing_text(view.rules, figure.stats.class_key, figure.stats.rank_points)}"
         for figure in view.figures
     ]
-    when = f"-# {'Ranked' if view.ranked else 'Sparring'} · {ago(replay.ended_at)}"
+    kind = "Group fight" if view.terms.is_group else "Ranked" if view.ranked else "Sparring"
+    when = f"-# {kind} · {ago(replay.ended_at)}"
     rounds = [button("Round 1", address(SHOW_ROUND, ref.id, 1), ButtonStyle.primary)] if last else []
     if last > 1:
         rounds.append(button("Last round", address(SHOW_ROUND, ref.id, last)))
@@ -72,7 +73,7 @@ def _outcome(replay: Replay) -> str:
     assert view.ending
     when = f"after {counted(len(replay.rounds), 'round')}" if replay.rounds else "before the first round"
     if not view.outcomes:
-        return f"Abandoned {when}."
+        return f"{'Cancelled' if view.ending.how is How.CALLED_OFF else 'Abandoned'} {when}."
     winners = [bold(one.stats.name) for one in view.figures if view.outcomes[one.seat].result is Result.WIN]
     return f"🏆 {listed(winners)} won{_HOW.get(view.ending.how, '')} {when}." if winners else f"A draw {when}."
 

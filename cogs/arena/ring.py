@@ -2,8 +2,8 @@
 
 from discord import ButtonStyle
 
-from bot.games.arena.actions import LONGEST_POSE, Choose, Forfeit, Move, Pose, Ready, Withdraw
-from bot.games.arena.state import Phase
+from bot.games.arena.actions import LONGEST_POSE, Choose, Forfeit, Move, Pose, Ready, Start, Withdraw
+from bot.games.arena.state import Gathering, Phase
 from bot.games.arena.view import FightView
 from bot.games.game import is_computer
 from bot.hosting.fighters import Busy
@@ -13,11 +13,11 @@ from bot.refusal import Refusal
 from cogs.arena import pickers
 from cogs.arena.board import DuelFace
 from cogs.core.boards import BoardPresenter, public_message
-from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.cards import Card, replace, whisper
 from cogs.core.client import Interaction
 from cogs.core.controls import address, button, confirmation, filled_in, form, picked
 from cogs.core.feature import Feature, route
-from cogs.core.play import board_link, control_id, match_of, playing
+from cogs.core.play import board_link, control_id, match_of, open_privately, playing
 from cogs.core.text import plain
 
 
@@ -45,19 +45,31 @@ class Ring(Feature):
 
     @route("duel.spell")
     async def spell(self, interaction: Interaction, match_id: str, step: str, backup: str) -> None:
-        await self._choose(interaction, match_id, step, pickers.decode(picked(interaction), backup))
+        await self._aim(interaction, match_id, step, pickers.decode(picked(interaction), backup))
+
+    @route("duel.aim")
+    async def aim(self, interaction: Interaction, match_id: str, step: str, move: str) -> None:
+        await self._aim(interaction, match_id, step, pickers.decode(move))
+
+    @route("duel.at")
+    async def move_at(self, interaction: Interaction, match_id: str, step: str, seat: str, *move: str) -> None:
+        await self._choose(interaction, match_id, step, pickers.aimed(pickers.decode(*move), int(seat)))
+
+    @route("duel.start")
+    async def start(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self._act(interaction, match_id, step, Start(interaction.user.id))
 
     @route("duel.cast")
     async def open_spells(self, interaction: Interaction, match_id: str, step: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)):
             match = await self._look(interaction, ref, step)
-            await self._open_picker(interaction, match, pickers.spell_picker(match))
+            await open_privately(interaction, match, pickers.spell_picker(match))
 
     @route("duel.item")
     async def open_items(self, interaction: Interaction, match_id: str, step: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)):
             match = await self._look(interaction, ref, step)
-            await self._open_picker(interaction, match, pickers.item_picker(match))
+            await open_privately(interaction, match, pickers.item_picker(match))
 
     @route("duel.backup")
     async def change_backup(self, interaction: Interaction, match_id: str, step: str) -> None:
@@ -135,11 +147,17 @@ class Ring(Feature):
         async with playing(interaction, ref, receipt) as presenter:
             await self.hosting.matches.act(ref, int(step), Choose(member, move), presenter)
 
-    async def _open_picker(self, interaction: Interaction, match: Snapshot[FightView], picker: Card) -> None:
-        # The picker's own token cannot reach the board, so this click's token is kept for that.
-        await interaction.response.defer()
-        self.client.boards.adopt(match, interaction)
-        await reply(interaction, picker, private=True)
+    async def _aim(self, interaction: Interaction, match_id: str, step: str, move: Move) -> None:
+        """Asks for a target only if there is a choice."""
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            match = await self._look(interaction, ref, step)
+            targets = pickers.targets(match.view, move)
+            if targets[1:]:
+                await open_privately(interaction, match, pickers.target_picker(match, move))
+            else:
+                await self._choose(
+                    interaction, match_id, step, pickers.aimed(move, targets[0].seat if targets else None)
+                )
 
 
 async def ask_to_quit(interaction: Interaction, ref: MatchRef) -> None:
@@ -147,9 +165,13 @@ async def ask_to_quit(interaction: Interaction, ref: MatchRef) -> None:
     pickers.secrets_of(match.view)
     if match.view.phase is Phase.OVER:
         raise Refusal("That fight is over.")
+    in_tournament = match.view.occasion and match.view.occasion.kind is Gathering.TOURNAMENT
     if match.view.phase is Phase.FIGHTING:
-        cost = "It counts as a loss, and your fee is gone." if match.view.ranked else "Sparring costs you nothing."
+        loss = "Your fee is gone." if match.view.terms.is_group else "It counts as a loss, and your fee is gone."
+        cost = "You lose the match." if in_tournament else loss if match.view.ranked else "Sparring costs you nothing."
         card = confirmation(f"Forfeit this fight? {cost}", "Yes, forfeit", address("duel.forfeit", ref.id))
+    elif in_tournament:
+        card = confirmation("Your opponent will get a walkover.", "Concede", control_id(match, "cancel"))
     else:
         card = confirmation("The fight has not started, so this is free.", "Call it off", control_id(match, "cancel"))
     await whisper(interaction, card)

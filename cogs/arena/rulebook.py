@@ -67,9 +67,24 @@ def _rewards(rules: Ruleset) -> list[str]:
         "\n".join(f"{bold(rank.name)} from {counted(rank.points, 'point')}" for rank in rules.ranks),
         f"Fighters may be {counted(limits.rank_gap, 'rank')} apart. At that gap the higher winner gets half the "
         "points, and the lower winner one more.",
-        "If both fall, the less hurt wins the purse, with no points. In a draw both get it.",
+        "If both fall, the less hurt wins the purse, with no points. If equally hurt, both get it.",
         f"Two members get {counted(limits.ranked_fights, 'ranked fight')} in {limits.ranked_hours} hours. "
         "**Sparring** is always open, pays nothing and uses nothing up.",
+    )
+
+
+def _nights(rules: Ruleset) -> list[str]:
+    timers, limits = rules.timers, rules.limits
+    return _prose(
+        "On an **arena night**, ranked duels go on the fight list and are called to the rings in order. Press Ready "
+        f"within {timers.ready} s, or the fight is dropped. None is called in the last {timers.last_call // 60} min.",
+        "**Bets** form a pool, which the winning side shares by stake. In a draw, each gets half of what it would have "
+        f"won. You can bet after {counted(limits.fights_before_giving, 'ranked fight')}, never with borrowed gold, and "
+        "never against yourself.",
+        "A **guild** pays its fighters' fees while it can, and then takes its tithe of their purses.",
+        "**Tournaments** and **group fights** pay prizes only out of their fees, which cannot be borrowed.",
+        f"**The title** goes to whoever beats its holder, who must beat a new rival every {limits.title_days} days. "
+        "A vacant title goes to the best of a night.",
     )
 
 
@@ -112,6 +127,7 @@ TOPICS: dict[str, tuple[str, Callable[[Ruleset], list[str]]]] = {
     "round": ("A round", _round),
     "magic": ("Casting and damage", _magic),
     "rewards": ("Gold and ranks", _rewards),
+    "nights": ("Nights, bets and guilds", _nights),
     "classes": ("Classes", _classes),
     "spells": ("Spells", _spells),
     "specs": ("Powers and items", _specs),

@@ -9,6 +9,10 @@ FIGHT_NOW = "fight_now"
 SHOP = "shop.front"
 IMPROVE = "fighter.improve"
 REPLAY = "replay.open"
+PAIR_ME = "night.pair"
+VOTE = "night.vote"
+CHOOSE_BET = "bet.fights"
+BRACKET = "tournament.bracket"
 
 
 def fight_now_button() -> Control:

@@ -1,14 +1,15 @@
 """What a member set out to do. It fits into a button's id, so it can wait while they make their first fighter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.games.arena.actions import Withdraw
 from bot.games.arena.state import Phase, Terms
 from bot.hosting.duels import Crossed
 from bot.hosting.fighters import Busy
 from bot.hosting.presenter import MatchRef
+from cogs.arena import signup
 from cogs.core.boards import BoardPresenter, place_of
-from cogs.core.cards import Card
+from cogs.core.cards import Card, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.play import opener, playing
 
@@ -41,26 +42,53 @@ class Challenge:
 class Accept:
     match_id: int
     step: int
+    side: int | None = None
 
 
-Wish = Spar | Challenge | Accept
+@dataclass(frozen=True)
+class Seek:
+    """An opponent on tonight's list."""
+
+    at_once: bool
+
+
+@dataclass(frozen=True)
+class Enter:
+    """That tournament, or the one that is on."""
+
+    tournament_id: int | None = None
+
+
+Wish = Spar | Challenge | Accept | Seek | Enter
 
 
 def encode(wish: Wish) -> str:
     match wish:
         case Spar(terms, rival) | Challenge(terms, rival):
             flags = "".join(letter for letter, name in _FLAGS.items() if getattr(terms, name))
-            return f"{'s' if isinstance(wish, Spar) else 'c'}.{flags}.{rival or ''}"
-        case Accept(match_id, step):
-            return f"a.{match_id}.{step}"
+            group = f".{terms.seats}.{terms.teams}" if terms.is_group else ""
+            return f"{'s' if isinstance(wish, Spar) else 'c'}.{flags}.{rival or ''}{group}"
+        case Accept(match_id, step, side):
+            return f"a.{match_id}.{step}" + ("" if side is None else f".{side}")
+        case Seek(at_once):
+            return f"n.{at_once:d}"
+        case Enter(tournament_id):
+            return f"t.{tournament_id or 0}"
 
 
 def decode(text: str) -> Wish:
-    kind, first, second = text.split(".")
+    kind, *parts = text.split(".")
     if kind == "a":
-        return Accept(int(first), int(second))
-    terms = Terms(**{name: letter in first for letter, name in _FLAGS.items()})
-    return Spar(terms, second or None) if kind == "s" else Challenge(terms, int(second) if second else None)
+        return Accept(*map(int, parts))
+    if kind == "n":
+        return Seek(parts == ["1"])
+    if kind == "t":
+        return Enter(int(parts[0]) or None)
+    flags, rival, *group = parts
+    terms = Terms(**{name: letter in flags for letter, name in _FLAGS.items()})
+    if group:
+        terms = replace(terms, seats=int(group[0]), teams=int(group[1]))
+    return Spar(terms, rival or None) if kind == "s" else Challenge(terms, int(rival) if rival else None)
 
 
 async def is_gone(interaction: Interaction, wish: Wish) -> bool:
@@ -83,21 +111,34 @@ async def grant(interaction: Interaction, wish: Wish) -> None:
                 await hosting.duels.challenge(server_id, place, member, opponent, terms, opener(interaction))
             except Crossed as crossed:
                 await _accept(
-                    interaction, crossed.match, None, Card("They had challenged you too, so the fight is on.")
+                    interaction, crossed.match, receipt=Card("They had challenged you too, so the fight is on.")
                 )
-        case Accept(match_id, step):
-            await _accept(interaction, MatchRef(server_id, match_id), step, None)
+        case Accept(match_id, step, side):
+            await _accept(interaction, MatchRef(server_id, match_id), step, side)
+        case Seek(at_once):
+            pairing = await hosting.nights.seek(server_id, member, at_once=at_once)
+            await whisper(interaction, signup.on_the_list(pairing, await hosting.nights.view(server_id)))
+        case Enter(tournament_id):
+            await whisper(
+                interaction, signup.entered(*await hosting.tournaments.join(server_id, member, tournament_id))
+            )
 
 
-async def _accept(interaction: Interaction, ref: MatchRef, step: int | None, receipt: Card | None) -> None:
+async def _accept(
+    interaction: Interaction,
+    ref: MatchRef,
+    step: int | None = None,
+    side: int | None = None,
+    receipt: Card | None = None,
+) -> None:
     hosting, member = interaction.client.hosting, interaction.user.id
     async with playing(interaction, ref, receipt) as presenter:
         try:
-            await hosting.duels.accept(ref, step, member, presenter)
+            await hosting.duels.accept(ref, step, member, presenter, side)
         except Busy as busy:
             # Whoever accepts a challenge has no more use for an unanswered one of their own.
             own = await hosting.matches.look(busy.match)
             if own.view.phase is not Phase.CHALLENGE:
                 raise
             await hosting.matches.act(own.ref, own.step, Withdraw(member), BoardPresenter(interaction.client.boards))
-            await hosting.duels.accept(ref, step, member, presenter)
+            await hosting.duels.accept(ref, step, member, presenter, side)

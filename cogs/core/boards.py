@@ -191,10 +191,15 @@ class BoardPresenter:
                 return await self._send(match, replace(card, thumbnails=()), place)
             log.warning("Could not post the board of match %s: %s", match.ref.id, error)
             # A refusal will not pass by itself, so it is recorded, and the match's clock runs on.
-            if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
+            if not may_pass(error):
                 return place._replace(message_id=None)
             raise Undelivered from error
         return place._replace(message_id=message.id)
+
+
+def may_pass(error: Exception) -> bool:
+    """Whether a failed request is worth trying again."""
+    return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429
 
 
 def public_message(interaction: AnyInteraction) -> discord.Message | None:

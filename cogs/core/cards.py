@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import discord
 from discord import ui
 
-from cogs.core.text import clip, mention
+from cogs.core.text import clip, mention, role_mention
 
 CONTENT_LIMIT = 2000
 TEXT_LIMIT = 4000
@@ -52,9 +52,10 @@ class Card:
     """Below the text, at full width."""
     thumbnails: Sequence[Picture | None] = ()
     """Beside a panel's sections, in their order. The title belongs to the first section."""
+    role_ping: int | None = None
 
     def for_send(self) -> dict[str, Any]:
-        if self.title or self.colour or self.pings or self.picture or any(self.rows) or len(self.text) > CONTENT_LIMIT:
+        if self.title or self.colour or self._call or self.picture or any(self.rows) or len(self.text) > CONTENT_LIMIT:
             view, files = self._layout()
             return {"view": view, "allowed_mentions": self._mentions()} | ({"files": files} if files else {})
         # Bare text goes as an ordinary message, which Discord can search, quote and show in a notification.
@@ -67,10 +68,15 @@ class Card:
 
     def _mentions(self) -> discord.AllowedMentions:
         users = [discord.Object(user_id) for user_id in self.pings]
-        return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
+        roles = [discord.Object(self.role_ping)] if self.role_ping else False
+        return discord.AllowedMentions(everyone=False, roles=roles, replied_user=False, users=users)
+
+    @property
+    def _call(self) -> str:
+        return " ".join([*([role_mention(self.role_ping)] if self.role_ping else []), *map(mention, self.pings)])
 
     def _layout(self) -> tuple[ui.LayoutView, list[discord.File]]:
-        call = " ".join(map(mention, self.pings))
+        call = self._call
         heading = self.title and f"### {clip(self.title, 200)}\n"
         small_print = self.footer and f"\n-# {clip(self.footer, 300)}"
         text = heading + clip(self.text, TEXT_LIMIT - len(call + heading + small_print)) + small_print

@@ -12,7 +12,7 @@ from bot.hosting.matches import Stale
 from bot.hosting.presenter import MatchRef, Snapshot
 from bot.refusal import Refusal
 from cogs.core.boards import BoardPresenter, Receipt, public_message
-from cogs.core.cards import Card, Control, reply
+from cogs.core.cards import Card, Control, reply, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, link
 
@@ -48,6 +48,14 @@ async def playing(
             await matches.show(
                 ref, BoardPresenter(boards, interaction, lambda now, _: Card(notice, rows=[board_link(now)]))
             )
+
+
+async def open_privately(interaction: Interaction, match: Snapshot[Any], card: Card) -> None:
+    """For a card that leads to an action. Its own token cannot reach the board, so this click's is kept for that."""
+    if public_message(interaction):
+        await interaction.response.defer()
+        interaction.client.boards.adopt(match, interaction)
+    await whisper(interaction, card)
 
 
 def board_link(match: Snapshot[Any]) -> list[Control]:

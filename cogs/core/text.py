@@ -33,8 +33,16 @@ def listed(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def at_most(number: int, entries: list[str]) -> list[str]:
+    return entries if len(entries) <= number else [*entries[:number], f"{len(entries) - number} more"]
+
+
 def mention(user_id: int) -> str:
     return f"<@{user_id}>"
+
+
+def role_mention(role_id: int) -> str:
+    return f"<@&{role_id}>"
 
 
 def countdown(moment: int) -> str:
@@ -45,6 +53,15 @@ def countdown(moment: int) -> str:
 def ago(moment: int) -> str:
     """Discord shows this as "3 days ago"."""
     return f"<t:{moment}:R>"
+
+
+def clock_time(moment: int) -> str:
+    """Discord shows this as "19:30", in each reader's own time zone."""
+    return f"<t:{moment}:t>"
+
+
+def day_and_time(moment: int) -> str:
+    return f"<t:{moment}:F>"
 
 
 def bar(value: int, most: int) -> str:

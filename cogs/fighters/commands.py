@@ -46,7 +46,10 @@ class FighterCommands(Feature):
         fighter = await (self.hosting.fighters.named(server_id, name) if name else self._own(interaction))
         secrets = fighter.owner_id == interaction.user.id and not share
         face = (await self.hosting.styles.of(fighter)).portrait
-        card = sheets.sheet(await self._rules(interaction), fighter, face, secrets=secrets)
+        guild = (await self.hosting.guilds.names(server_id)).get(fighter.guild_id or 0, "")
+        reign = await self.hosting.standings.holder(server_id)
+        titled = reign is not None and reign.fighter_id == fighter.id
+        card = sheets.sheet(await self._rules(interaction), fighter, face, secrets=secrets, guild=guild, titled=titled)
         await reply(interaction, card, private=not share)
 
     @group.command(name="list", description="Your fighters")

@@ -9,28 +9,18 @@ from bot.games.arena.gear import fitted
 from bot.games.arena.ruleset import FULL_MIGHT, Ruleset
 from bot.hosting.fighters import Fighter, Line
 from bot.hosting.paging import Page
-from cogs.arena.describe import SCORE_LEGEND, melee_text, missile_text, signed, standing_text, stat_lines
+from cogs.arena.describe import SCORE_LEGEND, melee_text, missile_text, standing_text, stat_lines
 from cogs.arena.fanfare import portrait
 from cogs.arena.shortcuts import IMPROVE, fight_now_button
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button
-from cogs.core.pages import page_label, pager
+from cogs.core.pages import pager
 from cogs.core.text import bold, counted, paragraphs, plain
 from cogs.fighters.belongings import purse_text, quiver_note, specs_text
+from cogs.fighters.ledger import ledger_card
 from cogs.fighters.shop_controls import front_button
 
 EXPORT_FORMAT = 1
-_REASONS = {
-    "start": "Starting gold",
-    "fee": "Entry fee",
-    "refund": "Fee returned",
-    "purse": "Purse",
-    "roleplay": "Roleplay purse",
-    "inherited_debt": "A retired fighter's debt",
-    "buy": "Bought",
-    "sell": "Sold",
-    "restock": "Restocked",
-}
 
 
 def _stats(rules: Ruleset, fighter: Fighter) -> Stats:
@@ -41,7 +31,9 @@ def _record(fighter: Fighter) -> str:
     return f"{fighter.wins} won, {fighter.losses} lost, {fighter.draws} drawn"
 
 
-def sheet(rules: Ruleset, fighter: Fighter, face: bytes = b"", *, secrets: bool) -> Card:
+def sheet(
+    rules: Ruleset, fighter: Fighter, face: bytes = b"", *, secrets: bool, guild: str = "", titled: bool = False
+) -> Card:
     """Only with `secrets` are the items named."""
     build, stats = fitted(rules, fighter.build), _stats(rules, fighter)
     kit = [f"Spells: {plain(', '.join(rules.spells[key].name for key in stats.spells))}"] if stats.spells else []
@@ -62,6 +54,7 @@ def sheet(rules: Ruleset, fighter: Fighter, face: bytes = b"", *, secrets: bool)
         career.append(f"**{counted(build.unspent_points, 'bonus point')}** to spend")
         row.append(button("Spend points", address(IMPROVE, fighter.id), ButtonStyle.primary))
     heading = standing_text(rules, build.class_key, fighter.rank_points)
+    heading += (guild and f" of {bold(guild)}") + ("\n👑 Holds the title" if titled else "")
     text = paragraphs(heading, *("\n".join(lines) for lines in (stat_lines(rules, stats), kit, career)))
     return Card(text, plain(fighter.name), Colour.INFO, SCORE_LEGEND, [row], thumbnails=[portrait(fighter.name, face)])
 
@@ -97,14 +90,7 @@ def spending(rules: Ruleset, fighter: Fighter) -> Card:
 
 
 def ledger(fighter: Fighter, page: Page[Line]) -> Card:
-    lines = [f"**{signed(line.change)}** {_what_for(line)} · <t:{line.at}:d>" for line in page.items]
-    text = paragraphs(f"Now {purse_text(fighter)}", "\n".join(lines) or "No gold has moved yet.")
-    rows = [pager(page, "fighter.ledger", fighter.id)]
-    return Card(text, f"The ledger of {plain(fighter.name)}", Colour.INFO, page_label(page), rows)
-
-
-def _what_for(line: Line) -> str:
-    return _REASONS[line.reason] + (f" {plain(line.ware)}" if line.ware else "")
+    return ledger_card(fighter.name, purse_text(fighter), page, pager(page, "fighter.ledger", fighter.id))
 
 
 def export(rules: Ruleset, fighter: Fighter) -> Card:

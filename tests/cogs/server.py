@@ -1,5 +1,7 @@
 """A simulated server, and members who use the bot as people do: by what they can see."""
 
+import re
+
 import discord
 
 from bot.app import Critfizzle
@@ -14,6 +16,12 @@ def parts_of(components):
 def text_of(message):
     shown = [part.content for part in parts_of(message.components) if isinstance(part, discord.TextDisplay)]
     return "\n".join(filter(None, [message.content, *shown]))
+
+
+def pings_of(message):
+    """The members called at the head of a card. simcord's own `mentions` ignores `allowed_mentions`."""
+    head = text_of(message).partition("\n")[0]
+    return [int(id_) for id_ in re.findall(r"<@(\d+)>", head)] if re.fullmatch(r"(<@&?\d+> ?)+", head) else []
 
 
 def parts_in(message, kind):
@@ -44,30 +52,44 @@ class Answer:
 class Member:
     def __init__(self, server, actor):
         self.server, self.actor, self.id = server, actor, actor.id
+        self.channel = server.channel
+        """Where the member is looking."""
 
     async def slash(self, command, /, **options):
         options = {name: value.actor if isinstance(value, Member) else value for name, value in options.items()}
-        return Answer(await self.actor.slash(self.server.channel, command, **options))
+        return Answer(await self.actor.slash(self.channel, command, **options))
 
     async def suggestions(self, command, option, typed=""):
-        return [choice["name"] for choice in await self.actor.autocomplete(self.server.channel, command, option, typed)]
+        return [choice["name"] for choice in await self.actor.autocomplete(self.channel, command, option, typed)]
 
     def messages(self):
         """Newest first."""
-        return self.server.channel.history(viewer=self.actor)[::-1]
+        return self.channel.history(viewer=self.actor)[::-1]
+
+    def follow_ping(self):
+        """Go to the channel or thread where the member was last pinged, and return what it said."""
+        places = [self.server.channel, *self.server.channel.threads]
+        pings = [(m.id, place, m) for place in places for m in place.history() if self.id in pings_of(m)]
+        _, self.channel, message = max(pings, key=lambda ping: ping[0])
+        return text_of(message)
+
+    @property
+    def roles(self):
+        held = self.server.env.backend.get_guild(self.server.guild.id).members[self.id].role_ids
+        return {name for name, role in self.server.guild.roles.items() if role.id in held}
 
     def _controls(self, kind):
-        found = [(message, control) for message in self.messages() for control in controls_of(message)]
-        return [(m, c) for m, c in found if isinstance(c, kind) and c.custom_id and not c.disabled]
+        found = ((message, control) for message in self.messages() for control in controls_of(message))
+        return ((m, c) for m, c in found if isinstance(c, kind) and c.custom_id and not c.disabled)
 
     def buttons(self):
         return [control.label for _, control in self._controls(discord.Button)]
 
     async def press(self, label):
         """Press the newest button whose label starts so."""
-        found = [(m, c) for m, c in self._controls(discord.Button) if c.label.startswith(label)]
+        found = next(((m, c) for m, c in self._controls(discord.Button) if c.label.startswith(label)), None)
         assert found, f"no {label} button among {self.buttons()}"
-        message, control = found[0]
+        message, control = found
         return Answer(await self.actor.click(message, custom_id=control.custom_id))
 
     async def choose(self, label):
@@ -99,6 +121,18 @@ class Server:
     @property
     def board(self):
         return text_of(self.public()[-1])
+
+    def latest(self, words):
+        """The newest public message that has those words."""
+        found = [message for message in self.public() if words in text_of(message)]
+        assert found, f"nothing says {words}"
+        return found[-1]
+
+    def said(self, words):
+        return text_of(self.latest(words))
+
+    async def wait(self, seconds=1):
+        await self.env.advance_time(seconds)
 
     def channel_calls(self):
         """The requests that count against Discord's global limit."""

@@ -1,17 +1,13 @@
 """A duel as members meet it."""
 
-import json
 import re
 
 import pytest
 
+from tests.cogs.fights import create, exported
 from tests.cogs.server import controls_of, text_of
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
-
-
-async def create(member, name, class_="Warrior"):
-    return await member.slash("fighter create", name=name, **{"class": class_})
 
 
 async def begin(ada, ben, classes=("Warrior", "Warrior"), **options):
@@ -21,11 +17,6 @@ async def begin(ada, ben, classes=("Warrior", "Warrior"), **options):
     await ben.press("Accept")
     await ada.press("Ready")
     await ben.press("Ready")
-
-
-async def exported(member):
-    [file] = (await member.slash("fighter export")).messages[0].attachments
-    return json.loads(await file.read())
 
 
 def live_boards(server):
@@ -280,18 +271,6 @@ async def test_a_switched_off_arena_lets_fights_finish(server, ada, ben, host):
     assert "switched off" in (await ada.press("Rematch")).text
 
 
-async def test_a_host_opens_a_night_and_rewards_roleplay(server, ada, ben, host):
-    await host.slash("host open")
-    assert "already open" in (await host.slash("host open")).text
-    await begin(ada, ben)
-    await ben.slash("arena forfeit")
-    await ben.press("Yes, forfeit")
-    assert "rests until the night ends" in (await ben.slash("arena challenge")).text
-    assert "**Birch** gets **20 gp**" in (await host.slash("host award", member=ben, gold=20)).text
-    await host.slash("host close")
-    assert "challenges anyone" in (await ben.slash("arena challenge")).text
-
-
 @pytest.mark.parametrize("ends", [False, True])
 async def test_a_board_that_discord_failed_to_take_is_posted_again(server, ada, ben, dice, ends):
     await begin(ada, ben)
@@ -310,11 +289,12 @@ async def test_a_board_that_discord_failed_to_take_is_posted_again(server, ada, 
 async def test_a_fight_cannot_be_moved_out_of_the_opponents_sight(server, ada, ben):
     await begin(ada, ben)
     arena, server.channel = server.channel, server.guild.create_text_channel("den")
+    ada.channel = server.channel
     await server.env.settle()
     await ada.slash("arena spar")
     assert "another channel" in (await ada.press("Show the fight")).text
     assert not server.public()
-    server.channel = arena
+    server.channel = ada.channel = arena
     assert "Attack" in ben.buttons()
 
 

@@ -1,0 +1,1 @@
+"""An arena night as members see it."""

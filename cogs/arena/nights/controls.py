@@ -1,0 +1,65 @@
+"""The buttons of a night: its board, its report, and the audience's vote."""
+
+import discord
+
+from bot.hosting.occasions.venues import Gap
+from bot.hosting.settings import Area
+from bot.refusal import Refusal
+from cogs.arena.newcomer import pursue
+from cogs.arena.nights.board import JOIN, LEAVE, PING_ME
+from cogs.arena.nights.report import TURN_REPORT, report_card
+from cogs.arena.shortcuts import PAIR_ME, VOTE
+from cogs.arena.wishes import Seek
+from cogs.core.cards import Card, reply, whisper
+from cogs.core.client import Interaction, server_of
+from cogs.core.feature import Feature, route
+from cogs.core.pages import turn_page
+from cogs.core.play import match_of
+from cogs.core.roles import set_role
+from cogs.core.text import bold, counted
+
+
+class NightControls(Feature):
+    area = Area.ARENA
+
+    @route(JOIN)
+    async def join(self, interaction: Interaction) -> None:
+        await pursue(interaction, Seek(at_once=False))
+
+    @route(PAIR_ME)
+    async def pair(self, interaction: Interaction) -> None:
+        await pursue(interaction, Seek(at_once=True))
+
+    @route(LEAVE)
+    async def leave(self, interaction: Interaction) -> None:
+        await self.hosting.nights.leave(server_of(interaction), interaction.user.id)
+        await whisper(interaction, Card("You are off the list."))
+
+    @route(PING_ME)
+    async def toggle_ping(self, interaction: Interaction) -> None:
+        member, role_id = interaction.user, (await self.hosting.settings.of(server_of(interaction))).ping_role
+        if role_id is None or not isinstance(member, discord.Member):
+            raise Refusal("This server pings no role for its nights any more.")
+        wanted = member.get_role(role_id) is None
+        await interaction.response.defer()
+        if not await set_role(self.client, member.guild, member.id, role_id, held=wanted):
+            raise Refusal(f"{Gap.ROLES.explanation} Tell a host.")
+        text = "🔔 I will ping you when a night opens. Press again to stop." if wanted else "🔕 No more pings."
+        await reply(interaction, Card(text), private=True)
+
+    @route(TURN_REPORT)
+    async def turn_report(self, interaction: Interaction, night_id: str, number: str) -> None:
+        report = await self.hosting.nights.report(server_of(interaction), int(night_id))
+        if report is None:
+            raise Refusal("I have no record of that night.")
+        await turn_page(interaction, report_card(report, int(number)))
+
+    @route(VOTE)
+    async def vote(self, interaction: Interaction, match_id: str, seat: str) -> None:
+        name, missing, gold = await self.hosting.roleplay.vote(
+            match_of(interaction, match_id), interaction.user.id, int(seat)
+        )
+        if missing > 0:
+            await whisper(interaction, Card(f"Counted. {bold(name)} needs {counted(missing, 'more vote')}."))
+        else:
+            await reply(interaction, Card(f"🎭 The audience gives {bold(name)} **{gold} gp** for fine roleplay."))

@@ -1,0 +1,131 @@
+"""The Arena's tables: all time, the season, the night, the guilds, and the hall of fame."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+from bot.hosting.paging import Page, page_from
+from bot.hosting.services import Hosting
+from bot.hosting.settings import Area
+from bot.hosting.standings import Reign
+from cogs.arena.describe import standing_text
+from cogs.arena.shortcuts import fight_now_button
+from cogs.core.cards import Card, Colour
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import Option, menu, picked
+from cogs.core.feature import Feature, route
+from cogs.core.pages import page_label, pager, turn_page
+from cogs.core.text import bold, countdown, counted, paragraphs, plain
+
+TURN_PAGE, SWITCH = "arena.standings", "arena.table"
+TABLES = {"all": "All time", "season": "This season", "night": "The night", "guilds": "Guilds", "fame": "Hall of fame"}
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+SEASONS = ("January to March", "April to June", "July to September", "October to December")
+
+
+class Standings(Feature):
+    area = Area.ARENA
+
+    @route(TURN_PAGE)
+    async def turn(self, interaction: Interaction, table: str, number: str) -> None:
+        await turn_page(interaction, await standings_card(self.hosting, server_of(interaction), table, int(number)))
+
+    @route(SWITCH)
+    async def switch(self, interaction: Interaction) -> None:
+        await self.turn(interaction, picked(interaction), "0")
+
+
+class _Table(NamedTuple):
+    heading: str
+    page: Page[Any]
+    entries: list[str]
+
+
+async def standings_card(hosting: Hosting, server_id: int, table: str, number: int = 0) -> Card:
+    tables = [menu("Table", SWITCH, [Option(key, name, chosen=key == table) for key, name in TABLES.items()])]
+    if table == "fame":
+        return Card(await _hall_of_fame(hosting, server_id), TABLES[table], Colour.DONE, rows=[tables])
+    heading, page, entries = await _SOURCES[table](hosting, server_id, number)
+    if table == "all" and not entries:
+        return Card("There are no fighters here yet. Be the first.", rows=[[fight_now_button()]])
+    text = paragraphs(heading, "\n".join(placed(entries, page.offset + 1)) or "Nobody is on this table yet.")
+    return Card(text, TABLES[table], Colour.DONE, page_label(page), [pager(page, TURN_PAGE, table), tables])
+
+
+def placed(entries: list[str], first: int = 1) -> list[str]:
+    return [f"{MEDALS.get(place) or f'`{place}`'} {entry}" for place, entry in enumerate(entries, first)]
+
+
+async def _all_time(hosting: Hosting, server_id: int, number: int) -> _Table:
+    rules, page = await hosting.rulebook.of(server_id), await hosting.fighters.standings(server_id, number)
+    entries = [
+        f"{bold(one.name)} · {counted(one.rank_points, 'point')}\n"
+        f"-# {standing_text(rules, one.build.class_key, one.rank_points)} · "
+        f"{one.wins} won, {one.losses} lost, {one.draws} drawn"
+        for one in page.items
+    ]
+    holder = await hosting.standings.holder(server_id)
+    return _Table(_title(holder) if holder else "", page, entries)
+
+
+async def _season(hosting: Hosting, server_id: int, number: int) -> _Table:
+    season = await hosting.standings.season(server_id, number)
+    entries = [f"{bold(one.name)} · {one.rating} · {counted(one.fights, 'fight')}" for one in season.table.items]
+    heading = f"{_season_name(season.number)}, by Elo rating. All start level again {countdown(season.ends_at)}."
+    return _Table(heading, season.table, entries)
+
+
+async def _night(hosting: Hosting, server_id: int, number: int) -> _Table:
+    report = await hosting.nights.report(server_id)
+    page = page_from(report.table if report else [], number)
+    entries = [
+        f"{bold(one.name)} · {counted(one.wins, 'win')}\n"
+        f"-# {counted(one.points, 'point')} · {one.losses} lost, {one.draws} drawn"
+        for one in page.items
+    ]
+    heading = (
+        "" if report is None else f"The night of <t:{report.opens_at}:D>." if report.is_final else "Tonight, so far."
+    )
+    return _Table(heading, page, entries)
+
+
+async def _guilds(hosting: Hosting, server_id: int, number: int) -> _Table:
+    page = await hosting.guilds.standings(server_id, number)
+    entries = [
+        f"{bold(one.name)} · {counted(one.wins, 'win')}\n"
+        f"-# {one.losses} lost · {counted(one.size, 'fighter')} · {one.treasury} gp · {one.tithe}% tithe"
+        for one in page.items
+    ]
+    return _Table("" if entries else "`/guild found` makes the first.", page, entries)
+
+
+_SOURCES: dict[str, Callable[[Hosting, int, int], Awaitable[_Table]]] = {
+    "all": _all_time,
+    "season": _season,
+    "night": _night,
+    "guilds": _guilds,
+}
+
+
+async def _hall_of_fame(hosting: Hosting, server_id: int) -> str:
+    hall, top_rank = await hosting.standings.hall_of_fame(server_id), (await hosting.rulebook.of(server_id)).ranks[-1]
+    wings = {
+        "Greatest reigns": [
+            f"{bold(one.name)} · {counted(one.defences, 'defence')} · from <t:{one.began_at}:d>" for one in hall.reigns
+        ],
+        "Seasons": [f"{bold(one.name)} · {_season_name(one.season)}" for one in hall.seasons],
+        "Tournaments": [
+            f"{bold(one.entries[one.prizes[0][0]].name)} · {plain(one.charter.name)}" for one in hall.tournaments
+        ],
+        f"Reached {plain(top_rank.name)}": [bold(one.name) for one in hall.top_ranked],
+    }
+    title = _title(hall.holder) if hall.holder else "👑 The title is vacant. The best of the next arena night takes it."
+    return paragraphs(title, *("\n".join([f"-# {name}", *lines]) for name, lines in wings.items() if lines))
+
+
+def _title(holder: Reign) -> str:
+    return f"👑 {bold(holder.name)} holds the title, and must defend it {countdown(holder.ends_at)} at the latest."
+
+
+def _season_name(season: int) -> str:
+    year, quarter = divmod(season, len(SEASONS))
+    return f"{SEASONS[quarter]} {year}"

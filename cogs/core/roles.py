@@ -1,0 +1,44 @@
+"""Handing out Discord roles. Members earn these or take them at will, so none may carry any power."""
+
+import discord
+
+from bot.refusal import Refusal
+from cogs.core.client import Interaction
+
+UNKNOWN_MEMBER = 10007
+
+
+def require_fit_to_hand_out(interaction: Interaction, role: discord.Role) -> None:
+    """Nobody can have the bot give a role that they could not give themselves."""
+    member = interaction.user
+    assert isinstance(member, discord.Member)
+    if role.is_default() or role.managed:
+        raise Refusal(f"Discord lets nobody hand out {role.name}. Make a plain role for this.")
+    if not _is_harmless(role):
+        raise Refusal(f"{role.name} has permissions that others lack, so I will not hand it out. Make a plain role.")
+    if not (interaction.permissions.manage_roles and (member.id == role.guild.owner_id or role < member.top_role)):
+        raise Refusal(f"Choosing {role.name} needs the Manage Roles permission, and a role of your own above it.")
+
+
+def can_hand_out(server: discord.Guild, role_id: int) -> bool:
+    role = server.get_role(role_id)
+    return bool(role and _is_harmless(role) and server.me.guild_permissions.manage_roles and role.is_assignable())
+
+
+async def set_role(client: discord.Client, server: discord.Guild, member_id: int, role_id: int, *, held: bool) -> bool:
+    """Returns false for a lack of permission. A member who has left, or a deleted role to remove, is no failure."""
+    if not can_hand_out(server, role_id):
+        return not held and server.get_role(role_id) is None
+    # The public call needs a `Member`, which without the members intent would cost a second request.
+    change = client.http.add_role if held else client.http.remove_role
+    try:
+        await change(server.id, member_id, role_id)
+    except discord.Forbidden:
+        return False
+    except discord.NotFound as error:
+        return error.code == UNKNOWN_MEMBER or not held
+    return True
+
+
+def _is_harmless(role: discord.Role) -> bool:
+    return role.permissions <= role.guild.default_role.permissions

@@ -1,0 +1,142 @@
+"""The voice of nights and tournaments in one server: their live boards, threads, notices and rank roles."""
+
+import logging
+from dataclasses import dataclass, field, replace
+
+import discord
+
+from bot.games.arena.state import Gathering
+from bot.hosting.errands import News, Notice
+from bot.hosting.occasions.night_view import NightView
+from bot.hosting.occasions.report import Report
+from bot.hosting.occasions.tournaments import TournamentView
+from bot.hosting.occasions.venues import Gap, Venue
+from bot.hosting.presenter import Undelivered
+from cogs.arena.nights.board import JOIN, night_board, ping_button
+from cogs.arena.nights.report import report_card
+from cogs.arena.shortcuts import BRACKET, PAIR_ME
+from cogs.core.boards import UNDELIVERED, UNKNOWN_CHANNEL, BoardPresenter, may_pass
+from cogs.core.cards import Card, Colour
+from cogs.core.client import Client
+from cogs.core.controls import address, button
+from cogs.core.roles import set_role
+from cogs.core.text import plain
+from cogs.tournaments.board import ENTER, tournament_board
+
+log = logging.getLogger(__name__)
+
+TOO_MANY_EDITS = 30046
+_SIGNS = {News.UP_NEXT: "⏭️", News.DROPPED: "❌", News.CHECK_IN: "📋", News.TITLE: "👑", News.PERMISSION: "⚠️"}
+
+
+@dataclass
+class Herald:
+    client: Client
+    server_id: int
+    gaps: set[Gap] = field(default_factory=set)
+
+    def presenter(self) -> BoardPresenter:
+        return BoardPresenter(self.client.boards)
+
+    async def pin_up(self, venue: Venue, board: NightView | TournamentView) -> int | None:
+        card = night_board(board) if isinstance(board, NightView) else tournament_board(board)
+        if card.picture and not self._permissions(venue).attach_files:
+            self.gaps.add(Gap.PICTURES)
+            card = replace(card, picture=None)
+        if venue.message_id and await self._edit(venue, venue.message_id, card):
+            return venue.message_id
+        return await self._send(venue, card, hash((venue.id, venue.message_id or 0))) or venue.message_id
+
+    async def open_ring(self, venue: Venue, ring: int) -> int | None:
+        channel, allowed = self.client.get_channel(venue.channel_id), self._permissions(venue)
+        if not isinstance(channel, discord.TextChannel):
+            return None
+        if not (allowed.create_public_threads and allowed.send_messages_in_threads):
+            self.gaps.add(Gap.THREADS)
+            return None
+        name = f"{'Ring' if venue.kind is Gathering.NIGHT else 'Tournament ring'} {ring}"
+        kind = discord.ChannelType.news_thread if channel.is_news() else discord.ChannelType.public_thread
+        try:
+            return (await channel.create_thread(name=name, type=kind, auto_archive_duration=1440)).id
+        except UNDELIVERED as error:
+            log.warning("Could not open a thread in channel %s: %s", channel.id, error)
+            self.gaps |= {Gap.THREADS} if isinstance(error, discord.Forbidden) else set()
+            return None
+
+    async def announce(self, venue: Venue, errand_id: int, notice: Notice, report: Report | None) -> None:
+        server = self.client.get_guild(self.server_id)
+        role = server.get_role(notice.role_id) if server and notice.role_id else None
+        if role and not (role.mentionable or self._permissions(venue).mention_everyone):
+            self.gaps.add(Gap.PING)
+        card = report_card(report) if report else _notice_card(replace(notice, role_id=role.id if role else None))
+        await self._send(venue, card, errand_id)
+
+    async def swap_role(self, member: int, old: int | None, new: int | None) -> bool:
+        server = self.client.get_guild(self.server_id)
+        if server is None:
+            return False
+        try:
+            for role_id, held in ((new, True), (old, False)):
+                if role_id and not await set_role(self.client, server, member, role_id, held=held):
+                    self.gaps.add(Gap.ROLES)
+                    return False
+        except UNDELIVERED as error:
+            _fail(error, "change a member's role")
+            return False
+        return True
+
+    def _permissions(self, venue: Venue) -> discord.Permissions:
+        """All of them if the channel is not cached: then Discord's answer decides."""
+        server = self.client.get_guild(self.server_id)
+        channel = server and server.get_channel(venue.parent_id or venue.channel_id)
+        return channel.permissions_for(server.me) if server and channel else discord.Permissions.all()
+
+    async def _edit(self, venue: Venue, message_id: int, card: Card) -> bool:
+        """Returns false if the board must be posted anew."""
+        message = self.client.get_partial_messageable(venue.channel_id).get_partial_message(message_id)
+        try:
+            await message.edit(**card.for_edit())
+        except UNDELIVERED as error:
+            if getattr(error, "code", None) != TOO_MANY_EDITS:
+                _fail(error, "edit a live board")
+                return False
+            await message.delete(delay=0)  # With a delay, discord.py ignores a failure.
+            return False
+        return True
+
+    async def _send(self, venue: Venue, card: Card, nonce: int) -> int | None:
+        """The nonce keeps a retry after a crash from showing the message twice."""
+        for channel_id in filter(None, (venue.channel_id, venue.parent_id)):
+            try:
+                channel = self.client.get_partial_messageable(channel_id)
+                return (await channel.send(**card.for_send(), nonce=f"{nonce:x}")).id
+            except UNDELIVERED as error:
+                _fail(error, "post for a night or tournament")
+                if getattr(error, "code", None) != UNKNOWN_CHANNEL:
+                    break
+        self.gaps.add(Gap.POSTING)
+        return None
+
+
+def _fail(error: Exception, deed: str) -> None:
+    """Raises if it is worth trying again."""
+    log.warning("Could not %s: %s", deed, error)
+    if may_pass(error):
+        raise Undelivered from error
+
+
+def _notice_card(notice: Notice) -> Card:
+    if notice.news is News.CALL_FOR_FIGHTS:
+        row = [button("Join", JOIN, discord.ButtonStyle.success), *ping_button(bool(notice.role_id))]
+        return Card("📣 **The Arena is open.** Who will fight?", rows=[row], role_ping=notice.role_id)
+    if notice.news is News.TOURNAMENT_OVER:
+        return Card(
+            f"🏁 {plain(notice.text)}",
+            colour=Colour.DONE,
+            rows=[[button("Bracket", address(BRACKET, notice.venue_id))]],
+        )
+    way_on = {
+        News.DROPPED: button("Pair me again", PAIR_ME, discord.ButtonStyle.primary),
+        News.CHECK_IN: button("Check in", address(ENTER, notice.venue_id), discord.ButtonStyle.success),
+    }.get(notice.news)
+    return Card(f"{_SIGNS[notice.news]} {plain(notice.text)}", rows=[[way_on] if way_on else []], pings=notice.pings)

@@ -1,0 +1,89 @@
+"""A tournament's live message, from the sign-up to the prizes."""
+
+from discord import ButtonStyle
+
+from bot.games.arena.brackets import MOST_ENTRIES, Format, Tie, Verdict
+from bot.games.arena.tournament import Stage, Tournament
+from bot.hosting.occasions.tournaments import TournamentView
+from cogs.arena.describe import spec_text
+from cogs.arena.lobby import conditions
+from cogs.arena.nights.board import rings_text
+from cogs.arena.shortcuts import CHOOSE_BET
+from cogs.arena.standings import placed
+from cogs.core.cards import Card, Colour, Picture
+from cogs.core.controls import address, button
+from cogs.core.text import at_most, bold, countdown, listed, paragraphs, plain
+
+ENTER, LEAVE = "tournament.enter", "tournament.leave"
+FORMATS = {Format.ELIMINATION: "Elimination", Format.ROUND_ROBIN: "Round robin"}
+ENTRIES_SHOWN, TIES_SHOWN = 40, 6
+
+
+def tournament_board(view: TournamentView) -> Card:
+    state, title = view.state, f"🏆 {plain(view.state.charter.name)}"
+    if state.called_off:
+        return Card(f"It is off, and every fee is returned. {plain(state.called_off)}", title, Colour.PAST)
+    leave = button("Leave", address(LEAVE, view.id))
+    if state.bracket is None:
+        enter = button(
+            "Enter" if state.stage is Stage.SIGN_UP else "Check in", address(ENTER, view.id), ButtonStyle.success
+        )
+        return Card(paragraphs(_charter(view), _entries(view)), title, Colour.CALL, rows=[[enter, leave]])
+    picture = Picture(view.picture, f"The draw of {state.charter.name}") if view.picture else None
+    decided = [tie for tie in state.bracket.ties if tie.seeds and tie.verdict not in (None, Verdict.BYE)]
+    results = "\n".join(["**Results**", *(_result(state, tie) for tie in decided[-TIES_SHOWN:])]) if decided else ""
+    if state.stage is Stage.OVER:
+        return Card(paragraphs(_prizes(view), results), title, Colour.DONE, picture=picture)
+    booked = {booking.tie for booking in state.rings.values()}
+    coming = [" vs ".join(_names(state, state.bracket.ties[at])) for at in state.bracket.playable() if at not in booked]
+    text = paragraphs(
+        f"{FORMATS[state.charter.format]} · **{state.pot} gp** in the pot",
+        rings_text(view.rings),
+        "\n".join(["**To come**", *at_most(TIES_SHOWN, coming)]) if coming else "",
+        results,
+    )
+    return Card(text, title, Colour.PLAY, rows=[[button("Bet", CHOOSE_BET), leave]], picture=picture)
+
+
+def _charter(view: TournamentView) -> str:
+    charter, second = view.state.charter, view.rules.economy.runner_up_percent
+    lines = [
+        f"{FORMATS[charter.format]} · **{charter.fee} gp** {'a match' if charter.fee_per_match else 'to enter'}",
+        f"The winner gets {100 - second}% of the fees" + (", and the runner-up the rest." if second else "."),
+        conditions(charter.terms, view.rules.timers.roleplay_round),
+    ]
+    if power := view.rules.specs.get(charter.power):
+        lines.append(f"Tournament Power: {bold(power.name)}\n-# {plain(spec_text(view.rules, power))}")
+    return "\n".join(filter(None, lines))
+
+
+def _entries(view: TournamentView) -> str:
+    state = view.state
+    names = [f"{'✅ ' if entry.checked_in else ''}{plain(entry.name)}" for entry in state.entries]
+    when = f"It starts {countdown(state.starts_at)}, with those who have checked in."
+    if state.stage is Stage.SIGN_UP:
+        when += f" Check-in opens {countdown(state.starts_at - view.rules.timers.check_in)}."
+    count = f"**{len(names)} of {MOST_ENTRIES[state.charter.format]}**"
+    return paragraphs(f"{count}\n{', '.join(at_most(ENTRIES_SHOWN, names))}".strip(), f"-# {when}")
+
+
+def _prizes(view: TournamentView) -> str:
+    state = view.state
+    lines = [f"{bold(state.entries[seed].name)} · {gold} gp" for seed, gold in state.prizes]
+    if state.power_won and (power := view.rules.specs.get(state.charter.power)):
+        lines[0] += f" and {plain(power.name)}"
+    return "\n".join(placed(lines))
+
+
+def _names(state: Tournament, tie: Tie) -> list[str]:
+    return [plain(state.entries[seed].name) for seed in tie.seeds]
+
+
+def _result(state: Tournament, tie: Tie) -> str:
+    if tie.winner is None:
+        return f"{listed(_names(state, tie))} {'drew' if tie.verdict is Verdict.DRAW else 'did not come'}"
+    winner = bold(state.entries[tie.winner].name)
+    loser = next((plain(state.entries[seed].name) for seed in tie.seeds if seed != tie.winner), "")
+    if tie.verdict is Verdict.WALKOVER:
+        return f"{winner} had a walkover" + (loser and f" against {loser}")
+    return f"{winner} beat {loser}" + (f" by seed, after {tie.draws} draws" if tie.verdict is Verdict.BY_SEED else "")
