@@ -60,7 +60,8 @@ def undecided(match: Snapshot[FightView]) -> Card:
         return Card(text, colour=Colour.CALL)
     cost = "The fees are refunded." if view.payments else "" if view.round else "It cost nothing."
     if view.occasion and view.occasion.kind is Gathering.TOURNAMENT:
-        cost = "" if ending.how is How.CALLED_OFF else "The bracket shows it as a walkover."
+        came = ending.how is How.WITHDRAWN or (ending.how is How.EXPIRED and any(one.ready for one in view.figures))
+        cost = "" if ending.how is How.CALLED_OFF else "That is a walkover." if came else "Neither wins the match."
     text = paragraphs(f"{_why_not(view, ending)} {cost}".strip(), winnings(view))
     if view.round:
         return Card(text, "", Colour.PAST, dice_proof(match))
@@ -141,7 +142,10 @@ def _reward(view: FightView, figure: Figure) -> str:
     rules, before, points = view.rules, figure.stats.rank_points, view.outcomes[figure.seat].points
     paid = [payment for payment in view.payments if payment.seat == figure.seat]
     net = sum(payment.gold for payment in paid if not payment.sponsored)
-    gains = [f"{signed(net)} gp" if paid else "", f"**{counted(points, 'bonus point')}**" if points else ""]
+    gains = [
+        f"{signed(net) if net else 0} gp" if paid else "",
+        f"**{counted(points, 'bonus point')}**" if points else "",
+    ]
     sums = [f"{payment.reason} {signed(payment.gold)}" for payment in paid if not payment.sponsored]
     notes = sums if len(sums) > 1 else []
     if figure.banner and any(payment.sponsored for payment in paid):

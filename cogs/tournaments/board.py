@@ -16,7 +16,7 @@ from cogs.core.text import at_most, bold, countdown, listed, paragraphs, plain
 
 ENTER, LEAVE = "tournament.enter", "tournament.leave"
 FORMATS = {Format.ELIMINATION: "Elimination", Format.ROUND_ROBIN: "Round robin"}
-ENTRIES_SHOWN, TIES_SHOWN = 40, 6
+ENTRIES_SHOWN, TIES_SHOWN = 32, 6
 
 
 def tournament_board(view: TournamentView) -> Card:
@@ -59,12 +59,14 @@ def _charter(view: TournamentView) -> str:
 
 def _entries(view: TournamentView) -> str:
     state = view.state
-    names = [f"{'✅ ' if entry.checked_in else ''}{plain(entry.name)}" for entry in state.entries]
+    lines = [f"**{len(state.entries)} of {MOST_ENTRIES[state.charter.format]}**"]
+    for label, checked_in in (("✅ Checked in", True), ("Entered", False)):
+        if names := [plain(entry.name) for entry in state.entries if entry.checked_in is checked_in]:
+            lines.append(f"{label}: {', '.join(at_most(ENTRIES_SHOWN, names))}")
     when = f"It starts {countdown(state.starts_at)}, with those who have checked in."
     if state.stage is Stage.SIGN_UP:
         when += f" Check-in opens {countdown(state.starts_at - view.rules.timers.check_in)}."
-    count = f"**{len(names)} of {MOST_ENTRIES[state.charter.format]}**"
-    return paragraphs(f"{count}\n{', '.join(at_most(ENTRIES_SHOWN, names))}".strip(), f"-# {when}")
+    return paragraphs("\n".join(lines), f"-# {when}")
 
 
 def _prizes(view: TournamentView) -> str:
