@@ -71,7 +71,7 @@ class Bracket:
         return [place for place, tie in enumerate(self.ties) if not tie.verdict and len(tie.seeds) == 2]
 
     def is_in(self, seed: int) -> bool:
-        return any(seed in tie.sides and not tie.verdict for tie in self.ties)
+        return seed not in self.gone and any(seed in tie.sides and not tie.verdict for tie in self.ties)
 
     def win(self, tie: Tie, winner: int) -> None:
         tie.verdict, tie.winner = Verdict.FOUGHT, winner
