@@ -61,7 +61,7 @@ class Guilds:
         return await page_of(await ledger.line_count(db, guild.id), number, partial(ledger.lines, db, guild.id))
 
     async def found(self, server_id: int, member: int, name: str, tithe: int) -> Roll:
-        guild = Guild(new_id(), server_id, names.checked(name), member, tithe)
+        guild = Guild(new_id(), server_id, names.checked(name), member, _checked(tithe))
         async with self._store.transaction(server_id) as tx:
             fighter = await _unaffiliated(tx, server_id, member)
             for taken in (await rows.names(tx, server_id)).values():
@@ -119,7 +119,7 @@ class Guilds:
 
     async def set_tithe(self, server_id: int, leader: int, tithe: int) -> Guild:
         async with self._store.transaction(server_id) as tx:
-            guild = replace(await _led_by(tx, server_id, leader), tithe=tithe)
+            guild = replace(await _led_by(tx, server_id, leader), tithe=_checked(tithe))
             await rows.save(tx, guild)
         return guild
 
@@ -192,6 +192,12 @@ async def _fighter_of(db: Reader, guild: Guild, name: str) -> Fighter:
     return names.find(
         name, await fighters.in_guild(db, guild.id), lambda one: one.name, missing=f"{guild.name} has no fighter"
     )
+
+
+def _checked(tithe: int) -> int:
+    if not 0 <= tithe <= 100:
+        raise Refusal("A tithe is 0 to 100 percent of the purse.")
+    return tithe
 
 
 def _require_leader(guild: Guild, member: int) -> None:
