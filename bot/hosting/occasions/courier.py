@@ -95,13 +95,15 @@ class Courier:
             return  # A restart has drawn it.
         threaded = (await self._settings.of(venue.server_id)).ring_threads and not venue.parent_id
         wants_thread = threaded and usher.ring not in venue.threads and Gap.THREADS not in venue.gaps_named
-        if wants_thread and (thread_id := await herald.open_ring(venue, usher.ring)):
-            venue.threads[usher.ring] = thread_id
+        try:
+            if wants_thread and (thread_id := await herald.open_ring(venue, usher.ring)):
+                venue.threads[usher.ring] = thread_id
+        finally:
+            await self._matches.restart_turn(ref)  # Nobody misses a call that they never saw.
         if threaded and usher.ring in venue.threads:
             async with self._store.transaction(venue.server_id) as tx:
                 await save_venue(tx, venue)
                 await matches.relocate(tx, ref.id, Placement(venue.threads[usher.ring], venue.channel_id))
-        await self._matches.restart_turn(ref)
         await self._matches.show(ref, herald.presenter())
         if usher.ring in venue.threads and (await self._matches.look(ref)).placement.parent_id is None:
             del venue.threads[usher.ring]  # It has been deleted, so the next fight gets a new one.
