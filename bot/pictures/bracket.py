@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from bot.pictures.sketch import Sketch
 
 MARGIN, ROW, BOX, GUTTER, TIE_GAP, CELL = 24, 48, 290, 36, 18, 62
-DIM, WON = "#8B8F97", "#FDCB58"
+DIM, WON = "#A3A7AF", "#FDCB58"
 _NOTES = {Verdict.WALKOVER: "w/o", Verdict.BY_SEED: "seed"}
 
 
@@ -41,8 +41,8 @@ def _tree(bracket: Bracket, names: Sequence[str]) -> "Sketch":
                 centre = y - ROW // 2 + line * ROW
                 if seed is not None:
                     _entry(sketch, left, centre, seed, names[seed], _ink(tie, seed), _note(tie, seed))
-                elif not number:
-                    sketch.text(left + 50, centre, "bye", DIM)
+                elif not number or rounds[number - 1][2 * place + line].verdict:
+                    sketch.text(left + 50, centre, "nobody" if number else "bye", DIM)
     return sketch
 
 
@@ -64,10 +64,7 @@ def _cross_table(bracket: Bracket, names: Sequence[str]) -> "Sketch":
         for column, other in enumerate(order):
             if tie := ties.get(frozenset((seed, other))):
                 sketch.box(centre(column) - CELL // 2 + 2, y - ROW // 2 + 2, CELL - 4, ROW - 4, GRID)
-                result = "D" if tie.verdict is Verdict.DRAW else "W" if tie.winner == seed else "L"
-                sketch.text(
-                    centre(column), y, (tie.verdict and (_note(tie, seed) or result)) or "", _ink(tie, seed), align="m"
-                )
+                sketch.text(centre(column), y, _result(tie, seed), _ink(tie, seed), align="m")
         sketch.text(centre(bracket.size), y, str(points[seed]), INK, align="m")
     return sketch
 
@@ -83,4 +80,14 @@ def _ink(tie: Tie, seed: int) -> str:
 
 
 def _note(tie: Tie, seed: int) -> str:
+    if tie.verdict is Verdict.NOBODY:
+        return "out"
     return _NOTES.get(tie.verdict, "") if tie.verdict and tie.winner == seed else ""
+
+
+def _result(tie: Tie, seed: int) -> str:
+    if tie.verdict is Verdict.FOUGHT:
+        return "W" if tie.winner == seed else "L"
+    if tie.verdict is Verdict.DRAW:
+        return "D"
+    return (_note(tie, seed) or "out") if tie.verdict else ""

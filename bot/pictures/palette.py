@@ -1,6 +1,6 @@
 """The colours of every picture.
 
-A picture holds no names, since no font has every script and emoji. The message names each mark by its emoji.
+A chart holds no names, since no font has every script and emoji. The message names each mark by its emoji.
 """
 
 from typing import NamedTuple
