@@ -70,7 +70,11 @@ async def contest_title(
     assert rival.entrant.fighter_id
     if result is Result.LOSS:
         await rows.save_reign(tx, server_id, reign._replace(ends_at=now))
-        await crown(tx, server_id, rules, rival.entrant.fighter_id, now)
+        # Winning it straight back gains no time, or two friends could pass it to and fro for ever.
+        won_back = not reign.defences and rival.player == reign.last_rival_id
+        ends_at = max(reign.ends_at, now) if won_back else now + rules.limits.title_days * DAY
+        taken = Reign(new_id(), rival.entrant.fighter_id, now, ends_at, last_rival_id=holder.player)
+        await rows.save_reign(tx, server_id, taken)
     # One obliging friend cannot keep a reign alive.
     elif result is Result.WIN and rival.player != reign.last_rival_id and not is_early_forfeit(fight, rules):
         ends_at = now + rules.limits.title_days * DAY
