@@ -25,12 +25,17 @@ seeds = st.integers(0, 2**32)
 
 
 def any_duel(rng):
-    players = rng.choice([[1, 2], [1, 2], [1, COMPUTER], [1, 2, 3, 4]])
-    terms = Terms(start_at_melee=rng.random() < 0.5, classic=rng.random() < 0.3, seats=len(players))
+    players = rng.choice([[1, 2], [1, 2], [1, COMPUTER], [1, 2, 3], [1, 2, 3, 4], [1, 2, 3, 4, 5, 6]])
+    teams = rng.choice([0, *(count for count in (2, 3) if len(players) > count and not len(players) % count)])
+    terms = Terms(start_at_melee=rng.random() < 0.5, classic=rng.random() < 0.3, seats=len(players), teams=teams)
     points = rng.choice([0, 30, 105])
     entrants = [
         entrant(
-            rng.choice(list(RULES.classes)), rules=RULES, points=points, specs=tuple(rng.sample(list(RULES.specs), 3))
+            rng.choice(list(RULES.classes)),
+            rules=RULES,
+            points=points,
+            gold=10,
+            specs=tuple(rng.sample(list(RULES.specs), 3)),
         )
         for _ in players
     ]
@@ -48,6 +53,10 @@ def any_action(game, state, rng):
     if rng.random() < 0.03:
         return game.timeout(state)
     action = rng.choice(game.legal(state, player := rng.choice(game.awaited(state))))
+    if isinstance(state, Fight) and state.takes_bets and rng.random() < 0.5:
+        return duel.Bet(100 + len(state.bets), 1, rng.randrange(2), rng.randint(1, 50))
+    if isinstance(action, duel.Choose) and state.terms.is_group and rng.random() < 0.02:
+        return duel.Forfeit(player)
     if isinstance(action, duel.Choose) and rng.random() < 0.1:
         return duel.Pose(player, f"pose {rng.random()}")
     if isinstance(action, duel.Choose) and action.move.kind in NEEDS_CAST_ROLL:

@@ -1,5 +1,8 @@
 import pytest
 
+from bot.dice import fair
+from bot.hosting.occasions import steward
+from bot.hosting.occasions.tournaments import Tournaments
 from bot.store.database import Store
 from tests.hosting.arena import Arena
 
@@ -10,11 +13,30 @@ def database(tmp_path):
 
 
 @pytest.fixture
-async def arena(database, scripted_rules):
+async def arena(database, scripted_rules, caplog):
     """Members 1 and 2 have a Warrior each."""
     store = await Store.open(database)
+    await store._writer.execute("PRAGMA synchronous = OFF")  # No test here cuts the power.
     arena = Arena(store)
     await arena.create(1)
     await arena.create(2)
     yield arena
     await store.close()
+    # The steward survives its errors, so nothing else would show them.
+    assert [record.exc_info for record in caplog.get_records("call") if record.name == steward.log.name] == []
+
+
+@pytest.fixture
+def top_dice(monkeypatch):
+    """Every die shows its highest face: initiative is tied, and a Warrior's sword deals 20 of the 35 hit points."""
+    monkeypatch.setattr(fair, "face", lambda seed, n, sides: sides)
+
+
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Brackets get no picture, which would need a worker process."""
+
+    async def as_it_is(self, view):
+        return view
+
+    monkeypatch.setattr(Tournaments, "pictured", as_it_is)

@@ -9,7 +9,7 @@ from bot.games.arena.state import Terms
 from bot.hosting.audit import audit
 from bot.hosting.presenter import MatchRef
 from bot.refusal import Refusal
-from tests.hosting.arena import CHANNEL, SERVER
+from tests.hosting.arena import CHANNEL, HOST, SERVER
 
 MEMBERS = (1, 2, 3, 4)
 
@@ -27,7 +27,7 @@ async def do_anything(arena, rng):
         lambda: hosting.duels.spar(SERVER, CHANNEL, member, None, Terms(), arena.stage): 1,
         lambda: hosting.fighters.retire(SERVER, member, fighter.id): 2,
         lambda: hosting.fighters.spend(SERVER, member, fighter.id, 1, 0): 2,
-        lambda: hosting.nights.award_roleplay(SERVER, member, 20): 2,
+        lambda: hosting.roleplay.award(HOST, member, 20): 2,
         lambda: arena.wait(rng.choice([60, 100_000])): 3,
     }
     await rng.choices(list(errands), errands.values())[0]()

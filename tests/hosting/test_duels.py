@@ -8,18 +8,11 @@ from bot.games.arena.actions import Choose, Forfeit, Unranked, Withdraw
 from bot.games.arena.state import Terms
 from bot.hosting.fighters import Busy
 from bot.refusal import Refusal
-from bot.store import fighters, ledger
+from bot.store import fighters
 from tests.games.arena.ring import ATTACK, PASS, use
-from tests.hosting.arena import SERVER
+from tests.hosting.arena import HOST, HOUR, SERVER
 
 SPARRING = Terms(ranked=False, start_at_melee=True)
-HOUR = 3600
-
-
-async def leave_with(arena, member, gold):
-    fighter = await arena.fighter(member)
-    async with arena.store.transaction(SERVER) as tx:
-        await ledger.transfer(tx, SERVER, fighter.id, ledger.ARENA, fighter.balance - gold, "fee", at=0)
 
 
 async def purse(arena, member):
@@ -42,7 +35,7 @@ async def test_only_a_ranked_fight_pays_and_uses_specs_up(arena, dice, terms, re
 
 
 async def test_a_fighter_without_the_fee_borrows_it_and_winnings_repay_it_first(arena):
-    await leave_with(arena, 1, 4)
+    await arena.leave_with(1, 4)
     await arena.walk_over(winner=2, loser=1)
     assert await purse(arena, 1) == (0, 6)
     await arena.walk_over(winner=1, loser=2, rounds=2)
@@ -50,7 +43,7 @@ async def test_a_fighter_without_the_fee_borrows_it_and_winnings_repay_it_first(
 
 
 async def test_a_retired_fighters_debt_passes_to_the_next_once(arena):
-    await leave_with(arena, 1, -30)
+    await arena.leave_with(1, -30)
     await arena.hosting.fighters.retire(SERVER, 1, (await arena.fighter(1)).id)
     assert (await arena.create(1, "Heir")).gold == 70
     assert (await arena.create(1, "Spare")).gold == 100
@@ -120,14 +113,14 @@ async def test_a_rank_gap_is_refused_at_the_challenge_and_at_accept(arena):
 
 async def test_outside_a_night_nobody_rests(arena):
     await arena.walk_over(1, 2)
-    await arena.hosting.nights.open(SERVER, 9, 3)
+    await arena.open_night()
     await arena.begin()
     assert arena.last.view.ranked
 
 
 async def test_on_a_night_the_loser_rests_from_ranked_fights_until_it_ends(arena):
     await arena.create(3)
-    await arena.hosting.nights.open(SERVER, 9, 3)
+    await arena.open_night()
     await arena.walk_over(1, 2)
     await arena.walk_over(1, 3)
     for attempt in (arena.challenge(2, None), arena.challenge(1, 2)):
@@ -135,14 +128,14 @@ async def test_on_a_night_the_loser_rests_from_ranked_fights_until_it_ends(arena
             await attempt
     await arena.act(await arena.begin(1, 2, SPARRING), Forfeit(1))
     arena.now += 3 * HOUR
-    await arena.hosting.nights.open(SERVER, 9, 3)
+    await arena.open_night()
     await arena.begin()
     assert arena.last.view.ranked
 
 
 async def test_a_server_can_switch_the_rest_off(arena):
     await arena.hosting.settings.change(SERVER, lambda old: replace(old, rest=False))
-    await arena.hosting.nights.open(SERVER, 9, 3)
+    await arena.open_night()
     await arena.walk_over(1, 2)
     await arena.begin()
     assert arena.last.view.ranked
@@ -152,23 +145,23 @@ async def test_a_server_can_keep_ranked_fights_to_its_nights(arena):
     await arena.hosting.settings.change(SERVER, lambda old: replace(old, ranked_only_on_nights=True))
     await arena.walk_over(1, 2)
     assert (arena.last.view.unranked, await purse(arena, 2)) == (Unranked.NO_NIGHT, (100, 0))
-    await arena.hosting.nights.open(SERVER, 9, 3)
+    await arena.open_night()
     await arena.walk_over(1, 2)
     assert await purse(arena, 2) == (90, 0)
 
 
 async def test_the_roleplay_purse_is_15_to_25_once_a_fight(arena):
-    award = arena.hosting.nights.award_roleplay
+    award = arena.hosting.roleplay.award
     with pytest.raises(Refusal, match="not finished a ranked fight"):
-        await award(SERVER, 2, 20)
+        await award(HOST, 2, 20)
     await arena.walk_over(1, 2)
     for gold in (14, 26):
         with pytest.raises(Refusal, match="15 to 25"):
-            await award(SERVER, 2, gold)
-    await award(SERVER, 2, 25)
-    await award(SERVER, 1, None)
+            await award(HOST, 2, gold)
+    await award(HOST, 2, 25)
+    await award(HOST, 1, None)
     with pytest.raises(Refusal, match="already had"):
-        await award(SERVER, 2, 15)
+        await award(HOST, 2, 15)
     assert [await purse(arena, member) for member in (1, 2)] == [(115, 0), (115, 0)]
 
 

@@ -7,6 +7,7 @@ from tests.games.arena.ring import SOURCE
 
 MOST_DICE = "10d100+99"
 CLASSES, RANKS, ENTRIES, STACKED = 15, 20, 60, 10
+TIMERS = ("round", "roleplay_round", "challenge", "ready", "bets", "gathering", "last_call", "check_in")
 
 
 def key(letter, number):
@@ -77,14 +78,16 @@ def largest(*, deadly):
         stacked = {"damage_multiply": 3, "guard_divide": 4} | (rolled if deadly or number > 3 else {})
         return modifiers | guards | (stacked if number < STACKED else {})
 
-    gold = dict.fromkeys(("starting_gold", "entry_fee", "purse"), 100_000) | {"roleplay_award": [100_000] * 2}
+    gold = dict.fromkeys(("starting_gold", "entry_fee", "purse"), 100_000)
+    gold |= {"roleplay_award": [100_000] * 2, "tournament_fee": [100_000] * 2, "runner_up_percent": 50}
     counts = dict.fromkeys(("missiles", "rounds", "lapses", "ranked_fights", "ranked_hours", "rank_gap"), 100)
+    counts |= dict.fromkeys(("fights_before_giving", "roleplay_votes", "title_days"), 100)
     return toml(
         {
             "format": 1,
             "economy": gold | {"funded_fighters": 100, "purse_from_round": 100, "resale_percent": 100},
             "limits": counts | {"fighters_per_member": 25, "packed_specs": 5},
-            "timers": dict.fromkeys(("round", "roleplay_round", "challenge", "ready"), 86_400),
+            "timers": dict.fromkeys(TIMERS, 86_400),
             "points": dict.fromkeys(("hit_points_per_point", "cap", "hit_point_cost", "spell_point_cost"), 100),
             "ranks": [{"name": name(number), "points": number * 5000} for number in range(RANKS)],
             "classes": table("c", CLASSES, class_),
@@ -99,13 +102,15 @@ def largest(*, deadly):
 def smallest():
     scores = {"hit_points": 1, "to_hit": 20, "to_save": 2, "initiative_die": 2, "crit_factor": 1, "might": [50]}
     counts = ("fighters_per_member", "missiles", "rounds", "lapses", "ranked_fights", "ranked_hours", "rank_gap")
-    gold = dict.fromkeys(("starting_gold", "entry_fee", "purse", "resale_percent"), 0)
+    gold = dict.fromkeys(("starting_gold", "entry_fee", "purse", "resale_percent", "runner_up_percent"), 0)
+    gold |= {"tournament_fee": [0, 0]}
     return toml(
         {
             "format": 1,
             "economy": gold | {"funded_fighters": 1, "purse_from_round": 1, "roleplay_award": [0, 0]},
-            "limits": dict.fromkeys(counts, 1) | {"packed_specs": 0},
-            "timers": dict.fromkeys(("round", "roleplay_round", "challenge", "ready"), 10),
+            "limits": dict.fromkeys(counts, 1)
+            | {"packed_specs": 0, "fights_before_giving": 0, "roleplay_votes": 1, "title_days": 1},
+            "timers": dict.fromkeys(TIMERS, 10),
             "points": dict.fromkeys(("hit_points_per_point", "cap", "hit_point_cost", "spell_point_cost"), 1),
             "ranks": [{"name": "0", "points": 0}],
             "classes": {"c": {"name": "0", "blurb": "#", "buys": ["sp"], "melee": "m", "missile": "b"} | scores},

@@ -26,10 +26,10 @@ def use(spec):
     return Move(MoveKind.ITEM, spec)
 
 
-def entrant(class_key, *, rules=RULES, specs=None, points=0, **changes):
+def entrant(class_key, *, rules=RULES, specs=None, points=0, gold=0, **changes):
     build = starting_build(rules, class_key)
     stats = replace(stats_of(rules, class_key, build, points), **changes)
-    return Entrant(stats, build.specs if specs is None else specs)
+    return Entrant(stats, build.specs if specs is None else specs, gold=gold)
 
 
 class Ring:

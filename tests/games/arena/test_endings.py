@@ -138,7 +138,7 @@ def test_if_all_lapse_three_times_the_fight_is_cancelled_and_refunded():
     ring.do(Lapse(), *TIE)
     ring.do(Lapse())
     assert (ring.fight.ending.how, paid(ring)) == (How.ABANDONED, [])
-    assert [(reason, gold) for _, reason, gold in ring.view().payments] == [("fee", -10)] * 2 + [("refund", 10)] * 2
+    assert [(one.reason, one.gold) for one in ring.view().payments] == [("fee", -10)] * 2 + [("refund", 10)] * 2
 
 
 def test_a_fighter_with_no_move_does_not_lapse():
@@ -148,14 +148,17 @@ def test_a_fighter_with_no_move_does_not_lapse():
     assert (ring.a.lapses, ring.b.lapses) == (1, 0)
 
 
-@pytest.mark.parametrize(("hp", "results"), [(11, ["win", "loss"]), (10, ["draw", "draw"]), (9, ["loss", "win"])])
+@pytest.mark.parametrize(
+    ("hp", "results"),
+    [(11, [(40, "win"), (-10, "loss")]), (10, [(15, "draw"), (15, "draw")]), (9, [(-10, "loss"), (40, "win")])],
+)
 def test_after_50_rounds_the_larger_share_of_hit_points_wins_without_points(hp, results):
     ring = Ring(entrant("warrior", hp=20), entrant("warrior", hp=40))
     ring.a.hp, ring.b.hp = hp, 20
     ring.idle(49)
     assert ring.fight.ending is None
     ring.idle()
-    assert [line[1:] for line in paid(ring)] == [(result, 0, False) for result in results]
+    assert paid(ring) == [(gold, result, 0, False) for gold, result in results]
 
 
 def test_the_times_allowed():
@@ -203,7 +206,8 @@ def test_a_choice_can_be_changed_until_all_are_in_and_a_pose_shows_only_then():
 
 
 def test_each_pair_has_its_own_range_and_the_last_side_standing_wins():
-    ring = Ring("warrior", "warrior", entrant("warrior", hp=4), melee=False, sides=[0, 0, 1])
+    ally = entrant("warrior", gold=10)
+    ring = Ring(ally, ally, entrant("warrior", hp=4, gold=10), melee=False, sides=[0, 0, 1])
     ring.round(Move(MoveKind.ADVANCE), PASS, Move(MoveKind.PASS), dice=[3, 2, 1])
     assert (ring.fight.ranges[0][2], ring.fight.ranges[1][2]) == (Range.MELEE, Range.MISSILE)
     with pytest.raises(Refusal, match="Aim at an opponent"):

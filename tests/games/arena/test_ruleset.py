@@ -54,6 +54,11 @@ def reasons(source):
         ("purse = 50", 'purse = "50"', 'economy.purse: must be a whole number, not "50".'),
         ("format = 1", "format = true", "format: must be a whole number, not true."),
         ("[15, 25]", "[25, 15]", "economy.roleplay_award: the smaller number must come first."),
+        (
+            "purse = 50",
+            "tournament_fee = [9, 8]\npurse = 50",
+            "economy.tournament_fee: the smaller number must come first.",
+        ),
         ("[15, 25]", "[15]", "economy.roleplay_award[2]: this is missing."),
         ("[15, 25]", "[1, 2, 3]", "economy.roleplay_award: can have at most 2 entries, and has 3."),
         ("points = 15", "points = 5", "ranks[3].points: must be more than the 5 of the rank before."),
