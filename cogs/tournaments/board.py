@@ -30,10 +30,13 @@ def tournament_board(view: TournamentView) -> Card:
         )
         return Card(paragraphs(_charter(view), _entries(view)), title, Colour.CALL, rows=[[enter, leave]])
     picture = Picture(view.picture, f"The draw of {state.charter.name}") if view.picture else None
+    # The picture's font lacks many scripts, and then shows only the seed.
+    foreign = [f"{seed} {plain(one.name)}" for seed, one in enumerate(state.entries, 1) if not one.name.isascii()]
+    key = f"Seeds: {' · '.join(foreign)}" if picture and foreign else ""
     decided = [tie for tie in state.bracket.ties if tie.seeds and tie.verdict not in (None, Verdict.BYE)]
     results = "\n".join(["**Results**", *(_result(state, tie) for tie in decided[-TIES_SHOWN:])]) if decided else ""
     if state.stage is Stage.OVER:
-        return Card(paragraphs(_prizes(view), results), title, Colour.DONE, picture=picture)
+        return Card(paragraphs(_prizes(view), results), title, Colour.DONE, key, picture=picture)
     booked = {booking.tie for booking in state.rings.values()}
     coming = [" vs ".join(_names(state, state.bracket.ties[at])) for at in state.bracket.playable() if at not in booked]
     text = paragraphs(
@@ -42,7 +45,7 @@ def tournament_board(view: TournamentView) -> Card:
         "\n".join(["**To come**", *at_most(TIES_SHOWN, coming)]) if coming else "",
         results,
     )
-    return Card(text, title, Colour.PLAY, rows=[[button("Bet", CHOOSE_BET), leave]], picture=picture)
+    return Card(text, title, Colour.PLAY, key, rows=[[button("Bet", CHOOSE_BET), leave]], picture=picture)
 
 
 def _charter(view: TournamentView) -> str:

@@ -228,15 +228,16 @@ async def test_a_newcomer_joins_a_night_in_three_taps_and_can_leave(server, host
 
 
 async def test_the_title_the_season_and_the_hall_of_fame(server, host):
-    ash, birch, cedar = await crowd(server, "Ash", "Birch", "Cedar")
+    ash, birch, cedar, dale = await crowd(server, "Ash", "Birch", "Cedar", "Dale")
     assert "title is vacant" in (await ash.slash("arena standings", table="fame")).text
     await host.slash("settings arena", threads=False)
     await host.slash("host open")
-    await announce(ash, birch)
-    await server.wait()
-    await ready(ash, birch)
-    await server.wait(31)
-    await forfeit(birch)
+    for loser in (birch, dale):
+        await announce(ash, loser)
+        await server.wait()
+        await ready(ash, loser)
+        await server.wait(31)
+        await forfeit(loser)
     await host.slash("host close")
     await server.wait()
     assert "Ash takes the vacant title" in server.board
@@ -247,6 +248,6 @@ async def test_the_title_the_season_and_the_hall_of_fame(server, host):
     await forfeit(ash)
     assert "**Cedar** takes the title!" in server.board
     await birch.slash("arena standings")
-    assert "🥇 **Cedar** · 1017 · 1 fight\n🥈 **Ash** · 999 · 2 fights" in (await birch.choose("This season")).text
-    assert "🥇 **Ash** · 1 win" in (await birch.choose("The night")).text
+    assert "🥇 **Cedar** · 1017 · 1 fight\n🥈 **Ash** · 1014 · 3 fights" in (await birch.choose("This season")).text
+    assert "🥇 **Ash** · 2 wins" in (await birch.choose("The night")).text
     assert "**Cedar** holds the title" in (await birch.choose("Hall of fame")).text

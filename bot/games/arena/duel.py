@@ -142,7 +142,8 @@ class Duel:
             idler.move, idler.lapses = Move(MoveKind.PASS), idler.lapses + 1
         gone = [combatant for combatant in fight.standing if combatant.lapses >= self.rules.limits.lapses]
         # One who left just as early may have fewer lapses, since a lost round is none.
-        if gone and all(one.lapses and one.last_chose <= gone[0].last_chose for one in fight.standing):
+        left_in = max((one.last_chose for one in gone), default=None)
+        if left_in is not None and all(one.lapses and one.last_chose <= left_in for one in fight.standing):
             fight.story = ()
             fight.end(Ending(How.ABANDONED))
             return []

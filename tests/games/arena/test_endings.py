@@ -223,3 +223,13 @@ def test_a_round_lost_to_a_fumble_does_not_win_a_fight_that_both_have_left():
     ring.do(Lapse(), *TIE)
     ring.do(Lapse())
     assert ring.fight.ending.how is How.ABANDONED
+
+
+def test_two_who_reach_their_third_lapse_together_abandon_the_fight_whoever_left_first():
+    ring = Ring("warrior", "warrior")
+    ring.round(ATTACK, PASS, dice=[*A_FIRST, 1])
+    ring.round(None, PASS, dice=[1])
+    ring.do(Lapse(), *TIE)
+    ring.do(Lapse(), *TIE)
+    ring.do(Lapse())
+    assert (ring.fight.ending.how, ring.fight.round) == (How.ABANDONED, 5)
