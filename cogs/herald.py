@@ -17,16 +17,25 @@ from cogs.arena.nights.report import report_card
 from cogs.arena.shortcuts import BRACKET, PAIR_ME
 from cogs.core.boards import UNDELIVERED, UNKNOWN_CHANNEL, BoardPresenter, may_pass
 from cogs.core.cards import Card, Colour
+from cogs.core.channels import first_open_channel, may_post
 from cogs.core.client import Client
 from cogs.core.controls import address, button
 from cogs.core.roles import set_role
 from cogs.core.text import plain
-from cogs.tournaments.board import ENTER, tournament_board
+from cogs.tournaments.board import check_in_button, tournament_board
 
 log = logging.getLogger(__name__)
 
 TOO_MANY_EDITS = 30046
-_SIGNS = {News.UP_NEXT: "⏭️", News.DROPPED: "❌", News.CHECK_IN: "📋", News.TITLE: "👑", News.PERMISSION: "⚠️"}
+MOST_PINGS = 100
+_SIGNS = {
+    News.UP_NEXT: "⏭️",
+    News.LAST_CALL: "🔚",
+    News.DROPPED: "❌",
+    News.CHECK_IN: "📋",
+    News.TITLE: "👑",
+    News.PERMISSION: "⚠️",
+}
 
 
 @dataclass
@@ -40,7 +49,10 @@ class Herald:
 
     async def pin_up(self, venue: Venue, board: NightView | TournamentView) -> int | None:
         card = night_board(board) if isinstance(board, NightView) else tournament_board(board)
-        if card.picture and not self._permissions(venue).attach_files:
+        allowed = self._permissions(venue)
+        if not may_post(allowed, in_thread=bool(venue.parent_id)):
+            self.gaps.add(Gap.POSTING)
+        if card.picture and not allowed.attach_files:
             self.gaps.add(Gap.PICTURES)
             card = replace(card, picture=None)
         if venue.message_id and await self._edit(venue, venue.message_id, card):
@@ -69,7 +81,9 @@ class Herald:
         if role and not (role.mentionable or self._permissions(venue).mention_everyone):
             self.gaps.add(Gap.PING)
         card = report_card(report) if report else _notice_card(replace(notice, role_id=role.id if role else None))
-        await self._send(venue, card, errand_id)
+        unheard = not await self._send(venue, card, errand_id) and notice.news is News.PERMISSION
+        if unheard and server and (elsewhere := first_open_channel(server)):
+            await self._send(replace(venue, channel_id=elsewhere.id), card, errand_id)
 
     async def swap_role(self, member: int, old: int | None, new: int | None) -> bool:
         server = self.client.get_guild(self.server_id)
@@ -137,6 +151,10 @@ def _notice_card(notice: Notice) -> Card:
         )
     way_on = {
         News.DROPPED: button("Pair me again", PAIR_ME, discord.ButtonStyle.primary),
-        News.CHECK_IN: button("Check in", address(ENTER, notice.venue_id), discord.ButtonStyle.success),
+        News.CHECK_IN: check_in_button(notice.venue_id),
     }.get(notice.news)
-    return Card(f"{_SIGNS[notice.news]} {plain(notice.text)}", rows=[[way_on] if way_on else []], pings=notice.pings)
+    return Card(
+        f"{_SIGNS[notice.news]} {plain(notice.text)}",
+        rows=[[way_on] if way_on else []],
+        pings=notice.pings[:MOST_PINGS],
+    )

@@ -10,6 +10,7 @@ from bot.hosting.settings import Area
 from cogs.arena.shortcuts import fight_now_button
 from cogs.core.boards import UNDELIVERED
 from cogs.core.cards import Card, Colour, replace, reply
+from cogs.core.channels import first_open_channel
 from cogs.core.client import Client, Interaction
 from cogs.core.controls import Option, menu, picked
 from cogs.core.feature import Feature, route
@@ -69,14 +70,11 @@ class Welcome(Feature):
             Colour.CALL,
             rows=[[fight_now_button()]],
         )
-        for channel in filter(None, [server.system_channel, *server.text_channels]):
-            allowed = channel.permissions_for(server.me)
-            if allowed.view_channel and allowed.send_messages and allowed.embed_links:
-                try:
-                    await channel.send(**card.for_send())
-                except UNDELIVERED as error:
-                    log.warning("Could not greet server %s: %s", server.id, error)
-                return
+        if channel := first_open_channel(server):
+            try:
+                await channel.send(**card.for_send())
+            except UNDELIVERED as error:
+                log.warning("Could not greet server %s: %s", server.id, error)
 
     @app_commands.command(name="help", description="What I can do, and a button to start fighting")
     @app_commands.describe(topic="What to read about")

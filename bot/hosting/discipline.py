@@ -12,6 +12,7 @@ from bot.hosting.fighters import Fighter, owned_fighter
 from bot.hosting.honours import DAY
 from bot.hosting.host_log import Act, Host, log_act
 from bot.hosting.matches import Matches
+from bot.hosting.occasions.nights import take_off_the_list
 from bot.hosting.paging import Page, page_of
 from bot.hosting.presenter import MatchRef
 from bot.hosting.rulebook import Rulebook
@@ -51,14 +52,15 @@ class Discipline:
             night = await nights.current(tx, host.server_id, now)
             if night is None or fighter.id not in (one.fighter_id for one in night.fights.contenders):
                 raise Refusal(f"{fighter.name} is in no fight, and not on the list.")
-            pairing = night.fights.leave(fighter.owner_id)
-            await nights.save(tx, night)
+            pairing = await take_off_the_list(tx, night, fighter.owner_id, "a host has cancelled it")
             what = f"took {pairing.billing if pairing else fighter.name} off the list"
             return await log_act(tx, host, what, now, fighter=fighter)
 
     async def warn(self, host: Host, member: int, bar_days: int | None) -> Act:
         """A bar replaces any earlier one, so 0 days lifts it. A fight under way plays on."""
         host.require_reason()
+        if member == host.id:
+            raise Refusal("It takes another host to warn you, or to change your bar.")
         now, what = self._clock(), "warned"
         async with self._store.transaction(host.server_id) as tx:
             if bar_days == 0 and await conduct.barred_until(tx, host.server_id, member) <= now:
@@ -67,14 +69,15 @@ class Discipline:
                 await conduct.bar(tx, host.server_id, member, now + bar_days * DAY)
                 what = f"gave a {bar_days}-day bar to" if bar_days else "lifted the bar on"
             if bar_days and (night := await nights.current(tx, host.server_id, now)):
-                night.fights.leave(member)
-                await nights.save(tx, night)
+                await take_off_the_list(tx, night, member, "a host has barred one of them")
             return await log_act(tx, host, what, now, member=member)
 
     async def adjust(self, host: Host, named: Fighter, gold: int, points: int, *, clear_style: bool = False) -> Act:
         host.require_reason()
         if not (gold or points or clear_style):
             raise Refusal("Say how much gold or how many points to add. A number below 0 takes away.")
+        if named.owner_id == host.id and max(gold, points) > 0:
+            raise Refusal("It takes another host to add to your own fighter.")
         now = self._clock()
         async with self._store.transaction(host.server_id) as tx:
             fighter = await owned_fighter(tx, host.server_id, named.owner_id, named.id)

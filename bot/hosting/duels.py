@@ -16,10 +16,12 @@ from bot.hosting.duel_kind import DuelKind, fight_in
 from bot.hosting.fighters import Fighter, NoFighter, active_fighter, known_fighter, require_idle
 from bot.hosting.matches import Match, Matches
 from bot.hosting.occasions.night_view import contender, require_list_open
+from bot.hosting.occasions.venues import is_in_reach
 from bot.hosting.presenter import MatchRef, Placement, Presenter
 from bot.hosting.rulebook import Rulebook
 from bot.refusal import Refusal
 from bot.store import agenda, nights
+from bot.store.nights import Night
 from bot.store.session import Reader, Transaction
 
 
@@ -52,7 +54,7 @@ class Duels:
                 with suppress(NoFighter):  # They are offered one when they accept.
                     pair.append(await active_fighter(tx, server_id, opponent))
                     await self._vet(tx, match, join, pair[1])
-            if _is_ranked_duel(match, join) and (night := await nights.open_at(tx, server_id, self._clock())):
+            if _is_ranked_duel(match, join) and (night := await self._listing_night(tx, server_id)):
                 require_list_open(night, fight_in(match)[1], self._clock())
                 for one in pair:
                     night.fights.require_unlisted(contender(one))
@@ -77,7 +79,7 @@ class Duels:
             assert challenger_id
             challenger = await known_fighter(tx, ref.server_id, challenger_id)
             await self._admission.require_fit(tx, challenger)
-            night = await nights.open_at(tx, ref.server_id, self._clock())
+            night = await self._listing_night(tx, ref.server_id)
             if night is None:
                 return [join, *await sponsors(tx, rules, [challenger, fighter])]
             require_list_open(night, rules, self._clock())
@@ -105,6 +107,11 @@ class Duels:
 
         opening, source = Fight(replace(terms, ranked=False)), await self._rulebook.source(server_id)
         await self._matches.open(DuelKind, server_id, place, opening, enter, presenter, source)
+
+    async def _listing_night(self, db: Reader, server_id: int) -> Night | None:
+        """The night whose list takes ranked duels. One that can call no fight must not hold them up."""
+        night = await nights.open_at(db, server_id, self._clock())
+        return night if night and await is_in_reach(db, server_id, night.id) else None
 
     async def _join(self, db: Reader, match: Match, fighter: Fighter, rivals: list[int]) -> Join:
         (fight, rules), member, unranked = fight_in(match), fighter.owner_id, None

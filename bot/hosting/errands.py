@@ -14,6 +14,7 @@ class News(StrEnum):
     CALL_FOR_FIGHTS = "call_for_fights"
     UP_NEXT = "up_next"
     DROPPED = "dropped"
+    LAST_CALL = "last_call"
     REPORT = "report"
     CHECK_IN = "check_in"
     TOURNAMENT_OVER = "tournament_over"

@@ -62,7 +62,7 @@ class Hosting:
         self.discipline = Discipline(store, clock, self.rulebook, self.matches)
         self.rank_roles = RankRoles(store, self.rulebook, self.settings)
         rings = Rings(self.matches, self.rulebook, admission)
-        self.schedules = Schedules(store, clock)
+        self.schedules = Schedules(store, clock, self.settings)
         self.nights = Nights(store, clock, self.rulebook, self.settings, admission, rings)
         self.night_host = NightHost(store, clock)
         self.tournaments = Tournaments(store, clock, self.rulebook, rings, self.workers)

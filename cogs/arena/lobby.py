@@ -12,7 +12,7 @@ from cogs.arena.fanfare import introductions
 from cogs.arena.pool import bet_buttons, odds
 from cogs.arena.scoreboard import TEAMS, billing, members_among
 from cogs.core.cards import Card, Colour
-from cogs.core.controls import button
+from cogs.core.controls import address, button
 from cogs.core.play import control_id, dice_proof
 from cogs.core.text import bold, counted, listed, paragraphs, plain
 
@@ -61,20 +61,16 @@ def announcement(match: Snapshot[FightView], deadline: str) -> Card:
     view = match.view
     waiting = [figure for figure in view.figures if not figure.ready]
     introduced, faces = introductions(match)
-    leave, note = "Cancel", f"Until then, cancelling is free. Expires {deadline}."
+    leave, note = button("Cancel", control_id(match, "cancel")), f"Until then, cancelling is free. Expires {deadline}."
     if view.occasion and view.occasion.kind is Gathering.TOURNAMENT:
-        leave, note = "Concede", f"It is a walkover {deadline}."
+        leave, note = button("Concede", address("duel.quit", match.ref.id)), f"It is a walkover {deadline}."
     text = paragraphs(
         introduced,
         _terms(view),
         odds(view),
         f"Waiting for {listed([bold(figure.stats.name) for figure in waiting])}.\n-# {note}",
     )
-    row = [
-        button("Ready", control_id(match, "ready"), ButtonStyle.success),
-        button(leave, control_id(match, "cancel")),
-    ]
-    rows = [row, bet_buttons(match)]
+    rows = [[button("Ready", control_id(match, "ready"), ButtonStyle.success), leave], bet_buttons(match)]
     return Card(text, headline(view), Colour.CALL, dice_proof(match), rows, members_among(waiting), thumbnails=faces)
 
 

@@ -5,16 +5,17 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from bot.games.arena import events as ev
-from bot.games.arena.actions import MoveKind
+from bot.games.arena.actions import LONGEST_POSE, MoveKind
 from bot.games.arena.ruleset import FULL_MIGHT
 from bot.games.arena.state import RANGE_AFTER
 from bot.games.arena.view import FightView
 from cogs.arena import phrases
 from cogs.arena.describe import might_text, move_text, signed
-from cogs.core.text import bold, counted, listed, plain
+from cogs.core.text import bold, clip, counted, listed, plain
 
 LONGEST_STORY = 2200
 ROOM_FOR_A_NOTE = 40
+POSE_LENGTHS = (LONGEST_POSE, 150, 60)
 # As shares of the victim's hit points.
 GRAZE, HEAVY, NEARLY_DOWN = 0.08, 0.28, 0.2
 
@@ -41,12 +42,20 @@ def narrate(view: FightView) -> str:
         if not rounds or isinstance(event, ev.RoundBegan):
             rounds.append([])
         rounds[-1].append(event)
-    told = [_Narrator(view).tell(events) for events in rounds]
+    told = [_told(view, events) for events in rounds]
     skipped = 0
     while len("\n\n".join(told[skipped:])) > LONGEST_STORY - ROOM_FOR_A_NOTE and skipped + 1 < len(told):
         skipped += 1
     note = [f"-# {counted(skipped, 'earlier round')} left out"] if skipped else []
     return _shortened("\n\n".join(note + told[skipped:]))
+
+
+def _told(view: FightView, events: list[ev.Event]) -> str:
+    """Six long poses would leave no room for the moves."""
+    for longest_pose in POSE_LENGTHS:
+        if len(story := _Narrator(view, longest_pose).tell(events)) <= LONGEST_STORY - ROOM_FOR_A_NOTE:
+            break
+    return story
 
 
 def _shortened(story: str) -> str:
@@ -75,8 +84,9 @@ def working(amount: ev.Amount) -> str:
 class _Narrator:
     """Tells one round, in the same words every time, so that a redraw or a replay changes nothing."""
 
-    def __init__(self, view: FightView) -> None:
+    def __init__(self, view: FightView, longest_pose: int) -> None:
         self._view = view
+        self._longest_pose = longest_pose
         self._rules = view.rules
         self._round = 0
         self._calls: list[_Call] = []
@@ -126,7 +136,7 @@ class _Narrator:
                         self._call("🤷", seat, f"has no need of the move ({self._choice(seat)})")
                 self._remark(hp)
             case ev.Posed(seat, text):
-                self._calls.append(_Call(f"🎭 **{self._name(seat)}**: *{plain(text)}*"))
+                self._calls.append(_Call(f"🎭 **{self._name(seat)}**: *{plain(clip(text, self._longest_pose))}*"))
             case ev.Revealed():
                 self._reveal(event)
             case ev.Fell(seat, hp):

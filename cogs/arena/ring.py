@@ -162,16 +162,18 @@ class Ring(Feature):
 
 async def ask_to_quit(interaction: Interaction, ref: MatchRef) -> None:
     match: Snapshot[FightView] = await interaction.client.hosting.matches.look(ref, interaction.user.id)
-    pickers.secrets_of(match.view)
+    own = match.view.figures[pickers.secrets_of(match.view).seat]
     if match.view.phase is Phase.OVER:
         raise Refusal("That fight is over.")
+    if not own.standing:
+        raise Refusal(f"{own.stats.name} is already out of this fight, and is free once the others have finished it.")
     in_tournament = match.view.occasion and match.view.occasion.kind is Gathering.TOURNAMENT
     if match.view.phase is Phase.FIGHTING:
         loss = "Your fee is gone." if match.view.terms.is_group else "It counts as a loss, and your fee is gone."
         cost = "You lose the match." if in_tournament else loss if match.view.ranked else "Sparring costs you nothing."
         card = confirmation(f"Forfeit this fight? {cost}", "Yes, forfeit", address("duel.forfeit", ref.id))
     elif in_tournament:
-        card = confirmation("Your opponent will get a walkover.", "Concede", control_id(match, "cancel"))
+        card = confirmation("Your opponent will get a walkover.", "Yes, concede", control_id(match, "cancel"))
     else:
         card = confirmation("The fight has not started, so this is free.", "Call it off", control_id(match, "cancel"))
     await whisper(interaction, card)

@@ -185,10 +185,10 @@ class BoardPresenter:
                 **card.for_send(), nonce=nonce
             )
         except UNDELIVERED as error:
-            if getattr(error, "code", None) == UNKNOWN_CHANNEL and place.parent_id:
-                return await self._send(match, card, Placement(place.parent_id))
             if isinstance(error, discord.Forbidden) and any(card.thumbnails):  # We may lack only Attach Files.
                 return await self._send(match, replace(card, thumbnails=()), place)
+            if place.parent_id and not may_pass(error):  # The thread is deleted, locked or closed to us.
+                return await self._send(match, card, Placement(place.parent_id))
             log.warning("Could not post the board of match %s: %s", match.ref.id, error)
             # A refusal will not pass by itself, so it is recorded, and the match's clock runs on.
             if not may_pass(error):

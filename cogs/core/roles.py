@@ -8,13 +8,13 @@ from cogs.core.client import Interaction
 UNKNOWN_MEMBER = 10007
 
 
-def require_fit_to_hand_out(interaction: Interaction, role: discord.Role) -> None:
+def require_fit_to_hand_out(interaction: Interaction, role: discord.Role, *, to_anyone: bool = False) -> None:
     """Nobody can have the bot give a role that they could not give themselves."""
     member = interaction.user
     assert isinstance(member, discord.Member)
     if role.is_default() or role.managed:
         raise Refusal(f"Discord lets nobody hand out {role.name}. Make a plain role for this.")
-    if not _is_harmless(role):
+    if not _is_harmless(role) or (to_anyone and _granted_in_channels(role).value):
         raise Refusal(f"{role.name} has permissions that others lack, so I will not hand it out. Make a plain role.")
     if not (interaction.permissions.manage_roles and (member.id == role.guild.owner_id or role < member.top_role)):
         raise Refusal(f"Choosing {role.name} needs the Manage Roles permission, and a role of your own above it.")
@@ -41,4 +41,13 @@ async def set_role(client: discord.Client, server: discord.Guild, member_id: int
 
 
 def _is_harmless(role: discord.Role) -> bool:
-    return role.permissions <= role.guild.default_role.permissions
+    """It may open a channel, such as a lounge for Champions, but not rule one."""
+    moderates = _granted_in_channels(role) & discord.Permissions.elevated()
+    return role.permissions <= role.guild.default_role.permissions and not moderates.value
+
+
+def _granted_in_channels(role: discord.Role) -> discord.Permissions:
+    granted = discord.Permissions.none()
+    for channel in role.guild.channels:
+        granted |= channel.overwrites_for(role).pair()[0]
+    return granted

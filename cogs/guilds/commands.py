@@ -131,7 +131,9 @@ class GuildCommands(Feature):
     @route(cards.JOIN)
     async def accept(self, interaction: Interaction, guild_id: str) -> None:
         fighter, guild = await self.hosting.guilds.join(server_of(interaction), interaction.user.id, int(guild_id))
-        await reply(interaction, Card(f"🛡️ {bold(fighter.name)} joins {bold(guild.name)}."))
+        await reply(
+            interaction, Card(f"🛡️ {bold(fighter.name)} joins {bold(guild.name)}, whose tithe is {guild.tithe}%.")
+        )
 
     @route(cards.TURN_LEDGER)
     async def turn_ledger(self, interaction: Interaction, guild_id: str, number: str) -> None:

@@ -2,7 +2,9 @@
 
 from cogs.core.client import Client
 from cogs.host.commands import HostCommands
+from cogs.host.schedule import ScheduleControls
 
 
 async def setup(client: Client) -> None:
-    await client.add_cog(HostCommands(client))
+    for feature in (HostCommands, ScheduleControls):
+        await client.add_cog(feature(client))

@@ -10,6 +10,7 @@ from bot.hosting.occasions.venues import Gap
 from bot.hosting.presenter import Placement
 from bot.refusal import Refusal
 from cogs.core.boards import place_of
+from cogs.core.channels import may_post
 from cogs.core.client import Interaction, server_of
 from cogs.core.roles import can_hand_out
 
@@ -36,9 +37,11 @@ def checked_host(interaction: Interaction, reason: str = "") -> Host:
 
 def venue_of(interaction: Interaction) -> Placement:
     """The bot must be able to speak there unasked."""
-    place, allowed = place_of(interaction), interaction.app_permissions
-    if not (allowed.view_channel and (allowed.send_messages_in_threads if place.parent_id else allowed.send_messages)):
-        raise Refusal(f"{Gap.POSTING.explanation} Allow that, or choose another channel.")
+    place = place_of(interaction)
+    if not may_post(interaction.app_permissions, in_thread=bool(place.parent_id)):
+        raise Refusal(
+            "I lack View Channel or Send Messages here, so I could call no fights. Allow that, or go elsewhere."
+        )
     return place
 
 

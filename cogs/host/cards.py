@@ -1,16 +1,13 @@
-"""What a host is shown: an act, the log of acts, and the weekly schedule."""
-
-from discord import ButtonStyle
+"""What a host is shown: an act, and the log of acts."""
 
 from bot.hosting.host_log import Act
-from bot.hosting.occasions.schedule import Outlook
 from bot.hosting.paging import Page
 from cogs.core.cards import Card, Colour
-from cogs.core.controls import address, button
 from cogs.core.pages import page_label, pager
-from cogs.core.text import ago, countdown, day_and_time, mention, paragraphs, plain, role_mention
+from cogs.core.text import ago, clip, mention, paragraphs, plain
 
-TURN_LOG, SKIP, PUT_BACK, STOP, NO_PING = "host.log", "host.skip", "host.put_back", "host.stop", "host.no_ping"
+TURN_LOG = "host.log"
+LONGEST_ENTRY = 360
 
 
 def act_text(act: Act) -> str:
@@ -21,23 +18,8 @@ def act_text(act: Act) -> str:
 
 
 def log_card(page: Page[Act], member_id: int) -> Card:
-    text = paragraphs(*(f"{act_text(act)}\n-# {ago(act.at)}" for act in page.items)) or "Nothing is logged."
+    text = (
+        paragraphs(*(f"{clip(act_text(act), LONGEST_ENTRY)}\n-# {ago(act.at)}" for act in page.items))
+        or "Nothing is logged."
+    )
     return Card(text, "The hosts' log", Colour.INFO, page_label(page), [pager(page, TURN_LOG, member_id)])
-
-
-def schedule_card(outlook: Outlook, role_id: int | None, warnings: str) -> Card:
-    schedule, start, skipped = outlook
-    coming = [f"Skipped: {day_and_time(skipped)}"] if skipped else []
-    coming.append(f"Next: **{day_and_time(start)}**, {countdown(start)}")
-    ping = f"It pings {role_mention(role_id)}, which members take with **Ping me**." if role_id else "It pings no role."
-    text = paragraphs(
-        f"{plain(str(schedule))}, in <#{schedule.place.channel_id}>.\n{ping}", "\n".join(coming), warnings
-    )
-    skip = (
-        button("Put it back", address(PUT_BACK, skipped)) if skipped else button("Skip the next", address(SKIP, start))
-    )
-    rows = [
-        [skip, button("End the schedule", STOP, ButtonStyle.danger)],
-        [button("Ping no role", NO_PING)] if role_id else [],
-    ]
-    return Card(text, "The weekly night", Colour.INFO, "To change a part, give /host schedule just that option.", rows)

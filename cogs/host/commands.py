@@ -1,30 +1,29 @@
 """The /host commands. None of them shows a fight, so none can show a secret move."""
 
-import dataclasses
 from typing import Literal
 
 import discord
 from discord import app_commands
 
 from bot.hosting.host_log import Act
-from bot.hosting.occasions.schedule import NO_SCHEDULE, WEEKDAYS, Change, zones_like
+from bot.hosting.occasions.schedule import WEEKDAYS, Change, zones_like
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
 from cogs.arena.nights.report import report_card
 from cogs.arena.suggest import suggest_fighters
 from cogs.core.cards import Card, reply, whisper
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import confirmation, suggestions
+from cogs.core.controls import suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.roles import require_fit_to_hand_out
 from cogs.core.text import paragraphs
 from cogs.host import cards
 from cogs.host.authority import Reason, checked_host, host_of, venue_of, warnings
+from cogs.host.schedule import show_schedule
 
 Hours = app_commands.Range[int, 1, 12]
 Number = app_commands.Range[int, 1, 10_000]
 Correction = app_commands.Range[int, -100_000, 100_000]
-REALLY_STOP = "host.stopped"
 FOR_THE_LOG = "Why, for the hosts' log"
 
 
@@ -42,20 +41,29 @@ class HostCommands(Feature):
     @app_commands.describe(hours="How long it lasts, unless you close it sooner; 3 by default")
     async def open_night(self, interaction: Interaction, hours: Hours | None = None) -> None:
         act = await self.hosting.night_host.open(host_of(interaction), venue_of(interaction), hours)
-        await reply(interaction, Card(paragraphs(cards.act_text(act), await warnings(interaction))), private=True)
+        held_in = (await self.hosting.nights.view(server_of(interaction))).channel_id
+        elsewhere = held_in != interaction.channel_id
+        await _confirm(
+            interaction, act, f"It had gathered in <#{held_in}>." if elsewhere else await warnings(interaction)
+        )
 
-    @group.command(name="close", description="End the night. Fights in the rings play on, and the report follows")
+    @group.command(
+        name="close",
+        description="End the night. Fights in the rings play on, and the report follows",
+        extras={"area": None},
+    )
     @app_commands.describe(reason=FOR_THE_LOG)
     async def close_night(self, interaction: Interaction, reason: Reason = "") -> None:
         await _confirm(interaction, await self.hosting.night_host.close(host_of(interaction, reason)))
 
-    @group.command(description="Set a weekly night in this channel. With no options: show it, skip a week or end it")
+    @group.command(description="Set or change the weekly night. With no options: show it, skip a week or end it")
     @app_commands.describe(
         weekday="The day on which it starts",
         time="Such as 19:30 or 7:30 pm",
         timezone="Type a large city near you",
         hours="How long it lasts; 3 at first",
         role="A plain role to ping, which members can take for themselves",
+        here="Move it to this channel",
     )
     @app_commands.choices(weekday=[app_commands.Choice(name=day, value=day) for day in WEEKDAYS])
     @app_commands.autocomplete(timezone=suggest_zones)
@@ -67,20 +75,24 @@ class HostCommands(Feature):
         timezone: str | None = None,
         hours: Hours | None = None,
         role: discord.Role | None = None,
+        here: bool = False,
     ) -> None:
+        host, schedules = host_of(interaction), self.hosting.schedules
         if role:
-            require_fit_to_hand_out(interaction, role)
+            require_fit_to_hand_out(interaction, role, to_anyone=True)
         change = Change(WEEKDAYS.index(weekday) if weekday else None, time, timezone, hours)
-        if change != Change():
-            await self.hosting.schedules.set(host_of(interaction), venue_of(interaction), change)
+        if here or change != Change():
+            old = None if here else await schedules.outlook(host.server_id)
+            await schedules.set(host, old.schedule.place if old else venue_of(interaction), change)
         if role:
-            await self._set_ping(interaction, role.id)
-        await self._show_schedule(interaction)
+            await schedules.set_ping(host, role.id, role.name)
+        await show_schedule(interaction)
 
     @group.command(name="next", description="Call a fight now, even with no ring free or in the last half hour")
     @app_commands.describe(fight="Its number; the first on the list by default", reason=FOR_THE_LOG)
     async def call_next(self, interaction: Interaction, fight: Number | None = None, reason: Reason = "") -> None:
-        await _confirm(interaction, await self.hosting.night_host.call_next(host_of(interaction, reason), fight))
+        act = await self.hosting.night_host.call_next(host_of(interaction, reason), fight)
+        await _confirm(interaction, act, "-# If either is in another fight or a running tournament, it waits for that.")
 
     @group.command(description="Move a fight up or down the list")
     @app_commands.describe(fight="Its number", place="1 makes it the next", reason=FOR_THE_LOG)
@@ -185,59 +197,14 @@ class HostCommands(Feature):
         checked_host(interaction)
         await self._show_log(interaction, int(member_id), int(number))
 
-    @route(cards.SKIP)
-    async def skip(self, interaction: Interaction, start: str) -> None:
-        await self.hosting.schedules.skip(checked_host(interaction), int(start), skip=True)
-        await self._show_schedule(interaction)
-
-    @route(cards.PUT_BACK)
-    async def put_back(self, interaction: Interaction, start: str) -> None:
-        await self.hosting.schedules.skip(checked_host(interaction), int(start), skip=False)
-        await self._show_schedule(interaction)
-
-    @route(cards.NO_PING)
-    async def stop_pinging(self, interaction: Interaction) -> None:
-        checked_host(interaction)
-        await self._set_ping(interaction, None)
-        await self._show_schedule(interaction)
-
-    @route(cards.STOP)
-    async def ask_to_stop(self, interaction: Interaction) -> None:
-        await whisper(
-            interaction, confirmation("End the weekly night? One that is on plays out.", "End it", REALLY_STOP)
-        )
-
-    @route(REALLY_STOP)
-    async def stop(self, interaction: Interaction) -> None:
-        await self.hosting.schedules.stop(checked_host(interaction))
-        await whisper(interaction, Card("There is no weekly night now."))
-
-    async def _set_ping(self, interaction: Interaction, role_id: int | None) -> None:
-        await self.hosting.settings.change(
-            server_of(interaction), lambda old: dataclasses.replace(old, ping_role=role_id)
-        )
-
-    async def _show_schedule(self, interaction: Interaction) -> None:
-        outlook = await self.hosting.schedules.outlook(server_of(interaction))
-        role_id = (await self.hosting.settings.of(server_of(interaction))).ping_role
-        if outlook is None:
-            await whisper(
-                interaction, Card(NO_SCHEDULE + (" A night that you open pings the role." if role_id else ""))
-            )
-            return
-        is_here = outlook.schedule.place.channel_id == interaction.channel_id
-        await whisper(
-            interaction, cards.schedule_card(outlook, role_id, await warnings(interaction) if is_here else "")
-        )
-
     async def _show_log(self, interaction: Interaction, member_id: int, number: int) -> None:
         page = await self.hosting.discipline.log(server_of(interaction), member_id, number)
         await whisper(interaction, cards.log_card(page, member_id))
 
 
-async def _confirm(interaction: Interaction, act: Act) -> None:
+async def _confirm(interaction: Interaction, act: Act, note: str = "") -> None:
     """For an act that the night's board shows."""
-    await reply(interaction, Card(cards.act_text(act)), private=True)
+    await reply(interaction, Card(paragraphs(cards.act_text(act), note)), private=True)
 
 
 async def _proclaim(interaction: Interaction, act: Act) -> None:

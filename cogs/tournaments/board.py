@@ -10,11 +10,11 @@ from cogs.arena.lobby import conditions
 from cogs.arena.nights.board import rings_text
 from cogs.arena.shortcuts import CHOOSE_BET
 from cogs.arena.standings import placed
-from cogs.core.cards import Card, Colour, Picture
+from cogs.core.cards import Card, Colour, Control, Picture
 from cogs.core.controls import address, button
 from cogs.core.text import at_most, bold, countdown, listed, paragraphs, plain
 
-ENTER, LEAVE = "tournament.enter", "tournament.leave"
+ENTER, CHECK_IN, LEAVE = "tournament.enter", "tournament.check_in", "tournament.leave"
 FORMATS = {Format.ELIMINATION: "Elimination", Format.ROUND_ROBIN: "Round robin"}
 ENTRIES_SHOWN, TIES_SHOWN = 32, 6
 
@@ -25,10 +25,13 @@ def tournament_board(view: TournamentView) -> Card:
         return Card(f"It is off, and every fee is returned. {plain(state.called_off)}", title, Colour.PAST)
     leave = button("Leave", address(LEAVE, view.id))
     if state.bracket is None:
-        enter = button(
-            "Enter" if state.stage is Stage.SIGN_UP else "Check in", address(ENTER, view.id), ButtonStyle.success
+        check_in = [check_in_button(view.id)] if state.stage is Stage.CHECK_IN else []
+        return Card(
+            paragraphs(_charter(view), _entries(view)),
+            title,
+            Colour.CALL,
+            rows=[[enter_button(view), *check_in, leave]],
         )
-        return Card(paragraphs(_charter(view), _entries(view)), title, Colour.CALL, rows=[[enter, leave]])
     picture = Picture(view.picture, f"The draw of {state.charter.name}") if view.picture else None
     # The picture's font lacks many scripts, and then shows only the seed.
     foreign = [f"{seed} {plain(one.name)}" for seed, one in enumerate(state.entries, 1) if not one.name.isascii()]
@@ -46,6 +49,16 @@ def tournament_board(view: TournamentView) -> Card:
         results,
     )
     return Card(text, title, Colour.PLAY, key, rows=[[button("Bet", CHOOSE_BET), leave]], picture=picture)
+
+
+def enter_button(view: TournamentView) -> Control:
+    charter = view.state.charter
+    fee = f"{charter.fee} gp{' a match' if charter.fee_per_match else ''}"
+    return button(f"Enter for {fee}", address(ENTER, view.id), ButtonStyle.success)
+
+
+def check_in_button(tournament_id: int) -> Control:
+    return button("Check in", address(CHECK_IN, tournament_id), ButtonStyle.primary)
 
 
 def _charter(view: TournamentView) -> str:
@@ -69,7 +82,7 @@ def _entries(view: TournamentView) -> str:
     when = f"It starts {countdown(state.starts_at)}, with those who have checked in."
     if state.stage is Stage.SIGN_UP:
         when += f" Check-in opens {countdown(state.starts_at - view.rules.timers.check_in)}."
-    return paragraphs("\n".join(lines), f"-# {when}")
+    return paragraphs(when, "\n".join(lines))
 
 
 def _prizes(view: TournamentView) -> str:

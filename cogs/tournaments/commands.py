@@ -20,7 +20,7 @@ from cogs.core.feature import Feature, route
 from cogs.core.text import bold, paragraphs
 from cogs.host.authority import Reason, checked_host, venue_of, warnings
 from cogs.host.cards import act_text
-from cogs.tournaments.board import ENTER, FORMATS, LEAVE, tournament_board
+from cogs.tournaments.board import CHECK_IN, ENTER, FORMATS, LEAVE, enter_button, tournament_board
 
 GIVE_UP = "tournament.give_up"
 MINUTES_IN_A_WEEK = 7 * 24 * 60
@@ -79,7 +79,7 @@ class TournamentCommands(Feature):
             interaction, Card(act_text(await self.hosting.tournaments.hasten(checked_host(interaction)))), private=True
         )
 
-    @group.command(description="Cancel the tournament, and return every fee (hosts)")
+    @group.command(description="Cancel the tournament, and return every fee (hosts)", extras={"area": None})
     @app_commands.describe(reason="Why. The channel sees this")
     async def cancel(self, interaction: Interaction, reason: Reason) -> None:
         await reply(
@@ -90,7 +90,7 @@ class TournamentCommands(Feature):
     async def join(self, interaction: Interaction) -> None:
         await pursue(interaction, Enter())
 
-    @group.command(description="Leave the tournament. Before it starts, your fee comes back")
+    @group.command(description="Leave the tournament. Before it starts, your fee comes back", extras={"area": None})
     async def leave(self, interaction: Interaction) -> None:
         await self.ask_to_leave(interaction, "0")
 
@@ -102,6 +102,15 @@ class TournamentCommands(Feature):
     @route(ENTER)
     async def enter(self, interaction: Interaction, tournament_id: str) -> None:
         await pursue(interaction, Enter(int(tournament_id)))
+
+    @route(CHECK_IN)
+    async def check_in(self, interaction: Interaction, tournament_id: str) -> None:
+        """Unlike entering, this must never cost anything."""
+        view = await self.hosting.tournaments.view(server_of(interaction), int(tournament_id))
+        if view.state.stage is Stage.CHECK_IN and not view.state.entry_of(interaction.user.id):
+            await whisper(interaction, Card("You have not entered yet.", rows=[[enter_button(view)]]))
+        else:
+            await self.enter(interaction, tournament_id)
 
     @route(BRACKET)
     async def show_bracket(self, interaction: Interaction, tournament_id: str) -> None:

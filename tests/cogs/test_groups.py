@@ -37,6 +37,7 @@ async def test_two_teams_fight_for_their_fees(server, dice):
         await member.press("Pass")
     await forfeit(cedar)
     assert "💀 🔵 **Cedar**" in server.board
+    assert "already out of this fight" in (await cedar.slash("arena forfeit")).text
     await forfeit(dale)
     assert "Ash and Birch win" in server.board
     assert await gold(*members) == [110, 110, 90, 90]
@@ -79,3 +80,17 @@ async def test_a_newcomer_can_call_a_group_fight_and_it_can_expire(server, ada):
     assert "Red vs Blue vs Green" in server.board
     await server.wait(601)
     assert "did not start in time. It cost nothing." in server.board
+
+
+async def test_six_long_poses_leave_room_for_every_move(server, dice):
+    members = await crowd(server, "Ash", "Birch", "Cedar", "Dale", "Elm", "Fir")
+    dice(*[3] * 6, *[12, 1] * 6)
+    await members[0].slash("arena group")
+    for member in members[1:]:
+        await member.press("Join")
+    await ready(*members)
+    for member in members:
+        await member.submit(await member.press("Pose"), "strikes a pose " * 20)
+        await member.press("Attack")
+        await member.press(member.buttons()[0])
+    assert (server.board.count("🎭"), server.board.count("to hit")) == (6, 6)

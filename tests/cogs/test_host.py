@@ -2,7 +2,7 @@ import discord
 import pytest
 from simcord import SetupError
 
-from tests.cogs.fights import announce, crowd, exported, forfeit, gold, knock_out, ready
+from tests.cogs.fights import announce, create, crowd, exported, forfeit, gold, knock_out, ready
 from tests.cogs.server import pings_of, text_of
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
@@ -13,15 +13,6 @@ WEEKLY = {"weekday": "Friday", "time": "7:30 pm", "timezone": "new york"}
 @pytest.fixture
 def admin(server):
     return server.join("admin", manage_guild=True, manage_events=True, manage_roles=True)
-
-
-def forbid(server, **permissions):
-    """Moves everyone who joins from now on to a channel where the bot lacks these."""
-    overwrite = discord.PermissionOverwrite(**permissions)
-    [own_role] = [
-        role for role in server.guild.roles.values() if server.guild.me.get_role(role.id) and role.id != server.guild.id
-    ]
-    server.channel = server.guild.create_text_channel("strict", overwrites={own_role: overwrite})
 
 
 async def test_host_commands_are_for_hosts(ada):
@@ -131,6 +122,9 @@ async def test_nobody_gets_a_role_through_the_bot_that_they_could_not_give(serve
     above = server.guild.roles["host"]
     assert "needs the Manage Roles" in (await host.slash("host schedule", role=plain)).text
     assert "has permissions that others lack" in (await admin.slash("host schedule", role=mighty)).text
+    staff = server.guild.create_role("Staff")
+    server.guild.create_text_channel("staff", overwrites={staff: discord.PermissionOverwrite(view_channel=True)})
+    assert "has permissions that others lack" in (await admin.slash("host schedule", role=staff)).text
     assert "lets nobody hand out" in (await admin.slash("host schedule", role=server.guild.default_role)).text
     server.env.backend.edit_role(server.guild.id, above.id, {"permissions": 0})
     assert "a role of your own above it" in (await admin.slash("settings role", rank="Master", role=above)).text
@@ -157,58 +151,6 @@ async def test_roles_follow_rank(server, admin):
     await admin.slash("host adjust", fighter="Birch", reason="test", points=30)
     await server.wait()
     assert ash.roles == {"Apprentice"}
-
-
-async def test_missing_permissions_are_named_and_the_night_goes_on(server, dice):
-    forbid(server, create_public_threads=False, mention_everyone=False, attach_files=False)
-    admin = server.join("admin", manage_events=True, manage_roles=True)
-    ash, birch, cedar = await crowd(server, "Ash", "Birch", "Cedar")
-    scheduled = await admin.slash("host schedule", role=server.guild.create_role("Fans"), **WEEKLY)
-    assert "Create Public Threads" in scheduled.text
-    assert "not mentionable" in scheduled.text
-    await admin.slash("host open")
-    await announce(ash, birch, start="Melee range")
-    await server.wait(3)
-    for gap in ("Create Public Threads", "not mentionable"):
-        assert pings_of(server.latest(gap)) == [admin.id]
-        assert gap in (await admin.slash("host log")).text
-    await ready(ash, birch)
-    await server.wait(31)
-    await knock_out(dice, ash, birch, winner=ash)
-    await announce(ash, cedar)
-    await server.wait(3)
-    assert "Fight 2: Ash vs Cedar" in server.board
-    assert sum("Create Public Threads" in text_of(message) for message in server.public()) == 1
-    await ash.press("Cancel")
-    assert "Attach Files" in (await admin.slash("tournament create", name="Cup", minutes=1)).text
-    for member in (ash, birch, cedar):
-        await member.slash("tournament join")
-    await server.wait(63)
-    assert "In the rings" in server.said("🏆 Cup")
-    assert server.said("the bracket has no picture")
-
-
-async def test_a_night_cannot_open_where_the_bot_cannot_post(server):
-    forbid(server, send_messages=False)
-    host = server.join("host", manage_events=True)
-    assert "Send Messages" in (await host.slash("host open")).text
-    assert "No arena night" in (await host.slash("arena list")).text
-
-
-async def test_a_deleted_ring_and_an_outage_lose_no_fight(server, host):
-    ash, birch, cedar = await crowd(server, "Ash", "Birch", "Cedar")
-    server.env.inject_error("POST", "/channels/*/messages", status=503, times=12)
-    await host.slash("host open")
-    await announce(ash, birch)
-    await server.wait(120)
-    assert sum(BOARD in text_of(message) for message in server.public()) == 1
-    assert "Fight 1" in ash.follow_ping()
-    await ash.press("Cancel")
-    server.env.backend.delete_channel(ash.channel.id)
-    ash.channel = server.channel
-    await announce(ash, cedar)
-    await server.wait(2)
-    assert "Fight 2" in cedar.follow_ping()
 
 
 async def test_a_newcomer_joins_a_night_in_three_taps_and_can_leave(server, host, ada):
@@ -251,3 +193,49 @@ async def test_the_title_the_season_and_the_hall_of_fame(server, host):
     assert "🥇 **Cedar** · 1017 · 1 fight\n🥈 **Ash** · 1014 · 3 fights" in (await birch.choose("This season")).text
     assert "🥇 **Ash** · 2 wins" in (await birch.choose("The night")).text
     assert "**Cedar** holds the title" in (await birch.choose("Hall of fame")).text
+
+
+async def test_a_host_cannot_favour_themselves(server, host):
+    others = await crowd(server, "Ash", "Birch")
+    await create(host, "Oak")
+    assert "another host" in (await host.slash("host adjust", fighter="Oak", reason="x", gold=1)).text
+    assert "another host" in (await host.slash("host warn", member=host, reason="x", bar_days=0)).text
+    await host.slash("tournament create", name="Cup", minutes=1)
+    for member in (host, *others):
+        await member.slash("tournament join")
+    await server.wait(61)
+    assert "another host" in (await host.slash("tournament cancel", reason="I am losing")).text
+
+
+async def test_whoever_is_waiting_hears_when_their_fight_is_off(server, host):
+    members = await crowd(server, "Ash", "Birch", "Cedar", "Dale", "Elm", "Fir", "Gum", "Hazel")
+    await host.slash("settings arena", rings=1)
+    await host.slash("host open")
+    for pair in zip(members[::2], members[1::2], strict=True):
+        await announce(*pair)
+    await host.slash("host conditions", specs=False)
+    assert "Lift it for the night" in (await host.slash("host conditions", fight=2, specs=True)).text
+    await server.wait()
+    await host.slash("host warn", member=members[2], reason="x", bar_days=1)
+    await host.slash("host cancel", fighter="Elm", reason="x")
+    await host.slash("host close")
+    await server.wait()
+    assert "Cedar vs Dale is off" in members[3].follow_ping()
+    assert "Elm vs Fir is off" in members[5].follow_ping()
+    assert "No more fights are called tonight." in members[7].follow_ping()
+    assert "Time is up" in (await members[7].slash("arena list")).text
+
+
+async def test_a_short_night_just_before_the_weekly_one_does_not_swallow_it(server, host):
+    await host.slash("host schedule", weekday="Thursday", time="0:16", timezone="UTC")
+    await host.slash("host open")
+    await server.wait(90)
+    await host.slash("host close")
+    await server.wait(2)
+    assert "The call for fights is" in server.said(BOARD)
+    first, host.channel = server.channel, server.guild.create_text_channel("den")
+    changed = (await host.slash("host schedule", hours=2)).text
+    assert "already gathering" in changed
+    assert f"<#{first.id}>" in changed
+    assert f"<#{host.channel.id}>" in (await host.slash("host schedule", here=True)).text
+    assert f"It had gathered in <#{first.id}>" in (await host.slash("host open")).text

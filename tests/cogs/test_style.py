@@ -4,8 +4,10 @@ import discord
 import pytest
 from PIL import Image
 
+from bot.games.arena.computer import easy
 from tests.cogs.server import parts_of, text_of
 from tests.cogs.test_duel import create
+from tests.games.arena.ring import ATTACK
 from tests.pictures.test_portrait import saved
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
@@ -66,7 +68,8 @@ async def test_a_result_is_posted_without_its_portrait_where_files_are_refused(s
     assert not portraits(server.public()[-1])
 
 
-async def test_beating_the_easy_computer_offers_the_hard_one(server, ada, dice):
+async def test_beating_the_easy_computer_offers_the_hard_one(server, ada, dice, monkeypatch):
+    monkeypatch.setattr(easy, "choose", lambda *_: ATTACK)
     await create(ada, "Ash")
     await ada.slash("arena spar", start="Melee range", specs=False, **{"class": "Thief"})
     assert "· easy" in server.board

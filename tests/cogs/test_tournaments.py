@@ -17,6 +17,7 @@ async def test_an_elimination_from_sign_up_to_prize(server, host, dice):
     assert "fee is returned" in (await elm.press("Leave")).text
     await server.wait(60)
     assert len(server.latest("Check in to keep your place").mentions) == 4
+    assert "not entered yet" in (await elm.press("Check in")).text
     for member in (ash, birch, cedar):
         assert "is checked in" in (await member.press("Check in")).text
     await host.slash("tournament start")
@@ -25,6 +26,7 @@ async def test_an_elimination_from_sign_up_to_prize(server, host, dice):
     assert (await download(server.latest("🏆 Cup"))).startswith(b"\x89PNG")
 
     assert "Semi-final: Birch vs Cedar" in birch.follow_ping()
+    assert "will get a walkover" in (await birch.press("Concede")).text
     await birch.press("Ready")
     await server.wait(182)
     assert "**Birch** had a walkover against Cedar" in server.said("🏆 Cup")

@@ -67,8 +67,8 @@ async def test_conditions_are_for_one_fight_or_all_that_are_still_to_be_called(a
     terms = [(await arena.view(await arena.fight_of(member))).terms for member in (1, 3, 5)]
     assert terms == [Terms(), Terms(no_specs=True, classic=True, start_at_melee=True), Terms(no_specs=True)]
     assert (await logged(arena))[1:3] == [
-        "set no specs on for tonight",
-        "set classic on, start at melee on for fight 2",
+        "ruled for tonight: no specs",
+        "ruled for fight 2: classic, start at melee",
     ]
     for number, changes, reason in [(None, {}, "at least one"), (4, {"late_fights": True}, "whole night")]:
         with pytest.raises(Refusal, match=reason):

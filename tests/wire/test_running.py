@@ -54,6 +54,7 @@ async def test_it_starts_quietly_and_invites_with_the_permissions_it_needs(stand
         "attach_files",
         "read_message_history",
         "create_public_threads",
+        "manage_roles",
     }
     assert all(" INFO " in line for line in log.splitlines()), log
     assert TOKEN not in log

@@ -75,6 +75,7 @@ class FightList:
     """By ring, counted from 1."""
     conditions: Conditions = field(default_factory=Conditions)
     announced: bool = False
+    last_call_told: bool = False
     hosted: bool = False
     numbered: int = 0
     no_shows: int = 0

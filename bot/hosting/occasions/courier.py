@@ -106,7 +106,7 @@ class Courier:
                 await matches.relocate(tx, ref.id, Placement(venue.threads[usher.ring], venue.channel_id))
         await self._matches.show(ref, herald.presenter())
         if usher.ring in venue.threads and (await self._matches.look(ref)).placement.parent_id is None:
-            del venue.threads[usher.ring]  # It has been deleted, so the next fight gets a new one.
+            del venue.threads[usher.ring]  # It took no post, so the next fight asks for a new one.
             await self._save(venue)
 
     async def _show_board(self, venue: Venue, herald: Herald) -> bool:
@@ -117,9 +117,10 @@ class Courier:
         if board != shown or now >= again_at:
             drawn = await self._tournaments.pictured(board) if isinstance(board, TournamentView) else board
             message_id, again_at = await herald.pin_up(venue, drawn), now + RECHECK_SECONDS
-            if message_id != venue.message_id:
+            was_out_of_reach, venue.out_of_reach = venue.out_of_reach, Gap.POSTING in herald.gaps
+            if (message_id, was_out_of_reach) != (venue.message_id, venue.out_of_reach):
                 venue.message_id = message_id
-                await self._save(venue)
+                await self._save(venue, wake=was_out_of_reach)
             await self._name_gaps(venue.server_id, venue, herald)
         self._shown[venue.id] = (board, again_at)
         return board.hour is Hour.OVER if isinstance(board, NightView) else board.state.stage is Stage.OVER
@@ -138,6 +139,8 @@ class Courier:
                     await save_venue(tx, venue)
                     await queue(tx, server_id, Notice(venue.id, News.PERMISSION, gap.explanation, (venue.host_id,)))
 
-    async def _save(self, venue: Venue) -> None:
+    async def _save(self, venue: Venue, *, wake: bool = False) -> None:
         async with self._store.transaction(venue.server_id) as tx:
             await save_venue(tx, venue)
+            if wake:
+                await agenda.wake(tx, venue.server_id)

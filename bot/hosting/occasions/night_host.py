@@ -21,11 +21,12 @@ from bot.store.nights import Night
 from bot.store.session import Transaction
 
 CONDITION_NAMES = {
-    "start_at_melee": "start at melee",
-    "no_specs": "no specs",
-    "classic": "classic",
-    "late_fights": "fights until the end",
+    "start_at_melee": ("start at missile range", "start at melee"),
+    "no_specs": ("specs allowed", "no specs"),
+    "classic": ("not classic", "classic"),
+    "late_fights": ("no late fights", "fights until the end"),
 }
+"""Each when it is off, and when it is on."""
 
 
 async def found_night(tx: Transaction, server_id: int, place: Placement, host_id: int, opens: int, ends: int) -> Night:
@@ -82,11 +83,15 @@ class NightHost:
                 night.fights.conditions = replace(night.fights.conditions, **changes)
             elif "late_fights" in changes:
                 raise Refusal("Late fights are set for the whole night. To start one, use /host next.")
+            elif any(getattr(night.fights.conditions, key) and not on for key, on in changes.items()):
+                raise Refusal("That condition holds for all of tonight's fights. Lift it for the night instead.")
             else:
                 pairing = night.fights.numbered_as(number)
                 pairing.terms = replace(pairing.terms, **changes)
-            switched = ", ".join(f"{CONDITION_NAMES[key]} {'on' if on else 'off'}" for key, on in changes.items())
-            return await self._done(tx, host, night, f"set {switched} for {f'fight {number}' if number else 'tonight'}")
+            switched = ", ".join(CONDITION_NAMES[key][on] for key, on in changes.items())
+            return await self._done(
+                tx, host, night, f"ruled for {f'fight {number}' if number else 'tonight'}: {switched}"
+            )
 
     @asynccontextmanager
     async def _night(self, host: Host) -> AsyncIterator[tuple[Transaction, Night]]:

@@ -16,6 +16,7 @@ from bot.hosting.occasions.night_view import Hour, hour_of, last_call_of
 from bot.hosting.occasions.report import report_of
 from bot.hosting.occasions.rings import BUSY_POLL_SECONDS, Rings
 from bot.hosting.occasions.schedule import save_schedule, schedule_of
+from bot.hosting.occasions.venues import is_in_reach
 from bot.hosting.rulebook import Rulebook
 from bot.hosting.settings import Area, Settings
 from bot.refusal import Refusal
@@ -59,8 +60,8 @@ class NightRunner:
         if now < start - timers.gathering:
             return [start - timers.gathering]
         other = await nights.current(tx, server_id, now)
-        if other and other.ends_at <= start:
-            return [other.ends_at]
+        if other and now < start:  # It takes the weekly night's place only if it is still on by then.
+            return [other.ends_at, start]
         if not other and Area.ARENA not in (await self._settings.of(server_id)).areas_off:
             await found_night(tx, server_id, schedule.place, schedule.host_id, max(start, now), start + length)
         schedule = replace(schedule, after=start)
@@ -73,6 +74,11 @@ class NightRunner:
         await self._clear_rings(tx, night)
         if hour is Hour.GATHERING:
             return [night.opens_at]
+        if hour is not Hour.OPEN and not fights.last_call_told and fights.contenders:
+            text = "No more fights are called tonight" + ("." if hour is Hour.CLOSING else ", unless a host says so.")
+            waiting = tuple(one.member for one in fights.contenders)
+            await queue(tx, night.server_id, Notice(night.id, News.LAST_CALL, text, waiting))
+        fights.last_call_told = hour is not Hour.OPEN
         if hour is Hour.CLOSING:
             await self._close(tx, rules, night)
             return []
@@ -86,7 +92,7 @@ class NightRunner:
             fights.seekers = []
         if now >= night.opens_at + CALL_SECONDS:
             fights.admit_early()
-        held_up = await self._fill_rings(tx, rules, night, hour)
+        held_up = await is_in_reach(tx, night.server_id, night.id) and await self._fill_rings(tx, rules, night, hour)
         return [
             *(night.opens_at + CALL_SECONDS, last_call_of(night, rules), night.ends_at),
             *(seeker.since + SEEKING_SECONDS for seeker in fights.seekers),

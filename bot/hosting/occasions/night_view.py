@@ -31,6 +31,7 @@ class NightView:
     ends_at: int
     fights: FightList
     rings: list[RingView]
+    channel_id: int | None
     has_role: bool
 
 

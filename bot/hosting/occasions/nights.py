@@ -9,6 +9,7 @@ from bot.hosting.fighters import active_fighter
 from bot.hosting.occasions.night_view import NightView, contender, hour_of, last_call_of, require_list_open
 from bot.hosting.occasions.report import Report, report_of
 from bot.hosting.occasions.rings import Rings
+from bot.hosting.occasions.venues import venues_of
 from bot.hosting.rulebook import Rulebook
 from bot.hosting.settings import Settings
 from bot.refusal import Refusal
@@ -16,7 +17,7 @@ from bot.store import agenda
 from bot.store import nights as rows
 from bot.store.database import Store
 from bot.store.nights import Night
-from bot.store.session import Reader
+from bot.store.session import Reader, Transaction
 
 
 class NoNight(Refusal):
@@ -36,10 +37,13 @@ class Nights:
         self._rings = rings
 
     async def view(self, server_id: int, night_id: int | None = None) -> NightView:
-        """By default, of the night that is on."""
+        """By default, of the night that is on, or playing its last fights."""
         db, now, rules = self._store.reader, self._clock(), await self._rulebook.of(server_id)
-        night = await rows.get(db, server_id, night_id) if night_id else await tonight(db, server_id, now)
-        assert night
+        nights = [await rows.get(db, server_id, night_id)] if night_id else await rows.unreported(db, server_id)
+        night = nights[-1] if nights else None
+        if night is None:
+            raise NoNight
+        venue = (await venues_of(db, server_id)).get(night.id)
         in_rings = {ring: pairing.match_id for ring, pairing in night.fights.rings.items() if pairing.match_id}
         return NightView(
             id=night.id,
@@ -50,6 +54,7 @@ class Nights:
             ends_at=night.ends_at,
             fights=night.fights,
             rings=await self._rings.views(db, server_id, in_rings),
+            channel_id=venue.channel_id if venue else None,
             has_role=bool((await self._settings.of(server_id)).ping_role),
         )
 
@@ -84,12 +89,19 @@ class Nights:
             leaver = next((one for one in night.fights.contenders if one.member == member), None)
             if leaver is None:
                 raise Refusal("You are not looking for an opponent, nor waiting on the list.")
-            if pairing := night.fights.leave(member):
-                others = tuple(other for other in pairing.members if other != member)
-                text = f"{pairing.billing} is off, since {leaver.name} has left the list."
-                await queue(tx, server_id, Notice(night.id, News.DROPPED, text, others))
-            await rows.save(tx, night)
-            await agenda.wake(tx, server_id)
+            await take_off_the_list(tx, night, member, f"{leaver.name} has left the list")
+
+
+async def take_off_the_list(tx: Transaction, night: Night, member: int, cause: str) -> Pairing | None:
+    """Tells the opponent, if there was one."""
+    if pairing := night.fights.leave(member):
+        others = tuple(other for other in pairing.members if other != member)
+        await queue(
+            tx, night.server_id, Notice(night.id, News.DROPPED, f"{pairing.billing} is off, since {cause}.", others)
+        )
+    await rows.save(tx, night)
+    await agenda.wake(tx, night.server_id)
+    return pairing
 
 
 async def tonight(db: Reader, server_id: int, now: int) -> Night:

@@ -13,6 +13,7 @@ from bot.hosting import names
 from bot.hosting.clock import Clock
 from bot.hosting.host_log import Host, log_act
 from bot.hosting.presenter import Placement
+from bot.hosting.settings import Settings
 from bot.refusal import Refusal
 from bot.store import agenda
 from bot.store.database import Store
@@ -82,9 +83,10 @@ async def save_schedule(tx: Transaction, server_id: int, schedule: Schedule | No
 
 
 class Schedules:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, clock: Clock, settings: Settings) -> None:
         self._store = store
         self._clock = clock
+        self._settings = settings
 
     async def outlook(self, server_id: int) -> Outlook | None:
         schedule, now = await schedule_of(self._store.reader, server_id), self._clock()
@@ -117,6 +119,12 @@ class Schedules:
                 new = replace(new, skipped=None)
             await save_schedule(tx, host.server_id, new)
             await log_act(tx, host, f"set the weekly night to {new}", now)
+
+    async def set_ping(self, host: Host, role_id: int | None, name: str) -> None:
+        """It is a setting, since a night that is opened by hand pings too."""
+        await self._settings.change(host.server_id, lambda old: replace(old, ping_role=role_id))
+        async with self._store.transaction(host.server_id) as tx:
+            await log_act(tx, host, f"set nights to ping {name}", self._clock())
 
     async def skip(self, host: Host, start: int, *, skip: bool) -> None:
         """Leave out the night that starts then, or take it back in."""

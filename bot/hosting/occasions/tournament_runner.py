@@ -16,6 +16,7 @@ from bot.hosting.fighters import Fighter, known_fighter
 from bot.hosting.honours import rating_of
 from bot.hosting.occasions import tournament_pot as pot
 from bot.hosting.occasions.rings import BUSY_POLL_SECONDS, Rings
+from bot.hosting.occasions.venues import is_in_reach
 from bot.hosting.rulebook import Rulebook
 from bot.hosting.settings import Settings
 from bot.refusal import Refusal
@@ -57,7 +58,8 @@ class TournamentRunner:
             await self._draw(tx, held)
         if state.bracket:
             await self._collect_results(tx, held, state.bracket)
-            await self._call_matches(tx, rules, held, state.bracket)
+            if await is_in_reach(tx, server_id, held.id):
+                await self._call_matches(tx, rules, held, state.bracket)
             if state.bracket.is_over:
                 await self._give_prizes(tx, rules, held, state.bracket)
                 return []

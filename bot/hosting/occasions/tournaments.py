@@ -12,7 +12,7 @@ from bot.hosting.fighters import active_fighter, require_idle
 from bot.hosting.host_log import Act, Host, log_act
 from bot.hosting.occasions import tournament_pot as pot
 from bot.hosting.occasions.rings import Rings, RingView
-from bot.hosting.occasions.venues import Venue, save_venue
+from bot.hosting.occasions.venues import Venue, is_in_reach, save_venue
 from bot.hosting.presenter import Placement
 from bot.hosting.rulebook import Rulebook
 from bot.pictures.bracket import bracket_picture
@@ -112,8 +112,8 @@ class Tournaments:
         now = self._clock()
         async with self._store.transaction(host.server_id) as tx:
             held = await _live(tx, host.server_id)
-            if held.state.bracket and held.state.entry_of(host.id) and not held.state.still_has(host.id):
-                raise Refusal("You are out of this tournament yourself, so it takes another host to cancel it.")
+            if held.state.bracket and held.state.entry_of(host.id) and await is_in_reach(tx, host.server_id, held.id):
+                raise Refusal("You are in this tournament's draw, so it takes another host to cancel it.")
             reason = f"A host cancelled {held.state.charter.name}: {host.why}"
             for booking in held.state.rings.values():
                 await self._rings.call_off(tx, host.server_id, booking.match_id, reason)

@@ -22,7 +22,7 @@ class Gap(StrEnum):
     @property
     def explanation(self) -> str:
         return {
-            Gap.POSTING: "I lack View Channel or Send Messages there, so I cannot post boards or call fights.",
+            Gap.POSTING: "The channel is gone, or I lack View Channel or Send Messages in it, so I can call no fights.",
             Gap.THREADS: "I lack Create Public Threads or Send Messages in Threads, so fights stay in the channel.",
             Gap.PICTURES: "I lack Attach Files, so the bracket has no picture.",
             Gap.PING: "The night's role is not mentionable and I lack Mention Everyone, so nobody is pinged by it.",
@@ -46,6 +46,8 @@ class Venue:
     threads: dict[int, int] = field(default_factory=dict)
     """By ring."""
     gaps_named: list[Gap] = field(default_factory=list)
+    out_of_reach: bool = False
+    """Nothing can be posted there, so no fight is called to it."""
 
 
 _DOCUMENT = TypeAdapter(Venue)
@@ -53,6 +55,10 @@ _DOCUMENT = TypeAdapter(Venue)
 
 async def venues_of(db: Reader, server_id: int) -> dict[int, Venue]:
     return {venue.id: venue for venue in map(_DOCUMENT.validate_json, await agenda.venues(db, server_id))}
+
+
+async def is_in_reach(db: Reader, server_id: int, venue_id: int) -> bool:
+    return not (await venues_of(db, server_id))[venue_id].out_of_reach
 
 
 async def save_venue(tx: Transaction, venue: Venue) -> None:

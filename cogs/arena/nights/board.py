@@ -73,7 +73,9 @@ def _state(night: NightView) -> str:
 
 
 def _listing(pairing: Pairing) -> str:
-    return f"{f'`{pairing.number}`' if pairing.number else '⏳'} {plain(pairing.billing)}"
+    return f"{f'`{pairing.number}`' if pairing.number else '⏳'} {plain(pairing.billing)}" + (
+        "\n-# Called, once both are free" if pairing.summoned else ""
+    )
 
 
 def _section(heading: str, lines: list[str]) -> str:
