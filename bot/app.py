@@ -16,6 +16,7 @@ from cogs.core.client import Client
 COGS = (
     "cogs.matches",
     "cogs.dice",
+    "cogs.odds",
     "cogs.fighters",
     "cogs.arena",
     "cogs.host",
@@ -80,4 +81,4 @@ class Critfizzle(Client):
             await super().close()
         finally:
             # An open aiosqlite connection is a thread, and would keep the process alive.
-            await asyncio.gather(store.close(), self.hosting.workers.close())
+            await asyncio.gather(store.close(), self.hosting.close())

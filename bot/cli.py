@@ -13,6 +13,7 @@ from importlib import metadata, util
 from pathlib import Path
 from textwrap import wrap
 
+from bot.dice import DiceError, roll
 from bot.fatal import Fatal
 from bot.refusal import Refusal
 from bot.signals import StopSignals
@@ -20,13 +21,15 @@ from bot.store.session import StoreError
 
 PLAYGROUND_DATABASE = "critfizzle-try.db"
 HEAT_MAP = "critfizzle-heat-map.png"
+TERMINAL_ROWS = 30
 MOST_FIGHTS = 1_000_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    if words[:1] == ["roll"] and words[1:2] not in (["-h"], ["--help"], ["--"]):
-        words.insert(1, "--")  # Or argparse would take -7/2 for an option.
+    if words[:1] in (["roll"], ["odds"]):
+        # With a space in front, argparse does not take -7/2 for an option.
+        words = [f" {word}" if _is_negative(word) else word for word in words]
     arguments = _parser().parse_args(words)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A pipe on Windows cannot carry every character.
@@ -34,7 +37,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(arguments.command(arguments))
     except (Fatal, Refusal, StoreError) as error:
         print(error, file=sys.stderr)
-        return 1
+    except DiceError as error:
+        print(f"{error}\n{error.pointer()}".rstrip(), file=sys.stderr)
+    return 1
+
+
+def _is_negative(word: str) -> bool:
+    return word.startswith("-") and word.partition("=")[0] not in ("-h", "--help", "--", "--target", "--versus")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -55,6 +64,12 @@ def _parser() -> argparse.ArgumentParser:
     roll = commands.add_parser("roll", help="roll dice")
     roll.add_argument("expression", nargs="+", metavar="EXPR", help="such as 4d6kh3 or 1d20+5 to hit")
     roll.set_defaults(command=_roll)
+
+    odds = commands.add_parser("odds", help="give a roll's exact odds")
+    odds.add_argument("expression", nargs="+", metavar="EXPR", help="whatever roll takes")
+    odds.add_argument("--target", type=int, metavar="N", help="also give the chance of this total or more")
+    odds.add_argument("--versus", metavar="EXPR", help="also give the chances to win, tie and lose against this roll")
+    odds.set_defaults(command=_odds)
 
     simulate = commands.add_parser("simulate", help="play class against class, to measure a ruleset's balance")
     simulate.add_argument("--rules", type=Path, metavar="F", help="a ruleset file (default: the standard one)")
@@ -116,15 +131,24 @@ def _try(arguments: argparse.Namespace) -> int:
 
 
 def _roll(arguments: argparse.Namespace) -> int:
-    from bot.dice import DiceError, roll
     from bot.dice.display import PLAIN, render
 
-    try:
-        print(render(roll(" ".join(arguments.expression)), PLAIN, None))
-    except DiceError as error:
-        print(f"{error}\n{error.pointer()}".rstrip(), file=sys.stderr)
-        return 1
+    print(render(roll(_expression(arguments)), PLAIN, None))
     return 0
+
+
+def _odds(arguments: argparse.Namespace) -> int:
+    from bot.dice.display import PLAIN
+    from bot.dice.forecast import Question, study
+    from bot.dice.forecast_text import bars, describe
+
+    found = study(Question(_expression(arguments), arguments.versus, arguments.target), bins=TERMINAL_ROWS)
+    print(describe(found, PLAIN), bars(found.histogram), sep="\n\n")
+    return 0
+
+
+def _expression(arguments: argparse.Namespace) -> str:
+    return " ".join(word.strip() for word in arguments.expression)
 
 
 def _simulate(arguments: argparse.Namespace) -> int:

@@ -4,9 +4,11 @@ import asyncio
 import logging
 import multiprocessing
 import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from typing import TypeVar, TypeVarTuple
 
 from pebble import ProcessExpired, ProcessPool
@@ -19,17 +21,20 @@ Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
 POOL_SIZE = 2
+MEMORY_LIMIT = 1 << 30
 
 
 class Unfinished(Refusal):
-    """A job ran out of time, or its worker died."""
+    """A job ran out of time or memory, or its worker died."""
 
 
 class Workers:
     """No process starts until the first job."""
 
-    def __init__(self, size: int = POOL_SIZE) -> None:
+    def __init__(self, size: int = POOL_SIZE, *, meek: bool = False) -> None:
+        """`meek` workers leave the processor to any other process that wants it."""
         self._size = size
+        self._meek = meek
         self._pool: ProcessPool | None = None
         self._closed = False
 
@@ -46,6 +51,9 @@ class Workers:
         except TimeoutError:
             log.warning("%s was stopped after %s s.", job.__name__, seconds)
             raise Unfinished(f"That took over {seconds:g} s, so I stopped.") from None
+        except MemoryError:
+            log.warning("%s ran out of memory.", job.__name__)
+            raise Unfinished("That took too much memory, so I stopped.") from None
         except (ProcessExpired, BrokenProcessPool) as error:
             log.warning("%s lost its worker: %s", job.__name__, error)
             raise Unfinished("That was interrupted on my side. Try again.") from None
@@ -68,7 +76,7 @@ class Workers:
         if self._pool is None:
             # Windows has only spawn, and elsewhere a fork would copy the locks that our threads hold.
             spawn = multiprocessing.get_context("spawn")
-            self._pool = ProcessPool(self._size, initializer=_die_with_parent, context=spawn)
+            self._pool = ProcessPool(self._size, initializer=_settle_in, initargs=[self._meek], context=spawn)
         return self._pool
 
     async def _end_pool(self) -> None:
@@ -76,6 +84,19 @@ class Workers:
         if pool:
             pool.stop()  # type: ignore[no-untyped-call]
             await asyncio.to_thread(pool.join)
+
+
+def _settle_in(meek: bool) -> None:
+    _die_with_parent()
+    # numpy would otherwise set memory aside for a thread on every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.platform == "linux":  # Elsewhere there is no such limit, or it is not enforced.
+        import resource
+
+        with suppress(ValueError):  # The operator has set a lower one.
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
+    if meek and sys.platform != "win32":
+        os.nice(10)
 
 
 def _die_with_parent() -> None:

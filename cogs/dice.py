@@ -5,15 +5,14 @@ import asyncio
 from discord import app_commands
 
 from bot import dice
-from bot.dice.display import Markup, render
+from bot.dice.display import render
 from bot.dice.request import Mode
 from bot.hosting.settings import Area
 from cogs.core.cards import TEXT_LIMIT, Card, reply
 from cogs.core.client import Client, Interaction
 from cogs.core.feature import Feature
-from cogs.core.text import plain
+from cogs.core.text import MARKDOWN, plain
 
-MARKDOWN = Markup(bold="**{}**".format, strike="~~{}~~".format, code="`{}`".format, note="-# {}".format, text=plain)
 # Within the engine's limits, only a long expression can be slow. Everyday rolls are spared the hop to a thread.
 LONGEST_ROLLED_INLINE = 24
 

@@ -12,6 +12,11 @@ def die_values(sides: int, fate: bool) -> range:
     return _FATE_VALUES if fate else range(1, sides + 1)
 
 
+def check_count(count: int, at: int) -> None:
+    if count < 0:
+        raise DiceError("The number of dice can come out below zero, so bound it, as in max(0, 1d4 - 2)d6.", at)
+
+
 def check_sides(sides: int, at: int) -> None:
     if not 1 <= sides <= MAX_SIDES:
         raise DiceError(f"A die has from 1 to {MAX_SIDES:,} sides, so pick a number in that range.", at)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bot.dice.pool import Die
 from bot.dice.spelling import Speller
-from bot.dice.syntax import Dice, Set
+from bot.dice.syntax import Dice, Roll, Set
 
 if TYPE_CHECKING:
     from bot.dice.result import Result
@@ -57,6 +57,7 @@ _DETAILS = (
     _Detail(0, 100, 3),
     _Detail(0, 20, 1),
 )
+_BRIEF = _Detail(0, 80, 0)
 _SCORE_MARKS = {0: "", 1: "✓", -1: "✗"}
 
 
@@ -70,6 +71,12 @@ def render(results: Sequence[Result], markup: Markup, limit: int | None) -> str:
         if reply is not None:
             return reply
     return _totals_only(results, markup, limit)
+
+
+def heading(roll: Roll, markup: Markup) -> str:
+    """A roll on one short line: its expression as it was understood, and its comment."""
+    expression = markup.code(_clip(_UNTAGGED.spell(roll.tree), _BRIEF.characters))
+    return f"{expression} {_typed(roll.comment, markup, _BRIEF)}".rstrip()
 
 
 def _join_within(lines: Iterator[str], limit: int) -> str | None:

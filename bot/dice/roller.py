@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import assert_never
 
 from bot.dice.arithmetic import FUNCTIONS, bounded, calculate
-from bot.dice.checks import check_can_end, check_sides, die_values
+from bot.dice.checks import check_can_end, check_count, check_sides, die_values
 from bot.dice.errors import DiceError
 from bot.dice.limits import MAX_DICE, MAX_LENGTH, TOO_MANY_DICE
 from bot.dice.pool import Die, Member, modify, sift, tally
@@ -23,14 +23,14 @@ def roll(text: str, rng: Callable[[int], int] | None = None, *, mode: Mode | Non
     if len(text) <= MAX_LENGTH:  # Anything longer is refused unread.
         text = clean(text)
     try:
-        roller = _Roller(rng)
+        roller = Roller(rng)
         return [roller.result(each) for each in parse(text, mode) for _ in range(each.repeats)]
     except DiceError as error:
         error.text = text
         raise
 
 
-class _Roller:
+class Roller:
     """Rolls the trees of one request, which share one allowance of dice."""
 
     def __init__(self, rng: Callable[[int], int] | None) -> None:
@@ -69,8 +69,7 @@ class _Roller:
 
     def _roll_dice(self, node: Dice) -> Value:
         count = node.count if isinstance(node.count, int) else int(self._value(node.count))
-        if count < 0:
-            raise DiceError("The number of dice came out below zero, so bound it, as in max(0, 1d4 - 2)d6.", node.at)
+        check_count(count, node.at)
         if isinstance(node.sides, int):
             values = die_values(node.sides, node.fate)
         else:

@@ -1,5 +1,6 @@
 """Every use case, wired to one store."""
 
+import asyncio
 from typing import Any
 
 from bot.hosting.admission import Admission
@@ -23,6 +24,7 @@ from bot.hosting.occasions.schedule import Schedules
 from bot.hosting.occasions.steward import Steward
 from bot.hosting.occasions.tournament_runner import TournamentRunner
 from bot.hosting.occasions.tournaments import Tournaments
+from bot.hosting.odds import Odds
 from bot.hosting.pig import PigKind
 from bot.hosting.rank_roles import RankRoles
 from bot.hosting.replays import Replays
@@ -44,6 +46,7 @@ def game_kinds() -> dict[str, Kind[Any, Any, Any]]:
 class Hosting:
     def __init__(self, store: Store, clock: Clock) -> None:
         self.workers = Workers()
+        self.odds = Odds(self.workers)
         self.settings = Settings(store)
         self.rulebook = Rulebook(store)
         self.matches = Matches(store, clock, game_kinds())
@@ -73,3 +76,7 @@ class Hosting:
         courier = Courier(store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles)
         self.steward = Steward(store, clock, runners, courier)
         self.characters = Characters(store, clock)
+
+    async def close(self) -> None:
+        """Ends every worker process."""
+        await asyncio.gather(self.workers.close(), self.odds.slow_lane.close())

@@ -2,6 +2,7 @@
 
 import re
 
+from bot.dice.display import Markup
 from bot.hosting.names import tidy
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]")
@@ -15,6 +16,9 @@ def plain(typed: str) -> str:
     """Text from a member, on one line, with no power to ping, link or format."""
     escaped = _LIST_NUMBER.sub(r"\1\\. ", _MARKUP.sub(r"\\\g<0>", tidy(typed)))
     return _LIVE.sub("\u200b", escaped)
+
+
+MARKDOWN = Markup(bold="**{}**".format, strike="~~{}~~".format, code="`{}`".format, note="-# {}".format, text=plain)
 
 
 def bold(typed: str) -> str:

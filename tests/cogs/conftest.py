@@ -27,7 +27,7 @@ async def server(simcord_env, config, caplog):
     await simcord_env.settle()
     yield server
     await simcord_env.bot.store.close()
-    await simcord_env.bot.hosting.workers.close()
+    await simcord_env.bot.hosting.close()
     assert not [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
     uncaught = [error for error in simcord_env.errors if not isinstance(error, AppCommandError)]
     assert not uncaught

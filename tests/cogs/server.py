@@ -150,6 +150,6 @@ class Server:
         for cog in old.cogs.values():
             await discord.utils.maybe_coroutine(cog.cog_unload)
         await old.store.close()
-        await old.hosting.workers.close()
+        await old.hosting.close()
         await self.env.advance_time(downtime)
         await self.env.restart_bot(Critfizzle(self.config))

@@ -1,0 +1,110 @@
+"""Sums of independent values."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import count, islice, pairwise
+from operator import add
+
+from bot.dice.counting.budget import STEP, Budget, product_price
+from bot.dice.counting.packing import WORD, pack, unpack, width_for
+from bot.dice.counting.ways import FRACTION_PRICE, Ways, certain, from_row, paired
+
+MOST_RAISED_AT_ONCE = 200
+"""Up to this many outcomes, a packed row to the power of the dice is the quickest."""
+MOST_TERMS_A_DIE = 40
+"""With more terms in its recurrence than this for each die, a sum is quicker by squaring."""
+
+
+def added(one: Ways, other: Ways, budget: Budget) -> Ways:
+    span, other_span, out_of = one.span, other.span, one.out_of * other.out_of
+    if not (span and other_span):
+        return paired(one, other, add, budget, STEP if one.is_whole and other.is_whole else FRACTION_PRICE)
+    width, outcomes = width_for(out_of), len(span) + len(other_span)
+    price = product_price(8 * width * len(span), 8 * width * len(other_span)) + 2 * STEP * outcomes
+    if price > len(one.weights) * len(other.weights) * (STEP + product_price(one.bits, other.bits)):
+        return paired(one, other, add, budget)
+    budget.hold(outcomes, 8 * width)
+    budget.spend(price)
+    product = pack(one.row(span), width) * pack(other.row(other_span), width)
+    return from_row(unpack(product, width), span[0] + other_span[0], out_of)
+
+
+def repeated(die: Ways, times: int, budget: Budget, allowance: Fraction) -> Ways:
+    """The sum of that many like values. If the die is cut already, so are the highest sums, up to the allowance."""
+    if times < 2:
+        return die if times else certain(0)
+    span = die.span
+    return (span and row_repeated(die.row(span), span[0], die.out_of, times, budget, allowance)) or _squared(
+        die, times, budget
+    )
+
+
+def row_repeated(
+    row: list[int], lowest: int, out_of: int, times: int, budget: Budget, allowance: Fraction
+) -> Ways | None:
+    """For a die of whole numbers. `None` if its weights are too uneven for this to be the quick way."""
+    outcomes, counted = times * (len(row) - 1) + 1, sum(row)
+    budget.spend(product_price(times * out_of.bit_length(), times * out_of.bit_length()))
+    all_ways = out_of**times
+    if outcomes < MOST_RAISED_AT_ONCE and width_for(all_ways) == WORD:
+        budget.spend(STEP * outcomes)
+        return from_row(unpack(pack(row, WORD) ** times, WORD), times * lowest, all_ways)
+    budget.spend(6 * STEP * len(row))
+    terms = _recurrence(row, times)
+    if len(terms) > MOST_TERMS_A_DIE * times:
+        return None
+    weights = _coefficients(row[0], times, terms, budget, all_ways.bit_length())
+    if counted < out_of:
+        sums, missing = [], counted**times - all_ways * allowance.numerator // allowance.denominator
+        while missing > 0:
+            sums.append(next(weights))
+            missing -= sums[-1]
+    elif row == row[::-1]:
+        sums = list(islice(weights, (outcomes + 1) // 2))
+        sums += sums[: outcomes // 2][::-1]
+    else:
+        sums = list(islice(weights, outcomes))
+    return from_row(sums, times * lowest, all_ways)
+
+
+def _squared(die: Ways, times: int, budget: Budget) -> Ways:
+    if times == 1:
+        return die
+    half = _squared(die, times // 2, budget)
+    whole = added(half, half, budget)
+    return added(whole, die, budget) if times % 2 else whole
+
+
+def _recurrence(row: list[int], times: int) -> list[tuple[int, int, int]]:
+    """The terms `(i, u, v)` with which `k·row[0]·a[k] = Σ (v − k·u)·a[k − i]`, where `a` is the sum's row.
+
+    With the die as a polynomial P, and A = Pⁿ, we have A′·P = n·A·P′. Both sides are multiplied by (1 − x)², which
+    leaves a term only where the die's weights change. A plain die has three, however many sides it has.
+    """
+    slopes = [place * weight for place, weight in enumerate(row)]
+    pairs = enumerate(zip(_second_differences(row), _second_differences(slopes), strict=True))
+    return [(i, u, i * u + times * slope) for i, (u, slope) in pairs if i and (u or slope)]
+
+
+def _second_differences(row: list[int]) -> list[int]:
+    first = [later - earlier for earlier, later in pairwise([0, 0, *row, 0, 0])]
+    return [later - earlier for earlier, later in pairwise(first)]
+
+
+def _coefficients(
+    lowest: int, times: int, terms: list[tuple[int, int, int]], budget: Budget, bits: int
+) -> Iterator[int]:
+    reach, batch = terms[-1][0], 64
+    price = (len(terms) + 3) * product_price(bits, lowest.bit_length())
+    # The zeros stand for the sums below the lowest.
+    row = [0] * reach + [lowest**times]
+    yield row[-1]
+    for k in count(1):
+        if not k % batch:
+            budget.hold(batch, bits, beside=k)
+            budget.spend(batch * price)
+        weight = 0
+        for i, u, v in terms:
+            weight += (v - k * u) * row[-i]
+        row.append(weight // (k * lowest))
+        yield row[-1]

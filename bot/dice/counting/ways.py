@@ -1,0 +1,99 @@
+"""The ways in which each value can come up, and how independent values combine."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from itertools import count, repeat
+from math import lcm
+from typing import NamedTuple
+
+from bot.dice.counting.budget import STEP, Budget, product_price
+from bot.dice.syntax import Value
+
+FRACTION_PRICE = 40 * STEP
+
+
+class Ways(NamedTuple):
+    weights: dict[Value, int]
+    """Each is above zero."""
+    out_of: int
+    """More than their sum, where an explosion was cut."""
+
+    @property
+    def bits(self) -> int:
+        return self.out_of.bit_length()
+
+    @property
+    def is_whole(self) -> bool:
+        return {int}.issuperset(map(type, self.weights))
+
+    @property
+    def span(self) -> range | None:
+        """From the lowest value to the highest, if all are whole numbers that lie close together."""
+        if not self.is_whole:
+            return None
+        low, high = int(min(self.weights)), int(max(self.weights))
+        return range(low, high + 1) if high - low < 8 * len(self.weights) else None
+
+    def row(self, span: range) -> list[int]:
+        return list(map(self.weights.get, span, repeat(0)))
+
+
+def from_row(row: Iterable[int], first: int, out_of: int, step: int = 1) -> Ways:
+    return Ways({value: weight for value, weight in zip(count(first, step), row, strict=False) if weight}, out_of)
+
+
+def certain(value: Value) -> Ways:
+    return Ways({value: 1}, 1)
+
+
+def mapped(ways: Ways, change: Callable[[Value], Value], budget: Budget) -> Ways:
+    budget.spend(len(ways.weights) * (FRACTION_PRICE // 4 + ways.bits // 10))
+    weights: dict[Value, int] = {}
+    for value, weight in ways.weights.items():
+        new = change(value)
+        weights[new] = weights[new] + weight if new in weights else weight
+    return Ways(weights, ways.out_of)
+
+
+def paired(one: Ways, other: Ways, join: Callable[[Value, Value], Value], budget: Budget, price: int = STEP) -> Ways:
+    """Every value of one with every value of the other. `price` is that of one `join`."""
+    budget.spend(len(one.weights) * len(other.weights) * (price + product_price(one.bits, other.bits)))
+    weights: defaultdict[Value, int] = defaultdict(int)
+    for value, weight in one.weights.items():
+        known = len(weights)
+        for other_value, other_weight in other.weights.items():
+            weights[join(value, other_value)] += weight * other_weight
+        budget.hold(len(weights) - known, one.bits + other.bits, beside=known)
+    return Ways(dict(weights), one.out_of * other.out_of)
+
+
+def mixed(cases: Iterable[tuple[Fraction, Ways]], budget: Budget) -> Ways:
+    """One of several cases, each with its chance."""
+    scaled, held = [], 0
+    for chance, ways in cases:
+        budget.hold(len(ways.weights), ways.bits, beside=held)
+        held += len(ways.weights)
+        scaled.append((chance / ways.out_of, ways))
+    if len(scaled) == 1 and scaled[0][0].numerator == 1:
+        return Ways(scaled[0][1].weights, scaled[0][0].denominator)
+    out_of = lcm(*(scale.denominator for scale, _ in scaled))
+    weights: defaultdict[Value, int] = defaultdict(int)
+    for scale, ways in scaled:
+        factor = scale.numerator * (out_of // scale.denominator)
+        budget.spend(FRACTION_PRICE + len(ways.weights) * product_price(ways.bits, factor.bit_length()))
+        for value, weight in ways.weights.items():
+            weights[value] += weight * factor
+    return Ways(dict(weights), out_of)
+
+
+def compared(one: Ways, other: Ways, budget: Budget) -> tuple[int, int, int]:
+    """The ways in which the first is lower, the same and higher, out of the product of their `out_of`."""
+    budget.spend((len(one.weights) + len(other.weights)) * (4 * STEP + 2 * product_price(one.bits, other.bits)))
+    same = higher = beneath = 0
+    for value in sorted(one.weights.keys() | other.weights.keys()):
+        weight, other_weight = one.weights.get(value, 0), other.weights.get(value, 0)
+        same += weight * other_weight
+        higher += weight * beneath
+        beneath += other_weight
+    return sum(one.weights.values()) * beneath - same - higher, same, higher

@@ -1,0 +1,166 @@
+"""A question about odds, and its answer boiled down to what a reply shows."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+from math import isqrt
+from typing import NamedTuple
+
+from bot.dice.counting.budget import FULL, Budget
+from bot.dice.counting.tree import count_roll
+from bot.dice.counting.ways import Ways, compared
+from bot.dice.distribution import count_or_sample, pointing_into
+from bot.dice.errors import DiceError
+from bot.dice.request import Mode, parse
+from bot.dice.syntax import Roll
+
+MOST_ROLLS = 8
+KEPT_BITS = 256
+"""Longer weights are rounded to this many bits. No reply could show the difference."""
+_USUAL_TAIL, _UNSEEN_TAIL = Fraction(1, 20), Fraction(1, 2000)
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    versus: str | None = None
+    target: int | None = None
+    mode: Mode | None = None
+    totals: tuple[int, ...] = ()
+    """Totals that were rolled, to be placed among the rest."""
+
+    def rolls(self) -> list[tuple[str, Roll]]:
+        """Each with the text that it is in. The one to beat comes last."""
+        found: list[tuple[str, Roll]] = []
+        with pointing_into(self.text) as text:
+            rolls = parse(text, self.mode)
+            if rolls[MOST_ROLLS:]:
+                raise DiceError(f"A chart has room for {MOST_ROLLS} rolls, so ask for fewer.", rolls[MOST_ROLLS].at)
+            if rolls[1:] and self.versus is not None:
+                raise DiceError(_ONE_A_SIDE, rolls[1].at)
+            found += [(text, roll) for roll in rolls]
+        if self.versus is not None:
+            with pointing_into(self.versus) as text:
+                rival, *others = parse(text)
+                if others:
+                    raise DiceError(_ONE_A_SIDE, others[0].at)
+                found.append((text, rival))
+        return found
+
+
+_ONE_A_SIDE = "A contest is one roll against one, so take out the others, or join them with +."
+
+
+class Chances(NamedTuple):
+    lower: Fraction
+    same: Fraction
+    higher: Fraction
+
+
+@dataclass(frozen=True)
+class Forecast:
+    roll: Roll
+    mean: Fraction
+    spread: Fraction
+    """The standard deviation."""
+    lowest: int
+    highest: int
+    usual: tuple[int, int]
+    """At least nine rolls in ten fall within these."""
+    around: dict[int, Chances]
+    """For the question's target and totals."""
+    is_cut: bool
+    samples: int | None
+
+
+class Histogram(NamedTuple):
+    start: int
+    width: int
+    shares: list[list[float]]
+    """By roll, and then by bin."""
+
+
+@dataclass(frozen=True)
+class Study:
+    question: Question
+    forecasts: list[Forecast]
+    contest: Chances | None
+    """Of the first roll against the second."""
+    histogram: Histogram
+
+
+def study(question: Question, *, bins: int, funds: int | None = None) -> Study:
+    """With `funds`, raises `TooCostly` if they do not cover an exact answer."""
+    rolls, curves, forecasts = question.rolls(), [], []
+    for typed, roll in rolls:
+        budget = Budget((funds or FULL) // len(rolls))
+        with pointing_into(typed):
+            ways, samples = (count_roll(roll, budget), None) if funds else count_or_sample(roll, budget, len(rolls))
+        curves.append(curve := _Curve(ways))
+        asked = {*question.totals, *(() if question.target is None else (question.target,))}
+        forecasts.append(
+            Forecast(
+                roll,
+                *curve.mean_and_spread(),
+                lowest=curve.totals[0],
+                highest=curve.totals[-1],
+                usual=curve.without_tails(_USUAL_TAIL),
+                around={total: curve.around(total) for total in asked},
+                is_cut=sum(ways.weights.values()) < ways.out_of,
+                samples=samples,
+            )
+        )
+    contest = None
+    if question.versus is not None:
+        one, other = (curve.ways for curve in curves)
+        weights = compared(one, other, Budget(100 * FULL))
+        contest = Chances(*(Fraction(weight, sum(weights)) for weight in weights))
+    marked = question.target if question.target is not None else next(iter(question.totals), None)
+    return Study(question, forecasts, contest, _histogram(curves, bins, marked))
+
+
+class _Curve:
+    """A distribution in order. What was cut is ignored, so its chances add up to one."""
+
+    def __init__(self, ways: Ways) -> None:
+        excess = ways.bits - KEPT_BITS
+        weights = (
+            {total: weight >> excess | 1 for total, weight in ways.weights.items()} if excess > 0 else ways.weights
+        )
+        self.totals = sorted(map(int, weights))
+        self._below = [0, *accumulate(map(weights.__getitem__, self.totals))]
+        self.ways = Ways(weights, self._below[-1])
+
+    def mean_and_spread(self) -> tuple[Fraction, Fraction]:
+        weights, out_of = self.ways
+        first = sum([total * weights[total] for total in self.totals])
+        second = sum([total * total * weights[total] for total in self.totals])
+        digits = 10**6
+        return Fraction(first, out_of), Fraction(isqrt((second * out_of - first * first) * digits**2), out_of * digits)
+
+    def share_below(self, total: int) -> Fraction:
+        return Fraction(self._below[bisect_left(self.totals, total)], self.ways.out_of)
+
+    def around(self, total: int) -> Chances:
+        lower, not_higher = self.share_below(total), self.share_below(total + 1)
+        return Chances(lower, not_higher - lower, 1 - not_higher)
+
+    def without_tails(self, tail: Fraction) -> tuple[int, int]:
+        left_out = self.ways.out_of * tail.numerator // tail.denominator
+        low, high = bisect_right(self._below, left_out), bisect_left(self._below, self.ways.out_of - left_out)
+        return self.totals[low - 1], self.totals[high - 1]
+
+
+def _histogram(curves: list[_Curve], bins: int, marked: int | None) -> Histogram:
+    """Tails too thin to see are left out if they need room. A marked total starts a bin."""
+    low, high = min(curve.totals[0] for curve in curves), max(curve.totals[-1] for curve in curves)
+    if high - low >= min(bins, 30):
+        shown = [end for curve in curves for end in curve.without_tails(_UNSEEN_TAIL)]
+        shown += [marked] if marked is not None and low <= marked <= high else []
+        low, high = min(shown), max(shown)
+    width = (high - low) // bins + 1
+    start = low if marked is None else low - (low - marked) % width
+    edges = range(start, high + width + 1, width)
+    below = [[curve.share_below(edge) for edge in edges] for curve in curves]
+    return Histogram(start, width, [[float(row[at + 1] - row[at]) for at in range(len(edges) - 1)] for row in below])

@@ -1,0 +1,93 @@
+"""Puts odds into words, for any kind of markup."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import sqrt
+
+from bot.dice.display import Markup, heading
+from bot.dice.forecast import Forecast, Histogram, Study
+
+LONGEST_FRACTION = 15
+LONGEST_BAR = 40
+_Z = 1.96
+"""For a margin that holds 95 times in 100."""
+
+
+def describe(study: Study, markup: Markup, keys: Sequence[str] = ()) -> str:
+    """`keys` go before the rolls, to name their curves in a chart."""
+    sections, target = [], study.question.target
+    for place, forecast in enumerate(study.forecasts):
+        lines = [" ".join([*keys[place : place + 1], heading(forecast.roll, markup)])]
+        if target is not None:
+            reached = chance_text(1 - forecast.around[target].lower, [forecast], markup)
+            lines.append(f"{target} or more: {reached}")
+        sections.append("\n".join(lines + _figures(forecast, markup)))
+    if study.contest:
+        outcomes = zip(("The first wins", "A tie", "The second wins"), study.contest[::-1], strict=True)
+        sections.append("\n".join(f"{name}: {chance_text(share, study.forecasts, markup)}" for name, share in outcomes))
+    hints = dict.fromkeys(hint for forecast in study.forecasts for hint in forecast.roll.hints)
+    notes = [markup.note(markup.text(hint)) for hint in list(hints)[:3]]
+    return "\n\n".join(sections) + "".join(f"\n{note}" for note in notes + caveats(study.forecasts))
+
+
+def caveats(forecasts: Sequence[Forecast]) -> list[str]:
+    found = ["Explosions are cut where less than 1e-12 remains."] if any(one.is_cut for one in forecasts) else []
+    if samples := [one.samples for one in forecasts if one.samples]:
+        found.append(f"Too costly to count, so estimated from {min(samples):,} simulated rolls. Margins are at 95%.")
+    return found
+
+
+def chance_text(chance: Fraction, forecasts: Sequence[Forecast], markup: Markup) -> str:
+    """As a percentage, with its margin if it is estimated, or its fraction if that is short."""
+    if samples := [one.samples for one in forecasts if one.samples]:
+        # Agresti and Coull's interval, which has some width even where nothing was seen.
+        trials = min(samples) + _Z**2
+        centre = (float(chance) * min(samples) + _Z**2 / 2) / trials
+        margin = _Z * sqrt(len(samples) * centre * (1 - centre) / trials) + abs(centre - float(chance))
+        decimals = 1 if margin > 0.0005 else 3
+        return f"about {markup.bold(f'{float(chance):.{decimals}%}')} ± {margin * 100:.{decimals}f}"
+    is_cut = any(one.is_cut for one in forecasts)
+    if chance < Fraction(1, 10**12) and (chance or is_cut):
+        return markup.bold("under 1 in a trillion")
+    is_short = chance.denominator > 1 and not is_cut and len(str(chance)) <= LONGEST_FRACTION
+    return markup.bold(percent(chance)) + (f" ({chance})" if is_short else "")
+
+
+def percent(chance: Fraction) -> str:
+    """Only what is certain reads as 0 or 100%."""
+    if 0 < chance < Fraction(1, 10_000):
+        return f"1 in {round(1 / chance):,}"
+    return "over 99.99%" if Fraction(9999, 10_000) < chance < 1 else f"{_decimal(chance * 100)}%"
+
+
+def bars(histogram: Histogram) -> str:
+    """A chart for a terminal, one for each roll, on one scale."""
+    start, width, shares = histogram
+    lows = range(start, start + width * len(shares[0]), width)
+    labels = [str(low) if width == 1 else f"{low} to {low + width - 1}" for low in lows]
+    indent, tallest = max(map(len, labels)), max(map(max, shares))
+    return "\n\n".join(
+        "\n".join(
+            f"{label:>{indent}} {share:7.2%} {'#' * round(LONGEST_BAR * share / tallest)}".rstrip()
+            for label, share in zip(labels, row, strict=True)
+            if share
+        )
+        for row in shares
+    )
+
+
+def _figures(forecast: Forecast, markup: Markup) -> list[str]:
+    mean, (low, high) = markup.bold(_decimal(forecast.mean)), forecast.usual
+    if forecast.samples:
+        mean = f"about {mean} ± {_decimal(forecast.spread * Fraction(_Z / sqrt(forecast.samples)))}"
+    extent = f"{'Seen from' if forecast.samples else 'From'} {forecast.lowest} to {forecast.highest}"
+    extent += " (cut)" if forecast.is_cut else ""
+    usual = "" if (low, high) == (forecast.lowest, forecast.highest) else f" · 90% in {low} to {high}"
+    return [f"Mean {mean} · spread {_decimal(forecast.spread)}", extent + usual]
+
+
+def _decimal(number: Fraction) -> str:
+    """To two places. A float would lose the last digits of a large total."""
+    hundredths = int(abs(number) * 100 + Fraction(1, 2))
+    digits = f"{hundredths // 100}.{hundredths % 100:02}".rstrip("0").rstrip(".")
+    return f"-{digits}" if number < 0 and hundredths else digits

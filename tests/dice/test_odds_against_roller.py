@@ -1,0 +1,143 @@
+"""The odds agree with the roller, which is made to roll every fall of the dice in turn."""
+
+from collections import Counter
+from fractions import Fraction
+from heapq import heappop, heappush
+from random import Random
+
+import pytest
+
+from bot.dice import DiceError, odds
+from bot.dice.request import parse
+from bot.dice.roller import Roller
+
+BOUNDED = [
+    *[
+        "kh",
+        "kl2",
+        "km1",
+        "km2",
+        "k2",
+        "kh1 kl1",
+        "kl1 k>2",
+        "k>1",
+        "k=2",
+        "dl",
+        "dh1",
+        "p1",
+        "p<=2",
+        "r1",
+        "ro<3",
+        "ro>1",
+    ],
+    *["xo", "xo1", "xo>1", "ra", "ra1", "ra>1", "mi2", "max2", "t3", "t2", "tl1", "cs=-1", "f1", "f2"],
+]
+OPEN_ENDED = ["rr1", "rr>2", "e", "e1", "!!", "!!1", "!p", "!p1", "e0", "!!2"]
+OPERATORS = ["+", "-", "*", "/", "//", "%", "==", "!=", "<", "<=", ">", ">="]
+
+
+class OneMoreDie(Exception):
+    pass
+
+
+def enumerate_rolls(text, most_tries):
+    """The chance of each total, and the chance that was left unexplored. The likeliest falls go first."""
+    [request], found, waiting = parse(text), Counter(), [(1, ())]
+    for _ in range(most_tries):
+        if not waiting:
+            break
+        one_in, faces = heappop(waiting)
+        script = iter(faces)
+
+        def rng(sides, script=script):
+            return next(script, None) or raise_for(sides)
+
+        try:
+            found[Roller(rng).result(request).total] += Fraction(1, one_in)
+        except OneMoreDie as more:
+            [sides] = more.args
+            for face in range(1, sides + 1):
+                heappush(waiting, (one_in * sides, (*faces, face)))
+    return found, 1 - sum(found.values())
+
+
+def raise_for(sides):
+    raise OneMoreDie(sides)
+
+
+def pool(pick, modifiers, most=3):
+    chain = " ".join(pick.choice(modifiers) for _ in range(pick.randint(0, most)))
+    number, sides = pick.choice([*"01223", "(1d3 - 1)"]), pick.choice([*"234F", "(1d2 + 1)"])
+    return f"({number}d{sides} {chain})"
+
+
+def expression(pick, depth=2):
+    if not depth:
+        return pick.choice([pool(pick, BOUNDED[:16], 1).replace("3d", "1d"), "1d2", "1d3", "1dF", "2", "0.5", "-3"])
+    a, b, c = (expression(pick, pick.randrange(depth)) for _ in range(3))
+    sifting = " ".join(pick.choices(["", "kh", "kl2", "km", "dl", "k>1", "p<=0", "kh1 k<1", "t2", "f0"], k=2))
+    return pick.choice(
+        [
+            f"({a} {pick.choice(OPERATORS)} {b})",
+            f"({a} {pick.choice(OPERATORS)} {b} {pick.choice(OPERATORS)} {c})",
+            f"({{{a}, {b}, {c}}} {sifting})",
+            f"{pick.choice(['min', 'max'])}({a}, {b}, {c})",
+            f"{pick.choice(['floor', 'ceil', 'round', 'abs', '-'])}({a} / 2[tag])",
+        ]
+    )
+
+
+def agreement(text, most_tries):
+    """How the comparison went."""
+    try:
+        rolled, unexplored = enumerate_rolls(text, most_tries)
+    except DiceError:
+        with pytest.raises(DiceError):
+            odds(text)
+        return "refused"
+    try:
+        counted = odds(text)
+    except DiceError:
+        assert unexplored, f"{text} always rolls"
+        return "refused"
+    if counted.samples:
+        return "estimated"
+    if not unexplored:
+        assert dict(counted.items()) == rolled, text
+        assert counted.mean == sum(total * chance for total, chance in rolled.items())
+        return "equal"
+    assert counted.cut < 1e-12, text
+    for total, chance in rolled.items():
+        assert counted.probability(total) >= chance - counted.cut, text
+    return "close" if unexplored < 0.02 else "unexplored"
+
+
+@pytest.fixture(autouse=True)
+def few_samples(monkeypatch):
+    monkeypatch.setattr("bot.dice.distribution.MOST_SAMPLES", 30)
+
+
+def test_any_chain_of_bounded_modifiers():
+    pick = Random(1)
+    went = Counter(agreement(pool(pick, BOUNDED, 4), 1500) for _ in range(400))
+    assert went["equal"] > 280, went
+    assert went["estimated"] < 5, went
+
+
+def test_any_arithmetic_on_pools_and_sets():
+    pick = Random(2)
+    went = Counter(agreement(expression(pick), 1500) for _ in range(250))
+    assert went["equal"] > 150, went
+    assert not went["estimated"], went
+
+
+def test_open_ended_modifiers_as_far_as_they_can_be_rolled_out():
+    pick = Random(3)
+
+    def chain():
+        words = [pick.choice(OPEN_ENDED), *pick.choices(BOUNDED + OPEN_ENDED[:3], k=pick.randint(0, 2))]
+        return f"{pick.randint(1, 2)}d{pick.choice('34F')} {' '.join(pick.sample(words, len(words)))}"
+
+    went = Counter(agreement(chain(), 500) for _ in range(150))
+    assert went["close"] + went["equal"] > 110, went
+    assert went["estimated"] < 10, went
