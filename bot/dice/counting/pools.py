@@ -33,6 +33,7 @@ def dice_worth(
     if isinstance(last := modifiers[-1], Explode) and last.style is Explosion.REPEATING and not _counts(modifiers):
         # In a plain sum it is the same, and it makes one hand instead of one for each length of the chains.
         modifiers = (*modifiers[:-1], Explode(Explosion.COMPOUNDING, last.selector, last.at))
+    budget.spend(len(values) * 60 * STEP)
     hand = hand_of([(fresh_die(values, modifiers), number)])
     return _worth({hand: SURE}, values, modifiers, allowance, budget)
 
