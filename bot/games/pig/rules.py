@@ -4,6 +4,7 @@ from dataclasses import replace
 from random import Random
 
 from bot.games.game import COMPUTER, Die, Wait, is_computer
+from bot.games.pig.scoring import SIDES, points
 from bot.games.pig.state import GOAL, Action, Event, Left, Phase, Rolled, RolledOff, Seat, Table, TurnEnd, TurnEnded
 from bot.refusal import Refusal
 
@@ -11,19 +12,9 @@ HOLD_AT = 20
 LAPSES_TO_LEAVE = 3
 GATHERING_SECONDS = 600
 ROLL_SECONDS = 60
-DOUBLE_ONES = 25
 NOT_YOUR_GAME = "You are not in this game. Start your own with /pig play."
 
 Change = tuple[Table, list[Event]]
-
-
-def points(faces: tuple[int, ...]) -> int | None:
-    """What a roll adds to the turn; `None` if it loses the turn."""
-    if faces == (1, 1):
-        return DOUBLE_ONES
-    if 1 in faces:
-        return None
-    return sum(faces) * (2 if faces[1:] == faces[:1] else 1)
 
 
 class Pig:
@@ -108,7 +99,7 @@ def _roll_off(table: Table, dice: Die) -> Change:
     contenders = table.players
     events: list[Event] = []
     while len(contenders) > 1:
-        faces = {player: dice(6) for player in contenders}
+        faces = {player: dice(SIDES) for player in contenders}
         events.append(RolledOff(tuple(faces.items())))
         contenders = [player for player, face in faces.items() if face == max(faces.values())]
     return replace(table, phase=Phase.PLAYING, turn=table.players.index(contenders[0])), events
@@ -134,7 +125,7 @@ def _play(table: Table, action: Action, dice: Die) -> Change:
 
 
 def _roll(table: Table, dice: Die) -> Change:
-    faces = tuple(dice(6) for _ in range(table.dice))
+    faces = tuple(dice(SIDES) for _ in range(table.dice))
     rolled, gain = Rolled(table.current.player, faces), points(faces)
     table = replace(table, rolls=(*table.rolls, faces), turn_total=table.turn_total + (gain or 0))
     if gain and table.current.score + table.turn_total < GOAL:

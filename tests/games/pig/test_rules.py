@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from bot.games.game import COMPUTER
-from bot.games.pig.rules import Pig, points
+from bot.games.pig.rules import Pig
+from bot.games.pig.scoring import points
 from bot.games.pig.state import Action, Phase, Table
 from bot.refusal import Refusal
 from tests.scripted_dice import Script
