@@ -52,7 +52,8 @@ TOPICS = {
         "`/pig play` presses your luck",
         ("pig",),
         "**Roll** to add to your turn, but a 1 loses it. **Hold** to bank it. First to 100 wins.\n"
-        "With two dice, double 1s add 25 and other doubles count twice.",
+        "With two dice, double 1s add 25 and other doubles count twice.\n"
+        "Games between members are rated. The computer is careless, holds at 20, or plays perfectly.",
     ),
     "characters": Topic("Characters", Area.CHARACTERS, "`/stats` rolls six scores", ("stats", "character")),
     "server": Topic("Running a server", None, "`/settings` and `/host`", ("settings", "host")),

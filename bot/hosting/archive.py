@@ -32,16 +32,25 @@ class Archive:
         db, part = self._store.reader, names.key(typed[: 2 * names.LONGEST])
         return await players.latest(db, server_id, limit, game=game, player_id=None if part else member, name_part=part)
 
-    async def find(self, server_id: int, member: int, typed: str | None, game: str | None = None) -> MatchRef:
-        """By its id, or else the first that `search` gives."""
-        typed, noun = names.tidy(typed or ""), game or "match"
+    async def find(
+        self,
+        server_id: int,
+        member: int,
+        typed: str | None,
+        game: str | None = None,
+        *,
+        noun: str | None = None,
+        command: str = "/arena spar",
+    ) -> MatchRef:
+        """By its id, or else the first that `search` gives. A refusal calls it `noun`, and points to `command`."""
+        typed, noun = names.tidy(typed or ""), noun or game or "match"
         if _is_id(typed) and await rows.get(self._store.reader, ref := MatchRef(server_id, int(typed))):
             return ref
         if found := await self.search(server_id, member, typed, 1, game):
             return MatchRef(server_id, found[0].match_id)
         if typed:
             raise Refusal(f"I find no finished {noun} here for “{typed[: names.LONGEST]}”. Pick one from the list.")
-        raise Refusal(f"You have not finished a {noun} here yet. Play one with /arena spar, or name another player.")
+        raise Refusal(f"You have not finished a {noun} here yet. Play one with {command}, or name another player.")
 
     async def finished(self, ref: MatchRef) -> Match:
         match = await self._matches.load(self._store.reader, ref)

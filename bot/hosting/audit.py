@@ -7,6 +7,7 @@ from typing import Any
 from bot.games.play import Playthrough
 from bot.hosting.kinds import Kind
 from bot.hosting.matches import Match, draws_in, load
+from bot.hosting.pig.strategies import Strategies
 from bot.hosting.services import game_kinds
 from bot.hosting.verification import dice_fault
 from bot.refusal import Refusal
@@ -14,6 +15,7 @@ from bot.store import bouts, fighters, guilds, integrity, ledger, matches, schem
 from bot.store.database import snapshot
 from bot.store.matches import LogRow, MatchRef
 from bot.store.session import Reader, StoreError
+from bot.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ async def audit(path: Path) -> Audit:
             for held in await tournaments.every(db)
             if await ledger.balance(db, held.server_id, held.id) != (0 if held.ended_at else held.state.pot)
         ]
-        refs, kinds = await matches.every(db), game_kinds()
+        # A replay takes the computer's choices from the log, so no worker is started.
+        refs, kinds = await matches.every(db), game_kinds(Strategies(Workers()))
         problems += [f"Match {ref.id}: {fault}." for ref in refs if (fault := await _match_fault(db, kinds, ref))]
         return Audit(problems, f"All is in order. Matches: {len(refs)}; ledger entries: {await ledger.size(db)}.")
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, NamedTuple
 from pydantic import TypeAdapter
 
 from bot.games.game import Action, Event, Game, State
+from bot.hosting.presenter import Rated
 from bot.store import matches
 from bot.store.matches import MatchRef, MatchRow
 from bot.store.session import Reader, Transaction
@@ -45,11 +46,22 @@ class Kind(ABC, Generic[State, Action, Event]):
             self._games[hash_] = self.build(await matches.ruleset(db, match.server_id, hash_) if hash_ else None)
         return self._games[hash_]
 
+    def is_ready(self, state: State) -> bool:
+        """Whether the computer has all that it needs to play on from here. If not, `prepare` is called first."""
+        return True
+
+    async def prepare(self, state: State) -> None:
+        """Slow work that makes `is_ready` true. No transaction is open meanwhile."""
+
     async def book(self, tx: Transaction, match: MatchRef, game: Any, before: State, after: State, now: int) -> None:
         """Write what a change means outside the match, such as gold and rank, in the action's own transaction."""
 
     async def portraits(self, db: Reader, state: State) -> dict[int, bytes]:
         """PNGs by seat, if the board of this state shows any."""
+        return {}
+
+    async def ratings(self, db: Reader, match: MatchRef, state: State) -> dict[int, Rated]:
+        """By player, if the board of this state shows any."""
         return {}
 
     async def misbooked(self, db: Reader, match: MatchRef, game: Any, state: State) -> str | None:

@@ -85,6 +85,7 @@ class Matches:
         """Start a match with its first actions. If they are refused, there is no match."""
         ref = MatchRef(server_id, new_id())
         async with self._turnstile.enter(ref.id, presenter.stall):
+            await _prepare(self._kinds[kind.name], opening, presenter)
             async with self._store.transaction(server_id) as tx:
                 match = await self.create(tx, kind, ref, place, opening, ruleset)
                 match = await self.play(tx, match, await decide(tx, match))
@@ -129,10 +130,14 @@ class Matches:
     async def act(self, ref: MatchRef, step: int | None, action: object | Decide, presenter: Presenter) -> None:
         """Apply an action, if the match is still at `step`; with no step, wherever it is."""
         async with self._turnstile.enter(ref.id, presenter.stall):
-            async with self._store.transaction(ref.server_id) as tx:
-                before = await self.load(tx, ref)
-                require_step(before.game.step(before.state), step)
-                after = await self.play(tx, before, await action(tx, before) if callable(action) else [action])
+            while True:
+                async with self._store.transaction(ref.server_id) as tx:
+                    before = await self.load(tx, ref)
+                    require_step(before.game.step(before.state), step)
+                    if before.kind.is_ready(before.state):
+                        after = await self.play(tx, before, await action(tx, before) if callable(action) else [action])
+                        break
+                await _prepare(before.kind, before.state, presenter)
             await self._present(after, before, presenter)
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
@@ -215,8 +220,15 @@ class Matches:
                 await rows.mark_shown(tx, match.row.id, match.row.page, placement)
 
     async def _pictured(self, match: Match) -> Snapshot[Any]:
-        snapshot, portraits = match.snapshot(), await match.kind.portraits(self._store.reader, match.state)
-        return replace(snapshot, portraits=portraits) if portraits else snapshot
+        db, kind = self._store.reader, match.kind
+        portraits, ratings = await kind.portraits(db, match.state), await kind.ratings(db, match.ref, match.state)
+        return replace(match.snapshot(), portraits=portraits, ratings=ratings)
+
+
+async def _prepare(kind: Kind[State, Any, Any], state: State, presenter: Presenter) -> None:
+    if not kind.is_ready(state):
+        await presenter.stall()
+        await kind.prepare(state)
 
 
 async def load(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], row: MatchRow) -> Match:

@@ -2,11 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol
+from typing import Any, Generic, NamedTuple, Protocol
 
 from bot.games.game import View
 from bot.store.matches import MatchRef as MatchRef
 from bot.store.matches import Placement as Placement
+
+
+class Rated(NamedTuple):
+    rating: int
+    change: int
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class Snapshot(Generic[View]):
     """Only once the match is over."""
     portraits: Mapping[int, bytes] = field(default_factory=dict)
     """By seat, and only when a board is to be drawn."""
+    ratings: Mapping[int, Rated] = field(default_factory=dict)
+    """By player, and only when the result of a rated match is to be drawn."""
 
 
 class Undelivered(Exception):

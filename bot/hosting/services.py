@@ -25,7 +25,11 @@ from bot.hosting.occasions.steward import Steward
 from bot.hosting.occasions.tournament_runner import TournamentRunner
 from bot.hosting.occasions.tournaments import Tournaments
 from bot.hosting.odds import Odds
-from bot.hosting.pig import PigKind
+from bot.hosting.pig.kind import PigKind
+from bot.hosting.pig.ratings import Leaderboard
+from bot.hosting.pig.reviews import Reviews
+from bot.hosting.pig.strategies import Strategies
+from bot.hosting.pig.tables import Tables
 from bot.hosting.rank_roles import RankRoles
 from bot.hosting.replays import Replays
 from bot.hosting.roleplay import Roleplay
@@ -39,8 +43,8 @@ from bot.store.database import Store
 from bot.workers import Workers
 
 
-def game_kinds() -> dict[str, Kind[Any, Any, Any]]:
-    return {kind.name: kind for kind in (DuelKind(), PigKind())}
+def game_kinds(strategies: Strategies) -> dict[str, Kind[Any, Any, Any]]:
+    return {kind.name: kind for kind in (DuelKind(), PigKind(strategies))}
 
 
 class Hosting:
@@ -49,10 +53,14 @@ class Hosting:
         self.odds = Odds(self.workers)
         self.settings = Settings(store)
         self.rulebook = Rulebook(store)
-        self.matches = Matches(store, clock, game_kinds())
+        strategies = Strategies(self.workers)
+        self.matches = Matches(store, clock, game_kinds(strategies))
         self.timekeeper = Timekeeper(store, clock, self.matches)
         self.archive = Archive(store, self.matches, self.workers)
         self.replays = Replays(store, self.archive, self.workers)
+        self.pig_tables = Tables(self.matches, self.archive)
+        self.pig_reviews = Reviews(store, self.archive, strategies, self.workers)
+        self.pig_leaderboard = Leaderboard(store, clock)
         self.fighters = Fighters(store, clock, self.rulebook)
         self.styles = Styles(store, self.workers)
         self.shop = Shop(store, clock, self.rulebook)

@@ -85,7 +85,8 @@ class BoardPresenter:
     async def stall(self) -> None:
         if self.interaction and not self.interaction.response.is_done():
             try:
-                await self.interaction.response.defer(ephemeral=True)
+                # A command's next message takes the place of "thinking", and is private if that was.
+                await self.interaction.response.defer(ephemeral=bool(self.receipt) or not self.post_here)
             except UNDELIVERED as error:
                 log.warning("Could not ask a member to wait: %s", error)
 

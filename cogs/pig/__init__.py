@@ -1,9 +1,11 @@
-"""/pig play, and the buttons of a game."""
+"""/pig, and the buttons of its games, reviews and leaderboard."""
 
 from cogs.core.client import Client
 from cogs.pig.commands import PigCommands, PigTable
+from cogs.pig.gallery import PigGallery
 
 
 async def setup(client: Client) -> None:
     await client.add_cog(PigCommands(client))
     await client.add_cog(PigTable(client))
+    await client.add_cog(PigGallery(client))

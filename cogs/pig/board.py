@@ -2,14 +2,17 @@
 
 from discord import ButtonStyle
 
-from bot.games.game import is_computer
-from bot.games.pig.state import GOAL, Event, Left, Phase, RolledOff, Seat, Table, TurnEnd, TurnEnded
+from bot.games.pig.state import GOAL, Event, Left, Level, Phase, RolledOff, Seat, Table, TurnEnd, TurnEnded
 from bot.hosting.presenter import Snapshot
+from cogs.arena.describe import signed
 from cogs.core.archive import export_button, verify_button
 from cogs.core.cards import Card, Colour
-from cogs.core.controls import button
+from cogs.core.controls import address, button
 from cogs.core.play import control_id, dice_proof
 from cogs.core.text import bar, bold, countdown, counted, listed, paragraphs, plain
+
+REMATCH, REVIEW = "pig.rematch", "pig.review"
+LEVELS = {Level.CARELESS: "Careless", Level.HOLD_AT_20: "Hold at 20", Level.OPTIMAL: "Optimal"}
 
 _KEYCAP = "\ufe0f\u20e3"
 _TURN_ENDS = {
@@ -36,7 +39,8 @@ class PigFace:
 
 
 def _title(table: Table) -> str:
-    return "Pig" if table.dice == 1 else "Pig with two dice"
+    game = "Pig" if table.dice == 1 else "Pig with two dice"
+    return f"{game} · {LEVELS[table.level]}" if table.has_computer else game
 
 
 def _rules(table: Table) -> str:
@@ -77,27 +81,37 @@ def _turn(match: Game, deadline: str) -> Card:
         button(hold, control_id(match, "do", "hold"), ButtonStyle.success, enabled=bool(table.rolls)),
         button("Leave", control_id(match, "quit")),
     ]
-    return Card(text, _title(table), Colour.PLAY, _seal(match), [row], [] if _is_solo(table) else [seat.player])
+    return Card(text, _title(table), Colour.PLAY, _seal(match), [row], [] if table.has_computer else [seat.player])
 
 
 def _result(match: Game) -> Card:
     table = match.view
     if table.winner is not None:
         title = f"🏆 {next(plain(seat.name) for seat in table.seats if seat.player == table.winner)} wins at Pig"
-        row = [verify_button(match.ref), export_button(match.ref)]
-        return Card(paragraphs(_story(table), _scores(table)), title, Colour.DONE, dice_proof(match), [row])
+        again = button("Rematch", address(REMATCH, match.ref.id), ButtonStyle.primary)
+        rows = [
+            [again, button("Review", address(REVIEW, match.ref.id))],
+            [verify_button(match.ref), export_button(match.ref)],
+        ]
+        text = paragraphs(_story(table), _scores(table), _ratings(match))
+        return Card(text, title, Colour.DONE, dice_proof(match), rows)
     if any(seat.lapses for seat in table.seats):
         return Card("Nobody is rolling, so the game is off.", colour=Colour.PAST, footer=dice_proof(match))
     return Card("The game was called off." if table.story else "The game did not start in time.", colour=Colour.PAST)
 
 
-def _is_solo(table: Table) -> bool:
-    return any(is_computer(seat.player) for seat in table.seats)
+def _ratings(match: Game) -> str:
+    lines = [
+        f"-# {plain(seat.name)} is rated **{rated.rating}** ({signed(rated.change)})"
+        for seat in match.view.seats
+        if (rated := match.ratings.get(seat.player))
+    ]
+    return "\n".join(lines)
 
 
 def _seal(match: Game) -> str:
     """A game against the computer may have had no gathering to show it."""
-    return dice_proof(match) if _is_solo(match.view) else ""
+    return dice_proof(match) if match.view.has_computer else ""
 
 
 def _name(table: Table, player: int) -> str:

@@ -1,4 +1,4 @@
-"""Opening a game of Pig, and playing it."""
+"""The /pig commands, and the buttons that open and play a game."""
 
 from typing import Literal, cast
 
@@ -7,18 +7,22 @@ from discord import app_commands
 
 from bot.games.game import COMPUTER
 from bot.games.pig.rules import NOT_YOUR_GAME
-from bot.games.pig.state import MOST_PLAYERS, Action, ActionType, Table
+from bot.games.pig.state import MOST_PLAYERS, Action, ActionType, Level, Table
 from bot.hosting.names import tidy
-from bot.hosting.pig import open_table
+from bot.hosting.pig.kind import PigKind
+from bot.hosting.pig.tables import RematchOffered
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
+from cogs.core.archive import match_suggester
 from cogs.core.boards import place_of
-from cogs.core.cards import Card, whisper
+from cogs.core.cards import Card, reply, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, confirmation
 from cogs.core.feature import Feature, route
 from cogs.core.play import match_of, opener, opponent_id, playing
-from cogs.pig.board import PigFace
+from cogs.pig.board import LEVELS, REMATCH, PigFace
+from cogs.pig.gallery import show_review
+from cogs.pig.leaderboard import leaderboard_card
 
 
 class PigCommands(Feature):
@@ -30,26 +34,48 @@ class PigCommands(Feature):
         opponent="Leave this out to open a table for up to eight",
         dice="One die by default",
         players="Start as soon as this many sit at the open table",
-        computer="Play the computer instead",
+        computer="Play the computer instead, at this level",
     )
+    @app_commands.choices(computer=[app_commands.Choice(name=name, value=name) for name in LEVELS.values()])
     async def play(
         self,
         interaction: Interaction,
         opponent: discord.User | None = None,
         dice: Literal[1, 2] = 1,
         players: app_commands.Range[int, 2, MOST_PLAYERS] | None = None,
-        computer: Literal["Hold at 20"] | None = None,
+        computer: str | None = None,
     ) -> None:
         invited = opponent_id(interaction, opponent)
         if computer and invited not in (None, COMPUTER):
             raise Refusal("Choose either an opponent or the computer, not both.")
         if (invited or computer) and players not in (None, 2):
             raise Refusal(f"For {players} players, leave out the opponent and the computer, and anyone may join.")
-        table = Table(dice, players or MOST_PLAYERS, COMPUTER if computer else invited)
+        level = next((level for level, name in LEVELS.items() if name == computer), Level.HOLD_AT_20)
+        table = Table(dice, players or MOST_PLAYERS, COMPUTER if computer else invited, level=level)
         server_id, place = server_of(interaction), place_of(interaction)
-        await open_table(
-            self.hosting.matches, server_id, place, _action(interaction, "join"), table, opener(interaction)
+        await self.hosting.pig_tables.open(server_id, place, _action(interaction, "join"), table, opener(interaction))
+
+    @group.command(description="See a game's win chances, what each mistake cost, and how much was luck")
+    @app_commands.describe(game="Your last game by default. Type a name to find others", share="Show it to everyone")
+    @app_commands.autocomplete(game=match_suggester(PigKind.name))
+    async def review(self, interaction: Interaction, game: str | None = None, share: bool = False) -> None:
+        ref = await self.hosting.archive.find(
+            server_of(interaction), interaction.user.id, game, PigKind.name, noun="game of Pig", command="/pig play"
         )
+        await show_review(interaction, ref, share=share)
+
+    @group.command(description="This season's best Pig players, by Elo rating")
+    async def leaderboard(self, interaction: Interaction) -> None:
+        await reply(interaction, leaderboard_card(await self.hosting.pig_leaderboard.page(server_of(interaction), 0)))
+
+    @route(REMATCH)
+    async def rematch(self, interaction: Interaction, match_id: str) -> None:
+        ref, join = match_of(interaction, match_id), _action(interaction, "join")
+        try:
+            await self.hosting.pig_tables.rematch(ref, place_of(interaction), join, opener(interaction))
+        except RematchOffered as offered:
+            async with playing(interaction, offered.rematch, Card("You have joined the rematch.")) as presenter:
+                await self.hosting.matches.act(offered.rematch, None, join, presenter)
 
 
 class PigTable(Feature):

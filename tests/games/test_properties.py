@@ -17,7 +17,7 @@ from bot.games.pig import state as pig
 from bot.games.pig.rules import Pig
 from bot.games.play import Playthrough
 from bot.hosting.duel_kind import DuelKind
-from bot.hosting.pig import PigKind
+from bot.hosting.pig.kind import PigKind
 from tests.games.arena.ring import entrant
 
 RULES = parse(standard_source())
@@ -46,7 +46,8 @@ def any_pig(rng):
     players = rng.randint(1, 4)
     joins = [pig.Action("join", player, "name") for player in range(1, players + 1)]
     begin = pig.Action("start" if players > 1 else "play_computer", 1)
-    return PigKind(), Pig(), pig.Table(dice=rng.choice([1, 2])), [*joins, begin]
+    opening = pig.Table(dice=rng.choice([1, 2]), level=rng.choice([pig.Level.CARELESS, pig.Level.HOLD_AT_20]))
+    return PigKind, Pig({}), opening, [*joins, begin]
 
 
 def any_action(game, state, rng):

@@ -18,7 +18,6 @@ from bot.games.arena.state import Terms
 from bot.games.game import COMPUTER
 from bot.games.pig.state import Action, Table
 from bot.hosting.export import LARGEST_FILE, face_places, tie_to_dice, write
-from bot.hosting.pig import open_table
 from bot.hosting.services import game_kinds
 from bot.hosting.verification import AMOUNT_SIDES, INITIATIVE_SIDES, ROLLS, verify_file
 from bot.refusal import Refusal
@@ -145,7 +144,7 @@ async def test_the_script_in_the_docs_agrees_with_us(duel, tmp_path):
 
 
 def test_every_game_names_its_rolls():
-    assert set(ROLLS) == set(game_kinds())
+    assert set(ROLLS) == set(game_kinds(strategies=None))
 
 
 @pytest.mark.parametrize(
@@ -199,8 +198,8 @@ async def test_a_standard_fight_tells_each_die_in_its_place(arena, rng, monkeypa
 @pytest.mark.parametrize("dice", [1, 2])
 async def test_pig_is_exported_by_seat_and_verifies(arena, rng, tmp_path, dice):
     member = 987654321987654321
-    await open_table(
-        arena.hosting.matches, SERVER, CHANNEL, Action("join", member, "Ada"), Table(dice, 2, COMPUTER), arena.stage
+    await arena.hosting.pig_tables.open(
+        SERVER, CHANNEL, Action("join", member, "Ada"), Table(dice, 2, COMPUTER), arena.stage
     )
     data = await play_out(arena, arena.last.ref, rng)
     verdict, events = verify_file(data), json.loads(data)["events"]

@@ -1,14 +1,16 @@
 """Pig as a game for the match runtime. Nothing in it is secret, so a view is the table itself."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from random import Random
 
 from bot.games.game import COMPUTER, Die, Wait, is_computer
+from bot.games.pig.computer import holds
 from bot.games.pig.scoring import SIDES, points
 from bot.games.pig.state import GOAL, Action, Event, Left, Phase, Rolled, RolledOff, Seat, Table, TurnEnd, TurnEnded
+from bot.games.pig.strategy import Strategy
 from bot.refusal import Refusal
 
-HOLD_AT = 20
 LAPSES_TO_LEAVE = 3
 GATHERING_SECONDS = 600
 ROLL_SECONDS = 60
@@ -18,6 +20,10 @@ Change = tuple[Table, list[Event]]
 
 
 class Pig:
+    def __init__(self, strategies: Mapping[int, Strategy]) -> None:
+        """`strategies` is by the number of dice, and is read only when the optimal computer has a choice to make."""
+        self._strategies = strategies
+
     def legal(self, state: Table, player: int) -> list[Action]:
         if player not in self.awaited(state):
             return []
@@ -34,7 +40,7 @@ class Pig:
         if table.phase is not state.phase or new_turn or table.rolls != state.rolls:
             table = replace(table, step=table.step + 1)
         # A new message is what pings the next player. Someone alone with the computer needs none.
-        if table.phase is not state.phase or (new_turn and not any(map(is_computer, table.players))):
+        if table.phase is not state.phase or (new_turn and not table.has_computer):
             table = replace(table, page=table.page + 1)
         return table, events
 
@@ -60,7 +66,7 @@ class Pig:
         return Action("lapse")
 
     def computer(self, view: Table, rng: Random) -> Action:
-        return Action("hold" if view.turn_total >= HOLD_AT else "roll", view.current.player)
+        return Action("hold" if holds(view, self._strategies, rng) else "roll", view.current.player)
 
 
 def _gather(table: Table, action: Action, dice: Die) -> Change:

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator
 
+from bot.games.game import is_computer
+
 GOAL = 100
 MOST_PLAYERS = 8
 
@@ -16,6 +18,12 @@ class Phase(StrEnum):
     GATHERING = "gathering"
     PLAYING = "playing"
     OVER = "over"
+
+
+class Level(StrEnum):
+    CARELESS = "careless"
+    HOLD_AT_20 = "hold_at_20"
+    OPTIMAL = "optimal"
 
 
 class TurnEnd(StrEnum):
@@ -92,6 +100,8 @@ class Table:
     story: tuple[Event, ...] = ()
     """What has happened since a member last had the dice, single rolls aside."""
     winner: int | None = None
+    level: Level = Level.HOLD_AT_20
+    """The computer's, if it plays."""
 
     @property
     def current(self) -> Seat:
@@ -101,3 +111,7 @@ class Table:
     def players(self) -> list[int]:
         """Those still in the game."""
         return [seat.player for seat in self.seats if not seat.left]
+
+    @property
+    def has_computer(self) -> bool:
+        return any(is_computer(seat.player) for seat in self.seats)

@@ -1,15 +1,16 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from bot.games.game import COMPUTER
 from bot.games.pig.rules import Pig
 from bot.games.pig.scoring import points
-from bot.games.pig.state import Action, Phase, Table
+from bot.games.pig.state import Action, Level, Phase, Table
 from bot.refusal import Refusal
 from tests.scripted_dice import Script
 
-PIG = Pig()
+PIG = Pig({})
 
 
 def do(table, type_, player=0, *faces):
@@ -127,6 +128,14 @@ def test_play_goes_on_without_one_who_leaves():
 def test_the_computer_holds_at_20(turn_total, choice):
     table = replace(do(gathered(1), "play_computer", 1, 1, 6), turn_total=turn_total)
     assert PIG.computer(table, None) == Action(choice, COMPUTER)
+
+
+@pytest.mark.parametrize(("turn_total", "share"), [(0, 0), (2, 1 / 3), (60, 1 / 3)])
+def test_the_careless_computer_holds_on_a_whim(turn_total, share):
+    table = replace(do(gathered(1, level=Level.CARELESS), "play_computer", 1, 1, 6), turn_total=turn_total)
+    rng = Random(0)
+    choices = [PIG.computer(table, rng).type for _ in range(2000)]
+    assert choices.count("hold") / 2000 == pytest.approx(share, rel=0.1)
 
 
 @pytest.mark.parametrize(

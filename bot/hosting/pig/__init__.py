@@ -1,0 +1,1 @@
+"""Pig: its tables, ratings and reviews."""

@@ -1,0 +1,62 @@
+"""Looking back on a game of Pig, from its stored events."""
+
+from dataclasses import dataclass
+
+from bot.games.pig.review import Review, review
+from bot.games.pig.state import Event, Table
+from bot.hosting.archive import Archive
+from bot.hosting.pig.kind import PigKind
+from bot.hosting.pig.strategies import Strategies
+from bot.hosting.replays import CHART_SECONDS
+from bot.pictures.win_chance import win_chance_chart
+from bot.refusal import Refusal
+from bot.store import matches as rows
+from bot.store.database import Store
+from bot.store.matches import MatchRef
+from bot.workers import Unfinished, Workers
+
+REVIEW_SECONDS = 20
+MARKED_FROM = 0.005
+"""A cheaper mistake is listed, but would only clutter the chart."""
+
+
+@dataclass(frozen=True)
+class PastGame:
+    ref: MatchRef
+    table: Table
+    events: list[Event]
+
+
+class Reviews:
+    def __init__(self, store: Store, archive: Archive, strategies: Strategies, workers: Workers) -> None:
+        self._store = store
+        self._archive = archive
+        self._strategies = strategies
+        self._workers = workers
+
+    async def game(self, ref: MatchRef) -> PastGame:
+        match = await self._archive.finished(ref)
+        if match.row.game != PigKind.name:
+            raise Refusal("That is not a game of Pig. Pick one from the list.")
+        log = await rows.log(self._store.reader, ref.id)
+        events = [event for entry in log for event in PigKind.events.validate_json(entry.events)]
+        return PastGame(ref, match.state, events)
+
+    async def of(self, game: PastGame) -> Review:
+        """Only for a game of two."""
+        strategy = await self._strategies.of(game.table.dice)
+        return await self._workers.run(review, game.table, game.events, strategy, seconds=REVIEW_SECONDS)
+
+    async def chart(self, reviewed: Review, seat: int) -> bytes | None:
+        """A PNG of that seat's chances, unless drawing fails. A review is worth having without it."""
+        turns = [turn for turn, _ in reviewed.course]
+        marks = [
+            [mistake.moment for mistake in reviewed.accounts[side].mistakes if mistake.cost >= MARKED_FROM]
+            for side in (seat, 1 - seat)
+        ]
+        try:
+            return await self._workers.run(
+                win_chance_chart, turns, reviewed.chances(seat), marks, seconds=CHART_SECONDS
+            )
+        except Unfinished:
+            return None

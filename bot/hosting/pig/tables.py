@@ -1,0 +1,54 @@
+"""Opening a game of Pig, afresh or as a rematch."""
+
+from bot.games.game import COMPUTER
+from bot.games.pig.state import Action, Table
+from bot.hosting.archive import Archive
+from bot.hosting.matches import Match, Matches
+from bot.hosting.pig.kind import PigKind
+from bot.hosting.presenter import MatchRef, Placement, Presenter
+from bot.refusal import Refusal
+from bot.store import pig as rows
+from bot.store.session import Transaction
+
+
+class RematchOffered(Refusal):
+    """The rematch that was asked for already has a table."""
+
+    def __init__(self, rematch: MatchRef) -> None:
+        super().__init__("There is already a rematch.")
+        self.rematch = rematch
+
+
+class Tables:
+    def __init__(self, matches: Matches, archive: Archive) -> None:
+        self._matches = matches
+        self._archive = archive
+
+    async def open(self, server_id: int, place: Placement, join: Action, table: Table, presenter: Presenter) -> None:
+        if table.invited == join.player:
+            raise Refusal("You cannot play yourself. Leave the opponent out to open a table or play the computer.")
+
+        async def sit(*_: object) -> list[Action]:
+            return _first_actions(table, join)
+
+        await self._matches.open(PigKind, server_id, place, table, sit, presenter)
+
+    async def rematch(self, ref: MatchRef, place: Placement, join: Action, presenter: Presenter) -> None:
+        """On the same terms: a challenge to the other player of two, or else an open table of the same size."""
+        played: Table = (await self._archive.finished(ref)).state
+        others = [seat.player for seat in played.seats if seat.player != join.player]
+        if len(others) == len(played.seats):
+            raise Refusal("Only its players can ask for a rematch. Start your own game with /pig play.")
+        table = Table(played.dice, len(played.seats), others[0] if len(others) == 1 else None, level=played.level)
+
+        async def sit(tx: Transaction, match: Match) -> list[Action]:
+            if offered := await rows.live_rematch(tx, ref):
+                raise RematchOffered(offered)
+            await rows.save_rematch(tx, ref, match.ref.id)
+            return _first_actions(table, join)
+
+        await self._matches.open(PigKind, ref.server_id, place, table, sit, presenter)
+
+
+def _first_actions(table: Table, join: Action) -> list[Action]:
+    return [join, Action("play_computer", join.player)] if table.invited == COMPUTER else [join]
