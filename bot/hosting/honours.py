@@ -1,11 +1,10 @@
 """What a ranked duel does to the season's ratings and to the title."""
 
-from datetime import UTC, datetime
-
 from bot.games.arena.payout import Outcome, Result, is_early_forfeit
-from bot.games.arena.rating import STARTING_RATING, rating_change
 from bot.games.arena.ruleset import Ruleset
 from bot.games.arena.state import Fight
+from bot.games.rating import STARTING_RATING, rating_change
+from bot.hosting.seasons import season_at, season_start
 from bot.store import bouts
 from bot.store import honours as rows
 from bot.store.fighters import Fighter
@@ -15,17 +14,6 @@ from bot.store.session import Reader, Transaction
 
 DAY = 86_400
 _SCORES = {Result.WIN: 1, Result.DRAW: 0.5, Result.LOSS: 0}
-
-
-def season_at(moment: int) -> int:
-    """Seasons are the quarters of the year, in UTC."""
-    day = datetime.fromtimestamp(moment, UTC)
-    return day.year * 4 + (day.month - 1) // 3
-
-
-def season_start(season: int) -> int:
-    year, quarter = divmod(season, 4)
-    return int(datetime(year, 3 * quarter + 1, 1, tzinfo=UTC).timestamp())
 
 
 async def rating_of(db: Reader, server_id: int, member: int, now: int) -> Rating:

@@ -6,9 +6,10 @@ from functools import partial
 from bot.games.arena.tournament import Tournament
 from bot.hosting.clock import Clock
 from bot.hosting.fighters import Fighter
-from bot.hosting.honours import season_at, season_start, title_holder
+from bot.hosting.honours import title_holder
 from bot.hosting.paging import Page, page_of
 from bot.hosting.rulebook import Rulebook
+from bot.hosting.seasons import season_at, season_start
 from bot.store import fighters, honours, tournaments
 from bot.store.database import Store
 from bot.store.honours import Rating as Rating

@@ -19,17 +19,13 @@ from bot.games.arena.ruleset import (
     Strike,
     Weapon,
 )
-from cogs.core.text import counted, plain
+from cogs.core.text import counted, plain, signed
 
 Entry = TypeVar("Entry", bound=Weapon | Effects)
 
 SCORE_LEGEND = "th, tc, ts: what a d20 must reach to hit, to cast and to save."
 _SAVES = {"negates": "save negates", "halves": "save halves", "reflects": "a save turns it on you"}
 _NEEDS = {"won_initiative": "only on won initiative", "wounded": "only at half hp or less"}
-
-
-def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−")
 
 
 def status_text(rules: Ruleset, key: str) -> str:

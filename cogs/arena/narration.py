@@ -10,8 +10,8 @@ from bot.games.arena.ruleset import FULL_MIGHT
 from bot.games.arena.state import RANGE_AFTER
 from bot.games.arena.view import FightView
 from cogs.arena import phrases
-from cogs.arena.describe import might_text, move_text, signed
-from cogs.core.text import bold, clip, counted, listed, plain
+from cogs.arena.describe import might_text, move_text
+from cogs.core.text import bold, clip, counted, listed, plain, signed
 
 LONGEST_STORY = 2200
 ROOM_FOR_A_NOTE = 40

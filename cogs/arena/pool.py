@@ -2,10 +2,9 @@
 
 from bot.games.arena.view import FightView
 from bot.hosting.presenter import Snapshot
-from cogs.arena.describe import signed
 from cogs.core.cards import Control
 from cogs.core.controls import address, button
-from cogs.core.text import at_most, mention, plain
+from cogs.core.text import at_most, mention, plain, signed
 
 OPEN_SLIP = "bet.slip"
 BETTORS_NAMED = 8

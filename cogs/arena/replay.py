@@ -9,13 +9,13 @@ from bot.games.arena.state import How
 from bot.games.arena.view import Figure
 from bot.hosting.replays import Replay
 from bot.pictures.palette import mark_of
-from cogs.arena.describe import signed, standing_text
+from cogs.arena.describe import standing_text
 from cogs.arena.narration import narrate
 from cogs.arena.scoreboard import billing
 from cogs.core.archive import export_button, verify_button
 from cogs.core.cards import Card, Colour, Picture
 from cogs.core.controls import address, button
-from cogs.core.text import ago, bar, bold, counted, listed, paragraphs
+from cogs.core.text import ago, bar, bold, counted, listed, paragraphs, signed
 
 SHOW_ROUND = "replay.round"
 SHOW_SUMMARY = "replay.summary"

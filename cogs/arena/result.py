@@ -7,7 +7,6 @@ from bot.games.arena.state import Ending, Gathering, How
 from bot.games.arena.view import FightView, Figure
 from bot.games.game import is_computer
 from bot.hosting.presenter import Snapshot
-from cogs.arena.describe import signed
 from cogs.arena.fanfare import victory_speeches
 from cogs.arena.narration import narrate
 from cogs.arena.pool import winnings
@@ -16,7 +15,7 @@ from cogs.arena.shortcuts import BRACKET, FIGHT_NOW, IMPROVE, PAIR_ME, REPLAY, S
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button
 from cogs.core.play import control_id, dice_proof
-from cogs.core.text import bold, counted, listed, paragraphs, plain
+from cogs.core.text import bold, counted, listed, paragraphs, plain, signed
 
 
 def decided(match: Snapshot[FightView]) -> Card:

@@ -14,11 +14,10 @@ from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Option, menu, picked
 from cogs.core.feature import Feature, route
 from cogs.core.pages import page_label, pager, turn_page
-from cogs.core.text import bold, countdown, counted, paragraphs, plain
+from cogs.core.text import bold, countdown, counted, paragraphs, placed, plain
 
 TURN_PAGE, SWITCH = "arena.standings", "arena.table"
 TABLES = {"all": "All time", "season": "This season", "night": "The night", "guilds": "Guilds", "fame": "Hall of fame"}
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 SEASONS = ("January to March", "April to June", "July to September", "October to December")
 
 
@@ -49,10 +48,6 @@ async def standings_card(hosting: Hosting, server_id: int, table: str, number: i
         return Card("There are no fighters here yet. Be the first.", rows=[[fight_now_button()]])
     text = paragraphs(heading, "\n".join(placed(entries, page.offset + 1)) or "Nobody is on this table yet.")
     return Card(text, TABLES[table], Colour.DONE, page_label(page), [pager(page, TURN_PAGE, table), tables])
-
-
-def placed(entries: list[str], first: int = 1) -> list[str]:
-    return [f"{MEDALS.get(place) or f'`{place}`'} {entry}" for place, entry in enumerate(entries, first)]
 
 
 async def _all_time(hosting: Hosting, server_id: int, number: int) -> _Table:

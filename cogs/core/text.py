@@ -10,6 +10,7 @@ _LIST_NUMBER = re.compile(r"^(\d+)\. ")
 # Escapes do not stop these from becoming mentions and links, but a zero-width space does.
 _LIVE = re.compile(r"(?<=@)(?=\S)|(?<=:)(?=//)|(?<=discord)(?=(?:app)?\.(?:gg|com|new|gift))", re.IGNORECASE)
 _BAR_CELLS = 10
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def plain(typed: str) -> str:
@@ -39,6 +40,14 @@ def listed(words: list[str]) -> str:
 
 def at_most(number: int, entries: list[str]) -> list[str]:
     return entries if len(entries) <= number else [*entries[:number], f"{len(entries) - number} more"]
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def placed(entries: list[str], first: int = 1) -> list[str]:
+    return [f"{_MEDALS.get(place) or f'`{place}`'} {entry}" for place, entry in enumerate(entries, first)]
 
 
 def mention(user_id: int) -> str:

@@ -2,10 +2,9 @@
 
 from bot.hosting.fighters import Line
 from bot.hosting.paging import Page
-from cogs.arena.describe import signed
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.pages import page_label
-from cogs.core.text import paragraphs, plain
+from cogs.core.text import paragraphs, plain, signed
 
 REASONS = {
     "start": "Starting gold",

@@ -4,12 +4,11 @@ from discord import ButtonStyle
 
 from bot.games.pig.state import GOAL, Event, Left, Level, Phase, RolledOff, Seat, Table, TurnEnd, TurnEnded
 from bot.hosting.presenter import Snapshot
-from cogs.arena.describe import signed
 from cogs.core.archive import export_button, verify_button
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button
 from cogs.core.play import control_id, dice_proof
-from cogs.core.text import bar, bold, countdown, counted, listed, paragraphs, plain
+from cogs.core.text import bar, bold, countdown, counted, listed, paragraphs, plain, signed
 
 REMATCH, REVIEW = "pig.rematch", "pig.review"
 LEVELS = {Level.CARELESS: "Careless", Level.HOLD_AT_20: "Hold at 20", Level.OPTIMAL: "Optimal"}

@@ -1,10 +1,9 @@
 """How the season's ratings look."""
 
 from bot.hosting.pig.ratings import Season, rating_of
-from cogs.arena.standings import placed
 from cogs.core.cards import Card, Colour
 from cogs.core.pages import page_label, pager
-from cogs.core.text import bold, countdown, paragraphs
+from cogs.core.text import bold, countdown, paragraphs, placed
 
 TURN_LEADERBOARD = "pig.leaderboard"
 

@@ -9,10 +9,9 @@ from cogs.arena.describe import spec_text
 from cogs.arena.lobby import conditions
 from cogs.arena.nights.board import rings_text
 from cogs.arena.shortcuts import CHOOSE_BET
-from cogs.arena.standings import placed
 from cogs.core.cards import Card, Colour, Control, Picture
 from cogs.core.controls import address, button
-from cogs.core.text import at_most, bold, countdown, listed, paragraphs, plain
+from cogs.core.text import at_most, bold, countdown, listed, paragraphs, placed, plain
 
 ENTER, CHECK_IN, LEAVE = "tournament.enter", "tournament.check_in", "tournament.leave"
 FORMATS = {Format.ELIMINATION: "Elimination", Format.ROUND_ROBIN: "Round robin"}

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.games.arena.rating import rating_change
 from bot.games.arena.state import Terms
+from bot.games.rating import rating_change
 from bot.hosting.errands import News
 from bot.hosting.occasions.venues import Gap
 from tests.hosting.arena import DAY, HOST, SERVER

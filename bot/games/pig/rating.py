@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.games.arena.rating import rating_change
+from bot.games.rating import rating_change
 
 
 def rating_changes(winner: int, ratings: Mapping[int, int], meetings: Mapping[int, int]) -> dict[int, int]:

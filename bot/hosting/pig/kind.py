@@ -59,8 +59,7 @@ class PigKind(Kind[Table, Action, Event]):
     async def misbooked(self, db: Reader, match: MatchRef, game: Pig, state: Table) -> str | None:
         results = await rows.results(db, match.id)
         due = {seat.player: seat.player == state.winner for seat in state.seats} if _is_rated(state) else {}
-        # A game that ended before Pig had ratings has no results.
-        if results and {result.member_id: result.won for result in results} != due:
+        if {result.member_id: result.won for result in results} != due:
             return "its rated results differ from how it ended"
         return "its rating changes do not add up to zero" if sum(result.change for result in results) else None
 

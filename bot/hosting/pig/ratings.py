@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import partial
 
-from bot.games.arena.rating import STARTING_RATING
 from bot.games.pig.rating import rating_changes
 from bot.games.pig.state import Table
+from bot.games.rating import STARTING_RATING
 from bot.hosting.clock import Clock
-from bot.hosting.honours import season_at, season_start
 from bot.hosting.paging import Page, page_of
+from bot.hosting.seasons import season_at, season_start
 from bot.store import pig as rows
 from bot.store.database import Store
 from bot.store.matches import MatchRef

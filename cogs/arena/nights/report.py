@@ -2,10 +2,9 @@
 
 from bot.hosting.occasions.report import Fought, Report
 from bot.hosting.paging import page_from
-from cogs.arena.standings import placed
 from cogs.core.cards import Card, Colour
 from cogs.core.pages import page_label, pager
-from cogs.core.text import at_most, bold, counted, paragraphs, plain
+from cogs.core.text import at_most, bold, counted, paragraphs, placed, plain
 
 TURN_REPORT = "night.report"
 PODIUM, PROMOTIONS_SHOWN = 3, 12
