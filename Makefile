@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint docs balance
+.PHONY: run test lint docs balance bench
 
 # With no token, the local page. Settings that do not load go to `critfizzle run`, which says why.
 run: .venv/playground.installed
@@ -20,6 +20,10 @@ lint: .venv/dev.installed
 
 docs: .venv/dev.installed
 	$(BIN)/python -m tests.docs.arena_reference
+
+# About two minutes. Run it on an idle machine.
+bench: .venv/dev.installed
+	$(BIN)/python -m tests.bench.speed
 
 # About half an hour on two cores.
 balance: .venv/dev.installed

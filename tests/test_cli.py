@@ -22,6 +22,15 @@ def test_roll(capsys, words, total):
     assert capsys.readouterr().out.splitlines()[-1].split()[0] == total
 
 
+def test_odds(capsys):
+    assert main(["odds", "-d4", "+", "5", "--target", "4", "--versus", "-d2"]) == 0
+    out = capsys.readouterr().out
+    assert "4 or more: 25% (1/4)" in out
+    assert "The first wins: 100%" in out
+    assert main(["odds", "1/(d2-1)"]) == 1
+    assert "divides by zero" in capsys.readouterr().err
+
+
 def test_a_bad_roll_points_at_the_fault(capsys):
     assert main(["roll", "1+2d"]) == 1
     out, err = capsys.readouterr()

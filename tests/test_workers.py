@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from bot.workers import Unfinished, Workers
+from bot.workers import MEMORY_LIMIT, Unfinished, Workers
 
 AMPLE = 120
 ROOT = Path(__file__).parent.parent
@@ -73,6 +73,13 @@ async def test_a_stuck_or_dead_worker_is_replaced_and_the_next_job_runs(workers,
     assert not is_running(first)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+async def test_a_job_that_wants_too_much_memory_is_refused_and_the_next_runs(workers):
+    with pytest.raises(Unfinished, match="too much memory"):
+        await workers.run(bytearray, MEMORY_LIMIT, seconds=AMPLE)
+    assert await workers.run(abs, -1, seconds=AMPLE) == 1
+
+
 async def test_a_worker_that_is_killed_while_idle_is_replaced(workers):
     first = await workers.run(os.getpid, seconds=AMPLE)
     psutil.Process(first).kill()
@@ -102,4 +109,4 @@ async def test_the_bot_itself_loads_no_drawing_library():
     bot = await asyncio.create_subprocess_exec(sys.executable, "-c", script, stdout=asyncio.subprocess.PIPE)
     loaded = set((await bot.communicate())[0].decode().split())
     assert "bot.pictures.hit_points" in loaded
-    assert not loaded & {"matplotlib", "PIL"}
+    assert not loaded & {"matplotlib", "PIL", "numpy"}
