@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, count
 from math import isqrt
 from typing import NamedTuple
 
@@ -159,7 +159,8 @@ def _histogram(curves: list[_Curve], bins: int, marked: int | None) -> Histogram
         shown = [end for curve in curves for end in curve.without_tails(_UNSEEN_TAIL)]
         shown += [marked] if marked is not None and low <= marked <= high else []
         low, high = min(shown), max(shown)
-    width = (high - low) // bins + 1
+    round_widths = (first * 10**zeros for zeros in count() for first in (1, 2, 5))
+    width = next(width for width in round_widths if width * bins > high - low)
     start = low if marked is None else low - (low - marked) % width
     edges = range(start, high + width + 1, width)
     below = [[curve.share_below(edge) for edge in edges] for curve in curves]

@@ -31,7 +31,7 @@ def odds_chart(histogram: Histogram, marked: range) -> bytes:
         if marked and marked.start in lows:
             axes.axvline(marked.start - origin - 0.5, color=INK, linewidth=1.5)
     room = max(3 - len(lows), 0.3) * width / 2
-    axes.set(xlim=(edges[0] - room, edges[-1] + room), ylabel="Chance" if width == 1 else f"Chance per {width:g}")
+    axes.set(xlim=(edges[0] - room, edges[-1] + room), ylabel="Chance" if width == 1 else f"Chance per {_short(width)}")
     axes.set(xlabel=f"Total, above {origin}" if origin else "Total")
     axes.yaxis.set_major_formatter(lambda share, _: f"{share:g}%")
     axes.xaxis.set_major_formatter(lambda total, _: _short(total))
