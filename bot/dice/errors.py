@@ -6,7 +6,7 @@ _EXCERPT_LENGTH = 26
 
 
 class DiceError(Exception):
-    """A roll that cannot be made. The message never quotes the member's words; `pointer` does."""
+    """A roll that cannot be made. The message is plain text, and `pointer` shows the place."""
 
     def __init__(self, message: str, at: int | None = None) -> None:
         super().__init__(message)

@@ -5,6 +5,7 @@ MAX_NESTING = 50
 MAX_DICE = 10_000
 MAX_SIDES = 1_000_000
 MAX_ROLLS = 100
+MAX_MACRO_NESTING = 5
 # Each modifier is one more pass over a pool that may hold every die.
 MAX_MODIFIERS = 20
 # The first values that are refused, in a total or on the way to one.

@@ -49,7 +49,7 @@ _TERM = re.compile(
 )
 _DIE = re.compile(rf" *+(?P<d>d) *+(?P<sides>{_SIDES})")
 _OPERATOR = re.compile(rf" *+(?!{CHAT_MARKUP})(//|[=!<>]=|[-+*/%<>≤≥≠])")
-_SIGNS = re.compile(r"[-+ ]*+")
+_SIGNS = re.compile(r"(?P<signs>[-+ ]*+)")
 _TAG = re.compile(r" *+\[([^\]]*+)\]")
 _COMMA = re.compile(r" *+,")
 _CLOSERS = {"(": re.compile(r" *+\)"), "{": re.compile(r" *+\}")}
@@ -98,20 +98,28 @@ class ExpressionParser:
 
     def _operand(self) -> Node:
         scanner = self._scanner
-        found = scanner.take(_TERM)
-        if found is None:
-            raise self._missing_term()
-        node = self._term(found)
+        if found := scanner.take(_TERM):
+            node = self._term(found)
+        else:
+            found = scanner.take(_SIGNS)
+            assert found, "the pattern matches the empty string"
+            node = self._named_term()
+        node = self._finish_operand(node)
+        return Negative(node) if found["signs"].count("-") % 2 else node
+
+    def _finish_operand(self, node: Node) -> Node:
+        """Reads the tags after a term, and the operator after them."""
+        scanner = self._scanner
         tags = []
         while tag := scanner.take(_TAG):
-            tags.append(scanner.typed[tag.start(1) : tag.end(1)].strip())
+            tags.append(scanner.as_typed(tag, 1))
         if tags:
             node = Tagged(node, tuple(tags))
         if operator := scanner.take(_OPERATOR):
             self._operator, self._operator_at = _OPERATOR_SIGNS.get(operator[1], operator[1]), operator.start(1)
         else:
             self._operator = ""
-        return Negative(node) if found["signs"].count("-") % 2 else node
+        return node
 
     def _term(self, found: re.Match[str]) -> Node:
         at = found.end("signs")
@@ -175,12 +183,12 @@ class ExpressionParser:
         self._depth -= 1
         return tuple(members)
 
-    def _missing_term(self) -> DiceError:
+    def _named_term(self) -> Node:
+        """Reads a term that is not notation. Plain notation has none; `bot.dice.macros` adds macros and stats."""
         scanner = self._scanner
-        scanner.take(_SIGNS)
         if scanner.folded.startswith("@", scanner.at):
-            return DiceError("Stats such as @str cannot be rolled yet, so type the number instead.", scanner.at)
-        return DiceError("Dice or a number should come here, as in 2d6 + 3, with any words at the end.", scanner.at)
+            raise DiceError("Stats such as @str need a character, so type the number instead.", scanner.at)
+        raise DiceError("Dice or a number should come here, as in 2d6 + 3, with any words at the end.", scanner.at)
 
 
 def _number(written: str, at: int) -> Number:

@@ -16,13 +16,14 @@ from bot.dice.trailer import ADVANTAGE_CLASH, Trailer, parse_trailer
 Mode: TypeAlias = Literal["advantage", "disadvantage"]
 
 _MODES = {"advantage": Rank.HIGHEST, "disadvantage": Rank.LOWEST}
-_NO_LONE_D20 = "Advantage and disadvantage need a single d20, so add one, or keep dice with kh or kl."
+NO_LONE_D20 = "Advantage and disadvantage need a single d20, so add one, or keep dice with kh or kl."
+_BAD_REPEATS = f"One request makes from 1 to {MAX_ROLLS} rolls, so keep the repeats in that range."
 
 _EXPRESSION_START = rf"[-+({{ ]*+{TERM_START}"
 _SEPARATORS = re.compile(r"[; ]*+")
 _LABEL = re.compile(
     rf"\((?:(?!{_EXPRESSION_START})|(?=[-+ ]*+[0-9]++ *+(?!df){LETTER}{{2}}))"  # words, or (2nd attack)
-    r"(?! *+@\w++ *+\)d)"  # not the count in (@str)d6
+    r"(?![-+ ]*+@[^()]++\)d)"  # not the count in (@str)d6
     rf"(?P<label>[^()]++)\) *+(?![-+])(?={_EXPRESSION_START}|//|@)"
 )
 # A bare space repeats only before a digit, a bracket or a function: "3 d6" is 3d6, and "3 -d6" a subtraction.
@@ -37,11 +38,11 @@ def parse(text: str, mode: Mode | None = None) -> list[Roll]:
         raise DiceError(f"A roll takes at most {MAX_LENGTH:,} characters, so shorten it.", MAX_LENGTH)
     if mode is not None and mode not in _MODES:
         raise DiceError("That mode is unknown, so pick advantage or disadvantage.")
-    return _RequestParser(text, _MODES[mode] if mode else None).rolls()
+    return RequestParser(text, _MODES[mode] if mode else None).rolls()
 
 
-class _RequestParser:
-    def __init__(self, text: str, keep: Rank | None) -> None:
+class RequestParser:
+    def __init__(self, text: str, keep: Rank | None = None) -> None:
         self._scanner = Scanner(text)
         self._keep = keep
         self._found_d20 = False
@@ -52,24 +53,34 @@ class _RequestParser:
         scanner = self._scanner
         rolls = []
         while scanner.take(_SEPARATORS) and scanner.at < len(scanner.folded):
-            rolls.append(self._roll())
+            label = self._label()
+            at = scanner.at
+            repeats = self._repeats()
+            self._results += repeats
+            if not repeats or self._results > MAX_ROLLS:
+                raise DiceError(_BAD_REPEATS, at)
+            rolls += self._part(label, repeats, at)
         if not rolls:
             raise DiceError("There is nothing to roll, so type some dice, such as 1d20 + 5.")
         if self._keep and not self._found_d20:
-            raise DiceError(_NO_LONE_D20)
+            raise DiceError(NO_LONE_D20)
         return rolls
 
-    def _roll(self) -> Roll:
-        scanner = self._scanner
-        found = scanner.take(_LABEL)
-        label = scanner.typed[found.start("label") : found.end("label")].strip() if found else ""
-        at = scanner.at
-        repeats = int(found[1]) if (found := scanner.take(_REPEAT)) else 1
-        self._results += repeats
-        if not repeats or self._results > MAX_ROLLS:
-            raise DiceError(f"One request makes from 1 to {MAX_ROLLS} rolls, so keep the repeats in that range.", at)
+    def _label(self) -> str:
+        found = self._scanner.take(_LABEL)
+        return self._scanner.as_typed(found, "label") if found else ""
 
-        parser = ExpressionParser(scanner)
+    def _repeats(self) -> int:
+        found = self._scanner.take(_REPEAT)
+        return int(found[1]) if found else 1
+
+    def _expression_parser(self) -> ExpressionParser:
+        return ExpressionParser(self._scanner)
+
+    def _part(self, label: str, repeats: int, at: int) -> list[Roll]:
+        """Reads up to the next semicolon. That is one roll, unless it names a macro."""
+        scanner = self._scanner
+        parser = self._expression_parser()
         if scanner.take(_CHAT_ROOM):
             count, sides = self._chat_room_options()
             tree: Node = Dice(count, sides, False, (), at)
@@ -86,7 +97,7 @@ class _RequestParser:
         trailer = parse_trailer(scanner, notes)
         tree = self._with_advantage(tree, trailer, notes)
         comment = f"{label}: {trailer.comment}" if label and trailer.comment else label or trailer.comment
-        return Roll(tree, repeats, comment, tuple(dict.fromkeys(notes)), at)
+        return [Roll(tree, repeats, comment, tuple(dict.fromkeys(notes)), at)]
 
     def _chat_room_options(self) -> tuple[int, int]:
         options = {"dice": 2, "sides": 6}
@@ -107,6 +118,6 @@ class _RequestParser:
             self._found_d20 = True
             return rewritten
         if trailer.keep:
-            raise DiceError(_NO_LONE_D20, trailer.keep_at)
+            raise DiceError(NO_LONE_D20, trailer.keep_at)
         # The mode covers the whole request, so the damage roll after an attack is left alone.
         return tree

@@ -45,6 +45,9 @@ class Scanner:
             self.at = found.end()
         return found
 
+    def as_typed(self, found: re.Match[str], group: int | str) -> str:
+        return self.typed[found.start(group) : found.end(group)].strip()
+
     def next_place(self) -> int:
         """Where the next character other than a space is."""
         return len(self.folded) - len(self.folded[self.at :].lstrip())

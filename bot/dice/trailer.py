@@ -20,7 +20,7 @@ _EDGES = {"adv": Rank.HIGHEST, "dis": Rank.LOWEST}
 _WORDS_AND_COMMENT = re.compile(r" *+(?P<words>(?:[^;#!]++|(?<=<)#|(?<! )!|!(?! ))*+)(?:[#!](?P<comment>[^;]*+))?")
 
 _DICE = re.compile(rf"(?<!\w)(?:[0-9]*+d(?:[0-9%(]|f\b|-[0-9])|[0-9]++ *+d ++[0-9]|(?:{FUNCTION})\()")
-_SUM = re.compile(r"(?:\+| [-*/]) ?[0-9]")
+_SUM = re.compile(r"(?:\+| [-*/]) ?[0-9@]")
 
 # Each group names a way in which words can start like a piece of a roll. The first that matches is reported.
 _FALSE_START = re.compile(
