@@ -36,6 +36,15 @@ TOPICS = {
         "`1d20+5 adv` advantage\n`4d6kh3` keep the highest 3\n`2d6!` explode\n`2d6r1` reroll 1s once\n"
         "`6d10t7` count 7s and up\n`6x 4d6k3` six times over\n`1d20+4 hit; 1d8 damage` two rolls",
     ),
+    "macros": Topic(
+        "Macros",
+        Area.DICE,
+        "`/macro save` gives a roll a name",
+        ("macro",),
+        "Save `1d20+@str hit; 1d8+@str damage` as `sword`, then `/roll`:\n"
+        "`sword` both rolls\n`sword+2` adds to the first\n`sword adv` advantage\n`3x sword` three times over\n"
+        "`@str` to `@cha` are your active character's modifiers, in any roll.",
+    ),
     "arena": Topic(
         "The Arena",
         Area.ARENA,

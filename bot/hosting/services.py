@@ -14,6 +14,8 @@ from bot.hosting.duels import Duels
 from bot.hosting.fighters import Fighters
 from bot.hosting.guilds import Guilds
 from bot.hosting.kinds import Kind
+from bot.hosting.long_texts import LongTexts
+from bot.hosting.macros import Macros
 from bot.hosting.matches import Matches
 from bot.hosting.occasions.courier import Courier
 from bot.hosting.occasions.night_host import NightHost
@@ -84,6 +86,8 @@ class Hosting:
         courier = Courier(store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles)
         self.steward = Steward(store, clock, runners, courier)
         self.characters = Characters(store, clock)
+        self.macros = Macros(store)
+        self.long_texts = LongTexts(store, clock)
 
     async def close(self) -> None:
         """Ends every worker process."""

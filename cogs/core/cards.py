@@ -53,13 +53,17 @@ class Card:
     thumbnails: Sequence[Picture | None] = ()
     """Beside a panel's sections, in their order. The title belongs to the first section."""
     role_ping: int | None = None
+    quotable: bool = False
+    """Its text counts as bare text, even with rows below it."""
 
     def for_send(self) -> dict[str, Any]:
-        if self.title or self.colour or self._call or self.picture or any(self.rows) or len(self.text) > CONTENT_LIMIT:
+        has_extras = self.title or self.colour or self._call or self.picture or (any(self.rows) and not self.quotable)
+        if has_extras or len(self.text) > CONTENT_LIMIT:
             view, files = self._layout()
             return {"view": view, "allowed_mentions": self._mentions()} | ({"files": files} if files else {})
         # Bare text goes as an ordinary message, which Discord can search, quote and show in a notification.
-        return {"content": self.text} | ({"file": _upload(*self.file)} if self.file else {})
+        controls = {"view": _unmanaged_rows(self.rows)} if any(self.rows) else {}
+        return {"content": self.text} | controls | ({"file": _upload(*self.file)} if self.file else {})
 
     def for_edit(self) -> dict[str, Any]:
         """Always a layout, since a message that has been one can never be anything else. Its old files go."""
@@ -151,6 +155,16 @@ def _unmanaged(parts: list[ui.Item[Any]]) -> ui.LayoutView:
     for part in parts:
         view.add_item(part)
     # discord.py keeps every running view in memory. Ours need none: clicks are routed by their ids.
+    view.stop()
+    return view
+
+
+def _unmanaged_rows(rows: Sequence[Sequence[Control]]) -> ui.View:
+    view = ui.View(timeout=None)
+    for number, row in enumerate(rows):
+        for control in row:
+            control.row = number
+            view.add_item(control)
     view.stop()
     return view
 

@@ -12,7 +12,7 @@ from bot.refusal import Refusal
 from cogs.core.cards import Card, reply
 from cogs.core.text import plain
 
-R = TypeVar("R", bound=Refusal)
+R = TypeVar("R", bound=Exception)
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,28 @@
+"""Typed text that travels with a button: in its id if there is room, and otherwise by way of the store."""
+
+from collections.abc import Sequence
+
+from cogs.core.client import Interaction
+
+LONGEST_ID = 100
+_STORED = "#"  # Neither a roll nor a macro's name can start so.
+
+
+def width(text: str) -> int:
+    """The length at its worst, with an emoji counted as two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+async def pack(interaction: Interaction, text: str, *, after: str) -> str:
+    """The last argument for an id that starts with the address `after`."""
+    if width(f"{after}:{text}") <= LONGEST_ID:
+        return text
+    return _STORED + await interaction.client.hosting.long_texts.keep(interaction.user.id, text)
+
+
+async def unpack(interaction: Interaction, pieces: Sequence[str]) -> str:
+    """The text arrives in pieces, since an id is split at every colon."""
+    packed = ":".join(pieces)
+    if packed.startswith(_STORED):
+        return await interaction.client.hosting.long_texts.recall(packed.removeprefix(_STORED))
+    return packed

@@ -1,0 +1,63 @@
+import pytest
+
+from bot.hosting import long_texts
+from bot.hosting.long_texts import LongTexts
+from bot.refusal import Refusal
+from bot.store.session import Reader
+from tests.cogs.server import controls_of
+from tests.cogs.test_dice import totals
+
+
+async def test_anyone_rolls_the_same_dice_again_under_their_own_name(ada, ben):
+    await ada.slash("macro save", name="bow", expression="d20*0+7 at 12:30")
+    await ben.slash("macro save", name="bow", expression="1")
+    await ada.slash("roll", expression="bow", mode="advantage")
+    for _ in range(2):
+        answer = await ben.press("Roll again")
+        assert answer.text.startswith(f"<@{ben.id}> rolled again\nbow · at 12:30\n`2d20kh1 * 0 + 7`\n**7**")
+        assert not answer.private
+
+
+async def test_a_private_roll_stays_private(ada, ben):
+    await ada.slash("roll", expression="d6", private=True)
+    assert (await ada.press("Roll again")).private
+    assert ben.buttons() == []
+
+
+async def test_rolls_of_any_length_outlive_a_restart(server, ada):
+    comments = ["x" * 80, "x" * 81, "x" * 82, "🎲" * 60, "x:" * 497]
+    firsts = [await ada.slash("roll", expression=f"5d1 # {comment}") for comment in comments]
+    await server.restart()
+    for first, comment in zip(firsts, comments, strict=True):
+        [message] = first.messages
+        await ada.actor.click(message, custom_id=controls_of(message)[0].custom_id)
+        assert f"rolled again\n{comment}\n`5d1`" in server.board
+
+
+async def test_an_everyday_roll_asks_nothing_of_the_database(server, ada, monkeypatch):
+    await ada.slash("roll", expression="d6")  # The server's settings are read once.
+    store = server.env.bot.store
+    transactions = store.transactions
+    monkeypatch.delattr(Reader, "all")
+    assert totals(await ada.slash("roll", expression="2d1+5 sword at the goblin; 3x 1d1")) == [7, 1, 1, 1]
+    assert totals(await ada.press("Roll again")) == [7, 1, 1, 1]
+    assert await ada.suggestions("roll", "expression", "2d6+1 fire") == []
+    assert store.transactions == transactions
+
+
+async def test_long_texts_make_way_by_number_and_by_age(server, monkeypatch):
+    monkeypatch.setattr(long_texts, "MOST_PER_USER", 2)
+    now = 0
+    texts = LongTexts(server.env.bot.store, lambda: now)
+    others = await texts.keep(2, "another member's")
+    digests = []
+    for text in ("a", "b", "c", "c"):
+        now += 1
+        digests.append(await texts.keep(1, text))
+    assert [await texts.recall(digest) for digest in (others, *digests[1:3])] == ["another member's", "b", "c"]
+    with pytest.raises(Refusal, match="no longer"):
+        await texts.recall(digests[0])
+    now += long_texts.DAYS_KEPT * 86_400
+    await texts.keep(1, "d")
+    with pytest.raises(Refusal, match="no longer"):
+        await texts.recall(others)
