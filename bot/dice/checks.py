@@ -29,7 +29,8 @@ def check_can_end(modifiers: tuple[Modifier, ...], values: range) -> None:
                 raise DiceError("Every face would be rerolled for ever, so leave at least one out.", modifier.at)
         elif isinstance(modifier, Explode) and modifier.style.open_ended:
             selector = modifier.selector
-            if len(values) == 1 if selector is None else _match_every_face((selector,), values):
+            # A selector picks an unbroken run of faces, so it picks all if it picks both ends.
+            if selector.matches(values[0]) and selector.matches(values[-1]) if selector else len(values) == 1:
                 raise DiceError("Every face would explode for ever, so leave at least one out.", modifier.at)
 
 
@@ -40,7 +41,9 @@ def check_drops(modifiers: tuple[Modifier, ...], count: int) -> None:
         if isinstance(modifier, Explode):
             return
         if isinstance(modifier, Keep):
-            kept = sum(each.count if isinstance(each, ByRank) else at_most for each in modifier.selectors)
+            kept = 0
+            for each in modifier.selectors:
+                kept += each.count if isinstance(each, ByRank) else at_most
             at_most = min(at_most, kept)
         elif isinstance(modifier, Drop) and isinstance(modifier.selector, ByRank):
             check_drop(modifier.selector.count, at_most, modifier.at)

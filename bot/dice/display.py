@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from bot.dice.pool import Die
 from bot.dice.spelling import Speller
@@ -34,11 +34,12 @@ PLAIN = Markup(
     strike="~{}~".format,
     code=str,
     note="Hint: {}".format,
-    text=lambda text: _CONTROL_CHARACTERS.sub("", text),
+    text=lambda text: text if text.isprintable() else _CONTROL_CHARACTERS.sub("", text),
 )
 
 
-class _Detail(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Detail:
     """The most that a layout shows of each pool, of each comment, tag or expression, and of the hints."""
 
     dice: int | None
@@ -79,6 +80,14 @@ def heading(roll: Roll, markup: Markup) -> str:
     return f"{expression} {_typed(roll.comment, markup, _BRIEF)}".rstrip()
 
 
+def describe(result: Result) -> str:
+    """One result in full, as plain text."""
+    text = f"{_opening(result.roll, 1, PLAIN, _EVERYTHING)}\n{_outcome(result, PLAIN, _EVERYTHING)}"
+    for hint in result.roll.hints:
+        text += f"\n{_hint(hint, PLAIN)}"
+    return text
+
+
 def _join_within(lines: Iterator[str], limit: int) -> str | None:
     taken = []
     length = -1
@@ -103,18 +112,29 @@ def _lines(results: Sequence[Result], markup: Markup, detail: _Detail) -> Iterat
     hints: dict[str, None] = {}
     for _, group in groupby(results, key=lambda result: id(result.roll)):
         repeats = list(group)
-        roll = repeats[0].roll
-        if roll.comment:
-            yield _typed(roll.comment, markup, detail)
-        expression = markup.code(_clip(_UNTAGGED.spell(roll.tree), detail.characters))
-        yield f"{expression}, {len(repeats)} times" if len(repeats) > 1 else expression
+        yield _opening(repeats[0].roll, len(repeats), markup, detail)
         for result in repeats:
-            total = str(result.total)
-            working = _Working(result, markup, detail).spell(roll.tree) if detail.dice != 0 else total
-            yield markup.bold(total) if working == total else f"{markup.bold(total)} ← {working}"
-        hints.update(dict.fromkeys(roll.hints))
+            yield _outcome(result, markup, detail)
+        hints.update(dict.fromkeys(repeats[0].hints))
     for hint in list(hints)[: detail.hints]:
-        yield markup.note(markup.text(hint))  # A hint may hold a *.
+        yield _hint(hint, markup)
+
+
+def _opening(roll: Roll, times: int, markup: Markup, detail: _Detail) -> str:
+    text = markup.code(_clip(_UNTAGGED.spell(roll.tree), detail.characters))
+    if times > 1:
+        text += f", {times} times"
+    return f"{_typed(roll.comment, markup, detail)}\n{text}" if roll.comment else text
+
+
+def _outcome(result: Result, markup: Markup, detail: _Detail) -> str:
+    total = str(result.total)
+    working = _Working(result, markup, detail).spell(result.roll.tree) if detail.dice != 0 else total
+    return markup.bold(total) if working == total else f"{markup.bold(total)} ← {working}"
+
+
+def _hint(hint: str, markup: Markup) -> str:
+    return markup.note(markup.text(hint))  # A hint may hold a *.
 
 
 def _typed(words: str, markup: Markup, detail: _Detail) -> str:
@@ -153,7 +173,7 @@ class _Working(Speller):
         if node.modifiers or node.fate or (dice and dice[0].sides == 20):
             faces = [self._die(die, node.fate) for die in shown]
         else:
-            faces = [str(die.face) for die in shown]
+            faces = [f"{die.face}" for die in shown]
         if len(shown) < len(dice):
             faces.append(f"… {len(dice) - len(shown):,} more")
         pool = f"[{', '.join(faces)}]"
@@ -194,5 +214,5 @@ def _face(die: Die, fate: bool) -> str:
     elif die.sides == 20 and die.face in (1, 20):
         text = f"nat {die.face}"
     else:
-        text = str(die.face)
+        text = f"{die.face}"
     return f"{text}!" if die.exploded else text

@@ -48,9 +48,8 @@ _TERM = re.compile(
     re.VERBOSE,
 )
 _DIE = re.compile(rf" *+(?P<d>d) *+(?P<sides>{_SIDES})")
-_OPERATOR = re.compile(rf" *+(?!{CHAT_MARKUP})(//|[=!<>]=|[-+*/%<>≤≥≠])")
+_TAG_OR_OPERATOR = re.compile(rf" *+(?:\[(?P<tag>[^\]]*+)\]|(?!{CHAT_MARKUP})(?P<operator>//|[=!<>]=|[-+*/%<>≤≥≠]))")
 _SIGNS = re.compile(r"(?P<signs>[-+ ]*+)")
-_TAG = re.compile(r" *+\[([^\]]*+)\]")
 _COMMA = re.compile(r" *+,")
 _CLOSERS = {"(": re.compile(r" *+\)"), "{": re.compile(r" *+\}")}
 _SHOTS = re.compile(r" *+d *+[0-9]")
@@ -110,29 +109,29 @@ class ExpressionParser:
     def _finish_operand(self, node: Node) -> Node:
         """Reads the tags after a term, and the operator after them."""
         scanner = self._scanner
-        tags = []
-        while tag := scanner.take(_TAG):
-            tags.append(scanner.as_typed(tag, 1))
-        if tags:
-            node = Tagged(node, tuple(tags))
-        if operator := scanner.take(_OPERATOR):
-            self._operator, self._operator_at = _OPERATOR_SIGNS.get(operator[1], operator[1]), operator.start(1)
+        tags: tuple[str, ...] = ()
+        while (found := scanner.take(_TAG_OR_OPERATOR)) and found.lastgroup == "tag":
+            tags += (scanner.as_typed(found, "tag"),)
+        if found:
+            sign = found["operator"]
+            self._operator, self._operator_at = _OPERATOR_SIGNS.get(sign, sign), found.start("operator")
         else:
             self._operator = ""
-        return node
+        return Tagged(node, tags) if tags else node
 
     def _term(self, found: re.Match[str]) -> Node:
         at = found.end("signs")
-        if found["sides"]:
-            return self._dice(int(found["count"] or 1), found, at)
-        if found["number"]:
-            return _number(found["number"], at)
-        members = self._members(found["bracket"], found.start("bracket"))
-        if not found["function"] and len(members) > 1:
+        _, count, sides, number, function, bracket = found.groups()
+        if sides:
+            return self._dice(int(count or 1), found, at)
+        if number:
+            return _number(number, at)
+        members = self._members(bracket, found.start("bracket"))
+        if not function and len(members) > 1:
             return self._set(members, at)
-        node = _call(found["function"], members, at) if found["function"] else Group(members[0])
+        node = _call(function, members, at) if function else Group(members[0])
         # Braces never give a count: {4d6}d1 is a drop in Roll20, not some number of d1.
-        if found["bracket"] == "(" and (die := self._scanner.take(_DIE)):
+        if bracket == "(" and (die := self._scanner.take(_DIE)):
             return self._dice(node, die, die.start("d"))
         return node
 
@@ -141,8 +140,9 @@ class ExpressionParser:
             self.dice_written += count
             if self.dice_written > MAX_DICE:
                 raise DiceError(TOO_MANY_DICE, at)
-        fate = found["sides"] == "f"
-        sides = self._sides(found["sides"], found.start("sides"))
+        written = found["sides"]
+        fate = written == "f"
+        sides = self._sides(written, found.start("sides"))
         modifiers = parse_modifiers(self._scanner, self.hints)
         if modifiers and isinstance(sides, int):
             check_can_end(modifiers, die_values(sides, fate))

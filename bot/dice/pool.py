@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from bot.dice.checks import check_drop
 from bot.dice.syntax import (
+    COMPARISONS,
     ByFace,
     ByRank,
     Clamp,
@@ -54,43 +55,48 @@ class Member:
 Entry: TypeAlias = Die | Member
 
 _BY_VALUE = attrgetter("value")
+_IS_KEPT = attrgetter("kept")
 
 
 def modify(dice: list[Die], modifier: Modifier, values: range, draw: Callable[[], Die]) -> None:
     """Applies a modifier to dice whose faces are worth `values`. New dice go on the end."""
-    match modifier:
-        case Keep() | Drop():
-            sift(dice, modifier)
-        case Explode():
-            _explode(dice, modifier, values, draw)
-        case Reroll():
-            _reroll(dice, modifier, draw)
-        case Clamp():
-            clamp = max if modifier.is_minimum else min
-            for die in dice:
-                if die.kept:
-                    die.value = clamp(die.value, modifier.bound)
+    if isinstance(modifier, (Keep, Drop)):
+        sift(dice, modifier)
+    elif isinstance(modifier, Explode):
+        _explode(dice, modifier, values, draw)
+    elif isinstance(modifier, Reroll):
+        _reroll(dice, modifier, draw)
+    elif isinstance(modifier, Clamp):
+        clamp = max if modifier.is_minimum else min
+        for die in dice:
+            if die.kept:
+                die.value = clamp(die.value, modifier.bound)
 
 
 def sift(entries: Sequence[Entry], modifier: Keep | Drop) -> None:
     # One order serves every selector, so that among equal dice the highest and the lowest are not the same die.
-    ranked = sorted([entry for entry in entries if entry.kept], key=_BY_VALUE)
+    ranked = sorted(filter(_IS_KEPT, entries), key=_BY_VALUE)
     if isinstance(modifier, Keep):
-        chosen = {entry for selector in modifier.selectors for entry in _select(ranked, selector)}
-        dropped = [entry for entry in ranked if entry not in chosen]
+        dropped = set(ranked)
+        for selector in modifier.selectors:
+            dropped.difference_update(_select(ranked, selector))
     else:
         if isinstance(modifier.selector, ByRank):
             check_drop(modifier.selector.count, len(ranked), modifier.at)
-        dropped = _select(ranked, modifier.selector)
+        dropped = set(_select(ranked, modifier.selector))
     for entry in dropped:
         _discard(entry)
 
 
 def tally(entries: Sequence[Entry], modifiers: tuple[Modifier, ...]) -> Value:
     """The sum of what is kept or, if any modifier counts, its successes less its failures."""
+    if not modifiers or Count not in map(type, modifiers):
+        total: Value = 0
+        for entry in entries:
+            if entry.kept:
+                total += entry.value
+        return total
     counts = [modifier for modifier in modifiers if isinstance(modifier, Count)]
-    if not counts:
-        return sum([entry.value for entry in entries if entry.kept])
     for entry in entries:
         if entry.kept:
             entry.score = sum(
@@ -128,27 +134,27 @@ def _reroll(dice: list[Die], reroll: Reroll, draw: Callable[[], Die]) -> None:
 
 def _explode(dice: list[Die], explode: Explode, values: range, draw: Callable[[], Die]) -> None:
     style = explode.style
-    matches = (explode.selector or ByFace("==", values[-1])).matches
-    penetrating = style is Explosion.PENETRATING
+    selector = explode.selector or ByFace("==", values[-1])
+    compare, number = COMPARISONS[selector.comparison], selector.number
+    penetrating, compounding, again = style is Explosion.PENETRATING, style is Explosion.COMPOUNDING, style.open_ended
     chains: dict[Die, list[Die]] = {}
-    # Each waiting die is paired with the one that began its chain.
-    waiting = deque([(die, die) for die in dice if die.kept and not die.exploded])
-    while waiting:
-        die, origin = waiting.popleft()
-        if not matches(values[die.face - 1] if penetrating else die.value):
+    # Each waiting die is paired with the one that began its chain. The queue grows while it is read.
+    waiting = [(die, die) for die in dice if die.kept and not die.exploded]
+    for die, origin in waiting:
+        if not compare(values[die.face - 1] if penetrating else die.value, number):
             continue
         die.exploded = True
         extra = draw()
-        if style is Explosion.COMPOUNDING:
+        if compounding:
             chains.setdefault(origin, []).append(extra)
         else:
             dice.append(extra)
         if penetrating:
             extra.value -= 1
-        if style is Explosion.ONE_DIE:
-            break
-        if style.open_ended:
+        if again:
             waiting.append((extra, origin))
+        elif style is Explosion.ONE_DIE:
+            break
     for origin, chain in chains.items():
         origin.parts = tuple(chain)
         origin.value += sum(extra.value for extra in chain)

@@ -20,7 +20,7 @@ NO_LONE_D20 = "Advantage and disadvantage need a single d20, so add one, or keep
 _BAD_REPEATS = f"One request makes from 1 to {MAX_ROLLS} rolls, so keep the repeats in that range."
 
 _EXPRESSION_START = rf"[-+({{ ]*+{TERM_START}"
-_SEPARATORS = re.compile(r"[; ]*+")
+_SEPARATORS = re.compile(r"[; ]++")
 _LABEL = re.compile(
     rf"\((?:(?!{_EXPRESSION_START})|(?=[-+ ]*+[0-9]++ *+(?!df){LETTER}{{2}}))"  # words, or (2nd attack)
     r"(?![-+ ]*+@[^()]++\)d)"  # not the count in (@str)d6
@@ -52,7 +52,8 @@ class RequestParser:
     def rolls(self) -> list[Roll]:
         scanner = self._scanner
         rolls = []
-        while scanner.take(_SEPARATORS) and scanner.at < len(scanner.folded):
+        end = len(scanner.folded)
+        while scanner.at < end and not (scanner.take(_SEPARATORS) and scanner.at == end):
             label = self._label()
             at = scanner.at
             repeats = self._repeats()
@@ -97,7 +98,7 @@ class RequestParser:
         trailer = parse_trailer(scanner, notes)
         tree = self._with_advantage(tree, trailer, notes)
         comment = f"{label}: {trailer.comment}" if label and trailer.comment else label or trailer.comment
-        return [Roll(tree, repeats, comment, tuple(dict.fromkeys(notes)), at)]
+        return [Roll(tree, repeats, comment, tuple(dict.fromkeys(notes)) if notes else (), at)]
 
     def _chat_room_options(self) -> tuple[int, int]:
         options = {"dice": 2, "sides": 6}

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bot.dice.display import PLAIN, render
+from bot.dice.display import describe
 from bot.dice.pool import Die, Member
 from bot.dice.spelling import Speller
 from bot.dice.syntax import Roll
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Result:
     total: int
     # Every die, in the order drawn.
@@ -34,4 +34,4 @@ class Result:
         return Speller().spell(self.roll.tree)
 
     def __str__(self) -> str:
-        return render([self], PLAIN, None)
+        return describe(self)

@@ -1,7 +1,7 @@
 """Rolls syntax trees."""
 
 from collections.abc import Callable
-from typing import assert_never
+from functools import partial
 
 from bot.dice.arithmetic import FUNCTIONS, bounded, calculate
 from bot.dice.checks import check_can_end, check_count, check_sides, die_values
@@ -11,7 +11,7 @@ from bot.dice.pool import Die, Member, modify, sift, tally
 from bot.dice.request import Mode, parse
 from bot.dice.result import Result
 from bot.dice.scanner import clean
-from bot.dice.secure import secure_dice
+from bot.dice.secure import secure_dice, secure_die
 from bot.dice.syntax import Call, Chain, Dice, Drop, Group, Keep, Negative, Node, Number, Roll, Set, Tagged, Value
 
 
@@ -24,7 +24,11 @@ def roll(text: str, rng: Callable[[int], int] | None = None, *, mode: Mode | Non
         text = clean(text)
     try:
         roller = Roller(rng)
-        return [roller.result(each) for each in parse(text, mode) for _ in range(each.repeats)]
+        results = []
+        for each in parse(text, mode):
+            for _ in range(each.repeats):
+                results.append(roller.result(each))
+        return results
     except DiceError as error:
         error.text = text
         raise
@@ -33,12 +37,14 @@ def roll(text: str, rng: Callable[[int], int] | None = None, *, mode: Mode | Non
 class Roller:
     """Rolls the trees of one request, which share one allowance of dice."""
 
+    # Of the result in hand.
+    _dice: list[Die]
+    _pools: dict[int, list[Die]]
+    _sets: dict[int, list[Member]]
+
     def __init__(self, rng: Callable[[int], int] | None) -> None:
         self._rng = rng
         self._dice_left = MAX_DICE
-        self._dice: list[Die] = []
-        self._pools: dict[int, list[Die]] = {}
-        self._sets: dict[int, list[Member]] = {}
 
     def result(self, request: Roll) -> Result:
         self._dice, self._pools, self._sets = [], {}, {}
@@ -46,26 +52,22 @@ class Roller:
         return Result(total, tuple(self._dice), request, self._pools, self._sets)
 
     def _value(self, node: Node) -> Value:
-        match node:
-            case Dice():
-                return self._roll_dice(node)
-            case Number():
-                return node.value
-            case Chain():
-                value = self._value(node.first)
-                for step in node.steps:
-                    value = calculate(value, step.operator, self._value(step.operand), step.at)
-                return value
-            case Group() | Tagged():
-                return self._value(node.inner)
-            case Negative():
-                return -self._value(node.inner)
-            case Call():
-                return FUNCTIONS[node.function](*[self._value(argument) for argument in node.arguments])
-            case Set():
-                return self._roll_set(node)
-            case _:
-                assert_never(node)
+        if isinstance(node, Dice):
+            return self._roll_dice(node)
+        if isinstance(node, Number):
+            return node.value
+        if isinstance(node, Chain):
+            value = self._value(node.first)
+            for step in node.steps:
+                value = calculate(value, step.operator, self._value(step.operand), step.at)
+            return value
+        if isinstance(node, (Group, Tagged)):
+            return self._value(node.inner)
+        if isinstance(node, Negative):
+            return -self._value(node.inner)
+        if isinstance(node, Call):
+            return FUNCTIONS[node.function](*[self._value(argument) for argument in node.arguments])
+        return self._roll_set(node)
 
     def _roll_dice(self, node: Dice) -> Value:
         count = node.count if isinstance(node.count, int) else int(self._value(node.count))
@@ -77,9 +79,11 @@ class Roller:
             check_sides(sides, node.at)
             values = die_values(sides, node.fate)
             check_can_end(node.modifiers, values)
-        dice = self._pools[node.at] = self._draw(count, values, node.at)
+        dice = self._pools[node.at] = (
+            [self._draw_one(values, node.at)] if count == 1 else self._draw(count, values, node.at)
+        )
         for modifier in node.modifiers:
-            modify(dice, modifier, values, lambda: self._draw(1, values, node.at)[0])
+            modify(dice, modifier, values, partial(self._draw_one, values, node.at))
         return bounded(tally(dice, node.modifiers), node.at)
 
     def _draw(self, count: int, values: range, at: int) -> list[Die]:
@@ -91,6 +95,16 @@ class Roller:
         dice = [Die(face, sides, face + shift) for face in faces]
         self._dice += dice
         return dice
+
+    def _draw_one(self, values: range, at: int) -> Die:
+        self._dice_left -= 1
+        if self._dice_left < 0:
+            raise DiceError(TOO_MANY_DICE, at)
+        sides = len(values)
+        face = (self._rng or secure_die)(sides)
+        die = Die(face, sides, face + values[0] - 1)
+        self._dice.append(die)
+        return die
 
     def _roll_set(self, node: Set) -> Value:
         members = []

@@ -46,7 +46,8 @@ class Scanner:
         return found
 
     def as_typed(self, found: re.Match[str], group: int | str) -> str:
-        return self.typed[found.start(group) : found.end(group)].strip()
+        start, end = found.span(group)
+        return self.typed[start:end].strip()
 
     def next_place(self) -> int:
         """Where the next character other than a space is."""

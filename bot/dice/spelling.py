@@ -1,7 +1,5 @@
 """Writes a syntax tree back as notation, in the one spelling that replies use."""
 
-from typing import assert_never
-
 from bot.dice.syntax import (
     ByFace,
     ByRank,
@@ -19,6 +17,7 @@ from bot.dice.syntax import (
     Node,
     Number,
     Reroll,
+    Selector,
     Set,
     Tagged,
 )
@@ -30,33 +29,29 @@ class Speller:
     times = "*"
 
     def spell(self, node: Node) -> str:
-        match node:
-            case Dice():
-                return self.dice(node)
-            case Number():
-                return node.spelling
-            case Chain():
-                text = self.spell(node.first)
-                for step in node.steps:
-                    text += f" {self.times if step.operator == '*' else step.operator} {self.spell(step.operand)}"
-                return text
-            case Group():
-                return f"({self.spell(node.inner)})"
-            case Negative():
-                return f"-{self.spell(node.inner)}"
-            case Tagged():
-                return self.spell(node.inner) + "".join(map(self.tag, node.tags))
-            case Call():
-                return f"{node.function}({', '.join(map(self.spell, node.arguments))})"
-            case Set():
-                return self.set(node)
-            case _:
-                assert_never(node)
+        if isinstance(node, Dice):
+            return self.dice(node)
+        if isinstance(node, Number):
+            return node.spelling
+        if isinstance(node, Chain):
+            text = self.spell(node.first)
+            for step in node.steps:
+                text += f" {self.times if step.operator == '*' else step.operator} {self.spell(step.operand)}"
+            return text
+        if isinstance(node, Group):
+            return f"({self.spell(node.inner)})"
+        if isinstance(node, Negative):
+            return f"-{self.spell(node.inner)}"
+        if isinstance(node, Tagged):
+            return self.spell(node.inner) + "".join(map(self.tag, node.tags))
+        if isinstance(node, Call):
+            return f"{node.function}({', '.join(map(self.spell, node.arguments))})"
+        return self.set(node)
 
     def dice(self, node: Dice) -> str:
         count = node.count if isinstance(node.count, int) else self.spell(node.count)
         sides = "F" if node.fate else node.sides if isinstance(node.sides, int) else self.spell(node.sides)
-        return f"{count}d{sides}{_modifiers(node.modifiers)}"
+        return f"{count}d{sides}{_modifiers(node.modifiers) if node.modifiers else ''}"
 
     def set(self, node: Set) -> str:
         return f"{{{', '.join(map(self.spell, node.members))}}}{_modifiers(node.modifiers)}"
@@ -66,8 +61,8 @@ class Speller:
 
 
 def _modifiers(modifiers: tuple[Modifier, ...]) -> str:
-    text = ""
-    for modifier in modifiers:
+    text = _modifier(modifiers[0]) if modifiers else ""
+    for modifier in modifiers[1:]:
         word = _modifier(modifier)
         # Keep neighbours from fusing into another modifier or a word: ! and p1 are not !p1, nor two ! a !!.
         if text.endswith("!") and word[0] == "!":
@@ -79,26 +74,22 @@ def _modifiers(modifiers: tuple[Modifier, ...]) -> str:
 
 
 def _modifier(modifier: Modifier) -> str:
-    match modifier:
-        case Keep():
-            return "".join(
-                [
-                    f"k{each.rank}{each.count}" if isinstance(each, ByRank) else f"k{_signed(each)}"
-                    for each in modifier.selectors
-                ]
-            )
-        case Explode():
-            return modifier.style + (_face(modifier.selector) if modifier.selector else "")
-        case Drop(selector=selector):
-            return f"d{selector.rank}{selector.count}" if isinstance(selector, ByRank) else f"p{_face(selector)}"
-        case Reroll():
-            return "".join([("ro" if modifier.once else "rr") + _face(each) for each in modifier.selectors])
-        case Clamp():
-            return f"{'min' if modifier.is_minimum else 'max'}{modifier.bound}"
-        case Count():
-            return _count(modifier)
-        case _:
-            assert_never(modifier)
+    if isinstance(modifier, Keep):
+        return "".join(map(_keep, modifier.selectors))
+    if isinstance(modifier, Explode):
+        return modifier.style + (_face(modifier.selector) if modifier.selector else "")
+    if isinstance(modifier, Drop):
+        selector = modifier.selector
+        return f"d{selector.rank}{selector.count}" if isinstance(selector, ByRank) else f"p{_face(selector)}"
+    if isinstance(modifier, Reroll):
+        return "".join([("ro" if modifier.once else "rr") + _face(each) for each in modifier.selectors])
+    if isinstance(modifier, Clamp):
+        return f"{'min' if modifier.is_minimum else 'max'}{modifier.bound}"
+    return _count(modifier)
+
+
+def _keep(selector: Selector) -> str:
+    return "k" + (selector.rank + str(selector.count) if isinstance(selector, ByRank) else _signed(selector))
 
 
 def _count(count: Count) -> str:

@@ -1,6 +1,8 @@
 """The syntax tree: what a roll means, with the dialects' spellings gone.
 
 `at` is a place in the typed text. It serves error messages and takes no part in equality.
+
+A node is never changed once made. The classes are not frozen only because that triples the cost of building one.
 """
 
 from __future__ import annotations
@@ -24,7 +26,7 @@ COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class ByFace:
     """Selects the dice whose value compares so with a number."""
 
@@ -41,7 +43,7 @@ class Rank(StrEnum):
     MIDDLE = "m"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class ByRank:
     """Selects dice by their place when sorted."""
 
@@ -52,20 +54,20 @@ class ByRank:
 Selector: TypeAlias = ByFace | ByRank
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Keep:
     """Keeps the dice that any of the selectors picks."""
 
     selectors: tuple[Selector, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Drop:
     selector: Selector
     at: int = field(compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Reroll:
     selectors: tuple[ByFace, ...]
     once: bool
@@ -87,7 +89,7 @@ class Explosion(StrEnum):
 _BOUNDED_EXPLOSIONS = (Explosion.ONCE, Explosion.ONE_DIE)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Explode:
     """Adds a die for each match. With no selector, the top face matches."""
 
@@ -96,13 +98,13 @@ class Explode:
     at: int = field(compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Clamp:
     bound: int
     is_minimum: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Count:
     """Makes the term's value its successes less its failures, among the dice left at the end."""
 
@@ -113,13 +115,13 @@ class Count:
 Modifier: TypeAlias = Keep | Drop | Reroll | Explode | Clamp | Count
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Number:
     value: Value
     spelling: str = field(compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Dice:
     """Like dice. A Fate die has three sides, worth -1, 0 and 1."""
 
@@ -130,7 +132,7 @@ class Dice:
     at: int = field(compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Set:
     """Several totals, summed after they are kept, dropped or counted like dice."""
 
@@ -139,38 +141,38 @@ class Set:
     at: int = field(compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Group:
     """Parentheses, kept so that a reply can show them where they were typed."""
 
     inner: Node
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Negative:
     inner: Node
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Tagged:
     inner: Node
     tags: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Call:
     function: str
     arguments: tuple[Node, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Step:
     operator: str
     operand: Node
     at: int = field(compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Chain:
     """Operators of one precedence, applied left to right. It is flat, so a long sum is not a deep tree."""
 
@@ -181,7 +183,7 @@ class Chain:
 Node: TypeAlias = Number | Dice | Set | Group | Negative | Tagged | Call | Chain
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Roll:
     """One of the parts between semicolons."""
 

@@ -4,7 +4,7 @@ Whatever looks like a part of the roll is refused here. Taking it as a comment w
 """
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from bot.dice import hints
 from bot.dice.errors import DiceError
@@ -18,6 +18,9 @@ _LEADING_EDGE = re.compile(r" *+(adv|dis)(?:(?<=adv)antage|(?<=dis)adv(?:antage)
 _CLOSING_EDGE = re.compile(r" (adv|dis) *+\Z")
 _EDGES = {"adv": Rank.HIGHEST, "dis": Rank.LOWEST}
 _WORDS_AND_COMMENT = re.compile(r" *+(?P<words>(?:[^;#!]++|(?<=<)#|(?<! )!|!(?! ))*+)(?:[#!](?P<comment>[^;]*+))?")
+
+# Most comments are only words and numbers that none of the checks below could object to, and are spared them.
+_ORDINARY_WORDS = re.compile(rf"(?= ++(?!(?:{MODIFIER_NAME})\b)[a-z])(?: ++(?!adv|dis|df?\b)(?:[a-z]++|[0-9]++))++\Z")
 
 _DICE = re.compile(rf"(?<!\w)(?:[0-9]*+d(?:[0-9%(]|f\b|-[0-9])|[0-9]++ *+d ++[0-9]|(?:{FUNCTION})\()")
 _SUM = re.compile(r"(?:\+| [-*/]) ?[0-9@]")
@@ -54,7 +57,8 @@ _FIRST_ALPHANUMERIC = re.compile(rf"(?!{CHAT_MARKUP}|\x1b)\W*+(\w)")
 _COUNTED_THING = re.compile(r"(?<= )[(\"]?[0-9]++[-%'’\"]? *+(?!x *+[0-9])(?P<initial>\w)")
 
 
-class Trailer(NamedTuple):
+@dataclass(slots=True)
+class Trailer:
     comment: str
     keep: Rank | None
     keep_at: int
@@ -67,6 +71,8 @@ def parse_trailer(scanner: Scanner, notes: list[str]) -> Trailer:
     """Reads up to the next semicolon or the end, adding any hints to `notes`."""
     if scanner.at == len(scanner.folded):
         return _NOTHING
+    if ordinary := scanner.take(_ORDINARY_WORDS):
+        return Trailer(scanner.as_typed(ordinary, 0), None, 0)
     edges = []
     while edge := scanner.take(_LEADING_EDGE):
         edges.append(edge)
