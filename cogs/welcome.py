@@ -41,7 +41,7 @@ TOPICS = {
         Area.DICE,
         "`/macro save` gives a roll a name",
         ("macro",),
-        "Save `1d20+@str hit; 1d8+@str damage` as `sword`, then `/roll`:\n"
+        "Save this as `sword`:\n`1d20+@str hit; 1d8 damage`\nThen, in `/roll`:\n"
         "`sword` both rolls\n`sword+2` adds to the first\n`sword adv` advantage\n`3x sword` three times over\n"
         "`@str` to `@cha` are your active character's modifiers, in any roll.",
     ),

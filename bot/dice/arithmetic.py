@@ -49,7 +49,7 @@ def calculate(left: Value, sign: str, right: Value, at: int) -> Value:
 
 
 def bounded(value: Value, at: int) -> Value:
-    if abs(value) >= TOO_LARGE:
+    if not -TOO_LARGE < value < TOO_LARGE:
         raise DiceError(NUMBER_TOO_LARGE, at)
     if value.denominator >= TOO_LARGE_DENOMINATOR:
         raise DiceError("That fraction is too fine to keep exact, so divide less often or round on the way.", at)

@@ -18,7 +18,7 @@ from bot.dice.naming import STAT, WORD, WORDS
 from bot.dice.parser import TERM_START, ExpressionParser
 from bot.dice.scanner import LETTER, Scanner, clean
 from bot.dice.spelling import Speller
-from bot.dice.syntax import COMPARISONS, Chain, Group, Negative, Node, Number, Roll, Tagged
+from bot.dice.syntax import COMPARISONS, Chain, Group, Negative, Node, Number, Roll, Step, Tagged
 from bot.dice.trailer import Trailer, parse_trailer
 
 _WORDS = re.compile(WORDS)
@@ -153,6 +153,13 @@ class _Expression(ExpressionParser):
         opening, self._opening = self._opening, None
         return self._finish_operand(opening) if opening else super()._operand()
 
+    def _step(self, left: Node, precedence: int) -> Step:
+        """Adding a stat of -1 reads better as taking away 1."""
+        step = super()._step(left, precedence)
+        if step.operator == "+" and isinstance(step.operand, Negative):
+            return Step("-", step.operand.inner, step.at)
+        return step
+
     def _named_term(self) -> Node:
         scanner, at = self._scanner, self._scanner.at
         if stat := scanner.take(_STAT):
@@ -204,9 +211,15 @@ class _Request(request.RequestParser):
         opening = Group(first.tree)
         tree = _Expression(self._scanner, self._expansion, opening).expression()
         trailer = parse_trailer(self._scanner, [])
-        words = dict.fromkeys(filter(None, [label, name, first.comment, trailer.comment]))
-        first = replace(first, tree=_without_needless(opening, tree), comment=" · ".join(words))
+        first = replace(
+            first, tree=_without_needless(opening, tree), comment=_caption(label, name, first.comment, trailer.comment)
+        )
+        others = [replace(roll, comment=_caption(name, roll.comment)) for roll in others]
         return [replace(roll, repeats=roll.repeats * repeats) for roll in _with_advantage([first, *others], trailer)]
+
+
+def _caption(*phrases: str) -> str:
+    return " · ".join(dict.fromkeys(filter(None, phrases)))
 
 
 def _without_needless(brackets: Group, tree: Node) -> Node:

@@ -26,7 +26,7 @@ _NAMESAKES = {
 def saved(outcome: Saved) -> Card:
     macro, namesake = outcome
     # A name holds no backtick, so it is safe in code.
-    usage = f"{_REACH[macro.scope]}: `/roll {macro.name}`"
+    usage = f"{_REACH[macro.scope]}:\n`/roll {macro.name}`"
     if namesake:
         usage += f"\n-# {_NAMESAKES[namesake.scope]}"
     return Card(paragraphs(_quoted(macro.expression), usage), f"Saved {plain(macro.name)}", Colour.GOOD)
@@ -35,7 +35,7 @@ def saved(outcome: Saved) -> Card:
 def replace_question(clash: NameInUse, button_id: str) -> Card:
     old, wanted = clash
     return confirmation(
-        f"Replace {_named(old)}?\nIt is now:\n{_quoted(old.expression)}\nIt would be:\n{_quoted(wanted.expression)}",
+        f"Replace {_named(old)}?\n{_quoted(old.expression)}\n\nIt would become:\n{_quoted(wanted.expression)}",
         "Replace",
         button_id,
     )
