@@ -15,9 +15,11 @@ from cogs.core.feature import Feature, route
 from cogs.core.text import mention
 from cogs.dice import luggage
 from cogs.dice.expressions import expanded, fault_card, suggest_expressions
-from cogs.dice.results import rolled_text
+from cogs.dice.results import rolled_text, rolls_shown
+from cogs.odds.luck import show_luck
 
 AGAIN = "roll.again"
+LUCK = "roll.luck"  # No longer than AGAIN, since their ids carry the same dice.
 # Within the engine's limits, only a long expression can be slow. Everyday rolls are spared the hop to a thread.
 LONGEST_ROLLED_INLINE = 24
 
@@ -58,6 +60,12 @@ class DiceCog(Feature):
         notation = await luggage.unpack(interaction, packed)
         await _roll(interaction, notation, _MODES[mode], private=private, heading=heading)
 
+    @route(LUCK)
+    async def how_lucky(self, interaction: Interaction, mode: str, *packed: str) -> None:
+        assert interaction.message, "a button is on a message"
+        notation = await luggage.unpack(interaction, packed)
+        await show_luck(interaction, rolls_shown(interaction.message, notation, _MODES[mode]))
+
 
 async def _roll(
     interaction: Interaction, notation: str, mode: Mode | None, *, private: bool, heading: str = ""
@@ -68,5 +76,8 @@ async def _roll(
         text = await asyncio.to_thread(rolled_text, notation, mode, heading)
     letter = _MODE_LETTERS[mode]
     packed = await luggage.pack(interaction, clean(notation), after=address(AGAIN, letter))
-    buttons = [button("Roll again", address(AGAIN, letter, packed))]
+    buttons = [
+        button("Roll again", address(AGAIN, letter, packed)),
+        button("How lucky?", address(LUCK, letter, packed)),
+    ]
     await reply(interaction, Card(text, rows=[buttons], quotable=True), private=private)

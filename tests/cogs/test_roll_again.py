@@ -1,9 +1,12 @@
+import inspect
+
 import pytest
 
 from bot.hosting import long_texts
 from bot.hosting.long_texts import LongTexts
 from bot.refusal import Refusal
 from bot.store.session import Reader
+from cogs.core.cards import Card, reply
 from tests.cogs.server import controls_of
 from tests.cogs.test_dice import totals
 
@@ -61,3 +64,36 @@ async def test_long_texts_make_way_by_number_and_by_age(server, monkeypatch):
     await texts.keep(1, "d")
     with pytest.raises(Refusal, match="no longer"):
         await texts.recall(others)
+
+
+async def test_luck_is_asked_about_the_totals_that_were_shown(server, ada, ben, monkeypatch):
+    asked = []
+
+    async def show_luck(interaction, rolls):
+        asked.append(rolls)
+        await reply(interaction, Card("Seen."), private=True)
+
+    monkeypatch.setattr(inspect.getmodule(server.env.bot.get_cog("DiceCog")), "show_luck", show_luck)
+    await ada.slash("roll", expression="d20+5 # **99**; 2x -d6[ice]", mode="advantage")
+    first, *others = totals(await ben.press("Roll again"))
+    await ada.press("How lucky?")
+    assert asked.pop() == [("2d20kh1 + 5", [first]), ("-1d6[ice]", others)]
+
+    many = totals(await ada.slash("roll", expression="100x 20d100"))
+    await ben.press("How lucky?")
+    assert asked.pop() == [("20d100", many)]
+
+    bare = await ada.slash("roll", expression=";".join(["9999999*9999999*d1#" + "*" * 9] * 10 + ["90x d1*" + "9" * 18]))
+    await ben.press("How lucky?")
+    assert [total for _, shown in asked.pop() for total in shown] == [9999999**2] * 10 + [10**18 - 1] * 90
+    assert "←" not in bare.text
+
+    await ada.slash("roll", expression="+".join("1" * 400))
+    assert "too long" in (await ada.press("How lucky?")).text
+
+
+async def test_how_lucky_answers_in_private(ada, ben):
+    await ada.slash("roll", expression="3d1; 2d1")
+    answer = await ben.press("How lucky?")
+    assert answer.private
+    assert "**3** was certain" in answer.text
