@@ -1,5 +1,6 @@
 """Running the bot against Discord, and saying in one line why that failed."""
 
+import gc
 import logging
 
 import aiohttp
@@ -14,6 +15,7 @@ from bot.fatal import Fatal
 
 log = logging.getLogger(__name__)
 
+GARBAGE_THRESHOLD = 50_000
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -67,6 +69,7 @@ async def _log_in(bot: Critfizzle, token: str) -> None:
         # discord.py takes any successful reply, even a web page, for the bot's account.
         raise Fatal(f"{Route.BASE} does not answer as Discord's API does. Should it end in /api/v10?") from None
     assert bot.application_id is not None
+    _calm_the_collector()
     log.info("Invite the bot with %s", discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS))
 
 
@@ -83,3 +86,9 @@ def _cause(error: Exception) -> str:
     if isinstance(error, aiohttp.ClientConnectorError):
         error = error.os_error
     return " ".join(str(error).split()).rstrip(".") or "it does not answer"
+
+
+def _calm_the_collector() -> None:
+    """A click makes thousands of short-lived objects, so by default Python looks for garbage several times in each."""
+    gc.freeze()
+    gc.set_threshold(GARBAGE_THRESHOLD)

@@ -59,9 +59,8 @@ class Store:
     async def _exclusive(self) -> AsyncIterator[Transaction]:
         async with self._write_turn:
             try:
-                await self._writer.execute("BEGIN IMMEDIATE")
-                yield Transaction(self._writer)
-                await self._writer.commit()
+                yield (tx := Transaction(self._writer))
+                await tx.commit()
             except BaseException:
                 # The connection's thread runs calls in order, so even a rollback that is itself cancelled comes
                 # before the next writer's BEGIN.

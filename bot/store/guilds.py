@@ -83,7 +83,10 @@ async def invite(tx: Transaction, guild: Guild, member_id: int) -> None:
 
 async def use_invitation(tx: Transaction, guild_id: int, member_id: int) -> bool:
     """Returns whether there was one."""
-    return bool(await tx.run("DELETE FROM guild_invitations WHERE guild_id = ? AND member_id = ?", guild_id, member_id))
+    source = "FROM guild_invitations WHERE guild_id = ? AND member_id = ?"
+    invited = await tx.one(f"SELECT 1 {source}", guild_id, member_id)
+    await tx.run(f"DELETE {source}", guild_id, member_id)
+    return bool(invited)
 
 
 async def out_of_order(db: Reader) -> list[int]:

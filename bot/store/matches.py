@@ -64,14 +64,13 @@ async def get(db: Reader, ref: MatchRef) -> MatchRow | None:
 
 
 async def advance(tx: Transaction, match: MatchRow, from_version: int, log: list[LogRow]) -> None:
-    changed = await tx.run(
+    """If another writer has gone on from that version, the log's key fails the transaction."""
+    await tx.run(
         "UPDATE matches SET state = ?, version = ?, dice_drawn = ?, deadline = ?, page = ?, ended_at = ?"
         " WHERE id = ? AND version = ?",
         *(match.state, match.version, match.dice_drawn, match.deadline, match.page, match.ended_at),
         *(match.id, from_version),
     )
-    if not changed:
-        raise RuntimeError(f"Match {match.id} moved past version {from_version} under its writer")
     for row in log:
         await tx.run(
             "INSERT INTO match_log (match_id, server_id, version, at, action, events, dice)"

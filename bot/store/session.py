@@ -6,6 +6,7 @@ import aiosqlite
 
 Row = sqlite3.Row
 Value = int | str | None
+_Statement = tuple[str, tuple[Value, ...]]
 
 
 class StoreError(Exception):
@@ -31,8 +32,31 @@ class Reader:
 
 
 class Transaction(Reader):
-    """Reads and writes that commit together or not at all."""
+    """Reads and writes that commit together or not at all.
 
-    async def run(self, sql: str, *values: Value) -> int:
-        """Returns the number of rows changed."""
-        return (await self._connection.execute(sql, values)).rowcount
+    A trip to the connection's thread costs more than most statements do. So a write waits to travel with the next read
+    or the commit, and that is also where its error is raised.
+    """
+
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        super().__init__(connection)
+        self._waiting: list[_Statement] = [("BEGIN IMMEDIATE", ())]
+
+    async def all(self, sql: str, *values: Value) -> list[Row]:
+        statements, self._waiting = [*self._waiting, (sql, values)], []
+        # aiosqlite has no public way to run several statements with parameters in one trip.
+        rows: list[Row] = await self._connection._execute(_run_all, self._connection._conn, statements)  # type: ignore[no-untyped-call]
+        return rows
+
+    async def run(self, sql: str, *values: Value) -> None:
+        self._waiting.append((sql, values))
+
+    async def commit(self) -> None:
+        await self.all("COMMIT")
+
+
+def _run_all(connection: sqlite3.Connection, statements: list[_Statement]) -> list[Row]:
+    """Returns the rows of the last."""
+    for sql, values in statements:
+        rows = connection.execute(sql, values).fetchall()
+    return rows

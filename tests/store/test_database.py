@@ -19,6 +19,7 @@ async def store(tmp_path):
 
 async def pay(tx):
     await ledger.transfer(tx, 1, ledger.ARENA, 5, 10, "start", at=0)
+    assert await ledger.size(tx), "a read sends the waiting writes, and sees them"
 
 
 async def test_commits_are_durable(store):
@@ -48,6 +49,19 @@ async def test_a_task_cancelled_at_any_point_leaves_all_or_nothing(store, pauses
     async with store.transaction(1) as tx:
         await pay(tx)
     assert (await ledger.size(store.reader), await ledger.mismatches(store.reader)) == (1, [])
+
+
+async def test_a_write_that_fails_only_at_the_commit_takes_the_others_with_it(store):
+    async def write():
+        async with store.transaction(1) as tx:
+            await pay(tx)
+            for _ in range(2):
+                await tx.run("INSERT INTO wakeups VALUES (1, 0)")
+
+    with pytest.raises(sqlite3.IntegrityError):
+        await write()
+    async with store.transaction(1) as tx:
+        assert (await ledger.size(tx), await tx.count("SELECT COUNT(*) FROM wakeups")) == (0, 0)
 
 
 async def test_a_failing_migration_changes_nothing(tmp_path, monkeypatch):
