@@ -16,7 +16,6 @@ from cogs.core.client import Client
 COGS = (
     "cogs.matches",
     "cogs.dice",
-    "cogs.odds",
     "cogs.fighters",
     "cogs.arena",
     "cogs.host",

@@ -31,8 +31,8 @@ TOPICS = {
     "dice": Topic(
         "Dice",
         Area.DICE,
-        "`/roll 4d6kh3` rolls any dice",
-        ("roll", "r"),
+        "`/roll 4d6kh3` rolls any dice, and `/odds` gives their chances",
+        ("roll", "r", "odds"),
         "`1d20+5 adv` advantage\n`4d6kh3` keep the highest 3\n`2d6!` explode\n`2d6r1` reroll 1s once\n"
         "`6d10t7` count 7s and up\n`6x 4d6k3` six times over\n`1d20+4 hit; 1d8 damage` two rolls",
     ),

@@ -15,8 +15,8 @@ from cogs.core.feature import Feature, route
 from cogs.core.text import mention
 from cogs.dice import luggage
 from cogs.dice.expressions import expanded, fault_card, suggest_expressions
+from cogs.dice.luck import show_luck
 from cogs.dice.results import rolled_text, rolls_shown
-from cogs.odds.luck import show_luck
 
 AGAIN = "roll.again"
 LUCK = "roll.luck"  # No longer than AGAIN, since their ids carry the same dice.

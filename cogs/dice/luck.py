@@ -8,7 +8,7 @@ from bot.dice.forecast_text import caveats, chance_text
 from cogs.core.cards import Card, Colour, replace
 from cogs.core.client import Interaction
 from cogs.core.text import MARKDOWN, at_most, paragraphs
-from cogs.odds.chart import chart_of
+from cogs.dice.chart import chart_of
 
 TOTALS_SHOWN = 6
 _VERDICTS = (

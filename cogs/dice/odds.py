@@ -13,7 +13,8 @@ from cogs.core.cards import Card, Colour, replace
 from cogs.core.client import Interaction
 from cogs.core.feature import Feature
 from cogs.core.text import MARKDOWN
-from cogs.odds.chart import chart_of
+from cogs.dice.chart import chart_of
+from cogs.dice.expressions import expanded, suggest_expressions
 
 
 class OddsCommand(Feature):
@@ -27,6 +28,7 @@ class OddsCommand(Feature):
         mode="Roll the d20 twice, and keep the higher or the lower",
         private="Show the odds only to you",
     )
+    @app_commands.autocomplete(expression=suggest_expressions, versus=suggest_expressions)
     @app_commands.allowed_installs(guilds=True, users=True)
     @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
     async def odds(
@@ -38,13 +40,16 @@ class OddsCommand(Feature):
         mode: Mode | None = None,
         private: bool = False,
     ) -> None:
-        question = Question(expression, versus, target, mode)
+        rival = None if versus is None else await expanded(interaction, versus)
+        question = Question(await expanded(interaction, expression), rival, target, mode)
         question.rolls()  # A typo is refused at once.
         await interaction.response.defer(ephemeral=private, thinking=True)
         try:
             answer = await self.hosting.odds.answer(interaction.user.id, question)
         except (DiceError, Refusal):
-            await interaction.delete_original_response()  # Or the refusal would take its place, for all to see.
+            # The first message takes the place of "thinking", for all to see. So that must not be the refusal.
+            await replace(interaction, Card("No odds."))
+            await interaction.delete_original_response()
             raise
         count = len(answer.study.forecasts)
         keys = [mark_of(place).emoji for place in range(count)] if count > 1 else []
