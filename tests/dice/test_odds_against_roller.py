@@ -141,3 +141,9 @@ def test_open_ended_modifiers_as_far_as_they_can_be_rolled_out():
     went = Counter(agreement(chain(), 500) for _ in range(150))
     assert went["close"] + went["equal"] > 110, went
     assert went["estimated"] < 10, went
+
+
+def test_the_die_that_ra_takes_after_a_reroll_is_not_counted_as_any_die():
+    assert agreement("2d3 r3 ra>1 xo", 1500) == "estimated"
+    assert agreement("2d3 r1 ra3 xo", 1500) == "equal"
+    assert agreement("2d3 r3 ra>1", 1500) == "equal"

@@ -89,12 +89,15 @@ def _weight(faces: Iterable[tuple[Face, int]]) -> int:
 class Dealer:
     """Applies one modifier to hands."""
 
-    def __init__(self, values: range, ahead: Sequence[Modifier], allowance: Fraction, budget: Budget) -> None:
+    def __init__(
+        self, values: range, behind: Sequence[Modifier], ahead: Sequence[Modifier], allowance: Fraction, budget: Budget
+    ) -> None:
         """`values` are a new die's. `allowance` is the chance that may be cut from a hand."""
         self._values = values
         self._fresh = [Face(value, rolled) for rolled, value in enumerate(values, 1)]
         self._tidy = _forgetting(ahead)
         self._explodes_again = any(isinstance(modifier, Explode) for modifier in ahead)
+        self._was_rerolled = any(isinstance(modifier, Reroll) for modifier in behind)
         self._allowance = allowance
         self._budget = budget
 
@@ -209,9 +212,11 @@ class Dealer:
             if not hit:
                 yield chance, miss
                 continue
-            if hit[1:] and self._explodes_again:
-                raise TooCostly  # It matters which die came first, and a hand has no order.
             (kind, number), *others = hit
+            # A rerolled die goes to the back, so the first of a group is then not like the rest.
+            differ = others or (self._was_rerolled and number > 1 and len(kind) > 1)
+            if differ and self._explodes_again:
+                raise TooCostly  # It matters which die came first, and a hand has no order.
             first = kind_of([(Face(face.value), weight) for face, weight in kind])
             yield chance, [(first, 1), (kind, number - 1), *others, *miss, (extra, 1)]
 

@@ -77,8 +77,9 @@ def _worth(
 ) -> Ways:
     ending = _ending(modifiers)
     explosions = sum(isinstance(modifier, Explode) for modifier in modifiers) or 1
-    for place, modifier in enumerate(modifiers[:ending], 1):
-        hands = Dealer(values, modifiers[place:], allowance / explosions, budget).deal(hands, modifier)
+    for place, modifier in enumerate(modifiers[:ending]):
+        dealer = Dealer(values, modifiers[:place], modifiers[place + 1 :], allowance / explosions, budget)
+        hands = dealer.deal(hands, modifier)
     worth = partial(_hand_worth, ending=modifiers[ending:], modifiers=modifiers, budget=budget)
     return mixed(((chance, worth([(ways_of(kind), n) for kind, n in hand])) for hand, chance in hands.items()), budget)
 
