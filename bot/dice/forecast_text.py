@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import sqrt
 
+from bot.dice.counting.tree import MOST_CUT
 from bot.dice.display import Markup, heading
 from bot.dice.forecast import Forecast, Histogram, Study
 
@@ -50,14 +51,18 @@ def chance_text(chance: Fraction, forecasts: Sequence[Forecast], markup: Markup)
     if chance < Fraction(1, 10**12) and (chance or is_cut):
         return markup.bold("under 1 in a trillion")
     is_short = chance.denominator > 1 and not is_cut and len(str(chance)) <= LONGEST_FRACTION
-    return markup.bold(percent(chance)) + (f" ({chance})" if is_short else "")
+    return markup.bold(_percent(chance, MOST_CUT if is_cut else Fraction(0))) + (f" ({chance})" if is_short else "")
 
 
-def percent(chance: Fraction) -> str:
-    """Only what is certain reads as 0 or 100%."""
+def _percent(chance: Fraction, doubt: Fraction) -> str:
+    """For a chance that may be out by `doubt`. Only what is certain reads as 0 or 100%."""
     if 0 < chance < Fraction(1, 10_000):
-        return f"1 in {round(1 / chance):,}"
-    return "over 99.99%" if Fraction(9999, 10_000) < chance < 1 else f"{_decimal(chance * 100)}%"
+        one_in = round(1 / chance)
+        if error := int(one_in**2 * doubt):
+            unsure_digits = min(len(str(error)), len(str(one_in)) - 1)
+            return f"about 1 in {round(one_in, -unsure_digits):,}"
+        return f"1 in {one_in:,}"
+    return "over 99.99%" if Fraction(9999, 10_000) < chance < 1 + doubt else f"{_decimal(chance * 100)}%"
 
 
 def bars(histogram: Histogram) -> str:

@@ -117,6 +117,10 @@ def test_any_text_is_answered_or_refused_with_a_dice_error(monkeypatch):
         ("500d6", 1751, "1751 or more: 49.48%\n"),
         ("1d6!", 7, "7 or more: 16.67%\n"),
         ("1d6!", 999, "999 or more: under 1 in a trillion"),
+        ("-1d6!", -999, "-999 or more: over 99.99%\n"),
+        ("1d6!", 37, "37 or more: 1 in 46,656\n"),
+        ("1d6!", 61, "61 or more: about 1 in 60,470,000\n"),
+        ("1d6!", 91, "91 or more: about 1 in 500,000,000,000\n"),
     ],
 )
 def test_a_target_s_chance_never_rounds_to_certainty(text, target, words):
