@@ -84,7 +84,9 @@ def bars(histogram: Histogram) -> str:
 def _figures(forecast: Forecast, markup: Markup) -> list[str]:
     mean, (low, high) = markup.bold(_decimal(forecast.mean)), forecast.usual
     if forecast.samples:
-        mean = f"about {mean} ± {_decimal(forecast.spread * Fraction(_Z / sqrt(forecast.samples)))}"
+        margin = forecast.spread * Fraction(_Z / sqrt(forecast.samples))
+        # Samples that are all alike say nothing of how far off the others may be.
+        mean = f"about {mean} ± {_decimal(margin)}" if margin else f"about {mean}"
     extent = f"{'Seen from' if forecast.samples else 'From'} {forecast.lowest} to {forecast.highest}"
     extent += " (cut)" if forecast.is_cut else ""
     usual = "" if (low, high) == (forecast.lowest, forecast.highest) else f" · 90% in {low} to {high}"
@@ -92,7 +94,9 @@ def _figures(forecast: Forecast, markup: Markup) -> list[str]:
 
 
 def _decimal(number: Fraction) -> str:
-    """To two places. A float would lose the last digits of a large total."""
-    hundredths = int(abs(number) * 100 + Fraction(1, 2))
-    digits = f"{hundredths // 100}.{hundredths % 100:02}".rstrip("0").rstrip(".")
-    return f"-{digits}" if number < 0 and hundredths else digits
+    """To two places, or up to six if it would read as 0. A float would lose the last digits of a large total."""
+    for places in (2, 4, 6):
+        if units := int(abs(number) * 10**places + Fraction(1, 2)):
+            whole, part = divmod(units, 10**places)
+            return f"{'-' * (number < 0)}{whole}.{part:0{places}}".rstrip("0").rstrip(".")
+    return "0"

@@ -156,3 +156,11 @@ def test_a_wide_chart_is_binned_with_a_bin_starting_at_the_target():
         f"3  50.00% {'#' * 40}",
         f"4  25.00% {'#' * 20}",
     ]
+
+
+def test_a_small_mean_or_margin_does_not_read_as_zero(few_samples):
+    assert "Mean 0.001 · spread 0.03\n" in told("d1000 == 1")
+    assert "Mean -0.00001 · spread 0.0032\n" in told("-(d100000 == 1)")
+    assert "Mean 0 · " in told("300d6r1 - 300d6r1")
+    assert " ± 0.00" in told("d1000 / d1000 > 50")
+    assert "Mean about 0 · " in told("d1000 / d1000 > 999.5")
