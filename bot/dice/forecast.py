@@ -158,7 +158,9 @@ def _histogram(curves: list[_Curve], bins: int, marked: int | None) -> Histogram
     if high - low >= min(bins, 30):
         shown = [end for curve in curves for end in curve.without_tails(_UNSEEN_TAIL)]
         shown += [marked] if marked is not None and low <= marked <= high else []
-        low, high = min(shown), max(shown)
+        # A slight trim gains nothing, and would leave a flat curve with a dip in its last bin.
+        if (max(shown) - min(shown)) * 100 < (high - low) * 99:
+            low, high = min(shown), max(shown)
     round_widths = (first * 10**zeros for zeros in count() for first in (1, 2, 5))
     width = next(width for width in round_widths if width * bins > high - low)
     start = low if marked is None else low - (low - marked) % width

@@ -164,3 +164,7 @@ def test_a_small_mean_or_margin_does_not_read_as_zero(few_samples):
     assert "Mean 0 · " in told("300d6r1 - 300d6r1")
     assert " ± 0.00" in told("d1000 / d1000 > 50")
     assert "Mean about 0 · " in told("d1000 / d1000 > 999.5")
+
+
+def test_a_large_die_s_chart_is_flat():
+    assert study(Question("d10000"), bins=100).histogram == (1, 100, [[0.01] * 100])
