@@ -10,7 +10,8 @@ from cogs.core.client import Interaction
 from cogs.core.text import MARKDOWN, at_most, paragraphs
 from cogs.dice.chart import chart_of
 
-TOTALS_SHOWN = 6
+TOTALS_A_ROLL = 6
+TOTALS_IN_ALL = 18  # So that the last roll fits in the message.
 _VERDICTS = (
     (Fraction(5, 100), "💀 Dreadful"),
     (Fraction(30, 100), "🌧️ Unlucky"),
@@ -26,18 +27,20 @@ async def show_luck(interaction: Interaction, rolls: list[tuple[str, list[int]]]
     odds, shown = interaction.client.hosting.odds, rolls[:MOST_ROLLS]
     answers = [await odds.answer(interaction.user.id, Question(text, totals=tuple(totals))) for text, totals in shown]
     forecasts = [answer.study.forecasts[0] for answer in answers]
-    sections = [_luck(forecast, totals) for forecast, (_, totals) in zip(forecasts, shown, strict=True)]
+    room = min(TOTALS_A_ROLL, TOTALS_IN_ALL // len(shown))
+    sections = [_luck(forecast, totals, room) for forecast, (_, totals) in zip(forecasts, shown, strict=True)]
     footer = " ".join([*caveats(forecasts), f"These are the first {MOST_ROLLS} rolls." if rolls[MOST_ROLLS:] else ""])
     picture = None if answers[1:] else chart_of(answers[0])
     await replace(interaction, Card(paragraphs(*sections), "How lucky?", Colour.INFO, footer.strip(), picture=picture))
 
 
-def _luck(forecast: Forecast, totals: list[int]) -> str:
-    lines = []
+def _luck(forecast: Forecast, totals: list[int], room: int) -> str:
+    lines, is_exact = [], not (forecast.samples or forecast.is_cut)
     for total in totals:
         lower, same, higher = forecast.around[total]
         verdict = next(words for limit, words in _VERDICTS if lower + same / 2 <= limit)
         way, chance = ("high", same + higher) if higher <= lower else ("low", same + lower)
         rarity = f"This {way} or {way}er: {chance_text(chance, [forecast], MARKDOWN)}"
-        lines.append(f"**{total}** was certain." if same == 1 else f"**{total}** · {verdict}\n-# {rarity}")
-    return "\n".join([heading(forecast.roll, MARKDOWN), *at_most(TOTALS_SHOWN, lines)])
+        is_certain = is_exact and same == 1
+        lines.append(f"**{total}** was certain." if is_certain else f"**{total}** · {verdict}\n-# {rarity}")
+    return "\n".join([heading(forecast.roll, MARKDOWN), *at_most(room, lines)])

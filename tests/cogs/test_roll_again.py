@@ -97,3 +97,17 @@ async def test_how_lucky_answers_in_private(ada, ben):
     answer = await ben.press("How lucky?")
     assert answer.private
     assert "**3** was certain" in answer.text
+
+
+async def test_how_lucky_calls_no_estimate_certain(ada):
+    await ada.slash("roll", expression="1000d6dl1 > 1000")
+    answer = await ada.press("How lucky?")
+    assert "was certain" not in answer.text
+    assert "This high or higher: about **100.0%** ±" in answer.text
+
+
+async def test_how_lucky_has_room_for_its_last_roll(ada):
+    await ada.slash("roll", expression=";".join(f"12x 8d6 # {'*' * 70} {place}" for place in range(8)))
+    text = (await ada.press("How lucky?")).text
+    assert text.count("`8d6`") == 8
+    assert text.endswith(" more")
