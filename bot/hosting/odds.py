@@ -1,10 +1,14 @@
 """Answers questions about odds in worker processes, so that none holds up anyone else.
 
-Each is first tried on a small budget. Only what is too costly for that joins the slow lane, which has a worker of its
-own and takes one question from a member at a time.
+Each is first tried on a small budget, a member's one after another, so that nobody fills the shared workers.
+Only what is too costly for that joins the slow lane, which has a worker of its own and takes one question from a member
+at a time.
 """
 
-from typing import NamedTuple
+import asyncio
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 from bot.dice.counting.budget import FULL, TooCostly
 from bot.dice.forecast import Question, Study, study
@@ -12,6 +16,8 @@ from bot.dice.limits import TOO_LARGE
 from bot.pictures.odds import odds_chart
 from bot.refusal import Refusal
 from bot.workers import Workers
+
+Result = TypeVar("Result")
 
 QUICK_FUNDS = FULL // 20
 BINS = 100
@@ -30,10 +36,19 @@ class Odds:
         self._workers = workers
         self.slow_lane = Workers(size=1, meek=True)
         self._waiting: set[int] = set()
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def answer(self, member: int, question: Question) -> Answer:
+        return await self._ask(member, _answer, question)
+
+    async def figures(self, member: int, question: Question) -> Study:
+        """Without the chart, which usually takes longer than the counting."""
+        return await self._ask(member, _figures, question)
+
+    async def _ask(self, member: int, job: Callable[[Question, int | None], Result], question: Question) -> Result:
         try:
-            return await self._workers.run(_answer, question, QUICK_FUNDS, seconds=SECONDS)
+            async with self._turns.setdefault(member, asyncio.Lock()):
+                return await self._workers.run(job, question, QUICK_FUNDS, seconds=SECONDS)
         except TooCostly:
             if member in self._waiting:
                 raise Refusal("I am still working out your last large roll. Ask again once it has come.") from None
@@ -41,13 +56,17 @@ class Odds:
                 raise Refusal("Many large rolls are waiting just now. Try again in a minute.") from None
         self._waiting.add(member)
         try:
-            return await self.slow_lane.run(_answer, question, None, seconds=SECONDS)
+            return await self.slow_lane.run(job, question, None, seconds=SECONDS)
         finally:
             self._waiting.remove(member)
 
 
+def _figures(question: Question, funds: int | None) -> Study:
+    return study(question, bins=BINS, funds=funds)
+
+
 def _answer(question: Question, funds: int | None) -> Answer:
-    found, marked = study(question, bins=BINS, funds=funds), range(0)
+    found, marked = _figures(question, funds), range(0)
     if question.target is not None:
         marked = range(question.target, TOO_LARGE)
     elif len(question.totals) == 1:

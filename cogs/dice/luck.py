@@ -25,12 +25,16 @@ async def show_luck(interaction: Interaction, rolls: list[tuple[str, list[int]]]
     """Takes each roll's expression, with the total of each of its repeats."""
     await interaction.response.defer(ephemeral=True, thinking=True)
     odds, shown = interaction.client.hosting.odds, rolls[:MOST_ROLLS]
-    answers = [await odds.answer(interaction.user.id, Question(text, totals=tuple(totals))) for text, totals in shown]
-    forecasts = [answer.study.forecasts[0] for answer in answers]
+    questions = [Question(text, totals=tuple(totals)) for text, totals in shown]
+    if questions[1:]:
+        forecasts = [(await odds.figures(interaction.user.id, question)).forecasts[0] for question in questions]
+        picture = None
+    else:
+        answer = await odds.answer(interaction.user.id, questions[0])
+        forecasts, picture = answer.study.forecasts, chart_of(answer)
     room = min(TOTALS_A_ROLL, TOTALS_IN_ALL // len(shown))
     sections = [_luck(forecast, totals, room) for forecast, (_, totals) in zip(forecasts, shown, strict=True)]
     footer = " ".join([*caveats(forecasts), f"These are the first {MOST_ROLLS} rolls." if rolls[MOST_ROLLS:] else ""])
-    picture = None if answers[1:] else chart_of(answers[0])
     await replace(interaction, Card(paragraphs(*sections), "How lucky?", Colour.INFO, footer.strip(), picture=picture))
 
 

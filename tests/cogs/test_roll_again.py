@@ -1,5 +1,6 @@
 import inspect
 
+import discord
 import pytest
 
 from bot.hosting import long_texts
@@ -7,7 +8,7 @@ from bot.hosting.long_texts import LongTexts
 from bot.refusal import Refusal
 from bot.store.session import Reader
 from cogs.core.cards import Card, reply
-from tests.cogs.server import controls_of
+from tests.cogs.server import controls_of, parts_in
 from tests.cogs.test_dice import totals
 
 
@@ -111,3 +112,10 @@ async def test_how_lucky_has_room_for_its_last_roll(ada):
     text = (await ada.press("How lucky?")).text
     assert text.count("`8d6`") == 8
     assert text.endswith(" more")
+
+
+async def test_how_lucky_charts_a_single_roll(ada):
+    for expression, charts in (("3x 2d6", 1), ("d20; 2d6", 0)):
+        await ada.slash("roll", expression=expression)
+        [message] = (await ada.press("How lucky?")).messages
+        assert len(parts_in(message, discord.components.MediaGalleryComponent)) == charts

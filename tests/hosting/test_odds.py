@@ -35,3 +35,14 @@ async def test_a_costly_question_holds_up_no_cheap_one_and_outlives_a_dead_worke
     assert isinstance(outcome, Unfinished) or outcome.chart, "it is refused or retried, by whether it had begun"
     [again] = (await odds.answer(1, COSTLY)).study.forecasts
     assert (again.samples, round(again.mean)) == (None, 11750)
+
+
+async def test_a_burst_from_one_member_does_not_queue_ahead_of_another(odds):
+    answered = []
+
+    async def ask(member):
+        assert (await odds.figures(member, Question("2d6"))).forecasts[0].mean == 7
+        answered.append(member)
+
+    await asyncio.gather(*map(ask, [1] * 6 + [2]))
+    assert answered.index(2) == 1
