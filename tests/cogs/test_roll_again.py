@@ -108,9 +108,9 @@ async def test_how_lucky_calls_no_estimate_certain(ada):
 
 
 async def test_how_lucky_has_room_for_its_last_roll(ada):
-    await ada.slash("roll", expression=";".join(f"12x 8d6 # {'*' * 70} {place}" for place in range(8)))
+    await ada.slash("roll", expression=";".join([f"12x 8d6 * {10**15} # {'*' * 80}"] * 8))
     text = (await ada.press("How lucky?")).text
-    assert text.count("`8d6`") == 8
+    assert text.count("`8d6 * ") == 8
     assert text.endswith(" more")
 
 
