@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, count
-from math import isqrt
+from math import gcd, isqrt
 from typing import NamedTuple
 
 from bot.dice.counting.budget import FULL, Budget
@@ -163,6 +163,10 @@ def _histogram(curves: list[_Curve], bins: int, marked: int | None) -> Histogram
             low, high = min(shown), max(shown)
     round_widths = (first * 10**zeros for zeros in count() for first in (1, 2, 5))
     width = next(width for width in round_widths if width * bins > high - low)
+    # Totals that come in steps, as of d100 * 3, would otherwise fall one in this bin and two in the next.
+    step = gcd(*{total - curve.totals[0] for curve in curves for total in curve.totals}) if width > 1 else 1
+    if 1 < step < width:
+        width += -width % step
     start = low if marked is None else low - (low - marked) % width
     edges = range(start, high + width + 1, width)
     below = [[curve.share_below(edge) for edge in edges] for curve in curves]

@@ -168,3 +168,7 @@ def test_a_small_mean_or_margin_does_not_read_as_zero(few_samples):
 
 def test_a_large_die_s_chart_is_flat():
     assert study(Question("d10000"), bins=100).histogram == (1, 100, [[0.01] * 100])
+
+
+def test_each_bin_holds_as_many_of_the_totals_that_come_in_steps():
+    assert study(Question("d100 * 3"), bins=100).histogram == (3, 6, [[0.02] * 50])
