@@ -101,7 +101,6 @@ class _Reviewer:
         self._book_luck(self._strategy.win_chance(*self._position))
 
     def roll(self, gain: int | None) -> None:
-
         self._book_choice(Choice.ROLLED, self._strategy.prospects(*self._position).roll)
         if gain:
             self._turn_total += gain
