@@ -18,6 +18,7 @@ class Area(StrEnum):
     ARENA = "arena"
     GAMES = "games"
     CHARACTERS = "characters"
+    SESSIONS = "sessions"
 
 
 @dataclass(frozen=True)

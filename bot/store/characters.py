@@ -84,6 +84,10 @@ async def add(tx: Transaction, owner: Owner, name: str, name_key: str, sheet: Sh
     return character_id
 
 
+async def save(tx: Transaction, character_id: int, sheet: Sheet) -> None:
+    await tx.run("UPDATE characters SET sheet = ? WHERE id = ?", _DOCUMENT.dump_json(sheet).decode(), character_id)
+
+
 async def activate(tx: Transaction, owner: Owner, character_id: int) -> None:
     # Two statements, since the index that allows one active character is checked row by row.
     await tx.run("UPDATE characters SET active = 0 WHERE server_id = ? AND owner_id = ? AND active = 1", *owner)

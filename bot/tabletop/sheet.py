@@ -17,6 +17,10 @@ class Sheet:
     method: str
     scores: dict[Ability, int]
     species: Species | None = None
+    wounds: int = 0
+    """Hit points lost. A Tirae character can lose more than all."""
+    xp: int = 0
+    gold: int = 0
 
     @classmethod
     def rolled(cls, method: Method, scores: Sequence[Score]) -> Self:

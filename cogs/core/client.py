@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.hosting.evening.seats import Actor
 from bot.hosting.services import Hosting
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
@@ -72,6 +73,11 @@ class _Tree(app_commands.CommandTree[Client]):
 
 async def _dismiss(interaction: Interaction) -> None:
     await replace(interaction, Card("Nothing was changed."))
+
+
+def actor_of(interaction: Interaction) -> Actor:
+    assert interaction.channel_id
+    return Actor(server_of(interaction), interaction.channel_id, interaction.user.id)
 
 
 def server_of(interaction: Interaction) -> int:

@@ -1,0 +1,1 @@
+"""A DM's evening: sessions, checks, combat and random tables."""

@@ -1,0 +1,70 @@
+"""Who is at a channel's table, and as what. Every part of an evening starts here."""
+
+from typing import NamedTuple
+
+from bot.refusal import Refusal
+from bot.store import characters, sessions
+from bot.store.characters import Character, Owner
+from bot.store.ids import new_id
+from bot.store.session import Reader, Transaction
+from bot.store.sessions import Entry, Session
+from bot.tabletop.options import TableOptions
+
+
+class Actor(NamedTuple):
+    """A member acting in a channel."""
+
+    server_id: int
+    channel_id: int
+    id: int
+
+
+class NoSession(Refusal):
+    def __init__(self) -> None:
+        super().__init__("No session is on in this channel. /session start makes you the DM of one.")
+
+
+async def session_of(db: Reader, actor: Actor) -> Session:
+    """The channel's session, which must not be paused."""
+    session = await sessions.in_channel(db, actor.server_id, actor.channel_id)
+    if session is None:
+        raise NoSession
+    if session.paused_at:
+        raise Refusal("This session is paused. Its DM can go on with /session resume.")
+    return session
+
+
+def require_dm(session: Session, actor: Actor) -> None:
+    if session.dm_id != actor.id:
+        raise Refusal("Only this session's DM can do that.")
+
+
+async def found_session(tx: Transaction, dm: Actor, title: str, now: int) -> Session:
+    session = Session(new_id(), dm.server_id, dm.channel_id, dm.id, title, TableOptions(), now)
+    await sessions.save(tx, session)
+    return session
+
+
+async def party(db: Reader, session: Session) -> dict[int, Character]:
+    """By member."""
+    return {
+        member: character
+        for member, character_id in (await sessions.players(db, session.id)).items()
+        for character in await characters.owned_by(db, Owner(session.server_id, member))
+        if character.id == character_id
+    }
+
+
+async def character_of(db: Reader, actor: Actor) -> Character | None:
+    """The one that the member plays in this channel's session, or else their active one."""
+    session = await sessions.in_channel(db, actor.server_id, actor.channel_id)
+    seated = (await sessions.players(db, session.id)).get(actor.id) if session else None
+    owned = await characters.owned_by(db, Owner(actor.server_id, actor.id))
+    return next((one for one in owned if (one.id == seated if seated else one.active)), None)
+
+
+async def note(tx: Transaction, actor: Actor, kind: str, text: str, now: int, secret_text: str = "") -> None:
+    """Into the log of the channel's session, if one is running. Without `text`, only the DM's copy has it."""
+    session = await sessions.in_channel(tx, actor.server_id, actor.channel_id)
+    if session and not session.paused_at:
+        await sessions.record(tx, session, Entry(actor.id, kind, text, secret_text), now)

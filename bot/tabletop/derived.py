@@ -1,0 +1,19 @@
+"""A sheet's numbers as the table uses them."""
+
+from bot.tabletop.abilities import Ability, modifier
+from bot.tabletop.profile import Profile
+from bot.tabletop.sheet import Sheet
+
+
+def profile_of(sheet: Sheet) -> Profile:
+    return _tirae_profile(sheet) if sheet.species else _generic_profile(sheet)
+
+
+def _tirae_profile(sheet: Sheet) -> Profile:
+    modifiers = {ability: modifier(score, sheet.species) for ability, score in sheet.scores.items()}
+    return Profile(True, 1, 6, 10, modifiers, modifiers[Ability.DEX], {})
+
+
+def _generic_profile(sheet: Sheet) -> Profile:
+    modifiers = {ability: modifier(score, None) for ability, score in sheet.scores.items()}
+    return Profile(False, 1, 10, 10, modifiers, modifiers[Ability.DEX], {})
