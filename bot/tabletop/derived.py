@@ -3,6 +3,7 @@
 from bot.tabletop.abilities import Ability, modifier
 from bot.tabletop.profile import Profile
 from bot.tabletop.sheet import Sheet
+from bot.tabletop.tirae import values
 
 
 def profile_of(sheet: Sheet) -> Profile:
@@ -11,7 +12,16 @@ def profile_of(sheet: Sheet) -> Profile:
 
 def _tirae_profile(sheet: Sheet) -> Profile:
     modifiers = {ability: modifier(score, sheet.species) for ability, score in sheet.scores.items()}
-    return Profile(True, 1, 6, 10, modifiers, modifiers[Ability.DEX], {})
+    return Profile(
+        tirae=True,
+        level=values.career_of(sheet).level,
+        max_hp=values.max_hp(sheet),
+        defense=values.defense(sheet).total,
+        modifiers=modifiers,
+        initiative=modifiers[Ability.DEX],
+        saves={name: save.total for name, save in values.saves(sheet).items()},
+        attacks=values.attacks(sheet),
+    )
 
 
 def _generic_profile(sheet: Sheet) -> Profile:

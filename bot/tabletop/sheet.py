@@ -7,6 +7,7 @@ from typing import Self
 from bot.tabletop.abilities import Ability, Species, abilities
 from bot.tabletop.methods import Method
 from bot.tabletop.scores import Score
+from bot.tabletop.tirae.career import Career
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Sheet:
     """Hit points lost. A Tirae character can lose more than all."""
     xp: int = 0
     gold: int = 0
+    tirae: Career | None = None
+    """Only with a species, and only once the build has begun."""
 
     @classmethod
     def rolled(cls, method: Method, scores: Sequence[Score]) -> Self:
