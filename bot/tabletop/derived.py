@@ -1,13 +1,14 @@
 """A sheet's numbers as the table uses them."""
 
 from bot.tabletop.abilities import Ability, modifier
+from bot.tabletop.generic.numbers import generic_profile
 from bot.tabletop.profile import Profile
 from bot.tabletop.sheet import Sheet
 from bot.tabletop.tirae import values
 
 
 def profile_of(sheet: Sheet) -> Profile:
-    return _tirae_profile(sheet) if sheet.species else _generic_profile(sheet)
+    return _tirae_profile(sheet) if sheet.species else generic_profile(sheet)
 
 
 def _tirae_profile(sheet: Sheet) -> Profile:
@@ -22,8 +23,3 @@ def _tirae_profile(sheet: Sheet) -> Profile:
         saves={name: save.total for name, save in values.saves(sheet).items()},
         attacks=values.attacks(sheet),
     )
-
-
-def _generic_profile(sheet: Sheet) -> Profile:
-    modifiers = {ability: modifier(score, None) for ability, score in sheet.scores.items()}
-    return Profile(False, 1, 10, 10, modifiers, modifiers[Ability.DEX], {})

@@ -2,12 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Self
 
 from bot.tabletop.abilities import Ability, Species, abilities
+from bot.tabletop.generic.block import Block
 from bot.tabletop.methods import Method
 from bot.tabletop.scores import Score
 from bot.tabletop.tirae.career import Career
+
+MOST_XP_OR_GOLD = 999_999_999
+
+
+class Origin(StrEnum):
+    """Where a sheet's scores came from."""
+
+    ROLLED = "rolled"
+    REARRANGED = "rearranged"
+    """The rolled numbers, in another order."""
+    EDITED = "edited"
+    TYPED = "typed"
+    IMPORTED = "imported"
 
 
 @dataclass(frozen=True)
@@ -24,6 +39,8 @@ class Sheet:
     gold: int = 0
     tirae: Career | None = None
     """Only with a species, and only once the build has begun."""
+    origin: Origin = Origin.ROLLED
+    block: Block | None = None
 
     @classmethod
     def rolled(cls, method: Method, scores: Sequence[Score]) -> Self:

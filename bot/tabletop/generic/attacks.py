@@ -1,0 +1,78 @@
+"""Attacks, as a rule book prints them and as players jot them down."""
+
+import re
+
+from bot.tabletop.generic import plain_dice
+from bot.tabletop.generic.draft import Draft, bounded
+from bot.tabletop.generic.words import AMOUNT, BONUS, DAMAGE_TYPE, KEYWORD, Clause, capitalised, pattern
+from bot.tabletop.profile import Attack, Reach
+
+_MISSILE = pattern(r"bow\b|\b(?:sling|dart|blowgun|thrown)s?\b")
+_SPEAR = pattern(r"spear\b|\b(?:pike|lance|halberd|glaive|trident|pole ?arm)\b")
+_NAME = r"(?:(?!\bactions\b)(?:[^\W\d_]|['/ -])){1,40}?(?: \+\d)?"
+
+_KIND = r"(?P<kind>melee\sor\sranged|melee|ranged)\s(?:weapon\s|spell\s)?attack(?:\sroll)?:"
+PRINTED_START = pattern(rf"\b(?=(?-i:[^\W\d_a-z]))(?P<name>{_NAME})(?P<aside> \([^()]{{1,60}}\))?[.:]\s?{_KIND}")
+_PRINTED = pattern(
+    rf"{PRINTED_START.pattern}\s?(?P<bonus>{BONUS})(?:\sto\shit)?,?(?P<range>(?:(?!attack[: ]r?o?l*:?\s?[+-])[^:]){{0,160}}?)"
+    rf"\bhit:\s?(?:\d+\s?\((?P<dice>[^()]+)\)|(?P<bare>{AMOUNT}))\s(?:(?P<type>[a-z]+)\s)?damage"
+    rf"(?P<more>,?\splus\s\d+\s?\((?P<more_dice>[^()]+)\)\s[a-z]+\sdamage(?!\s(?:if|when|while|against)\b))?"
+    # What else it does, over as many lines as the sentence was wrapped to.
+    rf"(?P<rider>(?:(?!{re.sub(r'[(][?]P<[a-z]+>', '(?:', PRINTED_START.pattern)}|(?-i:\b(?:Bonus |Legendary )?(?:Rea|A)ctions\b))"
+    r"(?:.|(?<![.)])(?<!damage)\n))*)"
+)
+_MARK = rf"{DAMAGE_TYPE}|(?:damage|dmg|missile|ranged|melee)\b|spear\b(?!:? ?[+-])"
+_SPEED = r"(?:speed(?: factor)?|sf):? ?"
+_JOTTED = pattern(
+    rf"(?:(?:attacks?|weapons?): ?)?(?P<name>{_NAME}(?: \([^()\n]{{1,20}}\))?)[:,.]? \(?(?P<bonus>{BONUS})(?!\d)(?: to hit)?"
+    rf"(?:[,/]? ?(?:for |dmg:? |damage:? )?\(?(?=\d*d\d)| (?=\d+(?!\d| ?gp)))(?P<damage>{AMOUNT})"
+    rf"(?P<marks>(?:\)?,? \(?(?:(?:{_MARK})(?![a-z ]{{0,30}}[+-]\d+ \d*d\d)|{_SPEED}1?\d\b(?! ?f))"
+    rf"| (?:{_MARK})| {_SPEED}\d+\b(?! ?f))*)\)?"
+)
+
+
+def usual_reach(name: str) -> Reach:
+    return Reach.MISSILE if _MISSILE.search(name) else Reach.SPEAR if _SPEAR.search(name) else Reach.MELEE
+
+
+def _take_printed(draft: Draft, found: re.Match[str]) -> None:
+    name = capitalised(found["name"])
+    damage = plain_dice.spelled("+".join(filter(None, found.group("dice", "bare", "more_dice"))))
+    in_hand = Reach.SPEAR if _SPEAR.search(name) else Reach.MELEE
+    reach = Reach.MISSILE if found["kind"].lower() == "ranged" else in_hand
+    damage_type = found["type"] if found["type"] and pattern(DAMAGE_TYPE).fullmatch(found["type"]) else ""
+    draft.add_attack(Attack(name, bounded("bonus", found["bonus"]), damage, damage_type.lower(), reach))
+    distance = re.sub(r"^reach 5 ft\.?,?|,? ?one (?:target|creature)\.$", "", " ".join(found["range"].split()))
+    details = [
+        found["aside"] or "",
+        distance,
+        "" if damage_type else found["type"] or "",
+        re.sub(r"^,?\splus", "its damage includes", found["more"] or ""),
+        found["rider"].lstrip("."),
+    ]
+    if said := [detail.strip(" ,\n") for detail in details if detail.strip(" ,.\n")]:
+        draft.keep(f"{name}: {'; '.join(said)}")
+
+
+def _take_jotted(draft: Draft, found: re.Match[str]) -> None:
+    name, marks = capitalised(found["name"]), found["marks"].lower()
+    types = re.findall(DAMAGE_TYPE, marks)
+    marked = re.search("missile|spear|melee", marks.replace("ranged", "missile"))
+    speed = re.search(r"\d+", marks)
+    draft.add_attack(
+        Attack(
+            name,
+            bounded("bonus", found["bonus"]),
+            plain_dice.spelled(found["damage"]),
+            types[0] if types else "",
+            Reach(marked[0]) if marked else usual_reach(name),
+            bounded("speed", speed[0]) if speed else None,
+        )
+    )
+    if types[1:]:
+        draft.keep(f"{name}: also {', '.join(types[1:])}")
+
+
+PRINTED = Clause(_PRINTED, _take_printed)
+# "Goblin init +2 1d6" names no weapon called "Goblin init".
+JOTTED = Clause(pattern(rf"(?![a-z' ]{{0,40}}\b{KEYWORD}:? [+-]){_JOTTED.pattern}"), _take_jotted)

@@ -1,0 +1,229 @@
+"""The labelled parts of a block, such as "AC 15" and "skills stealth +6", and what each does to the draft."""
+
+import re
+from difflib import get_close_matches
+from functools import partial
+
+from bot.refusal import Refusal
+from bot.tabletop.abilities import Ability, modifier
+from bot.tabletop.generic import plain_dice
+from bot.tabletop.generic.block import Bonus
+from bot.tabletop.generic.draft import Draft, Repeated, bounded
+from bot.tabletop.generic.skills import SKILLS
+from bot.tabletop.generic.words import (
+    ABILITY,
+    AMOUNT,
+    BONUS,
+    DAMAGE_TYPE,
+    END,
+    GAP,
+    HIT_POINTS,
+    KEYWORD,
+    LABELS,
+    WORDS,
+    Clause,
+    capitalised,
+    pattern,
+)
+
+Match = re.Match[str]
+
+_NUMBER = r"[+-]?\d+(?:,\d{3}\b)*(?:\.\d+|[^\W_]*)"
+_SCORE = r"\d+\b(?:\s?\([+-]?\d+\))?"
+_CLASS = r"artificer|barbarian|bard|cleric|druid|fighter|monk|paladin|ranger|rogue|sorcerer|warlock|wizard"
+_AND = r"(?:,? and |[,/] ?| )"
+_TRAINING = rf"(?::? ?\(?(?P<bonus>{BONUS})\b\)?(?!,? \(?\d*d\d| to hit)| \(?(?P<expertise>expertise|expert|x2)\b\)?)"
+_SAVE = rf"(?P<name>{ABILITY}|fort(?:itude)?\b|ref(?:lex)?\b|will\b)(?!:? ?\d){_TRAINING}?"
+_OLD_SAVES = {"for": Ability.CON, "ref": Ability.DEX, "wil": Ability.WIS}
+_KNOWN_SKILL = rf"(?:{'|'.join(SKILLS)})\b"
+_OTHER_SKILL = rf"(?!{KEYWORD}|sav(?:es|ing)\b|resist|immun|vulnerab|senses\b){WORDS}(?={END}|:? {BONUS}\b(?!,? \(?\d*d\d| to hit))"
+_SKILL = rf"(?P<name>{_KNOWN_SKILL}|{_OTHER_SKILL}){_TRAINING}?"
+_CONDITION = r"(?:(?:blind|charm|deafen|frighten|grappl|paraly[sz]|petrifi|poison|restrain|stunn|incapacitat)ed|exhaustion|prone|unconscious)\b"
+_PROVISO = r"\s(?:damage\s)?(?:from|that|except)\s(?-i:[a-z' -]|\n(?=[a-z]+\b(?!:? ?[+\d])))+"
+_SLOTS_OF_A_LEVEL = r"\d(?:st|nd|rd|th)(?: level)?:? x?\d+"
+_DEFENCES = {
+    "resists": r"resist(?:ances?|ant|s)?",
+    "immune": r"immun(?:ities|ity|e)",
+    "vulnerable": r"vulnerab(?:ilities|ility|le)",
+}
+# These come with a number too, but nobody spends them.
+_MEASURE = (
+    r"speed|fly|swim|climb|burrow|move(?:ment)?|age|height|weight|size|reach|range|dc|passive|page|room|morale|thac"
+    r"|[a-z]*(?:vision|sight)|save|attack"
+)
+
+
+def _several(item: str, between: str = _AND) -> str:
+    unnamed = re.sub(r"\(\?P<\w+>", "(?:", item)
+    return rf"(?P<items>{unnamed}(?:(?:,\n|{between}){unnamed})*)"
+
+
+def _ability(word: str) -> Ability:
+    return _OLD_SAVES.get(word[:3].lower()) or Ability(word[:3].lower())
+
+
+def _bonus(item: Match) -> Bonus:
+    return bounded("bonus", item["bonus"]) if item["bonus"] else "expertise" if item["expertise"] else "proficient"
+
+
+def _name(draft: Draft, found: Match) -> None:
+    if draft.name:
+        raise Repeated("The name was already given. A block holds one character.")
+    draft.name = found["quoted"] or found["bare"]
+
+
+def _number(kind: str, draft: Draft, found: Match) -> None:
+    draft.state(kind, found["number"])
+    aside = found.groupdict().get("aside") or ""
+    # The number in "Initiative +2 (12)" only repeats the bonus.
+    if aside and not (kind == "initiative" and aside.isdigit()):
+        draft.keep(found[0])
+
+
+def _and_keep(kind: str, draft: Draft, found: Match) -> None:
+    draft.state(kind, found["number"])
+    draft.keep(found[0])
+
+
+def _challenge(draft: Draft, found: Match) -> None:
+    draft.state("challenge", "0" if found["fraction"] else found["number"])
+    draft.keep(found[0])
+
+
+def _hit_points(draft: Draft, found: Match) -> None:
+    amount, dice = found["amount"].replace(" ", ""), found["dice"]
+    if "d" in amount.lower():
+        amount, dice = "", amount
+    left, _, most = amount.rpartition("/")
+    if dice and draft.hp_dice:
+        raise Repeated("The hit dice were already given. A block holds one creature.")
+    if most:
+        draft.state("max_hp", most)
+    if left:
+        draft.state("hp", left)
+        if draft.numbers["hp"] > draft.numbers["max_hp"]:
+            raise Refusal("That is more hit points than the maximum. Write what is left first, as in 20/28.")
+    if dice:
+        draft.hp_dice = plain_dice.spelled(dice)
+        if not plain_dice.count_of(draft.hp_dice):
+            raise Refusal("Write dice there, as in 2d6+2.")
+        bounded("max_hp", str(max(plain_dice.average(draft.hp_dice), 1)))
+
+
+def _score_table(draft: Draft, found: Match) -> None:
+    order = [_ability(word) for word in re.findall(r"[a-z]+", found["heads"] or "", re.IGNORECASE)] or list(Ability)
+    scores = [cell.partition("(")[0].strip() for cell in re.findall(_SCORE, found["cells"])]
+    if len(scores) != len(order):
+        raise Refusal(f"That heads {len(order)} scores, but {len(scores)} follow.")
+    for ability, score in zip(order, scores, strict=True):
+        draft.state(ability, score)
+
+
+def _score(draft: Draft, found: Match) -> None:
+    ability, number = _ability(found["ability"]), found["number"]
+    is_modifier = number[0] in "+-"
+    draft.state(ability, str(max(10 + 2 * bounded("bonus", number), 1)) if is_modifier else number)
+    save = found.groupdict().get("save")
+    if save and bounded("bonus", save) != modifier(draft.numbers[ability], None):
+        draft.saves[ability] = bounded("bonus", save)
+
+
+def _saves(draft: Draft, found: Match) -> None:
+    for item in pattern(_SAVE).finditer(found["items"]):
+        draft.saves[_ability(item["name"])] = _bonus(item)
+
+
+def _skills(draft: Draft, found: Match) -> None:
+    for item in pattern(rf"\b(?!and ){_SKILL}").finditer(found["items"]):
+        name, bonus = item["name"].lower(), _bonus(item)
+        if name not in SKILLS and (meant := get_close_matches(name, SKILLS, n=1, cutoff=0.8)):
+            raise Refusal(f"I know no skill called {name}. Did you mean {meant[0]}?")
+        if name in SKILLS or isinstance(bonus, int):
+            draft.add_skill(name, "expertise" if found["expert"] and bonus == "proficient" else bonus)
+        else:
+            draft.keep(item[0])
+
+
+def _defences(kind: str, draft: Draft, found: Match) -> None:
+    draft.damage_types[kind] += re.findall(DAMAGE_TYPE, found["items"].lower())
+    if pattern(f"{_CONDITION}|{_PROVISO}").search(found["items"]):
+        draft.keep(found[0])
+
+
+def _slots(draft: Draft, found: Match) -> None:
+    for level, digits in enumerate(re.findall(r"\d+", found["counts"]), 1):
+        draft.add_slots(level, digits)
+
+
+def _slots_by_level(draft: Draft, found: Match) -> None:
+    for level, digits in re.findall(r"(\d)[a-z][a-z]\D+(\d+)", found["items"].lower()):
+        draft.add_slots(int(level), digits)
+
+
+def _counter(draft: Draft, found: Match) -> None:
+    left = bounded("counter", found["left"]) if found["left"] else None
+    draft.add_counter(capitalised(found["name"]), bounded("counter", found["most"]), left)
+
+
+def _no_number(draft: Draft, found: Match) -> None:
+    raise Repeated("That needs a number, as in “HP 28” or “AC 16”.")
+
+
+LABELLED = [
+    Clause(pattern(text), take)
+    for text, take in [
+        (r"notes?: ?(?P<note>.+)", lambda draft, found: draft.notes.append(found["note"])),
+        (rf'name ?[:=] ?(?:"(?P<quoted>.+)"(?=\n|$)|(?P<bare>[^,;\n]+?)(?={END}| {KEYWORD}{GAP}[+-]?\d))', _name),
+        (r"(?:(?:ability\s)?(?:score\s)?mod\ssave\b\s?)+", lambda draft, found: None),
+        (
+            rf"(?:(?P<heads>{ABILITY}(?:[\s,/]+{ABILITY}){{2,5}})|(?:ability )?scores|stats)"
+            rf"[;,]?{GAP}(?P<cells>{_SCORE}(?:[\s,/]+{_SCORE}){{0,6}})",
+            _score_table,
+        ),
+        (
+            rf"(?P<ability>{ABILITY}){GAP}(?P<number>{_NUMBER})(?:\s?\([+-]?\d+\)|\s[+-]\d+(?:\s(?P<save>[+-]\d+))?)?",
+            _score,
+        ),
+        (rf"(?P<number>\d+) (?P<ability>{ABILITY})", _score),
+        (rf"{HIT_POINTS}{GAP}(?P<amount>-?(?:\d,\d{{3}}\b|{AMOUNT}))(?:\s?\((?P<dice>\d*d\d[^()]*)\))?", _hit_points),
+        (rf"(?P<amount>{AMOUNT}) (?:hp|hit points)\b(?P<dice>)", _hit_points),
+        *(
+            (rf"(?:{label}){GAP}(?P<number>{_NUMBER})(?: ?\((?P<aside>[^()]{{1,80}})\))?", partial(_number, kind))
+            for kind, label in LABELS.items()
+        ),
+        *(
+            (rf"(?P<number>\d+(?:,\d{{3}})*) ?(?:{LABELS[kind]})\b", partial(_number, kind))
+            for kind in ("gold", "xp", "defense")
+        ),
+        (r"(?P<number>\d+)(?:st|nd|rd|th)[ -]level\b(?! ?[(:]| slot| spell)", partial(_number, "level")),
+        (rf"(?:{_CLASS}) (?P<number>\d+){END}", partial(_and_keep, "level")),
+        (rf"(?:challenge(?: rating)?|cr){GAP}(?P<number>\d+)(?P<fraction>[/.]\d+)?(?: ?\([^()]*\))?", _challenge),
+        (rf"(?:saving throws?|saves?){GAP}{_several(_SAVE)}", _saves),
+        (
+            rf"(?:skills?|(?P<expert>expertise))\b{GAP}{_several(_SKILL, rf'(?:,? and |, ?| (?={_KNOWN_SKILL}))')}",
+            _skills,
+        ),
+        (rf"(?P<expert>)(?P<items>{_KNOWN_SKILL}:? {BONUS}\b)", _skills),
+        *(
+            (
+                rf"(?:damage )?{label}(?: to)?{GAP}"
+                + _several(
+                    rf"(?:{DAMAGE_TYPE}|{_CONDITION})(?:{_PROVISO}| (?-i:damage)\b)?(?![a-z ]{{0,30}}[+-]\d+ \d*d\d)",
+                    rf"(?:;\s|,? and\n|{_AND})",
+                ),
+                partial(_defences, kind),
+            )
+            for kind, label in _DEFENCES.items()
+        ),
+        (rf"(?:spell )?slots{GAP}{_several(_SLOTS_OF_A_LEVEL)}", _slots_by_level),
+        (rf"(?:spell )?slots{GAP}(?P<counts>\d+\b(?:(?: ?/ ?|, ?| )\d+\b(?! (?:gp|gold|xp|hp)\b(?!:? \d)))*)", _slots),
+    ]
+]
+COUNTER = Clause(
+    pattern(
+        rf"(?:counters?: ?|(?![a-z' ]{{0,40}}\b(?:{KEYWORD}|(?:{_MEASURE})\b)))(?P<name>{WORDS})"
+        rf":? (?:(?P<left>\d+) ?/ ?)?(?P<most>\d+)(?:{END}|(?= {WORDS}:? [+-]?\d))"
+    ),
+    _counter,
+)
+NO_NUMBER = Clause(pattern(r"(?:hp|hit points|ac|armou?r class)\b[^,;\n]*"), _no_number)

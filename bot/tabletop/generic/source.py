@@ -1,0 +1,44 @@
+"""Pasted text, rid of what the page or editor that it came from added."""
+
+import re
+import unicodedata
+
+from bot.refusal import Refusal
+
+LONGEST_TEXT = 12_000
+_LONGEST_QUOTE = 50
+_PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("‘’", "'") | dict.fromkeys("“”„", '"'))
+_MARKUP = re.compile(r"[*_`]+(?!\w)|(?<!\w)[*_`]+")
+_MARGIN = re.compile(r"^(?:[>#•·] ?|[-+] (?!\d))+")
+_RULER = re.compile(r"[-:=_ ]{3,}")
+
+
+class BadLine(Refusal):
+    def __init__(self, number: int, quote: str, cause: str) -> None:
+        shown = quote if len(quote) <= _LONGEST_QUOTE else quote[:_LONGEST_QUOTE] + "…"
+        self.cause = f"“{shown}”: {cause}"
+        super().__init__(f"Line {number}, {self.cause}")
+
+
+def cleaned(line: str) -> str:
+    """With single spaces, plain quotes and dashes, and no Markdown. Doing it twice changes nothing more."""
+    spaced = re.sub(r"[\s|]", " ", unicodedata.normalize("NFC", line)).translate(_PLAIN)
+    shown = "".join(char for char in spaced if char.isprintable() or char in "\u200c\u200d")
+    # Runs are shortened first, which keeps the search for markup linear.
+    words = " ".join(_MARKUP.sub("", re.sub(r"([*_`])[*_`]+", r"\1", shown)).split())
+    return "" if _RULER.fullmatch(words) else _MARGIN.sub("", words)
+
+
+class Source:
+    """The lines that say something, as one text, since a clause may run over several."""
+
+    def __init__(self, typed: str) -> None:
+        if len(typed) > LONGEST_TEXT:
+            raise Refusal(f"A block takes at most {LONGEST_TEXT:,} characters, and that has {len(typed):,}.")
+        lines = {number: line for number, raw in enumerate(typed.splitlines(), 1) if (line := cleaned(raw))}
+        self.text = "\n".join(lines.values())
+        self._numbers = list(lines)
+
+    def blame(self, start: int, end: int, cause: str) -> BadLine:
+        number = self._numbers[self.text.count("\n", 0, start)]
+        return BadLine(number, " ".join(self.text[start:end].split()), cause)

@@ -1,0 +1,44 @@
+"""The vocabulary of stat blocks, as pieces of patterns."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bot.tabletop.generic.draft import Draft
+
+ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)(?![a-z])"
+DAMAGE_TYPE = (
+    r"(?:acid|bludgeoning|cold|electricity|fire|force|holy|lightning|necrotic|piercing|poison|psychic|radiant"
+    r"|slashing|sonic|thunder)\b"
+)
+HIT_POINTS = r"(?:max(?:imum)?\.? )?(?:hit ?points|hp)(?: max(?:imum)?)?"
+LABELS = {
+    "defense": r"armou?r class|ac|defen[cs]e",
+    "level": r"level|lvl|lv|hd",
+    "proficiency": r"proficiency bonus|prof(?:iciency|\.? bonus)?|pb",
+    "initiative": r"init(?:iative)?(?: bonus)?",
+    "xp": r"xp|exp|experience(?: points)?",
+    "gold": r"gold|gp",
+}
+KEYWORD = rf"(?:{ABILITY}|{HIT_POINTS}|{'|'.join(LABELS.values())}|challenge|cr|(?:spell )?slots)(?![a-z])"
+GAP = r"\.?\s?[:=]?\s?"
+"""Between a label and its value."""
+BONUS = r"[+-] ?\d+"
+# It takes in slips such as 1d8+str and 2.5 whole, so that they are refused and not half read.
+AMOUNT = rf"d?\d[\w!]*(?:\.\d+)?(?:\s?[+*/-]\s?(?:d?\d\w*|@?{ABILITY}|(?:prof|mod)\b))*"
+WORDS = r"[^\W\d_](?:[^\W\d_]|['/ -]){0,40}?"
+END = r"(?=\.? ?(?:[,;\n]|$))"
+
+
+class Clause(NamedTuple):
+    pattern: re.Pattern[str]
+    take: Callable[[Draft, re.Match[str]], None]
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+def capitalised(name: str) -> str:
+    name = name.strip(" -")
+    return name[:1].upper() + name[1:]
