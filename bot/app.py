@@ -24,6 +24,7 @@ COGS = (
     "cogs.pig",
     "cogs.verify",
     "cogs.characters",
+    "cogs.combat",
     "cogs.welcome",
     "cogs.settings",
 )

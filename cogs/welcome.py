@@ -65,6 +65,7 @@ TOPICS = {
         "Games between members are rated. The computer is careless, holds at 20, or plays perfectly.",
     ),
     "characters": Topic("Characters", Area.CHARACTERS, "`/stats` rolls six scores", ("stats", "character")),
+    "combat": Topic("Combat", Area.SESSIONS, "`/combat start` tracks a fight", ("combat", "parry")),
     "server": Topic("Running a server", None, "`/settings` and `/host`", ("settings", "host")),
 }
 TURN_TO = "help"

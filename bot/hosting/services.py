@@ -11,6 +11,9 @@ from bot.hosting.clock import Clock
 from bot.hosting.discipline import Discipline
 from bot.hosting.duel_kind import DuelKind
 from bot.hosting.duels import Duels
+from bot.hosting.evening.combats import Combats
+from bot.hosting.evening.monsters import Monsters
+from bot.hosting.evening.parries import Parries
 from bot.hosting.fighters import Fighters
 from bot.hosting.guilds import Guilds
 from bot.hosting.kinds import Kind
@@ -86,6 +89,9 @@ class Hosting:
         courier = Courier(store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles)
         self.steward = Steward(store, clock, runners, courier)
         self.characters = Characters(store, clock)
+        self.combats = Combats(store, clock)
+        self.monsters = Monsters(store)
+        self.parries = Parries(store, clock)
         self.macros = Macros(store)
         self.long_texts = LongTexts(store, clock)
 

@@ -5,6 +5,25 @@ from enum import StrEnum
 
 from bot.tabletop.abilities import Ability
 
+_BODY = frozenset(
+    word + ending
+    for word in (
+        "unarmed",
+        "fist",
+        "kick",
+        "bite",
+        "claw",
+        "talon",
+        "beak",
+        "horn",
+        "tail",
+        "slam",
+        "tentacle",
+        "sting",
+    )
+    for ending in ("", "s")
+)
+
 
 class Reach(StrEnum):
     """In the order in which a declared round resolves them."""
@@ -25,6 +44,11 @@ class Attack:
     reach: Reach = Reach.MELEE
     speed: int | None = None
     """The weapon's speed factor, for parrying against it."""
+
+    @property
+    def natural(self) -> bool:
+        """A part of the body can be neither dropped nor sundered."""
+        return not _BODY.isdisjoint(self.name.casefold().replace("(", " ").split())
 
 
 @dataclass(frozen=True)

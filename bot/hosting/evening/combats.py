@@ -1,0 +1,205 @@
+"""Running a session's fight. An action is one transaction, with its undo, its log and the sheets that it changes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.dice.secure import secure_die
+from bot.hosting.clock import Clock
+from bot.hosting.evening.roster import Roster
+from bot.hosting.evening.seats import Actor, character_of, found_session, party, require_dm, session_of
+from bot.hosting.matches import Stale
+from bot.hosting.turnstile import Turnstile
+from bot.refusal import Refusal
+from bot.store import characters, sessions
+from bot.store import combats as rows
+from bot.store.characters import Character
+from bot.store.combats import Kept
+from bot.store.database import Store
+from bot.store.ids import new_id
+from bot.store.session import Reader, Transaction
+from bot.store.sessions import Entry, Session
+from bot.tabletop.combat.actions import Action, AddCharacter
+from bot.tabletop.combat.joining import follow_sheet
+from bot.tabletop.combat.rules import play
+from bot.tabletop.combat.state import Combat, Deed, Fate
+from bot.tabletop.combat.view import CombatView, told, view_of
+from bot.tabletop.derived import profile_of
+from bot.tabletop.options import Order
+
+Decide = Callable[[Roster], Sequence[Action]]
+"""Works out the actions inside the transaction, since names and turns may have changed."""
+
+
+class Mark(NamedTuple):
+    """What a tracker's button was made for. With no step, it works at any point of that fight."""
+
+    combat_id: int
+    step: int | None = None
+
+
+class Tracker(NamedTuple):
+    session_id: int
+    combat_id: int
+    message_id: int | None
+    view: CombatView
+    ends_a_story: bool = False
+    """A turn in which something happened has just ended."""
+    calls_someone: bool = False
+    """A player is awaited who was not before."""
+
+
+class Ending(NamedTuple):
+    tracker: Tracker
+    summary: str
+    hit_dice_slain: int
+
+
+class Combats:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+        self.turnstile = Turnstile()
+        """By channel. Whoever shows a tracker holds it from before the action."""
+
+    async def start(self, dm: Actor, order: Order | None) -> Tracker:
+        """With the session's players in it. A channel with no session gets one."""
+        async with self._store.transaction(dm.server_id) as tx:
+            if await sessions.in_channel(tx, dm.server_id, dm.channel_id) is None:
+                await found_session(tx, dm, "", self._clock())
+            session = await session_of(tx, dm)
+            require_dm(session, dm)
+            if await rows.of(tx, session):
+                raise Refusal("A fight is on already. /combat show brings its tracker here, and /combat end ends it.")
+            entering = [_entrance(member, character) for member, character in (await party(tx, session)).items()]
+            kept = Kept(new_id(), Combat(order or session.options.order))
+            return await self._play(tx, dm, session, kept, entering, undoable=False)
+
+    async def look(self, actor: Actor, mark: Mark | None = None, *, privately: bool = False) -> Tracker:
+        session, kept = await _load(self._store.reader, actor, mark)
+        return _tracker(session, kept, for_dm=privately and actor.id == session.dm_id)
+
+    async def roster(self, actor: Actor) -> Roster:
+        session, kept = await _load(self._store.reader, actor, None)
+        return Roster(kept.state, _player(session, actor))
+
+    async def act(self, actor: Actor, mark: Mark | None, decide: Decide) -> Tracker:
+        async with self._store.transaction(actor.server_id) as tx:
+            session, kept = await _load(tx, actor, mark)
+            return await self._play(tx, actor, session, kept, decide(Roster(kept.state, _player(session, actor))))
+
+    async def join(self, actor: Actor, mark: Mark | None, member: int, initiative: int | None = None) -> Tracker:
+        """It also seats the member in the session."""
+        async with self._store.transaction(actor.server_id) as tx:
+            session, kept = await _load(tx, actor, mark)
+            character = await character_of(tx, actor._replace(id=member))
+            if character is None:
+                whose = "You have" if member == actor.id else "That member has"
+                raise Refusal(f"{whose} no character yet. /character create or /character roll makes one.")
+            await sessions.seat(tx, session, member, character.id)
+            return await self._play(tx, actor, session, kept, [_entrance(member, character, initiative)])
+
+    async def undo(self, dm: Actor, mark: Mark | None) -> Tracker:
+        async with self._store.transaction(dm.server_id) as tx:
+            session, kept = await _load(tx, dm, mark)
+            require_dm(session, dm)
+            earlier = await rows.take_back(tx, session)
+            if earlier is None:
+                raise Refusal("There is nothing more to undo.")
+            undone = Deed("↩️", "The DM took back the last action.")
+            earlier.step, earlier.story = (
+                kept.state.step + 1,
+                [*earlier.story, *[undone] * (undone not in earlier.story[-1:])],
+            )
+            await self._keep(tx, dm, session, kept, earlier, [undone])
+        return _tracker(session, kept._replace(state=earlier), before=kept.state)
+
+    async def end(self, dm: Actor, mark: Mark | None) -> Ending:
+        async with self._store.transaction(dm.server_id) as tx:
+            session, kept = await _load(tx, dm, mark)
+            require_dm(session, dm)
+            summary = _summary(kept.state)
+            await rows.delete(tx, session)
+            await sessions.record(tx, session, Entry(dm.id, "fight", summary), self._clock())
+        slain = [one for one in kept.state.combatants if one.fate is Fate.DEAD and not one.friendly]
+        return Ending(_tracker(session, kept), summary, sum(one.profile.level for one in slain))
+
+    async def mark_shown(self, server_id: int, tracker: Tracker, message_id: int) -> None:
+        async with self._store.transaction(server_id) as tx:
+            await rows.mark_shown(tx, tracker.session_id, message_id)
+
+    async def _play(
+        self,
+        tx: Transaction,
+        actor: Actor,
+        session: Session,
+        kept: Kept,
+        actions: Sequence[Action],
+        *,
+        undoable: bool = True,
+    ) -> Tracker:
+        after, deeds, ended_turn = play(kept.state, actions, _player(session, actor), session.options, secure_die)
+        await self._keep(tx, actor, session, kept, after, deeds)
+        if undoable and after != kept.state:
+            await rows.remember(tx, session, kept.state)
+        tracker = _tracker(session, kept._replace(state=after), before=kept.state)
+        return tracker._replace(ends_a_story=ended_turn and bool(kept.state.story or deeds))
+
+    async def _keep(
+        self, tx: Transaction, actor: Actor, session: Session, kept: Kept, after: Combat, deeds: list[Deed]
+    ) -> None:
+        await rows.save(tx, session, kept._replace(state=after))
+        for deed in deeds:
+            public, full = (str(told(deed, open_)) for open_ in (not session.options.hide_monsters, True))
+            await sessions.record(
+                tx, session, Entry(actor.id, "combat", public, full * (full != public)), self._clock()
+            )
+        for character in (await party(tx, session)).values():
+            was, is_now = (
+                next((one for one in each.combatants if one.character_id == character.id), None)
+                for each in (kept.state, after)
+            )
+            if is_now and not (was and was.hp == is_now.hp):
+                await characters.save(tx, character.id, replace(character.sheet, wounds=is_now.max_hp - is_now.hp))
+
+
+async def _load(db: Reader, actor: Actor, mark: Mark | None) -> tuple[Session, Kept]:
+    session = await session_of(db, actor)
+    kept = await rows.of(db, session)
+    if kept is None or (mark and mark.combat_id != kept.id):
+        raise Refusal("That fight is over." if mark else "No fight is on. The DM starts one with /combat start.")
+    if mark and mark.step not in (None, kept.state.step):
+        raise Stale("The fight has moved on since that button, so nothing was changed.")
+    sheets = {character.id: character.sheet for character in (await party(db, session)).values()}
+    for one in kept.state.combatants:
+        if sheet := sheets.get(one.character_id or 0):
+            follow_sheet(one, profile_of(sheet), sheet.wounds)
+    return session, kept
+
+
+def _player(session: Session, actor: Actor) -> int | None:
+    return None if actor.id == session.dm_id else actor.id
+
+
+def _entrance(member: int, character: Character, initiative: int | None = None) -> AddCharacter:
+    return AddCharacter(
+        character.name, profile_of(character.sheet), character.sheet.wounds, member, character.id, initiative
+    )
+
+
+def _tracker(session: Session, kept: Kept, *, before: Combat | None = None, for_dm: bool = False) -> Tracker:
+    view = view_of(kept.state, session.options, for_dm=for_dm)
+    awaited = view_of(before, session.options, for_dm=False).awaited if before else view.awaited
+    return Tracker(session.id, kept.id, kept.message_id, view, calls_someone=not set(view.awaited) <= set(awaited))
+
+
+def _summary(combat: Combat) -> str:
+    foes = [one for one in combat.combatants if not one.friendly]
+    kinds = ", ".join(list(dict.fromkeys(one.kind for one in foes))[:5]) or "nobody"
+    fallen = sum(one.fate is Fate.DEAD for one in foes)
+    text = f"A fight of {combat.round} round{'s' * (combat.round != 1)} against {kinds}: {fallen} of {len(foes)} fell."
+    for one in combat.combatants:
+        if one.player is not None:
+            text += "" if one.is_up else f" {one.name} is {one.fate}."
+            text += "".join(f" The {weapon} of {one.name} was sundered." for weapon in one.broken)
+    return text

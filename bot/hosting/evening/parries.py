@@ -1,0 +1,52 @@
+"""A parry outside the tracker, by the table's options and the member's character."""
+
+from typing import NamedTuple
+
+from bot.dice.secure import secure_die
+from bot.hosting.clock import Clock
+from bot.hosting.evening.seats import Actor, character_of, note
+from bot.refusal import Refusal
+from bot.store import sessions
+from bot.store.database import Store
+from bot.tabletop.derived import profile_of
+from bot.tabletop.options import Parrying, TableOptions
+from bot.tabletop.parry import Blow, Guard, Parry, parry
+from bot.tabletop.profile import Reach, save_bonus
+
+
+class Parried(NamedTuple):
+    name: str
+    """The character's, if there is one."""
+    parry: Parry
+
+
+class Parries:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+
+    async def parry(self, actor: Actor, blow: Blow, bonus: int | None, block: str | None) -> Parried:
+        """A speed factor chooses the rule that goes by it."""
+        async with self._store.transaction(actor.server_id) as tx:
+            session, character = (
+                await sessions.in_channel(tx, actor.server_id, actor.channel_id),
+                await character_of(tx, actor),
+            )
+            profile = profile_of(character.sheet) if character else None
+            held = next((one for one in profile.attacks if one.reach is not Reach.MISSILE), None) if profile else None
+            if not held and (bonus is None or block is None):
+                raise Refusal("You have no character with a weapon here, so give bonus and block too.")
+            guard = Guard(
+                held.bonus if held and bonus is None else bonus or 0,
+                held.damage if held and block is None else block or "",
+                save_bonus(profile, "fortitude") if profile else 0,
+            )
+            table = session.options if session else TableOptions()
+            rule = Parrying.CONTEST if blow.speed is None else Parrying.SPEED
+            made = parry(
+                blow, guard, TableOptions(parrying=rule, on_twenty=table.on_twenty, on_one=table.on_one), secure_die
+            )
+            name = character.name if character else ""
+            verb = "parries" if made.succeeded else "fails to parry"
+            await note(tx, actor, "parry", f"{name or 'A player'} {verb}, and takes {made.through}.", self._clock())
+        return Parried(name, made)

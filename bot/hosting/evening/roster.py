@@ -1,0 +1,88 @@
+"""Finding combatants by what a member types, such as `goblin 2`, `goblins 1-3, ogre` or `party`."""
+
+import re
+from dataclasses import dataclass
+
+from bot.hosting import names
+from bot.refusal import Refusal
+from bot.tabletop.combat.state import Combat, Combatant, Fate
+
+SIDES = {"party": True, "foes": False}
+LONGEST_LIST = 500
+_SPAN = re.compile(r"(.+?) ?([0-9]{1,3}) ?[-–] ?([0-9]{1,3})")
+_PLURALS = (("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"), ("ies", "y"), ("men", "man"), ("ice", "ouse"))
+
+
+def singulars(word: str) -> list[str]:
+    """What the word may be the plural of, after the word itself."""
+    return [word, *(word[: -len(end)] + stem for end, stem in _PLURALS if word.lower().endswith(end))]
+
+
+@dataclass(frozen=True)
+class Roster:
+    combat: Combat
+    member: int | None
+    """`None` for the DM."""
+
+    def one(self, typed: str) -> Combatant:
+        exact = self._called(typed)
+        if exact:
+            return exact
+        fits = [
+            one for one in self.combat.combatants if names.key(one.name).startswith(names.key(typed[:LONGEST_LIST]))
+        ]
+        standing = [one for one in fits if one.fate is not Fate.DEAD] or fits
+        if len(standing) == 1 and names.key(typed[:LONGEST_LIST]):
+            return standing[0]
+        if standing and names.key(typed[:LONGEST_LIST]):
+            raise Refusal(f"That could be {standing[0].name} or {standing[1].name}. Say which.")
+        return names.find(typed, self.combat.combatants, lambda one: one.name, missing="This fight has nobody")
+
+    def many(self, typed: str) -> list[int]:
+        if len(typed) > LONGEST_LIST:
+            raise Refusal("That list is too long. A kind, such as goblins, or party or foes, names many at once.")
+        parts = [typed] if self._called(typed) else filter(None, map(names.tidy, typed.split(",")))
+        found = [one.id for part in parts for one in self._group(part) or [self.one(part)]]
+        if not found:
+            raise Refusal("Name at least one combatant.")
+        return list(dict.fromkeys(found))
+
+    def actor(self, typed: str | None = None) -> Combatant:
+        """By default, a player's own character or, for the DM, whoever is to act."""
+        if typed:
+            return self.one(typed)
+        found = self.combat.get(self.combat.turn) if self.member is None else self.combat.played_by(self.member)
+        if found is None:
+            player = "You are not in this fight. Press Join, or use /combat join."
+            raise Refusal(player if self.member else "It is nobody's turn, so say who is meant.")
+        return found
+
+    def weapon(self, who: Combatant, typed: str) -> str:
+        return names.find(typed, who.profile.attacks, lambda one: one.name, missing=f"{who.name} has no attack").name
+
+    def completions(self, typed: str) -> list[str]:
+        """For the last name in a list."""
+        earlier, comma, last = typed[:LONGEST_LIST].rpartition(",")
+        living = [one for one in self.combat.in_order if one.fate is not Fate.DEAD]
+        kinds = [one.kind for one in living]
+        groups = [f"{kind}s" for kind in dict.fromkeys(kinds) if kinds.count(kind) > 1]
+        fallen = [one.name for one in self.combat.in_order if one.fate is Fate.DEAD]
+        offered = names.matching(last, [*groups, *(one.name for one in living), *SIDES, *fallen])
+        return [f"{earlier}, {name}" if comma else name for name in offered]
+
+    def _called(self, typed: str) -> Combatant | None:
+        wanted = names.key(typed[:LONGEST_LIST]).replace(" ", "")
+        return next((one for one in self.combat.combatants if names.key(one.name).replace(" ", "") == wanted), None)
+
+    def _group(self, typed: str) -> list[Combatant]:
+        everyone, key = self.combat.in_order, names.key(typed)
+        kinds = set(singulars(key))
+        if key in SIDES and not self._called(typed):
+            return [one for one in everyone if one.friendly == SIDES[key] and one.fate is not Fate.DEAD]
+        if key == "fallen" and not self._called(typed):
+            return [one for one in everyone if one.fate is Fate.DEAD]
+        if span := None if self._called(typed) else _SPAN.fullmatch(key):
+            wanted = {f"{kind} {n}" for kind in singulars(span[1]) for n in range(int(span[2]), int(span[3]) + 1)}
+            return [one for one in everyone if names.key(one.name) in wanted and one.fate is not Fate.DEAD]
+        # "goblin" is one of them, and must be told which. Only "goblins" is all.
+        return [one for one in everyone if names.key(one.kind) in kinds - {key} and one.fate is not Fate.DEAD]

@@ -1,0 +1,276 @@
+"""The /combat commands. Each answers with the tracker itself."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.dice.request import Mode
+from bot.hosting import names
+from bot.hosting.evening.monsters import Muster
+from bot.hosting.evening.roster import Roster
+from bot.hosting.settings import Area
+from bot.refusal import Refusal
+from bot.tabletop.combat import actions as do
+from bot.tabletop.combat.state import Affinity, Declaration, Intent
+from bot.tabletop.options import Order
+from bot.tabletop.profile import SAVE_NAMES
+from cogs.combat import monsters, suggest
+from cogs.combat.controls import END, act
+from cogs.combat.posting import track
+from cogs.core.cards import Card, Colour, reply
+from cogs.core.client import Interaction, actor_of
+from cogs.core.controls import address, confirmation
+from cogs.core.feature import Feature
+from cogs.core.text import bold, plain
+from cogs.dice.expressions import expanded
+
+Number = app_commands.Range[int, -100, 100]
+Words = app_commands.Range[str, 1, 40]
+TARGETS = "One or several, such as: goblin 2, ogre · goblins · goblin 1-3 · party · foes"
+WHO = "Your character or, for the DM, whoever has the turn"
+ORDERS = {"Initiative": Order.INITIATIVE, "Declare, then resolve (Tirae)": Order.DECLARED}
+
+
+class CombatCommands(Feature):
+    area = Area.SESSIONS
+    group = app_commands.Group(name="combat", description="The combat tracker")
+    monster = app_commands.Group(name="monster", description="Your saved monsters", parent=group)
+
+    @group.command(description="Start a fight with the session's players, and a session if there is none (DM)")
+    @app_commands.describe(order="The session's order of play by default")
+    @app_commands.choices(order=[app_commands.Choice(name=name, value=order.value) for name, order in ORDERS.items()])
+    async def start(self, interaction: Interaction, order: str | None = None) -> None:
+        await track(
+            interaction, lambda: self.hosting.combats.start(actor_of(interaction), Order(order) if order else None)
+        )
+
+    @group.command(description="Add monsters, saved or new (DM)")
+    @app_commands.describe(
+        monsters_="Such as: 3 goblins, ogre",
+        hp="A number, or dice that each rolls",
+        defense="Armor class; 10 for a new one",
+        stats="A whole block, such as: hp 2d6, ac 13, dex 14, scimitar +4 1d6+2",
+        initiative="Rolled by default",
+        ally="They fight for the party",
+        parries="You are offered a parry when they are hit",
+    )
+    @app_commands.rename(monsters_="monsters")
+    @app_commands.autocomplete(monsters_=suggest.troops)
+    async def add(
+        self,
+        interaction: Interaction,
+        monsters_: str,
+        hp: app_commands.Range[str, 1, 60] | None = None,
+        defense: Number | None = None,
+        stats: app_commands.Range[str, 1, monsters.LONGEST_BLOCK] | None = None,
+        initiative: Number | None = None,
+        ally: bool = False,
+        parries: bool = False,
+    ) -> None:
+        wanted = Muster(monsters_, hp, defense, stats, initiative, ally, parries)
+        troops = await self.hosting.monsters.muster(monsters.keeper_of(interaction), wanted)
+        await act(interaction, lambda _: troops, discreet=bool(hp or stats or defense is not None))
+
+    @group.command(description="Bring your character into the fight")
+    @app_commands.describe(initiative="Rolled by default", member="For the DM: whose character")
+    async def join(
+        self, interaction: Interaction, initiative: Number | None = None, member: discord.User | None = None
+    ) -> None:
+        actor = actor_of(interaction)
+        await track(
+            interaction, lambda: self.hosting.combats.join(actor, None, member.id if member else actor.id, initiative)
+        )
+
+    @group.command(description="Take combatants out of the fight (DM)")
+    @app_commands.describe(targets=f"{TARGETS} · fallen")
+    @app_commands.autocomplete(targets=suggest.many_combatants)
+    async def remove(self, interaction: Interaction, targets: str) -> None:
+        await act(interaction, lambda roster: [do.Remove(roster.many(targets))])
+
+    @group.command(description="Set initiative (DM)")
+    @app_commands.describe(targets=TARGETS, total="The new total")
+    @app_commands.autocomplete(targets=suggest.many_combatants)
+    async def initiative(self, interaction: Interaction, targets: str, total: Number) -> None:
+        await act(interaction, lambda roster: [do.SetInitiative(roster.many(targets), total)])
+
+    @group.command(name="next", description="Begin, end the turn, or resolve the declared round")
+    async def next_turn(self, interaction: Interaction) -> None:
+        await act(interaction, lambda _: [do.Next()])
+
+    @group.command(description="Go back one turn, and change nothing else (DM)")
+    async def back(self, interaction: Interaction) -> None:
+        await act(interaction, lambda _: [do.Back()])
+
+    @group.command(description="Take back the last action, whatever it was (DM)")
+    async def undo(self, interaction: Interaction) -> None:
+        await track(interaction, lambda: self.hosting.combats.undo(actor_of(interaction), None))
+
+    @group.command(description="Attack at any time, with advantage or a bonus")
+    @app_commands.describe(
+        target="Whom",
+        weapon="The one in hand by default",
+        mode="Roll the d20 twice, and keep the higher or the lower",
+        bonus="To hit, for this attack",
+        extra="More damage dice, such as 2d6",
+        who=WHO,
+    )
+    @app_commands.autocomplete(target=suggest.one_combatant, weapon=suggest.weapons, who=suggest.one_combatant)
+    async def attack(
+        self,
+        interaction: Interaction,
+        target: str,
+        weapon: str | None = None,
+        mode: Mode | None = None,
+        bonus: Number = 0,
+        extra: app_commands.Range[str, 1, 100] | None = None,
+        who: str | None = None,
+    ) -> None:
+        more = await expanded(interaction, extra) if extra else ""
+
+        def decide(roster: Roster) -> list[do.Action]:
+            attacker = roster.actor(who)
+            wield = [do.Wield(attacker.id, roster.weapon(attacker, weapon))] if weapon else []
+            return [*wield, do.Strike(attacker.id, roster.one(target).id, mode, bonus, more)]
+
+        await act(interaction, decide)
+
+    @group.command(description="Declare for a round in Tirae's order")
+    @app_commands.describe(
+        action="Quick actions go first, and magic last",
+        target="For an attack",
+        words="What it is",
+        who="Your character by default",
+    )
+    @app_commands.autocomplete(target=suggest.one_combatant, who=suggest.many_combatants)
+    async def declare(
+        self,
+        interaction: Interaction,
+        action: Literal["Attack", "Magic", "Quick"],
+        target: str | None = None,
+        words: Words = "",
+        who: str | None = None,
+    ) -> None:
+        intent = Intent(action.lower())
+        if intent is Intent.ATTACK and not target:
+            raise Refusal("An attack needs a target.")
+
+        def decide(roster: Roster) -> list[do.Action]:
+            aim = roster.one(target).id if target and intent is Intent.ATTACK else None
+            declared = Declaration(intent, aim, names.tidy(words))
+            return [do.Declare(id_, declared) for id_ in (roster.many(who) if who else [roster.actor().id])]
+
+        await act(interaction, decide)
+
+    @group.command(description="Deal damage to one or several, with a save if you like")
+    @app_commands.describe(
+        targets=TARGETS,
+        amount="A number or dice, rolled once for all",
+        kind="The type of damage, for resistances",
+        save="The save that each target makes",
+        dc="The save's difficulty",
+        half="Whether a save leaves half the damage, or none; half by default",
+    )
+    @app_commands.rename(kind="type")
+    @app_commands.choices(save=[app_commands.Choice(name=name.title(), value=str(name)) for name in SAVE_NAMES])
+    @app_commands.autocomplete(targets=suggest.many_combatants, kind=suggest.damage_types)
+    async def damage(
+        self,
+        interaction: Interaction,
+        targets: str,
+        amount: str,
+        kind: Words = "",
+        save: str | None = None,
+        dc: Number | None = None,
+        half: bool = True,
+    ) -> None:
+        if (save is None) != (dc is None):
+            raise Refusal("A save needs both options: save and dc.")
+        dice, damage_type = await expanded(interaction, amount), names.tidy(kind).lower()
+        await act(interaction, lambda roster: [do.Harm(roster.many(targets), dice, damage_type, save, dc or 0, half)])
+
+    @group.command(description="Heal, stabilise with 0, or give temporary hit points")
+    @app_commands.describe(targets=TARGETS, amount="A number or dice", temporary="They replace any that are lower")
+    @app_commands.autocomplete(targets=suggest.many_combatants)
+    async def heal(self, interaction: Interaction, targets: str, amount: str, temporary: bool = False) -> None:
+        dice = await expanded(interaction, amount)
+        await act(interaction, lambda roster: [do.Heal(roster.many(targets), dice, temporary)])
+
+    @group.command(description="Lay a condition on one or several, or lift it")
+    @app_commands.describe(
+        targets=TARGETS,
+        name="Any word",
+        rounds="How long it lasts; 0 lifts it. Until lifted by default",
+        concentration="Who holds it by concentrating",
+    )
+    @app_commands.autocomplete(
+        targets=suggest.many_combatants, name=suggest.conditions, concentration=suggest.one_combatant
+    )
+    async def condition(
+        self,
+        interaction: Interaction,
+        targets: str,
+        name: Words,
+        rounds: app_commands.Range[int, 0, 1000] | None = None,
+        concentration: str | None = None,
+    ) -> None:
+        def decide(roster: Roster) -> list[do.Action]:
+            holder = roster.one(concentration).id if concentration else None
+            return [do.Afflict(roster.many(targets), names.checked(name), rounds, holder)]
+
+        await act(interaction, decide)
+
+    @group.command(description="Start or stop concentrating. Damage then calls for a save")
+    @app_commands.describe(spell="Leave it out to stop", who=WHO)
+    @app_commands.autocomplete(who=suggest.one_combatant)
+    async def concentrate(self, interaction: Interaction, spell: Words = "", who: str | None = None) -> None:
+        await act(interaction, lambda roster: [do.Concentrate(roster.actor(who).id, names.tidy(spell))])
+
+    @group.command(description="Set a resistance, immunity or vulnerability for this fight")
+    @app_commands.describe(targets=TARGETS, kind="The type of damage", level="Resistant by default")
+    @app_commands.rename(kind="type")
+    @app_commands.choices(level=[app_commands.Choice(name=each.title(), value=each.value) for each in Affinity])
+    @app_commands.autocomplete(targets=suggest.many_combatants, kind=suggest.damage_types)
+    async def resist(
+        self, interaction: Interaction, targets: str, kind: Words, level: str = Affinity.RESISTANT.value
+    ) -> None:
+        damage_type = names.checked(kind).lower()
+        await act(
+            interaction,
+            lambda roster: [do.SetAffinity(roster.many(targets), damage_type, Affinity(level))],
+            discreet=True,
+        )
+
+    @group.command(description="Bring the tracker to the bottom of the channel")
+    async def show(self, interaction: Interaction) -> None:
+        await track(interaction, lambda: self.hosting.combats.look(actor_of(interaction)))
+
+    @group.command(description="End the fight. Wounds stay on the sheets (DM)")
+    async def end(self, interaction: Interaction) -> None:
+        actor = actor_of(interaction)
+        if (await self.hosting.combats.roster(actor)).member:
+            raise Refusal("Only this session's DM can do that.")
+        tracker = await self.hosting.combats.look(actor)
+        question = confirmation(
+            "End this fight? It cannot be undone.", "End the fight", address(END, tracker.combat_id)
+        )
+        await reply(interaction, question, private=True)
+
+    @monster.command(name="save", description="Save a monster from its stat block, or edit one")
+    @app_commands.describe(name="In the singular, such as Goblin")
+    async def save_monster(self, interaction: Interaction, name: str) -> None:
+        await monsters.ask_for_block(interaction, name)
+
+    @monster.command(name="list", description="Your saved monsters")
+    async def list_monsters(self, interaction: Interaction) -> None:
+        saved = await self.hosting.monsters.names(monsters.keeper_of(interaction))
+        text = plain(", ".join(saved.values())) or "You have none. `/combat monster save` makes one."
+        await reply(interaction, Card(text, "Your monsters", Colour.INFO), private=True)
+
+    @monster.command(name="delete", description="Delete a saved monster")
+    @app_commands.describe(name="One of yours")
+    @app_commands.autocomplete(name=monsters.suggest_monsters)
+    async def delete_monster(self, interaction: Interaction, name: str) -> None:
+        found = await self.hosting.monsters.find(monsters.keeper_of(interaction), name)
+        question = confirmation(f"Delete {bold(found.name)}?", "Delete", address(monsters.DELETE, found.id))
+        await reply(interaction, question, private=True)

@@ -1,0 +1,48 @@
+"""The private side of a fight: all that the viewer may know, and a player's choice of weapon."""
+
+from discord import ButtonStyle
+
+from bot.hosting.evening.combats import Tracker
+from bot.hosting.paging import page_from
+from bot.tabletop.combat.view import Figure
+from bot.tabletop.profile import Attack
+from cogs.combat.lines import health, story_of
+from cogs.core.cards import Card, Colour
+from cogs.core.controls import Option, address, button, menu
+from cogs.core.pages import page_label, pager
+from cogs.core.text import at_most, bold, clip, paragraphs, plain, signed
+
+LONGEST_ENTRY, ROOM_FOR_THE_STORY = 280, 900
+
+
+def details_card(tracker: Tracker, number: int) -> Card:
+    view, page = tracker.view, page_from(tracker.view.figures, number)
+    entries = "\n".join(clip(_entry(one), LONGEST_ENTRY) for one in page.items) or "Nobody is in the fight yet."
+    text = paragraphs(entries, story_of(view.story or view.earlier, ROOM_FOR_THE_STORY))
+    return Card(
+        text, "The fight in detail", Colour.INFO, page_label(page), [pager(page, "combat.details", tracker.combat_id)]
+    )
+
+
+def attack_text(attack: Attack) -> str:
+    return f"{attack.name} {signed(attack.bonus)}, {attack.damage} {attack.damage_type}".rstrip()
+
+
+def weapons_card(tracker: Tracker, own: Figure) -> Card:
+    arguments = tracker.combat_id, tracker.view.step, own.id
+    options = [Option(name, name, chosen=not place) for place, name in enumerate(own.weapons)]
+    rows = [
+        [menu("Weapon", address("combat.wield", *arguments), options)] if options else [],
+        [button("Pick up", address("combat.pick_up", *arguments), ButtonStyle.primary)] if own.can_pick_up else [],
+    ]
+    return Card(f"What does {bold(own.name)} fight with?" if any(rows) else "You have no weapon.", rows=rows)
+
+
+def _entry(one: Figure) -> str:
+    facts = (
+        [f"defense {one.numbers.defense}", *at_most(2, list(map(attack_text, one.numbers.attacks)))]
+        if one.numbers
+        else []
+    )
+    notes = " · ".join([*one.notes, *facts])
+    return f"{bold(one.name)} · {health(one) or 'unhurt'}" + (notes and f"\n-# {plain(notes)}")

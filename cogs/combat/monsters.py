@@ -1,0 +1,60 @@
+"""A DM's saved monsters: the form for one, and how one looks. All of it is private."""
+
+from discord import app_commands
+
+from bot.hosting import names
+from bot.hosting.characters import Owner
+from bot.hosting.evening.monsters import Monster
+from bot.hosting.settings import Area
+from bot.tabletop.derived import profile_of
+from cogs.combat.details import attack_text
+from cogs.core.cards import Card, Colour, replace, reply
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import address, filled_in, form, suggestions
+from cogs.core.feature import Feature, route
+from cogs.core.text import at_most, bold, plain
+
+SAVE, DELETE = "monster.save", "monster.delete"
+LONGEST_BLOCK = 4000
+
+
+def keeper_of(interaction: Interaction) -> Owner:
+    return Owner(server_of(interaction), interaction.user.id)
+
+
+async def suggest_monsters(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    saved = await interaction.client.hosting.monsters.names(keeper_of(interaction))
+    return suggestions(names.matching(typed, saved.values()))
+
+
+async def ask_for_block(interaction: Interaction, name: str) -> None:
+    """A monster that is saved already comes up in the form, so that nothing is replaced unseen."""
+    name = names.checked(name)
+    old = await interaction.client.hosting.monsters.called(keeper_of(interaction), name)
+    label = "Its stat block, or: hp 2d6, ac 13, bite +4 d6"
+    await interaction.response.send_modal(
+        form(name, address(SAVE, name), label, shortest=1, longest=LONGEST_BLOCK, value=old.block if old else "")
+    )
+
+
+def monster_card(monster: Monster) -> Card:
+    profile = profile_of(monster.sheet)
+    lines = [f"**{plain(profile.hp_dice or str(profile.max_hp))}** hp · defense **{profile.defense}**"]
+    lines += at_most(10, [f"⚔️ {plain(attack_text(attack))}" for attack in profile.attacks]) or ["No attack was found."]
+    affinities = {"Resists": profile.resists, "Immune to": profile.immune, "Vulnerable to": profile.vulnerable}
+    lines += [f"{words} {plain(', '.join(types))}" for words, types in affinities.items() if types]
+    return Card("\n".join(lines), f"Saved {plain(monster.name)}", Colour.GOOD, "/combat add brings it into a fight.")
+
+
+class MonsterControls(Feature):
+    area = Area.SESSIONS
+
+    @route(SAVE)
+    async def save(self, interaction: Interaction, *name: str) -> None:
+        monster = await self.hosting.monsters.save(keeper_of(interaction), ":".join(name), filled_in(interaction))
+        await reply(interaction, monster_card(monster), private=True)
+
+    @route(DELETE)
+    async def delete(self, interaction: Interaction, monster_id: str) -> None:
+        monster = await self.hosting.monsters.delete(keeper_of(interaction), int(monster_id))
+        await replace(interaction, Card(f"{bold(monster.name)} is deleted."))

@@ -1,0 +1,166 @@
+import discord
+import pytest
+
+from tests.cogs.server import controls_of, pings_of, text_of
+from tests.scripted_dice import Script
+
+GOBLIN = "hp 2d6, ac 13, scimitar +4 1d6+2 slashing, shortbow +4 1d6+2"
+FIGHTER = "level 3; STR 16 DEX 12 CON 14 INT 8 WIS 10 CHA 10; HP 28; AC 16; Longsword +5 1d8+3 slashing"
+
+
+@pytest.fixture
+def faces(server, monkeypatch):
+    """Call it with the faces that fights and parries are to roll next. It outlasts a restart."""
+    script = Script()
+    for module in ("combats", "parries"):
+        monkeypatch.setattr(f"bot.hosting.evening.{module}.secure_die", script)
+    yield lambda *faces: script.left.extend(faces)
+    assert not script.left, "the script has dice left over"
+
+
+async def create(member, name, block=FIGHTER):
+    await member.submit(await member.slash("character create"), f"{name}, {block}")
+
+
+def trackers(server):
+    return [
+        message
+        for message in server.public()
+        if "Details" in [getattr(one, "label", "") for one in controls_of(message)]
+    ]
+
+
+@pytest.fixture
+async def fight(server, host, ada, faces):
+    """Ash, at 15, has the turn against three goblins at 10, with 7 hit points each."""
+    await create(ada, "Ash")
+    await host.submit(await host.slash("combat monster save", name="Goblin"), GOBLIN)
+    await host.slash("combat start")
+    faces(14, 10, *[3, 4] * 3)
+    await ada.press("Join")
+    await host.slash("combat add", monsters="3 goblins")
+    await host.press("Begin")
+
+
+async def test_a_turn_takes_two_taps_and_one_tracker_stays_live(server, host, ada, fight, faces):
+    assert "`15` ▶ **Ash** · 28/28\n`10` Goblin 1–3" in server.board
+    assert pings_of(server.public()[-1]) == [ada.id]
+    calls = len(server.channel_calls())
+    faces(8, 2)
+    await ada.press("Attack Goblin 1")
+    assert "Goblin 1 · bloodied\n`10` Goblin 2–3" in server.board
+    assert "for 5 slashing.\n-# to hit \\[8\\] +5 = 13 · 1d8 + 3 \\[2\\] = 5" in server.board
+    await ada.press("Next")
+    assert "Ash hits Goblin 1" in text_of(server.public()[-2])
+    assert "You play Ash" in (await ada.press("Attack Ash")).text
+    await host.choose("With: Shortbow")
+    faces(12, 6)
+    await host.press("Attack Ash")
+    assert "**Ash** · 20/28" in server.board
+    assert "with the Shortbow for 8 damage.\n-# defense 16" in server.board
+    assert len(trackers(server)) == 1
+    assert len(server.channel_calls()) == calls
+    assert "2/7\n-# defense 13 · Shortbow +4" in (await host.press("Details")).text
+    assert "13 ·" not in (await ada.press("Details")).text
+
+
+async def test_undo_takes_back_a_wound_on_the_sheet_too_and_a_double_tap_counts_once(server, host, ada, fight, faces):
+    await host.slash("combat damage", targets="party", amount="9")
+    assert "19" in (await ada.slash("character sheet")).text
+    assert "DM" in (await ada.slash("combat undo")).text
+    await server.restart()
+    await host.press("Undo")
+    assert "**Ash** · 28/28" in text_of(trackers(server)[0])
+    assert "19" not in (await ada.slash("character sheet")).text.replace(str(ada.id), "").partition("<t:")[0]
+    [tracker] = trackers(server)
+    [attack] = [
+        one.custom_id for one in controls_of(tracker) if isinstance(one, discord.Button) and "Attack" in one.label
+    ]
+    faces(2)
+    await ada.actor.click(tracker, custom_id=attack)
+    server.env.backend.get_message(server.channel.id, tracker.id).components = [
+        part.to_dict() for part in tracker.components
+    ]
+    second = await ada.actor.click(tracker, custom_id=attack)
+    assert "moved on" in second.followups[-1].content
+    assert text_of(trackers(server)[0]).count("Ash misses") == 1
+
+
+async def test_targets_are_named_as_a_dm_would(server, host, ada, fight, faces):
+    assert await ada.suggestions("combat damage", "targets", "ash, gob") == [
+        f"ash, Goblin{end}" for end in ("s", " 1", " 2", " 3")
+    ]
+    assert "Goblin 1 or Goblin 2" in (await ada.slash("combat attack", target="goblin")).text
+    assert "Did you mean Ash?" in (await host.slash("combat heal", targets="Asj", amount="1")).text
+    faces(3, 3, 15, 2)
+    await ada.slash("combat damage", targets="goblins 2-3", amount="2d4", type="Fire", save="dex", dc=13)
+    assert "Goblin 2 saves, and takes 3 fire" in server.board
+    await ada.slash("combat condition", targets="GOBLIN1, goblin 3", name="prone", rounds=1)
+    assert server.board.count("-# prone to round 2") == 2
+    await ada.slash("combat damage", targets="foes", amount="4")
+    assert "💀 Goblin 2–3" in server.board
+    await host.slash("combat remove", targets="fallen")
+    assert "💀 Goblin 2–3" not in server.board
+
+
+async def test_typed_numbers_are_not_answered_in_public(server, host, fight, faces):
+    assert "Did you mean Goblin?" in (await host.slash("combat add", monsters="2 gobblins")).text
+    assert "should come here" in (await host.slash("combat add", monsters="ogre", hp="+")).text
+    assert (await host.slash("combat add", monsters="2 wolves, an ogre", hp="11", defense=12, initiative=3)).private
+    assert "Wolf 1–2\n` 3` Ogre" in server.board
+    assert server.public()[-1].interaction_metadata is None
+    assert len(trackers(server)) == 1
+
+
+async def test_forty_stay_readable(server, host, ada, fight):
+    for number in range(9):
+        await host.slash("combat add", monsters=f"4 {'*_' * 13}{'abcdefghi'[number]}s", hp="9", initiative=number)
+    assert server.board.count("1–4") == 9
+    for name in ("blinded", "frightened", "_" * 32):
+        await host.slash("combat condition", targets="foes", name=name, rounds=9)
+    await host.slash(
+        "combat damage", targets=", ".join(f"{'*_' * 13}{kind} {n}" for kind in "abcdefgh" for n in (1, 3)), amount="1"
+    )
+    assert "▶ **Ash**" in server.board
+    assert "more lines. **Details** has all." in server.board
+    assert server.board.endswith("takes 1 damage.")
+    menus = [one for one in controls_of(server.public()[-1]) if isinstance(one, discord.SelectMenu)]
+    assert sum(len(one.options) for one in menus) == 39
+    assert "Page 1 of 4" in (await host.press("Details")).text
+
+
+async def test_a_deleted_tracker_comes_back_and_the_end_asks_first(server, host, ada, fight):
+    server.env.backend.delete_message(server.channel.id, trackers(server)[0].id)
+    await ada.slash("combat show")
+    assert "on already" in (await host.slash("combat start")).text
+    assert "DM" in (await ada.slash("combat end")).text
+    await host.slash("combat damage", targets="goblins", amount="7")
+    await host.slash("combat end")
+    assert "6 hit dice" in (await host.press("End the fight")).text
+    assert "A fight of 1 round against Goblin: 3 of 3 fell." in server.board
+    assert not trackers(server)
+    assert "No fight is on" in (await ada.slash("combat next")).text
+
+
+async def test_saved_monsters_are_private_and_can_be_edited_and_deleted(host, ada):
+    saved = await host.submit(await host.slash("combat monster save", name="Orc: chief"), GOBLIN)
+    assert saved.private
+    assert "Scimitar +4, 1d6 + 2 slashing" in saved.text
+    assert "You have none" in (await ada.slash("combat monster list")).text
+    assert await host.suggestions("combat add", "monsters", "wolf, 2 or") == ["wolf, 2 Orc: chief", "wolf, 2 or"]
+    assert "**30** hp" in (await host.submit(await host.slash("combat monster save", name="orc: CHIEF"), "hp 30")).text
+    await host.slash("combat monster delete", name="orc: chief")
+    await host.press("Delete")
+    assert "You have none" in (await host.slash("combat monster list")).text
+
+
+async def test_a_plain_parry(ada, faces):
+    assert "give bonus and block" in (await ada.slash("parry", damage="1d12", attack=15)).text
+    assert "either" in (await ada.slash("parry", damage="1d12")).text
+    faces(14, 2, 7)
+    told = (await ada.slash("parry", damage="1d12", attack=15, bonus=2, block="1d4")).text
+    assert "**5** of 7 damage gets through" in told
+    assert "Disarmed" in told
+    await create(ada, "Ash")
+    faces(5, 7)
+    assert "Ash: Not parried" in (await ada.slash("parry", damage="1d12", speed=9)).text
