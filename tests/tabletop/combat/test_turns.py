@@ -124,7 +124,9 @@ def test_any_run_of_actions_keeps_the_fight_sound_storable_and_its_numbers_hidde
         on_twenty=pick.choice(list(OnTwenty)),
     )
     done = 0
-    for _ in range(250):
+    for _ in range(2000):
+        if done == 80:
+            break
         a, b = pick.randint(1, 5), pick.randint(1, 5)
         action = pick.choice(
             [
@@ -150,5 +152,5 @@ def test_any_run_of_actions_keeps_the_fight_sound_storable_and_its_numbers_hidde
         assert all(one.is_up == (one.hp > 0) and one.hp <= one.max_hp for one in fray.combat.combatants)
         seen = repr(fray.view()) + repr([told(deed, False) for deed in played.deeds])
         assert not [number for number in ("977", "811", "733", "655", "599") if number in seen]
-    assert done > 60
+    assert done == 80
     assert "811" in repr(fray.view(for_dm=True))
