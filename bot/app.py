@@ -25,6 +25,7 @@ COGS = (
     "cogs.verify",
     "cogs.characters",
     "cogs.combat",
+    "cogs.tables",
     "cogs.welcome",
     "cogs.settings",
 )

@@ -66,6 +66,14 @@ TOPICS = {
     ),
     "characters": Topic("Characters", Area.CHARACTERS, "`/stats` rolls six scores", ("stats", "character")),
     "combat": Topic("Combat", Area.SESSIONS, "`/combat start` tracks a fight", ("combat", "parry")),
+    "tables": Topic(
+        "Random tables",
+        Area.SESSIONS,
+        "`/table roll` picks from a table",
+        ("table",),
+        "Write one row a line:\n`Goblins` an even chance\n`3x Goblins` three chances\n`01-15 Goblins` a range\n"
+        "A row can hold dice, as in `2d6 goblins`, and other tables, as in `[Treasure]`.",
+    ),
     "server": Topic("Running a server", None, "`/settings` and `/host`", ("settings", "host")),
 }
 TURN_TO = "help"

@@ -14,6 +14,8 @@ from bot.hosting.duels import Duels
 from bot.hosting.evening.combats import Combats
 from bot.hosting.evening.monsters import Monsters
 from bot.hosting.evening.parries import Parries
+from bot.hosting.evening.table_keeping import TableKeeping
+from bot.hosting.evening.tables import RandomTables
 from bot.hosting.fighters import Fighters
 from bot.hosting.guilds import Guilds
 from bot.hosting.kinds import Kind
@@ -92,6 +94,8 @@ class Hosting:
         self.combats = Combats(store, clock)
         self.monsters = Monsters(store)
         self.parries = Parries(store, clock)
+        self.tables = RandomTables(store, clock)
+        self.table_keeping = TableKeeping(store, clock, self.workers)
         self.macros = Macros(store)
         self.long_texts = LongTexts(store, clock)
 

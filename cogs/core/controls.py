@@ -51,7 +51,9 @@ def picked(interaction: discord.Interaction[Any]) -> str:
     return str(cast(dict[str, Any], interaction.data)["values"][0])
 
 
-def form(title: str, id_: str, label: str, *, shortest: int = 0, longest: int, value: str = "") -> discord.ui.Modal:
+def form(
+    title: str, id_: str, label: str, *, shortest: int = 0, longest: int, value: str = "", example: str = ""
+) -> discord.ui.Modal:
     """A dialog with one text field."""
     modal = discord.ui.Modal(title=title, custom_id=id_)
     field: discord.ui.TextInput[Any] = discord.ui.TextInput(
@@ -61,6 +63,7 @@ def form(title: str, id_: str, label: str, *, shortest: int = 0, longest: int, v
         min_length=shortest or None,
         max_length=longest,
         default=value or None,
+        placeholder=example or None,
     )
     modal.add_item(discord.ui.Label(text=label, component=field))
     modal.stop()

@@ -1,0 +1,236 @@
+"""Making, replacing, hiding and deleting a server's random tables."""
+
+from typing import NamedTuple
+
+from bot.dice import DiceError
+from bot.hosting import names
+from bot.hosting.clock import Clock
+from bot.hosting.evening.tables import BUILT_IN_LISTINGS, with_id
+from bot.refusal import Refusal
+from bot.store import tables as rows
+from bot.store.database import Store
+from bot.store.ids import new_id
+from bot.store.session import Reader, Transaction
+from bot.store.tables import Draft as Draft
+from bot.store.tables import Listing
+from bot.tabletop.tables.faults import BadLine
+from bot.tabletop.tables.inserts import Reference, pieces
+from bot.tabletop.tables.loops import loop_through
+from bot.tabletop.tables.reading import Reading, read_table, text_of
+from bot.workers import Workers
+
+MOST_PER_SERVER, MOST_PER_MEMBER = 200, 50
+ROOM_PER_SERVER = 5_000_000
+"""In characters. It also bounds what one roll may have to load."""
+LONGEST_TYPED = 4_000
+"""What a form holds. So little is also read at once, with no worker."""
+_READING_SECONDS = 20
+_DRAFT_SECONDS = 86_400
+
+
+class Keeper(NamedTuple):
+    server_id: int
+    id: int
+    manages_server: bool
+
+    def may_change(self, listing: Listing) -> bool:
+        return listing not in BUILT_IN_LISTINGS and (listing.owner_id == self.id or self.manages_server)
+
+
+class Saved(NamedTuple):
+    listing: Listing
+    reading: Reading
+    unknown: dict[str, int]
+    """What its rows name in brackets that is no table yet, with the lines."""
+
+
+class NameInUse(NamedTuple):
+    """Nothing was saved. If the member agrees, `replace` puts the draft in the place of `old`."""
+
+    old: Listing
+    draft_id: int
+    reading: Reading
+
+
+class Faulty(NamedTuple):
+    """Nothing was saved, but what was typed is kept to be mended."""
+
+    fault: str
+    draft_id: int
+
+
+class TableKeeping:
+    def __init__(self, store: Store, clock: Clock, workers: Workers) -> None:
+        self._store = store
+        self._clock = clock
+        self._workers = workers
+
+    async def starting_point(self, keeper: Keeper, name: str) -> tuple[str, str]:
+        """The name as it will be stored, and the text for its form: empty, or the table of that name."""
+        name = _checked(name)
+        old = _to_replace(keeper, name, await rows.in_server(self._store.reader, keeper.server_id))
+        if old is None:
+            return name, ""
+        if source := await rows.source(self._store.reader, old.id):
+            return old.name, source
+        raise Refusal(f"{old.name} is too long for a form. Get it with /table export, edit it, and import it again.")
+
+    async def import_file(self, keeper: Keeper, name: str, data: bytes, hidden: bool | None) -> Saved | NameInUse:
+        return await self._offer(keeper, Draft(new_id(), _checked(name), hidden, text_of(data)))
+
+    async def enter(self, keeper: Keeper, name: str, typed: str, hidden: bool | None) -> Saved | NameInUse | Faulty:
+        draft = Draft(new_id(), _checked(name), hidden, typed)
+        try:
+            return await self._offer(keeper, draft)
+        except Refusal as refusal:
+            async with self._store.transaction(keeper.server_id) as tx:
+                await self._keep(tx, keeper, draft)
+            return Faulty(str(refusal), draft.id)
+
+    async def draft(self, keeper: Keeper, draft_id: int) -> Draft:
+        draft = await rows.draft_of(self._store.reader, keeper.server_id, keeper.id)
+        if draft is None or draft.id != draft_id:
+            raise Refusal("That draft has been saved, or a newer one has taken its place.")
+        return draft
+
+    async def replace(self, keeper: Keeper, old_id: int, draft_id: int) -> Saved:
+        """The new table has a new id, so a repeated or outdated request finds nothing to replace."""
+        draft = await self.draft(keeper, draft_id)
+        reading = await self._read(draft)
+        async with self._store.transaction(keeper.server_id) as tx:
+            listings = await rows.in_server(tx, keeper.server_id)
+            old = with_id(old_id, listings)
+            _to_replace(keeper, old.name, listings)
+            plan = await _plan(tx, keeper, draft, reading, listings, old)
+            await rows.delete(tx, old.id)
+            await rows.drop_draft(tx, keeper.server_id, keeper.id)
+            return await plan.carry_out(tx, keeper)
+
+    async def deletable(self, keeper: Keeper) -> list[Listing]:
+        return [each for each in await rows.in_server(self._store.reader, keeper.server_id) if keeper.may_change(each)]
+
+    async def to_delete(self, keeper: Keeper, name: str) -> tuple[Listing, list[Listing]]:
+        """With the tables that name it, as far as the member may know of them."""
+        listings = await rows.in_server(self._store.reader, keeper.server_id)
+        known = [each for each in listings if not each.hidden or keeper.may_change(each)]
+        listing = names.find(name, known + BUILT_IN_LISTINGS, lambda each: each.name, missing="There is no table")
+        _require_change(keeper, listing)
+        references = await rows.references(self._store.reader, keeper.server_id)
+        readable = [each for each in known if not each.hidden or each.owner_id == keeper.id]
+        return listing, [each for each in readable if listing.name_key in references.get(each.name_key, ())]
+
+    async def delete(self, keeper: Keeper, table_id: int) -> Listing:
+        async with self._store.transaction(keeper.server_id) as tx:
+            listing = with_id(table_id, await rows.in_server(tx, keeper.server_id))
+            _require_change(keeper, listing)
+            await rows.delete(tx, listing.id)
+        return listing
+
+    async def set_hidden(self, keeper: Keeper, table_id: int, hidden: bool) -> None:
+        async with self._store.transaction(keeper.server_id) as tx:
+            listing = with_id(table_id, await rows.in_server(tx, keeper.server_id))
+            if listing.owner_id != keeper.id:
+                raise Refusal("Only the member who made a table can hide it or open it.")
+            await rows.set_hidden(tx, listing.id, hidden)
+
+    async def _offer(self, keeper: Keeper, draft: Draft) -> Saved | NameInUse:
+        reading = await self._read(draft)
+        async with self._store.transaction(keeper.server_id) as tx:
+            listings = await rows.in_server(tx, keeper.server_id)
+            old = _to_replace(keeper, draft.name, listings)
+            plan = await _plan(tx, keeper, draft, reading, listings, old)
+            if old is None:
+                return await plan.carry_out(tx, keeper)
+            await self._keep(tx, keeper, draft)
+            return NameInUse(old, draft.id, reading)
+
+    async def _read(self, draft: Draft) -> Reading:
+        if len(draft.source) <= LONGEST_TYPED:
+            return read_table(draft.source, draft.name)
+        return await self._workers.run(read_table, draft.source, draft.name, seconds=_READING_SECONDS)
+
+    async def _keep(self, tx: Transaction, keeper: Keeper, draft: Draft) -> None:
+        await rows.drop_drafts_before(tx, self._clock() - _DRAFT_SECONDS)
+        await rows.keep_draft(tx, keeper.server_id, keeper.id, draft, self._clock())
+
+
+class _Plan(NamedTuple):
+    """A table that has passed every check."""
+
+    saved: Saved
+    refers_to: dict[str, int]
+    source: str
+    body: str
+
+    async def carry_out(self, tx: Transaction, keeper: Keeper) -> Saved:
+        await rows.add(tx, keeper.server_id, self.saved.listing, self.refers_to, self.source, self.body)
+        return self.saved
+
+
+async def _plan(
+    db: Reader, keeper: Keeper, draft: Draft, reading: Reading, listings: list[Listing], old: Listing | None
+) -> _Plan:
+    body = rows.packed(reading.table)
+    hidden = bool(old and old.hidden) if draft.hidden is None else draft.hidden
+    owner_id = old.owner_id if old else keeper.id
+    if hidden and owner_id != keeper.id:
+        raise Refusal("Only the member who made a table can hide it. Pick another name for yours.")
+    listing = Listing(new_id(), owner_id, draft.name, names.key(draft.name), hidden, reading.table.summary, len(body))
+    after = [listing, *(each for each in listings if each != old)]
+    _check_room(after, owner_id)
+
+    possible = {name: line for name, line in reading.references.items() if len(name) <= names.LONGEST}
+    refers_to = {names.key(name): line for name, line in reversed(possible.items())}
+    _check_loops(after, await rows.references(db, keeper.server_id) | {listing.name_key: refers_to})
+    keys = {each.name_key for each in after + BUILT_IN_LISTINGS if not each.hidden or each.owner_id == keeper.id}
+    unknown = {name: line for name, line in possible.items() if names.key(name) not in keys}
+    fits_a_form = len(draft.source) <= LONGEST_TYPED
+    return _Plan(Saved(listing, reading, unknown), refers_to, draft.source if fits_a_form else "", body)
+
+
+def _check_room(listings: list[Listing], owner_id: int) -> None:
+    if sum(each.owner_id == owner_id for each in listings) > MOST_PER_MEMBER:
+        raise Refusal(f"A member can keep {MOST_PER_MEMBER} tables in a server. Make room with /table delete.")
+    if len(listings) > MOST_PER_SERVER or sum(each.size for each in listings) > ROOM_PER_SERVER:
+        limit = f"{MOST_PER_SERVER} tables, of {ROOM_PER_SERVER:,} characters in all"
+        raise Refusal(f"A server can keep {limit}. Make room with /table delete.")
+
+
+def _check_loops(listings: list[Listing], references: dict[str, dict[str, int]]) -> None:
+    """The stored tables have no loop, so any loop runs through the new one, which is listed first."""
+    new, called = listings[0], {each.name_key: each.name for each in listings}
+    if loop := loop_through(new.name_key, references):
+        (_, line), *others = loop
+        shown = others if len(others) <= 5 else [others[0], others[-1]]
+        joint = ", which leads to " if shown is not others else ", which names "
+        way = joint.join(f"{called[key]} (line {its_line})" for key, its_line in shown)
+        path = f"{way}, which names {new.name}" if way else f"{new.name} itself"
+        raise BadLine(line, f"this makes a loop. It names {path}. Take one of those out.")
+
+
+def _checked(name: str) -> str:
+    name = names.checked(name)
+    try:
+        nameable = Reference(f"[{name}]", name) in pieces(f"[{name}]")
+    except DiceError:
+        nameable = False
+    if not nameable:
+        raise Refusal("A table's name cannot hold square brackets, be dice, or start like “2x”. Pick another.")
+    return name
+
+
+def _to_replace(keeper: Keeper, name: str, listings: list[Listing]) -> Listing | None:
+    key = names.key(name)
+    old = next((each for each in listings + BUILT_IN_LISTINGS if each.name_key == key), None)
+    if old and old.hidden and old.owner_id != keeper.id:
+        raise Refusal("Another member has a hidden table of that name. Pick another.")
+    if old:
+        _require_change(keeper, old)
+    return old
+
+
+def _require_change(keeper: Keeper, listing: Listing) -> None:
+    if listing in BUILT_IN_LISTINGS:
+        raise Refusal(f"{listing.name} is built in, and cannot be changed. Your own version needs another name.")
+    if not keeper.may_change(listing):
+        raise Refusal(f"{listing.name} is another member's table. Changing it needs the Manage Server permission.")

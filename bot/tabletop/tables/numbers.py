@@ -1,0 +1,93 @@
+"""The number beside a row: a range, a range that a spreadsheet took for a date, or a weight."""
+
+import re
+from fractions import Fraction
+from typing import NamedTuple
+
+OPEN_END = -1
+"""The missing end of "19+" or "3 or less"."""
+
+DASH = "[-‐‑‒–—―−]"
+_WHOLE = "[0-9]{1,7}"
+_TO = rf" ?(?:{DASH}{{1,2}}|to|\.\.\.?|…|~) ?"
+_OR_MORE = r"\+| or (?:more|higher)"
+_OR_LESS = " or (?:less|lower)"
+SPAN = rf"({_WHOLE})(?:{_TO}({_WHOLE})|({_OR_MORE})|({_OR_LESS}))?"
+_SPAN = re.compile(rf"{SPAN}(?:[.,]00?|[.):]| ?%)?", re.IGNORECASE)
+_WEIGHT = re.compile(r"[x×]?([0-9]{1,9}(?:[.,][0-9]{1,20})?|\.[0-9]{1,20}) ?([%x×]?)")
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_KEPT_AS_TEXT = re.compile(r"""^(?:'|="?)|"$""")  # What people type to stop a spreadsheet from making a date.
+
+# By their first letters, in English, German, French, Spanish and Italian.
+_MONTHS = (
+    *("jan|ene|gen", "feb|fév", "mar|mär|mrz", "apr|avr|abr", "ma[yig]", "jun|juin|giu"),
+    *("jul|juil|lug", "aug|aoû|ago", "se[pt]", "o[ckt]t", "nov", "d[eé][cz]|dic"),
+)
+MONTH = rf"(?:{'|'.join(_MONTHS)})"
+_DATE_PART = rf"([0-9]{{1,4}}|{MONTH}[^\W\d]{{0,6}})"
+_DATE = re.compile(
+    rf"{_DATE_PART}[-/., ]{{1,2}}{_DATE_PART}(?:[-/., ]{{1,2}}([0-9]{{1,4}}))?\.?(?:[ T](?:00?|12):00.{{0,12}})?",
+    re.IGNORECASE,
+)
+
+
+class Span(NamedTuple):
+    low: int
+    high: int
+
+
+def span_in(cell: str) -> Span | None:
+    found = _SPAN.fullmatch(_KEPT_AS_TEXT.sub("", cell))
+    if not found:
+        return None
+    low = int(found[1])
+    if found[3] or found[4]:
+        return Span(low, OPEN_END) if found[3] else Span(OPEN_END, low)
+    high = int(found[2] or low)
+    return Span(low, top_for(found[2], above=low) if low and not high else high)
+
+
+def top_for(zeros: str, *, above: int) -> int:
+    """What zeros stand for at the end of a die: 96–00 and 5–00 end at 100, and 9–0 at 10."""
+    return int("1" + "0" * max(len(str(above)), zeros.count("0")))
+
+
+def spans_behind_date(cell: str) -> set[Span]:
+    """Every range that a spreadsheet could have turned into this date. Empty if the cell is no date."""
+    found = None if span_in(cell) or weight_in(cell) is not None else _DATE.fullmatch(cell)
+    if not found:
+        return set()
+    parts = [part for part in found.groups() if part]
+    numbers = [int(part) if part.isdigit() else _month(part) for part in parts]
+    if len(parts) == 2:
+        # Which came first, day or month, makes no odds: a range runs upwards.
+        pairs = [(numbers[0], numbers[1] % 100 or 100)]
+    else:
+        year, one, other = numbers if len(parts[0]) == 4 else (numbers[2], numbers[0], numbers[1])
+        # With no such day as in 5-50, a spreadsheet makes it the first of May 1950.
+        pairs = [(one, other), *([(one * other, year % 100 or 100)] if 1 in (one, other) else [])]
+    return {Span(min(pair), max(pair)) for pair in pairs if 1 <= min(pair) <= 12}
+
+
+def _month(name: str) -> int:
+    return next(number for number, starts in enumerate(_MONTHS, 1) if re.match(starts, name, re.IGNORECASE))
+
+
+def weight_in(cell: str) -> Fraction | None:
+    found = _WEIGHT.fullmatch(_KEPT_AS_TEXT.sub("", cell))
+    return Fraction(found[1].replace(",", ".")) if found else None
+
+
+def is_unclear_weight(cell: str) -> bool:
+    """Such as 1,500, which is a thousand times more in London than in Berlin."""
+    return bool(_THOUSANDS_OR_DECIMALS.fullmatch(cell))
+
+
+def is_range(cell: str) -> bool:
+    span = span_in(cell)
+    return span.low != span.high if span else bool(spans_behind_date(cell))
+
+
+def is_number(cell: str) -> bool:
+    """Of any of these kinds."""
+    return weight_in(cell) is not None or span_in(cell) is not None or bool(spans_behind_date(cell))
