@@ -26,6 +26,7 @@ COGS = (
     "cogs.characters",
     "cogs.combat",
     "cogs.tables",
+    "cogs.session",
     "cogs.welcome",
     "cogs.settings",
 )

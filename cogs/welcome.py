@@ -74,6 +74,12 @@ TOPICS = {
         "Write one row a line:\n`Goblins` an even chance\n`3x Goblins` three chances\n`01-15 Goblins` a range\n"
         "A row can hold dice, as in `2d6 goblins`, and other tables, as in `[Treasure]`.",
     ),
+    "sessions": Topic(
+        "Sessions",
+        Area.SESSIONS,
+        "`/session start` makes you the DM, and `/check` rolls a check or save",
+        ("session", "check"),
+    ),
     "server": Topic("Running a server", None, "`/settings` and `/host`", ("settings", "host")),
 }
 TURN_TO = "help"

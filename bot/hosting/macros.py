@@ -10,8 +10,8 @@ from bot.dice.macros import Definition, Glossary, expand
 from bot.dice.roller import roll
 from bot.dice.scanner import clean
 from bot.hosting import names
+from bot.hosting.evening.seats import Actor, character_of
 from bot.refusal import Refusal
-from bot.store import characters
 from bot.store import macros as rows
 from bot.store.database import Store
 from bot.store.macros import Macro as Macro
@@ -31,6 +31,7 @@ class Caller(NamedTuple):
     user_id: int
     server_id: int | None
     manages_server: bool = False
+    channel_id: int = 0
 
 
 class Saved(NamedTuple):
@@ -114,8 +115,8 @@ class Macros:
     async def _stats(self, caller: Caller) -> Callable[[str], int]:
         if caller.server_id is None:
             return partial(_stat, None, "Characters belong to a server, so roll it there, or type the number.")
-        owned = await characters.owned_by(self._store.reader, characters.Owner(caller.server_id, caller.user_id))
-        sheet = next((character.sheet for character in owned if character.active), None)
+        character = await character_of(self._store.reader, Actor(caller.server_id, caller.channel_id, caller.user_id))
+        sheet = character.sheet if character else None
         return partial(_stat, sheet, "You have none in this server yet. Make one with /character roll.")
 
 

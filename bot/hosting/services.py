@@ -11,9 +11,14 @@ from bot.hosting.clock import Clock
 from bot.hosting.discipline import Discipline
 from bot.hosting.duel_kind import DuelKind
 from bot.hosting.duels import Duels
+from bot.hosting.evening.awards import Awards
+from bot.hosting.evening.calls import Calls
+from bot.hosting.evening.chronicle import Chronicle
 from bot.hosting.evening.combats import Combats
 from bot.hosting.evening.monsters import Monsters
 from bot.hosting.evening.parries import Parries
+from bot.hosting.evening.rolls import Rolls
+from bot.hosting.evening.sessions import Sessions
 from bot.hosting.evening.table_keeping import TableKeeping
 from bot.hosting.evening.tables import RandomTables
 from bot.hosting.fighters import Fighters
@@ -96,6 +101,11 @@ class Hosting:
         self.parries = Parries(store, clock)
         self.tables = RandomTables(store, clock)
         self.table_keeping = TableKeeping(store, clock, self.workers)
+        self.sessions = Sessions(store, clock)
+        self.rolls = Rolls(store, clock)
+        self.calls = Calls(store, clock)
+        self.awards = Awards(store, clock)
+        self.chronicle = Chronicle(store, clock)
         self.macros = Macros(store)
         self.long_texts = LongTexts(store, clock)
 

@@ -1,6 +1,6 @@
 """A DM's sessions, their players and their logs. A channel has one session at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
@@ -36,13 +36,35 @@ class Entry(NamedTuple):
     """The DM's version, if that says more."""
 
 
-async def _where(db: Reader, condition: str, *values: Value) -> Session | None:
-    row = await db.one(
+class Line(NamedTuple):
+    """An entry as it was recorded."""
+
+    at: int
+    kind: str
+    text: str
+    secret_text: str
+
+
+class Part(NamedTuple):
+    """A character's part in a session."""
+
+    member_id: int
+    name: str
+    xp: int
+    gold: int
+
+
+async def _all(db: Reader, condition: str, *values: Value) -> list[Session]:
+    rows = await db.all(
         "SELECT id, server_id, channel_id, dm_id, title, options, started_at, paused_at, ended_at"
         f" FROM sessions WHERE {condition}",
         *values,
     )
-    return Session(**dict(row) | {"options": _OPTIONS.validate_json(row["options"])}) if row else None
+    return [replace(Session(*row), options=_OPTIONS.validate_json(row["options"])) for row in rows]
+
+
+async def _where(db: Reader, condition: str, *values: Value) -> Session | None:
+    return next(iter(await _all(db, condition, *values)), None)
 
 
 async def get(db: Reader, server_id: int, session_id: int) -> Session | None:
@@ -52,6 +74,18 @@ async def get(db: Reader, server_id: int, session_id: int) -> Session | None:
 async def in_channel(db: Reader, server_id: int, channel_id: int) -> Session | None:
     """Running or paused."""
     return await _where(db, "server_id = ? AND channel_id = ? AND ended_at IS NULL", server_id, channel_id)
+
+
+async def in_reach(db: Reader, server_id: int, channel_id: int, member_id: int) -> list[Session]:
+    """The channel's, and those that the member ran elsewhere in the server. Newest first."""
+    condition = "server_id = ? AND (channel_id = ? OR dm_id = ?) ORDER BY id DESC"
+    return await _all(db, condition, server_id, channel_id, member_id)
+
+
+async def seating(db: Reader, character_id: int) -> list[Session]:
+    """The sessions, running or paused, in which the character has a seat."""
+    condition = "ended_at IS NULL AND id IN (SELECT session_id FROM session_players WHERE character_id = ?)"
+    return await _all(db, condition, character_id)
 
 
 async def save(tx: Transaction, one: Session) -> None:
@@ -78,9 +112,49 @@ async def seat(tx: Transaction, session: Session, member_id: int, character_id: 
         " ON CONFLICT (session_id, member_id) DO UPDATE SET character_id = excluded.character_id",
         *(session.id, member_id, session.server_id, character_id),
     )
+    await credit(tx, session, character_id, 0, 0)
 
 
-async def record(tx: Transaction, session: Session, entry: Entry, now: int) -> None:
+async def unseat(tx: Transaction, session_id: int, member_id: int) -> None:
+    await tx.run("DELETE FROM session_players WHERE session_id = ? AND member_id = ?", session_id, member_id)
+
+
+async def credit(tx: Transaction, session: Session, character_id: int, xp: int, gold: int) -> None:
     await tx.run(
-        "INSERT INTO session_log VALUES (?, ?, ?, ?, ?, ?, ?, ?)", new_id(), session.id, session.server_id, now, *entry
+        "INSERT INTO session_cast SELECT ?, id, server_id, owner_id, name, ?, ? FROM characters WHERE id = ?"
+        " ON CONFLICT (session_id, character_id) DO UPDATE SET name = excluded.name,"
+        " xp = session_cast.xp + excluded.xp, gold = session_cast.gold + excluded.gold",
+        *(session.id, xp, gold, character_id),
     )
+
+
+async def cast(db: Reader, session_id: int) -> list[Part]:
+    """A rerolled character has a new id, but is listed once."""
+    rows = await db.all(
+        "SELECT member_id, name, SUM(xp), SUM(gold) FROM session_cast WHERE session_id = ?"
+        " GROUP BY member_id, name ORDER BY MIN(character_id)",
+        session_id,
+    )
+    return [Part(*row) for row in rows]
+
+
+async def record(tx: Transaction, session: Session, entry: Entry, now: int) -> int:
+    """Returns the entry's id."""
+    entry_id = new_id()
+    await tx.run(
+        "INSERT INTO session_log VALUES (?, ?, ?, ?, ?, ?, ?, ?)", entry_id, session.id, session.server_id, now, *entry
+    )
+    return entry_id
+
+
+async def log(db: Reader, session_id: int) -> list[Line]:
+    """Oldest first."""
+    rows = await db.all(
+        "SELECT at, kind, text, secret_text FROM session_log WHERE session_id = ? ORDER BY id", session_id
+    )
+    return [Line(*row) for row in rows]
+
+
+async def secret(db: Reader, session_id: int, entry_id: int) -> str:
+    row = await db.one("SELECT secret_text FROM session_log WHERE session_id = ? AND id = ?", session_id, entry_id)
+    return str(row["secret_text"]) if row else ""

@@ -8,6 +8,7 @@ from bot.hosting.characters import NameInUse, Owner, chosen_method, suggested_me
 from bot.hosting.settings import Area
 from bot.tabletop.abilities import Species
 from cogs.characters import cards
+from cogs.characters.seats import with_seat_warning
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import suggestions
@@ -41,7 +42,8 @@ class CharactersCog(Feature):
         chosen = chosen_method(method, Species(species) if species else None)
         outcome = await self.hosting.characters.roll(_owner(interaction), name, chosen)
         if isinstance(outcome, NameInUse):
-            await reply(interaction, cards.reroll_question(outcome), private=True)
+            question = await with_seat_warning(interaction, cards.reroll_question(outcome), outcome.character)
+            await reply(interaction, question, private=True)
         else:
             await reply(interaction, cards.new_character(outcome, interaction.user.display_name))
 
@@ -81,7 +83,8 @@ class CharactersCog(Feature):
     @app_commands.describe(name="One of your characters")
     async def delete(self, interaction: Interaction, name: str) -> None:
         character = await self.hosting.characters.find(_owner(interaction), name, asked_by=interaction.user.id)
-        await reply(interaction, cards.delete_question(character), private=True)
+        question = await with_seat_warning(interaction, cards.delete_question(character), character)
+        await reply(interaction, question, private=True)
 
     @route(cards.DELETE)
     async def confirm_delete(self, interaction: Interaction, character_id: str) -> None:

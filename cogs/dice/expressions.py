@@ -14,7 +14,8 @@ LONGEST_SUGGESTION = 100
 
 
 def caller_of(interaction: Interaction) -> Caller:
-    return Caller(interaction.user.id, interaction.guild_id, interaction.permissions.manage_guild)
+    manages_server = interaction.permissions.manage_guild
+    return Caller(interaction.user.id, interaction.guild_id, manages_server, interaction.channel_id or 0)
 
 
 async def expanded(interaction: Interaction, typed: str) -> str:

@@ -24,11 +24,27 @@ class NoSession(Refusal):
         super().__init__("No session is on in this channel. /session start makes you the DM of one.")
 
 
-async def session_of(db: Reader, actor: Actor) -> Session:
-    """The channel's session, which must not be paused."""
+async def any_session(db: Reader, actor: Actor, session_id: int) -> Session:
+    """The one that a button names, even if it is over."""
+    session = await sessions.get(db, actor.server_id, session_id)
+    if session is None:
+        raise Refusal("I no longer have that session.")
+    return session
+
+
+async def standing_session(db: Reader, actor: Actor, session_id: int | None = None) -> Session:
+    """The channel's session, running or paused. A button gives `session_id`, so as not to act on a later one."""
     session = await sessions.in_channel(db, actor.server_id, actor.channel_id)
+    if session_id and not (session and session.id == session_id):
+        raise Refusal("That session has ended. /session log has its recap.")
     if session is None:
         raise NoSession
+    return session
+
+
+async def session_of(db: Reader, actor: Actor, session_id: int | None = None) -> Session:
+    """The channel's session, which must not be paused."""
+    session = await standing_session(db, actor, session_id)
     if session.paused_at:
         raise Refusal("This session is paused. Its DM can go on with /session resume.")
     return session

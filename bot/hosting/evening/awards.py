@@ -1,0 +1,73 @@
+"""The DM hands out experience and gold."""
+
+from typing import NamedTuple
+
+from bot.dice.secure import secure_die
+from bot.hosting import names
+from bot.hosting.clock import Clock
+from bot.hosting.evening.chronicle import Happening
+from bot.hosting.evening.party import chosen
+from bot.hosting.evening.seats import Actor, party, require_dm, session_of
+from bot.refusal import Refusal
+from bot.store import characters, sessions
+from bot.store.characters import Character
+from bot.store.database import Store
+from bot.store.sessions import Entry
+from bot.tabletop.awards import Award, Division, Share, divide, due, paid
+from bot.tabletop.scores import Rng
+from bot.tabletop.sheet import Sheet
+
+
+class Payment(NamedTuple):
+    member_id: int
+    name: str
+    share: Share
+    sheet: Sheet
+    """With the share added."""
+
+
+class Awarded(NamedTuple):
+    division: Division
+    payments: list[Payment]
+
+
+class Awards:
+    def __init__(self, store: Store, clock: Clock, rng: Rng = secure_die) -> None:
+        self._store = store
+        self._clock = clock
+        self._rng = rng
+
+    async def give(self, dm: Actor, award: Award, players: str | None, reason: str) -> Awarded:
+        async with self._store.transaction(dm.server_id) as tx:
+            session = await session_of(tx, dm)
+            require_dm(session, dm)
+            if not (award.xp or award.gold or award.hit_dice or award.goal):
+                raise Refusal("That awards nothing. Give xp, gold, hit_dice or goal.")
+            earners = chosen(await party(tx, session), players)
+            division = divide(award, len(earners), self._rng)
+            if not any(division.share):
+                raise Refusal(f"Shared among {len(earners)}, that comes to nothing. Give more, or set each to True.")
+            payments = []
+            for member, character in earners.items():
+                payments.append(payment := _payment(member, character, division.share))
+                await characters.save(tx, character.id, payment.sheet)
+                await sessions.credit(tx, session, character.id, *payment.share)
+            text = "; ".join(f"{payment.name} {amounts(payment.share)}" for payment in payments)
+            heading = f"Award ({names.tidy(reason)})" if names.tidy(reason) else "Award"
+            await sessions.record(tx, session, Entry(dm.id, Happening.AWARD, f"{heading}: {text}"), self._clock())
+        return Awarded(division, payments)
+
+
+def amounts(share: Share, sign: str = "+") -> str:
+    parts = (f"{amount:{sign},} {unit}" for amount, unit in zip(share, ("xp", "gold"), strict=True) if amount)
+    return ", ".join(parts).replace("-", "−")
+
+
+def _payment(member_id: int, character: Character, share: Share) -> Payment:
+    before = character.sheet
+    share = due(before, share)
+    after = paid(before, share)
+    if after.xp < 0 or after.gold < 0:
+        has = f"{before.xp:,} xp" if after.xp < 0 else f"{before.gold:,} gold"
+        raise Refusal(f"{character.name} has only {has}, so nothing was given or taken.")
+    return Payment(member_id, character.name, share, after)

@@ -1,0 +1,177 @@
+"""A session's life: starting, seats, options, a change of DM, pauses and the end."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.hosting import names
+from bot.hosting.clock import Clock
+from bot.hosting.evening.chronicle import Happening, Recap, recap_of
+from bot.hosting.evening.party import Party
+from bot.hosting.evening.seats import Actor, found_session, party, require_dm, session_of, standing_session
+from bot.refusal import Refusal
+from bot.store import characters, sessions
+from bot.store.characters import Character, Owner
+from bot.store.database import Store
+from bot.store.session import Transaction
+from bot.store.sessions import Entry
+from bot.store.sessions import Session as Session
+from bot.tabletop.option_words import Setting
+
+MOST_PLAYERS = 16  # As many as one card can show.
+_REMINDERS = 5
+
+
+class Gathering(NamedTuple):
+    session: Session
+    party: Party
+
+
+class Seated(NamedTuple):
+    gathering: Gathering
+    character: Character
+    owned: list[Character]
+    is_news: bool
+
+
+class Resumed(NamedTuple):
+    gathering: Gathering
+    paused_at: int
+    note: str
+    last_events: list[str]
+
+
+class NoCharacter(Refusal):
+    def __init__(self, session_id: int) -> None:
+        super().__init__("You have no character in this server yet. Make one with /character roll.")
+        self.session_id = session_id
+
+
+class Sessions:
+    """A `session_id` comes from a button, which must not act on a later session in the same channel."""
+
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+
+    async def start(self, dm: Actor, dm_name: str, title: str) -> Gathering:
+        async with self._store.transaction(dm.server_id) as tx:
+            if old := await sessions.in_channel(tx, dm.server_id, dm.channel_id):
+                way_on = "/session resume goes on with it" if old.paused_at else "/session show has its Join button"
+                raise Refusal(
+                    f"This channel already has a session, “{old.title}”. {way_on}, and its DM or a server manager"
+                    " can end it with /session end."
+                )
+            session = await found_session(tx, dm, names.tidy(title) or f"{dm_name}'s session", self._clock())
+            await self._log(tx, session, dm, Happening.SESSION, f"{dm_name} starts the session as its DM.")
+        return Gathering(session, {})
+
+    async def show(self, actor: Actor, session_id: int | None = None) -> Gathering:
+        session = await standing_session(self._store.reader, actor, session_id)
+        return Gathering(session, await party(self._store.reader, session))
+
+    async def seating(self, character: Character) -> list[Session]:
+        return await sessions.seating(self._store.reader, character.id)
+
+    async def join(self, actor: Actor, player: str, wanted: str | int | None, session_id: int | None = None) -> Seated:
+        """`wanted` is a character's name or id. With neither, a player keeps their seat or brings their active one."""
+        async with self._store.transaction(actor.server_id) as tx:
+            session = await standing_session(tx, actor, session_id)
+            owned = await characters.owned_by(tx, Owner(actor.server_id, actor.id))
+            if not owned:
+                raise NoCharacter(session.id)
+            seats = await sessions.players(tx, session.id)
+            if actor.id not in seats and len(seats) >= MOST_PLAYERS:
+                raise Refusal(f"This session has {MOST_PLAYERS} players, which is the limit.")
+            character = _picked(owned, wanted or seats.get(actor.id))
+            if is_news := seats.get(actor.id) != character.id:
+                await sessions.seat(tx, session, actor.id, character.id)
+                await self._log(tx, session, actor, Happening.SESSION, f"{player} joins as {character.name}.")
+            return Seated(Gathering(session, await party(tx, session)), character, owned, is_news)
+
+    async def leave(self, actor: Actor, member_id: int) -> Character:
+        async with self._store.transaction(actor.server_id) as tx:
+            session = await standing_session(tx, actor)
+            if member_id != actor.id:
+                require_dm(session, actor)
+            character = (await party(tx, session)).get(member_id)
+            if character is None:
+                raise Refusal(f"{'You have' if member_id == actor.id else 'That member has'} no seat in this session.")
+            await sessions.unseat(tx, session.id, member_id)
+            await self._log(tx, session, actor, Happening.SESSION, f"{character.name} leaves the party.")
+        return character
+
+    async def hand_over(self, actor: Actor, heir_id: int, heir_name: str, *, manages_server: bool) -> Session:
+        async with self._store.transaction(actor.server_id) as tx:
+            session = await standing_session(tx, actor)
+            require_authority(session, actor, manages_server)
+            if heir_id == session.dm_id:
+                raise Refusal(f"{heir_name} is already the DM.")
+            by = "" if actor.id == session.dm_id else ", on a server manager's word"
+            session = replace(session, dm_id=heir_id)
+            await sessions.save(tx, session)
+            await self._log(tx, session, actor, Happening.SESSION, f"{heir_name} takes over as DM{by}.")
+        return session
+
+    async def set_option(self, dm: Actor, session_id: int, setting: Setting) -> Session:
+        async with self._store.transaction(dm.server_id) as tx:
+            session = await standing_session(tx, dm, session_id)
+            require_dm(session, dm)
+            if not setting.holds_in(session.options):
+                session = replace(session, options=setting.applied_to(session.options))
+                await sessions.save(tx, session)
+                await self._log(tx, session, dm, Happening.SESSION, f"Table option changed. {setting.label}.")
+        return session
+
+    async def pause(self, dm: Actor, note: str) -> Session:
+        async with self._store.transaction(dm.server_id) as tx:
+            session = await session_of(tx, dm)
+            require_dm(session, dm)
+            session = replace(session, paused_at=self._clock())
+            await sessions.save(tx, session)
+            await self._log(tx, session, dm, Happening.PAUSE, f"Paused. {names.tidy(note)}".strip())
+        return session
+
+    async def resume(self, dm: Actor, session_id: int | None = None) -> Resumed:
+        async with self._store.transaction(dm.server_id) as tx:
+            paused = await standing_session(tx, dm, session_id)
+            require_dm(paused, dm)
+            if paused.paused_at is None:
+                raise Refusal("This session is not paused.")
+            log = await sessions.log(tx, paused.id)
+            session = replace(paused, paused_at=None)
+            await sessions.save(tx, session)
+            await self._log(tx, session, dm, Happening.RESUME, "Resumed.")
+            gathering = Gathering(session, await party(tx, session))
+        pause = next(line.text for line in reversed(log) if line.kind == Happening.PAUSE)
+        housekeeping = (Happening.SESSION, Happening.PAUSE, Happening.RESUME)
+        events = [line.text for line in log if line.text and line.kind not in housekeeping]
+        return Resumed(gathering, paused.paused_at, pause.partition(" ")[2], events[-_REMINDERS:])
+
+    async def end(self, actor: Actor, session_id: int, *, manages_server: bool) -> Recap:
+        async with self._store.transaction(actor.server_id) as tx:
+            session = await standing_session(tx, actor, session_id)
+            require_authority(session, actor, manages_server)
+            now = self._clock()
+            session = replace(session, ended_at=now)
+            await sessions.save(tx, session)
+            await self._log(tx, session, actor, Happening.SESSION, "The session ends.")
+            return await recap_of(tx, session, now)
+
+    async def _log(self, tx: Transaction, session: Session, actor: Actor, kind: Happening, text: str) -> None:
+        """Unlike `note`, it writes during a pause too."""
+        await sessions.record(tx, session, Entry(actor.id, kind, text), self._clock())
+
+
+def require_authority(session: Session, actor: Actor, manages_server: bool) -> None:
+    """A manager can free a channel whose DM is gone."""
+    if session.dm_id != actor.id and not manages_server:
+        raise Refusal("Only this session's DM can do that. If they are gone, ask someone with Manage Server.")
+
+
+def _picked(owned: list[Character], wanted: str | int | None) -> Character:
+    if isinstance(wanted, str):
+        return names.find(wanted, owned, lambda character: character.name, missing="You have no character")
+    for character in owned:
+        if character.id == wanted if wanted else character.active:
+            return character
+    raise Refusal("That character was rerolled or deleted. Press Join again.")

@@ -1,0 +1,42 @@
+"""The DM's buttons and menus: options, resuming, ending and the full log."""
+
+from bot.hosting.settings import Area
+from bot.tabletop.option_words import SETTINGS
+from cogs.core.cards import Card, replace, reply
+from cogs.core.client import Interaction, actor_of
+from cogs.core.controls import picked
+from cogs.core.feature import Feature, route
+from cogs.session import option_cards, party_cards, recap_cards
+
+
+class RunningControls(Feature):
+    area = Area.SESSIONS
+
+    @route(party_cards.OPTIONS)
+    async def show_options(self, interaction: Interaction, session_id: str) -> None:
+        session, _ = await self.hosting.sessions.show(actor_of(interaction), int(session_id))
+        await reply(interaction, option_cards.options(session, interaction.user.id), private=True)
+
+    @route(option_cards.SET)
+    async def set_option(self, interaction: Interaction, session_id: str, _menu: str) -> None:
+        [setting] = (setting for setting in SETTINGS if setting.key == picked(interaction))
+        session = await self.hosting.sessions.set_option(actor_of(interaction), int(session_id), setting)
+        await replace(interaction, option_cards.options(session, interaction.user.id))
+
+    @route(party_cards.RESUME)
+    async def resume(self, interaction: Interaction, session_id: str) -> None:
+        resumed = await self.hosting.sessions.resume(actor_of(interaction), int(session_id))
+        await reply(interaction, party_cards.resumed(resumed))
+
+    @route(recap_cards.END)
+    async def end(self, interaction: Interaction, session_id: str) -> None:
+        manages = interaction.permissions.manage_guild
+        recap = await self.hosting.sessions.end(actor_of(interaction), int(session_id), manages_server=manages)
+        is_dm = recap.session.dm_id == interaction.user.id
+        await replace(interaction, recap_cards.full_log(recap) if is_dm else Card("The session is over."))
+        await reply(interaction, recap_cards.recap(recap))
+
+    @route(recap_cards.FULL_LOG)
+    async def full_log(self, interaction: Interaction, session_id: str) -> None:
+        recap = await self.hosting.chronicle.for_dm(actor_of(interaction), int(session_id))
+        await reply(interaction, recap_cards.full_log(recap), private=True)
