@@ -138,13 +138,10 @@ async def cast(db: Reader, session_id: int) -> list[Part]:
     return [Part(*row) for row in rows]
 
 
-async def record(tx: Transaction, session: Session, entry: Entry, now: int) -> int:
-    """Returns the entry's id."""
-    entry_id = new_id()
+async def record(tx: Transaction, session: Session, entry: Entry, now: int) -> None:
     await tx.run(
-        "INSERT INTO session_log VALUES (?, ?, ?, ?, ?, ?, ?, ?)", entry_id, session.id, session.server_id, now, *entry
+        "INSERT INTO session_log VALUES (?, ?, ?, ?, ?, ?, ?, ?)", new_id(), session.id, session.server_id, now, *entry
     )
-    return entry_id
 
 
 async def log(db: Reader, session_id: int) -> list[Line]:
@@ -155,6 +152,13 @@ async def log(db: Reader, session_id: int) -> list[Line]:
     return [Line(*row) for row in rows]
 
 
-async def secret(db: Reader, session_id: int, entry_id: int) -> str:
-    row = await db.one("SELECT secret_text FROM session_log WHERE session_id = ? AND id = ?", session_id, entry_id)
-    return str(row["secret_text"]) if row else ""
+async def seal(tx: Transaction, session: Session, text: str) -> int:
+    """Returns the envelope's id."""
+    envelope_id = new_id()
+    await tx.run("INSERT INTO session_envelopes VALUES (?, ?, ?, ?)", envelope_id, session.id, session.server_id, text)
+    return envelope_id
+
+
+async def unseal(db: Reader, session_id: int, envelope_id: int) -> str | None:
+    row = await db.one("SELECT text FROM session_envelopes WHERE session_id = ? AND id = ?", session_id, envelope_id)
+    return str(row["text"]) if row else None

@@ -97,23 +97,31 @@ class Outcome:
     def is_notable(self) -> bool:
         return self.sides == 20 and self.face in (1, 20)
 
+    @property
+    def result(self) -> int:
+        return self.face + self.bonus if self.sides == 20 else self.face
+
     def describe(self, markup: Markup) -> str:
+        return f"{markup.bold(str(self.result))} ← {self.working(markup)}"
+
+    def working(self, markup: Markup) -> str:
         dropped = list(self.faces)
         dropped.remove(self.face)
-        other = "".join(f" ({self.mode}, {markup.strike(str(face))})" for face in dropped)
+        kept = f"nat {self.face}" if self.is_notable else str(self.face)
+        dice = f"d{self.sides} [{', '.join([kept, *(markup.strike(str(face)) for face in dropped)])}]"
         if self.sides == 6:
-            return f"{markup.bold(str(self.face))} on a d6{other}, {self._odds()}"
-        face = f"nat {self.face}" if self.is_notable else str(self.face)
-        bonus = f" {'+' if self.bonus > 0 else '−'} {abs(self.bonus)}" if self.bonus else ""
-        return f"{markup.bold(str(self.face + self.bonus))} ← [{face}]{bonus}{other}"
+            dice += f", {self._odds()}"
+        elif self.bonus:
+            dice += f" {'+' if self.bonus > 0 else '−'} {abs(self.bonus)}"
+        return f"{dice}, {self.mode}" if self.mode else dice
 
     def _odds(self) -> str:
         if self.target is not None:
-            return f"with {min(max(self.target + self.bonus, 0), 6)} in 6"
+            return f"chance {min(max(self.target + self.bonus, 0), 6)} in 6"
         least = self.face - self.bonus
         if least > 6:
             return "fails at any chance"
-        return f"passes at {least} in 6 or better" if least > 0 else "passes at any chance"
+        return f"passes from {least} in 6" if least > 0 else "passes at any chance"
 
 
 def attempt(check: Check, profile: Profile | None, rng: Rng, *, extra: int = 0, mode: Mode | None = None) -> Outcome:

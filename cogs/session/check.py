@@ -1,5 +1,6 @@
 """/check, and the buttons that answer a DM's call or open a secret roll."""
 
+from functools import partial
 from typing import cast
 
 from discord import app_commands
@@ -37,10 +38,10 @@ async def named_trait(interaction: Interaction, typed: str | None) -> Trait | No
     return trait_called(typed, await interaction.client.hosting.rolls.traits(actor_of(interaction)))
 
 
-async def show_secret(interaction: Interaction, result: Card, envelope: Envelope | None) -> None:
+async def show_secret(interaction: Interaction, result: str, envelope: Envelope | None) -> None:
     """The roller sees the result, and the channel sees only that the DM has one to open."""
     # The private answer goes first, since anyone can read the options of a command that was answered in public.
-    await reply(interaction, result, private=True)
+    await reply(interaction, Card(result), private=True)
     if envelope:
         await reply(interaction, cards.sealed(interaction.user.id, envelope))
 
@@ -70,12 +71,11 @@ class CheckCog(Feature):
         private: bool = False,
     ) -> None:
         check = Check(await named_trait(interaction, what), difficulty, chance, mode)
-        player = interaction.user.display_name
-        result = await self.hosting.rolls.check(actor_of(interaction), player, check, extra=bonus, secret=private)
+        actor, player, show = actor_of(interaction), interaction.user.display_name, partial(cards.checked, check)
         if private:
-            await show_secret(interaction, cards.checked(check, result), result.envelope)
+            await show_secret(interaction, *await self.hosting.rolls.check_in_secret(actor, player, check, bonus, show))
         else:
-            await reply(interaction, cards.checked(check, result))
+            await reply(interaction, Card(show(await self.hosting.rolls.check(actor, player, check, bonus))))
 
     @route(cards.ANSWER)
     async def answer(self, interaction: Interaction, call_id: str, mode: str) -> None:
@@ -99,6 +99,6 @@ class CheckCog(Feature):
         await whisper(interaction, cards.call_for_dm(view))
 
     @route(cards.OPEN)
-    async def open_secret(self, interaction: Interaction, session_id: str, entry_id: str) -> None:
-        text = await self.hosting.rolls.open(actor_of(interaction), Envelope(int(session_id), int(entry_id)))
-        await reply(interaction, cards.opened(text), private=True)
+    async def open_secret(self, interaction: Interaction, session_id: str, envelope_id: str) -> None:
+        text = await self.hosting.rolls.open(actor_of(interaction), Envelope(int(session_id), int(envelope_id)))
+        await reply(interaction, Card(text), private=True)

@@ -17,11 +17,11 @@ _MARKS = {True: "✅", False: "❌", None: "🎲"}
 _VERDICTS = {True: "\n✅ Success", False: "\n❌ Failure", None: ""}
 
 
-def checked(check: Check, result: Checked) -> Card:
+def checked(check: Check, result: Checked) -> str:
     heading = " · ".join(filter(None, [bold(result.name), check.name, check.terms]))
     lacking = check.trait and not result.has_character
     hint = "\n-# You have no character here, so no bonus from a sheet. `/character roll` makes one." if lacking else ""
-    return Card(f"{heading}\n{result.outcome.describe(MARKDOWN)}{_VERDICTS[result.outcome.passed]}{hint}")
+    return f"{heading}\n{result.outcome.describe(MARKDOWN)}{_VERDICTS[result.outcome.passed]}{hint}"
 
 
 def call(view: CallView) -> Card:
@@ -51,13 +51,13 @@ def call_for_dm(view: CallView) -> Card:
 def _results(view: CallView) -> str:
     terms = ", ".join(filter(None, [view.terms, view.mode and f"with {view.mode}"])).capitalize()
     verdicts = [row.outcome.passed if row.outcome else None for row in view.rows]
-    tally = f"-# {sum(map(bool, verdicts))} of {len(verdicts)} succeed" if verdicts[1:] and None not in verdicts else ""
+    tally = f"\n{sum(map(bool, verdicts))} of {len(verdicts)} succeed" if verdicts[1:] and None not in verdicts else ""
     return "\n".join(filter(None, [terms, *map(_row, view.rows), tally])) or "Nobody is left to roll."
 
 
 def _row(row: Row) -> str:
-    if row.outcome:
-        return f"{_MARKS[row.outcome.passed]} {plain(row.name)}: {row.outcome.describe(MARKDOWN)}"
+    if outcome := row.outcome:
+        return f"{_MARKS[outcome.passed]} {plain(row.name)}: **{outcome.result}**\n-# {outcome.working(MARKDOWN)}"
     return f"🔒 {plain(row.name)} has rolled" if row.has_rolled else f"⏳ {plain(row.name)}"
 
 
@@ -67,7 +67,3 @@ def sealed(member_id: int, envelope: Envelope) -> Card:
         rows=[[button("DM: open", address(OPEN, *envelope))]],
         quotable=True,
     )
-
-
-def opened(text: str) -> Card:
-    return Card("\n".join(map(plain, text.splitlines())))

@@ -91,9 +91,10 @@ class SessionCog(Feature):
     @app_commands.describe(expression="Anything that /roll takes", mode=CHECK_OPTIONS["mode"])
     @app_commands.autocomplete(expression=suggest_expressions)
     async def roll(self, interaction: Interaction, expression: str, mode: Mode | None = None) -> None:
-        shown, logged = await asyncio.to_thread(_rolled, await expanded(interaction, expression), mode)
-        envelope = await self.hosting.rolls.keep_secret(actor_of(interaction), interaction.user.display_name, logged)
-        await show_secret(interaction, Card(shown), envelope)
+        notation, player = await expanded(interaction, expression), interaction.user.display_name
+        shown, for_log = await asyncio.to_thread(_rolled, player, notation, mode)
+        envelope = await self.hosting.rolls.keep_secret(actor_of(interaction), shown, for_log)
+        await show_secret(interaction, shown, envelope)
 
     @group.command(description="DM: award experience and gold")
     @app_commands.describe(
@@ -172,7 +173,10 @@ class SessionCog(Feature):
         return suggestions(names.matching(typed, await self.hosting.chronicle.shelf(actor_of(interaction))))
 
 
-def _rolled(notation: str, mode: Mode | None) -> tuple[str, str]:
-    """For the roller, and for the log. The second must still fit a card when every character of it is escaped."""
-    results = dice.roll(notation, mode=mode)
-    return render(results, MARKDOWN, TEXT_LIMIT), render(results, PLAIN, TEXT_LIMIT // 2 - 100)
+def _rolled(player: str, notation: str, mode: Mode | None) -> tuple[str, str]:
+    """The same dice twice: for Discord, and for the log."""
+    results, heading = dice.roll(notation, mode=mode), f"{bold(player)}, in secret\n"
+    return (
+        heading + render(results, MARKDOWN, TEXT_LIMIT - len(heading)),
+        f"{player} rolls\n{render(results, PLAIN, TEXT_LIMIT)}",
+    )

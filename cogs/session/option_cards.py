@@ -24,7 +24,7 @@ def options(session: Session, viewer_id: int) -> Card:
         choices = [Option(one.key, one.label, one.meaning) for one in offered]
         return [menu(placeholder, address(SET, session.id, "equipment" if equipment else "combat"), choices)]
 
-    rows = [changes("Change combat", equipment=False), changes("Change Tirae's starting equipment", equipment=True)]
+    rows = [changes("Change combat", equipment=False), changes("Change starting equipment", equipment=True)]
     return Card(text, "Table options", Colour.INFO, rows=rows)
 
 

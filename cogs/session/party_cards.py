@@ -102,9 +102,9 @@ def _roster(gathering: Gathering) -> str:
 def _glance(member_id: int, character: Character) -> str:
     sheet, profile = character.sheet, profile_of(character.sheet)
     hp = profile.max_hp - sheet.wounds
-    level = f"Level {profile.level}{' (can level up)' if has_earned_level(sheet) else ''}"
     return (
         f"{bold(character.name)} {mention(member_id)}\n"
-        f"{bar(hp, max(profile.max_hp, 1))} {hp}/{profile.max_hp} hp · defense {profile.defense}\n"
-        f"-# {level} · {sheet.xp:,} xp · {sheet.gold:,} gold"
+        f"{bar(hp, max(profile.max_hp, 1))} {hp}/{profile.max_hp} hp\n"
+        f"-# Level {profile.level} · defense {profile.defense}\n"
+        f"-# {sheet.xp:,} xp · {sheet.gold:,} gold{' · can level up' if has_earned_level(sheet) else ''}"
     )

@@ -24,7 +24,7 @@ def awarded(award: Award, result: Awarded, reason: str) -> Card:
         dice = "d100 × 10" if award.goal is Goal.MAJOR else "d100"
         sources.append(f"A {award.goal} goal ({dice}): {division.goal_xp:,} xp")
     if len(payments) > 1:
-        left = f", with {amounts(division.left_over, sign='-')} left over" if any(division.left_over) else ""
+        left = f"\n-# Left over: {amounts(division.left_over, sign='-')}" if any(division.left_over) else ""
         sources.append("-# To each" if award.each else f"-# Shared among {len(payments)}{left}")
     ready = [bold(payment.name) for payment in payments if has_earned_level(payment.sheet)]
     text = paragraphs(

@@ -87,8 +87,8 @@ async def test_a_call_fills_in_across_a_restart(party, server, dee, ada, ben, ho
     assert "Only this session's DM" in (await ben.press("DM: roll the rest")).text
     load_dice(10)
     await dee.press("DM: roll the rest")
-    assert "✅ Tamsin: **15** ← [13] + 2 (advantage, ~~3~~)" in server.board
-    assert "❌ Borin: **14** ← [10] + 4" in server.board
+    assert "✅ Tamsin: **15**\n-# d20 [13, ~~3~~] + 2, advantage" in server.board
+    assert "❌ Borin: **14**\n-# d20 [10] + 4" in server.board
     assert "1 of 2 succeed" in server.board
     assert "Roll" not in ben.buttons()
 
@@ -131,10 +131,10 @@ async def test_awards_say_who_can_level_and_a_failed_one_changes_nothing(party, 
     text = (await dee.slash("session award", gold=1001, hit_dice=5, goal="major", reason="The wight")).text
     assert "**Tamsin** +1,000 xp, +500 gold" in text
     assert "**Borin** +500 xp, +500 gold" in text
-    assert "1 gold left over" in text
+    assert "Left over: 1 gold" in text
     assert "🎉 **Tamsin** can level up" in text
     assert "Borin has only 500 xp" in (await dee.slash("session award", xp=-600, each=True)).text
-    assert "(can level up) · 1,000 xp · 500 gold" in (await dee.slash("session show")).text
+    assert "1,000 xp · 500 gold · can level up" in (await dee.slash("session show")).text
     assert await dee.suggestions("session award", "players", "Borin, ") == ["Borin, Tamsin"]
 
 
@@ -192,7 +192,7 @@ async def test_a_manager_rescues_a_session_but_gets_no_secrets_by_ending_it(part
 
 async def test_a_check_needs_neither_session_nor_character(ada, load_dice):
     load_dice((6, 3), (20, 11), 4)
-    assert "**3** on a d6, with 3 in 6\n✅" in (await ada.slash("check", chance=2, bonus=1)).text
+    assert "**3** ← d6 [3], chance 3 in 6\n✅" in (await ada.slash("check", chance=2, bonus=1)).text
     assert "no character" in (await ada.slash("check", what="stealth", difficulty=12)).text
     assert (await ada.slash("check", private=True)).private
     assert "Did you mean Stealth" in (await ada.slash("check", what="stelth")).text
@@ -203,8 +203,8 @@ async def test_a_check_needs_neither_session_nor_character(ada, load_dice):
 async def test_a_private_check_in_a_session_goes_to_the_dm(party, dee, ada, ben, load_dice):
     load_dice((6, 4))
     await ada.slash("check", what="dex", chance=2, private=True)
-    assert "on a d6" not in seen_by(ben)
-    assert "4 on a d6, with 4 in 6, a success" in (await dee.press("DM: open")).text
+    assert "d6 [" not in seen_by(ben)
+    assert "**4** ← d6 [4], chance 4 in 6\n✅" in (await dee.press("DM: open")).text
 
 
 async def test_a_skill_from_one_sheet_can_be_asked_of_the_party(party, server, dee, load_dice, monkeypatch):

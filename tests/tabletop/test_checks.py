@@ -22,11 +22,11 @@ def someone(dex=0, *, tirae=True, saves=None, skills=None):
 def test_a_pickpockets_chance_is_the_dms_plus_dexterity(named, dex, in_six):
     outcomes = [attempt(Check(DEXTERITY, chance=named), someone(dex), Script((6, face))) for face in range(1, 7)]
     assert [outcome.passed for outcome in outcomes] == [True] * in_six + [False] * (6 - in_six)
-    assert outcomes[0].describe(PLAIN) == f"1 on a d6, with {in_six} in 6"
+    assert outcomes[0].describe(PLAIN) == f"1 ← d6 [1], chance {in_six} in 6"
 
 
 @pytest.mark.parametrize(
-    ("face", "dex", "words"), [(4, 1, "passes at 3 in 6 or better"), (1, 1, "at any chance"), (6, -1, "fails at any")]
+    ("face", "dex", "words"), [(4, 1, "passes from 3 in 6"), (1, 1, "at any chance"), (6, -1, "fails at any")]
 )
 def test_with_no_chance_named_a_tirae_task_says_what_would_do(face, dex, words):
     outcome = attempt(Check(DEXTERITY), someone(dex), Script((6, face)))
@@ -78,7 +78,7 @@ def test_advantage_and_disadvantage_cancel_and_do_not_stack():
 
 def test_a_natural_20_is_notable_but_no_sure_success():
     outcome = attempt(Check(difficulty=20), None, Script(20), extra=-1)
-    assert (outcome.is_notable, outcome.passed, outcome.describe(PLAIN)) == (True, False, "19 ← [nat 20] − 1")
+    assert (outcome.is_notable, outcome.passed, outcome.describe(PLAIN)) == (True, False, "19 ← d20 [nat 20] − 1")
 
 
 @pytest.mark.parametrize("terms", [{"difficulty": 10, "chance": 2}, {"trait": REFLEX, "chance": 2}])

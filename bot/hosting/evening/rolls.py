@@ -1,5 +1,6 @@
 """Rolls that members make unasked: checks, and whatever is for the DM's eyes."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.dice.display import PLAIN
@@ -8,6 +9,7 @@ from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening
 from bot.hosting.evening.seats import Actor, any_session, character_of, note, require_dm, session_of
 from bot.hosting.evening.traits import traits_at_hand
+from bot.refusal import Refusal
 from bot.store import sessions
 from bot.store.database import Store
 from bot.store.session import Transaction
@@ -21,14 +23,13 @@ class Envelope(NamedTuple):
     """Where the DM finds a player's secret roll."""
 
     session_id: int
-    entry_id: int
+    id: int
 
 
 class Checked(NamedTuple):
     name: str
     outcome: Outcome
     has_character: bool
-    envelope: Envelope | None
 
 
 class Rolls:
@@ -40,32 +41,44 @@ class Rolls:
     async def traits(self, actor: Actor) -> list[Trait]:
         return await traits_at_hand(self._store.reader, actor)
 
-    async def check(self, actor: Actor, player: str, check: Check, *, extra: int, secret: bool) -> Checked:
+    async def check(self, actor: Actor, player: str, check: Check, extra: int) -> Checked:
         async with self._store.transaction(actor.server_id) as tx:
-            character = await character_of(tx, actor)
-            name = character.name if character else player
-            outcome = attempt(check, profile_of(character.sheet) if character else None, self._rng, extra=extra)
-            line, envelope = logged(name, check, outcome), None
-            if secret:
-                session = await sessions.in_channel(tx, actor.server_id, actor.channel_id)
-                if session and not session.paused_at:
-                    envelope = await self._seal(tx, session, actor, line)
-            else:
-                await note(tx, actor, kind_of(outcome), line, self._clock())
-        return Checked(name, outcome, character is not None, envelope)
+            result = await self._attempt(tx, actor, player, check, extra)
+            await note(tx, actor, kind_of(result.outcome), logged(result.name, check, result.outcome), self._clock())
+        return result
 
-    async def keep_secret(self, actor: Actor, player: str, rolled: str) -> Envelope | None:
-        """The DM's own rolls need no envelope."""
+    async def check_in_secret(
+        self, actor: Actor, player: str, check: Check, extra: int, show: Callable[[Checked], str]
+    ) -> tuple[str, Envelope | None]:
+        """`show` words the result for the roller and the DM. With no session running, there is no DM to tell."""
         async with self._store.transaction(actor.server_id) as tx:
-            return await self._seal(tx, await session_of(tx, actor), actor, f"{player} rolls\n{rolled}")
+            result = await self._attempt(tx, actor, player, check, extra)
+            shown = show(result)
+            session = await sessions.in_channel(tx, actor.server_id, actor.channel_id)
+            if session is None or session.paused_at:
+                return shown, None
+            return shown, await self._seal(tx, session, actor, shown, logged(result.name, check, result.outcome))
+
+    async def keep_secret(self, actor: Actor, shown: str, for_log: str) -> Envelope | None:
+        async with self._store.transaction(actor.server_id) as tx:
+            return await self._seal(tx, await session_of(tx, actor), actor, shown, for_log)
 
     async def open(self, dm: Actor, envelope: Envelope) -> str:
         require_dm(await any_session(self._store.reader, dm, envelope.session_id), dm)
-        return await sessions.secret(self._store.reader, *envelope)
+        text = await sessions.unseal(self._store.reader, *envelope)
+        if text is None:
+            raise Refusal("I no longer have that roll.")
+        return text
 
-    async def _seal(self, tx: Transaction, session: Session, actor: Actor, text: str) -> Envelope | None:
-        entry_id = await sessions.record(tx, session, Entry(actor.id, Happening.SECRET, "", text), self._clock())
-        return None if actor.id == session.dm_id else Envelope(session.id, entry_id)
+    async def _attempt(self, tx: Transaction, actor: Actor, player: str, check: Check, extra: int) -> Checked:
+        character = await character_of(tx, actor)
+        outcome = attempt(check, profile_of(character.sheet) if character else None, self._rng, extra=extra)
+        return Checked(character.name if character else player, outcome, character is not None)
+
+    async def _seal(self, tx: Transaction, session: Session, actor: Actor, shown: str, for_log: str) -> Envelope | None:
+        """The DM's own rolls need no envelope."""
+        await sessions.record(tx, session, Entry(actor.id, Happening.SECRET, "", for_log), self._clock())
+        return None if actor.id == session.dm_id else Envelope(session.id, await sessions.seal(tx, session, shown))
 
 
 def kind_of(outcome: Outcome) -> Happening:

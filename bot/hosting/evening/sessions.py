@@ -18,7 +18,8 @@ from bot.store.sessions import Session as Session
 from bot.tabletop.option_words import Setting
 
 MOST_PLAYERS = 16  # As many as one card can show.
-_REMINDERS = 5
+_REMINDERS = 3
+_FORGETTABLE = (Happening.SESSION, Happening.PAUSE, Happening.RESUME, Happening.CHECK)
 
 
 class Gathering(NamedTuple):
@@ -143,8 +144,7 @@ class Sessions:
             await self._log(tx, session, dm, Happening.RESUME, "Resumed.")
             gathering = Gathering(session, await party(tx, session))
         pause = next(line.text for line in reversed(log) if line.kind == Happening.PAUSE)
-        housekeeping = (Happening.SESSION, Happening.PAUSE, Happening.RESUME)
-        events = [line.text for line in log if line.text and line.kind not in housekeeping]
+        events = [line.text for line in log if line.text and line.kind not in _FORGETTABLE]
         return Resumed(gathering, paused.paused_at, pause.partition(" ")[2], events[-_REMINDERS:])
 
     async def end(self, actor: Actor, session_id: int, *, manages_server: bool) -> Recap:

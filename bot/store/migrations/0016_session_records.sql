@@ -17,4 +17,12 @@ CREATE TABLE session_calls (
     document TEXT NOT NULL
 );
 
+-- A player's secret roll, as the DM will see it on opening.
+CREATE TABLE session_envelopes (
+    id BIGINT PRIMARY KEY,
+    session_id BIGINT NOT NULL REFERENCES sessions (id),
+    server_id BIGINT NOT NULL,
+    text TEXT NOT NULL
+);
+
 CREATE INDEX sessions_by_server ON sessions (server_id, id);
