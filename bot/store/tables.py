@@ -46,7 +46,7 @@ async def in_server(db: Reader, server_id: int) -> list[Listing]:
         " ORDER BY name_key",
         server_id,
     )
-    return [Listing(**dict(row) | {"hidden": bool(row["hidden"])}) for row in rows]
+    return [Listing(*row)._replace(hidden=bool(row["hidden"])) for row in rows]
 
 
 async def references(db: Reader, server_id: int) -> dict[str, dict[str, int]]:

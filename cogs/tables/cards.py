@@ -7,7 +7,7 @@ from discord import ButtonStyle
 
 from bot.hosting.evening.table_keeping import Faulty, Keeper, NameInUse, Saved
 from bot.hosting.evening.tables import NOBODY, Listing, Rolled
-from bot.hosting.paging import page_from
+from bot.hosting.paging import Page, page_from
 from bot.refusal import Refusal
 from bot.tabletop.tables.reading import Reading
 from bot.tabletop.tables.table import Draw, Rollable, Table
@@ -30,16 +30,17 @@ DELETE = "table.delete"
 
 _ROOM = 3_500  # For results or rows, beside a title and small print.
 _PREVIEW = 4
+_ROWS_A_PAGE = 20
 
 
 def results(rolled: Rolled, member_id: int | None = None) -> Card:
     """`member_id` is who pressed a button, which Discord would not show."""
     listing, outcomes, private = rolled
     if len(outcomes) == 1:
-        lines, small_print = [plain(outcomes[0].text)], [outcomes[0].dice]
+        lines, small_print = [_lines(outcomes[0].text)], [outcomes[0].dice]
     else:
         die = outcomes[0].dice.partition(":")[0] if outcomes[0].dice.count(":") == 1 else ""
-        lines = [f"`{re.sub(r'[^ ]+: ', '', each.dice)}` {plain(each.text)}" for each in outcomes]
+        lines = [f"`{re.sub(r'[^ ]+: ', '', each.dice)}` {_lines(each.text)}" for each in outcomes]
         small_print = [f"{len(outcomes)} rolls" + (die and f" of {die}")]
     if member_id and not private:
         small_print.append(mention(member_id))
@@ -97,7 +98,7 @@ def overview(listings: list[Listing], number: int) -> Card:
 
 
 def rows(listing: Listing, table: Rollable, number: int, viewer: Keeper) -> Card:
-    page = page_from(table.legend(), number)
+    page = _page_of_rows(table.legend(), number)
     controls = [_roll_button(listing)]
     if viewer.may_change(listing):
         controls.append(button("Edit", address(EDIT, listing.id)))
@@ -105,11 +106,11 @@ def rows(listing: Listing, table: Rollable, number: int, viewer: Keeper) -> Card
         label = "Open to all" if listing.hidden else "Hide"
         controls.append(button(label, address(HIDE, listing.id, int(not listing.hidden), page.number)))
     return Card(
-        _legend(page.items, _ROOM // len(page.items) - 20),
+        _legend(page.items, _ROOM),
         plain(listing.name),
         Colour.INFO,
         " · ".join(filter(None, [_about(listing), page_label(page)])),
-        [controls, pager(page, ROWS, listing.id)],
+        [controls, [*pager(page, ROWS, listing.id), button("All tables", address(PAGE, 0))]],
     )
 
 
@@ -119,6 +120,25 @@ def export(listing: Listing, table: Rollable) -> Card:
     file_name = re.sub(r"\W+", "-", listing.name.lower()).strip("-") or "table"
     text = f"{bold(listing.name)}, for a spreadsheet or for `/table import`."
     return Card(text, file=(f"{file_name}.csv", as_csv(table)))
+
+
+def _lines(text: str) -> str:
+    return "\n".join(map(plain, text[: _ROOM + 1].split("\n")))
+
+
+def _page_of_rows(draws: list[Draw], number: int) -> Page[Draw]:
+    """Long rows make short pages, so that none is cut."""
+    pages: list[list[Draw]] = [[]]
+    used = 0
+    for draw in draws:
+        size = len(draw.dice) + 2 * len(draw.text) + 4  # At worst, every character is escaped.
+        if used + size > _ROOM or len(pages[-1]) == _ROWS_A_PAGE:
+            pages.append([])
+            used = 0
+        pages[-1].append(draw)
+        used += size
+    number = min(max(number, 0), len(pages) - 1)
+    return Page(pages[number], number, len(pages))
 
 
 def _roll_button(listing: Listing) -> Control:
@@ -144,8 +164,11 @@ def _preview(table: Table) -> str:
 
 def _notes(reading: Reading) -> list[str]:
     remarks = {"Not taken as rows": reading.skipped, "Dates turned back into ranges": reading.dates}
-    return [
+    notes = [
         f"{remark}: {'line' if len(lines) == 1 else 'lines'} {listed(at_most(6, list(map(str, lines))))}."
         for remark, lines in remarks.items()
         if lines
     ]
+    if reading.table.weighted and any(row.weight > 1 for row in reading.table.rows):
+        notes.append("The numbers beside the rows were taken as weights.")
+    return notes

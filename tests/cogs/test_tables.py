@@ -78,6 +78,17 @@ async def test_an_import_says_what_it_read_and_its_export_imports_again(ada):
     assert "`1–2` Café\n`3–6` =2+2" in (await upload(ada, "Copy", exported.decode())).text
 
 
+async def test_guessed_weights_are_pointed_out(ada):
+    assert "taken as weights" in (await upload(ada, "Road", "Rain,7\nSun,2")).text
+    assert "taken as weights" not in (await upload(ada, "Sky", "Rain\nSun")).text
+
+
+async def test_long_rows_are_shown_whole(ada):
+    await upload(ada, "Long", "".join(f"{'*_' * 600} end {number}\n" for number in (1, 2)))
+    assert "end 1" in (await ada.press("All rows")).text
+    assert "end 2" in (await ada.press("Next")).text
+
+
 async def test_a_failed_import_changes_nothing(ada):
     await upload(ada, "Road", "Rain")
     for text, words in [("1-3,a\n3-6,b", "Line 2: 3–6 overlaps"), ("a" * 1_048_577, "over 1 MB")]:
@@ -93,7 +104,7 @@ async def test_a_large_file_is_read_by_a_worker_and_shown_in_pages(ada):
     assert "Line 4000: there is a gap" in (await upload(ada, "Big", text.replace("4000,Row 4000\n", ""))).text
     assert "d5000, 5,000 rows" in (await upload(ada, "Big", text)).text
     await ada.press("All rows")
-    assert "`11` Row 11" in (await ada.press("Next")).text
+    assert "`21` Row 21" in (await ada.press("Next")).text
     assert "too long for a form" in (await ada.press("Edit")).text
 
 

@@ -1,5 +1,6 @@
 """Making, replacing, hiding and deleting a server's random tables."""
 
+import asyncio
 from typing import NamedTuple
 
 from bot.dice import DiceError
@@ -23,7 +24,7 @@ MOST_PER_SERVER, MOST_PER_MEMBER = 200, 50
 ROOM_PER_SERVER = 5_000_000
 """In characters. It also bounds what one roll may have to load."""
 LONGEST_TYPED = 4_000
-"""What a form holds. So little is also read at once, with no worker."""
+"""What a form holds. So little is not worth waking a worker for."""
 _READING_SECONDS = 20
 _DRAFT_SECONDS = 86_400
 
@@ -146,7 +147,7 @@ class TableKeeping:
 
     async def _read(self, draft: Draft) -> Reading:
         if len(draft.source) <= LONGEST_TYPED:
-            return read_table(draft.source, draft.name)
+            return await asyncio.to_thread(read_table, draft.source, draft.name)
         return await self._workers.run(read_table, draft.source, draft.name, seconds=_READING_SECONDS)
 
     async def _keep(self, tx: Transaction, keeper: Keeper, draft: Draft) -> None:

@@ -83,6 +83,7 @@ class RandomTables:
         results = await asyncio.to_thread(lambda: [roll_on(table, self._rng, shelf) for _ in range(count)])
         private = listing.hidden if private is None else private
         line = f"Rolled on {listing.name}: " + "; ".join(f"{result.text} ({result.dice})" for result in results)
+        line = line.replace("\n", " ")
         async with self._store.transaction(actor.server_id) as tx:
             await note(tx, actor, "table", "" if private else line, self._clock(), line if private else "")
         return Rolled(listing, results, private)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from bot.tabletop.tables.die import named_in
 from bot.tabletop.tables.faults import LONGEST_PREAMBLE, BadLine
 from bot.tabletop.tables.layout import Entry, Layout, Numbers, look_like_ranges
-from bot.tabletop.tables.numbers import is_number, is_range
+from bot.tabletop.tables.numbers import is_number, is_range, share_in
 from bot.tabletop.tables.records import Record, records
 
 _SAMPLE = 60
@@ -18,6 +18,7 @@ _TO = re.compile(r"(?:roll.)?(?:to|max|high|end)(?:imum|.roll)?", re.IGNORECASE)
 _WEIGHT = re.compile(r"(?:weight(?:s|ing)?|chance|prob(?:ability)?|freq(?:uency)?|odds|percent(?:age)?|%)\W*", re.I)
 _COUNTER = re.compile(r"#|no\.?|nr\.?|number|id|index", re.IGNORECASE)
 _TEXT = re.compile(r"results?|entry|name|text|description|outcome|effect|item|encounter|event|notes?", re.IGNORECASE)
+_SUBJECT = re.compile(r"monster|creature|npc|loot|treasure|trinket|rumou?r|weather|location|title", re.IGNORECASE)
 
 
 class Columns(NamedTuple):
@@ -51,7 +52,7 @@ def by_their_numbers(text: str, delimiters: str, *, last: bool) -> Columns | Non
 
 
 def without_numbers(text: str, delimiters: str) -> Columns | None:
-    """Columns of text alone. Commas and semicolons are prose here, unless all they do is pad the rows."""
+    """Columns of text alone. Commas and semicolons are prose here, unless a `sep=` line has named one."""
     for delimiter in delimiters:
         sample = _sample(text, delimiter)
         several = 2 * sum(len(record.filled) > 1 for record in sample) > len(sample)
@@ -103,23 +104,28 @@ def _headed_by(header: Record, rows: Sequence[Record], delimiter: str) -> Column
     if _reads_as_header(header.filled):
         ranged = [column for column in numeric if any(is_range(row.cell(column)) for row in rows)]
         first = header.cells.index(header.filled[0])
-        has_die = first in numeric or named_in(header.cells[first], lowest=1)
+        has_die = first in numeric or _heads_dice(header.cells[first])
         return Columns(delimiter, header, first if has_die else next(iter(ranged), None))
     return None
 
 
 def _reads_as_header(cells: Sequence[str]) -> bool:
     """“Name, Cost” and “d20, Result” do, and “Name, unknown” does not."""
-    if _TEXT.fullmatch(cells[0]):
+    if _TEXT.fullmatch(cells[0]) or _SUBJECT.fullmatch(cells[0]):
         return len({cell[0].islower() for cell in cells}) == 1
-    return bool(named_in(cells[0], lowest=1) and " " not in cells[0] and _TEXT.fullmatch(cells[1]))
+    return bool(_heads_dice(cells[0]) and " " not in cells[0] and _TEXT.fullmatch(cells[1]))
+
+
+def _heads_dice(label: str) -> bool:
+    return bool(_ROLL.fullmatch(label) or named_in(label, lowest=1))
 
 
 def laid_out(columns: Columns, rows: Sequence[Record]) -> Layout:
     header = columns.header
     start = header.line + 1 if header else next(row.line for row in rows if _is_data(row, columns))
     headings = [row for row in rows if row.line < start or _is_aside(row, header)]
-    skipped = {row.line for row in headings}
+    footers = list(takewhile(lambda row: _is_prose(row, columns), reversed(rows)))
+    skipped = {row.line for row in headings + footers}
     rows = [row for row in rows if row.line not in skipped]
     # Cells past this one come from a comma that was typed without quotes.
     width = len(header.cells) if header else min((len(row.cells) for row in rows if len(row.cells) > 1), default=1)
@@ -128,7 +134,13 @@ def laid_out(columns: Columns, rows: Sequence[Record]) -> Layout:
         _kind_of_numbers(columns, [entry.number for entry in entries]),
         entries,
         [(row.line, " ".join(row.filled)) for row in headings],
+        [row.line for row in footers],
     )
+
+
+def _is_prose(row: Record, columns: Columns) -> bool:
+    """Words where the number would be, and nothing else."""
+    return columns.number is not None and row.filled == [row.cell(columns.number)] and row.filled[0][0].isalpha()
 
 
 def _is_data(row: Record, columns: Columns) -> bool:
@@ -168,7 +180,8 @@ def _kind_of_numbers(columns: Columns, numbers: Sequence[str]) -> Numbers:
     label = columns.header.cell(columns.number) if columns.header else ""
     if _WEIGHT.fullmatch(label):
         # Old books head their d100 ranges "%" or "Chance".
-        return Numbers.RANGES if 2 * sum(map(is_range, numbers)) >= len(numbers) else Numbers.WEIGHTS
-    if columns.upper is not None or _ROLL.fullmatch(label) or named_in(label, lowest=1) or look_like_ranges(numbers):
+        ranges = sum(is_range(number) and not share_in(number) for number in numbers)
+        return Numbers.RANGES if 2 * ranges >= len(numbers) else Numbers.WEIGHTS
+    if columns.upper is not None or _heads_dice(label) or look_like_ranges(numbers):
         return Numbers.RANGES
     return Numbers.NONE if _COUNTER.fullmatch(label) else Numbers.WEIGHTS

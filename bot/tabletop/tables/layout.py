@@ -27,6 +27,8 @@ class Layout(NamedTuple):
     entries: list[Entry]
     headings: list[tuple[int, str]]
     """The titles and headers, with their lines."""
+    footers: Sequence[int] = ()
+    """The lines of prose below the rows."""
 
 
 def look_like_ranges(numbers: Sequence[str]) -> bool:

@@ -18,6 +18,7 @@ _RANGED = re.compile(
     re.IGNORECASE,
 )
 _DASHED = re.compile(rf"(?P<number>[0-9]{{1,7}})(?P<mark> {DASH} )(?P<text>.*)")
+_SPACED_RANGE = re.compile(rf"[0-9]+ {DASH} [0-9]+(?: {DASH} |[.):])")
 _WEIGHTED = re.compile(r"(?P<number>[0-9]{1,7}(?:[.,][0-9]{1,6})?) ?(?P<mark>[x×%]):? (?P<text>.*)")
 _HEADER = re.compile(r"(?:results?|entry|entries|names?|text|description|outcomes?|.*:)", re.IGNORECASE)
 _DIE_ALONE = re.compile(r"(?:roll )?[1-9]?d(?:[0-9]+|%)", re.IGNORECASE)
@@ -26,12 +27,8 @@ _DIE_ALONE = re.compile(r"(?:roll )?[1-9]?d(?:[0-9]+|%)", re.IGNORECASE)
 def with_numbers(lines: Sequence[Line]) -> Layout | None:
     """If most lines start with a range or a number of the die."""
     headings, body = _without_comments(lines)
-    # In "6 - 10 gold" among lines like "5 - Rope", the dash makes no range.
-    dashed = sum(bool((found := _DASHED.fullmatch(text)) and not found["text"][:1].isdigit()) for _, text in body)
-    ranged = any(re.match(rf"[0-9]+ {DASH} [0-9]+(?: {DASH} |[.):])", text) for _, text in body)
-    patterns = [_DASHED, _RANGED] if 4 * dashed > 3 * len(body) and not ranged else [_RANGED]
-    matches = [next(filter(None, (pattern.fullmatch(text) for pattern in patterns)), None) for _, text in body]
-    titles = len(list(takewhile(lambda found: not found, matches[:LONGEST_PREAMBLE])))
+    matches = _matches([text for _, text in body])
+    titles = len(list(takewhile(lambda match: not match, matches[:LONGEST_PREAMBLE])))
     found = [match for match in matches if match]
     if 2 * len(found) <= len(body) - titles or len(found) < min(titles, 3):
         return None
@@ -54,18 +51,26 @@ def without_numbers(lines: Sequence[Line], name: str) -> Layout:
     """Each line has one chance, or as many as "3x" before it says."""
     headings, body = _without_comments(lines)
     titles = _count_titles(body, name)
+    rows = body[titles:]
+    # "10% off at the inn" is no weight, unless every line starts so.
+    all_weighted = all(_WEIGHTED.fullmatch(text) for _, text in rows)
     entries = []
-    for line, text in body[titles:]:
+    for line, text in rows:
         bullet, weighted = _BULLET.match(text), _WEIGHTED.fullmatch(text)
-        if weighted:
+        if weighted and (all_weighted or weighted["mark"] != "%"):
             entries.append(Entry(line, weighted["number"], weighted["text"]))
         else:
             entries.append(Entry(line, "1", text[bullet.end() :] if bullet else text))
-    percentages = [text for _, text in body[titles:] if (found := _WEIGHTED.fullmatch(text)) and found["mark"] == "%"]
-    if 0 < len(percentages) < len(entries):  # "10% off at the inn" is no weight, unless every line has one.
-        as_written = dict(body)
-        entries = [Entry(e.line, "1", as_written[e.line]) if as_written[e.line] in percentages else e for e in entries]
     return Layout(Numbers.WEIGHTS, entries, sorted(headings + body[:titles]))
+
+
+def _matches(texts: Sequence[str]) -> list[re.Match[str] | None]:
+    """In "6 - 10 gold" among lines like "5 - Rope", the dash makes no range."""
+    dashed = [_DASHED.fullmatch(text) for text in texts]
+    before_words = sum(1 for match in dashed if match and not match["text"][:1].isdigit())
+    if 4 * before_words > 3 * len(texts) and not any(map(_SPACED_RANGE.match, texts)):
+        return [match or _RANGED.fullmatch(text) for match, text in zip(dashed, texts, strict=True)]
+    return [_RANGED.fullmatch(text) for text in texts]
 
 
 def _without_comments(lines: Sequence[Line]) -> tuple[list[Line], list[Line]]:

@@ -35,7 +35,7 @@ class Practice:
         key, scale, drill = rng(len(KEYS)), rng(len(SCALES)), rng(len(DRILLS))
         name = list(SCALES)[scale - 1]
         notes = min((spell(tonic, name) for tonic in KEYS[key - 1].split()), key=_awkwardness)
-        text = f"{notes[0]} {name}, {DRILLS[drill - 1]}: {' '.join(notes)}"
+        text = f"{notes[0]} {name}, {DRILLS[drill - 1]}:\n{' '.join(notes)}"
         return Draw(f"d12: {key}, d8: {scale}, d6: {drill}", text)
 
     def legend(self) -> list[Draw]:

@@ -14,7 +14,8 @@ _OR_MORE = r"\+| or (?:more|higher)"
 _OR_LESS = " or (?:less|lower)"
 SPAN = rf"({_WHOLE})(?:{_TO}({_WHOLE})|({_OR_MORE})|({_OR_LESS}))?"
 _SPAN = re.compile(rf"{SPAN}(?:[.,]00?|[.):]| ?%)?", re.IGNORECASE)
-_WEIGHT = re.compile(r"[x×]?([0-9]{1,9}(?:[.,][0-9]{1,20})?|\.[0-9]{1,20}) ?([%x×]?)")
+_WEIGHT = re.compile(r"[x×]?([0-9]{1,9}(?:[.,][0-9]{1,20})?|\.[0-9]{1,20})([eE][-+]?[0-9]{1,2})? ?[%x×]?")
+_SHARE = re.compile(r"([0-9]{1,4})(?:/| in )([1-9][0-9]{0,3})")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _KEPT_AS_TEXT = re.compile(r"""^(?:'|="?)|"$""")  # What people type to stop a spreadsheet from making a date.
 
@@ -75,7 +76,13 @@ def _month(name: str) -> int:
 
 def weight_in(cell: str) -> Fraction | None:
     found = _WEIGHT.fullmatch(_KEPT_AS_TEXT.sub("", cell))
-    return Fraction(found[1].replace(",", ".")) if found else None
+    return Fraction(found[1].replace(",", ".") + (found[2] or "")) if found else None
+
+
+def share_in(cell: str) -> Fraction | None:
+    """Such as "1 in 6" or 1/6, which only a header can tell from a date."""
+    found = _SHARE.fullmatch(cell)
+    return Fraction(int(found[1]), int(found[2])) if found else None
 
 
 def is_unclear_weight(cell: str) -> bool:
@@ -90,4 +97,4 @@ def is_range(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     """Of any of these kinds."""
-    return weight_in(cell) is not None or span_in(cell) is not None or bool(spans_behind_date(cell))
+    return any(read(cell) is not None for read in (weight_in, span_in, share_in)) or bool(spans_behind_date(cell))

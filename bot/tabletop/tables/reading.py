@@ -15,7 +15,7 @@ from bot.tabletop.tables.numbers import spans_behind_date, weight_in
 from bot.tabletop.tables.ranges import fitted
 from bot.tabletop.tables.records import NO_DELIMITER, Record, records
 from bot.tabletop.tables.table import Table
-from bot.tabletop.tables.weights import weighed
+from bot.tabletop.tables.weights import weighed, weight_of
 from bot.tabletop.tables.writing import unguarded
 from bot.toml_files.encoding import decode
 
@@ -31,7 +31,7 @@ class Reading(NamedTuple):
     references: dict[str, int]
     """The tables that its rows name, each with the first line that does."""
     skipped: list[int]
-    """The lines that are no rows: titles, headers, comments, a sum, and weights of 0."""
+    """The lines that are no rows: titles, headers, comments, footers, a sum, and weights of 0."""
     dates: list[int]
     """The lines whose range was recovered from a date."""
 
@@ -65,10 +65,10 @@ def read_table(text: str, name: str = "") -> Reading:
         dates = [entry.line for entry in entries if spans_behind_date(entry.number)]
     elif layout.numbers is Numbers.WEIGHTS:
         table = weighed(entries)
-        entries = [entry for entry in entries if weight_in(entry.number)]
+        entries = [entry for entry in entries if weight_of(entry)]
     else:
         table = weighed([entry._replace(number="1") for entry in entries])
-    all_lines = {line for line, _ in layout.headings} | {entry.line for entry in layout.entries}
+    all_lines = {line for line, _ in layout.headings} | {entry.line for entry in layout.entries} | set(layout.footers)
     return Reading(table, _references(entries), sorted(all_lines - {entry.line for entry in entries}), dates)
 
 
@@ -121,7 +121,7 @@ def _without_sum(entries: list[Entry]) -> list[Entry]:
 def _checked(entry: Entry) -> Entry:
     text = unguarded(entry.text)
     if not text:
-        raise BadLine(entry.line, "this row has a number and no result. Write one, even if it is “Nothing”.")
+        raise BadLine(entry.line, "this row has no result beside its number. Write one, even if it is “Nothing”.")
     if len(text) > LONGEST_ROW:
         raise BadLine(entry.line, f"a row takes at most {LONGEST_ROW:,} characters, and this has {len(text):,}.")
     return entry._replace(text=text)

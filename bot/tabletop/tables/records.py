@@ -14,7 +14,7 @@ NO_DELIMITER = "\n"
 
 _MOST_CELLS = 20_000  # A spreadsheet can pad a row to its last column, which is about the 16,000th.
 _QUOTED = r'"((?:[^"]|"")*+)"'
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _MARKDOWN_RULE = re.compile(r"\s*+(?:```.*|[-=_*+|:\s]{3,})")
 _MARKDOWN_STRESS = re.compile(r"(\*\*|__|`)(.+?)\1")
 
@@ -65,7 +65,7 @@ def _delimited(text: str, delimiter: str) -> Iterator[Record]:
 
 def _markdown(text: str) -> Iterator[Record]:
     for line, written in enumerate(text.split("\n"), 1):
-        if not _MARKDOWN_RULE.fullmatch(written):
+        if written.strip(" |") and not _MARKDOWN_RULE.fullmatch(written):
             unstressed = _MARKDOWN_STRESS.sub(r"\2", written.strip().removeprefix("|"))
             cells = re.split(r"(?<!\\)\|", re.sub("<br ?/?>", " ", unstressed))
             yield Record(line, [_tidy(cell.replace("\\|", "|")) for cell in cells])

@@ -8,7 +8,7 @@ from bot.dice.limits import MAX_SIDES
 from bot.refusal import Refusal
 from bot.tabletop.tables.faults import BadLine, quoted
 from bot.tabletop.tables.layout import Entry
-from bot.tabletop.tables.numbers import is_unclear_weight, weight_in
+from bot.tabletop.tables.numbers import is_unclear_weight, share_in, weight_in
 from bot.tabletop.tables.table import Table, from_weights
 
 _PLACES = 4  # A spreadsheet writes a third with fifteen.
@@ -29,6 +29,8 @@ def weighed(entries: Sequence[Entry]) -> Table:
 
 
 def weight_of(entry: Entry) -> Fraction:
+    if (share := share_in(entry.number)) is not None:
+        return share
     weight = weight_in(entry.number)
     if weight is None:
         fault = f"{quoted(entry.number)} is not a weight" if entry.number else "this row has no weight"

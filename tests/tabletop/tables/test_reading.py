@@ -48,6 +48,7 @@ SAVED_AS = {
     "no header": CLEAN.partition("\n")[2],
     "foreign header": SEMICOLONS.replace("d20;Result", "Wurf;Ergebnis"),
     "header again": CLEAN.replace("11-19", "d20,Result\n11-19"),
+    "footer": CLEAN + "\nRoll twice at night,\n",
     "blank rows": CLEAN.replace("\n", "\n,\n\n"),
     "empty columns": CLEAN.replace("\n", ",,,\n"),
     "empty first column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
@@ -125,6 +126,8 @@ def test_lines_that_only_look_special_stay_whole(source):
         "Weather;Chance\nRain;37,5%\nSun;12,5%\nFog;50%",
         "Result\tProbability\nRain\t0.375\nSun\t0.125\nFog\t0.5",
         "#,Result,Weight\n1,Rain,3\n2,Sun,1\n3,Snow,0\n4,Fog,4\n,Total,8",
+        "Chance,Result\n3/8,Rain\n1 in 8,Sun\n1/2,Fog",
+        "Weight,Result\n3.00E+00,Rain\n1e0,Sun\n4,Fog",
         "3,Rain\n1,Sun\n4,Fog",
         "Rain,3\nSun,1\nFog,4",
         "3x Rain\nSun\n4× Fog",
@@ -163,7 +166,7 @@ def test_the_die_comes_from_the_header_or_the_ranges(source, die, spans):
 
 def test_further_columns_join_the_result():
     assert rows("d2,Monster,HP,Notes\n1,Orc,7,Angry\n2,Rat,,") == [("1", "Orc · HP: 7 · Angry"), ("2", "Rat")]
-    assert rows("Name,Cost\nRope,1\nLamp,5") == [("1", "Rope · Cost: 1"), ("2", "Lamp · Cost: 5")]
+    assert rows("Loot,Cost\nRope,1\nLamp,5") == [("1", "Rope · Cost: 1"), ("2", "Lamp · Cost: 5")]
 
 
 @pytest.mark.parametrize(
@@ -180,7 +183,7 @@ def test_further_columns_join_the_result():
         (CLEAN.replace("20,D", "20-21,D"), "Line 5: 20–21 does not fit d20, which rolls 1–20."),
         (CLEAN.replace("3-10", "10-3"), "Line 3: “10-3” runs backwards"),
         (CLEAN.replace("3-10", "3-1O"), "Line 3: “3-1O” is not a number or a range"),
-        (CLEAN.replace("Dragon", ""), "Line 5: this row has a number and no result"),
+        (CLEAN.replace("Dragon", ""), "Line 5: this row has no result"),
         (CLEAN.replace('ft"', "ft"), 'Line 3: a cell opens with " and is never closed'),
         (CLEAN.replace("3-10", "4-Oct"), "Line 3: a spreadsheet seems to have turned a range into the date “4-Oct”"),
         ("Roll,Result\n1-4,a\n01/05/2026,b\n1-Feb,c", "Line 3: a spreadsheet"),
@@ -198,6 +201,7 @@ def test_further_columns_join_the_result():
         ('{"rows": []}', "pick CSV"),
         (" \n,,\n", "no rows"),
         ("d20,Result\n", "no rows"),
+        ("Roll\tEncounter\tHP\n", "no rows"),
         ("a\n" * 5001, "over 5,000 rows"),
         ("a\n" * 500_000, "over 5,000 rows"),
         ("a" * 1_048_577, "over 1 MB"),

@@ -83,13 +83,13 @@ def test_a_mishap_grows_with_the_level_of_the_spell():
 @pytest.mark.parametrize(
     ("faces", "text"),
     [
-        ((6, 4, 2), "F melodic minor, in thirds: F G A♭ B♭ C D E"),
-        ((7, 1, 2), "F♯ major, in thirds: F♯ G♯ A♯ B C♯ D♯ E♯"),
-        ((2, 1, 2), "D♭ major, in thirds: D♭ E♭ F G♭ A♭ B♭ C"),
-        ((2, 2, 2), "C♯ natural minor, in thirds: C♯ D♯ E F♯ G♯ A B"),
-        ((9, 3, 2), "A♭ harmonic minor, in thirds: A♭ B♭ C♭ D♭ E♭ F♭ G"),
-        ((8, 3, 2), "G harmonic minor, in thirds: G A B♭ C D E♭ F♯"),
-        ((10, 8, 2), "A minor pentatonic, in thirds: A C D E G"),
+        ((6, 4, 2), "F melodic minor, in thirds:\nF G A♭ B♭ C D E"),
+        ((7, 1, 2), "F♯ major, in thirds:\nF♯ G♯ A♯ B C♯ D♯ E♯"),
+        ((2, 1, 2), "D♭ major, in thirds:\nD♭ E♭ F G♭ A♭ B♭ C"),
+        ((2, 2, 2), "C♯ natural minor, in thirds:\nC♯ D♯ E F♯ G♯ A B"),
+        ((9, 3, 2), "A♭ harmonic minor, in thirds:\nA♭ B♭ C♭ D♭ E♭ F♭ G"),
+        ((8, 3, 2), "G harmonic minor, in thirds:\nG A B♭ C D E♭ F♯"),
+        ((10, 8, 2), "A minor pentatonic, in thirds:\nA C D E G"),
     ],
 )
 def test_music_practice(faces, text):
@@ -99,7 +99,7 @@ def test_music_practice(faces, text):
 def test_every_scale_has_the_right_pitches_and_no_letter_twice():
     steps = ["2212221", "2122122", "2122131", "2122221", "2122212", "2212212", "22323", "32232"]
     for key, scale in product(range(12), range(8)):
-        notes = Practice().draw(Script(key + 1, scale + 1, 1)).text.partition(": ")[2].split()
+        notes = Practice().draw(Script(key + 1, scale + 1, 1)).text.partition("\n")[2].split()
         pitches = [("C D EF G A B".index(note[0]) + note.count("♯") - note.count("♭")) % 12 for note in notes]
         assert pitches == [(key + sum(map(int, steps[scale][:n]))) % 12 for n in range(len(steps[scale]))]
         assert len({note[0] for note in notes}) == len(notes)
