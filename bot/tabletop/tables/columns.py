@@ -162,7 +162,8 @@ def _entry(row: Record, columns: Columns, width: int) -> Entry:
         named = [place for place in range(width) if not header or header.cell(place)]
         last = max((place for place in named if place not in (columns.number, columns.upper)), default=width - 1)
         end = last + len(cells) - width + 1
-        cells = [*cells[:last], f"{columns.delimiter} ".join(filter(None, cells[last:end])), *cells[end:]]
+        joint = f"{columns.delimiter} " if columns.delimiter in ",;" else " · "
+        cells = [*cells[:last], joint.join(filter(None, cells[last:end])), *cells[end:]]
     row = Record(row.line, cells)
     ends = [row.cell(column) for column in (columns.number, columns.upper) if column is not None]
     texts: list[str] = []

@@ -166,6 +166,7 @@ def test_the_die_comes_from_the_header_or_the_ranges(source, die, spans):
 
 def test_further_columns_join_the_result():
     assert rows("d2,Monster,HP,Notes\n1,Orc,7,Angry\n2,Rat,,") == [("1", "Orc · HP: 7 · Angry"), ("2", "Rat")]
+    assert rows("1\tOrc\n2\tRat\tSmall") == [("1", "Orc"), ("2", "Rat · Small")]
     assert rows("Loot,Cost\nRope,1\nLamp,5") == [("1", "Rope · Cost: 1"), ("2", "Lamp · Cost: 5")]
 
 
