@@ -17,6 +17,8 @@ def fitted(entries: Sequence[Entry], headings: Sequence[str]) -> Table:
     _count_zero_as_top(entries, readings)
     lowest = min(span.high if span.low == OPEN_END else span.low for spans in readings for span in spans)
     named = next(filter(None, (named_in(heading, lowest) for heading in reversed(headings))), None)
+    if named and named.totals[0] < 0:
+        raise BadLine(entries[0].line, f"the rows cannot cover {named}, which can roll below 0. Use another die.")
     spans = _settled(entries, readings, named)
     die = named or implied_by([(max(low, 1) if low else 0, max(low, high)) for low, high in spans])
     totals = die.totals

@@ -201,6 +201,7 @@ def test_further_columns_join_the_result():
         (b"PK\x03\x04sheet", "pick CSV"),
         ('{"rows": []}', "pick CSV"),
         (" \n,,\n", "no rows"),
+        ("2d6-5,Result\n2 or less,a\n3+,b", "Line 2: the rows cannot cover 2d6-5"),
         ("d20,Result\n", "no rows"),
         ("Roll\tEncounter\tHP\n", "no rows"),
         ("a\n" * 5001, "over 5,000 rows"),
