@@ -17,7 +17,7 @@ from bot.tabletop.abilities import Species
 from bot.tabletop.methods import Method
 from bot.tabletop.rarity import Rarity, rarity
 from bot.tabletop.scores import Rng, Score, roll_scores
-from bot.tabletop.sheet import Sheet
+from bot.tabletop.sheet import Origin, Sheet
 
 # As many as autocomplete can offer, and as fit in one list.
 MOST_CHARACTERS = 25
@@ -66,10 +66,7 @@ class Characters:
             for character in owned:
                 if names.key(character.name) == names.key(name):
                     return NameInUse(character, method or _method_of(character.sheet))
-            if len(owned) >= MOST_CHARACTERS:
-                raise Refusal(
-                    f"You have {MOST_CHARACTERS} characters here, which is the limit. Make room with /character delete."
-                )
+            require_room(owned)
             method = method or methods.DEFAULT
             character, scores = await self._create(tx, owner, name, method)
         return NewCharacter(character, self._rated(method, scores))
@@ -77,7 +74,7 @@ class Characters:
     async def reroll(self, owner: Owner, character_id: int, method: Method) -> NewCharacter:
         """The new character has a new id, so a repeated request finds nothing to replace."""
         async with self._store.transaction(owner.server_id) as tx:
-            old = _with_id(await rows.owned_by(tx, owner), character_id)
+            old = with_id(await rows.owned_by(tx, owner), character_id)
             await rows.delete(tx, old.id)
             character, scores = await self._create(tx, owner, old.name, method)
         return NewCharacter(character, self._rated(method, scores))
@@ -98,7 +95,7 @@ class Characters:
     async def delete(self, owner: Owner, character_id: int) -> Deletion:
         async with self._store.transaction(owner.server_id) as tx:
             owned = await rows.owned_by(tx, owner)
-            deleted = _with_id(owned, character_id)
+            deleted = with_id(owned, character_id)
             await rows.delete(tx, deleted.id)
             successor = next((other for other in owned if not other.active), None) if deleted.active else None
             if successor:
@@ -111,10 +108,17 @@ class Characters:
         scores = roll_scores(method, self._rng)
         character_id = await rows.add(tx, owner, name, names.key(name), Sheet.rolled(method, scores), self._clock())
         await rows.activate(tx, owner, character_id)
-        return _with_id(await rows.owned_by(tx, owner), character_id), scores
+        return with_id(await rows.owned_by(tx, owner), character_id), scores
 
     def _rated(self, method: Method, scores: tuple[Score, ...]) -> RolledSet:
         return RolledSet(method, scores, rarity(method, sum(score.value for score in scores), self._rng))
+
+
+def require_room(owned: list[Character]) -> None:
+    if len(owned) >= MOST_CHARACTERS:
+        raise Refusal(
+            f"You have {MOST_CHARACTERS} characters here, which is the limit. Make room with /character delete."
+        )
 
 
 def chosen_method(typed: str | None, species: Species | None = None) -> Method | None:
@@ -148,7 +152,9 @@ def _method_called(typed: str) -> Method:
 
 
 def _method_of(sheet: Sheet) -> Method:
-    return methods.for_species(sheet.species) if sheet.species else _method_called(sheet.method)
+    if sheet.species:
+        return methods.for_species(sheet.species)
+    return methods.DEFAULT if sheet.origin in (Origin.TYPED, Origin.IMPORTED) else _method_called(sheet.method)
 
 
 def _called(owned: list[Character], name: str | None, *, own: bool) -> Character:
@@ -160,7 +166,7 @@ def _called(owned: list[Character], name: str | None, *, own: bool) -> Character
     return names.find(name, owned, lambda character: character.name, missing=missing)
 
 
-def _with_id(owned: list[Character], character_id: int) -> Character:
+def with_id(owned: list[Character], character_id: int) -> Character:
     """Looking only among the presser's own characters is what keeps a button from working for anyone else."""
     for character in owned:
         if character.id == character_id:

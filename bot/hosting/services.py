@@ -47,6 +47,7 @@ from bot.hosting.replays import Replays
 from bot.hosting.roleplay import Roleplay
 from bot.hosting.rulebook import Rulebook
 from bot.hosting.settings import Settings
+from bot.hosting.sheets import Sheets
 from bot.hosting.shop import Shop
 from bot.hosting.standings import Standings
 from bot.hosting.styles import Styles
@@ -108,6 +109,7 @@ class Hosting:
         self.chronicle = Chronicle(store, clock)
         self.macros = Macros(store)
         self.long_texts = LongTexts(store, clock)
+        self.sheets = Sheets(store, clock, self.long_texts)
 
     async def close(self) -> None:
         """Ends every worker process."""

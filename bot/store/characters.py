@@ -51,15 +51,20 @@ async def owned_by(db: Reader, owner: Owner) -> list[Character]:
             sheet=_DOCUMENT.validate_json(row["sheet"]),
             active=bool(row["active"]),
             rolled_at=row["rolled_at"],
-            rerolls=row["rolls"] - 1,
+            rerolls=max(row["rolls"] - 1, 0),
             other_rolls=row["all_rolls"] - row["rolls"],
         )
         for row in rows
     ]
 
 
-async def add(tx: Transaction, owner: Owner, name: str, name_key: str, sheet: Sheet, now: int) -> int:
-    """Save a character and count its roll. Returns its id."""
+async def owner_of(db: Reader, server_id: int, character_id: int) -> Owner | None:
+    row = await db.one("SELECT owner_id FROM characters WHERE server_id = ? AND id = ?", server_id, character_id)
+    return Owner(server_id, row["owner_id"]) if row else None
+
+
+async def add(tx: Transaction, owner: Owner, name: str, name_key: str, sheet: Sheet, now: int, rolls: int = 1) -> int:
+    """Save a character and count its roll, if it had one. Returns its id."""
     character_id = new_id()
     await tx.run(
         """
@@ -73,15 +78,29 @@ async def add(tx: Transaction, owner: Owner, name: str, name_key: str, sheet: Sh
         _DOCUMENT.dump_json(sheet).decode(),
         now,
     )
+    await _count_rolls(tx, owner, name_key, rolls)
+    return character_id
+
+
+async def rename(tx: Transaction, owner: Owner, character_id: int, name: str, *, old_key: str, new_key: str) -> None:
+    """The count of rolls goes along, so that a new name hides no reroll."""
+    where = "server_id = ? AND owner_id = ? AND name_key = ?"
+    [row] = await tx.all(f"SELECT rolls FROM character_rolls WHERE {where}", *owner, old_key)
+    await tx.run(f"DELETE FROM character_rolls WHERE {where}", *owner, old_key)
+    await _count_rolls(tx, owner, new_key, row["rolls"])
+    await tx.run("UPDATE characters SET name = ?, name_key = ? WHERE id = ?", name, new_key, character_id)
+
+
+async def _count_rolls(tx: Transaction, owner: Owner, name_key: str, rolls: int) -> None:
     await tx.run(
         """
-        INSERT INTO character_rolls (server_id, owner_id, name_key, rolls) VALUES (?, ?, ?, 1)
-        ON CONFLICT (server_id, owner_id, name_key) DO UPDATE SET rolls = character_rolls.rolls + 1
+        INSERT INTO character_rolls (server_id, owner_id, name_key, rolls) VALUES (?, ?, ?, ?)
+        ON CONFLICT (server_id, owner_id, name_key) DO UPDATE SET rolls = character_rolls.rolls + excluded.rolls
         """,
         *owner,
         name_key,
+        rolls,
     )
-    return character_id
 
 
 async def save(tx: Transaction, character_id: int, sheet: Sheet) -> None:

@@ -11,7 +11,7 @@ from bot.tabletop.methods import Method
 from bot.tabletop.scores import Score
 from bot.tabletop.tirae.career import Career
 
-MOST_XP_OR_GOLD = 999_999_999
+MOST_XP_OR_GOLD = 10**9
 
 
 class Origin(StrEnum):

@@ -4,7 +4,9 @@ from bot.hosting.characters import Character, Deletion, NameInUse, NewCharacter,
 from bot.tabletop.abilities import Ability, Species, abilities, modifier
 from bot.tabletop.rarity import SAMPLES, Rarity
 from bot.tabletop.scores import Score
-from bot.tabletop.sheet import Sheet
+from bot.tabletop.sheet import Origin, Sheet
+from cogs.characters import generic_sheet
+from cogs.characters.provenance import provenance, roll_counts
 from cogs.core.cards import Card
 from cogs.core.controls import address, confirmation
 from cogs.core.text import bold, counted, plain
@@ -19,17 +21,21 @@ def stats(rolled: RolledSet) -> Card:
 
 def new_character(new: NewCharacter, player: str) -> Card:
     character = new.character
-    parts = [_byline(character, player), _rolled_lines(new.rolled, labelled=True), _record(character)]
+    parts = [_byline(character, player), _rolled_lines(new.rolled, labelled=True), roll_counts(character)]
     return Card("\n\n".join(parts), title=plain(character.name), footer="Saved and active. See /character sheet.")
 
 
 def sheet(character: Character, player: str) -> Card:
+    return _tirae_sheet(character, player) if character.sheet.species else generic_sheet.sheet(character, player)
+
+
+def _tirae_sheet(character: Character, player: str) -> Card:
     species, scores = character.sheet.species, character.sheet.scores
     rows = "\n".join(_cell(ability, scores[ability], species) for ability in abilities(species))
     parts = [
         _byline(character, player),
         f"{rows}\n{_totals(list(scores.values()), species)}",
-        f"Rolled <t:{character.rolled_at}:f>\n{_record(character)}",
+        provenance(character),
     ]
     return Card("\n\n".join(parts), title=plain(character.name))
 
@@ -39,6 +45,7 @@ def roster(owned: list[Character], player: str, *, own: bool) -> Card:
         return Card(
             "You have no characters here yet.\n"
             "`/character roll` makes one: all it needs is a name.\n"
+            "`/character create` takes one that you have, as text.\n"
             "`/stats` tries the dice without saving."
         )
     if not owned:
@@ -49,10 +56,12 @@ def roster(owned: list[Character], player: str, *, own: bool) -> Card:
 
 def reroll_question(in_use: NameInUse) -> Card:
     character, method = in_use
+    was_rolled = character.sheet.origin not in (Origin.TYPED, Origin.IMPORTED)
+    count = f", and the sheet will show {counted(character.rerolls + 1, 'reroll')}" if was_rolled else ""
     return confirmation(
         f"You already have {bold(character.name)}:\n{_bare_scores(character.sheet)}\n"
-        f"Replace those scores for good? The new roll ({plain(method.name)}) is public, "
-        f"and the sheet will show {counted(character.rerolls + 1, 'reroll')}.",
+        f"Replace those scores and all else on the sheet for good? "
+        f"The new roll ({plain(method.name)}) is public{count}.",
         "Reroll",
         address(REROLL, character.id, method.species or "", "" if method.species else method.name),
     )
@@ -79,18 +88,13 @@ def _byline(character: Character, player: str) -> str:
     return f"{plain(character.sheet.method)} · played by {plain(player)}"
 
 
-def _record(character: Character) -> str:
-    """What a DM needs in order to trust the scores."""
-    others = f"\nRolls under other names: **{character.other_rolls}**" if character.other_rolls else ""
-    return f"Rerolls: **{character.rerolls}**{others}"
-
-
 def _roster_entry(character: Character) -> str:
     heading = bold(character.name) + (" · active" if character.active else "")
     rerolls = f" · {counted(character.rerolls, 'reroll')}" if character.rerolls else ""
     # An expression can be long, and 25 entries must fit in one card.
-    kind = character.sheet.method if character.sheet.species else "Generic"
-    return f"{heading}\n{kind} · total {sum(character.sheet.scores.values())}{rerolls}"
+    kind = f"Tirae {character.sheet.species}" if character.sheet.species else "Generic"
+    origin = "" if character.sheet.origin is Origin.ROLLED else f" · {character.sheet.origin}"
+    return f"{heading}\n{kind} · total {sum(character.sheet.scores.values())}{rerolls}{origin}"
 
 
 def _bare_scores(sheet: Sheet) -> str:

@@ -8,19 +8,21 @@ from bot.hosting.characters import NameInUse, Owner, chosen_method, suggested_me
 from bot.hosting.settings import Area
 from bot.tabletop.abilities import Species
 from cogs.characters import cards
+from cogs.characters.editor import Editor
+from cogs.characters.group import group
 from cogs.characters.seats import with_seat_warning
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import suggestions
-from cogs.core.feature import Feature, route
+from cogs.core.feature import route
 from cogs.core.text import bold
 
 Suggestions = list[app_commands.Choice[str]]
 
 
-class CharactersCog(Feature):
+class CharactersCog(Editor):
     area = Area.CHARACTERS
-    group = app_commands.Group(name="character", description="Roll and keep characters for tabletop games")
+    group = group
 
     @app_commands.command(description="Roll six ability scores, without saving them")
     @app_commands.describe(method="Pick one, or type the dice for one score. Default: 4d6 drop lowest")

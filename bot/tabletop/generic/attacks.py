@@ -4,7 +4,18 @@ import re
 
 from bot.tabletop.generic import plain_dice
 from bot.tabletop.generic.draft import Draft, bounded
-from bot.tabletop.generic.words import AMOUNT, BONUS, DAMAGE_TYPE, KEYWORD, Clause, capitalised, pattern
+from bot.tabletop.generic.words import (
+    ACTIONS_HEADING,
+    AMOUNT,
+    BONUS,
+    DAMAGE_TYPE,
+    KEYWORD,
+    NO_ATTACK,
+    Clause,
+    capitalised,
+    pattern,
+    unnamed,
+)
 from bot.tabletop.profile import Attack, Reach
 
 _MISSILE = pattern(r"bow\b|\b(?:sling|dart|blowgun|thrown)s?\b")
@@ -13,21 +24,23 @@ _NAME = r"(?:(?!\bactions\b)(?:[^\W\d_]|['/ -])){1,40}?(?: \+\d)?"
 
 _KIND = r"(?P<kind>melee\sor\sranged|melee|ranged)\s(?:weapon\s|spell\s)?attack(?:\sroll)?:"
 PRINTED_START = pattern(rf"\b(?=(?-i:[^\W\d_a-z]))(?P<name>{_NAME})(?P<aside> \([^()]{{1,60}}\))?[.:]\s?{_KIND}")
+_NEXT_ACTION = rf"{unnamed(PRINTED_START.pattern)}|{ACTIONS_HEADING}"
 _PRINTED = pattern(
-    rf"{PRINTED_START.pattern}\s?(?P<bonus>{BONUS})(?:\sto\shit)?,?(?P<range>(?:(?!attack[: ]r?o?l*:?\s?[+-])[^:]){{0,160}}?)"
+    rf"{PRINTED_START.pattern}\s?(?P<bonus>{BONUS})(?:\sto\shit)?,?(?P<range>[^:]{{0,160}}?)"
     rf"\bhit:\s?(?:\d+\s?\((?P<dice>[^()]+)\)|(?P<bare>{AMOUNT}))\s(?:(?P<type>[a-z]+)\s)?damage"
-    rf"(?P<more>,?\splus\s\d+\s?\((?P<more_dice>[^()]+)\)\s[a-z]+\sdamage(?!\s(?:if|when|while|against)\b))?"
+    r"(?P<more>,?\splus\s\d+\s?\((?P<more_dice>[^()]+)\)\s[a-z]+\sdamage(?!\s(?:if|when|while|against)\b))?"
     # What else it does, over as many lines as the sentence was wrapped to.
-    rf"(?P<rider>(?:(?!{re.sub(r'[(][?]P<[a-z]+>', '(?:', PRINTED_START.pattern)}|(?-i:\b(?:Bonus |Legendary )?(?:Rea|A)ctions\b))"
-    r"(?:.|(?<![.)])(?<!damage)\n))*)"
+    rf"(?P<rider>(?:(?!{_NEXT_ACTION})(?:.|(?<![.)])(?<!damage)\n|\n(?=plus |and |or )))*)"
 )
 _MARK = rf"{DAMAGE_TYPE}|(?:damage|dmg|missile|ranged|melee)\b|spear\b(?!:? ?[+-])"
 _SPEED = r"(?:speed(?: factor)?|sf):? ?"
 _JOTTED = pattern(
-    rf"(?:(?:attacks?|weapons?): ?)?(?P<name>{_NAME}(?: \([^()\n]{{1,20}}\))?)[:,.]? \(?(?P<bonus>{BONUS})(?!\d)(?: to hit)?"
+    # "Goblin init +2 1d6" names no weapon called "Goblin init".
+    rf"(?:(?:attacks?|weapons?): ?|(?![a-z' ]{{0,40}}\b{KEYWORD}:? [+-]))"
+    rf"(?P<name>{_NAME}(?: \([^()\n]{{1,20}}\))?)[:,.]? \(?(?P<bonus>{BONUS})(?!\d)(?: to hit)?"
     rf"(?:[,/]? ?(?:for |dmg:? |damage:? )?\(?(?=\d*d\d)| (?=\d+(?!\d| ?gp)))(?P<damage>{AMOUNT})"
-    rf"(?P<marks>(?:\)?,? \(?(?:(?:{_MARK})(?![a-z ]{{0,30}}[+-]\d+ \d*d\d)|{_SPEED}1?\d\b(?! ?f))"
-    rf"| (?:{_MARK})| {_SPEED}\d+\b(?! ?f))*)\)?"
+    # After a comma, "fire bolt +5 1d10" is the next attack, and "speed 30" is how fast its owner walks.
+    rf"(?P<marks>(?:\)?,? \(?(?:(?:{_MARK}){NO_ATTACK}|{_SPEED}1?\d\b(?! ?f))| (?:{_MARK})| {_SPEED}\d+\b(?! ?f))*)\)?"
 )
 
 
@@ -74,5 +87,4 @@ def _take_jotted(draft: Draft, found: re.Match[str]) -> None:
 
 
 PRINTED = Clause(_PRINTED, _take_printed)
-# "Goblin init +2 1d6" names no weapon called "Goblin init".
-JOTTED = Clause(pattern(rf"(?![a-z' ]{{0,40}}\b{KEYWORD}:? [+-]){_JOTTED.pattern}"), _take_jotted)
+JOTTED = Clause(_JOTTED, _take_jotted)

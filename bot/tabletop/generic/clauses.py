@@ -20,10 +20,12 @@ from bot.tabletop.generic.words import (
     HIT_POINTS,
     KEYWORD,
     LABELS,
+    NO_ATTACK,
     WORDS,
     Clause,
     capitalised,
     pattern,
+    unnamed,
 )
 
 Match = re.Match[str]
@@ -36,9 +38,15 @@ _TRAINING = rf"(?::? ?\(?(?P<bonus>{BONUS})\b\)?(?!,? \(?\d*d\d| to hit)| \(?(?P
 _SAVE = rf"(?P<name>{ABILITY}|fort(?:itude)?\b|ref(?:lex)?\b|will\b)(?!:? ?\d){_TRAINING}?"
 _OLD_SAVES = {"for": Ability.CON, "ref": Ability.DEX, "wil": Ability.WIS}
 _KNOWN_SKILL = rf"(?:{'|'.join(SKILLS)})\b"
-_OTHER_SKILL = rf"(?!{KEYWORD}|sav(?:es|ing)\b|resist|immun|vulnerab|senses\b){WORDS}(?={END}|:? {BONUS}\b(?!,? \(?\d*d\d| to hit))"
+_OTHER_SKILL = (
+    rf"(?!{KEYWORD}|sav(?:es|ing)\b|resist|immun|vulnerab|senses\b){WORDS}"
+    rf"(?={END}|:? {BONUS}\b(?!,? \(?\d*d\d| to hit))"
+)
 _SKILL = rf"(?P<name>{_KNOWN_SKILL}|{_OTHER_SKILL}){_TRAINING}?"
-_CONDITION = r"(?:(?:blind|charm|deafen|frighten|grappl|paraly[sz]|petrifi|poison|restrain|stunn|incapacitat)ed|exhaustion|prone|unconscious)\b"
+_CONDITION = (
+    r"(?:(?:blind|charm|deafen|frighten|grappl|incapacitat|paraly[sz]|petrifi|poison|restrain|stunn)ed"
+    r"|exhaustion|prone|unconscious)\b"
+)
 _PROVISO = r"\s(?:damage\s)?(?:from|that|except)\s(?-i:[a-z' -]|\n(?=[a-z]+\b(?!:? ?[+\d])))+"
 _SLOTS_OF_A_LEVEL = r"\d(?:st|nd|rd|th)(?: level)?:? x?\d+"
 _DEFENCES = {
@@ -54,8 +62,7 @@ _MEASURE = (
 
 
 def _several(item: str, between: str = _AND) -> str:
-    unnamed = re.sub(r"\(\?P<\w+>", "(?:", item)
-    return rf"(?P<items>{unnamed}(?:(?:,\n|{between}){unnamed})*)"
+    return rf"(?P<items>{unnamed(item)}(?:(?:,\n|{between}){unnamed(item)})*)"
 
 
 def _ability(word: str) -> Ability:
@@ -208,7 +215,7 @@ LABELLED = [
             (
                 rf"(?:damage )?{label}(?: to)?{GAP}"
                 + _several(
-                    rf"(?:{DAMAGE_TYPE}|{_CONDITION})(?:{_PROVISO}| (?-i:damage)\b)?(?![a-z ]{{0,30}}[+-]\d+ \d*d\d)",
+                    rf"(?:{DAMAGE_TYPE}|{_CONDITION})(?:{_PROVISO}| (?-i:damage)\b)?{NO_ATTACK}",
                     rf"(?:;\s|,? and\n|{_AND})",
                 ),
                 partial(_defences, kind),

@@ -12,7 +12,7 @@ _SUM = re.compile(rf"{_TERM}(?:[+-]{_TERM})*")
 def spelled(text: str) -> str:
     """In one spelling, if it is within bounds."""
     packed = "".join(text.lower().split())
-    if not _SUM.fullmatch(packed):
+    if not _SUM.fullmatch(packed) or re.search(r"[0-9]\s+[0-9]", text):
         raise Refusal("Write dice and numbers only, as in 1d8+3.")
     terms = _terms(packed)
     dice = [(count, sides) for _, count, sides in terms if sides is not None]

@@ -11,7 +11,7 @@ from bot.tabletop.abilities import Ability
 from bot.tabletop.generic import attacks, clauses
 from bot.tabletop.generic.draft import LONGEST_NAME, Draft, Repeated
 from bot.tabletop.generic.source import Source
-from bot.tabletop.generic.words import GAP, KEYWORD, Clause, pattern
+from bot.tabletop.generic.words import ACTIONS_HEADING, GAP, KEYWORD, Clause, pattern
 from bot.tabletop.sheet import Origin, Sheet
 
 _BLANK = Sheet("Generic", dict.fromkeys(Ability, 10), origin=Origin.TYPED)
@@ -22,9 +22,11 @@ _CREATURE = (
     r"|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|swarm|undead)\b"
 )
 _PHRASE_END = pattern(
-    rf"[,;](?![^()\n]{{0,80}}\))|\n|$| (?={KEYWORD}{GAP}[+-]?\d(?![^()\n]{{0,80}}\))|str dex |mod save |saves:? |skills:? "
+    rf"[,;](?![^()\n]{{0,80}}\))|\n|$| (?={KEYWORD}{GAP}[+-]?\d(?![^()\n]{{0,80}}\))"
+    r"|str dex |mod save |saves:? |skills:? "
     r"|(?-i:Saving Throws|(?:Damage |(?<!Condition )(?<!Damage ))(?:Resistances|Immunities|Vulnerabilities)|Actions) )"
 )
+_PROSE_END = re.compile(rf"\n|$| (?={ACTIONS_HEADING} [A-Z])")
 _NAME_END = pattern(rf" (?={_CREATURE})|\. (?=\w+ \w+ \w)| - | \(|$")
 _SENTENCE = re.compile(r"(?<!\bft)[.!?] \w+ \w+ \w|(?:\S+ ){9}")
 _PRINTED_SLOTS = pattern(r"([1-9])(?:st|nd|rd|th) level \((\d+) slots?\)")
@@ -122,7 +124,7 @@ class _Reader:
         is_sentence = _SENTENCE.search(self._text[start:end])
         self._in_prose |= bool(is_sentence) and "challenge" in self._draft.numbers
         if self._in_prose:
-            end = self._find(re.compile(r"\n|$| (?=(?:Bonus |Legendary )?(?:Rea|A)ctions [A-Z])"), start + 1)
+            end = self._find(_PROSE_END, start + 1)
         attack = attacks.PRINTED_START.search(self._text, start, end + 150)
         if attack and attack.start() == start:
             self._in_prose = True  # It deals no damage, so it is prose.

@@ -9,7 +9,8 @@ LONGEST_TEXT = 12_000
 _LONGEST_QUOTE = 50
 _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("‘’", "'") | dict.fromkeys("“”„", '"'))
 _MARKUP = re.compile(r"[*_`]+(?!\w)|(?<!\w)[*_`]+")
-_MARGIN = re.compile(r"^(?:[>#•·] ?|[-+] (?!\d))+")
+# A line such as "- 1) damage" is the end of wrapped dice, and no list item.
+_MARGIN = re.compile(r"^(?:[>#•·] ?|- (?!\d+\))|\+ (?!\d))+")
 _RULER = re.compile(r"[-:=_ ]{3,}")
 
 

@@ -27,6 +27,9 @@ BONUS = r"[+-] ?\d+"
 # It takes in slips such as 1d8+str and 2.5 whole, so that they are refused and not half read.
 AMOUNT = rf"d?\d[\w!]*(?:\.\d+)?(?:\s?[+*/-]\s?(?:d?\d\w*|@?{ABILITY}|(?:prof|mod)\b))*"
 WORDS = r"[^\W\d_](?:[^\W\d_]|['/ -]){0,40}?"
+NO_ATTACK = r"(?![a-z ]{0,30}[+-]\d+ \d*d\d)"
+"""The word before this is not the start of an attack's name."""
+ACTIONS_HEADING = r"(?-i:\b(?:Bonus |Legendary )?(?:Rea|A)ctions\b)"
 END = r"(?=\.? ?(?:[,;\n]|$))"
 
 
@@ -37,6 +40,11 @@ class Clause(NamedTuple):
 
 def pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
+
+
+def unnamed(text: str) -> str:
+    """The pattern without its groups' names, so that it can stand twice in another."""
+    return re.sub(r"\(\?P<\w+>", "(?:", text)
 
 
 def capitalised(name: str) -> str:

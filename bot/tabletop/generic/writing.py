@@ -12,7 +12,7 @@ from bot.tabletop.sheet import Sheet
 
 
 def write_block(name: str, sheet: Sheet) -> str:
-    """Without what changes in play (wounds, experience, gold, what is spent), so that an open form undoes none of it."""
+    """Without what changes in play (wounds, experience, gold, what is spent), so an open form undoes none of it."""
     block = sheet.block or Block()
     hit_points = f"{block.max_hp} ({block.hp_dice})" if block.max_hp and block.hp_dice else block.max_hp
     most = {counter.name: counter.most for counter in block.counters}

@@ -1,0 +1,172 @@
+"""Characters as files: the JSON that we export, and whatever members bring."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from bot.refusal import Refusal
+from bot.tabletop.abilities import Ability
+from bot.tabletop.generic.reading import Reading, read
+from bot.tabletop.generic.soundness import Unsound, sound
+from bot.tabletop.methods import LONGEST_EXPRESSION
+from bot.tabletop.scores import POSSIBLE_SCORES
+from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
+from bot.tabletop.tirae.coherence import require_legal
+from bot.toml_files.encoding import decode
+from bot.toml_files.mistakes import closest
+
+FORMAT, VERSION = "critfizzle-character", 1
+LARGEST_FILE, MOST_LINES = 1_000_000, 5_000
+_STRAIGHT = str.maketrans(dict.fromkeys("“”„", '"') | {"\u00a0": " "})
+_NOT_OURS = "That JSON is not from /character export. For any other sheet, paste its text into /character create."
+
+Path = Sequence[str | int]
+
+
+@dataclass(frozen=True)
+class _Document:
+    format: str
+    version: int
+    name: str
+    sheet: Sheet
+
+
+_DOCUMENT = TypeAdapter(_Document)
+
+
+class TooLarge(Refusal):
+    def __init__(self) -> None:
+        super().__init__(f"That file is over 1 MB or {MOST_LINES:,} lines, which is far more than one character takes.")
+
+
+class _Fault(Exception):
+    def __init__(self, path: Path, cause: str) -> None:
+        self.path, self.cause = path, cause
+
+
+def exported(name: str, sheet: Sheet) -> bytes:
+    return _DOCUMENT.dump_json(_Document(FORMAT, VERSION, name, sheet), indent=2) + b"\n"
+
+
+def imported(data: bytes) -> Reading:
+    """An export, or a text file with a block."""
+    if len(data) > LARGEST_FILE:
+        raise TooLarge
+    text = _text_of(data)
+    if len(text.splitlines()) > MOST_LINES:
+        raise TooLarge
+    if text.lstrip().startswith("{\\rtf"):
+        raise Refusal("That file is rich text. Save it as plain text, and attach it again.")
+    if not text.lstrip().startswith("{") and FORMAT not in text:
+        return read(text)
+    try:
+        document = _document(_parsed(text))
+        return Reading(document.name, _playable(document.sheet), [], [])
+    except _Fault as fault:
+        place = ".".join(str(step)[:40] for step in fault.path if isinstance(step, str))
+        raise Refusal(f"Line {_line_of(fault.path, text)}, {place}: {fault.cause}") from None
+
+
+def _text_of(data: bytes) -> str:
+    try:
+        return decode(data, guess=True)
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError) and b"\0" not in data:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise Refusal(f"Line {line} has a character that I cannot read. Save the file as UTF-8.") from None
+        raise Refusal("That file is not text. Attach one from /character export, or a block as plain text.") from None
+
+
+def _parsed(text: str) -> Any:
+    errors = []
+    # A word processor curls the quotes. They are straightened only if need be, since a name may hold curly ones.
+    for attempt in (text, text.translate(_STRAIGHT)):
+        try:
+            return json.loads(attempt, object_pairs_hook=_without_repeats)
+        except json.JSONDecodeError as error:
+            errors.append(error)
+        except (RecursionError, ValueError):
+            raise Refusal(_NOT_OURS) from None
+    furthest = max(errors, key=lambda error: error.pos)
+    raise Refusal(
+        f"Line {furthest.lineno}, column {furthest.colno}: the JSON breaks off here ({furthest.msg.lower()}). "
+        "Look for a missing or extra comma, quote or bracket."
+    )
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, times in Counter(key for key, _ in pairs).items():
+        if times > 1:
+            raise _Fault([key], "This key is given twice.")
+    return dict(pairs)
+
+
+def _document(given: Any) -> _Document:
+    if not isinstance(given, dict) or given.get("format") != FORMAT:
+        raise Refusal(_NOT_OURS)
+    if given.get("version") not in (VERSION, str(VERSION)):
+        raise _Fault(["version"], f"I read version {VERSION}. The file may come from a newer Critfizzle.")
+    try:
+        document = _DOCUMENT.validate_python(given)
+        kept = _DOCUMENT.dump_python(document, mode="json")
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = "This is missing" if first["type"] == "missing" else first["msg"].replace("Input", "This")
+        raise _Fault([step for step in first["loc"] if step != "[key]"], f"{cause}.") from None
+    for fault in _unknown_keys(given, kept, []):
+        raise fault
+    return document
+
+
+def _unknown_keys(given: Any, kept: Any, path: Path) -> Iterator[_Fault]:
+    """pydantic passes over them, and a mistyped key would lose its value in silence."""
+    if isinstance(given, list) and isinstance(kept, list):
+        for index, pair in enumerate(zip(given, kept, strict=False)):
+            yield from _unknown_keys(*pair, [*path, index])
+    elif isinstance(given, dict) and isinstance(kept, dict):
+        for key, value in given.items():
+            if key in kept:
+                yield from _unknown_keys(value, kept[key], [*path, key])
+            else:
+                meant = closest(key, kept)
+                yield _Fault([*path, key], "There is no such key." + (f" Did you mean {meant}?" if meant else ""))
+
+
+def _playable(sheet: Sheet) -> Sheet:
+    for ability in Ability:
+        if sheet.scores.get(ability) not in POSSIBLE_SCORES:
+            raise _Fault(["sheet", "scores", ability], f"This needs a score from 1 to {POSSIBLE_SCORES[-1]}.")
+    for field in ("wounds", "xp", "gold"):
+        if not 0 <= getattr(sheet, field) <= MOST_XP_OR_GOLD:
+            raise _Fault(["sheet", field], f"This runs from 0 to {MOST_XP_OR_GOLD:,}.")
+    if not 0 < len(sheet.method) <= LONGEST_EXPRESSION or not sheet.method.isprintable():
+        raise _Fault(["sheet", "method"], f"This takes 1 to {LONGEST_EXPRESSION} characters, on one line.")
+    if sheet.block and sheet.species:
+        raise _Fault(["sheet", "block"], "A character with a species follows the Tirae rules, and has no block.")
+    try:
+        require_legal(sheet)
+        return replace(sheet, block=sheet.block and sound(sheet, sheet.block))
+    except Unsound as unsound:
+        raise _Fault(["sheet", "block", unsound.field], str(unsound)) from None
+    except Refusal as illegal:
+        # The Tirae rules name the field first, in quotes.
+        field = re.findall(r"“([\w.]+)”", str(illegal))[:1]
+        raise _Fault(["sheet", *dict.fromkeys(["tirae", *".".join(field).split(".")])], str(illegal)) from None
+
+
+def _line_of(path: Path, text: str) -> int:
+    """The line of the path's last key or, if that is missing, of the nearest one above it."""
+    text, position, skip = text.translate(_STRAIGHT), 0, 0
+    for step in path:
+        if isinstance(step, int):
+            skip = step
+            continue
+        # The entries of a list have the same keys, so entry n holds the nth of them.
+        found = list(re.compile(rf'"{re.escape(step)}"\s*:').finditer(text, position))[: skip + 1]
+        position, skip = found[-1].start() if found else position, 0
+    return text.count("\n", 0, position) + 1

@@ -1,0 +1,148 @@
+"""Characters that are typed, edited, exported and imported, and the counters on their sheets."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.hosting import character_files, names
+from bot.hosting.characters import require_room, with_id
+from bot.hosting.clock import Clock
+from bot.hosting.evening.seats import Actor, note
+from bot.hosting.long_texts import LongTexts
+from bot.refusal import Refusal
+from bot.store import characters as rows
+from bot.store.characters import Character, Owner
+from bot.store.database import Store
+from bot.store.session import Reader, Transaction
+from bot.tabletop.abilities import Ability
+from bot.tabletop.generic import counters, editing
+from bot.tabletop.generic.editing import Change
+from bot.tabletop.generic.reading import Reading, read
+from bot.tabletop.sheet import Origin, Sheet
+
+
+class Saved(NamedTuple):
+    character: Character
+    unread: Sequence[str] = ()
+    unstated: Sequence[Ability] = ()
+
+
+class Clash(NamedTuple):
+    """Nothing was saved. If the owner agrees, `Sheets.overwrite` takes the mark and the digest."""
+
+    old: Character
+    mark: str
+    digest: str
+    reading: Reading
+
+
+class Sheets:
+    def __init__(self, store: Store, clock: Clock, long_texts: LongTexts) -> None:
+        self._store = store
+        self._clock = clock
+        self._long_texts = long_texts
+
+    async def create(self, actor: Actor, text: str) -> Saved | Clash:
+        reading = read(text)
+        if reading.name is None:
+            raise Refusal(
+                f"That has no name. Start with one of up to {names.LONGEST} characters, as in “Brom, level 3”."
+            )
+        return await self._admit(actor, reading.name, reading)
+
+    async def import_file(self, actor: Actor, data: bytes, name: str | None) -> Saved | Clash:
+        reading = character_files.imported(data)
+        if not (name := name or reading.name):
+            raise Refusal("That file names no character. Import it again with the name option.")
+        # Anyone can change a file, so what it says of its own origin counts for nothing.
+        return await self._admit(actor, name, reading._replace(sheet=replace(reading.sheet, origin=Origin.IMPORTED)))
+
+    async def overwrite(self, actor: Actor, character_id: int, mark: str, digest: str) -> Saved:
+        """The character keeps its id, and with that its seat in any session."""
+        new = character_files.imported((await self._long_texts.recall(digest)).encode()).sheet
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            if old.sheet != new and _mark(old) != mark:
+                raise Refusal(f"{old.name} has changed since I asked, so I replaced nothing. Use the command again.")
+            await rows.activate(tx, _owner(actor), old.id)
+            return Saved(await self._save(tx, actor, old, new, f"replaced by a sheet that was {new.origin}"))
+
+    async def own(self, actor: Actor, character_id: int) -> Character:
+        return await _own(self._store.reader, actor, character_id)
+
+    async def anyones(self, server_id: int, character_id: int) -> Character:
+        owner = await rows.owner_of(self._store.reader, server_id, character_id)
+        return with_id(await rows.owned_by(self._store.reader, owner) if owner else [], character_id)
+
+    async def revise(self, actor: Actor, character_id: int, text: str, hidden: int) -> Saved:
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            reading = editing.revised(old.name, old.sheet, text, hidden)
+            if reading.name and reading.name != old.name:
+                await _rename(tx, _owner(actor), old, names.checked(reading.name))
+            return Saved(await self._save(tx, actor, old, reading.sheet, "sheet edited"), reading.unread)
+
+    async def adjust(
+        self, actor: Actor, character_id: int, hp: str | None, xp: str | None, gold: str | None
+    ) -> list[Change]:
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            sheet, changes = editing.adjusted(old.sheet, hp, xp, gold)
+            told = ", ".join(f"{what} {before:,} → {after:,}" for what, before, after in changes)
+            await self._save(tx, actor, old, sheet, told)
+        return changes
+
+    async def count(self, actor: Actor, character_id: int, name: str, seen: int, left: int) -> tuple[Character, bool]:
+        """Takes a counter from `seen` to `left`. False if it was not at `seen`, as after a double tap."""
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            if (name, seen) not in ((counter.name, counter.left) for counter in counters.counters_of(old.sheet)):
+                return old, False
+            sheet = counters.with_left(old.sheet, name, left)
+            return await self._save(tx, actor, old, sheet, f"{name} {seen} → {left}"), True
+
+    async def rest(self, actor: Actor, character_id: int) -> Character:
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            if old.sheet.species:
+                raise Refusal("That character now follows the Tirae rules. Use /character rest.")
+            return await self._save(tx, actor, old, counters.rested(old.sheet), "a long rest")
+
+    async def _admit(self, actor: Actor, name: str, reading: Reading) -> Saved | Clash:
+        name, owner = names.checked(name), _owner(actor)
+        async with self._store.transaction(actor.server_id) as tx:
+            owned = await rows.owned_by(tx, owner)
+            old = next((each for each in owned if names.key(each.name) == names.key(name)), None)
+            if old is None:
+                require_room(owned)
+                character_id = await rows.add(tx, owner, name, names.key(name), reading.sheet, self._clock(), rolls=0)
+                await rows.activate(tx, owner, character_id)
+                return Saved(await _own(tx, actor, character_id), reading.unread, reading.unstated)
+        digest = await self._long_texts.keep(actor.id, character_files.exported(name, reading.sheet).decode())
+        return Clash(old, _mark(old), digest, reading)
+
+    async def _save(self, tx: Transaction, actor: Actor, old: Character, sheet: Sheet, told: str) -> Character:
+        if sheet != old.sheet:
+            await rows.save(tx, old.id, sheet)
+            await note(tx, actor, "sheet", f"{old.name}: {told}.", self._clock())
+        return await _own(tx, actor, old.id)
+
+
+def _owner(actor: Actor) -> Owner:
+    return Owner(actor.server_id, actor.id)
+
+
+async def _own(db: Reader, actor: Actor, character_id: int) -> Character:
+    return with_id(await rows.owned_by(db, _owner(actor)), character_id)
+
+
+async def _rename(tx: Transaction, owner: Owner, character: Character, name: str) -> None:
+    for other in await rows.owned_by(tx, owner):
+        if other.id != character.id and names.key(other.name) == names.key(name):
+            raise Refusal(f"You already have a character called {other.name}. Choose another name.")
+    await rows.rename(tx, owner, character.id, name, old_key=names.key(character.name), new_key=names.key(name))
+
+
+def _mark(character: Character) -> str:
+    return hashlib.blake2b(character_files.exported(character.name, character.sheet), digest_size=4).hexdigest()

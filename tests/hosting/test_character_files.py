@@ -1,0 +1,75 @@
+import re
+
+import pytest
+
+from bot.hosting.character_files import exported, imported
+from bot.refusal import Refusal
+from bot.tabletop.generic.counters import spend_slot
+from bot.tabletop.generic.reading import read_block
+from tests.tabletop.generic.blocks import SAMPLES
+
+NAME, FRESH = read_block(SAMPLES["notes"])
+SHEET = spend_slot(FRESH, 2)
+EXPORT = exported(NAME, SHEET).decode()
+SAVED_AS = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+    "curly": lambda text: re.sub(r'"([^"]*)"', r"“\1”", text).encode("cp1252"),
+}
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_an_export_comes_back_whole(sample):
+    character = read_block(SAMPLES[sample])
+    assert imported(exported(*character))[:2] == character
+
+
+@pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
+def test_files_as_people_save_them(save):
+    assert imported(save(EXPORT))[:2] == (NAME, SHEET)
+    assert imported(save(SAMPLES["notes"]))[:2] == (NAME, FRESH)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "blamed", "cause"),
+    [
+        ('"version": 1', '"version": 2', None, "newer"),
+        ('"dex": 12', '"dex": 120', None, "score from 1 to 30"),
+        ('"gold": 1250', '"gold": "lots"', None, "integer"),
+        ('"gold": 1250', '"gould": 1250', None, "Did you mean gold?"),
+        ('"xp": 0', '"xp": -1', None, "from 0 to"),
+        ('"xp": 0', '"xp": 0, "xp": 5', None, "twice"),
+        ('"xp": 0', '"xp" 0', None, "JSON"),
+        ('"max_hp": 28', '"max_hp": 0', None, "cannot"),
+        ('"defense": 16', '"defense": 160', None, "from 0 to 50"),
+        ('"reach": "missile"', '"reach": "far"', None, "'spear'"),
+        ('"1d8 + 3"', '"9999d8"', '"attacks"', "1 to 100 dice"),
+        ('"Ki"', '"Ki; hp 3"', '"counters"', "cannot"),
+        ('"left": 1', '"left": 7', '"counters"', "more than there are"),
+        ('"athletics"', '"juggling"', '"skills"', "juggling"),
+        ('"species": null', '"species": "elf"', '"block"', "has no block"),
+    ],
+)
+def test_a_damaged_export_is_refused_with_its_line(old, new, blamed, cause):
+    line = EXPORT[: EXPORT.index(blamed or old)].count("\n") + 1
+    with pytest.raises(Refusal, match=f"^Line {line}, .*{re.escape(cause)}"):
+        imported(EXPORT.replace(old, new).encode())
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b" " * 1_000_001, "over 1 MB"),
+        (b"hp 5" + b"\n" * 5_001, "5,000 lines"),
+        (b"PK\x03\x04\x14\x00\x06\x00", "not text"),
+        (b"{\\rtf1 hp 5}", "rich text"),
+        (b'{"format": "critfizzle-fighter"}', "not from /character export"),
+        (b'{"a":' * 100_000, "not from /character export"),
+        ("Renée\nhp 5\n".encode() + b"caf\xe9", "Line 3"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_character_is_refused(data, cause):
+    with pytest.raises(Refusal, match=cause):
+        imported(data)

@@ -1,0 +1,211 @@
+import textwrap
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.dice import roll
+from bot.refusal import Refusal
+from bot.tabletop.abilities import Ability
+from bot.tabletop.derived import profile_of
+from bot.tabletop.generic.counters import slots_left
+from bot.tabletop.generic.reading import read, read_block
+from bot.tabletop.generic.source import LONGEST_TEXT
+from bot.tabletop.generic.writing import write_block
+from bot.tabletop.profile import Attack, Reach, save_bonus
+from tests.tabletop.generic.blocks import SAMPLES
+
+LAYOUTS = {
+    "one line": lambda text: text.replace("\n", " "),
+    "semicolons": lambda text: text.replace("\n", "; "),
+    "wrapped": lambda text: "\n".join(textwrap.fill(line, 55) for line in text.splitlines()),
+    "spaced": lambda text: text.replace("\n", " \r\n\r\n").replace(" ", "\u00a0"),
+    "typeset": lambda text: text.replace("-", "−").replace("'", "’"),
+    "quoted": lambda text: "\n".join(f"> - **{line.replace(' ', '** ', 1)}" for line in text.splitlines()),
+}
+
+
+def profile(text):
+    return profile_of(read_block(text)[1])
+
+
+def rules_of(text):
+    name, sheet = read_block(text)
+    return name, profile_of(sheet), sheet.block.counters, sheet.gold
+
+
+def test_a_2014_block():
+    name, sheet = read_block(SAMPLES["printed_2014"])
+    lurker = profile_of(sheet)
+    assert name == "Bog Lurker"
+    assert list(sheet.scores.values()) == [15, 13, 12, 7, 11, 6]
+    assert (lurker.level, lurker.max_hp, lurker.hp_dice, lurker.defense) == (5, 27, "5d8 + 5", 14)
+    assert lurker.saves == {"dex": 3, "con": 3}
+    assert lurker.skills == {"perception": 2, "sleight of hand": 3, "stealth": 5}
+    assert lurker.resists == ("cold", "bludgeoning", "piercing", "slashing")
+    assert (lurker.immune, lurker.vulnerable) == (("poison",), ("fire",))
+    assert lurker.attacks == (
+        Attack("Bite", 4, "1d8 + 2 + 1d6", "piercing"),
+        Attack("Reed Spear", 4, "1d6 + 2", "piercing", Reach.SPEAR),
+        Attack("Stone", 3, "1", "bludgeoning", Reach.MISSILE),
+    )
+    for kept in ("swim 40 ft.", "from nonmagical attacks", "rotten log", "(AC 10; hp 5;", "3 (1d6) acid", "two hands"):
+        assert kept in "\n".join(sheet.block.notes)
+
+
+def test_a_2024_block():
+    name, sheet = read_block(SAMPLES["printed_2024"])
+    acolyte = profile_of(sheet)
+    assert name == "Cinder Acolyte"
+    assert list(sheet.scores.values()) == [9, 14, 12, 11, 16, 13]
+    assert (acolyte.defense, acolyte.initiative, acolyte.max_hp, sheet.xp) == (13, 4, 33, 0)
+    assert (acolyte.saves, acolyte.resists, acolyte.immune) == ({"wis": 5, "cha": 3}, ("fire",), ("poison",))
+    assert [attack.damage for attack in acolyte.attacks] == ["1d6 + 2", "2d6 + 3"]
+
+
+def test_a_players_notes():
+    name, sheet, unread, _ = read(SAMPLES["notes"])
+    hero = profile_of(sheet)
+    assert (name, hero.level, hero.max_hp, hero.defense, sheet.gold) == ("Renée O'Hara", 3, 28, 16, 1250)
+    assert [save_bonus(hero, save) for save in ("str", "con", "dex")] == [5, 4, 1]
+    assert hero.skills == {"athletics": 5, "perception": 5, "stealth": 5}
+    assert hero.attacks[0] == Attack("Longsword", 5, "1d8 + 3", "slashing", speed=5)
+    assert hero.attacks[1].reach is Reach.MISSILE
+    assert slots_left(sheet) == {1: 4, 2: 2}
+    assert unread == list(sheet.block.notes) == ['owes the ferryman a "favour"']
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_layout_changes_no_rule(sample, layout):
+    assert rules_of(LAYOUTS[layout](SAMPLES[sample])) == rules_of(SAMPLES[sample])
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        "STR\n8 (-1)\nDEX\n14 (+2)\nCON\n10 (+0)\nINT\n11 (+0)\nWIS\n9 (-1)\nCHA\n7 (-2)",
+        "STR\nDEX\nCON\nINT\nWIS\nCHA\n8\n(-1)\n14\n(+2)\n10\n(+0)\n11\n(+0)\n9\n(-1)\n7\n(-2)",
+        "|STR|DEX|CON|INT|WIS|CHA|\n|:-:|:-:|:-:|:-:|:-:|:-:|\n|8 (-1)|14 (+2)|10 (+0)|11 (+0)|9 (-1)|7 (-2)|",
+        "Mod\tSave\nSTR\t8\t-1\t-1\nDEX\t14\t+2\t+2\nCON\t10\t+0\t+0\nMod\tSave\nINT\n11\n+0\n+0\nWIS 9 -1 -1 CHA 7 -2 -2",
+        "Strength: 8, Dexterity: 14, Intelligence: 11, Wisdom: 9, Charisma: 7",
+        "8 str, 14 dex, 11 int, 9 wis, 7 cha",
+        "scores 8/14/10/11/9/7",
+    ],
+)
+def test_ways_to_write_scores(scores):
+    _, sheet = read_block(f"Imp\n{scores}\nHP 3")
+    assert list(sheet.scores.values()) == [8, 14, 10, 11, 9, 7]
+    assert not sheet.block.notes
+    assert not sheet.block.saves
+
+
+def test_what_is_left_out_gets_a_default():
+    name, sheet = read_block("hp 2d6, ac 13, bite +4 1d6+2")
+    wolf = profile_of(sheet)
+    assert (name, wolf.level, wolf.max_hp, wolf.hp_dice, wolf.defense) == (None, 2, 7, "2d6", 13)
+    assert wolf.attacks == (Attack("Bite", 4, "1d6 + 2"),)
+    bare = profile("level 5, str 14, dex +2, con 14, saves dex")
+    assert (bare.max_hp, bare.defense, bare.initiative, bare.saves) == (38, 12, 2, {"dex": 5})
+    assert bare.attacks == (Attack("Unarmed strike", 5, "3", "bludgeoning"),)
+    assert profile("hp 30d6; CR 5; saves con").saves == {"con": 3}
+
+
+@pytest.mark.parametrize(
+    ("text", "attacks"),
+    [
+        ("Longsword: +5 to hit, 1d8 + 3 slashing damage", [Attack("Longsword", 5, "1d8 + 3", "slashing")]),
+        ("Mace +1 +6 (d6+4)", [Attack("Mace +1", 6, "1d6 + 4")]),
+        ("Longbow +4 1d8, speed 7", [Attack("Longbow", 4, "1d8", "", Reach.MISSILE, 7)]),
+        ("fork -1 1d4 (spear, sf 8)", [Attack("Fork", -1, "1d4", "", Reach.SPEAR, 8)]),
+        ("bite +4 1d6, speed 30", [Attack("Bite", 4, "1d6")]),
+        ("bite +4 1d6, fire bolt +5 1d10 fire", [Attack("Bite", 4, "1d6"), Attack("Fire bolt", 5, "1d10", "fire")]),
+        ("bite +4 1d6 spear +2 1d8", [Attack("Bite", 4, "1d6"), Attack("Spear", 2, "1d8", "", Reach.SPEAR)]),
+        ("skills stealth, claw +3 1d4", [Attack("Claw", 3, "1d4")]),
+        ("resists cold, acid spit +3 1d4", [Attack("Acid spit", 3, "1d4")]),
+    ],
+)
+def test_ways_to_jot_down_attacks(text, attacks):
+    assert list(profile(f"hp 5, {text}").attacks) == attacks
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("Guard 2, hp 5", "Guard 2"), ("Con Artist hp 5", "Con Artist"), ("hp 5\nName: Hp Sauce", "Hp Sauce")],
+)
+def test_names(text, name):
+    assert read_block(text)[0] == name
+
+
+def test_printed_spell_slots_become_counters():
+    _, sheet = read_block("Hag\nHP 9\nCR 1\nCantrips: none\n1st level (3 slots): sleep\n2nd level (1 slot): web")
+    assert slots_left(sheet) == {1: 3, 2: 1}
+    assert "2nd level (1 slot): web" in sheet.block.notes
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("STR 99", "STR runs from 1 to 30"),
+        ("HP 0", "from 1 to 9,999"),
+        ("HP -4", "from 1 to 9,999"),
+        ("HP " + "9" * 5000, "from 1 to 9,999"),
+        ("HP 30/28", "more hit points than the maximum"),
+        ("HP lots", "needs a number"),
+        ("HP 1000d6", "1 to 100 dice"),
+        ("AC 12.5", "whole number"),
+        ("level 4", "already given as 3"),
+        ("STR DEX CON INT WIS CHA\n10 10 10 10 10", "6 scores, but 5 follow"),
+        ("axe +5 1d0", "1 to 100 sides"),
+        ("axe +5 1d8+str", "dice and numbers only"),
+        ("axe +500 1d8", "from -50 to 50"),
+        ("axe +5 1d8 speed 40", "from 0 to 20"),
+        ("skills athletcs", "Did you mean athletics?"),
+        ("slots 1/1/1/1/1/1/1/1/1/1", "level 1 to 9"),
+        ("ki 5/3", "more than there are"),
+        ("axe +1 1d4, " * 16, "at most 15 attacks"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_what_is_wrong_is_refused_with_its_line(line, cause):
+    with pytest.raises(Refusal, match="^Line 3, “") as refusal:
+        read_block(f"Brom, level 3\n\n{line}")
+    assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize("text", ["", "Brom", "Dear all,\nthe game is off."])
+def test_text_without_numbers_is_no_block(text):
+    with pytest.raises(Refusal, match="no numbers"):
+        read_block(text)
+
+
+@pytest.mark.parametrize("piece", ["a ", "A", ",a", "a\n", "(", "*_", "1", "Aa. ", "skills a ", "str ", "Actions "])
+def test_the_longest_text_is_read_at_once(piece):
+    started = time.process_time()
+    with suppress(Refusal):
+        read_block(("hp 5; cr 1; " + piece * LONGEST_TEXT)[:LONGEST_TEXT])
+    assert time.process_time() - started < 1
+
+
+PIECES = sorted({line for text in SAMPLES.values() for line in text.splitlines()} | {"hp 3d8", "init -1", "rage 1/2"})
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(["\n", "; ", ", ", " "])), max_size=8))
+def test_whatever_is_read_can_be_played_and_written_back(pieces):
+    try:
+        _, sheet = read_block("".join(piece + joint for piece, joint in pieces))
+    except Refusal:
+        return
+    for attack in profile_of(sheet).attacks:
+        roll(attack.damage)
+    assert read(write_block("Brom, 2nd", sheet), over=sheet)[:3] == ("Brom, 2nd", sheet, [])
+
+
+def test_only_rolled_scores_make_a_playable_sheet():
+    sheet = replace(read_block("dex 14, con 6")[1], block=None)
+    assert (profile_of(sheet).max_hp, profile_of(sheet).defense) == (6, 12)
+    assert profile_of(sheet).modifiers[Ability.CON] == -2
