@@ -10,9 +10,10 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from bot.refusal import Refusal
-from bot.tabletop.abilities import Ability
+from bot.tabletop.abilities import Ability, abilities
 from bot.tabletop.generic.reading import Reading, read
 from bot.tabletop.generic.soundness import Unsound, sound
+from bot.tabletop.generic.source import unwrapped
 from bot.tabletop.methods import LONGEST_EXPRESSION
 from bot.tabletop.scores import POSSIBLE_SCORES
 from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
@@ -57,7 +58,7 @@ def imported(data: bytes) -> Reading:
     """An export, or a text file with a block."""
     if len(data) > LARGEST_FILE:
         raise TooLarge
-    text = _text_of(data)
+    text = unwrapped(_text_of(data))
     if len(text.splitlines()) > MOST_LINES:
         raise TooLarge
     if text.lstrip().startswith("{\\rtf"):
@@ -150,13 +151,15 @@ def _playable(sheet: Sheet) -> Sheet:
         raise _Fault(["sheet", "block"], "A character with a species follows the Tirae rules, and has no block.")
     try:
         require_legal(sheet)
-        return replace(sheet, block=sheet.block and sound(sheet, sheet.block))
+        scores = {ability: sheet.scores[ability] for ability in abilities(sheet.species)}
+        return replace(sheet, scores=scores, block=sheet.block and sound(sheet, sheet.block))
     except Unsound as unsound:
         raise _Fault(["sheet", "block", unsound.field], str(unsound)) from None
     except Refusal as illegal:
         # The Tirae rules name the field first, in quotes.
-        field = re.findall(r"“([\w.]+)”", str(illegal))[:1]
-        raise _Fault(["sheet", *dict.fromkeys(["tirae", *".".join(field).split(".")])], str(illegal)) from None
+        quoted = re.search(r"“([\w.]+)”", str(illegal))
+        keys = dict.fromkeys(["sheet", "tirae", *(quoted[1].split(".") if quoted else [])])
+        raise _Fault(list(keys), str(illegal)) from None
 
 
 def _line_of(path: Path, text: str) -> int:

@@ -74,7 +74,7 @@ def _caveats(outcome: Saved) -> str:
         lines.append(f"I took 10 for {which}.")
     if outcome.unread:
         quotes = at_most(3, [f"“{plain(clip(note, 30))}”" for note in outcome.unread])
-        lines.append(f"I kept {counted(len(outcome.unread), 'part')} as **notes**, not as rules: {listed(quotes)}.")
+        lines.append(f"I kept {counted(len(outcome.unread), 'part')} as **notes**: {listed(quotes)}.")
     return "\n".join(lines)
 
 

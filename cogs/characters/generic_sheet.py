@@ -134,7 +134,7 @@ def _counter_rows(character_id: int, counters: tuple[Counter, ...]) -> list[list
 
     spend = [
         button(
-            f"−1 {each.name.removesuffix('s') if each.name.endswith(' slots') else each.name}",
+            f"Use {each.name.removesuffix('s') if each.name.endswith(' slots') else each.name}",
             address(COUNT, character_id, each.name, each.left, each.left - 1),
             ButtonStyle.primary,
             enabled=each.left > 0,

@@ -75,10 +75,10 @@ async def test_counters_are_the_owners_and_survive_a_restart(server, ada, ben):
     await create(ada)
     await ada.slash("character sheet")
     await server.restart()
-    for label in ("−1 Ki", "Edit"):
+    for label in ("Use Ki", "Edit"):
         assert "not yours" in (await ben.press(label)).text
-    await ada.press("−1 Ki")
-    await ada.press("−1 Ki")
+    await ada.press("Use Ki")
+    await ada.press("Use Ki")
     await ada.choose("Ki")
     assert "●●○ 2/3" in server.board
     await ada.press("Long rest")

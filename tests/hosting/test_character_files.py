@@ -15,6 +15,7 @@ SAVED_AS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+    "fenced": lambda text: f"```json\n{text}```\n".encode(),
     "curly": lambda text: re.sub(r'"([^"]*)"', r"“\1”", text).encode("cp1252"),
 }
 

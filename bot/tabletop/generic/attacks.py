@@ -9,6 +9,7 @@ from bot.tabletop.generic.words import (
     AMOUNT,
     BONUS,
     DAMAGE_TYPE,
+    END,
     KEYWORD,
     NO_ATTACK,
     Clause,
@@ -41,6 +42,7 @@ _JOTTED = pattern(
     rf"(?:[,/]? ?(?:for |dmg:? |damage:? )?\(?(?=\d*d\d)| (?=\d+(?!\d| ?gp)))(?P<damage>{AMOUNT})"
     # After a comma, "fire bolt +5 1d10" is the next attack, and "speed 30" is how fast its owner walks.
     rf"(?P<marks>(?:\)?,? \(?(?:(?:{_MARK}){NO_ATTACK}|{_SPEED}1?\d\b(?! ?f))| (?:{_MARK})| {_SPEED}\d+\b(?! ?f))*)\)?"
+    rf"(?P<more> (?:\+ ?|plus )(?P<more_dice>\d*d\d+) {DAMAGE_TYPE}(?: damage)?{END})?"
 )
 
 
@@ -48,14 +50,19 @@ def usual_reach(name: str) -> Reach:
     return Reach.MISSILE if _MISSILE.search(name) else Reach.SPEAR if _SPEAR.search(name) else Reach.MELEE
 
 
+def _summed(damage: str, more: str | None) -> str:
+    """An attack has one type of damage, so dice of a second type join the first."""
+    return plain_dice.spelled(f"{damage}+{more}" if more else damage)
+
+
 def _take_printed(draft: Draft, found: re.Match[str]) -> None:
     name = capitalised(found["name"])
-    damage = plain_dice.spelled("+".join(filter(None, found.group("dice", "bare", "more_dice"))))
+    damage = _summed(found["dice"] or found["bare"], found["more_dice"])
     in_hand = Reach.SPEAR if _SPEAR.search(name) else Reach.MELEE
     reach = Reach.MISSILE if found["kind"].lower() == "ranged" else in_hand
     damage_type = found["type"] if found["type"] and pattern(DAMAGE_TYPE).fullmatch(found["type"]) else ""
     draft.add_attack(Attack(name, bounded("bonus", found["bonus"]), damage, damage_type.lower(), reach))
-    distance = re.sub(r"^reach 5 ft\.?,?|,? ?one (?:target|creature)\.$", "", " ".join(found["range"].split()))
+    distance = re.sub(r"^reach 5 ft\.?(?:,| or)?|,? ?one (?:target|creature)\.$", "", " ".join(found["range"].split()))
     details = [
         found["aside"] or "",
         distance,
@@ -76,12 +83,14 @@ def _take_jotted(draft: Draft, found: re.Match[str]) -> None:
         Attack(
             name,
             bounded("bonus", found["bonus"]),
-            plain_dice.spelled(found["damage"]),
+            _summed(found["damage"], found["more_dice"]),
             types[0] if types else "",
             Reach(marked[0]) if marked else usual_reach(name),
             bounded("speed", speed[0]) if speed else None,
         )
     )
+    if found["more"]:
+        draft.keep(f"{name}: its damage includes {found['more'].lstrip(' +').removeprefix('plus ')}")
     if types[1:]:
         draft.keep(f"{name}: also {', '.join(types[1:])}")
 

@@ -1,6 +1,7 @@
 """The labelled parts of a block, such as "AC 15" and "skills stealth +6", and what each does to the draft."""
 
 import re
+from collections.abc import Callable
 from difflib import get_close_matches
 from functools import partial
 
@@ -84,11 +85,12 @@ def _number(kind: str, draft: Draft, found: Match) -> None:
     aside = found.groupdict().get("aside") or ""
     # The number in "Initiative +2 (12)" only repeats the bonus.
     if aside and not (kind == "initiative" and aside.isdigit()):
-        draft.keep(found[0])
+        draft.keep(f"Armor: {aside}" if kind == "defense" else found[0])
 
 
-def _and_keep(kind: str, draft: Draft, found: Match) -> None:
-    draft.state(kind, found["number"])
+def _classes(draft: Draft, found: Match) -> None:
+    levels = sum(bounded("level", digits) for digits in re.findall(r"\d+", found[0]))
+    draft.class_levels = bounded("level", str(draft.class_levels + levels))
     draft.keep(found[0])
 
 
@@ -140,6 +142,10 @@ def _saves(draft: Draft, found: Match) -> None:
         draft.saves[_ability(item["name"])] = _bonus(item)
 
 
+def _one_save(draft: Draft, found: Match) -> None:
+    draft.saves[_ability(found["ability"])] = bounded("bonus", found["bonus"])
+
+
 def _skills(draft: Draft, found: Match) -> None:
     for item in pattern(rf"\b(?!and ){_SKILL}").finditer(found["items"]):
         name, bonus = item["name"].lower(), _bonus(item)
@@ -167,6 +173,10 @@ def _slots_by_level(draft: Draft, found: Match) -> None:
         draft.add_slots(int(level), digits)
 
 
+def _slots_of_a_level(draft: Draft, found: Match) -> None:
+    draft.add_slots(int(found["level"]), found["most"])
+
+
 def _counter(draft: Draft, found: Match) -> None:
     left = bounded("counter", found["left"]) if found["left"] else None
     draft.add_counter(capitalised(found["name"]), bounded("counter", found["most"]), left)
@@ -176,60 +186,71 @@ def _no_number(draft: Draft, found: Match) -> None:
     raise Repeated("That needs a number, as in “HP 28” or “AC 16”.")
 
 
-LABELLED = [
-    Clause(pattern(text), take)
-    for text, take in [
-        (r"notes?: ?(?P<note>.+)", lambda draft, found: draft.notes.append(found["note"])),
-        (rf'name ?[:=] ?(?:"(?P<quoted>.+)"(?=\n|$)|(?P<bare>[^,;\n]+?)(?={END}| {KEYWORD}{GAP}[+-]?\d))', _name),
-        (r"(?:(?:ability\s)?(?:score\s)?mod\ssave\b\s?)+", lambda draft, found: None),
+# The first that matches wins.
+_LABELLED: list[tuple[str, Callable[[Draft, Match], None]]] = [
+    (r"notes?: ?(?P<note>.+)", lambda draft, found: draft.notes.append(found["note"])),
+    (rf'name ?[:=] ?(?:"(?P<quoted>.+)"(?=\n|$)|(?P<bare>[^,;\n]+?)(?={END}| {KEYWORD}{GAP}[+-]?\d))', _name),
+    # These three start like hit points, a level and a score, so they must be tried before those.
+    (r"(?:temp(?:orary|\.)?|current) (?:hp|hit points):? ?\d+", lambda draft, found: draft.keep(found[0])),
+    (r"(?:level|lvl) (?P<level>\d) (?:spell )?slots?:? ?(?P<most>\d+)", _slots_of_a_level),
+    (rf"(?P<ability>{ABILITY}) save:? ?(?P<bonus>{BONUS})", _one_save),
+    # The headings of the 2024 table of scores.
+    (r"(?:(?:ability\s)?(?:score\s)?mod\ssave\b\s?)+", lambda draft, found: None),
+    # STR DEX CON INT WIS CHA, and then six numbers.
+    (
+        rf"(?:(?P<heads>{ABILITY}(?:[\s,/]+{ABILITY}){{2,5}})|(?:ability )?scores|stats)"
+        rf"[;,]?{GAP}(?P<cells>{_SCORE}(?:[\s,/]+{_SCORE}){{0,6}})",
+        _score_table,
+    ),
+    # "STR 16", "STR 16 (+3)" and, with a save, "Str 16 +3 +5".
+    (
+        rf"(?P<ability>{ABILITY}){GAP}(?P<number>{_NUMBER})(?:\s?\([+-]?\d+\)|\s[+-]\d+(?:\s(?P<save>[+-]\d+))?)?",
+        _score,
+    ),
+    (rf"(?P<number>\d+) (?P<ability>{ABILITY})", _score),
+    (rf"{HIT_POINTS}{GAP}(?P<amount>-?(?:\d,\d{{3}}\b|{AMOUNT}))(?:\s?\((?P<dice>\d*d\d[^()]*)\))?", _hit_points),
+    (rf"(?P<amount>{AMOUNT}) (?:hp|hit points)\b(?P<dice>)", _hit_points),
+    *(
+        (rf"(?:{label}){GAP}(?P<number>{_NUMBER})(?: ?\((?P<aside>[^()]{{1,80}})\))?", partial(_number, kind))
+        for kind, label in LABELS.items()
+    ),
+    *(
+        (rf"(?P<number>\d+(?:,\d{{3}})*) ?(?:{LABELS[kind]})\b", partial(_number, kind))
+        for kind in ("gold", "xp", "defense")
+    ),
+    (r"(?P<number>\d+)(?:st|nd|rd|th)[ -]level\b(?! ?[(:]| slot| spell)", partial(_number, "level")),
+    # "half-orc fighter 3/rogue 1" and "(level 5 wizard)".
+    (rf"(?:class: ?)?(?:[a-z-]+ ){{0,2}}(?:{_CLASS}) \d+(?: ?/ ?(?:{_CLASS}) \d+)*{END}", _classes),
+    (rf"\((?:level|lvl) \d+[a-z -]*\)|\([a-z -]*(?:{_CLASS}) \d+\)", _classes),
+    (rf"(?:challenge(?: rating)?|cr){GAP}(?P<number>\d+)(?P<fraction>[/.]\d+)?(?: ?\([^()]*\))?", _challenge),
+    (rf"(?:saving throws?|saves?){GAP}{_several(_SAVE)}", _saves),
+    (
+        rf"(?:skills?|(?P<expert>expertise))\b{GAP}{_several(_SKILL, rf'(?:,? and |, ?| (?={_KNOWN_SKILL}))')}",
+        _skills,
+    ),
+    (rf"(?P<expert>)(?P<items>{_KNOWN_SKILL}:? {BONUS}\b)", _skills),
+    *(
         (
-            rf"(?:(?P<heads>{ABILITY}(?:[\s,/]+{ABILITY}){{2,5}})|(?:ability )?scores|stats)"
-            rf"[;,]?{GAP}(?P<cells>{_SCORE}(?:[\s,/]+{_SCORE}){{0,6}})",
-            _score_table,
-        ),
-        (
-            rf"(?P<ability>{ABILITY}){GAP}(?P<number>{_NUMBER})(?:\s?\([+-]?\d+\)|\s[+-]\d+(?:\s(?P<save>[+-]\d+))?)?",
-            _score,
-        ),
-        (rf"(?P<number>\d+) (?P<ability>{ABILITY})", _score),
-        (rf"{HIT_POINTS}{GAP}(?P<amount>-?(?:\d,\d{{3}}\b|{AMOUNT}))(?:\s?\((?P<dice>\d*d\d[^()]*)\))?", _hit_points),
-        (rf"(?P<amount>{AMOUNT}) (?:hp|hit points)\b(?P<dice>)", _hit_points),
-        *(
-            (rf"(?:{label}){GAP}(?P<number>{_NUMBER})(?: ?\((?P<aside>[^()]{{1,80}})\))?", partial(_number, kind))
-            for kind, label in LABELS.items()
-        ),
-        *(
-            (rf"(?P<number>\d+(?:,\d{{3}})*) ?(?:{LABELS[kind]})\b", partial(_number, kind))
-            for kind in ("gold", "xp", "defense")
-        ),
-        (r"(?P<number>\d+)(?:st|nd|rd|th)[ -]level\b(?! ?[(:]| slot| spell)", partial(_number, "level")),
-        (rf"(?:{_CLASS}) (?P<number>\d+){END}", partial(_and_keep, "level")),
-        (rf"(?:challenge(?: rating)?|cr){GAP}(?P<number>\d+)(?P<fraction>[/.]\d+)?(?: ?\([^()]*\))?", _challenge),
-        (rf"(?:saving throws?|saves?){GAP}{_several(_SAVE)}", _saves),
-        (
-            rf"(?:skills?|(?P<expert>expertise))\b{GAP}{_several(_SKILL, rf'(?:,? and |, ?| (?={_KNOWN_SKILL}))')}",
-            _skills,
-        ),
-        (rf"(?P<expert>)(?P<items>{_KNOWN_SKILL}:? {BONUS}\b)", _skills),
-        *(
-            (
-                rf"(?:damage )?{label}(?: to)?{GAP}"
-                + _several(
-                    rf"(?:{DAMAGE_TYPE}|{_CONDITION})(?:{_PROVISO}| (?-i:damage)\b)?{NO_ATTACK}",
-                    rf"(?:;\s|,? and\n|{_AND})",
-                ),
-                partial(_defences, kind),
-            )
-            for kind, label in _DEFENCES.items()
-        ),
-        (rf"(?:spell )?slots{GAP}{_several(_SLOTS_OF_A_LEVEL)}", _slots_by_level),
-        (rf"(?:spell )?slots{GAP}(?P<counts>\d+\b(?:(?: ?/ ?|, ?| )\d+\b(?! (?:gp|gold|xp|hp)\b(?!:? \d)))*)", _slots),
-    ]
+            rf"(?:damage )?{label}(?: to)?{GAP}"
+            + _several(
+                rf"(?:{DAMAGE_TYPE}|{_CONDITION})(?:{_PROVISO}| (?-i:damage)\b)?{NO_ATTACK}",
+                rf"(?:;\s|,? and\n|{_AND})",
+            ),
+            partial(_defences, kind),
+        )
+        for kind, label in _DEFENCES.items()
+    ),
+    # "slots 1st 4, 2nd 2" and "slots 4/2".
+    (rf"(?:spell )?slots{GAP}{_several(_SLOTS_OF_A_LEVEL)}", _slots_by_level),
+    (rf"(?:spell )?slots{GAP}(?P<counts>\d+\b(?:(?: ?/ ?|, ?| )\d+\b(?! (?:gp|gold|xp|hp)\b(?!:? \d)))*)", _slots),
 ]
+LABELLED = [Clause(pattern(text), take) for text, take in _LABELLED]
+# "ki 3", "ki 1/3" and "rage 2/day".
 COUNTER = Clause(
     pattern(
         rf"(?:counters?: ?|(?![a-z' ]{{0,40}}\b(?:{KEYWORD}|(?:{_MEASURE})\b)))(?P<name>{WORDS})"
-        rf":? (?:(?P<left>\d+) ?/ ?)?(?P<most>\d+)(?:{END}|(?= {WORDS}:? [+-]?\d))"
+        rf":? (?:(?P<left>\d+) ?/ ?)?(?P<most>\d+)"
+        rf"(?:(?:/| per | a )(?:day|(?:long |short )?rest)\b|{END}|(?= {WORDS}:? [+-]?\d))"
     ),
     _counter,
 )

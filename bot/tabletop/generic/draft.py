@@ -51,6 +51,8 @@ class Draft:
         self._base = base
         self.name: str | None = None
         self.numbers: dict[str, int] = {}
+        self.class_levels = 0
+        """As in "fighter 3, rogue 2". They count if no level is stated."""
         self.hp_dice = ""
         self.saves: dict[Ability, Bonus] = {}
         self.skills: dict[str, Bonus] = {}
@@ -113,6 +115,7 @@ class Draft:
 
     def _block(self) -> Block:
         fields: dict[str, Any] = {kind: tuple(dict.fromkeys(types)) for kind, types in self.damage_types.items()}
+        fields["level"] = self.class_levels or None
         if "challenge" in self.numbers:
             fields["proficiency"] = proficiency_at(self.numbers["challenge"])
         stated = ("level", "max_hp", "defense", "proficiency", "initiative")

@@ -11,6 +11,8 @@ _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys(
 _MARKUP = re.compile(r"[*_`]+(?!\w)|(?<!\w)[*_`]+")
 # A line such as "- 1) damage" is the end of wrapped dice, and no list item.
 _MARGIN = re.compile(r"^(?:[>#•·] ?|- (?!\d+\))|\+ (?!\d))+")
+# A code block's fences, and the colours inside one.
+_WRAPPING = re.compile(r"^```[a-z]*[ \t\r]*$|\x1b\[[0-9;]*m", re.MULTILINE)
 _RULER = re.compile(r"[-:=_ ]{3,}")
 
 
@@ -19,6 +21,11 @@ class BadLine(Refusal):
         shown = quote if len(quote) <= _LONGEST_QUOTE else quote[:_LONGEST_QUOTE] + "…"
         self.cause = f"“{shown}”: {cause}"
         super().__init__(f"Line {number}, {self.cause}")
+
+
+def unwrapped(text: str) -> str:
+    """Every line keeps its number."""
+    return _WRAPPING.sub("", text)
 
 
 def cleaned(line: str) -> str:
@@ -36,7 +43,8 @@ class Source:
     def __init__(self, typed: str) -> None:
         if len(typed) > LONGEST_TEXT:
             raise Refusal(f"A block takes at most {LONGEST_TEXT:,} characters, and that has {len(typed):,}.")
-        lines = {number: line for number, raw in enumerate(typed.splitlines(), 1) if (line := cleaned(raw))}
+        numbered = enumerate(map(cleaned, unwrapped(typed).splitlines()), 1)
+        lines = {number: line for number, line in numbered if line}
         self.text = "\n".join(lines.values())
         self._numbers = list(lines)
 

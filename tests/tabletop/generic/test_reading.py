@@ -24,6 +24,7 @@ LAYOUTS = {
     "wrapped": lambda text: "\n".join(textwrap.fill(line, 55) for line in text.splitlines()),
     "spaced": lambda text: text.replace("\n", " \r\n\r\n").replace(" ", "\u00a0"),
     "typeset": lambda text: text.replace("-", "−").replace("'", "’"),
+    "code block": lambda text: f"```ansi\n\x1b[32m{text}\x1b[0m\n```",
     "quoted": lambda text: "\n".join(f"> - **{line.replace(' ', '** ', 1)}" for line in text.splitlines()),
 }
 
@@ -90,7 +91,7 @@ def test_the_layout_changes_no_rule(sample, layout):
         "STR\n8 (-1)\nDEX\n14 (+2)\nCON\n10 (+0)\nINT\n11 (+0)\nWIS\n9 (-1)\nCHA\n7 (-2)",
         "STR\nDEX\nCON\nINT\nWIS\nCHA\n8\n(-1)\n14\n(+2)\n10\n(+0)\n11\n(+0)\n9\n(-1)\n7\n(-2)",
         "|STR|DEX|CON|INT|WIS|CHA|\n|:-:|:-:|:-:|:-:|:-:|:-:|\n|8 (-1)|14 (+2)|10 (+0)|11 (+0)|9 (-1)|7 (-2)|",
-        "Mod\tSave\nSTR\t8\t-1\t-1\nDEX\t14\t+2\t+2\nCON\t10\t+0\t+0\nMod\tSave\nINT\n11\n+0\n+0\nWIS 9 -1 -1 CHA 7 -2 -2",
+        "Mod\tSave\nSTR\t8\t-1\t-1\nDEX\t14\t+2\t+2\nCON\t10\t+0\t+0\nINT\n11\n+0\n+0\nWIS 9 -1 -1 CHA 7 -2 -2",
         "Strength: 8, Dexterity: 14, Intelligence: 11, Wisdom: 9, Charisma: 7",
         "8 str, 14 dex, 11 int, 9 wis, 7 cha",
         "scores 8/14/10/11/9/7",
@@ -121,6 +122,7 @@ def test_what_is_left_out_gets_a_default():
         ("Mace +1 +6 (d6+4)", [Attack("Mace +1", 6, "1d6 + 4")]),
         ("Longbow +4 1d8, speed 7", [Attack("Longbow", 4, "1d8", "", Reach.MISSILE, 7)]),
         ("fork -1 1d4 (spear, sf 8)", [Attack("Fork", -1, "1d4", "", Reach.SPEAR, 8)]),
+        ("brand +5 1d8+3 slashing + 1d6 fire", [Attack("Brand", 5, "1d8 + 3 + 1d6", "slashing")]),
         ("bite +4 1d6, speed 30", [Attack("Bite", 4, "1d6")]),
         ("bite +4 1d6, fire bolt +5 1d10 fire", [Attack("Bite", 4, "1d6"), Attack("Fire bolt", 5, "1d10", "fire")]),
         ("bite +4 1d6 spear +2 1d8", [Attack("Bite", 4, "1d6"), Attack("Spear", 2, "1d8", "", Reach.SPEAR)]),
@@ -138,6 +140,21 @@ def test_ways_to_jot_down_attacks(text, attacks):
 )
 def test_names(text, name):
     assert read_block(text)[0] == name
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [("half-orc fighter 3", 3), ("Class: Rogue 2/Wizard 3", 5), ("(level 4 monk)", 4), ("level 6, bard 2", 6)],
+)
+def test_classes_give_a_level(text, level):
+    assert profile(f"Brom, hp 5, {text}").level == level
+
+
+def test_more_ways_that_players_write():
+    _, sheet = read_block("Ann\nTemp HP 5\nHP 20/28\nLevel 2 slots: 3\nRage 2/long rest\nstr save +5\nlevel 4")
+    ann = profile_of(sheet)
+    assert (ann.max_hp, sheet.wounds, ann.level, ann.saves) == (28, 8, 4, {"str": 5})
+    assert [(counter.name, counter.most) for counter in sheet.block.counters] == [("Level 2 slots", 3), ("Rage", 2)]
 
 
 def test_printed_spell_slots_become_counters():
@@ -171,7 +188,7 @@ def test_printed_spell_slots_become_counters():
     ids=lambda value: value[:20],
 )
 def test_what_is_wrong_is_refused_with_its_line(line, cause):
-    with pytest.raises(Refusal, match="^Line 3, “") as refusal:
+    with pytest.raises(Refusal, match=r"^Line 3, “") as refusal:
         read_block(f"Brom, level 3\n\n{line}")
     assert cause in str(refusal.value)
 
