@@ -29,5 +29,5 @@ class LongTexts:
     async def recall(self, digest: str) -> str:
         text = await rows.get(self._store.reader, digest)
         if text is None:
-            raise Refusal("That button is so old that I have forgotten what it was for. Type the command again.")
+            raise Refusal("That button is so old that I no longer know what it was for. Type the command again.")
         return text
