@@ -80,6 +80,7 @@ TOPICS = {
         "`/session start` makes you the DM, and `/check` rolls a check or save",
         ("session", "check"),
     ),
+    "characters": Topic("Characters", Area.CHARACTERS, "`/stats` rolls six scores", ("stats", "character", "cast")),
     "server": Topic("Running a server", None, "`/settings` and `/host`", ("settings", "host")),
 }
 TURN_TO = "help"

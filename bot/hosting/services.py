@@ -4,6 +4,11 @@ import asyncio
 from typing import Any
 
 from bot.hosting.admission import Admission
+from bot.hosting.adventurers.building import Building
+from bot.hosting.adventurers.casting import Casting
+from bot.hosting.adventurers.desk import Desk
+from bot.hosting.adventurers.downtime import Downtime
+from bot.hosting.adventurers.outfitter import Outfitter
 from bot.hosting.archive import Archive
 from bot.hosting.bets import Bets
 from bot.hosting.characters import Characters
@@ -107,6 +112,11 @@ class Hosting:
         self.calls = Calls(store, clock)
         self.awards = Awards(store, clock)
         self.chronicle = Chronicle(store, clock)
+        self.desk = Desk(store, clock)
+        self.building = Building(store, self.desk)
+        self.outfitter = Outfitter(self.desk)
+        self.downtime = Downtime(self.desk)
+        self.casting = Casting(self.desk)
         self.macros = Macros(store)
         self.long_texts = LongTexts(store, clock)
         self.sheets = Sheets(store, clock, self.long_texts)

@@ -11,6 +11,8 @@ from cogs.characters import cards
 from cogs.characters.editor import Editor
 from cogs.characters.group import group
 from cogs.characters.seats import with_seat_warning
+from cogs.characters.tirae.question_cards import with_first_question
+from cogs.characters.tirae.sheet_cards import sheet_card
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import suggestions
@@ -47,7 +49,8 @@ class CharactersCog(Editor):
             question = await with_seat_warning(interaction, cards.reroll_question(outcome), outcome.character)
             await reply(interaction, question, private=True)
         else:
-            await reply(interaction, cards.new_character(outcome, interaction.user.display_name))
+            card = cards.new_character(outcome, interaction.user.display_name)
+            await reply(interaction, with_first_question(card, outcome.character))
 
     @route(cards.REROLL)
     async def confirm_reroll(self, interaction: Interaction, character_id: str, species: str, method: str) -> None:
@@ -55,7 +58,8 @@ class CharactersCog(Editor):
         assert chosen, "the button names a species or a method"
         new = await self.hosting.characters.reroll(_owner(interaction), int(character_id), chosen)
         await replace(interaction, Card(f"{bold(new.character.name)} is rerolled."))
-        await reply(interaction, cards.new_character(new, interaction.user.display_name))
+        card = cards.new_character(new, interaction.user.display_name)
+        await reply(interaction, with_first_question(card, new.character))
 
     @group.command(description="Show a character's sheet")
     @app_commands.describe(name="Default: the active character", member="Whose character. Default: yours")
@@ -64,7 +68,8 @@ class CharactersCog(Editor):
     ) -> None:
         player = member or interaction.user
         character = await self.hosting.characters.find(_owner(interaction, player), name, asked_by=interaction.user.id)
-        await reply(interaction, cards.sheet(character, player.display_name))
+        card = sheet_card(character, player) if character.sheet.species else cards.sheet(character, player.display_name)
+        await reply(interaction, card)
 
     @group.command(name="list", description="List your characters, or another member's")
     @app_commands.describe(member="Whose characters. Default: yours")

@@ -35,10 +35,12 @@ def link(label: str, url: str) -> Control:
     return discord.ui.Button(label=label, url=url)
 
 
-def menu(placeholder: str, id_: str, options: Sequence[Option]) -> Control:
+def menu(placeholder: str, id_: str, options: Sequence[Option], *, fewest: int = 1, most: int = 1) -> Control:
     return discord.ui.Select(
         custom_id=id_,
         placeholder=placeholder,
+        min_values=fewest,
+        max_values=most,
         options=[
             discord.SelectOption(value=value, label=clip(label, 100), description=clip(text, 100) or None, default=on)
             for value, label, text, on in options[:MOST_CHOICES]
@@ -49,6 +51,11 @@ def menu(placeholder: str, id_: str, options: Sequence[Option]) -> Control:
 def picked(interaction: discord.Interaction[Any]) -> str:
     """The value chosen in a menu."""
     return str(cast(dict[str, Any], interaction.data)["values"][0])
+
+
+def all_picked(interaction: discord.Interaction[Any]) -> list[str]:
+    """The values chosen in a menu that takes several."""
+    return [str(value) for value in cast(dict[str, Any], interaction.data)["values"]]
 
 
 def form(

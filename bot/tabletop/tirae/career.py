@@ -9,6 +9,7 @@ HIGHEST_LEVEL = 20
 LONGEST_NAME = 32
 """Of a past, a shaped object, a wonder or a piece of gear."""
 MOST_GEAR = 40
+MOST_OVERREACHES = 99
 
 
 class Calling(StrEnum):

@@ -10,14 +10,22 @@ from bot.tabletop.scores import POSSIBLE_SCORES
 from bot.tabletop.sheet import Sheet
 from bot.tabletop.tirae import daily
 from bot.tabletop.tirae.armoury import ARMOUR, SHIELD, WEAPONS
-from bot.tabletop.tirae.career import HIGHEST_LEVEL, LONGEST_NAME, MOST_GEAR, Belongings, Calling, Career, Outfit
+from bot.tabletop.tirae.career import (
+    HIGHEST_LEVEL,
+    LONGEST_NAME,
+    MOST_GEAR,
+    MOST_OVERREACHES,
+    Belongings,
+    Calling,
+    Career,
+    Outfit,
+)
 from bot.tabletop.tirae.peoples import HOMELANDS, LANGUAGES
 from bot.tabletop.tirae.spells import craft_of
 from bot.tabletop.tirae.values import ability_bonus, career_of, hit_dice_count, level_in
 
-MOST_POINTS = 10**9
+MOST_POINTS = 999_999_999
 """Of wounds, experience or gold."""
-MOST_OVERREACHES = 99
 _MOST_EXTRA_SPELLS = 50
 _MOST_OUTFIT_DICE = 7
 

@@ -1,0 +1,1 @@
+"""Characters in play: building a Tirae one, its gear and levels, and anyone's rest and spells."""

@@ -1,0 +1,73 @@
+"""Between adventures: levels, study and rest."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.dice.secure import secure_die
+from bot.hosting import names
+from bot.hosting.adventurers.desk import Desk, require_playable
+from bot.hosting.evening.seats import Actor
+from bot.refusal import Refusal
+from bot.store import sessions
+from bot.store.characters import Character
+from bot.tabletop.generic import counters
+from bot.tabletop.scores import Rng
+from bot.tabletop.sheet import Sheet
+from bot.tabletop.tirae import divining, experience, resting, values
+from bot.tabletop.tirae.coherence import MOST_POINTS
+from bot.tabletop.tirae.resting import Care
+from bot.tabletop.tirae.spells import DIVINATIONS, Spell
+
+
+class Advance(NamedTuple):
+    character: Character
+    before: Sheet
+
+
+class Rest(NamedTuple):
+    character: Character
+    before: Sheet
+    nights: int
+    care: Care | None
+    healing_dice: list[int]
+
+
+class Downtime:
+    def __init__(self, desk: Desk, rng: Rng = secure_die) -> None:
+        self._desk = desk
+        self._rng = rng
+
+    async def level(self, actor: Actor, xp: int = 0) -> Advance:
+        """One level at a time. `xp` is added first, and is kept even if it earns none."""
+        async with self._desk.open(actor) as edit:
+            if edit.sheet.species is None:
+                raise Refusal(f"{edit.character.name} is generic. Set the level and hit points with /character edit.")
+            require_playable(edit.character)
+            if xp and await sessions.in_channel(edit.tx, actor.server_id, actor.channel_id):
+                raise Refusal("In a session, the DM awards experience. Leave xp out.")
+            sheet = replace(edit.sheet, xp=min(max(edit.sheet.xp + xp, 0), MOST_POINTS))
+            if xp and not experience.has_earned_level(sheet):
+                return Advance(await edit.save(sheet), edit.sheet)
+            sheet = experience.levelled(sheet, self._rng)
+            deed = f"reaches level {values.career_of(sheet).level}, with {values.max_hp(sheet)} hp"
+            return Advance(await edit.save(sheet, "level", deed), edit.sheet)
+
+    async def learn(self, actor: Actor, typed: str, *, gift: bool) -> tuple[Character, Spell]:
+        async with self._desk.open(actor) as edit:
+            if edit.sheet.species is None:
+                raise Refusal(f"{edit.character.name} is generic. Only a Tirae summoner learns divinations.")
+            require_playable(edit.character)
+            spell = DIVINATIONS[names.find(typed, [*DIVINATIONS], str, missing="There is no divination")]
+            deed = f"is given {spell.name}, with a backdoor" if gift else f"begins to study {spell.name}"
+            return await edit.save(divining.learning(edit.sheet, spell, gift=gift), deed=deed), spell
+
+    async def rest(self, actor: Actor, nights: int, care: Care | None) -> Rest:
+        async with self._desk.open(actor) as edit:
+            require_playable(edit.character)
+            if edit.sheet.species:
+                sheet, faces = resting.rested(edit.sheet, nights, care, self._rng)
+            else:
+                sheet, faces, care = counters.rested(edit.sheet), [], None
+            healed = edit.sheet.wounds - sheet.wounds
+            deed = f"rests for {'a night' if nights == 1 else f'{nights} nights'}, and heals {healed}"
+            return Rest(await edit.save(sheet, "rest", deed), edit.sheet, nights, care, faces)

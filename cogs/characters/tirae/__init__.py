@@ -1,0 +1,1 @@
+"""Tirae characters: the guided build, the sheet, gear and downtime."""
