@@ -109,13 +109,13 @@ def _questions(sheet: Sheet) -> Iterator[Question]:
     career, species = career_of(sheet), species_of(sheet)
     is_elf, shaper = species is Species.ELF, level_in(sheet, "woodshaping")
     callings = {name.title(): text for name, text in _CALLINGS.items() if is_elf or name is not Calling.WOODSHAPER}
-    yield Question(Topic.CALLING, career.calling is None, callings)
-    yield Question(Topic.HOMELAND, not career.homeland, dict.fromkeys(HOMELANDS[species], ""))
-    yield _open(Topic.PAST, not (is_elf or career.past), PASTS, ())
+    yield Question(Topic.CALLING, 0 if career.calling else 1, callings)
+    yield Question(Topic.HOMELAND, 0 if career.homeland else 1, dict.fromkeys(HOMELANDS[species], ""))
+    yield _open(Topic.PAST, 0 if is_elf or career.past else 1, PASTS, ())
     unknown = {name: text for name, text in LANGUAGES.items() if name not in languages(sheet)}
     yield _closed(Topic.LANGUAGES, ability_bonus(sheet, Ability.INT) - len(career.languages), unknown)
     # Before the spells, since a spell die may give one, or another choice.
-    yield Question(Topic.EQUIPMENT, not is_playable(sheet), {})
+    yield Question(Topic.EQUIPMENT, 0 if is_playable(sheet) else 1, {})
     yield _closed(Topic.SPELLS, spells_allowed(sheet) - len(career.spells), _spells_on_offer(sheet))
     yield _open(Topic.OBJECTS, shaper, OBJECTS, career.objects)
     yield _open(Topic.WONDERS, min(ability_bonus(sheet, Ability.WIS), shaper), WONDERS, career.wonders)

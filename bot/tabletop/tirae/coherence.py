@@ -24,7 +24,7 @@ from bot.tabletop.tirae.peoples import HOMELANDS, LANGUAGES
 from bot.tabletop.tirae.spells import craft_of
 from bot.tabletop.tirae.values import ability_bonus, career_of, hit_dice_count, level_in
 
-MOST_POINTS = 999_999_999
+MOST_POINTS = 10**9
 """Of wounds, experience or gold."""
 _MOST_EXTRA_SPELLS = 50
 _MOST_OUTFIT_DICE = 7

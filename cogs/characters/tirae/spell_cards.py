@@ -1,10 +1,10 @@
 """A caster's spells, the question before an overreach, and the casting itself."""
 
-from bot.tabletop.generic.counters import slots_left
 from discord import ButtonStyle
 
 from bot.hosting.adventurers.casting import Cast, Risky, Wish
 from bot.hosting.characters import Character
+from bot.tabletop.generic.counters import slots_left
 from bot.tabletop.sheet import Sheet
 from bot.tabletop.tirae import daily, divining, values
 from bot.tabletop.tirae.career import Calling
