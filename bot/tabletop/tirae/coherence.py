@@ -1,5 +1,6 @@
 """Checks a sheet that came from outside, so that no later command can trip over it."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 
@@ -140,7 +141,6 @@ def _part_of(field: str, used: Sequence[str], held: Sequence[str]) -> None:
 def _names(field: str, names: Sequence[str], most: int) -> None:
     _require(len(names) <= most, field, f"holds {len(names)}, and {most} is the limit")
     for name in names:
-        # Emoji and several scripts need the two joiners.
-        is_one_line = name.replace("\u200c", "").replace("\u200d", "").isprintable()
+        is_one_line = not any(unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") for char in name)
         fits = is_one_line and bool(name.strip()) and len(name) <= LONGEST_NAME
         _require(fits, field, f"takes names of 1 to {LONGEST_NAME} characters, on one line")

@@ -90,7 +90,7 @@ def defense(sheet: Sheet) -> Working:
     bonuses = sorted((term for term in terms if term.value > 0), key=lambda term: -term.value)
     best, others = bonuses[:1], bonuses[1:]
     halved = ", ".join(f"{label} {value}" for label, value in others)
-    half = Term(f"half of ({halved})", (sum(term.value for term in others) + 1) // 2)
+    half = Term(f"half of the rest ({halved})", (sum(term.value for term in others) + 1) // 2)
     return _sum(Term("base", 10), *penalties, *best, *([half] if others else []))
 
 

@@ -69,7 +69,7 @@ def offer(character: Character, table: OutfitRules | None, wanted: OutfitRules) 
         ],
         [] if table else [optional],
     ]
-    footer = f"Either way you have {listed([*BASICS]).lower()}."
+    footer = f"Either way you get: {', '.join(BASICS).lower()}."
     return Card(text, heading(character, Topic.EQUIPMENT), footer=footer, rows=rows)
 
 
@@ -79,10 +79,10 @@ def planner(character: Character, plan: Plan) -> Card:
     left = [place for place in range(len(dice)) if place not in taken]
     if left:
         in_hand, later = (left[0], *plan.adding), left[1:]
+        to_come = f" ({', '.join(str(dice[place]) for place in later)} to come)" if later else ""
         prompt = lines(
-            f"Spend your **{' + '.join(str(dice[place]) for place in in_hand)}** on:",
-            *(f"- {_goods(sheet, outfitting.priced(sheet, Lot(in_hand, one)))}" for one in outfitting.columns(sheet)),
-            f"-# Still to spend: {', '.join(str(dice[place]) for place in later)}" if later else "",
+            f"Spend your **{' + '.join(str(dice[place]) for place in in_hand)}**{to_come} on:",
+            *(_goods(sheet, outfitting.priced(sheet, Lot(in_hand, one))) for one in outfitting.columns(sheet)),
         )
         rows = [_column_buttons(character, plan, in_hand), _adding_buttons(character, plan, later)]
     else:
@@ -101,7 +101,7 @@ def announcement(outfitted: Outfitted) -> Card:
     sheet, career = character.sheet, values.career_of(character.sheet)
     record = wording.outfit_record(sheet, career.outfit) if career.outfit else ""
     equipment = lines(record, *(_bought(one) for one in purchases)) or wording.labelled("Plain kit", PLAIN_KIT)
-    text = paragraphs(f"Hit points: **{values.max_hp(sheet)}** {wording.hit_dice(sheet)}", equipment)
+    text = paragraphs(f"Hit points: **{values.max_hp(sheet)}**\n{wording.hit_dice(sheet)}", equipment)
     return Card(text, f"{plain(character.name)} sets out as a {career.calling}", Colour.GOOD)
 
 
@@ -130,7 +130,7 @@ def _goods(sheet: Sheet, purchase: Purchase) -> str:
         return f"**{purchase.column.title()}:** {', '.join(purchase.goods)}"
     calling, letter = values.career_of(sheet).calling, LIST_BY_DIE[purchase.worth]
     assert calling
-    return f"**Spell:** a d6 on list {letter} ({', '.join(dict.fromkeys(STARTING_LISTS[calling][letter]))})"
+    return f"**Spell:** a d6 on list {letter}\n-# {', '.join(dict.fromkeys(STARTING_LISTS[calling][letter]))}"
 
 
 def _bought(purchase: Purchase) -> str:

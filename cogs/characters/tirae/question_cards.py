@@ -29,7 +29,7 @@ def with_first_question(card: Card, character: Character) -> Card:
     question = next_question(character.sheet) if character.sheet.species else None
     if question is None:
         return card
-    return replace(card, rows=_controls(character, question), footer="Saved and active. Choose a class to go on.")
+    return replace(card, rows=_controls(character, question), footer="Saved and active.")
 
 
 def question_card(character: Character, question: Question) -> Card:

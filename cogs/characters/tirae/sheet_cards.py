@@ -38,10 +38,7 @@ def working_card(character: Character) -> Card:
     hit_points = lines(
         f"Hit points **{values.max_hp(sheet)}**\n-# {rolled}", _worked("Their cap", values.hp_cap(sheet))
     )
-    defense = lines(
-        _worked("Defense", values.defense(sheet)),
-        "-# All penalties and the best bonus count in full. Half of the rest is rounded up.",
-    )
+    defense = _worked("Defense", values.defense(sheet), between="\n-# ")
     saves = lines(*(_worked(name.title(), save, sign=True) for name, save in values.saves(sheet).items()))
     attacks = []
     for weapon in values.weapons(sheet):
@@ -77,10 +74,11 @@ def _fighting(sheet: Sheet) -> str:
 
 def _knowledge(sheet: Sheet) -> str:
     career = values.career_of(sheet)
-    difficulty = values.level_in(sheet, "shamanism") and values.save_difficulty(sheet).total
+    is_shaman = values.level_in(sheet, "shamanism") > 0
+    difficulty = f", save difficulty **{values.save_difficulty(sheet).total}**" if is_shaman else ""
     return lines(
         labelled("Divinations" if career.calling is Calling.SUMMONER else "Spells", career.spells),
-        f"Saves against them need **{difficulty}**" if difficulty and career.spells else "",
+        f"**{daily.caster_level(sheet)}** a day{difficulty}" if career.spells else "",
         labelled("Shapes", map(plain, career.objects)),
         labelled("Wonders", map(plain, career.wonders)),
         labelled("Gear", at_most(MOST_LISTED, tallied(career.belongings.pack))),
@@ -113,8 +111,8 @@ def _magic_working(sheet: Sheet) -> str:
     )
 
 
-def _worked(name: str, working: Working, *, sign: bool = False) -> str:
+def _worked(name: str, working: Working, *, sign: bool = False, between: str = ", ") -> str:
     first, *others = working.terms
     terms = [f"{first.label} {signed(first.value) if sign else first.value}"]
     terms += (f"{term.label} {signed(term.value)}" for term in others)
-    return f"{name} **{signed(working.total) if sign else working.total}**\n-# {', '.join(terms)}"
+    return f"{name} **{signed(working.total) if sign else working.total}**\n-# {between.join(terms)}"

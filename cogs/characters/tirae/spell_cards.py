@@ -37,7 +37,7 @@ def spellbook(character: Character, *, own: bool, news: str = "", wish: Wish | N
         f"**{one.name}** · level {one.level}{' · gift' * (one.name in career.gifts)}\n-# {one.text}" for one in known
     )
     studies = labelled("Studies", (f"{one.divination} ({counted(one.days_left, 'day')})" for one in career.studies))
-    text = paragraphs(news, _left_today(sheet), lines(*entries, studies) or "None known yet.")
+    text = paragraphs(news, lines(*entries, studies) or "None known yet.", _left_today(sheet))
     title = f"{plain(character.name)}: spells"
     if not own:
         return Card(text, title)
@@ -66,7 +66,7 @@ def slot_picker(character: Character, wish: Wish) -> Card:
 
 def risk_question(risky: Risky) -> Card:
     character, wish, attempt, risk = risky
-    why = "You do not know it, so you improvise" if risk.improvised else "You have no daily spell left for it"
+    why = "You do not know it, so you improvise" if risk.improvised else "Your daily spells have no room for it"
     text = lines(
         f"{bold(attempt.spell.name)} is of level **{attempt.level}**. {why}.",
         f"{_die(risk)} must beat **{risk.to_beat}**: safe **{risk.safe_faces} in 6**, and otherwise a mishap.",
@@ -88,7 +88,7 @@ def cast_card(cast: Cast) -> Card:
         f"`{spell.dice}` → **{effect.total}**" if effect else "",
         "It was a gift: the giver sees this, and may meddle." if backdoor else "",
     )
-    text = paragraphs(what, _outcome(overreach) if overreach else "", _left_today(sheet))
+    text = paragraphs(_outcome(overreach) if overreach else "", what, _left_today(sheet))
     colour = Colour.PLAY if overreach and overreach.mishap else Colour.INFO
     return Card(text, f"{plain(character.name)} casts {plain(spell.name)}", colour)
 
@@ -125,8 +125,8 @@ def _left_today(sheet: Sheet) -> str:
 
 def _outcome(overreach: Overreach) -> str:
     risk, face, mishap = overreach
-    total = f"{face} {signed(risk.modifier)} = **{face + risk.modifier}**" if risk.modifier else f"**{face}**"
-    roll = f"{'Improvised' if risk.improvised else 'Overreach'}: `1d6` → {total}, to beat {risk.to_beat}"
+    total = f"{face}{signed(risk.modifier)} = **{face + risk.modifier}**" if risk.modifier else f"**{face}**"
+    roll = f"{'Improvised' if risk.improvised else 'Overreach'}: {total}, to beat {risk.to_beat}"
     return lines(roll, f"**Mishap.** {plain(mishap)}" if mishap else "**Safe.**")
 
 
