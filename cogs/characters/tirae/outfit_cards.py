@@ -50,9 +50,9 @@ def read_rules(keys: Sequence[str]) -> OutfitRules:
 
 def offer(character: Character, table: OutfitRules | None, wanted: OutfitRules) -> Card:
     rules = table or wanted
-    every = {_INTELLIGENCE: wording.INTELLIGENCE_RULE, _ADDING: wording.ADDING_RULE, **wording.GOLD_RULES}
+    every = [(_INTELLIGENCE, wording.INTELLIGENCE_RULE), (_ADDING, wording.ADDING_RULE), *wording.GOLD_RULES.items()]
     in_use = wording.rule_names(rules)
-    options = [Option(key, name, chosen=name in in_use) for key, name in every.items()]
+    options = [Option(key, name, chosen=name in in_use) for key, name in every]
     columns = ", ".join(outfitting.columns(character.sheet))
     text = lines(
         f"**Roll** dice and spend each on one of: {columns}. A higher die buys better.",

@@ -34,7 +34,8 @@ def spellbook(character: Character, *, own: bool, news: str = "", wish: Wish | N
     sheet, career = character.sheet, values.career_of(character.sheet)
     known = [craft_of(career.calling)[name] for name in career.spells]
     entries = (
-        f"**{one.name}** · level {one.level}{' · gift' * (one.name in career.gifts)}\n-# {one.text}" for one in known
+        f"**{one.name}** · level {one.level}{' · gift' if one.name in career.gifts else ''}\n-# {one.text}"
+        for one in known
     )
     studies = labelled("Studies", (f"{one.divination} ({counted(one.days_left, 'day')})" for one in career.studies))
     text = paragraphs(news, lines(*entries, studies) or "None known yet.", _left_today(sheet))
@@ -46,7 +47,8 @@ def spellbook(character: Character, *, own: bool, news: str = "", wish: Wish | N
         footer = "What you prepare stays from day to day. It is fixed once you cast. /character learn adds more."
         return Card(text, title, footer=footer, rows=_summoner_rows(character, known, pick))
     options = [
-        Option(one.name, one.name + " · overreach" * bool(risk_of(sheet, Attempt(one, {}))), one.text) for one in known
+        Option(one.name, f"{one.name} · overreach" if risk_of(sheet, Attempt(one, {})) else one.name, one.text)
+        for one in known
     ]
     rows = [[menu("Cast", pick, options)] if options else [], ids.continue_button(character)]
     return Card(text, title, footer="The options of /cast improvise a spell, or widen one.", rows=rows)

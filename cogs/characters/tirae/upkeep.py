@@ -1,6 +1,7 @@
 """/character equip, level, learn and rest."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
+from typing import Any
 
 from discord import app_commands
 
@@ -23,11 +24,12 @@ from cogs.core.feature import Feature, route
 from cogs.core.text import plain
 
 Suggestions = list[app_commands.Choice[str]]
+Suggester = Callable[[Interaction, str], Coroutine[Any, Any, Suggestions]]
 Amount = app_commands.Range[int, -1_000_000, 1_000_000]
 MOST_NIGHTS = 90
 
 
-def suggesting(names_in: Callable[[Career], Iterable[str]]) -> Callable[[Interaction, str], Awaitable[Suggestions]]:
+def _suggesting(names_in: Callable[[Career], Iterable[str]]) -> Suggester:
     """Autocomplete from the character that the member plays here."""
 
     async def suggest(interaction: Interaction, typed: str) -> Suggestions:
@@ -70,12 +72,12 @@ class Upkeep(Feature):
         skilled="A weapon that the DM says you are trained with. Again undoes it",
     )
     @app_commands.autocomplete(
-        weapon=suggesting(lambda career: offered(career.belongings, Slot.WEAPON)),
-        off_hand=suggesting(lambda career: offered(career.belongings, Slot.OFF_HAND)),
-        armour=suggesting(lambda career: offered(career.belongings, Slot.ARMOUR)),
+        weapon=_suggesting(lambda career: offered(career.belongings, Slot.WEAPON)),
+        off_hand=_suggesting(lambda career: offered(career.belongings, Slot.OFF_HAND)),
+        armour=_suggesting(lambda career: offered(career.belongings, Slot.ARMOUR)),
         add=_suggest_new_gear,
-        drop=suggesting(lambda career: career.belongings.pack),
-        skilled=suggesting(lambda _: (name for name, weapon in WEAPONS.items() if not weapon.simple)),
+        drop=_suggesting(lambda career: career.belongings.pack),
+        skilled=_suggesting(lambda _: (name for name, weapon in WEAPONS.items() if not weapon.simple)),
     )
     async def equip(
         self,
@@ -109,7 +111,7 @@ class Upkeep(Feature):
         divination="Study takes its level squared in days", gift="Know it at once, with a backdoor for the giver"
     )
     @app_commands.autocomplete(
-        divination=suggesting(lambda career: (one for one in DIVINATIONS if one not in career.spells))
+        divination=_suggesting(lambda career: (one for one in DIVINATIONS if one not in career.spells))
     )
     async def learn(self, interaction: Interaction, divination: str, gift: bool = False) -> None:
         character, spell = await self.hosting.downtime.learn(actor_of(interaction), divination, gift=gift)

@@ -62,8 +62,9 @@ def attacks(sheet: Sheet) -> list[str]:
 
 
 def rule_names(rules: OutfitRules) -> list[str]:
-    names = [INTELLIGENCE_RULE * rules.intelligence_on_spell_dice, ADDING_RULE * rules.add_dice]
-    return list(filter(None, [*names, GOLD_RULES.get(rules.gold_score)]))
+    in_use = {INTELLIGENCE_RULE: rules.intelligence_on_spell_dice, ADDING_RULE: rules.add_dice}
+    in_use |= {name: rule is rules.gold_score for rule, name in GOLD_RULES.items()}
+    return [name for name, used in in_use.items() if used]
 
 
 def outfit_record(sheet: Sheet, outfit: Outfit) -> str:
