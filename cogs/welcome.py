@@ -64,7 +64,13 @@ TOPICS = {
         "With two dice, double 1s add 25 and other doubles count twice.\n"
         "Games between members are rated. The computer is careless, holds at 20, or plays perfectly.",
     ),
-    "characters": Topic("Characters", Area.CHARACTERS, "`/stats` rolls six scores", ("stats", "character")),
+    "characters": Topic("Characters", Area.CHARACTERS, "`/stats` rolls six scores", ("stats", "character", "cast")),
+    "sessions": Topic(
+        "Sessions",
+        Area.SESSIONS,
+        "`/session start` makes you the DM, and `/check` rolls a check or save",
+        ("session", "check"),
+    ),
     "combat": Topic("Combat", Area.SESSIONS, "`/combat start` tracks a fight", ("combat", "parry")),
     "tables": Topic(
         "Random tables",
@@ -74,13 +80,6 @@ TOPICS = {
         "Write one row a line:\n`Goblins` an even chance\n`3x Goblins` three chances\n`01-15 Goblins` a range\n"
         "A row can hold dice, as in `2d6 goblins`, and other tables, as in `[Treasure]`.",
     ),
-    "sessions": Topic(
-        "Sessions",
-        Area.SESSIONS,
-        "`/session start` makes you the DM, and `/check` rolls a check or save",
-        ("session", "check"),
-    ),
-    "characters": Topic("Characters", Area.CHARACTERS, "`/stats` rolls six scores", ("stats", "character", "cast")),
     "server": Topic("Running a server", None, "`/settings` and `/host`", ("settings", "host")),
 }
 TURN_TO = "help"

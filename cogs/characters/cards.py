@@ -5,7 +5,6 @@ from bot.tabletop.abilities import Ability, Species, abilities, modifier
 from bot.tabletop.rarity import SAMPLES, Rarity
 from bot.tabletop.scores import Score
 from bot.tabletop.sheet import Origin, Sheet
-from cogs.characters import generic_sheet
 from cogs.characters.provenance import provenance, roll_counts
 from cogs.core.cards import Card
 from cogs.core.controls import address, confirmation
@@ -25,16 +24,12 @@ def new_character(new: NewCharacter, player: str) -> Card:
     return Card("\n\n".join(parts), title=plain(character.name), footer="Saved and active. See /character sheet.")
 
 
-def sheet(character: Character, player: str) -> Card:
-    return _tirae_sheet(character, player) if character.sheet.species else generic_sheet.sheet(character, player)
-
-
-def _tirae_sheet(character: Character, player: str) -> Card:
-    species, scores = character.sheet.species, character.sheet.scores
-    rows = "\n".join(_cell(ability, scores[ability], species) for ability in abilities(species))
+def scores(character: Character, player: str) -> Card:
+    species, rolled = character.sheet.species, character.sheet.scores
+    rows = "\n".join(_cell(ability, rolled[ability], species) for ability in abilities(species))
     parts = [
         _byline(character, player),
-        f"{rows}\n{_totals(list(scores.values()), species)}",
+        f"{rows}\n{_totals(list(rolled.values()), species)}",
         provenance(character),
     ]
     return Card("\n\n".join(parts), title=plain(character.name))

@@ -11,8 +11,8 @@ from cogs.characters import cards
 from cogs.characters.editor import Editor
 from cogs.characters.group import group
 from cogs.characters.seats import with_seat_warning
+from cogs.characters.sheets import sheet_of
 from cogs.characters.tirae.question_cards import with_first_question
-from cogs.characters.tirae.sheet_cards import sheet_card
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import suggestions
@@ -68,7 +68,7 @@ class CharactersCog(Editor):
     ) -> None:
         player = member or interaction.user
         character = await self.hosting.characters.find(_owner(interaction, player), name, asked_by=interaction.user.id)
-        card = sheet_card(character, player) if character.sheet.species else cards.sheet(character, player.display_name)
+        card = sheet_of(character, player)
         await reply(interaction, card)
 
     @group.command(name="list", description="List your characters, or another member's")

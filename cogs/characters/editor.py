@@ -8,9 +8,10 @@ from bot.hosting.characters import Character, Owner
 from bot.hosting.sheets import Clash, Saved
 from bot.refusal import Refusal
 from bot.tabletop.generic.editing import editable
-from cogs.characters import cards, editor_cards, generic_sheet
+from cogs.characters import editor_cards, generic_sheet
 from cogs.characters.editor_cards import LONGEST_FORM
 from cogs.characters.group import group, suggest_own
+from cogs.characters.sheets import sheet_of
 from cogs.core.cards import Card, replace, reply, whisper
 from cogs.core.client import Interaction, actor_of, server_of
 from cogs.core.controls import filled_in, picked
@@ -97,7 +98,7 @@ class Editor(Feature):
         character, is_counted = await self.hosting.sheets.count(
             actor_of(interaction), int(character_id), name, int(seen), int(left)
         )
-        await replace(interaction, cards.sheet(character, interaction.user.display_name))
+        await replace(interaction, sheet_of(character, interaction.user))
         if not is_counted:
             notice = Card("That count had changed, so I only brought the sheet up to date.")
             await reply(interaction, notice, private=True)
@@ -105,7 +106,7 @@ class Editor(Feature):
     @route(generic_sheet.REST)
     async def long_rest(self, interaction: Interaction, character_id: str) -> None:
         character = await self.hosting.sheets.rest(actor_of(interaction), int(character_id))
-        await replace(interaction, cards.sheet(character, interaction.user.display_name))
+        await replace(interaction, sheet_of(character, interaction.user))
 
     async def _take_block(self, interaction: Interaction, text: str, *target: str) -> None:
         actor, sheets = actor_of(interaction), self.hosting.sheets
@@ -113,7 +114,7 @@ class Editor(Feature):
             if target:
                 character_id, hidden = map(int, target)
                 saved = await sheets.revise(actor, character_id, text, hidden)
-                card = editor_cards.saved(saved, interaction.user.display_name, "Saved.")
+                card = editor_cards.saved(saved, interaction.user, "Saved.")
             else:
                 card = _admitted(interaction, await sheets.create(actor, text))
         except Refusal as refusal:
@@ -133,4 +134,4 @@ async def _open_form(interaction: Interaction, character: Character) -> None:
 def _admitted(interaction: Interaction, outcome: Saved | Clash) -> Card:
     if isinstance(outcome, Clash):
         return editor_cards.overwrite_question(outcome)
-    return editor_cards.saved(outcome, interaction.user.display_name, "Saved and active.")
+    return editor_cards.saved(outcome, interaction.user, "Saved and active.")

@@ -14,7 +14,7 @@ from bot.refusal import Refusal
 from bot.tabletop.derived import profile_of
 from bot.tabletop.generic.editing import Change
 from bot.tabletop.sheet import Sheet
-from cogs.characters import cards
+from cogs.characters.sheets import sheet_of
 from cogs.core.cards import Card
 from cogs.core.controls import address, button, confirmation, form
 from cogs.core.text import at_most, bold, clip, counted, listed, paragraphs, plain
@@ -38,8 +38,8 @@ def refused(refusal: Refusal, digest: str, *target: object) -> Card:
     return Card(plain(str(refusal)), rows=[[button("Fix it", address(FIX, digest, *target), ButtonStyle.primary)]])
 
 
-def saved(outcome: Saved, player: str, headline: str) -> Card:
-    card = cards.sheet(outcome.character, player)
+def saved(outcome: Saved, player: discord.abc.User, headline: str) -> Card:
+    card = sheet_of(outcome.character, player)
     report = f"✅ {headline} `/character sheet` shows it to the channel.{_caveats(outcome)}"
     return replace(card, text=paragraphs(report, card.text))
 

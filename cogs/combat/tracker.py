@@ -12,7 +12,6 @@ from cogs.core.controls import MOST_CHOICES, Option, address, button, menu
 from cogs.core.text import bold, paragraphs, plain
 
 ROOM_FOR_THE_ORDER, ROOM_FOR_THE_STORY, ROOM_IN_A_KEEPSAKE = 1900, 1100, 3700
-MOST_PINGS = 20
 
 
 def tracker_card(tracker: Tracker) -> Card:
@@ -20,7 +19,7 @@ def tracker_card(tracker: Tracker) -> Card:
     order = order_of_play(view, ROOM_FOR_THE_ORDER) or "Nobody is in it yet."
     text = paragraphs(order, story_of(view.story, ROOM_FOR_THE_STORY), _prompt(view))
     colour = Colour.PLAY if view.round else Colour.CALL
-    return Card(text, _title(view), colour, rows=_rows(tracker), pings=view.awaited[:MOST_PINGS])
+    return Card(text, _title(view), colour, rows=_rows(tracker), pings=view.awaited)
 
 
 def keepsake(view: CombatView) -> Card:

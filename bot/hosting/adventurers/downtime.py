@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.dice.secure import secure_die
 from bot.hosting import names
 from bot.hosting.adventurers.desk import Desk, require_playable
-from bot.hosting.evening.seats import Actor
+from bot.hosting.evening.seats import Actor, require_out_of_combat
 from bot.refusal import Refusal
 from bot.store import sessions
 from bot.store.characters import Character
@@ -64,6 +64,7 @@ class Downtime:
     async def rest(self, actor: Actor, nights: int, care: Care | None) -> Rest:
         async with self._desk.open(actor) as edit:
             require_playable(edit.character)
+            await require_out_of_combat(edit.tx, actor, edit.character)
             if edit.sheet.species:
                 sheet, faces = resting.rested(edit.sheet, nights, care, self._rng)
             else:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.dice.secure import secure_die
 from bot.hosting.clock import Clock
 from bot.hosting.evening.roster import Roster
-from bot.hosting.evening.seats import Actor, character_of, found_session, party, require_dm, session_of
+from bot.hosting.evening.seats import Actor, character_of, found_session, party, require_a_seat, require_dm, session_of
 from bot.hosting.matches import Stale
 from bot.hosting.turnstile import Turnstile
 from bot.refusal import Refusal
@@ -96,6 +96,7 @@ class Combats:
             if character is None:
                 whose = "You have" if member == actor.id else "That member has"
                 raise Refusal(f"{whose} no character yet. /character create or /character roll makes one.")
+            await require_a_seat(tx, session, member)
             await sessions.seat(tx, session, member, character.id)
             return await self._play(tx, actor, session, kept, [_entrance(member, character, initiative)])
 

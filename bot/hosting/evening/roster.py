@@ -9,7 +9,7 @@ from bot.tabletop.combat.state import Combat, Combatant, Fate
 
 SIDES = {"party": True, "foes": False}
 LONGEST_LIST = 500
-_SPAN = re.compile(r"(.+?) ?([0-9]{1,3}) ?[-–] ?([0-9]{1,3})")
+_SPAN = re.compile(r"(.+?)([0-9]{1,3})[-–]([0-9]{1,3})")
 _PLURALS = (("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"), ("ies", "y"), ("men", "man"), ("ice", "ouse"))
 
 
@@ -25,17 +25,15 @@ class Roster:
     """`None` for the DM."""
 
     def one(self, typed: str) -> Combatant:
-        exact = self._called(typed)
-        if exact:
+        if exact := self._called(typed):
             return exact
-        fits = [
-            one for one in self.combat.combatants if names.key(one.name).startswith(names.key(typed[:LONGEST_LIST]))
-        ]
-        standing = [one for one in fits if one.fate is not Fate.DEAD] or fits
-        if len(standing) == 1 and names.key(typed[:LONGEST_LIST]):
-            return standing[0]
-        if standing and names.key(typed[:LONGEST_LIST]):
-            raise Refusal(f"That could be {standing[0].name} or {standing[1].name}. Say which.")
+        start = names.key(typed[:LONGEST_LIST])
+        fits = [one for one in self.combat.combatants if start and names.key(one.name).startswith(start)]
+        match [one for one in fits if one.fate is not Fate.DEAD] or fits:
+            case [only]:
+                return only
+            case [first, second, *_]:
+                raise Refusal(f"That could be {first.name} or {second.name}. Say which.")
         return names.find(typed, self.combat.combatants, lambda one: one.name, missing="This fight has nobody")
 
     def many(self, typed: str) -> list[int]:
@@ -71,18 +69,20 @@ class Roster:
         return [f"{earlier}, {name}" if comma else name for name in offered]
 
     def _called(self, typed: str) -> Combatant | None:
-        wanted = names.key(typed[:LONGEST_LIST]).replace(" ", "")
-        return next((one for one in self.combat.combatants if names.key(one.name).replace(" ", "") == wanted), None)
+        wanted = names.key(typed[:LONGEST_LIST])
+        return next((one for one in self.combat.combatants if names.key(one.name) == wanted), None)
 
     def _group(self, typed: str) -> list[Combatant]:
+        if self._called(typed):
+            return []
         everyone, key = self.combat.in_order, names.key(typed)
         kinds = set(singulars(key))
-        if key in SIDES and not self._called(typed):
+        if key in SIDES:
             return [one for one in everyone if one.friendly == SIDES[key] and one.fate is not Fate.DEAD]
-        if key == "fallen" and not self._called(typed):
+        if key == "fallen":
             return [one for one in everyone if one.fate is Fate.DEAD]
-        if span := None if self._called(typed) else _SPAN.fullmatch(key):
-            wanted = {f"{kind} {n}" for kind in singulars(span[1]) for n in range(int(span[2]), int(span[3]) + 1)}
+        if span := _SPAN.fullmatch(key):
+            wanted = {f"{kind}{n}" for kind in singulars(span[1]) for n in range(int(span[2]), int(span[3]) + 1)}
             return [one for one in everyone if names.key(one.name) in wanted and one.fate is not Fate.DEAD]
         # "goblin" is one of them, and must be told which. Only "goblins" is all.
         return [one for one in everyone if names.key(one.kind) in kinds - {key} and one.fate is not Fate.DEAD]

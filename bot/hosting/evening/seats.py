@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 from bot.refusal import Refusal
-from bot.store import characters, sessions
+from bot.store import characters, combats, sessions
 from bot.store.characters import Character, Owner
 from bot.store.ids import new_id
 from bot.store.session import Reader, Transaction
 from bot.store.sessions import Entry, Session
 from bot.tabletop.options import TableOptions
+
+MOST_PLAYERS = 16  # As many as one card can show.
 
 
 class Actor(NamedTuple):
@@ -59,6 +61,19 @@ async def found_session(tx: Transaction, dm: Actor, title: str, now: int) -> Ses
     session = Session(new_id(), dm.server_id, dm.channel_id, dm.id, title, TableOptions(), now)
     await sessions.save(tx, session)
     return session
+
+
+async def require_a_seat(db: Reader, session: Session, member: int) -> None:
+    seats = await sessions.players(db, session.id)
+    if member not in seats and len(seats) >= MOST_PLAYERS:
+        raise Refusal(f"This session has {MOST_PLAYERS} players, which is the limit.")
+
+
+async def require_out_of_combat(db: Reader, actor: Actor, character: Character) -> None:
+    session = await sessions.in_channel(db, actor.server_id, actor.channel_id)
+    fight = await combats.of(db, session) if session else None
+    if fight and any(one.character_id == character.id for one in fight.state.combatants):
+        raise Refusal(f"{character.name} is in a fight. First the DM must end it, with /combat end.")
 
 
 async def party(db: Reader, session: Session) -> dict[int, Character]:

@@ -7,9 +7,17 @@ from bot.hosting import names
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening, Recap, recap_of
 from bot.hosting.evening.party import Party
-from bot.hosting.evening.seats import Actor, found_session, party, require_dm, session_of, standing_session
+from bot.hosting.evening.seats import (
+    Actor,
+    found_session,
+    party,
+    require_a_seat,
+    require_dm,
+    session_of,
+    standing_session,
+)
 from bot.refusal import Refusal
-from bot.store import characters, sessions
+from bot.store import characters, combats, sessions
 from bot.store.characters import Character, Owner
 from bot.store.database import Store
 from bot.store.session import Transaction
@@ -17,7 +25,6 @@ from bot.store.sessions import Entry
 from bot.store.sessions import Session as Session
 from bot.tabletop.option_words import Setting
 
-MOST_PLAYERS = 16  # As many as one card can show.
 _REMINDERS = 3
 _FORGETTABLE = (Happening.SESSION, Happening.PAUSE, Happening.RESUME, Happening.CHECK)
 
@@ -81,8 +88,7 @@ class Sessions:
             if not owned:
                 raise NoCharacter(session.id)
             seats = await sessions.players(tx, session.id)
-            if actor.id not in seats and len(seats) >= MOST_PLAYERS:
-                raise Refusal(f"This session has {MOST_PLAYERS} players, which is the limit.")
+            await require_a_seat(tx, session, actor.id)
             character = _picked(owned, wanted or seats.get(actor.id))
             if is_news := seats.get(actor.id) != character.id:
                 await sessions.seat(tx, session, actor.id, character.id)
@@ -154,6 +160,7 @@ class Sessions:
             now = self._clock()
             session = replace(session, ended_at=now)
             await sessions.save(tx, session)
+            await combats.delete(tx, session)
             await self._log(tx, session, actor, Happening.SESSION, "The session ends.")
             return await recap_of(tx, session, now)
 

@@ -25,7 +25,7 @@ MOST_LISTED = 8
 
 
 def sheet_card(character: Character, player: discord.abc.User) -> Card:
-    sheet, scores = character.sheet, cards.sheet(character, player.display_name)
+    sheet, scores = character.sheet, cards.scores(character, player.display_name)
     pages = {WORKING: True, GEAR: is_playable(sheet), SPELLS: is_playable(sheet) and daily.caster_level(sheet) > 0}
     looks = [ids.look_button(page.title(), character, player.id, page) for page, offered in pages.items() if offered]
     text = paragraphs(_summary(sheet), _fighting(sheet), _knowledge(sheet), scores.text, _small_print(sheet))
