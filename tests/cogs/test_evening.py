@@ -1,15 +1,15 @@
-"""One evening for a DM and four players, with real dice and a restart in mid-combat."""
+"""One evening for a DM and four players, with seeded dice and a restart in mid-combat."""
 
 import re
-from contextlib import suppress
+from random import Random
 
 import discord
 
 from tests.cogs.server import controls_of, download, text_of
 
 # No total that the players may see comes near these numbers.
-OGRE = "hp 7717, ac -77, dex save +83, Club +79 1d2 + 0 * 7723 bludgeoning"
-SECRETS = r"\b77(?:1[0-9]|23)\b|\b7[0-7][0-9]{2}/|[-−]77\b|\+(?:79|83)\b|\b8887\b|\b9991\b|\b(?:against|[Dd]ifficulty) \**61\b|Amber key"
+OGRE = "hp 7717, ac 47, saves dex +43, Club +49 3d2 - 2 bludgeoning"
+SECRETS = r"\b7[67][0-9]{2}\b|efense \**47|\+4[39]\b|3d2|\b8887\b|\b9991\b|(?:against|ifficulty) \**61\b|Amber key"
 FIGHTER = "level 3; STR 16 DEX 12 CON 14; HP 28; AC 16; Longsword +5 1d8+3 slashing; slots 2"
 
 
@@ -67,7 +67,8 @@ async def try_the_dm_s_controls(server, player):
     assert [text_of(message) for message in server.public()] == before
 
 
-async def test_an_evening(server):
+async def test_an_evening(server, monkeypatch):
+    monkeypatch.setattr("bot.dice.secure.urandom", Random(1).randbytes)
     dee, *players = (server.join(name) for name in ("dee", "ash", "birch", "cedar", "dale"))
     party, spy = dict(zip(("Ash", "Birch", "Cedar", "Dale"), players, strict=True)), Spy(server, players)
     for name in ("Ash", "Birch"):
@@ -90,7 +91,7 @@ async def test_an_evening(server):
     await dee.submit(await dee.slash("combat monster save", name="Ogre"), OGRE)
     await dee.slash("combat start")
     await dee.slash("combat add", monsters="ogre")
-    await dee.slash("combat add", monsters="3 rats", hp="1", defense=-50)
+    await dee.slash("combat add", monsters="3 rats", hp="1", defense=0)
     await dee.slash("combat heal", targets="party", amount="40", temporary=True)
     await dee.press("Begin")
 
@@ -99,8 +100,11 @@ async def test_an_evening(server):
         await spy.look()
         name = re.search(r"### Round \d+ · (.+)", server.board)[1]
         actor = party.get(name, dee)
-        with suppress(AssertionError):  # A rat has no attack, and a parry may have cost one.
-            await actor.press(next((label for label in dee.buttons()[:2] if label.startswith("Attack")), "none"))
+        labels = [getattr(one, "label", None) or "" for one in controls_of(server.public()[-1])]
+        if name == "Cedar" and turn < 8:
+            await actor.slash("combat attack", target="ogre")
+        elif any(label.startswith("Attack") for label in labels):  # A rat has no attack, and a parry may cost one.
+            await actor.press("Attack")
         await spy.look()
         if offered := re.search(r"Will \*\*(\w+)\*\* parry", server.board):
             if not parries:
@@ -139,4 +143,4 @@ async def test_an_evening(server):
     assert any("Ogre hits" in text and "The session ends" in text for text in spy.seen), "the players have their log"
     assert [found[0] for text in spy.seen if (found := re.search(SECRETS, text))] == []
     full = (await download((await dee.press("DM's copy")).messages[-1])).decode()
-    assert {"8887", "9991", "+79", "+83", "7723", "-77", "Amber key"} <= set(re.findall(SECRETS, full))
+    assert {"8887", "9991", "+49", "+43", "3d2", "efense 47", "Amber key"} <= set(re.findall(SECRETS, full))

@@ -12,8 +12,8 @@ from bot.hosting.evening import chronicle
 from bot.hosting.evening.awards import Awards
 from bot.hosting.evening.calls import Calls
 from bot.hosting.evening.party import chosen, completions
-from bot.hosting.evening.seats import Actor, note
-from bot.hosting.evening.sessions import MOST_PLAYERS, Sessions
+from bot.hosting.evening.seats import MOST_PLAYERS, Actor, note
+from bot.hosting.evening.sessions import Sessions
 from bot.hosting.evening.traits import trait_called
 from bot.refusal import Refusal
 from bot.store.database import Store
