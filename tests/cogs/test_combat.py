@@ -164,3 +164,23 @@ async def test_a_plain_parry(ada, faces):
     await create(ada, "Ash")
     faces(5, 7)
     assert "Ash: Not parried" in (await ada.slash("parry", damage="1d12", speed=9)).text
+
+
+async def test_undo_leaves_what_was_changed_on_the_sheet(server, host, ada, fight):
+    await host.slash("combat damage", targets="Ash", amount="3")
+    await ada.slash("character edit", hp="-10")
+    await host.slash("combat next")
+    await ada.slash("character edit", hp="-5")
+    await host.slash("combat remove", targets="Ash")
+    for hp in (10, 10, 13):
+        await host.slash("combat undo")
+        assert f"**Ash** · {hp}/28" in server.board
+        assert f"**{hp}**/28" in (await ada.slash("character sheet")).text
+
+
+async def test_leaving_the_session_for_a_while_sheds_no_wounds(server, host, ada, fight):
+    await ada.slash("session leave")
+    await host.slash("combat damage", targets="Ash", amount="9")
+    await ada.slash("session join")
+    await ada.slash("combat show")
+    assert "**Ash** · 19/28" in server.board

@@ -13,7 +13,7 @@ from bot.hosting.turnstile import Turnstile
 from bot.refusal import Refusal
 from bot.store import characters, sessions
 from bot.store import combats as rows
-from bot.store.characters import Character
+from bot.store.characters import Character, Owner
 from bot.store.combats import Kept
 from bot.store.database import Store
 from bot.store.ids import new_id
@@ -26,9 +26,11 @@ from bot.tabletop.combat.state import Combat, Deed, Fate
 from bot.tabletop.combat.view import CombatView, told, view_of
 from bot.tabletop.derived import profile_of
 from bot.tabletop.options import Order
+from bot.tabletop.sheet import Sheet
 
 Decide = Callable[[Roster], Sequence[Action]]
 """Works out the actions inside the transaction, since names and turns may have changed."""
+_UNDONE = Deed("↩️", "The DM took back the last action.")
 
 
 class Mark(NamedTuple):
@@ -107,12 +109,14 @@ class Combats:
             earlier = await rows.take_back(tx, session)
             if earlier is None:
                 raise Refusal("There is nothing more to undo.")
-            undone = Deed("↩️", "The DM took back the last action.")
-            earlier.step, earlier.story = (
-                kept.state.step + 1,
-                [*earlier.story, *[undone] * (undone not in earlier.story[-1:])],
-            )
-            await self._keep(tx, dm, session, kept, earlier, [undone])
+            for id_, sheet in (await _sheets(tx, session, kept.state)).items():
+                if added := kept.state.written.get(id_):
+                    await characters.save(tx, id_, replace(sheet, wounds=max(sheet.wounds - added, 0)))
+            await _follow_sheets(tx, session, earlier)
+            earlier.step = kept.state.step + 1
+            if _UNDONE not in earlier.story[-1:]:
+                earlier.story.append(_UNDONE)
+            await self._keep(tx, dm, session, kept._replace(state=earlier), [_UNDONE])
         return _tracker(session, kept._replace(state=earlier), before=kept.state)
 
     async def end(self, dm: Actor, mark: Mark | None) -> Ending:
@@ -140,28 +144,21 @@ class Combats:
         undoable: bool = True,
     ) -> Tracker:
         after, deeds, ended_turn = play(kept.state, actions, _player(session, actor), session.options, secure_die)
-        await self._keep(tx, actor, session, kept, after, deeds)
-        if undoable and after != kept.state:
-            await rows.remember(tx, session, kept.state)
+        if after != kept.state:
+            after.written = await _write_wounds(tx, session, kept.state, after)
+            if undoable:
+                await rows.remember(tx, session, kept.state)
+        await self._keep(tx, actor, session, kept._replace(state=after), deeds)
         tracker = _tracker(session, kept._replace(state=after), before=kept.state)
         return tracker._replace(ends_a_story=ended_turn and bool(kept.state.story or deeds))
 
-    async def _keep(
-        self, tx: Transaction, actor: Actor, session: Session, kept: Kept, after: Combat, deeds: list[Deed]
-    ) -> None:
-        await rows.save(tx, session, kept._replace(state=after))
+    async def _keep(self, tx: Transaction, actor: Actor, session: Session, kept: Kept, deeds: list[Deed]) -> None:
+        await rows.save(tx, session, kept)
         for deed in deeds:
             public, full = (str(told(deed, open_)) for open_ in (not session.options.hide_monsters, True))
             await sessions.record(
                 tx, session, Entry(actor.id, "combat", public, full * (full != public)), self._clock()
             )
-        for character in (await party(tx, session)).values():
-            was, is_now = (
-                next((one for one in each.combatants if one.character_id == character.id), None)
-                for each in (kept.state, after)
-            )
-            if is_now and not (was and was.hp == is_now.hp):
-                await characters.save(tx, character.id, replace(character.sheet, wounds=is_now.max_hp - is_now.hp))
 
 
 async def _load(db: Reader, actor: Actor, mark: Mark | None) -> tuple[Session, Kept]:
@@ -171,11 +168,37 @@ async def _load(db: Reader, actor: Actor, mark: Mark | None) -> tuple[Session, K
         raise Refusal("That fight is over." if mark else "No fight is on. The DM starts one with /combat start.")
     if mark and mark.step not in (None, kept.state.step):
         raise Stale("The fight has moved on since that button, so nothing was changed.")
-    sheets = {character.id: character.sheet for character in (await party(db, session)).values()}
-    for one in kept.state.combatants:
+    await _follow_sheets(db, session, kept.state)
+    return session, kept
+
+
+async def _sheets(db: Reader, session: Session, combat: Combat) -> dict[int, Sheet]:
+    """By character. They go by the fight and not the seats, since a player may give up a seat in mid-fight."""
+    return {
+        character.id: character.sheet
+        for one in combat.combatants
+        if one.player is not None
+        for character in await characters.owned_by(db, Owner(session.server_id, one.player))
+        if character.id == one.character_id
+    }
+
+
+async def _follow_sheets(db: Reader, session: Session, combat: Combat) -> None:
+    sheets = await _sheets(db, session, combat)
+    for one in combat.combatants:
         if sheet := sheets.get(one.character_id or 0):
             follow_sheet(one, profile_of(sheet), sheet.wounds)
-    return session, kept
+
+
+async def _write_wounds(tx: Transaction, session: Session, before: Combat, after: Combat) -> dict[int, int]:
+    """Returns how many it added to each sheet."""
+    sheets, added = await _sheets(tx, session, after), {}
+    for one in after.combatants:
+        id_, was, wounds = one.character_id, before.get(one.id), one.max_hp - one.hp
+        if id_ in sheets and was and was.hp != one.hp:
+            added[id_] = wounds - sheets[id_].wounds
+            await characters.save(tx, id_, replace(sheets[id_], wounds=wounds))
+    return added
 
 
 def _player(session: Session, actor: Actor) -> int | None:

@@ -161,6 +161,8 @@ class Combat:
     """Of this turn."""
     earlier: list[Deed] = field(default_factory=list)
     """Of the last turn in which anything happened."""
+    written: dict[int, int] = field(default_factory=dict)
+    """The wounds that the last action added to each sheet, by character. Undo takes back these and no others."""
 
     def get(self, id_: int | None) -> Combatant | None:
         return next((one for one in self.combatants if one.id == id_), None)
