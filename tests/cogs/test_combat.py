@@ -184,3 +184,12 @@ async def test_leaving_the_session_for_a_while_sheds_no_wounds(server, host, ada
     await ada.slash("session join")
     await ada.slash("combat show")
     assert "**Ash** · 19/28" in server.board
+
+
+async def test_two_weapons_of_one_name_can_each_be_chosen(server, host, fight, faces):
+    await host.slash("combat add", monsters="orc", stats="hp 9, spear +4 1d6, spear +4 1d8+9", initiative=12)
+    await host.press("Next")
+    await host.choose("With: Spear 2")
+    faces(15, 8)
+    await host.press("Attack Ash")
+    assert "with the Spear 2 for 17" in server.board

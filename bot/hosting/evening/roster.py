@@ -56,7 +56,7 @@ class Roster:
         return found
 
     def weapon(self, who: Combatant, typed: str) -> str:
-        return names.find(typed, who.profile.attacks, lambda one: one.name, missing=f"{who.name} has no attack").name
+        return names.find(typed, who.attacks, lambda one: one.name, missing=f"{who.name} has no attack").name
 
     def completions(self, typed: str) -> list[str]:
         """For the last name in a list."""

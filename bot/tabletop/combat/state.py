@@ -1,7 +1,8 @@
 """A fight as it stands. It is stored as JSON, so a new field needs a default."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import chain, count
 
 from bot.refusal import Refusal
 from bot.tabletop.options import Order
@@ -92,9 +93,19 @@ class Combatant:
         return self.fate is Fate.UP
 
     @property
+    def attacks(self) -> list[Attack]:
+        """Namesakes are numbered, since a weapon is chosen, dropped and broken by its name."""
+        named: dict[str, Attack] = {}
+        for attack in self.profile.attacks:
+            spellings = chain([attack.name], (f"{attack.name} {number}" for number in count(2)))
+            name = next(each for each in spellings if each.casefold() not in named)
+            named[name.casefold()] = replace(attack, name=name)
+        return list(named.values())
+
+    @property
     def weapons(self) -> list[Attack]:
         """Those that can be used now, with the one in hand first."""
-        usable = [one for one in self.profile.attacks if one.name not in self.dropped + self.broken]
+        usable = [one for one in self.attacks if one.name not in self.dropped + self.broken]
         return sorted(usable, key=lambda one: one.name != self.wielding)
 
     @property
