@@ -49,6 +49,17 @@ def amount(expression: str, rng: Rng, *, critical: bool = False) -> Amount:
     return Amount(total, working, all(die.face == die.sides for die in dice if die.kept))
 
 
+def bare(expression: str) -> str:
+    """Without the words at its end, so that it can be part of a sum. A faulty one is refused."""
+    amount(expression, middling)
+    return roll(expression, middling)[0].expression
+
+
+def middling(sides: int) -> int:
+    """A die for trying an expression out. It does not explode."""
+    return (sides + 1) // 2
+
+
 def _added_dice(node: Node) -> list[Dice]:
     if isinstance(node, Tagged | Group):
         return _added_dice(node.inner)

@@ -18,7 +18,7 @@ from bot.tabletop.combat.state import MOST_COMBATANTS
 from bot.tabletop.derived import profile_of
 from bot.tabletop.generic.reading import read_block
 from bot.tabletop.profile import Profile
-from bot.tabletop.rolls import amount
+from bot.tabletop.rolls import amount, middling
 
 MOST_MONSTERS = 100
 MOST_KINDS = 10
@@ -102,7 +102,7 @@ class Monsters:
         sheet = read_block(wanted.stats)[1] if wanted.stats else saved.sheet if saved else None
         profile = profile_of(sheet) if sheet else Profile(False, 1, 1, USUAL_DEFENSE, dict.fromkeys(Ability, 0), 0, {})
         if wanted.hp:
-            amount(wanted.hp, lambda sides: (sides + 1) // 2)
+            amount(wanted.hp, middling)
             profile = replace(profile, hp_dice=wanted.hp)
         if wanted.defense is not None:
             profile = replace(profile, defense=wanted.defense)

@@ -127,3 +127,10 @@ def test_a_wolf_cannot_drop_its_bite():
     )
     parried(fray, 1, 20, 6)
     assert fray[1].weapons
+
+
+def test_extra_damage_with_words_after_it_does_not_jam_the_parry():
+    fray = duel()
+    fray.do(Strike(1, 2, extra_damage="2d6 sneak attack"), 12)
+    fray.do(TAKE, 1, 2, 3)
+    assert fray[2].hp == 14
