@@ -138,7 +138,7 @@ def _pay_for_parry(scene: Scene, defender: Combatant) -> str:
         or combat.has_had_turn(defender)
         or does_otherwise
     ):
-        defender.slow_in = round_ + 1
+        defender.slow_in.append(round_ + 1)
         return "next round's initiative"
     defender.no_attack_until = round_
     return "this round's attack"

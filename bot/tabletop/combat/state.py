@@ -85,8 +85,8 @@ class Combatant:
     parried_in: int = 0
     no_attack_until: int = 0
     """The last round whose attack has gone on parrying, or on picking up a weapon."""
-    slow_in: int = 0
-    """The round whose initiative is lost."""
+    slow_in: list[int] = field(default_factory=list)
+    """The rounds whose initiative is lost."""
 
     @property
     def is_up(self) -> bool:
@@ -197,7 +197,7 @@ class Combat:
             return sorted(self.combatants, key=lambda one: (not one.friendly, one.id))
         return sorted(
             self.combatants,
-            key=lambda one: (0 < one.slow_in == self.round, -one.initiative, -one.profile.initiative, one.id),
+            key=lambda one: (self.round in one.slow_in, -one.initiative, -one.profile.initiative, one.id),
         )
 
     def opponents(self, of: Combatant) -> list[Combatant]:

@@ -126,7 +126,7 @@ def _line_up(scene: Scene) -> None:
                 one.profile.modifiers[Ability.DEX],
             )
             place = _SPEEDS.index(speed) if speed in _SPEEDS else 0
-            keys[one.id] = (one.slow_in == combat.round, place, -scene.rng(6) - dexterity, -dexterity, one.id)
+            keys[one.id] = (combat.round in one.slow_in, place, -scene.rng(6) - dexterity, -dexterity, one.id)
     combat.resolving = sorted(keys, key=keys.__getitem__)
 
 

@@ -132,7 +132,7 @@ def _notes(combat: Combat, one: Combatant) -> list[str]:
     notes += [f"{name} dropped" for name in one.dropped] + [f"{name} broken" for name in one.broken]
     if 0 < combat.round <= one.no_attack_until:
         notes.append(f"no attack before round {one.no_attack_until + 1}")
-    return notes + ([f"last in round {one.slow_in}"] if 0 < combat.round <= one.slow_in else [])
+    return notes + [f"last in round {round_}" for round_ in one.slow_in if round_ >= combat.round]
 
 
 def _declared(combat: Combat, one: Combatant) -> str:

@@ -134,3 +134,13 @@ def test_extra_damage_with_words_after_it_does_not_jam_the_parry():
     fray.do(Strike(1, 2, extra_damage="2d6 sneak attack"), 12)
     fray.do(TAKE, 1, 2, 3)
     assert fray[2].hp == 14
+
+
+def test_losing_initiative_again_does_not_reorder_the_round_that_is_on():
+    fray = Fray(hero("Ash"), monster("Orc"), parrying=Parrying.CONTEST)
+    fray.next()
+    parried(fray, 2)
+    parried(fray, 2)
+    fray.next()
+    assert "next round's initiative" in parried(fray, 2)
+    assert [(fray.next(), fray.at)[1] for _ in range(3)] == [(2, 1), (3, 2), (3, 1)]
