@@ -13,7 +13,7 @@ from bot.tabletop.options import Order, TableOptions
 from bot.tabletop.rolls import Rng
 
 LONGEST_STORY = 120
-_USES_UP_BUTTONS = do.Next | do.Back | do.Strike | do.AnswerHit | do.DeathSave | do.PickUp | do.Remove
+_USES_UP_BUTTONS = do.Next | do.Back | do.Strike | do.AnswerHit | do.PickUp | do.Remove
 
 
 class Played(NamedTuple):
@@ -32,6 +32,7 @@ def play(before: Combat, actions: Sequence[do.Action], member: int | None, optio
     combat.story = (combat.story + scene.deeds)[-LONGEST_STORY:]
     ended_turn = (combat.round, combat.turn) != (before.round, before.turn)
     if ended_turn:
+        combat.step = max(combat.step, before.step + 1)
         combat.story, combat.earlier = [], combat.story or combat.earlier
     return Played(combat, scene.deeds, ended_turn)
 

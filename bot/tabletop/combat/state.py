@@ -114,7 +114,7 @@ class Combatant:
         return next((one for one in self.weapons if one.reach is not Reach.MISSILE), None)
 
     def owes_death_save(self, round_: int) -> bool:
-        return self.fate is Fate.DYING and self.saved_in != round_
+        return self.fate is Fate.DYING and self.saved_in < round_
 
     def affinity(self, damage_type: str) -> Affinity:
         lists = {

@@ -154,3 +154,25 @@ def test_any_run_of_actions_keeps_the_fight_sound_storable_and_its_numbers_hidde
         assert not [number for number in ("977", "811", "733", "655", "599") if number in seen]
     assert done == 80
     assert "811" in repr(fray.view(for_dm=True))
+
+
+def test_going_back_over_a_round_s_end_costs_no_more_death_saves():
+    fray = Fray(hero("Ash"), monster("Orc"))
+    fray.next()
+    fray.do(do.Harm([1], "20"))
+    fray.next()
+    fray.do(do.DeathSave(1), 5)
+    for _ in range(3):
+        fray.do(do.Back())
+    fray.next(3)
+    assert (fray.at, fray[1].failures) == ((2, 2), 1)
+
+
+@pytest.mark.parametrize(("order", "uses_up"), [(Order.INITIATIVE, True), (Order.DECLARED, False)])
+def test_a_death_save_uses_up_the_buttons_only_if_it_ends_a_turn(order, uses_up):
+    fray = Fray(hero("Ash"), monster("Idol", attacks=()), order=order)
+    fray.do(do.Harm([1], "20"))
+    fray.next(2 if order is Order.INITIATIVE else 0)
+    step = fray.combat.step
+    fray.do(do.DeathSave(1), 12, by=1)
+    assert (fray.combat.step != step) is uses_up
