@@ -133,7 +133,7 @@ def _line_up(scene: Scene) -> None:
 def _by_default(scene: Scene, one: Combatant) -> Declaration | None:
     """Whoever says nothing fights on. A monster with no target picks one by the dice."""
     opponents = [each.id for each in scene.combat.opponents(one)]
-    if hindrance(scene.combat.round, one) or not opponents:
+    if hindrance(scene.combat.round, one) or one.attacked_in == scene.combat.round or not opponents:
         return None
     if one.last_target in opponents:
         return Declaration(Intent.ATTACK, one.last_target)

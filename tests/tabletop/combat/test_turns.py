@@ -176,3 +176,9 @@ def test_a_death_save_uses_up_the_buttons_only_if_it_ends_a_turn(order, uses_up)
     step = fray.combat.step
     fray.do(do.DeathSave(1), 12, by=1)
     assert (fray.combat.step != step) is uses_up
+
+
+def test_an_attack_made_while_all_declare_is_not_made_again():
+    fray = Fray(hero("Ash"), monster("Idol", attacks=()), order=Order.DECLARED)
+    fray.do(do.Strike(1, 2), 2, by=1)
+    assert fray.next() == ""
