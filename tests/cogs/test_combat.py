@@ -193,3 +193,13 @@ async def test_two_weapons_of_one_name_can_each_be_chosen(server, host, fight, f
     faces(15, 8)
     await host.press("Attack Ash")
     assert "with the Spear 2 for 17" in server.board
+
+
+async def test_the_end_counts_the_hit_dice_of_all_who_fell(server, host, fight, faces):
+    faces(1, 1, 1, 1)
+    await host.slash("combat add", monsters="ogre", hp="4d8", initiative=1)
+    await host.slash("combat damage", targets="goblin 1-2, ogre", amount="7")
+    await host.slash("combat remove", targets="goblin 1, goblin 3")
+    await host.slash("combat end")
+    assert "8 hit dice" in (await host.press("End the fight")).text
+    assert "3 of 3 fell" in server.board

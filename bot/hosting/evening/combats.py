@@ -126,7 +126,7 @@ class Combats:
             summary = _summary(kept.state)
             await rows.delete(tx, session)
             await sessions.record(tx, session, Entry(dm.id, "fight", summary), self._clock())
-        slain = [one for one in kept.state.combatants if one.fate is Fate.DEAD and not one.friendly]
+        slain = [one for one in kept.state.foes if one.fate is Fate.DEAD]
         return Ending(_tracker(session, kept), summary, sum(one.profile.level for one in slain))
 
     async def mark_shown(self, server_id: int, tracker: Tracker, message_id: int) -> None:
@@ -218,7 +218,7 @@ def _tracker(session: Session, kept: Kept, *, before: Combat | None = None, for_
 
 
 def _summary(combat: Combat) -> str:
-    foes = [one for one in combat.combatants if not one.friendly]
+    foes = combat.foes
     kinds = ", ".join(list(dict.fromkeys(one.kind for one in foes))[:5]) or "nobody"
     fallen = sum(one.fate is Fate.DEAD for one in foes)
     text = f"A fight of {combat.round} round{'s' * (combat.round != 1)} against {kinds}: {fallen} of {len(foes)} fell."

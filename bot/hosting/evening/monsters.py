@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.dice import roll
 from bot.hosting import names
 from bot.hosting.evening.roster import singulars
 from bot.refusal import Refusal
@@ -103,7 +104,8 @@ class Monsters:
         profile = profile_of(sheet) if sheet else Profile(False, 1, 1, USUAL_DEFENSE, dict.fromkeys(Ability, 0), 0, {})
         if wanted.hp:
             amount(wanted.hp, middling)
-            profile = replace(profile, hp_dice=wanted.hp)
+            hit_dice = profile.level if sheet else max(len(roll(wanted.hp, middling)[0].dice), 1)
+            profile = replace(profile, hp_dice=wanted.hp, level=hit_dice)
         if wanted.defense is not None:
             profile = replace(profile, defense=wanted.defense)
         return AddMonsters(

@@ -51,6 +51,7 @@ def follow_sheet(one: Combatant, profile: Profile, wounds: int) -> None:
 def remove(scene: Scene, leavers: list[Combatant]) -> None:
     combat = scene.combat
     scene.tell("➖", f"Out of the fight: {names_of(leavers)}.")
+    combat.cleared += [one for one in leavers if one.fate is Fate.DEAD and not one.friendly]
     for one in leavers:
         end_concentration(scene, one)
         one.fate = Fate.DEAD

@@ -160,6 +160,8 @@ class Combat:
     turn: int | None = None
     """Whose. In a declared round, `None` while all declare."""
     combatants: list[Combatant] = field(default_factory=list)
+    cleared: list[Combatant] = field(default_factory=list)
+    """Fallen foes who have been removed. They still count when the fight ends."""
     resolving: list[int] = field(default_factory=list)
     """In a declared round, those who have yet to act."""
     helpless: list[int] = field(default_factory=list)
@@ -199,6 +201,10 @@ class Combat:
             self.combatants,
             key=lambda one: (self.round in one.slow_in, -one.initiative, -one.profile.initiative, one.id),
         )
+
+    @property
+    def foes(self) -> list[Combatant]:
+        return [*self.cleared, *(one for one in self.combatants if not one.friendly)]
 
     def opponents(self, of: Combatant) -> list[Combatant]:
         return [one for one in self.in_order if one.is_up and one.friendly != of.friendly]
