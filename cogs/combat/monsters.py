@@ -4,7 +4,7 @@ from discord import app_commands
 
 from bot.hosting import names
 from bot.hosting.characters import Owner
-from bot.hosting.evening.monsters import Monster
+from bot.hosting.evening.monsters import Monster, checked_name
 from bot.hosting.settings import Area
 from bot.tabletop.derived import profile_of
 from cogs.combat.details import attack_text
@@ -29,7 +29,7 @@ async def suggest_monsters(interaction: Interaction, typed: str) -> list[app_com
 
 async def ask_for_block(interaction: Interaction, name: str) -> None:
     """A monster that is saved already comes up in the form, so that nothing is replaced unseen."""
-    name = names.checked(name)
+    name = checked_name(name)
     old = await interaction.client.hosting.monsters.called(keeper_of(interaction), name)
     label = "Its stat block, or: hp 2d6, ac 13, bite +4 d6"
     await interaction.response.send_modal(

@@ -203,3 +203,14 @@ async def test_the_end_counts_the_hit_dice_of_all_who_fell(server, host, fight, 
     await host.slash("combat end")
     assert "8 hit dice" in (await host.press("End the fight")).text
     assert "3 of 3 fell" in server.board
+
+
+async def test_everyone_can_be_named(server, host, ada, fight):
+    for monsters in ("orc", "2 orcs", "Zoe", "Zoë"):
+        await host.slash("combat add", monsters=monsters, hp="5", initiative=1)
+    await host.slash("combat damage", targets="orc 1-3, zoë", amount="5")
+    assert "💀 Orc 1–3 · Zoë" in server.board
+    assert "comma" in (await host.slash("combat monster save", name="Orc, chief")).text
+    await host.submit(await host.slash("combat monster save", name="2 Headed Troll"), "hp 30")
+    await host.slash("combat add", monsters="2 headed troll", initiative=1)
+    assert "Into the fight: 2 Headed Troll." in server.board

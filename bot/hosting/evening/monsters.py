@@ -63,7 +63,7 @@ class Monsters:
 
     async def save(self, owner: Owner, name: str, block: str) -> Monster:
         """It replaces one of that name."""
-        name, (_, sheet) = names.checked(name), read_block(block)
+        name, (_, sheet) = checked_name(name), read_block(block)
         async with self._store.transaction(owner.server_id) as tx:
             known = await rows.names(tx, owner)
             old = next((id_ for id_ in known if names.key(known[id_]) == names.key(name)), None)
@@ -90,7 +90,8 @@ class Monsters:
     async def _troop(self, owner: Owner, typed: str, wanted: Muster) -> AddMonsters:
         found = _NUMBERED.fullmatch(typed)
         assert found
-        number, name = int(found[1] or found[3] or 1), found[2]
+        # A saved name may itself begin like a number, as "2 Headed Troll" does.
+        number, name = (1, typed) if await self.called(owner, typed) else (int(found[1] or found[3] or 1), found[2])
         if not 0 < number <= MOST_COMBATANTS:
             raise Refusal(f"Add from 1 to {MOST_COMBATANTS} of a kind.")
         saved = await self.called(owner, *singulars(name))
@@ -111,6 +112,12 @@ class Monsters:
         return AddMonsters(
             kind[0].upper() + kind[1:], number, profile, wanted.friendly, wanted.parries, wanted.initiative
         )
+
+
+def checked_name(name: str) -> str:
+    if "," in name:
+        raise Refusal("A monster's name cannot have a comma, since /combat add takes a list.")
+    return names.checked(name)
 
 
 def singular(plural: str) -> str:

@@ -70,7 +70,9 @@ class Roster:
 
     def _called(self, typed: str) -> Combatant | None:
         wanted = names.key(typed[:LONGEST_LIST])
-        return next((one for one in self.combat.combatants if names.key(one.name) == wanted), None)
+        alike = [one for one in self.combat.combatants if names.key(one.name) == wanted]
+        # Zoe and Zoë have one key, and only their spelling tells them apart.
+        return min(alike, key=lambda one: one.name.casefold() != typed.casefold(), default=None)
 
     def _group(self, typed: str) -> list[Combatant]:
         if self._called(typed):

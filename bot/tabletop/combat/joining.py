@@ -16,6 +16,7 @@ def add_monsters(scene: Scene, action: AddMonsters) -> None:
     """Those that come together share an initiative, and each rolls its own hit points."""
     combat, profile = scene.combat, action.profile
     _require_room(combat, action.number)
+    _number_the_first(combat, action.kind)
     (initiative, working), added = _initiative(scene, profile, action.initiative), []
     for _ in range(action.number):
         hp = max(amount(profile.hp_dice, scene.rng).total, 1) if profile.hp_dice else profile.max_hp
@@ -82,6 +83,14 @@ def _require_room(combat: Combat, more: int) -> None:
 def _new_id(combat: Combat) -> int:
     combat.numbered += 1
     return combat.numbered
+
+
+def _number_the_first(combat: Combat, kind: str) -> None:
+    """A lone Goblin becomes Goblin 1 when more come, so that "goblin 1-3" takes it in."""
+    by_name = {one.name.casefold(): one for one in combat.combatants}
+    lone = by_name.get(kind.casefold())
+    if lone and lone.player is None and lone.name == lone.kind and f"{kind} 1".casefold() not in by_name:
+        lone.name += " 1"
 
 
 def _free_name(combat: Combat, kind: str, *, numbered: bool = False) -> str:
