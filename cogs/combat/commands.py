@@ -248,7 +248,7 @@ class CombatCommands(Feature):
     @group.command(description="End the fight. Wounds stay on the sheets (DM)")
     async def end(self, interaction: Interaction) -> None:
         actor = actor_of(interaction)
-        if (await self.hosting.combats.roster(actor)).member:
+        if not (await self.hosting.combats.roster(actor)).is_dm:
             raise Refusal("Only this session's DM can do that.")
         tracker = await self.hosting.combats.look(actor)
         question = confirmation(

@@ -1,9 +1,7 @@
 """The buttons and menus of the tracker."""
 
 from bot.hosting.evening.combats import Decide, Mark
-from bot.hosting.evening.roster import Roster
 from bot.hosting.settings import Area
-from bot.refusal import Refusal
 from bot.tabletop.combat import actions as do
 from bot.tabletop.combat.state import Declaration, Intent
 from cogs.combat.details import details_card, weapons_card
@@ -29,12 +27,6 @@ async def act(interaction: Interaction, decide: Decide, mark: Mark | None = None
 
 async def _press(interaction: Interaction, combat_id: str, step: str, action: do.Action) -> None:
     await act(interaction, lambda _: [action], Mark(int(combat_id), int(step)))
-
-
-def _own(roster: Roster) -> int:
-    if roster.member is None:
-        raise Refusal("These are for the players. Monsters fight on by themselves, unless you use /combat declare.")
-    return roster.actor().id
 
 
 class TrackerControls(Feature):
@@ -71,12 +63,14 @@ class TrackerControls(Feature):
     @route("combat.death_save")
     async def death_save(self, interaction: Interaction, combat_id: str, step: str, who: str) -> None:
         """With 0, for the presser's own character."""
-        await act(interaction, lambda roster: [do.DeathSave(int(who) or _own(roster))], Mark(int(combat_id), int(step)))
+        await act(
+            interaction, lambda roster: [do.DeathSave(int(who) or roster.own().id)], Mark(int(combat_id), int(step))
+        )
 
     @route("combat.declare")
     async def declare(self, interaction: Interaction, combat_id: str, step: str, intent: str, target: str = "") -> None:
         declared = Declaration(Intent(intent), int(target) if target else None)
-        await act(interaction, lambda roster: [do.Declare(_own(roster), declared)], Mark(int(combat_id), int(step)))
+        await act(interaction, lambda roster: [do.Declare(roster.own().id, declared)], Mark(int(combat_id), int(step)))
 
     @route("combat.declare_picked")
     async def declare_picked(self, interaction: Interaction, combat_id: str, step: str, _first: str) -> None:
@@ -86,7 +80,7 @@ class TrackerControls(Feature):
     async def show_weapons(self, interaction: Interaction, combat_id: str, _step: str) -> None:
         actor = actor_of(interaction)
         tracker = await self.hosting.combats.look(actor, Mark(int(combat_id)))
-        own = _own(await self.hosting.combats.roster(actor))
+        own = (await self.hosting.combats.roster(actor)).own().id
         await whisper(interaction, weapons_card(tracker, next(one for one in tracker.view.figures if one.id == own)))
 
     @route("combat.join")

@@ -48,7 +48,7 @@ async def many_combatants(interaction: Interaction, typed: str) -> Suggestions:
 
 async def weapons(interaction: Interaction, typed: str) -> Suggestions:
     roster = await _roster(interaction)
-    who = roster.actor(interaction.namespace.who if roster.member is None else None)
+    who = roster.actor(interaction.namespace.who if roster.is_dm else None)
     return _fitting(names.matching(typed, (weapon.name for weapon in who.weapons)))
 
 

@@ -214,3 +214,16 @@ async def test_everyone_can_be_named(server, host, ada, fight):
     await host.submit(await host.slash("combat monster save", name="2 Headed Troll"), "hp 30")
     await host.slash("combat add", monsters="2 headed troll", initiative=1)
     assert "Into the fight: 2 Headed Troll." in server.board
+
+
+async def test_a_player_who_takes_over_as_dm_still_declares_by_button(server, host, ada):
+    await create(ada, "Ash")
+    await host.slash("combat start", order="declared")
+    await ada.press("Join")
+    await host.slash("combat add", monsters="orc", hp="5")
+    await host.press("Begin")
+    assert "for the players" in (await host.choose("Orc")).text
+    await host.slash("session handover", member=ada)
+    assert "not in this fight" in (await host.choose("Orc")).text
+    await ada.choose("Orc")
+    assert "→ attacks Orc" in text_of(trackers(server)[0])

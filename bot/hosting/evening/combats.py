@@ -83,12 +83,12 @@ class Combats:
 
     async def roster(self, actor: Actor) -> Roster:
         session, kept = await _load(self._store.reader, actor, None)
-        return Roster(kept.state, _player(session, actor))
+        return _roster(session, kept, actor)
 
     async def act(self, actor: Actor, mark: Mark | None, decide: Decide) -> Tracker:
         async with self._store.transaction(actor.server_id) as tx:
             session, kept = await _load(tx, actor, mark)
-            return await self._play(tx, actor, session, kept, decide(Roster(kept.state, _player(session, actor))))
+            return await self._play(tx, actor, session, kept, decide(_roster(session, kept, actor)))
 
     async def join(self, actor: Actor, mark: Mark | None, member: int, initiative: int | None = None) -> Tracker:
         """It also seats the member in the session."""
@@ -203,6 +203,10 @@ async def _write_wounds(tx: Transaction, session: Session, before: Combat, after
 
 def _player(session: Session, actor: Actor) -> int | None:
     return None if actor.id == session.dm_id else actor.id
+
+
+def _roster(session: Session, kept: Kept, actor: Actor) -> Roster:
+    return Roster(kept.state, actor.id, is_dm=actor.id == session.dm_id)
 
 
 def _entrance(member: int, character: Character, initiative: int | None = None) -> AddCharacter:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.hosting import names
 from bot.refusal import Refusal
+from bot.tabletop.combat.rules import NotInTheFight
 from bot.tabletop.combat.state import Combat, Combatant, Fate
 
 SIDES = {"party": True, "foes": False}
@@ -21,8 +22,8 @@ def singulars(word: str) -> list[str]:
 @dataclass(frozen=True)
 class Roster:
     combat: Combat
-    member: int | None
-    """`None` for the DM."""
+    member: int
+    is_dm: bool
 
     def one(self, typed: str) -> Combatant:
         if exact := self._called(typed):
@@ -49,10 +50,17 @@ class Roster:
         """By default, a player's own character or, for the DM, whoever is to act."""
         if typed:
             return self.one(typed)
-        found = self.combat.get(self.combat.turn) if self.member is None else self.combat.played_by(self.member)
+        found = (self.combat.get(self.combat.turn) if self.is_dm else None) or self.combat.played_by(self.member)
         if found is None:
-            player = "You are not in this fight. Press Join, or use /combat join."
-            raise Refusal(player if self.member else "It is nobody's turn, so say who is meant.")
+            raise Refusal("It is nobody's turn, so say who is meant.") if self.is_dm else NotInTheFight()
+        return found
+
+    def own(self) -> Combatant:
+        """A DM may have a character too, as after a handover."""
+        found = self.combat.played_by(self.member)
+        if found is None:
+            for_dm = "These are for the players. Monsters fight on by themselves, unless you use /combat declare."
+            raise Refusal(for_dm) if self.is_dm else NotInTheFight()
         return found
 
     def weapon(self, who: Combatant, typed: str) -> str:

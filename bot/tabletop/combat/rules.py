@@ -16,6 +16,11 @@ LONGEST_STORY = 120
 _USES_UP_BUTTONS = do.Next | do.Back | do.Strike | do.AnswerHit | do.PickUp | do.Remove
 
 
+class NotInTheFight(Refusal):
+    def __init__(self) -> None:
+        super().__init__("You are not in this fight. /combat join brings your character in.")
+
+
 class Played(NamedTuple):
     combat: Combat
     deeds: list[Deed]
@@ -46,7 +51,7 @@ def _require_allowed(combat: Combat, action: do.Action, member: int | None) -> N
     if isinstance(action, do.DmOnly | do.AddCharacter):
         raise Refusal("Only this session's DM can do that.")
     if own is None:
-        raise Refusal("You are not in this fight. Press Join, or use /combat join.")
+        raise NotInTheFight
     if isinstance(action, do.Next) and own.id != combat.turn:
         raise Refusal("Only the DM, or whoever has the turn, can move on.")
     if isinstance(action, do.AnswerHit) and combat.hit and own.id != combat.hit.target:
