@@ -56,6 +56,8 @@ def _require_allowed(combat: Combat, action: do.Action, member: int | None) -> N
         raise Refusal("Only the DM, or whoever has the turn, can move on.")
     if isinstance(action, do.AnswerHit) and combat.hit and own.id != combat.hit.target:
         raise Refusal(f"That is for {combat[combat.hit.target].name} to answer.")
+    if isinstance(action, do.SetAffinity) and any(combat[id_].player is None for id_ in action.targets):
+        raise Refusal("Only this session's DM can change a monster's resistances.")
     who = action.who if isinstance(action, do.Own) else action.held_by if isinstance(action, do.Afflict) else None
     if who not in (None, own.id):
         raise Refusal(f"You play {own.name}, and that is for {combat[who or 0].name} to do.")

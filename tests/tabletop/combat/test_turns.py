@@ -8,7 +8,7 @@ from bot.refusal import Refusal
 from bot.tabletop.abilities import Ability
 from bot.tabletop.combat import actions as do
 from bot.tabletop.combat.rules import play
-from bot.tabletop.combat.state import Combat, Declaration, Intent
+from bot.tabletop.combat.state import Affinity, Combat, Declaration, Intent
 from bot.tabletop.combat.view import told
 from bot.tabletop.options import OnOne, OnTwenty, Order, Parrying
 from bot.tabletop.profile import Attack
@@ -182,3 +182,10 @@ def test_an_attack_made_while_all_declare_is_not_made_again():
     fray = Fray(hero("Ash"), monster("Idol", attacks=()), order=Order.DECLARED)
     fray.do(do.Strike(1, 2), 2, by=1)
     assert fray.next() == ""
+
+
+def test_a_player_sets_the_resistances_of_characters_only():
+    fray = Fray(monster("Orc"), hero("Ash"))
+    with pytest.raises(Refusal, match="DM"):
+        fray.do(do.SetAffinity([2, 1], "slashing", Affinity.VULNERABLE), by=2)
+    assert "resistant to fire" in fray.do(do.SetAffinity([2], "fire", Affinity.RESISTANT), by=2)
