@@ -6,7 +6,7 @@ from bot.tabletop.combat import actions as do
 from bot.tabletop.combat.state import Declaration, Intent
 from cogs.combat.details import details_card, weapons_card
 from cogs.combat.lines import story_of
-from cogs.combat.posting import retire, track
+from cogs.combat.posting import in_turn, retire, track
 from cogs.combat.tracker import ROOM_IN_A_KEEPSAKE
 from cogs.core.cards import Card, Colour, replace, reply, whisper
 from cogs.core.client import Interaction, actor_of
@@ -101,7 +101,8 @@ class TrackerControls(Feature):
 
     @route(END)
     async def end(self, interaction: Interaction, combat_id: str) -> None:
-        tracker, summary, hit_dice = await self.hosting.combats.end(actor_of(interaction), Mark(int(combat_id)))
+        async with in_turn(interaction):
+            tracker, summary, hit_dice = await self.hosting.combats.end(actor_of(interaction), Mark(int(combat_id)))
         slain = f"The fallen foes had {counted(hit_dice, 'hit die', 'hit dice')}. `/session award` gives experience."
         await replace(interaction, Card(slain if hit_dice else "The fight is over."))
         await reply(interaction, Card(plain(summary), "The fight is over", Colour.DONE))

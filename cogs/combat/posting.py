@@ -5,7 +5,7 @@ A press changes it in place. It moves to the bottom for a command, to ping a pla
 
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 
 import discord
 
@@ -19,18 +19,23 @@ from cogs.core.client import Interaction, actor_of
 log = logging.getLogger(__name__)
 
 
+def in_turn(interaction: Interaction, *, discreet: bool = False) -> AbstractAsyncContextManager[None]:
+    """Waits until the channel's earlier changes have been shown."""
+
+    async def stall() -> None:
+        with suppress(*UNDELIVERED):
+            await interaction.response.defer(ephemeral=discreet)
+
+    return interaction.client.hosting.combats.turnstile.enter(actor_of(interaction).channel_id, stall)
+
+
 async def track(interaction: Interaction, change: Callable[[], Awaitable[Tracker]], *, discreet: bool = False) -> None:
     """Make the change and show it, in turn with the channel's other changes.
 
     Discord shows anyone the options of a command that is answered in public, so a `discreet` one is not.
     """
     combats, actor = interaction.client.hosting.combats, actor_of(interaction)
-
-    async def stall() -> None:
-        with suppress(*UNDELIVERED):
-            await interaction.response.defer(ephemeral=discreet)
-
-    async with combats.turnstile.enter(actor.channel_id, stall):
+    async with in_turn(interaction, discreet=discreet):
         try:
             tracker = await change()
         except Stale:
@@ -75,6 +80,9 @@ async def _show_discreetly(interaction: Interaction, tracker: Tracker) -> int | 
 async def _show(interaction: Interaction, tracker: Tracker) -> int | None:
     """Returns the id of the live tracker."""
     card, clicked = tracker_card(tracker), public_message(interaction)
+    if clicked and clicked.id < (tracker.message_id or 0):
+        # The tracker moved while this press was on its way, so that message is gone or holds a story.
+        clicked = None
     story = keepsake(tracker.view) if tracker.ends_a_story else None
     if clicked and not (story or tracker.calls_someone):
         await replace(interaction, card)
@@ -85,7 +93,7 @@ async def _show(interaction: Interaction, tracker: Tracker) -> int | None:
             await interaction.delete_original_response()
         message_id = await reply(interaction, card)
     else:
-        if interaction.message:
+        if interaction.message and interaction.message.flags.ephemeral:
             await replace(interaction, Card("Done."))
         if story and not tracker.message_id:
             await reply(interaction, story)

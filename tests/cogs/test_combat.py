@@ -1,7 +1,9 @@
+import asyncio
+
 import discord
 import pytest
 
-from tests.cogs.server import controls_of, pings_of, text_of
+from tests.cogs.server import controls_of, parts_in, pings_of, text_of
 from tests.scripted_dice import Script
 
 GOBLIN = "hp 2d6, ac 13, scimitar +4 1d6+2 slashing, shortbow +4 1d6+2"
@@ -227,3 +229,38 @@ async def test_a_player_who_takes_over_as_dm_still_declares_by_button(server, ho
     assert "not in this fight" in (await host.choose("Orc")).text
     await ada.choose("Orc")
     assert "→ attacks Orc" in text_of(trackers(server)[0])
+
+
+async def test_a_press_that_the_tracker_has_overtaken_spoils_no_story(server, host, ada, ben, faces):
+    await create(ben, "Birch")
+    await host.slash("combat start")
+    await host.slash("combat add", monsters="orc", hp="5", initiative=20)
+    [old] = trackers(server)
+    await host.press("Begin")
+    server.env.backend.get_message(server.channel.id, old.id).components += [
+        part.to_dict() for part in parts_in(old, discord.ActionRow)[:1]
+    ]
+    faces(3)
+    await ben.press("Join")
+    assert "Into the fight: Orc" in text_of(server.public()[-2])
+    assert "**Birch**" in server.board
+    assert len(trackers(server)) == 1
+
+
+async def test_the_end_waits_for_a_tracker_that_is_being_posted(server, host, ada, fight, monkeypatch):
+    combats = server.env.bot.hosting.combats
+    await host.slash("combat end")
+    mark_shown, posted = combats.mark_shown, asyncio.Event()
+
+    async def slowly(*arguments):
+        posted.set()
+        await asyncio.sleep(0.2)
+        await mark_shown(*arguments)
+
+    async def end():
+        await posted.wait()
+        await host.press("End the fight")
+
+    monkeypatch.setattr(combats, "mark_shown", slowly)
+    await asyncio.gather(ada.slash("combat show"), end())
+    assert not trackers(server)
