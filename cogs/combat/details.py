@@ -4,9 +4,9 @@ from discord import ButtonStyle
 
 from bot.hosting.evening.combats import Tracker
 from bot.hosting.paging import page_from
-from bot.tabletop.combat.view import Figure
+from bot.tabletop.combat.view import CombatView, Figure
 from bot.tabletop.profile import Attack
-from cogs.combat.lines import health, story_of
+from cogs.combat.lines import health, initiative_of, story_of
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.pages import page_label, pager
@@ -17,7 +17,7 @@ LONGEST_ENTRY, ROOM_FOR_THE_STORY = 280, 900
 
 def details_card(tracker: Tracker, number: int) -> Card:
     view, page = tracker.view, page_from(tracker.view.figures, number)
-    entries = "\n".join(clip(_entry(one), LONGEST_ENTRY) for one in page.items) or "Nobody is in the fight yet."
+    entries = "\n".join(clip(_entry(view, one), LONGEST_ENTRY) for one in page.items) or "Nobody is in the fight yet."
     text = paragraphs(entries, story_of(view.story or view.earlier, ROOM_FOR_THE_STORY))
     return Card(
         text, "The fight in detail", Colour.INFO, page_label(page), [pager(page, "combat.details", tracker.combat_id)]
@@ -38,11 +38,10 @@ def weapons_card(tracker: Tracker, own: Figure) -> Card:
     return Card(f"What does {bold(own.name)} fight with?" if any(rows) else "You have no weapon.", rows=rows)
 
 
-def _entry(one: Figure) -> str:
-    facts = (
-        [f"defense {one.numbers.defense}", *at_most(2, list(map(attack_text, one.numbers.attacks)))]
-        if one.numbers
-        else []
-    )
-    notes = " · ".join([*one.notes, *facts])
-    return f"{bold(one.name)} · {health(one) or 'unhurt'}" + (notes and f"\n-# {plain(notes)}")
+def _entry(view: CombatView, one: Figure) -> str:
+    notes = [f"→ {one.declared}", *one.notes] if one.declared else list(one.notes)
+    if one.numbers:
+        notes += [f"defense {one.numbers.defense}", *at_most(2, list(map(attack_text, one.numbers.attacks)))]
+        notes += [f"{affinity} to {damage_type}" for damage_type, affinity in one.numbers.affinities.items()]
+    head = f"{initiative_of(view, one)}{bold(one.name)} · {health(one) or 'unhurt'}"
+    return head + (f"\n-# {plain(' · '.join(notes))}" if notes else "")

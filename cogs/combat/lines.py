@@ -57,6 +57,10 @@ def health(one: Figure) -> str:
     return f"{numbers.hp}/{numbers.max_hp}{f' +{numbers.temp_hp}' if numbers.temp_hp else ''}" if numbers else one.looks
 
 
+def initiative_of(view: CombatView, one: Figure) -> str:
+    return f"`{one.initiative:>2}` " if view.order is Order.INITIATIVE else ""
+
+
 def _likeness(view: CombatView, one: Figure) -> object:
     alone = one.player is not None or one is view.current
     return one.id if alone else (one.kind, one.friendly, one.initiative, health(one), one.notes, one.declared)
@@ -64,7 +68,7 @@ def _likeness(view: CombatView, one: Figure) -> object:
 
 def _line(view: CombatView, run: list[Figure]) -> str:
     one = run[0]
-    place = f"`{one.initiative:>2}` " if view.order is Order.INITIATIVE else ""
+    place = initiative_of(view, one)
     name = bold(one.name) if one.player or one is view.current else plain(_joint_name(run))
     notes = ([f"→ {one.declared}"] if one.declared else []) + at_most(NOTES_SHOWN, one.notes)
     head = " · ".join(filter(None, [f"{place}{'▶ ' if one is view.current else ''}{name}", health(one)]))

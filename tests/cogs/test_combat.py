@@ -264,3 +264,11 @@ async def test_the_end_waits_for_a_tracker_that_is_being_posted(server, host, ad
     monkeypatch.setattr(combats, "mark_shown", slowly)
     await asyncio.gather(ada.slash("combat show"), end())
     assert not trackers(server)
+
+
+async def test_details_have_the_initiative_and_for_the_dm_the_resistances(host, ada, fight):
+    await host.slash("combat resist", targets="goblin 2", type="fire", level="immune")
+    assert (await host.press("Details")).text.partition("Goblin 3")[0].count("immune to fire") == 1
+    seen = (await ada.press("Details")).text
+    assert "`10` **Goblin 2**" in seen
+    assert "immune" not in seen

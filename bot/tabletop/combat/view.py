@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.tabletop.combat.attacks import hindrance
-from bot.tabletop.combat.state import Combat, Combatant, Deed, Fate, Intent
+from bot.tabletop.combat.state import Affinity, Combat, Combatant, Deed, Fate, Intent
 from bot.tabletop.options import Order, TableOptions
 from bot.tabletop.parry import Blow, needed_against
 from bot.tabletop.profile import Attack
@@ -16,6 +16,7 @@ class Numbers(NamedTuple):
     temp_hp: int
     defense: int
     attacks: list[Attack]
+    affinities: dict[str, Affinity]
 
 
 class Told(NamedTuple):
@@ -114,7 +115,7 @@ def _figure(combat: Combat, one: Combatant, open_: bool) -> Figure:
         initiative=one.initiative,
         fate=one.fate,
         looks="" if one.hp >= one.max_hp else "hurt" if 2 * one.hp > one.max_hp else "bloodied",
-        numbers=Numbers(one.hp, one.max_hp, one.temp_hp, one.profile.defense, one.weapons) if open_ else None,
+        numbers=_numbers(one) if open_ else None,
         death_saves=(one.successes, one.failures),
         owes_death_save=one.owes_death_save(combat.round),
         notes=_notes(combat, one),
@@ -124,6 +125,12 @@ def _figure(combat: Combat, one: Combatant, open_: bool) -> Figure:
         last_target=one.last_target,
         declared=_declared(combat, one),
     )
+
+
+def _numbers(one: Combatant) -> Numbers:
+    types = [*one.affinities, *one.profile.immune, *one.profile.resists, *one.profile.vulnerable]
+    affinities = {each: one.affinity(each) for each in types if one.affinity(each) is not Affinity.NORMAL}
+    return Numbers(one.hp, one.max_hp, one.temp_hp, one.profile.defense, one.weapons, affinities)
 
 
 def _notes(combat: Combat, one: Combatant) -> list[str]:
