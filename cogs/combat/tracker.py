@@ -91,18 +91,17 @@ def _targets(candidates: list[Figure]) -> list[Option]:
     return [Option(str(one.id), one.name, health(one)) for one in candidates if one.fate is not Fate.DEAD]
 
 
+def _target_menus(id_: str, targets: list[Option]) -> list[list[Control]]:
+    return [
+        [menu("Attack (more)…" if at else "Attack…", address(id_, at), targets[at:])]
+        for at in range(0, len(targets), MOST_CHOICES)
+    ]
+
+
 def _attack_menus(tracker: Tracker, attacker: Figure) -> list[list[Control]]:
     opponents = _targets([one for one in tracker.view.figures if one.friendly != attacker.friendly])
-    rows = [
-        [
-            menu(
-                "Attack…" if not at else "Attack (more)…",
-                _id(tracker, "attack_picked", attacker.id, at),
-                opponents[at:],
-            )
-        ]
-        for at in range(0, len(opponents) if opponents[1:] else 0, MOST_CHOICES)
-    ]
+    button_is_enough = len(opponents) == 1 and _obvious_target(tracker.view, attacker)
+    rows = [] if button_is_enough else _target_menus(_id(tracker, "attack_picked", attacker.id), opponents)
     if attacker.weapons[1:]:
         weapons = [Option(name, f"With: {name}", chosen=not place) for place, name in enumerate(attacker.weapons)]
         rows.insert(0, [menu("Weapon", _id(tracker, "wield", attacker.id), weapons)])
@@ -112,10 +111,6 @@ def _attack_menus(tracker: Tracker, attacker: Figure) -> list[list[Control]]:
 def _declaring(tracker: Tracker) -> list[list[Control]]:
     """Each player's press is for their own character."""
     foes = _targets([one for one in tracker.view.figures if not one.friendly])
-    rows = [
-        [menu("Attack…" if not at else "Attack (more)…", _id(tracker, "declare_picked", at), foes[at:])]
-        for at in range(0, len(foes), MOST_CHOICES)
-    ]
     others = [
         button("Cast", _id(tracker, "declare", Intent.MAGIC)),
         button("Quick action", _id(tracker, "declare", Intent.QUICK)),
@@ -123,4 +118,4 @@ def _declaring(tracker: Tracker) -> list[list[Control]]:
     ]
     if any(one.owes_death_save for one in tracker.view.figures):
         others.append(button("Death save", _id(tracker, "death_save", 0), ButtonStyle.danger))
-    return [*rows, others]
+    return [*_target_menus(_id(tracker, "declare_picked"), foes), others]

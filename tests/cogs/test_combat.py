@@ -272,3 +272,11 @@ async def test_details_have_the_initiative_and_for_the_dm_the_resistances(host, 
     seen = (await ada.press("Details")).text
     assert "`10` **Goblin 2**" in seen
     assert "immune" not in seen
+
+
+async def test_a_lone_opponent_who_is_down_can_be_attacked_from_the_tracker(server, host, fight, faces):
+    await host.slash("combat damage", targets="Ash", amount="28")
+    await host.press("Next")
+    faces(15, 1)
+    await host.choose("Ash")
+    assert "dying ❌" in server.board
