@@ -280,3 +280,11 @@ async def test_a_lone_opponent_who_is_down_can_be_attacked_from_the_tracker(serv
     faces(15, 1)
     await host.choose("Ash")
     assert "dying ❌" in server.board
+
+
+async def test_a_plain_parry_disarms_no_fist(ada, faces):
+    await create(ada, "Ash", "hp 9, fist +2 1d4")
+    faces(18, 1, 7)
+    told = (await ada.slash("parry", damage="1d12", attack=15)).text
+    assert "**6** of 7" in told
+    assert "Disarmed" not in told

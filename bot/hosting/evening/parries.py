@@ -10,7 +10,7 @@ from bot.store import sessions
 from bot.store.database import Store
 from bot.tabletop.derived import profile_of
 from bot.tabletop.options import Parrying, TableOptions
-from bot.tabletop.parry import Blow, Guard, Parry, parry
+from bot.tabletop.parry import Blow, Guard, Parry, Upshot, parry
 from bot.tabletop.profile import Reach, save_bonus
 
 
@@ -46,6 +46,8 @@ class Parries:
             made = parry(
                 blow, guard, TableOptions(parrying=rule, on_twenty=table.on_twenty, on_one=table.on_one), secure_die
             )
+            if held and held.natural and block is None and made.upshot in (Upshot.DISARMED, Upshot.SUNDERED):
+                made = made._replace(upshot=None)
             name = character.name if character else ""
             verb = "parries" if made.succeeded else "fails to parry"
             await note(tx, actor, "parry", f"{name or 'A player'} {verb}, and takes {made.through}.", self._clock())
