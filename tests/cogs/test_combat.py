@@ -247,23 +247,15 @@ async def test_a_press_that_the_tracker_has_overtaken_spoils_no_story(server, ho
     assert len(trackers(server)) == 1
 
 
-async def test_the_end_waits_for_a_tracker_that_is_being_posted(server, host, ada, fight, monkeypatch):
+async def test_the_end_waits_for_a_change_that_is_being_shown(server, host, fight):
     combats = server.env.bot.hosting.combats
     await host.slash("combat end")
-    mark_shown, posted = combats.mark_shown, asyncio.Event()
-
-    async def slowly(*arguments):
-        posted.set()
+    async with combats.turnstile.enter(server.channel.id, None):
+        ending = asyncio.create_task(host.press("End the fight"))
         await asyncio.sleep(0.2)
-        await mark_shown(*arguments)
-
-    async def end():
-        await posted.wait()
-        await host.press("End the fight")
-
-    monkeypatch.setattr(combats, "mark_shown", slowly)
-    await asyncio.gather(ada.slash("combat show"), end())
-    assert not trackers(server)
+        is_over = not trackers(server)
+    await ending
+    assert (is_over, trackers(server)) == (False, [])
 
 
 async def test_details_have_the_initiative_and_for_the_dm_the_resistances(host, ada, fight):
