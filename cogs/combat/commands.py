@@ -18,11 +18,11 @@ from bot.tabletop.profile import SAVE_NAMES
 from cogs.combat import monsters, suggest
 from cogs.combat.controls import END, act
 from cogs.combat.posting import track
-from cogs.core.cards import Card, Colour, reply
+from cogs.core.cards import reply
 from cogs.core.client import Interaction, actor_of
 from cogs.core.controls import address, confirmation
 from cogs.core.feature import Feature
-from cogs.core.text import bold, plain
+from cogs.core.text import bold
 from cogs.dice.expressions import expanded
 
 Number = app_commands.Range[int, -100, 100]
@@ -264,8 +264,7 @@ class CombatCommands(Feature):
     @monster.command(name="list", description="Your saved monsters")
     async def list_monsters(self, interaction: Interaction) -> None:
         saved = await self.hosting.monsters.names(monsters.keeper_of(interaction))
-        text = plain(", ".join(saved.values())) or "You have none. `/combat monster save` makes one."
-        await reply(interaction, Card(text, "Your monsters", Colour.INFO), private=True)
+        await reply(interaction, monsters.list_card(list(saved.values())), private=True)
 
     @monster.command(name="delete", description="Delete a saved monster")
     @app_commands.describe(name="One of yours")

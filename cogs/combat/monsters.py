@@ -8,6 +8,7 @@ from bot.hosting.evening.monsters import Monster, checked_name
 from bot.hosting.settings import Area
 from bot.tabletop.derived import profile_of
 from cogs.combat.details import attack_text
+from cogs.combat.lines import within
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, filled_in, form, suggestions
@@ -15,7 +16,7 @@ from cogs.core.feature import Feature, route
 from cogs.core.text import at_most, bold, plain
 
 SAVE, DELETE = "monster.save", "monster.delete"
-LONGEST_BLOCK = 4000
+LONGEST_BLOCK, ROOM_FOR_THE_LIST = 4000, 3900
 
 
 def keeper_of(interaction: Interaction) -> Owner:
@@ -44,6 +45,13 @@ def monster_card(monster: Monster) -> Card:
     affinities = {"Resists": profile.resists, "Immune to": profile.immune, "Vulnerable to": profile.vulnerable}
     lines += [f"{words} {plain(', '.join(types))}" for words, types in affinities.items() if types]
     return Card("\n".join(lines), f"Saved {plain(monster.name)}", Colour.GOOD, "/combat add brings it into a fight.")
+
+
+def list_card(saved: list[str]) -> Card:
+    listed = [plain(name) for name in saved]
+    fitting = len(within(ROOM_FOR_THE_LIST, [f"{name}," for name in listed]))
+    text = ", ".join(at_most(fitting, listed)) or "You have none. `/combat monster save` makes one."
+    return Card(text, "Your monsters", Colour.INFO)
 
 
 class MonsterControls(Feature):

@@ -3,6 +3,7 @@ import asyncio
 import discord
 import pytest
 
+from cogs.combat.monsters import list_card
 from tests.cogs.server import controls_of, parts_in, pings_of, text_of
 from tests.scripted_dice import Script
 
@@ -280,3 +281,8 @@ async def test_a_plain_parry_disarms_no_fist(ada, faces):
     told = (await ada.slash("parry", damage="1d12", attack=15)).text
     assert "**6** of 7" in told
     assert "Disarmed" not in told
+
+
+@pytest.mark.parametrize(("letter", "end"), [("a", "a99"), ("_", "38 more")])
+def test_a_full_list_of_monsters_keeps_its_end(letter, end):
+    assert list_card([f"{letter * 29}{number:02}" for number in range(100)]).text.endswith(end)
