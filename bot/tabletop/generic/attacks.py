@@ -35,11 +35,14 @@ _PRINTED = pattern(
 )
 _MARK = rf"{DAMAGE_TYPE}|(?:damage|dmg|missile|ranged|melee)\b|spear\b(?!:? ?[+-])"
 _SPEED = r"(?:speed(?: factor)?|sf):? ?"
+_DICE = r"\d*d\d+(?: ?[+-] ?\d+)?"
 _JOTTED = pattern(
     # "Goblin init +2 1d6" names no weapon called "Goblin init".
     rf"(?:(?:attacks?|weapons?): ?|(?![a-z' ]{{0,40}}\b{KEYWORD}:? [+-]))"
     rf"(?P<name>{_NAME}(?: \([^()\n]{{1,20}}\))?)[:,.]? \(?(?P<bonus>{BONUS})(?!\d)(?: to hit)?"
-    rf"(?:[,/]? ?(?:for |dmg:? |damage:? )?\(?(?=\d*d\d)| (?=\d+(?!\d| ?gp)))(?P<damage>{AMOUNT})"
+    r"(?:,? \(?(?P<range>(?:range|reach) \d+(?:/\d+)?(?: ?ft\.?)?)\)?)?"
+    r"(?:[,/]? ?(?:for |dmg:? |damage:? )?\(?(?=\d*d\d)| (?=\d+(?!\d| ?gp)))"
+    rf"(?P<damage>{_DICE}(?= ?/ ?\d*d\d)|{AMOUNT})(?: ?/ ?(?P<two_handed>{_DICE}))?"
     # After a comma, "fire bolt +5 1d10" is the next attack, and "speed 30" is how fast its owner walks.
     rf"(?P<marks>(?:\)?,? \(?(?:(?:{_MARK}){NO_ATTACK}|{_SPEED}1?\d\b(?! ?f))| (?:{_MARK})| {_SPEED}\d+\b(?! ?f))*)\)?"
     rf"(?P<more> (?:\+ ?|plus )(?P<more_dice>\d*d\d+) {DAMAGE_TYPE}(?: damage)?{END})?"
@@ -91,6 +94,10 @@ def _take_jotted(draft: Draft, found: re.Match[str]) -> None:
     )
     if found["more"]:
         draft.keep(f"{name}: its damage includes {found['more'].lstrip(' +').removeprefix('plus ')}")
+    if found["range"]:
+        draft.keep(f"{name}: {found['range']}")
+    if found["two_handed"]:
+        draft.keep(f"{name}: {found['two_handed']} with two hands")
     if types[1:]:
         draft.keep(f"{name}: also {', '.join(types[1:])}")
 

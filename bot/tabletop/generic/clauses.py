@@ -37,19 +37,22 @@ _CLASS = r"artificer|barbarian|bard|cleric|druid|fighter|monk|paladin|ranger|rog
 _AND = r"(?:,? and |[,/] ?| )"
 _TRAINING = rf"(?::? ?\(?(?P<bonus>{BONUS})\b\)?(?!,? \(?\d*d\d| to hit)| \(?(?P<expertise>expertise|expert|x2)\b\)?)"
 _SAVE = rf"(?P<name>{ABILITY}|fort(?:itude)?\b|ref(?:lex)?\b|will\b)(?!:? ?\d){_TRAINING}?"
+_SAVE_LINE = rf"{ABILITY}:? {BONUS}"
 _OLD_SAVES = {"for": Ability.CON, "ref": Ability.DEX, "wil": Ability.WIS}
 _KNOWN_SKILL = rf"(?:{'|'.join(SKILLS)})\b"
 _OTHER_SKILL = (
     rf"(?!{KEYWORD}|sav(?:es|ing)\b|resist|immun|vulnerab|senses\b){WORDS}"
     rf"(?={END}|:? {BONUS}\b(?!,? \(?\d*d\d| to hit))"
 )
-_SKILL = rf"(?P<name>{_KNOWN_SKILL}|{_OTHER_SKILL}){_TRAINING}?"
+_SKILL = rf"(?P<name>{_KNOWN_SKILL}|{_OTHER_SKILL})(?: \({ABILITY}\))?{_TRAINING}?(?: \(passive \d+\))?"
 _CONDITION = (
     r"(?:(?:blind|charm|deafen|frighten|grappl|incapacitat|paraly[sz]|petrifi|poison|restrain|stunn)ed"
     r"|exhaustion|prone|unconscious)\b"
 )
 _PROVISO = r"\s(?:damage\s)?(?:from|that|except)\s(?-i:[a-z' -]|\n(?=[a-z]+\b(?!:? ?[+\d])))+"
-_SLOTS_OF_A_LEVEL = r"\d(?:st|nd|rd|th)(?: level)?:? x?\d+"
+_LEFT_OF_MOST = r"(?:(?P<left>\d+) ?/ ?)?(?P<most>\d+)"
+_SLOTS_OF_A_LEVEL = rf"(?P<level>\d)(?:st|nd|rd|th)(?: level)?:? x?{_LEFT_OF_MOST}(?![a-z\d])"
+_PROFICIENCIES = r"(?: proficienc(?:y|ies))?"
 _DEFENCES = {
     "resists": r"resist(?:ances?|ant|s)?",
     "immune": r"immun(?:ities|ity|e)",
@@ -101,6 +104,8 @@ def _challenge(draft: Draft, found: Match) -> None:
 
 def _hit_points(draft: Draft, found: Match) -> None:
     amount, dice = found["amount"].replace(" ", ""), found["dice"]
+    if maximum := found.groupdict().get("most"):
+        amount += f"/{maximum}"
     if "d" in amount.lower():
         amount, dice = "", amount
     left, _, most = amount.rpartition("/")
@@ -169,17 +174,21 @@ def _slots(draft: Draft, found: Match) -> None:
 
 
 def _slots_by_level(draft: Draft, found: Match) -> None:
-    for level, digits in re.findall(r"(\d)[a-z][a-z]\D+(\d+)", found["items"].lower()):
-        draft.add_slots(int(level), digits)
+    for item in pattern(_SLOTS_OF_A_LEVEL).finditer(found["items"]):
+        _slots_of_a_level(draft, item)
 
 
 def _slots_of_a_level(draft: Draft, found: Match) -> None:
-    draft.add_slots(int(found["level"]), found["most"])
+    draft.add_slots(int(found["level"]), found["most"], found["left"])
 
 
 def _counter(draft: Draft, found: Match) -> None:
     left = bounded("counter", found["left"]) if found["left"] else None
     draft.add_counter(capitalised(found["name"]), bounded("counter", found["most"]), left)
+
+
+def _keep(draft: Draft, found: Match) -> None:
+    draft.keep(found[0])
 
 
 def _no_number(draft: Draft, found: Match) -> None:
@@ -190,9 +199,15 @@ def _no_number(draft: Draft, found: Match) -> None:
 _LABELLED: list[tuple[str, Callable[[Draft, Match], None]]] = [
     (r"notes?: ?(?P<note>.+)", lambda draft, found: draft.notes.append(found["note"])),
     (rf'name ?[:=] ?(?:"(?P<quoted>.+)"(?=\n|$)|(?P<bare>[^,;\n]+?)(?={END}| {KEYWORD}{GAP}[+-]?\d))', _name),
-    # These three start like hit points, a level and a score, so they must be tried before those.
-    (r"(?:temp(?:orary|\.)?|current) (?:hp|hit points):? ?\d+", lambda draft, found: draft.keep(found[0])),
-    (r"(?:level|lvl) (?P<level>\d) (?:spell )?slots?:? ?(?P<most>\d+)", _slots_of_a_level),
+    # These start like hit points, a level, slots or a score, so they must be tried before those.
+    (r"(?:temp(?:orary|\.)?|current) (?:hp|hit points):? ?\d+", _keep),
+    (rf"(?:level|lvl) (?P<level>\d) (?:spell )?slots?:? ?{_LEFT_OF_MOST}", _slots_of_a_level),
+    (rf"(?P<level>\d)(?:st|nd|rd|th)[ -]level (?:spell )?slots?:? ?{_LEFT_OF_MOST}", _slots_of_a_level),
+    (rf"(?P<name>pact (?:magic )?slots?):? ?{_LEFT_OF_MOST}", _counter),
+    (rf"(?:level|lvl) \d(?: spells\b|: (?!{KEYWORD}|(?:[a-z-]+ ){{0,2}}(?:{_CLASS})\b)(?=[a-z]))[^;\n]*", _keep),
+    (r"hd:? ?\d+(?:d\d+|/\d+)[\w+-]*", _keep),
+    (rf"passive {ABILITY}:? ?\d+", _keep),
+    (rf"dc:? ?\d+ {ABILITY}(?!:? ?[+-]?\d+\b)", _keep),
     (rf"(?P<ability>{ABILITY}) save:? ?(?P<bonus>{BONUS})", _one_save),
     # The headings of the 2024 table of scores.
     (r"(?:(?:ability\s)?(?:score\s)?mod\ssave\b\s?)+", lambda draft, found: None),
@@ -202,12 +217,15 @@ _LABELLED: list[tuple[str, Callable[[Draft, Match], None]]] = [
         rf"[;,]?{GAP}(?P<cells>{_SCORE}(?:[\s,/]+{_SCORE}){{0,6}})",
         _score_table,
     ),
+    # The modifier first, as on a character sheet: "STR +3 (17)", or a line for each.
+    (rf"(?P<ability>{ABILITY}){GAP}[+-]\d+(?: ?\(|\n)(?P<number>\d+)(?:\)|(?=\n|$))", _score),
     # "STR 16", "STR 16 (+3)" and, with a save, "Str 16 +3 +5".
     (
         rf"(?P<ability>{ABILITY}){GAP}(?P<number>{_NUMBER})(?:\s?\([+-]?\d+\)|\s[+-]\d+(?:\s(?P<save>[+-]\d+))?)?",
         _score,
     ),
     (rf"(?P<number>\d+) (?P<ability>{ABILITY})", _score),
+    (rf"{HIT_POINTS}{GAP}(?P<amount>\d+),? \(?(?:(?:out )?of|max:?) (?P<most>\d+)\)?(?P<dice>)", _hit_points),
     (rf"{HIT_POINTS}{GAP}(?P<amount>-?(?:\d,\d{{3}}\b|{AMOUNT}))(?:\s?\((?P<dice>\d*d\d[^()]*)\))?", _hit_points),
     (rf"(?P<amount>{AMOUNT}) (?:hp|hit points)\b(?P<dice>)", _hit_points),
     *(
@@ -220,15 +238,18 @@ _LABELLED: list[tuple[str, Callable[[Draft, Match], None]]] = [
     ),
     (r"(?P<number>\d+)(?:st|nd|rd|th)[ -]level\b(?! ?[(:]| slot| spell)", partial(_number, "level")),
     # "half-orc fighter 3/rogue 1" and "(level 5 wizard)".
-    (rf"(?:class: ?)?(?:[a-z-]+ ){{0,2}}(?:{_CLASS}) \d+(?: ?/ ?(?:{_CLASS}) \d+)*{END}", _classes),
+    (rf"(?:class: ?)?(?:[a-z-]+ ){{0,2}}(?:{_CLASS}) \d+(?: ?/ ?(?:{_CLASS}) \d+)*(?: \([a-z' -]+\))?{END}", _classes),
     (rf"\((?:level|lvl) \d+[a-z -]*\)|\([a-z -]*(?:{_CLASS}) \d+\)", _classes),
     (rf"(?:challenge(?: rating)?|cr){GAP}(?P<number>\d+)(?P<fraction>[/.]\d+)?(?: ?\([^()]*\))?", _challenge),
-    (rf"(?:saving throws?|saves?){GAP}{_several(_SAVE)}", _saves),
+    # Under a heading of their own, saves may have a line each.
+    (rf"(?:saving throws?|saves?):?\n(?P<items>{_SAVE_LINE}(?:\n{_SAVE_LINE}){{1,5}})(?=\n|$)", _saves),
+    (rf"(?:saving throws?|saves?){_PROFICIENCIES}{GAP}{_several(_SAVE)}", _saves),
     (
-        rf"(?:skills?|(?P<expert>expertise))\b{GAP}{_several(_SKILL, rf'(?:,? and |, ?| (?={_KNOWN_SKILL}))')}",
+        rf"(?:skills?{_PROFICIENCIES}|(?P<expert>expertise))\b{GAP}"
+        + _several(_SKILL, rf"(?:,? and |, ?| (?={_KNOWN_SKILL})|\n(?={_KNOWN_SKILL}{END}))"),
         _skills,
     ),
-    (rf"(?P<expert>)(?P<items>{_KNOWN_SKILL}:? {BONUS}\b)", _skills),
+    (rf"(?P<expert>)(?P<items>{_KNOWN_SKILL}(?: \({ABILITY}\))?:? {BONUS}\b)", _skills),
     *(
         (
             rf"(?:damage )?{label}(?: to)?{GAP}"
@@ -241,7 +262,7 @@ _LABELLED: list[tuple[str, Callable[[Draft, Match], None]]] = [
         for kind, label in _DEFENCES.items()
     ),
     # "slots 1st 4, 2nd 2" and "slots 4/2".
-    (rf"(?:spell )?slots{GAP}{_several(_SLOTS_OF_A_LEVEL)}", _slots_by_level),
+    (rf"(?:spell )?slots{GAP}" + _several(_SLOTS_OF_A_LEVEL, rf"(?:\n|{_AND})"), _slots_by_level),
     (rf"(?:spell )?slots{GAP}(?P<counts>\d+\b(?:(?: ?/ ?|, ?| )\d+\b(?! (?:gp|gold|xp|hp)\b(?!:? \d)))*)", _slots),
 ]
 LABELLED = [Clause(pattern(text), take) for text, take in _LABELLED]
@@ -249,7 +270,7 @@ LABELLED = [Clause(pattern(text), take) for text, take in _LABELLED]
 COUNTER = Clause(
     pattern(
         rf"(?:counters?: ?|(?![a-z' ]{{0,40}}\b(?:{KEYWORD}|(?:{_MEASURE})\b)))(?P<name>{WORDS})"
-        rf":? (?:(?P<left>\d+) ?/ ?)?(?P<most>\d+)"
+        rf":? {_LEFT_OF_MOST}"
         rf"(?:(?:/| per | a )(?:day|(?:long |short )?rest)\b|{END}|(?= {WORDS}:? [+-]?\d))"
     ),
     _counter,

@@ -88,11 +88,11 @@ class Draft:
         self.counters[key] = Counter(_short(name), most, left)
         _at_most(MOST_COUNTERS, self.counters, "counters")
 
-    def add_slots(self, level: int, digits: str) -> None:
+    def add_slots(self, level: int, digits: str, left: str | None = None) -> None:
         if level not in SLOT_NAMES:
             raise Refusal(f"Spell slots run from level 1 to {len(SLOT_NAMES)}.")
         if most := bounded("counter", digits):
-            self.add_counter(SLOT_NAMES[level], most)
+            self.add_counter(SLOT_NAMES[level], most, bounded("counter", left) if left else None)
 
     def keep(self, text: str) -> None:
         """As a note, of which the member will be told."""

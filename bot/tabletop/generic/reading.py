@@ -11,7 +11,7 @@ from bot.tabletop.abilities import Ability
 from bot.tabletop.generic import attacks, clauses
 from bot.tabletop.generic.draft import LONGEST_NAME, Draft, Repeated
 from bot.tabletop.generic.source import Source
-from bot.tabletop.generic.words import ACTIONS_HEADING, GAP, KEYWORD, Clause, pattern
+from bot.tabletop.generic.words import ABILITY, ACTIONS_HEADING, GAP, KEYWORD, Clause, pattern
 from bot.tabletop.sheet import Origin, Sheet
 
 _BLANK = Sheet("Generic", dict.fromkeys(Ability, 10), origin=Origin.TYPED)
@@ -22,7 +22,7 @@ _CREATURE = (
     r"|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|swarm|undead)\b"
 )
 _PHRASE_END = pattern(
-    rf"[,;](?![^()\n]{{0,80}}\))|\n|$| (?={KEYWORD}{GAP}[+-]?\d(?![^()\n]{{0,80}}\))"
+    rf"[,;](?![^()\n]{{0,80}}\))|\n|$| (?!{ABILITY} \d*d\d)(?={KEYWORD}{GAP}[+-]?\d(?![^()\n]{{0,80}}\))"
     r"|str dex |mod save |saves:? |skills:? "
     r"|(?-i:Saving Throws|(?:Damage |(?<!Condition )(?<!Damage ))(?:Resistances|Immunities|Vulnerabilities)|Actions) )"
 )

@@ -95,6 +95,8 @@ def test_the_layout_changes_no_rule(sample, layout):
         "Strength: 8, Dexterity: 14, Intelligence: 11, Wisdom: 9, Charisma: 7",
         "8 str, 14 dex, 11 int, 9 wis, 7 cha",
         "scores 8/14/10/11/9/7",
+        "STR -1 (8) DEX +2 (14) INT +0 (11) WIS -1 (9) CHA -2 (7)",
+        "STRENGTH\n-1\n8\nDEXTERITY\n+2\n14\nINTELLIGENCE\n+0\n11\nWISDOM\n-1\n9\nCHARISMA\n-2\n7",
     ],
 )
 def test_ways_to_write_scores(scores):
@@ -119,6 +121,8 @@ def test_what_is_left_out_gets_a_default():
     ("text", "attacks"),
     [
         ("Longsword: +5 to hit, 1d8 + 3 slashing damage", [Attack("Longsword", 5, "1d8 + 3", "slashing")]),
+        ("Axe +7 1d8+4/1d10+4 slashing", [Attack("Axe", 7, "1d8 + 4", "slashing")]),
+        ("Dart: +7 to hit, range 20/60, 1d4+4", [Attack("Dart", 7, "1d4 + 4", "", Reach.MISSILE)]),
         ("Mace +1 +6 (d6+4)", [Attack("Mace +1", 6, "1d6 + 4")]),
         ("Longbow +4 1d8, speed 7", [Attack("Longbow", 4, "1d8", "", Reach.MISSILE, 7)]),
         ("fork -1 1d4 (spear, sf 8)", [Attack("Fork", -1, "1d4", "", Reach.SPEAR, 8)]),
@@ -155,6 +159,65 @@ def test_more_ways_that_players_write():
     ann = profile_of(sheet)
     assert (ann.max_hp, sheet.wounds, ann.level, ann.saves) == (28, 8, 4, {"str": 5})
     assert [(counter.name, counter.most) for counter in sheet.block.counters] == [("Level 2 slots", 3), ("Rage", 2)]
+
+
+@pytest.mark.parametrize(
+    "slots",
+    [
+        "Spell slots: 1st 3/4, 2nd 2",
+        "Spell Slots\n1st: 3/4\n2nd: 2/2",
+        "Level 1 slots: 3/4\nLevel 2 slots: 2",
+        "1st level slots: 3/4\n2nd-level slots: 2",
+    ],
+)
+def test_slots_with_some_spent(slots):
+    block = read_block(f"Pike\nHP 38\n{slots}")[1].block
+    assert [(counter.left, counter.most) for counter in block.counters] == [(3, 4), (2, 2)]
+    assert not block.notes
+
+
+def test_pact_slots_are_not_of_the_first_level():
+    _, sheet = read_block("Lia\nPact slots 2\nslots 4\nHP 9")
+    assert [(one.name, one.most) for one in sheet.block.counters] == [("Level 1 slots", 4), ("Pact slots", 2)]
+    assert read(write_block("Lia", sheet), over=sheet).sheet == sheet
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Level 1: Bless, Cure Wounds",
+        "Level 2 spells: Aid",
+        "HD 5d8",
+        "HD 3/5",
+        "Passive Wisdom 14",
+        "DC 14 WIS 2d8",
+        "Toll the dead DC 14 WIS 2d8",
+    ],
+)
+def test_what_only_looks_like_a_level_or_a_score_is_a_note(line):
+    _, sheet = read_block(f"Pike\nCleric 5 (Life)\n{line}\nWIS 18")
+    assert (sheet.block.level, sheet.scores[Ability.WIS]) == (5, 18)
+    assert line in " ".join(sheet.block.notes)
+
+
+@pytest.mark.parametrize(
+    "training",
+    [
+        "Saving Throws\nStrength +5\nConstitution +4\nSkills\nAthletics (Str) +5\nInsight (Wis) +2",
+        "Saving Throw Proficiencies: Str, Con\nSkill Proficiencies: Athletics, Insight",
+        "saves str con\nSkills:\n- Athletics\n- Insight",
+        "saves str con\nSkills: Insight +2 (passive 12), Athletics",
+    ],
+)
+def test_ways_to_list_saves_and_skills(training):
+    brom = profile(f"Brom\nSTR 16 CON 14\n{training}\nHP 12")
+    assert (brom.saves, brom.skills) == ({"str": 5, "con": 4}, {"athletics": 5, "insight": 2})
+
+
+@pytest.mark.parametrize("line", ["HP: 30 (max 38)", "HP 30 of 38", "HP 30/38\n+1 Longsword +8 1d8+5"])
+def test_ways_to_write_wounds(line):
+    _, sheet = read_block(f"Lia\n{line}")
+    assert (sheet.block.max_hp, sheet.wounds, sheet.block.counters) == (38, 8, ())
 
 
 def test_printed_spell_slots_become_counters():
