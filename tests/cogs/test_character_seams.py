@@ -1,0 +1,67 @@
+"""Characters of both kinds, as files, sessions and spells meet them."""
+
+import json
+from dataclasses import replace
+
+import discord
+import pytest
+
+from bot.tabletop.generic.reading import read_block
+from bot.tabletop.sheet import MOST_XP_OR_GOLD
+from bot.tabletop.tirae import gear
+from tests.cogs.server import Answer, Member, controls_of
+from tests.cogs.test_character_editor import bring, create, export
+from tests.cogs.test_tirae import begin_thrombo, give, load_dice
+from tests.scripted_dice import Script
+from tests.tabletop.generic.blocks import SAMPLES
+from tests.tabletop.tirae.sheets import built, unbuilt
+
+
+async def abroad(member):
+    guild = member.server.env.create_guild()
+    traveller = Member(member.server, guild.add_member(member.actor.user))
+    traveller.channel = guild.create_text_channel("tavern")
+    await member.server.env.settle()
+    return traveller
+
+
+async def seat(dm, player):
+    await dm.slash("session start", title="The Barrow")
+    await player.press("Join")
+
+
+async def test_a_build_goes_on_in_another_server_and_comes_home_whole(server, ada):
+    await begin_thrombo(ada)
+    load_dice(server, 5, 3, 3, 1, 4, 1, 6, 5)
+    await ada.press("Roll")
+    away = await abroad(ada)
+    await bring(away, await export(ada))
+    assert "5, 3, 3, 1" in (await away.press("Continue building")).text
+    for label in ("Spell", "Spell", "Spell", "Weapon", "Take it"):
+        await away.press(label)
+    for spell in ("Detect magic", "Recognise"):
+        await away.choose(spell)
+    await away.slash("character learn", divination="Open window")
+    await away.slash("cast")
+    await away.choose("Prepare Light")
+    await away.slash("cast", spell="Light")
+    file = await export(away)
+    assert json.loads(file)["sheet"]["tirae"]["today"]["divined"] == ["Light"]
+    await bring(ada, file)
+    await ada.press("Replace")
+    assert await export(ada) == file
+
+
+async def test_a_pasted_block_answers_checks_calls_and_awards(server, ada, ben):
+    await create(ada, SAMPLES["printed_2014"])
+    await seat(ben, ada)
+    hosting = server.env.bot.hosting
+    hosting.rolls._rng = hosting.calls._rng = Script(10, 10)
+    assert "**15**" in (await ada.slash("check", what="stealth")).text
+    await ben.slash("session call", what="reflex", difficulty=13)
+    await ada.press("Roll")
+    assert "✅ Bog Lurker: **13**" in server.board
+    await ben.slash("session award", xp=50, gold=7)
+    shown = (await ada.slash("session show")).text
+    for words in ("27/27 hp", "defense 14", "50 xp · 7 gold"):
+        assert words in shown
