@@ -65,3 +65,22 @@ async def test_a_pasted_block_answers_checks_calls_and_awards(server, ada, ben):
     shown = (await ada.slash("session show")).text
     for words in ("27/27 hp", "defense 14", "50 xp · 7 gold"):
         assert words in shown
+
+
+@pytest.mark.parametrize(
+    "sheet", [unbuilt(), built("summoner", spells=("Light",), belongings=gear.kitted_out(["Staff"]))]
+)
+async def test_tirae_controls_do_nothing_to_the_generic_sheet_that_replaced_theirs(ada, sheet):
+    await give(ada, sheet)
+    for command in ("character sheet", "character equip", "cast"):
+        await ada.slash(command)
+    await ada.press("Continue building" if not sheet.tirae.calling else "Working")
+    old = [(message, control) for message in ada.messages() for control in controls_of(message)]
+    await create(ada, "Vesa, hp 5")
+    await ada.press("Replace")
+    for message, control in old:
+        if isinstance(control, discord.Button):
+            tap = ada.actor.click(message, custom_id=control.custom_id)
+        else:
+            tap = ada.actor.select(message, [control.options[0].value], custom_id=control.custom_id)
+        assert "no longer follows the Tirae rules" in Answer(await tap).text

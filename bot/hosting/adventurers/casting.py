@@ -72,7 +72,7 @@ class Casting:
         wish = Wish(names.tidy(wish.spell), wish.level, wish.widened)
         if len(wish.spell) > LONGEST_SPELL_NAME:
             raise Refusal(f"Name the spell in up to {LONGEST_SPELL_NAME} characters, and tell the table the rest.")
-        async with self._desk.open(actor, shown) as edit:
+        async with self._desk.open(actor, shown, either_kind=True) as edit:
             if edit.sheet.species is None:
                 return await _from_a_slot(edit, wish)
             require_playable(edit.character)

@@ -34,6 +34,10 @@ class Outdated(Refusal):
         self.character = character
 
 
+class NowGeneric(Refusal):
+    pass
+
+
 class Unfinished(Refusal):
     def __init__(self, character: Character) -> None:
         super().__init__(f"{character.name} needs a class, equipment and hit points first.")
@@ -77,21 +81,28 @@ class Desk:
         return await character_of(self._store.reader, actor)
 
     async def with_id(self, owner: Owner, character_id: int) -> Character:
-        return await _owned(self._store.reader, owner, character_id)
+        return _of_tirae(await _owned(self._store.reader, owner, character_id))
 
     @asynccontextmanager
-    async def open(self, actor: Actor, shown: Seen | None = None) -> AsyncIterator[Edit]:
+    async def open(self, actor: Actor, shown: Seen | None = None, *, either_kind: bool = False) -> AsyncIterator[Edit]:
         """The character that a control showed or, for a command, the one that the member plays here."""
         async with self._store.transaction(actor.server_id) as tx:
             if shown:
                 character = await _owned(tx, Owner(actor.server_id, actor.id), shown.character_id)
                 if seen(character) != shown:
-                    raise Outdated(character)
+                    raise Outdated(character if either_kind else _of_tirae(character))
             elif played := await character_of(tx, actor):
                 character = played
             else:
                 raise Refusal("You have no character in this server yet. Make one with /character roll.")
             yield Edit(tx, actor, character, self._clock())
+
+
+def _of_tirae(character: Character) -> Character:
+    """A sheet that is replaced keeps its id, so a Tirae control can outlive what it was drawn for."""
+    if character.sheet.species is None:
+        raise NowGeneric(f"{character.name} no longer follows the Tirae rules. /character sheet shows the new sheet.")
+    return character
 
 
 async def _owned(db: Reader, owner: Owner, character_id: int) -> Character:

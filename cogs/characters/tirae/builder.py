@@ -3,7 +3,7 @@
 from collections.abc import Awaitable
 
 from bot.hosting.adventurers.building import Outfitted
-from bot.hosting.adventurers.desk import Outdated, Seen, Unfinished, seen
+from bot.hosting.adventurers.desk import NowGeneric, Outdated, Seen, Unfinished, seen
 from bot.hosting.characters import Character, Owner
 from bot.hosting.names import SHORTEST
 from bot.hosting.settings import Area
@@ -82,6 +82,8 @@ class Builder(Feature):
     async def look(self, interaction: Interaction, owner_id: str, character_id: str, page: str) -> None:
         try:
             character = await self.hosting.desk.with_id(Owner(server_of(interaction), int(owner_id)), int(character_id))
+        except NowGeneric:
+            raise
         except Refusal:
             raise Refusal("That character has since been rerolled or deleted.") from None
         if page == sheet_cards.WORKING:
