@@ -10,6 +10,7 @@ from bot.hosting.settings import Area
 from bot.hosting.turnstile import Turnstile
 from bot.tabletop.abilities import Species
 from cogs.characters.cards import new_character
+from cogs.characters.tirae.question_cards import with_first_question
 from cogs.core.boards import UNDELIVERED
 from cogs.core.cards import replace, reply, whisper
 from cogs.core.client import Client, Interaction, actor_of, server_of
@@ -64,7 +65,8 @@ class SeatingControls(Feature):
         outcome = await self.hosting.characters.roll(owner, filled_in(interaction), method)
         await self._seat_from_aside(interaction, session_id, int(card_id), outcome.character.id)
         if isinstance(outcome, NewCharacter):
-            await reply(interaction, new_character(outcome, interaction.user.display_name))
+            card = new_character(outcome, interaction.user.display_name)
+            await reply(interaction, with_first_question(card, outcome.character))
 
     async def _seat(self, interaction: Interaction, session_id: str, character_id: int | None) -> Seated:
         player = interaction.user.display_name

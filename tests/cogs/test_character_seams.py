@@ -84,3 +84,9 @@ async def test_tirae_controls_do_nothing_to_the_generic_sheet_that_replaced_thei
         else:
             tap = ada.actor.select(message, [control.options[0].value], custom_id=control.custom_id)
         assert "no longer follows the Tirae rules" in Answer(await tap).text
+
+
+async def test_a_tirae_character_made_at_the_table_is_offered_a_class(ada, ben):
+    await seat(ben, ada)
+    await ada.submit(await ada.press("Tirae elf"), "Lirael")
+    assert "A woodshaper, from where?" in (await ada.choose("Woodshaper")).text
