@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.hosting import character_files, names
 from bot.hosting.characters import require_room, with_id
 from bot.hosting.clock import Clock
-from bot.hosting.evening.seats import Actor, note
+from bot.hosting.evening.seats import Actor, note, require_out_of_combat
 from bot.hosting.long_texts import LongTexts
 from bot.refusal import Refusal
 from bot.store import characters as rows
@@ -107,6 +107,7 @@ class Sheets:
             old = await _own(tx, actor, character_id)
             if old.sheet.species:
                 raise Refusal("That character now follows the Tirae rules. Use /character rest.")
+            await require_out_of_combat(tx, actor, old)
             return await self._save(tx, actor, old, counters.rested(old.sheet), "a long rest")
 
     async def _admit(self, actor: Actor, name: str, reading: Reading) -> Saved | Clash:

@@ -90,3 +90,11 @@ async def test_a_tirae_character_made_at_the_table_is_offered_a_class(ada, ben):
     await seat(ben, ada)
     await ada.submit(await ada.press("Tirae elf"), "Lirael")
     assert "A woodshaper, from where?" in (await ada.choose("Woodshaper")).text
+
+
+async def test_no_way_of_resting_works_in_a_fight(ada, ben):
+    await create(ada, "Brom, hp 5/20")
+    await seat(ben, ada)
+    await ben.slash("combat start")
+    assert "in a fight" in (await ada.slash("character rest")).text
+    assert "in a fight" in (await ada.press("Long rest")).text
