@@ -12,6 +12,7 @@ from bot.hosting.evening.seats import Actor, note, require_out_of_combat
 from bot.hosting.long_texts import LongTexts
 from bot.refusal import Refusal
 from bot.store import characters as rows
+from bot.store import sessions
 from bot.store.characters import Character, Owner
 from bot.store.database import Store
 from bot.store.session import Reader, Transaction
@@ -88,6 +89,8 @@ class Sheets:
     ) -> list[Change]:
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
+            if xp and old.sheet.species and await sessions.in_channel(tx, actor.server_id, actor.channel_id):
+                raise Refusal("In a session, the DM awards a Tirae character's experience. Leave xp out.")
             sheet, changes = editing.adjusted(old.sheet, hp, xp, gold)
             told = ", ".join(f"{what} {before:,} → {after:,}" for what, before, after in changes)
             await self._save(tx, actor, old, sheet, told)

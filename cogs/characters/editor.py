@@ -30,7 +30,7 @@ class Editor(Feature):
 
     @group.command(description="Edit a character's sheet as text, or change hit points, experience or gold")
     @app_commands.describe(
-        name="Default: your active character",
+        name="Default: your active character or, for a number, the one that you play here",
         hp="Current hit points: 20 sets them, and +5 or -5 changes them",
         xp="Experience: 900 sets it, and +300 adds to it",
         gold="Gold: 40 sets it, and +10 or -10 changes it",
@@ -48,6 +48,8 @@ class Editor(Feature):
         if hp is None and xp is None and gold is None:
             await _open_form(interaction, character)
         else:
+            if name is None:
+                character = await self.hosting.desk.played_by(actor_of(interaction)) or character
             changes = await self.hosting.sheets.adjust(actor_of(interaction), character.id, hp, xp, gold)
             await reply(interaction, editor_cards.adjusted(character, changes))
 

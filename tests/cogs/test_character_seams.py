@@ -98,3 +98,12 @@ async def test_no_way_of_resting_works_in_a_fight(ada, ben):
     await ben.slash("combat start")
     assert "in a fight" in (await ada.slash("character rest")).text
     assert "in a fight" in (await ada.press("Long rest")).text
+
+
+async def test_numbers_are_edited_on_the_seated_character_and_tirae_xp_is_the_dms(ada, ben):
+    await give(ada, built("warrior"))
+    await seat(ben, ada)
+    await create(ada, "Brom, hp 20")
+    assert "**Vesa**: hit points 4 → **3**" in (await ada.slash("character edit", hp="-1")).text
+    assert "DM awards" in (await ada.slash("character edit", name="Vesa", xp="+1000")).text
+    assert "xp 0 → **9**" in (await ada.slash("character edit", name="Brom", xp="9")).text
