@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from bot.refusal import Refusal
 from bot.tabletop.abilities import Ability, abilities
+from bot.tabletop.generic.numbers import generic_profile
 from bot.tabletop.generic.reading import Reading, read
 from bot.tabletop.generic.soundness import Unsound, sound
 from bot.tabletop.generic.source import unwrapped
@@ -152,7 +153,7 @@ def _playable(sheet: Sheet) -> Sheet:
     try:
         require_legal(sheet)
         scores = {ability: sheet.scores[ability] for ability in abilities(sheet.species)}
-        return replace(sheet, scores=scores, block=sheet.block and sound(sheet, sheet.block))
+        sheet = replace(sheet, scores=scores, block=sheet.block and sound(sheet, sheet.block))
     except Unsound as unsound:
         raise _Fault(["sheet", "block", unsound.field], str(unsound)) from None
     except Refusal as illegal:
@@ -160,6 +161,9 @@ def _playable(sheet: Sheet) -> Sheet:
         quoted = re.search(r"“([\w.]+)”", str(illegal))
         keys = dict.fromkeys(["sheet", "tirae", *(quoted[1].split(".") if quoted else [])])
         raise _Fault(list(keys), str(illegal)) from None
+    if not sheet.species and sheet.wounds > (most := generic_profile(sheet).max_hp):
+        raise _Fault(["sheet", "wounds"], f"This is more than the sheet's {most:,} hit points.")
+    return sheet
 
 
 def _line_of(path: Path, text: str) -> int:

@@ -107,3 +107,28 @@ async def test_numbers_are_edited_on_the_seated_character_and_tirae_xp_is_the_dm
     assert "**Vesa**: hit points 4 → **3**" in (await ada.slash("character edit", hp="-1")).text
     assert "DM awards" in (await ada.slash("character edit", name="Vesa", xp="+1000")).text
     assert "xp 0 → **9**" in (await ada.slash("character edit", name="Brom", xp="9")).text
+
+
+@pytest.mark.parametrize(
+    ("sheet", "old", "new", "cause"),
+    [
+        (read_block("hp 9")[1], b'"wounds": 0', b'"wounds": 10', "more than the sheet's 9 hit points"),
+        (
+            built("warrior", belongings=gear.kitted_out(["Greatsword", "Shield"])),
+            b'"off_hand": ""',
+            b'"off_hand": "Shield"',
+            "both hands",
+        ),
+        (
+            built("warrior", belongings=gear.kitted_out(["Sword", "Bow"])),
+            b'"off_hand": ""',
+            b'"off_hand": "Bow"',
+            "cannot hold",
+        ),
+    ],
+)
+async def test_an_edited_file_cannot_hold_what_play_never_gives(ada, sheet, old, new, cause):
+    await give(ada, sheet)
+    refusal = (await bring(ada, (await export(ada)).replace(old, new))).text
+    assert refusal.startswith("Line ")
+    assert cause in refusal

@@ -9,7 +9,7 @@ from bot.tabletop.abilities import Ability, Species
 from bot.tabletop.options import GoldScore
 from bot.tabletop.scores import POSSIBLE_SCORES
 from bot.tabletop.sheet import Sheet
-from bot.tabletop.tirae import daily
+from bot.tabletop.tirae import daily, gear
 from bot.tabletop.tirae.armoury import ARMOUR, SHIELD, WEAPONS
 from bot.tabletop.tirae.career import (
     HIGHEST_LEVEL,
@@ -89,6 +89,10 @@ def _check_belongings(held: Belongings) -> None:
     _among("armour", [held.armour], ["", *ARMOUR])
     _among("skilled", held.skilled, WEAPONS)
     _part_of("pack", [item for item in (held.weapon, held.off_hand, held.armour) if item], held.pack)
+    if held.off_hand:
+        _among("off_hand", [held.off_hand], gear.suited(held.pack, gear.Slot.OFF_HAND))
+        is_free = gear.readied(held, gear.Slot.WEAPON, held.weapon) == held
+        _require(is_free, "off_hand", f"must be empty, since {held.weapon} takes both hands")
 
 
 def _check_magic(sheet: Sheet, career: Career) -> None:
