@@ -132,3 +132,10 @@ async def test_an_edited_file_cannot_hold_what_play_never_gives(ada, sheet, old,
     refusal = (await bring(ada, (await export(ada)).replace(old, new))).text
     assert refusal.startswith("Line ")
     assert cause in refusal
+
+
+async def test_no_award_makes_a_sheet_that_cannot_be_imported(ada, ben):
+    await give(ada, replace(built("warrior"), xp=MOST_XP_OR_GOLD))
+    await seat(ben, ada)
+    assert "nothing was given" in (await ben.slash("session award", gold=1)).text
+    assert "Saved" in (await bring(ada, await export(ada), name="Twin")).text

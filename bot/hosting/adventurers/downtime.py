@@ -12,9 +12,8 @@ from bot.store import sessions
 from bot.store.characters import Character
 from bot.tabletop.generic import counters
 from bot.tabletop.scores import Rng
-from bot.tabletop.sheet import Sheet
+from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
 from bot.tabletop.tirae import divining, experience, resting, values
-from bot.tabletop.tirae.coherence import MOST_POINTS
 from bot.tabletop.tirae.resting import Care
 from bot.tabletop.tirae.spells import DIVINATIONS, Spell
 
@@ -45,7 +44,7 @@ class Downtime:
             require_playable(edit.character)
             if xp and await sessions.in_channel(edit.tx, actor.server_id, actor.channel_id):
                 raise Refusal("In a session, the DM awards experience. Leave xp out.")
-            sheet = replace(edit.sheet, xp=min(max(edit.sheet.xp + xp, 0), MOST_POINTS))
+            sheet = replace(edit.sheet, xp=min(max(edit.sheet.xp + xp, 0), MOST_XP_OR_GOLD))
             if xp and not experience.has_earned_level(sheet):
                 return Advance(await edit.save(sheet), edit.sheet)
             sheet = experience.levelled(sheet, self._rng)

@@ -10,11 +10,10 @@ from bot.hosting.adventurers.desk import Desk, Seen, require_playable
 from bot.hosting.evening.seats import Actor
 from bot.refusal import Refusal
 from bot.store.characters import Character
-from bot.tabletop.sheet import Sheet
+from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
 from bot.tabletop.tirae import gear
 from bot.tabletop.tirae.armoury import CATALOGUE, WEAPONS
 from bot.tabletop.tirae.career import Belongings
-from bot.tabletop.tirae.coherence import MOST_POINTS
 from bot.tabletop.tirae.gear import Slot
 from bot.tabletop.tirae.values import career_of
 
@@ -96,4 +95,4 @@ def _doubt(item: str) -> str:
 def _paid(sheet: Sheet, gold: int) -> Sheet:
     if sheet.gold + gold < 0:
         raise Refusal(f"You have only {sheet.gold:,} gold.")
-    return replace(sheet, gold=min(sheet.gold + gold, MOST_POINTS))
+    return replace(sheet, gold=min(sheet.gold + gold, MOST_XP_OR_GOLD))

@@ -15,7 +15,7 @@ from bot.store.database import Store
 from bot.store.sessions import Entry
 from bot.tabletop.awards import Award, Division, Share, divide, due, paid
 from bot.tabletop.scores import Rng
-from bot.tabletop.sheet import Sheet
+from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
 
 
 class Payment(NamedTuple):
@@ -70,4 +70,6 @@ def _payment(member_id: int, character: Character, share: Share) -> Payment:
     if after.xp < 0 or after.gold < 0:
         has = f"{before.xp:,} xp" if after.xp < 0 else f"{before.gold:,} gold"
         raise Refusal(f"{character.name} has only {has}, so nothing was given or taken.")
+    if max(after.xp, after.gold) > MOST_XP_OR_GOLD:
+        raise Refusal(f"That takes {character.name} past {MOST_XP_OR_GOLD:,}, so nothing was given or taken.")
     return Payment(member_id, character.name, share, after)

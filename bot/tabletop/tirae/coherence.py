@@ -8,7 +8,7 @@ from bot.refusal import Refusal
 from bot.tabletop.abilities import Ability, Species
 from bot.tabletop.options import GoldScore
 from bot.tabletop.scores import POSSIBLE_SCORES
-from bot.tabletop.sheet import Sheet
+from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
 from bot.tabletop.tirae import daily, gear
 from bot.tabletop.tirae.armoury import ARMOUR, SHIELD, WEAPONS
 from bot.tabletop.tirae.career import (
@@ -25,8 +25,6 @@ from bot.tabletop.tirae.peoples import HOMELANDS, LANGUAGES
 from bot.tabletop.tirae.spells import craft_of
 from bot.tabletop.tirae.values import ability_bonus, career_of, hit_dice_count, level_in
 
-MOST_POINTS = 10**9
-"""Of wounds, experience or gold."""
 _MOST_EXTRA_SPELLS = 50
 _MOST_OUTFIT_DICE = 7
 
@@ -40,7 +38,7 @@ def require_legal(sheet: Sheet) -> None:
         _require(ability in sheet.scores, "scores", f"lacks {ability}")
         _within(f"scores.{ability}", sheet.scores[ability], POSSIBLE_SCORES[0], POSSIBLE_SCORES[-1])
     for name, points in {"wounds": sheet.wounds, "xp": sheet.xp, "gold": sheet.gold}.items():
-        _within(name, points, 0, MOST_POINTS)
+        _within(name, points, 0, MOST_XP_OR_GOLD)
     career = career_of(sheet)
     _within("level", career.level, 1, HIGHEST_LEVEL)
     _check_origins(sheet, sheet.species, career)
