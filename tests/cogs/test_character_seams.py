@@ -139,3 +139,13 @@ async def test_no_award_makes_a_sheet_that_cannot_be_imported(ada, ben):
     await seat(ben, ada)
     assert "nothing was given" in (await ben.slash("session award", gold=1)).text
     assert "Saved" in (await bring(ada, await export(ada), name="Twin")).text
+
+
+@pytest.mark.parametrize(("dice", "works"), [((1, 3, 5), False), ((1, 6, 5), True)])
+async def test_a_mishap_decides_whether_the_spell_has_its_effect(server, ada, dice, works):
+    await give(ada, built("shaman"))
+    await ada.slash("cast", spell="Instant healing")
+    load_dice(server, *dice)
+    await ada.press("Overreach")
+    assert f"**Mishap.** The spell {'works' if works else 'fails'}" in server.board
+    assert ("`1d6` → **5**" in server.board) == ("regains" in server.board) == works

@@ -85,7 +85,8 @@ class Casting:
             if not at_a_risk and (risk := shamanism.risk_of(edit.sheet, tried)):
                 return Risky(edit.character, wish, tried, risk)
             sheet, overreach = shamanism.cast(edit.sheet, tried, self._rng)
-            effect = roll(tried.spell.dice, self._rng)[0] if tried.spell.dice else None
+            is_spoiled = overreach and overreach.is_spoiled
+            effect = roll(tried.spell.dice, self._rng)[0] if tried.spell.dice and not is_spoiled else None
             return await _record(edit, sheet, Cast(edit.character, tried, overreach, effect))
 
     async def prepare(self, actor: Actor, shown: Seen, divination: str) -> Character:

@@ -8,7 +8,7 @@ from bot.refusal import Refusal
 from bot.tabletop.abilities import Ability
 from bot.tabletop.scores import Rng
 from bot.tabletop.sheet import Sheet
-from bot.tabletop.tables.built_in import mishap
+from bot.tabletop.tables.built_in import mishap, spoils_the_spell
 from bot.tabletop.tirae import daily
 from bot.tabletop.tirae.career import MOST_OVERREACHES
 from bot.tabletop.tirae.spells import STEPS, Scale, Spell
@@ -40,6 +40,10 @@ class Overreach(NamedTuple):
     face: int
     mishap: str
     """Empty if all went well."""
+
+    @property
+    def is_spoiled(self) -> bool:
+        return spoils_the_spell(self.mishap)
 
 
 def attempt(spell: Spell, wanted: Mapping[Scale, int]) -> Attempt:

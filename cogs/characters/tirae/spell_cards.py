@@ -82,14 +82,15 @@ def cast_card(cast: Cast) -> Card:
     sheet, spell = character.sheet, attempt.spell
     widened = (f"{scale}: {STEPS[scale][step]}" for scale, step in attempt.widened.items())
     backdoor = sheet.species and spell.name in values.career_of(sheet).gifts
-    what = lines(
-        " · ".join([f"Level **{attempt.level}**" if attempt.level else "No slot", *widened]),
+    level = " · ".join([f"Level **{attempt.level}**" if attempt.level else "No slot", *widened])
+    effects = lines(
         spell.text,
         f"{spell.save.title()} save against **{values.save_difficulty(sheet).total}**" if spell.save else "",
         f"Saves are against **{values.save_difficulty(sheet).total}**" if overreach and not spell.text else "",
         f"`{spell.dice}` → **{effect.total}**" if effect else "",
         "It was a gift: the giver sees this, and may meddle." if backdoor else "",
     )
+    what = level if overreach and overreach.is_spoiled else lines(level, effects)
     text = paragraphs(_outcome(overreach) if overreach else "", what, _left_today(sheet))
     colour = Colour.PLAY if overreach and overreach.mishap else Colour.INFO
     return Card(text, f"{plain(character.name)} casts {plain(spell.name)}", colour)
