@@ -149,3 +149,8 @@ async def test_a_mishap_decides_whether_the_spell_has_its_effect(server, ada, di
     await ada.press("Overreach")
     assert f"**Mishap.** The spell {'works' if works else 'fails'}" in server.board
     assert ("`1d6` → **5**" in server.board) == ("regains" in server.board) == works
+
+
+async def test_a_session_that_a_fight_opened_can_be_named(ben):
+    await ben.slash("combat start")
+    assert "End **Untitled session**" in (await ben.slash("session end")).text
