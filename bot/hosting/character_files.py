@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from bot.refusal import Refusal
 from bot.tabletop.abilities import Ability, abilities
+from bot.tabletop.files import LARGEST_FILE, MOST_ROWS
 from bot.tabletop.generic.numbers import generic_profile
 from bot.tabletop.generic.reading import Reading, read
 from bot.tabletop.generic.soundness import Unsound, sound
@@ -23,7 +24,6 @@ from bot.toml_files.encoding import decode
 from bot.toml_files.mistakes import closest
 
 FORMAT, VERSION = "critfizzle-character", 1
-LARGEST_FILE, MOST_LINES = 1_000_000, 5_000
 _STRAIGHT = str.maketrans(dict.fromkeys("“”„", '"') | {"\u00a0": " "})
 _NOT_OURS = "That JSON is not from /character export. For any other sheet, paste its text into /character create."
 
@@ -43,7 +43,7 @@ _DOCUMENT = TypeAdapter(_Document)
 
 class TooLarge(Refusal):
     def __init__(self) -> None:
-        super().__init__(f"That file is over 1 MB or {MOST_LINES:,} lines, which is far more than one character takes.")
+        super().__init__(f"That file is over 1 MB or {MOST_ROWS:,} lines, which is far more than one character takes.")
 
 
 class _Fault(Exception):
@@ -60,7 +60,7 @@ def imported(data: bytes) -> Reading:
     if len(data) > LARGEST_FILE:
         raise TooLarge
     text = unwrapped(_text_of(data))
-    if len(text.splitlines()) > MOST_LINES:
+    if len(text.splitlines()) > MOST_ROWS:
         raise TooLarge
     if text.lstrip().startswith("{\\rtf"):
         raise Refusal("That file is rich text. Save it as plain text, and attach it again.")

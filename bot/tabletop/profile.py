@@ -74,12 +74,12 @@ class Profile:
     """These three hold damage types."""
 
 
-_SAVES = {"fortitude": Ability.CON, "reflex": Ability.DEX, "will": Ability.WIS}
-SAVE_NAMES = (*Ability, *_SAVES)
+SAVES = {"fortitude": Ability.CON, "reflex": Ability.DEX, "will": Ability.WIS}
+SAVE_NAMES = (*Ability, *SAVES)
 
 
 def save_bonus(profile: Profile, save: str) -> int:
     """Any of `SAVE_NAMES` works for anyone, so one table can mix the two kinds."""
-    ability = _SAVES.get(save) or Ability(save)
-    names = [save, ability, *(name for name, behind in _SAVES.items() if behind is ability)]
+    ability = SAVES.get(save) or Ability(save)
+    names = [save, ability, *(name for name, behind in SAVES.items() if behind is ability)]
     return next((profile.saves[name] for name in names if name in profile.saves), profile.modifiers[ability])

@@ -3,10 +3,11 @@
 import discord
 from discord import app_commands
 
-from bot.hosting.character_files import LARGEST_FILE, TooLarge
+from bot.hosting.character_files import TooLarge
 from bot.hosting.characters import Character, Owner
 from bot.hosting.sheets import Clash, Saved
 from bot.refusal import Refusal
+from bot.tabletop.files import LARGEST_FILE
 from bot.tabletop.generic.editing import editable
 from cogs.characters import editor_cards, generic_sheet
 from cogs.characters.editor_cards import LONGEST_FORM

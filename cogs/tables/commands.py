@@ -8,7 +8,8 @@ from bot.hosting.evening.table_keeping import LONGEST_TYPED, Faulty, Keeper, Nam
 from bot.hosting.evening.tables import MOST_AT_ONCE
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
-from bot.tabletop.tables.faults import LARGEST_FILE, TOO_LARGE
+from bot.tabletop.files import LARGEST_FILE
+from bot.tabletop.tables.faults import TOO_LARGE
 from cogs.core.cards import Card, replace, reply, whisper
 from cogs.core.client import Interaction, actor_of, server_of
 from cogs.core.controls import address, filled_in, form, picked, suggestions

@@ -13,8 +13,8 @@ from bot.store import tables as rows
 from bot.store.database import Store
 from bot.store.session import Reader
 from bot.store.tables import Listing as Listing
+from bot.tabletop.scores import Rng
 from bot.tabletop.tables.built_in import BUILT_IN
-from bot.tabletop.tables.die import Rng
 from bot.tabletop.tables.rolling import Result, roll_on
 from bot.tabletop.tables.table import Rollable
 

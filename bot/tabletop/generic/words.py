@@ -24,9 +24,10 @@ KEYWORD = rf"(?:{ABILITY}|{HIT_POINTS}|{'|'.join(LABELS.values())}|challenge|cr|
 GAP = r"\.?\s?[:=]?\s?"
 """Between a label and its value."""
 BONUS = r"[+-] ?\d+"
+# A sum may be wrapped, but a line such as "+1 Longsword +8 1d8+5" is no part of one.
+_BEFORE_SIGN = r"(?: |\n(?![+-]\d+ [a-z].{1,50}\dd\d))"
 # It takes in slips such as 1d8+str and 2.5 whole, so that they are refused and not half read.
-# It may be wrapped, but a line such as "+1 Longsword +8 1d8+5" is no part of it.
-AMOUNT = rf"d?\d[\w!]*(?:\.\d+)?(?:(?:\n(?![+-]\d+ [a-z][^\n]{{1,50}}\dd\d)| )?[+*/-]\s?(?:d?\d\w*|@?{ABILITY}|(?:prof|mod)\b))*"
+AMOUNT = rf"d?\d[\w!]*(?:\.\d+)?(?:{_BEFORE_SIGN}?[+*/-]\s?(?:d?\d\w*|@?{ABILITY}|(?:prof|mod)\b))*"
 WORDS = r"[^\W\d_](?:[^\W\d_]|['/ -]){0,40}?"
 NO_ATTACK = r"(?![a-z ]{0,30}[+-]\d+ \d*d\d)"
 """The word before this is not the start of an attack's name."""

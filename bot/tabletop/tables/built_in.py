@@ -1,6 +1,6 @@
 """The tables that every server has."""
 
-from bot.tabletop.tables.die import Rng
+from bot.tabletop.scores import Rng
 from bot.tabletop.tables.music import Practice
 from bot.tabletop.tables.rolling import roll_on
 from bot.tabletop.tables.table import Rollable, Table, from_weights

@@ -1,13 +1,12 @@
 """What a table is rolled with."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
 from bot.dice.limits import MAX_SIDES
-
-Rng = Callable[[int], int]
+from bot.tabletop.scores import Rng
 
 _TERM = r"[1-9]?[dw](?:[1-9][0-9]{0,6}|%|00)"  # German tables write W6.
 _NAMED = re.compile(rf"(?<![\w%])({_TERM}(?: ?\+ ?{_TERM}){{0,3}})(?: ?([-+]) ?([0-9]{{1,3}}))?(?!\w)", re.IGNORECASE)

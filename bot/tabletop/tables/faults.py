@@ -1,9 +1,8 @@
 """How much a table may hold, and how its faults are reported."""
 
 from bot.refusal import Refusal
+from bot.tabletop.files import MOST_ROWS
 
-LARGEST_FILE = 1_048_576
-MOST_ROWS = 5_000
 LONGEST_ROW = 1_500
 MOST_REFERENCES = 200
 LONGEST_PREAMBLE = 10

@@ -1,6 +1,6 @@
 """Music practice: a d12 for the key, a d8 for the scale and a d6 for the drill."""
 
-from bot.tabletop.tables.die import Rng
+from bot.tabletop.scores import Rng
 from bot.tabletop.tables.table import Draw
 
 KEYS = ("C", "C♯ D♭", "D", "E♭ D♯", "E", "F", "F♯ G♭", "G", "A♭ G♯", "A", "B♭ A♯", "B")

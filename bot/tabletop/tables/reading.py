@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from bot.dice import DiceError
 from bot.refusal import Refusal
+from bot.tabletop.files import LARGEST_FILE, MOST_ROWS
 from bot.tabletop.tables import columns, faults, lines
-from bot.tabletop.tables.faults import LONGEST_PREAMBLE, LONGEST_ROW, MOST_REFERENCES, MOST_ROWS, BadLine
+from bot.tabletop.tables.faults import LONGEST_PREAMBLE, LONGEST_ROW, MOST_REFERENCES, BadLine
 from bot.tabletop.tables.inserts import Reference, pieces
 from bot.tabletop.tables.layout import Entry, Layout, Numbers
 from bot.tabletop.tables.numbers import spans_behind_date, weight_in
@@ -37,7 +38,7 @@ class Reading(NamedTuple):
 
 
 def text_of(data: bytes) -> str:
-    if len(data) > faults.LARGEST_FILE:
+    if len(data) > LARGEST_FILE:
         raise Refusal(faults.TOO_LARGE)
     if data.startswith(_NOT_TEXT):
         raise Refusal(_SAVE_AS_TEXT)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.dice import DiceError, roll
-from bot.tabletop.tables.die import Rng
+from bot.tabletop.scores import Rng
 from bot.tabletop.tables.inserts import Dice, Reference, pieces
 from bot.tabletop.tables.table import Rollable
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from bot.tabletop.tables.die import Die, Rng
+from bot.tabletop.scores import Rng
+from bot.tabletop.tables.die import Die
 
 
 class Row(NamedTuple):

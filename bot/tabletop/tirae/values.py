@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.tabletop.abilities import Ability, Species, modifier
-from bot.tabletop.profile import Attack, Reach
+from bot.tabletop.profile import SAVES, Attack, Reach
 from bot.tabletop.scores import Rng, RolledDie
 from bot.tabletop.sheet import Sheet
 from bot.tabletop.tirae.armoury import ARMOUR, DAMAGE, SHIELD, SHIELD_BONUS, UNARMED, WEAPONS, Heft, Weapon
@@ -12,7 +12,6 @@ from bot.tabletop.tirae.peoples import HOMELANDS
 
 UNSKILLED = -4
 UNROLLED_HIT_DIE = 3
-SAVES = {"fortitude": Ability.CON, "reflex": Ability.DEX, "will": Ability.WIS}
 
 _AT_FULL_LEVEL = {
     Calling.WARRIOR: ("attack", "defense", "fortitude", "reflex", "hit points"),

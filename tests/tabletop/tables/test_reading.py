@@ -206,7 +206,7 @@ def test_further_columns_join_the_result():
         ("Roll\tEncounter\tHP\n", "no rows"),
         ("a\n" * 5001, "over 5,000 rows"),
         ("a\n" * 500_000, "over 5,000 rows"),
-        ("a" * 1_048_577, "over 1 MB"),
+        ("a" * 1_000_001, "over 1 MB"),
     ],
     ids=lambda value: value[:30],
 )
