@@ -41,8 +41,10 @@ class TrackerControls(Feature):
         await _press(interaction, combat_id, step, do.Back())
 
     @route("combat.attack")
-    async def attack(self, interaction: Interaction, combat_id: str, step: str, who: str, target: str) -> None:
-        await _press(interaction, combat_id, step, do.Strike(int(who), int(target)))
+    async def attack(
+        self, interaction: Interaction, combat_id: str, step: str, who: str, target: str, last: str = ""
+    ) -> None:
+        await _press(interaction, combat_id, step, do.Strike(int(who), int(target), ends_turn=bool(last)))
 
     @route("combat.attack_picked")
     async def attack_picked(self, interaction: Interaction, combat_id: str, step: str, who: str, _first: str) -> None:

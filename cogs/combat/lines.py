@@ -15,7 +15,10 @@ def order_of_play(view: CombatView, room: int) -> str:
     """Monsters that are alike share a line, and the fallen a footnote. If that is too long, it starts at the turn."""
     fallen = [one for one in view.figures if one.fate is Fate.DEAD and one.player is None and one is not view.current]
     listed = [one for one in view.figures if one not in fallen]
-    runs = [list(run) for _, run in groupby(listed, lambda one: _likeness(view, one))]
+    alike: dict[object, list[Figure]] = {}
+    for one in listed:
+        alike.setdefault(_likeness(view, one), []).append(one)
+    runs = list(alike.values())
     lines = [_line(view, run) for run in runs]
     kinds = [plain(_joint_name(list(run))) for _, run in groupby(fallen, lambda one: one.kind)]
     footnote = [f"-# 💀 {' · '.join(at_most(FALLEN_SHOWN, kinds))}"] if fallen else []
@@ -63,14 +66,19 @@ def initiative_of(view: CombatView, one: Figure) -> str:
 
 def _likeness(view: CombatView, one: Figure) -> object:
     alone = one.player is not None or one is view.current
-    return one.id if alone else (one.kind, one.friendly, one.initiative, health(one), one.notes, one.declared)
+    return one.id if alone else (one.kind, one.friendly, one.initiative, health(one), *_notes(view, one))
+
+
+def _notes(view: CombatView, one: Figure) -> list[str]:
+    declared = [f"→ {one.declared}"] if one.declared and (view.is_declaring or one.player) else []
+    return declared + at_most(NOTES_SHOWN, one.notes)
 
 
 def _line(view: CombatView, run: list[Figure]) -> str:
     one = run[0]
     place = initiative_of(view, one)
     name = bold(one.name) if one.player or one is view.current else plain(_joint_name(run))
-    notes = ([f"→ {one.declared}"] if one.declared else []) + at_most(NOTES_SHOWN, one.notes)
+    notes = _notes(view, one)
     head = " · ".join(filter(None, [f"{place}{'▶ ' if one is view.current else ''}{name}", health(one)]))
     return head + (f"\n-# {plain(' · '.join(notes))}" if notes else "")
 

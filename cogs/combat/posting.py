@@ -3,6 +3,7 @@
 A press changes it in place. It moves to the bottom for a command, to ping a player, or to leave a turn's story behind.
 """
 
+import dataclasses
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
@@ -61,12 +62,18 @@ async def retire(interaction: Interaction, message_id: int | None, card: Card | 
             log.warning("Could not retire a tracker: %s", error)
 
 
+def _reposted(tracker: Tracker) -> Card:
+    """A new message pings whoever it names, and once a turn is enough."""
+    card = tracker_card(tracker)
+    return card if tracker.calls_someone else dataclasses.replace(card, pings=())
+
+
 async def _show_discreetly(interaction: Interaction, tracker: Tracker) -> int | None:
     assert interaction.channel_id
     await reply(interaction, Card("Done. Your numbers stay with you."), private=True)
     try:
         message = await interaction.client.get_partial_messageable(interaction.channel_id).send(
-            **tracker_card(tracker).for_send()
+            **_reposted(tracker).for_send()
         )
     except UNDELIVERED:
         await reply(
@@ -79,13 +86,13 @@ async def _show_discreetly(interaction: Interaction, tracker: Tracker) -> int | 
 
 async def _show(interaction: Interaction, tracker: Tracker) -> int | None:
     """Returns the id of the live tracker."""
-    card, clicked = tracker_card(tracker), public_message(interaction)
+    card, clicked = _reposted(tracker), public_message(interaction)
     if clicked and clicked.id < (tracker.message_id or 0):
         # The tracker moved while this press was on its way, so that message is gone or holds a story.
         clicked = None
     story = keepsake(tracker.view) if tracker.ends_a_story else None
     if clicked and not (story or tracker.calls_someone):
-        await replace(interaction, card)
+        await replace(interaction, tracker_card(tracker))
         message_id: int | None = clicked.id
     elif clicked:
         await replace(interaction, story or Card("…"))

@@ -37,7 +37,8 @@ def _title(view: CombatView) -> str:
 
 def _prompt(view: CombatView) -> str:
     if view.offer:
-        return f"🛡️ Will {bold(view.offer.defender.name)} parry? It takes **{view.offer.needed}** or more."
+        attacker, defender, needed = view.offer
+        return f"🛡️ {plain(attacker.name)} has hit. Will {bold(defender.name)} parry? It takes **{needed}** or more."
     if not view.round:
         return "-# The DM adds monsters with `/combat add`."
     return "-# Whoever declares nothing fights on. The DM resolves the round." if view.is_declaring else ""
@@ -67,8 +68,9 @@ def _rows(tracker: Tracker) -> list[list[Control]]:
         menus = _attack_menus(tracker, current)
         if target := _obvious_target(view, current):
             deeds.append(control(f"Attack {target.name}", "attack", current.id, target.id, style=ButtonStyle.danger))
+            deeds.append(control("… and next", "attack", current.id, target.id, "last", style=ButtonStyle.danger))
     back = [control("Back", "back")] if view.order is Order.INITIATIVE else []
-    return [*menus, [*deeds, control("Next", "next", style=ButtonStyle.primary)], [*back, *always]]
+    return [*menus, deeds, [control("Next", "next", style=ButtonStyle.primary), *back, *always]]
 
 
 def _id(tracker: Tracker, action: str, *arguments: object) -> str:

@@ -1,7 +1,11 @@
 """The DM's buttons and menus: options, resuming, ending and the full log."""
 
+from contextlib import suppress
+
 from bot.hosting.settings import Area
+from bot.refusal import Refusal
 from bot.tabletop.option_words import SETTINGS
+from cogs.combat.posting import retire
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction, actor_of
 from cogs.core.controls import picked
@@ -31,10 +35,14 @@ class RunningControls(Feature):
     @route(recap_cards.END)
     async def end(self, interaction: Interaction, session_id: str) -> None:
         manages = interaction.permissions.manage_guild
+        tracker_id = None
+        with suppress(Refusal):
+            tracker_id = (await self.hosting.combats.look(actor_of(interaction))).message_id
         recap = await self.hosting.sessions.end(actor_of(interaction), int(session_id), manages_server=manages)
         is_dm = recap.session.dm_id == interaction.user.id
         await replace(interaction, recap_cards.full_log(recap) if is_dm else Card("The session is over."))
         await reply(interaction, recap_cards.recap(recap))
+        await retire(interaction, tracker_id, None)
 
     @route(recap_cards.FULL_LOG)
     async def full_log(self, interaction: Interaction, session_id: str) -> None:

@@ -286,3 +286,25 @@ async def test_a_plain_parry_disarms_no_fist(ada, faces):
 @pytest.mark.parametrize(("letter", "end"), [("a", "a99"), ("_", "38 more")])
 def test_a_full_list_of_monsters_keeps_its_end(letter, end):
     assert list_card([f"{letter * 29}{number:02}" for number in range(100)]).text.endswith(end)
+
+
+async def test_one_tap_attacks_and_ends_the_turn_even_through_a_parry(server, host, ada, fight, faces):
+    await host.slash("session options")
+    await host.choose("Parrying: contest")
+    faces(2, 15)
+    await ada.press("… and next")
+    await host.press("… and next")
+    assert "Goblin 1 has hit. Will **Ash** parry?" in server.board
+    faces(1)
+    await ada.press("Take the hit")
+    assert "Round 1 · Goblin 2" in server.board
+
+
+async def test_a_command_pings_nobody_again_and_a_session_s_end_takes_the_tracker_away(server, host, fight):
+    await host.slash("combat damage", targets="goblin 2", amount="1")
+    assert "Goblin 1, 3\n`10` Goblin 2 · hurt" in server.board
+    assert not pings_of(server.public()[-1])
+    assert "stands for nobody" in (await host.slash("combat remove", targets="fallen")).text
+    await host.slash("session end")
+    await host.press("End the session")
+    assert not trackers(server)

@@ -35,6 +35,8 @@ class Roster:
                 return only
             case [first, second, *_]:
                 raise Refusal(f"That could be {first.name} or {second.name}. Say which.")
+        if start in (*SIDES, "fallen"):
+            raise Refusal(f"“{start}” is for several at once, and here it stands for nobody.")
         return names.find(typed, self.combat.combatants, lambda one: one.name, missing="This fight has nobody")
 
     def many(self, typed: str) -> list[int]:

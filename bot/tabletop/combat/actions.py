@@ -66,6 +66,7 @@ class Strike:
     mode: Mode | None = None
     bonus: int = 0
     extra_damage: str = ""
+    ends_turn: bool = False
 
 
 @dataclass(frozen=True)

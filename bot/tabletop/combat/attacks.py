@@ -70,7 +70,7 @@ def _attack(scene: Scene, attacker: Combatant, target: Combatant, weapon: Attack
     words = f"{attacker.name} {'critically ' if natural == 20 else ''}hits {target.name} with the {weapon.name}"
     if chosen and rolled.face != 20 and _may_parry(scene, target, weapon):
         scene.tell(sign, f"{words}.", *details)
-        scene.combat.hit = Hit(attacker.id, target.id, weapon, rolled.total)
+        scene.combat.hit = Hit(attacker.id, target.id, weapon, rolled.total, chosen.ends_turn)
     else:
         _land(scene, attacker, target, weapon, f"{words} for", *details, sign=sign, critical=natural == 20)
 

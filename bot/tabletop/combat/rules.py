@@ -90,6 +90,8 @@ def _perform(scene: Scene, action: do.Action) -> None:
             attacks.pick_up(scene, combat[who])
         case do.Strike():
             attacks.strike(scene, action)
+            if action.ends_turn and not combat.hit:
+                _end_turn_of(scene, action.who)
         case do.AnswerHit(parry):
             _answer(scene, parry)
         case do.DeathSave(who):
@@ -124,9 +126,11 @@ def _wield(who: Combatant, weapon: str) -> None:
 
 def _answer(scene: Scene, parry: bool) -> None:
     combat = scene.combat
-    if combat.hit is None:
+    if (hit := combat.hit) is None:
         raise Refusal("No hit is waiting for an answer.")
-    attacks.answer(scene, combat.hit, parries=parry)
+    attacks.answer(scene, hit, parries=parry)
+    if hit.ends_turn:
+        _end_turn_of(scene, hit.attacker)
     # An attack out of order, such as the DM's while all declare, sets no round going.
     if combat.order is Order.DECLARED and (who := combat.get(combat.turn)) and who.declared and who.declared.target:
         turns.resolve(scene)
@@ -138,5 +142,10 @@ def _death_save(scene: Scene, who: Combatant) -> None:
     if not (who.owes_death_save(combat.round) and (combat.turn == who.id or combat.is_declaring)):
         raise Refusal(f"{who.name} has no death save to make just now.")
     wounds.death_save(scene, who)
-    if combat.turn == who.id and not who.is_up and any(map(turns.has_turns, combat.combatants)):
+    if not who.is_up:
+        _end_turn_of(scene, who.id)
+
+
+def _end_turn_of(scene: Scene, id_: int) -> None:
+    if scene.combat.turn == id_ and any(map(turns.has_turns, scene.combat.combatants)):
         turns.advance(scene)

@@ -134,6 +134,7 @@ class Hit:
     target: int
     weapon: Attack
     total: int
+    ends_turn: bool = False
 
 
 @dataclass(frozen=True)

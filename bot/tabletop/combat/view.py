@@ -135,7 +135,7 @@ def _numbers(one: Combatant) -> Numbers:
 
 def _notes(combat: Combat, one: Combatant) -> list[str]:
     notes = [each.name + (f" to round {each.ends_in}" if each.ends_in else "") for each in one.conditions]
-    notes += [f"holds {one.concentration}"] if one.concentration else []
+    notes += [f"concentrating ({one.concentration})"] if one.concentration else []
     notes += [f"{name} dropped" for name in one.dropped] + [f"{name} broken" for name in one.broken]
     if 0 < combat.round <= one.no_attack_until:
         notes.append(f"no attack before round {one.no_attack_until + 1}")
