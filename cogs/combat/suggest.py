@@ -8,7 +8,7 @@ from bot.refusal import Refusal
 from bot.tabletop.combat.state import Fate
 from cogs.combat.monsters import keeper_of
 from cogs.core.client import Interaction, actor_of
-from cogs.core.controls import suggestions
+from cogs.core.controls import suggestions, unless_refused
 
 Suggestions = list[app_commands.Choice[str]]
 LONGEST_SUGGESTION = 100
@@ -37,15 +37,18 @@ def _with_own_words(typed: str, known: list[str]) -> Suggestions:
     return _fitting([*names.matching(typed, known), names.tidy(typed[:LONGEST_SUGGESTION])])
 
 
+@unless_refused
 async def one_combatant(interaction: Interaction, typed: str) -> Suggestions:
     combat = (await _roster(interaction)).combat
     return _fitting(names.matching(typed, (one.name for one in combat.in_order if one.fate is not Fate.DEAD)))
 
 
+@unless_refused
 async def many_combatants(interaction: Interaction, typed: str) -> Suggestions:
     return _fitting((await _roster(interaction)).completions(typed))
 
 
+@unless_refused
 async def weapons(interaction: Interaction, typed: str) -> Suggestions:
     roster = await _roster(interaction)
     who = roster.actor(interaction.namespace.who if roster.is_dm else None)

@@ -1,16 +1,20 @@
 """Buttons, menus and forms. Each carries all that it means in its id, so each works after a restart."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from functools import wraps
 from typing import Any, NamedTuple, cast
 
 import discord
 from discord import ButtonStyle, app_commands
 
+from bot.refusal import Refusal
 from cogs.core.cards import Card, Control
 from cogs.core.text import clip
 
 MOST_CHOICES = 25
 DISMISS = "dismiss"
+
+Suggester = Callable[[Any, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
 
 
 class Option(NamedTuple):
@@ -85,6 +89,19 @@ def filled_in(interaction: discord.Interaction[Any]) -> str:
 def confirmation(question: str, label: str, id_: str) -> Card:
     """To be sent privately before anything is destroyed."""
     return Card(question, rows=[[button(label, id_, ButtonStyle.danger), button("Never mind", DISMISS)]])
+
+
+def unless_refused(suggest: Suggester) -> Suggester:
+    """Offers nothing after a refusal. discord.py would only log it, and leave the member waiting."""
+
+    @wraps(suggest)
+    async def careful(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            return await suggest(interaction, typed)
+        except Refusal:
+            return []
+
+    return careful
 
 
 def suggestions(names: Iterable[str]) -> list[app_commands.Choice[str]]:

@@ -10,7 +10,7 @@ from bot.refusal import Refusal
 from cogs.arena.standings import standings_card
 from cogs.core.cards import Card, replace, reply, whisper
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import address, confirmation, suggestions
+from cogs.core.controls import address, confirmation, suggestions, unless_refused
 from cogs.core.feature import Feature, route
 from cogs.core.text import bold, mention
 from cogs.guilds import cards
@@ -25,11 +25,9 @@ async def suggest_guilds(interaction: Interaction, typed: str) -> list[app_comma
     return suggestions(names.matching(typed, known.values()))
 
 
+@unless_refused
 async def suggest_comrades(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    try:
-        roll = await interaction.client.hosting.guilds.own(server_of(interaction), interaction.user.id)
-    except Refusal:
-        return []
+    roll = await interaction.client.hosting.guilds.own(server_of(interaction), interaction.user.id)
     return suggestions(names.matching(typed, (fighter.name for fighter in roll.fighters)))
 
 

@@ -308,3 +308,8 @@ async def test_a_command_pings_nobody_again_and_a_session_s_end_takes_the_tracke
     await host.slash("session end")
     await host.press("End the session")
     assert not trackers(server)
+
+
+@pytest.mark.parametrize(("command", "option"), [("attack", "target"), ("attack", "weapon"), ("heal", "targets")])
+async def test_with_no_fight_nothing_is_suggested(ada, command, option):
+    assert await ada.suggestions(f"combat {command}", option) == []
