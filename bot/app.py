@@ -27,6 +27,7 @@ COGS = (
     "cogs.combat",
     "cogs.tables",
     "cogs.session",
+    "cogs.calc",
     "cogs.welcome",
     "cogs.settings",
 )

@@ -80,6 +80,7 @@ TOPICS = {
         "Write one row a line:\n`Goblins` an even chance\n`3x Goblins` three chances\n`01-15 Goblins` a range\n"
         "A row can hold dice, as in `2d6 goblins`, and other tables, as in `[Treasure]`.",
     ),
+    "calc": Topic("Calculators", Area.CALCULATORS, "`/calc item` prices a magic sword", ("calc",)),
     "server": Topic("Running a server", None, "`/settings` and `/host`", ("settings", "host")),
 }
 TURN_TO = "help"
@@ -114,8 +115,8 @@ class Welcome(Feature):
         await replace(interaction, await self._card(interaction, picked(interaction)))
 
     async def _card(self, interaction: Interaction, key: str | None) -> Card:
-        # Outside a server that has the bot, only dice work.
-        off = frozenset(Area) - {Area.DICE}
+        # Outside a server that has the bot, only dice and calculators work.
+        off = frozenset(Area) - {Area.DICE, Area.CALCULATORS}
         if interaction.guild_id and not (interaction.is_user_integration() and not interaction.is_guild_integration()):
             off = (await self.hosting.settings.of(interaction.guild_id)).areas_off
         topics = {name: topic for name, topic in TOPICS.items() if topic.area not in off}

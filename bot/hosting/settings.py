@@ -19,6 +19,7 @@ class Area(StrEnum):
     GAMES = "games"
     CHARACTERS = "characters"
     SESSIONS = "sessions"
+    CALCULATORS = "calculators"
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Sums that DMs get wrong by hand."""
