@@ -1,12 +1,13 @@
 """/calc."""
 
 from bot.hosting.settings import Area
+from cogs.calc.challenge import ChallengeCalculators
 from cogs.calc.group import group
+from cogs.calc.weapon import WeaponCalculator
 from cogs.core.client import Client
-from cogs.core.feature import Feature
 
 
-class Calculators(Feature):
+class Calculators(WeaponCalculator, ChallengeCalculators):
     area = Area.CALCULATORS
     group = group
 

@@ -1,0 +1,103 @@
+"""The table of weapons and their multipliers: looking them up, and ranking them at a given ST."""
+
+import csv
+import difflib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+
+from bot.refusal import Refusal
+from bot.tabletop.calculators.multiplier import Mult, read_mult
+
+MOST_COMPARED = 10
+_LONGEST_NAME = 40
+
+
+@dataclass(frozen=True)
+class Weapon:
+    name: str
+    mult: Mult
+    variant: str = ""
+    note: str = ""
+    is_missile: bool = False
+    """A bow, crossbow or sling, whatever its accuracy says."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.variant})" if self.variant else self.name
+
+
+@cache
+def table() -> tuple[Weapon, ...]:
+    lines = resources.files(__package__).joinpath("weapons.tsv").read_text("utf-8").splitlines()
+    return tuple(
+        Weapon(row["name"], read_mult(row["mult"]), row["variant"], row["note"], row["missile"] == "yes")
+        for row in csv.DictReader(lines, delimiter="\t")
+    )
+
+
+def names() -> list[str]:
+    return list(dict.fromkeys(weapon.name for weapon in table()))
+
+
+def with_mult(mult: Mult) -> list[Weapon]:
+    return [weapon for weapon in table() if weapon.mult == mult]
+
+
+def find(typed: str) -> list[Weapon]:
+    """Every row with that name."""
+    key = _key(typed)
+    if key in _index():
+        return list(_index()[key])
+    by_key = {_key(name): name for name in names()}
+    containing = [other for other in by_key if key and key in other]
+    close = containing[:5] or difflib.get_close_matches(key[:_LONGEST_NAME], by_key, n=1)
+    advice = f"Did you mean {' or '.join(by_key[other] for other in close)}?" if close else "Pick one as you type."
+    raise Refusal(f"The table has no weapon called “{typed.strip()[:_LONGEST_NAME]}”. {advice}")
+
+
+def find_each(typed: str) -> list[list[Weapon]]:
+    """The rows for each name in a list such as `cutlass, boomerang, iron, mace`."""
+    parts = [part for part in typed.split(",") if part.strip()] or [typed]
+    found: list[list[Weapon]] = []
+    while parts:
+        if len(found) == MOST_COMPARED:
+            raise Refusal(f"I compare up to {MOST_COMPARED} weapons by name. Give only an ST to rank them all.")
+        # The source's own names have commas in them, as in "Boomerang, iron".
+        length = 2 if _key("".join(parts[:2])) in _index() else 1
+        found.append(find(",".join(parts[:length])))
+        del parts[:length]
+    return found
+
+
+def ranked(weapons: Iterable[Weapon], st: int | None) -> list[Weapon]:
+    """Hardest hitting first, then those too heavy for that ST, then quarrels. With no ST, each is at its minimum."""
+
+    def place(weapon: Weapon) -> tuple[object, ...]:
+        mult = weapon.mult
+        return mult.is_range_only, st is not None and st < mult.minimum_st, -mult.average(mult.working_st(st))
+
+    return sorted(dict.fromkeys(weapons), key=place)
+
+
+def best_at(st: int) -> list[Weapon]:
+    """All that a figure of that ST can do damage with."""
+    return ranked((weapon for weapon in table() if weapon.mult.minimum_st <= st and not weapon.mult.is_range_only), st)
+
+
+@cache
+def _index() -> dict[str, list[Weapon]]:
+    index = defaultdict(list)
+    for weapon in table():
+        spellings = [weapon.name, weapon.name + weapon.variant, weapon.variant + weapon.name]
+        if weapon.mult.is_range_only:
+            spellings.append(weapon.variant)  # A crossbow is not complete without the row that gives its range.
+        for key in set(map(_key, spellings)):
+            index[key].append(weapon)
+    return dict(index)
+
+
+def _key(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))

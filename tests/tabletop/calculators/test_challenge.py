@@ -1,0 +1,108 @@
+from fractions import Fraction
+
+import pytest
+
+from bot.refusal import Refusal
+from bot.tabletop.calculators.challenge import rate, read_cr
+from bot.tabletop.calculators.encounter import read_creatures, weigh
+
+
+@pytest.mark.parametrize(
+    ("levels", "npc", "nonassociated", "cr"),
+    [
+        (6, False, True, 8),
+        (7, False, True, 9),
+        (5, False, True, 7),
+        (1, False, True, 5),
+        (6, False, False, 11),
+        (6, True, False, 10),
+        (1, True, False, 6),
+        (2, True, True, 6),
+        (6, True, True, 7),
+        (8, True, True, 9),
+    ],
+)
+def test_a_troll_with_class_levels(levels, npc, nonassociated, cr):
+    assert rate(levels, Fraction(5), 6, npc=npc, nonassociated=nonassociated).cr == cr
+
+
+@pytest.mark.parametrize(("levels", "npc", "cr"), [(1, False, "1"), (7, False, "7"), (7, True, "6"), (1, True, "1/2")])
+def test_no_racial_hit_dice(levels, npc, cr):
+    assert rate(levels, npc=npc).cr == Fraction(cr)
+
+
+def test_a_fraction_is_dropped_only_once_levels_add_to_it():
+    assert rate(3, read_cr("0,5")).cr == 3
+    assert rate(1, read_cr("CR ½"), 1, nonassociated=True).cr == Fraction(1, 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"base": Fraction(5), "nonassociated": True}, "give hit_dice"),
+        ({"hit_dice": 6}, "Give that as base_cr"),
+        ({"base": Fraction(5), "hit_dice": 0}, "class levels alone"),
+    ],
+)
+def test_options_that_do_not_fit_together(options, words):
+    with pytest.raises(Refusal, match=words):
+        rate(3, **options)
+
+
+@pytest.mark.parametrize(
+    ("typed", "level"),
+    [
+        ("9, 9", "11"),
+        ("9, 8", "10"),
+        ("9, 7", "10"),
+        ("9, 6", "9"),
+        ("8x3", "9"),
+        ("2x7", "9"),
+        ("11, 10", "12"),
+        ("8x3, 2x7", "11"),
+        ("8x3, 2x7, 10", "12"),
+        ("8x3, 3x7, 10", "12"),
+        ("4 x 1/2", "3"),
+        ("2x1/8", "1/4"),
+        ("4x1/3", "1"),
+        ("1/2, 2", "3"),
+        ("1/2, 3", "3"),
+        ("7", "7"),
+    ],
+)
+def test_encounter_levels(typed, level):
+    assert weigh(read_creatures(typed)).level == Fraction(level)
+
+
+@pytest.mark.parametrize(
+    "typed", ["4 x 1/2, 10", "10 4×½", "4 CR 1/2 and CR 10", "cr 1 / 2 x 4; 10,", "2*.5 + 2X0.5 + 1 x CR10"]
+)
+def test_ways_to_list_creatures(typed):
+    assert read_creatures(typed) == {Fraction(1, 2): 4, 10: 1}
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "",
+        ",",
+        "3 trolls",
+        "8x",
+        "2x3x4",
+        "0x3",
+        "0",
+        "-3",
+        "1/0",
+        "3/2",
+        "2.5",
+        "101",
+        "1001x1",
+        "NaN",
+        "٣",
+        "9" * 6000,
+    ],
+    ids=lambda typed: ascii(typed[:10]),
+)
+def test_what_is_no_encounter(typed):
+    with pytest.raises(Refusal):
+        weigh(read_creatures(typed))

@@ -1,0 +1,97 @@
+from decimal import Decimal
+
+import pytest
+
+from bot.refusal import Refusal
+from bot.tabletop.calculators import weapons
+from bot.tabletop.calculators.multiplier import Damage, Reach, fold, read_damage, read_mult
+
+
+@pytest.mark.parametrize(
+    ("typed", "st", "minimum", "average", "dice"),
+    [
+        (".2709", 9, 9, "2.4", "1d6-1"),
+        (".5010", 23, 10, "11.5", "3d6+1"),
+        (".4510", 10, 10, "4.5", "1d6+1"),
+        (".5010", 10, 10, "5.0", "1d6+2"),
+        (".5510", 10, 10, "5.5", "2d6-2"),
+        (".5812", 12, 12, "7.0", "2d6"),
+        (".3010", 10, 10, "3.0", "1d6-1"),
+        (".1204", 4, 4, "0.5", "1"),
+    ],
+)
+def test_unfolding(typed, st, minimum, average, dice):
+    mult = read_mult(typed)
+    assert (mult.minimum_st, mult.average(st), str(mult.damage(st))) == (minimum, Decimal(average), dice)
+
+
+@pytest.mark.parametrize(
+    ("damage", "st", "mult"),
+    [("1+1", 10, ".4510"), ("2-2", 10, ".5010"), ("1d6 + 2", 10, ".5510"), ("2D", 12, ".5812"), ("d6", 3, "1.1603")],
+)
+def test_folding(damage, st, mult):
+    assert str(fold(read_damage(damage), st)) == mult
+
+
+def test_the_sources_table_of_averages():
+    lowest = {1: "1.5", 2: "5", 3: "8.5", 4: "12", 5: "15.5", 6: "19"}
+    for dice, average in lowest.items():
+        assert [Damage(dice, add).average for add in range(-2, 3)] == [Decimal(average) + more for more in range(5)]
+
+
+@pytest.mark.parametrize(
+    ("name", "accuracy", "reach"),
+    [
+        ("club", 1, Reach.THROWN),
+        ("broken bottle", 2, Reach.THROWN),
+        ("broadsword", 0, Reach.NOT_RANGED),
+        ("blowgun", 5, Reach.THROWN),
+        ("tetsubishi", 6, Reach.MISSILE),
+        ("quarrels", 11, Reach.MISSILE),
+    ],
+)
+def test_accuracy(name, accuracy, reach):
+    assert {(weapon.mult.accuracy, weapon.mult.reach) for weapon in weapons.find(name)} == {(accuracy, reach)}
+
+
+def test_all_98_rows_are_found_and_unfold_as_the_sources_formulas_do():
+    assert len(weapons.table()) == 98
+    for weapon in weapons.table():
+        mult = weapon.mult
+        assert weapon in weapons.find(weapon.name)
+        assert weapon in weapons.find(weapon.label)
+        st = mult.minimum_st
+        if not mult.is_range_only:
+            assert st == mult.value * 100 % 1 * 100
+        assert abs(mult.damage(st).average - mult.value * st) <= Decimal("0.55")
+        assert abs(mult.damage(st).add) <= 2
+        assert abs(mult.accuracy + 2 - st / mult.average(st)) <= Decimal("0.5")
+    assert [weapon.mult.minimum_st for weapon in weapons.table() if weapon.mult.is_range_only] == [28, 24]
+
+
+def test_the_table_wins_over_the_prose():
+    found = weapons.find_each("broadsword, cutlass, hammer")
+    assert [str(weapon.mult) for [weapon] in found] == [".6012", ".5310", ".3810"]
+
+
+def test_a_comma_may_be_part_of_a_name():
+    found = weapons.find_each("Boomerang, iron, MACE, crossbow,")
+    labels = [[weapon.label for weapon in rows] for rows in found]
+    assert labels == [["Boomerang (iron)"], ["Mace"], ["Crossbow", "Quarrels (crossbow)"]]
+
+
+@pytest.mark.parametrize("typed", [".5010", "0,5010", " 0.5010 ", "5010", ",501"])
+def test_ways_to_write_a_mult(typed):
+    assert str(read_mult(typed)) == ".5010"
+
+
+@pytest.mark.parametrize("typed", ["", ".27", ".2700", ".0001", "-.2709", "NaN", "1e9", ".٢٧٠٩", "9" * 6000], ids=len)
+def test_what_is_no_mult(typed):
+    with pytest.raises(Refusal):
+        read_mult(typed)
+
+
+@pytest.mark.parametrize("typed", ["", "1d8", "2 2", "1-4", "0", "99d6", "٢d6", "9" * 6000], ids=len)
+def test_damage_that_makes_no_mult(typed):
+    with pytest.raises(Refusal):
+        fold(read_damage(typed), 10)
