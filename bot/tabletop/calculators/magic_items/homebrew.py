@@ -1,0 +1,77 @@
+"""Items and abilities that the member prices, in square brackets."""
+
+import re
+from decimal import Decimal
+
+from bot.refusal import Refusal
+from bot.tabletop.calculators.magic_items.catalogue import key
+from bot.tabletop.calculators.magic_items.item import Ability, Gear, Kind
+
+HOW = "[katana: weapon 400 gp] for an item, and [collision: +2 CL 6] or [easy travel: 1,500 gp CL 5] for an ability"
+LONGEST_NAME = 40
+
+_FIGURES = {
+    "gold": r"\+?((?:[0-9]{1,3},[0-9]{3}|[0-9]{1,6})(?:\.[0-9]{1,2})?) ?(?:gp|gold)",
+    "pounds": r"([0-9]{1,3}(?:\.[0-9]{1,2})?) ?lbs?\.?",
+    "level": r"(?:cl|caster level) ?([1-9][0-9]?)",
+    "bonus": r"\+([1-9])(?: bonus)?",
+}
+_RANGES = frozenset({"melee", "ranged", "thrown"})
+_DAMAGE = frozenset({"bludgeoning", "piercing", "slashing"})
+_STUFFS = frozenset({"metal", "wooden", "hide"})
+_WEIGHTS = frozenset({"light", "medium", "heavy", "one-handed", "two-handed"})
+_SHAPES = frozenset({"double", "ammunition"})
+_DETAILS = _RANGES | _DAMAGE | _STUFFS | _WEIGHTS | _SHAPES | frozenset(Kind)
+
+
+def read(text: str) -> Gear | Ability:
+    """`text` is what stands between the brackets."""
+    parts = re.fullmatch(r"\s*([^:,\s][^:,]*?)\s*[:,](.*)", text)
+    if not parts or len(parts[1]) > LONGEST_NAME:
+        raise Refusal(f"In brackets, give a name of up to {LONGEST_NAME} characters, a colon and a price: {HOW}.")
+    name = parts[1]
+    figures, words = _details(name, parts[2].lower())
+    if "ammunition" in words:
+        words |= {Kind.WEAPON, "ranged"}
+    if words or "pounds" in figures:
+        return _gear(name, figures, words)
+    if not figures.keys() & {"gold", "bonus"}:
+        raise Refusal(f"“{name}” needs a price. Write {HOW}.")
+    level = int(figures["level"]) if "level" in figures else None
+    return Ability(name, frozenset(Kind), int(figures.get("bonus", 0)), figures.get("gold", Decimal(0)), level)
+
+
+def _details(name: str, text: str) -> tuple[dict[str, Decimal], set[str]]:
+    figures = {}
+    for figure, pattern in _FIGURES.items():
+        if found := re.search(rf"(?<![^\s,])(?<![0-9],(?=[0-9])){pattern}(?![^\s,])", text):
+            figures[figure] = Decimal(found[1].replace(",", ""))
+            text = f"{text[: found.start()]} {text[found.end() :]}"
+    known = {key(word): word for word in _DETAILS}
+    words = text.replace(",", " ").split()
+    for word in words:
+        if key(word) not in known:
+            raise Refusal(
+                f"I cannot use “{word[:LONGEST_NAME]}” for {name}. In brackets I take one each of a price under "
+                f"1,000,000 gp, a bonus, a CL and a weight in lb, and these words: {', '.join(sorted(_DETAILS))}."
+            )
+    return figures, {known[key(word)] for word in words}
+
+
+def _gear(name: str, figures: dict[str, Decimal], words: set[str]) -> Gear:
+    kinds = [kind for kind in Kind if kind in words]
+    if len(kinds) != 1 or "gold" not in figures or figures.keys() & {"bonus", "level"}:
+        raise Refusal(f"An item is one of weapon, armour and shield, and has a price but no bonus or CL. Write {HOW}.")
+    if kinds != [Kind.WEAPON] and (misplaced := words & (_RANGES | _DAMAGE | _SHAPES)):
+        raise Refusal(f"Only a weapon can be {min(misplaced)}.")
+    if len(words & _WEIGHTS) > 1 or words >= _SHAPES:
+        raise Refusal(f"“{name}” cannot be all of these: {', '.join(sorted(words & (_WEIGHTS | _SHAPES)))}.")
+    # What the member leaves unsaid forbids nothing.
+    unsaid = [group for group in (_RANGES, _STUFFS) if not words & group]
+    if kinds == [Kind.SHIELD] and not words & _WEIGHTS:
+        words.add("heavy")
+    if "double" in words and not words & _WEIGHTS:
+        words.add("two-handed")
+    damage = frozenset(words & _DAMAGE) or _DAMAGE
+    traits = frozenset(words - _DAMAGE).union(*unsaid)
+    return Gear(name, kinds[0], figures["gold"], figures.get("pounds"), traits, (damage, damage))

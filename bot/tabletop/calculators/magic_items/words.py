@@ -1,0 +1,157 @@
+"""Cutting a description into terms, and helping with the words that are none."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, product
+
+from bot.refusal import Refusal
+from bot.tabletop.calculators.magic_items import catalogue, homebrew
+from bot.tabletop.calculators.magic_items.catalogue import GRADES, Meaning, Versions, key
+from bot.tabletop.calculators.magic_items.item import Ability, Gear
+
+LONGEST = 300
+_MOST_WORDS = 5  # In one name.
+_MOST_GUESSES = 6
+_JOINERS = {"a", "an", "the", "of", "and", "&", "with", "made", "from", "vs", "vs.", "against", "x", "×"}
+_OWN_BRIEFLY = "If not, price it yourself, as in [katana: weapon 400 gp] or [collision: +2 CL 6]."
+_STRENGTH = r"str(?:ength)?\b(?: bonus| rating)?"
+_PIECE = re.compile(
+    rf"""\[(?P<homebrew>[^\[\]]*)\]
+    |(?P<strength>(?-x:{_STRENGTH} ?\+?[0-9]+|\+[0-9]+ ?{_STRENGTH}(?! ?\+)))
+    |(?P<bonus>\+\ ?[0-9]+(?:\ ?/\ ?\+?[0-9]+(?!\w))?)(?![.,][0-9])
+    |(?P<slash>/)
+    |(?P<word>\((?:{"|".join(GRADES)})\)|[^\s,()/+\[\]]+|[+\[\]])""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+
+
+@dataclass(frozen=True)
+class Bonus:
+    ends: tuple[int, ...]
+    """Two for "+1/+2"."""
+
+
+@dataclass(frozen=True)
+class Strength:
+    rating: int
+
+
+@dataclass(frozen=True)
+class Count:
+    pieces: int
+    implied: bool = False
+    """By a name in the singular."""
+
+
+class Slash:
+    pass
+
+
+Term = Meaning | Bonus | Strength | Count | Slash
+
+
+def terms(description: str) -> Iterator[Term]:
+    if len(description) > LONGEST:
+        raise Refusal(f"A description can have up to {LONGEST} characters.")
+    pieces = _PIECE.finditer(" ".join(description.split()).rstrip("."))
+    for sort, run in groupby(pieces, lambda piece: piece.lastgroup or ""):
+        texts = [piece[sort] for piece in run]
+        if sort == "word":
+            yield from _named([word for word in texts if word.lower() not in _JOINERS])
+        else:
+            yield from (_term(sort, text) for text in texts)
+
+
+def _term(sort: str, text: str) -> Term:
+    if sort == "homebrew":
+        own = homebrew.read(text)
+        return Versions((own,)) if isinstance(own, Ability) else own
+    if sort == "slash":
+        return Slash()
+    numbers = tuple(map(int, re.findall("[0-9]+", text)))
+    return Bonus(numbers) if sort == "bonus" else Strength(numbers[0])
+
+
+def _named(words: list[str]) -> Iterator[Term]:
+    """The longest name wins, so that "flaming burst" is one ability."""
+    entries = catalogue.entries()
+    start = 0
+    while start < len(words):
+        for stop in range(min(start + _MOST_WORDS, len(words)), start, -1):
+            if entry := entries.get(spelling := key("".join(words[start:stop]))):
+                yield entry.meaning
+                is_ammunition = isinstance(entry.meaning, Gear) and entry.meaning.is_ammunition
+                if is_ammunition and entry.name.endswith("s") and not spelling.endswith("s"):
+                    yield Count(1, implied=True)
+                break
+        else:
+            if not (count := re.fullmatch("[x×]?([0-9]+)[x×]?", words[start])):
+                raise _unknown(words, start)
+            yield Count(int(count[1]))
+            stop = start + 1
+        start = stop
+
+
+def _unknown(words: list[str], index: int) -> Refusal:
+    word = words[index]
+    if word in ("[", "]"):
+        return Refusal(f"Square brackets come in pairs: {homebrew.HOW}.")
+    if not any(char.isalpha() for char in word):
+        return Refusal(f"I cannot read “{word[: homebrew.LONGEST_NAME]}”. An enhancement bonus is +1 to +5.")
+    phrase, guesses = _guesses(words, index)
+    advice = f"Did you mean {_either(guesses)}? {_OWN_BRIEFLY}" if guesses else f"To price it, write {homebrew.HOW}."
+    return Refusal(f"I do not know “{phrase[: homebrew.LONGEST_NAME]}”. {advice}")
+
+
+def _guesses(words: list[str], index: int) -> tuple[str, list[str]]:
+    """The words at fault, and the names that they may stand for: ones that they are part of, or else a near one."""
+    pair = " ".join(words[index : index + 2])
+    if longer := _names_with(pair):
+        return pair, longer
+    span, near = _nearest(words, index)
+    if span == words[index] and (longer := _names_with(span)):
+        return span, longer
+    return span, [near] if near else []
+
+
+def _names_with(phrase: str) -> list[str]:
+    """Those that end with it come first, so that "sword" finds the longsword."""
+    names = catalogue.names()
+    ending = [name for name in names if key(name).endswith(key(phrase))] if len(key(phrase)) > 2 else []
+    holding = [name for name in names if f" {phrase.lower()} " in f" {name} "]
+    return list(dict.fromkeys(ending + holding))[:_MOST_GUESSES]
+
+
+def _nearest(words: list[str], index: int) -> tuple[str, str]:
+    """The run of words around `index` that is most like a name, and that name."""
+    entries = catalogue.entries()
+    near = []
+    for start, stop in product({max(index - 1, 0), index}, range(index + 1, min(index + 3, len(words)) + 1)):
+        span = " ".join(words[start:stop])
+        for spelling in difflib.get_close_matches(key(span), entries, n=1, cutoff=0.75):
+            # "kean longsword" is much like "longsword", but that explains nothing.
+            if stop - start == 1 or spelling not in key(span):
+                near.append((difflib.SequenceMatcher(None, key(span), spelling).ratio(), span, entries[spelling].name))
+    return max(near, default=(0, words[index], ""))[1:]
+
+
+def _either(names: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def completions(typed: str) -> list[str]:
+    """The description with its last words finished in each way that they can be."""
+    if typed.count("[") > typed.count("]"):
+        return []
+    starts = [word.start() for word in re.finditer(r"[^\s,(/]+", typed)][-_MOST_WORDS:]
+    if not typed or typed[-1] in " /":
+        starts.append(len(typed))
+    finished = []
+    for start in starts:
+        head, part = typed[:start], typed[start:].lower()
+        finished += [head + name for name in catalogue.names() if key(name).startswith(key(part))]
+        if not finished and start == starts[-1]:
+            finished += [head + name for name in catalogue.names() if part in name]
+    return list(dict.fromkeys(finished))

@@ -1,0 +1,79 @@
+"""An item's price, with its working."""
+
+from decimal import ROUND_HALF_UP, Decimal
+
+from bot.tabletop.calculators.magic_items.item import BATCH
+from bot.tabletop.calculators.magic_items.limits import ORDINALS, cautions
+from bot.tabletop.calculators.magic_items.materials import Cost
+from bot.tabletop.calculators.magic_items.pricing import GOLD_PER_XP, Enchantment, Price
+from cogs.core.cards import Card, Colour
+from cogs.core.text import paragraphs, plain
+
+LONGEST_TITLE = 200
+COPPER = Decimal("0.01")
+
+
+def price_card(price: Price) -> Card:
+    item = price.item
+    title = plain(item.name)
+    market = f"Market price **{_gold(price.market)} gp**"
+    plain_item = _lines(f"**Item: {_gold(price.item_gold)} gp**", *map(_cost, price.item_costs))
+    if item.is_magic:
+        headline = _lines(
+            market,
+            f"To make: **{_gold(price.making)} gp** and **{price.xp:,} XP**",
+            f"Caster level **{price.caster_level}**",
+        )
+        sections = [headline, _base(price), plain_item, _working(price)]
+    else:
+        sections = [f"{market}, with no magic", plain_item]
+    return Card(
+        paragraphs(*sections, _lines(*(f"⚠️ {plain(caution)}" for caution in cautions(item)))),
+        # The working names every ability, so a title that would be cut can do without them.
+        title=title if len(title) <= LONGEST_TITLE else plain(item.gear.name),
+        colour=Colour.INFO,
+        footer="D&D 3.5",
+    )
+
+
+def _base(price: Price) -> str:
+    lines = [f"**Base price: {_gold(price.base)} gp**"]
+    for enchantment, ordinal in zip(price.enchantments, ORDINALS, strict=False):
+        if enchantment.end.enhancement:
+            lines += _enchantment(enchantment, f"{ordinal.capitalize()} end" if price.item.gear.is_double else "Bonus")
+    if price.item.gear.is_ammunition and price.item.count != BATCH:
+        lines.append(f"That enchants {BATCH} pieces, so × {price.item.count}/{BATCH}")
+    return _lines(*lines)
+
+
+def _enchantment(enchantment: Enchantment, label: str) -> list[str]:
+    end = enchantment.end
+    added = "".join(f", {plain(ability.name)} +{ability.bonus}" for ability in end.abilities if ability.bonus)
+    return [
+        f"{label} +{end.enhancement}{added}",
+        f"{end.bonus}² × {enchantment.rate:,} = {enchantment.bonus_gold:,}",
+        *map(_cost, enchantment.extras),
+    ]
+
+
+def _working(price: Price) -> str:
+    levels = ", ".join(f"{level} for {plain(cause)}" for cause, level in price.levels)
+    return _lines(
+        "**Working**",
+        f"Market: {_gold(price.base)} + {_gold(price.item_gold)}",
+        f"To make: {_gold(price.base)} ÷ 2 + {_gold(price.item_gold)}",
+        f"XP: {_gold(price.base)} ÷ {GOLD_PER_XP}" + (", rounded up" if price.base % GOLD_PER_XP else ""),
+        f"Level: {'the highest of ' if len(price.levels) > 1 else ''}{levels}",
+    )
+
+
+def _cost(cost: Cost) -> str:
+    return f"{_gold(cost.gold)} for {plain(cost.label)}"
+
+
+def _gold(amount: Decimal) -> str:
+    return f"{amount.quantize(COPPER, ROUND_HALF_UP):,}".removesuffix(".00")
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(lines)
