@@ -2,12 +2,15 @@
 
 from bot.hosting.settings import Area
 from cogs.calc.challenge import ChallengeCalculators
+from cogs.calc.construct import Constructs
 from cogs.calc.group import group
+from cogs.calc.item import ItemPrices
+from cogs.calc.sneak import SneakAttacks
 from cogs.calc.weapon import WeaponCalculator
 from cogs.core.client import Client
 
 
-class Calculators(WeaponCalculator, ChallengeCalculators):
+class Calculators(WeaponCalculator, ItemPrices, ChallengeCalculators, SneakAttacks, Constructs):
     area = Area.CALCULATORS
     group = group
 
