@@ -40,12 +40,21 @@ class Playthrough(Generic[State, Action, Event]):
         self.dice_drawn += len(dice.draws)
         return Entry(self.version, action, events, dice.draws)
 
+    def apply_all(self, actions: Iterable[Action]) -> list[Entry[Action, Event]]:
+        return [entry for action in actions if (entry := self.apply(action))]
+
+    def computer_turn(self) -> tuple[Any, Random] | None:
+        """If a computer player is awaited, all that it may use: its view, and a random stream apart from the dice."""
+        player = next(filter(is_computer, self.game.awaited(self.state)), None)
+        if player is None:
+            return None
+        return self.game.view(self.state, player), Random(side_stream(self.seed, str(self.version)))
+
     def play(self, actions: Iterable[Action]) -> list[Entry[Action, Event]]:
         """Apply the actions, then let the computer act for as long as it is awaited."""
-        entries = [entry for action in actions if (entry := self.apply(action))]
-        while (player := next(filter(is_computer, self.game.awaited(self.state)), None)) is not None:
-            rng = Random(side_stream(self.seed, str(self.version)))
-            entry = self.apply(self.game.computer(self.game.view(self.state, player), rng))
+        entries = self.apply_all(actions)
+        while turn := self.computer_turn():
+            entry = self.apply(self.game.computer(*turn))
             assert entry, "an awaited computer player must change something"
             entries.append(entry)
         return entries

@@ -1,6 +1,7 @@
 """What the match runtime must know of a game beyond its rules: how it is stored, and what it does to other rows."""
 
 from abc import ABC, abstractmethod
+from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple
 
 from pydantic import TypeAdapter
@@ -21,6 +22,10 @@ class Kind(ABC, Generic[State, Action, Event]):
     name: ClassVar[str]
     revision: ClassVar[int]
     """Raised whenever the same actions and dice would lead elsewhere, so that older logs are no longer replayed."""
+    thinks_slowly: ClassVar[bool] = False
+    """Whether the computer plays by `think`, between transactions, and not by `Game.computer` within one."""
+    is_drawn: ClassVar[bool] = False
+    """Whether its boards have a `picture`, which members must be asked to wait for."""
     states: TypeAdapter[State]
     actions: TypeAdapter[Action]
     events: TypeAdapter[list[Event]]
@@ -52,6 +57,18 @@ class Kind(ABC, Generic[State, Action, Event]):
 
     async def prepare(self, state: State) -> None:
         """Slow work that makes `is_ready` true. No transaction is open meanwhile."""
+
+    async def think(self, view: Any, rng: Random) -> Action:
+        """The choice of an awaited computer player, if it `thinks_slowly`."""
+        raise NotImplementedError
+
+    def sequel(self, state: State) -> State | None:
+        """The opening of a match, with a seed of its own, that carries on from this finished one."""
+        return None
+
+    async def picture(self, view: Any) -> bytes | None:
+        """The board as a PNG, if it `is_drawn`."""
+        return None
 
     async def book(self, tx: Transaction, match: MatchRef, game: Any, before: State, after: State, now: int) -> None:
         """Write what a change means outside the match, such as gold and rank, in the action's own transaction."""

@@ -4,11 +4,12 @@ import hashlib
 import json
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.dice import fair
-from bot.games.game import Action, Game, State
+from bot.games.game import Action, Game, State, is_computer
 from bot.games.play import Playthrough
 from bot.hosting import names
 from bot.hosting.clock import Clock
@@ -22,12 +23,16 @@ from bot.store.database import Store
 from bot.store.ids import new_id
 from bot.store.matches import LogRow, MatchRef, MatchRow, Placement
 from bot.store.session import Reader, Transaction
+from bot.workers import Unfinished
 
 REPOST_SECONDS = 5
 
 
 class Stale(Refusal):
     """A control from an earlier step of the match."""
+
+    def __init__(self, notice: str = "The game has moved on since that button, so nothing was changed.") -> None:
+        super().__init__(notice)
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,22 @@ class Match:
     @property
     def ref(self) -> MatchRef:
         return MatchRef(self.row.server_id, self.row.id)
+
+    @property
+    def sequel(self) -> MatchRef | None:
+        return MatchRef(self.row.server_id, self.row.sequel_id) if self.row.sequel_id else None
+
+    @property
+    def awaits_thought(self) -> bool:
+        return self.kind.thinks_slowly and any(map(is_computer, self.game.awaited(self.state)))
+
+    def playthrough(self) -> Playthrough[Any, Any, Any]:
+        return Playthrough(self.game, self.state, bytes.fromhex(self.row.seed), self.row.version, self.row.dice_drawn)
+
+    def deadline_from(self, now: int) -> int | None:
+        """For a step that starts now. A computer that has yet to think is due at once, so a crash cannot strand it."""
+        wait = self.game.wait(self.state)
+        return None if wait is None else now if self.awaits_thought else now + wait.seconds
 
     def snapshot(self, viewer: int | None = None) -> Snapshot[Any]:
         row = self.row
@@ -89,7 +110,7 @@ class Matches:
             async with self._store.transaction(server_id) as tx:
                 match = await self.create(tx, kind, ref, place, opening, ruleset)
                 match = await self.play(tx, match, await decide(tx, match))
-            await self._present(match, None, presenter)
+            await self._follow_through(match, None, presenter)
 
     async def create(
         self,
@@ -128,22 +149,45 @@ class Matches:
         return await load(tx, self._kinds, row)
 
     async def act(self, ref: MatchRef, step: int | None, action: object | Decide, presenter: Presenter) -> None:
-        """Apply an action, if the match is still at `step`; with no step, wherever it is."""
+        """Apply an action, if the match is still at `step`; with no step, wherever it or its sequels have got to."""
+        while sequel := await self._act(ref, step, action, presenter):
+            if step is not None:
+                raise Stale
+            ref = sequel
+
+    async def _act(self, ref: MatchRef, step: int | None, action: object, presenter: Presenter) -> MatchRef | None:
+        """Returns the sequel instead, if there is one already."""
         async with self._turnstile.enter(ref.id, presenter.stall):
             while True:
                 async with self._store.transaction(ref.server_id) as tx:
                     before = await self.load(tx, ref)
+                    if before.sequel:
+                        return before.sequel
                     require_step(before.game.step(before.state), step)
                     if before.kind.is_ready(before.state):
                         after = await self.play(tx, before, await action(tx, before) if callable(action) else [action])
                         break
                 await _prepare(before.kind, before.state, presenter)
-            await self._present(after, before, presenter)
+            await self._follow_through(after, before, presenter)
+        return None
+
+    async def _follow_through(self, match: Match, before: Match | None, presenter: Presenter) -> None:
+        """After an action's commit: let a slow computer answer it, and show the outcome."""
+        while match.kind.thinks_slowly and (turn := match.playthrough().computer_turn()):
+            await presenter.stall()
+            choice = await match.kind.think(*turn)
+            async with self._store.transaction(match.row.server_id) as tx:
+                answered = await self.play(tx, match, [choice])
+            assert answered is not match, "an awaited computer player must change something"
+            match = answered
+        await self._present(match, before, presenter)
+        if match.sequel:
+            await self.show(match.sequel, presenter)
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
         async def if_still_due(_: Transaction, match: Match) -> list[object]:
             due = match.row.deadline is not None and match.row.deadline <= self._clock()
-            return [match.game.timeout(match.state)] if due else []
+            return [match.game.timeout(match.state)] if due and not match.awaits_thought else []
 
         if ref in self.undelivered:  # Nobody lapses to a board that they never saw.
             await self.restart_turn(ref)
@@ -155,7 +199,7 @@ class Matches:
         async with self._store.transaction(ref.server_id) as tx:
             match = await self.load(tx, ref)
             if (wait := match.game.wait(match.state)) and wait.is_turn:
-                await rows.set_deadline(tx, ref.id, self._clock() + wait.seconds)
+                await rows.set_deadline(tx, ref.id, match.deadline_from(self._clock()))
 
     async def show(self, ref: MatchRef, presenter: Presenter) -> None:
         """Draw the board as the match stands."""
@@ -167,6 +211,12 @@ class Matches:
         require_step(snapshot.step, step)
         return snapshot
 
+    async def latest(self, ref: MatchRef) -> MatchRef:
+        """The last of its sequels, or else the match itself."""
+        while (row := await rows.get(self._store.reader, ref)) and row.sequel_id:
+            ref = ref._replace(id=row.sequel_id)
+        return ref
+
     async def load(self, db: Reader, ref: MatchRef) -> Match:
         row = await rows.get(db, ref)
         if row is None:
@@ -176,19 +226,20 @@ class Matches:
     async def play(self, tx: Transaction, match: Match, actions: Sequence[object]) -> Match:
         """Apply and save. Whoever calls this from outside must see that the match is shown after the commit."""
         row, kind, game, now = match.row, match.kind, match.game, self._clock()
-        play = Playthrough(game, match.state, bytes.fromhex(row.seed), row.version, row.dice_drawn)
-        entries = play.play(actions)
+        play = match.playthrough()
+        entries = play.apply_all(actions) if kind.thinks_slowly else play.play(actions)
         if not entries:
             return match
-        wait, same_step = game.wait(play.state), row.version and game.step(play.state) == game.step(match.state)
+        deadline = Match(row, kind, game, play.state).deadline_from(now)
+        same_wait = row.deadline and game.step(play.state) == game.step(match.state) and not match.awaits_thought
         advanced = replace(
             row,
             state=kind.states.dump_json(play.state).decode(),
             version=play.version,
             dice_drawn=play.dice_drawn,
-            deadline=None if wait is None else row.deadline if same_step else now + wait.seconds,
+            deadline=row.deadline if same_wait and deadline and deadline > now else deadline,
             page=game.page(play.state),
-            ended_at=None if wait else now,
+            ended_at=None if deadline else now,
         )
         log = [
             LogRow(
@@ -202,16 +253,31 @@ class Matches:
         ]
         await rows.advance(tx, advanced, row.version, log)
         await kind.book(tx, match.ref, game, match.state, play.state, now)
-        if wait is None:
-            for seat, (player_id, name) in enumerate(kind.players(play.state)):
-                await players.insert(tx, match.ref, seat, player_id, name, names.key(name))
-        return Match(advanced, kind, game, play.state)
+        match = Match(advanced, kind, game, play.state)
+        return match if deadline else await self._conclude(tx, match, now)
+
+    async def _conclude(self, tx: Transaction, match: Match, now: int) -> Match:
+        row, kind = match.row, match.kind
+        for seat, (player_id, name) in enumerate(kind.players(match.state)):
+            await players.insert(tx, match.ref, seat, player_id, name, names.key(name))
+        if (opening := kind.sequel(match.state)) is None:
+            return match
+        ruleset = row.ruleset_hash and await rows.ruleset(tx, row.server_id, row.ruleset_hash)
+        ref, place = MatchRef(row.server_id, new_id()), Placement(row.channel_id, row.parent_id)
+        sequel = await self.create(tx, type(kind), ref, place, opening, ruleset)
+        await rows.set_deadline(tx, ref.id, sequel.deadline_from(now))
+        await rows.set_sequel(tx, row.id, ref.id)
+        return replace(match, row=replace(row, sequel_id=ref.id))
 
     async def _present(self, match: Match, before: Match | None, presenter: Presenter) -> None:
-        earlier = await self._pictured(before) if before else None
+        snapshot, earlier = await self._pictured(match), await self._pictured(before) if before else None
+        if match.kind.is_drawn:
+            await presenter.stall()
+            with suppress(Unfinished):  # The board's text is enough to play from.
+                snapshot = replace(snapshot, picture=await match.kind.picture(snapshot.view))
         self.undelivered.pop(match.ref, None)
         try:
-            placement = await presenter.present(await self._pictured(match), earlier)
+            placement = await presenter.present(snapshot, earlier)
         except Undelivered:
             self.undelivered[match.ref] = self._clock() + REPOST_SECONDS
             return
@@ -242,4 +308,4 @@ def draws_in(entry: LogRow) -> list[fair.Draw]:
 
 def require_step(current: int, wanted: int | None) -> None:
     if wanted not in (None, current):
-        raise Stale("The game has moved on since that button, so nothing was changed.")
+        raise Stale

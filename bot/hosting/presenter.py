@@ -32,6 +32,8 @@ class Snapshot(Generic[View]):
     """Only once the match is over."""
     portraits: Mapping[int, bytes] = field(default_factory=dict)
     """By seat, and only when a board is to be drawn."""
+    picture: bytes | None = None
+    """Only when a board is to be drawn, and only if drawing it worked."""
     ratings: Mapping[int, Rated] = field(default_factory=dict)
     """By player, and only when the result of a rated match is to be drawn."""
 

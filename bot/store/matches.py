@@ -26,6 +26,7 @@ class MatchRow:
     message_id: int | None
     created_at: int
     ended_at: int | None
+    sequel_id: int | None = None
 
 
 class MatchRef(NamedTuple):
@@ -79,8 +80,12 @@ async def advance(tx: Transaction, match: MatchRow, from_version: int, log: list
         )
 
 
-async def set_deadline(tx: Transaction, match_id: int, deadline: int) -> None:
+async def set_deadline(tx: Transaction, match_id: int, deadline: int | None) -> None:
     await tx.run("UPDATE matches SET deadline = ? WHERE id = ?", deadline, match_id)
+
+
+async def set_sequel(tx: Transaction, match_id: int, sequel_id: int) -> None:
+    await tx.run("UPDATE matches SET sequel_id = ? WHERE id = ?", sequel_id, match_id)
 
 
 async def mark_shown(tx: Transaction, match_id: int, page: int, placement: Placement) -> None:

@@ -81,6 +81,7 @@ class BoardPresenter:
     receipt: Receipt | Card | None = None
     post_here: bool = False
     """Post a new board where the interaction is, as for a match that it has just opened."""
+    _is_acknowledged: bool = False
 
     async def stall(self) -> None:
         if self.interaction and not self.interaction.response.is_done():
@@ -93,7 +94,9 @@ class BoardPresenter:
     async def present(self, match: Snapshot[Any], before: Snapshot[Any] | None) -> Placement | None:
         face = self.boards.faces[match.game]
         card = face.board(match)
-        await self._acknowledge(match, self.receipt(match, before) if callable(self.receipt) else self.receipt)
+        if not self._is_acknowledged:  # A click that ends a match goes on to show its sequel.
+            self._is_acknowledged = True
+            await self._acknowledge(match, self.receipt(match, before) if callable(self.receipt) else self.receipt)
         try:
             if match.shown_page == match.page and not self.post_here:
                 return None if await self._edit(match, card.for_edit) else await self._post(match, card)
@@ -186,8 +189,9 @@ class BoardPresenter:
                 **card.for_send(), nonce=nonce
             )
         except UNDELIVERED as error:
-            if isinstance(error, discord.Forbidden) and any(card.thumbnails):  # We may lack only Attach Files.
-                return await self._send(match, replace(card, thumbnails=()), place)
+            if isinstance(error, discord.Forbidden) and (card.picture or any(card.thumbnails)):
+                # We may lack only Attach Files.
+                return await self._send(match, replace(card, picture=None, thumbnails=()), place)
             if place.parent_id and not may_pass(error):  # The thread is deleted, locked or closed to us.
                 return await self._send(match, card, Placement(place.parent_id))
             log.warning("Could not post the board of match %s: %s", match.ref.id, error)

@@ -40,13 +40,13 @@ async def playing(
     try:
         yield BoardPresenter(boards, interaction, receipt)
     except Stale as stale:
-        notice = str(stale)
+        notice, live = str(stale), await matches.latest(ref)
         if public_message(interaction):
             await matches.show(ref, BoardPresenter(boards, interaction))
-            await reply(interaction, Card(notice, rows=[board_link(await matches.look(ref))]), private=True)
+            await reply(interaction, Card(notice, rows=[board_link(await matches.look(live))]), private=True)
         else:
             await matches.show(
-                ref, BoardPresenter(boards, interaction, lambda now, _: Card(notice, rows=[board_link(now)]))
+                live, BoardPresenter(boards, interaction, lambda now, _: Card(notice, rows=[board_link(now)]))
             )
 
 

@@ -34,6 +34,7 @@ CREATE TABLE matches (
     message_id BIGINT,
     created_at BIGINT NOT NULL,
     ended_at BIGINT,
+    sequel_id BIGINT, -- the match that carries on from this one's end
     FOREIGN KEY (server_id, ruleset_hash) REFERENCES rulesets (server_id, hash)
 );
 CREATE INDEX matches_by_deadline ON matches (deadline) WHERE deadline IS NOT NULL;

@@ -1,0 +1,120 @@
+"""What a game may ask of the runtime, shown on the smallest game that needs it all."""
+
+from dataclasses import dataclass, replace
+
+import pytest
+from pydantic import TypeAdapter
+
+from bot.games.game import COMPUTER, Wait
+from bot.hosting.kinds import Kind, Player
+from bot.hosting.matches import Matches, Stale
+from bot.hosting.timekeeper import Timekeeper
+from bot.workers import Unfinished
+from tests.hosting.arena import CHANNEL, SERVER
+
+GOAL, TURN = 5, 60
+
+
+@dataclass(frozen=True)
+class Count:
+    """A member and the computer count in turn, and at the goal start a new lap."""
+
+    number: int = 0
+    lap: int = 1
+
+
+class Counting:
+    def apply(self, state, action, dice):
+        return replace(state, number=state.number + action), []
+
+    def view(self, state, viewer):
+        return state
+
+    def step(self, state):
+        return state.number
+
+    page = step
+
+    def wait(self, state):
+        return None if state.number >= GOAL else Wait(TURN, is_turn=True)
+
+    def awaited(self, state):
+        return [] if state.number >= GOAL else [COMPUTER if state.number % 2 else 1]
+
+    def timeout(self, state):
+        return 100
+
+
+class CountingKind(Kind):
+    name, revision = "counting", 1
+    thinks_slowly = is_drawn = True
+    states, actions, events = TypeAdapter(Count), TypeAdapter(int), TypeAdapter(list[int])
+
+    def build(self, ruleset):
+        return Counting()
+
+    def players(self, state):
+        return [Player(1, "Ada")]
+
+    async def think(self, view, rng):
+        async with self.store.transaction(SERVER):  # Would never return if the runtime held one.
+            return 1
+
+    async def picture(self, view):
+        return b"%d" % view.number
+
+    def sequel(self, state):
+        return Count(lap=2) if state.lap == 1 else None
+
+
+@pytest.fixture
+async def counted(arena):
+    """The member has said 1, and the computer 2."""
+    kind = CountingKind()
+    kind.store, hosting = arena.store, arena.hosting
+    hosting.matches = Matches(arena.store, lambda: arena.now, {kind.name: kind})
+    hosting.timekeeper = Timekeeper(arena.store, lambda: arena.now, hosting.matches)
+
+    async def one(*_):
+        return [1]
+
+    await hosting.matches.open(CountingKind, SERVER, CHANNEL, Count(), one, arena.stage)
+    return arena.last.ref
+
+
+async def test_a_slow_computer_answers_before_the_one_board_is_drawn(arena, counted):
+    assert [(shown.view.number, shown.picture) for shown in arena.stage.shown] == [(2, b"2")]
+    assert arena.stage.stalls
+    assert arena.last.deadline == arena.now + TURN
+
+
+async def test_the_timer_makes_a_computer_move_that_a_crash_cut_off(arena, counted, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(CountingKind, "think", None)
+        with pytest.raises(TypeError):
+            await arena.act(counted, 1)
+    await arena.hosting.matches.restart_turn(counted)
+    await arena.wait(1)
+    assert (arena.last.view.number, arena.last.deadline) == (4, arena.now + TURN)
+
+
+async def test_a_board_goes_without_a_picture_that_could_not_be_drawn(arena, counted, monkeypatch):
+    async def fail(*_):
+        raise Unfinished("That took too long.")
+
+    monkeypatch.setattr(CountingKind, "picture", fail)
+    await arena.act(counted, 1)
+    assert (arena.last.view.number, arena.last.picture) == (4, None)
+
+
+async def test_a_sequel_has_its_own_seal_and_takes_the_actions_that_name_no_step(arena, counted):
+    await arena.act(counted, 3)
+    ended, sequel = arena.stage.shown[-2:]
+    assert (bool(ended.seed), sequel.seed, sequel.view) == (True, None, Count(lap=2))
+    assert sequel.seal != ended.seal
+    assert sequel.deadline == arena.now + TURN
+    assert await arena.hosting.matches.latest(counted) == sequel.ref
+    with pytest.raises(Stale):
+        await arena.act(counted, 1, ended.step)
+    await arena.act(counted, 1)
+    assert (arena.last.ref, arena.last.view) == (sequel.ref, Count(2, lap=2))
