@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint docs balance bench
+.PHONY: run test test-postgres lint docs balance bench
 
 # With no token, the local page. Settings that do not load go to `critfizzle run`, which says why.
 run: .venv/playground.installed
@@ -11,6 +11,10 @@ run: .venv/playground.installed
 
 test: .venv/dev.installed
 	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+# Starts servers of its own, so it needs only PostgreSQL's programs.
+test-postgres: .venv/dev.installed
+	$(BIN)/pytest --numprocesses auto --dist worksteal --postgres
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check

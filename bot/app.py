@@ -1,15 +1,18 @@
 """The client: opens the store, loads the cogs by name, and shuts down cleanly."""
 
 import asyncio
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import discord
 from discord import app_commands
 from yarl import URL
 
+from bot import health
 from bot.command_sync import sync_if_changed
 from bot.config import Config
 from bot.hosting.services import Hosting
+from bot.store import daily_backups
 from bot.store.database import Store
 from cogs.core.client import Client
 
@@ -50,12 +53,22 @@ class Critfizzle(Client):
         )
         self._config = config
         self._shutdown: asyncio.Task[None] | None = None
+        self._chores = AsyncExitStack()
         self.store: Store | None = None
 
     async def login(self, token: str) -> None:
         """The store opens first, so that a fault in it shows before any call to Discord."""
-        self.store = await Store.open(Path(self._config.database))
+        folder = Path(self._config.backup_folder) if self._config.backup_folder else None
+        self.store = await Store.open(self._config.database, folder)
         self.hosting = Hosting(self.store, clock=lambda: int(discord.utils.utcnow().timestamp()))
+        if self._config.health_port:
+            await self._chores.enter_async_context(
+                health.endpoint(self, self.store, self._config.health_host, self._config.health_port)
+            )
+        if folder and 0 in (self._config.shard_ids or [0]):  # Of several processes, only one.
+            await self._chores.enter_async_context(
+                daily_backups.running(self._config.database, folder, self._config.backups_kept)
+            )
         await super().login(token)
 
     async def setup_hook(self) -> None:
@@ -81,6 +94,7 @@ class Critfizzle(Client):
     async def _shut_down(self, store: Store) -> None:
         try:
             await self.gate.close(SHUTDOWN_PATIENCE)
+            await self._chores.aclose()
             await super().close()
         finally:
             # An open aiosqlite connection is a thread, and would keep the process alive.

@@ -12,12 +12,16 @@ from collections.abc import Sequence
 from importlib import metadata, util
 from pathlib import Path
 from textwrap import wrap
+from typing import TypeVar
 
+from bot.database_address import is_postgres, shown
 from bot.dice import DiceError, roll
 from bot.fatal import Fatal
 from bot.refusal import Refusal
 from bot.signals import StopSignals
 from bot.store.session import StoreError
+
+SomeAddress = TypeVar("SomeAddress", str, Path)
 
 PLAYGROUND_DATABASE = "critfizzle-try.db"
 HEAT_MAP = "critfizzle-heat-map.png"
@@ -85,9 +89,17 @@ def _parser() -> argparse.ArgumentParser:
     verify.add_argument("--seal", nargs="+", metavar="S", help="the seal that the first board showed, to compare")
     verify.set_defaults(command=_verify)
 
-    check = commands.add_parser("check", parents=[configured], help="audit the database")
-    check.add_argument("--database", metavar="D", help="the file to audit (default: the one in the settings)")
-    check.set_defaults(command=_check)
+    stored = argparse.ArgumentParser(add_help=False, parents=[configured])
+    stored.add_argument("--database", metavar="D", help="a file or PostgreSQL address (default: as in the settings)")
+    commands.add_parser("check", parents=[stored], help="audit the database").set_defaults(command=_check)
+    for name, command, summary, file in (
+        ("backup", _backup, "copy the database to a new file, even while the bot runs", "the file to make"),
+        ("restore", _restore, "make the database from a backup, overwriting nothing", "the backup"),
+        ("copy", _copy, "copy a SQLite database into an empty PostgreSQL one", "the SQLite file, which is kept"),
+    ):
+        copying = commands.add_parser(name, parents=[stored], help=summary)
+        copying.add_argument("file", type=Path, metavar="FILE", help=file)
+        copying.set_defaults(command=command)
     return parser
 
 
@@ -114,8 +126,10 @@ def _run(arguments: argparse.Namespace) -> int:
     signals = StopSignals()
     from bot import config, connection
 
-    _start_logging(logging.INFO)
-    signals.run(connection.serve(config.load(arguments.config)))
+    settings = config.load(arguments.config)
+    config.require_lasting_database(settings)
+    _start_logging(settings.log_level)
+    signals.run(connection.serve(settings))
     return 0
 
 
@@ -125,8 +139,10 @@ def _try(arguments: argparse.Namespace) -> int:
         raise Fatal('The local page needs the playground extra. In the source folder, run: pip install ".[playground]"')
     from bot import config, playground
 
-    _start_logging(logging.WARNING)
-    signals.run(playground.serve(config.database_option(arguments.database), arguments.port))
+    if is_postgres(database := config.database_option(arguments.database)):
+        raise Fatal("The local page keeps its games in a SQLite file. Give --database a path.")
+    _start_logging("warning")
+    signals.run(playground.serve(database, arguments.port))
     return 0
 
 
@@ -185,24 +201,67 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    from bot import config
     from bot.hosting.audit import audit
 
-    if arguments.database is None:
-        database = config.load(arguments.config).database
-    else:
-        database = config.database_option(arguments.database)
-    if not Path(database).exists():
-        raise Fatal(f"There is no database at {database}.")
-    findings = asyncio.run(audit(Path(database)))
+    findings = asyncio.run(audit(_existing(_database(arguments))))
     print("\n".join(findings.problems) or findings.summary)
     return 1 if findings.problems else 0
 
 
-def _start_logging(level: int) -> None:
+def _backup(arguments: argparse.Namespace) -> int:
+    from bot.store import backups
+
+    asyncio.run(backups.backup(database := _existing(_database(arguments)), _file(arguments)))
+    print(f"Backed up {shown(database)} to {arguments.file}.")
+    return 0
+
+
+def _restore(arguments: argparse.Namespace) -> int:
+    from bot.store import backups
+
+    asyncio.run(backups.restore(_existing(_file(arguments)), database := _database(arguments)))
+    print(f"Restored {shown(database)} from {arguments.file}.")
+    return 0
+
+
+def _copy(arguments: argparse.Namespace) -> int:
+    from bot.store import backups
+
+    file = _existing(_file(arguments))
+    if not is_postgres(database := _database(arguments)):
+        raise Fatal("Name the PostgreSQL database to copy into, with CRITFIZZLE_DATABASE or --database postgresql://…")
+    asyncio.run(backups.move(file, database))
+    print(f"Copied {file} into {shown(database)}. The file is no longer needed, but it was kept.")
+    return 0
+
+
+def _database(arguments: argparse.Namespace) -> str:
+    from bot import config
+
+    if arguments.database is None:
+        return config.load(arguments.config).database
+    return config.database_option(arguments.database)
+
+
+def _file(arguments: argparse.Namespace) -> Path:
+    if str(arguments.file).startswith(("postgres:", "postgresql:")):
+        raise Fatal("FILE must be a file. Give a PostgreSQL address as --database.")
+    return Path(arguments.file)
+
+
+def _existing(address: SomeAddress) -> SomeAddress:
+    if not is_postgres(address) and not Path(address).exists():
+        raise Fatal(f"There is no database at {address}.")
+    return address
+
+
+def _start_logging(level: str) -> None:
     import discord
 
-    logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    logging.getLogger("discord").setLevel(logging.WARNING)
+    # Libraries stay at warnings, since below that they log tokens and members' text.
+    ours = logging.getLevelNamesMapping()[level.upper()]
+    logging.basicConfig(level=max(ours, logging.WARNING), format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    for package in ("bot", "cogs"):
+        logging.getLogger(package).setLevel(ours)
     # The bot has no voice, so the voice libraries are not missed.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False

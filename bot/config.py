@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -24,6 +24,7 @@ from pydantic import (
 )
 
 from bot import config_file
+from bot.database_address import is_postgres
 from bot.fatal import Fatal
 
 DEFAULT_FILE = Path("config.toml")
@@ -36,6 +37,7 @@ def _from_digits(value: object) -> object:
 
 
 Count = Annotated[int, Field(strict=True, ge=0), BeforeValidator(_from_digits)]
+Positive = Annotated[int, Field(strict=True, ge=1), BeforeValidator(_from_digits)]
 
 
 class Config(BaseModel):
@@ -44,12 +46,18 @@ class Config(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     token: SecretStr | None = Field(None, description="text in quotes")
-    database: str = Field("critfizzle.db", min_length=1, description="the path of a file")
+    database: str = Field("critfizzle.db", min_length=1, repr=False, description="a path or a PostgreSQL address")
     api_base: str | None = Field(None, description="an address in quotes")
     gateway_url: str | None = Field(None, description="an address in quotes")
     rate_limit: Count = Field(240, description="a whole number, or 0 for no limit")
-    shard_count: Count | None = Field(None, ge=1, description="a whole number from 1 up")
+    shard_count: Positive | None = Field(None, description="a whole number from 1 up")
     shard_ids: list[Count] | None = Field(None, min_length=1, description="a list of whole numbers, such as [0, 1]")
+    backup_folder: str | None = Field(None, min_length=1, description="the path of a folder")
+    backups_kept: Positive = Field(7, description="a whole number from 1 up")
+    health_port: Positive | None = Field(None, le=65535, description="a port, from 1 to 65535")
+    health_host: str = Field("127.0.0.1", min_length=1, description="an address in quotes")
+    log_level: Literal["debug", "info", "warning", "error"] = Field("info", description="debug, info, warning or error")
+    sqlite_on_heroku: bool = Field(False, description="true or false")
 
     @field_validator("token")
     @classmethod
@@ -61,15 +69,24 @@ class Config(BaseModel):
 
     @field_validator("database")
     @classmethod
-    def _require_path(cls, database: str) -> str:
-        if re.search(r"postgres[\w+]*://", database, re.IGNORECASE):
-            raise ValueError("is a PostgreSQL address, which is not supported yet: give the path of a SQLite file")
+    def _require_database(cls, database: str) -> str:
+        if is_postgres(address := database.strip(_PASTED_AROUND)):
+            return address
         if "://" in database:
-            raise ValueError("must be the path of a file, not an address")
-        # "C:\temp\new.db" is valid TOML, for a name with a tab and a line break in it.
-        if re.search(r"[\x00-\x1f]", database):
-            raise ValueError(f"holds a control character: {config_file.BACKSLASH_ADVICE}")
-        return os.path.expanduser(database)  # noqa: PTH111 - pathlib's raises when the user is unknown.
+            raise ValueError("must be the path of a file, or an address that starts with postgresql://")
+        return _as_path(database)
+
+    @field_validator("backup_folder")
+    @classmethod
+    def _require_folder(cls, folder: str | None) -> str | None:
+        if folder and "://" in folder:
+            raise ValueError("must be the path of a folder, not an address")
+        return folder and _as_path(folder)
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _ignore_case(cls, level: object) -> object:
+        return level.lower() if isinstance(level, str) else level
 
     @field_validator("api_base", "gateway_url")
     @classmethod
@@ -105,7 +122,17 @@ def load(file: Path | None = None, environment: Mapping[str, str] = os.environ) 
     _refuse_misspelt_variables(environment)
     in_environment = {key: value for key, name in VARIABLES.items() if (value := environment.get(name, "").strip())}
     sources = {key: VARIABLES[key] if key in in_environment else f"{key} in {path}" for key in VARIABLES}
+    if environment.get("DYNO") and "database" not in in_environment and environment.get("DATABASE_URL"):
+        in_environment["database"], sources["database"] = environment["DATABASE_URL"], "DATABASE_URL"  # Heroku's.
     return _validated(in_file | in_environment, sources)
+
+
+def require_lasting_database(config: Config, environment: Mapping[str, str] = os.environ) -> None:
+    if environment.get("DYNO") and not is_postgres(config.database) and not config.sqlite_on_heroku:
+        raise Fatal(
+            "Heroku wipes its files every day, and a SQLite database with them. Add Heroku Postgres, or set "
+            f"{VARIABLES['sqlite_on_heroku']}=true to accept the loss."
+        )
 
 
 def database_option(text: str) -> str:
@@ -121,6 +148,13 @@ def _validated(values: Mapping[str, object], sources: Mapping[str, str]) -> Conf
         key = str(fault["loc"][0]) if fault["loc"] else "shard_ids"  # The one rule that spans two keys.
         reason = fault.get("ctx", {}).get("error") or f"must be {Config.model_fields[key].description}"
         raise Fatal(f"{sources[key]} {reason}.") from None
+
+
+def _as_path(text: str) -> str:
+    # "C:\temp\new.db" is valid TOML, for a name with a tab and a line break in it.
+    if re.search(r"[\x00-\x1f]", text):
+        raise ValueError(f"holds a control character: {config_file.BACKSLASH_ADVICE}")
+    return os.path.expanduser(text)  # noqa: PTH111 - pathlib's raises when the user is unknown.
 
 
 def _is_address(text: str, scheme: str) -> bool:

@@ -3,11 +3,41 @@ from hypothesis import settings
 
 from bot.dice import fair
 from bot.games.arena import ruleset
+from tests.databases import Cluster
 from tests.games.arena.ring import SOURCE
 from tests.scripted_dice import Script
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="run the tests that take a database on PostgreSQL instead")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_wanted(item):
+        needs = getattr(item, "fixturenames", ())
+        if config.getoption("postgres"):
+            return "cluster" in needs or ("database" in needs and not item.get_closest_marker("sqlite_only"))
+        return "cluster" not in needs
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster() as running:
+        yield running
+
+
+@pytest.fixture
+def database(request, tmp_path):
+    """The address of an empty one."""
+    if request.config.getoption("postgres"):
+        return request.getfixturevalue("cluster").new_database()
+    return tmp_path / "a database?#%.db"
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from bot.cli import main
 from bot.store.database import Store
-from tests.wire.command_line import critfizzle
+from tests.wire.command_line import NOWHERE, critfizzle
 
 
 def test_version(capsys):
@@ -73,6 +73,6 @@ async def test_check_names_a_file_that_is_no_database(tmp_path):
 
 @pytest.mark.parametrize("command", ["check", "try"])
 async def test_the_database_option_hides_a_password_too(tmp_path, command):
-    ended = await critfizzle(command, "--database", "postgresql://ada:s3cret@localhost/bot", folder=tmp_path)
-    assert "not supported yet" in ended.complaint
+    ended = await critfizzle(command, "--database", f"postgresql://ada:s3cret@{NOWHERE}/bot", folder=tmp_path)
+    assert {"check": f"{NOWHERE}/bot: no server listens", "try": "SQLite"}[command] in ended.complaint
     assert "s3cret" not in ended.complaint

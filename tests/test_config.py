@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.config import VARIABLES, Config, load
+from bot.config import VARIABLES, Config, load, require_lasting_database
+from bot.database_address import shown
 from bot.fatal import Fatal
 
 ROOT = Path(__file__).parent.parent
@@ -47,6 +48,12 @@ def test_every_variable_wins_over_the_file(file):
         "CRITFIZZLE_RATE_LIMIT": "0",
         "CRITFIZZLE_SHARD_COUNT": "8",
         "CRITFIZZLE_SHARD_IDS": "6, 7",
+        "CRITFIZZLE_BACKUP_FOLDER": "copies",
+        "CRITFIZZLE_BACKUPS_KEPT": "3",
+        "CRITFIZZLE_HEALTH_PORT": "81",
+        "CRITFIZZLE_HEALTH_HOST": "::1",
+        "CRITFIZZLE_LOG_LEVEL": "DEBUG",
+        "CRITFIZZLE_SQLITE_ON_HEROKU": "1",
     }
     assert environment.keys() == set(VARIABLES.values())
     assert load(None, environment) == Config(
@@ -57,7 +64,46 @@ def test_every_variable_wins_over_the_file(file):
         rate_limit=0,
         shard_count=8,
         shard_ids=[6, 7],
+        backup_folder="copies",
+        backups_kept=3,
+        health_port=81,
+        health_host="::1",
+        log_level="debug",
+        sqlite_on_heroku=True,
     )
+
+
+HEROKU = {"DYNO": "worker.1", "DATABASE_URL": "postgres://ada:s3cret@db/heroku"}
+
+
+@pytest.mark.parametrize(
+    ("environment", "database"),
+    [
+        (HEROKU, HEROKU["DATABASE_URL"]),
+        (HEROKU | {"CRITFIZZLE_DATABASE": "postgresql://db/own"}, "postgresql://db/own"),
+        (HEROKU | {"DYNO": ""}, "in-file.db"),
+        ({"DYNO": "worker.1", "CRITFIZZLE_SQLITE_ON_HEROKU": "true"}, "in-file.db"),
+    ],
+)
+def test_herokus_database_is_taken_only_there(file, environment, database):
+    file.write_text('database = "in-file.db"')
+    config = load(None, environment)
+    require_lasting_database(config, environment)
+    assert config.database == database
+    assert "s3cret" not in repr(config)
+
+
+@pytest.mark.parametrize(
+    ("address", "expected"),
+    [
+        ("postgres://ada:s3cret@db.example:5432/bot?sslmode=require", "postgresql://db.example:5432/bot"),
+        ("postgresql://db/bot?password=s3cret", "postgresql://db/bot"),
+        ("postgresql://ada:s3/cr@et@db/bot", "postgresql://…"),
+        ("postgresql://db/bot?password=s3@cret", "postgresql://…"),
+    ],
+)
+def test_an_address_is_shown_without_its_password(address, expected):
+    assert shown(address) == expected
 
 
 def test_an_empty_variable_counts_as_unset(file):
@@ -68,9 +114,9 @@ def test_an_empty_variable_counts_as_unset(file):
 def test_the_example_shows_every_key_with_its_variable_and_its_default():
     entries = re.findall(r"(?m)^# Variable: (\w+)\n# ((\w+) = .*)$", EXAMPLE)
     assert {key: variable for variable, _, key in entries} == VARIABLES
-    shown = Config(**tomllib.loads("\n".join(line for _, line, _ in entries)))
+    example = Config(**tomllib.loads("\n".join(line for _, line, _ in entries)))
     for key, default in Config():
-        assert default in (None, getattr(shown, key))
+        assert default in (None, getattr(example, key))
     assert tomllib.loads(EXAMPLE) == {}
 
 
@@ -122,7 +168,7 @@ def test_a_token_loses_what_was_pasted_around_it(pasted):
         ("rate_limit = true", "must be a whole number"),
         ("rate_limit = -1", "must be a whole number"),
         ("shard_count = 0", "from 1 up"),
-        ('database = ""', "must be the path of a file"),
+        ('database = ""', "must be a path or a PostgreSQL address"),
         ("shard_ids = [0]", "shard_ids in config.toml needs shard_count"),
         ("shard_count = 2\nshard_ids = [2]", "from 0 to 1"),
         ("shard_count = 2\nshard_ids = [1, 1]", "different numbers"),
@@ -139,9 +185,13 @@ def test_a_fault_in_the_file(file, text, expected):
     [
         ("DISCORD_TOKEN", TOKEN.replace(".", ".\n"), "copy it again"),
         ("DISCORD_TOKEN", f"{TOKEN}\u200b", "copy it again"),
-        ("CRITFIZZLE_DATABASE", f"postgresql://ada:{TOKEN}@localhost/bot", "not supported yet"),
-        ("CRITFIZZLE_DATABASE", f"postgres://ada:{TOKEN}@localhost/bot", "not supported yet"),
-        ("CRITFIZZLE_DATABASE", "sqlite:///bot.db", "not an address"),
+        ("CRITFIZZLE_DATABASE", f"postgresql+asyncpg://ada:{TOKEN}@localhost/bot", "starts with postgresql://"),
+        ("CRITFIZZLE_DATABASE", "sqlite:///bot.db", "the path of a file"),
+        ("CRITFIZZLE_BACKUP_FOLDER", "s3://bucket", "not an address"),
+        ("CRITFIZZLE_BACKUPS_KEPT", "0", "from 1 up"),
+        ("CRITFIZZLE_HEALTH_PORT", "70000", "from 1 to 65535"),
+        ("CRITFIZZLE_LOG_LEVEL", "loud", "debug, info"),
+        ("CRITFIZZLE_SQLITE_ON_HEROKU", "perhaps", "true or false"),
         ("CRITFIZZLE_API_BASE", "localhost:8080", "https://host/path"),
         ("CRITFIZZLE_API_BASE", "http://localhost:port", "https://host/path"),
         ("CRITFIZZLE_API_BASE", f"http://ada:{TOKEN}@localhost", "no user name or password"),

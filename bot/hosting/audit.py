@@ -1,9 +1,9 @@
 """Checks that a database agrees with itself: the file, the ledger, fighters, guilds, tournaments and every match."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
+from bot.database_address import Address, shown
 from bot.games.play import Playthrough
 from bot.hosting.kinds import Kind
 from bot.hosting.matches import Match, draws_in, load
@@ -11,8 +11,7 @@ from bot.hosting.pig.strategies import Strategies
 from bot.hosting.services import game_kinds
 from bot.hosting.verification import dice_fault
 from bot.refusal import Refusal
-from bot.store import bouts, fighters, guilds, integrity, ledger, matches, schema, tournaments
-from bot.store.database import snapshot
+from bot.store import bouts, drivers, fighters, guilds, ledger, matches, schema, tournaments
 from bot.store.matches import LogRow, MatchRef
 from bot.store.session import Reader, StoreError
 from bot.workers import Workers
@@ -24,11 +23,13 @@ class Audit:
     summary: str
 
 
-async def audit(path: Path) -> Audit:
-    async with snapshot(path) as db:
-        if await schema.version(db) < max(schema.migrations()):
-            raise StoreError(f"Cannot check the database {path}: start the bot once, to set it up or upgrade it.")
-        problems = await integrity.faults(db)
+async def audit(address: Address) -> Audit:
+    async with drivers.still(address) as db:
+        if await schema.version(db) < schema.latest():
+            raise StoreError(
+                f"Cannot check the database {shown(address)}: start the bot once, to set it up or upgrade it."
+            )
+        problems = await db.faults()
         problems += [
             f"Ledger: account {account} in server {server} holds {balance} gp, but its entries add up to {by_ledger}."
             for server, account, balance, by_ledger in await ledger.mismatches(db)

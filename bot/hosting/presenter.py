@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, Protocol
 from bot.games.game import View
 from bot.store.matches import MatchRef as MatchRef
 from bot.store.matches import Placement as Placement
+from bot.store.session import Unavailable as Unavailable
 
 
 class Rated(NamedTuple):

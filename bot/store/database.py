@@ -1,114 +1,104 @@
-"""Opening the SQLite file, and taking turns to write to it."""
+"""The database as hosting sees it: a reader, and transactions by server."""
 
-import asyncio
-import sqlite3
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+import logging
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Self
 
-import aiosqlite
+from bot.database_address import Address
+from bot.store import backups, drivers, schema
+from bot.store.session import Driver, Reader, Row, Transaction, Unavailable, Value
 
-from bot.store import schema
-from bot.store.session import Reader, StoreError, Transaction
+log = logging.getLogger(__name__)
+
+
+class Outages:
+    """Counts the database's failures, and logs only the first of a run and its end."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.cause: str | None = None
+        """Set from a failure until the next commit."""
+
+    def note(self, error: Unavailable) -> None:
+        self.count += 1
+        if self.cause is None:
+            log.error("The database is unavailable: %s. Members are asked to try again, and no turn lapses.", error)
+        self.cause = str(error)
+
+    def end(self) -> None:
+        if self.cause:
+            log.info("The database is back.")
+            self.cause = None
 
 
 class Store:
-    """One connection that writers take turns on, and another for readers, who must not see uncommitted gold."""
+    """Any of its calls may raise `Unavailable`."""
 
-    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
-        self._writer = writer
-        self._reader = reader
-        self._write_turn = asyncio.Lock()
-        self.reader = Reader(reader)
+    def __init__(self, driver: Driver) -> None:
+        self._driver = driver
+        self.outages = Outages()
+        self.reader: Reader = _WatchedReader(driver.reader, self.outages)
         self.transactions = 0
-        """How many have ended. While this stands still, nothing that was read can have changed."""
+        """How many have ended. While this stands still, nothing of the servers that we serve can have changed."""
 
     @classmethod
-    async def open(cls, path: Path) -> Self:
-        """Create or migrate the database. Raises `StoreError`, with the file untouched, if it is not ours to use."""
-        with _naming_failures(path):
-            if await asyncio.to_thread(path.is_file):
-                async with snapshot(path) as reader:
-                    await schema.version(reader)
-            async with AsyncExitStack() as on_failure:
-                writer = await _connect(path, "rwc", on_failure)
-                for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
-                    await writer.execute_fetchall(f"PRAGMA {pragma}")
-                store = cls(writer, await _connect(path, "ro", on_failure))
-                async with store._exclusive() as tx:
+    async def open(cls, address: Address, backup_folder: Path | None = None) -> Self:
+        """Create the database, or back it up and migrate it. Raises `StoreError`, and then has changed nothing."""
+        with drivers.naming_failures(address):
+            driver = await drivers.connect(address)
+            try:
+                async with driver.overhaul() as tx:
+                    if 0 < (found := await schema.version(tx)) < schema.latest():
+                        copy = await backups.before_migration(address, found, backup_folder)
+                        log.info("Upgrading the database. It is backed up in %s.", copy)
                     await schema.migrate(tx)
-                on_failure.pop_all()
-                return store
+            except BaseException:
+                await driver.close()
+                raise
+        return cls(driver)
 
     async def close(self) -> None:
-        async with self._write_turn:
-            await self._reader.close()
-            await self._writer.close()
+        await self._driver.close()
 
     @asynccontextmanager
     async def transaction(self, server_id: int) -> AsyncIterator[Transaction]:
-        """Write to one server's rows. An exception or a cancelled task rolls everything back.
+        """Write to one server's rows. An exception or a cancelled task rolls back. Never wait for Discord in here."""
+        try:
+            async with self._driver.transaction(server_id) as tx:
+                yield tx
+        except Unavailable as error:
+            self.outages.note(error)
+            raise
+        finally:
+            self.transactions += 1
 
-        SQLite has a single writer, so all servers share one turn. Never wait for Discord in here.
-        """
-        async with self._exclusive() as tx:
-            yield tx
-
-    @asynccontextmanager
-    async def _exclusive(self) -> AsyncIterator[Transaction]:
-        async with self._write_turn:
-            try:
-                yield (tx := Transaction(self._writer))
-                await tx.commit()
-            except BaseException:
-                # The connection's thread runs calls in order, so even a rollback that is itself cancelled comes
-                # before the next writer's BEGIN.
-                await self._writer.rollback()
-                raise
-            finally:
-                self.transactions += 1
-
-
-@asynccontextmanager
-async def snapshot(path: Path) -> AsyncIterator[Reader]:
-    """Read the database as it stands at one moment, without changing it, even while the bot writes."""
-    with _naming_failures(path):
-        async with AsyncExitStack() as stack:
-            connection = await _connect(path, "ro", stack)
-            await connection.execute("BEGIN")
-            yield Reader(connection)
+    async def probe(self) -> bool:
+        """Whether the database works. After a failure, only a write that commits proves it."""
+        try:
+            if self.outages.cause:
+                async with self.transaction(schema.NO_SERVER) as tx:
+                    await schema.touch(tx)
+                self.outages.end()
+            else:
+                await self.reader.one("SELECT version FROM critfizzle_schema")
+        except Unavailable:
+            return False
+        return True
 
 
-async def _connect(path: Path, mode: str, stack: AsyncExitStack) -> aiosqlite.Connection:
-    address = f"{_uri(path)}?mode={mode}"
-    connection = await stack.enter_async_context(aiosqlite.connect(address, uri=True, isolation_level=None))
-    connection.row_factory = sqlite3.Row
-    return connection
+class _WatchedReader(Reader):
+    def __init__(self, reader: Reader, outages: Outages) -> None:
+        self._reader = reader
+        self._outages = outages
 
+    async def all(self, sql: str, *values: Value) -> Sequence[Row]:
+        try:
+            return await self._reader.all(sql, *values)
+        except Unavailable as error:
+            self._outages.note(error)
+            raise
 
-def _uri(path: Path) -> str:
-    return path.absolute().as_uri()
-
-
-@contextmanager
-def _naming_failures(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (sqlite3.Error, OSError) as error:
-        raise StoreError(f"Cannot use the database {path}: {_cause(path, error)}.") from error
-    except schema.UnknownSchema as error:
-        raise StoreError(f"Cannot use the database {path}: {error}.") from error
-
-
-def _cause(path: Path, error: Exception) -> str:
-    """SQLite says "unable to open database file" for several different mistakes."""
-    if isinstance(error, OSError):
-        return error.strerror or str(error)
-    if path.is_dir():
-        return "it is a folder, not a file"
-    if not path.absolute().parent.is_dir():
-        return "its folder does not exist"
-    if "readonly" in str(error) or "unable to open" in str(error):
-        return "this user may not write to it or to its folder"
-    return str(error)
+    async def tables(self) -> set[str]:
+        return await self._reader.tables()

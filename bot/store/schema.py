@@ -1,10 +1,13 @@
-"""Numbered migrations. A released one is never edited: add the next number instead."""
+"""Numbered migrations, in SQL that both databases take. A released one is never edited: add the next number instead."""
 
 import sqlite3
 from collections.abc import Iterator
 from importlib import resources
 
 from bot.store.session import Reader, Transaction
+
+NO_SERVER = 1
+"""For a transaction that concerns no server. Discord's ids are far higher."""
 
 
 class UnknownSchema(Exception):
@@ -16,29 +19,39 @@ def migrations() -> dict[int, str]:
     return {int(file.name.split("_")[0]): file.read_text("utf-8") for file in files if file.name.endswith(".sql")}
 
 
+def latest() -> int:
+    return max(migrations())
+
+
 async def version(reader: Reader) -> int:
     """The number of the last migration applied; 0 for an empty database."""
-    tables = {row["name"] for row in await reader.all("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    tables = await reader.tables()
     if not tables:
         return 0
     if "critfizzle_schema" not in tables:
         raise UnknownSchema("it belongs to another program")
-    found, known = await reader.count("SELECT MAX(version) FROM critfizzle_schema"), max(migrations())
-    if found > known:
+    found = await reader.count("SELECT MAX(version) FROM critfizzle_schema")
+    if found > latest():
         raise UnknownSchema(
-            f"a newer Critfizzle wrote it (schema {found}; this one knows {known}), so upgrade Critfizzle"
+            f"a newer Critfizzle wrote it (schema {found}; this one knows {latest()}), so upgrade Critfizzle"
         )
     return found
 
 
-async def migrate(tx: Transaction) -> None:
-    current = await version(tx)
+async def migrate(tx: Transaction, target: int | None = None) -> None:
+    current, target = await version(tx), target or latest()
     for number, script in sorted(migrations().items()):
-        if number > current:
+        if current < number <= target:
             for statement in _statements(script):
                 await tx.run(statement)
-    # Written even when nothing changed, so that a read-only file fails now and not at the first move.
-    await tx.run("UPDATE critfizzle_schema SET version = ?", max(migrations()))
+    await touch(tx, target)  # Even when nothing changed, so that a read-only file fails now and not at the first move.
+
+
+async def touch(tx: Transaction, version: int | None = None) -> None:
+    """Rewrite the version. SQLite would skip an update that changes nothing, and so hide a full disk."""
+    version = version or await tx.count("SELECT MAX(version) FROM critfizzle_schema")
+    await tx.run("DELETE FROM critfizzle_schema")
+    await tx.run("INSERT INTO critfizzle_schema VALUES (?)", version)
 
 
 def _statements(script: str) -> Iterator[str]:

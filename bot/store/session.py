@@ -1,26 +1,34 @@
-"""What a query needs of a connection."""
+"""What a query needs of a database. `bot/store/drivers` supplies it for SQLite and for PostgreSQL."""
 
-import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Any, Protocol
 
-import aiosqlite
-
-Row = sqlite3.Row
 Value = int | str | None
-_Statement = tuple[str, tuple[Value, ...]]
 
 
 class StoreError(Exception):
     """The database cannot be used. The message is one line for the operator."""
 
 
-class Reader:
-    """Runs queries that change nothing."""
+class Unavailable(Exception):
+    """The database is full, locked or out of reach, which may pass. The message is the cause, for the operator."""
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
-        self._connection = connection
 
-    async def all(self, sql: str, *values: Value) -> list[Row]:
-        return list(await self._connection.execute_fetchall(sql, values))
+class Row(Protocol):
+    def __getitem__(self, column: int | str, /) -> Any: ...
+
+    def __iter__(self) -> Iterator[Any]: ...
+
+    def keys(self) -> Iterable[str]: ...
+
+
+class Reader(ABC):
+    """Runs queries that change nothing. Their SQL is what both databases take, with `?` for each value."""
+
+    @abstractmethod
+    async def all(self, sql: str, *values: Value) -> Sequence[Row]: ...
 
     async def one(self, sql: str, *values: Value) -> Row | None:
         return next(iter(await self.all(sql, *values)), None)
@@ -30,33 +38,41 @@ class Reader:
         [(number,)] = await self.all(sql, *values)
         return int(number)
 
+    @abstractmethod
+    async def tables(self) -> set[str]: ...
+
 
 class Transaction(Reader):
-    """Reads and writes that commit together or not at all.
+    """Reads and writes that commit together or not at all."""
 
-    A trip to the connection's thread costs more than most statements do. So a write waits to travel with the next read
-    or the commit, and that is also where its error is raised.
-    """
-
-    def __init__(self, connection: aiosqlite.Connection) -> None:
-        super().__init__(connection)
-        self._waiting: list[_Statement] = [("BEGIN IMMEDIATE", ())]
-
-    async def all(self, sql: str, *values: Value) -> list[Row]:
-        statements, self._waiting = [*self._waiting, (sql, values)], []
-        # aiosqlite has no public way to run several statements with parameters in one trip.
-        rows: list[Row] = await self._connection._execute(_run_all, self._connection._conn, statements)  # type: ignore[no-untyped-call]
-        return rows
-
+    @abstractmethod
     async def run(self, sql: str, *values: Value) -> None:
-        self._waiting.append((sql, values))
+        """Its error may be raised only by the next read, or by the commit."""
 
-    async def commit(self) -> None:
-        await self.all("COMMIT")
+    @abstractmethod
+    async def insert_all(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None: ...
 
 
-def _run_all(connection: sqlite3.Connection, statements: list[_Statement]) -> list[Row]:
-    """Returns the rows of the last."""
-    for sql, values in statements:
-        rows = connection.execute(sql, values).fetchall()
-    return rows
+class Still(Reader):
+    """The whole database as it stood at one moment, whatever has been written since."""
+
+    @abstractmethod
+    def batches(self, sql: str, size: int) -> AsyncIterator[Sequence[Row]]: ...
+
+    @abstractmethod
+    async def faults(self) -> list[str]:
+        """What the database's own checks find."""
+
+
+class Driver(Protocol):
+    @property
+    def reader(self) -> Reader:
+        """It never sees an open transaction's writes."""
+
+    def transaction(self, server_id: int) -> AbstractAsyncContextManager[Transaction]:
+        """One at a time for each server. An exception or a cancelled task rolls everything back."""
+
+    def overhaul(self) -> AbstractAsyncContextManager[Transaction]:
+        """A transaction for migrating or filling the whole database, however long that takes."""
+
+    async def close(self) -> None: ...

@@ -8,8 +8,10 @@ from typing import Any, TypeVar
 import discord
 from discord import app_commands
 
+from bot.hosting.presenter import Unavailable
 from bot.refusal import Refusal
 from cogs.core.cards import Card, reply
+from cogs.core.gate import described
 from cogs.core.text import plain
 
 R = TypeVar("R", bound=Exception)
@@ -37,19 +39,21 @@ class ErrorReplies:
             if interaction.type is discord.InteractionType.autocomplete:
                 await interaction.response.autocomplete([])
             else:
-                await reply(interaction, self._card(error), private=True)
+                await reply(interaction, self._card(interaction, error), private=True)
         except (discord.HTTPException, OSError) as failure:
             log.warning("Could not deliver an error reply: %s", failure)
 
-    def _card(self, error: Exception) -> Card:
+    def _card(self, interaction: discord.Interaction[Any], error: Exception) -> Card:
         if card_for := self._offers.get(type(error)):
             return card_for(error)
         if isinstance(error, Refusal):
             return Card(plain(str(error)))
+        if isinstance(error, Unavailable):
+            return Card("I cannot reach my records just now. Nothing is lost, and no turn lapses. Try again shortly.")
         if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
             return Card("That command has changed. Reload Discord and try again.")
         if isinstance(error, app_commands.TransformerError):
             return Card(f"I could not use “{plain(str(error.value)[:50])}”. Pick one of the offered values.")
         reference = secrets.token_hex(4)
-        log.error("Unexpected failure, reference %s", reference, exc_info=error)
+        log.error("Unexpected failure, reference %s: %s", reference, described(interaction), exc_info=error)
         return Card(f"Sorry, something broke on my side. If it happens again, give the bot's operator `{reference}`.")

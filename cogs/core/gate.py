@@ -1,13 +1,16 @@
 """What every command and click passes first."""
 
 import asyncio
+import logging
 from collections import Counter
-from typing import Any
+from typing import Any, cast
 
 import discord
 
 from bot.hosting.settings import Area, Settings
 from bot.refusal import Refusal
+
+log = logging.getLogger(__name__)
 
 
 class Gate:
@@ -19,6 +22,8 @@ class Gate:
         self.closed = False
 
     def admit(self, interaction: discord.Interaction[Any]) -> None:
+        if log.isEnabledFor(logging.DEBUG):
+            log.debug("%s", described(interaction))
         if self.closed:
             raise Refusal("I am restarting. Try again in a moment; nothing is lost.")
         if task := asyncio.current_task():
@@ -47,6 +52,13 @@ class Gate:
         self._actions[user_id] += 1
         if self._actions[user_id] > self._rate_limit:
             raise Refusal(f"That is over {self._rate_limit} actions in a minute. Try again in {60 - second} s.")
+
+
+def described(interaction: discord.Interaction[Any]) -> str:
+    """For the log, so with nothing that the member typed."""
+    route = cast(dict[str, str], interaction.data).get("custom_id", "").partition(":")[0]
+    what = f"/{interaction.command.qualified_name}" if interaction.command else f"control {route}"
+    return f"{what} in server {interaction.guild_id}" if interaction.guild_id else f"{what} in a direct message"
 
 
 async def require_area(settings: Settings, server_id: int | None, area: Area | None) -> None:

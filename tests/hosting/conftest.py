@@ -3,20 +3,14 @@ import pytest
 from bot.dice import fair
 from bot.hosting.occasions import steward
 from bot.hosting.occasions.tournaments import Tournaments
-from bot.store.database import Store
+from tests.databases import open_unsynced
 from tests.hosting.arena import Arena
-
-
-@pytest.fixture
-def database(tmp_path):
-    return tmp_path / "bot.db"
 
 
 @pytest.fixture
 async def arena(database, scripted_rules, caplog):
     """Members 1 and 2 have a Warrior each."""
-    store = await Store.open(database)
-    await store._writer.execute("PRAGMA synchronous = OFF")  # No test here cuts the power.
+    store = await open_unsynced(database)
     arena = Arena(store)
     await arena.create(1)
     await arena.create(2)

@@ -257,6 +257,7 @@ async def test_only_this_servers_finished_matches_are_given_out(arena):
             await archive.find(SERVER + 1, 1, typed)
 
 
+@pytest.mark.sqlite_only
 async def test_a_face_that_was_changed_in_the_database_fails(arena, duel):
     async with arena.store.transaction(SERVER) as tx:
         await tx.run("UPDATE match_log SET events = json_set(events, '$[1].face', 99) WHERE dice <> '[]'")

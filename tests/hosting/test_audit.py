@@ -57,6 +57,7 @@ async def test_whatever_members_do_the_ledger_balances_and_every_match_replays(a
     assert await arena.store.reader.count("SELECT COUNT(*) FROM ledger WHERE reason = 'purse'") > 0
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.parametrize(
     ("tampering", "finding"),
     [

@@ -4,6 +4,7 @@ The Arena is the only source and sink of gold, so the test works out by itself w
 was asked of the services, and from how the boards say that each fight went.
 """
 
+import json
 import logging
 from collections import Counter
 from contextlib import suppress
@@ -212,14 +213,15 @@ class Crowd:
 async def overdrafts(db):
     """Why anyone but the Arena paid more than they had."""
     balances, reasons = Counter(), set()
-    for payer, payee, gold, reason, may_borrow in await db.all(
+    for payer, payee, gold, reason, state in await db.all(
         "SELECT payer, payee, amount, reason,"
-        " (SELECT json_extract(state, '$.terms.seats') = 2 FROM matches"
+        " (SELECT state FROM matches"
         " WHERE id = l.match_id AND payer IN (SELECT id FROM fighters)) FROM ledger l ORDER BY id"
     ):
         balances[payer] -= gold
         balances[payee] += gold
         if payer != ledger.ARENA and balances[payer] < 0:
+            may_borrow = state and json.loads(state)["terms"]["seats"] == 2
             reasons.add("a duel's fee" if reason == "fee" and may_borrow else reason)
     return reasons
 

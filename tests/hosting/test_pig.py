@@ -1,6 +1,4 @@
 import asyncio
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -99,8 +97,8 @@ async def test_a_game_does_not_end_unless_it_is_rated(arena, monkeypatch):
 async def test_the_audit_finds_an_altered_result(arena, database, edit, fault):
     await beat(arena, 1, 2)
     assert (await audit(database)).problems == []
-    with closing(sqlite3.connect(database)) as db, db:
-        db.execute(f"UPDATE pig_results SET {edit}")
+    async with arena.store.transaction(SERVER) as tx:
+        await tx.run(f"UPDATE pig_results SET {edit}")
     [problem] = (await audit(database)).problems
     assert fault in problem
 

@@ -16,20 +16,19 @@ from bot.hosting.evening.seats import MOST_PLAYERS, Actor, note
 from bot.hosting.evening.sessions import Sessions
 from bot.hosting.evening.traits import trait_called
 from bot.refusal import Refusal
-from bot.store.database import Store
 from bot.tabletop.awards import Award
 from bot.tabletop.checks import TRAITS, Check
 from bot.tabletop.option_words import SETTINGS
 from cogs.core.cards import TEXT_LIMIT
 from cogs.session import check_cards, party_cards, recap_cards
+from tests.databases import open_unsynced
 
 DM = Actor(1, 1, 10**18)
 
 
 @pytest.fixture
-async def table(tmp_path):
-    store = await Store.open(tmp_path / "bot.db")
-    await store._writer.execute("PRAGMA synchronous = OFF")
+async def table(database):
+    store = await open_unsynced(database)
     sessions, characters = Sessions(store, lambda: 1), Characters(store, lambda: 1)
 
     async def seat(*names):

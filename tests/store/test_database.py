@@ -1,18 +1,20 @@
 import asyncio
+import re
 import sqlite3
 from contextlib import closing
 
+import asyncpg
 import pytest
 
-from bot.store import ledger, schema
+from bot.store import conduct, drivers, ledger, schema
 from bot.store.database import Store
 from bot.store.ids import new_id
 from bot.store.session import StoreError
 
 
 @pytest.fixture
-async def store(tmp_path):
-    store = await Store.open(tmp_path / "a database?#%.db")
+async def store(database):
+    store = await Store.open(database)
     yield store
     await store.close()
 
@@ -22,6 +24,7 @@ async def pay(tx):
     assert await ledger.size(tx), "a read sends the waiting writes, and sees them"
 
 
+@pytest.mark.sqlite_only
 async def test_commits_are_durable(store):
     async with store.transaction(1) as tx:
         assert tuple(await tx.one("PRAGMA journal_mode")) == ("wal",)
@@ -58,34 +61,80 @@ async def test_a_write_that_fails_only_at_the_commit_takes_the_others_with_it(st
             for _ in range(2):
                 await tx.run("INSERT INTO wakeups VALUES (1, 0)")
 
-    with pytest.raises(sqlite3.IntegrityError):
+    with pytest.raises((sqlite3.IntegrityError, asyncpg.UniqueViolationError)):
         await write()
     async with store.transaction(1) as tx:
         assert (await ledger.size(tx), await tx.count("SELECT COUNT(*) FROM wakeups")) == (0, 0)
 
 
-async def test_a_failing_migration_changes_nothing(tmp_path, monkeypatch):
-    path, released = tmp_path / "bot.db", schema.migrations()
-    await (await Store.open(path)).close()
+async def test_one_servers_transactions_take_turns(store):
+    async def top_up_once():
+        async with store.transaction(1) as tx:
+            if not await ledger.size(tx):
+                await pay(tx)
+
+    await asyncio.gather(*(top_up_once() for _ in range(20)))
+    assert await ledger.size(store.reader) == 1
+
+
+async def test_values_come_back_as_they_went_in(store):
+    text, large = "Zoë 🎲 '?' $1 %s \\", 2**62
+    async with store.transaction(large) as tx:
+        await conduct.record(tx, large, conduct.Act(0, large, text, points=large))
+    assert await conduct.acts(store.reader, large, large, 1, 0) == [conduct.Act(0, large, text, points=large)]
+    assert type((await store.reader.one("SELECT SUM(points) FROM host_log"))[0]) is int
+
+
+def test_no_column_is_narrower_in_postgresql_than_in_sqlite():
+    assert not [script for script in schema.migrations().values() if re.search(r"\bINT(EGER)?\b", script)]
+
+
+async def test_a_failing_migration_changes_nothing(database, tmp_path, monkeypatch):
+    released = schema.migrations()
+    await (await Store.open(database)).close()
     monkeypatch.setattr(schema, "migrations", lambda: released | {99: "CREATE TABLE half (x TEXT);\nNONSENSE;\n"})
-    with pytest.raises(StoreError):
-        await Store.open(path)
-    with closing(sqlite3.connect(path)) as db:
-        assert db.execute("SELECT version FROM critfizzle_schema").fetchall() == [(max(released),)]
-        assert not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'half'").fetchall()
+    with pytest.raises(StoreError, match="NONSENSE"):
+        await Store.open(database, tmp_path)
+    async with drivers.still(database) as db:
+        assert await schema.version(db) == max(released)
+        assert "half" not in await db.tables()
 
 
-async def test_an_older_database_is_migrated_with_its_rows(tmp_path, monkeypatch):
-    path, first = tmp_path / "bot.db", {1: schema.migrations()[1]}
+async def test_an_older_database_is_backed_up_and_then_migrated_with_its_rows(database, tmp_path, monkeypatch):
+    first = {1: schema.migrations()[1]}
     with monkeypatch.context() as older:
         older.setattr(schema, "migrations", lambda: first)
-        store = await Store.open(path)
+        store = await Store.open(database)
         async with store.transaction(1) as tx:
             await pay(tx)
         await store.close()
-    store = await Store.open(path)
-    assert (await schema.version(store.reader), await ledger.size(store.reader)) == (max(schema.migrations()), 1)
+    for _ in range(2):
+        store = await Store.open(database, tmp_path / "backups")
+        assert (await schema.version(store.reader), await ledger.size(store.reader)) == (schema.latest(), 1)
+        await store.close()
+    [backup] = (tmp_path / "backups").iterdir()
+    async with drivers.still(backup) as db:
+        assert (await schema.version(db), await ledger.size(db)) == (1, 1)
+
+
+async def test_with_no_backup_there_is_no_migration(database, tmp_path, monkeypatch):
+    released = schema.migrations()
+    await (await Store.open(database)).close()
+    monkeypatch.setattr(schema, "migrations", lambda: released | {99: "CREATE TABLE more (x TEXT);\n"})
+    (tmp_path / "taken").touch()
+    with pytest.raises(StoreError, match=r"Cannot write .*taken"):
+        await Store.open(database, tmp_path / "taken")
+    async with drivers.still(database) as db:
+        assert await schema.version(db) == max(released)
+
+
+async def test_a_newer_database_is_refused(database):
+    store = await Store.open(database)
+    async with store.transaction(1) as tx:
+        await schema.touch(tx, 999)
     await store.close()
+    with pytest.raises(StoreError, match="newer Critfizzle"):
+        await Store.open(database)
 
 
 async def test_another_programs_database_is_refused_untouched(tmp_path):

@@ -34,7 +34,9 @@ class Finished(NamedTuple):
 
 
 async def start(*words, folder, env=None, python=("-m", "bot")):
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("CRITFIZZLE_", "DISCORD_"))}
+    inherited = {
+        name: value for name, value in os.environ.items() if not name.startswith(("CRITFIZZLE_", "DISCORD_", "DYNO"))
+    }
     addresses = {"CRITFIZZLE_API_BASE": f"http://{NOWHERE}/api/v10", "CRITFIZZLE_GATEWAY_URL": f"ws://{NOWHERE}/"}
     return await asyncio.create_subprocess_exec(
         sys.executable,

@@ -1,6 +1,6 @@
 -- Times are seconds since 1970, UTC. Flags are 0 or 1. Documents are JSON.
 
-CREATE TABLE critfizzle_schema (version INTEGER NOT NULL);
+CREATE TABLE critfizzle_schema (version BIGINT NOT NULL);
 INSERT INTO critfizzle_schema VALUES (1);
 
 CREATE TABLE settings (
@@ -19,16 +19,16 @@ CREATE TABLE matches (
     id BIGINT PRIMARY KEY,
     server_id BIGINT NOT NULL,
     game TEXT NOT NULL,
-    revision INTEGER NOT NULL, -- of the game's code when the match began
+    revision BIGINT NOT NULL, -- of the game's code when the match began
     ruleset_hash TEXT,
     seed TEXT NOT NULL,
     opening TEXT NOT NULL, -- the state before the first action
     state TEXT NOT NULL,
-    version INTEGER NOT NULL, -- the number of actions so far
-    dice_drawn INTEGER NOT NULL,
+    version BIGINT NOT NULL, -- the number of actions so far
+    dice_drawn BIGINT NOT NULL,
     deadline BIGINT,
-    page INTEGER NOT NULL,
-    shown_page INTEGER, -- the page that the message below holds
+    page BIGINT NOT NULL,
+    shown_page BIGINT, -- the page that the message below holds
     channel_id BIGINT NOT NULL,
     parent_id BIGINT, -- of the channel, when that is a thread
     message_id BIGINT,
@@ -42,7 +42,7 @@ CREATE INDEX matches_with_unshown_end ON matches (id) WHERE deadline IS NULL AND
 
 CREATE TABLE match_log (
     match_id BIGINT NOT NULL REFERENCES matches (id),
-    version INTEGER NOT NULL,
+    version BIGINT NOT NULL,
     server_id BIGINT NOT NULL,
     at BIGINT NOT NULL,
     action TEXT NOT NULL,
@@ -81,7 +81,7 @@ CREATE TABLE nights (
     server_id BIGINT NOT NULL,
     opens_at BIGINT NOT NULL, -- the call for fights
     ends_at BIGINT NOT NULL,
-    reported INTEGER NOT NULL,
+    reported BIGINT NOT NULL,
     fight_list TEXT NOT NULL
 );
 CREATE INDEX nights_by_end ON nights (server_id, ends_at);
@@ -94,11 +94,11 @@ CREATE TABLE fighters (
     name TEXT NOT NULL,
     name_key TEXT NOT NULL,
     build TEXT NOT NULL, -- class, kit and bonus points
-    rank_points INTEGER NOT NULL,
-    wins INTEGER NOT NULL,
-    losses INTEGER NOT NULL,
-    draws INTEGER NOT NULL,
-    active INTEGER NOT NULL,
+    rank_points BIGINT NOT NULL,
+    wins BIGINT NOT NULL,
+    losses BIGINT NOT NULL,
+    draws BIGINT NOT NULL,
+    active BIGINT NOT NULL,
     match_id BIGINT REFERENCES matches (id), -- the fight that the fighter is in
     resting_night_id BIGINT REFERENCES nights (id),
     created_at BIGINT NOT NULL,
@@ -117,12 +117,12 @@ CREATE TABLE bouts (
     server_id BIGINT NOT NULL,
     owner_id BIGINT NOT NULL,
     accepted_at BIGINT NOT NULL,
-    ranked INTEGER NOT NULL, -- only a duel is
-    staked_group INTEGER NOT NULL,
+    ranked BIGINT NOT NULL, -- only a duel is
+    staked_group BIGINT NOT NULL,
     night_id BIGINT REFERENCES nights (id), -- the night that called the fight
-    rank_points INTEGER NOT NULL, -- before the fight
+    rank_points BIGINT NOT NULL, -- before the fight
     result TEXT, -- win, loss or draw
-    points INTEGER NOT NULL,
+    points BIGINT NOT NULL,
     PRIMARY KEY (match_id, fighter_id)
 );
 CREATE INDEX bouts_by_owner ON bouts (server_id, owner_id, accepted_at);

@@ -5,7 +5,7 @@ CREATE TABLE characters (
     name TEXT NOT NULL,
     name_key TEXT NOT NULL,
     sheet TEXT NOT NULL,
-    active INTEGER NOT NULL,
+    active BIGINT NOT NULL,
     rolled_at BIGINT NOT NULL
 );
 CREATE UNIQUE INDEX characters_by_name ON characters (server_id, owner_id, name_key);
@@ -16,6 +16,6 @@ CREATE TABLE character_rolls (
     server_id BIGINT NOT NULL,
     owner_id BIGINT NOT NULL,
     name_key TEXT NOT NULL,
-    rolls INTEGER NOT NULL,
+    rolls BIGINT NOT NULL,
     PRIMARY KEY (server_id, owner_id, name_key)
 );

@@ -1,7 +1,7 @@
 -- Who played in a finished match of any game, under the name that they had then. The computer's id is below zero.
 CREATE TABLE match_players (
     match_id BIGINT NOT NULL REFERENCES matches (id),
-    seat INTEGER NOT NULL,
+    seat BIGINT NOT NULL,
     server_id BIGINT NOT NULL,
     player_id BIGINT NOT NULL,
     name TEXT NOT NULL,

@@ -45,7 +45,7 @@ CREATE TABLE host_log (
     why TEXT NOT NULL,
     member_id BIGINT, -- whom it concerns
     fighter_id BIGINT REFERENCES fighters (id),
-    points INTEGER NOT NULL -- a correction to that fighter's rank points
+    points BIGINT NOT NULL -- a correction to that fighter's rank points
 );
 CREATE INDEX host_log_by_server ON host_log (server_id, id);
 CREATE INDEX host_log_by_fighter ON host_log (fighter_id) WHERE fighter_id IS NOT NULL;

@@ -5,7 +5,7 @@ CREATE TABLE guilds (
     name TEXT NOT NULL,
     name_key TEXT NOT NULL,
     leader_id BIGINT NOT NULL, -- a member
-    tithe INTEGER NOT NULL, -- percent
+    tithe BIGINT NOT NULL, -- percent
     founded_at BIGINT NOT NULL,
     disbanded_at BIGINT
 );

@@ -1,12 +1,12 @@
 -- A rating belongs to the member, so that a new fighter brings no new one.
 CREATE TABLE ratings (
     server_id BIGINT NOT NULL,
-    season INTEGER NOT NULL, -- four times the year, plus the quarter from 0
+    season BIGINT NOT NULL, -- four times the year, plus the quarter from 0
     member_id BIGINT NOT NULL,
     fighter_id BIGINT NOT NULL REFERENCES fighters (id), -- the last that the member fought with
-    rating INTEGER NOT NULL,
-    fights INTEGER NOT NULL,
-    rivals INTEGER NOT NULL, -- the different members met
+    rating BIGINT NOT NULL,
+    fights BIGINT NOT NULL,
+    rivals BIGINT NOT NULL, -- the different members met
     PRIMARY KEY (server_id, season, member_id)
 );
 CREATE INDEX ratings_by_standing ON ratings (server_id, season, rating DESC, fights DESC, member_id);
@@ -18,7 +18,7 @@ CREATE TABLE reigns (
     fighter_id BIGINT NOT NULL REFERENCES fighters (id),
     began_at BIGINT NOT NULL,
     ends_at BIGINT NOT NULL,
-    defences INTEGER NOT NULL,
+    defences BIGINT NOT NULL,
     last_rival_id BIGINT -- a member
 );
 CREATE INDEX reigns_by_server ON reigns (server_id, id);

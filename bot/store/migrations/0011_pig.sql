@@ -3,10 +3,10 @@ CREATE TABLE pig_results (
     match_id BIGINT NOT NULL REFERENCES matches (id),
     member_id BIGINT NOT NULL,
     server_id BIGINT NOT NULL,
-    season INTEGER NOT NULL,
-    won INTEGER NOT NULL,
-    rating INTEGER NOT NULL, -- after the game
-    change INTEGER NOT NULL,
+    season BIGINT NOT NULL,
+    won BIGINT NOT NULL,
+    rating BIGINT NOT NULL, -- after the game
+    change BIGINT NOT NULL,
     PRIMARY KEY (match_id, member_id)
 );
 CREATE INDEX pig_results_by_member ON pig_results (server_id, season, member_id);

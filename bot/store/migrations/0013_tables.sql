@@ -4,7 +4,7 @@ CREATE TABLE random_tables (
     owner_id BIGINT NOT NULL,
     name TEXT NOT NULL,
     name_key TEXT NOT NULL,
-    hidden INTEGER NOT NULL,
+    hidden BIGINT NOT NULL,
     summary TEXT NOT NULL,
     size BIGINT NOT NULL, -- of the body, which lists never read
     refers_to TEXT NOT NULL, -- JSON: the key of each table that its rows name, and the line that does
@@ -20,7 +20,7 @@ CREATE TABLE table_drafts (
     id BIGINT NOT NULL,
     kept_at BIGINT NOT NULL,
     name TEXT NOT NULL,
-    hidden INTEGER, -- NULL keeps what the old table had
+    hidden BIGINT, -- NULL keeps what the old table had
     source TEXT NOT NULL,
     PRIMARY KEY (server_id, member_id)
 );

@@ -1,0 +1,129 @@
+"""Copies of the database. Whichever database it came from, a backup is a SQLite file that the bot could run on."""
+
+import asyncio
+import os
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
+from datetime import UTC, datetime
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+from bot.database_address import Address, is_postgres, shown
+from bot.store import drivers, schema
+from bot.store.drivers import sqlite
+from bot.store.session import Reader, Still, StoreError, Transaction, Unavailable
+
+BATCH = 2000
+
+
+async def backup(address: Address, file: Path) -> None:
+    """Safe while the bot writes. The file appears whole and checked, or not at all, and replaces none."""
+    with _drafting(file) as draft:
+        async with drivers.still(address) as source:
+            version = await _version_of(source, address)
+            if is_postgres(address):
+                async with _overhauling(draft) as tx:
+                    await schema.migrate(tx, version)
+                    await _pour(source, tx, await _layout(tx))
+        if not is_postgres(address):
+            await asyncio.to_thread(sqlite.duplicate, Path(address), draft)
+        await asyncio.to_thread(sqlite.make_portable, draft)
+        async with drivers.still(draft) as copy:
+            if faults := await copy.faults():
+                raise StoreError(f"Nothing was copied, because {shown(address)} is unsound. {faults[0]}")
+
+
+async def before_migration(address: Address, version: int, folder: Path | None) -> Path:
+    beside = Path("critfizzle.db") if is_postgres(address) else Path(address)
+    name = f"{beside.stem}-schema-{version}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
+    await backup(address, file := make_folder(folder) / name if folder else beside.with_name(name))
+    return file
+
+
+async def restore(file: Path, address: Address) -> None:
+    """Only to a file that is not there, or to a PostgreSQL database with no rows."""
+    if not is_postgres(address):
+        return await backup(file, Path(address))
+    with tempfile.TemporaryDirectory() as folder:
+        await backup(file, upgraded := Path(folder, "upgraded.db"))
+        async with _overhauling(upgraded) as tx:
+            await schema.migrate(tx)
+        async with drivers.still(upgraded) as source, _overhauling(address) as tx:
+            await schema.migrate(tx)
+            layout = await _layout(source)
+            for table in layout:
+                if await tx.one(f"SELECT 1 FROM {table} LIMIT 1"):
+                    raise StoreError(f"{shown(address)} holds data, and nothing is ever overwritten. Use an empty one.")
+            await _pour(source, tx, layout)
+    return None
+
+
+async def move(file: Path, address: Address) -> None:
+    """As `restore`, but not from under a running bot, whose later writes would be left behind."""
+    with drivers.naming_failures(file), closing(await asyncio.to_thread(sqlite.claim, file)):
+        await restore(file, address)
+
+
+def make_folder(folder: Path) -> Path:
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+async def _version_of(source: Reader, address: Address) -> int:
+    if not (version := await schema.version(source)):
+        raise StoreError(f"The database {shown(address)} is empty, so there is nothing to copy.")
+    return version
+
+
+async def _layout(file: Reader) -> dict[str, list[str]]:
+    """The columns of a SQLite file's tables, each table after those that it refers to."""
+    parents = {
+        table: {row["table"] for row in await file.all(f"PRAGMA foreign_key_list({table})")}
+        for table in sorted(await file.tables() - {"critfizzle_schema"})
+    }
+    return {
+        table: [row["name"] for row in await file.all(f"PRAGMA table_info({table})")]
+        for table in TopologicalSorter(parents).static_order()
+    }
+
+
+async def _pour(source: Still, target: Transaction, layout: dict[str, list[str]]) -> None:
+    for table, columns in layout.items():
+        async for rows in source.batches(f"SELECT {', '.join(columns)} FROM {table}", BATCH):
+            await target.insert_all(table, columns, rows)
+
+
+@asynccontextmanager
+async def _overhauling(address: Address) -> AsyncIterator[Transaction]:
+    with drivers.naming_failures(address):
+        driver = await drivers.connect(address)
+        try:
+            async with driver.overhaul() as tx:
+                yield tx
+        finally:
+            await driver.close()
+
+
+@contextmanager
+def _drafting(file: Path) -> Iterator[Path]:
+    """Gives a path to write to, which takes the file's name if all goes well."""
+    for taken in (file, Path(f"{file}-wal")):
+        if os.path.lexists(taken):
+            raise StoreError(f"{taken} is already there, and nothing is ever overwritten. Move it, or name another.")
+    beside = file.absolute().parent
+    with _writing(file), tempfile.TemporaryDirectory("", ".critfizzle-", beside, ignore_cleanup_errors=True) as folder:
+        yield (draft := Path(folder, "draft.db"))
+        draft.chmod(0o600)  # It holds the seeds of running games.
+        draft.rename(file)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise StoreError(f"Cannot write {path}: its folder does not exist.") from None
+    except (OSError, Unavailable) as error:
+        raise StoreError(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.") from None

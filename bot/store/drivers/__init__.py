@@ -1,0 +1,51 @@
+"""SQLite or PostgreSQL, by the address. In here, any failure to open one becomes a `StoreError`."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from importlib import util
+from pathlib import Path
+
+from bot.database_address import Address, is_postgres, shown
+from bot.store import schema
+from bot.store.drivers import sqlite
+from bot.store.session import Driver, Still, StoreError, Unavailable
+
+
+async def connect(address: Address) -> Driver:
+    if is_postgres(address):
+        _require_asyncpg()
+        from bot.store.drivers import postgres
+
+        return await postgres.Postgres.open(str(address))
+    if sqlite.is_file(Path(address)):
+        async with still(address) as db:  # Opening a file to write changes it, so first see that it is ours.
+            await schema.version(db)
+    return await sqlite.Sqlite.open(Path(address))
+
+
+@asynccontextmanager
+async def still(address: Address) -> AsyncIterator[Still]:
+    """Read the database without changing it, even while the bot writes."""
+    if is_postgres(address):
+        _require_asyncpg()
+        from bot.store.drivers import postgres
+
+        opening = postgres.still(str(address))
+    else:
+        opening = sqlite.still(Path(address))
+    with naming_failures(address):
+        async with opening as db:
+            yield db
+
+
+@contextmanager
+def naming_failures(address: Address) -> Iterator[None]:
+    try:
+        yield
+    except (Unavailable, schema.UnknownSchema) as error:
+        raise StoreError(f"Cannot use the database {shown(address)}: {error}.") from None
+
+
+def _require_asyncpg() -> None:
+    if not util.find_spec("asyncpg"):
+        raise StoreError('PostgreSQL needs the postgres extra. In the source folder, run: pip install ".[postgres]"')

@@ -1,0 +1,218 @@
+"""One SQLite file, for one process."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, closing, contextmanager
+from pathlib import Path
+from typing import Self
+
+import aiosqlite
+
+from bot.store.session import Reader, Row, Still, Transaction, Unavailable, Value
+
+LOCK_PATIENCE = 2.0
+"""Seconds to wait for another program's lock. Discord wants an answer within three."""
+
+_OUTAGES = {
+    sqlite3.SQLITE_BUSY: "another program has locked it",
+    sqlite3.SQLITE_FULL: "its disk is full",
+    sqlite3.SQLITE_IOERR: "its disk is full or failing",
+    sqlite3.SQLITE_READONLY: "this user may not write to it or to its folder",
+    sqlite3.SQLITE_CANTOPEN: "this user may not write to it or to its folder",
+}
+_Statement = tuple[str, tuple[Value, ...]]
+
+
+class Sqlite:
+    """One connection that writers take turns on, and another for readers, who must not see uncommitted gold."""
+
+    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, cleanup: AsyncExitStack) -> None:
+        self._writer = writer
+        self._cleanup = cleanup
+        self._write_turn = asyncio.Lock()
+        self._last_outage: Unavailable | None = None
+        self.reader = _Reader(reader)
+
+    @classmethod
+    async def open(cls, path: Path) -> Self:
+        with _explaining(path):
+            async with AsyncExitStack() as stack:
+                writer = await _connect(path, "rwc", stack)
+                stack.callback((await asyncio.to_thread(claim, path)).close)
+                for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+                    await writer.execute_fetchall(f"PRAGMA {pragma}")
+                return cls(writer, await _connect(path, "ro", stack), stack.pop_all())
+
+    async def close(self) -> None:
+        async with self._write_turn:
+            await self._cleanup.aclose()
+
+    def transaction(self, server_id: int) -> AbstractAsyncContextManager[Transaction]:
+        """SQLite has a single writer, so all servers share one turn."""
+        return self._take_turn()
+
+    @asynccontextmanager
+    async def overhaul(self) -> AsyncIterator[Transaction]:
+        try:
+            async with self._take_turn() as tx:
+                yield tx
+        except sqlite3.Error as error:
+            raise Unavailable(str(error)) from error
+
+    @asynccontextmanager
+    async def _take_turn(self) -> AsyncIterator[Transaction]:
+        known_outage = self._last_outage
+        async with self._write_turn:
+            if self._last_outage is not known_outage:  # Or each in the queue would wait for the same lock in turn.
+                raise Unavailable(str(self._last_outage))
+            tx = _Transaction(self._writer)
+            try:
+                yield tx
+                await tx.all("COMMIT")
+            except BaseException as error:
+                if isinstance(error, Unavailable):
+                    self._last_outage = error
+                # The connection's thread runs calls in order, so even a rollback that is itself cancelled comes
+                # before the next writer's BEGIN.
+                await self._writer.rollback()
+                raise
+
+
+class _Reader(Reader):
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self._connection = connection
+
+    async def all(self, sql: str, *values: Value) -> Sequence[Row]:
+        return await self._send([(sql, values)])
+
+    async def tables(self) -> set[str]:
+        query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+        return {row["name"] for row in await self.all(query)}
+
+    async def _send(self, statements: list[_Statement]) -> list[Row]:
+        # aiosqlite has no public way to run several statements with parameters in one trip.
+        rows: list[Row] = await self._connection._execute(_run_all, self._connection._conn, statements)  # type: ignore[no-untyped-call]
+        return rows
+
+
+class _Transaction(_Reader, Transaction):
+    """A trip to the connection's thread costs more than most statements do, so a write travels with the next read."""
+
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        super().__init__(connection)
+        self._waiting: list[_Statement] = [("BEGIN IMMEDIATE", ())]
+
+    async def all(self, sql: str, *values: Value) -> Sequence[Row]:
+        statements, self._waiting = [*self._waiting, (sql, values)], []
+        return await self._send(statements)
+
+    async def run(self, sql: str, *values: Value) -> None:
+        self._waiting.append((sql, values))
+
+    async def insert_all(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
+        insert = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        statements, self._waiting = self._waiting + [(insert, tuple(row)) for row in rows], []
+        await self._send(statements)
+
+
+class _Still(_Reader, Still):
+    async def batches(self, sql: str, size: int) -> AsyncIterator[Sequence[Row]]:
+        async with self._connection.execute(sql) as cursor:
+            while rows := list(await cursor.fetchmany(size)):
+                yield rows
+
+    async def faults(self) -> list[str]:
+        lines = [line for (line,) in await self.all("PRAGMA integrity_check") if line != "ok"]
+        return [f"The file is damaged: {line}" for line in lines] + [
+            f"A row of {row['table']} refers to a missing row of {row['parent']}."
+            for row in await self.all("PRAGMA foreign_key_check")
+        ]
+
+
+def _run_all(connection: sqlite3.Connection, statements: list[_Statement]) -> list[Row]:
+    """Returns the rows of the last."""
+    try:
+        for sql, values in statements:
+            rows = connection.execute(sql, values).fetchall()
+    except sqlite3.OperationalError as error:
+        if cause := _outage(error):
+            raise Unavailable(cause) from error
+        raise
+    return rows
+
+
+@asynccontextmanager
+async def still(path: Path) -> AsyncIterator[Still]:
+    with _explaining(path):
+        async with AsyncExitStack() as stack:
+            connection = await _connect(path, "ro", stack)
+            await connection.execute("BEGIN")
+            yield _Still(connection)
+
+
+def duplicate(source: Path, target: Path) -> None:
+    """Page by page, as the source stands at one moment."""
+    with (
+        _explaining(source),
+        closing(sqlite3.connect(_uri(source, "ro"), uri=True)) as original,
+        closing(sqlite3.connect(target)) as copy,
+    ):
+        original.backup(copy)
+
+
+def make_portable(path: Path) -> None:
+    """A file in WAL mode cannot even be read without making two more beside it."""
+    with _explaining(path), closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA journal_mode = DELETE")
+
+
+def claim(path: Path) -> sqlite3.Connection:
+    """Keep other bots off the file until this is closed, or the process dies.
+
+    The lock is SQLite's own, which works on every system, but on an empty file, so that backups can read the real one.
+    """
+    lock = sqlite3.connect(f"{path.resolve()}-lock", LOCK_PATIENCE, isolation_level=None, check_same_thread=False)
+    try:
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        lock.close()
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise Unavailable("a running Critfizzle has it, and only PostgreSQL can be shared") from None
+        raise
+    return lock
+
+
+def is_file(path: Path) -> bool:
+    with _explaining(path):
+        return path.is_file()
+
+
+async def _connect(path: Path, mode: str, stack: AsyncExitStack) -> aiosqlite.Connection:
+    opening = aiosqlite.connect(_uri(path, mode), uri=True, isolation_level=None, timeout=LOCK_PATIENCE)
+    connection = await stack.enter_async_context(opening)
+    connection.row_factory = sqlite3.Row
+    return connection
+
+
+def _uri(path: Path, mode: str) -> str:
+    return f"{path.absolute().as_uri()}?mode={mode}"
+
+
+def _outage(error: sqlite3.Error) -> str | None:
+    return _OUTAGES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)  # The higher bits say more than we need.
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    """SQLite says "unable to open database file" for several different mistakes."""
+    try:
+        yield
+    except OSError as error:
+        raise Unavailable(error.strerror or str(error)) from error
+    except sqlite3.Error as error:
+        if path.is_dir():
+            raise Unavailable("it is a folder, not a file") from error
+        if not path.absolute().parent.is_dir():
+            raise Unavailable("its folder does not exist") from error
+        raise Unavailable(_outage(error) or str(error)) from error

@@ -1,0 +1,108 @@
+import asyncio
+import sqlite3
+from contextlib import closing
+from datetime import date, timedelta
+
+import pytest
+
+from bot.store import backups, daily_backups, drivers, ledger
+from bot.store.session import StoreError
+from tests.databases import contents, open_unsynced
+
+
+@pytest.fixture
+async def store(database):
+    store = await open_unsynced(database)
+    await pay(store)
+    yield store
+    await store.close()
+
+
+@pytest.fixture
+def empty(request, tmp_path):
+    """A second database of the same kind."""
+    return request.getfixturevalue("cluster").new_database() if request.config.option.postgres else tmp_path / "new.db"
+
+
+async def pay(store):
+    async with store.transaction(1) as tx:
+        await ledger.transfer(tx, 1, ledger.ARENA, 5, 10, "purchase", at=0, ware="Zoë's 🎲")
+
+
+async def test_backups_taken_while_writes_go_on_are_each_whole(store, database, tmp_path, monkeypatch):
+    async def keep_paying():
+        while True:
+            await pay(store)
+
+    monkeypatch.setattr(backups, "BATCH", 7)
+    payer, sizes = asyncio.create_task(keep_paying()), []
+    for number in range(4):
+        before = await ledger.size(store.reader)
+        await backups.backup(database, file := tmp_path / f"{number}.db")
+        async with drivers.still(file) as copy:
+            sizes.append(await ledger.size(copy))
+            assert await ledger.mismatches(copy) == []
+            assert before <= sizes[-1] == await copy.count("SELECT COUNT(*) FROM receipts")
+    assert payer.cancel()
+    await asyncio.wait([payer])
+    assert sizes == sorted(set(sizes)), "writes went on"
+
+
+async def test_a_restored_database_equals_the_original_and_is_never_overwritten(store, database, empty, tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    await backups.backup(database, file := folder / "backup.db")
+    await backups.restore(file, empty)
+    assert await contents(empty) == await contents(database)
+    assert list(folder.iterdir()) == [file]
+    assert file.stat().st_mode & 0o077 == 0
+
+    await pay(store)
+    latest = await contents(database)
+    for overwrite in (backups.restore(file, database), backups.backup(database, file)):
+        with pytest.raises(StoreError, match="nothing is ever overwritten"):
+            await overwrite
+    assert await contents(database) == latest != await contents(file)
+
+
+async def test_a_backup_is_not_restored_beside_a_stray_journal(store, database, tmp_path):
+    await backups.backup(database, file := tmp_path / "backup.db")
+    (tmp_path / "new.db-wal").touch()
+    with pytest.raises(StoreError, match=r"new\.db-wal is already there"):
+        await backups.restore(file, tmp_path / "new.db")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda data: b"", "is empty"),
+        (lambda data: b"PK\x03\x04" + data, "not a database"),
+        (lambda data: data[: len(data) // 2], "malformed"),
+        (lambda data: data[:-8192] + bytes(8192), "unsound|malformed"),
+    ],
+)
+async def test_a_spoilt_backup_restores_nothing(store, database, empty, tmp_path, spoil, cause):
+    await backups.backup(database, file := tmp_path / "backup.db")
+    (spoilt := tmp_path / "spoilt.db").write_bytes(spoil(file.read_bytes()))
+    with pytest.raises(StoreError, match=cause):
+        await backups.restore(spoilt, empty)
+    await backups.restore(file, empty)
+
+
+@pytest.mark.sqlite_only
+async def test_a_database_with_a_broken_reference_makes_no_backup(store, database, tmp_path):
+    with closing(sqlite3.connect(database)) as db:
+        db.executescript("DELETE FROM ledger")
+    with pytest.raises(StoreError, match=r"unsound.*missing row of ledger"):
+        await backups.backup(database, tmp_path / "backup.db")
+    assert not (tmp_path / "backup.db").exists()
+
+
+async def test_each_day_gets_one_backup_and_only_old_daily_ones_go(store, database, tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    (folder / "mine.db").touch()
+    for day in (0, 0, 1, 2, 2):
+        await daily_backups.take_if_due(database, folder, 2, date(2026, 12, 30) + timedelta(day))
+        await pay(store)
+    names = ["critfizzle-daily-2026-12-31.db", "critfizzle-daily-2027-01-01.db", "mine.db"]
+    assert sorted(file.name for file in folder.iterdir()) == names
+    assert [len((await contents(folder / name))["ledger"]) for name in names[:2]] == [3, 4]
