@@ -13,6 +13,7 @@ from cogs.core.text import counted, paragraphs
 _EDITION = "D&D 3.5"
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 _STEPS_AT_EACH_END = 7
+_LONGEST_LIST = 600
 _REASONS = {
     Rule.FRACTIONS: "added",
     Rule.EQUAL: "equal, +2",
@@ -48,7 +49,9 @@ class ChallengeCalculators(Feature):
 
     @group.command(description="D&D 3.5: the encounter level of a group of creatures")
     @app_commands.describe(crs="Their CRs, with counts in front: 8x3, 2x7, 10 or 4 x 1/2", share=SHARE)
-    async def encounter(self, interaction: Interaction, crs: str, share: bool = False) -> None:
+    async def encounter(
+        self, interaction: Interaction, crs: app_commands.Range[str, 1, _LONGEST_LIST], share: bool = False
+    ) -> None:
         await reply(interaction, _encounter_card(weigh(read_creatures(crs))), private=not share)
 
 

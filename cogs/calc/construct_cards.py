@@ -70,7 +70,8 @@ def builder(build: Build, tab: Tab) -> Card:
 
 
 def _figures(build: Build) -> Iterator[str]:
-    yield f"**{build.hit_points} hp** = {build.hit_dice} HD × {build.hit_points_per_die:g}"
+    rounded = ", rounded down" if build.hit_points < build.hit_dice * build.hit_points_per_die else ""
+    yield f"**{build.hit_points} hp** = {build.hit_dice} HD × {build.hit_points_per_die:g}{rounded}"
     if build.reduction:
         yield "**Damage reduction {}/+{}**".format(*build.reduction)
     if resistance := build.power_resistance:

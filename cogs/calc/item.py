@@ -6,14 +6,13 @@ from bot.hosting.names import tidy
 from bot.tabletop.calculators.magic_items.pricing import price
 from bot.tabletop.calculators.magic_items.reading import TWO_ENDS, read
 from bot.tabletop.calculators.magic_items.words import LONGEST, completions
+from cogs.calc.completions import LONGEST_CHOICE, that_fit
 from cogs.calc.group import SHARE, group
 from cogs.calc.item_card import price_card
 from cogs.core.cards import reply
 from cogs.core.client import Interaction
-from cogs.core.controls import suggestions
 from cogs.core.feature import Feature
 
-LONGEST_CHOICE = 100
 EXAMPLES = (
     "+2 cold iron keen longsword",
     "+1 mithral chain shirt of silent moves",
@@ -26,10 +25,10 @@ EXAMPLES = (
 
 async def suggest_descriptions(_: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     if not typed.strip():
-        return suggestions(EXAMPLES)
+        return that_fit(EXAMPLES)
     if len(typed) > LONGEST_CHOICE:
         return []
-    return suggestions(text for text in completions(typed) if len(text) <= LONGEST_CHOICE)
+    return that_fit(completions(typed))
 
 
 class ItemPrices(Feature):

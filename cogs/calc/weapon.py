@@ -7,21 +7,18 @@ from bot.refusal import Refusal
 from bot.tabletop.calculators import weapons
 from bot.tabletop.calculators.multiplier import HIGHEST_ST, fold, read_damage, read_mult
 from cogs.calc import weapon_cards
+from cogs.calc.completions import that_fit
 from cogs.calc.group import SHARE, group
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction
-from cogs.core.controls import suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.pages import turn_page
-
-_LONGEST_CHOICE = 100
 
 
 async def _suggest_weapons(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     """Completes the last name of a list."""
     earlier, comma, last = typed.rpartition(",")
-    lists = (f"{earlier}, {name}" if comma else name for name in matching(last, weapons.names()))
-    return suggestions(text for text in lists if len(text) <= _LONGEST_CHOICE)
+    return that_fit(f"{earlier}, {name}" if comma else name for name in matching(last, weapons.names()))
 
 
 class WeaponCalculator(Feature):

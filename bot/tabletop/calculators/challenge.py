@@ -1,17 +1,17 @@
 """The challenge rating of a creature with class levels, in D&D 3.5."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
 
 from bot.refusal import Refusal
+from bot.tabletop.calculators.bounds import require_between
+from bot.tabletop.calculators.typed import quoted, spelled_plainly
 
 HIGHEST_CR = 100
 MOST_LEVELS = 100
 _FRACTIONS = [Fraction(1, parts) for parts in (2, 3, 4, 6, 8, 10)]
 _CR = re.compile(r"(?:cr ?)?(\d{1,3} ?/ ?[1-9]\d?|\d{0,3}[.,]\d{1,3}|\d{1,3})", re.ASCII)
-_LONGEST_QUOTE = 30
 
 
 @dataclass(frozen=True)
@@ -20,20 +20,13 @@ class Rating:
     working: list[str]
 
 
-def spelled_plainly(typed: str) -> str:
-    """In lower case, with single spaces, and with `½` as `1/2`."""
-    # The space keeps 1½ from turning into 11/2.
-    spread = re.sub("[¼-¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), typed)
-    return " ".join(spread.replace("\N{FRACTION SLASH}", "/").lower().split())
-
-
 def read_cr(typed: str) -> Fraction:
     if found := _CR.fullmatch(spelled_plainly(typed)):
         cr = Fraction(found[1].replace(" ", "").replace(",", "."))
         if cr in _FRACTIONS or (cr.denominator == 1 and 1 <= cr <= HIGHEST_CR):
             return cr
     raise Refusal(
-        f"“{typed.strip()[:_LONGEST_QUOTE]}” is not a CR. "
+        f"{quoted(typed)} is not a CR. "
         f"Give a whole number from 1 to {HIGHEST_CR}, or one of {', '.join(map(str, _FRACTIONS))}."
     )
 
@@ -47,8 +40,7 @@ def rate(
     nonassociated: bool = False,
 ) -> Rating:
     """`base` is None for a race with no hit dice of its own. `hit_dice` are racial, and None when not stated."""
-    if not 1 <= levels <= MOST_LEVELS:
-        raise Refusal(f"Give 1 to {MOST_LEVELS} class levels.")
+    require_between("Class levels", levels, 1, MOST_LEVELS)
     if nonassociated and not hit_dice:
         raise Refusal("Levels are nonassociated only up to the racial hit dice, so give hit_dice of 1 or more.")
     if base is None:

@@ -7,14 +7,14 @@ from enum import Enum, auto
 from fractions import Fraction
 
 from bot.refusal import Refusal
-from bot.tabletop.calculators.challenge import read_cr, spelled_plainly
+from bot.tabletop.calculators.challenge import read_cr
+from bot.tabletop.calculators.typed import quoted, spelled_plainly
 
 MOST_CREATURES = 1000
-_LONGEST_QUOTE = 30
 _EXAMPLE = "List the CRs with any counts in front, such as 8x3, 2x7, 10 or 4 x 1/2."
 _GAP = re.compile(r"(?:[ ,;+&]|\band\b)*")
 _COUNT = r"(?P<count>\d{1,9})"
-_CR = r"(?P<cr>\d+ ?/ ?\d+|\d*\.\d+|\d+)"
+_CR = r"(?P<cr>\d+ ?/ ?\d+|0,\d+|\d*\.\d+|\d+)"  # No CR is 0, so the comma of 0,5 parts nothing.
 _END = r"(?! ?[x×*/])(?=[ ,;+&]|$)"
 _GROUP_FORMS = [
     re.compile(form + _END, re.ASCII)
@@ -53,14 +53,14 @@ class Encounter:
 def read_creatures(typed: str) -> Counter[Fraction]:
     """How many there are of each CR."""
     creatures: Counter[Fraction] = Counter()
-    rest = spelled_plainly(typed)
+    rest = spelled_plainly(typed).removesuffix(".")
     while rest := _after_gap(rest):
         found = next(filter(None, (form.match(rest) for form in _GROUP_FORMS)), None)
         if not found:
-            raise Refusal(f"I cannot read “{rest.partition(',')[0][:_LONGEST_QUOTE]}”. {_EXAMPLE}")
+            raise Refusal(f"I cannot read {quoted(rest.partition(',')[0])}. {_EXAMPLE}")
         count = int(found.groupdict().get("count", 1))
         if not count:
-            raise Refusal(f"“{found[0][:_LONGEST_QUOTE]}” is a group of none. A count is 1 or more.")
+            raise Refusal(f"{quoted(found[0])} is a group of none. A count is 1 or more.")
         creatures[read_cr(found["cr"])] += count
         rest = rest[found.end() :]
     return creatures

@@ -6,13 +6,13 @@ from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from enum import Enum, auto
 
 from bot.refusal import Refusal
+from bot.tabletop.calculators.typed import quoted, spelled_plainly
 
 HIGHEST_ST = 99
 DIE_AVERAGE = Decimal("3.5")
 _MULT_CEILING = 10
 _QUARREL_PLACES = 5
 _MISSILE_ACCURACY = 6
-_LONGEST_QUOTE = 30
 _MULT = re.compile(r"(?:(\d?)[.,](?=\d{3})|(?=\d{4}))(\d{3,5})", re.ASCII)
 _DAMAGE = re.compile(r"(\d{1,2}|(?=d))(?:d6?)?([+-]\d{1,2})?", re.ASCII)
 
@@ -87,19 +87,17 @@ def read_mult(typed: str) -> Mult:
     found = _MULT.fullmatch(typed.strip())
     if not found:
         raise Refusal(
-            f"“{typed.strip()[:_LONGEST_QUOTE]}” is not a MULT. One looks like .2709: "
-            "two digits for damage, then two for the minimum ST."
+            f"{quoted(typed)} is not a MULT. One looks like .2709: two digits for damage, then two for the minimum ST."
         )
     return _usable(Mult(Decimal(f"{found[1] or 0}.{found[2]:0<4}")))
 
 
 def read_damage(typed: str) -> Damage:
     """Takes `2d6-1`, and the game's own `2d-1` and `2-1`. So a bare number is a number of dice."""
-    found = _DAMAGE.fullmatch(re.sub(r" ?([d+-]) ?", r"\1", " ".join(typed.lower().replace("−", "-").split())))
+    found = _DAMAGE.fullmatch(re.sub(r" ?([d+-]) ?", r"\1", spelled_plainly(typed)))
     if not found:
         raise Refusal(
-            f"I cannot read “{typed.strip()[:_LONGEST_QUOTE]}” as damage. "
-            "The Fantasy Trip rolls only six-sided dice: write 2d6-1, or 2-1."
+            f"I cannot read {quoted(typed)} as damage. The Fantasy Trip rolls only six-sided dice: write 2d6-1, or 2-1."
         )
     return Damage(int(found[1] or 1), int(found[2] or 0))
 

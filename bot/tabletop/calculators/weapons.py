@@ -1,18 +1,22 @@
 """The table of weapons and their multipliers: looking them up, and ranking them at a given ST."""
 
-import csv
 import difflib
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from importlib import resources
 
 from bot.refusal import Refusal
+from bot.tabletop.calculators import tsv
 from bot.tabletop.calculators.multiplier import Mult, read_mult
+from bot.tabletop.calculators.typed import did_you_mean, quoted
 
 MOST_COMPARED = 10
 _LONGEST_NAME = 40
+_MOST_GUESSES = 5
+_BETWEEN_NAMES = re.compile(r"[,;&]|\b(?:and|vs|versus)\b\.?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class Weapon:
     note: str = ""
     is_missile: bool = False
     """A bow, crossbow or sling, whatever its accuracy says."""
+    aliases: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:
@@ -31,10 +36,16 @@ class Weapon:
 
 @cache
 def table() -> tuple[Weapon, ...]:
-    lines = resources.files(__package__).joinpath("weapons.tsv").read_text("utf-8").splitlines()
     return tuple(
-        Weapon(row["name"], read_mult(row["mult"]), row["variant"], row["note"], row["missile"] == "yes")
-        for row in csv.DictReader(lines, delimiter="\t")
+        Weapon(
+            row["name"],
+            read_mult(row["mult"]),
+            row["variant"],
+            row["note"],
+            row["missile"] == "yes",
+            tuple(tsv.aliases(row)),
+        )
+        for row in tsv.rows("weapons.tsv")
     )
 
 
@@ -53,23 +64,28 @@ def find(typed: str) -> list[Weapon]:
         return list(_index()[key])
     by_key = {_key(name): name for name in names()}
     containing = [other for other in by_key if key and key in other]
-    close = containing[:5] or difflib.get_close_matches(key[:_LONGEST_NAME], by_key, n=1)
-    advice = f"Did you mean {' or '.join(by_key[other] for other in close)}?" if close else "Pick one as you type."
-    raise Refusal(f"The table has no weapon called “{typed.strip()[:_LONGEST_NAME]}”. {advice}")
+    close = containing[:_MOST_GUESSES] or difflib.get_close_matches(key[:_LONGEST_NAME], by_key, n=1)
+    advice = did_you_mean([by_key[other] for other in close]) if close else "Pick one as you type."
+    raise Refusal(f"The table has no weapon called {quoted(typed)}. {advice}")
 
 
 def find_each(typed: str) -> list[list[Weapon]]:
     """The rows for each name in a list such as `cutlass, boomerang, iron, mace`."""
-    parts = [part for part in typed.split(",") if part.strip()] or [typed]
+    parts = [part for part in _BETWEEN_NAMES.split(typed) if part.strip()] or [typed]
     found: list[list[Weapon]] = []
     while parts:
         if len(found) == MOST_COMPARED:
             raise Refusal(f"I compare up to {MOST_COMPARED} weapons by name. Give only an ST to rank them all.")
-        # The source's own names have commas in them, as in "Boomerang, iron".
-        length = 2 if _key("".join(parts[:2])) in _index() else 1
+        length = 2 if len(parts) > 1 and _is_one_name(parts[0], parts[1]) else 1
         found.append(find(",".join(parts[:length])))
         del parts[:length]
     return found
+
+
+def _is_one_name(first: str, second: str) -> bool:
+    """The source's own names have commas in them, as in "Boomerang, iron". But "sling, staff" is two weapons."""
+    whole, plain_names = _key(first + second), set(map(_key, names()))
+    return all(map(_key, (first, second))) and whole in _index() and plain_names.isdisjoint({whole, _key(second)})
 
 
 def ranked(weapons: Iterable[Weapon], st: int | None) -> list[Weapon]:
@@ -91,7 +107,7 @@ def best_at(st: int) -> list[Weapon]:
 def _index() -> dict[str, list[Weapon]]:
     index = defaultdict(list)
     for weapon in table():
-        spellings = [weapon.name, weapon.name + weapon.variant, weapon.variant + weapon.name]
+        spellings = [weapon.name, weapon.name + weapon.variant, weapon.variant + weapon.name, *weapon.aliases]
         if weapon.mult.is_range_only:
             spellings.append(weapon.variant)  # A crossbow is not complete without the row that gives its range.
         for key in set(map(_key, spellings)):
@@ -100,4 +116,4 @@ def _index() -> dict[str, list[Weapon]]:
 
 
 def _key(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))

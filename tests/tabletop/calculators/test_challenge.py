@@ -75,7 +75,8 @@ def test_encounter_levels(typed, level):
 
 
 @pytest.mark.parametrize(
-    "typed", ["4 x 1/2, 10", "10 4×½", "4 CR 1/2 and CR 10", "cr 1 / 2 x 4; 10,", "2*.5 + 2X0.5 + 1 x CR10"]
+    "typed",
+    ["4 x 1/2, 10", "10 4×½", "4 CR 1/2 and CR 10", "cr 1 / 2 x 4; 10,", "2*.5 + 2X0.5 + 1 x CR10", "4 x 0,5, 10."],
 )
 def test_ways_to_list_creatures(typed):
     assert read_creatures(typed) == {Fraction(1, 2): 4, 10: 1}
@@ -94,6 +95,8 @@ def test_ways_to_list_creatures(typed):
         "-3",
         "1/0",
         "3/2",
+        "1½",
+        "½0",
         "2.5",
         "101",
         "1001x1",

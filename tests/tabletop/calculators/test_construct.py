@@ -98,6 +98,8 @@ def test_the_articles_examples():
     sixth = build(power=6, assets=Asset.EXTENDED | Asset.ENHANCED)
     assert (sixth.duration, sixth.best_extra, sixth.power_points) == ((13, "minute"), 4, 11)
     assert [build(infused=times).metapsionic_cap for times in (0, 1, 3, 6)] == [12, 15, 19, 24]
+    maximized = sixth.power_points + 6
+    assert build().metapsionic_cap < maximized == 17 <= build(infused=3).metapsionic_cap
 
 
 def test_a_power_needs_its_manifester_level():
@@ -110,12 +112,14 @@ def test_without_those_feats():
     assert (plain.duration, plain.best_extra, plain.power_resistance) == ((13, "round"), 0, 0)
 
 
-@pytest.mark.parametrize("typed", ["1a 2C", "A, 2 x c", "1 Menu A and 2 Menu C", "acc", "2c+1a"])
+@pytest.mark.parametrize("typed", ["1a 2C", "A, 2 x c", "1 Menu A and 2 Menu C", "acc", "2c+1a", "1 a, 1 c, and 1 c"])
 def test_slots_as_they_are_typed(typed):
     assert read_slots(typed) == (1, 0, 2)
 
 
-@pytest.mark.parametrize("typed", [" ", "1D", "2", "-1A", "10A", "٢B", "2B please", "A" * 6000, "9" * 6000], ids=len)
+@pytest.mark.parametrize(
+    "typed", [" ", "1D", "2", "-1A", "10A", "٢B", "2B please", "band", "A" * 6000, "9" * 6000], ids=len
+)
 def test_odd_slots_are_refused(typed):
     with pytest.raises(Refusal):
         build(slots=typed)

@@ -85,6 +85,15 @@ def test_market_prices():
         ("composite longbow +1 str +3", "+1 composite longbow (+3 Str)"),
         ("dire flail, flaming +1 / frost +2", "+1 flaming/+2 frost dire flail"),
         ("+1 arrows x20", "+1 arrows (20)"),
+        ("1,000 arrows", "arrows (1000)"),
+        ("a +1 shuriken", "+1 shuriken (1)"),
+        ("an arrow", "arrows (1)"),
+        ("+1 mace, light", "+1 light mace"),
+        ("+1 hide of shadow, greater, fire resistance", "+1 greater shadow fire resistance hide armour"),
+        ("+1 hide of shadow, greater fire resistance", "+1 shadow greater fire resistance hide armour"),
+        ("+1 heavy mithral shield", "+1 mithral heavy steel shield"),
+        ("+1 light cold iron mace", "+1 cold iron light mace"),
+        ("heavy darkwood shield", "darkwood heavy wooden shield"),
     ],
 )
 def test_ways_of_saying_it(typed, name):
@@ -102,6 +111,10 @@ def test_every_name_reads_as_itself():
     ("description", "reason"),
     [
         ("+6 longsword", "+1 to +5"),
+        ("+0 longsword", "+1 to +5"),
+        ("+0/+0 dire flail", "+1 to +5"),
+        ("[katana: wepon 400 gp]", "Did you mean weapon?"),
+        ("darkwood heavy steel shield", "mostly wood"),
         ("keen longsword", "at least +1"),
         ("+1 flaming/frost dire flail", "second end of the dire flail has none"),
         ("+5 vorpal keen longsword", "come to +11"),

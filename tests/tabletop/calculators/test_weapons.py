@@ -1,4 +1,6 @@
+import math
 from decimal import Decimal
+from fractions import Fraction
 
 import pytest
 
@@ -67,6 +69,52 @@ def test_all_98_rows_are_found_and_unfold_as_the_sources_formulas_do():
         assert abs(mult.damage(st).add) <= 2
         assert abs(mult.accuracy + 2 - st / mult.average(st)) <= Decimal("0.5")
     assert [weapon.mult.minimum_st for weapon in weapons.table() if weapon.mult.is_range_only] == [28, 24]
+
+
+SOURCE_MULTS = """
+.3511 .2006 .2528 .08028 .2004 .6113 .6613 .3006 .7015 .3811 .5012 .3708 .2409 .2510 .5612 .2603 .1404 .6012 .3109
+.1808 .6705 .3412 .8016 .3304 .3804 .2524 .08024 .3303 .5310 .2704 .3809 .3307 .2505 .4510 .5812 .4512 .6214 .5313
+.3810 .3809 .3809 .3507 .2709 .3111 .3009 .3110 .6113 .6613 .3305 .4511 .2411 .4611 .6113 .5313 .5411 .2706 .6113
+.5512 .6113 .2603 .5510 .3010 .6012 .3808 .3612 .5015 .4214 .4611 .3809 .3011 .3302 .5411 .4006 .6113 .2540 .4011
+.5411 .1406 .2104 .3809 .3307 .3111 .3611 .3707 .2604 .3309 .3809 .2707 .3912 .3307 .1204 .4210 .3309 .3510 .2309
+.2304 .5411 .4611
+"""
+
+
+def nearest(number):
+    return math.floor(abs(number) + Fraction(1, 2)) * (-1 if number < 0 else 1)
+
+
+def test_every_row_has_the_sources_mult_and_exactly_the_figures_of_its_formulas():
+    for weapon, printed in zip(weapons.table(), SOURCE_MULTS.split(), strict=True):
+        assert str(weapon.mult) == printed
+        st = int(printed[-2:])
+        average = Fraction(nearest(Fraction(printed) * st * 10), 10)
+        dice = nearest(average / Fraction(7, 2))
+        assert weapon.mult.damage(st) == Damage(dice, nearest((average * 2 - dice * 6 - dice) / 2))
+        assert weapon.mult.accuracy == nearest(st / average - 2)
+
+
+@pytest.mark.parametrize(
+    ("typed", "mults"),
+    [
+        ("sling, staff", ".2104 .3707"),
+        ("pike, hammer", ".3612 .3810"),
+        ("crossbow, quarrels", ".2524 .08024 .08028 .08024"),
+        ("Épée vs. mace and maul; rock", ".3809 .5411 .6113 .3302"),
+        ("Lucern, hamer, Lucern, pick head, Lasso (recoil)", ".6113 .5313 .2411"),
+        ("war axe, katana 2-H", ".7015 .6613"),
+    ],
+)
+def test_each_name_of_a_list_finds_its_own_rows(typed, mults):
+    assert [str(weapon.mult) for rows in weapons.find_each(typed) for weapon in rows] == mults.split()
+
+
+@pytest.mark.parametrize(("typed", "word"), [("pike, axe", "axe"), ("mace, ??", "??"), ("iron boomerang, ??", "??")])
+def test_no_part_of_a_list_is_swallowed(typed, word):
+    with pytest.raises(Refusal) as refused:
+        weapons.find_each(typed)
+    assert f"“{word}”" in str(refused.value)
 
 
 def test_the_table_wins_over_the_prose():

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from bot.refusal import Refusal
+from bot.tabletop.calculators.bounds import require_between
 from bot.tabletop.calculators.construct.catalogue import Ability, Asset, abilities
+from bot.tabletop.calculators.typed import spelled_plainly
 
 MOST_LEVELS = 40
 MOST_HIT_DICE = 60
@@ -19,12 +21,12 @@ SLOT_MENUS = "ABC"
 NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 
 _USUAL_HIT_POINTS = 5.5
-_SLOT = re.compile(r"(?:(\d{1,2}) ?[x×]? ?)?(?:menu )?([abc])(?: ?(?:[,+]|and) ?| )?", re.ASCII)
+_SLOT = re.compile(r"(?:(\d{1,2}) ?[x×]? ?)?(?:menu )?([abc])(?:[ ,+]|\band\b)*", re.ASCII)
 
 
 def read_slots(typed: str) -> tuple[int, ...]:
     """From such as `2B` or `1 A, 2 C`, how many abilities the construct has from each of `SLOT_MENUS`."""
-    text = " ".join(typed.lower().split())
+    text = spelled_plainly(typed)
     if not text or _SLOT.sub("", text):
         raise Refusal("Give slots of menus A to C, such as 2B or 1A 1C. Menu D is reached by Ecto Manipulation.")
     slots = Counter[str]()
@@ -53,15 +55,12 @@ class Build:
     """An ability's code for each time that it was picked."""
 
     def __post_init__(self) -> None:
-        for name, number, least, most in (
-            ("The manifester level", self.level, 1, MOST_LEVELS),
-            ("The power's level", self.power, 1, len(NUMERALS)),
-            ("Hit Dice", self.hit_dice, 1, MOST_HIT_DICE),
-            ("Infused Construction", self.infused, 0, MOST_INFUSED),
-            *(("A menu's slots", count, 0, MOST_SLOTS) for count in self.slots),
-        ):
-            if not least <= number <= most:
-                raise Refusal(f"{name} must be from {least} to {most}.")
+        require_between("The manifester level", self.level, 1, MOST_LEVELS)
+        require_between("The power's level", self.power, 1, len(NUMERALS))
+        require_between("Hit Dice", self.hit_dice, 1, MOST_HIT_DICE)
+        require_between("Infused Construction", self.infused, 0, MOST_INFUSED)
+        for count in self.slots:
+            require_between("A menu's slots", count, 0, MOST_SLOTS)
         if len(self.picks) > MOST_PICKS or len(set(self.picks)) > MOST_ABILITIES:
             raise Refusal(f"I can hold {MOST_PICKS} picks of {MOST_ABILITIES} abilities. Remove one first.")
 

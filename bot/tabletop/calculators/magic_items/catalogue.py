@@ -1,15 +1,14 @@
 """The names that a description may use. The figures are those of the 3.5 System Reference Document."""
 
-import csv
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum
 from functools import cache
-from importlib import resources
 from typing import NamedTuple
 
+from bot.tabletop.calculators import tsv
 from bot.tabletop.calculators.magic_items.item import Ability, Gear, Kind, Material, Size
 
 GRADES = ("improved", "greater", "light", "moderate", "heavy")
@@ -66,13 +65,13 @@ def _spellings(entry: Entry) -> Iterator[str]:
         yield name
         grade, _, rest = name.partition(" ")
         if grade in GRADES:
-            yield f"{rest} ({grade})"
+            yield from (f"{rest} ({grade})", f"{rest}, {grade}")
         if isinstance(entry.meaning, Gear) and entry.meaning.kind is Kind.ARMOUR and not name.endswith("armour"):
             yield f"{name} armour"
 
 
 def _gear() -> Iterator[Entry]:
-    for row in _rows("gear.tsv"):
+    for row in tsv.rows("magic_items/gear.tsv"):
         first, _, second = row["damage"].partition("/")
         gear = Gear(
             row["name"],
@@ -82,13 +81,13 @@ def _gear() -> Iterator[Entry]:
             frozenset(row["traits"].split()),
             (frozenset(first.split()), frozenset((second or first).split())),
         )
-        yield Entry(gear.name, gear, _aliases(row))
+        yield Entry(gear.name, gear, tsv.aliases(row))
 
 
 def _abilities() -> Iterator[Entry]:
     versions: dict[str, tuple[Ability, ...]] = {}
     aliases = {}
-    for row in _rows("abilities.tsv"):
+    for row in tsv.rows("magic_items/abilities.tsv"):
         ability = Ability(
             row["name"],
             frozenset(map(Kind, row["fits"].split())),
@@ -100,18 +99,9 @@ def _abilities() -> Iterator[Entry]:
             row["family"],
         )
         versions[ability.name] = (*versions.get(ability.name, ()), ability)
-        aliases[ability.name] = _aliases(row)
-    for foe in _rows("foes.tsv"):
+        aliases[ability.name] = tsv.aliases(row)
+    for foe in tsv.rows("magic_items/foes.tsv"):
         name = f"{foe['name']} bane"
         versions[name] = (replace(versions["bane"][0], name=name),)
         aliases[name] = [f"bane {foe['name']}", f"bane {foe['plural']}"]
     return (Entry(name, Versions(abilities), aliases[name]) for name, abilities in versions.items())
-
-
-def _aliases(row: dict[str, str]) -> list[str]:
-    return list(filter(None, row["aliases"].split(",")))
-
-
-def _rows(file: str) -> Iterator[dict[str, str]]:
-    lines = resources.files(__package__).joinpath(file).read_text("utf-8").splitlines()
-    return csv.DictReader(lines, delimiter="\t", restval="")

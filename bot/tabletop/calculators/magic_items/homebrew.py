@@ -1,14 +1,16 @@
 """Items and abilities that the member prices, in square brackets."""
 
+import difflib
 import re
 from decimal import Decimal
 
 from bot.refusal import Refusal
 from bot.tabletop.calculators.magic_items.catalogue import key
 from bot.tabletop.calculators.magic_items.item import Ability, Gear, Kind
+from bot.tabletop.calculators.typed import did_you_mean, quoted
 
 HOW = "[katana: weapon 400 gp] for an item, and [collision: +2 CL 6] or [easy travel: 1,500 gp CL 5] for an ability"
-LONGEST_NAME = 40
+_LONGEST_NAME = 40
 
 _FIGURES = {
     "gold": r"\+?((?:[0-9]{1,3},[0-9]{3}|[0-9]{1,6})(?:\.[0-9]{1,2})?) ?(?:gp|gold)",
@@ -27,8 +29,8 @@ _DETAILS = _RANGES | _DAMAGE | _STUFFS | _WEIGHTS | _SHAPES | frozenset(Kind)
 def read(text: str) -> Gear | Ability:
     """`text` is what stands between the brackets."""
     parts = re.fullmatch(r"\s*([^:,\s][^:,]*?)\s*[:,](.*)", text)
-    if not parts or len(parts[1]) > LONGEST_NAME:
-        raise Refusal(f"In brackets, give a name of up to {LONGEST_NAME} characters, a colon and a price: {HOW}.")
+    if not parts or len(parts[1]) > _LONGEST_NAME:
+        raise Refusal(f"In brackets, give a name of up to {_LONGEST_NAME} characters, a colon and a price: {HOW}.")
     name = parts[1]
     figures, words = _details(name, parts[2].lower())
     if "ammunition" in words:
@@ -51,8 +53,10 @@ def _details(name: str, text: str) -> tuple[dict[str, Decimal], set[str]]:
     words = text.replace(",", " ").split()
     for word in words:
         if key(word) not in known:
+            if near := difflib.get_close_matches(key(word), known, n=1, cutoff=0.75):
+                raise Refusal(f"I cannot use {quoted(word)} for {name}. {did_you_mean([known[near[0]]])}")
             raise Refusal(
-                f"I cannot use “{word[:LONGEST_NAME]}” for {name}. In brackets I take one each of a price under "
+                f"I cannot use {quoted(word)} for {name}. In brackets I take one each of a price under "
                 f"1,000,000 gp, a bonus, a CL and a weight in lb, and these words: {', '.join(sorted(_DETAILS))}."
             )
     return figures, {known[key(word)] for word in words}

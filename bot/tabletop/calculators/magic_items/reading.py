@@ -7,6 +7,7 @@ from bot.refusal import Refusal
 from bot.tabletop.calculators.magic_items.catalogue import Quality, Versions
 from bot.tabletop.calculators.magic_items.homebrew import HOW
 from bot.tabletop.calculators.magic_items.item import BATCH, End, Gear, Item, Material, Size
+from bot.tabletop.calculators.magic_items.limits import MOST_ENHANCEMENT
 from bot.tabletop.calculators.magic_items.words import Bonus, Count, Slash, Strength, Term, terms
 
 T = TypeVar("T")
@@ -20,6 +21,8 @@ def read(description: str) -> Item:
     """The item described, whether or not the rules allow it."""
     said = list(terms(description))
     gear = _gear(said)
+    if (bonuses := _all(Bonus, said)) and not any(any(bonus.ends) for bonus in bonuses):
+        raise Refusal(f"An enhancement bonus is +1 to +{MOST_ENHANCEMENT}. For an item with no magic, leave it out.")
     return Item(
         gear,
         _two_ends(gear, said) if gear.is_double else (_only_end(gear, said),),
@@ -52,9 +55,9 @@ def _gear(said: list[Term]) -> Gear:
 
 def _count(gear: Gear, said: list[Term]) -> int:
     counts = _all(Count, said)
-    count = _one(Count, [count for count in counts if not count.implied] or counts, "number of pieces")
+    count = _one(Count, [count for count in counts if not count.implied], "number of pieces")
     if count is None:
-        return BATCH if gear.is_ammunition else 1
+        return BATCH if gear.is_ammunition and not counts else 1
     if not gear.is_ammunition:
         raise Refusal("Only ammunition is priced by the piece. An enhancement bonus needs its sign, as in +2.")
     if not 1 <= count.pieces <= MOST_PIECES:

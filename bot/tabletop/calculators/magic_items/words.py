@@ -4,12 +4,13 @@ import difflib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 
 from bot.refusal import Refusal
 from bot.tabletop.calculators.magic_items import catalogue, homebrew
 from bot.tabletop.calculators.magic_items.catalogue import GRADES, Meaning, Versions, key
-from bot.tabletop.calculators.magic_items.item import Ability, Gear
+from bot.tabletop.calculators.magic_items.item import Ability, Gear, Material
+from bot.tabletop.calculators.typed import did_you_mean, quoted
 
 LONGEST = 300
 _MOST_WORDS = 5  # In one name.
@@ -17,12 +18,16 @@ _MOST_GUESSES = 6
 _JOINERS = {"a", "an", "the", "of", "and", "&", "with", "made", "from", "vs", "vs.", "against", "x", "×"}
 _OWN_BRIEFLY = "If not, price it yourself, as in [katana: weapon 400 gp] or [collision: +2 CL 6]."
 _STRENGTH = r"str(?:ength)?\b(?: bonus| rating)?"
+_GRADE = f"(?:{'|'.join(GRADES)})"
 _PIECE = re.compile(
     rf"""\[(?P<homebrew>[^\[\]]*)\]
     |(?P<strength>(?-x:{_STRENGTH} ?\+?[0-9]+|\+[0-9]+ ?{_STRENGTH}(?! ?\+)))
     |(?P<bonus>\+\ ?[0-9]+(?:\ ?/\ ?\+?[0-9]+(?!\w))?)(?![.,][0-9])
     |(?P<slash>/)
-    |(?P<word>\((?:{"|".join(GRADES)})\)|[^\s,()/+\[\]]+|[+\[\]])""",
+    |(?P<word>\({_GRADE}\)
+        |,\ ?{_GRADE}(?=\ ?(?:[,+/]|$)|\ (?:and|of)\ )  # As the rulebook's tables have it: "shadow, greater".
+        |[0-9]{{1,3}},[0-9]{{3}}\b
+        |[^\s,()/+\[\]]+|[+\[\]])""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 
@@ -42,7 +47,7 @@ class Strength:
 class Count:
     pieces: int
     implied: bool = False
-    """By a name in the singular."""
+    """By "a", or by a name in the singular."""
 
 
 class Slash:
@@ -56,10 +61,13 @@ def terms(description: str) -> Iterator[Term]:
     if len(description) > LONGEST:
         raise Refusal(f"A description can have up to {LONGEST} characters.")
     pieces = _PIECE.finditer(" ".join(description.split()).rstrip("."))
+    if re.match(r"\s*an? ", description, re.IGNORECASE):
+        yield Count(1, implied=True)
     for sort, run in groupby(pieces, lambda piece: piece.lastgroup or ""):
         texts = [piece[sort] for piece in run]
         if sort == "word":
-            yield from _named([word for word in texts if word.lower() not in _JOINERS])
+            words = [word for word in texts if word.lower() not in _JOINERS]
+            yield from _named(_wooden_if_darkwood(_materials_first(words)))
         else:
             yield from (_term(sort, text) for text in texts)
 
@@ -72,6 +80,27 @@ def _term(sort: str, text: str) -> Term:
         return Slash()
     numbers = tuple(map(int, re.findall("[0-9]+", text)))
     return Bonus(numbers) if sort == "bonus" else Strength(numbers[0])
+
+
+def _materials_first(words: list[str]) -> list[str]:
+    """Moves a material out of the middle of a name: "heavy mithral shield" is a mithral heavy shield."""
+    entries, words = catalogue.entries(), words.copy()
+    for at, length in product(range(len(words)), (1, 2)):
+        material = words[at + 1 : at + 1 + length]
+        entry = entries.get(key("".join(material)))
+        if words[at].lower() in GRADES and entry and isinstance(entry.meaning, Material) and entry.name != "steel":
+            words[at : at + 1 + length] = [*material, words[at]]
+    return words
+
+
+def _wooden_if_darkwood(words: list[str]) -> list[str]:
+    """A bare "heavy shield" is of steel, unless it is of darkwood."""
+    if "darkwood" not in map(key, words):
+        return words
+    return [
+        f"wooden {word}" if key(word) == "shield" and key(before) in GRADES else word
+        for before, word in pairwise(["", *words])
+    ]
 
 
 def _named(words: list[str]) -> Iterator[Term]:
@@ -87,7 +116,7 @@ def _named(words: list[str]) -> Iterator[Term]:
                     yield Count(1, implied=True)
                 break
         else:
-            if not (count := re.fullmatch("[x×]?([0-9]+)[x×]?", words[start])):
+            if not (count := re.fullmatch("[x×]?([0-9]+)[x×]?", words[start].replace(",", ""))):
                 raise _unknown(words, start)
             yield Count(int(count[1]))
             stop = start + 1
@@ -99,10 +128,10 @@ def _unknown(words: list[str], index: int) -> Refusal:
     if word in ("[", "]"):
         return Refusal(f"Square brackets come in pairs: {homebrew.HOW}.")
     if not any(char.isalpha() for char in word):
-        return Refusal(f"I cannot read “{word[: homebrew.LONGEST_NAME]}”. An enhancement bonus is +1 to +5.")
+        return Refusal(f"I cannot read {quoted(word)}. An enhancement bonus is +1 to +5.")
     phrase, guesses = _guesses(words, index)
-    advice = f"Did you mean {_either(guesses)}? {_OWN_BRIEFLY}" if guesses else f"To price it, write {homebrew.HOW}."
-    return Refusal(f"I do not know “{phrase[: homebrew.LONGEST_NAME]}”. {advice}")
+    advice = f"{did_you_mean(guesses)} {_OWN_BRIEFLY}" if guesses else f"To price it, write {homebrew.HOW}."
+    return Refusal(f"I do not know {quoted(phrase)}. {advice}")
 
 
 def _guesses(words: list[str], index: int) -> tuple[str, list[str]]:
@@ -135,10 +164,6 @@ def _nearest(words: list[str], index: int) -> tuple[str, str]:
             if stop - start == 1 or spelling not in key(span):
                 near.append((difflib.SequenceMatcher(None, key(span), spelling).ratio(), span, entries[spelling].name))
     return max(near, default=(0, words[index], ""))[1:]
-
-
-def _either(names: list[str]) -> str:
-    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def completions(typed: str) -> list[str]:

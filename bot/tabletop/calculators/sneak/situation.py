@@ -6,6 +6,8 @@ from enum import Flag, IntEnum
 from typing import NamedTuple, Self
 
 from bot.refusal import Refusal
+from bot.tabletop.calculators.bounds import require_between
+from bot.tabletop.calculators.typed import spelled_plainly
 
 MOST_LEVELS = 40
 MOST_DICE = 40
@@ -14,7 +16,7 @@ MOST_MULTIPLIER = 6
 MOST_REDUCTION = 100
 MOST_SNIPER_LEVELS = 5
 
-_DAMAGE = re.compile(r"(?:(\d{1,2})? ?d ?(\d{1,3})(?: ?([+-] ?\d{1,3}))?|(\d{1,3}))", re.ASCII | re.IGNORECASE)
+_DAMAGE = re.compile(r"(?:(\d{1,2})? ?d ?(\d{1,3})(?: ?([+-] ?\d{1,3}))?|(\d{1,3}))", re.ASCII)
 
 
 class Attack(IntEnum):
@@ -58,7 +60,7 @@ class Damage(NamedTuple):
 
     @classmethod
     def read(cls, typed: str) -> Self:
-        found = _DAMAGE.fullmatch(" ".join(typed.replace("−", "-").split()))
+        found = _DAMAGE.fullmatch(spelled_plainly(typed))
         if found and found[4]:
             return cls(0, 0, int(found[4]))
         if found and 1 <= (dice := int(found[1] or 1)) <= MOST_DICE and 2 <= (sides := int(found[2])) <= 100:
@@ -90,17 +92,13 @@ class Situation:
     damage: Damage | None = None
 
     def __post_init__(self) -> None:
-        for name, number, least, most in (
-            ("The attacker's level", self.level, 1, MOST_LEVELS),
-            ("The target's level", self.target_level, 0, MOST_LEVELS),
-            ("The number of dice", self.dice, 0, MOST_DICE),
-            ("A spellwarp sniper's level", self.sniper, 0, MOST_SNIPER_LEVELS),
-            ("The number of hits", self.hits, 1, MOST_HITS),
-            ("The multiplier", self.multiplier, 1, MOST_MULTIPLIER),
-            ("Damage reduction", self.reduction, 0, MOST_REDUCTION),
-        ):
-            if not least <= number <= most:
-                raise Refusal(f"{name} must be from {least} to {most}.")
+        require_between("The attacker's level", self.level, 1, MOST_LEVELS)
+        require_between("The target's level", self.target_level, 0, MOST_LEVELS)
+        require_between("The number of dice", self.dice, 0, MOST_DICE)
+        require_between("A spellwarp sniper's level", self.sniper, 0, MOST_SNIPER_LEVELS)
+        require_between("The number of hits", self.hits, 1, MOST_HITS)
+        require_between("The multiplier", self.multiplier, 1, MOST_MULTIPLIER)
+        require_between("Damage reduction", self.reduction, 0, MOST_REDUCTION)
         if self.damage is None and (self.multiplier > 1 or self.reduction):
             raise Refusal("A multiplier or damage reduction needs the weapon's damage too, such as damage: 1d6+2.")
 
