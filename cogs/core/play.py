@@ -9,6 +9,7 @@ import discord
 
 from bot.games.game import COMPUTER
 from bot.hosting.matches import Stale
+from bot.hosting.names import tidy
 from bot.hosting.presenter import MatchRef, Snapshot
 from bot.refusal import Refusal
 from cogs.core.boards import BoardPresenter, Receipt, public_message
@@ -19,6 +20,11 @@ from cogs.core.controls import address, link
 
 def match_of(interaction: Interaction, match_id: str) -> MatchRef:
     return MatchRef(server_of(interaction), int(match_id))
+
+
+def player_name(interaction: Interaction) -> str:
+    """What a game records the member as."""
+    return tidy(interaction.user.display_name) or interaction.user.name
 
 
 def control_id(match: Snapshot[Any], action: str, *arguments: object) -> str:

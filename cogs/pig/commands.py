@@ -8,7 +8,6 @@ from discord import app_commands
 from bot.games.game import COMPUTER
 from bot.games.pig.rules import NOT_YOUR_GAME
 from bot.games.pig.state import MOST_PLAYERS, Action, ActionType, Level, Table
-from bot.hosting.names import tidy
 from bot.hosting.pig.kind import PigKind
 from bot.hosting.pig.tables import RematchOffered
 from bot.hosting.settings import Area
@@ -19,7 +18,7 @@ from cogs.core.cards import Card, reply, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, confirmation
 from cogs.core.feature import Feature, route
-from cogs.core.play import match_of, opener, opponent_id, playing
+from cogs.core.play import match_of, opener, opponent_id, player_name, playing
 from cogs.pig.board import LEVELS, REMATCH, PigFace
 from cogs.pig.gallery import show_review
 from cogs.pig.leaderboard import leaderboard_card
@@ -108,5 +107,4 @@ class PigTable(Feature):
 
 
 def _action(interaction: Interaction, type_: ActionType) -> Action:
-    user = interaction.user
-    return Action(type_, user.id, (tidy(user.display_name) or user.name) if type_ == "join" else "")
+    return Action(type_, interaction.user.id, player_name(interaction) if type_ == "join" else "")
