@@ -1,0 +1,1 @@
+"""The multiplication drill: roll 2d12, and pick the product."""

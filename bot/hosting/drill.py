@@ -1,0 +1,91 @@
+"""Drills: how they are stored, opening and playing one, and personal bests."""
+
+import secrets
+from dataclasses import dataclass, replace
+from functools import partial
+
+from pydantic import TypeAdapter
+
+from bot.games.drill.rules import Drill
+from bot.games.drill.state import Action, Event, Phase, Sheet
+from bot.hosting.clock import Clock
+from bot.hosting.kinds import Kind, Player
+from bot.hosting.matches import Match, Matches
+from bot.hosting.paging import Page, page_of
+from bot.hosting.presenter import MatchRef, Placement, Presenter
+from bot.store import drill as rows
+from bot.store.database import Store
+from bot.store.drill import Best
+from bot.store.session import Reader, Transaction
+
+
+class DrillKind(Kind[Sheet, Action, Event]):
+    name = "drill"
+    revision = 1
+    states = TypeAdapter(Sheet)
+    actions = TypeAdapter(Action)
+    events = TypeAdapter(list[Event])
+
+    def build(self, ruleset: str | None) -> Drill:
+        return Drill()
+
+    def players(self, state: Sheet) -> list[Player]:
+        return [Player(seat.player, seat.name) for seat in state.seats] if state.questions else []
+
+    async def book(self, tx: Transaction, match: MatchRef, game: Drill, before: Sheet, after: Sheet, now: int) -> None:
+        if score := _solo_score(after):
+            await rows.keep_if_best(tx, match, after.players[0], score, now)
+
+    async def misbooked(self, db: Reader, match: MatchRef, game: Drill, state: Sheet) -> str | None:
+        best, score = await rows.best_of(db, match.server_id, state.players[0]), _solo_score(state)
+        if best and best.match_id == match.id and best.score != score:
+            return "the personal best that it set differs from its score"
+        return "its score is above its player's personal best" if score > (best.score if best else 0) else None
+
+
+def _solo_score(sheet: Sheet) -> int:
+    """0 for whatever cannot be a personal best."""
+    return max(sheet.tally(0).score, 0) if sheet.solo and sheet.phase is Phase.OVER else 0
+
+
+@dataclass(frozen=True)
+class Bests:
+    table: Page[Best]
+    own: Best | None
+
+
+class Drills:
+    def __init__(self, store: Store, clock: Clock, matches: Matches) -> None:
+        self._store = store
+        self._clock = clock
+        self._matches = matches
+
+    async def open(
+        self, server_id: int, place: Placement, join: Action, presenter: Presenter, *, solo: bool, invited: int | None
+    ) -> None:
+        opening = Sheet(secrets.token_hex(16), solo, invited)
+        await self._matches.open(DrillKind, server_id, place, opening, partial(_with_best, join), presenter)
+
+    async def start_solo(self, ref: MatchRef, step: int, player: int, presenter: Presenter) -> None:
+        await self._matches.act(ref, step, partial(_with_best, Action("start_solo", player)), presenter)
+
+    async def answer(self, ref: MatchRef, answer: Action, presenter: Presenter) -> None:
+        """Whatever the step, since an answer names its question."""
+
+        async def in_time(_: Transaction, match: Match) -> list[Action]:
+            # The timer may be behind, as after an outage, and the minute must not last until it comes.
+            sheet, deadline = match.state, match.row.deadline
+            late = sheet.solo and deadline is not None and deadline <= self._clock()
+            return [match.game.timeout(sheet), answer] if late else [answer]
+
+        await self._matches.act(ref, None, in_time, presenter)
+
+    async def bests(self, server_id: int, member_id: int, number: int) -> Bests:
+        db = self._store.reader
+        table = await page_of(await rows.count(db, server_id), number, partial(rows.bests, db, server_id))
+        return Bests(table, await rows.best_of(db, server_id, member_id))
+
+
+async def _with_best(action: Action, tx: Transaction, match: Match) -> list[Action]:
+    best = await rows.best_of(tx, match.ref.server_id, action.player)
+    return [replace(action, best=best.score if best else 0)]

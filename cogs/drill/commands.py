@@ -1,0 +1,94 @@
+"""The /drill command, and the buttons that open and play a drill."""
+
+from functools import partial
+from typing import Literal, cast
+
+import discord
+from discord import app_commands
+
+from bot.games.drill.state import Action, ActionType, Sheet
+from bot.hosting.drill import DrillKind
+from bot.hosting.settings import Area
+from bot.refusal import Refusal
+from cogs.core.boards import place_of
+from cogs.core.cards import Card, reply
+from cogs.core.client import Interaction, server_of
+from cogs.core.feature import Feature, route
+from cogs.core.pages import turn_page
+from cogs.core.play import match_of, opener, player_name, playing
+from cogs.drill.bests import SHOW_BESTS, TURN_BESTS, bests_card
+from cogs.drill.board import AGAIN, ANSWER, DrillFace, late_note
+
+
+class DrillCommands(Feature):
+    area = Area.GAMES
+
+    @app_commands.command(description="Times tables on 2d12: alone against one minute, or in a race")
+    @app_commands.describe(opponent="Race this member", mode="A solo minute by default. Up to eight can join a race")
+    async def drill(
+        self,
+        interaction: Interaction,
+        opponent: discord.User | None = None,
+        mode: Literal["Solo minute", "Race", "Personal bests"] | None = None,
+    ) -> None:
+        if opponent and mode not in (None, "Race"):
+            raise Refusal("An opponent is only for a race. Leave out the opponent or the mode.")
+        if opponent and opponent.bot:
+            raise Refusal("A bot would always be first. Name a member, or leave the opponent out to race the clock.")
+        if mode == "Personal bests":
+            await reply(interaction, await self._bests(interaction, 0))
+        else:
+            await self._open(
+                interaction, solo=not (opponent or mode == "Race"), invited=opponent.id if opponent else None
+            )
+
+    @route(AGAIN)
+    async def again(self, interaction: Interaction, match_id: str) -> None:
+        """The same kind of drill, for whoever asks. One of two racers challenges the other."""
+        played: Sheet = (await self.hosting.matches.look(match_of(interaction, match_id))).view
+        others = [player for player in played.players if player != interaction.user.id]
+        is_rematch = len(played.players) == 2 and len(others) == 1
+        await self._open(interaction, solo=played.solo, invited=others[0] if is_rematch else None)
+
+    @route(SHOW_BESTS)
+    async def show_bests(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._bests(interaction, 0), private=True)
+
+    @route(TURN_BESTS)
+    async def turn_bests(self, interaction: Interaction, number: str) -> None:
+        await turn_page(interaction, await self._bests(interaction, int(number)))
+
+    async def _open(self, interaction: Interaction, *, solo: bool, invited: int | None) -> None:
+        join = Action("join", interaction.user.id, player_name(interaction))
+        server_id, place = server_of(interaction), place_of(interaction)
+        await self.hosting.drills.open(server_id, place, join, opener(interaction), solo=solo, invited=invited)
+
+    async def _bests(self, interaction: Interaction, number: int) -> Card:
+        bests = await self.hosting.drills.bests(server_of(interaction), interaction.user.id, number)
+        return bests_card(bests, player_name(interaction))
+
+
+class DrillBoard(Feature):
+    """No area switch stops these, so that a drill can always be finished."""
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.boards.faces[DrillKind.name] = DrillFace()
+
+    @route("drill.do")
+    async def act(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:
+        action = Action(cast(ActionType, type_), interaction.user.id, player_name(interaction))
+        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
+            await self.hosting.matches.act(ref, int(step), action, presenter)
+
+    @route("drill.solo")
+    async def start_solo(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
+            await self.hosting.drills.start_solo(ref, int(step), interaction.user.id, presenter)
+
+    @route(ANSWER)
+    async def answer(self, interaction: Interaction, match_id: str, question: str, place: str) -> None:
+        ref = match_of(interaction, match_id)
+        answer = Action("answer", interaction.user.id, question=int(question), place=int(place))
+        async with playing(interaction, ref, partial(late_note, answer)) as presenter:
+            await self.hosting.drills.answer(ref, answer, presenter)
