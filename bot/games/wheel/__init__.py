@@ -1,0 +1,1 @@
+"""The wheel of forfeits: members pledge, and a volunteer spins."""

@@ -1,0 +1,91 @@
+"""Wheels: how they are stored, reading what members type for one, opening one and finding it again."""
+
+import re
+import unicodedata
+
+from pydantic import TypeAdapter
+
+from bot.games.wheel.rules import LARGEST_AMOUNT, Wheel
+from bot.games.wheel.state import Action, Ending, Spun, Tally
+from bot.hosting import names
+from bot.hosting.kinds import Kind, Player
+from bot.hosting.matches import Match, Matches
+from bot.hosting.presenter import MatchRef, Placement, Presenter, Snapshot
+from bot.refusal import Refusal
+from bot.store import wheel as rows
+from bot.store.database import Store
+from bot.store.session import Transaction
+
+MOST_FORFEITS = 12
+LONGEST_FORFEIT = 80
+MOST_IN_A_CHANNEL = 10
+
+_WHOLE_NUMBER = r"(\d{1,9}|[1-9]\d{0,2}(?:[, ]\d{3}){1,2})"
+
+
+class WheelKind(Kind[Tally, Action, Spun]):
+    name = "wheel"
+    revision = 1
+    states = TypeAdapter(Tally)
+    actions = TypeAdapter(Action)
+    events = TypeAdapter(list[Spun])
+
+    def build(self, ruleset: str | None) -> Wheel:
+        return Wheel()
+
+    def players(self, state: Tally) -> list[Player]:
+        spinner = state.volunteer if state.ending is Ending.SPUN else None
+        return [Player(spinner.id, spinner.name)] if spinner else []
+
+
+class Wheels:
+    def __init__(self, store: Store, matches: Matches) -> None:
+        self._store = store
+        self._matches = matches
+
+    async def open(self, server_id: int, place: Placement, tally: Tally, presenter: Presenter) -> None:
+        async def post(tx: Transaction, _: Match) -> list[Action]:
+            if len(await rows.open_in(tx, server_id, place.channel_id)) >= MOST_IN_A_CHANNEL:
+                raise Refusal(f"This channel has {MOST_IN_A_CHANNEL} open wheels. Finish one, or use another channel.")
+            return [Action("repost", tally.organiser)]
+
+        await self._matches.open(WheelKind, server_id, place, tally, post, presenter)
+
+    async def open_in(self, server_id: int, channel_id: int) -> list[Snapshot[Tally]]:
+        ids = await rows.open_in(self._store.reader, server_id, channel_id)
+        return [await self._matches.look(MatchRef(server_id, id_)) for id_ in ids]
+
+
+def read_forfeits(typed: str) -> tuple[str, ...]:
+    """Parted by semicolons or lines or, failing those, by commas that are not inside a number."""
+    parts = re.split(r"[;\n；]" if re.search(r"[;\n；]", typed.strip()) else r"(?<!\d),|,(?!\d{3}\b)|[，、]", typed)
+    forfeits = tuple(names.tidy(part) for part in parts if names.key(part))
+    if not 2 <= len(forfeits) <= MOST_FORFEITS:
+        raise Refusal(
+            f"A wheel needs 2 to {MOST_FORFEITS} forfeits, and I count {len(forfeits)}."
+            " Put commas between them, as in: Pie in the face, Sing a song, Ice bucket"
+        )
+    seen = set()
+    for number, forfeit in enumerate(forfeits, 1):
+        if len(forfeit) > LONGEST_FORFEIT:
+            raise Refusal(f"Forfeit {number} has {len(forfeit)} characters. Shorten it to {LONGEST_FORFEIT}.")
+        if names.key(forfeit) in seen:
+            raise Refusal(f"“{forfeit}” is there twice, which would split its pledges. List it once.")
+        seen.add(names.key(forfeit))
+    return forfeits
+
+
+def read_amount(typed: str, unit: str) -> int:
+    """As people write one: 20, $20, 1,500, 20.00, or with the wheel's unit."""
+    label = rf"\s*(?:{re.escape(_without_signs(unit).strip())})??\s*"
+    # "1.500" is refused: it is one and a half to some, and fifteen hundred to others.
+    found = re.fullmatch(
+        rf"{label}{_WHOLE_NUMBER}(?:[.,]00?)?{label}", _without_signs(names.tidy(typed)), re.IGNORECASE
+    )
+    if found and (amount := int(re.sub("[, ]", "", found[1]))) <= LARGEST_AMOUNT:
+        return amount
+    raise Refusal(f"A pledge is a whole number up to {LARGEST_AMOUNT:,}, such as 20. Pick the forfeit again to retry.")
+
+
+def _without_signs(text: str) -> str:
+    return "".join(" " if unicodedata.category(char) == "Sc" else char for char in text)
