@@ -25,6 +25,8 @@ COGS = (
     "cogs.guilds",
     "cogs.tournaments",
     "cogs.pig",
+    "cogs.drill",
+    "cogs.wheel",
     "cogs.verify",
     "cogs.characters",
     "cogs.combat",

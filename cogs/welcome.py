@@ -64,6 +64,14 @@ TOPICS = {
         "With two dice, double 1s add 25 and other doubles count twice.\n"
         "Games between members are rated. The computer is careless, holds at 20, or plays perfectly.",
     ),
+    "drill": Topic(
+        "Drill and wheel",
+        Area.GAMES,
+        "`/drill` times your tables, and `/wheel` spins for a forfeit",
+        ("drill", "wheel"),
+        "In the drill, tap the product of 2d12. A wrong answer costs a point.\n"
+        "On the wheel, only the pledges on the forfeit that comes up are owed. I only keep the tally.",
+    ),
     "characters": Topic("Characters", Area.CHARACTERS, "`/stats` rolls six scores", ("stats", "character", "cast")),
     "sessions": Topic(
         "Sessions",

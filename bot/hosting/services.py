@@ -14,6 +14,7 @@ from bot.hosting.bets import Bets
 from bot.hosting.characters import Characters
 from bot.hosting.clock import Clock
 from bot.hosting.discipline import Discipline
+from bot.hosting.drill import DrillKind, Drills
 from bot.hosting.duel_kind import DuelKind
 from bot.hosting.duels import Duels
 from bot.hosting.evening.awards import Awards
@@ -57,12 +58,13 @@ from bot.hosting.shop import Shop
 from bot.hosting.standings import Standings
 from bot.hosting.styles import Styles
 from bot.hosting.timekeeper import Timekeeper
+from bot.hosting.wheel import WheelKind, Wheels
 from bot.store.database import Store
 from bot.workers import Workers
 
 
 def game_kinds(strategies: Strategies) -> dict[str, Kind[Any, Any, Any]]:
-    return {kind.name: kind for kind in (DuelKind(), PigKind(strategies))}
+    return {kind.name: kind for kind in (DuelKind(), PigKind(strategies), DrillKind(), WheelKind())}
 
 
 class Hosting:
@@ -79,6 +81,8 @@ class Hosting:
         self.pig_tables = Tables(self.matches, self.archive)
         self.pig_reviews = Reviews(store, self.archive, strategies, self.workers)
         self.pig_leaderboard = Leaderboard(store, clock)
+        self.drills = Drills(store, clock, self.matches)
+        self.wheels = Wheels(store, self.matches)
         self.fighters = Fighters(store, clock, self.rulebook)
         self.styles = Styles(store, self.workers)
         self.shop = Shop(store, clock, self.rulebook)

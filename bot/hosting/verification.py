@@ -14,7 +14,7 @@ from bot.hosting.export import MOST_SIDES, Export, Shown, Told, face_places, rea
 from bot.hosting.names import tidy
 from bot.refusal import Refusal
 
-D6, D20 = range(6, 7), range(20, 21)
+D6, D12, D20 = range(6, 7), range(12, 13), range(20, 21)
 # All that any ruleset allows.
 INITIATIVE_SIDES, AMOUNT_SIDES = range(2, 21), range(2, 101)
 
@@ -166,5 +166,21 @@ def _pig_rolls(events: list[Told]) -> Iterator[_Roll]:
     return (_Roll(holder[key], D6) for event in events for holder, key in face_places(event))
 
 
-ROLLS: dict[str, Callable[[list[Told]], Iterator[_Roll]]] = {"duel": _duel_rolls, "pig": _pig_rolls}
+def _drill_rolls(events: list[Told]) -> Iterator[_Roll]:
+    return (_Roll(holder[key], D12) for event in events for holder, key in face_places(event))
+
+
+def _wheel_rolls(events: list[Told]) -> Iterator[_Roll]:
+    """One die, with a side for each forfeit."""
+    match events:
+        case [{"forfeits": list(forfeits), "face": face}]:
+            yield _Roll(face, range(len(forfeits), len(forfeits) + 1))
+
+
+ROLLS: dict[str, Callable[[list[Told]], Iterator[_Roll]]] = {
+    "duel": _duel_rolls,
+    "pig": _pig_rolls,
+    "drill": _drill_rolls,
+    "wheel": _wheel_rolls,
+}
 """By game, its dice in the order in which they are rolled."""
