@@ -1,0 +1,1 @@
+"""Craps: a shared table, where each shooter's hand is one match."""
