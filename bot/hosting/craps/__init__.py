@@ -1,0 +1,1 @@
+"""Craps on the match runtime."""

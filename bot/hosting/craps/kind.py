@@ -1,0 +1,34 @@
+"""How a hand of craps is stored, and what follows it."""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.games.craps.rules import Craps
+from bot.games.craps.seating import next_hand
+from bot.games.craps.state import Action, Event, Table
+from bot.hosting.kinds import Kind, Player
+
+
+class CrapsKind(Kind[Table, Action, Event]):
+    name = "craps"
+    revision = 1
+    states = TypeAdapter(Table)
+    actions = TypeAdapter(Action)
+    events = TypeAdapter(list[Event])
+
+    def build(self, ruleset: str | None) -> Craps:
+        return Craps()
+
+    def players(self, state: Table) -> list[Player]:
+        return [Player(seat.player, seat.name) for seat in state.seats if seat.in_hand] if state.rolls else []
+
+    def exported(self, state: Table, event: dict[str, Any]) -> dict[str, Any]:
+        """Seats stand in for Discord ids."""
+        if "player" not in event:
+            return event
+        seat = [player.id for player in self.players(state)].index(event["player"])
+        return {"seat": seat} | {key: value for key, value in event.items() if key != "player"}
+
+    def sequel(self, state: Table) -> Table | None:
+        return next_hand(state)

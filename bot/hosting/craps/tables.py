@@ -1,0 +1,39 @@
+"""One craps table to a channel: whoever asks for it opens it, or joins it."""
+
+from bot.games.craps.payouts import OddsLimit
+from bot.games.craps.state import Action, Table
+from bot.hosting.craps.kind import CrapsKind
+from bot.hosting.matches import Match, Matches
+from bot.hosting.presenter import MatchRef, Placement, Presenter
+from bot.refusal import Refusal
+from bot.store import craps as rows
+from bot.store.session import Transaction
+
+
+class _AlreadyOpen(Exception):
+    def __init__(self, hand: MatchRef) -> None:
+        self.hand = hand
+
+
+class CrapsTables:
+    def __init__(self, matches: Matches) -> None:
+        self._matches = matches
+
+    async def sit(
+        self, server_id: int, place: Placement, join: Action, odds: OddsLimit | None, presenter: Presenter
+    ) -> None:
+        async def open_table(tx: Transaction, _: Match) -> list[Action]:
+            if hand := await rows.live_hand(tx, server_id, place.channel_id):
+                raise _AlreadyOpen(hand)
+            return [join]
+
+        async def join_table(_: Transaction, hand: Match) -> list[Action]:
+            if odds not in (None, hand.state.odds):
+                raise Refusal(f"The table in this channel has {hand.state.odds} odds. Leave the odds out to join it.")
+            return [join]
+
+        table = Table(join.player, odds) if odds else Table(join.player)
+        try:
+            await self._matches.open(CrapsKind, server_id, place, table, open_table, presenter)
+        except _AlreadyOpen as found:
+            await self._matches.act(found.hand, None, join_table, presenter)

@@ -1,0 +1,28 @@
+"""A click as an action of the rules."""
+
+import discord
+
+from bot.games.craps.bets import Bet
+from bot.games.craps.state import LARGEST_BET, Action, ActionType
+from bot.hosting.names import tidy
+from cogs.core.client import Interaction
+from cogs.core.controls import address, form
+
+TYPED_STAKE = "craps.typed"
+
+
+def action_of(
+    interaction: Interaction,
+    type_: ActionType,
+    bet: Bet | None = None,
+    stake: int | None = None,
+    point: int | None = None,
+) -> Action:
+    """Each carries the member's name, since almost any of them can take a seat."""
+    user = interaction.user
+    return Action(type_, user.id, tidy(user.display_name) or user.name, bet, stake, point)
+
+
+def stake_form(match_id: str) -> discord.ui.Modal:
+    label = f"Chips for each bet, up to {LARGEST_BET:,}"
+    return form("Your stake", address(TYPED_STAKE, match_id), label, shortest=1, longest=10, example="12")
