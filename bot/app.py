@@ -25,6 +25,7 @@ COGS = (
     "cogs.guilds",
     "cogs.tournaments",
     "cogs.pig",
+    "cogs.craps",
     "cogs.drill",
     "cogs.wheel",
     "cogs.verify",

@@ -64,6 +64,14 @@ TOPICS = {
         "With two dice, double 1s add 25 and other doubles count twice.\n"
         "Games between members are rated. The computer is careless, holds at 20, or plays perfectly.",
     ),
+    "craps": Topic(
+        "Craps",
+        Area.GAMES,
+        "`/craps` opens a table for up to eight",
+        ("craps",),
+        "**Pass** wins on 7 or 11, and loses on 2, 3 or 12. Any other roll is the point, to be made before a 7.\n"
+        "**Odds** backs it with no house edge, and **More bets** has all the rest. Chips are play money.",
+    ),
     "drill": Topic(
         "Drill and wheel",
         Area.GAMES,

@@ -43,7 +43,7 @@ class Game(Protocol[State, Action, Event, View]):
         """Changes whenever older buttons must stop working. Each step has a deadline of its own."""
 
     def page(self, state: State) -> int:
-        """Changes whenever the board is to be posted anew instead of edited, and at the end."""
+        """Changes whenever the board is to be posted anew instead of edited, and at the end unless a sequel follows."""
 
     def wait(self, state: State) -> Wait | None:
         """How long this step may take; `None` once the match is over."""

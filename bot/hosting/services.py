@@ -13,6 +13,8 @@ from bot.hosting.archive import Archive
 from bot.hosting.bets import Bets
 from bot.hosting.characters import Characters
 from bot.hosting.clock import Clock
+from bot.hosting.craps.kind import CrapsKind
+from bot.hosting.craps.tables import CrapsTables
 from bot.hosting.discipline import Discipline
 from bot.hosting.drill import DrillKind, Drills
 from bot.hosting.duel_kind import DuelKind
@@ -64,7 +66,7 @@ from bot.workers import Workers
 
 
 def game_kinds(strategies: Strategies) -> dict[str, Kind[Any, Any, Any]]:
-    return {kind.name: kind for kind in (DuelKind(), PigKind(strategies), DrillKind(), WheelKind())}
+    return {kind.name: kind for kind in (DuelKind(), PigKind(strategies), CrapsKind(), DrillKind(), WheelKind())}
 
 
 class Hosting:
@@ -81,6 +83,7 @@ class Hosting:
         self.pig_tables = Tables(self.matches, self.archive)
         self.pig_reviews = Reviews(store, self.archive, strategies, self.workers)
         self.pig_leaderboard = Leaderboard(store, clock)
+        self.craps_tables = CrapsTables(self.matches)
         self.drills = Drills(store, clock, self.matches)
         self.wheels = Wheels(store, self.matches)
         self.fighters = Fighters(store, clock, self.rulebook)

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -162,12 +163,8 @@ def _part(value: object, key: str) -> object:
     return value.get(key) if isinstance(value, dict) else None
 
 
-def _pig_rolls(events: list[Told]) -> Iterator[_Roll]:
-    return (_Roll(holder[key], D6) for event in events for holder, key in face_places(event))
-
-
-def _drill_rolls(events: list[Told]) -> Iterator[_Roll]:
-    return (_Roll(holder[key], D12) for event in events for holder, key in face_places(event))
+def _rolls_all_of(sides: range, events: list[Told]) -> Iterator[_Roll]:
+    return (_Roll(holder[key], sides) for event in events for holder, key in face_places(event))
 
 
 def _wheel_rolls(events: list[Told]) -> Iterator[_Roll]:
@@ -179,8 +176,9 @@ def _wheel_rolls(events: list[Told]) -> Iterator[_Roll]:
 
 ROLLS: dict[str, Callable[[list[Told]], Iterator[_Roll]]] = {
     "duel": _duel_rolls,
-    "pig": _pig_rolls,
-    "drill": _drill_rolls,
+    "pig": partial(_rolls_all_of, D6),
+    "craps": partial(_rolls_all_of, D6),
+    "drill": partial(_rolls_all_of, D12),
     "wheel": _wheel_rolls,
 }
 """By game, its dice in the order in which they are rolled."""
