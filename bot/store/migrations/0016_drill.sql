@@ -3,7 +3,7 @@ CREATE TABLE drill_bests (
     server_id BIGINT NOT NULL,
     member_id BIGINT NOT NULL,
     match_id BIGINT NOT NULL REFERENCES matches (id),
-    score INTEGER NOT NULL,
+    score BIGINT NOT NULL,
     set_at BIGINT NOT NULL,
     PRIMARY KEY (server_id, member_id)
 );
