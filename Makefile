@@ -24,6 +24,7 @@ lint: .venv/dev.installed
 
 docs: .venv/dev.installed
 	$(BIN)/python -m tests.docs.arena_reference
+	$(BIN)/python -m tests.docs.command_reference
 
 # About two minutes. Run it on an idle machine.
 bench: .venv/dev.installed

@@ -179,7 +179,7 @@ def _simulate(arguments: argparse.Namespace) -> int:
 
 
 def _verify(arguments: argparse.Namespace) -> int:
-    from bot.hosting.export import LARGEST_FILE
+    from bot.hosting.export import LARGEST_FILE, billing
     from bot.hosting.verification import typed_seal, verify_file
 
     try:
@@ -188,7 +188,7 @@ def _verify(arguments: argparse.Namespace) -> int:
             verdict = verify_file(file.read(LARGEST_FILE + 1), first_seal)
     except OSError as error:
         raise Fatal(f"Cannot read {arguments.file}: {error.strerror}.") from None
-    match = f"{verdict.game} {verdict.match_id} ({' vs '.join(verdict.players)})"
+    match = f"{verdict.game} {verdict.match_id} ({billing(verdict.game, verdict.players)})"
     if verdict.fault:
         print(f"Failed: {match}: {verdict.fault}.")
         return 1

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.hosting.export import Export, require_size, write
+from bot.hosting.export import Export, billing, require_size, write
 from bot.hosting.presenter import MatchRef
 from bot.hosting.verification import Verdict, typed_seal, verify
 from bot.refusal import Refusal
@@ -50,7 +50,7 @@ class Verify(Feature):
     @route(EXPORT)
     async def export(self, interaction: Interaction, match_id: str) -> None:
         export = await self.hosting.archive.export(match_of(interaction, match_id))
-        text = f"{_billing(export.players)}: every event and die. `/verify` checks it, in any server."
+        text = f"{_billing(export.game, export.players)}: every event and die. `/verify` checks it, in any server."
         await reply(interaction, Card(text, file=(export.filename, write(export))), private=True)
 
     async def _verify_stored(self, interaction: Interaction, ref: MatchRef, first_seal: str | None) -> None:
@@ -65,7 +65,7 @@ class Verify(Feature):
 
 
 def _report(verdict: Verdict, first_seal: str | None, source: str = "", export: Export | None = None) -> Card:
-    heading = f"{plain(verdict.game.capitalize())}: {_billing(verdict.players)}"
+    heading = f"{plain(verdict.game.capitalize())}: {_billing(verdict.game, verdict.players)}"
     numbers = f"**Seed**\n-# {grouped(verdict.seed)}\n**Seal**\n-# {grouped(verdict.seal)}"
     file = (export.filename, write(export)) if export else None
     if verdict.fault:
@@ -81,8 +81,8 @@ def _report(verdict: Verdict, first_seal: str | None, source: str = "", export: 
     return Card(text, "✅ The dice check out", Colour.GOOD, limit, file=file)
 
 
-def _billing(players: list[str]) -> str:
-    return clip(" vs ".join(map(bold, players)), 1000)
+def _billing(game: str, players: list[str]) -> str:
+    return clip(billing(game, map(bold, players)), 1000)
 
 
 async def setup(client: Client) -> None:

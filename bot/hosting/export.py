@@ -159,3 +159,7 @@ def _complaint(error: ValidationError) -> str:
     if name in ("seal", "seed"):
         return f"{place} should be 64 hexadecimal digits"
     return f"{place} should be a whole number" if first["type"] == "int_type" else f"{place} is not valid"
+
+
+def billing(game: str, players: Iterable[str]) -> str:
+    return (", " if game in ("craps", "wheel") else " vs ").join(players)

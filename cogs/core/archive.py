@@ -7,6 +7,7 @@ from typing import Any
 from discord import app_commands
 
 from bot.hosting.archive import Listing
+from bot.hosting.export import billing
 from bot.hosting.presenter import MatchRef
 from cogs.core.cards import Control
 from cogs.core.client import Interaction, server_of
@@ -39,8 +40,8 @@ def match_suggester(game: str | None = None) -> Callable[[Interaction, str], Cor
 
 
 def _label(match: Listing, *, name_game: bool) -> str:
-    billing = (f"{match.game.capitalize()}: " if name_game else "") + " vs ".join(match.names)
-    return f"{clip(billing, 75)} · {written_date(match.ended_at)}"
+    label = (f"{match.game.capitalize()}: " if name_game else "") + billing(match.game, match.names)
+    return f"{clip(label, 75)} · {written_date(match.ended_at)}"
 
 
 def written_date(moment: int) -> str:

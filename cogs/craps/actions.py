@@ -4,9 +4,9 @@ import discord
 
 from bot.games.craps.bets import Bet
 from bot.games.craps.state import LARGEST_BET, Action, ActionType
-from bot.hosting.names import tidy
 from cogs.core.client import Interaction
 from cogs.core.controls import address, form
+from cogs.core.play import player_name
 
 TYPED_STAKE = "craps.typed"
 
@@ -19,8 +19,7 @@ def action_of(
     point: int | None = None,
 ) -> Action:
     """Each carries the member's name, since almost any of them can take a seat."""
-    user = interaction.user
-    return Action(type_, user.id, tidy(user.display_name) or user.name, bet, stake, point)
+    return Action(type_, interaction.user.id, player_name(interaction), bet, stake, point)
 
 
 def stake_form(match_id: str) -> discord.ui.Modal:

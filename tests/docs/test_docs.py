@@ -1,12 +1,16 @@
 import re
 
-from tests.docs import arena_reference
+from tests.docs import arena_reference, command_reference
 
 DOCS = arena_reference.PAGE.parent
 
 
 def test_the_arena_reference_is_that_of_the_ruleset():
     assert arena_reference.PAGE.read_text("utf-8") == arena_reference.page(), "run `make docs`"
+
+
+async def test_the_command_reference_is_that_of_the_bot():
+    assert command_reference.PAGE.read_text("utf-8") == await command_reference.page(), "run `make docs`"
 
 
 def test_the_readme_lists_every_page_and_no_link_is_dead():

@@ -1,0 +1,40 @@
+"""The game that docs/architecture.md builds, run from the page itself."""
+
+import re
+import sys
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+
+import pytest
+
+from bot.hosting import audit, services, verification
+
+PAGE = Path(__file__).parents[2] / "docs" / "architecture.md"
+
+
+@pytest.fixture
+def sixes(monkeypatch):
+    """Ask for it before `server`."""
+    module, kinds = ModuleType("sixes"), services.game_kinds
+    monkeypatch.setitem(sys.modules, "sixes", module)
+    exec("".join(re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)), vars(module))
+    for user in (services, audit):
+        monkeypatch.setattr(user, "game_kinds", lambda *needs: kinds(*needs) | {"sixes": module.SixesKind()})
+    monkeypatch.setitem(verification.ROLLS, "sixes", partial(verification._rolls_all_of, verification.D6))
+    return module
+
+
+async def test_the_example_is_a_whole_game(sixes, server, ada, ben, monkeypatch):
+    monkeypatch.setattr("bot.dice.fair.face", lambda seed, n, sides: (2, 4, 6, 1)[n])
+    await sixes.setup(server.env.bot)
+    await server.env.bot.tree.sync()
+    await ada.slash("sixes")
+    assert "not your game" in (await ben.press("Roll")).text
+    await ada.press("Roll")
+    assert "2 4 6" in (await ada.press("Roll")).text
+    assert "recomputed **3 dice**" in (await ada.slash("verify")).text
+    await ada.slash("sixes")
+    await server.env.advance_time(62)
+    assert "Roll" not in ada.buttons()
+    assert (await audit.audit(server.config.database)).problems == []
