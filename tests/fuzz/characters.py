@@ -1,0 +1,60 @@
+"""A character's file, and a pasted stat block."""
+
+from contextlib import suppress
+from random import Random
+
+from bot.dice import roll
+from bot.hosting.character_files import exported, imported
+from bot.refusal import Refusal
+from bot.tabletop.abilities import Species
+from bot.tabletop.derived import profile_of
+from bot.tabletop.generic.reading import read, read_block
+from bot.tabletop.generic.source import LONGEST_TEXT
+from bot.tabletop.generic.writing import write_block
+from tests.fuzz.mutation import words_in
+from tests.tabletop.generic.blocks import SAMPLES
+from tests.tabletop.tirae.sheets import unbuilt
+from tests.tabletop.tirae.test_coherence import next_step
+
+
+def _played(seed):
+    chance = Random(seed)
+    sheet = unbuilt(chance.choice([*Species]))
+    for _ in range(30):
+        with suppress(Refusal):
+            sheet = next_step(sheet, chance)
+    return sheet
+
+
+_LINES = sorted({line for text in SAMPLES.values() for line in text.splitlines()})
+SEEDS = [
+    *(text.encode() for text in SAMPLES.values()),
+    *(f"Imp, dex 14\n{line}".encode() for line in _LINES),
+    *(write_block(*read_block(text)).encode() for text in SAMPLES.values()),
+    *(exported(*read_block(text)) for text in SAMPLES.values()),
+    *(exported("Ilse", _played(seed)) for seed in range(6)),
+]
+WORDS = [*words_in(SEEDS), *_LINES, "Note: ", "Name: ", "Counter: ", "Attack: ", "fighter 3", "1st level (3 slots)"]
+LONGEST = LONGEST_TEXT + 100
+
+
+def check(data):
+    as_file = _check_reading(imported, data)
+    if data.startswith(b"{"):
+        return as_file
+    return _check_reading(read, data.decode(errors="replace")) or as_file
+
+
+def _check_reading(reader, given):
+    try:
+        name, sheet, *_ = reader(given)
+    except Refusal as refusal:
+        str(refusal).encode()
+        return False
+    for attack in profile_of(sheet).attacks:
+        roll(attack.damage, lambda sides: sides)
+    name = name or "Anyone"
+    assert imported(exported(name, sheet))[:2] == (name, sheet)
+    if sheet.block and len(form := write_block("Anyone", sheet)) <= LONGEST_TEXT:
+        assert read(form, over=sheet).sheet == sheet
+    return True

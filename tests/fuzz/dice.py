@@ -1,0 +1,64 @@
+"""A request to roll. What follows a zero byte is the text of the macro `mine`."""
+
+from bot.dice import DiceError, odds
+from bot.dice.counting.budget import FULL, TooCostly
+from bot.dice.display import PLAIN, render
+from bot.dice.forecast import Question, study
+from bot.dice.forecast_text import bars, describe
+from bot.dice.limits import MAX_LENGTH
+from bot.dice.macros import Definition, Glossary, expand
+from bot.dice.naming import unfinished_name
+from bot.hosting.names import key
+from tests.dice.test_cases import CASES
+from tests.dice.test_macros import MACROS
+from tests.dice.test_properties import SCRAPS, seeded
+
+SEEDS = [
+    *(case["expression"].encode() for case in CASES),
+    *(f"2x mine + @dex adv; {name}\0{text}".encode() for name, text in MACROS.items()),
+    *(f"(label) {name} * 2 # note".encode() for name in MACROS),
+]
+WORDS = [*(scrap for scrap in SCRAPS if scrap != "\ud800"), *MACROS, "mine", "@str", "floor(", "[tag]"]
+LONGEST = MAX_LENGTH + 100
+CHEAP = FULL // 3000
+
+
+def check(data):
+    typed, _, mine = data.decode(errors="replace").partition("\0")
+    macros = {name: Definition(name, text) for name, text in (MACROS | {"mine": mine}).items()}
+    unfinished_name(typed)
+    try:
+        text = expand(typed, Glossary(macros, key, lambda stat: len(stat) - 4))
+    except DiceError as error:
+        error.pointer().encode()
+        text = typed
+    try:
+        results = seeded(text, 0)
+    except DiceError as error:
+        error.pointer().encode()
+        return False
+    str(results[0]).encode()
+    assert len(render(results, PLAIN, 200)) <= 200
+    _check_spelling(results[0])
+    _check_odds(results[0])
+    return True
+
+
+def _check_spelling(result):
+    if len(result.expression) <= MAX_LENGTH:
+        (again,) = seeded(result.expression, 0)
+        assert (again.roll.tree, again.total) == (result.roll.tree, result.total)
+
+
+def _check_odds(result):
+    try:
+        found = study(Question(result.expression, target=result.total), bins=20, funds=CHEAP)
+    except TooCostly:
+        return
+    except DiceError:  # Another throw of the same dice could divide by zero, say.
+        return
+    describe(found, PLAIN)
+    bars(found.histogram)
+    distribution = odds(result.expression)
+    assert 0 <= distribution.cut < 1e-12
+    assert distribution.cut or distribution.probability(result.total), "a total was rolled that has no chance"

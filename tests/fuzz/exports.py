@@ -1,0 +1,40 @@
+"""A match's export, as `critfizzle verify` and /verify take it."""
+
+from pathlib import Path
+
+from bot.dice import fair
+from bot.hosting.export import Die, Export, read, tie_to_dice, write
+from bot.hosting.verification import verify, verify_file
+from bot.refusal import Refusal
+from tests.fuzz.mutation import words_in
+from tests.games.test_properties import any_duel, play_out
+
+MOST_ACTIONS = 14
+
+
+def _duel(seed):
+    kind, _, play, log = play_out(any_duel, seed)
+    dice, events = [], []
+    for entry in log[:MOST_ACTIONS]:
+        told = kind.events.dump_python(entry.events, mode="json")
+        tie_to_dice(told, entry.dice)
+        dice += [Die(**draw._asdict()) for draw in entry.dice]
+        events += told
+    seal, seed = fair.seal(play.seed), play.seed.hex()
+    return write(Export(game="duel", match="1", players=["A", "B"], seal=seal, seed=seed, dice=dice, events=events))
+
+
+SEEDS = [(Path(__file__).parents[1] / "hosting" / "format-1.json").read_bytes(), *map(_duel, range(6))]
+WORDS = [*words_in(SEEDS), '"pig"', '"healed"', '"countered"', '"save"', '"item"', '"faces"']
+LONGEST = 20_000
+
+
+def check(data):
+    try:
+        verdict = verify_file(data)
+    except Refusal as refusal:
+        str(refusal).encode()
+        return False
+    "".join([*verdict.players, verdict.fault or ""]).encode()
+    assert verify(read(write(read(data)))) == verdict
+    return True

@@ -1,0 +1,47 @@
+"""A random table, as a file and as typed text."""
+
+from random import Random
+
+from bot.refusal import Refusal
+from bot.tabletop.tables.built_in import BUILT_IN
+from bot.tabletop.tables.reading import read_table, text_of
+from bot.tabletop.tables.rolling import roll_on
+from bot.tabletop.tables.table import Table
+from bot.tabletop.tables.writing import as_csv
+from tests.fuzz.mutation import words_in
+from tests.tabletop.tables.test_reading import SAVED_AS
+
+SEEDS = [
+    *(saved if isinstance(saved, bytes) else saved.encode() for saved in SAVED_AS.values()),
+    *(as_csv(table) for table in BUILT_IN.values() if isinstance(table, Table)),
+    b"Loot\n- [2x Loot] and [[1d4+1]] rings\n- 7 (2d6) or \\[not] 3d6x1,000 gold\n- [d4 x Gems]",
+    b"#,Result,Weight\n1,Rain,3\n2,Sun,1/8\n3,Snow,0\n4,Fog,4.5\n,Total,8",
+    b"3x Rain\nSun\n12.5% Fog",
+    b"d66,Monster,HP\n11-36,Orc,7\n41-66,Rat,1",
+    b"Swamp (d8 + d12)\n2-10 a\n11+ b",
+    b"01-95 a\n96-00 b",
+]
+WORDS = [*words_in(SEEDS), *'\t|;,"–%[]', "sep=", " or less", "<br>", "**", "# ", "d%", "W6"]
+LONGEST = 20_000
+
+
+def check(data):
+    # A form's text meets no decoder. Plain text comes through one unchanged, and need not be read twice.
+    texts = {data.decode(errors="replace")}
+    try:
+        texts.add(text_of(data))
+    except Refusal as refusal:
+        str(refusal).encode()
+    return sum(map(_check_text, texts)) > 0
+
+
+def _check_text(text):
+    try:
+        table = read_table(text, "Loot").table
+    except Refusal as refusal:
+        str(refusal).encode()
+        return False
+    for rng in (lambda sides: 1, lambda sides: sides, lambda sides: Random(sides).randint(1, sides)):
+        roll_on(table, rng, {"Loot": table}.get).text.encode()
+    assert read_table(text_of(as_csv(table)), "Loot").table == table
+    return True
