@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from bot.hosting import names
 from bot.refusal import Refusal
 from bot.tabletop.abilities import Ability, abilities
 from bot.tabletop.files import LARGEST_FILE, MOST_ROWS
@@ -20,10 +21,11 @@ from bot.tabletop.methods import LONGEST_EXPRESSION
 from bot.tabletop.scores import POSSIBLE_SCORES
 from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
 from bot.tabletop.tirae.coherence import require_legal
-from bot.toml_files.encoding import decode
+from bot.toml_files.encoding import decode, line_of_half_character
 from bot.toml_files.mistakes import closest
 
 FORMAT, VERSION = "critfizzle-character", 1
+_LONGEST_UNTIDY_NAME = 200  # Tidying is slow. Up to this length, the name option can still replace it.
 _STRAIGHT = str.maketrans(dict.fromkeys("“”„", '"') | {"\u00a0": " "})
 _NOT_OURS = "That JSON is not from /character export. For any other sheet, paste its text into /character create."
 
@@ -85,6 +87,8 @@ def _text_of(data: bytes) -> str:
 
 
 def _parsed(text: str) -> Any:
+    if line := line_of_half_character(text):
+        raise Refusal(f"Line {line} has half of a character, written with \\u. Take it out, or type it afresh.")
     errors = []
     # A word processor curls the quotes. They are straightened only if need be, since a name may hold curly ones.
     for attempt in (text, text.translate(_STRAIGHT)):
@@ -122,6 +126,8 @@ def _document(given: Any) -> _Document:
         raise _Fault([step for step in first["loc"] if step != "[key]"], f"{cause}.") from None
     for fault in _unknown_keys(given, kept, []):
         raise fault
+    if len(document.name) > _LONGEST_UNTIDY_NAME:
+        raise _Fault(["name"], f"A name takes at most {names.LONGEST} characters.")
     return document
 
 

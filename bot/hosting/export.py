@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from bot.dice.fair import Draw
 from bot.refusal import Refusal
+from bot.toml_files.encoding import line_of_half_character
 
 FORMAT = 1
 LARGEST_FILE = 4 << 20
@@ -131,6 +132,8 @@ def _parse(data: bytes) -> object:
         text = data.decode(json.detect_encoding(data))
         if not text.strip():
             raise Refusal(f"That file is empty. {_GET_ONE}")
+        if line := line_of_half_character(text):
+            raise Refusal(f"That export is damaged: line {line} has half of a character.")
         return json.loads(text, object_pairs_hook=_without_repeats)
     except UnicodeError:
         raise Refusal("That file is not Unicode text. If it is an export, save it as UTF-8.") from None

@@ -279,6 +279,7 @@ async def test_an_export_survives_being_saved_again(duel, encoding):
         (lambda _: b'{"format": 1, "name": "Ash"}', "not the export of a match"),
         (lambda _: b"[" * 100_000, "nests too deeply"),
         (lambda _: b"9" * 100_000, "too long a number"),
+        (lambda data: data.replace(b'"round": 1,', b'"round": "\\ud800",'), r"line \d+ has half of a character"),
         (lambda data: data[:-3], "not JSON, from line"),
         (lambda data: data + b" " * LARGEST_FILE, "over 4 MB"),
         (lambda data: data.replace(b'"format": 1', b'"format": 2'), "newer format"),

@@ -49,6 +49,7 @@ def test_files_as_people_save_them(save):
         ('"Ki"', '"Ki; hp 3"', '"counters"', "cannot"),
         ('"left": 1', '"left": 7', '"counters"', "more than there are"),
         ('"athletics"', '"juggling"', '"skills"', "juggling"),
+        ("Renée", "e" + "\u0301\u0316" * 100, None, "at most 32 characters"),
         ('"species": null', '"species": "elf"', '"block"', "has no block"),
     ],
 )
@@ -68,9 +69,37 @@ def test_a_damaged_export_is_refused_with_its_line(old, new, blamed, cause):
         (b'{"format": "critfizzle-fighter"}', "not from /character export"),
         (b'{"a":' * 100_000, "not from /character export"),
         ("Renée\nhp 5\n".encode() + b"caf\xe9", "Line 3"),
+        (EXPORT.replace("Renée", "\\ud800").encode(), "Line 4 has half of a character"),
+        (EXPORT.replace("athletics", "\\udc00").encode(), "has half of a character"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_is_no_character_is_refused(data, cause):
     with pytest.raises(Refusal, match=cause):
         imported(data)
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ("Note: + a ring", "+ a ring"),
+        ("Note: #1 fan", "#1 fan"),
+        ("Note: ---", "---"),
+        ("int 1+ s", "+ s"),
+        ("5 gp*each", "each"),
+        ("Note: cafe\u200b\u0301", "café"),
+    ],
+)
+def test_a_note_comes_back_as_it_was_read(line, note):
+    character = read_block(f"Imp\nhp 5\n{line}")
+    assert character[1].block.notes == (note,)
+    assert imported(exported(*character))[:2] == character
+
+
+def test_no_sheet_has_more_notes_than_its_export_could_bring_back():
+    character = read_block("Imp\nhp 5" + "\n]" * 1_000)
+    assert imported(exported(*character))[:2] == character
+    with pytest.raises(Refusal, match="at most 1,000 lines of notes"):
+        read_block("Imp\nhp 5" + "\n]" * 1_001)
+    with pytest.raises(Refusal, match="notes: A sheet holds at most 1,000 lines of notes"):
+        imported(EXPORT.replace('"notes": [', '"notes": [' + '"a",' * 1_000).encode())

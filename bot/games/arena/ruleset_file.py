@@ -1,6 +1,5 @@
 """A ruleset as a file that someone has edited: reading it, and saying what is wrong with it."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
@@ -31,7 +30,7 @@ def source_from(data: bytes) -> str:
     if len(data) > LARGEST_FILE:
         raise TooLarge
     try:
-        source = unicodedata.normalize("NFC", encoding.decode(data, guess=True))
+        source = encoding.composed(encoding.decode(data, guess=True))
     except UnicodeError:
         raise Refusal("I cannot read that file as text. Save the ruleset as plain text, in UTF-8.") from None
     if len(source) > LONGEST_SOURCE:

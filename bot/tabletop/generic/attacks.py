@@ -14,6 +14,7 @@ from bot.tabletop.generic.words import (
     NO_ATTACK,
     Clause,
     capitalised,
+    lowered,
     pattern,
     unnamed,
 )
@@ -24,7 +25,9 @@ _SPEAR = pattern(r"spear\b|\b(?:pike|lance|halberd|glaive|trident|pole ?arm)\b")
 _NAME = r"(?:(?!\bactions\b)(?:[^\W\d_]|['/ -])){1,40}?(?: \+\d)?"
 
 _KIND = r"(?P<kind>melee\sor\sranged|melee|ranged)\s(?:weapon\s|spell\s)?attack(?:\sroll)?:"
-PRINTED_START = pattern(rf"\b(?=(?-i:[^\W\d_a-z]))(?P<name>{_NAME})(?P<aside> \([^()]{{1,60}}\))?[.:]\s?{_KIND}")
+PRINTED_START = pattern(
+    rf"\b(?!notes?:)(?=(?-i:[^\W\d_a-z]))(?P<name>{_NAME})(?P<aside> \([^()]{{1,60}}\))?[.:]\s?{_KIND}"
+)
 _NEXT_ACTION = rf"{unnamed(PRINTED_START.pattern)}|{ACTIONS_HEADING}"
 _PRINTED = pattern(
     rf"{PRINTED_START.pattern}\s?(?P<bonus>{BONUS})(?:\sto\shit)?,?(?P<range>[^:]{{0,160}}?)"
@@ -64,7 +67,7 @@ def _take_printed(draft: Draft, found: re.Match[str]) -> None:
     in_hand = Reach.SPEAR if _SPEAR.search(name) else Reach.MELEE
     reach = Reach.MISSILE if found["kind"].lower() == "ranged" else in_hand
     damage_type = found["type"] if found["type"] and pattern(DAMAGE_TYPE).fullmatch(found["type"]) else ""
-    draft.add_attack(Attack(name, bounded("bonus", found["bonus"]), damage, damage_type.lower(), reach))
+    draft.add_attack(Attack(name, bounded("bonus", found["bonus"]), damage, lowered(damage_type), reach))
     distance = re.sub(r"^reach 5 ft\.?(?:,| or)?|,? ?one (?:target|creature)\.$", "", " ".join(found["range"].split()))
     details = [
         found["aside"] or "",
@@ -78,7 +81,7 @@ def _take_printed(draft: Draft, found: re.Match[str]) -> None:
 
 
 def _take_jotted(draft: Draft, found: re.Match[str]) -> None:
-    name, marks = capitalised(found["name"]), found["marks"].lower()
+    name, marks = capitalised(found["name"]), lowered(found["marks"])
     types = re.findall(DAMAGE_TYPE, marks)
     marked = re.search("missile|spear|melee", marks.replace("ranged", "missile"))
     speed = re.search(r"\d+", marks)

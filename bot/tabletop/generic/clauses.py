@@ -25,6 +25,7 @@ from bot.tabletop.generic.words import (
     WORDS,
     Clause,
     capitalised,
+    lowered,
     pattern,
     unnamed,
 )
@@ -70,7 +71,7 @@ def _several(item: str, between: str = _AND) -> str:
 
 
 def _ability(word: str) -> Ability:
-    return _OLD_SAVES.get(word[:3].lower()) or Ability(word[:3].lower())
+    return _OLD_SAVES.get(lowered(word[:3])) or Ability(lowered(word[:3]))
 
 
 def _bonus(item: Match) -> Bonus:
@@ -153,7 +154,9 @@ def _one_save(draft: Draft, found: Match) -> None:
 
 def _skills(draft: Draft, found: Match) -> None:
     for item in pattern(rf"\b(?!and ){_SKILL}").finditer(found["items"]):
-        name, bonus = item["name"].lower(), _bonus(item)
+        name, bonus = lowered(item["name"]), _bonus(item)
+        if name not in SKILLS:
+            name = item["name"].replace("İ", "i").lower()  # Or its dot would come loose.
         if name not in SKILLS and (meant := get_close_matches(name, SKILLS, n=1, cutoff=0.8)):
             raise Refusal(f"I know no skill called {name}. Did you mean {meant[0]}?")
         if name in SKILLS or isinstance(bonus, int):
@@ -163,7 +166,7 @@ def _skills(draft: Draft, found: Match) -> None:
 
 
 def _defences(kind: str, draft: Draft, found: Match) -> None:
-    draft.damage_types[kind] += re.findall(DAMAGE_TYPE, found["items"].lower())
+    draft.damage_types[kind] += re.findall(DAMAGE_TYPE, lowered(found["items"]))
     if pattern(f"{_CONDITION}|{_PROVISO}").search(found["items"]):
         draft.keep(found[0])
 

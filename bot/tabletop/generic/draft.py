@@ -9,12 +9,15 @@ from bot.tabletop.abilities import Ability
 from bot.tabletop.generic.block import Block, Bonus, Counter
 from bot.tabletop.generic.counters import SLOT_NAMES, counters_of
 from bot.tabletop.generic.numbers import generic_profile, proficiency_at
+from bot.tabletop.generic.source import cleaned_notes
 from bot.tabletop.profile import Attack
 from bot.tabletop.scores import POSSIBLE_SCORES
 from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
 
 LONGEST_NAME = 32
 MOST_ATTACKS, MOST_SKILLS, MOST_COUNTERS = 15, 24, 20
+MOST_NOTES = 1_000
+"""Each takes a line of an export, which must stay small enough to import."""
 BOUNDS = {ability.value: (ability.name, POSSIBLE_SCORES) for ability in Ability} | {
     "level": ("The level", range(1, 101)),
     "max_hp": ("The hit point maximum", range(1, 10_000)),
@@ -73,6 +76,8 @@ class Draft:
         _at_most(MOST_SKILLS, self.skills, "skills")
 
     def add_attack(self, attack: Attack) -> None:
+        if not attack.name:
+            raise Refusal("That attack needs a name, as in “Longsword +5 1d8+3”.")
         self.attacks.append(replace(attack, name=_short(attack.name)))
         _at_most(MOST_ATTACKS, self.attacks, "attacks")
 
@@ -114,6 +119,7 @@ class Draft:
         return replace(sheet, wounds=wounds, xp=numbers.get("xp", base.xp), gold=numbers.get("gold", base.gold))
 
     def _block(self) -> Block:
+        _at_most(MOST_NOTES, self.notes, "lines of notes")
         fields: dict[str, Any] = {kind: tuple(dict.fromkeys(types)) for kind, types in self.damage_types.items()}
         fields["level"] = self.class_levels or None
         if "challenge" in self.numbers:
@@ -127,7 +133,7 @@ class Draft:
             skills=self.skills,
             attacks=tuple(self.attacks),
             counters=(*slots, *(counter for counter in self.counters.values() if counter not in slots)),
-            notes=tuple(self.notes),
+            notes=cleaned_notes(self.notes),
             **fields,
         )
 
@@ -140,4 +146,4 @@ def _short(name: str) -> str:
 
 def _at_most(most: int, things: Sized, noun: str) -> None:
     if len(things) > most:
-        raise Refusal(f"A sheet holds at most {most} {noun}.")
+        raise Refusal(f"A sheet holds at most {most:,} {noun}.")

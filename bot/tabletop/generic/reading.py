@@ -64,6 +64,8 @@ class _Reader:
         """Among a printed block's traits and actions, where "AC 10" may well be that of a web."""
         self._unread_from: int | None = None
         """The start of the unread text just behind, so that a line stays one note."""
+        self._stretches: dict[re.Pattern[str], range] = {}
+        """For each mark, the places that lead to the one last found, so that a long line is searched only once."""
 
     def run(self) -> None:
         while True:
@@ -150,8 +152,10 @@ class _Reader:
         return True
 
     def _find(self, mark: re.Pattern[str], start: int) -> int:
-        found = mark.search(self._text, start)
-        return found.start() if found else len(self._text)
+        if start not in self._stretches.get(mark, ()):
+            found = mark.search(self._text, start)
+            self._stretches[mark] = range(start, (found.start() if found else len(self._text)) + 1)
+        return self._stretches[mark].stop - 1
 
     def _keep_unread(self, end: int, place: tuple[int, int] | None = None) -> None:
         """`place` puts it before any notes that the clause after it has just made."""

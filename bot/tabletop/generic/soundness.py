@@ -6,8 +6,9 @@ from typing import Any
 
 from bot.refusal import Refusal
 from bot.tabletop.generic.block import Block
+from bot.tabletop.generic.draft import MOST_NOTES
 from bot.tabletop.generic.reading import read
-from bot.tabletop.generic.source import LONGEST_TEXT, BadLine, cleaned
+from bot.tabletop.generic.source import LONGEST_TEXT, BadLine, cleaned_notes
 from bot.tabletop.generic.writing import write_block
 from bot.tabletop.sheet import Sheet
 
@@ -24,13 +25,15 @@ class Unsound(Refusal):
 def sound(sheet: Sheet, block: Block) -> Block:
     """The block as the reader would spell it. The sheet's scores must be possible ones."""
     names = [field.name for field in fields(Block) if field.name != "notes"]
-    notes = tuple(filter(None, map(cleaned, fitting_notes(block.notes))))
+    notes = cleaned_notes(fitting_notes(block.notes))
     return Block(notes=notes, **{name: _read_back(sheet, name, getattr(block, name)) for name in names})
 
 
 def fitting_notes(notes: tuple[str, ...]) -> tuple[str, ...]:
     if sum(len(note) + 1 for note in notes) > _LONGEST_NOTES:
         raise Unsound("notes", f"Notes take at most {_LONGEST_NOTES:,} characters.")
+    if len(notes) > MOST_NOTES:
+        raise Unsound("notes", f"A sheet holds at most {MOST_NOTES:,} lines of notes.")
     return notes
 
 

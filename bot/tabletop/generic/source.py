@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from bot.refusal import Refusal
 
@@ -30,6 +31,17 @@ def unwrapped(text: str) -> str:
 
 def cleaned(line: str) -> str:
     """With single spaces, plain quotes and dashes, and no Markdown. Doing it twice changes nothing more."""
+    while (cleaner := _cleaned_once(line)) != line:  # What is taken out may have hidden more.
+        line = cleaner
+    return line
+
+
+def cleaned_notes(notes: Iterable[str]) -> tuple[str, ...]:
+    """As they read behind their label, where a # or a + is no bullet."""
+    return tuple(filter(None, (cleaned(f"Note: {note}").partition(" ")[2] for note in notes)))
+
+
+def _cleaned_once(line: str) -> str:
     spaced = re.sub(r"[\s|]", " ", unicodedata.normalize("NFC", line)).translate(_PLAIN)
     shown = "".join(char for char in spaced if char.isprintable() or char in "\u200c\u200d")
     # Runs are shortened first, which keeps the search for markup linear.

@@ -33,6 +33,7 @@ NO_ATTACK = r"(?![a-z ]{0,30}[+-]\d+ \d*d\d)"
 """The word before this is not the start of an attack's name."""
 ACTIONS_HEADING = r"(?-i:\b(?:Bonus |Legendary )?(?:Rea|A)ctions\b)"
 END = r"(?=\.? ?(?:[,;\n]|$))"
+_PLAIN_LETTERS = str.maketrans("İıſ", "iis")
 
 
 class Clause(NamedTuple):
@@ -44,6 +45,11 @@ def pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
+def lowered(word: str) -> str:
+    """For looking up what a `pattern` matched, which takes the Turkish i's and the long s for plain letters."""
+    return word.translate(_PLAIN_LETTERS).lower()
+
+
 def unnamed(text: str) -> str:
     """The pattern without its groups' names, so that it can stand twice in another."""
     return re.sub(r"\(\?P<\w+>", "(?:", text)
@@ -51,4 +57,6 @@ def unnamed(text: str) -> str:
 
 def capitalised(name: str) -> str:
     name = name.strip(" -")
-    return name[:1].upper() + name[1:]
+    initial = name[:1].upper()
+    # Some capitals take several characters, not all of which are letters.
+    return initial + name[1:] if len(initial) == 1 else name

@@ -8,11 +8,11 @@ from itertools import product
 from bot.dice.limits import MAX_SIDES
 from bot.tabletop.scores import Rng
 
-_TERM = r"[1-9]?[dw](?:[1-9][0-9]{0,6}|%|00)"  # German tables write W6.
+_TERM = r"(?:[1-9][0-9]?)?[dw](?:[1-9][0-9]{0,6}|%|00)"  # German tables write W6.
 _NAMED = re.compile(rf"(?<![\w%])({_TERM}(?: ?\+ ?{_TERM}){{0,3}})(?: ?([-+]) ?([0-9]{{1,3}}))?(?!\w)", re.IGNORECASE)
 _READ_AS_DIGITS = {44: (4, 4), 66: (6, 6), 88: (8, 8), 666: (6, 6, 6)}
 _COMMON_SIDES = (4, 6, 8, 10, 12, 20)
-_MOST_IMPLIED_DICE = 5
+_MOST_IMPLIED_DICE, _MOST_NAMED_DICE = 5, 36
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,9 @@ def named_in(heading: str, lowest: int) -> Die | None:
         if sides[0] in _READ_AS_DIGITS and lowest > 10:
             return Die(_READ_AS_DIGITS[sides[0]], digits=True)
         bonus = -1 if lowest == 0 else 0  # A d10 that is read from 0 to 9.
-    return Die(tuple(sides), bonus) if max(sides) <= MAX_SIDES else None
+    if max(sides) > MAX_SIDES or len(sides) > _MOST_NAMED_DICE:
+        return None
+    return Die(tuple(sorted(sides, key=sides.index)), bonus)  # Like dice together, as they are written back.
 
 
 def implied_by(spans: Sequence[tuple[int, int]]) -> Die:

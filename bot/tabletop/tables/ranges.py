@@ -19,6 +19,9 @@ def fitted(entries: Sequence[Entry], headings: Sequence[str]) -> Table:
     named = next(filter(None, (named_in(heading, lowest) for heading in reversed(headings))), None)
     if named and named.totals[0] < 0:
         raise BadLine(entries[0].line, f"the rows cannot cover {named}, which can roll below 0. Use another die.")
+    if named and named.totals[-1] > MAX_SIDES:
+        fault = f"the rows cannot cover {named}, which can roll over {MAX_SIDES:,}. Use another die."
+        raise BadLine(entries[0].line, fault)
     spans = _settled(entries, readings, named)
     die = named or implied_by([(max(low, 1) if low else 0, max(low, high)) for low, high in spans])
     totals = die.totals

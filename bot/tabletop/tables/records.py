@@ -4,11 +4,11 @@ The `csv` module will not do: it drops the quotes of `"Halt," he said`, and lets
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.tabletop.tables.faults import LONGEST_ROW, BadLine
+from bot.toml_files.encoding import composed
 
 NO_DELIMITER = "\n"
 
@@ -72,4 +72,4 @@ def _markdown(text: str) -> Iterator[Record]:
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(_UNSEEN.sub("", unicodedata.normalize("NFC", cell)).split()) if cell else ""
+    return " ".join(composed(_UNSEEN.sub("", cell)).split()) if cell else ""

@@ -23,8 +23,9 @@ def test_files_from_any_editor_give_the_same_text(encoding, newline, ending):
         (TEXT.encode("utf-16")[:-1], "plain text"),
         (TEXT.encode() + "# Zoë".encode("cp1252"), "plain text"),
         (b"#" * (LONGEST_SOURCE + 1), "too large"),
+        (("#" + "\u0301\u0316" * 99_000).encode(), "too large"),
     ],
-    ids=["empty", "blank", "zip", "cut short", "two encodings", "large"],
+    ids=["empty", "blank", "zip", "cut short", "two encodings", "large", "a pile of accents"],
 )
 def test_what_is_no_ruleset_file_is_refused(data, message):
     with pytest.raises(Refusal, match=message):

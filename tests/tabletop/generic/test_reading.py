@@ -241,6 +241,7 @@ def test_printed_spell_slots_become_counters():
         ("STR DEX CON INT WIS CHA\n10 10 10 10 10", "6 scores, but 5 follow"),
         ("axe +5 1d0", "1 to 100 sides"),
         ("axe +5 1d8+str", "dice and numbers only"),
+        ("attack: - +1 1d4", "needs a name"),
         ("axe +500 1d8", "from -50 to 50"),
         ("axe +5 1d8 speed 40", "from 0 to 20"),
         ("skills athletcs", "Did you mean athletics?"),
@@ -289,3 +290,39 @@ def test_only_rolled_scores_make_a_playable_sheet():
     sheet = replace(read_block("dex 14, con 6")[1], block=None)
     assert (profile_of(sheet).max_hp, profile_of(sheet).defense) == (6, 12)
     assert profile_of(sheet).modifiers[Ability.CON] == -2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "İNT 14",
+        "wiſ 3",
+        "ſaves wıs",
+        "skills İnsight",
+        "resists fıre",
+        "axe +1 1d6 fıre mıssıle",
+        "Axe. Melee Attack: +4 Hit: 3 (1d6) fıre damage",
+    ],
+)
+def test_a_turkish_i_or_a_long_s_reads_as_the_plain_letter(line):
+    plain = line.translate(str.maketrans("İıſ", "Iis"))
+    assert read_block(f"Imp\nhp 5\n{line}") == read_block(f"Imp\nhp 5\n{plain}")
+
+
+def test_a_name_gains_no_loose_accent_from_its_case():
+    _, sheet = read_block("Imp\nǰab +1 1d4\nskills İz +2")
+    assert (sheet.block.attacks[0].name, sheet.block.skills) == ("ǰab", {"iz": 2})
+    assert read(write_block("Imp", sheet), over=sheet).sheet == sheet
+
+
+@pytest.mark.parametrize("damage", ["3 (1d6)", "3 (lots)"])
+def test_a_note_that_reads_like_an_attack_stays_a_note(damage):
+    note = f"Melee Weapon Attack: +4 to hit. Hit: {damage} fire damage."
+    block = read_block(f"Imp\nhp 5\nNote: {note}")[1].block
+    assert (block.attacks, block.notes) == ((), (note,))
+
+
+def test_one_long_line_of_attacks_without_damage_is_kept_as_notes():
+    line = " ".join(["Web. Ranged Attack: +1"] * 500)
+    block = read_block(f"Imp\nhp 5\n{line}")[1].block
+    assert (block.attacks, " ".join(block.notes)) == ((), line)

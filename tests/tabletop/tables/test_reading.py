@@ -257,3 +257,24 @@ def test_any_text_is_refused_or_gives_a_row_for_every_roll(parts):
     totals = table.die.totals
     assert (table.rows[0].low, table.rows[-1].high) == (totals[0], totals[-1])
     assert table.die.digits or sum(row.weight for row in table.rows) == len(totals)
+
+
+@pytest.mark.parametrize(
+    ("source", "die"), [("9d6+9d6\n18-50 a\n51+ b", "18d6"), ("d6+d8+d6\n3-5 a\n6+ b", "2d6+d8")], ids=["many", "mixed"]
+)
+def test_a_die_of_several_terms_survives_an_export(source, die):
+    table = read(source)
+    assert str(table.die) == die
+    assert read(as_csv(table)) == table
+
+
+def test_an_open_end_reaches_no_higher_than_a_written_one():
+    assert "Line 2: the rows cannot cover 9d1000000, which can roll over 1,000,000" in refusal("Roll 9d1000000\n9+ a")
+
+
+def test_an_accent_joins_its_letter_across_an_unseen_character():
+    assert rows("Tea\nCafe\u200b\u0301") == [("1", "Tea"), ("2", "Café")]
+
+
+def test_a_pile_of_accents_is_refused_as_too_long():
+    assert "Line 1: a row takes at most 1,500" in refusal("x" + "\u0301\u0316" * 50_000)
