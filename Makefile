@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-postgres lint docs balance bench
+.PHONY: run test test-postgres lint docs balance bench fuzz
 
 # With no token, the local page. Settings that do not load go to `critfizzle run`, which says why.
 run: .venv/playground.installed
@@ -33,6 +33,13 @@ bench: .venv/dev.installed
 # About half an hour on two cores.
 balance: .venv/dev.installed
 	$(BIN)/python -m tests.bench.balance
+
+# Three minutes for each target. To choose: make fuzz TARGETS=dice SECONDS_EACH=600
+TARGETS ?= dice tables rulesets characters exports
+SECONDS_EACH ?= 180
+fuzz: .venv/fuzz.installed
+	@status=0; for target in $(TARGETS); do \
+		$(BIN)/python -m tests.fuzz $$target --seconds $(SECONDS_EACH) || status=1; done; exit $$status
 
 # One stamp for each extra of pyproject.toml. The constraints make the tests run on what a deployment runs on.
 .venv/%.installed: pyproject.toml requirements.txt | $(BIN)/pip
