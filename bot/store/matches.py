@@ -111,6 +111,13 @@ async def due_by(db: Reader, moment: int | None) -> list[MatchRef]:
     return [MatchRef(*row) for row in rows]
 
 
+async def live(db: Reader, server_id: int, game: str) -> list[MatchRow]:
+    rows = await db.all(
+        f"SELECT {_COLUMNS} FROM matches WHERE deadline IS NOT NULL AND server_id = ? AND game = ?", server_id, game
+    )
+    return [MatchRow(*row) for row in rows]
+
+
 async def next_deadline(db: Reader) -> int | None:
     row = await db.one("SELECT deadline FROM matches WHERE deadline IS NOT NULL ORDER BY deadline LIMIT 1")
     return row["deadline"] if row else None
