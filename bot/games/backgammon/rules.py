@@ -7,7 +7,19 @@ from bot.games.backgammon.computer import choose
 from bot.games.backgammon.plays import can_begin, endings, is_whole, plays
 from bot.games.backgammon.seating import gather
 from bot.games.backgammon.stand_in import StandIn, best_of
-from bot.games.backgammon.state import Action, ActionType, Ending, Engine, Event, Lapsed, Moved, Phase, Rejected, Rolled, Table
+from bot.games.backgammon.state import (
+    Action,
+    ActionType,
+    Ending,
+    Engine,
+    Event,
+    Lapsed,
+    Moved,
+    Phase,
+    Rejected,
+    Rolled,
+    Table,
+)
 from bot.games.backgammon.turns import Course
 from bot.games.game import Die, Wait, is_computer
 from bot.refusal import Refusal

@@ -36,19 +36,27 @@ def best_of(choices: Mapping[Position, Play]) -> Play:
 
 
 def _win_chance(position: Position) -> float:
-    """For the side that has just moved. Kleinman's formula for a race, with a wider spread while hits can come."""
+    """For the side that has just moved. In a race, this is Kleinman's formula."""
     if position.mine[OFF] == CHECKERS:
         return 1
-    spread = math.sqrt(pips(position.mine) + pips(position.theirs)) * (3 if position.has_contact else 1)
-    return (1 + math.erf((_lead(position) - _HALF_A_ROLL) / spread)) / 2
+    race, structure, risk = _features(position)
+    lead = race - _HALF_A_ROLL
+    if position.has_contact:  # Fitted to bgsage's equities: while hits can come, points count for more than pips.
+        lead = 0.1 * lead + 0.23 * structure - 0.07 * risk
+    return (1 + math.erf(lead / math.sqrt(pips(position.mine) + pips(position.theirs)))) / 2
 
 
 def _lead(position: Position) -> float:
-    """For the side that has just moved."""
+    race, structure, risk = _features(position)
+    return race + structure - risk
+
+
+def _features(position: Position) -> tuple[float, float, float]:
+    """For the side that has just moved: its lead in the race and in points made, and its risk."""
     race = _effort(position.theirs) - _effort(position.mine)
     if not position.has_contact:
-        return race
-    return race + _structure(position) - _structure(position.flipped()) - _risk(position)
+        return race, 0, 0
+    return race, _structure(position) - _structure(position.flipped()), _risk(position)
 
 
 def _effort(checkers: Checkers) -> float:

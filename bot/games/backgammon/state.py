@@ -246,6 +246,7 @@ class Table:
         return self.position if side == self.turn else self.position.flipped()
 
     def resignation_factor(self, side: int) -> int:
-        """Once the winner is bearing off, resigning is no way out of a gammon."""
+        """Once the winner is bearing off, resigning is no way out of a gammon, unless dropping would be."""
         mine, theirs = self.seen_by(side)
-        return loss_factor(mine) if theirs[OFF] else 1
+        may_drop = self.phase is Phase.DOUBLED and side == self.deciding
+        return loss_factor(mine) if theirs[OFF] and not may_drop else 1

@@ -1,0 +1,1 @@
+"""Backgammon on the match runtime: its storage, its computer and its picture."""

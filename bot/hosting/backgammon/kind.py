@@ -1,0 +1,54 @@
+"""How a game of backgammon is stored, thought about and drawn."""
+
+import logging
+from random import Random
+
+from pydantic import TypeAdapter
+
+from bot.games.backgammon.computer import choose
+from bot.games.backgammon.rules import Backgammon
+from bot.games.backgammon.stand_in import StandIn
+from bot.games.backgammon.state import Action, Event, Table
+from bot.hosting.backgammon import sage
+from bot.hosting.kinds import Kind, Player
+from bot.pictures.backgammon import board_picture
+from bot.workers import Unfinished, Workers
+
+log = logging.getLogger(__name__)
+
+THINK_SECONDS = 15
+DRAW_SECONDS = 10
+
+
+class BackgammonKind(Kind[Table, Action, Event]):
+    name = "backgammon"
+    revision = 1  # The stand-in plays lapsed turns, so a change to its moves counts too.
+    thinks_slowly = True
+    is_drawn = True
+    states = TypeAdapter(Table)
+    actions = TypeAdapter(Action)
+    events = TypeAdapter(list[Event])
+
+    def __init__(self, workers: Workers) -> None:
+        super().__init__()
+        self._workers = workers
+
+    def build(self, ruleset: str | None) -> Backgammon:
+        return Backgammon()
+
+    def players(self, state: Table) -> list[Player]:
+        return [Player(seat.player, seat.name) for seat in state.seats] if state.has_begun else []
+
+    async def think(self, view: Table, rng: Random) -> Action:
+        if sage.is_installed():
+            try:
+                return await self._workers.run(sage.sage_choice, view, seconds=THINK_SECONDS)
+            except Exception as error:
+                log.warning("bgsage failed, so the stand-in chooses: %r", error)
+        try:
+            return await self._workers.run(choose, view, StandIn(), seconds=THINK_SECONDS)
+        except Unfinished:  # A short stall is better than a game that cannot go on.
+            return choose(view, StandIn())
+
+    async def picture(self, view: Table) -> bytes | None:
+        return await self._workers.run(board_picture, view, seconds=DRAW_SECONDS) if view.has_begun else None

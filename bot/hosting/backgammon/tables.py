@@ -1,0 +1,94 @@
+"""Opening a game of backgammon, finding a member's, and playing a typed move."""
+
+from bot.games.backgammon.reading import read_play
+from bot.games.backgammon.rules import require_moving
+from bot.games.backgammon.state import Action, Phase, Table
+from bot.games.game import COMPUTER
+from bot.hosting.archive import Archive
+from bot.hosting.backgammon.kind import BackgammonKind
+from bot.hosting.matches import Match, Matches
+from bot.hosting.presenter import MatchRef, Placement, Presenter
+from bot.refusal import Refusal
+from bot.store import matches as rows
+from bot.store.database import Store
+from bot.store.session import Reader, Transaction
+
+
+class AlreadyOffered(Refusal):
+    """Another player has opened the table that a rematch would."""
+
+    def __init__(self, match: MatchRef) -> None:
+        super().__init__("There is already a rematch.")
+        self.match = match
+
+
+class BackgammonTables:
+    def __init__(self, store: Store, matches: Matches, archive: Archive) -> None:
+        self._store = store
+        self._matches = matches
+        self._archive = archive
+
+    async def open(self, server_id: int, place: Placement, join: Action, table: Table, presenter: Presenter) -> None:
+        if table.invited == join.player:
+            raise Refusal("You cannot play yourself. Leave the opponent out to open a table or play the computer.")
+        if table.terms.chouette and table.invited:
+            raise Refusal("A chouette is an open table for three members. Leave out the opponent and the computer.")
+
+        async def sit(*_: object) -> list[Action]:
+            return _first_actions(table, join)
+
+        await self._matches.open(BackgammonKind, server_id, place, table, sit, presenter)
+
+    async def rematch(self, ref: MatchRef, place: Placement, join: Action, presenter: Presenter) -> None:
+        """On the same terms: a challenge to the other player, or an open chouette."""
+        played: Table = (await self._archive.finished(ref)).state
+        if played.side_of(join.player) is None:
+            raise Refusal("Only its players can ask for a rematch. Start your own game with /backgammon.")
+        players = [seat.player for seat in played.seats]
+        others = [player for player in players if player != join.player]
+        table = Table(played.terms, None if played.terms.chouette else others[0])
+
+        async def sit(tx: Transaction, _: Match) -> list[Action]:
+            for row, other in await _live(tx, ref.server_id):
+                is_alike = other.phase is Phase.GATHERING and other.terms == table.terms
+                if is_alike and other.seats[0].player in players and other.invited in (join.player, table.invited):
+                    raise AlreadyOffered(MatchRef(ref.server_id, row.id))
+            return _first_actions(table, join)
+
+        await self._matches.open(BackgammonKind, ref.server_id, place, table, sit, presenter)
+
+    async def to_move(self, server_id: int, channel_id: int, player: int) -> tuple[MatchRef, Table]:
+        """The game in which the member has dice to play; of several, the one in this channel."""
+        live = await _live(self._store.reader, server_id)
+        own = [(row, table) for row, table in live if table.is_playing and table.side_of(player) is not None]
+        if not own:
+            raise Refusal("You have no game of backgammon going. Leave out the move to start one.")
+        own = [(row, table) for row, table in own if row.channel_id == channel_id] or own
+        turns = [(row, table) for row, table in own if table.side_of(player) == table.deciding] or own
+        moving = [(row, table) for row, table in turns if table.roll]
+        require_moving((moving or turns)[0][1], player)
+        if len(moving) > 1:
+            raise Refusal(f"It is your move in {len(moving)} games. Press Type on the board that you mean.")
+        [(row, table)] = moving
+        return MatchRef(server_id, row.id), table
+
+    async def play_typed(self, ref: MatchRef, step: int, player: int, typed: str, presenter: Presenter) -> None:
+        """It needs no confirming, unless it is a teammate's suggestion."""
+
+        async def read(_: Transaction, match: Match) -> list[Action]:
+            table: Table = match.state
+            require_moving(table, player)
+            assert table.roll
+            play = read_play(table.position, table.roll, typed)
+            return [Action("move" if table.seats[table.decider].player == player else "draft", player, play=play)]
+
+        await self._matches.act(ref, step, read, presenter)
+
+
+async def _live(db: Reader, server_id: int) -> list[tuple[rows.MatchRow, Table]]:
+    found = await rows.live(db, server_id, BackgammonKind.name)
+    return [(row, BackgammonKind.states.validate_json(row.state)) for row in found]
+
+
+def _first_actions(table: Table, join: Action) -> list[Action]:
+    return [join, Action("play_computer", join.player)] if table.invited == COMPUTER else [join]

@@ -1,0 +1,177 @@
+"""The /backgammon command, and the handlers of a game's controls."""
+
+from typing import cast
+
+import discord
+from discord import app_commands
+
+from bot.games.backgammon.notation import journeys, written
+from bot.games.backgammon.plays import plays
+from bot.games.backgammon.reading import LONGEST
+from bot.games.backgammon.rules import require_moving, side_led_by
+from bot.games.backgammon.state import Action, ActionType, Opening, Table, Terms
+from bot.games.game import COMPUTER
+from bot.hosting.backgammon.tables import AlreadyOffered
+from bot.hosting.settings import Area
+from bot.refusal import Refusal
+from cogs.backgammon.board import REMATCH, BackgammonFace
+from cogs.backgammon.controls import unpacked
+from cogs.backgammon.story import FACTORS, roll_name
+from cogs.core.boards import place_of
+from cogs.core.cards import Card, whisper
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import confirmation, filled_in, form, picked, suggestions, unless_refused
+from cogs.core.feature import Feature, route
+from cogs.core.play import board_link, control_id, match_of, opener, opponent_id, player_name, playing
+from cogs.core.text import counted
+
+MOST_DAYS = 7
+OPENINGS = {
+    Opening.STANDARD: "The starter plays it",
+    Opening.STARTER_ONLY: "It only picks the starter",
+    Opening.MAY_REROLL: "The starter may reroll it",
+}
+
+
+@unless_refused
+async def _suggest_moves(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    tables, channel_id = interaction.client.hosting.backgammon, place_of(interaction).channel_id
+    _, table = await tables.to_move(server_of(interaction), channel_id, interaction.user.id)
+    assert table.roll
+    position, words = table.position, typed.lower().replace("*", "").split()
+    legal = sorted(plays(position, table.roll).values(), key=lambda play: journeys(position, play), reverse=True)
+    names = (written(position, play) for play in legal)
+    return suggestions(name for name in names if all(f" {word}" in f" {name}".replace("*", "") for word in words))
+
+
+class BackgammonCommands(Feature):
+    area = Area.GAMES
+
+    @app_commands.command(description="Play backgammon with a member or the computer, or type a move in your game")
+    @app_commands.describe(
+        opponent="Leave this out, and anyone may accept",
+        computer="Play the computer",
+        move="Play this in your running game, such as 24/18 13/11",
+        days="Slow play: this many days for each turn, and not three minutes",
+        roll_over="Once a game, each side may have either side's roll thrown again",
+        beaver="Whoever is doubled may redouble at once, and keep the cube",
+        opening="What the opening roll does",
+        chouette="For three members: one against two, rotating over three sets",
+    )
+    @app_commands.choices(opening=[app_commands.Choice(name=name, value=key.value) for key, name in OPENINGS.items()])
+    @app_commands.autocomplete(move=_suggest_moves)
+    async def backgammon(
+        self,
+        interaction: Interaction,
+        opponent: discord.User | None = None,
+        computer: bool = False,
+        move: app_commands.Range[str, 1, LONGEST] | None = None,
+        days: app_commands.Range[int, 1, MOST_DAYS] | None = None,
+        roll_over: bool = False,
+        beaver: bool = False,
+        opening: str = Opening.STANDARD.value,
+        chouette: bool = False,
+    ) -> None:
+        invited = opponent_id(interaction, opponent)
+        if computer and invited not in (None, COMPUTER):
+            raise Refusal("Choose either an opponent or the computer, not both.")
+        table = Table(
+            Terms(roll_over, beaver, Opening(opening), chouette, days or 0), COMPUTER if computer else invited
+        )
+        if move is None:
+            server_id, place, join = server_of(interaction), place_of(interaction), _action(interaction, "join")
+            await self.hosting.backgammon.open(server_id, place, join, table, opener(interaction))
+        elif table == Table():
+            await self._move(interaction, move)
+        else:
+            raise Refusal("A move is for a running game, and the other options start a new one. Give one or the other.")
+
+    async def _move(self, interaction: Interaction, typed: str) -> None:
+        tables, player = self.hosting.backgammon, interaction.user.id
+        ref, table = await tables.to_move(server_of(interaction), place_of(interaction).channel_id, player)
+        done = "Played." if table.seats[table.decider].player == player else "Suggested to your captain."
+        async with playing(interaction, ref, lambda now, _: Card(done, rows=[board_link(now)])) as presenter:
+            await tables.play_typed(ref, table.step, player, typed, presenter)
+
+    @route(REMATCH)
+    async def rematch(self, interaction: Interaction, match_id: str) -> None:
+        ref, join = match_of(interaction, match_id), _action(interaction, "join")
+        try:
+            await self.hosting.backgammon.rematch(ref, place_of(interaction), join, opener(interaction))
+        except AlreadyOffered as offered:
+            async with playing(interaction, offered.match, Card("You have joined the rematch.")) as presenter:
+                await self.hosting.matches.act(offered.match, None, join, presenter)
+
+
+class BackgammonTable(Feature):
+    """No area switch stops these, so that a game can always be finished."""
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.boards.faces["backgammon"] = BackgammonFace()
+
+    @route("backgammon.do")
+    async def call(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
+        await self._act(interaction, match_id, step, _action(interaction, cast(ActionType, action)))
+
+    @route("backgammon.pick")
+    async def pick(self, interaction: Interaction, match_id: str, step: str, _menu: str) -> None:
+        draft = Action("draft", interaction.user.id, play=unpacked(picked(interaction)))
+        await self._act(interaction, match_id, step, draft)
+
+    @route("backgammon.undo")
+    async def undo(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self._act(interaction, match_id, step, Action("draft", interaction.user.id))
+
+    @route("backgammon.move")
+    async def confirm(self, interaction: Interaction, match_id: str, step: str, play: str) -> None:
+        """The button holds its play, so a captain confirms what was shown, whatever a teammate has picked since."""
+        await self._act(interaction, match_id, step, Action("move", interaction.user.id, play=unpacked(play)))
+
+    @route("backgammon.type")
+    async def ask_for_move(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            match = await self.hosting.matches.look(ref, step=int(step))
+            table: Table = match.view
+            require_moving(table, interaction.user.id)
+            assert table.roll
+            dialog = form(
+                f"Play {roll_name(table.roll)}",
+                control_id(match, "typed"),
+                "Your whole play",
+                shortest=1,
+                longest=LONGEST,
+                value=written(table.position, table.draft),
+                example="24/18 13/11, bar/22, 6/off or 8/5(2)",
+            )
+            await interaction.response.send_modal(dialog)
+
+    @route("backgammon.typed")
+    async def play_typed(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
+            typed = filled_in(interaction)
+            await self.hosting.backgammon.play_typed(ref, int(step), interaction.user.id, typed, presenter)
+
+    @route("backgammon.quit")
+    async def ask_to_resign(self, interaction: Interaction, match_id: str, _step: str) -> None:
+        """Whatever the step. The answer is tied to the present one, so the price cannot rise in between."""
+        match = await self.hosting.matches.look(match_of(interaction, match_id))
+        table: Table = match.view
+        factor = table.resignation_factor(side_led_by(table, interaction.user.id))
+        what, price = "set" if table.terms.chouette else "game", counted(table.cube * factor, "point")
+        question = f"Resign this {what}? That gives up {FACTORS[factor]}, for **{price}**."
+        await whisper(interaction, confirmation(question, "Yes, resign", control_id(match, "resign")))
+
+    @route("backgammon.resign")
+    async def resign(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self._act(interaction, match_id, step, Action("resign", interaction.user.id), Card("You resigned."))
+
+    async def _act(
+        self, interaction: Interaction, match_id: str, step: str, action: Action, receipt: Card | None = None
+    ) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id), receipt) as presenter:
+            await self.hosting.matches.act(ref, int(step), action, presenter)
+
+
+def _action(interaction: Interaction, type_: ActionType) -> Action:
+    return Action(type_, interaction.user.id, player_name(interaction) if type_ == "join" else "")
