@@ -25,6 +25,7 @@ COGS = (
     "cogs.guilds",
     "cogs.tournaments",
     "cogs.pig",
+    "cogs.backgammon",
     "cogs.craps",
     "cogs.drill",
     "cogs.wheel",

@@ -64,6 +64,15 @@ TOPICS = {
         "With two dice, double 1s add 25 and other doubles count twice.\n"
         "Games between members are rated. The computer is careless, holds at 20, or plays perfectly.",
     ),
+    "backgammon": Topic(
+        "Backgammon",
+        Area.GAMES,
+        "`/backgammon` sets up the board",
+        ("backgammon",),
+        "Move from 24 down to 1, and bear off all fifteen checkers first. Pick a move from the menus and **Confirm**, "
+        "or type it: `24/18 13/11`, `bar/22`, `6/off`, `8/5(2)`.\n"
+        "**Double** before you roll to raise the stakes. A gammon counts twice, and a backgammon three times.",
+    ),
     "craps": Topic(
         "Craps",
         Area.GAMES,

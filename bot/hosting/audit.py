@@ -48,7 +48,7 @@ async def audit(address: Address) -> Audit:
             if await ledger.balance(db, held.server_id, held.id) != (0 if held.ended_at else held.state.pot)
         ]
         # A replay takes the computer's choices from the log, so no worker is started.
-        refs, kinds = await matches.every(db), game_kinds(Strategies(Workers()))
+        refs, kinds = await matches.every(db), game_kinds(Strategies(Workers()), Workers())
         problems += [f"Match {ref.id}: {fault}." for ref in refs if (fault := await _match_fault(db, kinds, ref))]
         return Audit(problems, f"All is in order. Matches: {len(refs)}; ledger entries: {await ledger.size(db)}.")
 

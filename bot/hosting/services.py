@@ -10,6 +10,8 @@ from bot.hosting.adventurers.desk import Desk
 from bot.hosting.adventurers.downtime import Downtime
 from bot.hosting.adventurers.outfitter import Outfitter
 from bot.hosting.archive import Archive
+from bot.hosting.backgammon.kind import BackgammonKind
+from bot.hosting.backgammon.tables import BackgammonTables
 from bot.hosting.bets import Bets
 from bot.hosting.characters import Characters
 from bot.hosting.clock import Clock
@@ -65,8 +67,9 @@ from bot.store.database import Store
 from bot.workers import Workers
 
 
-def game_kinds(strategies: Strategies) -> dict[str, Kind[Any, Any, Any]]:
-    return {kind.name: kind for kind in (DuelKind(), PigKind(strategies), CrapsKind(), DrillKind(), WheelKind())}
+def game_kinds(strategies: Strategies, workers: Workers) -> dict[str, Kind[Any, Any, Any]]:
+    kinds = DuelKind(), PigKind(strategies), CrapsKind(), BackgammonKind(workers), DrillKind(), WheelKind()
+    return {kind.name: kind for kind in kinds}
 
 
 class Hosting:
@@ -76,13 +79,14 @@ class Hosting:
         self.settings = Settings(store)
         self.rulebook = Rulebook(store)
         strategies = Strategies(self.workers)
-        self.matches = Matches(store, clock, game_kinds(strategies))
+        self.matches = Matches(store, clock, game_kinds(strategies, self.workers))
         self.timekeeper = Timekeeper(store, clock, self.matches)
         self.archive = Archive(store, self.matches, self.workers)
         self.replays = Replays(store, self.archive, self.workers)
         self.pig_tables = Tables(self.matches, self.archive)
         self.pig_reviews = Reviews(store, self.archive, strategies, self.workers)
         self.pig_leaderboard = Leaderboard(store, clock)
+        self.backgammon = BackgammonTables(store, self.matches, self.archive)
         self.craps_tables = CrapsTables(self.matches)
         self.drills = Drills(store, clock, self.matches)
         self.wheels = Wheels(store, self.matches)

@@ -178,6 +178,7 @@ ROLLS: dict[str, Callable[[list[Told]], Iterator[_Roll]]] = {
     "duel": _duel_rolls,
     "pig": partial(_rolls_all_of, D6),
     "craps": partial(_rolls_all_of, D6),
+    "backgammon": partial(_rolls_all_of, D6),
     "drill": partial(_rolls_all_of, D12),
     "wheel": _wheel_rolls,
 }

@@ -144,7 +144,7 @@ async def test_the_script_in_the_docs_agrees_with_us(duel, tmp_path):
 
 
 def test_every_game_names_its_rolls():
-    assert set(ROLLS) == set(game_kinds(strategies=None))
+    assert set(ROLLS) == set(game_kinds(strategies=None, workers=None))
 
 
 @pytest.mark.parametrize(
