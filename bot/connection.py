@@ -16,6 +16,7 @@ from bot.fatal import Fatal
 log = logging.getLogger(__name__)
 
 GARBAGE_THRESHOLD = 50_000
+AUTHENTICATION_FAILED = 4004
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -77,6 +78,10 @@ async def _stay_connected(bot: Critfizzle) -> None:
     try:
         await bot.connect()
     except discord.ConnectionClosed as error:
+        if error.code == AUTHENTICATION_FAILED:
+            raise Fatal(
+                "Discord no longer accepts the token. Set a new one and start again; games will go on."
+            ) from None
         raise Fatal(f"Discord's gateway refused the bot (code {error.code}). Check the token and the shards.") from None
     except (discord.GatewayNotFound, discord.RateLimited, aiohttp.ClientError, OSError) as error:
         raise Fatal(f"Cannot reach Discord's gateway: {_cause(error)}.") from None

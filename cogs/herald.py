@@ -11,15 +11,15 @@ from bot.hosting.occasions.night_view import NightView
 from bot.hosting.occasions.report import Report
 from bot.hosting.occasions.tournaments import TournamentView
 from bot.hosting.occasions.venues import Gap, Venue
-from bot.hosting.presenter import Undelivered
 from cogs.arena.nights.board import JOIN, night_board, ping_button
 from cogs.arena.nights.report import report_card
 from cogs.arena.shortcuts import BRACKET, PAIR_ME
-from cogs.core.boards import UNDELIVERED, UNKNOWN_CHANNEL, BoardPresenter, may_pass
+from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour
 from cogs.core.channels import first_open_channel, may_post
 from cogs.core.client import Client
 from cogs.core.controls import address, button
+from cogs.core.failures import UNDELIVERED, cause, may_pass, undelivered
 from cogs.core.roles import set_role
 from cogs.core.text import plain
 from cogs.tournaments.board import check_in_button, tournament_board
@@ -49,15 +49,18 @@ class Herald:
 
     async def pin_up(self, venue: Venue, board: NightView | TournamentView) -> int | None:
         card = night_board(board) if isinstance(board, NightView) else tournament_board(board)
-        allowed = self._permissions(venue)
-        if not may_post(allowed, in_thread=bool(venue.parent_id)):
-            self.gaps.add(Gap.POSTING)
-        if card.picture and not allowed.attach_files:
+        if card.picture and not self._permissions(venue).attach_files:
             self.gaps.add(Gap.PICTURES)
             card = replace(card, picture=None)
-        if venue.message_id and await self._edit(venue, venue.message_id, card):
-            return venue.message_id
-        return await self._send(venue, card, hash((venue.id, venue.message_id or 0))) or venue.message_id
+        message_id = venue.message_id
+        edited = message_id and await self._edit(venue, message_id, card)
+        if not edited and (posted := await self._send(venue, card, hash((venue.id, message_id or 0)))):
+            message_id = posted.id
+            if posted.channel.id == venue.parent_id:
+                venue.channel_id, venue.parent_id = posted.channel.id, None
+        if not may_post(self._permissions(venue), in_thread=bool(venue.parent_id)):
+            self.gaps.add(Gap.POSTING)
+        return message_id
 
     async def open_ring(self, venue: Venue, ring: int) -> int | None:
         channel, allowed = self.client.get_channel(venue.channel_id), self._permissions(venue)
@@ -71,7 +74,7 @@ class Herald:
         try:
             return (await channel.create_thread(name=name, type=kind, auto_archive_duration=1440)).id
         except UNDELIVERED as error:
-            log.warning("Could not open a thread in channel %s: %s", channel.id, error)
+            log.warning("Could not open a thread in channel %s: %s", channel.id, cause(error))
             self.gaps |= {Gap.THREADS} if isinstance(error, discord.Forbidden) else set()
             return None
 
@@ -118,25 +121,23 @@ class Herald:
             return False
         return True
 
-    async def _send(self, venue: Venue, card: Card, nonce: int) -> int | None:
+    async def _send(self, venue: Venue, card: Card, nonce: int) -> discord.Message | None:
         """The nonce keeps a retry after a crash from showing the message twice."""
         for channel_id in filter(None, (venue.channel_id, venue.parent_id)):
             try:
                 channel = self.client.get_partial_messageable(channel_id)
-                return (await channel.send(**card.for_send(), nonce=f"{nonce:x}")).id
+                return await channel.send(**card.for_send(), nonce=f"{nonce:x}")
             except UNDELIVERED as error:
                 _fail(error, "post for a night or tournament")
-                if getattr(error, "code", None) != UNKNOWN_CHANNEL:
-                    break
         self.gaps.add(Gap.POSTING)
         return None
 
 
 def _fail(error: Exception, deed: str) -> None:
     """Raises if it is worth trying again."""
-    log.warning("Could not %s: %s", deed, error)
+    log.warning("Could not %s: %s", deed, cause(error))
     if may_pass(error):
-        raise Undelivered from error
+        raise undelivered(error) from error
 
 
 def _notice_card(notice: Notice) -> Card:

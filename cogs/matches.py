@@ -21,6 +21,8 @@ class Timers(Feature):
         super().__init__(client)
         self._online: set[int] = set()
         self._lost_at: dict[int, datetime] = {}
+        """By shard."""
+        self._server_lost_at: dict[int, datetime] = {}
 
     async def cog_load(self) -> None:
         await super().cog_load()
@@ -39,7 +41,7 @@ class Timers(Feature):
             for ref in await self.hosting.timekeeper.claim_due(self._serves):
                 self.client.gate.track(asyncio.create_task(self.hosting.timekeeper.expire(ref, self._presenter())))
             # The herald reads channels and roles from the cache, which is full only by then.
-            for server_id in await self.hosting.steward.claim_due(self._serves) if self.client.is_ready() else ():
+            for server_id in await self.hosting.steward.claim_due(self._is_present) if self.client.is_ready() else ():
                 visit = self.hosting.steward.visit(server_id, Herald(self.client, server_id))
                 self.client.gate.track(asyncio.create_task(visit))
         except Exception:
@@ -50,19 +52,59 @@ class Timers(Feature):
         self._online.discard(shard_id)
         self._lost_at.setdefault(shard_id, discord.utils.utcnow())
 
-    @Feature.listener("on_shard_connect")
+    @Feature.listener()
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self.client.boards.arriving.add(shard_id)
+        await self.on_shard_back(shard_id)
+
+    @Feature.listener()
+    async def on_shard_ready(self, shard_id: int) -> None:
+        self.client.boards.arriving.discard(shard_id)
+
     @Feature.listener("on_shard_resumed")
     async def on_shard_back(self, shard_id: int) -> None:
-        if task := asyncio.current_task():
-            self.client.gate.track(task)
-        lost_at = self._lost_at.pop(shard_id, None)
-        away = (discord.utils.utcnow() - lost_at).total_seconds() if lost_at else math.inf
+        self._finish_before_closing()
+        away = _seconds_since(self._lost_at.pop(shard_id, None))
         try:
             boards = await self.hosting.timekeeper.forgive(lambda server_id: self._shard(server_id) == shard_id, away)
         finally:
             if shard_id not in self._lost_at:
                 self._online.add(shard_id)
         await self.hosting.timekeeper.redraw(boards, self._presenter)
+
+    @Feature.listener("on_guild_remove")
+    @Feature.listener("on_guild_unavailable")
+    async def on_server_lost(self, server: discord.Guild) -> None:
+        log.info("Server %s %s. Its games wait.", server.id, "is down" if server.unavailable else "has removed the bot")
+        self._server_lost_at.setdefault(server.id, discord.utils.utcnow())
+        self.client.boards.drop_handles(server.id)
+
+    @Feature.listener("on_guild_join")
+    @Feature.listener("on_guild_available")
+    async def on_server_back(self, server: discord.Guild) -> None:
+        """Every server passes here at each start, so only one that was lost costs a query."""
+        self.hosting.matches.backlog.hurry(server.id)
+        if lost_at := self._server_lost_at.pop(server.id, None):
+            self._finish_before_closing()
+            log.info("Server %s is back.", server.id)
+            boards = await self.hosting.timekeeper.forgive(lambda id_: id_ == server.id, _seconds_since(lost_at))
+            await self.hosting.timekeeper.redraw(boards, self._presenter)
+
+    @Feature.listener("on_guild_channel_update")
+    @Feature.listener("on_guild_role_update")
+    @Feature.listener("on_member_update")
+    async def on_access_changed(
+        self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
+    ) -> None:
+        self.hosting.matches.backlog.hurry(changed.guild.id)
+
+    def _finish_before_closing(self) -> None:
+        if task := asyncio.current_task():
+            self.client.gate.track(task)
+
+    def _is_present(self, server_id: int) -> bool:
+        server = self.client.get_guild(server_id)
+        return self._serves(server_id) and server is not None and not server.unavailable
 
     def _serves(self, server_id: int) -> bool:
         return self._shard(server_id) in self._online
@@ -72,6 +114,10 @@ class Timers(Feature):
 
     def _presenter(self) -> BoardPresenter:
         return BoardPresenter(self.client.boards)
+
+
+def _seconds_since(moment: datetime | None) -> float:
+    return (discord.utils.utcnow() - moment).total_seconds() if moment else math.inf
 
 
 async def setup(client: Client) -> None:

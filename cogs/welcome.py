@@ -8,11 +8,11 @@ from discord import app_commands
 
 from bot.hosting.settings import Area
 from cogs.arena.shortcuts import fight_now_button
-from cogs.core.boards import UNDELIVERED
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.channels import first_open_channel
 from cogs.core.client import Client, Interaction
 from cogs.core.controls import Option, menu, picked
+from cogs.core.failures import UNDELIVERED
 from cogs.core.feature import Feature, route
 from cogs.core.text import paragraphs
 

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.database_address import Address, shown
-from bot.games.play import Playthrough
 from bot.hosting.kinds import Kind
 from bot.hosting.matches import Match, draws_in, load
 from bot.hosting.pig.strategies import Strategies
+from bot.hosting.recovery import DAMAGE, replayed
 from bot.hosting.services import game_kinds
 from bot.hosting.verification import dice_fault
-from bot.refusal import Refusal
 from bot.store import bouts, drivers, fighters, guilds, ledger, matches, schema, tournaments
 from bot.store.matches import LogRow, MatchRef
 from bot.store.session import Reader, StoreError
@@ -62,8 +61,10 @@ async def _match_fault(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], ref: M
             return fault
         if row.revision != match.kind.revision:
             return None
-        return _replay_fault(match, log) or await match.kind.misbooked(db, ref, match.game, match.state)
-    except (Refusal, ValueError, LookupError, TypeError) as error:
+        if (await replayed(db, match.kind, row)).state != match.state:
+            return "a replay of its log leads to another state"
+        return await match.kind.misbooked(db, ref, match.game, match.state)
+    except DAMAGE as error:
         return f"it cannot be read or replayed ({str(error).splitlines()[0].rstrip('.')})"
 
 
@@ -75,13 +76,3 @@ def _log_fault(match: Match, log: list[LogRow]) -> str | None:
         return "its deadline does not fit its state"
     draws = [draw for entry in log for draw in draws_in(entry)]
     return dice_fault(seed, draws) if len(draws) == row.dice_drawn else "its dice have gaps"
-
-
-def _replay_fault(match: Match, log: list[LogRow]) -> str | None:
-    kind = match.kind
-    replay = Playthrough(match.game, kind.states.validate_json(match.row.opening), bytes.fromhex(match.row.seed))
-    for logged in log:
-        entry = replay.apply(kind.actions.validate_json(logged.action))
-        if entry is None or entry.events != kind.events.validate_json(logged.events):
-            return f"action {logged.version} does not lead to the events that were logged"
-    return None if replay.state == match.state else "a replay of its log leads to another state"

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Discriminator, TypeAdapter
 
-from bot.games.arena.actions import Action
+from bot.games.arena.actions import Action, CallOff
 from bot.games.arena.duel import Duel
 from bot.games.arena.events import Event
 from bot.games.arena.gear import after_fight
@@ -40,6 +40,9 @@ class DuelKind(Kind[Fight, Action, Event]):
 
     def players(self, state: Fight) -> list[Player]:
         return [Player(each.player, each.stats.name) for each in state.combatants] if state.round else []
+
+    def call_off(self, reason: str) -> Action:
+        return CallOff(reason)
 
     async def book(self, tx: Transaction, match: MatchRef, game: Duel, before: Fight, after: Fight, now: int) -> None:
         if before.phase is after.phase is Phase.FIGHTING:

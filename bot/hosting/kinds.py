@@ -66,6 +66,10 @@ class Kind(ABC, Generic[State, Action, Event]):
         """The opening of a match, with a seed of its own, that carries on from this finished one."""
         return None
 
+    def call_off(self, reason: str) -> Action | None:
+        """What ends a match that cannot be shown, and returns all that it holds. Without one, it waits for good."""
+        return None
+
     async def picture(self, view: Any) -> bytes | None:
         """The board as a PNG, if it `is_drawn`."""
         return None

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -12,9 +13,11 @@ from bot.dice import fair
 from bot.games.game import Action, Game, State, is_computer
 from bot.games.play import Playthrough
 from bot.hosting import names
+from bot.hosting.backlog import SHUT_OUT_SECONDS, Backlog
 from bot.hosting.clock import Clock
 from bot.hosting.kinds import Kind
-from bot.hosting.presenter import Presenter, Snapshot, Undelivered
+from bot.hosting.presenter import Presenter, ShutOut, Snapshot, Undelivered
+from bot.hosting.recovery import DAMAGE, Unreadable, replayed
 from bot.hosting.turnstile import Turnstile
 from bot.refusal import Refusal
 from bot.store import matches as rows
@@ -25,7 +28,12 @@ from bot.store.matches import LogRow, MatchRef, MatchRow, Placement
 from bot.store.session import Reader, Transaction
 from bot.workers import Unfinished
 
-REPOST_SECONDS = 5
+log = logging.getLogger(__name__)
+
+LATE_SECONDS = 10
+"""A board that took this long to reach Discord has cost its players too much of their turn."""
+RESULT_SECONDS = 7 * 24 * 3600
+"""How long a result is kept waiting for a channel that is closed to us."""
 
 
 class Stale(Refusal):
@@ -55,6 +63,14 @@ class Match:
     @property
     def awaits_thought(self) -> bool:
         return self.kind.thinks_slowly and any(map(is_computer, self.game.awaited(self.state)))
+
+    @property
+    def awaits_member(self) -> bool:
+        wait = self.game.wait(self.state)
+        return bool(wait and wait.is_turn) and not self.awaits_thought
+
+    def is_due(self, now: int) -> bool:
+        return self.row.deadline is not None and self.row.deadline <= now
 
     def playthrough(self) -> Playthrough[Any, Any, Any]:
         return Playthrough(self.game, self.state, bytes.fromhex(self.row.seed), self.row.version, self.row.dice_drawn)
@@ -90,8 +106,11 @@ class Matches:
         self._clock = clock
         self._kinds = kinds
         self._turnstile = Turnstile()
-        self.undelivered: dict[MatchRef, int] = {}
-        """When to try again to post a board. A restart forgets these, and redraws every board anyway."""
+        self.backlog = Backlog(clock)
+        self._reprieves: dict[MatchRef, int] = {}
+        """The step at which a turn last started afresh because its board had to be posted again."""
+        self._damaged: set[MatchRef] = set()
+        """Those that the log has told of."""
 
     async def open(
         self,
@@ -185,21 +204,52 @@ class Matches:
             await self.show(match.sequel, presenter)
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
+        """For a match that is due, or in the backlog. Nobody lapses to a board that they could not use."""
+
         async def if_still_due(_: Transaction, match: Match) -> list[object]:
-            due = match.row.deadline is not None and match.row.deadline <= self._clock()
-            return [match.game.timeout(match.state)] if due and not match.awaits_thought else []
+            return [match.game.timeout(match.state)] if match.is_due(self._clock()) and not match.awaits_thought else []
 
-        if ref in self.undelivered:  # Nobody lapses to a board that they never saw.
-            await self.restart_turn(ref)
-            await self.show(ref, presenter)
-        else:
-            await self.act(ref, None, if_still_due, presenter)
+        async with self._turnstile.enter(ref.id, presenter.stall):
+            match = await self.load(self._store.reader, ref)
+            is_due = match.is_due(self._clock())
+            if ref in self.backlog and (match.awaits_member or not is_due):
+                await self._present(match, None, presenter)
+                await self._call_off_if_shut_out(ref, presenter)
+                return
+            if not is_due or (match.awaits_member and not await self._was_in_sight(match, presenter)):
+                return
+        await self.act(ref, None, if_still_due, presenter)
 
-    async def restart_turn(self, ref: MatchRef) -> None:
+    async def _was_in_sight(self, match: Match, presenter: Presenter) -> bool:
+        """Only an edit tells whether a board still stands where it can be used."""
+        ref, step = match.ref, match.game.step(match.state)
+        was_posted = await self._present(match, None, presenter)
+        # Once a step, or a channel that takes posts but no edits would keep the turn going for ever.
+        if was_posted and self._reprieves.get(ref) != step:
+            self._reprieves[ref] = step
+            await self._present(await self.restart_turn(ref), None, presenter)
+            return False
+        return ref not in self.backlog
+
+    async def _call_off_if_shut_out(self, ref: MatchRef, presenter: Presenter) -> None:
+        if not self.backlog.is_shut_out(ref, SHUT_OUT_SECONDS):
+            return
+        async with self._store.transaction(ref.server_id) as tx:
+            before = await self.load(tx, ref)
+            action = before.kind.call_off("I could not show it for an hour.")
+            if action is None or before.row.deadline is None:
+                return
+            after = await self.play(tx, before, [action])
+        log.warning("Called off match %s, which could not be shown for an hour.", ref.id)
+        await self._follow_through(after, before, presenter)
+
+    async def restart_turn(self, ref: MatchRef) -> Match:
         async with self._store.transaction(ref.server_id) as tx:
             match = await self.load(tx, ref)
             if (wait := match.game.wait(match.state)) and wait.is_turn:
-                await rows.set_deadline(tx, ref.id, match.deadline_from(self._clock()))
+                match = replace(match, row=replace(match.row, deadline=match.deadline_from(self._clock())))
+                await rows.set_deadline(tx, ref.id, match.row.deadline)
+        return match
 
     async def show(self, ref: MatchRef, presenter: Presenter) -> None:
         """Draw the board as the match stands."""
@@ -221,7 +271,24 @@ class Matches:
         row = await rows.get(db, ref)
         if row is None:
             raise Refusal("I have no record of that game.")
-        return await load(db, self._kinds, row)
+        try:
+            return await load(db, self._kinds, row)
+        except DAMAGE:
+            return await self._recover(db, ref, row)
+
+    async def _recover(self, db: Reader, ref: MatchRef, row: MatchRow) -> Match:
+        """The next action stores the state anew."""
+        is_news = ref not in self._damaged
+        self._damaged.add(ref)
+        try:
+            replay = await replayed(db, kind := self._kinds[row.game], row)
+        except DAMAGE as error:
+            if is_news:
+                log.error("Match %s cannot be read or rebuilt, and is on hold. Run `critfizzle check`.", ref.id)
+            raise Unreadable(ref.id) from error
+        if is_news:
+            log.error("The state of match %s cannot be read, so it is rebuilt from its log.", ref.id)
+        return Match(row, kind, replay.game, replay.state)
 
     async def play(self, tx: Transaction, match: Match, actions: Sequence[object]) -> Match:
         """Apply and save. Whoever calls this from outside must see that the match is shown after the commit."""
@@ -241,7 +308,7 @@ class Matches:
             page=game.page(play.state),
             ended_at=None if deadline else now,
         )
-        log = [
+        lines = [
             LogRow(
                 entry.version,
                 now,
@@ -251,7 +318,7 @@ class Matches:
             )
             for entry in entries
         ]
-        await rows.advance(tx, advanced, row.version, log)
+        await rows.advance(tx, advanced, row.version, lines)
         await kind.book(tx, match.ref, game, match.state, play.state, now)
         match = Match(advanced, kind, game, play.state)
         return match if deadline else await self._conclude(tx, match, now)
@@ -269,21 +336,32 @@ class Matches:
         await rows.set_sequel(tx, row.id, ref.id)
         return replace(match, row=replace(row, sequel_id=ref.id))
 
-    async def _present(self, match: Match, before: Match | None, presenter: Presenter) -> None:
+    async def _present(self, match: Match, before: Match | None, presenter: Presenter) -> bool:
+        """Returns whether a new board was posted."""
+        ref, started = match.ref, self._clock()
+        if ref in self.backlog and match.awaits_member:
+            match = await self.restart_turn(ref)
+        if match.row.deadline is None:
+            self._reprieves.pop(ref, None)
         snapshot, earlier = await self._pictured(match), await self._pictured(before) if before else None
         if match.kind.is_drawn:
             await presenter.stall()
             with suppress(Unfinished):  # The board's text is enough to play from.
                 snapshot = replace(snapshot, picture=await match.kind.picture(snapshot.view))
-        self.undelivered.pop(match.ref, None)
         try:
             placement = await presenter.present(snapshot, earlier)
-        except Undelivered:
-            self.undelivered[match.ref] = self._clock() + REPOST_SECONDS
-            return
+        except Undelivered as failure:
+            if not isinstance(failure, ShutOut) or started < (match.row.ended_at or started) + RESULT_SECONDS:
+                self.backlog.note(ref, failure)
+                return False
+            placement = snapshot.placement._replace(message_id=None)
+        self.backlog.clear(ref)
+        if before and match.awaits_member and self._clock() >= started + LATE_SECONDS:
+            self.backlog.note(ref, Undelivered())
         if placement:
-            async with self._store.transaction(match.row.server_id) as tx:
-                await rows.mark_shown(tx, match.row.id, match.row.page, placement)
+            async with self._store.transaction(ref.server_id) as tx:
+                await rows.mark_shown(tx, ref.id, match.row.page, placement)
+        return placement is not None
 
     async def _pictured(self, match: Match) -> Snapshot[Any]:
         db, kind = self._store.reader, match.kind

@@ -40,7 +40,15 @@ class Snapshot(Generic[View]):
 
 
 class Undelivered(Exception):
-    """A board could not be posted, for a cause that may pass."""
+    """Discord did not take a board or a notice."""
+
+    def __init__(self, retry_after: float = 0) -> None:
+        self.retry_after = retry_after
+        """The least wait before another try, in seconds."""
+
+
+class ShutOut(Undelivered):
+    """The channel or the server is gone or closed to us, which will not pass by itself."""
 
 
 class Presenter(Protocol):

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from bot.hosting.alarm import Alarm
 from bot.hosting.clock import Clock
 from bot.hosting.matches import Matches
-from bot.hosting.presenter import Presenter
+from bot.hosting.presenter import Presenter, Undelivered
+from bot.hosting.recovery import Unreadable
 from bot.store import matches as rows
 from bot.store.database import Store
 from bot.store.matches import MatchRef
@@ -30,12 +31,12 @@ class Timekeeper:
         self._matches = matches
         self._alarm = Alarm(store, rows.due_by, rows.next_deadline)
         self._not_before: dict[MatchRef, float] = {}
+        self._failing: set[MatchRef] = set()
 
     async def claim_due(self, serves: Serves) -> list[MatchRef]:
         """The matches that need the timer. Each must be passed to `expire`, and is not offered again meanwhile."""
-        now = self._clock()
-        unposted = [ref for ref, retry_at in self._matches.undelivered.items() if retry_at <= now]
-        due = dict.fromkeys(unposted + await self._alarm.due(now))
+        now, backlog = self._clock(), self._matches.backlog
+        due = [ref for ref in await self._alarm.due(now) if ref not in backlog] + backlog.due()
         claimed = [ref for ref in due if serves(ref.server_id) and self._not_before.get(ref, 0) <= now]
         self._not_before |= dict.fromkeys(claimed, math.inf)
         return claimed
@@ -43,11 +44,13 @@ class Timekeeper:
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
         try:
             await self._matches.expire(ref, presenter)
-        except Exception:
-            log.exception("The timer of match %s failed, and will be tried again", ref.id)
+        except Exception as error:
+            self._report(ref, error, "The timer of match %s failed, and will be tried again")
             self._not_before[ref] = self._clock() + RETRY_SECONDS
+            self._matches.backlog.note(ref, Undelivered())  # Its players could not move either.
         else:
             del self._not_before[ref]
+            self._failing.discard(ref)
 
     async def forgive(self, serves: Serves, away: float) -> list[MatchRef]:
         """Start afresh the turns that an outage of `away` seconds may have cost. Returns the boards to redraw."""
@@ -56,8 +59,8 @@ class Timekeeper:
         for ref in live:
             try:
                 await self._matches.restart_turn(ref)
-            except Exception:
-                log.exception("Could not restart the turn of match %s", ref.id)
+            except Exception as error:
+                self._report(ref, error, "Could not restart the turn of match %s")
         return [ref for ref in await rows.with_unshown_end(self._store.reader) if serves(ref.server_id)] + live
 
     async def redraw(self, refs: list[MatchRef], presenter: Callable[[], Presenter]) -> None:
@@ -68,7 +71,13 @@ class Timekeeper:
             for ref in queue:
                 try:
                     await self._matches.show(ref, presenter())
-                except Exception:
-                    log.exception("Could not redraw match %s", ref.id)
+                except Exception as error:
+                    self._report(ref, error, "Could not redraw match %s")
 
         await asyncio.gather(*(work() for _ in range(REDRAWS_AT_ONCE)))
+
+    def _report(self, ref: MatchRef, error: Exception, message: str) -> None:
+        """Once, until its timer has worked again. A match that is unreadable has been logged as such."""
+        if ref not in self._failing and not isinstance(error, Unreadable):
+            self._failing.add(ref)
+            log.error(message, ref.id, exc_info=error)

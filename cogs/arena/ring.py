@@ -117,7 +117,8 @@ class Ring(Feature):
         pickers.secrets_of(match.view)
         # In another channel, an opponent might not be able to follow.
         alone = any(is_computer(figure.player) for figure in match.view.figures)
-        here = alone or interaction.channel_id == match.placement.channel_id
+        homeless = self.hosting.matches.backlog.is_shut_out(ref)
+        here = alone or homeless or interaction.channel_id == match.placement.channel_id
         receipt = Card("Here it is.") if here else Card("Your fight is in another channel.", rows=[board_link(match)])
         await self.hosting.matches.show(ref, BoardPresenter(self.client.boards, interaction, receipt, post_here=here))
 

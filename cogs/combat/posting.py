@@ -13,9 +13,10 @@ import discord
 from bot.hosting.evening.combats import Tracker
 from bot.hosting.matches import Stale
 from cogs.combat.tracker import keepsake, tracker_card
-from cogs.core.boards import UNDELIVERED, public_message
+from cogs.core.boards import public_message
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction, actor_of
+from cogs.core.failures import UNDELIVERED
 
 log = logging.getLogger(__name__)
 

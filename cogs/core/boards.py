@@ -3,24 +3,26 @@
 It works through interaction tokens where it can, since Discord's global rate limit does not count those.
 """
 
+import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-import aiohttp
 import discord
 
-from bot.hosting.presenter import Placement, Snapshot, Undelivered
+from bot.hosting.presenter import Placement, ShutOut, Snapshot, Undelivered
 from cogs.core.cards import Card, reply, whisper, without_controls
+from cogs.core.failures import UNDELIVERED, cause, may_pass, undelivered
 
 log = logging.getLogger(__name__)
 
 TOKEN_LIFE = timedelta(minutes=14)
-UNKNOWN_CHANNEL, UNKNOWN_MESSAGE = 10003, 10008
-UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+TOKEN_PATIENCE = 5
+"""Seconds. discord.py sleeps through any Retry-After on a token, and the match would take no clicks meanwhile."""
 
 AnyInteraction = discord.Interaction[Any]
 Receipt = Callable[[Snapshot[Any], Snapshot[Any] | None], Card | None]
@@ -58,6 +60,21 @@ class Boards:
     faces: dict[str, Face] = field(default_factory=dict)
     handles: dict[int, Handle] = field(default_factory=dict)
     """By match. Only a shortcut: without one, the board is reached through its channel."""
+    arriving: set[int] = field(default_factory=set)
+    """The shards that have just connected. Their servers are all marked unavailable until Discord has sent them."""
+
+    def is_away(self, server_id: int) -> bool:
+        """Whether we have been removed from the server, or it is in an outage."""
+        server = self.client.get_guild(server_id)
+        return server is None or (server.unavailable and server.shard_id not in self.arriving)
+
+    def channel(self, match: Snapshot[Any], channel_id: int) -> discord.PartialMessageable:
+        if self.is_away(match.ref.server_id):
+            raise ShutOut
+        return self.client.get_partial_messageable(channel_id)
+
+    def drop_handles(self, server_id: int) -> None:
+        self.handles = {id_: one for id_, one in self.handles.items() if one.interaction.guild_id != server_id}
 
     def handle(self, match: Snapshot[Any]) -> Handle | None:
         handle = self.handles.get(match.ref.id)
@@ -82,14 +99,14 @@ class BoardPresenter:
     post_here: bool = False
     """Post a new board where the interaction is, as for a match that it has just opened."""
     _is_acknowledged: bool = False
+    _failed: AnyInteraction | None = None
+    """Its token is not tried a second time."""
 
     async def stall(self) -> None:
         if self.interaction and not self.interaction.response.is_done():
-            try:
+            async with self._by_token(self.interaction):
                 # A command's next message takes the place of "thinking", and is private if that was.
                 await self.interaction.response.defer(ephemeral=bool(self.receipt) or not self.post_here)
-            except UNDELIVERED as error:
-                log.warning("Could not ask a member to wait: %s", error)
 
     async def present(self, match: Snapshot[Any], before: Snapshot[Any] | None) -> Placement | None:
         face = self.boards.faces[match.game]
@@ -99,30 +116,37 @@ class BoardPresenter:
             await self._acknowledge(match, self.receipt(match, before) if callable(self.receipt) else self.receipt)
         try:
             if match.shown_page == match.page and not self.post_here:
-                return None if await self._edit(match, card.for_edit) else await self._post(match, card)
-            if before and before.page == match.shown_page:
-                await self._edit(match, face.keepsake(before).for_edit)
-            elif old_board := await self._fetch(match):
-                await self._edit(match, partial(without_controls, old_board))
+                return None if await self._edit(match, card) else await self._post(match, card)
+            with suppress(Undelivered):  # An old board that keeps its buttons loses them at the next click.
+                if before and before.page == match.shown_page:
+                    await self._edit(match, face.keepsake(before))
+                elif old_board := await self._fetch(match):
+                    await self._edit(match, old_board)
             return await self._post(match, card)
         finally:
             if match.deadline is None:
                 self.boards.handles.pop(match.ref.id, None)
 
+    @asynccontextmanager
+    async def _by_token(self, interaction: AnyInteraction) -> AsyncIterator[None]:
+        """A failure ends the block, and the caller goes on without the token."""
+        try:
+            async with asyncio.timeout(TOKEN_PATIENCE):
+                yield
+        except UNDELIVERED as error:
+            self._failed = interaction
+            log.warning("Could not answer through interaction %s: %s", interaction.id, cause(error))
+
     async def _acknowledge(self, match: Snapshot[Any], receipt: Card | None) -> None:
         """Answer the interaction now, unless editing or posting the board will."""
         interaction = self.interaction
-        if interaction is None:
+        if interaction is None or interaction is self._failed:
             return
-        try:
+        async with self._by_token(interaction):
             if receipt:
                 await whisper(interaction, receipt)
-            elif not self.post_here and public_message(interaction):
-                if self.boards.adopt(match, interaction):
-                    return
+            elif not self.post_here and public_message(interaction) and not self.boards.adopt(match, interaction):
                 await self._retire_clicked(interaction)
-        except UNDELIVERED as error:
-            log.warning("Could not answer a click in match %s: %s", match.ref.id, error)
 
     async def _retire_clicked(self, click: AnyInteraction) -> None:
         """For a board that should have lost its buttons, such as one posted just before a crash."""
@@ -138,73 +162,68 @@ class BoardPresenter:
         if message_id is None or (clicked and clicked.id == message_id):
             return clicked if message_id else None
         try:
-            return await self.boards.client.get_partial_messageable(channel_id).fetch_message(message_id)
+            return await self.boards.channel(match, channel_id).fetch_message(message_id)
         except UNDELIVERED:
             return None
 
-    async def _edit(self, match: Snapshot[Any], changes: Callable[[], dict[str, Any]]) -> bool:
-        """Returns false if the board is gone. Each attempt makes its own `changes`, since an upload uses up a file."""
+    async def _edit(self, match: Snapshot[Any], content: Card | discord.Message) -> bool:
+        """Returns false if the board is gone or cannot be changed. A message stays as it is, but for its controls."""
         channel_id, _, message_id = match.placement
         if message_id is None:
             return False
-        if handle := self.boards.handle(match):
-            try:
+        # Each attempt makes its own changes, since an upload uses up a file.
+        changes = content.for_edit if isinstance(content, Card) else partial(without_controls, content)
+        if (handle := self.boards.handle(match)) and handle.interaction is not self._failed:
+            async with self._by_token(handle.interaction):
                 await handle.edit(**changes())
                 return True
-            except UNDELIVERED:
-                del self.boards.handles[match.ref.id]
-        board = self.boards.client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        self.boards.handles.pop(match.ref.id, None)
         try:
-            await board.edit(**changes())
+            await self.boards.channel(match, channel_id).get_partial_message(message_id).edit(**changes())
         except UNDELIVERED as error:
-            if getattr(error, "code", None) in (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE):
-                return False
-            log.warning("Could not edit the board of match %s: %s", match.ref.id, error)
+            if isinstance(content, Card) and (bare := _without_pictures(content, error)):
+                return await self._edit(match, bare)
+            log.warning("Could not edit the board of match %s: %s", match.ref.id, cause(error))
+            if may_pass(error):
+                raise undelivered(error) from error
+            return False
         return True
 
     async def _post(self, match: Snapshot[Any], card: Card) -> Placement:
-        place = match.placement
+        place, voice = match.placement, None
         if self.post_here and self.interaction:
             place, voice = place_of(self.interaction), self.interaction
         elif handle := self.boards.handle(match):
             voice = handle.interaction
         elif self.interaction and self.interaction.channel_id == place.channel_id:
             voice = self.interaction
-        else:
-            return await self._send(match, card, place)
-        is_follow_up = voice.response.is_done()
-        try:
-            message_id = await reply(voice, card)
-        except UNDELIVERED:
-            return await self._send(match, card, place)
-        if message_id:
-            self.boards.handles[match.ref.id] = Handle(voice, message_id, is_follow_up)
-        return place._replace(message_id=message_id)
+        if voice and voice is not self._failed:
+            is_follow_up = voice.response.is_done()
+            async with self._by_token(voice):
+                if message_id := await reply(voice, card):
+                    self.boards.handles[match.ref.id] = Handle(voice, message_id, is_follow_up)
+                return place._replace(message_id=message_id)
+        return await self._send(match, card, place)
 
     async def _send(self, match: Snapshot[Any], card: Card, place: Placement) -> Placement:
         # The same nonce for the same post, so that a retry after a crash does not show the board twice.
         nonce = f"{hash((match.ref.id, match.page, match.placement.message_id or 0, place.channel_id)):x}"
         try:
-            message = await self.boards.client.get_partial_messageable(place.channel_id).send(
-                **card.for_send(), nonce=nonce
-            )
+            message = await self.boards.channel(match, place.channel_id).send(**card.for_send(), nonce=nonce)
         except UNDELIVERED as error:
-            if isinstance(error, discord.Forbidden) and (card.picture or any(card.thumbnails)):
-                # We may lack only Attach Files.
-                return await self._send(match, replace(card, picture=None, thumbnails=()), place)
+            if bare := _without_pictures(card, error):
+                return await self._send(match, bare, place)
             if place.parent_id and not may_pass(error):  # The thread is deleted, locked or closed to us.
                 return await self._send(match, card, Placement(place.parent_id))
-            log.warning("Could not post the board of match %s: %s", match.ref.id, error)
-            # A refusal will not pass by itself, so it is recorded, and the match's clock runs on.
-            if not may_pass(error):
-                return place._replace(message_id=None)
-            raise Undelivered from error
+            log.warning("Could not post the board of match %s: %s", match.ref.id, cause(error))
+            raise undelivered(error) from error
         return place._replace(message_id=message.id)
 
 
-def may_pass(error: Exception) -> bool:
-    """Whether a failed request is worth trying again."""
-    return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429
+def _without_pictures(card: Card, error: Exception) -> Card | None:
+    """What to try next, if we may lack only Attach Files."""
+    worth_trying = isinstance(error, discord.Forbidden) and (card.picture or any(card.thumbnails))
+    return replace(card, picture=None, thumbnails=()) if worth_trying else None
 
 
 def public_message(interaction: AnyInteraction) -> discord.Message | None:

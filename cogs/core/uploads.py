@@ -5,7 +5,7 @@ from typing import Any
 import discord
 
 from bot.refusal import Refusal
-from cogs.core.boards import UNDELIVERED
+from cogs.core.failures import UNDELIVERED
 
 
 async def download(interaction: discord.Interaction[Any], file: discord.Attachment) -> bytes:

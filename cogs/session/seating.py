@@ -11,10 +11,10 @@ from bot.hosting.turnstile import Turnstile
 from bot.tabletop.abilities import Species
 from cogs.characters.cards import new_character
 from cogs.characters.tirae.question_cards import with_first_question
-from cogs.core.boards import UNDELIVERED
 from cogs.core.cards import replace, reply, whisper
 from cogs.core.client import Client, Interaction, actor_of, server_of
 from cogs.core.controls import address, filled_in, form, picked
+from cogs.core.failures import UNDELIVERED
 from cogs.core.feature import Feature, route
 from cogs.core.gate import require_area
 from cogs.session import party_cards as cards

@@ -152,15 +152,19 @@ async def test_a_result_that_was_never_shown_is_shown_once_at_start_up(arena):
     assert await keeper.forgive(lambda _: True, math.inf) == []
 
 
-async def test_one_broken_match_stops_no_other_timer(arena, caplog):
+@pytest.mark.parametrize(
+    ("damage", "line"),
+    [("state = 'junk', opening = 'junk'", "cannot be read or rebuilt"), ("seed = 'junk'", "will be tried again")],
+)
+async def test_one_broken_match_stops_no_other_timer_and_is_logged_once(arena, caplog, damage, line):
     broken = await arena.challenge(1, None)
     sound = await arena.challenge(2, None)
     async with arena.store.transaction(broken.server_id) as tx:
-        await tx.run("UPDATE matches SET state = 'junk' WHERE id = ?", broken.id)
-    await arena.wait(600)
-    await arena.wait(1)
+        await tx.run(f"UPDATE matches SET {damage} WHERE id = ?", broken.id)
+    for seconds in (600, 1, 60, 60):
+        await arena.wait(seconds)
     assert (arena.last.ref, arena.last.deadline) == (sound, None)
-    assert caplog.text.count("will be tried again") == 1
+    assert [line in record.getMessage() for record in caplog.records] == [True]
 
 
 async def test_a_fight_keeps_the_rules_that_it_began_with(arena, monkeypatch, dice):

@@ -1,6 +1,6 @@
 """Discord's gateway and REST API on loopback, enough of them for a slash-command bot.
 
-Not modelled: rate limits, permissions, archived threads, valid emoji, direct messages, resuming.
+Not modelled: rate limits, permissions, archived threads, valid emoji, direct messages, resuming. `faulty.py` adds some.
 """
 
 import asyncio
@@ -170,10 +170,13 @@ class Standin:
             if sent["op"] == 1:
                 await socket.send_json({"op": 11})
             elif sent["op"] == 6:
-                await socket.send_json({"op": 9, "d": False})
+                await self._resume(socket)
             elif sent["op"] == 2:
                 await self._identify(socket, sent["d"])
         return socket
+
+    async def _resume(self, socket: web.WebSocketResponse) -> None:
+        await socket.send_json({"op": 9, "d": False})
 
     async def _identify(self, socket: web.WebSocketResponse, data: Json) -> None:
         if data.get("intents", 0) & (1 << 1 | 1 << 8 | 1 << 15):

@@ -1,12 +1,15 @@
 """Brings Discord up to date with one server's nights and tournaments: its fights, live boards and other errands."""
 
-from contextlib import suppress
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from bot.games.arena.state import Gathering
 from bot.games.arena.tournament import Stage
+from bot.hosting.backlog import REPOST_SECONDS
 from bot.hosting.clock import Clock
 from bot.hosting.errands import ERRAND, Errand, News, Notice, RankChanged, Redraw, Usher, queue
-from bot.hosting.matches import REPOST_SECONDS, Matches
+from bot.hosting.matches import Matches
 from bot.hosting.occasions.herald import Herald
 from bot.hosting.occasions.night_view import Hour, NightView
 from bot.hosting.occasions.nights import Nights
@@ -14,6 +17,7 @@ from bot.hosting.occasions.tournaments import Tournaments, TournamentView
 from bot.hosting.occasions.venues import Gap, Venue, save_venue, venues_of
 from bot.hosting.presenter import MatchRef, Placement, Undelivered
 from bot.hosting.rank_roles import RankRoles
+from bot.hosting.recovery import Unreadable
 from bot.hosting.settings import Settings
 from bot.store import agenda, conduct, matches
 from bot.store.database import Store
@@ -46,6 +50,8 @@ class Courier:
         self._rank_roles = rank_roles
         self._shown: dict[int, tuple[Board, int]] = {}
         """By venue, with when to show it again anyway. Only a shortcut."""
+        self._not_before: dict[int, int] = {}
+        """By venue or errand, where Discord has told us to wait."""
 
     async def deliver(self, server_id: int, herald: Herald) -> list[int]:
         """Returns when to come back. What Discord fails to take stays to be done, and holds up nothing else."""
@@ -54,7 +60,9 @@ class Courier:
         # Fights first, since a board links to their threads; then the boards, which the notices refer to.
         await self._run(server_id, [one for one in errands if isinstance(one[1], Usher | Redraw)], venues, herald)
         for venue in venues.values():
-            with suppress(Undelivered):
+            if self._must_wait(venue.id):
+                continue
+            with self._attempt(venue.id):
                 closing += [venue.id] if await self._show_board(venue, herald) else []
         roles = [one for one in errands if isinstance(one[1], RankChanged)][:ROLES_AT_A_VISIT]
         await self._run(server_id, [one for one in errands if isinstance(one[1], Notice)] + roles, venues, herald)
@@ -66,6 +74,17 @@ class Courier:
         rechecks = [self._shown[id_][1] if id_ in self._shown else now + REPOST_SECONDS for id_ in venues]
         return rechecks + ([now + REPOST_SECONDS] if left else [])
 
+    def _must_wait(self, id_: int) -> bool:
+        return self._not_before.get(id_, 0) > self._clock()
+
+    @contextmanager
+    def _attempt(self, id_: int) -> Iterator[None]:
+        self._not_before.pop(id_, None)
+        try:
+            yield
+        except Undelivered as failure:
+            self._not_before[id_] = self._clock() + math.ceil(failure.retry_after)
+
     async def _errands(self, server_id: int) -> list[tuple[int, Errand]]:
         return [(id_, ERRAND.validate_json(text)) for id_, text in await agenda.errands(self._store.reader, server_id)]
 
@@ -73,13 +92,17 @@ class Courier:
         self, server_id: int, errands: list[tuple[int, Errand]], venues: dict[int, Venue], herald: Herald
     ) -> None:
         for errand_id, errand in errands:
+            if self._must_wait(errand_id):
+                continue
             venue = None
-            with suppress(Undelivered):
+            with self._attempt(errand_id):
                 match errand:
                     case Usher():
-                        await self._usher(venue := venues[errand.venue_id], errand, herald)
+                        with suppress(Unreadable):
+                            await self._usher(venue := venues[errand.venue_id], errand, herald)
                     case Redraw(match_id):
-                        await self._matches.show(MatchRef(server_id, match_id), herald.presenter())
+                        with suppress(Unreadable):
+                            await self._matches.show(MatchRef(server_id, match_id), herald.presenter())
                     case Notice(venue_id, news):
                         report = await self._nights.report(server_id, venue_id) if news is News.REPORT else None
                         await herald.announce(venue := venues[venue_id], errand_id, errand, report)

@@ -18,7 +18,10 @@ class Herald(Protocol):
     def presenter(self) -> Presenter: ...
 
     async def pin_up(self, venue: Venue, board: NightView | TournamentView) -> int | None:
-        """Edit the venue's live message, or post it if it is gone. Returns its id."""
+        """Edit the venue's live message, or post it if it is gone. Returns its id.
+
+        If the venue is a thread that takes no posts, it is moved to the thread's channel.
+        """
 
     async def open_ring(self, venue: Venue, ring: int) -> int | None:
         """Returns a new thread, if one can be had."""

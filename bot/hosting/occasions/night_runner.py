@@ -102,7 +102,11 @@ class NightRunner:
     async def _clear_rings(self, tx: Transaction, night: Night) -> None:
         for ring, pairing in list(night.fights.rings.items()):
             assert pairing.match_id
-            if ending := (await self._rings.fight(tx, night.server_id, pairing.match_id)).ending:
+            fight = await self._rings.fight(tx, night.server_id, pairing.match_id)
+            if fight is None:
+                del night.fights.rings[ring]
+                night.fights.dropped += 1
+            elif ending := fight.ending:
                 del night.fights.rings[ring]
                 night.fights.no_shows += ending.how is How.EXPIRED
                 night.fights.dropped += not ending.sides and ending.how is not How.EXPIRED

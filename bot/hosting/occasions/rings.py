@@ -1,6 +1,7 @@
 """Calling two fighters to a ring, for a night or a tournament."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.games.arena.actions import Action, CallOff, Join, Unranked
@@ -13,6 +14,7 @@ from bot.hosting.fighters import Fighter
 from bot.hosting.matches import Match, Matches
 from bot.hosting.occasions.venues import venues_of
 from bot.hosting.presenter import MatchRef, Placement
+from bot.hosting.recovery import Unreadable
 from bot.hosting.rulebook import Rulebook
 from bot.store import fighters
 from bot.store.ids import new_id
@@ -37,14 +39,17 @@ class Rings:
         self._rulebook = rulebook
         self._admission = admission
 
-    async def fight(self, db: Reader, server_id: int, match_id: int) -> Fight:
-        return fight_in(await self._load(db, server_id, match_id))[0]
+    async def fight(self, db: Reader, server_id: int, match_id: int) -> Fight | None:
+        """`None` if its record is damaged, which must not stop the other fights."""
+        match = await self._load(db, server_id, match_id)
+        return fight_in(match)[0] if match else None
 
     async def views(self, db: Reader, server_id: int, match_ids: dict[int, int]) -> list[RingView]:
         """Takes the match in each ring."""
         views = []
         for ring, match_id in sorted(match_ids.items()):
-            match = await self._load(db, server_id, match_id)
+            if not (match := await self._load(db, server_id, match_id)):
+                continue
             fight, row = fight_in(match)[0], match.row
             assert fight.occasion
             names = tuple(one.stats.name for one in fight.combatants)
@@ -56,7 +61,7 @@ class Rings:
         for own in await fighters.ever_owned_by(db, fighter.server_id, fighter.owner_id):
             if own.match_id:
                 fight = await self.fight(db, own.server_id, own.match_id)
-                if sum(not is_computer(one.player) for one in fight.combatants) > 1:
+                if not fight or sum(not is_computer(one.player) for one in fight.combatants) > 1:
                     return False
         return True
 
@@ -88,9 +93,11 @@ class Rings:
 
     async def call_off(self, tx: Transaction, server_id: int, match_id: int, reason: str) -> None:
         match = await self._load(tx, server_id, match_id)
-        if not fight_in(match)[0].ending:
+        if match and not fight_in(match)[0].ending:
             await self._matches.play(tx, match, [CallOff(reason)])
             await queue(tx, server_id, Redraw(match_id))
 
-    async def _load(self, db: Reader, server_id: int, match_id: int) -> Match:
-        return await self._matches.load(db, MatchRef(server_id, match_id))
+    async def _load(self, db: Reader, server_id: int, match_id: int) -> Match | None:
+        with suppress(Unreadable):
+            return await self._matches.load(db, MatchRef(server_id, match_id))
+        return None

@@ -5,7 +5,7 @@ the stored state what is due, so a missed or repeated visit does no harm, and ma
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from bot.hosting.alarm import Alarm
@@ -33,6 +33,8 @@ class Steward:
         self._courier = courier
         self._alarm = Alarm(store, agenda.due_by, agenda.next_wakeup)
         self._visiting: set[int] = set()
+        self._failing: dict[int, set[str]] = {}
+        """By server, what failed at the last visit. A fault that lasts is logged once."""
 
     async def claim_due(self, serves: Serves) -> list[int]:
         """The servers to visit. Each must be passed to `visit`, and is not offered again meanwhile."""
@@ -41,14 +43,23 @@ class Steward:
         return claimed
 
     async def visit(self, server_id: int, herald: Herald) -> None:
+        known, failing = self._failing.pop(server_id, set()), set()
+
+        def report(what: str) -> None:
+            failing.add(what)
+            if what not in known:
+                log.exception("%s failed in server %s, and will be tried again", what, server_id)
+
         try:
-            await self._visit(server_id, herald)
+            await self._visit(server_id, herald, report)
         except Exception:
-            log.exception("Could not look after server %s, and will try again", server_id)
+            report("A visit")
         finally:
             self._visiting.discard(server_id)
+            if failing:
+                self._failing[server_id] = failing
 
-    async def _visit(self, server_id: int, herald: Herald) -> None:
+    async def _visit(self, server_id: int, herald: Herald, report: Callable[[str], None]) -> None:
         started = self._clock()
         retry, moments = started + RETRY_SECONDS, []
         # Until the visit has succeeded, the row says when to try again.
@@ -59,7 +70,7 @@ class Steward:
                 async with self._store.transaction(server_id) as tx:
                     moments += await runner.advance(tx, server_id)
             except Exception:
-                log.exception("%s failed in server %s, and will be tried again", type(runner).__name__, server_id)
+                report(type(runner).__name__)
                 moments.append(retry)
         moments += await self._courier.deliver(server_id, herald)
         async with self._store.transaction(server_id) as tx:

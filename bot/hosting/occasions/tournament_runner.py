@@ -99,7 +99,7 @@ class TournamentRunner:
         state = held.state
         for ring, booking in list(state.rings.items()):
             fight, tie = await self._rings.fight(tx, held.server_id, booking.match_id), bracket.ties[booking.tie]
-            if not (ending := fight.ending):
+            if not (fight and (ending := fight.ending)):
                 continue
             del state.rings[ring]
             seats = list(zip(tie.seeds, fight.combatants, strict=True))

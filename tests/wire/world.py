@@ -1,0 +1,175 @@
+"""One bot process on a faulty Discord, for all the tests of a module. Each test plays in servers of its own."""
+
+import asyncio
+import shlex
+import sqlite3
+import sys
+import time
+from contextlib import closing
+
+from bot.cli import main
+from tests.wire import hurried_bot, limits
+from tests.wire.check import Duel, press, sheet
+from tests.wire.people import BotProcess, Person
+
+PATIENCE = 12
+TURN = 61
+"""Just over a round of a duel."""
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not (found := condition()):  # noqa: ASYNC110 - the stand-in has no events to wait on.
+            await asyncio.sleep(0.01)
+    return found
+
+
+async def tap(person, label):
+    assert await press(person, label, wait=PATIENCE), f"no {label} button"
+
+
+async def gold(*people):
+    return [(await sheet(person))["gold"] for person in people]
+
+
+class World:
+    def __init__(self, discord, folder):
+        self.discord, self.database = discord, folder / "bot.db"
+        self.bot = BotProcess(discord, shlex.join([sys.executable, "-m", hurried_bot.__name__]), folder)
+        self.skip(0)
+
+    @property
+    def now(self):
+        return time.time() + self.discord.skipped
+
+    def skip(self, seconds):
+        self.discord.skip(seconds)
+        draft = self.bot.folder / "draft"
+        draft.write_text(str(self.discord.skipped))
+        draft.replace(self.bot.folder / hurried_bot.SKIPPED)
+
+    def logged(self, *words):
+        return [line for line in self.bot.log.read_text().splitlines() if all(str(word) in line for word in words)]
+
+    def sql(self, statement, *values):
+        with closing(sqlite3.connect(self.database, isolation_level=None)) as database:
+            return database.execute(statement, values).fetchall()
+
+    async def check(self):
+        """The exit status of `critfizzle check`."""
+        return await asyncio.to_thread(main, ["check", "--database", str(self.database)])
+
+    def expect(self, *faults):
+        """What the test itself has caused the stand-in to hold against the bot, in any order."""
+        assert sorted(fault.rpartition(": ")[2] for fault in self.discord.faults) == sorted(faults)
+        self.discord.faults.clear()
+
+    async def duel(self, *, in_thread=False):
+        """In round 1, with the first fighter's move chosen."""
+        bout = await Bout(self).arrive(in_thread)
+        await bout.duel.half_a_round()
+        return await bout.shown()
+
+    async def pig(self, *, in_thread=False):
+        table = await PigTable(self).arrive(in_thread)
+        await table.pair[0].slash("pig play", {"opponent": table.pair[1]})
+        await tap(table.pair[1], "Accept")
+        return await table.shown()
+
+
+class Scene:
+    """A new server with two members, and the latest match in it."""
+
+    button = None
+
+    def __init__(self, world):
+        self.world, self.discord = world, world.discord
+        self.duel = Duel(world.discord, clicks=1)
+        self.pair = self.duel.pair
+        self.server, self.channel = self.pair[0].server, self.pair[0].channel
+
+    async def arrive(self, in_thread=False):
+        await self.discord.join(self.server)
+        await until(lambda: self.said("Critfizzle is here"))
+        if in_thread:
+            self.thread = await self.discord.add_thread(self.channel)
+            for person in self.pair:
+                person.channel = self.thread
+        return self
+
+    def member(self, name, **options):
+        return Person(self.discord, self.channel, name, **options)
+
+    def said(self, text):
+        public = [one for one in self.discord.messages[self.server].values() if not one["only_for"]]
+        return [message for message in public if text in limits.text_of(message)]
+
+    def stored(self, columns):
+        query = f"SELECT {columns} FROM matches WHERE server_id = ? ORDER BY id DESC LIMIT 1"
+        return self.world.sql(query, self.server)[0]
+
+    @property
+    def id(self):
+        return self.stored("id")[0]
+
+    @property
+    def lapses(self):
+        query = "SELECT COUNT(*) FROM match_log WHERE server_id = ? AND action LIKE '%\"lapse\"%'"
+        return self.world.sql(query, self.server)[0][0]
+
+    @property
+    def board(self):
+        """The message that shows the match as it is stored, deadline and all, if that deadline is still to come."""
+        deadline, message_id, is_shown = self.stored("deadline, message_id, page = shown_page")
+        message = self.discord.messages[self.server].get(str(message_id))
+        is_live = message and is_shown and deadline and deadline > self.world.now
+        return message if is_live and f"<t:{deadline}:" in limits.text_of(message) else None
+
+    async def shown(self):
+        await until(lambda: self.pair[0].controls(self.button) and self.board)
+        return self
+
+
+class Bout(Scene):
+    button = "Attack"
+
+    async def end_round(self):
+        await tap(self.pair[1], "Advance")
+
+    async def finish(self, lapses=0):
+        """Both close in and attack until it is decided. The fees and the purse must then have moved once."""
+        while self.stored("deadline")[0]:
+            [page] = self.stored("page")
+            board = await until(lambda: self.board)
+            moves = {part.get("label"): part for part in limits.walk(board["components"])}
+            await asyncio.gather(
+                *(person.click(board, moves.get("Advance") or moves["Attack"]) for person in self.pair)
+            )
+            await until(lambda page=page: (self.stored("shown_page")[0] or 0) > page)
+        assert await self.duel.over()
+        assert len(self.pair[0].controls("Rematch")) == 1
+        assert self.lapses == lapses
+
+
+class PigTable(Scene):
+    button = "Roll"
+
+    @property
+    def roller(self):
+        return next(person for person in self.pair if f"<@{person.user['id']}>" in limits.text_of(self.board))
+
+    async def finish(self, lapses=0):
+        await self.shown()
+        [version] = self.stored("version")
+        await tap(self.roller, "Roll")
+        assert self.stored("version") == (version + 1,)
+        await self.shown()
+        for label in ("Leave", "Yes, leave"):
+            await tap(self.pair[1], label)
+        assert len(await until(lambda: self.said("ada wins at Pig"))) == 1
+        assert self.said("ada is rated **1016**")
+        assert self.lapses == lapses
+
+
+async def finish(*scenes, lapses=0):
+    await asyncio.gather(*(scene.finish(lapses) for scene in scenes))
