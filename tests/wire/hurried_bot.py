@@ -1,5 +1,6 @@
-"""`critfizzle run` with a clock that a test can put forward, and without discord.py's fixed waits."""
+"""`critfizzle run` with a clock that a test can put forward, short fights, and none of discord.py's fixed waits."""
 
+import re
 import sys
 from datetime import UTC, datetime, timedelta
 from functools import partialmethod
@@ -9,6 +10,7 @@ import discord
 from discord.ext import tasks
 
 from bot.cli import main
+from bot.games.arena import ruleset
 
 SKIPPED = Path("skipped")
 """In the working folder: how many seconds the clock is ahead."""
@@ -23,6 +25,8 @@ async def at_once(*_, **__):
 
 
 if __name__ == "__main__":
+    frail = re.sub(r"(?m)^hit_points = \d+$", "hit_points = 4", ruleset.standard_source())
+    ruleset.standard_source = lambda: frail
     loop = tasks.loop
     tasks.loop = lambda seconds: loop(seconds=seconds / 50)
     discord.utils.utcnow = utcnow

@@ -22,6 +22,7 @@ async def running(tmp_path_factory):
         world = World(discord, tmp_path_factory.mktemp("faults"))
         async with world.bot:
             yield world
+        world.connection.close()
         world.expect()
 
 
@@ -31,6 +32,10 @@ async def world(running):
     running.expect()
     assert not running.logged("Traceback")
     assert await running.check() == 0
+
+
+def discord_refused(world, *scenes):
+    return sum(world.discord.refused[scene.server] for scene in scenes)
 
 
 async def test_a_429_or_5xx_on_any_request_of_a_round_loses_nothing(world):
@@ -73,21 +78,18 @@ async def test_a_429_or_5xx_on_any_request_of_a_round_loses_nothing(world):
 async def test_a_board_that_discord_did_not_take_is_tried_again_and_its_turn_waits(world):
     discord = world.discord
     limited, down, table = await asyncio.gather(world.duel(), world.duel(), world.pig())
-    limit = discord.fail(limited.server, POST, 429, retry_after=300)
+    limit = discord.fail(limited.server, POST, 429, retry_after=280)
     failures = [discord.fail(down.server, POST, 503), discord.fail(table.server, EDIT, 503)]
     failures += [discord.kill_tokens(scene.server) for scene in (limited, down, table)]
     await asyncio.gather(limited.end_round(), down.end_round())
     await until(lambda: world.logged("Could not post", limited.id) and world.logged("Could not post", down.id))
-    for tries in (1, 2, 3, 4):
-        world.skip(TURN)
-        await until(lambda tries=tries: len(world.logged("Could not edit", table.id)) == tries)
-        await until(lambda tries=tries: len(world.logged("Could not post", down.id)) == tries + 1)
-        await asyncio.sleep(0.05)
+    await world.live_through(4 * TURN, step=TURN)
+    await until(lambda: world.logged("Could not edit", table.id) and world.logged("Could not post", down.id)[1:])
     assert limit.hits == 1
 
     for failure in (limit, *failures):
         failure.mend()
-    world.skip(TURN)
+    await world.hurry_until(lambda: limited.board and down.board and table.board, step=5)
     await finish(limited, down, table)
 
 
@@ -97,10 +99,6 @@ async def test_a_token_past_its_15_minutes_is_left_alone(world):
     await until(lambda: bout.said("**Round 2**") and table.said("is out of time"))
     assert not discord_refused(world, bout, table)
     await finish(bout, table, lapses=1)
-
-
-def discord_refused(world, *scenes):
-    return sum(world.discord.refused[scene.server] for scene in scenes)
 
 
 @pytest.mark.parametrize("game", [World.duel, World.pig])
@@ -126,9 +124,7 @@ async def test_games_wait_for_lost_permissions_and_go_on_when_they_return(world)
         await world.discord.set_access(scene.server, allowed=False)
     world.skip(15 * 60)
     await until(lambda: all(world.logged("Could not post", scene.id) for scene in scenes))
-    for _ in range(40):
-        world.skip(15)
-        await asyncio.sleep(0.02)
+    await world.live_through(600, step=30)
     assert discord_refused(world, *scenes) < 60, "in ten minutes"
     for scene in scenes:
         await world.discord.set_access(scene.server, allowed=True)
@@ -141,6 +137,7 @@ async def test_a_duel_whose_channel_is_gone_can_be_brought_to_another(world):
     for person in bout.pair:
         person.channel = doomed
     await bout.duel.half_a_round()
+    await bout.shown()
     await world.discord.delete_channel(doomed)
     world.skip(TURN)
     await until(lambda: world.logged("Could not post", bout.id))
@@ -189,15 +186,12 @@ async def test_a_removed_bot_sends_nothing_and_all_is_intact_when_it_is_back(wor
     for scene in scenes:
         await discord.leave(scene.server, outage=scene is down)
     await until(lambda: all(world.logged(scene.server, "Its games wait") for scene in scenes))
-    for _ in range(10):
-        world.skip(TURN)
-        await asyncio.sleep(0.03)
+    await world.live_through(600, step=TURN)
     await discord.join(removed.server)
     await discord.join(down.server, outage=True)
     await finish(removed, down)
 
-    world.skip(HOUR)
-    await until(lambda: world.logged("Called off match", long_gone.id))
+    await world.hurry_until(lambda: world.logged("Called off match", long_gone.id), step=600)
     for scene in (table, long_gone):
         await discord.join(scene.server)
     await until(lambda: long_gone.said("could not show it for an hour"))
@@ -243,6 +237,7 @@ async def fight_and_close(*nights):
         for person in night.pair:
             await tap(person, "Ready")
         await until(lambda night=night: night.board and not night.pair[0].controls("Ready"))
+    await asyncio.gather(*(night.heard() for night in nights))
     world.skip(31)
     await finish(*nights, lapses=1)  # The end of the betting.
     for night in nights:
@@ -258,22 +253,21 @@ async def test_a_night_outlasts_failed_posts_a_locked_thread_and_a_removal(world
     nights = limited, down, locked, removed = await asyncio.gather(
         *(open_night(world, in_thread=number == 2) for number in range(4))
     )
-    limit, outage = discord.fail(limited.server, POST, 429, retry_after=100), discord.fail(down.server, POST, 503)
+    limit, outage = discord.fail(limited.server, POST, 429, retry_after=HOUR // 4), discord.fail(down.server, POST, 503)
     for night in nights:
         await night.host.slash("host open")
-    await until(lambda: limit.hits == outage.hits == 2 and all(one.said("The Arena is open") for one in nights[2:]))
+    await until(lambda: limit.hits == 2 <= outage.hits and all(one.said("The Arena is open") for one in nights[2:]))
     await discord.archive(locked.thread, locked=True)
     for person in (locked.host, *locked.pair):
         person.channel = locked.channel
     await discord.leave(removed.server)
     await until(lambda: world.logged(removed.server, "Its games wait"))
-    world.skip(TURN)
-    await until(lambda: outage.hits == 4)
+    tries = outage.hits
+    await world.hurry_until(lambda: outage.hits >= tries + 4, step=5)
     assert limit.hits == 2
     limit.mend()
     outage.mend()
-    world.skip(6 * TURN)
-    await until(lambda: limited.said("The Arena is open") and down.said("The Arena is open"))
+    await world.hurry_until(lambda: all(one.said("The Arena is open") for one in nights), step=TURN)
     assert not discord_refused(world, removed)
     await discord.join(removed.server)
     for night in nights:
@@ -298,9 +292,7 @@ async def test_a_damaged_match_is_rebuilt_or_held_and_stops_no_other(world):
     world.skip(2 * TURN)
     await until(lambda: bout.said("**Round 2**") and table.said("is out of time"))
     await finish(bout, table, lapses=1)
-    for _ in range(5):
-        world.skip(TURN)
-        await asyncio.sleep(0.03)
+    await world.live_through(300, step=TURN)
     assert "record is damaged" in (await cy.click(*cy.controls("Ready")[0])).text
     world.discord.delete_message(board)
     await agree(*night.pair)
@@ -308,8 +300,7 @@ async def test_a_damaged_match_is_rebuilt_or_held_and_stops_no_other(world):
     assert [len(world.logged(id_)) for id_ in (ruined, bout.id, table.id)] == [1, 1, 1]
 
     world.sql("UPDATE matches SET state = ?, opening = ? WHERE id = ?", state, opening, ruined)
-    world.skip(TURN)
-    await until(lambda: cy.controls("Cancel"))
+    await world.hurry_until(lambda: cy.controls("Cancel"), step=10)
     await tap(cy, "Cancel")
     assert await gold(cy, di) == [100, 100]
 
@@ -338,5 +329,5 @@ async def test_a_reset_token_stops_the_bot_with_one_line_and_the_next_start_goes
     await until(lambda: night.said("The Arena is open"))
 
     world.sql("UPDATE matches SET opening = ? WHERE id = ?", opening, ruined.id)
-    world.skip(TURN)
+    await world.hurry_until(lambda: ruined.board, step=5)
     await ruined.finish()

@@ -5,7 +5,7 @@ import shlex
 import sqlite3
 import sys
 import time
-from contextlib import closing
+from functools import cached_property
 
 from bot.cli import main
 from tests.wire import hurried_bot, limits
@@ -35,7 +35,7 @@ async def gold(*people):
 class World:
     def __init__(self, discord, folder):
         self.discord, self.database = discord, folder / "bot.db"
-        self.bot = BotProcess(discord, shlex.join([sys.executable, "-m", hurried_bot.__name__]), folder)
+        self.bot = BotProcess(discord, shlex.join([sys.executable, hurried_bot.__file__]), folder)
         self.skip(0)
 
     @property
@@ -48,12 +48,26 @@ class World:
         draft.write_text(str(self.discord.skipped))
         draft.replace(self.bot.folder / hurried_bot.SKIPPED)
 
+    async def hurry_until(self, condition, step):
+        """The clock goes on by so many seconds at each look."""
+        async with asyncio.timeout(PATIENCE):
+            while not condition():
+                self.skip(step)
+                await asyncio.sleep(0.03)
+
+    async def live_through(self, seconds, step):
+        end = self.now + seconds
+        await self.hurry_until(lambda: self.now >= end, step)
+
     def logged(self, *words):
         return [line for line in self.bot.log.read_text().splitlines() if all(str(word) in line for word in words)]
 
+    @cached_property
+    def connection(self):
+        return sqlite3.connect(self.database, isolation_level=None)
+
     def sql(self, statement, *values):
-        with closing(sqlite3.connect(self.database, isolation_level=None)) as database:
-            return database.execute(statement, values).fetchall()
+        return self.connection.execute(statement, values).fetchall()
 
     async def check(self):
         """The exit status of `critfizzle check`."""
@@ -61,8 +75,8 @@ class World:
 
     def expect(self, *faults):
         """What the test itself has caused the stand-in to hold against the bot, in any order."""
-        assert sorted(fault.rpartition(": ")[2] for fault in self.discord.faults) == sorted(faults)
-        self.discord.faults.clear()
+        found, self.discord.faults = self.discord.faults, []
+        assert sorted(fault.rpartition(": ")[2] for fault in found) == sorted(faults), found
 
     async def duel(self, *, in_thread=False):
         """In round 1, with the first fighter's move chosen."""
@@ -127,7 +141,12 @@ class Scene:
 
     async def shown(self):
         await until(lambda: self.pair[0].controls(self.button) and self.board)
+        await self.heard()
         return self
+
+    async def heard(self):
+        """Once the bot has read Discord's earlier answers, a jump of the clock will not make them look slow."""
+        await self.pair[0].slash("pig leaderboard")
 
 
 class Bout(Scene):
@@ -147,7 +166,7 @@ class Bout(Scene):
             )
             await until(lambda page=page: (self.stored("shown_page")[0] or 0) > page)
         assert await self.duel.over()
-        assert len(self.pair[0].controls("Rematch")) == 1
+        assert len(self.said("Dice seed")) == 1
         assert self.lapses == lapses
 
 
