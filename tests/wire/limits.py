@@ -27,9 +27,25 @@ def _validator(name: str) -> Draft202012Validator:
     return Draft202012Validator({"$ref": f"#/components/schemas/{name}", "components": components})
 
 
+def _shape(node: Any, key: str = "") -> Any:
+    """Without what the schemas do not look at: of these texts only the length counts, and of these ids only repeats."""
+    if isinstance(node, dict):
+        return {key: _shape(value, key) for key, value in node.items()}
+    if isinstance(node, list):
+        are_ids = key == "users" and all(type(one) in (int, str) for one in node)
+        return [type(one)(node.index(one)) if are_ids else _shape(one) for one in node]
+    return "x" * len(node) if isinstance(node, str) and key in ("content", "custom_id", "nonce") else node
+
+
+@cache
+def _fits(name: str, shape: str) -> bool:
+    """Validating is most of the stand-in's work, and most requests have the shape of an earlier one."""
+    return _validator(name).is_valid(json.loads(shape))
+
+
 def against_spec(name: str, body: Any) -> Iterator[str]:
     """Yield the reason, if any, why Discord's OpenAPI schema `name` rejects `body`."""
-    if not SPEC.exists():
+    if not SPEC.exists() or _fits(name, json.dumps(_shape(body))):
         return
     error = best_match(_validator(name).iter_errors(body))
     if error:

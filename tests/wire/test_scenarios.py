@@ -40,4 +40,7 @@ async def test_no_command_or_click_breaks_the_bot(tmp_path):
 @pytest.mark.skipif(not limits.SPEC.exists(), reason=limits.NO_SPEC)
 def test_requests_are_held_to_discords_schemas():
     assert not list(limits.against_spec("MessageCreateRequest", {"content": "x"}))
+    assert list(limits.against_spec("MessageCreateRequest", {"content": "x" * 4001}))
+    for users, is_refused in ((["5", "6"], False), (["5", "5"], True)):
+        assert any(limits.against_spec("MessageCreateRequest", {"allowed_mentions": {"users": users}})) == is_refused
     assert list(limits.against_spec("MessageCreateRequest", {"embeds": [{"title": "x" * 257}]}))
