@@ -79,18 +79,19 @@ async def test_a_board_that_discord_did_not_take_is_tried_again_and_its_turn_wai
     discord = world.discord
     limited, down, table = await asyncio.gather(world.duel(), world.duel(), world.pig())
     limit = discord.fail(limited.server, POST, 429, retry_after=280)
-    failures = [discord.fail(down.server, POST, 503), discord.fail(table.server, EDIT, 503)]
-    failures += [discord.kill_tokens(scene.server) for scene in (limited, down, table)]
+    failures = [limit, discord.fail(down.server, POST, 503), discord.fail(table.server, EDIT, 503)]
+    dead_tokens = [discord.kill_tokens(scene.server) for scene in (limited, down, table)]
     await asyncio.gather(limited.end_round(), down.end_round())
     await until(lambda: world.logged("Could not post", limited.id) and world.logged("Could not post", down.id))
     await world.live_through(4 * TURN, step=TURN)
     await until(lambda: world.logged("Could not edit", table.id) and world.logged("Could not post", down.id)[1:])
     assert limit.hits == 1
 
-    for failure in (limit, *failures):
+    for scene, failure, tokens in zip((limited, down, table), failures, dead_tokens, strict=True):
         failure.mend()
-    await world.hurry_until(lambda: limited.board and down.board and table.board, step=5)
-    await finish(limited, down, table)
+        await world.hurry_until(lambda scene=scene: scene.board, step=4)
+        tokens.mend()
+        await scene.finish()
 
 
 async def test_a_token_past_its_15_minutes_is_left_alone(world):
