@@ -57,28 +57,29 @@ class Critfizzle(Client):
         )
         self._config = config
         self._shutdown: asyncio.Task[None] | None = None
+        self._backup_folder = Path(config.backup_folder) if config.backup_folder else None
         self._chores = AsyncExitStack()
         self.store: Store | None = None
 
     async def login(self, token: str) -> None:
         """The store opens first, so that a fault in it shows before any call to Discord."""
-        folder = Path(self._config.backup_folder) if self._config.backup_folder else None
-        self.store = await Store.open(self._config.database, folder)
+        self.store = await Store.open(self._config.database, self._backup_folder)
         self.hosting = Hosting(self.store, clock=lambda: int(discord.utils.utcnow().timestamp()))
-        if self._config.health_port:
-            await self._chores.enter_async_context(
-                health.endpoint(self, self.store, self._config.health_host, self._config.health_port)
-            )
-        if folder and 0 in (self._config.shard_ids or [0]):  # Of several processes, only one.
-            await self._chores.enter_async_context(
-                daily_backups.running(self._config.database, folder, self._config.backups_kept)
-            )
         await super().login(token)
 
     async def setup_hook(self) -> None:
+        await self._start_chores()
         for name in COGS:
             await self.load_extension(name)
         await sync_if_changed(self)
+
+    async def _start_chores(self) -> None:
+        assert self.store
+        config, start = self._config, self._chores.enter_async_context
+        if config.health_port:
+            await start(health.endpoint(self, self.store, config.health_host, config.health_port))
+        if self._backup_folder and 0 in (config.shard_ids or [0]):  # Of several processes, only one.
+            await start(daily_backups.running(config.database, self._backup_folder, config.backups_kept))
 
     async def launch_shard(self, gateway: URL, shard_id: int, *, initial: bool = False) -> None:
         # When Discord chooses the number of shards, discord.py would take Discord's address over the operator's.

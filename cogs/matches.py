@@ -8,6 +8,7 @@ from datetime import datetime
 import discord
 from discord.ext import tasks
 
+from bot.hosting.presenter import Unavailable
 from cogs.core.boards import BoardPresenter
 from cogs.core.client import Client
 from cogs.core.feature import Feature
@@ -44,6 +45,8 @@ class Timers(Feature):
             for server_id in await self.hosting.steward.claim_due(self._is_present) if self.client.is_ready() else ():
                 visit = self.hosting.steward.visit(server_id, Herald(self.client, server_id))
                 self.client.gate.track(asyncio.create_task(visit))
+        except Unavailable:
+            return  # The store has logged it.
         except Exception:
             log.exception("Could not read the deadlines")
 

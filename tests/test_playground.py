@@ -64,7 +64,7 @@ async def test_it_keeps_away_from_the_real_database(tmp_path, options, made):
     (tmp_path / "config.toml").write_text("database = 'real.db'")
     async with local_page(tmp_path, *options, env={"CRITFIZZLE_DATABASE": "real.db"}):
         pass
-    assert {path.name for path in tmp_path.iterdir()} == {"config.toml", made}
+    assert {path.name for path in tmp_path.iterdir()} == {"config.toml", made, f"{made}-lock"}
 
 
 async def test_a_port_in_use(tmp_path):

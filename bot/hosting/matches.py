@@ -25,7 +25,7 @@ from bot.store import players
 from bot.store.database import Store
 from bot.store.ids import new_id
 from bot.store.matches import LogRow, MatchRef, MatchRow, Placement
-from bot.store.session import Reader, Transaction
+from bot.store.session import Reader, Transaction, Unavailable
 from bot.workers import Unfinished
 
 log = logging.getLogger(__name__)
@@ -359,8 +359,11 @@ class Matches:
         if before and match.awaits_member and self._clock() >= started + LATE_SECONDS:
             self.backlog.note(ref, Undelivered())
         if placement:
-            async with self._store.transaction(ref.server_id) as tx:
-                await rows.mark_shown(tx, ref.id, match.row.page, placement)
+            try:
+                async with self._store.transaction(ref.server_id) as tx:
+                    await rows.mark_shown(tx, ref.id, match.row.page, placement)
+            except Unavailable:  # The action stands, so its member must not be told to try again.
+                self.backlog.note(ref, Undelivered())
         return placement is not None
 
     async def _pictured(self, match: Match) -> Snapshot[Any]:

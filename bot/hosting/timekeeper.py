@@ -8,7 +8,7 @@ from collections.abc import Callable
 from bot.hosting.alarm import Alarm
 from bot.hosting.clock import Clock
 from bot.hosting.matches import Matches
-from bot.hosting.presenter import Presenter, Undelivered
+from bot.hosting.presenter import Presenter, Unavailable, Undelivered
 from bot.hosting.recovery import Unreadable
 from bot.store import matches as rows
 from bot.store.database import Store
@@ -32,14 +32,29 @@ class Timekeeper:
         self._alarm = Alarm(store, rows.due_by, rows.next_deadline)
         self._not_before: dict[MatchRef, float] = {}
         self._failing: set[MatchRef] = set()
+        self._outages_weathered = 0
 
     async def claim_due(self, serves: Serves) -> list[MatchRef]:
         """The matches that need the timer. Each must be passed to `expire`, and is not offered again meanwhile."""
+        if not await self._has_weathered_outages(serves):
+            return []
         now, backlog = self._clock(), self._matches.backlog
         due = [ref for ref in await self._alarm.due(now) if ref not in backlog] + backlog.due()
         claimed = [ref for ref in due if serves(ref.server_id) and self._not_before.get(ref, 0) <= now]
         self._not_before |= dict.fromkeys(claimed, math.inf)
         return claimed
+
+    async def _has_weathered_outages(self, serves: Serves) -> bool:
+        """Nobody can move while the database fails. Once it works, the turns that this may have cost start afresh."""
+        outages = self._store.outages.count
+        if outages != self._outages_weathered:
+            if not await self._store.probe():
+                return False
+            for ref in await rows.due_by(self._store.reader, self._clock() + BLIP_SECONDS):
+                if serves(ref.server_id) and ref not in self._matches.backlog:
+                    self._matches.backlog.note(ref, Undelivered())
+            self._outages_weathered = outages
+        return True
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
         try:
@@ -77,7 +92,7 @@ class Timekeeper:
         await asyncio.gather(*(work() for _ in range(REDRAWS_AT_ONCE)))
 
     def _report(self, ref: MatchRef, error: Exception, message: str) -> None:
-        """Once, until its timer has worked again. A match that is unreadable has been logged as such."""
-        if ref not in self._failing and not isinstance(error, Unreadable):
+        """Once, until its timer has worked again. An outage and an unreadable match are in the log already."""
+        if ref not in self._failing and not isinstance(error, Unreadable | Unavailable):
             self._failing.add(ref)
             log.error(message, ref.id, exc_info=error)

@@ -5,12 +5,14 @@ import secrets
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import aiohttp
 import discord
 from discord import app_commands
 
 from bot.hosting.presenter import Unavailable
 from bot.refusal import Refusal
 from cogs.core.cards import Card, reply
+from cogs.core.failures import UNDELIVERED, cause, may_pass
 from cogs.core.gate import described
 from cogs.core.text import plain
 
@@ -18,7 +20,8 @@ R = TypeVar("R", bound=Exception)
 
 log = logging.getLogger(__name__)
 
-UNKNOWN_INTERACTION = 10062
+DISCORDS_OWN = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError)
+DEAD_TOKEN = (10015, 10062, 50027)
 
 
 class ErrorReplies:
@@ -32,16 +35,17 @@ class ErrorReplies:
     async def answer(self, interaction: discord.Interaction[Any], error: Exception) -> None:
         if isinstance(error, app_commands.CommandInvokeError):
             error = error.original
-        if isinstance(error, discord.HTTPException) and error.code == UNKNOWN_INTERACTION:
-            log.warning("Discord had given up on an interaction before our answer reached it.")
+        if isinstance(error, DISCORDS_OWN) and (may_pass(error) or getattr(error, "code", None) in DEAD_TOKEN):
+            # No apology, which would go the same way. Nor "try again", since the command may have taken effect.
+            log.warning("Could not answer %s: %s", described(interaction), cause(error))
             return
         try:
             if interaction.type is discord.InteractionType.autocomplete:
                 await interaction.response.autocomplete([])
             else:
                 await reply(interaction, self._card(interaction, error), private=True)
-        except (discord.HTTPException, OSError) as failure:
-            log.warning("Could not deliver an error reply: %s", failure)
+        except UNDELIVERED as failure:
+            log.warning("Could not deliver an error reply: %s", cause(failure))
 
     def _card(self, interaction: discord.Interaction[Any], error: Exception) -> Card:
         if card_for := self._offers.get(type(error)):

@@ -11,7 +11,7 @@ from bot.games.arena.actions import Choose, Forfeit, Ready
 from bot.games.arena.state import How, Phase
 from bot.hosting import turnstile
 from bot.hosting.matches import Stale
-from bot.hosting.presenter import MatchRef
+from bot.hosting.presenter import MatchRef, Unavailable
 from bot.refusal import Refusal
 from bot.store import bouts, ledger
 from tests.games.arena.ring import ATTACK, PASS, SOURCE
@@ -177,3 +177,19 @@ async def test_a_fight_keeps_the_rules_that_it_began_with(arena, monkeypatch, di
     await arena.act(ref, Forfeit(2))
     await arena.begin(terms=RANKED)
     assert str(arena.last.view.rules.weapons["broad_sword"].damage) == "d2"
+
+
+@pytest.mark.sqlite_only
+async def test_no_turn_lapses_to_an_outage_of_the_database(arena):
+    ref, writer = await arena.begin(), arena.store._driver._writer
+    await writer.execute("PRAGMA query_only = ON")
+    with pytest.raises(Unavailable):
+        await arena.act(ref, Choose(1, PASS))
+    await arena.wait(3600)
+    await writer.execute("PRAGMA query_only = OFF")
+    for _ in range(3):
+        await arena.wait(5)
+    assert arena.last.view.round == 1
+    assert arena.last.deadline > arena.now
+    await arena.wait(arena.last.deadline - arena.now)
+    assert arena.last.view.round == 2

@@ -32,7 +32,7 @@ def _shape(node: Any, key: str = "") -> Any:
     if isinstance(node, dict):
         return {key: _shape(value, key) for key, value in node.items()}
     if isinstance(node, list):
-        are_ids = key == "users" and all(type(one) in (int, str) for one in node)
+        are_ids = key == "users" and all(re.fullmatch("[1-9][0-9]*", str(one)) for one in node)
         return [type(one)(node.index(one)) if are_ids else _shape(one) for one in node]
     return "x" * len(node) if isinstance(node, str) and key in ("content", "custom_id", "nonce") else node
 

@@ -5,6 +5,7 @@ the stored state what is due, so a missed or repeated visit does no harm, and ma
 """
 
 import logging
+import sys
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
@@ -15,7 +16,7 @@ from bot.hosting.occasions.herald import Herald
 from bot.hosting.timekeeper import RETRY_SECONDS, Serves
 from bot.store import agenda
 from bot.store.database import Store
-from bot.store.session import Transaction
+from bot.store.session import Transaction, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +39,8 @@ class Steward:
 
     async def claim_due(self, serves: Serves) -> list[int]:
         """The servers to visit. Each must be passed to `visit`, and is not offered again meanwhile."""
+        if self._store.outages.cause:
+            return []
         claimed = [one for one in await self._alarm.due(self._clock()) if serves(one) and one not in self._visiting]
         self._visiting.update(claimed)
         return claimed
@@ -47,7 +50,7 @@ class Steward:
 
         def report(what: str) -> None:
             failing.add(what)
-            if what not in known:
+            if what not in known and not isinstance(sys.exception(), Unavailable):
                 log.exception("%s failed in server %s, and will be tried again", what, server_id)
 
         try:

@@ -189,6 +189,8 @@ def is_file(path: Path) -> bool:
 
 
 async def _connect(path: Path, mode: str, stack: AsyncExitStack) -> aiosqlite.Connection:
+    # Tried first without aiosqlite, whose thread outlives a failure and can then print a traceback at exit.
+    await asyncio.to_thread(lambda: sqlite3.connect(_uri(path, mode), uri=True).close())
     opening = aiosqlite.connect(_uri(path, mode), uri=True, isolation_level=None, timeout=LOCK_PATIENCE)
     connection = await stack.enter_async_context(opening)
     connection.row_factory = sqlite3.Row

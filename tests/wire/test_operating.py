@@ -1,0 +1,129 @@
+"""A running bot as its operator meets it: a database that fails, a second process, backups and the health port."""
+
+import asyncio
+import resource
+import socket
+import sqlite3
+from contextlib import closing, contextmanager
+
+import aiohttp
+import psutil
+import pytest
+
+from tests.wire.check import Duel
+from tests.wire.command_line import critfizzle
+from tests.wire.people import RUN, BotProcess
+from tests.wire.standin import TOKEN, Standin
+
+
+@pytest.fixture
+async def standin():
+    async with Standin() as service:
+        yield service
+        assert not service.faults
+
+
+@pytest.fixture
+def bot(standin, tmp_path):
+    bot = BotProcess(standin, RUN, tmp_path)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        bot.env["CRITFIZZLE_HEALTH_PORT"] = str(free.getsockname()[1])
+    return bot
+
+
+async def health(bot):
+    async with aiohttp.request("GET", f"http://127.0.0.1:{bot.env['CRITFIZZLE_HEALTH_PORT']}/health") as reply:
+        return reply.status, await reply.json()
+
+
+async def operate(bot, *words):
+    return await critfizzle(*words, folder=bot.folder, env=bot.env)
+
+
+async def live_through(outage, standin, bot, cause):
+    """Clicks during the outage are answered in time, and afterwards each fight is settled just once."""
+    fights = [Duel(standin, clicks=1) for _ in range(3)]
+    async with bot:
+        await asyncio.gather(*(fight.half_a_round() for fight in fights))
+        with outage():
+            slow = [fight.pair[1] for fight in fights]
+            replies = await asyncio.gather(*(ben.click(*ben.controls("Advance")[0]) for ben in slow))
+            assert all("cannot reach my records" in reply.text for reply in replies)
+            status, report = await health(bot)
+            assert (status, report["database"]) == (503, False)
+        async with asyncio.timeout(30):
+            while (await health(bot))[0] != 200:  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+        await asyncio.gather(*(fight.other_half() for fight in fights))
+        await asyncio.gather(*(fight.finish() for fight in fights))
+    [lost, back] = [line for line in bot.log.read_text().splitlines() if "The database" in line]
+    assert cause in lost
+    assert back.endswith("is back.")
+    assert (await operate(bot, "check")).status == 0
+
+
+async def test_a_locked_file(standin, bot):
+    @contextmanager
+    def locked():
+        with closing(sqlite3.connect(bot.folder / "bot.db", isolation_level=None)) as rival:
+            rival.execute("BEGIN IMMEDIATE")
+            yield
+
+    await live_through(locked, standin, bot, "another program has locked it")
+
+
+async def test_a_full_disk(standin, bot):
+    @contextmanager
+    def full():
+        """No file of the bot's can be written beyond its first pages, which leaves room only for the log."""
+        process = psutil.Process(bot.process.pid)
+        _, ceiling = usual = process.rlimit(resource.RLIMIT_FSIZE)
+        process.rlimit(resource.RLIMIT_FSIZE, (4096, ceiling))
+        yield
+        process.rlimit(resource.RLIMIT_FSIZE, usual)
+
+    await live_through(full, standin, bot, "disk is full")
+
+
+async def test_a_postgresql_server_that_crashes_and_comes_back(standin, bot, cluster):
+    @contextmanager
+    def down():
+        cluster.crash()
+        try:
+            yield
+        finally:
+            cluster.start()
+
+    bot.env["CRITFIZZLE_DATABASE"] = cluster.new_database()
+    await live_through(down, standin, bot, "unavailable")
+
+
+async def test_a_fight_plays_on_from_a_backup_taken_in_its_midst(standin, bot):
+    bot.env |= {"CRITFIZZLE_BACKUP_FOLDER": "daily", "CRITFIZZLE_LOG_LEVEL": "debug"}
+    fight = Duel(standin, clicks=1)
+    async with bot:
+        await fight.half_a_round()
+        second, backup = await asyncio.gather(operate(bot, "run"), operate(bot, "backup", "copy.db"))
+        assert "a running Critfizzle has it" in second.complaint
+        assert backup.status == 0
+    assert "nothing is ever overwritten" in (await operate(bot, "restore", "copy.db")).complaint
+    (bot.folder / "bot.db").unlink()
+    assert (await operate(bot, "restore", "copy.db")).status == 0
+    async with bot:
+        await fight.other_half()
+        await fight.finish()
+    assert len(list(bot.folder.glob("daily/critfizzle-daily-*.db"))) >= 1
+    assert "/fighter create in server" in bot.log.read_text()
+    assert TOKEN not in bot.log.read_text()
+
+
+async def test_a_health_port_that_is_taken(standin, bot):
+    with socket.create_server(("127.0.0.1", int(bot.env["CRITFIZZLE_HEALTH_PORT"]))):
+        assert "Cannot listen on health_port" in (await operate(bot, "run")).complaint
+    assert not standin.sockets
+
+
+async def test_on_heroku_it_will_not_start_on_sqlite(standin, bot):
+    bot.env["DYNO"] = "worker.1"
+    assert "Heroku wipes its files" in (await operate(bot, "run")).complaint
+    assert not list(bot.folder.iterdir())
