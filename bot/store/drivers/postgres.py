@@ -158,7 +158,7 @@ def _pool(address: str, size: int) -> "asyncpg.Pool[Any]":
 
     return asyncpg.create_pool(
         address,
-        min_size=1,
+        min_size=0,  # To keep up a floor, asyncpg would reconnect through an outage and log a traceback each time.
         max_size=size,
         init=_prepare,
         reset=leave_as_it_is,
