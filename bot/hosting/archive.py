@@ -30,7 +30,9 @@ class Archive:
     async def search(self, server_id: int, member: int, typed: str, limit: int, game: str | None) -> list[Listing]:
         """The latest matches of anyone whose name holds what was typed; with nothing typed, the member's own."""
         db, part = self._store.reader, names.key(typed[: 2 * names.LONGEST])
-        return await players.latest(db, server_id, limit, game=game, player_id=None if part else member, name_part=part)
+        if part:
+            return await players.latest_named(db, server_id, part, game, limit)
+        return await players.latest_of(db, server_id, member, game, limit)
 
     async def find(
         self,

@@ -40,6 +40,10 @@ async def audit(address: Address) -> Audit:
         problems += [
             f"Fighter {id_}: still held by a fight that is over." for id_ in await fighters.held_by_finished_fights(db)
         ]
+        problems += [
+            f"Guild {id_}: the record differs from the fights fought."
+            for id_ in await bouts.guilds_with_wrong_records(db)
+        ]
         problems += [f"Guild {id_}: in debt, or disbanded with gold left." for id_ in await guilds.out_of_order(db)]
         problems += [
             f"Tournament {held.id}: its account does not hold its pot."

@@ -53,8 +53,8 @@ class Guilds:
         return await _led_by(self._store.reader, server_id, member)
 
     async def standings(self, server_id: int, number: int) -> Page[Guild]:
-        total = len(await self.names(server_id))
-        return await page_of(total, number, partial(rows.standings, self._store.reader, server_id))
+        db = self._store.reader
+        return await page_of(await rows.count(db, server_id), number, partial(rows.standings, db, server_id))
 
     async def ledger_page(self, guild: Guild, number: int) -> Page[Line]:
         db = self._store.reader

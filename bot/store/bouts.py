@@ -53,6 +53,11 @@ async def decide(tx: Transaction, match_id: int, fighter_id: int, result: str, p
         "UPDATE bouts SET result = ?, points = ? WHERE match_id = ? AND fighter_id = ?",
         *(result, points, match_id, fighter_id),
     )
+    await tx.run(
+        "UPDATE guilds SET wins = wins + ?, losses = losses + ?"
+        " WHERE id = (SELECT guild_id FROM bouts WHERE match_id = ? AND fighter_id = ?)",
+        *(int(result == "win"), int(result == "loss"), match_id, fighter_id),
+    )
 
 
 async def cancel(tx: Transaction, match_id: int) -> None:
@@ -117,6 +122,15 @@ async def fighters_with_wrong_records(db: Reader) -> list[int]:
         " OR f.wins <> COUNT(*) FILTER (WHERE b.result = 'win')"
         " OR f.losses <> COUNT(*) FILTER (WHERE b.result = 'loss')"
         " OR f.draws <> COUNT(*) FILTER (WHERE b.result = 'draw')"
+    )
+    return [row["id"] for row in rows]
+
+
+async def guilds_with_wrong_records(db: Reader) -> list[int]:
+    rows = await db.all(
+        "SELECT g.id FROM guilds g LEFT JOIN bouts b ON b.guild_id = g.id GROUP BY g.id"
+        " HAVING g.wins <> COUNT(*) FILTER (WHERE b.result = 'win')"
+        " OR g.losses <> COUNT(*) FILTER (WHERE b.result = 'loss')"
     )
     return [row["id"] for row in rows]
 

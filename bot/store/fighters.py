@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from bot.games.arena.fighter import Build
-from bot.store.session import Reader, Row, Transaction, Value
+from bot.store.session import CONTAINS, Reader, Row, Transaction, Value, containing
 
 _BUILD = TypeAdapter(Build)
 _SELECT = (
@@ -15,6 +15,9 @@ _SELECT = (
     " FROM fighters f LEFT JOIN accounts a ON a.server_id = f.server_id AND a.id = f.id"
 )
 _IN_SERVICE = "f.server_id = ? AND retired_at IS NULL"
+_BEST_FIRST = "rank_points DESC, wins DESC, losses, f.id"
+SEARCHED_IN_FULL = 1000
+"""No index finds the middle of a name, so such a search looks at only this many."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,12 +83,17 @@ async def owners(db: Reader, server_id: int) -> list[int]:
 
 
 async def names_containing(db: Reader, server_id: int, part: str, limit: int) -> list[str]:
-    pattern = "%" + part.replace("!", "!!").replace("%", "!%").replace("_", "!_") + "%"
-    rows = await db.all(
-        f"SELECT name FROM fighters f WHERE {_IN_SERVICE} AND name_key LIKE ? ESCAPE '!' ORDER BY name_key LIMIT ?",
-        *(server_id, pattern, limit),
-    )
-    return [row["name"] for row in rows]
+    """The start of a name finds any fighter, and another part of it those high in the standings."""
+    in_service, names = f"SELECT name, name_key FROM fighters f WHERE {_IN_SERVICE}", list[str]()
+    for candidates, values in [
+        (f"{in_service} AND name_key >= ? ORDER BY name_key LIMIT ?", (part, limit)),
+        (f"{in_service} ORDER BY {_BEST_FIRST} LIMIT ?", (SEARCHED_IN_FULL,)),
+    ]:
+        if len(names) < limit:
+            query = f"SELECT name FROM ({candidates}) few WHERE name_key {CONTAINS} ORDER BY name_key LIMIT ?"
+            rows = await db.all(query, server_id, *values, containing(part), limit)
+            names += [name for (name,) in rows if name not in names]
+    return names[:limit]
 
 
 async def count(db: Reader, server_id: int) -> int:
@@ -93,8 +101,7 @@ async def count(db: Reader, server_id: int) -> int:
 
 
 async def standings(db: Reader, server_id: int, limit: int, offset: int) -> list[Fighter]:
-    order = "ORDER BY rank_points DESC, wins DESC, losses, f.id LIMIT ? OFFSET ?"
-    return await _where(db, f"{_IN_SERVICE} {order}", server_id, limit, offset)
+    return await _where(db, f"{_IN_SERVICE} ORDER BY {_BEST_FIRST} LIMIT ? OFFSET ?", server_id, limit, offset)
 
 
 async def insert(tx: Transaction, fighter: Fighter, name_key: str, at: int) -> None:

@@ -8,9 +8,7 @@ _SELECT = (
     "SELECT g.id, g.server_id, g.name, g.leader_id, g.tithe,"
     " COALESCE((SELECT balance FROM accounts a WHERE a.server_id = g.server_id AND a.id = g.id), 0),"
     " (SELECT COALESCE(SUM(guild_owes), 0) FROM bouts b WHERE b.guild_id = g.id AND result IS NULL),"
-    " (SELECT COUNT(*) FROM fighters f WHERE f.guild_id = g.id),"
-    " (SELECT COUNT(*) FROM bouts b WHERE b.guild_id = g.id AND result = 'win') AS wins,"
-    " (SELECT COUNT(*) FROM bouts b WHERE b.guild_id = g.id AND result = 'loss') AS losses"
+    " (SELECT COUNT(*) FROM fighters f WHERE f.guild_id = g.id), g.wins, g.losses"
     " FROM guilds g WHERE g.server_id = ? AND disbanded_at IS NULL"
 )
 
@@ -48,6 +46,10 @@ async def names(db: Reader, server_id: int) -> dict[int, str]:
         "SELECT id, name FROM guilds WHERE server_id = ? AND disbanded_at IS NULL ORDER BY name_key", server_id
     )
     return {row["id"]: row["name"] for row in rows}
+
+
+async def count(db: Reader, server_id: int) -> int:
+    return await db.count("SELECT COUNT(*) FROM guilds WHERE server_id = ? AND disbanded_at IS NULL", server_id)
 
 
 async def standings(db: Reader, server_id: int, limit: int, offset: int) -> list[Guild]:

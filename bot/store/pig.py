@@ -30,6 +30,13 @@ async def save_result(tx: Transaction, match: MatchRef, season: int, result: Res
         " VALUES (?, ?, ?, ?, ?, ?, ?)",
         *(*match, season, result.member_id, int(result.won), result.rating, result.change),
     )
+    await tx.run(
+        "INSERT INTO pig_records (server_id, match_id, season, member_id, gained, wins, games)"
+        " VALUES (?, ?, ?, ?, ?, ?, 1) ON CONFLICT (server_id, season, member_id) DO UPDATE"
+        " SET match_id = excluded.match_id, gained = pig_records.gained + excluded.gained,"
+        " wins = pig_records.wins + excluded.wins, games = pig_records.games + 1",
+        *(*match, season, result.member_id, result.change, int(result.won)),
+    )
 
 
 async def results(db: Reader, match_id: int) -> list[Result]:
@@ -39,7 +46,7 @@ async def results(db: Reader, match_id: int) -> list[Result]:
 
 async def gained(db: Reader, server_id: int, season: int, member_id: int) -> int:
     return await db.count(
-        "SELECT COALESCE(SUM(change), 0) FROM pig_results WHERE server_id = ? AND season = ? AND member_id = ?",
+        "SELECT COALESCE(SUM(gained), 0) FROM pig_records WHERE server_id = ? AND season = ? AND member_id = ?",
         *(server_id, season, member_id),
     )
 
@@ -55,17 +62,14 @@ async def meetings(db: Reader, server_id: int, season: int, member_id: int) -> C
 
 
 async def rated_count(db: Reader, server_id: int, season: int) -> int:
-    query = "SELECT COUNT(DISTINCT member_id) FROM pig_results WHERE server_id = ? AND season = ?"
-    return await db.count(query, server_id, season)
+    return await db.count("SELECT COUNT(*) FROM pig_records WHERE server_id = ? AND season = ?", server_id, season)
 
 
 async def records(db: Reader, server_id: int, season: int, limit: int, offset: int) -> list[Record]:
     """Best first, each under the name of the member's latest game."""
     rows = await db.all(
-        "SELECT member_id, name, gained, wins, games FROM ("
-        "  SELECT member_id, SUM(change) AS gained, SUM(won) AS wins, COUNT(*) AS games, MAX(match_id) AS latest"
-        "  FROM pig_results WHERE server_id = ? AND season = ? GROUP BY member_id"
-        ") seasons JOIN match_players ON match_id = latest AND player_id = member_id"
+        "SELECT member_id, (SELECT name FROM match_players p WHERE p.match_id = r.match_id AND player_id = member_id),"
+        " gained, wins, games FROM pig_records r WHERE server_id = ? AND season = ?"
         " ORDER BY gained DESC, games DESC, member_id LIMIT ? OFFSET ?",
         *(server_id, season, limit, offset),
     )

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.store.matches import MatchRef
-from bot.store.session import Reader, Transaction, Value
+from bot.store.session import CONTAINS, Reader, Transaction, Value, containing
+
+RECENT_SEATS = 2000
+"""No index finds a part of a name, so such a search looks at only this many."""
 
 
 class Listing(NamedTuple):
@@ -33,22 +36,27 @@ async def names_in(db: Reader, match_ids: Sequence[int]) -> dict[int, list[str]]
     return names
 
 
-async def latest(
-    db: Reader, server_id: int, limit: int, *, game: str | None, player_id: int | None = None, name_part: str = ""
-) -> list[Listing]:
-    """Newest first. `name_part` is a part of a name's key."""
-    pattern = "%" + name_part.replace("!", "!!").replace("%", "!%").replace("_", "!_") + "%"
-    wanted: dict[str, Value] = {
-        "p.server_id = ?": server_id,
-        "p.player_id = ?": player_id,
-        "p.name_key LIKE ? ESCAPE '!'": pattern,
-        "m.game = ?": game,
-    }
-    conditions = {condition: value for condition, value in wanted.items() if value is not None}
+async def latest_of(db: Reader, server_id: int, player_id: int, game: str | None, limit: int) -> list[Listing]:
+    """Newest first."""
+    played = "SELECT match_id FROM match_players WHERE server_id = ? AND player_id = ?"
+    return await _latest(db, game, limit, played, server_id, player_id)
+
+
+async def latest_named(db: Reader, server_id: int, name_key: str, game: str | None, limit: int) -> list[Listing]:
+    """Newest first. The whole of a name finds any match, and a part of one the recent ones."""
+    played = (
+        "SELECT match_id FROM match_players WHERE server_id = ? AND name_key = ? UNION ALL SELECT match_id FROM"
+        " (SELECT match_id, name_key FROM match_players WHERE server_id = ? ORDER BY match_id DESC LIMIT ?) recent"
+        f" WHERE name_key {CONTAINS}"
+    )
+    return await _latest(db, game, limit, played, server_id, name_key, server_id, RECENT_SEATS, containing(name_key))
+
+
+async def _latest(db: Reader, game: str | None, limit: int, played: str, *values: Value) -> list[Listing]:
     rows = await db.all(
-        "SELECT DISTINCT m.id, m.game, m.ended_at FROM match_players p JOIN matches m ON m.id = p.match_id"
-        f" WHERE {' AND '.join(conditions)} ORDER BY m.ended_at DESC, m.id DESC LIMIT ?",
-        *(*conditions.values(), limit),
+        f"SELECT id, game, ended_at FROM matches WHERE id IN ({played}) AND game = COALESCE(?, game)"
+        " ORDER BY ended_at DESC, id DESC LIMIT ?",
+        *(*values, game, limit),
     )
     names = await names_in(db, [row["id"] for row in rows])
     return [Listing(row["id"], row["game"], row["ended_at"], names[row["id"]]) for row in rows]

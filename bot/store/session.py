@@ -7,6 +7,13 @@ from typing import Any, Protocol
 
 Value = int | str | None
 
+CONTAINS = "LIKE ? ESCAPE '!'"
+"""A condition on text, whose value `containing` makes."""
+
+
+def containing(part: str) -> str:
+    return "%" + part.replace("!", "!!").replace("%", "!%").replace("_", "!_") + "%"
+
 
 class StoreError(Exception):
     """The database cannot be used. The message is one line for the operator."""

@@ -1,6 +1,7 @@
 """Putting words into Discord's Markdown."""
 
 import re
+from functools import lru_cache
 
 from bot.dice.display import Markup
 from bot.hosting.names import tidy
@@ -13,6 +14,7 @@ _BAR_CELLS = 10
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
+@lru_cache(maxsize=4096)  # A board escapes the same few names dozens of times.
 def plain(typed: str) -> str:
     """Text from a member, on one line, with no power to ping, link or format."""
     escaped = _LIST_NUMBER.sub(r"\1\\. ", _MARKUP.sub(r"\\\g<0>", tidy(typed)))

@@ -71,6 +71,7 @@ async def test_whatever_members_do_the_ledger_balances_and_every_match_replays(a
             "the rules call for",
         ),
         ("UPDATE fighters SET rank_points = 9", "rank points differ"),
+        ("INSERT INTO guilds VALUES (5, 7, 'a', 'a', 1, 0, 0, NULL, 1, 0)", "Guild 5: the record differs"),
         ("UPDATE fighters SET match_id = (SELECT id FROM matches)", "still held"),
         ("DELETE FROM match_log WHERE version = 3", "log has gaps"),
         (
