@@ -37,6 +37,7 @@ COGS = (
     "cogs.calc",
     "cogs.welcome",
     "cogs.settings",
+    "cogs.privacy",
 )
 SHUTDOWN_PATIENCE = 5
 LONGEST_RATE_LIMIT_SLEEP = 30  # The least that discord.py accepts. Left unset, it may sleep for hours.

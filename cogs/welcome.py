@@ -107,6 +107,14 @@ TOPICS = {
     ),
     "calc": Topic("Calculators", Area.CALCULATORS, "`/calc item` prices a magic sword", ("calc",)),
     "server": Topic("Running a server", None, "`/settings` and `/host`", ("settings", "host")),
+    "privacy": Topic(
+        "Your data",
+        None,
+        "`/privacy` exports or deletes it",
+        ("privacy",),
+        "I keep your Discord id, what you make, and the games and sessions that you play, with the name that you "
+        "played under. I cannot read the chat.\nAfter a delete, others' history shows you as “Former member”.",
+    ),
 }
 TURN_TO = "help"
 

@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple, Protocol, TypeVar
 
+from bot.refusal import Refusal
+
 State = TypeVar("State")
 Action = TypeVar("Action")
 Event = TypeVar("Event")
@@ -17,10 +19,22 @@ Die = Callable[[int], int]
 """Takes a number of sides and returns a face, from 1 up."""
 
 COMPUTER = -1
+STAND_INS = range(1 << 40, 1 << 48)
+"""The ids that replace those of members who delete their data. As Discord's, they would date from before it opened."""
 
 
 def is_computer(player: int) -> bool:
     return player < 0
+
+
+def is_stand_in(player: int) -> bool:
+    return player in STAND_INS
+
+
+def require_rival_remains(player: int | None) -> None:
+    """For a rematch."""
+    if player and is_stand_in(player):
+        raise Refusal("Your opponent has deleted their data, so there is no rematch. Start a new game instead.")
 
 
 class Wait(NamedTuple):

@@ -12,7 +12,7 @@ from bot.hosting.fighters import Fighter
 from bot.hosting.honours import title_holder
 from bot.hosting.settings import Settings
 from bot.refusal import Refusal
-from bot.store import bouts, conduct, guilds, nights, styles
+from bot.store import bouts, conduct, departures, guilds, nights, styles
 from bot.store.session import Reader
 
 HOUR = 3600
@@ -46,7 +46,14 @@ class Admission:
         if only_on_nights and not await nights.open_at(db, server_id, self._clock()):
             return Unranked.NO_NIGHT
         met = await self.meetings(db, server_id, rules, member, in_groups=in_group) if rivals else Counter()
+        if rivals and not in_group:
+            own = await self._carried_over(db, server_id, member)
+            met.update({rival: own + await self._carried_over(db, server_id, rival) for rival in rivals})
         return Unranked.MET_TOO_OFTEN if any(met[rival] >= rules.limits.ranked_fights for rival in rivals) else None
+
+    async def _carried_over(self, db: Reader, server_id: int, member: int) -> int:
+        """The meetings from before the member deleted their data, or a friend could beat them all day."""
+        return (await departures.of(db, server_id, member)).meetings_at(self._clock())
 
     async def require_fit(self, db: Reader, fighter: Fighter) -> None:
         """For a ranked fight."""

@@ -9,7 +9,7 @@ from bot.dice import fair
 from bot.hosting import names
 from bot.hosting.export import Die, Export, Told, tie_to_dice
 from bot.hosting.matches import Match, Matches, draws_in
-from bot.hosting.verification import Verdict, verify, verify_file
+from bot.hosting.verification import Verdict, agrees, verify_file
 from bot.refusal import Refusal
 from bot.store import matches as rows
 from bot.store import players
@@ -87,8 +87,8 @@ class Archive:
         ours = None
         if _is_id(str(verdict.match_id)):
             with suppress(Refusal):
-                ours = verify(await self.export(MatchRef(server_id, verdict.match_id)))
-        if ours and not verdict.fault and (ours.fingerprint, ours.players) != (verdict.fingerprint, verdict.players):
+                ours = await self.export(MatchRef(server_id, verdict.match_id))
+        if ours and not verdict.fault and not await self._workers.run(agrees, data, ours, seconds=VERIFY_SECONDS):
             verdict = replace(verdict, fault="its dice follow from its seed, but it differs from this server's record")
         return verdict, ours is not None
 

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from bot.games.drill.rules import Drill
 from bot.games.drill.state import Action, Event, Phase, Sheet
+from bot.games.game import is_stand_in, require_rival_remains
 from bot.hosting.clock import Clock
 from bot.hosting.kinds import Kind, Player
 from bot.hosting.matches import Match, Matches
@@ -32,11 +33,19 @@ class DrillKind(Kind[Sheet, Action, Event]):
     def players(self, state: Sheet) -> list[Player]:
         return [Player(seat.player, seat.name) for seat in state.seats] if state.questions else []
 
+    def farewell(self, state: Sheet, player: int) -> Action | None:
+        """A race goes on by its timer."""
+        if state.phase is Phase.GATHERING:
+            return Action("leave", player) if player in (state.invited, *state.players) else None
+        return Action("lapse") if state.solo and player in state.players else None
+
     async def book(self, tx: Transaction, match: MatchRef, game: Drill, before: Sheet, after: Sheet, now: int) -> None:
         if score := _solo_score(after):
             await rows.keep_if_best(tx, match, after.players[0], score, now)
 
     async def misbooked(self, db: Reader, match: MatchRef, game: Drill, state: Sheet) -> str | None:
+        if is_stand_in(state.players[0]):  # Their best was deleted.
+            return None
         best, score = await rows.best_of(db, match.server_id, state.players[0]), _solo_score(state)
         if best and best.match_id == match.id and best.score != score:
             return "the personal best that it set differs from its score"
@@ -63,6 +72,7 @@ class Drills:
     async def open(
         self, server_id: int, place: Placement, join: Action, presenter: Presenter, *, solo: bool, invited: int | None
     ) -> None:
+        require_rival_remains(invited)
         opening = Sheet(secrets.token_hex(16), solo, invited)
         await self._matches.open(DrillKind, server_id, place, opening, partial(_with_best, join), presenter)
 

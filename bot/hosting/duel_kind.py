@@ -7,19 +7,21 @@ from typing import Annotated
 
 from pydantic import Discriminator, TypeAdapter
 
-from bot.games.arena.actions import Action, CallOff
+from bot.games.arena.actions import Action, CallOff, Forfeit, Withdraw
 from bot.games.arena.duel import Duel
 from bot.games.arena.events import Event
 from bot.games.arena.gear import after_fight
 from bot.games.arena.payout import Outcome, Result, fee_of, outcomes
 from bot.games.arena.ruleset import Ruleset
 from bot.games.arena.state import Combatant, Fight, Gathering, Phase
+from bot.games.game import is_stand_in
 from bot.hosting import honours
 from bot.hosting.duel_gold import ROLEPLAY, flows
 from bot.hosting.errands import RankChanged, queue
-from bot.hosting.fighters import Fighter, known_fighter
+from bot.hosting.fighters import Fighter, known_fighter, return_windfall
 from bot.hosting.kinds import Kind, Player
 from bot.hosting.matches import Match
+from bot.hosting.redaction import FORMER_GUILD, FORMER_MEMBER, Record, Redaction, objects_in
 from bot.hosting.rulebook import parsed
 from bot.store import agenda, bouts, fighters, ledger, nights, styles
 from bot.store.ledger import Flow
@@ -44,6 +46,30 @@ class DuelKind(Kind[Fight, Action, Event]):
     def call_off(self, reason: str) -> Action:
         return CallOff(reason)
 
+    def farewell(self, state: Fight, player: int) -> Action | None:
+        own = state.seated(player)
+        if state.phase is Phase.FIGHTING:
+            return Forfeit(player) if own and own.standing else None
+        return Withdraw(player) if own or player == state.invited else None
+
+    def redact(self, record: Record, redaction: Redaction) -> None:
+        theirs = redaction.theirs(list(record))
+        seats = {one["seat"] for one in theirs if "seat" in one}
+        for one in objects_in(list(record)):
+            match one:
+                case {"type": "posed", "seat": seat} if seat in seats:
+                    one["text"] = redaction.words(one["text"])
+                case {"guild_id": guild_id} if guild_id in redaction.guild_ids:
+                    one["name"] = FORMER_GUILD
+                case {"reason": reason}:
+                    one["reason"] = redaction.prose(reason)
+        for one in theirs:
+            for key in one.keys() & {"pose", "text"}:
+                one[key] = redaction.words(one[key])
+            if entrant := one.get("entrant"):
+                entrant["stats"]["name"] = FORMER_MEMBER
+                entrant["entrance"] = entrant["victory"] = ""
+
     async def book(self, tx: Transaction, match: MatchRef, game: Duel, before: Fight, after: Fight, now: int) -> None:
         if before.phase is after.phase is Phase.FIGHTING:
             return
@@ -62,6 +88,10 @@ class DuelKind(Kind[Fight, Action, Event]):
             )
         if after.ending:
             await _settle(tx, match, game.rules, after, now)
+            owners = {id_: one.player for one, id_ in _members(after)} | {b.fighter_id: b.player for b in after.bets}
+            for fighter_id, owner in owners.items():
+                if is_stand_in(owner):
+                    await return_windfall(tx, match.server_id, fighter_id, now)
         if after.occasion and after.phase is not before.phase:
             await agenda.wake(tx, match.server_id)
 

@@ -9,7 +9,7 @@ from bot.games.arena.levelling import stock_fighter
 from bot.games.arena.payout import require_near_ranks
 from bot.games.arena.seating import require_open_to
 from bot.games.arena.state import Fight, Phase, Terms
-from bot.games.game import COMPUTER
+from bot.games.game import COMPUTER, require_rival_remains
 from bot.hosting.admission import Admission, sponsors
 from bot.hosting.clock import Clock
 from bot.hosting.duel_kind import DuelKind, fight_in
@@ -46,6 +46,7 @@ class Duels:
         """With no opponent, anyone may accept."""
         if opponent == member:
             raise Refusal("Your own fighters never meet each other. Challenge someone else, or try /arena spar.")
+        require_rival_remains(opponent)
 
         async def enter(tx: Transaction, match: Match) -> list[Action]:
             fighter = await active_fighter(tx, server_id, member)

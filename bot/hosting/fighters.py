@@ -12,14 +12,14 @@ from bot.hosting.honours import vacate_title
 from bot.hosting.paging import Page, page_of
 from bot.hosting.rulebook import Rulebook, find_class
 from bot.refusal import Refusal
+from bot.store import departures, guilds, ledger, nights, styles, tournaments
 from bot.store import fighters as rows
-from bot.store import guilds, ledger, nights, styles, tournaments
 from bot.store.database import Store
 from bot.store.fighters import Fighter as Fighter
 from bot.store.ids import new_id
 from bot.store.ledger import Line as Line
 from bot.store.matches import MatchRef
-from bot.store.session import Reader
+from bot.store.session import Reader, Transaction
 
 MOST_NAMES_COMPARED = 500
 
@@ -61,13 +61,17 @@ class Fighters:
             await rows.insert(tx, fighter, names.key(name), now)
             await rows.activate(tx, fighter)
             await queue(tx, server_id, RankChanged(owner_id))
-            if len(ever) < rules.economy.funded_fighters:
+            departure = await departures.of(tx, server_id, owner_id)
+            if len(ever) + departure.fighters_made < rules.economy.funded_fighters:
                 await ledger.transfer(
                     tx, server_id, ledger.ARENA, fighter.id, rules.economy.starting_gold, "start", at=now
                 )
             for debtor in ever:
                 if debtor.retired_at is not None:
                     await ledger.transfer(tx, server_id, fighter.id, debtor.id, debtor.debt, "inherited_debt", at=now)
+            if departure.debt:
+                await ledger.transfer(tx, server_id, fighter.id, ledger.ARENA, departure.debt, "inherited_debt", at=now)
+                await departures.save(tx, server_id, owner_id, departure._replace(debt=0))
             return await active_fighter(tx, server_id, owner_id)
 
     async def owned_by(self, server_id: int, owner_id: int) -> list[Fighter]:
@@ -125,11 +129,8 @@ class Fighters:
             fighter = await owned_fighter(tx, server_id, owner_id, fighter_id)
             require_idle(fighter)
             await _require_no_ties(tx, fighter, now)
-            await ledger.transfer(tx, server_id, fighter.id, ledger.ARENA, fighter.gold, "retirement", at=now)
-            await rows.save(tx, replace(fighter, active=False, guild_id=None, retired_at=now))
-            await vacate_title(tx, fighter, now)
+            await retire_fighter(tx, fighter, now)
             await queue(tx, server_id, RankChanged(owner_id))
-            await styles.save(tx, server_id, fighter.id, styles.Style())
             if fighter.active and (others := await _in_service(tx, server_id, owner_id)):
                 await rows.activate(tx, others[-1])
         return fighter
@@ -166,6 +167,19 @@ async def known_fighter(db: Reader, server_id: int, fighter_id: int) -> Fighter:
     fighter = await rows.get(db, server_id, fighter_id)
     assert fighter
     return fighter
+
+
+async def retire_fighter(tx: Transaction, fighter: Fighter, now: int) -> None:
+    await ledger.transfer(tx, fighter.server_id, fighter.id, ledger.ARENA, fighter.gold, "retirement", at=now)
+    await rows.save(tx, replace(fighter, active=False, guild_id=None, retired_at=now))
+    await vacate_title(tx, fighter, now)
+    await styles.save(tx, fighter.server_id, fighter.id, styles.Style())
+
+
+async def return_windfall(tx: Transaction, server_id: int, fighter_id: int, now: int) -> None:
+    """What a fighter is paid after its owner has deleted their data goes to the Arena."""
+    gold = (await known_fighter(tx, server_id, fighter_id)).gold
+    await ledger.transfer(tx, server_id, fighter_id, ledger.ARENA, gold, "retirement", at=now)
 
 
 async def require_may_leave_guild(db: Reader, fighter: Fighter) -> None:

@@ -16,7 +16,7 @@ from bot.store import guilds as rows
 from bot.store.database import Store
 from bot.store.guilds import Guild as Guild
 from bot.store.ids import new_id
-from bot.store.session import Reader
+from bot.store.session import Reader, Transaction
 
 LARGEST_GUILD = 25
 USUAL_TITHE = 40
@@ -149,14 +149,19 @@ class Guilds:
         async with self._store.transaction(server_id) as tx:
             guild = await _guild(tx, server_id, guild_id)
             _require_leader(guild, leader)
-            if await rows.is_fighting(tx, guild.id):
+            if await rows.fighting_for(tx, guild.id):
                 raise Refusal(f"A fight is under way for {guild.name}. Disband it once that is over.")
-            share, odd = divmod(guild.treasury, guild.size)
-            for fighter in await fighters.in_guild(tx, guild.id):
-                await ledger.transfer(tx, server_id, guild.id, fighter.id, share, "guild_share", at=now)
-            await ledger.transfer(tx, server_id, guild.id, ledger.ARENA, odd, "odd_coins", at=now)
-            await rows.disband(tx, guild.id, now)
-        return guild, share
+            return guild, await share_out(tx, guild, now)
+
+
+async def share_out(tx: Transaction, guild: Guild, now: int) -> int:
+    """Disbands it, and returns each fighter's share."""
+    share, odd = divmod(guild.treasury, guild.size)
+    for fighter in await fighters.in_guild(tx, guild.id):
+        await ledger.transfer(tx, guild.server_id, guild.id, fighter.id, share, "guild_share", at=now)
+    await ledger.transfer(tx, guild.server_id, guild.id, ledger.ARENA, odd, "odd_coins", at=now)
+    await rows.disband(tx, guild.id, now)
+    return share
 
 
 async def _guild(db: Reader, server_id: int, guild_id: int) -> Guild:

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from bot.games.game import Action, Event, Game, State
 from bot.hosting.presenter import Rated
+from bot.hosting.redaction import Record, Redaction
 from bot.store import matches
 from bot.store.matches import MatchRef, MatchRow
 from bot.store.session import Reader, Transaction
@@ -39,6 +40,13 @@ class Kind(ABC, Generic[State, Action, Event]):
     @abstractmethod
     def players(self, state: State) -> list[Player]:
         """Who played in a finished match, by seat; nobody, if play never began."""
+
+    @abstractmethod
+    def farewell(self, state: State, player: int) -> Action | None:
+        """How a member who deletes their data gives up a live match, or declines it. It is asked until it has none."""
+
+    def redact(self, record: Record, redaction: Redaction) -> None:
+        """Remove, in place, what that member typed. Their id, and any `name` beside it, are replaced afterwards."""
 
     def exported(self, state: State, event: dict[str, Any]) -> dict[str, Any]:
         """An event for an export, which takes all under a key `face` or `faces` for dice, each told once."""

@@ -42,3 +42,7 @@ class RankRoles:
         if due != given and await swap(member, given, due):
             async with self._store.transaction(server_id) as tx:
                 await honours.save_rank_role(tx, server_id, member, due)
+                if due and not await fighters.ever_owned_by(
+                    tx, server_id, member
+                ):  # They deleted their data meanwhile.
+                    await queue(tx, server_id, RankChanged(member))

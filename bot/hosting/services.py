@@ -52,6 +52,8 @@ from bot.hosting.pig.ratings import Leaderboard
 from bot.hosting.pig.reviews import Reviews
 from bot.hosting.pig.strategies import Strategies
 from bot.hosting.pig.tables import Tables
+from bot.hosting.privacy.deletion import Deletion
+from bot.hosting.privacy.export import Exports
 from bot.hosting.rank_roles import RankRoles
 from bot.hosting.replays import Replays
 from bot.hosting.roleplay import Roleplay
@@ -79,7 +81,8 @@ class Hosting:
         self.settings = Settings(store)
         self.rulebook = Rulebook(store)
         strategies = Strategies(self.workers)
-        self.matches = Matches(store, clock, game_kinds(strategies, self.workers))
+        kinds = game_kinds(strategies, self.workers)
+        self.matches = Matches(store, clock, kinds)
         self.timekeeper = Timekeeper(store, clock, self.matches)
         self.archive = Archive(store, self.matches, self.workers)
         self.replays = Replays(store, self.archive, self.workers)
@@ -106,10 +109,8 @@ class Hosting:
         self.nights = Nights(store, clock, self.rulebook, self.settings, admission, rings)
         self.night_host = NightHost(store, clock)
         self.tournaments = Tournaments(store, clock, self.rulebook, rings, self.workers)
-        runners = (
-            TournamentRunner(clock, self.rulebook, self.settings, admission, rings),
-            NightRunner(clock, self.rulebook, self.settings, admission, rings),
-        )
+        tournament_runner = TournamentRunner(clock, self.rulebook, self.settings, admission, rings)
+        runners = tournament_runner, NightRunner(clock, self.rulebook, self.settings, admission, rings)
         courier = Courier(store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles)
         self.steward = Steward(store, clock, runners, courier)
         self.characters = Characters(store, clock)
@@ -131,6 +132,8 @@ class Hosting:
         self.macros = Macros(store)
         self.long_texts = LongTexts(store, clock)
         self.sheets = Sheets(store, clock, self.long_texts)
+        self.exports = Exports(store, clock, kinds)
+        self.deletion = Deletion(store, clock, kinds, self.matches, self.rulebook, tournament_runner, self.combats)
 
     async def close(self) -> None:
         """Ends every worker process."""

@@ -1,7 +1,5 @@
 """Checking an export against its seed. It needs no database, and of a game only which dice it rolls."""
 
-import hashlib
-import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +11,7 @@ from pydantic import ValidationError
 from bot.dice import fair
 from bot.hosting.export import MOST_SIDES, Export, Shown, Told, face_places, read
 from bot.hosting.names import tidy
+from bot.hosting.redaction import could_become
 from bot.refusal import Refusal
 
 D6, D12, D20 = range(6, 7), range(12, 13), range(20, 21)
@@ -28,8 +27,6 @@ class Verdict:
     dice: int
     seal: str
     seed: str
-    fingerprint: str
-    """Equal for exports with the same seed, dice and events, however they were saved."""
     fault: str | None
     """A clause about the match, such as "die 3 does not follow from its seed"."""
 
@@ -60,9 +57,16 @@ def verify(export: Export, first_seal: str | None = None) -> Verdict:
         dice=len(draws),
         seal=seal,
         seed=seed.hex(),
-        fingerprint=hashlib.sha256(json.dumps([seed.hex(), draws, export.events], sort_keys=True).encode()).hexdigest(),
         fault=fault or _events_fault(export.events, draws) or _rolls_fault(ROLLS[export.game](export.events), draws),
     )
+
+
+def agrees(data: bytes, ours: Export) -> bool:
+    """Whether a file tells what our record does. It may be from before a player deleted their data."""
+    theirs = read(data)
+    if (theirs.seed.lower(), theirs.dice) != (ours.seed, ours.dice):
+        return False
+    return could_become(*([list(map(tidy, one.players)), one.events] for one in (theirs, ours)))
 
 
 def typed_seal(typed: str) -> str:

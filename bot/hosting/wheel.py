@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
+from dataclasses import asdict
 
 from pydantic import TypeAdapter
 
 from bot.games.wheel.rules import LARGEST_AMOUNT, Wheel
-from bot.games.wheel.state import Action, Ending, Spun, Tally
+from bot.games.wheel.state import Action, Ending, Member, Spun, Tally
 from bot.hosting import names
 from bot.hosting.kinds import Kind, Player
 from bot.hosting.matches import Match, Matches
 from bot.hosting.presenter import MatchRef, Placement, Presenter, Snapshot
+from bot.hosting.redaction import Record, Redaction
 from bot.refusal import Refusal
 from bot.store import wheel as rows
 from bot.store.database import Store
@@ -36,6 +38,25 @@ class WheelKind(Kind[Tally, Action, Spun]):
     def players(self, state: Tally) -> list[Player]:
         spinner = state.volunteer if state.ending is Ending.SPUN else None
         return [Player(spinner.id, spinner.name)] if spinner else []
+
+    def farewell(self, state: Tally, player: int) -> Action | None:
+        member = Member(player, "")
+        if player in (state.organiser.id, state.invited):
+            return Action("call_off", member, moderates=True)
+        if state.volunteer and state.volunteer.id == player:
+            return Action("step_down", member)
+        return Action("withdraw", member) if state.by(player) else None
+
+    def redact(self, record: Record, redaction: Redaction) -> None:
+        tally, spins = self.states.validate_python(record.state), [one for told in record.events for one in told]
+        if tally.organiser.id == redaction.member:
+            for document in (record.state, record.opening, *spins):
+                document["forfeits"] = list(map(redaction.words, document["forfeits"]))
+            record.state["title"] = record.opening["title"] = redaction.words(tally.title)
+        # A spin lists those who owe by their names alone.
+        for spin in spins:
+            for owed, pledge in zip(spin["owed"], tally.on(spin["face"] - 1), strict=True):
+                owed["name"] = redaction.applied_to(asdict(pledge.member))["name"]
 
 
 class Wheels:

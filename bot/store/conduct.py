@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.store.departures import member_hash
 from bot.store.ids import new_id
 from bot.store.session import Reader, Transaction
 
@@ -42,8 +43,11 @@ async def acts(db: Reader, server_id: int, member_id: int, limit: int, offset: i
 
 
 async def barred_until(db: Reader, server_id: int, member_id: int) -> int:
+    """A host's latest word goes before a bar from which the member departed."""
     return await db.count(
-        "SELECT COALESCE(MAX(ends_at), 0) FROM bars WHERE server_id = ? AND member_id = ?", server_id, member_id
+        "SELECT COALESCE((SELECT ends_at FROM bars WHERE server_id = ? AND member_id = ?),"
+        " (SELECT barred_until FROM departures WHERE server_id = ? AND member_hash = ?), 0)",
+        *(server_id, member_id, server_id, member_hash(server_id, member_id)),
     )
 
 

@@ -41,7 +41,7 @@ class Store:
         self.outages = Outages()
         self.reader: Reader = _WatchedReader(driver.reader, self.outages)
         self.transactions = 0
-        """How many have ended. While this stands still, nothing of the servers that we serve can have changed."""
+        """How many have ended. While this stands still, only a member's deletion can have changed our servers."""
 
     @classmethod
     async def open(cls, address: Address, backup_folder: Path | None = None) -> Self:

@@ -56,8 +56,10 @@ async def standings(db: Reader, server_id: int, limit: int, offset: int) -> list
     return await _where(db, server_id, "ORDER BY wins DESC, losses, g.id LIMIT ? OFFSET ?", limit, offset)
 
 
-async def is_fighting(db: Reader, guild_id: int) -> bool:
-    return bool(await db.one("SELECT 1 FROM bouts WHERE guild_id = ? AND result IS NULL LIMIT 1", guild_id))
+async def fighting_for(db: Reader, guild_id: int) -> list[int]:
+    """The fighters who are in a fight for it now."""
+    rows = await db.all("SELECT fighter_id FROM bouts WHERE guild_id = ? AND result IS NULL", guild_id)
+    return sorted(row[0] for row in rows)
 
 
 async def insert(tx: Transaction, guild: Guild, name_key: str, at: int) -> None:

@@ -152,10 +152,13 @@ async def log(db: Reader, session_id: int) -> list[Line]:
     return [Line(*row) for row in rows]
 
 
-async def seal(tx: Transaction, session: Session, text: str) -> int:
+async def seal(tx: Transaction, session: Session, member_id: int, text: str) -> int:
     """Returns the envelope's id."""
     envelope_id = new_id()
-    await tx.run("INSERT INTO session_envelopes VALUES (?, ?, ?, ?)", envelope_id, session.id, session.server_id, text)
+    await tx.run(
+        "INSERT INTO session_envelopes VALUES (?, ?, ?, ?, ?)",
+        *(envelope_id, session.id, session.server_id, text, member_id),
+    )
     return envelope_id
 
 

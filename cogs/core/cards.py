@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import discord
 from discord import ui
 
+from bot.games.game import is_stand_in
 from cogs.core.text import clip, mention, role_mention
 
 CONTENT_LIMIT = 2000
@@ -71,13 +72,17 @@ class Card:
         return {"content": None, "view": view, "attachments": files, "allowed_mentions": self._mentions()}
 
     def _mentions(self) -> discord.AllowedMentions:
-        users = [discord.Object(user_id) for user_id in self.pings]
+        users = [discord.Object(user_id) for user_id in self._pinged]
         roles = [discord.Object(self.role_ping)] if self.role_ping else False
         return discord.AllowedMentions(everyone=False, roles=roles, replied_user=False, users=users)
 
     @property
+    def _pinged(self) -> list[int]:
+        return [user_id for user_id in self.pings if not is_stand_in(user_id)]
+
+    @property
     def _call(self) -> str:
-        return " ".join([*([role_mention(self.role_ping)] if self.role_ping else []), *map(mention, self.pings)])
+        return " ".join([*([role_mention(self.role_ping)] if self.role_ping else []), *map(mention, self._pinged)])
 
     def _layout(self) -> tuple[ui.LayoutView, list[discord.File]]:
         call = self._call

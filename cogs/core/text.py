@@ -4,7 +4,9 @@ import re
 from functools import lru_cache
 
 from bot.dice.display import Markup
+from bot.games.game import is_stand_in
 from bot.hosting.names import tidy
+from bot.hosting.redaction import FORMER_MEMBER
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)\. ")
@@ -53,7 +55,7 @@ def placed(entries: list[str], first: int = 1) -> list[str]:
 
 
 def mention(user_id: int) -> str:
-    return f"<@{user_id}>"
+    return FORMER_MEMBER if is_stand_in(user_id) else f"<@{user_id}>"
 
 
 def role_mention(role_id: int) -> str:

@@ -21,7 +21,7 @@ from bot.games.backgammon.state import (
     Table,
 )
 from bot.games.backgammon.turns import Course
-from bot.games.game import Die, Wait, is_computer
+from bot.games.game import Die, Wait, is_computer, is_stand_in
 from bot.refusal import Refusal
 
 GATHERING_SECONDS = 600
@@ -77,7 +77,9 @@ class Backgammon:
         return [state.seats[state.decider].player] if state.is_playing else []
 
     def timeout(self, state: Table) -> Action:
-        return Action("lapse")
+        """One who left a chouette as a teammate gives up each set that they come to lead."""
+        gone = [player for player in self.awaited(state) if is_stand_in(player)]
+        return Action("resign", gone[0]) if gone else Action("lapse")
 
     def computer(self, view: Table, rng: Random) -> Action:
         return choose(view, StandIn())

@@ -39,6 +39,12 @@ class BackgammonKind(Kind[Table, Action, Event]):
     def players(self, state: Table) -> list[Player]:
         return [Player(seat.player, seat.name) for seat in state.seats] if state.has_begun else []
 
+    def farewell(self, state: Table, player: int) -> Action | None:
+        if not state.is_playing:
+            return Action("leave", player) if player in (state.invited, *(one.player for one in state.seats)) else None
+        is_captain = any(state.seats[state.team(side)[0]].player == player for side in (0, 1))
+        return Action("resign", player) if is_captain else None
+
     async def think(self, view: Table, rng: Random) -> Action:
         if sage.is_installed():
             try:

@@ -3,7 +3,7 @@
 from bot.games.backgammon.reading import read_play
 from bot.games.backgammon.rules import require_moving
 from bot.games.backgammon.state import Action, Phase, Table
-from bot.games.game import COMPUTER
+from bot.games.game import COMPUTER, require_rival_remains
 from bot.hosting.archive import Archive
 from bot.hosting.backgammon.kind import BackgammonKind
 from bot.hosting.matches import Match, Matches
@@ -47,6 +47,7 @@ class BackgammonTables:
         players = [seat.player for seat in played.seats]
         others = [player for player in players if player != join.player]
         table = Table(played.terms, None if played.terms.chouette else others[0])
+        require_rival_remains(table.invited)
 
         async def sit(tx: Transaction, _: Match) -> list[Action]:
             for row, other in await _live(tx, ref.server_id):

@@ -23,6 +23,9 @@ class CrapsKind(Kind[Table, Action, Event]):
     def players(self, state: Table) -> list[Player]:
         return [Player(seat.player, seat.name) for seat in state.seats if seat.in_hand] if state.rolls else []
 
+    def farewell(self, state: Table, player: int) -> Action | None:
+        return Action("leave", player) if state.seat(player).present else None
+
     def exported(self, state: Table, event: dict[str, Any]) -> dict[str, Any]:
         """Seats stand in for Discord ids."""
         if "player" not in event:

@@ -19,7 +19,7 @@ from bot.store.database import Store
 from bot.store.ids import new_id
 from bot.store.session import Reader, Transaction
 from bot.store.sessions import Entry, Session
-from bot.tabletop.combat.actions import Action, AddCharacter
+from bot.tabletop.combat.actions import Action, AddCharacter, Remove
 from bot.tabletop.combat.joining import follow_sheet
 from bot.tabletop.combat.rules import play
 from bot.tabletop.combat.state import Combat, Deed, Fate
@@ -128,6 +128,19 @@ class Combats:
             await sessions.record(tx, session, Entry(dm.id, "fight", summary), self._clock())
         slain = [one for one in kept.state.foes if one.fate is Fate.DEAD]
         return Ending(_tracker(session, kept), summary, sum(one.profile.level for one in slain))
+
+    async def withdraw(self, tx: Transaction, session: Session, member: int) -> None:
+        """Take the member's character out, as the DM would. A hit that waits between two others goes on waiting."""
+        kept = await rows.of(tx, session)
+        if not (kept and (own := kept.state.played_by(member))):
+            return
+        await _follow_sheets(tx, session, kept.state)
+        dm, hit = Actor(session.server_id, session.channel_id, session.dm_id), kept.state.hit
+        kept.state.hit = None
+        await self._play(tx, dm, session, kept, [Remove([own.id])], undoable=False)
+        if hit and own.id not in (hit.attacker, hit.target) and (kept := await rows.of(tx, session)):
+            kept.state.hit = kept.state.hit or hit
+            await rows.save(tx, session, kept)
 
     async def mark_shown(self, server_id: int, tracker: Tracker, message_id: int) -> None:
         async with self._store.transaction(server_id) as tx:

@@ -78,7 +78,9 @@ class Rolls:
     async def _seal(self, tx: Transaction, session: Session, actor: Actor, shown: str, for_log: str) -> Envelope | None:
         """The DM's own rolls need no envelope."""
         await sessions.record(tx, session, Entry(actor.id, Happening.SECRET, "", for_log), self._clock())
-        return None if actor.id == session.dm_id else Envelope(session.id, await sessions.seal(tx, session, shown))
+        if actor.id == session.dm_id:
+            return None
+        return Envelope(session.id, await sessions.seal(tx, session, actor.id, shown))
 
 
 def kind_of(outcome: Outcome) -> Happening:

@@ -11,7 +11,7 @@ from bot.store.sessions import Entry, Session
 from bot.tabletop.options import TableOptions
 
 MOST_PLAYERS = 16  # As many as one card can show.
-_UNTITLED = "Untitled session"
+UNTITLED = "Untitled session"
 
 
 class Actor(NamedTuple):
@@ -59,7 +59,7 @@ def require_dm(session: Session, actor: Actor) -> None:
 
 
 async def found_session(tx: Transaction, dm: Actor, title: str, now: int) -> Session:
-    session = Session(new_id(), dm.server_id, dm.channel_id, dm.id, title or _UNTITLED, TableOptions(), now)
+    session = Session(new_id(), dm.server_id, dm.channel_id, dm.id, title or UNTITLED, TableOptions(), now)
     await sessions.save(tx, session)
     return session
 

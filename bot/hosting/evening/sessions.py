@@ -116,7 +116,8 @@ class Sessions:
             by = "" if actor.id == session.dm_id else ", on a server manager's word"
             session = replace(session, dm_id=heir_id)
             await sessions.save(tx, session)
-            await self._log(tx, session, actor, Happening.SESSION, f"{heir_name} takes over as DM{by}.")
+            heir = actor._replace(id=heir_id)  # The line has their name, so it must go with their data.
+            await self._log(tx, session, heir, Happening.SESSION, f"{heir_name} takes over as DM{by}.")
         return session
 
     async def set_option(self, dm: Actor, session_id: int, setting: Setting) -> Session:

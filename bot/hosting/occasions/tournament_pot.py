@@ -1,6 +1,8 @@
 """A tournament's fees. They are held under its own id, and its prizes come only from them."""
 
 from bot.games.arena.tournament import Entry, Stage
+from bot.games.game import is_stand_in
+from bot.hosting.fighters import return_windfall
 from bot.store import ledger
 from bot.store import tournaments as rows
 from bot.store.session import Transaction
@@ -14,7 +16,13 @@ async def charge(tx: Transaction, held: Held, entry: Entry, gold: int, now: int)
 
 async def refund(tx: Transaction, held: Held, entry: Entry, gold: int, now: int) -> None:
     entry.paid -= gold
-    await ledger.transfer(tx, held.server_id, held.id, entry.fighter_id, gold, "tournament_refund", at=now)
+    await pay(tx, held, entry, gold, "tournament_refund", now)
+
+
+async def pay(tx: Transaction, held: Held, entry: Entry, gold: int, reason: str, now: int) -> None:
+    await ledger.transfer(tx, held.server_id, held.id, entry.fighter_id, gold, reason, at=now)
+    if is_stand_in(entry.member):
+        await return_windfall(tx, held.server_id, entry.fighter_id, now)
 
 
 async def call_off(tx: Transaction, held: Held, reason: str, now: int) -> None:

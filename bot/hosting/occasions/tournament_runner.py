@@ -20,7 +20,7 @@ from bot.hosting.occasions.venues import is_in_reach
 from bot.hosting.rulebook import Rulebook
 from bot.hosting.settings import Settings
 from bot.refusal import Refusal
-from bot.store import conduct, fighters, ledger
+from bot.store import agenda, conduct, fighters
 from bot.store import tournaments as rows
 from bot.store.session import Transaction
 from bot.store.tournaments import Held
@@ -66,6 +66,22 @@ class TournamentRunner:
         await rows.save(tx, held)
         polls = [now + BUSY_POLL_SECONDS] if state.kept_waiting else []
         return [state.starts_at - rules.timers.check_in, state.starts_at, *polls]
+
+    async def withdraw(self, tx: Transaction, server_id: int, member: int) -> None:
+        """For a member who is in no fight now, though the bracket may not have its result yet."""
+        held = await rows.live(tx, server_id)
+        if not (held and (entry := held.state.entry_of(member))):
+            return
+        state = held.state
+        if state.bracket is None:
+            await pot.refund(tx, held, entry, entry.paid, self._clock())
+            state.entries.remove(entry)
+        else:
+            await self._collect_results(tx, held, state.bracket)
+            if state.still_has(member):
+                state.bracket.give_up(state.entries.index(entry))
+        await rows.save(tx, held)
+        await agenda.wake(tx, server_id)
 
     async def _open_check_in(self, tx: Transaction, rules: Ruleset, held: Held) -> None:
         state, now = held.state, self._clock()
@@ -167,7 +183,7 @@ class TournamentRunner:
             await self._fall_through(tx, held, "Nobody was left to win it.")
             return
         for seed, gold in state.prizes:
-            await ledger.transfer(tx, server_id, held.id, state.entries[seed].fighter_id, gold, "prize", at=now)
+            await pot.pay(tx, held, state.entries[seed], gold, "prize", now)
         seed, gold = state.prizes[0]
         winner = await known_fighter(tx, server_id, state.entries[seed].fighter_id)
         state.power_won = state.charter.power in rules.specs and bracket.has_won_a_fight(seed)

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from bot.games.pig.rules import Pig
-from bot.games.pig.state import Action, Event, Level, Table
+from bot.games.pig.state import Action, Event, Level, Phase, Table
 from bot.hosting.kinds import Kind, Player
 from bot.hosting.pig.ratings import rate
 from bot.hosting.pig.strategies import Strategies
@@ -37,6 +37,10 @@ class PigKind(Kind[Table, Action, Event]):
     def players(self, state: Table) -> list[Player]:
         began = state.winner is not None or any(seat.lapses for seat in state.seats)
         return [Player(seat.player, seat.name) for seat in state.seats] if began else []
+
+    def farewell(self, state: Table, player: int) -> Action | None:
+        is_asked = state.phase is Phase.GATHERING and player == state.invited
+        return Action("leave", player) if is_asked or player in state.players else None
 
     def exported(self, state: Table, event: dict[str, Any]) -> dict[str, Any]:
         """Seats stand in for Discord ids, and the end of a turn does not repeat its rolls."""

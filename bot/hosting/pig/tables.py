@@ -1,6 +1,6 @@
 """Opening a game of Pig, afresh or as a rematch."""
 
-from bot.games.game import COMPUTER
+from bot.games.game import COMPUTER, require_rival_remains
 from bot.games.pig.state import Action, Table
 from bot.hosting.archive import Archive
 from bot.hosting.matches import Match, Matches
@@ -40,6 +40,7 @@ class Tables:
         if len(others) == len(played.seats):
             raise Refusal("Only its players can ask for a rematch. Start your own game with /pig play.")
         table = Table(played.dice, len(played.seats), others[0] if len(others) == 1 else None, level=played.level)
+        require_rival_remains(table.invited)
 
         async def sit(tx: Transaction, match: Match) -> list[Action]:
             if offered := await rows.live_rematch(tx, ref):

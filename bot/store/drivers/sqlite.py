@@ -40,7 +40,8 @@ class Sqlite:
             async with AsyncExitStack() as stack:
                 writer = await _connect(path, "rwc", stack)
                 stack.callback((await asyncio.to_thread(claim, path)).close)
-                for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+                # Without `secure_delete`, deleted text would linger in free pages, and so in every later backup.
+                for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
                     await writer.execute_fetchall(f"PRAGMA {pragma}")
                 return cls(writer, await _connect(path, "ro", stack), stack.pop_all())
 

@@ -1,0 +1,1 @@
+"""`/privacy`: a member's export, and their deletion. docs/privacy.md says what each promises."""

@@ -1,0 +1,39 @@
+"""Where a member has left traces: in which servers, and in which of their matches."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from bot.store import matches
+from bot.store.matches import MatchRef
+from bot.store.privacy import holdings, match_records
+from bot.store.session import Reader
+
+
+@dataclass(frozen=True)
+class Traces:
+    member: int
+    match_ids: dict[int, list[int]]
+    """By server, with every server that holds anything."""
+    were_live: dict[int, list[int]]
+    newest_match: int
+    """These two are from before the search, which the member may have played on through."""
+
+    @classmethod
+    async def of(cls, db: Reader, member: int) -> Self:
+        newest, live = await match_records.newest_id(db), await matches.due_by(db, None)
+        found = _by_server(await match_records.search(db, str(member), in_logs=True))
+        servers = sorted(found.keys() | await holdings.servers_of(db, member))
+        return cls(member, {server_id: found[server_id] for server_id in servers}, _by_server(live), newest)
+
+    async def recent(self, db: Reader, server_id: int) -> list[int]:
+        """The matches that mention the member and are live, or have been since the search began."""
+        return await match_records.mentioning(db, server_id, self.member, self.were_live[server_id], self.newest_match)
+
+
+def _by_server(refs: Iterable[MatchRef]) -> dict[int, list[int]]:
+    ids = defaultdict(list)
+    for ref in refs:
+        ids[ref.server_id].append(ref.id)
+    return ids

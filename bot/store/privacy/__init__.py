@@ -1,0 +1,1 @@
+"""Finding, reading and rewriting all that is stored about one member."""

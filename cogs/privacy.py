@@ -1,0 +1,122 @@
+"""/privacy: a member's own data, in every server. No setting switches it off."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import discord
+from discord import app_commands
+
+from bot.hosting.privacy.deletion import Deleted
+from bot.refusal import Refusal
+from cogs.core.cards import Card, Colour, replace, reply
+from cogs.core.client import Client, Interaction
+from cogs.core.controls import address, confirmation
+from cogs.core.failures import UNDELIVERED, cause
+from cogs.core.feature import Feature, route
+from cogs.core.text import counted, paragraphs
+
+log = logging.getLogger(__name__)
+
+CONFIRM = "privacy.delete"
+LARGEST_FILE = 8 << 20
+"""Below every server's limit, and below the limit for a whole request, which a boosted server's is not."""
+FOLLOW_UPS_AS_A_GUEST = 5
+"""Discord's limit where only the member has installed the bot."""
+
+QUESTION = paragraphs(
+    "**Delete all your data, in every server?**\nThis cannot be undone. `/privacy export` gives you a copy first.",
+    "**Gone for good**\nYour fighters, with their gold and rank role. Your characters, monsters, tables and personal "
+    "macros. Your names, poses and portraits.",
+    "**Given up now**\nGames under way count as forfeited, and open bets are lost to you. Sessions that you run end. "
+    "A guild that you lead passes on.",
+    "**What stays**\nOthers' history, with you in it as “Former member”. Messages already in Discord. Any debt or bar, "
+    "and a count of your fighters and latest duels.",
+)
+
+
+class Privacy(Feature):
+    group = app_commands.Group(
+        name="privacy",
+        description="Get or delete all that I keep about you",
+        allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+        allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True),
+    )
+
+    def __init__(self, client: Client) -> None:
+        super().__init__(client)
+        self._waiting: set[int] = set()
+        self._turn = asyncio.Lock()
+        """Each request reads every match, so they go one at a time."""
+
+    @group.command(description="Get a copy of all that I keep about you, from every server")
+    async def export(self, interaction: Interaction) -> None:
+        with self._one_request(interaction.user.id):
+            await interaction.response.defer(ephemeral=True)
+            async with self._turn:
+                largest = min(interaction.filesize_limit, LARGEST_FILE)
+                files = await self.hosting.exports.files(interaction.user.id, largest)
+        is_guest = interaction.is_user_integration() and not interaction.is_guild_integration()
+        if is_guest and len(files) > FOLLOW_UPS_AS_A_GUEST:
+            raise Refusal(f"Your data fills {len(files)} files, too many to send here. Ask in a server that has me.")
+        for number, data in enumerate(files, 1):
+            part, suffix = (f", part {number} of {len(files)}", f"-{number}") if files[1:] else ("", "")
+            card = Card(f"All that I keep about you{part}.", file=(f"critfizzle-data{suffix}.json", data))
+            await reply(interaction, card, private=True)
+
+    @group.command(description="Delete all that I keep about you, in every server. It asks first")
+    async def delete(self, interaction: Interaction) -> None:
+        card = confirmation(QUESTION, "Yes, delete everything", address(CONFIRM, interaction.user.id))
+        await reply(interaction, card, private=True)
+
+    @route(CONFIRM)
+    async def confirm(self, interaction: Interaction, member: str) -> None:
+        if int(member) != interaction.user.id:
+            raise Refusal("That button is another member's. /privacy delete is for your own data.")
+        with self._one_request(interaction.user.id):
+            await replace(interaction, Card("Deleting your data…"))
+            async with self._turn:
+                deleted = await self.hosting.deletion.delete(interaction.user.id, self._take_role)
+        await replace(interaction, _farewell(deleted))
+
+    @Feature.listener()
+    async def on_ready(self) -> None:
+        if task := asyncio.current_task():
+            self.client.gate.track(task)
+        for member in await self.hosting.deletion.unfinished():
+            async with self._turn:
+                await self.hosting.deletion.delete(member, self._take_role)
+            log.info("Finished a member's deletion that was cut short.")
+
+    @contextmanager
+    def _one_request(self, member: int) -> Iterator[None]:
+        if member in self._waiting:
+            raise Refusal("I am still at work on your last request, and will tell you when it is done.")
+        self._waiting.add(member)
+        try:
+            yield
+        finally:
+            self._waiting.remove(member)
+
+    async def _take_role(self, server_id: int, member: int, role_id: int) -> bool:
+        """By a bare request, since the server may be on another process's shard."""
+        try:
+            await self.client.http.remove_role(server_id, member, role_id)
+        except discord.NotFound:
+            return True
+        except UNDELIVERED as error:
+            log.warning("Could not take back a rank role in server %s: %s", server_id, cause(error))
+            return False
+        return True
+
+
+def _farewell(deleted: Deleted) -> Card:
+    where = f" in {counted(deleted.servers, 'server')}" if deleted.servers else ""
+    text = f"Your data{where} is gone, with any personal macros. You are welcome to start afresh."
+    roles = f"I could not take back your rank role in {counted(deleted.roles_left, 'server')}. A moderator can."
+    return Card(paragraphs(text, roles if deleted.roles_left else ""), "Deleted", Colour.PAST)
+
+
+async def setup(client: Client) -> None:
+    await client.add_cog(Privacy(client))
