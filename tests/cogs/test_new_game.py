@@ -9,6 +9,7 @@ from types import ModuleType
 import pytest
 
 from bot.hosting import audit, services, verification
+from tests.databases import contents
 
 PAGE = Path(__file__).parents[2] / "docs" / "architecture.md"
 
@@ -37,4 +38,8 @@ async def test_the_example_is_a_whole_game(sixes, server, ada, ben, monkeypatch)
     await ada.slash("sixes")
     await server.env.advance_time(62)
     assert "Roll" not in ada.buttons()
+    await ada.slash("sixes")
+    await ada.slash("privacy delete")
+    await ada.press("Yes, delete")
+    assert str(ada.id) not in str(await contents(server.config.database))
     assert (await audit.audit(server.config.database)).problems == []
