@@ -3,12 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import discord
 from discord import app_commands
 
+from bot.hosting.presenter import Unavailable
 from bot.hosting.privacy.deletion import Deleted
+from bot.hosting.timekeeper import RETRY_SECONDS
 from bot.refusal import Refusal
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.client import Client, Interaction
@@ -76,8 +78,7 @@ class Privacy(Feature):
             raise Refusal("That button is another member's. /privacy delete is for your own data.")
         with self._one_request(interaction.user.id):
             await replace(interaction, Card("Deleting your data…"))
-            async with self._turn:
-                deleted = await self.hosting.deletion.delete(interaction.user.id, self._take_role)
+            deleted = await self._see_through(interaction.user.id)
         await replace(interaction, _farewell(deleted))
 
     @Feature.listener()
@@ -85,9 +86,16 @@ class Privacy(Feature):
         if task := asyncio.current_task():
             self.client.gate.track(task)
         for member in await self.hosting.deletion.unfinished():
-            async with self._turn:
-                await self.hosting.deletion.delete(member, self._take_role)
+            await self._see_through(member)
             log.info("Finished a member's deletion that was cut short.")
+
+    async def _see_through(self, member: int) -> Deleted:
+        """It outlasts an outage. Left for the next start, it would take what the member had made since."""
+        while True:
+            with suppress(Unavailable):
+                async with self._turn:
+                    return await self.hosting.deletion.delete(member, self._take_role)
+            await asyncio.sleep(RETRY_SECONDS)
 
     @contextmanager
     def _one_request(self, member: int) -> Iterator[None]:

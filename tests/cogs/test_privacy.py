@@ -12,6 +12,7 @@ from bot.games.game import is_stand_in
 from bot.hosting.audit import audit
 from bot.hosting.privacy.deletion import Deletion
 from bot.store.privacy import holdings
+from bot.store.session import Unavailable
 from tests.cogs.fights import announce, create, crowd, exported, forfeit, gold, ready, season
 from tests.cogs.server import Answer, controls_of, download, text_of
 from tests.cogs.test_backgammon import no_workers  # noqa: F401
@@ -169,7 +170,7 @@ async def test_all_of_one_member_goes_and_nothing_of_the_others(server, zoe, dat
     text = json.dumps(copy)
     for words in ("zq bows again", "zq enters", "zq steals", "zq pie", "zq night", "zq wolves", "zqsword", "zq note"):
         assert words in text
-    assert not re.findall(r"\b(?:difficulty 97|DC 97|7651|4321|Birch nods)\b", text)
+    assert not re.findall(r"\b(?:97(?=\))|7651|4321|Birch nods)\b", text)
     assert not [member for member in (host, *others) if str(member.id) in text]
     assert {(one["ended_at"] is None, one["seed"] is None) for one in copy if one["kind"] == "matches"} == {
         (True, True),
@@ -284,4 +285,18 @@ async def test_a_restart_finishes_a_deletion_that_was_cut_short(server, zoe, mon
     assert "fighters" in await tables_naming(server, zoe)
     await server.restart()
     await server.wait()
+    assert await tables_naming(server, zoe) == {}
+
+
+async def test_a_deletion_outlasts_an_outage(server, zoe, monkeypatch):
+    redact_history = Deletion._redact_history
+
+    async def fail_once(*_):
+        monkeypatch.setattr(Deletion, "_redact_history", redact_history)
+        raise Unavailable("its disk is full")
+
+    await create(zoe, "Zqblade")
+    monkeypatch.setattr(Deletion, "_redact_history", fail_once)
+    monkeypatch.setattr(server.env.bot.extensions["cogs.privacy"], "RETRY_SECONDS", 0)
+    assert "is gone" in (await delete(zoe)).text
     assert await tables_naming(server, zoe) == {}
