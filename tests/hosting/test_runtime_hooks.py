@@ -56,6 +56,9 @@ class CountingKind(Kind):
     def players(self, state):
         return [Player(1, "Ada")]
 
+    def farewell(self, state, player):
+        return None
+
     async def think(self, view, rng):
         async with self.store.transaction(SERVER):  # Would never return if the runtime held one.
             return 1
