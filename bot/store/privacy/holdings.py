@@ -31,6 +31,7 @@ SHARED = (
     Column("bouts", "owner_id"),
     Column("match_players", "player_id"),
     Column("pig_results", "member_id"),
+    Column("pig_records", "member_id"),
     Column("ratings", "member_id"),
     Column("reigns", "last_rival_id"),
     Column("votes", "voter_id"),
