@@ -8,7 +8,8 @@ from dataclasses import replace
 from bot.dice import fair
 from bot.hosting import names
 from bot.hosting.export import Die, Export, Told, tie_to_dice
-from bot.hosting.matches import Match, Matches, draws_in
+from bot.hosting.match import Match, draws_in
+from bot.hosting.records import Records
 from bot.hosting.verification import Verdict, agrees, verify_file
 from bot.refusal import Refusal
 from bot.store import matches as rows
@@ -22,9 +23,9 @@ VERIFY_SECONDS = 20
 
 
 class Archive:
-    def __init__(self, store: Store, matches: Matches, workers: Workers) -> None:
+    def __init__(self, store: Store, records: Records, workers: Workers) -> None:
         self._store = store
-        self._matches = matches
+        self._records = records
         self._workers = workers
 
     async def search(self, server_id: int, member: int, typed: str, limit: int, game: str | None) -> list[Listing]:
@@ -55,7 +56,7 @@ class Archive:
         raise Refusal(f"You have not finished a {noun} here yet. Play one with {command}, or name another player.")
 
     async def finished(self, ref: MatchRef) -> Match:
-        match = await self._matches.load(self._store.reader, ref)
+        match = await self._records.load(self._store.reader, ref)
         if match.row.deadline is not None:
             raise Refusal("That match is still going. Its seed and its record are shown when it ends.")
         if not match.kind.players(match.state):

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.database_address import Address, shown
 from bot.hosting.kinds import Kind
-from bot.hosting.matches import Match, draws_in, load
+from bot.hosting.match import Match, draws_in, load
 from bot.hosting.pig.strategies import Strategies
 from bot.hosting.recovery import DAMAGE, replayed
 from bot.hosting.services import game_kinds

@@ -10,7 +10,8 @@ from bot.hosting.admission import require_seasoned, require_unbarred
 from bot.hosting.clock import Clock
 from bot.hosting.duel_kind import fight_in
 from bot.hosting.fighters import Fighter, active_fighter, require_idle
-from bot.hosting.matches import Match, Matches
+from bot.hosting.match import Match
+from bot.hosting.matches import Matches
 from bot.hosting.presenter import MatchRef, Presenter, Snapshot
 from bot.refusal import Refusal
 from bot.store import bouts, nights
@@ -38,7 +39,7 @@ class Bets:
     async def slip(self, ref: MatchRef, member: int, side: int) -> Slip:
         """Refuses whatever would refuse the bet itself, but for its size."""
         db = self._store.reader
-        return await self._slip(db, await self._matches.load(db, ref), member, side)
+        return await self._slip(db, await self._matches.records.load(db, ref), member, side)
 
     async def place(self, ref: MatchRef, member: int, side: int, gold: int, presenter: Presenter) -> None:
         async def stake(tx: Transaction, match: Match) -> list[Bet]:
@@ -69,7 +70,7 @@ class Bets:
         fee = listed_fee if listing and any(one.fighter_id == bettor.id for one in listing.pair) else 0
         if bettor.match_id is None:
             return fee
-        fight, rules = fight_in(await self._matches.load(db, MatchRef(bettor.server_id, bettor.match_id)))
+        fight, rules = fight_in(await self._matches.records.load(db, MatchRef(bettor.server_id, bettor.match_id)))
         own = fight.seated(bettor.owner_id)
         if fight.round:
             require_idle(bettor)

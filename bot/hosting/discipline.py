@@ -11,10 +11,10 @@ from bot.hosting.errands import RankChanged, Redraw, queue
 from bot.hosting.fighters import Fighter, owned_fighter
 from bot.hosting.honours import DAY
 from bot.hosting.host_log import Act, Host, log_act
-from bot.hosting.matches import Matches
 from bot.hosting.occasions.nights import take_off_the_list
 from bot.hosting.paging import Page, page_of
 from bot.hosting.presenter import MatchRef
+from bot.hosting.records import Records
 from bot.hosting.rulebook import Rulebook
 from bot.refusal import Refusal
 from bot.store import conduct, fighters, ledger, nights, styles
@@ -22,11 +22,11 @@ from bot.store.database import Store
 
 
 class Discipline:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, matches: Matches) -> None:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, records: Records) -> None:
         self._store = store
         self._clock = clock
         self._rulebook = rulebook
-        self._matches = matches
+        self._records = records
 
     async def log(self, server_id: int, member: int, number: int) -> Page[Act]:
         """The acts by or about a member; with 0, all."""
@@ -41,11 +41,11 @@ class Discipline:
         async with self._store.transaction(host.server_id) as tx:
             fighter = await owned_fighter(tx, host.server_id, named.owner_id, named.id)
             if fighter.match_id:
-                match = await self._matches.load(tx, MatchRef(host.server_id, fighter.match_id))
+                match = await self._records.load(tx, MatchRef(host.server_id, fighter.match_id))
                 fight, _ = fight_in(match)
                 if fight.round and (fight.seated(host.id) or any(bet.player == host.id for bet in fight.bets)):
                     raise Refusal("You fight in this one, or have gold on it, so it takes another host to cancel it.")
-                await self._matches.play(tx, match, [CallOff(f"A host cancelled it: {host.why}")])
+                await self._records.play(tx, match, [CallOff(f"A host cancelled it: {host.why}")])
                 await queue(tx, host.server_id, Redraw(match.row.id))
                 billing = " vs ".join(one.stats.name for one in fight.combatants)
                 return await log_act(tx, host, f"cancelled {billing}", now, fighter=fighter)

@@ -11,7 +11,8 @@ from bot.games.drill.state import Action, Event, Phase, Sheet
 from bot.games.game import is_stand_in, require_rival_remains
 from bot.hosting.clock import Clock
 from bot.hosting.kinds import Kind, Player
-from bot.hosting.matches import Match, Matches
+from bot.hosting.match import Match
+from bot.hosting.matches import Matches
 from bot.hosting.paging import Page, page_of
 from bot.hosting.presenter import MatchRef, Placement, Presenter
 from bot.store import drill as rows

@@ -20,7 +20,7 @@ from bot.hosting.duel_gold import ROLEPLAY, flows
 from bot.hosting.errands import RankChanged, queue
 from bot.hosting.fighters import Fighter, known_fighter, return_windfall
 from bot.hosting.kinds import Kind, Player
-from bot.hosting.matches import Match
+from bot.hosting.match import Match
 from bot.hosting.redaction import FORMER_GUILD, FORMER_MEMBER, Record, Redaction, objects_in
 from bot.hosting.rulebook import parsed
 from bot.store import agenda, bouts, fighters, ledger, nights, styles

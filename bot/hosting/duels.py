@@ -14,7 +14,8 @@ from bot.hosting.admission import Admission, sponsors
 from bot.hosting.clock import Clock
 from bot.hosting.duel_kind import DuelKind, fight_in
 from bot.hosting.fighters import Fighter, NoFighter, active_fighter, known_fighter, require_idle
-from bot.hosting.matches import Match, Matches
+from bot.hosting.match import Match
+from bot.hosting.matches import Matches
 from bot.hosting.occasions.night_view import contender, require_list_open
 from bot.hosting.occasions.venues import is_in_reach
 from bot.hosting.presenter import MatchRef, Placement, Presenter
@@ -130,7 +131,7 @@ class Duels:
         """Spare both members a challenge that could not be accepted."""
         fight, rules = fight_in(match)
         if opponent.match_id:
-            theirs = await self._matches.load(db, MatchRef(opponent.server_id, opponent.match_id))
+            theirs = await self._matches.records.load(db, MatchRef(opponent.server_id, opponent.match_id))
             other, _ = fight_in(theirs)
             open_to_us = other.phase is Phase.CHALLENGE and other.invited in (None, challenger.player)
             if open_to_us and other.terms == fight.terms:

@@ -9,8 +9,8 @@ from bot.hosting.duel_gold import ROLEPLAY
 from bot.hosting.duel_kind import fight_in
 from bot.hosting.fighters import Fighter, active_fighter, known_fighter
 from bot.hosting.host_log import Act, Host, log_act
-from bot.hosting.matches import Matches
 from bot.hosting.presenter import MatchRef
+from bot.hosting.records import Records
 from bot.hosting.rulebook import Rulebook
 from bot.refusal import Refusal
 from bot.store import bouts, conduct, ledger
@@ -27,11 +27,11 @@ class Tally(NamedTuple):
 
 
 class Roleplay:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, matches: Matches) -> None:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, records: Records) -> None:
         self._store = store
         self._clock = clock
         self._rulebook = rulebook
-        self._matches = matches
+        self._records = records
 
     async def award(self, host: Host, member: int, gold: int | None) -> Act:
         """For the member's last ranked fight; by default the least allowed."""
@@ -56,7 +56,7 @@ class Roleplay:
         """Enough votes win the least award."""
         now = self._clock()
         async with self._store.transaction(ref.server_id) as tx:
-            match = await self._matches.load(tx, ref)
+            match = await self._records.load(tx, ref)
             fight, rules = fight_in(match)
             actor, ended_at = fight.combatants[seat], match.row.ended_at
             played_out = outcomes(fight, rules) and not is_early_forfeit(fight, rules)

@@ -83,8 +83,9 @@ class Hosting:
         strategies = Strategies(self.workers)
         kinds = game_kinds(strategies, self.workers)
         self.matches = Matches(store, clock, kinds)
+        records = self.matches.records
         self.timekeeper = Timekeeper(store, clock, self.matches)
-        self.archive = Archive(store, self.matches, self.workers)
+        self.archive = Archive(store, records, self.workers)
         self.replays = Replays(store, self.archive, self.workers)
         self.pig_tables = Tables(self.matches, self.archive)
         self.pig_reviews = Reviews(store, self.archive, strategies, self.workers)
@@ -101,10 +102,10 @@ class Hosting:
         self.bets = Bets(store, clock, self.matches)
         self.guilds = Guilds(store, clock, self.rulebook)
         self.standings = Standings(store, clock, self.rulebook)
-        self.roleplay = Roleplay(store, clock, self.rulebook, self.matches)
-        self.discipline = Discipline(store, clock, self.rulebook, self.matches)
+        self.roleplay = Roleplay(store, clock, self.rulebook, records)
+        self.discipline = Discipline(store, clock, self.rulebook, records)
         self.rank_roles = RankRoles(store, self.rulebook, self.settings)
-        rings = Rings(self.matches, self.rulebook, admission)
+        rings = Rings(records, self.rulebook, admission)
         self.schedules = Schedules(store, clock, self.settings)
         self.nights = Nights(store, clock, self.rulebook, self.settings, admission, rings)
         self.night_host = NightHost(store, clock)
@@ -133,7 +134,7 @@ class Hosting:
         self.long_texts = LongTexts(store, clock)
         self.sheets = Sheets(store, clock, self.long_texts)
         self.exports = Exports(store, clock, kinds)
-        self.deletion = Deletion(store, clock, kinds, self.matches, self.rulebook, tournament_runner, self.combats)
+        self.deletion = Deletion(store, clock, kinds, records, self.rulebook, tournament_runner, self.combats)
 
     async def close(self) -> None:
         """Ends every worker process."""

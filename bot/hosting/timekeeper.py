@@ -73,7 +73,7 @@ class Timekeeper:
         live = [ref for ref in await rows.due_by(self._store.reader, horizon) if serves(ref.server_id)]
         for ref in live:
             try:
-                await self._matches.restart_turn(ref)
+                await self._matches.records.restart_turn(ref)
             except Exception as error:
                 self._report(ref, error, "Could not restart the turn of match %s")
         return [ref for ref in await rows.with_unshown_end(self._store.reader) if serves(ref.server_id)] + live

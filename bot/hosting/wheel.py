@@ -10,7 +10,8 @@ from bot.games.wheel.rules import LARGEST_AMOUNT, Wheel
 from bot.games.wheel.state import Action, Ending, Member, Spun, Tally
 from bot.hosting import names
 from bot.hosting.kinds import Kind, Player
-from bot.hosting.matches import Match, Matches
+from bot.hosting.match import Match
+from bot.hosting.matches import Matches
 from bot.hosting.presenter import MatchRef, Placement, Presenter, Snapshot
 from bot.hosting.redaction import Record, Redaction
 from bot.refusal import Refusal

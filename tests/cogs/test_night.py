@@ -7,7 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from bot.dice import fair
-from bot.hosting import matches
+from bot.hosting import records
 from bot.hosting.audit import audit
 from tests.cogs.fights import crowd, exported, season
 from tests.cogs.server import controls_of, pings_of, text_of
@@ -137,7 +137,7 @@ def fix_the_dice(monkeypatch):
     def token_hex(size):
         return (ALL_HIGHEST if (number := next(numbers)) == DRAW else number.to_bytes(size)).hex()
 
-    monkeypatch.setattr(matches, "secrets", SimpleNamespace(token_hex=token_hex))
+    monkeypatch.setattr(records, "secrets", SimpleNamespace(token_hex=token_hex))
     monkeypatch.setattr(
         fair, "face", lambda seed, n, sides: sides if seed == ALL_HIGHEST else true_face(seed, n, sides)
     )

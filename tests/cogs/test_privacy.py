@@ -163,7 +163,14 @@ async def test_all_of_one_member_goes_and_nothing_of_the_others(server, zoe, dat
     used = await tables_naming(server, zoe)
     columns = (*holdings.OWN, *holdings.SHARED, *holdings.DOCUMENTS)
     # tests/hosting/test_deletion.py has these.
-    assert {column.table for column in columns} - set(used) == {"votes", "reigns", "bars", "pig_results", "errands"}
+    assert {column.table for column in columns} - set(used) == {
+        "votes",
+        "reigns",
+        "bars",
+        "pig_results",
+        "pig_records",
+        "errands",
+    }
 
     copy = await records(zoe)
     assert set(used) - {one["kind"] for one in copy} == {"match_log", "session_calls", "combat_history"}

@@ -36,7 +36,7 @@ def rng(monkeypatch):
 
 
 async def play_out(arena, ref, rng):
-    while (match := await arena.hosting.matches.load(arena.store.reader, ref)).row.deadline:
+    while (match := await arena.hosting.matches.records.load(arena.store.reader, ref)).row.deadline:
         await arena.act(ref, rng.choice(match.game.legal(match.state, match.game.awaited(match.state)[0])))
     return write(await arena.hosting.archive.export(ref))
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.games.arena.actions import Choose, Forfeit
 from bot.games.arena.state import How
-from bot.hosting.matches import RESULT_SECONDS
+from bot.hosting.display import RESULT_SECONDS
 from bot.hosting.occasions import steward
 from bot.hosting.occasions.night_runner import NightRunner
 from bot.hosting.presenter import ShutOut, Undelivered

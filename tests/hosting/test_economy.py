@@ -125,7 +125,7 @@ class Crowd:
 
     async def play(self, ref, moves):
         for _ in range(moves):
-            match = await self.hosting.matches.load(self.arena.store.reader, ref)
+            match = await self.hosting.matches.records.load(self.arena.store.reader, ref)
             if awaited := match.game.awaited(match.state):
                 await self.arena.act(ref, match.game.legal(match.state, awaited[0])[0])
 

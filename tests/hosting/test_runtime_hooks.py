@@ -96,7 +96,7 @@ async def test_the_timer_makes_a_computer_move_that_a_crash_cut_off(arena, count
         broken.setattr(CountingKind, "think", None)
         with pytest.raises(TypeError):
             await arena.act(counted, 1)
-    await arena.hosting.matches.restart_turn(counted)
+    await arena.hosting.matches.records.restart_turn(counted)
     await arena.wait(1)
     assert (arena.last.view.number, arena.last.deadline) == (4, arena.now + TURN)
 

@@ -6,7 +6,8 @@ from bot.games.backgammon.state import Action, Phase, Table
 from bot.games.game import COMPUTER, require_rival_remains
 from bot.hosting.archive import Archive
 from bot.hosting.backgammon.kind import BackgammonKind
-from bot.hosting.matches import Match, Matches
+from bot.hosting.match import Match
+from bot.hosting.matches import Matches
 from bot.hosting.presenter import MatchRef, Placement, Presenter
 from bot.refusal import Refusal
 from bot.store import matches as rows

@@ -3,7 +3,8 @@
 from bot.games.craps.payouts import OddsLimit
 from bot.games.craps.state import Action, Table
 from bot.hosting.craps.kind import CrapsKind
-from bot.hosting.matches import Match, Matches
+from bot.hosting.match import Match
+from bot.hosting.matches import Matches
 from bot.hosting.presenter import MatchRef, Placement, Presenter
 from bot.refusal import Refusal
 from bot.store import craps as rows

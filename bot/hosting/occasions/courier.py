@@ -122,7 +122,7 @@ class Courier:
             if wants_thread and (thread_id := await herald.open_ring(venue, usher.ring)):
                 venue.threads[usher.ring] = thread_id
         finally:
-            await self._matches.restart_turn(ref)  # Nobody misses a call that they never saw.
+            await self._matches.records.restart_turn(ref)  # Nobody misses a call that they never saw.
         if threaded and usher.ring in venue.threads:
             async with self._store.transaction(venue.server_id) as tx:
                 await save_venue(tx, venue)

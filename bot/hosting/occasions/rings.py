@@ -11,9 +11,10 @@ from bot.hosting.admission import Admission, sponsors
 from bot.hosting.duel_kind import DuelKind, fight_in
 from bot.hosting.errands import Redraw, Usher, queue
 from bot.hosting.fighters import Fighter
-from bot.hosting.matches import Match, Matches
+from bot.hosting.match import Match
 from bot.hosting.occasions.venues import venues_of
 from bot.hosting.presenter import MatchRef, Placement
+from bot.hosting.records import Records
 from bot.hosting.recovery import Unreadable
 from bot.hosting.rulebook import Rulebook
 from bot.store import fighters
@@ -34,8 +35,8 @@ class RingView:
 
 
 class Rings:
-    def __init__(self, matches: Matches, rulebook: Rulebook, admission: Admission) -> None:
-        self._matches = matches
+    def __init__(self, records: Records, rulebook: Rulebook, admission: Admission) -> None:
+        self._records = records
         self._rulebook = rulebook
         self._admission = admission
 
@@ -86,18 +87,18 @@ class Rings:
         if occasion.kind is Gathering.NIGHT:
             actions += await sponsors(tx, edition.rules, pair)
         ref, place = MatchRef(server_id, new_id()), Placement(venue.channel_id, venue.parent_id)
-        match = await self._matches.create(tx, DuelKind, ref, place, Fight(terms, occasion=occasion), edition.source)
-        await self._matches.play(tx, match, actions)
+        match = await self._records.create(tx, DuelKind, ref, place, Fight(terms, occasion=occasion), edition.source)
+        await self._records.play(tx, match, actions)
         await queue(tx, server_id, Usher(venue.id, ref.id, ring))
         return ref.id
 
     async def call_off(self, tx: Transaction, server_id: int, match_id: int, reason: str) -> None:
         match = await self._load(tx, server_id, match_id)
         if match and not fight_in(match)[0].ending:
-            await self._matches.play(tx, match, [CallOff(reason)])
+            await self._records.play(tx, match, [CallOff(reason)])
             await queue(tx, server_id, Redraw(match_id))
 
     async def _load(self, db: Reader, server_id: int, match_id: int) -> Match | None:
         with suppress(Unreadable):
-            return await self._matches.load(db, MatchRef(server_id, match_id))
+            return await self._records.load(db, MatchRef(server_id, match_id))
         return None

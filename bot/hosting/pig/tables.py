@@ -3,7 +3,8 @@
 from bot.games.game import COMPUTER, require_rival_remains
 from bot.games.pig.state import Action, Table
 from bot.hosting.archive import Archive
-from bot.hosting.matches import Match, Matches
+from bot.hosting.match import Match
+from bot.hosting.matches import Matches
 from bot.hosting.pig.kind import PigKind
 from bot.hosting.presenter import MatchRef, Placement, Presenter
 from bot.refusal import Refusal

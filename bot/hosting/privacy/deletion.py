@@ -14,13 +14,13 @@ from bot.games.game import STAND_INS
 from bot.hosting.clock import Clock
 from bot.hosting.errands import Redraw, queue
 from bot.hosting.evening.combats import Combats
-from bot.hosting.matches import Matches
 from bot.hosting.occasions.tournament_runner import TournamentRunner
 from bot.hosting.privacy.arena_exit import guilds_that_end, leave_arena
 from bot.hosting.privacy.arena_redaction import arena_prose, redact_arena
 from bot.hosting.privacy.match_redaction import Kinds, redact_match
 from bot.hosting.privacy.session_redaction import leave_session, redact_session
 from bot.hosting.privacy.traces import Traces
+from bot.hosting.records import Records
 from bot.hosting.recovery import Unreadable
 from bot.hosting.redaction import Redaction
 from bot.hosting.rulebook import Rulebook
@@ -49,7 +49,7 @@ class Deletion:
         store: Store,
         clock: Clock,
         kinds: Kinds,
-        matches: Matches,
+        records: Records,
         rulebook: Rulebook,
         tournaments: TournamentRunner,
         combats: Combats,
@@ -57,7 +57,7 @@ class Deletion:
         self._store = store
         self._clock = clock
         self._kinds = kinds
-        self._matches = matches
+        self._records = records
         self._rulebook = rulebook
         self._tournaments = tournaments
         self._combats = combats
@@ -118,11 +118,11 @@ class Deletion:
         await holdings.disown(tx, server_id, member, stand_in)
 
     async def _leave_match(self, tx: Transaction, ref: MatchRef, member: int) -> None:
-        match = await self._matches.load(tx, ref)
+        match = await self._records.load(tx, ref)
         if match.row.deadline is None:
             return
         while match.row.deadline is not None and (action := match.kind.farewell(match.state, member)):
-            match, before = await self._matches.play(tx, match, [action]), match
+            match, before = await self._records.play(tx, match, [action]), match
             assert match is not before, "a farewell must change something"
         for shown in filter(None, (ref, match.sequel)):
             await queue(tx, ref.server_id, Redraw(shown.id))

@@ -1,0 +1,148 @@
+"""Loading matches, and saving what is played in them. Nothing here shows a board."""
+
+import hashlib
+import json
+import logging
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from bot.dice import fair
+from bot.games.game import Action, State
+from bot.hosting import names
+from bot.hosting.clock import Clock
+from bot.hosting.kinds import Kind
+from bot.hosting.match import Match, load
+from bot.hosting.recovery import DAMAGE, Unreadable, replayed
+from bot.refusal import Refusal
+from bot.store import matches as rows
+from bot.store import players
+from bot.store.database import Store
+from bot.store.ids import new_id
+from bot.store.matches import LogRow, MatchRef, MatchRow, Placement
+from bot.store.session import Reader, Transaction
+
+log = logging.getLogger(__name__)
+
+
+class Records:
+    def __init__(self, store: Store, clock: Clock, kinds: dict[str, Kind[Any, Any, Any]]) -> None:
+        self._store = store
+        self._clock = clock
+        self._kinds = kinds
+        self._damaged: set[MatchRef] = set()
+        """Those that the log has told of."""
+
+    async def create(
+        self,
+        tx: Transaction,
+        kind: type[Kind[State, Action, Any]],
+        ref: MatchRef,
+        place: Placement,
+        opening: State,
+        ruleset: str | None,
+    ) -> Match:
+        """As part of a larger transaction, which must also `play` its first actions."""
+        state = self._kinds[kind.name].states.dump_json(opening).decode()
+        row = MatchRow(
+            id=ref.id,
+            server_id=ref.server_id,
+            game=kind.name,
+            revision=kind.revision,
+            ruleset_hash=ruleset and hashlib.sha256(ruleset.encode()).hexdigest(),
+            seed=secrets.token_hex(fair.SEED_BYTES),
+            opening=state,
+            state=state,
+            version=0,
+            dice_drawn=0,
+            deadline=None,
+            page=0,
+            shown_page=None,
+            channel_id=place.channel_id,
+            parent_id=place.parent_id,
+            message_id=None,
+            created_at=self._clock(),
+            ended_at=None,
+        )
+        if ruleset and row.ruleset_hash:
+            await rows.keep_ruleset(tx, ref.server_id, row.ruleset_hash, ruleset)
+        await rows.insert(tx, row)
+        return await load(tx, self._kinds, row)
+
+    async def load(self, db: Reader, ref: MatchRef) -> Match:
+        row = await rows.get(db, ref)
+        if row is None:
+            raise Refusal("I have no record of that game.")
+        try:
+            return await load(db, self._kinds, row)
+        except DAMAGE:
+            return await self._recover(db, ref, row)
+
+    async def _recover(self, db: Reader, ref: MatchRef, row: MatchRow) -> Match:
+        """The next action stores the state anew."""
+        is_news = ref not in self._damaged
+        self._damaged.add(ref)
+        try:
+            replay = await replayed(db, kind := self._kinds[row.game], row)
+        except DAMAGE as error:
+            if is_news:
+                log.error("Match %s cannot be read or rebuilt, and is on hold. Run `critfizzle check`.", ref.id)
+            raise Unreadable(ref.id) from error
+        if is_news:
+            log.error("The state of match %s cannot be read, so it is rebuilt from its log.", ref.id)
+        return Match(row, kind, replay.game, replay.state)
+
+    async def play(self, tx: Transaction, match: Match, actions: Sequence[object]) -> Match:
+        """Apply and save. The caller must see that the match is shown after the commit."""
+        row, kind, game, now = match.row, match.kind, match.game, self._clock()
+        play = match.playthrough()
+        entries = play.apply_all(actions) if kind.thinks_slowly else play.play(actions)
+        if not entries:
+            return match
+        deadline = Match(row, kind, game, play.state).deadline_from(now)
+        same_wait = row.deadline and game.step(play.state) == game.step(match.state) and not match.awaits_thought
+        advanced = replace(
+            row,
+            state=kind.states.dump_json(play.state).decode(),
+            version=play.version,
+            dice_drawn=play.dice_drawn,
+            deadline=row.deadline if same_wait and deadline and deadline > now else deadline,
+            page=game.page(play.state),
+            ended_at=None if deadline else now,
+        )
+        lines = [
+            LogRow(
+                entry.version,
+                now,
+                kind.actions.dump_json(entry.action).decode(),
+                kind.events.dump_json(entry.events).decode(),
+                json.dumps(entry.dice),
+            )
+            for entry in entries
+        ]
+        await rows.advance(tx, advanced, row.version, lines)
+        await kind.book(tx, match.ref, game, match.state, play.state, now)
+        match = Match(advanced, kind, game, play.state)
+        return match if deadline else await self._conclude(tx, match, now)
+
+    async def _conclude(self, tx: Transaction, match: Match, now: int) -> Match:
+        row, kind = match.row, match.kind
+        for seat, (player_id, name) in enumerate(kind.players(match.state)):
+            await players.insert(tx, match.ref, seat, player_id, name, names.key(name))
+        if (opening := kind.sequel(match.state)) is None:
+            return match
+        ruleset = row.ruleset_hash and await rows.ruleset(tx, row.server_id, row.ruleset_hash)
+        ref, place = MatchRef(row.server_id, new_id()), Placement(row.channel_id, row.parent_id)
+        sequel = await self.create(tx, type(kind), ref, place, opening, ruleset)
+        await rows.set_deadline(tx, ref.id, sequel.deadline_from(now))
+        await rows.set_sequel(tx, row.id, ref.id)
+        return replace(match, row=replace(row, sequel_id=ref.id))
+
+    async def restart_turn(self, ref: MatchRef) -> Match:
+        async with self._store.transaction(ref.server_id) as tx:
+            match = await self.load(tx, ref)
+            if (wait := match.game.wait(match.state)) and wait.is_turn:
+                match = replace(match, row=replace(match.row, deadline=match.deadline_from(self._clock())))
+                await rows.set_deadline(tx, ref.id, match.row.deadline)
+        return match
