@@ -26,9 +26,10 @@ docs: .venv/dev.installed
 	$(BIN)/python -m tests.docs.arena_reference
 	$(BIN)/python -m tests.docs.command_reference
 
-# About two minutes. Run it on an idle machine.
+# About ten minutes. Run it on an idle machine. To choose: make bench BENCHES=speed
+BENCHES ?= speed load
 bench: .venv/dev.installed
-	$(BIN)/python -m tests.bench.speed
+	@status=0; for bench in $(BENCHES); do $(BIN)/python -m tests.bench.$$bench || status=1; done; exit $$status
 
 # About half an hour on two cores.
 balance: .venv/dev.installed

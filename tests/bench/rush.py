@@ -1,0 +1,130 @@
+"""A thousand fights at once, and the bot's memory over a long run of them."""
+
+import asyncio
+import gc
+import itertools
+import time
+from contextlib import asynccontextmanager
+from statistics import quantiles
+from typing import NamedTuple
+
+from tests.wire import limits
+from tests.wire.check import press
+from tests.wire.people import RUN, BotProcess, Person
+from tests.wire.standin import Standin
+
+FIGHTS, MOVES_A_SECOND, SECONDS = 1000, 200, 30
+# The most that is counted exactly, and what is simulated because it is more.
+COSTLY_ROLLS = ("3000d6r1", "100d100 + 100d100", "1000d6dl1")
+INTERACTIONS, READINGS = 100_000, 5
+AT_ONCE = 20
+
+
+class Spell(NamedTuple):
+    """Of steady play."""
+
+    moves_a_second: float
+    median: float
+    slowest_percent: float
+    slowest: float
+    odds_answered: int
+
+
+class Fight:
+    """Two members who attack each round, and start afresh when one falls."""
+
+    def __init__(self, discord):
+        self._discord, channel = discord, discord.add_server()
+        self.pair = [Person(discord, channel, name) for name in ("ada", "ben")]
+
+    async def enrol(self):
+        for person in self.pair:
+            await person.slash("fighter create", {"name": person.user["username"].title(), "class": "Warrior"})
+
+    async def begin(self):
+        ada, ben = self.pair
+        challenge = await ada.slash("arena challenge", {"opponent": ben, "start": "Melee range"})
+        for person, label in [(ben, "Accept"), (ada, "Ready"), (ben, "Ready")]:
+            assert await press(person, label), f"no {label} button after: {challenge.text}"
+
+    async def move(self):
+        """Returns each click's seconds. There are two if the first member has chosen already, or has lost the round."""
+        if not self._attack():
+            await self.begin()
+        latencies = []
+        for _ in self.pair:
+            self.pair.reverse()
+            answer = await self.pair[0].click(*self._attack())
+            latencies.append(answer.latency or 3)
+            if not answer.original or not answer.original["only_for"]:
+                break
+        return latencies
+
+    def _attack(self):
+        messages = reversed(self._discord.messages[self.pair[0].server].values())
+        board = next(message for message in messages if not message["only_for"])
+        return next(((board, part) for part in limits.walk(board["components"]) if part.get("label") == "Attack"), None)
+
+
+@asynccontextmanager
+async def _fights_under_way(folder, number):
+    async with Standin() as discord:
+        discord.validate, discord.jitter = False, 0
+        fights = [Fight(discord) for _ in range(number)]
+        async with BotProcess(discord, RUN, folder) as bot:
+            for step in (Fight.enrol, Fight.begin):
+                for first in range(0, number, AT_ONCE):
+                    await asyncio.gather(*map(step, fights[first : first + AT_ONCE]))
+            gc.disable()  # A pause of this process would count against the bot.
+            try:
+                yield bot, fights
+            finally:
+                gc.enable()
+        assert not discord.faults, discord.faults[:5]
+
+
+async def latencies(folder):
+    """Without odds, and then with them."""
+    async with _fights_under_way(folder, FIGHTS) as (bot, fights):
+        asker = Person(bot.discord, fights[0].pair[0].channel, "asker")
+        return [await _spell(fights, None), await _spell(fights, asker)]
+
+
+async def _spell(fights, asker):
+    """Each move is sent on time, whether or not the earlier ones have been answered."""
+    began, moves, answers = time.monotonic(), [], []
+    asking = asyncio.create_task(_ask_odds(asker, answers, began + SECONDS)) if asker else None
+    for number, fight in zip(range(SECONDS * MOVES_A_SECOND), itertools.cycle(fights)):
+        await asyncio.sleep(began + number / MOVES_A_SECOND - time.monotonic())
+        moves.append(asyncio.create_task(fight.move()))
+    rate = len(moves) / (time.monotonic() - began)
+    clicks = [seconds for move in await asyncio.gather(*moves) for seconds in move]
+    if asking:
+        await asking
+    percentiles = quantiles(clicks, n=100)
+    return Spell(rate, percentiles[49], percentiles[98], max(clicks), len(answers))
+
+
+async def _ask_odds(asker, answers, until):
+    for expression in itertools.takewhile(lambda _: time.monotonic() < until, itertools.cycle(COSTLY_ROLLS)):
+        answers.append(await asker.slash("odds", {"expression": expression, "private": True}))
+        assert answers[-1].original["attachments"], answers[-1].text
+
+
+async def memory(folder):
+    """Megabytes, at even steps through the interactions. A quarter are moves."""
+    async with _fights_under_way(folder, AT_ONCE * 5) as (bot, fights):
+        readings, serial = [], itertools.count()
+
+        async def potter(fight):
+            await fight.move()
+            member, number = fight.pair[0], next(serial)
+            await member.slash("roll", {"expression": f"{number % 9 + 1}d20kh1+{number} try {number}", "private": True})
+            await member.slash("arena history", {"fighter": str(number)}, focused="fighter")
+            await member.slash("calc encounter", {"crs": f"{number % 20 + 1}, {number % 7 + 1}"})
+
+        for reading in range(1, READINGS + 1):
+            while len(bot.discord.exchanges) < INTERACTIONS * reading // READINGS:
+                await asyncio.gather(*map(potter, fights))
+            readings.append(bot.usage()[1] / 2**20)
+        return readings
