@@ -15,9 +15,9 @@ from bot.hosting.matches import Matches
 from bot.hosting.presenter import MatchRef, Placement, Presenter, Snapshot
 from bot.hosting.redaction import Record, Redaction
 from bot.refusal import Refusal
-from bot.store import wheel as rows
+from bot.store import matches as rows
 from bot.store.database import Store
-from bot.store.session import Transaction
+from bot.store.session import Reader, Transaction
 
 MOST_FORFEITS = 12
 LONGEST_FORFEIT = 80
@@ -67,15 +67,20 @@ class Wheels:
 
     async def open(self, server_id: int, place: Placement, tally: Tally, presenter: Presenter) -> None:
         async def post(tx: Transaction, _: Match) -> list[Action]:
-            if len(await rows.open_in(tx, server_id, place.channel_id)) >= MOST_IN_A_CHANNEL:
+            if len(await _open_ids(tx, server_id, place.channel_id)) >= MOST_IN_A_CHANNEL:
                 raise Refusal(f"This channel has {MOST_IN_A_CHANNEL} open wheels. Finish one, or use another channel.")
             return [Action("repost", tally.organiser)]
 
         await self._matches.open(WheelKind, server_id, place, tally, post, presenter)
 
     async def open_in(self, server_id: int, channel_id: int) -> list[Snapshot[Tally]]:
-        ids = await rows.open_in(self._store.reader, server_id, channel_id)
+        ids = await _open_ids(self._store.reader, server_id, channel_id)
         return [await self._matches.look(MatchRef(server_id, id_)) for id_ in ids]
+
+
+async def _open_ids(db: Reader, server_id: int, channel_id: int) -> list[int]:
+    """Oldest first."""
+    return sorted(row.id for row in await rows.live(db, server_id, WheelKind.name) if row.channel_id == channel_id)
 
 
 def read_forfeits(typed: str) -> tuple[str, ...]:

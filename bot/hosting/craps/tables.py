@@ -7,7 +7,7 @@ from bot.hosting.match import Match
 from bot.hosting.matches import Matches
 from bot.hosting.presenter import MatchRef, Placement, Presenter
 from bot.refusal import Refusal
-from bot.store import craps as rows
+from bot.store import matches as rows
 from bot.store.session import Transaction
 
 
@@ -24,8 +24,9 @@ class CrapsTables:
         self, server_id: int, place: Placement, join: Action, odds: OddsLimit | None, presenter: Presenter
     ) -> None:
         async def open_table(tx: Transaction, _: Match) -> list[Action]:
-            if hand := await rows.live_hand(tx, server_id, place.channel_id):
-                raise _AlreadyOpen(hand)
+            for hand in await rows.live(tx, server_id, CrapsKind.name):
+                if hand.channel_id == place.channel_id:
+                    raise _AlreadyOpen(MatchRef(server_id, hand.id))
             return [join]
 
         async def join_table(_: Transaction, hand: Match) -> list[Action]:
