@@ -16,6 +16,7 @@ from bot.hosting.settings import Area
 from bot.refusal import Refusal
 from cogs.backgammon.board import REMATCH, BackgammonFace
 from cogs.backgammon.controls import unpacked
+from cogs.backgammon.finder import games_card
 from cogs.backgammon.story import FACTORS, roll_name
 from cogs.core.boards import place_of
 from cogs.core.cards import Card, whisper
@@ -23,7 +24,7 @@ from cogs.core.client import Interaction, server_of
 from cogs.core.controls import confirmation, filled_in, form, picked, suggestions, unless_refused
 from cogs.core.feature import Feature, route
 from cogs.core.play import board_link, control_id, match_of, opener, opponent_id, player_name, playing
-from cogs.core.text import counted
+from cogs.core.text import counted, plain
 
 MOST_DAYS = 7
 OPENINGS = {
@@ -36,7 +37,8 @@ OPENINGS = {
 @unless_refused
 async def _suggest_moves(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     tables, channel_id = interaction.client.hosting.backgammon, place_of(interaction).channel_id
-    _, table = await tables.to_move(server_of(interaction), channel_id, interaction.user.id)
+    table = (await tables.to_move(server_of(interaction), channel_id, interaction.user.id)).view
+    require_moving(table, interaction.user.id)
     assert table.roll
     position, words = table.position, typed.lower().replace("*", "").split()
     legal = sorted(plays(position, table.roll).values(), key=lambda play: journeys(position, play), reverse=True)
@@ -52,6 +54,7 @@ class BackgammonCommands(Feature):
         opponent="Leave this out, and anyone may accept",
         computer="Play the computer",
         move="Play this in your running game, such as 24/18 13/11",
+        board="Bring back the board of your running game",
         days="Slow play: this many days for each turn, and not three minutes",
         roll_over="Once a game, each side may have either side's roll thrown again",
         beaver="Whoever is doubled may redouble at once, and keep the cube",
@@ -66,6 +69,7 @@ class BackgammonCommands(Feature):
         opponent: discord.User | None = None,
         computer: bool = False,
         move: app_commands.Range[str, 1, LONGEST] | None = None,
+        board: bool = False,
         days: app_commands.Range[int, 1, MOST_DAYS] | None = None,
         roll_over: bool = False,
         beaver: bool = False,
@@ -78,20 +82,33 @@ class BackgammonCommands(Feature):
         table = Table(
             Terms(roll_over, beaver, Opening(opening), chouette, days or 0), COMPUTER if computer else invited
         )
-        if move is None:
+        if sum((move is not None, board, table != Table())) > 1:
+            raise Refusal("Move and board are each for a running game, and the rest start one. Give one or the other.")
+        if move is not None:
+            await self._move(interaction, move)
+        elif board:
+            await self._bring_back(interaction)
+        else:
             server_id, place, join = server_of(interaction), place_of(interaction), _action(interaction, "join")
             await self.hosting.backgammon.open(server_id, place, join, table, opener(interaction))
-        elif table == Table():
-            await self._move(interaction, move)
-        else:
-            raise Refusal("A move is for a running game, and the other options start a new one. Give one or the other.")
 
     async def _move(self, interaction: Interaction, typed: str) -> None:
         tables, player = self.hosting.backgammon, interaction.user.id
-        ref, table = await tables.to_move(server_of(interaction), place_of(interaction).channel_id, player)
-        done = "Played." if table.seats[table.decider].player == player else "Suggested to your captain."
-        async with playing(interaction, ref, lambda now, _: Card(done, rows=[board_link(now)])) as presenter:
-            await tables.play_typed(ref, table.step, player, typed, presenter)
+        game = await tables.to_move(server_of(interaction), place_of(interaction).channel_id, player)
+        done = "Played." if game.view.seats[game.view.decider].player == player else "Suggested to your captain."
+        try:
+            async with playing(interaction, game.ref, lambda now, _: Card(done, rows=[board_link(now)])) as presenter:
+                await tables.play_typed(game.ref, game.step, player, typed, presenter)
+        except Refusal as refusal:  # In slow play the board may be days up the chat.
+            await whisper(interaction, Card(plain(str(refusal)), rows=[board_link(game)]))
+
+    async def _bring_back(self, interaction: Interaction) -> None:
+        """Never into another channel, which the opponent may not be able to see."""
+        games = await self.hosting.backgammon.games_of(server_of(interaction), interaction.user.id)
+        if [game.placement.channel_id for game in games] == [interaction.channel_id]:
+            await self.hosting.matches.show(games[0].ref, opener(interaction))
+        else:
+            await whisper(interaction, games_card(games, interaction.user.id))
 
     @route(REMATCH)
     async def rematch(self, interaction: Interaction, match_id: str) -> None:

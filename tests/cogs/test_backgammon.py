@@ -129,3 +129,31 @@ async def test_the_longest_menus_fit_in_a_message(roll, draft):
     assert card.for_send()["view"].total_children_count <= 40
     values = [option.value for row in card.rows for one in row for option in getattr(one, "options", [])]
     assert len(values) == len(set(values)) == sum(map(len, offers(scattered, roll, draft))) > 25
+
+
+def links_in(answer):
+    return {one.label: int(one.url.rpartition("/")[2]) for one in controls_of(answer.messages[-1])}
+
+
+async def test_a_slow_game_can_be_found_again(server, ada, ben, host, dice, no_workers):
+    assert "no game of backgammon" in (await ada.slash("backgammon", board=True)).text
+    assert "one or the other" in (await ada.slash("backgammon", board=True, days=2)).text
+    await ada.slash("backgammon", opponent=ben, days=3)
+    dice(3, 1)
+    await ben.press("Accept")
+    await ada.slash("backgammon", move="8/5 6/5")
+    await host.slash("wheel", forfeits="Pie, Song")
+    await server.restart(downtime=86_400)
+    assert not (await ben.slash("backgammon", board=True)).private
+    assert "**ben** to roll" in server.board
+    assert ben.buttons().count("Roll") == 1
+    first = server.public()[-1].id
+    assert links_in(await ben.slash("backgammon", move="24/13")) == {"Go to the board": first}
+
+    dice(2, 1)
+    await ada.slash("backgammon", computer=True)
+    links = {"Your turn: with Computer": server.public()[-1].id, "Waiting: with ben": first}
+    assert list(links_in(await ada.slash("backgammon", board=True)).items()) == list(links.items())
+    ben.channel = server.guild.create_text_channel("elsewhere")
+    found = await ben.slash("backgammon", board=True)
+    assert (found.private, links_in(found)) == (True, {"Your turn: with ada": first})

@@ -8,7 +8,7 @@ from bot.hosting.archive import Archive
 from bot.hosting.backgammon.kind import BackgammonKind
 from bot.hosting.match import Match
 from bot.hosting.matches import Matches
-from bot.hosting.presenter import MatchRef, Placement, Presenter
+from bot.hosting.presenter import MatchRef, Placement, Presenter, Snapshot
 from bot.refusal import Refusal
 from bot.store import matches as rows
 from bot.store.database import Store
@@ -59,20 +59,25 @@ class BackgammonTables:
 
         await self._matches.open(BackgammonKind, ref.server_id, place, table, sit, presenter)
 
-    async def to_move(self, server_id: int, channel_id: int, player: int) -> tuple[MatchRef, Table]:
-        """The game in which the member has dice to play; of several, the one in this channel."""
+    async def games_of(self, server_id: int, player: int) -> list[Snapshot[Table]]:
+        """The member's running games, oldest first."""
         live = await _live(self._store.reader, server_id)
-        own = [(row, table) for row, table in live if table.is_playing and table.side_of(player) is not None]
-        if not own:
-            raise Refusal("You have no game of backgammon going. Leave out the move to start one.")
-        own = [(row, table) for row, table in own if row.channel_id == channel_id] or own
-        turns = [(row, table) for row, table in own if table.side_of(player) == table.deciding] or own
-        moving = [(row, table) for row, table in turns if table.roll]
-        require_moving((moving or turns)[0][1], player)
+        ids = sorted(row.id for row, table in live if table.is_playing and table.side_of(player) is not None)
+        if not ids:
+            raise Refusal("You have no game of backgammon going. Start one with /backgammon.")
+        return [await self._matches.look(MatchRef(server_id, id_)) for id_ in ids]
+
+    async def to_move(self, server_id: int, channel_id: int, player: int) -> Snapshot[Table]:
+        """The game that a typed move is meant for: in this channel if there is one, and with dice to play."""
+        own = await self.games_of(server_id, player)
+        own = [game for game in own if game.placement.channel_id == channel_id] or own
+        turns = [game for game in own if game.view.side_of(player) == game.view.deciding]
+        moving = [game for game in turns if game.view.roll]
         if len(moving) > 1:
-            raise Refusal(f"It is your move in {len(moving)} games. Press Type on the board that you mean.")
-        [(row, table)] = moving
-        return MatchRef(server_id, row.id), table
+            raise Refusal(
+                f"It is your move in {len(moving)} games. Press Type on the one you mean: /backgammon board lists them."
+            )
+        return (moving or turns or own)[0]
 
     async def play_typed(self, ref: MatchRef, step: int, player: int, typed: str, presenter: Presenter) -> None:
         """It needs no confirming, unless it is a teammate's suggestion."""
