@@ -55,7 +55,7 @@ class BackgammonCommands(Feature):
         computer="Play the computer",
         move="Play this in your running game, such as 24/18 13/11",
         board="Bring back the board of your running game",
-        days="Slow play: this many days for each turn, and not three minutes",
+        days="Slow play: this many days for each turn",
         roll_over="Once a game, each side may have either side's roll thrown again",
         beaver="Whoever is doubled may redouble at once, and keep the cube",
         opening="What the opening roll does",

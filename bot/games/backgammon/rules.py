@@ -26,6 +26,8 @@ from bot.refusal import Refusal
 
 GATHERING_SECONDS = 600
 TURN_SECONDS = 180
+LONE_TURN_SECONDS = 3600
+"""Against the computer nobody is kept waiting, so a game outlasts a fight in the Arena."""
 DAY = 86400
 LAPSES_TO_LOSE = 3
 LONGEST_STORY = 8
@@ -70,7 +72,8 @@ class Backgammon:
     def wait(self, state: Table) -> Wait | None:
         if state.phase is Phase.OVER:
             return None
-        seconds = TURN_SECONDS if state.is_playing else GATHERING_SECONDS
+        turn = LONE_TURN_SECONDS if state.has_computer else TURN_SECONDS
+        seconds = turn if state.is_playing else GATHERING_SECONDS
         return Wait(state.terms.days * DAY or seconds, is_turn=state.is_playing)
 
     def awaited(self, state: Table) -> list[int]:

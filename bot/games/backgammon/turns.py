@@ -1,10 +1,11 @@
 """The course of a game: each function makes one decision, and goes on until somebody has another."""
 
 from dataclasses import replace
+from itertools import combinations_with_replacement
 
 from bot.games.backgammon.notation import written
 from bot.games.backgammon.plays import Play, Roll, after, plays
-from bot.games.backgammon.position import CHECKERS, OFF, SIDES, START, loss_factor
+from bot.games.backgammon.position import CHECKERS, OFF, SIDES, START, Position, loss_factor
 from bot.games.backgammon.state import (
     Cubed,
     Ending,
@@ -63,19 +64,21 @@ class Course:
         assert table.roll
         forced = len(plays(table.position, table.roll)) <= 1
         self.events.append(Moved(table.decider, table.roll, written(table.position, play), forced))
+        played = Turn(table.position, table.roll, play)
         table = replace(
             table,
             phase=Phase.ROLLING,
             turn=1 - table.turn,
             position=after(table.position, play).flipped(),
-            last=Turn(table.position, table.roll, play),
+            last=played,
             roll=None,
             draft=(),
             may_reroll=False,
         )
         may_object = table.turn in table.roll_overs
         if table.position.theirs[OFF] == CHECKERS:
-            return replace(table, phase=Phase.BEATEN) if may_object else self.concede(table)
+            has_hope = may_object and _can_miss(played.position)
+            return replace(table, phase=Phase.BEATEN) if has_hope else self.concede(table)
         return table if may_object or table.may_double else self.roll(table)
 
     def double(self, table: Table) -> Table:
@@ -119,6 +122,12 @@ class Course:
 
     def _throw(self) -> Roll:
         return self._dice(SIDES), self._dice(SIDES)
+
+
+def _can_miss(position: Position) -> bool:
+    """Whether some roll would leave a checker on the board."""
+    rolls = combinations_with_replacement(range(SIDES, 0, -1), 2)
+    return not all(any(end.mine[OFF] == CHECKERS for end in plays(position, roll)) for roll in rolls)
 
 
 def _moving(table: Table, roll: Roll, *, may_reroll: bool = False) -> Table:

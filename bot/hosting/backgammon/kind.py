@@ -22,7 +22,7 @@ DRAW_SECONDS = 10
 
 class BackgammonKind(Kind[Table, Action, Event]):
     name = "backgammon"
-    revision = 1  # The stand-in plays lapsed turns, so a change to its moves counts too.
+    revision = 2  # The stand-in plays lapsed turns, so a change to its moves counts too.
     thinks_slowly = True
     is_drawn = True
     states = TypeAdapter(Table)

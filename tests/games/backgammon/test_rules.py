@@ -126,6 +126,12 @@ def test_a_roll_over_holds_up_a_dance_and_the_last_roll():
     assert do(now, "roll_over", 2, 1).position.mine[6] == 2
 
 
+@pytest.mark.parametrize(("mine", "is_over"), [({2: 1, 1: 1}, True), ({3: 1}, True), ({2: 2}, False), ({4: 1}, False)])
+def test_nobody_is_offered_a_roll_over_of_a_last_roll_that_could_not_miss(mine, is_over):
+    now = do(table(position=position(mine), roll_overs=(1,)), "roll", 6, 5)
+    assert now.phase is (Phase.OVER if is_over else Phase.BEATEN)
+
+
 def test_a_chouette_rotates_and_each_teammate_scores_the_teams_points():
     now = opened(1, 3, chouette=True)
     suggested = do(now, "draft", by=3, play=(Step(8, 3), Step(6, 1)))
@@ -160,7 +166,9 @@ def test_a_game_that_both_have_left_has_no_winner():
     assert scores(play.state) == [0, 0]
 
 
-def test_slow_play_gives_days():
+def test_a_turn_has_minutes_between_members_an_hour_alone_and_days_in_slow_play():
+    assert GAME.wait(opened(2, 1)) == (180, True)
+    assert GAME.wait(do(do(Table(), "join", by=1), "play_computer", 2, 1, by=1)) == (3600, True)
     assert GAME.wait(opened(2, 1, days=3)) == (3 * DAY, True)
 
 
