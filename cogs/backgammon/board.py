@@ -145,7 +145,8 @@ def _result(match: Game) -> Card:
         [verify_button(match.ref), export_button(match.ref)],
     ]
     if not isinstance(table.story[-1], Scored):
-        return Card("Nobody is moving, so the game is off.", "", Colour.PAST, dice_proof(match), rows)
+        text = paragraphs("Nobody is moving, so the game is off.", _totals(table) if table.set_index else "")
+        return Card(text, "", Colour.PAST, dice_proof(match), rows)
     best = max(seat.score for seat in table.seats)
     winners = [plain(seat.name) for seat in table.seats if seat.score == best]
     game = "the chouette" if table.terms.chouette else "at backgammon"

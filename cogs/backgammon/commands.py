@@ -12,6 +12,7 @@ from bot.games.backgammon.rules import require_moving, side_led_by
 from bot.games.backgammon.state import Action, ActionType, Opening, Table, Terms
 from bot.games.game import COMPUTER
 from bot.hosting.backgammon.tables import AlreadyOffered
+from bot.hosting.presenter import MatchRef
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
 from cogs.backgammon.board import REMATCH, BackgammonFace
@@ -116,8 +117,15 @@ class BackgammonCommands(Feature):
         try:
             await self.hosting.backgammon.rematch(ref, place_of(interaction), join, opener(interaction))
         except AlreadyOffered as offered:
-            async with playing(interaction, offered.match, Card("You have joined the rematch.")) as presenter:
-                await self.hosting.matches.act(offered.match, None, join, presenter)
+            await self._join_rematch(interaction, offered.match, join)
+
+    async def _join_rematch(self, interaction: Interaction, ref: MatchRef, join: Action) -> None:
+        rematch = await self.hosting.matches.look(ref)
+        if any(seat.player == join.player for seat in rematch.view.seats):
+            await whisper(interaction, Card("You already have a seat in the rematch.", rows=[board_link(rematch)]))
+            return
+        async with playing(interaction, ref, Card("You have joined the rematch.")) as presenter:
+            await self.hosting.matches.act(ref, None, join, presenter)
 
 
 class BackgammonTable(Feature):
@@ -171,22 +179,21 @@ class BackgammonTable(Feature):
 
     @route("backgammon.quit")
     async def ask_to_resign(self, interaction: Interaction, match_id: str, _step: str) -> None:
-        """Whatever the step. The answer is tied to the present one, so the price cannot rise in between."""
         match = await self.hosting.matches.look(match_of(interaction, match_id))
         table: Table = match.view
         factor = table.resignation_factor(side_led_by(table, interaction.user.id))
-        what, price = "set" if table.terms.chouette else "game", counted(table.cube * factor, "point")
-        question = f"Resign this {what}? That gives up {FACTORS[factor]}, for **{price}**."
-        await whisper(interaction, confirmation(question, "Yes, resign", control_id(match, "resign")))
+        what, price = "set" if table.terms.chouette else "game", table.cube * factor
+        question = f"Resign this {what}? That gives up {FACTORS[factor]}, for **{counted(price, 'point')}**."
+        yes = control_id(match, "resign", table.set_index, price)
+        await whisper(interaction, confirmation(question, "Yes, resign", yes))
 
     @route("backgammon.resign")
-    async def resign(self, interaction: Interaction, match_id: str, step: str) -> None:
-        await self._act(interaction, match_id, step, Action("resign", interaction.user.id), Card("You resigned."))
+    async def resign(self, interaction: Interaction, match_id: str, _step: str, set_index: str, price: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id), Card("You resigned.")) as presenter:
+            await self.hosting.backgammon.resign(ref, interaction.user.id, int(set_index), int(price), presenter)
 
-    async def _act(
-        self, interaction: Interaction, match_id: str, step: str, action: Action, receipt: Card | None = None
-    ) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id), receipt) as presenter:
+    async def _act(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
             await self.hosting.matches.act(ref, int(step), action, presenter)
 
 

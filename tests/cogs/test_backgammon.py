@@ -157,3 +157,46 @@ async def test_a_slow_game_can_be_found_again(server, ada, ben, host, dice, no_w
     ben.channel = server.guild.create_text_channel("elsewhere")
     found = await ben.slash("backgammon", board=True)
     assert (found.private, links_in(found)) == (True, {"Your turn: with ada": first})
+
+
+async def test_a_resignation_outlasts_the_opponents_move_but_not_a_rise_in_its_price(
+    server, ada, ben, dice, no_workers
+):
+    await ada.slash("backgammon", opponent=ben)
+    dice(3, 1, 2, 1)
+    await ben.press("Accept")
+    await ada.slash("backgammon", move="8/5 6/5")
+    await ada.press("Resign")
+    await ben.press("Double")
+    await ada.press("Take")
+    assert "now costs 2 points" in (await ada.press("Yes, resign")).text
+    await ada.press("Resign")
+    await ben.slash("backgammon", move="13/10")
+    await ada.press("Yes, resign")
+    assert "**ben** wins **2 points**" in server.board
+
+
+async def test_a_second_tap_on_rematch_opens_no_second_game(server, ada, dice, no_workers):
+    dice(2, 1, 2, 1)
+    await ada.slash("backgammon", computer=True)
+    await ada.press("Resign")
+    await ada.press("Yes, resign")
+    await ada.press("Rematch")
+    assert links_in(await ada.press("Rematch")) == {"Go to the board": server.public()[-1].id}
+    assert ada.buttons().count("Type") == 1
+
+
+async def test_a_chouette_loses_one_set_to_two_answers_and_keeps_its_scores_if_deserted(
+    server, ada, ben, host, no_workers, monkeypatch
+):
+    monkeypatch.setattr("secrets.token_hex", lambda size: "07" * size)
+    await ada.slash("backgammon", chouette=True)
+    await ben.press("Accept")
+    await host.press("Accept")
+    await ben.press("Resign")
+    await ben.press("Resign")
+    await ben.press("Yes, resign")
+    assert "set is already over" in (await ben.press("Yes, resign")).text
+    for _ in range(5):
+        await server.wait(181)
+    assert "the game is off.\n**1** ada\n**0** ben" in server.board

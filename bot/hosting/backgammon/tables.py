@@ -1,9 +1,9 @@
-"""Opening a game of backgammon, finding a member's, and playing a typed move."""
+"""Opening a game of backgammon, finding a member's, playing a typed move, and resigning."""
 
 from bot.games.backgammon.reading import read_play
-from bot.games.backgammon.rules import require_moving
-from bot.games.backgammon.state import Action, Phase, Table
 from bot.games.game import COMPUTER, require_rival_remains
+from bot.games.backgammon.rules import require_moving, side_led_by
+from bot.games.backgammon.state import Action, Table
 from bot.hosting.archive import Archive
 from bot.hosting.backgammon.kind import BackgammonKind
 from bot.hosting.match import Match
@@ -16,7 +16,7 @@ from bot.store.session import Reader, Transaction
 
 
 class AlreadyOffered(Refusal):
-    """Another player has opened the table that a rematch would."""
+    """The table that a rematch would open is there already, and may have begun."""
 
     def __init__(self, match: MatchRef) -> None:
         super().__init__("There is already a rematch.")
@@ -42,7 +42,8 @@ class BackgammonTables:
 
     async def rematch(self, ref: MatchRef, place: Placement, join: Action, presenter: Presenter) -> None:
         """On the same terms: a challenge to the other player, or an open chouette."""
-        played: Table = (await self._archive.finished(ref)).state
+        finished = await self._archive.finished(ref)
+        played: Table = finished.state
         if played.side_of(join.player) is None:
             raise Refusal("Only its players can ask for a rematch. Start your own game with /backgammon.")
         players = [seat.player for seat in played.seats]
@@ -52,8 +53,12 @@ class BackgammonTables:
 
         async def sit(tx: Transaction, _: Match) -> list[Action]:
             for row, other in await _live(tx, ref.server_id):
-                is_alike = other.phase is Phase.GATHERING and other.terms == table.terms
-                if is_alike and other.seats[0].player in players and other.invited in (join.player, table.invited):
+                if other.is_playing:
+                    is_since = row.created_at >= (finished.row.ended_at or 0)
+                    is_theirs = is_since and {seat.player for seat in other.seats} == set(players)
+                else:
+                    is_theirs = other.seats[0].player in players and other.invited in (join.player, table.invited)
+                if is_theirs and other.terms == table.terms:
                     raise AlreadyOffered(MatchRef(ref.server_id, row.id))
             return _first_actions(table, join)
 
@@ -90,6 +95,19 @@ class BackgammonTables:
             return [Action("move" if table.seats[table.decider].player == player else "draft", player, play=play)]
 
         await self._matches.act(ref, step, read, presenter)
+
+    async def resign(self, ref: MatchRef, player: int, set_index: int, price: int, presenter: Presenter) -> None:
+        """The opponent may play on meanwhile, as long as it is the same set, at the price that was agreed to."""
+
+        async def as_agreed(_: Transaction, match: Match) -> list[Action]:
+            table: Table = match.state
+            if table.is_playing and table.set_index != set_index:
+                raise Refusal("That set is already over, so nothing was changed.")
+            if (now := table.cube * table.resignation_factor(side_led_by(table, player))) > price:
+                raise Refusal(f"Resigning now costs {now} points, so nothing was changed. Press Resign again to agree.")
+            return [Action("resign", player)]
+
+        await self._matches.act(ref, None, as_agreed, presenter)
 
 
 async def _live(db: Reader, server_id: int) -> list[tuple[rows.MatchRow, Table]]:
