@@ -63,7 +63,10 @@ def _live(match: Hand, deadline: int) -> Card:
 def _small_print(table: Table, quick: list[Bet]) -> str:
     named = {bet.name: bet for bet in quick} | {"Odds": Bet(Sort.PASS_ODDS, 4)}
     edges = ", ".join(words.unbroken(f"{name} {words.percent(edge(bet))}") for name, bet in named.items())
-    terms = f"Any bet takes a seat, with {BUY_IN:,} play chips. Odds are {table.odds}. Fractions of a chip round down."
+    terms = (
+        f"Any bet takes a seat, with {BUY_IN:,} play chips. Odds are {table.odds}."
+        " Fractions of a chip round down, so Place 6 and 8 go in sixes."
+    )
     lines = [_HOW_TO_PLAY] if table.hand == 1 and not table.rolls else []
     return "\n".join([*lines, f"-# {terms}", f"-# House edge: {edges}"])
 

@@ -113,3 +113,14 @@ async def test_a_full_table_with_every_bet_fits_uncut_and_the_slip_offers_them_a
     assert offered == {bet.key for bet in LAYOUT if not (bet.is_line and bet.number)} - {
         f"{sort}_odds{number}" for sort in ("pass", "dont_pass") for number in (4, 5, 8, 9, 10)
     }
+
+
+async def test_the_place_buttons_pay_in_full_and_the_board_says_why(server, ada, dice):
+    await ada.slash("craps")
+    await ada.press("Place 6")
+    assert "Place 6: 12" in read(server.board)
+    assert "go in sixes" in server.board
+    dice(2, 2, 3, 3)
+    await ada.press("Roll")
+    await ada.press("Roll")
+    assert "**+14** Place 6" in server.board

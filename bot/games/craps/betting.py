@@ -1,7 +1,7 @@
 """Moving one player's chips on and off the layout, and why a bet cannot be made."""
 
 from dataclasses import replace
-from math import ceil, floor
+from math import ceil, floor, lcm
 
 from bot.games.craps.bets import LAYOUT, Bet, Sort
 from bot.games.craps.edges import prices
@@ -56,19 +56,29 @@ def put(table: Table, seat: Seat, bet: Bet, stake: int) -> Seat:
     return raised
 
 
+def usual_stake(seat: Seat, bet: Bet) -> int:
+    """As a dealer would, this nudges the bet to the nearest amount that pays in full: 10 on Place 6 becomes 12."""
+    held, unit = seat.on(bet), _unit(bet)
+    below = seat.stake - (held + seat.stake) % unit
+    near = [stake for stake in (below + unit, below) if abs(stake - seat.stake) < unit]
+    possible = [stake for stake in near if 0 < stake <= min(seat.chips, LARGEST_BET - held)]
+    return min(possible, key=lambda stake: abs(stake - seat.stake), default=seat.stake)
+
+
 def back_in_full(table: Table, seat: Seat) -> Seat:
-    """The most odds behind every line bet that has a point, as far as the chips go."""
+    """The most odds behind every line bet that has a point, as far as the chips go and they pay in full."""
     lines = [bet for bet, _ in seat.wagers if bet.is_line and bet.number]
     if not lines:
         raise Refusal("Odds go behind a Pass, Come or Don't bet once it has a point, and you have none yet.")
-    room = {line.odds: _most_odds(table.odds, seat, line) - seat.on(line.odds) for line in lines}
-    if not any(room.values()):
-        raise Refusal(f"You already have all the odds that this table allows: {table.odds}.")
+    full = {line.odds: _trimmed(line.odds, _most_odds(table.odds, seat, line)) for line in lines}
+    due = {odds: most for odds, most in full.items() if most > seat.on(odds) and _can_win(odds, most)}
+    if not due:
+        raise Refusal(f"You already have all the odds that pay in full at this table's limit of {table.odds}.")
     after = seat
-    for odds, most in room.items():
-        stake = min(most, after.chips)
-        if _can_win(odds, after.on(odds) + stake):
-            after = _with_stake(after, odds, after.on(odds) + stake)
+    for odds, most in due.items():
+        stake = _trimmed(odds, min(most, after.on(odds) + after.chips))
+        if stake > after.on(odds) and _can_win(odds, stake):
+            after = _with_stake(after, odds, stake)
     if after == seat:
         raise Refusal("You have too few chips in hand for odds. Take another bet down, or wait for the roll.")
     return after
@@ -124,6 +134,16 @@ def in_layout_order(stakes: dict[Bet, int]) -> tuple[Wager, ...]:
 
 def _most_odds(limit: OddsLimit, seat: Seat, line: Bet) -> int:
     return floor(seat.on(line) * limit.allows(line))
+
+
+def _unit(bet: Bet) -> int:
+    """Its multiples win whole chips."""
+    return lcm(*(price.denominator for price in prices(bet)))
+
+
+def _trimmed(bet: Bet, stake: int) -> int:
+    """Down to whole units, unless it is less than one."""
+    return stake - stake % _unit(bet) or stake
 
 
 def _can_win(bet: Bet, stake: int) -> bool:

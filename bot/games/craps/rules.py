@@ -105,7 +105,8 @@ def _move_chips(table: Table, seat: Seat, action: Action) -> Seat:
         case "stake":
             return replace(seat, stake=betting.checked_stake(action.stake))
         case "bet" if action.bet:
-            stake = seat.stake if action.stake is None else betting.checked_stake(action.stake)
+            is_usual = action.stake is None
+            stake = betting.usual_stake(seat, action.bet) if is_usual else betting.checked_stake(action.stake)
             return betting.put(table, seat, action.bet, stake)
         case "odds":
             return betting.back_in_full(table, seat)

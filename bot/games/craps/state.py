@@ -36,7 +36,7 @@ class Action:
     bet: Bet | None = None
     """To make, or to take down. With none, all come down that may."""
     stake: int | None = None
-    """A bet with none is made at the player's usual stake."""
+    """A bet with none is made at the player's usual stake, or the nearest that pays in full."""
     point: int | None = None
     """The point that the player saw, 0 for none, if the action must hold only for that."""
 

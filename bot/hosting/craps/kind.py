@@ -12,7 +12,7 @@ from bot.hosting.kinds import Kind, Player
 
 class CrapsKind(Kind[Table, Action, Event]):
     name = "craps"
-    revision = 1
+    revision = 2
     states = TypeAdapter(Table)
     actions = TypeAdapter(Action)
     events = TypeAdapter(list[Event])

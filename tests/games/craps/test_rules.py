@@ -84,6 +84,42 @@ def test_one_tap_takes_or_lays_the_most_odds(odds, point, taken, laid):
             felt.do("odds")
 
 
+@pytest.mark.parametrize(
+    ("stake", "chips", "totals"),
+    [
+        (10, 1000, [12, 24]),
+        (25, 1000, [24, 48]),
+        (30, 1000, [30, 60]),
+        (1, 1000, [6, 12]),
+        (1000, 2000, [996]),
+        (10, 11, [6]),
+        (5, 5, [5]),
+    ],
+)
+def test_a_quick_place_bet_goes_to_the_nearest_six_that_can_be_bet(stake, chips, totals):
+    felt = Felt()
+    felt.give(chips)
+    felt.do("stake", stake=stake)
+    for total in totals:
+        felt.bet("place8", None)
+        assert felt.bets() == {"place8": total}
+
+
+@pytest.mark.parametrize(
+    ("line", "stake", "point", "chips", "odds"),
+    [("pass", 25, 5, 99, 24), ("dont_pass", 5, 9, 99, 6), ("pass", 25, 6, 19, 15), ("pass", 3, 6, 99, 3)],
+)
+def test_one_tap_leaves_out_odds_that_would_not_be_paid_in_full(line, stake, point, chips, odds):
+    felt = Felt(odds="1x")
+    felt.bet(line, stake)
+    felt.roll(point)
+    felt.give(chips)
+    felt.do("odds")
+    with pytest.raises(Refusal, match=r"already have all the odds|too few chips"):
+        felt.do("odds")
+    assert felt.bets()[f"{line}_odds{point}"] == odds
+
+
 def test_odds_go_as_far_as_the_chips():
     felt = on_point(4)
     felt.bet("dont_come")
