@@ -15,7 +15,7 @@ from cogs.core.play import control_id, dice_proof, grouped
 from cogs.core.text import at_most, bold, countdown, counted, paragraphs, plain
 from cogs.craps import words
 
-SLIP, ASK_TO_LEAVE = "craps.slip", "craps.quit"
+SLIP, STAKE, ASK_TO_LEAVE = "craps.slip", "craps.stake", "craps.quit"
 
 _ALWAYS_AT_HAND = [Bet(Sort.FIELD), Bet(Sort.PLACE, 6), Bet(Sort.PLACE, 8)]
 _BETS_SHOWN = 36
@@ -85,7 +85,7 @@ def _controls(match: Hand, quick: list[Bet]) -> list[list[Control]]:
             *rebuy,
         ],
         [button("More bets", address(SLIP, match.ref.id)), button("Leave", address(ASK_TO_LEAVE, match.ref.id))],
-        [menu("Change your stake", control_id(match, "stake"), words.stake_options())],
+        [menu("Change your stake", address(STAKE, match.ref.id), words.stake_options())],
     ]
 
 

@@ -1,4 +1,4 @@
-"""/craps, and the controls of the public board. Each of those holds for one roll, and is stale after it."""
+"""/craps, and the controls of the public board. Each button holds for one roll, and is stale after it."""
 
 from typing import cast
 
@@ -18,7 +18,7 @@ from cogs.core.controls import address, confirmation, picked
 from cogs.core.feature import Feature, route
 from cogs.core.play import match_of, open_privately, opener, playing
 from cogs.craps.actions import action_of, stake_form
-from cogs.craps.board import ASK_TO_LEAVE, CrapsFace
+from cogs.craps.board import ASK_TO_LEAVE, STAKE, CrapsFace
 from cogs.craps.words import OTHER_STAKE
 
 LEAVE = "craps.leave"
@@ -49,12 +49,14 @@ class CrapsTable(Feature):
     async def bet(self, interaction: Interaction, match_id: str, step: str, key: str) -> None:
         await self._play(interaction, match_id, step, action_of(interaction, "bet", bet_called(key)))
 
-    @route("craps.stake")
-    async def choose_stake(self, interaction: Interaction, match_id: str, step: str) -> None:
+    @route(STAKE)
+    async def choose_stake(self, interaction: Interaction, match_id: str) -> None:
+        """A menu may stay open over a roll or two, and a stake means the same after them."""
         if (stake := picked(interaction)) == OTHER_STAKE:
             await interaction.response.send_modal(stake_form(match_id))
         else:
-            await self._play(interaction, match_id, step, action_of(interaction, "stake", stake=int(stake)))
+            step = (await self.hosting.matches.look(match_of(interaction, match_id))).step
+            await self._play(interaction, match_id, str(step), action_of(interaction, "stake", stake=int(stake)))
 
     @route(ASK_TO_LEAVE)
     async def ask_to_leave(self, interaction: Interaction, match_id: str) -> None:

@@ -9,7 +9,7 @@ from bot.games.craps.state import Seat, Table
 from bot.hosting.presenter import MatchRef, Placement, Snapshot
 from cogs.craps.board import CrapsFace
 from cogs.craps.slip import payouts_card, slip_card
-from tests.cogs.server import pings_of, text_of
+from tests.cogs.server import parts_in, pings_of, text_of
 from tests.scripted_dice import Script
 
 
@@ -124,3 +124,13 @@ async def test_the_place_buttons_pay_in_full_and_the_board_says_why(server, ada,
     await ada.press("Roll")
     await ada.press("Roll")
     assert "**+14** Place 6" in server.board
+
+
+async def test_a_stake_picked_from_a_menu_that_was_opened_before_the_roll_is_taken(server, ada, ben, dice):
+    await ada.slash("craps")
+    await ada.press("Pass")
+    [opened] = parts_in(server.public()[-1], discord.SelectMenu)
+    dice(2, 2)
+    await ada.press("Roll")
+    await ben.actor.select(server.public()[-1], ["25"], custom_id=opened.custom_id)
+    assert "**ben** 1,000 · stake 25" in server.board
