@@ -15,7 +15,9 @@ from bot.hosting.match import Match
 from bot.hosting.matches import Matches
 from bot.hosting.paging import Page, page_of
 from bot.hosting.presenter import MatchRef, Placement, Presenter
+from bot.refusal import Refusal
 from bot.store import drill as rows
+from bot.store import matches as match_rows
 from bot.store.database import Store
 from bot.store.drill import Best
 from bot.store.session import Reader, Transaction
@@ -64,6 +66,14 @@ class Bests:
     own: Best | None
 
 
+class AlreadyOpen(Refusal):
+    """The drill that would follow a finished one is there already."""
+
+    def __init__(self, drill: MatchRef, *, is_seated: bool) -> None:
+        super().__init__("The next drill is already open.")
+        self.drill, self.is_seated = drill, is_seated
+
+
 class Drills:
     def __init__(self, store: Store, clock: Clock, matches: Matches) -> None:
         self._store = store
@@ -76,6 +86,26 @@ class Drills:
         require_rival_remains(invited)
         opening = Sheet(secrets.token_hex(16), solo, invited)
         await self._matches.open(DrillKind, server_id, place, opening, partial(_with_best, join), presenter)
+
+    async def again(self, ref: MatchRef, place: Placement, join: Action, presenter: Presenter) -> None:
+        """The same kind of drill, for whoever asks. One of two racers challenges the other."""
+        finished = await self._matches.load(self._store.reader, ref)
+        played: Sheet = finished.state
+        others = [player for player in played.players if player != join.player]
+        invited = others[0] if len(played.players) == 2 and len(others) == 1 else None
+
+        async def sit(tx: Transaction, match: Match) -> list[Action]:
+            for row in await match_rows.live(tx, ref.server_id, DrillKind.name):
+                sheet = DrillKind.states.validate_json(row.state)
+                follows = row.channel_id == place.channel_id and row.created_at >= (finished.row.ended_at or 0)
+                if follows and sheet.solo == played.solo and sheet.players[0] in (*played.players, join.player):
+                    has_room = sheet.phase is Phase.GATHERING and not sheet.solo
+                    if join.player in sheet.players or (has_room and sheet.invited in (None, join.player)):
+                        raise AlreadyOpen(MatchRef(ref.server_id, row.id), is_seated=join.player in sheet.players)
+            return await _with_best(join, tx, match)
+
+        opening = Sheet(secrets.token_hex(16), played.solo, invited)
+        await self._matches.open(DrillKind, ref.server_id, place, opening, sit, presenter)
 
     async def start_solo(self, ref: MatchRef, step: int, player: int, presenter: Presenter) -> None:
         await self._matches.act(ref, step, partial(_with_best, Action("start_solo", player)), presenter)

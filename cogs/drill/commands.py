@@ -6,8 +6,8 @@ from typing import Literal, cast
 import discord
 from discord import app_commands
 
-from bot.games.drill.state import Action, ActionType, Sheet
-from bot.hosting.drill import DrillKind
+from bot.games.drill.state import Action, ActionType
+from bot.hosting.drill import AlreadyOpen, DrillKind
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
 from cogs.core.boards import place_of
@@ -15,7 +15,7 @@ from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.feature import Feature, route
 from cogs.core.pages import turn_page
-from cogs.core.play import match_of, opener, player_name, playing
+from cogs.core.play import board_link, match_of, opener, player_name, playing
 from cogs.drill.bests import SHOW_BESTS, TURN_BESTS, bests_card
 from cogs.drill.board import AGAIN, ANSWER, DrillFace, late_note
 
@@ -38,17 +38,22 @@ class DrillCommands(Feature):
         if mode == "Personal bests":
             await reply(interaction, await self._bests(interaction, 0))
         else:
-            await self._open(
-                interaction, solo=not (opponent or mode == "Race"), invited=opponent.id if opponent else None
-            )
+            server_id, place, join = server_of(interaction), place_of(interaction), _join(interaction)
+            solo, invited = not (opponent or mode == "Race"), opponent.id if opponent else None
+            await self.hosting.drills.open(server_id, place, join, opener(interaction), solo=solo, invited=invited)
 
     @route(AGAIN)
     async def again(self, interaction: Interaction, match_id: str) -> None:
-        """The same kind of drill, for whoever asks. One of two racers challenges the other."""
-        played: Sheet = (await self.hosting.matches.look(match_of(interaction, match_id))).view
-        others = [player for player in played.players if player != interaction.user.id]
-        is_rematch = len(played.players) == 2 and len(others) == 1
-        await self._open(interaction, solo=played.solo, invited=others[0] if is_rematch else None)
+        ref, join = match_of(interaction, match_id), _join(interaction)
+        try:
+            await self.hosting.drills.again(ref, place_of(interaction), join, opener(interaction))
+        except AlreadyOpen as found:
+            if found.is_seated:
+                rows = [board_link(await self.hosting.matches.look(found.drill))]
+                await reply(interaction, Card("You are already in the next drill.", rows=rows), private=True)
+                return
+            async with playing(interaction, found.drill, Card("You have joined the next race.")) as presenter:
+                await self.hosting.matches.act(found.drill, None, join, presenter)
 
     @route(SHOW_BESTS)
     async def show_bests(self, interaction: Interaction) -> None:
@@ -57,11 +62,6 @@ class DrillCommands(Feature):
     @route(TURN_BESTS)
     async def turn_bests(self, interaction: Interaction, number: str) -> None:
         await turn_page(interaction, await self._bests(interaction, int(number)))
-
-    async def _open(self, interaction: Interaction, *, solo: bool, invited: int | None) -> None:
-        join = Action("join", interaction.user.id, player_name(interaction))
-        server_id, place = server_of(interaction), place_of(interaction)
-        await self.hosting.drills.open(server_id, place, join, opener(interaction), solo=solo, invited=invited)
 
     async def _bests(self, interaction: Interaction, number: int) -> Card:
         bests = await self.hosting.drills.bests(server_of(interaction), interaction.user.id, number)
@@ -92,3 +92,7 @@ class DrillBoard(Feature):
         answer = Action("answer", interaction.user.id, question=int(question), place=int(place))
         async with playing(interaction, ref, partial(late_note, answer)) as presenter:
             await self.hosting.drills.answer(ref, answer, presenter)
+
+
+def _join(interaction: Interaction) -> Action:
+    return Action("join", interaction.user.id, player_name(interaction))

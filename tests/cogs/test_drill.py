@@ -61,6 +61,23 @@ async def test_a_race_is_kind_to_the_slower_and_survives_a_restart(server, ada, 
     assert "ben wins the race\n**9** · ben" in server.board
     await ada.press("Race again")
     assert (pings_of(server.public()[-1]), "challenges you" in server.board) == ([ben.id], True)
+    assert "already in the next" in (await ada.press("Race again")).text
+    await ben.press("Race again")
+    assert "Get ready" in server.board
+    assert "Accept" not in ben.buttons()
+
+
+async def test_all_who_press_race_again_end_up_in_one_race(server, ada, ben, host):
+    await ada.slash("drill", mode="Race")
+    await ben.press("Accept")
+    await host.press("Accept")
+    await ada.press("Start")
+    while "Race again" not in ada.buttons():
+        await server.wait(16)
+    for member in (ben, host, ada):
+        await member.press("Race again")
+    assert "Racing (3 of 8): **ben**, **host** and **ada**" in server.board
+    assert ada.buttons().count("Accept") == 1
 
 
 def test_an_answer_that_comes_after_its_question_has_gone_gets_a_note():
