@@ -111,7 +111,7 @@ def read_amount(typed: str, unit: str) -> int:
     )
     if found and (amount := int(re.sub("[, ]", "", found[1]))) <= LARGEST_AMOUNT:
         return amount
-    raise Refusal(f"A pledge is a whole number up to {LARGEST_AMOUNT:,}, such as 20. Pick the forfeit again to retry.")
+    raise Refusal(f"A pledge is a whole number up to {LARGEST_AMOUNT:,}, such as 20.")
 
 
 def _without_signs(text: str) -> str:

@@ -3,15 +3,19 @@
 from dataclasses import replace
 from typing import cast
 
+from discord import ButtonStyle
+
 from bot.games.wheel.rules import require_allowed
 from bot.games.wheel.state import Action, ActionType, Member, Tally
 from bot.hosting.wheel import WheelKind, read_amount
-from cogs.core.cards import Card, reply, whisper
+from bot.refusal import Refusal
+from cogs.core.boards import BoardPresenter
+from cogs.core.cards import Card, whisper
 from cogs.core.client import Interaction
-from cogs.core.controls import filled_in, form, picked
+from cogs.core.controls import button, filled_in, form, picked
 from cogs.core.feature import Feature, route
 from cogs.core.play import control_id, match_of, open_privately, player_name, playing
-from cogs.core.text import clip
+from cogs.core.text import clip, plain
 from cogs.wheel.board import WheelFace
 from cogs.wheel.pledges import SHOW_PLEDGES, own_card, pledges_card, question_card
 
@@ -32,14 +36,19 @@ class WheelControls(Feature):
         self.client.boards.faces[WheelKind.name] = WheelFace()
 
     @route("wheel.pick")
-    async def ask_amount(self, interaction: Interaction, match_id: str, step: str) -> None:
+    async def pick(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self.ask_amount(interaction, match_id, step, picked(interaction))
+        # A menu keeps showing its pick until it is redrawn, and picking the same again does nothing.
+        await self.hosting.matches.show(match_of(interaction, match_id), BoardPresenter(self.client.boards))
+
+    @route("wheel.retry")
+    async def ask_amount(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)):
             match = await self.hosting.matches.look(ref, step=int(step))
             tally: Tally = match.view
-            forfeit = int(picked(interaction))
-            now = next((str(one.amount) for one in tally.by(interaction.user.id) if one.forfeit == forfeit), "")
+            now = next((str(one.amount) for one in tally.by(interaction.user.id) if one.forfeit == int(forfeit)), "")
             label = "Your pledge" + (f" in {tally.unit}" if tally.unit else "") + (" (0 withdraws it)" if now else "")
-            title, id_ = clip(tally.forfeits[forfeit], 45), control_id(match, "pledge", forfeit)
+            title, id_ = clip(tally.forfeits[int(forfeit)], 45), control_id(match, "pledge", forfeit)
             await interaction.response.send_modal(
                 form(title, id_, label, shortest=1, longest=30, value=now, example="20")
             )
@@ -48,11 +57,17 @@ class WheelControls(Feature):
     async def pledge(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
         matches = self.hosting.matches
         async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            amount = read_amount(filled_in(interaction), (await matches.look(ref)).view.unit)
+            match = await matches.look(ref, step=int(step))
+            try:
+                amount = read_amount(filled_in(interaction), match.view.unit)
+            except Refusal as refusal:
+                retry = button("Try again", control_id(match, "retry", forfeit), ButtonStyle.primary)
+                await whisper(interaction, Card(plain(str(refusal)), rows=[[retry]]))
+                return
             pledge = replace(_action(interaction, "pledge"), forfeit=int(forfeit), amount=amount)
             await matches.act(ref, int(step), pledge, presenter)
             # Not as the presenter's receipt, which would use up the answer that can edit the board.
-            await reply(interaction, own_card(await matches.look(ref), interaction.user.id), private=True)
+            await whisper(interaction, own_card(await matches.look(ref), interaction.user.id))
 
     @route("wheel.volunteer")
     async def volunteer(self, interaction: Interaction, match_id: str, step: str) -> None:

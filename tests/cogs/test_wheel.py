@@ -77,3 +77,13 @@ def test_the_largest_wheel_fits_its_cards_and_its_report_has_pages():
         assert len(card.title + card.text + card.footer) < 3900
     assert ("74 more" in report.text, report.rows[0][0].label) == (True, "Who owes what")
     assert (last_page.footer, last_page.text.count("1,000,000")) == ("Page 9 of 9", 4)
+
+
+async def test_a_pledge_that_was_dismissed_or_mistyped_can_be_made_again(server, ada):
+    await ada.slash("wheel", forfeits="Pie, Song")
+    opened = await ada.choose("2.")
+    assert server.public()[-1].edited_at, "only an edit clears the menu's pick"
+    await ada.submit(opened, "2.50")
+    await ada.submit(await ada.press("Try again"), "3")
+    assert "`2` Song · **3**" in server.board
+    assert (len(server.public()), "Try again" in ada.buttons()) == (1, False)
