@@ -41,7 +41,7 @@ class WheelControls(Feature):
         # A menu keeps showing its pick until it is redrawn, and picking the same again does nothing.
         await self.hosting.matches.show(match_of(interaction, match_id), BoardPresenter(self.client.boards))
 
-    @route("wheel.retry")
+    @route("wheel.amount")
     async def ask_amount(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)):
             match = await self.hosting.matches.look(ref, step=int(step))
@@ -61,13 +61,13 @@ class WheelControls(Feature):
             try:
                 amount = read_amount(filled_in(interaction), match.view.unit)
             except Refusal as refusal:
-                retry = button("Try again", control_id(match, "retry", forfeit), ButtonStyle.primary)
+                retry = button("Try again", control_id(match, "amount", forfeit), ButtonStyle.primary)
                 await whisper(interaction, Card(plain(str(refusal)), rows=[[retry]]))
                 return
             pledge = replace(_action(interaction, "pledge"), forfeit=int(forfeit), amount=amount)
             await matches.act(ref, int(step), pledge, presenter)
             # Not as the presenter's receipt, which would use up the answer that can edit the board.
-            await whisper(interaction, own_card(await matches.look(ref), interaction.user.id))
+            await whisper(interaction, own_card(await matches.look(ref), interaction.user.id, pledge.forfeit))
 
     @route("wheel.volunteer")
     async def volunteer(self, interaction: Interaction, match_id: str, step: str) -> None:

@@ -15,14 +15,15 @@ SHOW_PLEDGES = "wheel.pledges"
 Game = Snapshot[Tally]
 
 
-def own_card(match: Game, member_id: int) -> Card:
-    """The receipt for a pledge."""
+def own_card(match: Game, member_id: int, forfeit: int) -> Card:
+    """The receipt for a pledge on that forfeit."""
     tally, own = match.view, match.view.by(member_id)
     if not own:
         return Card("You have no pledge on this wheel now.")
     lines = [f"{numbered(one.forfeit, tally)} · {bold(written(one.amount, tally))}" for one in own]
-    advice = "-# You owe one only if its forfeit comes up. To change it, pick that forfeit again."
-    return Card("\n".join([*lines, advice]), "Your pledges", Colour.GOOD, rows=[_withdraw_row(match, member_id)])
+    advice = "-# You owe one only if its forfeit comes up."
+    row = [button(f"Change no. {forfeit + 1}", control_id(match, "amount", forfeit)), *_withdraw_row(match, member_id)]
+    return Card("\n".join([*lines, advice]), "Your pledges", Colour.GOOD, rows=[row])
 
 
 def pledges_card(match: Game, member_id: int, number: int, *, moderates: bool) -> Card:

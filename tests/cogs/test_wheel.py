@@ -87,3 +87,5 @@ async def test_a_pledge_that_was_dismissed_or_mistyped_can_be_made_again(server,
     await ada.submit(await ada.press("Try again"), "3")
     assert "`2` Song · **3**" in server.board
     assert (len(server.public()), "Try again" in ada.buttons()) == (1, False)
+    await ada.submit(await ada.press("Change no. 2"), "5")
+    assert "`2` Song · **5**" in server.board
