@@ -83,16 +83,16 @@ class Drills:
     async def open(
         self, server_id: int, place: Placement, join: Action, presenter: Presenter, *, solo: bool, invited: int | None
     ) -> None:
-        require_rival_remains(invited)
         opening = Sheet(secrets.token_hex(16), solo, invited)
         await self._matches.open(DrillKind, server_id, place, opening, partial(_with_best, join), presenter)
 
     async def again(self, ref: MatchRef, place: Placement, join: Action, presenter: Presenter) -> None:
         """The same kind of drill, for whoever asks. One of two racers challenges the other."""
-        finished = await self._matches.load(self._store.reader, ref)
+        finished = await self._matches.records.load(self._store.reader, ref)
         played: Sheet = finished.state
         others = [player for player in played.players if player != join.player]
         invited = others[0] if len(played.players) == 2 and len(others) == 1 else None
+        require_rival_remains(invited)
 
         async def sit(tx: Transaction, match: Match) -> list[Action]:
             for row in await match_rows.live(tx, ref.server_id, DrillKind.name):

@@ -12,6 +12,7 @@ from discord.ext import tasks
 from bot.cli import main
 from bot.games.arena import ruleset
 
+STANDARD_RULES = "--standard-rules"
 SKIPPED = Path("skipped")
 """In the working folder: how many seconds the clock is ahead."""
 
@@ -25,8 +26,9 @@ async def at_once(*_, **__):
 
 
 if __name__ == "__main__":
-    frail = re.sub(r"(?m)^hit_points = \d+$", "hit_points = 4", ruleset.standard_source())
-    ruleset.standard_source = lambda: frail
+    if STANDARD_RULES not in sys.argv:
+        frail = re.sub(r"(?m)^hit_points = \d+$", "hit_points = 4", ruleset.standard_source())
+        ruleset.standard_source = lambda: frail
     loop = tasks.loop
     tasks.loop = lambda seconds: loop(seconds=seconds / 50)
     discord.utils.utcnow = utcnow

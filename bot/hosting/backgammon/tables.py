@@ -1,9 +1,9 @@
 """Opening a game of backgammon, finding a member's, playing a typed move, and resigning."""
 
 from bot.games.backgammon.reading import read_play
-from bot.games.game import COMPUTER, require_rival_remains
 from bot.games.backgammon.rules import require_moving, side_led_by
 from bot.games.backgammon.state import Action, Table
+from bot.games.game import COMPUTER, require_rival_remains
 from bot.hosting.archive import Archive
 from bot.hosting.backgammon.kind import BackgammonKind
 from bot.hosting.match import Match
