@@ -19,7 +19,7 @@ async def open_unsynced(address):
     """For tests that never cut the power."""
     store = await Store.open(address)
     if not is_postgres(address):
-        await store._driver._writer.execute("PRAGMA synchronous = OFF")
+        await store._driver._writer.connection.execute("PRAGMA synchronous = OFF")
     return store
 
 

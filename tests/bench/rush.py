@@ -9,7 +9,6 @@ from statistics import quantiles
 from typing import NamedTuple
 
 from tests.wire import limits
-from tests.wire.check import press
 from tests.wire.people import RUN, BotProcess, Person
 from tests.wire.standin import Standin
 
@@ -43,27 +42,33 @@ class Fight:
 
     async def begin(self):
         ada, ben = self.pair
-        challenge = await ada.slash("arena challenge", {"opponent": ben, "start": "Melee range"})
+        await ada.slash("arena challenge", {"opponent": ben, "start": "Melee range"})
         for person, label in [(ben, "Accept"), (ada, "Ready"), (ben, "Ready")]:
-            assert await press(person, label), f"no {label} button after: {challenge.text}"
+            await person.click(*await self._button(label))
 
     async def move(self):
         """Returns each click's seconds. There are two if the first member has chosen already, or has lost the round."""
-        if not self._attack():
+        if (await self._button("Attack", "Replay"))[1]["label"] == "Replay":
             await self.begin()
         latencies = []
         for _ in self.pair:
             self.pair.reverse()
-            answer = await self.pair[0].click(*self._attack())
+            answer = await self.pair[0].click(*await self._button("Attack"))
             latencies.append(answer.latency or 3)
             if not answer.original or not answer.original["only_for"]:
                 break
         return latencies
 
-    def _attack(self):
-        messages = reversed(self._discord.messages[self.pair[0].server].values())
-        board = next(message for message in messages if not message["only_for"])
-        return next(((board, part) for part in limits.walk(board["components"]) if part.get("label") == "Attack"), None)
+    async def _button(self, *labels):
+        """On the newest board, which may come a moment after the answer to a click."""
+        async with asyncio.timeout(10):
+            while True:
+                messages = reversed(self._discord.messages[self.pair[0].server].values())
+                board = next(message for message in messages if not message["only_for"])
+                for part in limits.walk(board["components"]):
+                    if part.get("label") in labels:
+                        return board, part
+                await asyncio.sleep(0.01)
 
 
 @asynccontextmanager
@@ -87,6 +92,8 @@ async def latencies(folder):
     """Without odds, and then with them."""
     async with _fights_under_way(folder, FIGHTS) as (bot, fights):
         asker = Person(bot.discord, fights[0].pair[0].channel, "asker")
+        for first in range(0, FIGHTS, 2 * AT_ONCE):  # Or every fight would be at the same point of its round.
+            await asyncio.gather(*(fight.move() for fight in fights[first : first + 2 * AT_ONCE : 2]))
         return [await _spell(fights, None), await _spell(fights, asker)]
 
 

@@ -181,7 +181,7 @@ async def test_a_fight_keeps_the_rules_that_it_began_with(arena, monkeypatch, di
 
 @pytest.mark.sqlite_only
 async def test_no_turn_lapses_to_an_outage_of_the_database(arena):
-    ref, writer = await arena.begin(), arena.store._driver._writer
+    ref, writer = await arena.begin(), arena.store._driver._writer.connection
     await writer.execute("PRAGMA query_only = ON")
     with pytest.raises(Unavailable):
         await arena.act(ref, Choose(1, PASS))

@@ -9,30 +9,21 @@ from typing import Self
 
 import aiosqlite
 
-from bot.store.session import Reader, Row, Still, Transaction, Unavailable, Value
+from bot.store.drivers.sqlite_queries import Queries, outage_behind
+from bot.store.drivers.sqlite_writer import Writer
+from bot.store.session import Row, Still, Transaction, Unavailable
 
 LOCK_PATIENCE = 2.0
 """Seconds to wait for another program's lock. Discord wants an answer within three."""
-
-_OUTAGES = {
-    sqlite3.SQLITE_BUSY: "another program has locked it",
-    sqlite3.SQLITE_FULL: "its disk is full",
-    sqlite3.SQLITE_IOERR: "its disk is full or failing",
-    sqlite3.SQLITE_READONLY: "this user may not write to it or to its folder",
-    sqlite3.SQLITE_CANTOPEN: "this user may not write to it or to its folder",
-}
-_Statement = tuple[str, tuple[Value, ...]]
 
 
 class Sqlite:
     """One connection that writers take turns on, and another for readers, who must not see uncommitted gold."""
 
     def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, cleanup: AsyncExitStack) -> None:
-        self._writer = writer
+        self._writer = Writer(writer)
         self._cleanup = cleanup
-        self._write_turn = asyncio.Lock()
-        self._last_outage: Unavailable | None = None
-        self.reader = _Reader(reader)
+        self.reader = Queries(reader)
 
     @classmethod
     async def open(cls, path: Path) -> Self:
@@ -46,78 +37,22 @@ class Sqlite:
                 return cls(writer, await _connect(path, "ro", stack), stack.pop_all())
 
     async def close(self) -> None:
-        async with self._write_turn:
-            await self._cleanup.aclose()
+        await self._writer.finish()
+        await self._cleanup.aclose()
 
     def transaction(self, server_id: int) -> AbstractAsyncContextManager[Transaction]:
-        """SQLite has a single writer, so all servers share one turn."""
-        return self._take_turn()
+        return self._writer.transaction(server_id)
 
     @asynccontextmanager
     async def overhaul(self) -> AsyncIterator[Transaction]:
         try:
-            async with self._take_turn() as tx:
+            async with self._writer.transaction(None) as tx:
                 yield tx
         except sqlite3.Error as error:
             raise Unavailable(str(error)) from error
 
-    @asynccontextmanager
-    async def _take_turn(self) -> AsyncIterator[Transaction]:
-        known_outage = self._last_outage
-        async with self._write_turn:
-            if self._last_outage is not known_outage:  # Or each in the queue would wait for the same lock in turn.
-                raise Unavailable(str(self._last_outage))
-            tx = _Transaction(self._writer)
-            try:
-                yield tx
-                await tx.all("COMMIT")
-            except BaseException as error:
-                if isinstance(error, Unavailable):
-                    self._last_outage = error
-                # The connection's thread runs calls in order, so even a rollback that is itself cancelled comes
-                # before the next writer's BEGIN.
-                await self._writer.rollback()
-                raise
 
-
-class _Reader(Reader):
-    def __init__(self, connection: aiosqlite.Connection) -> None:
-        self._connection = connection
-
-    async def all(self, sql: str, *values: Value) -> Sequence[Row]:
-        return await self._send([(sql, values)])
-
-    async def tables(self) -> set[str]:
-        query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-        return {row["name"] for row in await self.all(query)}
-
-    async def _send(self, statements: list[_Statement]) -> list[Row]:
-        # aiosqlite has no public way to run several statements with parameters in one trip.
-        rows: list[Row] = await self._connection._execute(_run_all, self._connection._conn, statements)  # type: ignore[no-untyped-call]
-        return rows
-
-
-class _Transaction(_Reader, Transaction):
-    """A trip to the connection's thread costs more than most statements do, so a write travels with the next read."""
-
-    def __init__(self, connection: aiosqlite.Connection) -> None:
-        super().__init__(connection)
-        self._waiting: list[_Statement] = [("BEGIN IMMEDIATE", ())]
-
-    async def all(self, sql: str, *values: Value) -> Sequence[Row]:
-        statements, self._waiting = [*self._waiting, (sql, values)], []
-        return await self._send(statements)
-
-    async def run(self, sql: str, *values: Value) -> None:
-        self._waiting.append((sql, values))
-
-    async def insert_all(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
-        insert = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-        statements, self._waiting = self._waiting + [(insert, tuple(row)) for row in rows], []
-        await self._send(statements)
-
-
-class _Still(_Reader, Still):
+class _Still(Queries, Still):
     async def batches(self, sql: str, size: int) -> AsyncIterator[Sequence[Row]]:
         async with self._connection.execute(sql) as cursor:
             while rows := list(await cursor.fetchmany(size)):
@@ -129,18 +64,6 @@ class _Still(_Reader, Still):
             f"A row of {row['table']} refers to a missing row of {row['parent']}."
             for row in await self.all("PRAGMA foreign_key_check")
         ]
-
-
-def _run_all(connection: sqlite3.Connection, statements: list[_Statement]) -> list[Row]:
-    """Returns the rows of the last."""
-    try:
-        for sql, values in statements:
-            rows = connection.execute(sql, values).fetchall()
-    except sqlite3.OperationalError as error:
-        if cause := _outage(error):
-            raise Unavailable(cause) from error
-        raise
-    return rows
 
 
 @asynccontextmanager
@@ -202,10 +125,6 @@ def _uri(path: Path, mode: str) -> str:
     return f"{path.absolute().as_uri()}?mode={mode}"
 
 
-def _outage(error: sqlite3.Error) -> str | None:
-    return _OUTAGES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)  # The higher bits say more than we need.
-
-
 @contextmanager
 def _explaining(path: Path) -> Iterator[None]:
     """SQLite says "unable to open database file" for several different mistakes."""
@@ -218,4 +137,4 @@ def _explaining(path: Path) -> Iterator[None]:
             raise Unavailable("it is a folder, not a file") from error
         if not path.absolute().parent.is_dir():
             raise Unavailable("its folder does not exist") from error
-        raise Unavailable(_outage(error) or str(error)) from error
+        raise Unavailable(outage_behind(error) or str(error)) from error

@@ -1,0 +1,111 @@
+"""SQLite's one writer. Transactions that have to queue for it share a commit, so a rush costs less for each."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from weakref import WeakValueDictionary
+
+import aiosqlite
+
+from bot.store.drivers.sqlite_queries import Queries, Statement
+from bot.store.session import Row, Transaction, Unavailable, Value
+
+# Within a shared commit, this savepoint follows the last transaction that ended well. Going back to it drops whatever
+# a failed one has left, and fails if SQLite has had to drop them all.
+_MARK, _UNMARK, _BACK_TO_MARK = "SAVEPOINT kept", "RELEASE kept", "ROLLBACK TO kept"
+
+
+class Writer:
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self.connection = connection
+        self._turn = asyncio.Lock()
+        self._server_turns: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
+        self._queued = 0
+        self._shared_commit: asyncio.Task[None] | None = None
+        self._last_outage: Unavailable | None = None
+
+    @asynccontextmanager
+    async def transaction(self, server_id: int | None) -> AsyncIterator[Transaction]:
+        """It ends only once it is on the disk. A server's next one waits for that, and so never sees less."""
+        known_outage = self._last_outage
+        async with self._server_turns.setdefault(server_id, asyncio.Lock()):
+            await self._await_turn()
+            try:
+                if self._last_outage is not known_outage:  # Or each in the queue would wait for the same lock in turn.
+                    raise Unavailable(str(self._last_outage))
+                tx = _Transaction(self.connection, _BACK_TO_MARK if self._shared_commit else "BEGIN IMMEDIATE")
+                try:
+                    yield tx
+                    commit = await self._end(tx)
+                except BaseException as error:
+                    await self._undo(error)
+                    raise
+            finally:
+                self._turn.release()
+            if commit:
+                await asyncio.shield(commit)
+
+    async def finish(self) -> None:
+        """Wait for all that is under way."""
+        while self._turn.locked() or self._queued or self._shared_commit:
+            async with self._turn:
+                await asyncio.sleep(0)
+
+    async def _await_turn(self) -> None:
+        self._queued += 1
+        try:
+            await self._turn.acquire()
+        finally:
+            self._queued -= 1
+
+    async def _end(self, tx: Transaction) -> asyncio.Task[None] | None:
+        """Returns the commit that is still to come, if there is one."""
+        if self._shared_commit:
+            await tx.run(_UNMARK)
+            await tx.all(_MARK)
+        elif self._queued:
+            await tx.all(_MARK)
+            self._shared_commit = asyncio.create_task(self._commit_for_all())
+        else:
+            await tx.all("COMMIT")
+        return self._shared_commit
+
+    async def _commit_for_all(self) -> None:
+        """It takes its turn behind those who are queueing now."""
+        async with self._turn:
+            self._shared_commit = None
+            try:
+                await _Transaction(self.connection, _BACK_TO_MARK).all("COMMIT")
+            except (Unavailable, sqlite3.Error) as error:
+                outage = error if isinstance(error, Unavailable) else Unavailable(str(self._last_outage or error))
+                await self._undo(outage)
+                raise outage from None
+
+    async def _undo(self, error: BaseException) -> None:
+        if isinstance(error, Unavailable):
+            self._last_outage = error
+        if not self._shared_commit:
+            # The connection's thread runs calls in order, so even a rollback that is itself cancelled comes before
+            # the next writer's BEGIN.
+            await self.connection.rollback()
+
+
+class _Transaction(Queries, Transaction):
+    """A trip to the connection's thread costs more than most statements do, so a write travels with the next read."""
+
+    def __init__(self, connection: aiosqlite.Connection, opening: str) -> None:
+        super().__init__(connection)
+        self._waiting: list[Statement] = [(opening, ())]
+
+    async def all(self, sql: str, *values: Value) -> Sequence[Row]:
+        statements, self._waiting = [*self._waiting, (sql, values)], []
+        return await self._send(statements)
+
+    async def run(self, sql: str, *values: Value) -> None:
+        self._waiting.append((sql, values))
+
+    async def insert_all(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
+        insert = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        statements, self._waiting = self._waiting + [(insert, tuple(row)) for row in rows], []
+        await self._send(statements)
