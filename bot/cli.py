@@ -129,7 +129,7 @@ def _run(arguments: argparse.Namespace) -> int:
     settings = config.load(arguments.config)
     config.require_lasting_database(settings)
     _start_logging(settings.log_level)
-    signals.run(connection.serve(settings))
+    signals.run(connection.serve(settings), fast_loop=True)
     return 0
 
 

@@ -15,7 +15,7 @@ from bot.fatal import Fatal
 
 log = logging.getLogger(__name__)
 
-GARBAGE_THRESHOLD = 50_000
+GARBAGE_THRESHOLD = 5000
 AUTHENTICATION_FAILED = 4004
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -94,6 +94,6 @@ def _cause(error: Exception) -> str:
 
 
 def _calm_the_collector() -> None:
-    """A click makes thousands of short-lived objects, so by default Python looks for garbage several times in each."""
+    """By default Python looks for garbage several times in each click. Ten times rarer still, a look takes 100 ms."""
     gc.freeze()
     gc.set_threshold(GARBAGE_THRESHOLD)

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 from collections.abc import Callable, Coroutine
 from contextvars import Context
 from functools import partial
@@ -19,9 +20,14 @@ class StopSignals:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._receive)
 
-    def run(self, job: Coroutine[None, None, None]) -> None:
+    def run(self, job: Coroutine[None, None, None], *, fast_loop: bool = False) -> None:
         """Run `job` to its end. The first signal cancels it; later ones leave its clean-up alone."""
-        asyncio.run(self._supervise(job))
+        if fast_loop and sys.platform != "win32":
+            import uvloop
+
+            uvloop.run(self._supervise(job))
+        else:
+            asyncio.run(self._supervise(job))
 
     async def _supervise(self, job: Coroutine[None, None, None]) -> None:
         task = asyncio.create_task(job)

@@ -95,8 +95,8 @@ def _settle_in(meek: bool) -> None:
 
         with suppress(ValueError):  # The operator has set a lower one.
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
-    if meek and sys.platform != "win32":
-        os.nice(10)
+    if sys.platform != "win32":
+        os.nice(19 if meek else 5)  # The bot has three seconds to answer a click, and a job has longer.
 
 
 def _die_with_parent() -> None:

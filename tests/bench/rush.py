@@ -89,12 +89,16 @@ async def _fights_under_way(folder, number):
 
 
 async def latencies(folder):
-    """Without odds, and then with them."""
-    async with _fights_under_way(folder, FIGHTS) as (bot, fights):
-        asker = Person(bot.discord, fights[0].pair[0].channel, "asker")
-        for first in range(0, FIGHTS, 2 * AT_ONCE):  # Or every fight would be at the same point of its round.
-            await asyncio.gather(*(fight.move() for fight in fights[first : first + 2 * AT_ONCE : 2]))
-        return [await _spell(fights, None), await _spell(fights, asker)]
+    """Without odds, and then with them. Each has new fights, since old ones would be busy with rematches."""
+    spells = []
+    for has_odds in (False, True):
+        (home := folder / str(has_odds)).mkdir()
+        async with _fights_under_way(home, FIGHTS) as (bot, fights):
+            for first in range(0, FIGHTS, 2 * AT_ONCE):  # Or every fight would be at the same point of its round.
+                await asyncio.gather(*(fight.move() for fight in fights[first : first + 2 * AT_ONCE : 2]))
+            asker = Person(bot.discord, fights[0].pair[0].channel, "asker")
+            spells.append(await _spell(fights, asker if has_odds else None))
+    return spells
 
 
 async def _spell(fights, asker):
