@@ -3,14 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import discord
 from discord import app_commands
 
-from bot.hosting.presenter import Unavailable
+from bot.hosting.patience import outlasting_outages
 from bot.hosting.privacy.deletion import Deleted
-from bot.hosting.timekeeper import RETRY_SECONDS
 from bot.refusal import Refusal
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.client import Client, Interaction
@@ -85,17 +84,14 @@ class Privacy(Feature):
     async def on_ready(self) -> None:
         if task := asyncio.current_task():
             self.client.gate.track(task)
-        for member in await self.hosting.deletion.unfinished():
+        for member in await outlasting_outages(self.hosting.deletion.unfinished):
             await self._see_through(member)
             log.info("Finished a member's deletion that was cut short.")
 
     async def _see_through(self, member: int) -> Deleted:
         """It outlasts an outage. Left for the next start, it would take what the member had made since."""
-        while True:
-            with suppress(Unavailable):
-                async with self._turn:
-                    return await self.hosting.deletion.delete(member, self._take_role)
-            await asyncio.sleep(RETRY_SECONDS)
+        async with self._turn:
+            return await outlasting_outages(lambda: self.hosting.deletion.delete(member, self._take_role))
 
     @contextmanager
     def _one_request(self, member: int) -> Iterator[None]:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from bot.hosting.alarm import Alarm
 from bot.hosting.clock import Clock
 from bot.hosting.matches import Matches
+from bot.hosting.patience import outlasting_outages
 from bot.hosting.presenter import Presenter, Unavailable, Undelivered
 from bot.hosting.recovery import Unreadable
 from bot.store import matches as rows
@@ -69,11 +70,17 @@ class Timekeeper:
 
     async def forgive(self, serves: Serves, away: float) -> list[MatchRef]:
         """Start afresh the turns that an outage of `away` seconds may have cost. Returns the boards to redraw."""
+        began = self._clock()
+        return await outlasting_outages(lambda: self._forgive(serves, away + self._clock() - began))
+
+    async def _forgive(self, serves: Serves, away: float) -> list[MatchRef]:
         horizon = self._clock() + BLIP_SECONDS if away <= BLIP_SECONDS else None
         live = [ref for ref in await rows.due_by(self._store.reader, horizon) if serves(ref.server_id)]
         for ref in live:
             try:
                 await self._matches.records.restart_turn(ref)
+            except Unavailable:
+                raise
             except Exception as error:
                 self._report(ref, error, "Could not restart the turn of match %s")
         return [ref for ref in await rows.with_unshown_end(self._store.reader) if serves(ref.server_id)] + live

@@ -9,6 +9,7 @@ import discord
 import pytest
 
 from bot.games.game import is_stand_in
+from bot.hosting import patience
 from bot.hosting.audit import audit
 from bot.hosting.privacy.deletion import Deletion
 from bot.store.privacy import holdings
@@ -304,6 +305,6 @@ async def test_a_deletion_outlasts_an_outage(server, zoe, monkeypatch):
 
     await create(zoe, "Zqblade")
     monkeypatch.setattr(Deletion, "_redact_history", fail_once)
-    monkeypatch.setattr(server.env.bot.extensions["cogs.privacy"], "RETRY_SECONDS", 0)
+    monkeypatch.setattr(patience, "RETRY_SECONDS", 0)
     assert "is gone" in (await delete(zoe)).text
     assert await tables_naming(server, zoe) == {}
