@@ -1,6 +1,8 @@
 # Needs only make and Python 3.11 or newer. To choose the Python: make PYTHON=python3.13 test
 PYTHON ?= python3
 BIN := .venv/bin
+# Many container images set it. Each of the tests' hundreds of bots would then compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-postgres lint docs balance bench fuzz
 

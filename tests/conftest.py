@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -23,7 +25,14 @@ def pytest_collection_modifyitems(config, items):
         return "cluster" not in needs
 
     config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
-    items[:] = filter(is_wanted, items)
+    # The longest go first, so that no core idles at the end.
+    items[:] = sorted(filter(is_wanted, items), key=lambda item: item.path.parent.name != "wire")
+
+
+def pytest_collection_finish():
+    """Or the garbage collector would walk every test and library, again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import re
 
 import discord
+from simcord.results import to_discord_message
 
 from bot.app import Critfizzle
 
@@ -79,7 +80,8 @@ class Member:
         return {name for name, role in self.server.guild.roles.items() if role.id in held}
 
     def _controls(self, kind):
-        found = ((message, control) for message in self.messages() for control in controls_of(message))
+        messages = self.server.newest_first(self.channel, self.id)
+        found = ((message, control) for message in messages for control in controls_of(message))
         return ((m, c) for m, c in found if isinstance(c, kind) and c.custom_id and not c.disabled)
 
     def buttons(self):
@@ -118,9 +120,15 @@ class Server:
         """Oldest first."""
         return [message for message in self.channel.history() if not message.flags.ephemeral]
 
+    def newest_first(self, channel, viewer_id=None):
+        """simcord's `history` builds every message, where most tests need only the last few."""
+        stored = self.env.backend.messages.get(channel.id, {})
+        messages = (stored[id_] for id_ in sorted(stored, reverse=True))
+        return (to_discord_message(self.env, message) for message in messages if message.visible_to(viewer_id))
+
     @property
     def board(self):
-        return text_of(self.public()[-1])
+        return text_of(next(self.newest_first(self.channel)))
 
     def latest(self, words):
         """The newest public message that has those words."""
@@ -133,6 +141,15 @@ class Server:
 
     async def wait(self, seconds=1):
         await self.env.advance_time(seconds)
+
+    async def idle(self, minutes):
+        """As `wait`, for a long time in which little falls due. The timers are served only once a minute."""
+        tick = self.env.bot.get_cog("Timers").tick
+        usual = tick.seconds
+        for interval, span in ((60, minutes * 60), (usual, 0)):
+            with self.env._bot_scope():
+                tick.change_interval(seconds=interval)
+            await self.wait(span)
 
     def channel_calls(self):
         """The requests that count against Discord's global limit."""

@@ -43,7 +43,7 @@ async def test_two_members_pick_undo_type_double_and_resign(server, ada, ben, ho
     assert "**ada** plays 3-1: `8/5 6/5`" in server.board
     assert pings_of(server.public()[-1]) == [ben.id]
 
-    await server.wait(3600)
+    await server.idle(minutes=60)
     assert "not rolled yet" in (await ben.slash("backgammon", move="24/13")).text
     await ben.press("Double to 2")
     dice(6, 5)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -31,7 +31,8 @@ class Night:
         self.seen, self.most_at_once = set(), 0
 
     async def watch_the_rings(self):
-        boards = [(ring, message) for ring in self.server.channel.threads for message in ring.history()[-2:]]
+        last_two = {ring: list(islice(self.server.newest_first(ring), 2)) for ring in self.server.channel.threads}
+        boards = [(ring, message) for ring, messages in last_two.items() for message in reversed(messages)]
         self.most_at_once = max(self.most_at_once, sum("Choose in secret" in text_of(board) for _, board in boards))
         for ring, board in boards:
             text = text_of(board)
@@ -178,7 +179,7 @@ async def test_a_scheduled_night_runs_itself(server, host, scripted_rules, monke
     assert server.latest(BOARD).id != deleted.id
     assert "No more fights are called" in server.said(BOARD)
     assert "In the rings" not in server.said(BOARD)
-    await server.wait(30 * 60)
+    await server.idle(minutes=30)
 
     assert server.said("The night is over")
     assert night.most_at_once == 4

@@ -157,7 +157,7 @@ async def test_a_pause_of_weeks_and_the_recap(party, server, dee, ada, ben, load
     await ben.slash("session leave")
     async with server.env.bot.store.transaction(server.guild.id) as tx:
         await note(tx, Actor(server.guild.id, server.channel.id, dee.id), "fight", "Three goblins fell.", 0)
-    await server.wait(3600)
+    await server.idle(minutes=60)
     await dee.slash("session pause", note="At the *door*")
     assert "paused" in (await dee.slash("session award", xp=1)).text
     await server.restart(downtime=21 * 86_400)
@@ -167,7 +167,7 @@ async def test_a_pause_of_weeks_and_the_recap(party, server, dee, ada, ben, load
     assert r"At the \*door\*" in back.text
     assert "Three goblins fell." in back.text
     assert "not paused" in (await dee.press("Resume")).text
-    await server.wait(600)
+    await server.idle(minutes=10)
     await dee.slash("session end")
     await dee.press("End the session")
     for words in ("1 h 10 min in 2 sittings", f"Borin <@{ben.id}> +30 gold", "Tamsin", "Three goblins", "nat 20"):

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import jsonschema_rs
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
@@ -20,34 +21,24 @@ MASKED_LINK = "[a](http://a.invalid)"
 
 
 @cache
-def _validator(name: str) -> Draft202012Validator:
+def _schema(name: str) -> Json:
     components = json.loads(SPEC.read_text("utf-8"))["components"]
     # The spec types ids as strings; the service takes integers too, and discord.py sends them.
     components["schemas"]["SnowflakeType"] = {"type": ["string", "integer"]}
-    return Draft202012Validator({"$ref": f"#/components/schemas/{name}", "components": components})
-
-
-def _shape(node: Any, key: str = "") -> Any:
-    """Without what the schemas do not look at: of these texts only the length counts, and of these ids only repeats."""
-    if isinstance(node, dict):
-        return {key: _shape(value, key) for key, value in node.items()}
-    if isinstance(node, list):
-        are_ids = key == "users" and all(re.fullmatch("[1-9][0-9]*", str(one)) for one in node)
-        return [type(one)(node.index(one)) if are_ids else _shape(one) for one in node]
-    return "x" * len(node) if isinstance(node, str) and key in ("content", "custom_id", "nonce") else node
+    return {"$ref": f"#/components/schemas/{name}", "components": components}
 
 
 @cache
-def _fits(name: str, shape: str) -> bool:
-    """Validating is most of the stand-in's work, and most requests have the shape of an earlier one."""
-    return _validator(name).is_valid(json.loads(shape))
+def _quick_validator(name: str) -> jsonschema_rs.Draft202012Validator:
+    """In Python, validating would be most of the stand-in's work. That one is kept for its better reasons."""
+    return jsonschema_rs.Draft202012Validator(_schema(name))
 
 
 def against_spec(name: str, body: Any) -> Iterator[str]:
     """Yield the reason, if any, why Discord's OpenAPI schema `name` rejects `body`."""
-    if not SPEC.exists() or _fits(name, json.dumps(_shape(body))):
+    if not SPEC.exists() or _quick_validator(name).is_valid(body):
         return
-    error = best_match(_validator(name).iter_errors(body))
+    error = best_match(Draft202012Validator(_schema(name)).iter_errors(body))
     if error:
         while error.context:
             error = max(error.context, key=lambda e: len(e.absolute_path))

@@ -100,6 +100,7 @@ class Person:
         self.discord, self.channel, self.admin = discord, channel, admin
         self.user = discord.add_user(name)
         self.server: str = channel["guild_id"]
+        self._looked_at: dict[str, tuple[list[Json], list[Json]]] = {}
 
     def controls(self, label: str | None = None) -> list[tuple[Json, Json]]:
         """The enabled buttons and menus that this member can see, newest first, with their messages."""
@@ -107,10 +108,18 @@ class Person:
             (message, part)
             for message in reversed(self.discord.messages[self.server].values())
             if message["only_for"] in (None, self.user["id"])
-            for part in limits.walk(message["components"])
-            if part.get("custom_id") and not part.get("disabled")
+            for part in self._enabled(message)
             if label is None or re.match(rf"\W*{label}\b", part.get("label") or "", re.IGNORECASE)
         ]
+
+    def _enabled(self, message: Json) -> list[Json]:
+        """Looked for once in each version of a message. An edit replaces its list of components."""
+        components, enabled = self._looked_at.get(message["id"], (None, []))
+        if components is not message["components"]:
+            parts = limits.walk(message["components"])
+            enabled = [part for part in parts if part.get("custom_id") and not part.get("disabled")]
+            self._looked_at[message["id"]] = message["components"], enabled
+        return enabled
 
     async def slash(self, command: str, values: Json | None = None, *, focused: str | None = None) -> Exchange:
         """Type a command; with `focused`, ask for that option's autocomplete instead."""
