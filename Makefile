@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Many container images set it. Each of the tests' hundreds of bots would then compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-postgres lint docs balance bench fuzz
+.PHONY: run test test-long test-postgres lint docs balance bench fuzz
 
 # With no token, the local page. Settings that do not load go to `critfizzle run`, which says why.
 run: .venv/playground.installed
@@ -12,7 +12,11 @@ run: .venv/playground.installed
 		'from bot.config import load; print("run" if load().token else "try")' 2>/dev/null || echo run)
 
 test: .venv/dev.installed
-	$(BIN)/pytest --numprocesses auto --dist worksteal
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not long"
+
+# The wire checks `crash` and `monkey`.
+test-long: .venv/dev.installed
+	$(BIN)/pytest tests/wire -m long
 
 # Starts servers of its own, so it needs only PostgreSQL's programs.
 test-postgres: .venv/dev.installed

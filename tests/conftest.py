@@ -1,4 +1,5 @@
 import gc
+import os
 
 import pytest
 from hypothesis import settings
@@ -15,6 +16,12 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="run the tests that take a database on PostgreSQL instead")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since the tests often wait for a process or a thread."""
+    return min(os.cpu_count() or 1, 7) + 1
 
 
 def pytest_collection_modifyitems(config, items):

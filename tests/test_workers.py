@@ -98,7 +98,7 @@ async def test_a_busy_worker_does_not_outlive_a_killed_bot():
     assert is_running(worker)
     bot.kill()
     await until(lambda: not is_running(worker))
-    await bot.wait()
+    await bot.communicate()
 
 
 async def test_the_bot_itself_loads_no_drawing_library():

@@ -76,10 +76,7 @@ async def test_a_released_database_opens_whole_and_plays_on(release, database, t
     clock, stopped = tmp_path / hurried_bot.SKIPPED, kept["stopped_at"] - int(time.time())
     clock.write_text(str(stopped))
     async with Standin() as discord:
-        pairs, bot = (
-            recall(discord, kept),
-            BotProcess(discord, HURRIED, tmp_path),
-        )
+        pairs, bot = recall(discord, kept), BotProcess(discord, HURRIED, tmp_path)
         bot.env["CRITFIZZLE_DATABASE"] = str(database)
         async with bot:
             assert set(kept["options"]) <= set(option_names(discord.commands))
@@ -87,7 +84,11 @@ async def test_a_released_database_opens_whole_and_plays_on(release, database, t
             before = await live_matches(database)
             assert len({game for game, _ in before.values()}) == len(before) >= 6
             await play_on(pairs)
-            assert not before.items() & (await live_matches(database)).items(), "a match took no move"
+            for _ in range(50):  # A click that waits behind a redraw is answered before it is saved.
+                if not (unmoved := before.items() & (await live_matches(database)).items()):
+                    break
+                await asyncio.sleep(0.1)
+            assert not unmoved
             async with asyncio.timeout(60):
                 while await live_matches(database):
                     stopped += HOUR

@@ -29,10 +29,12 @@ async def test_duels_settle_once_and_the_audit_notices_a_changed_purse(tmp_path)
     assert not audit.err
 
 
+@pytest.mark.long
 async def test_duels_survive_being_killed(tmp_path):
     await play(check.crash, tmp_path / "crash.db")
 
 
+@pytest.mark.long
 async def test_no_command_or_click_breaks_the_bot(tmp_path):
     await play(check.monkey, tmp_path / "monkey.db")
 
