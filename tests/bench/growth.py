@@ -51,7 +51,8 @@ async def measure(folder):
 
 async def _ask(asker, command, values, focused):
     answer = await asker.slash(command, values, focused=focused)
-    assert answer.choices or "qq" in values.values() if focused else "\n" in answer.text, f"/{command} showed no rows"
+    has_rows = answer.choices or "qq" in values.values() if focused else "\n" in answer.text
+    assert has_rows, (command, values, answer.text, asker.discord.faults)
     return answer.latency
 
 

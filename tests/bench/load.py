@@ -1,6 +1,7 @@
 """Measures the bot as a process under load, and writes the figures into docs/load.md."""
 
 import asyncio
+import gc
 import random
 import sys
 import tempfile
@@ -66,8 +67,10 @@ async def history(folder):
 def main():
     sections, all_met = [machine()], True
     for measure in (cost, latency, memory, history):
+        gc.collect()  # Or what the last one left would stall this process in the midst of the next.
         with tempfile.TemporaryDirectory() as folder:
             met, parts = asyncio.run(measure(Path(folder)))
+        print(*parts, sep="\n\n", end="\n\n", flush=True)
         sections += parts
         all_met &= met
     publish("load.md", sections)

@@ -26,4 +26,4 @@ def machine():
 def publish(name, sections):
     page = DOCS / name
     page.write_text("\n\n".join([page.read_text("utf-8").partition(MARK)[0] + MARK, *sections]) + "\n", "utf-8")
-    print("\n\n".join(sections))
+    print(f"The figures are in docs/{name}.")

@@ -36,6 +36,7 @@ def main():
         [f"`{small}` to `{large}`", f"{time:.0f}", f"{memory:.0f}"] for small, large, time, memory in odds.growth()
     ]
     sections += ["## At ten times the dice", table(["Odds of", "Times the time", "Times the memory"], growth)]
+    print(*sections, sep="\n\n")
     publish("speed.md", sections)
     return 0 if all_met else 1
 
