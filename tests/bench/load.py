@@ -31,6 +31,7 @@ async def latency(folder):
         [
             f"{one.odds_answered} costly odds, one after another" if one.odds_answered else "Nothing",
             f"{one.moves_a_second:.0f}",
+            f"{one.busy:.0%}",
             *map(milliseconds, (one.median, one.slowest_percent, one.slowest)),
         ]
         for one in spells
@@ -38,7 +39,7 @@ async def latency(folder):
     return met, [
         f"## {rush.FIGHTS:,} fights at once",
         verdict("99% within 250 ms", met),
-        table(["Meanwhile", "Moves a second", "Median, ms", "99% within, ms", "Slowest, ms"], rows),
+        table(["Meanwhile", "Moves a second", "Of one core", "Median, ms", "99% within, ms", "Slowest, ms"], rows),
     ]
 
 

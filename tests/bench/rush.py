@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager
 from statistics import quantiles
 from typing import NamedTuple
 
+import psutil
+
 from tests.wire import limits
 from tests.wire.people import RUN, BotProcess, Person
 from tests.wire.standin import Standin
@@ -27,6 +29,8 @@ class Spell(NamedTuple):
     slowest_percent: float
     slowest: float
     odds_answered: int
+    busy: float
+    """The share of one core that the bot took, without its workers."""
 
 
 class Fight:
@@ -97,23 +101,25 @@ async def latencies(folder):
             for first in range(0, FIGHTS, 2 * AT_ONCE):  # Or every fight would be at the same point of its round.
                 await asyncio.gather(*(fight.move() for fight in fights[first : first + 2 * AT_ONCE : 2]))
             asker = Person(bot.discord, fights[0].pair[0].channel, "asker")
-            spells.append(await _spell(fights, asker if has_odds else None))
+            spells.append(await _spell(psutil.Process(bot.process.pid), fights, asker if has_odds else None))
     return spells
 
 
-async def _spell(fights, asker):
+async def _spell(process, fights, asker):
     """Each move is sent on time, whether or not the earlier ones have been answered."""
     began, moves, answers = time.monotonic(), [], []
+    spent = sum(process.cpu_times()[:2])
     asking = asyncio.create_task(_ask_odds(asker, answers, began + SECONDS)) if asker else None
     for number, fight in zip(range(SECONDS * MOVES_A_SECOND), itertools.cycle(fights)):
         await asyncio.sleep(began + number / MOVES_A_SECOND - time.monotonic())
         moves.append(asyncio.create_task(fight.move()))
     rate = len(moves) / (time.monotonic() - began)
+    busy = (sum(process.cpu_times()[:2]) - spent) / (time.monotonic() - began)
     clicks = [seconds for move in await asyncio.gather(*moves) for seconds in move]
     if asking:
         await asking
     percentiles = quantiles(clicks, n=100)
-    return Spell(rate, percentiles[49], percentiles[98], max(clicks), len(answers))
+    return Spell(rate, percentiles[49], percentiles[98], max(clicks), len(answers), busy)
 
 
 async def _ask_odds(asker, answers, until):

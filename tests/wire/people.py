@@ -43,8 +43,9 @@ class BotProcess:
     async def start(self) -> None:
         self.discord.sockets.clear()
         with self.log.open("ab") as log:
+            # Not a session of its own, or Linux would give its meek workers as much time as the stand-in.
             self.process = await asyncio.create_subprocess_exec(
-                *self.argv, env=self.env, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
+                *self.argv, env=self.env, cwd=self.folder, stdout=log, stderr=log, process_group=0
             )
 
     async def __aenter__(self) -> "BotProcess":
