@@ -26,11 +26,12 @@ async def cost(folder):
 
 async def latency(folder):
     spells = await rush.latencies(folder)
-    met = all(one.slowest_percent <= SLOWEST_PERCENT and round(one.moves_a_second) >= 198 for one in spells)
+    in_time = all(one.kept_up and one.slowest_percent <= SLOWEST_PERCENT for one in spells)
+    met = in_time and all(round(one.moves_a_second) >= 198 for one in spells[-2:])
     rows = [
         [
             f"{one.odds_answered} costly odds, one after another" if one.odds_answered else "Nothing",
-            f"{one.moves_a_second:.0f}",
+            f"{one.moves_a_second:.0f}" + ("" if one.kept_up else ", until it fell a second behind"),
             f"{one.busy:.0%}",
             *map(milliseconds, (one.median, one.slowest_percent, one.slowest)),
         ]

@@ -31,6 +31,7 @@ class Spell(NamedTuple):
     odds_answered: int
     busy: float
     """The share of one core that the bot took, without its workers."""
+    kept_up: bool
 
 
 class Fight:
@@ -93,33 +94,43 @@ async def _fights_under_way(folder, number):
 
 
 async def latencies(folder):
-    """Without odds, and then with them. Each has new fights, since old ones would be busy with rematches."""
+    """At half the rate and in full, without odds and with them. Old fights would be busy with rematches."""
     spells = []
-    for has_odds in (False, True):
-        (home := folder / str(has_odds)).mkdir()
+    for rate, has_odds in itertools.product((MOVES_A_SECOND // 2, MOVES_A_SECOND), (False, True)):
+        (home := folder / f"{rate}-{has_odds}").mkdir()
         async with _fights_under_way(home, FIGHTS) as (bot, fights):
             for first in range(0, FIGHTS, 2 * AT_ONCE):  # Or every fight would be at the same point of its round.
                 await asyncio.gather(*(fight.move() for fight in fights[first : first + 2 * AT_ONCE : 2]))
-            asker = Person(bot.discord, fights[0].pair[0].channel, "asker")
-            spells.append(await _spell(psutil.Process(bot.process.pid), fights, asker if has_odds else None))
+            asker = Person(bot.discord, fights[0].pair[0].channel, "asker") if has_odds else None
+            spells.append(await _spell(psutil.Process(bot.process.pid), fights, rate, asker))
     return spells
 
 
-async def _spell(process, fights, asker):
+async def _spell(process, fights, rate, asker):
     """Each move is sent on time, whether or not the earlier ones have been answered."""
     began, moves, answers = time.monotonic(), [], []
     spent = sum(process.cpu_times()[:2])
     asking = asyncio.create_task(_ask_odds(asker, answers, began + SECONDS)) if asker else None
-    for number, fight in zip(range(SECONDS * MOVES_A_SECOND), itertools.cycle(fights)):
-        await asyncio.sleep(began + number / MOVES_A_SECOND - time.monotonic())
+    for number, fight in zip(range(SECONDS * rate), itertools.cycle(fights)):
+        await asyncio.sleep(began + number / rate - time.monotonic())
         moves.append(asyncio.create_task(fight.move()))
-    rate = len(moves) / (time.monotonic() - began)
-    busy = (sum(process.cpu_times()[:2]) - spent) / (time.monotonic() - began)
+        if number >= rate and not any(move.done() for move in moves[-rate:]):
+            break  # The bot is a second behind, and would not catch up.
+    took = time.monotonic() - began
+    busy = (sum(process.cpu_times()[:2]) - spent) / took
     clicks = [seconds for move in await asyncio.gather(*moves) for seconds in move]
     if asking:
         await asking
     percentiles = quantiles(clicks, n=100)
-    return Spell(rate, percentiles[49], percentiles[98], max(clicks), len(answers), busy)
+    return Spell(
+        len(moves) / took,
+        percentiles[49],
+        percentiles[98],
+        max(clicks),
+        len(answers),
+        busy,
+        len(moves) == SECONDS * rate,
+    )
 
 
 async def _ask_odds(asker, answers, until):
