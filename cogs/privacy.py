@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -85,8 +86,8 @@ class Privacy(Feature):
         if task := asyncio.current_task():
             self.client.gate.track(task)
         for member in await outlasting_outages(self.hosting.deletion.unfinished):
-            await self._see_through(member)
-            log.info("Finished a member's deletion that was cut short.")
+            async with self._turn:
+                await outlasting_outages(partial(self.hosting.deletion.resume, member, self._take_role))
 
     async def _see_through(self, member: int) -> Deleted:
         """It outlasts an outage. Left for the next start, it would take what the member had made since."""

@@ -10,7 +10,7 @@ from bot.hosting.pig.strategies import Strategies
 from bot.hosting.recovery import DAMAGE, replayed
 from bot.hosting.services import game_kinds
 from bot.hosting.verification import dice_fault
-from bot.store import bouts, drivers, fighters, guilds, ledger, matches, schema, tournaments
+from bot.store import bouts, documents, drivers, fighters, guilds, ledger, matches, schema, tournaments
 from bot.store.matches import LogRow, MatchRef
 from bot.store.session import Reader, StoreError
 from bot.workers import Workers
@@ -28,7 +28,8 @@ async def audit(address: Address) -> Audit:
             raise StoreError(
                 f"Cannot check the database {shown(address)}: start the bot once, to set it up or upgrade it."
             )
-        problems = await db.faults()
+        await schema.require_every_table(db)
+        problems = await db.faults() + await documents.damaged(db)
         problems += [
             f"Ledger: account {account} in server {server} holds {balance} gp, but its entries add up to {by_ledger}."
             for server, account, balance, by_ledger in await ledger.mismatches(db)
@@ -45,15 +46,23 @@ async def audit(address: Address) -> Audit:
             for id_ in await bouts.guilds_with_wrong_records(db)
         ]
         problems += [f"Guild {id_}: in debt, or disbanded with gold left." for id_ in await guilds.out_of_order(db)]
-        problems += [
-            f"Tournament {held.id}: its account does not hold its pot."
-            for held in await tournaments.every(db)
-            if await ledger.balance(db, held.server_id, held.id) != (0 if held.ended_at else held.state.pot)
-        ]
+        problems += await _pot_faults(db)
         # A replay takes the computer's choices from the log, so no worker is started.
         refs, kinds = await matches.every(db), game_kinds(Strategies(Workers()), Workers())
         problems += [f"Match {ref.id}: {fault}." for ref in refs if (fault := await _match_fault(db, kinds, ref))]
         return Audit(problems, f"All is in order. Matches: {len(refs)}; ledger entries: {await ledger.size(db)}.")
+
+
+async def _pot_faults(db: Reader) -> list[str]:
+    try:
+        every = await tournaments.every(db)
+    except DAMAGE:
+        return ["Tournaments: one cannot be read, so no pot was checked."]
+    return [
+        f"Tournament {held.id}: its account does not hold its pot."
+        for held in every
+        if await ledger.balance(db, held.server_id, held.id) != (0 if held.ended_at else held.state.pot)
+    ]
 
 
 async def _match_fault(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], ref: MatchRef) -> str | None:

@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import shutil
 import tempfile
+import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -15,6 +17,7 @@ from bot.store.drivers import sqlite
 from bot.store.session import Reader, Still, StoreError, Transaction, Unavailable
 
 BATCH = 2000
+DRAFT_PREFIX, ABANDONED_AFTER = ".critfizzle-draft-", 12 * 3600
 
 
 async def backup(address: Address, file: Path) -> None:
@@ -44,6 +47,9 @@ async def before_migration(address: Address, version: int, folder: Path | None) 
 async def restore(file: Path, address: Address) -> None:
     """Only to a file that is not there, or to a PostgreSQL database with no rows."""
     if not is_postgres(address):
+        _require_free(Path(address))
+        with drivers.naming_failures(address):
+            await asyncio.to_thread(sqlite.require_unclaimed, Path(address))
         return await backup(file, Path(address))
     with tempfile.TemporaryDirectory() as folder:
         await backup(file, upgraded := Path(folder, "upgraded.db"))
@@ -74,6 +80,7 @@ def make_folder(folder: Path) -> Path:
 async def _version_of(source: Reader, address: Address) -> int:
     if not (version := await schema.version(source)):
         raise StoreError(f"The database {shown(address)} is empty, so there is nothing to copy.")
+    await schema.require_every_table(source)
     return version
 
 
@@ -109,14 +116,27 @@ async def _overhauling(address: Address) -> AsyncIterator[Transaction]:
 @contextmanager
 def _drafting(file: Path) -> Iterator[Path]:
     """Gives a path to write to, which takes the file's name if all goes well."""
+    _require_free(file)
+    _sweep(beside := file.absolute().parent)
+    with _writing(file), tempfile.TemporaryDirectory("", DRAFT_PREFIX, beside, ignore_cleanup_errors=True) as folder:
+        yield (draft := Path(folder, "draft.db"))
+        draft.chmod(0o600)  # It holds the seeds of running games.
+        _require_free(file)
+        draft.rename(file)
+
+
+def _require_free(file: Path) -> None:
     for taken in (file, Path(f"{file}-wal")):
         if os.path.lexists(taken):
             raise StoreError(f"{taken} is already there, and nothing is ever overwritten. Move it, or name another.")
-    beside = file.absolute().parent
-    with _writing(file), tempfile.TemporaryDirectory("", ".critfizzle-", beside, ignore_cleanup_errors=True) as folder:
-        yield (draft := Path(folder, "draft.db"))
-        draft.chmod(0o600)  # It holds the seeds of running games.
-        draft.rename(file)
+
+
+def _sweep(folder: Path) -> None:
+    """A backup that was killed leaves its draft, with members' data that no rotation would ever remove."""
+    with suppress(OSError):
+        for draft in folder.glob(f"{DRAFT_PREFIX}*"):
+            if draft.stat().st_mtime < time.time() - ABANDONED_AFTER:
+                shutil.rmtree(draft, ignore_errors=True)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
+from contextlib import closing
 from importlib import resources
 
 from bot.store.session import Reader, Transaction
@@ -30,12 +31,22 @@ async def version(reader: Reader) -> int:
         return 0
     if "critfizzle_schema" not in tables:
         raise UnknownSchema("it belongs to another program")
-    found = await reader.count("SELECT MAX(version) FROM critfizzle_schema")
+    if not (found := await reader.count("SELECT COALESCE(MAX(version), 0) FROM critfizzle_schema")):
+        raise UnknownSchema("it has lost the record of its version")
     if found > latest():
         raise UnknownSchema(
             f"a newer Critfizzle wrote it (schema {found}; this one knows {latest()}), so upgrade Critfizzle"
         )
     return found
+
+
+async def require_every_table(reader: Reader) -> None:
+    current = await version(reader)
+    with closing(sqlite3.connect(":memory:")) as model:
+        model.executescript("\n".join(script for number, script in sorted(migrations().items()) if number <= current))
+        due = model.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
+        if missing := {name for (name,) in due.fetchall()} - await reader.tables():
+            raise UnknownSchema(f"it has lost tables ({', '.join(sorted(missing))})")
 
 
 async def migrate(tx: Transaction, target: int | None = None) -> None:

@@ -1,4 +1,5 @@
 import asyncio
+import os
 import sqlite3
 from contextlib import closing
 from datetime import date, timedelta
@@ -78,6 +79,7 @@ async def test_a_backup_is_not_restored_beside_a_stray_journal(store, database, 
         (lambda data: b"PK\x03\x04" + data, "not a database"),
         (lambda data: data[: len(data) // 2], "malformed"),
         (lambda data: data[:-8192] + bytes(8192), "unsound|malformed"),
+        (lambda data: data[:-100], "the end of the file is missing"),
     ],
 )
 async def test_a_spoilt_backup_restores_nothing(store, database, empty, tmp_path, spoil, cause):
@@ -106,3 +108,44 @@ async def test_each_day_gets_one_backup_and_only_old_daily_ones_go(store, databa
     names = ["critfizzle-daily-2026-12-31.db", "critfizzle-daily-2027-01-01.db", "mine.db"]
     assert sorted(file.name for file in folder.iterdir()) == names
     assert [len((await contents(folder / name))["ledger"]) for name in names[:2]] == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [("DROP TABLE macros", r"lost tables \(macros\)"), ("DELETE FROM critfizzle_schema", "record of its version")],
+)
+async def test_a_backup_that_has_lost_a_part_restores_nothing(store, database, empty, tmp_path, spoil, cause):
+    await backups.backup(database, file := tmp_path / "backup.db")
+    with closing(sqlite3.connect(file)) as db:
+        db.executescript(spoil)
+    with pytest.raises(StoreError, match=cause):
+        await backups.restore(file, empty)
+
+
+@pytest.mark.sqlite_only
+async def test_nothing_is_restored_under_a_bot_whose_file_was_moved(store, database, tmp_path):
+    assert database.stat().st_mode & 0o077 == 0
+    await backups.backup(database, file := tmp_path / "backup.db")
+    for suffix in ("", "-wal", "-shm"):
+        database.with_name(database.name + suffix).rename(tmp_path / f"old.db{suffix}")
+    with pytest.raises(StoreError, match="a running Critfizzle has it"):
+        await backups.restore(file, database)
+
+
+async def test_a_file_that_appears_during_a_backup_is_kept(store, database, tmp_path):
+    copying = asyncio.create_task(backups.backup(database, file := tmp_path / "backup.db"))
+    await asyncio.sleep(0)
+    file.write_text("mine")
+    with pytest.raises(StoreError, match="nothing is ever overwritten"):
+        await copying
+    assert file.read_text() == "mine"
+
+
+async def test_the_draft_of_a_killed_backup_goes_and_that_of_a_running_one_stays(store, database, tmp_path):
+    killed, running = (tmp_path / f"{backups.DRAFT_PREFIX}{name}" for name in ("a", "b"))
+    for draft in (killed, running):
+        draft.mkdir()
+        (draft / "draft.db").touch()
+    os.utime(killed, (0, 0))
+    await backups.backup(database, tmp_path / "backup.db")
+    assert (killed.exists(), running.exists()) == (False, True)

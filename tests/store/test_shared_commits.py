@@ -31,6 +31,9 @@ async def pay(store, server, fate="commit"):
             await tx.run("INSERT INTO wakeups VALUES (1, 0), (1, 0)")
         if fate == "fill the disk":
             await tx.run("INSERT INTO settings VALUES (?, ?)", server, "x" * 1_000_000)
+        if fate == "lose all unheard":
+            await tx.all("ROLLBACK")
+            raise asyncio.CancelledError
         if fate == "lose all":  # As SQLite may, when the disk fails.
             await tx.all("ROLLBACK")
             raise Unavailable("its disk is full or failing")
@@ -95,3 +98,8 @@ async def test_closing_waits_for_the_shared_commit(tmp_path):
 
     await asyncio.gather(wake(1), wake(2), wake(3), store.close())
     assert len((await contents(tmp_path / "bot.db"))["wakeups"]) == 3
+
+
+async def test_a_loss_that_only_a_cancelled_transaction_met_is_still_an_outage(store):
+    errors = await rush(store, ["commit", "commit", "lose all unheard", "commit", "commit"])
+    assert errors == [Unavailable, Unavailable, asyncio.CancelledError, Unavailable, Unavailable]

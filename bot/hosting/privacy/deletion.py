@@ -5,6 +5,7 @@ a server is one transaction. Each step leaves the records whole, and can be done
 """
 
 import hashlib
+import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -21,7 +22,7 @@ from bot.hosting.privacy.match_redaction import Kinds, redact_match
 from bot.hosting.privacy.session_redaction import leave_session, redact_session
 from bot.hosting.privacy.traces import Traces
 from bot.hosting.records import Records
-from bot.hosting.recovery import Unreadable
+from bot.hosting.recovery import DAMAGE, Unreadable
 from bot.hosting.redaction import Redaction
 from bot.hosting.rulebook import Rulebook
 from bot.store import drill, honours, sessions
@@ -29,6 +30,8 @@ from bot.store.database import Store
 from bot.store.matches import MatchRef
 from bot.store.privacy import deletions, holdings, match_records, session_records
 from bot.store.session import Reader, Transaction
+
+log = logging.getLogger(__name__)
 
 MATCHES_AT_ONCE = 5
 CANCELLED_BY_A_HOST = "A host cancelled "
@@ -65,6 +68,17 @@ class Deletion:
     async def unfinished(self) -> list[int]:
         """The members whose deletion was cut short."""
         return await deletions.unfinished(self._store.reader)
+
+    async def resume(self, member: int, take_role: TakeRole) -> None:
+        """Not if it has been finished meanwhile, since it would take what the member has made since."""
+        if member not in await self.unfinished():
+            return
+        try:
+            await self.delete(member, take_role)
+        except DAMAGE:  # With no traceback, which would quote the record.
+            log.error("A damaged record holds up a deletion until the next start. Run `critfizzle check`.")
+        else:
+            log.info("Finished a member's deletion that was cut short.")
 
     async def delete(self, member: int, take_role: TakeRole) -> Deleted:
         db, roles_left = self._store.reader, 0

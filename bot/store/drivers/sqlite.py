@@ -1,9 +1,17 @@
 """One SQLite file, for one process."""
 
 import asyncio
+import os
 import sqlite3
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, closing, contextmanager
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    closing,
+    contextmanager,
+    suppress,
+)
 from pathlib import Path
 from typing import Self
 
@@ -29,6 +37,7 @@ class Sqlite:
     async def open(cls, path: Path) -> Self:
         with _explaining(path):
             async with AsyncExitStack() as stack:
+                await asyncio.to_thread(_create_privately, path)
                 writer = await _connect(path, "rwc", stack)
                 stack.callback((await asyncio.to_thread(claim, path)).close)
                 # Without `secure_delete`, deleted text would linger in free pages, and so in every later backup.
@@ -72,7 +81,23 @@ async def still(path: Path) -> AsyncIterator[Still]:
         async with AsyncExitStack() as stack:
             connection = await _connect(path, "ro", stack)
             await connection.execute("BEGIN")
-            yield _Still(connection)
+            db = _Still(connection)
+            await db.tables()  # SQLite speaks first, of a file that is no database.
+            if await asyncio.to_thread(_is_cut_short, path, await db.count("PRAGMA page_size")):
+                raise Unavailable("the end of the file is missing")
+            yield db
+
+
+def _is_cut_short(path: Path, page_size: int) -> bool:
+    """SQLite would read zeros for the rest. After a full disk, though, the journal has the whole page."""
+    journal = Path(f"{path.resolve()}-wal")
+    return path.stat().st_size % page_size != 0 and not (journal.exists() and journal.stat().st_size)
+
+
+def _create_privately(path: Path) -> None:
+    """It will hold the seeds of running games. If this fails, so will opening it, with a better reason."""
+    with suppress(OSError):
+        path.touch(0o600, exist_ok=False)
 
 
 def duplicate(source: Path, target: Path) -> None:
@@ -96,7 +121,7 @@ def claim(path: Path) -> sqlite3.Connection:
 
     The lock is SQLite's own, which works on every system, but on an empty file, so that backups can read the real one.
     """
-    lock = sqlite3.connect(f"{path.resolve()}-lock", LOCK_PATIENCE, isolation_level=None, check_same_thread=False)
+    lock = sqlite3.connect(_lock_of(path), LOCK_PATIENCE, isolation_level=None, check_same_thread=False)
     try:
         lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
@@ -105,6 +130,17 @@ def claim(path: Path) -> sqlite3.Connection:
             raise Unavailable("a running Critfizzle has it, and only PostgreSQL can be shared") from None
         raise
     return lock
+
+
+def require_unclaimed(path: Path) -> None:
+    """A bot plays on in a file that has been moved from under it."""
+    with _explaining(path):
+        if _lock_of(path).exists():
+            claim(path).close()
+
+
+def _lock_of(path: Path) -> Path:
+    return Path(f"{path.resolve()}-lock")
 
 
 def is_file(path: Path) -> bool:
@@ -137,4 +173,6 @@ def _explaining(path: Path) -> Iterator[None]:
             raise Unavailable("it is a folder, not a file") from error
         if not path.absolute().parent.is_dir():
             raise Unavailable("its folder does not exist") from error
+        if path.exists() and not os.access(path, os.R_OK):
+            raise Unavailable("this user may not read it") from error
         raise Unavailable(outage_behind(error) or str(error)) from error

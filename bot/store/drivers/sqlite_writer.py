@@ -39,6 +39,9 @@ class Writer:
                     yield tx
                     commit = await self._end(tx)
                 except BaseException as error:
+                    if outage := self._loss_behind(error):
+                        await self._undo(outage)
+                        raise outage from None
                     await self._undo(error)
                     raise
             finally:
@@ -81,6 +84,12 @@ class Writer:
                 outage = error if isinstance(error, Unavailable) else Unavailable(str(self._last_outage or error))
                 await self._undo(outage)
                 raise outage from None
+
+    def _loss_behind(self, error: BaseException) -> Unavailable | None:
+        """When the transaction that met a failing disk was cancelled, only the next one hears of it."""
+        if isinstance(error, sqlite3.OperationalError) and self._shared_commit and not self.connection.in_transaction:
+            return Unavailable("its disk is full or failing")
+        return None
 
     async def _undo(self, error: BaseException) -> None:
         if isinstance(error, Unavailable):
