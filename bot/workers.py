@@ -95,6 +95,9 @@ def _settle_in(meek: bool) -> None:
 
         with suppress(ValueError):  # The operator has set a lower one.
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
+        if meek:  # Even the nicest process finishes its time slice. An idle one gives way at once.
+            with suppress(OSError):
+                os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     if sys.platform != "win32":
         os.nice(19 if meek else 5)  # The bot has three seconds to answer a click, and a job has longer.
 

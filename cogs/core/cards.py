@@ -22,6 +22,9 @@ MOST_FILES = 10
 
 Control = ui.Button[Any] | ui.Select[Any]
 
+_SEPARATOR: ui.Separator[Any] = ui.Separator()
+"""One serves every card, since it never changes and is slow to make."""
+
 
 class Colour(IntEnum):
     INFO = 0x5865F2
@@ -137,9 +140,9 @@ def _sections(text: str, thumbnails: Sequence[Picture | None], room: int, upload
     for section, picture in zip_longest(texts, thumbnails[: len(texts)]):
         if picture and spare >= 2 and len(uploads.files) < MOST_FILES:
             spare -= 2
-            parts += [ui.Separator(), ui.Section(section, accessory=uploads.thumbnail(picture))]
+            parts += [_SEPARATOR, ui.Section(section, accessory=uploads.thumbnail(picture))]
         else:
-            parts += [ui.Separator(), ui.TextDisplay(section)]
+            parts += [_SEPARATOR, ui.TextDisplay(section)]
     return parts[1:]
 
 
