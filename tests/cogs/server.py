@@ -3,6 +3,7 @@
 import re
 
 import discord
+from simcord.backend.access import can_access_channel
 from simcord.results import to_discord_message
 
 from bot.app import Critfizzle
@@ -65,7 +66,7 @@ class Member:
 
     def messages(self):
         """Newest first."""
-        return self.channel.history(viewer=self.actor)[::-1]
+        return list(self.server.newest_first(self.channel, self.actor))
 
     def follow_ping(self):
         """Go to the channel or thread where the member was last pinged, and return what it said."""
@@ -80,7 +81,7 @@ class Member:
         return {name for name, role in self.server.guild.roles.items() if role.id in held}
 
     def _controls(self, kind):
-        messages = self.server.newest_first(self.channel, self.id)
+        messages = self.server.newest_first(self.channel, self.actor)
         found = ((message, control) for message in messages for control in controls_of(message))
         return ((m, c) for m, c in found if isinstance(c, kind) and c.custom_id and not c.disabled)
 
@@ -120,8 +121,10 @@ class Server:
         """Oldest first."""
         return [message for message in self.channel.history() if not message.flags.ephemeral]
 
-    def newest_first(self, channel, viewer_id=None):
+    def newest_first(self, channel, viewer=None):
         """simcord's `history` builds every message, where most tests need only the last few."""
+        assert viewer is None or can_access_channel(self.env, channel.id, viewer, history=True)
+        viewer_id = viewer and viewer.id
         stored = self.env.backend.messages.get(channel.id, {})
         messages = (stored[id_] for id_ in sorted(stored, reverse=True))
         return (to_discord_message(self.env, message) for message in messages if message.visible_to(viewer_id))
