@@ -9,7 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from bot.workers import MEMORY_LIMIT, Unfinished, Workers
+from bot.workers import Priority, Unfinished, Workers
+from bot.workers.process import MEMORY_LIMIT
 
 AMPLE = 120
 ROOT = Path(__file__).parent.parent
@@ -85,6 +86,20 @@ async def test_a_worker_that_is_killed_while_idle_is_replaced(workers):
     psutil.Process(first).kill()
     await until(lambda: not psutil.pid_exists(first))
     assert await workers.run(os.getpid, seconds=AMPLE) != first
+
+
+async def test_closing_answers_the_job_that_runs_and_those_that_wait(workers):
+    await workers.run(abs, 0, seconds=AMPLE)
+    jobs = asyncio.gather(*(workers.run(hang, seconds=AMPLE) for _ in range(3)), return_exceptions=True)
+    await asyncio.sleep(0.05)
+    await workers.close()
+    assert ["restarting" in str(outcome) for outcome in await jobs] == [True] * 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the policy")
+async def test_only_a_slow_job_runs_in_spare_time(workers):
+    assert await workers.run(os.sched_getscheduler, 0, seconds=AMPLE, priority=Priority.SLOW) == os.SCHED_IDLE
+    assert await workers.run(os.sched_getscheduler, 0, seconds=AMPLE) == os.sched_getscheduler(0)
 
 
 async def test_a_busy_worker_does_not_outlive_a_killed_bot():

@@ -9,6 +9,7 @@ import discord
 
 from bot.hosting.settings import Area, Settings
 from bot.refusal import Refusal
+from bot.workers import Requester, current_requester
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ class Gate:
             raise Refusal("I am restarting. Try again in a moment; nothing is lost.")
         if task := asyncio.current_task():
             self.track(task)
+        current_requester.set(Requester(interaction.guild_id, interaction.user.id))
         if self._rate_limit and interaction.type is not discord.InteractionType.autocomplete:
             self._count(interaction.user.id)
 

@@ -27,10 +27,10 @@ async def show_luck(interaction: Interaction, rolls: list[tuple[str, list[int]]]
     odds, shown = interaction.client.hosting.odds, rolls[:MOST_ROLLS]
     questions = [Question(text, totals=tuple(totals)) for text, totals in shown]
     if questions[1:]:
-        forecasts = [(await odds.figures(interaction.user.id, question)).forecasts[0] for question in questions]
+        forecasts = [(await odds.figures(question)).forecasts[0] for question in questions]
         picture = None
     else:
-        answer = await odds.answer(interaction.user.id, questions[0])
+        answer = await odds.answer(questions[0])
         forecasts, picture = answer.study.forecasts, chart_of(answer)
     room = min(TOTALS_A_ROLL, TOTALS_IN_ALL // len(shown))
     sections = [_luck(forecast, totals, room) for forecast, (_, totals) in zip(forecasts, shown, strict=True)]

@@ -45,7 +45,7 @@ class OddsCommand(Feature):
         question.rolls()  # A typo is refused at once.
         await interaction.response.defer(ephemeral=private, thinking=True)
         try:
-            answer = await self.hosting.odds.answer(interaction.user.id, question)
+            answer = await self.hosting.odds.answer(question)
         except (DiceError, Refusal):
             # The first message takes the place of "thinking", for all to see. So that must not be the refusal.
             await replace(interaction, Card("No odds."))

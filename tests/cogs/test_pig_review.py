@@ -12,7 +12,7 @@ from tests.cogs.server import download, parts_in, text_of
 def undrawn(monkeypatch):
     """Jobs run on the spot, which spares starting a worker, and the chart's fails."""
 
-    async def run(_, job, *arguments, seconds):
+    async def run(_, job, *arguments, **_options):
         if job.__module__.startswith("bot.pictures"):
             raise Unfinished("Interrupted")
         return job(*arguments)

@@ -114,7 +114,7 @@ async def test_two_who_ask_at_once_get_one_rematch(arena):
 async def test_the_optimal_computer_outlasts_a_restart_and_a_dead_worker(arena, database, monkeypatch):
     jobs = []
 
-    async def run(_, job, *arguments, seconds):
+    async def run(_, job, *arguments, **_options):
         jobs.append(job)
         async with arena.store.transaction(SERVER):  # This would hang if the wait held the store.
             if len(jobs) == 2:

@@ -77,12 +77,12 @@ def test_bgsage_sees_the_same_board_as_we_do():
 
 
 class InProcess:
-    async def run(self, job, *arguments, seconds):
+    async def run(self, job, *arguments, **_options):
         return job(*arguments)
 
 
 class Dead:
-    async def run(self, job, *arguments, seconds):
+    async def run(self, job, *arguments, **_options):
         raise Unfinished("That was interrupted on my side.")
 
 

@@ -1,4 +1,4 @@
-"""Worker processes, for work that would hold up every other member if it ran in the event loop."""
+"""One worker process, which runs one job at a time within limits of time and memory."""
 
 import asyncio
 import logging
@@ -7,9 +7,10 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from typing import TypeVar, TypeVarTuple
+from typing import Any, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
@@ -17,37 +18,34 @@ from bot.refusal import Refusal
 
 log = logging.getLogger(__name__)
 
-Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
-POOL_SIZE = 2
 MEMORY_LIMIT = 1 << 30
+_RESTARTING = "I am restarting. Try again in a moment."
 
 
 class Unfinished(Refusal):
-    """A job ran out of time or memory, or its worker died."""
+    """A job found no room, ran out of time or memory, or lost its worker."""
 
 
-class Workers:
-    """No process starts until the first job."""
+class Worker:
+    """Its process starts at the first job."""
 
-    def __init__(self, size: int = POOL_SIZE, *, meek: bool = False) -> None:
-        """`meek` workers leave the processor to any other process that wants it."""
-        self._size = size
-        self._meek = meek
+    def __init__(self) -> None:
         self._pool: ProcessPool | None = None
+        self._outcome: asyncio.Future[Any] | None = None
         self._closed = False
 
-    async def run(self, job: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float) -> Result:
-        """Raises what the job raises, or `Unfinished`. The seconds count from when a worker takes the job.
-
-        The job must be a module's own function, and its arguments and result must pickle.
-        """
+    async def run(
+        self, job: Callable[..., Result], arguments: tuple[object, ...], seconds: float, *, in_spare_time: bool
+    ) -> Result:
+        call: tuple[Callable[..., Result], tuple[object, ...]]
+        call = (_in_spare_time, (job, *arguments)) if in_spare_time else (job, arguments)
         try:
             try:
-                return await self._attempt(job, arguments, seconds)
-            except BrokenProcessPool:  # No fault of this job's: an idle worker had died just before it came.
-                return await self._attempt(job, arguments, seconds)
+                return await self._attempt(*call, seconds)
+            except BrokenProcessPool:  # No fault of this job's: the idle worker had died just before it came.
+                return await self._attempt(*call, seconds)
         except TimeoutError:
             log.warning("%s was stopped after %s s.", job.__name__, seconds)
             raise Unfinished(f"That took over {seconds:g} s, so I stopped.") from None
@@ -59,24 +57,30 @@ class Workers:
             raise Unfinished("That was interrupted on my side. Try again.") from None
 
     async def close(self) -> None:
-        """Ends the workers, busy or not."""
         self._closed = True
+        if self._outcome:
+            self._outcome.cancel()  # Pebble would leave it pending for ever.
         await self._end_pool()
 
     async def _attempt(self, job: Callable[..., Result], arguments: tuple[object, ...], seconds: float) -> Result:
         pool = await self._live_pool()
-        return await asyncio.wrap_future(pool.schedule(job, arguments, timeout=seconds))
+        self._outcome = outcome = asyncio.wrap_future(pool.schedule(job, arguments, timeout=seconds))
+        await asyncio.wait([outcome])
+        self._outcome = None
+        if outcome.cancelled():
+            raise Unfinished(_RESTARTING)
+        return outcome.result()
 
     async def _live_pool(self) -> ProcessPool:
         # Pebble replaces a worker that dies at a job, but gives up the whole pool when an idle one does.
         if self._pool and not self._pool.active:
             await self._end_pool()
         if self._closed:
-            raise Unfinished("I am restarting. Try again in a moment.")
+            raise Unfinished(_RESTARTING)
         if self._pool is None:
             # Windows has only spawn, and elsewhere a fork would copy the locks that our threads hold.
             spawn = multiprocessing.get_context("spawn")
-            self._pool = ProcessPool(self._size, initializer=_settle_in, initargs=[self._meek], context=spawn)
+            self._pool = ProcessPool(1, initializer=_settle_in, context=spawn)
         return self._pool
 
     async def _end_pool(self) -> None:
@@ -86,7 +90,7 @@ class Workers:
             await asyncio.to_thread(pool.join)
 
 
-def _settle_in(meek: bool) -> None:
+def _settle_in() -> None:
     _die_with_parent()
     # numpy would otherwise set memory aside for a thread on every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -95,11 +99,20 @@ def _settle_in(meek: bool) -> None:
 
         with suppress(ValueError):  # The operator has set a lower one.
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
-        if meek:  # Even the nicest process finishes its time slice. An idle one gives way at once.
-            with suppress(OSError):
-                os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     if sys.platform != "win32":
-        os.nice(19 if meek else 5)  # The bot has three seconds to answer a click, and a job has longer.
+        os.nice(5)  # The bot has three seconds to answer a click, and a job has longer.
+
+
+def _in_spare_time(job: Callable[..., Result], *arguments: object) -> Result:
+    """In a thread of its own: Linux keeps a priority for each thread, and never gives back one that was lowered."""
+    with ThreadPoolExecutor(1, initializer=_lower_thread_priority) as thread:
+        return thread.submit(job, *arguments).result()
+
+
+def _lower_thread_priority() -> None:
+    if sys.platform == "linux":
+        with suppress(OSError):  # Even the nicest thread finishes its time slice. An idle one gives way at once.
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _die_with_parent() -> None:
