@@ -4,6 +4,7 @@ import asyncio
 import json
 import math
 import re
+import time
 from collections import Counter
 from dataclasses import dataclass
 
@@ -13,7 +14,6 @@ from tests.wire.limits import Json
 from tests.wire.standin import MEMBER, Standin
 
 CALLBACK, FOLLOW_UP, BY_TOKEN = "POST interactions/", "POST webhooks/", r"\w+ (webhooks|interactions)/"
-POST, EDIT = r"POST channels/\d+/messages", r"PATCH channels/\d+/messages"
 
 
 @dataclass
@@ -56,8 +56,9 @@ class FaultyStandin(Standin):
         for exchange in self.exchanges.values():
             exchange.sent_at -= seconds
 
-    def new_id(self) -> str:
-        return str(int(super().new_id()) + (self.skipped * 1000 << 22))
+    @property
+    def now(self) -> float:
+        return time.time() + self.skipped
 
     def fail(self, server: str, route: str, status: int, **details) -> Failure:
         self._failures.append(Failure(server, route, status, **details))
@@ -65,11 +66,6 @@ class FaultyStandin(Standin):
 
     def kill_tokens(self, server: str) -> Failure:
         return self.fail(server, r"\w+ webhooks/", 401, code=50027)
-
-    async def add_thread(self, parent: Json) -> Json:
-        thread = self._thread({"name": "side room"}, parent["id"], None)
-        await self._announcements[-1]
-        return thread
 
     async def archive(self, thread: Json, *, locked: bool = False) -> None:
         thread["thread_metadata"] |= {"archived": True, "locked": locked}
@@ -82,7 +78,7 @@ class FaultyStandin(Standin):
         server, id_ = channel["guild_id"], channel["id"]
         for message in [one for one in self.messages[server].values() if one["channel_id"] == id_]:
             self.delete_message(message)
-        self._servers_of_channels[id_] = self.channels.pop(id_)["guild_id"]
+        self._servers_of_channels[id_] = self._remove_channel(id_)["guild_id"]
         await self.dispatch(server, "THREAD_DELETE" if "thread_metadata" in channel else "CHANNEL_DELETE", channel)
 
     async def set_access(self, server: str, *, allowed: bool) -> None:

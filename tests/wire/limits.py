@@ -16,7 +16,7 @@ Json = dict[str, Any]
 # Discord's OpenAPI description is not part of the project. Without it, every check but `against_spec` still runs.
 SPEC = Path(__file__).resolve().parents[3] / "shared" / "data" / "discord_openapi.json"
 NO_SPEC = f"requests are not checked against Discord's schemas, since there is no {SPEC}"
-EPHEMERAL, COMPONENTS_V2 = 1 << 6, 1 << 15
+EPHEMERAL, SILENT, COMPONENTS_V2 = 1 << 6, 1 << 12, 1 << 15
 MASKED_LINK = "[a](http://a.invalid)"
 
 
@@ -103,6 +103,17 @@ def hazards(body: Json, *, pings_by_default: bool) -> Iterator[str]:
     outside_code = re.sub(r"```.*?```|`[^`]*`", "", "\n".join(rendered), flags=re.S)
     if re.search(r"(?<!\\)" + re.escape(MASKED_LINK), outside_code):
         yield "a user's text is rendered as a masked link"
+
+
+def calls(body: Json) -> set[str]:
+    """The mentions of members and roles that this request both writes and allows to notify."""
+    allowed = body.get("allowed_mentions") or ({} if "allowed_mentions" in body else {"parse": ["users", "roles"]})
+    text, found = "\n".join([body.get("content") or "", *displayed(body)]), set()
+    for sign, id_ in re.findall(r"<@(&?)(\d+)>", text):
+        kind = "roles" if sign else "users"
+        if kind in (allowed.get("parse") or []) or id_ in map(str, allowed.get(kind) or []):
+            found.add(f"<@{sign}{id_}>")
+    return found
 
 
 def command_size(node: Json) -> int:

@@ -199,7 +199,8 @@ class Person:
         channel = discord.channels[message["channel_id"]] if message else self.channel
         payload = {"id": id_, "token": f"t{id_}", "application_id": APP_ID, "type": kind, "version": 1, "data": data,
                    "guild_id": self.server, "channel_id": channel["id"], "channel": channel, "context": 0,
-                   "member": member(self.user, admin=self.admin), "app_permissions": MEMBER, "locale": "en-US",
+                   "member": member(self.user, admin=self.admin), "locale": "en-US",
+                   "app_permissions": str(discord.permissions(channel).value),
                    "authorizing_integration_owners": {"0": self.server}, "attachment_size_limit": 10 << 20,
                    **({"message": message} if message else {})}  # fmt: skip
         exchange = discord.exchanges[f"t{id_}"] = Exchange(label, payload)

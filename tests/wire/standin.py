@@ -1,23 +1,27 @@
 """Discord's gateway and REST API on loopback, enough of them for a slash-command bot.
 
-Not modelled: rate limits, permissions, archived threads, valid emoji, direct messages, resuming. `faulty.py` adds some.
+Not modelled: the global rate limit, archived threads, valid emoji, direct messages, resuming. `faulty.py` adds some.
 """
 
 import asyncio
 import itertools
 import json
+import math
 import random
 import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from aiohttp import web
+from discord import Permissions
 
-from tests.wire import limits
-from tests.wire.limits import EPHEMERAL, Json
+from tests.wire import access, limits
+from tests.wire.access import PRIVATE_THREAD, is_thread
+from tests.wire.limits import EPHEMERAL, SILENT, Json
+from tests.wire.rate_limits import OLD_EDIT, RateLimits
 
 TOKEN = "stand.in.token"
 APP_ID = "900000000000000001"
@@ -26,6 +30,10 @@ ADMIN = str((1 << 53) - 1)
 # View, send, embed, attach, read history, use commands, make public threads, send in threads.
 MEMBER = str(sum(1 << bit for bit in (10, 11, 14, 15, 16, 31, 35, 38)))
 JOINED = "2026-01-01T00:00:00+00:00"
+DISCORD_EPOCH_MS = 1420070400000
+MISSING_ACCESS, MISSING_PERMISSIONS, TOO_MANY_EDITS = 50001, 50013, 30046
+BLAMELESS = (10003, 10008, MISSING_ACCESS, MISSING_PERMISSIONS)
+"""A message, a channel or a permission may vanish under any bot."""
 CALLBACK_SCHEMAS = {
     4: "CreateMessageInteractionCallbackRequest",
     5: "CreateMessageInteractionCallbackRequest",
@@ -38,6 +46,16 @@ CALLBACK_SCHEMAS = {
 
 class Refused(Exception):
     """An error reply of the API: HTTP status, Discord's error code, reason."""
+
+
+class RateLimited(Exception):
+    """A 429: the seconds to wait, Discord's error code."""
+
+
+class Notification(NamedTuple):
+    mention: str
+    """As it is written: `<@id>` for a member, `<@&id>` for a role."""
+    message: Json
 
 
 @dataclass
@@ -75,6 +93,10 @@ class Standin:
         self._deleted: set[str] = set()
         self.faults: list[str] = []
         self.calls: Counter[str] = Counter()
+        self.refusals: list[tuple[str, int, int]] = []  # The request, its status and Discord's code.
+        self.notifications: list[Notification] = []
+        self.rate_limits = RateLimits()
+        self.joined_threads: set[str] = set()
         self.commands: list[Json] = []
         self.syncs = 0
         self.guilds: dict[str, Json] = {}
@@ -85,6 +107,7 @@ class Standin:
         self.exchanges: dict[str, Exchange] = {}
         self.sockets: dict[tuple[int, int], web.WebSocketResponse] = {}  # by (shard, count)
         self._nonces: dict[str, Json] = {}
+        self._called: dict[str, set[str]] = {}  # by message: the mentions that it was ever allowed to notify
         self._announcements: list[asyncio.Task[None]] = []  # The loop holds tasks only weakly.
         self._serial = itertools.count(1)
         self._routes = [
@@ -99,8 +122,8 @@ class Standin:
             (r"POST channels/(\d+)/messages", self._send),
             (r"(GET|PATCH|DELETE) channels/(\d+)/messages/(\d+)", self._by_channel),
             (r"POST channels/(\d+)(?:/messages/(\d+))?/threads", self._thread),
-            (r"(?:GET|PATCH) channels/(\d+)", lambda _, id_: self._channel(id_)),
-            (r"DELETE channels/(\d+)", lambda _, id_: self.channels.pop(self._channel(id_)["id"])),
+            (r"(?:GET|PATCH) channels/(\d+)", lambda _, id_: self._reach(id_)),
+            (r"DELETE channels/(\d+)", self._delete_channel),
             (r"GET channels/\d+/messages", lambda *_: []),
             (r"POST guilds/\d+/roles", lambda body: {"permissions": "0", "name": "role", **body, "id": self.new_id()}),
             (r"GET users/(\d+)", lambda _, id_: self.users[id_]),
@@ -126,9 +149,13 @@ class Standin:
         """Replace the usual answer to one route."""
         self._routes.insert(0, (pattern, handler))
 
+    @property
+    def now(self) -> float:
+        return time.time()
+
     def new_id(self) -> str:
         serial = next(self._serial)
-        return str((int(time.time() * 1000) - 1420070400000) << 22 | serial % (1 << 22))
+        return str((int(self.now * 1000) - DISCORD_EPOCH_MS) << 22 | serial % (1 << 22))
 
     def add_user(self, name: str) -> Json:
         user = {"id": self.new_id(), "username": name, "discriminator": "0", "avatar": None}
@@ -138,14 +165,57 @@ class Standin:
     def add_server(self) -> Json:
         """Make a server, before the bot connects, and return its one text channel."""
         id_ = str(random.SystemRandom().getrandbits(36) + (1 << 37) << 22)
-        channel = {"id": self.new_id(), "guild_id": id_, "type": 0, "name": "general",
-                   "position": 0, "permission_overwrites": []}  # fmt: skip
         everyone = {"id": id_, "name": "@everyone", "permissions": MEMBER, "position": 0}
         self.guilds[id_] = {"id": id_, "name": "server", "owner_id": "1", "roles": [everyone],
-                            "channels": [channel], "members": [member(BOT)], "member_count": 1}  # fmt: skip
-        self.channels[channel["id"]] = channel
+                            "channels": [], "threads": [], "members": [member(BOT)], "member_count": 1}  # fmt: skip
         self.messages[id_] = {}
+        return self._new_channel(id_, "general", [])
+
+    def _new_channel(self, server: str, name: str, overwrites: list[Json]) -> Json:
+        others = self.guilds[server]["channels"]
+        channel = {"id": self.new_id(), "guild_id": server, "type": 0, "name": name,
+                   "position": len(others), "permission_overwrites": overwrites}  # fmt: skip
+        others.append(channel)
+        self.channels[channel["id"]] = channel
         return channel
+
+    async def add_channel(self, server: str, *, private: bool = False) -> Json:
+        """A private one is hidden from @everyone, and so from the bot."""
+        channel = self._new_channel(server, "side", [access.overwrite(server, view_channel=False)] * private)
+        await self.dispatch(server, "CHANNEL_CREATE", channel)
+        return channel
+
+    async def add_thread(self, parent: Json, *, private: bool = False) -> Json:
+        """A member's thread. The bot is not told of a private one, and using a command there does not let it in."""
+        thread = self._new_thread(parent, self.new_id(), "side room", PRIVATE_THREAD if private else 11, owner_id="1")
+        if self._can_view(thread):
+            await self._announce_thread(thread)
+        return thread
+
+    async def invite_bot(self, thread: Json) -> None:
+        """As a mention of the bot in the thread does."""
+        self.joined_threads.add(thread["id"])
+        await self._announce_thread(thread)
+
+    async def _announce_thread(self, thread: Json) -> None:
+        self.guilds[thread["guild_id"]]["threads"].append(thread)
+        await self.dispatch(thread["guild_id"], "THREAD_CREATE", thread)
+
+    async def set_permissions(self, channel: Json, **permissions: bool) -> None:
+        """Replace the bot's own overwrite in a channel, as in `attach_files=False`."""
+        others = [one for one in channel["permission_overwrites"] if one["id"] != APP_ID]
+        channel["permission_overwrites"] = [*others, access.overwrite(APP_ID, is_member=True, **permissions)]
+        await self.dispatch(channel["guild_id"], "CHANNEL_UPDATE", channel)
+
+    def permissions(self, channel: Json) -> Permissions:
+        """The bot's. As in an interaction's `app_permissions`, they do not tell whether it is in a private thread."""
+        guild = self.guilds[channel["guild_id"]]
+        ruling = self._channel(channel["parent_id"]) if is_thread(channel) else channel
+        return access.permissions_in(guild, ruling, guild["members"][0])
+
+    def notified(self, user: Json) -> list[Json]:
+        """The messages that have notified this member by name, oldest first."""
+        return [message for mention, message in self.notifications if mention == f"<@{user['id']}>"]
 
     def add_file(self, name: str, data: bytes) -> Json:
         id_ = self.new_id()
@@ -198,7 +268,13 @@ class Standin:
         self.calls[line.split()[1].split("/")[0]] += 1
         body = await self._read(request)
         await asyncio.sleep(self._rng.uniform(0, self.jitter))
+        # discord.py parses a reply only if the content type is exactly this.
+        headers = {"Content-Type": "application/json"}
         try:
+            if bucket := self.rate_limits.count(line, [*line.split("/"), ""][1], self.now):
+                headers |= bucket.headers(self.now)
+                if bucket.is_overdrawn:
+                    raise RateLimited(bucket.resets_at - self.now, 0)
             if line == "GET users/@me" and request.headers.get("Authorization") != f"Bot {TOKEN}":
                 raise Refused(401, 0, "wrong token")
             for pattern, handler in self._routes:
@@ -207,16 +283,22 @@ class Standin:
                     break
             else:
                 raise Refused(404, 0, "this route is not modelled by the stand-in")
+        except RateLimited as limited:
+            (wait, code), status = limited.args, 429
+            reply = {"code": code, "message": "You are being rate limited.", "retry_after": wait, "global": False}
+            # discord.py takes a 429 without `Via` for a ban.
+            headers |= {"Via": "1.1 stand-in", "Retry-After": str(math.ceil(wait))}
+            self.refusals.append((line, status, code))
         except Refused as refusal:
             status, code, reason = refusal.args
             reply = {"code": code, "message": reason}
-            if code not in (10003, 10008):  # A message or channel may vanish under any bot.
+            self.refusals.append((line, status, code))
+            if code not in BLAMELESS:
                 exchange = next((self.exchanges[p] for p in line.split("/") if p in self.exchanges), None)
                 self.faults.append(f"{exchange.label if exchange else line}: {reason}")
         if reply is None:
             return web.Response(status=204)
-        # discord.py parses a reply only if the content type is exactly this.
-        return web.Response(status=status, body=json.dumps(reply), headers={"Content-Type": "application/json"})
+        return web.Response(status=status, body=json.dumps(reply), headers=headers)
 
     async def _read(self, request: web.Request) -> Any:
         if not request.content_type.startswith("multipart"):
@@ -253,6 +335,38 @@ class Standin:
             raise Refused(404, 10003, "unknown channel")
         return self.channels[id_]
 
+    def _can_view(self, channel: Json) -> bool:
+        allowed = self.permissions(channel)
+        is_let_in = channel["type"] != PRIVATE_THREAD or channel["id"] in self.joined_threads or allowed.manage_threads
+        return allowed.view_channel and is_let_in
+
+    def _reach(self, channel_id: str, **needed: bool) -> Json:
+        """The channel, for a request that needs these permissions. An interaction's token needs none."""
+        channel = self._channel(channel_id)
+        if not self._can_view(channel):
+            raise Refused(403, MISSING_ACCESS, "Missing Access")
+        if not Permissions(**needed) <= self.permissions(channel):
+            raise Refused(403, MISSING_PERMISSIONS, "Missing Permissions")
+        return channel
+
+    def _delete_channel(self, _: Json, id_: str) -> Json:
+        """Even a thread of the bot's own takes Manage Threads."""
+        self._reach(id_, **{"manage_threads" if is_thread(self._channel(id_)) else "manage_channels": True})
+        return self._remove_channel(id_)
+
+    def _remove_channel(self, id_: str) -> Json:
+        channel = self.channels.pop(id_)
+        guild, kind = self.guilds[channel["guild_id"]], "threads" if is_thread(channel) else "channels"
+        guild[kind] = [one for one in guild[kind] if one is not channel]
+        return channel
+
+    def _notify(self, message: Json, body: Json) -> None:
+        """Only a new public message notifies. Filling in a deferred reply is an edit, even by a follow-up."""
+        calls = limits.calls(body)
+        if message["id"] not in self._called and not (message["only_for"] or message["flags"] & SILENT):
+            self.notifications += [Notification(mention, message) for mention in sorted(calls)]
+        self._called.setdefault(message["id"], set()).update(calls)
+
     def _write(self, message: Json, body: Json, *, pings_by_default: bool = False) -> Json:
         """Apply a create or edit request to `message`."""
         if message["id"] in self._deleted:
@@ -267,6 +381,7 @@ class Standin:
         self._require(limits.refusals(message | changed))
         self._require(limits.hazards(body, pings_by_default=pings_by_default))
         message.update(changed)
+        self._notify(message, body)
         self.messages[message["guild_id"]][message["id"]] = message
         return message
 
@@ -292,6 +407,7 @@ class Standin:
             blank = self._reply(exchange, data.get("flags"))
             exchange.original = self._write(blank, data) if kind == 4 else blank
             exchange.thinking = kind == 5
+            self._called.setdefault(blank["id"], set())
         elif kind in (6, 7):
             self._require(["updates a message, but none was clicked"] * ("message" not in exchange.payload))
             clicked = exchange.payload["message"]
@@ -335,8 +451,13 @@ class Standin:
         return reply
 
     def _by_channel(self, body: Json, method: str, channel_id: str, id_: str) -> Json | None:
-        message = self.messages[self._channel(channel_id)["guild_id"]].get(id_)
+        channel = self._reach(channel_id, read_message_history=method == "GET", attach_files=bool(body.get("_files")))
+        message = self.messages[channel["guild_id"]].get(id_)
         public = message if message and not message["only_for"] else None
+        if public and method == "PATCH" and self.now - ((int(id_) >> 22) + DISCORD_EPOCH_MS) / 1000 > 3600:
+            bucket = self.rate_limits.count(OLD_EDIT, channel_id, self.now)
+            if bucket and bucket.is_overdrawn:
+                raise RateLimited(bucket.resets_at - self.now, TOO_MANY_EDITS)
         return self._act_on(public, method, body, "MessageEditRequestPartial")
 
     def _act_on(self, message: Json | None, method: str, body: Json, schema: str) -> Json | None:
@@ -353,6 +474,8 @@ class Standin:
 
     def _send(self, body: Json, channel_id: str) -> Json:
         self._require(limits.against_spec("MessageCreateRequest", body))
+        sending = "send_messages_in_threads" if is_thread(self._channel(channel_id)) else "send_messages"
+        self._reach(channel_id, **{sending: True}, attach_files=bool(body.get("_files")))
         nonce = str(body["nonce"]) if body.get("enforce_nonce") else self.new_id()
         if nonce not in self._nonces:
             self._nonces[nonce] = self._write(self._blank(channel_id), body, pings_by_default=True)
@@ -360,15 +483,19 @@ class Standin:
 
     def _thread(self, body: Json, parent_id: str, message_id: str | None) -> Json:
         self._require(limits.against_spec("CreateTextThreadWithMessageRequest", body))
-        parent = self._channel(parent_id)
+        parent = self._reach(parent_id, create_public_threads=True)
         self._require(["a thread inside a thread"] * (parent["type"] != 0))
         self._require(["a second thread on one message"] * (message_id in self.channels))
         starter = self.messages[parent["guild_id"]].get(message_id or "", {})
         self._require(["a thread on a private message"] * bool(starter.get("only_for")))
+        thread = self._new_thread(parent, message_id or self.new_id(), body["name"], 11, owner_id=APP_ID)
+        self._announcements.append(asyncio.create_task(self._announce_thread(thread)))
+        return thread
+
+    def _new_thread(self, parent: Json, id_: str, name: str, kind: int, owner_id: str) -> Json:
         state = {"archived": False, "locked": False, "auto_archive_duration": 1440, "archive_timestamp": JOINED}
-        thread = {"id": message_id or self.new_id(), "guild_id": parent["guild_id"], "parent_id": parent_id,
-                  "type": 11, "name": body["name"], "owner_id": APP_ID, "message_count": 0, "member_count": 1,
+        thread = {"id": id_, "guild_id": parent["guild_id"], "parent_id": parent["id"],
+                  "type": kind, "name": name, "owner_id": owner_id, "message_count": 0, "member_count": 1,
                   "thread_metadata": state}  # fmt: skip
-        self.channels[thread["id"]] = thread
-        self._announcements.append(asyncio.create_task(self.dispatch(thread["guild_id"], "THREAD_CREATE", thread)))
+        self.channels[id_] = thread
         return thread

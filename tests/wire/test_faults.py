@@ -7,7 +7,8 @@ import pytest_asyncio
 
 from tests.wire import limits
 from tests.wire.check import sheet
-from tests.wire.faulty import CALLBACK, EDIT, FOLLOW_UP, POST, FaultyStandin
+from tests.wire.faulty import CALLBACK, FOLLOW_UP, FaultyStandin
+from tests.wire.rate_limits import EDIT, POST
 from tests.wire.world import TURN, Bout, PigTable, World, finish, gold, tap, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -134,7 +135,7 @@ async def test_games_wait_for_lost_permissions_and_go_on_when_they_return(world)
 
 async def test_a_duel_whose_channel_is_gone_can_be_brought_to_another(world):
     bout = await Bout(world).arrive()
-    doomed = world.discord.channels["77"] = bout.channel | {"id": "77"}
+    doomed = await world.discord.add_channel(bout.server)
     for person in bout.pair:
         person.channel = doomed
     await bout.duel.half_a_round()

@@ -4,7 +4,6 @@ import asyncio
 import shlex
 import sqlite3
 import sys
-import time
 from functools import cached_property
 
 from bot.cli import main
@@ -40,7 +39,7 @@ class World:
 
     @property
     def now(self):
-        return time.time() + self.discord.skipped
+        return self.discord.now
 
     def skip(self, seconds):
         self.discord.skip(seconds)
