@@ -20,7 +20,7 @@ from tests.games.backgammon.tables import position, table
 def no_workers(monkeypatch):
     """Starting a worker process takes a second or two."""
 
-    async def run(self, job, *arguments, seconds):
+    async def run(self, job, *arguments, **_options):
         return None if job is kind.board_picture else job(*arguments)
 
     monkeypatch.setattr(Workers, "run", run)
