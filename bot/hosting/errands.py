@@ -9,6 +9,10 @@ from pydantic import Discriminator, TypeAdapter
 from bot.store import agenda
 from bot.store.session import Transaction
 
+MAX_RESULT_DELAY = 7 * 24 * 3600
+MAX_CALL_DELAY = 300
+"""Seconds for which a refused notice is tried again. A call to act soon stops being true."""
+
 
 class News(StrEnum):
     CALL_FOR_FIGHTS = "call_for_fights"
@@ -32,7 +36,15 @@ class Notice:
     """Plain, like a refusal's."""
     pings: tuple[int, ...] = ()
     role_id: int | None = None
+    refused_at: int | None = None
+    """When Discord first refused it for a lack of permission."""
     type: Literal["notice"] = "notice"
+
+    def has_expired(self, now: int) -> bool:
+        is_result = self.news in (News.REPORT, News.TOURNAMENT_OVER, News.TITLE)
+        return self.refused_at is not None and now > self.refused_at + (
+            MAX_RESULT_DELAY if is_result else MAX_CALL_DELAY
+        )
 
 
 @dataclass(frozen=True)
