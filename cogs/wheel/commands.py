@@ -26,7 +26,7 @@ _HOW_TO = paragraphs(
     "Members pledge on forfeits. Once the minimum is pledged, a volunteer spins, and does the forfeit that comes up."
     f" Only the pledges on that one are owed. {ONLY_A_TALLY}",
     "No wheel is open in this channel. To set one up:\n"
-    "`/wheel forfeits: Pie in the face, Sing a song, Ice bucket minimum: 50`",
+    "`/wheel forfeits: Pie in the face, Sing a song, Ice bucket minimum: 50 unit: push-ups`",
 )
 
 
@@ -39,7 +39,7 @@ class WheelCommands(Feature):
         minimum="How much must be pledged in all before the spin. Any pledge will do by default",
         volunteer="Ask this member to spin. By default anyone may volunteer",
         title="What it is for",
-        unit="What is pledged, such as $, gp or push-ups",
+        unit="What is pledged, such as push-ups, points or gp. Never real money",
         days=f"How long it stays open, {DEFAULT_DAYS} by default",
     )
     async def wheel(
