@@ -11,9 +11,11 @@ from yarl import URL
 from bot import health
 from bot.command_sync import sync_if_changed
 from bot.config import Config
+from bot.database_address import is_postgres
 from bot.hosting.services import Hosting
 from bot.store import daily_backups
 from bot.store.database import Store
+from bot.store.drivers import naming_failures
 from cogs.core.client import Client
 
 COGS = (
@@ -66,6 +68,9 @@ class Critfizzle(Client):
         """The store opens first, so that a fault in it shows before any call to Discord."""
         self.store = await Store.open(self._config.database, self._backup_folder)
         self.hosting = Hosting(self.store, clock=lambda: int(discord.utils.utcnow().timestamp()))
+        config = self._config
+        with naming_failures(config.database):
+            await self.hosting.lease.acquire(config.shard_ids, config.shard_count, shared=is_postgres(config.database))
         await super().login(token)
 
     async def setup_hook(self) -> None:
@@ -102,6 +107,7 @@ class Critfizzle(Client):
             await self.gate.close(SHUTDOWN_PATIENCE)
             await self._chores.aclose()
             await super().close()
+            await self.hosting.lease.release()
         finally:
             # An open aiosqlite connection is a thread, and would keep the process alive.
             await asyncio.gather(store.close(), self.hosting.close())

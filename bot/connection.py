@@ -47,6 +47,8 @@ async def serve(config: Config) -> None:
     try:
         await _log_in(bot, config.token.get_secret_value())
         await _stay_connected(bot)
+        if bot.hosting.lease.is_lost:
+            raise Fatal("Another process took over these shards while this one could not reach the database.")
     finally:
         await bot.close()
 

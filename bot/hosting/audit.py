@@ -50,7 +50,10 @@ async def audit(address: Address) -> Audit:
         # A replay takes the computer's choices from the log, so no worker is started.
         refs, kinds = await matches.every(db), game_kinds(Strategies(Workers()), Workers())
         problems += [f"Match {ref.id}: {fault}." for ref in refs if (fault := await _match_fault(db, kinds, ref))]
-        return Audit(problems, f"All is in order. Matches: {len(refs)}; ledger entries: {await ledger.size(db)}.")
+        summary = f"All is in order. Matches: {len(refs)}; ledger entries: {await ledger.size(db)}."
+        if called_off := ", ".join(str(ref.id) for ref in await matches.called_off(db)):
+            summary += f" Called off and refunded, with their damaged rows kept: {called_off}."
+        return Audit(problems, summary)
 
 
 async def _pot_faults(db: Reader) -> list[str]:
@@ -68,6 +71,8 @@ async def _pot_faults(db: Reader) -> list[str]:
 async def _match_fault(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], ref: MatchRef) -> str | None:
     row = await matches.get(db, ref)
     assert row
+    if row.called_off_at:
+        return None if await ledger.is_undone(db, ref.id) else "it was called off, but not all its gold was returned"
     try:
         match, log = await load(db, kinds, row), await matches.log(db, ref.id)
         if fault := _log_fault(match, log):

@@ -18,6 +18,8 @@ class _Miss:
     since: int
     retry_at: int
     is_shut_out: bool
+    paused_at: float
+    """The turn's time has stood still since then, and has not been given back yet."""
 
 
 class Backlog:
@@ -28,7 +30,7 @@ class Backlog:
     def __contains__(self, ref: MatchRef) -> bool:
         return ref in self._misses
 
-    def note(self, ref: MatchRef, failure: Undelivered) -> None:
+    def note(self, ref: MatchRef, failure: Undelivered, paused_at: float = math.inf) -> None:
         """The pauses grow, since Discord bans an address that it has to refuse too often."""
         now, is_shut_out = self._clock(), isinstance(failure, ShutOut)
         since = self._misses[ref].since if ref in self._misses else now
@@ -37,7 +39,16 @@ class Backlog:
             pause = min(pause, LONGEST_PAUSE)
         elif now < since + SHUT_OUT_SECONDS:
             pause = min(pause, since + SHUT_OUT_SECONDS - now)
-        self._misses[ref] = _Miss(since, now + max(pause, REPOST_SECONDS, math.ceil(failure.retry_after)), is_shut_out)
+        retry_at = now + max(pause, REPOST_SECONDS, math.ceil(failure.retry_after))
+        paused_at = min(paused_at, self.paused_at(ref) if ref in self._misses else now)
+        self._misses[ref] = _Miss(since, retry_at, is_shut_out, paused_at)
+
+    def paused_at(self, ref: MatchRef) -> float:
+        return self._misses[ref].paused_at
+
+    def mark_resumed(self, ref: MatchRef) -> None:
+        """The turn has been given its time back up to now."""
+        self._misses[ref].paused_at = self._clock()
 
     def clear(self, ref: MatchRef) -> None:
         self._misses.pop(ref, None)

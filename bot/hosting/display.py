@@ -7,11 +7,12 @@ from typing import Any
 from bot.hosting.backlog import Backlog
 from bot.hosting.clock import Clock
 from bot.hosting.match import Match
-from bot.hosting.presenter import Presenter, ShutOut, Snapshot, Undelivered
+from bot.hosting.presenter import DAMAGED, Presenter, ShutOut, Snapshot, Undelivered
 from bot.hosting.records import Records
+from bot.hosting.recovery import damage_notice
 from bot.store import matches as rows
 from bot.store.database import Store
-from bot.store.matches import MatchRef
+from bot.store.matches import MatchRef, MatchRow, Placement
 from bot.store.session import Unavailable
 from bot.workers import Unfinished
 
@@ -29,36 +30,57 @@ class Display:
         self._clock = clock
         self._records = records
         self._backlog = backlog
-        self._reprieves: dict[MatchRef, int] = {}
-        """The step at which a turn last started afresh because its board had to be posted again."""
+        self._unsaved: dict[MatchRef, tuple[int, Placement]] = {}
+        """The pages that were posted while the database could not record it. They must not be posted again."""
 
     async def present(self, match: Match, before: Match | None, presenter: Presenter) -> bool:
-        """Returns whether a new board was posted."""
-        ref, started = match.ref, self._clock()
-        if ref in self._backlog and match.awaits_member:
-            match = await self._records.restart_turn(ref)
-        if match.row.deadline is None:
-            self._reprieves.pop(ref, None)
-        snapshot, earlier = await self._pictured(match), await self._pictured(before) if before else None
+        """Returns whether a new board was posted. A database error only delays it, since the action is committed."""
+        ref, started, is_complete = match.ref, self._clock(), True
+        try:
+            if ref in self._backlog and match.awaits_member:
+                match = await self._records.resume_turn(ref, self._backlog.paused_at(ref))
+                self._backlog.mark_resumed(ref)
+            snapshot, earlier = await self._pictured(match), await self._pictured(before) if before else None
+        except Unavailable:
+            snapshot, earlier, is_complete = match.snapshot(), before.snapshot() if before else None, False
         if match.kind.is_drawn:
             await presenter.stall()
             with suppress(Unfinished):  # The board's text is enough to play from.
                 snapshot = replace(snapshot, picture=await match.kind.picture(snapshot.view))
+        was_posted = await self._deliver(match.row, snapshot, earlier, presenter)
+        is_late = before and match.awaits_member and self._clock() >= started + LATE_SECONDS
+        if (is_late or not is_complete) and ref not in self._backlog:
+            self._backlog.note(ref, Undelivered(), paused_at=started)
+        return was_posted
+
+    async def present_damage(self, row: MatchRow, presenter: Presenter) -> None:
+        """Put a notice in the place of a board that cannot be drawn."""
+        ref, place = MatchRef(row.server_id, row.id), Placement(row.channel_id, row.parent_id, row.message_id)
+        notice = Snapshot(ref, DAMAGED, damage_notice(row), 0, None, row.page, row.shown_page, place, "", None)
+        await self._deliver(row, notice, None, presenter)
+
+    async def _deliver(
+        self, row: MatchRow, snapshot: Snapshot[Any], earlier: Snapshot[Any] | None, presenter: Presenter
+    ) -> bool:
+        ref, started = snapshot.ref, self._clock()
+        if unsaved := self._unsaved.get(ref):
+            snapshot = replace(snapshot, shown_page=unsaved[0], placement=unsaved[1])
         try:
             placement = await presenter.present(snapshot, earlier)
         except Undelivered as failure:
-            if not isinstance(failure, ShutOut) or started < (match.row.ended_at or started) + RESULT_SECONDS:
-                self._backlog.note(ref, failure)
+            if not isinstance(failure, ShutOut) or started < (row.ended_at or started) + RESULT_SECONDS:
+                self._backlog.note(ref, failure, paused_at=started)
                 return False
             placement = snapshot.placement._replace(message_id=None)
         self._backlog.clear(ref)
-        if before and match.awaits_member and self._clock() >= started + LATE_SECONDS:
-            self._backlog.note(ref, Undelivered())
         if placement:
+            self._unsaved[ref] = (row.page, placement)
+        if ref in self._unsaved:
             try:
                 async with self._store.transaction(ref.server_id) as tx:
-                    await rows.mark_shown(tx, ref.id, match.row.page, placement)
-            except Unavailable:  # The action stands, so its member must not be told to try again.
+                    await rows.mark_shown(tx, ref.id, *self._unsaved[ref])
+                del self._unsaved[ref]
+            except Unavailable:
                 self._backlog.note(ref, Undelivered())
         return placement is not None
 
@@ -71,9 +93,15 @@ class Display:
         """Only an edit tells whether a board still stands where it can be used."""
         ref, step = match.ref, match.game.step(match.state)
         was_posted = await self.present(match, None, presenter)
-        # Once a step, or a channel that takes posts but no edits would keep the turn going for ever.
-        if was_posted and self._reprieves.get(ref) != step:
-            self._reprieves[ref] = step
-            await self.present(await self._records.restart_turn(ref), None, presenter)
-            return False
-        return ref not in self._backlog
+        if not was_posted and ref not in self._backlog:
+            return True
+        # Nothing tells how long the board was out of sight, so the turn starts again. But only once a step, or a
+        # channel that takes posts but no edits would keep it going for ever.
+        if match.row.restarted_step == step:
+            return ref not in self._backlog
+        restarted = await self._records.restart_turn(ref)
+        async with self._store.transaction(ref.server_id) as tx:
+            await rows.set_restarted_step(tx, ref.id, step)
+        if was_posted:
+            await self.present(restarted, None, presenter)  # With its new deadline.
+        return False

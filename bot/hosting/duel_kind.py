@@ -95,6 +95,18 @@ class DuelKind(Kind[Fight, Action, Event]):
         if after.occasion and after.phase is not before.phase:
             await agenda.wake(tx, match.server_id)
 
+    async def release(self, tx: Transaction, match: MatchRef, now: int) -> None:
+        paid = await ledger.paid_in_match(tx, match.id)
+        for flow, gold in paid.items():
+            reason = "stake_returned" if flow.reason == "stake" else "refund"
+            await ledger.transfer(tx, match.server_id, flow.payee, flow.payer, gold, reason, at=now, match_id=match.id)
+        for account in {flow.payer for flow in paid}:
+            if (fighter := await fighters.get(tx, match.server_id, account)) and is_stand_in(fighter.owner_id):
+                await return_windfall(tx, match.server_id, account, now)
+        await bouts.free_fighters(tx, match)
+        await bouts.cancel(tx, match.id)
+        await agenda.wake(tx, match.server_id)  # A night or a tournament may be waiting for its ring.
+
     async def portraits(self, db: Reader, state: Fight) -> dict[int, bytes]:
         if not (state.is_introducing or state.ending):
             return {}

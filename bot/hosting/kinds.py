@@ -1,6 +1,8 @@
 """What the match runtime must know of a game beyond its rules: how it is stored, and what it does to other rows."""
 
+import asyncio
 from abc import ABC, abstractmethod
+from collections import OrderedDict
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple
 
@@ -12,6 +14,8 @@ from bot.hosting.redaction import Record, Redaction
 from bot.store import matches
 from bot.store.matches import MatchRef, MatchRow
 from bot.store.session import Reader, Transaction
+
+MAX_CACHED_RULESETS = 64
 
 
 class Player(NamedTuple):
@@ -32,7 +36,8 @@ class Kind(ABC, Generic[State, Action, Event]):
     events: TypeAdapter[list[Event]]
 
     def __init__(self) -> None:
-        self._games: dict[str | None, Game[State, Action, Event, Any]] = {}
+        self._games: OrderedDict[str | None, Game[State, Action, Event, Any]] = OrderedDict()
+        """By the hash of the ruleset, the least recently used first."""
 
     @abstractmethod
     def build(self, ruleset: str | None) -> Game[State, Action, Event, Any]: ...
@@ -55,9 +60,17 @@ class Kind(ABC, Generic[State, Action, Event]):
     async def game_of(self, db: Reader, match: MatchRow) -> Game[State, Action, Event, Any]:
         """The game under the ruleset that this match began with."""
         hash_ = match.ruleset_hash
-        if hash_ not in self._games:
-            self._games[hash_] = self.build(await matches.ruleset(db, match.server_id, hash_) if hash_ else None)
-        return self._games[hash_]
+        if hash_ in self._games:
+            self._games.move_to_end(hash_)
+            return self._games[hash_]
+        if hash_:  # In a thread, since a large ruleset is slow to parse.
+            game = await asyncio.to_thread(self.build, await matches.ruleset(db, match.server_id, hash_))
+        else:
+            game = self.build(None)
+        self._games[hash_] = game
+        if len(self._games) > MAX_CACHED_RULESETS:
+            self._games.popitem(last=False)
+        return game
 
     def is_ready(self, state: State) -> bool:
         """Whether the computer has all that it needs to play on from here. If not, `prepare` is called first."""
@@ -84,6 +97,9 @@ class Kind(ABC, Generic[State, Action, Event]):
 
     async def book(self, tx: Transaction, match: MatchRef, game: Any, before: State, after: State, now: int) -> None:
         """Write what a change means outside the match, such as gold and rank, in the action's own transaction."""
+
+    async def release(self, tx: Transaction, match: MatchRef, now: int) -> None:
+        """Give back all that `book` has taken for a live match, whose state can no longer be read."""
 
     async def portraits(self, db: Reader, state: State) -> dict[int, bytes]:
         """PNGs by seat, if the board of this state shows any."""

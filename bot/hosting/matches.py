@@ -1,7 +1,8 @@
 """The one runtime for every game: an action is one transaction, and its board is shown after the commit."""
 
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from typing import Any
 
 from bot.games.game import Action, State
@@ -10,15 +11,16 @@ from bot.hosting.clock import Clock
 from bot.hosting.display import Display
 from bot.hosting.kinds import Kind
 from bot.hosting.match import Match
-from bot.hosting.presenter import Presenter, Snapshot
+from bot.hosting.presenter import Presenter, Snapshot, Undelivered
 from bot.hosting.records import Records
+from bot.hosting.recovery import Repair, repair
 from bot.hosting.turnstile import Turnstile
 from bot.refusal import Refusal
 from bot.store import matches as rows
 from bot.store.database import Store
 from bot.store.ids import new_id
 from bot.store.matches import MatchRef, Placement
-from bot.store.session import Transaction
+from bot.store.session import Transaction, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -40,8 +42,8 @@ class Matches:
         self._clock = clock
         self._kinds = kinds
         self._turnstile = Turnstile()
-        self.records = Records(store, clock, kinds)
         self.backlog = Backlog(clock)
+        self.records = Records(store, clock, kinds, self.backlog)
         self._display = Display(store, clock, self.records, self.backlog)
 
     async def open(
@@ -58,7 +60,7 @@ class Matches:
         ref = MatchRef(server_id, new_id())
         async with self._turnstile.enter(ref.id, presenter.stall):
             await _prepare(self._kinds[kind.name], opening, presenter)
-            async with self._store.transaction(server_id) as tx:
+            async with self._transaction(ref) as tx:
                 match = await self.records.create(tx, kind, ref, place, opening, ruleset)
                 match = await self.records.play(tx, match, await decide(tx, match))
             await self._follow_through(match, None, presenter)
@@ -74,7 +76,7 @@ class Matches:
         """Returns the sequel instead, if there is one already."""
         async with self._turnstile.enter(ref.id, presenter.stall):
             while True:
-                async with self._store.transaction(ref.server_id) as tx:
+                async with self._transaction(ref) as tx:
                     before = await self.records.load(tx, ref)
                     if before.sequel:
                         return before.sequel
@@ -88,18 +90,36 @@ class Matches:
             await self._follow_through(after, before, presenter)
         return None
 
+    @asynccontextmanager
+    async def _transaction(self, ref: MatchRef) -> AsyncIterator[Transaction]:
+        try:
+            async with self._store.transaction(ref.server_id) as tx:
+                yield tx
+        except Unavailable:  # The connection may have been lost just after the commit, so draw what is stored.
+            self.backlog.note(ref, Undelivered())
+            raise
+
     async def _follow_through(self, match: Match, before: Match | None, presenter: Presenter) -> None:
         """After an action's commit: let a slow computer answer it, and show the outcome."""
         while match.kind.thinks_slowly and (turn := match.playthrough().computer_turn()):
             await presenter.stall()
             choice = await match.kind.think(*turn)
-            async with self._store.transaction(match.row.server_id) as tx:
-                answered = await self.records.play(tx, match, [choice])
+            try:
+                async with self._transaction(match.ref) as tx:
+                    answered = await self.records.play(tx, match, [choice])
+            except Unavailable:  # The member's action stands. The computer's is due, so the timer will make it.
+                break
             assert answered is not match, "an awaited computer player must change something"
             match = answered
         await self._display.present(match, before, presenter)
-        if match.sequel:
-            await self.show(match.sequel, presenter)
+        await self._show_sequel(match, presenter)
+
+    async def _show_sequel(self, match: Match, presenter: Presenter) -> None:
+        if match.sequel and match.sequel not in self.backlog:
+            try:
+                await self.show(match.sequel, presenter)
+            except Unavailable:
+                self.backlog.note(match.sequel, Undelivered())
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
         """For a match that is due, or in the backlog. Nobody lapses to a board that they could not use."""
@@ -112,6 +132,7 @@ class Matches:
             is_due = match.is_due(self._clock())
             if ref in self.backlog and (match.awaits_member or not is_due):
                 await self._display.present(match, None, presenter)
+                await self._show_sequel(match, presenter)
                 await self._call_off_if_shut_out(ref, presenter)
                 return
             if not is_due or (match.awaits_member and not await self._display.was_in_sight(match, presenter)):
@@ -129,6 +150,20 @@ class Matches:
             after = await self.records.play(tx, before, [action])
         log.warning("Called off match %s, which could not be shown for an hour.", ref.id)
         await self._follow_through(after, before, presenter)
+
+    async def repair(self, ref: MatchRef, presenter: Presenter) -> bool:
+        """For a match whose timer has failed. Returns whether its record was the cause, which is now dealt with."""
+        async with self._turnstile.enter(ref.id, presenter.stall):
+            async with self._store.transaction(ref.server_id) as tx:
+                outcome = await repair(tx, self._kinds, ref, self._clock())
+                row = await rows.get(tx, ref)
+            if outcome is Repair.UNREADABLE and row and row.page != row.shown_page:
+                await self._display.present_damage(row, presenter)
+            elif outcome is Repair.UNREADABLE:
+                self.backlog.clear(ref)
+            elif outcome is Repair.REBUILT:
+                self.backlog.note(ref, Undelivered())
+        return outcome is not Repair.SOUND
 
     async def show(self, ref: MatchRef, presenter: Presenter) -> None:
         """Draw the board as the match stands."""

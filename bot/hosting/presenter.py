@@ -9,6 +9,9 @@ from bot.store.matches import MatchRef as MatchRef
 from bot.store.matches import Placement as Placement
 from bot.store.session import Unavailable as Unavailable
 
+DAMAGED = "damaged"
+"""The `game` of a snapshot that stands for a match that cannot be read. Its view is a notice, in plain text."""
+
 
 class Rated(NamedTuple):
     rating: int

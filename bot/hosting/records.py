@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import math
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,9 +12,11 @@ from typing import Any
 from bot.dice import fair
 from bot.games.game import Action, State
 from bot.hosting import names
+from bot.hosting.backlog import Backlog
 from bot.hosting.clock import Clock
 from bot.hosting.kinds import Kind
 from bot.hosting.match import Match, load
+from bot.hosting.presenter import Undelivered
 from bot.hosting.recovery import DAMAGE, Unreadable, replayed
 from bot.refusal import Refusal
 from bot.store import matches as rows
@@ -25,12 +28,15 @@ from bot.store.session import Reader, Transaction
 
 log = logging.getLogger(__name__)
 
+MIN_RESUMED_SECONDS = 60
+
 
 class Records:
-    def __init__(self, store: Store, clock: Clock, kinds: dict[str, Kind[Any, Any, Any]]) -> None:
+    def __init__(self, store: Store, clock: Clock, kinds: dict[str, Kind[Any, Any, Any]], backlog: Backlog) -> None:
         self._store = store
         self._clock = clock
         self._kinds = kinds
+        self._backlog = backlog
         self._damaged: set[MatchRef] = set()
         """Those that the log has told of."""
 
@@ -74,6 +80,8 @@ class Records:
         row = await rows.get(db, ref)
         if row is None:
             raise Refusal("I have no record of that game.")
+        if row.called_off_at:
+            raise Unreadable(row)
         try:
             return await load(db, self._kinds, row)
         except DAMAGE:
@@ -86,9 +94,11 @@ class Records:
         try:
             replay = await replayed(db, kind := self._kinds[row.game], row)
         except DAMAGE as error:
-            if is_news:
-                log.error("Match %s cannot be read or rebuilt, and is on hold. Run `critfizzle check`.", ref.id)
-            raise Unreadable(ref.id) from error
+            if row.deadline is not None and ref not in self._backlog:
+                self._backlog.note(ref, Undelivered())  # Its timer will call it off.
+            elif row.deadline is None and is_news:
+                log.error("Match %s is over, but cannot be read or rebuilt. Run `critfizzle check`.", ref.id)
+            raise Unreadable(row) from error
         if is_news:
             log.error("The state of match %s cannot be read, so it is rebuilt from its log.", ref.id)
         return Match(row, kind, replay.game, replay.state)
@@ -140,9 +150,15 @@ class Records:
         return replace(match, row=replace(row, sequel_id=ref.id))
 
     async def restart_turn(self, ref: MatchRef) -> Match:
+        return await self.resume_turn(ref, paused_at=-math.inf)
+
+    async def resume_turn(self, ref: MatchRef, paused_at: float) -> Match:
+        """Give the turn the time that it had left at `paused_at`: at least a minute, at most a full turn."""
         async with self._store.transaction(ref.server_id) as tx:
             match = await self.load(tx, ref)
-            if (wait := match.game.wait(match.state)) and wait.is_turn:
-                match = replace(match, row=replace(match.row, deadline=match.deadline_from(self._clock())))
+            now, deadline = self._clock(), match.row.deadline
+            if deadline and (wait := match.game.wait(match.state)) and wait.is_turn and not match.awaits_thought:
+                left = min(max(deadline - paused_at, MIN_RESUMED_SECONDS), wait.seconds)
+                match = replace(match, row=replace(match.row, deadline=now + math.ceil(left)))
                 await rows.set_deadline(tx, ref.id, match.row.deadline)
         return match

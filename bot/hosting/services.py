@@ -1,6 +1,5 @@
 """Every use case, wired to one store."""
 
-import asyncio
 from typing import Any
 
 from bot.hosting.admission import Admission
@@ -59,6 +58,7 @@ from bot.hosting.replays import Replays
 from bot.hosting.roleplay import Roleplay
 from bot.hosting.rulebook import Rulebook
 from bot.hosting.settings import Settings
+from bot.hosting.shard_lease import ShardLease
 from bot.hosting.sheets import Sheets
 from bot.hosting.shop import Shop
 from bot.hosting.standings import Standings
@@ -76,6 +76,7 @@ def game_kinds(strategies: Strategies, workers: Workers) -> dict[str, Kind[Any, 
 
 class Hosting:
     def __init__(self, store: Store, clock: Clock) -> None:
+        self.lease = ShardLease(store, clock)
         self.workers = Workers()
         self.odds = Odds(self.workers)
         self.settings = Settings(store)
@@ -138,4 +139,4 @@ class Hosting:
 
     async def close(self) -> None:
         """Ends every worker process."""
-        await asyncio.gather(self.workers.close(), self.odds.slow_lane.close())
+        await self.workers.close()

@@ -4,13 +4,14 @@ import asyncio
 import logging
 import math
 from collections.abc import Callable
+from functools import partial
 
 from bot.hosting.alarm import Alarm
 from bot.hosting.clock import Clock
 from bot.hosting.matches import Matches
 from bot.hosting.patience import outlasting_outages
 from bot.hosting.presenter import Presenter, Unavailable, Undelivered
-from bot.hosting.recovery import Unreadable
+from bot.hosting.recovery import DAMAGE, Unreadable
 from bot.store import matches as rows
 from bot.store.database import Store
 from bot.store.matches import MatchRef
@@ -34,9 +35,10 @@ class Timekeeper:
         self._not_before: dict[MatchRef, float] = {}
         self._failing: set[MatchRef] = set()
         self._outages_weathered = 0
+        self._database_worked_at = clock()
 
     async def claim_due(self, serves: Serves) -> list[MatchRef]:
-        """The matches that need the timer. Each must be passed to `expire`, and is not offered again meanwhile."""
+        """The matches that need the timer. Each must be passed to `expire` or `release` before it is offered again."""
         if not await self._has_weathered_outages(serves):
             return []
         now, backlog = self._clock(), self._matches.backlog
@@ -45,21 +47,26 @@ class Timekeeper:
         self._not_before |= dict.fromkeys(claimed, math.inf)
         return claimed
 
+    def release(self, ref: MatchRef) -> None:
+        """Hand back a claimed match without running its timer."""
+        del self._not_before[ref]
+
     async def _has_weathered_outages(self, serves: Serves) -> bool:
-        """Nobody can move while the database fails. Once it works, the turns that this may have cost start afresh."""
+        """Nobody can move while the database fails. Once it works, the turns get that time back."""
         outages = self._store.outages.count
         if outages != self._outages_weathered:
             if not await self._store.probe():
                 return False
-            for ref in await rows.due_by(self._store.reader, self._clock() + BLIP_SECONDS):
-                if serves(ref.server_id) and ref not in self._matches.backlog:
-                    self._matches.backlog.note(ref, Undelivered())
+            for ref in await self._hit_by_outage(serves, self._clock() - self._database_worked_at):
+                if ref not in self._matches.backlog:
+                    self._matches.backlog.note(ref, Undelivered(), paused_at=self._database_worked_at)
             self._outages_weathered = outages
+        self._database_worked_at = self._clock()
         return True
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
         try:
-            await self._matches.expire(ref, presenter)
+            await self._expire_or_repair(ref, presenter)
         except Exception as error:
             self._report(ref, error, "The timer of match %s failed, and will be tried again")
             self._not_before[ref] = self._clock() + RETRY_SECONDS
@@ -68,22 +75,30 @@ class Timekeeper:
             del self._not_before[ref]
             self._failing.discard(ref)
 
-    async def forgive(self, serves: Serves, away: float) -> list[MatchRef]:
-        """Start afresh the turns that an outage of `away` seconds may have cost. Returns the boards to redraw."""
-        began = self._clock()
-        return await outlasting_outages(lambda: self._forgive(serves, away + self._clock() - began))
+    async def _expire_or_repair(self, ref: MatchRef, presenter: Presenter) -> None:
+        try:
+            await self._matches.expire(ref, presenter)
+        except DAMAGE:
+            if not await self._matches.repair(ref, presenter):
+                raise
 
-    async def _forgive(self, serves: Serves, away: float) -> list[MatchRef]:
-        horizon = self._clock() + BLIP_SECONDS if away <= BLIP_SECONDS else None
-        live = [ref for ref in await rows.due_by(self._store.reader, horizon) if serves(ref.server_id)]
+    async def forgive(self, serves: Serves, away: float, *, restarted: bool = False) -> list[MatchRef]:
+        """Give the turns back the `away` seconds in which nobody could reach us. Returns the boards to redraw."""
+        paused_at = self._clock() - away
+        # A process that stopped may have left any board behind its match, however short the gap.
+        live = await outlasting_outages(partial(self._hit_by_outage, serves, math.inf if restarted else away))
         for ref in live:
             try:
-                await self._matches.records.restart_turn(ref)
-            except Unavailable:
-                raise
+                await outlasting_outages(partial(self._matches.records.resume_turn, ref, paused_at))
             except Exception as error:
-                self._report(ref, error, "Could not restart the turn of match %s")
-        return [ref for ref in await rows.with_unshown_end(self._store.reader) if serves(ref.server_id)] + live
+                self._report(ref, error, "Could not resume the turn of match %s")
+        unshown = await outlasting_outages(partial(rows.with_unshown_end, self._store.reader))
+        return [ref for ref in unshown if serves(ref.server_id)] + live
+
+    async def _hit_by_outage(self, serves: Serves, seconds: float) -> list[MatchRef]:
+        """A short one matters only to a turn that is nearly over."""
+        horizon = self._clock() + BLIP_SECONDS if seconds <= BLIP_SECONDS else None
+        return [ref for ref in await rows.due_by(self._store.reader, horizon) if serves(ref.server_id)]
 
     async def redraw(self, refs: list[MatchRef], presenter: Callable[[], Presenter]) -> None:
         """A few at a time, since a match takes no clicks while its redraw waits behind Discord's rate limit."""
@@ -95,6 +110,7 @@ class Timekeeper:
                     await self._matches.show(ref, presenter())
                 except Exception as error:
                     self._report(ref, error, "Could not redraw match %s")
+                    self._matches.backlog.note(ref, Undelivered())
 
         await asyncio.gather(*(work() for _ in range(REDRAWS_AT_ONCE)))
 

@@ -64,6 +64,10 @@ async def cancel(tx: Transaction, match_id: int) -> None:
     await tx.run("DELETE FROM bouts WHERE match_id = ?", match_id)
 
 
+async def free_fighters(tx: Transaction, match: MatchRef) -> None:
+    await tx.run("UPDATE fighters SET match_id = NULL WHERE server_id = ? AND match_id = ?", *match)
+
+
 async def meetings(db: Reader, server_id: int, owner_id: int, since: int, *, in_groups: bool = False) -> Counter[int]:
     """A member's ranked duels, or group fights for stakes, with each other member.
 

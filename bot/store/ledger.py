@@ -91,6 +91,15 @@ async def paid_in_match(db: Reader, match_id: int) -> Counter[Flow]:
     return Counter({Flow(payer, payee, reason): gold for payer, payee, reason, gold in rows})
 
 
+async def is_undone(db: Reader, match_id: int) -> bool:
+    """Whether the entries of a match leave every account as it was."""
+    changes: Counter[int] = Counter()
+    for flow, gold in (await paid_in_match(db, match_id)).items():
+        changes[flow.payer] -= gold
+        changes[flow.payee] += gold
+    return not any(changes.values())
+
+
 async def has_open_bet(db: Reader, account: int) -> bool:
     return bool(
         await db.one(

@@ -27,6 +27,8 @@ class MatchRow:
     created_at: int
     ended_at: int | None
     sequel_id: int | None = None
+    called_off_at: int | None = None
+    restarted_step: int | None = None
 
 
 class MatchRef(NamedTuple):
@@ -82,6 +84,27 @@ async def advance(tx: Transaction, match: MatchRow, from_version: int, log: list
 
 async def set_deadline(tx: Transaction, match_id: int, deadline: int | None) -> None:
     await tx.run("UPDATE matches SET deadline = ? WHERE id = ?", deadline, match_id)
+
+
+async def set_restarted_step(tx: Transaction, match_id: int, step: int) -> None:
+    await tx.run("UPDATE matches SET restarted_step = ? WHERE id = ?", step, match_id)
+
+
+async def set_state(tx: Transaction, match_id: int, state: str) -> None:
+    await tx.run("UPDATE matches SET state = ? WHERE id = ?", state, match_id)
+
+
+async def mark_called_off(tx: Transaction, match_id: int, now: int) -> None:
+    """The new page is the notice, which is still to be shown."""
+    await tx.run(
+        "UPDATE matches SET called_off_at = ?, ended_at = ?, deadline = NULL, page = page + 1 WHERE id = ?",
+        *(now, now, match_id),
+    )
+
+
+async def called_off(db: Reader) -> list[MatchRef]:
+    rows = await db.all("SELECT server_id, id FROM matches WHERE called_off_at IS NOT NULL ORDER BY id")
+    return [MatchRef(*row) for row in rows]
 
 
 async def set_sequel(tx: Transaction, match_id: int, sequel_id: int) -> None:

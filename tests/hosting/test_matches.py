@@ -3,13 +3,14 @@
 import asyncio
 import hashlib
 import math
+import weakref
 
 import pytest
 
 from bot.games.arena import ruleset
 from bot.games.arena.actions import Choose, Forfeit, Ready
 from bot.games.arena.state import How, Phase
-from bot.hosting import turnstile
+from bot.hosting import kinds, turnstile
 from bot.hosting.matches import Stale
 from bot.hosting.presenter import MatchRef, Unavailable
 from bot.refusal import Refusal
@@ -121,7 +122,7 @@ async def test_timers_wait_for_a_server_that_is_out_of_reach(arena):
 
 
 @pytest.mark.parametrize(("away", "left", "afterwards"), [(math.inf, -500, 60), (40, 20, 60), (2, -1, 60), (2, 40, 40)])
-async def test_after_an_outage_a_turn_starts_afresh(arena, away, left, afterwards):
+async def test_after_an_outage_a_turn_has_a_minute_left(arena, away, left, afterwards):
     ref = await arena.begin()
     arena.now += 60 - left
     await arena.hosting.timekeeper.forgive(lambda _: True, away)
@@ -152,19 +153,20 @@ async def test_a_result_that_was_never_shown_is_shown_once_at_start_up(arena):
     assert await keeper.forgive(lambda _: True, math.inf) == []
 
 
-@pytest.mark.parametrize(
-    ("damage", "line"),
-    [("state = 'junk', opening = 'junk'", "cannot be read or rebuilt"), ("seed = 'junk'", "will be tried again")],
-)
-async def test_one_broken_match_stops_no_other_timer_and_is_logged_once(arena, caplog, damage, line):
+async def test_one_failing_timer_stops_no_other_and_is_logged_once(arena, caplog):
+    class Failing(Stage):
+        async def present(self, match, before):
+            if match.ref == broken:
+                raise KeyError
+            return await super().present(match, before)
+
     broken = await arena.challenge(1, None)
     sound = await arena.challenge(2, None)
-    async with arena.store.transaction(broken.server_id) as tx:
-        await tx.run(f"UPDATE matches SET {damage} WHERE id = ?", broken.id)
+    arena.stage = Failing()
     for seconds in (600, 1, 60, 60):
         await arena.wait(seconds)
     assert (arena.last.ref, arena.last.deadline) == (sound, None)
-    assert [line in record.getMessage() for record in caplog.records] == [True]
+    assert ["will be tried again" in record.getMessage() for record in caplog.records] == [True]
 
 
 async def test_a_fight_keeps_the_rules_that_it_began_with(arena, monkeypatch, dice):
@@ -177,6 +179,18 @@ async def test_a_fight_keeps_the_rules_that_it_began_with(arena, monkeypatch, di
     await arena.act(ref, Forfeit(2))
     await arena.begin(terms=RANKED)
     assert str(arena.last.view.rules.weapons["broad_sword"].damage) == "d2"
+
+
+async def test_only_the_latest_rulesets_stay_in_memory(arena, monkeypatch):
+    monkeypatch.setattr(kinds, "MAX_CACHED_RULESETS", 2)
+    built, refs = [], []
+    for edition in range(4):
+        monkeypatch.setattr(ruleset, "standard_source", lambda edition=edition: f"{SOURCE}\n# {edition}")
+        await arena.create(10 + edition)
+        refs.append(await arena.challenge(10 + edition, None))
+        built.append(weakref.ref((await arena.hosting.matches.records.load(arena.store.reader, refs[-1])).game))
+    assert [game() is not None for game in built] == [False, False, True, True]
+    assert (await arena.view(refs[0])).phase is Phase.CHALLENGE
 
 
 @pytest.mark.sqlite_only

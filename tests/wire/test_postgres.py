@@ -1,6 +1,7 @@
 """Several processes on one PostgreSQL database, and the move to it. They run with `make test-postgres`."""
 
 import asyncio
+import signal
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
@@ -87,6 +88,48 @@ async def test_a_process_serves_only_the_timers_of_its_own_shard(standin, addres
     lapsed = await store.reader.all("SELECT server_id FROM matches WHERE deadline = 1")
     await store.close()
     assert [row[0] for row in lapsed] == [server_of(theirs)]
+
+
+def one_more(standin, folder, address):
+    folder.mkdir()
+    bot = BotProcess(standin, RUN, folder)
+    bot.env["CRITFIZZLE_DATABASE"] = address
+    return bot
+
+
+async def test_a_second_process_on_a_shard_is_refused_unless_the_first_stops(standin, address, tmp_path):
+    first, refused, successor = (one_more(standin, tmp_path / name, address) for name in "abc")
+    fight = Duel(standin, clicks=1)
+    async with first:
+        await fight.half_a_round()
+        ended = await critfizzle("run", folder=refused.folder, env=refused.env)
+        assert (ended.status, "Another Critfizzle is running every shard" in ended.err) == (1, True)
+        await fight.other_half()
+        taking_over = asyncio.create_task(successor.__aenter__())
+        await until(lambda: successor.log.exists() and "Waiting for it to stop" in successor.log.read_text())
+        assert not standin.sockets
+    try:
+        await taking_over
+        await fight.finish()
+    finally:
+        await successor.__aexit__()
+
+
+async def test_a_process_that_was_cut_off_stops_once_another_has_its_shard(standin, address, tmp_path):
+    frozen, successor = (one_more(standin, tmp_path / name, address) for name in "ab")
+    fight = Duel(standin, clicks=1)
+    await frozen.__aenter__()
+    try:
+        await fight.half_a_round()
+        frozen.process.send_signal(signal.SIGSTOP)
+        async with successor:
+            frozen.process.send_signal(signal.SIGCONT)
+            assert await asyncio.wait_for(frozen.process.wait(), PATIENCE) == 1
+            assert "Another process took over" in frozen.log.read_text()
+            await fight.other_half()
+            await fight.finish()
+    finally:
+        await frozen.kill()
 
 
 async def test_a_fight_begun_on_sqlite_ends_on_postgresql(standin, address, tmp_path):

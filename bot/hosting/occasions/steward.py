@@ -38,12 +38,16 @@ class Steward:
         """By server, what failed at the last visit. A fault that lasts is logged once."""
 
     async def claim_due(self, serves: Serves) -> list[int]:
-        """The servers to visit. Each must be passed to `visit`, and is not offered again meanwhile."""
+        """The servers to visit. Each must be passed to `visit` or `release`, and is not offered again meanwhile."""
         if self._store.outages.cause:
             return []
         claimed = [one for one in await self._alarm.due(self._clock()) if serves(one) and one not in self._visiting]
         self._visiting.update(claimed)
         return claimed
+
+    def release(self, server_id: int) -> None:
+        """Hand back a claimed server without a visit."""
+        self._visiting.discard(server_id)
 
     async def visit(self, server_id: int, herald: Herald) -> None:
         known, failing = self._failing.pop(server_id, set()), set()

@@ -115,12 +115,14 @@ class TournamentRunner:
         state = held.state
         for ring, booking in list(state.rings.items()):
             fight, tie = await self._rings.fight(tx, held.server_id, booking.match_id), bracket.ties[booking.tie]
-            if not (fight and (ending := fight.ending)):
+            if fight and not fight.ending:
                 continue
             del state.rings[ring]
-            seats = list(zip(tie.seeds, fight.combatants, strict=True))
-            for seed in () if ending.sides else tie.seeds:
+            for seed in () if fight and fight.ending and fight.ending.sides else tie.seeds:
                 await pot.refund(tx, held, state.entries[seed], booking.fee, self._clock())
+            if not (fight and (ending := fight.ending)):
+                continue  # Its record is damaged, so it is fought again.
+            seats = list(zip(tie.seeds, fight.combatants, strict=True))
             if ending.sides[1:]:
                 bracket.draw(tie)
             elif ending.sides:

@@ -1,0 +1,115 @@
+"""A lease on this process's shards, so that no two processes serve the same server.
+
+It is a row that the holder keeps renewing, since a database lock would not outlast a connection or pass a pooler.
+Each process times the renewals by its own clock, so the machines need not agree on the time.
+"""
+
+import asyncio
+import logging
+import math
+import secrets
+import time
+from contextlib import suppress
+
+from bot.fatal import Fatal
+from bot.hosting.clock import Clock
+from bot.store import shards as rows
+from bot.store.database import Store
+from bot.store.schema import NO_SERVER
+from bot.store.session import Unavailable
+from bot.store.shards import Lease, Shard
+
+log = logging.getLogger(__name__)
+
+RENEW_SECONDS = 3
+VALID_SECONDS = 10
+"""After a renewal. Past this, the holder serves nothing until it has renewed again."""
+EXPIRY_SECONDS = 15
+"""Without a renewal, before another process may take the lease."""
+HANDOVER_SECONDS = 30
+"""How long a new process waits for a running one to stop, as it does in a rolling restart."""
+POLL_SECONDS = 0.5
+DOUBT_SECONDS = 1.5
+"""How long a command waits for a lease that is past its time. If it has a new holder, that one answers first."""
+UNSHARED_RENEW_SECONDS = 30
+"""SQLite's lock keeps other processes out, so there a renewal only records that the bot was connected."""
+
+
+class ShardLease:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+        self._holder = secrets.randbits(62)
+        self._shards: list[Shard] = []
+        self._is_shared = False
+        self._valid_until = -math.inf
+        self._renewed_at = clock()
+        self.connected_at: int | None = None
+        """When members could last reach these shards, through this process or the one before it."""
+        self.is_lost = False
+
+    @property
+    def is_valid(self) -> bool:
+        return not self._is_shared or time.monotonic() < self._valid_until
+
+    async def acquire(self, shard_ids: list[int] | None, shard_count: int | None, *, shared: bool) -> None:
+        """With no ids, every shard. `shared` is whether other processes can have the database open. Raises `Fatal`."""
+        wanted = [Shard(id_, shard_count) for id_ in shard_ids] if shard_ids and shard_count else [Shard(0, 1)]
+        self._is_shared = shared
+        while not self._shards:
+            free = await self._wait_until_free(wanted)
+            started = time.monotonic()
+            async with self._store.transaction(NO_SERVER) as tx:
+                if await rows.overlapping(tx, wanted) != free:
+                    continue  # Another process was quicker.
+                self.connected_at = min((one.connected_at or 0 for one in free), default=0) or None
+                await rows.replace(tx, free, [Lease(one, self._holder, 0, self.connected_at) for one in wanted])
+            self._shards, self._valid_until = wanted, started + VALID_SECONDS
+
+    async def _wait_until_free(self, wanted: list[Shard]) -> list[Lease]:
+        """Returns the leases on those shards, once each is released or expired."""
+        started = changed_at = time.monotonic()
+        last_seen: list[Lease] = []
+        while True:
+            found = await rows.overlapping(self._store.reader, wanted)
+            held, now = [one for one in found if one.holder is not None], time.monotonic()
+            if not (held and self._is_shared) or (held == last_seen and now >= changed_at + EXPIRY_SECONDS):
+                return found
+            if not last_seen:
+                log.info("Another process has %s. Waiting for it to stop.", _named(held[0].shard))
+            if held != last_seen:
+                if now >= started + HANDOVER_SECONDS:
+                    raise Fatal(
+                        f"Another Critfizzle is running {_named(held[0].shard)} on this database."
+                        " Stop it first, or give each process shard_ids of its own."
+                    )
+                last_seen, changed_at = held, now
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def renew_if_due(self) -> None:
+        # `abs`, since the system's clock may be put back.
+        if abs(self._clock() - self._renewed_at) < (RENEW_SECONDS if self._is_shared else UNSHARED_RENEW_SECONDS):
+            return
+        started = time.monotonic()
+        async with self._store.transaction(NO_SERVER) as tx:
+            held = await rows.renew(tx, self._holder, self.connected_at)
+        self._renewed_at, self.is_lost = self._clock(), self._is_shared and held < len(self._shards)
+        self._valid_until = -math.inf if self.is_lost else started + VALID_SECONDS
+
+    async def require_valid(self) -> None:
+        """Raises `Unavailable` if another process may have taken over."""
+        if not self.is_valid:
+            await asyncio.sleep(DOUBT_SECONDS)
+            if not self.is_valid:
+                raise Unavailable("the lease on the shards has not been renewed")
+
+    async def release(self) -> None:
+        """Let the next process start at once. If this fails, it waits for the lease to expire."""
+        if self._shards:
+            with suppress(Unavailable):
+                async with self._store.transaction(NO_SERVER) as tx:
+                    await rows.release(tx, self._holder, self.connected_at)
+
+
+def _named(shard: Shard) -> str:
+    return "every shard" if shard.total == 1 else f"shard {shard.id} of {shard.total}"
