@@ -7,7 +7,7 @@ from typing import Any
 from bot.hosting.backlog import Backlog
 from bot.hosting.clock import Clock
 from bot.hosting.match import Match
-from bot.hosting.presenter import DAMAGED, Presenter, ShutOut, Snapshot, Undelivered
+from bot.hosting.presenter import DAMAGED, Presenter, ShutOut, Snapshot, Undelivered, Uneditable
 from bot.hosting.records import Records
 from bot.hosting.recovery import damage_notice
 from bot.store import matches as rows
@@ -68,6 +68,8 @@ class Display:
         try:
             placement = await presenter.present(snapshot, earlier)
         except Undelivered as failure:
+            if isinstance(failure, Uneditable) and earlier is None and ref not in self._backlog:
+                return False  # It was only a refresh, and the board that members see is up to date.
             if not isinstance(failure, ShutOut) or started < (row.ended_at or started) + RESULT_SECONDS:
                 self._backlog.note(ref, failure, paused_at=started)
                 return False

@@ -54,6 +54,10 @@ class ShutOut(Undelivered):
     """The channel or the server is gone or closed to us, which will not pass by itself."""
 
 
+class Uneditable(ShutOut):
+    """The board is in a private place that we cannot view. Its members can still see it and press its buttons."""
+
+
 class Presenter(Protocol):
     async def stall(self) -> None:
         """The match is busy, and whoever is waiting for an answer should be told that one is coming."""
