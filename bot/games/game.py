@@ -40,7 +40,7 @@ def require_rival_remains(player: int | None) -> None:
 class Wait(NamedTuple):
     seconds: int
     is_turn: bool
-    """A turn starts afresh after an outage; an invitation just runs out."""
+    """A turn gets back the time that an outage took; an invitation just runs out."""
 
 
 class Game(Protocol[State, Action, Event, View]):
