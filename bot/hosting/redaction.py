@@ -35,6 +35,7 @@ class Prose:
     """Other people's names, which stay even if they have one of `names` in them."""
     reasons: Collection[str] = ()
     """What hosts typed, as it follows a colon at the end."""
+    placeholder: str = FORMER_MEMBER
 
     def __call__(self, text: str) -> str:
         for reason in self.reasons:
@@ -44,7 +45,8 @@ class Prose:
             return text
         found = sorted((name for name in (*self.names, *self.others) if name in text), key=len, reverse=True)
         pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, [FORMER_MEMBER, *found]))})(?!\w)"
-        return re.sub(pattern, lambda name: name[0] if name[0] in self.others else FORMER_MEMBER, text)
+        kept = {FORMER_MEMBER, *self.others}
+        return re.sub(pattern, lambda name: name[0] if name[0] in kept else self.placeholder, text)
 
 
 @dataclass

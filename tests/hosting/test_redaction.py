@@ -133,8 +133,8 @@ async def test_a_dms_fight_goes_on_without_a_renamed_character(arena, delete):
     await delete()
     await hosting.combats.act(dm, None, lambda _: [Next()])
     assert [one.name for one in (await hosting.combats.roster(dm)).combat.combatants] == ["Aldric", "Ghoul"]
-    recap = await hosting.chronicle.find(dm, "The Barrow")
-    assert "aldric joins as Aldric." in [line.text for line in recap.log]
+    log = await arena.store.reader.all("SELECT text FROM session_log")
+    assert "aldric joins as Aldric." in [row["text"] for row in log]
 
 
 def test_a_name_is_replaced_only_where_it_is_the_whole_name():
