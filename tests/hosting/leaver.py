@@ -13,7 +13,7 @@ ZOE, ASH, BIRCH, CEDAR = range(81_000_000_000_000_001, 81_000_000_000_000_005)
 
 @pytest.fixture(autouse=True)
 async def members(arena, monkeypatch, undrawn):
-    async def run(self, job, *arguments, seconds):
+    async def run(self, job, *arguments, **_options):
         return job(*arguments)
 
     monkeypatch.setattr(Workers, "run", run)
