@@ -59,6 +59,7 @@ class GuildCommands(Feature):
     @group.command(description="Invite a member to your guild (its leader)")
     @app_commands.describe(member="Whom")
     async def invite(self, interaction: Interaction, member: discord.User) -> None:
+        await self.hosting.guilds.led_by(server_of(interaction), interaction.user.id)
         if member.bot:
             raise Refusal("Bots have no fighters. Name a member.")
         guild = await self.hosting.guilds.invite(server_of(interaction), interaction.user.id, member.id)

@@ -39,6 +39,7 @@ class ScheduleControls(Feature):
 
     @route(ASK_TO_STOP)
     async def ask_to_stop(self, interaction: Interaction) -> None:
+        checked_host(interaction)
         await whisper(interaction, confirmation("End the weekly night? One that is on plays out.", "End it", STOP))
 
     @route(STOP)
