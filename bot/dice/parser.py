@@ -24,9 +24,11 @@ from bot.dice.syntax import (
     Drop,
     Group,
     Keep,
+    Modifier,
     Negative,
     Node,
     Number,
+    Reroll,
     Set,
     Step,
     Tagged,
@@ -69,6 +71,8 @@ class ExpressionParser:
     def __init__(self, scanner: Scanner) -> None:
         self.hints: list[str] = []
         self.dice_written = 0
+        self.terms = 0
+        """With their modifiers. A set's count once for each of its members."""
         self._scanner = scanner
         self._depth = 0
         # The operator after the latest operand, already read; "" if the expression ends there.
@@ -97,6 +101,7 @@ class ExpressionParser:
 
     def _operand(self) -> Node:
         scanner = self._scanner
+        self.terms += 1
         if found := scanner.take(_TERM):
             node = self._term(found)
         else:
@@ -144,10 +149,12 @@ class ExpressionParser:
         fate = written == "f"
         sides = self._sides(written, found.start("sides"))
         modifiers = parse_modifiers(self._scanner, self.hints)
-        if modifiers and isinstance(sides, int):
-            check_can_end(modifiers, die_values(sides, fate))
-        if modifiers and isinstance(count, int):
-            check_drops(modifiers, count)
+        if modifiers:
+            self.terms += _written(modifiers)
+            if isinstance(sides, int):
+                check_can_end(modifiers, die_values(sides, fate))
+            if isinstance(count, int):
+                check_drops(modifiers, count)
         return Dice(count, sides, fate, modifiers, at)
 
     def _sides(self, written: str, at: int) -> int | Node:
@@ -166,6 +173,7 @@ class ExpressionParser:
         if not all(isinstance(modifier, Keep | Drop | Count) for modifier in modifiers):
             raise DiceError("A set can only keep, drop or count, so put other modifiers on its dice.", modifiers_at)
         check_drops(modifiers, len(members))
+        self.terms += len(members) * _written(modifiers)
         return Set(members, modifiers, at)
 
     def _members(self, bracket: str, at: int) -> tuple[Node, ...]:
@@ -189,6 +197,14 @@ class ExpressionParser:
         if scanner.folded.startswith("@", scanner.at):
             raise DiceError("Stats such as @str need a character, so type the number instead.", scanner.at)
         raise DiceError("Dice or a number should come here, as in 2d6 + 3, with any words at the end.", scanner.at)
+
+
+def _written(modifiers: tuple[Modifier, ...]) -> int:
+    """How many there were before neighbours were united."""
+    count = 0
+    for modifier in modifiers:
+        count += len(modifier.selectors) if isinstance(modifier, (Keep, Reroll)) else 1
+    return count
 
 
 def _number(written: str, at: int) -> Number:

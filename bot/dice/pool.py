@@ -1,8 +1,11 @@
-"""Rolled dice, and what each modifier does to them."""
+"""Rolled dice, and what each modifier does to them.
+
+Twenty modifiers may each pass over 10,000 dice on the event loop, so no pass calls a Python function for every die.
+"""
 
 from __future__ import annotations
 
-from collections import deque
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -58,24 +61,27 @@ _BY_VALUE = attrgetter("value")
 _IS_KEPT = attrgetter("kept")
 
 
-def modify(dice: list[Die], modifier: Modifier, values: range, draw: Callable[[], Die]) -> None:
-    """Applies a modifier to dice whose faces are worth `values`. New dice go on the end."""
-    if isinstance(modifier, (Keep, Drop)):
-        sift(dice, modifier)
-    elif isinstance(modifier, Explode):
-        _explode(dice, modifier, values, draw)
-    elif isinstance(modifier, Reroll):
-        _reroll(dice, modifier, draw)
-    elif isinstance(modifier, Clamp):
-        clamp = max if modifier.is_minimum else min
-        for die in dice:
-            if die.kept:
-                die.value = clamp(die.value, modifier.bound)
+def modify(dice: list[Die], modifiers: tuple[Modifier, ...], values: range, draw: Callable[[], Die]) -> None:
+    """Applies modifiers to dice whose faces are worth `values`. New dice go on the end."""
+    # What the last keep or drop left is in order already, which makes it quick to rank again.
+    entries: Sequence[Entry] = dice
+    for modifier in modifiers:
+        if isinstance(modifier, (Keep, Drop)):
+            entries = sift(entries, modifier)
+            continue
+        entries = dice
+        if isinstance(modifier, Explode):
+            _explode(dice, modifier, values, draw)
+        elif isinstance(modifier, Reroll):
+            _reroll(dice, modifier, draw)
+        elif isinstance(modifier, Clamp):
+            _clamp(dice, modifier)
 
 
-def sift(entries: Sequence[Entry], modifier: Keep | Drop) -> None:
+def sift(entries: Sequence[Entry], modifier: Keep | Drop) -> list[Entry]:
+    """Returns what is still kept, from the lowest."""
     # One order serves every selector, so that among equal dice the highest and the lowest are not the same die.
-    ranked = sorted(filter(_IS_KEPT, entries), key=_BY_VALUE)
+    ranked = _ranked(entries)
     if isinstance(modifier, Keep):
         dropped = set(ranked)
         for selector in modifier.selectors:
@@ -86,6 +92,7 @@ def sift(entries: Sequence[Entry], modifier: Keep | Drop) -> None:
         dropped = set(_select(ranked, modifier.selector))
     for entry in dropped:
         _discard(entry)
+    return [entry for entry in ranked if entry.kept]
 
 
 def tally(entries: Sequence[Entry], modifiers: tuple[Modifier, ...]) -> Value:
@@ -96,23 +103,41 @@ def tally(entries: Sequence[Entry], modifiers: tuple[Modifier, ...]) -> Value:
             if entry.kept:
                 total += entry.value
         return total
-    counts = [modifier for modifier in modifiers if isinstance(modifier, Count)]
-    for entry in entries:
-        if entry.kept:
-            entry.score = sum(
-                {-1 if count.is_failure else 1 for count in counts if count.selector.matches(entry.value)}
-            )
-    return sum(entry.score for entry in entries)
+    ranked = _ranked(entries)
+    successes: set[Entry] = set()
+    failures: set[Entry] = set()
+    for count in modifiers:
+        if isinstance(count, Count):
+            (failures if count.is_failure else successes).update(_select(ranked, count.selector))
+    for entry in ranked:
+        entry.score = (entry in successes) - (entry in failures)
+    return len(successes) - len(failures)
+
+
+def _ranked(entries: Sequence[Entry]) -> list[Entry]:
+    return sorted(filter(_IS_KEPT, entries), key=_BY_VALUE)
 
 
 def _select(ranked: list[Entry], selector: Selector) -> list[Entry]:
     if isinstance(selector, ByFace):
-        return [entry for entry in ranked if selector.matches(entry.value)]
+        comparison, number = selector.comparison, selector.number
+        below, up_to = bisect_left(ranked, number, key=_BY_VALUE), bisect_right(ranked, number, key=_BY_VALUE)
+        if comparison == "==":
+            return ranked[below:up_to]
+        edge = below if comparison in ("<", ">=") else up_to
+        return ranked[:edge] if comparison[0] == "<" else ranked[edge:]
     spare = max(0, len(ranked) - selector.count)
     if selector.rank is Rank.HIGHEST:
         return ranked[spare:]
     start = (spare + 1) // 2 if selector.rank is Rank.MIDDLE else 0
     return ranked[start : start + selector.count]
+
+
+def _clamp(dice: list[Die], clamp: Clamp) -> None:
+    bound, is_minimum = clamp.bound, clamp.is_minimum
+    for die in dice:
+        if (die.value < bound if is_minimum else die.value > bound) and die.kept:
+            die.value = bound
 
 
 def _discard(entry: Entry) -> None:
@@ -122,14 +147,16 @@ def _discard(entry: Entry) -> None:
 
 
 def _reroll(dice: list[Die], reroll: Reroll, draw: Callable[[], Die]) -> None:
-    waiting = deque([die for die in dice if die.kept])
-    while waiting:
-        die = waiting.popleft()
-        if any(selector.matches(die.value) for selector in reroll.selectors):
-            _discard(die)
-            dice.append(draw())
-            if not reroll.once:
-                waiting.append(dice[-1])
+    tests = [(COMPARISONS[selector.comparison], selector.number) for selector in reroll.selectors]
+    waiting = [die for die in dice if die.kept]  # It grows while it is read.
+    for die in waiting:
+        for compare, number in tests:
+            if compare(die.value, number):
+                _discard(die)
+                dice.append(draw())
+                if not reroll.once:
+                    waiting.append(dice[-1])
+                break
 
 
 def _explode(dice: list[Die], explode: Explode, values: range, draw: Callable[[], Die]) -> None:
@@ -139,21 +166,23 @@ def _explode(dice: list[Die], explode: Explode, values: range, draw: Callable[[]
     penetrating, compounding, again = style is Explosion.PENETRATING, style is Explosion.COMPOUNDING, style.open_ended
     chains: dict[Die, list[Die]] = {}
     # Each waiting die is paired with the one that began its chain. The queue grows while it is read.
-    waiting = [(die, die) for die in dice if die.kept and not die.exploded]
+    waiting = [
+        (die, die)
+        for die in dice
+        if compare(values[die.face - 1] if penetrating else die.value, number) and die.kept and not die.exploded
+    ]
     for die, origin in waiting:
-        if not compare(values[die.face - 1] if penetrating else die.value, number):
-            continue
         die.exploded = True
         extra = draw()
         if compounding:
             chains.setdefault(origin, []).append(extra)
         else:
             dice.append(extra)
+        if again and compare(extra.value, number):
+            waiting.append((extra, origin))
         if penetrating:
             extra.value -= 1
-        if again:
-            waiting.append((extra, origin))
-        elif style is Explosion.ONE_DIE:
+        if style is Explosion.ONE_DIE:
             break
     for origin, chain in chains.items():
         origin.parts = tuple(chain)

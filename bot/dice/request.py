@@ -7,7 +7,7 @@ from bot.dice import hints
 from bot.dice.advantage import roll_twice
 from bot.dice.checks import check_sides
 from bot.dice.errors import DiceError
-from bot.dice.limits import MAX_DICE, MAX_LENGTH, MAX_ROLLS, TOO_MANY_DICE
+from bot.dice.limits import MAX_DICE, MAX_LENGTH, MAX_REPEATED_TERMS, MAX_ROLLS, TOO_MANY_DICE, TOO_MANY_TERMS
 from bot.dice.parser import TERM_START, ExpressionParser
 from bot.dice.scanner import LETTER, Scanner
 from bot.dice.syntax import Dice, Node, Rank, Roll
@@ -48,6 +48,7 @@ class RequestParser:
         self._found_d20 = False
         self._results = 0
         self._dice = 0
+        self._repeated_terms = 0
 
     def rolls(self) -> list[Roll]:
         scanner = self._scanner
@@ -91,6 +92,9 @@ class RequestParser:
         self._dice += count * repeats
         if self._dice > MAX_DICE:
             raise DiceError(TOO_MANY_DICE, at)
+        self._repeated_terms += parser.terms * (repeats - 1)
+        if self._repeated_terms > MAX_REPEATED_TERMS:
+            raise DiceError(TOO_MANY_TERMS, at)
 
         notes = parser.hints
         if repeats > 1 and not count:

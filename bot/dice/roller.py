@@ -1,13 +1,13 @@
 """Rolls syntax trees."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from bot.dice.arithmetic import FUNCTIONS, bounded, calculate
 from bot.dice.checks import check_can_end, check_count, check_sides, die_values
 from bot.dice.errors import DiceError
 from bot.dice.limits import MAX_DICE, MAX_LENGTH, TOO_MANY_DICE
-from bot.dice.pool import Die, Member, modify, sift, tally
+from bot.dice.pool import Die, Entry, Member, modify, sift, tally
 from bot.dice.request import Mode, parse
 from bot.dice.result import Result
 from bot.dice.scanner import clean
@@ -82,8 +82,8 @@ class Roller:
         dice = self._pools[node.at] = (
             [self._draw_one(values, node.at)] if count == 1 else self._draw(count, values, node.at)
         )
-        for modifier in node.modifiers:
-            modify(dice, modifier, values, partial(self._draw_one, values, node.at))
+        if node.modifiers:
+            modify(dice, node.modifiers, values, partial(self._draw_one, values, node.at))
         return bounded(tally(dice, node.modifiers), node.at)
 
     def _draw(self, count: int, values: range, at: int) -> list[Die]:
@@ -113,7 +113,8 @@ class Roller:
             value = self._value(member)
             members.append(Member(value, self._dice[first_die:]))
         self._sets[node.at] = members
+        kept: Sequence[Entry] = members
         for modifier in node.modifiers:
             if isinstance(modifier, Keep | Drop):
-                sift(members, modifier)
+                kept = sift(kept, modifier)
         return bounded(tally(members, node.modifiers), node.at)

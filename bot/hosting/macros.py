@@ -80,7 +80,7 @@ class Macros:
         shelf, wanted = _shelf_to_change(caller, scope), _definition(name, expression)
         # A server's macro must work for members who lack the caller's own.
         usable = [macro for macro in await self.in_reach(caller) if macro.scope in (scope, Scope.SERVER)]
-        await asyncio.to_thread(_check, wanted, usable)
+        await _check(wanted, usable)
         async with self._store.transaction(shelf.holder_id) as tx:
             reach = await _in_reach(tx, caller)
             if old := _called(wanted.name, scope, reach):
@@ -202,7 +202,7 @@ def _definition(name: str, expression: str) -> Definition:
     return Definition(name, clean(expression).strip())
 
 
-def _check(wanted: Definition, usable: list[Macro]) -> None:
+async def _check(wanted: Definition, usable: list[Macro]) -> None:
     """Raises what rolling the macro would raise whatever the dice and the character."""
     stats_named = []
 
@@ -220,6 +220,7 @@ def _check(wanted: Definition, usable: list[Macro]) -> None:
             roll(notation, rng)
         except DiceError as fault:
             faults.append(fault)
+            await asyncio.sleep(0)  # A trial can take as long as the costliest roll, so others get a turn between.
         else:
             return
     raise faults[0]

@@ -1,7 +1,5 @@
 """/roll and /r, and the buttons under a roll."""
 
-import asyncio
-
 from discord import app_commands
 
 from bot import dice
@@ -20,8 +18,6 @@ from cogs.dice.results import rolled_text, rolls_shown
 
 AGAIN = "roll.again"
 LUCK = "roll.luck"  # No longer than AGAIN, since their ids carry the same dice.
-# Within the engine's limits, only a long expression can be slow. Everyday rolls are spared the hop to a thread.
-LONGEST_ROLLED_INLINE = 24
 
 _MODES: dict[str, Mode | None] = {"": None, "a": "advantage", "d": "disadvantage"}
 _MODE_LETTERS = {mode: letter for letter, mode in _MODES.items()}
@@ -70,10 +66,7 @@ class DiceCog(Feature):
 async def _roll(
     interaction: Interaction, notation: str, mode: Mode | None, *, private: bool, heading: str = ""
 ) -> None:
-    if len(notation) <= LONGEST_ROLLED_INLINE:
-        text = rolled_text(notation, mode, heading)
-    else:
-        text = await asyncio.to_thread(rolled_text, notation, mode, heading)
+    text = rolled_text(notation, mode, heading)
     letter = _MODE_LETTERS[mode]
     packed = await luggage.pack(interaction, clean(notation), after=address(AGAIN, letter))
     buttons = [
