@@ -21,11 +21,14 @@ def test_any_picture_becomes_a_small_square(kind, mode, size):
     assert (result.format, result.size) == ("PNG", (SIDE, SIDE))
 
 
-def test_a_phones_photo_is_turned_upright_and_loses_its_metadata():
-    photo, exif = Image.new("RGB", (400, 400), "black"), Image.Exif()
-    photo.paste("white", (0, 0, 200, 400))
+@pytest.mark.parametrize(
+    ("kind", "width", "height"), [("JPEG", 400, 400), ("JPEG", 9248, 6936), ("PNG", 4032, 3024), ("WEBP", 1600, 1600)]
+)
+def test_a_phones_photo_is_turned_upright_and_loses_its_metadata(kind, width, height):
+    photo, exif = Image.new("L", (width, height), "black"), Image.Exif()
+    photo.paste("white", (0, 0, width // 2, height))
     exif[0x0112], exif[0x010F] = 6, "A phone"  # Held on its side; the camera's maker.
-    png = portrait_of(saved(photo, "JPEG", exif=exif))
+    png = portrait_of(saved(photo, kind, exif=exif))
     result = Image.open(io.BytesIO(png)).convert("L")
     assert result.getpixel((SIDE - 5, 5)) > 200 > 50 > result.getpixel((5, SIDE - 5))
     assert b"A phone" not in png
@@ -37,6 +40,15 @@ def test_a_phones_photo_is_turned_upright_and_loses_its_metadata():
 def test_what_is_no_whole_picture_is_refused(data):
     with pytest.raises(Refusal, match="PNG, JPEG, WebP or GIF"):
         portrait_of(data)
+
+
+@pytest.mark.parametrize(
+    ("kind", "size", "cause"),
+    [("PNG", (7000, 7000), "25 million"), ("JPEG", (5001, 5000), "25 million"), ("PNG", (1, 30_001), "pixels long")],
+)
+def test_an_absurd_picture_is_refused_from_its_header(kind, size, cause):
+    with pytest.raises(Refusal, match=cause):
+        portrait_of(saved(Image.new("1", size), kind, progressive=True)[:1000])
 
 
 def test_too_many_pixels_are_refused(monkeypatch):
