@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import Counter
 from typing import Any, cast
 
 import discord
@@ -10,15 +9,14 @@ import discord
 from bot.hosting.settings import Area, Settings
 from bot.refusal import Refusal
 from bot.workers import Requester, current_requester
+from cogs.core.member_limit import MemberLimit
 
 log = logging.getLogger(__name__)
 
 
 class Gate:
     def __init__(self, rate_limit: int) -> None:
-        self._rate_limit = rate_limit
-        self._minute = 0
-        self._actions: Counter[int] = Counter()
+        self._rate_limit = MemberLimit(rate_limit) if rate_limit else None
         self._under_way: set[asyncio.Task[Any]] = set()
         self.closed = False
 
@@ -30,8 +28,9 @@ class Gate:
         if task := asyncio.current_task():
             self.track(task)
         current_requester.set(Requester(interaction.guild_id, interaction.user.id))
-        if self._rate_limit and interaction.type is not discord.InteractionType.autocomplete:
-            self._count(interaction.user.id)
+        if self._rate_limit:
+            is_autocomplete = interaction.type is discord.InteractionType.autocomplete
+            self._rate_limit.count(interaction.user.id, discord.utils.utcnow(), is_autocomplete=is_autocomplete)
 
     def track(self, task: asyncio.Task[Any]) -> None:
         """Have `close` wait for this task."""
@@ -46,14 +45,6 @@ class Gate:
             for task in late:
                 task.cancel()
             await asyncio.gather(*late, return_exceptions=True)
-
-    def _count(self, user_id: int) -> None:
-        minute, second = divmod(int(discord.utils.utcnow().timestamp()), 60)
-        if minute != self._minute:
-            self._minute, self._actions = minute, Counter()
-        self._actions[user_id] += 1
-        if self._actions[user_id] > self._rate_limit:
-            raise Refusal(f"That is over {self._rate_limit} actions in a minute. Try again in {60 - second} s.")
 
 
 def described(interaction: discord.Interaction[Any]) -> str:
