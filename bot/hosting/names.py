@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from bot.refusal import Refusal
+from bot.toml_files.encoding import composed
 
 T = TypeVar("T")
 
@@ -18,14 +19,14 @@ _UNSEEN_MARKS = " \u17b4\u17b5\u180b\u180c\u180d\u180f"
 
 def tidy(text: str) -> str:
     """One line with single spaces, and no control or direction characters."""
-    spaced = (" " if char.isspace() or char in _BLANKS else char for char in unicodedata.normalize("NFC", text))
+    spaced = (" " if char.isspace() or char in _BLANKS else char for char in composed(text))
     shown = (char for char in spaced if unicodedata.category(char) not in ("Cc", "Cf", "Cs") or char in _JOINERS)
     return " ".join("".join(shown).split()).strip(_JOINERS)
 
 
 def key(name: str) -> str:
     """Equal for names that a member would take to be the same."""
-    letters = unicodedata.normalize("NFKD", tidy(name)).casefold().replace("’", "'")
+    letters = unicodedata.normalize("NFKD", tidy(name)[:_LONGEST_TYPED]).casefold().replace("’", "'")
     return "".join(char for char in letters if not _is_ornament(char))
 
 

@@ -28,7 +28,6 @@ class Answer(NamedTuple):
 class Odds:
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
-        self.slow_lane = workers
 
     async def answer(self, question: Question) -> Answer:
         return await self._ask(_answer, question)

@@ -28,7 +28,7 @@ _PHRASE_END = pattern(
 )
 _PROSE_END = re.compile(rf"\n|$| (?={ACTIONS_HEADING} [A-Z])")
 _NAME_END = pattern(rf" (?={_CREATURE})|\. (?=\w+ \w+ \w)| - | \(|$")
-_SENTENCE = re.compile(r"(?<!\bft)[.!?] \w+ \w+ \w|(?:\S+ ){9}")
+_SENTENCE = re.compile(r"(?<!\bft)[.!?] \w+ \w+ \w|(?<!\S)(?:\S++ ){9}")
 _PRINTED_SLOTS = pattern(r"([1-9])(?:st|nd|rd|th) level \((\d+) slots?\)")
 
 

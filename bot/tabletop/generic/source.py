@@ -1,10 +1,10 @@
 """Pasted text, rid of what the page or editor that it came from added."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from bot.refusal import Refusal
+from bot.toml_files.encoding import composed
 
 LONGEST_TEXT = 12_000
 _LONGEST_QUOTE = 50
@@ -42,7 +42,7 @@ def cleaned_notes(notes: Iterable[str]) -> tuple[str, ...]:
 
 
 def _cleaned_once(line: str) -> str:
-    spaced = re.sub(r"[\s|]", " ", unicodedata.normalize("NFC", line)).translate(_PLAIN)
+    spaced = re.sub(r"[\s|]", " ", composed(line)).translate(_PLAIN)
     shown = "".join(char for char in spaced if char.isprintable() or char in "\u200c\u200d")
     # Runs are shortened first, which keeps the search for markup linear.
     words = " ".join(_MARKUP.sub("", re.sub(r"([*_`])[*_`]+", r"\1", shown)).split())
