@@ -15,7 +15,7 @@ from bot.refusal import Refusal
 from bot.store import matches as rows
 from bot.store import players
 from bot.store.database import Store
-from bot.store.matches import MatchRef
+from bot.store.matches import MatchRef, Placement
 from bot.store.players import Listing as Listing
 from bot.workers import Workers
 
@@ -62,6 +62,11 @@ class Archive:
         if not match.kind.players(match.state):
             raise Refusal("That match was called off before it began, so it has no record.")
         return match
+
+    async def origin(self, ref: MatchRef) -> tuple[Placement, list[int]]:
+        """Where a finished match was played, and the ids of its players."""
+        match = await self.finished(ref)
+        return match.snapshot().placement, [player_id for player_id, _ in match.kind.players(match.state)]
 
     async def export(self, ref: MatchRef) -> Export:
         match = await self.finished(ref)

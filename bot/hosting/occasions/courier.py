@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from bot.games.arena.state import Gathering
 from bot.games.arena.tournament import Stage
@@ -15,7 +16,7 @@ from bot.hosting.occasions.night_view import Hour, NightView
 from bot.hosting.occasions.nights import Nights
 from bot.hosting.occasions.tournaments import Tournaments, TournamentView
 from bot.hosting.occasions.venues import Gap, Venue, save_venue, venues_of
-from bot.hosting.presenter import MatchRef, Placement, Undelivered
+from bot.hosting.presenter import MatchRef, Placement, ShutOut, Undelivered
 from bot.hosting.rank_roles import RankRoles
 from bot.hosting.recovery import Unreadable
 from bot.hosting.settings import Settings
@@ -72,7 +73,7 @@ class Courier:
                 await agenda.vacate_venue(tx, venue_id)
             del venues[venue_id], self._shown[venue_id]
         rechecks = [self._shown[id_][1] if id_ in self._shown else now + REPOST_SECONDS for id_ in venues]
-        return rechecks + ([now + REPOST_SECONDS] if left else [])
+        return rechecks + [max(now + REPOST_SECONDS, self._not_before.get(id_, 0)) for id_, _ in left]
 
     def _must_wait(self, id_: int) -> bool:
         return self._not_before.get(id_, 0) > self._clock()
@@ -103,14 +104,27 @@ class Courier:
                     case Redraw(match_id):
                         with suppress(Unreadable):
                             await self._matches.show(MatchRef(server_id, match_id), herald.presenter())
-                    case Notice(venue_id, news):
-                        report = await self._nights.report(server_id, venue_id) if news is News.REPORT else None
-                        await herald.announce(venue := venues[venue_id], errand_id, errand, report)
+                    case Notice(venue_id):
+                        await self._announce(venue := venues[venue_id], errand_id, errand, herald)
                     case RankChanged(member):
                         await self._rank_roles.sync(server_id, member, herald.swap_role)
                 async with self._store.transaction(server_id) as tx:
                     await agenda.strike_errand(tx, errand_id)
             await self._name_gaps(server_id, venue or next(iter(venues.values()), None), herald)
+
+    async def _announce(self, venue: Venue, errand_id: int, notice: Notice, herald: Herald) -> None:
+        """A notice that is refused for a lack of permission is tried again until it expires."""
+        if notice.has_expired(self._clock()):
+            return
+        report = await self._nights.report(venue.server_id, venue.id) if notice.news is News.REPORT else None
+        try:
+            await herald.announce(venue, errand_id, notice, report)
+        except ShutOut:
+            if notice.refused_at is not None:
+                raise
+            async with self._store.transaction(venue.server_id) as tx:
+                await agenda.strike_errand(tx, errand_id)
+                await queue(tx, venue.server_id, replace(notice, refused_at=self._clock()))
 
     async def _usher(self, venue: Venue, usher: Usher, herald: Herald) -> None:
         ref = MatchRef(venue.server_id, usher.match_id)
