@@ -40,6 +40,7 @@ class Builder(Feature):
 
     @route(ids.ASK_OWN_WORDS)
     async def ask(self, interaction: Interaction, character_id: str, stamp: str, topic: str) -> None:
+        await self._own(interaction, character_id)
         id_, prompt = address(ids.OWN_WORDS, character_id, stamp), question_cards.PROMPTS[Topic(topic)]
         await interaction.response.send_modal(form(topic.title(), id_, prompt, shortest=SHORTEST, longest=LONGEST_NAME))
 
