@@ -11,7 +11,8 @@ from bot.store.drivers import sqlite
 from bot.store.session import Driver, Still, StoreError, Unavailable
 
 
-async def connect(address: Address) -> Driver:
+async def connect(address: Address, *, exclusive: bool = True) -> Driver:
+    """Unless it is `exclusive`, a running bot may have the SQLite file too, and then waits for each write."""
     if is_postgres(address):
         _require_asyncpg()
         from bot.store.drivers import postgres
@@ -20,7 +21,7 @@ async def connect(address: Address) -> Driver:
     if sqlite.is_file(Path(address)):
         async with still(address) as db:  # Opening a file to write changes it, so first see that it is ours.
             await schema.version(db)
-    return await sqlite.Sqlite.open(Path(address))
+    return await sqlite.Sqlite.open(Path(address), exclusive=exclusive)
 
 
 @asynccontextmanager

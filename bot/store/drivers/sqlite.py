@@ -34,12 +34,13 @@ class Sqlite:
         self.reader = Queries(reader)
 
     @classmethod
-    async def open(cls, path: Path) -> Self:
+    async def open(cls, path: Path, *, exclusive: bool = True) -> Self:
         with _explaining(path):
             async with AsyncExitStack() as stack:
                 await asyncio.to_thread(_create_privately, path)
                 writer = await _connect(path, "rwc", stack)
-                stack.callback((await asyncio.to_thread(claim, path)).close)
+                if exclusive:
+                    stack.callback((await asyncio.to_thread(claim, path)).close)
                 # Without `secure_delete`, deleted text would linger in free pages, and so in every later backup.
                 for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
                     await writer.execute_fetchall(f"PRAGMA {pragma}")
