@@ -1,10 +1,12 @@
 """The database as hosting sees it: a reader, and transactions by server."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Self
+from weakref import WeakSet
 
 from bot.database_address import Address
 from bot.store import backups, drivers, schema
@@ -20,12 +22,20 @@ class Outages:
         self.count = 0
         self.cause: str | None = None
         """Set from a failure until the next commit."""
+        self._have_committed: WeakSet[object] = WeakSet()
 
-    def note(self, error: Unavailable) -> None:
+    def note_commit(self) -> None:
+        self._have_committed.add(asyncio.current_task())
+
+    def note(self, error: Unavailable) -> Unavailable:
+        """Returns the error for the current task to raise. It is a copy, since tasks that share a commit share one."""
         self.count += 1
         if self.cause is None:
             log.error("The database is unavailable: %s. Members are asked to try again, and no turn lapses.", error)
         self.cause = str(error)
+        own = Unavailable(self.cause)
+        own.after_commit = error.after_commit or asyncio.current_task() in self._have_committed
+        return own
 
     def end(self) -> None:
         if self.cause:
@@ -69,8 +79,9 @@ class Store:
             async with self._driver.transaction(server_id) as tx:
                 yield tx
         except Unavailable as error:
-            self.outages.note(error)
-            raise
+            raise self.outages.note(error) from error
+        else:
+            self.outages.note_commit()
         finally:
             self.transactions += 1
 
@@ -97,8 +108,7 @@ class _WatchedReader(Reader):
         try:
             return await self._reader.all(sql, *values)
         except Unavailable as error:
-            self._outages.note(error)
-            raise
+            raise self._outages.note(error) from error
 
     async def tables(self) -> set[str]:
         return await self._reader.tables()

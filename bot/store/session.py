@@ -22,6 +22,9 @@ class StoreError(Exception):
 class Unavailable(Exception):
     """The database is full, locked or out of reach, which may pass. The message is the cause, for the operator."""
 
+    after_commit = False
+    """Part of the failed task's work is saved, or may be, so repeating it could do that part twice."""
+
 
 class Row(Protocol):
     def __getitem__(self, column: int | str, /) -> Any: ...

@@ -9,7 +9,7 @@ import pytest
 from bot.store import conduct, drivers, ledger, schema
 from bot.store.database import Store
 from bot.store.ids import new_id
-from bot.store.session import StoreError
+from bot.store.session import StoreError, Unavailable
 
 
 @pytest.fixture
@@ -65,6 +65,37 @@ async def test_a_write_that_fails_only_at_the_commit_takes_the_others_with_it(st
         await write()
     async with store.transaction(1) as tx:
         assert (await ledger.size(tx), await tx.count("SELECT COUNT(*) FROM wakeups")) == (0, 0)
+
+
+async def test_a_failure_says_whether_its_own_task_has_already_committed(store):
+    shared = Unavailable("its disk is full")
+
+    async def fail():
+        with pytest.raises(Unavailable) as caught:
+            async with store.transaction(1):
+                raise shared
+        return caught.value.after_commit
+
+    assert not await fail()
+    async with store.transaction(1) as tx:
+        await pay(tx)
+    assert await fail()
+    assert not await asyncio.create_task(fail())
+
+
+async def test_a_commit_whose_answer_is_lost_may_have_happened(cluster):
+    store = await Store.open(cluster.new_database())
+
+    async def lose_the_connection():
+        async with store.transaction(1) as tx:
+            await store.reader.one(
+                "SELECT pg_terminate_backend(?::int, 5000)", await tx.count("SELECT pg_backend_pid()")
+            )
+
+    with pytest.raises(Unavailable) as caught:
+        await lose_the_connection()
+    await store.close()
+    assert caught.value.after_commit
 
 
 async def test_one_servers_transactions_take_turns(store):

@@ -118,12 +118,20 @@ async def _locked(connection: Any, key: int, patience: float | None) -> AsyncIte
         with _noting_outages(connection):
             await connection.execute(f"BEGIN; SELECT pg_advisory_xact_lock({key:d})", timeout=patience)
         yield _Session(connection)
-        with _noting_outages(connection):
-            await connection.execute("COMMIT")
+        await _commit(connection)
     except BaseException:
         # If this fails or is cancelled, the pool rolls back or drops the connection.
         with suppress(Unavailable), _noting_outages(connection):
             await connection.execute("ROLLBACK", timeout=PATIENCE)
+        raise
+
+
+async def _commit(connection: Any) -> None:
+    try:
+        with _noting_outages(connection):
+            await connection.execute("COMMIT")
+    except Unavailable as error:
+        error.after_commit = True  # It may be only the answer that was lost.
         raise
 
 
