@@ -12,7 +12,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 from bot.database_address import Address, is_postgres, shown
-from bot.store import drivers, schema
+from bot.store import drivers, schema, shards
 from bot.store.drivers import sqlite
 from bot.store.session import Reader, Still, StoreError, Transaction, Unavailable
 
@@ -57,6 +57,7 @@ async def restore(file: Path, address: Address) -> None:
             await schema.migrate(tx)
         async with drivers.still(upgraded) as source, _overhauling(address) as tx:
             await schema.migrate(tx)
+            await shards.delete_released(tx)  # A bot that only started and stopped has left no data.
             layout = await _layout(source)
             for table in layout:
                 if await tx.one(f"SELECT 1 FROM {table} LIMIT 1"):

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from bot.store import backups, daily_backups, drivers, ledger
+from bot.store import backups, daily_backups, drivers, ledger, shards
 from bot.store.session import StoreError
 from tests.databases import contents, open_unsynced
 
@@ -63,6 +63,20 @@ async def test_a_restored_database_equals_the_original_and_is_never_overwritten(
         with pytest.raises(StoreError, match="nothing is ever overwritten"):
             await overwrite
     assert await contents(database) == latest != await contents(file)
+
+
+async def test_a_bot_that_has_only_started_keeps_a_backup_out_just_while_it_runs(store, database, cluster, tmp_path):
+    await backups.backup(database, file := tmp_path / "backup.db")
+    other = await open_unsynced(address := cluster.new_database())
+    async with other.transaction(1) as tx:
+        await shards.replace(tx, [], [shards.Lease(shards.Shard(0, 1), 7, 0, None)])
+    with pytest.raises(StoreError, match="holds data"):
+        await backups.restore(file, address)
+    async with other.transaction(1) as tx:
+        await shards.release(tx, 7, None)
+    await other.close()
+    await backups.restore(file, address)
+    assert await contents(address) == await contents(database)
 
 
 async def test_a_backup_is_not_restored_beside_a_stray_journal(store, database, tmp_path):
