@@ -21,7 +21,8 @@ def test_the_wheel_holds_every_data_file(tmp_path):
 
 def test_requirements_pin_all_that_the_bot_needs():
     lines = [line for line in (ROOT / "requirements.txt").read_text().splitlines() if not line.startswith("#")]
-    pins = {canonicalize_name(pin.name): str(pin.specifier).removeprefix("==") for pin in map(Requirement, lines)}
+    ours = [pin for pin in map(Requirement, lines) if not pin.marker or pin.marker.evaluate()]
+    pins = {canonicalize_name(pin.name): str(pin.specifier).removeprefix("==") for pin in ours}
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     while needs:
         need = Requirement(needs.pop())

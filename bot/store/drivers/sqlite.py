@@ -17,7 +17,7 @@ from typing import Self
 
 import aiosqlite
 
-from bot.store.drivers.sqlite_queries import Queries, outage_behind
+from bot.store.drivers.sqlite_queries import BatchingConnection, Queries, outage_behind
 from bot.store.drivers.sqlite_writer import Writer
 from bot.store.session import Row, Still, Transaction, Unavailable
 
@@ -122,7 +122,7 @@ def claim(path: Path) -> sqlite3.Connection:
 
     The lock is SQLite's own, which works on every system, but on an empty file, so that backups can read the real one.
     """
-    lock = sqlite3.connect(_lock_of(path), LOCK_PATIENCE, isolation_level=None, check_same_thread=False)
+    lock = sqlite3.connect(_lock_of(path), timeout=LOCK_PATIENCE, isolation_level=None, check_same_thread=False)
     try:
         lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
@@ -152,7 +152,9 @@ def is_file(path: Path) -> bool:
 async def _connect(path: Path, mode: str, stack: AsyncExitStack) -> aiosqlite.Connection:
     # Tried first without aiosqlite, whose thread outlives a failure and can then print a traceback at exit.
     await asyncio.to_thread(lambda: sqlite3.connect(_uri(path, mode), uri=True).close())
-    opening = aiosqlite.connect(_uri(path, mode), uri=True, isolation_level=None, timeout=LOCK_PATIENCE)
+    opening = aiosqlite.connect(
+        _uri(path, mode), uri=True, isolation_level=None, timeout=LOCK_PATIENCE, factory=BatchingConnection
+    )
     connection = await stack.enter_async_context(opening)
     connection.row_factory = sqlite3.Row
     return connection

@@ -1,7 +1,9 @@
 """Running statements on a SQLite connection, and telling an outage from a mistake."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import aiosqlite
 
@@ -17,33 +19,46 @@ _OUTAGES = {
 Statement = tuple[str, tuple[Value, ...]]
 
 
+@dataclass(slots=True)
+class _Batch:
+    """A query's values, and the statements to run before it."""
+
+    earlier: Sequence[Statement]
+    values: tuple[Value, ...]
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self.values)
+
+
+class BatchingConnection(sqlite3.Connection):
+    """The `factory` for aiosqlite, which makes one trip to its thread for each `execute`, and so for each batch."""
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        if isinstance(parameters, _Batch):
+            for statement in parameters.earlier:
+                super().execute(*statement)
+            parameters = parameters.values
+        return super().execute(sql, parameters)
+
+
 class Queries(Reader):
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection
 
     async def all(self, sql: str, *values: Value) -> Sequence[Row]:
-        return await self._send([(sql, values)])
+        return await self._send((), sql, values)
 
     async def tables(self) -> set[str]:
         query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
         return {row["name"] for row in await self.all(query)}
 
-    async def _send(self, statements: list[Statement]) -> list[Row]:
-        # aiosqlite has no public way to run several statements with parameters in one trip.
-        rows: list[Row] = await self._connection._execute(_run_all, self._connection._conn, statements)  # type: ignore[no-untyped-call]
-        return rows
-
-
-def _run_all(connection: sqlite3.Connection, statements: list[Statement]) -> list[Row]:
-    """Returns the rows of the last."""
-    try:
-        for sql, values in statements:
-            rows = connection.execute(sql, values).fetchall()
-    except sqlite3.OperationalError as error:
-        if cause := outage_behind(error):
-            raise Unavailable(cause) from error
-        raise
-    return rows
+    async def _send(self, earlier: Sequence[Statement], sql: str, values: tuple[Value, ...]) -> list[Row]:
+        try:
+            return list(await self._connection.execute_fetchall(sql, _Batch(earlier, values)))
+        except sqlite3.OperationalError as error:
+            if cause := outage_behind(error):
+                raise Unavailable(cause) from error
+            raise
 
 
 def outage_behind(error: sqlite3.Error) -> str | None:

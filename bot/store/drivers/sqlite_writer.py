@@ -108,13 +108,13 @@ class _Transaction(Queries, Transaction):
         self._waiting: list[Statement] = [(opening, ())]
 
     async def all(self, sql: str, *values: Value) -> Sequence[Row]:
-        statements, self._waiting = [*self._waiting, (sql, values)], []
-        return await self._send(statements)
+        earlier, self._waiting = self._waiting, []
+        return await self._send(earlier, sql, values)
 
     async def run(self, sql: str, *values: Value) -> None:
         self._waiting.append((sql, values))
 
     async def insert_all(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
         insert = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-        statements, self._waiting = self._waiting + [(insert, tuple(row)) for row in rows], []
-        await self._send(statements)
+        self._waiting += [(insert, tuple(row)) for row in rows]
+        await self.all("SELECT 1")  # Sends them, so that a large copy does not pile up in memory.
