@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import zip_longest
@@ -12,6 +13,7 @@ import discord
 from discord import ui
 
 from bot.games.game import is_stand_in
+from cogs.core.failures import UNDELIVERED
 from cogs.core.text import clip, mention, role_mention
 
 CONTENT_LIMIT = 2000
@@ -19,6 +21,8 @@ TEXT_LIMIT = 4000
 ALT_LIMIT = 256
 MOST_COMPONENTS = 40
 MOST_FILES = 10
+_IS_FILLED_IN = "placeholder filled in"
+"""A key of an interaction's `extras`."""
 
 Control = ui.Button[Any] | ui.Select[Any]
 
@@ -59,6 +63,12 @@ class Card:
     role_ping: int | None = None
     quotable: bool = False
     """Its text counts as bare text, even with rows below it."""
+    silent: bool = False
+    """Its pings are written, but notify nobody."""
+
+    @property
+    def notifies(self) -> bool:
+        return bool(self._call) and not self.silent
 
     def for_send(self) -> dict[str, Any]:
         has_extras = self.title or self.colour or self._call or self.picture or (any(self.rows) and not self.quotable)
@@ -75,6 +85,8 @@ class Card:
         return {"content": None, "view": view, "attachments": files, "allowed_mentions": self._mentions()}
 
     def _mentions(self) -> discord.AllowedMentions:
+        if self.silent:
+            return discord.AllowedMentions.none()
         users = [discord.Object(user_id) for user_id in self._pinged]
         roles = [discord.Object(self.role_ping)] if self.role_ping else False
         return discord.AllowedMentions(everyone=False, roles=roles, replied_user=False, users=users)
@@ -177,27 +189,52 @@ def _unmanaged_rows(rows: Sequence[Sequence[Control]]) -> ui.View:
     return view
 
 
+async def defer(interaction: discord.Interaction[Any], *, private: bool = True) -> None:
+    """Ask Discord for more time, unless it has its answer. Meanwhile a command shows "thinking", a click nothing."""
+    if not interaction.response.is_done():
+        await interaction.response.defer(ephemeral=private, thinking=interaction.message is None)
+
+
+def _is_thinking(interaction: discord.Interaction[Any]) -> bool:
+    was_deferred = interaction.response.type is discord.InteractionResponseType.deferred_channel_message
+    return was_deferred and _IS_FILLED_IN not in interaction.extras
+
+
 async def reply(interaction: discord.Interaction[Any], card: Card, *, private: bool = False) -> int | None:
-    """Send a new message, whether or not the interaction has been answered. Returns its id."""
-    if interaction.response.is_done():
-        message: discord.WebhookMessage = await interaction.followup.send(
-            **card.for_send(), ephemeral=private, wait=True
-        )
-        return message.id
-    return (await interaction.response.send_message(**card.for_send(), ephemeral=private)).message_id
+    """Send a new message, however the interaction has been answered or deferred. Returns its id."""
+    if not interaction.response.is_done():
+        return (await interaction.response.send_message(**card.for_send(), ephemeral=private)).message_id
+    # Discord makes the first follow-up an edit of "thinking": it notifies nobody, and is private only if that was.
+    if not _is_thinking(interaction) or (
+        not card.notifies and (await interaction.original_response()).flags.ephemeral == private
+    ):
+        return await _follow_up(interaction, card, private)
+    await replace(interaction, Card("…"))
+    try:
+        return await _follow_up(interaction, card, private)
+    finally:
+        with suppress(*UNDELIVERED):
+            await interaction.delete_original_response()
+
+
+async def _follow_up(interaction: discord.Interaction[Any], card: Card, private: bool) -> int:
+    message: discord.WebhookMessage = await interaction.followup.send(**card.for_send(), ephemeral=private, wait=True)
+    interaction.extras[_IS_FILLED_IN] = True
+    return message.id
 
 
 async def replace(interaction: discord.Interaction[Any], card: Card) -> None:
-    """Rewrite the message whose control was used."""
+    """Rewrite "thinking", or else the message whose control was used. An edit notifies nobody."""
     if interaction.response.is_done():
         await interaction.edit_original_response(**card.for_edit())
+        interaction.extras[_IS_FILLED_IN] = True
     else:
         await interaction.response.edit_message(**card.for_edit())
 
 
 async def whisper(interaction: discord.Interaction[Any], card: Card) -> None:
     """Answer privately: in place if the click came from a private message, so that they do not pile up."""
-    if interaction.message and interaction.message.flags.ephemeral:
+    if interaction.message and interaction.message.flags.ephemeral and not _is_thinking(interaction):
         await replace(interaction, card)
     else:
         await reply(interaction, card, private=True)

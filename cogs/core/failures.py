@@ -1,5 +1,7 @@
 """What a request that Discord did not take means for whoever made it."""
 
+from datetime import timedelta
+
 import aiohttp
 import discord
 
@@ -9,11 +11,22 @@ UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, 
 HELD_AGAINST_US = (401, 429)
 """These pass, with a new bot token or with time, but count towards Discord's ban of an address."""
 COOLING_SECONDS = 60
+MISSING_ACCESS, TOO_MANY_EDITS = 50001, 30046
 
 
 def may_pass(error: Exception) -> bool:
     """Whether the same request is worth making again."""
     return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status in HELD_AGAINST_US
+
+
+def is_edit_limit(error: Exception, message_id: int) -> bool:
+    """Whether an edit met Discord's limit for messages over an hour old, which a new message escapes.
+
+    That is a 429, and discord.py drops its code if the wait is long.
+    """
+    if isinstance(error, discord.RateLimited):
+        return discord.utils.utcnow() - discord.utils.snowflake_time(message_id) > timedelta(hours=1)
+    return isinstance(error, discord.HTTPException) and error.code == TOO_MANY_EDITS
 
 
 def undelivered(error: Exception) -> Undelivered:
