@@ -33,6 +33,8 @@ class ServerSettings:
     ping_role: int | None = None
     rank_roles: dict[int, int] = field(default_factory=dict)
     """By position in the ruleset's ranks."""
+    channels_advised: frozenset[int] = frozenset()
+    """Those that the bot has told, once each, which permission it lacks there."""
 
 
 _DOCUMENT = TypeAdapter(ServerSettings)
@@ -57,6 +59,10 @@ class Settings:
             await rows.save(tx, server_id, _DOCUMENT.dump_json(changed).decode())
         self._cache[server_id] = changed
         return changed
+
+    def forget(self, server_id: int) -> None:
+        """For a server whose rows have been deleted."""
+        self._cache.pop(server_id, None)
 
 
 async def _load(db: Reader, server_id: int) -> ServerSettings:
