@@ -11,6 +11,7 @@ from bot.hosting.occasions.night_view import NightView
 from bot.hosting.occasions.report import Report
 from bot.hosting.occasions.tournaments import TournamentView
 from bot.hosting.occasions.venues import Gap, Venue
+from bot.hosting.presenter import ShutOut
 from cogs.arena.nights.board import JOIN, night_board, ping_button
 from cogs.arena.nights.report import report_card
 from cogs.arena.shortcuts import BRACKET, PAIR_ME
@@ -19,14 +20,14 @@ from cogs.core.cards import Card, Colour
 from cogs.core.channels import first_open_channel, may_post
 from cogs.core.client import Client
 from cogs.core.controls import address, button
-from cogs.core.failures import UNDELIVERED, cause, may_pass, undelivered
+from cogs.core.failures import UNDELIVERED, cause, is_edit_limit, may_pass, undelivered
 from cogs.core.roles import set_role
 from cogs.core.text import plain
 from cogs.tournaments.board import check_in_button, tournament_board
 
 log = logging.getLogger(__name__)
 
-TOO_MANY_EDITS = 30046
+PERMISSION_RETRY_SECONDS = 60
 MOST_PINGS = 100
 _SIGNS = {
     News.UP_NEXT: "⏭️",
@@ -52,6 +53,8 @@ class Herald:
         if card.picture and not self._permissions(venue).attach_files:
             self.gaps.add(Gap.PICTURES)
             card = replace(card, picture=None)
+        for thread_id in venue.threads.values():  # After a restart, Discord cannot tell what a deleted ring was.
+            self.client.places.remember_public_thread(thread_id)
         message_id = venue.message_id
         edited = message_id and await self._edit(venue, message_id, card)
         if not edited and (posted := await self._send(venue, card, hash((venue.id, message_id or 0)))):
@@ -72,11 +75,13 @@ class Herald:
         name = f"{'Ring' if venue.kind is Gathering.NIGHT else 'Tournament ring'} {ring}"
         kind = discord.ChannelType.news_thread if channel.is_news() else discord.ChannelType.public_thread
         try:
-            return (await channel.create_thread(name=name, type=kind, auto_archive_duration=1440)).id
+            thread = await channel.create_thread(name=name, type=kind, auto_archive_duration=1440)
         except UNDELIVERED as error:
             log.warning("Could not open a thread in channel %s: %s", channel.id, cause(error))
             self.gaps |= {Gap.THREADS} if isinstance(error, discord.Forbidden) else set()
             return None
+        self.client.places.remember_public_thread(thread.id)
+        return thread.id
 
     async def announce(self, venue: Venue, errand_id: int, notice: Notice, report: Report | None) -> None:
         server = self.client.get_guild(self.server_id)
@@ -84,9 +89,16 @@ class Herald:
         if role and not (role.mentionable or self._permissions(venue).mention_everyone):
             self.gaps.add(Gap.PING)
         card = report_card(report) if report else _notice_card(replace(notice, role_id=role.id if role else None))
-        unheard = not await self._send(venue, card, errand_id) and notice.news is News.PERMISSION
-        if unheard and server and (elsewhere := first_open_channel(server)):
-            await self._send(replace(venue, channel_id=elsewhere.id), card, errand_id)
+        # Refused requests count towards a ban, so another try waits until the permission is seen to be back.
+        is_hopeless = notice.refused_at and not may_post(self._permissions(venue), in_thread=bool(venue.parent_id))
+        if (not is_hopeless and await self._send(venue, card, errand_id)) or server is None:
+            return
+        if notice.news is News.PERMISSION:
+            audience = await self.client.places.audience(venue.place)
+            if audience and (elsewhere := first_open_channel(server, within=audience)):
+                await self._post(elsewhere.id, card, errand_id)
+        elif server.get_channel(venue.parent_id or venue.channel_id):
+            raise ShutOut(PERMISSION_RETRY_SECONDS)
 
     async def swap_role(self, member: int, old: int | None, new: int | None) -> bool:
         server = self.client.get_guild(self.server_id)
@@ -114,7 +126,7 @@ class Herald:
         try:
             await message.edit(**card.for_edit())
         except UNDELIVERED as error:
-            if getattr(error, "code", None) != TOO_MANY_EDITS:
+            if not is_edit_limit(error, message_id):
                 _fail(error, "edit a live board")
                 return False
             await message.delete(delay=0)  # With a delay, discord.py ignores a failure.
@@ -122,15 +134,21 @@ class Herald:
         return True
 
     async def _send(self, venue: Venue, card: Card, nonce: int) -> discord.Message | None:
+        """In the venue or, if that is a public thread that takes no posts, in its channel."""
+        message = await self._post(venue.channel_id, card, nonce)
+        if not message and (parent_id := await self.client.places.public_parent(venue.place)):
+            message = await self._post(parent_id, card, nonce)
+        if not message:
+            self.gaps.add(Gap.POSTING)
+        return message
+
+    async def _post(self, channel_id: int, card: Card, nonce: int) -> discord.Message | None:
         """The nonce keeps a retry after a crash from showing the message twice."""
-        for channel_id in filter(None, (venue.channel_id, venue.parent_id)):
-            try:
-                channel = self.client.get_partial_messageable(channel_id)
-                return await channel.send(**card.for_send(), nonce=f"{nonce:x}")
-            except UNDELIVERED as error:
-                _fail(error, "post for a night or tournament")
-        self.gaps.add(Gap.POSTING)
-        return None
+        try:
+            return await self.client.get_partial_messageable(channel_id).send(**card.for_send(), nonce=f"{nonce:x}")
+        except UNDELIVERED as error:
+            _fail(error, "post for a night or tournament")
+            return None
 
 
 def _fail(error: Exception, deed: str) -> None:

@@ -5,6 +5,7 @@ from bot.hosting.settings import Area
 from cogs.arena.history import PICK_REPLAY, TURN_HISTORY, history_card
 from cogs.arena.replay import SHOW_ROUND, SHOW_SUMMARY, round_card, summary_card
 from cogs.arena.shortcuts import REPLAY
+from cogs.core.archive import require_viewable
 from cogs.core.cards import replace, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import picked
@@ -40,6 +41,7 @@ class Gallery(Feature):
 
 async def show_summary(interaction: Interaction, ref: MatchRef, *, in_place: bool = False, share: bool = False) -> None:
     replays = interaction.client.hosting.replays
+    await require_viewable(interaction, ref, share=share)
     replay = await replays.of(ref)
     # The chart may wait for a worker for longer than Discord waits for an answer.
     await interaction.response.defer(ephemeral=not share, thinking=not in_place)

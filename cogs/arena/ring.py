@@ -12,7 +12,7 @@ from bot.hosting.presenter import MatchRef, Snapshot
 from bot.refusal import Refusal
 from cogs.arena import pickers
 from cogs.arena.board import DuelFace
-from cogs.core.boards import BoardPresenter, public_message
+from cogs.core.boards import BoardPresenter, place_of, public_message
 from cogs.core.cards import Card, replace, whisper
 from cogs.core.client import Interaction
 from cogs.core.controls import address, button, confirmation, filled_in, form, picked
@@ -118,7 +118,9 @@ class Ring(Feature):
         # In another channel, an opponent might not be able to follow.
         alone = any(is_computer(figure.player) for figure in match.view.figures)
         homeless = self.hosting.matches.backlog.is_shut_out(ref)
-        here = alone or homeless or interaction.channel_id == match.placement.channel_id
+        here = interaction.channel_id == match.placement.channel_id or (
+            (alone or homeless) and await self.client.places.may_move(match.placement, place_of(interaction))
+        )
         receipt = Card("Here it is.") if here else Card("Your fight is in another channel.", rows=[board_link(match)])
         await self.hosting.matches.show(ref, BoardPresenter(self.client.boards, interaction, receipt, post_here=here))
 

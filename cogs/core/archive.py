@@ -9,6 +9,8 @@ from discord import app_commands
 from bot.hosting.archive import Listing
 from bot.hosting.export import billing
 from bot.hosting.presenter import MatchRef
+from bot.refusal import Refusal
+from cogs.core.boards import place_of
 from cogs.core.cards import Control
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import MOST_CHOICES, address, button
@@ -26,6 +28,16 @@ def verify_button(match: MatchRef) -> Control:
 
 def export_button(match: MatchRef) -> Control:
     return button("Export", address(EXPORT, match.id))
+
+
+async def require_viewable(interaction: Interaction, match: MatchRef, *, share: bool = False) -> None:
+    """A match's record is for its players, and for those who can view the place where it was played."""
+    places = interaction.client.places
+    place, players = await interaction.client.hosting.archive.origin(match)
+    if interaction.user.id not in players and not await places.may_view(interaction, place):
+        raise Refusal("That was played in a private or deleted channel, so only its players can open it from here.")
+    if share and not await places.may_move(place, place_of(interaction)):
+        raise Refusal("That was played in a private or deleted channel, so I cannot share it here. Leave out share.")
 
 
 def match_suggester(game: str | None = None) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:

@@ -1,6 +1,7 @@
 """Keeps each match's public board up to date.
 
-It works through interaction tokens where it can, since Discord's global rate limit does not count those.
+It works through interaction tokens where it can, since Discord's global rate limit does not count those, and
+they work in a private channel or thread that the bot cannot view.
 """
 
 import asyncio
@@ -14,9 +15,10 @@ from typing import Any, NamedTuple, Protocol
 
 import discord
 
-from bot.hosting.presenter import Placement, ShutOut, Snapshot, Undelivered
-from cogs.core.cards import Card, reply, whisper, without_controls
-from cogs.core.failures import UNDELIVERED, cause, may_pass, undelivered
+from bot.hosting.presenter import MatchRef, Placement, ShutOut, Snapshot, Undelivered, Uneditable
+from cogs.core.cards import Card, defer, reply, whisper, without_controls
+from cogs.core.failures import MISSING_ACCESS, UNDELIVERED, cause, is_edit_limit, may_pass, undelivered
+from cogs.core.places import Places
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +41,7 @@ class Face(Protocol):
 
 
 class Handle(NamedTuple):
-    """An interaction whose token can edit a board."""
+    """An interaction whose token can edit a live message: a board, a tracker or a session's card."""
 
     interaction: AnyInteraction
     message_id: int
@@ -53,13 +55,26 @@ class Handle(NamedTuple):
         else:
             await self.interaction.response.edit_message(**changes)
 
+    async def delete(self) -> None:
+        if self.is_follow_up:
+            await self.interaction.followup.delete_message(self.message_id)
+        else:
+            await self.interaction.delete_original_response()
+
+    @property
+    def is_fresh(self) -> bool:
+        return discord.utils.utcnow() - self.interaction.created_at < TOKEN_LIFE
+
 
 @dataclass
 class Boards:
     client: discord.Client
+    places: Places
     faces: dict[str, Face] = field(default_factory=dict)
     handles: dict[int, Handle] = field(default_factory=dict)
-    """By match. Only a shortcut: without one, the board is reached through its channel."""
+    """By message, oldest first. Without one, a message is reached through its channel."""
+    refused: dict[MatchRef, int] = field(default_factory=dict)
+    """The channel of each board that the bot was not allowed to post. An interaction there can post it."""
     arriving: set[int] = field(default_factory=set)
     """The shards that have just connected. Their servers are all marked unavailable until Discord has sent them."""
 
@@ -76,17 +91,42 @@ class Boards:
     def drop_handles(self, server_id: int) -> None:
         self.handles = {id_: one for id_, one in self.handles.items() if one.interaction.guild_id != server_id}
 
-    def handle(self, match: Snapshot[Any]) -> Handle | None:
-        handle = self.handles.get(match.ref.id)
-        fresh = handle and discord.utils.utcnow() - handle.interaction.created_at < TOKEN_LIFE
-        return handle if handle and fresh and handle.message_id == match.placement.message_id else None
+    def handle(self, message_id: int | None) -> Handle | None:
+        handle = self.handles.get(message_id or 0)
+        return handle if handle and handle.is_fresh else None
 
-    def adopt(self, match: Snapshot[Any], click: AnyInteraction) -> bool:
-        """Edit the board by this click's token from now on, if the click was on the board."""
-        if click.message is None or click.message.id != match.placement.message_id:
+    def forget(self, message_id: int | None) -> None:
+        self.handles.pop(message_id or 0, None)
+
+    def adopt(self, click: AnyInteraction, message_id: int | None) -> bool:
+        """Edit the message by this click's token from now on, if the click was on it."""
+        if click.message is None or click.message.id != message_id:
             return False
-        self.handles[match.ref.id] = Handle(click, click.message.id)
+        self._keep(Handle(click, click.message.id))
         return True
+
+    async def post(self, interaction: AnyInteraction, card: Card) -> int | None:
+        """A public reply, which this interaction's token can then edit. Returns its id."""
+        is_follow_up = interaction.response.is_done()
+        if message_id := await reply(interaction, card):
+            self._keep(Handle(interaction, message_id, is_follow_up))
+        return message_id
+
+    async def rewrite(self, channel_id: int, message_id: int, card: Card | None) -> None:
+        """By a token if one works, or else through the channel, whose errors it raises. With no card, delete it."""
+        if handle := self.handle(message_id):
+            with suppress(*UNDELIVERED):
+                async with asyncio.timeout(TOKEN_PATIENCE):
+                    await (handle.edit(**card.for_edit()) if card else handle.delete())
+                    return
+        message = self.client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        await (message.edit(**card.for_edit()) if card else message.delete())
+
+    def _keep(self, handle: Handle) -> None:
+        self.forget(handle.message_id)
+        while (oldest := next(iter(self.handles.values()), None)) and not oldest.is_fresh:
+            self.forget(oldest.message_id)
+        self.handles[handle.message_id] = handle
 
 
 @dataclass
@@ -101,12 +141,13 @@ class BoardPresenter:
     _is_acknowledged: bool = False
     _failed: AnyInteraction | None = None
     """Its token is not tried a second time."""
+    _voice: AnyInteraction | None = None
+    """The token of the last board. A timer posts that match's sequel with it."""
 
     async def stall(self) -> None:
         if self.interaction and not self.interaction.response.is_done():
             async with self._by_token(self.interaction):
-                # A command's next message takes the place of "thinking", and is private if that was.
-                await self.interaction.response.defer(ephemeral=bool(self.receipt) or not self.post_here)
+                await defer(self.interaction, private=bool(self.receipt) or not self.post_here)
 
     async def present(self, match: Snapshot[Any], before: Snapshot[Any] | None) -> Placement | None:
         face = self.boards.faces[match.game]
@@ -114,18 +155,35 @@ class BoardPresenter:
         if not self._is_acknowledged:  # A click that ends a match goes on to show its sequel.
             self._is_acknowledged = True
             await self._acknowledge(match, self.receipt(match, before) if callable(self.receipt) else self.receipt)
+        self.boards.refused.pop(match.ref, None)
+        posted = None
         try:
             if match.shown_page == match.page and not self.post_here:
-                return None if await self._edit(match, card) else await self._post(match, card)
+                posted = await self._refresh(match, card)
+                return posted
             with suppress(Undelivered):  # An old board that keeps its buttons loses them at the next click.
                 if before and before.page == match.shown_page:
                     await self._edit(match, face.keepsake(before))
                 elif old_board := await self._fetch(match):
                     await self._edit(match, old_board)
-            return await self._post(match, card)
+            posted = await self._post(match, card)
+            return posted
         finally:
-            if match.deadline is None:
-                self.boards.handles.pop(match.ref.id, None)
+            if posted or match.deadline is None:
+                self.boards.forget(match.placement.message_id)
+            if posted and match.deadline is None:
+                self.boards.forget(posted.message_id)
+
+    async def _refresh(self, match: Snapshot[Any], card: Card) -> Placement | None:
+        """Edit the board, or post it again if that cannot be done."""
+        try:
+            return None if await self._edit(match, card) else await self._post(match, card)
+        except _EditLimit:
+            posted = await self._post(match, replace(card, silent=True))
+        assert match.placement.message_id
+        with suppress(*UNDELIVERED):
+            await self.boards.rewrite(match.placement.channel_id, match.placement.message_id, None)
+        return posted
 
     @asynccontextmanager
     async def _by_token(self, interaction: AnyInteraction) -> AsyncIterator[None]:
@@ -145,16 +203,12 @@ class BoardPresenter:
         async with self._by_token(interaction):
             if receipt:
                 await whisper(interaction, receipt)
-            elif not self.post_here and public_message(interaction) and not self.boards.adopt(match, interaction):
-                await self._retire_clicked(interaction)
-
-    async def _retire_clicked(self, click: AnyInteraction) -> None:
-        """For a board that should have lost its buttons, such as one posted just before a crash."""
-        await self.stall()
-        # The click carries the board as it was, and after a double tap that is no longer how it is.
-        board = await click.original_response()
-        if any(isinstance(part, discord.ActionRow) for part in board.components):
-            await click.edit_original_response(**without_controls(board))
+            elif (
+                not self.post_here
+                and public_message(interaction)
+                and not self.boards.adopt(interaction, match.placement.message_id)
+            ):
+                await retire_clicked(interaction)
 
     async def _fetch(self, match: Snapshot[Any]) -> discord.Message | None:
         channel_id, _, message_id = match.placement
@@ -173,17 +227,20 @@ class BoardPresenter:
             return False
         # Each attempt makes its own changes, since an upload uses up a file.
         changes = content.for_edit if isinstance(content, Card) else partial(without_controls, content)
-        if (handle := self.boards.handle(match)) and handle.interaction is not self._failed:
+        if (handle := self.boards.handle(message_id)) and handle.interaction is not self._failed:
+            self._voice = handle.interaction
             async with self._by_token(handle.interaction):
                 await handle.edit(**changes())
                 return True
-        self.boards.handles.pop(match.ref.id, None)
+        self.boards.forget(message_id)
         try:
             await self.boards.channel(match, channel_id).get_partial_message(message_id).edit(**changes())
         except UNDELIVERED as error:
             if isinstance(content, Card) and (bare := _without_pictures(content, error)):
                 return await self._edit(match, bare)
             log.warning("Could not edit the board of match %s: %s", match.ref.id, cause(error))
+            if is_edit_limit(error, message_id):
+                raise _EditLimit from error
             if may_pass(error):
                 raise undelivered(error) from error
             return False
@@ -193,16 +250,17 @@ class BoardPresenter:
         place, voice = match.placement, None
         if self.post_here and self.interaction:
             place, voice = place_of(self.interaction), self.interaction
-        elif handle := self.boards.handle(match):
+        elif handle := self.boards.handle(place.message_id):
             voice = handle.interaction
         elif self.interaction and self.interaction.channel_id == place.channel_id:
             voice = self.interaction
+        elif self._voice and self._voice.channel_id == place.channel_id:
+            voice = self._voice
+        if self.interaction and (match.shown_page, match.placement.channel_id) == (match.page, place.channel_id):
+            card = replace(card, silent=True)  # This page has called its players, and anyone can bring a board back.
         if voice and voice is not self._failed:
-            is_follow_up = voice.response.is_done()
             async with self._by_token(voice):
-                if message_id := await reply(voice, card):
-                    self.boards.handles[match.ref.id] = Handle(voice, message_id, is_follow_up)
-                return place._replace(message_id=message_id)
+                return place._replace(message_id=await self.boards.post(voice, card))
         return await self._send(match, card, place)
 
     async def _send(self, match: Snapshot[Any], card: Card, place: Placement) -> Placement:
@@ -213,11 +271,29 @@ class BoardPresenter:
         except UNDELIVERED as error:
             if bare := _without_pictures(card, error):
                 return await self._send(match, bare, place)
-            if place.parent_id and not may_pass(error):  # The thread is deleted, locked or closed to us.
-                return await self._send(match, card, Placement(place.parent_id))
+            is_hidden = getattr(error, "code", None) == MISSING_ACCESS
+            if not (may_pass(error) or is_hidden) and (parent_id := await self.boards.places.public_parent(place)):
+                return await self._send(match, card, Placement(parent_id))  # The thread is deleted or locked.
             log.warning("Could not post the board of match %s: %s", match.ref.id, cause(error))
+            if isinstance(error, discord.Forbidden):
+                self.boards.refused[match.ref] = match.placement.channel_id
+            if is_hidden and match.shown_page == match.page and not self.boards.places.is_locked_out(place):
+                raise Uneditable from error
             raise undelivered(error) from error
         return place._replace(message_id=message.id)
+
+
+class _EditLimit(Undelivered):
+    """The board is too old for so many edits."""
+
+
+async def retire_clicked(click: AnyInteraction) -> None:
+    """For a message that should have lost its buttons, such as a board posted just before a crash."""
+    await defer(click)
+    # The click carries the message as it was, and after a double tap that is no longer how it is.
+    message = await click.original_response()
+    if any(isinstance(part, discord.ActionRow) for part in message.components):
+        await click.edit_original_response(**without_controls(message))
 
 
 def _without_pictures(card: Card, error: Exception) -> Card | None:

@@ -1,5 +1,7 @@
 """The client as cogs see it, and the path from an interaction to its handler."""
 
+import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, cast
 
@@ -8,14 +10,21 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.hosting.evening.seats import Actor
+from bot.hosting.presenter import Unavailable
 from bot.hosting.services import Hosting
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
 from cogs.core.boards import Boards
 from cogs.core.cards import Card, replace
+from cogs.core.channels import may_post_here
 from cogs.core.controls import DISMISS
 from cogs.core.errors import ErrorReplies
 from cogs.core.gate import Gate, require_area
+from cogs.core.places import PUBLIC_THREADS, Places
+from cogs.core.rate_limits import limit_waits
+from cogs.core.unreachable import catch_up
+
+log = logging.getLogger(__name__)
 
 Interaction = discord.Interaction["Client"]
 
@@ -36,9 +45,11 @@ class Client(commands.AutoShardedBot):
 
     def __init__(self, *, rate_limit: int, **options: Any) -> None:
         super().__init__(commands.when_mentioned, help_command=None, tree_cls=_Tree, **options)
+        limit_waits(self.http)
         self.gate = Gate(rate_limit)
         self.errors = ErrorReplies()
-        self.boards = Boards(self)
+        self.places = Places(self)
+        self.boards = Boards(self, self.places)
         self.routes = {DISMISS: Route(_dismiss, None)}
 
     async def on_interaction(self, interaction: Interaction) -> None:
@@ -46,7 +57,9 @@ class Client(commands.AutoShardedBot):
             return
         name, *arguments = cast(dict[str, str], interaction.data)["custom_id"].split(":")
         try:
+            await self.hosting.lease.require_valid()
             self.gate.admit(interaction)
+            self.catch_up_afterwards(interaction)
             if name not in self.routes:
                 raise Refusal("I do not know that button. /help lists what I can do.")
             handler, area = self.routes[name]
@@ -55,12 +68,37 @@ class Client(commands.AutoShardedBot):
         except Exception as error:
             await self.errors.answer(interaction, error)
 
+    def catch_up_afterwards(self, interaction: Interaction) -> None:
+        """Where the bot cannot post by itself, borrow the interaction's token once its handler is done with it."""
+        is_member = interaction.guild_id and self.get_guild(interaction.guild_id)
+        has_token = interaction.type is not discord.InteractionType.autocomplete
+        if is_member and has_token and not may_post_here(interaction) and (handler := asyncio.current_task()):
+            self.gate.track(asyncio.create_task(self._catch_up(interaction, handler)))
+
+    async def _catch_up(self, interaction: Interaction, handler: asyncio.Task[Any]) -> None:
+        await asyncio.wait([handler])
+        try:
+            await catch_up(self.hosting, self.boards, interaction)
+        except (Refusal, Unavailable):
+            return  # A damaged match or a database outage, which is in the log already.
+        except Exception:
+            log.exception("Could not catch up in channel %s", interaction.channel_id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        if event.thread_type in PUBLIC_THREADS:
+            self.places.remember_public_thread(event.thread_id)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self.places.remember_deleted(channel)
+
 
 class _Tree(app_commands.CommandTree[Client]):
     async def interaction_check(self, interaction: Interaction) -> bool:
         area = interaction.command.extras.get("area") if interaction.command else None
         try:
+            await self.client.hosting.lease.require_valid()
             self.client.gate.admit(interaction)
+            self.client.catch_up_afterwards(interaction)
             await require_area(self.client.hosting.settings, interaction.guild_id, area)
         except Exception as error:
             await self.client.errors.answer(interaction, error)

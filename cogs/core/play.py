@@ -13,7 +13,7 @@ from bot.hosting.names import tidy
 from bot.hosting.presenter import MatchRef, Snapshot
 from bot.refusal import Refusal
 from cogs.core.boards import BoardPresenter, Receipt, public_message
-from cogs.core.cards import Card, Control, reply, whisper
+from cogs.core.cards import Card, Control, defer, reply, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, link
 
@@ -59,8 +59,8 @@ async def playing(
 async def open_privately(interaction: Interaction, match: Snapshot[Any], card: Card) -> None:
     """For a card that leads to an action. Its own token cannot reach the board, so this click's is kept for that."""
     if public_message(interaction):
-        await interaction.response.defer()
-        interaction.client.boards.adopt(match, interaction)
+        await defer(interaction)
+        interaction.client.boards.adopt(interaction, match.placement.message_id)
     await whisper(interaction, card)
 
 

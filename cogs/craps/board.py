@@ -55,9 +55,10 @@ def _live(match: Hand, deadline: int) -> Card:
     quick = [*words.line_bets(table), *_ALWAYS_AT_HAND]
     news = "\n".join(filter(None, [_latest_roll(table), _prompt(table), _timer(table, deadline)]))
     text = paragraphs(_small_print(table, quick), _players(table), news)
-    pings = [table.shooter] if table.hand > 1 and not table.rolls and len(table.present) > 1 else []
+    pings = [table.shooter] if table.hand > 1 and not table.rolls else []
     colour = Colour.PLAY if table.point else Colour.CALL
-    return Card(text, f"Craps · {words.situation(table)}", colour, dice_proof(match), _controls(match, quick), pings)
+    title, is_alone = f"Craps · {words.situation(table)}", len(table.present) == 1
+    return Card(text, title, colour, dice_proof(match), _controls(match, quick), pings, silent=is_alone)
 
 
 def _small_print(table: Table, quick: list[Bet]) -> str:

@@ -2,6 +2,7 @@
 
 from bot.hosting.presenter import MatchRef
 from bot.hosting.settings import Area
+from cogs.core.archive import require_viewable
 from cogs.core.boards import public_message
 from cogs.core.cards import replace, reply
 from cogs.core.client import Interaction, server_of
@@ -44,6 +45,7 @@ class PigGallery(Feature):
 async def show_review(interaction: Interaction, ref: MatchRef, *, share: bool = False) -> None:
     reviews = interaction.client.hosting.pig_reviews
     game = await reviews.game(ref)
+    await require_viewable(interaction, ref, share=share)
     if len(game.table.seats) > 2:
         await reply(interaction, crowd_card(game), private=not share)
         return

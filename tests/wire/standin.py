@@ -107,7 +107,7 @@ class Standin:
         self.exchanges: dict[str, Exchange] = {}
         self.sockets: dict[tuple[int, int], web.WebSocketResponse] = {}  # by (shard, count)
         self._nonces: dict[str, Json] = {}
-        self._called: dict[str, set[str]] = {}  # by message: the mentions that it was ever allowed to notify
+        self._mentioned: dict[str, set[str]] = {}  # by message: all that it has ever mentioned
         self._announcements: list[asyncio.Task[None]] = []  # The loop holds tasks only weakly.
         self._serial = itertools.count(1)
         self._routes = [
@@ -360,14 +360,22 @@ class Standin:
         guild[kind] = [one for one in guild[kind] if one is not channel]
         return channel
 
-    def _notify(self, message: Json, body: Json) -> None:
-        """Only a new public message notifies. Filling in a deferred reply is an edit, even by a follow-up."""
-        calls = limits.calls(body)
-        if message["id"] not in self._called and not (message["only_for"] or message["flags"] & SILENT):
-            self.notifications += [Notification(mention, message) for mention in sorted(calls)]
-        self._called.setdefault(message["id"], set()).update(calls)
+    def _notify(self, message: Json, body: Json, exchange: Exchange | None) -> None:
+        """Only a new public message notifies. Filling in a deferred reply is an edit, even by a follow-up.
 
-    def _write(self, message: Json, body: Json, *, pings_by_default: bool = False) -> Json:
+        Any other way to ping someone is a fault, but for the member who is acting, who is there to see it.
+        """
+        calls, earlier = limits.calls(body), self._mentioned.get(message["id"])
+        actor = {f"<@{exchange.payload['member']['user']['id']}>"} if exchange else set()
+        if earlier is None and not (message["only_for"] or message["flags"] & SILENT):
+            self.notifications += [Notification(mention, message) for mention in sorted(calls)]
+        elif calls - actor - (earlier or set()):
+            self.faults.append(f"{exchange.label if exchange else 'an edit'}: a ping that notifies nobody")
+        self._mentioned.setdefault(message["id"], set()).update(re.findall(r"<@&?\d+>", limits.text_of(message)))
+
+    def _write(
+        self, message: Json, body: Json, exchange: Exchange | None = None, *, pings_by_default: bool = False
+    ) -> Json:
         """Apply a create or edit request to `message`."""
         if message["id"] in self._deleted:
             raise Refused(404, 10008, "unknown message")
@@ -381,7 +389,7 @@ class Standin:
         self._require(limits.refusals(message | changed))
         self._require(limits.hazards(body, pings_by_default=pings_by_default))
         message.update(changed)
-        self._notify(message, body)
+        self._notify(message, body, exchange)
         self.messages[message["guild_id"]][message["id"]] = message
         return message
 
@@ -405,13 +413,13 @@ class Standin:
         self._require(limits.against_spec(CALLBACK_SCHEMAS[kind], body))
         if kind in (4, 5):
             blank = self._reply(exchange, data.get("flags"))
-            exchange.original = self._write(blank, data) if kind == 4 else blank
+            exchange.original = self._write(blank, data, exchange) if kind == 4 else blank
             exchange.thinking = kind == 5
-            self._called.setdefault(blank["id"], set())
+            self._mentioned.setdefault(blank["id"], set())
         elif kind in (6, 7):
             self._require(["updates a message, but none was clicked"] * ("message" not in exchange.payload))
             clicked = exchange.payload["message"]
-            exchange.original = self._write(clicked, data) if kind == 7 else clicked
+            exchange.original = self._write(clicked, data, exchange) if kind == 7 else clicked
         elif kind == 8:
             exchange.choices = data.get("choices") or []
         else:
@@ -436,17 +444,17 @@ class Standin:
         exchange = self._live(token)
         self._require(limits.against_spec("IncomingWebhookRequestPartial", body))
         if exchange.thinking and exchange.original:
-            self._write(exchange.original, body)
+            self._write(exchange.original, body, exchange)
             exchange.thinking = False
             return exchange.original
-        exchange.messages.append(self._write(self._reply(exchange, body.get("flags")), body))
+        exchange.messages.append(self._write(self._reply(exchange, body.get("flags")), body, exchange))
         return exchange.messages[-1]
 
     def _by_token(self, body: Json, method: str, token: str, id_: str) -> Json | None:
         exchange = self._live(token)
         own = {m["id"]: m for m in exchange.messages}
         message = exchange.original if id_ == "@original" else own.get(id_)
-        reply = self._act_on(message, method, body, "IncomingWebhookUpdateRequestPartial")
+        reply = self._act_on(message, method, body, "IncomingWebhookUpdateRequestPartial", exchange)
         exchange.thinking &= method == "GET"
         return reply
 
@@ -460,7 +468,9 @@ class Standin:
                 raise RateLimited(bucket.resets_at - self.now, TOO_MANY_EDITS)
         return self._act_on(public, method, body, "MessageEditRequestPartial")
 
-    def _act_on(self, message: Json | None, method: str, body: Json, schema: str) -> Json | None:
+    def _act_on(
+        self, message: Json | None, method: str, body: Json, schema: str, exchange: Exchange | None = None
+    ) -> Json | None:
         if message is None or message["id"] in self._deleted:
             raise Refused(404, 10008, "unknown message")
         if method == "DELETE":
@@ -469,7 +479,7 @@ class Standin:
             return None
         if method == "PATCH":
             self._require(limits.against_spec(schema, body))
-            self._write(message, body, pings_by_default=schema.startswith("MessageEdit"))
+            self._write(message, body, exchange, pings_by_default=schema.startswith("MessageEdit"))
         return message
 
     def _send(self, body: Json, channel_id: str) -> Json:

@@ -3,36 +3,16 @@
 import asyncio
 
 import pytest
-import pytest_asyncio
 
 from tests.wire import limits
-from tests.wire.check import sheet
-from tests.wire.faulty import CALLBACK, FOLLOW_UP, FaultyStandin
-from tests.wire.rate_limits import EDIT, POST
-from tests.wire.world import TURN, Bout, PigTable, World, finish, gold, tap, until
+from tests.wire.faulty import CALLBACK, FOLLOW_UP
+from tests.wire.rate_limits import EDIT, NEW_THREAD, OLD_EDIT, POST, Limit
+from tests.wire.world import TURN, Bout, PigTable, World, agree, create, finish, gold, open_night, tap, until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 HOUR = 3600
 UNANSWERED = "no answer in 3 s"
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def running(tmp_path_factory):
-    async with FaultyStandin() as discord:
-        world = World(discord, tmp_path_factory.mktemp("faults"))
-        async with world.bot:
-            yield world
-        world.connection.close()
-        world.expect()
-
-
-@pytest_asyncio.fixture(loop_scope="module")
-async def world(running):
-    yield running
-    running.expect()
-    assert not running.logged("Traceback")
-    assert await running.check() == 0
 
 
 def discord_refused(world, *scenes):
@@ -150,16 +130,6 @@ async def test_a_duel_whose_channel_is_gone_can_be_brought_to_another(world):
     await bout.finish()
 
 
-async def create(*people):
-    for person in people:
-        await person.slash("fighter create", {"name": person.user["username"].title(), "class": "Warrior"})
-
-
-async def agree(one, other):
-    await one.slash("arena challenge", {"opponent": other})
-    await tap(other, "Accept")
-
-
 async def duel_with_a_bet(world):
     """The bettor has had the three fights that betting takes, and stakes 25 of 100 gp."""
     bout = await Bout(world).arrive()
@@ -223,15 +193,6 @@ async def test_nobody_lapses_to_a_dropped_gateway(world, greeting):
     await finish(bout, table)
 
 
-async def open_night(world, *, in_thread=False):
-    night = await Bout(world).arrive(in_thread)
-    night.host = night.member("host", admin=True)
-    night.host.channel = night.pair[0].channel
-    await create(*night.pair)
-    night.duel.before = [await sheet(person) for person in night.pair]
-    return night
-
-
 async def fight_and_close(*nights):
     """From the call to the ring."""
     world = nights[0].world
@@ -278,7 +239,7 @@ async def test_a_night_outlasts_failed_posts_a_locked_thread_and_a_removal(world
     assert [one["channel_id"] for one in locked.said("Arena night")] == [locked.thread["id"], locked.channel["id"]]
 
 
-async def test_a_damaged_match_is_rebuilt_or_held_and_stops_no_other(world):
+async def test_a_damaged_match_is_rebuilt_or_called_off_and_stops_no_other(world):
     night = await open_night(world)
     await night.host.slash("host open")
     await night.host.slash("settings arena", {"rings": 1})
@@ -286,7 +247,7 @@ async def test_a_damaged_match_is_rebuilt_or_held_and_stops_no_other(world):
     await create(cy, di)
     await agree(cy, di)
     await until(lambda: cy.controls("Ready") and night.board)
-    ruined, board, (state, opening) = night.id, night.board, night.stored("state, opening")
+    ruined = night.id
     bout, table = await asyncio.gather(world.duel(), world.pig())
     world.sql("UPDATE matches SET state = '{' WHERE id IN (?, ?, ?)", ruined, bout.id, table.id)
     world.sql("UPDATE matches SET opening = '{' WHERE id = ?", ruined)
@@ -294,16 +255,12 @@ async def test_a_damaged_match_is_rebuilt_or_held_and_stops_no_other(world):
     world.skip(2 * TURN)
     await until(lambda: bout.said("**Round 2**") and table.said("is out of time"))
     await finish(bout, table, lapses=1)
-    await world.live_through(300, step=TURN)
-    assert "record is damaged" in (await cy.click(*cy.controls("Ready")[0])).text
-    world.discord.delete_message(board)
+    await world.hurry_until(lambda: night.said("record is damaged"), step=TURN)
+    assert not cy.controls("Ready")
     await agree(*night.pair)
     await fight_and_close(night)
-    assert [len(world.logged(id_)) for id_ in (ruined, bout.id, table.id)] == [1, 1, 1]
-
-    world.sql("UPDATE matches SET state = ?, opening = ? WHERE id = ?", state, opening, ruined)
-    await world.hurry_until(lambda: cy.controls("Cancel"), step=10)
-    await tap(cy, "Cancel")
+    assert [len(world.logged("ERROR", id_)) for id_ in (ruined, bout.id, table.id)] == [1, 1, 1]
+    assert len(night.said("record is damaged")) == 1
     assert await gold(cy, di) == [100, 100]
 
 
@@ -318,7 +275,6 @@ async def test_a_reset_token_stops_the_bot_with_one_line_and_the_next_start_goes
     assert await bot.process.wait() == 1
     assert bot.log.read_text().splitlines()[-1].startswith("Discord no longer accepts the token.")
 
-    [opening] = ruined.stored("opening")
     world.sql("UPDATE matches SET state = '{' WHERE id IN (?, ?)", table.id, ruined.id)
     world.sql("UPDATE matches SET opening = '{' WHERE id = ?", ruined.id)
     world.skip(10 * TURN)
@@ -326,10 +282,103 @@ async def test_a_reset_token_stops_the_bot_with_one_line_and_the_next_start_goes
     discord.gateway_is_up.set()
     await bot.__aenter__()
     await finish(bout, table)
-    assert [len(world.logged("ERROR", scene.id)) for scene in (table, ruined)] == [1, 1]
     assert "Fights are called" in limits.text_of((await until(lambda: night.said("Arena night")))[0])
     await until(lambda: night.said("The Arena is open"))
+    await world.hurry_until(lambda: ruined.said("record is damaged"), step=5)
+    assert len(ruined.said("record is damaged")) == 1
+    assert [len(world.logged("ERROR", scene.id)) for scene in (table, ruined)] == [1, 1]
+    assert await gold(*ruined.pair) == [100, 100]
 
-    world.sql("UPDATE matches SET opening = ? WHERE id = ?", opening, ruined.id)
-    await world.hurry_until(lambda: ruined.board, step=5)
-    await ruined.finish()
+
+async def test_every_ring_gets_a_thread_while_the_bucket_has_one_and_no_fight_waits_for_more(world):
+    discord, night = world.discord, await open_night(world)
+    discord.rate_limits.set(NEW_THREAD, night.channel["id"], Limit(3, 300))
+    others = [night.member(name) for name in ("cy", "di", "ed", "flo", "gus", "hal")]
+    await create(*others)
+    await night.host.slash("host open")
+    fighters, places = [*night.pair, *others], []
+    for one, other in zip(fighters[::2], fighters[1::2], strict=True):
+        await agree(one, other)
+        call = await until(lambda one=one: [m for m in discord.notified(one.user) if "Fight " in limits.text_of(m)])
+        places.append(discord.channels[call[-1]["channel_id"]]["name"])
+    assert places == ["Ring 1", "Ring 2", "Ring 3", "general"]
+    assert not [refusal for refusal in discord.refusals if night.channel["id"] in refusal[0]]
+
+
+async def test_a_short_wait_for_a_bucket_is_sat_out_and_a_long_one_holds_up_no_click(world):
+    discord = world.discord
+    brief, long = bouts = await asyncio.gather(world.duel(), world.duel())
+    dead_tokens = [discord.kill_tokens(bout.server) for bout in bouts]
+    discord.rate_limits.set(POST, brief.channel["id"], Limit(1, 0.3))
+    discord.rate_limits.set(POST, long.channel["id"], Limit(1, 200))
+    for bout in bouts:
+        await bout.end_round()
+        await until(lambda bout=bout: bout.said("**Round 2**") and bout.board)
+        for person in bout.pair:
+            await tap(person, "Pass")
+    await until(lambda: brief.said("**Round 3**") and world.logged("Could not post", long.id))
+    assert not world.logged("Could not post", brief.id)
+    await world.hurry_until(lambda: long.board, step=20)
+    assert not [refusal for refusal in discord.refusals if long.channel["id"] in refusal[0]]
+    assert long.lapses == 0
+    for tokens in dead_tokens:
+        tokens.mend()
+
+
+async def test_an_old_message_that_takes_no_more_edits_is_posted_anew_and_pings_nobody_again(world):
+    discord = world.discord
+    table, night = await asyncio.gather(PigTable(world).arrive(), open_night(world))
+    ada, ben = table.pair
+    await night.host.slash("host open")
+    await ada.slash("wheel", {"forfeits": "Sing, Dance", "volunteer": ben})
+    [old_night], [old_wheel] = await until(lambda: night.said("Arena night")), table.said("🎡")
+    for scene in (table, night):
+        discord.rate_limits.set(OLD_EDIT, scene.channel["id"], Limit(0, 20))
+    await discord.leave(table.server, outage=True)
+    await until(lambda: world.logged(table.server, "Its games wait"))
+    world.skip(HOUR + 60)
+    await discord.join(table.server, outage=True)  # Which redraws its boards.
+    for scene, words, old in ((night, "Arena night", old_night), (table, "🎡", old_wheel)):
+        await until(lambda scene=scene, words=words, old=old: [one is old for one in scene.said(words)] == [False])
+    assert discord.notified(ben.user) == [old_wheel]
+
+
+async def test_a_challenge_notifies_once_though_its_reply_was_deferred(world):
+    table = await PigTable(world).arrive()
+    ada, ben = table.pair
+    await ada.slash("backgammon", {"opponent": ben})
+    [challenge] = await until(lambda: world.discord.notified(ben.user))
+    await until(lambda: table.said("")[1:] == [challenge])
+    await tap(ben, "Accept")
+    [first] = await until(lambda: table.said("pips"))
+    await ada.slash("backgammon", {"board": True})
+    await until(lambda: len(table.said("pips")) == 2)
+    calls = [message for person in table.pair for message in world.discord.notified(person.user)]
+    assert sorted(message["id"] for message in calls) == [challenge["id"], first["id"]]
+
+
+async def test_a_report_waits_for_a_lost_permission_and_a_stale_call_does_not(world):
+    discord, night = world.discord, await open_night(world)
+    refusal = discord.fail(night.server, POST, 403, code=50013)
+    await night.host.slash("host open")
+    await until(lambda: night.refused_notices)
+    await discord.set_permissions(night.channel, send_messages=False)
+    refusal.mend()
+    await night.host.slash("host close")
+    await world.hurry_until(lambda: len(night.errands) == 1 and "report" in night.refused_notices[0], step=60)
+    await discord.set_permissions(night.channel)
+    await world.hurry_until(lambda: not night.errands, step=30)
+    assert (len(night.said("night's report")), night.said("The Arena is open")) == (1, [])
+
+
+async def test_a_combat_command_that_had_to_wait_is_refused_in_private_and_shown_in_public(world):
+    table = await Bout(world).arrive()
+    dm, stranger = table.pair
+    await dm.slash("combat start")
+    slow = world.discord.fail(table.server, CALLBACK, 429, times=1, retry_after=1.3)
+    first = asyncio.create_task(dm.slash("combat show"))
+    await until(lambda: slow.hits)
+    refused, shown = await asyncio.gather(stranger.slash("combat undo"), dm.slash("combat show"))
+    await first
+    await until(lambda: "DM" in refused.text and [one for one, _ in stranger.controls("Begin")] == shown.messages[1:])
+    assert all(message["only_for"] for message in refused.messages)

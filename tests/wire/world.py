@@ -1,6 +1,7 @@
 """One bot process on a faulty Discord, for all the tests of a module. Each test plays in servers of its own."""
 
 import asyncio
+import json
 import shlex
 import sqlite3
 import sys
@@ -131,6 +132,14 @@ class Scene:
         return self.world.sql(query, self.server)[0][0]
 
     @property
+    def errands(self):
+        return [text for (text,) in self.world.sql("SELECT document FROM errands WHERE server_id = ?", self.server)]
+
+    @property
+    def refused_notices(self):
+        return [text for text in self.errands if json.loads(text).get("refused_at")]
+
+    @property
     def board(self):
         """The message that shows the match as it is stored, deadline and all, if that deadline is still to come."""
         deadline, message_id, is_shown = self.stored("deadline, message_id, page = shown_page")
@@ -187,6 +196,25 @@ class PigTable(Scene):
         assert len(await until(lambda: self.said("ada wins at Pig"))) == 1
         assert self.said("ada is rated **1016**")
         assert self.lapses == lapses
+
+
+async def create(*people):
+    for person in people:
+        await person.slash("fighter create", {"name": person.user["username"].title(), "class": "Warrior"})
+
+
+async def agree(one, other):
+    await one.slash("arena challenge", {"opponent": other})
+    await tap(other, "Accept")
+
+
+async def open_night(world, *, in_thread=False):
+    night = await Bout(world).arrive(in_thread)
+    night.host = night.member("host", admin=True)
+    night.host.channel = night.pair[0].channel
+    await create(*night.pair)
+    night.duel.before = [await sheet(person) for person in night.pair]
+    return night
 
 
 async def finish(*scenes, lapses=0):

@@ -20,12 +20,13 @@ class Herald(Protocol):
     async def pin_up(self, venue: Venue, board: NightView | TournamentView) -> int | None:
         """Edit the venue's live message, or post it if it is gone. Returns its id.
 
-        If the venue is a thread that takes no posts, it is moved to the thread's channel.
+        If the venue is a public thread that takes no posts, it is moved to the thread's channel.
         """
 
     async def open_ring(self, venue: Venue, ring: int) -> int | None:
         """Returns a new thread, if one can be had."""
 
-    async def announce(self, venue: Venue, errand_id: int, notice: Notice, report: Report | None) -> None: ...
+    async def announce(self, venue: Venue, errand_id: int, notice: Notice, report: Report | None) -> None:
+        """Raises `ShutOut` if the venue takes no posts now, but might again."""
 
     async def swap_role(self, member: int, old: int | None, new: int | None) -> bool: ...

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from bot.games.arena.state import Gathering
 from bot.store import agenda
+from bot.store.matches import Placement
 from bot.store.session import Reader, Transaction
 
 
@@ -48,6 +49,10 @@ class Venue:
     gaps_named: list[Gap] = field(default_factory=list)
     out_of_reach: bool = False
     """Nothing can be posted there, so no fight is called to it."""
+
+    @property
+    def place(self) -> Placement:
+        return Placement(self.channel_id, self.parent_id)
 
 
 _DOCUMENT = TypeAdapter(Venue)

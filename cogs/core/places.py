@@ -1,0 +1,100 @@
+"""Who can view a channel or thread, so that nothing moves from a private place to a wider one.
+
+No stored match or venue says whether its thread is private. A place counts as private until Discord shows otherwise.
+"""
+
+from typing import Any, NamedTuple
+
+import discord
+
+from bot.hosting.presenter import Placement
+from cogs.core.failures import UNDELIVERED
+
+MAX_REMEMBERED = 10_000
+PUBLIC_THREADS = (discord.ChannelType.public_thread, discord.ChannelType.news_thread)
+
+
+class Audience(NamedTuple):
+    """The roles and members that a channel's overwrites allow and deny View Channel, leaving out the bot itself."""
+
+    allowed: frozenset[int]
+    denied: frozenset[int]
+    is_everyone: bool
+
+    def includes(self, other: "Audience") -> bool:
+        return self.is_everyone or (self.denied <= other.denied and other.allowed <= self.allowed)
+
+
+def audience_of(channel: discord.abc.GuildChannel) -> Audience:
+    server = channel.guild
+    own = {one.id for one in (server.me, server.self_role) if one}
+    views = {target.id: rule.view_channel for target, rule in channel.overwrites.items() if target.id not in own}
+    allowed, denied = (frozenset(id_ for id_, view in views.items() if view is wanted) for wanted in (True, False))
+    return Audience(allowed, denied, not denied and channel.permissions_for(server.default_role).view_channel)
+
+
+class Places:
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        # Discord says nothing more of a place once it is deleted, so these outlast its own cache.
+        self._public_threads: dict[int, None] = {}
+        self._deleted_channels: dict[int, Audience] = {}
+
+    def remember_public_thread(self, thread_id: int) -> None:
+        _remember(self._public_threads, thread_id, None)
+
+    def remember_deleted(self, channel: discord.abc.GuildChannel) -> None:
+        _remember(self._deleted_channels, channel.id, audience_of(channel))
+
+    async def public_parent(self, place: Placement) -> int | None:
+        """The channel of a public thread, which has the same viewers. `None` for any other place."""
+        if place.parent_id and place.channel_id not in self._public_threads:
+            try:
+                thread = self._client.get_channel(place.channel_id) or await self._client.fetch_channel(
+                    place.channel_id
+                )
+            except UNDELIVERED:
+                return None
+            if not (isinstance(thread, discord.Thread) and thread.type in PUBLIC_THREADS):
+                return None
+            self.remember_public_thread(thread.id)
+        return place.parent_id
+
+    async def audience(self, place: Placement) -> Audience | None:
+        """`None` for a private thread, and for a place of which nothing is known."""
+        channel_id = await self.public_parent(place) if place.parent_id else place.channel_id
+        if channel := self._channel(channel_id):
+            return audience_of(channel)
+        return self._deleted_channels.get(channel_id or 0)
+
+    async def may_move(self, source: Placement, target: Placement) -> bool:
+        """Whether all who can view the target can view the source."""
+        if source.channel_id == target.channel_id:
+            return True
+        audience, channel = await self.audience(source), self._channel(target.parent_id or target.channel_id)
+        return bool(audience and channel and audience.includes(audience_of(channel)))
+
+    async def may_view(self, interaction: discord.Interaction[Any], place: Placement) -> bool:
+        """For the interaction's member. Only being in a private thread shows that they belong to it."""
+        if interaction.channel_id == place.channel_id:
+            return True
+        channel_id = await self.public_parent(place) if place.parent_id else place.channel_id
+        if (channel := self._channel(channel_id)) and isinstance(interaction.user, discord.Member):
+            return channel.permissions_for(interaction.user).view_channel
+        deleted = self._deleted_channels.get(channel_id or 0)
+        return bool(deleted and deleted.is_everyone)
+
+    def is_locked_out(self, place: Placement) -> bool:
+        """Whether the bot's roles have lost View Channel, as opposed to this place being a private one."""
+        channel = self._channel(place.parent_id or place.channel_id)
+        return bool(channel and channel.guild.me and not channel.guild.me.guild_permissions.view_channel)
+
+    def _channel(self, channel_id: int | None) -> discord.abc.GuildChannel | None:
+        channel = self._client.get_channel(channel_id) if channel_id else None
+        return channel if isinstance(channel, discord.abc.GuildChannel) else None
+
+
+def _remember(memory: dict[int, Any], id_: int, value: object) -> None:
+    memory[id_] = value
+    if len(memory) > MAX_REMEMBERED:
+        del memory[next(iter(memory))]

@@ -1,0 +1,63 @@
+"""Channels and threads where the bot can post only through the tokens of members' interactions."""
+
+import dataclasses
+import logging
+
+import discord
+
+from bot.hosting.services import Hosting
+from bot.hosting.settings import ServerSettings
+from cogs.core.boards import AnyInteraction, BoardPresenter, Boards
+from cogs.core.cards import Card, reply
+from cogs.core.channels import may_post
+from cogs.core.failures import UNDELIVERED, cause
+
+log = logging.getLogger(__name__)
+
+
+async def catch_up(hosting: Hosting, boards: Boards, interaction: AnyInteraction) -> None:
+    """Once an interaction there has been answered, use its token for the boards that wait for one."""
+    if interaction.response.type in (None, discord.InteractionResponseType.modal):
+        return
+    for ref in [ref for ref, channel_id in boards.refused.items() if channel_id == interaction.channel_id]:
+        if boards.refused.pop(ref, None) and ref in hosting.matches.backlog:
+            await hosting.matches.show(ref, BoardPresenter(boards, interaction, post_here=True))
+    await _advise_once(hosting, boards, interaction)
+
+
+async def _advise_once(hosting: Hosting, boards: Boards, interaction: AnyInteraction) -> None:
+    """Only where a message has to be kept up to date. Dice need no permission."""
+    server_id, channel_id = interaction.guild_id, interaction.channel_id
+    assert server_id
+    assert channel_id
+    if channel_id in (await hosting.settings.of(server_id)).channels_advised:
+        return
+    if not any(handle.interaction is interaction for handle in boards.handles.values()):
+        return
+    is_first = False
+
+    def note(settings: ServerSettings) -> ServerSettings:
+        nonlocal is_first
+        is_first = channel_id not in settings.channels_advised  # Another interaction may have got here meanwhile.
+        return dataclasses.replace(settings, channels_advised=settings.channels_advised | {channel_id})
+
+    await hosting.settings.change(server_id, note)
+    if is_first:
+        try:
+            await reply(interaction, _advice(interaction))
+        except UNDELIVERED as error:
+            log.warning("Could not name a missing permission: %s", cause(error))
+
+
+def _advice(interaction: AnyInteraction) -> Card:
+    allowed, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
+    if not allowed.view_channel:
+        remedy = "A manager can give me **View Channel** here."
+    elif not may_post(allowed, in_thread=in_thread):
+        remedy = f"A manager can give me **Send Messages{' in Threads' if in_thread else ''}** here."
+    else:
+        remedy = "**Mention me** once in this private thread, which lets me in."
+    return Card(
+        "⚠️ I can post here only for 15 minutes after a command or button. "
+        f"After a longer pause, old buttons linger and a timeout shows late. {remedy}"
+    )
