@@ -66,6 +66,10 @@ class Rulebook:
             self._imported.setdefault(server_id, await _import_of(source) if source else None)
         return self._imported[server_id] or _standard()
 
+    def forget(self, server_id: int) -> None:
+        """For a server whose rows have been deleted."""
+        self._imported.pop(server_id, None)
+
     async def propose_import(self, server_id: int, file: bytes) -> Proposal:
         """The file is kept for `confirm_import`, in place of any earlier one."""
         new = await _import_of(source_from(file))
