@@ -7,7 +7,7 @@ from bot.hosting.export import Export, billing, require_size, write
 from bot.hosting.presenter import MatchRef
 from bot.hosting.verification import Verdict, typed_seal, verify
 from bot.refusal import Refusal
-from cogs.core.archive import EXPORT, VERIFY, match_suggester
+from cogs.core.archive import EXPORT, VERIFY, match_suggester, require_viewable
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.client import Client, Interaction, server_of
 from cogs.core.feature import Feature, route
@@ -54,6 +54,7 @@ class Verify(Feature):
         await reply(interaction, Card(text, file=(export.filename, write(export))), private=True)
 
     async def _verify_stored(self, interaction: Interaction, ref: MatchRef, first_seal: str | None) -> None:
+        await require_viewable(interaction, ref)
         export = await self.hosting.archive.export(ref)
         await reply(interaction, _report(verify(export, first_seal), first_seal, export=export), private=True)
 

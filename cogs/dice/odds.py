@@ -2,13 +2,11 @@
 
 from discord import app_commands
 
-from bot.dice import DiceError
 from bot.dice.forecast import Question
 from bot.dice.forecast_text import describe
 from bot.dice.request import Mode
 from bot.hosting.settings import Area
 from bot.pictures.palette import mark_of
-from bot.refusal import Refusal
 from cogs.core.cards import Card, Colour, replace
 from cogs.core.client import Interaction
 from cogs.core.feature import Feature
@@ -44,13 +42,7 @@ class OddsCommand(Feature):
         question = Question(await expanded(interaction, expression), rival, target, mode)
         question.rolls()  # A typo is refused at once.
         await interaction.response.defer(ephemeral=private, thinking=True)
-        try:
-            answer = await self.hosting.odds.answer(question)
-        except (DiceError, Refusal):
-            # The first message takes the place of "thinking", for all to see. So that must not be the refusal.
-            await replace(interaction, Card("No odds."))
-            await interaction.delete_original_response()
-            raise
+        answer = await self.hosting.odds.answer(question)
         count = len(answer.study.forecasts)
         keys = [mark_of(place).emoji for place in range(count)] if count > 1 else []
         await replace(
