@@ -35,5 +35,5 @@ async def test_every_close_waits_for_work_under_way_even_if_the_first_is_cancell
         await bot.close()
 
     assert under_way.result() == 7
-    with pytest.raises(ValueError, match="no active connection"):
+    with pytest.raises(ValueError, match="Connection closed"):
         await bot.store.reader.count("SELECT 7")

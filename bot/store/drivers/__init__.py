@@ -39,6 +39,12 @@ async def still(address: Address) -> AsyncIterator[Still]:
             yield db
 
 
+def require_existing(address: Address) -> None:
+    with naming_failures(address):
+        if not (is_postgres(address) or sqlite.is_file(Path(address)) or Path(address).exists()):
+            raise StoreError(f"There is no database at {address}.")
+
+
 @contextmanager
 def naming_failures(address: Address) -> Iterator[None]:
     try:

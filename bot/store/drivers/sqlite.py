@@ -1,6 +1,7 @@
 """One SQLite file, for one process."""
 
 import asyncio
+import logging
 import os
 import sqlite3
 from collections.abc import AsyncIterator, Iterator, Sequence
@@ -12,14 +13,18 @@ from contextlib import (
     contextmanager,
     suppress,
 )
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
 import aiosqlite
 
+from bot.store.drivers.sqlite_files import FileGuard, beside, new_stamp, require_own_wal, size_of
 from bot.store.drivers.sqlite_queries import BatchingConnection, Queries, outage_behind
 from bot.store.drivers.sqlite_writer import Writer
-from bot.store.session import Row, Still, Transaction, Unavailable
+from bot.store.session import Row, Still, Transaction, Unavailable, Value
+
+log = logging.getLogger(__name__)
 
 LOCK_PATIENCE = 2.0
 """Seconds to wait for another program's lock. Discord wants an answer within three."""
@@ -28,10 +33,16 @@ LOCK_PATIENCE = 2.0
 class Sqlite:
     """One connection that writers take turns on, and another for readers, who must not see uncommitted gold."""
 
-    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, cleanup: AsyncExitStack) -> None:
-        self._writer = Writer(writer)
-        self._cleanup = cleanup
-        self.reader = Queries(reader)
+    def __init__(
+        self, path: Path, writer: aiosqlite.Connection, reader: aiosqlite.Connection, version: int | None
+    ) -> None:
+        self._path = path
+        self._guard = FileGuard(path, version, self._start_rescue)
+        self._writer = Writer(writer, self._guard)
+        self._reading = reader
+        self._rescue: asyncio.Task[None] | None = None
+        self._cleanup = AsyncExitStack()
+        self.reader = _GuardedReader(reader, self._guard)
 
     @classmethod
     async def open(cls, path: Path, *, exclusive: bool = True) -> Self:
@@ -44,11 +55,46 @@ class Sqlite:
                 # Without `secure_delete`, deleted text would linger in free pages, and so in every later backup.
                 for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
                     await writer.execute_fetchall(f"PRAGMA {pragma}")
-                return cls(writer, await _connect(path, "ro", stack), stack.pop_all())
+                if exclusive and not await Queries(writer).count("PRAGMA user_version"):
+                    # While it has no stamp, any other file without one would pass for it.
+                    await writer.executescript(f"PRAGMA user_version = {new_stamp()}; PRAGMA wal_checkpoint")
+                reader = await _connect(path, "ro", stack)
+                version = await Queries(reader).count("PRAGMA user_version")  # With that, it has opened every file.
+                opened = cls(path, writer, reader, version if exclusive else None)
+                opened._cleanup = stack.pop_all()
+                return opened
 
     async def close(self) -> None:
-        await self._writer.finish()
-        await self._cleanup.aclose()
+        async with self._cleanup:
+            await self._writer.finish()
+            self._guard.stop()
+            if self._rescue:
+                await self._rescue
+            if self._guard.is_overwritten:
+                await self._writer.connection.close()  # If it closed last, it would copy the `-wal` into that file.
+
+    def _start_rescue(self) -> None:
+        if not self._rescue or self._rescue.done():
+            self._rescue = asyncio.create_task(self._save_what_is_open())
+
+    async def _save_what_is_open(self) -> None:
+        """A deleted file lasts only while it is open, and a moved one lacks what is in the `-wal` left behind."""
+        copy = self._path.with_name(f"{self._path.stem}-rescued-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db")
+        draft = copy.with_name(f"{copy.name}-draft")
+        try:
+            with suppress(Unavailable):
+                await self._writer.checkpoint()
+            draft.touch(0o600)
+            with closing(sqlite3.connect(draft, check_same_thread=False)) as target:
+                await self._reading.backup(target)
+            await asyncio.to_thread(make_portable, draft)
+            draft.rename(copy)
+        except (OSError, sqlite3.Error, Unavailable) as error:
+            log.warning("Could not save a copy of the open database as %s: %s.", copy, error)
+            with suppress(OSError):
+                draft.unlink()
+        else:
+            log.warning("Saved a copy of the open database, with every commit, as %s.", copy)
 
     def transaction(self, server_id: int) -> AbstractAsyncContextManager[Transaction]:
         return self._writer.transaction(server_id)
@@ -60,6 +106,16 @@ class Sqlite:
                 yield tx
         except sqlite3.Error as error:
             raise Unavailable(str(error)) from error
+
+
+class _GuardedReader(Queries):
+    def __init__(self, connection: aiosqlite.Connection, guard: FileGuard) -> None:
+        super().__init__(connection)
+        self._guard = guard
+
+    async def all(self, sql: str, *values: Value) -> Sequence[Row]:
+        self._guard.check()
+        return await super().all(sql, *values)
 
 
 class _Still(Queries, Still):
@@ -80,6 +136,7 @@ class _Still(Queries, Still):
 async def still(path: Path) -> AsyncIterator[Still]:
     with _explaining(path):
         async with AsyncExitStack() as stack:
+            await asyncio.to_thread(require_own_wal, path)
             connection = await _connect(path, "ro", stack)
             await connection.execute("BEGIN")
             db = _Still(connection)
@@ -91,8 +148,7 @@ async def still(path: Path) -> AsyncIterator[Still]:
 
 def _is_cut_short(path: Path, page_size: int) -> bool:
     """SQLite would read zeros for the rest. After a full disk, though, the journal has the whole page."""
-    journal = Path(f"{path.resolve()}-wal")
-    return path.stat().st_size % page_size != 0 and not (journal.exists() and journal.stat().st_size)
+    return size_of(path) % page_size != 0 and not size_of(beside(path, "-wal"))
 
 
 def _create_privately(path: Path) -> None:
@@ -115,6 +171,7 @@ def make_portable(path: Path) -> None:
     """A file in WAL mode cannot even be read without making two more beside it."""
     with _explaining(path), closing(sqlite3.connect(path)) as db:
         db.execute("PRAGMA journal_mode = DELETE")
+        db.execute(f"PRAGMA user_version = {new_stamp()}")  # The original's `-wal` is not this copy's.
 
 
 def claim(path: Path) -> sqlite3.Connection:
@@ -122,7 +179,7 @@ def claim(path: Path) -> sqlite3.Connection:
 
     The lock is SQLite's own, which works on every system, but on an empty file, so that backups can read the real one.
     """
-    lock = sqlite3.connect(_lock_of(path), timeout=LOCK_PATIENCE, isolation_level=None, check_same_thread=False)
+    lock = sqlite3.connect(beside(path, "-lock"), timeout=LOCK_PATIENCE, isolation_level=None, check_same_thread=False)
     try:
         lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
@@ -134,18 +191,15 @@ def claim(path: Path) -> sqlite3.Connection:
 
 
 def require_unclaimed(path: Path) -> None:
-    """A bot plays on in a file that has been moved from under it."""
     with _explaining(path):
-        if _lock_of(path).exists():
+        if beside(path, "-lock").exists():
             claim(path).close()
 
 
-def _lock_of(path: Path) -> Path:
-    return Path(f"{path.resolve()}-lock")
-
-
 def is_file(path: Path) -> bool:
+    """Raises `Unavailable` if only its `-wal` is there."""
     with _explaining(path):
+        require_own_wal(path)
         return path.is_file()
 
 

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 import aiosqlite
 
+from bot.store.drivers.sqlite_files import FileGuard
 from bot.store.drivers.sqlite_queries import Queries, Statement
 from bot.store.session import Row, Transaction, Unavailable, Value
 
@@ -17,8 +18,9 @@ _MARK, _UNMARK, _BACK_TO_MARK = "SAVEPOINT kept", "RELEASE kept", "ROLLBACK TO k
 
 
 class Writer:
-    def __init__(self, connection: aiosqlite.Connection) -> None:
+    def __init__(self, connection: aiosqlite.Connection, guard: FileGuard) -> None:
         self.connection = connection
+        self._guard = guard
         self._turn = asyncio.Lock()
         self._server_turns: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
         self._queued = 0
@@ -34,6 +36,7 @@ class Writer:
             try:
                 if self._last_outage is not known_outage:  # Or each in the queue would wait for the same lock in turn.
                     raise Unavailable(str(self._last_outage))
+                self._guard.check()
                 tx = _Transaction(self.connection, _BACK_TO_MARK if self._shared_commit else "BEGIN IMMEDIATE")
                 try:
                     yield tx
@@ -55,6 +58,12 @@ class Writer:
             async with self._turn:
                 await asyncio.sleep(0)
 
+    async def checkpoint(self) -> None:
+        """Copy the `-wal` into the file, and leave the `-wal` as it is."""
+        await self.finish()
+        async with self._turn:
+            await Queries(self.connection).all("PRAGMA wal_checkpoint(FULL)")
+
     async def _await_turn(self) -> None:
         self._queued += 1
         try:
@@ -71,15 +80,22 @@ class Writer:
             await tx.all(_MARK)
             self._shared_commit = asyncio.create_task(self._commit_for_all())
         else:
-            await tx.all("COMMIT")
+            await self._commit(tx)
         return self._shared_commit
+
+    async def _commit(self, tx: Transaction) -> None:
+        self._guard.check()
+        if stamp := self._guard.due_stamp():
+            await tx.run(stamp)
+        await tx.all("COMMIT")
+        self._guard.note_commit()
 
     async def _commit_for_all(self) -> None:
         """It takes its turn behind those who are queueing now."""
         async with self._turn:
             self._shared_commit = None
             try:
-                await _Transaction(self.connection, _BACK_TO_MARK).all("COMMIT")
+                await self._commit(_Transaction(self.connection, _BACK_TO_MARK))
             except (Unavailable, sqlite3.Error) as error:
                 outage = error if isinstance(error, Unavailable) else Unavailable(str(self._last_outage or error))
                 await self._undo(outage)
