@@ -53,11 +53,20 @@ class Config(BaseModel):
     shard_count: Positive | None = Field(None, description="a whole number from 1 up")
     shard_ids: list[Count] | None = Field(None, min_length=1, description="a list of whole numbers, such as [0, 1]")
     backup_folder: str | None = Field(None, min_length=1, description="the path of a folder")
-    backups_kept: Positive = Field(7, description="a whole number from 1 up")
+    backups_kept: Count = Field(7, description="a whole number, or 0 for no daily backups")
     health_port: Positive | None = Field(None, le=65535, description="a port, from 1 to 65535")
     health_host: str = Field("127.0.0.1", min_length=1, description="an address in quotes")
     log_level: Literal["debug", "info", "warning", "error"] = Field("info", description="debug, info, warning or error")
     sqlite_on_heroku: bool = Field(False, description="true or false")
+
+    @property
+    def daily_backup_folder(self) -> Path | None:
+        """None if there are to be none. A PostgreSQL host takes its own, and the bot's disk there may not last."""
+        if not self.backups_kept:
+            return None
+        if self.backup_folder:
+            return Path(self.backup_folder)
+        return None if is_postgres(self.database) else Path(self.database).parent / "backups"
 
     @field_validator("token")
     @classmethod

@@ -106,6 +106,22 @@ def test_an_address_is_shown_without_its_password(address, expected):
     assert shown(address) == expected
 
 
+@pytest.mark.parametrize(
+    ("settings", "folder"),
+    [
+        ({}, "backups"),
+        ({"database": "/data/bot.db"}, "/data/backups"),
+        ({"database": "/data/bot.db", "backup_folder": "copies"}, "copies"),
+        ({"backups_kept": 0}, None),
+        ({"backups_kept": 0, "backup_folder": "copies"}, None),
+        ({"database": "postgresql://db/bot"}, None),
+        ({"database": "postgresql://db/bot", "backup_folder": "copies"}, "copies"),
+    ],
+)
+def test_where_daily_backups_go(settings, folder):
+    assert Config(**settings).daily_backup_folder == (folder and Path(folder))
+
+
 def test_an_empty_variable_counts_as_unset(file):
     file.write_text("rate_limit = 7")
     assert load(None, {"CRITFIZZLE_RATE_LIMIT": "", "DISCORD_TOKEN": " "}) == Config(rate_limit=7)
@@ -188,7 +204,7 @@ def test_a_fault_in_the_file(file, text, expected):
         ("CRITFIZZLE_DATABASE", f"postgresql+asyncpg://ada:{TOKEN}@localhost/bot", "starts with postgresql://"),
         ("CRITFIZZLE_DATABASE", "sqlite:///bot.db", "the path of a file"),
         ("CRITFIZZLE_BACKUP_FOLDER", "s3://bucket", "not an address"),
-        ("CRITFIZZLE_BACKUPS_KEPT", "0", "from 1 up"),
+        ("CRITFIZZLE_BACKUPS_KEPT", "-1", "0 for no daily backups"),
         ("CRITFIZZLE_HEALTH_PORT", "70000", "from 1 to 65535"),
         ("CRITFIZZLE_LOG_LEVEL", "loud", "debug, info"),
         ("CRITFIZZLE_SQLITE_ON_HEROKU", "perhaps", "true or false"),

@@ -2,12 +2,13 @@
 
 import asyncio
 import os
+import re
 import shutil
 import tempfile
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -38,18 +39,31 @@ async def backup(address: Address, file: Path) -> None:
 
 
 async def before_migration(address: Address, version: int, folder: Path | None) -> Path:
-    beside = Path("critfizzle.db") if is_postgres(address) else Path(address)
+    beside = _as_file(address)
     name = f"{beside.stem}-schema-{version}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
     await backup(address, file := make_folder(folder) / name if folder else beside.with_name(name))
     return file
 
 
+def from_upgrades(address: Address, folder: Path) -> Iterator[tuple[Path, date]]:
+    """What `before_migration` has left in the folder or beside the database, each with its day."""
+    beside = _as_file(address)
+    name = re.compile(rf"{re.escape(beside.stem)}-schema-\d+-(\d{{8}})-\d{{6}}-\d{{6}}\.db")
+    for file in {file for place in (folder, beside.parent) for file in place.resolve().glob("*-schema-*.db")}:
+        if found := name.fullmatch(file.name):
+            yield file, date.fromisoformat(found[1])
+
+
+def _as_file(address: Address) -> Path:
+    return Path("critfizzle.db") if is_postgres(address) else Path(address)
+
+
 async def restore(file: Path, address: Address) -> None:
     """Only to a file that is not there, or to a PostgreSQL database with no rows."""
     if not is_postgres(address):
-        _require_free(Path(address))
         with drivers.naming_failures(address):
-            await asyncio.to_thread(sqlite.require_unclaimed, Path(address))
+            if not sqlite.is_file(Path(address)):
+                await asyncio.to_thread(sqlite.require_unclaimed, Path(address))
         return await backup(file, Path(address))
     with tempfile.TemporaryDirectory() as folder:
         await backup(file, upgraded := Path(folder, "upgraded.db"))
@@ -74,7 +88,7 @@ async def move(file: Path, address: Address) -> None:
 
 def make_folder(folder: Path) -> Path:
     with _writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o700, parents=True, exist_ok=True)
     return folder
 
 

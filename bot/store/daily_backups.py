@@ -1,20 +1,23 @@
 """One backup for each day in UTC, of which the newest few are kept."""
 
 import asyncio
+import glob
 import logging
+import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import UTC, date, datetime
 from pathlib import Path
 
-from bot.database_address import Address
+from bot.database_address import Address, is_postgres
 from bot.store import backups
 from bot.store.session import StoreError
 
 log = logging.getLogger(__name__)
 
 LOOK_SECONDS = 3600
-_OURS = "critfizzle-daily-????-??-??.db"
+MIN_UPGRADE_BACKUP_DAYS = 30
+_PREFIX = "critfizzle-daily-"
 
 
 @asynccontextmanager
@@ -38,13 +41,31 @@ async def running(address: Address, folder: Path, kept: int) -> AsyncIterator[No
 
 async def take_if_due(address: Address, folder: Path, kept: int, today: date) -> None:
     """The folder is the only record, so restarts neither repeat nor skip a day."""
-    file = backups.make_folder(folder) / f"critfizzle-daily-{today}.db"
+    file = backups.make_folder(folder) / f"{_PREFIX}{today}{_ending(address)}"
     if not file.exists():
+        _require_room(address, folder)
         await backups.backup(address, file)
         log.info("Backed up the database to %s.", file)
-        _rotate(file, kept)
+        for old in [one for one in existing(address, folder) if one != file][kept - 1 :]:
+            old.unlink()
+        # These hold what members have deleted since, so they must not stay for ever either.
+        for old, day in backups.from_upgrades(address, folder):
+            if (today - day).days > max(kept, MIN_UPGRADE_BACKUP_DAYS):
+                old.unlink()
 
 
-def _rotate(newest: Path, kept: int) -> None:
-    for old in sorted(set(newest.parent.glob(_OURS)) - {newest}, reverse=True)[kept - 1 :]:
-        old.unlink()
+def existing(address: Address, folder: Path) -> list[Path]:
+    """This database's daily backups, the newest first."""
+    return sorted(folder.glob(f"{_PREFIX}????-??-??{glob.escape(_ending(address))}"), reverse=True)
+
+
+def _ending(address: Address) -> str:
+    """Databases in one folder share `backups`, so all but the usual one are named."""
+    name = "critfizzle" if is_postgres(address) else Path(address).name.removesuffix(".db")
+    return ".db" if name == "critfizzle" else f"-{name}.db"
+
+
+def _require_room(address: Address, folder: Path) -> None:
+    """A backup that filled the disk would stop the games."""
+    if not is_postgres(address) and shutil.disk_usage(folder).free < 2 * Path(address).stat().st_size:
+        raise StoreError(f"The disk of {folder} is nearly full. Free some space, or lower backups_kept.")

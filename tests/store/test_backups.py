@@ -1,11 +1,13 @@
 import asyncio
 import os
+import shutil
 import sqlite3
 from contextlib import closing
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from bot.database_address import is_postgres
 from bot.store import backups, daily_backups, drivers, ledger, shards
 from bot.store.session import StoreError
 from tests.databases import contents, open_unsynced
@@ -119,9 +121,39 @@ async def test_each_day_gets_one_backup_and_only_old_daily_ones_go(store, databa
     for day in (0, 0, 1, 2, 2):
         await daily_backups.take_if_due(database, folder, 2, date(2026, 12, 30) + timedelta(day))
         await pay(store)
-    names = ["critfizzle-daily-2026-12-31.db", "critfizzle-daily-2027-01-01.db", "mine.db"]
+    ending = ".db" if is_postgres(database) else f"-{database.name}"
+    names = [f"critfizzle-daily-2026-12-31{ending}", f"critfizzle-daily-2027-01-01{ending}", "mine.db"]
     assert sorted(file.name for file in folder.iterdir()) == names
     assert [len((await contents(folder / name))["ledger"]) for name in names[:2]] == [3, 4]
+
+
+async def test_databases_in_one_folder_each_keep_their_own_backups(tmp_path):
+    for name in ("critfizzle.db", "beta.db", "beta.sqlite"):
+        await (await open_unsynced(tmp_path / name)).close()
+        for day in (1, 2):
+            await daily_backups.take_if_due(tmp_path / name, tmp_path / "backups", 1, date(2027, 1, day))
+    names = {file.name.removeprefix("critfizzle-daily-") for file in (tmp_path / "backups").iterdir()}
+    assert names == {"2027-01-02.db", "2027-01-02-beta.db", "2027-01-02-beta.sqlite.db"}
+    assert (tmp_path / "backups").stat().st_mode & 0o077 == 0
+
+
+async def test_the_backup_from_an_upgrade_goes_after_a_month(store, database, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder, today = tmp_path / "backups", datetime.now(UTC).date()
+    copies = [await backups.before_migration(database, 18, place) for place in (None, folder)]
+    (mine := tmp_path / "other-schema-18-20200101-000000-000000.db").touch()
+    for days, left in [(30, True), (32, False)]:
+        await daily_backups.take_if_due(database, folder, 7, today + timedelta(days))
+        assert [file.exists() for file in (*copies, mine)] == [left, left, True]
+
+
+@pytest.mark.sqlite_only
+async def test_a_daily_backup_leaves_room_for_the_games(store, database, tmp_path, monkeypatch):
+    usage = shutil.disk_usage(tmp_path)._replace(free=database.stat().st_size)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(StoreError, match="nearly full"):
+        await daily_backups.take_if_due(database, tmp_path / "backups", 7, date(2027, 1, 1))
+    assert not list((tmp_path / "backups").iterdir())
 
 
 @pytest.mark.parametrize(
