@@ -84,8 +84,8 @@ class Critfizzle(Client):
         config, start = self._config, self._chores.enter_async_context
         if config.health_port:
             await start(health.endpoint(self, self.store, config.health_host, config.health_port))
-        if self._backup_folder and 0 in (config.shard_ids or [0]):  # Of several processes, only one.
-            await start(daily_backups.running(config.database, self._backup_folder, config.backups_kept))
+        if (folder := config.daily_backup_folder) and 0 in (config.shard_ids or [0]):  # Of several processes, only one.
+            await start(daily_backups.running(config.database, folder, config.backups_kept))
 
     async def launch_shard(self, gateway: URL, shard_id: int, *, initial: bool = False) -> None:
         # When Discord chooses the number of shards, discord.py would take Discord's address over the operator's.

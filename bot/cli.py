@@ -250,8 +250,9 @@ def _file(arguments: argparse.Namespace) -> Path:
 
 
 def _existing(address: SomeAddress) -> SomeAddress:
-    if not is_postgres(address) and not Path(address).exists():
-        raise Fatal(f"There is no database at {address}.")
+    from bot.store import drivers
+
+    drivers.require_existing(address)
     return address
 
 

@@ -13,7 +13,7 @@ SETTLE_SECONDS = 30  # The first chart on a machine waits for matplotlib to list
 
 
 async def serve(database: str, port: int) -> None:
-    bot = Critfizzle(Config(database=database, shard_count=1, rate_limit=0))
+    bot = Critfizzle(Config(database=database, shard_count=1, rate_limit=0, backups_kept=0))
     env = Env(bot, settle_timeout=SETTLE_SECONDS)
     channel, members = _build_server(env)
     # Before the bot starts, or its timers would run once for every second skipped.
