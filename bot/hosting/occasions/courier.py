@@ -10,6 +10,7 @@ from bot.games.arena.tournament import Stage
 from bot.hosting.backlog import REPOST_SECONDS
 from bot.hosting.clock import Clock
 from bot.hosting.errands import ERRAND, Errand, News, Notice, RankChanged, Redraw, Usher, queue
+from bot.hosting.late_pictures import LatePictures
 from bot.hosting.matches import Matches
 from bot.hosting.occasions.herald import Herald
 from bot.hosting.occasions.night_view import Hour, NightView
@@ -22,6 +23,7 @@ from bot.hosting.recovery import Unreadable
 from bot.hosting.settings import Settings
 from bot.store import agenda, conduct, matches
 from bot.store.database import Store
+from bot.workers import Requester, on_behalf_of
 
 ROLES_AT_A_VISIT = 10
 """A whole server's roles take a while, and its fights must not wait for them."""
@@ -53,6 +55,7 @@ class Courier:
         """By venue, with when to show it again anyway. Only a shortcut."""
         self._not_before: dict[int, int] = {}
         """By venue or errand, where Discord has told us to wait."""
+        self._pictures: LatePictures[int] = LatePictures()
 
     async def deliver(self, server_id: int, herald: Herald) -> list[int]:
         """Returns when to come back. What Discord fails to take stays to be done, and holds up nothing else."""
@@ -73,6 +76,7 @@ class Courier:
                 await agenda.vacate_venue(tx, venue_id)
             del venues[venue_id], self._shown[venue_id]
         rechecks = [self._shown[id_][1] if id_ in self._shown else now + REPOST_SECONDS for id_ in venues]
+        rechecks += [now + 1 for id_ in venues if self._pictures.is_late(id_)]
         return rechecks + [max(now + REPOST_SECONDS, self._not_before.get(id_, 0)) for id_, _ in left]
 
     def _must_wait(self, id_: int) -> bool:
@@ -151,16 +155,32 @@ class Courier:
         source = self._nights if venue.kind is Gathering.NIGHT else self._tournaments
         board, now = await source.view(venue.server_id, venue.id), self._clock()
         shown, again_at = self._shown.pop(venue.id, (None, now))
+        if isinstance(board, TournamentView):
+            board = await self._with_picture(venue, board, shown.picture if isinstance(shown, TournamentView) else None)
         if board != shown or now >= again_at:
-            drawn = await self._tournaments.pictured(board) if isinstance(board, TournamentView) else board
-            message_id, again_at = await herald.pin_up(venue, drawn), now + RECHECK_SECONDS
+            message_id, again_at = await herald.pin_up(venue, board), now + RECHECK_SECONDS
             was_out_of_reach, venue.out_of_reach = venue.out_of_reach, Gap.POSTING in herald.gaps
             if (message_id, was_out_of_reach) != (venue.message_id, venue.out_of_reach):
                 venue.message_id = message_id
                 await self._save(venue, wake=was_out_of_reach)
             await self._name_gaps(venue.server_id, venue, herald)
         self._shown[venue.id] = (board, again_at)
-        return board.hour is Hour.OVER if isinstance(board, NightView) else board.state.stage is Stage.OVER
+        if isinstance(board, NightView):
+            return board.hour is Hour.OVER
+        return board.state.stage is Stage.OVER and not self._pictures.is_late(venue.id)
+
+    async def _with_picture(self, venue: Venue, board: TournamentView, shown: bytes | None) -> TournamentView:
+        """It never waits, since the server's next fights start only after this visit."""
+
+        async def draw() -> bytes | None:
+            with on_behalf_of(Requester(venue.server_id)):
+                return (await self._tournaments.pictured(board)).picture
+
+        if board.state.bracket is None:
+            return board
+        subject = board.state.bracket, [entry.name for entry in board.state.entries]
+        picture = await self._pictures.get(venue.id, subject, draw, seconds=0)
+        return replace(board, picture=shown if self._pictures.is_late(venue.id) else picture)
 
     async def _name_gaps(self, server_id: int, venue: Venue | None, herald: Herald) -> None:
         """In the hosts' log and, once for each night or tournament, to its host."""

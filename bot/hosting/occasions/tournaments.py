@@ -1,6 +1,6 @@
 """What hosts and members do about a tournament: call one, enter, check in, leave, cancel, and look at the bracket."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from bot.games.arena.ruleset import Ruleset
 from bot.games.arena.state import Gathering
@@ -35,7 +35,7 @@ class TournamentView:
     rules: Ruleset
     state: Tournament
     rings: list[RingView]
-    picture: bytes | None = field(default=None, compare=False)
+    picture: bytes | None = None
 
 
 def trophies(rules: Ruleset) -> dict[str, str]:
