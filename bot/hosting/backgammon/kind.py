@@ -12,7 +12,7 @@ from bot.games.backgammon.state import Action, Event, Table
 from bot.hosting.backgammon import sage
 from bot.hosting.kinds import Kind, Player
 from bot.pictures.backgammon import board_picture
-from bot.workers import Unfinished, Workers
+from bot.workers import Priority, Unfinished, Workers
 
 log = logging.getLogger(__name__)
 
@@ -48,11 +48,13 @@ class BackgammonKind(Kind[Table, Action, Event]):
     async def think(self, view: Table, rng: Random) -> Action:
         if sage.is_installed():
             try:
-                return await self._workers.run(sage.sage_choice, view, seconds=THINK_SECONDS)
+                return await self._workers.run(
+                    sage.sage_choice, view, seconds=THINK_SECONDS, priority=Priority.ESSENTIAL
+                )
             except Exception as error:
                 log.warning("bgsage failed, so the stand-in chooses: %r", error)
         try:
-            return await self._workers.run(choose, view, StandIn(), seconds=THINK_SECONDS)
+            return await self._workers.run(choose, view, StandIn(), seconds=THINK_SECONDS, priority=Priority.ESSENTIAL)
         except Unfinished:  # A short stall is better than a game that cannot go on.
             return choose(view, StandIn())
 

@@ -1,5 +1,9 @@
 """Opening a game of backgammon, finding a member's, playing a typed move, and resigning."""
 
+from contextlib import suppress
+
+from pydantic import ValidationError
+
 from bot.games.backgammon.reading import read_play
 from bot.games.backgammon.rules import require_moving, side_led_by
 from bot.games.backgammon.state import Action, Table
@@ -9,10 +13,14 @@ from bot.hosting.backgammon.kind import BackgammonKind
 from bot.hosting.match import Match
 from bot.hosting.matches import Matches
 from bot.hosting.presenter import MatchRef, Placement, Presenter, Snapshot
+from bot.hosting.recovery import Unreadable
 from bot.refusal import Refusal
 from bot.store import matches as rows
 from bot.store.database import Store
 from bot.store.session import Reader, Transaction
+
+MAX_GAMES = 20
+"""That one member may be in when opening another, in one server."""
 
 
 class AlreadyOffered(Refusal):
@@ -35,7 +43,8 @@ class BackgammonTables:
         if table.terms.chouette and table.invited:
             raise Refusal("A chouette is an open table for three members. Leave out the opponent and the computer.")
 
-        async def sit(*_: object) -> list[Action]:
+        async def sit(tx: Transaction, _: Match) -> list[Action]:
+            _require_room(await self._live(tx, server_id), join.player)
             return _first_actions(table, join)
 
         await self._matches.open(BackgammonKind, server_id, place, table, sit, presenter)
@@ -52,7 +61,8 @@ class BackgammonTables:
         require_rival_remains(table.invited)
 
         async def sit(tx: Transaction, _: Match) -> list[Action]:
-            for row, other in await _live(tx, ref.server_id):
+            live = await self._live(tx, ref.server_id)
+            for row, other in live:
                 if other.is_playing:
                     is_since = row.created_at >= (finished.row.ended_at or 0)
                     is_theirs = is_since and {seat.player for seat in other.seats} == set(players)
@@ -60,13 +70,14 @@ class BackgammonTables:
                     is_theirs = other.seats[0].player in players and other.invited in (join.player, table.invited)
                 if is_theirs and other.terms == table.terms:
                     raise AlreadyOffered(MatchRef(ref.server_id, row.id))
+            _require_room(live, join.player)
             return _first_actions(table, join)
 
         await self._matches.open(BackgammonKind, ref.server_id, place, table, sit, presenter)
 
     async def games_of(self, server_id: int, player: int) -> list[Snapshot[Table]]:
         """The member's running games, oldest first."""
-        live = await _live(self._store.reader, server_id)
+        live = await self._live(self._store.reader, server_id)
         ids = sorted(row.id for row, table in live if table.is_playing and table.side_of(player) is not None)
         if not ids:
             raise Refusal("You have no game of backgammon going. Start one with /backgammon.")
@@ -109,10 +120,22 @@ class BackgammonTables:
 
         await self._matches.act(ref, None, as_agreed, presenter)
 
+    async def _live(self, db: Reader, server_id: int) -> list[tuple[rows.MatchRow, Table]]:
+        live = []
+        for row in await rows.live(db, server_id, BackgammonKind.name):
+            try:
+                live.append((row, BackgammonKind.states.validate_json(row.state)))
+            except ValidationError:
+                with suppress(Unreadable):  # Loading rebuilds it, or has it called off.
+                    live.append((row, (await self._matches.records.load(db, MatchRef(server_id, row.id))).state))
+        return live
 
-async def _live(db: Reader, server_id: int) -> list[tuple[rows.MatchRow, Table]]:
-    found = await rows.live(db, server_id, BackgammonKind.name)
-    return [(row, BackgammonKind.states.validate_json(row.state)) for row in found]
+
+def _require_room(live: list[tuple[rows.MatchRow, Table]], player: int) -> None:
+    if sum(any(seat.player == player for seat in table.seats) for _, table in live) >= MAX_GAMES:
+        raise Refusal(
+            f"You are in {MAX_GAMES} games of backgammon here. Finish one first: /backgammon board lists them."
+        )
 
 
 def _first_actions(table: Table, join: Action) -> list[Action]:

@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.games.pig import Strategy, solve
-from bot.workers import Workers
+from bot.workers import Priority, Workers
 
 SOLVE_SECONDS = 30
 
@@ -19,5 +19,7 @@ class Strategies:
         """Raises `Unfinished` if the worker fails. The next call then tries again."""
         async with self._solving:
             if dice not in self.solved:
-                self.solved[dice] = await self._workers.run(solve, dice, seconds=SOLVE_SECONDS)
+                self.solved[dice] = await self._workers.run(
+                    solve, dice, seconds=SOLVE_SECONDS, priority=Priority.ESSENTIAL
+                )
         return self.solved[dice]
