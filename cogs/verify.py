@@ -3,12 +3,12 @@
 import discord
 from discord import app_commands
 
-from bot.hosting.export import Export, billing, require_size, write
+from bot.hosting.export import billing, require_size
 from bot.hosting.presenter import MatchRef
-from bot.hosting.verification import Verdict, typed_seal, verify
+from bot.hosting.verification import Verdict, typed_seal
 from bot.refusal import Refusal
 from cogs.core.archive import EXPORT, VERIFY, match_suggester, require_viewable
-from cogs.core.cards import Card, Colour, replace, reply
+from cogs.core.cards import Card, Colour, replace
 from cogs.core.client import Client, Interaction, server_of
 from cogs.core.feature import Feature, route
 from cogs.core.play import grouped, match_of
@@ -49,14 +49,16 @@ class Verify(Feature):
 
     @route(EXPORT)
     async def export(self, interaction: Interaction, match_id: str) -> None:
-        export = await self.hosting.archive.export(match_of(interaction, match_id))
-        text = f"{_billing(export.game, export.players)}: every event and die. `/verify` checks it, in any server."
-        await reply(interaction, Card(text, file=(export.filename, write(export))), private=True)
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        verdict, file = await self.hosting.archive.report(match_of(interaction, match_id))
+        text = f"{_billing(verdict.game, verdict.players)}: every event and die. `/verify` checks it, in any server."
+        await replace(interaction, Card(text, file=file))
 
     async def _verify_stored(self, interaction: Interaction, ref: MatchRef, first_seal: str | None) -> None:
         await require_viewable(interaction, ref)
-        export = await self.hosting.archive.export(ref)
-        await reply(interaction, _report(verify(export, first_seal), first_seal, export=export), private=True)
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        verdict, file = await self.hosting.archive.report(ref, first_seal)
+        await replace(interaction, _report(verdict, first_seal, file=file))
 
     async def _verify_file(self, interaction: Interaction, file: discord.Attachment, first_seal: str | None) -> None:
         require_size(file.size)
@@ -65,10 +67,9 @@ class Verify(Feature):
         await replace(interaction, _report(verdict, first_seal, _AS_RECORDED if is_ours else _NO_RECORD))
 
 
-def _report(verdict: Verdict, first_seal: str | None, source: str = "", export: Export | None = None) -> Card:
+def _report(verdict: Verdict, first_seal: str | None, source: str = "", file: tuple[str, bytes] | None = None) -> Card:
     heading = f"{plain(verdict.game.capitalize())}: {_billing(verdict.game, verdict.players)}"
     numbers = f"**Seed**\n-# {grouped(verdict.seed)}\n**Seal**\n-# {grouped(verdict.seal)}"
-    file = (export.filename, write(export)) if export else None
     if verdict.fault:
         cause = plain(verdict.fault[0].upper() + verdict.fault[1:])
         return Card(paragraphs(heading, f"**{cause}.**", numbers), "❌ The check failed", Colour.PLAY, file=file)

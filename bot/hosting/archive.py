@@ -1,16 +1,14 @@
 """Finished matches of any game: finding, exporting and verifying them. A running match never leaves through here."""
 
-import json
 import re
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.dice import fair
 from bot.hosting import names
-from bot.hosting.export import Die, Export, Told, tie_to_dice
-from bot.hosting.match import Match, draws_in
+from bot.hosting.match import Match
 from bot.hosting.records import Records
-from bot.hosting.verification import Verdict, agrees, verify_file
+from bot.hosting.transcript import Report, Transcript, is_same, report_on
+from bot.hosting.verification import Verdict, verify_file
 from bot.refusal import Refusal
 from bot.store import matches as rows
 from bot.store import players
@@ -20,6 +18,8 @@ from bot.store.players import Listing as Listing
 from bot.workers import Workers
 
 VERIFY_SECONDS = 20
+MAX_INLINE_LOG = 20_000
+"""In characters. A longer one is exported by a worker."""
 
 
 class Archive:
@@ -68,24 +68,18 @@ class Archive:
         match = await self.finished(ref)
         return match.snapshot().placement, [player_id for player_id, _ in match.kind.players(match.state)]
 
-    async def export(self, ref: MatchRef) -> Export:
+    async def transcript(self, ref: MatchRef) -> Transcript:
         match = await self.finished(ref)
-        dice: list[Die] = []
-        events: list[Told] = []
-        for entry in await rows.log(self._store.reader, ref.id):
-            draws, told = draws_in(entry), [match.kind.exported(match.state, one) for one in json.loads(entry.events)]
-            tie_to_dice(told, draws)
-            dice += [Die(**draw._asdict()) for draw in draws]
-            events += told
-        return Export(
-            game=match.row.game,
-            match=str(ref.id),
-            players=[player.name for player in match.kind.players(match.state)],
-            seal=fair.seal(bytes.fromhex(match.row.seed)),
-            seed=match.row.seed,
-            dice=dice,
-            events=events,
-        )
+        players = [player.name for player in match.kind.players(match.state)]
+        log = await rows.log(self._store.reader, ref.id)
+        return Transcript(match.row, match.state, players, log, match.kind.exported)
+
+    async def report(self, ref: MatchRef, first_seal: str | None = None) -> Report:
+        """The match's file, and the verdict on it. It may wait for a worker."""
+        transcript = await self.transcript(ref)
+        if transcript.size <= MAX_INLINE_LOG:
+            return report_on(transcript, first_seal)
+        return await self._workers.run(report_on, transcript, first_seal, seconds=VERIFY_SECONDS)
 
     async def verify_upload(self, server_id: int, data: bytes, first_seal: str | None) -> tuple[Verdict, bool]:
         """Also says whether the match was played here, in which case the file is held against our record too."""
@@ -93,8 +87,8 @@ class Archive:
         ours = None
         if _is_id(str(verdict.match_id)):
             with suppress(Refusal):
-                ours = await self.export(MatchRef(server_id, verdict.match_id))
-        if ours and not verdict.fault and not await self._workers.run(agrees, data, ours, seconds=VERIFY_SECONDS):
+                ours = await self.transcript(MatchRef(server_id, verdict.match_id))
+        if ours and not verdict.fault and not await self._workers.run(is_same, data, ours, seconds=VERIFY_SECONDS):
             verdict = replace(verdict, fault="its dice follow from its seed, but it differs from this server's record")
         return verdict, ours is not None
 

@@ -1,11 +1,12 @@
 """Showing a match after its commit, and holding its turn while its board is out of sight."""
 
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from bot.hosting.backlog import Backlog
 from bot.hosting.clock import Clock
+from bot.hosting.late_pictures import LatePictures
 from bot.hosting.match import Match
 from bot.hosting.presenter import DAMAGED, Presenter, ShutOut, Snapshot, Undelivered, Uneditable
 from bot.hosting.records import Records
@@ -14,10 +15,11 @@ from bot.store import matches as rows
 from bot.store.database import Store
 from bot.store.matches import MatchRef, MatchRow, Placement
 from bot.store.session import Unavailable
-from bot.workers import Unfinished
 
 LATE_SECONDS = 10
 """A board that took this long to reach Discord has cost its players too much of their turn."""
+PICTURE_SECONDS = 0.3
+"""How long a board waits for its picture. Its text is enough to play from."""
 RESULT_SECONDS = 7 * 24 * 3600
 """How long a result is kept waiting for a channel that is closed to us."""
 
@@ -30,6 +32,7 @@ class Display:
         self._clock = clock
         self._records = records
         self._backlog = backlog
+        self.pictures: LatePictures[MatchRef] = LatePictures()
         self._unsaved: dict[MatchRef, tuple[int, Placement]] = {}
         """The pages that were posted while the database could not record it. They must not be posted again."""
 
@@ -45,8 +48,8 @@ class Display:
             snapshot, earlier, is_complete = match.snapshot(), before.snapshot() if before else None, False
         if match.kind.is_drawn:
             await presenter.stall()
-            with suppress(Unfinished):  # The board's text is enough to play from.
-                snapshot = replace(snapshot, picture=await match.kind.picture(snapshot.view))
+            draw = partial(match.kind.picture, snapshot.view)
+            snapshot = replace(snapshot, picture=await self.pictures.get(ref, snapshot.view, draw, PICTURE_SECONDS))
         was_posted = await self._deliver(match.row, snapshot, earlier, presenter)
         is_late = before and match.awaits_member and self._clock() >= started + LATE_SECONDS
         if (is_late or not is_complete) and ref not in self._backlog:

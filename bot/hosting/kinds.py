@@ -53,7 +53,8 @@ class Kind(ABC, Generic[State, Action, Event]):
     def redact(self, record: Record, redaction: Redaction) -> None:
         """Remove, in place, what that member typed. Their id, and any `name` beside it, are replaced afterwards."""
 
-    def exported(self, state: State, event: dict[str, Any]) -> dict[str, Any]:
+    @staticmethod
+    def exported(state: State, event: dict[str, Any]) -> dict[str, Any]:
         """An event for an export, which takes all under a key `face` or `faces` for dice, each told once."""
         return event
 

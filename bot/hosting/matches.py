@@ -45,6 +45,7 @@ class Matches:
         self.backlog = Backlog(clock)
         self.records = Records(store, clock, kinds, self.backlog)
         self._display = Display(store, clock, self.records, self.backlog)
+        self.pictures = self._display.pictures
 
     async def open(
         self,
@@ -122,12 +123,13 @@ class Matches:
                 self.backlog.note(match.sequel, Undelivered())
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
-        """For a match that is due, or in the backlog. Nobody lapses to a board that they could not use."""
+        """For a match that is due, in the backlog, or has a late picture. Nobody lapses to a board out of sight."""
 
         async def if_still_due(_: Transaction, match: Match) -> list[object]:
             return [match.game.timeout(match.state)] if match.is_due(self._clock()) and not match.awaits_thought else []
 
         async with self._turnstile.enter(ref.id, presenter.stall):
+            has_new_picture = self.pictures.claim(ref)
             match = await self.records.load(self._store.reader, ref)
             is_due = match.is_due(self._clock())
             if ref in self.backlog and (match.awaits_member or not is_due):
@@ -135,6 +137,8 @@ class Matches:
                 await self._show_sequel(match, presenter)
                 await self._call_off_if_shut_out(ref, presenter)
                 return
+            if has_new_picture and not is_due:
+                await self._display.present(match, None, presenter)
             if not is_due or (match.awaits_member and not await self._display.was_in_sight(match, presenter)):
                 return
         await self.act(ref, None, if_still_due, presenter)

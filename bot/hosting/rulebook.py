@@ -3,8 +3,10 @@
 import asyncio
 import hashlib
 from collections import defaultdict
+from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 from bot.games.arena import ruleset
 from bot.games.arena.differences import Difference, differences
@@ -17,10 +19,21 @@ from bot.store import fighters
 from bot.store import rulesets as rows
 from bot.store.database import Store
 from bot.store.session import Reader
+from bot.workers import Workers
+
+Given = TypeVar("Given")
 
 MOST_STRANDED_NAMED = 5
+READ_SECONDS = 20
+FIGHTERS_AT_ONCE = 100
 
-parsed = lru_cache(maxsize=256)(ruleset.parse)
+_in_use: WeakValueDictionary[str, Ruleset] = WeakValueDictionary()
+"""By source. It keeps none alive by itself, so uploads cannot make it grow."""
+
+
+def parsed(source: str) -> Ruleset:
+    """The same object for as long as a server or a fight uses it, since much is cached under it."""
+    return _in_use.get(source) or _in_use.setdefault(source, ruleset.parse(source))
 
 
 class Edition(NamedTuple):
@@ -49,8 +62,9 @@ class Rulebook:
     may have been replaced while the writer waited for its turn.
     """
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, workers: Workers) -> None:
         self._store = store
+        self._workers = workers
         self._imported: dict[int, Edition | None] = {}
 
     async def source(self, server_id: int) -> str:
@@ -63,7 +77,7 @@ class Rulebook:
         if server_id not in self._imported:
             source = await rows.imported(self._store.reader, server_id)
             # A change may land during the read; then the newer value stays.
-            self._imported.setdefault(server_id, await _import_of(source) if source else None)
+            self._imported.setdefault(server_id, await _stored(source) if source else None)
         return self._imported[server_id] or _standard()
 
     def forget(self, server_id: int) -> None:
@@ -72,20 +86,20 @@ class Rulebook:
 
     async def propose_import(self, server_id: int, file: bytes) -> Proposal:
         """The file is kept for `confirm_import`, in place of any earlier one."""
-        new = await _import_of(source_from(file))
+        new = await self._edition_of(_read_file, file)
+        old = await self._vet(self._store.reader, server_id, new)
         async with self._store.transaction(server_id) as tx:
-            old = await self._vet(tx, server_id, new)
             await rows.save_pending(tx, server_id, new.source)
-        return Proposal(old, new, differences(old.rules, new.rules))
+        return await self._proposal(old, new)
 
     async def propose_reset(self, server_id: int) -> Proposal:
         new = _standard()
         old = await self._vet(self._store.reader, server_id, new)
-        return Proposal(old, new, differences(old.rules, new.rules))
+        return await self._proposal(old, new)
 
     async def confirm_import(self, server_id: int, old_mark: str, new_mark: str) -> None:
         source = await rows.pending(self._store.reader, server_id)
-        new = await _import_of(source) if source else await self.edition(server_id)
+        new = await self._edition_of(_with_rules, source) if source else await self.edition(server_id)
         if new.mark != new_mark:
             raise Refusal("Another file has been uploaded since, so nothing was changed. Import yours again.")
         async with self._store.transaction(server_id) as tx:
@@ -99,15 +113,23 @@ class Rulebook:
             await rows.delete_imported(tx, server_id)
         self._imported[server_id] = None
 
+    async def _edition_of(self, job: Callable[[Given], tuple[str, Ruleset]], given: Given) -> Edition:
+        source, rules = await self._workers.run(job, given, seconds=READ_SECONDS)
+        return Edition(source, _in_use.setdefault(source, rules), imported=True)
+
+    async def _proposal(self, old: Edition, new: Edition) -> Proposal:
+        return Proposal(old, new, await self._workers.run(differences, old.rules, new.rules, seconds=READ_SECONDS))
+
     async def _vet(self, db: Reader, server_id: int, new: Edition) -> Edition:
         """Returns the edition in force, if `new` may take its place."""
         old = await self.edition(server_id)
         if old.mark == new.mark:
             raise Refusal(f"{'That' if new.imported else 'The standard'} ruleset is already in force.")
         stranded: defaultdict[str, list[str]] = defaultdict(list)
-        for fighter in await fighters.standings(db, server_id, await fighters.count(db, server_id), 0):
-            for obstacle in obstacles(fighter.build, old.rules, new.rules):
-                stranded[obstacle].append(fighter.name)
+        for first in range(0, await fighters.count(db, server_id), FIGHTERS_AT_ONCE):
+            for fighter in await fighters.standings(db, server_id, FIGHTERS_AT_ONCE, first):
+                for obstacle in obstacles(fighter.build, old.rules, new.rules):
+                    stranded[obstacle].append(fighter.name)
         if stranded:
             raise RulesetRefused(
                 f"{'That' if new.imported else 'The standard'} ruleset would strand fighters.",
@@ -118,13 +140,25 @@ class Rulebook:
 
 
 def _standard() -> Edition:
-    source = ruleset.standard_source()
+    return _standard_edition(ruleset.standard_source())
+
+
+@lru_cache(maxsize=1)
+def _standard_edition(source: str) -> Edition:
     return Edition(source, parsed(source), imported=False)
 
 
-async def _import_of(source: str) -> Edition:
-    # In a thread, so that other servers' clicks are answered while a large file is parsed.
+async def _stored(source: str) -> Edition:
+    # Once for each server. Not in a worker, since whoever asks may have a transaction open.
     return Edition(source, await asyncio.to_thread(parsed, source), imported=True)
+
+
+def _read_file(file: bytes) -> tuple[str, Ruleset]:
+    return _with_rules(source_from(file))
+
+
+def _with_rules(source: str) -> tuple[str, Ruleset]:
+    return source, ruleset.parse(source)
 
 
 def _require_unchanged(in_force: Edition, old_mark: str) -> None:

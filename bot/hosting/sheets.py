@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.hosting import character_files, names
+from bot.hosting import character_files, names, stat_blocks
 from bot.hosting.characters import require_room, with_id
 from bot.hosting.clock import Clock
 from bot.hosting.evening.seats import Actor, note, require_out_of_combat
@@ -19,8 +19,9 @@ from bot.store.session import Reader, Transaction
 from bot.tabletop.abilities import Ability
 from bot.tabletop.generic import counters, editing
 from bot.tabletop.generic.editing import Change
-from bot.tabletop.generic.reading import Reading, read
+from bot.tabletop.generic.reading import Reading
 from bot.tabletop.sheet import Origin, Sheet
+from bot.workers import Workers
 
 
 class Saved(NamedTuple):
@@ -39,13 +40,14 @@ class Clash(NamedTuple):
 
 
 class Sheets:
-    def __init__(self, store: Store, clock: Clock, long_texts: LongTexts) -> None:
+    def __init__(self, store: Store, clock: Clock, long_texts: LongTexts, workers: Workers) -> None:
         self._store = store
         self._clock = clock
         self._long_texts = long_texts
+        self._workers = workers
 
     async def create(self, actor: Actor, text: str) -> Saved | Clash:
-        reading = read(text)
+        reading = await stat_blocks.read_new(self._workers, text)
         if reading.name is None:
             raise Refusal(
                 f"That has no name. Start with one of up to {names.LONGEST} characters, as in “Brom, level 3”."
@@ -53,7 +55,7 @@ class Sheets:
         return await self._admit(actor, reading.name, reading)
 
     async def import_file(self, actor: Actor, data: bytes, name: str | None) -> Saved | Clash:
-        reading = character_files.imported(data)
+        reading = await self._read_file(data)
         if not (name := name or reading.name):
             raise Refusal("That file names no character. Import it again with the name option.")
         # Anyone can change a file, so what it says of its own origin counts for nothing.
@@ -61,7 +63,7 @@ class Sheets:
 
     async def overwrite(self, actor: Actor, character_id: int, mark: str, digest: str) -> Saved:
         """The character keeps its id, and with that its seat in any session."""
-        new = character_files.imported((await self._long_texts.recall(digest)).encode()).sheet
+        new = (await self._read_file((await self._long_texts.recall(digest)).encode())).sheet
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
             if old.sheet != new and _mark(old) != mark:
@@ -77,9 +79,12 @@ class Sheets:
         return with_id(await rows.owned_by(self._store.reader, owner) if owner else [], character_id)
 
     async def revise(self, actor: Actor, character_id: int, text: str, hidden: int) -> Saved:
+        seen = await self.own(actor, character_id)
+        reading = await stat_blocks.read_revision(self._workers, seen.name, seen.sheet, text, hidden)
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
-            reading = editing.revised(old.name, old.sheet, text, hidden)
+            if (old.name, old.sheet) != (seen.name, seen.sheet):
+                raise Refusal(f"{old.name} changed while I read that, so I saved nothing. Send it again.")
             if reading.name and reading.name != old.name:
                 await _rename(tx, _owner(actor), old, names.checked(reading.name))
             return Saved(await self._save(tx, actor, old, reading.sheet, "sheet edited"), reading.unread)
@@ -112,6 +117,9 @@ class Sheets:
                 raise Refusal("That character now follows the Tirae rules. Use /character rest.")
             await require_out_of_combat(tx, actor, old)
             return await self._save(tx, actor, old, counters.rested(old.sheet), "a long rest")
+
+    async def _read_file(self, data: bytes) -> Reading:
+        return await self._workers.run(character_files.imported, data, seconds=stat_blocks.READ_SECONDS)
 
     async def _admit(self, actor: Actor, name: str, reading: Reading) -> Saved | Clash:
         name, owner = names.checked(name), _owner(actor)

@@ -15,6 +15,7 @@ from bot.hosting.recovery import DAMAGE, Unreadable
 from bot.store import matches as rows
 from bot.store.database import Store
 from bot.store.matches import MatchRef
+from bot.workers import Requester, on_behalf_of
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +44,7 @@ class Timekeeper:
             return []
         now, backlog = self._clock(), self._matches.backlog
         due = [ref for ref in await self._alarm.due(now) if ref not in backlog] + backlog.due()
+        due += [ref for ref in self._matches.pictures.arrived() if ref not in due and ref not in backlog]
         claimed = [ref for ref in due if serves(ref.server_id) and self._not_before.get(ref, 0) <= now]
         self._not_before |= dict.fromkeys(claimed, math.inf)
         return claimed
@@ -66,7 +68,8 @@ class Timekeeper:
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
         try:
-            await self._expire_or_repair(ref, presenter)
+            with on_behalf_of(Requester(ref.server_id)):
+                await self._expire_or_repair(ref, presenter)
         except Exception as error:
             self._report(ref, error, "The timer of match %s failed, and will be tried again")
             self._not_before[ref] = self._clock() + RETRY_SECONDS
@@ -107,7 +110,8 @@ class Timekeeper:
         async def work() -> None:
             for ref in queue:
                 try:
-                    await self._matches.show(ref, presenter())
+                    with on_behalf_of(Requester(ref.server_id)):
+                        await self._matches.show(ref, presenter())
                 except Exception as error:
                     self._report(ref, error, "Could not redraw match %s")
                     self._matches.backlog.note(ref, Undelivered())

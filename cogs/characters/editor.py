@@ -13,7 +13,7 @@ from cogs.characters import editor_cards, generic_sheet
 from cogs.characters.editor_cards import LONGEST_FORM
 from cogs.characters.group import group, suggest_own
 from cogs.characters.sheets import sheet_of
-from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.cards import Card, defer, replace, reply, whisper
 from cogs.core.client import Interaction, actor_of, server_of
 from cogs.core.controls import filled_in, picked
 from cogs.core.feature import Feature, route
@@ -82,6 +82,7 @@ class Editor(Feature):
 
     @route(editor_cards.OVERWRITE)
     async def confirm_overwrite(self, interaction: Interaction, character_id: str, mark: str, digest: str) -> None:
+        await defer(interaction)
         saved = await self.hosting.sheets.overwrite(actor_of(interaction), int(character_id), mark, digest)
         await replace(interaction, _admitted(interaction, saved))
 
@@ -113,6 +114,7 @@ class Editor(Feature):
 
     async def _take_block(self, interaction: Interaction, text: str, *target: str) -> None:
         actor, sheets = actor_of(interaction), self.hosting.sheets
+        await defer(interaction)  # A long block waits for a worker.
         try:
             if target:
                 character_id, hidden = map(int, target)

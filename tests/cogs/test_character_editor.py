@@ -7,7 +7,10 @@ from bot.hosting.evening.seats import Actor
 from bot.refusal import Refusal
 from bot.tabletop.generic.counters import slots_left
 from tests.cogs.server import Member, download
+from tests.inline_workers import inline_workers  # noqa: F401
 from tests.tabletop.generic.blocks import SAMPLES
+
+pytestmark = pytest.mark.usefixtures("inline_workers")
 
 
 def in_form(opened):
@@ -145,3 +148,13 @@ async def test_a_typed_character_can_be_rolled_over(server, ada):
     await ada.press("Reroll")
     assert "4d6 drop lowest" in server.board
     assert "Rerolls: **0**" in server.board
+
+
+async def test_a_file_or_a_long_block_is_read_by_a_worker_and_its_fault_comes_back(server, ada, inline_workers):  # noqa: F811
+    await create(ada)
+    assert inline_workers == []
+    assert "lines of notes" in (await bring(ada, b"Cz\nHP 5\n" + b"a\n" * 4000)).text
+    refused = await create(ada, "Cz\n" + "a," * 1900 + "\nAC 900")
+    assert (refused.private, "Line 3" in refused.text) == (True, True)
+    await ada.submit(await ada.slash("character edit"), "HP 9\n" + "a," * 1900)
+    assert inline_workers == ["imported", "read", "revised"]

@@ -5,8 +5,9 @@ import pytest
 from bot.games.arena.ruleset_file import LARGEST_FILE
 from tests.games.arena.edits import WARRIOR_RENAMED, WEAK_SWORD, edited, line_of
 from tests.games.arena.ring import SOURCE
+from tests.inline_workers import inline_workers  # noqa: F401
 
-pytestmark = pytest.mark.usefixtures("scripted_rules")
+pytestmark = pytest.mark.usefixtures("scripted_rules", "inline_workers")
 
 
 async def upload(host, source, encoding="utf-8"):

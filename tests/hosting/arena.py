@@ -11,6 +11,7 @@ from bot.hosting.occasions.schedule import Change
 from bot.hosting.occasions.venues import Gap
 from bot.hosting.presenter import MatchRef, Placement, Undelivered
 from bot.hosting.services import Hosting
+from bot.hosting.transcript import export_of
 from bot.store import agenda, fighters, ledger, matches
 from tests.games.arena.ring import ATTACK, PASS
 
@@ -101,6 +102,9 @@ class Arena:
 
     async def fighter(self, member):
         return await self.hosting.fighters.own(SERVER, member)
+
+    async def export(self, ref):
+        return export_of(await self.hosting.archive.transcript(ref))
 
     async def balances(self, *members):
         return [(await self.fighter(member)).balance for member in members]

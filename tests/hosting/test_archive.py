@@ -23,6 +23,7 @@ from bot.hosting.verification import AMOUNT_SIDES, INITIATIVE_SIDES, ROLLS, veri
 from bot.refusal import Refusal
 from tests.games.arena.ring import PASS, RETREAT, cast, use
 from tests.hosting.arena import CHANNEL, SERVER
+from tests.inline_workers import inline_workers  # noqa: F401
 
 STANDARD = ruleset.standard_source()
 PAGE = Path(__file__).parents[2] / "docs" / "fair-dice.md"
@@ -38,7 +39,7 @@ def rng(monkeypatch):
 async def play_out(arena, ref, rng):
     while (match := await arena.hosting.matches.records.load(arena.store.reader, ref)).row.deadline:
         await arena.act(ref, rng.choice(match.game.legal(match.state, match.game.awaited(match.state)[0])))
-    return write(await arena.hosting.archive.export(ref))
+    return write(await arena.export(ref))
 
 
 @pytest.fixture
@@ -231,7 +232,7 @@ async def test_what_was_never_revealed_stays_out_of_the_export(arena, dice):
     await arena.act(ref, Choose(2, PASS))
     await arena.act(ref, Choose(3, RETREAT))
     await arena.act(ref, Forfeit(2))
-    text = write(await arena.hosting.archive.export(ref)).decode()
+    text = write(await arena.export(ref)).decode()
     assert "fireball" in text
     assert not [
         secret for secret in ("retreat", *mage.build.specs, *(await arena.fighter(2)).build.specs) if secret in text
@@ -242,7 +243,7 @@ async def test_only_this_servers_finished_matches_are_given_out(arena):
     archive, called_off = arena.hosting.archive, await arena.challenge(1, 2)
     await arena.act(called_off, Withdraw(1))
     running = await arena.begin()
-    for give in (archive.export, arena.hosting.replays.of):
+    for give in (archive.report, arena.hosting.replays.of):
         with pytest.raises(Refusal, match="called off before it began"):
             await give(called_off)
         with pytest.raises(Refusal, match="still going"):
@@ -251,7 +252,7 @@ async def test_only_this_servers_finished_matches_are_given_out(arena):
     await arena.act(running, Forfeit(2))
     assert await archive.find(SERVER, 1, None) == await archive.find(SERVER, 9, str(running.id)) == running
     with pytest.raises(Refusal, match="no record"):
-        await archive.export(running._replace(server_id=SERVER + 1))
+        await archive.report(running._replace(server_id=SERVER + 1))
     for typed in (None, "fighter", str(running.id), "9" * 19):
         with pytest.raises(Refusal, match="finished"):
             await archive.find(SERVER + 1, 1, typed)
@@ -261,7 +262,7 @@ async def test_only_this_servers_finished_matches_are_given_out(arena):
 async def test_a_face_that_was_changed_in_the_database_fails(arena, duel):
     async with arena.store.transaction(SERVER) as tx:
         await tx.run("UPDATE match_log SET events = json_set(events, '$[1].face', 99) WHERE dice <> '[]'")
-    tampered = write(await arena.hosting.archive.export(arena.last.ref))
+    tampered = write(await arena.export(arena.last.ref))
     assert verify_file(tampered).fault == "event 1 tells of a face that belongs to no die"
 
 
@@ -315,3 +316,12 @@ async def test_the_command_line_verifies_and_compares_the_seal(arena, duel, tmp_
         status, said = verify("--seal", given)
         assert status == 1
         assert cause in said
+
+
+async def test_a_long_log_is_exported_by_a_worker_to_the_same_file(arena, rng, monkeypatch, inline_workers):  # noqa: F811
+    ref = await arena.begin()
+    file = await play_out(arena, ref, rng)
+    for limit, jobs in ((10**9, []), (0, ["report_on"])):
+        monkeypatch.setattr("bot.hosting.archive.MAX_INLINE_LOG", limit)
+        report = await arena.hosting.archive.report(ref)
+        assert (report.file[1], report.verdict.fault, inline_workers) == (file, None, jobs)

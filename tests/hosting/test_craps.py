@@ -66,7 +66,7 @@ async def test_each_hand_has_its_own_seed_and_passes_verify_and_the_audit(arena,
     hands = [shown for shown in arena.stage.shown if shown.seed and shown.view.rolls]
     assert len({hand.seed for hand in hands}) == len(hands) >= 3
     for hand in hands:
-        export = await arena.hosting.archive.export(hand.ref)
+        export = await arena.export(hand.ref)
         verdict = verify(export, hand.seal)
         assert (verdict.fault, verdict.dice) == (None, 2 * len(hand.view.rolls))
         assert not any(str(member).encode() in write(export) for member in (ADA, BEN))

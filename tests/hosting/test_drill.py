@@ -61,7 +61,7 @@ async def test_a_best_only_rises_and_the_earlier_of_equals_leads(arena, database
 
 async def test_the_export_holds_only_d12s(arena, top_dice):
     await run(arena, 1, 2)
-    export = await arena.hosting.archive.export(arena.last.ref)
+    export = await arena.export(arena.last.ref)
     assert (verify(export).fault, [die.sides for die in export.dice]) == (None, [12] * 6)
     forged = json.loads(write(export))
     forged["dice"][0] |= {"sides": 6, "face": 6}

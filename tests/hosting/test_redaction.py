@@ -36,7 +36,7 @@ async def test_a_wheel_replays_though_the_member_changed_name_and_shares_one(are
     for type_ in ("volunteer", "spin"):
         await arena.act(ref, wheel.Action(type_, ash))
     await delete()
-    [spin] = (await arena.hosting.archive.export(ref)).events
+    [spin] = (await arena.export(ref)).events
     assert [one["name"] for one in spin["owed"]] == ["Former member", "Sam"]
 
 
@@ -45,7 +45,7 @@ async def test_an_export_from_before_still_verifies_and_a_forged_one_does_not(ar
     for member, pose in ((ZOE, "zq bows"), (ASH, "Ash nods")):
         await arena.act(ref, Pose(member, pose))
     await arena.give_up(ref, ASH, ZOE, rounds=1)
-    data = export.write(await arena.hosting.archive.export(ref))
+    data = export.write(await arena.export(ref))
     await delete()
     for file, holds in ((data, True), (data.replace(b"Ash nods", b"Ash weeps"), False)):
         verdict, played_here = await arena.hosting.archive.verify_upload(SERVER, file, None)

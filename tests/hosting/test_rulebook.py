@@ -1,6 +1,8 @@
 """Replacing a server's ruleset."""
 
 import asyncio
+import gc
+import weakref
 
 import pytest
 
@@ -14,6 +16,9 @@ from tests.games.arena.ring import ATTACK, PASS, SOURCE, use
 from tests.games.arena.test_shop import AXE, POTION, POTS
 from tests.hosting.arena import SERVER
 from tests.hosting.test_shop import make
+from tests.inline_workers import inline_workers  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("inline_workers")
 
 NO_THIEF = ("[classes.thief]", "[classes.rogue]")
 KATANA = 'katana = { name = "Katana", damage = "d10" }'
@@ -199,3 +204,16 @@ async def test_a_challenge_from_before_an_import_refuses_a_fighter_that_its_rule
     with pytest.raises(Refusal, match="Sly does not fit the rules"):
         await arena.accept(ref, 3)
     await arena.accept(ref, 2)
+
+
+async def test_only_the_ruleset_in_force_stays_in_memory(arena):
+    uploaded = []
+    for purse in (51, 52, 53):
+        proposal = await propose(arena, ("purse = 50", f"purse = {purse}"))
+        await confirm(arena, proposal)
+        uploaded.append(weakref.ref(await arena.hosting.rulebook.of(SERVER)))
+    uploaded.append(weakref.ref((await propose(arena, RICH)).new.rules))
+    del proposal
+    await asyncio.sleep(0)
+    gc.collect()
+    assert [rules() is not None for rules in uploaded] == [False, False, True, False]

@@ -1,11 +1,13 @@
 """What a game may ask of the runtime, shown on the smallest game that needs it all."""
 
+import asyncio
 from dataclasses import dataclass, replace
 
 import pytest
 from pydantic import TypeAdapter
 
 from bot.games.game import COMPUTER, Wait
+from bot.hosting import display
 from bot.hosting.kinds import Kind, Player
 from bot.hosting.matches import Matches, Stale
 from bot.hosting.timekeeper import Timekeeper
@@ -108,6 +110,27 @@ async def test_a_board_goes_without_a_picture_that_could_not_be_drawn(arena, cou
     monkeypatch.setattr(CountingKind, "picture", fail)
     await arena.act(counted, 1)
     assert (arena.last.view.number, arena.last.picture) == (4, None)
+
+
+async def test_a_board_does_not_wait_for_a_late_picture_and_gets_the_newest_when_it_comes(arena, counted, monkeypatch):
+    drawn = asyncio.Event()
+
+    async def slowly(_, view):
+        await drawn.wait()
+        return b"%d" % view.number
+
+    monkeypatch.setattr(CountingKind, "picture", slowly)
+    monkeypatch.setattr(display, "PICTURE_SECONDS", 0)
+    await arena.act(counted, -2)
+    await arena.act(counted, 3)
+    await arena.wait(1)
+    deadline, shown = arena.last.deadline, len(arena.stage.shown)
+    assert (arena.last.view.number, arena.last.picture) == (4, None)
+    drawn.set()
+    for _ in range(3):
+        await asyncio.sleep(0)
+        await arena.wait(1)
+    assert [(one.picture, one.deadline) for one in arena.stage.shown[shown:]] == [(b"4", deadline)]
 
 
 async def test_a_sequel_has_its_own_seal_and_takes_the_actions_that_name_no_step(arena, counted):

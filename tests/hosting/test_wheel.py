@@ -42,7 +42,7 @@ async def test_a_spin_is_one_die_with_a_side_for_each_forfeit(arena, database):
         await act(arena, "pledge", forfeit=forfeit, amount=10 + forfeit)
     await act(arena, "volunteer")
     await act(arena, "spin")
-    export = await arena.hosting.archive.export(arena.last.ref)
+    export = await arena.export(arena.last.ref)
     [die], [spun] = export.dice, export.events
     assert (verify(export).fault, die.sides, spun["owed"]) == (None, 3, [{"name": "Ada", "amount": 9 + die.face}])
     assert (await audit(database)).problems == []

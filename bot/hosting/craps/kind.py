@@ -21,17 +21,22 @@ class CrapsKind(Kind[Table, Action, Event]):
         return Craps()
 
     def players(self, state: Table) -> list[Player]:
-        return [Player(seat.player, seat.name) for seat in state.seats if seat.in_hand] if state.rolls else []
+        return _players(state)
 
     def farewell(self, state: Table, player: int) -> Action | None:
         return Action("leave", player) if state.seat(player).present else None
 
-    def exported(self, state: Table, event: dict[str, Any]) -> dict[str, Any]:
+    @staticmethod
+    def exported(state: Table, event: dict[str, Any]) -> dict[str, Any]:
         """Seats stand in for Discord ids."""
         if "player" not in event:
             return event
-        seat = [player.id for player in self.players(state)].index(event["player"])
+        seat = [player.id for player in _players(state)].index(event["player"])
         return {"seat": seat} | {key: value for key, value in event.items() if key != "player"}
 
     def sequel(self, state: Table) -> Table | None:
         return next_hand(state)
+
+
+def _players(state: Table) -> list[Player]:
+    return [Player(seat.player, seat.name) for seat in state.seats if seat.in_hand] if state.rolls else []

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.dice import roll
-from bot.hosting import names
+from bot.hosting import names, stat_blocks
 from bot.hosting.evening.roster import singulars
 from bot.refusal import Refusal
 from bot.store import monsters as rows
@@ -17,9 +17,10 @@ from bot.tabletop.abilities import Ability
 from bot.tabletop.combat.actions import AddMonsters
 from bot.tabletop.combat.state import MOST_COMBATANTS
 from bot.tabletop.derived import profile_of
-from bot.tabletop.generic.reading import read_block
 from bot.tabletop.profile import Profile
 from bot.tabletop.rolls import amount, middling
+from bot.tabletop.sheet import Sheet
+from bot.workers import Workers
 
 MOST_MONSTERS = 100
 MOST_KINDS = 10
@@ -40,8 +41,9 @@ class Muster(NamedTuple):
 
 
 class Monsters:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, workers: Workers) -> None:
         self._store = store
+        self._workers = workers
 
     async def names(self, owner: Owner) -> dict[int, str]:
         return await rows.names(self._store.reader, owner)
@@ -63,7 +65,7 @@ class Monsters:
 
     async def save(self, owner: Owner, name: str, block: str) -> Monster:
         """It replaces one of that name."""
-        name, (_, sheet) = checked_name(name), read_block(block)
+        name, sheet = checked_name(name), (await stat_blocks.read_new(self._workers, block)).sheet
         async with self._store.transaction(owner.server_id) as tx:
             known = await rows.names(tx, owner)
             old = next((id_ for id_ in known if names.key(known[id_]) == names.key(name)), None)
@@ -85,9 +87,10 @@ class Monsters:
         parts = [part for part in map(names.tidy, wanted.typed[:1000].split(",")) if part]
         if not 0 < len(parts) <= MOST_KINDS:
             raise Refusal(f"Name from 1 to {MOST_KINDS} kinds of monster, such as: 3 goblins, ogre")
-        return [await self._troop(owner, part, wanted) for part in parts]
+        stats = (await stat_blocks.read_new(self._workers, wanted.stats)).sheet if wanted.stats else None
+        return [await self._troop(owner, part, wanted, stats) for part in parts]
 
-    async def _troop(self, owner: Owner, typed: str, wanted: Muster) -> AddMonsters:
+    async def _troop(self, owner: Owner, typed: str, wanted: Muster, stats: Sheet | None) -> AddMonsters:
         found = _NUMBERED.fullmatch(typed)
         assert found
         # A saved name may itself begin like a number, as "2 Headed Troll" does.
@@ -101,7 +104,7 @@ class Monsters:
             except Refusal as unknown:
                 raise Refusal(f"{unknown} For a new one, give hp, such as 2d6, or stats.") from None
         kind = saved.name if saved else names.checked(singular(name) if number > 1 else name)
-        sheet = read_block(wanted.stats)[1] if wanted.stats else saved.sheet if saved else None
+        sheet = stats or (saved.sheet if saved else None)
         profile = profile_of(sheet) if sheet else Profile(False, 1, 1, USUAL_DEFENSE, dict.fromkeys(Ability, 0), 0, {})
         if wanted.hp:
             amount(wanted.hp, middling)

@@ -42,7 +42,8 @@ class PigKind(Kind[Table, Action, Event]):
         is_asked = state.phase is Phase.GATHERING and player == state.invited
         return Action("leave", player) if is_asked or player in state.players else None
 
-    def exported(self, state: Table, event: dict[str, Any]) -> dict[str, Any]:
+    @staticmethod
+    def exported(state: Table, event: dict[str, Any]) -> dict[str, Any]:
         """Seats stand in for Discord ids, and the end of a turn does not repeat its rolls."""
         seats = {seat.player: number for number, seat in enumerate(state.seats)}
         if event["type"] == "rolled_off":

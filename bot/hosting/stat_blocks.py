@@ -1,0 +1,29 @@
+"""Reading a typed stat block. It may wait for a worker, so defer the answer first, and have no transaction open."""
+
+from collections.abc import Callable
+from typing import TypeVarTuple
+
+from bot.tabletop.generic import editing
+from bot.tabletop.generic.reading import Reading, read
+from bot.tabletop.sheet import Sheet
+from bot.workers import Workers
+
+Arguments = TypeVarTuple("Arguments")
+
+MAX_INLINE_LENGTH = 700
+"""At worst, a character takes 20 microseconds to read."""
+READ_SECONDS = 20
+
+
+async def read_new(workers: Workers, text: str) -> Reading:
+    return await _run(workers, len(text), read, text)
+
+
+async def read_revision(workers: Workers, name: str, old: Sheet, text: str, hidden: int) -> Reading:
+    return await _run(workers, len(text), editing.revised, name, old, text, hidden)
+
+
+async def _run(workers: Workers, length: int, job: Callable[[*Arguments], Reading], *arguments: *Arguments) -> Reading:
+    if length <= MAX_INLINE_LENGTH:
+        return job(*arguments)
+    return await workers.run(job, *arguments, seconds=READ_SECONDS)
