@@ -10,7 +10,7 @@ from bot.hosting.occasions.venues import Gap
 from bot.hosting.presenter import Placement
 from bot.refusal import Refusal
 from cogs.core.boards import place_of
-from cogs.core.channels import may_post
+from cogs.core.channels import is_outside_thread, may_post_here
 from cogs.core.client import Interaction, server_of
 from cogs.core.roles import can_hand_out
 
@@ -37,12 +37,13 @@ def checked_host(interaction: Interaction, reason: str = "") -> Host:
 
 def venue_of(interaction: Interaction) -> Placement:
     """The bot must be able to speak there unasked."""
-    place = place_of(interaction)
-    if not may_post(interaction.app_permissions, in_thread=bool(place.parent_id)):
+    if is_outside_thread(interaction):
+        raise Refusal("I am not in this private thread, so I could call no fights. Mention me here, or go elsewhere.")
+    if not may_post_here(interaction):
         raise Refusal(
             "I lack View Channel or Send Messages here, so I could call no fights. Allow that, or go elsewhere."
         )
-    return place
+    return place_of(interaction)
 
 
 async def warnings(interaction: Interaction, *, pictures: bool = False) -> str:
