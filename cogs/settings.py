@@ -114,12 +114,16 @@ class SettingsCog(Feature):
 
     @ruleset.command(name="reset", description="Go back to the standard ruleset, after seeing what changes")
     async def reset_ruleset(self, interaction: Interaction) -> None:
-        proposal = await self.hosting.rulebook.propose_reset(_managed_server(interaction))
+        server_id = _managed_server(interaction)
+        await cards.defer(interaction)
+        proposal = await self.hosting.rulebook.propose_reset(server_id)
         await reply(interaction, ruleset_cards.reset_question(proposal), private=True)
 
     @route(ruleset_cards.IMPORT)
     async def confirm_import(self, interaction: Interaction, old_mark: str, new_mark: str) -> None:
-        await self.hosting.rulebook.confirm_import(_managed_server(interaction), old_mark, new_mark)
+        server_id = _managed_server(interaction)
+        await cards.defer(interaction)
+        await self.hosting.rulebook.confirm_import(server_id, old_mark, new_mark)
         await cards.replace(interaction, Card("Your ruleset is in force for new fights. `/arena rules` shows it."))
 
     @route(ruleset_cards.RESET)
