@@ -79,9 +79,10 @@ class Config(BaseModel):
     @field_validator("database")
     @classmethod
     def _require_database(cls, database: str) -> str:
-        if is_postgres(address := database.strip(_PASTED_AROUND)):
+        # Some hosts' copy buttons give a whole psql command.
+        if is_postgres(address := database.strip(_PASTED_AROUND).removeprefix("psql ").strip(_PASTED_AROUND)):
             return address
-        if "://" in database:
+        if re.search(r"(?i)://|\b(host|dbname|password)=", database):  # As a file's name, it would show the password.
             raise ValueError("must be the path of a file, or an address that starts with postgresql://")
         return _as_path(database)
 

@@ -1,4 +1,4 @@
-"""Databases for tests, and a PostgreSQL server of their own on loopback."""
+"""Databases for tests, and a PostgreSQL server and pooler of their own on loopback."""
 
 import itertools
 import os
@@ -6,6 +6,8 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from bot.database_address import is_postgres
@@ -29,6 +31,16 @@ async def contents(address):
         return {table: set(map(tuple, await db.all(f"SELECT * FROM {table}"))) for table in await db.tables()}
 
 
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 class Cluster:
     def __enter__(self):
         # Debian keeps the server's programs off the PATH.
@@ -42,10 +54,15 @@ class Cluster:
         self._user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
         if self._user:
             shutil.chown(self._folder, self._user)
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self._port = free.getsockname()[1]
+        self._port = _free_port()
         (self._folder / "password").write_text(PASSWORD)
         self._call("initdb", "data", "--no-sync", "-U", "bot", "-A", "password", "--pwfile=password", "-E", "UTF8")
+        self.certificate = self._folder / "data" / "server.crt"  # Its own authority, and valid only for localhost.
+        self._run(
+            "openssl", "req", "-x509", "-nodes", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
+            "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost",
+            "-keyout", "data/server.key", "-out", self.certificate,
+        )  # fmt: skip
         self.start()
         return self
 
@@ -54,7 +71,7 @@ class Cluster:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self._port} -k '' -c fsync=off"
+        options = f"-h 127.0.0.1 -p {self._port} -k '' -c fsync=off -c ssl=on"
         self._call("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options)
 
     def crash(self):
@@ -62,11 +79,43 @@ class Cluster:
 
     def new_database(self):
         """It is a schema, which is much quicker to make."""
-        name, address = f"test{next(self._numbers)}", f"postgresql://bot:{PASSWORD}@127.0.0.1:{self._port}/postgres"
-        self._call("psql", address, "-c", f"CREATE SCHEMA {name}")
-        return f"{address}?search_path={name}"
+        return f"{self.address}?search_path={self.new_schema()}"
+
+    @property
+    def address(self):
+        return f"postgresql://bot:{PASSWORD}@127.0.0.1:{self._port}/postgres"
+
+    def new_schema(self):
+        self.sql(f"CREATE SCHEMA {(name := f'test{next(self._numbers)}')}")
+        return name
+
+    def sql(self, statement):
+        self._call("psql", self.address, "-c", statement)
+
+    @contextmanager
+    def pgbouncer(self, mode):
+        """Gives its address. It has fewer sessions than the bot has connections, and lends them in turn."""
+        program = shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
+        assert program, "--postgres needs PgBouncer. On Debian: apt install pgbouncer"
+        port = _free_port()
+        (self._folder / "users").write_text(f'"bot" "{PASSWORD}"')
+        (settings := self._folder / f"{port}.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self._port}\n[pgbouncer]\nlisten_addr = 127.0.0.1\n"
+            f"listen_port = {port}\nunix_socket_dir =\nauth_type = scram-sha-256\nauth_file = users\n"
+            f"pool_mode = {mode}\ndefault_pool_size = 5\nserver_round_robin = 1\n"
+        )
+        with subprocess.Popen([program, "-q", settings], cwd=self._folder, user=self._user) as process:
+            try:
+                while not _listens(port):
+                    assert process.poll() is None, "PgBouncer did not start"
+                    time.sleep(0.02)
+                yield self.address.replace(f":{self._port}/", f":{port}/")
+            finally:
+                process.kill()
 
     def _call(self, program, *arguments):
-        command = [self._programs / program, *arguments]
+        self._run(self._programs / program, *arguments)
+
+    def _run(self, *command):
         done = subprocess.run(command, cwd=self._folder, user=self._user, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stderr

@@ -81,6 +81,7 @@ HEROKU = {"DYNO": "worker.1", "DATABASE_URL": "postgres://ada:s3cret@db/heroku"}
     [
         (HEROKU, HEROKU["DATABASE_URL"]),
         (HEROKU | {"CRITFIZZLE_DATABASE": "postgresql://db/own"}, "postgresql://db/own"),
+        ({"CRITFIZZLE_DATABASE": "psql 'postgresql://db/own?sslmode=require'"}, "postgresql://db/own?sslmode=require"),
         (HEROKU | {"DYNO": ""}, "in-file.db"),
         ({"DYNO": "worker.1", "CRITFIZZLE_SQLITE_ON_HEROKU": "true"}, "in-file.db"),
     ],
@@ -202,6 +203,7 @@ def test_a_fault_in_the_file(file, text, expected):
         ("DISCORD_TOKEN", TOKEN.replace(".", ".\n"), "copy it again"),
         ("DISCORD_TOKEN", f"{TOKEN}\u200b", "copy it again"),
         ("CRITFIZZLE_DATABASE", f"postgresql+asyncpg://ada:{TOKEN}@localhost/bot", "starts with postgresql://"),
+        ("CRITFIZZLE_DATABASE", f"host=db user=ada password={TOKEN}", "starts with postgresql://"),
         ("CRITFIZZLE_DATABASE", "sqlite:///bot.db", "the path of a file"),
         ("CRITFIZZLE_BACKUP_FOLDER", "s3://bucket", "not an address"),
         ("CRITFIZZLE_BACKUPS_KEPT", "-1", "0 for no daily backups"),
