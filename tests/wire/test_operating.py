@@ -1,19 +1,25 @@
 """A running bot as its operator meets it: a database that fails, a second process, backups and the health port."""
 
 import asyncio
+import os
+import re
 import resource
 import socket
 import sqlite3
+import sys
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import aiohttp
 import psutil
 import pytest
 
+from tests.databases import contents
 from tests.wire.check import Duel
 from tests.wire.command_line import critfizzle
 from tests.wire.people import RUN, BotProcess
 from tests.wire.standin import TOKEN, Standin
+from tests.wire.world import until
 
 
 @pytest.fixture
@@ -83,6 +89,41 @@ async def test_a_full_disk(standin, bot):
         process.rlimit(resource.RLIMIT_FSIZE, usual)
 
     await live_through(full, standin, bot, "disk is full")
+
+
+async def test_a_file_that_is_moved_and_put_back(standin, bot):
+    @contextmanager
+    def moved():
+        away = (bot.folder / "bot.db").rename(bot.folder / "away.db")
+        yield
+        away.rename(bot.folder / "bot.db")
+
+    await live_through(moved, standin, bot, "bot.db was moved, deleted or replaced")
+
+
+async def test_after_a_kill_the_manuals_commands_go_back_to_a_backup_and_lose_nothing(standin, bot):
+    manual = (Path(__file__).parents[2] / "docs" / "database.md").read_text("utf-8")
+    [commands] = re.findall(r"(?s)To go back to a backup.*?```\n(.*?)```", manual)
+    del bot.env["CRITFIZZLE_DATABASE"]
+    bot.env["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), bot.env["PATH"]])
+    file, fight = bot.folder / "critfizzle.db", Duel(standin, clicks=1)
+    await bot.__aenter__()
+    try:
+        [backup] = await until(lambda: list(bot.folder.glob("backups/critfizzle-daily-*.db")))
+        await fight.half_a_round()
+    finally:
+        await bot.kill()
+
+    away = file.rename(bot.folder / "away.db")
+    for ended in await asyncio.gather(operate(bot, "run"), operate(bot, "check")):
+        assert "critfizzle.db-wal holds the latest data" in ended.complaint
+    away.rename(file)
+
+    commands = re.sub(r"critfizzle-daily-\S+", backup.name, commands)
+    shell = await asyncio.create_subprocess_exec("sh", "-ec", commands, cwd=bot.folder, env=bot.env)
+    assert await shell.wait() == 0
+    [old] = bot.folder.glob("old/*/critfizzle.db")
+    assert [len((await contents(one))["matches"]) for one in (file, old)] == [0, 1]
 
 
 async def test_a_postgresql_server_that_crashes_and_comes_back(standin, bot, cluster):
