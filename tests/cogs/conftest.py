@@ -10,7 +10,7 @@ from tests.cogs.server import Server
 
 @pytest.fixture
 def config(tmp_path):
-    return Config(database=str(tmp_path / "bot.db"), shard_count=1, rate_limit=0)
+    return Config(database=str(tmp_path / "bot.db"), shard_count=1, rate_limit=0, backups_kept=0)
 
 
 @pytest.fixture
