@@ -45,12 +45,15 @@ class Client(commands.AutoShardedBot):
 
     def __init__(self, *, rate_limit: int, **options: Any) -> None:
         super().__init__(commands.when_mentioned, help_command=None, tree_cls=_Tree, **options)
-        limit_waits(self.http)
         self.gate = Gate(rate_limit)
         self.errors = ErrorReplies()
         self.places = Places(self)
         self.boards = Boards(self, self.places)
         self.routes = {DISMISS: Route(_dismiss, None)}
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        limit_waits(self.http)  # Only now, since the sync of commands at the start holds up nobody and may wait longer.
+        await super().connect(reconnect=reconnect)
 
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):

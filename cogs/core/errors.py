@@ -1,6 +1,7 @@
 """Every failure ends here, and the member always gets an answer."""
 
 import logging
+import math
 import secrets
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -20,7 +21,7 @@ R = TypeVar("R", bound=Exception)
 
 log = logging.getLogger(__name__)
 
-DISCORDS_OWN = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError)
+DISCORDS_OWN = (discord.HTTPException, aiohttp.ClientError)
 DEAD_TOKEN = (10015, 10062, 50027)
 
 
@@ -52,6 +53,12 @@ class ErrorReplies:
             return card_for(error)
         if isinstance(error, Refusal):
             return Card(plain(str(error)))
+        if isinstance(error, discord.RateLimited):  # Never the interaction's own token, so this answer gets through.
+            return Card(f"Discord is making me wait. Try again in {math.ceil(error.retry_after)} s.")
+        if isinstance(error, Unavailable) and error.after_commit:
+            return Card(
+                "My records went out of reach part-way, so that may have been done. Look before you do it again."
+            )
         if isinstance(error, Unavailable):
             return Card("I cannot reach my records just now. Nothing is lost, and no turn lapses. Try again shortly.")
         if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):

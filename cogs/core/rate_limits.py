@@ -11,8 +11,8 @@ import aiohttp
 import discord
 from discord.http import HTTPClient, Ratelimit
 
-MAX_SLEEP = 6
-"""Seconds, for one 429 or one empty bucket. Those of messages reset in 5. discord.py makes up to five tries."""
+MAX_SLEEP = 10
+"""Seconds, for one 429 or one empty bucket. discord.py makes up to five tries."""
 MAX_QUEUE_WAIT = 15
 """Seconds, behind other requests of the same bucket."""
 
@@ -29,7 +29,7 @@ class Bucket(Ratelimit):
         if self.reset_after > MAX_SLEEP:
             if response.headers["X-RateLimit-Remaining"] == "0":
                 self._empty_until = discord.utils.utcnow() + timedelta(seconds=self.reset_after)
-            self.reset_after, self.expires = 0, None
+            self.reset_after, self.expires = 0, asyncio.get_running_loop().time() + MAX_SLEEP
 
     async def acquire(self) -> None:
         if (wait := (self._empty_until - discord.utils.utcnow()).total_seconds()) > 0:

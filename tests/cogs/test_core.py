@@ -3,9 +3,13 @@
 import logging
 import re
 
+import discord
 import pytest
 
+from bot.store.session import Unavailable
+from cogs.core import rate_limits
 from cogs.core.cards import Card
+from cogs.core.client import Route
 from cogs.core.controls import button
 from cogs.core.gate import Gate
 from cogs.core.text import bar, plain
@@ -20,6 +24,49 @@ async def test_an_unexpected_failure_gets_an_apology_with_a_reference_that_is_in
     assert answer.private
     assert re.search("`(.+)`", answer.text)[1] in record.getMessage()
     assert record.exc_info[0] is TypeError
+
+
+async def answer_to(server, member, handler):
+    server.env.bot.routes["probe"] = Route(handler, None)
+    await server.env.bot.get_channel(server.channel.id).send(**Card("x", rows=[[button("Probe", "probe")]]).for_send())
+    return (await member.press("Probe")).text
+
+
+@pytest.mark.parametrize(("commits", "advice"), [(False, "Try again"), (True, "Look before you do it again")])
+async def test_a_database_failure_says_try_again_only_if_nothing_was_done(
+    server, ada, monkeypatch, caplog, commits, advice
+):
+    store = server.env.bot.store
+
+    async def fail(*_query):
+        raise Unavailable("no server listens there")
+
+    async def act_then_read(interaction):
+        if commits:
+            await server.env.bot.hosting.settings.change(interaction.guild_id, lambda settings: settings)
+        with monkeypatch.context() as patch:
+            patch.setattr(store.reader._reader, "all", fail)
+            await store.reader.all("SELECT 1")
+
+    assert advice in await answer_to(server, ada, act_then_read)
+    caplog.clear()
+
+
+async def test_a_member_whose_request_meets_a_long_rate_limit_is_told_how_long(server, ada):
+    async def meet_a_limit(_interaction):
+        raise discord.RateLimited(41.2)
+
+    assert "Try again in 42 s" in await answer_to(server, ada, meet_a_limit)
+
+
+async def test_a_request_gives_up_its_place_in_a_long_queue_and_the_bucket_goes_on(monkeypatch):
+    monkeypatch.setattr(rate_limits, "MAX_QUEUE_WAIT", 0)
+    bucket = rate_limits.Bucket(rate_limits.MAX_SLEEP)
+    async with bucket:
+        with pytest.raises(discord.RateLimited):
+            await bucket.acquire()
+    async with bucket:
+        assert bucket.outgoing == 1
 
 
 async def test_a_member_over_the_rate_limit_is_told_to_wait(server, ada, ben):

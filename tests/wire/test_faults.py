@@ -318,7 +318,8 @@ async def test_a_short_wait_for_a_bucket_is_sat_out_and_a_long_one_holds_up_no_c
             await tap(person, "Pass")
     await until(lambda: brief.said("**Round 3**") and world.logged("Could not post", long.id))
     assert not world.logged("Could not post", brief.id)
-    await world.hurry_until(lambda: long.board, step=20)
+    world.skip(210)
+    await until(lambda: long.board)
     assert not [refusal for refusal in discord.refusals if long.channel["id"] in refusal[0]]
     assert long.lapses == 0
     for tokens in dead_tokens:
