@@ -53,7 +53,7 @@ class Admission:
 
     async def _carried_over(self, db: Reader, server_id: int, member: int) -> int:
         """The meetings from before the member deleted their data, or a friend could beat them all day."""
-        return (await departures.of(db, server_id, member)).meetings_at(self._clock())
+        return (await departures.of(db, server_id, member, self._clock())).meetings
 
     async def require_fit(self, db: Reader, fighter: Fighter) -> None:
         """For a ranked fight."""

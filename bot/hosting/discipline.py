@@ -17,7 +17,7 @@ from bot.hosting.presenter import MatchRef
 from bot.hosting.records import Records
 from bot.hosting.rulebook import Rulebook
 from bot.refusal import Refusal
-from bot.store import conduct, fighters, ledger, nights, styles
+from bot.store import conduct, departures, fighters, ledger, nights, styles
 from bot.store.database import Store
 
 
@@ -67,6 +67,8 @@ class Discipline:
                 raise Refusal("That member is not barred.")
             if bar_days is not None:
                 await conduct.bar(tx, host.server_id, member, now + bar_days * DAY)
+                departure = await departures.of(tx, host.server_id, member, now)
+                await departures.save(tx, host.server_id, member, departure._replace(barred_until=0))
                 what = f"gave a {bar_days}-day bar to" if bar_days else "lifted the bar on"
             if bar_days and (night := await nights.current(tx, host.server_id, now)):
                 await take_off_the_list(tx, night, member, "a host has barred one of them")

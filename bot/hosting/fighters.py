@@ -61,7 +61,7 @@ class Fighters:
             await rows.insert(tx, fighter, names.key(name), now)
             await rows.activate(tx, fighter)
             await queue(tx, server_id, RankChanged(owner_id))
-            departure = await departures.of(tx, server_id, owner_id)
+            departure = await departures.of(tx, server_id, owner_id, now)
             if len(ever) + departure.fighters_made < rules.economy.funded_fighters:
                 await ledger.transfer(
                     tx, server_id, ledger.ARENA, fighter.id, rules.economy.starting_gold, "start", at=now

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 FORMER_MEMBER, FORMER_GUILD = "Former member", "Former guild"
+UNNAMED_TOURNAMENT = "Unnamed tournament"
+CANCELLED_BY_A_HOST = "A host cancelled "
 REMOVED = "(removed)"
 _PLACEHOLDER = re.compile(rf"(?:{FORMER_MEMBER}|{re.escape(REMOVED)})(?: \d+)?")
 _IDENTITIES = ("player", "member", "id")
@@ -36,8 +38,12 @@ class Prose:
     reasons: Collection[str] = ()
     """What hosts typed, as it follows a colon at the end."""
     placeholder: str = FORMER_MEMBER
+    tournaments: Collection[str] = ()
+    """Their names, as they follow "A host cancelled"."""
 
     def __call__(self, text: str) -> str:
+        for name in self.tournaments:
+            text = text.replace(f"{CANCELLED_BY_A_HOST}{name}: ", f"{CANCELLED_BY_A_HOST}{UNNAMED_TOURNAMENT}: ", 1)
         for reason in self.reasons:
             if text.endswith(f": {reason}"):
                 text = text.removesuffix(reason) + REMOVED
@@ -90,6 +96,10 @@ class Redaction:
 
 def _numbered(given: dict[str, str], text: str, placeholder: str) -> str:
     return text and given.setdefault(text, f"{placeholder} {len(given) + 1}" if given else placeholder)
+
+
+def has_identity(one: dict[str, Json]) -> bool:
+    return not one.keys().isdisjoint(_IDENTITIES)
 
 
 def objects_in(document: Json) -> Iterator[dict[str, Json]]:

@@ -10,7 +10,6 @@ import pytest
 from bot.hosting.audit import audit
 from bot.hosting.services import Hosting
 from bot.store.database import Store
-from bot.store.privacy import deletions
 
 IN_USE = Path(__file__).parents[1] / "releases" / "0.1.0" / "critfizzle.db"
 DOCUMENTS = [("combats", "state"), ("tournaments", "document"), ("characters", "sheet"), ("nights", "fight_list")]
@@ -45,16 +44,6 @@ async def test_the_audit_names_it(file, table, column):
     first = (await audit(file)).problems[0]
     assert first.startswith(f"Table {table}, ")
     assert first.endswith(f"its {column} is damaged.")
-
-
-async def test_a_deletion_that_it_holds_up_is_logged_and_kept(file, caplog):
-    cut(file, "combats", "state")
-    async with deleting_a_player(file) as (store, deletion, member):
-        async with store.transaction(member) as tx:
-            await deletions.begin(tx, member)
-        await deletion.resume(member, None)
-        assert await deletion.unfinished() == [member]
-    assert "Run `critfizzle check`" in caplog.text
 
 
 async def test_a_deletion_that_is_over_is_not_resumed(file):

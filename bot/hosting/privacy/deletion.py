@@ -7,34 +7,34 @@ a server is one transaction. Each step leaves the records whole, and can be done
 import hashlib
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from bot.games.arena.ruleset import Ruleset, standard_source
 from bot.games.game import STAND_INS
 from bot.hosting.clock import Clock
 from bot.hosting.errands import Redraw, queue
 from bot.hosting.evening.combats import Combats
 from bot.hosting.occasions.tournament_runner import TournamentRunner
-from bot.hosting.privacy.arena_exit import guilds_that_end, leave_arena
+from bot.hosting.privacy.arena_exit import leave_arena
 from bot.hosting.privacy.arena_redaction import arena_prose, redact_arena
+from bot.hosting.privacy.damage import redact_despite_damage, reset_damaged_builds, skipping_damage
 from bot.hosting.privacy.match_redaction import Kinds, redact_match
 from bot.hosting.privacy.session_redaction import leave_session, redact_session
 from bot.hosting.privacy.traces import Traces
 from bot.hosting.records import Records
-from bot.hosting.recovery import DAMAGE, Unreadable
-from bot.hosting.redaction import Redaction
-from bot.hosting.rulebook import Rulebook
+from bot.hosting.recovery import DAMAGE, Unreadable, repair
+from bot.hosting.redaction import CANCELLED_BY_A_HOST, Redaction
+from bot.hosting.rulebook import Rulebook, parsed
 from bot.store import drill, honours, sessions
 from bot.store.database import Store
 from bot.store.matches import MatchRef
-from bot.store.privacy import deletions, holdings, match_records, session_records
+from bot.store.privacy import arena_records, damaged_records, deletions, holdings, match_records, session_records
 from bot.store.session import Reader, Transaction
 
 log = logging.getLogger(__name__)
 
 MATCHES_AT_ONCE = 5
-CANCELLED_BY_A_HOST = "A host cancelled "
 
 TakeRole = Callable[[int, int, int], Awaitable[bool]]
 """Takes a server, a member and a role. Returns whether the member is now without it."""
@@ -76,7 +76,7 @@ class Deletion:
         try:
             await self.delete(member, take_role)
         except DAMAGE:  # With no traceback, which would quote the record.
-            log.error("A damaged record holds up a deletion until the next start. Run `critfizzle check`.")
+            log.error("A deletion failed, and will be tried again at the next start. Run `critfizzle check`.")
         else:
             log.info("Finished a member's deletion that was cut short.")
 
@@ -100,39 +100,56 @@ class Deletion:
     async def _redact_history(self, traces: Traces, server_id: int, stand_in: int) -> None:
         db, member = self._store.reader, traces.member
         redaction = await _redactions(db, server_id, member, stand_in)
-        ids = set(traces.match_ids[server_id])
-        if redaction().prose.reasons:  # A host's reason is in fights that do not have their id.
-            cancelled = await match_records.search(db, CANCELLED_BY_A_HOST, in_logs=False)
-            ids |= {ref.id for ref in cancelled if ref.server_id == server_id}
+        ids = {*traces.match_ids[server_id], *await _quoting(db, server_id, redaction())}
         finished = sorted(ids - {*await traces.recent(db, server_id), *await _best_drill(db, server_id, member)})
         for start in range(0, len(finished), MATCHES_AT_ONCE):
             async with self._store.transaction(server_id) as tx:
                 for match_id in finished[start : start + MATCHES_AT_ONCE]:
-                    await redact_match(tx, self._kinds, MatchRef(server_id, match_id), redaction())
+                    await redact_match(tx, self._kinds, MatchRef(server_id, match_id), redaction(), self._clock())
         for session_id in await session_records.attended(db, server_id, member):
-            if (session := await sessions.get(db, server_id, session_id)) and session.ended_at:
+            if await damaged_records.has_ended(db, session_id):
                 async with self._store.transaction(server_id) as tx:
-                    await redact_session(tx, server_id, session_id, member, stand_in)
+                    await self._leave_session(tx, server_id, session_id, member, stand_in)
 
     async def _leave_server(self, tx: Transaction, traces: Traces, server_id: int, stand_in: int) -> None:
-        member, now = traces.member, self._clock()
+        member, now, rules = traces.member, self._clock(), await self._rules(server_id)
+        await reset_damaged_builds(tx, rules, server_id, member)
         for match_id in await traces.recent(tx, server_id):
-            with suppress(Unreadable):
+            async with skipping_damage(tx, server_id, f"match {match_id}"):
                 await self._leave_match(tx, MatchRef(server_id, match_id), member)
-        await leave_arena(tx, self._tournaments, await self._rulebook.of(server_id), server_id, member, now)
+        await leave_arena(tx, self._tournaments, rules, server_id, member, now)
         redaction = await _redactions(tx, server_id, member, stand_in)
         # Asked again, since leaving may have opened a sequel.
         for match_id in {*await traces.recent(tx, server_id), *await _best_drill(tx, server_id, member)}:
-            await redact_match(tx, self._kinds, MatchRef(server_id, match_id), redaction())
+            await redact_match(tx, self._kinds, MatchRef(server_id, match_id), redaction(), now)
         for session_id in await session_records.attended(tx, server_id, member):
-            if (session := await sessions.get(tx, server_id, session_id)) and not session.ended_at:
-                await leave_session(tx, self._combats, session, member, now)
-            await redact_session(tx, server_id, session_id, member, stand_in)
+            await self._leave_session(tx, server_id, session_id, member, stand_in)
         await redact_arena(tx, server_id, member, stand_in, redaction().prose)
         await holdings.disown(tx, server_id, member, stand_in)
 
+    async def _rules(self, server_id: int) -> Ruleset:
+        try:
+            return await self._rulebook.of(server_id)
+        except DAMAGE:
+            return parsed(standard_source())
+
+    async def _leave_session(
+        self, tx: Transaction, server_id: int, session_id: int, member: int, stand_in: int
+    ) -> None:
+        async def leave_and_redact() -> None:
+            if session := await sessions.get(tx, server_id, session_id):
+                if not session.ended_at:
+                    await leave_session(tx, self._combats, session, member, self._clock())
+                await redact_session(tx, server_id, session_id, member, stand_in)
+
+        await redact_despite_damage(tx, server_id, session_id, member, leave_and_redact)
+
     async def _leave_match(self, tx: Transaction, ref: MatchRef, member: int) -> None:
-        match = await self._records.load(tx, ref)
+        try:
+            match = await self._records.load(tx, ref)
+        except Unreadable:
+            await repair(tx, self._kinds, ref, self._clock())  # Now, so that its refunds come before the retirement.
+            return
         if match.row.deadline is None:
             return
         while match.row.deadline is not None and (action := match.kind.farewell(match.state, member)):
@@ -149,8 +166,17 @@ def _stand_in(salt: str, server_id: int) -> int:
 
 async def _redactions(db: Reader, server_id: int, member: int, stand_in: int) -> Callable[[], Redaction]:
     """Each match needs one of its own."""
-    prose, guild_ids = await arena_prose(db, server_id, member), await guilds_that_end(db, server_id, member)
-    return partial(Redaction, member, stand_in, prose, guild_ids)
+    guild_ids = await arena_records.guilds_of_one(db, server_id, member)
+    return partial(Redaction, member, stand_in, await arena_prose(db, server_id, member), guild_ids)
+
+
+async def _quoting(db: Reader, server_id: int, redaction: Redaction) -> set[int]:
+    """Others' fights that may hold the member's words: a reason for cancelling, or a guild's or tournament's name."""
+    texts = [str(guild_id) for guild_id in redaction.guild_ids]
+    if redaction.prose.reasons or redaction.prose.tournaments:
+        texts.append(CANCELLED_BY_A_HOST)
+    found = [await match_records.search(db, text, in_logs=False, server_id=server_id) for text in texts]
+    return {ref.id for refs in found for ref in refs}
 
 
 async def _best_drill(db: Reader, server_id: int, member: int) -> list[int]:

@@ -1,13 +1,13 @@
 """Taking a member out of a match, so that its log still replays to its state."""
 
 import json
-from contextlib import suppress
 from typing import Any
 
 from bot.hosting import names
 from bot.hosting.kinds import Kind
-from bot.hosting.recovery import DAMAGE
-from bot.hosting.redaction import FORMER_MEMBER, Json, Record, Redaction
+from bot.hosting.privacy.damage import is_readable
+from bot.hosting.recovery import DAMAGE, repair
+from bot.hosting.redaction import FORMER_MEMBER, REMOVED, Json, Record, Redaction, has_identity, objects_in
 from bot.store import matches
 from bot.store.matches import LogRow, MatchRef, MatchRow
 from bot.store.privacy import match_records
@@ -15,34 +15,49 @@ from bot.store.session import Transaction
 
 Kinds = dict[str, Kind[Any, Any, Any]]
 
+TYPED_FIELDS = frozenset({"name", "pose", "text", "entrance", "victory", "reason", "title", "unit", "forfeits"})
+"""Of every game, those that hold what members type."""
 
-def record_of(row: MatchRow, log: list[LogRow]) -> Record:
+
+def record_of(kinds: Kinds, row: MatchRow, log: list[LogRow]) -> Record:
     """What is damaged becomes null."""
-    actions, events = [_loaded(entry.action) for entry in log], [_loaded(entry.events) for entry in log]
-    return Record(_loaded(row.state), _loaded(row.opening), actions, events)
+    kind = kinds.get(row.game)
+    if kind is None:
+        return Record(None, None, [None] * len(log), [None] * len(log))
+    state, opening = (json.loads(one) if is_readable(kind.states, one) else None for one in (row.state, row.opening))
+    actions = [json.loads(one.action) if is_readable(kind.actions, one.action) else None for one in log]
+    events = [json.loads(one.events) if is_readable(kind.events, one.events) else None for one in log]
+    return Record(state, opening, actions, events)
 
 
-def remove_words(kind: Kind[Any, Any, Any], record: Record, redaction: Redaction) -> None:
-    """As far as a damaged record allows."""
-    with suppress(*DAMAGE):
-        kind.redact(record, redaction)
+def remove_words(kinds: Kinds, row: MatchRow, record: Record, redaction: Redaction) -> bool:
+    """Returns whether the record was whole enough to tell the member's words from the others'."""
+    try:
+        kinds[row.game].redact(record, redaction)
+    except DAMAGE:
+        return False
+    return record.state is not None
 
 
-async def redact_match(tx: Transaction, kinds: Kinds, ref: MatchRef, redaction: Redaction) -> None:
+async def redact_match(tx: Transaction, kinds: Kinds, ref: MatchRef, redaction: Redaction, now: int) -> None:
+    """A damaged part goes whole, since nothing tells which of its text is the member's."""
     row, log = await matches.get(tx, ref), await matches.log(tx, ref.id)
-    assert row
-    record = record_of(row, log)
-    remove_words(kinds[row.game], record, redaction)
+    if row is None:  # Its server has been deleted meanwhile.
+        return
+    record = record_of(kinds, row, log)
+    if record.state is None:
+        await repair(tx, kinds, ref, now)
+        record = record_of(kinds, row := await matches.get(tx, ref) or row, log)
+    if not remove_words(kinds, row, record, redaction):
+        _remove_everyones_words(record)
 
-    def redacted(document: Json, stored: str) -> str:
-        if document is None:
-            return stored.replace(str(redaction.member), str(redaction.stand_in))
-        return dumped(redaction.applied_to(document))
+    def redacted(document: Json) -> str:
+        return REMOVED if document is None else dumped(redaction.applied_to(document))
 
-    state = redacted(record.state, row.state)  # First, so that the name that boards show needs no number.
-    await match_records.save_states(tx, ref.id, redacted(record.opening, row.opening), state)
+    state = redacted(record.state)  # First, so that the name that boards show needs no number.
+    await match_records.save_states(tx, ref.id, redacted(record.opening), state)
     for entry, action, events in zip(log, record.actions, record.events, strict=True):
-        new = entry._replace(action=redacted(action, entry.action), events=redacted(events, entry.events))
+        new = entry._replace(action=redacted(action), events=redacted(events))
         if new != entry:
             await match_records.save_entry(tx, ref.id, new)
     await match_records.reseat(
@@ -50,13 +65,16 @@ async def redact_match(tx: Transaction, kinds: Kinds, ref: MatchRef, redaction: 
     )
 
 
+def _remove_everyones_words(record: Record) -> None:
+    """A name beside an id stays, since the id says whose it is."""
+    for one in objects_in(list(record)):
+        for key in one.keys() & TYPED_FIELDS - ({"name"} if has_identity(one) else set()):
+            if isinstance(one[key], list):
+                one[key] = [REMOVED] * len(one[key])
+            elif isinstance(one[key], str):
+                one[key] = one[key] and REMOVED
+
+
 def dumped(document: Json) -> str:
     """As pydantic writes it, so that what has not changed is not written again."""
     return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
-
-
-def _loaded(text: str) -> Json:
-    try:
-        return json.loads(text)
-    except ValueError:
-        return None

@@ -25,7 +25,8 @@ class Traces:
         newest, live = await match_records.newest_id(db), await matches.due_by(db, None)
         found = _by_server(await match_records.search(db, str(member), in_logs=True))
         servers = sorted(found.keys() | await holdings.servers_of(db, member))
-        return cls(member, {server_id: found[server_id] for server_id in servers}, _by_server(live), newest)
+        match_ids = {one: sorted({*found[one], *await match_records.seated(db, one, member)}) for one in servers}
+        return cls(member, match_ids, _by_server(live), newest)
 
     async def recent(self, db: Reader, server_id: int) -> list[int]:
         """The matches that mention the member and are live, or have been since the search began."""

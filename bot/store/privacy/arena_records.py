@@ -44,14 +44,28 @@ async def guilds_led(db: Reader, server_id: int, member_id: int) -> list[int]:
     return [row[0] for row in await db.all(query, server_id, member_id)]
 
 
+async def guilds_of_one(db: Reader, server_id: int, member_id: int) -> set[int]:
+    """Those that the member leads or led last, and that nobody else is in or is fighting for."""
+    rows = await db.all(
+        "SELECT id FROM guilds g WHERE server_id = ? AND leader_id = ?"
+        " AND NOT EXISTS (SELECT 1 FROM fighters WHERE guild_id = g.id AND owner_id <> g.leader_id)"
+        " AND NOT EXISTS (SELECT 1 FROM bouts WHERE guild_id = g.id AND result IS NULL AND owner_id <> g.leader_id)",
+        *(server_id, member_id),
+    )
+    return {row[0] for row in rows}
+
+
 async def rename_guilds(tx: Transaction, server_id: int, member_id: int, name: str, name_key: str) -> None:
-    """They must be disbanded."""
-    query = "UPDATE guilds SET name = ?, name_key = ? WHERE server_id = ? AND leader_id = ?"
+    query = "UPDATE guilds SET name = ?, name_key = ? WHERE server_id = ? AND leader_id = ? AND disbanded_at > 0"
     await tx.run(query, name, name_key, server_id, member_id)
 
 
+async def tournament_ids(db: Reader, server_id: int) -> list[int]:
+    return [row[0] for row in await db.all("SELECT id FROM tournaments WHERE server_id = ?", server_id)]
+
+
 async def host_log(db: Reader, server_id: int) -> list[Logged]:
-    query = f"SELECT {', '.join(Logged._fields)} FROM host_log WHERE server_id = ?"
+    query = f"SELECT {', '.join(Logged._fields)} FROM host_log WHERE server_id = ? ORDER BY id"
     return [Logged(*row) for row in await db.all(query, server_id)]
 
 

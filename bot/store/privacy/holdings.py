@@ -95,6 +95,8 @@ async def personal_rows(db: Reader, member_id: int) -> dict[str, Sequence[Row]]:
 
 
 async def delete_personal(tx: Transaction, member_id: int) -> None:
+    # Whoever presses Roll again on a long roll gets a copy of it under their own id.
+    await tx.run(f"DELETE FROM long_texts WHERE digest IN (SELECT digest {_PERSONAL['long_texts']})", member_id)
     for source in _PERSONAL.values():
         await tx.run(f"DELETE {source}", member_id)
 
@@ -119,3 +121,28 @@ async def disown(tx: Transaction, server_id: int, member_id: int, stand_in: int)
     for table, column in SHARED:
         query = f"UPDATE {table} SET {column} = ? WHERE server_id = ? AND {column} = ?"
         await tx.run(query, stand_in, server_id, member_id)
+
+
+_NOT_MEMBERS = {
+    "server": "settings.server_id fighters.server_id characters.server_id sessions.server_id matches.server_id",
+    "channel": "sessions.channel_id matches.channel_id matches.parent_id",
+    "match": "matches.id",
+    "fighter": "fighters.id",
+    "guild": "guilds.id",
+    "night": "nights.id",
+    "tournament": "tournaments.id",
+    "role": "rank_roles.role_id",
+}
+
+
+async def other_meaning(db: Reader, id_: int) -> str | None:
+    """What the id is known to stand for, if that is not a member."""
+    for what, columns in _NOT_MEMBERS.items():
+        for table, column in (one.split(".") for one in columns.split()):
+            if await db.one(f"SELECT 1 FROM {table} WHERE {column} = ? LIMIT 1", id_):
+                return what
+    for table in ("venues", "schedules"):  # Their only member is the host.
+        query = f"SELECT 1 FROM {table} WHERE document LIKE ? AND document NOT LIKE ?"
+        if await db.one(query, f"%{id_}%", f'%"host_id":%{id_}%'):
+            return "channel or message"
+    return None

@@ -16,7 +16,7 @@ async def newest_id(db: Reader) -> int:
     return await db.count("SELECT COALESCE(MAX(id), 0) FROM matches")
 
 
-async def search(db: Reader, text: str, *, in_logs: bool) -> list[MatchRef]:
+async def search(db: Reader, text: str, *, in_logs: bool, server_id: int | None = None) -> list[MatchRef]:
     """It reads every match. An index of members would instead cost a write at each action of every game."""
     condition, patterns = (_ANYWHERE, 3) if in_logs else (_IN_STATES, 2)
     found: list[MatchRef] = []
@@ -26,13 +26,24 @@ async def search(db: Reader, text: str, *, in_logs: bool) -> list[MatchRef]:
         *(after, MATCHES_AT_ONCE),
     ):
         rows = await db.all(
-            f"SELECT server_id, id FROM matches m WHERE id > ? AND id <= ? AND {condition} ORDER BY id",
-            *(after, last),
+            "SELECT server_id, id FROM matches m WHERE id > ? AND id <= ? AND server_id = COALESCE(?, server_id)"
+            f" AND {condition} ORDER BY id",
+            *(after, last, server_id),
             *[f"%{text}%"] * patterns,
         )
         found += [MatchRef(*row) for row in rows]
         after = last
     return found
+
+
+async def seated(db: Reader, server_id: int, member_id: int) -> set[int]:
+    """By the rows beside a match, which still have the member's id when damage has taken it from the record."""
+    rows = await db.all(
+        "SELECT match_id FROM match_players WHERE server_id = ? AND player_id = ?"
+        " UNION SELECT match_id FROM bouts WHERE server_id = ? AND owner_id = ?",
+        *(server_id, member_id) * 2,
+    )
+    return {row[0] for row in rows}
 
 
 async def mentioning(db: Reader, server_id: int, member_id: int, also: Iterable[int], newer_than: int) -> list[int]:
