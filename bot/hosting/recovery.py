@@ -29,7 +29,7 @@ class Unreadable(Refusal):
 def damage_notice(row: MatchRow) -> str:
     was_finished = row.deadline is None and row.called_off_at is None
     outcome = "Its result stands" if was_finished else "It is called off, and any fees and bets are returned"
-    return f"That game's record is damaged. {outcome}. The bot's operator can look into it: match {row.id}."
+    return f"This game's record is damaged. {outcome}. The bot's operator can look into it: match {row.id}."
 
 
 async def replayed(db: Reader, kind: Kind[Any, Any, Any], row: MatchRow) -> Playthrough[Any, Any, Any]:
