@@ -40,6 +40,7 @@ async def measure(folder):
             (home := folder / str(copies)).mkdir()
             multiply(shutil.copy(folder / "played.db", home / "bot.db"), copies, int(asker.server))
             bots.append(BotProcess(discord, RUN, home))
+            bots[-1].env["CRITFIZZLE_BACKUPS_KEPT"] = "0"  # The first would be made while answers are timed.
         starts = [[await _start_up(*pair) for pair in zip(bots, askers, strict=True)] for _ in range(STARTS)]
         seconds = {"Start-up, to the first answer": _medians(starts)}
         async with bots[0], bots[1]:

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from tests.bench import growth, rush
+from tests.bench.noise import noise
 from tests.bench.report import machine, milliseconds, publish, verdict
 from tests.docs.markdown import table
 from tests.wire import check
@@ -68,7 +69,7 @@ async def history(folder):
 
 def main():
     sections, all_met = [machine()], True
-    for measure in (cost, latency, memory, history):
+    for measure in (cost, latency, noise, memory, history):
         gc.collect()  # Or what the last one left would stall this process in the midst of the next.
         with tempfile.TemporaryDirectory() as folder:
             met, parts = asyncio.run(measure(Path(folder)))

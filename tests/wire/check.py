@@ -1,6 +1,6 @@
 """Check the bot as a real process, over HTTP and WebSocket, against a loopback Discord.
 
-    python -m tests.wire.check duel|crash|monkey|load [--bot 'critfizzle run'] [--seed N] [--size N] [--database D]
+    python -m tests.wire.check duel|crash|monkey|load|noisy [--bot COMMAND] [--seed N] [--size N] [--database D]
 
 Exits 0 when nothing is at fault.
 """
@@ -19,6 +19,7 @@ from statistics import median
 from typing import Any
 
 from tests.wire.limits import MASKED_LINK, NO_SPEC, SPEC, Json
+from tests.wire.noisy import noisy
 from tests.wire.people import RUN, BotProcess, Person, leaves
 from tests.wire.standin import Standin
 
@@ -270,12 +271,12 @@ async def run(scenario: Any, command: str, seed: int, size: int = 0, database: s
 
 
 if __name__ == "__main__":
-    scenarios = {scenario.__name__: scenario for scenario in (duel, crash, monkey, load)}
+    scenarios = {scenario.__name__: scenario for scenario in (duel, crash, monkey, load, noisy)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("scenario", choices=scenarios)
     parser.add_argument("--bot", default=RUN, help="the command that starts the bot")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--size", type=int, default=0, help="fights, kills or laps, by scenario")
+    parser.add_argument("--size", type=int, default=0, help="fights, kills, laps or seconds, by scenario")
     parser.add_argument("--database", help="keep the data here; by default it is thrown away")
     args = parser.parse_args()
     sys.exit(asyncio.run(run(scenarios[args.scenario], args.bot, args.seed, args.size, args.database)))

@@ -39,6 +39,11 @@ async def test_no_command_or_click_breaks_the_bot(tmp_path):
     await play(check.monkey, tmp_path / "monkey.db")
 
 
+@pytest.mark.long
+async def test_one_member_stalls_no_other_server(tmp_path):
+    await play(check.noisy, tmp_path / "noisy.db")
+
+
 @pytest.mark.skipif(not limits.SPEC.exists(), reason=limits.NO_SPEC)
 def test_requests_are_held_to_discords_schemas():
     assert not list(limits.against_spec("MessageCreateRequest", {"content": "x"}))
