@@ -1,8 +1,10 @@
 """Finished matches of any game: finding, exporting and verifying them. A running match never leaves through here."""
 
+import asyncio
 import re
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from bot.hosting import names
 from bot.hosting.match import Match
@@ -18,6 +20,7 @@ from bot.store.players import Listing as Listing
 from bot.workers import Workers
 
 VERIFY_SECONDS = 20
+ENTRIES_AT_ONCE = 100
 MAX_INLINE_LOG = 20_000
 """In characters. A longer one is exported by a worker."""
 
@@ -67,6 +70,14 @@ class Archive:
         """Where a finished match was played, and the ids of its players."""
         match = await self.finished(ref)
         return match.snapshot().placement, [player_id for player_id, _ in match.kind.players(match.state)]
+
+    async def events(self, match: Match) -> list[Any]:
+        events = []
+        for number, entry in enumerate(await rows.log(self._store.reader, match.row.id), 1):
+            events += match.kind.events.validate_json(entry.events)
+            if number % ENTRIES_AT_ONCE == 0:  # Play can make a log of any length.
+                await asyncio.sleep(0)
+        return events
 
     async def transcript(self, ref: MatchRef) -> Transcript:
         match = await self.finished(ref)

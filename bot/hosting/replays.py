@@ -12,7 +12,6 @@ from bot.hosting.paging import Page, page_of
 from bot.pictures.hit_points import hit_point_chart
 from bot.refusal import Refusal
 from bot.store import bouts, fighters
-from bot.store import matches as rows
 from bot.store.bouts import Bout as Bout
 from bot.store.database import Store
 from bot.store.matches import MatchRef
@@ -54,8 +53,7 @@ class Replays:
         if match.row.game != GAME:
             raise Refusal("Only duels have replays. /verify exports any game.")
         view: FightView = match.game.view(match.state, None)
-        log = await rows.log(self._store.reader, ref.id)
-        events = [event for entry in log for event in DuelKind.events.validate_json(entry.events)]
+        events: list[Event] = await self._archive.events(match)
         starts = [place for place, event in enumerate(events) if isinstance(event, RoundBegan)]
         rounds = [tuple(events[start:end]) for start, end in zip(starts, [*starts[1:], None], strict=False)]
         scores = [event.hp for event in events if isinstance(event, RoundEnded)]

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from bot.games.arena import ruleset
+from bot.games.arena.caches import clear_ruleset_caches
 from bot.games.arena.differences import Difference, differences
 from bot.games.arena.ruleset import Ruleset
 from bot.games.arena.ruleset_file import RulesetRefused, source_from
@@ -106,6 +107,7 @@ class Rulebook:
             _require_unchanged(await self._vet(tx, server_id, new), old_mark)
             await rows.save_imported(tx, server_id, new.source)
         self._imported[server_id] = new
+        clear_ruleset_caches()
 
     async def confirm_reset(self, server_id: int, old_mark: str) -> None:
         async with self._store.transaction(server_id) as tx:

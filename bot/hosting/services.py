@@ -89,7 +89,7 @@ class Hosting:
         self.archive = Archive(store, records, self.workers)
         self.replays = Replays(store, self.archive, self.workers)
         self.pig_tables = Tables(self.matches, self.archive)
-        self.pig_reviews = Reviews(store, self.archive, strategies, self.workers)
+        self.pig_reviews = Reviews(self.archive, strategies, self.workers)
         self.pig_leaderboard = Leaderboard(store, clock)
         self.backgammon = BackgammonTables(store, self.matches, self.archive)
         self.craps_tables = CrapsTables(self.matches)

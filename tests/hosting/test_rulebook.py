@@ -3,16 +3,18 @@
 import asyncio
 import gc
 import weakref
+from random import Random
 
 import pytest
 
 from bot.games.arena import ruleset
 from bot.games.arena.actions import Choose, Forfeit
+from bot.games.arena.computer import hard
 from bot.games.arena.ruleset_file import RulesetRefused
 from bot.games.arena.shop import Deal
 from bot.refusal import Refusal
 from tests.games.arena.edits import WARRIOR_RENAMED, WEAK_SWORD, edited
-from tests.games.arena.ring import ATTACK, PASS, SOURCE, use
+from tests.games.arena.ring import ATTACK, PASS, SOURCE, Ring, use
 from tests.games.arena.test_shop import AXE, POTION, POTS
 from tests.hosting.arena import SERVER
 from tests.hosting.test_shop import make
@@ -211,9 +213,11 @@ async def test_only_the_ruleset_in_force_stays_in_memory(arena):
     for purse in (51, 52, 53):
         proposal = await propose(arena, ("purse = 50", f"purse = {purse}"))
         await confirm(arena, proposal)
-        uploaded.append(weakref.ref(await arena.hosting.rulebook.of(SERVER)))
+        rules = await arena.hosting.rulebook.of(SERVER)
+        hard.choose(Ring("warrior", "mage", rules=rules).view(1), Random(1))
+        uploaded.append(weakref.ref(rules))
     uploaded.append(weakref.ref((await propose(arena, RICH)).new.rules))
-    del proposal
+    del proposal, rules
     await asyncio.sleep(0)
     gc.collect()
-    assert [rules() is not None for rules in uploaded] == [False, False, True, False]
+    assert [ref() is not None for ref in uploaded] == [False, False, True, False]

@@ -1,8 +1,7 @@
 """Which moves a fighter may choose."""
 
-from functools import lru_cache
-
 from bot.games.arena.actions import Move, MoveKind
+from bot.games.arena.caches import ruleset_cache
 from bot.games.arena.fighter import Stats
 from bot.games.arena.ruleset import Effects, Ruleset, Spell
 from bot.games.arena.state import RANGE_AFTER, Combatant, Fight, Range
@@ -13,7 +12,7 @@ _AIMED = (MoveKind.ATTACK, MoveKind.ADVANCE, MoveKind.RETREAT)
 _UNAIMED = (Move(MoveKind.PASS), Move(MoveKind.COUNT_MISSILES), Move(MoveKind.COUNT_SPELL_POINTS))
 
 
-@lru_cache(maxsize=1024)
+@ruleset_cache(maxsize=1024)
 def spell_of(rules: Ruleset, key: str, power: int) -> Spell:
     return rules.spells[key].at_power(power)
 
@@ -58,7 +57,7 @@ def legal_moves(fight: Fight, rules: Ruleset, actor: Combatant) -> list[Move]:
     ]
 
 
-@lru_cache(maxsize=1024)
+@ruleset_cache(maxsize=1024)
 def repertoire(rules: Ruleset, spells: tuple[str, ...], specs: tuple[str, ...], target: int | None) -> tuple[Move, ...]:
     """All that could be aimed at one opponent, whether or not it is possible now."""
     return (

@@ -10,8 +10,6 @@ from bot.hosting.pig.strategies import Strategies
 from bot.hosting.replays import CHART_SECONDS
 from bot.pictures.win_chance import win_chance_chart
 from bot.refusal import Refusal
-from bot.store import matches as rows
-from bot.store.database import Store
 from bot.store.matches import MatchRef
 from bot.workers import Unfinished, Workers
 
@@ -28,8 +26,7 @@ class PastGame:
 
 
 class Reviews:
-    def __init__(self, store: Store, archive: Archive, strategies: Strategies, workers: Workers) -> None:
-        self._store = store
+    def __init__(self, archive: Archive, strategies: Strategies, workers: Workers) -> None:
         self._archive = archive
         self._strategies = strategies
         self._workers = workers
@@ -38,9 +35,7 @@ class Reviews:
         match = await self._archive.finished(ref)
         if match.row.game != PigKind.name:
             raise Refusal("That is not a game of Pig. Pick one from the list.")
-        log = await rows.log(self._store.reader, ref.id)
-        events = [event for entry in log for event in PigKind.events.validate_json(entry.events)]
-        return PastGame(ref, match.state, events)
+        return PastGame(ref, match.state, await self._archive.events(match))
 
     async def of(self, game: PastGame) -> Review:
         """Only for a game of two."""

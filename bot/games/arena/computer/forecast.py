@@ -3,11 +3,12 @@
 It mirrors the rules in means instead of dice. A test holds it to what the rules really do.
 """
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from bot.games.arena.actions import Move, MoveKind
 from bot.games.arena.arms import PLAIN, succeeds
+from bot.games.arena.caches import ruleset_cache
 from bot.games.arena.computer.stance import Play, Stance, play_of
 from bot.games.arena.moves import swiftness
 from bot.games.arena.ruleset import Effects, Spell, Strike
@@ -38,7 +39,7 @@ class Exchange(NamedTuple):
 NOTHING = Outcome()
 
 
-@lru_cache(maxsize=1 << 14)
+@ruleset_cache(maxsize=1 << 14)
 def exchange(me: Stance, foe: Stance, range_: Range, mine: Play, theirs: Play) -> Exchange:
     if me.stopped or foe.stopped:
         i_lead, they_lead = float(foe.stopped), float(not foe.stopped)
@@ -63,7 +64,7 @@ def _speed(actor: Stance, range_: Range, play: Play) -> int:
     return actor.initiative + swiftness(actor.rules, actor.stats, play.move, range_)
 
 
-@cache
+@ruleset_cache(maxsize=4096)
 def _leads(my_die: int, their_die: int, edge: int) -> tuple[float, float]:
     gaps = [mine + edge - theirs for mine in range(my_die) for theirs in range(their_die)]
     return sum(gap > 0 for gap in gaps) / len(gaps), sum(gap < 0 for gap in gaps) / len(gaps)
@@ -108,7 +109,7 @@ def _answer(actor: Stance, target: Stance, range_: Range, play: Play, struck: fl
     return _blend(struck, backup, 0, NOTHING, planned)
 
 
-@lru_cache(maxsize=1 << 13)
+@ruleset_cache(maxsize=1 << 13)
 def outcome(actor: Stance, target: Stance, range_: Range, play: Play, won_initiative: bool) -> Outcome:
     """Of a move that is not disrupted."""
     effects = play.effects

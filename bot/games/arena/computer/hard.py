@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from math import exp
 from operator import mul
 from random import Random
 
 from bot.games.arena.actions import Move, MoveKind
+from bot.games.arena.caches import ruleset_cache
 from bot.games.arena.computer import easy
 from bot.games.arena.computer.appraisal import Corner, Outlook, Worth
 from bot.games.arena.computer.forecast import ATTACK, exchange
@@ -133,7 +133,7 @@ def _visible_plays(rules: Ruleset, theirs: Outlook, *, no_specs: bool) -> list[P
     return plays if plays and figure.can_move else [play_of(rules, PASS)]
 
 
-@lru_cache(maxsize=1024)
+@ruleset_cache(maxsize=1024)
 def _known_plays(rules: Ruleset, spells: tuple[str, ...], powers: tuple[str, ...], used: tuple[str, ...]) -> list[Play]:
     left = tuple(key for key in Counter(powers) - Counter(used) if rules.specs[key].usable)
     return [play_of(rules, move) for move in repertoire(rules, spells, left, None)]

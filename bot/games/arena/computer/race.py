@@ -3,10 +3,10 @@
 It puts a price on everything, in rounds of lead: a hit point, a spell point, a status, the range.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from bot.games.arena.actions import MoveKind
+from bot.games.arena.caches import ruleset_cache
 from bot.games.arena.computer.forecast import ATTACK, exchange
 from bot.games.arena.computer.stance import Play, Stance, play_of
 from bot.games.arena.moves import repertoire
@@ -32,7 +32,7 @@ class Routine(NamedTuple):
         return [(play, often) for play, often in mix if often]
 
 
-@lru_cache(maxsize=4096)
+@ruleset_cache(maxsize=4096)
 def routine_of(actor: Stance, target: Stance, range_: Range, sp_a_round: float) -> Routine:
     attack = play_of(actor.rules, ATTACK)
     armed = exchange(actor, target, range_, attack, attack).mine.dealt
@@ -55,7 +55,7 @@ def routine_of(actor: Stance, target: Stance, range_: Range, sp_a_round: float) 
     return Routine(best, min(1, sp_a_round / best.cost) if best else 0, (richer - poorer) / (0.6 * budget))
 
 
-@lru_cache(maxsize=1 << 13)
+@ruleset_cache(maxsize=1 << 13)
 def _pace(actor: Stance, target: Stance, range_: Range, routine: Routine, other: Routine) -> tuple[float, float]:
     """The hit points that the target and the actor lose in a round, by the actor's doing or to the actor's statuses."""
     attack, dealt, taken = play_of(actor.rules, ATTACK), 0.0, 0.0
@@ -121,4 +121,4 @@ class Race:
         return dealt + their_own, taken + own
 
 
-race_of = lru_cache(maxsize=512)(Race)
+race_of = ruleset_cache(maxsize=512)(Race)

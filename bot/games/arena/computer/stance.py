@@ -3,10 +3,10 @@
 Both are made once and compared by identity, which keeps the caches that are keyed by them cheap.
 """
 
-from functools import lru_cache
 from math import prod
 
 from bot.games.arena.actions import Move, MoveKind
+from bot.games.arena.caches import ruleset_cache
 from bot.games.arena.fighter import Stats
 from bot.games.arena.moves import effects_of, involved_in
 from bot.games.arena.ruleset import FULL_MIGHT, Ruleset, Spell
@@ -47,7 +47,7 @@ class Stance:
         return stance_of(self.rules, self.stats, keys, self.armed, self.recovering)
 
 
-stance_of = lru_cache(maxsize=4096)(Stance)
+stance_of = ruleset_cache(maxsize=4096)(Stance)
 
 
 class Play:
@@ -60,4 +60,4 @@ class Play:
         self.range_after = RANGE_AFTER.get(effects.step or "" if effects else move.kind)
 
 
-play_of = lru_cache(maxsize=4096)(Play)
+play_of = ruleset_cache(maxsize=4096)(Play)
