@@ -100,6 +100,18 @@ def _parser() -> argparse.ArgumentParser:
         copying = commands.add_parser(name, parents=[stored], help=summary)
         copying.add_argument("file", type=Path, metavar="FILE", help=file)
         copying.set_defaults(command=command)
+
+    privacy = commands.add_parser("privacy", help="export or delete the data of a member, or of a server")
+    actions = privacy.add_subparsers(title="commands", required=True)
+    subject = argparse.ArgumentParser(add_help=False, parents=[stored])
+    subject.add_argument("id", nargs="+", metavar="ID", help="the member's Discord user id or, with --server, its id")
+    subject.add_argument("--server", action="store_true", help="all the data of a server, instead of a member's")
+    export = actions.add_parser("export", parents=[subject], help="write it to a new JSON file")
+    export.add_argument("-o", "--output", type=Path, metavar="FILE", help="(default: named after the id)")
+    export.set_defaults(command=_privacy_export)
+    delete = actions.add_parser("delete", parents=[subject], help="delete it for good, even while the bot runs")
+    delete.add_argument("-y", "--yes", action="store_true", help="do not ask first")
+    delete.set_defaults(command=_privacy_delete)
     return parser
 
 
@@ -233,6 +245,20 @@ def _copy(arguments: argparse.Namespace) -> int:
     asyncio.run(backups.move(file, database))
     print(f"Copied {file} into {shown(database)}. The file is no longer needed, but it was kept.")
     return 0
+
+
+def _privacy_export(arguments: argparse.Namespace) -> int:
+    from bot.hosting.privacy import command
+
+    subject = command.read_subject(arguments.id, is_server=arguments.server)
+    return command.export(_existing(_database(arguments)), subject, arguments.output)
+
+
+def _privacy_delete(arguments: argparse.Namespace) -> int:
+    from bot.hosting.privacy import command
+
+    subject = command.read_subject(arguments.id, is_server=arguments.server)
+    return command.delete(_existing(_database(arguments)), subject, confirmed=arguments.yes)
 
 
 def _database(arguments: argparse.Namespace) -> str:

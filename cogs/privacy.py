@@ -8,9 +8,12 @@ from functools import partial
 
 import discord
 from discord import app_commands
+from discord.ext import tasks
 
 from bot.hosting.patience import outlasting_outages
+from bot.hosting.presenter import Unavailable
 from bot.hosting.privacy.deletion import Deleted
+from bot.hosting.privacy.requests import shard_of
 from bot.refusal import Refusal
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.client import Client, Interaction
@@ -26,6 +29,7 @@ LARGEST_FILE = 8 << 20
 """Below every server's limit, and below the limit for a whole request, which a boosted server's is not."""
 FOLLOW_UPS_AS_A_GUEST = 5
 """Discord's limit where only the member has installed the bot."""
+POLL_SECONDS = 5
 
 QUESTION = paragraphs(
     "**Delete all your data, in every server?**\nThis cannot be undone. `/privacy export` gives you a copy first.",
@@ -33,8 +37,8 @@ QUESTION = paragraphs(
     "macros. Your names, poses and portraits.",
     "**Given up now**\nGames under way count as forfeited, and open bets are lost to you. Sessions that you run end. "
     "A guild that you lead passes on.",
-    "**What stays**\nOthers' history, with you in it as “Former member”. Messages already in Discord. Any debt or bar, "
-    "and a count of your fighters and latest duels.",
+    "**What stays**\nOthers' history, with you in it as “Former member”. Messages already in Discord. Any bar until it "
+    "ends, and for up to 30 days any debt and a count of your fighters and latest duels.",
 )
 
 
@@ -51,6 +55,13 @@ class Privacy(Feature):
         self._waiting: set[int] = set()
         self._turn = asyncio.Lock()
         """Each request reads every match, so they go one at a time."""
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.poll.start()
+
+    async def cog_unload(self) -> None:
+        self.poll.cancel()
 
     @group.command(description="Get a copy of all that I keep about you, from every server")
     async def export(self, interaction: Interaction) -> None:
@@ -88,6 +99,31 @@ class Privacy(Feature):
         for member in await outlasting_outages(self.hosting.deletion.unfinished):
             async with self._turn:
                 await outlasting_outages(partial(self.hosting.deletion.resume, member, self._take_role))
+
+    @tasks.loop(seconds=POLL_SECONDS)
+    async def poll(self) -> None:
+        """Carry out what the operator has asked for, and erase what has expired."""
+        # Until it is ready, the client does not know which servers it is in.
+        if not (self.client.is_ready() and self.hosting.lease.is_valid) or self.client.gate.closed:
+            return
+        requests = self.hosting.deletion_requests
+        try:
+            await self.hosting.retention.sweep_if_due()
+            for request in await requests.unfinished():
+                if self._serves(request.subject_id):
+                    async with self._turn:
+                        await requests.carry_out(request, self._take_role, self._has_bot)
+        except Unavailable:
+            return  # The store has logged it.
+        except Exception:
+            log.exception("Could not look for data to delete")
+
+    def _serves(self, id_: int) -> bool:
+        shard_ids, count = self.client.shard_ids, self.client.shard_count
+        return not (shard_ids and count) or shard_of(id_, count) in shard_ids
+
+    def _has_bot(self, server_id: int) -> bool:
+        return self.client.get_guild(server_id) is not None
 
     async def _see_through(self, member: int) -> Deleted:
         """It outlasts an outage. Left for the next start, it would take what the member had made since."""

@@ -53,6 +53,8 @@ from bot.hosting.pig.strategies import Strategies
 from bot.hosting.pig.tables import Tables
 from bot.hosting.privacy.deletion import Deletion
 from bot.hosting.privacy.export import Exports
+from bot.hosting.privacy.requests import DeletionRequests
+from bot.hosting.privacy.retention import Retention
 from bot.hosting.rank_roles import RankRoles
 from bot.hosting.replays import Replays
 from bot.hosting.roleplay import Roleplay
@@ -136,6 +138,8 @@ class Hosting:
         self.sheets = Sheets(store, clock, self.long_texts, self.workers)
         self.exports = Exports(store, clock, kinds)
         self.deletion = Deletion(store, clock, kinds, records, self.rulebook, tournament_runner, self.combats)
+        self.deletion_requests = DeletionRequests(store, clock, self.deletion, self.settings, self.rulebook)
+        self.retention = Retention(store, clock)
 
     async def close(self) -> None:
         """Ends every worker process."""

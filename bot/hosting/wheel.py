@@ -54,6 +54,7 @@ class WheelKind(Kind[Tally, Action, Spun]):
             for document in (record.state, record.opening, *spins):
                 document["forfeits"] = list(map(redaction.words, document["forfeits"]))
             record.state["title"] = record.opening["title"] = redaction.words(tally.title)
+            record.state["unit"] = record.opening["unit"] = redaction.words(tally.unit)
         # A spin lists those who owe by their names alone.
         for spin in spins:
             for owed, pledge in zip(spin["owed"], tally.on(spin["face"] - 1), strict=True):

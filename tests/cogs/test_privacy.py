@@ -12,7 +12,9 @@ from bot.games.game import is_stand_in
 from bot.hosting import patience
 from bot.hosting.audit import audit
 from bot.hosting.privacy.deletion import Deletion
-from bot.store.privacy import holdings
+from bot.store.privacy import deletion_requests, holdings
+from bot.store.privacy.deletion_requests import Scope, Status
+from bot.store.schema import NO_SERVER
 from bot.store.session import Unavailable
 from tests.cogs.fights import announce, create, crowd, exported, forfeit, gold, ready, season
 from tests.cogs.server import Answer, controls_of, download, text_of
@@ -85,7 +87,7 @@ async def use_the_arena(server, zoe, host, ash, birch, cedar):
     await zoe.slash("host cancel", fighter="Ash", reason="zq says so")
     await host.slash("host adjust", fighter="Zqblade", gold=5, reason="zq was owed")
     await zoe.slash("host schedule", weekday="Friday", time="19:30", timezone="UTC")
-    await zoe.slash("tournament create", name="Cup", fee=20, minutes=60)
+    await zoe.slash("tournament create", name="Zqcup", fee=20, minutes=60)
     await server.wait()
     for member in (zoe, ash):
         await member.slash("tournament join")
@@ -116,13 +118,14 @@ async def play_the_games(server, zoe, ash, birch):
         await pledge(member, "2.", "5")
     await birch.press("Spin")
     await birch.press("Yes, spin")
-    await zoe.slash("wheel", forfeits="zq pie, zq song", title="zq night")
+    await zoe.slash("wheel", forfeits="zq pie, zq song", title="zq night", unit="zq laps")
     await pledge(ash, "1.", "5")
 
 
 async def run_the_table(server, zoe, ash):
     await zoe.slash("macro save", name="zqsword", expression="1d20")
     await zoe.slash("roll", expression="1d20 " + "zq " * 40)
+    await ash.press("Roll again")
     await fill(zoe, "table create", "zq wolves", name="Zqtable")
     await fill(zoe, "table create", "1-3 zq\n2-6 zq", name="Zqdraft")
     await fill(zoe, "combat monster save", GOBLIN, name="Zqogre")
@@ -308,3 +311,56 @@ async def test_a_deletion_outlasts_an_outage(server, zoe, monkeypatch):
     monkeypatch.setattr(patience, "RETRY_SECONDS", 0)
     assert "is gone" in (await delete(zoe)).text
     assert await tables_naming(server, zoe) == {}
+
+
+async def ask_as_the_operator(server, scope, subject_id):
+    store = server.env.bot.store
+    async with store.transaction(NO_SERVER) as tx:
+        request = await deletion_requests.add(tx, scope, subject_id)
+    await server.wait(5)
+    return await deletion_requests.get(store.reader, request.id)
+
+
+async def test_the_running_bot_deletes_a_member_for_the_operator_with_their_role_and_their_board(server, zoe, ada):
+    await zoe.slash("settings role", rank="Apprentice", role=server.guild.create_role("Apprentices"))
+    for member, name in ((zoe, "Zqblade"), (ada, "Ash")):
+        await create(member, name)
+    await announce(zoe, ada)
+    await ready(zoe, ada)
+    await server.wait()
+    request = await ask_as_the_operator(server, Scope.MEMBER, zoe.id)
+    await server.wait()
+    assert (request.status, request.roles_left, "Apprentices" in zoe.roles) == (Status.DONE, 0, False)
+    assert "Former member" in server.board
+    assert await tables_naming(server, zoe) == {}
+
+
+async def test_a_server_is_deleted_only_once_it_has_removed_the_bot_and_comes_back_as_new(server, zoe, database):
+    bot = server.env.bot
+    await create(zoe, "Zqblade")
+    await zoe.slash("settings arena", rings=2)
+    rules = await download((await zoe.slash("settings ruleset export")).messages[0])
+    await zoe.slash("settings ruleset import", file=("rules.toml", rules.replace(b"_gold = 100", b"_gold = 7")))
+    assert "in force" in (await zoe.press("Import")).text
+    await zoe.slash("craps")
+    assert (await ask_as_the_operator(server, Scope.SERVER, server.guild.id)).status is Status.IN_USE
+    assert await gold(zoe) == [100]
+
+    guild = bot.get_guild(server.guild.id)
+    bot._connection._remove_guild(guild)
+    assert (await ask_as_the_operator(server, Scope.SERVER, guild.id)).status is Status.DONE
+    await server.idle(10)
+    assert str(guild.id) not in str(await contents(database))
+    bot._connection._add_guild(guild)
+    await create(zoe, "Zqblade")
+    assert await gold(zoe) == [100]
+    assert "Rings: **4**" in (await zoe.slash("settings show")).text
+
+
+async def test_what_a_deletion_keeps_expires_with_nobody_acting(server, zoe, database):
+    await create(zoe, "Zqblade")
+    await delete(zoe)
+    assert (await contents(database))["departures"]
+    await server.restart(downtime=30 * 86_400)
+    await server.wait(5)
+    assert not (await contents(database))["departures"]
