@@ -143,6 +143,7 @@ async def run_the_table(server, zoe, ash):
     await zoe.press("Roll")
     await ash.slash("session roll", expression="1d1+7650 ambush")
     await zoe.slash("session roll", expression="1d6 zq steals")
+    await zoe.slash("table roll", name="Zqtable")
     await ash.slash("combat start")
     await ash.slash("combat add", monsters="ghoul", hp="4321")
     await ash.press("Begin")
