@@ -199,6 +199,14 @@ async def test_a_file_that_is_copied_over_the_live_one_is_left_as_it_is(store, f
     assert file.read_bytes() == (tmp_path / source).read_bytes()
 
 
+async def test_a_file_that_is_emptied_is_an_outage_and_no_bug(store, file):
+    await store._driver._writer.connection.execute("PRAGMA shrink_memory")
+    file.write_bytes(b"")
+    with pytest.raises(Unavailable, match="overwritten"):
+        async with store.transaction(1) as tx:
+            await tx.all("SELECT * FROM fighters")
+
+
 async def test_another_programs_writes_and_checkpoints_are_no_outage(store, file):
     guest = Store(await drivers.connect(file, exclusive=False))
     for writer in (guest, store, guest, store):

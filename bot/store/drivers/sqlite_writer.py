@@ -36,7 +36,6 @@ class Writer:
             try:
                 if self._last_outage is not known_outage:  # Or each in the queue would wait for the same lock in turn.
                     raise Unavailable(str(self._last_outage))
-                self._guard.check()
                 tx = _Transaction(self.connection, _BACK_TO_MARK if self._shared_commit else "BEGIN IMMEDIATE")
                 try:
                     yield tx
@@ -102,7 +101,13 @@ class Writer:
                 raise outage from None
 
     def _loss_behind(self, error: BaseException) -> Unavailable | None:
-        """When the transaction that met a failing disk was cancelled, only the next one hears of it."""
+        """The outage that an error of SQLite's own stands for, if any."""
+        if isinstance(error, sqlite3.DatabaseError):
+            try:
+                self._guard.check()  # An overwritten file reads as nonsense.
+            except Unavailable as outage:
+                return outage
+        # When the transaction that met a failing disk was cancelled, only the next one hears of it.
         if isinstance(error, sqlite3.OperationalError) and self._shared_commit and not self.connection.in_transaction:
             return Unavailable("its disk is full or failing")
         return None
