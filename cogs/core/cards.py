@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import zip_longest
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 import discord
 from discord import ui
@@ -166,7 +165,7 @@ def without_controls(message: discord.Message) -> dict[str, Any]:
         for holder in part.items if isinstance(part, ui.MediaGallery) else [part]:
             if isinstance(holder, discord.MediaGalleryItem | ui.Thumbnail | ui.File):
                 # Discord reports an upload by an address that expires, but takes it back by name.
-                holder.media = "attachment://" + urlsplit(holder.media.url).path.rpartition("/")[2]
+                holder.media = "attachment://" + holder.media.url.partition("?")[0].rpartition("/")[2]
     return {"view": view, "allowed_mentions": discord.AllowedMentions.none()}
 
 
