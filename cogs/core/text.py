@@ -12,16 +12,22 @@ _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)\. ")
 # Escapes do not stop these from becoming mentions and links, but a zero-width space does.
 _LIVE = re.compile(r"(?<=@)(?=\S)|(?<=:)(?=//)|(?<=discord)(?=(?:app)?\.(?:gg|com|new|gift))", re.IGNORECASE)
+_MAX_CACHED_LENGTH = 100
 _BAR_CELLS = 10
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
-@lru_cache(maxsize=4096)  # A board escapes the same few names dozens of times.
 def plain(typed: str) -> str:
     """Text from a member, on one line, with no power to ping, link or format."""
+    return _escaped_name(typed) if len(typed) <= _MAX_CACHED_LENGTH else _escaped(typed)
+
+
+def _escaped(typed: str) -> str:
     escaped = _LIST_NUMBER.sub(r"\1\\. ", _MARKUP.sub(r"\\\g<0>", tidy(typed)))
     return _LIVE.sub("\u200b", escaped)
 
+
+_escaped_name = lru_cache(maxsize=4096)(_escaped)  # A board escapes the same few names dozens of times.
 
 MARKDOWN = Markup(bold="**{}**".format, strike="~~{}~~".format, code="`{}`".format, note="-# {}".format, text=plain)
 
