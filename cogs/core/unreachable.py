@@ -58,6 +58,6 @@ def _advice(interaction: AnyInteraction) -> Card:
     else:
         remedy = "**Mention me** once in this private thread, which lets me in."
     return Card(
-        "⚠️ I can post here only for 15 minutes after a command or button. "
+        "⚠️ I lack access here, so I can post only for 15 minutes after a command or button. "
         f"After a longer pause, old buttons linger and a timeout shows late. {remedy}"
     )

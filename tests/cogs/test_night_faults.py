@@ -95,3 +95,18 @@ async def test_a_night_whose_channel_is_gone_tells_its_host_and_holds_up_no_duel
     assert "The channel is gone" in host.follow_ping()
     await announce(ash, birch)
     assert "Waiting for **Ash** and **Birch**" in server.board
+
+
+async def test_a_ring_that_was_deleted_before_a_restart_loses_no_fight(server, host):
+    ash, birch = await crowd(server, "Ash", "Birch")
+    await host.slash("host open")
+    await announce(ash, birch)
+    await server.wait()
+    ash.follow_ping()
+    await ash.press("Cancel")
+    server.env.backend.delete_channel(ash.channel.id)
+    ash.channel = server.channel
+    await server.restart()
+    await announce(ash, birch)
+    await server.wait(10)
+    assert "Fight 2" in birch.follow_ping()
