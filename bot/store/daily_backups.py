@@ -43,7 +43,7 @@ async def take_if_due(address: Address, folder: Path, kept: int, today: date) ->
     """The folder is the only record, so restarts neither repeat nor skip a day."""
     file = backups.make_folder(folder) / f"{_PREFIX}{today}{_ending(address)}"
     if not file.exists():
-        _require_room(address, folder)
+        require_room(address, folder)
         await backups.backup(address, file)
         log.info("Backed up the database to %s.", file)
         for old in [one for one in existing(address, folder) if one != file][kept - 1 :]:
@@ -65,7 +65,7 @@ def _ending(address: Address) -> str:
     return ".db" if name == "critfizzle" else f"-{name}.db"
 
 
-def _require_room(address: Address, folder: Path) -> None:
+def require_room(address: Address, folder: Path) -> None:
     """A backup that filled the disk would stop the games."""
     if not is_postgres(address) and shutil.disk_usage(folder).free < 2 * Path(address).stat().st_size:
         raise StoreError(f"The disk of {folder} is nearly full. Free some space, or lower backups_kept.")

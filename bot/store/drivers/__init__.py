@@ -39,6 +39,18 @@ async def still(address: Address) -> AsyncIterator[Still]:
             yield db
 
 
+async def require_writable(address: Address) -> None:
+    """As far as that can be told without writing or locking. The database need not exist yet."""
+    with naming_failures(address):
+        if is_postgres(address):
+            _require_asyncpg()
+            from bot.store.drivers import postgres
+
+            await postgres.examine(str(address))
+        else:
+            sqlite.require_writable(Path(address))
+
+
 def require_existing(address: Address) -> None:
     with naming_failures(address):
         if not (is_postgres(address) or sqlite.is_file(Path(address)) or Path(address).exists()):

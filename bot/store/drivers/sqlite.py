@@ -196,6 +196,15 @@ def require_unclaimed(path: Path) -> None:
             claim(path).close()
 
 
+def require_writable(path: Path) -> None:
+    with _explaining(path):
+        require_own_wal(path)
+        if not (folder := path.resolve().parent).is_dir():
+            raise Unavailable("its folder does not exist")
+        if not all(os.access(one, os.W_OK) for one in (folder, path) if one.exists()):
+            raise Unavailable("this user may not write to it or to its folder")
+
+
 def is_file(path: Path) -> bool:
     """Raises `Unavailable` if only its `-wal` is there."""
     with _explaining(path):
