@@ -3,8 +3,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Many container images set it. Each of the tests' hundreds of bots would then compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
+# .python-version is for Heroku. pyenv would obey it too, and fail without that release, so keep to pyenv's usual one.
+export PYENV_VERSION := $(shell cd .. && pyenv version-name 2>/dev/null)
 
-.PHONY: run test test-long test-postgres lint docs balance bench fuzz
+.PHONY: run test test-long test-postgres test-wheel lint docs balance bench fuzz
 
 # With no token, the local page. Settings that do not load go to `critfizzle run`, which says why.
 run: .venv/playground.installed
@@ -18,9 +20,18 @@ test: .venv/dev.installed
 test-long: .venv/dev.installed
 	$(BIN)/pytest tests/wire -m long
 
-# Starts servers of its own, so it needs only PostgreSQL's programs.
+# Starts servers of its own, so it needs only PostgreSQL's programs, PgBouncer and openssl.
 test-postgres: .venv/dev.installed
 	$(BIN)/pytest --numprocesses auto --dist worksteal --postgres
+
+# Installs the built wheel outside the checkout, and tries it. To choose the Python: make test-wheel PYTHON=python3.15
+test-wheel: .venv/dev.installed
+	@set -e; folder=$$(mktemp -d); trap 'rm -rf "$$folder"' EXIT; \
+	$(BIN)/hatchling build --target wheel --directory "$$folder" >/dev/null 2>&1; \
+	$(PYTHON) -m venv "$$folder/venv"; "$$folder/venv/bin/python" --version; \
+	"$$folder/venv/bin/pip" install --quiet --disable-pip-version-check --only-binary :all: \
+		--constraint requirements.txt "$$(echo "$$folder"/*.whl)[playground,postgres]"; \
+	$(BIN)/python -m tests.wire.smoke "$$folder/venv/bin/critfizzle"
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check

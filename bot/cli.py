@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import io
 import logging
+import re
 import sys
 from collections.abc import Sequence
 from importlib import metadata, util
@@ -59,6 +60,10 @@ def _parser() -> argparse.ArgumentParser:
 
     run = commands.add_parser("run", parents=[configured], help="connect to Discord")
     run.set_defaults(command=_run)
+
+    doctor = commands.add_parser("doctor", parents=[configured], help="check the token, the database and permissions")
+    doctor.add_argument("--channel", type=_channel, metavar="ID", help="also post test messages there, and remove them")
+    doctor.set_defaults(command=_doctor)
 
     try_ = commands.add_parser("try", help="play in a local browser page, with no token")
     try_.add_argument("--port", type=_port, default=0, metavar="N", help="the page's port (default: any free one)")
@@ -128,6 +133,12 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def _channel(text: str) -> int:
+    if not (found := re.fullmatch(r"(?:<#|https://[\w.]+/channels/\d+/)?([0-9]{1,19})[>/]?", text.strip())):
+        raise argparse.ArgumentTypeError("must be a channel's id or link. Right-click the channel to copy either")
+    return int(found[1])
+
+
 def _fights(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= MOST_FIGHTS:
         raise argparse.ArgumentTypeError(f"must be a number from 1 to {MOST_FIGHTS}")
@@ -143,6 +154,18 @@ def _run(arguments: argparse.Namespace) -> int:
     _start_logging(settings.log_level)
     signals.run(connection.serve(settings), fast_loop=True)
     return 0
+
+
+def _doctor(arguments: argparse.Namespace) -> int:
+    signals = StopSignals()
+    from bot import config
+    from bot.doctor.command import run_checks
+    from bot.doctor.report import Report
+
+    settings, report = config.load(arguments.config), Report()
+    _start_logging("error")
+    signals.run(run_checks(settings, arguments.channel, report))
+    return 0 if report.is_complete and not report.problems else 1
 
 
 def _try(arguments: argparse.Namespace) -> int:

@@ -30,14 +30,6 @@ PERMISSIONS = discord.Permissions(
 
 
 async def serve(config: Config) -> None:
-    if config.token is None:
-        raise Fatal("No token: set DISCORD_TOKEN, or token in config.toml. `critfizzle try` needs none.")
-    # discord.py has no options for these two.
-    if config.api_base:
-        Route.BASE = config.api_base
-    if config.gateway_url:
-        DiscordWebSocket.DEFAULT_GATEWAY = URL(config.gateway_url)
-
     bot = Critfizzle(config)
 
     @bot.listen()
@@ -45,7 +37,10 @@ async def serve(config: Config) -> None:
         log.info("Connected as %s. Servers: %d.", bot.user, len(bot.guilds))
 
     try:
-        await _log_in(bot, config.token.get_secret_value())
+        await log_in(bot, config)
+        assert bot.application_id is not None
+        _calm_the_collector()
+        log.info("Invite the bot with %s", discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS))
         await _stay_connected(bot)
         if bot.hosting.lease.is_lost:
             raise Fatal("Another process took over these shards while this one could not reach the database.")
@@ -53,9 +48,17 @@ async def serve(config: Config) -> None:
         await bot.close()
 
 
-async def _log_in(bot: Critfizzle, token: str) -> None:
+async def log_in(bot: discord.Client, config: Config) -> None:
+    """Raises `Fatal`."""
+    if config.token is None:
+        raise Fatal("No token: set DISCORD_TOKEN, or token in config.toml. `critfizzle try` needs none.")
+    # discord.py has no options for these two.
+    if config.api_base:
+        Route.BASE = config.api_base
+    if config.gateway_url:
+        DiscordWebSocket.DEFAULT_GATEWAY = URL(config.gateway_url)
     try:
-        await bot.login(token)
+        await bot.login(config.token.get_secret_value())
     except discord.LoginFailure:
         raise Fatal("Discord rejected the token. Make a new one on the Bot page of the Developer Portal.") from None
     except discord.RateLimited as error:
@@ -71,9 +74,6 @@ async def _log_in(bot: Critfizzle, token: str) -> None:
             raise
         # discord.py takes any successful reply, even a web page, for the bot's account.
         raise Fatal(f"{Route.BASE} does not answer as Discord's API does. Should it end in /api/v10?") from None
-    assert bot.application_id is not None
-    _calm_the_collector()
-    log.info("Invite the bot with %s", discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS))
 
 
 async def _stay_connected(bot: Critfizzle) -> None:
