@@ -1,7 +1,5 @@
 """The Join button, and where it leads a member with several characters or none."""
 
-from contextlib import suppress
-
 from bot.hosting.characters import NewCharacter, Owner, chosen_method
 from bot.hosting.evening.calls import NotSeated
 from bot.hosting.evening.sessions import NoCharacter, Seated
@@ -14,11 +12,10 @@ from cogs.characters.tirae.question_cards import with_first_question
 from cogs.core.cards import replace, reply, whisper
 from cogs.core.client import Client, Interaction, actor_of, server_of
 from cogs.core.controls import address, filled_in, form, picked
-from cogs.core.failures import UNDELIVERED
 from cogs.core.feature import Feature, route
 from cogs.core.gate import require_area
 from cogs.session import party_cards as cards
-from cogs.session.redrawing import in_turn
+from cogs.session.redrawing import in_turn, keep_token, redraw
 
 
 class SeatingControls(Feature):
@@ -38,10 +35,13 @@ class SeatingControls(Feature):
             try:
                 seated = await self._seat(interaction, session_id, None)
             except NoCharacter as refusal:
+                if card_id:
+                    await keep_token(interaction)
                 await whisper(interaction, cards.no_character(refusal, card_id))
                 return
             if card_id:
                 await replace(interaction, cards.party(seated.gathering))
+                await keep_token(interaction)
         if not card_id or not seated.is_news or len(seated.owned) > 1:
             await whisper(interaction, cards.seat(seated, card_id))
         if not card_id and seated.is_news:
@@ -76,14 +76,5 @@ class SeatingControls(Feature):
         async with in_turn(self._turnstile, interaction, int(session_id)):
             seated = await self._seat(interaction, session_id, wanted)
             await replace(interaction, cards.seat(seated, card_id))
-            if seated.is_news and not await self._redrawn(card_id, seated):
+            if seated.is_news and not (card_id and await redraw(interaction, card_id, cards.party(seated.gathering))):
                 await reply(interaction, cards.joined(interaction.user.id, seated.character))
-
-    async def _redrawn(self, card_id: int, seated: Seated) -> bool:
-        """A private message's token cannot edit the public card, so this goes through the channel."""
-        if card_id:
-            channel = self.client.get_partial_messageable(seated.gathering.session.channel_id)
-            with suppress(*UNDELIVERED):
-                await channel.get_partial_message(card_id).edit(**cards.party(seated.gathering).for_edit())
-                return True
-        return False
