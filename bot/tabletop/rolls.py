@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from bot.dice import roll
-from bot.dice.request import Mode
+from bot.dice import DiceError, roll
+from bot.dice.limits import MAX_LENGTH
+from bot.dice.request import Mode, parse
+from bot.dice.scanner import clean
 from bot.dice.spelling import Speller
 from bot.dice.syntax import Chain, Dice, Group, Node, Tagged
 from bot.refusal import Refusal
@@ -12,6 +14,7 @@ from bot.tabletop.scores import Rng as Rng
 MOST_FACES_SHOWN = 12
 LONGEST_EXPRESSION_SHOWN = 60
 LARGEST_AMOUNT = 100_000
+MAX_AMOUNT_DICE = 1_000
 
 
 class D20(NamedTuple):
@@ -37,9 +40,9 @@ def d20(bonus: int, rng: Rng, mode: Mode | None = None) -> D20:
 
 def amount(expression: str, rng: Rng, *, critical: bool = False) -> Amount:
     """A critical hit rolls the dice that are added once more."""
-    result, *others = roll(expression, rng)
-    if others:
-        raise Refusal("That needs one roll, with no repeat or semicolon. Join the parts with +.")
+    _require_one_roll(expression)
+    rng = limited(rng, MAX_AMOUNT_DICE)
+    [result] = roll(expression, rng)
     extra = [roll(Speller().spell(dice), rng)[0] for dice in _added_dice(result.roll.tree)] if critical else []
     dice = [die for each in (result, *extra) for die in each.dice]
     total = min(max(result.total + sum(each.total for each in extra), 0), LARGEST_AMOUNT)
@@ -58,6 +61,30 @@ def bare(expression: str) -> str:
 def middling(sides: int) -> int:
     """A die for trying an expression out. It does not explode."""
     return (sides + 1) // 2
+
+
+def limited(rng: Rng, max_dice: int) -> Rng:
+    """A die that refuses to be rolled more often than that."""
+    left = max_dice
+
+    def die(sides: int) -> int:
+        nonlocal left
+        left -= 1
+        if left < 0:
+            raise DiceError(f"That takes more than {max_dice:,} dice, counting rerolls and explosions, so roll fewer.")
+        return rng(sides)
+
+    return die
+
+
+def _require_one_roll(expression: str) -> None:
+    try:
+        first, *others = parse(text := clean(expression[: MAX_LENGTH + 1]))
+    except DiceError as error:
+        error.text = text
+        raise
+    if others or first.repeats > 1:
+        raise Refusal("That needs one roll, with no repeat or semicolon. Join the parts with +.")
 
 
 def _added_dice(node: Node) -> list[Dice]:

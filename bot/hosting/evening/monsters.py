@@ -17,8 +17,9 @@ from bot.tabletop.abilities import Ability
 from bot.tabletop.combat.actions import AddMonsters
 from bot.tabletop.combat.state import MOST_COMBATANTS
 from bot.tabletop.derived import profile_of
+from bot.tabletop.generic.plain_dice import MOST_DICE
 from bot.tabletop.profile import Profile
-from bot.tabletop.rolls import amount, middling
+from bot.tabletop.rolls import amount, limited, middling
 from bot.tabletop.sheet import Sheet
 from bot.workers import Workers
 
@@ -107,7 +108,7 @@ class Monsters:
         sheet = stats or (saved.sheet if saved else None)
         profile = profile_of(sheet) if sheet else Profile(False, 1, 1, USUAL_DEFENSE, dict.fromkeys(Ability, 0), 0, {})
         if wanted.hp:
-            amount(wanted.hp, middling)
+            amount(wanted.hp, limited(middling, MOST_DICE))  # Each of a horde rolls them.
             hit_dice = profile.level if sheet else max(len(roll(wanted.hp, middling)[0].dice), 1)
             profile = replace(profile, hp_dice=wanted.hp, level=hit_dice)
         if wanted.defense is not None:

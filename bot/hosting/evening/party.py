@@ -23,8 +23,9 @@ def chosen(party: Party, typed: str | None) -> Party:
     if members - party.keys():
         raise Refusal("Someone you mentioned has not joined this session. /session show lists the party.")
     pieces = [piece for piece in _MENTION.sub(",", typed).split(",") if piece.strip()]
+    keys = {member: names.key(character.name) for member, character in party.items()}
     while pieces:
-        member, taken = _first_named(party, pieces)
+        member, taken = _first_named(party, keys, pieces)
         members.add(member)
         del pieces[:taken]
     if not members:
@@ -32,10 +33,9 @@ def chosen(party: Party, typed: str | None) -> Party:
     return {member: character for member, character in party.items() if member in members}
 
 
-def _first_named(party: Party, pieces: list[str]) -> tuple[int, int]:
+def _first_named(party: Party, keys: dict[int, str], pieces: list[str]) -> tuple[int, int]:
     """The member, and how many pieces the name took: it may have commas of its own."""
-    keys = {member: names.key(character.name) for member, character in party.items()}
-    for taken in range(min(len(pieces), names.LONGEST), 0, -1):
+    for taken in sorted({key.count(",") + 1 for key in keys.values()}, reverse=True):
         wanted = names.key(",".join(pieces[:taken]))
         found = [member for member, key in keys.items() if key == wanted]
         if len(found) > 1:
@@ -47,6 +47,8 @@ def _first_named(party: Party, pieces: list[str]) -> tuple[int, int]:
 
 def completions(party: Party, typed: str) -> list[str]:
     """Ways to finish the last name in a list, or to add one to it."""
+    if len(typed) > _LONGEST_SUGGESTION:
+        return []
     everyone = {names.key(character.name): character.name for character in party.values()}
     *earlier, last = map(names.tidy, typed.split(","))
     offered = [", ".join([*earlier, name]) for name in names.matching(last, _besides(everyone, earlier))]
@@ -56,4 +58,5 @@ def completions(party: Party, typed: str) -> list[str]:
 
 
 def _besides(everyone: dict[str, str], listed: list[str]) -> list[str]:
-    return [name for key, name in everyone.items() if key not in map(names.key, listed)]
+    keys = set(map(names.key, listed))
+    return [name for key, name in everyone.items() if key not in keys]

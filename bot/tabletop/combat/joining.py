@@ -7,9 +7,10 @@ from bot.tabletop.combat.scene import Scene, about, names_of
 from bot.tabletop.combat.state import MOST_COMBATANTS, Combat, Combatant, Detail, Fate
 from bot.tabletop.combat.turns import advance
 from bot.tabletop.combat.wounds import revive
+from bot.tabletop.generic.plain_dice import MOST_DICE
 from bot.tabletop.options import Order
 from bot.tabletop.profile import Profile
-from bot.tabletop.rolls import amount, d20
+from bot.tabletop.rolls import amount, d20, limited
 
 
 def add_monsters(scene: Scene, action: AddMonsters) -> None:
@@ -18,8 +19,9 @@ def add_monsters(scene: Scene, action: AddMonsters) -> None:
     _require_room(combat, action.number)
     _number_the_first(combat, action.kind)
     (initiative, working), added = _initiative(scene, profile, action.initiative), []
+    die = limited(scene.rng, MOST_DICE * MOST_COMBATANTS)  # Rerolls can take far more dice than were written.
     for _ in range(action.number):
-        hp = max(amount(profile.hp_dice, scene.rng).total, 1) if profile.hp_dice else profile.max_hp
+        hp = max(amount(profile.hp_dice, die).total, 1) if profile.hp_dice else profile.max_hp
         name = _free_name(combat, action.kind, numbered=action.number > 1)
         added.append(Combatant(_new_id(combat), name, action.kind, profile, hp, hp, initiative, action.friendly))
         added[-1].parries = action.parries
