@@ -1,12 +1,13 @@
-"""A DM's sessions, their players and their logs. A channel has one session at a time."""
+"""A DM's sessions and their players. A channel has one session at a time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
 from bot.store.ids import new_id
-from bot.store.session import Reader, Transaction, Value
+from bot.store.session import Reader, Row, Transaction, Value
 from bot.tabletop.options import TableOptions
 
 _OPTIONS = TypeAdapter(TableOptions)
@@ -23,26 +24,6 @@ class Session:
     started_at: int
     paused_at: int | None = None
     ended_at: int | None = None
-
-
-class Entry(NamedTuple):
-    """A line of the log, in plain text."""
-
-    member_id: int
-    kind: str
-    text: str
-    """Empty if it is for the DM alone."""
-    secret_text: str = ""
-    """The DM's version, if that says more."""
-
-
-class Line(NamedTuple):
-    """An entry as it was recorded."""
-
-    at: int
-    kind: str
-    text: str
-    secret_text: str
 
 
 class Part(NamedTuple):
@@ -76,10 +57,14 @@ async def in_channel(db: Reader, server_id: int, channel_id: int) -> Session | N
     return await _where(db, "server_id = ? AND channel_id = ? AND ended_at IS NULL", server_id, channel_id)
 
 
-async def in_reach(db: Reader, server_id: int, channel_id: int, member_id: int) -> list[Session]:
-    """The channel's, and those that the member ran elsewhere in the server. Newest first."""
-    condition = "server_id = ? AND (channel_id = ? OR dm_id = ?) ORDER BY id DESC"
-    return await _all(db, condition, server_id, channel_id, member_id)
+async def last_in_channel(db: Reader, server_id: int, channel_id: int) -> Session | None:
+    return await _where(db, "server_id = ? AND channel_id = ? ORDER BY id DESC LIMIT 1", server_id, channel_id)
+
+
+async def in_reach(db: Reader, server_id: int, channel_id: int, member_id: int) -> Sequence[Row]:
+    """The id, title and start of the channel's, and of those that the member ran elsewhere. Oldest first."""
+    query = "SELECT id, title, started_at FROM sessions WHERE server_id = ? AND (channel_id = ? OR dm_id = ?)"
+    return await db.all(f"{query} ORDER BY id", server_id, channel_id, member_id)
 
 
 async def seating(db: Reader, character_id: int) -> list[Session]:
@@ -138,18 +123,10 @@ async def cast(db: Reader, session_id: int) -> list[Part]:
     return [Part(*row) for row in rows]
 
 
-async def record(tx: Transaction, session: Session, entry: Entry, now: int) -> None:
-    await tx.run(
-        "INSERT INTO session_log VALUES (?, ?, ?, ?, ?, ?, ?, ?)", new_id(), session.id, session.server_id, now, *entry
-    )
-
-
-async def log(db: Reader, session_id: int) -> list[Line]:
-    """Oldest first."""
-    rows = await db.all(
-        "SELECT at, kind, text, secret_text FROM session_log WHERE session_id = ? ORDER BY id", session_id
-    )
-    return [Line(*row) for row in rows]
+async def cast_names(db: Reader, session_id: int) -> dict[int, str]:
+    """By character."""
+    rows = await db.all("SELECT character_id, name FROM session_cast WHERE session_id = ?", session_id)
+    return {row["character_id"]: row["name"] for row in rows}
 
 
 async def seal(tx: Transaction, session: Session, member_id: int, text: str) -> int:

@@ -43,16 +43,16 @@ async def in_server(db: Reader, server_id: int) -> list[Listing]:
     """In the order of their names."""
     rows = await db.all(
         "SELECT id, owner_id, name, name_key, hidden, summary, size FROM random_tables WHERE server_id = ?"
-        " ORDER BY name_key",
+        " ORDER BY name_key, id",
         server_id,
     )
     return [Listing(*row)._replace(hidden=bool(row["hidden"])) for row in rows]
 
 
-async def references(db: Reader, server_id: int) -> dict[str, dict[str, int]]:
-    """For each table's key, the keys that its rows name, with their lines."""
-    rows = await db.all("SELECT name_key, refers_to FROM random_tables WHERE server_id = ?", server_id)
-    return {row["name_key"]: json.loads(row["refers_to"]) for row in rows}
+async def references(db: Reader, server_id: int) -> dict[int, str]:
+    """By table, still as JSON, since few are needed: the keys that its rows name, with their lines."""
+    rows = await db.all("SELECT id, refers_to FROM random_tables WHERE server_id = ?", server_id)
+    return {row["id"]: row["refers_to"] for row in rows}
 
 
 async def bodies(db: Reader, ids: Collection[int]) -> dict[int, str]:

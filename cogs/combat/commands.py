@@ -7,6 +7,7 @@ from discord import app_commands
 
 from bot.dice.request import Mode
 from bot.hosting import names
+from bot.hosting.evening.combats import Permission
 from bot.hosting.evening.monsters import Muster
 from bot.hosting.evening.roster import Roster
 from bot.hosting.settings import Area
@@ -18,7 +19,7 @@ from bot.tabletop.profile import SAVE_NAMES
 from cogs.combat import monsters, suggest
 from cogs.combat.controls import END, act
 from cogs.combat.posting import track
-from cogs.core.cards import reply
+from cogs.core.cards import defer, reply
 from cogs.core.client import Interaction, actor_of
 from cogs.core.controls import address, confirmation
 from cogs.core.feature import Feature
@@ -68,9 +69,14 @@ class CombatCommands(Feature):
         ally: bool = False,
         parries: bool = False,
     ) -> None:
+        await self.hosting.combats.require(actor_of(interaction), Permission.DM)
+        if stats:  # A long block waits for a worker.
+            await defer(interaction)
         wanted = Muster(monsters_, hp, defense, stats, initiative, ally, parries)
         troops = await self.hosting.monsters.muster(monsters.keeper_of(interaction), wanted)
-        await act(interaction, lambda _: troops, discreet=bool(hp or stats or defense is not None))
+        await act(
+            interaction, lambda _: troops, permission=Permission.DM, discreet=bool(hp or stats or defense is not None)
+        )
 
     @group.command(description="Bring your character into the fight")
     @app_commands.describe(initiative="Rolled by default", member="For the DM: whose character")
@@ -86,13 +92,13 @@ class CombatCommands(Feature):
     @app_commands.describe(targets=f"{TARGETS} · fallen")
     @app_commands.autocomplete(targets=suggest.many_combatants)
     async def remove(self, interaction: Interaction, targets: str) -> None:
-        await act(interaction, lambda roster: [do.Remove(roster.many(targets))])
+        await act(interaction, lambda roster: [do.Remove(roster.many(targets))], permission=Permission.DM)
 
     @group.command(description="Set initiative (DM)")
     @app_commands.describe(targets=TARGETS, total="The new total")
     @app_commands.autocomplete(targets=suggest.many_combatants)
     async def initiative(self, interaction: Interaction, targets: str, total: Number) -> None:
-        await act(interaction, lambda roster: [do.SetInitiative(roster.many(targets), total)])
+        await act(interaction, lambda roster: [do.SetInitiative(roster.many(targets), total)], permission=Permission.DM)
 
     @group.command(name="next", description="Begin, end the turn, or resolve the declared round")
     async def next_turn(self, interaction: Interaction) -> None:
@@ -100,7 +106,7 @@ class CombatCommands(Feature):
 
     @group.command(description="Go back one turn, and change nothing else (DM)")
     async def back(self, interaction: Interaction) -> None:
-        await act(interaction, lambda _: [do.Back()])
+        await act(interaction, lambda _: [do.Back()], permission=Permission.DM)
 
     @group.command(description="Take back the last action, whatever it was (DM)")
     async def undo(self, interaction: Interaction) -> None:
@@ -126,7 +132,10 @@ class CombatCommands(Feature):
         extra: app_commands.Range[str, 1, 100] | None = None,
         who: str | None = None,
     ) -> None:
-        more = await expanded(interaction, extra) if extra else ""
+        more = ""
+        if extra:
+            (await self.hosting.combats.roster(actor_of(interaction))).actor(who)  # The permission comes first.
+            more = await expanded(interaction, extra)
 
         def decide(roster: Roster) -> list[do.Action]:
             attacker = roster.actor(who)
@@ -152,13 +161,14 @@ class CombatCommands(Feature):
         who: str | None = None,
     ) -> None:
         intent = Intent(action.lower())
-        if intent is Intent.ATTACK and not target:
-            raise Refusal("An attack needs a target.")
 
         def decide(roster: Roster) -> list[do.Action]:
+            ids = [roster.controlled(id_).id for id_ in roster.many(who)] if who else [roster.actor().id]
+            if intent is Intent.ATTACK and not target:
+                raise Refusal("An attack needs a target.")
             aim = roster.one(target).id if target and intent is Intent.ATTACK else None
-            declared = Declaration(intent, aim, names.tidy(words))
-            return [do.Declare(id_, declared) for id_ in (roster.many(who) if who else [roster.actor().id])]
+            declared = Declaration(intent, aim, names.tidy(words), roster.member)
+            return [do.Declare(id_, declared) for id_ in ids]
 
         await act(interaction, decide)
 
@@ -184,16 +194,16 @@ class CombatCommands(Feature):
         dc: Number | None = None,
         half: bool = True,
     ) -> None:
+        dice, damage_type = await self._dice(interaction, amount), names.tidy(kind).lower()
         if (save is None) != (dc is None):
             raise Refusal("A save needs both options: save and dc.")
-        dice, damage_type = await expanded(interaction, amount), names.tidy(kind).lower()
         await act(interaction, lambda roster: [do.Harm(roster.many(targets), dice, damage_type, save, dc or 0, half)])
 
     @group.command(description="Heal, stabilise with 0, or give temporary hit points")
     @app_commands.describe(targets=TARGETS, amount="A number or dice", temporary="They replace any that are lower")
     @app_commands.autocomplete(targets=suggest.many_combatants)
     async def heal(self, interaction: Interaction, targets: str, amount: str, temporary: bool = False) -> None:
-        dice = await expanded(interaction, amount)
+        dice = await self._dice(interaction, amount)
         await act(interaction, lambda roster: [do.Heal(roster.many(targets), dice, temporary)])
 
     @group.command(description="Lay a condition on one or several, or lift it")
@@ -234,10 +244,9 @@ class CombatCommands(Feature):
     async def resist(
         self, interaction: Interaction, targets: str, kind: Words, level: str = Affinity.RESISTANT.value
     ) -> None:
-        damage_type = names.checked(kind).lower()
         await act(
             interaction,
-            lambda roster: [do.SetAffinity(roster.many(targets), damage_type, Affinity(level))],
+            lambda roster: [do.SetAffinity(roster.many(targets), names.checked(kind).lower(), Affinity(level))],
             discreet=True,
         )
 
@@ -248,8 +257,7 @@ class CombatCommands(Feature):
     @group.command(description="End the fight. Wounds stay on the sheets (DM)")
     async def end(self, interaction: Interaction) -> None:
         actor = actor_of(interaction)
-        if not (await self.hosting.combats.roster(actor)).is_dm:
-            raise Refusal("Only this session's DM can do that.")
+        await self.hosting.combats.require(actor, Permission.DM)
         tracker = await self.hosting.combats.look(actor)
         question = confirmation(
             "End this fight? It cannot be undone.", "End the fight", address(END, tracker.combat_id)
@@ -273,3 +281,7 @@ class CombatCommands(Feature):
         found = await self.hosting.monsters.find(monsters.keeper_of(interaction), name)
         question = confirmation(f"Delete {bold(found.name)}?", "Delete", address(monsters.DELETE, found.id))
         await reply(interaction, question, private=True)
+
+    async def _dice(self, interaction: Interaction, typed: str) -> str:
+        await self.hosting.combats.require(actor_of(interaction), Permission.IN_THE_FIGHT)
+        return await expanded(interaction, typed)

@@ -1,6 +1,6 @@
 """The buttons and menus of the tracker."""
 
-from bot.hosting.evening.combats import Decide, Mark
+from bot.hosting.evening.combats import Decide, Mark, Permission
 from bot.hosting.settings import Area
 from bot.tabletop.combat import actions as do
 from bot.tabletop.combat.state import Declaration, Intent
@@ -17,10 +17,17 @@ from cogs.core.text import counted, plain
 END = "combat.end"
 
 
-async def act(interaction: Interaction, decide: Decide, mark: Mark | None = None, *, discreet: bool = False) -> None:
+async def act(
+    interaction: Interaction,
+    decide: Decide,
+    mark: Mark | None = None,
+    *,
+    permission: Permission = Permission.IN_THE_FIGHT,
+    discreet: bool = False,
+) -> None:
     await track(
         interaction,
-        lambda: interaction.client.hosting.combats.act(actor_of(interaction), mark, decide),
+        lambda: interaction.client.hosting.combats.act(actor_of(interaction), mark, decide, permission),
         discreet=discreet,
     )
 
@@ -38,7 +45,7 @@ class TrackerControls(Feature):
 
     @route("combat.back")
     async def back(self, interaction: Interaction, combat_id: str, step: str) -> None:
-        await _press(interaction, combat_id, step, do.Back())
+        await act(interaction, lambda _: [do.Back()], Mark(int(combat_id), int(step)), permission=Permission.DM)
 
     @route("combat.attack")
     async def attack(
@@ -79,10 +86,12 @@ class TrackerControls(Feature):
         await self.declare(interaction, combat_id, step, Intent.ATTACK, picked(interaction))
 
     @route("combat.weapons")
-    async def show_weapons(self, interaction: Interaction, combat_id: str, _step: str) -> None:
+    async def show_weapons(self, interaction: Interaction, combat_id: str, _step: str, who: str = "") -> None:
+        """With no `who`, for the presser's own character."""
         actor = actor_of(interaction)
-        tracker = await self.hosting.combats.look(actor, Mark(int(combat_id)))
-        own = (await self.hosting.combats.roster(actor)).own().id
+        tracker = await self.hosting.combats.look(actor, Mark(int(combat_id)), privately=True)
+        roster = await self.hosting.combats.roster(actor)
+        own = (roster.controlled(int(who)) if who else roster.own()).id
         await whisper(interaction, weapons_card(tracker, next(one for one in tracker.view.figures if one.id == own)))
 
     @route("combat.join")

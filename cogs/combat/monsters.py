@@ -9,7 +9,7 @@ from bot.hosting.settings import Area
 from bot.tabletop.derived import profile_of
 from cogs.combat.details import attack_text
 from cogs.combat.lines import within
-from cogs.core.cards import Card, Colour, replace, reply
+from cogs.core.cards import Card, Colour, defer, replace, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, filled_in, form, suggestions
 from cogs.core.feature import Feature, route
@@ -59,6 +59,7 @@ class MonsterControls(Feature):
 
     @route(SAVE)
     async def save(self, interaction: Interaction, *name: str) -> None:
+        await defer(interaction)  # A long block waits for a worker.
         monster = await self.hosting.monsters.save(keeper_of(interaction), ":".join(name), filled_in(interaction))
         await reply(interaction, monster_card(monster), private=True)
 

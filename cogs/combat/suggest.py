@@ -5,21 +5,13 @@ from discord import app_commands
 from bot.hosting import names
 from bot.hosting.evening.roster import Roster
 from bot.refusal import Refusal
-from bot.tabletop.combat.state import Fate
+from bot.tabletop.combat.state import CONDITIONS, DAMAGE_TYPES, Fate
 from cogs.combat.monsters import keeper_of
 from cogs.core.client import Interaction, actor_of
 from cogs.core.controls import suggestions, unless_refused
 
 Suggestions = list[app_commands.Choice[str]]
 LONGEST_SUGGESTION = 100
-CONDITIONS = (
-    *("blinded", "charmed", "deafened", "frightened", "grappled", "incapacitated", "invisible", "paralyzed"),
-    *("petrified", "poisoned", "prone", "restrained", "stunned", "unconscious"),
-)
-DAMAGE_TYPES = (
-    *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing", "poison", "psychic"),
-    *("radiant", "slashing", "thunder"),
-)
 
 
 async def _roster(interaction: Interaction) -> Roster:

@@ -69,6 +69,8 @@ def _rows(tracker: Tracker) -> list[list[Control]]:
         if target := _obvious_target(view, current):
             deeds.append(control(f"Attack {target.name}", "attack", current.id, target.id, style=ButtonStyle.danger))
             deeds.append(control("… and next", "attack", current.id, target.id, "last", style=ButtonStyle.danger))
+        if current.has_choice_of_weapon and not current.weapons:
+            deeds.append(control("Weapon", "weapons", current.id))
     back = [control("Back", "back")] if view.order is Order.INITIATIVE else []
     return [*menus, deeds, [control("Next", "next", style=ButtonStyle.primary), *back, *always]]
 

@@ -57,7 +57,7 @@ class CheckCog(Feature):
     @app_commands.describe(
         **CHECK_OPTIONS,
         bonus="Added to the d20, or to the chance",
-        private="Show it only to you and, in a session, to the DM",
+        private="Show it only to you and, if you have a seat in a session, to its DM",
     )
     @app_commands.autocomplete(what=suggest_traits)
     async def check(

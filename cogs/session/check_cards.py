@@ -3,6 +3,7 @@
 from discord import ButtonStyle
 
 from bot.hosting.evening.calls import CallView, Row
+from bot.hosting.evening.log_quota import NOT_LOGGED
 from bot.hosting.evening.rolls import Checked, Envelope
 from bot.tabletop.checks import Check
 from cogs.core.cards import Card, Colour
@@ -21,6 +22,7 @@ def checked(check: Check, result: Checked) -> str:
     heading = " · ".join(filter(None, [bold(result.name), check.name, check.terms]))
     lacking = check.trait and not result.has_character
     hint = "\n-# You have no character here, so no bonus from a sheet. `/character roll` makes one." if lacking else ""
+    hint += f"\n-# {NOT_LOGGED}" if result.left_out else ""
     return f"{heading}\n{result.outcome.describe(MARKDOWN)}{_VERDICTS[result.outcome.passed]}{hint}"
 
 

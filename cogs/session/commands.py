@@ -1,6 +1,7 @@
 """/session."""
 
 import asyncio
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -12,6 +13,7 @@ from bot.dice.request import Mode
 from bot.hosting import names
 from bot.hosting.characters import Owner
 from bot.hosting.evening.calls import Hidden
+from bot.hosting.evening.chronicle import LogPart
 from bot.hosting.evening.party import completions
 from bot.hosting.evening.seats import NoSession
 from bot.hosting.evening.sessions import require_authority
@@ -27,6 +29,7 @@ from cogs.core.text import MARKDOWN, bold
 from cogs.dice.expressions import expanded, suggest_expressions
 from cogs.session import check_cards, option_cards, party_cards, recap_cards
 from cogs.session.check import CHECK_OPTIONS, Chance, Difficulty, named_trait, show_secret, suggest_traits
+from cogs.session.logs import send_log
 
 Suggestions = list[app_commands.Choice[str]]
 Amount = Range[int, -1_000_000, 1_000_000]
@@ -80,6 +83,7 @@ class SessionCog(Feature):
         hide: Hidden | None = None,
         mode: Mode | None = None,
     ) -> None:
+        await self.hosting.sessions.require_running(actor_of(interaction), dm_only=True)
         check = Check(await named_trait(interaction, what), difficulty, chance, mode)
         card = check_cards.call(await self.hosting.calls.call(actor_of(interaction), check, players, hide))
         if hide:
@@ -91,6 +95,7 @@ class SessionCog(Feature):
     @app_commands.describe(expression="Anything that /roll takes", mode=CHECK_OPTIONS["mode"])
     @app_commands.autocomplete(expression=suggest_expressions)
     async def roll(self, interaction: Interaction, expression: str, mode: Mode | None = None) -> None:
+        await self.hosting.sessions.require_running(actor_of(interaction))
         notation, player = await expanded(interaction, expression), interaction.user.display_name
         shown, for_log = await asyncio.to_thread(_rolled, player, notation, mode)
         envelope = await self.hosting.rolls.keep_secret(actor_of(interaction), shown, for_log)
@@ -124,11 +129,11 @@ class SessionCog(Feature):
     @group.command(description="DM or server manager: make someone else the DM")
     @app_commands.describe(member="The new DM, who will be able to read the session's secrets")
     async def handover(self, interaction: Interaction, member: discord.Member) -> None:
+        actor, manages = actor_of(interaction), interaction.permissions.manage_guild
         if member.bot:
+            require_authority((await self.hosting.sessions.show(actor)).session, actor, manages)
             raise Refusal("A bot cannot be the DM. Pick a person.")
-        session = await self.hosting.sessions.hand_over(
-            actor_of(interaction), member.id, member.display_name, manages_server=interaction.permissions.manage_guild
-        )
+        session = await self.hosting.sessions.hand_over(actor, member.id, member.display_name, manages_server=manages)
         await reply(interaction, Card(f"You are now the DM of {bold(session.title)}.", pings=[member.id]))
 
     @group.command(description="DM: put the session aside, for minutes or for weeks")
@@ -152,7 +157,8 @@ class SessionCog(Feature):
     @app_commands.describe(title="One of this channel's, or one that you ran. Default: the latest here")
     async def log(self, interaction: Interaction, title: str | None = None) -> None:
         recap = await self.hosting.chronicle.find(actor_of(interaction), title)
-        await reply(interaction, recap_cards.recap(recap), private=True)
+        part = LogPart(recap.session.id, with_secrets=False)
+        await send_log(interaction, part, partial(recap_cards.recap, recap))
 
     @join.autocomplete("character")
     async def suggest_characters(self, interaction: Interaction, typed: str) -> Suggestions:
@@ -170,7 +176,7 @@ class SessionCog(Feature):
 
     @log.autocomplete("title")
     async def suggest_sessions(self, interaction: Interaction, typed: str) -> Suggestions:
-        return suggestions(names.matching(typed, await self.hosting.chronicle.shelf(actor_of(interaction))))
+        return suggestions(await self.hosting.chronicle.suggestions(actor_of(interaction), typed))
 
 
 def _rolled(player: str, notation: str, mode: Mode | None) -> tuple[str, str]:

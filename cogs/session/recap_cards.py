@@ -1,16 +1,20 @@
 """Awards, and the recap with its two logs."""
 
+from discord import ButtonStyle
+
 from bot.hosting.evening.awards import Awarded, Payment, amounts
-from bot.hosting.evening.chronicle import Happening, Part, Recap
+from bot.hosting.evening.chronicle import Excerpts, LogFile, Part, Recap, left_out_notice
 from bot.hosting.evening.sessions import Session
 from bot.tabletop.awards import XP_PER_HIT_DIE, Award, Goal, Share
 from bot.tabletop.tirae.experience import has_earned_level, next_level_at
-from cogs.core.cards import Card, Colour
+from cogs.combat.lines import within
+from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button, confirmation
 from cogs.core.text import bold, clip, counted, listed, mention, paragraphs, plain
 
 END = "session.end"
 FULL_LOG = "session.log"
+LOG_PART = "session.log_part"
 _ROOM_FOR_CAST = 1900
 _ROOM_FOR_EVENTS = 800
 
@@ -52,28 +56,38 @@ def end_question(session: Session) -> Card:
     )
 
 
-def recap(past: Recap) -> Card:
-    """Safe for anyone to see, as is its file."""
+def recap(past: Recap, log: LogFile | None) -> Card:
+    """Safe for anyone to see, with the players' log."""
     session = past.session
     sittings = f" in {past.sittings} sittings" if past.sittings > 1 else ""
     text = paragraphs(
         f"DM {mention(session.dm_id)}\n{_duration(past.seconds_played)}{sittings}",
-        _section("The party", [_part(part) for part in past.cast], _ROOM_FOR_CAST),
-        _section("Fights", _bullets(past.told(Happening.FIGHT)), _ROOM_FOR_EVENTS),
-        _section("Notable rolls", _bullets(past.told(Happening.NOTABLE)), _ROOM_FOR_EVENTS),
+        _section("The party", [_part(part) for part in past.cast], len(past.cast), _ROOM_FOR_CAST),
+        _events("Fights", past.fights),
+        _events("Notable rolls", past.notable_rolls),
     )
     return Card(
         text,
         f"{plain(session.title)}: {'the end' if session.ended_at else 'so far'}",
         Colour.DONE,
-        rows=[[button("DM's copy", address(FULL_LOG, session.id))]],
-        file=past.file(with_secrets=False),
+        left_out_notice(past.left_out) if log else "`/session log` has the log.",
+        rows=[[*_next_part(log), button("DM's copy", address(FULL_LOG, session.id))]],
+        file=(log.name, log.data) if log else None,
     )
 
 
-def full_log(past: Recap) -> Card:
-    text = f"Your copy of {bold(past.session.title)}, with all that was secret."
-    return Card(text, file=past.file(with_secrets=True))
+def log_file(log: LogFile) -> Card:
+    title = bold(log.title)
+    text = f"Your copy of {title}, with all that was secret." if log.part.with_secrets else f"The log of {title}."
+    if log.next_part or log.part.number > 1:
+        text += f" This is part {log.part.number}{'' if log.next_part else ', the last'}."
+    return Card(text, rows=[_next_part(log)], file=(log.name, log.data))
+
+
+def _next_part(log: LogFile | None) -> list[Control]:
+    if not (log and (part := log.next_part)):
+        return []
+    return [button(f"Log, part {part.number}", address(LOG_PART, *map(int, part)), ButtonStyle.primary)]
 
 
 def _duration(seconds: int) -> str:
@@ -85,16 +99,12 @@ def _part(part: Part) -> str:
     return f"{plain(part.name)} {mention(part.member_id)} {amounts(Share(part.xp, part.gold))}".rstrip()
 
 
-def _bullets(events: list[str]) -> list[str]:
-    return [f"- {plain(clip(event, 200))}" for event in events]
+def _events(heading: str, events: Excerpts) -> str:
+    bullets = [f"- {plain(clip(event, 200))}" for event in events.texts]
+    return _section(heading, bullets, events.total, _ROOM_FOR_EVENTS)
 
 
-def _section(heading: str, lines: list[str], room: int) -> str:
-    shown = [f"**{heading}**"]
-    for number, line in enumerate(lines):
-        room -= len(line) + 1
-        if room < 0:
-            shown.append(f"-# And {len(lines) - number} more in the log")
-            break
-        shown.append(line)
-    return "\n".join(shown) if lines else ""
+def _section(heading: str, lines: list[str], total: int, room: int) -> str:
+    shown = within(room, lines)
+    rest = [f"-# And {total - len(shown):,} more in the log"] if total > len(shown) else []
+    return "\n".join([f"**{heading}**", *shown, *rest]) if lines else ""

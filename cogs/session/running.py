@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from bot.hosting.evening.chronicle import LogPart
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
 from bot.tabletop.option_words import SETTINGS
@@ -11,6 +12,7 @@ from cogs.core.client import Interaction, actor_of
 from cogs.core.controls import picked
 from cogs.core.feature import Feature, route
 from cogs.session import option_cards, party_cards, recap_cards
+from cogs.session.logs import read_log, send_last_recap, send_log
 
 
 class RunningControls(Feature):
@@ -39,12 +41,18 @@ class RunningControls(Feature):
         with suppress(Refusal):
             tracker_id = (await self.hosting.combats.look(actor_of(interaction))).message_id
         recap = await self.hosting.sessions.end(actor_of(interaction), int(session_id), manages_server=manages)
-        is_dm = recap.session.dm_id == interaction.user.id
-        await replace(interaction, recap_cards.full_log(recap) if is_dm else Card("The session is over."))
-        await reply(interaction, recap_cards.recap(recap))
+        await replace(interaction, Card("The session is over."))
+        await send_last_recap(interaction, recap)
         await retire(interaction, tracker_id, None)
+        if recap.session.dm_id == interaction.user.id:
+            log = await read_log(interaction, LogPart(recap.session.id, with_secrets=True))
+            await replace(interaction, recap_cards.log_file(log))
 
     @route(recap_cards.FULL_LOG)
     async def full_log(self, interaction: Interaction, session_id: str) -> None:
-        recap = await self.hosting.chronicle.for_dm(actor_of(interaction), int(session_id))
-        await reply(interaction, recap_cards.full_log(recap), private=True)
+        await send_log(interaction, LogPart(int(session_id), with_secrets=True), recap_cards.log_file)
+
+    @route(recap_cards.LOG_PART)
+    async def log_part(self, interaction: Interaction, session_id: str, secrets: str, number: str, after: str) -> None:
+        part = LogPart(int(session_id), secrets == "1", int(number), int(after))
+        await send_log(interaction, part, recap_cards.log_file)

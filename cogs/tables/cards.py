@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
+from bot.hosting.evening.log_quota import NOT_LOGGED
 from bot.hosting.evening.table_keeping import Faulty, Keeper, NameInUse, Saved
 from bot.hosting.evening.tables import NOBODY, Listing, Rolled
 from bot.hosting.paging import Page, page_from
@@ -35,7 +36,7 @@ _ROWS_A_PAGE = 20
 
 def results(rolled: Rolled, member_id: int | None = None) -> Card:
     """`member_id` is who pressed a button, which Discord would not show."""
-    listing, outcomes, private = rolled
+    listing, outcomes, private = rolled.listing, rolled.results, rolled.private
     if len(outcomes) == 1:
         lines, small_print = [_lines(outcomes[0].text)], [outcomes[0].dice]
     else:
@@ -46,6 +47,10 @@ def results(rolled: Rolled, member_id: int | None = None) -> Card:
         small_print.append(mention(member_id))
     if any(each.unfinished for each in outcomes):
         small_print.append("Some dice or tables were too much for one roll, and stand as written")
+    if rolled.told_dm:
+        small_print.append("The DM's log has this too")
+    if rolled.left_out:
+        small_print.append(NOT_LOGGED)
     file = None
     if sum(len(line) + 1 for line in lines) > _ROOM:
         lines = [clip(line, _ROOM // len(lines) - 1) for line in lines]
@@ -79,7 +84,7 @@ def faulty(outcome: Faulty) -> Card:
 
 
 def delete_question(listing: Listing, users: Sequence[Listing]) -> Card:
-    question = f"Delete {bold(listing.name)} ({listing.summary}) for the whole server?"
+    question = f"Delete {bold(listing.name)} ({listing.summary}), by {mention(listing.owner_id)}, for the whole server?"
     if users:
         question += f"\nIt is named in {listed(at_most(5, [bold(user.name) for user in users]))}."
     return confirmation(question, "Delete", address(DELETE, listing.id))

@@ -5,6 +5,7 @@ from discord import app_commands
 
 from bot.hosting import names
 from bot.hosting.evening.table_keeping import LONGEST_TYPED, Faulty, Keeper, NameInUse, Saved
+from bot.hosting.evening.table_links import by_name
 from bot.hosting.evening.tables import MOST_AT_ONCE
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
@@ -30,7 +31,9 @@ class TablesCog(Feature):
 
     @group.command(description="Roll on a table")
     @app_commands.describe(
-        name="The table", count="How many times. Default: 1", private="For your eyes only. Default: if it is hidden"
+        name="The table",
+        count="How many times. Default: 1",
+        private="For your eyes only. Default: if it has hidden rows",
     )
     async def roll(
         self,
@@ -44,7 +47,7 @@ class TablesCog(Feature):
 
     @route(cards.ROLL)
     async def roll_by_button(self, interaction: Interaction, table_id: str, count: str, private: str) -> None:
-        # An old public button must not give away a table that has since been hidden.
+        # A public button must not give away a hidden table, so it leaves that choice open.
         rolled = await self.hosting.tables.roll(
             actor_of(interaction), int(table_id), int(count), private == "1" or None
         )
@@ -145,13 +148,13 @@ class TablesCog(Feature):
     @export.autocomplete("name")
     async def suggest_open(self, interaction: Interaction, typed: str) -> Suggestions:
         listings = await self.hosting.tables.open_to(actor_of(interaction))
-        return suggestions(names.matching(typed, (each.name for each in listings)))
+        return suggestions(names.matching(typed, (each.name for each in by_name(listings))))
 
     @create.autocomplete("name")
     @import_file.autocomplete("name")
     async def suggest_replaceable(self, interaction: Interaction, typed: str) -> Suggestions:
         keeper, listings = _keeper_of(interaction), await self.hosting.tables.open_to(actor_of(interaction))
-        offered = names.matching(typed, (each.name for each in listings if keeper.may_change(each)))
+        offered = names.matching(typed, (each.name for each in by_name(listings) if keeper.may_change(each)))
         # Enter takes the first offer, which must not turn a new name into an old one.
         new = names.tidy(typed[: names.LONGEST])
         is_new = offered and new and names.key(new) not in map(names.key, offered)

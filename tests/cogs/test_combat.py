@@ -56,7 +56,10 @@ async def test_a_turn_takes_two_taps_and_one_tracker_stays_live(server, host, ad
     await ada.press("Next")
     assert "Ash hits Goblin 1" in text_of(server.public()[-2])
     assert "You play Ash" in (await ada.press("Attack Ash")).text
-    await host.choose("With: Shortbow")
+    assert "Shortbow" not in str([one.to_dict() for one in controls_of(trackers(server)[0])])
+    assert "You play Ash" in (await ada.press("Weapon")).text
+    await host.press("Weapon")
+    await host.choose("Shortbow")
     faces(12, 6)
     await host.press("Attack Ash")
     assert "**Ash** · 20/28" in server.board
@@ -192,7 +195,8 @@ async def test_leaving_the_session_for_a_while_sheds_no_wounds(server, host, ada
 async def test_two_weapons_of_one_name_can_each_be_chosen(server, host, fight, faces):
     await host.slash("combat add", monsters="orc", stats="hp 9, spear +4 1d6, spear +4 1d8+9", initiative=12)
     await host.press("Next")
-    await host.choose("With: Spear 2")
+    await host.press("Weapon")
+    await host.choose("Spear 2")
     faces(15, 8)
     await host.press("Attack Ash")
     assert "with the Spear 2 for 17" in server.board
@@ -313,3 +317,23 @@ async def test_a_command_pings_nobody_again_and_a_session_s_end_takes_the_tracke
 @pytest.mark.parametrize(("command", "option"), [("attack", "target"), ("attack", "weapon"), ("heal", "targets")])
 async def test_with_no_fight_nothing_is_suggested(ada, command, option):
     assert await ada.suggestions(f"combat {command}", option) == []
+
+
+async def test_a_monsters_attacks_are_told_to_the_dm_alone(server, host, ada, ben, fight):
+    def attack(member):
+        return member.slash("combat attack", who="goblin 1", target="goblin 1", weapon="zzz")
+
+    assert "not in this fight" in (await attack(ben)).text
+    assert (await attack(ada)).text == "You play Ash, and that is for Goblin 1 to do."
+    assert "Choose from: Scimitar, Shortbow" in (await attack(host)).text
+
+
+async def test_no_damage_is_no_test_for_a_resistance(server, host, ada, fight):
+    await host.slash("combat resist", targets="goblins", type="fire", level="immune")
+    await ada.slash("combat damage", targets="goblins", amount="0", type="fire")
+    assert "takes 0 fire" in server.board
+    assert "immune" not in server.board
+
+
+async def test_a_horde_cannot_be_made_to_roll_without_bound(host, fight):
+    assert "more than 100 dice" in (await host.slash("combat add", monsters="40 rats", hp="101d6")).text

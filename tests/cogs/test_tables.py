@@ -142,11 +142,12 @@ async def test_no_other_member_can_reach_a_hidden_table(server, ada, ben, host):
     for other in (ben, host):
         for command in ("table roll", "table show", "table export"):
             assert "no table" in (await other.slash(command, name="Plot")).text
-        assert "hidden table" in (await other.slash("table create", name="Plot")).text
+        assert not text_in_form(await other.slash("table create", name="Plot"))
         assert "butler" not in await rolled(other, "Peek")
         assert "Plot" not in (await other.slash("table list")).text
         assert "Plot" not in await other.suggestions("table roll", "name")
-    assert await host.suggestions("table delete", "name", "pl") == ["Plot"]
+    assert await host.suggestions("table delete", "name", "pl") == []
+    assert "Hidden 1" in (await host.slash("table delete", name="Plot")).text
 
     await ada.slash("table roll", name="Plot", private=False)
     assert "The butler" in server.board

@@ -42,6 +42,6 @@ def _check_text(text):
         str(refusal).encode()
         return False
     for rng in (lambda sides: 1, lambda sides: sides, lambda sides: Random(sides).randint(1, sides)):
-        roll_on(table, rng, {"Loot": table}.get).text.encode()
+        roll_on(table, rng, lambda _, name: table if name == "Loot" else None).text.encode()
     assert read_table(text_of(as_csv(table)), "Loot").table == table
     return True

@@ -1,6 +1,7 @@
 """A new column, game or text field fails here until someone has decided what /privacy does with it."""
 
 from bot.hosting.pig.strategies import Strategies
+from bot.hosting.privacy.match_redaction import TYPED_FIELDS
 from bot.hosting.services import game_kinds
 from bot.store import schema
 from bot.store.drivers import connect
@@ -17,6 +18,8 @@ PERSONAL = {
     "sessions": "title",
     "session_cast": "name",
     "session_log": "text secret_text",
+    "session_log_usage": "size left_out session_id",
+    "session_log_authors": "line_id",
     "session_calls": "document",
     "combats": "state",
     "combat_history": "state",
@@ -24,7 +27,8 @@ PERSONAL = {
     "macros": "holder_id name name_key expression",
     "long_texts": "digest user_id body",
     "deletions": "member_id salt",
-    "departures": "member_hash fighters_made debt barred_until meetings meetings_until",
+    "deletion_requests": "subject_id",
+    "departures": "member_hash fighters_made debt gold_until barred_until meetings meetings_until",
     "characters": "name name_key sheet active rolled_at",
     "character_rolls": "name_key rolls",
     "bars": "ends_at",
@@ -42,9 +46,11 @@ PERSONAL = {
 IMPERSONAL = {
     "critfizzle_schema": "version",
     "settings": "document",
+    "deletion_requests": "scope status roles_left finished_at",
     "rulesets": "hash source",
     "matches": "game revision ruleset_hash seed version dice_drawn deadline page shown_page channel_id"
-    " parent_id message_id created_at ended_at sequel_id",
+    " parent_id message_id created_at ended_at sequel_id called_off_at restarted_step",
+    "shard_leases": "shard_id shard_count holder renewals connected_at",
     "match_log": "match_id version at dice",
     "accounts": "balance",
     "ledger": "at payer payee amount reason match_id",
@@ -84,7 +90,7 @@ REDACTED = {
     "craps": "Action.name Seat.name",
     "backgammon": "Action.name Seat.name",
     "drill": "Action.name Seat.name",
-    "wheel": "Member.name Owed.name Spun.forfeits Tally.forfeits Tally.title",
+    "wheel": "Member.name Owed.name Spun.forfeits Tally.forfeits Tally.title Tally.unit",
 }
 """By game, the text that comes from members."""
 
@@ -95,7 +101,6 @@ KEPT = {
     " StatusLaid.blocked_by StatusLaid.status Stopped.status",
     "backgammon": "Moved.play",
     "drill": "Sheet.salt",
-    "wheel": "Tally.unit",
 }
 
 
@@ -138,3 +143,4 @@ def test_every_text_of_every_game_is_classified():
     }
     assert kinds.keys() == REDACTED.keys()
     assert found == pairs(REDACTED, KEPT)
+    assert {field.partition(".")[2] for _, field in pairs(REDACTED)} == TYPED_FIELDS

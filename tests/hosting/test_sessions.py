@@ -1,14 +1,11 @@
 """What simcord cannot do: presses at the same moment, stale buttons, and another member's private controls."""
 
 import asyncio
-import io
-import zipfile
 from types import SimpleNamespace
 
 import pytest
 
 from bot.hosting.characters import Characters, Owner
-from bot.hosting.evening import chronicle
 from bot.hosting.evening.awards import Awards
 from bot.hosting.evening.calls import Calls
 from bot.hosting.evening.party import chosen, completions
@@ -88,19 +85,11 @@ async def test_the_largest_party_fits_every_card(table):
             await note(tx, DM, "fight", "W" * 500, 1)
     await table.sessions.pause(DM, "W" * 300)
     resumed = party_cards.resumed(await table.sessions.resume(DM))
-    recap = recap_cards.recap(await table.sessions.end(DM, table.id, manages_server=False))
+    recap = recap_cards.recap(await table.sessions.end(DM, table.id, manages_server=False), None)
     for card in (awarded, answered, resumed, recap):
         assert names[MOST_PLAYERS - 1][:28] in card.text
         assert len(card.title + card.text + card.footer + card._call) < TEXT_LIMIT - 10
     assert "more in the log" in recap.text
-
-
-async def test_a_log_too_large_for_discord_is_zipped(table, monkeypatch):
-    recap = await table.sessions.end(DM, table.id, manages_server=False)
-    _, whole = recap.file(with_secrets=False)
-    monkeypatch.setattr(chronicle, "LARGEST_UNZIPPED", 10)
-    name, data = recap.file(with_secrets=False)
-    assert (name, zipfile.ZipFile(io.BytesIO(data)).read("session.txt")) == ("session.zip", whole)
 
 
 PARTY = {n: SimpleNamespace(name=name) for n, name in enumerate(["Zoë", "Bo, the Bold", "Bo", "Cy", "cy"], 1)}

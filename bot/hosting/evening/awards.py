@@ -6,13 +6,14 @@ from bot.dice.secure import secure_die
 from bot.hosting import names
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening
+from bot.hosting.evening.log_quota import record
 from bot.hosting.evening.party import chosen
-from bot.hosting.evening.seats import Actor, party, require_dm, session_of
+from bot.hosting.evening.seats import Actor, note_renames, party, session_of
 from bot.refusal import Refusal
 from bot.store import characters, sessions
 from bot.store.characters import Character
 from bot.store.database import Store
-from bot.store.sessions import Entry
+from bot.store.session_log import Entry
 from bot.tabletop.awards import Award, Division, Share, divide, due, paid
 from bot.tabletop.scores import Rng
 from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
@@ -39,14 +40,14 @@ class Awards:
 
     async def give(self, dm: Actor, award: Award, players: str | None, reason: str) -> Awarded:
         async with self._store.transaction(dm.server_id) as tx:
-            session = await session_of(tx, dm)
-            require_dm(session, dm)
+            session = await session_of(tx, dm, dm_only=True)
             if not (award.xp or award.gold or award.hit_dice or award.goal):
                 raise Refusal("That awards nothing. Give xp, gold, hit_dice or goal.")
             earners = chosen(await party(tx, session), players)
             division = divide(award, len(earners), self._rng)
             if not any(division.share):
                 raise Refusal(f"Shared among {len(earners)}, that comes to nothing. Give more, or set each to True.")
+            await note_renames(tx, session, self._clock())
             payments = []
             for member, character in earners.items():
                 payments.append(payment := _payment(member, character, division.share))
@@ -54,7 +55,7 @@ class Awards:
                 await sessions.credit(tx, session, character.id, *payment.share)
             text = "; ".join(f"{payment.name} {amounts(payment.share)}" for payment in payments)
             heading = f"Award ({names.tidy(reason)})" if names.tidy(reason) else "Award"
-            await sessions.record(tx, session, Entry(dm.id, Happening.AWARD, f"{heading}: {text}"), self._clock())
+            await record(tx, session, dm.id, [Entry(dm.id, Happening.AWARD, f"{heading}: {text}")], self._clock())
         return Awarded(division, payments)
 
 

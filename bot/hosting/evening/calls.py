@@ -7,16 +7,18 @@ from bot.dice.request import Mode
 from bot.dice.secure import secure_die
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening
+from bot.hosting.evening.log_quota import record
 from bot.hosting.evening.party import Party, chosen
 from bot.hosting.evening.rolls import kind_of, logged
 from bot.hosting.evening.seats import Actor, any_session, party, require_dm, session_of
 from bot.refusal import Refusal
-from bot.store import calls, sessions
+from bot.store import calls, session_log
 from bot.store.calls import Answer, Call
 from bot.store.database import Store
 from bot.store.ids import new_id
 from bot.store.session import Reader, Transaction
-from bot.store.sessions import Entry, Session
+from bot.store.session_log import Entry
+from bot.store.sessions import Session
 from bot.tabletop.checks import Check, Outcome, attempt
 from bot.tabletop.derived import profile_of
 from bot.tabletop.scores import Rng
@@ -56,8 +58,7 @@ class Calls:
 
     async def call(self, dm: Actor, check: Check, players: str | None, hide: Hidden | None) -> CallView:
         async with self._store.transaction(dm.server_id) as tx:
-            session = await session_of(tx, dm)
-            require_dm(session, dm)
+            session = await session_of(tx, dm, dm_only=True)
             if hide == "difficulty" and not check.terms:
                 raise Refusal("There is no difficulty or chance to hide. Give one, or hide the results.")
             asked = chosen(await party(tx, session), players)
@@ -68,7 +69,7 @@ class Calls:
             text = f"The DM calls for a roll: {check.name}"
             in_full = f"{text} ({check.terms})" if check.terms else text
             told = (text, in_full) if hides_difficulty else (in_full, "")
-            await sessions.record(tx, session, Entry(dm.id, Happening.CHECK, *told), self._clock())
+            await record(tx, session, dm.id, [Entry(dm.id, Happening.CHECK, *told)], self._clock())
         return _view(call, asked)
 
     async def answer(self, actor: Actor, call_id: int, mode: Mode | None) -> tuple[CallView, bool]:
@@ -88,8 +89,7 @@ class Calls:
     async def roll_the_rest(self, dm: Actor, call_id: int) -> CallView:
         async with self._store.transaction(dm.server_id) as tx:
             call = await _load(tx, dm, call_id)
-            session = await session_of(tx, dm, call.session_id)
-            require_dm(session, dm)
+            session = await session_of(tx, dm, call.session_id, dm_only=True)
             seated = await party(tx, session)
             return _view(await self._roll(tx, session, call, _awaited(call, seated), None), seated)
 
@@ -107,8 +107,12 @@ class Calls:
             answers[member] = Answer(character.name, outcome)
             in_full, shown = logged(character.name, call.check, outcome), _shown(call, outcome)
             text = logged(character.name, call.check, shown) if shown else ""
-            entry = Entry(member, kind_of(outcome), text, "" if text == in_full else in_full)
-            await sessions.record(tx, session, entry, self._clock())
+            # The roller's export has the kind, which must not tell of a hidden natural 20.
+            entry = Entry(
+                member, kind_of(shown) if shown else Happening.CHECK, text, "" if text == in_full else in_full
+            )
+            # The call counted against the DM's quota, and each player answers it only once.
+            await session_log.add(tx, session, entry, self._clock())
         call = replace(call, answers=answers)
         await calls.save(tx, session.server_id, call)
         return call

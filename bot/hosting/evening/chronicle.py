@@ -1,24 +1,29 @@
 """Looking back on a session: its recap, and its log as a file."""
 
+import asyncio
 import io
 import re
-import zipfile
 from collections import Counter
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from bot.hosting import names
 from bot.hosting.clock import Clock
 from bot.hosting.evening.seats import Actor, any_session, require_dm
 from bot.refusal import Refusal
-from bot.store import sessions
+from bot.store import session_log, sessions
 from bot.store.database import Store
-from bot.store.session import Reader
-from bot.store.sessions import Line, Session
+from bot.store.session import Reader, Row
+from bot.store.session_log import Excerpts as Excerpts
 from bot.store.sessions import Part as Part
+from bot.store.sessions import Session
 
-LARGEST_UNZIPPED = 8_000_000  # Discord takes 10 MiB.
+MAX_FILE_BYTES = 8_000_000  # Discord takes 10 MiB.
+_MAX_EXCERPTS = 40
 
 
 class Happening(StrEnum):
@@ -32,92 +37,140 @@ class Happening(StrEnum):
     SECRET = "secret"
     AWARD = "award"
     FIGHT = "fight"
+    COMBAT = "combat"
+    TABLE = "table"
 
 
 @dataclass(frozen=True)
 class Recap:
     session: Session
     cast: list[Part]
-    log: list[Line]
-    as_of: int
+    seconds_played: int
+    sittings: int
+    fights: Excerpts
+    notable_rolls: Excerpts
+    left_out: int
+    """The entries for which the log had no room."""
 
-    @property
-    def seconds_played(self) -> int:
-        played, since = 0, self.session.started_at
-        for line in self.log:
-            if line.kind == Happening.PAUSE:
-                played += line.at - since
-            elif line.kind == Happening.RESUME:
-                since = line.at
-        return played if self.session.paused_at else played + (self.session.ended_at or self.as_of) - since
 
-    @property
-    def sittings(self) -> int:
-        return 1 + len(self.told(Happening.RESUME))
+class LogPart(NamedTuple):
+    """Which file of a log is wanted."""
 
-    def told(self, kind: Happening) -> list[str]:
-        """As the players may read them."""
-        return [line.text for line in self.log if line.kind == kind and line.text]
+    session_id: int
+    with_secrets: bool
+    number: int = 1
+    after: int = 0
+    """The id of the last line in the file before."""
 
-    def file(self, *, with_secrets: bool) -> tuple[str, bytes]:
-        stem = "-".join(re.findall(r"[a-z0-9]+", self.session.title.lower())) or "session"
-        name = f"{stem}-dm" if with_secrets else stem
-        data = self._transcript(with_secrets).encode()
-        if len(data) <= LARGEST_UNZIPPED:
-            return f"{name}.txt", data
-        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(f"{name}.txt", data)
-        return f"{name}.zip", packed.getvalue()
 
-    def _transcript(self, with_secrets: bool) -> str:
-        copy = "The DM's copy, with secrets." if with_secrets else "The players' copy."
-        written, day = [self.session.title, f"{copy} Times are UTC."], None
-        for line in self.log:
-            text = f"[secret] {line.secret_text}" if with_secrets and line.secret_text else line.text
-            if not text:
-                continue
-            moment = datetime.fromtimestamp(line.at, UTC)
-            if moment.date() != day:
-                day = moment.date()
-                written += ["", day.isoformat()]
-            # Indented, so that no text can pose as an entry of its own.
-            written.append(f"{moment:%H:%M}  " + "\n       ".join(text.splitlines()))
-        return "\n".join(written) + "\n"
+class LogFile(NamedTuple):
+    title: str
+    part: LogPart
+    name: str
+    data: bytes
+    next_part: LogPart | None
 
 
 async def recap_of(db: Reader, session: Session, now: int) -> Recap:
-    return Recap(session, await sessions.cast(db, session.id), await sessions.log(db, session.id), now)
+    _, pauses = await session_log.count_and_sum_of_times(db, session.id, Happening.PAUSE)
+    resumed, resumptions = await session_log.count_and_sum_of_times(db, session.id, Happening.RESUME)
+    # The ends of all sittings, less their beginnings.
+    ends = pauses + (0 if session.paused_at else session.ended_at or now)
+    return Recap(
+        session,
+        await sessions.cast(db, session.id),
+        seconds_played=ends - session.started_at - resumptions,
+        sittings=1 + resumed,
+        fights=await session_log.excerpts(db, session.id, Happening.FIGHT, _MAX_EXCERPTS),
+        notable_rolls=await session_log.excerpts(db, session.id, Happening.NOTABLE, _MAX_EXCERPTS),
+        left_out=await session_log.left_out(db, session.id),
+    )
+
+
+def left_out_notice(count: int) -> str:
+    return f"Rolls and sheet changes that the log had no room for: {count:,}." if count else ""
 
 
 class Chronicle:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
+        self._downloading: set[int] = set()
 
-    async def shelf(self, actor: Actor) -> dict[str, Session]:
-        """The sessions that a member may look back on, newest first, each under a name of its own."""
-        shelf, seen = {}, Counter[str]()
-        for session in reversed(await sessions.in_reach(self._store.reader, *actor)):
-            name = f"{session.title}, {datetime.fromtimestamp(session.started_at, UTC):%Y-%m-%d}"
-            seen[names.key(name)] += 1
-            count = seen[names.key(name)]
-            shelf[name if count == 1 else f"{name} ({count})"] = session
-        return dict(reversed(shelf.items()))
+    async def suggestions(self, actor: Actor, typed: str) -> list[str]:
+        """Of the sessions that a member may look back on, newest first."""
+        found = await sessions.in_reach(self._store.reader, *actor)
+        return await asyncio.to_thread(lambda: names.matching(typed, _by_name(found)))
 
     async def find(self, actor: Actor, typed: str | None) -> Recap:
         """With no name, the channel's latest."""
-        shelf = await self.shelf(actor)
-        if typed is None:
-            session = next((one for one in shelf.values() if one.channel_id == actor.channel_id), None)
-            if session is None:
-                raise Refusal("This channel has had no session. /session start makes you the DM of one.")
-        else:
-            # A bare title means the newest that has it.
-            named = {one.title: one for one in reversed(shelf.values())} | shelf
-            session = named[names.find(typed, list(named), str, missing="There is no session")]
-        return await recap_of(self._store.reader, session, self._clock())
+        db = self._store.reader
+        if typed is not None:
+            session_id = await asyncio.to_thread(_id_of, typed, await sessions.in_reach(db, *actor))
+            return await recap_of(db, await any_session(db, actor, session_id), self._clock())
+        session = await sessions.last_in_channel(db, actor.server_id, actor.channel_id)
+        if session is None:
+            raise Refusal("This channel has had no session. /session start makes you the DM of one.")
+        return await recap_of(db, session, self._clock())
 
-    async def for_dm(self, dm: Actor, session_id: int) -> Recap:
-        session = await any_session(self._store.reader, dm, session_id)
-        require_dm(session, dm)
-        return await recap_of(self._store.reader, session, self._clock())
+    @asynccontextmanager
+    async def download(self, actor: Actor, part: LogPart) -> AsyncIterator[None]:
+        """Hold it until the file is sent, so that a member never has more than one in memory."""
+        await self._readable(actor, part)
+        if actor.id in self._downloading:
+            raise Refusal("Your last log is still on its way. Ask again when it has come.")
+        self._downloading.add(actor.id)
+        try:
+            yield
+        finally:
+            self._downloading.remove(actor.id)
+
+    async def _readable(self, actor: Actor, part: LogPart) -> Session:
+        session = await any_session(self._store.reader, actor, part.session_id)
+        if part.with_secrets or session.channel_id != actor.channel_id:
+            require_dm(session, actor)
+        return session
+
+    async def log_file(self, actor: Actor, part: LogPart, max_bytes: int) -> LogFile:
+        """It reads only as far as one file goes, a few lines at a time."""
+        db, session = self._store.reader, await self._readable(actor, part)
+        max_bytes, file = min(max_bytes, MAX_FILE_BYTES), io.BytesIO()
+        file.write(_heading(session, part, await session_log.left_out(db, session.id)).encode())
+        day, last, next_part = None, part.after, None
+        async for line in session_log.lines(db, session.id, part.after, with_secrets=part.with_secrets):
+            moment = datetime.fromtimestamp(line.at, UTC)
+            date = "" if moment.date() == day else f"\n{moment.date()}\n"
+            # Indented, so that no text can pose as an entry of its own.
+            text = "\n       ".join(line.text.splitlines())
+            data = f"{date}{moment.hour:02}:{moment.minute:02}  {text}\n".encode()
+            if day and file.tell() + len(data) > max_bytes:
+                next_part = part._replace(number=part.number + 1, after=last)
+                break
+            file.write(data)
+            day, last = moment.date(), line.id
+        stem = "-".join(re.findall(r"[a-z0-9]+", session.title.lower())) or "session"
+        number = f"-{part.number}" if next_part or part.number > 1 else ""
+        name = f"{stem}{'-dm' if part.with_secrets else ''}{number}.txt"
+        return LogFile(session.title, part, name, file.getvalue(), next_part)
+
+
+def _heading(session: Session, part: LogPart, left_out: int) -> str:
+    title = f"{session.title}, part {part.number}" if part.number > 1 else session.title
+    copy = "The DM's copy, with secrets." if part.with_secrets else "The players' copy."
+    return "\n".join(filter(None, [title, f"{copy} Times are UTC.", left_out_notice(left_out)])) + "\n"
+
+
+def _by_name(found: Iterable[Row]) -> dict[str, int]:
+    """Each session's id under a name of its own, newest first. There may be thousands, so call it in a thread."""
+    ids, seen = {}, Counter[str]()
+    for id_, title, started_at in found:
+        name = f"{title}, {datetime.fromtimestamp(started_at, UTC):%Y-%m-%d}"
+        seen[key := names.key(name)] += 1
+        ids[name if seen[key] == 1 else f"{name} ({seen[key]})"] = id_
+    return dict(reversed(ids.items()))
+
+
+def _id_of(typed: str, found: Sequence[Row]) -> int:
+    # A bare title means the newest that has it.
+    ids: dict[str, int] = {row["title"]: row["id"] for row in found} | _by_name(found)
+    return ids[names.find(typed, list(ids), str, missing="There is no session")]

@@ -2,26 +2,38 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.dice.secure import secure_die
 from bot.hosting.clock import Clock
+from bot.hosting.evening.chronicle import Happening
+from bot.hosting.evening.log_quota import charge, record
 from bot.hosting.evening.roster import Roster
-from bot.hosting.evening.seats import Actor, character_of, found_session, party, require_a_seat, require_dm, session_of
+from bot.hosting.evening.seats import (
+    Actor,
+    character_of,
+    found_session,
+    note_renames,
+    party,
+    require_a_seat,
+    session_of,
+)
 from bot.hosting.matches import Stale
 from bot.hosting.turnstile import Turnstile
 from bot.refusal import Refusal
-from bot.store import characters, sessions
+from bot.store import characters, session_log, sessions
 from bot.store import combats as rows
 from bot.store.characters import Character, Owner
 from bot.store.combats import Kept
 from bot.store.database import Store
 from bot.store.ids import new_id
 from bot.store.session import Reader, Transaction
-from bot.store.sessions import Entry, Session
+from bot.store.session_log import Entry
+from bot.store.sessions import Session
 from bot.tabletop.combat.actions import Action, AddCharacter, Remove
 from bot.tabletop.combat.joining import follow_sheet
-from bot.tabletop.combat.rules import play
+from bot.tabletop.combat.rules import NotInTheFight, play
 from bot.tabletop.combat.state import Combat, Deed, Fate
 from bot.tabletop.combat.view import CombatView, told, view_of
 from bot.tabletop.derived import profile_of
@@ -30,7 +42,17 @@ from bot.tabletop.sheet import Sheet
 
 Decide = Callable[[Roster], Sequence[Action]]
 """Works out the actions inside the transaction, since names and turns may have changed."""
-_UNDONE = Deed("↩️", "The DM took back the last action.")
+_SUMMARY_BYTES = 500
+UNDONE = Deed("↩️", "The DM took back the last action.")
+
+
+class Permission(Enum):
+    """Who may do something. It is checked before anything that the member typed is looked at."""
+
+    ANYONE = auto()
+    IN_THE_FIGHT = auto()
+    """Or the DM."""
+    DM = auto()
 
 
 class Mark(NamedTuple):
@@ -69,31 +91,39 @@ class Combats:
         async with self._store.transaction(dm.server_id) as tx:
             if await sessions.in_channel(tx, dm.server_id, dm.channel_id) is None:
                 await found_session(tx, dm, "", self._clock())
-            session = await session_of(tx, dm)
-            require_dm(session, dm)
+            session = await session_of(tx, dm, dm_only=True)
             if await rows.of(tx, session):
                 raise Refusal("A fight is on already. /combat show brings its tracker here, and /combat end ends it.")
+            await charge(tx, session, dm.id, _SUMMARY_BYTES)
+            await note_renames(tx, session, self._clock())
             entering = [_entrance(member, character) for member, character in (await party(tx, session)).items()]
             kept = Kept(new_id(), Combat(order or session.options.order))
             return await self._play(tx, dm, session, kept, entering, undoable=False)
 
     async def look(self, actor: Actor, mark: Mark | None = None, *, privately: bool = False) -> Tracker:
-        session, kept = await _load(self._store.reader, actor, mark)
+        session, kept = await _load(self._store.reader, actor, mark, Permission.ANYONE)
         return _tracker(session, kept, for_dm=privately and actor.id == session.dm_id)
 
     async def roster(self, actor: Actor) -> Roster:
-        session, kept = await _load(self._store.reader, actor, None)
+        session, kept = await _load(self._store.reader, actor, None, Permission.ANYONE)
         return _roster(session, kept, actor)
 
-    async def act(self, actor: Actor, mark: Mark | None, decide: Decide) -> Tracker:
+    async def require(self, actor: Actor, permission: Permission) -> None:
+        """For a command that has options to work out before it can act."""
+        await _permitted(self._store.reader, actor, None, permission)
+
+    async def act(
+        self, actor: Actor, mark: Mark | None, decide: Decide, permission: Permission = Permission.IN_THE_FIGHT
+    ) -> Tracker:
         async with self._store.transaction(actor.server_id) as tx:
-            session, kept = await _load(tx, actor, mark)
+            session, kept = await _load(tx, actor, mark, permission)
             return await self._play(tx, actor, session, kept, decide(_roster(session, kept, actor)))
 
     async def join(self, actor: Actor, mark: Mark | None, member: int, initiative: int | None = None) -> Tracker:
         """It also seats the member in the session."""
         async with self._store.transaction(actor.server_id) as tx:
-            session, kept = await _load(tx, actor, mark)
+            session, kept = await _load(tx, actor, mark, Permission.ANYONE if member == actor.id else Permission.DM)
+            await note_renames(tx, session, self._clock())
             character = await character_of(tx, actor._replace(id=member))
             if character is None:
                 whose = "You have" if member == actor.id else "That member has"
@@ -104,8 +134,7 @@ class Combats:
 
     async def undo(self, dm: Actor, mark: Mark | None) -> Tracker:
         async with self._store.transaction(dm.server_id) as tx:
-            session, kept = await _load(tx, dm, mark)
-            require_dm(session, dm)
+            session, kept = await _load(tx, dm, mark, Permission.DM)
             earlier = await rows.take_back(tx, session)
             if earlier is None:
                 raise Refusal("There is nothing more to undo.")
@@ -114,18 +143,19 @@ class Combats:
                     await characters.save(tx, id_, replace(sheet, wounds=max(sheet.wounds - added, 0)))
             await _follow_sheets(tx, session, earlier)
             earlier.step = kept.state.step + 1
-            if _UNDONE not in earlier.story[-1:]:
-                earlier.story.append(_UNDONE)
-            await self._keep(tx, dm, session, kept._replace(state=earlier), [_UNDONE])
+            if UNDONE not in earlier.story[-1:]:
+                earlier.story.append(UNDONE)
+            await rows.save(tx, session, kept._replace(state=earlier))
+            await record(tx, session, dm.id, _entries(session, dm, [UNDONE]), self._clock())
         return _tracker(session, kept._replace(state=earlier), before=kept.state)
 
     async def end(self, dm: Actor, mark: Mark | None) -> Ending:
         async with self._store.transaction(dm.server_id) as tx:
-            session, kept = await _load(tx, dm, mark)
-            require_dm(session, dm)
+            session, kept = await _load(tx, dm, mark, Permission.DM)
             summary = _summary(kept.state)
             await rows.delete(tx, session)
-            await sessions.record(tx, session, Entry(dm.id, "fight", summary), self._clock())
+            # It was charged at the start, so that a fight can always be ended.
+            await session_log.add(tx, session, Entry(dm.id, Happening.FIGHT, summary), self._clock())
         slain = [one for one in kept.state.foes if one.fate is Fate.DEAD]
         return Ending(_tracker(session, kept), summary, sum(one.profile.level for one in slain))
 
@@ -137,10 +167,13 @@ class Combats:
         await _follow_sheets(tx, session, kept.state)
         dm, hit = Actor(session.server_id, session.channel_id, session.dm_id), kept.state.hit
         kept.state.hit = None
-        await self._play(tx, dm, session, kept, [Remove([own.id])], undoable=False)
-        if hit and own.id not in (hit.attacker, hit.target) and (kept := await rows.of(tx, session)):
-            kept.state.hit = kept.state.hit or hit
-            await rows.save(tx, session, kept)
+        after, deeds, _ = play(kept.state, [Remove([own.id])], None, session.options, secure_die)
+        after.written = await _write_wounds(tx, session, kept.state, after)
+        if hit and own.id not in (hit.attacker, hit.target):
+            after.hit = after.hit or hit
+        await rows.save(tx, session, kept._replace(state=after))
+        for entry in _entries(session, dm, deeds):  # No quota may hold up a deletion.
+            await session_log.add(tx, session, entry, self._clock())
 
     async def mark_shown(self, server_id: int, tracker: Tracker, message_id: int) -> None:
         async with self._store.transaction(server_id) as tx:
@@ -161,24 +194,32 @@ class Combats:
             after.written = await _write_wounds(tx, session, kept.state, after)
             if undoable:
                 await rows.remember(tx, session, kept.state)
-        await self._keep(tx, actor, session, kept._replace(state=after), deeds)
+        await rows.save(tx, session, kept._replace(state=after))
+        await record(tx, session, actor.id, _entries(session, actor, deeds), self._clock())
         tracker = _tracker(session, kept._replace(state=after), before=kept.state)
         return tracker._replace(ends_a_story=ended_turn and bool(kept.state.story or deeds))
 
-    async def _keep(self, tx: Transaction, actor: Actor, session: Session, kept: Kept, deeds: list[Deed]) -> None:
-        await rows.save(tx, session, kept)
-        for deed in deeds:
-            public, full = (str(told(deed, open_)) for open_ in (not session.options.hide_monsters, True))
-            await sessions.record(
-                tx, session, Entry(actor.id, "combat", public, full * (full != public)), self._clock()
-            )
+
+def _entries(session: Session, actor: Actor, deeds: list[Deed]) -> list[Entry]:
+    entries = []
+    for deed in deeds:
+        public, full = (str(told(deed, open_)) for open_ in (not session.options.hide_monsters, True))
+        entries.append(Entry(deed.author or actor.id, Happening.COMBAT, public, full * (full != public)))
+    return entries
 
 
-async def _load(db: Reader, actor: Actor, mark: Mark | None) -> tuple[Session, Kept]:
-    session = await session_of(db, actor)
+async def _permitted(db: Reader, actor: Actor, mark: Mark | None, permission: Permission) -> tuple[Session, Kept]:
+    session = await session_of(db, actor, dm_only=permission is Permission.DM)
     kept = await rows.of(db, session)
     if kept is None or (mark and mark.combat_id != kept.id):
         raise Refusal("That fight is over." if mark else "No fight is on. The DM starts one with /combat start.")
+    if permission is Permission.IN_THE_FIGHT and actor.id != session.dm_id and not kept.state.played_by(actor.id):
+        raise NotInTheFight
+    return session, kept
+
+
+async def _load(db: Reader, actor: Actor, mark: Mark | None, permission: Permission) -> tuple[Session, Kept]:
+    session, kept = await _permitted(db, actor, mark, permission)
     if mark and mark.step not in (None, kept.state.step):
         raise Stale("The fight has moved on since that button, so nothing was changed.")
     await _follow_sheets(db, session, kept.state)

@@ -7,13 +7,15 @@ from bot.dice.display import PLAIN
 from bot.dice.secure import secure_die
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening
-from bot.hosting.evening.seats import Actor, any_session, character_of, note, require_dm, session_of
+from bot.hosting.evening.log_quota import NOT_LOGGED, is_at_table, record_roll
+from bot.hosting.evening.seats import Actor, any_session, character_of, require_dm, running_session, session_of
 from bot.hosting.evening.traits import traits_at_hand
 from bot.refusal import Refusal
 from bot.store import sessions
 from bot.store.database import Store
 from bot.store.session import Transaction
-from bot.store.sessions import Entry, Session
+from bot.store.session_log import Entry
+from bot.store.sessions import Session
 from bot.tabletop.checks import Check, Outcome, Trait, attempt
 from bot.tabletop.derived import profile_of
 from bot.tabletop.scores import Rng
@@ -30,6 +32,8 @@ class Checked(NamedTuple):
     name: str
     outcome: Outcome
     has_character: bool
+    left_out: bool = False
+    """The session's log had no room for it."""
 
 
 class Rolls:
@@ -44,18 +48,23 @@ class Rolls:
     async def check(self, actor: Actor, player: str, check: Check, extra: int) -> Checked:
         async with self._store.transaction(actor.server_id) as tx:
             result = await self._attempt(tx, actor, player, check, extra)
-            await note(tx, actor, kind_of(result.outcome), logged(result.name, check, result.outcome), self._clock())
-        return result
+            session = await running_session(tx, actor)
+            if session is None:
+                return result
+            # The recap's notable rolls are the table's own.
+            kind = kind_of(result.outcome) if await is_at_table(tx, session, actor.id) else Happening.CHECK
+            entry = Entry(actor.id, kind, logged(result.name, check, result.outcome))
+            return result._replace(left_out=not await record_roll(tx, session, entry, self._clock()))
 
     async def check_in_secret(
         self, actor: Actor, player: str, check: Check, extra: int, show: Callable[[Checked], str]
     ) -> tuple[str, Envelope | None]:
-        """`show` words the result for the roller and the DM. With no session running, there is no DM to tell."""
+        """`show` words the result for the roller and the DM. A member with no seat has no DM to tell."""
         async with self._store.transaction(actor.server_id) as tx:
             result = await self._attempt(tx, actor, player, check, extra)
             shown = show(result)
-            session = await sessions.in_channel(tx, actor.server_id, actor.channel_id)
-            if session is None or session.paused_at:
+            session = await running_session(tx, actor)
+            if session is None or not await is_at_table(tx, session, actor.id):
                 return shown, None
             return shown, await self._seal(tx, session, actor, shown, logged(result.name, check, result.outcome))
 
@@ -77,7 +86,10 @@ class Rolls:
 
     async def _seal(self, tx: Transaction, session: Session, actor: Actor, shown: str, for_log: str) -> Envelope | None:
         """The DM's own rolls need no envelope."""
-        await sessions.record(tx, session, Entry(actor.id, Happening.SECRET, "", for_log), self._clock())
+        if not await record_roll(tx, session, Entry(actor.id, Happening.SECRET, "", for_log), self._clock()):
+            seated = await is_at_table(tx, session, actor.id)
+            way_on = "The DM can end the session and start another." if seated else "Take a seat with /session join."
+            raise Refusal(f"{NOT_LOGGED}, so that one does not count. {way_on}")
         if actor.id == session.dm_id:
             return None
         return Envelope(session.id, await sessions.seal(tx, session, actor.id, shown))

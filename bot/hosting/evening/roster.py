@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from bot.hosting import names
 from bot.refusal import Refusal
-from bot.tabletop.combat.rules import NotInTheFight
+from bot.tabletop.combat.rules import NotInTheFight, require_control
 from bot.tabletop.combat.state import Combat, Combatant, Fate
 
 SIDES = {"party": True, "foes": False}
@@ -25,11 +26,16 @@ class Roster:
     member: int
     is_dm: bool
 
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        """Of every name and kind. A long list would otherwise work each out hundreds of times."""
+        return {name: names.key(name) for one in self.combat.combatants for name in (one.name, one.kind)}
+
     def one(self, typed: str) -> Combatant:
         if exact := self._called(typed):
             return exact
         start = names.key(typed[:LONGEST_LIST])
-        fits = [one for one in self.combat.combatants if start and names.key(one.name).startswith(start)]
+        fits = [one for one in self.combat.combatants if start and self._keys[one.name].startswith(start)]
         match [one for one in fits if one.fate is not Fate.DEAD] or fits:
             case [only]:
                 return only
@@ -50,12 +56,18 @@ class Roster:
 
     def actor(self, typed: str | None = None) -> Combatant:
         """By default, a player's own character or, for the DM, whoever is to act."""
-        if typed:
-            return self.one(typed)
+        if typed and (self.is_dm or self.combat.played_by(self.member)):
+            return self.controlled(self.one(typed).id)
         found = (self.combat.get(self.combat.turn) if self.is_dm else None) or self.combat.played_by(self.member)
         if found is None:
             raise Refusal("It is nobody's turn, so say who is meant.") if self.is_dm else NotInTheFight()
         return found
+
+    def controlled(self, id_: int) -> Combatant:
+        """One that the member may act for, and so may know all about."""
+        if not self.is_dm:
+            require_control(self.combat, self.member, id_)
+        return self.combat[id_]
 
     def own(self) -> Combatant:
         """A DM may have a character too, as after a handover."""
@@ -66,7 +78,8 @@ class Roster:
         return found
 
     def weapon(self, who: Combatant, typed: str) -> str:
-        return names.find(typed, who.attacks, lambda one: one.name, missing=f"{who.name} has no attack").name
+        attacks = self.controlled(who.id).attacks
+        return names.find(typed, attacks, lambda one: one.name, missing=f"{who.name} has no attack").name
 
     def completions(self, typed: str) -> list[str]:
         """For the last name in a list."""
@@ -80,7 +93,7 @@ class Roster:
 
     def _called(self, typed: str) -> Combatant | None:
         wanted = names.key(typed[:LONGEST_LIST])
-        alike = [one for one in self.combat.combatants if names.key(one.name) == wanted]
+        alike = [one for one in self.combat.combatants if self._keys[one.name] == wanted]
         # Zoe and Zoë have one key, and only their spelling tells them apart.
         return min(alike, key=lambda one: one.name.casefold() != typed.casefold(), default=None)
 
@@ -94,7 +107,13 @@ class Roster:
         if key == "fallen":
             return [one for one in everyone if one.fate is Fate.DEAD]
         if span := _SPAN.fullmatch(key):
-            wanted = {f"{kind}{n}" for kind in singulars(span[1]) for n in range(int(span[2]), int(span[3]) + 1)}
-            return [one for one in everyone if names.key(one.name) in wanted and one.fate is not Fate.DEAD]
+            numbered = re.compile(rf"(?:{'|'.join(map(re.escape, singulars(span[1])))})([0-9]+)")
+            return [
+                one
+                for one in everyone
+                if (found := numbered.fullmatch(self._keys[one.name]))
+                and int(span[2]) <= int(found[1]) <= int(span[3])
+                and one.fate is not Fate.DEAD
+            ]
         # "goblin" is one of them, and must be told which. Only "goblins" is all.
-        return [one for one in everyone if names.key(one.kind) in kinds - {key} and one.fate is not Fate.DEAD]
+        return [one for one in everyone if self._keys[one.kind] in kinds - {key} and one.fate is not Fate.DEAD]

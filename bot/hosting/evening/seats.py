@@ -2,16 +2,19 @@
 
 from typing import NamedTuple
 
+from bot.hosting.evening.log_quota import record_roll
 from bot.refusal import Refusal
-from bot.store import characters, combats, sessions
+from bot.store import characters, combats, session_log, sessions
 from bot.store.characters import Character, Owner
 from bot.store.ids import new_id
 from bot.store.session import Reader, Transaction
-from bot.store.sessions import Entry, Session
+from bot.store.session_log import Entry
+from bot.store.sessions import Session
 from bot.tabletop.options import TableOptions
 
 MOST_PLAYERS = 16  # As many as one card can show.
 UNTITLED = "Untitled session"
+RENAME = "rename"
 
 
 class Actor(NamedTuple):
@@ -45,9 +48,16 @@ async def standing_session(db: Reader, actor: Actor, session_id: int | None = No
     return session
 
 
-async def session_of(db: Reader, actor: Actor, session_id: int | None = None) -> Session:
+async def running_session(db: Reader, actor: Actor) -> Session | None:
+    session = await sessions.in_channel(db, actor.server_id, actor.channel_id)
+    return None if session is None or session.paused_at else session
+
+
+async def session_of(db: Reader, actor: Actor, session_id: int | None = None, *, dm_only: bool = False) -> Session:
     """The channel's session, which must not be paused."""
     session = await standing_session(db, actor, session_id)
+    if dm_only:
+        require_dm(session, actor)
     if session.paused_at:
         raise Refusal("This session is paused. Its DM can go on with /session resume.")
     return session
@@ -95,8 +105,16 @@ async def character_of(db: Reader, actor: Actor) -> Character | None:
     return next((one for one in owned if (one.id == seated if seated else one.active)), None)
 
 
-async def note(tx: Transaction, actor: Actor, kind: str, text: str, now: int, secret_text: str = "") -> None:
-    """Into the log of the channel's session, if one is running. Without `text`, only the DM's copy has it."""
-    session = await sessions.in_channel(tx, actor.server_id, actor.channel_id)
-    if session and not session.paused_at:
-        await sessions.record(tx, session, Entry(actor.id, kind, text, secret_text), now)
+async def note(tx: Transaction, actor: Actor, kind: str, text: str, now: int) -> None:
+    """Into the log of the channel's session, if one is running."""
+    if session := await running_session(tx, actor):
+        await record_roll(tx, session, Entry(actor.id, kind, text), now)
+
+
+async def note_renames(tx: Transaction, session: Session, now: int) -> None:
+    """Call it before logging characters' names. /privacy delete finds a member's old names by these lines."""
+    known = await sessions.cast_names(tx, session.id)
+    for member, character in (await party(tx, session)).items():
+        if (old := known.get(character.id, character.name)) != character.name:
+            await session_log.add(tx, session, Entry(member, RENAME, f"{old} is now called {character.name}."), now)
+            await sessions.credit(tx, session, character.id, 0, 0)

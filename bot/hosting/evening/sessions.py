@@ -6,10 +6,12 @@ from typing import NamedTuple
 from bot.hosting import names
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening, Recap, recap_of
+from bot.hosting.evening.log_quota import record
 from bot.hosting.evening.party import Party
 from bot.hosting.evening.seats import (
     Actor,
     found_session,
+    note_renames,
     party,
     require_a_seat,
     require_dm,
@@ -17,11 +19,11 @@ from bot.hosting.evening.seats import (
     standing_session,
 )
 from bot.refusal import Refusal
-from bot.store import characters, combats, sessions
+from bot.store import characters, combats, session_log, sessions
 from bot.store.characters import Character, Owner
 from bot.store.database import Store
 from bot.store.session import Transaction
-from bot.store.sessions import Entry
+from bot.store.session_log import Entry
 from bot.store.sessions import Session as Session
 from bot.tabletop.option_words import Setting
 
@@ -77,6 +79,10 @@ class Sessions:
         session = await standing_session(self._store.reader, actor, session_id)
         return Gathering(session, await party(self._store.reader, session))
 
+    async def require_running(self, actor: Actor, *, dm_only: bool = False) -> None:
+        """For a command that has options to work out first: its refusals must not come before this one."""
+        await session_of(self._store.reader, actor, dm_only=dm_only)
+
     async def seating(self, character: Character) -> list[Session]:
         return await sessions.seating(self._store.reader, character.id)
 
@@ -103,8 +109,9 @@ class Sessions:
             character = (await party(tx, session)).get(member_id)
             if character is None:
                 raise Refusal(f"{'You have' if member_id == actor.id else 'That member has'} no seat in this session.")
+            await note_renames(tx, session, self._clock())
             await sessions.unseat(tx, session.id, member_id)
-            await self._log(tx, session, actor, Happening.SESSION, f"{character.name} leaves the party.")
+            await self._log_always(tx, session, actor, Happening.SESSION, f"{character.name} leaves the party.")
         return character
 
     async def hand_over(self, actor: Actor, heir_id: int, heir_name: str, *, manages_server: bool) -> Session:
@@ -132,8 +139,7 @@ class Sessions:
 
     async def pause(self, dm: Actor, note: str) -> Session:
         async with self._store.transaction(dm.server_id) as tx:
-            session = await session_of(tx, dm)
-            require_dm(session, dm)
+            session = await session_of(tx, dm, dm_only=True)
             session = replace(session, paused_at=self._clock())
             await sessions.save(tx, session)
             await self._log(tx, session, dm, Happening.PAUSE, f"Paused. {names.tidy(note)}".strip())
@@ -145,14 +151,13 @@ class Sessions:
             require_dm(paused, dm)
             if paused.paused_at is None:
                 raise Refusal("This session is not paused.")
-            log = await sessions.log(tx, paused.id)
             session = replace(paused, paused_at=None)
             await sessions.save(tx, session)
-            await self._log(tx, session, dm, Happening.RESUME, "Resumed.")
+            await self._log_always(tx, session, dm, Happening.RESUME, "Resumed.")
             gathering = Gathering(session, await party(tx, session))
-        pause = next(line.text for line in reversed(log) if line.kind == Happening.PAUSE)
-        events = [line.text for line in log if line.text and line.kind not in _FORGETTABLE]
-        return Resumed(gathering, paused.paused_at, pause.partition(" ")[2], events[-_REMINDERS:])
+        pause = await session_log.last_of_kind(self._store.reader, session.id, Happening.PAUSE)
+        events = await session_log.latest(self._store.reader, session.id, _REMINDERS, besides=_FORGETTABLE)
+        return Resumed(gathering, paused.paused_at, pause.partition(" ")[2], events)
 
     async def end(self, actor: Actor, session_id: int, *, manages_server: bool) -> Recap:
         async with self._store.transaction(actor.server_id) as tx:
@@ -162,12 +167,16 @@ class Sessions:
             session = replace(session, ended_at=now)
             await sessions.save(tx, session)
             await combats.delete(tx, session)
-            await self._log(tx, session, actor, Happening.SESSION, "The session ends.")
+            await self._log_always(tx, session, actor, Happening.SESSION, "The session ends.")
             return await recap_of(tx, session, now)
 
     async def _log(self, tx: Transaction, session: Session, actor: Actor, kind: Happening, text: str) -> None:
         """Unlike `note`, it writes during a pause too."""
-        await sessions.record(tx, session, Entry(actor.id, kind, text), self._clock())
+        await record(tx, session, actor.id, [Entry(actor.id, kind, text)], self._clock())
+
+    async def _log_always(self, tx: Transaction, session: Session, actor: Actor, kind: Happening, text: str) -> None:
+        """No quota may keep anyone from leaving, resuming or ending. Each follows a line that did count."""
+        await session_log.add(tx, session, Entry(actor.id, kind, text), self._clock())
 
 
 def require_authority(session: Session, actor: Actor, manages_server: bool) -> None:

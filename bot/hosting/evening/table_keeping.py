@@ -1,11 +1,13 @@
 """Making, replacing, hiding and deleting a server's random tables."""
 
 import asyncio
+import json
 from typing import NamedTuple
 
 from bot.dice import DiceError
 from bot.hosting import names
 from bot.hosting.clock import Clock
+from bot.hosting.evening.table_links import TableLinks, by_name, visible_to
 from bot.hosting.evening.tables import BUILT_IN_LISTINGS, with_id
 from bot.refusal import Refusal
 from bot.store import tables as rows
@@ -27,6 +29,7 @@ LONGEST_TYPED = 4_000
 """What a form holds. So little is not worth waking a worker for."""
 _READING_SECONDS = 20
 _DRAFT_SECONDS = 86_400
+_MAX_TYPED_NAME = 200
 
 
 class Keeper(NamedTuple):
@@ -100,38 +103,48 @@ class TableKeeping:
         reading = await self._read(draft)
         async with self._store.transaction(keeper.server_id) as tx:
             listings = await rows.in_server(tx, keeper.server_id)
-            old = with_id(old_id, listings)
-            _to_replace(keeper, old.name, listings)
+            old = with_id(old_id, visible_to(keeper.id, listings))
+            _require_change(keeper, old)
             plan = await _plan(tx, keeper, draft, reading, listings, old)
             await rows.delete(tx, old.id)
             await rows.drop_draft(tx, keeper.server_id, keeper.id)
             return await plan.carry_out(tx, keeper)
 
     async def deletable(self, keeper: Keeper) -> list[Listing]:
-        return [each for each in await rows.in_server(self._store.reader, keeper.server_id) if keeper.may_change(each)]
+        listings = _known_to(keeper, await rows.in_server(self._store.reader, keeper.server_id))
+        return [each for each in by_name(listings) if keeper.may_change(each)]
 
     async def to_delete(self, keeper: Keeper, name: str) -> tuple[Listing, list[Listing]]:
         """With the tables that name it, as far as the member may know of them."""
         listings = await rows.in_server(self._store.reader, keeper.server_id)
-        known = [each for each in listings if not each.hidden or keeper.may_change(each)]
-        listing = names.find(name, known + BUILT_IN_LISTINGS, lambda each: each.name, missing="There is no table")
+        known = by_name(_known_to(keeper, listings)) + BUILT_IN_LISTINGS
+        # A manager may have been told a hidden table's name.
+        told = {each.name_key: each.id for each in listings if keeper.manages_server}
+        told |= {each.name_key: each.id for each in known}
+        listing = next((each for each in known if each.id == told.get(names.key(name[:_MAX_TYPED_NAME]))), None)
+        listing = listing or names.find(name, known, lambda each: each.name, missing="There is no table")
         _require_change(keeper, listing)
-        references = await rows.references(self._store.reader, keeper.server_id)
-        readable = [each for each in known if not each.hidden or each.owner_id == keeper.id]
-        return listing, [each for each in readable if listing.name_key in references.get(each.name_key, ())]
+        visible = visible_to(keeper.id, listings)
+        links = TableLinks(visible, await rows.references(self._store.reader, keeper.server_id))
+        return listing, await asyncio.to_thread(lambda: [each for each in visible if listing in links.targets(each)])
 
     async def delete(self, keeper: Keeper, table_id: int) -> Listing:
         async with self._store.transaction(keeper.server_id) as tx:
-            listing = with_id(table_id, await rows.in_server(tx, keeper.server_id))
+            listing = with_id(table_id, _known_to(keeper, await rows.in_server(tx, keeper.server_id)))
             _require_change(keeper, listing)
             await rows.delete(tx, listing.id)
         return listing
 
     async def set_hidden(self, keeper: Keeper, table_id: int, hidden: bool) -> None:
         async with self._store.transaction(keeper.server_id) as tx:
-            listing = with_id(table_id, await rows.in_server(tx, keeper.server_id))
+            visible = visible_to(keeper.id, await rows.in_server(tx, keeper.server_id))
+            listing = with_id(table_id, visible)
             if listing.owner_id != keeper.id:
                 raise Refusal("Only the member who made a table can hide it or open it.")
+            if listing.hidden and not hidden:
+                opened, others = listing._replace(hidden=False), [each for each in visible if each != listing]
+                _check_name(opened, others)
+                await _check_loops(opened, others, await rows.references(tx, keeper.server_id))
             await rows.set_hidden(tx, listing.id, hidden)
 
     async def _offer(self, keeper: Keeper, draft: Draft) -> Saved | NameInUse:
@@ -177,13 +190,15 @@ async def _plan(
     if hidden and owner_id != keeper.id:
         raise Refusal("Only the member who made a table can hide it. Pick another name for yours.")
     listing = Listing(new_id(), owner_id, draft.name, names.key(draft.name), hidden, reading.table.summary, len(body))
-    after = [listing, *(each for each in listings if each != old)]
-    _check_room(after, owner_id)
+    others = [each for each in listings if each != old]
+    _check_room([listing, *others], owner_id)
+    _check_name(listing, others)
 
     possible = {name: line for name, line in reading.references.items() if len(name) <= names.LONGEST}
     refers_to = {names.key(name): line for name, line in reversed(possible.items())}
-    _check_loops(after, await rows.references(db, keeper.server_id) | {listing.name_key: refers_to})
-    keys = {each.name_key for each in after + BUILT_IN_LISTINGS if not each.hidden or each.owner_id == keeper.id}
+    visible, references = visible_to(keeper.id, others), await rows.references(db, keeper.server_id)
+    await _check_loops(listing, visible, references | {listing.id: json.dumps(refers_to)})
+    keys = {each.name_key for each in (listing, *visible, *BUILT_IN_LISTINGS)}
     unknown = {name: line for name, line in possible.items() if names.key(name) not in keys}
     fits_a_form = len(draft.source) <= LONGEST_TYPED
     return _Plan(Saved(listing, reading, unknown), refers_to, draft.source if fits_a_form else "", body)
@@ -197,14 +212,21 @@ def _check_room(listings: list[Listing], owner_id: int) -> None:
         raise Refusal(f"A server can keep {limit}. Make room with /table delete.")
 
 
-def _check_loops(listings: list[Listing], references: dict[str, dict[str, int]]) -> None:
-    """The stored tables have no loop, so any loop runs through the new one, which is listed first."""
-    new, called = listings[0], {each.name_key: each.name for each in listings}
-    if loop := loop_through(new.name_key, references):
+def _check_name(new: Listing, others: list[Listing]) -> None:
+    if not new.hidden and any(each.name_key == new.name_key and not each.hidden for each in others):
+        raise Refusal(
+            f"This server already has an open table called {new.name}. "
+            "Keep yours hidden, or export it and import it under another name."
+        )
+
+
+async def _check_loops(new: Listing, visible: list[Listing], references: dict[int, str]) -> None:
+    """Only among the tables that the member can see. A loop through another's hidden one ends at a roll's limits."""
+    if loop := await asyncio.to_thread(loop_through, new, TableLinks([new, *visible], references).targets):
         (_, line), *others = loop
         shown = others if len(others) <= 5 else [others[0], others[-1]]
         joint = ", which leads to " if shown is not others else ", which names "
-        way = joint.join(f"{called[key]} (line {its_line})" for key, its_line in shown)
+        way = joint.join(f"{table.name} (line {its_line})" for table, its_line in shown)
         path = f"{way}, which names {new.name}" if way else f"{new.name} itself"
         raise BadLine(line, f"this makes a loop. It names {path}. Take one of those out.")
 
@@ -222,12 +244,22 @@ def _checked(name: str) -> str:
 
 def _to_replace(keeper: Keeper, name: str, listings: list[Listing]) -> Listing | None:
     key = names.key(name)
-    old = next((each for each in listings + BUILT_IN_LISTINGS if each.name_key == key), None)
-    if old and old.hidden and old.owner_id != keeper.id:
-        raise Refusal("Another member has a hidden table of that name. Pick another.")
+    known = by_name(visible_to(keeper.id, listings)) + BUILT_IN_LISTINGS
+    old = next((each for each in known if each.name_key == key), None)
     if old:
         _require_change(keeper, old)
     return old
+
+
+def _known_to(keeper: Keeper, listings: list[Listing]) -> list[Listing]:
+    """A manager may delete others' hidden tables, but may be a player too, so those have a number for a name."""
+    visible = visible_to(keeper.id, listings)
+    secret = sorted(set(listings) - set(visible)) if keeper.manages_server else []
+    # No real name has square brackets.
+    labels = [f"[Hidden {number}]" for number in range(1, len(secret) + 1)]
+    return visible + [
+        each._replace(name=label, name_key=names.key(label)) for each, label in zip(secret, labels, strict=True)
+    ]
 
 
 def _require_change(keeper: Keeper, listing: Listing) -> None:

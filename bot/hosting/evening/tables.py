@@ -1,17 +1,19 @@
 """Finding a server's random tables, reading them and rolling on them."""
 
 import asyncio
-from functools import cache
 from typing import NamedTuple
 
 from bot.dice.secure import secure_die
 from bot.hosting import names
 from bot.hosting.clock import Clock
-from bot.hosting.evening.seats import Actor, note
+from bot.hosting.evening.chronicle import Happening
+from bot.hosting.evening.log_quota import is_at_table, record_roll
+from bot.hosting.evening.seats import Actor, running_session
+from bot.hosting.evening.table_links import TableLinks, by_name, visible_to
 from bot.refusal import Refusal
 from bot.store import tables as rows
 from bot.store.database import Store
-from bot.store.session import Reader
+from bot.store.session_log import Entry
 from bot.store.tables import Listing as Listing
 from bot.tabletop.scores import Rng
 from bot.tabletop.tables.built_in import BUILT_IN
@@ -34,6 +36,10 @@ class Rolled(NamedTuple):
     listing: Listing
     results: list[Result]
     private: bool
+    told_dm: bool = False
+    """It is private, but the DM's copy of the session's log has it."""
+    left_out: bool = False
+    """The session's log had no room for it."""
 
 
 class RandomTables:
@@ -45,14 +51,11 @@ class RandomTables:
     async def open_to(self, actor: Actor) -> list[Listing]:
         """The server's, then the built-in ones. A hidden table is open to its owner alone."""
         listings = await rows.in_server(self._store.reader, actor.server_id)
-        return [each for each in listings if not each.hidden or each.owner_id == actor.id] + BUILT_IN_LISTINGS
+        return visible_to(actor.id, listings) + BUILT_IN_LISTINGS
 
     async def find(self, actor: Actor, which: str | int) -> Listing:
         """By a typed name, or by the id in a button."""
-        listings = await self.open_to(actor)
-        if isinstance(which, str):
-            return names.find(which, listings, lambda each: each.name, missing="There is no table")
-        return with_id(which, listings)
+        return _find(which, await self.open_to(actor))
 
     async def contents(self, listing: Listing) -> Rollable:
         if listing.owner_id == NOBODY:
@@ -63,30 +66,71 @@ class RandomTables:
         return rows.unpacked(bodies[listing.id])
 
     async def roll(self, actor: Actor, which: str | int, count: int, private: bool | None) -> Rolled:
-        """Unless it is said otherwise, a roll is private just if the table is hidden."""
+        """Unless it is said otherwise, a roll is private just if it can lead to a hidden table."""
         if not 1 <= count <= MOST_AT_ONCE:
             raise Refusal(f"Roll from 1 to {MOST_AT_ONCE} times at once.")
-        listing = await self.find(actor, which)
-        reach = await _reach(self._store.reader, actor, listing, await self.open_to(actor))
-        bodies = await rows.bodies(self._store.reader, [each.id for each in reach.values()])
+        db, listings = self._store.reader, await self.open_to(actor)
+        listing = _find(which, listings)
+        links = TableLinks(listings, await rows.references(db, actor.server_id), in_public=private is False)
+        reach = await asyncio.to_thread(links.reach, listing)
+        loader = _Loader(links, await rows.bodies(db, [each.id for each in reach]))
+        results = await asyncio.to_thread(loader.roll, listing, count, self._rng)
+        private = any(each.hidden for each in reach) if private is None else private
+        return await self._log(actor, Rolled(listing, results, private), loader.authors)
 
-        @cache
-        def shelf(name: str) -> Rollable | None:
-            found = reach.get(names.key(name))
-            if found and found.id in bodies:
-                return rows.unpacked(bodies[found.id])
-            return BUILT_IN.get(found.name) if found else None
+    async def _log(self, actor: Actor, rolled: Rolled, authors: set[int]) -> Rolled:
+        told = "; ".join(f"{result.text} ({result.dice})" for result in rolled.results)
+        line = f"Rolled on {rolled.listing.name}: {told}".replace("\n", " ")
+        entry = Entry(actor.id, Happening.TABLE, *(("", line) if rolled.private else (line, "")))
+        async with self._store.transaction(actor.server_id) as tx:
+            session = await running_session(tx, actor)
+            if session is None or (rolled.private and not await is_at_table(tx, session, actor.id)):
+                return rolled
+            if not await record_roll(tx, session, entry, self._clock(), authors):
+                return rolled._replace(left_out=True)
+        return rolled._replace(told_dm=rolled.private and actor.id != session.dm_id)
 
-        table = shelf(listing.name)
+
+class _Loader:
+    """Unpacks tables as one request comes to need them."""
+
+    def __init__(self, links: TableLinks, bodies: dict[int, str]) -> None:
+        self._links = links
+        self._bodies = bodies
+        self._tables: dict[Listing, Rollable] = {}
+        self._listings: dict[int, Listing] = {}
+        """By the identity of the unpacked table."""
+
+    @property
+    def authors(self) -> set[int]:
+        return {listing.owner_id for listing in self._tables}
+
+    def roll(self, listing: Listing, count: int, rng: Rng) -> list[Result]:
+        table = self._load(listing)
         if table is None:
             raise Refusal(GONE)
-        results = await asyncio.to_thread(lambda: [roll_on(table, self._rng, shelf) for _ in range(count)])
-        private = listing.hidden if private is None else private
-        line = f"Rolled on {listing.name}: " + "; ".join(f"{result.text} ({result.dice})" for result in results)
-        line = line.replace("\n", " ")
-        async with self._store.transaction(actor.server_id) as tx:
-            await note(tx, actor, "table", "" if private else line, self._clock(), line if private else "")
-        return Rolled(listing, results, private)
+        return [roll_on(table, rng, self._named) for _ in range(count)]
+
+    def _named(self, source: Rollable, name: str) -> Rollable | None:
+        target = self._links.target(self._listings[id(source)], names.key(name))
+        return self._load(target) if target else None
+
+    def _load(self, listing: Listing) -> Rollable | None:
+        if listing not in self._tables:
+            if listing.owner_id == NOBODY:
+                table = BUILT_IN[listing.name]
+            elif listing.id in self._bodies:
+                table = rows.unpacked(self._bodies[listing.id])
+            else:
+                return None
+            self._tables[listing], self._listings[id(table)] = table, listing
+        return self._tables[listing]
+
+
+def _find(which: str | int, listings: list[Listing]) -> Listing:
+    if isinstance(which, str):
+        return names.find(which, by_name(listings), lambda each: each.name, missing="There is no table")
+    return with_id(which, listings)
 
 
 def with_id(table_id: int, listings: list[Listing]) -> Listing:
@@ -94,13 +138,3 @@ def with_id(table_id: int, listings: list[Listing]) -> Listing:
         if listing.id == table_id:
             return listing
     raise Refusal(GONE)
-
-
-async def _reach(db: Reader, actor: Actor, start: Listing, open_ones: list[Listing]) -> dict[str, Listing]:
-    """By key: the table, and every open one that a roll on it could lead to."""
-    references = await rows.references(db, actor.server_id)
-    unvisited = {each.name_key: each for each in open_ones if each != start}
-    found = [start]
-    for listing in found:  # It grows as it goes.
-        found += [unvisited.pop(key) for key in references.get(listing.name_key, ()) if key in unvisited]
-    return {listing.name_key: listing for listing in found}

@@ -14,6 +14,8 @@ class Column(NamedTuple):
 OWN = (
     Column("session_players", "member_id"),
     Column("session_envelopes", "member_id"),
+    Column("session_log_usage", "member_id"),
+    Column("session_log_authors", "member_id"),
     Column("characters", "owner_id"),
     Column("character_rolls", "owner_id"),
     Column("monsters", "owner_id"),

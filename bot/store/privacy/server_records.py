@@ -15,6 +15,8 @@ TABLES = {
     "schedules": "server_id",
     "combat_history": "id",
     "combats": "session_id",
+    "session_log_authors": "line_id",
+    "session_log_usage": "session_id",
     "session_log": "id",
     "session_envelopes": "id",
     "session_calls": "id",

@@ -1,8 +1,13 @@
 """What a deletion reads and rewrites of a DM's sessions."""
 
+from collections.abc import AsyncIterator
 from typing import NamedTuple
 
-from bot.store.session import Reader, Transaction
+from bot.store.session import CONTAINS, Reader, Transaction, containing
+
+_BATCH_LINES = 200
+_UNATTRIBUTED = "kind = 'table' AND NOT EXISTS (SELECT 1 FROM session_log_authors WHERE line_id = session_log.id)"
+"""Rolls on tables from before the log recorded whose rows they quote."""
 
 
 class Written(NamedTuple):
@@ -14,18 +19,57 @@ class Written(NamedTuple):
 
 
 async def attended(db: Reader, server_id: int, member_id: int) -> list[int]:
+    """The sessions that the member took part in, and those that quote their tables or may do so."""
     rows = await db.all(
         "SELECT id FROM sessions WHERE server_id = ? AND dm_id = ?"
         " UNION SELECT session_id FROM session_cast WHERE server_id = ? AND member_id = ?"
-        " UNION SELECT session_id FROM session_log WHERE server_id = ? AND member_id = ?",
-        *(server_id, member_id) * 3,
+        " UNION SELECT session_id FROM session_log WHERE server_id = ? AND member_id = ?"
+        " UNION SELECT l.session_id FROM session_log_authors a JOIN session_log l ON l.id = a.line_id"
+        " WHERE a.server_id = ? AND a.member_id = ?"
+        " UNION SELECT id FROM sessions WHERE server_id = ?"
+        " AND EXISTS (SELECT 1 FROM random_tables WHERE server_id = sessions.server_id AND owner_id = ?)"
+        f" AND EXISTS (SELECT 1 FROM session_log WHERE session_id = sessions.id AND {_UNATTRIBUTED})",
+        *(server_id, member_id) * 5,
     )
     return sorted(row[0] for row in rows)
 
 
-async def log(db: Reader, session_id: int) -> list[Written]:
-    query = f"SELECT {', '.join(Written._fields)} FROM session_log WHERE session_id = ? ORDER BY id"
-    return [Written(*row) for row in await db.all(query, session_id)]
+async def has_written(db: Reader, server_id: int, session_id: int, member_id: int) -> bool:
+    query = "SELECT 1 FROM session_log WHERE member_id = ? AND server_id = ? AND session_id = ? LIMIT 1"
+    return await db.one(query, member_id, server_id, session_id) is not None
+
+
+async def first_writer(db: Reader, session_id: int) -> int | None:
+    row = await db.one("SELECT member_id FROM session_log WHERE session_id = ? ORDER BY id LIMIT 1", session_id)
+    return row["member_id"] if row else None
+
+
+async def log(db: Reader, session_id: int) -> AsyncIterator[Written]:
+    """Oldest first, without the rolls on tables, which alone can be long."""
+    query = f"SELECT {', '.join(Written._fields)} FROM session_log WHERE session_id = ? AND kind <> 'table'"
+    after = 0
+    while batch := await db.all(f"{query} AND id > ? ORDER BY id LIMIT ?", session_id, after, _BATCH_LINES):
+        for row in batch:
+            yield Written(*row)
+        after = batch[-1]["id"]
+
+
+async def unattributed_rolls(db: Reader, session_id: int) -> AsyncIterator[tuple[int, str]]:
+    """Each line's id, and enough of its beginning to hold the table's name."""
+    query = f"SELECT id, SUBSTR(text || secret_text, 1, 60) FROM session_log WHERE session_id = ? AND {_UNATTRIBUTED}"
+    after = 0
+    while batch := await db.all(f"{query} AND id > ? ORDER BY id LIMIT ?", session_id, after, _BATCH_LINES):
+        for after, beginning in batch:
+            yield after, beginning
+
+
+async def strike_table_rolls(tx: Transaction, session_id: int, member_id: int) -> None:
+    """Those by the member, and those on their tables."""
+    await tx.run(
+        "DELETE FROM session_log WHERE session_id = ? AND kind = 'table'"
+        " AND (member_id = ? OR id IN (SELECT line_id FROM session_log_authors WHERE member_id = ?))",
+        *(session_id, member_id, member_id),
+    )
 
 
 async def rewrite(tx: Transaction, line: Written) -> None:
@@ -44,9 +88,13 @@ async def recast(tx: Transaction, session_id: int, member_id: int, stand_in: int
     await tx.run(query, stand_in, name, session_id, member_id)
 
 
-async def calls_naming(db: Reader, session_id: int, member_id: int) -> list[int]:
-    query = "SELECT id FROM session_calls WHERE session_id = ? AND document LIKE ?"
-    return [row[0] for row in await db.all(query, session_id, f"%{member_id}%")]
+async def calls_with(db: Reader, session_id: int, text: str) -> list[int]:
+    query = f"SELECT id FROM session_calls WHERE session_id = ? AND document {CONTAINS}"
+    return [row[0] for row in await db.all(query, session_id, containing(text))]
+
+
+async def replace_in_envelopes(tx: Transaction, session_id: int, old: str, new: str) -> None:
+    await tx.run("UPDATE session_envelopes SET text = REPLACE(text, ?, ?) WHERE session_id = ?", old, new, session_id)
 
 
 async def delete_calls(tx: Transaction, session_id: int) -> None:

@@ -29,9 +29,11 @@ class Played(NamedTuple):
 
 def play(before: Combat, actions: Sequence[do.Action], member: int | None, options: TableOptions, rng: Rng) -> Played:
     """`member` is a player, or `None` for the DM."""
-    scene = Scene(combat := deepcopy(before), options, rng)
+    scene = Scene(combat := _copy(before), options, rng)
     for action in actions:
         _require_allowed(combat, action, member)
+        if combat.hit and not isinstance(action, do.AnswerHit | do.AddCharacter):
+            raise Refusal(f"First {combat[combat.hit.target].name} must parry or take the hit.")
         _perform(scene, action)
         combat.step += isinstance(action, _USES_UP_BUTTONS)
     combat.story = (combat.story + scene.deeds)[-LONGEST_STORY:]
@@ -42,9 +44,23 @@ def play(before: Combat, actions: Sequence[do.Action], member: int | None, optio
     return Played(combat, scene.deeds, ended_turn)
 
 
+def _copy(combat: Combat) -> Combat:
+    """It shares the parts that never change, which are most of a large fight."""
+    everyone = [*combat.combatants, *combat.cleared]
+    frozen = [*combat.story, *combat.earlier, *(part for one in everyone for part in (one.profile, *one.conditions))]
+    return deepcopy(combat, {id(part): part for part in frozen})
+
+
+def require_control(combat: Combat, member: int, who: int) -> None:
+    """A player acts only for their own character."""
+    own = combat.played_by(member)
+    if own is None:
+        raise NotInTheFight
+    if who != own.id:
+        raise Refusal(f"You play {own.name}, and that is for {combat[who].name} to do.")
+
+
 def _require_allowed(combat: Combat, action: do.Action, member: int | None) -> None:
-    if combat.hit and not isinstance(action, do.AnswerHit | do.AddCharacter):
-        raise Refusal(f"First {combat[combat.hit.target].name} must parry or take the hit.")
     if member is None or (isinstance(action, do.AddCharacter) and action.player == member):
         return
     own = combat.played_by(member)
@@ -59,8 +75,8 @@ def _require_allowed(combat: Combat, action: do.Action, member: int | None) -> N
     if isinstance(action, do.SetAffinity) and any(combat[id_].player is None for id_ in action.targets):
         raise Refusal("Only this session's DM can change a monster's resistances.")
     who = action.who if isinstance(action, do.Own) else action.held_by if isinstance(action, do.Afflict) else None
-    if who not in (None, own.id):
-        raise Refusal(f"You play {own.name}, and that is for {combat[who or 0].name} to do.")
+    if who is not None:
+        require_control(combat, member, who)
 
 
 def _perform(scene: Scene, action: do.Action) -> None:

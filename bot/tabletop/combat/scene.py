@@ -15,8 +15,8 @@ class Scene:
     rng: Rng
     deeds: list[Deed] = field(default_factory=list)
 
-    def tell(self, sign: str, text: str, *details: Detail) -> None:
-        self.deeds.append(Deed(sign, text, details))
+    def tell(self, sign: str, text: str, *details: Detail, author: int | None = None) -> None:
+        self.deeds.append(Deed(sign, text, details, author))
 
     def save(self, who: Combatant, save: str, difficulty: int) -> tuple[bool, Detail]:
         rolled = d20(save_bonus(who.profile, save), self.rng)

@@ -2,13 +2,21 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from itertools import chain, count
+from itertools import count
 
 from bot.refusal import Refusal
 from bot.tabletop.options import Order
 from bot.tabletop.profile import Attack, Profile, Reach
 
 MOST_COMBATANTS = 50
+CONDITIONS = (
+    *("blinded", "charmed", "deafened", "frightened", "grappled", "incapacitated", "invisible", "paralyzed"),
+    *("petrified", "poisoned", "prone", "restrained", "stunned", "unconscious"),
+)
+DAMAGE_TYPES = (
+    *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing", "poison", "psychic"),
+    *("radiant", "slashing", "thunder"),
+)
 
 
 class Fate(StrEnum):
@@ -39,6 +47,8 @@ class Declaration:
     intent: Intent
     target: int | None = None
     words: str = ""
+    author: int | None = None
+    """The member who typed the words."""
 
 
 @dataclass(frozen=True)
@@ -97,9 +107,10 @@ class Combatant:
         """Namesakes are numbered, since a weapon is chosen, dropped and broken by its name."""
         named: dict[str, Attack] = {}
         for attack in self.profile.attacks:
-            spellings = chain([attack.name], (f"{attack.name} {number}" for number in count(2)))
-            name = next(each for each in spellings if each.casefold() not in named)
-            named[name.casefold()] = replace(attack, name=name)
+            if attack.name.casefold() in named:
+                spellings = (f"{attack.name} {number}" for number in count(2))
+                attack = replace(attack, name=next(each for each in spellings if each.casefold() not in named))
+            named[attack.name.casefold()] = attack
         return list(named.values())
 
     @property
@@ -151,6 +162,8 @@ class Deed:
     sign: str
     text: str
     details: tuple[Detail, ...] = ()
+    author: int | None = None
+    """The member whose words it quotes, and under whom the log keeps it."""
 
 
 @dataclass

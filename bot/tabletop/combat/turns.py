@@ -69,9 +69,8 @@ def resolve(scene: Scene) -> None:
             continue
         combat.turn = who.id
         if who.declared.intent is not Intent.ATTACK:
-            scene.tell(
-                "✨" if who.declared.intent is Intent.MAGIC else "🏃", f"{who.name} acts: {_words(who.declared)}."
-            )
+            sign = "✨" if who.declared.intent is Intent.MAGIC else "🏃"
+            scene.tell(sign, f"{who.name} acts: {_words(who.declared)}.", author=who.declared.author)
             return
         target = combat.get(who.declared.target)
         if reason := hindrance(combat.round, who):

@@ -45,6 +45,8 @@ class Figure:
     notes: list[str]
     """Its conditions, and all else that lasts."""
     weapons: list[str]
+    """Empty if they are hidden."""
+    has_choice_of_weapon: bool
     can_attack: bool
     can_pick_up: bool
     last_target: int | None
@@ -106,6 +108,7 @@ def told(deed: Deed, open_: bool) -> Told:
 
 
 def _figure(combat: Combat, one: Combatant, open_: bool) -> Figure:
+    weapons = [weapon.name for weapon in one.weapons]
     return Figure(
         id=one.id,
         name=one.name,
@@ -119,7 +122,8 @@ def _figure(combat: Combat, one: Combatant, open_: bool) -> Figure:
         death_saves=(one.successes, one.failures),
         owes_death_save=one.owes_death_save(combat.round),
         notes=_notes(combat, one),
-        weapons=[weapon.name for weapon in one.weapons],
+        weapons=weapons if open_ else [],
+        has_choice_of_weapon=len(weapons) > 1,
         can_attack=not hindrance(combat.round, one),
         can_pick_up=one.is_up and bool(one.dropped),
         last_target=one.last_target,

@@ -28,7 +28,7 @@ def harm(scene: Scene, action: Harm) -> None:
 
 def felt(target: Combatant, damage: int, damage_type: str) -> tuple[int, str]:
     """After resistance and the like, as a number and in words."""
-    affinity = target.affinity(damage_type)
+    affinity = target.affinity(damage_type) if damage else Affinity.NORMAL  # Or 0 would test for one at no cost.
     damage = {Affinity.RESISTANT: damage // 2, Affinity.IMMUNE: 0, Affinity.VULNERABLE: 2 * damage}.get(
         affinity, damage
     )

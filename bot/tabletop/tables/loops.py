@@ -1,22 +1,25 @@
 """Tables that lead back to themselves."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
-def loop_through(start: str, references: Mapping[str, Mapping[str, int]]) -> list[tuple[str, int]]:
+def loop_through(start: T, targets: Callable[[T], Mapping[T, int]]) -> list[tuple[T, int]]:
     """The shortest way from `start` back to it, as each table and the line that names the next. Empty if none.
 
-    `references` has, for each table, the tables that it names and their lines.
+    `targets` gives the tables that one names, with their lines.
     """
     seen = {start}
-    ways: deque[tuple[str, list[tuple[str, int]]]] = deque([(start, [])])
+    ways: deque[tuple[T, list[tuple[T, int]]]] = deque([(start, [])])
     while ways:
         table, way = ways.popleft()
-        for target, line in references[table].items():
+        for target, line in targets(table).items():
             if target == start:
                 return [*way, (table, line)]
-            if target in references and target not in seen:
+            if target not in seen:
                 seen.add(target)
                 ways.append((target, [*way, (table, line)]))
     return []

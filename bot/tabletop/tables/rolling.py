@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.dice import DiceError, roll
-from bot.tabletop.scores import Rng
+from bot.tabletop.rolls import Rng, limited
 from bot.tabletop.tables.inserts import Dice, Reference, pieces
 from bot.tabletop.tables.table import Rollable
 
@@ -14,8 +14,8 @@ MOST_INSERTS = 100
 MOST_DICE = 1_000
 MOST_CHARACTERS = 3_000
 
-Shelf = Callable[[str], Rollable | None]
-"""Finds a table by its name as a row spells it."""
+Shelf = Callable[[Rollable, str], Rollable | None]
+"""Finds the table that a row of the given one means by a name."""
 
 
 class Result(NamedTuple):
@@ -25,27 +25,28 @@ class Result(NamedTuple):
     """Some of its dice or tables were left unrolled."""
 
 
-def roll_on(table: Rollable, rng: Rng, shelf: Shelf = lambda name: None) -> Result:
+def roll_on(table: Rollable, rng: Rng, shelf: Shelf = lambda source, name: None) -> Result:
     dice, text = table.draw(rng)
     expansion = _Expansion(rng, shelf)
-    return Result(dice, expansion.of(text, depth=1), expansion.unfinished)
+    return Result(dice, expansion.of(table, text, depth=1), expansion.unfinished)
 
 
 class _Expansion:
     def __init__(self, rng: Rng, shelf: Shelf) -> None:
         self._rng = rng
         self._shelf = shelf
-        self._inserts = self._dice = self._characters = 0
+        self._die = limited(rng, MOST_DICE)
+        self._inserts = self._characters = 0
         self.unfinished = False
 
-    def of(self, text: str, depth: int) -> str:
+    def of(self, source: Rollable, text: str, depth: int) -> str:
         self._characters += len(text)
         said = ""
         for piece in pieces(text):
             if isinstance(piece, Dice):
                 said += self._dice_text(piece, in_parentheses=said.endswith("("))
             else:
-                said += self._table_text(piece, depth) if isinstance(piece, Reference) else piece
+                said += self._table_text(source, piece, depth) if isinstance(piece, Reference) else piece
         return said
 
     def _dice_text(self, dice: Dice, *, in_parentheses: bool) -> str:
@@ -57,8 +58,8 @@ class _Expansion:
         # The dice stay in sight, since "1d6 damage a round" may not have been meant as a roll.
         return f"{dice.written} = {total}" if in_parentheses else f"{total} ({dice.written})"
 
-    def _table_text(self, reference: Reference, depth: int) -> str:
-        table = self._shelf(reference.name)
+    def _table_text(self, source: Rollable, reference: Reference, depth: int) -> str:
+        table = self._shelf(source, reference.name)
         if table is None:
             return reference.written
         times = int(reference.times) if reference.times.isdigit() else self._total(reference.times)
@@ -66,7 +67,7 @@ class _Expansion:
             return reference.written
         results: list[str] = []
         while len(results) < times and self._may_go_on(depth):
-            results.append(self.of(table.draw(self._rng).text, depth + 1))
+            results.append(self.of(table, table.draw(self._rng).text, depth + 1))
         if len(results) < times:
             left = times - len(results)
             results.append(f"[{left}x {reference.name}]" if left > 1 else f"[{reference.name}]")
@@ -76,16 +77,10 @@ class _Expansion:
         if not self._may_go_on():
             return None
         try:
-            return sum(result.total for result in roll(expression, self._counted_die))
+            return sum(result.total for result in roll(expression, self._die))
         except DiceError:
             self.unfinished = True
             return None
-
-    def _counted_die(self, sides: int) -> int:
-        self._dice += 1
-        if self._dice > MOST_DICE:
-            raise DiceError("Too many dice for one result.")
-        return self._rng(sides)
 
     def _may_go_on(self, depth: int = 0) -> bool:
         self._inserts += 1

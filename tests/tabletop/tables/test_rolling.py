@@ -47,7 +47,7 @@ def test_each_row_comes_up_as_often_as_its_dice_say(source, sides, chances):
 def test_a_row_holds_dice_and_tables(row, faces, text):
     dice = Script(1, *faces)
     shelf = {"Gems": from_weights([(1, "a ruby"), (1, "[1d4] opals")])}
-    assert roll_on(only(row), dice, shelf.get) == ("d1: 1", text, False)
+    assert roll_on(only(row), dice, lambda _, name: shelf.get(name)) == ("d1: 1", text, False)
     assert not dice.left
 
 
@@ -56,16 +56,16 @@ def test_a_row_holds_dice_and_tables(row, faces, text):
 )
 def test_no_row_expands_without_end(row):
     thrown = []
-    result = roll_on(only(row), lambda sides: thrown.append(sides) or sides, {"Self": only(row)}.get)
+    result = roll_on(only(row), lambda sides: thrown.append(sides) or sides, lambda source, _: source)
     assert result.unfinished
     assert len(result.text) < 2 * MOST_CHARACTERS
     assert len(thrown) < 1200
 
 
 def test_the_shortest_loop_is_found_and_a_shared_table_is_none():
-    references = {"a": {"b": 1, "c": 2, "gone": 3}, "b": {"c": 4}, "c": {}}
-    assert loop_through("a", references) == []
-    assert loop_through("c", references | {"c": {"a": 9}}) == [("c", 9), ("a", 2)]
+    references = {"a": {"b": 1, "c": 2}, "b": {"c": 4}, "c": {}}
+    assert loop_through("a", references.get) == []
+    assert loop_through("c", (references | {"c": {"a": 9}}).get) == [("c", 9), ("a", 2)]
 
 
 def test_a_mishap_grows_with_the_level_of_the_spell():
