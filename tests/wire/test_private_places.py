@@ -153,3 +153,13 @@ async def test_one_tracker_stays_live_in_a_channel_that_the_bot_cannot_view(worl
     await dm.click(*next(one for one in dm.controls() if one[1]["custom_id"].startswith("combat.end")))
     await until(lambda: not trackers())
     assert len(table.said(ADVICE)) == 1
+
+
+async def test_the_party_card_is_redrawn_in_a_channel_that_the_bot_cannot_view(world):
+    table = await hide(Bout(world), "channel")
+    dm, player = table.pair
+    [card] = (await dm.slash("session start")).messages
+    await tap(player, "Join")
+    await until(lambda: player.controls("Any d20 game"))
+    await player.submit(await player.click(*player.controls("Any d20 game")[0]), "Brannoc")
+    await until(lambda: "Brannoc" in limits.text_of(card))
