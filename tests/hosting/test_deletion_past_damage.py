@@ -1,6 +1,7 @@
 """No damaged record holds up an export or a deletion, or keeps anything of the member."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -8,11 +9,15 @@ from bot.games.arena.actions import Pose
 from bot.games.wheel import state as wheel
 from bot.hosting.audit import audit
 from bot.hosting.evening.seats import Actor
+from bot.hosting.evening.table_keeping import Keeper
+from bot.hosting.occasions.schedule import Change
 from bot.store import documents
+from bot.store.characters import Owner
 from bot.tabletop.checks import Check
+from bot.tabletop.combat.actions import Next
 from tests.cogs.test_combat import FIGHTER
 from tests.databases import contents
-from tests.hosting.arena import CHANNEL, SERVER
+from tests.hosting.arena import CHANNEL, HOST, SERVER
 from tests.hosting.leaver import ASH, BIRCH, CEDAR, ZOE, is_whole, members  # noqa: F401
 
 CUT_SHORT, MISSHAPEN = "SUBSTR({0}, 1, LENGTH({0}) - 1)", """'{{"was":' || {0} || '}}'"""
@@ -22,6 +27,7 @@ MATCH_PARTS = ["matches.state", "matches.opening", "match_log.action", "match_lo
 
 async def damage(arena, table, column, how):
     async with arena.store.transaction(SERVER) as tx:
+        assert await tx.one(f"SELECT 1 FROM {table}")
         await tx.run(f"UPDATE {table} SET {column} = {how.format(column)}")
     arena.restart()
 
@@ -41,6 +47,7 @@ async def test_a_damaged_document(arena, database, table, column):
     await arena.configure(rings=1)
     await arena.found_guild(ZOE, ASH)
     await arena.call_tournament(ZOE, ASH, BIRCH)
+    await hosting.schedules.set(replace(HOST, id=ZOE), CHANNEL, Change(0, "9:00", "UTC", 3))
     await arena.open_night()
     await arena.accept(await arena.challenge(ZOE, ASH), ASH)
     await hosting.sessions.start(dm, "Cedar", "The Barrow")
@@ -49,7 +56,12 @@ async def test_a_damaged_document(arena, database, table, column):
         await hosting.sessions.join(dm._replace(id=member), name, None)
     call = await hosting.calls.call(dm, Check(None, 10), None, None)
     await hosting.calls.answer(dm._replace(id=ZOE), call.id, None)
+    await hosting.table_keeping.enter(Keeper(SERVER, ZOE, False), "Zqtable", "zq wolves", None)
+    await hosting.tables.roll(dm, "Zqtable", 1, None)
+    await hosting.monsters.save(Owner(SERVER, ZOE), "Zqogre", "hp 5")
     await hosting.combats.start(dm, None)
+    await hosting.combats.act(dm, None, lambda _: [Next()])
+    await arena.create(ZOE, "Zqsecond")
     await damage(arena, table, column, CUT_SHORT)
     await export_and_delete(arena, database)
     left = await contents(database)

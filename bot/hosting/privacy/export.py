@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import asdict
 
 from bot.hosting.clock import Clock
@@ -77,7 +78,8 @@ async def _match(db: Reader, kinds: Kinds, ref: MatchRef, member: int) -> Entry 
             if redaction.theirs(action or [])
         ],
     }
-    remove_words(kinds, row, record_of(kinds, row, log), redaction)
+    entry = deepcopy(entry)  # Finding their words removes them from the record.
+    remove_words(kinds, row, record, redaction)
     return entry | {"your_words": redaction.words_removed}
 
 
