@@ -5,9 +5,12 @@ import pytest
 from PIL import Image
 
 from bot.games.arena.computer import easy
+from bot.workers import Requester, on_behalf_of
+from bot.workers.limits import MAX_PER_MEMBER
 from tests.cogs.server import parts_of, text_of
 from tests.cogs.test_duel import create
 from tests.games.arena.ring import ATTACK
+from tests.inline_workers import inline_workers  # noqa: F401
 from tests.pictures.test_portrait import saved
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
@@ -106,3 +109,23 @@ async def test_a_line_that_shows_nothing_is_refused_and_the_old_one_stays(ada, b
     await ada.slash("fighter style", entrance="Hello")
     assert "nothing visible" in (await ada.slash("fighter style", entrance=blank)).text
     assert "*Hello*" in (await ada.slash("fighter style")).text
+
+
+async def test_an_upload_takes_its_members_place_before_it_is_downloaded(server, ada, ben, monkeypatch, inline_workers):  # noqa: F811
+    downloads, read = [], discord.Attachment.read
+
+    async def counted_read(file):
+        downloads.append(file)
+        return await read(file)
+
+    monkeypatch.setattr(discord.Attachment, "read", counted_read)
+    await create(ada, "Ash")
+    await create(ben, "Birch")
+    with on_behalf_of(Requester(None, ada.id)), server.env.bot.hosting.workers.reserve(MAX_PER_MEMBER.size):
+        refused = await ada.slash("fighter style", portrait=PHOTO)
+        assert (refused.private, "what you sent before" in refused.text, downloads) == (True, True, [])
+        assert "Shown when" in (await ben.slash("fighter style", portrait=PHOTO)).text
+    for _ in range(MAX_PER_MEMBER.jobs + 1):
+        assert (
+            "Shown when" in (await ada.slash("fighter style", portrait=("a.png", saved(Image.new("L", (1, 1)))))).text
+        )
