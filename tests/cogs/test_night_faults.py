@@ -71,13 +71,19 @@ async def test_a_deleted_ring_and_an_outage_lose_no_fight(server, host):
     assert "Fight 2" in cedar.follow_ping()
 
 
-async def test_a_fight_whose_ring_takes_no_posts_is_held_in_the_channel(server, host):
+async def leave_a_ring_empty(server, host):
+    """Returns the pair. The first is still looking at the ring's thread."""
     ash, birch = await crowd(server, "Ash", "Birch")
     await host.slash("host open")
     await announce(ash, birch)
     await server.wait()
     ash.follow_ping()
     await ash.press("Cancel")
+    return ash, birch
+
+
+async def test_a_fight_whose_ring_takes_no_posts_is_held_in_the_channel(server, host):
+    ash, birch = await leave_a_ring_empty(server, host)
     server.env.inject_error("POST", f"/channels/{ash.channel.id}/messages", status=403, code=50013, times=None)
     ash.channel = server.channel
     await announce(ash, birch)
@@ -98,12 +104,7 @@ async def test_a_night_whose_channel_is_gone_tells_its_host_and_holds_up_no_duel
 
 
 async def test_a_ring_that_was_deleted_before_a_restart_loses_no_fight(server, host):
-    ash, birch = await crowd(server, "Ash", "Birch")
-    await host.slash("host open")
-    await announce(ash, birch)
-    await server.wait()
-    ash.follow_ping()
-    await ash.press("Cancel")
+    ash, birch = await leave_a_ring_empty(server, host)
     server.env.backend.delete_channel(ash.channel.id)
     ash.channel = server.channel
     await server.restart()
