@@ -27,7 +27,7 @@ test-postgres: .venv/dev.installed
 # Installs the built wheel outside the checkout, and tries it. To choose the Python: make test-wheel PYTHON=python3.15
 test-wheel: .venv/dev.installed
 	@set -e; folder=$$(mktemp -d); trap 'rm -rf "$$folder"' EXIT; \
-	$(BIN)/hatchling build --target wheel --directory "$$folder" >/dev/null 2>&1; \
+	$(BIN)/hatchling build --target wheel --directory "$$folder"; \
 	$(PYTHON) -m venv "$$folder/venv"; "$$folder/venv/bin/python" --version; \
 	"$$folder/venv/bin/pip" install --quiet --disable-pip-version-check --only-binary :all: \
 		--constraint requirements.txt "$$(echo "$$folder"/*.whl)[playground,postgres]"; \

@@ -189,6 +189,11 @@ async def test_the_bot_settles_duels_through_a_pooler(cluster, pooler):
     assert await check.run(check.duel, RUN, seed=1, size=3, database=address) == 0
 
 
+async def test_a_pooler_in_session_mode(cluster):
+    with cluster.pgbouncer("session") as address:
+        assert await ask(f"{address}?search_path={cluster.new_schema()}", "SELECT COUNT(*) FROM ledger") == 1
+
+
 async def test_a_pooler_that_allows_no_transactions_is_refused(cluster):
     with cluster.pgbouncer("statement") as address:
         assert "statement pooling mode" in await complaint(address)
