@@ -358,6 +358,10 @@ async def test_a_challenge_notifies_once_though_its_reply_was_deferred(world):
     assert sorted(message["id"] for message in calls) == [challenge["id"], first["id"]]
 
 
+def only_the_report_waits(night):
+    return len(night.errands) == 1 and any("report" in notice for notice in night.refused_notices)
+
+
 async def test_a_report_waits_for_a_lost_permission_and_a_stale_call_does_not(world):
     discord, night = world.discord, await open_night(world)
     refusal = discord.fail(night.server, POST, 403, code=50013)
@@ -366,7 +370,7 @@ async def test_a_report_waits_for_a_lost_permission_and_a_stale_call_does_not(wo
     await discord.set_permissions(night.channel, send_messages=False)
     refusal.mend()
     await night.host.slash("host close")
-    await world.hurry_until(lambda: len(night.errands) == 1 and "report" in night.refused_notices[0], step=60)
+    await world.hurry_until(lambda: only_the_report_waits(night), step=60)
     await discord.set_permissions(night.channel)
     await world.hurry_until(lambda: not night.errands, step=30)
     assert (len(night.said("night's report")), night.said("The Arena is open")) == (1, [])
