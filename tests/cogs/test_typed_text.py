@@ -5,6 +5,10 @@ from random import Random
 import discord
 import pytest
 
+from bot.games.game import STAND_INS
+from bot.hosting.privacy.log_redaction import LogRedaction
+from bot.store import sessions
+from bot.store.privacy import session_records
 from tests.cogs.server import download
 from tests.cogs.test_combat import FIGHTER
 from tests.cogs.test_privacy import delete, fill, tables_naming
@@ -214,5 +218,38 @@ async def test_every_name_that_her_character_had_goes(server, zoe, host):
         async with server.env.bot.store.transaction(server.guild.id) as tx:
             await tx.run("UPDATE characters SET name = ?", name)
         await host.slash("session award", xp=1)
+    await delete(zoe)
+    assert await tables_naming(server, zoe) == {}
+
+
+@pytest.mark.parametrize("steps", [2, 4, 6])
+async def test_a_deletion_that_is_cut_short_in_the_log_can_begin_again(server, zoe, host, ada, monkeypatch, steps):
+    await zoe.slash("combat start")
+    await seat(ada, "Aldric", FIGHTER)
+    await ada.slash("combat join")
+    await zoe.slash("combat add", monsters="zqrat", hp="900")
+    await zoe.slash("combat condition", targets="Aldric", name="zq")
+    await zoe.slash("session handover", member=host)
+    await ada.slash("combat condition", targets="Aldric", name="zq", rounds=0)
+    await ada.slash("combat attack", target="zqrat")
+    monkeypatch.setattr(session_records, "_BATCH_LINES", 1)
+    store, log = server.env.bot.store, LogRedaction(zoe.id, STAND_INS[0])
+    async with store.transaction(server.guild.id) as tx:
+        session = await sessions.in_channel(tx, server.guild.id, server.channel.id)
+        await log.learn(tx, session)
+        assert all([await log.step(tx, session) for _ in range(steps)])
+    await delete(zoe)
+    assert await tables_naming(server, zoe) == {}
+
+
+async def test_words_that_two_members_typed_go_with_the_second(server, zoe, host, ada, ben):
+    await host.slash("session start")
+    for member, name in ((zoe, "Zqhero"), (ada, "Aldric"), (ben, "Borin")):
+        await seat(member, name, FIGHTER)
+    await host.slash("combat start")
+    for member in (zoe, ben):
+        await member.slash("combat condition", targets="Aldric", name="zq hex")
+    await delete(ben)
+    assert "zq hex" in (await host.slash("combat show")).text
     await delete(zoe)
     assert await tables_naming(server, zoe) == {}

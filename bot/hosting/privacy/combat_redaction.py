@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
+from bot.games.game import is_stand_in
 from bot.hosting.evening.combats import UNDONE
 from bot.hosting.redaction import FORMER_MEMBER, REMOVED
 from bot.store.privacy.session_records import Written
@@ -15,11 +16,12 @@ from bot.tabletop.combat.state import CONDITIONS, DAMAGE_TYPES, Affinity, Combat
 from bot.tabletop.profile import Attack
 
 UNNAMED_MONSTER = "Unnamed monster"
+ENTRANCE = "Into the fight: "
 
-_ENTRANCE = re.compile(r"Into the fight: (.+?)\.(?: \(initiative [^()]*\))?")
+_ENTRANCE = re.compile(rf"{ENTRANCE}(.+?)\.(?: \(initiative [^()]*\))?")
 _SEVERAL = re.compile(r"(.+?) \d+(?:, \1 \d+)* and (?:\1 \d+|\d+ more)")
 _NUMBER = re.compile(r" \d+$")
-_ARRIVALS = ("Into the fight: ", "Out of the fight: ")
+_ARRIVALS = (ENTRANCE, "Out of the fight: ")
 _LAID = re.compile(r"(?=(?:: | concentrates on )(.+?)(?:, for \d+ rounds?)?\.$)")
 _RESISTED = re.compile(rf": a change of resistance\. \((?:{'|'.join(Affinity)}) to (.+)\)$")
 _LIFTED = re.compile(r"(.*?(?:: no longer| no longer holds) )(.+)(\.)")
@@ -51,7 +53,9 @@ class CombatWords:
             several = _SEVERAL.fullmatch(entrance[1])
             kind = _NUMBER.sub("", several[1] if several else entrance[1])
             (self.own_entrants if is_own else self.other_entrants).add(kind)
-        elif not (is_own or line.text.startswith(_ARRIVALS) or " acts: " in line.text or _LIFTED.fullmatch(line.text)):
+        elif is_own or is_stand_in(line.member_id):
+            return
+        elif not (line.text.startswith(_ARRIVALS) or " acts: " in line.text or _LIFTED.fullmatch(line.text)):
             words = _LAID.findall(line.text) + _RESISTED.findall(line.secret_text or line.text)
             self._others_words.update(map(str.casefold, words))
 
@@ -63,9 +67,14 @@ class CombatWords:
 class CombatLogRedaction:
     """Give it the lines in order, with the member's characters and monsters already renamed."""
 
-    def __init__(self, words: CombatWords, shared_names: Collection[str]) -> None:
-        """`shared_names` are the member's, but were not replaced, since someone else has them too."""
+    def __init__(self, words: CombatWords) -> None:
         self._words = words
+        self._hit_waits = self._hit_has_waited = False
+        """A hit that waits for a parry has its damage in a later line, which is under the defender."""
+        self.set_names(())
+
+    def set_names(self, shared_names: Collection[str]) -> None:
+        """Those of the member's that may not have been replaced, since someone else has them too."""
         theirs = rf"(?:{'|'.join(map(re.escape, [FORMER_MEMBER, UNNAMED_MONSTER, *shared_names]))})(?: \d+)?"
         self._attacks = re.compile(rf"{theirs} (?:critically hits|hits|misses) ")
         self._acts = re.compile(rf"{theirs} acts: ")
@@ -74,15 +83,14 @@ class CombatLogRedaction:
             re.compile(rf"^The .+ of ({theirs} (?:is sundered|falls to the ground)\.)$"): r"The weapon of \1",
         }
         self._sundered = re.compile(rf"\. The (?:(?! was sundered\.).)+ of ({theirs} was sundered)(?=\.)")
-        self._hit_waits = self._hit_has_waited = False
-        """A hit that waits for a parry has its damage in a later line, which is under the defender."""
 
     def summary(self, text: str) -> str:
         return self._sundered.sub(r". The weapon of \1", text)
 
     def line(self, line: Written) -> Written | None:
         """`None` if nothing is left of it."""
-        is_own = line.member_id == self._words.member
+        # Words that stayed for this member's sake when another left must go now.
+        is_own = line.member_id == self._words.member or is_stand_in(line.member_id)
         if self._acts.match(line.text) or (is_own and " acts: " in line.text):
             return None
         text, secret_text = (text and self._text(text, is_own) for text in (line.text, line.secret_text))
@@ -119,7 +127,7 @@ def _end_of_subject(found: re.Match[str]) -> int:
     return len(found[1].removesuffix("no longer "))
 
 
-def redact_combat(combat: Combat, words: CombatWords, monsters: Collection[str], *, was_dm: bool) -> None:
+def redact_combat(combat: Combat, words: CombatWords, monsters: set[str], *, was_dm: bool) -> None:
     """For a fight that goes on without the member. Its numbers stay as they are."""
     combat.story, combat.earlier = [], []
     if combat.hit:
@@ -133,7 +141,7 @@ def redact_combat(combat: Combat, words: CombatWords, monsters: Collection[str],
         # Older declarations have no author. Only its player or a DM can declare for a combatant.
         if one.declared and (one.declared.author == words.member or (was_dm and one.declared.author is None)):
             one.declared = replace(one.declared, words="", author=None)
-        if one.player is None and _NUMBER.sub("", one.kind) in monsters:
+        if one.player is None and _NUMBER.sub("", one.kind) in monsters - words.other_entrants:
             _rename_monster(combat, one)
 
 
@@ -141,7 +149,8 @@ def _rename_monster(combat: Combat, monster: Combatant) -> None:
     names = {attack.name: f"Attack {number}" for number, attack in enumerate(monster.attacks, 1)}
 
     def renamed(attack: Attack) -> Attack:
-        name = names.get(attack.name, "Attack") + " (slam)" * attack.natural  # So that it still cannot be dropped.
+        # A part of the body is known by its name, and must stay one that cannot be dropped.
+        name = names.get(attack.name, "Attack") + " (unarmed)" * attack.natural
         return replace(attack, name=name, damage_type=attack.damage_type * (attack.damage_type in DAMAGE_TYPES))
 
     def usual(types: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,11 +1,11 @@
 """What a deletion reads and rewrites of a DM's sessions."""
 
-from collections.abc import AsyncIterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.store.session import CONTAINS, Reader, Transaction, containing
+from bot.store.session import CONTAINS, Reader, Row, Transaction, containing
 
-_BATCH_LINES = 200
+_BATCH_LINES, _BATCH_ROLLS = 200, 25
 _UNATTRIBUTED = "kind = 'table' AND NOT EXISTS (SELECT 1 FROM session_log_authors WHERE line_id = session_log.id)"
 """Rolls on tables from before the log recorded whose rows they quote."""
 
@@ -44,32 +44,27 @@ async def first_writer(db: Reader, session_id: int) -> int | None:
     return row["member_id"] if row else None
 
 
-async def log(db: Reader, session_id: int) -> AsyncIterator[Written]:
-    """Oldest first, without the rolls on tables, which alone can be long."""
-    query = f"SELECT {', '.join(Written._fields)} FROM session_log WHERE session_id = ? AND kind <> 'table'"
-    after = 0
-    while batch := await db.all(f"{query} AND id > ? ORDER BY id LIMIT ?", session_id, after, _BATCH_LINES):
-        for row in batch:
-            yield Written(*row)
-        after = batch[-1]["id"]
+async def log(db: Reader, session_id: int, after: int) -> list[Written]:
+    """The next lines behind that id, without the rolls on tables, which alone can be long."""
+    query = f"SELECT {', '.join(Written._fields)} FROM session_log WHERE session_id = ? AND kind <> 'table' AND id > ?"
+    return [Written(*row) for row in await db.all(f"{query} ORDER BY id LIMIT ?", session_id, after, _BATCH_LINES)]
 
 
-async def unattributed_rolls(db: Reader, session_id: int) -> AsyncIterator[tuple[int, str]]:
-    """Each line's id, and enough of its beginning to hold the table's name."""
-    query = f"SELECT id, SUBSTR(text || secret_text, 1, 60) FROM session_log WHERE session_id = ? AND {_UNATTRIBUTED}"
-    after = 0
-    while batch := await db.all(f"{query} AND id > ? ORDER BY id LIMIT ?", session_id, after, _BATCH_LINES):
-        for after, beginning in batch:
-            yield after, beginning
-
-
-async def strike_table_rolls(tx: Transaction, session_id: int, member_id: int) -> None:
-    """Those by the member, and those on their tables."""
-    await tx.run(
-        "DELETE FROM session_log WHERE session_id = ? AND kind = 'table'"
-        " AND (member_id = ? OR id IN (SELECT line_id FROM session_log_authors WHERE member_id = ?))",
-        *(session_id, member_id, member_id),
+async def unattributed_rolls(db: Reader, session_id: int, after: int) -> Sequence[Row]:
+    """The next few behind that id: each one's id, its roller, and enough of its beginning to hold the table's name."""
+    return await db.all(
+        "SELECT id, member_id, SUBSTR(text || secret_text, 1, 60) FROM session_log"
+        f" WHERE session_id = ? AND {_UNATTRIBUTED} AND id > ? ORDER BY id LIMIT ?",
+        *(session_id, after, _BATCH_ROLLS),
     )
+
+
+async def strike_the_rest(tx: Transaction, server_id: int, session_id: int, member_id: int) -> None:
+    """Every line that is still the member's, and every roll on their tables."""
+    query = "DELETE FROM session_log WHERE session_id = ? AND"
+    await tx.run(f"{query} server_id = ? AND member_id = ?", session_id, server_id, member_id)
+    quoting = "SELECT line_id FROM session_log_authors WHERE member_id = ? AND server_id = ?"
+    await tx.run(f"{query} id IN ({quoting})", session_id, member_id, server_id)
 
 
 async def rewrite(tx: Transaction, line: Written) -> None:
