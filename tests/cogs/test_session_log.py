@@ -17,6 +17,11 @@ from tests.cogs.test_tables import create, rolled
 
 
 @pytest.fixture
+def config(config, database):
+    return type(config)(database=str(database), shard_count=1, rate_limit=0)
+
+
+@pytest.fixture
 async def session(server, host, ada):
     """The host is the DM, and Ada has a seat."""
     await create(ada, "Long", "x" * 1400)
