@@ -121,7 +121,7 @@ class Hosting:
         self.combats = Combats(store, clock)
         self.monsters = Monsters(store, self.workers)
         self.parries = Parries(store, clock)
-        self.tables = RandomTables(store, clock)
+        self.tables = RandomTables(store, clock, self.workers)
         self.table_keeping = TableKeeping(store, clock, self.workers)
         self.sessions = Sessions(store, clock)
         self.rolls = Rolls(store, clock)

@@ -1,6 +1,5 @@
 """/session."""
 
-import asyncio
 from functools import partial
 
 import discord
@@ -97,7 +96,7 @@ class SessionCog(Feature):
     async def roll(self, interaction: Interaction, expression: str, mode: Mode | None = None) -> None:
         await self.hosting.sessions.require_running(actor_of(interaction))
         notation, player = await expanded(interaction, expression), interaction.user.display_name
-        shown, for_log = await asyncio.to_thread(_rolled, player, notation, mode)
+        shown, for_log = _rolled(player, notation, mode)
         envelope = await self.hosting.rolls.keep_secret(actor_of(interaction), shown, for_log)
         await show_secret(interaction, shown, envelope)
 

@@ -37,11 +37,13 @@ _ROWS_A_PAGE = 20
 def results(rolled: Rolled, member_id: int | None = None) -> Card:
     """`member_id` is who pressed a button, which Discord would not show."""
     listing, outcomes, private = rolled.listing, rolled.results, rolled.private
+    is_long = sum(len(each.text) for each in outcomes) > _ROOM
+    room = _ROOM // len(outcomes) if is_long else _ROOM  # Escaping is slow, so what cannot be shown is cut first.
     if len(outcomes) == 1:
-        lines, small_print = [_lines(outcomes[0].text)], [outcomes[0].dice]
+        lines, small_print = [_lines(outcomes[0].text[:room])], [outcomes[0].dice]
     else:
         die = outcomes[0].dice.partition(":")[0] if outcomes[0].dice.count(":") == 1 else ""
-        lines = [f"`{re.sub(r'[^ ]+: ', '', each.dice)}` {_lines(each.text)}" for each in outcomes]
+        lines = [f"`{re.sub(r'[^ ]+: ', '', each.dice)}` {_lines(each.text[:room])}" for each in outcomes]
         small_print = [f"{len(outcomes)} rolls" + (die and f" of {die}")]
     if member_id and not private:
         small_print.append(mention(member_id))
@@ -52,7 +54,7 @@ def results(rolled: Rolled, member_id: int | None = None) -> Card:
     if rolled.left_out:
         small_print.append(NOT_LOGGED)
     file = None
-    if sum(len(line) + 1 for line in lines) > _ROOM:
+    if is_long or sum(len(line) + 1 for line in lines) > _ROOM:
         lines = [clip(line, _ROOM // len(lines) - 1) for line in lines]
         file = ("results.txt", "".join(f"{each.dice}\n{each.text}\n\n" for each in outcomes).encode())
         small_print.append("The file has it in full")
@@ -128,7 +130,7 @@ def export(listing: Listing, table: Rollable) -> Card:
 
 
 def _lines(text: str) -> str:
-    return "\n".join(map(plain, text[: _ROOM + 1].split("\n")))
+    return "\n".join(map(plain, text.split("\n")))
 
 
 def _page_of_rows(draws: list[Draw], number: int) -> Page[Draw]:

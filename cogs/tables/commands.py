@@ -4,14 +4,14 @@ import discord
 from discord import app_commands
 
 from bot.hosting import names
-from bot.hosting.evening.table_keeping import LONGEST_TYPED, Faulty, Keeper, NameInUse, Saved
+from bot.hosting.evening.table_keeping import LONGEST_TYPED, Faulty, Keeper, NameInUse, Saved, needs_worker
 from bot.hosting.evening.table_links import by_name
-from bot.hosting.evening.tables import MOST_AT_ONCE
+from bot.hosting.evening.tables import MOST_AT_ONCE, Rolled
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
 from bot.tabletop.files import LARGEST_FILE
 from bot.tabletop.tables.faults import TOO_LARGE
-from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.cards import Card, defer, replace, reply, whisper
 from cogs.core.client import Interaction, actor_of, server_of
 from cogs.core.controls import address, filled_in, form, picked, suggestions
 from cogs.core.feature import Feature, route
@@ -42,16 +42,19 @@ class TablesCog(Feature):
         count: app_commands.Range[int, 1, MOST_AT_ONCE] = 1,
         private: bool | None = None,
     ) -> None:
-        rolled = await self.hosting.tables.roll(actor_of(interaction), name, count, private)
+        rolled = await self._roll(interaction, name, count, private)
         await reply(interaction, cards.results(rolled), private=rolled.private)
 
     @route(cards.ROLL)
     async def roll_by_button(self, interaction: Interaction, table_id: str, count: str, private: str) -> None:
         # A public button must not give away a hidden table, so it leaves that choice open.
-        rolled = await self.hosting.tables.roll(
-            actor_of(interaction), int(table_id), int(count), private == "1" or None
-        )
+        rolled = await self._roll(interaction, int(table_id), int(count), private == "1" or None)
         await reply(interaction, cards.results(rolled, interaction.user.id), private=rolled.private)
+
+    async def _roll(self, interaction: Interaction, which: str | int, count: int, private: bool | None) -> Rolled:
+        return await self.hosting.tables.roll(
+            actor_of(interaction), which, count, private, lambda is_private: defer(interaction, private=is_private)
+        )
 
     @group.command(description="Type a new table, or edit one")
     @app_commands.describe(name="A new name, or the table to edit", hidden=_HIDDEN)
@@ -74,6 +77,8 @@ class TablesCog(Feature):
     async def take_form(self, interaction: Interaction, hidden: str, *name: str) -> None:
         wish = None if hidden == _HIDDEN_IN_ID[None] else hidden == _HIDDEN_IN_ID[True]
         keeper, typed = _keeper_of(interaction), filled_in(interaction)
+        if needs_worker(typed):
+            await defer(interaction)
         await whisper(interaction, _card(await self.hosting.table_keeping.enter(keeper, ":".join(name), typed, wish)))
 
     @group.command(name="import", description="Make a table from a CSV, TSV or text file")

@@ -1,7 +1,9 @@
+import pickle
+
 import discord
 import pytest
 
-from bot.hosting.evening import table_keeping
+from bot.hosting.evening import table_keeping, tables
 from bot.hosting.evening.seats import Actor, found_session
 from tests.cogs.server import Answer, download, parts_in
 
@@ -213,3 +215,28 @@ async def test_the_built_in_tables(ada):
     assert "d12: " in await rolled(ada, "music practice")
     assert "C♯ or D♭" in (await ada.slash("table show", name="Music practice")).text
     assert "no rows to export" in (await ada.slash("table export", name="Music practice")).text
+
+
+@pytest.mark.parametrize("limit", ["MAX_INLINE_SIZE", "MAX_INLINE_SECONDS"])
+async def test_a_costly_roll_is_finished_by_a_worker(server, ada, monkeypatch, limit):
+    jobs = []
+
+    async def run(job, *arguments, **_options):
+        jobs.append(job)
+        job, arguments = pickle.loads(pickle.dumps((job, arguments)))
+        return job(*arguments)
+
+    await create(ada, "Plot", "The butler", hidden=True)
+    await create(ada, "Road", "[Plot] and [Shaman mishaps]")
+    monkeypatch.setattr(server.env.bot.hosting.workers, "run", run)
+    monkeypatch.setattr(tables, limit, 0)
+    for options, words in (({}, "The butler and The spell"), ({"private": False}, "\\[Plot\\] and The spell")):
+        answer = await ada.slash("table roll", name="Road", count=3, **options)
+        assert (answer.text.count(words), answer.private) == (3, not options)
+    assert len(jobs) == 2
+
+
+async def test_a_form_of_many_rows_is_read_too(ada):
+    saved = await create(ada, "Many", "a\n" * 300)
+    assert saved.private
+    assert "300 rows" in saved.text

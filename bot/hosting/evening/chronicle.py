@@ -24,6 +24,7 @@ from bot.store.sessions import Session
 
 MAX_FILE_BYTES = 8_000_000  # Discord takes 10 MiB.
 _MAX_EXCERPTS = 40
+_MAX_SUGGESTED = 100
 
 
 class Happening(StrEnum):
@@ -98,14 +99,14 @@ class Chronicle:
         self._downloading: set[int] = set()
 
     async def suggestions(self, actor: Actor, typed: str) -> list[str]:
-        """Of the sessions that a member may look back on, newest first."""
+        """Of the latest sessions that a member may look back on, newest first. An older one's title can be typed."""
         found = await sessions.in_reach(self._store.reader, *actor)
-        return await asyncio.to_thread(lambda: names.matching(typed, _by_name(found)))
+        return names.matching(typed, _by_name(found[-_MAX_SUGGESTED:]))
 
     async def find(self, actor: Actor, typed: str | None) -> Recap:
         """With no name, the channel's latest."""
         db = self._store.reader
-        if typed is not None:
+        if typed is not None:  # In a thread, since there may be thousands of titles to compare.
             session_id = await asyncio.to_thread(_id_of, typed, await sessions.in_reach(db, *actor))
             return await recap_of(db, await any_session(db, actor, session_id), self._clock())
         session = await sessions.last_in_channel(db, actor.server_id, actor.channel_id)
@@ -161,7 +162,7 @@ def _heading(session: Session, part: LogPart, left_out: int) -> str:
 
 
 def _by_name(found: Iterable[Row]) -> dict[str, int]:
-    """Each session's id under a name of its own, newest first. There may be thousands, so call it in a thread."""
+    """Each session's id under a name of its own, newest first."""
     ids, seen = {}, Counter[str]()
     for id_, title, started_at in found:
         name = f"{title}, {datetime.fromtimestamp(started_at, UTC):%Y-%m-%d}"

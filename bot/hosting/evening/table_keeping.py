@@ -1,6 +1,5 @@
 """Making, replacing, hiding and deleting a server's random tables."""
 
-import asyncio
 import json
 from typing import NamedTuple
 
@@ -26,10 +25,10 @@ MOST_PER_SERVER, MOST_PER_MEMBER = 200, 50
 ROOM_PER_SERVER = 5_000_000
 """In characters. It also bounds what one roll may have to load."""
 LONGEST_TYPED = 4_000
-"""What a form holds. So little is not worth waking a worker for."""
+"""What a form holds."""
+_MAX_INLINE_LINES = 200
 _READING_SECONDS = 20
 _DRAFT_SECONDS = 86_400
-_MAX_TYPED_NAME = 200
 
 
 class Keeper(NamedTuple):
@@ -121,12 +120,15 @@ class TableKeeping:
         # A manager may have been told a hidden table's name.
         told = {each.name_key: each.id for each in listings if keeper.manages_server}
         told |= {each.name_key: each.id for each in known}
-        listing = next((each for each in known if each.id == told.get(names.key(name[:_MAX_TYPED_NAME]))), None)
-        listing = listing or names.find(name, known, lambda each: each.name, missing="There is no table")
+        meant = told.get(names.key(name))
+        if meant:
+            listing = with_id(meant, known)
+        else:
+            listing = names.find(name, known, lambda each: each.name, missing="There is no table")
         _require_change(keeper, listing)
         visible = visible_to(keeper.id, listings)
         links = TableLinks(visible, await rows.references(self._store.reader, keeper.server_id))
-        return listing, await asyncio.to_thread(lambda: [each for each in visible if listing in links.targets(each)])
+        return listing, [each for each in visible if listing in links.targets(each)]
 
     async def delete(self, keeper: Keeper, table_id: int) -> Listing:
         async with self._store.transaction(keeper.server_id) as tx:
@@ -144,7 +146,7 @@ class TableKeeping:
             if listing.hidden and not hidden:
                 opened, others = listing._replace(hidden=False), [each for each in visible if each != listing]
                 _check_name(opened, others)
-                await _check_loops(opened, others, await rows.references(tx, keeper.server_id))
+                _check_loops(opened, others, await rows.references(tx, keeper.server_id))
             await rows.set_hidden(tx, listing.id, hidden)
 
     async def _offer(self, keeper: Keeper, draft: Draft) -> Saved | NameInUse:
@@ -159,13 +161,18 @@ class TableKeeping:
             return NameInUse(old, draft.id, reading)
 
     async def _read(self, draft: Draft) -> Reading:
-        if len(draft.source) <= LONGEST_TYPED:
-            return await asyncio.to_thread(read_table, draft.source, draft.name)
+        if not needs_worker(draft.source):
+            return read_table(draft.source, draft.name)
         return await self._workers.run(read_table, draft.source, draft.name, seconds=_READING_SECONDS)
 
     async def _keep(self, tx: Transaction, keeper: Keeper, draft: Draft) -> None:
         await rows.drop_drafts_before(tx, self._clock() - _DRAFT_SECONDS)
         await rows.keep_draft(tx, keeper.server_id, keeper.id, draft, self._clock())
+
+
+def needs_worker(source: str) -> bool:
+    """To read it. If so, defer the answer first."""
+    return len(source) > LONGEST_TYPED or len(source.splitlines()) > _MAX_INLINE_LINES
 
 
 class _Plan(NamedTuple):
@@ -197,7 +204,7 @@ async def _plan(
     possible = {name: line for name, line in reading.references.items() if len(name) <= names.LONGEST}
     refers_to = {names.key(name): line for name, line in reversed(possible.items())}
     visible, references = visible_to(keeper.id, others), await rows.references(db, keeper.server_id)
-    await _check_loops(listing, visible, references | {listing.id: json.dumps(refers_to)})
+    _check_loops(listing, visible, references | {listing.id: json.dumps(refers_to)})
     keys = {each.name_key for each in (listing, *visible, *BUILT_IN_LISTINGS)}
     unknown = {name: line for name, line in possible.items() if names.key(name) not in keys}
     fits_a_form = len(draft.source) <= LONGEST_TYPED
@@ -220,9 +227,9 @@ def _check_name(new: Listing, others: list[Listing]) -> None:
         )
 
 
-async def _check_loops(new: Listing, visible: list[Listing], references: dict[int, str]) -> None:
+def _check_loops(new: Listing, visible: list[Listing], references: dict[int, str]) -> None:
     """Only among the tables that the member can see. A loop through another's hidden one ends at a roll's limits."""
-    if loop := await asyncio.to_thread(loop_through, new, TableLinks([new, *visible], references).targets):
+    if loop := loop_through(new, TableLinks([new, *visible], references).targets):
         (_, line), *others = loop
         shown = others if len(others) <= 5 else [others[0], others[-1]]
         joint = ", which leads to " if shown is not others else ", which names "

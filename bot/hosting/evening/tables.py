@@ -1,6 +1,7 @@
 """Finding a server's random tables, reading them and rolling on them."""
 
-import asyncio
+import time
+from collections.abc import Awaitable, Callable, Collection
 from typing import NamedTuple
 
 from bot.dice.secure import secure_die
@@ -10,6 +11,7 @@ from bot.hosting.evening.chronicle import Happening
 from bot.hosting.evening.log_quota import is_at_table, record_roll
 from bot.hosting.evening.seats import Actor, running_session
 from bot.hosting.evening.table_links import TableLinks, by_name, visible_to
+from bot.hosting.evening.table_rolling import Results, TableRoller, roll_many
 from bot.refusal import Refusal
 from bot.store import tables as rows
 from bot.store.database import Store
@@ -17,10 +19,14 @@ from bot.store.session_log import Entry
 from bot.store.tables import Listing as Listing
 from bot.tabletop.scores import Rng
 from bot.tabletop.tables.built_in import BUILT_IN
-from bot.tabletop.tables.rolling import Result, roll_on
+from bot.tabletop.tables.rolling import Result
 from bot.tabletop.tables.table import Rollable
+from bot.workers import Workers
 
 MOST_AT_ONCE = 20
+MAX_INLINE_SIZE, MAX_INLINE_SECONDS = 100_000, 0.008
+"""The characters of tables that a roll may unpack in the event loop, and the processor time that it may take there."""
+_WORKER_SECONDS = 20
 NOBODY = 0
 """The owner of the built-in tables."""
 GONE = "That table has been replaced or deleted. /table list shows what there is now."
@@ -43,9 +49,10 @@ class Rolled(NamedTuple):
 
 
 class RandomTables:
-    def __init__(self, store: Store, clock: Clock, rng: Rng = secure_die) -> None:
+    def __init__(self, store: Store, clock: Clock, workers: Workers, rng: Rng = secure_die) -> None:
         self._store = store
         self._clock = clock
+        self._workers = workers
         self._rng = rng
 
     async def open_to(self, actor: Actor) -> list[Listing]:
@@ -60,23 +67,57 @@ class RandomTables:
     async def contents(self, listing: Listing) -> Rollable:
         if listing.owner_id == NOBODY:
             return BUILT_IN[listing.name]
-        bodies = await rows.bodies(self._store.reader, [listing.id])
-        if not bodies:
-            raise Refusal(GONE)
-        return rows.unpacked(bodies[listing.id])
+        return rows.unpacked((await self._bodies([listing]))[listing.id])
 
-    async def roll(self, actor: Actor, which: str | int, count: int, private: bool | None) -> Rolled:
-        """Unless it is said otherwise, a roll is private just if it can lead to a hidden table."""
+    async def roll(
+        self,
+        actor: Actor,
+        which: str | int,
+        count: int,
+        private: bool | None,
+        defer: Callable[[bool], Awaitable[None]] | None = None,
+    ) -> Rolled:
+        """Unless it is said otherwise, a roll is private just if it can lead to a hidden table.
+
+        `defer` is told whether it is, if the roll must wait for a worker.
+        """
         if not 1 <= count <= MOST_AT_ONCE:
             raise Refusal(f"Roll from 1 to {MOST_AT_ONCE} times at once.")
-        db, listings = self._store.reader, await self.open_to(actor)
+        listings = await self.open_to(actor)
         listing = _find(which, listings)
-        links = TableLinks(listings, await rows.references(db, actor.server_id), in_public=private is False)
-        reach = await asyncio.to_thread(links.reach, listing)
-        loader = _Loader(links, await rows.bodies(db, [each.id for each in reach]))
-        results = await asyncio.to_thread(loader.roll, listing, count, self._rng)
+        references = await rows.references(self._store.reader, actor.server_id)
+        links = TableLinks(listings, references, in_public=private is False)
+        reach = links.reach(listing)
         private = any(each.hidden for each in reach) if private is None else private
-        return await self._log(actor, Rolled(listing, results, private), loader.authors)
+        size = sum(each.size for each in reach)
+        results, authors = (
+            await self._roll_inline(links, reach, listing, count) if size <= MAX_INLINE_SIZE else ([], set())
+        )
+        if left := count - len(results):
+            with self._workers.reserve(size):
+                if defer:
+                    await defer(private)
+                job = links, await self._bodies(reach), self._rng, listing, left
+                rest = await self._workers.run(roll_many, *job, seconds=_WORKER_SECONDS)
+            results, authors = results + rest.results, authors | rest.authors
+        return await self._log(actor, Rolled(listing, results, private), authors)
+
+    async def _roll_inline(self, links: TableLinks, reach: set[Listing], listing: Listing, count: int) -> Results:
+        """As many as there is time for, and at least one."""
+        roller, results = TableRoller(links, await self._bodies(reach), self._rng), []
+        deadline = time.thread_time() + MAX_INLINE_SECONDS
+        while True:
+            [result], authors = roller.roll(listing, 1)
+            results.append(result)
+            if len(results) == count or time.thread_time() >= deadline:
+                return Results(results, authors)
+
+    async def _bodies(self, listings: Collection[Listing]) -> dict[int, str]:
+        ids = [each.id for each in listings if each.owner_id != NOBODY]
+        bodies = await rows.bodies(self._store.reader, ids)
+        if len(bodies) < len(ids):
+            raise Refusal(GONE)
+        return bodies
 
     async def _log(self, actor: Actor, rolled: Rolled, authors: set[int]) -> Rolled:
         told = "; ".join(f"{result.text} ({result.dice})" for result in rolled.results)
@@ -89,42 +130,6 @@ class RandomTables:
             if not await record_roll(tx, session, entry, self._clock(), authors):
                 return rolled._replace(left_out=True)
         return rolled._replace(told_dm=rolled.private and actor.id != session.dm_id)
-
-
-class _Loader:
-    """Unpacks tables as one request comes to need them."""
-
-    def __init__(self, links: TableLinks, bodies: dict[int, str]) -> None:
-        self._links = links
-        self._bodies = bodies
-        self._tables: dict[Listing, Rollable] = {}
-        self._listings: dict[int, Listing] = {}
-        """By the identity of the unpacked table."""
-
-    @property
-    def authors(self) -> set[int]:
-        return {listing.owner_id for listing in self._tables}
-
-    def roll(self, listing: Listing, count: int, rng: Rng) -> list[Result]:
-        table = self._load(listing)
-        if table is None:
-            raise Refusal(GONE)
-        return [roll_on(table, rng, self._named) for _ in range(count)]
-
-    def _named(self, source: Rollable, name: str) -> Rollable | None:
-        target = self._links.target(self._listings[id(source)], names.key(name))
-        return self._load(target) if target else None
-
-    def _load(self, listing: Listing) -> Rollable | None:
-        if listing not in self._tables:
-            if listing.owner_id == NOBODY:
-                table = BUILT_IN[listing.name]
-            elif listing.id in self._bodies:
-                table = rows.unpacked(self._bodies[listing.id])
-            else:
-                return None
-            self._tables[listing], self._listings[id(table)] = table, listing
-        return self._tables[listing]
 
 
 def _find(which: str | int, listings: list[Listing]) -> Listing:
