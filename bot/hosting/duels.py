@@ -29,9 +29,10 @@ from bot.store.session import Reader, Transaction
 class Crossed(Refusal):
     """The member who was to be challenged has already made the same challenge."""
 
-    def __init__(self, match: MatchRef) -> None:
+    def __init__(self, match: MatchRef, place: Placement) -> None:
         super().__init__("They have already challenged you. Press Accept on their challenge.")
         self.match = match
+        self.place = place
 
 
 class Duels:
@@ -42,9 +43,18 @@ class Duels:
         self._admission = admission
 
     async def challenge(
-        self, server_id: int, place: Placement, member: int, opponent: int | None, terms: Terms, presenter: Presenter
+        self,
+        server_id: int,
+        place: Placement,
+        member: int,
+        opponent: int | None,
+        terms: Terms,
+        presenter: Presenter,
+        *,
+        may_list: bool = True,
+        may_cross: bool = True,
     ) -> None:
-        """With no opponent, anyone may accept."""
+        """With no opponent, anyone may accept. `may_list` is as for `accept`, and `may_cross` allows `Crossed`."""
         if opponent == member:
             raise Refusal("Your own fighters never meet each other. Challenge someone else, or try /arena spar.")
         require_rival_remains(opponent)
@@ -55,8 +65,10 @@ class Duels:
             if opponent:
                 with suppress(NoFighter):  # They are offered one when they accept.
                     pair.append(await active_fighter(tx, server_id, opponent))
+                    if may_cross:
+                        await self._require_uncrossed(tx, match, member, pair[1])
                     await self._vet(tx, match, join, pair[1])
-            if _is_ranked_duel(match, join) and (night := await self._listing_night(tx, server_id)):
+            if may_list and _is_ranked_duel(match, join) and (night := await self._listing_night(tx, server_id)):
                 require_list_open(night, fight_in(match)[1], self._clock())
                 for one in pair:
                     night.fights.require_unlisted(contender(one))
@@ -66,9 +78,16 @@ class Duels:
         await self._matches.open(DuelKind, server_id, place, Fight(terms, opponent), enter, presenter, source)
 
     async def accept(
-        self, ref: MatchRef, step: int | None, member: int, presenter: Presenter, side: int | None = None
+        self,
+        ref: MatchRef,
+        step: int | None,
+        member: int,
+        presenter: Presenter,
+        side: int | None = None,
+        *,
+        may_list: bool = True,
     ) -> None:
-        """On an arena night, a ranked duel goes on the fight list instead of starting."""
+        """On an arena night, a ranked duel that `may_list` goes on the fight list instead of starting."""
 
         async def enter(tx: Transaction, match: Match) -> list[Action]:
             fight, rules = fight_in(match)
@@ -81,7 +100,7 @@ class Duels:
             assert challenger_id
             challenger = await known_fighter(tx, ref.server_id, challenger_id)
             await self._admission.require_fit(tx, challenger)
-            night = await self._listing_night(tx, ref.server_id)
+            night = await self._listing_night(tx, ref.server_id) if may_list else None
             if night is None:
                 return [join, *await sponsors(tx, rules, [challenger, fighter])]
             require_list_open(night, rules, self._clock())
@@ -127,15 +146,17 @@ class Duels:
                 await self._admission.require_fit(db, fighter)
         return Join(member, entrant, unranked)
 
-    async def _vet(self, db: Reader, match: Match, challenger: Join, opponent: Fighter) -> None:
-        """Spare both members a challenge that could not be accepted."""
-        fight, rules = fight_in(match)
+    async def _require_uncrossed(self, db: Reader, match: Match, challenger: int, opponent: Fighter) -> None:
         if opponent.match_id:
             theirs = await self._matches.records.load(db, MatchRef(opponent.server_id, opponent.match_id))
             other, _ = fight_in(theirs)
-            open_to_us = other.phase is Phase.CHALLENGE and other.invited in (None, challenger.player)
-            if open_to_us and other.terms == fight.terms:
-                raise Crossed(theirs.ref)
+            open_to_us = other.phase is Phase.CHALLENGE and other.invited in (None, challenger)
+            if open_to_us and other.terms == fight_in(match)[0].terms:
+                raise Crossed(theirs.ref, Placement(theirs.row.channel_id, theirs.row.parent_id))
+
+    async def _vet(self, db: Reader, match: Match, challenger: Join, opponent: Fighter) -> None:
+        """Spare both members a challenge that could not be accepted."""
+        _, rules = fight_in(match)
         if _is_ranked_duel(match, challenger):
             require_near_ranks(rules, challenger.entrant.stats.rank_points, opponent.rank_points)
             await self._admission.require_fit(db, opponent)

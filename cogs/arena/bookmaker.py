@@ -53,13 +53,13 @@ class Bookmaker(Feature):
 
 
 async def suggest_runners(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    fights = await interaction.client.hosting.bets.open_fights(server_of(interaction))
+    fights = await _viewable_fights(interaction)
     return suggestions(names.matching(typed, (one.stats.name for match in fights for one in match.view.figures)))
 
 
 async def take_bet(interaction: Interaction, fighter: str | None, gold: int | None) -> None:
     """Asks for whatever is left out."""
-    fights = await interaction.client.hosting.bets.open_fights(server_of(interaction))
+    fights = await _viewable_fights(interaction)
     if not fights:
         raise Refusal("No fight takes bets just now. A ranked duel does from its announcement until it starts.")
     if fighter is None:
@@ -68,6 +68,11 @@ async def take_bet(interaction: Interaction, fighter: str | None, gold: int | No
     runners = [(match.ref, figure) for match in fights for figure in match.view.figures]
     ref, backed = names.find(fighter, runners, lambda one: one[1].stats.name, missing="No open fight has a fighter")
     await (_place(interaction, ref, backed.side, gold) if gold else _open_slip(interaction, ref, backed.side))
+
+
+async def _viewable_fights(interaction: Interaction) -> list[Snapshot[FightView]]:
+    fights = await interaction.client.hosting.bets.open_fights(server_of(interaction))
+    return [match for match in fights if await interaction.client.places.may_view(interaction, match.placement)]
 
 
 async def _open_slip(interaction: Interaction, ref: MatchRef, side: int) -> None:

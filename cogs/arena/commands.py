@@ -18,6 +18,7 @@ from bot.hosting.rulebook import find_class
 from bot.hosting.settings import Area
 from bot.refusal import Refusal
 from cogs.arena import bookmaker
+from cogs.arena.attendance import require_night_viewable
 from cogs.arena.gallery import show_summary
 from cogs.arena.history import history_card
 from cogs.arena.newcomer import pursue
@@ -138,6 +139,7 @@ class ArenaCommands(Feature):
 
     @group.command(name="list", description="Tonight's fight list, with buttons to join it")
     async def fight_list(self, interaction: Interaction) -> None:
+        await require_night_viewable(interaction)
         await reply(interaction, night_board(await self.hosting.nights.view(server_of(interaction))), private=True)
 
     @group.command(description="Bet on a ranked duel that is about to start")

@@ -1,13 +1,15 @@
 """What a member set out to do. It fits into a button's id, so it can wait while they make their first fighter."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.games.arena.actions import Withdraw
 from bot.games.arena.state import Phase, Terms
+from bot.games.arena.view import FightView
 from bot.hosting.duels import Crossed
 from bot.hosting.fighters import Busy
-from bot.hosting.presenter import MatchRef
-from cogs.arena import signup
+from bot.hosting.presenter import MatchRef, Snapshot
+from cogs.arena import attendance, signup
 from cogs.core.boards import BoardPresenter, place_of
 from cogs.core.cards import Card, whisper
 from cogs.core.client import Interaction, server_of
@@ -106,22 +108,34 @@ async def grant(interaction: Interaction, wish: Wish) -> None:
         case Spar(terms, class_key):
             await hosting.duels.spar(server_id, place_of(interaction), member, class_key, terms, opener(interaction))
         case Challenge(terms, opponent):
-            try:
-                place = place_of(interaction)
-                await hosting.duels.challenge(server_id, place, member, opponent, terms, opener(interaction))
-            except Crossed as crossed:
-                await _accept(
-                    interaction, crossed.match, receipt=Card("They had challenged you too, so the fight is on.")
-                )
+            await _challenge(interaction, terms, opponent)
         case Accept(match_id, step, side):
             await _accept(interaction, MatchRef(server_id, match_id), step, side)
         case Seek(at_once):
+            await attendance.require_night_viewable(interaction)
             pairing = await hosting.nights.seek(server_id, member, at_once=at_once)
             await whisper(interaction, signup.on_the_list(pairing, await hosting.nights.view(server_id)))
         case Enter(tournament_id):
             await whisper(
                 interaction, signup.entered(*await hosting.tournaments.join(server_id, member, tournament_id))
             )
+
+
+async def _challenge(interaction: Interaction, terms: Terms, opponent: int | None) -> None:
+    duels, places = interaction.client.hosting.duels, interaction.client.places
+    place, member = place_of(interaction), interaction.user.id
+    may_list = terms.ranked and await attendance.may_list(interaction, place, list(filter(None, [member, opponent])))
+    challenge = partial(
+        duels.challenge, server_of(interaction), place, member, opponent, terms, opener(interaction), may_list=may_list
+    )
+    try:
+        await challenge()
+    except Crossed as crossed:
+        # To accept theirs is to fight where they made it.
+        if await places.may_move(place, crossed.place) and await places.may_view(interaction, crossed.place):
+            await _accept(interaction, crossed.match, receipt=Card("They had challenged you too, so the fight is on."))
+        else:
+            await challenge(may_cross=False)
 
 
 async def _accept(
@@ -133,12 +147,16 @@ async def _accept(
 ) -> None:
     hosting, member = interaction.client.hosting, interaction.user.id
     async with playing(interaction, ref, receipt) as presenter:
+        match: Snapshot[FightView] = await hosting.matches.look(ref)
+        members = [member, *(figure.player for figure in match.view.figures)]
+        may_list = match.view.terms.ranked and await attendance.may_list(interaction, match.placement, members)
+        accept = partial(hosting.duels.accept, ref, step, member, presenter, side, may_list=may_list)
         try:
-            await hosting.duels.accept(ref, step, member, presenter, side)
+            await accept()
         except Busy as busy:
             # Whoever accepts a challenge has no more use for an unanswered one of their own.
             own = await hosting.matches.look(busy.match)
             if own.view.phase is not Phase.CHALLENGE:
                 raise
             await hosting.matches.act(own.ref, own.step, Withdraw(member), BoardPresenter(interaction.client.boards))
-            await hosting.duels.accept(ref, step, member, presenter, side)
+            await accept()

@@ -3,6 +3,7 @@
 No stored match or venue says whether its thread is private. A place counts as private until Discord shows otherwise.
 """
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import discord
@@ -62,7 +63,7 @@ class Places:
 
     async def audience(self, place: Placement) -> Audience | None:
         """`None` for a private thread, and for a place of which nothing is known."""
-        channel_id = await self.public_parent(place) if place.parent_id else place.channel_id
+        channel_id = await self._ruling_channel_id(place)
         if channel := self._channel(channel_id):
             return audience_of(channel)
         return self._deleted_channels.get(channel_id or 0)
@@ -78,16 +79,27 @@ class Places:
         """For the interaction's member. Only being in a private thread shows that they belong to it."""
         if interaction.channel_id == place.channel_id:
             return True
-        channel_id = await self.public_parent(place) if place.parent_id else place.channel_id
+        channel_id = await self._ruling_channel_id(place)
         if (channel := self._channel(channel_id)) and isinstance(interaction.user, discord.Member):
             return channel.permissions_for(interaction.user).view_channel
         deleted = self._deleted_channels.get(channel_id or 0)
         return bool(deleted and deleted.is_everyone)
 
+    async def member_may_view(self, member_id: int, place: Placement) -> bool:
+        """For a member who is not acting, whose roles take a request. False for a private thread."""
+        if channel := self._channel(await self._ruling_channel_id(place)):
+            with suppress(*UNDELIVERED):
+                return channel.permissions_for(await channel.guild.fetch_member(member_id)).view_channel
+        return False
+
     def is_locked_out(self, place: Placement) -> bool:
         """Whether the bot's roles have lost View Channel, as opposed to this place being a private one."""
         channel = self._channel(place.parent_id or place.channel_id)
         return bool(channel and channel.guild.me and not channel.guild.me.guild_permissions.view_channel)
+
+    async def _ruling_channel_id(self, place: Placement) -> int | None:
+        """The channel whose permissions say who can view the place. A private thread has none."""
+        return await self.public_parent(place) if place.parent_id else place.channel_id
 
     def _channel(self, channel_id: int | None) -> discord.abc.GuildChannel | None:
         channel = self._client.get_channel(channel_id) if channel_id else None

@@ -290,9 +290,12 @@ async def test_a_reset_token_stops_the_bot_with_one_line_and_the_next_start_goes
     assert await gold(*ruined.pair) == [100, 100]
 
 
-async def test_every_ring_gets_a_thread_while_the_bucket_has_one_and_no_fight_waits_for_more(world):
+@pytest.mark.parametrize(("threads", "last_place"), [(50, "Ring 4"), (3, "general")])
+async def test_every_ring_gets_a_thread_while_the_bucket_has_one_and_no_fight_waits_for_more(
+    world, threads, last_place
+):
     discord, night = world.discord, await open_night(world)
-    discord.rate_limits.set(NEW_THREAD, night.channel["id"], Limit(3, 300))
+    discord.rate_limits.set(NEW_THREAD, night.channel["id"], Limit(threads, 300))
     others = [night.member(name) for name in ("cy", "di", "ed", "flo", "gus", "hal")]
     await create(*others)
     await night.host.slash("host open")
@@ -301,7 +304,7 @@ async def test_every_ring_gets_a_thread_while_the_bucket_has_one_and_no_fight_wa
         await agree(one, other)
         call = await until(lambda one=one: [m for m in discord.notified(one.user) if "Fight " in limits.text_of(m)])
         places.append(discord.channels[call[-1]["channel_id"]]["name"])
-    assert places == ["Ring 1", "Ring 2", "Ring 3", "general"]
+    assert places == ["Ring 1", "Ring 2", "Ring 3", last_place]
     assert not [refusal for refusal in discord.refusals if night.channel["id"] in refusal[0]]
 
 

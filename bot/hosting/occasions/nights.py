@@ -9,7 +9,8 @@ from bot.hosting.fighters import active_fighter
 from bot.hosting.occasions.night_view import NightView, contender, hour_of, last_call_of, require_list_open
 from bot.hosting.occasions.report import Report, report_of
 from bot.hosting.occasions.rings import Rings
-from bot.hosting.occasions.venues import venues_of
+from bot.hosting.occasions.venues import place_of_venue, venues_of
+from bot.hosting.presenter import Placement
 from bot.hosting.rulebook import Rulebook
 from bot.hosting.settings import Settings
 from bot.refusal import Refusal
@@ -57,6 +58,12 @@ class Nights:
             channel_id=venue.channel_id if venue else None,
             has_role=bool((await self._settings.of(server_id)).ping_role),
         )
+
+    async def place(self, server_id: int) -> Placement | None:
+        """Of the night that `view` gives by default, if there is one."""
+        db = self._store.reader
+        nights = await rows.unreported(db, server_id)
+        return await place_of_venue(db, server_id, nights[-1].id) if nights else None
 
     async def report(self, server_id: int, night_id: int | None = None) -> Report | None:
         """By default, of the night that is open, or else the last."""

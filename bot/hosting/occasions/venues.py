@@ -62,6 +62,12 @@ async def venues_of(db: Reader, server_id: int) -> dict[int, Venue]:
     return {venue.id: venue for venue in map(_DOCUMENT.validate_json, await agenda.venues(db, server_id))}
 
 
+async def place_of_venue(db: Reader, server_id: int, venue_id: int) -> Placement | None:
+    """`None` once the night or tournament has had its last message."""
+    venue = (await venues_of(db, server_id)).get(venue_id)
+    return venue.place if venue else None
+
+
 async def is_in_reach(db: Reader, server_id: int, venue_id: int) -> bool:
     return not (await venues_of(db, server_id))[venue_id].out_of_reach
 

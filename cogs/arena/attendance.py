@@ -1,0 +1,29 @@
+"""Who may take part in a night or tournament, by where it is held.
+
+A call to the ring mentions the fighters. That would add an outsider to a private thread, and in a private channel they
+would never see it.
+"""
+
+import asyncio
+
+from bot.hosting.presenter import Placement
+from bot.refusal import Refusal
+from cogs.core.client import Interaction, server_of
+
+ONLY_THERE = "is held in a private channel or thread. If you have access, use this there."
+
+
+async def require_night_viewable(interaction: Interaction) -> None:
+    place = await interaction.client.hosting.nights.place(server_of(interaction))
+    if place and not await interaction.client.places.may_view(interaction, place):
+        raise Refusal(f"The night {ONLY_THERE}")
+
+
+async def may_list(interaction: Interaction, place: Placement, members: list[int]) -> bool:
+    """Whether a night may call a challenge away from `place`: nobody new would see it, and its members can follow."""
+    places, night = interaction.client.places, await interaction.client.hosting.nights.place(server_of(interaction))
+    if not (night and await places.may_move(place, night)):
+        return False
+    if await places.may_move(night, place):
+        return True
+    return all(await asyncio.gather(*(places.member_may_view(member, night) for member in members)))
