@@ -10,7 +10,8 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from bot.database_address import Address, is_postgres
-from bot.store import backups
+from bot.store import backups, drivers
+from bot.store.drivers import sqlite
 from bot.store.session import StoreError
 
 log = logging.getLogger(__name__)
@@ -52,6 +53,19 @@ async def take_if_due(address: Address, folder: Path, kept: int, today: date) ->
         for old, day in backups.from_upgrades(address, folder):
             if (today - day).days > max(kept, MIN_UPGRADE_BACKUP_DAYS):
                 old.unlink()
+
+
+def keep_last_if_database_is_missing(address: Address, folder: Path) -> None:
+    """Call it before the database is made anew, or its backups would push out the lost one's within a week."""
+    with drivers.naming_failures(address):
+        if is_postgres(address) or sqlite.is_file(Path(address)) or not (files := existing(address, folder)):
+            return
+    kept = folder / f"{Path(address).stem}-kept-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
+    try:
+        files[0].rename(kept)
+    except OSError as error:
+        raise StoreError(f"{address} is missing, and its backup {files[0]} cannot be kept: {error.strerror}.") from None
+    log.warning("%s is missing, so the bot starts empty. Its last backup, %s, is kept as %s.", address, files[0], kept)
 
 
 def existing(address: Address, folder: Path) -> list[Path]:

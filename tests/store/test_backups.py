@@ -195,3 +195,25 @@ async def test_the_draft_of_a_killed_backup_goes_and_that_of_a_running_one_stays
     os.utime(killed, (0, 0))
     await backups.backup(database, tmp_path / "backup.db")
     assert (killed.exists(), running.exists()) == (False, True)
+
+
+async def test_the_backups_of_a_new_database_never_push_out_the_last_of_a_lost_one(tmp_path, caplog):
+    file, folder = tmp_path / "critfizzle.db", tmp_path / "backups"
+
+    async def run_on(day):
+        daily_backups.keep_last_if_database_is_missing(file, folder)
+        store = await open_unsynced(file)
+        await pay(store)
+        await daily_backups.take_if_due(file, folder, 2, date(2027, 1, day))
+        await store.close()
+
+    for day in range(1, 5):
+        await run_on(day)
+    assert not list(folder.glob("*-kept-*"))
+    file.unlink()
+    for day in range(4, 7):
+        await run_on(day)
+    [kept] = folder.glob("*-kept-*")
+    assert len((await contents(kept))["ledger"]) == 4
+    assert str(kept) in caplog.text
+    assert len(daily_backups.existing(file, folder)) == 2
