@@ -14,7 +14,7 @@ from pathlib import Path
 
 from bot.database_address import Address, is_postgres, shown
 from bot.store import drivers, schema, shards
-from bot.store.drivers import sqlite
+from bot.store.drivers import sqlite, sqlite_lock
 from bot.store.session import Reader, Still, StoreError, Transaction, Unavailable
 
 BATCH = 2000
@@ -82,7 +82,7 @@ async def restore(file: Path, address: Address) -> None:
 
 async def move(file: Path, address: Address) -> None:
     """As `restore`, but not from under a running bot, whose later writes would be left behind."""
-    with drivers.naming_failures(file), closing(await asyncio.to_thread(sqlite.claim, file)):
+    with drivers.naming_failures(file), closing(await asyncio.to_thread(sqlite_lock.claim, file)):
         await restore(file, address)
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Self
@@ -54,13 +54,23 @@ class Store:
         """How many have ended. While this stands still, only a member's deletion can have changed our servers."""
 
     @classmethod
-    async def open(cls, address: Address, backup_folder: Path | None = None) -> Self:
-        """Create the database, or back it up and migrate it. Raises `StoreError`, and then has changed nothing."""
+    async def open(
+        cls,
+        address: Address,
+        backup_folder: Path | None = None,
+        before_upgrade: Callable[[Transaction], Awaitable[None]] | None = None,
+    ) -> Self:
+        """Create the database, or back it up and migrate it. Raises `StoreError`, and then has changed nothing.
+
+        While `before_upgrade` runs, no other process can start on the database.
+        """
         with drivers.naming_failures(address):
             driver = await drivers.connect(address)
             try:
                 async with driver.overhaul() as tx:
                     if 0 < (found := await schema.version(tx)) < schema.latest():
+                        if before_upgrade:
+                            await before_upgrade(tx)
                         copy = await backups.before_migration(address, found, backup_folder)
                         log.info("Upgrading the database. It is backed up in %s.", copy)
                     await schema.migrate(tx)

@@ -11,11 +11,11 @@ from bot.hosting.services import Hosting
 from bot.hosting.shard_lease import EXPIRY_SECONDS
 from bot.store import drivers, shards
 from bot.store.database import Store
-from bot.store.drivers import sqlite
+from bot.store.drivers import sqlite_lock
 from bot.store.privacy import deletion_requests as rows
 from bot.store.privacy.deletion_requests import Request
 from bot.store.schema import NO_SERVER
-from bot.store.session import Reader, Unavailable
+from bot.store.session import Reader
 from bot.store.shards import Shard
 
 POLL_SECONDS = 0.25
@@ -45,11 +45,7 @@ async def submit(address: Address, subject: Subject) -> Request:
 async def _is_served(address: Address, db: Reader, subject: Subject) -> bool:
     """Whether a process is running that would take the request."""
     if not is_postgres(address):
-        try:
-            await asyncio.to_thread(sqlite.require_unclaimed, Path(address))
-        except Unavailable:
-            return True
-        return False
+        return await sqlite_lock.is_claimed(Path(address))
     # A process that was killed still holds its lease, but no longer renews it.
     first, deadline = await _renewals(db, subject), time.monotonic() + EXPIRY_SECONDS
     while first and time.monotonic() < deadline:

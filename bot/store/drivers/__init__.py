@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.database_address import Address, is_postgres, shown
 from bot.store import schema
-from bot.store.drivers import sqlite
+from bot.store.drivers import sqlite, sqlite_lock
 from bot.store.session import Driver, Still, StoreError, Unavailable
 
 
@@ -22,6 +22,12 @@ async def connect(address: Address, *, exclusive: bool = True) -> Driver:
         async with still(address) as db:  # Opening a file to write changes it, so first see that it is ours.
             await schema.version(db)
     return await sqlite.Sqlite.open(Path(address), exclusive=exclusive)
+
+
+async def wait_until_free(address: Address, seconds: float) -> None:
+    """Give another bot that has the SQLite file time to stop, as it does in a rolling restart."""
+    if not is_postgres(address):
+        await sqlite_lock.wait_until_unclaimed(Path(address), seconds)
 
 
 @asynccontextmanager

@@ -19,6 +19,7 @@ from typing import Self
 
 import aiosqlite
 
+from bot.store.drivers import sqlite_lock
 from bot.store.drivers.sqlite_files import FileGuard, beside, new_stamp, require_own_wal, size_of
 from bot.store.drivers.sqlite_queries import BatchingConnection, Queries, outage_behind
 from bot.store.drivers.sqlite_writer import Writer
@@ -51,7 +52,7 @@ class Sqlite:
                 await asyncio.to_thread(_create_privately, path)
                 writer = await _connect(path, "rwc", stack)
                 if exclusive:
-                    stack.callback((await asyncio.to_thread(claim, path)).close)
+                    stack.callback((await asyncio.to_thread(sqlite_lock.claim, path)).close)
                 # Without `secure_delete`, deleted text would linger in free pages, and so in every later backup.
                 for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
                     await writer.execute_fetchall(f"PRAGMA {pragma}")
@@ -60,6 +61,8 @@ class Sqlite:
                     await writer.executescript(f"PRAGMA user_version = {new_stamp()}; PRAGMA wal_checkpoint")
                 reader = await _connect(path, "ro", stack)
                 version = await Queries(reader).count("PRAGMA user_version")  # With that, it has opened every file.
+                if exclusive:
+                    stack.enter_context(sqlite_lock.locked_wal(path))
                 opened = cls(path, writer, reader, version if exclusive else None)
                 opened._cleanup = stack.pop_all()
                 return opened
@@ -174,26 +177,9 @@ def make_portable(path: Path) -> None:
         db.execute(f"PRAGMA user_version = {new_stamp()}")  # The original's `-wal` is not this copy's.
 
 
-def claim(path: Path) -> sqlite3.Connection:
-    """Keep other bots off the file until this is closed, or the process dies.
-
-    The lock is SQLite's own, which works on every system, but on an empty file, so that backups can read the real one.
-    """
-    lock = sqlite3.connect(beside(path, "-lock"), timeout=LOCK_PATIENCE, isolation_level=None, check_same_thread=False)
-    try:
-        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        lock.close()
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-            raise Unavailable("a running Critfizzle has it, and only PostgreSQL can be shared") from None
-        raise
-    return lock
-
-
 def require_unclaimed(path: Path) -> None:
     with _explaining(path):
-        if beside(path, "-lock").exists():
-            claim(path).close()
+        sqlite_lock.require_unclaimed(path)
 
 
 def require_writable(path: Path) -> None:
