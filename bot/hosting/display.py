@@ -47,9 +47,10 @@ class Display:
         except Unavailable:
             snapshot, earlier, is_complete = match.snapshot(), before.snapshot() if before else None, False
         if match.kind.is_drawn:
-            await presenter.stall()
             draw = partial(match.kind.picture, snapshot.view)
             snapshot = replace(snapshot, picture=await self.pictures.get(ref, snapshot.view, draw, PICTURE_SECONDS))
+            if snapshot.picture:  # Its upload may take longer than Discord waits for an answer.
+                await presenter.stall()
         was_posted = await self._deliver(match.row, snapshot, earlier, presenter)
         is_late = before and match.awaits_member and self._clock() >= started + LATE_SECONDS
         if (is_late or not is_complete) and ref not in self._backlog:

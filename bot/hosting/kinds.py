@@ -30,7 +30,7 @@ class Kind(ABC, Generic[State, Action, Event]):
     thinks_slowly: ClassVar[bool] = False
     """Whether the computer plays by `think`, between transactions, and not by `Game.computer` within one."""
     is_drawn: ClassVar[bool] = False
-    """Whether its boards have a `picture`, which members must be asked to wait for."""
+    """Whether its boards have a `picture`."""
     states: TypeAdapter[State]
     actions: TypeAdapter[Action]
     events: TypeAdapter[list[Event]]

@@ -347,12 +347,11 @@ async def test_an_old_message_that_takes_no_more_edits_is_posted_anew_and_pings_
     assert discord.notified(ben.user) == [old_wheel]
 
 
-async def test_a_challenge_notifies_once_though_its_reply_was_deferred(world):
+async def test_a_backgammon_challenge_notifies_once(world):
     table = await PigTable(world).arrive()
     ada, ben = table.pair
-    await ada.slash("backgammon", {"opponent": ben})
-    [challenge] = await until(lambda: world.discord.notified(ben.user))
-    await until(lambda: table.said("")[1:] == [challenge])
+    [challenge] = (await ada.slash("backgammon", {"opponent": ben})).messages
+    assert world.discord.notified(ben.user) == table.said("")[1:] == [challenge]
     await tap(ben, "Accept")
     [first] = await until(lambda: table.said("pips"))
     await ada.slash("backgammon", {"board": True})
