@@ -12,7 +12,7 @@ from bot.hosting.fighters import active_fighter, require_idle
 from bot.hosting.host_log import Act, Host, log_act
 from bot.hosting.occasions import tournament_pot as pot
 from bot.hosting.occasions.rings import Rings, RingView
-from bot.hosting.occasions.venues import Venue, is_in_reach, save_venue
+from bot.hosting.occasions.venues import Venue, is_in_reach, place_of_venue, save_venue
 from bot.hosting.presenter import Placement
 from bot.hosting.rulebook import Rulebook
 from bot.pictures.bracket import bracket_picture
@@ -59,6 +59,14 @@ class Tournaments:
             raise Refusal("This server has had no tournament yet. A host calls one with /tournament create.")
         rings = await self._rings.views(db, server_id, {ring: one.match_id for ring, one in held.state.rings.items()})
         return TournamentView(held.id, await self._rulebook.of(server_id), held.state, rings)
+
+    async def origin(self, server_id: int, tournament_id: int | None = None) -> tuple[Placement | None, list[int]]:
+        """Where it is being held, if it still is, and the members who are entered. By default, of the latest."""
+        db = self._store.reader
+        held = await (rows.get(db, server_id, tournament_id) if tournament_id else rows.latest(db, server_id))
+        if held is None:
+            return None, []
+        return await place_of_venue(db, server_id, held.id), [entry.member for entry in held.state.entries]
 
     async def pictured(self, view: TournamentView) -> TournamentView:
         """A board is worth having even if drawing fails."""
