@@ -8,6 +8,7 @@ import asyncio
 
 from bot.hosting.presenter import Placement
 from bot.refusal import Refusal
+from cogs.core.boards import place_of
 from cogs.core.client import Interaction, server_of
 
 ONLY_THERE = "is held in a private channel or thread. If you have access, use this there."
@@ -17,6 +18,18 @@ async def require_night_viewable(interaction: Interaction) -> None:
     place = await interaction.client.hosting.nights.place(server_of(interaction))
     if place and not await interaction.client.places.may_view(interaction, place):
         raise Refusal(f"The night {ONLY_THERE}")
+
+
+async def require_tournament_viewable(
+    interaction: Interaction, tournament_id: int | None, *, share: bool = False
+) -> None:
+    """Those who are entered may look and check in from anywhere."""
+    places = interaction.client.places
+    place, members = await interaction.client.hosting.tournaments.origin(server_of(interaction), tournament_id)
+    if place and interaction.user.id not in members and not await places.may_view(interaction, place):
+        raise Refusal(f"The tournament {ONLY_THERE}")
+    if place and share and not await places.may_move(place, place_of(interaction)):
+        raise Refusal("The tournament is held in a private place, so I cannot share it here. Leave out share.")
 
 
 async def may_list(interaction: Interaction, place: Placement, members: list[int]) -> bool:

@@ -116,6 +116,7 @@ async def grant(interaction: Interaction, wish: Wish) -> None:
             pairing = await hosting.nights.seek(server_id, member, at_once=at_once)
             await whisper(interaction, signup.on_the_list(pairing, await hosting.nights.view(server_id)))
         case Enter(tournament_id):
+            await attendance.require_tournament_viewable(interaction, tournament_id)
             await whisper(
                 interaction, signup.entered(*await hosting.tournaments.join(server_id, member, tournament_id))
             )

@@ -10,6 +10,7 @@ from bot.games.arena.tournament import Charter, Stage
 from bot.hosting import names
 from bot.hosting.occasions.tournaments import trophies
 from bot.hosting.settings import Area
+from cogs.arena.attendance import require_tournament_viewable
 from cogs.arena.newcomer import pursue
 from cogs.arena.shortcuts import BRACKET
 from cogs.arena.wishes import Enter
@@ -132,6 +133,7 @@ class TournamentCommands(Feature):
         await whisper(interaction, Card(f"You have left {bold(left.charter.name)}.{refund}"))
 
     async def _show(self, interaction: Interaction, tournament_id: int | None, *, share: bool = False) -> None:
+        await require_tournament_viewable(interaction, tournament_id, share=share)
         view = await self.hosting.tournaments.view(server_of(interaction), tournament_id)
         # The picture may wait for a worker for longer than Discord waits for an answer.
         await interaction.response.defer(ephemeral=not share, thinking=True)

@@ -62,6 +62,23 @@ async def test_a_private_night_lists_the_challenges_of_its_members(world, kind):
     assert night.said("Fight 1")
 
 
+async def test_an_outsider_can_neither_see_nor_join_a_private_night_or_tournament(world, kind):
+    night = await open_night(world)
+    insider, outsider = night.pair
+    await private_place(night, kind, night.host, insider)
+    await night.host.slash("host open")
+    await night.host.slash("tournament create", {"name": "Cabal Cup"})
+    assert "Fights are called" in (await insider.slash("arena list")).text
+    assert "is entered" in (await insider.slash("tournament join")).text
+    for command in ("arena list", "tournament join", "tournament bracket"):
+        assert "private" in (await outsider.slash(command)).text
+
+    insider.channel = night.channel
+    assert "Cabal Cup" in (await insider.slash("tournament bracket")).text
+    assert "cannot share" in (await insider.slash("tournament bracket", {"share": True})).text
+    assert night.channel["id"] not in {message["channel_id"] for message in night.said("Cabal Cup")}
+
+
 @pytest.mark.parametrize("first_is_private", [True, False])
 async def test_a_challenge_accepts_none_from_the_other_side(world, kind, first_is_private):
     scene = await open_night(world)
