@@ -13,9 +13,9 @@ from bot.command_sync import sync_if_changed
 from bot.config import Config
 from bot.database_address import is_postgres
 from bot.hosting.services import Hosting
-from bot.store import daily_backups
+from bot.hosting.shard_lease import HANDOVER_SECONDS, end_all_leases
+from bot.store import daily_backups, drivers
 from bot.store.database import Store
-from bot.store.drivers import naming_failures
 from cogs.core.client import Client
 
 COGS = (
@@ -66,11 +66,14 @@ class Critfizzle(Client):
 
     async def login(self, token: str) -> None:
         """The store opens first, so that a fault in it shows before any call to Discord."""
-        self.store = await Store.open(self._config.database, self._backup_folder)
+        config, is_shared = self._config, is_postgres(self._config.database)
+        await drivers.wait_until_free(config.database, HANDOVER_SECONDS)
+        if folder := config.daily_backup_folder:
+            daily_backups.keep_last_if_database_is_missing(config.database, folder)
+        self.store = await Store.open(config.database, self._backup_folder, end_all_leases if is_shared else None)
         self.hosting = Hosting(self.store, clock=lambda: int(discord.utils.utcnow().timestamp()))
-        config = self._config
-        with naming_failures(config.database):
-            await self.hosting.lease.acquire(config.shard_ids, config.shard_count, shared=is_postgres(config.database))
+        with drivers.naming_failures(config.database):
+            await self.hosting.lease.acquire(config.shard_ids, config.shard_count, shared=is_shared)
         await super().login(token)
 
     async def setup_hook(self) -> None:

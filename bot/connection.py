@@ -37,11 +37,12 @@ async def serve(config: Config) -> None:
         log.info("Connected as %s. Servers: %d.", bot.user, len(bot.guilds))
 
     try:
-        await log_in(bot, config)
-        assert bot.application_id is not None
-        _calm_the_collector()
-        log.info("Invite the bot with %s", discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS))
-        await _stay_connected(bot)
+        async with bot:  # Without this, discord.py cannot close a client that has not begun to log in.
+            await log_in(bot, config)
+            assert bot.application_id is not None
+            _calm_the_collector()
+            log.info("Invite the bot with %s", discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS))
+            await _stay_connected(bot)
         if bot.hosting.lease.is_lost:
             raise Fatal("Another process took over these shards while this one could not reach the database.")
     finally:

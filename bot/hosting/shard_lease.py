@@ -16,7 +16,7 @@ from bot.hosting.clock import Clock
 from bot.store import shards as rows
 from bot.store.database import Store
 from bot.store.schema import NO_SERVER
-from bot.store.session import Unavailable
+from bot.store.session import Reader, Transaction, Unavailable
 from bot.store.shards import Lease, Shard
 
 log = logging.getLogger(__name__)
@@ -57,7 +57,11 @@ class ShardLease:
         wanted = [Shard(id_, shard_count) for id_ in shard_ids] if shard_ids and shard_count else [Shard(0, 1)]
         self._is_shared = shared
         while not self._shards:
-            free = await self._wait_until_free(wanted)
+            if shared:
+                remedy = "Stop it first, or give each process shard_ids of its own."
+                free = await _wait_until_free(self._store.reader, wanted, remedy)
+            else:
+                free = await rows.overlapping(self._store.reader, wanted)
             started = time.monotonic()
             async with self._store.transaction(NO_SERVER) as tx:
                 if await rows.overlapping(tx, wanted) != free:
@@ -65,26 +69,6 @@ class ShardLease:
                 self.connected_at = min((one.connected_at or 0 for one in free), default=0) or None
                 await rows.replace(tx, free, [Lease(one, self._holder, 0, self.connected_at) for one in wanted])
             self._shards, self._valid_until = wanted, started + VALID_SECONDS
-
-    async def _wait_until_free(self, wanted: list[Shard]) -> list[Lease]:
-        """Returns the leases on those shards, once each is released or expired."""
-        started = changed_at = time.monotonic()
-        last_seen: list[Lease] = []
-        while True:
-            found = await rows.overlapping(self._store.reader, wanted)
-            held, now = [one for one in found if one.holder is not None], time.monotonic()
-            if not (held and self._is_shared) or (held == last_seen and now >= changed_at + EXPIRY_SECONDS):
-                return found
-            if not last_seen:
-                log.info("Another process has %s. Waiting for it to stop.", _named(held[0].shard))
-            if held != last_seen:
-                if now >= started + HANDOVER_SECONDS:
-                    raise Fatal(
-                        f"Another Critfizzle is running {_named(held[0].shard)} on this database."
-                        " Stop it first, or give each process shard_ids of its own."
-                    )
-                last_seen, changed_at = held, now
-            await asyncio.sleep(POLL_SECONDS)
 
     async def renew_if_due(self) -> None:
         # `abs`, since the system's clock may be put back.
@@ -109,6 +93,31 @@ class ShardLease:
             with suppress(Unavailable):
                 async with self._store.transaction(NO_SERVER) as tx:
                     await rows.release(tx, self._holder, self.connected_at)
+
+
+async def end_all_leases(tx: Transaction) -> None:
+    """Before a shared database is migrated, since a process of the old release must not go on. Raises `Fatal`."""
+    if "shard_leases" in await tx.tables():
+        free = await _wait_until_free(tx, [Shard(0, 1)], "This release upgrades it, so stop every process first.")
+        await rows.replace(tx, free, [one._replace(holder=None) for one in free])
+
+
+async def _wait_until_free(db: Reader, wanted: list[Shard], remedy: str) -> list[Lease]:
+    """Returns the leases on those shards, once each is released or expired."""
+    started = changed_at = time.monotonic()
+    last_seen: list[Lease] = []
+    while True:
+        found = await rows.overlapping(db, wanted)
+        held, now = [one for one in found if one.holder is not None], time.monotonic()
+        if not held or (held == last_seen and now >= changed_at + EXPIRY_SECONDS):
+            return found
+        if not last_seen:
+            log.info("Another process has %s. Waiting for it to stop.", _named(held[0].shard))
+        if held != last_seen:
+            if now >= started + HANDOVER_SECONDS:
+                raise Fatal(f"Another Critfizzle is running {_named(held[0].shard)} on this database. {remedy}")
+            last_seen, changed_at = held, now
+        await asyncio.sleep(POLL_SECONDS)
 
 
 def _named(shard: Shard) -> str:

@@ -7,7 +7,9 @@ import pytest
 
 from bot.fatal import Fatal
 from bot.hosting import shard_lease
-from bot.hosting.shard_lease import EXPIRY_SECONDS, HANDOVER_SECONDS, VALID_SECONDS, ShardLease
+from bot.hosting.shard_lease import EXPIRY_SECONDS, HANDOVER_SECONDS, VALID_SECONDS, ShardLease, end_all_leases
+from bot.store import schema
+from bot.store.database import Store
 from bot.store.session import Unavailable
 from bot.store.shards import Shard
 from tests.databases import open_unsynced
@@ -107,3 +109,32 @@ async def test_after_a_crash_on_sqlite_there_is_no_wait(fleet):
     await fleet.sleep(30)
     new = await fleet.start(shared=False)
     assert (fleet.now, new.connected_at) == (30, 1234)
+
+
+@pytest.fixture
+async def upgrade(cluster, fleet, database, tmp_path, monkeypatch):
+    """Starts a release that has one more migration."""
+    migrations = schema.migrations() | {schema.latest() + 1: "CREATE TABLE added (id BIGINT);"}
+    monkeypatch.setattr(schema, "migrations", lambda: migrations)
+
+    async def open_and_close():
+        await (await Store.open(database, tmp_path, end_all_leases)).close()
+
+    return open_and_close
+
+
+async def test_no_database_is_upgraded_under_a_running_process_of_any_shard(fleet, upgrade):
+    old = await fleet.start([1], 2)
+    with pytest.raises(Fatal, match=r"shard 1 of 2 .* stop every process first"):
+        await upgrade()
+    assert "added" not in await fleet.store.reader.tables()
+    fleet.at[fleet.now + 20] = lambda: fleet.stop(old)
+    await upgrade()
+    assert "added" in await fleet.store.reader.tables()
+
+
+async def test_a_process_that_was_cut_off_during_an_upgrade_does_not_go_on(fleet, upgrade):
+    fleet.running.remove(old := await fleet.start([1], 2))
+    await upgrade()
+    await old.renew_if_due()
+    assert old.is_lost

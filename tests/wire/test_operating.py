@@ -144,9 +144,7 @@ async def test_a_fight_plays_on_from_a_backup_taken_in_its_midst(standin, bot):
     fight = Duel(standin, clicks=1)
     async with bot:
         await fight.half_a_round()
-        second, backup = await asyncio.gather(operate(bot, "run"), operate(bot, "backup", "copy.db"))
-        assert "a running Critfizzle has it" in second.complaint
-        assert backup.status == 0
+        assert (await operate(bot, "backup", "copy.db")).status == 0
     assert "nothing is ever overwritten" in (await operate(bot, "restore", "copy.db")).complaint
     (bot.folder / "bot.db").unlink()
     assert (await operate(bot, "restore", "copy.db")).status == 0

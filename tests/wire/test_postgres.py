@@ -103,7 +103,8 @@ async def test_a_second_process_on_a_shard_is_refused_unless_the_first_stops(sta
     async with first:
         await fight.half_a_round()
         ended = await critfizzle("run", folder=refused.folder, env=refused.env)
-        assert (ended.status, "Another Critfizzle is running every shard" in ended.err) == (1, True)
+        assert ended.status == 1
+        assert ended.err.splitlines()[-1].startswith("Another Critfizzle is running every shard")
         await fight.other_half()
         taking_over = asyncio.create_task(successor.__aenter__())
         await until(lambda: successor.log.exists() and "Waiting for it to stop" in successor.log.read_text())
