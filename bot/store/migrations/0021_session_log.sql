@@ -24,3 +24,33 @@ CREATE INDEX session_log_by_kind ON session_log (session_id, kind, id);
 DROP INDEX random_tables_by_name;
 CREATE UNIQUE INDEX random_tables_by_owner ON random_tables (server_id, owner_id, name_key);
 CREATE UNIQUE INDEX random_tables_open_by_name ON random_tables (server_id, name_key) WHERE hidden = 0;
+
+-- A private roll on a table used to reach the DM's copy even if the roller had no seat. Those lines go.
+DELETE FROM session_log
+WHERE kind = 'table' AND text = ''
+    AND NOT EXISTS (
+        SELECT 1 FROM sessions WHERE sessions.id = session_log.session_id AND sessions.dm_id = session_log.member_id
+    )
+    -- The roller had not yet started the session, taken it over, joined it or fought.
+    AND NOT EXISTS (
+        SELECT 1 FROM session_log AS other
+        WHERE other.session_id = session_log.session_id AND other.member_id = session_log.member_id
+            AND other.kind IN ('session', 'combat') AND other.id < session_log.id
+    )
+    -- /combat start makes a DM, and /combat join gives a seat, with no such line. So it takes a later joining, or
+    -- no sign of the roller at all.
+    AND (
+        EXISTS (
+            SELECT 1 FROM session_log AS other
+            WHERE other.session_id = session_log.session_id AND other.member_id = session_log.member_id
+                AND other.kind = 'session' AND other.text LIKE '% joins as %'
+        )
+        OR NOT EXISTS (
+            SELECT 1 FROM session_log AS other
+            WHERE other.session_id = session_log.session_id AND other.member_id = session_log.member_id
+                AND other.kind = 'combat'
+        ) AND NOT EXISTS (
+            SELECT 1 FROM session_cast AS part
+            WHERE part.session_id = session_log.session_id AND part.member_id = session_log.member_id
+        )
+    );
