@@ -99,7 +99,8 @@ def deleted(listing: Listing) -> Card:
 def overview(listings: list[Listing], number: int) -> Card:
     page = page_from(listings, number)
     text = "\n".join(f"{bold(each.name)}\n-# {_about(each)}" for each in page.items)
-    choice = menu("Open a table", OPEN, [Option(str(each.id), each.name, each.summary) for each in page.items])
+    options = [Option(str(each.id), each.name, each.summary + " · hidden" * each.hidden) for each in page.items]
+    choice = menu("Open a table", OPEN, options)
     footer = page_label(page) or "Add one with `/table create` or `/table import`"
     return Card(text, "Random tables", Colour.INFO, footer, [[choice], pager(page, PAGE)])
 

@@ -64,8 +64,7 @@ class TablesCog(Feature):
 
     @route(cards.EDIT)
     async def edit(self, interaction: Interaction, table_id: str) -> None:
-        listing = await self.hosting.tables.find(actor_of(interaction), int(table_id))
-        name, text = await self.hosting.table_keeping.starting_point(_keeper_of(interaction), listing.name)
+        name, text = await self.hosting.table_keeping.to_edit(_keeper_of(interaction), int(table_id))
         await _send_form(interaction, name, None, text)
 
     @route(cards.MEND)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cogs.server import download, text_of
+from tests.cogs.server import controls_of, download, text_of
 from tests.cogs.test_tables import create, rolled, upload
 
 
@@ -74,6 +74,31 @@ async def test_a_manager_deletes_it_without_learning_its_name(traitor, ada, host
     await host.press("Delete")
     assert "Traitor" not in seen_by(host)
     assert "no table" in await rolled(ada, "Traitor")
+
+
+async def test_a_manager_cannot_confirm_a_guess_at_its_name(ada, host):
+    await create(ada, "Other", "x", hidden=True)
+    wrong_guess = await host.slash("table delete", name="Traitor")
+    await ada.slash("table delete", name="Other")
+    await ada.press("Delete")
+    await create(ada, "Traitor", "The butler", hidden=True)
+    assert (await host.slash("table delete", name="Traitor")).text == wrong_guess.text
+    assert "go by a number" in wrong_guess.text
+
+
+async def test_a_managers_hidden_table_is_not_mistaken_for_an_open_one_of_its_name(ben, host):
+    await create(host, "Loot", "The crown", hidden=True)
+    await create(ben, "Loot", "A rude word")
+    await create(ben, "Chest", "[Loot]")
+    [menu] = controls_of((await host.slash("table list")).messages[0])
+    [open_one] = [one for one in menu.options if one.label == "Loot" and "hidden" not in one.description]
+    await host.actor.select(host.messages()[0], [open_one.value], custom_id=menu.custom_id)
+    assert "save over that one" in (await host.press("Edit")).text
+    assert await host.suggestions("table delete", "name", "lo") == ["Loot", "Loot [Open]"]
+    assert "named in **Chest**" in (await host.slash("table delete", name="Loot [Open]")).text
+    await host.press("Delete")
+    assert "no table" in await rolled(ben, "Loot")
+    assert "The crown" in await rolled(host, "Loot")
 
 
 async def test_an_old_button_does_not_tell_that_a_table_was_hidden(ada, ben, host):

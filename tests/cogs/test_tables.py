@@ -149,7 +149,7 @@ async def test_no_other_member_can_reach_a_hidden_table(server, ada, ben, host):
         assert "Plot" not in (await other.slash("table list")).text
         assert "Plot" not in await other.suggestions("table roll", "name")
     assert await host.suggestions("table delete", "name", "pl") == []
-    assert "Hidden 1" in (await host.slash("table delete", name="Plot")).text
+    assert "no table" in (await host.slash("table delete", name="Plot")).text
 
     await ada.slash("table roll", name="Plot", private=False)
     assert "The butler" in server.board

@@ -28,7 +28,6 @@ LONGEST_TYPED = 4_000
 """What a form holds."""
 _MAX_INLINE_LINES = 200
 _READING_SECONDS = 20
-_DRAFT_SECONDS = 86_400
 
 
 class Keeper(NamedTuple):
@@ -78,6 +77,15 @@ class TableKeeping:
             return old.name, source
         raise Refusal(f"{old.name} is too long for a form. Get it with /table export, edit it, and import it again.")
 
+    async def to_edit(self, keeper: Keeper, table_id: int) -> tuple[str, str]:
+        """As `starting_point`, for the table on a card."""
+        visible = visible_to(keeper.id, await rows.in_server(self._store.reader, keeper.server_id))
+        listing = with_id(table_id, visible)
+        _require_change(keeper, listing)
+        if listing not in by_name(visible):
+            raise Refusal(f"You have a hidden table called {listing.name} too, so a form would save over that one.")
+        return await self.starting_point(keeper, listing.name)
+
     async def import_file(self, keeper: Keeper, name: str, data: bytes, hidden: bool | None) -> Saved | NameInUse:
         return await self._offer(keeper, Draft(new_id(), _checked(name), hidden, text_of(data)))
 
@@ -87,7 +95,7 @@ class TableKeeping:
             return await self._offer(keeper, draft)
         except Refusal as refusal:
             async with self._store.transaction(keeper.server_id) as tx:
-                await self._keep(tx, keeper, draft)
+                await rows.keep_draft(tx, keeper.server_id, keeper.id, draft, self._clock())
             return Faulty(str(refusal), draft.id)
 
     async def draft(self, keeper: Keeper, draft_id: int) -> Draft:
@@ -111,24 +119,22 @@ class TableKeeping:
 
     async def deletable(self, keeper: Keeper) -> list[Listing]:
         listings = _known_to(keeper, await rows.in_server(self._store.reader, keeper.server_id))
-        return [each for each in by_name(listings) if keeper.may_change(each)]
+        return [each for each in listings if keeper.may_change(each)]
 
     async def to_delete(self, keeper: Keeper, name: str) -> tuple[Listing, list[Listing]]:
         """With the tables that name it, as far as the member may know of them."""
         listings = await rows.in_server(self._store.reader, keeper.server_id)
-        known = by_name(_known_to(keeper, listings)) + BUILT_IN_LISTINGS
-        # A manager may have been told a hidden table's name.
-        told = {each.name_key: each.id for each in listings if keeper.manages_server}
-        told |= {each.name_key: each.id for each in known}
-        meant = told.get(names.key(name))
-        if meant:
-            listing = with_id(meant, known)
-        else:
+        known = _known_to(keeper, listings) + BUILT_IN_LISTINGS
+        try:
             listing = names.find(name, known, lambda each: each.name, missing="There is no table")
+        except Refusal as refusal:
+            if any(each.hidden and each.owner_id != keeper.id for each in known):
+                raise Refusal(f"{refusal} Other members' hidden tables go by a number, as in [Hidden 1].") from None
+            raise
         _require_change(keeper, listing)
         visible = visible_to(keeper.id, listings)
         links = TableLinks(visible, await rows.references(self._store.reader, keeper.server_id))
-        return listing, [each for each in visible if listing in links.targets(each)]
+        return listing, [each for each in visible if any(one.id == listing.id for one in links.targets(each))]
 
     async def delete(self, keeper: Keeper, table_id: int) -> Listing:
         async with self._store.transaction(keeper.server_id) as tx:
@@ -157,17 +163,13 @@ class TableKeeping:
             plan = await _plan(tx, keeper, draft, reading, listings, old)
             if old is None:
                 return await plan.carry_out(tx, keeper)
-            await self._keep(tx, keeper, draft)
+            await rows.keep_draft(tx, keeper.server_id, keeper.id, draft, self._clock())
             return NameInUse(old, draft.id, reading)
 
     async def _read(self, draft: Draft) -> Reading:
         if not needs_worker(draft.source):
             return read_table(draft.source, draft.name)
         return await self._workers.run(read_table, draft.source, draft.name, seconds=_READING_SECONDS)
-
-    async def _keep(self, tx: Transaction, keeper: Keeper, draft: Draft) -> None:
-        await rows.drop_drafts_before(tx, self._clock() - _DRAFT_SECONDS)
-        await rows.keep_draft(tx, keeper.server_id, keeper.id, draft, self._clock())
 
 
 def needs_worker(source: str) -> bool:
@@ -259,14 +261,17 @@ def _to_replace(keeper: Keeper, name: str, listings: list[Listing]) -> Listing |
 
 
 def _known_to(keeper: Keeper, listings: list[Listing]) -> list[Listing]:
-    """A manager may delete others' hidden tables, but may be a player too, so those have a number for a name."""
+    """The tables to pick from for deleting, each under a name of its own. No real name has square brackets.
+
+    A manager may delete others' hidden tables, but may be a player too, so those have a number for a name.
+    """
     visible = visible_to(keeper.id, listings)
-    secret = sorted(set(listings) - set(visible)) if keeper.manages_server else []
-    # No real name has square brackets.
-    labels = [f"[Hidden {number}]" for number in range(1, len(secret) + 1)]
-    return visible + [
-        each._replace(name=label, name_key=names.key(label)) for each, label in zip(secret, labels, strict=True)
-    ]
+    named = by_name(visible)
+    if not keeper.manages_server:
+        return named
+    labels = {each: f"{each.name} [Open]" for each in visible if each not in named}
+    labels |= {each: f"[Hidden {number}]" for number, each in enumerate(sorted(set(listings) - set(visible)), 1)}
+    return named + [each._replace(name=label, name_key=names.key(label)) for each, label in labels.items()]
 
 
 def _require_change(keeper: Keeper, listing: Listing) -> None:

@@ -29,7 +29,7 @@ MAX_INLINE_SIZE, MAX_INLINE_SECONDS = 100_000, 0.008
 _WORKER_SECONDS = 20
 NOBODY = 0
 """The owner of the built-in tables."""
-GONE = "That table has been replaced or deleted. /table list shows what there is now."
+GONE = "That table is hidden from you, or has been replaced or deleted. /table list shows what there is now."
 
 # Buttons hold these ids, so a new built-in table goes at the end.
 BUILT_IN_LISTINGS = [
