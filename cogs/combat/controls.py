@@ -58,8 +58,9 @@ class TrackerControls(Feature):
         await self.attack(interaction, combat_id, step, who, picked(interaction))
 
     @route("combat.wield")
-    async def wield(self, interaction: Interaction, combat_id: str, step: str, who: str) -> None:
-        await _press(interaction, combat_id, step, do.Wield(int(who), picked(interaction)))
+    async def wield(self, interaction: Interaction, combat_id: str, step: str, who: str, *weapon: str) -> None:
+        """A button names its weapon, and a menu does not."""
+        await _press(interaction, combat_id, step, do.Wield(int(who), ":".join(weapon) or picked(interaction)))
 
     @route("combat.pick_up")
     async def pick_up(self, interaction: Interaction, combat_id: str, step: str, who: str) -> None:

@@ -1,4 +1,4 @@
-"""The private side of a fight: all that the viewer may know, and a player's choice of weapon."""
+"""The private side of a fight: all that the viewer may know, and the choice of a weapon."""
 
 from discord import ButtonStyle
 
@@ -7,12 +7,13 @@ from bot.hosting.paging import page_from
 from bot.tabletop.combat.view import CombatView, Figure
 from bot.tabletop.profile import Attack
 from cogs.combat.lines import health, initiative_of, story_of
-from cogs.core.cards import Card, Colour
+from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.pages import page_label, pager
 from cogs.core.text import at_most, bold, clip, paragraphs, plain, signed
 
 LONGEST_ENTRY, ROOM_FOR_THE_STORY = 280, 900
+MAX_WEAPON_BUTTONS = 5
 
 
 def details_card(tracker: Tracker, number: int) -> Card:
@@ -30,12 +31,22 @@ def attack_text(attack: Attack) -> str:
 
 def weapons_card(tracker: Tracker, own: Figure) -> Card:
     arguments = tracker.combat_id, tracker.view.step, own.id
-    options = [Option(name, name, chosen=not place) for place, name in enumerate(own.weapons)]
     rows = [
-        [menu("Weapon", address("combat.wield", *arguments), options)] if options else [],
+        _weapon_controls(own.weapons, *arguments),
         [button("Pick up", address("combat.pick_up", *arguments), ButtonStyle.primary)] if own.can_pick_up else [],
     ]
     return Card(f"What does {bold(own.name)} fight with?" if any(rows) else "You have no weapon.", rows=rows)
+
+
+def _weapon_controls(weapons: list[str], *arguments: int) -> list[Control]:
+    """The first is in hand. A button takes one tap where a menu takes two."""
+    if len(weapons) > MAX_WEAPON_BUTTONS:
+        options = [Option(name, name, chosen=not place) for place, name in enumerate(weapons)]
+        return [menu("Weapon", address("combat.wield", *arguments), options)]
+    return [
+        button(name, address("combat.wield", *arguments, name), ButtonStyle.secondary if place else ButtonStyle.success)
+        for place, name in enumerate(weapons)
+    ]
 
 
 def _entry(view: CombatView, one: Figure) -> str:

@@ -1,21 +1,22 @@
 """A DM's saved monsters: the form for one, and how one looks. All of it is private."""
 
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 
 from bot.hosting import names
 from bot.hosting.characters import Owner
 from bot.hosting.evening.monsters import Monster, checked_name
 from bot.hosting.settings import Area
+from bot.refusal import Refusal
 from bot.tabletop.derived import profile_of
 from cogs.combat.details import attack_text
 from cogs.combat.lines import within
-from cogs.core.cards import Card, Colour, defer, replace, reply
+from cogs.core.cards import Card, Colour, defer, replace, whisper
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import address, filled_in, form, suggestions
+from cogs.core.controls import address, button, filled_in, form, suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.text import at_most, bold, plain
 
-SAVE, DELETE = "monster.save", "monster.delete"
+SAVE, FIX, DELETE = "monster.save", "monster.fix", "monster.delete"
 LONGEST_BLOCK, ROOM_FOR_THE_LIST = 4000, 3900
 
 
@@ -32,9 +33,13 @@ async def ask_for_block(interaction: Interaction, name: str) -> None:
     """A monster that is saved already comes up in the form, so that nothing is replaced unseen."""
     name = checked_name(name)
     old = await interaction.client.hosting.monsters.called(keeper_of(interaction), name)
+    await _send_form(interaction, name, old.block if old else "")
+
+
+async def _send_form(interaction: Interaction, name: str, block: str) -> None:
     label = "Its stat block, or: hp 2d6, ac 13, bite +4 d6"
     await interaction.response.send_modal(
-        form(name, address(SAVE, name), label, shortest=1, longest=LONGEST_BLOCK, value=old.block if old else "")
+        form(name, address(SAVE, name), label, shortest=1, longest=LONGEST_BLOCK, value=block)
     )
 
 
@@ -60,8 +65,19 @@ class MonsterControls(Feature):
     @route(SAVE)
     async def save(self, interaction: Interaction, *name: str) -> None:
         await defer(interaction)  # A long block waits for a worker.
-        monster = await self.hosting.monsters.save(keeper_of(interaction), ":".join(name), filled_in(interaction))
-        await reply(interaction, monster_card(monster), private=True)
+        block = filled_in(interaction)
+        try:
+            card = monster_card(await self.hosting.monsters.save(keeper_of(interaction), ":".join(name), block))
+        except Refusal as refusal:
+            # A form closes for good when it is sent, so the button brings back what was pasted.
+            digest = await self.hosting.long_texts.keep(interaction.user.id, block)
+            fix = button("Fix it", address(FIX, digest, *name), ButtonStyle.primary)
+            card = Card(plain(str(refusal)), rows=[[fix]])
+        await whisper(interaction, card)
+
+    @route(FIX)
+    async def fix(self, interaction: Interaction, digest: str, *name: str) -> None:
+        await _send_form(interaction, ":".join(name), await self.hosting.long_texts.recall(digest))
 
     @route(DELETE)
     async def delete(self, interaction: Interaction, monster_id: str) -> None:

@@ -59,7 +59,7 @@ async def test_a_turn_takes_two_taps_and_one_tracker_stays_live(server, host, ad
     assert "Shortbow" not in str([one.to_dict() for one in controls_of(trackers(server)[0])])
     assert "You play Ash" in (await ada.press("Weapon")).text
     await host.press("Weapon")
-    await host.choose("Shortbow")
+    await host.press("Shortbow")
     faces(12, 6)
     await host.press("Attack Ash")
     assert "**Ash** · 20/28" in server.board
@@ -196,10 +196,33 @@ async def test_two_weapons_of_one_name_can_each_be_chosen(server, host, fight, f
     await host.slash("combat add", monsters="orc", stats="hp 9, spear +4 1d6, spear +4 1d8+9", initiative=12)
     await host.press("Next")
     await host.press("Weapon")
-    await host.choose("Spear 2")
+    await host.press("Spear 2")
     faces(15, 8)
     await host.press("Attack Ash")
     assert "with the Spear 2 for 17" in server.board
+
+
+async def test_more_weapons_than_a_row_of_buttons_come_as_a_menu(server, host, fight, faces):
+    stats = "hp 9, " + ", ".join(f"spear +4 1d6+{number}" for number in range(1, 7))
+    await host.slash("combat add", monsters="orc", stats=stats, initiative=12)
+    await host.press("Next")
+    await host.press("Weapon")
+    await host.choose("Spear 6")
+    faces(15, 1)
+    await host.press("Attack Ash")
+    assert "with the Spear 6 for 7" in server.board
+
+
+async def test_a_refused_monster_keeps_its_pasted_block(server, host):
+    block = "hp 99999\nac 13\nBite +4 1d6"
+    refused = await host.submit(await host.slash("combat monster save", name="Orc: chief"), block)
+    assert refused.private
+    assert "Saved" not in refused.text
+    await server.restart()
+    opened = await host.press("Fix it")
+    assert opened.result.modal["components"][0]["component"]["value"] == block
+    assert "Saved Orc: chief" in (await host.submit(opened, block.replace("99999", "99"))).text
+    assert "Fix it" not in host.buttons()
 
 
 async def test_the_end_counts_the_hit_dice_of_all_who_fell(server, host, fight, faces):
