@@ -2,6 +2,7 @@
 
 from discord import ButtonStyle
 
+from bot.games.game import is_stand_in
 from bot.hosting.evening.awards import Awarded, Payment, amounts
 from bot.hosting.evening.chronicle import Excerpts, LogFile, Part, Recap, left_out_notice
 from bot.hosting.evening.sessions import Session
@@ -96,7 +97,8 @@ def _duration(seconds: int) -> str:
 
 
 def _part(part: Part) -> str:
-    return f"{plain(part.name)} {mention(part.member_id)} {amounts(Share(part.xp, part.gold))}".rstrip()
+    player = "" if is_stand_in(part.member_id) else f" {mention(part.member_id)}"  # Its name says so already.
+    return f"{plain(part.name)}{player} {amounts(Share(part.xp, part.gold))}".rstrip()
 
 
 def _events(heading: str, events: Excerpts) -> str:

@@ -135,3 +135,10 @@ async def test_a_member_gets_one_file_at_a_time_and_only_their_own_copy(session,
     for asker, secrets in ((actor, True), (actor._replace(channel_id=1), False)):
         with pytest.raises(Refusal, match="Only this session's DM"):
             await logs.log_file(asker, LogPart(session.id, secrets, 2), 1000)
+
+
+async def test_the_recap_names_a_former_member_once(session, server, host, ada):
+    await host.slash("session award", xp=50)
+    await ada.slash("privacy delete")
+    await ada.press("Yes, delete")
+    assert "**The party**\nFormer member +50 xp" in (await host.slash("session log")).text
