@@ -53,6 +53,9 @@ async def check_backups(config: Config, report: Report) -> None:
             raise StoreError(f"{files[0]} is empty.")
     except StoreError as error:
         return report.problem("Backups", str(error), "Delete that file, and take one now with `critfizzle backup`.")
+    if not (is_postgres(address) or _exists(address)):
+        remedy = f"Put it back, or run `critfizzle restore {files[0]}`. Otherwise the next start begins empty."
+        return report.problem("Backups", f"They are of a database that is no longer at {address}.", remedy)
     if (_last_used(address) - _day_written(files[0])).days > MAX_BACKUP_AGE_DAYS:
         remedy = "Start the bot, or if it is running, look in its log for why they fail."
         return report.problem("Backups", f"The newest, {files[0]}, is out of date.", remedy)

@@ -231,6 +231,13 @@ async def test_a_database_that_the_bot_would_refuse(doctor, tmp_path):
         assert cause in (await doctor(database=name))["PROBLEM"]["Database"]
 
 
+async def test_backups_of_a_database_that_has_gone(doctor, tmp_path):
+    await (await open_unsynced(file := tmp_path / "critfizzle.db")).close()
+    await daily_backups.take_if_due(file, tmp_path / "backups", 7, date(2027, 1, 1))
+    file.unlink()
+    assert "critfizzle restore backups/critfizzle-daily-2027-01-01.db" in (await doctor())["PROBLEM"]["Backups"]
+
+
 async def test_backups_that_are_off_old_damaged_or_impossible(doctor, tmp_path):
     await (await open_unsynced(file := tmp_path / "critfizzle.db")).close()
     assert "backups_kept is 0" in (await doctor(backups_kept=0))["note"]["Backups"]
