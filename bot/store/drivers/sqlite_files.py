@@ -44,7 +44,13 @@ def new_stamp(previous: int = 0) -> int:
 
 def require_own_wal(path: Path) -> None:
     """Call it before SQLite opens the file."""
-    if not size_of(wal := beside(path, "-wal")):
+    wal, left_behind = beside(path, "-wal"), Path(f"{path}-wal")
+    if os.name == "posix" and size_of(left_behind) and left_behind.resolve() != wal.resolve():
+        raise Unavailable(
+            f"it is now a link, and {left_behind} holds the latest data of the file that was here."
+            f" If the link leads to that file, move the -wal to {wal}. To go on without that data, delete the -wal"
+        )
+    if not size_of(wal):
         return
     if not size_of(path):
         state = "empty" if path.exists() else "missing"
