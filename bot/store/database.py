@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Self
 from weakref import WeakSet
@@ -95,15 +95,19 @@ class Store:
         finally:
             self.transactions += 1
 
+    async def erase_deleted(self) -> None:
+        """It never fails, since the rows are already deleted, and the next call drops what this one leaves."""
+        with suppress(Unavailable):
+            await self._driver.erase_deleted()
+
     async def probe(self) -> bool:
-        """Whether the database works. After a failure, only a write that commits proves it."""
+        """Whether the database works. After a failure it must also write, since a full disk can still be read."""
         try:
+            await self.reader.one("SELECT version FROM critfizzle_schema")
             if self.outages.cause:
                 async with self.transaction(schema.NO_SERVER) as tx:
                     await schema.touch(tx)
                 self.outages.end()
-            else:
-                await self.reader.one("SELECT version FROM critfizzle_schema")
         except Unavailable:
             return False
         return True

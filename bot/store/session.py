@@ -85,4 +85,7 @@ class Driver(Protocol):
     def overhaul(self) -> AbstractAsyncContextManager[Transaction]:
         """A transaction for migrating or filling the whole database, however long that takes."""
 
+    async def erase_deleted(self) -> None:
+        """Drop the old copies of deleted rows from the disk, as far as that can be done without holding others up."""
+
     async def close(self) -> None: ...

@@ -5,7 +5,7 @@ import pytest
 from bot.store import departures, schema, tables
 from bot.store.database import Store
 from bot.store.departures import Departure
-from bot.store.drivers import connect
+from bot.store.drivers import connect, still
 from tests.databases import contents
 from tests.hosting.arena import DAY, HOST, HOUR, SERVER, START
 from tests.hosting.leaver import ASH, ZOE, delete, members  # noqa: F401
@@ -82,3 +82,23 @@ async def test_an_older_departure_expires_thirty_days_after_its_servers_last_del
     found = [await departures.of(store.reader, SERVER, ZOE, START + days * DAY) for days in (0, 30)]
     await store.close()
     assert found == [Departure(3, 30, START + 30 * DAY, START + DAY, 2, START + HOUR), Departure()]
+
+
+def on_disk(file, text):
+    return any(text.encode() in one.read_bytes() for one in file.parent.iterdir() if one.name.startswith(file.name))
+
+
+@pytest.mark.sqlite_only
+async def test_a_deletion_leaves_nothing_in_the_files_of_a_running_bot(arena, delete, database):
+    assert on_disk(database, "Zqzoe")
+    await delete()
+    assert not on_disk(database, "Zqzoe")
+
+
+@pytest.mark.sqlite_only
+async def test_what_a_backup_was_reading_during_a_deletion_goes_at_the_next_sweep(arena, delete, database):
+    async with still(database):
+        await delete()
+    assert on_disk(database, "Zqzoe")
+    await arena.hosting.retention.sweep_if_due()
+    assert not on_disk(database, "Zqzoe")

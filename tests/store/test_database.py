@@ -182,3 +182,15 @@ def test_ids_rise_and_fit_a_bigint():
     ids = [new_id() for _ in range(1000)]
     assert ids == sorted(set(ids))
     assert 0 < ids[-1] < 2**63
+
+
+async def test_an_outage_lasts_while_only_the_writes_work(store, monkeypatch):
+    """As when a server has no connection left for the readers."""
+
+    async def refuse(*_):
+        raise Unavailable("too many connections")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(store._driver.reader, "all", refuse)
+        assert [await store.probe() for _ in range(3)] == [False] * 3
+    assert await store.probe()

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import shutil
 import sqlite3
+import tempfile
 from contextlib import closing
 
 import pytest
@@ -97,6 +98,16 @@ async def test_the_wal_of_a_linked_file_is_found(store, file, tmp_path):
     file.unlink()
     with pytest.raises(StoreError, match="it is missing"):
         await Store.open(link)
+
+
+async def test_a_wal_is_not_left_behind_for_a_link_to_its_moved_file(store, file, tmp_path):
+    file = crash(file)
+    file.symlink_to(moved := file.rename(tmp_path / "moved.db"))
+    with pytest.raises(StoreError, match=r"it is now a link.* move the -wal to .*moved\.db-wal"):
+        await (await Store.open(file)).close()
+    wal(file).rename(wal(moved))
+    wal(file).symlink_to(wal(moved))  # As `ln -s elsewhere/bot.db* .` would.
+    assert await payments(file) == 3
 
 
 async def test_the_empty_wal_that_a_reader_leaves_stops_nothing(file):
@@ -215,3 +226,24 @@ async def test_another_programs_writes_and_checkpoints_are_no_outage(store, file
             shell.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     await guest.close()
     assert await payments(file) == 7
+
+
+async def test_a_database_whose_folder_is_deleted_is_saved_elsewhere(store, file, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    shutil.rmtree(file.parent)
+    assert not await store.probe()
+    await store.close()
+    [rescued] = tmp_path.glob("bot-rescued-*")
+    assert (await payments(rescued), rescued.stat().st_mode & 0o077) == (3, 0)
+    assert f"with every commit, as {rescued}" in caplog.text
+
+
+async def test_emptying_the_wal_amid_shared_commits_loses_none_and_keeps_the_stamps(store, file, tmp_path):
+    for number in range(3):
+        await asyncio.gather(pay(store, 1), pay(store, 2), store.erase_deleted(), pay(store, 3))
+        await pay(store)
+        crashed = crash(file, f"crashed {number}")
+        assert await payments(crashed) == 3 + 4 * (number + 1)
+    shutil.copy(tmp_path / "backup.db", crashed)
+    with pytest.raises(StoreError, match="not the file that was here"):
+        await contents(crashed)

@@ -95,6 +95,7 @@ class Deletion:
         async with self._store.transaction(member) as tx:
             await holdings.delete_personal(tx, member)
             await deletions.finish(tx, member)
+        await self._store.erase_deleted()
         return Deleted(len(traces.match_ids), roles_left)
 
     async def _redact_history(self, traces: Traces, server_id: int, stand_in: int) -> None:

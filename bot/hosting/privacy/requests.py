@@ -54,6 +54,7 @@ class DeletionRequests:
             status = Status.FAILED
         async with self._store.transaction(NO_SERVER) as tx:
             await rows.finish(tx, request.id, status, roles_left, self._clock())
+        await self._store.erase_deleted()
         if status is Status.DONE:
             log.info("Deleted a %s's data, as the operator asked.", request.scope)
 

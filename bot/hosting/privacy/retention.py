@@ -31,4 +31,5 @@ class Retention:
         ):
             async with self._store.transaction(NO_SERVER) as tx:
                 await delete(tx, moment)
+        await self._store.erase_deleted()
         self._swept_at = now

@@ -69,6 +69,9 @@ class Postgres:
             with suppress(TimeoutError):  # When its wait is cancelled, a pool drops its connections.
                 await asyncio.wait_for(pool.close(), PATIENCE)
 
+    async def erase_deleted(self) -> None:
+        """The server's own vacuum does that."""
+
     @asynccontextmanager
     async def transaction(self, server_id: int) -> AsyncIterator[Transaction]:
         # Our own tasks queue here, so that one busy server cannot fill the pool with waiting connections.

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import sqlite3
+import tempfile
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import (
     AbstractAsyncContextManager,
@@ -82,22 +83,30 @@ class Sqlite:
 
     async def _save_what_is_open(self) -> None:
         """A deleted file lasts only while it is open, and a moved one lacks what is in the `-wal` left behind."""
-        copy = self._path.with_name(f"{self._path.stem}-rescued-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db")
-        draft = copy.with_name(f"{copy.name}-draft")
+        with suppress(Unavailable, sqlite3.Error):
+            await self._writer.checkpoint()
+        name = f"{self._path.stem}-rescued-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
+        for folder in (self._path.parent, Path(tempfile.gettempdir())):  # Its folder may have gone with it.
+            try:
+                await self._save_as(folder / name)
+            except (OSError, sqlite3.Error, Unavailable) as error:
+                log.warning("Could not save a copy of the open database as %s: %s.", folder / name, error)
+            else:
+                log.warning("Saved a copy of the open database, with every commit, as %s.", folder / name)
+                return
+
+    async def _save_as(self, copy: Path) -> None:
+        (draft := copy.with_name(f"{copy.name}-draft")).touch(0o600, exist_ok=False)
         try:
-            with suppress(Unavailable):
-                await self._writer.checkpoint()
-            draft.touch(0o600)
             with closing(sqlite3.connect(draft, check_same_thread=False)) as target:
                 await self._reading.backup(target)
             await asyncio.to_thread(make_portable, draft)
             draft.rename(copy)
-        except (OSError, sqlite3.Error, Unavailable) as error:
-            log.warning("Could not save a copy of the open database as %s: %s.", copy, error)
-            with suppress(OSError):
-                draft.unlink()
-        else:
-            log.warning("Saved a copy of the open database, with every commit, as %s.", copy)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    async def erase_deleted(self) -> None:
+        await self._writer.empty_wal()
 
     def transaction(self, server_id: int) -> AbstractAsyncContextManager[Transaction]:
         return self._writer.transaction(server_id)

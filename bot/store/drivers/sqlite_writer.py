@@ -16,6 +16,9 @@ from bot.store.session import Row, Transaction, Unavailable, Value
 # a failed one has left, and fails if SQLite has had to drop them all.
 _MARK, _UNMARK, _BACK_TO_MARK = "SAVEPOINT kept", "RELEASE kept", "ROLLBACK TO kept"
 
+READER_TIMEOUT_MS = 100
+"""How long emptying the `-wal` waits for readers. No transaction can run meanwhile."""
+
 
 class Writer:
     def __init__(self, connection: aiosqlite.Connection, guard: FileGuard) -> None:
@@ -59,9 +62,30 @@ class Writer:
 
     async def checkpoint(self) -> None:
         """Copy the `-wal` into the file, and leave the `-wal` as it is."""
-        await self.finish()
-        async with self._turn:
+        async with self._between_commits():
             await Queries(self.connection).all("PRAGMA wal_checkpoint(FULL)")
+
+    async def empty_wal(self) -> None:
+        """It gives up if a backup or another program is reading."""
+        db = Queries(self.connection)
+        async with self._between_commits():
+            self._guard.check()
+            usual = await db.count("PRAGMA busy_timeout")
+            try:
+                await db.all(f"PRAGMA busy_timeout = {READER_TIMEOUT_MS}")
+                await db.all("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                await db.all(f"PRAGMA busy_timeout = {usual}")
+
+    @asynccontextmanager
+    async def _between_commits(self) -> AsyncIterator[None]:
+        """Holds the turn at a moment when no transaction is open."""
+        while True:
+            async with self._turn:
+                if not self._shared_commit:
+                    yield
+                    return
+            await asyncio.sleep(0)  # The commit's task may not have begun to queue yet.
 
     async def _await_turn(self) -> None:
         self._queued += 1
