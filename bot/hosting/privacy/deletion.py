@@ -19,8 +19,9 @@ from bot.hosting.occasions.tournament_runner import TournamentRunner
 from bot.hosting.privacy.arena_exit import leave_arena
 from bot.hosting.privacy.arena_redaction import arena_prose, redact_arena
 from bot.hosting.privacy.damage import redact_despite_damage, reset_damaged_builds, skipping_damage
+from bot.hosting.privacy.log_redaction import LogRedaction
 from bot.hosting.privacy.match_redaction import Kinds, redact_match
-from bot.hosting.privacy.session_redaction import leave_session, redact_session
+from bot.hosting.privacy.session_redaction import leave_session, redact_log, redact_session
 from bot.hosting.privacy.traces import Traces
 from bot.hosting.records import Records
 from bot.hosting.recovery import DAMAGE, Unreadable, repair
@@ -36,6 +37,8 @@ log = logging.getLogger(__name__)
 
 MATCHES_AT_ONCE = 5
 
+Logs = dict[int, LogRedaction | None]
+"""How far each session's log has been redacted."""
 TakeRole = Callable[[int, int, int], Awaitable[bool]]
 """Takes a server, a member and a role. Returns whether the member is now without it."""
 
@@ -88,10 +91,11 @@ class Deletion:
         for server_id in traces.match_ids:
             stand_in = _stand_in(salt, server_id)
             await self._redact_history(traces, server_id, stand_in)
+            logs = await self._redact_sessions(server_id, member, stand_in)
             if role_id := await honours.rank_role(db, server_id, member):
                 roles_left += not await take_role(server_id, member, role_id)
             async with self._store.transaction(server_id) as tx:
-                await self._leave_server(tx, traces, server_id, stand_in)
+                await self._leave_server(tx, traces, server_id, stand_in, logs)
         async with self._store.transaction(member) as tx:
             await holdings.delete_personal(tx, member)
             await deletions.finish(tx, member)
@@ -107,12 +111,18 @@ class Deletion:
             async with self._store.transaction(server_id) as tx:
                 for match_id in finished[start : start + MATCHES_AT_ONCE]:
                     await redact_match(tx, self._kinds, MatchRef(server_id, match_id), redaction(), self._clock())
+
+    async def _redact_sessions(self, server_id: int, member: int, stand_in: int) -> Logs:
+        """All of those that have ended, and of the others their logs so far."""
+        db, logs = self._store.reader, {}
         for session_id in await session_records.attended(db, server_id, member):
+            logs[session_id] = await redact_log(self._store, server_id, session_id, member, stand_in)
             if await damaged_records.has_ended(db, session_id):
                 async with self._store.transaction(server_id) as tx:
-                    await self._leave_session(tx, server_id, session_id, member, stand_in)
+                    await self._leave_session(tx, server_id, session_id, member, stand_in, logs)
+        return logs
 
-    async def _leave_server(self, tx: Transaction, traces: Traces, server_id: int, stand_in: int) -> None:
+    async def _leave_server(self, tx: Transaction, traces: Traces, server_id: int, stand_in: int, logs: Logs) -> None:
         member, now, rules = traces.member, self._clock(), await self._rules(server_id)
         await reset_damaged_builds(tx, rules, server_id, member)
         for match_id in await traces.recent(tx, server_id):
@@ -124,7 +134,7 @@ class Deletion:
         for match_id in {*await traces.recent(tx, server_id), *await _best_drill(tx, server_id, member)}:
             await redact_match(tx, self._kinds, MatchRef(server_id, match_id), redaction(), now)
         for session_id in await session_records.attended(tx, server_id, member):
-            await self._leave_session(tx, server_id, session_id, member, stand_in)
+            await self._leave_session(tx, server_id, session_id, member, stand_in, logs)
         await redact_arena(tx, server_id, member, stand_in, redaction().prose)
         await holdings.disown(tx, server_id, member, stand_in)
 
@@ -135,13 +145,13 @@ class Deletion:
             return parsed(standard_source())
 
     async def _leave_session(
-        self, tx: Transaction, server_id: int, session_id: int, member: int, stand_in: int
+        self, tx: Transaction, server_id: int, session_id: int, member: int, stand_in: int, logs: Logs
     ) -> None:
         async def leave_and_redact() -> None:
             if session := await sessions.get(tx, server_id, session_id):
                 if not session.ended_at:
                     await leave_session(tx, self._combats, session, member, self._clock())
-                await redact_session(tx, server_id, session_id, member, stand_in)
+                await redact_session(tx, server_id, session_id, member, stand_in, logs.get(session_id))
 
         await redact_despite_damage(tx, server_id, session_id, member, leave_and_redact)
 
