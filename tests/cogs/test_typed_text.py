@@ -253,3 +253,27 @@ async def test_words_that_two_members_typed_go_with_the_second(server, zoe, host
     assert "zq hex" in (await host.slash("combat show")).text
     await delete(zoe)
     assert await tables_naming(server, zoe) == {}
+
+
+async def test_others_monsters_and_weapons_keep_names_that_hold_the_members(server, host, ada, ben):
+    await ada.slash("character create", text="Ash, hp 90, Ash blade +9 1d4")
+    await ben.slash("character create", text="Bo, hp 90, Ash staff +9 1d4, Wolf spear +9 1d4")
+    await host.slash("combat start")
+    for player in (ada, ben):
+        await player.slash("combat join")
+    await host.slash("combat add", monsters="2 ash wraiths, wolf", hp="90")
+    await host.press("Begin")
+    await host.slash("combat attack", who="Ash", target="Bo")
+    await ben.slash("combat attack", target="ash wraith 1", weapon="Ash staff")
+    await ben.slash("combat attack", target="wolf", weapon="Wolf spear")
+
+    async def log_after(member):
+        await delete(member)
+        return (await download((await ben.slash("session log")).messages[-1])).decode()
+
+    log = await log_after(ada)
+    assert "Ash wraith 1 with the Ash staff" in log
+    assert "Ash" not in log.replace("Ash wraith", "").replace("Ash staff", "")
+    log = await log_after(host)
+    assert "Unnamed monster with the Wolf spear" in log
+    assert "wraith" not in log

@@ -29,6 +29,7 @@ _CONCENTRATED = re.compile(r"(.*? concentrates on )(.+)(\.)")
 _AFFLICTED = re.compile(r"(.*?: )(.+?)((?:, for \d+ rounds?)?\.)")
 _NO_CONDITION = re.compile(r"initiative -?\d+|\d+ (?:healing|temporary hit points)|a change of resistance")
 _ATTACK = re.compile(r".*? (?:hits|misses) .+? with the ")
+_WEAPON = re.compile(rf"{_ATTACK.pattern}(.+?)(?: for \d+ |\.(?: \(|$))")
 _DAMAGE = re.compile(r".* for (\d+) ")
 _LANDED = re.compile(rf" for \d+ (?:damage|{'|'.join(DAMAGE_TYPES)})(?: \(\w+\))?\.")
 _TAKEN = re.compile(r".*? takes \d+ ")
@@ -44,11 +45,15 @@ class CombatWords:
         self.own_entrants: set[str] = set()
         self.other_entrants: set[str] = set()
         """These two hold characters and kinds of monster, without their numbers."""
+        self.weapons: set[str] = set()
+        """Everyone's."""
         self._others_words = {*CONDITIONS, *DAMAGE_TYPES}
 
     def learn(self, line: Written) -> None:
         is_own = line.member_id == self.member
         self.has_acted |= is_own
+        if attack := _WEAPON.match(line.text):
+            self.weapons.add(attack[1])
         if entrance := _ENTRANCE.fullmatch(line.text):
             several = _SEVERAL.fullmatch(entrance[1])
             kind = _NUMBER.sub("", several[1] if several else entrance[1])

@@ -120,13 +120,16 @@ class LogRedaction:
         return True
 
     def _renamed(self, batch: Sequence[Written]) -> list[Written]:
-        not_monsters = self._names | self._others | self.words.other_entrants
+        # An Ash wraith and an Ash staff keep their names when Ash goes. The member's own weapons are removed later.
+        longer = (self.words.other_entrants | self.words.weapons) - self._names - self.monsters
+        not_monsters = self._names | self._others | self.words.other_entrants | longer
         without_monsters = Prose(self.monsters, not_monsters, placeholder=UNNAMED_MONSTER)
+        without_fighters = Prose(self._names, self._others | longer)
         without_names, checks = Prose(self._names, self._others), [Check(skill).name for skill in self.skills]
 
         def renamed(kind: str, text: str) -> str:
             if kind in (Happening.COMBAT, Happening.FIGHT):
-                return without_names(without_monsters(text))
+                return without_fighters(without_monsters(text))
             for check in checks:
                 text = text.replace(check, Check(SOME_SKILL).name)
             return without_names(text)
