@@ -17,7 +17,6 @@ from bot.hosting.paging import Page, page_of
 from bot.hosting.presenter import MatchRef, Placement, Presenter
 from bot.refusal import Refusal
 from bot.store import drill as rows
-from bot.store import matches as match_rows
 from bot.store.database import Store
 from bot.store.drill import Best
 from bot.store.session import Reader, Transaction
@@ -95,8 +94,8 @@ class Drills:
         require_rival_remains(invited)
 
         async def sit(tx: Transaction, match: Match) -> list[Action]:
-            for row in await match_rows.live(tx, ref.server_id, DrillKind.name):
-                sheet = DrillKind.states.validate_json(row.state)
+            for other in await self._matches.records.live(tx, ref.server_id, DrillKind.name):
+                row, sheet = other.row, other.state
                 follows = row.channel_id == place.channel_id and row.created_at >= (finished.row.ended_at or 0)
                 if follows and sheet.solo == played.solo and sheet.players[0] in (*played.players, join.player):
                     has_room = sheet.phase is Phase.GATHERING and not sheet.solo

@@ -6,6 +6,7 @@ import logging
 import math
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -80,12 +81,23 @@ class Records:
         row = await rows.get(db, ref)
         if row is None:
             raise Refusal("I have no record of that game.")
+        return await self._load_row(db, row)
+
+    async def live(self, db: Reader, server_id: int, game: str) -> list[Match]:
+        """Leaves out any that cannot be read, and has those called off."""
+        found = []
+        for row in await rows.live(db, server_id, game):
+            with suppress(Unreadable):
+                found.append(await self._load_row(db, row))
+        return found
+
+    async def _load_row(self, db: Reader, row: MatchRow) -> Match:
         if row.called_off_at:
             raise Unreadable(row)
         try:
             return await load(db, self._kinds, row)
         except DAMAGE:
-            return await self._recover(db, ref, row)
+            return await self._recover(db, MatchRef(row.server_id, row.id), row)
 
     async def _recover(self, db: Reader, ref: MatchRef, row: MatchRow) -> Match:
         """The next action stores the state anew."""

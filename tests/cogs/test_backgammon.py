@@ -186,6 +186,18 @@ async def test_a_second_tap_on_rematch_opens_no_second_game(server, ada, dice, n
     assert ada.buttons().count("Type") == 1
 
 
+async def test_a_rematch_joins_no_table_in_another_channel(server, ada, ben, dice, no_workers):
+    await ada.slash("backgammon", opponent=ben)
+    dice(2, 1)
+    for member, label in ((ben, "Accept"), (ada, "Resign"), (ada, "Yes, resign")):
+        await member.press(label)
+    ada.channel = server.guild.create_text_channel("elsewhere")
+    await ada.slash("backgammon", opponent=ben)
+    await ben.press("Rematch")
+    ada.channel = server.channel
+    assert ada.buttons()[0] == "Accept"
+
+
 async def test_a_chouette_loses_one_set_to_two_answers_and_keeps_its_scores_if_deserted(
     server, ada, ben, host, no_workers, monkeypatch
 ):

@@ -1,9 +1,5 @@
 """Opening a game of backgammon, finding a member's, playing a typed move, and resigning."""
 
-from contextlib import suppress
-
-from pydantic import ValidationError
-
 from bot.games.backgammon.reading import read_play
 from bot.games.backgammon.rules import require_moving, side_led_by
 from bot.games.backgammon.state import Action, Table
@@ -13,7 +9,6 @@ from bot.hosting.backgammon.kind import BackgammonKind
 from bot.hosting.match import Match
 from bot.hosting.matches import Matches
 from bot.hosting.presenter import MatchRef, Placement, Presenter, Snapshot
-from bot.hosting.recovery import Unreadable
 from bot.refusal import Refusal
 from bot.store import matches as rows
 from bot.store.database import Store
@@ -68,7 +63,7 @@ class BackgammonTables:
                     is_theirs = is_since and {seat.player for seat in other.seats} == set(players)
                 else:
                     is_theirs = other.seats[0].player in players and other.invited in (join.player, table.invited)
-                if is_theirs and other.terms == table.terms:
+                if is_theirs and other.terms == table.terms and row.channel_id == place.channel_id:
                     raise AlreadyOffered(MatchRef(ref.server_id, row.id))
             _require_room(live, join.player)
             return _first_actions(table, join)
@@ -121,14 +116,7 @@ class BackgammonTables:
         await self._matches.act(ref, None, as_agreed, presenter)
 
     async def _live(self, db: Reader, server_id: int) -> list[tuple[rows.MatchRow, Table]]:
-        live = []
-        for row in await rows.live(db, server_id, BackgammonKind.name):
-            try:
-                live.append((row, BackgammonKind.states.validate_json(row.state)))
-            except ValidationError:
-                with suppress(Unreadable):  # Loading rebuilds it, or has it called off.
-                    live.append((row, (await self._matches.records.load(db, MatchRef(server_id, row.id))).state))
-        return live
+        return [(one.row, one.state) for one in await self._matches.records.live(db, server_id, BackgammonKind.name)]
 
 
 def _require_room(live: list[tuple[rows.MatchRow, Table]], player: int) -> None:
