@@ -10,7 +10,8 @@ from tests.wire.check import Duel
 from tests.wire.command_line import critfizzle
 from tests.wire.faulty import FaultyStandin
 from tests.wire.people import RUN, BotProcess
-from tests.wire.test_postgres import server_of, until
+from tests.wire.standin import Standin
+from tests.wire.test_postgres import fight_on, fleet, server_of, until
 
 
 @pytest.mark.long
@@ -43,3 +44,19 @@ async def test_the_operator_exports_and_deletes_while_others_play_on(database, t
     assert "Ada" in [one.get("name") for one in json.loads((tmp_path / "out.json").read_text())["records"]]
     stored = str(await contents(database))
     assert (member in stored, str(gone) in stored) == (False, False)
+
+
+@pytest.mark.long
+async def test_one_of_two_processes_deletes_a_member_from_the_servers_of_both(cluster, tmp_path):
+    address = cluster.new_database()
+    async with Standin() as discord:
+        fights = [fight_on(discord, shard, 2) for shard in range(2)]
+        fights[1].pair[0].user = leaver = fights[0].pair[0].user
+        async with fleet(discord, tmp_path, address, 2, range(2)):
+            await asyncio.gather(*(fight.half_a_round() for fight in fights))
+            ended = await critfizzle("privacy", "delete", leaver["id"], "-y", "--database", address, folder=tmp_path)
+            assert (ended.status, "Waiting for the running bot" in ended.out) == (0, True)
+            await until(lambda: all(fight.pair[1].controls("Replay") for fight in fights))
+        assert not discord.faults
+    assert leaver["id"] not in str(await contents(address))
+    assert (await critfizzle("check", "--database", address, folder=tmp_path)).status == 0
