@@ -9,7 +9,6 @@ from bot.store.database import Store
 
 MOST_PER_USER = 100
 DAYS_KEPT = 90
-_DAY = 86_400
 
 
 class LongTexts:
@@ -21,7 +20,6 @@ class LongTexts:
         """Returns the digest to recall it by. The same text again takes no more room, and starts its days afresh."""
         digest, now = hashlib.blake2b(text.encode(), digest_size=16).hexdigest(), self._clock()
         async with self._store.transaction(user_id) as tx:
-            await rows.forget_before(tx, now - DAYS_KEPT * _DAY)
             await rows.keep_newest(tx, user_id, MOST_PER_USER - 1, besides=digest)
             await rows.put(tx, user_id, digest, text, now)
         return digest

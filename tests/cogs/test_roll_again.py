@@ -5,6 +5,7 @@ import pytest
 
 from bot.hosting import long_texts
 from bot.hosting.long_texts import LongTexts
+from bot.hosting.privacy.retention import Retention
 from bot.refusal import Refusal
 from bot.store.session import Reader
 from cogs.core.cards import Card, reply
@@ -62,7 +63,7 @@ async def test_long_texts_make_way_by_number_and_by_age(server, monkeypatch):
     with pytest.raises(Refusal, match="no longer"):
         await texts.recall(digests[0])
     now += long_texts.DAYS_KEPT * 86_400
-    await texts.keep(1, "d")
+    await Retention(server.env.bot.store, lambda: now).sweep_if_due()
     with pytest.raises(Refusal, match="no longer"):
         await texts.recall(others)
 
