@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import io
 import logging
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -44,6 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(error, file=sys.stderr)
     except DiceError as error:
         print(f"{error}\n{error.pointer()}".rstrip(), file=sys.stderr)
+    except BrokenPipeError:  # As after `| head`. Python would fail again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 1
 
 

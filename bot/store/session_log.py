@@ -43,7 +43,12 @@ async def add(tx: Transaction, session: Session, entry: Entry, now: int, authors
     """`authors` are the members whose tables it quotes."""
     line_id = new_id()
     await tx.run(
-        "INSERT INTO session_log VALUES (?, ?, ?, ?, ?, ?, ?, ?)", line_id, session.id, session.server_id, now, *entry
+        "INSERT INTO session_log VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)",
+        line_id,
+        session.id,
+        session.server_id,
+        now,
+        *entry,
     )
     for author in authors:
         await tx.run("INSERT INTO session_log_authors VALUES (?, ?, ?)", line_id, author, session.server_id)
@@ -71,7 +76,7 @@ async def lines(db: Reader, session_id: int, after: int, *, with_secrets: bool) 
     text = "CASE WHEN secret_text = '' THEN text ELSE '[secret] ' || secret_text END" if with_secrets else "text"
     query = (
         f"SELECT id, at, CASE WHEN LENGTH({text}) <= ? THEN {text} END FROM session_log"
-        " WHERE session_id = ? AND id > ? ORDER BY id LIMIT ?"
+        " WHERE session_id = ? AND id > ? AND withheld = 0 ORDER BY id LIMIT ?"
     )
     while batch := await db.all(query, _MAX_BATCHED_LENGTH, session_id, after, _BATCH_LINES):
         for after, at, found in batch:

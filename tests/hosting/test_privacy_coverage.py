@@ -76,7 +76,7 @@ IMPERSONAL = {
     "pig_records": "season gained wins games match_id",
     "pig_rematches": "match_id rematch_id",
     "sessions": "channel_id options started_at paused_at ended_at",
-    "session_log": "session_id at kind",
+    "session_log": "session_id at kind withheld",
     "session_cast": "session_id character_id xp gold",
     "session_calls": "session_id",
     "combats": "session_id message_id",

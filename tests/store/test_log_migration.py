@@ -1,6 +1,6 @@
 """Release 0.1.0 gave the DM every private table roll in the channel, whoever made it."""
 
-from bot.store import schema
+from bot.store import schema, session_log
 from bot.store.database import Store
 
 DM, OUTSIDER, PLAYER, LATECOMER, BROUGHT_IN, FIRST_DM, FIGHT_STARTER = range(1, 8)
@@ -19,7 +19,7 @@ LOG = [
 ]
 
 
-async def test_an_upgrade_drops_only_the_private_rolls_of_members_with_no_seat(database, tmp_path, monkeypatch):
+async def test_an_upgrade_withholds_only_the_private_rolls_of_members_with_no_seat(database, tmp_path, monkeypatch):
     released = {number: script for number, script in schema.migrations().items() if number <= 18}
     with monkeypatch.context() as older:
         older.setattr(schema, "migrations", lambda: released)
@@ -33,5 +33,7 @@ async def test_an_upgrade_drops_only_the_private_rolls_of_members_with_no_seat(d
         await store.close()
     store = await Store.open(database, tmp_path / "backups")
     kept = await store.reader.all("SELECT member_id, kind, text, secret_text FROM session_log ORDER BY id")
+    for_the_dm = [line.id async for line in session_log.lines(store.reader, 1, 0, with_secrets=True)]
     await store.close()
-    assert list(map(tuple, kept)) == [line for line in LOG if line[-1] != "no seat"]
+    assert list(map(tuple, kept)) == LOG
+    assert for_the_dm == [line_id for line_id, line in enumerate(LOG, 1) if line[-1] != "no seat"]

@@ -25,8 +25,10 @@ DROP INDEX random_tables_by_name;
 CREATE UNIQUE INDEX random_tables_by_owner ON random_tables (server_id, owner_id, name_key);
 CREATE UNIQUE INDEX random_tables_open_by_name ON random_tables (server_id, name_key) WHERE hidden = 0;
 
--- A private roll on a table used to reach the DM's copy even if the roller had no seat. Those lines go.
-DELETE FROM session_log
+-- A private roll on a table used to reach the DM's copy even if the roller had no seat. Such a line is now withheld
+-- from every copy of the log, and only the roller's own export has it.
+ALTER TABLE session_log ADD COLUMN withheld BIGINT NOT NULL DEFAULT 0;
+UPDATE session_log SET withheld = 1
 WHERE kind = 'table' AND text = ''
     AND NOT EXISTS (
         SELECT 1 FROM sessions WHERE sessions.id = session_log.session_id AND sessions.dm_id = session_log.member_id
