@@ -137,12 +137,28 @@ def load(file: Path | None = None, environment: Mapping[str, str] = os.environ) 
     return _validated(in_file | in_environment, sources)
 
 
+_HOSTS_WITH_VOLUMES = {"RAILWAY_REPLICA_ID": "Railway", "RENDER_INSTANCE_ID": "Render", "FLY_MACHINE_ID": "Fly.io"}
+"""By a variable that the host sets. Only what is on a volume outlasts a deploy there."""
+
+
 def require_lasting_database(config: Config, environment: Mapping[str, str] = os.environ) -> None:
-    if environment.get("DYNO") and not is_postgres(config.database) and not config.sqlite_on_heroku:
+    if is_postgres(config.database):
+        return
+    if environment.get("DYNO") and not config.sqlite_on_heroku:
         raise Fatal(
             "Heroku wipes its files every day, and a SQLite database with them. Add Heroku Postgres, or set "
             f"{VARIABLES['sqlite_on_heroku']}=true to accept the loss."
         )
+    for variable, host in _HOSTS_WITH_VOLUMES.items():
+        if environment.get(variable) and not _is_on_a_volume(Path(config.database)):
+            raise Fatal(
+                f"{host} wipes its files at each deploy, and {config.database} with them. Attach a volume and set "
+                f"{VARIABLES['database']} to a file on it, or to a PostgreSQL address."
+            )
+
+
+def _is_on_a_volume(file: Path) -> bool:
+    return any(map(os.path.ismount, file.resolve().parents[:-1]))
 
 
 def database_option(text: str) -> str:

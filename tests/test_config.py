@@ -94,6 +94,15 @@ def test_herokus_database_is_taken_only_there(file, environment, database):
     assert "s3cret" not in repr(config)
 
 
+@pytest.mark.parametrize("variable", ["RAILWAY_REPLICA_ID", "RENDER_INSTANCE_ID", "FLY_MACHINE_ID"])
+def test_on_a_host_that_wipes_its_files_sqlite_needs_a_volume(variable, monkeypatch):
+    monkeypatch.setattr("os.path.ismount", lambda path: str(path) in ("/", "/volume"))
+    for lasting in ("/volume/bot/critfizzle.db", "postgresql://db/own"):
+        require_lasting_database(Config(database=lasting), {variable: "abc"})
+    with pytest.raises(Fatal, match=r"wipes its files at each deploy, and /app/critfizzle\.db with them"):
+        require_lasting_database(Config(database="/app/critfizzle.db"), {variable: "abc"})
+
+
 @pytest.mark.parametrize(
     ("address", "expected"),
     [
