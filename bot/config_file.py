@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from bot import encoding
 from bot.fatal import Fatal
-from bot.toml_files import encoding, syntax
+from bot.toml_files import syntax
 
 BACKSLASH_ADVICE = r"write a Windows path in single quotes, as in 'C:\bots\critfizzle.db'"
 

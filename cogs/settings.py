@@ -6,9 +6,9 @@ from typing import Literal
 import discord
 from discord import app_commands
 
+from bot import names
 from bot.games.arena.ruleset import Ruleset
 from bot.games.arena.ruleset_file import LARGEST_FILE, RulesetRefused, TooLarge
-from bot.hosting import names
 from bot.hosting.occasions.venues import Gap
 from bot.hosting.settings import Area, ServerSettings
 from bot.refusal import Refusal

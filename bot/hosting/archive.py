@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.match import Match
 from bot.hosting.records import Records
 from bot.hosting.transcript import Report, Transcript, is_same, report_on

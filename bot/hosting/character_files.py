@@ -9,7 +9,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from bot.hosting import names
+from bot import names
+from bot.encoding import decode, line_of_half_character
 from bot.refusal import Refusal
 from bot.tabletop.abilities import Ability, abilities
 from bot.tabletop.files import LARGEST_FILE, MOST_ROWS
@@ -21,7 +22,6 @@ from bot.tabletop.methods import LONGEST_EXPRESSION
 from bot.tabletop.scores import POSSIBLE_SCORES
 from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
 from bot.tabletop.tirae.coherence import require_legal
-from bot.toml_files.encoding import decode, line_of_half_character
 from bot.toml_files.mistakes import closest
 
 FORMAT, VERSION = "critfizzle-character", 1

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from bot import names
 from bot.dice.secure import secure_die
-from bot.hosting import names
 from bot.hosting.clock import Clock
 from bot.refusal import Refusal
 from bot.store import characters as rows

@@ -11,8 +11,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from bot.dice.fair import Draw
+from bot.encoding import line_of_half_character
 from bot.refusal import Refusal
-from bot.toml_files.encoding import line_of_half_character
 
 FORMAT = 1
 LARGEST_FILE = 4 << 20

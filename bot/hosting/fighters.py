@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
+from bot import names
 from bot.games.arena.fighter import spend, starting_build
-from bot.hosting import names
 from bot.hosting.clock import Clock
 from bot.hosting.errands import RankChanged, queue
 from bot.hosting.honours import vacate_title

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.admission import require_seasoned
 from bot.hosting.clock import Clock
 from bot.hosting.fighters import Fighter, Line, active_fighter, require_idle, require_may_leave_guild

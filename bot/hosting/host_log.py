@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.hosting.fighters import Fighter
-from bot.hosting.names import tidy
+from bot.names import tidy
 from bot.refusal import Refusal
 from bot.store import agenda, conduct, nights
 from bot.store.conduct import Act as Act

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from bot import names
 from bot.dice import DiceError, naming
 from bot.dice.macros import Definition, Glossary, expand
 from bot.dice.roller import roll
 from bot.dice.scanner import clean
-from bot.hosting import names
 from bot.hosting.evening.seats import Actor, character_of
 from bot.refusal import Refusal
 from bot.store import macros as rows

@@ -10,9 +10,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from bot import names
 from bot.dice import fair
 from bot.games.game import Action, State
-from bot.hosting import names
 from bot.hosting.backlog import Backlog
 from bot.hosting.clock import Clock
 from bot.hosting.kinds import Kind

@@ -8,13 +8,13 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
+from bot import names
 from bot.games.arena import ruleset
 from bot.games.arena.caches import clear_ruleset_caches
 from bot.games.arena.differences import Difference, differences
 from bot.games.arena.ruleset import Ruleset
 from bot.games.arena.ruleset_file import RulesetRefused, source_from
 from bot.games.arena.stranding import obstacles
-from bot.hosting import names
 from bot.refusal import Refusal
 from bot.store import fighters
 from bot.store import rulesets as rows

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.hosting import character_files, names, stat_blocks
+from bot import names
+from bot.hosting import character_files, stat_blocks
 from bot.hosting.characters import require_room, with_id
 from bot.hosting.clock import Clock
 from bot.hosting.evening.seats import Actor, note, require_out_of_combat

@@ -1,7 +1,7 @@
 """Giving a fighter a portrait, an entrance line and a victory line."""
 
 from bot.hosting.fighters import Fighter, owned_fighter, require_idle
-from bot.hosting.names import key, tidy
+from bot.names import key, tidy
 from bot.pictures.portrait import portrait_of
 from bot.refusal import Refusal
 from bot.store import styles as rows

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 
 from bot.dice import fair
 from bot.hosting.export import MOST_SIDES, Export, Shown, Told, face_places, read
-from bot.hosting.names import tidy
 from bot.hosting.redaction import could_become
+from bot.names import tidy
 from bot.refusal import Refusal
 
 D6, D12, D20 = range(6, 7), range(12, 13), range(20, 21)

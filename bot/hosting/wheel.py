@@ -6,9 +6,9 @@ from dataclasses import asdict
 
 from pydantic import TypeAdapter
 
+from bot import names
 from bot.games.wheel.rules import LARGEST_AMOUNT, Wheel
 from bot.games.wheel.state import Action, Ending, Member, Spun, Tally
-from bot.hosting import names
 from bot.hosting.kinds import Kind, Player
 from bot.hosting.match import Match
 from bot.hosting.matches import Matches

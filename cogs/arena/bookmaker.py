@@ -2,8 +2,8 @@
 
 from discord import ButtonStyle, app_commands
 
+from bot import names
 from bot.games.arena.view import FightView
-from bot.hosting import names
 from bot.hosting.bets import Slip
 from bot.hosting.presenter import MatchRef, Snapshot
 from bot.hosting.settings import Area

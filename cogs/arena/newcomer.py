@@ -4,9 +4,9 @@ import random
 
 from discord import ButtonStyle
 
+from bot import names
 from bot.games.arena.ruleset import FighterClass, Ruleset
 from bot.games.arena.state import Terms
-from bot.hosting import names
 from bot.hosting.fighters import NoFighter
 from bot.hosting.settings import Area
 from bot.refusal import Refusal

@@ -7,8 +7,8 @@ from bot.games.arena.state import Gathering, Phase
 from bot.games.arena.view import FightView
 from bot.games.game import is_computer
 from bot.hosting.fighters import Busy
-from bot.hosting.names import tidy
 from bot.hosting.presenter import MatchRef, Snapshot
+from bot.names import tidy
 from bot.refusal import Refusal
 from cogs.arena import pickers
 from cogs.arena.board import DuelFace

@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.hosting import names
+from bot import names
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import MOST_CHOICES, suggestions
 from cogs.core.text import clip

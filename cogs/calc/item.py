@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.hosting.names import tidy
+from bot.names import tidy
 from bot.tabletop.calculators.magic_items.pricing import price
 from bot.tabletop.calculators.magic_items.reading import TWO_ENDS, read
 from bot.tabletop.calculators.magic_items.words import LONGEST, completions

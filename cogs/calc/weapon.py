@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.hosting.names import matching
+from bot.names import matching
 from bot.refusal import Refusal
 from bot.tabletop.calculators import weapons
 from bot.tabletop.calculators.multiplier import HIGHEST_ST, fold, read_damage, read_mult

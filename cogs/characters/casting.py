@@ -4,9 +4,9 @@ from collections.abc import Awaitable
 
 from discord import app_commands
 
+from bot import names
 from bot.games.arena.state import Phase
 from bot.games.arena.view import FightView
-from bot.hosting import names
 from bot.hosting.adventurers.casting import LONGEST_SPELL_NAME, Cast, Risky, Undecided, Unprepared, Wish
 from bot.hosting.adventurers.desk import Outdated, Seen
 from bot.hosting.characters import Character

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.characters import NameInUse, Owner, chosen_method, suggested_methods
 from bot.hosting.settings import Area
 from bot.tabletop.abilities import Species

@@ -6,7 +6,7 @@ from dataclasses import replace
 import discord
 from discord import ButtonStyle
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.character_files import exported
 from bot.hosting.characters import Character
 from bot.hosting.sheets import Clash, Saved

@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.characters import Owner
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import suggestions

@@ -5,8 +5,8 @@ from typing import Literal
 import discord
 from discord import app_commands
 
+from bot import names
 from bot.dice.request import Mode
-from bot.hosting import names
 from bot.hosting.evening.combats import Permission
 from bot.hosting.evening.monsters import Muster
 from bot.hosting.evening.roster import Roster

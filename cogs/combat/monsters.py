@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle, app_commands
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.characters import Owner
 from bot.hosting.evening.monsters import Monster, checked_name
 from bot.hosting.settings import Area

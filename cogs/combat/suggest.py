@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.evening.roster import Roster
 from bot.refusal import Refusal
 from bot.tabletop.combat.state import CONDITIONS, DAMAGE_TYPES, Fate

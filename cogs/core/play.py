@@ -9,8 +9,8 @@ import discord
 
 from bot.games.game import COMPUTER
 from bot.hosting.matches import Stale
-from bot.hosting.names import tidy
 from bot.hosting.presenter import MatchRef, Snapshot
+from bot.names import tidy
 from bot.refusal import Refusal
 from cogs.core.boards import BoardPresenter, Receipt, public_message
 from cogs.core.cards import Card, Control, defer, reply, whisper

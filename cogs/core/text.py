@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from bot.dice.display import Markup
 from bot.games.game import is_stand_in
-from bot.hosting.names import tidy
 from bot.hosting.redaction import FORMER_MEMBER
+from bot.names import tidy
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)\. ")

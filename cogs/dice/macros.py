@@ -2,8 +2,8 @@
 
 from discord import app_commands
 
+from bot import names
 from bot.dice.macros import Definition
-from bot.hosting import names
 from bot.hosting.macros import NameInUse, Scope
 from bot.hosting.settings import Area
 from cogs.core.cards import replace, reply

@@ -3,8 +3,8 @@
 import discord
 from discord import app_commands
 
+from bot import names
 from bot.games.arena.ruleset import Ruleset
-from bot.hosting import names
 from bot.hosting.fighters import Fighter, NoFighter, require_idle
 from bot.hosting.settings import Area
 from bot.hosting.styles import LONGEST_LINE

@@ -2,8 +2,8 @@
 
 from discord import app_commands
 
+from bot import names
 from bot.games.arena.shop import Deal, OfferGone, Shelf, Ware
-from bot.hosting import names
 from bot.hosting.settings import Area
 from bot.hosting.shop import Visit
 from bot.refusal import Refusal

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.guilds import USUAL_TITHE, Roll
 from bot.hosting.settings import Area
 from bot.refusal import Refusal

@@ -6,10 +6,9 @@ import discord
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot import dice
+from bot import dice, names
 from bot.dice.display import PLAIN, render
 from bot.dice.request import Mode
-from bot.hosting import names
 from bot.hosting.characters import Owner
 from bot.hosting.evening.calls import Hidden
 from bot.hosting.evening.chronicle import LogPart

@@ -3,9 +3,9 @@
 from bot.hosting.characters import NewCharacter, Owner, chosen_method
 from bot.hosting.evening.calls import NotSeated
 from bot.hosting.evening.sessions import NoCharacter, Seated
-from bot.hosting.names import LONGEST, SHORTEST
 from bot.hosting.settings import Area
 from bot.hosting.turnstile import Turnstile
+from bot.names import LONGEST, SHORTEST
 from bot.tabletop.abilities import Species
 from cogs.characters.cards import new_character
 from cogs.characters.tirae.question_cards import with_first_question

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.evening.table_keeping import LONGEST_TYPED, Faulty, Keeper, NameInUse, Saved, needs_worker
 from bot.hosting.evening.table_links import by_name
 from bot.hosting.evening.tables import MOST_AT_ONCE, Rolled

@@ -4,10 +4,10 @@ from typing import Literal
 
 from discord import app_commands
 
+from bot import names
 from bot.games.arena.brackets import Format
 from bot.games.arena.state import Terms
 from bot.games.arena.tournament import Charter, Stage
-from bot.hosting import names
 from bot.hosting.occasions.tournaments import trophies
 from bot.hosting.settings import Area
 from cogs.arena.attendance import require_tournament_viewable

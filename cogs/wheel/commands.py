@@ -5,10 +5,10 @@ from discord import app_commands
 
 from bot.games.wheel.rules import LARGEST_AMOUNT
 from bot.games.wheel.state import Action, Member, Tally
-from bot.hosting.names import tidy
 from bot.hosting.presenter import MatchRef
 from bot.hosting.settings import Area
 from bot.hosting.wheel import read_forfeits
+from bot.names import tidy
 from bot.refusal import Refusal
 from cogs.core.boards import place_of
 from cogs.core.cards import Card, Colour, reply

@@ -8,7 +8,7 @@ from bot.dice.forecast_text import bars, describe
 from bot.dice.limits import MAX_LENGTH
 from bot.dice.macros import Definition, Glossary, expand
 from bot.dice.naming import unfinished_name
-from bot.hosting.names import key
+from bot.names import key
 from tests.dice.test_cases import CASES
 from tests.dice.test_macros import MACROS
 from tests.dice.test_properties import SCRAPS, seeded

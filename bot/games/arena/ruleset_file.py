@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from bot import encoding
 from bot.refusal import Refusal
-from bot.toml_files import encoding
 from bot.toml_files.mistakes import Mistake, located
 
 LONGEST_SOURCE = 100_000

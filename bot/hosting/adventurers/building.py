@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot import names
 from bot.dice.secure import secure_die
-from bot.hosting import names
 from bot.hosting.adventurers.desk import Desk, Edit, Seen
 from bot.hosting.evening.seats import Actor
 from bot.store import sessions

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bot import names
 from bot.dice import roll
 from bot.dice.result import Result
 from bot.dice.secure import secure_die
-from bot.hosting import names
 from bot.hosting.adventurers.desk import Desk, Edit, Seen, require_playable
 from bot.hosting.evening.seats import Actor
 from bot.refusal import Refusal

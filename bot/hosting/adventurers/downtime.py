@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot import names
 from bot.dice.secure import secure_die
-from bot.hosting import names
 from bot.hosting.adventurers.desk import Desk, require_playable
 from bot.hosting.evening.seats import Actor, require_out_of_combat
 from bot.refusal import Refusal

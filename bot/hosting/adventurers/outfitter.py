@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.adventurers.desk import Desk, Seen, require_playable
 from bot.hosting.evening.seats import Actor
 from bot.refusal import Refusal

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from bot import names
 from bot.dice.secure import secure_die
-from bot.hosting import names
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening
 from bot.hosting.evening.log_quota import record

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.clock import Clock
 from bot.hosting.evening.seats import Actor, any_session, require_dm
 from bot.refusal import Refusal

@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot import names
 from bot.dice import roll
-from bot.hosting import names, stat_blocks
+from bot.hosting import stat_blocks
 from bot.hosting.evening.roster import singulars
 from bot.refusal import Refusal
 from bot.store import monsters as rows

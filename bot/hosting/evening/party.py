@@ -2,7 +2,7 @@
 
 import re
 
-from bot.hosting import names
+from bot import names
 from bot.refusal import Refusal
 from bot.store.characters import Character
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.hosting import names
+from bot import names
 from bot.refusal import Refusal
 from bot.tabletop.combat.rules import NotInTheFight, require_control
 from bot.tabletop.combat.state import Combat, Combatant, Fate

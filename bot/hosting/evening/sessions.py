@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening, Recap, recap_of
 from bot.hosting.evening.log_quota import record

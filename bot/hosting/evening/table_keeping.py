@@ -3,8 +3,8 @@
 import json
 from typing import NamedTuple
 
+from bot import names
 from bot.dice import DiceError
-from bot.hosting import names
 from bot.hosting.clock import Clock
 from bot.hosting.evening.table_links import TableLinks, by_name, visible_to
 from bot.hosting.evening.tables import BUILT_IN_LISTINGS, with_id

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.evening.table_links import TableLinks
 from bot.store import tables as rows
 from bot.store.tables import Listing

@@ -4,8 +4,8 @@ import time
 from collections.abc import Awaitable, Callable, Collection
 from typing import NamedTuple
 
+from bot import names
 from bot.dice.secure import secure_die
-from bot.hosting import names
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening
 from bot.hosting.evening.log_quota import is_at_table, record_roll

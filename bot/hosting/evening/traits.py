@@ -1,6 +1,6 @@
 """The abilities, skills and saves that a member can name."""
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.evening.seats import Actor, character_of, party
 from bot.store import sessions
 from bot.store.session import Reader

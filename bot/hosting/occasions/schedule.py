@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import TypeAdapter
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.clock import Clock
 from bot.hosting.host_log import Host, log_act
 from bot.hosting.presenter import Placement

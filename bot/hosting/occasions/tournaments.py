@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from bot import names
 from bot.games.arena.ruleset import Ruleset
 from bot.games.arena.state import Gathering
 from bot.games.arena.tournament import Charter, Entry, Stage, Tournament
-from bot.hosting import names
 from bot.hosting.admission import require_unbarred
 from bot.hosting.clock import Clock
 from bot.hosting.fighters import active_fighter, require_idle

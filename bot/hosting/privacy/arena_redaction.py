@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.privacy.match_redaction import dumped
 from bot.hosting.recovery import DAMAGE
 from bot.hosting.redaction import FORMER_GUILD, FORMER_MEMBER, REMOVED, UNNAMED_TOURNAMENT, Prose, Redaction

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.kinds import Kind
 from bot.hosting.privacy.damage import is_readable
 from bot.hosting.recovery import DAMAGE, repair

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from bot.encoding import composed
 from bot.refusal import Refusal
-from bot.toml_files.encoding import composed
 
 LONGEST_TEXT = 12_000
 _LONGEST_QUOTE = 50

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from bot.dice import DiceError
+from bot.encoding import decode
 from bot.refusal import Refusal
 from bot.tabletop.files import LARGEST_FILE, MOST_ROWS
 from bot.tabletop.tables import columns, faults, lines
@@ -18,7 +19,6 @@ from bot.tabletop.tables.records import NO_DELIMITER, Record, records
 from bot.tabletop.tables.table import Table
 from bot.tabletop.tables.weights import weighed, weight_of
 from bot.tabletop.tables.writing import unguarded
-from bot.toml_files.encoding import decode
 
 _DELIMITERS = "\t|;,"
 _DECLARED = re.compile(r'\A"?sep=([^\w"\n])"?[,;\t]* *$', re.IGNORECASE | re.MULTILINE)

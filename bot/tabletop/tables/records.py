@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bot.encoding import composed
 from bot.tabletop.tables.faults import LONGEST_ROW, BadLine
-from bot.toml_files.encoding import composed
 
 NO_DELIMITER = "\n"
 

@@ -5,8 +5,8 @@ from collections.abc import Awaitable
 from bot.hosting.adventurers.building import Outfitted
 from bot.hosting.adventurers.desk import NowGeneric, Outdated, Seen, Unfinished, seen
 from bot.hosting.characters import Character, Owner
-from bot.hosting.names import SHORTEST
 from bot.hosting.settings import Area
+from bot.names import SHORTEST
 from bot.refusal import Refusal
 from bot.tabletop.tirae.career import LONGEST_NAME, OutfitRules
 from bot.tabletop.tirae.choices import Topic, next_question

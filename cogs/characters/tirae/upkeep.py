@@ -5,7 +5,7 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.hosting import names
+from bot import names
 from bot.hosting.adventurers.desk import Outdated, Seen
 from bot.hosting.adventurers.outfitter import Order, offered
 from bot.hosting.settings import Area

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.hosting import names
+from bot import names
 from bot.refusal import Refusal
 
 

@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from bot.toml_files.encoding import composed, line_of_half_character
+from bot.encoding import composed, line_of_half_character
 
 
 @pytest.mark.parametrize("word", ["Zoë ", "Việt", "한글", "がぎぐ"])

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from bot.encoding import composed
 from bot.refusal import Refusal
-from bot.toml_files.encoding import composed
 
 T = TypeVar("T")
 
