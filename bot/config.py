@@ -6,7 +6,6 @@ No message here repeats a value, because the token may have been pasted anywhere
 import os
 import re
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
@@ -26,6 +25,7 @@ from pydantic import (
 from bot import config_file
 from bot.database_address import is_postgres
 from bot.fatal import Fatal
+from bot.names import closest
 
 DEFAULT_FILE = Path("config.toml")
 _PREFIX = "CRITFIZZLE_"
@@ -195,7 +195,7 @@ def _is_address(text: str, scheme: str) -> bool:
 def _refuse_unknown_keys(keys: Iterable[str], path: Path) -> None:
     for key in keys:
         if key not in VARIABLES:
-            meant = _closest_key(key.lower().removeprefix(_PREFIX.lower()), cutoff=0.5)
+            meant = closest(key.lower().removeprefix(_PREFIX.lower()), VARIABLES, cutoff=50)
             advice = f"Did you mean {meant}?" if meant else f"The keys are {', '.join(VARIABLES)}, with no [section]."
             named = f", {key}" if re.fullmatch(r"[A-Za-z_ -]{1,23}\d?", key) else ""  # Else it may be the token.
             raise Fatal(f"{path} has an unknown key{named}. {advice}")
@@ -205,10 +205,6 @@ def _refuse_misspelt_variables(names: Iterable[str]) -> None:
     """Only near misses count: a host such as Kubernetes sets variables of its own under our prefix."""
     for name in names:
         if name.startswith(_PREFIX) and name not in VARIABLES.values():
-            meant = _closest_key(name.removeprefix(_PREFIX).lower(), cutoff=0.8)
+            meant = closest(name.removeprefix(_PREFIX), VARIABLES, cutoff=80)
             if meant:
                 raise Fatal(f"{name} is not a setting. Did you mean {VARIABLES[meant]}?")
-
-
-def _closest_key(word: str, cutoff: float) -> str | None:
-    return next(iter(get_close_matches(word, VARIABLES, n=1, cutoff=cutoff)), None)

@@ -1,9 +1,10 @@
 """Names that members type: tidied when given, and matched whatever their case, accents or spacing."""
 
-import difflib
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
+
+from rapidfuzz import fuzz, process
 
 from bot.encoding import composed
 from bot.refusal import Refusal
@@ -26,8 +27,26 @@ def tidy(text: str) -> str:
 
 def key(name: str) -> str:
     """Equal for names that a member would take to be the same."""
+    if name.isascii() and name.isprintable():  # The usual case, and whole catalogues are folded for one suggestion.
+        return " ".join(name.split())[:_LONGEST_TYPED].lower().replace(" ", "")
     letters = unicodedata.normalize("NFKD", tidy(name)[:_LONGEST_TYPED]).casefold().replace("’", "'")
     return "".join(char for char in letters if not _is_ornament(char))
+
+
+def compact(name: str) -> str:
+    """A `key` that also ignores punctuation."""
+    return "".join(filter(str.isalnum, key(name)))
+
+
+def similarity(one: str, other: str) -> float:
+    """From 0 to 100."""
+    return fuzz.ratio(one, other, processor=key)
+
+
+def closest(typed: str, known: Iterable[str], cutoff: float = 60) -> str | None:
+    """The name that was most likely meant, if its `similarity` reaches the cutoff."""
+    best = process.extractOne(typed, list(known), scorer=fuzz.ratio, processor=key, score_cutoff=cutoff)
+    return best[0] if best else None
 
 
 def _is_ornament(char: str) -> bool:
@@ -51,9 +70,8 @@ def find(typed: str, things: Sequence[T], name_of: Callable[[T], str], *, missin
     if key(typed) in by_key:
         return by_key[key(typed)]
     quoted = tidy(typed)[:LONGEST]
-    close = difflib.get_close_matches(key(quoted), by_key, n=1)
-    if close:
-        raise Refusal(f"{missing} called “{quoted}”. Did you mean {name_of(by_key[close[0]])}?")
+    if meant := closest(quoted, map(name_of, things)):
+        raise Refusal(f"{missing} called “{quoted}”. Did you mean {meant}?")
     advice = f" Choose from: {', '.join(map(name_of, things))}." if 0 < len(things) <= 10 else ""
     raise Refusal(f"{missing} called “{quoted}”.{advice}")
 

@@ -20,7 +20,7 @@ from cogs.core.controls import suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.roles import can_hand_out, require_fit_to_hand_out
 from cogs.core.text import plain, role_mention
-from cogs.core.uploads import download
+from cogs.core.uploads import download_text, with_encoding
 
 
 async def suggest_ranks(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -108,9 +108,9 @@ class SettingsCog(Feature):
         server_id = _managed_server(interaction)
         if file.size > LARGEST_FILE:
             raise TooLarge
-        data = await download(interaction, file)
-        proposal = await self.hosting.rulebook.propose_import(server_id, data)
-        await cards.replace(interaction, ruleset_cards.import_question(proposal))
+        upload = await download_text(interaction, file)
+        proposal = await self.hosting.rulebook.propose_import(server_id, upload.text)
+        await cards.replace(interaction, with_encoding(ruleset_cards.import_question(proposal), upload))
 
     @ruleset.command(name="reset", description="Go back to the standard ruleset, after seeing what changes")
     async def reset_ruleset(self, interaction: Interaction) -> None:

@@ -1,7 +1,10 @@
 import pytest
 
 from bot import names
+from bot.config import VARIABLES
 from bot.refusal import Refusal
+from bot.tabletop.calculators import weapons
+from bot.tabletop.generic.skills import SKILLS
 
 
 @pytest.mark.parametrize("typed", ["zoe d'arc", "  ZOË   D’ARC ", "Zoe\u0308 d'Arc", "Ｚｏｅ d'Arc", "Zo\u200bë d'Arc"])
@@ -28,3 +31,29 @@ def test_a_name_needs_2_to_32_visible_characters(name):
 
 def test_a_name_is_one_line_without_direction_marks_but_keeps_its_emoji():
     assert names.checked(" Ann\n\u202eLee 🧙\u200d♀️") == "Ann Lee 🧙\u200d♀️"
+
+
+SPELLS = ["Magic Missile", "Fireball", "Fire Bolt", "Cure Wounds", "Épée Dansante"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "known", "meant"),
+    [
+        ("databse", VARIABLES, "database"),
+        ("TOEKN", VARIABLES, "token"),
+        ("backups", VARIABLES, "backups_kept"),
+        ("fierball", SPELLS, "Fireball"),
+        ("firebolt", SPELLS, "Fire Bolt"),
+        ("missile", SPELLS, "Magic Missile"),
+        ("EPEE DANSNTE", SPELLS, "Épée Dansante"),
+        ("teleport", SPELLS, None),
+        ("", SPELLS, None),
+        ("stelath", SKILLS, "stealth"),
+        ("handling", SKILLS, "animal handling"),
+        ("Pérception", SKILLS, "perception"),
+        ("cutlas", weapons.names(), "Cutlass"),
+        ("snek atack", ["Attack", "Sneak Attack"], "Sneak Attack"),
+    ],
+)
+def test_the_closest_name_is_the_one_that_was_meant(typed, known, meant):
+    assert names.closest(typed, known) == meant

@@ -4,7 +4,6 @@ Names are read by the parser, not pasted into the text. So a name in a comment s
 macro, and a fault is shown in the text that has it.
 """
 
-import difflib
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -20,6 +19,7 @@ from bot.dice.scanner import LETTER, Scanner, clean
 from bot.dice.spelling import Speller
 from bot.dice.syntax import COMPARISONS, Chain, Group, Negative, Node, Number, Roll, Step, Tagged
 from bot.dice.trailer import Trailer, parse_trailer
+from bot.names import closest, key
 
 _WORDS = re.compile(WORDS)
 _STAT = re.compile(STAT)
@@ -41,7 +41,6 @@ class Glossary:
 
     macros: Mapping[str, Definition]
     """By the `key` of their names."""
-    key: Callable[[str], str]
     stat: Callable[[str], int]
     """What it raises for an unknown stat passes through `expand`."""
 
@@ -97,7 +96,7 @@ class _Expansion:
         found = _WORDS.match(scanner.folded, at)
         name = found[0] if found else ""
         while name:
-            if macro := self._glossary.macros.get(self._glossary.key(name)):
+            if macro := self._glossary.macros.get(key(name)):
                 return macro, at + len(name)
             name = name.rpartition(" ")[0].rstrip()
         return None
@@ -135,8 +134,8 @@ class _Expansion:
         """For words that name no macro. Any but the first may be a comment."""
         macros, split = self._glossary.macros, words.split()
         for count in range(len(split), 0, -1):
-            if close := difflib.get_close_matches(self._glossary.key(" ".join(split[:count])), macros, n=1):
-                return f"There is no macro of that name. Did you mean {macros[close[0]].name}?"
+            if close := closest(" ".join(split[:count]), macros):
+                return f"There is no macro of that name. Did you mean {macros[close].name}?"
         return "Dice, a number or a macro should come here, as in 2d6 + 3, with any other words at the end."
 
 

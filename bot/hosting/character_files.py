@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from bot import names
-from bot.encoding import decode, line_of_half_character
+from bot.encoding import line_of_half_character
 from bot.refusal import Refusal
 from bot.tabletop.abilities import Ability, abilities
 from bot.tabletop.files import LARGEST_FILE, MOST_ROWS
@@ -22,7 +22,6 @@ from bot.tabletop.methods import LONGEST_EXPRESSION
 from bot.tabletop.scores import POSSIBLE_SCORES
 from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
 from bot.tabletop.tirae.coherence import require_legal
-from bot.toml_files.mistakes import closest
 
 FORMAT, VERSION = "critfizzle-character", 1
 _LONGEST_UNTIDY_NAME = 200  # Tidying is slow. Up to this length, the name option can still replace it.
@@ -57,11 +56,11 @@ def exported(name: str, sheet: Sheet) -> bytes:
     return _DOCUMENT.dump_json(_Document(FORMAT, VERSION, name, sheet), indent=2) + b"\n"
 
 
-def imported(data: bytes) -> Reading:
+def imported(file: str) -> Reading:
     """An export, or a text file with a block."""
-    if len(data) > LARGEST_FILE:
+    if len(file) > LARGEST_FILE:
         raise TooLarge
-    text = unwrapped(_text_of(data))
+    text = unwrapped(file)
     if len(text.splitlines()) > MOST_ROWS:
         raise TooLarge
     if text.lstrip().startswith("{\\rtf"):
@@ -74,16 +73,6 @@ def imported(data: bytes) -> Reading:
     except _Fault as fault:
         place = ".".join(str(step)[:40] for step in fault.path if isinstance(step, str))
         raise Refusal(f"Line {_line_of(fault.path, text)}, {place}: {fault.cause}") from None
-
-
-def _text_of(data: bytes) -> str:
-    try:
-        return decode(data, guess=True)
-    except UnicodeError as error:
-        if isinstance(error, UnicodeDecodeError) and b"\0" not in data:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise Refusal(f"Line {line} has a character that I cannot read. Save the file as UTF-8.") from None
-        raise Refusal("That file is not text. Attach one from /character export, or a block as plain text.") from None
 
 
 def _parsed(text: str) -> Any:
@@ -141,7 +130,7 @@ def _unknown_keys(given: Any, kept: Any, path: Path) -> Iterator[_Fault]:
             if key in kept:
                 yield from _unknown_keys(value, kept[key], [*path, key])
             else:
-                meant = closest(key, kept)
+                meant = names.closest(key, kept)
                 yield _Fault([*path, key], "There is no such key." + (f" Did you mean {meant}?" if meant else ""))
 
 

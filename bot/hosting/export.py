@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from bot.dice.fair import Draw
-from bot.encoding import line_of_half_character
+from bot.encoding import NotText, decode, line_of_half_character
 from bot.refusal import Refusal
 
 FORMAT = 1
@@ -129,13 +129,15 @@ def read(data: bytes) -> Export:
 
 def _parse(data: bytes) -> object:
     try:
-        text = data.decode(json.detect_encoding(data))
+        text, encoding = decode(data)
+        if not encoding.startswith("UTF"):
+            raise NotText
         if not text.strip():
             raise Refusal(f"That file is empty. {_GET_ONE}")
         if line := line_of_half_character(text):
             raise Refusal(f"That export is damaged: line {line} has half of a character.")
         return json.loads(text, object_pairs_hook=_without_repeats)
-    except UnicodeError:
+    except NotText:
         raise Refusal("That file is not Unicode text. If it is an export, save it as UTF-8.") from None
     except json.JSONDecodeError as error:
         raise Refusal(f"That file is not JSON, from line {error.lineno}, column {error.colno}. {_GET_ONE}") from None

@@ -162,7 +162,7 @@ def _unhidden(reach: Sequence[Macro]) -> list[Macro]:
 
 def _glossary(reach: Sequence[Macro], stat: Callable[[str], int]) -> Glossary:
     macros = {macro.name_key: Definition(macro.name, macro.expression) for macro in _unhidden(reach)}
-    return Glossary(macros, names.key, stat)
+    return Glossary(macros, stat)
 
 
 def _stat_name(typed: str) -> str:
@@ -211,7 +211,7 @@ async def _check(wanted: Definition, usable: list[Macro]) -> None:
         return _any_stat(typed)
 
     macros = {**_glossary(usable, stat).macros, names.key(wanted.name): wanted}
-    notation = expand(wanted.name, Glossary(macros, names.key, stat))
+    notation = expand(wanted.name, Glossary(macros, stat))
     if stats_named:  # With another character, even 1/(@str-1) can be rolled.
         return
     faults = []

@@ -85,7 +85,7 @@ class Rulebook:
         """For a server whose rows have been deleted."""
         self._imported.pop(server_id, None)
 
-    async def propose_import(self, server_id: int, file: bytes) -> Proposal:
+    async def propose_import(self, server_id: int, file: str) -> Proposal:
         """The file is kept for `confirm_import`, in place of any earlier one."""
         new = await self._edition_of(_read_file, file)
         old = await self._vet(self._store.reader, server_id, new)
@@ -155,7 +155,7 @@ async def _stored(source: str) -> Edition:
     return Edition(source, await asyncio.to_thread(parsed, source), imported=True)
 
 
-def _read_file(file: bytes) -> tuple[str, Ruleset]:
+def _read_file(file: str) -> tuple[str, Ruleset]:
     return _with_rules(source_from(file))
 
 

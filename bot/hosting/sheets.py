@@ -55,8 +55,8 @@ class Sheets:
             )
         return await self._admit(actor, reading.name, reading)
 
-    async def import_file(self, actor: Actor, data: bytes, name: str | None) -> Saved | Clash:
-        reading = await self._read_file(data)
+    async def import_file(self, actor: Actor, text: str, name: str | None) -> Saved | Clash:
+        reading = await self._read_file(text)
         if not (name := name or reading.name):
             raise Refusal("That file names no character. Import it again with the name option.")
         # Anyone can change a file, so what it says of its own origin counts for nothing.
@@ -64,7 +64,7 @@ class Sheets:
 
     async def overwrite(self, actor: Actor, character_id: int, mark: str, digest: str) -> Saved:
         """The character keeps its id, and with that its seat in any session."""
-        new = (await self._read_file((await self._long_texts.recall(digest)).encode())).sheet
+        new = (await self._read_file(await self._long_texts.recall(digest))).sheet
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
             if old.sheet != new and _mark(old) != mark:
@@ -119,8 +119,8 @@ class Sheets:
             await require_out_of_combat(tx, actor, old)
             return await self._save(tx, actor, old, counters.rested(old.sheet), "a long rest")
 
-    async def _read_file(self, data: bytes) -> Reading:
-        return await self._workers.run(character_files.imported, data, seconds=stat_blocks.READ_SECONDS)
+    async def _read_file(self, text: str) -> Reading:
+        return await self._workers.run(character_files.imported, text, seconds=stat_blocks.READ_SECONDS)
 
     async def _admit(self, actor: Actor, name: str, reading: Reading) -> Saved | Clash:
         name, owner = names.checked(name), _owner(actor)

@@ -3,9 +3,11 @@
 import sys
 from pathlib import Path
 
+from bot.encoding import decode
 from bot.fatal import Fatal
 from bot.games.arena.ruleset import Rank, Ruleset, parse, standard_source
-from bot.games.arena.ruleset_file import LARGEST_FILE, source_from
+from bot.games.arena.ruleset_file import LARGEST_FILE, TooLarge, source_from
+from bot.names import compact
 from bot.simulation import report
 from bot.simulation.league import play_league
 
@@ -31,18 +33,19 @@ def simulate(rules_file: Path | None, rank: str, fights: int, seed: int, picture
 def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            return source_from(file.read(LARGEST_FILE + 1))
+            data = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise Fatal(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > LARGEST_FILE:
+        raise TooLarge
+    return source_from(decode(data).text)
 
 
 def _rank(rules: Ruleset, typed: str) -> Rank:
-    def folded(name: str) -> str:
-        return "".join(char for char in name.casefold() if char not in " -_")
-
     ranks = {str(number): rank for number, rank in enumerate(rules.ranks, 1)}
-    ranks |= {folded(rank.name): rank for rank in rules.ranks}
-    if folded(typed) not in ranks:
+    ranks |= {compact(rank.name) or rank.name: rank for rank in rules.ranks}
+    wanted = compact(typed) or typed
+    if wanted not in ranks:
         names = ", ".join(rank.name for rank in rules.ranks)
         raise Fatal(f"There is no rank {typed}. Give a number from 1 to {len(rules.ranks)}, or one of: {names}.")
-    return ranks[folded(typed)]
+    return ranks[wanted]

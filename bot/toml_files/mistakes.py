@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 from typing import Any, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from bot.names import closest
 from bot.toml_files.outline import KeyPath, outline, written
 
 LONGEST_QUOTE = 40
@@ -68,10 +68,6 @@ def located(mistakes: Iterable[Mistake], text: str) -> list[str]:
         place = f"Line {line_of(path)}, {key}" if line_of(path) else key
         sentences.append(f"{place}: {words}{'' if words.endswith('?') else '.'}")
     return sentences
-
-
-def closest(word: str, known: Iterable[str]) -> str | None:
-    return next(iter(get_close_matches(_short(word).lower(), known, n=1)), None)
 
 
 def _demand(fault: ErrorDetails) -> str:

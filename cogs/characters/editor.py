@@ -17,7 +17,7 @@ from cogs.core.cards import Card, defer, replace, reply, whisper
 from cogs.core.client import Interaction, actor_of, server_of
 from cogs.core.controls import filled_in, picked
 from cogs.core.feature import Feature, route
-from cogs.core.uploads import download
+from cogs.core.uploads import download_text, with_encoding
 
 
 class Editor(Feature):
@@ -68,8 +68,9 @@ class Editor(Feature):
         actor = actor_of(interaction)
         if file.size > LARGEST_FILE:
             raise TooLarge
-        outcome = await self.hosting.sheets.import_file(actor, await download(interaction, file), name)
-        await replace(interaction, _admitted(interaction, outcome))
+        upload = await download_text(interaction, file)
+        outcome = await self.hosting.sheets.import_file(actor, upload.text, name)
+        await replace(interaction, with_encoding(_admitted(interaction, outcome), upload))
 
     @route(editor_cards.SUBMIT)
     async def submit_block(self, interaction: Interaction, *target: str) -> None:

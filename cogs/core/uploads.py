@@ -2,12 +2,16 @@
 
 import asyncio
 from contextlib import ExitStack
+from dataclasses import replace
 
 import discord
 
+from bot.encoding import Decoded, decode
 from bot.refusal import Refusal
+from cogs.core.cards import Card
 from cogs.core.client import Interaction
 from cogs.core.failures import UNDELIVERED
+from cogs.core.text import paragraphs
 
 
 async def download(interaction: Interaction, file: discord.Attachment) -> bytes:
@@ -25,3 +29,15 @@ async def download(interaction: Interaction, file: discord.Attachment) -> bytes:
         return await file.read()
     except UNDELIVERED:
         raise Refusal("Discord would not give me that file. Attach it again.") from None
+
+
+async def download_text(interaction: Interaction, file: discord.Attachment) -> Decoded:
+    return decode(await download(interaction, file), interaction.locale.value)
+
+
+def with_encoding(card: Card, upload: Decoded) -> Card:
+    """The answer to an import, which names any encoding but UTF-8."""
+    if upload.encoding == "UTF-8":
+        return card
+    note = f"-# I read the file as {upload.encoding}. If letters look wrong, save it as UTF-8 and import it again."
+    return replace(card, text=paragraphs(note, card.text))

@@ -15,7 +15,7 @@ from cogs.core.cards import Card, defer, replace, reply, whisper
 from cogs.core.client import Interaction, actor_of, server_of
 from cogs.core.controls import address, filled_in, form, picked, suggestions
 from cogs.core.feature import Feature, route
-from cogs.core.uploads import download
+from cogs.core.uploads import download_text, with_encoding
 from cogs.tables import cards
 
 Suggestions = list[app_commands.Choice[str]]
@@ -87,9 +87,9 @@ class TablesCog(Feature):
     ) -> None:
         if file.size > LARGEST_FILE:
             raise Refusal(TOO_LARGE)
-        data = await download(interaction, file)
-        outcome = await self.hosting.table_keeping.import_file(_keeper_of(interaction), name, data, hidden)
-        await replace(interaction, _card(outcome))
+        upload = await download_text(interaction, file)
+        outcome = await self.hosting.table_keeping.import_file(_keeper_of(interaction), name, upload.text, hidden)
+        await replace(interaction, with_encoding(_card(outcome), upload))
 
     @route(cards.REPLACE)
     async def confirm_replace(self, interaction: Interaction, old_id: str, draft_id: str) -> None:

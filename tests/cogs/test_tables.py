@@ -80,6 +80,14 @@ async def test_an_import_says_what_it_read_and_its_export_imports_again(ada):
     assert "`1–2` Café\n`3–6` =2+2" in (await upload(ada, "Copy", exported.decode())).text
 
 
+async def test_an_import_names_any_encoding_but_utf_8(ada):
+    text = "1-3,Стая волков\n4-6,Гоблин"
+    answer = await upload(ada, "Road", text, "cp1251")
+    assert "Гоблин" in answer.text
+    assert "I read the file as Windows-1251" in answer.text
+    assert "I read the file as" not in (await upload(ada, "Path", text, "utf-8-sig")).text
+
+
 async def test_guessed_weights_are_pointed_out(ada):
     assert "taken as weights" in (await upload(ada, "Road", "Rain,7\nSun,2")).text
     assert "taken as weights" not in (await upload(ada, "Sky", "Rain\nSun")).text

@@ -27,7 +27,7 @@ MACROS = {
 
 def expanded(text, macros=MACROS):
     definitions = {name: Definition(name, expression) for name, expression in macros.items()}
-    return expand(text, Glossary(definitions, str.lower, {"str": 3, "dex": -1}.__getitem__))
+    return expand(text, Glossary(definitions, {"str": 3, "dex": -1}.__getitem__))
 
 
 def fault(text, macros=MACROS):

@@ -4,6 +4,7 @@ from contextlib import suppress
 from random import Random
 
 from bot.dice import roll
+from bot.encoding import decode
 from bot.hosting.character_files import exported, imported
 from bot.refusal import Refusal
 from bot.tabletop.abilities import Species
@@ -39,7 +40,7 @@ LONGEST = LONGEST_TEXT + 100
 
 
 def check(data):
-    as_file = _check_reading(imported, data)
+    as_file = _check_reading(lambda file: imported(decode(file).text), data)
     if data.startswith(b"{"):
         return as_file
     return _check_reading(read, data.decode(errors="replace")) or as_file
@@ -54,7 +55,7 @@ def _check_reading(reader, given):
     for attack in profile_of(sheet).attacks:
         roll(attack.damage, lambda sides: sides)
     name = name or "Anyone"
-    assert imported(exported(name, sheet))[:2] == (name, sheet)
+    assert imported(decode(exported(name, sheet)).text)[:2] == (name, sheet)
     if sheet.block and len(form := write_block("Anyone", sheet)) <= LONGEST_TEXT:
         assert read(form, over=sheet).sheet == sheet
     return True

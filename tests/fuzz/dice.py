@@ -8,7 +8,6 @@ from bot.dice.forecast_text import bars, describe
 from bot.dice.limits import MAX_LENGTH
 from bot.dice.macros import Definition, Glossary, expand
 from bot.dice.naming import unfinished_name
-from bot.names import key
 from tests.dice.test_cases import CASES
 from tests.dice.test_macros import MACROS
 from tests.dice.test_properties import SCRAPS, seeded
@@ -28,7 +27,7 @@ def check(data):
     macros = {name: Definition(name, text) for name, text in (MACROS | {"mine": mine}).items()}
     unfinished_name(typed)
     try:
-        text = expand(typed, Glossary(macros, key, lambda stat: len(stat) - 4))
+        text = expand(typed, Glossary(macros, lambda stat: len(stat) - 4))
     except DiceError as error:
         error.pointer().encode()
         text = typed

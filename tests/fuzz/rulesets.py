@@ -3,6 +3,7 @@
 import tomllib
 from random import Random
 
+from bot.encoding import decode
 from bot.games.arena.actions import Join
 from bot.games.arena.duel import Duel
 from bot.games.arena.levelling import stock_fighter
@@ -39,12 +40,12 @@ TURNS = 6
 
 def check(data):
     try:
-        source = source_from(data)
+        source = source_from(decode(data).text)
         rules = parse(source)
     except Refusal as refusal:
         str(refusal).encode()
         return False
-    assert source_from(source.encode()) == source
+    assert source_from(decode(source.encode()).text) == source
     _fight(rules, Random(data))
     return True
 

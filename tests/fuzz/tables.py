@@ -2,9 +2,10 @@
 
 from random import Random
 
+from bot.encoding import decode
 from bot.refusal import Refusal
 from bot.tabletop.tables.built_in import BUILT_IN
-from bot.tabletop.tables.reading import read_table, text_of
+from bot.tabletop.tables.reading import read_table
 from bot.tabletop.tables.rolling import roll_on
 from bot.tabletop.tables.table import Table
 from bot.tabletop.tables.writing import as_csv
@@ -29,7 +30,7 @@ def check(data):
     # A form's text meets no decoder. Plain text comes through one unchanged, and need not be read twice.
     texts = {data.decode(errors="replace")}
     try:
-        texts.add(text_of(data))
+        texts.add(decode(data).text)
     except Refusal as refusal:
         str(refusal).encode()
     return sum(map(_check_text, texts)) > 0
@@ -43,5 +44,5 @@ def _check_text(text):
         return False
     for rng in (lambda sides: 1, lambda sides: sides, lambda sides: Random(sides).randint(1, sides)):
         roll_on(table, rng, lambda _, name: table if name == "Loot" else None).text.encode()
-    assert read_table(text_of(as_csv(table)), "Loot").table == table
+    assert read_table(decode(as_csv(table)).text, "Loot").table == table
     return True

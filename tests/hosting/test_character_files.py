@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from bot.encoding import decode
 from bot.hosting.character_files import exported, imported
 from bot.refusal import Refusal
 from bot.tabletop.generic.counters import spend_slot
@@ -23,13 +24,13 @@ SAVED_AS = {
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_an_export_comes_back_whole(sample):
     character = read_block(SAMPLES[sample])
-    assert imported(exported(*character))[:2] == character
+    assert imported(decode(exported(*character)).text)[:2] == character
 
 
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
 def test_files_as_people_save_them(save):
-    assert imported(save(EXPORT))[:2] == (NAME, SHEET)
-    assert imported(save(SAMPLES["notes"]))[:2] == (NAME, FRESH)
+    assert imported(decode(save(EXPORT)).text)[:2] == (NAME, SHEET)
+    assert imported(decode(save(SAMPLES["notes"])).text)[:2] == (NAME, FRESH)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +57,7 @@ def test_files_as_people_save_them(save):
 def test_a_damaged_export_is_refused_with_its_line(old, new, blamed, cause):
     line = EXPORT[: EXPORT.index(blamed or old)].count("\n") + 1
     with pytest.raises(Refusal, match=f"^Line {line}, .*{re.escape(cause)}"):
-        imported(EXPORT.replace(old, new).encode())
+        imported(decode(EXPORT.replace(old, new).encode()).text)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,6 @@ def test_a_damaged_export_is_refused_with_its_line(old, new, blamed, cause):
         (b"{\\rtf1 hp 5}", "rich text"),
         (b'{"format": "critfizzle-fighter"}', "not from /character export"),
         (b'{"a":' * 100_000, "not from /character export"),
-        ("Renée\nhp 5\n".encode() + b"caf\xe9", "Line 3"),
         (EXPORT.replace("Renée", "\\ud800").encode(), "Line 4 has half of a character"),
         (EXPORT.replace("athletics", "\\udc00").encode(), "has half of a character"),
     ],
@@ -76,7 +76,7 @@ def test_a_damaged_export_is_refused_with_its_line(old, new, blamed, cause):
 )
 def test_what_is_no_character_is_refused(data, cause):
     with pytest.raises(Refusal, match=cause):
-        imported(data)
+        imported(decode(data).text)
 
 
 @pytest.mark.parametrize(
@@ -93,13 +93,13 @@ def test_what_is_no_character_is_refused(data, cause):
 def test_a_note_comes_back_as_it_was_read(line, note):
     character = read_block(f"Imp\nhp 5\n{line}")
     assert character[1].block.notes == (note,)
-    assert imported(exported(*character))[:2] == character
+    assert imported(decode(exported(*character)).text)[:2] == character
 
 
 def test_no_sheet_has_more_notes_than_its_export_could_bring_back():
     character = read_block("Imp\nhp 5" + "\n]" * 1_000)
-    assert imported(exported(*character))[:2] == character
+    assert imported(decode(exported(*character)).text)[:2] == character
     with pytest.raises(Refusal, match="at most 1,000 lines of notes"):
         read_block("Imp\nhp 5" + "\n]" * 1_001)
     with pytest.raises(Refusal, match="notes: A sheet holds at most 1,000 lines of notes"):
-        imported(EXPORT.replace('"notes": [', '"notes": [' + '"a",' * 1_000).encode())
+        imported(decode(EXPORT.replace('"notes": [', '"notes": [' + '"a",' * 1_000).encode()).text)

@@ -28,7 +28,7 @@ RICH = ("purse = 50", "purse = 500")
 
 
 async def propose(arena, *changes):
-    return await arena.hosting.rulebook.propose_import(SERVER, edited(*changes).encode())
+    return await arena.hosting.rulebook.propose_import(SERVER, edited(*changes))
 
 
 async def confirm(arena, proposal):

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from bot.toml_files.mistakes import Mistake, closest
+from bot.names import closest
+from bot.toml_files.mistakes import Mistake
 from bot.toml_files.outline import KeyPath, written
 
 if TYPE_CHECKING:

@@ -25,14 +25,9 @@ class TooLarge(Refusal):
         super().__init__(f"That file is too large. A ruleset has at most {LONGEST_SOURCE:,} characters.")
 
 
-def source_from(data: bytes) -> str:
-    """The text of a ruleset file, for `parse`."""
-    if len(data) > LARGEST_FILE:
-        raise TooLarge
-    try:
-        source = encoding.composed(encoding.decode(data, guess=True))
-    except UnicodeError:
-        raise Refusal("I cannot read that file as text. Save the ruleset as plain text, in UTF-8.") from None
+def source_from(text: str) -> str:
+    """The text of a ruleset file, ready for `parse`."""
+    source = encoding.composed(text)
     if len(source) > LONGEST_SOURCE:
         raise TooLarge
     if not source.strip():

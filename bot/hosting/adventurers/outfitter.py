@@ -1,6 +1,5 @@
 """Changing what a Tirae character carries, holds and wears."""
 
-import difflib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -88,8 +87,8 @@ def _spelled(typed: str, held: Belongings) -> str:
 
 def _doubt(item: str) -> str:
     """A misspelt weapon would otherwise become mere baggage, without a word."""
-    close = [] if item in CATALOGUE else difflib.get_close_matches(item.capitalize(), CATALOGUE, n=1, cutoff=0.75)
-    return f" (did you mean {close[0]}?)" if close else ""
+    close = None if item in CATALOGUE else names.closest(item, CATALOGUE, cutoff=75)
+    return f" (did you mean {close}?)" if close else ""
 
 
 def _paid(sheet: Sheet, gold: int) -> Sheet:

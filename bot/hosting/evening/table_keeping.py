@@ -18,7 +18,7 @@ from bot.store.tables import Listing
 from bot.tabletop.tables.faults import BadLine
 from bot.tabletop.tables.inserts import Reference, pieces
 from bot.tabletop.tables.loops import loop_through
-from bot.tabletop.tables.reading import Reading, read_table, text_of
+from bot.tabletop.tables.reading import Reading, read_table
 from bot.workers import Workers
 
 MOST_PER_SERVER, MOST_PER_MEMBER = 200, 50
@@ -86,8 +86,8 @@ class TableKeeping:
             raise Refusal(f"You have a hidden table called {listing.name} too, so a form would save over that one.")
         return await self.starting_point(keeper, listing.name)
 
-    async def import_file(self, keeper: Keeper, name: str, data: bytes, hidden: bool | None) -> Saved | NameInUse:
-        return await self._offer(keeper, Draft(new_id(), _checked(name), hidden, text_of(data)))
+    async def import_file(self, keeper: Keeper, name: str, text: str, hidden: bool | None) -> Saved | NameInUse:
+        return await self._offer(keeper, Draft(new_id(), _checked(name), hidden, text))
 
     async def enter(self, keeper: Keeper, name: str, typed: str, hidden: bool | None) -> Saved | NameInUse | Faulty:
         draft = Draft(new_id(), _checked(name), hidden, typed)

@@ -1,20 +1,18 @@
 """The table of weapons and their multipliers: looking them up, and ranking them at a given ST."""
 
-import difflib
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
+from bot.names import closest, compact
 from bot.refusal import Refusal
 from bot.tabletop.calculators import tsv
 from bot.tabletop.calculators.multiplier import Mult, read_mult
 from bot.tabletop.calculators.typed import did_you_mean, quoted
 
 MOST_COMPARED = 10
-_LONGEST_NAME = 40
 _MOST_GUESSES = 5
 _BETWEEN_NAMES = re.compile(r"[,;&]|\b(?:and|vs|versus)\b\.?", re.IGNORECASE)
 
@@ -59,12 +57,13 @@ def with_mult(mult: Mult) -> list[Weapon]:
 
 def find(typed: str) -> list[Weapon]:
     """Every row with that name."""
-    key = _key(typed)
+    key = compact(typed)
     if key in _index():
         return list(_index()[key])
-    by_key = {_key(name): name for name in names()}
-    containing = [other for other in by_key if key and key in other]
-    close = containing[:_MOST_GUESSES] or difflib.get_close_matches(key[:_LONGEST_NAME], by_key, n=1)
+    by_key = {compact(name): name for name in names()}
+    close = [other for other in by_key if key and key in other][:_MOST_GUESSES]
+    if not close and (meant := closest(key, by_key)):
+        close = [meant]
     advice = did_you_mean([by_key[other] for other in close]) if close else "Pick one as you type."
     raise Refusal(f"The table has no weapon called {quoted(typed)}. {advice}")
 
@@ -84,8 +83,8 @@ def find_each(typed: str) -> list[list[Weapon]]:
 
 def _is_one_name(first: str, second: str) -> bool:
     """The source's own names have commas in them, as in "Boomerang, iron". But "sling, staff" is two weapons."""
-    whole, plain_names = _key(first + second), set(map(_key, names()))
-    return all(map(_key, (first, second))) and whole in _index() and plain_names.isdisjoint({whole, _key(second)})
+    whole, plain_names = compact(first + second), set(map(compact, names()))
+    return all(map(compact, (first, second))) and whole in _index() and plain_names.isdisjoint({whole, compact(second)})
 
 
 def ranked(weapons: Iterable[Weapon], st: int | None) -> list[Weapon]:
@@ -110,10 +109,6 @@ def _index() -> dict[str, list[Weapon]]:
         spellings = [weapon.name, weapon.name + weapon.variant, weapon.variant + weapon.name, *weapon.aliases]
         if weapon.mult.is_range_only:
             spellings.append(weapon.variant)  # A crossbow is not complete without the row that gives its range.
-        for key in set(map(_key, spellings)):
+        for key in set(map(compact, spellings)):
             index[key].append(weapon)
     return dict(index)
-
-
-def _key(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from difflib import get_close_matches
 from functools import partial
 
+from bot.names import closest
 from bot.refusal import Refusal
 from bot.tabletop.abilities import Ability, modifier
 from bot.tabletop.generic import plain_dice
@@ -157,8 +157,8 @@ def _skills(draft: Draft, found: Match) -> None:
         name, bonus = lowered(item["name"]), _bonus(item)
         if name not in SKILLS:
             name = item["name"].replace("İ", "i").lower()  # Or its dot would come loose.
-        if name not in SKILLS and (meant := get_close_matches(name, SKILLS, n=1, cutoff=0.8)):
-            raise Refusal(f"I know no skill called {name}. Did you mean {meant[0]}?")
+        if name not in SKILLS and (meant := closest(name, SKILLS, cutoff=80)):
+            raise Refusal(f"I know no skill called {name}. Did you mean {meant}?")
         if name in SKILLS or isinstance(bonus, int):
             draft.add_skill(name, "expertise" if found["expert"] and bonus == "proficient" else bonus)
         else:

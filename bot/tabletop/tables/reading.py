@@ -6,7 +6,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from bot.dice import DiceError
-from bot.encoding import decode
 from bot.refusal import Refusal
 from bot.tabletop.files import LARGEST_FILE, MOST_ROWS
 from bot.tabletop.tables import columns, faults, lines
@@ -22,8 +21,7 @@ from bot.tabletop.tables.writing import unguarded
 
 _DELIMITERS = "\t|;,"
 _DECLARED = re.compile(r'\A"?sep=([^\w"\n])"?[,;\t]* *$', re.IGNORECASE | re.MULTILINE)
-_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff")
-_OTHER_FORMAT = re.compile(r'\s*(?:<[?!]|<html|<table|\{\s*"|\[\s*[{"])', re.IGNORECASE)
+_OTHER_FORMAT = re.compile(r'\s*(?:<[?!]|PK\x03|%PDF|\{\\rtf|<html|<table|\{\s*"|\[\s*[{"])', re.IGNORECASE)
 _SAVE_AS_TEXT = "That is not a CSV, TSV or plain text file. In a spreadsheet, use Save As or Download, and pick CSV."
 
 
@@ -37,22 +35,10 @@ class Reading(NamedTuple):
     """The lines whose range was recovered from a date."""
 
 
-def text_of(data: bytes) -> str:
-    if len(data) > LARGEST_FILE:
-        raise Refusal(faults.TOO_LARGE)
-    if data.startswith(_NOT_TEXT):
-        raise Refusal(_SAVE_AS_TEXT)
-    try:
-        return decode(data, guess=True)
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise BadLine(line, "a character here is in no encoding that I know. Save the file as UTF-8.") from None
-    except UnicodeError:
-        raise Refusal(_SAVE_AS_TEXT) from None
-
-
 def read_table(text: str, name: str = "") -> Reading:
     """`name` is the table's own, which tells a title from a row."""
+    if len(text) > LARGEST_FILE:
+        raise Refusal(faults.TOO_LARGE)
     layout = _layout(text, name)
     entries = _without_sum(layout.entries) if layout.numbers is Numbers.WEIGHTS else layout.entries
     if not entries:

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.encoding import decode
 from bot.refusal import Refusal
 from bot.tabletop.tables.die import Die
-from bot.tabletop.tables.reading import read_table, text_of
+from bot.tabletop.tables.reading import read_table
 from bot.tabletop.tables.table import Row, Table, from_weights
 from bot.tabletop.tables.writing import as_csv
 
@@ -20,7 +21,7 @@ LINES = "1-2 Café\n3-10 Rope, 50 ft\n11-19 2d6 wolves\n20 Dragon"
 
 
 def read(source, name=""):
-    return read_table(text_of(source if isinstance(source, bytes) else source.encode()), name).table
+    return read_table(decode(source if isinstance(source, bytes) else source.encode()).text, name).table
 
 
 def refusal(source):
@@ -197,7 +198,7 @@ def test_further_columns_join_the_result():
         ("Weight,Result\n3,a\n9999999,b", "Line 3: these weights need a die of over"),
         ("a\n[2d0] b", "Line 2: the dice in brackets cannot be rolled"),
         ("a\n" + "b" * 1501, "Line 2: a row takes at most 1,500"),
-        ("é\n".encode() + "\né".encode("cp1252"), "Line 3: a character here"),
+        ("é\n".encode() + "\né".encode("cp1252"), "Save it as plain text, in UTF-8"),
         (b"PK\x03\x04sheet", "pick CSV"),
         ('{"rows": []}', "pick CSV"),
         (" \n,,\n", "no rows"),

@@ -1,6 +1,5 @@
 """The names that a description may use. The figures are those of the 3.5 System Reference Document."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -8,6 +7,7 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
+from bot.names import key as fold
 from bot.tabletop.calculators import tsv
 from bot.tabletop.calculators.magic_items.item import Ability, Gear, Kind, Material, Size
 
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 
 def key(name: str) -> str:
     """Equal for "half plate armor" and "Half-Plate armour"."""
-    return re.sub(r"[\s-]", "", name.lower()).replace("armor", "armour")
+    return fold(name).replace("-", "").replace("armor", "armour")
 
 
 @cache

@@ -1,9 +1,9 @@
 """Items and abilities that the member prices, in square brackets."""
 
-import difflib
 import re
 from decimal import Decimal
 
+from bot.names import closest
 from bot.refusal import Refusal
 from bot.tabletop.calculators.magic_items.catalogue import key
 from bot.tabletop.calculators.magic_items.item import Ability, Gear, Kind
@@ -53,8 +53,8 @@ def _details(name: str, text: str) -> tuple[dict[str, Decimal], set[str]]:
     words = text.replace(",", " ").split()
     for word in words:
         if key(word) not in known:
-            if near := difflib.get_close_matches(key(word), known, n=1, cutoff=0.75):
-                raise Refusal(f"I cannot use {quoted(word)} for {name}. {did_you_mean([known[near[0]]])}")
+            if near := closest(key(word), known, cutoff=75):
+                raise Refusal(f"I cannot use {quoted(word)} for {name}. {did_you_mean([known[near]])}")
             raise Refusal(
                 f"I cannot use {quoted(word)} for {name}. In brackets I take one each of a price under "
                 f"1,000,000 gp, a bonus, a CL and a weight in lb, and these words: {', '.join(sorted(_DETAILS))}."

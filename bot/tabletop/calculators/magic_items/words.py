@@ -1,11 +1,11 @@
 """Cutting a description into terms, and helping with the words that are none."""
 
-import difflib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise, product
 
+from bot.names import closest, similarity
 from bot.refusal import Refusal
 from bot.tabletop.calculators.magic_items import catalogue, homebrew
 from bot.tabletop.calculators.magic_items.catalogue import GRADES, Meaning, Versions, key
@@ -159,10 +159,10 @@ def _nearest(words: list[str], index: int) -> tuple[str, str]:
     near = []
     for start, stop in product({max(index - 1, 0), index}, range(index + 1, min(index + 3, len(words)) + 1)):
         span = " ".join(words[start:stop])
-        for spelling in difflib.get_close_matches(key(span), entries, n=1, cutoff=0.75):
-            # "kean longsword" is much like "longsword", but that explains nothing.
-            if stop - start == 1 or spelling not in key(span):
-                near.append((difflib.SequenceMatcher(None, key(span), spelling).ratio(), span, entries[spelling].name))
+        spelling = closest(key(span), entries, cutoff=75)
+        # "kean longsword" is much like "longsword", but that explains nothing.
+        if spelling and (stop - start == 1 or spelling not in key(span)):
+            near.append((similarity(key(span), spelling), span, entries[spelling].name))
     return max(near, default=(0, words[index], ""))[1:]
 
 
