@@ -7,6 +7,7 @@ import pytest
 from bot.dice import DiceError
 from bot.dice.macros import Definition, Glossary, expand
 from bot.dice.naming import is_name, is_plain, unfinished_name
+from bot.names import key
 from tests.dice.test_properties import SCRAPS, generated_rolls, seeded
 
 MACROS = {
@@ -26,7 +27,7 @@ MACROS = {
 
 
 def expanded(text, macros=MACROS):
-    definitions = {name: Definition(name, expression) for name, expression in macros.items()}
+    definitions = {key(name): Definition(name, expression) for name, expression in macros.items()}
     return expand(text, Glossary(definitions, {"str": 3, "dex": -1}.__getitem__))
 
 
