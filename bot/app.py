@@ -12,6 +12,7 @@ from bot import health
 from bot.command_sync import sync_if_changed
 from bot.config import Config
 from bot.database_address import is_postgres
+from bot.dice.secure import Randomness
 from bot.hosting.services import Hosting
 from bot.hosting.shard_lease import HANDOVER_SECONDS, end_all_leases
 from bot.store import daily_backups, drivers
@@ -46,7 +47,7 @@ LONGEST_RATE_LIMIT_SLEEP = 30  # The least that discord.py accepts. Left unset, 
 
 
 class Critfizzle(Client):
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, randomness: Randomness | None = None) -> None:
         super().__init__(
             rate_limit=config.rate_limit,
             intents=discord.Intents(guilds=True),
@@ -59,6 +60,7 @@ class Critfizzle(Client):
             shard_ids=config.shard_ids,
         )
         self._config = config
+        self._randomness = randomness
         self._shutdown: asyncio.Task[None] | None = None
         self._backup_folder = Path(config.backup_folder) if config.backup_folder else None
         self._chores = AsyncExitStack()
@@ -71,7 +73,7 @@ class Critfizzle(Client):
         if folder := config.daily_backup_folder:
             daily_backups.keep_last_if_database_is_missing(config.database, folder)
         self.store = await Store.open(config.database, self._backup_folder, end_all_leases if is_shared else None)
-        self.hosting = Hosting(self.store, clock=lambda: int(discord.utils.utcnow().timestamp()))
+        self.hosting = Hosting(self.store, lambda: int(discord.utils.utcnow().timestamp()), self._randomness)
         with drivers.naming_failures(config.database):
             await self.hosting.lease.acquire(config.shard_ids, config.shard_count, shared=is_shared)
         await super().login(token)

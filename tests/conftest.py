@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from bot.dice import fair
+from bot.dice.secure import Randomness
 from bot.games.arena import ruleset
 from tests.databases import Cluster
 from tests.games.arena.ring import SOURCE
@@ -57,15 +57,21 @@ def database(request, tmp_path):
 
 
 @pytest.fixture
+def randomness():
+    """What `arena` and `server` play with, across restarts. It is secure until a test sets a part of it."""
+    return Randomness()
+
+
+@pytest.fixture
 def scripted_rules(monkeypatch):
     """New fights use the ruleset that scripted dice are worked out for."""
     monkeypatch.setattr(ruleset, "standard_source", lambda: SOURCE)
 
 
 @pytest.fixture
-def dice(monkeypatch, scripted_rules):
+def dice(randomness, scripted_rules):
     """Call it with the faces that matches are to roll next."""
     script = Script()
-    monkeypatch.setattr(fair, "face", lambda seed, n, sides: script(sides))
+    randomness.face = lambda seed, n, sides: script(sides)
     yield lambda *faces: script.left.extend(faces)
     assert not script.left, "the script has dice left over"

@@ -1,3 +1,11 @@
+from functools import partial
+from random import Random
+
+
+def seeded_die(seed):
+    return partial(Random(seed).randint, 1)
+
+
 class Script:
     """Dice that show the given faces. `(sides, face)` also checks which die is asked for."""
 

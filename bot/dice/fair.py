@@ -3,10 +3,14 @@
 import hashlib
 import hmac
 import itertools
+from collections.abc import Callable
 from typing import NamedTuple
 
 SEED_BYTES = 32
 _SPAN = 1 << 64
+
+Face = Callable[[bytes, int, int], int]
+"""`face`, or a stand-in for it."""
 
 
 class Draw(NamedTuple):
@@ -40,12 +44,13 @@ def _number(seed: bytes, message: str) -> int:
 class FairDice:
     """Rolls a seed's dice from number `start` on, and notes each."""
 
-    def __init__(self, seed: bytes, start: int) -> None:
+    def __init__(self, seed: bytes, start: int, face: Face = face) -> None:
         self._seed = seed
         self._start = start
+        self._face = face
         self.draws: list[Draw] = []
 
     def __call__(self, sides: int) -> int:
         n = self._start + len(self.draws)
-        self.draws.append(Draw(n, sides, face(self._seed, n, sides)))
+        self.draws.append(Draw(n, sides, self._face(self._seed, n, sides)))
         return self.draws[-1].face

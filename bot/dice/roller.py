@@ -43,7 +43,7 @@ class Roller:
     _sets: dict[int, list[Member]]
 
     def __init__(self, rng: Callable[[int], int] | None) -> None:
-        self._rng = rng
+        self._rng = rng or secure_die
         self._dice_left = MAX_DICE
 
     def result(self, request: Roll) -> Result:
@@ -91,7 +91,7 @@ class Roller:
         if self._dice_left < 0:
             raise DiceError(TOO_MANY_DICE, at)
         rng, sides, shift = self._rng, len(values), values[0] - 1
-        faces = secure_dice(count, sides) if rng is None else [rng(sides) for _ in range(count)]
+        faces = secure_dice(count, sides) if rng is secure_die else [rng(sides) for _ in range(count)]
         dice = [Die(face, sides, face + shift) for face in faces]
         self._dice += dice
         return dice
@@ -101,7 +101,7 @@ class Roller:
         if self._dice_left < 0:
             raise DiceError(TOO_MANY_DICE, at)
         sides = len(values)
-        face = (self._rng or secure_die)(sides)
+        face = self._rng(sides)
         die = Die(face, sides, face + values[0] - 1)
         self._dice.append(die)
         return die

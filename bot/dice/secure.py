@@ -3,7 +3,12 @@
 Nothing is buffered between calls, so threads and forked workers can never share a draw.
 """
 
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from os import urandom
+
+from bot.dice import fair
 
 _DRAW_BYTES = 8
 _SPAN: int = 256**_DRAW_BYTES
@@ -25,6 +30,19 @@ def secure_dice(count: int, sides: int) -> list[int]:
         draws = memoryview(urandom(_DRAW_BYTES * (count - len(faces)))).cast("Q")
         faces += [draw % sides + 1 for draw in draws if draw < unbiased]
     return faces
+
+
+@dataclass
+class Randomness:
+    """All the chance in play. The services are handed one, so that a test can replace any part of it."""
+
+    die: Callable[[int], int] = secure_die
+    """Every die outside a match."""
+    token_bytes: Callable[[int], bytes] = secrets.token_bytes
+    """Seeds and salts."""
+    face: fair.Face = fair.face
+    """The die that a match's seed gives."""
+    choice: Callable[[Sequence[str]], str] = secrets.choice
 
 
 def _unbiased_span(sides: int) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic
 
+from bot.dice import fair
 from bot.dice.fair import Draw, FairDice, side_stream
 from bot.games.game import Action, Event, Game, State, is_computer
 
@@ -28,10 +29,11 @@ class Playthrough(Generic[State, Action, Event]):
     seed: bytes
     version: int = 0
     dice_drawn: int = 0
+    face: fair.Face = fair.face
 
     def apply(self, action: Action) -> Entry[Action, Event] | None:
         """Returns `None` for an action that changed nothing."""
-        dice = FairDice(self.seed, self.dice_drawn)
+        dice = FairDice(self.seed, self.dice_drawn, self.face)
         state, events = self.game.apply(self.state, action, dice)
         if state == self.state:
             return None

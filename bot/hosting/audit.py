@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.database_address import Address, shown
+from bot.dice import fair
 from bot.hosting.kinds import Kind
 from bot.hosting.match import Match, draws_in, load
 from bot.hosting.pig.strategies import Strategies
@@ -22,7 +23,7 @@ class Audit:
     summary: str
 
 
-async def audit(address: Address) -> Audit:
+async def audit(address: Address, face: fair.Face = fair.face) -> Audit:
     async with drivers.still(address) as db:
         if await schema.version(db) < schema.latest():
             raise StoreError(
@@ -49,7 +50,7 @@ async def audit(address: Address) -> Audit:
         problems += await _pot_faults(db)
         # A replay takes the computer's choices from the log, so no worker is started.
         refs, kinds = await matches.every(db), game_kinds(Strategies(Workers()), Workers())
-        problems += [f"Match {ref.id}: {fault}." for ref in refs if (fault := await _match_fault(db, kinds, ref))]
+        problems += [f"Match {ref.id}: {fault}." for ref in refs if (fault := await _match_fault(db, kinds, ref, face))]
         summary = f"All is in order. Matches: {len(refs)}; ledger entries: {await ledger.size(db)}."
         if called_off := ", ".join(str(ref.id) for ref in await matches.called_off(db)):
             summary += f" Called off and refunded, with their damaged rows kept: {called_off}."
@@ -68,29 +69,29 @@ async def _pot_faults(db: Reader) -> list[str]:
     ]
 
 
-async def _match_fault(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], ref: MatchRef) -> str | None:
+async def _match_fault(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], ref: MatchRef, face: fair.Face) -> str | None:
     row = await matches.get(db, ref)
     assert row
     if row.called_off_at:
         return None if await ledger.is_undone(db, ref.id) else "it was called off, but not all its gold was returned"
     try:
         match, log = await load(db, kinds, row), await matches.log(db, ref.id)
-        if fault := _log_fault(match, log):
+        if fault := _log_fault(match, log, face):
             return fault
         if row.revision != match.kind.revision:
             return None
-        if (await replayed(db, match.kind, row)).state != match.state:
+        if (await replayed(db, match.kind, row, face)).state != match.state:
             return "a replay of its log leads to another state"
         return await match.kind.misbooked(db, ref, match.game, match.state)
     except DAMAGE as error:
         return f"it cannot be read or replayed ({str(error).splitlines()[0].rstrip('.')})"
 
 
-def _log_fault(match: Match, log: list[LogRow]) -> str | None:
+def _log_fault(match: Match, log: list[LogRow], face: fair.Face) -> str | None:
     row, seed = match.row, bytes.fromhex(match.row.seed)
     if [entry.version for entry in log] != list(range(1, row.version + 1)):
         return "its log has gaps"
     if (row.deadline is None) != (match.game.wait(match.state) is None):
         return "its deadline does not fit its state"
     draws = [draw for entry in log for draw in draws_in(entry)]
-    return dice_fault(seed, draws) if len(draws) == row.dice_drawn else "its dice have gaps"
+    return dice_fault(seed, draws, face) if len(draws) == row.dice_drawn else "its dice have gaps"

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from bot import names
-from bot.dice.secure import secure_die
+from bot.dice.secure import Randomness
 from bot.hosting.clock import Clock
 from bot.refusal import Refusal
 from bot.store import characters as rows
@@ -16,7 +16,7 @@ from bot.tabletop import methods
 from bot.tabletop.abilities import Species
 from bot.tabletop.methods import Method
 from bot.tabletop.rarity import Rarity, rarity
-from bot.tabletop.scores import Rng, Score, roll_scores
+from bot.tabletop.scores import Score, roll_scores
 from bot.tabletop.sheet import Origin, Sheet
 
 # As many as autocomplete can offer, and as fit in one list.
@@ -49,15 +49,15 @@ class Deletion(NamedTuple):
 
 
 class Characters:
-    def __init__(self, store: Store, clock: Clock, rng: Rng = secure_die) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
         self._store = store
         self._clock = clock
-        self._rng = rng
+        self._randomness = randomness
 
     def stats(self, method: Method | None) -> RolledSet:
         """A set of scores that is not saved."""
         method = method or methods.DEFAULT
-        return self._rated(method, roll_scores(method, self._rng))
+        return self._rated(method, roll_scores(method, self._randomness.die))
 
     async def roll(self, owner: Owner, name: str, method: Method | None) -> NewCharacter | NameInUse:
         name = names.checked(name)
@@ -105,13 +105,13 @@ class Characters:
     async def _create(
         self, tx: Transaction, owner: Owner, name: str, method: Method
     ) -> tuple[Character, tuple[Score, ...]]:
-        scores = roll_scores(method, self._rng)
+        scores = roll_scores(method, self._randomness.die)
         character_id = await rows.add(tx, owner, name, names.key(name), Sheet.rolled(method, scores), self._clock())
         await rows.activate(tx, owner, character_id)
         return with_id(await rows.owned_by(tx, owner), character_id), scores
 
     def _rated(self, method: Method, scores: tuple[Score, ...]) -> RolledSet:
-        return RolledSet(method, scores, rarity(method, sum(score.value for score in scores), self._rng))
+        return RolledSet(method, scores, rarity(method, sum(score.value for score in scores), self._randomness.die))
 
 
 def require_room(owned: list[Character]) -> None:

@@ -1,6 +1,19 @@
 """Hosting is handed the time, so that tests and the local page can set it."""
 
-from collections.abc import Callable
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
 
 Clock = Callable[[], int]
 """Whole seconds since 1970, UTC."""
+
+
+class Timer(NamedTuple):
+    """For spans of time, which must not jump when the system's clock is set."""
+
+    monotonic: Callable[[], float]
+    sleep: Callable[[float], Awaitable[None]]
+
+
+SYSTEM_TIMER = Timer(time.monotonic, asyncio.sleep)

@@ -1,11 +1,11 @@
 """Drills: how they are stored, opening and playing one, and personal bests."""
 
-import secrets
 from dataclasses import dataclass, replace
 from functools import partial
 
 from pydantic import TypeAdapter
 
+from bot.dice.secure import Randomness
 from bot.games.drill.rules import Drill
 from bot.games.drill.state import Action, Event, Phase, Sheet
 from bot.games.game import is_stand_in, require_rival_remains
@@ -74,15 +74,16 @@ class AlreadyOpen(Refusal):
 
 
 class Drills:
-    def __init__(self, store: Store, clock: Clock, matches: Matches) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness, matches: Matches) -> None:
         self._store = store
         self._clock = clock
+        self._randomness = randomness
         self._matches = matches
 
     async def open(
         self, server_id: int, place: Placement, join: Action, presenter: Presenter, *, solo: bool, invited: int | None
     ) -> None:
-        opening = Sheet(secrets.token_hex(16), solo, invited)
+        opening = Sheet(self._randomness.token_bytes(16).hex(), solo, invited)
         await self._matches.open(DrillKind, server_id, place, opening, partial(_with_best, join), presenter)
 
     async def again(self, ref: MatchRef, place: Placement, join: Action, presenter: Presenter) -> None:
@@ -103,7 +104,7 @@ class Drills:
                         raise AlreadyOpen(MatchRef(ref.server_id, row.id), is_seated=join.player in sheet.players)
             return await _with_best(join, tx, match)
 
-        opening = Sheet(secrets.token_hex(16), played.solo, invited)
+        opening = Sheet(self._randomness.token_bytes(16).hex(), played.solo, invited)
         await self._matches.open(DrillKind, ref.server_id, place, opening, sit, presenter)
 
     async def start_solo(self, ref: MatchRef, step: int, player: int, presenter: Presenter) -> None:

@@ -1,9 +1,9 @@
 """Getting fighters into fights: challenges, sparring and group combat."""
 
-import secrets
 from contextlib import suppress
 from dataclasses import replace
 
+from bot.dice.secure import Randomness
 from bot.games.arena.actions import Action, Enlist, Join, Ready
 from bot.games.arena.levelling import stock_fighter
 from bot.games.arena.payout import require_near_ranks
@@ -36,9 +36,12 @@ class Crossed(Refusal):
 
 
 class Duels:
-    def __init__(self, matches: Matches, clock: Clock, rulebook: Rulebook, admission: Admission) -> None:
+    def __init__(
+        self, matches: Matches, clock: Clock, randomness: Randomness, rulebook: Rulebook, admission: Admission
+    ) -> None:
         self._matches = matches
         self._clock = clock
+        self._randomness = randomness
         self._rulebook = rulebook
         self._admission = admission
 
@@ -122,7 +125,7 @@ class Duels:
                 raise Refusal("The rules have changed, and that opponent's class is gone. Pick one with /arena spar.")
             join = await self._join(tx, match, await active_fighter(tx, server_id, member), [])
             partner = stock_fighter(
-                rules, class_key or secrets.choice(list(rules.classes)), join.entrant.stats.rank_points
+                rules, class_key or self._randomness.choice(list(rules.classes)), join.entrant.stats.rank_points
             )
             return [join, Join(COMPUTER, partner), Ready(member)]
 

@@ -42,8 +42,9 @@ class Match:
     def is_due(self, now: int) -> bool:
         return self.row.deadline is not None and self.row.deadline <= now
 
-    def playthrough(self) -> Playthrough[Any, Any, Any]:
-        return Playthrough(self.game, self.state, bytes.fromhex(self.row.seed), self.row.version, self.row.dice_drawn)
+    def playthrough(self, face: fair.Face) -> Playthrough[Any, Any, Any]:
+        row = self.row
+        return Playthrough(self.game, self.state, bytes.fromhex(row.seed), row.version, row.dice_drawn, face)
 
     def deadline_from(self, now: int) -> int | None:
         """For a step that starts now. A computer that has yet to think is due at once, so a crash cannot strand it."""

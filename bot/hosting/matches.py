@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
+from bot.dice.secure import Randomness
 from bot.games.game import Action, State
 from bot.hosting.backlog import SHUT_OUT_SECONDS, Backlog
 from bot.hosting.clock import Clock
@@ -13,7 +14,7 @@ from bot.hosting.kinds import Kind
 from bot.hosting.match import Match
 from bot.hosting.presenter import Presenter, Snapshot, Undelivered
 from bot.hosting.records import Records
-from bot.hosting.recovery import Repair, repair
+from bot.hosting.recovery import Repair
 from bot.hosting.turnstile import Turnstile
 from bot.refusal import Refusal
 from bot.store import matches as rows
@@ -37,13 +38,16 @@ Decide = Callable[[Transaction, Match], Awaitable[Sequence[Any]]]
 
 
 class Matches:
-    def __init__(self, store: Store, clock: Clock, kinds: dict[str, Kind[Any, Any, Any]]) -> None:
+    def __init__(
+        self, store: Store, clock: Clock, randomness: Randomness, kinds: dict[str, Kind[Any, Any, Any]]
+    ) -> None:
         self._store = store
         self._clock = clock
+        self._randomness = randomness
         self._kinds = kinds
         self._turnstile = Turnstile()
         self.backlog = Backlog(clock)
-        self.records = Records(store, clock, kinds, self.backlog)
+        self.records = Records(store, clock, randomness, kinds, self.backlog)
         self._display = Display(store, clock, self.records, self.backlog)
         self.pictures = self._display.pictures
 
@@ -102,7 +106,7 @@ class Matches:
 
     async def _follow_through(self, match: Match, before: Match | None, presenter: Presenter) -> None:
         """After an action's commit: let a slow computer answer it, and show the outcome."""
-        while match.kind.thinks_slowly and (turn := match.playthrough().computer_turn()):
+        while match.kind.thinks_slowly and (turn := match.playthrough(self._randomness.face).computer_turn()):
             await presenter.stall()
             choice = await match.kind.think(*turn)
             try:
@@ -159,7 +163,7 @@ class Matches:
         """For a match whose timer has failed. Returns whether its record was the cause, which is now dealt with."""
         async with self._turnstile.enter(ref.id, presenter.stall):
             async with self._store.transaction(ref.server_id) as tx:
-                outcome = await repair(tx, self._kinds, ref, self._clock())
+                outcome = await self.records.repair(tx, ref)
                 row = await rows.get(tx, ref)
             if outcome is Repair.UNREADABLE and row and row.page != row.shown_page:
                 await self._display.present_damage(row, presenter)

@@ -4,7 +4,6 @@ import hashlib
 import json
 import logging
 import math
-import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,13 +11,14 @@ from typing import Any
 
 from bot import names
 from bot.dice import fair
+from bot.dice.secure import Randomness
 from bot.games.game import Action, State
 from bot.hosting.backlog import Backlog
 from bot.hosting.clock import Clock
 from bot.hosting.kinds import Kind
 from bot.hosting.match import Match, load
 from bot.hosting.presenter import Undelivered
-from bot.hosting.recovery import DAMAGE, Unreadable, replayed
+from bot.hosting.recovery import DAMAGE, Repair, Unreadable, repair, replayed
 from bot.refusal import Refusal
 from bot.store import matches as rows
 from bot.store import players
@@ -33,9 +33,17 @@ MIN_RESUMED_SECONDS = 60
 
 
 class Records:
-    def __init__(self, store: Store, clock: Clock, kinds: dict[str, Kind[Any, Any, Any]], backlog: Backlog) -> None:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        randomness: Randomness,
+        kinds: dict[str, Kind[Any, Any, Any]],
+        backlog: Backlog,
+    ) -> None:
         self._store = store
         self._clock = clock
+        self._randomness = randomness
         self._kinds = kinds
         self._backlog = backlog
         self._damaged: set[MatchRef] = set()
@@ -58,7 +66,7 @@ class Records:
             game=kind.name,
             revision=kind.revision,
             ruleset_hash=ruleset and hashlib.sha256(ruleset.encode()).hexdigest(),
-            seed=secrets.token_hex(fair.SEED_BYTES),
+            seed=self._randomness.token_bytes(fair.SEED_BYTES).hex(),
             opening=state,
             state=state,
             version=0,
@@ -104,7 +112,7 @@ class Records:
         is_news = ref not in self._damaged
         self._damaged.add(ref)
         try:
-            replay = await replayed(db, kind := self._kinds[row.game], row)
+            replay = await replayed(db, kind := self._kinds[row.game], row, self._randomness.face)
         except DAMAGE as error:
             if row.deadline is not None and ref not in self._backlog:
                 self._backlog.note(ref, Undelivered())  # Its timer will call it off.
@@ -115,10 +123,13 @@ class Records:
             log.error("The state of match %s cannot be read, so it is rebuilt from its log.", ref.id)
         return Match(row, kind, replay.game, replay.state)
 
+    async def repair(self, tx: Transaction, ref: MatchRef) -> Repair:
+        return await repair(tx, self._kinds, ref, self._clock(), self._randomness.face)
+
     async def play(self, tx: Transaction, match: Match, actions: Sequence[object]) -> Match:
         """Apply and save. The caller must see that the match is shown after the commit."""
         row, kind, game, now = match.row, match.kind, match.game, self._clock()
-        play = match.playthrough()
+        play = match.playthrough(self._randomness.face)
         entries = play.apply_all(actions) if kind.thinks_slowly else play.play(actions)
         if not entries:
             return match

@@ -7,6 +7,7 @@ import logging
 from enum import Enum, auto
 from typing import Any
 
+from bot.dice.fair import Face
 from bot.games.play import Playthrough
 from bot.hosting.kinds import Kind
 from bot.hosting.match import load
@@ -32,9 +33,10 @@ def damage_notice(row: MatchRow) -> str:
     return f"This game's record is damaged. {outcome}. The bot's operator can look into it: match {row.id}."
 
 
-async def replayed(db: Reader, kind: Kind[Any, Any, Any], row: MatchRow) -> Playthrough[Any, Any, Any]:
+async def replayed(db: Reader, kind: Kind[Any, Any, Any], row: MatchRow, face: Face) -> Playthrough[Any, Any, Any]:
     """Raises one of `DAMAGE` unless every action leads to the events that were logged."""
-    replay = Playthrough(await kind.game_of(db, row), kind.states.validate_json(row.opening), bytes.fromhex(row.seed))
+    game, opening = await kind.game_of(db, row), kind.states.validate_json(row.opening)
+    replay = Playthrough(game, opening, bytes.fromhex(row.seed), face=face)
     for logged in await rows.log(db, row.id):
         entry = replay.apply(kind.actions.validate_json(logged.action))
         if entry is None or entry.events != kind.events.validate_json(logged.events):
@@ -51,7 +53,7 @@ class Repair(Enum):
     """The match is over, or has been called off, or is not there."""
 
 
-async def repair(tx: Transaction, kinds: dict[str, Kind[Any, Any, Any]], ref: MatchRef, now: int) -> Repair:
+async def repair(tx: Transaction, kinds: dict[str, Kind[Any, Any, Any]], ref: MatchRef, now: int, face: Face) -> Repair:
     """Store the state that the log leads to. If it leads nowhere, call off a live match and keep its rows."""
     row = await rows.get(tx, ref)
     if row is None or row.called_off_at:
@@ -64,7 +66,7 @@ async def repair(tx: Transaction, kinds: dict[str, Kind[Any, Any, Any]], ref: Ma
     if stored and (row.deadline is None or row.revision != stored.kind.revision):
         return Repair.SOUND  # The log of an older revision cannot be replayed.
     try:
-        state = (await replayed(tx, kinds[row.game], row)).state
+        state = (await replayed(tx, kinds[row.game], row, face)).state
     except DAMAGE:
         if row.deadline is not None:
             await _call_off(tx, kinds, ref, now)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bot.dice.secure import Randomness
 from bot.hosting.admission import Admission
 from bot.hosting.adventurers.building import Building
 from bot.hosting.adventurers.casting import Casting
@@ -77,7 +78,8 @@ def game_kinds(strategies: Strategies, workers: Workers) -> dict[str, Kind[Any, 
 
 
 class Hosting:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness | None = None) -> None:
+        self.randomness = randomness = randomness or Randomness()
         self.lease = ShardLease(store, clock)
         self.workers = Workers()
         self.odds = Odds(self.workers)
@@ -85,7 +87,7 @@ class Hosting:
         self.rulebook = Rulebook(store, self.workers)
         strategies = Strategies(self.workers)
         kinds = game_kinds(strategies, self.workers)
-        self.matches = Matches(store, clock, kinds)
+        self.matches = Matches(store, clock, randomness, kinds)
         records = self.matches.records
         self.timekeeper = Timekeeper(store, clock, self.matches)
         self.archive = Archive(store, records, self.workers)
@@ -95,13 +97,13 @@ class Hosting:
         self.pig_leaderboard = Leaderboard(store, clock)
         self.backgammon = BackgammonTables(store, self.matches, self.archive)
         self.craps_tables = CrapsTables(self.matches)
-        self.drills = Drills(store, clock, self.matches)
+        self.drills = Drills(store, clock, randomness, self.matches)
         self.wheels = Wheels(store, self.matches)
         self.fighters = Fighters(store, clock, self.rulebook)
         self.styles = Styles(store, self.workers)
         self.shop = Shop(store, clock, self.rulebook)
         admission = Admission(clock, self.settings)
-        self.duels = Duels(self.matches, clock, self.rulebook, admission)
+        self.duels = Duels(self.matches, clock, randomness, self.rulebook, admission)
         self.bets = Bets(store, clock, self.matches)
         self.guilds = Guilds(store, clock, self.rulebook)
         self.standings = Standings(store, clock, self.rulebook)
@@ -117,22 +119,22 @@ class Hosting:
         runners = tournament_runner, NightRunner(clock, self.rulebook, self.settings, admission, rings)
         courier = Courier(store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles)
         self.steward = Steward(store, clock, runners, courier)
-        self.characters = Characters(store, clock)
-        self.combats = Combats(store, clock)
+        self.characters = Characters(store, clock, randomness)
+        self.combats = Combats(store, clock, randomness)
         self.monsters = Monsters(store, self.workers)
-        self.parries = Parries(store, clock)
-        self.tables = RandomTables(store, clock, self.workers)
+        self.parries = Parries(store, clock, randomness)
+        self.tables = RandomTables(store, clock, randomness, self.workers)
         self.table_keeping = TableKeeping(store, clock, self.workers)
         self.sessions = Sessions(store, clock)
-        self.rolls = Rolls(store, clock)
-        self.calls = Calls(store, clock)
-        self.awards = Awards(store, clock)
+        self.rolls = Rolls(store, clock, randomness)
+        self.calls = Calls(store, clock, randomness)
+        self.awards = Awards(store, clock, randomness)
         self.chronicle = Chronicle(store, clock)
         self.desk = Desk(store, clock)
-        self.building = Building(store, self.desk)
+        self.building = Building(store, self.desk, randomness)
         self.outfitter = Outfitter(self.desk)
-        self.downtime = Downtime(self.desk)
-        self.casting = Casting(self.desk)
+        self.downtime = Downtime(self.desk, randomness)
+        self.casting = Casting(self.desk, randomness)
         self.macros = Macros(store)
         self.long_texts = LongTexts(store, clock)
         self.sheets = Sheets(store, clock, self.long_texts, self.workers)

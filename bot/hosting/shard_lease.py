@@ -4,15 +4,13 @@ It is a row that the holder keeps renewing, since a database lock would not outl
 Each process times the renewals by its own clock, so the machines need not agree on the time.
 """
 
-import asyncio
 import logging
 import math
 import secrets
-import time
 from contextlib import suppress
 
 from bot.fatal import Fatal
-from bot.hosting.clock import Clock
+from bot.hosting.clock import SYSTEM_TIMER, Clock, Timer
 from bot.store import shards as rows
 from bot.store.database import Store
 from bot.store.schema import NO_SERVER
@@ -36,9 +34,10 @@ UNSHARED_RENEW_SECONDS = 30
 
 
 class ShardLease:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, clock: Clock, timer: Timer = SYSTEM_TIMER) -> None:
         self._store = store
         self._clock = clock
+        self._timer = timer
         self._holder = secrets.randbits(62)
         self._shards: list[Shard] = []
         self._is_shared = False
@@ -50,7 +49,7 @@ class ShardLease:
 
     @property
     def is_valid(self) -> bool:
-        return not self._is_shared or time.monotonic() < self._valid_until
+        return not self._is_shared or self._timer.monotonic() < self._valid_until
 
     async def acquire(self, shard_ids: list[int] | None, shard_count: int | None, *, shared: bool) -> None:
         """With no ids, every shard. `shared` is whether other processes can have the database open. Raises `Fatal`."""
@@ -59,10 +58,10 @@ class ShardLease:
         while not self._shards:
             if shared:
                 remedy = "Stop it first, or give each process shard_ids of its own."
-                free = await _wait_until_free(self._store.reader, wanted, remedy)
+                free = await _wait_until_free(self._store.reader, self._timer, wanted, remedy)
             else:
                 free = await rows.overlapping(self._store.reader, wanted)
-            started = time.monotonic()
+            started = self._timer.monotonic()
             async with self._store.transaction(NO_SERVER) as tx:
                 if await rows.overlapping(tx, wanted) != free:
                     continue  # Another process was quicker.
@@ -74,7 +73,7 @@ class ShardLease:
         # `abs`, since the system's clock may be put back.
         if abs(self._clock() - self._renewed_at) < (RENEW_SECONDS if self._is_shared else UNSHARED_RENEW_SECONDS):
             return
-        started = time.monotonic()
+        started = self._timer.monotonic()
         async with self._store.transaction(NO_SERVER) as tx:
             held = await rows.renew(tx, self._holder, self.connected_at)
         self._renewed_at, self.is_lost = self._clock(), self._is_shared and held < len(self._shards)
@@ -83,7 +82,7 @@ class ShardLease:
     async def require_valid(self) -> None:
         """Raises `Unavailable` if another process may have taken over."""
         if not self.is_valid:
-            await asyncio.sleep(DOUBT_SECONDS)
+            await self._timer.sleep(DOUBT_SECONDS)
             if not self.is_valid:
                 raise Unavailable("the lease on the shards has not been renewed")
 
@@ -95,20 +94,22 @@ class ShardLease:
                     await rows.release(tx, self._holder, self.connected_at)
 
 
-async def end_all_leases(tx: Transaction) -> None:
+async def end_all_leases(tx: Transaction, timer: Timer = SYSTEM_TIMER) -> None:
     """Before a shared database is migrated, since a process of the old release must not go on. Raises `Fatal`."""
     if "shard_leases" in await tx.tables():
-        free = await _wait_until_free(tx, [Shard(0, 1)], "This release upgrades it, so stop every process first.")
+        free = await _wait_until_free(
+            tx, timer, [Shard(0, 1)], "This release upgrades it, so stop every process first."
+        )
         await rows.replace(tx, free, [one._replace(holder=None) for one in free])
 
 
-async def _wait_until_free(db: Reader, wanted: list[Shard], remedy: str) -> list[Lease]:
+async def _wait_until_free(db: Reader, timer: Timer, wanted: list[Shard], remedy: str) -> list[Lease]:
     """Returns the leases on those shards, once each is released or expired."""
-    started = changed_at = time.monotonic()
+    started = changed_at = timer.monotonic()
     last_seen: list[Lease] = []
     while True:
         found = await rows.overlapping(db, wanted)
-        held, now = [one for one in found if one.holder is not None], time.monotonic()
+        held, now = [one for one in found if one.holder is not None], timer.monotonic()
         if not held or (held == last_seen and now >= changed_at + EXPIRY_SECONDS):
             return found
         if not last_seen:
@@ -117,7 +118,7 @@ async def _wait_until_free(db: Reader, wanted: list[Shard], remedy: str) -> list
             if now >= started + HANDOVER_SECONDS:
                 raise Fatal(f"Another Critfizzle is running {_named(held[0].shard)} on this database. {remedy}")
             last_seen, changed_at = held, now
-        await asyncio.sleep(POLL_SECONDS)
+        await timer.sleep(POLL_SECONDS)
 
 
 def _named(shard: Shard) -> str:

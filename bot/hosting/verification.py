@@ -43,7 +43,7 @@ def verify(export: Export, first_seal: str | None = None) -> Verdict:
     draws = [fair.Draw(die.n, die.sides, die.face) for die in export.dice]
     if first_seal == seed.hex():
         raise Refusal("That is the seed, from the last board. The seal is on the first.")
-    fault = dice_fault(seed, draws)
+    fault = dice_fault(seed, draws, fair.face)
     if fair.seal(seed) != seal:
         fault = "its seed does not match its seal" + (
             ", so the seed was changed" if fault else ", though the dice follow from the seed" if draws else ""
@@ -77,7 +77,7 @@ def typed_seal(typed: str) -> str:
     return digits
 
 
-def dice_fault(seed: bytes, draws: Sequence[fair.Draw]) -> str | None:
+def dice_fault(seed: bytes, draws: Sequence[fair.Draw], face: fair.Face) -> str | None:
     for place, draw in enumerate(draws):
         if draw.n < place:
             return f"die {draw.n} is listed twice, so a die was added"
@@ -86,7 +86,7 @@ def dice_fault(seed: bytes, draws: Sequence[fair.Draw]) -> str | None:
             return f"die {place} was dropped" if dropped else f"die {draw.n} is out of order"
         if not 1 <= draw.sides <= MOST_SIDES:
             return f"die {draw.n} cannot have {draw.sides} sides"
-    wrong = [(draw, due) for draw in draws if (due := fair.face(seed, draw.n, draw.sides)) != draw.face]
+    wrong = [(draw, due) for draw in draws if (due := face(seed, draw.n, draw.sides)) != draw.face]
     if not wrong:
         return None
     (n, sides, face), due = wrong[0]

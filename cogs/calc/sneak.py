@@ -5,7 +5,6 @@ from dataclasses import replace
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.dice.secure import secure_die
 from bot.tabletop.calculators.sneak.damage import roll_hits
 from bot.tabletop.calculators.sneak.situation import (
     MOST_DICE,
@@ -76,7 +75,7 @@ class SneakAttacks(Feature):
     @route(sneak_cards.ROLL)
     async def roll_sneak_attack(self, interaction: Interaction, packed: str) -> None:
         situation = sneak_cards.unpack(packed)
-        hits = roll_hits(situation, secure_die)
+        hits = roll_hits(situation, self.hosting.randomness.die)
         if _is_on_own_shared_card(interaction):
             # A new message, so that a poor roll cannot be quietly rolled over.
             await reply(interaction, sneak_cards.rolled(situation, hits))

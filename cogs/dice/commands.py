@@ -38,7 +38,7 @@ class DiceCog(Feature):
     async def roll(
         self, interaction: Interaction, expression: str, private: bool = False, mode: Mode | None = None
     ) -> None:
-        await _roll(interaction, await expanded(interaction, expression), mode, private=private)
+        await self._roll(interaction, await expanded(interaction, expression), mode, private=private)
 
     # Discord has no aliases. A second command on the same callback gets the same options.
     r = app_commands.command(name="r", description="Roll dice (short for /roll)")(roll.callback)
@@ -54,7 +54,7 @@ class DiceCog(Feature):
         # Discord names who used a command, but not who pressed a button.
         heading = f"{mention(interaction.user.id)} rolled again\n"
         notation = await luggage.unpack(interaction, packed)
-        await _roll(interaction, notation, _MODES[mode], private=private, heading=heading)
+        await self._roll(interaction, notation, _MODES[mode], private=private, heading=heading)
 
     @route(LUCK)
     async def how_lucky(self, interaction: Interaction, mode: str, *packed: str) -> None:
@@ -62,15 +62,14 @@ class DiceCog(Feature):
         notation = await luggage.unpack(interaction, packed)
         await show_luck(interaction, rolls_shown(interaction.message, notation, _MODES[mode]))
 
-
-async def _roll(
-    interaction: Interaction, notation: str, mode: Mode | None, *, private: bool, heading: str = ""
-) -> None:
-    text = rolled_text(notation, mode, heading)
-    letter = _MODE_LETTERS[mode]
-    packed = await luggage.pack(interaction, clean(notation), after=address(AGAIN, letter))
-    buttons = [
-        button("Roll again", address(AGAIN, letter, packed)),
-        button("How lucky?", address(LUCK, letter, packed)),
-    ]
-    await reply(interaction, Card(text, rows=[buttons], quotable=True), private=private)
+    async def _roll(
+        self, interaction: Interaction, notation: str, mode: Mode | None, *, private: bool, heading: str = ""
+    ) -> None:
+        text = rolled_text(notation, mode, heading, self.hosting.randomness.die)
+        letter = _MODE_LETTERS[mode]
+        packed = await luggage.pack(interaction, clean(notation), after=address(AGAIN, letter))
+        buttons = [
+            button("Roll again", address(AGAIN, letter, packed)),
+            button("How lucky?", address(LUCK, letter, packed)),
+        ]
+        await reply(interaction, Card(text, rows=[buttons], quotable=True), private=private)

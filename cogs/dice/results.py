@@ -11,6 +11,7 @@ from bot.dice.limits import MAX_LENGTH
 from bot.dice.request import Mode, parse
 from bot.dice.spelling import Speller
 from bot.refusal import Refusal
+from bot.tabletop.scores import Rng
 from cogs.core.cards import TEXT_LIMIT
 from cogs.core.text import MARKDOWN
 
@@ -18,8 +19,8 @@ from cogs.core.text import MARKDOWN
 _TOTALS = re.compile(r"^\*\*([-0-9, ]+)\*\*", re.MULTILINE)
 
 
-def rolled_text(notation: str, mode: Mode | None, heading: str) -> str:
-    return heading + render(dice.roll(notation, mode=mode), MARKDOWN, TEXT_LIMIT - len(heading))
+def rolled_text(notation: str, mode: Mode | None, heading: str, rng: Rng) -> str:
+    return heading + render(dice.roll(notation, rng, mode=mode), MARKDOWN, TEXT_LIMIT - len(heading))
 
 
 def rolls_shown(message: discord.Message, notation: str, mode: Mode | None) -> list[tuple[str, list[int]]]:

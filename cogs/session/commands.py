@@ -19,6 +19,7 @@ from bot.hosting.settings import Area
 from bot.refusal import Refusal
 from bot.tabletop.awards import Award, Goal
 from bot.tabletop.checks import Check
+from bot.tabletop.scores import Rng
 from cogs.core.cards import TEXT_LIMIT, Card, reply
 from cogs.core.client import Interaction, actor_of, server_of
 from cogs.core.controls import suggestions
@@ -95,7 +96,7 @@ class SessionCog(Feature):
     async def roll(self, interaction: Interaction, expression: str, mode: Mode | None = None) -> None:
         await self.hosting.sessions.require_running(actor_of(interaction))
         notation, player = await expanded(interaction, expression), interaction.user.display_name
-        shown, for_log = _rolled(player, notation, mode)
+        shown, for_log = _rolled(player, notation, mode, self.hosting.randomness.die)
         envelope = await self.hosting.rolls.keep_secret(actor_of(interaction), shown, for_log)
         await show_secret(interaction, shown, envelope)
 
@@ -177,9 +178,9 @@ class SessionCog(Feature):
         return suggestions(await self.hosting.chronicle.suggestions(actor_of(interaction), typed))
 
 
-def _rolled(player: str, notation: str, mode: Mode | None) -> tuple[str, str]:
+def _rolled(player: str, notation: str, mode: Mode | None, rng: Rng) -> tuple[str, str]:
     """The same dice twice: for Discord, and for the log."""
-    results, heading = dice.roll(notation, mode=mode), f"{bold(player)}, in secret\n"
+    results, heading = dice.roll(notation, rng, mode=mode), f"{bold(player)}, in secret\n"
     return (
         heading + render(results, MARKDOWN, TEXT_LIMIT - len(heading)),
         f"{player} rolls\n{render(results, PLAIN, TEXT_LIMIT)}",

@@ -14,8 +14,8 @@ def config(tmp_path):
 
 
 @pytest.fixture
-def simcord_bot(config):
-    return Critfizzle(config)
+def simcord_bot(config, randomness):
+    return Critfizzle(config, randomness)
 
 
 @pytest.fixture

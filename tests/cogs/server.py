@@ -173,4 +173,4 @@ class Server:
         await old.store.close()
         await old.hosting.close()
         await self.env.advance_time(downtime)
-        await self.env.restart_bot(Critfizzle(self.config))
+        await self.env.restart_bot(Critfizzle(self.config, old.hosting.randomness))

@@ -70,9 +70,9 @@ async def test_two_members_pick_undo_type_double_and_resign(server, ada, ben, ho
     assert "**ada** to play **2-1**" in server.board
 
 
-async def test_the_stand_in_plays_a_game_out_and_its_dice_verify(server, ada, no_workers, monkeypatch):
+async def test_the_stand_in_plays_a_game_out_and_its_dice_verify(server, ada, no_workers, randomness, monkeypatch):
     monkeypatch.setattr(sage, "is_installed", lambda: False)
-    monkeypatch.setattr("secrets.token_hex", lambda size: "07" * size)
+    randomness.token_bytes = lambda size: b"\x07" * size
     await ada.slash("backgammon")
     await ada.press("Play the computer instead")
     while "Rematch" not in (buttons := ada.buttons()):
@@ -199,9 +199,9 @@ async def test_a_rematch_joins_no_table_in_another_channel(server, ada, ben, dic
 
 
 async def test_a_chouette_loses_one_set_to_two_answers_and_keeps_its_scores_if_deserted(
-    server, ada, ben, host, no_workers, monkeypatch
+    server, ada, ben, host, no_workers, randomness
 ):
-    monkeypatch.setattr("secrets.token_hex", lambda size: "07" * size)
+    randomness.token_bytes = lambda size: b"\x07" * size
     await ada.slash("backgammon", chouette=True)
     await ben.press("Accept")
     await host.press("Accept")

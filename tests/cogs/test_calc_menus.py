@@ -12,8 +12,8 @@ from tests.cogs.server import text_of
 
 
 @pytest.fixture
-def fours(monkeypatch):
-    monkeypatch.setattr("cogs.calc.sneak.secure_die", lambda sides: 4)
+def fours(randomness):
+    randomness.die = lambda sides: 4
 
 
 async def test_a_sneak_attack_is_settled_by_menus_and_rolled_after_a_restart(server, ada, fours):

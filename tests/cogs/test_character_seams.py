@@ -52,11 +52,10 @@ async def test_a_build_goes_on_in_another_server_and_comes_home_whole(server, ad
     assert await export(ada) == file
 
 
-async def test_a_pasted_block_answers_checks_calls_and_awards(server, ada, ben):
+async def test_a_pasted_block_answers_checks_calls_and_awards(server, ada, ben, randomness):
     await create(ada, SAMPLES["printed_2014"])
     await seat(ben, ada)
-    hosting = server.env.bot.hosting
-    hosting.rolls._rng = hosting.calls._rng = Script(10, 10)
+    randomness.die = Script(10, 10)
     assert "**15**" in (await ada.slash("check", what="stealth")).text
     await ben.slash("session call", what="reflex", difficulty=13)
     await ada.press("Roll")

@@ -14,19 +14,18 @@ OWNER = Owner(server_id=1, user_id=2)
 
 
 @pytest.fixture
-def load_dice(server):
+def load_dice(randomness):
     def load(faces):
-        bot = server.env.bot
-        bot.hosting.characters = Characters(bot.store, lambda: 0, Script(faces))
+        randomness.die = Script(faces)
 
     return load
 
 
 @pytest.fixture
-async def characters(tmp_path):
+async def characters(tmp_path, randomness):
     """The use cases alone, for what simcord cannot do: two presses at once, or another member's private button."""
     store = await Store.open(tmp_path / "characters.db")
-    yield Characters(store, lambda: 0)
+    yield Characters(store, lambda: 0, randomness)
     await store.close()
 
 

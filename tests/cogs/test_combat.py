@@ -12,11 +12,9 @@ FIGHTER = "level 3; STR 16 DEX 12 CON 14 INT 8 WIS 10 CHA 10; HP 28; AC 16; Long
 
 
 @pytest.fixture
-def faces(server, monkeypatch):
+def faces(server, randomness):
     """Call it with the faces that fights and parries are to roll next. It outlasts a restart."""
-    script = Script()
-    for module in ("combats", "parries"):
-        monkeypatch.setattr(f"bot.hosting.evening.{module}.secure_die", script)
+    randomness.die = script = Script()
     yield lambda *faces: script.left.extend(faces)
     assert not script.left, "the script has dice left over"
 

@@ -1,11 +1,11 @@
 """One evening for a DM and four players, with seeded dice and a restart in mid-combat."""
 
 import re
-from random import Random
 
 import discord
 
 from tests.cogs.server import controls_of, download, text_of
+from tests.scripted_dice import seeded_die
 
 # No total that the players may see comes near these numbers.
 OGRE = "hp 7717, ac 47, saves dex +43, Club +49 3d2 - 2 bludgeoning"
@@ -67,8 +67,8 @@ async def try_the_dm_s_controls(server, player):
     assert [text_of(message) for message in server.public()] == before
 
 
-async def test_an_evening(server, monkeypatch):
-    monkeypatch.setattr("bot.dice.secure.urandom", Random(1).randbytes)
+async def test_an_evening(server, randomness):
+    randomness.die = seeded_die(1)
     dee, *players = (server.join(name) for name in ("dee", "ash", "birch", "cedar", "dale"))
     party, spy = dict(zip(("Ash", "Birch", "Cedar", "Dale"), players, strict=True)), Spy(server, players)
     for name in ("Ash", "Birch"):

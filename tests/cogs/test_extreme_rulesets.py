@@ -3,7 +3,6 @@
 import discord
 import pytest
 
-from bot.dice import fair
 from cogs.arena.rulebook import TOPICS
 from cogs.core.text import plain
 from tests.cogs.server import controls_of
@@ -16,8 +15,8 @@ each_ruleset = pytest.mark.parametrize("source", RULESETS.values(), ids=RULESETS
 
 
 @pytest.fixture(autouse=True)
-def highest_faces(monkeypatch):
-    monkeypatch.setattr(fair, "face", lambda seed, n, sides: sides)
+def highest_faces(randomness):
+    randomness.face = lambda seed, n, sides: sides
 
 
 async def begin(ada, ben, class_, **options):

@@ -1,7 +1,6 @@
 import pytest
 
 from bot.hosting import macros
-from bot.hosting.characters import Characters
 from bot.hosting.macros import Caller, Scope
 from bot.refusal import Refusal
 from tests.cogs.server import Answer, Server
@@ -113,12 +112,12 @@ async def test_the_list_has_pages_and_the_shelf_an_end(ada, monkeypatch):
     assert "k" * 32 in (await ada.press("Next")).text
 
 
-async def test_stats_are_read_from_the_active_character_at_each_roll(server, ada):
+async def test_stats_are_read_from_the_active_character_at_each_roll(ada, randomness):
     await save(ada, "axe", "10d1+@STR")
     assert "/character roll" in (await ada.slash("roll", expression="axe")).text
-    bot = server.env.bot
-    bot.hosting.characters = Characters(bot.store, lambda: 0, Script("6 6 6 " + "1 1 2 " * 5 + "1 1 1 " * 6))
+    randomness.die = Script("6 6 6 " + "1 1 2 " * 5)
     await ada.slash("character roll", name="Strong", method="3d6 in order")
+    randomness.die = lambda sides: 1
     assert await rolled(ada, "axe; @dexterity") == [14, -3]
     await ada.slash("character roll", name="Weak", species="human")
     assert await rolled(ada, "axe") == [7]

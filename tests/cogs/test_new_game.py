@@ -26,8 +26,8 @@ def sixes(monkeypatch):
     return module
 
 
-async def test_the_example_is_a_whole_game(sixes, server, ada, ben, monkeypatch):
-    monkeypatch.setattr("bot.dice.fair.face", lambda seed, n, sides: (2, 4, 6, 1)[n])
+async def test_the_example_is_a_whole_game(sixes, server, ada, ben, randomness):
+    randomness.token_bytes = (1116).to_bytes  # This seed rolls 2, 4, 6, 1.
     await sixes.setup(server.env.bot)
     await server.env.bot.tree.sync()
     await ada.slash("sixes")

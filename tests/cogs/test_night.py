@@ -4,10 +4,8 @@ import re
 from collections import Counter
 from itertools import count, islice
 from pathlib import Path
-from types import SimpleNamespace
 
 from bot.dice import fair
-from bot.hosting import records
 from bot.hosting.audit import audit
 from tests.cogs.fights import crowd, exported, season
 from tests.cogs.server import controls_of, pings_of, text_of
@@ -131,20 +129,14 @@ class Night:
             self.promoted.add(winner)
 
 
-def fix_the_dice(monkeypatch):
+def fix_the_dice(randomness):
     """From here on the seeds count up, and one fight rolls nothing but highest faces, which is a draw."""
-    numbers, true_face = count(1), fair.face
-
-    def token_hex(size):
-        return (ALL_HIGHEST if (number := next(numbers)) == DRAW else number.to_bytes(size)).hex()
-
-    monkeypatch.setattr(records, "secrets", SimpleNamespace(token_hex=token_hex))
-    monkeypatch.setattr(
-        fair, "face", lambda seed, n, sides: sides if seed == ALL_HIGHEST else true_face(seed, n, sides)
-    )
+    numbers = count(1)
+    randomness.token_bytes = lambda size: ALL_HIGHEST if (number := next(numbers)) == DRAW else number.to_bytes(size)
+    randomness.face = lambda seed, n, sides: sides if seed == ALL_HIGHEST else fair.face(seed, n, sides)
 
 
-async def test_a_scheduled_night_runs_itself(server, host, scripted_rules, monkeypatch):
+async def test_a_scheduled_night_runs_itself(server, host, scripted_rules, randomness):
     members = await crowd(server, *NAMES)
     night = Night(server, members)
     night.bettors = NAMES[-3:]
@@ -160,7 +152,7 @@ async def test_a_scheduled_night_runs_itself(server, host, scripted_rules, monke
         night.guild_of |= dict.fromkeys([leader, *joiners], guild)
     # simcord's clock starts on a Thursday at midnight UTC.
     await host.slash("host schedule", weekday="Thursday", time="1:16", timezone="Berlin", hours=1)
-    fix_the_dice(monkeypatch)
+    fix_the_dice(randomness)
 
     await server.wait(65)
     assert "The call for fights is" in server.said(BOARD)
@@ -206,4 +198,4 @@ async def test_a_scheduled_night_runs_itself(server, host, scripted_rules, monke
         assert (sheet["gold"], sheet["rank_points"]) == (night.gold[name], night.points[name]), name
     for guild in ("Owls", "Foxes"):
         assert f"**{night.gold[guild]} gp** in the treasury" in (await reader.slash("guild show", name=guild)).text
-    assert (await audit(Path(server.config.database))).problems == []
+    assert (await audit(Path(server.config.database), randomness.face)).problems == []

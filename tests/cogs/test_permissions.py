@@ -128,11 +128,11 @@ def where_they_differ(*texts):
 
 
 @pytest.mark.usefixtures("no_workers")
-async def test_permission_comes_first_and_no_secret_changes_an_answer(server, monkeypatch):
-    monkeypatch.setattr("bot.dice.secure.urandom", bytes)
-    monkeypatch.setattr("bot.dice.fair.face", lambda _seed, n, sides: n % sides + 1)
-    monkeypatch.setattr("secrets.token_bytes", bytes)
-    monkeypatch.setattr("secrets.choice", min)
+async def test_permission_comes_first_and_no_secret_changes_an_answer(server, randomness):
+    randomness.die = lambda sides: 1
+    randomness.face = lambda seed, n, sides: n % sides + 1
+    randomness.token_bytes = bytes
+    randomness.choice = min
     faults = {}
     red = await answers_in(server, RED, faults, with_odd_values=True)
     blue = await answers_in(Server(server.env, server.config), BLUE, faults, with_odd_values=False)

@@ -24,6 +24,7 @@ from tests.cogs.test_drill import tap
 from tests.cogs.test_style import PHOTO
 from tests.cogs.test_wheel import pledge
 from tests.databases import contents
+from tests.scripted_dice import seeded_die
 
 pytestmark = pytest.mark.usefixtures("scripted_rules", "no_workers")
 MARKER = "zq"
@@ -35,9 +36,9 @@ def config(config, database):
 
 
 @pytest.fixture(autouse=True)
-def seeded(monkeypatch):
-    monkeypatch.setattr("bot.dice.secure.urandom", Random(1).randbytes)
-    monkeypatch.setattr("secrets.token_bytes", Random(2).randbytes)
+def seeded(randomness):
+    randomness.die = seeded_die(1)
+    randomness.token_bytes = Random(2).randbytes
 
 
 @pytest.fixture

@@ -2,12 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from bot.hosting.characters import Characters
 from bot.hosting.evening import calls, traits
 from bot.hosting.evening.seats import Actor, note
 from bot.tabletop.derived import profile_of
 from tests.cogs.server import download, pings_of, text_of
-from tests.scripted_dice import Script
+from tests.scripted_dice import Script, seeded_die
 
 
 @pytest.fixture
@@ -16,22 +15,21 @@ def dee(server):
 
 
 @pytest.fixture
-def load_dice(server):
+def load_dice(randomness):
     def load(*faces):
-        hosting = server.env.bot.hosting
-        hosting.rolls._rng = hosting.calls._rng = hosting.awards._rng = Script(*faces)
+        randomness.die = Script(*faces)
 
     return load
 
 
 @pytest.fixture
-async def party(server, dee, ada, ben):
+async def party(server, dee, ada, ben, randomness):
     """Dee is the DM. Ada's Tamsin is a Tirae human with 15s (+2), and Ben's Borin is generic, with 18s (+4)."""
-    bot = server.env.bot
-    bot.hosting.characters = Characters(bot.store, lambda: 0, lambda sides: 5)
+    randomness.die = lambda sides: 5
     await ada.slash("character roll", name="Tamsin", species="human")
-    bot.hosting.characters = Characters(bot.store, lambda: 0, lambda sides: 6)
+    randomness.die = lambda sides: 6
     await ben.slash("character roll", name="Borin")
+    randomness.die = seeded_die(1)
     await dee.slash("session start", title="The Barrow")
     await ada.press("Join")
     await ben.press("Join")

@@ -3,11 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.hosting.adventurers.building import Building
-from bot.hosting.adventurers.casting import Casting, Wish
+from bot.hosting.adventurers.casting import Wish
 from bot.hosting.adventurers.desk import Outdated, seen
-from bot.hosting.adventurers.downtime import Downtime
-from bot.hosting.characters import Characters
 from bot.hosting.evening.seats import Actor, found_session
 from bot.store import characters, sessions
 from bot.store.characters import Owner
@@ -23,12 +20,7 @@ from tests.tabletop.tirae.sheets import built
 
 
 def load_dice(server, *faces):
-    bot, script = server.env.bot, Script(*faces)
-    hosting = bot.hosting
-    hosting.characters = Characters(bot.store, lambda: 0, script)
-    hosting.building = Building(bot.store, hosting.desk, script)
-    hosting.downtime = Downtime(hosting.desk, script)
-    hosting.casting = Casting(hosting.desk, script)
+    server.env.bot.hosting.randomness.die = Script(*faces)
 
 
 def actor(member):

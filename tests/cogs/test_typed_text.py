@@ -12,6 +12,7 @@ from bot.store.privacy import session_records
 from tests.cogs.server import download
 from tests.cogs.test_combat import FIGHTER
 from tests.cogs.test_privacy import delete, fill, tables_naming
+from tests.scripted_dice import seeded_die
 
 # Some look like the sentences of the log, so that no pattern can take them for the bot's own words.
 MARKS = [
@@ -55,9 +56,8 @@ class Typist:
 
 
 @pytest.fixture
-def zoe(server, monkeypatch):
-    rng = Random(3)
-    monkeypatch.setattr("bot.hosting.evening.combats.secure_die", lambda sides: rng.randint(1, sides))
+def zoe(server, randomness):
+    randomness.die = seeded_die(3)
     return Typist(server.join("zqzoe"))
 
 

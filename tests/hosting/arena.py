@@ -81,12 +81,13 @@ class Crier:
 
 
 class Arena:
-    def __init__(self, store):
+    def __init__(self, store, randomness=None):
+        self.randomness = randomness
         self.store, self.now, self.stage, self.crier = store, START, Stage(), Crier(self)
         self.restart()
 
     def restart(self):
-        self.hosting = Hosting(self.store, lambda: self.now)
+        self.hosting = Hosting(self.store, lambda: self.now, self.randomness)
 
     @property
     def last(self):

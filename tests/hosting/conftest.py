@@ -1,6 +1,5 @@
 import pytest
 
-from bot.dice import fair
 from bot.hosting.occasions import steward
 from bot.hosting.occasions.tournaments import Tournaments
 from tests.databases import open_unsynced
@@ -8,10 +7,10 @@ from tests.hosting.arena import Arena
 
 
 @pytest.fixture
-async def arena(database, scripted_rules, caplog):
+async def arena(database, randomness, scripted_rules, caplog):
     """Members 1 and 2 have a Warrior each."""
     store = await open_unsynced(database)
-    arena = Arena(store)
+    arena = Arena(store, randomness)
     await arena.create(1)
     await arena.create(2)
     yield arena
@@ -21,9 +20,9 @@ async def arena(database, scripted_rules, caplog):
 
 
 @pytest.fixture
-def top_dice(monkeypatch):
+def top_dice(randomness):
     """Every die shows its highest face: initiative is tied, and a Warrior's sword deals 20 of the 35 hit points."""
-    monkeypatch.setattr(fair, "face", lambda seed, n, sides: sides)
+    randomness.face = lambda seed, n, sides: sides
 
 
 @pytest.fixture

@@ -30,9 +30,9 @@ PAGE = Path(__file__).parents[2] / "docs" / "fair-dice.md"
 
 
 @pytest.fixture(autouse=True)
-def rng(monkeypatch):
+def rng(randomness):
     rng = Random(1)
-    monkeypatch.setattr("secrets.token_hex", lambda size: rng.randbytes(size).hex())
+    randomness.token_bytes = rng.randbytes
     return rng
 
 

@@ -45,10 +45,9 @@ async def play_on(arena, rng, member, ref):
 
 
 @pytest.mark.parametrize("seed", range(4))
-async def test_whatever_members_do_the_ledger_balances_and_every_match_replays(arena, database, monkeypatch, seed):
+async def test_whatever_members_do_the_ledger_balances_and_every_match_replays(arena, database, randomness, seed):
     rng = Random(seed)
-    monkeypatch.setattr("secrets.token_hex", lambda size: rng.randbytes(size).hex())
-    monkeypatch.setattr("secrets.choice", rng.choice)
+    randomness.token_bytes, randomness.choice = rng.randbytes, rng.choice
     for _ in range(800):
         with suppress(Refusal):
             await do_anything(arena, rng)

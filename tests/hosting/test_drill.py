@@ -59,7 +59,8 @@ async def test_a_best_only_rises_and_the_earlier_of_equals_leads(arena, database
     assert (problems.count("differs from its score"), problems.count("above its player's")) == (1, 3)
 
 
-async def test_the_export_holds_only_d12s(arena, top_dice):
+async def test_the_export_holds_only_d12s(arena, randomness):
+    randomness.token_bytes = bytes
     await run(arena, 1, 2)
     export = await arena.export(arena.last.ref)
     assert (verify(export).fault, [die.sides for die in export.dice]) == (None, [12] * 6)

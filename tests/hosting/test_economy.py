@@ -228,10 +228,9 @@ async def overdrafts(db):
 
 @pytest.mark.usefixtures("undrawn")
 @pytest.mark.parametrize("seed", range(2))
-async def test_the_arena_holds_just_what_the_rules_have_left_it(arena, database, monkeypatch, caplog, seed):
+async def test_the_arena_holds_just_what_the_rules_have_left_it(arena, database, randomness, caplog, seed):
     rng, db = Random(seed), arena.store.reader
-    monkeypatch.setattr("secrets.token_hex", lambda size: rng.randbytes(size).hex())
-    monkeypatch.setattr("secrets.choice", rng.choice)
+    randomness.token_bytes, randomness.choice = rng.randbytes, rng.choice
     crowd = Crowd(arena, rng)
     await arena.schedule_night()
     for _ in range(1200):

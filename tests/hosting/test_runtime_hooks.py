@@ -77,7 +77,7 @@ async def counted(arena):
     """The member has said 1, and the computer 2."""
     kind = CountingKind()
     kind.store, hosting = arena.store, arena.hosting
-    hosting.matches = Matches(arena.store, lambda: arena.now, {kind.name: kind})
+    hosting.matches = Matches(arena.store, lambda: arena.now, arena.randomness, {kind.name: kind})
     hosting.timekeeper = Timekeeper(arena.store, lambda: arena.now, hosting.matches)
 
     async def one(*_):

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from bot.dice.secure import Randomness
 from bot.hosting.characters import Characters, Owner
 from bot.hosting.evening.awards import Awards
 from bot.hosting.evening.calls import Calls
@@ -26,7 +27,7 @@ DM = Actor(1, 1, 10**18)
 @pytest.fixture
 async def table(database):
     store = await open_unsynced(database)
-    sessions, characters = Sessions(store, lambda: 1), Characters(store, lambda: 1)
+    sessions, characters = Sessions(store, lambda: 1), Characters(store, lambda: 1, Randomness())
 
     async def seat(*names):
         players = [Actor(1, 1, DM.id + number) for number in range(1, len(names) + 1)]
@@ -36,7 +37,7 @@ async def table(database):
         return players
 
     session, _ = await sessions.start(DM, "Dee", "*" * 80)
-    calls, awards = Calls(store, lambda: 1, lambda sides: sides), Awards(store, lambda: 1)
+    calls, awards = Calls(store, lambda: 1, Randomness(die=lambda sides: sides)), Awards(store, lambda: 1, Randomness())
     yield SimpleNamespace(store=store, sessions=sessions, calls=calls, awards=awards, seat=seat, id=session.id)
     await store.close()
 

@@ -1,12 +1,12 @@
 """Who may serve a shard. Each lease stands for a process, and they share a clock that only waiting moves."""
 
 import asyncio
-from types import SimpleNamespace
+from functools import partial
 
 import pytest
 
 from bot.fatal import Fatal
-from bot.hosting import shard_lease
+from bot.hosting.clock import Timer
 from bot.hosting.shard_lease import EXPIRY_SECONDS, HANDOVER_SECONDS, VALID_SECONDS, ShardLease, end_all_leases
 from bot.store import schema
 from bot.store.database import Store
@@ -18,9 +18,10 @@ from tests.databases import open_unsynced
 class Fleet:
     def __init__(self, store):
         self.store, self.now, self.running, self.at = store, 0, [], {}
+        self.timer = Timer(lambda: self.now, self.sleep)
 
     async def start(self, ids=None, count=None, *, shared=True):
-        lease = ShardLease(self.store, lambda: int(self.now))
+        lease = ShardLease(self.store, lambda: int(self.now), self.timer)
         await lease.acquire(ids, count, shared=shared)
         self.running.append(lease)
         return lease
@@ -39,10 +40,8 @@ class Fleet:
 
 
 @pytest.fixture
-async def fleet(database, monkeypatch):
+async def fleet(database):
     fleet = Fleet(await open_unsynced(database))
-    monkeypatch.setattr(shard_lease, "time", SimpleNamespace(monotonic=lambda: fleet.now))
-    monkeypatch.setattr(shard_lease, "asyncio", SimpleNamespace(sleep=fleet.sleep))
     yield fleet
     await fleet.store.close()
 
@@ -118,7 +117,7 @@ async def upgrade(cluster, fleet, database, tmp_path, monkeypatch):
     monkeypatch.setattr(schema, "migrations", lambda: migrations)
 
     async def open_and_close():
-        await (await Store.open(database, tmp_path, end_all_leases)).close()
+        await (await Store.open(database, tmp_path, partial(end_all_leases, timer=fleet.timer))).close()
 
     return open_and_close
 

@@ -47,9 +47,9 @@ async def lose_after(arena, *moves, ranked=True):
 
 
 @pytest.fixture
-def misses(monkeypatch):
+def misses(randomness):
     """Every die shows 2, so attacks miss without fumbling."""
-    monkeypatch.setattr("bot.dice.fair.face", lambda seed, n, sides: 2)
+    randomness.face = lambda seed, n, sides: 2
 
 
 @pytest.mark.parametrize(("deal", "gold", "nets"), [(Deal.BUY, 55, 3), (Deal.SELL, 77, 1)])

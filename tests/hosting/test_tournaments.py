@@ -70,7 +70,7 @@ async def test_an_elimination_of_five_with_a_restart_pays_70_and_30_and_a_power(
         ("Fighter 5 wins Winter Cup and 70 gp, and has Laurel until the next tournament.", ())
     ]
     assert (await arena.hosting.standings.hall_of_fame(SERVER)).tournaments == [state(arena)]
-    assert (await audit(database)).problems == []
+    assert (await audit(database, arena.randomness.face)).problems == []
     await arena.call_tournament(1, 2, 3)
     assert (await arena.fighter(5)).build.trophy == "laurel"
     await arena.wait(5 * MINUTE)

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot import names
-from bot.dice.secure import secure_die
+from bot.dice.secure import Randomness
 from bot.hosting.adventurers.desk import Desk, Edit, Seen
 from bot.hosting.evening.seats import Actor
 from bot.store import sessions
 from bot.store.characters import Character
 from bot.store.database import Store
 from bot.store.session import Reader
-from bot.tabletop.scores import Rng
 from bot.tabletop.sheet import Sheet
 from bot.tabletop.tirae import choices, outfitting, values
 from bot.tabletop.tirae.career import OutfitRules
@@ -25,10 +24,10 @@ class Outfitted(NamedTuple):
 
 
 class Building:
-    def __init__(self, store: Store, desk: Desk, rng: Rng = secure_die) -> None:
+    def __init__(self, store: Store, desk: Desk, randomness: Randomness) -> None:
         self._store = store
         self._desk = desk
-        self._rng = rng
+        self._randomness = randomness
 
     async def answer(self, actor: Actor, shown: Seen, picks: Sequence[str]) -> Character:
         async with self._desk.open(actor, shown) as edit:
@@ -46,15 +45,16 @@ class Building:
         """The player's own choice of rules counts only where no DM has a say."""
         async with self._desk.open(actor, shown) as edit:
             table = await _table_rules(edit.tx, actor)
-            return await edit.save(outfitting.rolled(edit.sheet, table or wanted, self._rng, set_by_dm=bool(table)))
+            sheet = outfitting.rolled(edit.sheet, table or wanted, self._randomness.die, set_by_dm=bool(table))
+            return await edit.save(sheet)
 
     async def take_plain_kit(self, actor: Actor, shown: Seen) -> Outfitted:
         async with self._desk.open(actor, shown) as edit:
-            return Outfitted(await _set_out(edit, outfitting.with_plain_kit(edit.sheet, self._rng)), [])
+            return Outfitted(await _set_out(edit, outfitting.with_plain_kit(edit.sheet, self._randomness.die)), [])
 
     async def take_lots(self, actor: Actor, shown: Seen, lots: Sequence[Lot]) -> Outfitted:
         async with self._desk.open(actor, shown) as edit:
-            sheet, purchases = outfitting.with_lots(edit.sheet, lots, self._rng)
+            sheet, purchases = outfitting.with_lots(edit.sheet, lots, self._randomness.die)
             return Outfitted(await _set_out(edit, sheet), purchases)
 
 

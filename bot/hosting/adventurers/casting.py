@@ -7,13 +7,12 @@ from typing import NamedTuple
 from bot import names
 from bot.dice import roll
 from bot.dice.result import Result
-from bot.dice.secure import secure_die
+from bot.dice.secure import Randomness
 from bot.hosting.adventurers.desk import Desk, Edit, Seen, require_playable
 from bot.hosting.evening.seats import Actor
 from bot.refusal import Refusal
 from bot.store.characters import Character
 from bot.tabletop.generic.counters import spend_slot
-from bot.tabletop.scores import Rng
 from bot.tabletop.sheet import Sheet
 from bot.tabletop.tirae import daily, divining, shamanism
 from bot.tabletop.tirae.career import Calling
@@ -62,9 +61,9 @@ class Unprepared(Refusal):
 
 
 class Casting:
-    def __init__(self, desk: Desk, rng: Rng = secure_die) -> None:
+    def __init__(self, desk: Desk, randomness: Randomness) -> None:
         self._desk = desk
-        self._rng = rng
+        self._randomness = randomness
 
     async def cast(
         self, actor: Actor, wish: Wish, shown: Seen | None = None, *, at_a_risk: bool = False
@@ -84,9 +83,9 @@ class Casting:
             tried = _attempt(wish)
             if not at_a_risk and (risk := shamanism.risk_of(edit.sheet, tried)):
                 return Risky(edit.character, wish, tried, risk)
-            sheet, overreach = shamanism.cast(edit.sheet, tried, self._rng)
+            sheet, overreach = shamanism.cast(edit.sheet, tried, self._randomness.die)
             is_spoiled = overreach and overreach.is_spoiled
-            effect = roll(tried.spell.dice, self._rng)[0] if tried.spell.dice and not is_spoiled else None
+            effect = roll(tried.spell.dice, self._randomness.die)[0] if tried.spell.dice and not is_spoiled else None
             return await _record(edit, sheet, Cast(edit.character, tried, overreach, effect))
 
     async def prepare(self, actor: Actor, shown: Seen, divination: str) -> Character:

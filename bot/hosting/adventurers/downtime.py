@@ -4,14 +4,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot import names
-from bot.dice.secure import secure_die
+from bot.dice.secure import Randomness
 from bot.hosting.adventurers.desk import Desk, require_playable
 from bot.hosting.evening.seats import Actor, require_out_of_combat
 from bot.refusal import Refusal
 from bot.store import sessions
 from bot.store.characters import Character
 from bot.tabletop.generic import counters
-from bot.tabletop.scores import Rng
 from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
 from bot.tabletop.tirae import divining, experience, resting, values
 from bot.tabletop.tirae.resting import Care
@@ -32,9 +31,9 @@ class Rest(NamedTuple):
 
 
 class Downtime:
-    def __init__(self, desk: Desk, rng: Rng = secure_die) -> None:
+    def __init__(self, desk: Desk, randomness: Randomness) -> None:
         self._desk = desk
-        self._rng = rng
+        self._randomness = randomness
 
     async def level(self, actor: Actor, xp: int = 0) -> Advance:
         """One level at a time. `xp` is added first, and is kept even if it earns none."""
@@ -47,7 +46,7 @@ class Downtime:
             sheet = replace(edit.sheet, xp=min(max(edit.sheet.xp + xp, 0), MOST_XP_OR_GOLD))
             if xp and not experience.has_earned_level(sheet):
                 return Advance(await edit.save(sheet), edit.sheet)
-            sheet = experience.levelled(sheet, self._rng)
+            sheet = experience.levelled(sheet, self._randomness.die)
             deed = f"reaches level {values.career_of(sheet).level}, with {values.max_hp(sheet)} hp"
             return Advance(await edit.save(sheet, "level", deed), edit.sheet)
 
@@ -65,7 +64,7 @@ class Downtime:
             require_playable(edit.character)
             await require_out_of_combat(edit.tx, actor, edit.character)
             if edit.sheet.species:
-                sheet, faces = resting.rested(edit.sheet, nights, care, self._rng)
+                sheet, faces = resting.rested(edit.sheet, nights, care, self._randomness.die)
             else:
                 sheet, faces, care = counters.rested(edit.sheet), [], None
             healed = edit.sheet.wounds - sheet.wounds

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot import names
-from bot.dice.secure import secure_die
+from bot.dice.secure import Randomness
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening
 from bot.hosting.evening.log_quota import record
@@ -15,7 +15,6 @@ from bot.store.characters import Character
 from bot.store.database import Store
 from bot.store.session_log import Entry
 from bot.tabletop.awards import Award, Division, Share, divide, due, paid
-from bot.tabletop.scores import Rng
 from bot.tabletop.sheet import MOST_XP_OR_GOLD, Sheet
 
 
@@ -33,10 +32,10 @@ class Awarded(NamedTuple):
 
 
 class Awards:
-    def __init__(self, store: Store, clock: Clock, rng: Rng = secure_die) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
         self._store = store
         self._clock = clock
-        self._rng = rng
+        self._randomness = randomness
 
     async def give(self, dm: Actor, award: Award, players: str | None, reason: str) -> Awarded:
         async with self._store.transaction(dm.server_id) as tx:
@@ -44,7 +43,7 @@ class Awards:
             if not (award.xp or award.gold or award.hit_dice or award.goal):
                 raise Refusal("That awards nothing. Give xp, gold, hit_dice or goal.")
             earners = chosen(await party(tx, session), players)
-            division = divide(award, len(earners), self._rng)
+            division = divide(award, len(earners), self._randomness.die)
             if not any(division.share):
                 raise Refusal(f"Shared among {len(earners)}, that comes to nothing. Give more, or set each to True.")
             await note_renames(tx, session, self._clock())

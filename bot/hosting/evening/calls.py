@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from bot.dice.request import Mode
-from bot.dice.secure import secure_die
+from bot.dice.secure import Randomness
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening
 from bot.hosting.evening.log_quota import record
@@ -21,7 +21,6 @@ from bot.store.session_log import Entry
 from bot.store.sessions import Session
 from bot.tabletop.checks import Check, Outcome, attempt
 from bot.tabletop.derived import profile_of
-from bot.tabletop.scores import Rng
 
 Hidden = Literal["difficulty", "results", "both"]
 
@@ -51,10 +50,10 @@ class NotSeated(Refusal):
 
 
 class Calls:
-    def __init__(self, store: Store, clock: Clock, rng: Rng = secure_die) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
         self._store = store
         self._clock = clock
-        self._rng = rng
+        self._randomness = randomness
 
     async def call(self, dm: Actor, check: Check, players: str | None, hide: Hidden | None) -> CallView:
         async with self._store.transaction(dm.server_id) as tx:
@@ -103,7 +102,7 @@ class Calls:
     async def _roll(self, tx: Transaction, session: Session, call: Call, rollers: Party, mode: Mode | None) -> Call:
         answers = dict(call.answers)
         for member, character in rollers.items():
-            outcome = attempt(call.check, profile_of(character.sheet), self._rng, mode=mode)
+            outcome = attempt(call.check, profile_of(character.sheet), self._randomness.die, mode=mode)
             answers[member] = Answer(character.name, outcome)
             in_full, shown = logged(character.name, call.check, outcome), _shown(call, outcome)
             text = logged(character.name, call.check, shown) if shown else ""

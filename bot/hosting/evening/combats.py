@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.dice.secure import secure_die
+from bot.dice.secure import Randomness
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening
 from bot.hosting.evening.log_quota import charge, record
@@ -80,9 +80,10 @@ class Ending(NamedTuple):
 
 
 class Combats:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
         self._store = store
         self._clock = clock
+        self._randomness = randomness
         self.turnstile = Turnstile()
         """By channel. Whoever shows a tracker holds it from before the action."""
 
@@ -167,7 +168,7 @@ class Combats:
         await _follow_sheets(tx, session, kept.state)
         dm, hit = Actor(session.server_id, session.channel_id, session.dm_id), kept.state.hit
         kept.state.hit = None
-        after, deeds, _ = play(kept.state, [Remove([own.id])], None, session.options, secure_die)
+        after, deeds, _ = play(kept.state, [Remove([own.id])], None, session.options, self._randomness.die)
         after.written = await _write_wounds(tx, session, kept.state, after)
         if hit and own.id not in (hit.attacker, hit.target):
             after.hit = after.hit or hit
@@ -189,7 +190,9 @@ class Combats:
         *,
         undoable: bool = True,
     ) -> Tracker:
-        after, deeds, ended_turn = play(kept.state, actions, _player(session, actor), session.options, secure_die)
+        after, deeds, ended_turn = play(
+            kept.state, actions, _player(session, actor), session.options, self._randomness.die
+        )
         if after != kept.state:
             after.written = await _write_wounds(tx, session, kept.state, after)
             if undoable:

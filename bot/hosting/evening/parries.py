@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.dice.secure import secure_die
+from bot.dice.secure import Randomness
 from bot.hosting.clock import Clock
 from bot.hosting.evening.seats import Actor, character_of, note
 from bot.refusal import Refusal
@@ -21,9 +21,10 @@ class Parried(NamedTuple):
 
 
 class Parries:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
         self._store = store
         self._clock = clock
+        self._randomness = randomness
 
     async def parry(self, actor: Actor, blow: Blow, bonus: int | None, block: str | None) -> Parried:
         """A speed factor chooses the rule that goes by it."""
@@ -43,9 +44,8 @@ class Parries:
             )
             table = session.options if session else TableOptions()
             rule = Parrying.CONTEST if blow.speed is None else Parrying.SPEED
-            made = parry(
-                blow, guard, TableOptions(parrying=rule, on_twenty=table.on_twenty, on_one=table.on_one), secure_die
-            )
+            options = TableOptions(parrying=rule, on_twenty=table.on_twenty, on_one=table.on_one)
+            made = parry(blow, guard, options, self._randomness.die)
             if held and held.natural and block is None and made.upshot in (Upshot.DISARMED, Upshot.SUNDERED):
                 made = made._replace(upshot=None)
             name = character.name if character else ""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.dice.display import PLAIN
-from bot.dice.secure import secure_die
+from bot.dice.secure import Randomness
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening
 from bot.hosting.evening.log_quota import NOT_LOGGED, is_at_table, record_roll
@@ -18,7 +18,6 @@ from bot.store.session_log import Entry
 from bot.store.sessions import Session
 from bot.tabletop.checks import Check, Outcome, Trait, attempt
 from bot.tabletop.derived import profile_of
-from bot.tabletop.scores import Rng
 
 
 class Envelope(NamedTuple):
@@ -37,10 +36,10 @@ class Checked(NamedTuple):
 
 
 class Rolls:
-    def __init__(self, store: Store, clock: Clock, rng: Rng = secure_die) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
         self._store = store
         self._clock = clock
-        self._rng = rng
+        self._randomness = randomness
 
     async def traits(self, actor: Actor) -> list[Trait]:
         return await traits_at_hand(self._store.reader, actor)
@@ -81,7 +80,7 @@ class Rolls:
 
     async def _attempt(self, tx: Transaction, actor: Actor, player: str, check: Check, extra: int) -> Checked:
         character = await character_of(tx, actor)
-        outcome = attempt(check, profile_of(character.sheet) if character else None, self._rng, extra=extra)
+        outcome = attempt(check, profile_of(character.sheet) if character else None, self._randomness.die, extra=extra)
         return Checked(character.name if character else player, outcome, character is not None)
 
     async def _seal(self, tx: Transaction, session: Session, actor: Actor, shown: str, for_log: str) -> Envelope | None:

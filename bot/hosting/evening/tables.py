@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Collection
 from typing import NamedTuple
 
 from bot import names
-from bot.dice.secure import secure_die
+from bot.dice.secure import Randomness
 from bot.hosting.clock import Clock
 from bot.hosting.evening.chronicle import Happening
 from bot.hosting.evening.log_quota import is_at_table, record_roll
@@ -17,7 +17,6 @@ from bot.store import tables as rows
 from bot.store.database import Store
 from bot.store.session_log import Entry
 from bot.store.tables import Listing as Listing
-from bot.tabletop.scores import Rng
 from bot.tabletop.tables.built_in import BUILT_IN
 from bot.tabletop.tables.rolling import Result
 from bot.tabletop.tables.table import Rollable
@@ -49,11 +48,11 @@ class Rolled(NamedTuple):
 
 
 class RandomTables:
-    def __init__(self, store: Store, clock: Clock, workers: Workers, rng: Rng = secure_die) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness, workers: Workers) -> None:
         self._store = store
         self._clock = clock
         self._workers = workers
-        self._rng = rng
+        self._randomness = randomness
 
     async def open_to(self, actor: Actor) -> list[Listing]:
         """The server's, then the built-in ones. A hidden table is open to its owner alone."""
@@ -97,14 +96,14 @@ class RandomTables:
             with self._workers.reserve(size):
                 if defer:
                     await defer(private)
-                job = links, await self._bodies(reach), self._rng, listing, left
+                job = links, await self._bodies(reach), self._randomness.die, listing, left
                 rest = await self._workers.run(roll_many, *job, seconds=_WORKER_SECONDS)
             results, authors = results + rest.results, authors | rest.authors
         return await self._log(actor, Rolled(listing, results, private), authors)
 
     async def _roll_inline(self, links: TableLinks, reach: set[Listing], listing: Listing, count: int) -> Results:
         """As many as there is time for, and at least one."""
-        roller, results = TableRoller(links, await self._bodies(reach), self._rng), []
+        roller, results = TableRoller(links, await self._bodies(reach), self._randomness.die), []
         deadline = time.thread_time() + MAX_INLINE_SECONDS
         while True:
             [result], authors = roller.roll(listing, 1)

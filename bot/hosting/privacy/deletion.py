@@ -24,7 +24,7 @@ from bot.hosting.privacy.match_redaction import Kinds, redact_match
 from bot.hosting.privacy.session_redaction import leave_session, redact_log, redact_session
 from bot.hosting.privacy.traces import Traces
 from bot.hosting.records import Records
-from bot.hosting.recovery import DAMAGE, Unreadable, repair
+from bot.hosting.recovery import DAMAGE, Unreadable
 from bot.hosting.redaction import CANCELLED_BY_A_HOST, Redaction
 from bot.hosting.rulebook import Rulebook, parsed
 from bot.store import drill, honours, sessions
@@ -110,7 +110,7 @@ class Deletion:
         for start in range(0, len(finished), MATCHES_AT_ONCE):
             async with self._store.transaction(server_id) as tx:
                 for match_id in finished[start : start + MATCHES_AT_ONCE]:
-                    await redact_match(tx, self._kinds, MatchRef(server_id, match_id), redaction(), self._clock())
+                    await redact_match(tx, self._kinds, self._records, MatchRef(server_id, match_id), redaction())
 
     async def _redact_sessions(self, server_id: int, member: int, stand_in: int) -> Logs:
         """All of those that have ended, and of the others their logs so far."""
@@ -132,7 +132,7 @@ class Deletion:
         redaction = await _redactions(tx, server_id, member, stand_in)
         # Asked again, since leaving may have opened a sequel.
         for match_id in {*await traces.recent(tx, server_id), *await _best_drill(tx, server_id, member)}:
-            await redact_match(tx, self._kinds, MatchRef(server_id, match_id), redaction(), now)
+            await redact_match(tx, self._kinds, self._records, MatchRef(server_id, match_id), redaction())
         for session_id in await session_records.attended(tx, server_id, member):
             await self._leave_session(tx, server_id, session_id, member, stand_in, logs)
         await redact_arena(tx, server_id, member, stand_in, redaction().prose)
@@ -159,7 +159,7 @@ class Deletion:
         try:
             match = await self._records.load(tx, ref)
         except Unreadable:
-            await repair(tx, self._kinds, ref, self._clock())  # Now, so that its refunds come before the retirement.
+            await self._records.repair(tx, ref)  # Now, so that its refunds come before the retirement.
             return
         if match.row.deadline is None:
             return

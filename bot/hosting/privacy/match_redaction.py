@@ -6,7 +6,8 @@ from typing import Any
 from bot import names
 from bot.hosting.kinds import Kind
 from bot.hosting.privacy.damage import is_readable
-from bot.hosting.recovery import DAMAGE, repair
+from bot.hosting.records import Records
+from bot.hosting.recovery import DAMAGE
 from bot.hosting.redaction import FORMER_MEMBER, REMOVED, Json, Record, Redaction, has_identity, objects_in
 from bot.store import matches
 from bot.store.matches import LogRow, MatchRef, MatchRow
@@ -39,14 +40,14 @@ def remove_words(kinds: Kinds, row: MatchRow, record: Record, redaction: Redacti
     return record.state is not None
 
 
-async def redact_match(tx: Transaction, kinds: Kinds, ref: MatchRef, redaction: Redaction, now: int) -> None:
+async def redact_match(tx: Transaction, kinds: Kinds, records: Records, ref: MatchRef, redaction: Redaction) -> None:
     """A damaged part goes whole, since nothing tells which of its text is the member's."""
     row, log = await matches.get(tx, ref), await matches.log(tx, ref.id)
     if row is None:  # Its server has been deleted meanwhile.
         return
     record = record_of(kinds, row, log)
     if record.state is None:
-        await repair(tx, kinds, ref, now)
+        await records.repair(tx, ref)
         record = record_of(kinds, row := await matches.get(tx, ref) or row, log)
     if not remove_words(kinds, row, record, redaction):
         _remove_everyones_words(record)
