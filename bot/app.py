@@ -1,6 +1,7 @@
 """The client: opens the store, loads the cogs by name, and shuts down cleanly."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from bot.command_sync import sync_if_changed
 from bot.config import Config
 from bot.database_address import is_postgres
 from bot.dice.secure import Randomness
+from bot.games.arena import ruleset
 from bot.hosting.services import Hosting
 from bot.hosting.shard_lease import HANDOVER_SECONDS, end_all_leases
 from bot.store import daily_backups, drivers
@@ -46,8 +48,17 @@ SHUTDOWN_PATIENCE = 5
 LONGEST_RATE_LIMIT_SLEEP = 30  # The least that discord.py accepts. Left unset, it may sleep for hours.
 
 
+def _now() -> int:
+    return int(discord.utils.utcnow().timestamp())
+
+
 class Critfizzle(Client):
-    def __init__(self, config: Config, randomness: Randomness | None = None) -> None:
+    def __init__(
+        self,
+        config: Config,
+        randomness: Randomness | None = None,
+        standard_source: Callable[[], str] = ruleset.standard_source,
+    ) -> None:
         super().__init__(
             rate_limit=config.rate_limit,
             intents=discord.Intents(guilds=True),
@@ -61,6 +72,7 @@ class Critfizzle(Client):
         )
         self._config = config
         self._randomness = randomness
+        self._standard_source = standard_source
         self._shutdown: asyncio.Task[None] | None = None
         self._backup_folder = Path(config.backup_folder) if config.backup_folder else None
         self._chores = AsyncExitStack()
@@ -73,7 +85,7 @@ class Critfizzle(Client):
         if folder := config.daily_backup_folder:
             daily_backups.keep_last_if_database_is_missing(config.database, folder)
         self.store = await Store.open(config.database, self._backup_folder, end_all_leases if is_shared else None)
-        self.hosting = Hosting(self.store, lambda: int(discord.utils.utcnow().timestamp()), self._randomness)
+        self.hosting = Hosting(self.store, _now, self._randomness, self._standard_source)
         with drivers.naming_failures(config.database):
             await self.hosting.lease.acquire(config.shard_ids, config.shard_count, shared=is_shared)
         await super().login(token)

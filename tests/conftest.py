@@ -62,10 +62,23 @@ def randomness():
     return Randomness()
 
 
+class StandardRules:
+    source = ruleset.standard_source()
+
+    def __call__(self):
+        return self.source
+
+
 @pytest.fixture
-def scripted_rules(monkeypatch):
+def standard_rules():
+    """Set its `source` to change the standard ruleset of `arena` and `server`."""
+    return StandardRules()
+
+
+@pytest.fixture
+def scripted_rules(standard_rules):
     """New fights use the ruleset that scripted dice are worked out for."""
-    monkeypatch.setattr(ruleset, "standard_source", lambda: SOURCE)
+    standard_rules.source = SOURCE
 
 
 @pytest.fixture

@@ -63,9 +63,10 @@ class Rulebook:
     may have been replaced while the writer waited for its turn.
     """
 
-    def __init__(self, store: Store, workers: Workers) -> None:
+    def __init__(self, store: Store, workers: Workers, standard_source: Callable[[], str]) -> None:
         self._store = store
         self._workers = workers
+        self._standard_source = standard_source
         self._imported: dict[int, Edition | None] = {}
 
     async def source(self, server_id: int) -> str:
@@ -79,7 +80,10 @@ class Rulebook:
             source = await rows.imported(self._store.reader, server_id)
             # A change may land during the read; then the newer value stays.
             self._imported.setdefault(server_id, await _stored(source) if source else None)
-        return self._imported[server_id] or _standard()
+        return self._imported[server_id] or self.standard()
+
+    def standard(self) -> Edition:
+        return _standard_edition(self._standard_source())
 
     def forget(self, server_id: int) -> None:
         """For a server whose rows have been deleted."""
@@ -94,7 +98,7 @@ class Rulebook:
         return await self._proposal(old, new)
 
     async def propose_reset(self, server_id: int) -> Proposal:
-        new = _standard()
+        new = self.standard()
         old = await self._vet(self._store.reader, server_id, new)
         return await self._proposal(old, new)
 
@@ -111,7 +115,7 @@ class Rulebook:
 
     async def confirm_reset(self, server_id: int, old_mark: str) -> None:
         async with self._store.transaction(server_id) as tx:
-            _require_unchanged(await self._vet(tx, server_id, _standard()), old_mark)
+            _require_unchanged(await self._vet(tx, server_id, self.standard()), old_mark)
             await rows.delete_imported(tx, server_id)
         self._imported[server_id] = None
 
@@ -139,10 +143,6 @@ class Rulebook:
                 "Keep what they rely on, or ask their owners to part with it or to retire them.",
             )
         return old
-
-
-def _standard() -> Edition:
-    return _standard_edition(ruleset.standard_source())
 
 
 @lru_cache(maxsize=1)

@@ -1,8 +1,10 @@
 """Every use case, wired to one store."""
 
+from collections.abc import Callable
 from typing import Any
 
 from bot.dice.secure import Randomness
+from bot.games.arena import ruleset
 from bot.hosting.admission import Admission
 from bot.hosting.adventurers.building import Building
 from bot.hosting.adventurers.casting import Casting
@@ -78,13 +80,19 @@ def game_kinds(strategies: Strategies, workers: Workers) -> dict[str, Kind[Any, 
 
 
 class Hosting:
-    def __init__(self, store: Store, clock: Clock, randomness: Randomness | None = None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        randomness: Randomness | None = None,
+        standard_source: Callable[[], str] = ruleset.standard_source,
+    ) -> None:
         self.randomness = randomness = randomness or Randomness()
         self.lease = ShardLease(store, clock)
         self.workers = Workers()
         self.odds = Odds(self.workers)
         self.settings = Settings(store)
-        self.rulebook = Rulebook(store, self.workers)
+        self.rulebook = Rulebook(store, self.workers, standard_source)
         strategies = Strategies(self.workers)
         kinds = game_kinds(strategies, self.workers)
         self.matches = Matches(store, clock, randomness, kinds)

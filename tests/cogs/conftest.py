@@ -1,4 +1,5 @@
 import logging
+from functools import partial
 
 import pytest
 from discord.app_commands import AppCommandError
@@ -14,16 +15,21 @@ def config(tmp_path):
 
 
 @pytest.fixture
-def simcord_bot(config, randomness):
-    return Critfizzle(config, randomness)
+def new_bot(config, randomness, standard_rules):
+    return partial(Critfizzle, config, randomness, standard_rules)
 
 
 @pytest.fixture
-async def server(simcord_env, config, caplog):
+def simcord_bot(new_bot):
+    return new_bot()
+
+
+@pytest.fixture
+async def server(simcord_env, config, new_bot, caplog):
     """simcord also counts refusals as errors, so the log decides: any unexpected failure lands there."""
     simcord_env.check_errors = False
     simcord_env.settle_timeout = 60  # A worker's first picture can take seconds.
-    server = Server(simcord_env, config)
+    server = Server(simcord_env, config, new_bot)
     await simcord_env.settle()
     yield server
     await simcord_env.bot.store.close()

@@ -6,8 +6,6 @@ import discord
 from simcord.backend.access import can_access_channel
 from simcord.results import to_discord_message
 
-from bot.app import Critfizzle
-
 
 def parts_of(components):
     for part in components:
@@ -108,8 +106,8 @@ class Member:
 
 
 class Server:
-    def __init__(self, env, config):
-        self.env, self.config = env, config
+    def __init__(self, env, config, new_bot):
+        self.env, self.config, self.new_bot = env, config, new_bot
         self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("arena")
 
@@ -173,4 +171,4 @@ class Server:
         await old.store.close()
         await old.hosting.close()
         await self.env.advance_time(downtime)
-        await self.env.restart_bot(Critfizzle(self.config, old.hosting.randomness))
+        await self.env.restart_bot(self.new_bot())

@@ -22,7 +22,7 @@ async def test_a_personal_macro_follows_its_owner_and_nobody_else(server, config
     assert totals(answer) == [7, 1]
     assert "Épée Cut · hit · orc" in answer.text
     assert totals(Answer(await ada.actor.user.slash("roll", expression="epeecut"))) == [5, 1]
-    elsewhere = Server(server.env, config)
+    elsewhere = Server(server.env, config, server.new_bot)
     visitor = elsewhere.guild.add_member(ada.actor.user)
     assert totals(Answer(await visitor.slash(elsewhere.channel, "roll", expression="épée cut"))) == [5, 1]
     assert "Did you mean Épée Cut?" in (await ada.slash("roll", expression="epe cut")).text

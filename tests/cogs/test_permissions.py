@@ -135,7 +135,7 @@ async def test_permission_comes_first_and_no_secret_changes_an_answer(server, ra
     randomness.choice = min
     faults = {}
     red = await answers_in(server, RED, faults, with_odd_values=True)
-    blue = await answers_in(Server(server.env, server.config), BLUE, faults, with_odd_values=False)
+    blue = await answers_in(Server(server.env, server.config, server.new_bot), BLUE, faults, with_odd_values=False)
     for (what, given), answer in blue.items():
         if answer != red[what, given]:
             faults.setdefault(f"{what} gives away a secret", (given, *where_they_differ(red[what, given], answer)))

@@ -6,7 +6,6 @@ import re
 import discord
 import pytest
 
-from bot.games.arena import ruleset
 from tests.cogs.server import controls_of, download, parts_in, text_of
 from tests.cogs.test_duel import begin
 from tests.games.arena.ring import SOURCE
@@ -73,8 +72,8 @@ async def test_a_replay_goes_round_by_round_in_private(server, ada, host, fought
     assert [text_of(message) for message in server.public()] == public
 
 
-async def test_a_replay_keeps_its_own_rules_and_needs_no_chart(server, ada, ben, fought, monkeypatch):
-    monkeypatch.setattr(ruleset, "standard_source", lambda: SOURCE.replace('"Javelin"', '"Dart"'))
+async def test_a_replay_keeps_its_own_rules_and_needs_no_chart(server, ada, ben, fought, standard_rules):
+    standard_rules.source = SOURCE.replace('"Javelin"', '"Dart"')
     await server.restart()
     await server.env.bot.hosting.workers.close()
     await ada.slash("arena replay", share=True)

@@ -4,7 +4,6 @@ from dataclasses import replace
 import discord
 import pytest
 
-from bot.games.arena import ruleset
 from bot.store import fighters
 from tests.cogs.server import controls_of
 from tests.games.arena.ring import SOURCE
@@ -19,10 +18,10 @@ async def ash(ada):
 
 
 @pytest.fixture
-def amend(monkeypatch):
+def amend(standard_rules):
     def swap(old, new):
         assert old in SOURCE
-        monkeypatch.setattr(ruleset, "standard_source", lambda: SOURCE.replace(old, new))
+        standard_rules.source = SOURCE.replace(old, new)
 
     return swap
 
@@ -135,9 +134,9 @@ async def test_every_ware_of_a_long_shelf_can_be_reached_by_menu(ash, amend):
     assert sum(label.startswith("Tonic") for label in reached) == 40
 
 
-async def test_the_longest_key_fits_a_button_and_a_rulesets_names_stay_text(ash, monkeypatch):
+async def test_the_longest_key_fits_a_button_and_a_rulesets_names_stay_text(ash, standard_rules):
     source = SOURCE.replace("fire_pots", "k" * 24).replace("Fire Pots", "**@everyone**")
-    monkeypatch.setattr(ruleset, "standard_source", lambda: source)
+    standard_rules.source = source
     answers = [await ash.slash("shop", item="**@everyone**"), await ash.press("Buy"), await ash.choose("**@")]
     answers += [await ash.press("Sell"), await ash.press("Yes, sell"), await ash.slash("fighter ledger")]
     for answer in answers:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.games.arena import ruleset
 from bot.games.arena.actions import Choose, Forfeit, Ready
 from bot.games.arena.brackets import Format
 from bot.games.arena.state import Phase, Terms
@@ -81,13 +82,13 @@ class Crier:
 
 
 class Arena:
-    def __init__(self, store, randomness=None):
-        self.randomness = randomness
+    def __init__(self, store, randomness=None, standard_source=ruleset.standard_source):
+        self.randomness, self.standard_source = randomness, standard_source
         self.store, self.now, self.stage, self.crier = store, START, Stage(), Crier(self)
         self.restart()
 
     def restart(self):
-        self.hosting = Hosting(self.store, lambda: self.now, self.randomness)
+        self.hosting = Hosting(self.store, lambda: self.now, self.randomness, self.standard_source)
 
     @property
     def last(self):

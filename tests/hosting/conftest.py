@@ -7,10 +7,10 @@ from tests.hosting.arena import Arena
 
 
 @pytest.fixture
-async def arena(database, randomness, scripted_rules, caplog):
+async def arena(database, randomness, standard_rules, scripted_rules, caplog):
     """Members 1 and 2 have a Warrior each."""
     store = await open_unsynced(database)
-    arena = Arena(store, randomness)
+    arena = Arena(store, randomness, standard_rules)
     await arena.create(1)
     await arena.create(2)
     yield arena

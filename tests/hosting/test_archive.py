@@ -179,8 +179,8 @@ def test_format_1_stays_readable():
 
 
 @pytest.mark.parametrize("class_key", ruleset.parse(STANDARD).classes)
-async def test_a_standard_fight_tells_each_die_in_its_place(arena, rng, monkeypatch, tmp_path, class_key):
-    monkeypatch.setattr(ruleset, "standard_source", lambda: STANDARD)
+async def test_a_standard_fight_tells_each_die_in_its_place(arena, rng, standard_rules, tmp_path, class_key):
+    standard_rules.source = STANDARD
     await arena.create(3, class_name=class_key)
     await arena.hosting.duels.spar(SERVER, CHANNEL, 3, class_key, Terms(), arena.stage)
     data = await play_out(arena, arena.last.ref, rng)

@@ -12,7 +12,6 @@ from random import Random
 
 import pytest
 
-from bot.games.arena import ruleset
 from bot.games.arena.actions import Forfeit, Pose, Start, Withdraw
 from bot.games.arena.brackets import Format
 from bot.games.arena.state import Gathering, How, Phase, Terms
@@ -31,11 +30,11 @@ REASONS = {
 
 
 @pytest.fixture
-def scripted_rules(monkeypatch):
+def scripted_rules(standard_rules):
     """Gold is scarce, and fighters are soon seasoned and soon meet again."""
     limits = ("ranked_hours = 20", "ranked_hours = 1\nfights_before_giving = 1\nroleplay_votes = 1")
     source = edited(limits, ("starting_gold = 100", "starting_gold = 40"))
-    monkeypatch.setattr(ruleset, "standard_source", lambda: source)
+    standard_rules.source = source
 
 
 def arenas_take(fight):

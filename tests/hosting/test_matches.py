@@ -7,7 +7,6 @@ import weakref
 
 import pytest
 
-from bot.games.arena import ruleset
 from bot.games.arena.actions import Choose, Forfeit, Ready
 from bot.games.arena.state import How, Phase
 from bot.hosting import kinds, turnstile
@@ -169,9 +168,9 @@ async def test_one_failing_timer_stops_no_other_and_is_logged_once(arena, caplog
     assert ["will be tried again" in record.getMessage() for record in caplog.records] == [True]
 
 
-async def test_a_fight_keeps_the_rules_that_it_began_with(arena, monkeypatch, dice):
+async def test_a_fight_keeps_the_rules_that_it_began_with(arena, standard_rules, dice):
     ref = await arena.begin()
-    monkeypatch.setattr(ruleset, "standard_source", lambda: SOURCE.replace('"d10"', '"d2"'))
+    standard_rules.source = SOURCE.replace('"d10"', '"d2"')
     arena.restart()
     dice(6, 1, 15, (10, 9))
     await arena.act(ref, Choose(1, ATTACK))
@@ -181,11 +180,11 @@ async def test_a_fight_keeps_the_rules_that_it_began_with(arena, monkeypatch, di
     assert str(arena.last.view.rules.weapons["broad_sword"].damage) == "d2"
 
 
-async def test_only_the_latest_rulesets_stay_in_memory(arena, monkeypatch):
+async def test_only_the_latest_rulesets_stay_in_memory(arena, standard_rules, monkeypatch):
     monkeypatch.setattr(kinds, "MAX_CACHED_RULESETS", 2)
     built, refs = [], []
     for edition in range(4):
-        monkeypatch.setattr(ruleset, "standard_source", lambda edition=edition: f"{SOURCE}\n# {edition}")
+        standard_rules.source = f"{SOURCE}\n# {edition}"
         await arena.create(10 + edition)
         refs.append(await arena.challenge(10 + edition, None))
         built.append(weakref.ref((await arena.hosting.matches.records.load(arena.store.reader, refs[-1])).game))

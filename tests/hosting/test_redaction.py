@@ -111,7 +111,8 @@ async def test_a_match_played_during_the_deletion_goes_too(arena, delete, monkey
 async def test_a_deletion_by_another_process_is_noticed(arena, delete):
     ref = await arena.begin(ZOE, ASH)
     await arena.wait(0)
-    await delete(hosting=Hosting(Store(arena.store._driver), lambda: arena.now, arena.randomness))
+    other = Hosting(Store(arena.store._driver), lambda: arena.now, arena.randomness, arena.standard_source)
+    await delete(hosting=other)
     await arena.wait(10)
     assert (arena.last.ref, arena.last.deadline) == (ref, None)
 

@@ -7,7 +7,6 @@ from random import Random
 
 import pytest
 
-from bot.games.arena import ruleset
 from bot.games.arena.actions import Choose, Forfeit
 from bot.games.arena.computer import hard
 from bot.games.arena.ruleset_file import RulesetRefused
@@ -43,10 +42,10 @@ async def in_force(arena, server=SERVER):
     return await arena.hosting.rulebook.source(server)
 
 
-async def test_only_a_server_that_has_not_imported_follows_the_standard_rules(arena, monkeypatch):
+async def test_only_a_server_that_has_not_imported_follows_the_standard_rules(arena, standard_rules):
     await adopt(arena, RICH)
     next_release = edited(WEAK_SWORD)
-    monkeypatch.setattr(ruleset, "standard_source", lambda: next_release)
+    standard_rules.source = next_release
     arena.restart()
     assert (await in_force(arena), await in_force(arena, SERVER + 1)) == (edited(RICH), next_release)
     await arena.hosting.rulebook.confirm_reset(SERVER, (await arena.hosting.rulebook.propose_reset(SERVER)).old.mark)

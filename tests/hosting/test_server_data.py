@@ -35,10 +35,10 @@ def test_every_table_is_listed_by_its_key_and_before_those_that_it_refers_to():
 
 
 @pytest.fixture
-async def in_use(database, randomness, scripted_rules):
+async def in_use(database, randomness, standard_rules, scripted_rules):
     """The arena's server, beside those that the last release left in mid-play. Also gives the ids of those."""
     await backups.restore(IN_USE, database)
-    arena = Arena(await open_unsynced(database), randomness)
+    arena = Arena(await open_unsynced(database), randomness, standard_rules)
     query = " UNION ".join(f"SELECT server_id FROM {table}" for table in server_records.TABLES if table != "macros")
     old = sorted(row[0] for row in await arena.store.reader.all(query))
     for member in (1, 2):

@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 
-from bot.games.arena import ruleset
 from bot.games.arena.actions import Choose, Forfeit, Ready
 from bot.games.arena.fighter import missiles_left
 from bot.games.arena.shop import MOST_OF_A_KIND, Deal, OfferGone, Shelf
@@ -103,10 +102,10 @@ async def test_a_spare_takes_the_place_of_a_used_item_and_the_free_one_goes_firs
     assert (await arena.fighter(1)).build.specs_owned == ("talisman_of_free_move",)
 
 
-async def test_gear_that_an_older_challenge_does_not_know_stays_at_home_and_is_kept(arena, monkeypatch):
+async def test_gear_that_an_older_challenge_does_not_know_stays_at_home_and_is_kept(arena, standard_rules):
     ref = await arena.challenge(2, 1)
     newer = SOURCE.replace("great_axe", "halberd")
-    monkeypatch.setattr(ruleset, "standard_source", lambda: newer)
+    standard_rules.source = newer
     await make(arena, Deal.BUY, AXE._replace(key="halberd"))
     await arena.accept(ref, 1)
     for action in (Ready(1), Ready(2), Forfeit(1)):

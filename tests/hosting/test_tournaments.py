@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from bot.games.arena import ruleset
 from bot.games.arena.actions import Forfeit, Ready, Unranked, Withdraw
 from bot.games.arena.brackets import Format, Verdict
 from bot.games.arena.state import Terms
@@ -19,9 +18,9 @@ pytestmark = pytest.mark.usefixtures("top_dice", "undrawn")
 
 
 @pytest.fixture
-def scripted_rules(monkeypatch):
+def scripted_rules(standard_rules):
     source = SOURCE + '\n[specs.laurel]\nname = "Laurel"\ntrophy = true\nheal = "d6"\n'
-    monkeypatch.setattr(ruleset, "standard_source", lambda: source)
+    standard_rules.source = source
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ from pathlib import Path
 import discord
 from discord.ext import tasks
 
+from bot.app import Critfizzle
 from bot.cli import main
 from bot.games.arena import ruleset
 
@@ -28,7 +29,7 @@ async def at_once(*_, **__):
 if __name__ == "__main__":
     if STANDARD_RULES not in sys.argv:
         frail = re.sub(r"(?m)^hit_points = \d+$", "hit_points = 4", ruleset.standard_source())
-        ruleset.standard_source = lambda: frail
+        Critfizzle.__init__ = partialmethod(Critfizzle.__init__, standard_source=lambda: frail)
     loop = tasks.loop
     tasks.loop = lambda seconds: loop(seconds=seconds / 50)
     discord.utils.utcnow = utcnow

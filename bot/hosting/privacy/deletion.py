@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple
 
-from bot.games.arena.ruleset import Ruleset, standard_source
+from bot.games.arena.ruleset import Ruleset
 from bot.games.game import STAND_INS
 from bot.hosting.clock import Clock
 from bot.hosting.errands import Redraw, queue
@@ -26,7 +26,7 @@ from bot.hosting.privacy.traces import Traces
 from bot.hosting.records import Records
 from bot.hosting.recovery import DAMAGE, Unreadable
 from bot.hosting.redaction import CANCELLED_BY_A_HOST, Redaction
-from bot.hosting.rulebook import Rulebook, parsed
+from bot.hosting.rulebook import Rulebook
 from bot.store import drill, honours, sessions
 from bot.store.database import Store
 from bot.store.matches import MatchRef
@@ -142,7 +142,7 @@ class Deletion:
         try:
             return await self._rulebook.of(server_id)
         except DAMAGE:
-            return parsed(standard_source())
+            return self._rulebook.standard().rules
 
     async def _leave_session(
         self, tx: Transaction, server_id: int, session_id: int, member: int, stand_in: int, logs: Logs
