@@ -89,9 +89,9 @@ def dice_fault(seed: bytes, draws: Sequence[fair.Draw], face: fair.Face) -> str 
     wrong = [(draw, due) for draw in draws if (due := face(seed, draw.n, draw.sides)) != draw.face]
     if not wrong:
         return None
-    (n, sides, face), due = wrong[0]
+    (n, sides, shown), due = wrong[0]
     others = f" ({len(wrong)} of the {len(draws)} dice are wrong)" if wrong[1:] else ""
-    return f"die {n} does not follow from its seed: the d{sides} shows {face}, and should show {due}{others}"
+    return f"die {n} does not follow from its seed: the d{sides} shows {shown}, and should show {due}{others}"
 
 
 def _events_fault(events: list[Told], draws: list[fair.Draw]) -> str | None:

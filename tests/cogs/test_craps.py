@@ -17,7 +17,8 @@ def read(text):
     return text.replace("\xa0", " ")
 
 
-async def test_two_members_play_a_hand_on_one_message_and_close_the_table(server, ada, ben, dice):
+async def test_two_members_play_a_hand_on_one_message_and_close_the_table(server, ada, ben, randomness):
+    randomness.token_bytes = (297).to_bytes  # This seed rolls 2, 2, 3, 4.
     await ada.slash("craps", odds="2x")
     assert "Pass 1.41%, Don't pass 1.36%, Field 5.56%" in read(server.board)
     await ada.choose("Stake 25")
@@ -26,7 +27,6 @@ async def test_two_members_play_a_hand_on_one_message_and_close_the_table(server
     refused = await ben.press("Roll")
     assert refused.private
     assert "ada has the dice" in refused.text
-    dice(2, 2, 3, 4)
     await ada.press("Roll")
     await ada.press("Odds")
     assert "Pass: 25 + 50 odds" in read(server.board)
@@ -37,7 +37,6 @@ async def test_two_members_play_a_hand_on_one_message_and_close_the_table(server
     assert "**ada** −75 this hand" in text_of(result)
     assert "Dice seed" in text_of(result)
     assert pings_of(board) == [ben.id]
-    dice(2, 2, 3, 4)  # The check derives them again.
     assert "I recomputed **4 dice**" in (await ada.press("Verify dice")).text
     await ada.press("Repeat")
     assert "Pass: 25" in read(server.board)

@@ -130,7 +130,6 @@ def where_they_differ(*texts):
 @pytest.mark.usefixtures("no_workers")
 async def test_permission_comes_first_and_no_secret_changes_an_answer(server, randomness):
     randomness.die = lambda sides: 1
-    randomness.face = lambda seed, n, sides: n % sides + 1
     randomness.token_bytes = bytes
     randomness.choice = min
     faults = {}

@@ -104,6 +104,7 @@ async def test_secrets_reach_the_dm_alone(party, server, dee, ada, ben, load_dic
     await dee.slash("session call", what="Insight", hide="results", players="Borin")
     await ben.press("Roll")
     assert "Borin has rolled" in server.board
+    load_dice(1, 1)
     await dee.slash("session roll", expression="1d1+7000 ambush")
     assert "8003" in (await ada.slash("session roll", expression="1d1+8000+@dex pickpocket")).text
     assert "Only this session's DM" in (await ben.press("DM: open")).text

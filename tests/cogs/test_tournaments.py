@@ -1,5 +1,6 @@
 import pytest
 
+from bot.games.arena.ruleset import standard_source
 from tests.cogs.fights import crowd, exported, forfeit, gold, knock_out, ready
 from tests.cogs.server import download, text_of
 
@@ -76,8 +77,8 @@ async def test_a_tournament_in_which_nobody_acts_ends_by_itself(server, host):
     assert "Birch and Cedar did not come" in server.said("🏆 Cup")
 
 
-async def test_a_forfeit_wins_the_power(server, host, monkeypatch):
-    monkeypatch.undo()  # Only the standard ruleset has Tournament Powers.
+async def test_a_forfeit_wins_the_power(server, host, standard_rules):
+    standard_rules.source = standard_source()  # Only the standard ruleset has Tournament Powers.
     ash, birch, cedar = members = await crowd(server, "Ash", "Birch", "Cedar")
     assert await host.suggestions("tournament create", "power", "iron") == ["Iron Will"]
     await host.slash("tournament create", name="Cup", minutes=1, power="iron will")

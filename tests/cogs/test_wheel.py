@@ -11,7 +11,8 @@ async def pledge(member, forfeit, amount):
     return await member.submit(await member.choose(forfeit), amount)
 
 
-async def test_a_wheel_from_its_first_pledge_to_its_report(server, ada, ben, host, dice):
+async def test_a_wheel_from_its_first_pledge_to_its_report(server, ada, ben, host, randomness):
+    randomness.token_bytes = (5).to_bytes  # This seed spins 2 of 3.
     assert "No wheel is open" in (await ada.slash("wheel")).text
     assert "needs its forfeits" in (await ada.slash("wheel", minimum=5)).text
     await host.slash("wheel", forfeits="Pie, *Sing* @everyone, Ice", minimum=50, unit="£", volunteer=ben)
@@ -35,7 +36,6 @@ async def test_a_wheel_from_its_first_pledge_to_its_report(server, ada, ben, hos
     assert (pings_of(server.public()[-1]), ben.buttons().count("Spin")) == ([], 1)
     assert "Only the volunteer" in (await ada.press("Spin")).text
     await ben.press("Spin")
-    dice(2, 2)  # The second is for the check.
     await ben.press("Yes, spin")
     assert "spins **2** of 3:\n## \\*Sing\\*" in server.board
     assert "**£30** is owed, from 1 pledge:\n**ada** · £30\n" in server.board

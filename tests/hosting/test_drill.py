@@ -65,6 +65,6 @@ async def test_the_export_holds_only_d12s(arena, randomness):
     export = await arena.export(arena.last.ref)
     assert (verify(export).fault, [die.sides for die in export.dice]) == (None, [12] * 6)
     forged = json.loads(write(export))
-    forged["dice"][0] |= {"sides": 6, "face": 6}
-    forged["events"][0]["faces"][0]["shows"] = 6
+    forged["dice"][0] |= {"sides": 6, "face": 1}  # What this seed gives on a d6.
+    forged["events"][0]["faces"][0]["shows"] = 1
     assert verify_file(json.dumps(forged).encode()).fault == "die 0 is a d6, where the game rolls a d12"
