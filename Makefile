@@ -11,7 +11,7 @@ export PYENV_VERSION := $(shell cd .. && pyenv version-name 2>/dev/null)
 # With no token, the local page. Settings that do not load go to `critfizzle run`, which says why.
 run: .venv/playground.installed
 	@exec $(BIN)/critfizzle $$($(BIN)/python -c \
-		'from bot.config import load; print("run" if load().token else "try")' 2>/dev/null || echo run)
+		'from bot.core.config import load; print("run" if load().token else "try")' 2>/dev/null || echo run)
 
 test: .venv/dev.installed
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not long"

@@ -16,12 +16,12 @@ from pathlib import Path
 from textwrap import wrap
 from typing import TypeVar
 
-from bot.database_address import is_postgres, shown
+from bot.app.signals import StopSignals
+from bot.core.database_address import is_postgres, shown
+from bot.core.fatal import Fatal
+from bot.core.refusal import Refusal
+from bot.db.protocols import StoreError
 from bot.dice import DiceError, roll
-from bot.fatal import Fatal
-from bot.refusal import Refusal
-from bot.signals import StopSignals
-from bot.store.session import StoreError
 
 SomeAddress = TypeVar("SomeAddress", str, Path)
 
@@ -150,7 +150,8 @@ def _fights(text: str) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     signals = StopSignals()
-    from bot import config, connection
+    from bot.app import connection
+    from bot.core import config
 
     settings = config.load(arguments.config)
     config.require_lasting_database(settings)
@@ -161,9 +162,9 @@ def _run(arguments: argparse.Namespace) -> int:
 
 def _doctor(arguments: argparse.Namespace) -> int:
     signals = StopSignals()
-    from bot import config
-    from bot.doctor.command import run_checks
-    from bot.doctor.report import Report
+    from bot.app.doctor.command import run_checks
+    from bot.app.doctor.report import Report
+    from bot.core import config
 
     settings, report = config.load(arguments.config), Report()
     _start_logging("error")
@@ -175,7 +176,8 @@ def _try(arguments: argparse.Namespace) -> int:
     signals = StopSignals()
     if not util.find_spec("simcord"):
         raise Fatal('The local page needs the playground extra. In the source folder, run: pip install ".[playground]"')
-    from bot import config, playground
+    from bot.app import playground
+    from bot.core import config
 
     if is_postgres(database := config.database_option(arguments.database)):
         raise Fatal("The local page keeps its games in a SQLite file. Give --database a path.")
@@ -206,7 +208,7 @@ def _expression(arguments: argparse.Namespace) -> str:
 
 
 def _simulate(arguments: argparse.Namespace) -> int:
-    from bot.simulation.command import simulate
+    from bot.arena.simulation.command import simulate
 
     picture = arguments.heat_map or (None if arguments.json else Path(HEAT_MAP))
     try:
@@ -217,8 +219,8 @@ def _simulate(arguments: argparse.Namespace) -> int:
 
 
 def _verify(arguments: argparse.Namespace) -> int:
-    from bot.hosting.export import LARGEST_FILE, billing
-    from bot.hosting.verification import typed_seal, verify_file
+    from bot.matches.archive.export import LARGEST_FILE, billing
+    from bot.matches.archive.verification import typed_seal, verify_file
 
     try:
         first_seal = typed_seal(" ".join(arguments.seal)) if arguments.seal else None
@@ -239,7 +241,7 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    from bot.hosting.audit import audit
+    from bot.audit import audit
 
     findings = asyncio.run(audit(_existing(_database(arguments))))
     print("\n".join(findings.problems) or findings.summary)
@@ -247,7 +249,7 @@ def _check(arguments: argparse.Namespace) -> int:
 
 
 def _backup(arguments: argparse.Namespace) -> int:
-    from bot.store import backups
+    from bot.db import backups
 
     asyncio.run(backups.backup(database := _existing(_database(arguments)), _file(arguments)))
     print(f"Backed up {shown(database)} to {arguments.file}.")
@@ -255,7 +257,7 @@ def _backup(arguments: argparse.Namespace) -> int:
 
 
 def _restore(arguments: argparse.Namespace) -> int:
-    from bot.store import backups
+    from bot.db import backups
 
     asyncio.run(backups.restore(_existing(_file(arguments)), database := _database(arguments)))
     print(f"Restored {shown(database)} from {arguments.file}.")
@@ -263,7 +265,7 @@ def _restore(arguments: argparse.Namespace) -> int:
 
 
 def _copy(arguments: argparse.Namespace) -> int:
-    from bot.store import backups
+    from bot.db import backups
 
     file = _existing(_file(arguments))
     if not is_postgres(database := _database(arguments)):
@@ -274,21 +276,21 @@ def _copy(arguments: argparse.Namespace) -> int:
 
 
 def _privacy_export(arguments: argparse.Namespace) -> int:
-    from bot.hosting.privacy import command
+    from bot.privacy import command
 
     subject = command.read_subject(arguments.id, is_server=arguments.server)
     return command.export(_existing(_database(arguments)), subject, arguments.output)
 
 
 def _privacy_delete(arguments: argparse.Namespace) -> int:
-    from bot.hosting.privacy import command
+    from bot.privacy import command
 
     subject = command.read_subject(arguments.id, is_server=arguments.server)
     return command.delete(_existing(_database(arguments)), subject, confirmed=arguments.yes)
 
 
 def _database(arguments: argparse.Namespace) -> str:
-    from bot import config
+    from bot.core import config
 
     if arguments.database is None:
         return config.load(arguments.config).database
@@ -302,7 +304,7 @@ def _file(arguments: argparse.Namespace) -> Path:
 
 
 def _existing(address: SomeAddress) -> SomeAddress:
-    from bot.store import drivers
+    from bot.db import drivers
 
     drivers.require_existing(address)
     return address

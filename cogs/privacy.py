@@ -10,11 +10,11 @@ import discord
 from discord import app_commands
 from discord.ext import tasks
 
-from bot.hosting.patience import outlasting_outages
-from bot.hosting.presenter import Unavailable
-from bot.hosting.privacy.deletion import Deleted
-from bot.hosting.privacy.requests import shard_of
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
+from bot.core.retry import outlasting_outages
+from bot.matches.presenter import Unavailable
+from bot.privacy.deletion import Deleted
+from bot.privacy.requests import shard_of
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.client import Client, Interaction
 from cogs.core.controls import address, confirmation

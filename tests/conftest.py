@@ -4,11 +4,14 @@ import os
 import pytest
 from hypothesis import settings
 
+from bot.arena.rules import ruleset
+from bot.arena.tournaments.service import Tournaments
 from bot.dice.secure import Randomness
-from bot.games.arena import ruleset
-from tests.databases import Cluster
-from tests.games.arena.ring import SOURCE
+from bot.scheduler import service as scheduler_service
+from tests.arena.rules.scripted_fight import SOURCE
+from tests.databases import Cluster, open_unsynced
 from tests.scripted_dice import Script
+from tests.service_harness import Arena
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -88,3 +91,32 @@ def dice(randomness, scripted_rules):
     randomness.face = lambda seed, n, sides: script(sides)
     yield lambda *faces: script.left.extend(faces)
     assert not script.left, "the script has dice left over"
+
+
+@pytest.fixture
+async def arena(database, randomness, standard_rules, scripted_rules, caplog):
+    """Members 1 and 2 have a Warrior each."""
+    store = await open_unsynced(database)
+    arena = Arena(store, randomness, standard_rules)
+    await arena.create(1)
+    await arena.create(2)
+    yield arena
+    await store.close()
+    # The steward survives its errors, so nothing else would show them.
+    assert [record.exc_info for record in caplog.get_records("call") if record.name == scheduler_service.log.name] == []
+
+
+@pytest.fixture
+def top_dice(randomness):
+    """Every die shows its highest face: initiative is tied, and a Warrior's sword deals 20 of the 35 hit points."""
+    randomness.face = lambda seed, n, sides: sides
+
+
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Brackets get no picture, which would need a worker process."""
+
+    async def as_it_is(self, view):
+        return view
+
+    monkeypatch.setattr(Tournaments, "pictured", as_it_is)

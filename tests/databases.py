@@ -10,9 +10,9 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from bot.database_address import is_postgres
-from bot.store import drivers
-from bot.store.database import Store
+from bot.core.database_address import is_postgres
+from bot.db import drivers
+from bot.db.store import Store
 
 PASSWORD = "s3cret"
 

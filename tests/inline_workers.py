@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from bot.workers.process import Worker
+from bot.core.workers.process import Worker
 
 
 @pytest.fixture

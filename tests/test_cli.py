@@ -4,7 +4,7 @@ from importlib import metadata
 import pytest
 
 from bot.cli import main
-from bot.store.database import Store
+from bot.db.store import Store
 from tests.wire.command_line import NOWHERE, critfizzle
 
 

@@ -14,7 +14,7 @@ def test_the_wheel_holds_every_data_file(tmp_path):
     [wheel] = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     files = [path for package in ("bot", "cogs") for path in (ROOT / package).rglob("*") if path.is_file()]
     data = {path.relative_to(ROOT).as_posix() for path in files if path.suffix not in (".py", ".pyc")}
-    assert "bot/store/migrations/0001_arena.sql" in data
+    assert "bot/db/migrations/0001_arena.sql" in data
     with ZipFile(wheel) as archive:
         assert data <= set(archive.namelist())
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from bot.core.names import closest, key
 from bot.dice import request
 from bot.dice.advantage import roll_twice
 from bot.dice.errors import DiceError
@@ -19,7 +20,6 @@ from bot.dice.scanner import LETTER, Scanner, clean
 from bot.dice.spelling import Speller
 from bot.dice.syntax import COMPARISONS, Chain, Group, Negative, Node, Number, Roll, Step, Tagged
 from bot.dice.trailer import Trailer, parse_trailer
-from bot.names import closest, key
 
 _WORDS = re.compile(WORDS)
 _STAT = re.compile(STAT)

@@ -3,12 +3,12 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
-from bot.hosting.paging import Page, page_from
-from bot.hosting.services import Hosting
-from bot.hosting.settings import Area
-from bot.hosting.standings import Reign
-from cogs.arena.describe import standing_text
-from cogs.arena.shortcuts import fight_now_button
+from bot.arena.standings.service import Reign
+from bot.core.paging import Page, page_from
+from bot.servers.settings.service import Area
+from bot.services import Hosting
+from cogs.arena.routes import fight_now_button
+from cogs.arena.rulesets.describe import standing_text
 from cogs.core.cards import Card, Colour
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Option, menu, picked

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, Protocol
 
 import discord
 
-from bot.hosting.presenter import MatchRef, Placement, ShutOut, Snapshot, Undelivered, Uneditable
+from bot.matches.presenter import MatchRef, Placement, ShutOut, Snapshot, Undelivered, Uneditable
 from cogs.core.cards import Card, defer, reply, whisper, without_controls
 from cogs.core.failures import MISSING_ACCESS, UNDELIVERED, cause, is_edit_limit, may_pass, undelivered
 from cogs.core.places import Places

@@ -9,11 +9,11 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.hosting.evening.seats import Actor
-from bot.hosting.presenter import Unavailable
-from bot.hosting.services import Hosting
-from bot.hosting.settings import Area
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
+from bot.matches.presenter import Unavailable
+from bot.servers.settings.service import Area
+from bot.services import Hosting
+from bot.tabletop.sessions.seats import Actor
 from cogs.core.boards import Boards
 from cogs.core.cards import Card, replace
 from cogs.core.channels import may_post_here

@@ -10,8 +10,8 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from bot.hosting.presenter import Unavailable
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
+from bot.matches.presenter import Unavailable
 from cogs.core.cards import Card, reply
 from cogs.core.failures import UNDELIVERED, cause, may_pass
 from cogs.core.gate import described

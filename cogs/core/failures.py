@@ -5,7 +5,7 @@ from datetime import timedelta
 import aiohttp
 import discord
 
-from bot.hosting.presenter import ShutOut, Undelivered
+from bot.matches.presenter import ShutOut, Undelivered
 
 UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 HELD_AGAINST_US = (401, 429)

@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 
 from discord.ext import commands
 
-from bot.hosting.settings import Area
+from bot.servers.settings.service import Area
 from cogs.core.client import Client, Route
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])

@@ -6,9 +6,9 @@ from typing import Any, cast
 
 import discord
 
-from bot.hosting.settings import Area, Settings
-from bot.refusal import Refusal
-from bot.workers import Requester, current_requester
+from bot.core.refusal import Refusal
+from bot.core.workers import Requester, current_requester
+from bot.servers.settings.service import Area, Settings
 from cogs.core.member_limit import MemberLimit
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from typing import Any
 
 import discord
 
-from bot.hosting.paging import Page
+from bot.core.paging import Page
 from cogs.core.cards import Card, Control, replace, whisper
 from cogs.core.controls import address, button
 

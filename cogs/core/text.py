@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
+from bot.core.names import tidy
+from bot.core.redaction import FORMER_MEMBER
 from bot.dice.display import Markup
-from bot.games.game import is_stand_in
-from bot.hosting.redaction import FORMER_MEMBER
-from bot.names import tidy
+from bot.matches.game import is_stand_in
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)\. ")

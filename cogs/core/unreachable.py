@@ -5,8 +5,8 @@ import logging
 
 import discord
 
-from bot.hosting.services import Hosting
-from bot.hosting.settings import ServerSettings
+from bot.servers.settings.service import ServerSettings
+from bot.services import Hosting
 from cogs.core.boards import AnyInteraction, BoardPresenter, Boards
 from cogs.core.cards import Card, reply
 from cogs.core.channels import may_post

@@ -6,10 +6,10 @@ from random import Random
 
 import psutil
 
-from bot.games.backgammon.computer import choose
-from bot.games.backgammon.stand_in import StandIn
-from bot.hosting.backgammon import sage
-from bot.pictures.backgammon import board_picture
+from bot.games.backgammon import bgsage_engine
+from bot.games.backgammon.picture import board_picture
+from bot.games.backgammon.rules.computer import choose
+from bot.games.backgammon.rules.simple_engine import StandIn
 from tests.games.backgammon.tables import at_random, cubeless_stand_in, played_out
 
 AGAINST_RANDOM, AGAINST_STAND_IN = 2000, 100
@@ -37,10 +37,10 @@ def main():
     for end in ends[:50]:
         timed(board_picture, drawing)(end)
     print(f"A picture: {spread(drawing)}")
-    if not sage.is_installed():
+    if not bgsage_engine.is_installed():
         return
     thinking = []
-    players = timed(sage.sage_choice, thinking), lambda table: choose(table, StandIn())
+    players = timed(bgsage_engine.sage_choice, thinking), lambda table: choose(table, StandIn())
     ends = [played_out(seed, *players) for seed in range(AGAINST_STAND_IN)]
     lead = statistics.mean(end.seats[0].score - end.seats[1].score for end in ends)
     wins = sum(end.seats[0].score > 0 for end in ends)

@@ -9,14 +9,14 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
-from bot.games.arena.actions import MoveKind
-from bot.games.arena.computer import easy, plans
-from bot.games.arena.levelling import stock_fighter
-from bot.games.arena.ruleset import parse, standard_source
-from bot.simulation.league import play_league
-from bot.simulation.report import as_heat_map
-from bot.simulation.runner import play_all
-from bot.simulation.series import Contender, Series
+from bot.arena.computer import easy, plans
+from bot.arena.rules.actions import MoveKind
+from bot.arena.rules.levelling import stock_fighter
+from bot.arena.rules.ruleset import parse, standard_source
+from bot.arena.simulation.league import play_league
+from bot.arena.simulation.report import as_heat_map
+from bot.arena.simulation.runner import play_all
+from bot.arena.simulation.series import Contender, Series
 from tests.docs.markdown import table
 
 PAGE = Path(__file__).parents[2] / "docs" / "balance.md"

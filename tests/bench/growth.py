@@ -6,7 +6,7 @@ import time
 from contextlib import AsyncExitStack
 from statistics import median
 
-from tests.hosting.history import DUELS, MEMBERS, PIG_GAMES, multiply, play_history
+from tests.long_history import DUELS, MEMBERS, PIG_GAMES, multiply, play_history
 from tests.wire.people import RUN, BotProcess, Person
 from tests.wire.standin import Standin
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from bot.games.pig import solve
-from bot.games.pig.state import GOAL
+from bot.games.pig.rules.state import GOAL
 
 T = TypeVar("T")
 

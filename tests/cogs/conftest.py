@@ -4,8 +4,8 @@ from functools import partial
 import pytest
 from discord.app_commands import AppCommandError
 
-from bot.app import Critfizzle
-from bot.config import Config
+from bot.app.client import Critfizzle
+from bot.core.config import Config
 from tests.cogs.server import Server
 
 

@@ -3,12 +3,12 @@
 import json
 from typing import NamedTuple
 
-from bot.store.matches import MatchRef
-from tests.cogs.fights import announce, create, ready
+from bot.matches.repo import MatchRef
+from tests.cogs.arena.fights import announce, create, ready
+from tests.cogs.games.test_wheel import pledge
 from tests.cogs.server import Member
-from tests.cogs.test_combat import FIGHTER
+from tests.cogs.tabletop.test_combat import FIGHTER
 from tests.cogs.test_privacy import fill
-from tests.cogs.test_wheel import pledge
 
 
 class Secrets(NamedTuple):

@@ -13,10 +13,10 @@ from functools import cache
 
 import pytest
 
+from tests.cogs.games.test_backgammon import no_workers  # noqa: F401
 from tests.cogs.probes import SUGGESTIONS, command_probes, control_probes, heard
 from tests.cogs.secret_scene import Secrets, set_scene
 from tests.cogs.server import Server
-from tests.cogs.test_backgammon import no_workers  # noqa: F401
 
 RED, BLUE = Secrets("Zqred", 4321, "Attack", "Net"), Secrets("Zqblue", 8717, "Pass", "Healing Potion")
 

@@ -8,21 +8,21 @@ from random import Random
 import discord
 import pytest
 
-from bot.games.game import is_stand_in
-from bot.hosting import patience
-from bot.hosting.audit import audit
-from bot.hosting.privacy.deletion import Deletion
-from bot.store.privacy import deletion_requests, holdings
-from bot.store.privacy.deletion_requests import Scope, Status
-from bot.store.schema import NO_SERVER
-from bot.store.session import Unavailable
-from tests.cogs.fights import announce, create, crowd, exported, forfeit, gold, ready, season
+from bot.audit import audit
+from bot.core import retry
+from bot.db.protocols import Unavailable
+from bot.db.schema import NO_SERVER
+from bot.matches.game import is_stand_in
+from bot.privacy.deletion import Deletion
+from bot.privacy.repo import deletion_requests, holdings
+from bot.privacy.repo.deletion_requests import Scope, Status
+from tests.cogs.arena.fights import announce, create, crowd, exported, forfeit, gold, ready, season
+from tests.cogs.arena.test_style import PHOTO
+from tests.cogs.games.test_backgammon import no_workers  # noqa: F401
+from tests.cogs.games.test_drill import tap
+from tests.cogs.games.test_wheel import pledge
 from tests.cogs.server import Answer, controls_of, download, text_of
-from tests.cogs.test_backgammon import no_workers  # noqa: F401
-from tests.cogs.test_combat import FIGHTER, GOBLIN
-from tests.cogs.test_drill import tap
-from tests.cogs.test_style import PHOTO
-from tests.cogs.test_wheel import pledge
+from tests.cogs.tabletop.test_combat import FIGHTER, GOBLIN
 from tests.databases import contents
 from tests.scripted_dice import seeded_die
 
@@ -168,7 +168,7 @@ async def test_all_of_one_member_goes_and_nothing_of_the_others(server, zoe, dat
     verified = await birch.slash("verify", match="Zqblade")
     used = await tables_naming(server, zoe)
     columns = (*holdings.OWN, *holdings.SHARED, *holdings.DOCUMENTS)
-    # tests/hosting/test_deletion.py has these.
+    # tests/privacy/test_deletion.py has these.
     assert {column.table for column in columns} - set(used) == {
         "votes",
         "reigns",
@@ -310,7 +310,7 @@ async def test_a_deletion_outlasts_an_outage(server, zoe, monkeypatch):
 
     await create(zoe, "Zqblade")
     monkeypatch.setattr(Deletion, "_redact_history", fail_once)
-    monkeypatch.setattr(patience, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(retry, "RETRY_SECONDS", 0)
     assert "is gone" in (await delete(zoe)).text
     assert await tables_naming(server, zoe) == {}
 

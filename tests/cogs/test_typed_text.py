@@ -5,12 +5,12 @@ from random import Random
 import discord
 import pytest
 
-from bot.games.game import STAND_INS
-from bot.hosting.privacy.log_redaction import LogRedaction
-from bot.store import sessions
-from bot.store.privacy import session_records
+from bot.matches.game import STAND_INS
+from bot.tabletop.sessions import repo as session_repo
+from bot.tabletop.sessions.privacy import repo as session_privacy_repo
+from bot.tabletop.sessions.privacy.log_redaction import LogRedaction
 from tests.cogs.server import download
-from tests.cogs.test_combat import FIGHTER
+from tests.cogs.tabletop.test_combat import FIGHTER
 from tests.cogs.test_privacy import delete, fill, tables_naming
 from tests.scripted_dice import seeded_die
 
@@ -232,10 +232,10 @@ async def test_a_deletion_that_is_cut_short_in_the_log_can_begin_again(server, z
     await zoe.slash("session handover", member=host)
     await ada.slash("combat condition", targets="Aldric", name="zq", rounds=0)
     await ada.slash("combat attack", target="zqrat")
-    monkeypatch.setattr(session_records, "_BATCH_LINES", 1)
+    monkeypatch.setattr(session_privacy_repo, "_BATCH_LINES", 1)
     store, log = server.env.bot.store, LogRedaction(zoe.id, STAND_INS[0])
     async with store.transaction(server.guild.id) as tx:
-        session = await sessions.in_channel(tx, server.guild.id, server.channel.id)
+        session = await session_repo.in_channel(tx, server.guild.id, server.channel.id)
         await log.learn(tx, session)
         assert all([await log.step(tx, session) for _ in range(steps)])
     await delete(zoe)

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
+from bot.core.names import key
 from bot.dice import DiceError
 from bot.dice.macros import Definition, Glossary, expand
 from bot.dice.naming import is_name, is_plain, unfinished_name
-from bot.names import key
 from tests.dice.test_properties import SCRAPS, generated_rolls, seeded
 
 MACROS = {

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from bot.games.arena.fighter import starting_build, stats_of
-from bot.games.arena.ruleset import parse, standard_source
-from cogs.arena import describe
+from bot.arena.rules.fighter import starting_build, stats_of
+from bot.arena.rules.ruleset import parse, standard_source
+from cogs.arena.rulesets import describe
 from tests.docs.markdown import table
 
 PAGE = Path(__file__).parents[2] / "docs" / "arena-reference.md"
@@ -37,7 +37,7 @@ def page():
     ]
     sections = [
         "# Arena reference",
-        "<!-- `make docs` writes this page from bot/games/arena/standard.toml. -->",
+        "<!-- `make docs` writes this page from bot/arena/rules/standard.toml. -->",
         f"The standard ruleset; `/arena rules` shows your server's. {describe.SCORE_LEGEND}",
         "## Classes",
         *map(class_section, RULES.classes),

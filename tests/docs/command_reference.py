@@ -6,9 +6,9 @@ from pathlib import Path
 import discord
 from discord import app_commands
 
-from bot.app import COGS, Critfizzle
-from bot.config import Config
-from cogs.welcome import TOPICS
+from bot.app.client import COGS, Critfizzle
+from bot.core.config import Config
+from cogs.servers.welcome import TOPICS
 from tests.docs.markdown import table
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"

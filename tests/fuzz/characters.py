@@ -3,19 +3,19 @@
 from contextlib import suppress
 from random import Random
 
+from bot.core.encoding import decode
+from bot.core.refusal import Refusal
 from bot.dice import roll
-from bot.encoding import decode
-from bot.hosting.character_files import exported, imported
-from bot.refusal import Refusal
-from bot.tabletop.abilities import Species
-from bot.tabletop.derived import profile_of
-from bot.tabletop.generic.reading import read, read_block
-from bot.tabletop.generic.source import LONGEST_TEXT
-from bot.tabletop.generic.writing import write_block
+from bot.tabletop.characters.files import exported, imported
+from bot.tabletop.rules.abilities import Species
+from bot.tabletop.rules.derived import profile_of
+from bot.tabletop.systems.generic.parser import read, read_block
+from bot.tabletop.systems.generic.source import LONGEST_TEXT
+from bot.tabletop.systems.generic.writer import write_block
 from tests.fuzz.mutation import words_in
-from tests.tabletop.generic.blocks import SAMPLES
-from tests.tabletop.tirae.sheets import unbuilt
-from tests.tabletop.tirae.test_coherence import next_step
+from tests.tabletop.systems.generic.blocks import SAMPLES
+from tests.tabletop.systems.tirae.sheets import unbuilt
+from tests.tabletop.systems.tirae.test_validation import next_step
 
 
 def _played(seed):

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from bot.core.refusal import Refusal
 from bot.dice import fair
-from bot.hosting.export import Die, Export, read, tie_to_dice, write
-from bot.hosting.verification import verify, verify_file
-from bot.refusal import Refusal
+from bot.matches.archive.export import Die, Export, read, tie_to_dice, write
+from bot.matches.archive.verification import verify, verify_file
 from tests.fuzz.mutation import words_in
-from tests.games.test_properties import any_duel, play_out
+from tests.matches.test_game_properties import any_duel, play_out
 
 MOST_ACTIONS = 14
 
@@ -24,7 +24,7 @@ def _duel(seed):
     return write(Export(game="duel", match="1", players=["A", "B"], seal=seal, seed=seed, dice=dice, events=events))
 
 
-SEEDS = [(Path(__file__).parents[1] / "hosting" / "format-1.json").read_bytes(), *map(_duel, range(6))]
+SEEDS = [(Path(__file__).parents[1] / "matches" / "format-1.json").read_bytes(), *map(_duel, range(6))]
 WORDS = [*words_in(SEEDS), '"pig"', '"healed"', '"countered"', '"save"', '"item"', '"faces"']
 LONGEST = 20_000
 

@@ -3,19 +3,19 @@
 import tomllib
 from random import Random
 
-from bot.encoding import decode
-from bot.games.arena.actions import Join
-from bot.games.arena.duel import Duel
-from bot.games.arena.levelling import stock_fighter
-from bot.games.arena.ruleset import parse, standard_source
-from bot.games.arena.ruleset_file import source_from
-from bot.games.arena.state import Fight, Terms
-from bot.games.game import COMPUTER
-from bot.games.play import Playthrough
-from bot.refusal import Refusal
+from bot.arena.rules.actions import Join
+from bot.arena.rules.duel import Duel
+from bot.arena.rules.levelling import stock_fighter
+from bot.arena.rules.ruleset import parse, standard_source
+from bot.arena.rules.state import Fight, Terms
+from bot.arena.rulesets.file import source_from
+from bot.core.encoding import decode
+from bot.core.refusal import Refusal
+from bot.matches.game import COMPUTER
+from bot.matches.play import Playthrough
+from tests.arena.rules import extremes
+from tests.arena.rules.scripted_fight import SOURCE
 from tests.fuzz.mutation import words_in
-from tests.games.arena import extremes
-from tests.games.arena.ring import SOURCE
 
 
 def _one_class(key):

@@ -2,15 +2,15 @@
 
 from random import Random
 
-from bot.encoding import decode
-from bot.refusal import Refusal
-from bot.tabletop.tables.built_in import BUILT_IN
-from bot.tabletop.tables.reading import read_table
-from bot.tabletop.tables.rolling import roll_on
-from bot.tabletop.tables.table import Table
-from bot.tabletop.tables.writing import as_csv
+from bot.core.encoding import decode
+from bot.core.refusal import Refusal
+from bot.tabletop.tables.rules.built_in import BUILT_IN
+from bot.tabletop.tables.rules.parser import read_table
+from bot.tabletop.tables.rules.rolling import roll_on
+from bot.tabletop.tables.rules.table import Table
+from bot.tabletop.tables.rules.writer import as_csv
 from tests.fuzz.mutation import words_in
-from tests.tabletop.tables.test_reading import SAVED_AS
+from tests.tabletop.tables.test_parser import SAVED_AS
 
 SEEDS = [
     *(saved if isinstance(saved, bytes) else saved.encode() for saved in SAVED_AS.values()),

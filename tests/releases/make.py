@@ -12,7 +12,7 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
-from bot.config import Config
+from bot.core.config import Config
 from tests.releases.scenes import SCENES, exports, option_names, route_names
 from tests.wire.people import RUN, BotProcess, Person
 from tests.wire.standin import Standin

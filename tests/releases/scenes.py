@@ -2,8 +2,8 @@
 
 import json
 
-from bot.app import COGS, Critfizzle
-from bot.config import Config
+from bot.app.client import COGS, Critfizzle
+from bot.core.config import Config
 from tests.wire.check import press, sheet
 from tests.wire.people import leaves
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from bot.config import Config
-from bot.database_address import is_postgres
-from bot.hosting.audit import audit
-from bot.store import drivers
+from bot.audit import audit
+from bot.core.config import Config
+from bot.core.database_address import is_postgres
+from bot.db import drivers
 from tests.releases.scenes import exports, option_names, presses, route_names
 from tests.wire import hurried_bot
 from tests.wire.command_line import critfizzle

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from tests.games.arena.extremes import largest
+from tests.arena.rules.extremes import largest
 from tests.wire.limits import Json
 from tests.wire.people import Person
 from tests.wire.standin import Exchange, Standin

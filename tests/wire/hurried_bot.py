@@ -9,9 +9,9 @@ from pathlib import Path
 import discord
 from discord.ext import tasks
 
-from bot.app import Critfizzle
+from bot.app.client import Critfizzle
+from bot.arena.rules import ruleset
 from bot.cli import main
-from bot.games.arena import ruleset
 
 STANDARD_RULES = "--standard-rules"
 SKIPPED = Path("skipped")

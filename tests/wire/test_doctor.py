@@ -8,13 +8,13 @@ from datetime import date
 import pytest
 from discord.http import Route
 
-from bot.config import Config
-from bot.connection import PERMISSIONS
-from bot.doctor import channel as trial
-from bot.doctor.command import run_checks
-from bot.doctor.report import Report
-from bot.store import daily_backups, schema
-from bot.workers import Unfinished
+from bot.app.connection import PERMISSIONS
+from bot.app.doctor import channel as trial
+from bot.app.doctor.command import run_checks
+from bot.app.doctor.report import Report
+from bot.core.config import Config
+from bot.core.workers import Unfinished
+from bot.db import daily_backups, schema
 from tests.databases import contents, open_unsynced
 from tests.wire.check import Duel
 from tests.wire.command_line import critfizzle

@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 import discord
 import pytest
 
-from bot.store.database import Store
+from bot.db.store import Store
 from tests.wire.command_line import NOWHERE, PATIENCE, critfizzle, finish, start
 from tests.wire.people import RUN, BotProcess, Person
 from tests.wire.standin import APP_ID, TOKEN, Refused, Standin

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.hosting.evening.seats import MOST_PLAYERS
+from bot.tabletop.sessions.seats import MOST_PLAYERS
 from tests.wire import limits
 from tests.wire.people import RUN, BotProcess, Person
 from tests.wire.standin import Standin

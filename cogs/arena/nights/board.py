@@ -2,13 +2,13 @@
 
 from discord import ButtonStyle
 
-from bot.games.arena.fight_list import Pairing
-from bot.games.arena.state import Phase, Terms
-from bot.hosting.occasions.night_view import Hour, NightView
-from bot.hosting.occasions.rings import RingView
-from cogs.arena.lobby import conditions
+from bot.arena.nights.rules import Pairing
+from bot.arena.nights.view import Hour, NightView
+from bot.arena.rules.state import Phase, Terms
+from bot.arena.venues.rings import RingView
+from cogs.arena.duels.lobby import conditions
 from cogs.arena.nights.report import TURN_REPORT
-from cogs.arena.shortcuts import CHOOSE_BET, PAIR_ME
+from cogs.arena.routes import CHOOSE_BET, PAIR_ME
 from cogs.arena.standings import TURN_PAGE
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button

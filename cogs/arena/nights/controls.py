@@ -2,21 +2,21 @@
 
 import discord
 
-from bot.hosting.occasions.venues import Gap
-from bot.hosting.settings import Area
-from bot.refusal import Refusal
-from cogs.arena.newcomer import pursue
+from bot.arena.venues.venue import Gap
+from bot.core.refusal import Refusal
+from bot.servers.settings.service import Area
+from cogs.arena.duels.intents import Seek
+from cogs.arena.duels.newcomer import pursue
 from cogs.arena.nights.board import JOIN, LEAVE, PING_ME
 from cogs.arena.nights.report import TURN_REPORT, report_card
-from cogs.arena.shortcuts import PAIR_ME, VOTE
-from cogs.arena.wishes import Seek
+from cogs.arena.routes import PAIR_ME, VOTE
 from cogs.core.cards import Card, reply, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.feature import Feature, route
 from cogs.core.pages import turn_page
-from cogs.core.play import match_of
 from cogs.core.roles import set_role
 from cogs.core.text import bold, counted
+from cogs.matches.play import match_of
 
 
 class NightControls(Feature):

@@ -1,7 +1,7 @@
 """The report of a night. Its results come a page at a time."""
 
-from bot.hosting.occasions.report import Fought, Report
-from bot.hosting.paging import page_from
+from bot.arena.nights.report import Fought, Report
+from bot.core.paging import page_from
 from cogs.core.cards import Card, Colour
 from cogs.core.pages import page_label, pager
 from cogs.core.text import at_most, bold, counted, paragraphs, placed, plain

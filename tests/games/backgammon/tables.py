@@ -1,11 +1,11 @@
 """Positions and tables for the tests, and whole games between two policies."""
 
-from bot.games.backgammon.plays import plays
-from bot.games.backgammon.position import Position, checkers_on
-from bot.games.backgammon.rules import Backgammon
-from bot.games.backgammon.stand_in import best_of
-from bot.games.backgammon.state import Action, Phase, Seat, Table, Terms
-from bot.games.play import Playthrough
+from bot.games.backgammon.rules.game import Backgammon
+from bot.games.backgammon.rules.plays import plays
+from bot.games.backgammon.rules.position import Position, checkers_on
+from bot.games.backgammon.rules.simple_engine import best_of
+from bot.games.backgammon.rules.state import Action, Phase, Seat, Table, Terms
+from bot.matches.play import Playthrough
 
 GAME = Backgammon()
 

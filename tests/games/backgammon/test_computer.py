@@ -3,21 +3,21 @@ from random import Random
 
 import pytest
 
-from bot.games.backgammon.computer import Stakes, choose
-from bot.games.backgammon.notation import written
-from bot.games.backgammon.plays import plays
-from bot.games.backgammon.position import START, Step
-from bot.games.backgammon.position_id import decode
-from bot.games.backgammon.stand_in import StandIn
-from bot.games.backgammon.state import Engine, Opening, Phase, Terms, Turn
-from bot.hosting.backgammon import sage
-from bot.hosting.backgammon.kind import BackgammonKind
-from bot.workers import Unfinished
+from bot.core.workers import Unfinished
+from bot.games.backgammon import bgsage_engine
+from bot.games.backgammon.match_type import BackgammonKind
+from bot.games.backgammon.rules.computer import Stakes, choose
+from bot.games.backgammon.rules.notation import written
+from bot.games.backgammon.rules.plays import plays
+from bot.games.backgammon.rules.position import START, Step
+from bot.games.backgammon.rules.position_id import decode
+from bot.games.backgammon.rules.simple_engine import StandIn
+from bot.games.backgammon.rules.state import Engine, Opening, Phase, Terms, Turn
 from tests.games.backgammon.tables import at_random, cubeless_stand_in, played_out, position, table
 from tests.games.backgammon.test_plays import ROWS
 
-needs_sage = pytest.mark.skipif(not sage.is_installed(), reason="bgsage is not installed")
-either_engine = pytest.mark.parametrize("adviser", [StandIn(), pytest.param(sage.Sage(), marks=needs_sage)])
+needs_sage = pytest.mark.skipif(not bgsage_engine.is_installed(), reason="bgsage is not installed")
+either_engine = pytest.mark.parametrize("adviser", [StandIn(), pytest.param(bgsage_engine.Sage(), marks=needs_sage)])
 OPENING = table(phase=Phase.MOVING, roll=(3, 1))
 
 
@@ -73,7 +73,7 @@ def test_bgsage_sees_the_same_board_as_we_do():
     for id_, one, other, count in ROWS[::10]:
         if count:
             now, roll = decode(id_), (one, other)
-            assert sage.Sage().best(now, roll, Stakes(2, "opponent", beavers=False)) in plays(now, roll)
+            assert bgsage_engine.Sage().best(now, roll, Stakes(2, "opponent", beavers=False)) in plays(now, roll)
 
 
 class InProcess:
@@ -91,8 +91,8 @@ class Dead:
     [(False, InProcess(), ""), (True, InProcess(), "IllegalAdvice"), (True, Dead(), "Unfinished")],
 )
 async def test_the_stand_in_plays_if_bgsage_is_absent_wrong_or_dead(monkeypatch, caplog, installed, workers, warning):
-    monkeypatch.setattr(sage, "is_installed", lambda: installed)
-    monkeypatch.setattr(sage.Sage, "best", lambda self, position, roll, stakes: position)
+    monkeypatch.setattr(bgsage_engine, "is_installed", lambda: installed)
+    monkeypatch.setattr(bgsage_engine.Sage, "best", lambda self, position, roll, stakes: position)
     with caplog.at_level(logging.WARNING):
         assert (await BackgammonKind(workers).think(OPENING, Random())).engine is Engine.STAND_IN
     assert warning in caplog.text if warning else not caplog.text

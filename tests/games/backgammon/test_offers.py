@@ -3,11 +3,11 @@
 from functools import cache
 from random import Random
 
-from bot.games.backgammon.offers import offers
-from bot.games.backgammon.plays import after, is_whole, plays
-from bot.games.backgammon.position import START
-from bot.games.backgammon.position_id import decode
-from bot.games.backgammon.state import Action, Phase
+from bot.games.backgammon.rules.offers import offers
+from bot.games.backgammon.rules.plays import after, is_whole, plays
+from bot.games.backgammon.rules.position import START
+from bot.games.backgammon.rules.position_id import decode
+from bot.games.backgammon.rules.state import Action, Phase
 from tests.games.backgammon.tables import GAME, begun, table
 from tests.games.backgammon.test_plays import ROWS
 

@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
+from bot.core.refusal import Refusal
 from bot.games.backgammon import outcomes
-from bot.games.backgammon.notation import written
-from bot.games.backgammon.plays import after, can_begin, next_steps, plays
-from bot.games.backgammon.position import START, Step, loss_factor, pips
-from bot.games.backgammon.position_id import decode, encode
-from bot.games.backgammon.reading import read_play
-from bot.refusal import Refusal
+from bot.games.backgammon.rules.notation import written
+from bot.games.backgammon.rules.parser import read_play
+from bot.games.backgammon.rules.plays import after, can_begin, next_steps, plays
+from bot.games.backgammon.rules.position import START, Step, loss_factor, pips
+from bot.games.backgammon.rules.position_id import decode, encode
 from tests.games.backgammon.tables import position
 
 with Path(__file__).with_name("backgammon_moves.tsv").open() as file:

@@ -3,13 +3,13 @@ from random import Random
 
 import pytest
 
-from bot.games.backgammon.position import CHECKERS, START, Step
-from bot.games.backgammon.reading import read_play
-from bot.games.backgammon.rules import DAY, calls
-from bot.games.backgammon.state import Action, Ending, Moved, Opening, Phase, Scored, Table, Terms
-from bot.games.play import Playthrough
-from bot.hosting.backgammon.kind import BackgammonKind
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
+from bot.games.backgammon.match_type import BackgammonKind
+from bot.games.backgammon.rules.game import DAY, calls
+from bot.games.backgammon.rules.parser import read_play
+from bot.games.backgammon.rules.position import CHECKERS, START, Step
+from bot.games.backgammon.rules.state import Action, Ending, Moved, Opening, Phase, Scored, Table, Terms
+from bot.matches.play import Playthrough
 from tests.games.backgammon.tables import GAME, begun, position, table
 from tests.scripted_dice import Script
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from bot.games.craps import payouts
-from bot.games.craps.bets import LAYOUT, POINTS, Bet, Sort, bet_called
-from bot.games.craps.edges import edge, edge_with_odds, next_exact_stake
-from bot.games.craps.payouts import OddsLimit
-from tests.games.craps.felt import ADA, Felt
+from bot.games.craps.rules import payouts
+from bot.games.craps.rules.bets import LAYOUT, POINTS, Bet, Sort, bet_called
+from bot.games.craps.rules.edges import edge, edge_with_odds, next_exact_stake
+from bot.games.craps.rules.payouts import OddsLimit
+from tests.games.craps.scripted_table import ADA, Felt
 
 with (Path(__file__).parent / "craps_edges.tsv").open() as file:
     REFERENCE = {row["bet"]: Fraction(row["edge"]) for row in csv.DictReader(file, delimiter="\t")}

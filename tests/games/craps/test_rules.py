@@ -2,13 +2,13 @@ from random import Random
 
 import pytest
 
-from bot.games.craps.bets import LAYOUT, bet_called
-from bot.games.craps.rules import Craps
-from bot.games.craps.seating import next_hand
-from bot.games.craps.state import MOST_PLAYERS, Action, Decided, Ending, Rolled, Table
-from bot.hosting.craps.kind import CrapsKind
-from bot.refusal import Refusal
-from tests.games.craps.felt import ADA, BEN, CY, Felt
+from bot.core.refusal import Refusal
+from bot.games.craps.match_type import CrapsKind
+from bot.games.craps.rules.bets import LAYOUT, bet_called
+from bot.games.craps.rules.game import Craps
+from bot.games.craps.rules.seating import next_hand
+from bot.games.craps.rules.state import MOST_PLAYERS, Action, Decided, Ending, Rolled, Table
+from tests.games.craps.scripted_table import ADA, BEN, CY, Felt
 
 
 def on_point(point, *players, odds="3-4-5x", line="pass"):

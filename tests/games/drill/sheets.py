@@ -1,7 +1,7 @@
 """Drills at any stage, played by the rules."""
 
-from bot.games.drill.rules import Drill
-from bot.games.drill.state import Action, Phase, Sheet
+from bot.games.drill.rules.game import Drill
+from bot.games.drill.rules.state import Action, Phase, Sheet
 from tests.scripted_dice import Script
 
 GAME, LAPSE = Drill(), Action("lapse")

@@ -2,9 +2,9 @@ from itertools import repeat
 
 import pytest
 
-from bot.games.drill.state import Action, Phase
-from bot.games.game import Wait
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
+from bot.games.drill.rules.state import Action, Phase
+from bot.matches.game import Wait
 from tests.games.drill.sheets import GAME, LAPSE, after, gathered, race, solo, tap, won_by
 
 

@@ -2,12 +2,12 @@ from random import Random
 
 import pytest
 
-from bot.games.game import COMPUTER
-from bot.games.pig.review import Choice, review
-from bot.games.pig.rules import Pig
-from bot.games.pig.state import Action, Level, Phase, Table
-from bot.games.pig.tally import tallies
-from bot.games.play import Playthrough
+from bot.games.pig.rules.game import Pig
+from bot.games.pig.rules.review import Choice, review
+from bot.games.pig.rules.state import Action, Level, Phase, Table
+from bot.games.pig.rules.tally import tallies
+from bot.matches.game import COMPUTER
+from bot.matches.play import Playthrough
 from tests.scripted_dice import Script
 
 

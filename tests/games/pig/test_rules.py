@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from bot.games.game import COMPUTER
-from bot.games.pig.rules import Pig
-from bot.games.pig.scoring import points
-from bot.games.pig.state import Action, Level, Phase, Table
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
+from bot.games.pig.rules.game import Pig
+from bot.games.pig.rules.scoring import points
+from bot.games.pig.rules.state import Action, Level, Phase, Table
+from bot.matches.game import COMPUTER
 from tests.scripted_dice import Script
 
 PIG = Pig({})

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.games.wheel.rules import MOST_PLEDGES, Wheel
-from bot.games.wheel.state import Action, Ending, Member, Owed, Pledge, Tally
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
+from bot.games.wheel.rules.game import MOST_PLEDGES, Wheel
+from bot.games.wheel.rules.state import Action, Ending, Member, Owed, Pledge, Tally
 from tests.scripted_dice import Script
 
 GAME = Wheel()

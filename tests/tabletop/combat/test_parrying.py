@@ -1,12 +1,12 @@
 import pytest
 
-from bot.refusal import Refusal
-from bot.tabletop.combat.actions import AnswerHit, Next, PickUp, Strike, Wield
-from bot.tabletop.options import OnOne, OnTwenty, Parrying, TableOptions
-from bot.tabletop.parry import Blow, Guard, Upshot, parry
-from bot.tabletop.profile import Attack
+from bot.core.refusal import Refusal
+from bot.tabletop.combat.rules.actions import AnswerHit, Next, PickUp, Strike, Wield
+from bot.tabletop.rules.options import OnOne, OnTwenty, Parrying, TableOptions
+from bot.tabletop.rules.parry import Blow, Guard, Upshot, parry
+from bot.tabletop.rules.profile import Attack
 from tests.scripted_dice import Script
-from tests.tabletop.combat.fray import BOW, SWORD, Fray, hero, monster
+from tests.tabletop.combat.scripted_combat import BOW, SWORD, Fray, hero, monster
 
 PARRY, TAKE = AnswerHit(True), AnswerHit(False)
 

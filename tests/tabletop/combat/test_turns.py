@@ -4,15 +4,15 @@ from random import Random
 import pytest
 from pydantic import TypeAdapter
 
-from bot.refusal import Refusal
-from bot.tabletop.abilities import Ability
-from bot.tabletop.combat import actions as do
-from bot.tabletop.combat.rules import play
-from bot.tabletop.combat.state import Affinity, Combat, Declaration, Intent
-from bot.tabletop.combat.view import told
-from bot.tabletop.options import OnOne, OnTwenty, Order, Parrying
-from bot.tabletop.profile import Attack
-from tests.tabletop.combat.fray import BOW, PLAIN, SPEAR, Fray, hero, monster
+from bot.core.refusal import Refusal
+from bot.tabletop.combat.rules import actions as do
+from bot.tabletop.combat.rules.apply import play
+from bot.tabletop.combat.rules.state import Affinity, Combat, Declaration, Intent
+from bot.tabletop.combat.rules.view import told
+from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.options import OnOne, OnTwenty, Order, Parrying
+from bot.tabletop.rules.profile import Attack
+from tests.tabletop.combat.scripted_combat import BOW, PLAIN, SPEAR, Fray, hero, monster
 
 
 def attack(target):

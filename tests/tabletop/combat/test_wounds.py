@@ -1,10 +1,10 @@
 import pytest
 
-from bot.refusal import Refusal
-from bot.tabletop.combat.actions import Afflict, Concentrate, DeathSave, Harm, Heal, Next, SetAffinity, Strike
-from bot.tabletop.combat.state import Affinity, Fate
-from bot.tabletop.profile import Attack
-from tests.tabletop.combat.fray import Fray, hero, monster
+from bot.core.refusal import Refusal
+from bot.tabletop.combat.rules.actions import Afflict, Concentrate, DeathSave, Harm, Heal, Next, SetAffinity, Strike
+from bot.tabletop.combat.rules.state import Affinity, Fate
+from bot.tabletop.rules.profile import Attack
+from tests.tabletop.combat.scripted_combat import Fray, hero, monster
 
 
 @pytest.mark.parametrize(

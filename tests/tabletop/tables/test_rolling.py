@@ -3,12 +3,12 @@ from itertools import product
 
 import pytest
 
-from bot.tabletop.tables.built_in import BUILT_IN, mishap
-from bot.tabletop.tables.loops import loop_through
-from bot.tabletop.tables.music import Practice
-from bot.tabletop.tables.reading import read_table
-from bot.tabletop.tables.rolling import MOST_CHARACTERS, roll_on
-from bot.tabletop.tables.table import from_weights
+from bot.tabletop.tables.rules.built_in import BUILT_IN, mishap
+from bot.tabletop.tables.rules.loops import loop_through
+from bot.tabletop.tables.rules.music import Practice
+from bot.tabletop.tables.rules.parser import read_table
+from bot.tabletop.tables.rules.rolling import MOST_CHARACTERS, roll_on
+from bot.tabletop.tables.rules.table import from_weights
 from tests.scripted_dice import Script
 
 

@@ -7,7 +7,7 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
-from bot.names import key as fold
+from bot.core.names import key as fold
 from bot.tabletop.calculators import tsv
 from bot.tabletop.calculators.magic_items.item import Ability, Gear, Kind, Material, Size
 

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from bot.refusal import Refusal
+from bot.core.refusal import Refusal
 from bot.tabletop.calculators.magic_items.item import Ability, End, Gear, Item, Kind
 
 MOST_ENHANCEMENT = 5

@@ -1,0 +1,79 @@
+"""A sparring partner for newcomers: it weighs each move by itself, never reads the opponent, and often errs."""
+
+from random import Random
+
+from bot.arena.rules.actions import Move, MoveKind
+from bot.arena.rules.ruleset import Effects, Ruleset
+from bot.arena.rules.state import Range
+from bot.arena.rules.view import FightView, Figure
+
+WAVERING = 0.3
+CARELESSNESS = 0.25
+HESITATION = 0.15
+STATUS_ROUND_WORTH = 1.5
+ROUNDS_TO_USE_A_RANGE = 3
+
+
+def choose(view: FightView, rng: Random) -> Move:
+    assert view.own
+    useful = [move for move in view.own.moves if _worth(view, move) > 0 and move.kind is not MoveKind.PASS]
+    # A fighter without spells has few useful moves to get wrong, so carelessness alone would not make it easy.
+    if rng.random() < HESITATION:
+        return Move(MoveKind.PASS)
+    if useful and rng.random() < CARELESSNESS:
+        return rng.choice(useful)
+    return best_by_itself(view, rng)
+
+
+def best_by_itself(view: FightView, rng: Random) -> Move:
+    assert view.own
+    return max(view.own.moves, key=lambda move: _worth(view, move) * rng.uniform(1 - WAVERING, 1 + WAVERING))
+
+
+def _worth(view: FightView, move: Move) -> float:
+    assert view.own
+    rules, me = view.rules, view.figures[view.own.seat]
+    opponents = [figure for figure in view.figures if figure.standing and figure.side != me.side]
+    foe = opponents[0] if move.target is None else view.figures[move.target]
+    at_melee = view.ranges[me.seat][foe.seat] is Range.MELEE
+    melee = _weapon_worth(rules, me, me.stats.melee)
+    missile = 0 if view.own.missiles == 0 else _weapon_worth(rules, me, me.stats.missile)
+    attack = melee if at_melee else missile
+    match move.kind:
+        case MoveKind.ATTACK:
+            return attack
+        case MoveKind.ADVANCE | MoveKind.RETREAT:
+            return ROUNDS_TO_USE_A_RANGE * (missile - melee if at_melee else melee - missile)
+        case MoveKind.CAST:
+            return _chance(me.stats.to_cast) * _effects_worth(
+                rules.spells[move.key].at_power(move.power), me, foe, attack
+            )
+        case MoveKind.ITEM:
+            return _effects_worth(rules.effects_of(rules.specs[move.key]), me, foe, attack)
+        case MoveKind.PASS:
+            return 0.01
+    return 0
+
+
+def _chance(score: int) -> float:
+    return (21 - score) / 20
+
+
+def _weapon_worth(rules: Ruleset, wielder: Figure, key: str) -> float:
+    weapon = rules.weapons[key]
+    return weapon.attacks * _chance(wielder.stats.to_hit) * weapon.damage.mean
+
+
+def _effects_worth(effects: Effects, me: Figure, foe: Figure, attack: float) -> float:
+    bearers = ((me, effects.gain), (foe, effects.inflict))
+    if any(lasting.status == key for bearer, key in bearers for lasting in bearer.lasting):
+        return 0
+    worth = effects.damage.mean if effects.damage else 0
+    if effects.strike:
+        worth += attack * effects.strike.multiply
+    if effects.inflict or effects.gain:
+        worth += STATUS_ROUND_WORTH * effects.rounds
+    if effects.heal and me.hp * 2 <= me.stats.hp:
+        worth += effects.heal.mean
+    lost_to_a_save = {None: 0, "halves": 0.5, "negates": 1, "reflects": 1.5}[effects.save]
+    return worth * (1 - lost_to_a_save * _chance(foe.stats.to_save)) * (0.5 if effects.needs == "won_initiative" else 1)

@@ -1,0 +1,50 @@
+"""Fixed plans, as yardsticks: in a fight worth thinking about, each of them loses to thought."""
+
+from collections.abc import Callable
+from random import Random
+
+from bot.arena.rules.actions import Move, MoveKind
+from bot.arena.rules.moves import effects_of
+from bot.arena.rules.ruleset import Effects
+from bot.arena.rules.view import FightView
+
+
+def close_in(view: FightView, _: Random) -> Move:
+    return _first(view, MoveKind.ADVANCE, MoveKind.ATTACK)
+
+
+def shoot(view: FightView, _: Random) -> Move:
+    """Retreat and shoot, for as long as there are missiles."""
+    assert view.own
+    return _first(view, MoveKind.RETREAT if view.own.missiles else MoveKind.ADVANCE, MoveKind.ATTACK)
+
+
+def stall(view: FightView, rng: Random) -> Move:
+    """Heal whenever a quarter of the hit points are gone, and keep away."""
+    assert view.own
+    me = view.figures[view.own.seat]
+    cures = _moves_with(view, lambda effects: bool(effects.heal) and not effects.offensive)
+    return cures[0] if cures and me.hp * 4 <= me.stats.hp * 3 else shoot(view, rng)
+
+
+def chain_hold(view: FightView, _: Random) -> Move:
+    """Take the next round from the opponent whenever they would have it, for as long as possible; attack meanwhile."""
+    assert view.own
+    statuses, foe = view.rules.statuses, view.figures[1 - view.own.seat]
+    held = any(statuses[each.status].loses_move and each.last_round > view.round for each in foe.lasting)
+    holds = _moves_with(view, lambda effects: bool(effects.inflict and statuses[effects.inflict].loses_move))
+    return (
+        max(holds, key=lambda move: move.power)
+        if holds and not held
+        else _first(view, MoveKind.ATTACK, MoveKind.ADVANCE)
+    )
+
+
+def _first(view: FightView, *kinds: MoveKind) -> Move:
+    assert view.own
+    return next(move for kind in (*kinds, MoveKind.PASS) for move in view.own.moves if move.kind is kind)
+
+
+def _moves_with(view: FightView, wanted: Callable[[Effects], bool]) -> list[Move]:
+    assert view.own
+    return [move for move in view.own.moves if (effects := effects_of(view.rules, move)) and wanted(effects)]

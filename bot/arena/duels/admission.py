@@ -1,0 +1,101 @@
+"""Who may enter a fight, as what, and whether it counts."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.arena.departures import repo as departure_repo
+from bot.arena.duels import repo
+from bot.arena.fighters.service import Fighter
+from bot.arena.guilds import repo as guild_repo
+from bot.arena.moderation import repo as moderation_repo
+from bot.arena.nights import repo as night_repo
+from bot.arena.rules.actions import Banner, Entrant, Sponsor, Unranked
+from bot.arena.rules.fighter import stats_of
+from bot.arena.rules.gear import fitted
+from bot.arena.rules.ruleset import Ruleset
+from bot.arena.standings.honours import title_holder
+from bot.arena.styles import repo as style_repo
+from bot.core.clock import Clock
+from bot.core.refusal import Refusal
+from bot.db.protocols import Reader
+from bot.servers.settings.service import Settings
+
+HOUR = 3600
+
+
+class Admission:
+    def __init__(self, clock: Clock, settings: Settings) -> None:
+        self._clock = clock
+        self._settings = settings
+
+    async def entrant(self, db: Reader, rules: Ruleset, fighter: Fighter) -> Entrant:
+        if fighter.build.class_key not in rules.classes:
+            raise Refusal(f"{fighter.name} does not fit the rules that this challenge was made under. Make a new one.")
+        build, style = fitted(rules, fighter.build), await style_repo.get(db, fighter.id)
+        stats = stats_of(rules, fighter.name, build, fighter.rank_points)
+        reign = await title_holder(db, fighter.server_id, self._clock())
+        titled = reign is not None and reign.fighter_id == fighter.id
+        return Entrant(stats, build.specs, fighter.id, fighter.balance, style.entrance, style.victory, titled)
+
+    async def meetings(
+        self, db: Reader, server_id: int, rules: Ruleset, member: int, *, in_groups: bool = False
+    ) -> Counter[int]:
+        """Those that count against the limit for each pair of members."""
+        since = self._clock() - rules.limits.ranked_hours * HOUR
+        return await repo.meetings(db, server_id, member, since, in_groups=in_groups)
+
+    async def why_unranked(
+        self, db: Reader, server_id: int, rules: Ruleset, member: int, rivals: Sequence[int], *, in_group: bool = False
+    ) -> Unranked | None:
+        only_on_nights = (await self._settings.of(server_id)).ranked_only_on_nights
+        if only_on_nights and not await night_repo.open_at(db, server_id, self._clock()):
+            return Unranked.NO_NIGHT
+        met = await self.meetings(db, server_id, rules, member, in_groups=in_group) if rivals else Counter()
+        if rivals and not in_group:
+            own = await self._carried_over(db, server_id, member)
+            met.update({rival: own + await self._carried_over(db, server_id, rival) for rival in rivals})
+        return Unranked.MET_TOO_OFTEN if any(met[rival] >= rules.limits.ranked_fights for rival in rivals) else None
+
+    async def _carried_over(self, db: Reader, server_id: int, member: int) -> int:
+        """The meetings from before the member deleted their data, or a friend could beat them all day."""
+        return (await departure_repo.of(db, server_id, member, self._clock())).meetings
+
+    async def require_fit(self, db: Reader, fighter: Fighter) -> None:
+        """For a ranked fight."""
+        now = self._clock()
+        await require_unbarred(db, fighter, now)
+        if fighter.resting_night_id and (await self._settings.of(fighter.server_id)).rest:
+            night = await night_repo.open_at(db, fighter.server_id, now)
+            if night and night.id == fighter.resting_night_id:
+                raise Refusal(
+                    f"{fighter.name} went down tonight and rests until the night ends. "
+                    "Sparring is still open (/arena spar), and so is another fighter (/fighter use)."
+                )
+
+
+async def sponsors(db: Reader, rules: Ruleset, fighters: Sequence[Fighter]) -> list[Sponsor]:
+    """Fixes guild and tithe for a ranked duel."""
+    fee, found = rules.economy.entry_fee, []
+    pledged: Counter[int] = Counter()
+    for fighter in fighters:
+        if fighter.guild_id and (guild := await guild_repo.get(db, fighter.server_id, fighter.guild_id)):
+            pledged[guild.id] += fee
+            banner = Banner(guild.id, guild.name, guild.tithe, pays=guild.spare_gold >= pledged[guild.id])
+            found.append(Sponsor(fighter.owner_id, banner))
+    return found
+
+
+async def require_unbarred(db: Reader, fighter: Fighter, now: int) -> None:
+    if (left := await moderation_repo.barred_until(db, fighter.server_id, fighter.owner_id) - now) > 0:
+        hours = -(-left // HOUR)
+        span = "an hour" if hours == 1 else f"{hours} hours" if hours < 48 else f"{-(-hours // 24)} days"
+        raise Refusal(f"A host has barred the owner of {fighter.name} for up to {span} more. Sparring is still open.")
+
+
+def require_seasoned(rules: Ruleset, fighter: Fighter, deed: str) -> None:
+    """Keeps starting gold from being handed to a friend, and a fresh account from voting."""
+    if fighter.ranked_fights < rules.limits.fights_before_giving:
+        raise Refusal(
+            f"A fighter may {deed} after {rules.limits.fights_before_giving} ranked fights, "
+            f"and {fighter.name} has had {fighter.ranked_fights}."
+        )

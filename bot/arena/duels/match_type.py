@@ -1,0 +1,190 @@
+"""How a duel is stored, and what it does to fighters and their gold."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Discriminator, TypeAdapter
+
+from bot.arena.duels import repo
+from bot.arena.duels.gold import ROLEPLAY, flows
+from bot.arena.fighters import repo as fighter_repo
+from bot.arena.fighters.service import Fighter, known_fighter, return_windfall
+from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.repo import Flow
+from bot.arena.nights import repo as night_repo
+from bot.arena.rules.actions import Action, CallOff, Forfeit, Withdraw
+from bot.arena.rules.duel import Duel
+from bot.arena.rules.events import Event
+from bot.arena.rules.gear import after_fight
+from bot.arena.rules.payout import Outcome, Result, fee_of, outcomes
+from bot.arena.rules.ruleset import Ruleset
+from bot.arena.rules.state import Combatant, Fight, Gathering, Phase
+from bot.arena.rulesets.service import parsed
+from bot.arena.standings import honours
+from bot.arena.styles import repo as style_repo
+from bot.core.redaction import FORMER_GUILD, FORMER_MEMBER, Record, Redaction, objects_in
+from bot.db.protocols import Reader, Transaction
+from bot.matches.game import is_stand_in
+from bot.matches.match import Match
+from bot.matches.match_type import Kind, Player
+from bot.matches.repo import MatchRef
+from bot.scheduler import repo as scheduler_repo
+from bot.scheduler.outbox import RankChanged, queue
+
+
+class DuelKind(Kind[Fight, Action, Event]):
+    name = "duel"
+    revision = 1
+    states = TypeAdapter(Fight)
+    actions = TypeAdapter(Annotated[Action, Discriminator("type")])
+    events = TypeAdapter(list[Event])
+
+    def build(self, ruleset: str | None) -> Duel:
+        assert ruleset
+        return Duel(parsed(ruleset))
+
+    def players(self, state: Fight) -> list[Player]:
+        return [Player(each.player, each.stats.name) for each in state.combatants] if state.round else []
+
+    def call_off(self, reason: str) -> Action:
+        return CallOff(reason)
+
+    def farewell(self, state: Fight, player: int) -> Action | None:
+        own = state.seated(player)
+        if state.phase is Phase.FIGHTING:
+            return Forfeit(player) if own and own.standing else None
+        return Withdraw(player) if own or player == state.invited else None
+
+    def redact(self, record: Record, redaction: Redaction) -> None:
+        theirs = redaction.theirs(list(record))
+        seats = {one["seat"] for one in theirs if "seat" in one}
+        for one in objects_in(list(record)):
+            match one:
+                case {"type": "posed", "seat": seat} if seat in seats:
+                    one["text"] = redaction.words(one["text"])
+                case {"guild_id": guild_id} if guild_id in redaction.guild_ids:
+                    one["name"] = FORMER_GUILD
+                case {"reason": reason}:
+                    one["reason"] = redaction.prose(reason)
+        for one in theirs:
+            for key in one.keys() & {"pose", "text"}:
+                one[key] = redaction.words(one[key])
+            if entrant := one.get("entrant"):
+                entrant["stats"]["name"] = FORMER_MEMBER
+                entrant["entrance"] = entrant["victory"] = ""
+
+    async def book(self, tx: Transaction, match: MatchRef, game: Duel, before: Fight, after: Fight, now: int) -> None:
+        if before.phase is after.phase is Phase.FIGHTING:
+            return
+        held, holds = _held(before), _held(after)
+        for fighter_id in held ^ holds:
+            fighter = await known_fighter(tx, match.server_id, fighter_id)
+            await fighter_repo.save(tx, replace(fighter, match_id=match.id if fighter_id in holds else None))
+        if before.phase is Phase.CHALLENGE and after.phase not in (Phase.CHALLENGE, Phase.OVER):
+            for member, fighter_id in _members(after):
+                await repo.insert(tx, match, _opening(game.rules, after, member, fighter_id, now))
+        if after.round and not before.round:
+            await repo.mark_fees_paid(tx, match.id)
+        for flow, gold in (flows(match, game.rules, after) - flows(match, game.rules, before)).items():
+            await ledger_repo.transfer(
+                tx, match.server_id, flow.payer, flow.payee, gold, flow.reason, at=now, match_id=match.id
+            )
+        if after.ending:
+            await _settle(tx, match, game.rules, after, now)
+            owners = {id_: one.player for one, id_ in _members(after)} | {b.fighter_id: b.player for b in after.bets}
+            for fighter_id, owner in owners.items():
+                if is_stand_in(owner):
+                    await return_windfall(tx, match.server_id, fighter_id, now)
+        if after.occasion and after.phase is not before.phase:
+            await scheduler_repo.wake(tx, match.server_id)
+
+    async def release(self, tx: Transaction, match: MatchRef, now: int) -> None:
+        paid = await ledger_repo.paid_in_match(tx, match.id)
+        for flow, gold in paid.items():
+            reason = "stake_returned" if flow.reason == "stake" else "refund"
+            await ledger_repo.transfer(
+                tx, match.server_id, flow.payee, flow.payer, gold, reason, at=now, match_id=match.id
+            )
+        for account in {flow.payer for flow in paid}:
+            if (fighter := await fighter_repo.get(tx, match.server_id, account)) and is_stand_in(fighter.owner_id):
+                await return_windfall(tx, match.server_id, account, now)
+        await repo.free_fighters(tx, match)
+        await repo.cancel(tx, match.id)
+        await scheduler_repo.wake(tx, match.server_id)  # A night or a tournament may be waiting for its ring.
+
+    async def portraits(self, db: Reader, state: Fight) -> dict[int, bytes]:
+        if not (state.is_introducing or state.ending):
+            return {}
+        return {member.seat: (await style_repo.get(db, id_)).portrait for member, id_ in _members(state)}
+
+    async def misbooked(self, db: Reader, match: MatchRef, game: Duel, state: Fight) -> str | None:
+        booked = await ledger_repo.paid_in_match(db, match.id)
+        paid = Counter({flow: gold for flow, gold in booked.items() if flow.reason != ROLEPLAY})
+        owed = flows(match, game.rules, state)
+        return None if paid == owed else f"the ledger has {_listed(paid)}, but the rules call for {_listed(owed)}"
+
+
+def fight_in(match: Match) -> tuple[Fight, Ruleset]:
+    assert isinstance(match.game, Duel)
+    return match.state, match.game.rules
+
+
+def _members(fight: Fight) -> Iterator[tuple[Combatant, int]]:
+    """Each with the id of its fighter; the computer has none."""
+    return ((each, each.entrant.fighter_id) for each in fight.combatants if each.entrant.fighter_id)
+
+
+def _held(fight: Fight) -> set[int]:
+    return set() if fight.ending else {fighter_id for _, fighter_id in _members(fight)}
+
+
+def _opening(rules: Ruleset, fight: Fight, member: Combatant, fighter_id: int, now: int) -> repo.Opening:
+    return repo.Opening(
+        fighter_id=fighter_id,
+        owner_id=member.player,
+        accepted_at=now,
+        ranked=fight.is_ranked_duel,
+        staked_group=fight.ranked and fight.terms.is_group,
+        night_id=fight.called_by(Gathering.NIGHT),
+        rank_points=member.stats.rank_points,
+        guild_id=member.banner.guild_id if member.banner else None,
+        guild_owes=fee_of(fight, rules) if member.banner and member.banner.pays else 0,
+    )
+
+
+def _listed(moved: Counter[Flow]) -> str:
+    return ", ".join(f"{flow.reason} {gold}" for flow, gold in sorted(moved.items())) or "nothing"
+
+
+async def _settle(tx: Transaction, match: MatchRef, rules: Ruleset, fight: Fight, now: int) -> None:
+    decided = outcomes(fight, rules)
+    if not decided:
+        await repo.cancel(tx, match.id)
+        return
+    night = await night_repo.open_at(tx, match.server_id, now)
+    for member, fighter_id in _members(fight):
+        outcome = decided[member.seat]
+        await repo.decide(tx, match.id, fighter_id, outcome.result, outcome.points)
+        if fight.ranked:
+            fighter = await known_fighter(tx, match.server_id, fighter_id)
+            fighter = replace(fighter, build=after_fight(rules, fighter.build, member, outcome.points))
+            if night and outcome.must_rest:
+                fighter = replace(fighter, resting_night_id=night.id)
+            await fighter_repo.save(tx, _credited(fighter, outcome) if fight.is_ranked_duel else fighter)
+            if outcome.points:
+                await queue(tx, match.server_id, RankChanged(member.player))
+    if fight.is_ranked_duel:
+        await honours.rate(tx, match.server_id, fight, decided, now)
+        await honours.contest_title(tx, match.server_id, rules, fight, decided, now)
+
+
+def _credited(fighter: Fighter, outcome: Outcome) -> Fighter:
+    return replace(
+        fighter,
+        rank_points=fighter.rank_points + outcome.points,
+        wins=fighter.wins + (outcome.result is Result.WIN),
+        losses=fighter.losses + (outcome.result is Result.LOSS),
+        draws=fighter.draws + (outcome.result is Result.DRAW),
+    )

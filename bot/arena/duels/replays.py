@@ -1,0 +1,72 @@
+"""Past duels. A replay is told from the stored events, so no later change to the rules can alter it."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from bot.arena.duels import repo
+from bot.arena.duels.match_type import DuelKind
+from bot.arena.duels.picture import hit_point_chart
+from bot.arena.duels.repo import Bout as Bout
+from bot.arena.fighters import repo as fighter_repo
+from bot.arena.fighters.service import Fighter
+from bot.arena.rules.events import Event, RoundBegan, RoundEnded
+from bot.arena.rules.view import FightView
+from bot.core.paging import Page, page_of
+from bot.core.refusal import Refusal
+from bot.core.workers import Unfinished, Workers
+from bot.db.store import Store
+from bot.matches.archive.service import Archive
+from bot.matches.repo import MatchRef
+
+GAME = DuelKind.name
+CHART_SECONDS = 30  # The first chart on a machine also has matplotlib index its fonts.
+
+
+@dataclass(frozen=True)
+class Replay:
+    ref: MatchRef
+    ended_at: int
+    view: FightView
+    """The end of the fight as anyone may know it, under the ruleset that it was fought by."""
+    rounds: list[tuple[Event, ...]]
+    """A forfeit goes with the round before it."""
+    hit_points: list[list[int]]
+    """By seat: at the start, and then after each round."""
+
+
+class Replays:
+    def __init__(self, store: Store, archive: Archive, workers: Workers) -> None:
+        self._store = store
+        self._archive = archive
+        self._workers = workers
+
+    async def history(self, server_id: int, fighter_id: int, number: int) -> tuple[Fighter, Page[Bout]]:
+        """Anyone's fighter, and a page of its finished fights, newest first."""
+        db = self._store.reader
+        fighter = await fighter_repo.get(db, server_id, fighter_id)
+        if fighter is None:
+            raise Refusal("I have no record of that fighter.")
+        total = await repo.count_decided(db, fighter)
+        return fighter, await page_of(total, number, partial(repo.decided, db, fighter))
+
+    async def of(self, ref: MatchRef) -> Replay:
+        match = await self._archive.finished(ref)
+        if match.row.game != GAME:
+            raise Refusal("Only duels have replays. /verify exports any game.")
+        view: FightView = match.game.view(match.state, None)
+        events: list[Event] = await self._archive.events(match)
+        starts = [place for place, event in enumerate(events) if isinstance(event, RoundBegan)]
+        rounds = [tuple(events[start:end]) for start, end in zip(starts, [*starts[1:], None], strict=False)]
+        scores = [event.hp for event in events if isinstance(event, RoundEnded)]
+        hit_points = [[figure.stats.hp, *(score[figure.seat] for score in scores)] for figure in view.figures]
+        assert match.row.ended_at is not None
+        return Replay(ref, match.row.ended_at, view, rounds, hit_points)
+
+    async def chart(self, replay: Replay) -> bytes | None:
+        """A PNG, unless there is no round to draw or drawing fails. A replay is worth having without it."""
+        if not replay.rounds:
+            return None
+        try:
+            return await self._workers.run(hit_point_chart, replay.hit_points, seconds=CHART_SECONDS)
+        except Unfinished:
+            return None

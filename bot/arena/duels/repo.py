@@ -1,0 +1,149 @@
+"""Who fought in which match, and how it went for them."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from bot.arena.fighters.repo import Fighter
+from bot.db.protocols import Reader, Transaction
+from bot.matches.repo import MatchRef
+
+_DECIDED = "b.server_id = ? AND b.owner_id = ? AND b.fighter_id = ? AND b.result IS NOT NULL"
+
+
+class Bout(NamedTuple):
+    match_id: int
+    ended_at: int
+    ranked: bool
+    result: str
+    points: int
+    rivals: list[str]
+    """Those who were beaten, or else those who were not."""
+    in_group: bool
+
+
+class Opening(NamedTuple):
+    """A bout as it stands at Accept."""
+
+    fighter_id: int
+    owner_id: int
+    accepted_at: int
+    ranked: bool
+    staked_group: bool
+    night_id: int | None
+    rank_points: int
+    guild_id: int | None
+    guild_owes: int
+
+
+async def insert(tx: Transaction, match: MatchRef, bout: Opening) -> None:
+    await tx.run(
+        f"INSERT INTO bouts (server_id, match_id, {', '.join(Opening._fields)}, points)"
+        f" VALUES (?, ?, {'?, ' * len(bout)}0)",
+        *match,
+        *(int(value) if isinstance(value, bool) else value for value in bout),
+    )
+
+
+async def mark_fees_paid(tx: Transaction, match_id: int) -> None:
+    await tx.run("UPDATE bouts SET guild_owes = 0 WHERE match_id = ?", match_id)
+
+
+async def decide(tx: Transaction, match_id: int, fighter_id: int, result: str, points: int) -> None:
+    await tx.run(
+        "UPDATE bouts SET result = ?, points = ? WHERE match_id = ? AND fighter_id = ?",
+        *(result, points, match_id, fighter_id),
+    )
+    await tx.run(
+        "UPDATE guilds SET wins = wins + ?, losses = losses + ?"
+        " WHERE id = (SELECT guild_id FROM bouts WHERE match_id = ? AND fighter_id = ?)",
+        *(int(result == "win"), int(result == "loss"), match_id, fighter_id),
+    )
+
+
+async def cancel(tx: Transaction, match_id: int) -> None:
+    await tx.run("DELETE FROM bouts WHERE match_id = ?", match_id)
+
+
+async def free_fighters(tx: Transaction, match: MatchRef) -> None:
+    await tx.run("UPDATE fighters SET match_id = NULL WHERE server_id = ? AND match_id = ?", *match)
+
+
+async def meetings(db: Reader, server_id: int, owner_id: int, since: int, *, in_groups: bool = False) -> Counter[int]:
+    """A member's ranked duels, or group fights for stakes, with each other member.
+
+    Fights under way count too, or two members could start several at once.
+    """
+    rows = await db.all(
+        "SELECT b.owner_id FROM bouts a JOIN bouts b ON b.match_id = a.match_id AND b.owner_id <> a.owner_id"
+        " WHERE a.server_id = ? AND a.owner_id = ? AND a.accepted_at > ?"
+        f" AND a.{'staked_group' if in_groups else 'ranked'} = 1",
+        *(server_id, owner_id, since),
+    )
+    return Counter(row["owner_id"] for row in rows)
+
+
+async def last_ranked(db: Reader, server_id: int, owner_id: int) -> tuple[int, int] | None:
+    """The match and fighter of a member's last finished ranked fight."""
+    row = await db.one(
+        "SELECT match_id, fighter_id FROM bouts WHERE server_id = ? AND owner_id = ? AND ranked = 1"
+        " AND result IS NOT NULL ORDER BY accepted_at DESC, match_id DESC LIMIT 1",
+        *(server_id, owner_id),
+    )
+    return (row["match_id"], row["fighter_id"]) if row else None
+
+
+async def count_decided(db: Reader, fighter: Fighter) -> int:
+    return await db.count(
+        f"SELECT COUNT(*) FROM bouts b WHERE {_DECIDED}", fighter.server_id, fighter.owner_id, fighter.id
+    )
+
+
+async def decided(db: Reader, fighter: Fighter, limit: int, offset: int) -> list[Bout]:
+    """Newest first."""
+    rows = await db.all(
+        "SELECT b.match_id, m.ended_at, b.ranked, b.result, b.points FROM bouts b JOIN matches m ON m.id = b.match_id"
+        f" WHERE {_DECIDED} ORDER BY b.accepted_at DESC, b.match_id DESC LIMIT ? OFFSET ?",
+        *(fighter.server_id, fighter.owner_id, fighter.id, limit, offset),
+    )
+    found = []
+    for match_id, ended_at, ranked, result, points in rows:
+        others = await db.all(
+            "SELECT p.name, b.result FROM match_players p"
+            " LEFT JOIN bouts b ON b.match_id = p.match_id AND b.owner_id = p.player_id"
+            " WHERE p.match_id = ? AND p.player_id <> ? ORDER BY p.seat",
+            *(match_id, fighter.owner_id),
+        )
+        rivals = [name for name, theirs in others if theirs != ("win" if result == "win" else "loss")]
+        found.append(Bout(match_id, ended_at, bool(ranked), result, points, rivals, len(others) > 1))
+    return found
+
+
+async def fighters_with_wrong_records(db: Reader) -> list[int]:
+    rows = await db.all(
+        "SELECT f.id FROM fighters f LEFT JOIN bouts b ON b.fighter_id = f.id AND b.ranked = 1 GROUP BY f.id"
+        " HAVING f.rank_points <> COALESCE(SUM(b.points), 0)"
+        " + (SELECT COALESCE(SUM(h.points), 0) FROM host_log h WHERE h.fighter_id = f.id)"
+        " OR f.wins <> COUNT(*) FILTER (WHERE b.result = 'win')"
+        " OR f.losses <> COUNT(*) FILTER (WHERE b.result = 'loss')"
+        " OR f.draws <> COUNT(*) FILTER (WHERE b.result = 'draw')"
+    )
+    return [row["id"] for row in rows]
+
+
+async def guilds_with_wrong_records(db: Reader) -> list[int]:
+    rows = await db.all(
+        "SELECT g.id FROM guilds g LEFT JOIN bouts b ON b.guild_id = g.id GROUP BY g.id"
+        " HAVING g.wins <> COUNT(*) FILTER (WHERE b.result = 'win')"
+        " OR g.losses <> COUNT(*) FILTER (WHERE b.result = 'loss')"
+    )
+    return [row["id"] for row in rows]
+
+
+async def ranked_under_way(db: Reader, server_id: int) -> list[int]:
+    """Match ids, oldest first."""
+    rows = await db.all(
+        "SELECT DISTINCT m.id FROM matches m JOIN bouts b ON b.match_id = m.id"
+        " WHERE m.deadline IS NOT NULL AND m.server_id = ? AND b.ranked = 1 ORDER BY m.id",
+        server_id,
+    )
+    return [row["id"] for row in rows]

@@ -1,0 +1,93 @@
+"""The roleplay purse, once a fight for each fighter: from a host or, with none, by the audience's vote."""
+
+from typing import NamedTuple
+
+from bot.arena.duels import repo
+from bot.arena.duels.admission import require_seasoned, require_unbarred
+from bot.arena.duels.gold import ROLEPLAY
+from bot.arena.duels.match_type import fight_in
+from bot.arena.fighters.service import Fighter, active_fighter, known_fighter
+from bot.arena.ledger import repo as ledger_repo
+from bot.arena.moderation import repo as moderation_repo
+from bot.arena.moderation.host_log import Act, Host, log_act
+from bot.arena.rules.payout import is_early_forfeit, outcomes
+from bot.arena.rulesets.service import Rulebook
+from bot.core.clock import Clock
+from bot.core.refusal import Refusal
+from bot.db.protocols import Transaction
+from bot.db.store import Store
+from bot.matches.presenter import MatchRef
+from bot.matches.storage import Records
+
+VOTING_SECONDS = 600
+
+
+class Tally(NamedTuple):
+    name: str
+    votes_missing: int
+    gold: int
+
+
+class Roleplay:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, records: Records) -> None:
+        self._store = store
+        self._clock = clock
+        self._rulebook = rulebook
+        self._records = records
+
+    async def award(self, host: Host, member: int, gold: int | None) -> Act:
+        """For the member's last ranked fight; by default the least allowed."""
+        least, most = (await self._rulebook.of(host.server_id)).economy.roleplay_award
+        gold = least if gold is None else gold
+        if not least <= gold <= most:
+            raise Refusal(f"The roleplay purse is {least} to {most} gp.")
+        if member == host.id:
+            raise Refusal("It takes another host to award you the roleplay purse.")
+        async with self._store.transaction(host.server_id) as tx:
+            bout = await repo.last_ranked(tx, host.server_id, member)
+            if bout is None:
+                raise Refusal("That member has not finished a ranked fight yet.")
+            match_id, fighter_id = bout
+            fighter = await self._deserving(tx, MatchRef(host.server_id, match_id), fighter_id)
+            await self._pay(tx, match_id, fighter, gold)
+            return await log_act(
+                tx, host, f"gave {fighter.name} {gold} gp for roleplay", self._clock(), fighter=fighter
+            )
+
+    async def vote(self, ref: MatchRef, member: int, seat: int) -> Tally:
+        """Enough votes win the least award."""
+        now = self._clock()
+        async with self._store.transaction(ref.server_id) as tx:
+            match = await self._records.load(tx, ref)
+            fight, rules = fight_in(match)
+            actor, ended_at = fight.combatants[seat], match.row.ended_at
+            played_out = outcomes(fight, rules) and not is_early_forfeit(fight, rules)
+            if not (fight.occasion and fight.occasion.audience_votes and played_out and actor.has_posed):
+                raise Refusal("There is no vote on that.")
+            assert ended_at
+            assert actor.entrant.fighter_id
+            if now > ended_at + VOTING_SECONDS:
+                raise Refusal(f"The vote closed {VOTING_SECONDS // 60} minutes after the fight.")
+            if fight.seated(member):
+                raise Refusal("The vote is the audience's, and you were in the ring.")
+            voter = await active_fighter(tx, ref.server_id, member)
+            await require_unbarred(tx, voter, now)
+            require_seasoned(rules, voter, "vote")
+            fighter, gold = await self._deserving(tx, ref, actor.entrant.fighter_id), rules.economy.roleplay_award[0]
+            missing = rules.limits.roleplay_votes - await moderation_repo.vote(tx, *ref, fighter.id, member)
+            if not missing:
+                await self._pay(tx, ref.id, fighter, gold)
+        return Tally(fighter.name, missing, gold)
+
+    async def _deserving(self, tx: Transaction, ref: MatchRef, fighter_id: int) -> Fighter:
+        fighter = await known_fighter(tx, ref.server_id, fighter_id)
+        if fighter.retired_at is not None:
+            raise Refusal(f"{fighter.name} has retired since that fight.")
+        if ledger_repo.Flow(ledger_repo.ARENA, fighter.id, ROLEPLAY) in await ledger_repo.paid_in_match(tx, ref.id):
+            raise Refusal(f"{fighter.name} already had the roleplay purse for that fight.")
+        return fighter
+
+    async def _pay(self, tx: Transaction, match_id: int, fighter: Fighter, gold: int) -> None:
+        await ledger_repo.transfer(
+            tx, fighter.server_id, ledger_repo.ARENA, fighter.id, gold, ROLEPLAY, at=self._clock(), match_id=match_id
+        )

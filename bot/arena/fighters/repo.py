@@ -1,0 +1,138 @@
+"""Fighters. A retired one keeps its row, for the ledger and old fights, but gives up its name."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.arena.rules.fighter import Build
+from bot.db.protocols import CONTAINS, Reader, Row, Transaction, Value, containing
+
+_BUILD = TypeAdapter(Build)
+_SELECT = (
+    "SELECT f.id, f.server_id, owner_id, name, build, rank_points, wins, losses, draws, active, match_id,"
+    " resting_night_id, guild_id, retired_at, COALESCE(balance, 0) AS balance"
+    " FROM fighters f LEFT JOIN accounts a ON a.server_id = f.server_id AND a.id = f.id"
+)
+_IN_SERVICE = "f.server_id = ? AND retired_at IS NULL"
+_BEST_FIRST = "rank_points DESC, wins DESC, losses, f.id"
+SEARCHED_IN_FULL = 1000
+"""No index finds the middle of a name, so such a search looks at only this many."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fighter:
+    id: int
+    server_id: int
+    owner_id: int
+    name: str
+    build: Build
+    rank_points: int = 0
+    wins: int = 0
+    losses: int = 0
+    draws: int = 0
+    active: bool = False
+    match_id: int | None = None
+    resting_night_id: int | None = None
+    guild_id: int | None = None
+    retired_at: int | None = None
+    balance: int = 0
+    """Read from the ledger, and never saved from here."""
+
+    @property
+    def gold(self) -> int:
+        return max(self.balance, 0)
+
+    @property
+    def ranked_fights(self) -> int:
+        return self.wins + self.losses + self.draws
+
+    @property
+    def debt(self) -> int:
+        return max(-self.balance, 0)
+
+
+def _fighter(row: Row) -> Fighter:
+    columns: dict[str, Any] = dict(row) | {"build": _BUILD.validate_json(row["build"]), "active": bool(row["active"])}
+    return Fighter(**columns)
+
+
+async def _where(db: Reader, condition: str, *values: Value) -> list[Fighter]:
+    return [_fighter(row) for row in await db.all(f"{_SELECT} WHERE {condition}", *values)]
+
+
+async def get(db: Reader, server_id: int, fighter_id: int) -> Fighter | None:
+    return next(iter(await _where(db, "f.server_id = ? AND f.id = ?", server_id, fighter_id)), None)
+
+
+async def named(db: Reader, server_id: int, name_key: str) -> Fighter | None:
+    return next(iter(await _where(db, f"{_IN_SERVICE} AND name_key = ?", server_id, name_key)), None)
+
+
+async def ever_owned_by(db: Reader, server_id: int, owner_id: int) -> list[Fighter]:
+    """Oldest first, the retired included."""
+    return await _where(db, "f.server_id = ? AND owner_id = ? ORDER BY f.id", server_id, owner_id)
+
+
+async def in_guild(db: Reader, guild_id: int) -> list[Fighter]:
+    return await _where(db, "guild_id = ? ORDER BY rank_points DESC, f.id", guild_id)
+
+
+async def owners(db: Reader, server_id: int) -> list[int]:
+    return [row[0] for row in await db.all(f"SELECT DISTINCT owner_id FROM fighters f WHERE {_IN_SERVICE}", server_id)]
+
+
+async def names_containing(db: Reader, server_id: int, part: str, limit: int) -> list[str]:
+    """The start of a name finds any fighter, and another part of it those high in the standings."""
+    in_service, names = f"SELECT name, name_key FROM fighters f WHERE {_IN_SERVICE}", list[str]()
+    for candidates, values in [
+        (f"{in_service} AND name_key >= ? ORDER BY name_key LIMIT ?", (part, limit)),
+        (f"{in_service} ORDER BY {_BEST_FIRST} LIMIT ?", (SEARCHED_IN_FULL,)),
+    ]:
+        if len(names) < limit:
+            query = f"SELECT name FROM ({candidates}) few WHERE name_key {CONTAINS} ORDER BY name_key LIMIT ?"
+            rows = await db.all(query, server_id, *values, containing(part), limit)
+            names += [name for (name,) in rows if name not in names]
+    return names[:limit]
+
+
+async def count(db: Reader, server_id: int) -> int:
+    return await db.count(f"SELECT COUNT(*) FROM fighters f WHERE {_IN_SERVICE}", server_id)
+
+
+async def standings(db: Reader, server_id: int, limit: int, offset: int) -> list[Fighter]:
+    return await _where(db, f"{_IN_SERVICE} ORDER BY {_BEST_FIRST} LIMIT ? OFFSET ?", server_id, limit, offset)
+
+
+async def insert(tx: Transaction, fighter: Fighter, name_key: str, at: int) -> None:
+    await tx.run(
+        "INSERT INTO fighters (id, server_id, owner_id, name, name_key, build, created_at,"
+        " rank_points, wins, losses, draws, active) VALUES (?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0)",
+        *(fighter.id, fighter.server_id, fighter.owner_id, fighter.name, name_key, _document(fighter), at),
+    )
+
+
+async def save(tx: Transaction, fighter: Fighter) -> None:
+    await tx.run(
+        "UPDATE fighters SET build = ?, rank_points = ?, wins = ?, losses = ?, draws = ?, active = ?, match_id = ?,"
+        " resting_night_id = ?, guild_id = ?, retired_at = ? WHERE id = ?",
+        *(_document(fighter), fighter.rank_points, fighter.wins, fighter.losses, fighter.draws, int(fighter.active)),
+        *(fighter.match_id, fighter.resting_night_id, fighter.guild_id, fighter.retired_at, fighter.id),
+    )
+
+
+async def activate(tx: Transaction, fighter: Fighter) -> None:
+    # Two statements, since the index that allows one active fighter is checked row by row.
+    await tx.run(
+        "UPDATE fighters SET active = 0 WHERE server_id = ? AND owner_id = ?", fighter.server_id, fighter.owner_id
+    )
+    await tx.run("UPDATE fighters SET active = 1 WHERE id = ?", fighter.id)
+
+
+async def held_by_finished_fights(db: Reader) -> list[int]:
+    rows = await db.all("SELECT f.id FROM fighters f JOIN matches m ON m.id = f.match_id WHERE m.deadline IS NULL")
+    return [row["id"] for row in rows]
+
+
+def _document(fighter: Fighter) -> str:
+    return _BUILD.dump_json(fighter.build).decode()

@@ -1,0 +1,227 @@
+"""Making, choosing, improving and retiring fighters."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+from bot.arena.departures import repo as departure_repo
+from bot.arena.fighters import repo
+from bot.arena.fighters.repo import Fighter as Fighter
+from bot.arena.guilds import repo as guild_repo
+from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.repo import Line as Line
+from bot.arena.nights import repo as night_repo
+from bot.arena.rules.fighter import spend, starting_build
+from bot.arena.rulesets.service import Rulebook, find_class
+from bot.arena.standings.honours import vacate_title
+from bot.arena.styles import repo as style_repo
+from bot.arena.tournaments import repo as tournament_repo
+from bot.core import names
+from bot.core.clock import Clock
+from bot.core.paging import Page, page_of
+from bot.core.refusal import Refusal
+from bot.db.ids import new_id
+from bot.db.protocols import Reader, Transaction
+from bot.db.store import Store
+from bot.matches.repo import MatchRef
+from bot.scheduler.outbox import RankChanged, queue
+
+MOST_NAMES_COMPARED = 500
+
+
+class NoFighter(Refusal):
+    def __init__(self) -> None:
+        super().__init__("You have no fighter yet. Fight now makes one in two more taps, and so does /fighter create.")
+
+
+class Busy(Refusal):
+    def __init__(self, name: str, match: MatchRef) -> None:
+        super().__init__(f"{name} is already in a fight, or waiting for one. Finish it or call it off first.")
+        self.match = match
+
+
+class Fighters:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook) -> None:
+        self._store = store
+        self._clock = clock
+        self._rulebook = rulebook
+
+    async def create(
+        self, server_id: int, owner_id: int, name: str, class_name: str, *, unless_any: bool = False
+    ) -> Fighter:
+        """The new fighter becomes the active one. With `unless_any`, a member who has one keeps it instead."""
+        name, now = names.checked(name), self._clock()
+        async with self._store.transaction(server_id) as tx:
+            rules = await self._rulebook.of(server_id)
+            class_key = find_class(rules, class_name)
+            ever = await repo.ever_owned_by(tx, server_id, owner_id)
+            current = [fighter for fighter in ever if fighter.retired_at is None]
+            if current and unless_any:
+                return await active_fighter(tx, server_id, owner_id)
+            if len(current) >= rules.limits.fighters_per_member:
+                raise Refusal(f"You have {len(current)} fighters, the most allowed. Make room with /fighter retire.")
+            if namesake := await repo.named(tx, server_id, names.key(name)):
+                raise Refusal(f"This server already has a fighter called {namesake.name}. Choose another name.")
+            fighter = Fighter(new_id(), server_id, owner_id, name, starting_build(rules, class_key))
+            await repo.insert(tx, fighter, names.key(name), now)
+            await repo.activate(tx, fighter)
+            await queue(tx, server_id, RankChanged(owner_id))
+            departure = await departure_repo.of(tx, server_id, owner_id, now)
+            if len(ever) + departure.fighters_made < rules.economy.funded_fighters:
+                await ledger_repo.transfer(
+                    tx, server_id, ledger_repo.ARENA, fighter.id, rules.economy.starting_gold, "start", at=now
+                )
+            for debtor in ever:
+                if debtor.retired_at is not None:
+                    await ledger_repo.transfer(
+                        tx, server_id, fighter.id, debtor.id, debtor.debt, "inherited_debt", at=now
+                    )
+            if departure.debt:
+                await ledger_repo.transfer(
+                    tx, server_id, fighter.id, ledger_repo.ARENA, departure.debt, "inherited_debt", at=now
+                )
+                await departure_repo.save(tx, server_id, owner_id, departure._replace(debt=0))
+            return await active_fighter(tx, server_id, owner_id)
+
+    async def owned_by(self, server_id: int, owner_id: int) -> list[Fighter]:
+        return await _in_service(self._store.reader, server_id, owner_id)
+
+    async def own(self, server_id: int, owner_id: int, name: str | None = None) -> Fighter:
+        """One of the member's fighters; with no name, the active one."""
+        return await _own(self._store.reader, server_id, owner_id, name)
+
+    async def own_by_id(self, server_id: int, owner_id: int, fighter_id: int) -> Fighter:
+        return await owned_fighter(self._store.reader, server_id, owner_id, fighter_id)
+
+    async def named(self, server_id: int, name: str) -> Fighter:
+        """Anyone's fighter."""
+        db = self._store.reader
+        if fighter := await repo.named(db, server_id, names.key(name)):
+            return fighter
+        known = await repo.standings(db, server_id, MOST_NAMES_COMPARED, 0)
+        return names.find(name, known, lambda fighter: fighter.name, missing="This server has no fighter")
+
+    async def names_like(self, server_id: int, typed: str, limit: int) -> list[str]:
+        part = names.key(typed[: 2 * names.LONGEST])
+        return names.matching(part, await repo.names_containing(self._store.reader, server_id, part, limit))
+
+    async def free_names(self, server_id: int, candidates: Iterable[str], most: int) -> list[str]:
+        free: list[str] = []
+        for name in candidates:
+            if len(free) < most and not await repo.named(self._store.reader, server_id, names.key(name)):
+                free.append(name)
+        return free
+
+    async def use(self, server_id: int, owner_id: int, name: str) -> Fighter:
+        async with self._store.transaction(server_id) as tx:
+            fighter = await _own(tx, server_id, owner_id, name)
+            await repo.activate(tx, fighter)
+        return replace(fighter, active=True)
+
+    async def spend(
+        self, server_id: int, owner_id: int, fighter_id: int, hp: int, sp: int, *, if_unspent: int | None = None
+    ) -> Fighter:
+        """With `if_unspent`, nothing is bought unless the fighter still has just that many points."""
+        async with self._store.transaction(server_id) as tx:
+            fighter = await owned_fighter(tx, server_id, owner_id, fighter_id)
+            rules = await self._rulebook.of(server_id)
+            require_idle(fighter)
+            if if_unspent in (None, fighter.build.unspent_points):
+                fighter = replace(fighter, build=spend(rules, fighter.build, hp, sp))
+                await repo.save(tx, fighter)
+        return fighter
+
+    async def retire(self, server_id: int, owner_id: int, fighter_id: int) -> Fighter:
+        """Gold goes back to the Arena. A debt stays on the books until the member's next fighter takes it over."""
+        now = self._clock()
+        async with self._store.transaction(server_id) as tx:
+            fighter = await owned_fighter(tx, server_id, owner_id, fighter_id)
+            require_idle(fighter)
+            await _require_no_ties(tx, fighter, now)
+            await retire_fighter(tx, fighter, now)
+            await queue(tx, server_id, RankChanged(owner_id))
+            if fighter.active and (others := await _in_service(tx, server_id, owner_id)):
+                await repo.activate(tx, others[-1])
+        return fighter
+
+    async def ledger_page(self, fighter: Fighter, number: int) -> Page[Line]:
+        db = self._store.reader
+        return await page_of(
+            await ledger_repo.line_count(db, fighter.id), number, partial(ledger_repo.lines, db, fighter.id)
+        )
+
+    async def standings(self, server_id: int, number: int) -> Page[Fighter]:
+        db = self._store.reader
+        return await page_of(await repo.count(db, server_id), number, partial(repo.standings, db, server_id))
+
+
+async def active_fighter(db: Reader, server_id: int, owner_id: int) -> Fighter:
+    return await _own(db, server_id, owner_id, None)
+
+
+async def owned_fighter(db: Reader, server_id: int, owner_id: int, fighter_id: int) -> Fighter:
+    fighter = await repo.get(db, server_id, fighter_id)
+    if fighter is None or fighter.owner_id != owner_id:
+        raise Refusal("That is not your fighter.")
+    if fighter.retired_at is not None:
+        raise Refusal(f"{fighter.name} has retired.")
+    return fighter
+
+
+def require_idle(fighter: Fighter) -> None:
+    if fighter.match_id:
+        raise Busy(fighter.name, MatchRef(fighter.server_id, fighter.match_id))
+
+
+async def known_fighter(db: Reader, server_id: int, fighter_id: int) -> Fighter:
+    """For an id that our own rows hold."""
+    fighter = await repo.get(db, server_id, fighter_id)
+    assert fighter
+    return fighter
+
+
+async def retire_fighter(tx: Transaction, fighter: Fighter, now: int) -> None:
+    await ledger_repo.transfer(tx, fighter.server_id, fighter.id, ledger_repo.ARENA, fighter.gold, "retirement", at=now)
+    await repo.save(tx, replace(fighter, active=False, guild_id=None, retired_at=now))
+    await vacate_title(tx, fighter, now)
+    await style_repo.save(tx, fighter.server_id, fighter.id, style_repo.Style())
+
+
+async def return_windfall(tx: Transaction, server_id: int, fighter_id: int, now: int) -> None:
+    """What a fighter is paid after its owner has deleted their data goes to the Arena."""
+    gold = (await known_fighter(tx, server_id, fighter_id)).gold
+    await ledger_repo.transfer(tx, server_id, fighter_id, ledger_repo.ARENA, gold, "retirement", at=now)
+
+
+async def require_may_leave_guild(db: Reader, fighter: Fighter) -> None:
+    guild = await guild_repo.get(db, fighter.server_id, fighter.guild_id) if fighter.guild_id else None
+    if guild and guild.leader_id == fighter.owner_id:
+        own = [one for one in await repo.in_guild(db, guild.id) if one.owner_id == fighter.owner_id]
+        if len(own) == 1:
+            raise Refusal(f"You lead {guild.name}. First use /guild handover or /guild disband.")
+
+
+async def _require_no_ties(db: Reader, fighter: Fighter, now: int) -> None:
+    """Gold may still come to the fighter, or others may be counting on them."""
+    await require_may_leave_guild(db, fighter)
+    if await ledger_repo.has_open_bet(db, fighter.id):
+        raise Refusal(f"{fighter.name} has a bet on a fight that is not over. Wait for it.")
+    held = await tournament_repo.live(db, fighter.server_id)
+    if held and any(entry.fighter_id == fighter.id for entry in held.state.entries):
+        raise Refusal(f"{fighter.name} is entered in {held.state.charter.name}, and can retire once it is over.")
+    night = await night_repo.current(db, fighter.server_id, now)
+    if night and any(one.fighter_id == fighter.id for one in night.fights.contenders):
+        raise Refusal(f"{fighter.name} is on tonight's list. First press Leave under /arena list.")
+
+
+async def _in_service(db: Reader, server_id: int, owner_id: int) -> list[Fighter]:
+    return [fighter for fighter in await repo.ever_owned_by(db, server_id, owner_id) if fighter.retired_at is None]
+
+
+async def _own(db: Reader, server_id: int, owner_id: int, name: str | None) -> Fighter:
+    owned = await _in_service(db, server_id, owner_id)
+    if not owned:
+        raise NoFighter
+    if name is None:
+        return next(fighter for fighter in owned if fighter.active)
+    return names.find(name, owned, lambda fighter: fighter.name, missing="You have no fighter")

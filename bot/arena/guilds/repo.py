@@ -1,0 +1,102 @@
+"""Fighters' guilds, and invitations to them."""
+
+from dataclasses import dataclass
+
+from bot.db.protocols import Reader, Transaction, Value
+
+_SELECT = (
+    "SELECT g.id, g.server_id, g.name, g.leader_id, g.tithe,"
+    " COALESCE((SELECT balance FROM accounts a WHERE a.server_id = g.server_id AND a.id = g.id), 0),"
+    " (SELECT COALESCE(SUM(guild_owes), 0) FROM bouts b WHERE b.guild_id = g.id AND result IS NULL),"
+    " (SELECT COUNT(*) FROM fighters f WHERE f.guild_id = g.id), g.wins, g.losses"
+    " FROM guilds g WHERE g.server_id = ? AND disbanded_at IS NULL"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Guild:
+    id: int
+    server_id: int
+    name: str
+    leader_id: int
+    tithe: int
+    treasury: int = 0
+    """This and what follows is worked out from other rows, and never saved from here."""
+    promised: int = 0
+    """Fees for fights that are accepted and have not started."""
+    size: int = 0
+    wins: int = 0
+    losses: int = 0
+
+    @property
+    def spare_gold(self) -> int:
+        return self.treasury - self.promised
+
+
+async def _where(db: Reader, server_id: int, condition: str, *values: Value) -> list[Guild]:
+    return [Guild(*row) for row in await db.all(f"{_SELECT} {condition}", server_id, *values)]
+
+
+async def get(db: Reader, server_id: int, guild_id: int) -> Guild | None:
+    return next(iter(await _where(db, server_id, "AND g.id = ?", guild_id)), None)
+
+
+async def names(db: Reader, server_id: int) -> dict[int, str]:
+    rows = await db.all(
+        "SELECT id, name FROM guilds WHERE server_id = ? AND disbanded_at IS NULL ORDER BY name_key", server_id
+    )
+    return {row["id"]: row["name"] for row in rows}
+
+
+async def count(db: Reader, server_id: int) -> int:
+    return await db.count("SELECT COUNT(*) FROM guilds WHERE server_id = ? AND disbanded_at IS NULL", server_id)
+
+
+async def standings(db: Reader, server_id: int, limit: int, offset: int) -> list[Guild]:
+    return await _where(db, server_id, "ORDER BY wins DESC, losses, g.id LIMIT ? OFFSET ?", limit, offset)
+
+
+async def fighting_for(db: Reader, guild_id: int) -> list[int]:
+    """The fighters who are in a fight for it now."""
+    rows = await db.all("SELECT fighter_id FROM bouts WHERE guild_id = ? AND result IS NULL", guild_id)
+    return sorted(row[0] for row in rows)
+
+
+async def insert(tx: Transaction, guild: Guild, name_key: str, at: int) -> None:
+    await tx.run(
+        "INSERT INTO guilds (id, server_id, name, name_key, leader_id, tithe, founded_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        *(guild.id, guild.server_id, guild.name, name_key, guild.leader_id, guild.tithe, at),
+    )
+
+
+async def save(tx: Transaction, guild: Guild) -> None:
+    await tx.run("UPDATE guilds SET leader_id = ?, tithe = ? WHERE id = ?", guild.leader_id, guild.tithe, guild.id)
+
+
+async def disband(tx: Transaction, guild_id: int, at: int) -> None:
+    await tx.run("UPDATE fighters SET guild_id = NULL WHERE guild_id = ?", guild_id)
+    await tx.run("DELETE FROM guild_invitations WHERE guild_id = ?", guild_id)
+    await tx.run("UPDATE guilds SET disbanded_at = ? WHERE id = ?", at, guild_id)
+
+
+async def invite(tx: Transaction, guild: Guild, member_id: int) -> None:
+    await tx.run(
+        "INSERT INTO guild_invitations VALUES (?, ?, ?) ON CONFLICT DO NOTHING", guild.id, member_id, guild.server_id
+    )
+
+
+async def use_invitation(tx: Transaction, guild_id: int, member_id: int) -> bool:
+    """Returns whether there was one."""
+    source = "FROM guild_invitations WHERE guild_id = ? AND member_id = ?"
+    invited = await tx.one(f"SELECT 1 {source}", guild_id, member_id)
+    await tx.run(f"DELETE {source}", guild_id, member_id)
+    return bool(invited)
+
+
+async def out_of_order(db: Reader) -> list[int]:
+    """Those that are in debt, or disbanded with gold left."""
+    rows = await db.all(
+        "SELECT g.id FROM guilds g JOIN accounts a ON a.server_id = g.server_id AND a.id = g.id"
+        " WHERE balance < 0 OR (balance > 0 AND disbanded_at IS NOT NULL)"
+    )
+    return [row["id"] for row in rows]

@@ -1,0 +1,218 @@
+"""Founding, joining and running guilds. A fighter belongs to one, and a member acts through their active fighter."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from bot.arena.duels.admission import require_seasoned
+from bot.arena.fighters import repo as fighters
+from bot.arena.fighters.service import Fighter, Line, active_fighter, require_idle, require_may_leave_guild
+from bot.arena.guilds import repo
+from bot.arena.guilds.repo import Guild as Guild
+from bot.arena.ledger import repo as ledger_repo
+from bot.arena.rulesets.service import Rulebook
+from bot.core import names
+from bot.core.clock import Clock
+from bot.core.paging import Page, page_of
+from bot.core.refusal import Refusal
+from bot.db.ids import new_id
+from bot.db.protocols import Reader, Transaction
+from bot.db.store import Store
+
+LARGEST_GUILD = 25
+USUAL_TITHE = 40
+"""Percent. With it, a guild whose fighters win half their fights breaks even."""
+
+
+class Roll(NamedTuple):
+    guild: Guild
+    fighters: list[Fighter]
+
+
+class Guilds:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook) -> None:
+        self._store = store
+        self._clock = clock
+        self._rulebook = rulebook
+
+    async def names(self, server_id: int) -> dict[int, str]:
+        return await repo.names(self._store.reader, server_id)
+
+    async def id_of(self, server_id: int, name: str) -> int:
+        known = await self.names(server_id)
+        return names.find(name, list(known), known.__getitem__, missing="This server has no guild")
+
+    async def roll(self, server_id: int, guild_id: int) -> Roll:
+        db = self._store.reader
+        return Roll(await _guild(db, server_id, guild_id), await fighters.in_guild(db, guild_id))
+
+    async def own(self, server_id: int, member: int) -> Roll:
+        _, guild = await _membership(self._store.reader, server_id, member)
+        return await self.roll(server_id, guild.id)
+
+    async def led_by(self, server_id: int, member: int) -> Guild:
+        return await _led_by(self._store.reader, server_id, member)
+
+    async def standings(self, server_id: int, number: int) -> Page[Guild]:
+        db = self._store.reader
+        return await page_of(await repo.count(db, server_id), number, partial(repo.standings, db, server_id))
+
+    async def ledger_page(self, guild: Guild, number: int) -> Page[Line]:
+        db = self._store.reader
+        return await page_of(
+            await ledger_repo.line_count(db, guild.id), number, partial(ledger_repo.lines, db, guild.id)
+        )
+
+    async def found(self, server_id: int, member: int, name: str, tithe: int) -> Roll:
+        guild = Guild(new_id(), server_id, names.checked(name), member, _checked(tithe))
+        async with self._store.transaction(server_id) as tx:
+            fighter = await _unaffiliated(tx, server_id, member)
+            for taken in (await repo.names(tx, server_id)).values():
+                if names.key(taken) == names.key(guild.name):
+                    raise Refusal(f"This server already has a guild called {taken}. Choose another name.")
+            await repo.insert(tx, guild, names.key(guild.name), self._clock())
+            await fighters.save(tx, replace(fighter, guild_id=guild.id))
+        return await self.roll(server_id, guild.id)
+
+    async def invite(self, server_id: int, leader: int, member: int) -> Guild:
+        async with self._store.transaction(server_id) as tx:
+            guild = await _led_by(tx, server_id, leader)
+            _require_room(guild)
+            await repo.invite(tx, guild, member)
+        return guild
+
+    async def join(self, server_id: int, member: int, guild_id: int) -> tuple[Fighter, Guild]:
+        async with self._store.transaction(server_id) as tx:
+            guild, fighter = await _guild(tx, server_id, guild_id), await _unaffiliated(tx, server_id, member)
+            _require_room(guild)
+            if not await repo.use_invitation(tx, guild.id, member) and guild.leader_id != member:
+                raise Refusal(f"Joining {guild.name} needs an invitation. Its leader can send one with /guild invite.")
+            await fighters.save(tx, replace(fighter, guild_id=guild.id))
+        return fighter, guild
+
+    async def leave(self, server_id: int, member: int) -> tuple[Fighter, Guild]:
+        async with self._store.transaction(server_id) as tx:
+            fighter, guild = await _membership(tx, server_id, member)
+            require_idle(fighter)
+            await require_may_leave_guild(tx, fighter)
+            await fighters.save(tx, replace(fighter, guild_id=None))
+        return fighter, guild
+
+    async def remove(self, server_id: int, leader: int, name: str) -> tuple[Fighter, Guild]:
+        """A fight that is accepted keeps its guild and tithe."""
+        async with self._store.transaction(server_id) as tx:
+            guild = await _led_by(tx, server_id, leader)
+            fighter = await _fighter_of(tx, guild, name)
+            await require_may_leave_guild(tx, fighter)
+            await fighters.save(tx, replace(fighter, guild_id=None))
+        return fighter, guild
+
+    async def hand_over(self, server_id: int, member: int, heir: int, *, departed: int | None = None) -> Guild:
+        """If the leader is the member who has `departed` from the server, anyone in the guild may do it."""
+        async with self._store.transaction(server_id) as tx:
+            _, guild = await _membership(tx, server_id, member)
+            if guild.leader_id != departed:
+                await _led_by(tx, server_id, member)
+            if heir == guild.leader_id:
+                raise Refusal(f"That member leads {guild.name} already.")
+            if all(one.owner_id != heir for one in await fighters.in_guild(tx, guild.id)):
+                raise Refusal(f"That member has no fighter in {guild.name}.")
+            await repo.save(tx, replace(guild, leader_id=heir))
+        return guild
+
+    async def set_tithe(self, server_id: int, leader: int, tithe: int) -> Guild:
+        async with self._store.transaction(server_id) as tx:
+            guild = replace(await _led_by(tx, server_id, leader), tithe=_checked(tithe))
+            await repo.save(tx, guild)
+        return guild
+
+    async def give(self, server_id: int, member: int, gold: int) -> tuple[Fighter, Guild]:
+        async with self._store.transaction(server_id) as tx:
+            fighter, guild = await _membership(tx, server_id, member)
+            require_idle(fighter)
+            require_seasoned(await self._rulebook.of(server_id), fighter, "give gold")
+            if not 0 < gold <= fighter.gold:
+                raise Refusal(f"{fighter.name} has {fighter.gold} gp to give.")
+            await ledger_repo.transfer(tx, server_id, fighter.id, guild.id, gold, "gift", at=self._clock())
+        return fighter, replace(guild, treasury=guild.treasury + gold)
+
+    async def pay(self, server_id: int, leader: int, name: str, gold: int) -> tuple[Fighter, Guild]:
+        async with self._store.transaction(server_id) as tx:
+            guild = await _led_by(tx, server_id, leader)
+            fighter = await _fighter_of(tx, guild, name)
+            if not 0 < gold <= guild.spare_gold:
+                kept = f", since {guild.promised} gp is promised for fees" if guild.promised else ""
+                raise Refusal(f"{guild.name} can pay up to {guild.spare_gold} gp{kept}.")
+            await ledger_repo.transfer(tx, server_id, guild.id, fighter.id, gold, "guild_pay", at=self._clock())
+        return fighter, replace(guild, treasury=guild.treasury - gold)
+
+    async def disband(self, server_id: int, leader: int, guild_id: int) -> tuple[Guild, int]:
+        """The treasury is shared equally, and odd coins go to the Arena. Also returns each fighter's share."""
+        now = self._clock()
+        async with self._store.transaction(server_id) as tx:
+            guild = await _guild(tx, server_id, guild_id)
+            _require_leader(guild, leader)
+            if await repo.fighting_for(tx, guild.id):
+                raise Refusal(f"A fight is under way for {guild.name}. Disband it once that is over.")
+            return guild, await share_out(tx, guild, now)
+
+
+async def share_out(tx: Transaction, guild: Guild, now: int) -> int:
+    """Disbands it, and returns each fighter's share."""
+    share, odd = divmod(guild.treasury, guild.size)
+    for fighter in await fighters.in_guild(tx, guild.id):
+        await ledger_repo.transfer(tx, guild.server_id, guild.id, fighter.id, share, "guild_share", at=now)
+    await ledger_repo.transfer(tx, guild.server_id, guild.id, ledger_repo.ARENA, odd, "odd_coins", at=now)
+    await repo.disband(tx, guild.id, now)
+    return share
+
+
+async def _guild(db: Reader, server_id: int, guild_id: int) -> Guild:
+    guild = await repo.get(db, server_id, guild_id)
+    if guild is None:
+        raise Refusal("That guild has been disbanded.")
+    return guild
+
+
+async def _membership(db: Reader, server_id: int, member: int) -> tuple[Fighter, Guild]:
+    fighter = await active_fighter(db, server_id, member)
+    if fighter.guild_id is None:
+        raise Refusal(f"{fighter.name} is in no guild. /guild standings lists them, and /guild found makes one.")
+    return fighter, await _guild(db, server_id, fighter.guild_id)
+
+
+async def _unaffiliated(db: Reader, server_id: int, member: int) -> Fighter:
+    fighter = await active_fighter(db, server_id, member)
+    if fighter.guild_id:
+        guild = await _guild(db, server_id, fighter.guild_id)
+        raise Refusal(f"{fighter.name} is already in {guild.name}, and a fighter has one guild.")
+    require_idle(fighter)
+    return fighter
+
+
+async def _led_by(db: Reader, server_id: int, member: int) -> Guild:
+    _, guild = await _membership(db, server_id, member)
+    _require_leader(guild, member)
+    return guild
+
+
+async def _fighter_of(db: Reader, guild: Guild, name: str) -> Fighter:
+    return names.find(
+        name, await fighters.in_guild(db, guild.id), lambda one: one.name, missing=f"{guild.name} has no fighter"
+    )
+
+
+def _checked(tithe: int) -> int:
+    if not 0 <= tithe <= 100:
+        raise Refusal("A tithe is 0 to 100 percent of the purse.")
+    return tithe
+
+
+def _require_leader(guild: Guild, member: int) -> None:
+    if guild.leader_id != member:
+        raise Refusal(f"Only the leader of {guild.name} can do that.")
+
+
+def _require_room(guild: Guild) -> None:
+    if guild.size >= LARGEST_GUILD:
+        raise Refusal(f"{guild.name} is full, with {guild.size} fighters.")

@@ -1,0 +1,126 @@
+"""Gold. It only ever moves from one account to another, so a server's balances always add up to zero."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from bot.db.ids import new_id
+from bot.db.protocols import Reader, Transaction
+
+ARENA = 0
+
+
+class Line(NamedTuple):
+    """An entry as one account sees it."""
+
+    at: int
+    reason: str
+    change: int
+    ware: str | None
+    """What was bought or sold."""
+
+
+class Flow(NamedTuple):
+    payer: int
+    payee: int
+    reason: str
+
+
+class Mismatch(NamedTuple):
+    server_id: int
+    account: int
+    balance: int
+    by_ledger: int
+
+
+async def transfer(
+    tx: Transaction,
+    server_id: int,
+    payer: int,
+    payee: int,
+    amount: int,
+    reason: str,
+    *,
+    at: int,
+    match_id: int | None = None,
+    ware: str | None = None,
+) -> None:
+    """An amount below zero goes the other way."""
+    if amount == 0:
+        return
+    if amount < 0:
+        payer, payee, amount = payee, payer, -amount
+    for account, change in ((payer, -amount), (payee, amount)):
+        await tx.run(
+            "INSERT INTO accounts VALUES (?, ?, ?)"
+            " ON CONFLICT (server_id, id) DO UPDATE SET balance = accounts.balance + excluded.balance",
+            *(server_id, account, change),
+        )
+    entry_id = new_id()
+    await tx.run(
+        "INSERT INTO ledger (id, server_id, at, payer, payee, amount, reason, match_id)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        *(entry_id, server_id, at, payer, payee, amount, reason, match_id),
+    )
+    if ware:
+        await tx.run("INSERT INTO receipts (entry_id, server_id, ware) VALUES (?, ?, ?)", entry_id, server_id, ware)
+
+
+async def line_count(db: Reader, account: int) -> int:
+    return await db.count("SELECT COUNT(*) FROM ledger WHERE payer = ? OR payee = ?", account, account)
+
+
+async def lines(db: Reader, account: int, limit: int, offset: int) -> list[Line]:
+    """Newest first."""
+    rows = await db.all(
+        "SELECT at, reason, CASE WHEN payee = ? THEN amount ELSE -amount END, ware"
+        " FROM ledger LEFT JOIN receipts ON entry_id = id"
+        " WHERE payer = ? OR payee = ? ORDER BY id DESC LIMIT ? OFFSET ?",
+        *(account, account, account, limit, offset),
+    )
+    return [Line(*row) for row in rows]
+
+
+async def balance(db: Reader, server_id: int, account: int) -> int:
+    return await db.count(
+        "SELECT COALESCE(SUM(balance), 0) FROM accounts WHERE server_id = ? AND id = ?", server_id, account
+    )
+
+
+async def paid_in_match(db: Reader, match_id: int) -> Counter[Flow]:
+    rows = await db.all("SELECT payer, payee, reason, amount FROM ledger WHERE match_id = ?", match_id)
+    return Counter({Flow(payer, payee, reason): gold for payer, payee, reason, gold in rows})
+
+
+async def is_undone(db: Reader, match_id: int) -> bool:
+    """Whether the entries of a match leave every account as it was."""
+    changes: Counter[int] = Counter()
+    for flow, gold in (await paid_in_match(db, match_id)).items():
+        changes[flow.payer] -= gold
+        changes[flow.payee] += gold
+    return not any(changes.values())
+
+
+async def has_open_bet(db: Reader, account: int) -> bool:
+    return bool(
+        await db.one(
+            "SELECT 1 FROM ledger l JOIN matches m ON m.id = l.match_id"
+            " WHERE l.payer = ? AND l.reason = 'stake' AND m.deadline IS NOT NULL LIMIT 1",
+            account,
+        )
+    )
+
+
+async def mismatches(db: Reader) -> list[Mismatch]:
+    """The accounts whose balance is not the sum of their entries."""
+    rows = await db.all(
+        "SELECT server_id, account, SUM(balance), SUM(change) FROM ("
+        "  SELECT server_id, id AS account, balance, 0 AS change FROM accounts"
+        "  UNION ALL SELECT server_id, payee, 0, amount FROM ledger"
+        "  UNION ALL SELECT server_id, payer, 0, -amount FROM ledger"
+        ") AS movements GROUP BY server_id, account HAVING SUM(balance) <> SUM(change)"
+    )
+    return [Mismatch(*row) for row in rows]
+
+
+async def size(db: Reader) -> int:
+    return await db.count("SELECT COUNT(*) FROM ledger")

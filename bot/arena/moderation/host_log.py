@@ -1,0 +1,52 @@
+"""A host's act is logged in its own transaction, with who and why."""
+
+from dataclasses import dataclass
+
+from bot.arena.fighters.service import Fighter
+from bot.arena.moderation import repo
+from bot.arena.moderation.repo import Act as Act
+from bot.arena.nights import repo as night_repo
+from bot.core.names import tidy
+from bot.core.refusal import Refusal
+from bot.db.protocols import Transaction
+from bot.scheduler import repo as scheduler_repo
+
+LONGEST_REASON = 200
+
+
+@dataclass(frozen=True)
+class Host:
+    """A host at the moment of acting."""
+
+    server_id: int
+    id: int
+    reason: str = ""
+
+    @property
+    def why(self) -> str:
+        return tidy(self.reason)[:LONGEST_REASON]
+
+    def require_reason(self) -> None:
+        if not self.why:
+            raise Refusal("Give a reason. It goes into the hosts' log.")
+
+
+async def log_act(
+    tx: Transaction,
+    host: Host,
+    what: str,
+    now: int,
+    *,
+    member: int | None = None,
+    fighter: Fighter | None = None,
+    points: int = 0,
+) -> Act:
+    """`what` is plain text that follows the host's name. A night on which a host acts has a host from then on."""
+    about = fighter.owner_id if fighter else member
+    act = Act(now, host.id, what, host.why, about, fighter.id if fighter else None, points)
+    await repo.record(tx, host.server_id, act)
+    if (night := await night_repo.open_at(tx, host.server_id, now)) and not night.fights.hosted:
+        night.fights.hosted = True
+        await night_repo.save(tx, night)
+    await scheduler_repo.wake(tx, host.server_id)
+    return act

@@ -1,0 +1,103 @@
+"""What a host does to put things right: cancel a fight, warn or bar a member, correct a fighter."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.arena.departures import repo as departure_repo
+from bot.arena.duels.match_type import fight_in
+from bot.arena.fighters import repo as fighter_repo
+from bot.arena.fighters.service import Fighter, owned_fighter
+from bot.arena.ledger import repo as ledger_repo
+from bot.arena.moderation import repo
+from bot.arena.moderation.host_log import Act, Host, log_act
+from bot.arena.nights import repo as night_repo
+from bot.arena.nights.service import take_off_the_list
+from bot.arena.rules.actions import CallOff
+from bot.arena.rules.correction import corrected
+from bot.arena.rulesets.service import Rulebook
+from bot.arena.standings.honours import DAY
+from bot.arena.styles import repo as style_repo
+from bot.core.clock import Clock
+from bot.core.paging import Page, page_of
+from bot.core.refusal import Refusal
+from bot.db.store import Store
+from bot.matches.presenter import MatchRef
+from bot.matches.storage import Records
+from bot.scheduler.outbox import RankChanged, Redraw, queue
+
+
+class Discipline:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, records: Records) -> None:
+        self._store = store
+        self._clock = clock
+        self._rulebook = rulebook
+        self._records = records
+
+    async def log(self, server_id: int, member: int, number: int) -> Page[Act]:
+        """The acts by or about a member; with 0, all."""
+        db = self._store.reader
+        total = await repo.act_count(db, server_id, member)
+        return await page_of(total, number, partial(repo.acts, db, server_id, member))
+
+    async def cancel(self, host: Host, named: Fighter) -> Act:
+        """The fight that the fighter is in, with all fees and stakes returned, or else their place on the list."""
+        host.require_reason()
+        now = self._clock()
+        async with self._store.transaction(host.server_id) as tx:
+            fighter = await owned_fighter(tx, host.server_id, named.owner_id, named.id)
+            if fighter.match_id:
+                match = await self._records.load(tx, MatchRef(host.server_id, fighter.match_id))
+                fight, _ = fight_in(match)
+                if fight.round and (fight.seated(host.id) or any(bet.player == host.id for bet in fight.bets)):
+                    raise Refusal("You fight in this one, or have gold on it, so it takes another host to cancel it.")
+                await self._records.play(tx, match, [CallOff(f"A host cancelled it: {host.why}")])
+                await queue(tx, host.server_id, Redraw(match.row.id))
+                billing = " vs ".join(one.stats.name for one in fight.combatants)
+                return await log_act(tx, host, f"cancelled {billing}", now, fighter=fighter)
+            night = await night_repo.current(tx, host.server_id, now)
+            if night is None or fighter.id not in (one.fighter_id for one in night.fights.contenders):
+                raise Refusal(f"{fighter.name} is in no fight, and not on the list.")
+            pairing = await take_off_the_list(tx, night, fighter.owner_id, "a host has cancelled it")
+            what = f"took {pairing.billing if pairing else fighter.name} off the list"
+            return await log_act(tx, host, what, now, fighter=fighter)
+
+    async def warn(self, host: Host, member: int, bar_days: int | None) -> Act:
+        """A bar replaces any earlier one, so 0 days lifts it. A fight under way plays on."""
+        host.require_reason()
+        if member == host.id:
+            raise Refusal("It takes another host to warn you, or to change your bar.")
+        now, what = self._clock(), "warned"
+        async with self._store.transaction(host.server_id) as tx:
+            if bar_days == 0 and await repo.barred_until(tx, host.server_id, member) <= now:
+                raise Refusal("That member is not barred.")
+            if bar_days is not None:
+                await repo.bar(tx, host.server_id, member, now + bar_days * DAY)
+                departure = await departure_repo.of(tx, host.server_id, member, now)
+                await departure_repo.save(tx, host.server_id, member, departure._replace(barred_until=0))
+                what = f"gave a {bar_days}-day bar to" if bar_days else "lifted the bar on"
+            if bar_days and (night := await night_repo.current(tx, host.server_id, now)):
+                await take_off_the_list(tx, night, member, "a host has barred one of them")
+            return await log_act(tx, host, what, now, member=member)
+
+    async def adjust(self, host: Host, named: Fighter, gold: int, points: int, *, clear_style: bool = False) -> Act:
+        host.require_reason()
+        if not (gold or points or clear_style):
+            raise Refusal("Say how much gold or how many points to add. A number below 0 takes away.")
+        if named.owner_id == host.id and max(gold, points) > 0:
+            raise Refusal("It takes another host to add to your own fighter.")
+        now = self._clock()
+        async with self._store.transaction(host.server_id) as tx:
+            fighter = await owned_fighter(tx, host.server_id, named.owner_id, named.id)
+            if fighter.match_id and (gold or points):
+                raise Refusal(f"{fighter.name} is in a fight. Wait for its end, or use /host cancel.")
+            if -gold > fighter.gold or -points > fighter.rank_points:
+                raise Refusal(f"{fighter.name} has only {fighter.gold} gp and {fighter.rank_points} rank points.")
+            build = corrected(await self._rulebook.of(host.server_id), fighter.build, points)
+            await fighter_repo.save(tx, replace(fighter, build=build, rank_points=fighter.rank_points + points))
+            await ledger_repo.transfer(tx, host.server_id, ledger_repo.ARENA, fighter.id, gold, "correction", at=now)
+            await queue(tx, host.server_id, RankChanged(fighter.owner_id))
+            if clear_style:
+                await style_repo.save(tx, host.server_id, fighter.id, style_repo.Style())
+            changes = {f"{gold:+} gp": gold, f"{points:+} points": points, "portrait and lines removed": clear_style}
+            what = f"corrected {fighter.name}: {', '.join(words for words, made in changes.items() if made)}"
+            return await log_act(tx, host, what, now, fighter=fighter, points=points)

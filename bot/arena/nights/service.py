@@ -1,0 +1,118 @@
+"""What members do on an arena night: look for an opponent, leave the list, and see how things stand."""
+
+from bot.arena.duels.admission import Admission
+from bot.arena.fighters.service import active_fighter
+from bot.arena.nights import repo
+from bot.arena.nights.repo import Night
+from bot.arena.nights.report import Report, report_of
+from bot.arena.nights.rules import Pairing
+from bot.arena.nights.view import NightView, contender, hour_of, last_call_of, require_list_open
+from bot.arena.rules.state import Terms
+from bot.arena.rulesets.service import Rulebook
+from bot.arena.venues.rings import Rings
+from bot.arena.venues.venue import place_of_venue, venues_of
+from bot.core.clock import Clock
+from bot.core.refusal import Refusal
+from bot.db.protocols import Reader, Transaction
+from bot.db.store import Store
+from bot.matches.presenter import Placement
+from bot.scheduler import repo as scheduler_repo
+from bot.scheduler.outbox import News, Notice, queue
+from bot.servers.settings.service import Settings
+
+
+class NoNight(Refusal):
+    def __init__(self) -> None:
+        super().__init__("No arena night is on. /arena challenge starts a fight at once, and /host open a night.")
+
+
+class Nights:
+    def __init__(
+        self, store: Store, clock: Clock, rulebook: Rulebook, settings: Settings, admission: Admission, rings: Rings
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._rulebook = rulebook
+        self._settings = settings
+        self._admission = admission
+        self._rings = rings
+
+    async def view(self, server_id: int, night_id: int | None = None) -> NightView:
+        """By default, of the night that is on, or playing its last fights."""
+        db, now, rules = self._store.reader, self._clock(), await self._rulebook.of(server_id)
+        nights = [await repo.get(db, server_id, night_id)] if night_id else await repo.unreported(db, server_id)
+        night = nights[-1] if nights else None
+        if night is None:
+            raise NoNight
+        venue = (await venues_of(db, server_id)).get(night.id)
+        in_rings = {ring: pairing.match_id for ring, pairing in night.fights.rings.items() if pairing.match_id}
+        return NightView(
+            id=night.id,
+            rules=rules,
+            hour=hour_of(night, rules, now),
+            opens_at=night.opens_at,
+            last_call=last_call_of(night, rules),
+            ends_at=night.ends_at,
+            fights=night.fights,
+            rings=await self._rings.views(db, server_id, in_rings),
+            channel_id=venue.channel_id if venue else None,
+            has_role=bool((await self._settings.of(server_id)).ping_role),
+        )
+
+    async def place(self, server_id: int) -> Placement | None:
+        """Of the night that `view` gives by default, if there is one."""
+        db = self._store.reader
+        nights = await repo.unreported(db, server_id)
+        return await place_of_venue(db, server_id, nights[-1].id) if nights else None
+
+    async def report(self, server_id: int, night_id: int | None = None) -> Report | None:
+        """By default, of the night that is open, or else the last."""
+        db = self._store.reader
+        night = await (repo.get(db, server_id, night_id) if night_id else repo.latest(db, server_id, self._clock()))
+        return await report_of(db, await self._rulebook.of(server_id), night) if night else None
+
+    async def seek(self, server_id: int, member: int, *, at_once: bool) -> Pairing | None:
+        """Look for an opponent. With `at_once`, take the best who is looking now, if there is one."""
+        now, pairing = self._clock(), None
+        async with self._store.transaction(server_id) as tx:
+            night, rules = await tonight(tx, server_id, now), await self._rulebook.of(server_id)
+            require_list_open(night, rules, now)
+            fighter = await active_fighter(tx, server_id, member)
+            await self._admission.require_fit(tx, fighter)
+            if not await self._rings.is_free(tx, fighter):
+                raise Refusal("You are in a fight. Look for the next one when it is over.")
+            night.fights.seek(contender(fighter), now)
+            met = await self._admission.meetings(tx, server_id, rules, member)
+            if at_once and (rival := night.fights.best_rival(rules, contender(fighter), met)):
+                terms = Terms(roleplay_pace=(await self._settings.of(server_id)).roleplay_pace)
+                pairing = night.fights.enter(rival, contender(fighter), terms, early=now < night.opens_at)
+            await repo.save(tx, night)
+            await scheduler_repo.wake(tx, server_id)
+        return pairing
+
+    async def leave(self, server_id: int, member: int) -> None:
+        async with self._store.transaction(server_id) as tx:
+            night = await tonight(tx, server_id, self._clock())
+            leaver = next((one for one in night.fights.contenders if one.member == member), None)
+            if leaver is None:
+                raise Refusal("You are not looking for an opponent, nor waiting on the list.")
+            await take_off_the_list(tx, night, member, f"{leaver.name} has left the list")
+
+
+async def take_off_the_list(tx: Transaction, night: Night, member: int, cause: str) -> Pairing | None:
+    """Tells the opponent, if there was one."""
+    if pairing := night.fights.leave(member):
+        others = tuple(other for other in pairing.members if other != member)
+        await queue(
+            tx, night.server_id, Notice(night.id, News.DROPPED, f"{pairing.billing} is off, since {cause}.", others)
+        )
+    await repo.save(tx, night)
+    await scheduler_repo.wake(tx, night.server_id)
+    return pairing
+
+
+async def tonight(db: Reader, server_id: int, now: int) -> Night:
+    night = await repo.current(db, server_id, now)
+    if night is None:
+        raise NoNight
+    return night

@@ -1,0 +1,116 @@
+"""One initiative count of a round, in which all that happens is simultaneous."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from math import prod
+
+from bot.arena.rules.events import Amount, Event, Fell, Healed, StatusEnded, StatusLaid
+from bot.arena.rules.ruleset import FULL_MIGHT, Dice, Ruleset, Status
+from bot.arena.rules.state import Combatant, Ending, Fight, How, Lasting, Range
+from bot.matches.game import Die
+
+
+@dataclass(slots=True)
+class Beat:
+    """Moves see the fight as the beat found it. Damage lands as it comes; all else waits for `close`."""
+
+    fight: Fight
+    rules: Ruleset
+    dice: Die
+    events: list[Event]
+    yet_to_act: frozenset[int] = frozenset()
+    """The seats with a lower initiative."""
+    no_slower: frozenset[int] = frozenset()
+    """The seats with this initiative or a higher one."""
+    struck: set[int] = field(default_factory=set)
+    """The seats hit by a weapon or a damaging spell, which disrupts a later cast."""
+    _healing: list[tuple[Combatant, Dice, str | None]] = field(default_factory=list)
+    _statuses: list[tuple[Combatant, Lasting]] = field(default_factory=list)
+    _lifted: list[tuple[Combatant, str]] = field(default_factory=list)
+    _ranges: list[tuple[int, int, Range]] = field(default_factory=list)
+
+    def statuses(self, of: Combatant) -> Iterable[Status]:
+        return of.statuses(self.rules, self.fight.round).values()
+
+    def harm(
+        self,
+        target: Combatant,
+        dice: Dice,
+        might: int,
+        *,
+        by_weapon: bool,
+        add: int = 0,
+        multiply: int = 1,
+        divide: int = 1,
+        pierces: bool = False,
+    ) -> Amount:
+        guarded = ("both", "weapons" if by_weapon else "spells")
+        guards = [status for status in self.statuses(target) if status.guards in guarded]
+        amount = Amount(
+            self._roll(dice),
+            add=dice.bonus + add,
+            multiply=multiply,
+            subtract=0 if pierces else sum(guard.guard_subtract for guard in guards) * target.stats.might // FULL_MIGHT,
+            divide=divide * prod(guard.guard_divide for guard in guards),
+            might=might,
+        )
+        target.hp -= amount.total
+        return amount
+
+    def heal(self, patient: Combatant, dice: Dice, status: str | None = None) -> None:
+        self._healing.append((patient, dice, status))
+
+    def set_range(self, one: Combatant, other: Combatant, range_: Range) -> None:
+        self._ranges.append((one.seat, other.seat, range_))
+
+    def would_stack(self, bearer: Combatant, key: str) -> bool:
+        free_after = self.fight.round if self.rules.statuses[key].delayed else self.fight.round - 1
+        coming = [lasting for other, lasting in self._statuses if other is bearer]
+        return any(lasting.status == key and lasting.last_round > free_after for lasting in (*bearer.lasting, *coming))
+
+    def lay(self, bearer: Combatant, key: str, rounds: int, might: int, *, in_time: bool) -> None:
+        """`in_time` says whether a move of this round can still be affected."""
+        status = self.rules.statuses[key]
+        works_at_round_end = status.ongoing_damage or status.ongoing_healing
+        first = self.fight.round + (0 if not status.delayed and (in_time or works_at_round_end) else 1)
+        charm = next((spec for spec in bearer.specs if key in self.rules.specs[spec].blocks), None)
+        lasting = Lasting(key, first, first + rounds - 1, blocked=charm is not None, might=might)
+        self._statuses.append((bearer, lasting))
+        self.events.append(StatusLaid(bearer.seat, key, first, lasting.last_round, charm))
+
+    def lift(self, bearer: Combatant, keys: tuple[str, ...]) -> None:
+        for key in dict.fromkeys(each.status for each in bearer.lasting if each.status in keys and not each.blocked):
+            self._lifted.append((bearer, key))
+            self.events.append(StatusEnded(bearer.seat, key))
+
+    def close(self) -> None:
+        fallen = [combatant for combatant in self.fight.standing if combatant.hp <= 0]
+        for combatant in fallen:
+            combatant.standing = False
+            self.events.append(Fell(combatant.seat, combatant.hp))
+        for patient, dice, status in self._healing:
+            if patient.standing:
+                amount = Amount(self._roll(dice), add=dice.bonus, might=patient.stats.might)
+                gained = min(amount.total, patient.stats.hp - patient.hp)
+                patient.hp += gained
+                self.events.append(Healed(patient.seat, amount, gained, status))
+        for bearer, key in self._lifted:
+            bearer.lasting = tuple(lasting for lasting in bearer.lasting if lasting.status != key)
+        for bearer, lasting in self._statuses:
+            bearer.lasting += (lasting,)
+        for one, other, range_ in self._ranges:
+            self.fight.ranges[one][other] = self.fight.ranges[other][one] = range_
+        if fallen:
+            self._judge(fallen)
+
+    def _judge(self, fallen: list[Combatant]) -> None:
+        sides = {combatant.side for combatant in self.fight.standing}
+        if len(sides) == 1:
+            self.fight.end(Ending(How.KNOCKOUT, tuple(sides)))
+        elif not sides:
+            least_hurt = max(combatant.hp for combatant in fallen)
+            best = {combatant.side for combatant in fallen if combatant.hp == least_hurt}
+            self.fight.end(Ending(How.DOUBLE_KNOCKOUT, tuple(sorted(best))))
+
+    def _roll(self, dice: Dice) -> tuple[int, ...]:
+        return tuple([self.dice(dice.sides) for _ in range(dice.number)])

@@ -1,0 +1,175 @@
+"""A fight from challenge to result, as a game for the match runtime."""
+
+from dataclasses import dataclass
+from random import Random
+
+from bot.arena.computer import easy, hard
+from bot.arena.rules.actions import (
+    LONGEST_POSE,
+    Action,
+    Bet,
+    CallOff,
+    Choose,
+    Enlist,
+    Forfeit,
+    Join,
+    Lapse,
+    Move,
+    MoveKind,
+    Pose,
+    Ready,
+    Sponsor,
+    Start,
+    Withdraw,
+)
+from bot.arena.rules.bets import place_bet
+from bot.arena.rules.events import Event, Forfeited
+from bot.arena.rules.moves import legal_moves, objection
+from bot.arena.rules.round import resolve_round
+from bot.arena.rules.ruleset import Ruleset
+from bot.arena.rules.seating import participant, require_phase, seat, start_early, withdraw
+from bot.arena.rules.state import Combatant, Ending, Fight, Gathering, How, Phase
+from bot.arena.rules.view import FightView, view_of
+from bot.core.refusal import Refusal
+from bot.matches.game import Die, Wait, is_computer
+
+
+@dataclass(frozen=True)
+class Duel:
+    rules: Ruleset
+
+    def legal(self, state: Fight, player: int) -> list[Action]:
+        actor = state.seated(player)
+        if actor and state.phase is Phase.ANNOUNCED:
+            return [Ready(player)]
+        if actor and state.phase is Phase.FIGHTING:
+            return [Choose(player, move) for move in legal_moves(state, self.rules, actor)]
+        return []
+
+    def apply(self, state: Fight, action: Action, dice: Die) -> tuple[Fight, list[Event]]:
+        fight = state.copy()
+        events = self._perform(fight, action)
+        rounds = self._play_on(fight, dice)
+        if events or rounds:
+            fight.story = (*self._unseen(state), *events, *rounds)
+        if (fight.phase, fight.round) != (state.phase, state.round):
+            fight.step += 1
+        return fight, events + rounds
+
+    def view(self, state: Fight, viewer: int | None) -> FightView:
+        return view_of(state, self.rules, viewer)
+
+    def step(self, state: Fight) -> int:
+        return state.step
+
+    def page(self, state: Fight) -> int:
+        return state.step
+
+    def wait(self, state: Fight) -> Wait | None:
+        timers = self.rules.timers
+        return {
+            Phase.CHALLENGE: Wait(timers.challenge, is_turn=False),
+            Phase.ANNOUNCED: Wait(timers.ready, is_turn=True),
+            Phase.BETTING: Wait(timers.bets, is_turn=True),
+            Phase.FIGHTING: Wait(timers.roleplay_round if state.terms.roleplay_pace else timers.round, is_turn=True),
+        }.get(state.phase)
+
+    def awaited(self, state: Fight) -> list[int]:
+        if state.phase is Phase.ANNOUNCED:
+            return [combatant.player for combatant in state.combatants if not combatant.ready]
+        if state.phase is Phase.FIGHTING:
+            return [combatant.player for combatant in self._undecided(state)]
+        return []
+
+    def timeout(self, state: Fight) -> Action:
+        return Lapse()
+
+    def computer(self, view: FightView, rng: Random) -> Action:
+        assert view.own
+        player = view.figures[view.own.seat].player
+        choose = hard.choose if view.terms.hard else easy.choose
+        return Ready(player) if view.phase is Phase.ANNOUNCED else Choose(player, choose(view, rng))
+
+    def _perform(self, fight: Fight, action: Action) -> list[Event]:
+        match action:
+            case Join():
+                seat(fight, self.rules, action)
+            case Start(player):
+                start_early(fight, self.rules, player)
+            case Withdraw(player):
+                withdraw(fight, player)
+            case Sponsor(player, banner):
+                participant(fight, player, Phase.ANNOUNCED).banner = banner
+            case Enlist(number):
+                require_phase(fight, Phase.ANNOUNCED)
+                fight.end(Ending(How.LISTED, number=number))
+            case Bet():
+                place_bet(fight, action)
+            case CallOff(why):
+                require_phase(fight, Phase.CHALLENGE, Phase.ANNOUNCED, Phase.BETTING, Phase.FIGHTING)
+                fight.story = ()
+                fight.end(Ending(How.CALLED_OFF, reason=why))
+            case Ready(player):
+                participant(fight, player, Phase.ANNOUNCED).ready = True
+                if all(combatant.ready for combatant in fight.combatants):
+                    on_a_night = fight.takes_bets and fight.called_by(Gathering.NIGHT)
+                    fight.phase, fight.round = (Phase.BETTING, 0) if on_a_night else (Phase.FIGHTING, 1)
+            case Choose(player, move):
+                actor = participant(fight, player, Phase.FIGHTING)
+                if reason := objection(fight, self.rules, actor, move):
+                    raise Refusal(reason)
+                actor.move, actor.lapses, actor.last_chose = move, 0, fight.round
+            case Pose(player, text):
+                if len(text) > LONGEST_POSE:
+                    raise Refusal(f"A pose has at most {LONGEST_POSE} characters, and that one has {len(text)}.")
+                participant(fight, player, Phase.FIGHTING).pose = text
+            case Forfeit(player):
+                quitter = participant(fight, player, Phase.FIGHTING)
+                return _forfeit(fight, [quitter] if quitter.standing else [], by_lapse=False)
+            case Lapse():
+                return self._lapse(fight)
+        return []
+
+    def _lapse(self, fight: Fight) -> list[Event]:
+        if fight.phase is Phase.BETTING:
+            fight.phase, fight.round = Phase.FIGHTING, 1
+            return []
+        if fight.phase is not Phase.FIGHTING:
+            require_phase(fight, Phase.CHALLENGE, Phase.ANNOUNCED)
+            fight.end(Ending(How.EXPIRED))
+            return []
+        for idler in self._undecided(fight):
+            idler.move, idler.lapses = Move(MoveKind.PASS), idler.lapses + 1
+        gone = [combatant for combatant in fight.standing if combatant.lapses >= self.rules.limits.lapses]
+        # One who left just as early may have fewer lapses, since a lost round is none.
+        left_in = max((one.last_chose for one in gone), default=None)
+        if left_in is not None and all(one.lapses and one.last_chose <= left_in for one in fight.standing):
+            fight.story = ()
+            fight.end(Ending(How.ABANDONED))
+            return []
+        return _forfeit(fight, gone, by_lapse=True)
+
+    def _play_on(self, fight: Fight, dice: Die) -> list[Event]:
+        """Resolve rounds until someone has a choice to make."""
+        events: list[Event] = []
+        while fight.phase is Phase.FIGHTING and not self._undecided(fight):
+            events += resolve_round(fight, self.rules, dice)
+        return events
+
+    def _undecided(self, fight: Fight) -> list[Combatant]:
+        return [each for each in fight.combatants if each.move is None and each.can_move(self.rules, fight.round)]
+
+    def _unseen(self, fight: Fight) -> tuple[Event, ...]:
+        """While only the computer can move, play never pauses to show a board, so the story must be kept."""
+        members = [combatant for combatant in fight.combatants if not is_computer(combatant.player)]
+        unwatched = members and not any(member.can_move(self.rules, fight.round) for member in members)
+        return fight.story if unwatched else ()
+
+
+def _forfeit(fight: Fight, quitters: list[Combatant], *, by_lapse: bool) -> list[Event]:
+    for quitter in quitters:
+        quitter.standing = False
+    sides = {combatant.side for combatant in fight.standing}
+    if len(sides) == 1:
+        fight.end(Ending(How.FORFEIT, tuple(sides)))
+    return [Forfeited(quitter.seat, by_lapse) for quitter in quitters]

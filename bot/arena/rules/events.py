@@ -1,0 +1,260 @@
+"""What happened in a fight, as anyone may know it. Fighters are named by seat; spells, specs and statuses by key."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Discriminator
+
+from bot.arena.rules.actions import Move, MoveKind
+from bot.arena.rules.ruleset import FULL_MIGHT
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """Damage or healing with its working, in the order in which it is done."""
+
+    faces: tuple[int, ...]
+    add: int = 0
+    multiply: int = 1
+    subtract: int = 0
+    divide: int = 1
+    might: int = FULL_MIGHT
+    """A percentage, applied with `multiply`."""
+
+    @property
+    def total(self) -> int:
+        multiplied = (sum(self.faces) + self.add) * self.multiply * self.might // FULL_MIGHT
+        return max(0, (multiplied - self.subtract) // self.divide)
+
+
+@dataclass(frozen=True, slots=True)
+class Swing:
+    face: int
+    damage: Amount | None = None
+    critical: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class RoundBegan:
+    round: int
+    type: Literal["round"] = "round"
+
+
+@dataclass(frozen=True, slots=True)
+class Posed:
+    seat: int
+    text: str
+    type: Literal["posed"] = "posed"
+
+
+@dataclass(frozen=True, slots=True)
+class Revealed:
+    """A move, without its backup, and the initiative rolled for it."""
+
+    seat: int
+    move: Move
+    face: int
+    modifier: int
+    lapsed: bool
+    type: Literal["revealed"] = "revealed"
+
+
+@dataclass(frozen=True, slots=True)
+class Stopped:
+    """A move lost to a status or, with none, to recovering from a natural 1."""
+
+    seat: int
+    status: str | None
+    type: Literal["stopped"] = "stopped"
+
+
+@dataclass(frozen=True, slots=True)
+class Passed:
+    seat: int
+    type: Literal["passed"] = "passed"
+
+
+@dataclass(frozen=True, slots=True)
+class Stepped:
+    seat: int
+    target: int
+    kind: MoveKind
+    wasted: bool
+    type: Literal["stepped"] = "stepped"
+
+
+@dataclass(frozen=True, slots=True)
+class Attacked:
+    """No swings means that there were no missiles left."""
+
+    seat: int
+    target: int
+    weapon: str
+    needed: int
+    swings: tuple[Swing, ...]
+    type: Literal["attacked"] = "attacked"
+
+    @property
+    def fumbled(self) -> bool:
+        return any(swing.face == 1 for swing in self.swings)
+
+
+@dataclass(frozen=True, slots=True)
+class CastRolled:
+    """With no spell, the roll was to count spell points."""
+
+    seat: int
+    spell: str
+    face: int
+    needed: int
+    worked: bool
+    type: Literal["cast"] = "cast"
+
+
+@dataclass(frozen=True, slots=True)
+class Disrupted:
+    seat: int
+    spell: str
+    type: Literal["disrupted"] = "disrupted"
+
+
+@dataclass(frozen=True, slots=True)
+class ItemUsed:
+    seat: int
+    spec: str
+    type: Literal["item"] = "item"
+
+
+@dataclass(frozen=True, slots=True)
+class Counted:
+    seat: int
+    kind: MoveKind
+    type: Literal["counted"] = "counted"
+
+
+@dataclass(frozen=True, slots=True)
+class CameToNothing:
+    seat: int
+    why: Literal["already_in_effect", "won_initiative"]
+    type: Literal["nothing"] = "nothing"
+
+
+@dataclass(frozen=True, slots=True)
+class SaveRolled:
+    seat: int
+    face: int
+    needed: int
+    effect: Literal["negates", "halves", "reflects"] | None
+    type: Literal["save"] = "save"
+
+
+@dataclass(frozen=True, slots=True)
+class Reflected:
+    seat: int
+    status: str
+    type: Literal["reflected"] = "reflected"
+
+
+@dataclass(frozen=True, slots=True)
+class Harmed:
+    seat: int
+    amount: Amount
+    status: str | None = None
+    type: Literal["harmed"] = "harmed"
+
+
+@dataclass(frozen=True, slots=True)
+class Healed:
+    seat: int
+    amount: Amount
+    gained: int
+    status: str | None = None
+    type: Literal["healed"] = "healed"
+
+
+@dataclass(frozen=True, slots=True)
+class StatusLaid:
+    seat: int
+    status: str
+    first_round: int
+    last_round: int
+    blocked_by: str | None
+    type: Literal["status"] = "status"
+
+
+@dataclass(frozen=True, slots=True)
+class StatusEnded:
+    """Ahead of its time."""
+
+    seat: int
+    status: str
+    type: Literal["status_ended"] = "status_ended"
+
+
+@dataclass(frozen=True, slots=True)
+class Countered:
+    """`seat` attacked `by`, whose status hits back."""
+
+    seat: int
+    by: int
+    status: str
+    amount: Amount
+    type: Literal["countered"] = "countered"
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    """Spell points came back, as far as there was room for them."""
+
+    seat: int
+    up_to: int
+    type: Literal["restored"] = "restored"
+
+
+@dataclass(frozen=True, slots=True)
+class RoundEnded:
+    hp: tuple[int, ...]
+    """By seat."""
+    type: Literal["round_ended"] = "round_ended"
+
+
+@dataclass(frozen=True, slots=True)
+class Fell:
+    seat: int
+    hp: int
+    type: Literal["fell"] = "fell"
+
+
+@dataclass(frozen=True, slots=True)
+class Forfeited:
+    seat: int
+    by_lapse: bool
+    type: Literal["forfeited"] = "forfeited"
+
+
+Event = Annotated[
+    RoundBegan
+    | Posed
+    | Revealed
+    | Stopped
+    | Passed
+    | Stepped
+    | Attacked
+    | CastRolled
+    | Disrupted
+    | ItemUsed
+    | Counted
+    | CameToNothing
+    | SaveRolled
+    | Reflected
+    | Harmed
+    | Healed
+    | StatusLaid
+    | StatusEnded
+    | Countered
+    | Restored
+    | RoundEnded
+    | Fell
+    | Forfeited,
+    Discriminator("type"),
+]

@@ -1,0 +1,144 @@
+"""The mistakes in a ruleset that show only when its entries are read together."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+from bot.core.names import closest
+from bot.core.toml.mistakes import Mistake
+from bot.core.toml.outline import KeyPath, written
+
+if TYPE_CHECKING:
+    from bot.arena.rules.ruleset import Ruleset
+
+MOST_IN_A_MENU = 24
+"""Discord's menus hold 25, and one place is kept free."""
+MOST_ROUNDS_LASTING = 20
+"""Rounds in which nobody can move are all played at once, so this bounds the work of one click."""
+MOST_STACKED = 10
+_STACKING = ("damage_multiply", "guard_divide", "backlash", "ongoing_damage", "ongoing_healing")
+"""What multiplies, or rolls dice, once more for each status that a fighter bears."""
+
+_STATUS_KEYS = dict.fromkeys(("inflict", "gain", "strips", "ends"), "statuses")
+_REFERENCES = {
+    "classes": dict.fromkeys(("melee", "missile", "armory"), "weapons")
+    | {"specs": "specs", "powers": "specs", "spells": "spells"},
+    "spells": _STATUS_KEYS,
+    "specs": _STATUS_KEYS | {"casts": "spells", "blocks": "statuses"},
+}
+"""By table and key, the table that the value must be found in."""
+_LISTED_ONCE = {
+    "classes": ("buys", "armory", "spells"),
+    "spells": ("strips", "ends"),
+    "specs": ("strips", "ends", "blocks"),
+    "statuses": ("forbids",),
+}
+_BESIDE_CASTS = {"name", "rank", "price", "trophy", "casts", "blocks"}
+
+
+def mistakes_in(rules: Ruleset) -> Iterator[Mistake]:
+    for check in (_references, _repeats, _namesakes, _ranks, _economy, _classes, _spells, _specs, _statuses):
+        yield from check(rules)
+
+
+def _entries(rules: Ruleset, *tables: str) -> Iterator[tuple[KeyPath, Any]]:
+    for table in tables:
+        entries = getattr(rules, table)
+        for key, entry in entries.items() if isinstance(entries, Mapping) else enumerate(entries):
+            yield (table, key), entry
+
+
+def _references(rules: Ruleset) -> Iterator[Mistake]:
+    for table, targets in _REFERENCES.items():
+        for path, entry in _entries(rules, table):
+            for field, target in targets.items():
+                value, known = getattr(entry, field), getattr(rules, target)
+                for wanted in dict.fromkeys(value if isinstance(value, tuple) else [value]):
+                    if wanted and wanted not in known:
+                        advice = f". Did you mean {meant}?" if (meant := closest(wanted, known)) else ""
+                        yield Mistake((*path, field), f"there is no {wanted} under [{target}]{advice}")
+
+
+def _repeats(rules: Ruleset) -> Iterator[Mistake]:
+    for table, fields in _LISTED_ONCE.items():
+        for path, entry in _entries(rules, table):
+            for field in fields:
+                for value, times in Counter(getattr(entry, field)).items():
+                    if times > 1:
+                        yield Mistake((*path, field), f"{value} is listed more than once")
+
+
+def _namesakes(rules: Ruleset) -> Iterator[Mistake]:
+    """Members choose by name. Nobody chooses a status, so those may share one."""
+    for table in ("ranks", "classes", "weapons", "spells", "specs"):
+        first_called: dict[str, KeyPath] = {}
+        for path, entry in _entries(rules, table):
+            first = first_called.setdefault(" ".join(entry.name.casefold().split()), path)
+            if first != path:
+                yield Mistake((*path, "name"), f"{written(first)} is already called {entry.name}")
+
+
+def _ranks(rules: Ruleset) -> Iterator[Mistake]:
+    if rules.ranks[0].points:
+        yield Mistake(("ranks", 0, "points"), "must be 0, since every fighter starts in the first rank")
+    for place, (low, high) in enumerate(pairwise(rules.ranks), 1):
+        if high.points <= low.points:
+            yield Mistake(("ranks", place, "points"), f"must be more than the {low.points} of the rank before")
+    for path, entry in _entries(rules, "weapons", "spells", "specs"):
+        if entry.rank > len(rules.ranks):
+            yield Mistake((*path, "rank"), f"must be at most {len(rules.ranks)}, the number of ranks")
+
+
+def _economy(rules: Ruleset) -> Iterator[Mistake]:
+    for key in ("roleplay_award", "tournament_fee"):
+        least, most = getattr(rules.economy, key)
+        if least > most:
+            yield Mistake(("economy", key), "the smaller number must come first")
+
+
+def _classes(rules: Ruleset) -> Iterator[Mistake]:
+    for key, class_ in rules.classes.items():
+        melee, missile = rules.weapons.get(class_.melee), rules.weapons.get(class_.missile)
+        if melee and melee.missiles:
+            yield Mistake(("classes", key, "melee"), f"{class_.melee} has missiles, so it is no melee weapon")
+        if missile and not missile.missiles:
+            yield Mistake(("classes", key, "missile"), f"{class_.missile} has no missiles, so it is a melee weapon")
+        for weapon in (class_.melee, class_.missile):
+            if weapon in class_.armory:
+                yield Mistake(("classes", key, "armory"), f"{weapon} is already in the kit of this class")
+        if len(class_.specs) > rules.limits.packed_specs:
+            words = f"it lists {len(class_.specs)}, and limits.packed_specs allows {rules.limits.packed_specs}"
+            yield Mistake(("classes", key, "specs"), words)
+        casts = sum(rules.spells[spell].most_power for spell in class_.spells if spell in rules.spells)
+        if casts > MOST_IN_A_MENU:
+            words = f"{MOST_IN_A_MENU} fit a menu, and these are {casts}, counting each power of a spell"
+            yield Mistake(("classes", key, "spells"), words)
+
+
+def _spells(rules: Ruleset) -> Iterator[Mistake]:
+    for key, spell in rules.spells.items():
+        if not spell.does_something:
+            yield Mistake(("spells", key), "it needs an effect, such as damage, heal, inflict or gain")
+        if (spell.most_power > 1) != bool(spell.scales):
+            yield Mistake(("spells", key), "scales and a most_power above 1 go together")
+        if (rounds := spell.at_power(spell.most_power).rounds) > MOST_ROUNDS_LASTING:
+            words = f"at its most_power that is {rounds} rounds, and nothing may last over {MOST_ROUNDS_LASTING}"
+            yield Mistake(("spells", key, "rounds"), words)
+
+
+def _specs(rules: Ruleset) -> Iterator[Mistake]:
+    for key, spec in rules.specs.items():
+        if not spec.usable and not spec.blocks:
+            yield Mistake(("specs", key), "it needs an effect, such as damage, heal, casts or blocks")
+        for field in sorted(spec.model_fields_set - _BESIDE_CASTS) if spec.casts else ():
+            yield Mistake(("specs", key, field), "it would do nothing, since a spec that casts has the spell's effects")
+
+
+def _statuses(rules: Ruleset) -> Iterator[Mistake]:
+    for field in _STACKING:
+        users = [key for key, status in rules.statuses.items() if field in status.model_fields_set]
+        if len(users) > MOST_STACKED:
+            yield Mistake(("statuses", users[-1], field), f"at most {MOST_STACKED} statuses can have this key")

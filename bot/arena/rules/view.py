@@ -1,0 +1,150 @@
+"""What a viewer may know of a fight. Nothing is in a view unless it is copied in here."""
+
+from dataclasses import dataclass
+
+from bot.arena.rules.actions import Banner, Move, Unranked
+from bot.arena.rules.bets import Pool, pool_of
+from bot.arena.rules.events import Event
+from bot.arena.rules.fighter import Stats
+from bot.arena.rules.moves import hindrance, legal_moves
+from bot.arena.rules.payout import Outcome, Payment, fee_of, outcomes, payments
+from bot.arena.rules.ruleset import Ruleset
+from bot.arena.rules.state import Combatant, Ending, Fight, Lasting, Occasion, Phase, Range, Spending, Tally, Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A combatant as seen from the stands."""
+
+    seat: int
+    player: int
+    side: int
+    fighter_id: int | None
+    stats: Stats
+    gold: int
+    entrance: str
+    victory: str
+    titled: bool
+    banner: Banner | None
+    has_posed: bool
+    hp: int
+    spec_count: int
+    specs_used: tuple[str, ...]
+    items_used: list[str]
+    habits: tuple[str, ...]
+    spending: Spending
+    lasting: tuple[Lasting, ...]
+    standing: bool
+    recovering: bool
+    can_move: bool
+    ready: bool
+    has_chosen: bool
+    lapses: int
+
+
+@dataclass(frozen=True, slots=True)
+class Secrets:
+    """What only a combatant's own player knows. In a classic fight, even they must count."""
+
+    seat: int
+    sp: int | None
+    missiles: int | None
+    tally: Tally | None
+    specs: tuple[str, ...]
+    move: Move | None
+    pose: str
+    moves: tuple[Move, ...]
+    hindrance: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class FightView:
+    rules: Ruleset
+    terms: Terms
+    ranked: bool
+    unranked: Unranked | None
+    invited: int | None
+    phase: Phase
+    is_introducing: bool
+    round: int
+    figures: tuple[Figure, ...]
+    ranges: tuple[tuple[Range, ...], ...]
+    story: tuple[Event, ...]
+    ending: Ending | None
+    occasion: Occasion | None
+    fee: int
+    takes_bets: bool
+    pool: Pool
+    payments: list[Payment]
+    outcomes: list[Outcome]
+    own: Secrets | None
+
+
+def view_of(fight: Fight, rules: Ruleset, viewer: int | None) -> FightView:
+    own = fight.seated(viewer)
+    return FightView(
+        rules=rules,
+        terms=fight.terms,
+        ranked=fight.ranked,
+        unranked=fight.unranked,
+        invited=fight.invited,
+        phase=fight.phase,
+        is_introducing=fight.is_introducing,
+        round=fight.round,
+        figures=tuple(_figure(fight, rules, combatant) for combatant in fight.combatants),
+        ranges=tuple(map(tuple, fight.ranges)),
+        story=fight.story,
+        ending=fight.ending,
+        occasion=fight.occasion,
+        fee=fee_of(fight, rules),
+        takes_bets=fight.takes_bets,
+        pool=pool_of(fight, rules),
+        payments=payments(fight, rules),
+        outcomes=outcomes(fight, rules),
+        own=_secrets(fight, rules, own) if own else None,
+    )
+
+
+def _figure(fight: Fight, rules: Ruleset, combatant: Combatant) -> Figure:
+    fighting = fight.phase is Phase.FIGHTING
+    return Figure(
+        seat=combatant.seat,
+        player=combatant.player,
+        side=combatant.side,
+        fighter_id=combatant.entrant.fighter_id,
+        stats=combatant.stats,
+        gold=combatant.entrant.gold,
+        entrance=combatant.entrant.entrance,
+        victory=combatant.entrant.victory,
+        titled=combatant.entrant.titled,
+        banner=combatant.banner,
+        has_posed=combatant.has_posed,
+        hp=combatant.hp,
+        spec_count=len(combatant.specs),
+        specs_used=combatant.specs_used,
+        items_used=combatant.items_used if fight.ending else [],
+        habits=combatant.habits,
+        spending=combatant.spending,
+        lasting=combatant.lasting,
+        standing=combatant.standing,
+        recovering=fighting and combatant.recovers_in == fight.round,
+        can_move=fighting and combatant.can_move(rules, fight.round),
+        ready=combatant.ready,
+        has_chosen=combatant.move is not None,
+        lapses=combatant.lapses,
+    )
+
+
+def _secrets(fight: Fight, rules: Ruleset, own: Combatant) -> Secrets:
+    fighting = fight.phase is Phase.FIGHTING
+    return Secrets(
+        seat=own.seat,
+        sp=None if fight.terms.classic else own.sp,
+        missiles=None if fight.terms.classic else own.missiles,
+        tally=own.tally,
+        specs=own.specs,
+        move=own.move,
+        pose=own.pose,
+        moves=tuple(legal_moves(fight, rules, own)) if fighting else (),
+        hindrance=hindrance(fight, rules, own) if fighting else None,
+    )

@@ -1,0 +1,65 @@
+"""What changes from one ruleset to another, key by key."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from bot.arena.rules.ruleset import Dice, Entry, Ruleset
+from bot.core.toml.outline import KeyPath, written
+
+
+class Difference(NamedTuple):
+    key: str
+    change: str
+
+
+def differences(old: Ruleset, new: Ruleset) -> list[Difference]:
+    """Comments and layout count for nothing, nor does spelling out a default."""
+    return list(_compare((), old, new))
+
+
+def _compare(path: KeyPath, old: Any, new: Any) -> Iterator[Difference]:
+    before, after = _parts(old), _parts(new)
+    if before is None or after is None:
+        if old != new:
+            yield Difference(written(path), _change(old, new))
+        return
+    for key in before | after:
+        if key in before and key in after:
+            yield from _compare((*path, key), before[key], after[key])
+        elif key in after:
+            yield Difference(written((*path, key)), f"new ({after[key].name})")
+        else:
+            yield Difference(written((*path, key)), f"removed ({before[key].name})")
+    if [key for key in before if key in after] != [key for key in after if key in before]:
+        yield Difference(written(path), "in another order")
+
+
+def _parts(value: Any) -> dict[Any, Any] | None:
+    """`None` for a value that is compared whole."""
+    if isinstance(value, Entry | dict):
+        return dict(value)
+    if isinstance(value, tuple) and value and isinstance(value[0], Entry):
+        return dict(enumerate(value))
+    return None
+
+
+def _change(old: Any, new: Any) -> str:
+    if type(old) is tuple and all(isinstance(word, str) for word in old + new):
+        moves = {"adds": Counter(new) - Counter(old), "drops": Counter(old) - Counter(new)}
+        told = [f"{verb} {', '.join(words.elements())}" for verb, words in moves.items() if words]
+        return "; ".join(told) or "in another order"
+    return f"{_shown(old)} → {_shown(new)}"
+
+
+def _shown(value: Any) -> str:
+    match value:
+        case None:
+            return "none"
+        case bool():
+            return str(value).lower()
+        case Entry():
+            return ", ".join(f"{key} {part}" for key, part in value)
+        case tuple() if not isinstance(value, Dice):
+            return ", ".join(map(str, value))
+    return str(value)

@@ -1,0 +1,33 @@
+"""The ruleset that a server has imported, and the one that waits to be confirmed."""
+
+from bot.db.protocols import Reader, Transaction
+
+
+async def imported(db: Reader, server_id: int) -> str | None:
+    row = await db.one("SELECT source FROM imported_rulesets WHERE server_id = ?", server_id)
+    return row["source"] if row else None
+
+
+async def pending(db: Reader, server_id: int) -> str | None:
+    row = await db.one("SELECT source FROM pending_rulesets WHERE server_id = ?", server_id)
+    return row["source"] if row else None
+
+
+async def save_pending(tx: Transaction, server_id: int, source: str) -> None:
+    await tx.run(
+        "INSERT INTO pending_rulesets VALUES (?, ?) ON CONFLICT (server_id) DO UPDATE SET source = excluded.source",
+        *(server_id, source),
+    )
+
+
+async def save_imported(tx: Transaction, server_id: int, source: str) -> None:
+    """It is no longer pending."""
+    await tx.run(
+        "INSERT INTO imported_rulesets VALUES (?, ?) ON CONFLICT (server_id) DO UPDATE SET source = excluded.source",
+        *(server_id, source),
+    )
+    await tx.run("DELETE FROM pending_rulesets WHERE server_id = ? AND source = ?", server_id, source)
+
+
+async def delete_imported(tx: Transaction, server_id: int) -> None:
+    await tx.run("DELETE FROM imported_rulesets WHERE server_id = ?", server_id)

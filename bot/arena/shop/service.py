@@ -1,0 +1,54 @@
+"""Buying, selling and packing a fighter's gear."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.arena.fighters import repo as fighter_repo
+from bot.arena.fighters.service import Fighter, active_fighter, owned_fighter, require_idle
+from bot.arena.ledger import repo as ledger_repo
+from bot.arena.rules.gear import fitted
+from bot.arena.rules.ruleset import Ruleset
+from bot.arena.rulesets.service import Rulebook
+from bot.arena.shop.rules import Customer, Offer
+from bot.core.clock import Clock
+from bot.db.store import Store
+
+
+class Visit(NamedTuple):
+    fighter: Fighter
+    customer: Customer
+
+
+class Shop:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook) -> None:
+        self._store = store
+        self._clock = clock
+        self._rulebook = rulebook
+
+    async def visit(self, server_id: int, owner_id: int, fighter_id: int | None = None) -> Visit:
+        """With one of the member's fighters; by default the active one."""
+        db = self._store.reader
+        if fighter_id is None:
+            fighter = await active_fighter(db, server_id, owner_id)
+        else:
+            fighter = await owned_fighter(db, server_id, owner_id, fighter_id)
+        return _admit(await self._rulebook.of(server_id), fighter)
+
+    async def accept(self, server_id: int, owner_id: int, fighter_id: int, offer: Offer) -> Visit:
+        """Raises `OfferGone`, and changes nothing, unless the shop would make the very same offer now."""
+        async with self._store.transaction(server_id) as tx:
+            # Read in here, so that no other ruleset can arrive between the check and the payment.
+            rules = await self._rulebook.of(server_id)
+            fighter, customer = _admit(rules, await owned_fighter(tx, server_id, owner_id, fighter_id))
+            fighter = replace(fighter, build=customer.accept(offer), balance=fighter.balance - offer.cost)
+            await fighter_repo.save(tx, fighter)
+            ware = customer.entry(offer.ware).name
+            await ledger_repo.transfer(
+                tx, server_id, fighter.id, ledger_repo.ARENA, offer.cost, offer.deal, at=self._clock(), ware=ware
+            )
+        return _admit(rules, fighter)
+
+
+def _admit(rules: Ruleset, fighter: Fighter) -> Visit:
+    require_idle(fighter)
+    return Visit(fighter, Customer(rules, fitted(rules, fighter.build), fighter.rank_points, fighter.gold))

@@ -1,0 +1,110 @@
+"""Season ratings, the title's reigns, and the Discord roles given for rank."""
+
+from typing import NamedTuple
+
+from bot.db.protocols import Reader, Transaction, Value
+
+
+class Rating(NamedTuple):
+    season: int
+    member_id: int
+    fighter_id: int
+    rating: int
+    fights: int = 0
+    rivals: int = 0
+    name: str = ""
+    """The fighter's."""
+
+
+class Reign(NamedTuple):
+    id: int
+    fighter_id: int
+    began_at: int
+    ends_at: int
+    defences: int = 0
+    last_rival_id: int | None = None
+    name: str = ""
+    """The fighter's."""
+
+
+_BEST_FIRST = "rating DESC, fights DESC, member_id"
+
+
+async def _ratings(db: Reader, server_id: int, condition: str, *values: Value) -> list[Rating]:
+    rows = await db.all(
+        "SELECT season, member_id, fighter_id, rating, fights, rivals, name"
+        f" FROM ratings r JOIN fighters f ON f.id = fighter_id WHERE r.server_id = ? AND {condition}",
+        *(server_id, *values),
+    )
+    return [Rating(*row) for row in rows]
+
+
+async def rating(db: Reader, server_id: int, season: int, member_id: int) -> Rating | None:
+    return next(iter(await _ratings(db, server_id, "season = ? AND member_id = ?", season, member_id)), None)
+
+
+async def rated_count(db: Reader, server_id: int, season: int) -> int:
+    return await db.count("SELECT COUNT(*) FROM ratings WHERE server_id = ? AND season = ?", server_id, season)
+
+
+async def ratings(db: Reader, server_id: int, season: int, limit: int, offset: int) -> list[Rating]:
+    return await _ratings(db, server_id, f"season = ? ORDER BY {_BEST_FIRST} LIMIT ? OFFSET ?", season, limit, offset)
+
+
+async def season_winner(db: Reader, server_id: int, season: int, fewest_rivals: int) -> Rating | None:
+    condition = f"season = ? AND rivals >= ? ORDER BY {_BEST_FIRST} LIMIT 1"
+    return next(iter(await _ratings(db, server_id, condition, season, fewest_rivals)), None)
+
+
+async def seasons_before(db: Reader, server_id: int, season: int, limit: int) -> list[int]:
+    """Newest first."""
+    rows = await db.all(
+        "SELECT DISTINCT season FROM ratings WHERE server_id = ? AND season < ? ORDER BY season DESC LIMIT ?",
+        *(server_id, season, limit),
+    )
+    return [row["season"] for row in rows]
+
+
+async def save_rating(tx: Transaction, server_id: int, one: Rating) -> None:
+    await tx.run(
+        "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (server_id, season, member_id) DO UPDATE SET"
+        " fighter_id = excluded.fighter_id, rating = excluded.rating, fights = excluded.fights,"
+        " rivals = excluded.rivals",
+        *(server_id, one.season, one.member_id, one.fighter_id, one.rating, one.fights, one.rivals),
+    )
+
+
+async def _reigns(db: Reader, server_id: int, order: str, limit: int) -> list[Reign]:
+    rows = await db.all(
+        "SELECT r.id, fighter_id, began_at, ends_at, defences, last_rival_id, name"
+        f" FROM reigns r JOIN fighters f ON f.id = fighter_id WHERE r.server_id = ? ORDER BY {order} LIMIT ?",
+        *(server_id, limit),
+    )
+    return [Reign(*row) for row in rows]
+
+
+async def last_reign(db: Reader, server_id: int) -> Reign | None:
+    return next(iter(await _reigns(db, server_id, "r.id DESC", 1)), None)
+
+
+async def best_reigns(db: Reader, server_id: int, limit: int) -> list[Reign]:
+    return await _reigns(db, server_id, "defences DESC, ends_at - began_at DESC, r.id", limit)
+
+
+async def save_reign(tx: Transaction, server_id: int, reign: Reign) -> None:
+    await tx.run(
+        "INSERT INTO reigns VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET ends_at = excluded.ends_at,"
+        " defences = excluded.defences, last_rival_id = excluded.last_rival_id",
+        *(reign.id, server_id, reign.fighter_id, reign.began_at, reign.ends_at, reign.defences, reign.last_rival_id),
+    )
+
+
+async def rank_role(db: Reader, server_id: int, member_id: int) -> int | None:
+    row = await db.one("SELECT role_id FROM rank_roles WHERE server_id = ? AND member_id = ?", server_id, member_id)
+    return row["role_id"] if row else None
+
+
+async def save_rank_role(tx: Transaction, server_id: int, member_id: int, role_id: int | None) -> None:
+    await tx.run("DELETE FROM rank_roles WHERE server_id = ? AND member_id = ?", server_id, member_id)
+    if role_id:
+        await tx.run("INSERT INTO rank_roles VALUES (?, ?, ?)", server_id, member_id, role_id)

@@ -1,0 +1,76 @@
+"""A member's picture as a small square, which keeps none of the file's metadata."""
+
+import io
+import warnings
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from bot.core.refusal import Refusal
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
+
+SIDE = 192
+MOST_PIXELS = 25_000_000
+MAX_JPEG_PIXELS = 65_000_000
+"""A camera's JPEG is decoded at an eighth of its size. Anything else is decoded whole."""
+MAX_SIDE = 30_000
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+
+
+def portrait_of(upload: bytes) -> bytes:
+    from PIL import Image, ImageOps
+
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(upload), formats=FORMATS) as image:
+            shrinks = image.format in ("JPEG", "MPO") and not image.info.get("progressive")
+            most = MAX_JPEG_PIXELS if shrinks else MOST_PIXELS
+            if image.width * image.height > most:
+                raise _too_large(most)
+            if max(image.size) > MAX_SIDE:
+                raise Refusal(f"That picture is over {MAX_SIDE:,} pixels long. Send a smaller one.")
+            image.draft(None, (SIDE, SIDE))
+            # Above the middle, where a tall picture has its face.
+            square = ImageOps.fit(_in_colour(_upright(_thinned(image))), (SIDE, SIDE), centering=(0.5, 0.25))
+    except Image.DecompressionBombError:
+        raise _too_large(MAX_JPEG_PIXELS) from None
+    except (OSError, ValueError, SyntaxError):
+        raise Refusal("I cannot read that file as a picture. Send a whole PNG, JPEG, WebP or GIF.") from None
+    square.info.clear()
+    png = io.BytesIO()
+    square.save(png, "PNG", optimize=True)
+    return png.getvalue()
+
+
+def _too_large(most: int) -> Refusal:
+    return Refusal(f"That picture has over {most // 1_000_000} million pixels. Send a smaller one.")
+
+
+def _thinned(image: "Picture") -> "Picture":
+    """With enough pixels left for a smooth result. Turning and converting a picture each copy all of it."""
+    from PIL import Image
+
+    image.load()  # Before its EXIF is read, so that damaged pixels are not passed over as well.
+    step = min(image.size) // (4 * SIDE)
+    return image.resize((image.width // step, image.height // step), Image.Resampling.NEAREST) if step > 1 else image
+
+
+def _upright(image: "Picture") -> "Picture":
+    from PIL import ImageOps
+
+    with suppress(Exception):  # Damaged EXIF makes Pillow raise errors of any type.
+        return ImageOps.exif_transpose(image)
+    return image
+
+
+def _in_colour(image: "Picture") -> "Picture":
+    if not image.mode.startswith("I"):
+        return image.convert("RGBA")
+    import numpy as np
+    from PIL import Image
+
+    # Pillow would clip 16-bit grey at 255.
+    levels = np.asarray(image)
+    grey = Image.fromarray((levels >> 8).astype(np.uint8))
+    grey.putalpha(Image.fromarray(levels != image.info.get("transparency", -1)))
+    return grey.convert("RGBA")

@@ -1,0 +1,117 @@
+"""A tournament from its sign-up to its prizes. It is stored as JSON, so a new field needs a default."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from bot.arena.rules.state import Terms
+from bot.arena.tournaments.brackets import FEWEST_ENTRIES, MOST_ENTRIES, Bracket, Format, Tie
+from bot.core.refusal import Refusal
+
+
+class Stage(StrEnum):
+    SIGN_UP = "sign_up"
+    CHECK_IN = "check_in"
+    RUNNING = "running"
+    OVER = "over"
+
+
+@dataclass(frozen=True)
+class Charter:
+    """What the host laid down."""
+
+    name: str
+    format: Format
+    fee: int
+    fee_per_match: bool = False
+    power: str = ""
+    """The key of the spec that the winner gets, if any."""
+    terms: Terms = field(default_factory=Terms)
+
+
+@dataclass
+class Entry:
+    member: int
+    fighter_id: int
+    name: str
+    checked_in: bool = False
+    paid: int = 0
+    """What the fighter has in the pot."""
+
+
+@dataclass
+class Booking:
+    """A tie that is in a ring."""
+
+    tie: int
+    match_id: int
+    fee: int
+    """What each paid for it."""
+
+
+@dataclass
+class Tournament:
+    charter: Charter
+    starts_at: int
+    stage: Stage = Stage.SIGN_UP
+    entries: list[Entry] = field(default_factory=list)
+    """By seed, once there is a bracket."""
+    bracket: Bracket | None = None
+    rings: dict[int, Booking] = field(default_factory=dict)
+    kept_waiting: dict[int, int] = field(default_factory=dict, compare=False)
+    """By seed, the seconds for which a tie has waited for that fighter to finish another fight."""
+    looked_at: int = field(default=0, compare=False)
+    prizes: list[tuple[int, int]] = field(default_factory=list)
+    """Seed and gold, the winner first."""
+    power_won: bool = False
+    called_off: str = ""
+    """The reason."""
+
+    @property
+    def pot(self) -> int:
+        return sum(entry.paid for entry in self.entries)
+
+    @property
+    def in_rings(self) -> set[int]:
+        """Seeds."""
+        ties = self.bracket.ties if self.bracket else []
+        return {seed for booking in self.rings.values() for seed in ties[booking.tie].seeds}
+
+    def require_enough_to_start(self) -> None:
+        signing_up = self.stage is Stage.SIGN_UP
+        count = sum(signing_up or entry.checked_in for entry in self.entries)
+        if count < FEWEST_ENTRIES:
+            raise Refusal(
+                f"It needs {FEWEST_ENTRIES} fighters, and {count} {'entered' if signing_up else 'checked in'}."
+            )
+
+    def entry_of(self, member: int) -> Entry | None:
+        return next((entry for entry in self.entries if entry.member == member), None)
+
+    def still_has(self, member: int) -> bool:
+        """Whether the member has more to fight, or is waiting for the start."""
+        entry = self.entry_of(member)
+        if entry is None or self.stage is Stage.OVER:
+            return False
+        return self.bracket is None or self.bracket.is_in(self.entries.index(entry))
+
+    def enter(self, entry: Entry) -> None:
+        most = MOST_ENTRIES[self.charter.format]
+        if self.bracket:
+            raise Refusal(f"{self.charter.name} has already started.")
+        if len(self.entries) == most:
+            raise Refusal(f"{self.charter.name} is full, with {most} fighters.")
+        entry.checked_in = self.stage is Stage.CHECK_IN
+        self.entries.append(entry)
+
+    def shares(self, runner_up_percent: int) -> list[tuple[int, int]]:
+        """Seed and gold. All of the pot is paid, unless nobody has won."""
+        podium = self.bracket.podium() if self.bracket else []
+        second = self.pot * runner_up_percent // 100 if podium[1:] else 0
+        return list(zip(podium, (self.pot - second, second), strict=False))
+
+    def round_name(self, tie: Tie) -> str:
+        assert self.bracket
+        to_go = self.bracket.ties[-1].round - tie.round
+        if self.charter.format is Format.ELIMINATION and to_go < 3:
+            return ("Final", "Semi-final", "Quarter-final")[to_go]
+        return f"Round {tie.round + 1}"

@@ -1,0 +1,177 @@
+"""What hosts and members do about a tournament: call one, enter, check in, leave, cancel, and look at the bracket."""
+
+from dataclasses import dataclass, replace
+
+from bot.arena.duels.admission import require_unbarred
+from bot.arena.fighters.service import active_fighter, require_idle
+from bot.arena.moderation.host_log import Act, Host, log_act
+from bot.arena.rules.ruleset import Ruleset
+from bot.arena.rules.state import Gathering
+from bot.arena.rulesets.service import Rulebook
+from bot.arena.tournaments import pot, repo
+from bot.arena.tournaments.picture import bracket_picture
+from bot.arena.tournaments.repo import Held
+from bot.arena.tournaments.rules import Charter, Entry, Stage, Tournament
+from bot.arena.venues.rings import Rings, RingView
+from bot.arena.venues.venue import Venue, is_in_reach, place_of_venue, save_venue
+from bot.core import names
+from bot.core.clock import Clock
+from bot.core.refusal import Refusal
+from bot.core.workers import Unfinished, Workers
+from bot.db.ids import new_id
+from bot.db.protocols import Reader
+from bot.db.store import Store
+from bot.matches.presenter import Placement
+from bot.scheduler import repo as scheduler_repo
+
+PICTURE_SECONDS = 20
+NO_POWER = "None"
+
+
+@dataclass(frozen=True)
+class TournamentView:
+    id: int
+    rules: Ruleset
+    state: Tournament
+    rings: list[RingView]
+    picture: bytes | None = None
+
+
+def trophies(rules: Ruleset) -> dict[str, str]:
+    """The key of each Tournament Power by its name, and last the choice of none."""
+    return {spec.name: key for key, spec in rules.specs.items() if spec.trophy} | {NO_POWER: ""}
+
+
+class Tournaments:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, rings: Rings, workers: Workers) -> None:
+        self._store = store
+        self._clock = clock
+        self._rulebook = rulebook
+        self._rings = rings
+        self._workers = workers
+
+    async def view(self, server_id: int, tournament_id: int | None = None) -> TournamentView:
+        """By default, of the latest."""
+        db = self._store.reader
+        held = await (repo.get(db, server_id, tournament_id) if tournament_id else repo.latest(db, server_id))
+        if held is None:
+            raise Refusal("This server has had no tournament yet. A host calls one with /tournament create.")
+        rings = await self._rings.views(db, server_id, {ring: one.match_id for ring, one in held.state.rings.items()})
+        return TournamentView(held.id, await self._rulebook.of(server_id), held.state, rings)
+
+    async def origin(self, server_id: int, tournament_id: int | None = None) -> tuple[Placement | None, list[int]]:
+        """Where it is being held, if it still is, and the members who are entered. By default, of the latest."""
+        db = self._store.reader
+        held = await (repo.get(db, server_id, tournament_id) if tournament_id else repo.latest(db, server_id))
+        if held is None:
+            return None, []
+        return await place_of_venue(db, server_id, held.id), [entry.member for entry in held.state.entries]
+
+    async def pictured(self, view: TournamentView) -> TournamentView:
+        """A board is worth having even if drawing fails."""
+        if view.state.bracket is None:
+            return view
+        fighters = [entry.name for entry in view.state.entries]
+        try:
+            png = await self._workers.run(bracket_picture, view.state.bracket, fighters, seconds=PICTURE_SECONDS)
+        except Unfinished:
+            return view
+        return replace(view, picture=png)
+
+    async def create(self, host: Host, place: Placement, charter: Charter, minutes: int, power: str | None) -> Act:
+        """`power` is a name from `trophies`; by default the first."""
+        now, rules = self._clock(), await self._rulebook.of(host.server_id)
+        least, most = rules.economy.tournament_fee
+        if not least <= charter.fee <= most:
+            raise Refusal(f"A tournament's fee is {least} to {most} gp.")
+        offered = trophies(rules)
+        power = names.find(power or next(iter(offered)), list(offered), str, missing="There is no Tournament Power")
+        charter = replace(charter, name=names.checked(charter.name), power=offered[power])
+        async with self._store.transaction(host.server_id) as tx:
+            if other := await repo.live(tx, host.server_id):
+                raise Refusal(f"{other.state.charter.name} is not over, and it is one tournament at a time.")
+            stage = Stage.CHECK_IN if minutes * 60 <= rules.timers.check_in else Stage.SIGN_UP
+            held = Held(new_id(), host.server_id, Tournament(charter, now + minutes * 60, stage))
+            await repo.save(tx, held)
+            await save_venue(
+                tx, Venue(held.id, host.server_id, Gathering.TOURNAMENT, place.channel_id, place.parent_id, host.id)
+            )
+            return await log_act(tx, host, f"called the tournament {charter.name}, at {charter.fee} gp", now)
+
+    async def hasten(self, host: Host) -> Act:
+        """Open the check-in now or, if it is open, start with those who have checked in."""
+        now, timers = self._clock(), (await self._rulebook.of(host.server_id)).timers
+        async with self._store.transaction(host.server_id) as tx:
+            held = await _live(tx, host.server_id)
+            state = held.state
+            if state.stage is Stage.RUNNING:
+                raise Refusal(f"{state.charter.name} has already started.")
+            state.require_enough_to_start()
+            signing_up = state.stage is Stage.SIGN_UP
+            state.starts_at = now + (timers.check_in if signing_up else 0)
+            await repo.save(tx, held)
+            return await log_act(
+                tx, host, f"{'opened the check-in of' if signing_up else 'started'} {state.charter.name}", now
+            )
+
+    async def cancel(self, host: Host) -> Act:
+        host.require_reason()
+        now = self._clock()
+        async with self._store.transaction(host.server_id) as tx:
+            held = await _live(tx, host.server_id)
+            if held.state.bracket and held.state.entry_of(host.id) and await is_in_reach(tx, host.server_id, held.id):
+                raise Refusal("You are in this tournament's draw, so it takes another host to cancel it.")
+            reason = f"A host cancelled {held.state.charter.name}: {host.why}"
+            for booking in held.state.rings.values():
+                await self._rings.call_off(tx, host.server_id, booking.match_id, reason)
+            await pot.call_off(tx, held, reason, now)
+            return await log_act(tx, host, f"cancelled {held.state.charter.name}, with all fees returned", now)
+
+    async def join(self, server_id: int, member: int, tournament_id: int | None = None) -> tuple[Tournament, Entry]:
+        """Enter the active fighter or, for one who is entered, check in."""
+        now = self._clock()
+        async with self._store.transaction(server_id) as tx:
+            held = await _live(tx, server_id, tournament_id)
+            state, charter, entry = held.state, held.state.charter, held.state.entry_of(member)
+            if entry:
+                entry.checked_in |= state.stage is Stage.CHECK_IN
+            else:
+                fighter = await active_fighter(tx, server_id, member)
+                state.enter(entry := Entry(member, fighter.id, fighter.name))
+                require_idle(fighter)
+                await require_unbarred(tx, fighter, now)
+                if fighter.gold < charter.fee:
+                    raise Refusal(
+                        f"The fee is {charter.fee} gp and cannot be borrowed. {fighter.name} has {fighter.gold}."
+                    )
+                await pot.charge(tx, held, entry, 0 if charter.fee_per_match else charter.fee, now)
+            await repo.save(tx, held)
+            await scheduler_repo.wake(tx, server_id)
+        return state, entry
+
+    async def leave(self, server_id: int, member: int, tournament_id: int | None = None) -> Tournament:
+        """Before the start the fee comes back. After it, every remaining match is a walkover."""
+        async with self._store.transaction(server_id) as tx:
+            held = await _live(tx, server_id, tournament_id)
+            state, entry = held.state, held.state.entry_of(member)
+            if entry is None or not state.still_has(member):
+                raise Refusal(f"You have no matches to come in {state.charter.name}.")
+            if state.bracket is None:
+                await pot.refund(tx, held, entry, entry.paid, self._clock())
+                state.entries.remove(entry)
+            elif (seed := state.entries.index(entry)) in state.in_rings:
+                raise Refusal("Your match is in a ring. Finish it or use /arena forfeit, and then leave.")
+            else:
+                state.bracket.give_up(seed)
+            await repo.save(tx, held)
+            await scheduler_repo.wake(tx, server_id)
+        return state
+
+
+async def _live(db: Reader, server_id: int, tournament_id: int | None = None) -> Held:
+    held = await repo.live(db, server_id)
+    if tournament_id and not (held and held.id == tournament_id):
+        raise Refusal("That tournament is over.")
+    if held is None:
+        raise Refusal("No tournament is on. A host calls one with /tournament create.")
+    return held

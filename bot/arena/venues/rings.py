@@ -1,0 +1,104 @@
+"""Calling two fighters to a ring, for a night or a tournament."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bot.arena.duels.admission import Admission, sponsors
+from bot.arena.duels.match_type import DuelKind, fight_in
+from bot.arena.fighters import repo as fighter_repo
+from bot.arena.fighters.service import Fighter
+from bot.arena.rules.actions import Action, CallOff, Join, Unranked
+from bot.arena.rules.state import Fight, Gathering, Occasion, Phase, Terms
+from bot.arena.rulesets.service import Rulebook
+from bot.arena.venues.venue import venues_of
+from bot.db.ids import new_id
+from bot.db.protocols import Reader, Transaction
+from bot.matches.game import is_computer
+from bot.matches.match import Match
+from bot.matches.presenter import MatchRef, Placement
+from bot.matches.recovery import Unreadable
+from bot.matches.storage import Records
+from bot.scheduler.outbox import Redraw, Usher, queue
+
+BUSY_POLL_SECONDS = 10
+"""Other fights do not wake the steward, so while it waits for one it looks this often."""
+
+
+@dataclass(frozen=True)
+class RingView:
+    number: int
+    label: str
+    names: tuple[str, ...]
+    phase: Phase
+    thread_id: int | None
+
+
+class Rings:
+    def __init__(self, records: Records, rulebook: Rulebook, admission: Admission) -> None:
+        self._records = records
+        self._rulebook = rulebook
+        self._admission = admission
+
+    async def fight(self, db: Reader, server_id: int, match_id: int) -> Fight | None:
+        """`None` if its record is damaged, which must not stop the other fights."""
+        match = await self._load(db, server_id, match_id)
+        return fight_in(match)[0] if match else None
+
+    async def views(self, db: Reader, server_id: int, match_ids: dict[int, int]) -> list[RingView]:
+        """Takes the match in each ring."""
+        views = []
+        for ring, match_id in sorted(match_ids.items()):
+            if not (match := await self._load(db, server_id, match_id)):
+                continue
+            fight, row = fight_in(match)[0], match.row
+            assert fight.occasion
+            names = tuple(one.stats.name for one in fight.combatants)
+            views.append(RingView(ring, fight.occasion.label, names, fight.phase, row.parent_id and row.channel_id))
+        return views
+
+    async def is_free(self, db: Reader, fighter: Fighter) -> bool:
+        """Whether the member is fighting nobody but the computer, with any of their fighters."""
+        for own in await fighter_repo.ever_owned_by(db, fighter.server_id, fighter.owner_id):
+            if own.match_id:
+                fight = await self.fight(db, own.server_id, own.match_id)
+                if not fight or sum(not is_computer(one.player) for one in fight.combatants) > 1:
+                    return False
+        return True
+
+    async def call(
+        self,
+        tx: Transaction,
+        ring: int,
+        pair: Sequence[Fighter],
+        terms: Terms,
+        occasion: Occasion,
+        unranked: Unranked | None = None,
+    ) -> int:
+        """Both must be free. Their sparring and their unanswered challenges end. Returns the match's id."""
+        server_id = pair[0].server_id
+        for fighter in pair:
+            if fighter.match_id:
+                await self.call_off(tx, server_id, fighter.match_id, f"{fighter.name} was called to the ring.")
+        edition, venue = await self._rulebook.edition(server_id), (await venues_of(tx, server_id))[occasion.id]
+        actions: list[Action] = [
+            Join(one.owner_id, await self._admission.entrant(tx, edition.rules, one), unranked) for one in pair
+        ]
+        if occasion.kind is Gathering.NIGHT:
+            actions += await sponsors(tx, edition.rules, pair)
+        ref, place = MatchRef(server_id, new_id()), Placement(venue.channel_id, venue.parent_id)
+        match = await self._records.create(tx, DuelKind, ref, place, Fight(terms, occasion=occasion), edition.source)
+        await self._records.play(tx, match, actions)
+        await queue(tx, server_id, Usher(venue.id, ref.id, ring))
+        return ref.id
+
+    async def call_off(self, tx: Transaction, server_id: int, match_id: int, reason: str) -> None:
+        match = await self._load(tx, server_id, match_id)
+        if match and not fight_in(match)[0].ending:
+            await self._records.play(tx, match, [CallOff(reason)])
+            await queue(tx, server_id, Redraw(match_id))
+
+    async def _load(self, db: Reader, server_id: int, match_id: int) -> Match | None:
+        with suppress(Unreadable):
+            return await self._records.load(db, MatchRef(server_id, match_id))
+        return None

@@ -1,0 +1,76 @@
+"""Where a night or tournament takes place in Discord."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from pydantic import TypeAdapter
+
+from bot.arena.rules.state import Gathering
+from bot.db.protocols import Reader, Transaction
+from bot.matches.repo import Placement
+from bot.scheduler import repo as scheduler_repo
+
+
+class Gap(StrEnum):
+    """A nicety that the bot lacks the permission for."""
+
+    POSTING = "posting"
+    THREADS = "threads"
+    PICTURES = "pictures"
+    PING = "ping"
+    ROLES = "roles"
+
+    @property
+    def explanation(self) -> str:
+        return {
+            Gap.POSTING: "The channel is gone, or I lack View Channel or Send Messages in it, so I can call no fights.",
+            Gap.THREADS: "I lack Create Public Threads or Send Messages in Threads, so fights stay in the channel.",
+            Gap.PICTURES: "I lack Attach Files, so the bracket has no picture.",
+            Gap.PING: "The night's role is not mentionable and I lack Mention Everyone, so nobody is pinged by it.",
+            Gap.ROLES: "I lack Manage Roles, or a role is not below my own, so I cannot hand it out.",
+        }[self]
+
+
+@dataclass
+class Venue:
+    """Once it exists, only the courier writes it."""
+
+    id: int
+    server_id: int
+    kind: Gathering
+    channel_id: int
+    parent_id: int | None
+    """Of the channel, if that is itself a thread."""
+    host_id: int
+    """Who is told of a missing permission."""
+    message_id: int | None = None
+    threads: dict[int, int] = field(default_factory=dict)
+    """By ring."""
+    gaps_named: list[Gap] = field(default_factory=list)
+    out_of_reach: bool = False
+    """Nothing can be posted there, so no fight is called to it."""
+
+    @property
+    def place(self) -> Placement:
+        return Placement(self.channel_id, self.parent_id)
+
+
+_DOCUMENT = TypeAdapter(Venue)
+
+
+async def venues_of(db: Reader, server_id: int) -> dict[int, Venue]:
+    return {venue.id: venue for venue in map(_DOCUMENT.validate_json, await scheduler_repo.venues(db, server_id))}
+
+
+async def place_of_venue(db: Reader, server_id: int, venue_id: int) -> Placement | None:
+    """`None` once the night or tournament has had its last message."""
+    venue = (await venues_of(db, server_id)).get(venue_id)
+    return venue.place if venue else None
+
+
+async def is_in_reach(db: Reader, server_id: int, venue_id: int) -> bool:
+    return not (await venues_of(db, server_id))[venue_id].out_of_reach
+
+
+async def save_venue(tx: Transaction, venue: Venue) -> None:
+    await scheduler_repo.save_venue(tx, venue.server_id, venue.id, _DOCUMENT.dump_json(venue).decode())

@@ -1,0 +1,92 @@
+"""A file's bytes as text, whichever editor saved it."""
+
+import math
+import re
+import unicodedata
+from typing import NamedTuple
+
+import charset_normalizer
+
+from bot.core.refusal import Refusal
+
+_UNICODE = {"utf_8": "UTF-8", "utf_16": "UTF-16", "utf_32": "UTF-32"}
+_OTHERS = {
+    "cp1251": "Windows-1251",
+    "cp932": "Shift JIS",
+    "cp949": "Windows-949",
+    "gb18030": "GB 18030",
+    "cp950": "Big5",
+    "utf_16_le": "UTF-16LE",
+    "utf_16_be": "UTF-16BE",
+}
+# A short file fits several code pages, so the language in which the member uses Discord says which comes first.
+_PAGE_BY_LOCALE = {
+    **dict.fromkeys(["cs", "hr", "hu", "pl", "ro"], "cp1250"),
+    **dict.fromkeys(["bg", "ru", "uk"], "cp1251"),
+    "el": "cp1253",
+    "tr": "cp1254",
+    "lt": "cp1257",
+    "vi": "cp1258",
+    "th": "cp874",
+    "ja": "cp932",
+    "ko": "cp949",
+    "zh-CN": "gb18030",
+    "zh-TW": "cp950",
+}
+_MOST_CHAOS = 0.25  # The library's measure of how garbled a reading looks. Three rows of Russian reach 0.19.
+_CTRL_Z = "\x1a"  # Old Windows tools end a file with it.
+# A stretch ends after the marks and Korean vowels that belong to its last letter.
+_STRETCH = re.compile(r".{1,200}[\W\u1160-\u11ff]{0,200}", re.DOTALL)
+_JSON_ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]|(?P<half>ud[89a-f])|.)", re.IGNORECASE)
+
+
+class NotText(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "That file is not text that I can read. Save it as plain text, in UTF-8. "
+            "In a spreadsheet, use Save As or Download, and pick CSV."
+        )
+
+
+class Decoded(NamedTuple):
+    text: str
+    """With plain line ends."""
+    encoding: str
+    """As people know it, such as "UTF-8" or "Windows-1252"."""
+
+    @property
+    def is_guess(self) -> bool:
+        return self.encoding not in _UNICODE.values()
+
+
+def decode(data: bytes, locale: str = "en-US") -> Decoded:
+    """In the first encoding of the list that fits. `locale` is Discord's."""
+    page = _PAGE_BY_LOCALE.get(locale, "cp1252")
+    encodings = _UNICODE | {page: page.replace("cp", "Windows-")} | _OTHERS
+    # With a threshold, the library would drop valid UTF-8 that is mostly symbols, and offer a code page for it.
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=list(encodings), threshold=math.inf, preemptive_behaviour=False
+    )
+    fitting = {
+        encoding: str(match)
+        for match in matches
+        for encoding in match.could_be_from_charset
+        if "\0" not in str(match) and (encoding in _UNICODE or match.chaos < _MOST_CHAOS)
+    }
+    for encoding, name in encodings.items():
+        if encoding in fitting:
+            return Decoded(re.sub(r"\r\n?", "\n", fitting[encoding]).lstrip("\ufeff").rstrip(_CTRL_Z), name)
+    raise NotText
+
+
+def composed(text: str) -> str:
+    """In NFC. Done at one go, that takes minutes over a file that is one long pile of accents."""
+    if text.isascii():
+        return text
+    return "".join([unicodedata.normalize("NFC", stretch) for stretch in _STRETCH.findall(text)])
+
+
+def line_of_half_character(json_text: str) -> int | None:
+    """JSON can spell half of a surrogate pair, which can be neither stored nor sent."""
+    half = next((found for found in _JSON_ESCAPE.finditer(json_text) if found["half"]), None)
+    return json_text.count("\n", 0, half.start()) + 1 if half else None

@@ -1,0 +1,82 @@
+"""Names that members type: tidied when given, and matched whatever their case, accents or spacing."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from rapidfuzz import fuzz, process
+
+from bot.core.encoding import composed
+from bot.core.refusal import Refusal
+
+T = TypeVar("T")
+
+SHORTEST, LONGEST = 2, 32
+_LONGEST_TYPED = 200  # Folding is slow, and nothing longer can match.
+_JOINERS = "\u200c\u200d"  # Invisible, but emoji and several scripts need them.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # Letters and symbols that are drawn as nothing.
+_UNSEEN_MARKS = " \u17b4\u17b5\u180b\u180c\u180d\u180f"
+
+
+def tidy(text: str) -> str:
+    """One line with single spaces, and no control or direction characters."""
+    spaced = (" " if char.isspace() or char in _BLANKS else char for char in composed(text))
+    shown = (char for char in spaced if unicodedata.category(char) not in ("Cc", "Cf", "Cs") or char in _JOINERS)
+    return " ".join("".join(shown).split()).strip(_JOINERS)
+
+
+def key(name: str) -> str:
+    """Equal for names that a member would take to be the same."""
+    if name.isascii() and name.isprintable():  # The usual case, and whole catalogues are folded for one suggestion.
+        return " ".join(name.split())[:_LONGEST_TYPED].lower().replace(" ", "")
+    letters = unicodedata.normalize("NFKD", tidy(name)[:_LONGEST_TYPED]).casefold().replace("’", "'")
+    return "".join(char for char in letters if not _is_ornament(char))
+
+
+def compact(name: str) -> str:
+    """A `key` that also ignores punctuation."""
+    return "".join(filter(str.isalnum, key(name)))
+
+
+def similarity(one: str, other: str) -> float:
+    """From 0 to 100."""
+    return fuzz.ratio(one, other, processor=key)
+
+
+def closest(typed: str, known: Iterable[str], cutoff: float = 60) -> str | None:
+    """The name that was most likely meant, if its `similarity` reaches the cutoff."""
+    best = process.extractOne(typed, list(known), scorer=fuzz.ratio, processor=key, score_cutoff=cutoff)
+    return best[0] if best else None
+
+
+def _is_ornament(char: str) -> bool:
+    # Only the accents of European scripts: in others, such as kana, a mark makes a different letter.
+    return "\u0300" <= char <= "\u036f" or "\ufe00" <= char <= "\ufe0f" or char in _JOINERS or char in _UNSEEN_MARKS
+
+
+def checked(name: str) -> str:
+    """The name as it will be stored."""
+    name = tidy(name)
+    visible = len(name) if any(unicodedata.category(char)[0] in "LNPS" for char in name) else 0
+    if not SHORTEST <= visible <= LONGEST:
+        raise Refusal(f"A name needs {SHORTEST} to {LONGEST} visible characters, and that one has {visible}.")
+    return name
+
+
+def find(typed: str, things: Sequence[T], name_of: Callable[[T], str], *, missing: str) -> T:
+    """The thing with that name. `missing` starts the refusal, as in "You have no fighter"."""
+    typed = typed.strip()[:_LONGEST_TYPED]
+    by_key = {key(name_of(thing)): thing for thing in things}
+    if key(typed) in by_key:
+        return by_key[key(typed)]
+    quoted = tidy(typed)[:LONGEST]
+    if meant := closest(quoted, map(name_of, things)):
+        raise Refusal(f"{missing} called “{quoted}”. Did you mean {meant}?")
+    advice = f" Choose from: {', '.join(map(name_of, things))}." if 0 < len(things) <= 10 else ""
+    raise Refusal(f"{missing} called “{quoted}”.{advice}")
+
+
+def matching(typed: str, names: Iterable[str]) -> list[str]:
+    """The names to suggest for what has been typed so far, those that start with it first."""
+    part = key(typed[:_LONGEST_TYPED])
+    return sorted((name for name in names if part in key(name)), key=lambda name: not key(name).startswith(part))

@@ -1,0 +1,165 @@
+"""Copies of the database. Whichever database it came from, a backup is a SQLite file that the bot could run on."""
+
+import asyncio
+import os
+import re
+import shutil
+import tempfile
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from datetime import UTC, date, datetime
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+from bot.core.database_address import Address, is_postgres, shown
+from bot.db import drivers, schema
+from bot.db.drivers import sqlite, sqlite_lock
+from bot.db.protocols import Reader, Still, StoreError, Transaction, Unavailable
+from bot.db.shards import repo as shard_repo
+
+BATCH = 2000
+DRAFT_PREFIX, ABANDONED_AFTER = ".critfizzle-draft-", 12 * 3600
+
+
+async def backup(address: Address, file: Path) -> None:
+    """Safe while the bot writes. The file appears whole and checked, or not at all, and replaces none."""
+    with _drafting(file) as draft:
+        async with drivers.still(address) as source:
+            version = await _version_of(source, address)
+            if is_postgres(address):
+                async with _overhauling(draft) as tx:
+                    await schema.migrate(tx, version)
+                    await _pour(source, tx, await _layout(tx))
+        if not is_postgres(address):
+            await asyncio.to_thread(sqlite.duplicate, Path(address), draft)
+        await asyncio.to_thread(sqlite.make_portable, draft)
+        async with drivers.still(draft) as copy:
+            if faults := await copy.faults():
+                raise StoreError(f"Nothing was copied, because {shown(address)} is unsound. {faults[0]}")
+
+
+async def before_migration(address: Address, version: int, folder: Path | None) -> Path:
+    beside = _as_file(address)
+    name = f"{beside.stem}-schema-{version}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
+    await backup(address, file := make_folder(folder) / name if folder else beside.with_name(name))
+    return file
+
+
+def from_upgrades(address: Address, folder: Path) -> Iterator[tuple[Path, date]]:
+    """What `before_migration` has left in the folder or beside the database, each with its day."""
+    beside = _as_file(address)
+    name = re.compile(rf"{re.escape(beside.stem)}-schema-\d+-(\d{{8}})-\d{{6}}-\d{{6}}\.db")
+    for file in {file for place in (folder, beside.parent) for file in place.resolve().glob("*-schema-*.db")}:
+        if found := name.fullmatch(file.name):
+            yield file, date.fromisoformat(found[1])
+
+
+def _as_file(address: Address) -> Path:
+    return Path("critfizzle.db") if is_postgres(address) else Path(address)
+
+
+async def restore(file: Path, address: Address) -> None:
+    """Only to a file that is not there, or to a PostgreSQL database with no rows."""
+    if not is_postgres(address):
+        with drivers.naming_failures(address):
+            if not sqlite.is_file(Path(address)):
+                await asyncio.to_thread(sqlite.require_unclaimed, Path(address))
+        return await backup(file, Path(address))
+    with tempfile.TemporaryDirectory() as folder:
+        await backup(file, upgraded := Path(folder, "upgraded.db"))
+        async with _overhauling(upgraded) as tx:
+            await schema.migrate(tx)
+        async with drivers.still(upgraded) as source, _overhauling(address) as tx:
+            await schema.migrate(tx)
+            await shard_repo.delete_released(tx)  # A bot that only started and stopped has left no data.
+            layout = await _layout(source)
+            for table in layout:
+                if await tx.one(f"SELECT 1 FROM {table} LIMIT 1"):
+                    raise StoreError(f"{shown(address)} holds data, and nothing is ever overwritten. Use an empty one.")
+            await _pour(source, tx, layout)
+    return None
+
+
+async def move(file: Path, address: Address) -> None:
+    """As `restore`, but not from under a running bot, whose later writes would be left behind."""
+    with drivers.naming_failures(file), closing(await asyncio.to_thread(sqlite_lock.claim, file)):
+        await restore(file, address)
+
+
+def make_folder(folder: Path) -> Path:
+    with _writing(folder):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+    return folder
+
+
+async def _version_of(source: Reader, address: Address) -> int:
+    if not (version := await schema.version(source)):
+        raise StoreError(f"The database {shown(address)} is empty, so there is nothing to copy.")
+    await schema.require_every_table(source)
+    return version
+
+
+async def _layout(file: Reader) -> dict[str, list[str]]:
+    """The columns of a SQLite file's tables, each table after those that it refers to."""
+    parents = {
+        table: {row["table"] for row in await file.all(f"PRAGMA foreign_key_list({table})")}
+        for table in sorted(await file.tables() - {"critfizzle_schema"})
+    }
+    return {
+        table: [row["name"] for row in await file.all(f"PRAGMA table_info({table})")]
+        for table in TopologicalSorter(parents).static_order()
+    }
+
+
+async def _pour(source: Still, target: Transaction, layout: dict[str, list[str]]) -> None:
+    for table, columns in layout.items():
+        async for rows in source.batches(f"SELECT {', '.join(columns)} FROM {table}", BATCH):
+            await target.insert_all(table, columns, rows)
+
+
+@asynccontextmanager
+async def _overhauling(address: Address) -> AsyncIterator[Transaction]:
+    with drivers.naming_failures(address):
+        driver = await drivers.connect(address)
+        try:
+            async with driver.overhaul() as tx:
+                yield tx
+        finally:
+            await driver.close()
+
+
+@contextmanager
+def _drafting(file: Path) -> Iterator[Path]:
+    """Gives a path to write to, which takes the file's name if all goes well."""
+    _require_free(file)
+    _sweep(beside := file.absolute().parent)
+    with _writing(file), tempfile.TemporaryDirectory("", DRAFT_PREFIX, beside, ignore_cleanup_errors=True) as folder:
+        yield (draft := Path(folder, "draft.db"))
+        draft.chmod(0o600)  # It holds the seeds of running games.
+        _require_free(file)
+        draft.rename(file)
+
+
+def _require_free(file: Path) -> None:
+    for taken in (file, Path(f"{file}-wal")):
+        if os.path.lexists(taken):
+            raise StoreError(f"{taken} is already there, and nothing is ever overwritten. Move it, or name another.")
+
+
+def _sweep(folder: Path) -> None:
+    """A backup that was killed leaves its draft, with members' data that no rotation would ever remove."""
+    with suppress(OSError):
+        for draft in folder.glob(f"{DRAFT_PREFIX}*"):
+            if draft.stat().st_mtime < time.time() - ABANDONED_AFTER:
+                shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise StoreError(f"Cannot write {path}: its folder does not exist.") from None
+    except (OSError, Unavailable) as error:
+        raise StoreError(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.") from None

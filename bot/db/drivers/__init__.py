@@ -1,0 +1,76 @@
+"""SQLite or PostgreSQL, by the address. In here, any failure to open one becomes a `StoreError`."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from importlib import util
+from pathlib import Path
+
+from bot.core.database_address import Address, is_postgres, shown
+from bot.db import schema
+from bot.db.drivers import sqlite, sqlite_lock
+from bot.db.protocols import Driver, Still, StoreError, Unavailable
+
+
+async def connect(address: Address, *, exclusive: bool = True) -> Driver:
+    """Unless it is `exclusive`, a running bot may have the SQLite file too, and then waits for each write."""
+    if is_postgres(address):
+        _require_asyncpg()
+        from bot.db.drivers import postgres
+
+        return await postgres.Postgres.open(str(address))
+    if sqlite.is_file(Path(address)):
+        async with still(address) as db:  # Opening a file to write changes it, so first see that it is ours.
+            await schema.version(db)
+    return await sqlite.Sqlite.open(Path(address), exclusive=exclusive)
+
+
+async def wait_until_free(address: Address, seconds: float) -> None:
+    """Give another bot that has the SQLite file time to stop, as it does in a rolling restart."""
+    if not is_postgres(address):
+        await sqlite_lock.wait_until_unclaimed(Path(address), seconds)
+
+
+@asynccontextmanager
+async def still(address: Address) -> AsyncIterator[Still]:
+    """Read the database without changing it, even while the bot writes."""
+    if is_postgres(address):
+        _require_asyncpg()
+        from bot.db.drivers import postgres
+
+        opening = postgres.still(str(address))
+    else:
+        opening = sqlite.still(Path(address))
+    with naming_failures(address):
+        async with opening as db:
+            yield db
+
+
+async def require_writable(address: Address) -> None:
+    """As far as that can be told without writing or locking. The database need not exist yet."""
+    with naming_failures(address):
+        if is_postgres(address):
+            _require_asyncpg()
+            from bot.db.drivers import postgres
+
+            await postgres.examine(str(address))
+        else:
+            sqlite.require_writable(Path(address))
+
+
+def require_existing(address: Address) -> None:
+    with naming_failures(address):
+        if not (is_postgres(address) or sqlite.is_file(Path(address)) or Path(address).exists()):
+            raise StoreError(f"There is no database at {address}.")
+
+
+@contextmanager
+def naming_failures(address: Address) -> Iterator[None]:
+    try:
+        yield
+    except (Unavailable, schema.UnknownSchema) as error:
+        raise StoreError(f"Cannot use the database {shown(address)}: {error}.") from None
+
+
+def _require_asyncpg() -> None:
+    if not util.find_spec("asyncpg"):
+        raise StoreError('PostgreSQL needs the postgres extra. In the source folder, run: pip install ".[postgres]"')

@@ -1,0 +1,91 @@
+"""What a query needs of a database. `bot/db/drivers` supplies it for SQLite and for PostgreSQL."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Any, Protocol
+
+Value = int | str | None
+
+CONTAINS = "LIKE ? ESCAPE '!'"
+"""A condition on text, whose value `containing` makes."""
+
+
+def containing(part: str) -> str:
+    return "%" + part.replace("!", "!!").replace("%", "!%").replace("_", "!_") + "%"
+
+
+class StoreError(Exception):
+    """The database cannot be used. The message is one line for the operator."""
+
+
+class Unavailable(Exception):
+    """The database is full, locked or out of reach, which may pass. The message is the cause, for the operator."""
+
+    after_commit = False
+    """Part of the failed task's work is saved, or may be, so repeating it could do that part twice."""
+
+
+class Row(Protocol):
+    def __getitem__(self, column: int | str, /) -> Any: ...
+
+    def __iter__(self) -> Iterator[Any]: ...
+
+    def keys(self) -> Iterable[str]: ...
+
+
+class Reader(ABC):
+    """Runs queries that change nothing. Their SQL is what both databases take, with `?` for each value."""
+
+    @abstractmethod
+    async def all(self, sql: str, *values: Value) -> Sequence[Row]: ...
+
+    async def one(self, sql: str, *values: Value) -> Row | None:
+        return next(iter(await self.all(sql, *values)), None)
+
+    async def count(self, sql: str, *values: Value) -> int:
+        """The value of a query that yields exactly one number."""
+        [(number,)] = await self.all(sql, *values)
+        return int(number)
+
+    @abstractmethod
+    async def tables(self) -> set[str]: ...
+
+
+class Transaction(Reader):
+    """Reads and writes that commit together or not at all."""
+
+    @abstractmethod
+    async def run(self, sql: str, *values: Value) -> None:
+        """Its error may be raised only by the next read, or by the commit."""
+
+    @abstractmethod
+    async def insert_all(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None: ...
+
+
+class Still(Reader):
+    """The whole database as it stood at one moment, whatever has been written since."""
+
+    @abstractmethod
+    def batches(self, sql: str, size: int) -> AsyncIterator[Sequence[Row]]: ...
+
+    @abstractmethod
+    async def faults(self) -> list[str]:
+        """What the database's own checks find."""
+
+
+class Driver(Protocol):
+    @property
+    def reader(self) -> Reader:
+        """It never sees an open transaction's writes."""
+
+    def transaction(self, server_id: int) -> AbstractAsyncContextManager[Transaction]:
+        """One at a time for each server. An exception or a cancelled task rolls everything back."""
+
+    def overhaul(self) -> AbstractAsyncContextManager[Transaction]:
+        """A transaction for migrating or filling the whole database, however long that takes."""
+
+    async def erase_deleted(self) -> None:
+        """Drop the old copies of deleted rows from the disk, as far as that can be done without holding others up."""
+
+    async def close(self) -> None: ...

@@ -1,0 +1,125 @@
+"""A lease on this process's shards, so that no two processes serve the same server.
+
+It is a row that the holder keeps renewing, since a database lock would not outlast a connection or pass a pooler.
+Each process times the renewals by its own clock, so the machines need not agree on the time.
+"""
+
+import logging
+import math
+import secrets
+from contextlib import suppress
+
+from bot.core.clock import SYSTEM_TIMER, Clock, Timer
+from bot.core.fatal import Fatal
+from bot.db.protocols import Reader, Transaction, Unavailable
+from bot.db.schema import NO_SERVER
+from bot.db.shards import repo
+from bot.db.shards.repo import Lease, Shard
+from bot.db.store import Store
+
+log = logging.getLogger(__name__)
+
+RENEW_SECONDS = 3
+VALID_SECONDS = 10
+"""After a renewal. Past this, the holder serves nothing until it has renewed again."""
+EXPIRY_SECONDS = 15
+"""Without a renewal, before another process may take the lease."""
+HANDOVER_SECONDS = 30
+"""How long a new process waits for a running one to stop, as it does in a rolling restart."""
+POLL_SECONDS = 0.5
+DOUBT_SECONDS = 1.5
+"""How long a command waits for a lease that is past its time. If it has a new holder, that one answers first."""
+UNSHARED_RENEW_SECONDS = 30
+"""SQLite's lock keeps other processes out, so there a renewal only records that the bot was connected."""
+
+
+class ShardLease:
+    def __init__(self, store: Store, clock: Clock, timer: Timer = SYSTEM_TIMER) -> None:
+        self._store = store
+        self._clock = clock
+        self._timer = timer
+        self._holder = secrets.randbits(62)
+        self._shards: list[Shard] = []
+        self._is_shared = False
+        self._valid_until = -math.inf
+        self._renewed_at = clock()
+        self.connected_at: int | None = None
+        """When members could last reach these shards, through this process or the one before it."""
+        self.is_lost = False
+
+    @property
+    def is_valid(self) -> bool:
+        return not self._is_shared or self._timer.monotonic() < self._valid_until
+
+    async def acquire(self, shard_ids: list[int] | None, shard_count: int | None, *, shared: bool) -> None:
+        """With no ids, every shard. `shared` is whether other processes can have the database open. Raises `Fatal`."""
+        wanted = [Shard(id_, shard_count) for id_ in shard_ids] if shard_ids and shard_count else [Shard(0, 1)]
+        self._is_shared = shared
+        while not self._shards:
+            if shared:
+                remedy = "Stop it first, or give each process shard_ids of its own."
+                free = await _wait_until_free(self._store.reader, self._timer, wanted, remedy)
+            else:
+                free = await repo.overlapping(self._store.reader, wanted)
+            started = self._timer.monotonic()
+            async with self._store.transaction(NO_SERVER) as tx:
+                if await repo.overlapping(tx, wanted) != free:
+                    continue  # Another process was quicker.
+                self.connected_at = min((one.connected_at or 0 for one in free), default=0) or None
+                await repo.replace(tx, free, [Lease(one, self._holder, 0, self.connected_at) for one in wanted])
+            self._shards, self._valid_until = wanted, started + VALID_SECONDS
+
+    async def renew_if_due(self) -> None:
+        # `abs`, since the system's clock may be put back.
+        if abs(self._clock() - self._renewed_at) < (RENEW_SECONDS if self._is_shared else UNSHARED_RENEW_SECONDS):
+            return
+        started = self._timer.monotonic()
+        async with self._store.transaction(NO_SERVER) as tx:
+            held = await repo.renew(tx, self._holder, self.connected_at)
+        self._renewed_at, self.is_lost = self._clock(), self._is_shared and held < len(self._shards)
+        self._valid_until = -math.inf if self.is_lost else started + VALID_SECONDS
+
+    async def require_valid(self) -> None:
+        """Raises `Unavailable` if another process may have taken over."""
+        if not self.is_valid:
+            await self._timer.sleep(DOUBT_SECONDS)
+            if not self.is_valid:
+                raise Unavailable("the lease on the shards has not been renewed")
+
+    async def release(self) -> None:
+        """Let the next process start at once. If this fails, it waits for the lease to expire."""
+        if self._shards:
+            with suppress(Unavailable):
+                async with self._store.transaction(NO_SERVER) as tx:
+                    await repo.release(tx, self._holder, self.connected_at)
+
+
+async def end_all_leases(tx: Transaction, timer: Timer = SYSTEM_TIMER) -> None:
+    """Before a shared database is migrated, since a process of the old release must not go on. Raises `Fatal`."""
+    if "shard_leases" in await tx.tables():
+        free = await _wait_until_free(
+            tx, timer, [Shard(0, 1)], "This release upgrades it, so stop every process first."
+        )
+        await repo.replace(tx, free, [one._replace(holder=None) for one in free])
+
+
+async def _wait_until_free(db: Reader, timer: Timer, wanted: list[Shard], remedy: str) -> list[Lease]:
+    """Returns the leases on those shards, once each is released or expired."""
+    started = changed_at = timer.monotonic()
+    last_seen: list[Lease] = []
+    while True:
+        found = await repo.overlapping(db, wanted)
+        held, now = [one for one in found if one.holder is not None], timer.monotonic()
+        if not held or (held == last_seen and now >= changed_at + EXPIRY_SECONDS):
+            return found
+        if not last_seen:
+            log.info("Another process has %s. Waiting for it to stop.", _named(held[0].shard))
+        if held != last_seen:
+            if now >= started + HANDOVER_SECONDS:
+                raise Fatal(f"Another Critfizzle is running {_named(held[0].shard)} on this database. {remedy}")
+            last_seen, changed_at = held, now
+        await timer.sleep(POLL_SECONDS)
+
+
+def _named(shard: Shard) -> str:
+    return "every shard" if shard.total == 1 else f"shard {shard.id} of {shard.total}"

@@ -1,0 +1,58 @@
+"""bgsage as the computer's adviser. Only workers load it."""
+
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+from bot.games.backgammon.rules.computer import CubeAdvice, Stakes, choose
+from bot.games.backgammon.rules.plays import Roll
+from bot.games.backgammon.rules.position import BAR, Position, checkers_on
+from bot.games.backgammon.rules.state import Action, Engine, Table
+
+
+def is_installed() -> bool:
+    return find_spec("bgsage") is not None
+
+
+def sage_choice(table: Table) -> Action:
+    """A job for a worker."""
+    return choose(table, Sage())
+
+
+class Sage:
+    engine = Engine.SAGE
+
+    def best(self, position: Position, roll: Roll, stakes: Stakes) -> Position:
+        return _position(_analyzer("2ply").checker_play(_board(position), *roll, **_terms(stakes)).moves[0].board)
+
+    def cube(self, position: Position, stakes: Stakes) -> CubeAdvice:
+        advice = _analyzer("2ply").cube_action(_board(position), **_terms(stakes))
+        return CubeAdvice(advice.should_double, advice.should_take, advice.is_beaver)
+
+    def worth(self, position: Position, roll: Roll) -> float:
+        """At 1-ply, since a roll-over asks this of all 21 rolls."""
+        moves = _analyzer("1ply").checker_play(_board(position), *roll, jacoby=False).moves
+        return float(moves[0].cubeless_equity)
+
+
+@cache
+def _analyzer(depth: str) -> Any:
+    from bgsage import BgBotAnalyzer
+
+    return BgBotAnalyzer(eval_level=depth, parallel_threads=1)
+
+
+def _terms(stakes: Stakes) -> dict[str, object]:
+    return {"cube_value": stakes.cube, "cube_owner": stakes.owner, "beaver": stakes.beavers, "jacoby": False}
+
+
+def _board(position: Position) -> list[int]:
+    """Their bar, my 24 points with their checkers negative, and my bar."""
+    points = (position.mine[point] - position.opposing(point) for point in range(1, BAR))
+    return [position.theirs[BAR], *points, position.mine[BAR]]
+
+
+def _position(board: list[int]) -> Position:
+    mine = {place: board[place] for place in range(1, BAR + 1) if board[place] > 0}
+    theirs = {BAR - point: -board[point] for point in range(1, BAR) if board[point] < 0}
+    return Position(checkers_on(mine), checkers_on(theirs | {BAR: board[0]}))

@@ -1,0 +1,62 @@
+"""How a game of backgammon is stored, thought about and drawn."""
+
+import logging
+from random import Random
+
+from pydantic import TypeAdapter
+
+from bot.core.workers import Priority, Unfinished, Workers
+from bot.games.backgammon import bgsage_engine
+from bot.games.backgammon.picture import board_picture
+from bot.games.backgammon.rules.computer import choose
+from bot.games.backgammon.rules.game import Backgammon
+from bot.games.backgammon.rules.simple_engine import StandIn
+from bot.games.backgammon.rules.state import Action, Event, Table
+from bot.matches.match_type import Kind, Player
+
+log = logging.getLogger(__name__)
+
+THINK_SECONDS = 15
+DRAW_SECONDS = 10
+
+
+class BackgammonKind(Kind[Table, Action, Event]):
+    name = "backgammon"
+    revision = 2  # The stand-in plays lapsed turns, so a change to its moves counts too.
+    thinks_slowly = True
+    is_drawn = True
+    states = TypeAdapter(Table)
+    actions = TypeAdapter(Action)
+    events = TypeAdapter(list[Event])
+
+    def __init__(self, workers: Workers) -> None:
+        super().__init__()
+        self._workers = workers
+
+    def build(self, ruleset: str | None) -> Backgammon:
+        return Backgammon()
+
+    def players(self, state: Table) -> list[Player]:
+        return [Player(seat.player, seat.name) for seat in state.seats] if state.has_begun else []
+
+    def farewell(self, state: Table, player: int) -> Action | None:
+        if not state.is_playing:
+            return Action("leave", player) if player in (state.invited, *(one.player for one in state.seats)) else None
+        is_captain = any(state.seats[state.team(side)[0]].player == player for side in (0, 1))
+        return Action("resign", player) if is_captain else None
+
+    async def think(self, view: Table, rng: Random) -> Action:
+        if bgsage_engine.is_installed():
+            try:
+                return await self._workers.run(
+                    bgsage_engine.sage_choice, view, seconds=THINK_SECONDS, priority=Priority.ESSENTIAL
+                )
+            except Exception as error:
+                log.warning("bgsage failed, so the stand-in chooses: %r", error)
+        try:
+            return await self._workers.run(choose, view, StandIn(), seconds=THINK_SECONDS, priority=Priority.ESSENTIAL)
+        except Unfinished:  # A short stall is better than a game that cannot go on.
+            return choose(view, StandIn())
+
+    async def picture(self, view: Table) -> bytes | None:
+        return await self._workers.run(board_picture, view, seconds=DRAW_SECONDS) if view.has_begun else None

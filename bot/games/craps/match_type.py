@@ -1,0 +1,42 @@
+"""How a hand of craps is stored, and what follows it."""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.games.craps.rules.game import Craps
+from bot.games.craps.rules.seating import next_hand
+from bot.games.craps.rules.state import Action, Event, Table
+from bot.matches.match_type import Kind, Player
+
+
+class CrapsKind(Kind[Table, Action, Event]):
+    name = "craps"
+    revision = 2
+    states = TypeAdapter(Table)
+    actions = TypeAdapter(Action)
+    events = TypeAdapter(list[Event])
+
+    def build(self, ruleset: str | None) -> Craps:
+        return Craps()
+
+    def players(self, state: Table) -> list[Player]:
+        return _players(state)
+
+    def farewell(self, state: Table, player: int) -> Action | None:
+        return Action("leave", player) if state.seat(player).present else None
+
+    @staticmethod
+    def exported(state: Table, event: dict[str, Any]) -> dict[str, Any]:
+        """Seats stand in for Discord ids."""
+        if "player" not in event:
+            return event
+        seat = [player.id for player in _players(state)].index(event["player"])
+        return {"seat": seat} | {key: value for key, value in event.items() if key != "player"}
+
+    def sequel(self, state: Table) -> Table | None:
+        return next_hand(state)
+
+
+def _players(state: Table) -> list[Player]:
+    return [Player(seat.player, seat.name) for seat in state.seats if seat.in_hand] if state.rolls else []

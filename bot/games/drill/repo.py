@@ -1,0 +1,44 @@
+"""Personal bests in the drill's solo minute."""
+
+from typing import NamedTuple
+
+from bot.db.protocols import Reader, Transaction
+from bot.matches.repo import MatchRef
+
+
+class Best(NamedTuple):
+    match_id: int
+    name: str
+    score: int
+    set_at: int
+
+
+_BESTS = (
+    "SELECT b.match_id, p.name, b.score, b.set_at FROM drill_bests b"
+    " JOIN match_players p ON p.match_id = b.match_id AND p.player_id = b.member_id WHERE b.server_id = ?"
+)
+
+
+async def keep_if_best(tx: Transaction, match: MatchRef, member_id: int, score: int, now: int) -> None:
+    await tx.run(
+        "INSERT INTO drill_bests (server_id, match_id, member_id, score, set_at) VALUES (?, ?, ?, ?, ?)"
+        " ON CONFLICT (server_id, member_id) DO UPDATE"
+        " SET match_id = excluded.match_id, score = excluded.score, set_at = excluded.set_at"
+        " WHERE excluded.score > drill_bests.score",
+        *(*match, member_id, score, now),
+    )
+
+
+async def best_of(db: Reader, server_id: int, member_id: int) -> Best | None:
+    row = await db.one(f"{_BESTS} AND b.member_id = ?", server_id, member_id)
+    return Best(*row) if row else None
+
+
+async def count(db: Reader, server_id: int) -> int:
+    return await db.count("SELECT COUNT(*) FROM drill_bests WHERE server_id = ?", server_id)
+
+
+async def bests(db: Reader, server_id: int, limit: int, offset: int) -> list[Best]:
+    """Highest first, and of equal ones the earliest."""
+    query = f"{_BESTS} ORDER BY b.score DESC, b.set_at, b.match_id LIMIT ? OFFSET ?"
+    return [Best(*row) for row in await db.all(query, server_id, limit, offset)]

@@ -1,0 +1,132 @@
+"""Drills: how they are stored, opening and playing one, and personal bests."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from pydantic import TypeAdapter
+
+from bot.core.clock import Clock
+from bot.core.paging import Page, page_of
+from bot.core.refusal import Refusal
+from bot.db.protocols import Reader, Transaction
+from bot.db.store import Store
+from bot.dice.secure import Randomness
+from bot.games.drill import repo
+from bot.games.drill.repo import Best
+from bot.games.drill.rules.game import Drill
+from bot.games.drill.rules.state import Action, Event, Phase, Sheet
+from bot.matches.game import is_stand_in, require_rival_remains
+from bot.matches.match import Match
+from bot.matches.match_type import Kind, Player
+from bot.matches.presenter import MatchRef, Placement, Presenter
+from bot.matches.service import Matches
+
+
+class DrillKind(Kind[Sheet, Action, Event]):
+    name = "drill"
+    revision = 1
+    states = TypeAdapter(Sheet)
+    actions = TypeAdapter(Action)
+    events = TypeAdapter(list[Event])
+
+    def build(self, ruleset: str | None) -> Drill:
+        return Drill()
+
+    def players(self, state: Sheet) -> list[Player]:
+        return [Player(seat.player, seat.name) for seat in state.seats] if state.questions else []
+
+    def farewell(self, state: Sheet, player: int) -> Action | None:
+        """A race goes on by its timer."""
+        if state.phase is Phase.GATHERING:
+            return Action("leave", player) if player in (state.invited, *state.players) else None
+        return Action("lapse") if state.solo and player in state.players else None
+
+    async def book(self, tx: Transaction, match: MatchRef, game: Drill, before: Sheet, after: Sheet, now: int) -> None:
+        if score := _solo_score(after):
+            await repo.keep_if_best(tx, match, after.players[0], score, now)
+
+    async def misbooked(self, db: Reader, match: MatchRef, game: Drill, state: Sheet) -> str | None:
+        if is_stand_in(state.players[0]):  # Their best was deleted.
+            return None
+        best, score = await repo.best_of(db, match.server_id, state.players[0]), _solo_score(state)
+        if best and best.match_id == match.id and best.score != score:
+            return "the personal best that it set differs from its score"
+        return "its score is above its player's personal best" if score > (best.score if best else 0) else None
+
+
+def _solo_score(sheet: Sheet) -> int:
+    """0 for whatever cannot be a personal best."""
+    return max(sheet.tally(0).score, 0) if sheet.solo and sheet.phase is Phase.OVER else 0
+
+
+@dataclass(frozen=True)
+class Bests:
+    table: Page[Best]
+    own: Best | None
+
+
+class AlreadyOpen(Refusal):
+    """The drill that would follow a finished one is there already."""
+
+    def __init__(self, drill: MatchRef, *, is_seated: bool) -> None:
+        super().__init__("The next drill is already open.")
+        self.drill, self.is_seated = drill, is_seated
+
+
+class Drills:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness, matches: Matches) -> None:
+        self._store = store
+        self._clock = clock
+        self._randomness = randomness
+        self._matches = matches
+
+    async def open(
+        self, server_id: int, place: Placement, join: Action, presenter: Presenter, *, solo: bool, invited: int | None
+    ) -> None:
+        opening = Sheet(self._randomness.token_bytes(16).hex(), solo, invited)
+        await self._matches.open(DrillKind, server_id, place, opening, partial(_with_best, join), presenter)
+
+    async def again(self, ref: MatchRef, place: Placement, join: Action, presenter: Presenter) -> None:
+        """The same kind of drill, for whoever asks. One of two racers challenges the other."""
+        finished = await self._matches.records.load(self._store.reader, ref)
+        played: Sheet = finished.state
+        others = [player for player in played.players if player != join.player]
+        invited = others[0] if len(played.players) == 2 and len(others) == 1 else None
+        require_rival_remains(invited)
+
+        async def sit(tx: Transaction, match: Match) -> list[Action]:
+            for other in await self._matches.records.live(tx, ref.server_id, DrillKind.name):
+                row, sheet = other.row, other.state
+                follows = row.channel_id == place.channel_id and row.created_at >= (finished.row.ended_at or 0)
+                if follows and sheet.solo == played.solo and sheet.players[0] in (*played.players, join.player):
+                    has_room = sheet.phase is Phase.GATHERING and not sheet.solo
+                    if join.player in sheet.players or (has_room and sheet.invited in (None, join.player)):
+                        raise AlreadyOpen(MatchRef(ref.server_id, row.id), is_seated=join.player in sheet.players)
+            return await _with_best(join, tx, match)
+
+        opening = Sheet(self._randomness.token_bytes(16).hex(), played.solo, invited)
+        await self._matches.open(DrillKind, ref.server_id, place, opening, sit, presenter)
+
+    async def start_solo(self, ref: MatchRef, step: int, player: int, presenter: Presenter) -> None:
+        await self._matches.act(ref, step, partial(_with_best, Action("start_solo", player)), presenter)
+
+    async def answer(self, ref: MatchRef, answer: Action, presenter: Presenter) -> None:
+        """Whatever the step, since an answer names its question."""
+
+        async def in_time(_: Transaction, match: Match) -> list[Action]:
+            # The timer may be behind, as after an outage, and the minute must not last until it comes.
+            sheet, deadline = match.state, match.row.deadline
+            late = sheet.solo and deadline is not None and deadline <= self._clock()
+            return [match.game.timeout(sheet), answer] if late else [answer]
+
+        await self._matches.act(ref, None, in_time, presenter)
+
+    async def bests(self, server_id: int, member_id: int, number: int) -> Bests:
+        db = self._store.reader
+        table = await page_of(await repo.count(db, server_id), number, partial(repo.bests, db, server_id))
+        return Bests(table, await repo.best_of(db, server_id, member_id))
+
+
+async def _with_best(action: Action, tx: Transaction, match: Match) -> list[Action]:
+    best = await repo.best_of(tx, match.ref.server_id, action.player)
+    return [replace(action, best=best.score if best else 0)]

@@ -1,0 +1,51 @@
+"""Pig's Elo ratings, which run by the Arena's seasons."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from bot.core.clock import Clock
+from bot.core.paging import Page, page_of
+from bot.db.protocols import Transaction
+from bot.db.store import Store
+from bot.games.pig import repo
+from bot.games.pig.repo import Record as Record
+from bot.games.pig.rules.rating import rating_changes
+from bot.games.pig.rules.state import Table
+from bot.matches.ratings import STARTING_RATING
+from bot.matches.repo import MatchRef
+from bot.matches.seasons import season_at, season_start
+
+
+@dataclass(frozen=True)
+class Season:
+    ends_at: int
+    table: Page[Record]
+
+
+class Leaderboard:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+
+    async def page(self, server_id: int, number: int) -> Season:
+        db, season = self._store.reader, season_at(self._clock())
+        total = await repo.rated_count(db, server_id, season)
+        table = await page_of(total, number, partial(repo.records, db, server_id, season))
+        return Season(season_start(season + 1), table)
+
+
+def rating_of(record: Record) -> int:
+    return STARTING_RATING + record.gained
+
+
+async def rate(tx: Transaction, match: MatchRef, table: Table, now: int) -> None:
+    """Those who left have lost like the rest, or anyone who was behind would leave."""
+    assert table.winner is not None
+    server_id, season = match.server_id, season_at(now)
+    ratings = {
+        seat.player: STARTING_RATING + await repo.gained(tx, server_id, season, seat.player) for seat in table.seats
+    }
+    meetings = await repo.meetings(tx, server_id, season, table.winner)
+    for member, change in rating_changes(table.winner, ratings, meetings).items():
+        result = repo.Result(member, member == table.winner, ratings[member] + change, change)
+        await repo.save_result(tx, match, season, result)

@@ -1,0 +1,73 @@
+"""How a game of Pig is stored, and what it does to ratings."""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.db.protocols import Reader, Transaction
+from bot.games.pig import repo
+from bot.games.pig.leaderboard import rate
+from bot.games.pig.rules.game import Pig
+from bot.games.pig.rules.state import Action, Event, Level, Phase, Table
+from bot.games.pig.strategies import Strategies
+from bot.matches.match_type import Kind, Player
+from bot.matches.presenter import MatchRef, Rated
+
+
+class PigKind(Kind[Table, Action, Event]):
+    name = "pig"
+    revision = 1
+    states = TypeAdapter(Table)
+    actions = TypeAdapter(Action)
+    events = TypeAdapter(list[Event])
+
+    def __init__(self, strategies: Strategies) -> None:
+        super().__init__()
+        self._strategies = strategies
+
+    def build(self, ruleset: str | None) -> Pig:
+        return Pig(self._strategies.solved)
+
+    def is_ready(self, state: Table) -> bool:
+        return state.level is not Level.OPTIMAL or state.dice in self._strategies.solved
+
+    async def prepare(self, state: Table) -> None:
+        await self._strategies.of(state.dice)
+
+    def players(self, state: Table) -> list[Player]:
+        began = state.winner is not None or any(seat.lapses for seat in state.seats)
+        return [Player(seat.player, seat.name) for seat in state.seats] if began else []
+
+    def farewell(self, state: Table, player: int) -> Action | None:
+        is_asked = state.phase is Phase.GATHERING and player == state.invited
+        return Action("leave", player) if is_asked or player in state.players else None
+
+    @staticmethod
+    def exported(state: Table, event: dict[str, Any]) -> dict[str, Any]:
+        """Seats stand in for Discord ids, and the end of a turn does not repeat its rolls."""
+        seats = {seat.player: number for number, seat in enumerate(state.seats)}
+        if event["type"] == "rolled_off":
+            rolls = [{"seat": seats[player], "face": face} for player, face in event["faces"]]
+            return {"rolls": rolls, "type": event["type"]}
+        return {"seat": seats[event["player"]]} | {
+            key: value for key, value in event.items() if key not in ("player", "rolls")
+        }
+
+    async def book(self, tx: Transaction, match: MatchRef, game: Pig, before: Table, after: Table, now: int) -> None:
+        if _is_rated(after):
+            await rate(tx, match, after, now)
+
+    async def ratings(self, db: Reader, match: MatchRef, state: Table) -> dict[int, Rated]:
+        results = await repo.results(db, match.id) if _is_rated(state) else []
+        return {result.member_id: Rated(result.rating, result.change) for result in results}
+
+    async def misbooked(self, db: Reader, match: MatchRef, game: Pig, state: Table) -> str | None:
+        results = await repo.results(db, match.id)
+        due = {seat.player: seat.player == state.winner for seat in state.seats} if _is_rated(state) else {}
+        if {result.member_id: result.won for result in results} != due:
+            return "its rated results differ from how it ended"
+        return "its rating changes do not add up to zero" if sum(result.change for result in results) else None
+
+
+def _is_rated(table: Table) -> bool:
+    return table.winner is not None and not table.has_computer

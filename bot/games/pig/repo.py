@@ -1,0 +1,93 @@
+"""The results of rated games of Pig, and the rematches on offer."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from bot.db.protocols import Reader, Transaction
+from bot.matches.repo import MatchRef
+
+
+class Result(NamedTuple):
+    member_id: int
+    won: bool
+    rating: int
+    change: int
+
+
+class Record(NamedTuple):
+    """A member's season."""
+
+    member_id: int
+    name: str
+    gained: int
+    wins: int
+    games: int
+
+
+async def save_result(tx: Transaction, match: MatchRef, season: int, result: Result) -> None:
+    await tx.run(
+        "INSERT INTO pig_results (server_id, match_id, season, member_id, won, rating, change)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        *(*match, season, result.member_id, int(result.won), result.rating, result.change),
+    )
+    await tx.run(
+        "INSERT INTO pig_records (server_id, match_id, season, member_id, gained, wins, games)"
+        " VALUES (?, ?, ?, ?, ?, ?, 1) ON CONFLICT (server_id, season, member_id) DO UPDATE"
+        " SET match_id = excluded.match_id, gained = pig_records.gained + excluded.gained,"
+        " wins = pig_records.wins + excluded.wins, games = pig_records.games + 1",
+        *(*match, season, result.member_id, result.change, int(result.won)),
+    )
+
+
+async def results(db: Reader, match_id: int) -> list[Result]:
+    rows = await db.all("SELECT member_id, won, rating, change FROM pig_results WHERE match_id = ?", match_id)
+    return [Result(member_id, bool(won), rating, change) for member_id, won, rating, change in rows]
+
+
+async def gained(db: Reader, server_id: int, season: int, member_id: int) -> int:
+    return await db.count(
+        "SELECT COALESCE(SUM(gained), 0) FROM pig_records WHERE server_id = ? AND season = ? AND member_id = ?",
+        *(server_id, season, member_id),
+    )
+
+
+async def meetings(db: Reader, server_id: int, season: int, member_id: int) -> Counter[int]:
+    """By rival, the games that one of the two won."""
+    rows = await db.all(
+        "SELECT b.member_id FROM pig_results a JOIN pig_results b ON b.match_id = a.match_id AND b.won <> a.won"
+        " WHERE a.server_id = ? AND a.season = ? AND a.member_id = ?",
+        *(server_id, season, member_id),
+    )
+    return Counter(row["member_id"] for row in rows)
+
+
+async def rated_count(db: Reader, server_id: int, season: int) -> int:
+    return await db.count("SELECT COUNT(*) FROM pig_records WHERE server_id = ? AND season = ?", server_id, season)
+
+
+async def records(db: Reader, server_id: int, season: int, limit: int, offset: int) -> list[Record]:
+    """Best first, each under the name of the member's latest game."""
+    rows = await db.all(
+        "SELECT member_id, (SELECT name FROM match_players p WHERE p.match_id = r.match_id AND player_id = member_id),"
+        " gained, wins, games FROM pig_records r WHERE server_id = ? AND season = ?"
+        " ORDER BY gained DESC, games DESC, member_id LIMIT ? OFFSET ?",
+        *(server_id, season, limit, offset),
+    )
+    return [Record(*row) for row in rows]
+
+
+async def live_rematch(db: Reader, match: MatchRef) -> MatchRef | None:
+    row = await db.one(
+        "SELECT m.server_id, m.id FROM pig_rematches JOIN matches m ON m.id = rematch_id"
+        " WHERE match_id = ? AND deadline IS NOT NULL",
+        match.id,
+    )
+    return MatchRef(*row) if row else None
+
+
+async def save_rematch(tx: Transaction, match: MatchRef, rematch_id: int) -> None:
+    await tx.run(
+        "INSERT INTO pig_rematches (server_id, match_id, rematch_id) VALUES (?, ?, ?)"
+        " ON CONFLICT (match_id) DO UPDATE SET rematch_id = excluded.rematch_id",
+        *(*match, rematch_id),
+    )

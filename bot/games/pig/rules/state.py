@@ -1,0 +1,117 @@
+"""The records of a game of Pig. They are stored as JSON, so a new field needs a default."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Discriminator
+
+from bot.matches.game import is_computer
+
+GOAL = 100
+MOST_PLAYERS = 8
+
+ActionType = Literal["join", "leave", "start", "play_computer", "roll", "hold", "lapse"]
+
+
+class Phase(StrEnum):
+    GATHERING = "gathering"
+    PLAYING = "playing"
+    OVER = "over"
+
+
+class Level(StrEnum):
+    CARELESS = "careless"
+    HOLD_AT_20 = "hold_at_20"
+    OPTIMAL = "optimal"
+
+
+class TurnEnd(StrEnum):
+    HELD = "held"
+    BUST = "bust"
+    LAPSED = "lapsed"
+    REACHED_GOAL = "reached_goal"
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    type: ActionType
+    player: int = 0
+    name: str = ""
+    """Given when joining."""
+
+
+@dataclass(frozen=True, slots=True)
+class RolledOff:
+    faces: tuple[tuple[int, int], ...]
+    """Player and face. Those who tie for the highest roll off again."""
+    type: Literal["rolled_off"] = "rolled_off"
+
+
+@dataclass(frozen=True, slots=True)
+class Rolled:
+    player: int
+    faces: tuple[int, ...]
+    type: Literal["rolled"] = "rolled"
+
+
+@dataclass(frozen=True, slots=True)
+class TurnEnded:
+    player: int
+    rolls: tuple[tuple[int, ...], ...]
+    points: int
+    """Banked or, on a bust, lost."""
+    how: TurnEnd
+    type: Literal["turn_ended"] = "turn_ended"
+
+
+@dataclass(frozen=True, slots=True)
+class Left:
+    player: int
+    by_lapse: bool
+    type: Literal["left"] = "left"
+
+
+Event = Annotated[RolledOff | Rolled | TurnEnded | Left, Discriminator("type")]
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    player: int
+    name: str
+    score: int = 0
+    lapses: int = 0
+    left: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    dice: int = 1
+    most_players: int = MOST_PLAYERS
+    invited: int | None = None
+    phase: Phase = Phase.GATHERING
+    step: int = 0
+    page: int = 0
+    seats: tuple[Seat, ...] = ()
+    turn: int = 0
+    """The index in `seats` of whoever has the dice."""
+    rolls: tuple[tuple[int, ...], ...] = ()
+    turn_total: int = 0
+    story: tuple[Event, ...] = ()
+    """What has happened since a member last had the dice, single rolls aside."""
+    winner: int | None = None
+    level: Level = Level.HOLD_AT_20
+    """The computer's, if it plays."""
+
+    @property
+    def current(self) -> Seat:
+        return self.seats[self.turn]
+
+    @property
+    def players(self) -> list[int]:
+        """Those still in the game."""
+        return [seat.player for seat in self.seats if not seat.left]
+
+    @property
+    def has_computer(self) -> bool:
+        return any(is_computer(seat.player) for seat in self.seats)

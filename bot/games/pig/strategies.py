@@ -1,0 +1,25 @@
+"""Optimal play. A worker solves it when it is first needed, and the answer lasts as long as the process."""
+
+import asyncio
+
+from bot.core.workers import Priority, Workers
+from bot.games.pig import Strategy, solve
+
+SOLVE_SECONDS = 30
+
+
+class Strategies:
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._solving = asyncio.Lock()
+        self.solved: dict[int, Strategy] = {}
+        """By the number of dice."""
+
+    async def of(self, dice: int) -> Strategy:
+        """Raises `Unfinished` if the worker fails. The next call then tries again."""
+        async with self._solving:
+            if dice not in self.solved:
+                self.solved[dice] = await self._workers.run(
+                    solve, dice, seconds=SOLVE_SECONDS, priority=Priority.ESSENTIAL
+                )
+        return self.solved[dice]

@@ -1,1 +1,0 @@
-"""Use cases: load, call the rules, save. Each action is one transaction."""

@@ -1,1 +1,0 @@
-"""Backgammon on the match runtime: its storage, its computer and its picture."""

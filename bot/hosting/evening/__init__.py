@@ -1,1 +1,0 @@
-"""A DM's evening: sessions, checks, combat and random tables."""

@@ -1,1 +1,0 @@
-"""Pig: its tables, ratings and reviews."""

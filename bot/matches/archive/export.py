@@ -1,0 +1,170 @@
+"""A finished match of any game as a file. docs/fair-dice.md describes the format, which every later release must read.
+
+It holds the events and not the actions, since events are public and actions keep secrets, such as a backup move.
+"""
+
+import json
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+
+from bot.core.encoding import NotText, decode, line_of_half_character
+from bot.core.refusal import Refusal
+from bot.dice.fair import Draw
+
+FORMAT = 1
+LARGEST_FILE = 4 << 20
+MOST_SIDES = 1 << 32
+FACE_KEYS = ("face", "faces")
+
+Told = dict[str, Any]
+"""An event as JSON."""
+
+_Digest = Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")]
+_Number = Annotated[int, Field(ge=0, le=MOST_SIDES)]
+_GET_ONE = "/verify gives you a match's export."
+
+
+class _Exact(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True)
+
+
+class Die(_Exact):
+    n: _Number
+    sides: _Number
+    face: _Number
+
+
+class Shown(_Exact):
+    """What stands in an event in place of a bare face."""
+
+    die: _Number
+    shows: _Number
+
+
+class Export(_Exact):
+    format: int = FORMAT
+    game: str = Field(pattern="^[a-z0-9_]{1,32}$")
+    match: str = Field(pattern="^[0-9]{1,19}$")
+    """Text, because many JSON readers would round so large a number."""
+    players: list[Annotated[str, Field(max_length=100)]] = Field(max_length=100)
+    seal: _Digest
+    seed: _Digest
+    dice: list[Die] = Field(fail_fast=True)
+    events: list[dict[str, JsonValue]] = Field(fail_fast=True)
+
+    @property
+    def filename(self) -> str:
+        return f"{self.game}-{self.match}.json"
+
+
+def face_places(event: Told) -> Iterator[tuple[Any, Any]]:
+    """Where an event tells of dice, each as a list or object and the key into it.
+
+    The shallowest come first, as rolls to hit come before the damage that hangs on them.
+    """
+    queue: deque[tuple[Any, Any, bool]] = deque((event, key, key in FACE_KEYS) for key in event)
+    while queue:
+        holder, key, is_face = queue.popleft()
+        value = holder[key]
+        if isinstance(value, list):
+            queue += ((value, index, is_face) for index in range(len(value)))
+        elif is_face and value is not None:
+            yield holder, key
+        elif isinstance(value, dict):
+            queue += ((value, name, name in FACE_KEYS) for name in value)
+
+
+def tie_to_dice(events: list[Told], draws: Iterable[Draw]) -> None:
+    """Rewrite each face in one action's events to name its die. A face that no die shows stays bare, and will fail."""
+    untold = list(draws)
+
+    def tell(draw: Draw) -> Told:
+        return Shown(die=draw.n, shows=draw.face).model_dump()
+
+    for event in events:
+        for holder, key in face_places(event):
+            if draw := next((draw for draw in untold if draw.face == holder[key]), None):
+                untold.remove(draw)
+                holder[key] = tell(draw)
+    if untold:
+        events.append({"type": "untold", "faces": list(map(tell, untold))})
+
+
+def write(export: Export) -> bytes:
+    """One die or event to a line, so that it can be read and compared by eye."""
+
+    def field(name: str, value: object) -> str:
+        if name in ("dice", "events") and isinstance(value, list) and value:
+            lines = ",\n".join(f"    {json.dumps(item, ensure_ascii=False)}" for item in value)
+            return f'  "{name}": [\n{lines}\n  ]'
+        return f'  "{name}": {json.dumps(value, ensure_ascii=False)}'
+
+    return ("{\n" + ",\n".join(field(*item) for item in export.model_dump().items()) + "\n}\n").encode()
+
+
+def require_size(size: int) -> None:
+    if size > LARGEST_FILE:
+        raise Refusal(f"That file is over {LARGEST_FILE >> 20} MB, too large to be an export. {_GET_ONE}")
+
+
+def read(data: bytes) -> Export:
+    """Takes any bytes, and raises only `Refusal`."""
+    require_size(len(data))
+    document = _parse(data)
+    if not isinstance(document, dict) or not document.keys() & {"seal", "seed", "dice"}:
+        raise Refusal(f"That file is JSON, but not the export of a match. {_GET_ONE}")
+    version = document.get("format")
+    if type(version) is not int or version < 1:
+        raise Refusal("That export is damaged: format should be a whole number from 1 up.")
+    if version > FORMAT:
+        raise Refusal("That export is in a newer format than this Critfizzle reads. Upgrade Critfizzle to check it.")
+    try:
+        return Export.model_validate(document)
+    except ValidationError as error:
+        raise Refusal(f"That export is damaged: {_complaint(error)}.") from None
+
+
+def _parse(data: bytes) -> object:
+    try:
+        text, encoding = decode(data)
+        if not encoding.startswith("UTF"):
+            raise NotText
+        if not text.strip():
+            raise Refusal(f"That file is empty. {_GET_ONE}")
+        if line := line_of_half_character(text):
+            raise Refusal(f"That export is damaged: line {line} has half of a character.")
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except NotText:
+        raise Refusal("That file is not Unicode text. If it is an export, save it as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        raise Refusal(f"That file is not JSON, from line {error.lineno}, column {error.colno}. {_GET_ONE}") from None
+    except (RecursionError, ValueError):
+        raise Refusal(f"That file nests too deeply, or has too long a number, to be an export. {_GET_ONE}") from None
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Or a person could read one face while we check another."""
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise Refusal("That export is damaged: an object in it has the same key twice.")
+    return fields
+
+
+def _complaint(error: ValidationError) -> str:
+    first = error.errors()[0]
+    name, *inside = first["loc"]
+    # Deeper keys are the file's own text, and could be of any length.
+    steps = inside[: 2 if name == "dice" else 1]
+    place = str(name) + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
+    if first["type"] == "missing":
+        return f"{place} is missing"
+    if name in ("seal", "seed"):
+        return f"{place} should be 64 hexadecimal digits"
+    return f"{place} should be a whole number" if first["type"] == "int_type" else f"{place} is not valid"
+
+
+def billing(game: str, players: Iterable[str]) -> str:
+    return (", " if game in ("craps", "wheel") else " vs ").join(players)

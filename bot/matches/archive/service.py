@@ -1,0 +1,109 @@
+"""Finished matches of any game: finding, exporting and verifying them. A running match never leaves through here."""
+
+import asyncio
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from bot.core import names
+from bot.core.refusal import Refusal
+from bot.core.workers import Workers
+from bot.db.store import Store
+from bot.matches import repo as match_repo
+from bot.matches.archive import repo as players
+from bot.matches.archive.repo import Listing as Listing
+from bot.matches.archive.transcript import Report, Transcript, is_same, report_on
+from bot.matches.archive.verification import Verdict, verify_file
+from bot.matches.match import Match
+from bot.matches.repo import MatchRef, Placement
+from bot.matches.storage import Records
+
+VERIFY_SECONDS = 20
+ENTRIES_AT_ONCE = 100
+MAX_INLINE_LOG = 20_000
+"""In characters. A longer one is exported by a worker."""
+
+
+class Archive:
+    def __init__(self, store: Store, records: Records, workers: Workers) -> None:
+        self._store = store
+        self._records = records
+        self._workers = workers
+
+    async def search(self, server_id: int, member: int, typed: str, limit: int, game: str | None) -> list[Listing]:
+        """The latest matches of anyone whose name holds what was typed; with nothing typed, the member's own."""
+        db, part = self._store.reader, names.key(typed[: 2 * names.LONGEST])
+        if part:
+            return await players.latest_named(db, server_id, part, game, limit)
+        return await players.latest_of(db, server_id, member, game, limit)
+
+    async def find(
+        self,
+        server_id: int,
+        member: int,
+        typed: str | None,
+        game: str | None = None,
+        *,
+        noun: str | None = None,
+        command: str = "/arena spar",
+    ) -> MatchRef:
+        """By its id, or else the first that `search` gives. A refusal calls it `noun`, and points to `command`."""
+        typed, noun = names.tidy(typed or ""), noun or game or "match"
+        if _is_id(typed) and await match_repo.get(self._store.reader, ref := MatchRef(server_id, int(typed))):
+            return ref
+        if found := await self.search(server_id, member, typed, 1, game):
+            return MatchRef(server_id, found[0].match_id)
+        if typed:
+            raise Refusal(f"I find no finished {noun} here for “{typed[: names.LONGEST]}”. Pick one from the list.")
+        raise Refusal(f"You have not finished a {noun} here yet. Play one with {command}, or name another player.")
+
+    async def finished(self, ref: MatchRef) -> Match:
+        match = await self._records.load(self._store.reader, ref)
+        if match.row.deadline is not None:
+            raise Refusal("That match is still going. Its seed and its record are shown when it ends.")
+        if not match.kind.players(match.state):
+            raise Refusal("That match was called off before it began, so it has no record.")
+        return match
+
+    async def origin(self, ref: MatchRef) -> tuple[Placement, list[int]]:
+        """Where a finished match was played, and the ids of its players."""
+        match = await self.finished(ref)
+        return match.snapshot().placement, [player_id for player_id, _ in match.kind.players(match.state)]
+
+    async def events(self, match: Match) -> list[Any]:
+        events = []
+        for number, entry in enumerate(await match_repo.log(self._store.reader, match.row.id), 1):
+            events += match.kind.events.validate_json(entry.events)
+            if number % ENTRIES_AT_ONCE == 0:  # Play can make a log of any length.
+                await asyncio.sleep(0)
+        return events
+
+    async def transcript(self, ref: MatchRef) -> Transcript:
+        match = await self.finished(ref)
+        players = [player.name for player in match.kind.players(match.state)]
+        log = await match_repo.log(self._store.reader, ref.id)
+        return Transcript(match.row, match.state, players, log, match.kind.exported)
+
+    async def report(self, ref: MatchRef, first_seal: str | None = None) -> Report:
+        """The match's file, and the verdict on it. It may wait for a worker."""
+        transcript = await self.transcript(ref)
+        if transcript.size <= MAX_INLINE_LOG:
+            return report_on(transcript, first_seal)
+        return await self._workers.run(report_on, transcript, first_seal, seconds=VERIFY_SECONDS)
+
+    async def verify_upload(self, server_id: int, data: bytes, first_seal: str | None) -> tuple[Verdict, bool]:
+        """Also says whether the match was played here, in which case the file is held against our record too."""
+        verdict = await self._workers.run(verify_file, data, first_seal, seconds=VERIFY_SECONDS)
+        ours = None
+        if _is_id(str(verdict.match_id)):
+            with suppress(Refusal):
+                ours = await self.transcript(MatchRef(server_id, verdict.match_id))
+        if ours and not verdict.fault and not await self._workers.run(is_same, data, ours, seconds=VERIFY_SECONDS):
+            verdict = replace(verdict, fault="its dice follow from its seed, but it differs from this server's record")
+        return verdict, ours is not None
+
+
+def _is_id(text: str) -> bool:
+    """Whether the database could hold it as one."""
+    return bool(re.fullmatch("[0-9]{1,19}", text)) and int(text) < 1 << 63

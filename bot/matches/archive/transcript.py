@@ -1,0 +1,53 @@
+"""A finished match's log as an export. These are jobs for a worker, since play can make a log of any length."""
+
+import json
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from bot.dice import fair
+from bot.matches.archive.export import Die, Export, Told, tie_to_dice, write
+from bot.matches.archive.verification import Verdict, agrees, verify
+from bot.matches.match import draws_in
+from bot.matches.repo import LogRow, MatchRow
+
+
+class Transcript(NamedTuple):
+    row: MatchRow
+    state: Any
+    players: list[str]
+    log: list[LogRow]
+    exported: Callable[[Any, Told], Told]
+    """The `Kind.exported` of its game."""
+
+    @property
+    def size(self) -> int:
+        return sum(len(entry.action) + len(entry.events) for entry in self.log)
+
+
+class Report(NamedTuple):
+    verdict: Verdict
+    file: tuple[str, bytes]
+
+
+def export_of(transcript: Transcript) -> Export:
+    dice: list[Die] = []
+    events: list[Told] = []
+    for entry in transcript.log:
+        draws, told = draws_in(entry), [transcript.exported(transcript.state, one) for one in json.loads(entry.events)]
+        tie_to_dice(told, draws)
+        dice += [Die(**draw._asdict()) for draw in draws]
+        events += told
+    row = transcript.row
+    seal = fair.seal(bytes.fromhex(row.seed))
+    return Export(
+        game=row.game, match=str(row.id), players=transcript.players, seal=seal, seed=row.seed, dice=dice, events=events
+    )
+
+
+def report_on(transcript: Transcript, first_seal: str | None) -> Report:
+    export = export_of(transcript)
+    return Report(verify(export, first_seal), (export.filename, write(export)))
+
+
+def is_same(file: bytes, ours: Transcript) -> bool:
+    return agrees(file, export_of(ours))

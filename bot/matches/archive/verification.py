@@ -1,0 +1,189 @@
+"""Checking an export against its seed. It needs no database, and of a game only which dice it rolls."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from bot.core.names import tidy
+from bot.core.redaction import could_become
+from bot.core.refusal import Refusal
+from bot.dice import fair
+from bot.matches.archive.export import MOST_SIDES, Export, Shown, Told, face_places, read
+
+D6, D12, D20 = range(6, 7), range(12, 13), range(20, 21)
+# All that any ruleset allows.
+INITIATIVE_SIDES, AMOUNT_SIDES = range(2, 21), range(2, 101)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    game: str
+    match_id: int
+    players: list[str]
+    dice: int
+    seal: str
+    seed: str
+    fault: str | None
+    """A clause about the match, such as "die 3 does not follow from its seed"."""
+
+
+def verify_file(data: bytes, first_seal: str | None = None) -> Verdict:
+    return verify(read(data), first_seal)
+
+
+def verify(export: Export, first_seal: str | None = None) -> Verdict:
+    """`first_seal` is the one that was shown at the start, if the member has it."""
+    if export.game not in ROLLS:
+        raise Refusal(f"This Critfizzle knows no game called {export.game}. If it is a new one, upgrade to check it.")
+    seed, seal = bytes.fromhex(export.seed), export.seal.lower()
+    draws = [fair.Draw(die.n, die.sides, die.face) for die in export.dice]
+    if first_seal == seed.hex():
+        raise Refusal("That is the seed, from the last board. The seal is on the first.")
+    fault = dice_fault(seed, draws, fair.face)
+    if fair.seal(seed) != seal:
+        fault = "its seed does not match its seal" + (
+            ", so the seed was changed" if fault else ", though the dice follow from the seed" if draws else ""
+        )
+    elif first_seal not in (None, seal):
+        fault = "its seal is not the one that you gave, so this is another match or another seed"
+    return Verdict(
+        game=export.game,
+        match_id=int(export.match),
+        players=list(map(tidy, export.players)),
+        dice=len(draws),
+        seal=seal,
+        seed=seed.hex(),
+        fault=fault or _events_fault(export.events, draws) or _rolls_fault(ROLLS[export.game](export.events), draws),
+    )
+
+
+def agrees(data: bytes, ours: Export) -> bool:
+    """Whether a file tells what our record does. It may be from before a player deleted their data."""
+    theirs = read(data)
+    if (theirs.seed.lower(), theirs.dice) != (ours.seed, ours.dice):
+        return False
+    return could_become(*([list(map(tidy, one.players)), one.events] for one in (theirs, ours)))
+
+
+def typed_seal(typed: str) -> str:
+    """As a member would copy it from a board: in groups, and perhaps with its label."""
+    digits = "".join(tidy(typed).rpartition(":")[2].split()).lower()
+    if not re.fullmatch("[0-9a-f]{64}", digits):
+        raise Refusal("A seal is 64 hexadecimal digits. Copy all four groups from the match's first board.")
+    return digits
+
+
+def dice_fault(seed: bytes, draws: Sequence[fair.Draw], face: fair.Face) -> str | None:
+    for place, draw in enumerate(draws):
+        if draw.n < place:
+            return f"die {draw.n} is listed twice, so a die was added"
+        if draw.n > place:
+            dropped = all(other.n != place for other in draws)
+            return f"die {place} was dropped" if dropped else f"die {draw.n} is out of order"
+        if not 1 <= draw.sides <= MOST_SIDES:
+            return f"die {draw.n} cannot have {draw.sides} sides"
+    wrong = [(draw, due) for draw in draws if (due := face(seed, draw.n, draw.sides)) != draw.face]
+    if not wrong:
+        return None
+    (n, sides, shown), due = wrong[0]
+    others = f" ({len(wrong)} of the {len(draws)} dice are wrong)" if wrong[1:] else ""
+    return f"die {n} does not follow from its seed: the d{sides} shows {shown}, and should show {due}{others}"
+
+
+def _events_fault(events: list[Told], draws: list[fair.Draw]) -> str | None:
+    """The events must tell of every die just once, and truly."""
+    untold = {draw.n: draw.face for draw in draws}
+    for number, event in enumerate(events):
+        for holder, key in face_places(event):
+            try:
+                shown = Shown.model_validate(holder[key])
+            except ValidationError:
+                return f"event {number} tells of a face that belongs to no die"
+            if shown.die >= len(draws):
+                return f"die {shown.die} was dropped, though event {number} tells of it"
+            if shown.die not in untold:
+                return f"event {number} uses die {shown.die} a second time"
+            if shown.shows != (face := untold.pop(shown.die)):
+                return f"event {number} says that die {shown.die} shows {shown.shows}, but it shows {face}"
+    return f"no event tells of die {min(untold)}, so it was added or its event was dropped" if untold else None
+
+
+class _Roll(NamedTuple):
+    """A place in the events where a game rolls a die."""
+
+    told: Any
+    sides: range
+    source: tuple[object, ...] = ()
+    """Such as a weapon. Whatever the ruleset, all dice of one source have one size."""
+
+
+def _rolls_fault(rolls: Iterator[_Roll], draws: list[fair.Draw]) -> str | None:
+    """The seal does not cover sizes or places, and a forger who may choose either can have any face."""
+    firsts: dict[str, fair.Draw] = {}
+    for draw in draws:
+        roll = next(rolls, None)
+        if not (roll and isinstance(roll.told, dict) and roll.told.get("die") == draw.n):
+            return f"die {draw.n} is not told where the game rolls it"
+        if draw.sides not in roll.sides:
+            due = f"a d{roll.sides[0]}" + (f" to a d{roll.sides[-1]}" if roll.sides[1:] else "")
+            return f"die {draw.n} is a d{draw.sides}, where the game rolls {due}"
+        if roll.source and (first := firsts.setdefault(repr(roll.source), draw)).sides != draw.sides:
+            return f"die {draw.n} is a d{draw.sides}, but die {first.n}, rolled for the same thing, is a d{first.sides}"
+    return None
+
+
+def _duel_rolls(events: list[Told]) -> Iterator[_Roll]:
+    # Damage and healing do not name their spell or spec, but follow it.
+    latest: object = None
+    latest_of: dict[int, object] = {}
+    for event in events:
+        match event:
+            case {"type": "cast" | "item" as kind, "seat": int(seat)}:
+                latest = latest_of[seat] = (kind, event.get("spell"), event.get("spec"))
+        match event:
+            case {"type": "revealed", "seat": int(seat), "face": face}:
+                yield _Roll(face, INITIATIVE_SIDES, ("initiative", seat))
+            case {"type": "cast" | "save", "face": face}:
+                yield _Roll(face, D20)
+            case {"type": "attacked", "weapon": weapon, "swings": list(swings)}:
+                yield from (_Roll(_part(swing, "face"), D20) for swing in swings)
+                for swing in swings:
+                    yield from _amount_rolls(_part(swing, "damage"), "weapon", weapon)
+            case {"type": "harmed" | "healed" | "countered" as kind, "seat": int(seat), "amount": amount}:
+                cause = event.get("status") or (latest_of.get(seat) if kind == "healed" else latest)
+                yield from _amount_rolls(amount, kind, cause)
+
+
+def _amount_rolls(amount: object, *source: object) -> list[_Roll]:
+    faces = _part(amount, "faces")
+    return [_Roll(face, AMOUNT_SIDES, source) for face in faces] if isinstance(faces, list) else []
+
+
+def _part(value: object, key: str) -> object:
+    return value.get(key) if isinstance(value, dict) else None
+
+
+def _rolls_all_of(sides: range, events: list[Told]) -> Iterator[_Roll]:
+    return (_Roll(holder[key], sides) for event in events for holder, key in face_places(event))
+
+
+def _wheel_rolls(events: list[Told]) -> Iterator[_Roll]:
+    """One die, with a side for each forfeit."""
+    match events:
+        case [{"forfeits": list(forfeits), "face": face}]:
+            yield _Roll(face, range(len(forfeits), len(forfeits) + 1))
+
+
+ROLLS: dict[str, Callable[[list[Told]], Iterator[_Roll]]] = {
+    "duel": _duel_rolls,
+    "pig": partial(_rolls_all_of, D6),
+    "craps": partial(_rolls_all_of, D6),
+    "backgammon": partial(_rolls_all_of, D6),
+    "drill": partial(_rolls_all_of, D12),
+    "wheel": _wheel_rolls,
+}
+"""By game, its dice in the order in which they are rolled."""

@@ -1,0 +1,113 @@
+"""Showing a match after its commit, and holding its turn while its board is out of sight."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from bot.core.clock import Clock
+from bot.db.protocols import Unavailable
+from bot.db.store import Store
+from bot.matches import repo
+from bot.matches.backlog import Backlog
+from bot.matches.late_pictures import LatePictures
+from bot.matches.match import Match
+from bot.matches.presenter import DAMAGED, Presenter, ShutOut, Snapshot, Undelivered, Uneditable
+from bot.matches.recovery import damage_notice
+from bot.matches.repo import MatchRef, MatchRow, Placement
+from bot.matches.storage import Records
+
+LATE_SECONDS = 10
+"""A board that took this long to reach Discord has cost its players too much of their turn."""
+PICTURE_SECONDS = 0.3
+"""How long a board waits for its picture. Its text is enough to play from."""
+RESULT_SECONDS = 7 * 24 * 3600
+"""How long a result is kept waiting for a channel that is closed to us."""
+
+
+class Display:
+    """Its caller holds the match's turnstile."""
+
+    def __init__(self, store: Store, clock: Clock, records: Records, backlog: Backlog) -> None:
+        self._store = store
+        self._clock = clock
+        self._records = records
+        self._backlog = backlog
+        self.pictures: LatePictures[MatchRef] = LatePictures()
+        self._unsaved: dict[MatchRef, tuple[int, Placement]] = {}
+        """The pages that were posted while the database could not record it. They must not be posted again."""
+
+    async def present(self, match: Match, before: Match | None, presenter: Presenter) -> bool:
+        """Returns whether a new board was posted. A database error only delays it, since the action is committed."""
+        ref, started, is_complete = match.ref, self._clock(), True
+        try:
+            if ref in self._backlog and match.awaits_member:
+                match = await self._records.resume_turn(ref, self._backlog.paused_at(ref))
+                self._backlog.mark_resumed(ref)
+            snapshot, earlier = await self._pictured(match), await self._pictured(before) if before else None
+        except Unavailable:
+            snapshot, earlier, is_complete = match.snapshot(), before.snapshot() if before else None, False
+        if match.kind.is_drawn:
+            draw = partial(match.kind.picture, snapshot.view)
+            snapshot = replace(snapshot, picture=await self.pictures.get(ref, snapshot.view, draw, PICTURE_SECONDS))
+            if snapshot.picture:  # Its upload may take longer than Discord waits for an answer.
+                await presenter.stall()
+        was_posted = await self._deliver(match.row, snapshot, earlier, presenter)
+        is_late = before and match.awaits_member and self._clock() >= started + LATE_SECONDS
+        if (is_late or not is_complete) and ref not in self._backlog:
+            self._backlog.note(ref, Undelivered(), paused_at=started)
+        return was_posted
+
+    async def present_damage(self, row: MatchRow, presenter: Presenter) -> None:
+        """Put a notice in the place of a board that cannot be drawn."""
+        ref, place = MatchRef(row.server_id, row.id), Placement(row.channel_id, row.parent_id, row.message_id)
+        notice = Snapshot(ref, DAMAGED, damage_notice(row), 0, None, row.page, row.shown_page, place, "", None)
+        await self._deliver(row, notice, None, presenter)
+
+    async def _deliver(
+        self, row: MatchRow, snapshot: Snapshot[Any], earlier: Snapshot[Any] | None, presenter: Presenter
+    ) -> bool:
+        ref, started = snapshot.ref, self._clock()
+        if unsaved := self._unsaved.get(ref):
+            snapshot = replace(snapshot, shown_page=unsaved[0], placement=unsaved[1])
+        try:
+            placement = await presenter.present(snapshot, earlier)
+        except Undelivered as failure:
+            if isinstance(failure, Uneditable) and earlier is None and ref not in self._backlog:
+                return False  # It was only a refresh, and the board that members see is up to date.
+            if not isinstance(failure, ShutOut) or started < (row.ended_at or started) + RESULT_SECONDS:
+                self._backlog.note(ref, failure, paused_at=started)
+                return False
+            placement = snapshot.placement._replace(message_id=None)
+        self._backlog.clear(ref)
+        if placement:
+            self._unsaved[ref] = (row.page, placement)
+        if ref in self._unsaved:
+            try:
+                async with self._store.transaction(ref.server_id) as tx:
+                    await repo.mark_shown(tx, ref.id, *self._unsaved[ref])
+                del self._unsaved[ref]
+            except Unavailable:
+                self._backlog.note(ref, Undelivered())
+        return placement is not None
+
+    async def _pictured(self, match: Match) -> Snapshot[Any]:
+        db, kind = self._store.reader, match.kind
+        portraits, ratings = await kind.portraits(db, match.state), await kind.ratings(db, match.ref, match.state)
+        return replace(match.snapshot(), portraits=portraits, ratings=ratings)
+
+    async def was_in_sight(self, match: Match, presenter: Presenter) -> bool:
+        """Only an edit tells whether a board still stands where it can be used."""
+        ref, step = match.ref, match.game.step(match.state)
+        was_posted = await self.present(match, None, presenter)
+        if not was_posted and ref not in self._backlog:
+            return True
+        # Nothing tells how long the board was out of sight, so the turn starts again. But only once a step, or a
+        # channel that takes posts but no edits would keep it going for ever.
+        if match.row.restarted_step == step:
+            return ref not in self._backlog
+        restarted = await self._records.restart_turn(ref)
+        async with self._store.transaction(ref.server_id) as tx:
+            await repo.set_restarted_step(tx, ref.id, step)
+        if was_posted:
+            await self.present(restarted, None, presenter)  # With its new deadline.
+        return False

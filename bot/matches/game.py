@@ -1,0 +1,72 @@
+"""What a game gives the match runtime.
+
+A player is a Discord user id, or a negative number for the computer. Events are public: a secret stays in the state,
+and reaches its owner only through `view`.
+"""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import NamedTuple, Protocol, TypeVar
+
+from bot.core.refusal import Refusal
+
+State = TypeVar("State")
+Action = TypeVar("Action")
+Event = TypeVar("Event")
+View = TypeVar("View")
+
+Die = Callable[[int], int]
+"""Takes a number of sides and returns a face, from 1 up."""
+
+COMPUTER = -1
+STAND_INS = range(1 << 40, 1 << 48)
+"""The ids that replace those of members who delete their data. As Discord's, they would date from before it opened."""
+
+
+def is_computer(player: int) -> bool:
+    return player < 0
+
+
+def is_stand_in(player: int) -> bool:
+    return player in STAND_INS
+
+
+def require_rival_remains(player: int | None) -> None:
+    """For a rematch."""
+    if player and is_stand_in(player):
+        raise Refusal("Your opponent has deleted their data, so there is no rematch. Start a new game instead.")
+
+
+class Wait(NamedTuple):
+    seconds: int
+    is_turn: bool
+    """A turn gets back the time that an outage took; an invitation just runs out."""
+
+
+class Game(Protocol[State, Action, Event, View]):
+    def legal(self, state: State, player: int) -> Sequence[Action]:
+        """The plays open to a player, leaving aside taking or giving up a seat."""
+
+    def apply(self, state: State, action: Action, dice: Die) -> tuple[State, list[Event]]:
+        """Leaves `state` as it was. Raises `Refusal`; returns an equal state if there was nothing to do."""
+
+    def view(self, state: State, viewer: int | None) -> View:
+        """What that player may know; with `None`, what anyone may."""
+
+    def step(self, state: State) -> int:
+        """Changes whenever older buttons must stop working. Each step has a deadline of its own."""
+
+    def page(self, state: State) -> int:
+        """Changes whenever the board is to be posted anew instead of edited, and at the end unless a sequel follows."""
+
+    def wait(self, state: State) -> Wait | None:
+        """How long this step may take; `None` once the match is over."""
+
+    def awaited(self, state: State) -> Sequence[int]:
+        """The players who must act before the match can go on."""
+
+    def timeout(self, state: State) -> Action:
+        """What happens when the wait runs out."""
+
+    def computer(self, view: View, rng: Random) -> Action:
+        """The choice of an awaited computer player, whose view this is."""

@@ -1,0 +1,76 @@
+"""A stored match, loaded."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from bot.db.protocols import Reader
+from bot.dice import fair
+from bot.matches.game import Game, is_computer
+from bot.matches.match_type import Kind
+from bot.matches.play import Playthrough
+from bot.matches.presenter import Snapshot
+from bot.matches.repo import LogRow, MatchRef, MatchRow, Placement
+
+
+@dataclass(frozen=True)
+class Match:
+    """It holds the secrets, so it stays in hosting."""
+
+    row: MatchRow
+    kind: Kind[Any, Any, Any]
+    game: Game[Any, Any, Any, Any]
+    state: Any
+
+    @property
+    def ref(self) -> MatchRef:
+        return MatchRef(self.row.server_id, self.row.id)
+
+    @property
+    def sequel(self) -> MatchRef | None:
+        return MatchRef(self.row.server_id, self.row.sequel_id) if self.row.sequel_id else None
+
+    @property
+    def awaits_thought(self) -> bool:
+        return self.kind.thinks_slowly and any(map(is_computer, self.game.awaited(self.state)))
+
+    @property
+    def awaits_member(self) -> bool:
+        wait = self.game.wait(self.state)
+        return bool(wait and wait.is_turn) and not self.awaits_thought
+
+    def is_due(self, now: int) -> bool:
+        return self.row.deadline is not None and self.row.deadline <= now
+
+    def playthrough(self, face: fair.Face) -> Playthrough[Any, Any, Any]:
+        row = self.row
+        return Playthrough(self.game, self.state, bytes.fromhex(row.seed), row.version, row.dice_drawn, face)
+
+    def deadline_from(self, now: int) -> int | None:
+        """For a step that starts now. A computer that has yet to think is due at once, so a crash cannot strand it."""
+        wait = self.game.wait(self.state)
+        return None if wait is None else now if self.awaits_thought else now + wait.seconds
+
+    def snapshot(self, viewer: int | None = None) -> Snapshot[Any]:
+        row = self.row
+        return Snapshot(
+            ref=self.ref,
+            game=row.game,
+            view=self.game.view(self.state, viewer),
+            step=self.game.step(self.state),
+            deadline=row.deadline,
+            page=row.page,
+            shown_page=row.shown_page,
+            placement=Placement(row.channel_id, row.parent_id, row.message_id),
+            seal=fair.seal(bytes.fromhex(row.seed)),
+            seed=row.seed if row.deadline is None else None,
+        )
+
+
+async def load(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], row: MatchRow) -> Match:
+    kind = kinds[row.game]
+    return Match(row, kind, await kind.game_of(db, row), kind.states.validate_json(row.state))
+
+
+def draws_in(entry: LogRow) -> list[fair.Draw]:
+    return [fair.Draw(*draw) for draw in json.loads(entry.dice)]

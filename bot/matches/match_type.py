@@ -1,0 +1,115 @@
+"""What the match runtime must know of a game beyond its rules: how it is stored, and what it does to other rows."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections import OrderedDict
+from random import Random
+from typing import Any, ClassVar, Generic, NamedTuple
+
+from pydantic import TypeAdapter
+
+from bot.core.redaction import Record, Redaction
+from bot.db.protocols import Reader, Transaction
+from bot.matches import repo
+from bot.matches.game import Action, Event, Game, State
+from bot.matches.presenter import Rated
+from bot.matches.repo import MatchRef, MatchRow
+
+MAX_CACHED_RULESETS = 64
+
+
+class Player(NamedTuple):
+    id: int
+    name: str
+
+
+class Kind(ABC, Generic[State, Action, Event]):
+    name: ClassVar[str]
+    revision: ClassVar[int]
+    """Raised whenever the same actions and dice would lead elsewhere, so that older logs are no longer replayed."""
+    thinks_slowly: ClassVar[bool] = False
+    """Whether the computer plays by `think`, between transactions, and not by `Game.computer` within one."""
+    is_drawn: ClassVar[bool] = False
+    """Whether its boards have a `picture`."""
+    states: TypeAdapter[State]
+    actions: TypeAdapter[Action]
+    events: TypeAdapter[list[Event]]
+
+    def __init__(self) -> None:
+        self._games: OrderedDict[str | None, Game[State, Action, Event, Any]] = OrderedDict()
+        """By the hash of the ruleset, the least recently used first."""
+
+    @abstractmethod
+    def build(self, ruleset: str | None) -> Game[State, Action, Event, Any]: ...
+
+    @abstractmethod
+    def players(self, state: State) -> list[Player]:
+        """Who played in a finished match, by seat; nobody, if play never began."""
+
+    @abstractmethod
+    def farewell(self, state: State, player: int) -> Action | None:
+        """How a member who deletes their data gives up a live match, or declines it. It is asked until it has none."""
+
+    def redact(self, record: Record, redaction: Redaction) -> None:
+        """Remove, in place, what that member typed. Their id, and any `name` beside it, are replaced afterwards."""
+
+    @staticmethod
+    def exported(state: State, event: dict[str, Any]) -> dict[str, Any]:
+        """An event for an export, which takes all under a key `face` or `faces` for dice, each told once."""
+        return event
+
+    async def game_of(self, db: Reader, match: MatchRow) -> Game[State, Action, Event, Any]:
+        """The game under the ruleset that this match began with."""
+        hash_ = match.ruleset_hash
+        if hash_ in self._games:
+            self._games.move_to_end(hash_)
+            return self._games[hash_]
+        if hash_:  # In a thread, since a large ruleset is slow to parse.
+            game = await asyncio.to_thread(self.build, await repo.ruleset(db, match.server_id, hash_))
+        else:
+            game = self.build(None)
+        self._games[hash_] = game
+        if len(self._games) > MAX_CACHED_RULESETS:
+            self._games.popitem(last=False)
+        return game
+
+    def is_ready(self, state: State) -> bool:
+        """Whether the computer has all that it needs to play on from here. If not, `prepare` is called first."""
+        return True
+
+    async def prepare(self, state: State) -> None:
+        """Slow work that makes `is_ready` true. No transaction is open meanwhile."""
+
+    async def think(self, view: Any, rng: Random) -> Action:
+        """The choice of an awaited computer player, if it `thinks_slowly`."""
+        raise NotImplementedError
+
+    def sequel(self, state: State) -> State | None:
+        """The opening of a match, with a seed of its own, that carries on from this finished one."""
+        return None
+
+    def call_off(self, reason: str) -> Action | None:
+        """What ends a match that cannot be shown, and returns all that it holds. Without one, it waits for good."""
+        return None
+
+    async def picture(self, view: Any) -> bytes | None:
+        """The board as a PNG, if it `is_drawn`."""
+        return None
+
+    async def book(self, tx: Transaction, match: MatchRef, game: Any, before: State, after: State, now: int) -> None:
+        """Write what a change means outside the match, such as gold and rank, in the action's own transaction."""
+
+    async def release(self, tx: Transaction, match: MatchRef, now: int) -> None:
+        """Give back all that `book` has taken for a live match, whose state can no longer be read."""
+
+    async def portraits(self, db: Reader, state: State) -> dict[int, bytes]:
+        """PNGs by seat, if the board of this state shows any."""
+        return {}
+
+    async def ratings(self, db: Reader, match: MatchRef, state: State) -> dict[int, Rated]:
+        """By player, if the board of this state shows any."""
+        return {}
+
+    async def misbooked(self, db: Reader, match: MatchRef, game: Any, state: State) -> str | None:
+        """For the audit: how the rows outside the match disagree with it, if they do."""
+        return None

@@ -1,0 +1,86 @@
+"""A match whose stored state cannot be read. Its opening, its seed and its log say what that state was.
+
+If they are damaged too, the match is called off.
+"""
+
+import logging
+from enum import Enum, auto
+from typing import Any
+
+from bot.core.refusal import Refusal
+from bot.db.protocols import Reader, Transaction
+from bot.dice.fair import Face
+from bot.matches import repo
+from bot.matches.match import load
+from bot.matches.match_type import Kind
+from bot.matches.play import Playthrough
+from bot.matches.repo import MatchRef, MatchRow
+
+log = logging.getLogger(__name__)
+
+DAMAGE = (Refusal, ValueError, LookupError, TypeError, AssertionError)
+"""What reading or replaying a damaged record raises."""
+
+
+class Unreadable(Refusal):
+    def __init__(self, row: MatchRow) -> None:
+        super().__init__(damage_notice(row))
+
+
+def damage_notice(row: MatchRow) -> str:
+    was_finished = row.deadline is None and row.called_off_at is None
+    outcome = "Its result stands" if was_finished else "It is called off, and any fees and bets are returned"
+    return f"This game's record is damaged. {outcome}. The bot's operator can look into it: match {row.id}."
+
+
+async def replayed(db: Reader, kind: Kind[Any, Any, Any], row: MatchRow, face: Face) -> Playthrough[Any, Any, Any]:
+    """Raises one of `DAMAGE` unless every action leads to the events that were logged."""
+    game, opening = await kind.game_of(db, row), kind.states.validate_json(row.opening)
+    replay = Playthrough(game, opening, bytes.fromhex(row.seed), face=face)
+    for logged in await repo.log(db, row.id):
+        entry = replay.apply(kind.actions.validate_json(logged.action))
+        if entry is None or entry.events != kind.events.validate_json(logged.events):
+            raise ValueError(f"action {logged.version} does not lead to the events that were logged")
+    if (replay.version, replay.dice_drawn) != (row.version, row.dice_drawn):
+        raise ValueError("its log has gaps")
+    return replay
+
+
+class Repair(Enum):
+    SOUND = auto()
+    REBUILT = auto()
+    UNREADABLE = auto()
+    """The match is over, or has been called off, or is not there."""
+
+
+async def repair(tx: Transaction, kinds: dict[str, Kind[Any, Any, Any]], ref: MatchRef, now: int, face: Face) -> Repair:
+    """Store the state that the log leads to. If it leads nowhere, call off a live match and keep its rows."""
+    row = await repo.get(tx, ref)
+    if row is None or row.called_off_at:
+        return Repair.UNREADABLE
+    try:
+        stored = await load(tx, kinds, row)
+        stored.snapshot()
+    except DAMAGE:
+        stored = None
+    if stored and (row.deadline is None or row.revision != stored.kind.revision):
+        return Repair.SOUND  # The log of an older revision cannot be replayed.
+    try:
+        state = (await replayed(tx, kinds[row.game], row, face)).state
+    except DAMAGE:
+        if row.deadline is not None:
+            await _call_off(tx, kinds, ref, now)
+        return Repair.UNREADABLE
+    text = kinds[row.game].states.dump_json(state).decode()
+    if text == row.state or (stored and stored.state == state):
+        return Repair.SOUND
+    await repo.set_state(tx, ref.id, text)
+    log.error("The state of match %s did not fit its log, so it is rebuilt from its log.", ref.id)
+    return Repair.REBUILT
+
+
+async def _call_off(tx: Transaction, kinds: dict[str, Kind[Any, Any, Any]], ref: MatchRef, now: int) -> None:
+    for kind in kinds.values():  # Even the name of its game may be damaged.
+        await kind.release(tx, ref, now)
+    await repo.mark_called_off(tx, ref.id, now)
+    log.error("Match %s cannot be read or rebuilt, so it is called off and refunded. Its rows are kept.", ref.id)

@@ -1,0 +1,171 @@
+"""Matches of any game, their logs, and the rulesets that they began with. States and actions are opaque here."""
+
+from dataclasses import dataclass, fields
+from typing import NamedTuple
+
+from bot.db.protocols import Reader, Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class MatchRow:
+    id: int
+    server_id: int
+    game: str
+    revision: int
+    ruleset_hash: str | None
+    seed: str
+    opening: str
+    state: str
+    version: int
+    dice_drawn: int
+    deadline: int | None
+    page: int
+    shown_page: int | None
+    channel_id: int
+    parent_id: int | None
+    message_id: int | None
+    created_at: int
+    ended_at: int | None
+    sequel_id: int | None = None
+    called_off_at: int | None = None
+    restarted_step: int | None = None
+
+
+class MatchRef(NamedTuple):
+    server_id: int
+    id: int
+
+
+class Placement(NamedTuple):
+    """Where a board is. `parent_id` is where it goes if its thread is deleted."""
+
+    channel_id: int
+    parent_id: int | None = None
+    message_id: int | None = None
+
+
+class LogRow(NamedTuple):
+    version: int
+    at: int
+    action: str
+    events: str
+    dice: str
+
+
+_NAMES = [field.name for field in fields(MatchRow)]
+_COLUMNS = ", ".join(_NAMES)
+
+
+async def insert(tx: Transaction, match: MatchRow) -> None:
+    marks = ", ".join("?" * len(_NAMES))
+    await tx.run(f"INSERT INTO matches ({_COLUMNS}) VALUES ({marks})", *(getattr(match, name) for name in _NAMES))
+
+
+async def get(db: Reader, ref: MatchRef) -> MatchRow | None:
+    row = await db.one(f"SELECT {_COLUMNS} FROM matches WHERE server_id = ? AND id = ?", *ref)
+    return MatchRow(*row) if row else None
+
+
+async def advance(tx: Transaction, match: MatchRow, from_version: int, log: list[LogRow]) -> None:
+    """If another writer has gone on from that version, the log's key fails the transaction."""
+    await tx.run(
+        "UPDATE matches SET state = ?, version = ?, dice_drawn = ?, deadline = ?, page = ?, ended_at = ?"
+        " WHERE id = ? AND version = ?",
+        *(match.state, match.version, match.dice_drawn, match.deadline, match.page, match.ended_at),
+        *(match.id, from_version),
+    )
+    for row in log:
+        await tx.run(
+            "INSERT INTO match_log (match_id, server_id, version, at, action, events, dice)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(match.id, match.server_id, *row),
+        )
+
+
+async def set_deadline(tx: Transaction, match_id: int, deadline: int | None) -> None:
+    await tx.run("UPDATE matches SET deadline = ? WHERE id = ?", deadline, match_id)
+
+
+async def set_restarted_step(tx: Transaction, match_id: int, step: int) -> None:
+    await tx.run("UPDATE matches SET restarted_step = ? WHERE id = ?", step, match_id)
+
+
+async def set_state(tx: Transaction, match_id: int, state: str) -> None:
+    await tx.run("UPDATE matches SET state = ? WHERE id = ?", state, match_id)
+
+
+async def mark_called_off(tx: Transaction, match_id: int, now: int) -> None:
+    """The new page is the notice, which is still to be shown."""
+    await tx.run(
+        "UPDATE matches SET called_off_at = ?, ended_at = ?, deadline = NULL, page = page + 1 WHERE id = ?",
+        *(now, now, match_id),
+    )
+
+
+async def called_off(db: Reader) -> list[MatchRef]:
+    rows = await db.all("SELECT server_id, id FROM matches WHERE called_off_at IS NOT NULL ORDER BY id")
+    return [MatchRef(*row) for row in rows]
+
+
+async def set_sequel(tx: Transaction, match_id: int, sequel_id: int) -> None:
+    await tx.run("UPDATE matches SET sequel_id = ? WHERE id = ?", sequel_id, match_id)
+
+
+async def mark_shown(tx: Transaction, match_id: int, page: int, placement: Placement) -> None:
+    await tx.run(
+        "UPDATE matches SET shown_page = ?, channel_id = ?, parent_id = ?, message_id = ? WHERE id = ?",
+        *(page, *placement, match_id),
+    )
+
+
+async def relocate(tx: Transaction, match_id: int, place: Placement) -> None:
+    """Only while no board has been shown."""
+    await tx.run(
+        "UPDATE matches SET channel_id = ?, parent_id = ? WHERE id = ? AND shown_page IS NULL",
+        *(place.channel_id, place.parent_id, match_id),
+    )
+
+
+async def due_by(db: Reader, moment: int | None) -> list[MatchRef]:
+    """Live matches, soonest first; with no moment, all of them."""
+    rows = await db.all(
+        "SELECT server_id, id FROM matches WHERE deadline <= ? ORDER BY deadline", 2**62 if moment is None else moment
+    )
+    return [MatchRef(*row) for row in rows]
+
+
+async def live(db: Reader, server_id: int, game: str) -> list[MatchRow]:
+    rows = await db.all(
+        f"SELECT {_COLUMNS} FROM matches WHERE deadline IS NOT NULL AND server_id = ? AND game = ?", server_id, game
+    )
+    return [MatchRow(*row) for row in rows]
+
+
+async def next_deadline(db: Reader) -> int | None:
+    row = await db.one("SELECT deadline FROM matches WHERE deadline IS NOT NULL ORDER BY deadline LIMIT 1")
+    return row["deadline"] if row else None
+
+
+async def with_unshown_end(db: Reader) -> list[MatchRef]:
+    rows = await db.all("SELECT server_id, id FROM matches WHERE deadline IS NULL AND page <> COALESCE(shown_page, -1)")
+    return [MatchRef(*row) for row in rows]
+
+
+async def every(db: Reader) -> list[MatchRef]:
+    return [MatchRef(*row) for row in await db.all("SELECT server_id, id FROM matches ORDER BY id")]
+
+
+async def log(db: Reader, match_id: int) -> list[LogRow]:
+    rows = await db.all(
+        "SELECT version, at, action, events, dice FROM match_log WHERE match_id = ? ORDER BY version", match_id
+    )
+    return [LogRow(*row) for row in rows]
+
+
+async def keep_ruleset(tx: Transaction, server_id: int, hash_: str, source: str) -> None:
+    await tx.run("INSERT INTO rulesets VALUES (?, ?, ?) ON CONFLICT DO NOTHING", server_id, hash_, source)
+
+
+async def ruleset(db: Reader, server_id: int, hash_: str) -> str:
+    [(source,)] = await db.all("SELECT source FROM rulesets WHERE server_id = ? AND hash = ?", server_id, hash_)
+    return str(source)

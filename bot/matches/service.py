@@ -1,0 +1,201 @@
+"""The one runtime for every game: an action is one transaction, and its board is shown after the commit."""
+
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from typing import Any
+
+from bot.core.clock import Clock
+from bot.core.locks import Turnstile
+from bot.core.refusal import Refusal
+from bot.db.ids import new_id
+from bot.db.protocols import Transaction, Unavailable
+from bot.db.store import Store
+from bot.dice.secure import Randomness
+from bot.matches import repo
+from bot.matches.backlog import SHUT_OUT_SECONDS, Backlog
+from bot.matches.display import Display
+from bot.matches.game import Action, State
+from bot.matches.match import Match
+from bot.matches.match_type import Kind
+from bot.matches.presenter import Presenter, Snapshot, Undelivered
+from bot.matches.recovery import Repair
+from bot.matches.repo import MatchRef, Placement
+from bot.matches.storage import Records
+
+log = logging.getLogger(__name__)
+
+
+class Stale(Refusal):
+    """A control from an earlier step of the match."""
+
+    def __init__(self, notice: str = "The game has moved on since that button, so nothing was changed.") -> None:
+        super().__init__(notice)
+
+
+Decide = Callable[[Transaction, Match], Awaitable[Sequence[Any]]]
+"""Works out the actions inside the transaction, for those that depend on other rows."""
+
+
+class Matches:
+    def __init__(
+        self, store: Store, clock: Clock, randomness: Randomness, kinds: dict[str, Kind[Any, Any, Any]]
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._randomness = randomness
+        self._kinds = kinds
+        self._turnstile = Turnstile()
+        self.backlog = Backlog(clock)
+        self.records = Records(store, clock, randomness, kinds, self.backlog)
+        self._display = Display(store, clock, self.records, self.backlog)
+        self.pictures = self._display.pictures
+
+    async def open(
+        self,
+        kind: type[Kind[State, Action, Any]],
+        server_id: int,
+        place: Placement,
+        opening: State,
+        decide: Decide,
+        presenter: Presenter,
+        ruleset: str | None = None,
+    ) -> None:
+        """Start a match with its first actions. If they are refused, there is no match."""
+        ref = MatchRef(server_id, new_id())
+        async with self._turnstile.enter(ref.id, presenter.stall):
+            await _prepare(self._kinds[kind.name], opening, presenter)
+            async with self._transaction(ref) as tx:
+                match = await self.records.create(tx, kind, ref, place, opening, ruleset)
+                match = await self.records.play(tx, match, await decide(tx, match))
+            await self._follow_through(match, None, presenter)
+
+    async def act(self, ref: MatchRef, step: int | None, action: object | Decide, presenter: Presenter) -> None:
+        """Apply an action, if the match is still at `step`; with no step, wherever it or its sequels have got to."""
+        while sequel := await self._act(ref, step, action, presenter):
+            if step is not None:
+                raise Stale
+            ref = sequel
+
+    async def _act(self, ref: MatchRef, step: int | None, action: object, presenter: Presenter) -> MatchRef | None:
+        """Returns the sequel instead, if there is one already."""
+        async with self._turnstile.enter(ref.id, presenter.stall):
+            while True:
+                async with self._transaction(ref) as tx:
+                    before = await self.records.load(tx, ref)
+                    if before.sequel:
+                        return before.sequel
+                    require_step(before.game.step(before.state), step)
+                    if before.kind.is_ready(before.state):
+                        after = await self.records.play(
+                            tx, before, await action(tx, before) if callable(action) else [action]
+                        )
+                        break
+                await _prepare(before.kind, before.state, presenter)
+            await self._follow_through(after, before, presenter)
+        return None
+
+    @asynccontextmanager
+    async def _transaction(self, ref: MatchRef) -> AsyncIterator[Transaction]:
+        try:
+            async with self._store.transaction(ref.server_id) as tx:
+                yield tx
+        except Unavailable:  # The connection may have been lost just after the commit, so draw what is stored.
+            self.backlog.note(ref, Undelivered())
+            raise
+
+    async def _follow_through(self, match: Match, before: Match | None, presenter: Presenter) -> None:
+        """After an action's commit: let a slow computer answer it, and show the outcome."""
+        while match.kind.thinks_slowly and (turn := match.playthrough(self._randomness.face).computer_turn()):
+            await presenter.stall()
+            choice = await match.kind.think(*turn)
+            try:
+                async with self._transaction(match.ref) as tx:
+                    answered = await self.records.play(tx, match, [choice])
+            except Unavailable:  # The member's action stands. The computer's is due, so the timer will make it.
+                break
+            assert answered is not match, "an awaited computer player must change something"
+            match = answered
+        await self._display.present(match, before, presenter)
+        await self._show_sequel(match, presenter)
+
+    async def _show_sequel(self, match: Match, presenter: Presenter) -> None:
+        if match.sequel and match.sequel not in self.backlog:
+            try:
+                await self.show(match.sequel, presenter)
+            except Unavailable:
+                self.backlog.note(match.sequel, Undelivered())
+
+    async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
+        """For a match that is due, in the backlog, or has a late picture. Nobody lapses to a board out of sight."""
+
+        async def if_still_due(_: Transaction, match: Match) -> list[object]:
+            return [match.game.timeout(match.state)] if match.is_due(self._clock()) and not match.awaits_thought else []
+
+        async with self._turnstile.enter(ref.id, presenter.stall):
+            has_new_picture = self.pictures.claim(ref)
+            match = await self.records.load(self._store.reader, ref)
+            is_due = match.is_due(self._clock())
+            if ref in self.backlog and (match.awaits_member or not is_due):
+                await self._display.present(match, None, presenter)
+                await self._show_sequel(match, presenter)
+                await self._call_off_if_shut_out(ref, presenter)
+                return
+            if has_new_picture and not is_due:
+                await self._display.present(match, None, presenter)
+            if not is_due or (match.awaits_member and not await self._display.was_in_sight(match, presenter)):
+                return
+        await self.act(ref, None, if_still_due, presenter)
+
+    async def _call_off_if_shut_out(self, ref: MatchRef, presenter: Presenter) -> None:
+        if not self.backlog.is_shut_out(ref, SHUT_OUT_SECONDS):
+            return
+        async with self._store.transaction(ref.server_id) as tx:
+            before = await self.records.load(tx, ref)
+            action = before.kind.call_off("I could not show it for an hour.")
+            if action is None or before.row.deadline is None:
+                return
+            after = await self.records.play(tx, before, [action])
+        log.warning("Called off match %s, which could not be shown for an hour.", ref.id)
+        await self._follow_through(after, before, presenter)
+
+    async def repair(self, ref: MatchRef, presenter: Presenter) -> bool:
+        """For a match whose timer has failed. Returns whether its record was the cause, which is now dealt with."""
+        async with self._turnstile.enter(ref.id, presenter.stall):
+            async with self._store.transaction(ref.server_id) as tx:
+                outcome = await self.records.repair(tx, ref)
+                row = await repo.get(tx, ref)
+            if outcome is Repair.UNREADABLE and row and row.page != row.shown_page:
+                await self._display.present_damage(row, presenter)
+            elif outcome is Repair.UNREADABLE:
+                self.backlog.clear(ref)
+            elif outcome is Repair.REBUILT:
+                self.backlog.note(ref, Undelivered())
+        return outcome is not Repair.SOUND
+
+    async def show(self, ref: MatchRef, presenter: Presenter) -> None:
+        """Draw the board as the match stands."""
+        async with self._turnstile.enter(ref.id, presenter.stall):
+            await self._display.present(await self.records.load(self._store.reader, ref), None, presenter)
+
+    async def look(self, ref: MatchRef, viewer: int | None = None, step: int | None = None) -> Snapshot[Any]:
+        snapshot = (await self.records.load(self._store.reader, ref)).snapshot(viewer)
+        require_step(snapshot.step, step)
+        return snapshot
+
+    async def latest(self, ref: MatchRef) -> MatchRef:
+        """The last of its sequels, or else the match itself."""
+        while (row := await repo.get(self._store.reader, ref)) and row.sequel_id:
+            ref = ref._replace(id=row.sequel_id)
+        return ref
+
+
+async def _prepare(kind: Kind[State, Any, Any], state: State, presenter: Presenter) -> None:
+    if not kind.is_ready(state):
+        await presenter.stall()
+        await kind.prepare(state)
+
+
+def require_step(current: int, wanted: int | None) -> None:
+    if wanted not in (None, current):
+        raise Stale

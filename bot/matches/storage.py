@@ -1,0 +1,187 @@
+"""Loading matches, and saving what is played in them. Nothing here shows a board."""
+
+import hashlib
+import json
+import logging
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from bot.core import names
+from bot.core.clock import Clock
+from bot.core.refusal import Refusal
+from bot.db.ids import new_id
+from bot.db.protocols import Reader, Transaction
+from bot.db.store import Store
+from bot.dice import fair
+from bot.dice.secure import Randomness
+from bot.matches import repo
+from bot.matches.archive import repo as archive_repo
+from bot.matches.backlog import Backlog
+from bot.matches.game import Action, State
+from bot.matches.match import Match, load
+from bot.matches.match_type import Kind
+from bot.matches.presenter import Undelivered
+from bot.matches.recovery import DAMAGE, Repair, Unreadable, repair, replayed
+from bot.matches.repo import LogRow, MatchRef, MatchRow, Placement
+
+log = logging.getLogger(__name__)
+
+MIN_RESUMED_SECONDS = 60
+
+
+class Records:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        randomness: Randomness,
+        kinds: dict[str, Kind[Any, Any, Any]],
+        backlog: Backlog,
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._randomness = randomness
+        self._kinds = kinds
+        self._backlog = backlog
+        self._damaged: set[MatchRef] = set()
+        """Those that the log has told of."""
+
+    async def create(
+        self,
+        tx: Transaction,
+        kind: type[Kind[State, Action, Any]],
+        ref: MatchRef,
+        place: Placement,
+        opening: State,
+        ruleset: str | None,
+    ) -> Match:
+        """As part of a larger transaction, which must also `play` its first actions."""
+        state = self._kinds[kind.name].states.dump_json(opening).decode()
+        row = MatchRow(
+            id=ref.id,
+            server_id=ref.server_id,
+            game=kind.name,
+            revision=kind.revision,
+            ruleset_hash=ruleset and hashlib.sha256(ruleset.encode()).hexdigest(),
+            seed=self._randomness.token_bytes(fair.SEED_BYTES).hex(),
+            opening=state,
+            state=state,
+            version=0,
+            dice_drawn=0,
+            deadline=None,
+            page=0,
+            shown_page=None,
+            channel_id=place.channel_id,
+            parent_id=place.parent_id,
+            message_id=None,
+            created_at=self._clock(),
+            ended_at=None,
+        )
+        if ruleset and row.ruleset_hash:
+            await repo.keep_ruleset(tx, ref.server_id, row.ruleset_hash, ruleset)
+        await repo.insert(tx, row)
+        return await load(tx, self._kinds, row)
+
+    async def load(self, db: Reader, ref: MatchRef) -> Match:
+        row = await repo.get(db, ref)
+        if row is None:
+            raise Refusal("I have no record of that game.")
+        return await self._load_row(db, row)
+
+    async def live(self, db: Reader, server_id: int, game: str) -> list[Match]:
+        """Leaves out any that cannot be read, and has those called off."""
+        found = []
+        for row in await repo.live(db, server_id, game):
+            with suppress(Unreadable):
+                found.append(await self._load_row(db, row))
+        return found
+
+    async def _load_row(self, db: Reader, row: MatchRow) -> Match:
+        if row.called_off_at:
+            raise Unreadable(row)
+        try:
+            return await load(db, self._kinds, row)
+        except DAMAGE:
+            return await self._recover(db, MatchRef(row.server_id, row.id), row)
+
+    async def _recover(self, db: Reader, ref: MatchRef, row: MatchRow) -> Match:
+        """The next action stores the state anew."""
+        is_news = ref not in self._damaged
+        self._damaged.add(ref)
+        try:
+            replay = await replayed(db, kind := self._kinds[row.game], row, self._randomness.face)
+        except DAMAGE as error:
+            if row.deadline is not None and ref not in self._backlog:
+                self._backlog.note(ref, Undelivered())  # Its timer will call it off.
+            elif row.deadline is None and is_news:
+                log.error("Match %s is over, but cannot be read or rebuilt. Run `critfizzle check`.", ref.id)
+            raise Unreadable(row) from error
+        if is_news:
+            log.error("The state of match %s cannot be read, so it is rebuilt from its log.", ref.id)
+        return Match(row, kind, replay.game, replay.state)
+
+    async def repair(self, tx: Transaction, ref: MatchRef) -> Repair:
+        return await repair(tx, self._kinds, ref, self._clock(), self._randomness.face)
+
+    async def play(self, tx: Transaction, match: Match, actions: Sequence[object]) -> Match:
+        """Apply and save. The caller must see that the match is shown after the commit."""
+        row, kind, game, now = match.row, match.kind, match.game, self._clock()
+        play = match.playthrough(self._randomness.face)
+        entries = play.apply_all(actions) if kind.thinks_slowly else play.play(actions)
+        if not entries:
+            return match
+        deadline = Match(row, kind, game, play.state).deadline_from(now)
+        same_wait = row.deadline and game.step(play.state) == game.step(match.state) and not match.awaits_thought
+        advanced = replace(
+            row,
+            state=kind.states.dump_json(play.state).decode(),
+            version=play.version,
+            dice_drawn=play.dice_drawn,
+            deadline=row.deadline if same_wait and deadline and deadline > now else deadline,
+            page=game.page(play.state),
+            ended_at=None if deadline else now,
+        )
+        lines = [
+            LogRow(
+                entry.version,
+                now,
+                kind.actions.dump_json(entry.action).decode(),
+                kind.events.dump_json(entry.events).decode(),
+                json.dumps(entry.dice),
+            )
+            for entry in entries
+        ]
+        await repo.advance(tx, advanced, row.version, lines)
+        await kind.book(tx, match.ref, game, match.state, play.state, now)
+        match = Match(advanced, kind, game, play.state)
+        return match if deadline else await self._conclude(tx, match, now)
+
+    async def _conclude(self, tx: Transaction, match: Match, now: int) -> Match:
+        row, kind = match.row, match.kind
+        for seat, (player_id, name) in enumerate(kind.players(match.state)):
+            await archive_repo.insert(tx, match.ref, seat, player_id, name, names.key(name))
+        if (opening := kind.sequel(match.state)) is None:
+            return match
+        ruleset = row.ruleset_hash and await repo.ruleset(tx, row.server_id, row.ruleset_hash)
+        ref, place = MatchRef(row.server_id, new_id()), Placement(row.channel_id, row.parent_id)
+        sequel = await self.create(tx, type(kind), ref, place, opening, ruleset)
+        await repo.set_deadline(tx, ref.id, sequel.deadline_from(now))
+        await repo.set_sequel(tx, row.id, ref.id)
+        return replace(match, row=replace(row, sequel_id=ref.id))
+
+    async def restart_turn(self, ref: MatchRef) -> Match:
+        return await self.resume_turn(ref, paused_at=-math.inf)
+
+    async def resume_turn(self, ref: MatchRef, paused_at: float) -> Match:
+        """Give the turn the time that it had left at `paused_at`: at least a minute, at most a full turn."""
+        async with self._store.transaction(ref.server_id) as tx:
+            match = await self.load(tx, ref)
+            now, deadline = self._clock(), match.row.deadline
+            if deadline and (wait := match.game.wait(match.state)) and wait.is_turn and not match.awaits_thought:
+                left = min(max(deadline - paused_at, MIN_RESUMED_SECONDS), wait.seconds)
+                match = replace(match, row=replace(match.row, deadline=now + math.ceil(left)))
+                await repo.set_deadline(tx, ref.id, match.row.deadline)
+        return match

@@ -1,0 +1,74 @@
+"""The operator's requests for a deletion, and what came of each."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.db.ids import new_id
+from bot.db.protocols import Reader, Transaction, Value
+
+
+class Scope(StrEnum):
+    MEMBER = "member"
+    SERVER = "server"
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    STARTED = "started"
+    DONE = "done"
+    IN_USE = "in_use"
+    """The bot is still in that server, so nothing was deleted."""
+    FAILED = "failed"
+
+
+class Request(NamedTuple):
+    id: int
+    scope: Scope
+    subject_id: int
+    status: Status = Status.WAITING
+    roles_left: int = 0
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status not in (Status.WAITING, Status.STARTED)
+
+
+async def _where(db: Reader, condition: str, *values: Value) -> list[Request]:
+    rows = await db.all(f"SELECT {', '.join(Request._fields)} FROM deletion_requests WHERE {condition}", *values)
+    return [Request(id_, Scope(scope), subject, Status(status), roles) for id_, scope, subject, status, roles in rows]
+
+
+async def get(db: Reader, request_id: int) -> Request | None:
+    return next(iter(await _where(db, "id = ?", request_id)), None)
+
+
+async def unfinished(db: Reader) -> list[Request]:
+    return await _where(db, "finished_at IS NULL ORDER BY id")
+
+
+async def add(tx: Transaction, scope: Scope, subject_id: int) -> Request:
+    """Or returns the same request, if it has been made before and is not finished."""
+    if earlier := await _where(tx, "scope = ? AND subject_id = ?", scope.value, subject_id):
+        return earlier[0]
+    request = Request(new_id(), scope, subject_id)
+    await tx.run(
+        "INSERT INTO deletion_requests VALUES (?, ?, ?, ?, 0, NULL)",
+        *(request.id, scope.value, subject_id, request.status.value),
+    )
+    return request
+
+
+async def mark_started(tx: Transaction, request_id: int) -> None:
+    query = "UPDATE deletion_requests SET status = ? WHERE id = ? AND finished_at IS NULL"
+    await tx.run(query, Status.STARTED.value, request_id)
+
+
+async def finish(tx: Transaction, request_id: int, status: Status, roles_left: int, now: int) -> None:
+    await tx.run(
+        "UPDATE deletion_requests SET subject_id = 0, status = ?, roles_left = ?, finished_at = ? WHERE id = ?",
+        *(status.value, roles_left, now, request_id),
+    )
+
+
+async def delete_finished_before(tx: Transaction, moment: int) -> None:
+    await tx.run("DELETE FROM deletion_requests WHERE finished_at < ?", moment)

@@ -1,0 +1,70 @@
+"""Deletions that the operator asks for.
+
+The command line only stores a request. The process that serves the server carries it out, since it alone knows whether
+the bot is still there, and holds its caches. With no bot running, the command line takes that part too.
+"""
+
+import logging
+from collections.abc import Callable
+
+from bot.arena.rulesets.service import Rulebook
+from bot.core.clock import Clock
+from bot.db.protocols import Unavailable
+from bot.db.schema import NO_SERVER
+from bot.db.store import Store
+from bot.privacy.deletion import Deletion, TakeRole
+from bot.privacy.repo import deletion_requests as rows
+from bot.privacy.repo import server_records
+from bot.privacy.repo.deletion_requests import Request, Scope, Status
+from bot.servers.settings.service import Settings
+
+log = logging.getLogger(__name__)
+
+
+def shard_of(subject_id: int, shard_count: int) -> int:
+    """A member's id falls on a shard as a server's does, so each request has one process."""
+    return (subject_id >> 22) % shard_count
+
+
+class DeletionRequests:
+    def __init__(self, store: Store, clock: Clock, deletion: Deletion, settings: Settings, rulebook: Rulebook) -> None:
+        self._store = store
+        self._clock = clock
+        self._deletion = deletion
+        self._settings = settings
+        self._rulebook = rulebook
+
+    async def unfinished(self) -> list[Request]:
+        return await rows.unfinished(self._store.reader)
+
+    async def carry_out(self, request: Request, take_role: TakeRole, has_bot: Callable[[int], bool]) -> None:
+        """After an outage or a crash it is still unfinished, and can be begun again."""
+        status, roles_left = Status.DONE, 0
+        try:
+            if request.scope is Scope.MEMBER:
+                roles_left = (await self._deletion.delete(request.subject_id, take_role)).roles_left
+            elif request.status is Status.WAITING and has_bot(request.subject_id):
+                status = Status.IN_USE
+            else:
+                await self._delete_server(request)
+        except Unavailable:
+            raise
+        except Exception as error:  # With no traceback, which may quote a record.
+            log.error("The operator's deletion failed with %s. Run `critfizzle check`.", type(error).__name__)
+            status = Status.FAILED
+        async with self._store.transaction(NO_SERVER) as tx:
+            await rows.finish(tx, request.id, status, roles_left, self._clock())
+        await self._store.erase_deleted()
+        if status is Status.DONE:
+            log.info("Deleted a %s's data, as the operator asked.", request.scope)
+
+    async def _delete_server(self, request: Request) -> None:
+        server_id = request.subject_id
+        async with self._store.transaction(server_id) as tx:
+            await rows.mark_started(tx, request.id)
+            await server_records.stop_timers(tx, server_id)
+        async for part in server_records.slices(self._store.reader, server_id):
+            async with self._store.transaction(server_id) as tx:
+                await server_records.delete(tx, server_id, part)
+        self._settings.forget(server_id)
+        self._rulebook.forget(server_id)

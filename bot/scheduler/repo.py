@@ -1,0 +1,71 @@
+"""A server's agenda: when it next needs looking after, its errands, its venues and its weekly schedule.
+
+The documents are opaque here.
+"""
+
+from bot.db.ids import new_id
+from bot.db.protocols import Reader, Transaction
+
+
+async def wake(tx: Transaction, server_id: int) -> None:
+    """Have the server looked after at once."""
+    await tx.run("INSERT INTO wakeups VALUES (?, 0) ON CONFLICT (server_id) DO UPDATE SET at = 0", server_id)
+
+
+async def put_off(tx: Transaction, server_id: int, until: int | None, *, if_at: int | None = None) -> None:
+    """With `if_at`, only if nobody has changed the wake-up from that. With no `until`, for good."""
+    condition = "server_id = ? AND at = COALESCE(?, at)"
+    if until is None:
+        await tx.run(f"DELETE FROM wakeups WHERE {condition}", server_id, if_at)
+    else:
+        await tx.run(f"UPDATE wakeups SET at = ? WHERE {condition}", until, server_id, if_at)
+
+
+async def due_by(db: Reader, moment: int) -> list[int]:
+    return [row[0] for row in await db.all("SELECT server_id FROM wakeups WHERE at <= ? ORDER BY at", moment)]
+
+
+async def next_wakeup(db: Reader) -> int | None:
+    row = await db.one("SELECT at FROM wakeups ORDER BY at LIMIT 1")
+    return row["at"] if row else None
+
+
+async def add_errand(tx: Transaction, server_id: int, document: str) -> None:
+    await wake(tx, server_id)
+    await tx.run("INSERT INTO errands (id, server_id, document) VALUES (?, ?, ?)", new_id(), server_id, document)
+
+
+async def errands(db: Reader, server_id: int) -> list[tuple[int, str]]:
+    """Oldest first."""
+    rows = await db.all("SELECT id, document FROM errands WHERE server_id = ? ORDER BY id", server_id)
+    return [(id_, document) for id_, document in rows]
+
+
+async def strike_errand(tx: Transaction, errand_id: int) -> None:
+    await tx.run("DELETE FROM errands WHERE id = ?", errand_id)
+
+
+async def venues(db: Reader, server_id: int) -> list[str]:
+    return [row[0] for row in await db.all("SELECT document FROM venues WHERE server_id = ? ORDER BY id", server_id)]
+
+
+async def save_venue(tx: Transaction, server_id: int, venue_id: int, document: str) -> None:
+    await tx.run(
+        "INSERT INTO venues VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET document = excluded.document",
+        *(venue_id, server_id, document),
+    )
+
+
+async def vacate_venue(tx: Transaction, venue_id: int) -> None:
+    await tx.run("DELETE FROM venues WHERE id = ?", venue_id)
+
+
+async def schedule(db: Reader, server_id: int) -> str | None:
+    row = await db.one("SELECT document FROM schedules WHERE server_id = ?", server_id)
+    return row["document"] if row else None
+
+
+async def save_schedule(tx: Transaction, server_id: int, document: str | None) -> None:
+    await tx.run("DELETE FROM schedules WHERE server_id = ?", server_id)
+    if document:
+        await tx.run("INSERT INTO schedules VALUES (?, ?)", server_id, document)

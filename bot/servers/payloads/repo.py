@@ -1,0 +1,38 @@
+"""Texts that buttons refer to by digest."""
+
+from bot.db.protocols import Reader, Transaction
+
+
+async def get(db: Reader, digest: str) -> str | None:
+    row = await db.one("SELECT body FROM long_texts WHERE digest = ? LIMIT 1", digest)
+    return row["body"] if row else None
+
+
+async def put(tx: Transaction, user_id: int, digest: str, body: str, now: int) -> None:
+    await tx.run(
+        """
+        INSERT INTO long_texts (digest, user_id, body, kept_at) VALUES (?, ?, ?, ?)
+        ON CONFLICT (digest, user_id) DO UPDATE SET kept_at = excluded.kept_at
+        """,
+        digest,
+        user_id,
+        body,
+        now,
+    )
+
+
+async def forget_before(tx: Transaction, moment: int) -> None:
+    await tx.run("DELETE FROM long_texts WHERE kept_at < ?", moment)
+
+
+async def keep_newest(tx: Transaction, user_id: int, count: int, *, besides: str) -> None:
+    await tx.run(
+        """
+        DELETE FROM long_texts WHERE user_id = ? AND digest NOT IN
+            (SELECT digest FROM long_texts WHERE user_id = ? AND digest <> ? ORDER BY kept_at DESC LIMIT ?)
+        """,
+        user_id,
+        user_id,
+        besides,
+        count,
+    )

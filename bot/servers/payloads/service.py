@@ -1,0 +1,31 @@
+"""Keeps, for a while, what is too long to travel in a button's id."""
+
+import hashlib
+
+from bot.core.clock import Clock
+from bot.core.refusal import Refusal
+from bot.db.store import Store
+from bot.servers.payloads import repo
+
+MOST_PER_USER = 100
+DAYS_KEPT = 90
+
+
+class LongTexts:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+
+    async def keep(self, user_id: int, text: str) -> str:
+        """Returns the digest to recall it by. The same text again takes no more room, and starts its days afresh."""
+        digest, now = hashlib.blake2b(text.encode(), digest_size=16).hexdigest(), self._clock()
+        async with self._store.transaction(user_id) as tx:
+            await repo.keep_newest(tx, user_id, MOST_PER_USER - 1, besides=digest)
+            await repo.put(tx, user_id, digest, text, now)
+        return digest
+
+    async def recall(self, digest: str) -> str:
+        text = await repo.get(self._store.reader, digest)
+        if text is None:
+            raise Refusal("That button is so old that I no longer know what it was for. Type the command again.")
+        return text

@@ -1,0 +1,70 @@
+"""What a server's managers have chosen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from pydantic import TypeAdapter
+
+from bot.db.protocols import Reader
+from bot.db.store import Store
+from bot.servers.settings import repo
+
+
+class Area(StrEnum):
+    """A part of the bot that a server can switch off."""
+
+    DICE = "dice"
+    ARENA = "arena"
+    GAMES = "games"
+    CHARACTERS = "characters"
+    SESSIONS = "sessions"
+    CALCULATORS = "calculators"
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    areas_off: frozenset[Area] = frozenset()
+    roleplay_pace: bool = False
+    rest: bool = True
+    ranked_only_on_nights: bool = False
+    rings: int = 4
+    ring_threads: bool = True
+    ping_role: int | None = None
+    rank_roles: dict[int, int] = field(default_factory=dict)
+    """By position in the ruleset's ranks."""
+    channels_advised: frozenset[int] = frozenset()
+    """Those that the bot has told, once each, which permission it lacks there."""
+
+
+_DOCUMENT = TypeAdapter(ServerSettings)
+
+
+class Settings:
+    """Cached, since every command asks. Only the process that serves a server writes its settings."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._cache: dict[int, ServerSettings] = {}
+
+    async def of(self, server_id: int) -> ServerSettings:
+        if server_id not in self._cache:
+            # A change may land during the read; then the newer value stays.
+            self._cache.setdefault(server_id, await _load(self._store.reader, server_id))
+        return self._cache[server_id]
+
+    async def change(self, server_id: int, edit: Callable[[ServerSettings], ServerSettings]) -> ServerSettings:
+        async with self._store.transaction(server_id) as tx:
+            changed = edit(await _load(tx, server_id))
+            await repo.save(tx, server_id, _DOCUMENT.dump_json(changed).decode())
+        self._cache[server_id] = changed
+        return changed
+
+    def forget(self, server_id: int) -> None:
+        """For a server whose rows have been deleted."""
+        self._cache.pop(server_id, None)
+
+
+async def _load(db: Reader, server_id: int) -> ServerSettings:
+    document = await repo.load(db, server_id)
+    return _DOCUMENT.validate_json(document) if document else ServerSettings()

@@ -1,0 +1,156 @@
+"""Every use case, wired to one store."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bot.arena.duels.admission import Admission
+from bot.arena.duels.bets import Bets
+from bot.arena.duels.match_type import DuelKind
+from bot.arena.duels.replays import Replays
+from bot.arena.duels.roleplay import Roleplay
+from bot.arena.duels.service import Duels
+from bot.arena.fighters.service import Fighters
+from bot.arena.guilds.service import Guilds
+from bot.arena.moderation.service import Discipline
+from bot.arena.nights.host import NightHost
+from bot.arena.nights.runner import NightRunner
+from bot.arena.nights.schedule import Schedules
+from bot.arena.nights.service import Nights
+from bot.arena.rules import ruleset
+from bot.arena.rulesets.service import Rulebook
+from bot.arena.shop.service import Shop
+from bot.arena.standings.rank_roles import RankRoles
+from bot.arena.standings.service import Standings
+from bot.arena.styles.service import Styles
+from bot.arena.tournaments.runner import TournamentRunner
+from bot.arena.tournaments.service import Tournaments
+from bot.arena.venues.outbox_sender import Courier
+from bot.arena.venues.rings import Rings
+from bot.core.clock import Clock
+from bot.core.workers import Workers
+from bot.db.shards.lease import ShardLease
+from bot.db.store import Store
+from bot.dice.secure import Randomness
+from bot.games.backgammon.match_type import BackgammonKind
+from bot.games.backgammon.service import BackgammonTables
+from bot.games.craps.match_type import CrapsKind
+from bot.games.craps.service import CrapsTables
+from bot.games.drill.service import DrillKind, Drills
+from bot.games.pig.leaderboard import Leaderboard
+from bot.games.pig.match_type import PigKind
+from bot.games.pig.reviews import Reviews
+from bot.games.pig.service import Tables
+from bot.games.pig.strategies import Strategies
+from bot.games.wheel.service import WheelKind, Wheels
+from bot.matches.archive.service import Archive
+from bot.matches.match_type import Kind
+from bot.matches.service import Matches
+from bot.matches.timers import Timekeeper
+from bot.privacy.deletion import Deletion
+from bot.privacy.export import Exports
+from bot.privacy.requests import DeletionRequests
+from bot.privacy.retention import Retention
+from bot.rolls.macros.service import Macros
+from bot.rolls.odds.service import Odds
+from bot.scheduler.service import Steward
+from bot.servers.payloads.service import LongTexts
+from bot.servers.settings.service import Settings
+from bot.tabletop.characters.building import Building
+from bot.tabletop.characters.casting import Casting
+from bot.tabletop.characters.downtime import Downtime
+from bot.tabletop.characters.editor import Desk
+from bot.tabletop.characters.equipment import Outfitter
+from bot.tabletop.characters.service import Characters
+from bot.tabletop.characters.sheets import Sheets
+from bot.tabletop.checks.calls import Calls
+from bot.tabletop.checks.service import Rolls
+from bot.tabletop.combat.parries import Parries
+from bot.tabletop.combat.service import Combats
+from bot.tabletop.monsters.service import Monsters
+from bot.tabletop.sessions.awards import Awards
+from bot.tabletop.sessions.log.service import Chronicle
+from bot.tabletop.sessions.service import Sessions
+from bot.tabletop.tables.editor import TableKeeping
+from bot.tabletop.tables.service import RandomTables
+
+
+def game_kinds(strategies: Strategies, workers: Workers) -> dict[str, Kind[Any, Any, Any]]:
+    kinds = DuelKind(), PigKind(strategies), CrapsKind(), BackgammonKind(workers), DrillKind(), WheelKind()
+    return {kind.name: kind for kind in kinds}
+
+
+class Hosting:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        randomness: Randomness | None = None,
+        standard_source: Callable[[], str] = ruleset.standard_source,
+    ) -> None:
+        self.randomness = randomness = randomness or Randomness()
+        self.lease = ShardLease(store, clock)
+        self.workers = Workers()
+        self.odds = Odds(self.workers)
+        self.settings = Settings(store)
+        self.rulebook = Rulebook(store, self.workers, standard_source)
+        strategies = Strategies(self.workers)
+        kinds = game_kinds(strategies, self.workers)
+        self.matches = Matches(store, clock, randomness, kinds)
+        records = self.matches.records
+        self.timekeeper = Timekeeper(store, clock, self.matches)
+        self.archive = Archive(store, records, self.workers)
+        self.replays = Replays(store, self.archive, self.workers)
+        self.pig_tables = Tables(self.matches, self.archive)
+        self.pig_reviews = Reviews(self.archive, strategies, self.workers)
+        self.pig_leaderboard = Leaderboard(store, clock)
+        self.backgammon = BackgammonTables(store, self.matches, self.archive)
+        self.craps_tables = CrapsTables(self.matches)
+        self.drills = Drills(store, clock, randomness, self.matches)
+        self.wheels = Wheels(store, self.matches)
+        self.fighters = Fighters(store, clock, self.rulebook)
+        self.styles = Styles(store, self.workers)
+        self.shop = Shop(store, clock, self.rulebook)
+        admission = Admission(clock, self.settings)
+        self.duels = Duels(self.matches, clock, randomness, self.rulebook, admission)
+        self.bets = Bets(store, clock, self.matches)
+        self.guilds = Guilds(store, clock, self.rulebook)
+        self.standings = Standings(store, clock, self.rulebook)
+        self.roleplay = Roleplay(store, clock, self.rulebook, records)
+        self.discipline = Discipline(store, clock, self.rulebook, records)
+        self.rank_roles = RankRoles(store, self.rulebook, self.settings)
+        rings = Rings(records, self.rulebook, admission)
+        self.schedules = Schedules(store, clock, self.settings)
+        self.nights = Nights(store, clock, self.rulebook, self.settings, admission, rings)
+        self.night_host = NightHost(store, clock)
+        self.tournaments = Tournaments(store, clock, self.rulebook, rings, self.workers)
+        tournament_runner = TournamentRunner(clock, self.rulebook, self.settings, admission, rings)
+        runners = tournament_runner, NightRunner(clock, self.rulebook, self.settings, admission, rings)
+        courier = Courier(store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles)
+        self.steward = Steward(store, clock, runners, courier)
+        self.characters = Characters(store, clock, randomness)
+        self.combats = Combats(store, clock, randomness)
+        self.monsters = Monsters(store, self.workers)
+        self.parries = Parries(store, clock, randomness)
+        self.tables = RandomTables(store, clock, randomness, self.workers)
+        self.table_keeping = TableKeeping(store, clock, self.workers)
+        self.sessions = Sessions(store, clock)
+        self.rolls = Rolls(store, clock, randomness)
+        self.calls = Calls(store, clock, randomness)
+        self.awards = Awards(store, clock, randomness)
+        self.chronicle = Chronicle(store, clock)
+        self.desk = Desk(store, clock)
+        self.building = Building(store, self.desk, randomness)
+        self.outfitter = Outfitter(self.desk)
+        self.downtime = Downtime(self.desk, randomness)
+        self.casting = Casting(self.desk, randomness)
+        self.macros = Macros(store)
+        self.long_texts = LongTexts(store, clock)
+        self.sheets = Sheets(store, clock, self.long_texts, self.workers)
+        self.exports = Exports(store, clock, kinds)
+        self.deletion = Deletion(store, clock, kinds, records, self.rulebook, tournament_runner, self.combats)
+        self.deletion_requests = DeletionRequests(store, clock, self.deletion, self.settings, self.rulebook)
+        self.retention = Retention(store, clock)
+
+    async def close(self) -> None:
+        """Ends every worker process."""
+        await self.workers.close()

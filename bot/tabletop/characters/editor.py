@@ -1,0 +1,112 @@
+"""Opening a member's character for one change."""
+
+import zlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from bot.core.clock import Clock
+from bot.core.refusal import Refusal
+from bot.db.protocols import Reader, Transaction
+from bot.db.store import Store
+from bot.tabletop.characters import repo
+from bot.tabletop.characters.repo import Character, Owner
+from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.sessions.seats import Actor, character_of, note
+from bot.tabletop.systems.tirae.choices import is_playable
+
+_DOCUMENT = TypeAdapter(Sheet)
+
+
+class Seen(NamedTuple):
+    """A character as a control showed it. A second tap finds the sheet changed, and so does nothing."""
+
+    character_id: int
+    stamp: str
+
+
+class Outdated(Refusal):
+    def __init__(self, character: Character) -> None:
+        super().__init__(f"{character.name} has changed since that was shown, so nothing was done.")
+        self.character = character
+
+
+class NowGeneric(Refusal):
+    pass
+
+
+class Unfinished(Refusal):
+    def __init__(self, character: Character) -> None:
+        super().__init__(f"{character.name} needs a class, equipment and hit points first.")
+        self.character = character
+
+
+def seen(character: Character) -> Seen:
+    return Seen(character.id, f"{zlib.crc32(_DOCUMENT.dump_json(character.sheet)):x}")
+
+
+def require_playable(character: Character) -> None:
+    if character.sheet.species and not is_playable(character.sheet):
+        raise Unfinished(character)
+
+
+@dataclass(frozen=True)
+class Edit:
+    tx: Transaction
+    actor: Actor
+    character: Character
+    now: int
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.character.sheet
+
+    async def save(self, sheet: Sheet, kind: str = "character", deed: str = "") -> Character:
+        """A `deed`, such as "rests", goes into the session's log after the character's name."""
+        await repo.save(self.tx, self.character.id, sheet)
+        if deed:
+            await note(self.tx, self.actor, kind, f"{self.character.name} {deed}.", self.now)
+        return replace(self.character, sheet=sheet)
+
+
+class Desk:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+
+    async def played_by(self, actor: Actor) -> Character | None:
+        return await character_of(self._store.reader, actor)
+
+    async def with_id(self, owner: Owner, character_id: int) -> Character:
+        return _of_tirae(await _owned(self._store.reader, owner, character_id))
+
+    @asynccontextmanager
+    async def open(self, actor: Actor, shown: Seen | None = None, *, either_kind: bool = False) -> AsyncIterator[Edit]:
+        """The character that a control showed or, for a command, the one that the member plays here."""
+        async with self._store.transaction(actor.server_id) as tx:
+            if shown:
+                character = await _owned(tx, Owner(actor.server_id, actor.id), shown.character_id)
+                if seen(character) != shown:
+                    raise Outdated(character if either_kind else _of_tirae(character))
+            elif played := await character_of(tx, actor):
+                character = played
+            else:
+                raise Refusal("You have no character in this server yet. Make one with /character roll.")
+            yield Edit(tx, actor, character, self._clock())
+
+
+def _of_tirae(character: Character) -> Character:
+    """A sheet that is replaced keeps its id, so a Tirae control can outlive what it was drawn for."""
+    if character.sheet.species is None:
+        raise NowGeneric(f"{character.name} no longer follows the Tirae rules. /character sheet shows the new sheet.")
+    return character
+
+
+async def _owned(db: Reader, owner: Owner, character_id: int) -> Character:
+    for character in await repo.owned_by(db, owner):
+        if character.id == character_id:
+            return character
+    raise Refusal("That character is not yours, or was rerolled or deleted. /character roll makes one.")

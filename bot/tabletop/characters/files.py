@@ -1,0 +1,174 @@
+"""Characters as files: the JSON that we export, and whatever members bring."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from bot.core import names
+from bot.core.encoding import line_of_half_character
+from bot.core.refusal import Refusal
+from bot.tabletop.rules.abilities import Ability, abilities
+from bot.tabletop.rules.files import LARGEST_FILE, MOST_ROWS
+from bot.tabletop.rules.methods import LONGEST_EXPRESSION
+from bot.tabletop.rules.scores import POSSIBLE_SCORES
+from bot.tabletop.rules.sheet import MOST_XP_OR_GOLD, Sheet
+from bot.tabletop.systems.generic.numbers import generic_profile
+from bot.tabletop.systems.generic.parser import Reading, read
+from bot.tabletop.systems.generic.source import unwrapped
+from bot.tabletop.systems.generic.validation import Unsound, sound
+from bot.tabletop.systems.tirae.validation import require_legal
+
+FORMAT, VERSION = "critfizzle-character", 1
+_LONGEST_UNTIDY_NAME = 200  # Tidying is slow. Up to this length, the name option can still replace it.
+_STRAIGHT = str.maketrans(dict.fromkeys("“”„", '"') | {"\u00a0": " "})
+_NOT_OURS = "That JSON is not from /character export. For any other sheet, paste its text into /character create."
+
+Path = Sequence[str | int]
+
+
+@dataclass(frozen=True)
+class _Document:
+    format: str
+    version: int
+    name: str
+    sheet: Sheet
+
+
+_DOCUMENT = TypeAdapter(_Document)
+
+
+class TooLarge(Refusal):
+    def __init__(self) -> None:
+        super().__init__(f"That file is over 1 MB or {MOST_ROWS:,} lines, which is far more than one character takes.")
+
+
+class _Fault(Exception):
+    def __init__(self, path: Path, cause: str) -> None:
+        self.path, self.cause = path, cause
+
+
+def exported(name: str, sheet: Sheet) -> bytes:
+    return _DOCUMENT.dump_json(_Document(FORMAT, VERSION, name, sheet), indent=2) + b"\n"
+
+
+def imported(file: str) -> Reading:
+    """An export, or a text file with a block."""
+    if len(file) > LARGEST_FILE:
+        raise TooLarge
+    text = unwrapped(file)
+    if len(text.splitlines()) > MOST_ROWS:
+        raise TooLarge
+    if text.lstrip().startswith("{\\rtf"):
+        raise Refusal("That file is rich text. Save it as plain text, and attach it again.")
+    if not text.lstrip().startswith("{") and FORMAT not in text:
+        return read(text)
+    try:
+        document = _document(_parsed(text))
+        return Reading(document.name, _playable(document.sheet), [], [])
+    except _Fault as fault:
+        place = ".".join(str(step)[:40] for step in fault.path if isinstance(step, str))
+        raise Refusal(f"Line {_line_of(fault.path, text)}, {place}: {fault.cause}") from None
+
+
+def _parsed(text: str) -> Any:
+    if line := line_of_half_character(text):
+        raise Refusal(f"Line {line} has half of a character, written with \\u. Take it out, or type it afresh.")
+    errors = []
+    # A word processor curls the quotes. They are straightened only if need be, since a name may hold curly ones.
+    for attempt in (text, text.translate(_STRAIGHT)):
+        try:
+            return json.loads(attempt, object_pairs_hook=_without_repeats)
+        except json.JSONDecodeError as error:
+            errors.append(error)
+        except (RecursionError, ValueError):
+            raise Refusal(_NOT_OURS) from None
+    furthest = max(errors, key=lambda error: error.pos)
+    raise Refusal(
+        f"Line {furthest.lineno}, column {furthest.colno}: the JSON breaks off here ({furthest.msg.lower()}). "
+        "Look for a missing or extra comma, quote or bracket."
+    )
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, times in Counter(key for key, _ in pairs).items():
+        if times > 1:
+            raise _Fault([key], "This key is given twice.")
+    return dict(pairs)
+
+
+def _document(given: Any) -> _Document:
+    if not isinstance(given, dict) or given.get("format") != FORMAT:
+        raise Refusal(_NOT_OURS)
+    if given.get("version") not in (VERSION, str(VERSION)):
+        raise _Fault(["version"], f"I read version {VERSION}. The file may come from a newer Critfizzle.")
+    try:
+        document = _DOCUMENT.validate_python(given)
+        kept = _DOCUMENT.dump_python(document, mode="json")
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = "This is missing" if first["type"] == "missing" else first["msg"].replace("Input", "This")
+        raise _Fault([step for step in first["loc"] if step != "[key]"], f"{cause}.") from None
+    for fault in _unknown_keys(given, kept, []):
+        raise fault
+    if len(document.name) > _LONGEST_UNTIDY_NAME:
+        raise _Fault(["name"], f"A name takes at most {names.LONGEST} characters.")
+    return document
+
+
+def _unknown_keys(given: Any, kept: Any, path: Path) -> Iterator[_Fault]:
+    """pydantic passes over them, and a mistyped key would lose its value in silence."""
+    if isinstance(given, list) and isinstance(kept, list):
+        for index, pair in enumerate(zip(given, kept, strict=False)):
+            yield from _unknown_keys(*pair, [*path, index])
+    elif isinstance(given, dict) and isinstance(kept, dict):
+        for key, value in given.items():
+            if key in kept:
+                yield from _unknown_keys(value, kept[key], [*path, key])
+            else:
+                meant = names.closest(key, kept)
+                yield _Fault([*path, key], "There is no such key." + (f" Did you mean {meant}?" if meant else ""))
+
+
+def _playable(sheet: Sheet) -> Sheet:
+    for ability in Ability:
+        if sheet.scores.get(ability) not in POSSIBLE_SCORES:
+            raise _Fault(["sheet", "scores", ability], f"This needs a score from 1 to {POSSIBLE_SCORES[-1]}.")
+    for field in ("wounds", "xp", "gold"):
+        if not 0 <= getattr(sheet, field) <= MOST_XP_OR_GOLD:
+            raise _Fault(["sheet", field], f"This runs from 0 to {MOST_XP_OR_GOLD:,}.")
+    if not 0 < len(sheet.method) <= LONGEST_EXPRESSION or not sheet.method.isprintable():
+        raise _Fault(["sheet", "method"], f"This takes 1 to {LONGEST_EXPRESSION} characters, on one line.")
+    if sheet.block and sheet.species:
+        raise _Fault(["sheet", "block"], "A character with a species follows the Tirae rules, and has no block.")
+    try:
+        require_legal(sheet)
+        scores = {ability: sheet.scores[ability] for ability in abilities(sheet.species)}
+        sheet = replace(sheet, scores=scores, block=sheet.block and sound(sheet, sheet.block))
+    except Unsound as unsound:
+        raise _Fault(["sheet", "block", unsound.field], str(unsound)) from None
+    except Refusal as illegal:
+        # The Tirae rules name the field first, in quotes.
+        quoted = re.search(r"“([\w.]+)”", str(illegal))
+        keys = dict.fromkeys(["sheet", "tirae", *(quoted[1].split(".") if quoted else [])])
+        raise _Fault(list(keys), str(illegal)) from None
+    if not sheet.species and sheet.wounds > (most := generic_profile(sheet).max_hp):
+        raise _Fault(["sheet", "wounds"], f"This is more than the sheet's {most:,} hit points.")
+    return sheet
+
+
+def _line_of(path: Path, text: str) -> int:
+    """The line of the path's last key or, if that is missing, of the nearest one above it."""
+    text, position, skip = text.translate(_STRAIGHT), 0, 0
+    for step in path:
+        if isinstance(step, int):
+            skip = step
+            continue
+        # The entries of a list have the same keys, so entry n holds the nth of them.
+        found = list(re.compile(rf'"{re.escape(step)}"\s*:').finditer(text, position))[: skip + 1]
+        position, skip = found[-1].start() if found else position, 0
+    return text.count("\n", 0, position) + 1

@@ -1,0 +1,117 @@
+"""Members' characters, and how often each name has been rolled."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from bot.db.ids import new_id
+from bot.db.protocols import Reader, Transaction
+from bot.tabletop.rules.sheet import Sheet
+
+_DOCUMENT = TypeAdapter(Sheet)
+
+
+class Owner(NamedTuple):
+    """One member in one server."""
+
+    server_id: int
+    user_id: int
+
+
+@dataclass(frozen=True)
+class Character:
+    id: int
+    name: str
+    sheet: Sheet
+    active: bool
+    rolled_at: int
+    rerolls: int
+    # By the same owner under any other name, deleted characters included.
+    other_rolls: int
+
+
+async def owned_by(db: Reader, owner: Owner) -> list[Character]:
+    """Newest first."""
+    rows = await db.all(
+        """
+        SELECT id, name, sheet, active, rolled_at, rolls,
+            (SELECT SUM(rolls) FROM character_rolls WHERE server_id = ? AND owner_id = ?) AS all_rolls
+        FROM characters JOIN character_rolls USING (server_id, owner_id, name_key)
+        WHERE server_id = ? AND owner_id = ?
+        ORDER BY id DESC
+        """,
+        *owner,
+        *owner,
+    )
+    return [
+        Character(
+            id=row["id"],
+            name=row["name"],
+            sheet=_DOCUMENT.validate_json(row["sheet"]),
+            active=bool(row["active"]),
+            rolled_at=row["rolled_at"],
+            rerolls=max(row["rolls"] - 1, 0),
+            other_rolls=row["all_rolls"] - row["rolls"],
+        )
+        for row in rows
+    ]
+
+
+async def owner_of(db: Reader, server_id: int, character_id: int) -> Owner | None:
+    row = await db.one("SELECT owner_id FROM characters WHERE server_id = ? AND id = ?", server_id, character_id)
+    return Owner(server_id, row["owner_id"]) if row else None
+
+
+async def add(tx: Transaction, owner: Owner, name: str, name_key: str, sheet: Sheet, now: int, rolls: int = 1) -> int:
+    """Save a character and count its roll, if it had one. Returns its id."""
+    character_id = new_id()
+    await tx.run(
+        """
+        INSERT INTO characters (id, server_id, owner_id, name, name_key, sheet, active, rolled_at)
+        VALUES (?, ?, ?, ?, ?, ?, 0, ?)
+        """,
+        character_id,
+        *owner,
+        name,
+        name_key,
+        _DOCUMENT.dump_json(sheet).decode(),
+        now,
+    )
+    await _count_rolls(tx, owner, name_key, rolls)
+    return character_id
+
+
+async def rename(tx: Transaction, owner: Owner, character_id: int, name: str, *, old_key: str, new_key: str) -> None:
+    """The count of rolls goes along, so that a new name hides no reroll."""
+    where = "server_id = ? AND owner_id = ? AND name_key = ?"
+    [row] = await tx.all(f"SELECT rolls FROM character_rolls WHERE {where}", *owner, old_key)
+    await tx.run(f"DELETE FROM character_rolls WHERE {where}", *owner, old_key)
+    await _count_rolls(tx, owner, new_key, row["rolls"])
+    await tx.run("UPDATE characters SET name = ?, name_key = ? WHERE id = ?", name, new_key, character_id)
+
+
+async def _count_rolls(tx: Transaction, owner: Owner, name_key: str, rolls: int) -> None:
+    await tx.run(
+        """
+        INSERT INTO character_rolls (server_id, owner_id, name_key, rolls) VALUES (?, ?, ?, ?)
+        ON CONFLICT (server_id, owner_id, name_key) DO UPDATE SET rolls = character_rolls.rolls + excluded.rolls
+        """,
+        *owner,
+        name_key,
+        rolls,
+    )
+
+
+async def save(tx: Transaction, character_id: int, sheet: Sheet) -> None:
+    await tx.run("UPDATE characters SET sheet = ? WHERE id = ?", _DOCUMENT.dump_json(sheet).decode(), character_id)
+
+
+async def activate(tx: Transaction, owner: Owner, character_id: int) -> None:
+    # Two statements, since the index that allows one active character is checked row by row.
+    await tx.run("UPDATE characters SET active = 0 WHERE server_id = ? AND owner_id = ? AND active = 1", *owner)
+    await tx.run("UPDATE characters SET active = 1 WHERE id = ?", character_id)
+
+
+async def delete(tx: Transaction, character_id: int) -> None:
+    await tx.run("DELETE FROM characters WHERE id = ?", character_id)

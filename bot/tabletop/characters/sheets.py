@@ -1,0 +1,160 @@
+"""Characters that are typed, edited, exported and imported, and the counters on their sheets."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.core import names
+from bot.core.clock import Clock
+from bot.core.refusal import Refusal
+from bot.core.workers import Workers
+from bot.db.protocols import Reader, Transaction
+from bot.db.store import Store
+from bot.servers.payloads.service import LongTexts
+from bot.tabletop.characters import files, repo, stat_blocks
+from bot.tabletop.characters.repo import Character, Owner
+from bot.tabletop.characters.service import require_room, with_id
+from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.sheet import Origin, Sheet
+from bot.tabletop.sessions import repo as session_repo
+from bot.tabletop.sessions.seats import Actor, note, require_out_of_combat
+from bot.tabletop.systems.generic import counters, editing
+from bot.tabletop.systems.generic.editing import Change
+from bot.tabletop.systems.generic.parser import Reading
+
+
+class Saved(NamedTuple):
+    character: Character
+    unread: Sequence[str] = ()
+    unstated: Sequence[Ability] = ()
+
+
+class Clash(NamedTuple):
+    """Nothing was saved. If the owner agrees, `Sheets.overwrite` takes the mark and the digest."""
+
+    old: Character
+    mark: str
+    digest: str
+    reading: Reading
+
+
+class Sheets:
+    def __init__(self, store: Store, clock: Clock, long_texts: LongTexts, workers: Workers) -> None:
+        self._store = store
+        self._clock = clock
+        self._long_texts = long_texts
+        self._workers = workers
+
+    async def create(self, actor: Actor, text: str) -> Saved | Clash:
+        reading = await stat_blocks.read_new(self._workers, text)
+        if reading.name is None:
+            raise Refusal(
+                f"That has no name. Start with one of up to {names.LONGEST} characters, as in “Brom, level 3”."
+            )
+        return await self._admit(actor, reading.name, reading)
+
+    async def import_file(self, actor: Actor, text: str, name: str | None) -> Saved | Clash:
+        reading = await self._read_file(text)
+        if not (name := name or reading.name):
+            raise Refusal("That file names no character. Import it again with the name option.")
+        # Anyone can change a file, so what it says of its own origin counts for nothing.
+        return await self._admit(actor, name, reading._replace(sheet=replace(reading.sheet, origin=Origin.IMPORTED)))
+
+    async def overwrite(self, actor: Actor, character_id: int, mark: str, digest: str) -> Saved:
+        """The character keeps its id, and with that its seat in any session."""
+        new = (await self._read_file(await self._long_texts.recall(digest))).sheet
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            if old.sheet != new and _mark(old) != mark:
+                raise Refusal(f"{old.name} has changed since I asked, so I replaced nothing. Use the command again.")
+            await repo.activate(tx, _owner(actor), old.id)
+            return Saved(await self._save(tx, actor, old, new, f"replaced by a sheet that was {new.origin}"))
+
+    async def own(self, actor: Actor, character_id: int) -> Character:
+        return await _own(self._store.reader, actor, character_id)
+
+    async def anyones(self, server_id: int, character_id: int) -> Character:
+        owner = await repo.owner_of(self._store.reader, server_id, character_id)
+        return with_id(await repo.owned_by(self._store.reader, owner) if owner else [], character_id)
+
+    async def revise(self, actor: Actor, character_id: int, text: str, hidden: int) -> Saved:
+        seen = await self.own(actor, character_id)
+        reading = await stat_blocks.read_revision(self._workers, seen.name, seen.sheet, text, hidden)
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            if (old.name, old.sheet) != (seen.name, seen.sheet):
+                raise Refusal(f"{old.name} changed while I read that, so I saved nothing. Send it again.")
+            if reading.name and reading.name != old.name:
+                await _rename(tx, _owner(actor), old, names.checked(reading.name))
+            return Saved(await self._save(tx, actor, old, reading.sheet, "sheet edited"), reading.unread)
+
+    async def adjust(
+        self, actor: Actor, character_id: int, hp: str | None, xp: str | None, gold: str | None
+    ) -> list[Change]:
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            if xp and old.sheet.species and await session_repo.in_channel(tx, actor.server_id, actor.channel_id):
+                raise Refusal("In a session, the DM awards a Tirae character's experience. Leave xp out.")
+            sheet, changes = editing.adjusted(old.sheet, hp, xp, gold)
+            told = ", ".join(f"{what} {before:,} → {after:,}" for what, before, after in changes)
+            await self._save(tx, actor, old, sheet, told)
+        return changes
+
+    async def count(self, actor: Actor, character_id: int, name: str, seen: int, left: int) -> tuple[Character, bool]:
+        """Takes a counter from `seen` to `left`. False if it was not at `seen`, as after a double tap."""
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            if (name, seen) not in ((counter.name, counter.left) for counter in counters.counters_of(old.sheet)):
+                return old, False
+            sheet = counters.with_left(old.sheet, name, left)
+            return await self._save(tx, actor, old, sheet, f"{name} {seen} → {left}"), True
+
+    async def rest(self, actor: Actor, character_id: int) -> Character:
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            if old.sheet.species:
+                raise Refusal("That character now follows the Tirae rules. Use /character rest.")
+            await require_out_of_combat(tx, actor, old)
+            return await self._save(tx, actor, old, counters.rested(old.sheet), "a long rest")
+
+    async def _read_file(self, text: str) -> Reading:
+        return await self._workers.run(files.imported, text, seconds=stat_blocks.READ_SECONDS)
+
+    async def _admit(self, actor: Actor, name: str, reading: Reading) -> Saved | Clash:
+        name, owner = names.checked(name), _owner(actor)
+        async with self._store.transaction(actor.server_id) as tx:
+            owned = await repo.owned_by(tx, owner)
+            old = next((each for each in owned if names.key(each.name) == names.key(name)), None)
+            if old is None:
+                require_room(owned)
+                character_id = await repo.add(tx, owner, name, names.key(name), reading.sheet, self._clock(), rolls=0)
+                await repo.activate(tx, owner, character_id)
+                return Saved(await _own(tx, actor, character_id), reading.unread, reading.unstated)
+        digest = await self._long_texts.keep(actor.id, files.exported(name, reading.sheet).decode())
+        return Clash(old, _mark(old), digest, reading)
+
+    async def _save(self, tx: Transaction, actor: Actor, old: Character, sheet: Sheet, told: str) -> Character:
+        if sheet != old.sheet:
+            await repo.save(tx, old.id, sheet)
+            await note(tx, actor, "sheet", f"{old.name}: {told}.", self._clock())
+        return await _own(tx, actor, old.id)
+
+
+def _owner(actor: Actor) -> Owner:
+    return Owner(actor.server_id, actor.id)
+
+
+async def _own(db: Reader, actor: Actor, character_id: int) -> Character:
+    return with_id(await repo.owned_by(db, _owner(actor)), character_id)
+
+
+async def _rename(tx: Transaction, owner: Owner, character: Character, name: str) -> None:
+    for other in await repo.owned_by(tx, owner):
+        if other.id != character.id and names.key(other.name) == names.key(name):
+            raise Refusal(f"You already have a character called {other.name}. Choose another name.")
+    await repo.rename(tx, owner, character.id, name, old_key=names.key(character.name), new_key=names.key(name))
+
+
+def _mark(character: Character) -> str:
+    return hashlib.blake2b(files.exported(character.name, character.sheet), digest_size=4).hexdigest()

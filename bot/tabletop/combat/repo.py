@@ -1,0 +1,60 @@
+"""A session's fight, and the states that undo goes back through."""
+
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from bot.db.ids import new_id
+from bot.db.protocols import Reader, Transaction
+from bot.tabletop.combat.rules.state import Combat
+from bot.tabletop.sessions.repo import Session
+
+UNDO_DEPTH = 30
+_DOCUMENT = TypeAdapter(Combat)
+
+
+class Kept(NamedTuple):
+    id: int
+    state: Combat
+    message_id: int | None = None
+
+
+async def of(db: Reader, session: Session) -> Kept | None:
+    row = await db.one("SELECT id, state, message_id FROM combats WHERE session_id = ?", session.id)
+    return Kept(row["id"], _DOCUMENT.validate_json(row["state"]), row["message_id"]) if row else None
+
+
+async def save(tx: Transaction, session: Session, kept: Kept) -> None:
+    await tx.run(
+        "INSERT INTO combats VALUES (?, ?, ?, ?, NULL) ON CONFLICT (session_id) DO UPDATE SET state = excluded.state",
+        *(session.id, kept.id, session.server_id, _DOCUMENT.dump_json(kept.state).decode()),
+    )
+
+
+async def mark_shown(tx: Transaction, session_id: int, message_id: int) -> None:
+    await tx.run("UPDATE combats SET message_id = ? WHERE session_id = ?", message_id, session_id)
+
+
+async def remember(tx: Transaction, session: Session, state: Combat) -> None:
+    await tx.run(
+        "INSERT INTO combat_history VALUES (?, ?, ?, ?)",
+        *(new_id(), session.id, session.server_id, _DOCUMENT.dump_json(state).decode()),
+    )
+    await tx.run(
+        "DELETE FROM combat_history WHERE session_id = ? AND id NOT IN"
+        " (SELECT id FROM combat_history WHERE session_id = ? ORDER BY id DESC LIMIT ?)",
+        *(session.id, session.id, UNDO_DEPTH),
+    )
+
+
+async def take_back(tx: Transaction, session: Session) -> Combat | None:
+    """The state that was remembered last."""
+    row = await tx.one("SELECT id, state FROM combat_history WHERE session_id = ? ORDER BY id DESC LIMIT 1", session.id)
+    if row is None:
+        return None
+    await tx.run("DELETE FROM combat_history WHERE id = ?", row["id"])
+    return _DOCUMENT.validate_json(row["state"])
+
+
+async def delete(tx: Transaction, session: Session) -> None:
+    await tx.run("DELETE FROM combats WHERE session_id = ?", session.id)

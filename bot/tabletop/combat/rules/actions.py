@@ -1,0 +1,132 @@
+"""All that a DM or a player can do in a fight. Combatants are named by id."""
+
+from dataclasses import dataclass
+
+from bot.dice.request import Mode
+from bot.tabletop.combat.rules.state import Affinity, Declaration
+from bot.tabletop.rules.profile import Profile
+
+
+@dataclass(frozen=True)
+class AddMonsters:
+    kind: str
+    number: int
+    profile: Profile
+    friendly: bool = False
+    parries: bool = False
+    initiative: int | None = None
+
+
+@dataclass(frozen=True)
+class AddCharacter:
+    name: str
+    profile: Profile
+    wounds: int
+    player: int
+    character_id: int
+    initiative: int | None = None
+
+
+@dataclass(frozen=True)
+class Remove:
+    targets: list[int]
+
+
+@dataclass(frozen=True)
+class SetInitiative:
+    targets: list[int]
+    total: int
+
+
+@dataclass(frozen=True)
+class Next:
+    pass
+
+
+@dataclass(frozen=True)
+class Back:
+    pass
+
+
+@dataclass(frozen=True)
+class Wield:
+    who: int
+    weapon: str
+
+
+@dataclass(frozen=True)
+class PickUp:
+    who: int
+
+
+@dataclass(frozen=True)
+class Strike:
+    who: int
+    target: int
+    mode: Mode | None = None
+    bonus: int = 0
+    extra_damage: str = ""
+    ends_turn: bool = False
+
+
+@dataclass(frozen=True)
+class AnswerHit:
+    parry: bool
+
+
+@dataclass(frozen=True)
+class DeathSave:
+    who: int
+
+
+@dataclass(frozen=True)
+class Declare:
+    who: int
+    declaration: Declaration
+
+
+@dataclass(frozen=True)
+class Harm:
+    targets: list[int]
+    amount: str
+    damage_type: str = ""
+    save: str | None = None
+    difficulty: int = 0
+    halves: bool = True
+    """Whether a save leaves half the damage, or none."""
+
+
+@dataclass(frozen=True)
+class Heal:
+    targets: list[int]
+    amount: str
+    temporary: bool = False
+
+
+@dataclass(frozen=True)
+class Afflict:
+    targets: list[int]
+    name: str
+    rounds: int | None = None
+    """With 0, the condition is lifted."""
+    held_by: int | None = None
+
+
+@dataclass(frozen=True)
+class Concentrate:
+    who: int
+    spell: str
+    """Empty to stop."""
+
+
+@dataclass(frozen=True)
+class SetAffinity:
+    targets: list[int]
+    damage_type: str
+    affinity: Affinity
+
+
+DmOnly = AddMonsters | Remove | SetInitiative | Back
+Own = Wield | PickUp | Strike | DeathSave | Declare | Concentrate
+"""For the player of `who`, or the DM."""
+Action = DmOnly | Own | AddCharacter | Next | AnswerHit | Harm | Heal | Afflict | SetAffinity

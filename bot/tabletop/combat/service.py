@@ -1,0 +1,292 @@
+"""Running a session's fight. An action is one transaction, with its undo, its log and the sheets that it changes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bot.core.clock import Clock
+from bot.core.locks import Turnstile
+from bot.core.refusal import Refusal
+from bot.db.ids import new_id
+from bot.db.protocols import Reader, Transaction
+from bot.db.store import Store
+from bot.dice.secure import Randomness
+from bot.matches.service import Stale
+from bot.tabletop.characters import repo as character_repo
+from bot.tabletop.characters.repo import Character, Owner
+from bot.tabletop.combat import repo
+from bot.tabletop.combat.repo import Kept
+from bot.tabletop.combat.roster import Roster
+from bot.tabletop.combat.rules.actions import Action, AddCharacter, Remove
+from bot.tabletop.combat.rules.apply import NotInTheFight, play
+from bot.tabletop.combat.rules.joining import follow_sheet
+from bot.tabletop.combat.rules.state import Combat, Deed, Fate
+from bot.tabletop.combat.rules.view import CombatView, told, view_of
+from bot.tabletop.rules.derived import profile_of
+from bot.tabletop.rules.options import Order
+from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.sessions import repo as session_repo
+from bot.tabletop.sessions.log import repo as session_log_repo
+from bot.tabletop.sessions.log.quota import charge, record
+from bot.tabletop.sessions.log.repo import Entry
+from bot.tabletop.sessions.log.service import Happening
+from bot.tabletop.sessions.repo import Session
+from bot.tabletop.sessions.seats import (
+    Actor,
+    character_of,
+    found_session,
+    note_renames,
+    party,
+    require_a_seat,
+    session_of,
+)
+
+Decide = Callable[[Roster], Sequence[Action]]
+"""Works out the actions inside the transaction, since names and turns may have changed."""
+_SUMMARY_BYTES = 500
+UNDONE = Deed("↩️", "The DM took back the last action.")
+
+
+class Permission(Enum):
+    """Who may do something. It is checked before anything that the member typed is looked at."""
+
+    ANYONE = auto()
+    IN_THE_FIGHT = auto()
+    """Or the DM."""
+    DM = auto()
+
+
+class Mark(NamedTuple):
+    """What a tracker's button was made for. With no step, it works at any point of that fight."""
+
+    combat_id: int
+    step: int | None = None
+
+
+class Tracker(NamedTuple):
+    session_id: int
+    combat_id: int
+    message_id: int | None
+    view: CombatView
+    ends_a_story: bool = False
+    """A turn in which something happened has just ended."""
+    calls_someone: bool = False
+    """A player is awaited who was not before."""
+
+
+class Ending(NamedTuple):
+    tracker: Tracker
+    summary: str
+    hit_dice_slain: int
+
+
+class Combats:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
+        self._store = store
+        self._clock = clock
+        self._randomness = randomness
+        self.turnstile = Turnstile()
+        """By channel. Whoever shows a tracker holds it from before the action."""
+
+    async def start(self, dm: Actor, order: Order | None) -> Tracker:
+        """With the session's players in it. A channel with no session gets one."""
+        async with self._store.transaction(dm.server_id) as tx:
+            if await session_repo.in_channel(tx, dm.server_id, dm.channel_id) is None:
+                await found_session(tx, dm, "", self._clock())
+            session = await session_of(tx, dm, dm_only=True)
+            if await repo.of(tx, session):
+                raise Refusal("A fight is on already. /combat show brings its tracker here, and /combat end ends it.")
+            await charge(tx, session, dm.id, _SUMMARY_BYTES)
+            await note_renames(tx, session, self._clock())
+            entering = [_entrance(member, character) for member, character in (await party(tx, session)).items()]
+            kept = Kept(new_id(), Combat(order or session.options.order))
+            return await self._play(tx, dm, session, kept, entering, undoable=False)
+
+    async def look(self, actor: Actor, mark: Mark | None = None, *, privately: bool = False) -> Tracker:
+        session, kept = await _load(self._store.reader, actor, mark, Permission.ANYONE)
+        return _tracker(session, kept, for_dm=privately and actor.id == session.dm_id)
+
+    async def roster(self, actor: Actor) -> Roster:
+        session, kept = await _load(self._store.reader, actor, None, Permission.ANYONE)
+        return _roster(session, kept, actor)
+
+    async def require(self, actor: Actor, permission: Permission) -> None:
+        """For a command that has options to work out before it can act."""
+        await _permitted(self._store.reader, actor, None, permission)
+
+    async def act(
+        self, actor: Actor, mark: Mark | None, decide: Decide, permission: Permission = Permission.IN_THE_FIGHT
+    ) -> Tracker:
+        async with self._store.transaction(actor.server_id) as tx:
+            session, kept = await _load(tx, actor, mark, permission)
+            return await self._play(tx, actor, session, kept, decide(_roster(session, kept, actor)))
+
+    async def join(self, actor: Actor, mark: Mark | None, member: int, initiative: int | None = None) -> Tracker:
+        """It also seats the member in the session."""
+        async with self._store.transaction(actor.server_id) as tx:
+            session, kept = await _load(tx, actor, mark, Permission.ANYONE if member == actor.id else Permission.DM)
+            await note_renames(tx, session, self._clock())
+            character = await character_of(tx, actor._replace(id=member))
+            if character is None:
+                whose = "You have" if member == actor.id else "That member has"
+                raise Refusal(f"{whose} no character yet. /character create or /character roll makes one.")
+            await require_a_seat(tx, session, member)
+            await session_repo.seat(tx, session, member, character.id)
+            return await self._play(tx, actor, session, kept, [_entrance(member, character, initiative)])
+
+    async def undo(self, dm: Actor, mark: Mark | None) -> Tracker:
+        async with self._store.transaction(dm.server_id) as tx:
+            session, kept = await _load(tx, dm, mark, Permission.DM)
+            earlier = await repo.take_back(tx, session)
+            if earlier is None:
+                raise Refusal("There is nothing more to undo.")
+            for id_, sheet in (await _sheets(tx, session, kept.state)).items():
+                if added := kept.state.written.get(id_):
+                    await character_repo.save(tx, id_, replace(sheet, wounds=max(sheet.wounds - added, 0)))
+            await _follow_sheets(tx, session, earlier)
+            earlier.step = kept.state.step + 1
+            if UNDONE not in earlier.story[-1:]:
+                earlier.story.append(UNDONE)
+            await repo.save(tx, session, kept._replace(state=earlier))
+            await record(tx, session, dm.id, _entries(session, dm, [UNDONE]), self._clock())
+        return _tracker(session, kept._replace(state=earlier), before=kept.state)
+
+    async def end(self, dm: Actor, mark: Mark | None) -> Ending:
+        async with self._store.transaction(dm.server_id) as tx:
+            session, kept = await _load(tx, dm, mark, Permission.DM)
+            summary = _summary(kept.state)
+            await repo.delete(tx, session)
+            # It was charged at the start, so that a fight can always be ended.
+            await session_log_repo.add(tx, session, Entry(dm.id, Happening.FIGHT, summary), self._clock())
+        slain = [one for one in kept.state.foes if one.fate is Fate.DEAD]
+        return Ending(_tracker(session, kept), summary, sum(one.profile.level for one in slain))
+
+    async def withdraw(self, tx: Transaction, session: Session, member: int) -> None:
+        """Take the member's character out, as the DM would. A hit that waits between two others goes on waiting."""
+        kept = await repo.of(tx, session)
+        if not (kept and (own := kept.state.played_by(member))):
+            return
+        await _follow_sheets(tx, session, kept.state)
+        dm, hit = Actor(session.server_id, session.channel_id, session.dm_id), kept.state.hit
+        kept.state.hit = None
+        after, deeds, _ = play(kept.state, [Remove([own.id])], None, session.options, self._randomness.die)
+        after.written = await _write_wounds(tx, session, kept.state, after)
+        if hit and own.id not in (hit.attacker, hit.target):
+            after.hit = after.hit or hit
+        await repo.save(tx, session, kept._replace(state=after))
+        for entry in _entries(session, dm, deeds):  # No quota may hold up a deletion.
+            await session_log_repo.add(tx, session, entry, self._clock())
+
+    async def mark_shown(self, server_id: int, tracker: Tracker, message_id: int) -> None:
+        async with self._store.transaction(server_id) as tx:
+            await repo.mark_shown(tx, tracker.session_id, message_id)
+
+    async def _play(
+        self,
+        tx: Transaction,
+        actor: Actor,
+        session: Session,
+        kept: Kept,
+        actions: Sequence[Action],
+        *,
+        undoable: bool = True,
+    ) -> Tracker:
+        after, deeds, ended_turn = play(
+            kept.state, actions, _player(session, actor), session.options, self._randomness.die
+        )
+        if after != kept.state:
+            after.written = await _write_wounds(tx, session, kept.state, after)
+            if undoable:
+                await repo.remember(tx, session, kept.state)
+        await repo.save(tx, session, kept._replace(state=after))
+        await record(tx, session, actor.id, _entries(session, actor, deeds), self._clock())
+        tracker = _tracker(session, kept._replace(state=after), before=kept.state)
+        return tracker._replace(ends_a_story=ended_turn and bool(kept.state.story or deeds))
+
+
+def _entries(session: Session, actor: Actor, deeds: list[Deed]) -> list[Entry]:
+    entries = []
+    for deed in deeds:
+        public, full = (str(told(deed, open_)) for open_ in (not session.options.hide_monsters, True))
+        entries.append(Entry(deed.author or actor.id, Happening.COMBAT, public, full * (full != public)))
+    return entries
+
+
+async def _permitted(db: Reader, actor: Actor, mark: Mark | None, permission: Permission) -> tuple[Session, Kept]:
+    session = await session_of(db, actor, dm_only=permission is Permission.DM)
+    kept = await repo.of(db, session)
+    if kept is None or (mark and mark.combat_id != kept.id):
+        raise Refusal("That fight is over." if mark else "No fight is on. The DM starts one with /combat start.")
+    if permission is Permission.IN_THE_FIGHT and actor.id != session.dm_id and not kept.state.played_by(actor.id):
+        raise NotInTheFight
+    return session, kept
+
+
+async def _load(db: Reader, actor: Actor, mark: Mark | None, permission: Permission) -> tuple[Session, Kept]:
+    session, kept = await _permitted(db, actor, mark, permission)
+    if mark and mark.step not in (None, kept.state.step):
+        raise Stale("The fight has moved on since that button, so nothing was changed.")
+    await _follow_sheets(db, session, kept.state)
+    return session, kept
+
+
+async def _sheets(db: Reader, session: Session, combat: Combat) -> dict[int, Sheet]:
+    """By character. They go by the fight and not the seats, since a player may give up a seat in mid-fight."""
+    return {
+        character.id: character.sheet
+        for one in combat.combatants
+        if one.player is not None
+        for character in await character_repo.owned_by(db, Owner(session.server_id, one.player))
+        if character.id == one.character_id
+    }
+
+
+async def _follow_sheets(db: Reader, session: Session, combat: Combat) -> None:
+    sheets = await _sheets(db, session, combat)
+    for one in combat.combatants:
+        if sheet := sheets.get(one.character_id or 0):
+            follow_sheet(one, profile_of(sheet), sheet.wounds)
+
+
+async def _write_wounds(tx: Transaction, session: Session, before: Combat, after: Combat) -> dict[int, int]:
+    """Returns how many it added to each sheet."""
+    sheets, added = await _sheets(tx, session, after), {}
+    for one in after.combatants:
+        id_, was, wounds = one.character_id, before.get(one.id), one.max_hp - one.hp
+        if id_ in sheets and was and was.hp != one.hp:
+            added[id_] = wounds - sheets[id_].wounds
+            await character_repo.save(tx, id_, replace(sheets[id_], wounds=wounds))
+    return added
+
+
+def _player(session: Session, actor: Actor) -> int | None:
+    return None if actor.id == session.dm_id else actor.id
+
+
+def _roster(session: Session, kept: Kept, actor: Actor) -> Roster:
+    return Roster(kept.state, actor.id, is_dm=actor.id == session.dm_id)
+
+
+def _entrance(member: int, character: Character, initiative: int | None = None) -> AddCharacter:
+    return AddCharacter(
+        character.name, profile_of(character.sheet), character.sheet.wounds, member, character.id, initiative
+    )
+
+
+def _tracker(session: Session, kept: Kept, *, before: Combat | None = None, for_dm: bool = False) -> Tracker:
+    view = view_of(kept.state, session.options, for_dm=for_dm)
+    awaited = view_of(before, session.options, for_dm=False).awaited if before else view.awaited
+    return Tracker(session.id, kept.id, kept.message_id, view, calls_someone=not set(view.awaited) <= set(awaited))
+
+
+def _summary(combat: Combat) -> str:
+    foes = combat.foes
+    kinds = ", ".join(list(dict.fromkeys(one.kind for one in foes))[:5]) or "nobody"
+    fallen = sum(one.fate is Fate.DEAD for one in foes)
+    text = f"A fight of {combat.round} round{'s' * (combat.round != 1)} against {kinds}: {fallen} of {len(foes)} fell."
+    for one in combat.combatants:
+        if one.player is not None:
+            text += "" if one.is_up else f" {one.name} is {one.fate}."
+            text += "".join(f" The {weapon} of {one.name} was sundered." for weapon in one.broken)
+    return text

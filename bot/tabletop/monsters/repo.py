@@ -1,0 +1,42 @@
+"""The monsters that a member has saved."""
+
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from bot.db.protocols import Reader, Transaction
+from bot.tabletop.characters.repo import Owner
+from bot.tabletop.rules.sheet import Sheet
+
+_DOCUMENT = TypeAdapter(Sheet)
+
+
+class Monster(NamedTuple):
+    id: int
+    name: str
+    block: str
+    sheet: Sheet
+
+
+async def names(db: Reader, owner: Owner) -> dict[int, str]:
+    rows = await db.all("SELECT id, name FROM monsters WHERE server_id = ? AND owner_id = ? ORDER BY name_key", *owner)
+    return {row["id"]: row["name"] for row in rows}
+
+
+async def get(db: Reader, owner: Owner, monster_id: int) -> Monster | None:
+    row = await db.one(
+        "SELECT name, block, sheet FROM monsters WHERE server_id = ? AND owner_id = ? AND id = ?", *owner, monster_id
+    )
+    return Monster(monster_id, row["name"], row["block"], _DOCUMENT.validate_json(row["sheet"])) if row else None
+
+
+async def save(tx: Transaction, owner: Owner, monster: Monster, name_key: str) -> None:
+    await tx.run(
+        "INSERT INTO monsters VALUES (?, ?, ?, ?, ?, ?, ?)"
+        " ON CONFLICT (id) DO UPDATE SET block = excluded.block, sheet = excluded.sheet",
+        *(monster.id, *owner, monster.name, name_key, monster.block, _DOCUMENT.dump_json(monster.sheet).decode()),
+    )
+
+
+async def delete(tx: Transaction, monster_id: int) -> None:
+    await tx.run("DELETE FROM monsters WHERE id = ?", monster_id)

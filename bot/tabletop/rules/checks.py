@@ -1,0 +1,151 @@
+"""Checks and saves: a d20 against a difficulty, or a d6 against a chance in six."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.core.refusal import Refusal
+from bot.dice.display import Markup
+from bot.dice.request import Mode
+from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.profile import SAVE_NAMES, Profile, save_bonus
+from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.stats import NAMES
+from bot.tabletop.systems.generic.skills import SKILLS
+
+
+class Kind(StrEnum):
+    ABILITY = "ability"
+    SKILL = "skill"
+    SAVE = "save"
+
+
+_SPELLED_OUT = {name[:3]: name for name in NAMES if len(name) > 3}
+
+
+@dataclass(frozen=True)
+class Trait:
+    """What is put to the test."""
+
+    kind: Kind
+    key: str
+    """As a `Profile` knows it."""
+
+    @property
+    def name(self) -> str:
+        name = _SPELLED_OUT.get(self.key, self.key).capitalize()
+        return f"{name} save" if self.kind is Kind.SAVE else name
+
+
+TRAITS = (
+    *(Trait(Kind.ABILITY, ability.value) for ability in Ability),
+    *(Trait(Kind.SAVE, str(save)) for save in SAVE_NAMES),
+    *(Trait(Kind.SKILL, skill) for skill in SKILLS),
+)
+
+
+@dataclass(frozen=True)
+class Check:
+    trait: Trait | None = None
+    difficulty: int | None = None
+    chance: int | None = None
+    """In six."""
+    mode: Mode | None = None
+
+    def __post_init__(self) -> None:
+        if self.chance is not None and self.difficulty is not None:
+            raise Refusal("A difficulty is for a d20, and a chance is for a d6. Give one or the other.")
+        if self.chance is not None and self.trait and self.trait.kind is Kind.SAVE:
+            raise Refusal("A save is rolled on a d20, so give it a difficulty instead of a chance.")
+
+    @property
+    def name(self) -> str:
+        if self.trait is None:
+            return "Check"
+        return self.trait.name if self.trait.kind is Kind.SAVE else f"{self.trait.name} check"
+
+    @property
+    def terms(self) -> str:
+        """What there is to beat, if anything."""
+        if self.chance is not None:
+            return f"{self.chance} in 6"
+        return "" if self.difficulty is None else f"difficulty {self.difficulty}"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    sides: int
+    faces: tuple[int, ...]
+    bonus: int
+    """Added to a d20's face, but to a d6's chance."""
+    target: int | None
+    """The difficulty or the chance, as it was named."""
+    mode: Mode | None = None
+
+    @property
+    def face(self) -> int:
+        """The one that counts. On a d6, low is good."""
+        wants_high = (self.sides == 20) == (self.mode == "advantage")
+        return max(self.faces) if wants_high else min(self.faces)
+
+    @property
+    def passed(self) -> bool | None:
+        if self.target is None:
+            return None
+        return self.face + self.bonus >= self.target if self.sides == 20 else self.face <= self.target + self.bonus
+
+    @property
+    def is_notable(self) -> bool:
+        return self.sides == 20 and self.face in (1, 20)
+
+    @property
+    def result(self) -> int:
+        return self.face + self.bonus if self.sides == 20 else self.face
+
+    def describe(self, markup: Markup) -> str:
+        return f"{markup.bold(str(self.result))} ← {self.working(markup)}"
+
+    def working(self, markup: Markup) -> str:
+        dropped = list(self.faces)
+        dropped.remove(self.face)
+        kept = f"nat {self.face}" if self.is_notable else str(self.face)
+        dice = f"d{self.sides} [{', '.join([kept, *(markup.strike(str(face)) for face in dropped)])}]"
+        if self.sides == 6:
+            dice += f", {self._odds()}"
+        elif self.bonus:
+            dice += f" {'+' if self.bonus > 0 else '−'} {abs(self.bonus)}"
+        return f"{dice}, {self.mode}" if self.mode else dice
+
+    def _odds(self) -> str:
+        if self.target is not None:
+            return f"chance {min(max(self.target + self.bonus, 0), 6)} in 6"
+        least = self.face - self.bonus
+        if least > 6:
+            return "fails at any chance"
+        return f"passes from {least} in 6" if least > 0 else "passes at any chance"
+
+
+def attempt(check: Check, profile: Profile | None, rng: Rng, *, extra: int = 0, mode: Mode | None = None) -> Outcome:
+    """`mode` is the roller's own. Advantage and disadvantage cancel out, and neither counts twice."""
+    modes = {check.mode, mode} - {None}
+    mode = modes.pop() if len(modes) == 1 else None
+    sides = 6 if _is_task(check, profile) else 20
+    bonus = _bonus(check.trait, profile, sides) if check.trait and profile else 0
+    faces = tuple(rng(sides) for _ in range(2 if mode else 1))
+    return Outcome(sides, faces, bonus + extra, check.chance if sides == 6 else check.difficulty, mode)
+
+
+def _is_task(check: Check, profile: Profile | None) -> bool:
+    """Tirae settles all but saves with a d6, unless the DM asks for a d20 by naming a difficulty."""
+    if check.terms:
+        return check.chance is not None
+    return bool(profile and profile.tirae) and not (check.trait and check.trait.kind is Kind.SAVE)
+
+
+def _bonus(trait: Trait, profile: Profile, sides: int) -> int:
+    if trait.kind is Kind.SAVE:
+        return save_bonus(profile, trait.key)
+    if trait.kind is Kind.ABILITY:
+        return profile.modifiers[Ability(trait.key)]
+    modifier = profile.modifiers[SKILLS[trait.key]] if trait.key in SKILLS else 0
+    # A skill's bonus is sized for a d20, and would swamp a d6.
+    return profile.skills.get(trait.key, modifier) if sides == 20 else modifier

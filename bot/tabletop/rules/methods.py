@@ -1,0 +1,72 @@
+"""Ways to roll six ability scores."""
+
+import re
+from dataclasses import dataclass
+
+from bot.core.refusal import Refusal
+from bot.dice import DiceError
+from bot.dice.request import parse
+from bot.dice.scanner import clean
+from bot.dice.spelling import Speller
+from bot.tabletop.rules.abilities import Ability, Species
+
+# Short enough to roll six times at once, and to travel in a button's id.
+LONGEST_EXPRESSION = 50
+_DIE = re.compile(r"[0-9)]d[0-9F(]")
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    # One for each score, spelled as the dice engine spells it.
+    expressions: tuple[str, ...]
+    # Whether each score belongs to an ability as soon as it is rolled.
+    in_order: bool = False
+    species: Species | None = None
+
+
+def _six(expression: str) -> tuple[str, ...]:
+    return (expression,) * len(Ability)
+
+
+DEFAULT = Method("4d6 drop lowest", _six("4d6kh3"))
+# Sheets and buttons hold these names, so they never change.
+BUILT_IN = (
+    DEFAULT,
+    Method("3d6 in order", _six("3d6"), in_order=True),
+    Method("2d6+6", _six("2d6 + 6")),
+    Method("5d6 drop two", _six("5d6kh3")),
+    Method("standard array", ("15", "14", "13", "12", "10", "8")),
+)
+_SPECIES_DICE = {
+    Species.HUMAN: _six("3d6"),
+    Species.LIZARDFOLK: ("4d6kh3", "5d6kh3", "3d6", "3d6", "3d6", "3d6"),
+    Species.ELF: _six("5d6kh3"),
+}
+
+
+def for_species(species: Species) -> Method:
+    return Method(f"Tirae {species}", _SPECIES_DICE[species], in_order=True, species=species)
+
+
+def from_expression(text: str) -> Method | None:
+    """The method that rolls `text` for each score, or None if `text` has words in it.
+
+    The engine would take "4d6 drop lowset" as 4d6 with a comment, and keep all four dice.
+    """
+    try:
+        rolls = parse(clean(text))
+    except DiceError as error:
+        if not any(map(str.isdigit, text)):
+            return None
+        raise Refusal(f"I cannot roll that for a score. {error}") from error
+    expression = Speller().spell(rolls[0].tree)
+    if any(each.comment for each in rolls) or "[" in expression:
+        return None
+    if (totals := sum(each.repeats for each in rolls)) > 1:
+        raise Refusal(f"That gives {totals} totals. Type the dice for one score, as in 4d6kh3, and I roll all six.")
+    if len(expression) > LONGEST_EXPRESSION:
+        raise Refusal(f"The dice for a score take at most {LONGEST_EXPRESSION} characters, so shorten them.")
+    if not _DIE.search(expression):
+        raise Refusal("That has no dice in it. Type the dice for one score, as in 4d6kh3, or pick standard array.")
+    return Method(expression, _six(expression))

@@ -1,0 +1,85 @@
+"""What checks and combat need to know of a character or monster, whatever rules it was made by."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from bot.tabletop.rules.abilities import Ability
+
+_BODY = frozenset(
+    word + ending
+    for word in (
+        "unarmed",
+        "fist",
+        "kick",
+        "bite",
+        "claw",
+        "talon",
+        "beak",
+        "horn",
+        "tail",
+        "slam",
+        "tentacle",
+        "sting",
+    )
+    for ending in ("", "s")
+)
+
+
+class Reach(StrEnum):
+    """In the order in which a declared round resolves them."""
+
+    MISSILE = "missile"
+    SPEAR = "spear"
+    MELEE = "melee"
+
+
+@dataclass(frozen=True)
+class Attack:
+    name: str
+    bonus: int
+    damage: str
+    """One roll in plain notation, such as `1d8 + 3`."""
+    damage_type: str = ""
+    """In small letters."""
+    reach: Reach = Reach.MELEE
+    speed: int | None = None
+    """The weapon's speed factor, for parrying against it."""
+
+    @property
+    def natural(self) -> bool:
+        """A part of the body can be neither dropped nor sundered."""
+        return not _BODY.isdisjoint(self.name.casefold().replace("(", " ").split())
+
+
+@dataclass(frozen=True)
+class Profile:
+    tirae: bool
+    level: int
+    """For a monster, its hit dice."""
+    max_hp: int
+    defense: int
+    modifiers: dict[Ability, int]
+    initiative: int
+    saves: dict[str, int]
+    """By an `Ability`'s value or, in Tirae, by `fortitude`, `reflex` and `will`."""
+    skills: dict[str, int] = field(default_factory=dict)
+    """By name, in small letters. Only those with a bonus of their own."""
+    attacks: tuple[Attack, ...] = ()
+    """The one that is in hand comes first."""
+    hp_dice: str = ""
+    """If given, each copy of a monster rolls these instead of taking `max_hp`."""
+    resists: tuple[str, ...] = ()
+    immune: tuple[str, ...] = ()
+    vulnerable: tuple[str, ...] = ()
+    """These three hold damage types."""
+
+
+SAVES = {"fortitude": Ability.CON, "reflex": Ability.DEX, "will": Ability.WIS}
+SAVE_NAMES = (*Ability, *SAVES)
+
+
+def save_bonus(profile: Profile, save: str) -> int:
+    """Any of `SAVE_NAMES` works for anyone, so one table can mix the two kinds."""
+    ability = SAVES.get(save) or Ability(save)
+    names = [save, ability, *(name for name, behind in SAVES.items() if behind is ability)]
+    return next((profile.saves[name] for name in names if name in profile.saves), profile.modifiers[ability])

@@ -1,0 +1,96 @@
+"""The rolls that the table's rules make, each with its working in plain text."""
+
+from typing import NamedTuple
+
+from bot.core.refusal import Refusal
+from bot.dice import DiceError, roll
+from bot.dice.limits import MAX_LENGTH
+from bot.dice.request import Mode, parse
+from bot.dice.scanner import clean
+from bot.dice.spelling import Speller
+from bot.dice.syntax import Chain, Dice, Group, Node, Tagged
+from bot.tabletop.rules.scores import Rng as Rng
+
+MOST_FACES_SHOWN = 12
+LONGEST_EXPRESSION_SHOWN = 60
+LARGEST_AMOUNT = 100_000
+MAX_AMOUNT_DICE = 1_000
+
+
+class D20(NamedTuple):
+    face: int
+    total: int
+    working: str
+
+
+class Amount(NamedTuple):
+    """Of damage or healing. It is never below 0."""
+
+    total: int
+    working: str
+    is_highest: bool
+    """Every die that counts shows its top face."""
+
+
+def d20(bonus: int, rng: Rng, mode: Mode | None = None) -> D20:
+    faces = [rng(20) for _ in range(2 if mode else 1)]
+    face = min(faces) if mode == "disadvantage" else max(faces)
+    return D20(face, face + bonus, f"{faces}{f' {bonus:+}' if bonus else ''} = {face + bonus}")
+
+
+def amount(expression: str, rng: Rng, *, critical: bool = False) -> Amount:
+    """A critical hit rolls the dice that are added once more."""
+    _require_one_roll(expression)
+    rng = limited(rng, MAX_AMOUNT_DICE)
+    [result] = roll(expression, rng)
+    extra = [roll(Speller().spell(dice), rng)[0] for dice in _added_dice(result.roll.tree)] if critical else []
+    dice = [die for each in (result, *extra) for die in each.dice]
+    total = min(max(result.total + sum(each.total for each in extra), 0), LARGEST_AMOUNT)
+    faces = f" {[die.face for die in dice]}" if 0 < len(dice) <= MOST_FACES_SHOWN else ""
+    shown = result.expression[:LONGEST_EXPRESSION_SHOWN] + (", dice twice" if extra else "")
+    working = f"{shown}{faces} = {total}" if dice else str(total)
+    return Amount(total, working, all(die.face == die.sides for die in dice if die.kept))
+
+
+def bare(expression: str) -> str:
+    """Without the words at its end, so that it can be part of a sum. A faulty one is refused."""
+    amount(expression, middling)
+    return roll(expression, middling)[0].expression
+
+
+def middling(sides: int) -> int:
+    """A die for trying an expression out. It does not explode."""
+    return (sides + 1) // 2
+
+
+def limited(rng: Rng, max_dice: int) -> Rng:
+    """A die that refuses to be rolled more often than that."""
+    left = max_dice
+
+    def die(sides: int) -> int:
+        nonlocal left
+        left -= 1
+        if left < 0:
+            raise DiceError(f"That takes more than {max_dice:,} dice, counting rerolls and explosions, so roll fewer.")
+        return rng(sides)
+
+    return die
+
+
+def _require_one_roll(expression: str) -> None:
+    try:
+        first, *others = parse(text := clean(expression[: MAX_LENGTH + 1]))
+    except DiceError as error:
+        error.text = text
+        raise
+    if others or first.repeats > 1:
+        raise Refusal("That needs one roll, with no repeat or semicolon. Join the parts with +.")
+
+
+def _added_dice(node: Node) -> list[Dice]:
+    if isinstance(node, Tagged | Group):
+        return _added_dice(node.inner)
+    if isinstance(node, Chain):
+        terms = [node.first, *(step.operand for step in node.steps if step.operator == "+")]
+        return [dice for term in terms for dice in _added_dice(term)]
+    return [node] if isinstance(node, Dice) else []

@@ -1,0 +1,61 @@
+"""Rolls a set of ability scores."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bot.core.refusal import Refusal
+from bot.dice import DiceError, roll
+from bot.tabletop.rules.methods import Method
+
+Rng = Callable[[int], int]
+
+POSSIBLE_SCORES = range(1, 31)
+MOST_DICE_A_SCORE = 30
+
+
+class RolledDie(NamedTuple):
+    value: int
+    kept: bool
+
+
+class Score(NamedTuple):
+    value: int
+    dice: tuple[RolledDie, ...]
+
+
+class OutOfDice(Exception):
+    """A source made by `rationed` was asked for one die too many."""
+
+
+def rationed(rng: Rng, dice: int) -> Rng:
+    """A source that stops a costly roll part-way, which bounds its time without a clock."""
+
+    def draw(sides: int) -> int:
+        nonlocal dice
+        dice -= 1
+        if dice < 0:
+            raise OutOfDice
+        return rng(sides)
+
+    return draw
+
+
+def roll_scores(method: Method, rng: Rng) -> tuple[Score, ...]:
+    return tuple(_roll_score(expression, rng) for expression in method.expressions)
+
+
+def _roll_score(expression: str, rng: Rng) -> Score:
+    try:
+        [result] = roll(expression, rationed(rng, MOST_DICE_A_SCORE))
+    except OutOfDice:
+        raise Refusal(f"That takes more than {MOST_DICE_A_SCORE} dice for one score, so use fewer.") from None
+    except DiceError as error:
+        raise Refusal(f"I cannot roll that for a score. {error}") from error
+    if result.total not in POSSIBLE_SCORES:
+        raise Refusal(
+            f"That rolled {result.total:,}, but a score runs from {POSSIBLE_SCORES[0]} to {POSSIBLE_SCORES[-1]}. "
+            "Use dice that stay in that range, such as 4d6kh3."
+        )
+    # A compounded die's value includes its extra dice, which are listed too.
+    dice = (RolledDie(die.face if die.parts else die.value, die.kept) for die in result.dice)
+    return Score(result.total, tuple(dice))

@@ -1,0 +1,76 @@
+"""The DM hands out experience and gold."""
+
+from typing import NamedTuple
+
+from bot.core import names
+from bot.core.clock import Clock
+from bot.core.refusal import Refusal
+from bot.db.store import Store
+from bot.dice.secure import Randomness
+from bot.tabletop.characters import repo as character_repo
+from bot.tabletop.characters.repo import Character
+from bot.tabletop.rules.awards import Award, Division, Share, divide, due, paid
+from bot.tabletop.rules.sheet import MOST_XP_OR_GOLD, Sheet
+from bot.tabletop.sessions import repo
+from bot.tabletop.sessions.log.quota import record
+from bot.tabletop.sessions.log.repo import Entry
+from bot.tabletop.sessions.log.service import Happening
+from bot.tabletop.sessions.party import chosen
+from bot.tabletop.sessions.seats import Actor, note_renames, party, session_of
+
+
+class Payment(NamedTuple):
+    member_id: int
+    name: str
+    share: Share
+    sheet: Sheet
+    """With the share added."""
+
+
+class Awarded(NamedTuple):
+    division: Division
+    payments: list[Payment]
+
+
+class Awards:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
+        self._store = store
+        self._clock = clock
+        self._randomness = randomness
+
+    async def give(self, dm: Actor, award: Award, players: str | None, reason: str) -> Awarded:
+        async with self._store.transaction(dm.server_id) as tx:
+            session = await session_of(tx, dm, dm_only=True)
+            if not (award.xp or award.gold or award.hit_dice or award.goal):
+                raise Refusal("That awards nothing. Give xp, gold, hit_dice or goal.")
+            earners = chosen(await party(tx, session), players)
+            division = divide(award, len(earners), self._randomness.die)
+            if not any(division.share):
+                raise Refusal(f"Shared among {len(earners)}, that comes to nothing. Give more, or set each to True.")
+            await note_renames(tx, session, self._clock())
+            payments = []
+            for member, character in earners.items():
+                payments.append(payment := _payment(member, character, division.share))
+                await character_repo.save(tx, character.id, payment.sheet)
+                await repo.credit(tx, session, character.id, *payment.share)
+            text = "; ".join(f"{payment.name} {amounts(payment.share)}" for payment in payments)
+            heading = f"Award ({names.tidy(reason)})" if names.tidy(reason) else "Award"
+            await record(tx, session, dm.id, [Entry(dm.id, Happening.AWARD, f"{heading}: {text}")], self._clock())
+        return Awarded(division, payments)
+
+
+def amounts(share: Share, sign: str = "+") -> str:
+    parts = (f"{amount:{sign},} {unit}" for amount, unit in zip(share, ("xp", "gold"), strict=True) if amount)
+    return ", ".join(parts).replace("-", "−")
+
+
+def _payment(member_id: int, character: Character, share: Share) -> Payment:
+    before = character.sheet
+    share = due(before, share)
+    after = paid(before, share)
+    if after.xp < 0 or after.gold < 0:
+        has = f"{before.xp:,} xp" if after.xp < 0 else f"{before.gold:,} gold"
+        raise Refusal(f"{character.name} has only {has}, so nothing was given or taken.")
+    if max(after.xp, after.gold) > MOST_XP_OR_GOLD:
+        raise Refusal(f"That takes {character.name} past {MOST_XP_OR_GOLD:,}, so nothing was given or taken.")
+    return Payment(member_id, character.name, share, after)

@@ -1,0 +1,178 @@
+"""Looking back on a session: its recap, and its log as a file."""
+
+import asyncio
+import io
+import re
+from collections import Counter
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.core import names
+from bot.core.clock import Clock
+from bot.core.refusal import Refusal
+from bot.db.protocols import Reader, Row
+from bot.db.store import Store
+from bot.tabletop.sessions import repo as session_repo
+from bot.tabletop.sessions.log import repo
+from bot.tabletop.sessions.log.repo import Excerpts as Excerpts
+from bot.tabletop.sessions.repo import Part as Part
+from bot.tabletop.sessions.repo import Session
+from bot.tabletop.sessions.seats import Actor, any_session, require_dm
+
+MAX_FILE_BYTES = 8_000_000  # Discord takes 10 MiB.
+_MAX_EXCERPTS = 40
+_MAX_SUGGESTED = 100
+
+
+class Happening(StrEnum):
+    """The kinds of log entry that a recap or a reminder tells apart. They are stored, so they never change."""
+
+    SESSION = "session"
+    PAUSE = "pause"
+    RESUME = "resume"
+    CHECK = "check"
+    NOTABLE = "notable"
+    SECRET = "secret"
+    AWARD = "award"
+    FIGHT = "fight"
+    COMBAT = "combat"
+    TABLE = "table"
+
+
+@dataclass(frozen=True)
+class Recap:
+    session: Session
+    cast: list[Part]
+    seconds_played: int
+    sittings: int
+    fights: Excerpts
+    notable_rolls: Excerpts
+    left_out: int
+    """The entries for which the log had no room."""
+
+
+class LogPart(NamedTuple):
+    """Which file of a log is wanted."""
+
+    session_id: int
+    with_secrets: bool
+    number: int = 1
+    after: int = 0
+    """The id of the last line in the file before."""
+
+
+class LogFile(NamedTuple):
+    title: str
+    part: LogPart
+    name: str
+    data: bytes
+    next_part: LogPart | None
+
+
+async def recap_of(db: Reader, session: Session, now: int) -> Recap:
+    _, pauses = await repo.count_and_sum_of_times(db, session.id, Happening.PAUSE)
+    resumed, resumptions = await repo.count_and_sum_of_times(db, session.id, Happening.RESUME)
+    # The ends of all sittings, less their beginnings.
+    ends = pauses + (0 if session.paused_at else session.ended_at or now)
+    return Recap(
+        session,
+        await session_repo.cast(db, session.id),
+        seconds_played=ends - session.started_at - resumptions,
+        sittings=1 + resumed,
+        fights=await repo.excerpts(db, session.id, Happening.FIGHT, _MAX_EXCERPTS),
+        notable_rolls=await repo.excerpts(db, session.id, Happening.NOTABLE, _MAX_EXCERPTS),
+        left_out=await repo.left_out(db, session.id),
+    )
+
+
+def left_out_notice(count: int) -> str:
+    return f"Rolls and sheet changes that the log had no room for: {count:,}." if count else ""
+
+
+class Chronicle:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+        self._downloading: set[int] = set()
+
+    async def suggestions(self, actor: Actor, typed: str) -> list[str]:
+        """Of the latest sessions that a member may look back on, newest first. An older one's title can be typed."""
+        found = await session_repo.in_reach(self._store.reader, *actor)
+        return names.matching(typed, _by_name(found[-_MAX_SUGGESTED:]))
+
+    async def find(self, actor: Actor, typed: str | None) -> Recap:
+        """With no name, the channel's latest."""
+        db = self._store.reader
+        if typed is not None:  # In a thread, since there may be thousands of titles to compare.
+            session_id = await asyncio.to_thread(_id_of, typed, await session_repo.in_reach(db, *actor))
+            return await recap_of(db, await any_session(db, actor, session_id), self._clock())
+        session = await session_repo.last_in_channel(db, actor.server_id, actor.channel_id)
+        if session is None:
+            raise Refusal("This channel has had no session. /session start makes you the DM of one.")
+        return await recap_of(db, session, self._clock())
+
+    @asynccontextmanager
+    async def download(self, actor: Actor, part: LogPart) -> AsyncIterator[None]:
+        """Hold it until the file is sent, so that a member never has more than one in memory."""
+        await self._readable(actor, part)
+        if actor.id in self._downloading:
+            raise Refusal("Your last log is still on its way. Ask again when it has come.")
+        self._downloading.add(actor.id)
+        try:
+            yield
+        finally:
+            self._downloading.remove(actor.id)
+
+    async def _readable(self, actor: Actor, part: LogPart) -> Session:
+        session = await any_session(self._store.reader, actor, part.session_id)
+        if part.with_secrets or session.channel_id != actor.channel_id:
+            require_dm(session, actor)
+        return session
+
+    async def log_file(self, actor: Actor, part: LogPart, max_bytes: int) -> LogFile:
+        """It reads only as far as one file goes, a few lines at a time."""
+        db, session = self._store.reader, await self._readable(actor, part)
+        max_bytes, file = min(max_bytes, MAX_FILE_BYTES), io.BytesIO()
+        file.write(_heading(session, part, await repo.left_out(db, session.id)).encode())
+        day, last, next_part = None, part.after, None
+        async for line in repo.lines(db, session.id, part.after, with_secrets=part.with_secrets):
+            moment = datetime.fromtimestamp(line.at, UTC)
+            date = "" if moment.date() == day else f"\n{moment.date()}\n"
+            # Indented, so that no text can pose as an entry of its own.
+            text = "\n       ".join(line.text.splitlines())
+            data = f"{date}{moment.hour:02}:{moment.minute:02}  {text}\n".encode()
+            if day and file.tell() + len(data) > max_bytes:
+                next_part = part._replace(number=part.number + 1, after=last)
+                break
+            file.write(data)
+            day, last = moment.date(), line.id
+        stem = "-".join(re.findall(r"[a-z0-9]+", session.title.lower())) or "session"
+        number = f"-{part.number}" if next_part or part.number > 1 else ""
+        name = f"{stem}{'-dm' if part.with_secrets else ''}{number}.txt"
+        return LogFile(session.title, part, name, file.getvalue(), next_part)
+
+
+def _heading(session: Session, part: LogPart, left_out: int) -> str:
+    title = f"{session.title}, part {part.number}" if part.number > 1 else session.title
+    copy = "The DM's copy, with secrets." if part.with_secrets else "The players' copy."
+    return "\n".join(filter(None, [title, f"{copy} Times are UTC.", left_out_notice(left_out)])) + "\n"
+
+
+def _by_name(found: Iterable[Row]) -> dict[str, int]:
+    """Each session's id under a name of its own, newest first."""
+    ids, seen = {}, Counter[str]()
+    for id_, title, started_at in found:
+        name = f"{title}, {datetime.fromtimestamp(started_at, UTC):%Y-%m-%d}"
+        seen[key := names.key(name)] += 1
+        ids[name if seen[key] == 1 else f"{name} ({seen[key]})"] = id_
+    return dict(reversed(ids.items()))
+
+
+def _id_of(typed: str, found: Sequence[Row]) -> int:
+    # A bare title means the newest that has it.
+    ids: dict[str, int] = {row["title"]: row["id"] for row in found} | _by_name(found)
+    return ids[names.find(typed, list(ids), str, missing="There is no session")]

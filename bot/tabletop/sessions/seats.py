@@ -1,0 +1,125 @@
+"""Who is at a channel's table, and as what. Every part of an evening starts here."""
+
+from typing import NamedTuple
+
+from bot.core.refusal import Refusal
+from bot.db.ids import new_id
+from bot.db.protocols import Reader, Transaction
+from bot.tabletop.characters import repo as character_repo
+from bot.tabletop.characters.repo import Character, Owner
+from bot.tabletop.combat import repo as combat_repo
+from bot.tabletop.rules.options import TableOptions
+from bot.tabletop.sessions import repo
+from bot.tabletop.sessions.log import repo as session_log_repo
+from bot.tabletop.sessions.log.quota import record_roll
+from bot.tabletop.sessions.log.repo import Entry
+from bot.tabletop.sessions.repo import Session
+
+MOST_PLAYERS = 16  # As many as one card can show.
+UNTITLED = "Untitled session"
+RENAME = "rename"
+
+
+class Actor(NamedTuple):
+    """A member acting in a channel."""
+
+    server_id: int
+    channel_id: int
+    id: int
+
+
+class NoSession(Refusal):
+    def __init__(self) -> None:
+        super().__init__("No session is on in this channel. /session start makes you the DM of one.")
+
+
+async def any_session(db: Reader, actor: Actor, session_id: int) -> Session:
+    """The one that a button names, even if it is over."""
+    session = await repo.get(db, actor.server_id, session_id)
+    if session is None:
+        raise Refusal("I no longer have that session.")
+    return session
+
+
+async def standing_session(db: Reader, actor: Actor, session_id: int | None = None) -> Session:
+    """The channel's session, running or paused. A button gives `session_id`, so as not to act on a later one."""
+    session = await repo.in_channel(db, actor.server_id, actor.channel_id)
+    if session_id and not (session and session.id == session_id):
+        raise Refusal("That session has ended. /session log has its recap.")
+    if session is None:
+        raise NoSession
+    return session
+
+
+async def running_session(db: Reader, actor: Actor) -> Session | None:
+    session = await repo.in_channel(db, actor.server_id, actor.channel_id)
+    return None if session is None or session.paused_at else session
+
+
+async def session_of(db: Reader, actor: Actor, session_id: int | None = None, *, dm_only: bool = False) -> Session:
+    """The channel's session, which must not be paused."""
+    session = await standing_session(db, actor, session_id)
+    if dm_only:
+        require_dm(session, actor)
+    if session.paused_at:
+        raise Refusal("This session is paused. Its DM can go on with /session resume.")
+    return session
+
+
+def require_dm(session: Session, actor: Actor) -> None:
+    if session.dm_id != actor.id:
+        raise Refusal("Only this session's DM can do that.")
+
+
+async def found_session(tx: Transaction, dm: Actor, title: str, now: int) -> Session:
+    session = Session(new_id(), dm.server_id, dm.channel_id, dm.id, title or UNTITLED, TableOptions(), now)
+    await repo.save(tx, session)
+    return session
+
+
+async def require_a_seat(db: Reader, session: Session, member: int) -> None:
+    seats = await repo.players(db, session.id)
+    if member not in seats and len(seats) >= MOST_PLAYERS:
+        raise Refusal(f"This session has {MOST_PLAYERS} players, which is the limit.")
+
+
+async def require_out_of_combat(db: Reader, actor: Actor, character: Character) -> None:
+    session = await repo.in_channel(db, actor.server_id, actor.channel_id)
+    fight = await combat_repo.of(db, session) if session else None
+    if fight and any(one.character_id == character.id for one in fight.state.combatants):
+        raise Refusal(f"{character.name} is in a fight. First the DM must end it, with /combat end.")
+
+
+async def party(db: Reader, session: Session) -> dict[int, Character]:
+    """By member."""
+    return {
+        member: character
+        for member, character_id in (await repo.players(db, session.id)).items()
+        for character in await character_repo.owned_by(db, Owner(session.server_id, member))
+        if character.id == character_id
+    }
+
+
+async def character_of(db: Reader, actor: Actor) -> Character | None:
+    """The one that the member plays in this channel's session, or else their active one."""
+    session = await repo.in_channel(db, actor.server_id, actor.channel_id)
+    seated = (await repo.players(db, session.id)).get(actor.id) if session else None
+    owned = await character_repo.owned_by(db, Owner(actor.server_id, actor.id))
+    return next((one for one in owned if (one.id == seated if seated else one.active)), None)
+
+
+async def note(tx: Transaction, actor: Actor, kind: str, text: str, now: int) -> None:
+    """Into the log of the channel's session, if one is running."""
+    if session := await running_session(tx, actor):
+        await record_roll(tx, session, Entry(actor.id, kind, text), now)
+
+
+async def note_renames(tx: Transaction, session: Session, now: int) -> None:
+    """Call it before logging characters' names. /privacy delete finds a member's old names by these lines."""
+    known = await repo.cast_names(tx, session.id)
+    for member, character in (await party(tx, session)).items():
+        if (old := known.get(character.id, character.name)) != character.name:
+            await session_log_repo.add(
+                tx, session, Entry(member, RENAME, f"{old} is now called {character.name}."), now
+            )
+            await repo.credit(tx, session, character.id, 0, 0)

@@ -1,0 +1,109 @@
+"""Attacks, as a rule book prints them and as players jot them down."""
+
+import re
+
+from bot.tabletop.rules.profile import Attack, Reach
+from bot.tabletop.systems.generic import plain_dice
+from bot.tabletop.systems.generic.draft import Draft, bounded
+from bot.tabletop.systems.generic.words import (
+    ACTIONS_HEADING,
+    AMOUNT,
+    BONUS,
+    DAMAGE_TYPE,
+    END,
+    KEYWORD,
+    NO_ATTACK,
+    Clause,
+    capitalised,
+    lowered,
+    pattern,
+    unnamed,
+)
+
+_MISSILE = pattern(r"bow\b|\b(?:sling|dart|blowgun|thrown)s?\b")
+_SPEAR = pattern(r"spear\b|\b(?:pike|lance|halberd|glaive|trident|pole ?arm)\b")
+_NAME = r"(?:(?!\bactions\b)(?:[^\W\d_]|['/ -])){1,40}?(?: \+\d)?"
+
+_KIND = r"(?P<kind>melee\sor\sranged|melee|ranged)\s(?:weapon\s|spell\s)?attack(?:\sroll)?:"
+PRINTED_START = pattern(
+    rf"\b(?!notes?:)(?=(?-i:[^\W\d_a-z]))(?P<name>{_NAME})(?P<aside> \([^()]{{1,60}}\))?[.:]\s?{_KIND}"
+)
+_NEXT_ACTION = rf"{unnamed(PRINTED_START.pattern)}|{ACTIONS_HEADING}"
+_PRINTED = pattern(
+    rf"{PRINTED_START.pattern}\s?(?P<bonus>{BONUS})(?:\sto\shit)?,?(?P<range>[^:]{{0,160}}?)"
+    rf"\bhit:\s?(?:\d+\s?\((?P<dice>[^()]+)\)|(?P<bare>{AMOUNT}))\s(?:(?P<type>[a-z]+)\s)?damage"
+    r"(?P<more>,?\splus\s\d+\s?\((?P<more_dice>[^()]+)\)\s[a-z]+\sdamage(?!\s(?:if|when|while|against)\b))?"
+    # What else it does, over as many lines as the sentence was wrapped to.
+    rf"(?P<rider>(?:(?!{_NEXT_ACTION})(?:.|(?<![.)])(?<!damage)\n|\n(?=plus |and |or )))*)"
+)
+_MARK = rf"{DAMAGE_TYPE}|(?:damage|dmg|missile|ranged|melee)\b|spear\b(?!:? ?[+-])"
+_SPEED = r"(?:speed(?: factor)?|sf):? ?"
+_DICE = r"\d*d\d+(?: ?[+-] ?\d+)?"
+_JOTTED = pattern(
+    # "Goblin init +2 1d6" names no weapon called "Goblin init".
+    rf"(?:(?:attacks?|weapons?): ?|(?![a-z' ]{{0,40}}\b{KEYWORD}:? [+-]))"
+    rf"(?P<name>{_NAME}(?: \([^()\n]{{1,20}}\))?)[:,.]? \(?(?P<bonus>{BONUS})(?!\d)(?: to hit)?"
+    r"(?:,? \(?(?P<range>(?:range|reach) \d+(?:/\d+)?(?: ?ft\.?)?)\)?)?"
+    r"(?:[,/]? ?(?:for |dmg:? |damage:? )?\(?(?=\d*d\d)| (?=\d+(?!\d| ?gp)))"
+    rf"(?P<damage>{_DICE}(?= ?/ ?\d*d\d)|{AMOUNT})(?: ?/ ?(?P<two_handed>{_DICE}))?"
+    # After a comma, "fire bolt +5 1d10" is the next attack, and "speed 30" is how fast its owner walks.
+    rf"(?P<marks>(?:\)?,? \(?(?:(?:{_MARK}){NO_ATTACK}|{_SPEED}1?\d\b(?! ?f))| (?:{_MARK})| {_SPEED}\d+\b(?! ?f))*)\)?"
+    rf"(?P<more> (?:\+ ?|plus )(?P<more_dice>\d*d\d+) {DAMAGE_TYPE}(?: damage)?{END})?"
+)
+
+
+def usual_reach(name: str) -> Reach:
+    return Reach.MISSILE if _MISSILE.search(name) else Reach.SPEAR if _SPEAR.search(name) else Reach.MELEE
+
+
+def _summed(damage: str, more: str | None) -> str:
+    """An attack has one type of damage, so dice of a second type join the first."""
+    return plain_dice.spelled(f"{damage}+{more}" if more else damage)
+
+
+def _take_printed(draft: Draft, found: re.Match[str]) -> None:
+    name = capitalised(found["name"])
+    damage = _summed(found["dice"] or found["bare"], found["more_dice"])
+    in_hand = Reach.SPEAR if _SPEAR.search(name) else Reach.MELEE
+    reach = Reach.MISSILE if found["kind"].lower() == "ranged" else in_hand
+    damage_type = found["type"] if found["type"] and pattern(DAMAGE_TYPE).fullmatch(found["type"]) else ""
+    draft.add_attack(Attack(name, bounded("bonus", found["bonus"]), damage, lowered(damage_type), reach))
+    distance = re.sub(r"^reach 5 ft\.?(?:,| or)?|,? ?one (?:target|creature)\.$", "", " ".join(found["range"].split()))
+    details = [
+        found["aside"] or "",
+        distance,
+        "" if damage_type else found["type"] or "",
+        re.sub(r"^,?\splus", "its damage includes", found["more"] or ""),
+        found["rider"].lstrip("."),
+    ]
+    if said := [detail.strip(" ,\n") for detail in details if detail.strip(" ,.\n")]:
+        draft.keep(f"{name}: {'; '.join(said)}")
+
+
+def _take_jotted(draft: Draft, found: re.Match[str]) -> None:
+    name, marks = capitalised(found["name"]), lowered(found["marks"])
+    types = re.findall(DAMAGE_TYPE, marks)
+    marked = re.search("missile|spear|melee", marks.replace("ranged", "missile"))
+    speed = re.search(r"\d+", marks)
+    draft.add_attack(
+        Attack(
+            name,
+            bounded("bonus", found["bonus"]),
+            _summed(found["damage"], found["more_dice"]),
+            types[0] if types else "",
+            Reach(marked[0]) if marked else usual_reach(name),
+            bounded("speed", speed[0]) if speed else None,
+        )
+    )
+    if found["more"]:
+        draft.keep(f"{name}: its damage includes {found['more'].lstrip(' +').removeprefix('plus ')}")
+    if found["range"]:
+        draft.keep(f"{name}: {found['range']}")
+    if found["two_handed"]:
+        draft.keep(f"{name}: {found['two_handed']} with two hands")
+    if types[1:]:
+        draft.keep(f"{name}: also {', '.join(types[1:])}")
+
+
+PRINTED = Clause(_PRINTED, _take_printed)
+JOTTED = Clause(_JOTTED, _take_jotted)

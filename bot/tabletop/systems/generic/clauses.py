@@ -1,0 +1,281 @@
+"""The labelled parts of a block, such as "AC 15" and "skills stealth +6", and what each does to the draft."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from bot.core.names import closest
+from bot.core.refusal import Refusal
+from bot.tabletop.rules.abilities import Ability, modifier
+from bot.tabletop.systems.generic import plain_dice
+from bot.tabletop.systems.generic.block import Bonus
+from bot.tabletop.systems.generic.draft import Draft, Repeated, bounded
+from bot.tabletop.systems.generic.skills import SKILLS
+from bot.tabletop.systems.generic.words import (
+    ABILITY,
+    AMOUNT,
+    BONUS,
+    DAMAGE_TYPE,
+    END,
+    GAP,
+    HIT_POINTS,
+    KEYWORD,
+    LABELS,
+    NO_ATTACK,
+    WORDS,
+    Clause,
+    capitalised,
+    lowered,
+    pattern,
+    unnamed,
+)
+
+Match = re.Match[str]
+
+_NUMBER = r"[+-]?\d+(?:,\d{3}\b)*(?:\.\d+|[^\W_]*)"
+_SCORE = r"\d+\b(?:\s?\([+-]?\d+\))?"
+_CLASS = r"artificer|barbarian|bard|cleric|druid|fighter|monk|paladin|ranger|rogue|sorcerer|warlock|wizard"
+_AND = r"(?:,? and |[,/] ?| )"
+_TRAINING = rf"(?::? ?\(?(?P<bonus>{BONUS})\b\)?(?!,? \(?\d*d\d| to hit)| \(?(?P<expertise>expertise|expert|x2)\b\)?)"
+_SAVE = rf"(?P<name>{ABILITY}|fort(?:itude)?\b|ref(?:lex)?\b|will\b)(?!:? ?\d){_TRAINING}?"
+_SAVE_LINE = rf"{ABILITY}:? {BONUS}"
+_OLD_SAVES = {"for": Ability.CON, "ref": Ability.DEX, "wil": Ability.WIS}
+_KNOWN_SKILL = rf"(?:{'|'.join(SKILLS)})\b"
+_OTHER_SKILL = (
+    rf"(?!{KEYWORD}|sav(?:es|ing)\b|resist|immun|vulnerab|senses\b){WORDS}"
+    rf"(?={END}|:? {BONUS}\b(?!,? \(?\d*d\d| to hit))"
+)
+_SKILL = rf"(?P<name>{_KNOWN_SKILL}|{_OTHER_SKILL})(?: \({ABILITY}\))?{_TRAINING}?(?: \(passive \d+\))?"
+_CONDITION = (
+    r"(?:(?:blind|charm|deafen|frighten|grappl|incapacitat|paraly[sz]|petrifi|poison|restrain|stunn)ed"
+    r"|exhaustion|prone|unconscious)\b"
+)
+_PROVISO = r"\s(?:damage\s)?(?:from|that|except)\s(?-i:[a-z' -]|\n(?=[a-z]+\b(?!:? ?[+\d])))+"
+_LEFT_OF_MOST = r"(?:(?P<left>\d+) ?/ ?)?(?P<most>\d+)"
+_SLOTS_OF_A_LEVEL = rf"(?P<level>\d)(?:st|nd|rd|th)(?: level)?:? x?{_LEFT_OF_MOST}(?![a-z\d])"
+_PROFICIENCIES = r"(?: proficienc(?:y|ies))?"
+_DEFENCES = {
+    "resists": r"resist(?:ances?|ant|s)?",
+    "immune": r"immun(?:ities|ity|e)",
+    "vulnerable": r"vulnerab(?:ilities|ility|le)",
+}
+# These come with a number too, but nobody spends them.
+_MEASURE = (
+    r"speed|fly|swim|climb|burrow|move(?:ment)?|age|height|weight|size|reach|range|dc|passive|page|room|morale|thac"
+    r"|[a-z]*(?:vision|sight)|save|attack"
+)
+
+
+def _several(item: str, between: str = _AND) -> str:
+    return rf"(?P<items>{unnamed(item)}(?:(?:,\n|{between}){unnamed(item)})*)"
+
+
+def _ability(word: str) -> Ability:
+    return _OLD_SAVES.get(lowered(word[:3])) or Ability(lowered(word[:3]))
+
+
+def _bonus(item: Match) -> Bonus:
+    return bounded("bonus", item["bonus"]) if item["bonus"] else "expertise" if item["expertise"] else "proficient"
+
+
+def _name(draft: Draft, found: Match) -> None:
+    if draft.name:
+        raise Repeated("The name was already given. A block holds one character.")
+    draft.name = found["quoted"] or found["bare"]
+
+
+def _number(kind: str, draft: Draft, found: Match) -> None:
+    draft.state(kind, found["number"])
+    aside = found.groupdict().get("aside") or ""
+    # The number in "Initiative +2 (12)" only repeats the bonus.
+    if aside and not (kind == "initiative" and aside.isdigit()):
+        draft.keep(f"Armor: {aside}" if kind == "defense" else found[0])
+
+
+def _classes(draft: Draft, found: Match) -> None:
+    levels = sum(bounded("level", digits) for digits in re.findall(r"\d+", found[0]))
+    draft.class_levels = bounded("level", str(draft.class_levels + levels))
+    draft.keep(found[0])
+
+
+def _challenge(draft: Draft, found: Match) -> None:
+    draft.state("challenge", "0" if found["fraction"] else found["number"])
+    draft.keep(found[0])
+
+
+def _hit_points(draft: Draft, found: Match) -> None:
+    amount, dice = found["amount"].replace(" ", ""), found["dice"]
+    if maximum := found.groupdict().get("most"):
+        amount += f"/{maximum}"
+    if "d" in amount.lower():
+        amount, dice = "", amount
+    left, _, most = amount.rpartition("/")
+    if dice and draft.hp_dice:
+        raise Repeated("The hit dice were already given. A block holds one creature.")
+    if most:
+        draft.state("max_hp", most)
+    if left:
+        draft.state("hp", left)
+        if draft.numbers["hp"] > draft.numbers["max_hp"]:
+            raise Refusal("That is more hit points than the maximum. Write what is left first, as in 20/28.")
+    if dice:
+        draft.hp_dice = plain_dice.spelled(dice)
+        if not plain_dice.count_of(draft.hp_dice):
+            raise Refusal("Write dice there, as in 2d6+2.")
+        bounded("max_hp", str(max(plain_dice.average(draft.hp_dice), 1)))
+
+
+def _score_table(draft: Draft, found: Match) -> None:
+    order = [_ability(word) for word in re.findall(r"[a-z]+", found["heads"] or "", re.IGNORECASE)] or list(Ability)
+    scores = [cell.partition("(")[0].strip() for cell in re.findall(_SCORE, found["cells"])]
+    if len(scores) != len(order):
+        raise Refusal(f"That heads {len(order)} scores, but {len(scores)} follow.")
+    for ability, score in zip(order, scores, strict=True):
+        draft.state(ability, score)
+
+
+def _score(draft: Draft, found: Match) -> None:
+    ability, number = _ability(found["ability"]), found["number"]
+    is_modifier = number[0] in "+-"
+    draft.state(ability, str(max(10 + 2 * bounded("bonus", number), 1)) if is_modifier else number)
+    save = found.groupdict().get("save")
+    if save and bounded("bonus", save) != modifier(draft.numbers[ability], None):
+        draft.saves[ability] = bounded("bonus", save)
+
+
+def _saves(draft: Draft, found: Match) -> None:
+    for item in pattern(_SAVE).finditer(found["items"]):
+        draft.saves[_ability(item["name"])] = _bonus(item)
+
+
+def _one_save(draft: Draft, found: Match) -> None:
+    draft.saves[_ability(found["ability"])] = bounded("bonus", found["bonus"])
+
+
+def _skills(draft: Draft, found: Match) -> None:
+    for item in pattern(rf"\b(?!and ){_SKILL}").finditer(found["items"]):
+        name, bonus = lowered(item["name"]), _bonus(item)
+        if name not in SKILLS:
+            name = item["name"].replace("İ", "i").lower()  # Or its dot would come loose.
+        if name not in SKILLS and (meant := closest(name, SKILLS, cutoff=80)):
+            raise Refusal(f"I know no skill called {name}. Did you mean {meant}?")
+        if name in SKILLS or isinstance(bonus, int):
+            draft.add_skill(name, "expertise" if found["expert"] and bonus == "proficient" else bonus)
+        else:
+            draft.keep(item[0])
+
+
+def _defences(kind: str, draft: Draft, found: Match) -> None:
+    draft.damage_types[kind] += re.findall(DAMAGE_TYPE, lowered(found["items"]))
+    if pattern(f"{_CONDITION}|{_PROVISO}").search(found["items"]):
+        draft.keep(found[0])
+
+
+def _slots(draft: Draft, found: Match) -> None:
+    for level, digits in enumerate(re.findall(r"\d+", found["counts"]), 1):
+        draft.add_slots(level, digits)
+
+
+def _slots_by_level(draft: Draft, found: Match) -> None:
+    for item in pattern(_SLOTS_OF_A_LEVEL).finditer(found["items"]):
+        _slots_of_a_level(draft, item)
+
+
+def _slots_of_a_level(draft: Draft, found: Match) -> None:
+    draft.add_slots(int(found["level"]), found["most"], found["left"])
+
+
+def _counter(draft: Draft, found: Match) -> None:
+    left = bounded("counter", found["left"]) if found["left"] else None
+    draft.add_counter(capitalised(found["name"]), bounded("counter", found["most"]), left)
+
+
+def _keep(draft: Draft, found: Match) -> None:
+    draft.keep(found[0])
+
+
+def _no_number(draft: Draft, found: Match) -> None:
+    raise Repeated("That needs a number, as in “HP 28” or “AC 16”.")
+
+
+# The first that matches wins.
+_LABELLED: list[tuple[str, Callable[[Draft, Match], None]]] = [
+    (r"notes?: ?(?P<note>.+)", lambda draft, found: draft.notes.append(found["note"])),
+    (rf'name ?[:=] ?(?:"(?P<quoted>.+)"(?=\n|$)|(?P<bare>[^,;\n]+?)(?={END}| {KEYWORD}{GAP}[+-]?\d))', _name),
+    # These start like hit points, a level, slots or a score, so they must be tried before those.
+    (r"(?:temp(?:orary|\.)?|current) (?:hp|hit points):? ?\d+", _keep),
+    (rf"(?:level|lvl) (?P<level>\d) (?:spell )?slots?:? ?{_LEFT_OF_MOST}", _slots_of_a_level),
+    (rf"(?P<level>\d)(?:st|nd|rd|th)[ -]level (?:spell )?slots?:? ?{_LEFT_OF_MOST}", _slots_of_a_level),
+    (rf"(?P<name>pact (?:magic )?slots?):? ?{_LEFT_OF_MOST}", _counter),
+    (rf"(?:level|lvl) \d(?: spells\b|: (?!{KEYWORD}|(?:[a-z-]+ ){{0,2}}(?:{_CLASS})\b)(?=[a-z]))[^;\n]*", _keep),
+    (r"hd:? ?\d+(?:d\d+|/\d+)[\w+-]*", _keep),
+    (rf"passive {ABILITY}:? ?\d+", _keep),
+    (rf"dc:? ?\d+ {ABILITY}(?!:? ?[+-]?\d+\b)", _keep),
+    (rf"(?P<ability>{ABILITY}) save:? ?(?P<bonus>{BONUS})", _one_save),
+    # The headings of the 2024 table of scores.
+    (r"(?:(?:ability\s)?(?:score\s)?mod\ssave\b\s?)+", lambda draft, found: None),
+    # STR DEX CON INT WIS CHA, and then six numbers.
+    (
+        rf"(?:(?P<heads>{ABILITY}(?:[\s,/]+{ABILITY}){{2,5}})|(?:ability )?scores|stats)"
+        rf"[;,]?{GAP}(?P<cells>{_SCORE}(?:[\s,/]+{_SCORE}){{0,6}})",
+        _score_table,
+    ),
+    # The modifier first, as on a character sheet: "STR +3 (17)", or a line for each.
+    (rf"(?P<ability>{ABILITY}){GAP}[+-]\d+(?: ?\(|\n)(?P<number>\d+)(?:\)|(?=\n|$))", _score),
+    # "STR 16", "STR 16 (+3)" and, with a save, "Str 16 +3 +5".
+    (
+        rf"(?P<ability>{ABILITY}){GAP}(?P<number>{_NUMBER})(?:\s?\([+-]?\d+\)|\s[+-]\d+(?:\s(?P<save>[+-]\d+))?)?",
+        _score,
+    ),
+    (rf"(?P<number>\d+) (?P<ability>{ABILITY})", _score),
+    (rf"{HIT_POINTS}{GAP}(?P<amount>\d+),? \(?(?:(?:out )?of|max:?) (?P<most>\d+)\)?(?P<dice>)", _hit_points),
+    (rf"{HIT_POINTS}{GAP}(?P<amount>-?(?:\d,\d{{3}}\b|{AMOUNT}))(?:\s?\((?P<dice>\d*d\d[^()]*)\))?", _hit_points),
+    (rf"(?P<amount>{AMOUNT}) (?:hp|hit points)\b(?P<dice>)", _hit_points),
+    *(
+        (rf"(?:{label}){GAP}(?P<number>{_NUMBER})(?: ?\((?P<aside>[^()]{{1,80}})\))?", partial(_number, kind))
+        for kind, label in LABELS.items()
+    ),
+    *(
+        (rf"(?P<number>\d+(?:,\d{{3}})*) ?(?:{LABELS[kind]})\b", partial(_number, kind))
+        for kind in ("gold", "xp", "defense")
+    ),
+    (r"(?P<number>\d+)(?:st|nd|rd|th)[ -]level\b(?! ?[(:]| slot| spell)", partial(_number, "level")),
+    # "half-orc fighter 3/rogue 1" and "(level 5 wizard)".
+    (rf"(?:class: ?)?(?:[a-z-]+ ){{0,2}}(?:{_CLASS}) \d+(?: ?/ ?(?:{_CLASS}) \d+)*(?: \([a-z' -]+\))?{END}", _classes),
+    (rf"\((?:level|lvl) \d+[a-z -]*\)|\([a-z -]*(?:{_CLASS}) \d+\)", _classes),
+    (rf"(?:challenge(?: rating)?|cr){GAP}(?P<number>\d+)(?P<fraction>[/.]\d+)?(?: ?\([^()]*\))?", _challenge),
+    # Under a heading of their own, saves may have a line each.
+    (rf"(?:saving throws?|saves?):?\n(?P<items>{_SAVE_LINE}(?:\n{_SAVE_LINE}){{1,5}})(?=\n|$)", _saves),
+    (rf"(?:saving throws?|saves?){_PROFICIENCIES}{GAP}{_several(_SAVE)}", _saves),
+    (
+        rf"(?:skills?{_PROFICIENCIES}|(?P<expert>expertise))\b{GAP}"
+        + _several(_SKILL, rf"(?:,? and |, ?| (?={_KNOWN_SKILL})|\n(?={_KNOWN_SKILL}{END}))"),
+        _skills,
+    ),
+    (rf"(?P<expert>)(?P<items>{_KNOWN_SKILL}(?: \({ABILITY}\))?:? {BONUS}\b)", _skills),
+    *(
+        (
+            rf"(?:damage )?{label}(?: to)?{GAP}"
+            + _several(
+                rf"(?:{DAMAGE_TYPE}|{_CONDITION})(?:{_PROVISO}| (?-i:damage)\b)?{NO_ATTACK}",
+                rf"(?:;\s|,? and\n|{_AND})",
+            ),
+            partial(_defences, kind),
+        )
+        for kind, label in _DEFENCES.items()
+    ),
+    # "slots 1st 4, 2nd 2" and "slots 4/2".
+    (rf"(?:spell )?slots{GAP}" + _several(_SLOTS_OF_A_LEVEL, rf"(?:\n|{_AND})"), _slots_by_level),
+    (rf"(?:spell )?slots{GAP}(?P<counts>\d+\b(?:(?: ?/ ?|, ?| )\d+\b(?! (?:gp|gold|xp|hp)\b(?!:? \d)))*)", _slots),
+]
+LABELLED = [Clause(pattern(text), take) for text, take in _LABELLED]
+# "ki 3", "ki 1/3" and "rage 2/day".
+COUNTER = Clause(
+    pattern(
+        rf"(?:counters?: ?|(?![a-z' ]{{0,40}}\b(?:{KEYWORD}|(?:{_MEASURE})\b)))(?P<name>{WORDS})"
+        rf":? {_LEFT_OF_MOST}"
+        rf"(?:(?:/| per | a )(?:day|(?:long |short )?rest)\b|{END}|(?= {WORDS}:? [+-]?\d))"
+    ),
+    _counter,
+)
+NO_NUMBER = Clause(pattern(r"(?:hp|hit points|ac|armou?r class)\b[^,;\n]*"), _no_number)

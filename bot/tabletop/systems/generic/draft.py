@@ -1,0 +1,149 @@
+"""A sheet while it is being read, and the bounds on all that goes into it."""
+
+from collections.abc import Sized
+from dataclasses import replace
+from typing import Any
+
+from bot.core.refusal import Refusal
+from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.profile import Attack
+from bot.tabletop.rules.scores import POSSIBLE_SCORES
+from bot.tabletop.rules.sheet import MOST_XP_OR_GOLD, Sheet
+from bot.tabletop.systems.generic.block import Block, Bonus, Counter
+from bot.tabletop.systems.generic.counters import SLOT_NAMES, counters_of
+from bot.tabletop.systems.generic.numbers import generic_profile, proficiency_at
+from bot.tabletop.systems.generic.source import cleaned_notes
+
+LONGEST_NAME = 32
+MOST_ATTACKS, MOST_SKILLS, MOST_COUNTERS = 15, 24, 20
+MOST_NOTES = 1_000
+"""Each takes a line of an export, which must stay small enough to import."""
+BOUNDS = {ability.value: (ability.name, POSSIBLE_SCORES) for ability in Ability} | {
+    "level": ("The level", range(1, 101)),
+    "max_hp": ("The hit point maximum", range(1, 10_000)),
+    "hp": ("The number of hit points", range(10_000)),
+    "defense": ("The armor class", range(51)),
+    "proficiency": ("The proficiency bonus", range(21)),
+    "initiative": ("The initiative bonus", range(-50, 51)),
+    "challenge": ("The challenge rating", range(31)),
+    "xp": ("Experience", range(MOST_XP_OR_GOLD + 1)),
+    "gold": ("Gold", range(MOST_XP_OR_GOLD + 1)),
+    "bonus": ("A bonus", range(-50, 51)),
+    "speed": ("A speed factor", range(21)),
+    "counter": ("A counter", range(1_000)),
+}
+
+
+class Repeated(Refusal):
+    """A second value for something that has one already."""
+
+
+def bounded(kind: str, digits: str) -> int:
+    words, allowed = BOUNDS[kind]
+    packed = digits.replace(" ", "").replace(",", "")
+    if not packed.lstrip("+-").isdecimal():
+        raise Refusal(f"{words} must be a whole number.")
+    if len(packed) > 12 or int(packed) not in allowed:
+        raise Refusal(f"{words} runs from {allowed[0]:,} to {allowed[-1]:,}.")
+    return int(packed)
+
+
+class Draft:
+    def __init__(self, base: Sheet) -> None:
+        """`base` gives the scores, wounds, experience, gold and spent counters wherever the text is silent."""
+        self._base = base
+        self.name: str | None = None
+        self.numbers: dict[str, int] = {}
+        self.class_levels = 0
+        """As in "fighter 3, rogue 2". They count if no level is stated."""
+        self.hp_dice = ""
+        self.saves: dict[Ability, Bonus] = {}
+        self.skills: dict[str, Bonus] = {}
+        self.attacks: list[Attack] = []
+        self.damage_types: dict[str, list[str]] = {"resists": [], "immune": [], "vulnerable": []}
+        self.counters: dict[str, Counter] = {}
+        self.notes: list[str] = []
+        self.unread: list[str] = []
+        """The notes that were not written as notes."""
+
+    def state(self, kind: str, digits: str) -> None:
+        number = bounded(kind, digits)
+        if self.numbers.setdefault(kind, number) != number:
+            raise Repeated(f"{BOUNDS[kind][0]} was already given as {self.numbers[kind]}. Keep one of the two.")
+
+    def add_skill(self, name: str, bonus: Bonus) -> None:
+        self.skills[_short(name)] = bonus
+        _at_most(MOST_SKILLS, self.skills, "skills")
+
+    def add_attack(self, attack: Attack) -> None:
+        if not attack.name:
+            raise Refusal("That attack needs a name, as in “Longsword +5 1d8+3”.")
+        self.attacks.append(replace(attack, name=_short(attack.name)))
+        _at_most(MOST_ATTACKS, self.attacks, "attacks")
+
+    def add_counter(self, name: str, most: int, left: int | None = None) -> None:
+        key = name.casefold()
+        if key in self.counters:
+            raise Repeated("That counter was already given. Keep one of the two.")
+        if left is None:
+            spent = sum(old.most - old.left for old in counters_of(self._base) if old.name.casefold() == key)
+            left = max(most - spent, 0)
+        if left > most:
+            raise Refusal("That leaves more than there are. Write what is left first, as in 2/3.")
+        self.counters[key] = Counter(_short(name), most, left)
+        _at_most(MOST_COUNTERS, self.counters, "counters")
+
+    def add_slots(self, level: int, digits: str, left: str | None = None) -> None:
+        if level not in SLOT_NAMES:
+            raise Refusal(f"Spell slots run from level 1 to {len(SLOT_NAMES)}.")
+        if most := bounded("counter", digits):
+            self.add_counter(SLOT_NAMES[level], most, bounded("counter", left) if left else None)
+
+    def keep(self, text: str) -> None:
+        """As a note, of which the member will be told."""
+        if note := " ".join(text.split()).strip(" ,;"):
+            self.notes.append(note)
+            self.unread.append(note)
+
+    @property
+    def is_blank(self) -> bool:
+        lists = (self.saves, self.skills, self.attacks, *self.damage_types.values())
+        return not (self.numbers or self.hp_dice or any(lists))
+
+    def sheet(self) -> Sheet:
+        base, numbers = self._base, self.numbers
+        scores = {ability: numbers.get(ability, base.scores[ability]) for ability in Ability}
+        sheet = replace(base, scores=scores, block=self._block())
+        most = generic_profile(sheet).max_hp
+        wounds = most - numbers["hp"] if "hp" in numbers else min(base.wounds, most)
+        return replace(sheet, wounds=wounds, xp=numbers.get("xp", base.xp), gold=numbers.get("gold", base.gold))
+
+    def _block(self) -> Block:
+        _at_most(MOST_NOTES, self.notes, "lines of notes")
+        fields: dict[str, Any] = {kind: tuple(dict.fromkeys(types)) for kind, types in self.damage_types.items()}
+        fields["level"] = self.class_levels or None
+        if "challenge" in self.numbers:
+            fields["proficiency"] = proficiency_at(self.numbers["challenge"])
+        stated = ("level", "max_hp", "defense", "proficiency", "initiative")
+        fields |= {kind: self.numbers[kind] for kind in stated if kind in self.numbers}
+        slots = [self.counters[name.casefold()] for name in SLOT_NAMES.values() if name.casefold() in self.counters]
+        return Block(
+            hp_dice=self.hp_dice,
+            saves=self.saves,
+            skills=self.skills,
+            attacks=tuple(self.attacks),
+            counters=(*slots, *(counter for counter in self.counters.values() if counter not in slots)),
+            notes=cleaned_notes(self.notes),
+            **fields,
+        )
+
+
+def _short(name: str) -> str:
+    if len(name) > LONGEST_NAME:
+        raise Refusal(f"A name takes at most {LONGEST_NAME} characters.")
+    return name
+
+
+def _at_most(most: int, things: Sized, noun: str) -> None:
+    if len(things) > most:
+        raise Refusal(f"A sheet holds at most {most:,} {noun}.")

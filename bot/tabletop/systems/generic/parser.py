@@ -1,0 +1,168 @@
+"""Reads a pasted stat block, or a player's notes, into a sheet.
+
+The text is read clause by clause and not line by line, since a paste may have lost its line breaks or gained some.
+"""
+
+import re
+from typing import NamedTuple
+
+from bot.core.refusal import Refusal
+from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.sheet import Origin, Sheet
+from bot.tabletop.systems.generic import attacks, clauses
+from bot.tabletop.systems.generic.draft import LONGEST_NAME, Draft, Repeated
+from bot.tabletop.systems.generic.source import Source
+from bot.tabletop.systems.generic.words import ABILITY, ACTIONS_HEADING, GAP, KEYWORD, Clause, pattern
+
+_BLANK = Sheet("Generic", dict.fromkeys(Ability, 10), origin=Origin.TYPED)
+_BETWEEN = re.compile(r"(?:[\s,;.·•]|[-/] )*")
+_HEADING = pattern(r"(?:traits|(?:bonus |legendary )?actions|reactions)\b:?(?=\n|$| (?-i:[A-Z]))")
+_CREATURE = (
+    r"(?:tiny|small|medium|large|huge|gargantuan)(?: or \w+)? (?:aberration|beast|celestial|construct|dragon"
+    r"|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|swarm|undead)\b"
+)
+_PHRASE_END = pattern(
+    rf"[,;](?![^()\n]{{0,80}}\))|\n|$| (?!{ABILITY} \d*d\d)(?={KEYWORD}{GAP}[+-]?\d(?![^()\n]{{0,80}}\))"
+    r"|str dex |mod save |saves:? |skills:? "
+    r"|(?-i:Saving Throws|(?:Damage |(?<!Condition )(?<!Damage ))(?:Resistances|Immunities|Vulnerabilities)|Actions) )"
+)
+_PROSE_END = re.compile(rf"\n|$| (?={ACTIONS_HEADING} [A-Z])")
+_NAME_END = pattern(rf" (?={_CREATURE})|\. (?=\w+ \w+ \w)| - | \(|$")
+_SENTENCE = re.compile(r"(?<!\bft)[.!?] \w+ \w+ \w|(?<!\S)(?:\S++ ){9}")
+_PRINTED_SLOTS = pattern(r"([1-9])(?:st|nd|rd|th) level \((\d+) slots?\)")
+
+
+class Reading(NamedTuple):
+    name: str | None
+    sheet: Sheet
+    unread: list[str]
+    """What no rule uses. It is among the sheet's notes."""
+    unstated: list[Ability]
+
+
+def read_block(text: str) -> tuple[str | None, Sheet]:
+    """The name, if the text has one, and a generic sheet. A `Refusal` names the line that is wrong."""
+    reading = read(text)
+    return reading.name, reading.sheet
+
+
+def read(text: str, over: Sheet = _BLANK) -> Reading:
+    """`over` is the sheet that the text is a new version of."""
+    draft = Draft(over)
+    _Reader(Source(text), draft).run()
+    if draft.is_blank:
+        raise Refusal("I found no numbers to use in that. Write them as in “HP 28; AC 16; Longsword +5 1d8+3”.")
+    unstated = [ability for ability in Ability if ability not in draft.numbers]
+    return Reading(draft.name, draft.sheet(), draft.unread, unstated)
+
+
+class _Reader:
+    def __init__(self, source: Source, draft: Draft) -> None:
+        self._source, self._text, self._draft = source, source.text, draft
+        self._at = 0
+        self._in_prose = False
+        """Among a printed block's traits and actions, where "AC 10" may well be that of a web."""
+        self._unread_from: int | None = None
+        """The start of the unread text just behind, so that a line stays one note."""
+        self._stretches: dict[re.Pattern[str], range] = {}
+        """For each mark, the places that lead to the one last found, so that a long line is searched only once."""
+
+    def run(self) -> None:
+        while True:
+            ended = self._at
+            between = _BETWEEN.match(self._text, ended)
+            assert between, "the pattern matches nothing too"
+            self._at = between.end()
+            if "\n" in between[0] or self._at == len(self._text):
+                self._keep_unread(ended)
+            if self._at == len(self._text):
+                return
+            if not self._take_heading(ended) and not self._take_clause(ended):
+                self._pass_over()
+
+    def _take_heading(self, ended: int) -> bool:
+        heading = _HEADING.match(self._text, self._at)
+        if heading:
+            self._keep_unread(ended)
+            self._in_prose, self._at = True, heading.end()
+            # The other headings say when their actions can be taken, which the DM needs.
+            if heading[0].lower().rstrip(":") not in ("traits", "actions"):
+                self._draft.keep(heading[0])
+        return bool(heading)
+
+    def _take_clause(self, ended: int) -> bool:
+        mid_phrase = self._unread_from is not None and self._text[ended : self._at] == " "
+        for clause in self._candidates(mid_phrase):
+            if found := clause.pattern.match(self._text, self._at):
+                notes_before = len(self._draft.notes), len(self._draft.unread)
+                try:
+                    clause.take(self._draft, found)
+                except Refusal as refusal:
+                    if isinstance(refusal, Repeated) and (mid_phrase or self._is_wrapped_prose()):
+                        return False
+                    raise self._source.blame(*found.span(), str(refusal)) from None
+                self._keep_unread(ended, notes_before)
+                self._in_prose |= clause is attacks.PRINTED
+                self._at = found.end()
+                return True
+        return False
+
+    def _candidates(self, mid_phrase: bool) -> list[Clause]:
+        if self._is_wrapped_prose() and self._text[self._at].islower():
+            return [attacks.JOTTED]
+        # At the very start, "Guard 2" is a name.
+        counter = [] if self._at == 0 or mid_phrase or self._is_wrapped_prose() else [clauses.COUNTER]
+        return [attacks.PRINTED, *clauses.LABELLED, attacks.JOTTED, *counter, clauses.NO_NUMBER]
+
+    def _is_wrapped_prose(self) -> bool:
+        """Whether the line before broke off in mid-sentence."""
+        last = self._draft.unread[-1] if self._draft.unread else "."
+        return self._in_prose and not last.endswith(".") and self._text.endswith(last[-20:], 0, self._at - 1)
+
+    def _pass_over(self) -> None:
+        start, end = self._at, self._find(_PHRASE_END, self._at + 1)
+        if start == 0 and self._take_name(end):
+            return
+        is_sentence = _SENTENCE.search(self._text[start:end])
+        self._in_prose |= bool(is_sentence) and "challenge" in self._draft.numbers
+        if self._in_prose:
+            end = self._find(_PROSE_END, start + 1)
+        attack = attacks.PRINTED_START.search(self._text, start, end + 150)
+        if attack and attack.start() == start:
+            self._in_prose = True  # It deals no damage, so it is prose.
+            end = self._find(re.compile(r"\n|$"), attack.end())
+            attack = attacks.PRINTED_START.search(self._text, attack.end(), end + 150)
+        if attack and attack.start() < end:
+            end = len(self._text[: attack.start()].rstrip())
+        for slots in _PRINTED_SLOTS.finditer(self._text, start, end):
+            try:
+                self._draft.add_slots(int(slots[1]), slots[2])
+            except Refusal as refusal:
+                raise self._source.blame(*slots.span(), str(refusal)) from None
+        self._unread_from = start if self._unread_from is None else self._unread_from
+        self._at = end
+
+    def _take_name(self, end: int) -> bool:
+        cut = _NAME_END.search(self._text, 1, end)
+        name = self._text[: cut.start() if cut else end]
+        is_labelled = re.search(r"(?im)^name ?[:=]", self._text)
+        if is_labelled or len(name) > LONGEST_NAME or pattern(_CREATURE).match(name):
+            return False
+        self._draft.name, self._at = name.rstrip(".:- "), len(name)
+        return True
+
+    def _find(self, mark: re.Pattern[str], start: int) -> int:
+        if start not in self._stretches.get(mark, ()):
+            found = mark.search(self._text, start)
+            self._stretches[mark] = range(start, (found.start() if found else len(self._text)) + 1)
+        return self._stretches[mark].stop - 1
+
+    def _keep_unread(self, end: int, place: tuple[int, int] | None = None) -> None:
+        """`place` puts it before any notes that the clause after it has just made."""
+        if self._unread_from is None:
+            return
+        note = " ".join(self._text[self._unread_from : end].split())
+        in_notes, in_unread = place or (len(self._draft.notes), len(self._draft.unread))
+        self._draft.notes.insert(in_notes, note)
+        self._draft.unread.insert(in_unread, note)
+        self._unread_from = None

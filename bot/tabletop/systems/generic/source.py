@@ -1,0 +1,65 @@
+"""Pasted text, rid of what the page or editor that it came from added."""
+
+import re
+from collections.abc import Iterable
+
+from bot.core.encoding import composed
+from bot.core.refusal import Refusal
+
+LONGEST_TEXT = 12_000
+_LONGEST_QUOTE = 50
+_PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("‘’", "'") | dict.fromkeys("“”„", '"'))
+_MARKUP = re.compile(r"[*_`]+(?!\w)|(?<!\w)[*_`]+")
+# A line such as "- 1) damage" is the end of wrapped dice, and no list item.
+_MARGIN = re.compile(r"^(?:[>#•·] ?|- (?!\d+\))|\+ (?!\d))+")
+# A code block's fences, and the colours inside one.
+_WRAPPING = re.compile(r"^```[a-z]*[ \t\r]*$|\x1b\[[0-9;]*m", re.MULTILINE)
+_RULER = re.compile(r"[-:=_ ]{3,}")
+
+
+class BadLine(Refusal):
+    def __init__(self, number: int, quote: str, cause: str) -> None:
+        shown = quote if len(quote) <= _LONGEST_QUOTE else quote[:_LONGEST_QUOTE] + "…"
+        self.cause = f"“{shown}”: {cause}"
+        super().__init__(f"Line {number}, {self.cause}")
+
+
+def unwrapped(text: str) -> str:
+    """Every line keeps its number."""
+    return _WRAPPING.sub("", text)
+
+
+def cleaned(line: str) -> str:
+    """With single spaces, plain quotes and dashes, and no Markdown. Doing it twice changes nothing more."""
+    while (cleaner := _cleaned_once(line)) != line:  # What is taken out may have hidden more.
+        line = cleaner
+    return line
+
+
+def cleaned_notes(notes: Iterable[str]) -> tuple[str, ...]:
+    """As they read behind their label, where a # or a + is no bullet."""
+    return tuple(filter(None, (cleaned(f"Note: {note}").partition(" ")[2] for note in notes)))
+
+
+def _cleaned_once(line: str) -> str:
+    spaced = re.sub(r"[\s|]", " ", composed(line)).translate(_PLAIN)
+    shown = "".join(char for char in spaced if char.isprintable() or char in "\u200c\u200d")
+    # Runs are shortened first, which keeps the search for markup linear.
+    words = " ".join(_MARKUP.sub("", re.sub(r"([*_`])[*_`]+", r"\1", shown)).split())
+    return "" if _RULER.fullmatch(words) else _MARGIN.sub("", words)
+
+
+class Source:
+    """The lines that say something, as one text, since a clause may run over several."""
+
+    def __init__(self, typed: str) -> None:
+        if len(typed) > LONGEST_TEXT:
+            raise Refusal(f"A block takes at most {LONGEST_TEXT:,} characters, and that has {len(typed):,}.")
+        numbered = enumerate(map(cleaned, unwrapped(typed).splitlines()), 1)
+        lines = {number: line for number, line in numbered if line}
+        self.text = "\n".join(lines.values())
+        self._numbers = list(lines)
+
+    def blame(self, start: int, end: int, cause: str) -> BadLine:
+        number = self._numbers[self.text.count("\n", 0, start)]
+        return BadLine(number, " ".join(self.text[start:end].split()), cause)

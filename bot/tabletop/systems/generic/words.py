@@ -1,0 +1,62 @@
+"""The vocabulary of stat blocks, as pieces of patterns."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bot.tabletop.systems.generic.draft import Draft
+
+ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)(?![a-z])"
+DAMAGE_TYPE = (
+    r"(?:acid|bludgeoning|cold|electricity|fire|force|holy|lightning|necrotic|piercing|poison|psychic|radiant"
+    r"|slashing|sonic|thunder)\b"
+)
+HIT_POINTS = r"(?:max(?:imum)?\.? )?(?:hit ?points|hp)(?: max(?:imum)?)?"
+LABELS = {
+    "defense": r"armou?r class|ac|defen[cs]e",
+    "level": r"level|lvl|lv|hd",
+    "proficiency": r"proficiency bonus|prof(?:iciency|\.? bonus)?|pb",
+    "initiative": r"init(?:iative)?(?: bonus)?",
+    "xp": r"xp|exp|experience(?: points)?",
+    "gold": r"gold|gp",
+}
+KEYWORD = rf"(?:{ABILITY}|{HIT_POINTS}|{'|'.join(LABELS.values())}|challenge|cr|(?:spell )?slots)(?![a-z])"
+GAP = r"\.?\s?[:=]?\s?"
+"""Between a label and its value."""
+BONUS = r"[+-] ?\d+"
+# A sum may be wrapped, but a line such as "+1 Longsword +8 1d8+5" is no part of one.
+_BEFORE_SIGN = r"(?: |\n(?![+-]\d+ [a-z].{1,50}\dd\d))"
+# It takes in slips such as 1d8+str and 2.5 whole, so that they are refused and not half read.
+AMOUNT = rf"d?\d[\w!]*(?:\.\d+)?(?:{_BEFORE_SIGN}?[+*/-]\s?(?:d?\d\w*|@?{ABILITY}|(?:prof|mod)\b))*"
+WORDS = r"[^\W\d_](?:[^\W\d_]|['/ -]){0,40}?"
+NO_ATTACK = r"(?![a-z ]{0,30}[+-]\d+ \d*d\d)"
+"""The word before this is not the start of an attack's name."""
+ACTIONS_HEADING = r"(?-i:\b(?:Bonus |Legendary )?(?:Rea|A)ctions\b)"
+END = r"(?=\.? ?(?:[,;\n]|$))"
+_PLAIN_LETTERS = str.maketrans("İıſ", "iis")
+
+
+class Clause(NamedTuple):
+    pattern: re.Pattern[str]
+    take: Callable[[Draft, re.Match[str]], None]
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+def lowered(word: str) -> str:
+    """For looking up what a `pattern` matched, which takes the Turkish i's and the long s for plain letters."""
+    return word.translate(_PLAIN_LETTERS).lower()
+
+
+def unnamed(text: str) -> str:
+    """The pattern without its groups' names, so that it can stand twice in another."""
+    return re.sub(r"\(\?P<\w+>", "(?:", text)
+
+
+def capitalised(name: str) -> str:
+    name = name.strip(" -")
+    initial = name[:1].upper()
+    # Some capitals take several characters, not all of which are letters.
+    return initial + name[1:] if len(initial) == 1 else name

@@ -1,0 +1,148 @@
+"""Checks a sheet that came from outside, so that no later command can trip over it."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from bot.core.refusal import Refusal
+from bot.tabletop.rules.abilities import Ability, Species
+from bot.tabletop.rules.options import GoldScore
+from bot.tabletop.rules.scores import POSSIBLE_SCORES
+from bot.tabletop.rules.sheet import MOST_XP_OR_GOLD, Sheet
+from bot.tabletop.systems.tirae import daily, gear
+from bot.tabletop.systems.tirae.armoury import ARMOUR, SHIELD, WEAPONS
+from bot.tabletop.systems.tirae.career import (
+    HIGHEST_LEVEL,
+    LONGEST_NAME,
+    MOST_GEAR,
+    MOST_OVERREACHES,
+    Belongings,
+    Calling,
+    Career,
+    Outfit,
+)
+from bot.tabletop.systems.tirae.peoples import HOMELANDS, LANGUAGES
+from bot.tabletop.systems.tirae.spells import craft_of
+from bot.tabletop.systems.tirae.values import ability_bonus, career_of, hit_dice_count, level_in
+
+_MOST_EXTRA_SPELLS = 50
+_MOST_OUTFIT_DICE = 7
+
+
+def require_legal(sheet: Sheet) -> None:
+    """Raises `Refusal`, naming the field. A generic sheet passes unless it has a Tirae part."""
+    if sheet.species is None:
+        _require(sheet.tirae is None, "tirae", "needs a species")
+        return
+    for ability in Ability:
+        _require(ability in sheet.scores, "scores", f"lacks {ability}")
+        _within(f"scores.{ability}", sheet.scores[ability], POSSIBLE_SCORES[0], POSSIBLE_SCORES[-1])
+    for name, points in {"wounds": sheet.wounds, "xp": sheet.xp, "gold": sheet.gold}.items():
+        _within(name, points, 0, MOST_XP_OR_GOLD)
+    career = career_of(sheet)
+    _within("level", career.level, 1, HIGHEST_LEVEL)
+    _check_origins(sheet, sheet.species, career)
+    _check_hit_dice(sheet, career)
+    _check_belongings(career.belongings)
+    _check_magic(sheet, career)
+    if career.outfit:
+        _check_outfit(career.outfit)
+
+
+def _check_origins(sheet: Sheet, species: Species, career: Career) -> None:
+    _require(
+        career.calling is not Calling.WOODSHAPER or species is Species.ELF,
+        "calling",
+        "is woodshaper, which needs an elf",
+    )
+    _among("homeland", [career.homeland], ["", *HOMELANDS[species]])
+    _among("languages", career.languages, LANGUAGES)
+    _names("past", [career.past] if career.past else [], 1)
+    shaper = level_in(sheet, "woodshaping")
+    _names("objects", career.objects, shaper)
+    _names("wonders", career.wonders, min(shaper, ability_bonus(sheet, Ability.WIS)))
+
+
+def _check_hit_dice(sheet: Sheet, career: Career) -> None:
+    if not career.hit_dice:
+        _require(career.level == 1, "hit_dice", "is empty, which only a first-level character's may be")
+        _require(career.belongings == Belongings(), "belongings", "must be empty until hit_dice are rolled")
+        _require(not career.spells, "spells", "must be empty until hit_dice are rolled")
+        return
+    _require(career.calling is not None, "calling", "is missing")
+    count = hit_dice_count(sheet, career.level)
+    _faces("hit_dice", career.hit_dice, count, count)
+
+
+def _check_outfit(outfit: Outfit) -> None:
+    _faces("outfit.dice", outfit.dice, 1, _MOST_OUTFIT_DICE)
+    count = 0 if outfit.rules.gold_score is GoldScore.OFF else 3
+    _faces("outfit.gold_dice", outfit.gold_dice, count, count)
+
+
+def _check_belongings(held: Belongings) -> None:
+    _names("pack", held.pack, MOST_GEAR)
+    _among("weapon", [held.weapon], ["", *WEAPONS])
+    _among("off_hand", [held.off_hand], ["", SHIELD, *WEAPONS])
+    _among("armour", [held.armour], ["", *ARMOUR])
+    _among("skilled", held.skilled, WEAPONS)
+    _part_of("pack", [item for item in (held.weapon, held.off_hand, held.armour) if item], held.pack)
+    if held.off_hand:
+        _among("off_hand", [held.off_hand], gear.suited(held.pack, gear.Slot.OFF_HAND))
+        is_free = gear.readied(held, gear.Slot.WEAPON, held.weapon) == held
+        _require(is_free, "off_hand", f"must be empty, since {held.weapon} takes both hands")
+
+
+def _check_magic(sheet: Sheet, career: Career) -> None:
+    craft, today, caster = craft_of(career.calling), career.today, daily.caster_level(sheet)
+    divinations = career.spells if career.calling is Calling.SUMMONER else ()
+    _among("spells", career.spells, craft)
+    _within("extra_spells", career.extra_spells, 0, _MOST_EXTRA_SPELLS)
+    _among("gifts", career.gifts, divinations)
+    unlearned = set(craft) - set(career.spells) if career.calling is Calling.SUMMONER else set()
+    _among("studies", [study.divination for study in career.studies], unlearned)
+    for study in career.studies:
+        _within("days_left", study.days_left, 1, craft[study.divination].level ** 2)
+    _among("prepared", list(dict.fromkeys(career.prepared)), divinations)
+    prepared = [craft[name].level for name in career.prepared]
+    _require(daily.fits(prepared, caster), "prepared", "holds more than a day allows")
+    _part_of("prepared", today.divined, career.prepared)
+    for level in today.spent:
+        _within("spent", level, 1, HIGHEST_LEVEL)
+    _require(daily.fits(today.spent, caster), "spent", "holds more than a day allows")
+    _within("overreaches", today.overreaches, 0, MOST_OVERREACHES)
+
+
+def _require(holds: bool, field: str, complaint: str) -> None:
+    if not holds:
+        raise Refusal(f"In that character, “{field}” {complaint}.")
+
+
+def _within(field: str, number: int, least: int, most: int) -> None:
+    _require(least <= number <= most, field, f"must be from {least} to {most:,}")
+
+
+def _faces(field: str, faces: Sequence[int], fewest: int, most: int) -> None:
+    count = str(most) if fewest == most else f"{fewest} to {most}"
+    _require(fewest <= len(faces) <= most, field, f"must hold {count} dice")
+    for face in faces:
+        _within(field, face, 1, 6)
+
+
+def _among(field: str, names: Sequence[str], allowed: Collection[str]) -> None:
+    for name, times in Counter(names).items():
+        _require(name in allowed, field, f"cannot hold “{name[:LONGEST_NAME]}”")
+        _require(times == 1, field, f"holds {name[:LONGEST_NAME]} twice")
+
+
+def _part_of(field: str, used: Sequence[str], held: Sequence[str]) -> None:
+    lacking = next(iter(Counter(used) - Counter(held)), None)
+    _require(lacking is None, field, f"lacks “{str(lacking)[:LONGEST_NAME]}”, which is in use")
+
+
+def _names(field: str, names: Sequence[str], most: int) -> None:
+    _require(len(names) <= most, field, f"holds {len(names)}, and {most} is the limit")
+    for name in names:
+        is_one_line = not any(unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") for char in name)
+        fits = is_one_line and bool(name.strip()) and len(name) <= LONGEST_NAME
+        _require(fits, field, f"takes names of 1 to {LONGEST_NAME} characters, on one line")

@@ -1,0 +1,170 @@
+"""The numbers that follow from a Tirae sheet, each with its working. They hold for a half-built character too."""
+
+from typing import NamedTuple
+
+from bot.tabletop.rules.abilities import Ability, Species, modifier
+from bot.tabletop.rules.profile import SAVES, Attack, Reach
+from bot.tabletop.rules.scores import Rng, RolledDie
+from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.systems.tirae.armoury import ARMOUR, DAMAGE, SHIELD, SHIELD_BONUS, UNARMED, WEAPONS, Heft, Weapon
+from bot.tabletop.systems.tirae.career import Calling, Career
+from bot.tabletop.systems.tirae.peoples import HOMELANDS
+
+UNSKILLED = -4
+UNROLLED_HIT_DIE = 3
+
+_AT_FULL_LEVEL = {
+    Calling.WARRIOR: ("attack", "defense", "fortitude", "reflex", "hit points"),
+    Calling.SUMMONER: ("will", "fortitude", "divination"),
+    Calling.SHAMAN: ("will", "shamanism"),
+    Calling.WOODSHAPER: ("will", "woodshaping"),
+}
+_WOODSHAPER_AT_HALF_LEVEL = ("attack", "defense", "fortitude", "shamanism")
+
+
+class Term(NamedTuple):
+    label: str
+    value: int
+
+
+class Working(NamedTuple):
+    terms: tuple[Term, ...]
+
+    @property
+    def total(self) -> int:
+        return sum(term.value for term in self.terms)
+
+
+def career_of(sheet: Sheet) -> Career:
+    return sheet.tirae or Career()
+
+
+def species_of(sheet: Sheet) -> Species:
+    assert sheet.species, "only a Tirae sheet comes here"
+    return sheet.species
+
+
+def ability_modifier(sheet: Sheet, ability: Ability) -> int:
+    return modifier(sheet.scores[ability], sheet.species)
+
+
+def ability_bonus(sheet: Sheet, ability: Ability) -> int:
+    """The modifier, if it is no penalty."""
+    return max(ability_modifier(sheet, ability), 0)
+
+
+def level_in(sheet: Sheet, skill: str) -> int:
+    """How much of the character's level counts toward it."""
+    career = career_of(sheet)
+    if career.calling and skill in _AT_FULL_LEVEL[career.calling]:
+        return career.level
+    if career.calling is Calling.WOODSHAPER and skill in _WOODSHAPER_AT_HALF_LEVEL:
+        return career.level // 2
+    return career.level // 2 if skill == "woodshaping" and sheet.species is Species.ELF else 0
+
+
+def languages(sheet: Sheet) -> tuple[str, ...]:
+    career = career_of(sheet)
+    return HOMELANDS[species_of(sheet)].get(career.homeland, ()) + career.languages
+
+
+def saves(sheet: Sheet) -> dict[str, Working]:
+    return {name: _sum(_ability(sheet, ability), _class(sheet, name)) for name, ability in SAVES.items()}
+
+
+def save_difficulty(sheet: Sheet) -> Working:
+    return _sum(Term("base", 10), _ability(sheet, Ability.CHA), Term("shaman level", level_in(sheet, "shamanism")))
+
+
+def defense(sheet: Sheet) -> Working:
+    worn = career_of(sheet).belongings
+    terms = [
+        Term(worn.armour.lower(), ARMOUR.get(worn.armour, 0)),
+        Term("shield", SHIELD_BONUS if worn.off_hand == SHIELD else 0),
+        _ability(sheet, Ability.DEX),
+        _class(sheet, "defense"),
+        Term("scales", ability_modifier(sheet, Ability.CON) if sheet.species is Species.LIZARDFOLK else 0),
+    ]
+    penalties = [term for term in terms if term.value < 0]
+    bonuses = sorted((term for term in terms if term.value > 0), key=lambda term: -term.value)
+    best, others = bonuses[:1], bonuses[1:]
+    halved = ", ".join(f"{label} {value}" for label, value in others)
+    half = Term(f"half of the rest ({halved})", (sum(term.value for term in others) + 1) // 2)
+    return _sum(Term("base", 10), *penalties, *best, *([half] if others else []))
+
+
+def is_skilled(sheet: Sheet, weapon: Weapon) -> bool:
+    career = career_of(sheet)
+    return weapon.simple or career.calling is Calling.WARRIOR or weapon.name in career.belongings.skilled
+
+
+def attack_bonus(sheet: Sheet, weapon: Weapon) -> Working:
+    ability = Ability.DEX if weapon.reach is Reach.MISSILE else Ability.STR
+    unskilled = Term("unskilled", 0 if is_skilled(sheet, weapon) else UNSKILLED)
+    return _sum(_ability(sheet, ability), _class(sheet, "attack"), unskilled)
+
+
+def damage_step(sheet: Sheet, weapon: Weapon) -> Heft:
+    held = career_of(sheet).belongings
+    paired = weapon.name == held.weapon and held.off_hand in WEAPONS and weapon.reach is not Reach.MISSILE
+    return Heft(min(weapon.heft + paired, Heft.TWO_HANDED))
+
+
+def weapons(sheet: Sheet) -> list[Weapon]:
+    """Each kind that is carried, and bare hands. The one in hand comes first."""
+    held = career_of(sheet).belongings
+    carried = (WEAPONS[item] for item in held.pack if item in WEAPONS)
+    return list(dict.fromkeys([WEAPONS.get(held.weapon, UNARMED), *carried, UNARMED]))
+
+
+def attacks(sheet: Sheet) -> tuple[Attack, ...]:
+    return tuple(
+        Attack(one.name, attack_bonus(sheet, one).total, DAMAGE[damage_step(sheet, one)], "", one.reach, one.speed)
+        for one in weapons(sheet)
+    )
+
+
+def hit_dice_count(sheet: Sheet, level: int) -> int:
+    return level + abs(ability_modifier(sheet, Ability.CON))
+
+
+def roll_hit_dice(sheet: Sheet, level: int, rng: Rng) -> tuple[int, ...]:
+    return tuple(rng(6) for _ in range(hit_dice_count(sheet, level)))
+
+
+def hit_dice_notation(sheet: Sheet) -> str:
+    level, constitution = career_of(sheet).level, ability_modifier(sheet, Ability.CON)
+    keep = f"k{'h' if constitution > 0 else 'l'}{level}" if constitution else ""
+    return f"{hit_dice_count(sheet, level)}d6{keep}"
+
+
+def hit_dice(sheet: Sheet) -> list[RolledDie]:
+    """The kept ones first."""
+    career = career_of(sheet)
+    faces = sorted(career.hit_dice, reverse=ability_modifier(sheet, Ability.CON) >= 0)
+    return [RolledDie(face, kept=place < career.level) for place, face in enumerate(faces)]
+
+
+def hp_cap(sheet: Sheet) -> Working:
+    return _sum(Term("CON score", sheet.scores[Ability.CON]), _class(sheet, "hit points"))
+
+
+def max_hp(sheet: Sheet) -> int:
+    rolled = sum(die.value for die in hit_dice(sheet) if die.kept)
+    return min(rolled or UNROLLED_HIT_DIE * career_of(sheet).level, hp_cap(sheet).total)
+
+
+def hp(sheet: Sheet) -> int:
+    return max_hp(sheet) - sheet.wounds
+
+
+def _ability(sheet: Sheet, ability: Ability) -> Term:
+    return Term(ability.name, ability_modifier(sheet, ability))
+
+
+def _class(sheet: Sheet, skill: str) -> Term:
+    return Term(career_of(sheet).calling or "class", level_in(sheet, skill))
+
+
+def _sum(first: Term, *others: Term) -> Working:
+    return Working((first, *(term for term in others if term.value)))

@@ -1,0 +1,111 @@
+"""A server's random tables, and the drafts of them that wait on a button."""
+
+import json
+from collections.abc import Collection
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from bot.db.protocols import Reader, Transaction
+from bot.tabletop.tables.rules.table import Table
+
+_TABLE = TypeAdapter(Table)
+
+
+class Listing(NamedTuple):
+    """All of a table but its rows."""
+
+    id: int
+    owner_id: int
+    name: str
+    name_key: str
+    hidden: bool
+    summary: str
+    size: int
+
+
+class Draft(NamedTuple):
+    id: int
+    name: str
+    hidden: bool | None
+    source: str
+
+
+def packed(table: Table) -> str:
+    return _TABLE.dump_json(table).decode()
+
+
+def unpacked(body: str) -> Table:
+    return _TABLE.validate_json(body)
+
+
+async def in_server(db: Reader, server_id: int) -> list[Listing]:
+    """In the order of their names."""
+    rows = await db.all(
+        "SELECT id, owner_id, name, name_key, hidden, summary, size FROM random_tables WHERE server_id = ?"
+        " ORDER BY name_key, id",
+        server_id,
+    )
+    return [Listing(*row)._replace(hidden=bool(row["hidden"])) for row in rows]
+
+
+async def references(db: Reader, server_id: int) -> dict[int, str]:
+    """By table, still as JSON, since few are needed: the keys that its rows name, with their lines."""
+    rows = await db.all("SELECT id, refers_to FROM random_tables WHERE server_id = ?", server_id)
+    return {row["id"]: row["refers_to"] for row in rows}
+
+
+async def bodies(db: Reader, ids: Collection[int]) -> dict[int, str]:
+    """Still packed, since a roll needs few of the tables that it might."""
+    marks = ", ".join("?" * len(ids))
+    rows = await db.all(f"SELECT id, body FROM random_tables WHERE id IN ({marks})", *ids) if ids else []
+    return {row["id"]: row["body"] for row in rows}
+
+
+async def source(db: Reader, table_id: int) -> str:
+    row = await db.one("SELECT source FROM random_tables WHERE id = ?", table_id)
+    return row["source"] if row else ""
+
+
+async def add(
+    tx: Transaction, server_id: int, listing: Listing, refers_to: dict[str, int], source: str, body: str
+) -> None:
+    await tx.run(
+        "INSERT INTO random_tables (server_id, id, owner_id, name, name_key, hidden, summary, size, refers_to, source,"
+        " body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        *(server_id, *listing, json.dumps(refers_to), source, body),
+    )
+
+
+async def set_hidden(tx: Transaction, table_id: int, hidden: bool) -> None:
+    await tx.run("UPDATE random_tables SET hidden = ? WHERE id = ?", hidden, table_id)
+
+
+async def delete(tx: Transaction, table_id: int) -> None:
+    await tx.run("DELETE FROM random_tables WHERE id = ?", table_id)
+
+
+async def keep_draft(tx: Transaction, server_id: int, member_id: int, draft: Draft, now: int) -> None:
+    await drop_draft(tx, server_id, member_id)
+    await tx.run(
+        "INSERT INTO table_drafts (server_id, member_id, kept_at, id, name, hidden, source)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        *(server_id, member_id, now, *draft),
+    )
+
+
+async def draft_of(db: Reader, server_id: int, member_id: int) -> Draft | None:
+    row = await db.one(
+        "SELECT id, name, hidden, source FROM table_drafts WHERE server_id = ? AND member_id = ?", server_id, member_id
+    )
+    if row is None:
+        return None
+    return Draft(row["id"], row["name"], None if row["hidden"] is None else bool(row["hidden"]), row["source"])
+
+
+async def drop_draft(tx: Transaction, server_id: int, member_id: int) -> None:
+    await tx.run("DELETE FROM table_drafts WHERE server_id = ? AND member_id = ?", server_id, member_id)
+
+
+async def drop_drafts_before(tx: Transaction, moment: int) -> None:
+    await tx.run("DELETE FROM table_drafts WHERE kept_at < ?", moment)

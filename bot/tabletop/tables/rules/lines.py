@@ -1,0 +1,95 @@
+"""Tables with one row a line: plain, numbered, or led by a range or a weight."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from bot.tabletop.tables.rules.die import named_in
+from bot.tabletop.tables.rules.errors import LONGEST_PREAMBLE, BadLine
+from bot.tabletop.tables.rules.layout import Entry, Layout, Numbers, look_like_ranges
+from bot.tabletop.tables.rules.numbers import DASH, MONTH, SPAN
+
+Line = tuple[int, str]
+
+_BULLET = re.compile(rf"(?:{DASH}|[*•·+]) ")
+_RANGED = re.compile(
+    rf"\(?(?P<number>[0-9]{{1,2}}-{MONTH}|{MONTH}-[0-9]{{2}}|{SPAN})"
+    rf"(?:(?P<mark>[.):]| ?[:=]| ?{DASH}(?![0-9]))(?: |$|(?=\D))| (?!\Z)|$)(?P<text>.*)",
+    re.IGNORECASE,
+)
+_DASHED = re.compile(rf"(?P<number>[0-9]{{1,7}})(?P<mark> {DASH} )(?P<text>.*)")
+_SPACED_RANGE = re.compile(rf"[0-9]+ {DASH} [0-9]+(?: {DASH} |[.):])")
+_WEIGHTED = re.compile(r"(?P<number>[0-9]{1,7}(?:[.,][0-9]{1,6})?) ?(?P<mark>[x×%]):? (?P<text>.*)")
+_HEADER = re.compile(r"(?:results?|entry|entries|names?|text|description|outcomes?|.*:)", re.IGNORECASE)
+_DIE_ALONE = re.compile(r"(?:roll )?[1-9]?d(?:[0-9]+|%)", re.IGNORECASE)
+
+
+def with_numbers(lines: Sequence[Line]) -> Layout | None:
+    """If most lines start with a range or a number of the die."""
+    headings, body = _without_comments(lines)
+    matches = _matches([text for _, text in body])
+    titles = len(list(takewhile(lambda match: not match, matches[:LONGEST_PREAMBLE])))
+    found = [match for match in matches if match]
+    if 2 * len(found) <= len(body) - titles or len(found) < min(titles, 3):
+        return None
+    headings += body[:titles]
+    numbers = [match["number"] for match in found]
+    marked = 2 * sum(bool(match["mark"]) for match in found) > len(found)
+    # Without any such sign, "2 goblins" and "10 gold" are rows as they stand.
+    if not (marked or look_like_ranges(numbers) or any(named_in(text, lowest=1) for _, text in headings)):
+        return None
+    entries = []
+    for (line, _), match in zip(body[titles:], matches[titles:], strict=True):
+        if not match:
+            raise BadLine(line, "this has no number, though other lines do. Give it one, or join it to the line above.")
+        entries.append(Entry(line, match["number"], match["text"].strip()))
+    all_ones = len(numbers) > 1 and set(numbers) == {"1"}  # Markdown counts such a list itself.
+    return Layout(Numbers.NONE if all_ones else Numbers.RANGES, entries, sorted(headings))
+
+
+def without_numbers(lines: Sequence[Line], name: str) -> Layout:
+    """Each line has one chance, or as many as "3x" before it says."""
+    headings, body = _without_comments(lines)
+    titles = _count_titles(body, name)
+    rows = body[titles:]
+    # "10% off at the inn" is no weight, unless every line starts so.
+    all_weighted = all(_WEIGHTED.fullmatch(text) for _, text in rows)
+    entries = []
+    for line, text in rows:
+        bullet, weighted = _BULLET.match(text), _WEIGHTED.fullmatch(text)
+        if weighted and (all_weighted or weighted["mark"] != "%"):
+            entries.append(Entry(line, weighted["number"], weighted["text"]))
+        else:
+            entries.append(Entry(line, "1", text[bullet.end() :] if bullet else text))
+    return Layout(Numbers.WEIGHTS, entries, sorted(headings + body[:titles]))
+
+
+def _matches(texts: Sequence[str]) -> list[re.Match[str] | None]:
+    """In "6 - 10 gold" among lines like "5 - Rope", the dash makes no range."""
+    dashed = [_DASHED.fullmatch(text) for text in texts]
+    before_words = sum(1 for match in dashed if match and not match["text"][:1].isdigit())
+    if 4 * before_words > 3 * len(texts) and not any(map(_SPACED_RANGE.match, texts)):
+        return [match or _RANGED.fullmatch(text) for match, text in zip(dashed, texts, strict=True)]
+    return [_RANGED.fullmatch(text) for text in texts]
+
+
+def _without_comments(lines: Sequence[Line]) -> tuple[list[Line], list[Line]]:
+    comments = {line for line, text in lines if re.match("#{1,6} ", text)}
+    return [each for each in lines if each[0] in comments], [each for each in lines if each[0] not in comments]
+
+
+def _count_titles(body: Sequence[Line], name: str) -> int:
+    """Nothing marks a row here, so a title must give itself away."""
+    count = 0
+    for place, (line, text) in enumerate(body[: min(LONGEST_PREAMBLE, len(body) - 1)]):
+        below = body[place + 1 :]
+        if _BULLET.match(text):
+            break
+        set_apart = len(below) > 2 and below[0][0] > line + 1 and below[-1][0] - below[0][0] == len(below) - 1
+        above_a_list = all(_BULLET.match(other) for _, other in below)
+        labelled = _HEADER.fullmatch(text) or _DIE_ALONE.fullmatch(text) or text.casefold() == name.casefold()
+        if above_a_list or (set_apart and place < 2) or (labelled and (place == count or _HEADER.fullmatch(text))):
+            count = place + 1
+        elif place > count:
+            break
+    return count

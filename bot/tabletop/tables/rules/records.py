@@ -1,0 +1,75 @@
+"""Cutting text into rows of cells, each with its line.
+
+The `csv` module will not do: it drops the quotes of `"Halt," he said`, and lets an unclosed quote swallow later rows.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.core.encoding import composed
+from bot.tabletop.tables.rules.errors import LONGEST_ROW, BadLine
+
+NO_DELIMITER = "\n"
+
+_MOST_CELLS = 20_000  # A spreadsheet can pad a row to its last column, which is about the 16,000th.
+_QUOTED = r'"((?:[^"]|"")*+)"'
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_MARKDOWN_RULE = re.compile(r"\s*+(?:```.*|[-=_*+|:\s]{3,})")
+_MARKDOWN_STRESS = re.compile(r"(\*\*|__|`)(.+?)\1")
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]
+    unclosed: bool = False
+    """A cell opens a quote that never ends."""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+def records(text: str, delimiter: str) -> Iterator[Record]:
+    """Blank rows, rules and code fences are left out."""
+    for record in _markdown(text) if delimiter == "|" else _delimited(text, delimiter):
+        filled = record.filled
+        if filled and not (len(filled) == 1 and _MARKDOWN_RULE.fullmatch(filled[0])):
+            yield record
+
+
+def _delimited(text: str, delimiter: str) -> Iterator[Record]:
+    stop = re.escape(delimiter)
+    cell = re.compile(rf"(?: *+{_QUOTED} *+|([^{stop}\n]*+))({stop}|\n|\Z)")
+    blank_rows = re.compile(rf"[ {stop}\n]*\n")
+    at, line = 0, 1
+    while at < len(text):
+        if blank := blank_rows.match(text, at):
+            at, line = blank.end(), line + blank[0].count("\n")
+        start, cells, unclosed = at, [], False
+        while found := cell.match(text, at):
+            inside, bare, end = found.groups()
+            cells.append(_tidy(bare if inside is None else inside.replace('""', '"')))
+            unclosed |= inside is None and bare.startswith('"') and bare.count('"') == 1
+            at = found.end()
+            if end in ("\n", ""):
+                break
+            if len(cells) > _MOST_CELLS:
+                raise BadLine(line, f"a row takes at most {LONGEST_ROW:,} characters, so shorten it.")
+        yield Record(line, cells, unclosed)
+        line += text.count("\n", start, at)
+
+
+def _markdown(text: str) -> Iterator[Record]:
+    for line, written in enumerate(text.split("\n"), 1):
+        if written.strip(" |") and not _MARKDOWN_RULE.fullmatch(written):
+            unstressed = _MARKDOWN_STRESS.sub(r"\2", written.strip().removeprefix("|"))
+            cells = re.split(r"(?<!\\)\|", re.sub("<br ?/?>", " ", unstressed))
+            yield Record(line, [_tidy(cell.replace("\\|", "|")) for cell in cells])
+
+
+def _tidy(cell: str) -> str:
+    return " ".join(composed(_UNSEEN.sub("", cell)).split()) if cell else ""

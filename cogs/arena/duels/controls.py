@@ -1,0 +1,187 @@
+"""The controls of a duel that is under way. No area switch stops them, so that a fight can always be finished."""
+
+from discord import ButtonStyle
+
+from bot.arena.fighters.service import Busy
+from bot.arena.rules.actions import LONGEST_POSE, Choose, Forfeit, Move, Pose, Ready, Start, Withdraw
+from bot.arena.rules.state import Gathering, Phase
+from bot.arena.rules.view import FightView
+from bot.core.names import tidy
+from bot.core.refusal import Refusal
+from bot.matches.game import is_computer
+from bot.matches.presenter import MatchRef, Snapshot
+from cogs.arena.duels import pickers
+from cogs.arena.duels.board import DuelFace
+from cogs.core.boards import BoardPresenter, place_of, public_message
+from cogs.core.cards import Card, replace, whisper
+from cogs.core.client import Interaction
+from cogs.core.controls import address, button, confirmation, filled_in, form, picked
+from cogs.core.feature import Feature, route
+from cogs.core.text import plain
+from cogs.matches.play import board_link, control_id, match_of, open_privately, playing
+
+
+class Ring(Feature):
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.boards.faces["duel"] = DuelFace()
+        self.client.errors.offer(Busy, _way_to_the_fight)
+
+    @route("duel.ready")
+    async def ready(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self._act(interaction, match_id, step, Ready(interaction.user.id))
+
+    @route("duel.cancel")
+    async def cancel(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self._act(interaction, match_id, step, Withdraw(interaction.user.id), Card("Called off."))
+
+    @route("duel.decline")
+    async def decline(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self._act(interaction, match_id, step, Withdraw(interaction.user.id))
+
+    @route("duel.move")
+    async def move(self, interaction: Interaction, match_id: str, step: str, move: str) -> None:
+        await self._choose(interaction, match_id, step, pickers.decode(move))
+
+    @route("duel.spell")
+    async def spell(self, interaction: Interaction, match_id: str, step: str, backup: str) -> None:
+        await self._aim(interaction, match_id, step, pickers.decode(picked(interaction), backup))
+
+    @route("duel.aim")
+    async def aim(self, interaction: Interaction, match_id: str, step: str, move: str) -> None:
+        await self._aim(interaction, match_id, step, pickers.decode(move))
+
+    @route("duel.at")
+    async def move_at(self, interaction: Interaction, match_id: str, step: str, seat: str, *move: str) -> None:
+        await self._choose(interaction, match_id, step, pickers.aimed(pickers.decode(*move), int(seat)))
+
+    @route("duel.start")
+    async def start(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self._act(interaction, match_id, step, Start(interaction.user.id))
+
+    @route("duel.cast")
+    async def open_spells(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            match = await self._look(interaction, ref, step)
+            await open_privately(interaction, match, pickers.spell_picker(match))
+
+    @route("duel.item")
+    async def open_items(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            match = await self._look(interaction, ref, step)
+            await open_privately(interaction, match, pickers.item_picker(match))
+
+    @route("duel.backup")
+    async def change_backup(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            match = await self._look(interaction, ref, step)
+            await replace(interaction, pickers.spell_picker(match, pickers.decode(picked(interaction))))
+
+    @route("duel.status")
+    async def show_status(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            await whisper(interaction, pickers.status(await self._look(interaction, ref, step)))
+
+    @route("duel.pose")
+    async def ask_pose(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            match = await self._look(interaction, ref, step)
+            id_, current = control_id(match, "posed"), pickers.secrets_of(match.view).pose
+            label = "What does your fighter say or do?"
+            await interaction.response.send_modal(
+                form("Strike a pose", id_, label, longest=LONGEST_POSE, value=current)
+            )
+
+    @route("duel.posed")
+    async def pose(self, interaction: Interaction, match_id: str, _step: str) -> None:
+        """Typing takes time, so a pose that misses its round goes with the next instead of being lost."""
+        ref, text = match_of(interaction, match_id), tidy(filled_in(interaction))
+        receipt = Card("Your pose will be shown when the round is revealed." if text else "You have no pose now.")
+        async with playing(interaction, ref, receipt) as presenter:
+            await self.hosting.matches.act(ref, None, Pose(interaction.user.id, text), presenter)
+
+    @route("duel.quit")
+    async def quit(self, interaction: Interaction, match_id: str) -> None:
+        await ask_to_quit(interaction, match_of(interaction, match_id))
+
+    @route("duel.forfeit")
+    async def forfeit(self, interaction: Interaction, match_id: str) -> None:
+        ref = match_of(interaction, match_id)
+        async with playing(interaction, ref, Card("You forfeited.")) as presenter:
+            await self.hosting.matches.act(ref, None, Forfeit(interaction.user.id), presenter)
+
+    @route("duel.show")
+    async def show_here(self, interaction: Interaction, match_id: str) -> None:
+        ref = match_of(interaction, match_id)
+        match: Snapshot[FightView] = await self.hosting.matches.look(ref, interaction.user.id)
+        pickers.secrets_of(match.view)
+        # In another channel, an opponent might not be able to follow.
+        alone = any(is_computer(figure.player) for figure in match.view.figures)
+        homeless = self.hosting.matches.backlog.is_shut_out(ref)
+        here = interaction.channel_id == match.placement.channel_id or (
+            (alone or homeless) and await self.client.places.may_move(match.placement, place_of(interaction))
+        )
+        receipt = Card("Here it is.") if here else Card("Your fight is in another channel.", rows=[board_link(match)])
+        await self.hosting.matches.show(ref, BoardPresenter(self.client.boards, interaction, receipt, post_here=here))
+
+    async def _look(self, interaction: Interaction, ref: MatchRef, step: str) -> Snapshot[FightView]:
+        return await self.hosting.matches.look(ref, interaction.user.id, int(step))
+
+    async def _act(
+        self, interaction: Interaction, match_id: str, step: str, action: object, receipt: Card | None = None
+    ) -> None:
+        """The receipt replaces a private message. A click on the board is answered by the board itself."""
+        ref = match_of(interaction, match_id)
+        async with playing(interaction, ref, None if public_message(interaction) else receipt) as presenter:
+            await self.hosting.matches.act(ref, int(step), action, presenter)
+
+    async def _choose(self, interaction: Interaction, match_id: str, step: str, move: Move) -> None:
+        ref, member = match_of(interaction, match_id), interaction.user.id
+
+        def receipt(match: Snapshot[FightView], before: Snapshot[FightView] | None) -> Card | None:
+            # The board ticks off a first choice, but cannot show a change of mind.
+            changed = (
+                before
+                and match.step == before.step
+                and any(figure.player == member and figure.has_chosen for figure in before.view.figures)
+            )
+            return Card(pickers.chosen(match.view, move)) if changed or not public_message(interaction) else None
+
+        async with playing(interaction, ref, receipt) as presenter:
+            await self.hosting.matches.act(ref, int(step), Choose(member, move), presenter)
+
+    async def _aim(self, interaction: Interaction, match_id: str, step: str, move: Move) -> None:
+        """Asks for a target only if there is a choice."""
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            match = await self._look(interaction, ref, step)
+            targets = pickers.targets(match.view, move)
+            if targets[1:]:
+                await open_privately(interaction, match, pickers.target_picker(match, move))
+            else:
+                await self._choose(
+                    interaction, match_id, step, pickers.aimed(move, targets[0].seat if targets else None)
+                )
+
+
+async def ask_to_quit(interaction: Interaction, ref: MatchRef) -> None:
+    match: Snapshot[FightView] = await interaction.client.hosting.matches.look(ref, interaction.user.id)
+    own = match.view.figures[pickers.secrets_of(match.view).seat]
+    if match.view.phase is Phase.OVER:
+        raise Refusal("That fight is over.")
+    if not own.standing:
+        raise Refusal(f"{own.stats.name} is already out of this fight, and is free once the others have finished it.")
+    in_tournament = match.view.occasion and match.view.occasion.kind is Gathering.TOURNAMENT
+    if match.view.phase is Phase.FIGHTING:
+        loss = "Your fee is gone." if match.view.terms.is_group else "It counts as a loss, and your fee is gone."
+        cost = "You lose the match." if in_tournament else loss if match.view.ranked else "Sparring costs you nothing."
+        card = confirmation(f"Forfeit this fight? {cost}", "Yes, forfeit", address("duel.forfeit", ref.id))
+    elif in_tournament:
+        card = confirmation("Your opponent will get a walkover.", "Yes, concede", control_id(match, "cancel"))
+    else:
+        card = confirmation("The fight has not started, so this is free.", "Call it off", control_id(match, "cancel"))
+    await whisper(interaction, card)
+
+
+def _way_to_the_fight(busy: Busy) -> Card:
+    show = button("Show the fight", address("duel.show", busy.match.id), ButtonStyle.primary)
+    return Card(plain(str(busy)), rows=[[show, button("Leave it", address("duel.quit", busy.match.id))]])

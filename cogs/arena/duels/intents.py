@@ -1,0 +1,163 @@
+"""What a member set out to do. It fits into a button's id, so it can wait while they make their first fighter."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from bot.arena.duels.service import Crossed
+from bot.arena.fighters.service import Busy
+from bot.arena.rules.actions import Withdraw
+from bot.arena.rules.state import Phase, Terms
+from bot.arena.rules.view import FightView
+from bot.matches.presenter import MatchRef, Snapshot
+from cogs.arena.venues import attendance, signup
+from cogs.core.boards import BoardPresenter, place_of
+from cogs.core.cards import Card, whisper
+from cogs.core.client import Interaction, server_of
+from cogs.matches.play import opener, playing
+
+_FLAGS = {
+    "r": "ranked",
+    "p": "roleplay_pace",
+    "m": "start_at_melee",
+    "c": "classic",
+    "n": "no_specs",
+    "l": "levelled",
+    "h": "hard",
+}
+
+
+@dataclass(frozen=True)
+class Spar:
+    """Against the computer, in that class or in any."""
+
+    terms: Terms
+    class_key: str | None = None
+
+
+@dataclass(frozen=True)
+class Challenge:
+    terms: Terms
+    opponent: int | None = None
+
+
+@dataclass(frozen=True)
+class Accept:
+    match_id: int
+    step: int
+    side: int | None = None
+
+
+@dataclass(frozen=True)
+class Seek:
+    """An opponent on tonight's list."""
+
+    at_once: bool
+
+
+@dataclass(frozen=True)
+class Enter:
+    """That tournament, or the one that is on."""
+
+    tournament_id: int | None = None
+
+
+Wish = Spar | Challenge | Accept | Seek | Enter
+
+
+def encode(wish: Wish) -> str:
+    match wish:
+        case Spar(terms, rival) | Challenge(terms, rival):
+            flags = "".join(letter for letter, name in _FLAGS.items() if getattr(terms, name))
+            group = f".{terms.seats}.{terms.teams}" if terms.is_group else ""
+            return f"{'s' if isinstance(wish, Spar) else 'c'}.{flags}.{rival or ''}{group}"
+        case Accept(match_id, step, side):
+            return f"a.{match_id}.{step}" + ("" if side is None else f".{side}")
+        case Seek(at_once):
+            return f"n.{at_once:d}"
+        case Enter(tournament_id):
+            return f"t.{tournament_id or 0}"
+
+
+def decode(text: str) -> Wish:
+    kind, *parts = text.split(".")
+    if kind == "a":
+        return Accept(*map(int, parts))
+    if kind == "n":
+        return Seek(parts == ["1"])
+    if kind == "t":
+        return Enter(int(parts[0]) or None)
+    flags, rival, *group = parts
+    terms = Terms(**{name: letter in flags for letter, name in _FLAGS.items()})
+    if group:
+        terms = replace(terms, seats=int(group[0]), teams=int(group[1]))
+    return Spar(terms, rival or None) if kind == "s" else Challenge(terms, int(rival) if rival else None)
+
+
+async def is_gone(interaction: Interaction, wish: Wish) -> bool:
+    """Whether it is for a challenge that has since been taken or has expired."""
+    if not isinstance(wish, Accept):
+        return False
+    match = await interaction.client.hosting.matches.look(MatchRef(server_of(interaction), wish.match_id))
+    return match.step != wish.step
+
+
+async def grant(interaction: Interaction, wish: Wish) -> None:
+    """Raises `NoFighter` if the member has none."""
+    hosting, server_id, member = interaction.client.hosting, server_of(interaction), interaction.user.id
+    match wish:
+        case Spar(terms, class_key):
+            await hosting.duels.spar(server_id, place_of(interaction), member, class_key, terms, opener(interaction))
+        case Challenge(terms, opponent):
+            await _challenge(interaction, terms, opponent)
+        case Accept(match_id, step, side):
+            await _accept(interaction, MatchRef(server_id, match_id), step, side)
+        case Seek(at_once):
+            await attendance.require_night_viewable(interaction)
+            pairing = await hosting.nights.seek(server_id, member, at_once=at_once)
+            await whisper(interaction, signup.on_the_list(pairing, await hosting.nights.view(server_id)))
+        case Enter(tournament_id):
+            await attendance.require_tournament_viewable(interaction, tournament_id)
+            await whisper(
+                interaction, signup.entered(*await hosting.tournaments.join(server_id, member, tournament_id))
+            )
+
+
+async def _challenge(interaction: Interaction, terms: Terms, opponent: int | None) -> None:
+    duels, places = interaction.client.hosting.duels, interaction.client.places
+    place, member = place_of(interaction), interaction.user.id
+    may_list = terms.ranked and await attendance.may_list(interaction, place, list(filter(None, [member, opponent])))
+    challenge = partial(
+        duels.challenge, server_of(interaction), place, member, opponent, terms, opener(interaction), may_list=may_list
+    )
+    try:
+        await challenge()
+    except Crossed as crossed:
+        # To accept theirs is to fight where they made it.
+        if await places.may_move(place, crossed.place) and await places.may_view(interaction, crossed.place):
+            await _accept(interaction, crossed.match, receipt=Card("They had challenged you too, so the fight is on."))
+        else:
+            await challenge(may_cross=False)
+
+
+async def _accept(
+    interaction: Interaction,
+    ref: MatchRef,
+    step: int | None = None,
+    side: int | None = None,
+    receipt: Card | None = None,
+) -> None:
+    hosting, member = interaction.client.hosting, interaction.user.id
+    async with playing(interaction, ref, receipt) as presenter:
+        match: Snapshot[FightView] = await hosting.matches.look(ref)
+        members = [member, *(figure.player for figure in match.view.figures)]
+        may_list = match.view.terms.ranked and await attendance.may_list(interaction, match.placement, members)
+        accept = partial(hosting.duels.accept, ref, step, member, presenter, side, may_list=may_list)
+        try:
+            await accept()
+        except Busy as busy:
+            # Whoever accepts a challenge has no more use for an unanswered one of their own.
+            own = await hosting.matches.look(busy.match)
+            if own.view.phase is not Phase.CHALLENGE:
+                raise
+            await hosting.matches.act(own.ref, own.step, Withdraw(member), BoardPresenter(interaction.client.boards))
+            await accept()

@@ -1,0 +1,115 @@
+"""From no fighter to a fight in three taps: the wish, a class, a name."""
+
+import random
+
+from discord import ButtonStyle
+
+from bot.arena.fighters.service import NoFighter
+from bot.arena.rules.ruleset import FighterClass, Ruleset
+from bot.arena.rules.state import Terms
+from bot.core import names
+from bot.core.refusal import Refusal
+from bot.servers.settings.service import Area
+from cogs.arena.duels import intents
+from cogs.arena.routes import FIGHT_NOW, fight_now_button
+from cogs.core.cards import Card, Colour, replace, whisper
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import address, button, filled_in, form
+from cogs.core.feature import Feature, route
+from cogs.core.text import bold, plain
+
+CLASSES_IN_A_ROW = 3
+NAMES_OFFERED = 3
+GIVEN_NAMES = (
+    *("Arden", "Bryn", "Corvo", "Dagny", "Edda", "Fenn", "Garrick", "Hesper", "Ilse", "Joss", "Kestrel", "Lio"),
+    *("Maren", "Nox", "Orla", "Pell", "Quill", "Runa", "Sabe", "Tamsin", "Ulric", "Vesna", "Wren", "Yara"),
+)
+BYNAMES = (
+    *("Ashby", "Blackfen", "Coldiron", "Dunmoor", "Emberly", "Farrow", "Grimsel", "Hollow", "Ironwood", "Larkin"),
+    *("Marsh", "Nettle", "Oakhart", "Pike", "Redfern", "Stone", "Thorne", "Vale", "Winter", "Yarrow"),
+)
+
+
+class ClassGone(Refusal):
+    def __init__(self, wish: str) -> None:
+        super().__init__("The rules have changed, and that class is no longer on offer.")
+        self.wish = wish
+
+
+class Newcomer(Feature):
+    area = Area.ARENA
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.errors.offer(NoFighter, lambda refusal: Card(str(refusal), rows=[[fight_now_button()]]))
+        self.client.errors.offer(ClassGone, _way_back)
+
+    @route(FIGHT_NOW)
+    async def fight_now(self, interaction: Interaction) -> None:
+        settings = await self.hosting.settings.of(server_of(interaction))
+        await pursue(interaction, intents.Spar(Terms(ranked=False, roleplay_pace=settings.roleplay_pace)))
+
+    @route("start.classes")
+    async def back_to_classes(self, interaction: Interaction, wish: str) -> None:
+        await replace(interaction, _class_picker(await self.hosting.rulebook.of(server_of(interaction)), wish))
+
+    @route("start.class")
+    async def offer_names(self, interaction: Interaction, wish: str, class_key: str) -> None:
+        server_id = server_of(interaction)
+        class_ = await self._on_offer(server_id, wish, class_key)
+        drawn = map(" ".join, zip(random.sample(GIVEN_NAMES, 12), random.sample(BYNAMES, 12), strict=True))
+        free = await self.hosting.fighters.free_names(server_id, drawn, NAMES_OFFERED)
+        rows = [[button(name, address("start.name", wish, class_key, name), ButtonStyle.primary)] for name in free]
+        own = button("Type my own", address("start.type", wish, class_key))
+        rows.append([own, button("Back", address("start.classes", wish))])
+        await replace(interaction, Card(plain(class_.blurb), f"Name your {plain(class_.name)}", Colour.INFO, rows=rows))
+
+    @route("start.type")
+    async def ask_name(self, interaction: Interaction, wish: str, class_key: str) -> None:
+        id_ = address("start.typed", wish, class_key)
+        dialog = form("Your fighter", id_, "Name", shortest=names.SHORTEST, longest=names.LONGEST)
+        await interaction.response.send_modal(dialog)
+
+    @route("start.typed")
+    async def take_typed_name(self, interaction: Interaction, wish: str, class_key: str) -> None:
+        await self.take_name(interaction, wish, class_key, filled_in(interaction))
+
+    @route("start.name")
+    async def take_name(self, interaction: Interaction, wish: str, class_key: str, name: str) -> None:
+        server_id, member = server_of(interaction), interaction.user.id
+        await self._on_offer(server_id, wish, class_key)
+        fighter = await self.hosting.fighters.create(server_id, member, name, class_key, unless_any=True)
+        welcome, wanted = f"{bold(fighter.name)} enters the Arena.", intents.decode(wish)
+        if await intents.is_gone(interaction, wanted):
+            text = f"{welcome} That challenge is gone by now, but the computer is always ready."
+            await replace(interaction, Card(text, rows=[[fight_now_button()]]))
+        else:
+            await replace(interaction, Card(f"{welcome} `/fighter sheet` shows the rest."))
+            await intents.grant(interaction, wanted)
+
+    async def _on_offer(self, server_id: int, wish: str, class_key: str) -> FighterClass:
+        """A button may be older than the server's ruleset."""
+        class_ = (await self.hosting.rulebook.of(server_id)).classes.get(class_key)
+        if class_ is None:
+            raise ClassGone(wish)
+        return class_
+
+
+async def pursue(interaction: Interaction, wish: intents.Wish) -> None:
+    """Grant the wish, by way of making a fighter if the member has none."""
+    try:
+        await intents.grant(interaction, wish)
+    except NoFighter:
+        rules = await interaction.client.hosting.rulebook.of(server_of(interaction))
+        await whisper(interaction, _class_picker(rules, intents.encode(wish)))
+
+
+def _way_back(gone: ClassGone) -> Card:
+    return Card(str(gone), rows=[[button("Pick another", address("start.classes", gone.wish), ButtonStyle.primary)]])
+
+
+def _class_picker(rules: Ruleset, wish: str) -> Card:
+    text = "\n".join(f"{bold(class_.name)}\n-# {plain(class_.blurb)}" for class_ in rules.classes.values())
+    buttons = [button(class_.name, address("start.class", wish, key)) for key, class_ in rules.classes.items()]
+    rows = [buttons[at : at + CLASSES_IN_A_ROW] for at in range(0, len(buttons), CLASSES_IN_A_ROW)]
+    return Card(text, "First, pick a class", Colour.INFO, rows=rows)

@@ -1,0 +1,171 @@
+"""The /fighter commands and their buttons."""
+
+import discord
+from discord import app_commands
+
+from bot.arena.fighters.service import Fighter, NoFighter, require_idle
+from bot.arena.rules.ruleset import Ruleset
+from bot.arena.styles.service import LONGEST_LINE
+from bot.core import names
+from bot.servers.settings.service import Area
+from cogs.arena.autocomplete import suggest_classes, suggest_fighters
+from cogs.arena.fighters import sheets, styling
+from cogs.arena.routes import IMPROVE
+from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import address, confirmation, suggestions
+from cogs.core.feature import Feature, route
+from cogs.core.text import bold
+
+Points = app_commands.Range[int, 0, 1000]
+Line = app_commands.Range[str, 1, LONGEST_LINE]
+
+
+async def suggest_own(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    owned = await interaction.client.hosting.fighters.owned_by(server_of(interaction), interaction.user.id)
+    return suggestions(names.matching(typed, (fighter.name for fighter in owned)))
+
+
+class FighterCommands(Feature):
+    area = Area.ARENA
+    group = app_commands.Group(name="fighter", description="Your fighters for the Arena")
+
+    @group.command(description="Make a fighter, who becomes your active one")
+    @app_commands.describe(name="2 to 32 characters, unique in this server", class_name="How the fighter fights")
+    @app_commands.rename(class_name="class")
+    @app_commands.autocomplete(class_name=suggest_classes)
+    async def create(self, interaction: Interaction, name: str, class_name: str) -> None:
+        fighter = await self.hosting.fighters.create(server_of(interaction), interaction.user.id, name, class_name)
+        await reply(interaction, sheets.sheet(await self._rules(interaction), fighter, secrets=True), private=True)
+
+    @group.command(description="A fighter's stats, kit, gold and rank")
+    @app_commands.describe(name="Any fighter here; your active one by default", share="Show the channel, items aside")
+    @app_commands.autocomplete(name=suggest_fighters)
+    async def sheet(self, interaction: Interaction, name: str | None = None, share: bool = False) -> None:
+        server_id = server_of(interaction)
+        fighter = await (self.hosting.fighters.named(server_id, name) if name else self._own(interaction))
+        secrets = fighter.owner_id == interaction.user.id and not share
+        face = (await self.hosting.styles.of(fighter)).portrait
+        guild = (await self.hosting.guilds.names(server_id)).get(fighter.guild_id or 0, "")
+        reign = await self.hosting.standings.holder(server_id)
+        titled = reign is not None and reign.fighter_id == fighter.id
+        card = sheets.sheet(await self._rules(interaction), fighter, face, secrets=secrets, guild=guild, titled=titled)
+        await reply(interaction, card, private=not share)
+
+    @group.command(name="list", description="Your fighters")
+    async def roster(self, interaction: Interaction) -> None:
+        owned = await self.hosting.fighters.owned_by(server_of(interaction), interaction.user.id)
+        if not owned:
+            raise NoFighter
+        await reply(interaction, sheets.roster(await self._rules(interaction), owned), private=True)
+
+    @group.command(description="Choose which of your fighters takes your next fights")
+    @app_commands.describe(name="One of your fighters")
+    @app_commands.autocomplete(name=suggest_own)
+    async def use(self, interaction: Interaction, name: str) -> None:
+        fighter = await self.hosting.fighters.use(server_of(interaction), interaction.user.id, name)
+        await reply(interaction, Card(f"{bold(fighter.name)} is your active fighter."), private=True)
+
+    @group.command(description="Spend bonus points on your active fighter; with no amounts, by buttons")
+    @app_commands.describe(hp="Hit points to buy", sp="Spell points to buy")
+    async def spend(self, interaction: Interaction, hp: Points = 0, sp: Points = 0) -> None:
+        fighter = await self._own(interaction)
+        if hp or sp:
+            fighter = await self.hosting.fighters.spend(fighter.server_id, fighter.owner_id, fighter.id, hp, sp)
+        await reply(interaction, sheets.spending(await self._rules(interaction), fighter), private=True)
+
+    @group.command(description="Give your active fighter a portrait, an entrance line or a victory line")
+    @app_commands.describe(
+        portrait="A picture, which is cut to a square",
+        entrance="Shown when a fight is announced",
+        victory="Shown when you win",
+    )
+    async def style(
+        self,
+        interaction: Interaction,
+        portrait: discord.Attachment | None = None,
+        entrance: Line | None = None,
+        victory: Line | None = None,
+    ) -> None:
+        fighter = await self._own(interaction)
+        picture = await styling.picture_from(interaction, portrait) if portrait else None
+        style = await self.hosting.styles.change(fighter, entrance=entrance, victory=victory, portrait=picture)
+        card = styling.style_card(fighter, style)
+        await (replace(interaction, card) if portrait else reply(interaction, card, private=True))
+
+    @group.command(description="Every coin that a fighter of yours has won or paid")
+    @app_commands.describe(name="Your active fighter by default")
+    @app_commands.autocomplete(name=suggest_own)
+    async def ledger(self, interaction: Interaction, name: str | None = None) -> None:
+        fighter = await self._own(interaction, name)
+        await reply(
+            interaction, sheets.ledger(fighter, await self.hosting.fighters.ledger_page(fighter, 0)), private=True
+        )
+
+    @group.command(description="Retire a fighter for good")
+    @app_commands.describe(name="Your active fighter by default")
+    @app_commands.autocomplete(name=suggest_own)
+    async def retire(self, interaction: Interaction, name: str | None = None) -> None:
+        fighter = await self._own(interaction, name)
+        require_idle(fighter)
+        gold = f"The debt of {fighter.debt} gp passes to the next fighter you make" if fighter.debt else "Gold is lost"
+        question = f"Retire {bold(fighter.name)} for good? Rank and gear are lost. {gold}."
+        await reply(interaction, confirmation(question, "Retire", address("fighter.retire", fighter.id)), private=True)
+
+    @group.command(description="A fighter's sheet as a JSON file")
+    @app_commands.describe(name="Your active fighter by default")
+    @app_commands.autocomplete(name=suggest_own)
+    async def export(self, interaction: Interaction, name: str | None = None) -> None:
+        fighter = await self._own(interaction, name)
+        await reply(interaction, sheets.export(await self._rules(interaction), fighter), private=True)
+
+    @route(IMPROVE)
+    async def improve(self, interaction: Interaction, fighter_id: str) -> None:
+        fighter = await self._own_by_id(interaction, fighter_id)
+        await whisper(interaction, sheets.spending(await self._rules(interaction), fighter))
+
+    @route("fighter.buy")
+    async def buy(self, interaction: Interaction, fighter_id: str, unspent: str, what: str) -> None:
+        hp, sp = (1, 0) if what == "hp" else (0, 1)
+        fighter = await self.hosting.fighters.spend(
+            server_of(interaction), interaction.user.id, int(fighter_id), hp, sp, if_unspent=int(unspent)
+        )
+        await replace(interaction, sheets.spending(await self._rules(interaction), fighter))
+
+    @route(styling.ASK_TO_REMOVE)
+    async def ask_to_unstyle(self, interaction: Interaction, fighter_id: str, part: str) -> None:
+        fighter = await self._own_by_id(interaction, fighter_id)
+        question = f"Remove the {styling.PARTS[part]} of {bold(fighter.name)}?"
+        await replace(interaction, confirmation(question, "Yes, remove", address("fighter.unstyled", fighter.id, part)))
+
+    @route("fighter.unstyled")
+    async def unstyle(self, interaction: Interaction, fighter_id: str, part: str) -> None:
+        fighter = await self._own_by_id(interaction, fighter_id)
+        style = await self.hosting.styles.change(
+            fighter,
+            entrance="" if part == "entrance" else None,
+            victory="" if part == "victory" else None,
+            portrait=b"" if part == "portrait" else None,
+        )
+        await replace(interaction, styling.style_card(fighter, style))
+
+    @route("fighter.ledger")
+    async def turn_ledger(self, interaction: Interaction, fighter_id: str, number: str) -> None:
+        fighter = await self._own_by_id(interaction, fighter_id)
+        await replace(
+            interaction, sheets.ledger(fighter, await self.hosting.fighters.ledger_page(fighter, int(number)))
+        )
+
+    @route("fighter.retire")
+    async def confirm_retirement(self, interaction: Interaction, fighter_id: str) -> None:
+        fighter = await self.hosting.fighters.retire(server_of(interaction), interaction.user.id, int(fighter_id))
+        await replace(interaction, Card(f"{bold(fighter.name)} has retired."))
+
+    async def _rules(self, interaction: Interaction) -> Ruleset:
+        return await self.hosting.rulebook.of(server_of(interaction))
+
+    async def _own(self, interaction: Interaction, name: str | None = None) -> Fighter:
+        return await self.hosting.fighters.own(server_of(interaction), interaction.user.id, name)
+
+    async def _own_by_id(self, interaction: Interaction, fighter_id: str) -> Fighter:
+        return await self.hosting.fighters.own_by_id(server_of(interaction), interaction.user.id, int(fighter_id))

@@ -1,0 +1,25 @@
+"""What a host is shown: an act, and the log of acts."""
+
+from bot.arena.moderation.host_log import Act
+from bot.core.paging import Page
+from cogs.core.cards import Card, Colour
+from cogs.core.pages import page_label, pager
+from cogs.core.text import ago, clip, mention, paragraphs, plain
+
+TURN_LOG = "host.log"
+LONGEST_ENTRY = 360
+
+
+def act_text(act: Act) -> str:
+    # An act on a fighter names the fighter itself.
+    whom = f" {mention(act.member_id)}" if act.member_id and not act.fighter_id else ""
+    text = f"{mention(act.host_id)} {plain(act.what)}{whom}." if act.host_id else f"⚠️ {plain(act.what)}"
+    return text + (f"\n> {plain(act.why)}" if act.why else "")
+
+
+def log_card(page: Page[Act], member_id: int) -> Card:
+    text = (
+        paragraphs(*(f"{clip(act_text(act), LONGEST_ENTRY)}\n-# {ago(act.at)}" for act in page.items))
+        or "Nothing is logged."
+    )
+    return Card(text, "The hosts' log", Colour.INFO, page_label(page), [pager(page, TURN_LOG, member_id)])

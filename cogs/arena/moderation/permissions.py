@@ -1,0 +1,64 @@
+"""What a host may do, and what the bot may do where the host is."""
+
+from datetime import timedelta
+
+import discord
+from discord import app_commands
+
+from bot.arena.moderation.host_log import LONGEST_REASON, Host
+from bot.arena.venues.venue import Gap
+from bot.core.refusal import Refusal
+from bot.matches.presenter import Placement
+from cogs.core.boards import place_of
+from cogs.core.channels import is_outside_thread, may_post_here
+from cogs.core.client import Interaction, server_of
+from cogs.core.roles import can_hand_out
+
+Reason = app_commands.Range[str, 1, LONGEST_REASON]
+BUTTON_GRACE = timedelta(minutes=15)
+
+
+def host_of(interaction: Interaction, reason: str = "") -> Host:
+    """For `/host`, which Discord itself shows only to those whom the server allows."""
+    return Host(server_of(interaction), interaction.user.id, reason)
+
+
+def checked_host(interaction: Interaction, reason: str = "") -> Host:
+    """For a command that all can see, or a button of `/host`, which may outlast a role.
+
+    A server can open `/host` to members without the permission, so a fresh private button is proof enough.
+    """
+    message = interaction.message
+    fresh = message and message.flags.ephemeral and interaction.created_at - message.created_at < BUTTON_GRACE
+    if not (interaction.permissions.manage_events or fresh):
+        raise Refusal("That is for hosts, and needs the Manage Events permission.")
+    return host_of(interaction, reason)
+
+
+def venue_of(interaction: Interaction) -> Placement:
+    """The bot must be able to speak there unasked."""
+    if is_outside_thread(interaction):
+        raise Refusal("I am not in this private thread, so I could call no fights. Mention me here, or go elsewhere.")
+    if not may_post_here(interaction):
+        raise Refusal(
+            "I lack View Channel or Send Messages here, so I could call no fights. Allow that, or go elsewhere."
+        )
+    return place_of(interaction)
+
+
+async def warnings(interaction: Interaction, *, pictures: bool = False) -> str:
+    """The niceties that a night or tournament here would go without."""
+    settings, allowed = (
+        await interaction.client.hosting.settings.of(server_of(interaction)),
+        interaction.app_permissions,
+    )
+    server, threaded = interaction.guild, settings.ring_threads and isinstance(interaction.channel, discord.TextChannel)
+    role = server.get_role(settings.ping_role) if server and settings.ping_role and not pictures else None
+    handed_out = [*settings.rank_roles.values(), *([role.id] if role else [])]
+    lacking = {
+        Gap.THREADS: threaded and not (allowed.create_public_threads and allowed.send_messages_in_threads),
+        Gap.PICTURES: pictures and not allowed.attach_files,
+        Gap.PING: role and not (role.mentionable or allowed.mention_everyone),
+        Gap.ROLES: server and not all(can_hand_out(server, role_id) for role_id in handed_out),
+    }
+    return "\n".join(f"⚠️ {gap.explanation}" for gap, applies in lacking.items() if applies)

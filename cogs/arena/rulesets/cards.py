@@ -1,0 +1,49 @@
+"""What /settings ruleset says."""
+
+from dataclasses import replace
+
+from bot.arena.rulesets.file import RulesetRefused
+from bot.arena.rulesets.service import Edition, Proposal
+from cogs.core.cards import Card, Colour
+from cogs.core.controls import address, confirmation
+from cogs.core.text import clip, counted, paragraphs, plain
+
+IMPORT = "settings.import_ruleset"
+RESET = "settings.reset_ruleset"
+MOST_CHANGES_SHOWN = 15
+LONGEST_CHANGE = 80
+_LOSS = "The imported ruleset in force will be gone, so export it first if you want a copy."
+
+
+def export(edition: Edition) -> Card:
+    which = "This server's own ruleset" if edition.imported else "The standard ruleset"
+    text = f"{which}. Change it in any text editor, then send it back with `/settings ruleset import`."
+    return Card(text, file=("ruleset.toml", edition.source.encode()))
+
+
+def import_question(proposal: Proposal) -> Card:
+    cost = _LOSS if proposal.old.imported else "This server will no longer get updates to the standard ruleset."
+    id_ = address(IMPORT, proposal.old.mark, proposal.new.mark)
+    return replace(confirmation(_consequences(proposal, cost), "Import", id_), title="Import this ruleset?")
+
+
+def reset_question(proposal: Proposal) -> Card:
+    card = confirmation(_consequences(proposal, _LOSS), "Reset", address(RESET, proposal.old.mark))
+    return replace(card, title="Go back to the standard ruleset?")
+
+
+def refusal(refused: RulesetRefused) -> Card:
+    reasons = "\n".join(f"- {plain(reason)}" for reason in refused.reasons)
+    return Card(paragraphs(reasons, refused.advice), refused.verdict.rstrip("."), Colour.CALL, "Nothing was changed.")
+
+
+def _consequences(proposal: Proposal, cost: str) -> str:
+    count = len(proposal.differences)
+    lines = [f"**{counted(count, 'change')}**" if count else "No rule changes."]
+    # Keys are safe in backticks: they hold only letters, digits and _.
+    lines += [
+        f"- `{key}`: {plain(clip(change, LONGEST_CHANGE))}" for key, change in proposal.differences[:MOST_CHANGES_SHOWN]
+    ]
+    if count > MOST_CHANGES_SHOWN:
+        lines.append(f"- and {count - MOST_CHANGES_SHOWN} more")
+    return paragraphs("\n".join(lines), f"Fights and challenges under way keep their rules. {cost}")

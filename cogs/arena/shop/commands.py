@@ -1,0 +1,76 @@
+"""/shop and its controls."""
+
+from discord import app_commands
+
+from bot.arena.shop.rules import Deal, OfferGone, Shelf, Ware
+from bot.arena.shop.service import Visit
+from bot.core import names
+from bot.core.refusal import Refusal
+from bot.servers.settings.service import Area
+from cogs.arena.routes import SHOP
+from cogs.arena.shop import pages
+from cogs.arena.shop.controls import ASK_TO_SELL, BROWSE, DEAL, WARE, offer_from
+from cogs.core.cards import reply, whisper
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import picked, suggestions
+from cogs.core.feature import Feature, route
+
+
+async def suggest_wares(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    try:
+        _, customer = await interaction.client.hosting.shop.visit(server_of(interaction), interaction.user.id)
+    except Refusal:  # The command itself will say why.
+        return []
+    return suggestions(names.matching(typed, (customer.entry(ware).name for ware in customer.wares)))
+
+
+class ShopCommands(Feature):
+    area = Area.ARENA
+
+    @app_commands.command(description="Buy, sell, equip and pack gear for your active fighter")
+    @app_commands.describe(item="Go straight to one weapon or item")
+    @app_commands.autocomplete(item=suggest_wares)
+    async def shop(self, interaction: Interaction, item: str | None = None) -> None:
+        visit = await self.hosting.shop.visit(server_of(interaction), interaction.user.id)
+        if item is None:
+            await reply(interaction, pages.front(visit), private=True)
+            return
+        wares, entry = visit.customer.wares, visit.customer.entry
+        ware = names.find(item, wares, lambda ware: entry(ware).name, missing="For your class, the shop has nothing")
+        await reply(interaction, pages.ware_page(visit, ware), private=True)
+
+    @route(SHOP)
+    async def show_front(self, interaction: Interaction, fighter_id: str | None = None) -> None:
+        await whisper(interaction, pages.front(await self._visit(interaction, fighter_id)))
+
+    @route(BROWSE)
+    async def browse(self, interaction: Interaction, fighter_id: str, shelf: str) -> None:
+        await self.show_ware(interaction, fighter_id, shelf, picked(interaction))
+
+    @route(WARE)
+    async def show_ware(self, interaction: Interaction, fighter_id: str, shelf: str, key: str) -> None:
+        visit = await self._visit(interaction, fighter_id)
+        await whisper(interaction, pages.ware_page(visit, Ware(Shelf(shelf), key)))
+
+    @route(ASK_TO_SELL)
+    async def ask_to_sell(self, interaction: Interaction, fighter_id: str, shelf: str, key: str) -> None:
+        visit, ware = await self._visit(interaction, fighter_id), Ware(Shelf(shelf), key)
+        if offer := visit.customer.offer(ware, Deal.SELL):
+            await whisper(interaction, pages.sale_question(visit, offer))
+        else:
+            await whisper(interaction, pages.ware_page(visit, ware, "That can no longer be sold."))
+
+    @route(DEAL)
+    async def deal(self, interaction: Interaction, fighter_id: str, *terms: str) -> None:
+        offer = offer_from(*terms)
+        try:
+            visit = await self.hosting.shop.accept(server_of(interaction), interaction.user.id, int(fighter_id), offer)
+        except OfferGone as gone:
+            card = pages.ware_page(await self._visit(interaction, fighter_id), offer.ware, str(gone))
+        else:
+            card = pages.after_deal(visit, offer)
+        await whisper(interaction, card)
+
+    async def _visit(self, interaction: Interaction, fighter_id: str | None) -> Visit:
+        id_ = int(fighter_id) if fighter_id else None
+        return await self.hosting.shop.visit(server_of(interaction), interaction.user.id, id_)

@@ -1,0 +1,69 @@
+"""The shop's buttons and menus. A deal's button carries the whole offer that it shows."""
+
+from random import randrange
+
+from discord import ButtonStyle
+
+from bot.arena.shop.rules import Deal, Offer, Shelf, Ware
+from bot.arena.shop.service import Visit
+from cogs.arena.routes import SHOP
+from cogs.arena.shop import ware_text
+from cogs.core.cards import Control
+from cogs.core.controls import MOST_CHOICES, Option, address, button, menu
+from cogs.core.text import counted
+
+BROWSE, WARE, ASK_TO_SELL, DEAL = "shop.browse", "shop.ware", "shop.sell", "shop.deal"
+_SHELVES = {Shelf.MELEE: "⚔️ Melee weapons", Shelf.MISSILE: "🏹 Missile weapons", Shelf.ITEMS: "🎒 Items"}
+
+
+def front_button(label: str, fighter_id: int) -> Control:
+    return button(label, address(SHOP, fighter_id))
+
+
+def shelf_menu(visit: Visit, shelf: Shelf, around: Ware | None = None) -> list[Control]:
+    """A row. A shelf that is too long for one menu slides along with the ware that is being looked at."""
+    fighter, customer = visit
+    wares = [ware for ware in customer.wares if ware.shelf is shelf]
+    if not wares:
+        return []
+    place = wares.index(around) if around else 0
+    first = max(min(place - MOST_CHOICES // 2, len(wares) - MOST_CHOICES), 0)
+    shown = wares[first : first + MOST_CHOICES]
+    part = f" ({first + 1} to {first + len(shown)} of {len(wares)})" if shown != wares else ""
+    options = [Option(ware.key, ware_text.label(customer, ware), ware_text.summary(customer, ware)) for ware in shown]
+    control = menu(_SHELVES[shelf] + part, address(BROWSE, fighter.id, shelf), options)
+    # The local page remembers a pick by the component's number, and would show it in place of the shelf's name.
+    control.id = randrange(1, 2**31)
+    return [control]
+
+
+def offer_button(visit: Visit, offer: Offer) -> Control:
+    """For a sale, it only leads to the question."""
+    fighter, customer = visit
+    match offer.deal:
+        case Deal.SELL:
+            verb = "Sell" if offer.cost else "Give up"
+            return button(f"{verb} · {-offer.cost} gp", address(ASK_TO_SELL, fighter.id, *offer.ware))
+        case Deal.BUY if offer.ware.shelf is not Shelf.ITEMS:
+            label, style = f"Buy and equip · {offer.cost} gp", ButtonStyle.success
+        case Deal.BUY:
+            again = " another" if customer.owned(offer.ware) else ""
+            label, style = f"Buy{again} · {offer.cost} gp", ButtonStyle.success
+        case Deal.RESTOCK:
+            label, style = f"Restock {counted(offer.number, 'missile')} · {offer.cost} gp", ButtonStyle.success
+        case Deal.SWAP:
+            packed = customer.rules.specs[customer.build.specs[offer.number]]
+            label, style = f"Pack instead of {packed.name}", ButtonStyle.primary
+        case Deal.EQUIP | Deal.PACK:
+            label, style = offer.deal.capitalize(), ButtonStyle.primary
+        case Deal.UNPACK:
+            label, style = "Unpack", ButtonStyle.secondary
+    return button(label, deal_address(fighter.id, offer), style)
+
+
+def deal_address(fighter_id: int, offer: Offer) -> str:
+    return address(DEAL, fighter_id, *offer.ware, offer.deal, offer.cost, offer.number, offer.stamp)
+
+
+def offer_from(shelf: str, key: str, deal: str, cost: str, number: str, stamp: str) -> Offer:
+    return Offer(Ware(Shelf(shelf), key), Deal(deal), int(cost), int(number), int(stamp))

@@ -1,0 +1,112 @@
+"""The pages of the shop."""
+
+from discord import ButtonStyle
+
+from bot.arena.shop.rules import Customer, Deal, Offer, Shelf, Ware
+from bot.arena.shop.service import Visit
+from cogs.arena.fighters.belongings import purse_text, quiver_note, specs_text
+from cogs.arena.shop import ware_text
+from cogs.arena.shop.controls import WARE, deal_address, front_button, offer_button, shelf_menu
+from cogs.core.cards import Card, Colour
+from cogs.core.controls import address, button
+from cogs.core.text import bold, counted, paragraphs, plain
+
+_AVERAGES = "Damage is your average, with misses and crits."
+
+
+def front(visit: Visit, notice: str = "") -> Card:
+    customer = visit.customer
+    text = paragraphs(
+        _lines(notice, _wealth(visit)),
+        ware_text.weapon_lines(customer, customer.in_hand(Shelf.MELEE)),
+        _lines(
+            ware_text.weapon_lines(customer, customer.in_hand(Shelf.MISSILE)),
+            quiver_note(customer.rules, customer.build),
+        ),
+        _pack(customer),
+    )
+    restock = customer.offer(Ware(Shelf.MISSILE, customer.build.missile), Deal.RESTOCK)
+    rows = [[offer_button(visit, restock)] if restock else [], *(shelf_menu(visit, shelf) for shelf in Shelf)]
+    return Card(text, "The shop", Colour.INFO, rows=rows)
+
+
+def ware_page(visit: Visit, ware: Ware, notice: str = "") -> Card:
+    fighter, customer = visit
+    if ware not in customer.wares:
+        return front(visit, notice or "The shop no longer has that.")
+    is_item, offers = ware.shelf is Shelf.ITEMS, customer.offers(ware)
+    standing = _lines(_wealth(visit), ware_text.why_not(customer, ware), *_cautions(customer, ware))
+    text = paragraphs(notice, ware_text.details(customer, ware), _pack(customer) if is_item else "", standing)
+    rows = [
+        [offer_button(visit, offer) for offer in offers if offer.deal is not Deal.SWAP],
+        [offer_button(visit, offer) for offer in offers if offer.deal is Deal.SWAP],
+        shelf_menu(visit, ware.shelf, ware),
+        [front_button("Back", fighter.id)],
+    ]
+    return Card(text, plain(customer.entry(ware).name), Colour.INFO, "" if is_item else _AVERAGES, rows)
+
+
+def sale_question(visit: Visit, offer: Offer) -> Card:
+    (fighter, customer), ware = visit, offer.ware
+    name, price = bold(customer.entry(ware).name), customer.price(ware)
+    question = f"Sell {name} for **{-offer.cost} gp**?" if offer.cost else f"Give up {name} for **nothing**?"
+    again = f"A new one costs {price} gp." if customer.is_sold(ware) else "The shop will not sell you another."
+    lines = [f"{question} {again}"]
+    if customer.restock_cost(ware) and customer.fetches_gold(ware):
+        lines.append("The missing missiles come off what you get.")
+    if ware.shelf is not Shelf.ITEMS and ware == customer.in_hand(ware.shelf):
+        kit = next(other for other in customer.wares if other.shelf is ware.shelf and customer.is_kit(other))
+        lines.append(f"You go back to your {plain(customer.entry(kit).name)}.")
+    if fighter.debt and offer.cost:
+        lines.append("The gold goes to your debt first.")
+    keep = button("Keep it", address(WARE, fighter.id, *ware))
+    sell = button("Yes, sell" if offer.cost else "Yes, give it up", deal_address(fighter.id, offer), ButtonStyle.danger)
+    return Card("\n".join(lines), colour=Colour.CALL, rows=[[sell, keep]])
+
+
+def after_deal(visit: Visit, offer: Offer) -> Card:
+    """An item's page stays open, since there is often more to do on it."""
+    customer, ware = visit.customer, offer.ware
+    name = bold(customer.entry(ware).name)
+    notice = {
+        Deal.BUY: f"✅ Bought {name} for {offer.cost} gp.",
+        Deal.SELL: f"✅ Sold {name} for {-offer.cost} gp." if offer.cost else f"✅ Gave up {name}.",
+        Deal.RESTOCK: f"✅ Restocked {name} with {counted(offer.number, 'missile')} for {offer.cost} gp.",
+        Deal.EQUIP: f"✅ Equipped {name}.",
+        Deal.PACK: f"✅ Packed {name}.",
+        Deal.SWAP: f"✅ Packed {name}.",
+        Deal.UNPACK: f"✅ Unpacked {name}.",
+    }[offer.deal]
+    if ware.shelf is not Shelf.ITEMS:
+        return front(visit, notice)
+    if offer.deal is Deal.BUY and ware.key not in customer.build.specs:
+        notice += " Your pack is full, so it stays at home for now."
+    return ware_page(visit, ware, notice)
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))
+
+
+def _wealth(visit: Visit) -> str:
+    fighter = visit.fighter
+    return f"{plain(fighter.name)} {'is' if fighter.debt else 'has'} {purse_text(fighter)}."
+
+
+def _pack(customer: Customer) -> str:
+    rules, build = customer.rules, customer.build
+    lines = [f"🎒 Packed, {len(build.specs)} of {rules.limits.packed_specs}", specs_text(rules, build.specs)]
+    if build.spares:
+        lines.append(f"-# Spare, left at home: {specs_text(rules, build.spares)}")
+    return _lines(*lines)
+
+
+def _cautions(customer: Customer, ware: Ware) -> list[str]:
+    buy, fee = customer.offer(ware, Deal.BUY), customer.rules.economy.entry_fee
+    too_poor_to_restock = customer.restock_cost(ware) and not customer.offer(ware, Deal.RESTOCK)
+    cautions = {
+        "-# Buy one now, and you will borrow for your next entry fee.": buy and customer.gold - buy.cost < fee,
+        "-# You cannot afford a missile, and the shop gives no credit.": too_poor_to_restock,
+        "-# Yours came with your class, so it cannot be sold.": customer.came_free(ware),
+    }
+    return [caution for caution, applies in cautions.items() if applies]

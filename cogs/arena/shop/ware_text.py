@@ -1,0 +1,113 @@
+"""A ware in words, as it is for one fighter. `label` and `summary` are for menus, which show no Markdown."""
+
+from bot.arena.rules.fighter import missiles_left, refills_free
+from bot.arena.rules.ruleset import FULL_MIGHT
+from bot.arena.rules.weapon_average import average_damage
+from bot.arena.shop.rules import Customer, Obstacle, Shelf, Ware
+from cogs.arena.rulesets.describe import melee_text, might_text, missile_text, spec_text, weapon_traits
+from cogs.core.text import bold, counted, paragraphs, plain
+
+ICONS = {Shelf.MELEE: "⚔️", Shelf.MISSILE: "🏹"}
+
+
+def label(customer: Customer, ware: Ware) -> str:
+    name, owned, price = customer.entry(ware).name, customer.owned(ware), f"{customer.price(ware)} gp"
+    if owned and ware.shelf is not Shelf.ITEMS:
+        state = "in hand" if ware == customer.in_hand(ware.shelf) else "empty" if customer.is_empty(ware) else "yours"
+        return f"{name} · {state}"
+    match customer.obstacle(ware):
+        case Obstacle.HAS_ENOUGH | Obstacle.NOT_SOLD:
+            return f"{name} · have {owned}"
+        case Obstacle.USELESS:
+            return f"{name} · no use to you"
+        case Obstacle.LOCKED:
+            return f"🔒 {name} · {_rank_name(customer, ware)}"
+        case _:
+            return f"{name} · {price}" + (f" · have {owned}" if owned else "")
+
+
+def summary(customer: Customer, ware: Ware) -> str:
+    if ware.shelf is Shelf.ITEMS:
+        return spec_text(customer.rules, customer.rules.specs[ware.key])
+    damage = f"{_average(customer, ware):.1f} a round{_difference(customer, ware)}"
+    return " · ".join(filter(None, [damage, weapon_traits(customer.rules.weapons[ware.key]), _supply(customer, ware)]))
+
+
+def weapon_lines(customer: Customer, ware: Ware) -> str:
+    rules = customer.rules
+    if ware.shelf is Shelf.MELEE:
+        heading = melee_text(rules, ware.key)
+    else:
+        heading = missile_text(rules, ware.key, missiles_left(rules, customer.build, ware.key))
+    traits = " · ".join(filter(None, [weapon_traits(rules.weapons[ware.key]), _supply(customer, ware)]))
+    damage = f"**{_average(customer, ware):.1f}** damage a round{_difference(customer, ware)}"
+    return f"{ICONS[ware.shelf]} {plain(heading)}\n{damage}" + (traits and f"\n-# {traits}")
+
+
+def details(customer: Customer, ware: Ware) -> str:
+    if ware.shelf is Shelf.ITEMS:
+        return _item_details(customer, ware)
+    held = customer.in_hand(ware.shelf)
+    if ware == held:
+        return f"-# In your hand\n{weapon_lines(customer, ware)}"
+    return paragraphs(weapon_lines(customer, ware), f"-# In your hand\n{weapon_lines(customer, held)}")
+
+
+def why_not(customer: Customer, ware: Ware) -> str:
+    """Why there is no Buy button, unless that is obvious."""
+    price = customer.price(ware)
+    match customer.obstacle(ware):
+        case Obstacle.HAS_ENOUGH if customer.most_owned(ware) > 1:
+            return f"{customer.most_owned(ware)} of a kind is the most that you can own."
+        case Obstacle.NOT_SOLD:
+            return "The shop does not sell this."
+        case Obstacle.USELESS if not customer.rules.limits.packed_specs:
+            return "Not for sale: this server allows no items in a fight."
+        case Obstacle.USELESS:
+            class_ = customer.rules.classes[customer.build.class_key]
+            return f"Not for sale: it would do nothing for a {plain(class_.name)}."
+        case Obstacle.LOCKED:
+            return f"🔒 Opens at {bold(_rank_name(customer, ware))} · {price} gp"
+        case Obstacle.TOO_DEAR:
+            return f"It costs **{price} gp**, and the shop gives no credit."
+        case _:
+            return ""
+
+
+def _item_details(customer: Customer, ware: Ware) -> str:
+    item, might = customer.rules.specs[ware.key], customer.stats.might
+    effects = customer.rules.effects_of(item)
+    notes = ["One use." if item.usable else "Never used up, but it works only when packed."]
+    if might != FULL_MIGHT and (effects.damage or effects.heal):
+        notes.append(f"Your might makes its dice {might_text(might)}.")
+    return f"{plain(spec_text(customer.rules, item))}\n-# {' '.join(notes)}"
+
+
+def _average(customer: Customer, ware: Ware) -> float:
+    """Rounded as it is shown, so that a difference agrees with the two figures."""
+    return round(average_damage(customer.stats, customer.rules.weapons[ware.key]), 1)
+
+
+def _difference(customer: Customer, ware: Ware) -> str:
+    held = customer.in_hand(ware.shelf)
+    if ware == held:
+        return ""
+    gain = _average(customer, ware) - _average(customer, held)
+    return f" ({'▲' if gain > 0 else '▼'} {abs(gain):.1f})" if gain else " (the same)"
+
+
+def _supply(customer: Customer, ware: Ware) -> str:
+    if ware.shelf is Shelf.MELEE:
+        return ""
+    rules, weapon = customer.rules, customer.rules.weapons[ware.key]
+    refill = "free refills" if refills_free(rules, customer.build, ware.key) else f"refills {weapon.restock} gp each"
+    all_carried = (
+        rules.classes[customer.build.class_key].all_missiles or (weapon.missiles or 0) <= rules.limits.missiles
+    )
+    return f"{counted(weapon.missiles or 0, 'missile')}, {refill}" + (
+        "" if all_carried else f", {rules.limits.missiles} a fight"
+    )
+
+
+def _rank_name(customer: Customer, ware: Ware) -> str:
+    return customer.rules.ranks[customer.entry(ware).rank - 1].name

@@ -1,0 +1,140 @@
+"""The /tournament commands and their buttons."""
+
+from typing import Literal
+
+from discord import app_commands
+
+from bot.arena.rules.state import Terms
+from bot.arena.tournaments.brackets import Format
+from bot.arena.tournaments.rules import Charter, Stage
+from bot.arena.tournaments.service import trophies
+from bot.core import names
+from bot.servers.settings.service import Area
+from cogs.arena.duels.intents import Enter
+from cogs.arena.duels.newcomer import pursue
+from cogs.arena.moderation.cards import act_text
+from cogs.arena.moderation.permissions import Reason, checked_host, venue_of, warnings
+from cogs.arena.routes import BRACKET
+from cogs.arena.tournaments.board import CHECK_IN, ENTER, FORMATS, LEAVE, enter_button, tournament_board
+from cogs.arena.venues.attendance import require_tournament_viewable
+from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import address, confirmation, suggestions
+from cogs.core.feature import Feature, route
+from cogs.core.text import bold, paragraphs
+
+GIVE_UP = "tournament.give_up"
+MINUTES_IN_A_WEEK = 7 * 24 * 60
+
+
+async def suggest_powers(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    rules = await interaction.client.hosting.rulebook.of(server_of(interaction))
+    return suggestions(names.matching(typed, trophies(rules)))
+
+
+class TournamentCommands(Feature):
+    area = Area.ARENA
+    group = app_commands.Group(name="tournament", description="Tournaments for a prize and a Tournament Power")
+
+    @group.command(description="Call a tournament in this channel (hosts)")
+    @app_commands.describe(
+        name="What it is called",
+        format_="Elimination takes 3 to 64, and is the default. Round robin takes 3 to 8",
+        fee="In gold; the least allowed by default",
+        per_match="Take the fee for each match, not once",
+        minutes="How long until it starts; 30 by default",
+        power="The Tournament Power for the winner",
+        start="The range at which fights start",
+        specs="Whether items and powers may be brought",
+        classic="Fighters must count their own missiles and spell points",
+    )
+    @app_commands.rename(format_="format")
+    @app_commands.choices(format_=[app_commands.Choice(name=name, value=key.value) for key, name in FORMATS.items()])
+    @app_commands.autocomplete(power=suggest_powers)
+    async def create(
+        self,
+        interaction: Interaction,
+        name: str,
+        format_: str = Format.ELIMINATION.value,
+        fee: int | None = None,
+        per_match: bool = False,
+        minutes: app_commands.Range[int, 1, MINUTES_IN_A_WEEK] = 30,
+        power: str | None = None,
+        start: Literal["Missile range", "Melee range"] | None = None,
+        specs: bool = True,
+        classic: bool = False,
+    ) -> None:
+        host = checked_host(interaction)
+        least, _ = (await self.hosting.rulebook.of(host.server_id)).economy.tournament_fee
+        pace = (await self.hosting.settings.of(host.server_id)).roleplay_pace
+        terms = Terms(roleplay_pace=pace, start_at_melee=start == "Melee range", no_specs=not specs, classic=classic)
+        charter = Charter(name, Format(format_), least if fee is None else fee, per_match, terms=terms)
+        act = await self.hosting.tournaments.create(host, venue_of(interaction), charter, minutes, power)
+        await reply(
+            interaction, Card(paragraphs(act_text(act), await warnings(interaction, pictures=True))), private=True
+        )
+
+    @group.command(description="Open the check-in now or, if it is open, start now (hosts)")
+    async def start(self, interaction: Interaction) -> None:
+        await reply(
+            interaction, Card(act_text(await self.hosting.tournaments.hasten(checked_host(interaction)))), private=True
+        )
+
+    @group.command(description="Cancel the tournament, and return every fee (hosts)", extras={"area": None})
+    @app_commands.describe(reason="Why. The channel sees this")
+    async def cancel(self, interaction: Interaction, reason: Reason) -> None:
+        await reply(
+            interaction, Card(act_text(await self.hosting.tournaments.cancel(checked_host(interaction, reason))))
+        )
+
+    @group.command(description="Enter your active fighter, or check in")
+    async def join(self, interaction: Interaction) -> None:
+        await pursue(interaction, Enter())
+
+    @group.command(description="Leave the tournament. Before it starts, your fee comes back", extras={"area": None})
+    async def leave(self, interaction: Interaction) -> None:
+        await self.ask_to_leave(interaction, "0")
+
+    @group.command(description="The draw and the results of the latest tournament")
+    @app_commands.describe(share="Show the channel")
+    async def bracket(self, interaction: Interaction, share: bool = False) -> None:
+        await self._show(interaction, None, share=share)
+
+    @route(ENTER)
+    async def enter(self, interaction: Interaction, tournament_id: str) -> None:
+        await pursue(interaction, Enter(int(tournament_id)))
+
+    @route(CHECK_IN)
+    async def check_in(self, interaction: Interaction, tournament_id: str) -> None:
+        """Unlike entering, this must never cost anything."""
+        view = await self.hosting.tournaments.view(server_of(interaction), int(tournament_id))
+        if view.state.stage is Stage.CHECK_IN and not view.state.entry_of(interaction.user.id):
+            await whisper(interaction, Card("You have not entered yet.", rows=[[enter_button(view)]]))
+        else:
+            await self.enter(interaction, tournament_id)
+
+    @route(BRACKET)
+    async def show_bracket(self, interaction: Interaction, tournament_id: str) -> None:
+        await self._show(interaction, int(tournament_id))
+
+    @route(LEAVE)
+    async def ask_to_leave(self, interaction: Interaction, tournament_id: str) -> None:
+        view = await self.hosting.tournaments.view(server_of(interaction), int(tournament_id))
+        if view.state.stage is Stage.RUNNING and view.state.still_has(interaction.user.id):
+            question = "Your matches become walkovers, and your fee stays in the pot."
+            await whisper(interaction, confirmation(question, "Yes, leave", address(GIVE_UP, view.id)))
+        else:
+            await self.give_up(interaction, str(view.id))
+
+    @route(GIVE_UP)
+    async def give_up(self, interaction: Interaction, tournament_id: str) -> None:
+        left = await self.hosting.tournaments.leave(server_of(interaction), interaction.user.id, int(tournament_id))
+        refund = "" if left.bracket or left.charter.fee_per_match else " Your fee is returned."
+        await whisper(interaction, Card(f"You have left {bold(left.charter.name)}.{refund}"))
+
+    async def _show(self, interaction: Interaction, tournament_id: int | None, *, share: bool = False) -> None:
+        await require_tournament_viewable(interaction, tournament_id, share=share)
+        view = await self.hosting.tournaments.view(server_of(interaction), tournament_id)
+        # The picture may wait for a worker for longer than Discord waits for an answer.
+        await interaction.response.defer(ephemeral=not share, thinking=True)
+        await replace(interaction, tournament_board(await self.hosting.tournaments.pictured(view)))

@@ -1,0 +1,201 @@
+"""The /backgammon command, and the handlers of a game's controls."""
+
+from typing import cast
+
+import discord
+from discord import app_commands
+
+from bot.core.refusal import Refusal
+from bot.games.backgammon.rules.game import require_moving, side_led_by
+from bot.games.backgammon.rules.notation import journeys, written
+from bot.games.backgammon.rules.parser import LONGEST
+from bot.games.backgammon.rules.plays import plays
+from bot.games.backgammon.rules.state import Action, ActionType, Opening, Table, Terms
+from bot.games.backgammon.service import AlreadyOffered
+from bot.matches.game import COMPUTER
+from bot.matches.presenter import MatchRef
+from bot.servers.settings.service import Area
+from cogs.core.boards import place_of
+from cogs.core.cards import Card, whisper
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import confirmation, filled_in, form, picked, suggestions, unless_refused
+from cogs.core.feature import Feature, route
+from cogs.core.text import counted, plain
+from cogs.games.backgammon.board import REMATCH, BackgammonFace
+from cogs.games.backgammon.controls import unpacked
+from cogs.games.backgammon.finder import games_card
+from cogs.games.backgammon.story import FACTORS, roll_name
+from cogs.matches.play import board_link, control_id, match_of, opener, opponent_id, player_name, playing
+
+MOST_DAYS = 7
+OPENINGS = {
+    Opening.STANDARD: "The starter plays it",
+    Opening.STARTER_ONLY: "It only picks the starter",
+    Opening.MAY_REROLL: "The starter may reroll it",
+}
+
+
+@unless_refused
+async def _suggest_moves(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    tables, channel_id = interaction.client.hosting.backgammon, place_of(interaction).channel_id
+    table = (await tables.to_move(server_of(interaction), channel_id, interaction.user.id)).view
+    require_moving(table, interaction.user.id)
+    assert table.roll
+    position, words = table.position, typed.lower().replace("*", "").split()
+    legal = sorted(plays(position, table.roll).values(), key=lambda play: journeys(position, play), reverse=True)
+    names = (written(position, play) for play in legal)
+    return suggestions(name for name in names if all(f" {word}" in f" {name}".replace("*", "") for word in words))
+
+
+class BackgammonCommands(Feature):
+    area = Area.GAMES
+
+    @app_commands.command(description="Play backgammon with a member or the computer, or type a move in your game")
+    @app_commands.describe(
+        opponent="Leave this out, and anyone may accept",
+        computer="Play the computer",
+        move="Play this in your running game, such as 24/18 13/11",
+        board="Bring back the board of your running game",
+        days="Slow play: this many days for each turn",
+        roll_over="Once a game, each side may have either side's roll thrown again",
+        beaver="Whoever is doubled may redouble at once, and keep the cube",
+        opening="What the opening roll does",
+        chouette="For three members: one against two, rotating over three sets",
+    )
+    @app_commands.choices(opening=[app_commands.Choice(name=name, value=key.value) for key, name in OPENINGS.items()])
+    @app_commands.autocomplete(move=_suggest_moves)
+    async def backgammon(
+        self,
+        interaction: Interaction,
+        opponent: discord.User | None = None,
+        computer: bool = False,
+        move: app_commands.Range[str, 1, LONGEST] | None = None,
+        board: bool = False,
+        days: app_commands.Range[int, 1, MOST_DAYS] | None = None,
+        roll_over: bool = False,
+        beaver: bool = False,
+        opening: str = Opening.STANDARD.value,
+        chouette: bool = False,
+    ) -> None:
+        invited = opponent_id(interaction, opponent)
+        if computer and invited not in (None, COMPUTER):
+            raise Refusal("Choose either an opponent or the computer, not both.")
+        table = Table(
+            Terms(roll_over, beaver, Opening(opening), chouette, days or 0), COMPUTER if computer else invited
+        )
+        if sum((move is not None, board, table != Table())) > 1:
+            raise Refusal("Move and board are each for a running game, and the rest start one. Give one or the other.")
+        if move is not None:
+            await self._move(interaction, move)
+        elif board:
+            await self._bring_back(interaction)
+        else:
+            server_id, place, join = server_of(interaction), place_of(interaction), _action(interaction, "join")
+            await self.hosting.backgammon.open(server_id, place, join, table, opener(interaction))
+
+    async def _move(self, interaction: Interaction, typed: str) -> None:
+        tables, player = self.hosting.backgammon, interaction.user.id
+        game = await tables.to_move(server_of(interaction), place_of(interaction).channel_id, player)
+        done = "Played." if game.view.seats[game.view.decider].player == player else "Suggested to your captain."
+        try:
+            async with playing(interaction, game.ref, lambda now, _: Card(done, rows=[board_link(now)])) as presenter:
+                await tables.play_typed(game.ref, game.step, player, typed, presenter)
+        except Refusal as refusal:  # In slow play the board may be days up the chat.
+            await whisper(interaction, Card(plain(str(refusal)), rows=[board_link(game)]))
+
+    async def _bring_back(self, interaction: Interaction) -> None:
+        """Never into another channel, which the opponent may not be able to see."""
+        games = await self.hosting.backgammon.games_of(server_of(interaction), interaction.user.id)
+        if [game.placement.channel_id for game in games] == [interaction.channel_id]:
+            await self.hosting.matches.show(games[0].ref, opener(interaction))
+        else:
+            await whisper(interaction, games_card(games, interaction.user.id))
+
+    @route(REMATCH)
+    async def rematch(self, interaction: Interaction, match_id: str) -> None:
+        ref, join = match_of(interaction, match_id), _action(interaction, "join")
+        try:
+            await self.hosting.backgammon.rematch(ref, place_of(interaction), join, opener(interaction))
+        except AlreadyOffered as offered:
+            await self._join_rematch(interaction, offered.match, join)
+
+    async def _join_rematch(self, interaction: Interaction, ref: MatchRef, join: Action) -> None:
+        rematch = await self.hosting.matches.look(ref)
+        if any(seat.player == join.player for seat in rematch.view.seats):
+            await whisper(interaction, Card("You already have a seat in the rematch.", rows=[board_link(rematch)]))
+            return
+        async with playing(interaction, ref, Card("You have joined the rematch.")) as presenter:
+            await self.hosting.matches.act(ref, None, join, presenter)
+
+
+class BackgammonTable(Feature):
+    """No area switch stops these, so that a game can always be finished."""
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.boards.faces["backgammon"] = BackgammonFace()
+
+    @route("backgammon.do")
+    async def call(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
+        await self._act(interaction, match_id, step, _action(interaction, cast(ActionType, action)))
+
+    @route("backgammon.pick")
+    async def pick(self, interaction: Interaction, match_id: str, step: str, _menu: str) -> None:
+        draft = Action("draft", interaction.user.id, play=unpacked(picked(interaction)))
+        await self._act(interaction, match_id, step, draft)
+
+    @route("backgammon.undo")
+    async def undo(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self._act(interaction, match_id, step, Action("draft", interaction.user.id))
+
+    @route("backgammon.move")
+    async def confirm(self, interaction: Interaction, match_id: str, step: str, play: str) -> None:
+        """The button holds its play, so a captain confirms what was shown, whatever a teammate has picked since."""
+        await self._act(interaction, match_id, step, Action("move", interaction.user.id, play=unpacked(play)))
+
+    @route("backgammon.type")
+    async def ask_for_move(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)):
+            match = await self.hosting.matches.look(ref, step=int(step))
+            table: Table = match.view
+            require_moving(table, interaction.user.id)
+            assert table.roll
+            dialog = form(
+                f"Play {roll_name(table.roll)}",
+                control_id(match, "typed"),
+                "Your whole play",
+                shortest=1,
+                longest=LONGEST,
+                value=written(table.position, table.draft),
+                example="24/18 13/11, bar/22, 6/off or 8/5(2)",
+            )
+            await interaction.response.send_modal(dialog)
+
+    @route("backgammon.typed")
+    async def play_typed(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
+            typed = filled_in(interaction)
+            await self.hosting.backgammon.play_typed(ref, int(step), interaction.user.id, typed, presenter)
+
+    @route("backgammon.quit")
+    async def ask_to_resign(self, interaction: Interaction, match_id: str, _step: str) -> None:
+        match = await self.hosting.matches.look(match_of(interaction, match_id))
+        table: Table = match.view
+        factor = table.resignation_factor(side_led_by(table, interaction.user.id))
+        what, price = "set" if table.terms.chouette else "game", table.cube * factor
+        question = f"Resign this {what}? That gives up {FACTORS[factor]}, for **{counted(price, 'point')}**."
+        yes = control_id(match, "resign", table.set_index, price)
+        await whisper(interaction, confirmation(question, "Yes, resign", yes))
+
+    @route("backgammon.resign")
+    async def resign(self, interaction: Interaction, match_id: str, _step: str, set_index: str, price: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id), Card("You resigned.")) as presenter:
+            await self.hosting.backgammon.resign(ref, interaction.user.id, int(set_index), int(price), presenter)
+
+    async def _act(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
+            await self.hosting.matches.act(ref, int(step), action, presenter)
+
+
+def _action(interaction: Interaction, type_: ActionType) -> Action:
+    return Action(type_, interaction.user.id, player_name(interaction) if type_ == "join" else "")

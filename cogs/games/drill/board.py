@@ -1,0 +1,190 @@
+"""The public board of a drill. While questions come, it keeps its height, so that its buttons stay put."""
+
+from discord import ButtonStyle
+
+from bot.games.drill.rules.game import RACE_QUESTIONS, is_deserted, is_run
+from bot.games.drill.rules.state import MOST_PLAYERS, Action, Phase, Question, Sheet
+from bot.matches.presenter import Snapshot
+from cogs.core.cards import Card, Colour, Control
+from cogs.core.controls import address, button
+from cogs.core.text import at_most, bold, clip, countdown, listed, paragraphs, plain
+from cogs.games.drill.bests import bests_button
+from cogs.matches.archive import export_button, verify_button
+from cogs.matches.play import control_id, dice_proof
+
+AGAIN, ANSWER = "drill.again", "drill.answer"
+
+_SOLO_RULES = "I roll 2d12, and you tap the product, as often as you can in one minute. A wrong answer costs a point."
+_RACE_RULES = (
+    f"I roll 2d12, {RACE_QUESTIONS} times. The first to tap the product gets a point."
+    " You have one try, and a wrong answer costs a point."
+)
+_MOST_MISSES = 6
+_NAME_ROOM = 13  # With a longer name, a mark would wrap the line on a phone.
+
+Game = Snapshot[Sheet]
+
+
+class DrillFace:
+    def board(self, match: Game) -> Card:
+        sheet = match.view
+        if match.deadline is None:
+            return _result(match)
+        if sheet.phase is Phase.GATHERING:
+            draw = _solo_start if sheet.solo else _gathering
+        else:
+            draw = _solo_question if sheet.solo else _race_question if sheet.questions else _countdown
+        return draw(match, countdown(match.deadline))
+
+    def keepsake(self, match: Game) -> Card:
+        sheet = match.view
+        if sheet.questions and not sheet.solo:
+            return Card("The race is over.", colour=Colour.PAST)
+        return Card(f"{_name(sheet, 0)} opened a drill.", "", Colour.PAST, dice_proof(match))
+
+
+def late_note(answer: Action, match: Game, before: Game | None) -> Card | None:
+    """For an answer that the board cannot show. Any other gets no note, which would push the board up the screen."""
+    sheet = match.view
+    seat, question = sheet.players.index(answer.player), sheet.questions[answer.question - 1]
+    if question.answer_of(seat):
+        return None
+    right = question.choices[answer.place] == question.product
+    fact = f"{'Right' if right else 'Not quite'}: {_sum(question)}."
+    if question.won_by is None:
+        return Card(f"{fact} Time was up, so it does not count.")
+    return Card(f"{fact} {_name(sheet, question.won_by)} was quicker, and it costs you nothing.")
+
+
+def _solo_start(match: Game, deadline: str) -> Card:
+    sheet = match.view
+    best = f"has **{sheet.best}** to beat" if sheet.best else "has no personal best yet"
+    text = paragraphs(_SOLO_RULES, f"{_name(sheet, 0)} {best}.\n-# Expires {deadline}.")
+    rows = [
+        [button("Start the minute", control_id(match, "solo"), ButtonStyle.success, emoji="⏱️")],
+        [button("Race others instead", control_id(match, "do", "open_race")), bests_button()],
+    ]
+    return Card(text, "Drill", Colour.CALL, dice_proof(match), rows)
+
+
+def _gathering(match: Game, deadline: str) -> Card:
+    sheet, host = match.view, _name(match.view, 0)
+    accept = button("Accept", control_id(match, "do", "join"), ButtonStyle.success)
+    leave = control_id(match, "do", "leave")
+    if sheet.invited:
+        text = paragraphs(f"{host} challenges you.", f"{_RACE_RULES}\n-# Expires {deadline}.")
+        rows = [[accept, button("Decline", leave)]]
+        return Card(text, "Drill race", Colour.CALL, dice_proof(match), rows, [sheet.invited])
+    alone = len(sheet.seats) == 1
+    racing = f"Racing ({len(sheet.seats)} of {MOST_PLAYERS}): {listed([bold(seat.name) for seat in sheet.seats])}"
+    text = paragraphs(_RACE_RULES, racing, f"**Accept** joins the race, and {host} starts it.\n-# Expires {deadline}.")
+    start = button("Start", control_id(match, "do", "start_race"), ButtonStyle.primary, enabled=not alone)
+    solo = [button("Start a minute alone", control_id(match, "solo"))] if alone else []
+    return Card(text, "Drill race", Colour.CALL, dice_proof(match), [[accept, start, button("Leave", leave)], solo])
+
+
+def _countdown(match: Game, deadline: str) -> Card:
+    text = f"## Get ready\nThe first question comes here {deadline}."
+    return Card(text, "Drill race", Colour.PLAY, pings=match.view.players)
+
+
+def _solo_question(match: Game, deadline: str) -> Card:
+    sheet = match.view
+    *earlier, question = sheet.questions
+    verdict = "Tap the product."
+    if earlier:
+        last = earlier[-1]
+        verdict = f"✅ {_sum(last)}" if last.won_by == 0 else f"❌ {_sum(last)}, not {last.answers[0].answer}"
+    score = f"{_name(sheet, 0)} · **{_number(sheet.tally(0).score)}**" + (f" · best {sheet.best}" if sheet.best else "")
+    text = paragraphs(f"{score}\n{verdict}\n-# Ends {deadline}.", f"# {_factors(question)}")
+    return Card(text, "Drill", Colour.PLAY, rows=[_choices(match)])
+
+
+def _race_question(match: Game, deadline: str) -> Card:
+    sheet, number = match.view, len(match.view.questions)
+    question = sheet.questions[-1]
+    title = f"Question {number} of {RACE_QUESTIONS}" if number <= RACE_QUESTIONS else "Tie-break"
+    scores = "\n".join(
+        f"**{_number(sheet.tally(seat).score)}** · {plain(clip(one.name, _NAME_ROOM))}{_mark(question, seat)}"
+        for seat, one in enumerate(sheet.seats)
+    )
+    if sheet.phase is Phase.ASKING:
+        text = paragraphs(f"{scores}\n-# Closes {deadline}.", f"# {_factors(question)}")
+        return Card(text, title, Colour.PLAY, rows=[_choices(match)])
+    coming = "The result" if is_run(sheet) else "The next question"
+    text = paragraphs(f"{scores}\n-# {coming} is coming…", f"# {_factors(question)} = {question.product}")
+    return Card(text, title, Colour.PAST if question.won_by is None else Colour.GOOD, rows=[_choices(match)])
+
+
+def _mark(question: Question, seat: int) -> str:
+    answered = question.answer_of(seat)
+    if answered is None:
+        return ""
+    if answered.answer == question.product and question.won_by is not None:
+        return " ✅ first!" if answered.points else " 👏 right too"
+    # Which answer was wrong is not told, since that would help the others.
+    return " ❌ wrong" if answered.points else " ⌛ too late"
+
+
+def _choices(match: Game) -> list[Control]:
+    """An id holds only the button's place. It has no step either, so a tap still lands after the question closes."""
+    sheet = match.view
+    question, is_open = sheet.questions[-1], sheet.phase is Phase.ASKING
+
+    def choice(place: int, answer: int) -> Control:
+        closed_style = ButtonStyle.success if answer == question.product else ButtonStyle.secondary
+        id_ = address(ANSWER, match.ref.id, len(sheet.questions), place)
+        return button(str(answer), id_, ButtonStyle.primary if is_open else closed_style)
+
+    return [choice(place, answer) for place, answer in enumerate(question.choices)]
+
+
+def _result(match: Game) -> Card:
+    sheet = match.view
+    if not sheet.questions:
+        text = "The drill was called off." if sheet.called_off else "The drill did not start in time."
+        return Card(text, colour=Colour.PAST)
+    title, text = (_solo_result if sheet.solo else _race_result)(sheet)
+    again = button("Go again" if sheet.solo else "Race again", address(AGAIN, match.ref.id), ButtonStyle.primary)
+    rows = [[again, bests_button()] if sheet.solo else [again], [verify_button(match.ref), export_button(match.ref)]]
+    return Card(text, title, Colour.DONE, dice_proof(match), rows)
+
+
+def _solo_result(sheet: Sheet) -> tuple[str, str]:
+    tally = sheet.tally(0)
+    is_best = tally.score > sheet.best
+    record = f"\nThe personal best {'was' if is_best else 'stays at'} {sheet.best}." if sheet.best else ""
+    misses = list(dict.fromkeys(_sum(one) for one in sheet.questions if one.answers and one.won_by is None))
+    text = paragraphs(
+        f"{_name(sheet, 0)} scores **{_number(tally.score)}**: {tally.won} right, {tally.lost} wrong.{record}",
+        "\n".join(["Worth another look:", *at_most(_MOST_MISSES, misses)]) if misses else "",
+    )
+    return "🏆 A new personal best" if is_best else "⏱️ Time is up", text
+
+
+def _race_result(sheet: Sheet) -> tuple[str, str]:
+    tallies = sorted(
+        ((seat.name, sheet.tally(number)) for number, seat in enumerate(sheet.seats)), key=lambda one: -one[1].score
+    )
+    lines = [
+        f"**{_number(tally.score)}** · {plain(name)}\n-# {tally.won} first, {tally.lost} wrong"
+        for name, tally in tallies
+    ]
+    title = f"🏆 {plain(tallies[0][0])} wins the race" if len(sheet.leaders) == 1 else "The race is a draw"
+    return title, paragraphs("Nobody was answering, so it ends here." if is_deserted(sheet) else "", "\n".join(lines))
+
+
+def _name(sheet: Sheet, seat: int) -> str:
+    return bold(sheet.seats[seat].name)
+
+
+def _number(score: int) -> str:
+    return str(score).replace("-", "−")
+
+
+def _factors(question: Question) -> str:
+    return "{} × {}".format(*question.faces)
+
+
+def _sum(question: Question) -> str:
+    return f"{_factors(question)} = **{question.product}**"

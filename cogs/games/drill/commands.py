@@ -1,0 +1,98 @@
+"""The /drill command, and the buttons that open and play a drill."""
+
+from functools import partial
+from typing import Literal, cast
+
+import discord
+from discord import app_commands
+
+from bot.core.refusal import Refusal
+from bot.games.drill.rules.state import Action, ActionType
+from bot.games.drill.service import AlreadyOpen, DrillKind
+from bot.servers.settings.service import Area
+from cogs.core.boards import place_of
+from cogs.core.cards import Card, reply
+from cogs.core.client import Interaction, server_of
+from cogs.core.feature import Feature, route
+from cogs.core.pages import turn_page
+from cogs.games.drill.bests import SHOW_BESTS, TURN_BESTS, bests_card
+from cogs.games.drill.board import AGAIN, ANSWER, DrillFace, late_note
+from cogs.matches.play import board_link, match_of, opener, player_name, playing
+
+
+class DrillCommands(Feature):
+    area = Area.GAMES
+
+    @app_commands.command(description="Times tables on 2d12: alone against one minute, or in a race")
+    @app_commands.describe(opponent="Race this member", mode="A solo minute by default. Up to eight can join a race")
+    async def drill(
+        self,
+        interaction: Interaction,
+        opponent: discord.User | None = None,
+        mode: Literal["Solo minute", "Race", "Personal bests"] | None = None,
+    ) -> None:
+        if opponent and mode not in (None, "Race"):
+            raise Refusal("An opponent is only for a race. Leave out the opponent or the mode.")
+        if opponent and opponent.bot:
+            raise Refusal("A bot would always be first. Name a member, or leave the opponent out to race the clock.")
+        if mode == "Personal bests":
+            await reply(interaction, await self._bests(interaction, 0))
+        else:
+            server_id, place, join = server_of(interaction), place_of(interaction), _join(interaction)
+            solo, invited = not (opponent or mode == "Race"), opponent.id if opponent else None
+            await self.hosting.drills.open(server_id, place, join, opener(interaction), solo=solo, invited=invited)
+
+    @route(AGAIN)
+    async def again(self, interaction: Interaction, match_id: str) -> None:
+        ref, join = match_of(interaction, match_id), _join(interaction)
+        try:
+            await self.hosting.drills.again(ref, place_of(interaction), join, opener(interaction))
+        except AlreadyOpen as found:
+            if found.is_seated:
+                rows = [board_link(await self.hosting.matches.look(found.drill))]
+                await reply(interaction, Card("You are already in the next drill.", rows=rows), private=True)
+                return
+            async with playing(interaction, found.drill, Card("You have joined the next race.")) as presenter:
+                await self.hosting.matches.act(found.drill, None, join, presenter)
+
+    @route(SHOW_BESTS)
+    async def show_bests(self, interaction: Interaction) -> None:
+        await reply(interaction, await self._bests(interaction, 0), private=True)
+
+    @route(TURN_BESTS)
+    async def turn_bests(self, interaction: Interaction, number: str) -> None:
+        await turn_page(interaction, await self._bests(interaction, int(number)))
+
+    async def _bests(self, interaction: Interaction, number: int) -> Card:
+        bests = await self.hosting.drills.bests(server_of(interaction), interaction.user.id, number)
+        return bests_card(bests, player_name(interaction))
+
+
+class DrillBoard(Feature):
+    """No area switch stops these, so that a drill can always be finished."""
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.boards.faces[DrillKind.name] = DrillFace()
+
+    @route("drill.do")
+    async def act(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:
+        action = Action(cast(ActionType, type_), interaction.user.id, player_name(interaction))
+        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
+            await self.hosting.matches.act(ref, int(step), action, presenter)
+
+    @route("drill.solo")
+    async def start_solo(self, interaction: Interaction, match_id: str, step: str) -> None:
+        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
+            await self.hosting.drills.start_solo(ref, int(step), interaction.user.id, presenter)
+
+    @route(ANSWER)
+    async def answer(self, interaction: Interaction, match_id: str, question: str, place: str) -> None:
+        ref = match_of(interaction, match_id)
+        answer = Action("answer", interaction.user.id, question=int(question), place=int(place))
+        async with playing(interaction, ref, partial(late_note, answer)) as presenter:
+            await self.hosting.drills.answer(ref, answer, presenter)
+
+
+def _join(interaction: Interaction) -> Action:
+    return Action("join", interaction.user.id, player_name(interaction))

@@ -1,0 +1,150 @@
+"""The public board of a game of Pig."""
+
+from discord import ButtonStyle
+
+from bot.games.pig.rules.state import GOAL, Event, Left, Level, Phase, RolledOff, Seat, Table, TurnEnd, TurnEnded
+from bot.matches.presenter import Snapshot
+from cogs.core.cards import Card, Colour
+from cogs.core.controls import address, button
+from cogs.core.text import bar, bold, countdown, counted, listed, paragraphs, plain, signed
+from cogs.matches.archive import export_button, verify_button
+from cogs.matches.play import control_id, dice_proof
+
+REMATCH, REVIEW = "pig.rematch", "pig.review"
+LEVELS = {Level.CARELESS: "Careless", Level.HOLD_AT_20: "Hold at 20", Level.OPTIMAL: "Optimal"}
+
+_KEYCAP = "\ufe0f\u20e3"
+_TURN_ENDS = {
+    TurnEnd.HELD: "🐷 {name} holds, and banks **{points}**.",
+    TurnEnd.BUST: "💥 {name} rolls a 1, and loses {points}.",
+    TurnEnd.LAPSED: "💤 {name} is out of time, and banks **{points}**.",
+    TurnEnd.REACHED_GOAL: "🏁 {name} reaches the goal with **{points}**.",
+}
+
+Game = Snapshot[Table]
+
+
+class PigFace:
+    def board(self, match: Game) -> Card:
+        if match.deadline is None:
+            return _result(match)
+        return (_gathering if match.view.phase is Phase.GATHERING else _turn)(match, countdown(match.deadline))
+
+    def keepsake(self, match: Game) -> Card:
+        table = match.view
+        if table.phase is Phase.GATHERING:
+            return Card(f"{bold(table.seats[0].name)} opened a game of Pig.", "", Colour.PAST, dice_proof(match))
+        return Card(_story(table), colour=Colour.PAST, footer=_seal(match))
+
+
+def _title(table: Table) -> str:
+    game = "Pig" if table.dice == 1 else "Pig with two dice"
+    return f"{game} · {LEVELS[table.level]}" if table.has_computer else game
+
+
+def _rules(table: Table) -> str:
+    doubles = " Double 1s add 25, and other doubles count twice." if table.dice == 2 else ""
+    return f"Roll to add to your turn, but a 1 loses it. Hold to bank it. First to {GOAL} wins.{doubles}"
+
+
+def _gathering(match: Game, deadline: str) -> Card:
+    table, host = match.view, bold(match.view.seats[0].name)
+    accept = button("Accept", control_id(match, "do", "join"), ButtonStyle.success)
+    leave = control_id(match, "do", "leave")
+    if table.invited:
+        text = paragraphs(f"{host} challenges you.", _rules(table), f"-# Expires {deadline}.")
+        return Card(
+            text, _title(table), Colour.CALL, dice_proof(match), [[accept, button("Decline", leave)]], [table.invited]
+        )
+    alone = len(table.seats) == 1
+    seated = f"At the table ({len(table.seats)} of {table.most_players}): {listed([bold(s.name) for s in table.seats])}"
+    text = paragraphs(
+        _rules(table), seated, f"**Accept** takes a seat, and {host} starts the game.\n-# Expires {deadline}."
+    )
+    start = button("Start", control_id(match, "do", "start"), ButtonStyle.primary, enabled=not alone)
+    solo = [button("Play the computer instead", control_id(match, "do", "play_computer"))] if alone else []
+    return Card(text, _title(table), Colour.CALL, dice_proof(match), [[accept, start, button("Leave", leave)], solo])
+
+
+def _turn(match: Game, deadline: str) -> Card:
+    table = match.view
+    seat = table.current
+    call = [f"{bold(seat.name)} to roll."]
+    if table.rolls:
+        call = [f"{bold(seat.name)} has **{table.turn_total}** this turn.", _dice(table.rolls)]
+    opening = _rules(table) if isinstance(table.story[0], RolledOff) else ""
+    text = paragraphs(opening, _story(table), _scores(table), "\n".join([*call, f"-# Holds by itself {deadline}."]))
+    hold = f"Hold ({seat.score + table.turn_total})" if table.rolls else "Hold"
+    row = [
+        button("Roll", control_id(match, "do", "roll"), ButtonStyle.primary, emoji="🎲"),
+        button(hold, control_id(match, "do", "hold"), ButtonStyle.success, enabled=bool(table.rolls)),
+        button("Leave", control_id(match, "quit")),
+    ]
+    return Card(text, _title(table), Colour.PLAY, _seal(match), [row], [] if table.has_computer else [seat.player])
+
+
+def _result(match: Game) -> Card:
+    table = match.view
+    if table.winner is not None:
+        title = f"🏆 {next(plain(seat.name) for seat in table.seats if seat.player == table.winner)} wins at Pig"
+        again = button("Rematch", address(REMATCH, match.ref.id), ButtonStyle.primary)
+        rows = [
+            [again, button("Review", address(REVIEW, match.ref.id))],
+            [verify_button(match.ref), export_button(match.ref)],
+        ]
+        text = paragraphs(_story(table), _scores(table), _ratings(match))
+        return Card(text, title, Colour.DONE, dice_proof(match), rows)
+    if any(seat.lapses for seat in table.seats):
+        return Card("Nobody is rolling, so the game is off.", colour=Colour.PAST, footer=dice_proof(match))
+    return Card("The game was called off." if table.story else "The game did not start in time.", colour=Colour.PAST)
+
+
+def _ratings(match: Game) -> str:
+    lines = [
+        f"-# {plain(seat.name)} is rated **{rated.rating}** ({signed(rated.change)})"
+        for seat in match.view.seats
+        if (rated := match.ratings.get(seat.player))
+    ]
+    return "\n".join(lines)
+
+
+def _seal(match: Game) -> str:
+    """A game against the computer may have had no gathering to show it."""
+    return dice_proof(match) if match.view.has_computer else ""
+
+
+def _name(table: Table, player: int) -> str:
+    return next(bold(seat.name) for seat in table.seats if seat.player == player)
+
+
+def _dice(rolls: tuple[tuple[int, ...], ...]) -> str:
+    return " ".join("".join(f"{face}{_KEYCAP}" for face in faces) for faces in rolls)
+
+
+def _story(table: Table) -> str:
+    return "\n".join(_tell(table, event) for event in table.story)
+
+
+def _tell(table: Table, event: Event) -> str:
+    match event:
+        case RolledOff(faces):
+            return "-# Roll-off: " + ", ".join(f"{_name(table, player)} {face}" for player, face in faces)
+        case TurnEnded(player, rolls, 0, TurnEnd.BUST):
+            return f"💥 {_name(table, player)} rolls a 1 at once.\n{_dice(rolls)}"
+        case TurnEnded(player, _, 0, TurnEnd.LAPSED):
+            return f"💤 {_name(table, player)} is out of time."
+        case TurnEnded(player, rolls, points, how):
+            words = _TURN_ENDS[how].format(name=_name(table, player), points=points)
+            return "\n".join(filter(None, [words, _dice(rolls)]))
+        case Left(player, by_lapse):
+            lapses = next(counted(seat.lapses, "turn") for seat in table.seats if seat.player == player)
+            return f"🏳️ {_name(table, player)} " + (f"has let {lapses} lapse, and is out." if by_lapse else "leaves.")
+    return ""
+
+
+def _scores(table: Table) -> str:
+    def line(seat: Seat) -> str:
+        name = f"~~{plain(seat.name)}~~" if seat.left else plain(seat.name)
+        return f"{bar(seat.score, GOAL)} **{seat.score}** {name}"
+
+    return "\n".join(map(line, table.seats))

@@ -1,0 +1,60 @@
+"""The controls of reviews and the leaderboard."""
+
+from bot.matches.presenter import MatchRef
+from bot.servers.settings.service import Area
+from cogs.core.boards import public_message
+from cogs.core.cards import replace, reply
+from cogs.core.client import Interaction, server_of
+from cogs.core.feature import Feature, route
+from cogs.core.pages import turn_page
+from cogs.games.pig.board import REVIEW
+from cogs.games.pig.leaderboard import TURN_LEADERBOARD, leaderboard_card
+from cogs.games.pig.review import SHOW_MISTAKES, SHOW_SUMMARY, crowd_card, mistakes_card, side_of, summary_card
+from cogs.matches.archive import require_viewable
+from cogs.matches.play import match_of
+
+
+class PigGallery(Feature):
+    area = Area.GAMES
+
+    @route(REVIEW)
+    async def open_review(self, interaction: Interaction, match_id: str) -> None:
+        await show_review(interaction, match_of(interaction, match_id))
+
+    @route(SHOW_SUMMARY)
+    async def back_to_summary(self, interaction: Interaction, match_id: str, side: str) -> None:
+        reviews = self.hosting.pig_reviews
+        game = await reviews.game(match_of(interaction, match_id))
+        await _defer_to_own_copy(interaction)
+        review = await reviews.of(game)
+        await replace(interaction, summary_card(game, review, int(side), await reviews.chart(review, int(side))))
+
+    @route(SHOW_MISTAKES)
+    async def list_mistakes(self, interaction: Interaction, match_id: str, side: str, number: str) -> None:
+        reviews = self.hosting.pig_reviews
+        game = await reviews.game(match_of(interaction, match_id))
+        await _defer_to_own_copy(interaction)
+        await replace(interaction, mistakes_card(game, await reviews.of(game), int(side), int(number)))
+
+    @route(TURN_LEADERBOARD)
+    async def turn_leaderboard(self, interaction: Interaction, number: str) -> None:
+        season = await self.hosting.pig_leaderboard.page(server_of(interaction), int(number))
+        await turn_page(interaction, leaderboard_card(season))
+
+
+async def show_review(interaction: Interaction, ref: MatchRef, *, share: bool = False) -> None:
+    reviews = interaction.client.hosting.pig_reviews
+    game = await reviews.game(ref)
+    await require_viewable(interaction, ref, share=share)
+    if len(game.table.seats) > 2:
+        await reply(interaction, crowd_card(game), private=not share)
+        return
+    # A review may wait for a worker for longer than Discord waits for an answer.
+    await interaction.response.defer(ephemeral=not share, thinking=True)
+    review, side = await reviews.of(game), side_of(game.table, interaction.user.id)
+    await replace(interaction, summary_card(game, review, side, await reviews.chart(review, side)))
+
+
+async def _defer_to_own_copy(interaction: Interaction) -> None:
+    """A shared review stays as it is, and whoever presses its button reads on in private."""
+    await interaction.response.defer(ephemeral=True, thinking=public_message(interaction) is not None)

@@ -1,0 +1,92 @@
+"""What every game's cog does with a click on a match."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from textwrap import wrap
+from typing import Any
+
+import discord
+
+from bot.core.names import tidy
+from bot.core.refusal import Refusal
+from bot.matches.game import COMPUTER
+from bot.matches.presenter import MatchRef, Snapshot
+from bot.matches.service import Stale
+from cogs.core.boards import BoardPresenter, Receipt, public_message
+from cogs.core.cards import Card, Control, defer, reply, whisper
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import address, link
+
+
+def match_of(interaction: Interaction, match_id: str) -> MatchRef:
+    return MatchRef(server_of(interaction), int(match_id))
+
+
+def player_name(interaction: Interaction) -> str:
+    """What a game records the member as."""
+    return tidy(interaction.user.display_name) or interaction.user.name
+
+
+def control_id(match: Snapshot[Any], action: str, *arguments: object) -> str:
+    """Routed to `<game>.<action>`, whose handler takes the match id, the step and the arguments."""
+    return address(f"{match.game}.{action}", match.ref.id, match.step, *arguments)
+
+
+def opener(interaction: Interaction) -> BoardPresenter:
+    """For a match that this interaction starts."""
+    return BoardPresenter(interaction.client.boards, interaction, post_here=True)
+
+
+@asynccontextmanager
+async def playing(
+    interaction: Interaction, ref: MatchRef, receipt: Receipt | Card | None = None
+) -> AsyncIterator[BoardPresenter]:
+    """A presenter for this click. If the click turns out to be stale, it leads to the live board instead."""
+    boards, matches = interaction.client.boards, interaction.client.hosting.matches
+    try:
+        yield BoardPresenter(boards, interaction, receipt)
+    except Stale as stale:
+        notice, live = str(stale), await matches.latest(ref)
+        if public_message(interaction):
+            await matches.show(ref, BoardPresenter(boards, interaction))
+            await reply(interaction, Card(notice, rows=[board_link(await matches.look(live))]), private=True)
+        else:
+            await matches.show(
+                live, BoardPresenter(boards, interaction, lambda now, _: Card(notice, rows=[board_link(now)]))
+            )
+
+
+async def open_privately(interaction: Interaction, match: Snapshot[Any], card: Card) -> None:
+    """For a card that leads to an action. Its own token cannot reach the board, so this click's is kept for that."""
+    if public_message(interaction):
+        await defer(interaction)
+        interaction.client.boards.adopt(interaction, match.placement.message_id)
+    await whisper(interaction, card)
+
+
+def board_link(match: Snapshot[Any]) -> list[Control]:
+    channel_id, _, message_id = match.placement
+    url = f"https://discord.com/channels/{match.ref.server_id}/{channel_id}" + (f"/{message_id}" if message_id else "")
+    return [link("Go to the board", url)]
+
+
+def dice_proof(match: Snapshot[Any]) -> str:
+    """A footer: the seal until the end, and then the seed that it is the SHA-256 of."""
+    label, digits = ("seed", match.seed) if match.seed else ("seal", match.seal)
+    return f"Dice {label}: {grouped(digits)}"
+
+
+def grouped(digits: str) -> str:
+    """A seal or seed in one piece would run off a phone's screen."""
+    return " ".join(wrap(digits, 16))
+
+
+def opponent_id(interaction: Interaction, opponent: discord.User | None) -> int | None:
+    """Naming this bot means playing the computer."""
+    if opponent is None:
+        return None
+    if interaction.client.user and opponent.id == interaction.client.user.id:
+        return COMPUTER
+    if opponent.bot:
+        raise Refusal("Other bots cannot play. Name a member, or me to play the computer.")
+    return opponent.id

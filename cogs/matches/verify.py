@@ -1,0 +1,91 @@
+"""/verify, and the buttons that verify and export a finished match of any game."""
+
+import discord
+from discord import app_commands
+
+from bot.core.refusal import Refusal
+from bot.matches.archive.export import billing, require_size
+from bot.matches.archive.verification import Verdict, typed_seal
+from bot.matches.presenter import MatchRef
+from cogs.core.cards import Card, Colour, replace
+from cogs.core.client import Client, Interaction, server_of
+from cogs.core.feature import Feature, route
+from cogs.core.text import bold, clip, counted, paragraphs, plain
+from cogs.core.uploads import download
+from cogs.matches.archive import EXPORT, VERIFY, match_suggester, require_viewable
+from cogs.matches.play import grouped, match_of
+
+_AS_RECORDED = "The file is the same as this server's record."
+_NO_RECORD = "This server has no record to compare, so where a ruleset sets a die's size, I take the file's word."
+
+
+class Verify(Feature):
+    @app_commands.command(name="verify", description="Recompute every die of a finished match from its seed")
+    @app_commands.describe(
+        match="Type a player's name for their matches; your last by default",
+        file="An exported match, from any server",
+        seal="The dice seal from the match's first board, to compare",
+    )
+    @app_commands.autocomplete(match=match_suggester())
+    async def verify_dice(
+        self,
+        interaction: Interaction,
+        match: str | None = None,
+        file: discord.Attachment | None = None,
+        seal: str | None = None,
+    ) -> None:
+        if match and file:
+            raise Refusal("Give either a match or a file, not both.")
+        first_seal = typed_seal(seal) if seal else None
+        if file:
+            await self._verify_file(interaction, file, first_seal)
+        else:
+            ref = await self.hosting.archive.find(server_of(interaction), interaction.user.id, match)
+            await self._verify_stored(interaction, ref, first_seal)
+
+    @route(VERIFY)
+    async def verify_clicked(self, interaction: Interaction, match_id: str) -> None:
+        await self._verify_stored(interaction, match_of(interaction, match_id), None)
+
+    @route(EXPORT)
+    async def export(self, interaction: Interaction, match_id: str) -> None:
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        verdict, file = await self.hosting.archive.report(match_of(interaction, match_id))
+        text = f"{_billing(verdict.game, verdict.players)}: every event and die. `/verify` checks it, in any server."
+        await replace(interaction, Card(text, file=file))
+
+    async def _verify_stored(self, interaction: Interaction, ref: MatchRef, first_seal: str | None) -> None:
+        await require_viewable(interaction, ref)
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        verdict, file = await self.hosting.archive.report(ref, first_seal)
+        await replace(interaction, _report(verdict, first_seal, file=file))
+
+    async def _verify_file(self, interaction: Interaction, file: discord.Attachment, first_seal: str | None) -> None:
+        require_size(file.size)
+        data = await download(interaction, file)
+        verdict, is_ours = await self.hosting.archive.verify_upload(server_of(interaction), data, first_seal)
+        await replace(interaction, _report(verdict, first_seal, _AS_RECORDED if is_ours else _NO_RECORD))
+
+
+def _report(verdict: Verdict, first_seal: str | None, source: str = "", file: tuple[str, bytes] | None = None) -> Card:
+    heading = f"{plain(verdict.game.capitalize())}: {_billing(verdict.game, verdict.players)}"
+    numbers = f"**Seed**\n-# {grouped(verdict.seed)}\n**Seal**\n-# {grouped(verdict.seal)}"
+    if verdict.fault:
+        cause = plain(verdict.fault[0].upper() + verdict.fault[1:])
+        return Card(paragraphs(heading, f"**{cause}.**", numbers), "❌ The check failed", Colour.PLAY, file=file)
+    dice = f"I recomputed **{counted(verdict.dice, 'die', 'dice')}** from the seed, and the events agree with them."
+    findings = [dice if verdict.dice else "No dice were rolled.", "The seed matches the seal.", source]
+    comparison = (
+        "✅ It is the seal that you gave." if first_seal else "Compare the seal with the one on the first board."
+    )
+    text = paragraphs(heading, " ".join(filter(None, findings)), numbers, comparison)
+    limit = "With the same seal, no die was changed after the start. That is all that this proves."
+    return Card(text, "✅ The dice check out", Colour.GOOD, limit, file=file)
+
+
+def _billing(game: str, players: list[str]) -> str:
+    return clip(billing(game, map(bold, players)), 1000)
+
+
+async def setup(client: Client) -> None:
+    await client.add_cog(Verify(client))

@@ -1,0 +1,75 @@
+"""/roll and /r, and the buttons under a roll."""
+
+from discord import app_commands
+
+from bot import dice
+from bot.dice.request import Mode
+from bot.dice.scanner import clean
+from bot.servers.settings.service import Area
+from cogs.core.cards import Card, reply
+from cogs.core.client import Interaction
+from cogs.core.controls import address, button
+from cogs.core.feature import Feature, route
+from cogs.core.text import mention
+from cogs.rolls import button_payload
+from cogs.rolls.expressions import expanded, fault_card, suggest_expressions
+from cogs.rolls.luck import show_luck
+from cogs.rolls.results import rolled_text, rolls_shown
+
+AGAIN = "roll.again"
+LUCK = "roll.luck"  # No longer than AGAIN, since their ids carry the same dice.
+
+_MODES: dict[str, Mode | None] = {"": None, "a": "advantage", "d": "disadvantage"}
+_MODE_LETTERS = {mode: letter for letter, mode in _MODES.items()}
+
+
+class DiceCog(Feature):
+    area = Area.DICE
+
+    @app_commands.command(description="Roll dice")
+    @app_commands.describe(
+        expression="Such as d20+5, 4d6kh3, 2d6+@str fire damage, or a macro",
+        private="Show the roll only to you",
+        mode="Roll the d20 twice, and keep the higher or the lower",
+    )
+    @app_commands.autocomplete(expression=suggest_expressions)
+    @app_commands.allowed_installs(guilds=True, users=True)
+    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+    async def roll(
+        self, interaction: Interaction, expression: str, private: bool = False, mode: Mode | None = None
+    ) -> None:
+        await self._roll(interaction, await expanded(interaction, expression), mode, private=private)
+
+    # Discord has no aliases. A second command on the same callback gets the same options.
+    r = app_commands.command(name="r", description="Roll dice (short for /roll)")(roll.callback)
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.errors.offer(dice.DiceError, fault_card)
+
+    @route(AGAIN)
+    async def roll_again(self, interaction: Interaction, mode: str, *packed: str) -> None:
+        """The same dice, whoever presses: macros and stats were written out for the first roll."""
+        private = bool(interaction.message and interaction.message.flags.ephemeral)
+        # Discord names who used a command, but not who pressed a button.
+        heading = f"{mention(interaction.user.id)} rolled again\n"
+        notation = await button_payload.unpack(interaction, packed)
+        await self._roll(interaction, notation, _MODES[mode], private=private, heading=heading)
+
+    @route(LUCK)
+    async def how_lucky(self, interaction: Interaction, mode: str, *packed: str) -> None:
+        assert interaction.message, "a button is on a message"
+        notation = await button_payload.unpack(interaction, packed)
+        await show_luck(interaction, rolls_shown(interaction.message, notation, _MODES[mode]))
+
+    async def _roll(
+        self, interaction: Interaction, notation: str, mode: Mode | None, *, private: bool, heading: str = ""
+    ) -> None:
+        text = rolled_text(notation, mode, heading, self.hosting.randomness.die)
+        letter = _MODE_LETTERS[mode]
+        packed = await button_payload.pack(interaction, clean(notation), after=address(AGAIN, letter))
+        buttons = [
+            button("Roll again", address(AGAIN, letter, packed)),
+            button("How lucky?", address(LUCK, letter, packed)),
+        ]
+        await reply(interaction, Card(text, rows=[buttons], quotable=True), private=private)

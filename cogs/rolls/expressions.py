@@ -1,0 +1,38 @@
+"""What every option that takes dice needs: its macros and stats written out, suggestions, and a card for a fault."""
+
+from discord import app_commands
+
+from bot.dice import DiceError
+from bot.rolls.macros.service import Caller
+from cogs.core.cards import Card
+from cogs.core.client import Interaction
+from cogs.core.controls import suggestions
+from cogs.core.text import plain
+from cogs.rolls.button_payload import width
+
+LONGEST_SUGGESTION = 100
+
+
+def caller_of(interaction: Interaction) -> Caller:
+    manages_server = interaction.permissions.manage_guild
+    return Caller(interaction.user.id, interaction.guild_id, manages_server, interaction.channel_id or 0)
+
+
+async def expanded(interaction: Interaction, typed: str) -> str:
+    """Plain notation, with no macro or stat left. Raises `DiceError` or `Refusal`."""
+    return await interaction.client.hosting.macros.expanded(caller_of(interaction), typed)
+
+
+async def suggest_expressions(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    """A choice shows nothing but its value, because what it shows is what a member goes on to extend."""
+    if width(typed) > LONGEST_SUGGESTION:
+        return []
+    offered = await interaction.client.hosting.macros.completions(caller_of(interaction), typed)
+    return suggestions(each for each in offered if width(each) <= LONGEST_SUGGESTION)
+
+
+def fault_card(error: DiceError) -> Card:
+    cause = plain(str(error))
+    # Nothing can be escaped inside a code block. A look-alike of the same width keeps the caret in its place.
+    pointer = error.pointer().replace("`", "'")
+    return Card(f"{cause}\n```\n{pointer}\n```" if pointer else cause)

@@ -1,0 +1,88 @@
+"""/macro, its suggestions and its buttons."""
+
+from discord import app_commands
+
+from bot.core import names
+from bot.dice.macros import Definition
+from bot.rolls.macros.service import NameInUse, Scope
+from bot.servers.settings.service import Area
+from cogs.core.cards import replace, reply
+from cogs.core.client import Interaction
+from cogs.core.controls import address, suggestions
+from cogs.core.feature import Feature, route
+from cogs.rolls import button_payload
+from cogs.rolls import macro_cards as cards
+from cogs.rolls.expressions import caller_of, suggest_expressions
+
+Suggestions = list[app_commands.Choice[str]]
+
+_SCOPES = [
+    app_commands.Choice(name="Personal: yours, wherever you roll", value=Scope.PERSONAL.value),
+    app_commands.Choice(name="Server: for everyone here (needs Manage Server)", value=Scope.SERVER.value),
+]
+
+
+class MacrosCog(Feature):
+    area = Area.DICE
+    group = app_commands.Group(
+        name="macro",
+        description="Save rolls under a name",
+        allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+        allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True),
+    )
+
+    @group.command(description="Save a roll, or several, under a name")
+    @app_commands.describe(
+        name="What to type in /roll, such as sword",
+        expression="Such as 1d20+@str hit; 1d8+@str damage",
+        scope="Who can roll it. Default: personal",
+    )
+    @app_commands.choices(scope=_SCOPES)
+    @app_commands.autocomplete(expression=suggest_expressions)
+    async def save(self, interaction: Interaction, name: str, expression: str, scope: str | None = None) -> None:
+        chosen = Scope(scope or Scope.PERSONAL)
+        outcome = await self.hosting.macros.save(caller_of(interaction), chosen, name, expression)
+        if isinstance(outcome, NameInUse):
+            start = address(cards.REPLACE, chosen, outcome.old.id)
+            packed = await button_payload.pack(interaction, ":".join(outcome.wanted), after=start)
+            await reply(interaction, cards.replace_question(outcome, address(start, packed)), private=True)
+        else:
+            await reply(interaction, cards.saved(outcome), private=True)
+
+    @route(cards.REPLACE)
+    async def confirm_replace(self, interaction: Interaction, scope: str, macro_id: str, *packed: str) -> None:
+        wanted = Definition(*(await button_payload.unpack(interaction, packed)).split(":", 1))
+        outcome = await self.hosting.macros.replace(caller_of(interaction), Scope(scope), int(macro_id), wanted)
+        await replace(interaction, cards.saved(outcome))
+
+    @group.command(name="list", description="List your macros, and this server's")
+    async def show(self, interaction: Interaction) -> None:
+        macros = await self.hosting.macros.in_reach(caller_of(interaction))
+        await reply(interaction, cards.listing(macros, 0), private=True)
+
+    @route(cards.PAGE)
+    async def turn_page(self, interaction: Interaction, number: str) -> None:
+        macros = await self.hosting.macros.in_reach(caller_of(interaction))
+        await replace(interaction, cards.listing(macros, int(number)))
+
+    @group.command(description="Delete a macro")
+    @app_commands.describe(name="The macro", scope="Needed only if you and the server both have one of that name")
+    @app_commands.choices(scope=_SCOPES)
+    async def delete(self, interaction: Interaction, name: str, scope: str | None = None) -> None:
+        macro = await self.hosting.macros.deletable(caller_of(interaction), Scope(scope) if scope else None, name)
+        await reply(interaction, cards.delete_question(macro), private=True)
+
+    @route(cards.DELETE)
+    async def confirm_delete(self, interaction: Interaction, scope: str, macro_id: str) -> None:
+        macro = await self.hosting.macros.delete(caller_of(interaction), Scope(scope), int(macro_id))
+        await replace(interaction, cards.deleted(macro))
+
+    @delete.autocomplete("name")
+    async def suggest_deletable(self, interaction: Interaction, typed: str) -> Suggestions:
+        caller, scope = caller_of(interaction), interaction.namespace.scope
+        offered = dict.fromkeys(
+            macro.name
+            for macro in await self.hosting.macros.in_reach(caller)
+            if scope in (None, macro.scope) and (macro.scope is Scope.PERSONAL or caller.manages_server)
+        )
+        return suggestions(names.matching(typed, offered))

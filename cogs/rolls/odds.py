@@ -1,0 +1,50 @@
+"""/odds."""
+
+from discord import app_commands
+
+from bot.core.drawing.palette import mark_of
+from bot.dice.forecast import Question
+from bot.dice.forecast_text import describe
+from bot.dice.request import Mode
+from bot.servers.settings.service import Area
+from cogs.core.cards import Card, Colour, replace
+from cogs.core.client import Interaction
+from cogs.core.feature import Feature
+from cogs.core.text import MARKDOWN
+from cogs.rolls.chart import chart_of
+from cogs.rolls.expressions import expanded, suggest_expressions
+
+
+class OddsCommand(Feature):
+    area = Area.DICE
+
+    @app_commands.command(description="The exact odds of any roll, with a chart")
+    @app_commands.describe(
+        expression="Whatever /roll takes",
+        versus="Another roll, for the chances to win, tie and lose against it",
+        target="A total, for the chance of reaching it",
+        mode="Roll the d20 twice, and keep the higher or the lower",
+        private="Show the odds only to you",
+    )
+    @app_commands.autocomplete(expression=suggest_expressions, versus=suggest_expressions)
+    @app_commands.allowed_installs(guilds=True, users=True)
+    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+    async def odds(
+        self,
+        interaction: Interaction,
+        expression: str,
+        versus: str | None = None,
+        target: int | None = None,
+        mode: Mode | None = None,
+        private: bool = False,
+    ) -> None:
+        rival = None if versus is None else await expanded(interaction, versus)
+        question = Question(await expanded(interaction, expression), rival, target, mode)
+        question.rolls()  # A typo is refused at once.
+        await interaction.response.defer(ephemeral=private, thinking=True)
+        answer = await self.hosting.odds.answer(question)
+        count = len(answer.study.forecasts)
+        keys = [mark_of(place).emoji for place in range(count)] if count > 1 else []
+        await replace(
+            interaction, Card(describe(answer.study, MARKDOWN, keys), colour=Colour.INFO, picture=chart_of(answer))
+        )

@@ -1,0 +1,202 @@
+"""Runs the timers of all matches, nights and tournaments, but only for servers that can reach us."""
+
+import asyncio
+import logging
+import math
+import time
+from collections.abc import Coroutine
+from typing import Any
+
+import discord
+from discord.ext import tasks
+
+from bot.matches.presenter import DAMAGED, MatchRef, Snapshot, Unavailable
+from cogs.arena.venues.publisher import Herald
+from cogs.core.boards import BoardPresenter
+from cogs.core.cards import Card, Colour
+from cogs.core.client import Client
+from cogs.core.feature import Feature
+from cogs.core.text import plain
+from cogs.scheduler import heartbeat
+
+log = logging.getLogger(__name__)
+
+QUIET_SECONDS = 10
+"""A shard that has heard nothing for this long is sent a heartbeat, so that we know when an outage began."""
+
+
+class Timers(Feature):
+    def __init__(self, client: Client) -> None:
+        super().__init__(client)
+        self._online: set[int] = set()
+        """The shards whose timers run."""
+        self._heard_at: dict[int, float] = {}
+        """By shard, when Discord last reached it while it was online. Time after that is given back to the turns."""
+        self._connected: set[int] = set()
+        self._silent_since: dict[int, float] = {}
+        """The shards that are connected, but did not answer a heartbeat that was sent then."""
+        self._server_lost_at: dict[int, float] = {}
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.tick.start()
+
+    async def cog_unload(self) -> None:
+        self.tick.cancel()
+
+    @tasks.loop(seconds=1)
+    async def tick(self) -> None:
+        lease = self.hosting.lease
+        try:
+            # A bot that is shutting down takes no clicks, so nobody may lapse.
+            if not self.client.gate.closed:
+                self._watch_shards()
+            await lease.renew_if_due()
+            if lease.is_lost:
+                await self.client.close()
+            elif self._online and lease.is_valid and not self.client.gate.closed:
+                await self._claim_due()
+        except Unavailable:
+            return  # The store has logged it.
+        except Exception:
+            log.exception("Could not read the deadlines")
+
+    def _watch_shards(self) -> None:
+        now = _now()
+        for shard_id in self._online:
+            heard_at = now - heartbeat.silent_seconds(self.client, shard_id)
+            self._heard_at[shard_id] = max(heard_at, self._heard_at[shard_id])
+        if self._heard_at.keys() >= set(self.client.shard_ids or range(self.client.shard_count or 1)):
+            self.hosting.lease.connected_at = int(min(self._heard_at.values()))
+        for shard_id, since in list(self._silent_since.items()):
+            if heartbeat.silent_seconds(self.client, shard_id) < time.perf_counter() - since:
+                log.info("Shard %s answers again.", shard_id)
+                del self._silent_since[shard_id]
+                self._start(self.on_shard_back(shard_id))
+
+    async def _claim_due(self) -> None:
+        refs, server_ids = await self.hosting.timekeeper.claim_due(self._serves), []
+        try:
+            if self.client.is_ready():  # The herald reads channels and roles from the cache, which is full by then.
+                server_ids = await self.hosting.steward.claim_due(self._is_present)
+        finally:
+            quiet = {one for one in self._online if heartbeat.silent_seconds(self.client, one) > QUIET_SECONDS}
+            for shard_id in quiet.union(map(self._shard, [*server_ids, *(ref.server_id for ref in refs)])):
+                own_refs = [ref for ref in refs if self._shard(ref.server_id) == shard_id]
+                self._start(
+                    self._serve(shard_id, own_refs, [one for one in server_ids if self._shard(one) == shard_id])
+                )
+
+    async def _serve(self, shard_id: int, refs: list[MatchRef], server_ids: list[int]) -> None:
+        """A deadline counts only once the connection is known to have been alive after it."""
+        timekeeper, steward, asked_at = self.hosting.timekeeper, self.hosting.steward, time.perf_counter()
+        if not await heartbeat.answers(self.client, shard_id) and shard_id in self._online:
+            log.warning("Shard %s does not answer a heartbeat. Its timers wait.", shard_id)
+            self._online.discard(shard_id)
+            self._silent_since[shard_id] = asked_at
+        may_run = shard_id in self._online and not self.client.gate.closed
+        # A task each, so that one slow channel holds up no other.
+        for ref in refs:
+            if may_run:
+                self._start(timekeeper.expire(ref, self._presenter()))
+            else:
+                timekeeper.release(ref)
+        for server_id in server_ids:
+            if may_run:
+                self._start(steward.visit(server_id, Herald(self.client, server_id)))
+            else:
+                steward.release(server_id)
+
+    @Feature.listener()
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._online.discard(shard_id)
+        self._connected.discard(shard_id)
+        self._silent_since.pop(shard_id, None)
+
+    @Feature.listener()
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self.client.boards.arriving.add(shard_id)
+        await self.on_shard_back(shard_id)
+
+    @Feature.listener()
+    async def on_shard_ready(self, shard_id: int) -> None:
+        self.client.boards.arriving.discard(shard_id)
+
+    @Feature.listener("on_shard_resumed")
+    async def on_shard_back(self, shard_id: int) -> None:
+        self._finish_before_closing()
+        self._connected.add(shard_id)
+        now, last_run = _now(), self.hosting.lease.connected_at or -math.inf
+        try:
+            boards = await self.hosting.timekeeper.forgive(
+                lambda server_id: self._shard(server_id) == shard_id,
+                away=max(now - self._heard_at.get(shard_id, last_run), 0),
+                restarted=shard_id not in self._heard_at,
+            )
+        finally:
+            self._heard_at[shard_id] = now
+            if shard_id in self._connected:
+                self._online.add(shard_id)
+        await self.hosting.timekeeper.redraw(boards, self._presenter)
+
+    @Feature.listener("on_guild_remove")
+    @Feature.listener("on_guild_unavailable")
+    async def on_server_lost(self, server: discord.Guild) -> None:
+        log.info("Server %s %s. Its games wait.", server.id, "is down" if server.unavailable else "has removed the bot")
+        self._server_lost_at.setdefault(server.id, _now())
+        self.client.boards.drop_handles(server.id)
+
+    @Feature.listener("on_guild_join")
+    @Feature.listener("on_guild_available")
+    async def on_server_back(self, server: discord.Guild) -> None:
+        """Every server passes here at each start, so only one that was lost costs a query."""
+        self.hosting.matches.backlog.hurry(server.id)
+        if lost_at := self._server_lost_at.pop(server.id, None):
+            self._finish_before_closing()
+            log.info("Server %s is back.", server.id)
+            boards = await self.hosting.timekeeper.forgive(lambda id_: id_ == server.id, _now() - lost_at)
+            await self.hosting.timekeeper.redraw(boards, self._presenter)
+
+    @Feature.listener("on_guild_channel_update")
+    @Feature.listener("on_guild_role_update")
+    @Feature.listener("on_member_update")
+    async def on_access_changed(
+        self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
+    ) -> None:
+        self.hosting.matches.backlog.hurry(changed.guild.id)
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        self.client.gate.track(asyncio.create_task(work))
+
+    def _finish_before_closing(self) -> None:
+        if task := asyncio.current_task():
+            self.client.gate.track(task)
+
+    def _is_present(self, server_id: int) -> bool:
+        server = self.client.get_guild(server_id)
+        return self._serves(server_id) and server is not None and not server.unavailable
+
+    def _serves(self, server_id: int) -> bool:
+        return self._shard(server_id) in self._online
+
+    def _shard(self, server_id: int) -> int:
+        return (server_id >> 22) % (self.client.shard_count or 1)
+
+    def _presenter(self) -> BoardPresenter:
+        return BoardPresenter(self.client.boards)
+
+
+def _now() -> float:
+    return discord.utils.utcnow().timestamp()
+
+
+class DamagedFace:
+    def board(self, match: Snapshot[str]) -> Card:
+        return Card(plain(match.view), "This game cannot go on", Colour.PAST)
+
+    keepsake = board
+
+
+async def setup(client: Client) -> None:
+    client.boards.faces[DAMAGED] = DamagedFace()
+    await client.add_cog(Timers(client))

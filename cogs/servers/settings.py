@@ -1,0 +1,172 @@
+"""/settings: what a server's managers can choose."""
+
+from dataclasses import replace
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.arena.rules.ruleset import Ruleset
+from bot.arena.rulesets.file import LARGEST_FILE, RulesetRefused, TooLarge
+from bot.arena.venues.venue import Gap
+from bot.core import names
+from bot.core.refusal import Refusal
+from bot.servers.settings.service import Area, ServerSettings
+from cogs.arena.rulesets import cards as ruleset_cards
+from cogs.core import cards
+from cogs.core.cards import Card, reply
+from cogs.core.client import Client, Interaction, server_of
+from cogs.core.controls import suggestions
+from cogs.core.feature import Feature, route
+from cogs.core.roles import can_hand_out, require_fit_to_hand_out
+from cogs.core.text import plain, role_mention
+from cogs.core.uploads import download_text, with_encoding
+
+
+async def suggest_ranks(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    rules = await interaction.client.hosting.rulebook.of(server_of(interaction))
+    return suggestions(names.matching(typed, (rank.name for rank in rules.ranks)))
+
+
+class SettingsCog(Feature):
+    group = app_commands.Group(
+        name="settings",
+        description="Set up Critfizzle for this server",
+        default_permissions=discord.Permissions(manage_guild=True),
+    )
+    ruleset = app_commands.Group(name="ruleset", description="The Arena's classes, spells and numbers", parent=group)
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.errors.offer(RulesetRefused, ruleset_cards.refusal)
+
+    @group.command(description="Show this server's settings")
+    async def show(self, interaction: Interaction) -> None:
+        await self._show(interaction, await self.hosting.settings.of(server_of(interaction)))
+
+    @group.command(name="area", description="Switch a part of the bot on or off")
+    @app_commands.describe(name="The part", enabled="Games that are under way play on either way")
+    @app_commands.choices(name=[app_commands.Choice(name=area.title(), value=area.value) for area in Area])
+    async def switch(self, interaction: Interaction, name: str, enabled: bool) -> None:
+        def edit(old: ServerSettings) -> ServerSettings:
+            return replace(old, areas_off=old.areas_off - {Area(name)} if enabled else old.areas_off | {Area(name)})
+
+        await self._show(interaction, await self.hosting.settings.change(server_of(interaction), edit))
+
+    @group.command(description="Set the pace of fights, and the rules of arena nights")
+    @app_commands.describe(
+        pace="The time for a round, unless a challenge says otherwise",
+        rest="Whether a fighter who is knocked out sits out the rest of an arena night",
+        ranked="When fights count for gold and rank",
+        rings="How many fights a night or tournament runs at once",
+        threads="Whether each ring has a thread, or all share the channel",
+    )
+    async def arena(
+        self,
+        interaction: Interaction,
+        pace: Literal["Normal", "Roleplay"] | None = None,
+        rest: bool | None = None,
+        ranked: Literal["Any time", "Only on arena nights"] | None = None,
+        rings: app_commands.Range[int, 1, 8] | None = None,
+        threads: bool | None = None,
+    ) -> None:
+        def edit(old: ServerSettings) -> ServerSettings:
+            return replace(
+                old,
+                roleplay_pace=old.roleplay_pace if pace is None else pace == "Roleplay",
+                rest=old.rest if rest is None else rest,
+                ranked_only_on_nights=old.ranked_only_on_nights if ranked is None else ranked != "Any time",
+                rings=rings or old.rings,
+                ring_threads=old.ring_threads if threads is None else threads,
+            )
+
+        await self._show(interaction, await self.hosting.settings.change(server_of(interaction), edit))
+
+    @group.command(name="role", description="Give a Discord role to each member whose best fighter has reached a rank")
+    @app_commands.describe(
+        rank="From this rank, up to the next that has a role", role="A plain role; leave it out for none"
+    )
+    @app_commands.autocomplete(rank=suggest_ranks)
+    async def rank_role(self, interaction: Interaction, rank: str, role: discord.Role | None = None) -> None:
+        server_id = server_of(interaction)
+        ranks = (await self.hosting.rulebook.of(server_id)).ranks
+        place = ranks.index(names.find(rank, ranks, lambda one: one.name, missing="There is no rank"))
+        if role:
+            require_fit_to_hand_out(interaction, role)
+            if not can_hand_out(role.guild, role.id):
+                raise Refusal(Gap.ROLES.explanation)
+        await self._show(interaction, await self.hosting.rank_roles.assign(server_id, place, role.id if role else None))
+
+    @ruleset.command(name="export", description="Get the ruleset in force as a file, to edit or to keep")
+    async def export_ruleset(self, interaction: Interaction) -> None:
+        edition = await self.hosting.rulebook.edition(server_of(interaction))
+        await reply(interaction, ruleset_cards.export(edition), private=True)
+
+    @ruleset.command(name="import", description="Replace the ruleset with an edited file, after seeing what changes")
+    @app_commands.describe(file="A ruleset from /settings ruleset export, with your changes")
+    async def import_ruleset(self, interaction: Interaction, file: discord.Attachment) -> None:
+        server_id = _managed_server(interaction)
+        if file.size > LARGEST_FILE:
+            raise TooLarge
+        upload = await download_text(interaction, file)
+        proposal = await self.hosting.rulebook.propose_import(server_id, upload.text)
+        await cards.replace(interaction, with_encoding(ruleset_cards.import_question(proposal), upload))
+
+    @ruleset.command(name="reset", description="Go back to the standard ruleset, after seeing what changes")
+    async def reset_ruleset(self, interaction: Interaction) -> None:
+        server_id = _managed_server(interaction)
+        await cards.defer(interaction)
+        proposal = await self.hosting.rulebook.propose_reset(server_id)
+        await reply(interaction, ruleset_cards.reset_question(proposal), private=True)
+
+    @route(ruleset_cards.IMPORT)
+    async def confirm_import(self, interaction: Interaction, old_mark: str, new_mark: str) -> None:
+        server_id = _managed_server(interaction)
+        await cards.defer(interaction)
+        await self.hosting.rulebook.confirm_import(server_id, old_mark, new_mark)
+        await cards.replace(interaction, Card("Your ruleset is in force for new fights. `/arena rules` shows it."))
+
+    @route(ruleset_cards.RESET)
+    async def confirm_reset(self, interaction: Interaction, old_mark: str) -> None:
+        await self.hosting.rulebook.confirm_reset(_managed_server(interaction), old_mark)
+        await cards.replace(interaction, Card("The standard ruleset is in force for new fights."))
+
+    async def _show(self, interaction: Interaction, settings: ServerSettings) -> None:
+        edition = await self.hosting.rulebook.edition(server_of(interaction))
+        await reply(interaction, _card(settings, edition.rules, own_ruleset=edition.imported), private=True)
+
+
+def _managed_server(interaction: Interaction) -> int:
+    """Discord checks permissions for a command, but not for a button, which may outlast a member's role."""
+    if not interaction.permissions.manage_guild:
+        raise Refusal("Changing the ruleset needs the Manage Server permission.")
+    return server_of(interaction)
+
+
+def _card(settings: ServerSettings, rules: Ruleset, *, own_ruleset: bool) -> Card:
+    roles = [
+        f"{plain(rank.name)}: {role_mention(settings.rank_roles[place])}"
+        for place, rank in enumerate(rules.ranks)
+        if place in settings.rank_roles
+    ]
+    lines = [
+        "**Areas** · `/settings area`",
+        *(f"{area.title()}: **{'off' if area in settings.areas_off else 'on'}**" for area in Area),
+        "",
+        "**Arena** · `/settings arena`",
+        f"Pace: **{'roleplay' if settings.roleplay_pace else 'normal'}**",
+        f"Ranked fights: **{'only on arena nights' if settings.ranked_only_on_nights else 'any time'}**",
+        f"Rest after a knockout: **{'on arena nights' if settings.rest else 'off'}**",
+        f"Rings: **{settings.rings}**, **{'in threads' if settings.ring_threads else 'in the channel'}**",
+        "",
+        "**Roles by rank** · `/settings role`",
+        *(roles or ["None"]),
+        "",
+        "**Ruleset** · `/settings ruleset`",
+        f"In force: **{'an imported one' if own_ruleset else 'the standard one'}**",
+    ]
+    return Card("\n".join(lines), title="Settings")
+
+
+async def setup(client: Client) -> None:
+    await client.add_cog(SettingsCog(client))

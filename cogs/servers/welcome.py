@@ -1,0 +1,173 @@
+"""The first thing a server sees, and /help."""
+
+import logging
+from typing import NamedTuple
+
+import discord
+from discord import app_commands
+
+from bot.servers.settings.service import Area
+from cogs.arena.routes import fight_now_button
+from cogs.core.cards import Card, Colour, replace, reply
+from cogs.core.channels import first_open_channel
+from cogs.core.client import Client, Interaction
+from cogs.core.controls import Option, menu, picked
+from cogs.core.failures import UNDELIVERED
+from cogs.core.feature import Feature, route
+from cogs.core.text import paragraphs
+
+log = logging.getLogger(__name__)
+
+
+class Topic(NamedTuple):
+    title: str
+    area: Area | None
+    summary: str
+    commands: tuple[str, ...]
+    notes: str = ""
+
+
+TOPICS = {
+    "dice": Topic(
+        "Dice",
+        Area.DICE,
+        "`/roll 4d6kh3` rolls any dice, and `/odds` gives their chances",
+        ("roll", "r", "odds"),
+        "`1d20+5 adv` advantage\n`4d6kh3` keep the highest 3\n`2d6!` explode\n`2d6r1` reroll 1s once\n"
+        "`6d10t7` count 7s and up\n`6x 4d6k3` six times over\n`1d20+4 hit; 1d8 damage` two rolls",
+    ),
+    "macros": Topic(
+        "Macros",
+        Area.DICE,
+        "`/macro save` gives a roll a name",
+        ("macro",),
+        "Save this as `sword`:\n`1d20+@str hit; 1d8 damage`\nThen, in `/roll`:\n"
+        "`sword` both rolls\n`sword+2` adds to the first\n`sword adv` advantage\n`3x sword` three times over\n"
+        "`@str` to `@cha` are your active character's modifiers, in any roll.",
+    ),
+    "arena": Topic(
+        "The Arena",
+        Area.ARENA,
+        "`/arena challenge` starts a duel",
+        ("arena", "verify"),
+        "Each round both fighters choose a move in secret. Then the dice decide.",
+    ),
+    "fighters": Topic("Fighters", Area.ARENA, "`/fighter create` makes your own", ("fighter", "shop")),
+    "guilds": Topic("Guilds", Area.ARENA, "`/guild found` starts a shared treasury", ("guild",)),
+    "tournaments": Topic("Tournaments", Area.ARENA, "`/tournament join` enters the one that is on", ("tournament",)),
+    "pig": Topic(
+        "Pig",
+        Area.GAMES,
+        "`/pig play` presses your luck",
+        ("pig",),
+        "**Roll** to add to your turn, but a 1 loses it. **Hold** to bank it. First to 100 wins.\n"
+        "With two dice, double 1s add 25 and other doubles count twice.\n"
+        "Games between members are rated. The computer is careless, holds at 20, or plays perfectly.",
+    ),
+    "backgammon": Topic(
+        "Backgammon",
+        Area.GAMES,
+        "`/backgammon` sets up the board",
+        ("backgammon",),
+        "Move from 24 down to 1, and bear off all fifteen checkers first. Pick a move from the menus and **Confirm**, "
+        "or type it: `24/18 13/11`, `bar/22`, `6/off`, `8/5(2)`.\n"
+        "**Double** before you roll to raise the stakes. A gammon counts twice, and a backgammon three times.",
+    ),
+    "craps": Topic(
+        "Craps",
+        Area.GAMES,
+        "`/craps` opens a table for up to eight",
+        ("craps",),
+        "**Pass** wins on 7 or 11, and loses on 2, 3 or 12. Any other roll is the point, to be made before a 7.\n"
+        "**Odds** backs it with no house edge, and **More bets** has all the rest. Chips are play money.",
+    ),
+    "drill": Topic(
+        "Drill and wheel",
+        Area.GAMES,
+        "`/drill` times your tables, and `/wheel` spins for a forfeit",
+        ("drill", "wheel"),
+        "In the drill, tap the product of 2d12. A wrong answer costs a point.\n"
+        "On the wheel, only the pledges on the forfeit that comes up are owed. I only keep the tally.",
+    ),
+    "characters": Topic("Characters", Area.CHARACTERS, "`/stats` rolls six scores", ("stats", "character", "cast")),
+    "sessions": Topic(
+        "Sessions",
+        Area.SESSIONS,
+        "`/session start` makes you the DM, and `/check` rolls a check or save",
+        ("session", "check"),
+    ),
+    "combat": Topic("Combat", Area.SESSIONS, "`/combat start` tracks a fight", ("combat", "parry")),
+    "tables": Topic(
+        "Random tables",
+        Area.SESSIONS,
+        "`/table roll` picks from a table",
+        ("table",),
+        "Write one row a line:\n`Goblins` an even chance\n`3x Goblins` three chances\n`01-15 Goblins` a range\n"
+        "A row can hold dice, as in `2d6 goblins`, and other tables, as in `[Treasure]`.",
+    ),
+    "calc": Topic("Calculators", Area.CALCULATORS, "`/calc item` prices a magic sword", ("calc",)),
+    "server": Topic("Running a server", None, "`/settings` and `/host`", ("settings", "host")),
+    "privacy": Topic(
+        "Your data",
+        None,
+        "`/privacy` exports or deletes it",
+        ("privacy",),
+        "I keep your Discord id, what you make, and the games and sessions that you play, with the name that you "
+        "played under. I cannot read the chat.\nAfter a delete, others' history shows you as “Former member”.",
+    ),
+}
+TURN_TO = "help"
+
+
+class Welcome(Feature):
+    @Feature.listener()
+    async def on_guild_join(self, server: discord.Guild) -> None:
+        card = Card(
+            "I roll any dice, and host duels with secret moves.\n"
+            "**Fight now** has you sparring in three taps. `/help` shows the rest.",
+            "Critfizzle is here",
+            Colour.CALL,
+            rows=[[fight_now_button()]],
+        )
+        if channel := first_open_channel(server):
+            try:
+                await channel.send(**card.for_send())
+            except UNDELIVERED as error:
+                log.warning("Could not greet server %s: %s", server.id, error)
+
+    @app_commands.command(name="help", description="What I can do, and a button to start fighting")
+    @app_commands.describe(topic="What to read about")
+    @app_commands.choices(topic=[app_commands.Choice(name=topic.title, value=key) for key, topic in TOPICS.items()])
+    @app_commands.allowed_installs(guilds=True, users=True)
+    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+    async def show_help(self, interaction: Interaction, topic: str | None = None) -> None:
+        await reply(interaction, await self._card(interaction, topic), private=True)
+
+    @route(TURN_TO)
+    async def turn_to(self, interaction: Interaction) -> None:
+        await replace(interaction, await self._card(interaction, picked(interaction)))
+
+    async def _card(self, interaction: Interaction, key: str | None) -> Card:
+        # Outside a server that has the bot, only dice and calculators work.
+        off = frozenset(Area) - {Area.DICE, Area.CALCULATORS}
+        if interaction.guild_id and not (interaction.is_user_integration() and not interaction.is_guild_integration()):
+            off = (await self.hosting.settings.of(interaction.guild_id)).areas_off
+        topics = {name: topic for name, topic in TOPICS.items() if topic.area not in off}
+        options = [Option(name, topic.title, chosen=name == key) for name, topic in topics.items()]
+        rows = [[] if Area.ARENA in off else [fight_now_button()], [menu("Read more", TURN_TO, options)]]
+        if key is None:
+            text = "\n".join(f"**{topic.title}**\n{topic.summary}" for topic in topics.values())
+            return Card(text, "Critfizzle", Colour.INFO, rows=rows)
+        topic = TOPICS[key]
+        return Card(paragraphs(topic.notes, self._reference(topic)), topic.title, Colour.INFO, rows=rows)
+
+    def _reference(self, topic: Topic) -> str:
+        return "\n".join(
+            f"`/{command.qualified_name}`\n-# {command.description}"
+            for command in self.client.tree.walk_commands()
+            if isinstance(command, app_commands.Command) and command.qualified_name.split()[0] in topic.commands
+        )
+
+
+async def setup(client: Client) -> None:
+    await client.add_cog(Welcome(client))

@@ -1,0 +1,160 @@
+"""The construct builder's card, and how its controls remember the build."""
+
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+
+from discord import ButtonStyle
+
+from bot.tabletop.calculators.construct.build import (
+    MOST_HIT_DICE,
+    MOST_INFUSED,
+    MOST_LEVELS,
+    MOST_SLOTS,
+    NUMERALS,
+    SLOT_MENUS,
+    Build,
+)
+from bot.tabletop.calculators.construct.catalogue import ASSETS, MENUS, Ability, Asset, Item, abilities, items
+from bot.tabletop.calculators.construct.legality import faults, learning_budget, slot_budget
+from cogs.core.cards import Card, Colour, Control
+from cogs.core.controls import Option, address, button, menu
+from cogs.core.text import counted, listed, paragraphs
+from cogs.tabletop.calculators.number_menu import number_menu
+
+SET, OPEN = "calc.construct", "calc.construct.tab"
+_EDITION = "D&D 3.0 psionics"
+
+
+class Tab(StrEnum):
+    BASE = "base"
+    FEATS = "feats"
+    ABILITIES = "abilities"
+    ITEMS = "items"
+
+
+def pack(build: Build) -> str:
+    numbers = build.level, build.power, build.hit_dice, build.assets.value, build.infused, *build.slots
+    return ",".join(map(str, (*numbers, build.picks)))
+
+
+def unpack(packed: str) -> Build:
+    *numbers, picks = packed.split(",")
+    level, power, hit_dice, assets, infused, *slots = map(int, numbers)
+    return Build(level, power, hit_dice, tuple(slots), Asset(assets), infused, picks)
+
+
+def builder(build: Build, tab: Tab) -> Card:
+    tabs = [
+        button(each.title(), address(OPEN, each, pack(build)), ButtonStyle.primary if each is tab else ButtonStyle.grey)
+        for each in Tab
+    ]
+    if tab is Tab.ITEMS:
+        return Card(paragraphs(*map(_item, items())), title="Astral construct items", footer=_EDITION, rows=[tabs])
+    broken = faults(build)
+    menus = {Tab.BASE: _base_menus, Tab.FEATS: _feat_menus, Tab.ABILITIES: _ability_menus}[tab](build)
+    return Card(
+        paragraphs(
+            "\n".join(_figures(build)),
+            "\n".join(_ability(ability, times, build) for ability, times in build.chosen.items()),
+            "\n".join(_budgets(build)),
+            "\n".join(f"❌ {fault}" for fault in broken) or ("✅ This build is legal." if build.picks else ""),
+            "Copy the Hit Dice and slots from the construct's own entry, then press **Abilities**."
+            if tab is Tab.BASE
+            else "",
+        ),
+        title=f"Astral construct {NUMERALS[build.power - 1]}",
+        colour=Colour.PLAY if broken else Colour.GOOD,
+        footer=f"{_EDITION} · manifester level {build.level}",
+        rows=[*([control] for control in menus), tabs],
+    )
+
+
+def _figures(build: Build) -> Iterator[str]:
+    rounded = ", rounded down" if build.hit_points < build.hit_dice * build.hit_points_per_die else ""
+    yield f"**{build.hit_points} hp** = {build.hit_dice} HD × {build.hit_points_per_die:g}{rounded}"
+    if build.reduction:
+        yield "**Damage reduction {}/+{}**".format(*build.reduction)
+    if resistance := build.power_resistance:
+        yield f"**Power resistance {resistance}** = {build.hit_dice} HD + {resistance - build.hit_dice}"
+    yield f"**Lasts {counted(*build.duration)}**, one a level"
+    if build.best_extra:
+        yield f"**1d3 extra constructs**, up to {NUMERALS[build.best_extra - 1]}"
+    elif Asset.ENHANCED in build.assets:
+        yield "**No extra constructs** below astral construct III"
+    yield f"**Metapsionic cap {build.metapsionic_cap}** = {_cap_working(build)}"
+    spare = max(build.metapsionic_cap - build.power_points, 0)
+    yield f"Costs {counted(build.power_points, 'power point')}, with {spare} to spare under the cap"
+
+
+def _cap_working(build: Build) -> str:
+    if not build.infused:
+        return f"level {build.level} − 1"
+    if build.metapsionic_cap == 2 * build.base_cap:
+        return f"2 × {build.base_cap}, the most allowed"
+    return f"level {build.level} + 2 × {build.infused} Infused"
+
+
+def _ability(ability: Ability, times: int, build: Build) -> str:
+    outdone = 0 < ability.hit_points < build.hit_points_per_die or () < tuple(ability.reduction) < build.reduction
+    effect = "Wasted beside a better one" if outdone else ability.effect
+    if ability.per_pair_of_arms and times == 1 and build.times("Extra Arms"):
+        effect += " (one pair of arms)"
+    return f"`{ability.menu}` **{ability.name}{f' ×{times}' if times > 1 else ''}**: {effect}"
+
+
+def _budgets(build: Build) -> Iterator[str]:
+    slots = listed([f"{count}{name}" for name, count in zip(SLOT_MENUS, build.slots, strict=True) if count])
+    yield "Slots, {}: **{} of {}** points".format(slots or "none", *slot_budget(build))
+    if Asset.ADVANCED in build.assets:
+        beside = ", beside the amulet" if Asset.AMULET in build.assets else ""
+        yield "Learning: **{} of {}** points{}".format(*learning_budget(build), beside)
+    yield "-# Points: A is 1, B 2, C 4 and D 8."
+
+
+def _item(item: Item) -> str:
+    price = f"{item.price:,} gp" if item.price else "The source gives no price"
+    making = f"\n-# Manifester level {item.manifester_level}. Made with {item.made_with}." if item.made_with else ""
+    return f"**{item.name}**\n{price}. {item.effect}{making}"
+
+
+def _id(build: Build, tab: Tab, field: str) -> str:
+    return address(SET, tab, field, pack(build))
+
+
+def _base_menus(build: Build) -> Iterator[Control]:
+    def number(field: str, least: int, most: int, current: int, label: Callable[[int], str]) -> Control:
+        return number_menu(label(current), _id(build, Tab.BASE, field), range(least, most + 1), current, label)
+
+    yield number("level", 1, MOST_LEVELS, build.level, "Manifester level {}".format)
+    yield number("power", 1, len(NUMERALS), build.power, lambda power: f"Astral construct {NUMERALS[power - 1]}")
+    yield number("hd", 1, MOST_HIT_DICE, build.hit_dice, "Hit Dice: {}".format)
+    for name, count in zip(SLOT_MENUS, build.slots, strict=True):
+        yield number(name, 0, MOST_SLOTS, count, f"Menu {name} slots: {{}}".format)
+
+
+def _feat_menus(build: Build) -> Iterator[Control]:
+    options = [Option(str(key.value), terms.name, terms.effect, key in build.assets) for key, terms in ASSETS.items()]
+    yield menu("Feats and worn items", _id(build, Tab.FEATS, "assets"), options, fewest=0, most=len(options))
+    yield number_menu(
+        "Infused Construction",
+        _id(build, Tab.FEATS, "infused"),
+        range(MOST_INFUSED + 1),
+        build.infused,
+        lambda times: f"Infused Construction ×{times}" if times else "No Infused Construction",
+    )
+
+
+def _ability_menus(build: Build) -> Iterator[Control]:
+    for name in MENUS:
+        options = [Option(each.code, each.name, _offer(each)) for each in abilities().values() if each.menu == name]
+        yield menu(f"Add from Menu {name}", _id(build, Tab.ABILITIES, f"add{name}"), options)
+    if build.picks:
+        options = [Option(ability.code, f"Remove {ability.name}") for ability in build.chosen]
+        yield menu("Remove an ability", _id(build, Tab.ABILITIES, "remove"), options)
+
+
+def _offer(ability: Ability) -> str:
+    needs = ability.needs and f"Needs {ability.needs}"
+    excludes = ability.excludes and f"Not with {ability.excludes}"
+    limit = f"Up to {ability.most} times" if ability.most > 1 else ""
+    return ". ".join(filter(None, [needs, excludes, limit, ability.effect]))

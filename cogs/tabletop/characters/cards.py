@@ -1,0 +1,138 @@
+"""How scores and characters look. Players are named, since a phone may show a mention in an embed as a bare id."""
+
+from bot.tabletop.characters.service import Character, Deletion, NameInUse, NewCharacter, RolledSet
+from bot.tabletop.rules.abilities import Ability, Species, abilities, modifier
+from bot.tabletop.rules.rarity import SAMPLES, Rarity
+from bot.tabletop.rules.scores import Score
+from bot.tabletop.rules.sheet import Origin, Sheet
+from cogs.core.cards import Card
+from cogs.core.controls import address, confirmation
+from cogs.core.text import bold, counted, plain
+from cogs.tabletop.characters.provenance import provenance, roll_counts
+
+REROLL = "character-reroll"
+DELETE = "character-delete"
+
+
+def stats(rolled: RolledSet) -> Card:
+    return Card(_rolled_lines(rolled, labelled=rolled.method.in_order), title=f"Scores: {plain(rolled.method.name)}")
+
+
+def new_character(new: NewCharacter, player: str) -> Card:
+    character = new.character
+    parts = [_byline(character, player), _rolled_lines(new.rolled, labelled=True), roll_counts(character)]
+    return Card("\n\n".join(parts), title=plain(character.name), footer="Saved and active. See /character sheet.")
+
+
+def scores(character: Character, player: str) -> Card:
+    species, rolled = character.sheet.species, character.sheet.scores
+    rows = "\n".join(_cell(ability, rolled[ability], species) for ability in abilities(species))
+    parts = [
+        _byline(character, player),
+        f"{rows}\n{_totals(list(rolled.values()), species)}",
+        provenance(character),
+    ]
+    return Card("\n\n".join(parts), title=plain(character.name))
+
+
+def roster(owned: list[Character], player: str, *, own: bool) -> Card:
+    if not owned and own:
+        return Card(
+            "You have no characters here yet.\n"
+            "`/character roll` makes one: all it needs is a name.\n"
+            "`/character create` takes one that you have, as text.\n"
+            "`/stats` tries the dice without saving."
+        )
+    if not owned:
+        return Card(f"{bold(player)} has no characters in this server yet. `/character roll` makes one.")
+    footer = "/character use switches the active one." if own and len(owned) > 1 else ""
+    return Card("\n".join(map(_roster_entry, owned)), title=f"Characters of {plain(player)}", footer=footer)
+
+
+def reroll_question(in_use: NameInUse) -> Card:
+    character, method = in_use
+    was_rolled = character.sheet.origin not in (Origin.TYPED, Origin.IMPORTED)
+    count = f", and the sheet will show {counted(character.rerolls + 1, 'reroll')}" if was_rolled else ""
+    return confirmation(
+        f"You already have {bold(character.name)}:\n{_bare_scores(character.sheet)}\n"
+        f"Replace those scores and all else on the sheet for good? "
+        f"The new roll ({plain(method.name)}) is public{count}.",
+        "Reroll",
+        address(REROLL, character.id, method.species or "", "" if method.species else method.name),
+    )
+
+
+def delete_question(character: Character) -> Card:
+    return confirmation(
+        f"Delete {bold(character.name)} for good?\nRolling this name again would count as a reroll.",
+        "Delete",
+        address(DELETE, character.id),
+    )
+
+
+def deleted(deletion: Deletion) -> Card:
+    text = f"{bold(deletion.deleted.name)} is deleted."
+    return Card(f"{text}\n{now_active(deletion.successor).text}" if deletion.successor else text)
+
+
+def now_active(character: Character) -> Card:
+    return Card(f"{bold(character.name)} is now your active character.")
+
+
+def _byline(character: Character, player: str) -> str:
+    return f"{plain(character.sheet.method)} · played by {plain(player)}"
+
+
+def _roster_entry(character: Character) -> str:
+    heading = bold(character.name) + (" · active" if character.active else "")
+    rerolls = f" · {counted(character.rerolls, 'reroll')}" if character.rerolls else ""
+    # An expression can be long, and 25 entries must fit in one card.
+    kind = f"Tirae {character.sheet.species}" if character.sheet.species else "Generic"
+    origin = "" if character.sheet.origin is Origin.ROLLED else f" · {character.sheet.origin}"
+    return f"{heading}\n{kind} · total {sum(character.sheet.scores.values())}{rerolls}{origin}"
+
+
+def _bare_scores(sheet: Sheet) -> str:
+    return ", ".join(str(sheet.scores[ability]) for ability in abilities(sheet.species))
+
+
+def _rolled_lines(rolled: RolledSet, *, labelled: bool) -> str:
+    species = rolled.method.species
+    lines = [
+        _cell(ability if labelled else None, score.value, species) + _dice(score)
+        for ability, score in zip(abilities(species), rolled.scores, strict=True)
+    ]
+    values = [score.value for score in rolled.scores]
+    lines += ["", _totals(values, species)]
+    if rolled.rarity:
+        lines.append(_rarity(rolled.rarity, sum(values)))
+    return "\n".join(lines)
+
+
+def _cell(ability: Ability | None, score: int, species: Species | None) -> str:
+    """In code, whose even spacing lines the six rows up."""
+    label = f"{ability.name} " if ability else ""
+    return f"**`{label}{score:2} ({modifier(score, species):+})`**"
+
+
+def _dice(score: Score) -> str:
+    kept = ", ".join(str(die.value) for die in score.dice if die.kept)
+    dropped = ", ".join(str(die.value) for die in score.dice if not die.kept)
+    # Set apart as well, since a stroke through a 4 is hard to see.
+    return (f" ← {kept}" if score.dice else "") + (f" (~~{dropped}~~)" if dropped else "")
+
+
+def _totals(scores: list[int], species: Species | None) -> str:
+    return f"Total **{sum(scores)}** · modifiers **{sum(modifier(score, species) for score in scores):+}**"
+
+
+def _rarity(rarity: Rarity, total: int) -> str:
+    chance, reach = rarity.chance, f"{total} or {'more' if rarity.high else 'less'}"
+    if not rarity.exact:
+        # A few hundred samples support no finer figure.
+        percent = 5 * round(chance * 20)
+        share = f"Roughly {percent}%" if percent else "Under 5%"
+        return f"{share} of sets total {reach}.\n*An estimate from {SAMPLES} sample scores.*"
+    if chance * 10 >= 1:
+        return f"{round(chance * 100)}% of sets total {reach}."
+    return f"Only **1 set in {round(1 / chance):,}** totals {reach}."

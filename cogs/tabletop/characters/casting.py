@@ -1,0 +1,149 @@
+"""/cast: a character's spell or, during a duel, the fighter's."""
+
+from collections.abc import Awaitable
+
+from discord import app_commands
+
+from bot.arena.rules.state import Phase
+from bot.arena.rules.view import FightView
+from bot.core import names
+from bot.matches.presenter import MatchRef, Snapshot
+from bot.servers.settings.service import Area
+from bot.tabletop.characters.casting import LONGEST_SPELL_NAME, Cast, Risky, Undecided, Unprepared, Wish
+from bot.tabletop.characters.editor import Outdated, Seen
+from bot.tabletop.characters.service import Character
+from bot.tabletop.systems.tirae.career import Calling
+from bot.tabletop.systems.tirae.spells import STEPS, Scale, craft_of
+from bot.tabletop.systems.tirae.values import career_of
+from cogs.arena.duels.pickers import spell_picker
+from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.client import Interaction, actor_of, server_of
+from cogs.core.controls import picked, suggestions
+from cogs.core.feature import Feature, route
+from cogs.core.gate import require_area
+from cogs.core.text import bold, plain
+from cogs.tabletop.characters.tirae import ids, spell_cards
+from cogs.tabletop.characters.tirae.spell_cards import read_wish, spellbook
+
+
+def _steps(scale: Scale) -> list[app_commands.Choice[int]]:
+    return [app_commands.Choice(name=name, value=step) for step, name in enumerate(STEPS[scale]) if step]
+
+
+class Spellcasting(Feature):
+    area = Area.CHARACTERS
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.errors.offer(Unprepared, lambda why: spellbook(why.character, own=True, news=plain(str(why))))
+
+    # No switch closes the command itself, since a duel can always be finished.
+    @app_commands.command(description="Cast a spell, as your character or in your duel", extras={"area": None})
+    @app_commands.describe(
+        spell="Leave it out to see your spells. A shaman may make one up",
+        level="The slot to spend, 0 for none. For a made-up spell, the level that the DM names",
+        range_="Shamans: each step wider adds a level",
+        duration="Shamans: each step longer adds a level",
+        targets="Shamans: each step more adds a level",
+    )
+    @app_commands.rename(range_="range")
+    @app_commands.choices(range_=_steps(Scale.RANGE), duration=_steps(Scale.DURATION), targets=_steps(Scale.TARGETS))
+    async def cast(
+        self,
+        interaction: Interaction,
+        spell: str = "",
+        level: app_commands.Range[int, 0, 9] | None = None,
+        range_: int | None = None,
+        duration: int | None = None,
+        targets: int | None = None,
+    ) -> None:
+        if duel := await self._duel_meant(interaction):
+            await reply(interaction, spell_picker(duel), private=True)
+            return
+        await require_area(self.hosting.settings, interaction.guild_id, self.area)
+        widened = {scale: step for scale, step in zip(Scale, (range_, duration, targets), strict=True) if step}
+        outcome = await self.hosting.casting.cast(actor_of(interaction), Wish(spell, level, widened))
+        await reply(interaction, _card(outcome), private=not isinstance(outcome, Cast))
+
+    @cast.autocomplete("spell")
+    async def suggest_spells(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        """Known spells first, then those that a shaman could improvise, then whatever was typed."""
+        character = await self.hosting.desk.played_by(actor_of(interaction))
+        if character is None:
+            return []
+        career, new = career_of(character.sheet), names.tidy(typed)[:LONGEST_SPELL_NAME]
+        offered = names.matching(typed, career.spells)
+        if career.calling is not Calling.SUMMONER:
+            offered += names.matching(typed, (name for name in craft_of(career.calling) if name not in career.spells))
+            offered += [new] if new and names.key(new) not in map(names.key, offered) else []
+        return suggestions(offered)
+
+    @route(ids.CAST_PICKED)
+    async def cast_picked(self, interaction: Interaction, character_id: str, stamp: str, numbers: str) -> None:
+        await self._cast(interaction, Seen(int(character_id), stamp), read_wish(numbers, picked(interaction)))
+
+    @route(ids.CAST)
+    async def cast_wish(
+        self, interaction: Interaction, character_id: str, stamp: str, numbers: str, *name: str
+    ) -> None:
+        await self._cast(interaction, Seen(int(character_id), stamp), read_wish(numbers, ":".join(name)))
+
+    @route(ids.CAST_AT_A_RISK)
+    async def overreach(
+        self, interaction: Interaction, character_id: str, stamp: str, numbers: str, *name: str
+    ) -> None:
+        wish = read_wish(numbers, ":".join(name))
+        await self._cast(interaction, Seen(int(character_id), stamp), wish, at_a_risk=True)
+
+    @route(ids.PREPARE)
+    async def prepare(self, interaction: Interaction, character_id: str, stamp: str) -> None:
+        shown = Seen(int(character_id), stamp)
+        await _redraw(interaction, self.hosting.casting.prepare(actor_of(interaction), shown, picked(interaction)))
+
+    @route(ids.UNPREPARE)
+    async def unprepare(self, interaction: Interaction, character_id: str, stamp: str) -> None:
+        await _redraw(
+            interaction, self.hosting.casting.unprepare(actor_of(interaction), Seen(int(character_id), stamp))
+        )
+
+    async def _cast(self, interaction: Interaction, shown: Seen, wish: Wish, *, at_a_risk: bool = False) -> None:
+        try:
+            outcome = await self.hosting.casting.cast(actor_of(interaction), wish, shown, at_a_risk=at_a_risk)
+        except Outdated as outdated:
+            await replace(interaction, Card(plain(f"{outdated} If you meant to cast, use /cast again.")))
+            return
+        if isinstance(outcome, Cast):
+            await replace(interaction, Card(f"You cast {bold(outcome.attempt.spell.name)}."))
+            await reply(interaction, _card(outcome))
+        else:
+            await whisper(interaction, _card(outcome))
+
+    async def _duel_meant(self, interaction: Interaction) -> Snapshot[FightView] | None:
+        """A fight in this channel comes before the member's character, and one elsewhere comes after."""
+        server_id, member = server_of(interaction), interaction.user.id
+        owned = await self.hosting.fighters.owned_by(server_id, member)
+        refs = [MatchRef(server_id, fighter.match_id) for fighter in owned if fighter.match_id]
+        fights: list[Snapshot[FightView]] = [await self.hosting.matches.look(ref, member) for ref in refs]
+        fights = [fight for fight in fights if fight.view.phase is Phase.FIGHTING]
+        here = [fight for fight in fights if fight.placement.channel_id == interaction.channel_id]
+        if here or not fights or await self.hosting.desk.played_by(actor_of(interaction)):
+            return next(iter(here), None)
+        return fights[0]
+
+
+def _card(outcome: Cast | Risky | Undecided) -> Card:
+    if isinstance(outcome, Cast):
+        return spell_cards.cast_card(outcome)
+    if isinstance(outcome, Risky):
+        return spell_cards.risk_question(outcome)
+    if outcome.character.sheet.species:
+        return spellbook(outcome.character, own=True, wish=outcome.wish)
+    return spell_cards.slot_picker(*outcome)
+
+
+async def _redraw(interaction: Interaction, change: Awaitable[Character]) -> None:
+    try:
+        card = spellbook(await change, own=True)
+    except Outdated as outdated:
+        card = spellbook(outdated.character, own=True, news=plain(str(outdated)))
+    await replace(interaction, card)

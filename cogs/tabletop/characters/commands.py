@@ -1,0 +1,126 @@
+"""The commands for scores and characters, their suggestions and their buttons."""
+
+import discord
+from discord import app_commands
+
+from bot.core import names
+from bot.servers.settings.service import Area
+from bot.tabletop.characters.service import NameInUse, Owner, chosen_method, suggested_methods
+from bot.tabletop.rules.abilities import Species
+from cogs.core.cards import Card, replace, reply
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import suggestions
+from cogs.core.feature import route
+from cogs.core.text import bold
+from cogs.tabletop.characters import cards
+from cogs.tabletop.characters.editor import Editor
+from cogs.tabletop.characters.group import group
+from cogs.tabletop.characters.seats import with_seat_warning
+from cogs.tabletop.characters.sheets import sheet_of
+from cogs.tabletop.characters.tirae.question_cards import with_first_question
+
+Suggestions = list[app_commands.Choice[str]]
+
+
+class CharactersCog(Editor):
+    area = Area.CHARACTERS
+    group = group
+
+    @app_commands.command(description="Roll six ability scores, without saving them")
+    @app_commands.describe(method="Pick one, or type the dice for one score. Default: 4d6 drop lowest")
+    @app_commands.allowed_installs(guilds=True, users=True)
+    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+    async def stats(self, interaction: Interaction, method: str | None = None) -> None:
+        await reply(interaction, cards.stats(self.hosting.characters.stats(chosen_method(method))))
+
+    @group.command(description="Roll a character's ability scores in public, and save them")
+    @app_commands.describe(
+        name="A new name, or one of yours to reroll",
+        species="Only for the Tirae house rules. Leave it out for any other d20 game",
+        method="Without a species: pick one, or type the dice for one score. Default: 4d6 drop lowest",
+    )
+    @app_commands.choices(species=[app_commands.Choice(name=each.title(), value=each.value) for each in Species])
+    async def roll(
+        self, interaction: Interaction, name: str, species: str | None = None, method: str | None = None
+    ) -> None:
+        chosen = chosen_method(method, Species(species) if species else None)
+        outcome = await self.hosting.characters.roll(_owner(interaction), name, chosen)
+        if isinstance(outcome, NameInUse):
+            question = await with_seat_warning(interaction, cards.reroll_question(outcome), outcome.character)
+            await reply(interaction, question, private=True)
+        else:
+            card = cards.new_character(outcome, interaction.user.display_name)
+            await reply(interaction, with_first_question(card, outcome.character))
+
+    @route(cards.REROLL)
+    async def confirm_reroll(self, interaction: Interaction, character_id: str, species: str, method: str) -> None:
+        chosen = chosen_method(method, Species(species) if species else None)
+        assert chosen, "the button names a species or a method"
+        new = await self.hosting.characters.reroll(_owner(interaction), int(character_id), chosen)
+        await replace(interaction, Card(f"{bold(new.character.name)} is rerolled."))
+        card = cards.new_character(new, interaction.user.display_name)
+        await reply(interaction, with_first_question(card, new.character))
+
+    @group.command(description="Show a character's sheet")
+    @app_commands.describe(name="Default: the active character", member="Whose character. Default: yours")
+    async def sheet(
+        self, interaction: Interaction, name: str | None = None, member: discord.User | None = None
+    ) -> None:
+        player = member or interaction.user
+        character = await self.hosting.characters.find(_owner(interaction, player), name, asked_by=interaction.user.id)
+        card = sheet_of(character, player)
+        await reply(interaction, card)
+
+    @group.command(name="list", description="List your characters, or another member's")
+    @app_commands.describe(member="Whose characters. Default: yours")
+    async def roster(self, interaction: Interaction, member: discord.User | None = None) -> None:
+        player = member or interaction.user
+        owned = await self.hosting.characters.owned_by(_owner(interaction, player))
+        await reply(
+            interaction, cards.roster(owned, player.display_name, own=player.id == interaction.user.id), private=True
+        )
+
+    @group.command(description="Choose your active character")
+    @app_commands.describe(name="One of your characters")
+    async def use(self, interaction: Interaction, name: str) -> None:
+        character = await self.hosting.characters.use(_owner(interaction), name)
+        await reply(interaction, cards.now_active(character), private=True)
+
+    @group.command(description="Delete one of your characters")
+    @app_commands.describe(name="One of your characters")
+    async def delete(self, interaction: Interaction, name: str) -> None:
+        character = await self.hosting.characters.find(_owner(interaction), name, asked_by=interaction.user.id)
+        question = await with_seat_warning(interaction, cards.delete_question(character), character)
+        await reply(interaction, question, private=True)
+
+    @route(cards.DELETE)
+    async def confirm_delete(self, interaction: Interaction, character_id: str) -> None:
+        deletion = await self.hosting.characters.delete(_owner(interaction), int(character_id))
+        await replace(interaction, cards.deleted(deletion))
+
+    @stats.autocomplete("method")
+    @roll.autocomplete("method")
+    async def suggest_methods(self, interaction: Interaction, typed: str) -> Suggestions:
+        return suggestions(suggested_methods(typed))
+
+    @sheet.autocomplete("name")
+    @use.autocomplete("name")
+    @delete.autocomplete("name")
+    async def suggest_characters(self, interaction: Interaction, typed: str) -> Suggestions:
+        return suggestions(await self._matching_names(interaction, typed))
+
+    @roll.autocomplete("name")
+    async def suggest_new_or_old(self, interaction: Interaction, typed: str) -> Suggestions:
+        """What was typed comes first, or Enter would turn a new "Al" into a reroll of "Alric"."""
+        old = await self._matching_names(interaction, typed)
+        new = names.tidy(typed)
+        is_new = names.SHORTEST <= len(new) <= names.LONGEST and names.key(new) not in map(names.key, old)
+        return suggestions([new, *old] if is_new else old)
+
+    async def _matching_names(self, interaction: Interaction, typed: str) -> list[str]:
+        owned = await self.hosting.characters.owned_by(_owner(interaction, interaction.namespace.member))
+        return names.matching(typed, (character.name for character in owned))
+
+
+def _owner(interaction: Interaction, member: discord.abc.Snowflake | None = None) -> Owner:
+    return Owner(server_of(interaction), (member or interaction.user).id)

@@ -1,0 +1,143 @@
+"""/character create, edit, export and import, and the controls on a generic sheet."""
+
+import discord
+from discord import app_commands
+
+from bot.core.refusal import Refusal
+from bot.tabletop.characters.files import TooLarge
+from bot.tabletop.characters.service import Character, Owner
+from bot.tabletop.characters.sheets import Clash, Saved
+from bot.tabletop.rules.files import LARGEST_FILE
+from bot.tabletop.systems.generic.editing import editable
+from cogs.core.cards import Card, defer, replace, reply, whisper
+from cogs.core.client import Interaction, actor_of, server_of
+from cogs.core.controls import filled_in, picked
+from cogs.core.feature import Feature, route
+from cogs.core.uploads import download_text, with_encoding
+from cogs.tabletop.characters import editor_cards, generic_sheet
+from cogs.tabletop.characters.editor_cards import LONGEST_FORM
+from cogs.tabletop.characters.group import group, suggest_own
+from cogs.tabletop.characters.sheets import sheet_of
+
+
+class Editor(Feature):
+    @group.command(description="Make a character from a stat block or your own notes")
+    @app_commands.describe(text="Such as: Brom, level 3; STR 16; HP 28; AC 16; Axe +5 1d8+3. Leave it out for a form")
+    async def create(self, interaction: Interaction, text: app_commands.Range[str, 1, 4000] | None = None) -> None:
+        if text is None:
+            await interaction.response.send_modal(editor_cards.block_form(""))
+        else:
+            await self._take_block(interaction, text)
+
+    @group.command(description="Edit a character's sheet as text, or change hit points, experience or gold")
+    @app_commands.describe(
+        name="Default: your active character or, for a number, the one that you play here",
+        hp="Current hit points: 20 sets them, and +5 or -5 changes them",
+        xp="Experience: 900 sets it, and +300 adds to it",
+        gold="Gold: 40 sets it, and +10 or -10 changes it",
+    )
+    @app_commands.autocomplete(name=suggest_own)
+    async def edit(
+        self,
+        interaction: Interaction,
+        name: str | None = None,
+        hp: str | None = None,
+        xp: str | None = None,
+        gold: str | None = None,
+    ) -> None:
+        character = await self._own_character(interaction, name)
+        if hp is None and xp is None and gold is None:
+            await _open_form(interaction, character)
+        else:
+            if name is None:
+                character = await self.hosting.desk.played_by(actor_of(interaction)) or character
+            changes = await self.hosting.sheets.adjust(actor_of(interaction), character.id, hp, xp, gold)
+            await reply(interaction, editor_cards.adjusted(character, changes))
+
+    @group.command(description="Get a character as a file, to keep or to take to another server")
+    @app_commands.describe(name="Default: your active character")
+    @app_commands.autocomplete(name=suggest_own)
+    async def export(self, interaction: Interaction, name: str | None = None) -> None:
+        await reply(interaction, editor_cards.export(await self._own_character(interaction, name)), private=True)
+
+    @group.command(name="import", description="Bring in a character from a file")
+    @app_commands.describe(
+        file="From /character export, or a text file with a stat block", name="Default: the name in the file"
+    )
+    async def import_file(self, interaction: Interaction, file: discord.Attachment, name: str | None = None) -> None:
+        actor = actor_of(interaction)
+        if file.size > LARGEST_FILE:
+            raise TooLarge
+        upload = await download_text(interaction, file)
+        outcome = await self.hosting.sheets.import_file(actor, upload.text, name)
+        await replace(interaction, with_encoding(_admitted(interaction, outcome), upload))
+
+    @route(editor_cards.SUBMIT)
+    async def submit_block(self, interaction: Interaction, *target: str) -> None:
+        await self._take_block(interaction, filled_in(interaction), *target)
+
+    @route(editor_cards.FIX)
+    async def reopen_form(self, interaction: Interaction, digest: str, *target: str) -> None:
+        text = await self.hosting.long_texts.recall(digest)
+        await interaction.response.send_modal(editor_cards.block_form(text, *target))
+
+    @route(editor_cards.OVERWRITE)
+    async def confirm_overwrite(self, interaction: Interaction, character_id: str, mark: str, digest: str) -> None:
+        await defer(interaction)
+        saved = await self.hosting.sheets.overwrite(actor_of(interaction), int(character_id), mark, digest)
+        await replace(interaction, _admitted(interaction, saved))
+
+    @route(generic_sheet.EDIT)
+    async def press_edit(self, interaction: Interaction, character_id: str) -> None:
+        await _open_form(interaction, await self.hosting.sheets.own(actor_of(interaction), int(character_id)))
+
+    @route(generic_sheet.NOTES)
+    async def show_notes(self, interaction: Interaction, character_id: str) -> None:
+        character = await self.hosting.sheets.anyones(server_of(interaction), int(character_id))
+        await reply(interaction, generic_sheet.notes(character), private=True)
+
+    @route(generic_sheet.COUNT)
+    async def count(self, interaction: Interaction, character_id: str, *step: str) -> None:
+        """A button has the step in its id, and a menu in the chosen value."""
+        name, seen, left = step if len(step) == 3 else picked(interaction).split(":")
+        character, is_counted = await self.hosting.sheets.count(
+            actor_of(interaction), int(character_id), name, int(seen), int(left)
+        )
+        await replace(interaction, sheet_of(character, interaction.user))
+        if not is_counted:
+            notice = Card("That count had changed, so I only brought the sheet up to date.")
+            await reply(interaction, notice, private=True)
+
+    @route(generic_sheet.REST)
+    async def long_rest(self, interaction: Interaction, character_id: str) -> None:
+        character = await self.hosting.sheets.rest(actor_of(interaction), int(character_id))
+        await replace(interaction, sheet_of(character, interaction.user))
+
+    async def _take_block(self, interaction: Interaction, text: str, *target: str) -> None:
+        actor, sheets = actor_of(interaction), self.hosting.sheets
+        await defer(interaction)  # A long block waits for a worker.
+        try:
+            if target:
+                character_id, hidden = map(int, target)
+                saved = await sheets.revise(actor, character_id, text, hidden)
+                card = editor_cards.saved(saved, interaction.user, "Saved.")
+            else:
+                card = _admitted(interaction, await sheets.create(actor, text))
+        except Refusal as refusal:
+            card = editor_cards.refused(refusal, await self.hosting.long_texts.keep(actor.id, text), *target)
+        await whisper(interaction, card)
+
+    async def _own_character(self, interaction: Interaction, name: str | None) -> Character:
+        owner = Owner(server_of(interaction), interaction.user.id)
+        return await self.hosting.characters.find(owner, name, asked_by=owner.user_id)
+
+
+async def _open_form(interaction: Interaction, character: Character) -> None:
+    text, hidden = editable(character.name, character.sheet, LONGEST_FORM)
+    await interaction.response.send_modal(editor_cards.block_form(text, character.id, hidden))
+
+
+def _admitted(interaction: Interaction, outcome: Saved | Clash) -> Card:
+    if isinstance(outcome, Clash):
+        return editor_cards.overwrite_question(outcome)
+    return editor_cards.saved(outcome, interaction.user, "Saved and active.")

@@ -1,0 +1,138 @@
+"""The controls of the guided build, and of the sheet."""
+
+from collections.abc import Awaitable
+
+from bot.core.names import SHORTEST
+from bot.core.refusal import Refusal
+from bot.servers.settings.service import Area
+from bot.tabletop.characters.building import Outfitted
+from bot.tabletop.characters.editor import NowGeneric, Outdated, Seen, Unfinished, seen
+from bot.tabletop.characters.service import Character, Owner
+from bot.tabletop.systems.tirae.career import LONGEST_NAME, OutfitRules
+from bot.tabletop.systems.tirae.choices import Topic, next_question
+from bot.tabletop.systems.tirae.values import career_of
+from cogs.core.cards import Card, reply, whisper
+from cogs.core.client import Interaction, actor_of, server_of
+from cogs.core.controls import address, all_picked, filled_in, form
+from cogs.core.feature import Feature, route
+from cogs.core.text import plain
+from cogs.tabletop.characters.tirae import ids, outfit_cards, question_cards, sheet_cards
+from cogs.tabletop.characters.tirae.gear_cards import gear_card
+from cogs.tabletop.characters.tirae.outfit_cards import Plan
+from cogs.tabletop.characters.tirae.spell_cards import spellbook
+
+
+class Builder(Feature):
+    area = Area.CHARACTERS
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.errors.offer(Unfinished, _way_on)
+
+    @route(ids.CONTINUE)
+    async def resume(self, interaction: Interaction, character_id: str) -> None:
+        await self._show(interaction, await self._own(interaction, character_id))
+
+    @route(ids.ANSWER)
+    async def answer(self, interaction: Interaction, character_id: str, stamp: str, pick: str = "") -> None:
+        shown, picks = Seen(int(character_id), stamp), [pick] if pick else all_picked(interaction)
+        await self._step(interaction, self.hosting.building.answer(actor_of(interaction), shown, picks))
+
+    @route(ids.ASK_OWN_WORDS)
+    async def ask(self, interaction: Interaction, character_id: str, stamp: str, topic: str) -> None:
+        await self._own(interaction, character_id)
+        id_, prompt = address(ids.OWN_WORDS, character_id, stamp), question_cards.PROMPTS[Topic(topic)]
+        await interaction.response.send_modal(form(topic.title(), id_, prompt, shortest=SHORTEST, longest=LONGEST_NAME))
+
+    @route(ids.OWN_WORDS)
+    async def answer_in_own_words(self, interaction: Interaction, character_id: str, stamp: str) -> None:
+        shown, picks = Seen(int(character_id), stamp), [filled_in(interaction)]
+        await self._step(interaction, self.hosting.building.answer(actor_of(interaction), shown, picks))
+
+    @route(ids.START_OVER)
+    async def start_over(self, interaction: Interaction, character_id: str, stamp: str) -> None:
+        shown = Seen(int(character_id), stamp)
+        await self._step(interaction, self.hosting.building.start_over(actor_of(interaction), shown))
+
+    @route(ids.OUTFIT_RULES)
+    async def choose_rules(self, interaction: Interaction, character_id: str, _stamp: str) -> None:
+        wanted = outfit_cards.read_rules(all_picked(interaction))
+        await self._show(interaction, await self._own(interaction, character_id), wanted=wanted)
+
+    @route(ids.ROLL_OUTFIT)
+    async def roll_outfit(self, interaction: Interaction, character_id: str, stamp: str, *rules: str) -> None:
+        shown, wanted = Seen(int(character_id), stamp), outfit_cards.read_rules(rules)
+        await self._step(interaction, self.hosting.building.roll_equipment(actor_of(interaction), shown, wanted))
+
+    @route(ids.PLAN)
+    async def plan(self, interaction: Interaction, character_id: str, stamp: str, plan: str) -> None:
+        character = await self._own(interaction, character_id)
+        await self._show(interaction, character, plan=Plan.read(plan) if seen(character).stamp == stamp else None)
+
+    @route(ids.TAKE)
+    async def take(self, interaction: Interaction, character_id: str, stamp: str, plan: str) -> None:
+        shown, lots = Seen(int(character_id), stamp), Plan.read(plan).lots
+        await self._set_out(interaction, self.hosting.building.take_lots(actor_of(interaction), shown, lots))
+
+    @route(ids.PLAIN_KIT)
+    async def take_plain_kit(self, interaction: Interaction, character_id: str, stamp: str) -> None:
+        shown = Seen(int(character_id), stamp)
+        await self._set_out(interaction, self.hosting.building.take_plain_kit(actor_of(interaction), shown))
+
+    @route(ids.LOOK)
+    async def look(self, interaction: Interaction, owner_id: str, character_id: str, page: str) -> None:
+        try:
+            character = await self.hosting.desk.with_id(Owner(server_of(interaction), int(owner_id)), int(character_id))
+        except NowGeneric:
+            raise
+        except Refusal:
+            raise Refusal("That character has since been rerolled or deleted.") from None
+        if page == sheet_cards.WORKING:
+            card = sheet_cards.working_card(character)
+        else:
+            draw = gear_card if page == sheet_cards.GEAR else spellbook
+            card = draw(character, own=int(owner_id) == interaction.user.id)
+        await reply(interaction, card, private=True)
+
+    async def _own(self, interaction: Interaction, character_id: str) -> Character:
+        return await self.hosting.desk.with_id(Owner(server_of(interaction), interaction.user.id), int(character_id))
+
+    async def _step(self, interaction: Interaction, change: Awaitable[Character]) -> None:
+        """A tap on an old card changes nothing, and leads to where the build now stands."""
+        try:
+            character = await change
+        except Outdated as outdated:
+            character = outdated.character
+        await self._show(interaction, character)
+
+    async def _set_out(self, interaction: Interaction, change: Awaitable[Outfitted]) -> None:
+        try:
+            outfitted = await change
+        except Outdated as outdated:
+            await self._show(interaction, outdated.character)
+        else:
+            await self._show(interaction, outfitted.character)
+            await reply(interaction, outfit_cards.announcement(outfitted))
+
+    async def _show(
+        self,
+        interaction: Interaction,
+        character: Character,
+        wanted: OutfitRules | None = None,
+        plan: Plan | None = None,
+    ) -> None:
+        question = next_question(character.sheet)
+        if question is None:
+            card = sheet_cards.sheet_card(character, interaction.user)
+        elif question.topic is not Topic.EQUIPMENT:
+            card = question_cards.question_card(character, question)
+        elif career_of(character.sheet).outfit:
+            card = outfit_cards.planner(character, plan or Plan())
+        else:
+            table = await self.hosting.building.table_rules(actor_of(interaction))
+            card = outfit_cards.offer(character, table, wanted or OutfitRules())
+        await whisper(interaction, card)
+
+
+def _way_on(unfinished: Unfinished) -> Card:
+    return Card(plain(str(unfinished)), rows=[ids.continue_button(unfinished.character)])

@@ -1,0 +1,46 @@
+"""The routes of a character's controls, and what their ids carry."""
+
+from discord import ButtonStyle
+
+from bot.tabletop.characters.editor import seen
+from bot.tabletop.characters.service import Character
+from bot.tabletop.systems.tirae.choices import is_playable, next_question
+from cogs.core.cards import Control
+from cogs.core.controls import address, button
+
+CONTINUE = "tirae.continue"
+ANSWER = "tirae.answer"
+ASK_OWN_WORDS = "tirae.ask"
+OWN_WORDS = "tirae.own"
+START_OVER = "tirae.restart"
+OUTFIT_RULES = "tirae.rules"
+ROLL_OUTFIT = "tirae.roll"
+PLAIN_KIT = "tirae.kit"
+PLAN = "tirae.plan"
+TAKE = "tirae.take"
+LOOK = "tirae.look"
+READY = "tirae.ready"
+PICK_UP = "tirae.pickup"
+CAST = "cast.wish"
+CAST_PICKED = "cast.pick"
+CAST_AT_A_RISK = "cast.risk"
+PREPARE = "cast.prepare"
+UNPREPARE = "cast.unprepare"
+
+
+def about(character: Character, route: str, *arguments: object) -> str:
+    """Its handler takes the character's id and stamp, and then the arguments."""
+    return address(route, *seen(character), *arguments)
+
+
+def continue_button(character: Character) -> list[Control]:
+    """If anything is left to choose."""
+    question = next_question(character.sheet)
+    if question is None:
+        return []
+    label = f"Choose {question.topic}" if is_playable(character.sheet) else "Continue building"
+    return [button(label, address(CONTINUE, character.id), ButtonStyle.success)]
+
+
+def look_button(label: str, character: Character, owner_id: int, page: str) -> Control:
+    return button(label, address(LOOK, owner_id, character.id, page))

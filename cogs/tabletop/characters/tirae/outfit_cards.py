@@ -1,0 +1,141 @@
+"""Starting equipment. Until it is taken, the player's plan lives only in the ids of the buttons."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from discord import ButtonStyle
+
+from bot.tabletop.characters.building import Outfitted
+from bot.tabletop.characters.service import Character
+from bot.tabletop.rules.options import GoldScore
+from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.systems.tirae import outfitting, values
+from bot.tabletop.systems.tirae.armoury import BASICS, PLAIN_KIT
+from bot.tabletop.systems.tirae.career import OutfitRules
+from bot.tabletop.systems.tirae.choices import Topic
+from bot.tabletop.systems.tirae.outfitting import Column, Lot, Purchase
+from bot.tabletop.systems.tirae.spells import LIST_BY_DIE, STARTING_LISTS
+from cogs.core.cards import Card, Colour, Control
+from cogs.core.controls import Option, button, menu
+from cogs.core.text import listed, paragraphs, plain
+from cogs.tabletop.characters.tirae import ids, wording
+from cogs.tabletop.characters.tirae.question_cards import heading, start_over_button
+from cogs.tabletop.characters.tirae.wording import lines
+
+_COLUMNS = {column[0]: column for column in Column}
+_INTELLIGENCE, _ADDING = "int", "add"
+
+
+class Plan(NamedTuple):
+    lots: tuple[Lot, ...] = ()
+    adding: tuple[int, ...] = ()
+    """Dice that are added to the next one, by their places."""
+
+    def __str__(self) -> str:
+        """Such as `0s.12w.` for die 0 on a spell and dice 1 and 2 on a weapon."""
+        done = ("".join(map(str, lot.dice)) + lot.column[0] for lot in self.lots)
+        return ".".join([*done, "".join(map(str, self.adding))])
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        *done, adding = text.split(".")
+        return cls(tuple(Lot(tuple(map(int, lot[:-1])), _COLUMNS[lot[-1]]) for lot in done), tuple(map(int, adding)))
+
+
+def read_rules(keys: Sequence[str]) -> OutfitRules:
+    """Of two rules for the gold score, the first counts."""
+    gold = next((rule for rule in wording.GOLD_RULES if rule in keys), GoldScore.OFF)
+    return OutfitRules(_INTELLIGENCE in keys, _ADDING in keys, gold)
+
+
+def offer(character: Character, table: OutfitRules | None, wanted: OutfitRules) -> Card:
+    rules = table or wanted
+    every = [(_INTELLIGENCE, wording.INTELLIGENCE_RULE), (_ADDING, wording.ADDING_RULE), *wording.GOLD_RULES.items()]
+    in_use = wording.rule_names(rules)
+    options = [Option(key, name, chosen=name in in_use) for key, name in every]
+    columns = ", ".join(outfitting.columns(character.sheet))
+    text = lines(
+        f"**Roll** dice and spend each on one of: {columns}. A higher die buys better.",
+        f"Or take the **plain kit**: {listed([*PLAIN_KIT]).lower()}.",
+        f"-# The DM's optional rules: {'; '.join(in_use) or 'none'}." if table else "",
+    )
+    roll = ids.about(character, ids.ROLL_OUTFIT, *(option.value for option in options if option.chosen))
+    optional = menu("Optional rules", ids.about(character, ids.OUTFIT_RULES), options, fewest=0, most=len(options))
+    rows = [
+        [
+            button("Roll", roll, ButtonStyle.primary, emoji="🎲"),
+            button("Plain kit", ids.about(character, ids.PLAIN_KIT), ButtonStyle.primary),
+            *start_over_button(character),
+        ],
+        [] if table else [optional],
+    ]
+    footer = f"Either way you get: {', '.join(BASICS).lower()}."
+    return Card(text, heading(character, Topic.EQUIPMENT), footer=footer, rows=rows)
+
+
+def planner(character: Character, plan: Plan) -> Card:
+    sheet, dice = character.sheet, outfitting.modified_dice(character.sheet)
+    taken = {*plan.adding, *(place for lot in plan.lots for place in lot.dice)}
+    left = [place for place in range(len(dice)) if place not in taken]
+    if left:
+        in_hand, later = (left[0], *plan.adding), left[1:]
+        to_come = f" ({', '.join(str(dice[place]) for place in later)} to come)" if later else ""
+        prompt = lines(
+            f"Spend your **{' + '.join(str(dice[place]) for place in in_hand)}**{to_come} on:",
+            *(_goods(sheet, outfitting.priced(sheet, Lot(in_hand, one))) for one in outfitting.columns(sheet)),
+        )
+        rows = [_column_buttons(character, plan, in_hand), _adding_buttons(character, plan, later)]
+    else:
+        prompt = "Taking this rolls your hit points, and settles your class."
+        rows = [[button("Take it", ids.about(character, ids.TAKE, plan), ButtonStyle.success)]]
+    undo = Plan(plan.lots if plan.adding else plan.lots[:-1])
+    rows.append([button("Undo", ids.about(character, ids.PLAN, undo))] if taken else start_over_button(character))
+    bought = (_bought(outfitting.priced(sheet, lot)) for lot in plan.lots)
+    text = paragraphs(lines(wording.outfit_record(sheet, outfitting.outfit_of(sheet)), *bought), prompt)
+    return Card(text, heading(character, Topic.EQUIPMENT), rows=rows)
+
+
+def announcement(outfitted: Outfitted) -> Card:
+    """Every die of the build, for the table to see."""
+    character, purchases = outfitted
+    sheet, career = character.sheet, values.career_of(character.sheet)
+    record = wording.outfit_record(sheet, career.outfit) if career.outfit else ""
+    equipment = lines(record, *(_bought(one) for one in purchases)) or wording.labelled("Plain kit", PLAIN_KIT)
+    text = paragraphs(f"Hit points: **{values.max_hp(sheet)}**\n{wording.hit_dice(sheet)}", equipment)
+    return Card(text, f"{plain(character.name)} sets out as a {career.calling}", Colour.GOOD)
+
+
+def _column_buttons(character: Character, plan: Plan, in_hand: tuple[int, ...]) -> list[Control]:
+    plans = {column: Plan((*plan.lots, Lot(in_hand, column))) for column in outfitting.columns(character.sheet)}
+    return [
+        button(column.title(), ids.about(character, ids.PLAN, after), ButtonStyle.primary)
+        for column, after in plans.items()
+    ]
+
+
+def _adding_buttons(character: Character, plan: Plan, later: list[int]) -> list[Control]:
+    if not outfitting.outfit_of(character.sheet).rules.add_dice:
+        return []
+    dice = outfitting.modified_dice(character.sheet)
+    # A 6 adds nothing that a lower die would not, and a row holds five buttons.
+    places = {dice[place]: place for place in later if dice[place] < 6}
+    return [
+        button(f"Add the {face}", ids.about(character, ids.PLAN, Plan(plan.lots, (*plan.adding, place))))
+        for face, place in places.items()
+    ]
+
+
+def _goods(sheet: Sheet, purchase: Purchase) -> str:
+    if purchase.column is not Column.SPELL:
+        return f"**{purchase.column.title()}:** {', '.join(purchase.goods)}"
+    calling, letter = values.career_of(sheet).calling, LIST_BY_DIE[purchase.worth]
+    assert calling
+    return f"**Spell:** a d6 on list {letter}\n-# {', '.join(dict.fromkeys(STARTING_LISTS[calling][letter]))}"
+
+
+def _bought(purchase: Purchase) -> str:
+    goods = ", ".join(purchase.goods)
+    if purchase.column is Column.SPELL:
+        letter = LIST_BY_DIE[purchase.worth]
+        goods = f"Spell {letter}{purchase.spell_die}: {goods}" if purchase.spell_die else f"A spell from list {letter}"
+    return f"`{purchase.worth}` {goods}"

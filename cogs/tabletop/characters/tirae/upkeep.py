@@ -1,0 +1,138 @@
+"""/character equip, level, learn and rest."""
+
+from collections.abc import Callable, Coroutine, Iterable
+from typing import Any
+
+from discord import app_commands
+
+from bot.core import names
+from bot.servers.settings.service import Area
+from bot.tabletop.characters.editor import Outdated, Seen
+from bot.tabletop.characters.equipment import Order, offered
+from bot.tabletop.systems.tirae.armoury import CATALOGUE, WEAPONS
+from bot.tabletop.systems.tirae.career import Career
+from bot.tabletop.systems.tirae.gear import Slot
+from bot.tabletop.systems.tirae.resting import Care
+from bot.tabletop.systems.tirae.spells import DIVINATIONS
+from bot.tabletop.systems.tirae.values import career_of
+from cogs.core.cards import replace, reply
+from cogs.core.client import Interaction, actor_of
+from cogs.core.controls import picked, suggestions
+from cogs.core.feature import Feature, route
+from cogs.core.text import plain
+from cogs.tabletop.characters.tirae import downtime_cards, ids
+from cogs.tabletop.characters.tirae.gear_cards import equipped_card, gear_card
+
+Suggestions = list[app_commands.Choice[str]]
+Suggester = Callable[[Interaction, str], Coroutine[Any, Any, Suggestions]]
+Amount = app_commands.Range[int, -1_000_000, 1_000_000]
+MOST_NIGHTS = 90
+
+
+def _suggesting(names_in: Callable[[Career], Iterable[str]]) -> Suggester:
+    """Autocomplete from the character that the member plays here."""
+
+    async def suggest(interaction: Interaction, typed: str) -> Suggestions:
+        character = await interaction.client.hosting.desk.played_by(actor_of(interaction))
+        if character is None or character.sheet.species is None:
+            return []
+        return suggestions(names.matching(typed, dict.fromkeys(names_in(career_of(character.sheet)))))
+
+    return suggest
+
+
+async def _suggest_new_gear(_interaction: Interaction, typed: str) -> Suggestions:
+    """What was typed comes last, so that anything at all can be added."""
+    known, new = names.matching(typed, CATALOGUE), names.tidy(typed)
+    is_new = names.SHORTEST <= len(new) <= names.LONGEST and names.key(new) not in map(names.key, known)
+    return suggestions([*known, new] if is_new else known)
+
+
+class Upkeep(Feature):
+    area = Area.CHARACTERS
+
+    async def cog_load(self) -> None:
+        """The commands join /character, which another cog owns."""
+        await super().cog_load()
+        group = self.client.tree.get_command("character")
+        assert isinstance(group, app_commands.Group)
+        extras = {"area": self.area}
+        group.command(description="Tirae: change what you hold, wear and carry", extras=extras)(self.equip)
+        group.command(description="Tirae: gain the level that your experience has earned", extras=extras)(self.level)
+        group.command(description="Tirae: study a divination, or take one as a gift", extras=extras)(self.learn)
+        group.command(description="Rest for the night, to heal and regain spells", extras=extras)(self.rest)
+
+    @app_commands.describe(
+        weapon="Take this in hand",
+        off_hand="A shield, or a second weapon",
+        armour="Wear this",
+        add="Something that you found or bought",
+        drop="Something that you lost or sold",
+        gold="Gold gained or, with a minus, spent",
+        skilled="A weapon that the DM says you are trained with. Again undoes it",
+    )
+    @app_commands.autocomplete(
+        weapon=_suggesting(lambda career: offered(career.belongings, Slot.WEAPON)),
+        off_hand=_suggesting(lambda career: offered(career.belongings, Slot.OFF_HAND)),
+        armour=_suggesting(lambda career: offered(career.belongings, Slot.ARMOUR)),
+        add=_suggest_new_gear,
+        drop=_suggesting(lambda career: career.belongings.pack),
+        skilled=_suggesting(lambda _: (name for name, weapon in WEAPONS.items() if not weapon.simple)),
+    )
+    async def equip(
+        self,
+        interaction: Interaction,
+        weapon: str | None = None,
+        off_hand: str | None = None,
+        armour: str | None = None,
+        add: str | None = None,
+        drop: str | None = None,
+        gold: Amount = 0,
+        skilled: str | None = None,
+    ) -> None:
+        order = Order({Slot.WEAPON: weapon, Slot.OFF_HAND: off_hand, Slot.ARMOUR: armour}, add, drop, skilled, gold)
+        equipped = await self.hosting.outfitter.equip(actor_of(interaction), order)
+        await reply(interaction, equipped_card(equipped), private=True)
+
+    @route(ids.READY)
+    async def ready(self, interaction: Interaction, character_id: str, stamp: str, slot: str) -> None:
+        await self._order(interaction, Seen(int(character_id), stamp), Order({Slot(slot): picked(interaction)}))
+
+    @route(ids.PICK_UP)
+    async def pick_up(self, interaction: Interaction, character_id: str, stamp: str, *item: str) -> None:
+        await self._order(interaction, Seen(int(character_id), stamp), Order(add=":".join(item)))
+
+    @app_commands.describe(xp="Outside a session: experience to add first")
+    async def level(self, interaction: Interaction, xp: Amount = 0) -> None:
+        advance = await self.hosting.downtime.level(actor_of(interaction), xp)
+        await reply(interaction, downtime_cards.advance_card(advance))
+
+    @app_commands.describe(
+        divination="Study takes its level squared in days", gift="Know it at once, with a backdoor for the giver"
+    )
+    @app_commands.autocomplete(
+        divination=_suggesting(lambda career: (one for one in DIVINATIONS if one not in career.spells))
+    )
+    async def learn(self, interaction: Interaction, divination: str, gift: bool = False) -> None:
+        character, spell = await self.hosting.downtime.learn(actor_of(interaction), divination, gift=gift)
+        await reply(interaction, downtime_cards.study_card(character, spell))
+
+    @app_commands.describe(nights="Default: one", care="Tirae: who tends you. Below 0 hit points, you need one")
+    @app_commands.choices(
+        care=[
+            app_commands.Choice(name="A healer: 1 a night", value=Care.HEALER.value),
+            app_commands.Choice(name="A shaman's Healing: d6 a night", value=Care.SPELL.value),
+        ]
+    )
+    async def rest(
+        self, interaction: Interaction, nights: app_commands.Range[int, 1, MOST_NIGHTS] = 1, care: str | None = None
+    ) -> None:
+        rest = await self.hosting.downtime.rest(actor_of(interaction), nights, Care(care) if care else None)
+        await reply(interaction, downtime_cards.rest_card(rest, interaction.user.id))
+
+    async def _order(self, interaction: Interaction, shown: Seen, order: Order) -> None:
+        try:
+            card = equipped_card(await self.hosting.outfitter.equip(actor_of(interaction), order, shown))
+        except Outdated as outdated:
+            card = gear_card(outdated.character, own=True, news=plain(str(outdated)))
+        await replace(interaction, card)

@@ -1,0 +1,71 @@
+"""Checks, the DM's calls for them, and rolls for the DM's eyes."""
+
+from discord import ButtonStyle
+
+from bot.tabletop.checks.calls import CallView, Row
+from bot.tabletop.checks.service import Checked, Envelope
+from bot.tabletop.rules.checks import Check
+from bot.tabletop.sessions.log.quota import NOT_LOGGED
+from cogs.core.cards import Card, Colour
+from cogs.core.controls import address, button
+from cogs.core.text import MARKDOWN, bold, mention, plain
+
+ANSWER = "call.answer"
+THE_REST = "call.rest"
+DM_VIEW = "call.view"
+OPEN = "session.open"
+_MARKS = {True: "✅", False: "❌", None: "🎲"}
+_VERDICTS = {True: "\n✅ Success", False: "\n❌ Failure", None: ""}
+
+
+def checked(check: Check, result: Checked) -> str:
+    heading = " · ".join(filter(None, [bold(result.name), check.name, check.terms]))
+    lacking = check.trait and not result.has_character
+    hint = "\n-# You have no character here, so no bonus from a sheet. `/character roll` makes one." if lacking else ""
+    hint += f"\n-# {NOT_LOGGED}" if result.left_out else ""
+    return f"{heading}\n{result.outcome.describe(MARKDOWN)}{_VERDICTS[result.outcome.passed]}{hint}"
+
+
+def call(view: CallView) -> Card:
+    waiting = not all(row.has_rolled for row in view.rows)
+    for_players = [
+        button("Roll", address(ANSWER, view.id, ""), ButtonStyle.primary),
+        button("Advantage", address(ANSWER, view.id, "advantage")),
+        button("Disadvantage", address(ANSWER, view.id, "disadvantage")),
+    ]
+    for_dm = [button("DM: see all", address(DM_VIEW, view.id))] if view.has_secrets else []
+    return Card(
+        _results(view),
+        view.name,
+        Colour.CALL if waiting else Colour.DONE,
+        rows=[for_players, [*for_dm, button("DM: roll the rest", address(THE_REST, view.id))]] if waiting else [for_dm],
+        # An edit notifies nobody. The line stays so that the buttons do not move under a finger.
+        pings=[row.member_id for row in view.rows],
+    )
+
+
+def call_for_dm(view: CallView) -> Card:
+    waiting = not all(row.has_rolled for row in view.rows)
+    rows = [[button("Refresh", address(DM_VIEW, view.id))]] if waiting else []
+    return Card(_results(view), view.name, Colour.INFO, rows=rows)
+
+
+def _results(view: CallView) -> str:
+    terms = ", ".join(filter(None, [view.terms, view.mode and f"with {view.mode}"])).capitalize()
+    verdicts = [row.outcome.passed if row.outcome else None for row in view.rows]
+    tally = f"\n{sum(map(bool, verdicts))} of {len(verdicts)} succeed" if verdicts[1:] and None not in verdicts else ""
+    return "\n".join(filter(None, [terms, *map(_row, view.rows), tally])) or "Nobody is left to roll."
+
+
+def _row(row: Row) -> str:
+    if outcome := row.outcome:
+        return f"{_MARKS[outcome.passed]} {plain(row.name)}: **{outcome.result}**\n-# {outcome.working(MARKDOWN)}"
+    return f"🔒 {plain(row.name)} has rolled" if row.has_rolled else f"⏳ {plain(row.name)}"
+
+
+def sealed(member_id: int, envelope: Envelope) -> Card:
+    return Card(
+        f"🔒 {mention(member_id)} rolled for the DM's eyes.",
+        rows=[[button("DM: open", address(OPEN, *envelope))]],
+        quotable=True,
+    )

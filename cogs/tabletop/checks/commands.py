@@ -1,0 +1,104 @@
+"""/check, and the buttons that answer a DM's call or open a secret roll."""
+
+from functools import partial
+from typing import cast
+
+from discord import app_commands
+
+from bot.core.locks import Turnstile
+from bot.dice.request import Mode
+from bot.servers.settings.service import Area
+from bot.tabletop.checks.service import Envelope
+from bot.tabletop.checks.traits import suggested_traits, trait_called
+from bot.tabletop.rules.checks import Check, Trait
+from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.client import Client, Interaction, actor_of
+from cogs.core.controls import suggestions
+from cogs.core.feature import Feature, route
+from cogs.tabletop.checks import cards
+from cogs.tabletop.sessions.redrawing import in_turn
+
+Difficulty = app_commands.Range[int, 1, 99]
+Chance = app_commands.Range[int, 0, 6]
+CHECK_OPTIONS = {
+    "what": "An ability, skill or save, such as Dexterity, Stealth or Will save",
+    "difficulty": "The total to reach on a d20",
+    "chance": "Instead of a difficulty: the chance in 6, before the ability's modifier",
+    "mode": "Roll twice, and keep the better or the worse",
+}
+
+
+async def suggest_traits(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    return suggestions(suggested_traits(typed, await interaction.client.hosting.rolls.traits(actor_of(interaction))))
+
+
+async def named_trait(interaction: Interaction, typed: str | None) -> Trait | None:
+    if typed is None:
+        return None
+    return trait_called(typed, await interaction.client.hosting.rolls.traits(actor_of(interaction)))
+
+
+async def show_secret(interaction: Interaction, result: str, envelope: Envelope | None) -> None:
+    """The roller sees the result, and the channel sees only that the DM has one to open."""
+    # The private answer goes first, since anyone can read the options of a command that was answered in public.
+    await reply(interaction, Card(result), private=True)
+    if envelope:
+        await reply(interaction, cards.sealed(interaction.user.id, envelope))
+
+
+class CheckCog(Feature):
+    area = Area.SESSIONS
+
+    def __init__(self, client: Client) -> None:
+        super().__init__(client)
+        self._turnstile = Turnstile()
+
+    @app_commands.command(description="Roll an ability check, a skill, a save or a chance in six")
+    @app_commands.describe(
+        **CHECK_OPTIONS,
+        bonus="Added to the d20, or to the chance",
+        private="Show it only to you and, if you have a seat in a session, to its DM",
+    )
+    @app_commands.autocomplete(what=suggest_traits)
+    async def check(
+        self,
+        interaction: Interaction,
+        what: str | None = None,
+        difficulty: Difficulty | None = None,
+        chance: Chance | None = None,
+        mode: Mode | None = None,
+        bonus: app_commands.Range[int, -99, 99] = 0,
+        private: bool = False,
+    ) -> None:
+        check = Check(await named_trait(interaction, what), difficulty, chance, mode)
+        actor, player, show = actor_of(interaction), interaction.user.display_name, partial(cards.checked, check)
+        if private:
+            await show_secret(interaction, *await self.hosting.rolls.check_in_secret(actor, player, check, bonus, show))
+        else:
+            await reply(interaction, Card(show(await self.hosting.rolls.check(actor, player, check, bonus))))
+
+    @route(cards.ANSWER)
+    async def answer(self, interaction: Interaction, call_id: str, mode: str) -> None:
+        async with in_turn(self._turnstile, interaction, int(call_id)):
+            own_mode = cast(Mode | None, mode or None)
+            view, rolled = await self.hosting.calls.answer(actor_of(interaction), int(call_id), own_mode)
+            # Even for a second press, which so mends a card whose edit was lost.
+            await replace(interaction, cards.call(view))
+        if not rolled:
+            await reply(interaction, Card("You have already rolled for this."), private=True)
+
+    @route(cards.THE_REST)
+    async def roll_the_rest(self, interaction: Interaction, call_id: str) -> None:
+        async with in_turn(self._turnstile, interaction, int(call_id)):
+            view = await self.hosting.calls.roll_the_rest(actor_of(interaction), int(call_id))
+            await replace(interaction, cards.call(view))
+
+    @route(cards.DM_VIEW)
+    async def show_dm(self, interaction: Interaction, call_id: str) -> None:
+        view = await self.hosting.calls.for_dm(actor_of(interaction), int(call_id))
+        await whisper(interaction, cards.call_for_dm(view))
+
+    @route(cards.OPEN)
+    async def open_secret(self, interaction: Interaction, session_id: str, envelope_id: str) -> None:
+        text = await self.hosting.rolls.open(actor_of(interaction), Envelope(int(session_id), int(envelope_id)))
+        await reply(interaction, Card(text), private=True)

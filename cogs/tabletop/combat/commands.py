@@ -1,0 +1,289 @@
+"""The /combat commands. Each answers with the tracker itself."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.core import names
+from bot.core.refusal import Refusal
+from bot.dice.request import Mode
+from bot.servers.settings.service import Area
+from bot.tabletop.combat.roster import Roster
+from bot.tabletop.combat.rules import actions as do
+from bot.tabletop.combat.rules.state import Affinity, Declaration, Intent
+from bot.tabletop.combat.service import Permission
+from bot.tabletop.monsters.service import Muster
+from bot.tabletop.rules.options import Order
+from bot.tabletop.rules.profile import SAVE_NAMES
+from cogs.core.cards import defer, reply
+from cogs.core.client import Interaction, actor_of
+from cogs.core.controls import address, confirmation
+from cogs.core.feature import Feature
+from cogs.core.text import bold
+from cogs.rolls.expressions import expanded
+from cogs.tabletop.combat import autocomplete, monsters
+from cogs.tabletop.combat.controls import END, act
+from cogs.tabletop.combat.posting import track
+
+Number = app_commands.Range[int, -100, 100]
+Words = app_commands.Range[str, 1, 40]
+TARGETS = "One or several, such as: goblin 2, ogre · goblins · goblin 1-3 · party · foes"
+WHO = "Your character or, for the DM, whoever has the turn"
+ORDERS = {"Initiative": Order.INITIATIVE, "Declare, then resolve (Tirae)": Order.DECLARED}
+
+
+class CombatCommands(Feature):
+    area = Area.SESSIONS
+    group = app_commands.Group(name="combat", description="The combat tracker")
+    monster = app_commands.Group(name="monster", description="Your saved monsters", parent=group)
+
+    @group.command(description="Start a fight with the session's players, and a session if there is none (DM)")
+    @app_commands.describe(order="The session's order of play by default")
+    @app_commands.choices(order=[app_commands.Choice(name=name, value=order.value) for name, order in ORDERS.items()])
+    async def start(self, interaction: Interaction, order: str | None = None) -> None:
+        await track(
+            interaction, lambda: self.hosting.combats.start(actor_of(interaction), Order(order) if order else None)
+        )
+
+    @group.command(description="Add monsters, saved or new (DM)")
+    @app_commands.describe(
+        monsters_="Such as: 3 goblins, ogre",
+        hp="A number, or dice that each rolls",
+        defense="Armor class; 10 for a new one",
+        stats="A whole block, such as: hp 2d6, ac 13, dex 14, scimitar +4 1d6+2",
+        initiative="Rolled by default",
+        ally="They fight for the party",
+        parries="You are offered a parry when they are hit",
+    )
+    @app_commands.rename(monsters_="monsters")
+    @app_commands.autocomplete(monsters_=autocomplete.troops)
+    async def add(
+        self,
+        interaction: Interaction,
+        monsters_: str,
+        hp: app_commands.Range[str, 1, 60] | None = None,
+        defense: Number | None = None,
+        stats: app_commands.Range[str, 1, monsters.LONGEST_BLOCK] | None = None,
+        initiative: Number | None = None,
+        ally: bool = False,
+        parries: bool = False,
+    ) -> None:
+        await self.hosting.combats.require(actor_of(interaction), Permission.DM)
+        if stats:  # A long block waits for a worker.
+            await defer(interaction)
+        wanted = Muster(monsters_, hp, defense, stats, initiative, ally, parries)
+        troops = await self.hosting.monsters.muster(monsters.keeper_of(interaction), wanted)
+        await act(
+            interaction, lambda _: troops, permission=Permission.DM, discreet=bool(hp or stats or defense is not None)
+        )
+
+    @group.command(description="Bring your character into the fight")
+    @app_commands.describe(initiative="Rolled by default", member="For the DM: whose character")
+    async def join(
+        self, interaction: Interaction, initiative: Number | None = None, member: discord.User | None = None
+    ) -> None:
+        actor = actor_of(interaction)
+        await track(
+            interaction, lambda: self.hosting.combats.join(actor, None, member.id if member else actor.id, initiative)
+        )
+
+    @group.command(description="Take combatants out of the fight (DM)")
+    @app_commands.describe(targets=f"{TARGETS} · fallen")
+    @app_commands.autocomplete(targets=autocomplete.many_combatants)
+    async def remove(self, interaction: Interaction, targets: str) -> None:
+        await act(interaction, lambda roster: [do.Remove(roster.many(targets))], permission=Permission.DM)
+
+    @group.command(description="Set initiative (DM)")
+    @app_commands.describe(targets=TARGETS, total="The new total")
+    @app_commands.autocomplete(targets=autocomplete.many_combatants)
+    async def initiative(self, interaction: Interaction, targets: str, total: Number) -> None:
+        await act(interaction, lambda roster: [do.SetInitiative(roster.many(targets), total)], permission=Permission.DM)
+
+    @group.command(name="next", description="Begin, end the turn, or resolve the declared round")
+    async def next_turn(self, interaction: Interaction) -> None:
+        await act(interaction, lambda _: [do.Next()])
+
+    @group.command(description="Go back one turn, and change nothing else (DM)")
+    async def back(self, interaction: Interaction) -> None:
+        await act(interaction, lambda _: [do.Back()], permission=Permission.DM)
+
+    @group.command(description="Take back the last action, whatever it was (DM)")
+    async def undo(self, interaction: Interaction) -> None:
+        await track(interaction, lambda: self.hosting.combats.undo(actor_of(interaction), None))
+
+    @group.command(description="Attack at any time, with advantage or a bonus")
+    @app_commands.describe(
+        target="Whom",
+        weapon="The one in hand by default",
+        mode="Roll the d20 twice, and keep the higher or the lower",
+        bonus="To hit, for this attack",
+        extra="More damage dice, such as 2d6",
+        who=WHO,
+    )
+    @app_commands.autocomplete(
+        target=autocomplete.one_combatant, weapon=autocomplete.weapons, who=autocomplete.one_combatant
+    )
+    async def attack(
+        self,
+        interaction: Interaction,
+        target: str,
+        weapon: str | None = None,
+        mode: Mode | None = None,
+        bonus: Number = 0,
+        extra: app_commands.Range[str, 1, 100] | None = None,
+        who: str | None = None,
+    ) -> None:
+        more = ""
+        if extra:
+            (await self.hosting.combats.roster(actor_of(interaction))).actor(who)  # The permission comes first.
+            more = await expanded(interaction, extra)
+
+        def decide(roster: Roster) -> list[do.Action]:
+            attacker = roster.actor(who)
+            wield = [do.Wield(attacker.id, roster.weapon(attacker, weapon))] if weapon else []
+            return [*wield, do.Strike(attacker.id, roster.one(target).id, mode, bonus, more)]
+
+        await act(interaction, decide)
+
+    @group.command(description="Declare for a round in Tirae's order")
+    @app_commands.describe(
+        action="Quick actions go first, and magic last",
+        target="For an attack",
+        words="What it is",
+        who="Your character by default",
+    )
+    @app_commands.autocomplete(target=autocomplete.one_combatant, who=autocomplete.many_combatants)
+    async def declare(
+        self,
+        interaction: Interaction,
+        action: Literal["Attack", "Magic", "Quick"],
+        target: str | None = None,
+        words: Words = "",
+        who: str | None = None,
+    ) -> None:
+        intent = Intent(action.lower())
+
+        def decide(roster: Roster) -> list[do.Action]:
+            ids = [roster.controlled(id_).id for id_ in roster.many(who)] if who else [roster.actor().id]
+            if intent is Intent.ATTACK and not target:
+                raise Refusal("An attack needs a target.")
+            aim = roster.one(target).id if target and intent is Intent.ATTACK else None
+            declared = Declaration(intent, aim, names.tidy(words), roster.member)
+            return [do.Declare(id_, declared) for id_ in ids]
+
+        await act(interaction, decide)
+
+    @group.command(description="Deal damage to one or several, with a save if you like")
+    @app_commands.describe(
+        targets=TARGETS,
+        amount="A number or dice, rolled once for all",
+        kind="The type of damage, for resistances",
+        save="The save that each target makes",
+        dc="The save's difficulty",
+        half="Whether a save leaves half the damage, or none; half by default",
+    )
+    @app_commands.rename(kind="type")
+    @app_commands.choices(save=[app_commands.Choice(name=name.title(), value=str(name)) for name in SAVE_NAMES])
+    @app_commands.autocomplete(targets=autocomplete.many_combatants, kind=autocomplete.damage_types)
+    async def damage(
+        self,
+        interaction: Interaction,
+        targets: str,
+        amount: str,
+        kind: Words = "",
+        save: str | None = None,
+        dc: Number | None = None,
+        half: bool = True,
+    ) -> None:
+        dice, damage_type = await self._dice(interaction, amount), names.tidy(kind).lower()
+        if (save is None) != (dc is None):
+            raise Refusal("A save needs both options: save and dc.")
+        await act(interaction, lambda roster: [do.Harm(roster.many(targets), dice, damage_type, save, dc or 0, half)])
+
+    @group.command(description="Heal, stabilise with 0, or give temporary hit points")
+    @app_commands.describe(targets=TARGETS, amount="A number or dice", temporary="They replace any that are lower")
+    @app_commands.autocomplete(targets=autocomplete.many_combatants)
+    async def heal(self, interaction: Interaction, targets: str, amount: str, temporary: bool = False) -> None:
+        dice = await self._dice(interaction, amount)
+        await act(interaction, lambda roster: [do.Heal(roster.many(targets), dice, temporary)])
+
+    @group.command(description="Lay a condition on one or several, or lift it")
+    @app_commands.describe(
+        targets=TARGETS,
+        name="Any word",
+        rounds="How long it lasts; 0 lifts it. Until lifted by default",
+        concentration="Who holds it by concentrating",
+    )
+    @app_commands.autocomplete(
+        targets=autocomplete.many_combatants, name=autocomplete.conditions, concentration=autocomplete.one_combatant
+    )
+    async def condition(
+        self,
+        interaction: Interaction,
+        targets: str,
+        name: Words,
+        rounds: app_commands.Range[int, 0, 1000] | None = None,
+        concentration: str | None = None,
+    ) -> None:
+        def decide(roster: Roster) -> list[do.Action]:
+            holder = roster.one(concentration).id if concentration else None
+            return [do.Afflict(roster.many(targets), names.checked(name), rounds, holder)]
+
+        await act(interaction, decide)
+
+    @group.command(description="Start or stop concentrating. Damage then calls for a save")
+    @app_commands.describe(spell="Leave it out to stop", who=WHO)
+    @app_commands.autocomplete(who=autocomplete.one_combatant)
+    async def concentrate(self, interaction: Interaction, spell: Words = "", who: str | None = None) -> None:
+        await act(interaction, lambda roster: [do.Concentrate(roster.actor(who).id, names.tidy(spell))])
+
+    @group.command(description="Set a resistance, immunity or vulnerability for this fight")
+    @app_commands.describe(targets=TARGETS, kind="The type of damage", level="Resistant by default")
+    @app_commands.rename(kind="type")
+    @app_commands.choices(level=[app_commands.Choice(name=each.title(), value=each.value) for each in Affinity])
+    @app_commands.autocomplete(targets=autocomplete.many_combatants, kind=autocomplete.damage_types)
+    async def resist(
+        self, interaction: Interaction, targets: str, kind: Words, level: str = Affinity.RESISTANT.value
+    ) -> None:
+        await act(
+            interaction,
+            lambda roster: [do.SetAffinity(roster.many(targets), names.checked(kind).lower(), Affinity(level))],
+            discreet=True,
+        )
+
+    @group.command(description="Bring the tracker to the bottom of the channel")
+    async def show(self, interaction: Interaction) -> None:
+        await track(interaction, lambda: self.hosting.combats.look(actor_of(interaction)))
+
+    @group.command(description="End the fight. Wounds stay on the sheets (DM)")
+    async def end(self, interaction: Interaction) -> None:
+        actor = actor_of(interaction)
+        await self.hosting.combats.require(actor, Permission.DM)
+        tracker = await self.hosting.combats.look(actor)
+        question = confirmation(
+            "End this fight? It cannot be undone.", "End the fight", address(END, tracker.combat_id)
+        )
+        await reply(interaction, question, private=True)
+
+    @monster.command(name="save", description="Save a monster from its stat block, or edit one")
+    @app_commands.describe(name="In the singular, such as Goblin")
+    async def save_monster(self, interaction: Interaction, name: str) -> None:
+        await monsters.ask_for_block(interaction, name)
+
+    @monster.command(name="list", description="Your saved monsters")
+    async def list_monsters(self, interaction: Interaction) -> None:
+        saved = await self.hosting.monsters.names(monsters.keeper_of(interaction))
+        await reply(interaction, monsters.list_card(list(saved.values())), private=True)
+
+    @monster.command(name="delete", description="Delete a saved monster")
+    @app_commands.describe(name="One of yours")
+    @app_commands.autocomplete(name=monsters.suggest_monsters)
+    async def delete_monster(self, interaction: Interaction, name: str) -> None:
+        found = await self.hosting.monsters.find(monsters.keeper_of(interaction), name)
+        question = confirmation(f"Delete {bold(found.name)}?", "Delete", address(monsters.DELETE, found.id))
+        await reply(interaction, question, private=True)
+
+    async def _dice(self, interaction: Interaction, typed: str) -> str:
+        await self.hosting.combats.require(actor_of(interaction), Permission.IN_THE_FIGHT)
+        return await expanded(interaction, typed)

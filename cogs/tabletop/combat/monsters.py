@@ -1,0 +1,85 @@
+"""A DM's saved monsters: the form for one, and how one looks. All of it is private."""
+
+from discord import ButtonStyle, app_commands
+
+from bot.core import names
+from bot.core.refusal import Refusal
+from bot.servers.settings.service import Area
+from bot.tabletop.characters.service import Owner
+from bot.tabletop.monsters.service import Monster, checked_name
+from bot.tabletop.rules.derived import profile_of
+from cogs.core.cards import Card, Colour, defer, replace, whisper
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import address, button, filled_in, form, suggestions
+from cogs.core.feature import Feature, route
+from cogs.core.text import at_most, bold, plain
+from cogs.tabletop.combat.details import attack_text
+from cogs.tabletop.combat.lines import within
+
+SAVE, FIX, DELETE = "monster.save", "monster.fix", "monster.delete"
+LONGEST_BLOCK, ROOM_FOR_THE_LIST = 4000, 3900
+
+
+def keeper_of(interaction: Interaction) -> Owner:
+    return Owner(server_of(interaction), interaction.user.id)
+
+
+async def suggest_monsters(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    saved = await interaction.client.hosting.monsters.names(keeper_of(interaction))
+    return suggestions(names.matching(typed, saved.values()))
+
+
+async def ask_for_block(interaction: Interaction, name: str) -> None:
+    """A monster that is saved already comes up in the form, so that nothing is replaced unseen."""
+    name = checked_name(name)
+    old = await interaction.client.hosting.monsters.called(keeper_of(interaction), name)
+    await _send_form(interaction, name, old.block if old else "")
+
+
+async def _send_form(interaction: Interaction, name: str, block: str) -> None:
+    label = "Its stat block, or: hp 2d6, ac 13, bite +4 d6"
+    await interaction.response.send_modal(
+        form(name, address(SAVE, name), label, shortest=1, longest=LONGEST_BLOCK, value=block)
+    )
+
+
+def monster_card(monster: Monster) -> Card:
+    profile = profile_of(monster.sheet)
+    lines = [f"**{plain(profile.hp_dice or str(profile.max_hp))}** hp · defense **{profile.defense}**"]
+    lines += at_most(10, [f"⚔️ {plain(attack_text(attack))}" for attack in profile.attacks]) or ["No attack was found."]
+    affinities = {"Resists": profile.resists, "Immune to": profile.immune, "Vulnerable to": profile.vulnerable}
+    lines += [f"{words} {plain(', '.join(types))}" for words, types in affinities.items() if types]
+    return Card("\n".join(lines), f"Saved {plain(monster.name)}", Colour.GOOD, "/combat add brings it into a fight.")
+
+
+def list_card(saved: list[str]) -> Card:
+    listed = [plain(name) for name in saved]
+    fitting = len(within(ROOM_FOR_THE_LIST, [f"{name}," for name in listed]))
+    text = ", ".join(at_most(fitting, listed)) or "You have none. `/combat monster save` makes one."
+    return Card(text, "Your monsters", Colour.INFO)
+
+
+class MonsterControls(Feature):
+    area = Area.SESSIONS
+
+    @route(SAVE)
+    async def save(self, interaction: Interaction, *name: str) -> None:
+        await defer(interaction)  # A long block waits for a worker.
+        block = filled_in(interaction)
+        try:
+            card = monster_card(await self.hosting.monsters.save(keeper_of(interaction), ":".join(name), block))
+        except Refusal as refusal:
+            # A form closes for good when it is sent, so the button brings back what was pasted.
+            digest = await self.hosting.long_texts.keep(interaction.user.id, block)
+            fix = button("Fix it", address(FIX, digest, *name), ButtonStyle.primary)
+            card = Card(plain(str(refusal)), rows=[[fix]])
+        await whisper(interaction, card)
+
+    @route(FIX)
+    async def fix(self, interaction: Interaction, digest: str, *name: str) -> None:
+        await _send_form(interaction, ":".join(name), await self.hosting.long_texts.recall(digest))
+
+    @route(DELETE)
+    async def delete(self, interaction: Interaction, monster_id: str) -> None:
+        monster = await self.hosting.monsters.delete(keeper_of(interaction), int(monster_id))
+        await replace(interaction, Card(f"{bold(monster.name)} is deleted."))

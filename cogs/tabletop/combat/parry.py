@@ -1,0 +1,64 @@
+"""/parry, for a table that does not use the tracker."""
+
+from discord import app_commands
+
+from bot.core.refusal import Refusal
+from bot.servers.settings.service import Area
+from bot.tabletop.combat.parries import Parried
+from bot.tabletop.rules.parry import WEAPON_SAVE, Blow, Upshot
+from cogs.core.cards import Card, Colour, reply
+from cogs.core.client import Interaction, actor_of
+from cogs.core.feature import Feature
+from cogs.core.text import paragraphs, plain
+from cogs.rolls.expressions import expanded
+
+_UPSHOTS = {
+    Upshot.RIPOSTE: "↩️ A **riposte**: attack at once.",
+    Upshot.ATTACKER_DISARMED: "🫳 The **attacker is disarmed**.",
+    Upshot.FREE_ATTACK: "↩️ The attacker gets a **free attack**.",
+    Upshot.DISARMED: "🫳 **Disarmed**.",
+    Upshot.SUNDERED: "⚒️ The weapon is **sundered**.",
+}
+_COST = (
+    "It costs this round's attack or, if that is spent, next round's initiative. "
+    "Each further parry costs one more round's attack."
+)
+
+
+class ParryCommand(Feature):
+    area = Area.SESSIONS
+
+    @app_commands.command(description="Parry a hit, before its damage is rolled. A natural 20 cannot be parried")
+    @app_commands.describe(
+        damage="The attacker's damage dice",
+        attack="The attacker's total, to beat",
+        speed="Instead of that, the speed factor of the attacker's weapon",
+        bonus="Your attack bonus; your character's by default",
+        block="Your damage dice; your character's by default",
+    )
+    async def parry(
+        self,
+        interaction: Interaction,
+        damage: str,
+        attack: app_commands.Range[int, -100, 1000] | None = None,
+        speed: app_commands.Range[int, 0, 20] | None = None,
+        bonus: app_commands.Range[int, -100, 100] | None = None,
+        block: str | None = None,
+    ) -> None:
+        if (attack is None) == (speed is None):
+            raise Refusal("Give either the attacker's total as attack, or the weapon's speed factor as speed.")
+        blow = Blow(attack or 0, await expanded(interaction, damage), speed)
+        own = await expanded(interaction, block) if block else None
+        await reply(interaction, _card(await self.hosting.parries.parry(actor_of(interaction), blow, bonus, own)))
+
+
+def _card(parried: Parried) -> Card:
+    name, made = parried
+    natural = f" with a natural {made.roll.face}" if made.roll.face in (1, 20) else ""
+    dice = [f"parry {made.roll.working}, for {made.needed} or more", f"damage {made.damage.working}"]
+    dice += [f"block {made.block.working}"] if made.block else []
+    dice += [f"weapon's save {made.weapon_save.working} against {WEAPON_SAVE}"] if made.weapon_save else []
+    outcome = f"**{made.through}** of {made.damage.total} damage gets through.\n-# {plain(' · '.join(dice))}"
+    title = f"🛡️ {name and plain(name) + ': '}{'Parried' if made.succeeded else 'Not parried'}{natural}"
+    text = paragraphs(outcome, _UPSHOTS[made.upshot] if made.upshot else "")
+    return Card(text, title, Colour.GOOD if made.succeeded else Colour.PLAY, _COST)

@@ -1,0 +1,34 @@
+"""Sending a session's log, one file at a time."""
+
+import logging
+from collections.abc import Callable
+
+from bot.matches.presenter import Unavailable
+from bot.tabletop.sessions.log.service import LogFile, LogPart, Recap
+from cogs.core.cards import Card, replace, reply
+from cogs.core.client import Interaction, actor_of
+from cogs.core.failures import UNDELIVERED, cause
+from cogs.tabletop.sessions import recap_cards
+
+log = logging.getLogger(__name__)
+
+
+async def read_log(interaction: Interaction, part: LogPart) -> LogFile:
+    return await interaction.client.hosting.chronicle.log_file(actor_of(interaction), part, interaction.filesize_limit)
+
+
+async def send_log(interaction: Interaction, part: LogPart, card_for: Callable[[LogFile], Card]) -> None:
+    """In private."""
+    async with interaction.client.hosting.chronicle.download(actor_of(interaction), part):
+        await interaction.response.defer(ephemeral=True, thinking=True)
+        await replace(interaction, card_for(await read_log(interaction, part)))
+
+
+async def send_last_recap(interaction: Interaction, recap: Recap) -> None:
+    """In public. The session has ended, so the recap goes out even if its file cannot."""
+    try:
+        file = await read_log(interaction, LogPart(recap.session.id, with_secrets=False))
+        await reply(interaction, recap_cards.recap(recap, file))
+    except (Unavailable, *UNDELIVERED) as error:
+        log.warning("Could not send a session's log with its recap: %s", cause(error))
+        await reply(interaction, recap_cards.recap(recap, None))

@@ -1,0 +1,110 @@
+"""The party at a glance, and the ways into it."""
+
+from discord import ButtonStyle
+
+from bot.tabletop.characters.service import Character
+from bot.tabletop.checks.calls import NotSeated
+from bot.tabletop.rules.abilities import Species
+from bot.tabletop.rules.derived import profile_of
+from bot.tabletop.sessions.service import Gathering, NoCharacter, Resumed, Seated, Session
+from bot.tabletop.systems.tirae.experience import has_earned_level
+from cogs.core.cards import Card, Colour, Control
+from cogs.core.controls import Option, address, button, menu
+from cogs.core.text import ago, bar, bold, clip, mention, paragraphs, plain
+
+JOIN = "session.join"
+SWITCH = "session.switch"
+MAKE = "session.make"
+NAMED = "session.named"
+RESUME = "session.resume"
+OPTIONS = "session.options"
+NO_CARD = 0
+
+
+def party(gathering: Gathering) -> Card:
+    session = gathering.session
+    state = f" · paused {ago(session.paused_at)}" if session.paused_at else ""
+    roster = _roster(gathering) or "Nobody has joined yet."
+    return Card(
+        paragraphs(f"DM {mention(session.dm_id)}{state}", roster),
+        plain(session.title),
+        Colour.PAST if session.paused_at else Colour.CALL,
+        rows=[_controls(session)],
+    )
+
+
+def paused(session: Session, note: str) -> Card:
+    return Card(
+        paragraphs(plain(note), "All is kept for as long as you like."),
+        f"{plain(session.title)} is paused",
+        Colour.PAST,
+        rows=[[_resume_button(session)]],
+    )
+
+
+def resumed(back: Resumed) -> Card:
+    session, seated = back.gathering
+    events = "\n".join(f"- {plain(clip(event, 120))}" for event in back.last_events)
+    text = paragraphs(
+        f"DM {mention(session.dm_id)} · paused {ago(back.paused_at)}\n{plain(back.note)}".strip(),
+        events and f"**Where you left off**\n{events}",
+        _roster(back.gathering),
+    )
+    rows = [[button("Join", address(JOIN, session.id, "aside"), ButtonStyle.primary)]]
+    return Card(text, f"{plain(session.title)} goes on", Colour.CALL, rows=rows, pings=list(seated))
+
+
+def joined(member_id: int, character: Character) -> Card:
+    return Card(f"{mention(member_id)} joins as {bold(character.name)}.")
+
+
+def seat(seated: Seated, card_id: int) -> Card:
+    """`card_id` is the message to redraw if the player brings someone else."""
+    text = f"You are playing {bold(seated.character.name)}."
+    if len(seated.owned) == 1:
+        return Card(text, footer="/session leave gives up your seat.", colour=Colour.INFO)
+    options = [Option(str(one.id), one.name) for one in seated.owned if one.id != seated.character.id]
+    switch = menu("Play someone else", address(SWITCH, seated.gathering.session.id, card_id), options)
+    return Card(text, rows=[[switch]])
+
+
+def no_character(refusal: NoCharacter, card_id: int = NO_CARD) -> Card:
+    def make(label: str, species: str) -> Control:
+        return button(label, address(MAKE, refusal.session_id, card_id, species))
+
+    return Card(
+        "You have no character here yet. Pick a kind and a name, and I will roll one and seat you.\n"
+        "-# Have one already? `/character create` or `/character import`, then Join.",
+        rows=[[make("Any d20 game", "")], [make(f"Tirae {species}", species) for species in Species]],
+    )
+
+
+def not_seated(refusal: NotSeated) -> Card:
+    return Card(str(refusal), rows=[[button("Join", address(JOIN, refusal.session_id, "aside"), ButtonStyle.primary)]])
+
+
+def _controls(session: Session) -> list[Control]:
+    return [
+        button("Join", address(JOIN, session.id, "card"), ButtonStyle.primary),
+        button("Table options", address(OPTIONS, session.id)),
+        *([_resume_button(session)] if session.paused_at else []),
+    ]
+
+
+def _resume_button(session: Session) -> Control:
+    return button("Resume", address(RESUME, session.id), ButtonStyle.success)
+
+
+def _roster(gathering: Gathering) -> str:
+    return "\n".join(_glance(member, character) for member, character in gathering.party.items())
+
+
+def _glance(member_id: int, character: Character) -> str:
+    sheet, profile = character.sheet, profile_of(character.sheet)
+    hp = profile.max_hp - sheet.wounds
+    return (
+        f"{bold(character.name)} {mention(member_id)}\n"
+        f"{bar(hp, max(profile.max_hp, 1))} {hp}/{profile.max_hp} hp\n"
+        f"-# Level {profile.level} · defense {profile.defense}\n"
+        f"-# {sheet.xp:,} xp · {sheet.gold:,} gold{' · can level up' if has_earned_level(sheet) else ''}"
+    )

@@ -1,0 +1,80 @@
+"""The Join button, and where it leads a member with several characters or none."""
+
+from bot.core.locks import Turnstile
+from bot.core.names import LONGEST, SHORTEST
+from bot.servers.settings.service import Area
+from bot.tabletop.characters.service import NewCharacter, Owner, chosen_method
+from bot.tabletop.checks.calls import NotSeated
+from bot.tabletop.rules.abilities import Species
+from bot.tabletop.sessions.service import NoCharacter, Seated
+from cogs.core.cards import replace, reply, whisper
+from cogs.core.client import Client, Interaction, actor_of, server_of
+from cogs.core.controls import address, filled_in, form, picked
+from cogs.core.feature import Feature, route
+from cogs.core.gate import require_area
+from cogs.tabletop.characters.cards import new_character
+from cogs.tabletop.characters.tirae.question_cards import with_first_question
+from cogs.tabletop.sessions import party_cards as cards
+from cogs.tabletop.sessions.redrawing import in_turn, keep_token, redraw
+
+
+class SeatingControls(Feature):
+    area = Area.SESSIONS
+
+    def __init__(self, client: Client) -> None:
+        super().__init__(client)
+        self._turnstile = Turnstile()
+        client.errors.offer(NoCharacter, cards.no_character)
+        client.errors.offer(NotSeated, cards.not_seated)
+
+    @route(cards.JOIN)
+    async def join(self, interaction: Interaction, session_id: str, place: str) -> None:
+        """`place` says whether the button is on the party's card, which is then redrawn."""
+        card_id = interaction.message.id if interaction.message and place == "card" else cards.NO_CARD
+        async with in_turn(self._turnstile, interaction, int(session_id)):
+            try:
+                seated = await self._seat(interaction, session_id, None)
+            except NoCharacter as refusal:
+                if card_id:
+                    await keep_token(interaction)
+                await whisper(interaction, cards.no_character(refusal, card_id))
+                return
+            if card_id:
+                await replace(interaction, cards.party(seated.gathering))
+                await keep_token(interaction)
+        if not card_id or not seated.is_news or len(seated.owned) > 1:
+            await whisper(interaction, cards.seat(seated, card_id))
+        if not card_id and seated.is_news:
+            await reply(interaction, cards.joined(interaction.user.id, seated.character))
+
+    @route(cards.SWITCH)
+    async def switch(self, interaction: Interaction, session_id: str, card_id: str) -> None:
+        await self._seat_from_aside(interaction, session_id, int(card_id), int(picked(interaction)))
+
+    @route(cards.MAKE)
+    async def ask_name(self, interaction: Interaction, *arguments: str) -> None:
+        dialog = form("A new character", address(cards.NAMED, *arguments), "Name", shortest=SHORTEST, longest=LONGEST)
+        await interaction.response.send_modal(dialog)
+
+    @route(cards.NAMED)
+    async def make(self, interaction: Interaction, session_id: str, card_id: str, species: str) -> None:
+        await require_area(self.hosting.settings, interaction.guild_id, Area.CHARACTERS)
+        await self.hosting.sessions.show(actor_of(interaction), int(session_id))  # Roll nobody for an ended session.
+        method = chosen_method(None, Species(species) if species else None)
+        owner = Owner(server_of(interaction), interaction.user.id)
+        outcome = await self.hosting.characters.roll(owner, filled_in(interaction), method)
+        await self._seat_from_aside(interaction, session_id, int(card_id), outcome.character.id)
+        if isinstance(outcome, NewCharacter):
+            card = new_character(outcome, interaction.user.display_name)
+            await reply(interaction, with_first_question(card, outcome.character))
+
+    async def _seat(self, interaction: Interaction, session_id: str, character_id: int | None) -> Seated:
+        player = interaction.user.display_name
+        return await self.hosting.sessions.join(actor_of(interaction), player, character_id, int(session_id))
+
+    async def _seat_from_aside(self, interaction: Interaction, session_id: str, card_id: int, wanted: int) -> None:
+        async with in_turn(self._turnstile, interaction, int(session_id)):
+            seated = await self._seat(interaction, session_id, wanted)
+            await replace(interaction, cards.seat(seated, card_id))
+            if seated.is_news and not (card_id and await redraw(interaction, card_id, cards.party(seated.gathering))):
+                await reply(interaction, cards.joined(interaction.user.id, seated.character))

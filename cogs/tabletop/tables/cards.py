@@ -1,0 +1,182 @@
+"""What /table says."""
+
+import re
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot.core.paging import Page, page_from
+from bot.core.refusal import Refusal
+from bot.tabletop.sessions.log.quota import NOT_LOGGED
+from bot.tabletop.tables.editor import Faulty, Keeper, NameInUse, Saved
+from bot.tabletop.tables.rules.parser import Reading
+from bot.tabletop.tables.rules.table import Draw, Rollable, Table
+from bot.tabletop.tables.rules.writer import as_csv
+from bot.tabletop.tables.service import NOBODY, Listing, Rolled
+from cogs.core.cards import Card, Colour, Control
+from cogs.core.controls import Option, address, button, confirmation, menu
+from cogs.core.pages import page_label, pager
+from cogs.core.text import at_most, bold, clip, listed, mention, paragraphs, plain
+
+ROLL = "table.roll"
+OPEN = "table.open"
+ROWS = "table.rows"
+PAGE = "table.page"
+FORM = "table.form"
+EDIT = "table.edit"
+MEND = "table.mend"
+HIDE = "table.hide"
+REPLACE = "table.replace"
+DELETE = "table.delete"
+
+_ROOM = 3_500  # For results or rows, beside a title and small print.
+_PREVIEW = 4
+_ROWS_A_PAGE = 20
+
+
+def results(rolled: Rolled, member_id: int | None = None) -> Card:
+    """`member_id` is who pressed a button, which Discord would not show."""
+    listing, outcomes, private = rolled.listing, rolled.results, rolled.private
+    is_long = sum(len(each.text) for each in outcomes) > _ROOM
+    room = _ROOM // len(outcomes) if is_long else _ROOM  # Escaping is slow, so what cannot be shown is cut first.
+    if len(outcomes) == 1:
+        lines, small_print = [_lines(outcomes[0].text[:room])], [outcomes[0].dice]
+    else:
+        die = outcomes[0].dice.partition(":")[0] if outcomes[0].dice.count(":") == 1 else ""
+        lines = [f"`{re.sub(r'[^ ]+: ', '', each.dice)}` {_lines(each.text[:room])}" for each in outcomes]
+        small_print = [f"{len(outcomes)} rolls" + (die and f" of {die}")]
+    if member_id and not private:
+        small_print.append(mention(member_id))
+    if any(each.unfinished for each in outcomes):
+        small_print.append("Some dice or tables were too much for one roll, and stand as written")
+    if rolled.told_dm:
+        small_print.append("The DM's log has this too")
+    if rolled.left_out:
+        small_print.append(NOT_LOGGED)
+    file = None
+    if is_long or sum(len(line) + 1 for line in lines) > _ROOM:
+        lines = [clip(line, _ROOM // len(lines) - 1) for line in lines]
+        file = ("results.txt", "".join(f"{each.dice}\n{each.text}\n\n" for each in outcomes).encode())
+        small_print.append("The file has it in full")
+    again = button("Roll again", address(ROLL, listing.id, len(outcomes), int(private)), emoji="🎲")
+    return Card("\n".join(lines), plain(listing.name), Colour.INFO, " · ".join(small_print), [[again]], file=file)
+
+
+def saved(outcome: Saved) -> Card:
+    listing, reading, unknown = outcome
+    notes = _notes(reading)
+    if unknown:
+        named = listed(at_most(3, [f"{plain(f'[{name}]')} on line {line}" for name, line in unknown.items()]))
+        notes.append(f"No table yet, so shown as written: {named}.")
+    text = paragraphs(_preview(reading.table), "\n".join(f"-# {note}" for note in notes))
+    controls = [_roll_button(listing), button("All rows", address(ROWS, listing.id, 0))]
+    return Card(text, f"Saved {plain(listing.name)}", Colour.GOOD, _about(listing), [controls])
+
+
+def replace_question(clash: NameInUse) -> Card:
+    old, draft_id, reading = clash
+    question = f"Replace {bold(old.name)} ({old.summary})? It would become {reading.table.summary}:"
+    text = "\n".join([question, _preview(reading.table), *(f"-# {note}" for note in _notes(reading))])
+    return confirmation(text, "Replace", address(REPLACE, old.id, draft_id))
+
+
+def faulty(outcome: Faulty) -> Card:
+    mend = button("Back to my text", address(MEND, outcome.draft_id), ButtonStyle.primary)
+    return Card(plain(outcome.fault), footer="Nothing was saved.", colour=Colour.CALL, rows=[[mend]])
+
+
+def delete_question(listing: Listing, users: Sequence[Listing]) -> Card:
+    question = f"Delete {bold(listing.name)} ({listing.summary}), by {mention(listing.owner_id)}, for the whole server?"
+    if users:
+        question += f"\nIt is named in {listed(at_most(5, [bold(user.name) for user in users]))}."
+    return confirmation(question, "Delete", address(DELETE, listing.id))
+
+
+def deleted(listing: Listing) -> Card:
+    return Card(f"Deleted {bold(listing.name)}.")
+
+
+def overview(listings: list[Listing], number: int) -> Card:
+    page = page_from(listings, number)
+    text = "\n".join(f"{bold(each.name)}\n-# {_about(each)}" for each in page.items)
+    options = [Option(str(each.id), each.name, each.summary + " · hidden" * each.hidden) for each in page.items]
+    choice = menu("Open a table", OPEN, options)
+    footer = page_label(page) or "Add one with `/table create` or `/table import`"
+    return Card(text, "Random tables", Colour.INFO, footer, [[choice], pager(page, PAGE)])
+
+
+def rows(listing: Listing, table: Rollable, number: int, viewer: Keeper) -> Card:
+    page = _page_of_rows(table.legend(), number)
+    controls = [_roll_button(listing)]
+    if viewer.may_change(listing):
+        controls.append(button("Edit", address(EDIT, listing.id)))
+    if viewer.id == listing.owner_id:
+        label = "Open to all" if listing.hidden else "Hide"
+        controls.append(button(label, address(HIDE, listing.id, int(not listing.hidden), page.number)))
+    return Card(
+        _legend(page.items, _ROOM),
+        plain(listing.name),
+        Colour.INFO,
+        " · ".join(filter(None, [_about(listing), page_label(page)])),
+        [controls, [*pager(page, ROWS, listing.id), button("All tables", address(PAGE, 0))]],
+    )
+
+
+def export(listing: Listing, table: Rollable) -> Card:
+    if not isinstance(table, Table):
+        raise Refusal(f"{listing.name} works out its results, so it has no rows to export. /table show has its dice.")
+    file_name = re.sub(r"\W+", "-", listing.name.lower()).strip("-") or "table"
+    text = f"{bold(listing.name)}, for a spreadsheet or for `/table import`."
+    return Card(text, file=(f"{file_name}.csv", as_csv(table)))
+
+
+def _lines(text: str) -> str:
+    return "\n".join(map(plain, text.split("\n")))
+
+
+def _page_of_rows(draws: list[Draw], number: int) -> Page[Draw]:
+    """Long rows make short pages, so that none is cut."""
+    pages: list[list[Draw]] = [[]]
+    used = 0
+    for draw in draws:
+        size = len(draw.dice) + 2 * len(draw.text) + 4  # At worst, every character is escaped.
+        if used + size > _ROOM or len(pages[-1]) == _ROWS_A_PAGE:
+            pages.append([])
+            used = 0
+        pages[-1].append(draw)
+        used += size
+    number = min(max(number, 0), len(pages) - 1)
+    return Page(pages[number], number, len(pages))
+
+
+def _roll_button(listing: Listing) -> Control:
+    return button("Roll", address(ROLL, listing.id, 1, int(listing.hidden)), ButtonStyle.primary, emoji="🎲")
+
+
+def _about(listing: Listing) -> str:
+    whose = "built in" if listing.owner_id == NOBODY else mention(listing.owner_id)
+    return f"{listing.summary} · {'hidden, yours alone' if listing.hidden else whose}"
+
+
+def _legend(draws: Sequence[Draw], longest: int) -> str:
+    return "\n".join(f"`{dice}` {clip(plain(text), longest)}" for dice, text in draws)
+
+
+def _preview(table: Table) -> str:
+    """The first rows and the last, where a misread title or footer would show."""
+    draws = table.legend()
+    if len(draws) <= _PREVIEW + 2:
+        return _legend(draws, 120)
+    return f"{_legend(draws[:_PREVIEW], 120)}\n…\n{_legend(draws[-1:], 120)}"
+
+
+def _notes(reading: Reading) -> list[str]:
+    remarks = {"Not taken as rows": reading.skipped, "Dates turned back into ranges": reading.dates}
+    notes = [
+        f"{remark}: {'line' if len(lines) == 1 else 'lines'} {listed(at_most(6, list(map(str, lines))))}."
+        for remark, lines in remarks.items()
+        if lines
+    ]
+    if reading.table.weighted and any(row.weight > 1 for row in reading.table.rows):
+        notes.append("The numbers beside the rows were taken as weights.")
+    return notes

@@ -1,0 +1,162 @@
+"""The weekly night, across daylight saving and restarts."""
+
+from datetime import UTC, datetime, time
+
+import pytest
+
+from bot.arena.nights.schedule import WEEKDAYS, Change, Schedule, find_zone, read_time
+from bot.arena.nights.view import Hour
+from bot.core.refusal import Refusal
+from bot.scheduler.outbox import News
+from bot.servers.settings.service import Area
+from tests.service_harness import CHANNEL, DAY, HOST, HOUR, MINUTE, SERVER, START
+
+OPENS, WEEK = START + HOUR, 7 * DAY
+
+
+def utc(text):
+    return int(datetime.fromisoformat(text).replace(tzinfo=UTC).timestamp())
+
+
+def nights_held(arena):
+    return list({board.id: (board.opens_at, board.ends_at) for board in arena.crier.boards}.values())
+
+
+@pytest.mark.parametrize(
+    ("zone", "weekday", "start", "first", "second"),
+    [
+        ("Europe/Berlin", "Friday", "20:00", "2027-03-26 19:00", "2027-04-02 18:00"),
+        ("Europe/Berlin", "Friday", "20:00", "2027-10-29 18:00", "2027-11-05 19:00"),
+        ("America/New_York", "Saturday", "21:00", "2027-03-14 02:00", "2027-03-21 01:00"),
+        ("America/New_York", "Saturday", "21:00", "2027-11-07 01:00", "2027-11-14 02:00"),
+        ("Australia/Sydney", "Monday", "08:00", "2027-03-28 21:00", "2027-04-04 22:00"),
+        ("Australia/Sydney", "Monday", "08:00", "2027-09-26 22:00", "2027-10-03 21:00"),
+        pytest.param("Europe/Berlin", "Sunday", "02:30", "2027-03-28 01:30", "2027-04-04 00:30", id="skipped hour"),
+        pytest.param("Europe/Berlin", "Sunday", "02:30", "2027-10-31 00:30", "2027-11-07 01:30", id="repeated hour"),
+        ("Asia/Kathmandu", "Friday", "00:00", "2026-12-31 18:15", "2027-01-07 18:15"),
+    ],
+)
+def test_the_night_keeps_to_the_wall_clock(zone, weekday, start, first, second):
+    schedule = Schedule(WEEKDAYS.index(weekday), time.fromisoformat(start), zone, 3, CHANNEL, 1, after=0)
+    assert {schedule.start_after(utc(first) - early) for early in (1, HOUR, 6 * DAY)} == {utc(first)}
+    assert {schedule.start_after(utc(first) + late) for late in (0, 45 * MINUTE, HOUR, DAY)} == {utc(second)}
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [("19:30", "19:30"), ("7:30 PM", "19:30"), ("12am", "00:00"), ("12 p.m.", "12:00"), ("20h15", "20:15")],
+)
+def test_times_as_people_type_them(typed, read):
+    assert read_time(typed) == time.fromisoformat(read)
+
+
+@pytest.mark.parametrize("typed", ["24:00", "13pm", "0am", "7:60", "evening", ""])
+def test_what_is_no_time(typed):
+    with pytest.raises(Refusal, match="like 19:30"):
+        read_time(typed)
+
+
+def test_a_zone_is_found_by_name_or_city():
+    assert [find_zone(typed) for typed in ("new york", "europe/berlin", "utc")] == [
+        "America/New_York",
+        "Europe/Berlin",
+        "UTC",
+    ]
+    with pytest.raises(Refusal, match="large city"):
+        find_zone("Middle Earth")
+
+
+async def test_a_first_schedule_needs_all_three_and_a_change_keeps_the_rest(arena):
+    schedules = arena.hosting.schedules
+    with pytest.raises(Refusal, match="Add: time, timezone"):
+        await schedules.set(HOST, CHANNEL, Change(weekday=0))
+    await schedules.set(HOST, CHANNEL, Change(0, "8pm", "Berlin"))
+    await schedules.set(HOST, CHANNEL, Change(hours=2))
+    outlook = await schedules.outlook(SERVER)
+    assert str(outlook.schedule) == "Mondays at 20:00 Europe/Berlin time, for 2 h"
+    assert outlook.next_start == utc("2027-01-18 19:00")
+
+
+async def test_it_runs_week_after_week_across_a_change_of_clocks(arena):
+    arena.now = utc("2027-03-25 12:00")
+    await arena.hosting.schedules.set(HOST, CHANNEL, Change(4, "20:00", "Berlin", 1))
+    await arena.live_through(utc("2027-03-26 18:45") - arena.now - 1)
+    assert arena.crier.boards == []
+    await arena.live_through(1)
+    assert [board.hour for board in arena.crier.boards] == [Hour.GATHERING]
+    await arena.live_through(8 * DAY)
+    starts = [utc("2027-03-26 19:00"), utc("2027-04-02 18:00")]
+    assert nights_held(arena) == [(start, start + HOUR) for start in starts]
+    assert [notice.news for notice in arena.crier.notices] == [News.CALL_FOR_FIGHTS, News.REPORT] * 2
+
+
+@pytest.mark.parametrize(("late", "opens"), [(HOUR, True), (150 * MINUTE - 1, True), (150 * MINUTE, False)])
+@pytest.mark.parametrize("weeks", [0, 3])
+async def test_a_start_that_was_slept_through_still_opens_if_a_fight_could_begin(arena, late, opens, weeks):
+    await arena.schedule_night()
+    start = OPENS + weeks * WEEK
+    arena.restart()
+    await arena.wait(start + late - arena.now)
+    assert nights_held(arena) == ([(start + late, start + 3 * HOUR)] if opens else [])
+    assert (await arena.hosting.schedules.outlook(SERVER)).next_start == start + WEEK
+
+
+async def test_a_night_that_was_slept_through_after_its_board_went_up_ends_in_silence(arena):
+    await arena.schedule_night()
+    await arena.wait(50 * MINUTE)
+    arena.restart()
+    await arena.wait(DAY)
+    assert ([board.hour for board in arena.crier.boards], arena.crier.notices) == ([Hour.GATHERING, Hour.OVER], [])
+
+
+@pytest.mark.parametrize(("put_back", "first"), [(False, OPENS + WEEK), (True, OPENS)])
+async def test_a_week_can_be_skipped_and_put_back(arena, put_back, first):
+    schedules = arena.hosting.schedules
+    await arena.schedule_night()
+    await schedules.skip(HOST, OPENS, skip=True)
+    await schedules.set(HOST, CHANNEL, Change(hours=1))
+    await arena.wait(0)
+    assert (await schedules.outlook(SERVER))[1:] == (OPENS + WEEK, OPENS)
+    if put_back:
+        await schedules.skip(HOST, OPENS, skip=False)
+    arena.restart()
+    await arena.live_through(first - arena.now)
+    assert nights_held(arena) == [(first, first + HOUR)]
+    with pytest.raises(Refusal, match="no longer the next night"):
+        await schedules.skip(HOST, OPENS, skip=True)
+
+
+@pytest.mark.parametrize("minutes", [50, 70])
+async def test_a_night_that_a_host_has_closed_does_not_open_again(arena, minutes):
+    await arena.schedule_night()
+    await arena.live_through(minutes * MINUTE)
+    await arena.hosting.night_host.close(HOST)
+    await arena.hosting.schedules.set(HOST, CHANNEL, Change(hours=4))
+    arena.restart()
+    await arena.live_through(DAY)
+    assert nights_held(arena) == [(OPENS, START + minutes * MINUTE)]
+
+
+async def test_a_host_can_open_a_gathering_night_early(arena):
+    await arena.schedule_night()
+    await arena.wait(50 * MINUTE)
+    await arena.open_night(hours=None)
+    assert nights_held(arena) == [(arena.now, OPENS + 3 * HOUR)]
+
+
+@pytest.mark.parametrize(("hours", "held"), [(1, 2), (2, 1)])
+async def test_a_hosts_night_that_runs_past_the_start_takes_the_place_of_the_weekly_one(arena, hours, held):
+    await arena.schedule_night()
+    await arena.open_night(hours)
+    await arena.live_through(150 * MINUTE)
+    assert nights_held(arena) == [(START, START + hours * HOUR), (OPENS, OPENS + 3 * HOUR)][:held]
+
+
+async def test_no_night_opens_with_the_arena_off_or_the_schedule_ended(arena):
+    await arena.schedule_night()
+    await arena.configure(areas_off=frozenset({Area.ARENA}))
+    await arena.live_through(DAY)
+    await arena.configure(areas_off=frozenset())
+    await arena.hosting.schedules.stop(HOST)
+    await arena.live_through(WEEK)
+    assert (nights_held(arena), await arena.hosting.schedules.outlook(SERVER)) == ([], None)

@@ -1,0 +1,112 @@
+"""Getting boards, fights and notices to a Discord that fails or refuses."""
+
+import pytest
+
+from bot.arena.nights.runner import NightRunner
+from bot.arena.nights.view import Hour
+from bot.arena.rules.actions import Withdraw
+from bot.arena.rules.state import Phase
+from bot.arena.venues.venue import Gap
+from bot.matches.presenter import Placement
+from bot.scheduler import repo as scheduler_repo
+from bot.scheduler import service as scheduler_service
+from bot.scheduler.outbox import News
+from tests.service_harness import HOST, MINUTE, SERVER
+
+
+async def place_of(arena, ref):
+    return (await arena.hosting.matches.look(ref)).placement[:2]
+
+
+async def test_a_notice_that_failed_is_sent_once_even_after_a_restart_and_holds_up_no_fight(arena):
+    arena.crier.down = {"announce", "pin_up"}
+    await arena.open_night()
+    ref = await arena.agree()
+    assert (arena.last.ref, arena.crier.notices, arena.crier.boards) == (ref, [], [])
+    arena.crier.down = set()
+    arena.restart()
+    await arena.live_through(5)
+    assert ([one.news for one in arena.crier.notices], len(arena.crier.boards)) == ([News.CALL_FOR_FIGHTS], 1)
+    await arena.live_through(MINUTE)
+    assert len(arena.crier.notices) == 1
+
+
+@pytest.mark.parametrize("failing", ["announce", "pin_up"])
+async def test_a_night_is_put_away_only_once_its_last_board_and_report_are_out(arena, failing):
+    await arena.open_night()
+    arena.crier.down = {failing}
+    await arena.hosting.night_host.close(HOST)
+    await arena.live_through(20)
+    arena.crier.down = set()
+    await arena.live_through(5)
+    db = arena.store.reader
+    assert (arena.crier.boards[-1].hour, len(arena.crier.reports)) == (Hour.OVER, 1)
+    assert (await scheduler_repo.venues(db, SERVER), await scheduler_repo.next_wakeup(db)) == ([], None)
+
+
+async def test_an_unchanged_board_is_edited_every_five_minutes_in_case_it_was_deleted(arena):
+    await arena.open_night()
+    await arena.live_through(10 * MINUTE - 1)
+    assert len(arena.crier.boards) == 2
+
+
+async def test_each_ring_keeps_its_thread_and_a_deleted_one_is_replaced(arena, monkeypatch):
+    async def in_the_channel(match, before):
+        arena.stage.shown.append(match)
+        return Placement(70, None, 1)
+
+    await arena.open_night()
+    places = []
+    for deleted in (False, False, True, False):
+        with monkeypatch.context() as patch:
+            if deleted:
+                patch.setattr(arena.stage, "present", in_the_channel)
+            ref = await arena.agree()
+        places.append(await place_of(arena, ref))
+        await arena.act(ref, Withdraw(1))
+    assert places == [(701, 70), (701, 70), (70, None), (702, 70)]
+
+
+async def test_a_server_can_keep_fights_in_the_channel(arena):
+    await arena.configure(ring_threads=False)
+    await arena.open_night()
+    assert (await place_of(arena, await arena.agree()), arena.crier.threads) == ((70, None), [])
+
+
+async def test_nobody_misses_a_call_that_discord_has_not_shown(arena):
+    await arena.open_night()
+    arena.crier.down = {"open_ring"}
+    ref = await arena.agree()
+    await arena.live_through(200)
+    arena.crier.down = set()
+    await arena.live_through(5)
+    assert (arena.last.ref, arena.last.view.phase, arena.last.deadline) == (ref, Phase.ANNOUNCED, arena.now + 180)
+
+
+async def test_a_missing_permission_is_named_to_the_host_once_a_night_and_the_fights_go_on(arena):
+    await arena.crowd(4)
+    arena.crier.lacks = {Gap.THREADS}
+    await arena.open_night()
+    first = await arena.agree(1, 2)
+    arena.restart()
+    assert [await place_of(arena, ref) for ref in (first, await arena.agree(3, 4))] == [(70, None)] * 2
+    assert arena.crier.told(News.PERMISSION) == [(Gap.THREADS.explanation, (HOST.id,))]
+
+
+async def test_where_nothing_can_be_posted_the_hosts_log_says_so_once(arena):
+    arena.crier.lacks = {Gap.POSTING}
+    await arena.open_night()
+    await arena.live_through(11 * MINUTE)
+    acts = (await arena.hosting.discipline.log(SERVER, 0, 0)).items
+    assert [(act.host_id, act.what) for act in acts] == [(None, Gap.POSTING.explanation), (HOST.id, "opened the night")]
+
+
+async def test_a_runner_that_fails_is_logged_and_tried_again(arena, monkeypatch):
+    failures = []
+    monkeypatch.setattr(scheduler_service.log, "exception", lambda *args: failures.append(args[1:]))
+    with monkeypatch.context() as patch:
+        patch.setattr(NightRunner, "advance", None)
+        await arena.open_night()
+    assert (failures, arena.crier.notices) == ([("NightRunner", SERVER)], [])
+    await arena.live_through(30)
+    assert [one.news for one in arena.crier.notices] == [News.CALL_FOR_FIGHTS]

@@ -1,0 +1,75 @@
+from random import Random
+
+import pytest
+
+from bot.arena.rules.events import Amount
+from bot.arena.rules.state import Lasting, Phase
+from bot.matches.presenter import MatchRef, Placement, Snapshot
+from cogs.arena.duels.board import DuelFace
+from cogs.arena.duels.narration import narrate, working
+from cogs.core.cards import TEXT_LIMIT
+from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, Ring, cast, entrant, use
+from tests.matches.test_game_properties import any_duel, play_out
+
+
+@pytest.mark.parametrize(
+    ("amount", "text"),
+    [
+        (Amount((7,)), "7"),
+        (Amount((7,), multiply=2), "7×2"),
+        (Amount((3, 4), divide=2), "(3+4)÷2"),
+        (Amount((7,), 2, might=150), "(7+2)×1.5"),
+        (Amount((7,), 2, 2, 2, 2), "((7+2)×2−2)÷2"),
+    ],
+)
+def test_the_working_reads_as_the_sum_that_was_done(amount, text):
+    assert working(amount) == text
+
+
+def test_every_board_of_any_fight_fits_and_shows_every_d20():
+    def draw(_, play):
+        view = play.game.view(play.state, None)
+        deadline = None if view.phase is Phase.OVER else 1
+        card = DuelFace().board(Snapshot(MatchRef(1, 1), "duel", view, 1, deadline, 1, 1, Placement(1), "seal", None))
+        assert len(card.text) < TEXT_LIMIT
+        for event in view.story:
+            faces = [swing.face for swing in event.swings] if hasattr(event, "swings") else [getattr(event, "face", 0)]
+            if hasattr(event, "needed") and faces:
+                assert f"{event.needed}+: {', '.join(map(str, faces))}" in card.text
+        return play
+
+    for seed in Random(1).sample(range(10**6), 40):
+        draw(None, play_out(any_duel, seed, draw)[2])
+
+
+def test_the_same_deed_is_told_in_other_words_next_round_and_in_the_same_words_on_a_redraw():
+    ring, lines = Ring("warrior", "warrior"), []
+    for _ in range(4):
+        ring.round(ATTACK, PASS, dice=[*A_FIRST, 2])
+        assert narrate(ring.view()) == narrate(ring.view())
+        lines.append(narrate(ring.view()).splitlines()[2])
+    assert len(set(lines)) == 4
+    assert all("Broad Sword" in line for line in lines)
+
+
+@pytest.mark.parametrize(("hp", "damage", "remarks"), [(12, 10, True), (12, 9, False)])
+def test_the_host_remarks_on_a_fighter_who_is_nearly_down(hp, damage, remarks):
+    ring = Ring("warrior", entrant("warrior", hp=hp))
+    ring.round(ATTACK, PASS, dice=[*A_FIRST, 15, damage])
+    assert ("📣" in narrate(ring.view())) == remarks
+
+
+@pytest.mark.parametrize(("lost", "told"), [(1, "heals **1**, back to full."), (20, "heals **4**.")])
+def test_healing_that_runs_out_of_room_says_so(lost, told):
+    ring = Ring(entrant("warrior", specs=("healing_potion",)), "warrior")
+    ring.a.hp -= lost
+    ring.round(use("healing_potion"), PASS, dice=[*A_FIRST, 1, 1])
+    assert told in narrate(ring.view())
+
+
+def test_a_winner_s_move_is_told_though_the_loser_fell_before_it():
+    ring = Ring(entrant("mage", hp=1), "warrior")
+    ring.b.lasting = (Lasting("reflecting", 1, 2),)
+    ring.round(cast("fireball"), ATTACK, dice=[*A_FIRST, 15, 3, 4])
+    assert not ring.a.standing
+    assert "has no need of the move (Attack)" in narrate(ring.view())

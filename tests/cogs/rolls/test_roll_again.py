@@ -1,0 +1,122 @@
+import inspect
+
+import discord
+import pytest
+
+from bot.core.refusal import Refusal
+from bot.db.protocols import Reader
+from bot.privacy.retention import Retention
+from bot.servers.payloads import service as payload_service
+from bot.servers.payloads.service import LongTexts
+from cogs.core.cards import Card, reply
+from tests.cogs.rolls.test_dice import totals
+from tests.cogs.server import controls_of, parts_in
+
+
+async def test_anyone_rolls_the_same_dice_again_under_their_own_name(ada, ben):
+    await ada.slash("macro save", name="bow", expression="d20*0+7 at 12:30")
+    await ben.slash("macro save", name="bow", expression="1")
+    await ada.slash("roll", expression="bow", mode="advantage")
+    for _ in range(2):
+        answer = await ben.press("Roll again")
+        assert answer.text.startswith(f"<@{ben.id}> rolled again\nbow · at 12:30\n`2d20kh1 * 0 + 7`\n**7**")
+        assert not answer.private
+
+
+async def test_a_private_roll_stays_private(ada, ben):
+    await ada.slash("roll", expression="d6", private=True)
+    assert (await ada.press("Roll again")).private
+    assert ben.buttons() == []
+
+
+async def test_rolls_of_any_length_outlive_a_restart(server, ada):
+    comments = ["x" * 80, "x" * 81, "x" * 82, "🎲" * 60, "x:" * 497]
+    firsts = [await ada.slash("roll", expression=f"5d1 # {comment}") for comment in comments]
+    await server.restart()
+    for first, comment in zip(firsts, comments, strict=True):
+        [message] = first.messages
+        await ada.actor.click(message, custom_id=controls_of(message)[0].custom_id)
+        assert f"rolled again\n{comment}\n`5d1`" in server.board
+
+
+async def test_an_everyday_roll_asks_nothing_of_the_database(server, ada, monkeypatch):
+    await ada.slash("roll", expression="d6")  # The server's settings are read once.
+    store = server.env.bot.store
+    transactions = store.transactions
+    monkeypatch.delattr(Reader, "all")
+    assert totals(await ada.slash("roll", expression="2d1+5 sword at the goblin; 3x 1d1")) == [7, 1, 1, 1]
+    assert totals(await ada.press("Roll again")) == [7, 1, 1, 1]
+    assert await ada.suggestions("roll", "expression", "2d6+1 fire") == []
+    assert store.transactions == transactions
+
+
+async def test_long_texts_make_way_by_number_and_by_age(server, monkeypatch):
+    monkeypatch.setattr(payload_service, "MOST_PER_USER", 2)
+    now = 0
+    texts = LongTexts(server.env.bot.store, lambda: now)
+    others = await texts.keep(2, "another member's")
+    digests = []
+    for text in ("a", "b", "c", "c"):
+        now += 1
+        digests.append(await texts.keep(1, text))
+    assert [await texts.recall(digest) for digest in (others, *digests[1:3])] == ["another member's", "b", "c"]
+    with pytest.raises(Refusal, match="no longer"):
+        await texts.recall(digests[0])
+    now += payload_service.DAYS_KEPT * 86_400
+    await Retention(server.env.bot.store, lambda: now).sweep_if_due()
+    with pytest.raises(Refusal, match="no longer"):
+        await texts.recall(others)
+
+
+async def test_luck_is_asked_about_the_totals_that_were_shown(server, ada, ben, monkeypatch):
+    asked = []
+
+    async def show_luck(interaction, rolls):
+        asked.append(rolls)
+        await reply(interaction, Card("Seen."), private=True)
+
+    monkeypatch.setattr(inspect.getmodule(server.env.bot.get_cog("DiceCog")), "show_luck", show_luck)
+    await ada.slash("roll", expression="d20+5 # **99**; 2x -d6[ice]", mode="advantage")
+    first, *others = totals(await ben.press("Roll again"))
+    await ada.press("How lucky?")
+    assert asked.pop() == [("2d20kh1 + 5", [first]), ("-1d6[ice]", others)]
+
+    many = totals(await ada.slash("roll", expression="100x 20d100"))
+    await ben.press("How lucky?")
+    assert asked.pop() == [("20d100", many)]
+
+    bare = await ada.slash("roll", expression=";".join(["9999999*9999999*d1#" + "*" * 9] * 10 + ["90x d1*" + "9" * 18]))
+    await ben.press("How lucky?")
+    assert [total for _, shown in asked.pop() for total in shown] == [9999999**2] * 10 + [10**18 - 1] * 90
+    assert "←" not in bare.text
+
+    await ada.slash("roll", expression="+".join("1" * 400))
+    assert "too long" in (await ada.press("How lucky?")).text
+
+
+async def test_how_lucky_answers_in_private(ada, ben):
+    await ada.slash("roll", expression="3d1; 2d1")
+    answer = await ben.press("How lucky?")
+    assert answer.private
+    assert "**3** was certain" in answer.text
+
+
+async def test_how_lucky_calls_no_estimate_certain(ada):
+    await ada.slash("roll", expression="1000d6dl1 > 1000")
+    answer = await ada.press("How lucky?")
+    assert "was certain" not in answer.text
+    assert "This high or higher: about **100.0%** ±" in answer.text
+
+
+async def test_how_lucky_has_room_for_its_last_roll(ada):
+    await ada.slash("roll", expression=";".join([f"12x 8d6 * {10**15} # {'*' * 80}"] * 8))
+    text = (await ada.press("How lucky?")).text
+    assert text.count("`8d6 * ") == 8
+    assert text.endswith(" more")
+
+
+async def test_how_lucky_charts_a_single_roll(ada):
+    for expression, charts in (("3x 2d6", 1), ("d20; 2d6", 0)):
+        await ada.slash("roll", expression=expression)
+        [message] = (await ada.press("How lucky?")).messages
+        assert len(parts_in(message, discord.components.MediaGalleryComponent)) == charts

@@ -1,0 +1,87 @@
+"""Boards that Discord takes late or not at all."""
+
+import pytest
+
+from bot.arena.nights.runner import NightRunner
+from bot.arena.rules.actions import Choose, Forfeit
+from bot.arena.rules.state import How
+from bot.matches.display import RESULT_SECONDS
+from bot.matches.presenter import ShutOut, Undelivered
+from bot.scheduler import service as scheduler_service
+from tests.arena.rules.scripted_fight import PASS
+from tests.service_harness import Stage
+
+
+class Closed(Stage):
+    def __init__(self, failure):
+        super().__init__()
+        self.failure = failure
+
+    async def present(self, match, before):
+        self.shown.append(match)
+        raise self.failure
+
+
+async def test_a_board_that_arrives_late_gets_a_full_turn(arena):
+    class Slow(Stage):
+        async def present(self, match, before):
+            arena.now += 40
+            return await super().present(match, before)
+
+    ref = await arena.begin()
+    await arena.act(ref, Choose(1, PASS))
+    await arena.hosting.matches.act(ref, None, Choose(2, PASS), Slow())
+    await arena.wait(5)
+    assert (arena.last.view.round, arena.last.deadline) == (2, arena.now + 60)
+
+
+async def test_a_board_that_must_always_be_posted_again_saves_a_turn_only_once(arena):
+    class NoEdits(Stage):
+        async def present(self, match, before):
+            self.shown.append(match)
+            return match.placement._replace(message_id=len(self.shown))
+
+    await arena.begin()
+    arena.stage, rounds = NoEdits(), []
+    for _ in range(2):
+        await arena.wait(60)
+        rounds.append(arena.last.view.round)
+    assert rounds == [1, 2]
+
+
+async def test_a_challenge_that_cannot_be_shown_still_runs_out(arena):
+    arena.stage = Closed(ShutOut())
+    await arena.challenge(1, 2)
+    for _ in range(3):
+        await arena.wait(300)
+    assert (arena.last.view.ending.how, (await arena.fighter(1)).match_id) == (How.EXPIRED, None)
+
+
+@pytest.mark.parametrize(("failure", "balances"), [(ShutOut(), [100, 100]), (Undelivered(), [90, 90])])
+async def test_only_a_fight_that_is_shut_out_for_an_hour_is_called_off(arena, failure, balances):
+    await arena.begin()
+    arena.stage = Closed(failure)
+    for seconds in (60, 3599):
+        await arena.wait(seconds)
+    assert await arena.balances(1, 2) == [90, 90]
+    await arena.wait(5)
+    assert await arena.balances(1, 2) == balances
+
+
+async def test_a_result_that_is_shut_out_for_a_week_is_given_up(arena):
+    ref = await arena.begin()
+    arena.stage = Closed(ShutOut())
+    await arena.act(ref, Forfeit(2))
+    for _ in range(3):
+        await arena.wait(RESULT_SECONDS)
+    assert len(arena.stage.shown) == 2
+    assert await arena.hosting.timekeeper.forgive(lambda _: True, 60) == []
+
+
+async def test_a_runner_that_keeps_failing_is_logged_once(arena, monkeypatch):
+    failures = []
+    monkeypatch.setattr(scheduler_service.log, "exception", lambda *args: failures.append(args[1]))
+    monkeypatch.setattr(NightRunner, "advance", None)
+    await arena.open_night()
+    await arena.live_through(120)
+    assert failures == ["NightRunner"]

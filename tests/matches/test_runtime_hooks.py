@@ -1,0 +1,146 @@
+"""What a game may ask of the runtime, shown on the smallest game that needs it all."""
+
+import asyncio
+from dataclasses import dataclass, replace
+
+import pytest
+from pydantic import TypeAdapter
+
+from bot.core.workers import Unfinished
+from bot.matches import display
+from bot.matches.game import COMPUTER, Wait
+from bot.matches.match_type import Kind, Player
+from bot.matches.service import Matches, Stale
+from bot.matches.timers import Timekeeper
+from tests.service_harness import CHANNEL, SERVER
+
+GOAL, TURN = 5, 60
+
+
+@dataclass(frozen=True)
+class Count:
+    """A member and the computer count in turn, and at the goal start a new lap."""
+
+    number: int = 0
+    lap: int = 1
+
+
+class Counting:
+    def apply(self, state, action, dice):
+        return replace(state, number=state.number + action), []
+
+    def view(self, state, viewer):
+        return state
+
+    def step(self, state):
+        return state.number
+
+    page = step
+
+    def wait(self, state):
+        return None if state.number >= GOAL else Wait(TURN, is_turn=True)
+
+    def awaited(self, state):
+        return [] if state.number >= GOAL else [COMPUTER if state.number % 2 else 1]
+
+    def timeout(self, state):
+        return 100
+
+
+class CountingKind(Kind):
+    name, revision = "counting", 1
+    thinks_slowly = is_drawn = True
+    states, actions, events = TypeAdapter(Count), TypeAdapter(int), TypeAdapter(list[int])
+
+    def build(self, ruleset):
+        return Counting()
+
+    def players(self, state):
+        return [Player(1, "Ada")]
+
+    def farewell(self, state, player):
+        return None
+
+    async def think(self, view, rng):
+        async with self.store.transaction(SERVER):  # Would never return if the runtime held one.
+            return 1
+
+    async def picture(self, view):
+        return b"%d" % view.number
+
+    def sequel(self, state):
+        return Count(lap=2) if state.lap == 1 else None
+
+
+@pytest.fixture
+async def counted(arena):
+    """The member has said 1, and the computer 2."""
+    kind = CountingKind()
+    kind.store, hosting = arena.store, arena.hosting
+    hosting.matches = Matches(arena.store, lambda: arena.now, arena.randomness, {kind.name: kind})
+    hosting.timekeeper = Timekeeper(arena.store, lambda: arena.now, hosting.matches)
+
+    async def one(*_):
+        return [1]
+
+    await hosting.matches.open(CountingKind, SERVER, CHANNEL, Count(), one, arena.stage)
+    return arena.last.ref
+
+
+async def test_a_slow_computer_answers_before_the_one_board_is_drawn(arena, counted):
+    assert [(shown.view.number, shown.picture) for shown in arena.stage.shown] == [(2, b"2")]
+    assert arena.stage.stalls
+    assert arena.last.deadline == arena.now + TURN
+
+
+async def test_the_timer_makes_a_computer_move_that_a_crash_cut_off(arena, counted, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(CountingKind, "think", None)
+        with pytest.raises(TypeError):
+            await arena.act(counted, 1)
+    await arena.hosting.matches.records.restart_turn(counted)
+    await arena.wait(1)
+    assert (arena.last.view.number, arena.last.deadline) == (4, arena.now + TURN)
+
+
+async def test_a_board_goes_without_a_picture_that_could_not_be_drawn(arena, counted, monkeypatch):
+    async def fail(*_):
+        raise Unfinished("That took too long.")
+
+    monkeypatch.setattr(CountingKind, "picture", fail)
+    await arena.act(counted, 1)
+    assert (arena.last.view.number, arena.last.picture) == (4, None)
+
+
+async def test_a_board_does_not_wait_for_a_late_picture_and_gets_the_newest_when_it_comes(arena, counted, monkeypatch):
+    drawn = asyncio.Event()
+
+    async def slowly(_, view):
+        await drawn.wait()
+        return b"%d" % view.number
+
+    monkeypatch.setattr(CountingKind, "picture", slowly)
+    monkeypatch.setattr(display, "PICTURE_SECONDS", 0)
+    await arena.act(counted, -2)
+    await arena.act(counted, 3)
+    await arena.wait(1)
+    deadline, shown = arena.last.deadline, len(arena.stage.shown)
+    assert (arena.last.view.number, arena.last.picture) == (4, None)
+    drawn.set()
+    for _ in range(3):
+        await asyncio.sleep(0)
+        await arena.wait(1)
+    assert [(one.picture, one.deadline) for one in arena.stage.shown[shown:]] == [(b"4", deadline)]
+
+
+async def test_a_sequel_has_its_own_seal_and_takes_the_actions_that_name_no_step(arena, counted):
+    await arena.act(counted, 3)
+    ended, sequel = arena.stage.shown[-2:]
+    assert (bool(ended.seed), sequel.seed, sequel.view) == (True, None, Count(lap=2))
+    assert sequel.seal != ended.seal
+    assert sequel.deadline == arena.now + TURN
+    assert await arena.hosting.matches.latest(counted) == sequel.ref
+    with pytest.raises(Stale):
+        await arena.act(counted, 1, ended.step)
+    await arena.act(counted, 1)
+    assert (arena.last.ref, arena.last.view) == (sequel.ref, Count(2, lap=2))

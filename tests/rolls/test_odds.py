@@ -1,0 +1,40 @@
+import asyncio
+import os
+
+import psutil
+import pytest
+
+from bot.core.workers import Busy, Priority, Requester, Unfinished, Workers, on_behalf_of
+from bot.dice.forecast import Question
+from bot.rolls.odds.service import Odds
+from tests.core.test_workers import hang
+
+COSTLY = Question("3000d6r1")
+
+
+@pytest.fixture
+async def workers():
+    workers = Workers()
+    yield workers
+    await workers.close()
+
+
+async def test_a_costly_question_holds_up_no_cheap_one_and_outlives_a_dead_worker(workers):
+    async def ask(member, question):
+        with on_behalf_of(Requester(1, member)):
+            return (await Odds(workers).figures(question)).forecasts[0]
+
+    first_worker = psutil.Process(await workers.run(os.getpid, seconds=60))
+    ahead = asyncio.create_task(workers.run(hang, seconds=600, priority=Priority.SLOW))
+    costly = asyncio.create_task(ask(1, COSTLY))
+    await asyncio.sleep(0)
+    for member in (1, 2):
+        assert (await ask(member, Question("2d6"))).mean == 7
+    with pytest.raises(Busy, match="what you sent before"):
+        await ask(1, COSTLY)
+    assert not costly.done()
+    first_worker.kill()
+    with pytest.raises(Unfinished):
+        await ahead
+    found = await costly
+    assert (found.samples, round(found.mean)) == (None, 11750)

@@ -1,0 +1,243 @@
+"""Hosting on a real database, with a clock that tests set and no Discord."""
+
+from dataclasses import replace
+
+from bot.arena.fighters import repo as fighter_repo
+from bot.arena.ledger import repo as ledger_repo
+from bot.arena.moderation.host_log import Host
+from bot.arena.nights.schedule import Change
+from bot.arena.rules import ruleset
+from bot.arena.rules.actions import Choose, Forfeit, Ready
+from bot.arena.rules.state import Phase, Terms
+from bot.arena.tournaments.brackets import Format
+from bot.arena.tournaments.rules import Charter
+from bot.arena.venues.venue import Gap
+from bot.matches import repo as match_repo
+from bot.matches.archive.transcript import export_of
+from bot.matches.presenter import MatchRef, Placement, Undelivered
+from bot.scheduler import repo as scheduler_repo
+from bot.services import Hosting
+from tests.arena.rules.scripted_fight import ATTACK, PASS
+
+SERVER, CHANNEL = 7, Placement(70)
+RANKED = Terms(start_at_melee=True)
+HOST = Host(SERVER, 99, "for a reason")
+MINUTE, HOUR, DAY = 60, 3600, 86_400
+START = 1_800_000_000
+"""A Friday, at 08:00 UTC."""
+
+
+class Stage:
+    """A presenter that notes what it was shown."""
+
+    def __init__(self):
+        self.shown, self.stalls = [], 0
+
+    async def stall(self):
+        self.stalls += 1
+
+    async def present(self, match, before):
+        self.shown.append(match)
+        return None if match.page == match.shown_page else match.placement._replace(message_id=len(self.shown))
+
+
+class Crier:
+    """A herald that notes what it was told. It fails in the methods named in `down`, and `lacks` permissions."""
+
+    def __init__(self, arena):
+        self._arena = arena
+        self.gaps, self.down, self.lacks = set(), set(), set()
+        self.boards, self.notices, self.reports, self.threads, self.swaps = [], [], [], [], []
+
+    def told(self, news):
+        return [(notice.text, notice.pings) for notice in self.notices if notice.news is news]
+
+    def presenter(self):
+        return self._arena.stage
+
+    async def pin_up(self, venue, board):
+        if not self._may("pin_up", Gap.POSTING):
+            return None
+        self.boards.append(board)
+        return venue.message_id or 500 + len(self.boards)
+
+    async def open_ring(self, venue, ring):
+        if not self._may("open_ring", Gap.THREADS):
+            return None
+        self.threads.append(ring)
+        return 700 + len(self.threads)
+
+    async def announce(self, venue, errand_id, notice, report):
+        if self._may("announce", Gap.POSTING):
+            self.notices.append(notice)
+            self.reports += [report] if report else []
+
+    async def swap_role(self, member, old, new):
+        if allowed := self._may("swap_role", Gap.ROLES):
+            self.swaps.append((member, old, new))
+        return allowed
+
+    def _may(self, method, gap):
+        if method in self.down:
+            raise Undelivered
+        self.gaps |= self.lacks & {gap}
+        return gap not in self.lacks
+
+
+class Arena:
+    def __init__(self, store, randomness=None, standard_source=ruleset.standard_source):
+        self.randomness, self.standard_source = randomness, standard_source
+        self.store, self.now, self.stage, self.crier = store, START, Stage(), Crier(self)
+        self.restart()
+
+    def restart(self):
+        self.hosting = Hosting(self.store, lambda: self.now, self.randomness, self.standard_source)
+
+    @property
+    def last(self):
+        return self.stage.shown[-1]
+
+    async def create(self, member, name=None, class_name="Warrior"):
+        return await self.hosting.fighters.create(SERVER, member, name or f"Fighter {member}", class_name)
+
+    async def crowd(self, size):
+        """Members from 3 up to `size` get a fighter too."""
+        for member in range(3, size + 1):
+            await self.create(member)
+
+    async def fighter(self, member):
+        return await self.hosting.fighters.own(SERVER, member)
+
+    async def export(self, ref):
+        return export_of(await self.hosting.archive.transcript(ref))
+
+    async def balances(self, *members):
+        return [(await self.fighter(member)).balance for member in members]
+
+    async def held_by(self, account):
+        return await ledger_repo.balance(self.store.reader, SERVER, account)
+
+    async def leave_with(self, member, gold):
+        fighter = await self.fighter(member)
+        async with self.store.transaction(SERVER) as tx:
+            await ledger_repo.transfer(tx, SERVER, fighter.id, ledger_repo.ARENA, fighter.balance - gold, "fee", at=0)
+
+    async def edit(self, member, **changes):
+        """Behind the audit's back."""
+        async with self.store.transaction(SERVER) as tx:
+            await fighter_repo.save(tx, replace(await self.fighter(member), **changes))
+
+    async def season(self, *members):
+        """They have had the fights that let them bet, give and vote."""
+        for member in members:
+            await self.edit(member, draws=3)
+
+    async def configure(self, **changes):
+        await self.hosting.settings.change(SERVER, lambda old: replace(old, **changes))
+
+    async def act(self, ref, action, step=None):
+        await self.hosting.matches.act(ref, step, action, self.stage)
+
+    async def view(self, ref):
+        return (await self.hosting.matches.look(ref)).view
+
+    async def fight_of(self, member):
+        match_id = (await self.fighter(member)).match_id
+        return match_id and MatchRef(SERVER, match_id)
+
+    async def challenge(self, member, opponent, terms=RANKED):
+        await self.hosting.duels.challenge(SERVER, CHANNEL, member, opponent, terms, self.stage)
+        return self.last.ref
+
+    async def accept(self, ref, member, side=None):
+        await self.hosting.duels.accept(ref, None, member, self.stage, side)
+
+    async def agree(self, member=1, opponent=2, terms=RANKED):
+        """Returns the member's fight. On a night there is none until the pair is called."""
+        await self.accept(await self.challenge(member, opponent, terms), opponent)
+        await self.wait(0)
+        return await self.fight_of(member)
+
+    async def ready(self, *members):
+        """On a night, this also waits out the bets."""
+        ref = await self.fight_of(members[0])
+        for member in members:
+            await self.act(ref, Ready(member))
+        if self.last.view.phase is Phase.BETTING:
+            await self.wait(self.last.deadline - self.now)
+        return ref
+
+    async def begin(self, member=1, opponent=2, terms=RANKED):
+        await self.agree(member, opponent, terms)
+        return await self.ready(member, opponent)
+
+    async def rounds(self, ref, count, moves):
+        """`moves` is by member."""
+        for member, move in list(moves.items()) * count:
+            await self.act(ref, Choose(member, move))
+
+    async def give_up(self, ref, winner, loser, rounds=0):
+        await self.rounds(ref, rounds, {winner: PASS, loser: PASS})
+        await self.act(ref, Forfeit(loser))
+
+    async def walk_over(self, winner, loser, rounds=0):
+        """A fight that the loser forfeits after so many quiet rounds."""
+        await self.give_up(await self.begin(winner, loser), winner, loser, rounds)
+
+    async def knock_out(self, ref, winner, loser):
+        """For two Warriors at melee, with `top_dice`. The winner is unhurt."""
+        await self.rounds(ref, 2, {winner: ATTACK, loser: PASS})
+
+    async def both_fall(self, ref, one, other):
+        """A draw, for two Warriors at melee, with `top_dice`."""
+        await self.rounds(ref, 2, {one: ATTACK, other: ATTACK})
+
+    async def bet(self, ref, member, side, gold):
+        await self.hosting.bets.place(ref, member, side, gold, self.stage)
+
+    async def found_guild(self, leader, *members, tithe=50, treasury=0, name="Iron Hand"):
+        guilds = self.hosting.guilds
+        guild = (await guilds.found(SERVER, leader, name, tithe)).guild
+        for member in members:
+            await guilds.invite(SERVER, leader, member)
+            await guilds.join(SERVER, member, guild.id)
+        async with self.store.transaction(SERVER) as tx:
+            await ledger_repo.transfer(tx, SERVER, ledger_repo.ARENA, guild.id, treasury, "gift", at=0)
+        return guild.id
+
+    async def open_night(self, hours=3):
+        await self.hosting.night_host.open(HOST, CHANNEL, hours)
+        await self.wait(0)
+
+    async def schedule_night(self):
+        """On Fridays from an hour after `START`, for three hours. It has no host."""
+        await self.hosting.schedules.set(HOST, CHANNEL, Change(4, "9:00", "UTC", 3))
+        await self.wait(0)
+
+    async def call_tournament(self, *members, format_=Format.ELIMINATION, fee=20, minutes=5, power=None, **charter):
+        """With up to 10 minutes to go, whoever enters is checked in."""
+        charter = Charter("Winter Cup", format_, fee, terms=RANKED, **charter)
+        await self.hosting.tournaments.create(HOST, CHANNEL, charter, minutes, power)
+        for member in members:
+            await self.hosting.tournaments.join(SERVER, member)
+        await self.wait(0)
+
+    async def wait(self, seconds):
+        """Jump ahead, as a bot that was asleep would, and do what is due."""
+        self.now += seconds
+        for ref in await self.hosting.timekeeper.claim_due(lambda _: True):
+            await self.hosting.timekeeper.expire(ref, self.stage)
+        for _ in range(5):
+            if not (servers := await self.hosting.steward.claim_due(lambda _: True)):
+                return
+            for server in servers:
+                await self.hosting.steward.visit(server, self.crier)
+        raise AssertionError("the steward keeps waking itself")
+
+    async def live_through(self, seconds):
+        """Stop at every deadline on the way, as a running bot would."""
+        end, db = self.now + seconds, self.store.reader
+        await self.wait(0)
+        while self.now < end:
+            moments = (await match_repo.next_deadline(db), await scheduler_repo.next_wakeup(db), end)
+            await self.wait(max(min(moment for moment in moments if moment is not None) - self.now, 1))
