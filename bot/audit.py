@@ -17,10 +17,10 @@ from bot.games.pig.strategies import Strategies
 from bot.matches import repo as match_repo
 from bot.matches.archive.verification import dice_fault
 from bot.matches.match import Match, draws_in, load
-from bot.matches.match_type import Kind
+from bot.matches.match_type import MatchType
 from bot.matches.recovery import DAMAGE, replayed
 from bot.matches.repo import LogRow, MatchRef
-from bot.services import game_kinds
+from bot.services import match_types
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Audit:
 
 
 async def audit(address: Address, face: fair.Face = fair.face) -> Audit:
-    async with drivers.still(address) as db:
+    async with drivers.read_snapshot(address) as db:
         if await schema.version(db) < schema.latest():
             raise StoreError(
                 f"Cannot check the database {shown(address)}: start the bot once, to set it up or upgrade it."
@@ -56,7 +56,7 @@ async def audit(address: Address, face: fair.Face = fair.face) -> Audit:
         problems += [f"Guild {id_}: in debt, or disbanded with gold left." for id_ in await guild_repo.out_of_order(db)]
         problems += await _pot_faults(db)
         # A replay takes the computer's choices from the log, so no worker is started.
-        refs, kinds = await match_repo.every(db), game_kinds(Strategies(Workers()), Workers())
+        refs, kinds = await match_repo.every(db), match_types(Strategies(Workers()), Workers())
         problems += [f"Match {ref.id}: {fault}." for ref in refs if (fault := await _match_fault(db, kinds, ref, face))]
         summary = f"All is in order. Matches: {len(refs)}; ledger entries: {await ledger_repo.size(db)}."
         if called_off := ", ".join(str(ref.id) for ref in await match_repo.called_off(db)):
@@ -76,7 +76,9 @@ async def _pot_faults(db: Reader) -> list[str]:
     ]
 
 
-async def _match_fault(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], ref: MatchRef, face: fair.Face) -> str | None:
+async def _match_fault(
+    db: Reader, kinds: dict[str, MatchType[Any, Any, Any]], ref: MatchRef, face: fair.Face
+) -> str | None:
     row = await match_repo.get(db, ref)
     assert row
     if row.called_off_at:
@@ -91,7 +93,7 @@ async def _match_fault(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], ref: M
             return None
         if (await replayed(db, match.kind, row, face)).state != match.state:
             return "a replay of its log leads to another state"
-        return await match.kind.misbooked(db, ref, match.game, match.state)
+        return await match.kind.settlement_mismatch(db, ref, match.game, match.state)
     except DAMAGE as error:
         return f"it cannot be read or replayed ({str(error).splitlines()[0].rstrip('.')})"
 

@@ -28,7 +28,7 @@ SomeAddress = TypeVar("SomeAddress", str, Path)
 PLAYGROUND_DATABASE = "critfizzle-try.db"
 HEAT_MAP = "critfizzle-heat-map.png"
 TERMINAL_ROWS = 30
-MOST_FIGHTS = 1_000_000
+MAX_FIGHTS = 1_000_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -143,8 +143,8 @@ def _channel(text: str) -> int:
 
 
 def _fights(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= MOST_FIGHTS:
-        raise argparse.ArgumentTypeError(f"must be a number from 1 to {MOST_FIGHTS}")
+    if not text.isdecimal() or not 1 <= int(text) <= MAX_FIGHTS:
+        raise argparse.ArgumentTypeError(f"must be a number from 1 to {MAX_FIGHTS}")
     return int(text)
 
 
@@ -219,13 +219,13 @@ def _simulate(arguments: argparse.Namespace) -> int:
 
 
 def _verify(arguments: argparse.Namespace) -> int:
-    from bot.matches.archive.export import LARGEST_FILE, billing
+    from bot.matches.archive.export import MAX_FILE_SIZE, billing
     from bot.matches.archive.verification import typed_seal, verify_file
 
     try:
         first_seal = typed_seal(" ".join(arguments.seal)) if arguments.seal else None
         with arguments.file.open("rb") as file:
-            verdict = verify_file(file.read(LARGEST_FILE + 1), first_seal)
+            verdict = verify_file(file.read(MAX_FILE_SIZE + 1), first_seal)
     except OSError as error:
         raise Fatal(f"Cannot read {arguments.file}: {error.strerror}.") from None
     match = f"{verdict.game} {verdict.match_id} ({billing(verdict.game, verdict.players)})"

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.arena.duels.admission import Admission
 from bot.arena.duels.bets import Bets
-from bot.arena.duels.match_type import DuelKind
+from bot.arena.duels.match_type import DuelMatchType
 from bot.arena.duels.replays import Replays
 from bot.arena.duels.roleplay import Roleplay
 from bot.arena.duels.service import Duels
@@ -24,41 +24,41 @@ from bot.arena.standings.service import Standings
 from bot.arena.styles.service import Styles
 from bot.arena.tournaments.runner import TournamentRunner
 from bot.arena.tournaments.service import Tournaments
-from bot.arena.venues.outbox_sender import Courier
+from bot.arena.venues.outbox_sender import OutboxSender
 from bot.arena.venues.rings import Rings
 from bot.core.clock import Clock
 from bot.core.workers import Workers
 from bot.db.shards.lease import ShardLease
 from bot.db.store import Store
 from bot.dice.secure import Randomness
-from bot.games.backgammon.match_type import BackgammonKind
+from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.service import BackgammonTables
-from bot.games.craps.match_type import CrapsKind
+from bot.games.craps.match_type import CrapsMatchType
 from bot.games.craps.service import CrapsTables
-from bot.games.drill.service import DrillKind, Drills
+from bot.games.drill.service import DrillMatchType, Drills
 from bot.games.pig.leaderboard import Leaderboard
-from bot.games.pig.match_type import PigKind
+from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.reviews import Reviews
 from bot.games.pig.service import Tables
 from bot.games.pig.strategies import Strategies
-from bot.games.wheel.service import WheelKind, Wheels
+from bot.games.wheel.service import WheelMatchType, Wheels
 from bot.matches.archive.service import Archive
-from bot.matches.match_type import Kind
+from bot.matches.match_type import MatchType
 from bot.matches.service import Matches
-from bot.matches.timers import Timekeeper
+from bot.matches.timers import MatchTimers
 from bot.privacy.deletion import Deletion
 from bot.privacy.export import Exports
 from bot.privacy.requests import DeletionRequests
 from bot.privacy.retention import Retention
 from bot.rolls.macros.service import Macros
 from bot.rolls.odds.service import Odds
-from bot.scheduler.service import Steward
-from bot.servers.payloads.service import LongTexts
+from bot.scheduler.service import Scheduler
+from bot.servers.payloads.service import ButtonPayloads
 from bot.servers.settings.service import Settings
 from bot.tabletop.characters.building import Building
 from bot.tabletop.characters.casting import Casting
 from bot.tabletop.characters.downtime import Downtime
-from bot.tabletop.characters.editor import Desk
+from bot.tabletop.characters.editor import CharacterEditor
 from bot.tabletop.characters.equipment import Outfitter
 from bot.tabletop.characters.service import Characters
 from bot.tabletop.characters.sheets import Sheets
@@ -68,18 +68,25 @@ from bot.tabletop.combat.parries import Parries
 from bot.tabletop.combat.service import Combats
 from bot.tabletop.monsters.service import Monsters
 from bot.tabletop.sessions.awards import Awards
-from bot.tabletop.sessions.log.service import Chronicle
+from bot.tabletop.sessions.log.service import SessionLog
 from bot.tabletop.sessions.service import Sessions
-from bot.tabletop.tables.editor import TableKeeping
+from bot.tabletop.tables.editor import TableEditor
 from bot.tabletop.tables.service import RandomTables
 
 
-def game_kinds(strategies: Strategies, workers: Workers) -> dict[str, Kind[Any, Any, Any]]:
-    kinds = DuelKind(), PigKind(strategies), CrapsKind(), BackgammonKind(workers), DrillKind(), WheelKind()
+def match_types(strategies: Strategies, workers: Workers) -> dict[str, MatchType[Any, Any, Any]]:
+    kinds = (
+        DuelMatchType(),
+        PigMatchType(strategies),
+        CrapsMatchType(),
+        BackgammonMatchType(workers),
+        DrillMatchType(),
+        WheelMatchType(),
+    )
     return {kind.name: kind for kind in kinds}
 
 
-class Hosting:
+class Services:
     def __init__(
         self,
         store: Store,
@@ -94,10 +101,10 @@ class Hosting:
         self.settings = Settings(store)
         self.rulebook = Rulebook(store, self.workers, standard_source)
         strategies = Strategies(self.workers)
-        kinds = game_kinds(strategies, self.workers)
+        kinds = match_types(strategies, self.workers)
         self.matches = Matches(store, clock, randomness, kinds)
         records = self.matches.records
-        self.timekeeper = Timekeeper(store, clock, self.matches)
+        self.match_timers = MatchTimers(store, clock, self.matches)
         self.archive = Archive(store, records, self.workers)
         self.replays = Replays(store, self.archive, self.workers)
         self.pig_tables = Tables(self.matches, self.archive)
@@ -125,27 +132,29 @@ class Hosting:
         self.tournaments = Tournaments(store, clock, self.rulebook, rings, self.workers)
         tournament_runner = TournamentRunner(clock, self.rulebook, self.settings, admission, rings)
         runners = tournament_runner, NightRunner(clock, self.rulebook, self.settings, admission, rings)
-        courier = Courier(store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles)
-        self.steward = Steward(store, clock, runners, courier)
+        outbox_sender = OutboxSender(
+            store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles
+        )
+        self.scheduler = Scheduler(store, clock, runners, outbox_sender)
         self.characters = Characters(store, clock, randomness)
         self.combats = Combats(store, clock, randomness)
         self.monsters = Monsters(store, self.workers)
         self.parries = Parries(store, clock, randomness)
         self.tables = RandomTables(store, clock, randomness, self.workers)
-        self.table_keeping = TableKeeping(store, clock, self.workers)
+        self.table_editor = TableEditor(store, clock, self.workers)
         self.sessions = Sessions(store, clock)
         self.rolls = Rolls(store, clock, randomness)
         self.calls = Calls(store, clock, randomness)
         self.awards = Awards(store, clock, randomness)
-        self.chronicle = Chronicle(store, clock)
-        self.desk = Desk(store, clock)
-        self.building = Building(store, self.desk, randomness)
-        self.outfitter = Outfitter(self.desk)
-        self.downtime = Downtime(self.desk, randomness)
-        self.casting = Casting(self.desk, randomness)
+        self.session_log = SessionLog(store, clock)
+        self.editor = CharacterEditor(store, clock)
+        self.building = Building(store, self.editor, randomness)
+        self.outfitter = Outfitter(self.editor)
+        self.downtime = Downtime(self.editor, randomness)
+        self.casting = Casting(self.editor, randomness)
         self.macros = Macros(store)
-        self.long_texts = LongTexts(store, clock)
-        self.sheets = Sheets(store, clock, self.long_texts, self.workers)
+        self.payloads = ButtonPayloads(store, clock)
+        self.sheets = Sheets(store, clock, self.payloads, self.workers)
         self.exports = Exports(store, clock, kinds)
         self.deletion = Deletion(store, clock, kinds, records, self.rulebook, tournament_runner, self.combats)
         self.deletion_requests = DeletionRequests(store, clock, self.deletion, self.settings, self.rulebook)

@@ -11,7 +11,7 @@ from discord import app_commands
 from discord.ext import tasks
 
 from bot.core.refusal import Refusal
-from bot.core.retry import outlasting_outages
+from bot.core.retry import retry_until_available
 from bot.matches.presenter import Unavailable
 from bot.privacy.deletion import Deleted
 from bot.privacy.requests import shard_of
@@ -25,7 +25,7 @@ from cogs.core.text import counted, paragraphs
 log = logging.getLogger(__name__)
 
 CONFIRM = "privacy.delete"
-LARGEST_FILE = 8 << 20
+MAX_FILE_SIZE = 8 << 20
 """Below every server's limit, and below the limit for a whole request, which a boosted server's is not."""
 FOLLOW_UPS_AS_A_GUEST = 5
 """Discord's limit where only the member has installed the bot."""
@@ -68,8 +68,8 @@ class Privacy(Feature):
         with self._one_request(interaction.user.id):
             await interaction.response.defer(ephemeral=True)
             async with self._turn:
-                largest = min(interaction.filesize_limit, LARGEST_FILE)
-                files = await self.hosting.exports.files(interaction.user.id, largest)
+                largest = min(interaction.filesize_limit, MAX_FILE_SIZE)
+                files = await self.services.exports.files(interaction.user.id, largest)
         is_guest = interaction.is_user_integration() and not interaction.is_guild_integration()
         if is_guest and len(files) > FOLLOW_UPS_AS_A_GUEST:
             raise Refusal(f"Your data fills {len(files)} files, too many to send here. Ask in a server that has me.")
@@ -90,25 +90,25 @@ class Privacy(Feature):
         with self._one_request(interaction.user.id):
             await replace(interaction, Card("Deleting your data…"))
             deleted = await self._see_through(interaction.user.id)
-        await replace(interaction, _farewell(deleted))
+        await replace(interaction, _leave_action(deleted))
 
     @Feature.listener()
     async def on_ready(self) -> None:
         if task := asyncio.current_task():
             self.client.gate.track(task)
-        for member in await outlasting_outages(self.hosting.deletion.unfinished):
+        for member in await retry_until_available(self.services.deletion.unfinished):
             async with self._turn:
-                await outlasting_outages(partial(self.hosting.deletion.resume, member, self._take_role))
+                await retry_until_available(partial(self.services.deletion.resume, member, self._take_role))
 
     @tasks.loop(seconds=POLL_SECONDS)
     async def poll(self) -> None:
         """Carry out what the operator has asked for, and erase what has expired."""
         # Until it is ready, the client does not know which servers it is in.
-        if not (self.client.is_ready() and self.hosting.lease.is_valid) or self.client.gate.closed:
+        if not (self.client.is_ready() and self.services.lease.is_valid) or self.client.gate.closed:
             return
-        requests = self.hosting.deletion_requests
+        requests = self.services.deletion_requests
         try:
-            await self.hosting.retention.sweep_if_due()
+            await self.services.retention.sweep_if_due()
             for request in await requests.unfinished():
                 if self._serves(request.subject_id):
                     async with self._turn:
@@ -128,7 +128,7 @@ class Privacy(Feature):
     async def _see_through(self, member: int) -> Deleted:
         """It outlasts an outage. Left for the next start, it would take what the member had made since."""
         async with self._turn:
-            return await outlasting_outages(lambda: self.hosting.deletion.delete(member, self._take_role))
+            return await retry_until_available(lambda: self.services.deletion.delete(member, self._take_role))
 
     @contextmanager
     def _one_request(self, member: int) -> Iterator[None]:
@@ -152,7 +152,7 @@ class Privacy(Feature):
         return True
 
 
-def _farewell(deleted: Deleted) -> Card:
+def _leave_action(deleted: Deleted) -> Card:
     where = f" in {counted(deleted.servers, 'server')}" if deleted.servers else ""
     text = f"Your data{where} is gone, with any personal macros. You are welcome to start afresh."
     roles = f"I could not take back your rank role in {counted(deleted.roles_left, 'server')}. A moderator can."

@@ -102,7 +102,7 @@ async def arena(database, randomness, standard_rules, scripted_rules, caplog):
     await arena.create(2)
     yield arena
     await store.close()
-    # The steward survives its errors, so nothing else would show them.
+    # The scheduler survives its errors, so nothing else would show them.
     assert [record.exc_info for record in caplog.get_records("call") if record.name == scheduler_service.log.name] == []
 
 

@@ -27,7 +27,7 @@ async def open_unsynced(address):
 
 async def contents(address):
     """Every row, by table."""
-    async with drivers.still(address) as db:
+    async with drivers.read_snapshot(address) as db:
         return {table: set(map(tuple, await db.all(f"SELECT * FROM {table}"))) for table in await db.tables()}
 
 

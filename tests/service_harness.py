@@ -1,4 +1,4 @@
-"""Hosting on a real database, with a clock that tests set and no Discord."""
+"""Services on a real database, with a clock that tests set and no Discord."""
 
 from dataclasses import replace
 
@@ -11,12 +11,12 @@ from bot.arena.rules.actions import Choose, Forfeit, Ready
 from bot.arena.rules.state import Phase, Terms
 from bot.arena.tournaments.brackets import Format
 from bot.arena.tournaments.rules import Charter
-from bot.arena.venues.venue import Gap
+from bot.arena.venues.venue import MissingPermission
 from bot.matches import repo as match_repo
 from bot.matches.archive.transcript import export_of
 from bot.matches.presenter import MatchRef, Placement, Undelivered
 from bot.scheduler import repo as scheduler_repo
-from bot.services import Hosting
+from bot.services import Services
 from tests.arena.rules.scripted_fight import ATTACK, PASS
 
 SERVER, CHANNEL = 7, Placement(70)
@@ -42,7 +42,7 @@ class Stage:
 
 
 class Crier:
-    """A herald that notes what it was told. It fails in the methods named in `down`, and `lacks` permissions."""
+    """A publisher that notes what it was told. It fails in the methods named in `down`, and `lacks` permissions."""
 
     def __init__(self, arena):
         self._arena = arena
@@ -56,24 +56,24 @@ class Crier:
         return self._arena.stage
 
     async def pin_up(self, venue, board):
-        if not self._may("pin_up", Gap.POSTING):
+        if not self._may("pin_up", MissingPermission.POSTING):
             return None
         self.boards.append(board)
         return venue.message_id or 500 + len(self.boards)
 
     async def open_ring(self, venue, ring):
-        if not self._may("open_ring", Gap.THREADS):
+        if not self._may("open_ring", MissingPermission.THREADS):
             return None
         self.threads.append(ring)
         return 700 + len(self.threads)
 
-    async def announce(self, venue, errand_id, notice, report):
-        if self._may("announce", Gap.POSTING):
+    async def announce(self, venue, item_id, notice, report):
+        if self._may("announce", MissingPermission.POSTING):
             self.notices.append(notice)
             self.reports += [report] if report else []
 
     async def swap_role(self, member, old, new):
-        if allowed := self._may("swap_role", Gap.ROLES):
+        if allowed := self._may("swap_role", MissingPermission.ROLES):
             self.swaps.append((member, old, new))
         return allowed
 
@@ -91,14 +91,14 @@ class Arena:
         self.restart()
 
     def restart(self):
-        self.hosting = Hosting(self.store, lambda: self.now, self.randomness, self.standard_source)
+        self.services = Services(self.store, lambda: self.now, self.randomness, self.standard_source)
 
     @property
     def last(self):
         return self.stage.shown[-1]
 
     async def create(self, member, name=None, class_name="Warrior"):
-        return await self.hosting.fighters.create(SERVER, member, name or f"Fighter {member}", class_name)
+        return await self.services.fighters.create(SERVER, member, name or f"Fighter {member}", class_name)
 
     async def crowd(self, size):
         """Members from 3 up to `size` get a fighter too."""
@@ -106,10 +106,10 @@ class Arena:
             await self.create(member)
 
     async def fighter(self, member):
-        return await self.hosting.fighters.own(SERVER, member)
+        return await self.services.fighters.own(SERVER, member)
 
     async def export(self, ref):
-        return export_of(await self.hosting.archive.transcript(ref))
+        return export_of(await self.services.archive.transcript(ref))
 
     async def balances(self, *members):
         return [(await self.fighter(member)).balance for member in members]
@@ -133,24 +133,24 @@ class Arena:
             await self.edit(member, draws=3)
 
     async def configure(self, **changes):
-        await self.hosting.settings.change(SERVER, lambda old: replace(old, **changes))
+        await self.services.settings.change(SERVER, lambda old: replace(old, **changes))
 
     async def act(self, ref, action, step=None):
-        await self.hosting.matches.act(ref, step, action, self.stage)
+        await self.services.matches.act(ref, step, action, self.stage)
 
     async def view(self, ref):
-        return (await self.hosting.matches.look(ref)).view
+        return (await self.services.matches.look(ref)).view
 
     async def fight_of(self, member):
         match_id = (await self.fighter(member)).match_id
         return match_id and MatchRef(SERVER, match_id)
 
     async def challenge(self, member, opponent, terms=RANKED):
-        await self.hosting.duels.challenge(SERVER, CHANNEL, member, opponent, terms, self.stage)
+        await self.services.duels.challenge(SERVER, CHANNEL, member, opponent, terms, self.stage)
         return self.last.ref
 
     async def accept(self, ref, member, side=None):
-        await self.hosting.duels.accept(ref, None, member, self.stage, side)
+        await self.services.duels.accept(ref, None, member, self.stage, side)
 
     async def agree(self, member=1, opponent=2, terms=RANKED):
         """Returns the member's fight. On a night there is none until the pair is called."""
@@ -193,10 +193,10 @@ class Arena:
         await self.rounds(ref, 2, {one: ATTACK, other: ATTACK})
 
     async def bet(self, ref, member, side, gold):
-        await self.hosting.bets.place(ref, member, side, gold, self.stage)
+        await self.services.bets.place(ref, member, side, gold, self.stage)
 
     async def found_guild(self, leader, *members, tithe=50, treasury=0, name="Iron Hand"):
-        guilds = self.hosting.guilds
+        guilds = self.services.guilds
         guild = (await guilds.found(SERVER, leader, name, tithe)).guild
         for member in members:
             await guilds.invite(SERVER, leader, member)
@@ -206,33 +206,33 @@ class Arena:
         return guild.id
 
     async def open_night(self, hours=3):
-        await self.hosting.night_host.open(HOST, CHANNEL, hours)
+        await self.services.night_host.open(HOST, CHANNEL, hours)
         await self.wait(0)
 
     async def schedule_night(self):
         """On Fridays from an hour after `START`, for three hours. It has no host."""
-        await self.hosting.schedules.set(HOST, CHANNEL, Change(4, "9:00", "UTC", 3))
+        await self.services.schedules.set(HOST, CHANNEL, Change(4, "9:00", "UTC", 3))
         await self.wait(0)
 
     async def call_tournament(self, *members, format_=Format.ELIMINATION, fee=20, minutes=5, power=None, **charter):
         """With up to 10 minutes to go, whoever enters is checked in."""
         charter = Charter("Winter Cup", format_, fee, terms=RANKED, **charter)
-        await self.hosting.tournaments.create(HOST, CHANNEL, charter, minutes, power)
+        await self.services.tournaments.create(HOST, CHANNEL, charter, minutes, power)
         for member in members:
-            await self.hosting.tournaments.join(SERVER, member)
+            await self.services.tournaments.join(SERVER, member)
         await self.wait(0)
 
     async def wait(self, seconds):
         """Jump ahead, as a bot that was asleep would, and do what is due."""
         self.now += seconds
-        for ref in await self.hosting.timekeeper.claim_due(lambda _: True):
-            await self.hosting.timekeeper.expire(ref, self.stage)
+        for ref in await self.services.match_timers.claim_due(lambda _: True):
+            await self.services.match_timers.expire(ref, self.stage)
         for _ in range(5):
-            if not (servers := await self.hosting.steward.claim_due(lambda _: True)):
+            if not (servers := await self.services.scheduler.claim_due(lambda _: True)):
                 return
             for server in servers:
-                await self.hosting.steward.visit(server, self.crier)
-        raise AssertionError("the steward keeps waking itself")
+                await self.services.scheduler.visit(server, self.crier)
+        raise AssertionError("the scheduler keeps waking itself")
 
     async def live_through(self, seconds):
         """Stop at every deadline on the way, as a running bot would."""

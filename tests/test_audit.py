@@ -15,8 +15,8 @@ MEMBERS = (1, 2, 3, 4)
 
 
 async def do_anything(arena, rng):
-    member, hosting = rng.choice(MEMBERS), arena.hosting
-    if rng.random() < 0.01 or not await hosting.fighters.owned_by(SERVER, member):
+    member, services = rng.choice(MEMBERS), arena.services
+    if rng.random() < 0.01 or not await services.fighters.owned_by(SERVER, member):
         await arena.create(member, f"Name {rng.random():.6f}", rng.choice(["Warrior", "Ranger", "Thief"]))
     fighter = await arena.fighter(member)
     if fighter.match_id and rng.random() < 0.97:
@@ -24,17 +24,17 @@ async def do_anything(arena, rng):
         return
     errands = {
         lambda: arena.challenge(member, rng.choice([None, *MEMBERS])): 20,
-        lambda: hosting.duels.spar(SERVER, CHANNEL, member, None, Terms(), arena.stage): 1,
-        lambda: hosting.fighters.retire(SERVER, member, fighter.id): 2,
-        lambda: hosting.fighters.spend(SERVER, member, fighter.id, 1, 0): 2,
-        lambda: hosting.roleplay.award(HOST, member, 20): 2,
+        lambda: services.duels.spar(SERVER, CHANNEL, member, None, Terms(), arena.stage): 1,
+        lambda: services.fighters.retire(SERVER, member, fighter.id): 2,
+        lambda: services.fighters.spend(SERVER, member, fighter.id, 1, 0): 2,
+        lambda: services.roleplay.award(HOST, member, 20): 2,
         lambda: arena.wait(rng.choice([60, 100_000])): 3,
     }
     await rng.choices(list(errands), errands.values())[0]()
 
 
 async def play_on(arena, rng, member, ref):
-    match = await arena.hosting.matches.records.load(arena.store.reader, ref)
+    match = await arena.services.matches.records.load(arena.store.reader, ref)
     legal = match.game.legal(match.state, member)
     if rng.random() < 0.03:
         await arena.act(ref, rng.choice([Forfeit(member), Withdraw(member), Ready(member)]))

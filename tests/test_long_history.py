@@ -12,12 +12,12 @@ from tests.long_history import multiply, play_history
 from tests.service_harness import SERVER, Arena
 
 QUESTIONS = {
-    "guilds": lambda hosting: hosting.guilds.standings(SERVER, 0),
-    "pig": lambda hosting: hosting.pig_leaderboard.page(SERVER, 0),
-    "fighters": lambda hosting: hosting.fighters.names_like(SERVER, "qq", 25),
-    "own matches": lambda hosting: hosting.archive.search(SERVER, 1, "", 25, None),
-    "matches": lambda hosting: hosting.archive.search(SERVER, 1, "a", 25, "duel"),
-    "start-up": lambda hosting: hosting.timekeeper.forgive(lambda _: True, 60),
+    "guilds": lambda services: services.guilds.standings(SERVER, 0),
+    "pig": lambda services: services.pig_leaderboard.page(SERVER, 0),
+    "fighters": lambda services: services.fighters.names_like(SERVER, "qq", 25),
+    "own matches": lambda services: services.archive.search(SERVER, 1, "", 25, None),
+    "matches": lambda services: services.archive.search(SERVER, 1, "a", 25, "duel"),
+    "start-up": lambda services: services.match_timers.restart_turns(lambda _: True, 60),
 }
 
 
@@ -36,7 +36,7 @@ async def steps_taken(path):
                 steps[what] += 1
 
             await store._driver.reader._connection.set_progress_handler(tally, 1)
-            await ask(Arena(store).hosting)
+            await ask(Arena(store).services)
     finally:
         await store.close()
     return steps
@@ -78,8 +78,8 @@ async def test_the_start_of_a_name_finds_any_fighter_and_comes_first(arena, shor
     for member, name in enumerate(["Asa", "Isa", "Sam", "Sara"], 3):
         await arena.create(member, name)
     await arena.edit(4, rank_points=5)
-    assert await arena.hosting.fighters.names_like(SERVER, "sa", 25) == ["Sam", "Sara", "Isa"]
-    assert await arena.hosting.fighters.names_like(SERVER, "sa", 2) == ["Sam", "Sara"]
+    assert await arena.services.fighters.names_like(SERVER, "sa", 25) == ["Sam", "Sara", "Isa"]
+    assert await arena.services.fighters.names_like(SERVER, "sa", 2) == ["Sam", "Sara"]
 
 
 async def test_the_whole_name_finds_a_match_that_is_no_longer_recent(arena, monkeypatch):
@@ -87,7 +87,7 @@ async def test_the_whole_name_finds_a_match_that_is_no_longer_recent(arena, monk
     await arena.crowd(4)
     await arena.walk_over(1, 2)
     await arena.walk_over(3, 4)
-    found = [await arena.hosting.archive.search(SERVER, 1, typed, 25, None) for typed in ("ight", "fighter 2")]
+    found = [await arena.services.archive.search(SERVER, 1, typed, 25, None) for typed in ("ight", "fighter 2")]
     assert [[one.names for one in listed] for listed in found] == [
         [["Fighter 3", "Fighter 4"]],
         [["Fighter 1", "Fighter 2"]],

@@ -18,7 +18,7 @@ from bot.db import daily_backups, drivers
 from bot.db.shards.lease import HANDOVER_SECONDS, end_all_leases
 from bot.db.store import Store
 from bot.dice.secure import Randomness
-from bot.services import Hosting
+from bot.services import Services
 from cogs.core.client import Client
 
 COGS = (
@@ -44,8 +44,8 @@ COGS = (
     "cogs.servers.settings",
     "cogs.privacy",
 )
-SHUTDOWN_PATIENCE = 5
-LONGEST_RATE_LIMIT_SLEEP = 30  # The least that discord.py accepts. Left unset, it may sleep for hours.
+SHUTDOWN_TIMEOUT = 5
+MAX_RATE_LIMIT_SLEEP = 30  # The least that discord.py accepts. Left unset, it may sleep for hours.
 
 
 def _now() -> int:
@@ -66,7 +66,7 @@ class Critfizzle(Client):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
-            max_ratelimit_timeout=LONGEST_RATE_LIMIT_SLEEP,
+            max_ratelimit_timeout=MAX_RATE_LIMIT_SLEEP,
             shard_count=config.shard_count,
             shard_ids=config.shard_ids,
         )
@@ -85,9 +85,9 @@ class Critfizzle(Client):
         if folder := config.daily_backup_folder:
             daily_backups.keep_last_if_database_is_missing(config.database, folder)
         self.store = await Store.open(config.database, self._backup_folder, end_all_leases if is_shared else None)
-        self.hosting = Hosting(self.store, _now, self._randomness, self._standard_source)
+        self.services = Services(self.store, _now, self._randomness, self._standard_source)
         with drivers.naming_failures(config.database):
-            await self.hosting.lease.acquire(config.shard_ids, config.shard_count, shared=is_shared)
+            await self.services.lease.acquire(config.shard_ids, config.shard_count, shared=is_shared)
         await super().login(token)
 
     async def setup_hook(self) -> None:
@@ -121,10 +121,10 @@ class Critfizzle(Client):
 
     async def _shut_down(self, store: Store) -> None:
         try:
-            await self.gate.close(SHUTDOWN_PATIENCE)
+            await self.gate.close(SHUTDOWN_TIMEOUT)
             await self._chores.aclose()
             await super().close()
-            await self.hosting.lease.release()
+            await self.services.lease.release()
         finally:
             # An open aiosqlite connection is a thread, and would keep the process alive.
-            await asyncio.gather(store.close(), self.hosting.close())
+            await asyncio.gather(store.close(), self.services.close())

@@ -43,7 +43,7 @@ async def serve(config: Config) -> None:
             _calm_the_collector()
             log.info("Invite the bot with %s", discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS))
             await _stay_connected(bot)
-        if bot.hosting.lease.is_lost:
+        if bot.services.lease.is_lost:
             raise Fatal("Another process took over these shards while this one could not reach the database.")
     finally:
         await bot.close()

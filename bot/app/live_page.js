@@ -5,12 +5,12 @@
   const app = document.getElementById("preview-app");
 
   // A message that is redrawn between press and release loses the click, so news waits for the release.
-  const LONGEST_PRESS_MS = 2000;
+  const MAX_PRESS_MS = 2000;
   let released = Promise.resolve();
   messages.addEventListener("pointerdown", () => {
     released = new Promise((resolve) => {
       addEventListener("pointerup", () => setTimeout(resolve), { once: true, capture: true });
-      setTimeout(resolve, LONGEST_PRESS_MS);
+      setTimeout(resolve, MAX_PRESS_MS);
     });
   }, { capture: true });
   const parse = Response.prototype.json;

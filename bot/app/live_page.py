@@ -21,7 +21,9 @@ from simcord.preview._server import PreviewServer
 log = logging.getLogger(__name__)
 
 TICK = 0.25
-LONGEST_STEP = 10  # After the computer has slept, the clock catches up in steps, and clicks get a turn between them.
+MAX_STEP_SECONDS = (
+    10  # After the computer has slept, the clock catches up in steps, and clicks get a turn between them.
+)
 
 
 def seconds_behind(env: Env) -> float:
@@ -70,7 +72,7 @@ class LivePage(Preview):
         while not self._closed:
             async with self._turn:
                 try:
-                    await self.env.advance_time(min(seconds_behind(self.env), LONGEST_STEP))
+                    await self.env.advance_time(min(seconds_behind(self.env), MAX_STEP_SECONDS))
                 except TimeoutError:
                     log.warning("The bot is slow to finish its timed work.")
                 self._publish_news()

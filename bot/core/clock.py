@@ -1,4 +1,4 @@
-"""Hosting is handed the time, so that tests and the local page can set it."""
+"""Services is handed the time, so that tests and the local page can set it."""
 
 import asyncio
 import time

@@ -33,7 +33,7 @@ _PAGE_BY_LOCALE = {
     "zh-CN": "gb18030",
     "zh-TW": "cp950",
 }
-_MOST_CHAOS = 0.25  # The library's measure of how garbled a reading looks. Three rows of Russian reach 0.19.
+_MAX_CHAOS = 0.25  # The library's measure of how garbled a reading looks. Three rows of Russian reach 0.19.
 _CTRL_Z = "\x1a"  # Old Windows tools end a file with it.
 # A stretch ends after the marks and Korean vowels that belong to its last letter.
 _STRETCH = re.compile(r".{1,200}[\W\u1160-\u11ff]{0,200}", re.DOTALL)
@@ -71,7 +71,7 @@ def decode(data: bytes, locale: str = "en-US") -> Decoded:
         encoding: str(match)
         for match in matches
         for encoding in match.could_be_from_charset
-        if "\0" not in str(match) and (encoding in _UNICODE or match.chaos < _MOST_CHAOS)
+        if "\0" not in str(match) and (encoding in _UNICODE or match.chaos < _MAX_CHAOS)
     }
     for encoding, name in encodings.items():
         if encoding in fitting:

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
-PATIENCE = 1.0
+TIMEOUT = 1.0
 """Seconds. Discord wants an answer within three."""
 
 
-class Turnstile:
+class KeyedLock:
     """Requests to Discord overtake each other, and an older edit that landed last would freeze a board."""
 
     def __init__(self) -> None:
@@ -25,7 +25,7 @@ class Turnstile:
         # Our place in the queue is kept while `on_delay` runs, so a move made in time stays ahead of the timer.
         turn = asyncio.ensure_future(lock.acquire())
         try:
-            await asyncio.wait([turn], timeout=PATIENCE)
+            await asyncio.wait([turn], timeout=TIMEOUT)
             if not turn.done():
                 await on_delay()
             await turn

@@ -11,8 +11,8 @@ from bot.core.refusal import Refusal
 
 T = TypeVar("T")
 
-SHORTEST, LONGEST = 2, 32
-_LONGEST_TYPED = 200  # Folding is slow, and nothing longer can match.
+MIN_LENGTH, MAX_LENGTH = 2, 32
+_MAX_TYPED_LENGTH = 200  # Folding is slow, and nothing longer can match.
 _JOINERS = "\u200c\u200d"  # Invisible, but emoji and several scripts need them.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # Letters and symbols that are drawn as nothing.
 _UNSEEN_MARKS = " \u17b4\u17b5\u180b\u180c\u180d\u180f"
@@ -28,8 +28,8 @@ def tidy(text: str) -> str:
 def key(name: str) -> str:
     """Equal for names that a member would take to be the same."""
     if name.isascii() and name.isprintable():  # The usual case, and whole catalogues are folded for one suggestion.
-        return " ".join(name.split())[:_LONGEST_TYPED].lower().replace(" ", "")
-    letters = unicodedata.normalize("NFKD", tidy(name)[:_LONGEST_TYPED]).casefold().replace("’", "'")
+        return " ".join(name.split())[:_MAX_TYPED_LENGTH].lower().replace(" ", "")
+    letters = unicodedata.normalize("NFKD", tidy(name)[:_MAX_TYPED_LENGTH]).casefold().replace("’", "'")
     return "".join(char for char in letters if not _is_ornament(char))
 
 
@@ -58,18 +58,18 @@ def checked(name: str) -> str:
     """The name as it will be stored."""
     name = tidy(name)
     visible = len(name) if any(unicodedata.category(char)[0] in "LNPS" for char in name) else 0
-    if not SHORTEST <= visible <= LONGEST:
-        raise Refusal(f"A name needs {SHORTEST} to {LONGEST} visible characters, and that one has {visible}.")
+    if not MIN_LENGTH <= visible <= MAX_LENGTH:
+        raise Refusal(f"A name needs {MIN_LENGTH} to {MAX_LENGTH} visible characters, and that one has {visible}.")
     return name
 
 
 def find(typed: str, things: Sequence[T], name_of: Callable[[T], str], *, missing: str) -> T:
     """The thing with that name. `missing` starts the refusal, as in "You have no fighter"."""
-    typed = typed.strip()[:_LONGEST_TYPED]
+    typed = typed.strip()[:_MAX_TYPED_LENGTH]
     by_key = {key(name_of(thing)): thing for thing in things}
     if key(typed) in by_key:
         return by_key[key(typed)]
-    quoted = tidy(typed)[:LONGEST]
+    quoted = tidy(typed)[:MAX_LENGTH]
     if meant := closest(quoted, map(name_of, things)):
         raise Refusal(f"{missing} called “{quoted}”. Did you mean {meant}?")
     advice = f" Choose from: {', '.join(map(name_of, things))}." if 0 < len(things) <= 10 else ""
@@ -78,5 +78,5 @@ def find(typed: str, things: Sequence[T], name_of: Callable[[T], str], *, missin
 
 def matching(typed: str, names: Iterable[str]) -> list[str]:
     """The names to suggest for what has been typed so far, those that start with it first."""
-    part = key(typed[:_LONGEST_TYPED])
+    part = key(typed[:_MAX_TYPED_LENGTH])
     return sorted((name for name in names if part in key(name)), key=lambda name: not key(name).startswith(part))

@@ -12,7 +12,7 @@ RETRY_SECONDS = 1
 Result = TypeVar("Result")
 
 
-async def outlasting_outages(work: Callable[[], Awaitable[Result]]) -> Result:
+async def retry_until_available(work: Callable[[], Awaitable[Result]]) -> Result:
     """Begin it again until the database takes it. The store logs the outage."""
     while True:
         with suppress(Unavailable):

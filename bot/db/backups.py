@@ -15,7 +15,7 @@ from pathlib import Path
 from bot.core.database_address import Address, is_postgres, shown
 from bot.db import drivers, schema
 from bot.db.drivers import sqlite, sqlite_lock
-from bot.db.protocols import Reader, Still, StoreError, Transaction, Unavailable
+from bot.db.protocols import Reader, ReadSnapshot, StoreError, Transaction, Unavailable
 from bot.db.shards import repo as shard_repo
 
 BATCH = 2000
@@ -25,16 +25,16 @@ DRAFT_PREFIX, ABANDONED_AFTER = ".critfizzle-draft-", 12 * 3600
 async def backup(address: Address, file: Path) -> None:
     """Safe while the bot writes. The file appears whole and checked, or not at all, and replaces none."""
     with _drafting(file) as draft:
-        async with drivers.still(address) as source:
+        async with drivers.read_snapshot(address) as source:
             version = await _version_of(source, address)
             if is_postgres(address):
-                async with _overhauling(draft) as tx:
+                async with _migrating(draft) as tx:
                     await schema.migrate(tx, version)
                     await _pour(source, tx, await _layout(tx))
         if not is_postgres(address):
             await asyncio.to_thread(sqlite.duplicate, Path(address), draft)
         await asyncio.to_thread(sqlite.make_portable, draft)
-        async with drivers.still(draft) as copy:
+        async with drivers.read_snapshot(draft) as copy:
             if faults := await copy.faults():
                 raise StoreError(f"Nothing was copied, because {shown(address)} is unsound. {faults[0]}")
 
@@ -68,9 +68,9 @@ async def restore(file: Path, address: Address) -> None:
         return await backup(file, Path(address))
     with tempfile.TemporaryDirectory() as folder:
         await backup(file, upgraded := Path(folder, "upgraded.db"))
-        async with _overhauling(upgraded) as tx:
+        async with _migrating(upgraded) as tx:
             await schema.migrate(tx)
-        async with drivers.still(upgraded) as source, _overhauling(address) as tx:
+        async with drivers.read_snapshot(upgraded) as source, _migrating(address) as tx:
             await schema.migrate(tx)
             await shard_repo.delete_released(tx)  # A bot that only started and stopped has left no data.
             layout = await _layout(source)
@@ -112,18 +112,18 @@ async def _layout(file: Reader) -> dict[str, list[str]]:
     }
 
 
-async def _pour(source: Still, target: Transaction, layout: dict[str, list[str]]) -> None:
+async def _pour(source: ReadSnapshot, target: Transaction, layout: dict[str, list[str]]) -> None:
     for table, columns in layout.items():
         async for rows in source.batches(f"SELECT {', '.join(columns)} FROM {table}", BATCH):
             await target.insert_all(table, columns, rows)
 
 
 @asynccontextmanager
-async def _overhauling(address: Address) -> AsyncIterator[Transaction]:
+async def _migrating(address: Address) -> AsyncIterator[Transaction]:
     with drivers.naming_failures(address):
         driver = await drivers.connect(address)
         try:
-            async with driver.overhaul() as tx:
+            async with driver.migration_transaction() as tx:
                 yield tx
         finally:
             await driver.close()

@@ -2,7 +2,7 @@
 
 import json
 
-from bot.db.protocols import Still
+from bot.db.protocols import ReadSnapshot
 
 BATCH = 500
 _COLUMNS = (
@@ -25,7 +25,7 @@ _COLUMNS = (
 )
 
 
-async def damaged(db: Still) -> list[str]:
+async def damaged(db: ReadSnapshot) -> list[str]:
     found = []
     for table, key, column in _COLUMNS:
         async for rows in db.batches(f"SELECT {key}, {column} FROM {table}", BATCH):

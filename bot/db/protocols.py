@@ -63,7 +63,7 @@ class Transaction(Reader):
     async def insert_all(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None: ...
 
 
-class Still(Reader):
+class ReadSnapshot(Reader):
     """The whole database as it stood at one moment, whatever has been written since."""
 
     @abstractmethod
@@ -82,7 +82,7 @@ class Driver(Protocol):
     def transaction(self, server_id: int) -> AbstractAsyncContextManager[Transaction]:
         """One at a time for each server. An exception or a cancelled task rolls everything back."""
 
-    def overhaul(self) -> AbstractAsyncContextManager[Transaction]:
+    def migration_transaction(self) -> AbstractAsyncContextManager[Transaction]:
         """A transaction for migrating or filling the whole database, however long that takes."""
 
     async def erase_deleted(self) -> None:

@@ -67,7 +67,7 @@ class Store:
         with drivers.naming_failures(address):
             driver = await drivers.connect(address)
             try:
-                async with driver.overhaul() as tx:
+                async with driver.migration_transaction() as tx:
                     if 0 < (found := await schema.version(tx)) < schema.latest():
                         if before_upgrade:
                             await before_upgrade(tx)

@@ -18,7 +18,7 @@ from bot.dice.scanner import clean
 from bot.dice.spelling import Speller
 from bot.dice.syntax import Roll, Value
 
-MOST_SAMPLES, FEWEST_SAMPLES = 100_000, 30
+MAX_SAMPLES, MIN_SAMPLES = 100_000, 30
 SAMPLING_STEPS = 4_000_000
 """A step is one die through one modifier, or one character of the expression."""
 
@@ -82,8 +82,8 @@ def _sampled(roll: Roll, steps: int) -> Counter[Value]:
     uniform = Random(expression.encode(errors="replace")).random
     passes = 2 + max((len(term.modifiers) for term in dice_terms(roll.tree)), default=0)
     totals: Counter[Value] = Counter()
-    for taken in range(MOST_SAMPLES):
-        if steps < 0 and taken >= FEWEST_SAMPLES:
+    for taken in range(MAX_SAMPLES):
+        if steps < 0 and taken >= MIN_SAMPLES:
             break
         result = Roller(lambda sides: int(uniform() * sides) + 1).result(roll)
         totals[result.total] += 1

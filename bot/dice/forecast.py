@@ -15,7 +15,7 @@ from bot.dice.errors import DiceError
 from bot.dice.request import Mode, parse
 from bot.dice.syntax import Roll
 
-MOST_ROLLS = 8
+MAX_ROLLS = 8
 KEPT_BITS = 256
 """Longer weights are rounded to this many bits. No reply could show the difference."""
 _USUAL_TAIL, _UNSEEN_TAIL = Fraction(1, 20), Fraction(1, 2000)
@@ -35,8 +35,8 @@ class Question:
         found: list[tuple[str, Roll]] = []
         with pointing_into(self.text) as text:
             rolls = parse(text, self.mode)
-            if rolls[MOST_ROLLS:]:
-                raise DiceError(f"A chart has room for {MOST_ROLLS} rolls, so ask for fewer.", rolls[MOST_ROLLS].at)
+            if rolls[MAX_ROLLS:]:
+                raise DiceError(f"A chart has room for {MAX_ROLLS} rolls, so ask for fewer.", rolls[MAX_ROLLS].at)
             if rolls[1:] and self.versus is not None:
                 raise DiceError(_ONE_A_SIDE, rolls[1].at)
             found += [(text, roll) for roll in rolls]

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import sqrt
 
-from bot.dice.counting.tree import MOST_CUT
+from bot.dice.counting.tree import MAX_CUT
 from bot.dice.display import Markup, heading
 from bot.dice.forecast import Forecast, Histogram, Study
 
-LONGEST_FRACTION = 15
-LONGEST_BAR = 40
+MAX_FRACTION_LENGTH = 15
+MAX_BAR_LENGTH = 40
 _Z = 1.96
 """For a margin that holds 95 times in 100."""
 
@@ -50,8 +50,8 @@ def chance_text(chance: Fraction, forecasts: Sequence[Forecast], markup: Markup)
     is_cut = any(one.is_cut for one in forecasts)
     if chance < Fraction(1, 10**12) and (chance or is_cut):
         return markup.bold("under 1 in a trillion")
-    is_short = chance.denominator > 1 and not is_cut and len(str(chance)) <= LONGEST_FRACTION
-    return markup.bold(_percent(chance, MOST_CUT if is_cut else Fraction(0))) + (f" ({chance})" if is_short else "")
+    is_short = chance.denominator > 1 and not is_cut and len(str(chance)) <= MAX_FRACTION_LENGTH
+    return markup.bold(_percent(chance, MAX_CUT if is_cut else Fraction(0))) + (f" ({chance})" if is_short else "")
 
 
 def _percent(chance: Fraction, doubt: Fraction) -> str:
@@ -73,7 +73,7 @@ def bars(histogram: Histogram) -> str:
     indent, tallest = max(map(len, labels)), max(map(max, shares))
     return "\n\n".join(
         "\n".join(
-            f"{label:>{indent}} {share:7.2%} {'#' * round(LONGEST_BAR * share / tallest)}".rstrip()
+            f"{label:>{indent}} {share:7.2%} {'#' * round(MAX_BAR_LENGTH * share / tallest)}".rstrip()
             for label, share in zip(labels, row, strict=True)
             if share
         )

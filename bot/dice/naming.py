@@ -8,12 +8,12 @@ from bot.dice.parser import TERM_START
 from bot.dice.scanner import FUNCTION, LETTER, Scanner, clean
 from bot.dice.syntax import Number
 
-MOST_WORDS = 4
+MAX_WORDS = 4
 
 # \w leaves out combining marks, which many scripts cannot do without.
 _IN_WORD = r"(?:[\w']|[^\x00-\x7f≤≥≠])"
 WORD = rf"(?!{TERM_START}|(?:adv|dis|disadv|advantage|disadvantage)(?!{_IN_WORD})){LETTER}{_IN_WORD}*+"
-WORDS = rf"{WORD}(?: ++{WORD}){{0,{MOST_WORDS - 1}}}"
+WORDS = rf"{WORD}(?: ++{WORD}){{0,{MAX_WORDS - 1}}}"
 STAT = rf"@(?P<stat>{_IN_WORD}*+)"
 
 _NAME = re.compile(rf"(?!(?:{FUNCTION})\Z){WORDS}")

@@ -7,7 +7,7 @@ from bot.core.clock import Clock
 from bot.matches.presenter import MatchRef, ShutOut, Undelivered
 
 REPOST_SECONDS = 5
-LONGEST_PAUSE = 60
+MAX_PAUSE_SECONDS = 60
 """Between tries, for a fault that passes by itself."""
 SHUT_OUT_SECONDS = 3600
 """How long a match that holds gold or fighters waits to be let back in."""
@@ -36,7 +36,7 @@ class Backlog:
         since = self._misses[ref].since if ref in self._misses else now
         pause = (now - since) // 2
         if not is_shut_out:
-            pause = min(pause, LONGEST_PAUSE)
+            pause = min(pause, MAX_PAUSE_SECONDS)
         elif now < since + SHUT_OUT_SECONDS:
             pause = min(pause, since + SHUT_OUT_SECONDS - now)
         retry_at = now + max(pause, REPOST_SECONDS, math.ceil(failure.retry_after))

@@ -14,7 +14,7 @@ from bot.matches.match import Match
 from bot.matches.presenter import DAMAGED, Presenter, ShutOut, Snapshot, Undelivered, Uneditable
 from bot.matches.recovery import damage_notice
 from bot.matches.repo import MatchRef, MatchRow, Placement
-from bot.matches.storage import Records
+from bot.matches.storage import MatchStorage
 
 LATE_SECONDS = 10
 """A board that took this long to reach Discord has cost its players too much of their turn."""
@@ -25,9 +25,9 @@ RESULT_SECONDS = 7 * 24 * 3600
 
 
 class Display:
-    """Its caller holds the match's turnstile."""
+    """Its caller holds the match's locks."""
 
-    def __init__(self, store: Store, clock: Clock, records: Records, backlog: Backlog) -> None:
+    def __init__(self, store: Store, clock: Clock, records: MatchStorage, backlog: Backlog) -> None:
         self._store = store
         self._clock = clock
         self._records = records

@@ -7,7 +7,7 @@ from typing import Any
 from bot.db.protocols import Reader
 from bot.dice import fair
 from bot.matches.game import Game, is_computer
-from bot.matches.match_type import Kind
+from bot.matches.match_type import MatchType
 from bot.matches.play import Playthrough
 from bot.matches.presenter import Snapshot
 from bot.matches.repo import LogRow, MatchRef, MatchRow, Placement
@@ -15,10 +15,10 @@ from bot.matches.repo import LogRow, MatchRef, MatchRow, Placement
 
 @dataclass(frozen=True)
 class Match:
-    """It holds the secrets, so it stays in hosting."""
+    """It holds the secrets, so it stays in services."""
 
     row: MatchRow
-    kind: Kind[Any, Any, Any]
+    kind: MatchType[Any, Any, Any]
     game: Game[Any, Any, Any, Any]
     state: Any
 
@@ -67,7 +67,7 @@ class Match:
         )
 
 
-async def load(db: Reader, kinds: dict[str, Kind[Any, Any, Any]], row: MatchRow) -> Match:
+async def load(db: Reader, kinds: dict[str, MatchType[Any, Any, Any]], row: MatchRow) -> Match:
     kind = kinds[row.game]
     return Match(row, kind, await kind.game_of(db, row), kind.states.validate_json(row.state))
 

@@ -23,7 +23,7 @@ class Player(NamedTuple):
     name: str
 
 
-class Kind(ABC, Generic[State, Action, Event]):
+class MatchType(ABC, Generic[State, Action, Event]):
     name: ClassVar[str]
     revision: ClassVar[int]
     """Raised whenever the same actions and dice would lead elsewhere, so that older logs are no longer replayed."""
@@ -47,7 +47,7 @@ class Kind(ABC, Generic[State, Action, Event]):
         """Who played in a finished match, by seat; nobody, if play never began."""
 
     @abstractmethod
-    def farewell(self, state: State, player: int) -> Action | None:
+    def leave_action(self, state: State, player: int) -> Action | None:
         """How a member who deletes their data gives up a live match, or declines it. It is asked until it has none."""
 
     def redact(self, record: Record, redaction: Redaction) -> None:
@@ -96,11 +96,11 @@ class Kind(ABC, Generic[State, Action, Event]):
         """The board as a PNG, if it `is_drawn`."""
         return None
 
-    async def book(self, tx: Transaction, match: MatchRef, game: Any, before: State, after: State, now: int) -> None:
+    async def settle(self, tx: Transaction, match: MatchRef, game: Any, before: State, after: State, now: int) -> None:
         """Write what a change means outside the match, such as gold and rank, in the action's own transaction."""
 
     async def release(self, tx: Transaction, match: MatchRef, now: int) -> None:
-        """Give back all that `book` has taken for a live match, whose state can no longer be read."""
+        """Give back all that `settle` has taken for a live match, whose state can no longer be read."""
 
     async def portraits(self, db: Reader, state: State) -> dict[int, bytes]:
         """PNGs by seat, if the board of this state shows any."""
@@ -110,6 +110,6 @@ class Kind(ABC, Generic[State, Action, Event]):
         """By player, if the board of this state shows any."""
         return {}
 
-    async def misbooked(self, db: Reader, match: MatchRef, game: Any, state: State) -> str | None:
+    async def settlement_mismatch(self, db: Reader, match: MatchRef, game: Any, state: State) -> str | None:
         """For the audit: how the rows outside the match disagree with it, if they do."""
         return None

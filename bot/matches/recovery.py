@@ -12,7 +12,7 @@ from bot.db.protocols import Reader, Transaction
 from bot.dice.fair import Face
 from bot.matches import repo
 from bot.matches.match import load
-from bot.matches.match_type import Kind
+from bot.matches.match_type import MatchType
 from bot.matches.play import Playthrough
 from bot.matches.repo import MatchRef, MatchRow
 
@@ -33,7 +33,7 @@ def damage_notice(row: MatchRow) -> str:
     return f"This game's record is damaged. {outcome}. The bot's operator can look into it: match {row.id}."
 
 
-async def replayed(db: Reader, kind: Kind[Any, Any, Any], row: MatchRow, face: Face) -> Playthrough[Any, Any, Any]:
+async def replayed(db: Reader, kind: MatchType[Any, Any, Any], row: MatchRow, face: Face) -> Playthrough[Any, Any, Any]:
     """Raises one of `DAMAGE` unless every action leads to the events that were logged."""
     game, opening = await kind.game_of(db, row), kind.states.validate_json(row.opening)
     replay = Playthrough(game, opening, bytes.fromhex(row.seed), face=face)
@@ -53,7 +53,9 @@ class Repair(Enum):
     """The match is over, or has been called off, or is not there."""
 
 
-async def repair(tx: Transaction, kinds: dict[str, Kind[Any, Any, Any]], ref: MatchRef, now: int, face: Face) -> Repair:
+async def repair(
+    tx: Transaction, kinds: dict[str, MatchType[Any, Any, Any]], ref: MatchRef, now: int, face: Face
+) -> Repair:
     """Store the state that the log leads to. If it leads nowhere, call off a live match and keep its rows."""
     row = await repo.get(tx, ref)
     if row is None or row.called_off_at:
@@ -79,7 +81,7 @@ async def repair(tx: Transaction, kinds: dict[str, Kind[Any, Any, Any]], ref: Ma
     return Repair.REBUILT
 
 
-async def _call_off(tx: Transaction, kinds: dict[str, Kind[Any, Any, Any]], ref: MatchRef, now: int) -> None:
+async def _call_off(tx: Transaction, kinds: dict[str, MatchType[Any, Any, Any]], ref: MatchRef, now: int) -> None:
     for kind in kinds.values():  # Even the name of its game may be damaged.
         await kind.release(tx, ref, now)
     await repo.mark_called_off(tx, ref.id, now)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from bot.core.clock import Clock
-from bot.core.locks import Turnstile
+from bot.core.locks import KeyedLock
 from bot.core.refusal import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Transaction, Unavailable
@@ -17,11 +17,11 @@ from bot.matches.backlog import SHUT_OUT_SECONDS, Backlog
 from bot.matches.display import Display
 from bot.matches.game import Action, State
 from bot.matches.match import Match
-from bot.matches.match_type import Kind
+from bot.matches.match_type import MatchType
 from bot.matches.presenter import Presenter, Snapshot, Undelivered
 from bot.matches.recovery import Repair
 from bot.matches.repo import MatchRef, Placement
-from bot.matches.storage import Records
+from bot.matches.storage import MatchStorage
 
 log = logging.getLogger(__name__)
 
@@ -39,21 +39,21 @@ Decide = Callable[[Transaction, Match], Awaitable[Sequence[Any]]]
 
 class Matches:
     def __init__(
-        self, store: Store, clock: Clock, randomness: Randomness, kinds: dict[str, Kind[Any, Any, Any]]
+        self, store: Store, clock: Clock, randomness: Randomness, kinds: dict[str, MatchType[Any, Any, Any]]
     ) -> None:
         self._store = store
         self._clock = clock
         self._randomness = randomness
         self._kinds = kinds
-        self._turnstile = Turnstile()
+        self._locks = KeyedLock()
         self.backlog = Backlog(clock)
-        self.records = Records(store, clock, randomness, kinds, self.backlog)
+        self.records = MatchStorage(store, clock, randomness, kinds, self.backlog)
         self._display = Display(store, clock, self.records, self.backlog)
         self.pictures = self._display.pictures
 
     async def open(
         self,
-        kind: type[Kind[State, Action, Any]],
+        kind: type[MatchType[State, Action, Any]],
         server_id: int,
         place: Placement,
         opening: State,
@@ -63,7 +63,7 @@ class Matches:
     ) -> None:
         """Start a match with its first actions. If they are refused, there is no match."""
         ref = MatchRef(server_id, new_id())
-        async with self._turnstile.enter(ref.id, presenter.stall):
+        async with self._locks.enter(ref.id, presenter.stall):
             await _prepare(self._kinds[kind.name], opening, presenter)
             async with self._transaction(ref) as tx:
                 match = await self.records.create(tx, kind, ref, place, opening, ruleset)
@@ -79,7 +79,7 @@ class Matches:
 
     async def _act(self, ref: MatchRef, step: int | None, action: object, presenter: Presenter) -> MatchRef | None:
         """Returns the sequel instead, if there is one already."""
-        async with self._turnstile.enter(ref.id, presenter.stall):
+        async with self._locks.enter(ref.id, presenter.stall):
             while True:
                 async with self._transaction(ref) as tx:
                     before = await self.records.load(tx, ref)
@@ -132,7 +132,7 @@ class Matches:
         async def if_still_due(_: Transaction, match: Match) -> list[object]:
             return [match.game.timeout(match.state)] if match.is_due(self._clock()) and not match.awaits_thought else []
 
-        async with self._turnstile.enter(ref.id, presenter.stall):
+        async with self._locks.enter(ref.id, presenter.stall):
             has_new_picture = self.pictures.claim(ref)
             match = await self.records.load(self._store.reader, ref)
             is_due = match.is_due(self._clock())
@@ -161,7 +161,7 @@ class Matches:
 
     async def repair(self, ref: MatchRef, presenter: Presenter) -> bool:
         """For a match whose timer has failed. Returns whether its record was the cause, which is now dealt with."""
-        async with self._turnstile.enter(ref.id, presenter.stall):
+        async with self._locks.enter(ref.id, presenter.stall):
             async with self._store.transaction(ref.server_id) as tx:
                 outcome = await self.records.repair(tx, ref)
                 row = await repo.get(tx, ref)
@@ -175,7 +175,7 @@ class Matches:
 
     async def show(self, ref: MatchRef, presenter: Presenter) -> None:
         """Draw the board as the match stands."""
-        async with self._turnstile.enter(ref.id, presenter.stall):
+        async with self._locks.enter(ref.id, presenter.stall):
             await self._display.present(await self.records.load(self._store.reader, ref), None, presenter)
 
     async def look(self, ref: MatchRef, viewer: int | None = None, step: int | None = None) -> Snapshot[Any]:
@@ -190,7 +190,7 @@ class Matches:
         return ref
 
 
-async def _prepare(kind: Kind[State, Any, Any], state: State, presenter: Presenter) -> None:
+async def _prepare(kind: MatchType[State, Any, Any], state: State, presenter: Presenter) -> None:
     if not kind.is_ready(state):
         await presenter.stall()
         await kind.prepare(state)

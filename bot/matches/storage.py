@@ -22,7 +22,7 @@ from bot.matches.archive import repo as archive_repo
 from bot.matches.backlog import Backlog
 from bot.matches.game import Action, State
 from bot.matches.match import Match, load
-from bot.matches.match_type import Kind
+from bot.matches.match_type import MatchType
 from bot.matches.presenter import Undelivered
 from bot.matches.recovery import DAMAGE, Repair, Unreadable, repair, replayed
 from bot.matches.repo import LogRow, MatchRef, MatchRow, Placement
@@ -32,13 +32,13 @@ log = logging.getLogger(__name__)
 MIN_RESUMED_SECONDS = 60
 
 
-class Records:
+class MatchStorage:
     def __init__(
         self,
         store: Store,
         clock: Clock,
         randomness: Randomness,
-        kinds: dict[str, Kind[Any, Any, Any]],
+        kinds: dict[str, MatchType[Any, Any, Any]],
         backlog: Backlog,
     ) -> None:
         self._store = store
@@ -52,7 +52,7 @@ class Records:
     async def create(
         self,
         tx: Transaction,
-        kind: type[Kind[State, Action, Any]],
+        kind: type[MatchType[State, Action, Any]],
         ref: MatchRef,
         place: Placement,
         opening: State,
@@ -155,7 +155,7 @@ class Records:
             for entry in entries
         ]
         await repo.advance(tx, advanced, row.version, lines)
-        await kind.book(tx, match.ref, game, match.state, play.state, now)
+        await kind.settle(tx, match.ref, game, match.state, play.state, now)
         match = Match(advanced, kind, game, play.state)
         return match if deadline else await self._conclude(tx, match, now)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.core.clock import Clock
-from bot.core.retry import outlasting_outages
+from bot.core.retry import retry_until_available
 from bot.core.workers import Requester, on_behalf_of
 from bot.db.store import Store
 from bot.matches import repo
@@ -27,7 +27,7 @@ Serves = Callable[[int], bool]
 """Takes a server id."""
 
 
-class Timekeeper:
+class MatchTimers:
     def __init__(self, store: Store, clock: Clock, matches: Matches) -> None:
         self._store = store
         self._clock = clock
@@ -85,17 +85,17 @@ class Timekeeper:
             if not await self._matches.repair(ref, presenter):
                 raise
 
-    async def forgive(self, serves: Serves, away: float, *, restarted: bool = False) -> list[MatchRef]:
+    async def restart_turns(self, serves: Serves, away: float, *, restarted: bool = False) -> list[MatchRef]:
         """Give the turns back the `away` seconds in which nobody could reach us. Returns the boards to redraw."""
         paused_at = self._clock() - away
         # A process that stopped may have left any board behind its match, however short the gap.
-        live = await outlasting_outages(partial(self._hit_by_outage, serves, math.inf if restarted else away))
+        live = await retry_until_available(partial(self._hit_by_outage, serves, math.inf if restarted else away))
         for ref in live:
             try:
-                await outlasting_outages(partial(self._matches.records.resume_turn, ref, paused_at))
+                await retry_until_available(partial(self._matches.records.resume_turn, ref, paused_at))
             except Exception as error:
                 self._report(ref, error, "Could not resume the turn of match %s")
-        unshown = await outlasting_outages(partial(repo.with_unshown_end, self._store.reader))
+        unshown = await retry_until_available(partial(repo.with_unshown_end, self._store.reader))
         return [ref for ref in unshown if serves(ref.server_id)] + live
 
     async def _hit_by_outage(self, serves: Serves, seconds: float) -> list[MatchRef]:

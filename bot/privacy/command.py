@@ -14,7 +14,7 @@ from bot.core.database_address import Address, shown
 from bot.core.fatal import Fatal
 from bot.core.workers import Workers
 from bot.db import drivers, schema
-from bot.db.protocols import Still
+from bot.db.protocols import ReadSnapshot
 from bot.games.pig.strategies import Strategies
 from bot.privacy.export import member_entries
 from bot.privacy.export_format import CLOSING, SEPARATOR, Entry, heading, line_of
@@ -24,7 +24,7 @@ from bot.privacy.request_client import submit
 from bot.privacy.server_export import server_entries
 from bot.privacy.subjects import Subject, require_no_other_meaning
 from bot.privacy.subjects import read_subject as read_subject
-from bot.services import game_kinds
+from bot.services import match_types
 
 INTERRUPTED = 130
 MAX_NAMES = 10
@@ -142,16 +142,16 @@ async def _summary(address: Address, subject: Subject) -> str | None:
     return "\n".join(f"  {label}: {fact}" for label, fact in facts.items() if fact) if counts else None
 
 
-def _entries(db: Still, subject: Subject) -> AsyncIterator[Entry]:
+def _entries(db: ReadSnapshot, subject: Subject) -> AsyncIterator[Entry]:
     if subject.scope is Scope.SERVER:
         return server_entries(db, subject.id)
     # No match is played, so no worker is started.
-    return member_entries(db, game_kinds(Strategies(Workers()), Workers()), subject.id, int(time.time()))
+    return member_entries(db, match_types(Strategies(Workers()), Workers()), subject.id, int(time.time()))
 
 
 @asynccontextmanager
-async def _reading(address: Address, subject: Subject) -> AsyncIterator[Still]:
-    async with drivers.still(address) as db:
+async def _reading(address: Address, subject: Subject) -> AsyncIterator[ReadSnapshot]:
+    async with drivers.read_snapshot(address) as db:
         if await schema.version(db) < schema.latest():
             raise schema.UnknownSchema("start the bot once, to set it up or upgrade it")
         await schema.require_every_table(db)

@@ -27,7 +27,7 @@ from bot.matches.privacy import repo as match_privacy_repo
 from bot.matches.privacy.redaction import Kinds, redact_match
 from bot.matches.recovery import DAMAGE, Unreadable
 from bot.matches.repo import MatchRef
-from bot.matches.storage import Records
+from bot.matches.storage import MatchStorage
 from bot.privacy.damage import redact_despite_damage, reset_damaged_builds, skipping_damage
 from bot.privacy.repo import damaged_records, deletions, holdings
 from bot.privacy.traces import Traces
@@ -60,7 +60,7 @@ class Deletion:
         store: Store,
         clock: Clock,
         kinds: Kinds,
-        records: Records,
+        records: MatchStorage,
         rulebook: Rulebook,
         tournaments: TournamentRunner,
         combats: Combats,
@@ -168,9 +168,9 @@ class Deletion:
             return
         if match.row.deadline is None:
             return
-        while match.row.deadline is not None and (action := match.kind.farewell(match.state, member)):
+        while match.row.deadline is not None and (action := match.kind.leave_action(match.state, member)):
             match, before = await self._records.play(tx, match, [action]), match
-            assert match is not before, "a farewell must change something"
+            assert match is not before, "a leave action must change something"
         for shown in filter(None, (ref, match.sequel)):
             await queue(tx, ref.server_id, Redraw(shown.id))
 

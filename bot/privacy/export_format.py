@@ -8,7 +8,7 @@ from bot.db.protocols import Row
 
 FORMAT = 1
 SEPARATOR, CLOSING = b",\n", b"\n]}\n"
-_LARGEST_EXACT = 2**53
+_MAX_EXACT = 2**53
 """Many JSON readers round a larger number, so ids are written as text."""
 _JSON_COLUMNS = {"build", "sheet", "options", "refers_to", "document", "fight_list"}
 _JSON_COLUMNS |= {"opening", "state", "action", "events", "dice"}
@@ -40,4 +40,4 @@ def _portable(value: Json) -> Json:
         return {key: _portable(part) for key, part in value.items()}
     if isinstance(value, list | tuple | set | frozenset):
         return [_portable(part) for part in value]
-    return str(value) if isinstance(value, int) and value > _LARGEST_EXACT else value
+    return str(value) if isinstance(value, int) and value > _MAX_EXACT else value

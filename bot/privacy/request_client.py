@@ -17,7 +17,7 @@ from bot.privacy.repo import deletion_requests as rows
 from bot.privacy.repo.deletion_requests import Request
 from bot.privacy.requests import shard_of
 from bot.privacy.subjects import Subject
-from bot.services import Hosting
+from bot.services import Services
 
 POLL_SECONDS = 0.25
 
@@ -68,8 +68,8 @@ async def _carry_out(address: Address, request: Request) -> None:
         return False
 
     store = await Store.open(address)
-    hosting = Hosting(store, clock=lambda: int(time.time()))
+    services = Services(store, clock=lambda: int(time.time()))
     try:
-        await hosting.deletion_requests.carry_out(request, keep_role, has_bot=lambda _: False)
+        await services.deletion_requests.carry_out(request, keep_role, has_bot=lambda _: False)
     finally:
-        await asyncio.gather(store.close(), hosting.close())
+        await asyncio.gather(store.close(), services.close())

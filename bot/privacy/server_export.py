@@ -2,12 +2,12 @@
 
 from collections.abc import AsyncIterator
 
-from bot.db.protocols import Still
+from bot.db.protocols import ReadSnapshot
 from bot.privacy.export_format import Entry, entry_of
 from bot.privacy.repo import server_records
 
 
-async def server_entries(db: Still, server_id: int) -> AsyncIterator[Entry]:
+async def server_entries(db: ReadSnapshot, server_id: int) -> AsyncIterator[Entry]:
     for table in reversed(server_records.TABLES):
         async for row in server_records.rows(db, table, server_id):
             entry = entry_of(table, row)

@@ -48,7 +48,7 @@ class Notice:
 
 
 @dataclass(frozen=True)
-class Usher:
+class PostFight:
     """Show a fight that has been called, in its ring."""
 
     venue_id: int
@@ -69,9 +69,9 @@ class RankChanged:
     type: Literal["rank_changed"] = "rank_changed"
 
 
-Errand = Notice | Usher | Redraw | RankChanged
-ERRAND: TypeAdapter[Errand] = TypeAdapter(Annotated[Errand, Discriminator("type")])
+OutboxItem = Notice | PostFight | Redraw | RankChanged
+OUTBOX_ITEM: TypeAdapter[OutboxItem] = TypeAdapter(Annotated[OutboxItem, Discriminator("type")])
 
 
-async def queue(tx: Transaction, server_id: int, errand: Errand) -> None:
-    await repo.add_errand(tx, server_id, ERRAND.dump_json(errand).decode())
+async def queue(tx: Transaction, server_id: int, errand: OutboxItem) -> None:
+    await repo.add_item(tx, server_id, OUTBOX_ITEM.dump_json(errand).decode())

@@ -30,7 +30,7 @@ async def next_wakeup(db: Reader) -> int | None:
     return row["at"] if row else None
 
 
-async def add_errand(tx: Transaction, server_id: int, document: str) -> None:
+async def add_item(tx: Transaction, server_id: int, document: str) -> None:
     await wake(tx, server_id)
     await tx.run("INSERT INTO errands (id, server_id, document) VALUES (?, ?, ?)", new_id(), server_id, document)
 
@@ -41,8 +41,8 @@ async def errands(db: Reader, server_id: int) -> list[tuple[int, str]]:
     return [(id_, document) for id_, document in rows]
 
 
-async def strike_errand(tx: Transaction, errand_id: int) -> None:
-    await tx.run("DELETE FROM errands WHERE id = ?", errand_id)
+async def delete_item(tx: Transaction, item_id: int) -> None:
+    await tx.run("DELETE FROM errands WHERE id = ?", item_id)
 
 
 async def venues(db: Reader, server_id: int) -> list[str]:

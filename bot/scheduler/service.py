@@ -1,6 +1,6 @@
 """Looks after each server's nights and tournaments whenever its wake-up row says so.
 
-Whatever changes something that they care about sets that row in its own transaction. The steward then works out from
+Whatever changes something that they care about sets that row in its own transaction. The scheduler then works out from
 the stored state what is due, so a missed or repeated visit does no harm, and many changes share one redraw.
 """
 
@@ -9,8 +9,8 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from bot.arena.venues.outbox_sender import Courier
-from bot.arena.venues.publisher import Herald
+from bot.arena.venues.outbox_sender import OutboxSender
+from bot.arena.venues.publisher import EventPublisher
 from bot.core.clock import Clock
 from bot.db.protocols import Transaction, Unavailable
 from bot.db.store import Store
@@ -26,12 +26,12 @@ class Runner(Protocol):
         """Do all that is due. Returns the moments at which there may be more; past ones are ignored."""
 
 
-class Steward:
-    def __init__(self, store: Store, clock: Clock, runners: Sequence[Runner], courier: Courier) -> None:
+class Scheduler:
+    def __init__(self, store: Store, clock: Clock, runners: Sequence[Runner], outbox_sender: OutboxSender) -> None:
         self._store = store
         self._clock = clock
         self._runners = runners
-        self._courier = courier
+        self._outbox_sender = outbox_sender
         self._alarm = Alarm(store, repo.due_by, repo.next_wakeup)
         self._visiting: set[int] = set()
         self._failing: dict[int, set[str]] = {}
@@ -49,7 +49,7 @@ class Steward:
         """Hand back a claimed server without a visit."""
         self._visiting.discard(server_id)
 
-    async def visit(self, server_id: int, herald: Herald) -> None:
+    async def visit(self, server_id: int, publisher: EventPublisher) -> None:
         known, failing = self._failing.pop(server_id, set()), set()
 
         def report(what: str) -> None:
@@ -58,7 +58,7 @@ class Steward:
                 log.exception("%s failed in server %s, and will be tried again", what, server_id)
 
         try:
-            await self._visit(server_id, herald, report)
+            await self._visit(server_id, publisher, report)
         except Exception:
             report("A visit")
         finally:
@@ -66,7 +66,7 @@ class Steward:
             if failing:
                 self._failing[server_id] = failing
 
-    async def _visit(self, server_id: int, herald: Herald, report: Callable[[str], None]) -> None:
+    async def _visit(self, server_id: int, publisher: EventPublisher, report: Callable[[str], None]) -> None:
         started = self._clock()
         retry, moments = started + RETRY_SECONDS, []
         # Until the visit has succeeded, the row says when to try again.
@@ -79,7 +79,7 @@ class Steward:
             except Exception:
                 report(type(runner).__name__)
                 moments.append(retry)
-        moments += await self._courier.deliver(server_id, herald)
+        moments += await self._outbox_sender.deliver(server_id, publisher)
         async with self._store.transaction(server_id) as tx:
             soonest = min((moment for moment in moments if moment > started), default=None)
             await repo.put_off(tx, server_id, soonest, if_at=retry)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from bot.arena.standings.service import Reign
 from bot.core.paging import Page, page_from
 from bot.servers.settings.service import Area
-from bot.services import Hosting
+from bot.services import Services
 from cogs.arena.routes import fight_now_button
 from cogs.arena.rulesets.describe import standing_text
 from cogs.core.cards import Card, Colour
@@ -26,7 +26,7 @@ class Standings(Feature):
 
     @route(TURN_PAGE)
     async def turn(self, interaction: Interaction, table: str, number: str) -> None:
-        await turn_page(interaction, await standings_card(self.hosting, server_of(interaction), table, int(number)))
+        await turn_page(interaction, await standings_card(self.services, server_of(interaction), table, int(number)))
 
     @route(SWITCH)
     async def switch(self, interaction: Interaction) -> None:
@@ -39,38 +39,38 @@ class _Table(NamedTuple):
     entries: list[str]
 
 
-async def standings_card(hosting: Hosting, server_id: int, table: str, number: int = 0) -> Card:
+async def standings_card(services: Services, server_id: int, table: str, number: int = 0) -> Card:
     tables = [menu("Table", SWITCH, [Option(key, name, chosen=key == table) for key, name in TABLES.items()])]
     if table == "fame":
-        return Card(await _hall_of_fame(hosting, server_id), TABLES[table], Colour.DONE, rows=[tables])
-    heading, page, entries = await _SOURCES[table](hosting, server_id, number)
+        return Card(await _hall_of_fame(services, server_id), TABLES[table], Colour.DONE, rows=[tables])
+    heading, page, entries = await _SOURCES[table](services, server_id, number)
     if table == "all" and not entries:
         return Card("There are no fighters here yet. Be the first.", rows=[[fight_now_button()]])
     text = paragraphs(heading, "\n".join(placed(entries, page.offset + 1)) or "Nobody is on this table yet.")
     return Card(text, TABLES[table], Colour.DONE, page_label(page), [pager(page, TURN_PAGE, table), tables])
 
 
-async def _all_time(hosting: Hosting, server_id: int, number: int) -> _Table:
-    rules, page = await hosting.rulebook.of(server_id), await hosting.fighters.standings(server_id, number)
+async def _all_time(services: Services, server_id: int, number: int) -> _Table:
+    rules, page = await services.rulebook.of(server_id), await services.fighters.standings(server_id, number)
     entries = [
         f"{bold(one.name)} · {counted(one.rank_points, 'point')}\n"
         f"-# {standing_text(rules, one.build.class_key, one.rank_points)} · "
         f"{one.wins} won, {one.losses} lost, {one.draws} drawn"
         for one in page.items
     ]
-    holder = await hosting.standings.holder(server_id)
+    holder = await services.standings.holder(server_id)
     return _Table(_title(holder) if holder else "", page, entries)
 
 
-async def _season(hosting: Hosting, server_id: int, number: int) -> _Table:
-    season = await hosting.standings.season(server_id, number)
+async def _season(services: Services, server_id: int, number: int) -> _Table:
+    season = await services.standings.season(server_id, number)
     entries = [f"{bold(one.name)} · {one.rating} · {counted(one.fights, 'fight')}" for one in season.table.items]
     heading = f"{_season_name(season.number)}, by Elo rating. All start level again {countdown(season.ends_at)}."
     return _Table(heading, season.table, entries)
 
 
-async def _night(hosting: Hosting, server_id: int, number: int) -> _Table:
-    report = await hosting.nights.report(server_id)
+async def _night(services: Services, server_id: int, number: int) -> _Table:
+    report = await services.nights.report(server_id)
     page = page_from(report.table if report else [], number)
     entries = [
         f"{bold(one.name)} · {counted(one.wins, 'win')}\n"
@@ -83,8 +83,8 @@ async def _night(hosting: Hosting, server_id: int, number: int) -> _Table:
     return _Table(heading, page, entries)
 
 
-async def _guilds(hosting: Hosting, server_id: int, number: int) -> _Table:
-    page = await hosting.guilds.standings(server_id, number)
+async def _guilds(services: Services, server_id: int, number: int) -> _Table:
+    page = await services.guilds.standings(server_id, number)
     entries = [
         f"{bold(one.name)} · {counted(one.wins, 'win')}\n"
         f"-# {one.losses} lost · {counted(one.size, 'fighter')} · {one.treasury} gp · {one.tithe}% tithe"
@@ -93,7 +93,7 @@ async def _guilds(hosting: Hosting, server_id: int, number: int) -> _Table:
     return _Table("" if entries else "`/guild found` makes the first.", page, entries)
 
 
-_SOURCES: dict[str, Callable[[Hosting, int, int], Awaitable[_Table]]] = {
+_SOURCES: dict[str, Callable[[Services, int, int], Awaitable[_Table]]] = {
     "all": _all_time,
     "season": _season,
     "night": _night,
@@ -101,8 +101,8 @@ _SOURCES: dict[str, Callable[[Hosting, int, int], Awaitable[_Table]]] = {
 }
 
 
-async def _hall_of_fame(hosting: Hosting, server_id: int) -> str:
-    hall, top_rank = await hosting.standings.hall_of_fame(server_id), (await hosting.rulebook.of(server_id)).ranks[-1]
+async def _hall_of_fame(services: Services, server_id: int) -> str:
+    hall, top_rank = await services.standings.hall_of_fame(server_id), (await services.rulebook.of(server_id)).ranks[-1]
     wings = {
         "Greatest reigns": [
             f"{bold(one.name)} · {counted(one.defences, 'defence')} · from <t:{one.began_at}:d>" for one in hall.reigns

@@ -23,7 +23,7 @@ from cogs.core.places import Places
 log = logging.getLogger(__name__)
 
 TOKEN_LIFE = timedelta(minutes=14)
-TOKEN_PATIENCE = 5
+TOKEN_TIMEOUT = 5
 """Seconds. discord.py sleeps through any Retry-After on a token, and the match would take no clicks meanwhile."""
 
 AnyInteraction = discord.Interaction[Any]
@@ -31,12 +31,12 @@ Receipt = Callable[[Snapshot[Any], Snapshot[Any] | None], Card | None]
 """Takes the match after and before an action, and gives the private answer, if the board is not answer enough."""
 
 
-class Face(Protocol):
+class BoardRenderer(Protocol):
     """How one game looks."""
 
     def board(self, match: Snapshot[Any]) -> Card: ...
 
-    def keepsake(self, match: Snapshot[Any]) -> Card:
+    def final_card(self, match: Snapshot[Any]) -> Card:
         """What a board is left as once a newer one stands below it."""
 
 
@@ -70,7 +70,7 @@ class Handle(NamedTuple):
 class Boards:
     client: discord.Client
     places: Places
-    faces: dict[str, Face] = field(default_factory=dict)
+    renderers: dict[str, BoardRenderer] = field(default_factory=dict)
     handles: dict[int, Handle] = field(default_factory=dict)
     """By message, oldest first. Without one, a message is reached through its channel."""
     refused: dict[MatchRef, int] = field(default_factory=dict)
@@ -116,7 +116,7 @@ class Boards:
         """By a token if one works, or else through the channel, whose errors it raises. With no card, delete it."""
         if handle := self.handle(message_id):
             with suppress(*UNDELIVERED):
-                async with asyncio.timeout(TOKEN_PATIENCE):
+                async with asyncio.timeout(TOKEN_TIMEOUT):
                     await (handle.edit(**card.for_edit()) if card else handle.delete())
                     return
         message = self.client.get_partial_messageable(channel_id).get_partial_message(message_id)
@@ -150,8 +150,8 @@ class BoardPresenter:
                 await defer(self.interaction, private=bool(self.receipt) or not self.post_here)
 
     async def present(self, match: Snapshot[Any], before: Snapshot[Any] | None) -> Placement | None:
-        face = self.boards.faces[match.game]
-        card = face.board(match)
+        renderer = self.boards.renderers[match.game]
+        card = renderer.board(match)
         if not self._is_acknowledged:  # A click that ends a match goes on to show its sequel.
             self._is_acknowledged = True
             await self._acknowledge(match, self.receipt(match, before) if callable(self.receipt) else self.receipt)
@@ -163,7 +163,7 @@ class BoardPresenter:
                 return posted
             with suppress(Undelivered):  # An old board that keeps its buttons loses them at the next click.
                 if before and before.page == match.shown_page:
-                    await self._edit(match, face.keepsake(before))
+                    await self._edit(match, renderer.final_card(before))
                 elif old_board := await self._fetch(match):
                     await self._edit(match, old_board)
             posted = await self._post(match, card)
@@ -189,7 +189,7 @@ class BoardPresenter:
     async def _by_token(self, interaction: AnyInteraction) -> AsyncIterator[None]:
         """A failure ends the block, and the caller goes on without the token."""
         try:
-            async with asyncio.timeout(TOKEN_PATIENCE):
+            async with asyncio.timeout(TOKEN_TIMEOUT):
                 yield
         except UNDELIVERED as error:
             self._failed = interaction

@@ -18,8 +18,8 @@ from cogs.core.text import clip, mention, role_mention
 CONTENT_LIMIT = 2000
 TEXT_LIMIT = 4000
 ALT_LIMIT = 256
-MOST_COMPONENTS = 40
-MOST_FILES = 10
+MAX_COMPONENTS = 40
+MAX_FILES = 10
 _IS_FILLED_IN = "placeholder filled in"
 """A key of an interaction's `extras`."""
 
@@ -109,7 +109,7 @@ class Card:
         gallery = [uploads.gallery(self.picture)] if self.picture else []
         download = [uploads.download(*self.file)] if self.file else []
         if self.title or self.colour:
-            room = MOST_COMPONENTS - len(parts) - 1 - len(gallery + download) - len(rows) - sum(map(len, self.rows))
+            room = MAX_COMPONENTS - len(parts) - 1 - len(gallery + download) - len(rows) - sum(map(len, self.rows))
             sections = _sections(text, self.thumbnails, room, uploads)
             parts.append(ui.Container(*sections, *gallery, accent_colour=int(self.colour or Colour.INFO)))
         else:
@@ -149,7 +149,7 @@ def _sections(text: str, thumbnails: Sequence[Picture | None], room: int, upload
     spare = room - (2 * len(texts) - 1)
     parts: list[ui.Item[Any]] = []
     for section, picture in zip_longest(texts, thumbnails[: len(texts)]):
-        if picture and spare >= 2 and len(uploads.files) < MOST_FILES:
+        if picture and spare >= 2 and len(uploads.files) < MAX_FILES:
             spare -= 2
             parts += [_SEPARATOR, ui.Section(section, accessory=uploads.thumbnail(picture))]
         else:

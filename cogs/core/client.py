@@ -12,7 +12,7 @@ from discord.ext import commands
 from bot.core.refusal import Refusal
 from bot.matches.presenter import Unavailable
 from bot.servers.settings.service import Area
-from bot.services import Hosting
+from bot.services import Services
 from bot.tabletop.sessions.seats import Actor
 from cogs.core.boards import Boards
 from cogs.core.cards import Card, replace
@@ -41,7 +41,7 @@ class Client(commands.AutoShardedBot):
     error hook. One table of routes has none of these gaps.
     """
 
-    hosting: Hosting
+    services: Services
 
     def __init__(self, *, rate_limit: int, **options: Any) -> None:
         super().__init__(commands.when_mentioned, help_command=None, tree_cls=_Tree, **options)
@@ -60,13 +60,13 @@ class Client(commands.AutoShardedBot):
             return
         name, *arguments = cast(dict[str, str], interaction.data)["custom_id"].split(":")
         try:
-            await self.hosting.lease.require_valid()
+            await self.services.lease.require_valid()
             self.gate.admit(interaction)
             self.catch_up_afterwards(interaction)
             if name not in self.routes:
                 raise Refusal("I do not know that button. /help lists what I can do.")
             handler, area = self.routes[name]
-            await require_area(self.hosting.settings, interaction.guild_id, area)
+            await require_area(self.services.settings, interaction.guild_id, area)
             await handler(interaction, *arguments)
         except Exception as error:
             await self.errors.answer(interaction, error)
@@ -81,7 +81,7 @@ class Client(commands.AutoShardedBot):
     async def _catch_up(self, interaction: Interaction, handler: asyncio.Task[Any]) -> None:
         await asyncio.wait([handler])
         try:
-            await catch_up(self.hosting, self.boards, interaction)
+            await catch_up(self.services, self.boards, interaction)
         except (Refusal, Unavailable):
             return  # A damaged match or a database outage, which is in the log already.
         except Exception:
@@ -99,10 +99,10 @@ class _Tree(app_commands.CommandTree[Client]):
     async def interaction_check(self, interaction: Interaction) -> bool:
         area = interaction.command.extras.get("area") if interaction.command else None
         try:
-            await self.client.hosting.lease.require_valid()
+            await self.client.services.lease.require_valid()
             self.client.gate.admit(interaction)
             self.client.catch_up_afterwards(interaction)
-            await require_area(self.client.hosting.settings, interaction.guild_id, area)
+            await require_area(self.client.services.settings, interaction.guild_id, area)
         except Exception as error:
             await self.client.errors.answer(interaction, error)
             return False

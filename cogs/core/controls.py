@@ -11,7 +11,7 @@ from bot.core.refusal import Refusal
 from cogs.core.cards import Card, Control
 from cogs.core.text import clip
 
-MOST_CHOICES = 25
+MAX_CHOICES = 25
 DISMISS = "dismiss"
 
 Suggester = Callable[[Any, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
@@ -47,7 +47,7 @@ def menu(placeholder: str, id_: str, options: Sequence[Option], *, fewest: int =
         max_values=most,
         options=[
             discord.SelectOption(value=value, label=clip(label, 100), description=clip(text, 100) or None, default=on)
-            for value, label, text, on in options[:MOST_CHOICES]
+            for value, label, text, on in options[:MAX_CHOICES]
         ],
     )
 
@@ -105,4 +105,4 @@ def unless_refused(suggest: Suggester) -> Suggester:
 
 
 def suggestions(names: Iterable[str]) -> list[app_commands.Choice[str]]:
-    return [app_commands.Choice(name=name, value=name) for name in list(names)[:MOST_CHOICES]]
+    return [app_commands.Choice(name=name, value=name) for name in list(names)[:MAX_CHOICES]]

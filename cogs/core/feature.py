@@ -31,7 +31,7 @@ class Feature(commands.Cog):
 
     def __init__(self, client: Client) -> None:
         self.client = client
-        self.hosting = client.hosting
+        self.services = client.services
 
     async def cog_load(self) -> None:
         for command in self.walk_app_commands():

@@ -22,7 +22,7 @@ async def download(interaction: Interaction, file: discord.Attachment) -> bytes:
     """
     command, place = asyncio.current_task(), ExitStack()
     assert command
-    place.enter_context(interaction.client.hosting.workers.reserve(file.size))
+    place.enter_context(interaction.client.services.workers.reserve(file.size))
     command.add_done_callback(lambda _: place.close())
     await interaction.response.defer(ephemeral=True)
     try:

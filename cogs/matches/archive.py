@@ -13,7 +13,7 @@ from bot.matches.presenter import MatchRef
 from cogs.core.boards import place_of
 from cogs.core.cards import Control
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import MOST_CHOICES, address, button
+from cogs.core.controls import MAX_CHOICES, address, button
 from cogs.core.text import clip
 
 VERIFY = "match.verify"
@@ -33,7 +33,7 @@ def export_button(match: MatchRef) -> Control:
 async def require_viewable(interaction: Interaction, match: MatchRef, *, share: bool = False) -> None:
     """A match's record is for its players, and for those who can view the place where it was played."""
     places = interaction.client.places
-    place, players = await interaction.client.hosting.archive.origin(match)
+    place, players = await interaction.client.services.archive.origin(match)
     if interaction.user.id not in players and not await places.may_view(interaction, place):
         raise Refusal("That was played in a private or deleted channel, so only its players can open it from here.")
     if share and not await places.may_move(place, place_of(interaction)):
@@ -44,8 +44,8 @@ def match_suggester(game: str | None = None) -> Callable[[Interaction, str], Cor
     """An autocomplete for one game's matches, or all. Its values are for `Archive.find`."""
 
     async def suggest(interaction: Interaction, typed: str) -> Choices:
-        archive = interaction.client.hosting.archive
-        found = await archive.search(server_of(interaction), interaction.user.id, typed, MOST_CHOICES, game)
+        archive = interaction.client.services.archive
+        found = await archive.search(server_of(interaction), interaction.user.id, typed, MAX_CHOICES, game)
         return [app_commands.Choice(name=_label(one, name_game=not game), value=str(one.match_id)) for one in found]
 
     return suggest

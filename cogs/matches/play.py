@@ -42,7 +42,7 @@ async def playing(
     interaction: Interaction, ref: MatchRef, receipt: Receipt | Card | None = None
 ) -> AsyncIterator[BoardPresenter]:
     """A presenter for this click. If the click turns out to be stale, it leads to the live board instead."""
-    boards, matches = interaction.client.boards, interaction.client.hosting.matches
+    boards, matches = interaction.client.boards, interaction.client.services.matches
     try:
         yield BoardPresenter(boards, interaction, receipt)
     except Stale as stale:

@@ -40,7 +40,7 @@ class Verify(Feature):
         if file:
             await self._verify_file(interaction, file, first_seal)
         else:
-            ref = await self.hosting.archive.find(server_of(interaction), interaction.user.id, match)
+            ref = await self.services.archive.find(server_of(interaction), interaction.user.id, match)
             await self._verify_stored(interaction, ref, first_seal)
 
     @route(VERIFY)
@@ -50,20 +50,20 @@ class Verify(Feature):
     @route(EXPORT)
     async def export(self, interaction: Interaction, match_id: str) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
-        verdict, file = await self.hosting.archive.report(match_of(interaction, match_id))
+        verdict, file = await self.services.archive.report(match_of(interaction, match_id))
         text = f"{_billing(verdict.game, verdict.players)}: every event and die. `/verify` checks it, in any server."
         await replace(interaction, Card(text, file=file))
 
     async def _verify_stored(self, interaction: Interaction, ref: MatchRef, first_seal: str | None) -> None:
         await require_viewable(interaction, ref)
         await interaction.response.defer(ephemeral=True, thinking=True)
-        verdict, file = await self.hosting.archive.report(ref, first_seal)
+        verdict, file = await self.services.archive.report(ref, first_seal)
         await replace(interaction, _report(verdict, first_seal, file=file))
 
     async def _verify_file(self, interaction: Interaction, file: discord.Attachment, first_seal: str | None) -> None:
         require_size(file.size)
         data = await download(interaction, file)
-        verdict, is_ours = await self.hosting.archive.verify_upload(server_of(interaction), data, first_seal)
+        verdict, is_ours = await self.services.archive.verify_upload(server_of(interaction), data, first_seal)
         await replace(interaction, _report(verdict, first_seal, _AS_RECORDED if is_ours else _NO_RECORD))
 
 

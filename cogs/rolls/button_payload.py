@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cogs.core.client import Interaction
 
-LONGEST_ID = 100
+MAX_ID_LENGTH = 100
 _STORED = "#"  # Neither a roll nor a macro's name can start so.
 
 
@@ -15,14 +15,14 @@ def width(text: str) -> int:
 
 async def pack(interaction: Interaction, text: str, *, after: str) -> str:
     """The last argument for an id that starts with the address `after`."""
-    if width(f"{after}:{text}") <= LONGEST_ID:
+    if width(f"{after}:{text}") <= MAX_ID_LENGTH:
         return text
-    return _STORED + await interaction.client.hosting.long_texts.keep(interaction.user.id, text)
+    return _STORED + await interaction.client.services.payloads.keep(interaction.user.id, text)
 
 
 async def unpack(interaction: Interaction, pieces: Sequence[str]) -> str:
     """The text arrives in pieces, since an id is split at every colon."""
     packed = ":".join(pieces)
     if packed.startswith(_STORED):
-        return await interaction.client.hosting.long_texts.recall(packed.removeprefix(_STORED))
+        return await interaction.client.services.payloads.recall(packed.removeprefix(_STORED))
     return packed

@@ -65,7 +65,7 @@ class DiceCog(Feature):
     async def _roll(
         self, interaction: Interaction, notation: str, mode: Mode | None, *, private: bool, heading: str = ""
     ) -> None:
-        text = rolled_text(notation, mode, heading, self.hosting.randomness.die)
+        text = rolled_text(notation, mode, heading, self.services.randomness.die)
         letter = _MODE_LETTERS[mode]
         packed = await button_payload.pack(interaction, clean(notation), after=address(AGAIN, letter))
         buttons = [

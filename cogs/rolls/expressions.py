@@ -10,7 +10,7 @@ from cogs.core.controls import suggestions
 from cogs.core.text import plain
 from cogs.rolls.button_payload import width
 
-LONGEST_SUGGESTION = 100
+MAX_SUGGESTION_LENGTH = 100
 
 
 def caller_of(interaction: Interaction) -> Caller:
@@ -20,15 +20,15 @@ def caller_of(interaction: Interaction) -> Caller:
 
 async def expanded(interaction: Interaction, typed: str) -> str:
     """Plain notation, with no macro or stat left. Raises `DiceError` or `Refusal`."""
-    return await interaction.client.hosting.macros.expanded(caller_of(interaction), typed)
+    return await interaction.client.services.macros.expanded(caller_of(interaction), typed)
 
 
 async def suggest_expressions(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     """A choice shows nothing but its value, because what it shows is what a member goes on to extend."""
-    if width(typed) > LONGEST_SUGGESTION:
+    if width(typed) > MAX_SUGGESTION_LENGTH:
         return []
-    offered = await interaction.client.hosting.macros.completions(caller_of(interaction), typed)
-    return suggestions(each for each in offered if width(each) <= LONGEST_SUGGESTION)
+    offered = await interaction.client.services.macros.completions(caller_of(interaction), typed)
+    return suggestions(each for each in offered if width(each) <= MAX_SUGGESTION_LENGTH)
 
 
 def fault_card(error: DiceError) -> Card:

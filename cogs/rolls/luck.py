@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from bot.dice.display import heading
-from bot.dice.forecast import MOST_ROLLS, Forecast, Question
+from bot.dice.forecast import MAX_ROLLS, Forecast, Question
 from bot.dice.forecast_text import caveats, chance_text
 from cogs.core.cards import Card, Colour, replace
 from cogs.core.client import Interaction
@@ -24,7 +24,7 @@ _VERDICTS = (
 async def show_luck(interaction: Interaction, rolls: list[tuple[str, list[int]]]) -> None:
     """Takes each roll's expression, with the total of each of its repeats."""
     await interaction.response.defer(ephemeral=True, thinking=True)
-    odds, shown = interaction.client.hosting.odds, rolls[:MOST_ROLLS]
+    odds, shown = interaction.client.services.odds, rolls[:MAX_ROLLS]
     questions = [Question(text, totals=tuple(totals)) for text, totals in shown]
     if questions[1:]:
         forecasts = [(await odds.figures(question)).forecasts[0] for question in questions]
@@ -34,7 +34,7 @@ async def show_luck(interaction: Interaction, rolls: list[tuple[str, list[int]]]
         forecasts, picture = answer.study.forecasts, chart_of(answer)
     room = min(TOTALS_A_ROLL, TOTALS_IN_ALL // len(shown))
     sections = [_luck(forecast, totals, room) for forecast, (_, totals) in zip(forecasts, shown, strict=True)]
-    footer = " ".join([*caveats(forecasts), f"These are the first {MOST_ROLLS} rolls." if rolls[MOST_ROLLS:] else ""])
+    footer = " ".join([*caveats(forecasts), f"These are the first {MAX_ROLLS} rolls." if rolls[MAX_ROLLS:] else ""])
     await replace(interaction, Card(paragraphs(*sections), "How lucky?", Colour.INFO, footer.strip(), picture=picture))
 
 

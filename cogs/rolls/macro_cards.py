@@ -13,7 +13,7 @@ REPLACE = "macro.replace"
 DELETE = "macro.delete"
 PAGE = "macro.page"
 
-_LONGEST_LISTED = 300  # So that a full page fits in one message.
+_MAX_LISTED_LENGTH = 300  # So that a full page fits in one message.
 _WHOSE = {Scope.PERSONAL: "your", Scope.SERVER: "the server's"}
 _HEADINGS = {Scope.PERSONAL: "Yours, wherever you roll", Scope.SERVER: "This server's"}
 _REACH = {Scope.PERSONAL: "You can roll it anywhere", Scope.SERVER: "Everyone in this server can roll it"}
@@ -65,7 +65,7 @@ def listing(macros: list[Macro], number: int) -> Card:
 
 def _entry(macro: Macro, own: set[str]) -> str:
     hidden = " (yours comes first)" if macro.scope is Scope.SERVER and macro.name_key in own else ""
-    return f"{bold(macro.name)}{hidden}\n{clip(plain(macro.expression), _LONGEST_LISTED)}"
+    return f"{bold(macro.name)}{hidden}\n{clip(plain(macro.expression), _MAX_LISTED_LENGTH)}"
 
 
 def _named(macro: Macro) -> str:

@@ -41,7 +41,7 @@ class MacrosCog(Feature):
     @app_commands.autocomplete(expression=suggest_expressions)
     async def save(self, interaction: Interaction, name: str, expression: str, scope: str | None = None) -> None:
         chosen = Scope(scope or Scope.PERSONAL)
-        outcome = await self.hosting.macros.save(caller_of(interaction), chosen, name, expression)
+        outcome = await self.services.macros.save(caller_of(interaction), chosen, name, expression)
         if isinstance(outcome, NameInUse):
             start = address(cards.REPLACE, chosen, outcome.old.id)
             packed = await button_payload.pack(interaction, ":".join(outcome.wanted), after=start)
@@ -52,29 +52,29 @@ class MacrosCog(Feature):
     @route(cards.REPLACE)
     async def confirm_replace(self, interaction: Interaction, scope: str, macro_id: str, *packed: str) -> None:
         wanted = Definition(*(await button_payload.unpack(interaction, packed)).split(":", 1))
-        outcome = await self.hosting.macros.replace(caller_of(interaction), Scope(scope), int(macro_id), wanted)
+        outcome = await self.services.macros.replace(caller_of(interaction), Scope(scope), int(macro_id), wanted)
         await replace(interaction, cards.saved(outcome))
 
     @group.command(name="list", description="List your macros, and this server's")
     async def show(self, interaction: Interaction) -> None:
-        macros = await self.hosting.macros.in_reach(caller_of(interaction))
+        macros = await self.services.macros.in_reach(caller_of(interaction))
         await reply(interaction, cards.listing(macros, 0), private=True)
 
     @route(cards.PAGE)
     async def turn_page(self, interaction: Interaction, number: str) -> None:
-        macros = await self.hosting.macros.in_reach(caller_of(interaction))
+        macros = await self.services.macros.in_reach(caller_of(interaction))
         await replace(interaction, cards.listing(macros, int(number)))
 
     @group.command(description="Delete a macro")
     @app_commands.describe(name="The macro", scope="Needed only if you and the server both have one of that name")
     @app_commands.choices(scope=_SCOPES)
     async def delete(self, interaction: Interaction, name: str, scope: str | None = None) -> None:
-        macro = await self.hosting.macros.deletable(caller_of(interaction), Scope(scope) if scope else None, name)
+        macro = await self.services.macros.deletable(caller_of(interaction), Scope(scope) if scope else None, name)
         await reply(interaction, cards.delete_question(macro), private=True)
 
     @route(cards.DELETE)
     async def confirm_delete(self, interaction: Interaction, scope: str, macro_id: str) -> None:
-        macro = await self.hosting.macros.delete(caller_of(interaction), Scope(scope), int(macro_id))
+        macro = await self.services.macros.delete(caller_of(interaction), Scope(scope), int(macro_id))
         await replace(interaction, cards.deleted(macro))
 
     @delete.autocomplete("name")
@@ -82,7 +82,7 @@ class MacrosCog(Feature):
         caller, scope = caller_of(interaction), interaction.namespace.scope
         offered = dict.fromkeys(
             macro.name
-            for macro in await self.hosting.macros.in_reach(caller)
+            for macro in await self.services.macros.in_reach(caller)
             if scope in (None, macro.scope) and (macro.scope is Scope.PERSONAL or caller.manages_server)
         )
         return suggestions(names.matching(typed, offered))

@@ -42,7 +42,7 @@ class OddsCommand(Feature):
         question = Question(await expanded(interaction, expression), rival, target, mode)
         question.rolls()  # A typo is refused at once.
         await interaction.response.defer(ephemeral=private, thinking=True)
-        answer = await self.hosting.odds.answer(question)
+        answer = await self.services.odds.answer(question)
         count = len(answer.study.forecasts)
         keys = [mark_of(place).emoji for place in range(count)] if count > 1 else []
         await replace(

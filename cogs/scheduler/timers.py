@@ -11,7 +11,7 @@ import discord
 from discord.ext import tasks
 
 from bot.matches.presenter import DAMAGED, MatchRef, Snapshot, Unavailable
-from cogs.arena.venues.publisher import Herald
+from cogs.arena.venues.publisher import EventPublisher
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour
 from cogs.core.client import Client
@@ -46,7 +46,7 @@ class Timers(Feature):
 
     @tasks.loop(seconds=1)
     async def tick(self) -> None:
-        lease = self.hosting.lease
+        lease = self.services.lease
         try:
             # A bot that is shutting down takes no clicks, so nobody may lapse.
             if not self.client.gate.closed:
@@ -67,7 +67,7 @@ class Timers(Feature):
             heard_at = now - heartbeat.silent_seconds(self.client, shard_id)
             self._heard_at[shard_id] = max(heard_at, self._heard_at[shard_id])
         if self._heard_at.keys() >= set(self.client.shard_ids or range(self.client.shard_count or 1)):
-            self.hosting.lease.connected_at = int(min(self._heard_at.values()))
+            self.services.lease.connected_at = int(min(self._heard_at.values()))
         for shard_id, since in list(self._silent_since.items()):
             if heartbeat.silent_seconds(self.client, shard_id) < time.perf_counter() - since:
                 log.info("Shard %s answers again.", shard_id)
@@ -75,10 +75,10 @@ class Timers(Feature):
                 self._start(self.on_shard_back(shard_id))
 
     async def _claim_due(self) -> None:
-        refs, server_ids = await self.hosting.timekeeper.claim_due(self._serves), []
+        refs, server_ids = await self.services.match_timers.claim_due(self._serves), []
         try:
-            if self.client.is_ready():  # The herald reads channels and roles from the cache, which is full by then.
-                server_ids = await self.hosting.steward.claim_due(self._is_present)
+            if self.client.is_ready():  # The publisher reads channels and roles from the cache, which is full by then.
+                server_ids = await self.services.scheduler.claim_due(self._is_present)
         finally:
             quiet = {one for one in self._online if heartbeat.silent_seconds(self.client, one) > QUIET_SECONDS}
             for shard_id in quiet.union(map(self._shard, [*server_ids, *(ref.server_id for ref in refs)])):
@@ -89,7 +89,7 @@ class Timers(Feature):
 
     async def _serve(self, shard_id: int, refs: list[MatchRef], server_ids: list[int]) -> None:
         """A deadline counts only once the connection is known to have been alive after it."""
-        timekeeper, steward, asked_at = self.hosting.timekeeper, self.hosting.steward, time.perf_counter()
+        match_timers, scheduler, asked_at = self.services.match_timers, self.services.scheduler, time.perf_counter()
         if not await heartbeat.answers(self.client, shard_id) and shard_id in self._online:
             log.warning("Shard %s does not answer a heartbeat. Its timers wait.", shard_id)
             self._online.discard(shard_id)
@@ -98,14 +98,14 @@ class Timers(Feature):
         # A task each, so that one slow channel holds up no other.
         for ref in refs:
             if may_run:
-                self._start(timekeeper.expire(ref, self._presenter()))
+                self._start(match_timers.expire(ref, self._presenter()))
             else:
-                timekeeper.release(ref)
+                match_timers.release(ref)
         for server_id in server_ids:
             if may_run:
-                self._start(steward.visit(server_id, Herald(self.client, server_id)))
+                self._start(scheduler.visit(server_id, EventPublisher(self.client, server_id)))
             else:
-                steward.release(server_id)
+                scheduler.release(server_id)
 
     @Feature.listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:
@@ -126,9 +126,9 @@ class Timers(Feature):
     async def on_shard_back(self, shard_id: int) -> None:
         self._finish_before_closing()
         self._connected.add(shard_id)
-        now, last_run = _now(), self.hosting.lease.connected_at or -math.inf
+        now, last_run = _now(), self.services.lease.connected_at or -math.inf
         try:
-            boards = await self.hosting.timekeeper.forgive(
+            boards = await self.services.match_timers.restart_turns(
                 lambda server_id: self._shard(server_id) == shard_id,
                 away=max(now - self._heard_at.get(shard_id, last_run), 0),
                 restarted=shard_id not in self._heard_at,
@@ -137,7 +137,7 @@ class Timers(Feature):
             self._heard_at[shard_id] = now
             if shard_id in self._connected:
                 self._online.add(shard_id)
-        await self.hosting.timekeeper.redraw(boards, self._presenter)
+        await self.services.match_timers.redraw(boards, self._presenter)
 
     @Feature.listener("on_guild_remove")
     @Feature.listener("on_guild_unavailable")
@@ -150,12 +150,12 @@ class Timers(Feature):
     @Feature.listener("on_guild_available")
     async def on_server_back(self, server: discord.Guild) -> None:
         """Every server passes here at each start, so only one that was lost costs a query."""
-        self.hosting.matches.backlog.hurry(server.id)
+        self.services.matches.backlog.hurry(server.id)
         if lost_at := self._server_lost_at.pop(server.id, None):
             self._finish_before_closing()
             log.info("Server %s is back.", server.id)
-            boards = await self.hosting.timekeeper.forgive(lambda id_: id_ == server.id, _now() - lost_at)
-            await self.hosting.timekeeper.redraw(boards, self._presenter)
+            boards = await self.services.match_timers.restart_turns(lambda id_: id_ == server.id, _now() - lost_at)
+            await self.services.match_timers.redraw(boards, self._presenter)
 
     @Feature.listener("on_guild_channel_update")
     @Feature.listener("on_guild_role_update")
@@ -163,7 +163,7 @@ class Timers(Feature):
     async def on_access_changed(
         self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
     ) -> None:
-        self.hosting.matches.backlog.hurry(changed.guild.id)
+        self.services.matches.backlog.hurry(changed.guild.id)
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
         self.client.gate.track(asyncio.create_task(work))
@@ -190,13 +190,13 @@ def _now() -> float:
     return discord.utils.utcnow().timestamp()
 
 
-class DamagedFace:
+class DamagedRenderer:
     def board(self, match: Snapshot[str]) -> Card:
         return Card(plain(match.view), "This game cannot go on", Colour.PAST)
 
-    keepsake = board
+    final_card = board
 
 
 async def setup(client: Client) -> None:
-    client.boards.faces[DAMAGED] = DamagedFace()
+    client.boards.renderers[DAMAGED] = DamagedRenderer()
     await client.add_cog(Timers(client))

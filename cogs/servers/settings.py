@@ -7,8 +7,8 @@ import discord
 from discord import app_commands
 
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rulesets.file import LARGEST_FILE, RulesetRefused, TooLarge
-from bot.arena.venues.venue import Gap
+from bot.arena.rulesets.file import MAX_FILE_SIZE, RulesetRefused, TooLarge
+from bot.arena.venues.venue import MissingPermission
 from bot.core import names
 from bot.core.refusal import Refusal
 from bot.servers.settings.service import Area, ServerSettings
@@ -24,7 +24,7 @@ from cogs.core.uploads import download_text, with_encoding
 
 
 async def suggest_ranks(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    rules = await interaction.client.hosting.rulebook.of(server_of(interaction))
+    rules = await interaction.client.services.rulebook.of(server_of(interaction))
     return suggestions(names.matching(typed, (rank.name for rank in rules.ranks)))
 
 
@@ -42,7 +42,7 @@ class SettingsCog(Feature):
 
     @group.command(description="Show this server's settings")
     async def show(self, interaction: Interaction) -> None:
-        await self._show(interaction, await self.hosting.settings.of(server_of(interaction)))
+        await self._show(interaction, await self.services.settings.of(server_of(interaction)))
 
     @group.command(name="area", description="Switch a part of the bot on or off")
     @app_commands.describe(name="The part", enabled="Games that are under way play on either way")
@@ -51,7 +51,7 @@ class SettingsCog(Feature):
         def edit(old: ServerSettings) -> ServerSettings:
             return replace(old, areas_off=old.areas_off - {Area(name)} if enabled else old.areas_off | {Area(name)})
 
-        await self._show(interaction, await self.hosting.settings.change(server_of(interaction), edit))
+        await self._show(interaction, await self.services.settings.change(server_of(interaction), edit))
 
     @group.command(description="Set the pace of fights, and the rules of arena nights")
     @app_commands.describe(
@@ -80,7 +80,7 @@ class SettingsCog(Feature):
                 ring_threads=old.ring_threads if threads is None else threads,
             )
 
-        await self._show(interaction, await self.hosting.settings.change(server_of(interaction), edit))
+        await self._show(interaction, await self.services.settings.change(server_of(interaction), edit))
 
     @group.command(name="role", description="Give a Discord role to each member whose best fighter has reached a rank")
     @app_commands.describe(
@@ -89,50 +89,52 @@ class SettingsCog(Feature):
     @app_commands.autocomplete(rank=suggest_ranks)
     async def rank_role(self, interaction: Interaction, rank: str, role: discord.Role | None = None) -> None:
         server_id = server_of(interaction)
-        ranks = (await self.hosting.rulebook.of(server_id)).ranks
+        ranks = (await self.services.rulebook.of(server_id)).ranks
         place = ranks.index(names.find(rank, ranks, lambda one: one.name, missing="There is no rank"))
         if role:
             require_fit_to_hand_out(interaction, role)
             if not can_hand_out(role.guild, role.id):
-                raise Refusal(Gap.ROLES.explanation)
-        await self._show(interaction, await self.hosting.rank_roles.assign(server_id, place, role.id if role else None))
+                raise Refusal(MissingPermission.ROLES.explanation)
+        await self._show(
+            interaction, await self.services.rank_roles.assign(server_id, place, role.id if role else None)
+        )
 
     @ruleset.command(name="export", description="Get the ruleset in force as a file, to edit or to keep")
     async def export_ruleset(self, interaction: Interaction) -> None:
-        edition = await self.hosting.rulebook.edition(server_of(interaction))
+        edition = await self.services.rulebook.edition(server_of(interaction))
         await reply(interaction, ruleset_cards.export(edition), private=True)
 
     @ruleset.command(name="import", description="Replace the ruleset with an edited file, after seeing what changes")
     @app_commands.describe(file="A ruleset from /settings ruleset export, with your changes")
     async def import_ruleset(self, interaction: Interaction, file: discord.Attachment) -> None:
         server_id = _managed_server(interaction)
-        if file.size > LARGEST_FILE:
+        if file.size > MAX_FILE_SIZE:
             raise TooLarge
         upload = await download_text(interaction, file)
-        proposal = await self.hosting.rulebook.propose_import(server_id, upload.text)
+        proposal = await self.services.rulebook.propose_import(server_id, upload.text)
         await cards.replace(interaction, with_encoding(ruleset_cards.import_question(proposal), upload))
 
     @ruleset.command(name="reset", description="Go back to the standard ruleset, after seeing what changes")
     async def reset_ruleset(self, interaction: Interaction) -> None:
         server_id = _managed_server(interaction)
         await cards.defer(interaction)
-        proposal = await self.hosting.rulebook.propose_reset(server_id)
+        proposal = await self.services.rulebook.propose_reset(server_id)
         await reply(interaction, ruleset_cards.reset_question(proposal), private=True)
 
     @route(ruleset_cards.IMPORT)
     async def confirm_import(self, interaction: Interaction, old_mark: str, new_mark: str) -> None:
         server_id = _managed_server(interaction)
         await cards.defer(interaction)
-        await self.hosting.rulebook.confirm_import(server_id, old_mark, new_mark)
+        await self.services.rulebook.confirm_import(server_id, old_mark, new_mark)
         await cards.replace(interaction, Card("Your ruleset is in force for new fights. `/arena rules` shows it."))
 
     @route(ruleset_cards.RESET)
     async def confirm_reset(self, interaction: Interaction, old_mark: str) -> None:
-        await self.hosting.rulebook.confirm_reset(_managed_server(interaction), old_mark)
+        await self.services.rulebook.confirm_reset(_managed_server(interaction), old_mark)
         await cards.replace(interaction, Card("The standard ruleset is in force for new fights."))
 
     async def _show(self, interaction: Interaction, settings: ServerSettings) -> None:
-        edition = await self.hosting.rulebook.edition(server_of(interaction))
+        edition = await self.services.rulebook.edition(server_of(interaction))
         await reply(interaction, _card(settings, edition.rules, own_ruleset=edition.imported), private=True)
 
 

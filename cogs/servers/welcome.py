@@ -151,7 +151,7 @@ class Welcome(Feature):
         # Outside a server that has the bot, only dice and calculators work.
         off = frozenset(Area) - {Area.DICE, Area.CALCULATORS}
         if interaction.guild_id and not (interaction.is_user_integration() and not interaction.is_guild_integration()):
-            off = (await self.hosting.settings.of(interaction.guild_id)).areas_off
+            off = (await self.services.settings.of(interaction.guild_id)).areas_off
         topics = {name: topic for name, topic in TOPICS.items() if topic.area not in off}
         options = [Option(name, topic.title, chosen=name == key) for name, topic in topics.items()]
         rows = [[] if Area.ARENA in off else [fight_now_button()], [menu("Read more", TURN_TO, options)]]

@@ -10,7 +10,7 @@ from simcord import Env
 
 from bot.app.live_page import LivePage, seconds_behind
 from tests.wire.browser_tab import Tab
-from tests.wire.command_line import PATIENCE
+from tests.wire.command_line import TIMEOUT
 
 
 class TimedBot(discord.Client):
@@ -31,7 +31,7 @@ class TimedBot(discord.Client):
 
     async def unprompted(self, chore):
         self.chores.append(chore)
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT):
             while self.chores:  # noqa: ASYNC110 - there is no event to wait on.
                 await asyncio.sleep(0.01)
 
@@ -59,7 +59,7 @@ async def first_round():
         async with page, Tab(page.url) as tab:
             ticking = asyncio.create_task(page.keep_time())
             await bot.unprompted(lambda: bot.draw("Round 1", "attack:1"))
-            async with asyncio.timeout(PATIENCE):
+            async with asyncio.timeout(TIMEOUT):
                 while not tab.messages:
                     await tab.poll()
             yield bot, tab
@@ -112,4 +112,4 @@ async def test_the_page_script_carries_our_amendments():
     async with first_round() as (_, tab):
         script = await tab.script()
     assert "function renderSnapshot" in script
-    assert "LONGEST_PRESS_MS" in script
+    assert "MAX_PRESS_MS" in script

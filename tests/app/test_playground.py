@@ -9,14 +9,14 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.wire.browser_tab import Tab
-from tests.wire.command_line import PATIENCE, critfizzle, finish, start
+from tests.wire.command_line import TIMEOUT, critfizzle, finish, start
 
 
 @asynccontextmanager
 async def local_page(folder, *options, stop=signal.SIGTERM, env=None):
     process = await start("try", *options, folder=folder, env=env)
     try:
-        address = (await asyncio.wait_for(process.stdout.readline(), PATIENCE)).decode().removeprefix("Open ").strip()
+        address = (await asyncio.wait_for(process.stdout.readline(), TIMEOUT)).decode().removeprefix("Open ").strip()
         assert address.startswith("http://127.0.0.1:"), await finish(process)
         async with Tab(address) as tab:
             yield tab

@@ -15,7 +15,7 @@ from tests.wire import check
 from tests.wire.people import RUN, BotProcess
 from tests.wire.standin import Standin
 
-SLOWEST_PERCENT, MOST_MEMORY_GROWTH, MOST_SLOWDOWN = 0.25, 1.05, 2
+SLOWEST_PERCENT, MAX_MEMORY_GROWTH, MAX_SLOWDOWN = 0.25, 1.05, 2
 
 
 async def cost(folder):
@@ -47,7 +47,7 @@ async def latency(folder):
 
 async def memory(folder):
     readings = await rush.memory(folder)
-    met = max(readings) <= readings[0] * MOST_MEMORY_GROWTH
+    met = max(readings) <= readings[0] * MAX_MEMORY_GROWTH
     counts = [f"{rush.INTERACTIONS * step // rush.READINGS:,}" for step in range(1, rush.READINGS + 1)]
     return met, [
         "## Memory",
@@ -58,7 +58,7 @@ async def memory(folder):
 
 async def history(folder):
     seconds = await growth.measure(folder)
-    met = all(long <= MOST_SLOWDOWN * short for short, long in seconds.values())
+    met = all(long <= MAX_SLOWDOWN * short for short, long in seconds.values())
     rows = [[work, *map(milliseconds, pair), f"{pair[1] / pair[0]:.2f}"] for work, pair in seconds.items()]
     return met, [
         "## Ten times the history",

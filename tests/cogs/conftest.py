@@ -33,7 +33,7 @@ async def server(simcord_env, config, new_bot, caplog):
     await simcord_env.settle()
     yield server
     await simcord_env.bot.store.close()
-    await simcord_env.bot.hosting.close()
+    await simcord_env.bot.services.close()
     assert not [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
     uncaught = [error for error in simcord_env.errors if not isinstance(error, AppCommandError)]
     assert not uncaught

@@ -169,6 +169,6 @@ class Server:
         for cog in old.cogs.values():
             await discord.utils.maybe_coroutine(cog.cog_unload)
         await old.store.close()
-        await old.hosting.close()
+        await old.services.close()
         await self.env.advance_time(downtime)
         await self.env.restart_bot(self.new_bot())

@@ -44,7 +44,7 @@ async def test_backups_taken_while_writes_go_on_are_each_whole(store, database, 
     for number in range(4):
         before = await ledger_repo.size(store.reader)
         await backups.backup(database, file := tmp_path / f"{number}.db")
-        async with drivers.still(file) as copy:
+        async with drivers.read_snapshot(file) as copy:
             sizes.append(await ledger_repo.size(copy))
             assert await ledger_repo.mismatches(copy) == []
             assert before <= sizes[-1] == await copy.count("SELECT COUNT(*) FROM receipts")

@@ -9,7 +9,7 @@ import pytest
 
 from bot.audit import audit
 from bot.db.store import Store
-from bot.services import Hosting
+from bot.services import Services
 
 IN_USE = Path(__file__).parents[1] / "releases" / "0.1.0" / "critfizzle.db"
 DOCUMENTS = [("combats", "state"), ("tournaments", "document"), ("characters", "sheet"), ("nights", "fight_list")]
@@ -30,12 +30,12 @@ def cut(file, table, column):
 @asynccontextmanager
 async def deleting_a_player(file):
     store = await Store.open(file)
-    hosting = Hosting(store, clock=lambda: 0)
+    services = Services(store, clock=lambda: 0)
     try:
-        yield store, hosting.deletion, await store.reader.count("SELECT member_id FROM session_players")
+        yield store, services.deletion, await store.reader.count("SELECT member_id FROM session_players")
     finally:
         await store.close()
-        await hosting.close()
+        await services.close()
 
 
 @pytest.mark.parametrize(("table", "column"), DOCUMENTS)

@@ -130,7 +130,7 @@ async def test_a_failing_migration_changes_nothing(database, tmp_path, monkeypat
     monkeypatch.setattr(schema, "migrations", lambda: released | {99: "CREATE TABLE half (x TEXT);\nNONSENSE;\n"})
     with pytest.raises(StoreError, match="NONSENSE"):
         await Store.open(database, tmp_path)
-    async with drivers.still(database) as db:
+    async with drivers.read_snapshot(database) as db:
         assert await schema.version(db) == max(released)
         assert "half" not in await db.tables()
 
@@ -148,7 +148,7 @@ async def test_an_older_database_is_backed_up_and_then_migrated_with_its_rows(da
         assert (await schema.version(store.reader), await ledger_repo.size(store.reader)) == (schema.latest(), 1)
         await store.close()
     [backup] = (tmp_path / "backups").iterdir()
-    async with drivers.still(backup) as db:
+    async with drivers.read_snapshot(backup) as db:
         assert (await schema.version(db), await ledger_repo.size(db)) == (1, 1)
 
 
@@ -159,7 +159,7 @@ async def test_with_no_backup_there_is_no_migration(database, tmp_path, monkeypa
     (tmp_path / "taken").touch()
     with pytest.raises(StoreError, match=r"Cannot write .*taken"):
         await Store.open(database, tmp_path / "taken")
-    async with drivers.still(database) as db:
+    async with drivers.read_snapshot(database) as db:
         assert await schema.version(db) == max(released)
 
 

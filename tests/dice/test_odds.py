@@ -91,7 +91,7 @@ def test_what_is_too_costly_is_estimated_and_says_so(few_samples):
 
 def test_any_text_is_answered_or_refused_with_a_dice_error(monkeypatch):
     monkeypatch.setattr("bot.dice.forecast.FULL", FULL // 300)
-    monkeypatch.setattr("bot.dice.distribution.MOST_SAMPLES", 30)
+    monkeypatch.setattr("bot.dice.distribution.MAX_SAMPLES", 30)
     pick, answered = Random(4), 0
     for _ in range(400):
         text = expression(pick, 2) if pick.random() < 0.5 else "".join(pick.choices(SCRAPS, k=pick.randint(1, 4)))

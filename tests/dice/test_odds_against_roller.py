@@ -114,7 +114,7 @@ def agreement(text, most_tries):
 
 @pytest.fixture(autouse=True)
 def few_samples(monkeypatch):
-    monkeypatch.setattr("bot.dice.distribution.MOST_SAMPLES", 30)
+    monkeypatch.setattr("bot.dice.distribution.MAX_SAMPLES", 30)
 
 
 def test_any_chain_of_bounded_modifiers():

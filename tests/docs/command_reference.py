@@ -30,7 +30,7 @@ KINDS = {
 async def loaded_bot():
     """With its cogs, but no database and no connection."""
     bot = Critfizzle(Config())
-    bot.hosting = None
+    bot.services = None
     for name in COGS:
         await bot.load_extension(name)
     bot.get_cog("Timers").tick.cancel()

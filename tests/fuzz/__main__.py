@@ -92,7 +92,7 @@ def main():
         return atheris.Mutate(data, most) if rng.random() < 0.3 else mutated(data, words, rng)[:most]
 
     signal.signal(signal.SIGVTALRM, too_slow)
-    flags = [f"-dict={dictionary}", f"-max_len={target.LONGEST}", f"-artifact_prefix={folder}/", "-verbosity=0"]
+    flags = [f"-dict={dictionary}", f"-max_len={target.MAX_SIZE}", f"-artifact_prefix={folder}/", "-verbosity=0"]
     flags.append("-entropic_scale_per_exec_time=1")  # Or a few long inputs take all the time.
     run = Run(target, folder, arguments.seconds)
     atheris.Setup([sys.argv[0], *flags, str(corpus)], run.try_input, custom_mutator=mutate)

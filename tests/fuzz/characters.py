@@ -10,7 +10,7 @@ from bot.tabletop.characters.files import exported, imported
 from bot.tabletop.rules.abilities import Species
 from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.systems.generic.parser import read, read_block
-from bot.tabletop.systems.generic.source import LONGEST_TEXT
+from bot.tabletop.systems.generic.source import MAX_TEXT_LENGTH
 from bot.tabletop.systems.generic.writer import write_block
 from tests.fuzz.mutation import words_in
 from tests.tabletop.systems.generic.blocks import SAMPLES
@@ -36,7 +36,7 @@ SEEDS = [
     *(exported("Ilse", _played(seed)) for seed in range(6)),
 ]
 WORDS = [*words_in(SEEDS), *_LINES, "Note: ", "Name: ", "Counter: ", "Attack: ", "fighter 3", "1st level (3 slots)"]
-LONGEST = LONGEST_TEXT + 100
+MAX_SIZE = MAX_TEXT_LENGTH + 100
 
 
 def check(data):
@@ -56,6 +56,6 @@ def _check_reading(reader, given):
         roll(attack.damage, lambda sides: sides)
     name = name or "Anyone"
     assert imported(decode(exported(name, sheet)).text)[:2] == (name, sheet)
-    if sheet.block and len(form := write_block("Anyone", sheet)) <= LONGEST_TEXT:
+    if sheet.block and len(form := write_block("Anyone", sheet)) <= MAX_TEXT_LENGTH:
         assert read(form, over=sheet).sheet == sheet
     return True

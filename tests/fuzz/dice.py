@@ -18,7 +18,7 @@ SEEDS = [
     *(f"(label) {name} * 2 # note".encode() for name in MACROS),
 ]
 WORDS = [*(scrap for scrap in SCRAPS if scrap != "\ud800"), *MACROS, "mine", "@str", "floor(", "[tag]"]
-LONGEST = MAX_LENGTH + 100
+MAX_SIZE = MAX_LENGTH + 100
 CHEAP = FULL // 3000
 
 

@@ -9,13 +9,13 @@ from bot.matches.archive.verification import verify, verify_file
 from tests.fuzz.mutation import words_in
 from tests.matches.test_game_properties import any_duel, play_out
 
-MOST_ACTIONS = 14
+MAX_ACTIONS = 14
 
 
 def _duel(seed):
     kind, _, play, log = play_out(any_duel, seed)
     dice, events = [], []
-    for entry in log[:MOST_ACTIONS]:
+    for entry in log[:MAX_ACTIONS]:
         told = kind.events.dump_python(entry.events, mode="json")
         tie_to_dice(told, entry.dice)
         dice += [Die(**draw._asdict()) for draw in entry.dice]
@@ -26,7 +26,7 @@ def _duel(seed):
 
 SEEDS = [(Path(__file__).parents[1] / "matches" / "format-1.json").read_bytes(), *map(_duel, range(6))]
 WORDS = [*words_in(SEEDS), '"pig"', '"healed"', '"countered"', '"save"', '"item"', '"faces"']
-LONGEST = 20_000
+MAX_SIZE = 20_000
 
 
 def check(data):

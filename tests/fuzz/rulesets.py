@@ -34,7 +34,7 @@ SEEDS = [
     for source in (standard_source(), SOURCE, extremes.smallest(), *map(_one_class, parse(standard_source()).classes))
 ]
 WORDS = [*words_in(SEEDS), '"10d100+99"', '"""', "'''", "1979-05-27", "07:32:00", "0x10", "inf", "[[", "]]"]
-LONGEST = 30_000
+MAX_SIZE = 30_000
 TURNS = 6
 
 

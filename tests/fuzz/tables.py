@@ -23,7 +23,7 @@ SEEDS = [
     b"01-95 a\n96-00 b",
 ]
 WORDS = [*words_in(SEEDS), *'\t|;,"–%[]', "sep=", " or less", "<br>", "**", "# ", "d%", "W6"]
-LONGEST = 20_000
+MAX_SIZE = 20_000
 
 
 def check(data):

@@ -17,10 +17,10 @@ from bot.cli import main
 from bot.core.refusal import Refusal
 from bot.dice import fair
 from bot.games.pig.rules.state import Action, Table
-from bot.matches.archive.export import LARGEST_FILE, face_places, tie_to_dice, write
+from bot.matches.archive.export import MAX_FILE_SIZE, face_places, tie_to_dice, write
 from bot.matches.archive.verification import AMOUNT_SIDES, INITIATIVE_SIDES, ROLLS, verify_file
 from bot.matches.game import COMPUTER
-from bot.services import game_kinds
+from bot.services import match_types
 from tests.arena.rules.scripted_fight import PASS, RETREAT, cast, use
 from tests.inline_workers import inline_workers  # noqa: F401
 from tests.service_harness import CHANNEL, SERVER
@@ -37,7 +37,7 @@ def rng(randomness):
 
 
 async def play_out(arena, ref, rng):
-    while (match := await arena.hosting.matches.records.load(arena.store.reader, ref)).row.deadline:
+    while (match := await arena.services.matches.records.load(arena.store.reader, ref)).row.deadline:
         await arena.act(ref, rng.choice(match.game.legal(match.state, match.game.awaited(match.state)[0])))
     return write(await arena.export(ref))
 
@@ -145,7 +145,7 @@ async def test_the_script_in_the_docs_agrees_with_us(duel, tmp_path):
 
 
 def test_every_game_names_its_rolls():
-    assert set(ROLLS) == set(game_kinds(strategies=None, workers=None))
+    assert set(ROLLS) == set(match_types(strategies=None, workers=None))
 
 
 @pytest.mark.parametrize(
@@ -182,7 +182,7 @@ def test_format_1_stays_readable():
 async def test_a_standard_fight_tells_each_die_in_its_place(arena, rng, standard_rules, tmp_path, class_key):
     standard_rules.source = STANDARD
     await arena.create(3, class_name=class_key)
-    await arena.hosting.duels.spar(SERVER, CHANNEL, 3, class_key, Terms(), arena.stage)
+    await arena.services.duels.spar(SERVER, CHANNEL, 3, class_key, Terms(), arena.stage)
     data = await play_out(arena, arena.last.ref, rng)
     assert verify_file(data).fault is None
     export = json.loads(data)
@@ -199,7 +199,7 @@ async def test_a_standard_fight_tells_each_die_in_its_place(arena, rng, standard
 @pytest.mark.parametrize("dice", [1, 2])
 async def test_pig_is_exported_by_seat_and_verifies(arena, rng, tmp_path, dice):
     member = 987654321987654321
-    await arena.hosting.pig_tables.open(
+    await arena.services.pig_tables.open(
         SERVER, CHANNEL, Action("join", member, "Ada"), Table(dice, 2, COMPUTER), arena.stage
     )
     data = await play_out(arena, arena.last.ref, rng)
@@ -240,10 +240,10 @@ async def test_what_was_never_revealed_stays_out_of_the_export(arena, dice):
 
 
 async def test_only_this_servers_finished_matches_are_given_out(arena):
-    archive, called_off = arena.hosting.archive, await arena.challenge(1, 2)
+    archive, called_off = arena.services.archive, await arena.challenge(1, 2)
     await arena.act(called_off, Withdraw(1))
     running = await arena.begin()
-    for give in (archive.report, arena.hosting.replays.of):
+    for give in (archive.report, arena.services.replays.of):
         with pytest.raises(Refusal, match="called off before it began"):
             await give(called_off)
         with pytest.raises(Refusal, match="still going"):
@@ -282,7 +282,7 @@ async def test_an_export_survives_being_saved_again(duel, encoding):
         (lambda _: b"9" * 100_000, "too long a number"),
         (lambda data: data.replace(b'"round": 1,', b'"round": "\\ud800",'), r"line \d+ has half of a character"),
         (lambda data: data[:-3], "not JSON, from line"),
-        (lambda data: data + b" " * LARGEST_FILE, "over 4 MB"),
+        (lambda data: data + b" " * MAX_FILE_SIZE, "over 4 MB"),
         (lambda data: data.replace(b'"format": 1', b'"format": 2'), "newer format"),
         (lambda data: data.replace(b'"duel"', b'"due1"'), "knows no game called due1"),
         (lambda data: data.replace(b'"seed": "', b'"seed": "x'), "seed should be 64 hexadecimal digits"),
@@ -323,5 +323,5 @@ async def test_a_long_log_is_exported_by_a_worker_to_the_same_file(arena, rng, m
     file = await play_out(arena, ref, rng)
     for limit, jobs in ((10**9, []), (0, ["report_on"])):
         monkeypatch.setattr("bot.matches.archive.service.MAX_INLINE_LOG", limit)
-        report = await arena.hosting.archive.report(ref)
+        report = await arena.services.archive.report(ref)
         assert (report.file[1], report.verdict.fault, inline_workers) == (file, None, jobs)

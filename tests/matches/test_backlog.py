@@ -30,7 +30,7 @@ async def test_a_board_that_arrives_late_gets_a_full_turn(arena):
 
     ref = await arena.begin()
     await arena.act(ref, Choose(1, PASS))
-    await arena.hosting.matches.act(ref, None, Choose(2, PASS), Slow())
+    await arena.services.matches.act(ref, None, Choose(2, PASS), Slow())
     await arena.wait(5)
     assert (arena.last.view.round, arena.last.deadline) == (2, arena.now + 60)
 
@@ -75,7 +75,7 @@ async def test_a_result_that_is_shut_out_for_a_week_is_given_up(arena):
     for _ in range(3):
         await arena.wait(RESULT_SECONDS)
     assert len(arena.stage.shown) == 2
-    assert await arena.hosting.timekeeper.forgive(lambda _: True, 60) == []
+    assert await arena.services.match_timers.restart_turns(lambda _: True, 60) == []
 
 
 async def test_a_runner_that_keeps_failing_is_logged_once(arena, monkeypatch):

@@ -100,8 +100,8 @@ async def test_a_notice_that_was_never_shown_is_shown_after_a_restart(arena):
     await arena.wait(MINUTE)
     arena.stage = Stage()
     arena.restart()
-    keeper = arena.hosting.timekeeper
-    await keeper.redraw(await keeper.forgive(lambda _: True, MINUTE), lambda: arena.stage)
+    keeper = arena.services.match_timers
+    await keeper.redraw(await keeper.restart_turns(lambda _: True, MINUTE), lambda: arena.stage)
     for _ in range(3):
         await arena.wait(MINUTE)
     assert (len(notices(arena)), await arena.balances(1, 2)) == (1, [100, 100])

@@ -70,4 +70,4 @@ async def test_the_result_is_posted_once_and_only_a_failed_move_is_an_error(aren
             assert [shown.deadline for shown in arena.stage.shown] == [None]
             assert await arena.balances(winner, loser) == [100, 90]
     assert outcomes == {"read", "transaction"}
-    assert await arena.hosting.timekeeper.forgive(lambda _: True, 60) == []
+    assert await arena.services.match_timers.restart_turns(lambda _: True, 60) == []

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.arena.duels.match_type import DuelKind
+from bot.arena.duels.match_type import DuelMatchType
 from bot.arena.rules import actions as duel
 from bot.arena.rules.duel import Duel
 from bot.arena.rules.moves import NEEDS_CAST_ROLL
 from bot.arena.rules.ruleset import parse, standard_source
 from bot.arena.rules.state import Fight, Phase, Terms
-from bot.games.pig.match_type import PigKind
+from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules import state as pig
 from bot.games.pig.rules.game import Pig
 from bot.matches.game import COMPUTER
@@ -39,7 +39,7 @@ def any_duel(rng):
         )
         for _ in players
     ]
-    return DuelKind(), Duel(RULES), Fight(terms), list(map(duel.Join, players, entrants))
+    return DuelMatchType(), Duel(RULES), Fight(terms), list(map(duel.Join, players, entrants))
 
 
 def any_pig(rng):
@@ -47,7 +47,7 @@ def any_pig(rng):
     joins = [pig.Action("join", player, "name") for player in range(1, players + 1)]
     begin = pig.Action("start" if players > 1 else "play_computer", 1)
     opening = pig.Table(dice=rng.choice([1, 2]), level=rng.choice([pig.Level.CARELESS, pig.Level.HOLD_AT_20]))
-    return PigKind, Pig({}), opening, [*joins, begin]
+    return PigMatchType, Pig({}), opening, [*joins, begin]
 
 
 def any_action(game, state, rng):

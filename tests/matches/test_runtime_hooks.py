@@ -9,9 +9,9 @@ from pydantic import TypeAdapter
 from bot.core.workers import Unfinished
 from bot.matches import display
 from bot.matches.game import COMPUTER, Wait
-from bot.matches.match_type import Kind, Player
+from bot.matches.match_type import MatchType, Player
 from bot.matches.service import Matches, Stale
-from bot.matches.timers import Timekeeper
+from bot.matches.timers import MatchTimers
 from tests.service_harness import CHANNEL, SERVER
 
 GOAL, TURN = 5, 60
@@ -47,7 +47,7 @@ class Counting:
         return 100
 
 
-class CountingKind(Kind):
+class CountingMatchType(MatchType):
     name, revision = "counting", 1
     thinks_slowly = is_drawn = True
     states, actions, events = TypeAdapter(Count), TypeAdapter(int), TypeAdapter(list[int])
@@ -58,7 +58,7 @@ class CountingKind(Kind):
     def players(self, state):
         return [Player(1, "Ada")]
 
-    def farewell(self, state, player):
+    def leave_action(self, state, player):
         return None
 
     async def think(self, view, rng):
@@ -75,15 +75,15 @@ class CountingKind(Kind):
 @pytest.fixture
 async def counted(arena):
     """The member has said 1, and the computer 2."""
-    kind = CountingKind()
-    kind.store, hosting = arena.store, arena.hosting
-    hosting.matches = Matches(arena.store, lambda: arena.now, arena.randomness, {kind.name: kind})
-    hosting.timekeeper = Timekeeper(arena.store, lambda: arena.now, hosting.matches)
+    kind = CountingMatchType()
+    kind.store, services = arena.store, arena.services
+    services.matches = Matches(arena.store, lambda: arena.now, arena.randomness, {kind.name: kind})
+    services.match_timers = MatchTimers(arena.store, lambda: arena.now, services.matches)
 
     async def one(*_):
         return [1]
 
-    await hosting.matches.open(CountingKind, SERVER, CHANNEL, Count(), one, arena.stage)
+    await services.matches.open(CountingMatchType, SERVER, CHANNEL, Count(), one, arena.stage)
     return arena.last.ref
 
 
@@ -95,10 +95,10 @@ async def test_a_slow_computer_answers_before_the_one_board_is_drawn(arena, coun
 
 async def test_the_timer_makes_a_computer_move_that_a_crash_cut_off(arena, counted, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr(CountingKind, "think", None)
+        broken.setattr(CountingMatchType, "think", None)
         with pytest.raises(TypeError):
             await arena.act(counted, 1)
-    await arena.hosting.matches.records.restart_turn(counted)
+    await arena.services.matches.records.restart_turn(counted)
     await arena.wait(1)
     assert (arena.last.view.number, arena.last.deadline) == (4, arena.now + TURN)
 
@@ -107,7 +107,7 @@ async def test_a_board_goes_without_a_picture_that_could_not_be_drawn(arena, cou
     async def fail(*_):
         raise Unfinished("That took too long.")
 
-    monkeypatch.setattr(CountingKind, "picture", fail)
+    monkeypatch.setattr(CountingMatchType, "picture", fail)
     await arena.act(counted, 1)
     assert (arena.last.view.number, arena.last.picture) == (4, None)
 
@@ -119,7 +119,7 @@ async def test_a_board_does_not_wait_for_a_late_picture_and_gets_the_newest_when
         await drawn.wait()
         return b"%d" % view.number
 
-    monkeypatch.setattr(CountingKind, "picture", slowly)
+    monkeypatch.setattr(CountingMatchType, "picture", slowly)
     monkeypatch.setattr(display, "PICTURE_SECONDS", 0)
     await arena.act(counted, -2)
     await arena.act(counted, 3)
@@ -139,7 +139,7 @@ async def test_a_sequel_has_its_own_seal_and_takes_the_actions_that_name_no_step
     assert (bool(ended.seed), sequel.seed, sequel.view) == (True, None, Count(lap=2))
     assert sequel.seal != ended.seal
     assert sequel.deadline == arena.now + TURN
-    assert await arena.hosting.matches.latest(counted) == sequel.ref
+    assert await arena.services.matches.latest(counted) == sequel.ref
     with pytest.raises(Stale):
         await arena.act(counted, 1, ended.step)
     await arena.act(counted, 1)

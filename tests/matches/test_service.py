@@ -55,14 +55,14 @@ async def test_a_failure_while_settling_undoes_the_whole_action(arena, monkeypat
         broken.setattr(duel_repo, "decide", None)
         with pytest.raises(TypeError):
             await arena.act(ref, Forfeit(2))
-    assert (await arena.hosting.matches.look(ref)).view.phase is Phase.FIGHTING
+    assert (await arena.services.matches.look(ref)).view.phase is Phase.FIGHTING
     assert await ledger_repo.size(arena.store.reader) == entries
     await arena.act(ref, Forfeit(2))
     assert (await arena.fighter(1)).gold == 100
 
 
 async def test_a_slow_board_keeps_edits_in_order_and_holds_no_transaction(arena, monkeypatch):
-    monkeypatch.setattr(locks, "PATIENCE", 0.01)
+    monkeypatch.setattr(locks, "TIMEOUT", 0.01)
     ref, sending, sent = await arena.begin(), asyncio.Event(), asyncio.Event()
 
     class Slow(Stage):
@@ -70,7 +70,7 @@ async def test_a_slow_board_keeps_edits_in_order_and_holds_no_transaction(arena,
             sending.set()
             await sent.wait()
 
-    first = asyncio.create_task(arena.hosting.matches.act(ref, None, Choose(1, PASS), Slow()))
+    first = asyncio.create_task(arena.services.matches.act(ref, None, Choose(1, PASS), Slow()))
     await sending.wait()
     second, shown = asyncio.create_task(arena.act(ref, Choose(2, PASS))), len(arena.stage.shown)
     await arena.create(3)
@@ -107,17 +107,17 @@ async def test_a_choice_does_not_put_the_deadline_off(arena):
 async def test_a_move_that_beats_the_timer_to_the_match_stands(arena):
     ref = await arena.begin()
     arena.now += 60
-    [due] = await arena.hosting.timekeeper.claim_due(lambda _: True)
+    [due] = await arena.services.match_timers.claim_due(lambda _: True)
     await arena.act(ref, Choose(1, PASS))
     await arena.act(ref, Choose(2, PASS))
-    await arena.hosting.timekeeper.expire(due, arena.stage)
+    await arena.services.match_timers.expire(due, arena.stage)
     assert (arena.last.view.round, [figure.lapses for figure in arena.last.view.figures]) == (2, [0, 0])
 
 
 async def test_timers_wait_for_a_server_that_is_out_of_reach(arena):
     await arena.begin()
     arena.now += 60
-    assert await arena.hosting.timekeeper.claim_due(lambda _: False) == []
+    assert await arena.services.match_timers.claim_due(lambda _: False) == []
     await arena.wait(0)
     assert arena.last.view.round == 2
 
@@ -126,15 +126,15 @@ async def test_timers_wait_for_a_server_that_is_out_of_reach(arena):
 async def test_after_an_outage_a_turn_has_a_minute_left(arena, away, left, afterwards):
     ref = await arena.begin()
     arena.now += 60 - left
-    await arena.hosting.timekeeper.forgive(lambda _: True, away)
-    assert (await arena.hosting.matches.look(ref)).deadline == arena.now + afterwards
+    await arena.services.match_timers.restart_turns(lambda _: True, away)
+    assert (await arena.services.matches.look(ref)).deadline == arena.now + afterwards
 
 
 async def test_a_challenge_runs_out_even_during_downtime(arena):
     await arena.challenge(1, 2)
     arena.now += 600
     arena.restart()
-    await arena.hosting.timekeeper.forgive(lambda _: True, math.inf)
+    await arena.services.match_timers.restart_turns(lambda _: True, math.inf)
     await arena.wait(0)
     assert (arena.last.view.ending.how, (await arena.fighter(1)).match_id) == (How.EXPIRED, None)
 
@@ -146,12 +146,12 @@ async def test_a_result_that_was_never_shown_is_shown_once_at_start_up(arena):
 
     ref = await arena.begin()
     with pytest.raises(ConnectionError):
-        await arena.hosting.matches.act(ref, None, Forfeit(2), Dying())
+        await arena.services.matches.act(ref, None, Forfeit(2), Dying())
     arena.restart()
-    keeper = arena.hosting.timekeeper
-    await keeper.redraw(await keeper.forgive(lambda _: True, math.inf), lambda: arena.stage)
+    keeper = arena.services.match_timers
+    await keeper.redraw(await keeper.restart_turns(lambda _: True, math.inf), lambda: arena.stage)
     assert arena.last.view.ending.how is How.FORFEIT
-    assert await keeper.forgive(lambda _: True, math.inf) == []
+    assert await keeper.restart_turns(lambda _: True, math.inf) == []
 
 
 async def test_one_failing_timer_stops_no_other_and_is_logged_once(arena, caplog):
@@ -189,7 +189,7 @@ async def test_only_the_latest_rulesets_stay_in_memory(arena, standard_rules, mo
         standard_rules.source = f"{SOURCE}\n# {edition}"
         await arena.create(10 + edition)
         refs.append(await arena.challenge(10 + edition, None))
-        built.append(weakref.ref((await arena.hosting.matches.records.load(arena.store.reader, refs[-1])).game))
+        built.append(weakref.ref((await arena.services.matches.records.load(arena.store.reader, refs[-1])).game))
     assert [game() is not None for game in built] == [False, False, True, True]
     assert (await arena.view(refs[0])).phase is Phase.CHALLENGE
 

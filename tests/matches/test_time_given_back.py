@@ -21,14 +21,14 @@ async def ref(arena, monkeypatch):
 
 
 async def left(arena, ref):
-    return (await arena.hosting.matches.look(ref)).deadline - arena.now
+    return (await arena.services.matches.look(ref)).deadline - arena.now
 
 
 async def restart(arena, away):
     arena.now += away
     arena.restart()
-    keeper = arena.hosting.timekeeper
-    await keeper.redraw(await keeper.forgive(lambda _: True, away, restarted=True), lambda: arena.stage)
+    keeper = arena.services.match_timers
+    await keeper.redraw(await keeper.restart_turns(lambda _: True, away, restarted=True), lambda: arena.stage)
 
 
 @pytest.mark.parametrize(

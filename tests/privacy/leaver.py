@@ -4,7 +4,7 @@ import pytest
 
 from bot.audit import audit
 from bot.core.workers import Workers
-from bot.games.backgammon.match_type import BackgammonKind
+from bot.games.backgammon.match_type import BackgammonMatchType
 from tests.databases import contents
 from tests.service_harness import CHANNEL, SERVER
 
@@ -17,7 +17,7 @@ async def members(arena, monkeypatch, undrawn):
         return job(*arguments)
 
     monkeypatch.setattr(Workers, "run", run)
-    monkeypatch.setattr(BackgammonKind, "is_drawn", False)
+    monkeypatch.setattr(BackgammonMatchType, "is_drawn", False)
     for member, name in ((ZOE, "Zqzoe"), (ASH, "Ash"), (BIRCH, "Birch"), (CEDAR, "Cedar")):
         await arena.create(member, name)
 
@@ -26,9 +26,9 @@ async def members(arena, monkeypatch, undrawn):
 def delete(arena, database):
     """It also checks that nothing of the member is left, and that the audit finds nothing new."""
 
-    async def delete_and_check(member=ZOE, hosting=None):
+    async def delete_and_check(member=ZOE, services=None):
         known = (await audit(database)).problems
-        await (hosting or arena.hosting).deletion.delete(member, None)
+        await (services or arena.services).deletion.delete(member, None)
         rows = [row for rows in (await contents(database)).values() for row in rows]
         assert [row for row in rows if str(member) in str(row) or "zq" in str(row).lower()] == []
         assert (await audit(database)).problems == known
@@ -47,5 +47,5 @@ async def seat(arena, kind, table, action, *players):
     async def join(*_):
         return [action("join", player, "Zq" if player == ZOE else "Another") for player in players]
 
-    await arena.hosting.matches.open(kind, SERVER, CHANNEL, table, join, arena.stage)
+    await arena.services.matches.open(kind, SERVER, CHANNEL, table, join, arena.stage)
     return arena.last.ref

@@ -6,7 +6,7 @@ from bot.db.drivers import connect
 from bot.games.pig.strategies import Strategies
 from bot.matches.privacy.redaction import TYPED_FIELDS
 from bot.privacy.repo import holdings
-from bot.services import game_kinds
+from bot.services import match_types
 
 PERSONAL = {
     "matches": "opening state",
@@ -121,7 +121,7 @@ def holds_text(field):
 
 async def test_every_column_is_classified(tmp_path):
     driver = await connect(tmp_path / "bot.db")
-    async with driver.overhaul() as tx:
+    async with driver.migration_transaction() as tx:
         await schema.migrate(tx)
         found = {
             (table, row["name"]) for table in await tx.tables() for row in await tx.all(f"PRAGMA table_info({table})")
@@ -132,7 +132,7 @@ async def test_every_column_is_classified(tmp_path):
 
 
 def test_every_text_of_every_game_is_classified():
-    kinds = game_kinds(Strategies(Workers()), Workers())
+    kinds = match_types(Strategies(Workers()), Workers())
     found = {
         (game, f"{record['title']}.{name}")
         for game, kind in kinds.items()

@@ -10,11 +10,11 @@ from bot.arena.rules.state import How, Terms
 from bot.arena.standings import repo as standings_repo
 from bot.arena.tournaments.rules import Stage
 from bot.core.refusal import Refusal
-from bot.games.backgammon.match_type import BackgammonKind
+from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules import state as backgammon
 from bot.games.craps.rules import state as craps
 from bot.games.drill.rules import state as drill
-from bot.games.pig.match_type import PigKind
+from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules import state as pig
 from bot.matches.game import is_stand_in
 from bot.scheduler.outbox import News
@@ -67,7 +67,7 @@ async def test_an_open_bet_stands_and_its_winnings_go_to_the_arena(arena, delete
 
 
 async def test_deleting_brings_no_new_gold_and_ends_no_debt(arena, delete, database):
-    funded = (await arena.hosting.rulebook.of(SERVER)).economy.funded_fighters
+    funded = (await arena.services.rulebook.of(SERVER)).economy.funded_fighters
     for _ in range(funded - 1):
         await delete()
         assert (await arena.create(ZOE, "Zq")).balance == 100
@@ -80,19 +80,19 @@ async def test_deleting_brings_no_new_gold_and_ends_no_debt(arena, delete, datab
 
 
 async def test_a_bar_outlasts_a_deletion_until_a_host_lifts_it(arena, delete):
-    await arena.hosting.discipline.warn(replace(HOST, reason="zq was rude"), ZOE, 3)
+    await arena.services.discipline.warn(replace(HOST, reason="zq was rude"), ZOE, 3)
     for _ in range(2):
         await delete()
         await arena.create(ZOE, "Zq")
         with pytest.raises(Refusal, match="barred"):
             await arena.challenge(ZOE, None)
-    await arena.hosting.discipline.warn(HOST, ZOE, 0)
+    await arena.services.discipline.warn(HOST, ZOE, 0)
     await delete()
     assert await moderation_repo.barred_until(arena.store.reader, SERVER, ZOE) <= arena.now
 
 
 async def test_deleting_does_not_let_a_friend_win_more_purses_in_a_day(arena, delete):
-    for _ in range((await arena.hosting.rulebook.of(SERVER)).limits.ranked_fights):
+    for _ in range((await arena.services.rulebook.of(SERVER)).limits.ranked_fights):
         ref = await arena.begin(ASH, ZOE)
         assert (await arena.view(ref)).ranked
         await delete()
@@ -108,7 +108,7 @@ async def test_deleting_does_not_let_a_friend_win_more_purses_in_a_day(arena, de
 async def test_a_guild_passes_to_another_with_its_treasury(arena, delete):
     guild_id = await arena.found_guild(ZOE, ASH, treasury=30)
     await delete()
-    guild = await arena.hosting.guilds.led_by(SERVER, ASH)
+    guild = await arena.services.guilds.led_by(SERVER, ASH)
     assert (guild.id, guild.name, guild.treasury, guild.size) == (guild_id, "Iron Hand", 30, 1)
 
 
@@ -117,7 +117,7 @@ async def test_a_guild_of_one_ends_and_pays_its_leaders_debt_first(arena, delete
     await arena.walk_over(ASH, ZOE)
     await arena.leave_with(ZOE, -50)
     await delete()
-    assert await arena.hosting.guilds.names(SERVER) == {}
+    assert await arena.services.guilds.names(SERVER) == {}
     assert (await arena.create(ZOE, "Again")).balance == 10 + 80
     assert await is_whole(arena, database)
 
@@ -125,11 +125,11 @@ async def test_a_guild_of_one_ends_and_pays_its_leaders_debt_first(arena, delete
 async def test_a_guild_goes_to_one_who_was_removed_while_fighting_for_it(arena, delete, database):
     await arena.found_guild(ZOE, ASH, treasury=30)
     ref = await arena.agree(ASH, BIRCH)
-    await arena.hosting.guilds.remove(SERVER, ZOE, "Ash")
+    await arena.services.guilds.remove(SERVER, ZOE, "Ash")
     await delete()
     await arena.ready(ASH, BIRCH)
     await arena.give_up(ref, ASH, BIRCH, rounds=3)
-    assert (await arena.hosting.guilds.led_by(SERVER, ASH)).treasury == 45
+    assert (await arena.services.guilds.led_by(SERVER, ASH)).treasury == 45
     assert await is_whole(arena, database)
 
 
@@ -161,7 +161,7 @@ async def test_a_tournament_runs_to_its_prizes(arena, delete, database, leaver, 
         if await arena.fight_of(other):
             await decide(other)
     await arena.wait(0)
-    state = (await arena.hosting.tournaments.view(SERVER)).state
+    state = (await arena.services.tournaments.view(SERVER)).state
     assert state.stage is Stage.OVER
     assert not is_stand_in(state.entries[state.prizes[0][0]].member)
     assert await is_whole(arena, database)
@@ -193,10 +193,10 @@ async def test_votes_and_reigns_stay_and_the_title_falls_vacant(arena, delete):
 
 
 async def test_pig_goes_on_for_the_rest_and_counts_the_loss(arena, delete, database):
-    ref = await seat(arena, PigKind, pig.Table(most_players=3), pig.Action, ZOE, ASH, BIRCH)
+    ref = await seat(arena, PigMatchType, pig.Table(most_players=3), pig.Action, ZOE, ASH, BIRCH)
     await delete()
     await arena.act(ref, pig.Action("leave", BIRCH))
-    table = (await arena.hosting.pig_leaderboard.page(SERVER, 0)).table.items
+    table = (await arena.services.pig_leaderboard.page(SERVER, 0)).table.items
     assert sorted((one.name, one.wins) for one in table) == [("Another", 0), ("Another", 1), ("Former member", 0)]
     assert await is_whole(arena, database)
 
@@ -206,7 +206,7 @@ async def test_a_chouette_never_waits_for_more_than_one_turn_of_theirs(arena, de
     players = [ASH, BIRCH]
     players.insert(place, ZOE)
     table = backgammon.Table(backgammon.Terms(chouette=True))
-    ref = await seat(arena, BackgammonKind, table, backgammon.Action, *players)
+    ref = await seat(arena, BackgammonMatchType, table, backgammon.Action, *players)
     await delete()
     while (table := await arena.view(ref)).is_playing:
         decider = table.seats[table.decider].player
@@ -220,8 +220,8 @@ async def test_a_chouette_never_waits_for_more_than_one_turn_of_theirs(arena, de
 
 async def test_the_dice_pass_on_at_craps_and_a_race_runs_out(arena, delete, database):
     for member, name in ((ZOE, "Zq"), (ASH, "Ash")):
-        await arena.hosting.craps_tables.sit(SERVER, CHANNEL, craps.Action("join", member, name), None, arena.stage)
-    await arena.hosting.drills.open(
+        await arena.services.craps_tables.sit(SERVER, CHANNEL, craps.Action("join", member, name), None, arena.stage)
+    await arena.services.drills.open(
         SERVER, CHANNEL, drill.Action("join", ZOE, "Zq"), arena.stage, solo=False, invited=ASH
     )
     await arena.act(race := arena.last.ref, drill.Action("join", ASH, "Ash"))

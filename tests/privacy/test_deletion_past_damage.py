@@ -33,34 +33,34 @@ async def damage(arena, table, column, how):
 
 
 async def export_and_delete(arena, database):
-    [file] = await arena.hosting.exports.files(ZOE, 1 << 20)
+    [file] = await arena.services.exports.files(ZOE, 1 << 20)
     assert "Zqzoe" in [one.get("name") for one in json.loads(file)["records"]]
     assert str(ASH) not in file.decode()
-    await arena.hosting.deletion.delete(ZOE, None)
+    await arena.services.deletion.delete(ZOE, None)
     rows = [str(row) for rows in (await contents(database)).values() for row in rows]
     assert [row for row in rows if str(ZOE) in row or "zq" in row.lower()] == []
 
 
 @pytest.mark.parametrize(("table", "column"), DOCUMENTS)
 async def test_a_damaged_document(arena, database, table, column):
-    hosting, dm = arena.hosting, Actor(SERVER, 71, CEDAR)
+    services, dm = arena.services, Actor(SERVER, 71, CEDAR)
     await arena.configure(rings=1)
     await arena.found_guild(ZOE, ASH)
     await arena.call_tournament(ZOE, ASH, BIRCH)
-    await hosting.schedules.set(replace(HOST, id=ZOE), CHANNEL, Change(0, "9:00", "UTC", 3))
+    await services.schedules.set(replace(HOST, id=ZOE), CHANNEL, Change(0, "9:00", "UTC", 3))
     await arena.open_night()
     await arena.accept(await arena.challenge(ZOE, ASH), ASH)
-    await hosting.sessions.start(dm, "Cedar", "The Barrow")
+    await services.sessions.start(dm, "Cedar", "The Barrow")
     for member, name in ((ZOE, "Zqhero"), (ASH, "Aldric")):
-        await hosting.sheets.create(dm._replace(id=member), f"{name}, {FIGHTER}")
-        await hosting.sessions.join(dm._replace(id=member), name, None)
-    call = await hosting.calls.call(dm, Check(None, 10), None, None)
-    await hosting.calls.answer(dm._replace(id=ZOE), call.id, None)
-    await hosting.table_keeping.enter(Keeper(SERVER, ZOE, False), "Zqtable", "zq wolves", None)
-    await hosting.tables.roll(dm, "Zqtable", 1, None)
-    await hosting.monsters.save(Owner(SERVER, ZOE), "Zqogre", "hp 5")
-    await hosting.combats.start(dm, None)
-    await hosting.combats.act(dm, None, lambda _: [Next()])
+        await services.sheets.create(dm._replace(id=member), f"{name}, {FIGHTER}")
+        await services.sessions.join(dm._replace(id=member), name, None)
+    call = await services.calls.call(dm, Check(None, 10), None, None)
+    await services.calls.answer(dm._replace(id=ZOE), call.id, None)
+    await services.table_editor.enter(Keeper(SERVER, ZOE, False), "Zqtable", "zq wolves", None)
+    await services.tables.roll(dm, "Zqtable", 1, None)
+    await services.monsters.save(Owner(SERVER, ZOE), "Zqogre", "hp 5")
+    await services.combats.start(dm, None)
+    await services.combats.act(dm, None, lambda _: [Next()])
     await arena.create(ZOE, "Zqsecond")
     await damage(arena, table, column, CUT_SHORT)
     await export_and_delete(arena, database)
@@ -80,7 +80,7 @@ async def test_a_damaged_match_whether_over_or_live(arena, database, parts, how)
         if not is_live:
             await arena.give_up(ref, ASH, ZOE, rounds=1)
     zoe = wheel.Member(ZOE, "Zq")
-    await arena.hosting.wheels.open(SERVER, CHANNEL, wheel.Tally(zoe, ("zq pie", "zq song"), 1, 1), arena.stage)
+    await arena.services.wheels.open(SERVER, CHANNEL, wheel.Tally(zoe, ("zq pie", "zq song"), 1, 1), arena.stage)
     for action in ("pledge", "volunteer", "spin"):
         await arena.act(arena.last.ref, wheel.Action(action, zoe, forfeit=0, amount=5))
     for part in parts:

@@ -9,12 +9,12 @@ from bot.db import schema
 from bot.db.drivers import connect
 from bot.db.store import Store
 from bot.games.drill.rules import state as drill
-from bot.games.pig.match_type import PigKind
+from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules import state as pig
 from bot.games.wheel.rules import state as wheel
 from bot.matches.archive import export
 from bot.privacy import deletion
-from bot.services import Hosting
+from bot.services import Services
 from bot.tabletop.combat.rules.actions import AddMonsters, Next
 from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.sessions.seats import Actor
@@ -28,7 +28,7 @@ from tests.service_harness import CHANNEL, SERVER
 
 async def test_a_wheel_replays_though_the_member_changed_name_and_shares_one(arena, delete):
     ash = wheel.Member(ASH, "Sam")
-    await arena.hosting.wheels.open(SERVER, CHANNEL, wheel.Tally(ash, ("Pie", "Song"), 1, 1), arena.stage)
+    await arena.services.wheels.open(SERVER, CHANNEL, wheel.Tally(ash, ("Pie", "Song"), 1, 1), arena.stage)
     ref = arena.last.ref
     for member in (wheel.Member(ZOE, "Zq"), wheel.Member(ZOE, "Sam"), ash):
         for forfeit in (0, 1):
@@ -48,7 +48,7 @@ async def test_an_export_from_before_still_verifies_and_a_forged_one_does_not(ar
     data = export.write(await arena.export(ref))
     await delete()
     for file, holds in ((data, True), (data.replace(b"Ash nods", b"Ash weeps"), False)):
-        verdict, played_here = await arena.hosting.archive.verify_upload(SERVER, file, None)
+        verdict, played_here = await arena.services.archive.verify_upload(SERVER, file, None)
         assert (played_here, verdict.fault is None) == (True, holds)
 
 
@@ -56,10 +56,10 @@ async def test_an_export_keeps_the_secrets_of_a_running_duel(arena):
     ref = await arena.begin(ASH, ZOE)
     await arena.act(ref, Pose(ASH, "unrevealed"))
     await arena.act(ref, Choose(ASH, ATTACK))
-    [file] = await arena.hosting.exports.files(ZOE, 1 << 20)
+    [file] = await arena.services.exports.files(ZOE, 1 << 20)
     [match] = [one for one in json.loads(file)["records"] if one["kind"] == "matches"]
     assert [action["type"] for action in match["your_actions"]] == ["join", "ready"]
-    seed = (await arena.hosting.matches.records.load(arena.store.reader, ref)).row.seed
+    seed = (await arena.services.matches.records.load(arena.store.reader, ref)).row.seed
     assert [secret for secret in (seed, "unrevealed", '"attack"', str(ASH)) if secret in file.decode()] == []
 
 
@@ -67,20 +67,20 @@ async def test_a_damaged_match_stops_no_deletion(arena, delete):
     await arena.walk_over(ZOE, ASH)
     async with arena.store.transaction(SERVER) as tx:
         await tx.run("UPDATE matches SET state = ?", f'{{"player": {ZOE}')
-    await arena.hosting.deletion.delete(ZOE, None)
+    await arena.services.deletion.delete(ZOE, None)
     assert (await arena.view(arena.last.ref)).figures[0].stats.name == "Former member"
 
 
 async def test_the_records_are_whole_after_every_transaction(arena, delete, database, monkeypatch):
     await arena.walk_over(ZOE, ASH)
     await arena.act(
-        await seat(arena, PigKind, pig.Table(most_players=2), pig.Action, ZOE, ASH), pig.Action("leave", ASH)
+        await seat(arena, PigMatchType, pig.Table(most_players=2), pig.Action, ZOE, ASH), pig.Action("leave", ASH)
     )
     for _ in range(2):
-        await arena.hosting.drills.open(
+        await arena.services.drills.open(
             SERVER, CHANNEL, drill.Action("join", ZOE, "Zq"), arena.stage, solo=True, invited=None
         )
-        await arena.hosting.drills.start_solo(ref := arena.last.ref, 0, ZOE, arena.stage)
+        await arena.services.drills.start_solo(ref := arena.last.ref, 0, ZOE, arena.stage)
         question = arena.last.view.questions[0]
         right = question.choices.index(question.product)
         await arena.act(ref, drill.Action("answer", ZOE, question=1, place=right))
@@ -111,29 +111,29 @@ async def test_a_match_played_during_the_deletion_goes_too(arena, delete, monkey
 async def test_a_deletion_by_another_process_is_noticed(arena, delete):
     ref = await arena.begin(ZOE, ASH)
     await arena.wait(0)
-    other = Hosting(Store(arena.store._driver), lambda: arena.now, arena.randomness, arena.standard_source)
-    await delete(hosting=other)
+    other = Services(Store(arena.store._driver), lambda: arena.now, arena.randomness, arena.standard_source)
+    await delete(services=other)
     await arena.wait(10)
     assert (arena.last.ref, arena.last.deadline) == (ref, None)
 
 
 async def test_a_dms_fight_goes_on_without_a_renamed_character(arena, delete):
-    hosting, dm = arena.hosting, Actor(SERVER, 70, CEDAR)
-    await hosting.sessions.start(dm, "Cedar", "The Barrow")
+    services, dm = arena.services, Actor(SERVER, 70, CEDAR)
+    await services.sessions.start(dm, "Cedar", "The Barrow")
     for member, name in ((ZOE, "Zqold"), (ASH, "Aldric")):
-        saved = await hosting.sheets.create(dm._replace(id=member), f"{name}, {FIGHTER}")
-        await hosting.sessions.join(dm._replace(id=member), name.lower(), None)
-    await hosting.combats.start(dm, None)
+        saved = await services.sheets.create(dm._replace(id=member), f"{name}, {FIGHTER}")
+        await services.sessions.join(dm._replace(id=member), name.lower(), None)
+    await services.combats.start(dm, None)
     ghoul = AddMonsters("Ghoul", 1, profile_of(saved.character.sheet))
-    await hosting.combats.act(dm, None, lambda _: [ghoul, Next()])
+    await services.combats.act(dm, None, lambda _: [ghoul, Next()])
     async with arena.store.transaction(SERVER) as tx:
         await tx.run("UPDATE characters SET name = 'Zqnew' WHERE owner_id = ?", ZOE)
         await tx.run("UPDATE session_cast SET name = 'Zqnew' WHERE member_id = ?", ZOE)
     for giver, heir, name in ((CEDAR, ZOE, "zqzoe"), (ZOE, CEDAR, "Cedar")):
-        await hosting.sessions.hand_over(dm._replace(id=giver), heir, name, manages_server=False)
+        await services.sessions.hand_over(dm._replace(id=giver), heir, name, manages_server=False)
     await delete()
-    await hosting.combats.act(dm, None, lambda _: [Next()])
-    assert [one.name for one in (await hosting.combats.roster(dm)).combat.combatants] == ["Aldric", "Ghoul"]
+    await services.combats.act(dm, None, lambda _: [Next()])
+    assert [one.name for one in (await services.combats.roster(dm)).combat.combatants] == ["Aldric", "Ghoul"]
     log = await arena.store.reader.all("SELECT text FROM session_log")
     assert "aldric joins as Aldric." in [row["text"] for row in log]
 
@@ -145,7 +145,7 @@ def test_a_name_is_replaced_only_where_it_is_the_whole_name():
 
 async def test_an_upgrade_finds_whose_the_old_envelopes_are(tmp_path):
     driver = await connect(tmp_path / "old.db")
-    async with driver.overhaul() as tx:
+    async with driver.migration_transaction() as tx:
         await schema.migrate(tx, 16)
         await tx.run("INSERT INTO sessions VALUES (1, 7, 70, 9, '', '{}', 0, NULL, NULL)")
         for id_, member in ((10, ZOE), (20, ASH)):

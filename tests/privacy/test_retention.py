@@ -5,7 +5,7 @@ import pytest
 from bot.arena.departures import repo as departure_repo
 from bot.arena.departures.repo import Departure
 from bot.db import schema
-from bot.db.drivers import connect, still
+from bot.db.drivers import connect, read_snapshot
 from bot.db.store import Store
 from bot.tabletop.tables import repo as table_repo
 from tests.databases import contents
@@ -18,7 +18,7 @@ from tests.service_harness import DAY, HOST, HOUR, SERVER, START
 async def kept_after(arena, seconds):
     """The stored row, whatever has expired."""
     arena.now = START + seconds
-    await arena.hosting.retention.sweep_if_due()
+    await arena.services.retention.sweep_if_due()
     row = await arena.store.reader.one(f"SELECT {', '.join(Departure._fields)} FROM departures")
     return row and {name: value for name, value in dict(row).items() if value}
 
@@ -26,7 +26,7 @@ async def kept_after(arena, seconds):
 async def test_each_part_of_a_departure_goes_when_it_stops_mattering(arena, delete):
     await arena.walk_over(ASH, ZOE)
     await arena.leave_with(ZOE, -30)
-    await arena.hosting.discipline.warn(HOST, ZOE, 40)
+    await arena.services.discipline.warn(HOST, ZOE, 40)
     await delete()
     bar = {"barred_until": START + 40 * DAY}
     gold = {"fighters_made": 1, "debt": 30, "gold_until": START + 30 * DAY}
@@ -47,20 +47,20 @@ async def test_a_debt_counts_for_thirty_days_whether_or_not_it_has_been_erased(a
 async def test_deleting_again_with_no_new_fighter_keeps_nothing_longer(arena, delete):
     await delete()
     arena.now += 29 * DAY
-    await arena.hosting.discipline.warn(HOST, ZOE, None)
+    await arena.services.discipline.warn(HOST, ZOE, None)
     await delete()
     assert await kept_after(arena, 30 * DAY) is None
 
 
 async def test_a_bar_that_a_host_lifts_is_not_kept(arena, delete):
-    await arena.hosting.discipline.warn(HOST, ZOE, 365)
+    await arena.services.discipline.warn(HOST, ZOE, 365)
     await delete()
-    await arena.hosting.discipline.warn(HOST, ZOE, 0)
+    await arena.services.discipline.warn(HOST, ZOE, 0)
     assert await kept_after(arena, 30 * DAY) is None
 
 
 async def test_a_buttons_text_and_a_draft_go_though_nobody_stores_another(arena, database):
-    await arena.hosting.long_texts.keep(ZOE, "zq")
+    await arena.services.payloads.keep(ZOE, "zq")
     async with arena.store.transaction(SERVER) as tx:
         await table_repo.keep_draft(tx, SERVER, ZOE, table_repo.Draft(1, "Zq", None, "zq"), arena.now)
     for days, left in ((0, (1, 1)), (2, (1, 0)), (91, (0, 0))):
@@ -71,7 +71,7 @@ async def test_a_buttons_text_and_a_draft_go_though_nobody_stores_another(arena,
 
 async def test_an_older_departure_expires_thirty_days_after_its_servers_last_deletion(tmp_path):
     driver = await connect(file := tmp_path / "old.db")
-    async with driver.overhaul() as tx:
+    async with driver.migration_transaction() as tx:
         await schema.migrate(tx, 18)
         await tx.run(
             "INSERT INTO fighters VALUES (1, ?, 5, 'Former member', '', '', 0, 0, 0, 0, 0, NULL, NULL, 0, ?, NULL)",
@@ -99,8 +99,8 @@ async def test_a_deletion_leaves_nothing_in_the_files_of_a_running_bot(arena, de
 
 @pytest.mark.sqlite_only
 async def test_what_a_backup_was_reading_during_a_deletion_goes_at_the_next_sweep(arena, delete, database):
-    async with still(database):
+    async with read_snapshot(database):
         await delete()
     assert on_disk(database, "Zqzoe")
-    await arena.hosting.retention.sweep_if_due()
+    await arena.services.retention.sweep_if_due()
     assert not on_disk(database, "Zqzoe")

@@ -68,7 +68,7 @@ async def request(arena, server_id):
 async def test_an_export_has_every_row_but_no_live_seed_or_hash(in_use, database):
     _, old = in_use
     own, _ = split(await contents(database), old)
-    async with drivers.still(database) as db:
+    async with drivers.read_snapshot(database) as db:
         entries = [entry for server_id in old async for entry in server_entries(db, server_id)]
     assert sorted(entry["kind"] for entry in entries) == sorted(table for table, rows in own.items() for _ in rows)
     matches = [entry for entry in entries if entry["kind"] == "matches"]
@@ -81,14 +81,14 @@ async def test_a_deletion_leaves_nothing_of_the_server_and_all_of_the_others(in_
     monkeypatch.setattr(server_records, "ROWS_AT_ONCE", 7)
     _, rest = split(await contents(database), old)
     for server_id in old:
-        await arena.hosting.deletion_requests.carry_out(await request(arena, server_id), None, lambda _: False)
+        await arena.services.deletion_requests.carry_out(await request(arena, server_id), None, lambda _: False)
     own, left = split(await contents(database), old)
     assert (any(own.values()), left) == (False, rest)
     assert (await audit(database)).problems == []
 
 
 async def test_a_deletion_that_is_cut_short_is_finished_even_if_the_bot_is_back(arena, monkeypatch):
-    requests, delete = arena.hosting.deletion_requests, server_records.delete
+    requests, delete = arena.services.deletion_requests, server_records.delete
 
     async def stop_at_the_fighters(tx, server_id, part):
         if part.table == "fighters":

@@ -16,7 +16,7 @@ ZOE_AS_HOST = Host(SERVER, ZOE, 'zq said "no"')
 
 
 async def run_a_tournament(arena, name, caller, canceller):
-    tournaments = arena.hosting.tournaments
+    tournaments = arena.services.tournaments
     await tournaments.create(caller, CHANNEL, Charter(name, Format.ELIMINATION, 20, False), 60, None)
     for member in (1, 2, ASH):
         await tournaments.join(SERVER, member)
@@ -38,7 +38,7 @@ async def test_a_tournaments_name_goes_with_its_caller_and_a_reason_with_its_giv
         await run_a_tournament(arena, "Spring cup", HOST, ZOE_AS_HOST),
     ]
     await delete()
-    states = [(await arena.hosting.tournaments.view(SERVER, id_)).state for id_ in ids]
+    states = [(await arena.services.tournaments.view(SERVER, id_)).state for id_ in ids]
     assert [(state.charter.name, state.called_off) for state in states] == [
         ("Unnamed tournament", "A host cancelled Unnamed tournament: for a reason"),
         ("Spring cup", "A host cancelled Spring cup: (removed)"),
@@ -50,15 +50,15 @@ async def test_an_ended_guilds_name_goes_from_the_fights_of_its_other_fighters(a
     guild_id = await arena.found_guild(ZOE, ASH, treasury=30, name="Zq guild")
     if cancelled:
         await arena.agree(ASH, BIRCH)
-        await arena.hosting.discipline.cancel(HOST, await arena.fighter(ASH))
+        await arena.services.discipline.cancel(HOST, await arena.fighter(ASH))
     else:
         await arena.walk_over(ASH, BIRCH)
-    await arena.hosting.guilds.disband(SERVER, ZOE, guild_id)
+    await arena.services.guilds.disband(SERVER, ZOE, guild_id)
     await delete()
 
 
 async def test_a_retired_fighters_name_goes_from_what_hosts_did_to_its_opponent(arena, delete):
     await arena.agree(ZOE, CEDAR)
-    await arena.hosting.discipline.cancel(replace(HOST, reason="Zqzoe asked"), await arena.fighter(CEDAR))
-    await arena.hosting.fighters.retire(SERVER, ZOE, (await arena.fighter(ZOE)).id)
+    await arena.services.discipline.cancel(replace(HOST, reason="Zqzoe asked"), await arena.fighter(CEDAR))
+    await arena.services.fighters.retire(SERVER, ZOE, (await arena.fighter(ZOE)).id)
     await delete()

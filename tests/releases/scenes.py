@@ -99,7 +99,7 @@ def option_names(commands):
 
 async def route_names():
     client = Critfizzle(Config())
-    client.hosting = None  # No cog uses it until it is asked something.
+    client.services = None  # No cog uses it until it is asked something.
     for name in COGS:
         await client.load_extension(name)
     names = sorted(client.routes)

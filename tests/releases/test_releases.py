@@ -43,7 +43,7 @@ def holds(new, old):
 
 
 async def live_matches(database):
-    async with drivers.still(database) as db:
+    async with drivers.read_snapshot(database) as db:
         rows = await db.all("SELECT id, game, version FROM matches WHERE deadline IS NOT NULL")
     return {id_: (game, version) for id_, game, version in rows}
 

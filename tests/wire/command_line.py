@@ -7,7 +7,7 @@ import socket
 import sys
 from typing import NamedTuple
 
-PATIENCE = 60
+TIMEOUT = 60
 
 # A port of our own on which nothing listens. It is every run's default, so that no test can reach the real Discord.
 _deaf = socket.socket()
@@ -51,7 +51,7 @@ async def start(*words, folder, env=None, python=("-m", "bot")):
 
 async def finish(process):
     try:
-        out, err = await asyncio.wait_for(process.communicate(), PATIENCE)
+        out, err = await asyncio.wait_for(process.communicate(), TIMEOUT)
     except TimeoutError:
         process.kill()
         raise

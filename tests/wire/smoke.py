@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.wire.browser_tab import Tab
 from tests.wire.check import Duel
-from tests.wire.command_line import PATIENCE, finish
+from tests.wire.command_line import TIMEOUT, finish
 from tests.wire.people import BotProcess
 from tests.wire.portal import Portal
 
@@ -38,7 +38,7 @@ async def smoke(program: str, folder: Path) -> None:
 
     page = await start("try")
     try:
-        address = (await asyncio.wait_for(page.stdout.readline(), PATIENCE)).decode().removeprefix("Open ").strip()
+        address = (await asyncio.wait_for(page.stdout.readline(), TIMEOUT)).decode().removeprefix("Open ").strip()
         assert address, await finish(page)
         async with Tab(address) as tab:
             assert await tab.slash("odds", expression="2d6")

@@ -9,7 +9,7 @@ import pytest
 from tests.databases import PASSWORD, contents, open_unsynced
 from tests.wire import check
 from tests.wire.check import Duel
-from tests.wire.command_line import PATIENCE, critfizzle
+from tests.wire.command_line import TIMEOUT, critfizzle
 from tests.wire.people import RUN, BotProcess
 from tests.wire.standin import Standin
 
@@ -47,7 +47,7 @@ async def fleet(standin, folder, address, count, shards):
 
 
 async def until(condition):
-    async with asyncio.timeout(PATIENCE):
+    async with asyncio.timeout(TIMEOUT):
         while not condition():  # noqa: ASYNC110 - the stand-in has no events to wait on.
             await asyncio.sleep(0.02)
 
@@ -83,7 +83,7 @@ async def test_a_process_serves_only_the_timers_of_its_own_shard(standin, addres
             await tx.run("UPDATE matches SET deadline = 1")
         board = ours._board()
         await ours.pair[0].slash("fighter create", {"name": "Other", "class": "Warrior"})  # A commit wakes the timer.
-        assert await ours._moves_on(board, PATIENCE)
+        assert await ours._moves_on(board, TIMEOUT)
         await asyncio.sleep(1.5)
     lapsed = await store.reader.all("SELECT server_id FROM matches WHERE deadline = 1")
     await store.close()
@@ -125,7 +125,7 @@ async def test_a_process_that_was_cut_off_stops_once_another_has_its_shard(stand
         frozen.process.send_signal(signal.SIGSTOP)
         async with successor:
             frozen.process.send_signal(signal.SIGCONT)
-            assert await asyncio.wait_for(frozen.process.wait(), PATIENCE) == 1
+            assert await asyncio.wait_for(frozen.process.wait(), TIMEOUT) == 1
             assert "Another process took over" in frozen.log.read_text()
             await fight.other_half()
             await fight.finish()

@@ -11,7 +11,7 @@ import discord
 import pytest
 
 from bot.db.store import Store
-from tests.wire.command_line import NOWHERE, PATIENCE, critfizzle, finish, start
+from tests.wire.command_line import NOWHERE, TIMEOUT, critfizzle, finish, start
 from tests.wire.people import RUN, BotProcess, Person
 from tests.wire.standin import APP_ID, TOKEN, Refused, Standin
 
@@ -34,7 +34,7 @@ async def run_with(bot, **changes):
 
 
 async def until(condition):
-    async with asyncio.timeout(PATIENCE):
+    async with asyncio.timeout(TIMEOUT):
         while not condition():  # noqa: ASYNC110 - the stand-in has no events to wait on.
             await asyncio.sleep(0.01)
 

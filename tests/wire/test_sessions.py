@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.tabletop.sessions.seats import MOST_PLAYERS
+from bot.tabletop.sessions.seats import MAX_PLAYERS
 from tests.wire import limits
 from tests.wire.people import RUN, BotProcess, Person
 from tests.wire.standin import Standin
@@ -22,7 +22,7 @@ def text_of(message):
 async def test_no_press_is_lost_from_a_shared_card_though_requests_overtake_each_other(tmp_path):
     async with Standin() as discord:
         channel = discord.add_server()
-        dm, *players = (Person(discord, channel, f"member{number}") for number in range(MOST_PLAYERS + 1))
+        dm, *players = (Person(discord, channel, f"member{number}") for number in range(MAX_PLAYERS + 1))
         async with BotProcess(discord, RUN, tmp_path):
             await asyncio.gather(*(player.slash("character roll", {"name": "Hero"}) for player in players))
             await dm.slash("session start")
@@ -30,5 +30,5 @@ async def test_no_press_is_lost_from_a_shared_card_though_requests_overtake_each
             party = await all_press(players, "Join")
             await dm.slash("session call", {"what": "Stealth"})
             call = await all_press(players, "Roll")
-        assert text_of(party).count("Hero") == text_of(call).count("d20 [") == MOST_PLAYERS
+        assert text_of(party).count("Hero") == text_of(call).count("d20 [") == MAX_PLAYERS
         assert not discord.faults

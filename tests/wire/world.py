@@ -12,20 +12,20 @@ from tests.wire import hurried_bot, limits
 from tests.wire.check import Duel, press, sheet
 from tests.wire.people import BotProcess, Person
 
-PATIENCE = 12
+TIMEOUT = 12
 TURN = 61
 """Just over a round of a duel."""
 
 
 async def until(condition):
-    async with asyncio.timeout(PATIENCE):
+    async with asyncio.timeout(TIMEOUT):
         while not (found := condition()):  # noqa: ASYNC110 - the stand-in has no events to wait on.
             await asyncio.sleep(0.01)
     return found
 
 
 async def tap(person, label):
-    assert await press(person, label, wait=PATIENCE), f"no {label} button"
+    assert await press(person, label, wait=TIMEOUT), f"no {label} button"
 
 
 async def gold(*people):
@@ -50,7 +50,7 @@ class World:
 
     async def hurry_until(self, condition, step):
         """The clock goes on by so many seconds at each look."""
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT):
             while not condition():
                 self.skip(step)
                 await asyncio.sleep(0.03)

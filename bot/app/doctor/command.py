@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import discord
 
 from bot.app import connection
-from bot.app.client import LONGEST_RATE_LIMIT_SLEEP
+from bot.app.client import MAX_RATE_LIMIT_SLEEP
 from bot.app.doctor import application, storage
 from bot.app.doctor.channel import check_channel
 from bot.app.doctor.report import Report
@@ -22,7 +22,7 @@ async def run_checks(config: Config, channel_id: int | None, report: Report) -> 
     client = discord.Client(
         intents=discord.Intents(guilds=True),
         allowed_mentions=discord.AllowedMentions.none(),
-        max_ratelimit_timeout=LONGEST_RATE_LIMIT_SLEEP,
+        max_ratelimit_timeout=MAX_RATE_LIMIT_SLEEP,
     )
     async with client:
         try:

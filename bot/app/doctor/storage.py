@@ -63,7 +63,7 @@ async def check_backups(config: Config, report: Report) -> None:
 
 
 async def _sound_version(address: Address) -> int:
-    async with drivers.still(address) as db:
+    async with drivers.read_snapshot(address) as db:
         if version := await schema.version(db):
             await schema.require_every_table(db)
         if faults := await db.faults():

@@ -17,9 +17,9 @@ _BUDGETS = (0.0, 1.0, 2.0, 3.0, 4.0, 5.5, 5.5, PLENTY)
 """Spell points a round, in a few steps so that races can be cached."""
 FINISHING_BLOW = 0.8
 """An opponent left at 1 hit point would still take about this many rounds to bring down."""
-PATIENCE = 0.85
+DISCOUNT = 0.85
 """The share of a spec's usual gain that it is worth unused, while there is time to find a better moment."""
-LEAST_SPEC_WORTH = 0.3
+MIN_SPEC_WORTH = 0.3
 DICE_SPREAD = 0.7
 STEP_WORTH = 0.9
 
@@ -93,7 +93,7 @@ class Outlook:
             usual = outcome(me.bare, self.foe.bare, self.range, play, True)
             gain = usual.aids * (aid + healing * self.race.my_hp_worth) + usual.afflicts * affliction
             time_to_use_all = min(1, self._rounds_to_come / (me.figure.spec_count + 2))
-            cost = PATIENCE * time_to_use_all * max(LEAST_SPEC_WORTH, gain + self.race.edge(play))
+            cost = DISCOUNT * time_to_use_all * max(MIN_SPEC_WORTH, gain + self.race.edge(play))
         aid += _capped(healing, me.figure.stats.hp - me.figure.hp)[0] * self.race.my_hp_worth
         return Worth(per_damage, per_recoil, aid, affliction, cost, kills)
 

@@ -25,7 +25,7 @@ TRUST_IN_REASON = 4
 """How many observed moves count as much as the guess from reasoning."""
 LIKELY_MOVES = 3
 SECOND_THOUGHTS = 3
-LONGEST_HOLD = 5
+MAX_HOLD_ROUNDS = 5
 """The most rounds that the standard ruleset's statuses, added up, can have in store to take from a fighter."""
 
 Options = dict[Play, Worth]
@@ -36,7 +36,7 @@ def choose(view: FightView, rng: Random) -> Move:
     rules, own = view.rules, view.figures[view.own.seat]
     opponents = [figure for figure in view.figures if figure.standing and figure.side != own.side]
     # One click plays all the rounds in which no member can move, and thinking through each would stall the bot.
-    if all(_rounds_held(view, figure) > LONGEST_HOLD for figure in opponents):
+    if all(_rounds_held(view, figure) > MAX_HOLD_ROUNDS for figure in opponents):
         return easy.best_by_itself(view, rng)
     target = min(opponents, key=lambda figure: figure.hp)
     me, foe = Corner(rules, own, view.round), Corner(rules, target, view.round)

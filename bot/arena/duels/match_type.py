@@ -28,13 +28,13 @@ from bot.core.redaction import FORMER_GUILD, FORMER_MEMBER, Record, Redaction, o
 from bot.db.protocols import Reader, Transaction
 from bot.matches.game import is_stand_in
 from bot.matches.match import Match
-from bot.matches.match_type import Kind, Player
+from bot.matches.match_type import MatchType, Player
 from bot.matches.repo import MatchRef
 from bot.scheduler import repo as scheduler_repo
 from bot.scheduler.outbox import RankChanged, queue
 
 
-class DuelKind(Kind[Fight, Action, Event]):
+class DuelMatchType(MatchType[Fight, Action, Event]):
     name = "duel"
     revision = 1
     states = TypeAdapter(Fight)
@@ -51,7 +51,7 @@ class DuelKind(Kind[Fight, Action, Event]):
     def call_off(self, reason: str) -> Action:
         return CallOff(reason)
 
-    def farewell(self, state: Fight, player: int) -> Action | None:
+    def leave_action(self, state: Fight, player: int) -> Action | None:
         own = state.seated(player)
         if state.phase is Phase.FIGHTING:
             return Forfeit(player) if own and own.standing else None
@@ -75,7 +75,7 @@ class DuelKind(Kind[Fight, Action, Event]):
                 entrant["stats"]["name"] = FORMER_MEMBER
                 entrant["entrance"] = entrant["victory"] = ""
 
-    async def book(self, tx: Transaction, match: MatchRef, game: Duel, before: Fight, after: Fight, now: int) -> None:
+    async def settle(self, tx: Transaction, match: MatchRef, game: Duel, before: Fight, after: Fight, now: int) -> None:
         if before.phase is after.phase is Phase.FIGHTING:
             return
         held, holds = _held(before), _held(after)
@@ -119,7 +119,7 @@ class DuelKind(Kind[Fight, Action, Event]):
             return {}
         return {member.seat: (await style_repo.get(db, id_)).portrait for member, id_ in _members(state)}
 
-    async def misbooked(self, db: Reader, match: MatchRef, game: Duel, state: Fight) -> str | None:
+    async def settlement_mismatch(self, db: Reader, match: MatchRef, game: Duel, state: Fight) -> str | None:
         booked = await ledger_repo.paid_in_match(db, match.id)
         paid = Counter({flow: gold for flow, gold in booked.items() if flow.reason != ROLEPLAY})
         owed = flows(match, game.rules, state)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.core.drawing.palette import mark_of
 
-MOST_MARKERS = 16
+MAX_MARKERS = 16
 
 
 def hit_point_chart(by_seat: Sequence[Sequence[int]]) -> bytes:
@@ -13,7 +13,7 @@ def hit_point_chart(by_seat: Sequence[Sequence[int]]) -> bytes:
 
     figure, axes = blank_chart()
     rounds = len(by_seat[0]) - 1
-    marked = list(range(rounds, -1, -(rounds // MOST_MARKERS + 1)))
+    marked = list(range(rounds, -1, -(rounds // MAX_MARKERS + 1)))
     for seat, line in enumerate(by_seat):
         mark = mark_of(seat)
         # Each is drawn finer than the one before, so that level fighters do not hide each other.

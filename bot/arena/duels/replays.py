@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.arena.duels import repo
-from bot.arena.duels.match_type import DuelKind
+from bot.arena.duels.match_type import DuelMatchType
 from bot.arena.duels.picture import hit_point_chart
 from bot.arena.duels.repo import Bout as Bout
 from bot.arena.fighters import repo as fighter_repo
@@ -18,7 +18,7 @@ from bot.db.store import Store
 from bot.matches.archive.service import Archive
 from bot.matches.repo import MatchRef
 
-GAME = DuelKind.name
+GAME = DuelMatchType.name
 CHART_SECONDS = 30  # The first chart on a machine also has matplotlib index its fonts.
 
 

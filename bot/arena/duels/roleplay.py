@@ -17,7 +17,7 @@ from bot.core.refusal import Refusal
 from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.matches.presenter import MatchRef
-from bot.matches.storage import Records
+from bot.matches.storage import MatchStorage
 
 VOTING_SECONDS = 600
 
@@ -29,7 +29,7 @@ class Tally(NamedTuple):
 
 
 class Roleplay:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, records: Records) -> None:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, records: MatchStorage) -> None:
         self._store = store
         self._clock = clock
         self._rulebook = rulebook

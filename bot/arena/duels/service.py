@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.arena.duels.admission import Admission, sponsors
-from bot.arena.duels.match_type import DuelKind, fight_in
+from bot.arena.duels.match_type import DuelMatchType, fight_in
 from bot.arena.fighters.service import Fighter, NoFighter, active_fighter, known_fighter, require_idle
 from bot.arena.nights import repo as night_repo
 from bot.arena.nights.repo import Night
@@ -79,7 +79,7 @@ class Duels:
             return [join]
 
         source = await self._rulebook.source(server_id)
-        await self._matches.open(DuelKind, server_id, place, Fight(terms, opponent), enter, presenter, source)
+        await self._matches.open(DuelMatchType, server_id, place, Fight(terms, opponent), enter, presenter, source)
 
     async def accept(
         self,
@@ -131,7 +131,7 @@ class Duels:
             return [join, Join(COMPUTER, partner), Ready(member)]
 
         opening, source = Fight(replace(terms, ranked=False)), await self._rulebook.source(server_id)
-        await self._matches.open(DuelKind, server_id, place, opening, enter, presenter, source)
+        await self._matches.open(DuelMatchType, server_id, place, opening, enter, presenter, source)
 
     async def _listing_night(self, db: Reader, server_id: int) -> Night | None:
         """The night whose list takes ranked duels. One that can call no fight must not hold them up."""

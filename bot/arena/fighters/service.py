@@ -26,7 +26,7 @@ from bot.db.store import Store
 from bot.matches.repo import MatchRef
 from bot.scheduler.outbox import RankChanged, queue
 
-MOST_NAMES_COMPARED = 500
+MAX_NAMES_COMPARED = 500
 
 
 class NoFighter(Refusal):
@@ -98,11 +98,11 @@ class Fighters:
         db = self._store.reader
         if fighter := await repo.named(db, server_id, names.key(name)):
             return fighter
-        known = await repo.standings(db, server_id, MOST_NAMES_COMPARED, 0)
+        known = await repo.standings(db, server_id, MAX_NAMES_COMPARED, 0)
         return names.find(name, known, lambda fighter: fighter.name, missing="This server has no fighter")
 
     async def names_like(self, server_id: int, typed: str, limit: int) -> list[str]:
-        part = names.key(typed[: 2 * names.LONGEST])
+        part = names.key(typed[: 2 * names.MAX_LENGTH])
         return names.matching(part, await repo.names_containing(self._store.reader, server_id, part, limit))
 
     async def free_names(self, server_id: int, candidates: Iterable[str], most: int) -> list[str]:

@@ -19,7 +19,7 @@ from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 
-LARGEST_GUILD = 25
+MAX_GUILD_SIZE = 25
 USUAL_TITHE = 40
 """Percent. With it, a guild whose fighters win half their fights breaks even."""
 
@@ -214,5 +214,5 @@ def _require_leader(guild: Guild, member: int) -> None:
 
 
 def _require_room(guild: Guild) -> None:
-    if guild.size >= LARGEST_GUILD:
+    if guild.size >= MAX_GUILD_SIZE:
         raise Refusal(f"{guild.name} is full, with {guild.size} fighters.")

@@ -11,7 +11,7 @@ from bot.core.refusal import Refusal
 from bot.db.protocols import Transaction
 from bot.scheduler import repo as scheduler_repo
 
-LONGEST_REASON = 200
+MAX_REASON_LENGTH = 200
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Host:
 
     @property
     def why(self) -> str:
-        return tidy(self.reason)[:LONGEST_REASON]
+        return tidy(self.reason)[:MAX_REASON_LENGTH]
 
     def require_reason(self) -> None:
         if not self.why:

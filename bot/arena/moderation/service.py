@@ -22,12 +22,12 @@ from bot.core.paging import Page, page_of
 from bot.core.refusal import Refusal
 from bot.db.store import Store
 from bot.matches.presenter import MatchRef
-from bot.matches.storage import Records
+from bot.matches.storage import MatchStorage
 from bot.scheduler.outbox import RankChanged, Redraw, queue
 
 
 class Discipline:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, records: Records) -> None:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, records: MatchStorage) -> None:
         self._store = store
         self._clock = clock
         self._rulebook = rulebook

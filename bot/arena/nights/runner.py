@@ -29,7 +29,7 @@ CALL_SECONDS = 60
 """A pair that is entered this soon after the call for fights was entered at it."""
 SEEKING_SECONDS = 60
 """The wait before the bot pairs a member who is looking, which gives a nearer opponent time to turn up."""
-FEWEST_FOR_THE_TITLE = 3
+MIN_FOR_THE_TITLE = 3
 """The members who must have fought on a night, so that two friends cannot crown each other on an empty one."""
 
 
@@ -183,7 +183,7 @@ class NightRunner:
     async def _give_title(self, tx: Transaction, rules: Ruleset, night: Night) -> None:
         server_id, table = night.server_id, (await report_of(tx, rules, night)).table
         field = [await known_fighter(tx, server_id, one.fighter_id) for one in table]
-        if len({one.owner_id for one in field}) < FEWEST_FOR_THE_TITLE or not table[0].wins:
+        if len({one.owner_id for one in field}) < MIN_FOR_THE_TITLE or not table[0].wins:
             return
         if (best := field[0]).retired_at is None:
             await crown(tx, server_id, rules, best.id, self._clock())

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.arena.rules.fighter import Stats
 
-LONGEST_POSE = 300
+MAX_POSE_LENGTH = 300
 
 
 class MoveKind(StrEnum):

@@ -5,7 +5,7 @@ from random import Random
 
 from bot.arena.computer import easy, hard
 from bot.arena.rules.actions import (
-    LONGEST_POSE,
+    MAX_POSE_LENGTH,
     Action,
     Bet,
     CallOff,
@@ -120,8 +120,8 @@ class Duel:
                     raise Refusal(reason)
                 actor.move, actor.lapses, actor.last_chose = move, 0, fight.round
             case Pose(player, text):
-                if len(text) > LONGEST_POSE:
-                    raise Refusal(f"A pose has at most {LONGEST_POSE} characters, and that one has {len(text)}.")
+                if len(text) > MAX_POSE_LENGTH:
+                    raise Refusal(f"A pose has at most {MAX_POSE_LENGTH} characters, and that one has {len(text)}.")
                 participant(fight, player, Phase.FIGHTING).pose = text
             case Forfeit(player):
                 quitter = participant(fight, player, Phase.FIGHTING)

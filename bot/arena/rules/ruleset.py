@@ -12,12 +12,12 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, ValidationError, field_validator
 
-from bot.arena.rules.ruleset_validation import MOST_IN_A_MENU, MOST_ROUNDS_LASTING, mistakes_in
+from bot.arena.rules.ruleset_validation import MAX_IN_A_MENU, MAX_ROUNDS_LASTING, mistakes_in
 from bot.arena.rulesets.file import RulesetRefused, mistaken
 from bot.core.toml import syntax
 from bot.core.toml.mistakes import explained
 
-MOST_ENTRIES = 60
+MAX_ENTRIES = 60
 FULL_MIGHT = 100
 FIRST = 20
 """The initiative modifier of a move that comes before any ordinary one."""
@@ -197,7 +197,7 @@ class Effects(Entry):
     heal: DiceText | None = None
     inflict: Key | None = None
     gain: Key | None = None
-    rounds: int = Field(1, ge=1, le=MOST_ROUNDS_LASTING)
+    rounds: int = Field(1, ge=1, le=MAX_ROUNDS_LASTING)
     save: Literal["negates", "halves", "reflects"] | None = None
     needs: Literal["won_initiative", "wounded"] | None = None
 
@@ -272,7 +272,7 @@ class FighterClass(Entry):
     """By rank, the percentage of its damage, healing and armor. The last holds for all higher ranks."""
     spell_share: int = Field(33, ge=0, le=100)
     """The percentage of its bonus points that the computer spends on spell points."""
-    spells: tuple[Key, ...] = Field((), max_length=MOST_IN_A_MENU)
+    spells: tuple[Key, ...] = Field((), max_length=MAX_IN_A_MENU)
 
 
 class Ruleset(Entry):
@@ -283,10 +283,10 @@ class Ruleset(Entry):
     points: Points
     ranks: tuple[Rank, ...] = Field(min_length=1, max_length=20)
     classes: dict[Key, FighterClass] = Field(min_length=1, max_length=15)
-    weapons: dict[Key, Weapon] = Field(max_length=MOST_ENTRIES)
-    spells: dict[Key, Spell] = Field(max_length=MOST_ENTRIES)
-    specs: dict[Key, Spec] = Field(max_length=MOST_ENTRIES)
-    statuses: dict[Key, Status] = Field(max_length=MOST_ENTRIES)
+    weapons: dict[Key, Weapon] = Field(max_length=MAX_ENTRIES)
+    spells: dict[Key, Spell] = Field(max_length=MAX_ENTRIES)
+    specs: dict[Key, Spec] = Field(max_length=MAX_ENTRIES)
+    statuses: dict[Key, Status] = Field(max_length=MAX_ENTRIES)
 
     # By identity, so that what is worked out from a ruleset can be cached under it at no cost.
     __eq__ = object.__eq__

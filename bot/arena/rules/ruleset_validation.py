@@ -14,11 +14,11 @@ from bot.core.toml.outline import KeyPath, written
 if TYPE_CHECKING:
     from bot.arena.rules.ruleset import Ruleset
 
-MOST_IN_A_MENU = 24
+MAX_IN_A_MENU = 24
 """Discord's menus hold 25, and one place is kept free."""
-MOST_ROUNDS_LASTING = 20
+MAX_ROUNDS_LASTING = 20
 """Rounds in which nobody can move are all played at once, so this bounds the work of one click."""
-MOST_STACKED = 10
+MAX_STACKED = 10
 _STACKING = ("damage_multiply", "guard_divide", "backlash", "ongoing_damage", "ongoing_healing")
 """What multiplies, or rolls dice, once more for each status that a fighter bears."""
 
@@ -113,8 +113,8 @@ def _classes(rules: Ruleset) -> Iterator[Mistake]:
             words = f"it lists {len(class_.specs)}, and limits.packed_specs allows {rules.limits.packed_specs}"
             yield Mistake(("classes", key, "specs"), words)
         casts = sum(rules.spells[spell].most_power for spell in class_.spells if spell in rules.spells)
-        if casts > MOST_IN_A_MENU:
-            words = f"{MOST_IN_A_MENU} fit a menu, and these are {casts}, counting each power of a spell"
+        if casts > MAX_IN_A_MENU:
+            words = f"{MAX_IN_A_MENU} fit a menu, and these are {casts}, counting each power of a spell"
             yield Mistake(("classes", key, "spells"), words)
 
 
@@ -124,8 +124,8 @@ def _spells(rules: Ruleset) -> Iterator[Mistake]:
             yield Mistake(("spells", key), "it needs an effect, such as damage, heal, inflict or gain")
         if (spell.most_power > 1) != bool(spell.scales):
             yield Mistake(("spells", key), "scales and a most_power above 1 go together")
-        if (rounds := spell.at_power(spell.most_power).rounds) > MOST_ROUNDS_LASTING:
-            words = f"at its most_power that is {rounds} rounds, and nothing may last over {MOST_ROUNDS_LASTING}"
+        if (rounds := spell.at_power(spell.most_power).rounds) > MAX_ROUNDS_LASTING:
+            words = f"at its most_power that is {rounds} rounds, and nothing may last over {MAX_ROUNDS_LASTING}"
             yield Mistake(("spells", key, "rounds"), words)
 
 
@@ -140,5 +140,5 @@ def _specs(rules: Ruleset) -> Iterator[Mistake]:
 def _statuses(rules: Ruleset) -> Iterator[Mistake]:
     for field in _STACKING:
         users = [key for key, status in rules.statuses.items() if field in status.model_fields_set]
-        if len(users) > MOST_STACKED:
-            yield Mistake(("statuses", users[-1], field), f"at most {MOST_STACKED} statuses can have this key")
+        if len(users) > MAX_STACKED:
+            yield Mistake(("statuses", users[-1], field), f"at most {MAX_STACKED} statuses can have this key")

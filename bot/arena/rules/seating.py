@@ -9,7 +9,7 @@ from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Combatant, Ending, Fight, How, Phase, Range
 from bot.core.refusal import Refusal
 
-SMALLEST_GROUP, LARGEST_GROUP = 3, 6
+MIN_GROUP_SIZE, MAX_GROUP_SIZE = 3, 6
 NOT_YOUR_FIGHT = "You are not in this fight. Start your own with /arena challenge or /arena spar."
 _TOO_LATE_OR_SOON = {
     Phase.CHALLENGE: "Nobody has accepted this challenge yet.",
@@ -58,8 +58,8 @@ def seat(fight: Fight, rules: Ruleset, join: Join) -> None:
 def start_early(fight: Fight, rules: Ruleset, player: int) -> None:
     if participant(fight, player, Phase.CHALLENGE).seat:
         raise Refusal(f"Only {fight.combatants[0].stats.name}, who called this fight, can start it early.")
-    if fight.terms.teams or len(fight.combatants) < SMALLEST_GROUP:
-        raise Refusal(f"Only a free-for-all with at least {SMALLEST_GROUP} fighters can start early.")
+    if fight.terms.teams or len(fight.combatants) < MIN_GROUP_SIZE:
+        raise Refusal(f"Only a free-for-all with at least {MIN_GROUP_SIZE} fighters can start early.")
     fight.terms = replace(fight.terms, seats=len(fight.combatants))
     _announce(fight, rules)
 

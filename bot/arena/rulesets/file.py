@@ -7,28 +7,28 @@ from bot.core import encoding
 from bot.core.refusal import Refusal
 from bot.core.toml.mistakes import Mistake, located
 
-LONGEST_SOURCE = 100_000
-LARGEST_FILE = 4 * LONGEST_SOURCE
+MAX_SOURCE_LENGTH = 100_000
+MAX_FILE_SIZE = 4 * MAX_SOURCE_LENGTH
 """In bytes, of which a character may take four."""
-MOST_REASONS = 8
+MAX_REASONS = 8
 
 
 class RulesetRefused(Refusal):
     def __init__(self, verdict: str, reasons: Sequence[str], advice: str = "") -> None:
         self.verdict, self.advice = verdict, advice
-        self.reasons = [*reasons[:MOST_REASONS], *(["There is more."] if reasons[MOST_REASONS:] else [])]
+        self.reasons = [*reasons[:MAX_REASONS], *(["There is more."] if reasons[MAX_REASONS:] else [])]
         super().__init__("\n".join(filter(None, [verdict, *self.reasons, advice])))
 
 
 class TooLarge(Refusal):
     def __init__(self) -> None:
-        super().__init__(f"That file is too large. A ruleset has at most {LONGEST_SOURCE:,} characters.")
+        super().__init__(f"That file is too large. A ruleset has at most {MAX_SOURCE_LENGTH:,} characters.")
 
 
 def source_from(text: str) -> str:
     """The text of a ruleset file, ready for `parse`."""
     source = encoding.composed(text)
-    if len(source) > LONGEST_SOURCE:
+    if len(source) > MAX_SOURCE_LENGTH:
         raise TooLarge
     if not source.strip():
         raise Refusal("That file is empty. Start from the one that /settings ruleset export gives you.")
@@ -36,5 +36,5 @@ def source_from(text: str) -> str:
 
 
 def mistaken(mistakes: Iterable[Mistake], source: str) -> RulesetRefused:
-    found = list(islice(mistakes, MOST_REASONS + 1))
+    found = list(islice(mistakes, MAX_REASONS + 1))
     return RulesetRefused(f"The ruleset has {'mistakes' if found[1:] else 'a mistake'}.", located(found, source))

@@ -24,7 +24,7 @@ from bot.db.store import Store
 
 Given = TypeVar("Given")
 
-MOST_STRANDED_NAMED = 5
+MAX_STRANDED_NAMED = 5
 READ_SECONDS = 20
 FIGHTERS_AT_ONCE = 100
 
@@ -169,8 +169,8 @@ def _require_unchanged(in_force: Edition, old_mark: str) -> None:
 
 
 def _some_of(fighter_names: list[str]) -> str:
-    unnamed = len(fighter_names) - MOST_STRANDED_NAMED
-    return ", ".join(fighter_names[:MOST_STRANDED_NAMED]) + (f" and {unnamed} more" if unnamed > 0 else "")
+    unnamed = len(fighter_names) - MAX_STRANDED_NAMED
+    return ", ".join(fighter_names[:MAX_STRANDED_NAMED]) + (f" and {unnamed} more" if unnamed > 0 else "")
 
 
 def find_class(rules: Ruleset, typed: str) -> str:

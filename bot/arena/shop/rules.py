@@ -12,7 +12,7 @@ from bot.arena.rules.fighter import Build, Stats, kit_of, missiles_left, stats_o
 from bot.arena.rules.ruleset import Ruleset, Spec, Weapon
 from bot.core.refusal import Refusal
 
-MOST_OF_A_KIND = 5
+MAX_OF_A_KIND = 5
 
 
 class Shelf(StrEnum):
@@ -96,7 +96,7 @@ class Customer:
 
     def most_owned(self, ware: Ware) -> int:
         """One is enough of what is never used up."""
-        return MOST_OF_A_KIND if ware.shelf is Shelf.ITEMS and self.rules.specs[ware.key].usable else 1
+        return MAX_OF_A_KIND if ware.shelf is Shelf.ITEMS and self.rules.specs[ware.key].usable else 1
 
     def is_kit(self, ware: Ware) -> bool:
         return ware.shelf is not Shelf.ITEMS and ware.key in kit_of(self.rules, self.build)

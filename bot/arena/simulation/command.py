@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from bot.arena.rules.ruleset import Rank, Ruleset, parse, standard_source
-from bot.arena.rulesets.file import LARGEST_FILE, TooLarge, source_from
+from bot.arena.rulesets.file import MAX_FILE_SIZE, TooLarge, source_from
 from bot.arena.simulation import report
 from bot.arena.simulation.league import play_league
 from bot.core.encoding import decode
@@ -33,10 +33,10 @@ def simulate(rules_file: Path | None, rank: str, fights: int, seed: int, picture
 def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            data = file.read(MAX_FILE_SIZE + 1)
     except OSError as error:
         raise Fatal(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > LARGEST_FILE:
+    if len(data) > MAX_FILE_SIZE:
         raise TooLarge
     return source_from(decode(data).text)
 

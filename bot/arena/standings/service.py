@@ -18,7 +18,7 @@ from bot.db.store import Store
 from bot.matches.seasons import season_at, season_start
 
 NAMED_IN_EACH = 5
-FEWEST_RIVALS = 2
+MIN_RIVALS = 2
 """To win a season."""
 
 
@@ -56,7 +56,7 @@ class Standings:
     async def hall_of_fame(self, server_id: int) -> HallOfFame:
         db, top = self._store.reader, (await self._rulebook.of(server_id)).ranks[-1]
         past = await repo.seasons_before(db, server_id, season_at(self._clock()), NAMED_IN_EACH)
-        winners = [await repo.season_winner(db, server_id, season, FEWEST_RIVALS) for season in past]
+        winners = [await repo.season_winner(db, server_id, season, MIN_RIVALS) for season in past]
         best = await fighter_repo.standings(db, server_id, NAMED_IN_EACH, 0)
         return HallOfFame(
             holder=await self.holder(server_id),

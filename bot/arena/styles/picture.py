@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image as Picture
 
 SIDE = 192
-MOST_PIXELS = 25_000_000
+MAX_PIXELS = 25_000_000
 MAX_JPEG_PIXELS = 65_000_000
 """A camera's JPEG is decoded at an eighth of its size. Anything else is decoded whole."""
 MAX_SIDE = 30_000
@@ -24,7 +24,7 @@ def portrait_of(upload: bytes) -> bytes:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(upload), formats=FORMATS) as image:
             shrinks = image.format in ("JPEG", "MPO") and not image.info.get("progressive")
-            most = MAX_JPEG_PIXELS if shrinks else MOST_PIXELS
+            most = MAX_JPEG_PIXELS if shrinks else MAX_PIXELS
             if image.width * image.height > most:
                 raise _too_large(most)
             if max(image.size) > MAX_SIDE:

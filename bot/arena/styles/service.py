@@ -9,8 +9,8 @@ from bot.core.refusal import Refusal
 from bot.core.workers import Workers
 from bot.db.store import Store
 
-LONGEST_LINE = 150
-LARGEST_UPLOAD = 10 * 2**20
+MAX_LINE_LENGTH = 150
+MAX_UPLOAD_SIZE = 10 * 2**20
 SECONDS_FOR_A_PORTRAIT = 15
 
 
@@ -49,8 +49,8 @@ class Styles:
 
 
 def _checked(line: str) -> str:
-    if len(line := tidy(line)) > LONGEST_LINE:
-        raise Refusal(f"A line has at most {LONGEST_LINE} characters, and that one has {len(line)}.")
+    if len(line := tidy(line)) > MAX_LINE_LENGTH:
+        raise Refusal(f"A line has at most {MAX_LINE_LENGTH} characters, and that one has {len(line)}.")
     if not key(line):
         raise Refusal("That line has nothing visible in it. To remove a line, use /fighter style with no options.")
     return line

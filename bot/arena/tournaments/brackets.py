@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Self
 
-MOST_DRAWS = 3
+MAX_DRAWS = 3
 POINTS_FOR_A_WIN, POINTS_FOR_A_DRAW = 2, 1
 
 
@@ -14,8 +14,8 @@ class Format(StrEnum):
     ROUND_ROBIN = "round_robin"
 
 
-FEWEST_ENTRIES = 3
-MOST_ENTRIES = {Format.ELIMINATION: 64, Format.ROUND_ROBIN: 8}
+MIN_ENTRIES = 3
+MAX_ENTRIES = {Format.ELIMINATION: 64, Format.ROUND_ROBIN: 8}
 
 
 class Verdict(StrEnum):
@@ -82,7 +82,7 @@ class Bracket:
         tie.draws += 1
         if self.format is Format.ROUND_ROBIN:
             tie.verdict = Verdict.DRAW
-        elif tie.draws == MOST_DRAWS:
+        elif tie.draws == MAX_DRAWS:
             tie.verdict, tie.winner = Verdict.BY_SEED, min(tie.seeds)
         self._carry_forward()
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.arena.rules.state import Terms
-from bot.arena.tournaments.brackets import FEWEST_ENTRIES, MOST_ENTRIES, Bracket, Format, Tie
+from bot.arena.tournaments.brackets import MAX_ENTRIES, MIN_ENTRIES, Bracket, Format, Tie
 from bot.core.refusal import Refusal
 
 
@@ -79,10 +79,8 @@ class Tournament:
     def require_enough_to_start(self) -> None:
         signing_up = self.stage is Stage.SIGN_UP
         count = sum(signing_up or entry.checked_in for entry in self.entries)
-        if count < FEWEST_ENTRIES:
-            raise Refusal(
-                f"It needs {FEWEST_ENTRIES} fighters, and {count} {'entered' if signing_up else 'checked in'}."
-            )
+        if count < MIN_ENTRIES:
+            raise Refusal(f"It needs {MIN_ENTRIES} fighters, and {count} {'entered' if signing_up else 'checked in'}.")
 
     def entry_of(self, member: int) -> Entry | None:
         return next((entry for entry in self.entries if entry.member == member), None)
@@ -95,7 +93,7 @@ class Tournament:
         return self.bracket is None or self.bracket.is_in(self.entries.index(entry))
 
     def enter(self, entry: Entry) -> None:
-        most = MOST_ENTRIES[self.charter.format]
+        most = MAX_ENTRIES[self.charter.format]
         if self.bracket:
             raise Refusal(f"{self.charter.name} has already started.")
         if len(self.entries) == most:

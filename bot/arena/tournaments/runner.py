@@ -28,7 +28,7 @@ from bot.servers.settings.service import Settings
 
 OUTAGE_SECONDS = 60
 """Woken later than this, the bot was away, and nobody could check in or finish a fight."""
-PATIENCE_SECONDS = 600
+TIMEOUT_SECONDS = 600
 """For a fighter who is in some other fight when their match is due."""
 
 
@@ -154,7 +154,7 @@ class TournamentRunner:
             present = [
                 seed
                 for seed, one in pair.items()
-                if state.kept_waiting.get(seed, 0) < PATIENCE_SECONDS
+                if state.kept_waiting.get(seed, 0) < TIMEOUT_SECONDS
                 and (seed in busy or one.gold >= fee)
                 and await moderation_repo.barred_until(tx, held.server_id, one.owner_id) <= now
             ]

@@ -12,8 +12,8 @@ from bot.arena.rules.state import Gathering
 from bot.arena.standings.rank_roles import RankRoles
 from bot.arena.tournaments.rules import Stage
 from bot.arena.tournaments.service import Tournaments, TournamentView
-from bot.arena.venues.publisher import Herald
-from bot.arena.venues.venue import Gap, Venue, save_venue, venues_of
+from bot.arena.venues.publisher import EventPublisher
+from bot.arena.venues.venue import MissingPermission, Venue, save_venue, venues_of
 from bot.core.clock import Clock
 from bot.core.workers import Requester, on_behalf_of
 from bot.db.store import Store
@@ -24,7 +24,7 @@ from bot.matches.presenter import MatchRef, Placement, ShutOut, Undelivered
 from bot.matches.recovery import Unreadable
 from bot.matches.service import Matches
 from bot.scheduler import repo as scheduler_repo
-from bot.scheduler.outbox import ERRAND, Errand, News, Notice, RankChanged, Redraw, Usher, queue
+from bot.scheduler.outbox import OUTBOX_ITEM, News, Notice, OutboxItem, PostFight, RankChanged, Redraw, queue
 from bot.servers.settings.service import Settings
 
 ROLES_AT_A_VISIT = 10
@@ -35,7 +35,7 @@ RECHECK_SECONDS = 300
 Board = NightView | TournamentView
 
 
-class Courier:
+class OutboxSender:
     def __init__(
         self,
         store: Store,
@@ -59,21 +59,25 @@ class Courier:
         """By venue or errand, where Discord has told us to wait."""
         self._pictures: LatePictures[int] = LatePictures()
 
-    async def deliver(self, server_id: int, herald: Herald) -> list[int]:
+    async def deliver(self, server_id: int, publisher: EventPublisher) -> list[int]:
         """Returns when to come back. What Discord fails to take stays to be done, and holds up nothing else."""
         db, closing = self._store.reader, []
         venues, errands = await venues_of(db, server_id), await self._errands(server_id)
         # Fights first, since a board links to their threads; then the boards, which the notices refer to.
-        await self._run(server_id, [one for one in errands if isinstance(one[1], Usher | Redraw)], venues, herald)
+        await self._run(
+            server_id, [one for one in errands if isinstance(one[1], PostFight | Redraw)], venues, publisher
+        )
         for venue in venues.values():
             if self._must_wait(venue.id):
                 continue
             with self._attempt(venue.id):
-                closing += [venue.id] if await self._show_board(venue, herald) else []
+                closing += [venue.id] if await self._show_board(venue, publisher) else []
         roles = [one for one in errands if isinstance(one[1], RankChanged)][:ROLES_AT_A_VISIT]
-        await self._run(server_id, [one for one in errands if isinstance(one[1], Notice)] + roles, venues, herald)
+        await self._run(server_id, [one for one in errands if isinstance(one[1], Notice)] + roles, venues, publisher)
         left, now = await self._errands(server_id), self._clock()
-        for venue_id in set(closing) - {errand.venue_id for _, errand in left if isinstance(errand, Notice | Usher)}:
+        for venue_id in set(closing) - {
+            errand.venue_id for _, errand in left if isinstance(errand, Notice | PostFight)
+        }:
             async with self._store.transaction(server_id) as tx:
                 await scheduler_repo.vacate_venue(tx, venue_id)
             del venues[venue_id], self._shown[venue_id]
@@ -92,57 +96,59 @@ class Courier:
         except Undelivered as failure:
             self._not_before[id_] = self._clock() + math.ceil(failure.retry_after)
 
-    async def _errands(self, server_id: int) -> list[tuple[int, Errand]]:
+    async def _errands(self, server_id: int) -> list[tuple[int, OutboxItem]]:
         return [
-            (id_, ERRAND.validate_json(text))
+            (id_, OUTBOX_ITEM.validate_json(text))
             for id_, text in await scheduler_repo.errands(self._store.reader, server_id)
         ]
 
     async def _run(
-        self, server_id: int, errands: list[tuple[int, Errand]], venues: dict[int, Venue], herald: Herald
+        self, server_id: int, errands: list[tuple[int, OutboxItem]], venues: dict[int, Venue], publisher: EventPublisher
     ) -> None:
-        for errand_id, errand in errands:
-            if self._must_wait(errand_id):
+        for item_id, errand in errands:
+            if self._must_wait(item_id):
                 continue
             venue = None
-            with self._attempt(errand_id):
+            with self._attempt(item_id):
                 match errand:
-                    case Usher():
+                    case PostFight():
                         with suppress(Unreadable):
-                            await self._usher(venue := venues[errand.venue_id], errand, herald)
+                            await self._usher(venue := venues[errand.venue_id], errand, publisher)
                     case Redraw(match_id):
                         with suppress(Unreadable):
-                            await self._matches.show(MatchRef(server_id, match_id), herald.presenter())
+                            await self._matches.show(MatchRef(server_id, match_id), publisher.presenter())
                     case Notice(venue_id):
-                        await self._announce(venue := venues[venue_id], errand_id, errand, herald)
+                        await self._announce(venue := venues[venue_id], item_id, errand, publisher)
                     case RankChanged(member):
-                        await self._rank_roles.sync(server_id, member, herald.swap_role)
+                        await self._rank_roles.sync(server_id, member, publisher.swap_role)
                 async with self._store.transaction(server_id) as tx:
-                    await scheduler_repo.strike_errand(tx, errand_id)
-            await self._name_gaps(server_id, venue or next(iter(venues.values()), None), herald)
+                    await scheduler_repo.delete_item(tx, item_id)
+            await self._name_gaps(server_id, venue or next(iter(venues.values()), None), publisher)
 
-    async def _announce(self, venue: Venue, errand_id: int, notice: Notice, herald: Herald) -> None:
+    async def _announce(self, venue: Venue, item_id: int, notice: Notice, publisher: EventPublisher) -> None:
         """A notice that is refused for a lack of permission is tried again until it expires."""
         if notice.has_expired(self._clock()):
             return
         report = await self._nights.report(venue.server_id, venue.id) if notice.news is News.REPORT else None
         try:
-            await herald.announce(venue, errand_id, notice, report)
+            await publisher.announce(venue, item_id, notice, report)
         except ShutOut:
             if notice.refused_at is not None:
                 raise
             async with self._store.transaction(venue.server_id) as tx:
-                await scheduler_repo.strike_errand(tx, errand_id)
+                await scheduler_repo.delete_item(tx, item_id)
                 await queue(tx, venue.server_id, replace(notice, refused_at=self._clock()))
 
-    async def _usher(self, venue: Venue, usher: Usher, herald: Herald) -> None:
+    async def _usher(self, venue: Venue, usher: PostFight, publisher: EventPublisher) -> None:
         ref = MatchRef(venue.server_id, usher.match_id)
         if (await self._matches.look(ref)).shown_page is not None:
             return  # A restart has drawn it.
         threaded = (await self._settings.of(venue.server_id)).ring_threads and not venue.parent_id
-        wants_thread = threaded and usher.ring not in venue.threads and Gap.THREADS not in venue.gaps_named
+        wants_thread = (
+            threaded and usher.ring not in venue.threads and MissingPermission.THREADS not in venue.gaps_named
+        )
         try:
-            if wants_thread and (thread_id := await herald.open_ring(venue, usher.ring)):
+            if wants_thread and (thread_id := await publisher.open_ring(venue, usher.ring)):
                 venue.threads[usher.ring] = thread_id
         finally:
             await self._matches.records.restart_turn(ref)  # Nobody misses a call that they never saw.
@@ -150,12 +156,12 @@ class Courier:
             async with self._store.transaction(venue.server_id) as tx:
                 await save_venue(tx, venue)
                 await matches.relocate(tx, ref.id, Placement(venue.threads[usher.ring], venue.channel_id))
-        await self._matches.show(ref, herald.presenter())
+        await self._matches.show(ref, publisher.presenter())
         if usher.ring in venue.threads and (await self._matches.look(ref)).placement.parent_id is None:
             del venue.threads[usher.ring]  # It took no post, so the next fight asks for a new one.
             await self._save(venue)
 
-    async def _show_board(self, venue: Venue, herald: Herald) -> bool:
+    async def _show_board(self, venue: Venue, publisher: EventPublisher) -> bool:
         """Returns whether this was its last state."""
         source = self._nights if venue.kind is Gathering.NIGHT else self._tournaments
         board, now = await source.view(venue.server_id, venue.id), self._clock()
@@ -163,12 +169,12 @@ class Courier:
         if isinstance(board, TournamentView):
             board = await self._with_picture(venue, board, shown.picture if isinstance(shown, TournamentView) else None)
         if board != shown or now >= again_at:
-            message_id, again_at = await herald.pin_up(venue, board), now + RECHECK_SECONDS
-            was_out_of_reach, venue.out_of_reach = venue.out_of_reach, Gap.POSTING in herald.gaps
+            message_id, again_at = await publisher.pin_up(venue, board), now + RECHECK_SECONDS
+            was_out_of_reach, venue.out_of_reach = venue.out_of_reach, MissingPermission.POSTING in publisher.gaps
             if (message_id, was_out_of_reach) != (venue.message_id, venue.out_of_reach):
                 venue.message_id = message_id
                 await self._save(venue, wake=was_out_of_reach)
-            await self._name_gaps(venue.server_id, venue, herald)
+            await self._name_gaps(venue.server_id, venue, publisher)
         self._shown[venue.id] = (board, again_at)
         if isinstance(board, NightView):
             return board.hour is Hour.OVER
@@ -187,10 +193,10 @@ class Courier:
         picture = await self._pictures.get(venue.id, subject, draw, seconds=0)
         return replace(board, picture=shown if self._pictures.is_late(venue.id) else picture)
 
-    async def _name_gaps(self, server_id: int, venue: Venue | None, herald: Herald) -> None:
+    async def _name_gaps(self, server_id: int, venue: Venue | None, publisher: EventPublisher) -> None:
         """In the hosts' log and, once for each night or tournament, to its host."""
-        while herald.gaps:
-            gap = herald.gaps.pop()
+        while publisher.gaps:
+            gap = publisher.gaps.pop()
             if venue and gap in venue.gaps_named:
                 continue
             async with self._store.transaction(server_id) as tx:

@@ -1,19 +1,19 @@
-"""How the steward speaks in one server without knowing Discord."""
+"""How the scheduler speaks in one server without knowing Discord."""
 
 from typing import Protocol
 
 from bot.arena.nights.report import Report
 from bot.arena.nights.view import NightView
 from bot.arena.tournaments.service import TournamentView
-from bot.arena.venues.venue import Gap, Venue
+from bot.arena.venues.venue import MissingPermission, Venue
 from bot.matches.presenter import Presenter
 from bot.scheduler.outbox import Notice
 
 
-class Herald(Protocol):
+class EventPublisher(Protocol):
     """Its methods raise `Undelivered` for a failure that may pass. For a missing permission they add to `gaps`."""
 
-    gaps: set[Gap]
+    gaps: set[MissingPermission]
 
     def presenter(self) -> Presenter: ...
 
@@ -26,7 +26,7 @@ class Herald(Protocol):
     async def open_ring(self, venue: Venue, ring: int) -> int | None:
         """Returns a new thread, if one can be had."""
 
-    async def announce(self, venue: Venue, errand_id: int, notice: Notice, report: Report | None) -> None:
+    async def announce(self, venue: Venue, item_id: int, notice: Notice, report: Report | None) -> None:
         """Raises `ShutOut` if the venue takes no posts now, but might again."""
 
     async def swap_role(self, member: int, old: int | None, new: int | None) -> bool: ...

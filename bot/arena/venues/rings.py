@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.arena.duels.admission import Admission, sponsors
-from bot.arena.duels.match_type import DuelKind, fight_in
+from bot.arena.duels.match_type import DuelMatchType, fight_in
 from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.service import Fighter
 from bot.arena.rules.actions import Action, CallOff, Join, Unranked
@@ -18,11 +18,11 @@ from bot.matches.game import is_computer
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef, Placement
 from bot.matches.recovery import Unreadable
-from bot.matches.storage import Records
-from bot.scheduler.outbox import Redraw, Usher, queue
+from bot.matches.storage import MatchStorage
+from bot.scheduler.outbox import PostFight, Redraw, queue
 
 BUSY_POLL_SECONDS = 10
-"""Other fights do not wake the steward, so while it waits for one it looks this often."""
+"""Other fights do not wake the scheduler, so while it waits for one it looks this often."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class RingView:
 
 
 class Rings:
-    def __init__(self, records: Records, rulebook: Rulebook, admission: Admission) -> None:
+    def __init__(self, records: MatchStorage, rulebook: Rulebook, admission: Admission) -> None:
         self._records = records
         self._rulebook = rulebook
         self._admission = admission
@@ -87,9 +87,11 @@ class Rings:
         if occasion.kind is Gathering.NIGHT:
             actions += await sponsors(tx, edition.rules, pair)
         ref, place = MatchRef(server_id, new_id()), Placement(venue.channel_id, venue.parent_id)
-        match = await self._records.create(tx, DuelKind, ref, place, Fight(terms, occasion=occasion), edition.source)
+        match = await self._records.create(
+            tx, DuelMatchType, ref, place, Fight(terms, occasion=occasion), edition.source
+        )
         await self._records.play(tx, match, actions)
-        await queue(tx, server_id, Usher(venue.id, ref.id, ring))
+        await queue(tx, server_id, PostFight(venue.id, ref.id, ring))
         return ref.id
 
     async def call_off(self, tx: Transaction, server_id: int, match_id: int, reason: str) -> None:

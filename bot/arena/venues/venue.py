@@ -11,8 +11,8 @@ from bot.matches.repo import Placement
 from bot.scheduler import repo as scheduler_repo
 
 
-class Gap(StrEnum):
-    """A nicety that the bot lacks the permission for."""
+class MissingPermission(StrEnum):
+    """What the bot cannot do for a night or tournament, for lack of a permission."""
 
     POSTING = "posting"
     THREADS = "threads"
@@ -23,17 +23,23 @@ class Gap(StrEnum):
     @property
     def explanation(self) -> str:
         return {
-            Gap.POSTING: "The channel is gone, or I lack View Channel or Send Messages in it, so I can call no fights.",
-            Gap.THREADS: "I lack Create Public Threads or Send Messages in Threads, so fights stay in the channel.",
-            Gap.PICTURES: "I lack Attach Files, so the bracket has no picture.",
-            Gap.PING: "The night's role is not mentionable and I lack Mention Everyone, so nobody is pinged by it.",
-            Gap.ROLES: "I lack Manage Roles, or a role is not below my own, so I cannot hand it out.",
+            MissingPermission.POSTING: (
+                "The channel is gone, or I lack View Channel or Send Messages in it, so I can call no fights."
+            ),
+            MissingPermission.THREADS: (
+                "I lack Create Public Threads or Send Messages in Threads, so fights stay in the channel."
+            ),
+            MissingPermission.PICTURES: "I lack Attach Files, so the bracket has no picture.",
+            MissingPermission.PING: (
+                "The night's role is not mentionable and I lack Mention Everyone, so nobody is pinged by it."
+            ),
+            MissingPermission.ROLES: "I lack Manage Roles, or a role is not below my own, so I cannot hand it out.",
         }[self]
 
 
 @dataclass
 class Venue:
-    """Once it exists, only the courier writes it."""
+    """Once it exists, only the outbox_sender writes it."""
 
     id: int
     server_id: int
@@ -46,7 +52,7 @@ class Venue:
     message_id: int | None = None
     threads: dict[int, int] = field(default_factory=dict)
     """By ring."""
-    gaps_named: list[Gap] = field(default_factory=list)
+    gaps_named: list[MissingPermission] = field(default_factory=list)
     out_of_reach: bool = False
     """Nothing can be posted there, so no fight is called to it."""
 

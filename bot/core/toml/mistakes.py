@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 from bot.core.names import closest
 from bot.core.toml.outline import KeyPath, outline, written
 
-LONGEST_QUOTE = 40
+MAX_QUOTE_LENGTH = 40
 
 _DEMANDS = {
     "int_type": "must be a whole number, not {value}",
@@ -93,7 +93,7 @@ def _quoted(value: object) -> str:
 
 
 def _short(text: str) -> str:
-    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1] + "…"
+    return text if len(text) <= MAX_QUOTE_LENGTH else text[: MAX_QUOTE_LENGTH - 1] + "…"
 
 
 def _keys_at(model: type[BaseModel], path: KeyPath) -> list[str]:

@@ -5,8 +5,8 @@ import tomllib
 
 from bot.core.toml.outline import outline, tokens
 
-DEEPEST = 8
-LONGEST_WORD = 200
+MAX_DEPTH = 8
+MAX_WORD_LENGTH = 200
 
 
 class BadSyntax(Exception):
@@ -30,10 +30,10 @@ def load(text: str, *, backslash_advice: str) -> dict[str, object]:
 def _require_modest(text: str) -> None:
     """`tomllib` takes quadratic time over a.b.c…, overflows the stack on [[[…, and raises on a huge number."""
     for path, line in outline(text):
-        if len(path) > DEEPEST:
-            raise BadSyntax(line, f"it is nested more than {DEEPEST} deep")
+        if len(path) > MAX_DEPTH:
+            raise BadSyntax(line, f"it is nested more than {MAX_DEPTH} deep")
     for line, token in tokens(text):
-        if len(token) > LONGEST_WORD and token[0] not in "\"'":
+        if len(token) > MAX_WORD_LENGTH and token[0] not in "\"'":
             raise BadSyntax(line, "it holds a word or number that is far too long")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.core.database_address import Address, is_postgres, shown
 from bot.db import schema
 from bot.db.drivers import sqlite, sqlite_lock
-from bot.db.protocols import Driver, Still, StoreError, Unavailable
+from bot.db.protocols import Driver, ReadSnapshot, StoreError, Unavailable
 
 
 async def connect(address: Address, *, exclusive: bool = True) -> Driver:
@@ -19,7 +19,7 @@ async def connect(address: Address, *, exclusive: bool = True) -> Driver:
 
         return await postgres.Postgres.open(str(address))
     if sqlite.is_file(Path(address)):
-        async with still(address) as db:  # Opening a file to write changes it, so first see that it is ours.
+        async with read_snapshot(address) as db:  # Opening a file to write changes it, so first see that it is ours.
             await schema.version(db)
     return await sqlite.Sqlite.open(Path(address), exclusive=exclusive)
 
@@ -31,15 +31,15 @@ async def wait_until_free(address: Address, seconds: float) -> None:
 
 
 @asynccontextmanager
-async def still(address: Address) -> AsyncIterator[Still]:
+async def read_snapshot(address: Address) -> AsyncIterator[ReadSnapshot]:
     """Read the database without changing it, even while the bot writes."""
     if is_postgres(address):
         _require_asyncpg()
         from bot.db.drivers import postgres
 
-        opening = postgres.still(str(address))
+        opening = postgres.read_snapshot(str(address))
     else:
-        opening = sqlite.still(Path(address))
+        opening = sqlite.read_snapshot(Path(address))
     with naming_failures(address):
         async with opening as db:
             yield db

@@ -15,11 +15,11 @@ from weakref import WeakValueDictionary
 import asyncpg
 
 from bot.db.drivers.postgres_address import Target, parse
-from bot.db.protocols import Reader, Row, Still, Transaction, Unavailable, Value
+from bot.db.protocols import Reader, ReadSnapshot, Row, Transaction, Unavailable, Value
 
 # Pools of their own, since a transaction may wait for a reader. Small hosting plans allow 20 connections in all.
 WRITERS, READERS = 4, 2
-PATIENCE = 2.0
+TIMEOUT = 2.0
 """Seconds to wait for a connection, or for a server's turn. Discord wants an answer within three."""
 QUERY_SECONDS = 10.0
 STATEMENTS_KEPT = 100
@@ -67,7 +67,7 @@ class Postgres:
     async def close(self) -> None:
         for pool in self._pools:
             with suppress(TimeoutError):  # When its wait is cancelled, a pool drops its connections.
-                await asyncio.wait_for(pool.close(), PATIENCE)
+                await asyncio.wait_for(pool.close(), TIMEOUT)
 
     async def erase_deleted(self) -> None:
         """The server's own vacuum does that."""
@@ -79,18 +79,18 @@ class Postgres:
         async with (
             turn,
             _borrowed(self._writers) as connection,
-            _locked(connection, self._begin, server_id, PATIENCE) as tx,
+            _locked(connection, self._begin, server_id, TIMEOUT) as tx,
         ):
             yield tx
 
     @asynccontextmanager
-    async def overhaul(self) -> AsyncIterator[Transaction]:
+    async def migration_transaction(self) -> AsyncIterator[Transaction]:
         begin = _begin(self._target, _WRITING)
         async with _unhurried(self._target) as connection, _locked(connection, begin, _OVERHAUL_LOCK, None) as tx:
             yield tx
 
 
-class _Session(Transaction, Still):
+class _Session(Transaction, ReadSnapshot):
     def __init__(self, connection: Any) -> None:
         self._connection = connection
 
@@ -131,7 +131,7 @@ class _PooledReader(Reader):
             if not self._opening:
                 return await _Session(connection).all(sql, *values)
             # Only within a transaction does a pooler keep one session from the query's preparing to its running.
-            async with _begun(connection, self._opening, PATIENCE) as db:
+            async with _begun(connection, self._opening, TIMEOUT) as db:
                 rows = await db.all(sql, *values)
             await _roll_back(connection)
             return rows
@@ -141,7 +141,7 @@ class _PooledReader(Reader):
 
 
 @asynccontextmanager
-async def still(address: str) -> AsyncIterator[Still]:
+async def read_snapshot(address: str) -> AsyncIterator[ReadSnapshot]:
     with _explaining():
         target = parse(address)
     async with _unhurried(target) as connection:
@@ -205,7 +205,7 @@ async def _begun(connection: Any, opening: str, patience: float | None) -> Async
 async def _roll_back(connection: Any) -> None:
     """If this fails or is cancelled, the pool rolls back or drops the connection."""
     with suppress(Unavailable), _noting_outages(connection):
-        await connection.execute("ROLLBACK", timeout=PATIENCE)
+        await connection.execute("ROLLBACK", timeout=TIMEOUT)
 
 
 async def _commit(connection: Any) -> None:
@@ -220,7 +220,7 @@ async def _commit(connection: Any) -> None:
 @asynccontextmanager
 async def _borrowed(pool: "asyncpg.Pool[Any]") -> AsyncIterator[Any]:
     with _explaining():
-        connection = await pool.acquire(timeout=PATIENCE)
+        connection = await pool.acquire(timeout=TIMEOUT)
     try:
         yield connection
     finally:

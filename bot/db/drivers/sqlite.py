@@ -24,11 +24,11 @@ from bot.db.drivers import sqlite_lock
 from bot.db.drivers.sqlite_files import FileGuard, beside, new_stamp, require_own_wal, size_of
 from bot.db.drivers.sqlite_queries import BatchingConnection, Queries, outage_behind
 from bot.db.drivers.sqlite_writer import Writer
-from bot.db.protocols import Row, Still, Transaction, Unavailable, Value
+from bot.db.protocols import ReadSnapshot, Row, Transaction, Unavailable, Value
 
 log = logging.getLogger(__name__)
 
-LOCK_PATIENCE = 2.0
+LOCK_WAIT_TIMEOUT = 2.0
 """Seconds to wait for another program's lock. Discord wants an answer within three."""
 
 
@@ -112,7 +112,7 @@ class Sqlite:
         return self._writer.transaction(server_id)
 
     @asynccontextmanager
-    async def overhaul(self) -> AsyncIterator[Transaction]:
+    async def migration_transaction(self) -> AsyncIterator[Transaction]:
         try:
             async with self._writer.transaction(None) as tx:
                 yield tx
@@ -130,7 +130,7 @@ class _GuardedReader(Queries):
         return await super().all(sql, *values)
 
 
-class _Still(Queries, Still):
+class _ReadSnapshot(Queries, ReadSnapshot):
     async def batches(self, sql: str, size: int) -> AsyncIterator[Sequence[Row]]:
         async with self._connection.execute(sql) as cursor:
             while rows := list(await cursor.fetchmany(size)):
@@ -145,13 +145,13 @@ class _Still(Queries, Still):
 
 
 @asynccontextmanager
-async def still(path: Path) -> AsyncIterator[Still]:
+async def read_snapshot(path: Path) -> AsyncIterator[ReadSnapshot]:
     with _explaining(path):
         async with AsyncExitStack() as stack:
             await asyncio.to_thread(require_own_wal, path)
             connection = await _connect(path, "ro", stack)
             await connection.execute("BEGIN")
-            db = _Still(connection)
+            db = _ReadSnapshot(connection)
             await db.tables()  # SQLite speaks first, of a file that is no database.
             if await asyncio.to_thread(_is_cut_short, path, await db.count("PRAGMA page_size")):
                 raise Unavailable("the end of the file is missing")
@@ -211,7 +211,7 @@ async def _connect(path: Path, mode: str, stack: AsyncExitStack) -> aiosqlite.Co
     # Tried first without aiosqlite, whose thread outlives a failure and can then print a traceback at exit.
     await asyncio.to_thread(lambda: sqlite3.connect(_uri(path, mode), uri=True).close())
     opening = aiosqlite.connect(
-        _uri(path, mode), uri=True, isolation_level=None, timeout=LOCK_PATIENCE, factory=BatchingConnection
+        _uri(path, mode), uri=True, isolation_level=None, timeout=LOCK_WAIT_TIMEOUT, factory=BatchingConnection
     )
     connection = await stack.enter_async_context(opening)
     connection.row_factory = sqlite3.Row

@@ -3,7 +3,7 @@
 STEP = 120
 """The price of one turn of a Python loop. Prices are in about a nanosecond."""
 FULL = 3_000_000_000
-MOST_BYTES = 250_000_000
+MAX_BYTES = 250_000_000
 _DIGIT_BITS = 30
 _KARATSUBA_DIGITS = 70
 _BYTES_AN_OUTCOME = 130
@@ -25,7 +25,7 @@ class Budget:
     def hold(self, outcomes: int, bits: int, *, beside: int = 0) -> None:
         """For that many weights of that size, in a table that may have some already."""
         size = _BYTES_AN_OUTCOME + bits // 8
-        if (outcomes + beside) * size > MOST_BYTES:
+        if (outcomes + beside) * size > MAX_BYTES:
             raise TooCostly
         self.spend(outcomes * size)
 

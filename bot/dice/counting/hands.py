@@ -25,16 +25,16 @@ class Face(NamedTuple):
     """What a later explosion needs to know: `SPENT` if there is none for this die, or the face as rolled, from 1."""
 
 
-Kind: TypeAlias = frozenset[tuple[Face, int]]
+MatchType: TypeAlias = frozenset[tuple[Face, int]]
 """A die: its faces with their weights, in lowest terms, so that like dice are equal."""
-Hand: TypeAlias = frozenset[tuple[Kind, int]]
-Groups: TypeAlias = list[tuple[Kind, int]]
+Hand: TypeAlias = frozenset[tuple[MatchType, int]]
+Groups: TypeAlias = list[tuple[MatchType, int]]
 Cases: TypeAlias = Iterable[tuple[Fraction, Groups]]
 
 SURE = Fraction(1)
 
 
-def kind_of(faces: Iterable[tuple[Face, int]]) -> Kind:
+def kind_of(faces: Iterable[tuple[Face, int]]) -> MatchType:
     weights: dict[Face, int] = {}
     for face, weight in faces:
         weights[face] = weights.get(face, 0) + weight
@@ -42,15 +42,15 @@ def kind_of(faces: Iterable[tuple[Face, int]]) -> Kind:
     return frozenset([(face, weight // common) for face, weight in weights.items()])
 
 
-def hand_of(groups: Iterable[tuple[Kind, int]]) -> Hand:
-    numbers: dict[Kind, int] = {}
+def hand_of(groups: Iterable[tuple[MatchType, int]]) -> Hand:
+    numbers: dict[MatchType, int] = {}
     for kind, number in groups:
         if number:
             numbers[kind] = numbers.get(kind, 0) + number
     return frozenset(numbers.items())
 
 
-def ways_of(kind: Kind) -> Ways:
+def ways_of(kind: MatchType) -> Ways:
     """For a kind that has no explosion ahead of it."""
     return Ways({face.value: weight for face, weight in kind}, _weight(kind))
 
@@ -68,7 +68,7 @@ def passes(modifier: Keep | Drop, value: Value) -> bool:
     return member.kept
 
 
-def fresh_die(values: range, ahead: Sequence[Modifier]) -> Kind:
+def fresh_die(values: range, ahead: Sequence[Modifier]) -> MatchType:
     tidy = _forgetting(ahead)
     return frozenset([(tidy(Face(value, rolled)), 1) for rolled, value in enumerate(values, 1)])
 
@@ -132,10 +132,10 @@ class Dealer:
                     (chance, hit) for chance, hit, _ in self._splits(hand, lambda face: passes(modifier, face.value))
                 )
 
-    def _kind(self, faces: Iterable[tuple[Face, int]]) -> Kind:
+    def _kind(self, faces: Iterable[tuple[Face, int]]) -> MatchType:
         return kind_of([(self._tidy(face), weight) for face, weight in faces])
 
-    def _rerolled(self, kind: Kind, reroll: Reroll) -> Kind:
+    def _rerolled(self, kind: MatchType, reroll: Reroll) -> MatchType:
         def matches(face: Face) -> bool:
             return any(selector.matches(face.value) for selector in reroll.selectors)
 
@@ -206,7 +206,7 @@ class Dealer:
                 return
             chance *= again * (chains + longer) / (longer + 1)
 
-    def _one_exploded(self, hand: Hand, goes_off: Callable[[Face], bool], extra: Kind) -> Cases:
+    def _one_exploded(self, hand: Hand, goes_off: Callable[[Face], bool], extra: MatchType) -> Cases:
         for chance, hit, miss in self._splits(hand, goes_off):
             hit = list(hand_of(hit))
             if not hit:
@@ -269,7 +269,7 @@ class Dealer:
         return ((Fraction(ways, out_of), [(frozenset([(face, 1)]), 1) for face in stay]) for stay, ways in kept.items())
 
 
-def _falls(kind: Kind, number: int) -> list[tuple[tuple[Face, ...], int]]:
+def _falls(kind: MatchType, number: int) -> list[tuple[tuple[Face, ...], int]]:
     """Each set of faces that so many dice can show, with its weight."""
     weights = dict(kind)
     return [

@@ -9,9 +9,9 @@ from bot.dice.counting.budget import STEP, Budget, product_price
 from bot.dice.counting.packing import WORD, pack, unpack, width_for
 from bot.dice.counting.ways import FRACTION_PRICE, Ways, certain, from_row, paired
 
-MOST_RAISED_AT_ONCE = 200
+MAX_RAISED_AT_ONCE = 200
 """Up to this many outcomes, a packed row to the power of the dice is the quickest."""
-MOST_TERMS_A_DIE = 40
+MAX_TERMS_A_DIE = 40
 """With more terms in its recurrence than this for each die, a sum is quicker by squaring."""
 
 
@@ -46,12 +46,12 @@ def row_repeated(
     outcomes, counted = times * (len(row) - 1) + 1, sum(row)
     budget.spend(product_price(times * out_of.bit_length(), times * out_of.bit_length()))
     all_ways = out_of**times
-    if outcomes < MOST_RAISED_AT_ONCE and width_for(all_ways) == WORD:
+    if outcomes < MAX_RAISED_AT_ONCE and width_for(all_ways) == WORD:
         budget.spend(STEP * outcomes)
         return from_row(unpack(pack(row, WORD) ** times, WORD), times * lowest, all_ways)
     budget.spend(6 * STEP * len(row))
     terms = _recurrence(row, times)
-    if len(terms) > MOST_TERMS_A_DIE * times:
+    if len(terms) > MAX_TERMS_A_DIE * times:
         return None
     weights = _coefficients(row[0], times, terms, budget, all_ways.bit_length())
     if counted < out_of:

@@ -31,7 +31,7 @@ from bot.dice.syntax import (
     Value,
 )
 
-MOST_CUT = Fraction(1, 10**12)
+MAX_CUT = Fraction(1, 10**12)
 
 
 def count_roll(roll: Roll, budget: Budget) -> Ways:
@@ -114,7 +114,7 @@ class _Counter:
 
     def _dice(self, node: Dice) -> Ways:
         # The terms that explode share what may be cut, and leave a little over.
-        allowance = MOST_CUT / (sum(map(_explodes, dice_terms(self._roll.tree))) + 1) if _explodes(node) else NO_CUT
+        allowance = MAX_CUT / (sum(map(_explodes, dice_terms(self._roll.tree))) + 1) if _explodes(node) else NO_CUT
         if isinstance(node.count, int) and isinstance(node.sides, int):
             self._take(node.count, node.at)
             return dice_worth(node.count, die_values(node.sides, node.fate), node.modifiers, allowance, self._budget)

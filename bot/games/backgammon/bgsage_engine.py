@@ -16,10 +16,10 @@ def is_installed() -> bool:
 
 def sage_choice(table: Table) -> Action:
     """A job for a worker."""
-    return choose(table, Sage())
+    return choose(table, BgsageEngine())
 
 
-class Sage:
+class BgsageEngine:
     engine = Engine.SAGE
 
     def best(self, position: Position, roll: Roll, stakes: Stakes) -> Position:

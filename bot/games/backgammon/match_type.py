@@ -12,7 +12,7 @@ from bot.games.backgammon.rules.computer import choose
 from bot.games.backgammon.rules.game import Backgammon
 from bot.games.backgammon.rules.simple_engine import StandIn
 from bot.games.backgammon.rules.state import Action, Event, Table
-from bot.matches.match_type import Kind, Player
+from bot.matches.match_type import MatchType, Player
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ THINK_SECONDS = 15
 DRAW_SECONDS = 10
 
 
-class BackgammonKind(Kind[Table, Action, Event]):
+class BackgammonMatchType(MatchType[Table, Action, Event]):
     name = "backgammon"
     revision = 2  # The stand-in plays lapsed turns, so a change to its moves counts too.
     thinks_slowly = True
@@ -39,7 +39,7 @@ class BackgammonKind(Kind[Table, Action, Event]):
     def players(self, state: Table) -> list[Player]:
         return [Player(seat.player, seat.name) for seat in state.seats] if state.has_begun else []
 
-    def farewell(self, state: Table, player: int) -> Action | None:
+    def leave_action(self, state: Table, player: int) -> Action | None:
         if not state.is_playing:
             return Action("leave", player) if player in (state.invited, *(one.player for one in state.seats)) else None
         is_captain = any(state.seats[state.team(side)[0]].player == player for side in (0, 1))

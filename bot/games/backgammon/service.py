@@ -3,7 +3,7 @@
 from bot.core.refusal import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
-from bot.games.backgammon.match_type import BackgammonKind
+from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules.game import require_moving, side_led_by
 from bot.games.backgammon.rules.parser import read_play
 from bot.games.backgammon.rules.state import Action, Table
@@ -42,7 +42,7 @@ class BackgammonTables:
             _require_room(await self._live(tx, server_id), join.player)
             return _first_actions(table, join)
 
-        await self._matches.open(BackgammonKind, server_id, place, table, sit, presenter)
+        await self._matches.open(BackgammonMatchType, server_id, place, table, sit, presenter)
 
     async def rematch(self, ref: MatchRef, place: Placement, join: Action, presenter: Presenter) -> None:
         """On the same terms: a challenge to the other player, or an open chouette."""
@@ -68,7 +68,7 @@ class BackgammonTables:
             _require_room(live, join.player)
             return _first_actions(table, join)
 
-        await self._matches.open(BackgammonKind, ref.server_id, place, table, sit, presenter)
+        await self._matches.open(BackgammonMatchType, ref.server_id, place, table, sit, presenter)
 
     async def games_of(self, server_id: int, player: int) -> list[Snapshot[Table]]:
         """The member's running games, oldest first."""
@@ -116,7 +116,9 @@ class BackgammonTables:
         await self._matches.act(ref, None, as_agreed, presenter)
 
     async def _live(self, db: Reader, server_id: int) -> list[tuple[match_repo.MatchRow, Table]]:
-        return [(one.row, one.state) for one in await self._matches.records.live(db, server_id, BackgammonKind.name)]
+        return [
+            (one.row, one.state) for one in await self._matches.records.live(db, server_id, BackgammonMatchType.name)
+        ]
 
 
 def _require_room(live: list[tuple[match_repo.MatchRow, Table]], player: int) -> None:

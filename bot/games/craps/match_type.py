@@ -7,10 +7,10 @@ from pydantic import TypeAdapter
 from bot.games.craps.rules.game import Craps
 from bot.games.craps.rules.seating import next_hand
 from bot.games.craps.rules.state import Action, Event, Table
-from bot.matches.match_type import Kind, Player
+from bot.matches.match_type import MatchType, Player
 
 
-class CrapsKind(Kind[Table, Action, Event]):
+class CrapsMatchType(MatchType[Table, Action, Event]):
     name = "craps"
     revision = 2
     states = TypeAdapter(Table)
@@ -23,7 +23,7 @@ class CrapsKind(Kind[Table, Action, Event]):
     def players(self, state: Table) -> list[Player]:
         return _players(state)
 
-    def farewell(self, state: Table, player: int) -> Action | None:
+    def leave_action(self, state: Table, player: int) -> Action | None:
         return Action("leave", player) if state.seat(player).present else None
 
     @staticmethod

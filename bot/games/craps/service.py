@@ -2,7 +2,7 @@
 
 from bot.core.refusal import Refusal
 from bot.db.protocols import Transaction
-from bot.games.craps.match_type import CrapsKind
+from bot.games.craps.match_type import CrapsMatchType
 from bot.games.craps.rules.payouts import OddsLimit
 from bot.games.craps.rules.state import Action, Table
 from bot.matches import repo as match_repo
@@ -24,7 +24,7 @@ class CrapsTables:
         self, server_id: int, place: Placement, join: Action, odds: OddsLimit | None, presenter: Presenter
     ) -> None:
         async def open_table(tx: Transaction, _: Match) -> list[Action]:
-            for hand in await match_repo.live(tx, server_id, CrapsKind.name):
+            for hand in await match_repo.live(tx, server_id, CrapsMatchType.name):
                 if hand.channel_id == place.channel_id:
                     raise _AlreadyOpen(MatchRef(server_id, hand.id))
             return [join]
@@ -36,6 +36,6 @@ class CrapsTables:
 
         table = Table(join.player, odds) if odds else Table(join.player)
         try:
-            await self._matches.open(CrapsKind, server_id, place, table, open_table, presenter)
+            await self._matches.open(CrapsMatchType, server_id, place, table, open_table, presenter)
         except _AlreadyOpen as found:
             await self._matches.act(found.hand, None, join_table, presenter)

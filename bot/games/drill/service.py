@@ -17,12 +17,12 @@ from bot.games.drill.rules.game import Drill
 from bot.games.drill.rules.state import Action, Event, Phase, Sheet
 from bot.matches.game import is_stand_in, require_rival_remains
 from bot.matches.match import Match
-from bot.matches.match_type import Kind, Player
+from bot.matches.match_type import MatchType, Player
 from bot.matches.presenter import MatchRef, Placement, Presenter
 from bot.matches.service import Matches
 
 
-class DrillKind(Kind[Sheet, Action, Event]):
+class DrillMatchType(MatchType[Sheet, Action, Event]):
     name = "drill"
     revision = 1
     states = TypeAdapter(Sheet)
@@ -35,17 +35,19 @@ class DrillKind(Kind[Sheet, Action, Event]):
     def players(self, state: Sheet) -> list[Player]:
         return [Player(seat.player, seat.name) for seat in state.seats] if state.questions else []
 
-    def farewell(self, state: Sheet, player: int) -> Action | None:
+    def leave_action(self, state: Sheet, player: int) -> Action | None:
         """A race goes on by its timer."""
         if state.phase is Phase.GATHERING:
             return Action("leave", player) if player in (state.invited, *state.players) else None
         return Action("lapse") if state.solo and player in state.players else None
 
-    async def book(self, tx: Transaction, match: MatchRef, game: Drill, before: Sheet, after: Sheet, now: int) -> None:
+    async def settle(
+        self, tx: Transaction, match: MatchRef, game: Drill, before: Sheet, after: Sheet, now: int
+    ) -> None:
         if score := _solo_score(after):
             await repo.keep_if_best(tx, match, after.players[0], score, now)
 
-    async def misbooked(self, db: Reader, match: MatchRef, game: Drill, state: Sheet) -> str | None:
+    async def settlement_mismatch(self, db: Reader, match: MatchRef, game: Drill, state: Sheet) -> str | None:
         if is_stand_in(state.players[0]):  # Their best was deleted.
             return None
         best, score = await repo.best_of(db, match.server_id, state.players[0]), _solo_score(state)
@@ -84,7 +86,7 @@ class Drills:
         self, server_id: int, place: Placement, join: Action, presenter: Presenter, *, solo: bool, invited: int | None
     ) -> None:
         opening = Sheet(self._randomness.token_bytes(16).hex(), solo, invited)
-        await self._matches.open(DrillKind, server_id, place, opening, partial(_with_best, join), presenter)
+        await self._matches.open(DrillMatchType, server_id, place, opening, partial(_with_best, join), presenter)
 
     async def again(self, ref: MatchRef, place: Placement, join: Action, presenter: Presenter) -> None:
         """The same kind of drill, for whoever asks. One of two racers challenges the other."""
@@ -95,7 +97,7 @@ class Drills:
         require_rival_remains(invited)
 
         async def sit(tx: Transaction, match: Match) -> list[Action]:
-            for other in await self._matches.records.live(tx, ref.server_id, DrillKind.name):
+            for other in await self._matches.records.live(tx, ref.server_id, DrillMatchType.name):
                 row, sheet = other.row, other.state
                 follows = row.channel_id == place.channel_id and row.created_at >= (finished.row.ended_at or 0)
                 if follows and sheet.solo == played.solo and sheet.players[0] in (*played.players, join.player):
@@ -105,7 +107,7 @@ class Drills:
             return await _with_best(join, tx, match)
 
         opening = Sheet(self._randomness.token_bytes(16).hex(), played.solo, invited)
-        await self._matches.open(DrillKind, ref.server_id, place, opening, sit, presenter)
+        await self._matches.open(DrillMatchType, ref.server_id, place, opening, sit, presenter)
 
     async def start_solo(self, ref: MatchRef, step: int, player: int, presenter: Presenter) -> None:
         await self._matches.act(ref, step, partial(_with_best, Action("start_solo", player)), presenter)

@@ -10,11 +10,11 @@ from bot.games.pig.leaderboard import rate
 from bot.games.pig.rules.game import Pig
 from bot.games.pig.rules.state import Action, Event, Level, Phase, Table
 from bot.games.pig.strategies import Strategies
-from bot.matches.match_type import Kind, Player
+from bot.matches.match_type import MatchType, Player
 from bot.matches.presenter import MatchRef, Rated
 
 
-class PigKind(Kind[Table, Action, Event]):
+class PigMatchType(MatchType[Table, Action, Event]):
     name = "pig"
     revision = 1
     states = TypeAdapter(Table)
@@ -38,7 +38,7 @@ class PigKind(Kind[Table, Action, Event]):
         began = state.winner is not None or any(seat.lapses for seat in state.seats)
         return [Player(seat.player, seat.name) for seat in state.seats] if began else []
 
-    def farewell(self, state: Table, player: int) -> Action | None:
+    def leave_action(self, state: Table, player: int) -> Action | None:
         is_asked = state.phase is Phase.GATHERING and player == state.invited
         return Action("leave", player) if is_asked or player in state.players else None
 
@@ -53,7 +53,7 @@ class PigKind(Kind[Table, Action, Event]):
             key: value for key, value in event.items() if key not in ("player", "rolls")
         }
 
-    async def book(self, tx: Transaction, match: MatchRef, game: Pig, before: Table, after: Table, now: int) -> None:
+    async def settle(self, tx: Transaction, match: MatchRef, game: Pig, before: Table, after: Table, now: int) -> None:
         if _is_rated(after):
             await rate(tx, match, after, now)
 
@@ -61,7 +61,7 @@ class PigKind(Kind[Table, Action, Event]):
         results = await repo.results(db, match.id) if _is_rated(state) else []
         return {result.member_id: Rated(result.rating, result.change) for result in results}
 
-    async def misbooked(self, db: Reader, match: MatchRef, game: Pig, state: Table) -> str | None:
+    async def settlement_mismatch(self, db: Reader, match: MatchRef, game: Pig, state: Table) -> str | None:
         results = await repo.results(db, match.id)
         due = {seat.player: seat.player == state.winner for seat in state.seats} if _is_rated(state) else {}
         if {result.member_id: result.won for result in results} != due:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.arena.duels.replays import CHART_SECONDS
 from bot.core.refusal import Refusal
 from bot.core.workers import Unfinished, Workers
-from bot.games.pig.match_type import PigKind
+from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.picture import win_chance_chart
 from bot.games.pig.rules.review import Review, review
 from bot.games.pig.rules.state import Event, Table
@@ -33,7 +33,7 @@ class Reviews:
 
     async def game(self, ref: MatchRef) -> PastGame:
         match = await self._archive.finished(ref)
-        if match.row.game != PigKind.name:
+        if match.row.game != PigMatchType.name:
             raise Refusal("That is not a game of Pig. Pick one from the list.")
         return PastGame(ref, match.state, await self._archive.events(match))
 

@@ -3,7 +3,7 @@
 from bot.core.refusal import Refusal
 from bot.db.protocols import Transaction
 from bot.games.pig import repo
-from bot.games.pig.match_type import PigKind
+from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules.state import Action, Table
 from bot.matches.archive.service import Archive
 from bot.matches.game import COMPUTER, require_rival_remains
@@ -32,7 +32,7 @@ class Tables:
         async def sit(*_: object) -> list[Action]:
             return _first_actions(table, join)
 
-        await self._matches.open(PigKind, server_id, place, table, sit, presenter)
+        await self._matches.open(PigMatchType, server_id, place, table, sit, presenter)
 
     async def rematch(self, ref: MatchRef, place: Placement, join: Action, presenter: Presenter) -> None:
         """On the same terms: a challenge to the other player of two, or else an open table of the same size."""
@@ -49,7 +49,7 @@ class Tables:
             await repo.save_rematch(tx, ref, match.ref.id)
             return _first_actions(table, join)
 
-        await self._matches.open(PigKind, ref.server_id, place, table, sit, presenter)
+        await self._matches.open(PigMatchType, ref.server_id, place, table, sit, presenter)
 
 
 def _first_actions(table: Table, join: Action) -> list[Action]:

@@ -11,22 +11,22 @@ from bot.core.redaction import Record, Redaction
 from bot.core.refusal import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
-from bot.games.wheel.rules.game import LARGEST_AMOUNT, Wheel
+from bot.games.wheel.rules.game import MAX_AMOUNT, Wheel
 from bot.games.wheel.rules.state import Action, Ending, Member, Spun, Tally
 from bot.matches import repo as match_repo
 from bot.matches.match import Match
-from bot.matches.match_type import Kind, Player
+from bot.matches.match_type import MatchType, Player
 from bot.matches.presenter import MatchRef, Placement, Presenter, Snapshot
 from bot.matches.service import Matches
 
-MOST_FORFEITS = 12
-LONGEST_FORFEIT = 80
-MOST_IN_A_CHANNEL = 10
+MAX_FORFEITS = 12
+MAX_FORFEIT_LENGTH = 80
+MAX_IN_A_CHANNEL = 10
 
 _WHOLE_NUMBER = r"(\d{1,9}|[1-9]\d{0,2}(?:[, ]\d{3}){1,2})"
 
 
-class WheelKind(Kind[Tally, Action, Spun]):
+class WheelMatchType(MatchType[Tally, Action, Spun]):
     name = "wheel"
     revision = 1
     states = TypeAdapter(Tally)
@@ -40,7 +40,7 @@ class WheelKind(Kind[Tally, Action, Spun]):
         spinner = state.volunteer if state.ending is Ending.SPUN else None
         return [Player(spinner.id, spinner.name)] if spinner else []
 
-    def farewell(self, state: Tally, player: int) -> Action | None:
+    def leave_action(self, state: Tally, player: int) -> Action | None:
         member = Member(player, "")
         if player in (state.organiser.id, state.invited):
             return Action("call_off", member, moderates=True)
@@ -68,11 +68,11 @@ class Wheels:
 
     async def open(self, server_id: int, place: Placement, tally: Tally, presenter: Presenter) -> None:
         async def post(tx: Transaction, _: Match) -> list[Action]:
-            if len(await _open_ids(tx, server_id, place.channel_id)) >= MOST_IN_A_CHANNEL:
-                raise Refusal(f"This channel has {MOST_IN_A_CHANNEL} open wheels. Finish one, or use another channel.")
+            if len(await _open_ids(tx, server_id, place.channel_id)) >= MAX_IN_A_CHANNEL:
+                raise Refusal(f"This channel has {MAX_IN_A_CHANNEL} open wheels. Finish one, or use another channel.")
             return [Action("repost", tally.organiser)]
 
-        await self._matches.open(WheelKind, server_id, place, tally, post, presenter)
+        await self._matches.open(WheelMatchType, server_id, place, tally, post, presenter)
 
     async def open_in(self, server_id: int, channel_id: int) -> list[Snapshot[Tally]]:
         ids = await _open_ids(self._store.reader, server_id, channel_id)
@@ -82,7 +82,7 @@ class Wheels:
 async def _open_ids(db: Reader, server_id: int, channel_id: int) -> list[int]:
     """Oldest first."""
     return sorted(
-        row.id for row in await match_repo.live(db, server_id, WheelKind.name) if row.channel_id == channel_id
+        row.id for row in await match_repo.live(db, server_id, WheelMatchType.name) if row.channel_id == channel_id
     )
 
 
@@ -90,15 +90,15 @@ def read_forfeits(typed: str) -> tuple[str, ...]:
     """Parted by semicolons or lines or, failing those, by commas that are not inside a number."""
     parts = re.split(r"[;\n；]" if re.search(r"[;\n；]", typed.strip()) else r"(?<!\d),|,(?!\d{3}\b)|[，、]", typed)
     forfeits = tuple(names.tidy(part) for part in parts if names.key(part))
-    if not 2 <= len(forfeits) <= MOST_FORFEITS:
+    if not 2 <= len(forfeits) <= MAX_FORFEITS:
         raise Refusal(
-            f"A wheel needs 2 to {MOST_FORFEITS} forfeits, and I count {len(forfeits)}."
+            f"A wheel needs 2 to {MAX_FORFEITS} forfeits, and I count {len(forfeits)}."
             " Put commas between them, as in: Pie in the face, Sing a song, Ice bucket"
         )
     seen = set()
     for number, forfeit in enumerate(forfeits, 1):
-        if len(forfeit) > LONGEST_FORFEIT:
-            raise Refusal(f"Forfeit {number} has {len(forfeit)} characters. Shorten it to {LONGEST_FORFEIT}.")
+        if len(forfeit) > MAX_FORFEIT_LENGTH:
+            raise Refusal(f"Forfeit {number} has {len(forfeit)} characters. Shorten it to {MAX_FORFEIT_LENGTH}.")
         if names.key(forfeit) in seen:
             raise Refusal(f"“{forfeit}” is there twice, which would split its pledges. List it once.")
         seen.add(names.key(forfeit))
@@ -112,9 +112,9 @@ def read_amount(typed: str, unit: str) -> int:
     found = re.fullmatch(
         rf"{label}{_WHOLE_NUMBER}(?:[.,]00?)?{label}", _without_signs(names.tidy(typed)), re.IGNORECASE
     )
-    if found and (amount := int(re.sub("[, ]", "", found[1]))) <= LARGEST_AMOUNT:
+    if found and (amount := int(re.sub("[, ]", "", found[1]))) <= MAX_AMOUNT:
         return amount
-    raise Refusal(f"A pledge is a whole number up to {LARGEST_AMOUNT:,}, such as 20.")
+    raise Refusal(f"A pledge is a whole number up to {MAX_AMOUNT:,}, such as 20.")
 
 
 def _without_signs(text: str) -> str:

@@ -15,15 +15,15 @@ from bot.core.refusal import Refusal
 from bot.dice.fair import Draw
 
 FORMAT = 1
-LARGEST_FILE = 4 << 20
-MOST_SIDES = 1 << 32
+MAX_FILE_SIZE = 4 << 20
+MAX_SIDES = 1 << 32
 FACE_KEYS = ("face", "faces")
 
 Told = dict[str, Any]
 """An event as JSON."""
 
 _Digest = Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")]
-_Number = Annotated[int, Field(ge=0, le=MOST_SIDES)]
+_Number = Annotated[int, Field(ge=0, le=MAX_SIDES)]
 _GET_ONE = "/verify gives you a match's export."
 
 
@@ -106,8 +106,8 @@ def write(export: Export) -> bytes:
 
 
 def require_size(size: int) -> None:
-    if size > LARGEST_FILE:
-        raise Refusal(f"That file is over {LARGEST_FILE >> 20} MB, too large to be an export. {_GET_ONE}")
+    if size > MAX_FILE_SIZE:
+        raise Refusal(f"That file is over {MAX_FILE_SIZE >> 20} MB, too large to be an export. {_GET_ONE}")
 
 
 def read(data: bytes) -> Export:

@@ -17,7 +17,7 @@ from bot.matches.archive.transcript import Report, Transcript, is_same, report_o
 from bot.matches.archive.verification import Verdict, verify_file
 from bot.matches.match import Match
 from bot.matches.repo import MatchRef, Placement
-from bot.matches.storage import Records
+from bot.matches.storage import MatchStorage
 
 VERIFY_SECONDS = 20
 ENTRIES_AT_ONCE = 100
@@ -26,14 +26,14 @@ MAX_INLINE_LOG = 20_000
 
 
 class Archive:
-    def __init__(self, store: Store, records: Records, workers: Workers) -> None:
+    def __init__(self, store: Store, records: MatchStorage, workers: Workers) -> None:
         self._store = store
         self._records = records
         self._workers = workers
 
     async def search(self, server_id: int, member: int, typed: str, limit: int, game: str | None) -> list[Listing]:
         """The latest matches of anyone whose name holds what was typed; with nothing typed, the member's own."""
-        db, part = self._store.reader, names.key(typed[: 2 * names.LONGEST])
+        db, part = self._store.reader, names.key(typed[: 2 * names.MAX_LENGTH])
         if part:
             return await players.latest_named(db, server_id, part, game, limit)
         return await players.latest_of(db, server_id, member, game, limit)
@@ -55,7 +55,7 @@ class Archive:
         if found := await self.search(server_id, member, typed, 1, game):
             return MatchRef(server_id, found[0].match_id)
         if typed:
-            raise Refusal(f"I find no finished {noun} here for “{typed[: names.LONGEST]}”. Pick one from the list.")
+            raise Refusal(f"I find no finished {noun} here for “{typed[: names.MAX_LENGTH]}”. Pick one from the list.")
         raise Refusal(f"You have not finished a {noun} here yet. Play one with {command}, or name another player.")
 
     async def finished(self, ref: MatchRef) -> Match:

@@ -17,7 +17,7 @@ class Transcript(NamedTuple):
     players: list[str]
     log: list[LogRow]
     exported: Callable[[Any, Told], Told]
-    """The `Kind.exported` of its game."""
+    """The `MatchType.exported` of its game."""
 
     @property
     def size(self) -> int:

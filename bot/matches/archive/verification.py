@@ -12,7 +12,7 @@ from bot.core.names import tidy
 from bot.core.redaction import could_become
 from bot.core.refusal import Refusal
 from bot.dice import fair
-from bot.matches.archive.export import MOST_SIDES, Export, Shown, Told, face_places, read
+from bot.matches.archive.export import MAX_SIDES, Export, Shown, Told, face_places, read
 
 D6, D12, D20 = range(6, 7), range(12, 13), range(20, 21)
 # All that any ruleset allows.
@@ -84,7 +84,7 @@ def dice_fault(seed: bytes, draws: Sequence[fair.Draw], face: fair.Face) -> str 
         if draw.n > place:
             dropped = all(other.n != place for other in draws)
             return f"die {place} was dropped" if dropped else f"die {draw.n} is out of order"
-        if not 1 <= draw.sides <= MOST_SIDES:
+        if not 1 <= draw.sides <= MAX_SIDES:
             return f"die {draw.n} cannot have {draw.sides} sides"
     wrong = [(draw, due) for draw in draws if (due := face(seed, draw.n, draw.sides)) != draw.face]
     if not wrong:

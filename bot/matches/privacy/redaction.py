@@ -7,14 +7,14 @@ from bot.core import names
 from bot.core.redaction import FORMER_MEMBER, REMOVED, Json, Record, Redaction, has_identity, objects_in
 from bot.db.protocols import Transaction
 from bot.matches import repo as match_repo
-from bot.matches.match_type import Kind
+from bot.matches.match_type import MatchType
 from bot.matches.privacy import repo
 from bot.matches.recovery import DAMAGE
 from bot.matches.repo import LogRow, MatchRef, MatchRow
-from bot.matches.storage import Records
+from bot.matches.storage import MatchStorage
 from bot.privacy.damage import is_readable
 
-Kinds = dict[str, Kind[Any, Any, Any]]
+Kinds = dict[str, MatchType[Any, Any, Any]]
 
 TYPED_FIELDS = frozenset({"name", "pose", "text", "entrance", "victory", "reason", "title", "unit", "forfeits"})
 """Of every game, those that hold what members type."""
@@ -40,7 +40,9 @@ def remove_words(kinds: Kinds, row: MatchRow, record: Record, redaction: Redacti
     return record.state is not None
 
 
-async def redact_match(tx: Transaction, kinds: Kinds, records: Records, ref: MatchRef, redaction: Redaction) -> None:
+async def redact_match(
+    tx: Transaction, kinds: Kinds, records: MatchStorage, ref: MatchRef, redaction: Redaction
+) -> None:
     """A damaged part goes whole, since nothing tells which of its text is the member's."""
     row, log = await match_repo.get(tx, ref), await match_repo.log(tx, ref.id)
     if row is None:  # Its server has been deleted meanwhile.

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
-from bot.db.protocols import Reader, Row, Still, Transaction
+from bot.db.protocols import Reader, ReadSnapshot, Row, Transaction
 
 ROWS_AT_ONCE = 200
 """Other servers wait for each slice of a deletion."""
@@ -81,7 +81,7 @@ async def counts(db: Reader, server_id: int) -> dict[str, int]:
     return {table: count for table, count in found.items() if count}
 
 
-async def rows(db: Still, table: str, server_id: int) -> AsyncIterator[Row]:
+async def rows(db: ReadSnapshot, table: str, server_id: int) -> AsyncIterator[Row]:
     query = f"SELECT * FROM {table} WHERE {_owned(table).replace('?', f'{server_id:d}')}"
     async for batch in db.batches(query, ROWS_AT_ONCE):
         for row in batch:

@@ -21,8 +21,8 @@ from bot.tabletop.rules import stats
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.sessions.seats import Actor, character_of
 
-MOST_MACROS = {Scope.PERSONAL: 50, Scope.SERVER: 100}
-LONGEST_MACRO = 500
+MAX_MACROS = {Scope.PERSONAL: 50, Scope.SERVER: 100}
+MAX_MACRO_LENGTH = 500
 # A macro is tried with the middle, the lowest and the highest face of every die.
 _TRIAL_DICE: tuple[Callable[[int], int], ...] = (lambda sides: (sides + 1) // 2, lambda sides: 1, lambda sides: sides)
 
@@ -85,8 +85,8 @@ class Macros:
             reach = await _in_reach(tx, caller)
             if old := _called(wanted.name, scope, reach):
                 return NameInUse(old, wanted)
-            if sum(macro.scope is scope for macro in reach) >= MOST_MACROS[scope]:
-                raise Refusal(f"The limit is {MOST_MACROS[scope]} {scope} macros. Make room with /macro delete.")
+            if sum(macro.scope is scope for macro in reach) >= MAX_MACROS[scope]:
+                raise Refusal(f"The limit is {MAX_MACROS[scope]} {scope} macros. Make room with /macro delete.")
             return await _add(tx, shelf, wanted, reach)
 
     async def replace(self, caller: Caller, scope: Scope, macro_id: int, wanted: Definition) -> Saved:
@@ -194,11 +194,11 @@ def _definition(name: str, expression: str) -> Definition:
     name = names.checked(name)
     if not (naming.is_name(name) and naming.is_name(names.key(name))):
         raise Refusal(
-            f"“{name}” could be taken for part of a roll. Use up to {naming.MOST_WORDS} words that each start with a "
+            f"“{name}” could be taken for part of a roll. Use up to {naming.MAX_WORDS} words that each start with a "
             "letter, with no signs, and none like d6 or adv."
         )
-    if len(expression) > LONGEST_MACRO:
-        raise Refusal(f"A macro takes at most {LONGEST_MACRO} characters, and that one has {len(expression)}.")
+    if len(expression) > MAX_MACRO_LENGTH:
+        raise Refusal(f"A macro takes at most {MAX_MACRO_LENGTH} characters, and that one has {len(expression)}.")
     return Definition(name, clean(expression).strip())
 
 

@@ -3,7 +3,7 @@
 from bot.core.drawing.palette import INK, mark_of
 from bot.dice.forecast import Histogram
 
-MOST_BARS = 45
+MAX_BARS = 45
 DULL = "#6D6F78"
 _DASHES = ("solid", (0, (3, 1)), (0, (1, 1)))
 
@@ -20,7 +20,7 @@ def odds_chart(histogram: Histogram, marked: range) -> bytes:
     edges = [low - origin - 0.5 for low in (*lows, lows[-1] + width)]
     if len(shares) == 1:
         colours = [mark_of(0).colour if not marked or low in marked else DULL for low in lows]
-        fill = 0.82 if len(lows) <= MOST_BARS else 1
+        fill = 0.82 if len(lows) <= MAX_BARS else 1
         middles = [edge + width / 2 for edge in edges[:-1]]
         axes.bar(middles, [100 * share for share in shares[0]], width * fill, color=colours, antialiased=fill < 1)
     else:

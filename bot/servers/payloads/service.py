@@ -7,11 +7,11 @@ from bot.core.refusal import Refusal
 from bot.db.store import Store
 from bot.servers.payloads import repo
 
-MOST_PER_USER = 100
+MAX_PER_USER = 100
 DAYS_KEPT = 90
 
 
-class LongTexts:
+class ButtonPayloads:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
@@ -20,7 +20,7 @@ class LongTexts:
         """Returns the digest to recall it by. The same text again takes no more room, and starts its days afresh."""
         digest, now = hashlib.blake2b(text.encode(), digest_size=16).hexdigest(), self._clock()
         async with self._store.transaction(user_id) as tx:
-            await repo.keep_newest(tx, user_id, MOST_PER_USER - 1, besides=digest)
+            await repo.keep_newest(tx, user_id, MAX_PER_USER - 1, besides=digest)
             await repo.put(tx, user_id, digest, text, now)
         return digest
 

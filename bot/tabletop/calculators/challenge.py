@@ -8,8 +8,8 @@ from bot.core.refusal import Refusal
 from bot.tabletop.calculators.bounds import require_between
 from bot.tabletop.calculators.typed import quoted, spelled_plainly
 
-HIGHEST_CR = 100
-MOST_LEVELS = 100
+MAX_CR = 100
+MAX_LEVELS = 100
 _FRACTIONS = [Fraction(1, parts) for parts in (2, 3, 4, 6, 8, 10)]
 _CR = re.compile(r"(?:cr ?)?(\d{1,3} ?/ ?[1-9]\d?|\d{0,3}[.,]\d{1,3}|\d{1,3})", re.ASCII)
 
@@ -23,11 +23,11 @@ class Rating:
 def read_cr(typed: str) -> Fraction:
     if found := _CR.fullmatch(spelled_plainly(typed)):
         cr = Fraction(found[1].replace(" ", "").replace(",", "."))
-        if cr in _FRACTIONS or (cr.denominator == 1 and 1 <= cr <= HIGHEST_CR):
+        if cr in _FRACTIONS or (cr.denominator == 1 and 1 <= cr <= MAX_CR):
             return cr
     raise Refusal(
         f"{quoted(typed)} is not a CR. "
-        f"Give a whole number from 1 to {HIGHEST_CR}, or one of {', '.join(map(str, _FRACTIONS))}."
+        f"Give a whole number from 1 to {MAX_CR}, or one of {', '.join(map(str, _FRACTIONS))}."
     )
 
 
@@ -40,7 +40,7 @@ def rate(
     nonassociated: bool = False,
 ) -> Rating:
     """`base` is None for a race with no hit dice of its own. `hit_dice` are racial, and None when not stated."""
-    require_between("Class levels", levels, 1, MOST_LEVELS)
+    require_between("Class levels", levels, 1, MAX_LEVELS)
     if nonassociated and not hit_dice:
         raise Refusal("Levels are nonassociated only up to the racial hit dice, so give hit_dice of 1 or more.")
     if base is None:

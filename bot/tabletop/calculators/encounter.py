@@ -10,7 +10,7 @@ from bot.core.refusal import Refusal
 from bot.tabletop.calculators.challenge import read_cr
 from bot.tabletop.calculators.typed import quoted, spelled_plainly
 
-MOST_CREATURES = 1000
+MAX_CREATURES = 1000
 _EXAMPLE = "List the CRs with any counts in front, such as 8x3, 2x7, 10 or 4 x 1/2."
 _GAP = re.compile(r"(?:[ ,;+&]|\band\b)*")
 _COUNT = r"(?P<count>\d{1,9})"
@@ -73,8 +73,8 @@ def _after_gap(text: str) -> str:
 
 def weigh(creatures: Counter[Fraction]) -> Encounter:
     """Replaces the two lowest values with their combination until one is left."""
-    if not 1 <= creatures.total() <= MOST_CREATURES:
-        raise Refusal(f"An encounter takes 1 to {MOST_CREATURES:,} creatures. {_EXAMPLE}")
+    if not 1 <= creatures.total() <= MAX_CREATURES:
+        raise Refusal(f"An encounter takes 1 to {MAX_CREATURES:,} creatures. {_EXAMPLE}")
     left, steps = creatures.copy(), []
     while left.total() > 1:
         lower = min(left)

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from bot.core.refusal import Refusal
 from bot.tabletop.calculators.typed import quoted, spelled_plainly
 
-HIGHEST_ST = 99
+MAX_ST = 99
 DIE_AVERAGE = Decimal("3.5")
 _MULT_CEILING = 10
 _QUARREL_PLACES = 5
@@ -104,8 +104,8 @@ def read_damage(typed: str) -> Damage:
 
 def fold(damage: Damage, minimum_st: int) -> Mult:
     """The MULT of a weapon that does this damage at its minimum ST."""
-    if not 1 <= minimum_st <= HIGHEST_ST:
-        raise Refusal(f"A MULT has two digits for the minimum ST, so that runs from 1 to {HIGHEST_ST}.")
+    if not 1 <= minimum_st <= MAX_ST:
+        raise Refusal(f"A MULT has two digits for the minimum ST, so that runs from 1 to {MAX_ST}.")
     if damage.average <= 0:
         raise Refusal(f"{damage} averages {damage.average}, and a MULT needs an average above 0.")
     per_st = (damage.average / minimum_st).quantize(Decimal("0.01"), ROUND_DOWN)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_LONGEST_QUOTE = 40
+_MAX_QUOTE_LENGTH = 40
 
 
 def spelled_plainly(typed: str) -> str:
@@ -14,7 +14,7 @@ def spelled_plainly(typed: str) -> str:
 
 
 def quoted(typed: str) -> str:
-    return f"“{typed.strip()[:_LONGEST_QUOTE]}”"
+    return f"“{typed.strip()[:_MAX_QUOTE_LENGTH]}”"
 
 
 def did_you_mean(names: list[str]) -> str:

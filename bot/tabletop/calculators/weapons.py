@@ -12,8 +12,8 @@ from bot.tabletop.calculators import tsv
 from bot.tabletop.calculators.multiplier import Mult, read_mult
 from bot.tabletop.calculators.typed import did_you_mean, quoted
 
-MOST_COMPARED = 10
-_MOST_GUESSES = 5
+MAX_COMPARED = 10
+_MAX_GUESSES = 5
 _BETWEEN_NAMES = re.compile(r"[,;&]|\b(?:and|vs|versus)\b\.?", re.IGNORECASE)
 
 
@@ -61,7 +61,7 @@ def find(typed: str) -> list[Weapon]:
     if key in _index():
         return list(_index()[key])
     by_key = {compact(name): name for name in names()}
-    close = [other for other in by_key if key and key in other][:_MOST_GUESSES]
+    close = [other for other in by_key if key and key in other][:_MAX_GUESSES]
     if not close and (meant := closest(key, by_key)):
         close = [meant]
     advice = did_you_mean([by_key[other] for other in close]) if close else "Pick one as you type."
@@ -73,8 +73,8 @@ def find_each(typed: str) -> list[list[Weapon]]:
     parts = [part for part in _BETWEEN_NAMES.split(typed) if part.strip()] or [typed]
     found: list[list[Weapon]] = []
     while parts:
-        if len(found) == MOST_COMPARED:
-            raise Refusal(f"I compare up to {MOST_COMPARED} weapons by name. Give only an ST to rank them all.")
+        if len(found) == MAX_COMPARED:
+            raise Refusal(f"I compare up to {MAX_COMPARED} weapons by name. Give only an ST to rank them all.")
         length = 2 if len(parts) > 1 and _is_one_name(parts[0], parts[1]) else 1
         found.append(find(",".join(parts[:length])))
         del parts[:length]

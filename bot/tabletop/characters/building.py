@@ -7,7 +7,7 @@ from bot.core import names
 from bot.db.protocols import Reader
 from bot.db.store import Store
 from bot.dice.secure import Randomness
-from bot.tabletop.characters.editor import Desk, Edit, Seen
+from bot.tabletop.characters.editor import CharacterEditor, Edit, Seen
 from bot.tabletop.characters.repo import Character
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.sessions import repo as session_repo
@@ -24,17 +24,17 @@ class Outfitted(NamedTuple):
 
 
 class Building:
-    def __init__(self, store: Store, desk: Desk, randomness: Randomness) -> None:
+    def __init__(self, store: Store, editor: CharacterEditor, randomness: Randomness) -> None:
         self._store = store
-        self._desk = desk
+        self._editor = editor
         self._randomness = randomness
 
     async def answer(self, actor: Actor, shown: Seen, picks: Sequence[str]) -> Character:
-        async with self._desk.open(actor, shown) as edit:
+        async with self._editor.open(actor, shown) as edit:
             return await edit.save(choices.answered(edit.sheet, [names.checked(pick) for pick in picks]))
 
     async def start_over(self, actor: Actor, shown: Seen) -> Character:
-        async with self._desk.open(actor, shown) as edit:
+        async with self._editor.open(actor, shown) as edit:
             return await edit.save(choices.started_over(edit.sheet))
 
     async def table_rules(self, actor: Actor) -> OutfitRules | None:
@@ -43,17 +43,17 @@ class Building:
 
     async def roll_equipment(self, actor: Actor, shown: Seen, wanted: OutfitRules) -> Character:
         """The player's own choice of rules counts only where no DM has a say."""
-        async with self._desk.open(actor, shown) as edit:
+        async with self._editor.open(actor, shown) as edit:
             table = await _table_rules(edit.tx, actor)
             sheet = outfitting.rolled(edit.sheet, table or wanted, self._randomness.die, set_by_dm=bool(table))
             return await edit.save(sheet)
 
     async def take_plain_kit(self, actor: Actor, shown: Seen) -> Outfitted:
-        async with self._desk.open(actor, shown) as edit:
+        async with self._editor.open(actor, shown) as edit:
             return Outfitted(await _set_out(edit, outfitting.with_plain_kit(edit.sheet, self._randomness.die)), [])
 
     async def take_lots(self, actor: Actor, shown: Seen, lots: Sequence[Lot]) -> Outfitted:
-        async with self._desk.open(actor, shown) as edit:
+        async with self._editor.open(actor, shown) as edit:
             sheet, purchases = outfitting.with_lots(edit.sheet, lots, self._randomness.die)
             return Outfitted(await _set_out(edit, sheet), purchases)
 

@@ -9,7 +9,7 @@ from bot.core.refusal import Refusal
 from bot.dice import roll
 from bot.dice.result import Result
 from bot.dice.secure import Randomness
-from bot.tabletop.characters.editor import Desk, Edit, Seen, require_playable
+from bot.tabletop.characters.editor import CharacterEditor, Edit, Seen, require_playable
 from bot.tabletop.characters.repo import Character
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.sessions.seats import Actor
@@ -20,7 +20,7 @@ from bot.tabletop.systems.tirae.shamanism import Attempt, Overreach, Risk
 from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM, Scale, Spell
 from bot.tabletop.systems.tirae.values import career_of
 
-LONGEST_SPELL_NAME = 50
+MAX_SPELL_NAME_LENGTH = 50
 """It must fit in a button's id."""
 
 
@@ -61,17 +61,17 @@ class Unprepared(Refusal):
 
 
 class Casting:
-    def __init__(self, desk: Desk, randomness: Randomness) -> None:
-        self._desk = desk
+    def __init__(self, editor: CharacterEditor, randomness: Randomness) -> None:
+        self._editor = editor
         self._randomness = randomness
 
     async def cast(
         self, actor: Actor, wish: Wish, shown: Seen | None = None, *, at_a_risk: bool = False
     ) -> Cast | Risky | Undecided:
         wish = Wish(names.tidy(wish.spell), wish.level, wish.widened)
-        if len(wish.spell) > LONGEST_SPELL_NAME:
-            raise Refusal(f"Name the spell in up to {LONGEST_SPELL_NAME} characters, and tell the table the rest.")
-        async with self._desk.open(actor, shown, either_kind=True) as edit:
+        if len(wish.spell) > MAX_SPELL_NAME_LENGTH:
+            raise Refusal(f"Name the spell in up to {MAX_SPELL_NAME_LENGTH} characters, and tell the table the rest.")
+        async with self._editor.open(actor, shown, either_kind=True) as edit:
             if edit.sheet.species is None:
                 return await _from_a_slot(edit, wish)
             require_playable(edit.character)
@@ -89,11 +89,11 @@ class Casting:
             return await _record(edit, sheet, Cast(edit.character, tried, overreach, effect))
 
     async def prepare(self, actor: Actor, shown: Seen, divination: str) -> Character:
-        async with self._desk.open(actor, shown) as edit:
+        async with self._editor.open(actor, shown) as edit:
             return await edit.save(divining.prepared(edit.sheet, divination))
 
     async def unprepare(self, actor: Actor, shown: Seen) -> Character:
-        async with self._desk.open(actor, shown) as edit:
+        async with self._editor.open(actor, shown) as edit:
             return await edit.save(divining.unprepared(edit.sheet))
 
 

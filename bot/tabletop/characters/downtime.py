@@ -6,9 +6,9 @@ from typing import NamedTuple
 from bot.core import names
 from bot.core.refusal import Refusal
 from bot.dice.secure import Randomness
-from bot.tabletop.characters.editor import Desk, require_playable
+from bot.tabletop.characters.editor import CharacterEditor, require_playable
 from bot.tabletop.characters.repo import Character
-from bot.tabletop.rules.sheet import MOST_XP_OR_GOLD, Sheet
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.seats import Actor, require_out_of_combat
 from bot.tabletop.systems.generic import counters
@@ -31,19 +31,19 @@ class Rest(NamedTuple):
 
 
 class Downtime:
-    def __init__(self, desk: Desk, randomness: Randomness) -> None:
-        self._desk = desk
+    def __init__(self, editor: CharacterEditor, randomness: Randomness) -> None:
+        self._editor = editor
         self._randomness = randomness
 
     async def level(self, actor: Actor, xp: int = 0) -> Advance:
         """One level at a time. `xp` is added first, and is kept even if it earns none."""
-        async with self._desk.open(actor) as edit:
+        async with self._editor.open(actor) as edit:
             if edit.sheet.species is None:
                 raise Refusal(f"{edit.character.name} is generic. Set the level and hit points with /character edit.")
             require_playable(edit.character)
             if xp and await session_repo.in_channel(edit.tx, actor.server_id, actor.channel_id):
                 raise Refusal("In a session, the DM awards experience. Leave xp out.")
-            sheet = replace(edit.sheet, xp=min(max(edit.sheet.xp + xp, 0), MOST_XP_OR_GOLD))
+            sheet = replace(edit.sheet, xp=min(max(edit.sheet.xp + xp, 0), MAX_XP_OR_GOLD))
             if xp and not experience.has_earned_level(sheet):
                 return Advance(await edit.save(sheet), edit.sheet)
             sheet = experience.levelled(sheet, self._randomness.die)
@@ -51,7 +51,7 @@ class Downtime:
             return Advance(await edit.save(sheet, "level", deed), edit.sheet)
 
     async def learn(self, actor: Actor, typed: str, *, gift: bool) -> tuple[Character, Spell]:
-        async with self._desk.open(actor) as edit:
+        async with self._editor.open(actor) as edit:
             if edit.sheet.species is None:
                 raise Refusal(f"{edit.character.name} is generic. Only a Tirae summoner learns divinations.")
             require_playable(edit.character)
@@ -60,7 +60,7 @@ class Downtime:
             return await edit.save(divining.learning(edit.sheet, spell, gift=gift), deed=deed), spell
 
     async def rest(self, actor: Actor, nights: int, care: Care | None) -> Rest:
-        async with self._desk.open(actor) as edit:
+        async with self._editor.open(actor) as edit:
             require_playable(edit.character)
             await require_out_of_combat(edit.tx, actor, edit.character)
             if edit.sheet.species:

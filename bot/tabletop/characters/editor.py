@@ -72,7 +72,7 @@ class Edit:
         return replace(self.character, sheet=sheet)
 
 
-class Desk:
+class CharacterEditor:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock

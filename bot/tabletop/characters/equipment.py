@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from bot.core import names
 from bot.core.refusal import Refusal
-from bot.tabletop.characters.editor import Desk, Seen, require_playable
+from bot.tabletop.characters.editor import CharacterEditor, Seen, require_playable
 from bot.tabletop.characters.repo import Character
-from bot.tabletop.rules.sheet import MOST_XP_OR_GOLD, Sheet
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.tirae import gear
 from bot.tabletop.systems.tirae.armoury import CATALOGUE, WEAPONS
@@ -39,11 +39,11 @@ class Equipped(NamedTuple):
 
 
 class Outfitter:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, editor: CharacterEditor) -> None:
+        self._editor = editor
 
     async def equip(self, actor: Actor, order: Order, shown: Seen | None = None) -> Equipped:
-        async with self._desk.open(actor, shown) as edit:
+        async with self._editor.open(actor, shown) as edit:
             if edit.sheet.species is None:
                 raise Refusal(f"{edit.character.name} is generic. Change attacks and defense with /character edit.")
             require_playable(edit.character)
@@ -94,4 +94,4 @@ def _doubt(item: str) -> str:
 def _paid(sheet: Sheet, gold: int) -> Sheet:
     if sheet.gold + gold < 0:
         raise Refusal(f"You have only {sheet.gold:,} gold.")
-    return replace(sheet, gold=min(sheet.gold + gold, MOST_XP_OR_GOLD))
+    return replace(sheet, gold=min(sheet.gold + gold, MAX_XP_OR_GOLD))

@@ -13,10 +13,10 @@ from bot.core import names
 from bot.core.encoding import line_of_half_character
 from bot.core.refusal import Refusal
 from bot.tabletop.rules.abilities import Ability, abilities
-from bot.tabletop.rules.files import LARGEST_FILE, MOST_ROWS
-from bot.tabletop.rules.methods import LONGEST_EXPRESSION
+from bot.tabletop.rules.files import MAX_FILE_SIZE, MAX_ROWS
+from bot.tabletop.rules.methods import MAX_EXPRESSION_LENGTH
 from bot.tabletop.rules.scores import POSSIBLE_SCORES
-from bot.tabletop.rules.sheet import MOST_XP_OR_GOLD, Sheet
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
 from bot.tabletop.systems.generic.numbers import generic_profile
 from bot.tabletop.systems.generic.parser import Reading, read
 from bot.tabletop.systems.generic.source import unwrapped
@@ -24,7 +24,7 @@ from bot.tabletop.systems.generic.validation import Unsound, sound
 from bot.tabletop.systems.tirae.validation import require_legal
 
 FORMAT, VERSION = "critfizzle-character", 1
-_LONGEST_UNTIDY_NAME = 200  # Tidying is slow. Up to this length, the name option can still replace it.
+_MAX_UNTIDY_NAME_LENGTH = 200  # Tidying is slow. Up to this length, the name option can still replace it.
 _STRAIGHT = str.maketrans(dict.fromkeys("“”„", '"') | {"\u00a0": " "})
 _NOT_OURS = "That JSON is not from /character export. For any other sheet, paste its text into /character create."
 
@@ -44,7 +44,7 @@ _DOCUMENT = TypeAdapter(_Document)
 
 class TooLarge(Refusal):
     def __init__(self) -> None:
-        super().__init__(f"That file is over 1 MB or {MOST_ROWS:,} lines, which is far more than one character takes.")
+        super().__init__(f"That file is over 1 MB or {MAX_ROWS:,} lines, which is far more than one character takes.")
 
 
 class _Fault(Exception):
@@ -58,10 +58,10 @@ def exported(name: str, sheet: Sheet) -> bytes:
 
 def imported(file: str) -> Reading:
     """An export, or a text file with a block."""
-    if len(file) > LARGEST_FILE:
+    if len(file) > MAX_FILE_SIZE:
         raise TooLarge
     text = unwrapped(file)
-    if len(text.splitlines()) > MOST_ROWS:
+    if len(text.splitlines()) > MAX_ROWS:
         raise TooLarge
     if text.lstrip().startswith("{\\rtf"):
         raise Refusal("That file is rich text. Save it as plain text, and attach it again.")
@@ -115,8 +115,8 @@ def _document(given: Any) -> _Document:
         raise _Fault([step for step in first["loc"] if step != "[key]"], f"{cause}.") from None
     for fault in _unknown_keys(given, kept, []):
         raise fault
-    if len(document.name) > _LONGEST_UNTIDY_NAME:
-        raise _Fault(["name"], f"A name takes at most {names.LONGEST} characters.")
+    if len(document.name) > _MAX_UNTIDY_NAME_LENGTH:
+        raise _Fault(["name"], f"A name takes at most {names.MAX_LENGTH} characters.")
     return document
 
 
@@ -139,10 +139,10 @@ def _playable(sheet: Sheet) -> Sheet:
         if sheet.scores.get(ability) not in POSSIBLE_SCORES:
             raise _Fault(["sheet", "scores", ability], f"This needs a score from 1 to {POSSIBLE_SCORES[-1]}.")
     for field in ("wounds", "xp", "gold"):
-        if not 0 <= getattr(sheet, field) <= MOST_XP_OR_GOLD:
-            raise _Fault(["sheet", field], f"This runs from 0 to {MOST_XP_OR_GOLD:,}.")
-    if not 0 < len(sheet.method) <= LONGEST_EXPRESSION or not sheet.method.isprintable():
-        raise _Fault(["sheet", "method"], f"This takes 1 to {LONGEST_EXPRESSION} characters, on one line.")
+        if not 0 <= getattr(sheet, field) <= MAX_XP_OR_GOLD:
+            raise _Fault(["sheet", field], f"This runs from 0 to {MAX_XP_OR_GOLD:,}.")
+    if not 0 < len(sheet.method) <= MAX_EXPRESSION_LENGTH or not sheet.method.isprintable():
+        raise _Fault(["sheet", "method"], f"This takes 1 to {MAX_EXPRESSION_LENGTH} characters, on one line.")
     if sheet.block and sheet.species:
         raise _Fault(["sheet", "block"], "A character with a species follows the Tirae rules, and has no block.")
     try:

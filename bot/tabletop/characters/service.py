@@ -20,8 +20,8 @@ from bot.tabletop.rules.scores import Score, roll_scores
 from bot.tabletop.rules.sheet import Origin, Sheet
 
 # As many as autocomplete can offer, and as fit in one list.
-MOST_CHARACTERS = 25
-_LONGEST_TYPED_METHOD = 100
+MAX_CHARACTERS = 25
+_MAX_TYPED_METHOD_LENGTH = 100
 
 
 class RolledSet(NamedTuple):
@@ -115,9 +115,9 @@ class Characters:
 
 
 def require_room(owned: list[Character]) -> None:
-    if len(owned) >= MOST_CHARACTERS:
+    if len(owned) >= MAX_CHARACTERS:
         raise Refusal(
-            f"You have {MOST_CHARACTERS} characters here, which is the limit. Make room with /character delete."
+            f"You have {MAX_CHARACTERS} characters here, which is the limit. Make room with /character delete."
         )
 
 
@@ -132,7 +132,7 @@ def chosen_method(typed: str | None, species: Species | None = None) -> Method |
 
 def suggested_methods(typed: str) -> list[str]:
     """Dice of the member's own are offered back, so that Discord does not say that nothing matches."""
-    offered = names.matching(typed[:_LONGEST_TYPED_METHOD], (method.name for method in methods.BUILT_IN))
+    offered = names.matching(typed[:_MAX_TYPED_METHOD_LENGTH], (method.name for method in methods.BUILT_IN))
     with suppress(Refusal):
         if (name := _method_called(typed).name) not in offered:
             offered.append(name)
@@ -140,7 +140,7 @@ def suggested_methods(typed: str) -> list[str]:
 
 
 def _method_called(typed: str) -> Method:
-    if len(typed) > _LONGEST_TYPED_METHOD:
+    if len(typed) > _MAX_TYPED_METHOD_LENGTH:
         raise Refusal("That is too long for a method. Pick one of those offered, or type dice such as 4d6kh3.")
     built_in = {names.key(method.name): method for method in methods.BUILT_IN}
     if method := built_in.get(names.key(typed)) or methods.from_expression(typed):

@@ -11,7 +11,7 @@ from bot.core.refusal import Refusal
 from bot.core.workers import Workers
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
-from bot.servers.payloads.service import LongTexts
+from bot.servers.payloads.service import ButtonPayloads
 from bot.tabletop.characters import files, repo, stat_blocks
 from bot.tabletop.characters.repo import Character, Owner
 from bot.tabletop.characters.service import require_room, with_id
@@ -40,17 +40,17 @@ class Clash(NamedTuple):
 
 
 class Sheets:
-    def __init__(self, store: Store, clock: Clock, long_texts: LongTexts, workers: Workers) -> None:
+    def __init__(self, store: Store, clock: Clock, payloads: ButtonPayloads, workers: Workers) -> None:
         self._store = store
         self._clock = clock
-        self._long_texts = long_texts
+        self._payloads = payloads
         self._workers = workers
 
     async def create(self, actor: Actor, text: str) -> Saved | Clash:
         reading = await stat_blocks.read_new(self._workers, text)
         if reading.name is None:
             raise Refusal(
-                f"That has no name. Start with one of up to {names.LONGEST} characters, as in “Brom, level 3”."
+                f"That has no name. Start with one of up to {names.MAX_LENGTH} characters, as in “Brom, level 3”."
             )
         return await self._admit(actor, reading.name, reading)
 
@@ -63,7 +63,7 @@ class Sheets:
 
     async def overwrite(self, actor: Actor, character_id: int, mark: str, digest: str) -> Saved:
         """The character keeps its id, and with that its seat in any session."""
-        new = (await self._read_file(await self._long_texts.recall(digest))).sheet
+        new = (await self._read_file(await self._payloads.recall(digest))).sheet
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
             if old.sheet != new and _mark(old) != mark:
@@ -131,7 +131,7 @@ class Sheets:
                 character_id = await repo.add(tx, owner, name, names.key(name), reading.sheet, self._clock(), rolls=0)
                 await repo.activate(tx, owner, character_id)
                 return Saved(await _own(tx, actor, character_id), reading.unread, reading.unstated)
-        digest = await self._long_texts.keep(actor.id, files.exported(name, reading.sheet).decode())
+        digest = await self._payloads.keep(actor.id, files.exported(name, reading.sheet).decode())
         return Clash(old, _mark(old), digest, reading)
 
     async def _save(self, tx: Transaction, actor: Actor, old: Character, sheet: Sheet, told: str) -> Character:

@@ -13,18 +13,18 @@ UNDO_DEPTH = 30
 _DOCUMENT = TypeAdapter(Combat)
 
 
-class Kept(NamedTuple):
+class CombatRow(NamedTuple):
     id: int
     state: Combat
     message_id: int | None = None
 
 
-async def of(db: Reader, session: Session) -> Kept | None:
+async def of(db: Reader, session: Session) -> CombatRow | None:
     row = await db.one("SELECT id, state, message_id FROM combats WHERE session_id = ?", session.id)
-    return Kept(row["id"], _DOCUMENT.validate_json(row["state"]), row["message_id"]) if row else None
+    return CombatRow(row["id"], _DOCUMENT.validate_json(row["state"]), row["message_id"]) if row else None
 
 
-async def save(tx: Transaction, session: Session, kept: Kept) -> None:
+async def save(tx: Transaction, session: Session, kept: CombatRow) -> None:
     await tx.run(
         "INSERT INTO combats VALUES (?, ?, ?, ?, NULL) ON CONFLICT (session_id) DO UPDATE SET state = excluded.state",
         *(session.id, kept.id, session.server_id, _DOCUMENT.dump_json(kept.state).decode()),

@@ -10,7 +10,7 @@ from bot.tabletop.combat.rules.apply import NotInTheFight, require_control
 from bot.tabletop.combat.rules.state import Combat, Combatant, Fate
 
 SIDES = {"party": True, "foes": False}
-LONGEST_LIST = 500
+MAX_LIST_LENGTH = 500
 _SPAN = re.compile(r"(.+?)([0-9]{1,3})[-–]([0-9]{1,3})")
 _PLURALS = (("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"), ("ies", "y"), ("men", "man"), ("ice", "ouse"))
 
@@ -34,7 +34,7 @@ class Roster:
     def one(self, typed: str) -> Combatant:
         if exact := self._called(typed):
             return exact
-        start = names.key(typed[:LONGEST_LIST])
+        start = names.key(typed[:MAX_LIST_LENGTH])
         fits = [one for one in self.combat.combatants if start and self._keys[one.name].startswith(start)]
         match [one for one in fits if one.fate is not Fate.DEAD] or fits:
             case [only]:
@@ -46,7 +46,7 @@ class Roster:
         return names.find(typed, self.combat.combatants, lambda one: one.name, missing="This fight has nobody")
 
     def many(self, typed: str) -> list[int]:
-        if len(typed) > LONGEST_LIST:
+        if len(typed) > MAX_LIST_LENGTH:
             raise Refusal("That list is too long. A kind, such as goblins, or party or foes, names many at once.")
         parts = [typed] if self._called(typed) else filter(None, map(names.tidy, typed.split(",")))
         found = [one.id for part in parts for one in self._group(part) or [self.one(part)]]
@@ -83,7 +83,7 @@ class Roster:
 
     def completions(self, typed: str) -> list[str]:
         """For the last name in a list."""
-        earlier, comma, last = typed[:LONGEST_LIST].rpartition(",")
+        earlier, comma, last = typed[:MAX_LIST_LENGTH].rpartition(",")
         living = [one for one in self.combat.in_order if one.fate is not Fate.DEAD]
         kinds = [one.kind for one in living]
         groups = [f"{kind}s" for kind in dict.fromkeys(kinds) if kinds.count(kind) > 1]
@@ -92,7 +92,7 @@ class Roster:
         return [f"{earlier}, {name}" if comma else name for name in offered]
 
     def _called(self, typed: str) -> Combatant | None:
-        wanted = names.key(typed[:LONGEST_LIST])
+        wanted = names.key(typed[:MAX_LIST_LENGTH])
         alike = [one for one in self.combat.combatants if self._keys[one.name] == wanted]
         # Zoe and Zoë have one key, and only their spelling tells them apart.
         return min(alike, key=lambda one: one.name.casefold() != typed.casefold(), default=None)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.core.clock import Clock
-from bot.core.locks import Turnstile
+from bot.core.locks import KeyedLock
 from bot.core.refusal import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
@@ -16,7 +16,7 @@ from bot.matches.service import Stale
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.repo import Character, Owner
 from bot.tabletop.combat import repo
-from bot.tabletop.combat.repo import Kept
+from bot.tabletop.combat.repo import CombatRow
 from bot.tabletop.combat.roster import Roster
 from bot.tabletop.combat.rules.actions import Action, AddCharacter, Remove
 from bot.tabletop.combat.rules.apply import NotInTheFight, play
@@ -86,7 +86,7 @@ class Combats:
         self._store = store
         self._clock = clock
         self._randomness = randomness
-        self.turnstile = Turnstile()
+        self.locks = KeyedLock()
         """By channel. Whoever shows a tracker holds it from before the action."""
 
     async def start(self, dm: Actor, order: Order | None) -> Tracker:
@@ -100,7 +100,7 @@ class Combats:
             await charge(tx, session, dm.id, _SUMMARY_BYTES)
             await note_renames(tx, session, self._clock())
             entering = [_entrance(member, character) for member, character in (await party(tx, session)).items()]
-            kept = Kept(new_id(), Combat(order or session.options.order))
+            kept = CombatRow(new_id(), Combat(order or session.options.order))
             return await self._play(tx, dm, session, kept, entering, undoable=False)
 
     async def look(self, actor: Actor, mark: Mark | None = None, *, privately: bool = False) -> Tracker:
@@ -187,7 +187,7 @@ class Combats:
         tx: Transaction,
         actor: Actor,
         session: Session,
-        kept: Kept,
+        kept: CombatRow,
         actions: Sequence[Action],
         *,
         undoable: bool = True,
@@ -213,7 +213,7 @@ def _entries(session: Session, actor: Actor, deeds: list[Deed]) -> list[Entry]:
     return entries
 
 
-async def _permitted(db: Reader, actor: Actor, mark: Mark | None, permission: Permission) -> tuple[Session, Kept]:
+async def _permitted(db: Reader, actor: Actor, mark: Mark | None, permission: Permission) -> tuple[Session, CombatRow]:
     session = await session_of(db, actor, dm_only=permission is Permission.DM)
     kept = await repo.of(db, session)
     if kept is None or (mark and mark.combat_id != kept.id):
@@ -223,7 +223,7 @@ async def _permitted(db: Reader, actor: Actor, mark: Mark | None, permission: Pe
     return session, kept
 
 
-async def _load(db: Reader, actor: Actor, mark: Mark | None, permission: Permission) -> tuple[Session, Kept]:
+async def _load(db: Reader, actor: Actor, mark: Mark | None, permission: Permission) -> tuple[Session, CombatRow]:
     session, kept = await _permitted(db, actor, mark, permission)
     if mark and mark.step not in (None, kept.state.step):
         raise Stale("The fight has moved on since that button, so nothing was changed.")
@@ -264,7 +264,7 @@ def _player(session: Session, actor: Actor) -> int | None:
     return None if actor.id == session.dm_id else actor.id
 
 
-def _roster(session: Session, kept: Kept, actor: Actor) -> Roster:
+def _roster(session: Session, kept: CombatRow, actor: Actor) -> Roster:
     return Roster(kept.state, actor.id, is_dm=actor.id == session.dm_id)
 
 
@@ -274,7 +274,7 @@ def _entrance(member: int, character: Character, initiative: int | None = None) 
     )
 
 
-def _tracker(session: Session, kept: Kept, *, before: Combat | None = None, for_dm: bool = False) -> Tracker:
+def _tracker(session: Session, kept: CombatRow, *, before: Combat | None = None, for_dm: bool = False) -> Tracker:
     view = view_of(kept.state, session.options, for_dm=for_dm)
     awaited = view_of(before, session.options, for_dm=False).awaited if before else view.awaited
     return Tracker(session.id, kept.id, kept.message_id, view, calls_someone=not set(view.awaited) <= set(awaited))

@@ -14,7 +14,7 @@ from bot.tabletop.characters import stat_blocks
 from bot.tabletop.characters.repo import Owner
 from bot.tabletop.combat.roster import singulars
 from bot.tabletop.combat.rules.actions import AddMonsters
-from bot.tabletop.combat.rules.state import MOST_COMBATANTS
+from bot.tabletop.combat.rules.state import MAX_COMBATANTS
 from bot.tabletop.monsters import repo
 from bot.tabletop.monsters.repo import Monster as Monster
 from bot.tabletop.rules.abilities import Ability
@@ -22,10 +22,10 @@ from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.rules.profile import Profile
 from bot.tabletop.rules.rolls import amount, limited, middling
 from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.systems.generic.plain_dice import MOST_DICE
+from bot.tabletop.systems.generic.plain_dice import MAX_DICE
 
-MOST_MONSTERS = 100
-MOST_KINDS = 10
+MAX_MONSTERS = 100
+MAX_KINDS = 10
 USUAL_DEFENSE = 10
 _NUMBERED = re.compile(r"(?:([0-9]{1,4}) ?x? |an? )?(.+?)(?: [x×] ?([0-9]{1,4}))?", re.IGNORECASE)
 
@@ -71,9 +71,9 @@ class Monsters:
         async with self._store.transaction(owner.server_id) as tx:
             known = await repo.names(tx, owner)
             old = next((id_ for id_ in known if names.key(known[id_]) == names.key(name)), None)
-            if old is None and len(known) >= MOST_MONSTERS:
+            if old is None and len(known) >= MAX_MONSTERS:
                 raise Refusal(
-                    f"You have {MOST_MONSTERS} monsters, the most allowed. Make room with /combat monster delete."
+                    f"You have {MAX_MONSTERS} monsters, the most allowed. Make room with /combat monster delete."
                 )
             monster = Monster(old or new_id(), known[old] if old else name, block, sheet)
             await repo.save(tx, owner, monster, names.key(name))
@@ -87,8 +87,8 @@ class Monsters:
 
     async def muster(self, owner: Owner, wanted: Muster) -> list[AddMonsters]:
         parts = [part for part in map(names.tidy, wanted.typed[:1000].split(",")) if part]
-        if not 0 < len(parts) <= MOST_KINDS:
-            raise Refusal(f"Name from 1 to {MOST_KINDS} kinds of monster, such as: 3 goblins, ogre")
+        if not 0 < len(parts) <= MAX_KINDS:
+            raise Refusal(f"Name from 1 to {MAX_KINDS} kinds of monster, such as: 3 goblins, ogre")
         stats = (await stat_blocks.read_new(self._workers, wanted.stats)).sheet if wanted.stats else None
         return [await self._troop(owner, part, wanted, stats) for part in parts]
 
@@ -97,8 +97,8 @@ class Monsters:
         assert found
         # A saved name may itself begin like a number, as "2 Headed Troll" does.
         number, name = (1, typed) if await self.called(owner, typed) else (int(found[1] or found[3] or 1), found[2])
-        if not 0 < number <= MOST_COMBATANTS:
-            raise Refusal(f"Add from 1 to {MOST_COMBATANTS} of a kind.")
+        if not 0 < number <= MAX_COMBATANTS:
+            raise Refusal(f"Add from 1 to {MAX_COMBATANTS} of a kind.")
         saved = await self.called(owner, *singulars(name))
         if not (saved or wanted.hp or wanted.stats):
             try:
@@ -109,7 +109,7 @@ class Monsters:
         sheet = stats or (saved.sheet if saved else None)
         profile = profile_of(sheet) if sheet else Profile(False, 1, 1, USUAL_DEFENSE, dict.fromkeys(Ability, 0), 0, {})
         if wanted.hp:
-            amount(wanted.hp, limited(middling, MOST_DICE))  # Each of a horde rolls them.
+            amount(wanted.hp, limited(middling, MAX_DICE))  # Each of a horde rolls them.
             hit_dice = profile.level if sheet else max(len(roll(wanted.hp, middling)[0].dice), 1)
             profile = replace(profile, hp_dice=wanted.hp, level=hit_dice)
         if wanted.defense is not None:

@@ -1,4 +1,4 @@
 """The limits on any file that members bring to the table."""
 
-LARGEST_FILE = 1_000_000
-MOST_ROWS = 5_000
+MAX_FILE_SIZE = 1_000_000
+MAX_ROWS = 5_000

@@ -11,7 +11,7 @@ from bot.dice.spelling import Speller
 from bot.tabletop.rules.abilities import Ability, Species
 
 # Short enough to roll six times at once, and to travel in a button's id.
-LONGEST_EXPRESSION = 50
+MAX_EXPRESSION_LENGTH = 50
 _DIE = re.compile(r"[0-9)]d[0-9F(]")
 
 
@@ -65,8 +65,8 @@ def from_expression(text: str) -> Method | None:
         return None
     if (totals := sum(each.repeats for each in rolls)) > 1:
         raise Refusal(f"That gives {totals} totals. Type the dice for one score, as in 4d6kh3, and I roll all six.")
-    if len(expression) > LONGEST_EXPRESSION:
-        raise Refusal(f"The dice for a score take at most {LONGEST_EXPRESSION} characters, so shorten them.")
+    if len(expression) > MAX_EXPRESSION_LENGTH:
+        raise Refusal(f"The dice for a score take at most {MAX_EXPRESSION_LENGTH} characters, so shorten them.")
     if not _DIE.search(expression):
         raise Refusal("That has no dice in it. Type the dice for one score, as in 4d6kh3, or pick standard array.")
     return Method(expression, _six(expression))

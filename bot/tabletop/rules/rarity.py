@@ -15,8 +15,8 @@ from bot.tabletop.rules.scores import POSSIBLE_SCORES, OutOfDice, Rng, rationed
 
 SAMPLES = 300
 # Sampling holds the event loop, and its cost grows with the dice and with the arithmetic around them.
-_MOST_SAMPLED_DICE = 7 * SAMPLES
-_LONGEST_SAMPLED = 16
+_MAX_SAMPLED_DICE = 7 * SAMPLES
+_MAX_SAMPLED_LENGTH = 16
 
 _SMALL_POOL = re.compile(r"(?P<count>[1-6])d6(?:kh(?P<keep>[1-6])|dl(?P<drop>[1-5]))?(?: \+ (?P<bonus>[0-9]+))?")
 
@@ -62,9 +62,9 @@ def _counted(pool: re.Match[str]) -> Weights:
 def _sampled(expression: str, rng: Rng) -> Weights:
     if expression.isdigit():
         return {int(expression): 1}
-    if len(expression) > _LONGEST_SAMPLED:
+    if len(expression) > _MAX_SAMPLED_LENGTH:
         return {}
-    source = rationed(rng, _MOST_SAMPLED_DICE)
+    source = rationed(rng, _MAX_SAMPLED_DICE)
     try:
         batches = [roll(f"{MAX_ROLLS}# {expression}", source) for _ in range(SAMPLES // MAX_ROLLS)]
     except (OutOfDice, DiceError):

@@ -11,9 +11,9 @@ from bot.dice.spelling import Speller
 from bot.dice.syntax import Chain, Dice, Group, Node, Tagged
 from bot.tabletop.rules.scores import Rng as Rng
 
-MOST_FACES_SHOWN = 12
-LONGEST_EXPRESSION_SHOWN = 60
-LARGEST_AMOUNT = 100_000
+MAX_FACES_SHOWN = 12
+MAX_EXPRESSION_SHOWN_LENGTH = 60
+MAX_AMOUNT = 100_000
 MAX_AMOUNT_DICE = 1_000
 
 
@@ -45,9 +45,9 @@ def amount(expression: str, rng: Rng, *, critical: bool = False) -> Amount:
     [result] = roll(expression, rng)
     extra = [roll(Speller().spell(dice), rng)[0] for dice in _added_dice(result.roll.tree)] if critical else []
     dice = [die for each in (result, *extra) for die in each.dice]
-    total = min(max(result.total + sum(each.total for each in extra), 0), LARGEST_AMOUNT)
-    faces = f" {[die.face for die in dice]}" if 0 < len(dice) <= MOST_FACES_SHOWN else ""
-    shown = result.expression[:LONGEST_EXPRESSION_SHOWN] + (", dice twice" if extra else "")
+    total = min(max(result.total + sum(each.total for each in extra), 0), MAX_AMOUNT)
+    faces = f" {[die.face for die in dice]}" if 0 < len(dice) <= MAX_FACES_SHOWN else ""
+    shown = result.expression[:MAX_EXPRESSION_SHOWN_LENGTH] + (", dice twice" if extra else "")
     working = f"{shown}{faces} = {total}" if dice else str(total)
     return Amount(total, working, all(die.face == die.sides for die in dice if die.kept))
 

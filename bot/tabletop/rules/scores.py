@@ -10,7 +10,7 @@ from bot.tabletop.rules.methods import Method
 Rng = Callable[[int], int]
 
 POSSIBLE_SCORES = range(1, 31)
-MOST_DICE_A_SCORE = 30
+MAX_DICE_A_SCORE = 30
 
 
 class RolledDie(NamedTuple):
@@ -46,9 +46,9 @@ def roll_scores(method: Method, rng: Rng) -> tuple[Score, ...]:
 
 def _roll_score(expression: str, rng: Rng) -> Score:
     try:
-        [result] = roll(expression, rationed(rng, MOST_DICE_A_SCORE))
+        [result] = roll(expression, rationed(rng, MAX_DICE_A_SCORE))
     except OutOfDice:
-        raise Refusal(f"That takes more than {MOST_DICE_A_SCORE} dice for one score, so use fewer.") from None
+        raise Refusal(f"That takes more than {MAX_DICE_A_SCORE} dice for one score, so use fewer.") from None
     except DiceError as error:
         raise Refusal(f"I cannot roll that for a score. {error}") from error
     if result.total not in POSSIBLE_SCORES:

@@ -11,7 +11,7 @@ from bot.tabletop.rules.scores import Score
 from bot.tabletop.systems.generic.block import Block
 from bot.tabletop.systems.tirae.career import Career
 
-MOST_XP_OR_GOLD = 10**9
+MAX_XP_OR_GOLD = 10**9
 
 
 class Origin(StrEnum):

@@ -10,7 +10,7 @@ from bot.dice.secure import Randomness
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.repo import Character
 from bot.tabletop.rules.awards import Award, Division, Share, divide, due, paid
-from bot.tabletop.rules.sheet import MOST_XP_OR_GOLD, Sheet
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
 from bot.tabletop.sessions import repo
 from bot.tabletop.sessions.log.quota import record
 from bot.tabletop.sessions.log.repo import Entry
@@ -71,6 +71,6 @@ def _payment(member_id: int, character: Character, share: Share) -> Payment:
     if after.xp < 0 or after.gold < 0:
         has = f"{before.xp:,} xp" if after.xp < 0 else f"{before.gold:,} gold"
         raise Refusal(f"{character.name} has only {has}, so nothing was given or taken.")
-    if max(after.xp, after.gold) > MOST_XP_OR_GOLD:
-        raise Refusal(f"That takes {character.name} past {MOST_XP_OR_GOLD:,}, so nothing was given or taken.")
+    if max(after.xp, after.gold) > MAX_XP_OR_GOLD:
+        raise Refusal(f"That takes {character.name} past {MAX_XP_OR_GOLD:,}, so nothing was given or taken.")
     return Payment(member_id, character.name, share, after)

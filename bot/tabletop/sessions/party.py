@@ -10,7 +10,7 @@ Party = dict[int, Character]
 """By member."""
 
 _MENTION = re.compile(r"<@!?(\d+)>")
-_LONGEST_SUGGESTION = 100
+_MAX_SUGGESTION_LENGTH = 100
 
 
 def chosen(party: Party, typed: str | None) -> Party:
@@ -47,14 +47,14 @@ def _first_named(party: Party, keys: dict[int, str], pieces: list[str]) -> tuple
 
 def completions(party: Party, typed: str) -> list[str]:
     """Ways to finish the last name in a list, or to add one to it."""
-    if len(typed) > _LONGEST_SUGGESTION:
+    if len(typed) > _MAX_SUGGESTION_LENGTH:
         return []
     everyone = {names.key(character.name): character.name for character in party.values()}
     *earlier, last = map(names.tidy, typed.split(","))
     offered = [", ".join([*earlier, name]) for name in names.matching(last, _besides(everyone, earlier))]
     if names.key(last) in everyone:
         offered += [", ".join([*earlier, last, name]) for name in _besides(everyone, [*earlier, last])]
-    return [each for each in offered if len(each) <= _LONGEST_SUGGESTION]
+    return [each for each in offered if len(each) <= _MAX_SUGGESTION_LENGTH]
 
 
 def _besides(everyone: dict[str, str], listed: list[str]) -> list[str]:

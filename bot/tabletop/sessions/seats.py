@@ -15,7 +15,7 @@ from bot.tabletop.sessions.log.quota import record_roll
 from bot.tabletop.sessions.log.repo import Entry
 from bot.tabletop.sessions.repo import Session
 
-MOST_PLAYERS = 16  # As many as one card can show.
+MAX_PLAYERS = 16  # As many as one card can show.
 UNTITLED = "Untitled session"
 RENAME = "rename"
 
@@ -79,8 +79,8 @@ async def found_session(tx: Transaction, dm: Actor, title: str, now: int) -> Ses
 
 async def require_a_seat(db: Reader, session: Session, member: int) -> None:
     seats = await repo.players(db, session.id)
-    if member not in seats and len(seats) >= MOST_PLAYERS:
-        raise Refusal(f"This session has {MOST_PLAYERS} players, which is the limit.")
+    if member not in seats and len(seats) >= MAX_PLAYERS:
+        raise Refusal(f"This session has {MAX_PLAYERS} players, which is the limit.")
 
 
 async def require_out_of_combat(db: Reader, actor: Actor, character: Character) -> None:

@@ -21,10 +21,10 @@ from bot.tabletop.tables.rules.loops import loop_through
 from bot.tabletop.tables.rules.parser import Reading, read_table
 from bot.tabletop.tables.service import BUILT_IN_LISTINGS, with_id
 
-MOST_PER_SERVER, MOST_PER_MEMBER = 200, 50
+MAX_PER_SERVER, MAX_PER_MEMBER = 200, 50
 ROOM_PER_SERVER = 5_000_000
 """In characters. It also bounds what one roll may have to load."""
-LONGEST_TYPED = 4_000
+MAX_TYPED_LENGTH = 4_000
 """What a form holds."""
 _MAX_INLINE_LINES = 200
 _READING_SECONDS = 20
@@ -61,7 +61,7 @@ class Faulty(NamedTuple):
     draft_id: int
 
 
-class TableKeeping:
+class TableEditor:
     def __init__(self, store: Store, clock: Clock, workers: Workers) -> None:
         self._store = store
         self._clock = clock
@@ -174,7 +174,7 @@ class TableKeeping:
 
 def needs_worker(source: str) -> bool:
     """To read it. If so, defer the answer first."""
-    return len(source) > LONGEST_TYPED or len(source.splitlines()) > _MAX_INLINE_LINES
+    return len(source) > MAX_TYPED_LENGTH or len(source.splitlines()) > _MAX_INLINE_LINES
 
 
 class _Plan(NamedTuple):
@@ -203,21 +203,21 @@ async def _plan(
     _check_room([listing, *others], owner_id)
     _check_name(listing, others)
 
-    possible = {name: line for name, line in reading.references.items() if len(name) <= names.LONGEST}
+    possible = {name: line for name, line in reading.references.items() if len(name) <= names.MAX_LENGTH}
     refers_to = {names.key(name): line for name, line in reversed(possible.items())}
     visible, references = visible_to(keeper.id, others), await repo.references(db, keeper.server_id)
     _check_loops(listing, visible, references | {listing.id: json.dumps(refers_to)})
     keys = {each.name_key for each in (listing, *visible, *BUILT_IN_LISTINGS)}
     unknown = {name: line for name, line in possible.items() if names.key(name) not in keys}
-    fits_a_form = len(draft.source) <= LONGEST_TYPED
+    fits_a_form = len(draft.source) <= MAX_TYPED_LENGTH
     return _Plan(Saved(listing, reading, unknown), refers_to, draft.source if fits_a_form else "", body)
 
 
 def _check_room(listings: list[Listing], owner_id: int) -> None:
-    if sum(each.owner_id == owner_id for each in listings) > MOST_PER_MEMBER:
-        raise Refusal(f"A member can keep {MOST_PER_MEMBER} tables in a server. Make room with /table delete.")
-    if len(listings) > MOST_PER_SERVER or sum(each.size for each in listings) > ROOM_PER_SERVER:
-        limit = f"{MOST_PER_SERVER} tables, of {ROOM_PER_SERVER:,} characters in all"
+    if sum(each.owner_id == owner_id for each in listings) > MAX_PER_MEMBER:
+        raise Refusal(f"A member can keep {MAX_PER_MEMBER} tables in a server. Make room with /table delete.")
+    if len(listings) > MAX_PER_SERVER or sum(each.size for each in listings) > ROOM_PER_SERVER:
+        limit = f"{MAX_PER_SERVER} tables, of {ROOM_PER_SERVER:,} characters in all"
         raise Refusal(f"A server can keep {limit}. Make room with /table delete.")
 
 

@@ -22,7 +22,7 @@ from bot.tabletop.tables.rules.built_in import BUILT_IN
 from bot.tabletop.tables.rules.rolling import Result
 from bot.tabletop.tables.rules.table import Rollable
 
-MOST_AT_ONCE = 20
+MAX_AT_ONCE = 20
 MAX_INLINE_SIZE, MAX_INLINE_SECONDS = 100_000, 0.008
 """The characters of tables that a roll may unpack in the event loop, and the processor time that it may take there."""
 _WORKER_SECONDS = 20
@@ -80,8 +80,8 @@ class RandomTables:
 
         `defer` is told whether it is, if the roll must wait for a worker.
         """
-        if not 1 <= count <= MOST_AT_ONCE:
-            raise Refusal(f"Roll from 1 to {MOST_AT_ONCE} times at once.")
+        if not 1 <= count <= MAX_AT_ONCE:
+            raise Refusal(f"Roll from 1 to {MAX_AT_ONCE} times at once.")
         listings = await self.open_to(actor)
         listing = _find(which, listings)
         references = await repo.references(self._store.reader, actor.server_id)

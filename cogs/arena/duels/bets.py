@@ -20,11 +20,11 @@ from cogs.core.text import bold, paragraphs, plain
 from cogs.matches.play import match_of, open_privately
 
 USUAL_STAKES = (5, 10, 25, 50)
-LARGEST_STAKE = 999_999_999
+MAX_STAKE = 999_999_999
 FIGHTS_OFFERED = 5
 
 
-class Bookmaker(Feature):
+class BetControls(Feature):
     area = Area.ARENA
 
     @route(CHOOSE_BET)
@@ -41,7 +41,7 @@ class Bookmaker(Feature):
 
     @route("bet.other")
     async def ask_stake(self, interaction: Interaction, match_id: str, side: str) -> None:
-        id_, longest = address("bet.typed", match_id, side), len(str(LARGEST_STAKE))
+        id_, longest = address("bet.typed", match_id, side), len(str(MAX_STAKE))
         await interaction.response.send_modal(form("Your bet", id_, "Gold", shortest=1, longest=longest))
 
     @route("bet.typed")
@@ -71,12 +71,12 @@ async def take_bet(interaction: Interaction, fighter: str | None, gold: int | No
 
 
 async def _viewable_fights(interaction: Interaction) -> list[Snapshot[FightView]]:
-    fights = await interaction.client.hosting.bets.open_fights(server_of(interaction))
+    fights = await interaction.client.services.bets.open_fights(server_of(interaction))
     return [match for match in fights if await interaction.client.places.may_view(interaction, match.placement)]
 
 
 async def _open_slip(interaction: Interaction, ref: MatchRef, side: int) -> None:
-    slip = await interaction.client.hosting.bets.slip(ref, interaction.user.id, side)
+    slip = await interaction.client.services.bets.slip(ref, interaction.user.id, side)
     await open_privately(interaction, slip.match, _slip_card(slip, side))
 
 
@@ -87,7 +87,7 @@ async def _place(interaction: Interaction, ref: MatchRef, side: int, gold: int) 
         )
 
     presenter = BoardPresenter(interaction.client.boards, interaction, receipt)
-    await interaction.client.hosting.bets.place(ref, interaction.user.id, side, gold, presenter)
+    await interaction.client.services.bets.place(ref, interaction.user.id, side, gold, presenter)
 
 
 def _fights_card(fights: list[Snapshot[FightView]]) -> Card:

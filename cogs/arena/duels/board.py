@@ -19,7 +19,7 @@ from cogs.core.text import bold, countdown, paragraphs
 from cogs.matches.play import control_id, dice_proof
 
 
-class DuelFace:
+class DuelRenderer:
     def board(self, match: Snapshot[FightView]) -> Card:
         if match.deadline is None:
             return result.decided(match) if match.view.outcomes else result.undecided(match)
@@ -31,7 +31,7 @@ class DuelFace:
         }
         return draw[match.view.phase](match, countdown(match.deadline))
 
-    def keepsake(self, match: Snapshot[FightView]) -> Card:
+    def final_card(self, match: Snapshot[FightView]) -> Card:
         view = match.view
         if view.phase is Phase.CHALLENGE:
             deed = "called a group fight" if view.terms.is_group else "made a challenge"

@@ -9,7 +9,7 @@ from discord import app_commands
 from bot.arena.duels.replays import GAME
 from bot.arena.fighters.service import NoFighter
 from bot.arena.rules.actions import Withdraw
-from bot.arena.rules.seating import LARGEST_GROUP
+from bot.arena.rules.seating import MAX_GROUP_SIZE
 from bot.arena.rules.state import Terms
 from bot.arena.rules.view import FightView
 from bot.arena.rulesets.service import find_class
@@ -38,7 +38,7 @@ from cogs.matches.play import match_of, opponent_id, playing
 
 Pace = Literal["Normal", "Roleplay"]
 Start = Literal["Missile range", "Melee range"]
-FORMATIONS = {"Free-for-all": (LARGEST_GROUP, 0), "2 v 2": (4, 2), "3 v 3": (6, 2), "2 v 2 v 2": (6, 3)}
+FORMATIONS = {"Free-for-all": (MAX_GROUP_SIZE, 0), "2 v 2": (4, 2), "3 v 3": (6, 2), "2 v 2 v 2": (6, 3)}
 """Seats and teams."""
 
 TERMS = {
@@ -98,7 +98,7 @@ class ArenaCommands(Feature):
                 raise Refusal("A class and a difficulty are only for the computer. Leave them out, or the opponent.")
             await pursue(interaction, Challenge(dataclasses.replace(terms, levelled=levelled), rival))
             return
-        rules = await self.hosting.rulebook.of(server_of(interaction))
+        rules = await self.services.rulebook.of(server_of(interaction))
         class_key = find_class(rules, class_name) if class_name else None
         await pursue(interaction, Spar(dataclasses.replace(terms, hard=difficulty == "Hard"), class_key))
 
@@ -129,7 +129,7 @@ class ArenaCommands(Feature):
     @group.command(description="Give up your fight, or call it off if it has not started", extras={"area": None})
     async def forfeit(self, interaction: Interaction) -> None:
         server_id = server_of(interaction)
-        owned = await self.hosting.fighters.owned_by(server_id, interaction.user.id)
+        owned = await self.services.fighters.owned_by(server_id, interaction.user.id)
         if not owned:
             raise NoFighter
         match_id = next((one.match_id for one in sorted(owned, key=lambda one: not one.active) if one.match_id), None)
@@ -140,7 +140,7 @@ class ArenaCommands(Feature):
     @group.command(name="list", description="Tonight's fight list, with buttons to join it")
     async def fight_list(self, interaction: Interaction) -> None:
         await require_night_viewable(interaction)
-        await reply(interaction, night_board(await self.hosting.nights.view(server_of(interaction))), private=True)
+        await reply(interaction, night_board(await self.services.nights.view(server_of(interaction))), private=True)
 
     @group.command(description="Bet on a ranked duel that is about to start")
     @app_commands.describe(fighter="Whom you back; leave this out to see the odds", gold="Your stake")
@@ -149,7 +149,7 @@ class ArenaCommands(Feature):
         self,
         interaction: Interaction,
         fighter: str | None = None,
-        gold: app_commands.Range[int, 1, bets.LARGEST_STAKE] | None = None,
+        gold: app_commands.Range[int, 1, bets.MAX_STAKE] | None = None,
     ) -> None:
         await bets.take_bet(interaction, fighter, gold)
 
@@ -157,16 +157,16 @@ class ArenaCommands(Feature):
     @app_commands.describe(table="All time by default")
     @app_commands.choices(table=[app_commands.Choice(name=name, value=key) for key, name in TABLES.items()])
     async def standings(self, interaction: Interaction, table: str = "all") -> None:
-        await reply(interaction, await standings_card(self.hosting, server_of(interaction), table))
+        await reply(interaction, await standings_card(self.services, server_of(interaction), table))
 
     @group.command(description="A fighter's finished fights, each with its replay")
     @app_commands.describe(fighter="Any fighter here; your active one by default")
     @app_commands.autocomplete(fighter=suggest_fighters)
     async def history(self, interaction: Interaction, fighter: str | None = None) -> None:
-        server_id, fighters = server_of(interaction), self.hosting.fighters
+        server_id, fighters = server_of(interaction), self.services.fighters
         found = await (fighters.named(server_id, fighter) if fighter else fighters.own(server_id, interaction.user.id))
         await reply(
-            interaction, history_card(*await self.hosting.replays.history(server_id, found.id, 0)), private=True
+            interaction, history_card(*await self.services.replays.history(server_id, found.id, 0)), private=True
         )
 
     @group.command(description="A finished fight round by round, with a hit point chart and an export")
@@ -175,7 +175,7 @@ class ArenaCommands(Feature):
     )
     @app_commands.autocomplete(fight=match_suggester(GAME))
     async def replay(self, interaction: Interaction, fight: str | None = None, share: bool = False) -> None:
-        ref = await self.hosting.archive.find(server_of(interaction), interaction.user.id, fight, GAME)
+        ref = await self.services.archive.find(server_of(interaction), interaction.user.id, fight, GAME)
         await show_summary(interaction, ref, share=share)
 
     @group.command(description="How the Arena works: rounds, spells, classes, gold and ranks")
@@ -183,17 +183,17 @@ class ArenaCommands(Feature):
     @app_commands.choices(topic=[app_commands.Choice(name=name, value=key) for key, (name, _) in TOPICS.items()])
     async def rules(self, interaction: Interaction, topic: str = "round") -> None:
         await reply(
-            interaction, rules_card(await self.hosting.rulebook.of(server_of(interaction)), topic), private=True
+            interaction, rules_card(await self.services.rulebook.of(server_of(interaction)), topic), private=True
         )
 
     @route(TURN_TO)
     async def turn_rules(self, interaction: Interaction) -> None:
-        rules = await self.hosting.rulebook.of(server_of(interaction))
+        rules = await self.services.rulebook.of(server_of(interaction))
         await replace(interaction, rules_card(rules, picked(interaction)))
 
     @route(TURN_PAGE)
     async def turn_rules_page(self, interaction: Interaction, topic: str, number: str) -> None:
-        rules = await self.hosting.rulebook.of(server_of(interaction))
+        rules = await self.services.rulebook.of(server_of(interaction))
         await replace(interaction, rules_card(rules, topic, int(number)))
 
     @route("duel.accept")
@@ -203,14 +203,14 @@ class ArenaCommands(Feature):
     @route("duel.spar_instead")
     async def spar_instead(self, interaction: Interaction, match_id: str, step: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            match: Snapshot[FightView] = await self.hosting.matches.look(ref, interaction.user.id, int(step))
+            match: Snapshot[FightView] = await self.services.matches.look(ref, interaction.user.id, int(step))
             if match.view.own:
-                await self.hosting.matches.act(ref, int(step), Withdraw(interaction.user.id), presenter)
+                await self.services.matches.act(ref, int(step), Withdraw(interaction.user.id), presenter)
             await pursue(interaction, Spar(match.view.terms))
 
     @route("duel.rematch")
     async def rematch(self, interaction: Interaction, match_id: str, _step: str, harder: str = "") -> None:
-        view: FightView = (await self.hosting.matches.look(match_of(interaction, match_id), interaction.user.id)).view
+        view: FightView = (await self.services.matches.look(match_of(interaction, match_id), interaction.user.id)).view
         own = secrets_of(view)
         rival = next(figure for figure in view.figures if figure.seat != own.seat)
         if view.terms.is_group:
@@ -224,7 +224,7 @@ class ArenaCommands(Feature):
     async def _terms(
         self, interaction: Interaction, ranked: bool, pace: Pace | None, start: Start | None, specs: bool, classic: bool
     ) -> Terms:
-        settings = await self.hosting.settings.of(server_of(interaction))
+        settings = await self.services.settings.of(server_of(interaction))
         return Terms(
             ranked=ranked,
             roleplay_pace=settings.roleplay_pace if pace is None else pace == "Roleplay",

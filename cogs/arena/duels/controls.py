@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.arena.fighters.service import Busy
-from bot.arena.rules.actions import LONGEST_POSE, Choose, Forfeit, Move, Pose, Ready, Start, Withdraw
+from bot.arena.rules.actions import MAX_POSE_LENGTH, Choose, Forfeit, Move, Pose, Ready, Start, Withdraw
 from bot.arena.rules.state import Gathering, Phase
 from bot.arena.rules.view import FightView
 from bot.core.names import tidy
@@ -11,7 +11,7 @@ from bot.core.refusal import Refusal
 from bot.matches.game import is_computer
 from bot.matches.presenter import MatchRef, Snapshot
 from cogs.arena.duels import pickers
-from cogs.arena.duels.board import DuelFace
+from cogs.arena.duels.board import DuelRenderer
 from cogs.core.boards import BoardPresenter, place_of, public_message
 from cogs.core.cards import Card, replace, whisper
 from cogs.core.client import Interaction
@@ -24,7 +24,7 @@ from cogs.matches.play import board_link, control_id, match_of, open_privately, 
 class Ring(Feature):
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.boards.faces["duel"] = DuelFace()
+        self.client.boards.renderers["duel"] = DuelRenderer()
         self.client.errors.offer(Busy, _way_to_the_fight)
 
     @route("duel.ready")
@@ -89,7 +89,7 @@ class Ring(Feature):
             id_, current = control_id(match, "posed"), pickers.secrets_of(match.view).pose
             label = "What does your fighter say or do?"
             await interaction.response.send_modal(
-                form("Strike a pose", id_, label, longest=LONGEST_POSE, value=current)
+                form("Strike a pose", id_, label, longest=MAX_POSE_LENGTH, value=current)
             )
 
     @route("duel.posed")
@@ -98,7 +98,7 @@ class Ring(Feature):
         ref, text = match_of(interaction, match_id), tidy(filled_in(interaction))
         receipt = Card("Your pose will be shown when the round is revealed." if text else "You have no pose now.")
         async with playing(interaction, ref, receipt) as presenter:
-            await self.hosting.matches.act(ref, None, Pose(interaction.user.id, text), presenter)
+            await self.services.matches.act(ref, None, Pose(interaction.user.id, text), presenter)
 
     @route("duel.quit")
     async def quit(self, interaction: Interaction, match_id: str) -> None:
@@ -108,24 +108,24 @@ class Ring(Feature):
     async def forfeit(self, interaction: Interaction, match_id: str) -> None:
         ref = match_of(interaction, match_id)
         async with playing(interaction, ref, Card("You forfeited.")) as presenter:
-            await self.hosting.matches.act(ref, None, Forfeit(interaction.user.id), presenter)
+            await self.services.matches.act(ref, None, Forfeit(interaction.user.id), presenter)
 
     @route("duel.show")
     async def show_here(self, interaction: Interaction, match_id: str) -> None:
         ref = match_of(interaction, match_id)
-        match: Snapshot[FightView] = await self.hosting.matches.look(ref, interaction.user.id)
+        match: Snapshot[FightView] = await self.services.matches.look(ref, interaction.user.id)
         pickers.secrets_of(match.view)
         # In another channel, an opponent might not be able to follow.
         alone = any(is_computer(figure.player) for figure in match.view.figures)
-        homeless = self.hosting.matches.backlog.is_shut_out(ref)
+        homeless = self.services.matches.backlog.is_shut_out(ref)
         here = interaction.channel_id == match.placement.channel_id or (
             (alone or homeless) and await self.client.places.may_move(match.placement, place_of(interaction))
         )
         receipt = Card("Here it is.") if here else Card("Your fight is in another channel.", rows=[board_link(match)])
-        await self.hosting.matches.show(ref, BoardPresenter(self.client.boards, interaction, receipt, post_here=here))
+        await self.services.matches.show(ref, BoardPresenter(self.client.boards, interaction, receipt, post_here=here))
 
     async def _look(self, interaction: Interaction, ref: MatchRef, step: str) -> Snapshot[FightView]:
-        return await self.hosting.matches.look(ref, interaction.user.id, int(step))
+        return await self.services.matches.look(ref, interaction.user.id, int(step))
 
     async def _act(
         self, interaction: Interaction, match_id: str, step: str, action: object, receipt: Card | None = None
@@ -133,7 +133,7 @@ class Ring(Feature):
         """The receipt replaces a private message. A click on the board is answered by the board itself."""
         ref = match_of(interaction, match_id)
         async with playing(interaction, ref, None if public_message(interaction) else receipt) as presenter:
-            await self.hosting.matches.act(ref, int(step), action, presenter)
+            await self.services.matches.act(ref, int(step), action, presenter)
 
     async def _choose(self, interaction: Interaction, match_id: str, step: str, move: Move) -> None:
         ref, member = match_of(interaction, match_id), interaction.user.id
@@ -148,7 +148,7 @@ class Ring(Feature):
             return Card(pickers.chosen(match.view, move)) if changed or not public_message(interaction) else None
 
         async with playing(interaction, ref, receipt) as presenter:
-            await self.hosting.matches.act(ref, int(step), Choose(member, move), presenter)
+            await self.services.matches.act(ref, int(step), Choose(member, move), presenter)
 
     async def _aim(self, interaction: Interaction, match_id: str, step: str, move: Move) -> None:
         """Asks for a target only if there is a choice."""
@@ -164,7 +164,7 @@ class Ring(Feature):
 
 
 async def ask_to_quit(interaction: Interaction, ref: MatchRef) -> None:
-    match: Snapshot[FightView] = await interaction.client.hosting.matches.look(ref, interaction.user.id)
+    match: Snapshot[FightView] = await interaction.client.services.matches.look(ref, interaction.user.id)
     own = match.view.figures[pickers.secrets_of(match.view).seat]
     if match.view.phase is Phase.OVER:
         raise Refusal("That fight is over.")

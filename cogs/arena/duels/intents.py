@@ -97,33 +97,33 @@ async def is_gone(interaction: Interaction, wish: Wish) -> bool:
     """Whether it is for a challenge that has since been taken or has expired."""
     if not isinstance(wish, Accept):
         return False
-    match = await interaction.client.hosting.matches.look(MatchRef(server_of(interaction), wish.match_id))
+    match = await interaction.client.services.matches.look(MatchRef(server_of(interaction), wish.match_id))
     return match.step != wish.step
 
 
 async def grant(interaction: Interaction, wish: Wish) -> None:
     """Raises `NoFighter` if the member has none."""
-    hosting, server_id, member = interaction.client.hosting, server_of(interaction), interaction.user.id
+    services, server_id, member = interaction.client.services, server_of(interaction), interaction.user.id
     match wish:
         case Spar(terms, class_key):
-            await hosting.duels.spar(server_id, place_of(interaction), member, class_key, terms, opener(interaction))
+            await services.duels.spar(server_id, place_of(interaction), member, class_key, terms, opener(interaction))
         case Challenge(terms, opponent):
             await _challenge(interaction, terms, opponent)
         case Accept(match_id, step, side):
             await _accept(interaction, MatchRef(server_id, match_id), step, side)
         case Seek(at_once):
             await attendance.require_night_viewable(interaction)
-            pairing = await hosting.nights.seek(server_id, member, at_once=at_once)
-            await whisper(interaction, signup.on_the_list(pairing, await hosting.nights.view(server_id)))
+            pairing = await services.nights.seek(server_id, member, at_once=at_once)
+            await whisper(interaction, signup.on_the_list(pairing, await services.nights.view(server_id)))
         case Enter(tournament_id):
             await attendance.require_tournament_viewable(interaction, tournament_id)
             await whisper(
-                interaction, signup.entered(*await hosting.tournaments.join(server_id, member, tournament_id))
+                interaction, signup.entered(*await services.tournaments.join(server_id, member, tournament_id))
             )
 
 
 async def _challenge(interaction: Interaction, terms: Terms, opponent: int | None) -> None:
-    duels, places = interaction.client.hosting.duels, interaction.client.places
+    duels, places = interaction.client.services.duels, interaction.client.places
     place, member = place_of(interaction), interaction.user.id
     may_list = terms.ranked and await attendance.may_list(interaction, place, list(filter(None, [member, opponent])))
     challenge = partial(
@@ -146,18 +146,18 @@ async def _accept(
     side: int | None = None,
     receipt: Card | None = None,
 ) -> None:
-    hosting, member = interaction.client.hosting, interaction.user.id
+    services, member = interaction.client.services, interaction.user.id
     async with playing(interaction, ref, receipt) as presenter:
-        match: Snapshot[FightView] = await hosting.matches.look(ref)
+        match: Snapshot[FightView] = await services.matches.look(ref)
         members = [member, *(figure.player for figure in match.view.figures)]
         may_list = match.view.terms.ranked and await attendance.may_list(interaction, match.placement, members)
-        accept = partial(hosting.duels.accept, ref, step, member, presenter, side, may_list=may_list)
+        accept = partial(services.duels.accept, ref, step, member, presenter, side, may_list=may_list)
         try:
             await accept()
         except Busy as busy:
             # Whoever accepts a challenge has no more use for an unanswered one of their own.
-            own = await hosting.matches.look(busy.match)
+            own = await services.matches.look(busy.match)
             if own.view.phase is not Phase.CHALLENGE:
                 raise
-            await hosting.matches.act(own.ref, own.step, Withdraw(member), BoardPresenter(interaction.client.boards))
+            await services.matches.act(own.ref, own.step, Withdraw(member), BoardPresenter(interaction.client.boards))
             await accept()

@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.arena.rules.actions import Unranked
-from bot.arena.rules.seating import SMALLEST_GROUP
+from bot.arena.rules.seating import MIN_GROUP_SIZE
 from bot.arena.rules.state import Gathering, Terms
 from bot.arena.rules.view import FightView, Figure
 from bot.matches.presenter import Snapshot
@@ -50,9 +50,9 @@ def gathering(match: Snapshot[FightView], deadline: str) -> Card:
         rows, when = [joins, [leave]], "It starts when the teams are full."
     else:
         sections = ["\n".join(_presented(view, figure) for figure in view.figures)]
-        start = button("Start", control_id(match, "start"), enabled=len(view.figures) >= SMALLEST_GROUP)
+        start = button("Start", control_id(match, "start"), enabled=len(view.figures) >= MIN_GROUP_SIZE)
         rows = [[button("Join", control_id(match, "accept"), ButtonStyle.success), start, leave]]
-        when = f"{plain(view.figures[0].stats.name)} can start it with {SMALLEST_GROUP} to {terms.seats} fighters."
+        when = f"{plain(view.figures[0].stats.name)} can start it with {MIN_GROUP_SIZE} to {terms.seats} fighters."
     text = paragraphs(*sections, _terms(view), f"-# {when} Expires {deadline}.")
     return Card(text, billing(view), Colour.CALL, rows=rows)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from bot.arena.rules import events as ev
-from bot.arena.rules.actions import LONGEST_POSE, MoveKind
+from bot.arena.rules.actions import MAX_POSE_LENGTH, MoveKind
 from bot.arena.rules.ruleset import FULL_MIGHT
 from bot.arena.rules.state import RANGE_AFTER
 from bot.arena.rules.view import FightView
@@ -13,9 +13,9 @@ from cogs.arena.duels import phrases
 from cogs.arena.rulesets.describe import might_text, move_text
 from cogs.core.text import bold, clip, counted, listed, plain, signed
 
-LONGEST_STORY = 2200
+MAX_STORY_LENGTH = 2200
 ROOM_FOR_A_NOTE = 40
-POSE_LENGTHS = (LONGEST_POSE, 150, 60)
+POSE_LENGTHS = (MAX_POSE_LENGTH, 150, 60)
 # As shares of the victim's hit points.
 GRAZE, HEAVY, NEARLY_DOWN = 0.08, 0.28, 0.2
 
@@ -44,7 +44,7 @@ def narrate(view: FightView) -> str:
         rounds[-1].append(event)
     told = [_told(view, events) for events in rounds]
     skipped = 0
-    while len("\n\n".join(told[skipped:])) > LONGEST_STORY - ROOM_FOR_A_NOTE and skipped + 1 < len(told):
+    while len("\n\n".join(told[skipped:])) > MAX_STORY_LENGTH - ROOM_FOR_A_NOTE and skipped + 1 < len(told):
         skipped += 1
     note = [f"-# {counted(skipped, 'earlier round')} left out"] if skipped else []
     return _shortened("\n\n".join(note + told[skipped:]))
@@ -53,17 +53,17 @@ def narrate(view: FightView) -> str:
 def _told(view: FightView, events: list[ev.Event]) -> str:
     """Six long poses would leave no room for the moves."""
     for longest_pose in POSE_LENGTHS:
-        if len(story := _Narrator(view, longest_pose).tell(events)) <= LONGEST_STORY - ROOM_FOR_A_NOTE:
+        if len(story := _Narrator(view, longest_pose).tell(events)) <= MAX_STORY_LENGTH - ROOM_FOR_A_NOTE:
             break
     return story
 
 
 def _shortened(story: str) -> str:
     """Only a ruleset with huge rolls or dozens of statuses makes one round this long. Its dice go first."""
-    if len(story) > LONGEST_STORY:
+    if len(story) > MAX_STORY_LENGTH:
         story = "\n".join(line for line in story.splitlines() if not line.startswith("-#"))
-    if len(story) > LONGEST_STORY:
-        story = story[:LONGEST_STORY].rpartition("\n")[0] + "\n…"
+    if len(story) > MAX_STORY_LENGTH:
+        story = story[:MAX_STORY_LENGTH].rpartition("\n")[0] + "\n…"
     return story
 
 

@@ -46,19 +46,19 @@ class Newcomer(Feature):
 
     @route(FIGHT_NOW)
     async def fight_now(self, interaction: Interaction) -> None:
-        settings = await self.hosting.settings.of(server_of(interaction))
+        settings = await self.services.settings.of(server_of(interaction))
         await pursue(interaction, intents.Spar(Terms(ranked=False, roleplay_pace=settings.roleplay_pace)))
 
     @route("start.classes")
     async def back_to_classes(self, interaction: Interaction, wish: str) -> None:
-        await replace(interaction, _class_picker(await self.hosting.rulebook.of(server_of(interaction)), wish))
+        await replace(interaction, _class_picker(await self.services.rulebook.of(server_of(interaction)), wish))
 
     @route("start.class")
     async def offer_names(self, interaction: Interaction, wish: str, class_key: str) -> None:
         server_id = server_of(interaction)
         class_ = await self._on_offer(server_id, wish, class_key)
         drawn = map(" ".join, zip(random.sample(GIVEN_NAMES, 12), random.sample(BYNAMES, 12), strict=True))
-        free = await self.hosting.fighters.free_names(server_id, drawn, NAMES_OFFERED)
+        free = await self.services.fighters.free_names(server_id, drawn, NAMES_OFFERED)
         rows = [[button(name, address("start.name", wish, class_key, name), ButtonStyle.primary)] for name in free]
         own = button("Type my own", address("start.type", wish, class_key))
         rows.append([own, button("Back", address("start.classes", wish))])
@@ -67,7 +67,7 @@ class Newcomer(Feature):
     @route("start.type")
     async def ask_name(self, interaction: Interaction, wish: str, class_key: str) -> None:
         id_ = address("start.typed", wish, class_key)
-        dialog = form("Your fighter", id_, "Name", shortest=names.SHORTEST, longest=names.LONGEST)
+        dialog = form("Your fighter", id_, "Name", shortest=names.MIN_LENGTH, longest=names.MAX_LENGTH)
         await interaction.response.send_modal(dialog)
 
     @route("start.typed")
@@ -78,7 +78,7 @@ class Newcomer(Feature):
     async def take_name(self, interaction: Interaction, wish: str, class_key: str, name: str) -> None:
         server_id, member = server_of(interaction), interaction.user.id
         await self._on_offer(server_id, wish, class_key)
-        fighter = await self.hosting.fighters.create(server_id, member, name, class_key, unless_any=True)
+        fighter = await self.services.fighters.create(server_id, member, name, class_key, unless_any=True)
         welcome, wanted = f"{bold(fighter.name)} enters the Arena.", intents.decode(wish)
         if await intents.is_gone(interaction, wanted):
             text = f"{welcome} That challenge is gone by now, but the computer is always ready."
@@ -89,7 +89,7 @@ class Newcomer(Feature):
 
     async def _on_offer(self, server_id: int, wish: str, class_key: str) -> FighterClass:
         """A button may be older than the server's ruleset."""
-        class_ = (await self.hosting.rulebook.of(server_id)).classes.get(class_key)
+        class_ = (await self.services.rulebook.of(server_id)).classes.get(class_key)
         if class_ is None:
             raise ClassGone(wish)
         return class_
@@ -100,7 +100,7 @@ async def pursue(interaction: Interaction, wish: intents.Wish) -> None:
     try:
         await intents.grant(interaction, wish)
     except NoFighter:
-        rules = await interaction.client.hosting.rulebook.of(server_of(interaction))
+        rules = await interaction.client.services.rulebook.of(server_of(interaction))
         await whisper(interaction, _class_picker(rules, intents.encode(wish)))
 
 

@@ -13,12 +13,12 @@ from cogs.matches.archive import require_viewable
 from cogs.matches.play import match_of
 
 
-class Gallery(Feature):
+class ReplayControls(Feature):
     area = Area.ARENA
 
     @route(TURN_HISTORY)
     async def turn_history(self, interaction: Interaction, fighter_id: str, number: str) -> None:
-        fighter, page = await self.hosting.replays.history(server_of(interaction), int(fighter_id), int(number))
+        fighter, page = await self.services.replays.history(server_of(interaction), int(fighter_id), int(number))
         await whisper(interaction, history_card(fighter, page))
 
     @route(PICK_REPLAY)
@@ -35,12 +35,12 @@ class Gallery(Feature):
 
     @route(SHOW_ROUND)
     async def show_round(self, interaction: Interaction, match_id: str, number: str) -> None:
-        replay = await self.hosting.replays.of(match_of(interaction, match_id))
+        replay = await self.services.replays.of(match_of(interaction, match_id))
         await whisper(interaction, round_card(replay, int(number)))
 
 
 async def show_summary(interaction: Interaction, ref: MatchRef, *, in_place: bool = False, share: bool = False) -> None:
-    replays = interaction.client.hosting.replays
+    replays = interaction.client.services.replays
     await require_viewable(interaction, ref, share=share)
     replay = await replays.of(ref)
     # The chart may wait for a worker for longer than Discord waits for an answer.

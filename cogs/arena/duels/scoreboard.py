@@ -7,7 +7,7 @@ from bot.arena.rules.view import FightView, Figure
 from bot.matches.game import is_computer
 from cogs.core.text import at_most, bar, bold, listed, plain
 
-MOST_STATUSES = 4
+MAX_STATUSES = 4
 TEAMS = (("🔴", "Red"), ("🔵", "Blue"), ("🟢", "Green"))
 
 
@@ -69,7 +69,7 @@ def _condition(view: FightView, figure: Figure) -> str:
         for lasting in figure.lasting
         if not lasting.blocked
     ]
-    notes = at_most(MOST_STATUSES, notes)
+    notes = at_most(MAX_STATUSES, notes)
     if figure.recovering:
         notes.append("recovering")
     if figure.lapses:

@@ -3,7 +3,7 @@
 import discord
 
 from bot.arena.fighters.service import Fighter
-from bot.arena.styles.service import LARGEST_UPLOAD, Style
+from bot.arena.styles.service import MAX_UPLOAD_SIZE, Style
 from bot.core.refusal import Refusal
 from cogs.arena.duels.entrances import portrait
 from cogs.core.cards import Card, Colour
@@ -33,6 +33,6 @@ def style_card(fighter: Fighter, style: Style) -> Card:
 
 
 async def picture_from(interaction: Interaction, upload: discord.Attachment) -> bytes:
-    if not 0 < upload.size <= LARGEST_UPLOAD:
-        raise Refusal(f"A portrait must be a picture of up to {LARGEST_UPLOAD // 2**20} MB.")
+    if not 0 < upload.size <= MAX_UPLOAD_SIZE:
+        raise Refusal(f"A portrait must be a picture of up to {MAX_UPLOAD_SIZE // 2**20} MB.")
     return await download(interaction, upload)

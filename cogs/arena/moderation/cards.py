@@ -7,7 +7,7 @@ from cogs.core.pages import page_label, pager
 from cogs.core.text import ago, clip, mention, paragraphs, plain
 
 TURN_LOG = "host.log"
-LONGEST_ENTRY = 360
+MAX_ENTRY_LENGTH = 360
 
 
 def act_text(act: Act) -> str:
@@ -19,7 +19,7 @@ def act_text(act: Act) -> str:
 
 def log_card(page: Page[Act], member_id: int) -> Card:
     text = (
-        paragraphs(*(f"{clip(act_text(act), LONGEST_ENTRY)}\n-# {ago(act.at)}" for act in page.items))
+        paragraphs(*(f"{clip(act_text(act), MAX_ENTRY_LENGTH)}\n-# {ago(act.at)}" for act in page.items))
         or "Nothing is logged."
     )
     return Card(text, "The hosts' log", Colour.INFO, page_label(page), [pager(page, TURN_LOG, member_id)])

@@ -40,8 +40,8 @@ class HostCommands(Feature):
     @group.command(name="open", description="Open an arena night in this channel")
     @app_commands.describe(hours="How long it lasts, unless you close it sooner; 3 by default")
     async def open_night(self, interaction: Interaction, hours: Hours | None = None) -> None:
-        act = await self.hosting.night_host.open(host_of(interaction), venue_of(interaction), hours)
-        held_in = (await self.hosting.nights.view(server_of(interaction))).channel_id
+        act = await self.services.night_host.open(host_of(interaction), venue_of(interaction), hours)
+        held_in = (await self.services.nights.view(server_of(interaction))).channel_id
         elsewhere = held_in != interaction.channel_id
         await _confirm(
             interaction, act, f"It had gathered in <#{held_in}>." if elsewhere else await warnings(interaction)
@@ -54,7 +54,7 @@ class HostCommands(Feature):
     )
     @app_commands.describe(reason=FOR_THE_LOG)
     async def close_night(self, interaction: Interaction, reason: Reason = "") -> None:
-        await _confirm(interaction, await self.hosting.night_host.close(host_of(interaction, reason)))
+        await _confirm(interaction, await self.services.night_host.close(host_of(interaction, reason)))
 
     @group.command(description="Set or change the weekly night. With no options: show it, skip a week or end it")
     @app_commands.describe(
@@ -77,7 +77,7 @@ class HostCommands(Feature):
         role: discord.Role | None = None,
         here: bool = False,
     ) -> None:
-        host, schedules = host_of(interaction), self.hosting.schedules
+        host, schedules = host_of(interaction), self.services.schedules
         if role:
             require_fit_to_hand_out(interaction, role, to_anyone=True)
         change = Change(WEEKDAYS.index(weekday) if weekday else None, time, timezone, hours)
@@ -91,13 +91,13 @@ class HostCommands(Feature):
     @group.command(name="next", description="Call a fight now, even with no ring free or in the last half hour")
     @app_commands.describe(fight="Its number; the first on the list by default", reason=FOR_THE_LOG)
     async def call_next(self, interaction: Interaction, fight: Number | None = None, reason: Reason = "") -> None:
-        act = await self.hosting.night_host.call_next(host_of(interaction, reason), fight)
+        act = await self.services.night_host.call_next(host_of(interaction, reason), fight)
         await _confirm(interaction, act, "-# If either is in another fight or a running tournament, it waits for that.")
 
     @group.command(description="Move a fight up or down the list")
     @app_commands.describe(fight="Its number", place="1 makes it the next", reason=FOR_THE_LOG)
     async def move(self, interaction: Interaction, fight: Number, place: Number, reason: Reason = "") -> None:
-        await _confirm(interaction, await self.hosting.night_host.move(host_of(interaction, reason), fight, place))
+        await _confirm(interaction, await self.services.night_host.move(host_of(interaction, reason), fight, place))
 
     @group.command(description="Set conditions for the fights that are still to be called")
     @app_commands.describe(
@@ -126,22 +126,22 @@ class HostCommands(Feature):
         }
         changes = {name: on for name, on in wanted.items() if on is not None}
         await _confirm(
-            interaction, await self.hosting.night_host.set_conditions(host_of(interaction, reason), fight, changes)
+            interaction, await self.services.night_host.set_conditions(host_of(interaction, reason), fight, changes)
         )
 
     @group.command(description="Cancel a fight, with all fees and bets returned, or take it off the list")
     @app_commands.describe(fighter="Either fighter", reason="Why. The fighters see this")
     @app_commands.autocomplete(fighter=suggest_fighters)
     async def cancel(self, interaction: Interaction, fighter: str, reason: Reason) -> None:
-        named = await self.hosting.fighters.named(server_of(interaction), fighter)
-        await _proclaim(interaction, await self.hosting.discipline.cancel(host_of(interaction, reason), named))
+        named = await self.services.fighters.named(server_of(interaction), fighter)
+        await _proclaim(interaction, await self.services.discipline.cancel(host_of(interaction, reason), named))
 
     @group.command(description="Give the roleplay purse for a member's last ranked fight")
     @app_commands.describe(member="Who played the part well", gold="The least allowed by default", reason="What for")
     async def award(
         self, interaction: Interaction, member: discord.User, gold: int | None = None, reason: Reason = ""
     ) -> None:
-        await _proclaim(interaction, await self.hosting.roleplay.award(host_of(interaction, reason), member.id, gold))
+        await _proclaim(interaction, await self.services.roleplay.award(host_of(interaction, reason), member.id, gold))
 
     @group.command(description="Warn a member in this channel, and perhaps bar them from all but sparring")
     @app_commands.describe(member="Whom", reason="Why. The channel sees this", bar_days="How long a bar; 0 lifts one")
@@ -153,7 +153,7 @@ class HostCommands(Feature):
         bar_days: app_commands.Range[int, 0, 365] | None = None,
     ) -> None:
         await _proclaim(
-            interaction, await self.hosting.discipline.warn(host_of(interaction, reason), member.id, bar_days)
+            interaction, await self.services.discipline.warn(host_of(interaction, reason), member.id, bar_days)
         )
 
     @group.command(description="Correct a fighter's gold or points")
@@ -174,15 +174,15 @@ class HostCommands(Feature):
         points: app_commands.Range[int, -1000, 1000] = 0,
         clear_style: bool = False,
     ) -> None:
-        host, named = host_of(interaction, reason), await self.hosting.fighters.named(server_of(interaction), fighter)
+        host, named = host_of(interaction, reason), await self.services.fighters.named(server_of(interaction), fighter)
         await _proclaim(
-            interaction, await self.hosting.discipline.adjust(host, named, gold, points, clear_style=clear_style)
+            interaction, await self.services.discipline.adjust(host, named, gold, points, clear_style=clear_style)
         )
 
     @group.command(description="The report of tonight so far, or of the last night")
     @app_commands.describe(share="Show the channel")
     async def report(self, interaction: Interaction, share: bool = False) -> None:
-        report = await self.hosting.nights.report(server_of(interaction))
+        report = await self.services.nights.report(server_of(interaction))
         if report is None:
             raise Refusal("This server has had no arena night yet. /host open starts one.")
         await reply(interaction, report_card(report), private=not share)
@@ -198,7 +198,7 @@ class HostCommands(Feature):
         await self._show_log(interaction, int(member_id), int(number))
 
     async def _show_log(self, interaction: Interaction, member_id: int, number: int) -> None:
-        page = await self.hosting.discipline.log(server_of(interaction), member_id, number)
+        page = await self.services.discipline.log(server_of(interaction), member_id, number)
         await whisper(interaction, cards.log_card(page, member_id))
 
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 import discord
 from discord import app_commands
 
-from bot.arena.moderation.host_log import LONGEST_REASON, Host
-from bot.arena.venues.venue import Gap
+from bot.arena.moderation.host_log import MAX_REASON_LENGTH, Host
+from bot.arena.venues.venue import MissingPermission
 from bot.core.refusal import Refusal
 from bot.matches.presenter import Placement
 from cogs.core.boards import place_of
@@ -14,7 +14,7 @@ from cogs.core.channels import is_outside_thread, may_post_here
 from cogs.core.client import Interaction, server_of
 from cogs.core.roles import can_hand_out
 
-Reason = app_commands.Range[str, 1, LONGEST_REASON]
+Reason = app_commands.Range[str, 1, MAX_REASON_LENGTH]
 BUTTON_GRACE = timedelta(minutes=15)
 
 
@@ -49,16 +49,17 @@ def venue_of(interaction: Interaction) -> Placement:
 async def warnings(interaction: Interaction, *, pictures: bool = False) -> str:
     """The niceties that a night or tournament here would go without."""
     settings, allowed = (
-        await interaction.client.hosting.settings.of(server_of(interaction)),
+        await interaction.client.services.settings.of(server_of(interaction)),
         interaction.app_permissions,
     )
     server, threaded = interaction.guild, settings.ring_threads and isinstance(interaction.channel, discord.TextChannel)
     role = server.get_role(settings.ping_role) if server and settings.ping_role and not pictures else None
     handed_out = [*settings.rank_roles.values(), *([role.id] if role else [])]
     lacking = {
-        Gap.THREADS: threaded and not (allowed.create_public_threads and allowed.send_messages_in_threads),
-        Gap.PICTURES: pictures and not allowed.attach_files,
-        Gap.PING: role and not (role.mentionable or allowed.mention_everyone),
-        Gap.ROLES: server and not all(can_hand_out(server, role_id) for role_id in handed_out),
+        MissingPermission.THREADS: threaded
+        and not (allowed.create_public_threads and allowed.send_messages_in_threads),
+        MissingPermission.PICTURES: pictures and not allowed.attach_files,
+        MissingPermission.PING: role and not (role.mentionable or allowed.mention_everyone),
+        MissingPermission.ROLES: server and not all(can_hand_out(server, role_id) for role_id in handed_out),
     }
     return "\n".join(f"⚠️ {gap.explanation}" for gap, applies in lacking.items() if applies)

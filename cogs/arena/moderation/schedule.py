@@ -24,17 +24,17 @@ class ScheduleControls(Feature):
 
     @route(SKIP)
     async def skip(self, interaction: Interaction, start: str) -> None:
-        await self.hosting.schedules.skip(checked_host(interaction), int(start), skip=True)
+        await self.services.schedules.skip(checked_host(interaction), int(start), skip=True)
         await show_schedule(interaction)
 
     @route(PUT_BACK)
     async def put_back(self, interaction: Interaction, start: str) -> None:
-        await self.hosting.schedules.skip(checked_host(interaction), int(start), skip=False)
+        await self.services.schedules.skip(checked_host(interaction), int(start), skip=False)
         await show_schedule(interaction)
 
     @route(NO_PING)
     async def stop_pinging(self, interaction: Interaction) -> None:
-        await self.hosting.schedules.set_ping(checked_host(interaction), None, "no role")
+        await self.services.schedules.set_ping(checked_host(interaction), None, "no role")
         await show_schedule(interaction)
 
     @route(ASK_TO_STOP)
@@ -44,13 +44,13 @@ class ScheduleControls(Feature):
 
     @route(STOP)
     async def stop(self, interaction: Interaction) -> None:
-        await self.hosting.schedules.stop(checked_host(interaction))
+        await self.services.schedules.stop(checked_host(interaction))
         await show_schedule(interaction)
 
 
 async def show_schedule(interaction: Interaction) -> None:
-    hosting, server_id = interaction.client.hosting, server_of(interaction)
-    outlook, role_id = await hosting.schedules.outlook(server_id), (await hosting.settings.of(server_id)).ping_role
+    services, server_id = interaction.client.services, server_of(interaction)
+    outlook, role_id = await services.schedules.outlook(server_id), (await services.settings.of(server_id)).ping_role
     ping = (
         f"A night pings {role_mention(role_id)}, which members take with **Ping me**."
         if role_id
@@ -62,7 +62,7 @@ async def show_schedule(interaction: Interaction) -> None:
         return
     (schedule, start, skipped), coming = outlook, []
     with suppress(NoNight):
-        if (await hosting.nights.view(server_id)).hour is Hour.GATHERING:
+        if (await services.nights.view(server_id)).hour is Hour.GATHERING:
             coming.append("**Tonight's is already gathering.** To call it off, use `/host close`.")
     coming += [f"Skipped: {day_and_time(skipped)}"] if skipped else []
     coming.append(f"Next: **{day_and_time(start)}**, {countdown(start)}")

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.arena.venues.venue import Gap
+from bot.arena.venues.venue import MissingPermission
 from bot.core.refusal import Refusal
 from bot.servers.settings.service import Area
 from cogs.arena.duels.intents import Seek
@@ -32,31 +32,31 @@ class NightControls(Feature):
 
     @route(LEAVE)
     async def leave(self, interaction: Interaction) -> None:
-        await self.hosting.nights.leave(server_of(interaction), interaction.user.id)
+        await self.services.nights.leave(server_of(interaction), interaction.user.id)
         await whisper(interaction, Card("You are off the list."))
 
     @route(PING_ME)
     async def toggle_ping(self, interaction: Interaction) -> None:
-        member, role_id = interaction.user, (await self.hosting.settings.of(server_of(interaction))).ping_role
+        member, role_id = interaction.user, (await self.services.settings.of(server_of(interaction))).ping_role
         if role_id is None or not isinstance(member, discord.Member):
             raise Refusal("This server pings no role for its nights any more.")
         wanted = member.get_role(role_id) is None
         await interaction.response.defer()
         if not await set_role(self.client, member.guild, member.id, role_id, held=wanted):
-            raise Refusal(f"{Gap.ROLES.explanation} Tell a host.")
+            raise Refusal(f"{MissingPermission.ROLES.explanation} Tell a host.")
         text = "🔔 I will ping you when a night opens. Press again to stop." if wanted else "🔕 No more pings."
         await reply(interaction, Card(text), private=True)
 
     @route(TURN_REPORT)
     async def turn_report(self, interaction: Interaction, night_id: str, number: str) -> None:
-        report = await self.hosting.nights.report(server_of(interaction), int(night_id))
+        report = await self.services.nights.report(server_of(interaction), int(night_id))
         if report is None:
             raise Refusal("I have no record of that night.")
         await turn_page(interaction, report_card(report, int(number)))
 
     @route(VOTE)
     async def vote(self, interaction: Interaction, match_id: str, seat: str) -> None:
-        name, missing, gold = await self.hosting.roleplay.vote(
+        name, missing, gold = await self.services.roleplay.vote(
             match_of(interaction, match_id), interaction.user.id, int(seat)
         )
         if missing > 0:

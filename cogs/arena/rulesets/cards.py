@@ -10,8 +10,8 @@ from cogs.core.text import clip, counted, paragraphs, plain
 
 IMPORT = "settings.import_ruleset"
 RESET = "settings.reset_ruleset"
-MOST_CHANGES_SHOWN = 15
-LONGEST_CHANGE = 80
+MAX_CHANGES_SHOWN = 15
+MAX_CHANGE_LENGTH = 80
 _LOSS = "The imported ruleset in force will be gone, so export it first if you want a copy."
 
 
@@ -42,8 +42,9 @@ def _consequences(proposal: Proposal, cost: str) -> str:
     lines = [f"**{counted(count, 'change')}**" if count else "No rule changes."]
     # Keys are safe in backticks: they hold only letters, digits and _.
     lines += [
-        f"- `{key}`: {plain(clip(change, LONGEST_CHANGE))}" for key, change in proposal.differences[:MOST_CHANGES_SHOWN]
+        f"- `{key}`: {plain(clip(change, MAX_CHANGE_LENGTH))}"
+        for key, change in proposal.differences[:MAX_CHANGES_SHOWN]
     ]
-    if count > MOST_CHANGES_SHOWN:
-        lines.append(f"- and {count - MOST_CHANGES_SHOWN} more")
+    if count > MAX_CHANGES_SHOWN:
+        lines.append(f"- and {count - MAX_CHANGES_SHOWN} more")
     return paragraphs("\n".join(lines), f"Fights and challenges under way keep their rules. {cost}")

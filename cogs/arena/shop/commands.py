@@ -18,7 +18,7 @@ from cogs.core.feature import Feature, route
 
 async def suggest_wares(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     try:
-        _, customer = await interaction.client.hosting.shop.visit(server_of(interaction), interaction.user.id)
+        _, customer = await interaction.client.services.shop.visit(server_of(interaction), interaction.user.id)
     except Refusal:  # The command itself will say why.
         return []
     return suggestions(names.matching(typed, (customer.entry(ware).name for ware in customer.wares)))
@@ -31,7 +31,7 @@ class ShopCommands(Feature):
     @app_commands.describe(item="Go straight to one weapon or item")
     @app_commands.autocomplete(item=suggest_wares)
     async def shop(self, interaction: Interaction, item: str | None = None) -> None:
-        visit = await self.hosting.shop.visit(server_of(interaction), interaction.user.id)
+        visit = await self.services.shop.visit(server_of(interaction), interaction.user.id)
         if item is None:
             await reply(interaction, pages.front(visit), private=True)
             return
@@ -64,7 +64,7 @@ class ShopCommands(Feature):
     async def deal(self, interaction: Interaction, fighter_id: str, *terms: str) -> None:
         offer = offer_from(*terms)
         try:
-            visit = await self.hosting.shop.accept(server_of(interaction), interaction.user.id, int(fighter_id), offer)
+            visit = await self.services.shop.accept(server_of(interaction), interaction.user.id, int(fighter_id), offer)
         except OfferGone as gone:
             card = pages.ware_page(await self._visit(interaction, fighter_id), offer.ware, str(gone))
         else:
@@ -73,4 +73,4 @@ class ShopCommands(Feature):
 
     async def _visit(self, interaction: Interaction, fighter_id: str | None) -> Visit:
         id_ = int(fighter_id) if fighter_id else None
-        return await self.hosting.shop.visit(server_of(interaction), interaction.user.id, id_)
+        return await self.services.shop.visit(server_of(interaction), interaction.user.id, id_)

@@ -9,7 +9,7 @@ from bot.arena.shop.service import Visit
 from cogs.arena.routes import SHOP
 from cogs.arena.shop import ware_text
 from cogs.core.cards import Control
-from cogs.core.controls import MOST_CHOICES, Option, address, button, menu
+from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
 from cogs.core.text import counted
 
 BROWSE, WARE, ASK_TO_SELL, DEAL = "shop.browse", "shop.ware", "shop.sell", "shop.deal"
@@ -27,8 +27,8 @@ def shelf_menu(visit: Visit, shelf: Shelf, around: Ware | None = None) -> list[C
     if not wares:
         return []
     place = wares.index(around) if around else 0
-    first = max(min(place - MOST_CHOICES // 2, len(wares) - MOST_CHOICES), 0)
-    shown = wares[first : first + MOST_CHOICES]
+    first = max(min(place - MAX_CHOICES // 2, len(wares) - MAX_CHOICES), 0)
+    shown = wares[first : first + MAX_CHOICES]
     part = f" ({first + 1} to {first + len(shown)} of {len(wares)})" if shown != wares else ""
     options = [Option(ware.key, ware_text.label(customer, ware), ware_text.summary(customer, ware)) for ware in shown]
     control = menu(_SHELVES[shelf] + part, address(BROWSE, fighter.id, shelf), options)

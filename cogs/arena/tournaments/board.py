@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.arena.tournaments.brackets import MOST_ENTRIES, Format, Tie, Verdict
+from bot.arena.tournaments.brackets import MAX_ENTRIES, Format, Tie, Verdict
 from bot.arena.tournaments.rules import Stage, Tournament
 from bot.arena.tournaments.service import TournamentView
 from cogs.arena.duels.lobby import conditions
@@ -74,7 +74,7 @@ def _charter(view: TournamentView) -> str:
 
 def _entries(view: TournamentView) -> str:
     state = view.state
-    lines = [f"**{len(state.entries)} of {MOST_ENTRIES[state.charter.format]}**"]
+    lines = [f"**{len(state.entries)} of {MAX_ENTRIES[state.charter.format]}**"]
     for label, checked_in in (("✅ Checked in", True), ("Entered", False)):
         if names := [plain(entry.name) for entry in state.entries if entry.checked_in is checked_in]:
             lines.append(f"{label}: {', '.join(at_most(ENTRIES_SHOWN, names))}")

@@ -28,7 +28,7 @@ MINUTES_IN_A_WEEK = 7 * 24 * 60
 
 
 async def suggest_powers(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    rules = await interaction.client.hosting.rulebook.of(server_of(interaction))
+    rules = await interaction.client.services.rulebook.of(server_of(interaction))
     return suggestions(names.matching(typed, trophies(rules)))
 
 
@@ -65,11 +65,11 @@ class TournamentCommands(Feature):
         classic: bool = False,
     ) -> None:
         host = checked_host(interaction)
-        least, _ = (await self.hosting.rulebook.of(host.server_id)).economy.tournament_fee
-        pace = (await self.hosting.settings.of(host.server_id)).roleplay_pace
+        least, _ = (await self.services.rulebook.of(host.server_id)).economy.tournament_fee
+        pace = (await self.services.settings.of(host.server_id)).roleplay_pace
         terms = Terms(roleplay_pace=pace, start_at_melee=start == "Melee range", no_specs=not specs, classic=classic)
         charter = Charter(name, Format(format_), least if fee is None else fee, per_match, terms=terms)
-        act = await self.hosting.tournaments.create(host, venue_of(interaction), charter, minutes, power)
+        act = await self.services.tournaments.create(host, venue_of(interaction), charter, minutes, power)
         await reply(
             interaction, Card(paragraphs(act_text(act), await warnings(interaction, pictures=True))), private=True
         )
@@ -77,14 +77,14 @@ class TournamentCommands(Feature):
     @group.command(description="Open the check-in now or, if it is open, start now (hosts)")
     async def start(self, interaction: Interaction) -> None:
         await reply(
-            interaction, Card(act_text(await self.hosting.tournaments.hasten(checked_host(interaction)))), private=True
+            interaction, Card(act_text(await self.services.tournaments.hasten(checked_host(interaction)))), private=True
         )
 
     @group.command(description="Cancel the tournament, and return every fee (hosts)", extras={"area": None})
     @app_commands.describe(reason="Why. The channel sees this")
     async def cancel(self, interaction: Interaction, reason: Reason) -> None:
         await reply(
-            interaction, Card(act_text(await self.hosting.tournaments.cancel(checked_host(interaction, reason))))
+            interaction, Card(act_text(await self.services.tournaments.cancel(checked_host(interaction, reason))))
         )
 
     @group.command(description="Enter your active fighter, or check in")
@@ -107,7 +107,7 @@ class TournamentCommands(Feature):
     @route(CHECK_IN)
     async def check_in(self, interaction: Interaction, tournament_id: str) -> None:
         """Unlike entering, this must never cost anything."""
-        view = await self.hosting.tournaments.view(server_of(interaction), int(tournament_id))
+        view = await self.services.tournaments.view(server_of(interaction), int(tournament_id))
         if view.state.stage is Stage.CHECK_IN and not view.state.entry_of(interaction.user.id):
             await whisper(interaction, Card("You have not entered yet.", rows=[[enter_button(view)]]))
         else:
@@ -119,7 +119,7 @@ class TournamentCommands(Feature):
 
     @route(LEAVE)
     async def ask_to_leave(self, interaction: Interaction, tournament_id: str) -> None:
-        view = await self.hosting.tournaments.view(server_of(interaction), int(tournament_id))
+        view = await self.services.tournaments.view(server_of(interaction), int(tournament_id))
         if view.state.stage is Stage.RUNNING and view.state.still_has(interaction.user.id):
             question = "Your matches become walkovers, and your fee stays in the pot."
             await whisper(interaction, confirmation(question, "Yes, leave", address(GIVE_UP, view.id)))
@@ -128,13 +128,13 @@ class TournamentCommands(Feature):
 
     @route(GIVE_UP)
     async def give_up(self, interaction: Interaction, tournament_id: str) -> None:
-        left = await self.hosting.tournaments.leave(server_of(interaction), interaction.user.id, int(tournament_id))
+        left = await self.services.tournaments.leave(server_of(interaction), interaction.user.id, int(tournament_id))
         refund = "" if left.bracket or left.charter.fee_per_match else " Your fee is returned."
         await whisper(interaction, Card(f"You have left {bold(left.charter.name)}.{refund}"))
 
     async def _show(self, interaction: Interaction, tournament_id: int | None, *, share: bool = False) -> None:
         await require_tournament_viewable(interaction, tournament_id, share=share)
-        view = await self.hosting.tournaments.view(server_of(interaction), tournament_id)
+        view = await self.services.tournaments.view(server_of(interaction), tournament_id)
         # The picture may wait for a worker for longer than Discord waits for an answer.
         await interaction.response.defer(ephemeral=not share, thinking=True)
-        await replace(interaction, tournament_board(await self.hosting.tournaments.pictured(view)))
+        await replace(interaction, tournament_board(await self.services.tournaments.pictured(view)))

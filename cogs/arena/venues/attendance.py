@@ -15,7 +15,7 @@ ONLY_THERE = "is held in a private channel or thread. If you have access, use th
 
 
 async def require_night_viewable(interaction: Interaction) -> None:
-    place = await interaction.client.hosting.nights.place(server_of(interaction))
+    place = await interaction.client.services.nights.place(server_of(interaction))
     if place and not await interaction.client.places.may_view(interaction, place):
         raise Refusal(f"The night {ONLY_THERE}")
 
@@ -25,7 +25,7 @@ async def require_tournament_viewable(
 ) -> None:
     """Those who are entered may look and check in from anywhere."""
     places = interaction.client.places
-    place, members = await interaction.client.hosting.tournaments.origin(server_of(interaction), tournament_id)
+    place, members = await interaction.client.services.tournaments.origin(server_of(interaction), tournament_id)
     if place and interaction.user.id not in members and not await places.may_view(interaction, place):
         raise Refusal(f"The tournament {ONLY_THERE}")
     if place and share and not await places.may_move(place, place_of(interaction)):
@@ -34,7 +34,7 @@ async def require_tournament_viewable(
 
 async def may_list(interaction: Interaction, place: Placement, members: list[int]) -> bool:
     """Whether a night may call a challenge away from `place`: nobody new would see it, and its members can follow."""
-    places, night = interaction.client.places, await interaction.client.hosting.nights.place(server_of(interaction))
+    places, night = interaction.client.places, await interaction.client.services.nights.place(server_of(interaction))
     if not (night and await places.may_move(place, night)):
         return False
     if await places.may_move(night, place):

@@ -9,7 +9,7 @@ from bot.arena.nights.report import Report
 from bot.arena.nights.view import NightView
 from bot.arena.rules.state import Gathering
 from bot.arena.tournaments.service import TournamentView
-from bot.arena.venues.venue import Gap, Venue
+from bot.arena.venues.venue import MissingPermission, Venue
 from bot.matches.presenter import ShutOut
 from bot.scheduler.outbox import News, Notice
 from cogs.arena.nights.board import JOIN, night_board, ping_button
@@ -28,7 +28,7 @@ from cogs.core.text import plain
 log = logging.getLogger(__name__)
 
 PERMISSION_RETRY_SECONDS = 60
-MOST_PINGS = 100
+MAX_PINGS = 100
 _SIGNS = {
     News.UP_NEXT: "⏭️",
     News.LAST_CALL: "🔚",
@@ -40,10 +40,10 @@ _SIGNS = {
 
 
 @dataclass
-class Herald:
+class EventPublisher:
     client: Client
     server_id: int
-    gaps: set[Gap] = field(default_factory=set)
+    gaps: set[MissingPermission] = field(default_factory=set)
 
     def presenter(self) -> BoardPresenter:
         return BoardPresenter(self.client.boards)
@@ -51,7 +51,7 @@ class Herald:
     async def pin_up(self, venue: Venue, board: NightView | TournamentView) -> int | None:
         card = night_board(board) if isinstance(board, NightView) else tournament_board(board)
         if card.picture and not self._permissions(venue).attach_files:
-            self.gaps.add(Gap.PICTURES)
+            self.gaps.add(MissingPermission.PICTURES)
             card = replace(card, picture=None)
         for thread_id in venue.threads.values():  # After a restart, Discord cannot tell what a deleted ring was.
             self.client.places.remember_public_thread(thread_id)
@@ -62,7 +62,7 @@ class Herald:
             if posted.channel.id == venue.parent_id:
                 venue.channel_id, venue.parent_id = posted.channel.id, None
         if not may_post(self._permissions(venue), in_thread=bool(venue.parent_id)):
-            self.gaps.add(Gap.POSTING)
+            self.gaps.add(MissingPermission.POSTING)
         return message_id
 
     async def open_ring(self, venue: Venue, ring: int) -> int | None:
@@ -70,7 +70,7 @@ class Herald:
         if not isinstance(channel, discord.TextChannel):
             return None
         if not (allowed.create_public_threads and allowed.send_messages_in_threads):
-            self.gaps.add(Gap.THREADS)
+            self.gaps.add(MissingPermission.THREADS)
             return None
         name = f"{'Ring' if venue.kind is Gathering.NIGHT else 'Tournament ring'} {ring}"
         kind = discord.ChannelType.news_thread if channel.is_news() else discord.ChannelType.public_thread
@@ -78,25 +78,25 @@ class Herald:
             thread = await channel.create_thread(name=name, type=kind, auto_archive_duration=1440)
         except UNDELIVERED as error:
             log.warning("Could not open a thread in channel %s: %s", channel.id, cause(error))
-            self.gaps |= {Gap.THREADS} if isinstance(error, discord.Forbidden) else set()
+            self.gaps |= {MissingPermission.THREADS} if isinstance(error, discord.Forbidden) else set()
             return None
         self.client.places.remember_public_thread(thread.id)
         return thread.id
 
-    async def announce(self, venue: Venue, errand_id: int, notice: Notice, report: Report | None) -> None:
+    async def announce(self, venue: Venue, item_id: int, notice: Notice, report: Report | None) -> None:
         server = self.client.get_guild(self.server_id)
         role = server.get_role(notice.role_id) if server and notice.role_id else None
         if role and not (role.mentionable or self._permissions(venue).mention_everyone):
-            self.gaps.add(Gap.PING)
+            self.gaps.add(MissingPermission.PING)
         card = report_card(report) if report else _notice_card(replace(notice, role_id=role.id if role else None))
         # Refused requests count towards a ban, so another try waits until the permission is seen to be back.
         is_hopeless = notice.refused_at and not may_post(self._permissions(venue), in_thread=bool(venue.parent_id))
-        if (not is_hopeless and await self._send(venue, card, errand_id)) or server is None:
+        if (not is_hopeless and await self._send(venue, card, item_id)) or server is None:
             return
         if notice.news is News.PERMISSION:
             audience = await self.client.places.audience(venue.place)
             if audience and (elsewhere := first_open_channel(server, within=audience)):
-                await self._post(elsewhere.id, card, errand_id)
+                await self._post(elsewhere.id, card, item_id)
         elif server.get_channel(venue.parent_id or venue.channel_id):
             raise ShutOut(PERMISSION_RETRY_SECONDS)
 
@@ -107,7 +107,7 @@ class Herald:
         try:
             for role_id, held in ((new, True), (old, False)):
                 if role_id and not await set_role(self.client, server, member, role_id, held=held):
-                    self.gaps.add(Gap.ROLES)
+                    self.gaps.add(MissingPermission.ROLES)
                     return False
         except UNDELIVERED as error:
             _fail(error, "change a member's role")
@@ -139,7 +139,7 @@ class Herald:
         if not message and (parent_id := await self.client.places.public_parent(venue.place)):
             message = await self._post(parent_id, card, nonce)
         if not message:
-            self.gaps.add(Gap.POSTING)
+            self.gaps.add(MissingPermission.POSTING)
         return message
 
     async def _post(self, channel_id: int, card: Card, nonce: int) -> discord.Message | None:
@@ -175,5 +175,5 @@ def _notice_card(notice: Notice) -> Card:
     return Card(
         f"{_SIGNS[notice.news]} {plain(notice.text)}",
         rows=[[way_on] if way_on else []],
-        pings=notice.pings[:MOST_PINGS],
+        pings=notice.pings[:MAX_PINGS],
     )

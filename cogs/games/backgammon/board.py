@@ -27,13 +27,13 @@ _LAPSES = {Phase.DOUBLED: "Takes by itself", Phase.BEATEN: "Concedes by itself"}
 Game = Snapshot[Table]
 
 
-class BackgammonFace:
+class BackgammonRenderer:
     def board(self, match: Game) -> Card:
         if match.deadline is None:
             return _result(match)
         return (_turn if match.view.is_playing else _gathering)(match, countdown(match.deadline))
 
-    def keepsake(self, match: Game) -> Card:
+    def final_card(self, match: Game) -> Card:
         table = match.view
         if not table.is_playing:
             text = paragraphs(f"{bold(table.seats[0].name)} opened a game of backgammon.", _terms(table.terms))

@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.core.refusal import Refusal
 from bot.games.backgammon.rules.game import require_moving, side_led_by
 from bot.games.backgammon.rules.notation import journeys, written
-from bot.games.backgammon.rules.parser import LONGEST
+from bot.games.backgammon.rules.parser import MAX_LENGTH
 from bot.games.backgammon.rules.plays import plays
 from bot.games.backgammon.rules.state import Action, ActionType, Opening, Table, Terms
 from bot.games.backgammon.service import AlreadyOffered
@@ -21,13 +21,13 @@ from cogs.core.client import Interaction, server_of
 from cogs.core.controls import confirmation, filled_in, form, picked, suggestions, unless_refused
 from cogs.core.feature import Feature, route
 from cogs.core.text import counted, plain
-from cogs.games.backgammon.board import REMATCH, BackgammonFace
+from cogs.games.backgammon.board import REMATCH, BackgammonRenderer
 from cogs.games.backgammon.controls import unpacked
 from cogs.games.backgammon.finder import games_card
 from cogs.games.backgammon.story import FACTORS, roll_name
 from cogs.matches.play import board_link, control_id, match_of, opener, opponent_id, player_name, playing
 
-MOST_DAYS = 7
+MAX_DAYS = 7
 OPENINGS = {
     Opening.STANDARD: "The starter plays it",
     Opening.STARTER_ONLY: "It only picks the starter",
@@ -37,7 +37,7 @@ OPENINGS = {
 
 @unless_refused
 async def _suggest_moves(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    tables, channel_id = interaction.client.hosting.backgammon, place_of(interaction).channel_id
+    tables, channel_id = interaction.client.services.backgammon, place_of(interaction).channel_id
     table = (await tables.to_move(server_of(interaction), channel_id, interaction.user.id)).view
     require_moving(table, interaction.user.id)
     assert table.roll
@@ -69,9 +69,9 @@ class BackgammonCommands(Feature):
         interaction: Interaction,
         opponent: discord.User | None = None,
         computer: bool = False,
-        move: app_commands.Range[str, 1, LONGEST] | None = None,
+        move: app_commands.Range[str, 1, MAX_LENGTH] | None = None,
         board: bool = False,
-        days: app_commands.Range[int, 1, MOST_DAYS] | None = None,
+        days: app_commands.Range[int, 1, MAX_DAYS] | None = None,
         roll_over: bool = False,
         beaver: bool = False,
         opening: str = Opening.STANDARD.value,
@@ -91,10 +91,10 @@ class BackgammonCommands(Feature):
             await self._bring_back(interaction)
         else:
             server_id, place, join = server_of(interaction), place_of(interaction), _action(interaction, "join")
-            await self.hosting.backgammon.open(server_id, place, join, table, opener(interaction))
+            await self.services.backgammon.open(server_id, place, join, table, opener(interaction))
 
     async def _move(self, interaction: Interaction, typed: str) -> None:
-        tables, player = self.hosting.backgammon, interaction.user.id
+        tables, player = self.services.backgammon, interaction.user.id
         game = await tables.to_move(server_of(interaction), place_of(interaction).channel_id, player)
         done = "Played." if game.view.seats[game.view.decider].player == player else "Suggested to your captain."
         try:
@@ -105,9 +105,9 @@ class BackgammonCommands(Feature):
 
     async def _bring_back(self, interaction: Interaction) -> None:
         """Never into another channel, which the opponent may not be able to see."""
-        games = await self.hosting.backgammon.games_of(server_of(interaction), interaction.user.id)
+        games = await self.services.backgammon.games_of(server_of(interaction), interaction.user.id)
         if [game.placement.channel_id for game in games] == [interaction.channel_id]:
-            await self.hosting.matches.show(games[0].ref, opener(interaction))
+            await self.services.matches.show(games[0].ref, opener(interaction))
         else:
             await whisper(interaction, games_card(games, interaction.user.id))
 
@@ -115,17 +115,17 @@ class BackgammonCommands(Feature):
     async def rematch(self, interaction: Interaction, match_id: str) -> None:
         ref, join = match_of(interaction, match_id), _action(interaction, "join")
         try:
-            await self.hosting.backgammon.rematch(ref, place_of(interaction), join, opener(interaction))
+            await self.services.backgammon.rematch(ref, place_of(interaction), join, opener(interaction))
         except AlreadyOffered as offered:
             await self._join_rematch(interaction, offered.match, join)
 
     async def _join_rematch(self, interaction: Interaction, ref: MatchRef, join: Action) -> None:
-        rematch = await self.hosting.matches.look(ref)
+        rematch = await self.services.matches.look(ref)
         if any(seat.player == join.player for seat in rematch.view.seats):
             await whisper(interaction, Card("You already have a seat in the rematch.", rows=[board_link(rematch)]))
             return
         async with playing(interaction, ref, Card("You have joined the rematch.")) as presenter:
-            await self.hosting.matches.act(ref, None, join, presenter)
+            await self.services.matches.act(ref, None, join, presenter)
 
 
 class BackgammonTable(Feature):
@@ -133,7 +133,7 @@ class BackgammonTable(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.boards.faces["backgammon"] = BackgammonFace()
+        self.client.boards.renderers["backgammon"] = BackgammonRenderer()
 
     @route("backgammon.do")
     async def call(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
@@ -156,7 +156,7 @@ class BackgammonTable(Feature):
     @route("backgammon.type")
     async def ask_for_move(self, interaction: Interaction, match_id: str, step: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)):
-            match = await self.hosting.matches.look(ref, step=int(step))
+            match = await self.services.matches.look(ref, step=int(step))
             table: Table = match.view
             require_moving(table, interaction.user.id)
             assert table.roll
@@ -165,7 +165,7 @@ class BackgammonTable(Feature):
                 control_id(match, "typed"),
                 "Your whole play",
                 shortest=1,
-                longest=LONGEST,
+                longest=MAX_LENGTH,
                 value=written(table.position, table.draft),
                 example="24/18 13/11, bar/22, 6/off or 8/5(2)",
             )
@@ -175,11 +175,11 @@ class BackgammonTable(Feature):
     async def play_typed(self, interaction: Interaction, match_id: str, step: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
             typed = filled_in(interaction)
-            await self.hosting.backgammon.play_typed(ref, int(step), interaction.user.id, typed, presenter)
+            await self.services.backgammon.play_typed(ref, int(step), interaction.user.id, typed, presenter)
 
     @route("backgammon.quit")
     async def ask_to_resign(self, interaction: Interaction, match_id: str, _step: str) -> None:
-        match = await self.hosting.matches.look(match_of(interaction, match_id))
+        match = await self.services.matches.look(match_of(interaction, match_id))
         table: Table = match.view
         factor = table.resignation_factor(side_led_by(table, interaction.user.id))
         what, price = "set" if table.terms.chouette else "game", table.cube * factor
@@ -190,11 +190,11 @@ class BackgammonTable(Feature):
     @route("backgammon.resign")
     async def resign(self, interaction: Interaction, match_id: str, _step: str, set_index: str, price: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id), Card("You resigned.")) as presenter:
-            await self.hosting.backgammon.resign(ref, interaction.user.id, int(set_index), int(price), presenter)
+            await self.services.backgammon.resign(ref, interaction.user.id, int(set_index), int(price), presenter)
 
     async def _act(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.hosting.matches.act(ref, int(step), action, presenter)
+            await self.services.matches.act(ref, int(step), action, presenter)
 
 
 def _action(interaction: Interaction, type_: ActionType) -> Action:

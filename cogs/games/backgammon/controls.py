@@ -10,7 +10,7 @@ from bot.games.backgammon.rules.position import BAR, Position, Step
 from bot.games.backgammon.rules.state import ActionType, Table
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Control
-from cogs.core.controls import MOST_CHOICES, Option, button, menu
+from cogs.core.controls import MAX_CHOICES, Option, button, menu
 from cogs.core.text import counted, listed
 from cogs.matches.play import control_id
 
@@ -63,8 +63,8 @@ def _menus(match: Snapshot[Table]) -> list[Control]:
         ("Move one checker", parts),
     ):
         options = [Option(packed(table.draft + rest), written(now, rest), _detail(now, rest)) for rest in rests]
-        for first in range(0, len(options), MOST_CHOICES):
-            page = options[first : first + MOST_CHOICES]
+        for first in range(0, len(options), MAX_CHOICES):
+            page = options[first : first + MAX_CHOICES]
             span = f": {page[0].label} … {page[-1].label}" if len(page) < len(options) else ""
             menus.append(menu(title + span, control_id(match, "pick", len(menus)), page))
     return menus

@@ -8,14 +8,14 @@ from cogs.core.cards import Card, Colour, Control
 from cogs.core.text import clip, listed
 from cogs.matches.play import board_link
 
-_MOST_SHOWN = 10
+_MAX_SHOWN = 10
 
 
 def games_card(games: list[Snapshot[Table]], player: int) -> Card:
     """Those that wait for the member come first."""
     games = sorted(games, key=lambda game: not _waits_for(game.view, player))
-    more = f"And {len(games) - _MOST_SHOWN} more." if games[_MOST_SHOWN:] else ""
-    rows = [[_link(game, player)] for game in games[:_MOST_SHOWN]]
+    more = f"And {len(games) - _MAX_SHOWN} more." if games[_MAX_SHOWN:] else ""
+    rows = [[_link(game, player)] for game in games[:_MAX_SHOWN]]
     return Card("Each button leads to a board.", "Your games of backgammon", Colour.INFO, more, rows)
 
 

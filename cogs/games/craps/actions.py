@@ -3,7 +3,7 @@
 import discord
 
 from bot.games.craps.rules.bets import Bet
-from bot.games.craps.rules.state import LARGEST_BET, Action, ActionType
+from bot.games.craps.rules.state import MAX_BET, Action, ActionType
 from cogs.core.client import Interaction
 from cogs.core.controls import address, form
 from cogs.matches.play import player_name
@@ -23,5 +23,5 @@ def action_of(
 
 
 def stake_form(match_id: str) -> discord.ui.Modal:
-    label = f"Chips for each bet, up to {LARGEST_BET:,}"
+    label = f"Chips for each bet, up to {MAX_BET:,}"
     return form("Your stake", address(TYPED_STAKE, match_id), label, shortest=1, longest=10, example="12")

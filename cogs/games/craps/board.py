@@ -39,13 +39,13 @@ _ENDINGS = {
 Hand = Snapshot[Table]
 
 
-class CrapsFace:
+class CrapsRenderer:
     def board(self, match: Hand) -> Card:
         if match.deadline is None:
             return _closing(match) if match.view.is_closed else _result(match)
         return _live(match, match.deadline)
 
-    def keepsake(self, match: Hand) -> Card:
+    def final_card(self, match: Hand) -> Card:
         return Card(f"Craps, hand {match.view.hand}, goes on below.", colour=Colour.PAST, footer=dice_proof(match))
 
 

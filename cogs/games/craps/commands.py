@@ -5,7 +5,7 @@ from typing import cast
 from discord import app_commands
 
 from bot.core.refusal import Refusal
-from bot.games.craps.match_type import CrapsKind
+from bot.games.craps.match_type import CrapsMatchType
 from bot.games.craps.rules.bets import bet_called
 from bot.games.craps.rules.game import CLOSED, NO_SEAT
 from bot.games.craps.rules.payouts import OddsLimit
@@ -17,7 +17,7 @@ from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, confirmation, picked
 from cogs.core.feature import Feature, route
 from cogs.games.craps.actions import action_of, stake_form
-from cogs.games.craps.board import ASK_TO_LEAVE, STAKE, CrapsFace
+from cogs.games.craps.board import ASK_TO_LEAVE, STAKE, CrapsRenderer
 from cogs.games.craps.words import OTHER_STAKE
 from cogs.matches.play import match_of, open_privately, opener, playing
 
@@ -31,7 +31,7 @@ class CrapsTable(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.boards.faces[CrapsKind.name] = CrapsFace()
+        self.client.boards.renderers[CrapsMatchType.name] = CrapsRenderer()
 
     @app_commands.command(description="Open a craps table for up to eight, or join the one here. Chips are play money")
     @app_commands.describe(odds="The most odds that a new table allows: 3-4-5x by default")
@@ -39,7 +39,7 @@ class CrapsTable(Feature):
     async def craps(self, interaction: Interaction, odds: str | None = None) -> None:
         join, limit = action_of(interaction, "join"), OddsLimit(odds) if odds else None
         server_id, place = server_of(interaction), place_of(interaction)
-        await self.hosting.craps_tables.sit(server_id, place, join, limit, opener(interaction))
+        await self.services.craps_tables.sit(server_id, place, join, limit, opener(interaction))
 
     @route("craps.do")
     async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
@@ -55,12 +55,12 @@ class CrapsTable(Feature):
         if (stake := picked(interaction)) == OTHER_STAKE:
             await interaction.response.send_modal(stake_form(match_id))
         else:
-            step = (await self.hosting.matches.look(match_of(interaction, match_id))).step
+            step = (await self.services.matches.look(match_of(interaction, match_id))).step
             await self._play(interaction, match_id, str(step), action_of(interaction, "stake", stake=int(stake)))
 
     @route(ASK_TO_LEAVE)
     async def ask_to_leave(self, interaction: Interaction, match_id: str) -> None:
-        matches = self.hosting.matches
+        matches = self.services.matches
         hand = await matches.look(await matches.latest(match_of(interaction, match_id)))
         question = _leaving(hand.view, interaction.user.id)
         await open_privately(interaction, hand, confirmation(question, "Yes, leave", address(LEAVE, hand.ref.id)))
@@ -69,11 +69,11 @@ class CrapsTable(Feature):
     async def leave(self, interaction: Interaction, match_id: str) -> None:
         ref = match_of(interaction, match_id)
         async with playing(interaction, ref, Card("You left the table.")) as presenter:
-            await self.hosting.matches.act(ref, None, action_of(interaction, "leave"), presenter)
+            await self.services.matches.act(ref, None, action_of(interaction, "leave"), presenter)
 
     async def _play(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.hosting.matches.act(ref, int(step), action, presenter)
+            await self.services.matches.act(ref, int(step), action, presenter)
 
 
 def _leaving(table: Table, player: int) -> str:

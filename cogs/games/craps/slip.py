@@ -7,10 +7,10 @@ from bot.games.craps.rules.betting import why_closed
 from bot.games.craps.rules.edges import edge_with_odds, next_exact_stake
 from bot.games.craps.rules.game import CLOSED
 from bot.games.craps.rules.payouts import cost
-from bot.games.craps.rules.state import LARGEST_BET, Seat, Table
+from bot.games.craps.rules.state import MAX_BET, Seat, Table
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
-from cogs.core.controls import MOST_CHOICES, Option, address, button, menu
+from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
 from cogs.core.text import paragraphs
 from cogs.games.craps import words
 from cogs.games.craps.board import SLIP
@@ -69,7 +69,7 @@ def _gist(bet: Bet) -> str:
 
 def _take_down_menu(match: Snapshot[Table], seat: Seat) -> list[Control]:
     loose = [Option(bet.key, f"Take down {bet.name}", f"{n:,} staked") for bet, n in seat.wagers if not bet.is_contract]
-    options = [Option(EVERYTHING, "Take down all that can come down"), *loose[: MOST_CHOICES - 1]]
+    options = [Option(EVERYTHING, "Take down all that can come down"), *loose[: MAX_CHOICES - 1]]
     return [menu("Take a bet down", address(TAKE_DOWN, match.ref.id), options)] if loose else []
 
 
@@ -100,7 +100,7 @@ def payouts_card(match: Snapshot[Table]) -> Card:
     sections = ["\n".join(_price_lines(list(bets))) for _, bets in groupby(odds + others, _section)]
     notes = (
         f"The edge is the share of all you stake that the house expects to keep; “+ odds” is with the full {limit}. "
-        f"A bet is at most {LARGEST_BET:,}. A first roll of 12 is a push for the Don't bets. Fractions round down."
+        f"A bet is at most {MAX_BET:,}. A first roll of 12 is a push for the Don't bets. Fractions round down."
     )
     text = paragraphs("\n".join(line_bets + backed), *sections)
     return Card(text, "Payouts", Colour.INFO, notes, [[button("Back to your bets", address(SLIP, match.ref.id))]])

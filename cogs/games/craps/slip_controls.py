@@ -71,11 +71,11 @@ class CrapsSlip(Feature):
 
         try:
             async with playing(interaction, ref := match_of(interaction, match_id), receipt) as presenter:
-                await self.hosting.matches.act(ref, None, action, presenter)
+                await self.services.matches.act(ref, None, action, presenter)
         except Refusal as refusal:  # A menu that is not redrawn keeps showing the pick, as if it had been taken.
             hand = await self._hand(interaction, match_id)
             await whisper(interaction, slip.slip_card(hand, action.player, f"⚠️ {plain(str(refusal))}"))
 
     async def _hand(self, interaction: Interaction, match_id: str) -> Snapshot[Table]:
-        matches = self.hosting.matches
+        matches = self.services.matches
         return await matches.look(await matches.latest(match_of(interaction, match_id)))

@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.games.drill.rules.game import RACE_QUESTIONS, is_deserted, is_run
-from bot.games.drill.rules.state import MOST_PLAYERS, Action, Phase, Question, Sheet
+from bot.games.drill.rules.state import MAX_PLAYERS, Action, Phase, Question, Sheet
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button
@@ -19,13 +19,13 @@ _RACE_RULES = (
     f"I roll 2d12, {RACE_QUESTIONS} times. The first to tap the product gets a point."
     " You have one try, and a wrong answer costs a point."
 )
-_MOST_MISSES = 6
+_MAX_MISSES = 6
 _NAME_ROOM = 13  # With a longer name, a mark would wrap the line on a phone.
 
 Game = Snapshot[Sheet]
 
 
-class DrillFace:
+class DrillRenderer:
     def board(self, match: Game) -> Card:
         sheet = match.view
         if match.deadline is None:
@@ -36,7 +36,7 @@ class DrillFace:
             draw = _solo_question if sheet.solo else _race_question if sheet.questions else _countdown
         return draw(match, countdown(match.deadline))
 
-    def keepsake(self, match: Game) -> Card:
+    def final_card(self, match: Game) -> Card:
         sheet = match.view
         if sheet.questions and not sheet.solo:
             return Card("The race is over.", colour=Colour.PAST)
@@ -76,7 +76,7 @@ def _gathering(match: Game, deadline: str) -> Card:
         rows = [[accept, button("Decline", leave)]]
         return Card(text, "Drill race", Colour.CALL, dice_proof(match), rows, [sheet.invited])
     alone = len(sheet.seats) == 1
-    racing = f"Racing ({len(sheet.seats)} of {MOST_PLAYERS}): {listed([bold(seat.name) for seat in sheet.seats])}"
+    racing = f"Racing ({len(sheet.seats)} of {MAX_PLAYERS}): {listed([bold(seat.name) for seat in sheet.seats])}"
     text = paragraphs(_RACE_RULES, racing, f"**Accept** joins the race, and {host} starts it.\n-# Expires {deadline}.")
     start = button("Start", control_id(match, "do", "start_race"), ButtonStyle.primary, enabled=not alone)
     solo = [button("Start a minute alone", control_id(match, "solo"))] if alone else []
@@ -157,7 +157,7 @@ def _solo_result(sheet: Sheet) -> tuple[str, str]:
     misses = list(dict.fromkeys(_sum(one) for one in sheet.questions if one.answers and one.won_by is None))
     text = paragraphs(
         f"{_name(sheet, 0)} scores **{_number(tally.score)}**: {tally.won} right, {tally.lost} wrong.{record}",
-        "\n".join(["Worth another look:", *at_most(_MOST_MISSES, misses)]) if misses else "",
+        "\n".join(["Worth another look:", *at_most(_MAX_MISSES, misses)]) if misses else "",
     )
     return "🏆 A new personal best" if is_best else "⏱️ Time is up", text
 

@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.core.refusal import Refusal
 from bot.games.drill.rules.state import Action, ActionType
-from bot.games.drill.service import AlreadyOpen, DrillKind
+from bot.games.drill.service import AlreadyOpen, DrillMatchType
 from bot.servers.settings.service import Area
 from cogs.core.boards import place_of
 from cogs.core.cards import Card, reply
@@ -16,7 +16,7 @@ from cogs.core.client import Interaction, server_of
 from cogs.core.feature import Feature, route
 from cogs.core.pages import turn_page
 from cogs.games.drill.bests import SHOW_BESTS, TURN_BESTS, bests_card
-from cogs.games.drill.board import AGAIN, ANSWER, DrillFace, late_note
+from cogs.games.drill.board import AGAIN, ANSWER, DrillRenderer, late_note
 from cogs.matches.play import board_link, match_of, opener, player_name, playing
 
 
@@ -40,20 +40,20 @@ class DrillCommands(Feature):
         else:
             server_id, place, join = server_of(interaction), place_of(interaction), _join(interaction)
             solo, invited = not (opponent or mode == "Race"), opponent.id if opponent else None
-            await self.hosting.drills.open(server_id, place, join, opener(interaction), solo=solo, invited=invited)
+            await self.services.drills.open(server_id, place, join, opener(interaction), solo=solo, invited=invited)
 
     @route(AGAIN)
     async def again(self, interaction: Interaction, match_id: str) -> None:
         ref, join = match_of(interaction, match_id), _join(interaction)
         try:
-            await self.hosting.drills.again(ref, place_of(interaction), join, opener(interaction))
+            await self.services.drills.again(ref, place_of(interaction), join, opener(interaction))
         except AlreadyOpen as found:
             if found.is_seated:
-                rows = [board_link(await self.hosting.matches.look(found.drill))]
+                rows = [board_link(await self.services.matches.look(found.drill))]
                 await reply(interaction, Card("You are already in the next drill.", rows=rows), private=True)
                 return
             async with playing(interaction, found.drill, Card("You have joined the next race.")) as presenter:
-                await self.hosting.matches.act(found.drill, None, join, presenter)
+                await self.services.matches.act(found.drill, None, join, presenter)
 
     @route(SHOW_BESTS)
     async def show_bests(self, interaction: Interaction) -> None:
@@ -64,7 +64,7 @@ class DrillCommands(Feature):
         await turn_page(interaction, await self._bests(interaction, int(number)))
 
     async def _bests(self, interaction: Interaction, number: int) -> Card:
-        bests = await self.hosting.drills.bests(server_of(interaction), interaction.user.id, number)
+        bests = await self.services.drills.bests(server_of(interaction), interaction.user.id, number)
         return bests_card(bests, player_name(interaction))
 
 
@@ -73,25 +73,25 @@ class DrillBoard(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.boards.faces[DrillKind.name] = DrillFace()
+        self.client.boards.renderers[DrillMatchType.name] = DrillRenderer()
 
     @route("drill.do")
     async def act(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:
         action = Action(cast(ActionType, type_), interaction.user.id, player_name(interaction))
         async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.hosting.matches.act(ref, int(step), action, presenter)
+            await self.services.matches.act(ref, int(step), action, presenter)
 
     @route("drill.solo")
     async def start_solo(self, interaction: Interaction, match_id: str, step: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.hosting.drills.start_solo(ref, int(step), interaction.user.id, presenter)
+            await self.services.drills.start_solo(ref, int(step), interaction.user.id, presenter)
 
     @route(ANSWER)
     async def answer(self, interaction: Interaction, match_id: str, question: str, place: str) -> None:
         ref = match_of(interaction, match_id)
         answer = Action("answer", interaction.user.id, question=int(question), place=int(place))
         async with playing(interaction, ref, partial(late_note, answer)) as presenter:
-            await self.hosting.drills.answer(ref, answer, presenter)
+            await self.services.drills.answer(ref, answer, presenter)
 
 
 def _join(interaction: Interaction) -> Action:

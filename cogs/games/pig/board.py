@@ -24,13 +24,13 @@ _TURN_ENDS = {
 Game = Snapshot[Table]
 
 
-class PigFace:
+class PigRenderer:
     def board(self, match: Game) -> Card:
         if match.deadline is None:
             return _result(match)
         return (_gathering if match.view.phase is Phase.GATHERING else _turn)(match, countdown(match.deadline))
 
-    def keepsake(self, match: Game) -> Card:
+    def final_card(self, match: Game) -> Card:
         table = match.view
         if table.phase is Phase.GATHERING:
             return Card(f"{bold(table.seats[0].name)} opened a game of Pig.", "", Colour.PAST, dice_proof(match))

@@ -6,9 +6,9 @@ import discord
 from discord import app_commands
 
 from bot.core.refusal import Refusal
-from bot.games.pig.match_type import PigKind
+from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules.game import NOT_YOUR_GAME
-from bot.games.pig.rules.state import MOST_PLAYERS, Action, ActionType, Level, Table
+from bot.games.pig.rules.state import MAX_PLAYERS, Action, ActionType, Level, Table
 from bot.games.pig.service import RematchOffered
 from bot.matches.game import COMPUTER
 from bot.servers.settings.service import Area
@@ -17,7 +17,7 @@ from cogs.core.cards import Card, reply, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, confirmation
 from cogs.core.feature import Feature, route
-from cogs.games.pig.board import LEVELS, REMATCH, PigFace
+from cogs.games.pig.board import LEVELS, REMATCH, PigRenderer
 from cogs.games.pig.leaderboard import leaderboard_card
 from cogs.games.pig.review_controls import show_review
 from cogs.matches.archive import match_suggester
@@ -41,7 +41,7 @@ class PigCommands(Feature):
         interaction: Interaction,
         opponent: discord.User | None = None,
         dice: Literal[1, 2] = 1,
-        players: app_commands.Range[int, 2, MOST_PLAYERS] | None = None,
+        players: app_commands.Range[int, 2, MAX_PLAYERS] | None = None,
         computer: str | None = None,
     ) -> None:
         invited = opponent_id(interaction, opponent)
@@ -50,31 +50,36 @@ class PigCommands(Feature):
         if (invited or computer) and players not in (None, 2):
             raise Refusal(f"For {players} players, leave out the opponent and the computer, and anyone may join.")
         level = next((level for level, name in LEVELS.items() if name == computer), Level.HOLD_AT_20)
-        table = Table(dice, players or MOST_PLAYERS, COMPUTER if computer else invited, level=level)
+        table = Table(dice, players or MAX_PLAYERS, COMPUTER if computer else invited, level=level)
         server_id, place = server_of(interaction), place_of(interaction)
-        await self.hosting.pig_tables.open(server_id, place, _action(interaction, "join"), table, opener(interaction))
+        await self.services.pig_tables.open(server_id, place, _action(interaction, "join"), table, opener(interaction))
 
     @group.command(description="See a game's win chances, what each mistake cost, and how much was luck")
     @app_commands.describe(game="Your last game by default. Type a name to find others", share="Show it to everyone")
-    @app_commands.autocomplete(game=match_suggester(PigKind.name))
+    @app_commands.autocomplete(game=match_suggester(PigMatchType.name))
     async def review(self, interaction: Interaction, game: str | None = None, share: bool = False) -> None:
-        ref = await self.hosting.archive.find(
-            server_of(interaction), interaction.user.id, game, PigKind.name, noun="game of Pig", command="/pig play"
+        ref = await self.services.archive.find(
+            server_of(interaction),
+            interaction.user.id,
+            game,
+            PigMatchType.name,
+            noun="game of Pig",
+            command="/pig play",
         )
         await show_review(interaction, ref, share=share)
 
     @group.command(description="This season's best Pig players, by Elo rating")
     async def leaderboard(self, interaction: Interaction) -> None:
-        await reply(interaction, leaderboard_card(await self.hosting.pig_leaderboard.page(server_of(interaction), 0)))
+        await reply(interaction, leaderboard_card(await self.services.pig_leaderboard.page(server_of(interaction), 0)))
 
     @route(REMATCH)
     async def rematch(self, interaction: Interaction, match_id: str) -> None:
         ref, join = match_of(interaction, match_id), _action(interaction, "join")
         try:
-            await self.hosting.pig_tables.rematch(ref, place_of(interaction), join, opener(interaction))
+            await self.services.pig_tables.rematch(ref, place_of(interaction), join, opener(interaction))
         except RematchOffered as offered:
             async with playing(interaction, offered.rematch, Card("You have joined the rematch.")) as presenter:
-                await self.hosting.matches.act(offered.rematch, None, join, presenter)
+                await self.services.matches.act(offered.rematch, None, join, presenter)
 
 
 class PigTable(Feature):
@@ -82,18 +87,18 @@ class PigTable(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.boards.faces["pig"] = PigFace()
+        self.client.boards.renderers["pig"] = PigRenderer()
 
     @route("pig.do")
     async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.hosting.matches.act(ref, int(step), _action(interaction, cast(ActionType, action)), presenter)
+            await self.services.matches.act(ref, int(step), _action(interaction, cast(ActionType, action)), presenter)
 
     @route("pig.quit")
     async def ask_to_leave(self, interaction: Interaction, match_id: str, _step: str) -> None:
         """Whatever the step, or every roll would outdate the button under a waiting player's thumb."""
         ref = match_of(interaction, match_id)
-        table: Table = (await self.hosting.matches.look(ref)).view
+        table: Table = (await self.services.matches.look(ref)).view
         if interaction.user.id not in table.players:
             raise Refusal(NOT_YOUR_GAME)
         question = "Leave this game? You cannot come back to it."
@@ -103,7 +108,7 @@ class PigTable(Feature):
     async def leave(self, interaction: Interaction, match_id: str) -> None:
         ref = match_of(interaction, match_id)
         async with playing(interaction, ref, Card("You left the game.")) as presenter:
-            await self.hosting.matches.act(ref, None, _action(interaction, "leave"), presenter)
+            await self.services.matches.act(ref, None, _action(interaction, "leave"), presenter)
 
 
 def _action(interaction: Interaction, type_: ActionType) -> Action:

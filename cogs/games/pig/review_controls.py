@@ -14,7 +14,7 @@ from cogs.matches.archive import require_viewable
 from cogs.matches.play import match_of
 
 
-class PigGallery(Feature):
+class PigReviewControls(Feature):
     area = Area.GAMES
 
     @route(REVIEW)
@@ -23,7 +23,7 @@ class PigGallery(Feature):
 
     @route(SHOW_SUMMARY)
     async def back_to_summary(self, interaction: Interaction, match_id: str, side: str) -> None:
-        reviews = self.hosting.pig_reviews
+        reviews = self.services.pig_reviews
         game = await reviews.game(match_of(interaction, match_id))
         await _defer_to_own_copy(interaction)
         review = await reviews.of(game)
@@ -31,19 +31,19 @@ class PigGallery(Feature):
 
     @route(SHOW_MISTAKES)
     async def list_mistakes(self, interaction: Interaction, match_id: str, side: str, number: str) -> None:
-        reviews = self.hosting.pig_reviews
+        reviews = self.services.pig_reviews
         game = await reviews.game(match_of(interaction, match_id))
         await _defer_to_own_copy(interaction)
         await replace(interaction, mistakes_card(game, await reviews.of(game), int(side), int(number)))
 
     @route(TURN_LEADERBOARD)
     async def turn_leaderboard(self, interaction: Interaction, number: str) -> None:
-        season = await self.hosting.pig_leaderboard.page(server_of(interaction), int(number))
+        season = await self.services.pig_leaderboard.page(server_of(interaction), int(number))
         await turn_page(interaction, leaderboard_card(season))
 
 
 async def show_review(interaction: Interaction, ref: MatchRef, *, share: bool = False) -> None:
-    reviews = interaction.client.hosting.pig_reviews
+    reviews = interaction.client.services.pig_reviews
     game = await reviews.game(ref)
     await require_viewable(interaction, ref, share=share)
     if len(game.table.seats) > 2:

@@ -16,7 +16,7 @@ from cogs.matches.play import control_id, dice_proof
 Game = Snapshot[Tally]
 
 
-class WheelFace:
+class WheelRenderer:
     def board(self, match: Game) -> Card:
         tally = match.view
         if match.deadline is not None:
@@ -26,7 +26,7 @@ class WheelFace:
         how = "was called off" if tally.ending is Ending.CALLED_OFF else "has closed without a spin"
         return Card(f"{bold(title_of(tally))} {how}. Nothing is owed.", colour=Colour.PAST)
 
-    def keepsake(self, match: Game) -> Card:
+    def final_card(self, match: Game) -> Card:
         """It keeps the seal beside the forfeits' numbers, which is what a spin is checked against."""
         tally = match.view
         forfeits = " · ".join(numbered(forfeit, tally) for forfeit in range(len(tally.forfeits)))

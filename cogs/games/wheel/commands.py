@@ -5,7 +5,7 @@ from discord import app_commands
 
 from bot.core.names import tidy
 from bot.core.refusal import Refusal
-from bot.games.wheel.rules.game import LARGEST_AMOUNT
+from bot.games.wheel.rules.game import MAX_AMOUNT
 from bot.games.wheel.rules.state import Action, Member, Tally
 from bot.games.wheel.service import read_forfeits
 from bot.matches.presenter import MatchRef
@@ -46,7 +46,7 @@ class WheelCommands(Feature):
         self,
         interaction: Interaction,
         forfeits: app_commands.Range[str, 1, 1200] | None = None,
-        minimum: app_commands.Range[int, 1, LARGEST_AMOUNT] | None = None,
+        minimum: app_commands.Range[int, 1, MAX_AMOUNT] | None = None,
         volunteer: discord.User | None = None,
         title: app_commands.Range[str, 1, 60] | None = None,
         unit: app_commands.Range[str, 1, 12] | None = None,
@@ -68,14 +68,14 @@ class WheelCommands(Feature):
             unit=tidy(unit or ""),
             invited=volunteer.id if volunteer else None,
         )
-        await self.hosting.wheels.open(server_of(interaction), place_of(interaction), tally, opener(interaction))
+        await self.services.wheels.open(server_of(interaction), place_of(interaction), tally, opener(interaction))
 
     @route(BRING_BACK)
     async def bring_back_picked(self, interaction: Interaction) -> None:
         await self._bring_back(interaction, match_of(interaction, picked(interaction)))
 
     async def _find(self, interaction: Interaction) -> None:
-        wheels = await self.hosting.wheels.open_in(server_of(interaction), place_of(interaction).channel_id)
+        wheels = await self.services.wheels.open_in(server_of(interaction), place_of(interaction).channel_id)
         if len(wheels) == 1:
             await self._bring_back(interaction, wheels[0].ref)
         elif wheels:
@@ -87,4 +87,4 @@ class WheelCommands(Feature):
 
     async def _bring_back(self, interaction: Interaction, ref: MatchRef) -> None:
         repost = Action("repost", Member(interaction.user.id, player_name(interaction)))
-        await self.hosting.matches.act(ref, None, repost, opener(interaction))
+        await self.services.matches.act(ref, None, repost, opener(interaction))

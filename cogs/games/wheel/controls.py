@@ -8,14 +8,14 @@ from discord import ButtonStyle
 from bot.core.refusal import Refusal
 from bot.games.wheel.rules.game import require_allowed
 from bot.games.wheel.rules.state import Action, ActionType, Member, Tally
-from bot.games.wheel.service import WheelKind, read_amount
+from bot.games.wheel.service import WheelMatchType, read_amount
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, whisper
 from cogs.core.client import Interaction
 from cogs.core.controls import button, filled_in, form, picked
 from cogs.core.feature import Feature, route
 from cogs.core.text import clip, plain
-from cogs.games.wheel.board import WheelFace
+from cogs.games.wheel.board import WheelRenderer
 from cogs.games.wheel.pledges import SHOW_PLEDGES, own_card, pledges_card, question_card
 from cogs.matches.play import control_id, match_of, open_privately, player_name, playing
 
@@ -33,18 +33,18 @@ class WheelControls(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.boards.faces[WheelKind.name] = WheelFace()
+        self.client.boards.renderers[WheelMatchType.name] = WheelRenderer()
 
     @route("wheel.pick")
     async def pick(self, interaction: Interaction, match_id: str, step: str) -> None:
         await self.ask_amount(interaction, match_id, step, picked(interaction))
         # A menu keeps showing its pick until it is redrawn, and picking the same again does nothing.
-        await self.hosting.matches.show(match_of(interaction, match_id), BoardPresenter(self.client.boards))
+        await self.services.matches.show(match_of(interaction, match_id), BoardPresenter(self.client.boards))
 
     @route("wheel.amount")
     async def ask_amount(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)):
-            match = await self.hosting.matches.look(ref, step=int(step))
+            match = await self.services.matches.look(ref, step=int(step))
             tally: Tally = match.view
             now = next((str(one.amount) for one in tally.by(interaction.user.id) if one.forfeit == int(forfeit)), "")
             label = "Your pledge" + (f" in {tally.unit}" if tally.unit else "") + (" (0 withdraws it)" if now else "")
@@ -55,7 +55,7 @@ class WheelControls(Feature):
 
     @route("wheel.pledge")
     async def pledge(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
-        matches = self.hosting.matches
+        matches = self.services.matches
         async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
             match = await matches.look(ref, step=int(step))
             try:
@@ -72,7 +72,7 @@ class WheelControls(Feature):
     @route("wheel.volunteer")
     async def volunteer(self, interaction: Interaction, match_id: str, step: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.hosting.matches.act(ref, int(step), _action(interaction, "volunteer"), presenter)
+            await self.services.matches.act(ref, int(step), _action(interaction, "volunteer"), presenter)
 
     @route("wheel.ask")
     async def ask(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:
@@ -85,17 +85,17 @@ class WheelControls(Feature):
     @route("wheel.do")
     async def confirm(self, interaction: Interaction, match_id: str, step: str, type_: str, target: str) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id), Card(_DONE[type_])) as presenter:
-            await self.hosting.matches.act(ref, int(step), _action(interaction, type_, int(target)), presenter)
+            await self.services.matches.act(ref, int(step), _action(interaction, type_, int(target)), presenter)
 
     @route(SHOW_PLEDGES)
     async def show_pledges(self, interaction: Interaction, match_id: str, number: str) -> None:
-        match = await self.hosting.matches.look(match_of(interaction, match_id))
+        match = await self.services.matches.look(match_of(interaction, match_id))
         card = pledges_card(match, interaction.user.id, int(number), moderates=_moderates(interaction))
         await whisper(interaction, card)
 
     async def _ask(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
         async with playing(interaction, ref := match_of(interaction, match_id)):
-            match = await self.hosting.matches.look(ref, step=int(step))
+            match = await self.services.matches.look(ref, step=int(step))
             require_allowed(match.view, action)
             await open_privately(interaction, match, question_card(match, action))
 

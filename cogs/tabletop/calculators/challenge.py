@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.tabletop.calculators.challenge import MOST_LEVELS, rate, read_cr
+from bot.tabletop.calculators.challenge import MAX_LEVELS, rate, read_cr
 from bot.tabletop.calculators.encounter import Encounter, Rule, Step, read_creatures, weigh
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction
@@ -13,7 +13,7 @@ from cogs.tabletop.calculators.group import SHARE, group
 _EDITION = "D&D 3.5"
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 _STEPS_AT_EACH_END = 7
-_LONGEST_LIST = 600
+_MAX_LIST_LENGTH = 600
 _REASONS = {
     Rule.FRACTIONS: "added",
     Rule.EQUAL: "equal, +2",
@@ -35,9 +35,9 @@ class ChallengeCalculators(Feature):
     async def cr(
         self,
         interaction: Interaction,
-        levels: app_commands.Range[int, 1, MOST_LEVELS],
+        levels: app_commands.Range[int, 1, MAX_LEVELS],
         base_cr: str | None = None,
-        hit_dice: app_commands.Range[int, 0, MOST_LEVELS] | None = None,
+        hit_dice: app_commands.Range[int, 0, MAX_LEVELS] | None = None,
         npc: bool = False,
         nonassociated: bool = False,
         share: bool = False,
@@ -50,7 +50,7 @@ class ChallengeCalculators(Feature):
     @group.command(description="D&D 3.5: the encounter level of a group of creatures")
     @app_commands.describe(crs="Their CRs, with counts in front: 8x3, 2x7, 10 or 4 x 1/2", share=SHARE)
     async def encounter(
-        self, interaction: Interaction, crs: app_commands.Range[str, 1, _LONGEST_LIST], share: bool = False
+        self, interaction: Interaction, crs: app_commands.Range[str, 1, _MAX_LIST_LENGTH], share: bool = False
     ) -> None:
         await reply(interaction, _encounter_card(weigh(read_creatures(crs))), private=not share)
 

@@ -6,9 +6,9 @@ from discord import app_commands
 
 from cogs.core.controls import suggestions
 
-LONGEST_CHOICE = 100
+MAX_CHOICE_LENGTH = 100
 
 
 def that_fit(texts: Iterable[str]) -> list[app_commands.Choice[str]]:
     """Discord refuses all the suggestions if one is too long."""
-    return suggestions(text for text in texts if len(text) <= LONGEST_CHOICE)
+    return suggestions(text for text in texts if len(text) <= MAX_CHOICE_LENGTH)

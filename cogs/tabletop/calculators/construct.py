@@ -6,8 +6,8 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 
 from bot.tabletop.calculators.construct.build import (
-    MOST_HIT_DICE,
-    MOST_LEVELS,
+    MAX_HIT_DICE,
+    MAX_LEVELS,
     NUMERALS,
     SLOT_MENUS,
     Build,
@@ -38,9 +38,9 @@ class Constructs(Feature):
     async def construct(
         self,
         interaction: Interaction,
-        level: Range[int, 1, MOST_LEVELS] | None = None,
+        level: Range[int, 1, MAX_LEVELS] | None = None,
         power: int = 1,
-        hit_dice: Range[int, 1, MOST_HIT_DICE] | None = None,
+        hit_dice: Range[int, 1, MAX_HIT_DICE] | None = None,
         slots: str | None = None,
         share: bool = False,
     ) -> None:

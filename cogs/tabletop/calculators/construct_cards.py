@@ -6,10 +6,10 @@ from enum import StrEnum
 from discord import ButtonStyle
 
 from bot.tabletop.calculators.construct.build import (
-    MOST_HIT_DICE,
-    MOST_INFUSED,
-    MOST_LEVELS,
-    MOST_SLOTS,
+    MAX_HIT_DICE,
+    MAX_INFUSED,
+    MAX_LEVELS,
+    MAX_SLOTS,
     NUMERALS,
     SLOT_MENUS,
     Build,
@@ -125,11 +125,11 @@ def _base_menus(build: Build) -> Iterator[Control]:
     def number(field: str, least: int, most: int, current: int, label: Callable[[int], str]) -> Control:
         return number_menu(label(current), _id(build, Tab.BASE, field), range(least, most + 1), current, label)
 
-    yield number("level", 1, MOST_LEVELS, build.level, "Manifester level {}".format)
+    yield number("level", 1, MAX_LEVELS, build.level, "Manifester level {}".format)
     yield number("power", 1, len(NUMERALS), build.power, lambda power: f"Astral construct {NUMERALS[power - 1]}")
-    yield number("hd", 1, MOST_HIT_DICE, build.hit_dice, "Hit Dice: {}".format)
+    yield number("hd", 1, MAX_HIT_DICE, build.hit_dice, "Hit Dice: {}".format)
     for name, count in zip(SLOT_MENUS, build.slots, strict=True):
-        yield number(name, 0, MOST_SLOTS, count, f"Menu {name} slots: {{}}".format)
+        yield number(name, 0, MAX_SLOTS, count, f"Menu {name} slots: {{}}".format)
 
 
 def _feat_menus(build: Build) -> Iterator[Control]:
@@ -138,7 +138,7 @@ def _feat_menus(build: Build) -> Iterator[Control]:
     yield number_menu(
         "Infused Construction",
         _id(build, Tab.FEATS, "infused"),
-        range(MOST_INFUSED + 1),
+        range(MAX_INFUSED + 1),
         build.infused,
         lambda times: f"Infused Construction ×{times}" if times else "No Infused Construction",
     )

@@ -5,11 +5,11 @@ from discord import app_commands
 from bot.core.names import tidy
 from bot.tabletop.calculators.magic_items.pricing import price
 from bot.tabletop.calculators.magic_items.reading import TWO_ENDS, read
-from bot.tabletop.calculators.magic_items.words import LONGEST, completions
+from bot.tabletop.calculators.magic_items.words import MAX_LENGTH, completions
 from cogs.core.cards import reply
 from cogs.core.client import Interaction
 from cogs.core.feature import Feature
-from cogs.tabletop.calculators.completions import LONGEST_CHOICE, that_fit
+from cogs.tabletop.calculators.completions import MAX_CHOICE_LENGTH, that_fit
 from cogs.tabletop.calculators.group import SHARE, group
 from cogs.tabletop.calculators.item_card import price_card
 
@@ -26,7 +26,7 @@ EXAMPLES = (
 async def suggest_descriptions(_: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     if not typed.strip():
         return that_fit(EXAMPLES)
-    if len(typed) > LONGEST_CHOICE:
+    if len(typed) > MAX_CHOICE_LENGTH:
         return []
     return that_fit(completions(typed))
 
@@ -36,6 +36,6 @@ class ItemPrices(Feature):
     @app_commands.describe(description="Such as: +2 cold iron keen longsword, or +1/+1 dire flail", share=SHARE)
     @app_commands.autocomplete(description=suggest_descriptions)
     async def item(
-        self, interaction: Interaction, description: app_commands.Range[str, 1, LONGEST], share: bool = False
+        self, interaction: Interaction, description: app_commands.Range[str, 1, MAX_LENGTH], share: bool = False
     ) -> None:
         await reply(interaction, price_card(price(read(tidy(description)))), private=not share)

@@ -9,7 +9,7 @@ from bot.tabletop.calculators.magic_items.pricing import GOLD_PER_XP, Enchantmen
 from cogs.core.cards import Card, Colour
 from cogs.core.text import paragraphs, plain
 
-LONGEST_TITLE = 200
+MAX_TITLE_LENGTH = 200
 COPPER = Decimal("0.01")
 
 
@@ -30,7 +30,7 @@ def price_card(price: Price) -> Card:
     return Card(
         paragraphs(*sections, _lines(*(f"⚠️ {plain(caution)}" for caution in cautions(item)))),
         # The working names every ability, so a title that would be cut can do without them.
-        title=title if len(title) <= LONGEST_TITLE else plain(item.gear.name),
+        title=title if len(title) <= MAX_TITLE_LENGTH else plain(item.gear.name),
         colour=Colour.INFO,
         footer="D&D 3.5",
     )

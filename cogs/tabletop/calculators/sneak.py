@@ -7,12 +7,12 @@ from discord.app_commands import Range
 
 from bot.tabletop.calculators.sneak.damage import roll_hits
 from bot.tabletop.calculators.sneak.situation import (
-    MOST_DICE,
-    MOST_HITS,
-    MOST_LEVELS,
-    MOST_MULTIPLIER,
-    MOST_REDUCTION,
-    MOST_SNIPER_LEVELS,
+    MAX_DICE,
+    MAX_HITS,
+    MAX_LEVELS,
+    MAX_MULTIPLIER,
+    MAX_REDUCTION,
+    MAX_SNIPER_LEVELS,
     Attack,
     Damage,
     Fact,
@@ -43,14 +43,14 @@ class SneakAttacks(Feature):
     async def sneak(
         self,
         interaction: Interaction,
-        level: Range[int, 1, MOST_LEVELS] = 1,
+        level: Range[int, 1, MAX_LEVELS] = 1,
         damage: str | None = None,
-        hits: Range[int, 1, MOST_HITS] = 1,
-        multiplier: Range[int, 1, MOST_MULTIPLIER] = 1,
-        reduction: Range[int, 0, MOST_REDUCTION] = 0,
-        target_level: Range[int, 0, MOST_LEVELS] = 0,
-        dice: Range[int, 1, MOST_DICE] | None = None,
-        sniper: Range[int, 0, MOST_SNIPER_LEVELS] = 0,
+        hits: Range[int, 1, MAX_HITS] = 1,
+        multiplier: Range[int, 1, MAX_MULTIPLIER] = 1,
+        reduction: Range[int, 0, MAX_REDUCTION] = 0,
+        target_level: Range[int, 0, MAX_LEVELS] = 0,
+        dice: Range[int, 1, MAX_DICE] | None = None,
+        sniper: Range[int, 0, MAX_SNIPER_LEVELS] = 0,
         share: bool = False,
     ) -> None:
         situation = Situation(
@@ -75,7 +75,7 @@ class SneakAttacks(Feature):
     @route(sneak_cards.ROLL)
     async def roll_sneak_attack(self, interaction: Interaction, packed: str) -> None:
         situation = sneak_cards.unpack(packed)
-        hits = roll_hits(situation, self.hosting.randomness.die)
+        hits = roll_hits(situation, self.services.randomness.die)
         if _is_on_own_shared_card(interaction):
             # A new message, so that a poor roll cannot be quietly rolled over.
             await reply(interaction, sneak_cards.rolled(situation, hits))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.tabletop.calculators.sneak.damage import Hit
-from bot.tabletop.calculators.sneak.situation import MOST_LEVELS, Attack, Damage, Fact, Situation
+from bot.tabletop.calculators.sneak.situation import MAX_LEVELS, Attack, Damage, Fact, Situation
 from bot.tabletop.calculators.sneak.verdict import Opening, Verdict, judge
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
@@ -14,7 +14,7 @@ from cogs.tabletop.calculators.number_menu import number_menu
 
 SET, ROLL = "calc.sneak", "calc.sneak.roll"
 _EDITION = "D&D 3.5"
-_LEVELS = range(1, MOST_LEVELS + 1)
+_LEVELS = range(1, MAX_LEVELS + 1)
 
 _ATTACKS = {
     Attack.MELEE: ("Melee attack", "Any weapon, reach or natural, or a trained fist"),

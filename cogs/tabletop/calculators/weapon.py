@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.core.names import matching
 from bot.core.refusal import Refusal
 from bot.tabletop.calculators import weapons
-from bot.tabletop.calculators.multiplier import HIGHEST_ST, fold, read_damage, read_mult
+from bot.tabletop.calculators.multiplier import MAX_ST, fold, read_damage, read_mult
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction
 from cogs.core.feature import Feature, route
@@ -36,7 +36,7 @@ class WeaponCalculator(Feature):
         interaction: Interaction,
         name: str | None = None,
         mult: str | None = None,
-        st: app_commands.Range[int, 1, HIGHEST_ST] | None = None,
+        st: app_commands.Range[int, 1, MAX_ST] | None = None,
         damage: str | None = None,
         share: bool = False,
     ) -> None:

@@ -9,7 +9,7 @@ from bot.arena.rules.view import FightView
 from bot.core import names
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.casting import LONGEST_SPELL_NAME, Cast, Risky, Undecided, Unprepared, Wish
+from bot.tabletop.characters.casting import MAX_SPELL_NAME_LENGTH, Cast, Risky, Undecided, Unprepared, Wish
 from bot.tabletop.characters.editor import Outdated, Seen
 from bot.tabletop.characters.service import Character
 from bot.tabletop.systems.tirae.career import Calling
@@ -60,18 +60,18 @@ class Spellcasting(Feature):
         if duel := await self._duel_meant(interaction):
             await reply(interaction, spell_picker(duel), private=True)
             return
-        await require_area(self.hosting.settings, interaction.guild_id, self.area)
+        await require_area(self.services.settings, interaction.guild_id, self.area)
         widened = {scale: step for scale, step in zip(Scale, (range_, duration, targets), strict=True) if step}
-        outcome = await self.hosting.casting.cast(actor_of(interaction), Wish(spell, level, widened))
+        outcome = await self.services.casting.cast(actor_of(interaction), Wish(spell, level, widened))
         await reply(interaction, _card(outcome), private=not isinstance(outcome, Cast))
 
     @cast.autocomplete("spell")
     async def suggest_spells(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         """Known spells first, then those that a shaman could improvise, then whatever was typed."""
-        character = await self.hosting.desk.played_by(actor_of(interaction))
+        character = await self.services.editor.played_by(actor_of(interaction))
         if character is None:
             return []
-        career, new = career_of(character.sheet), names.tidy(typed)[:LONGEST_SPELL_NAME]
+        career, new = career_of(character.sheet), names.tidy(typed)[:MAX_SPELL_NAME_LENGTH]
         offered = names.matching(typed, career.spells)
         if career.calling is not Calling.SUMMONER:
             offered += names.matching(typed, (name for name in craft_of(career.calling) if name not in career.spells))
@@ -98,17 +98,17 @@ class Spellcasting(Feature):
     @route(ids.PREPARE)
     async def prepare(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown = Seen(int(character_id), stamp)
-        await _redraw(interaction, self.hosting.casting.prepare(actor_of(interaction), shown, picked(interaction)))
+        await _redraw(interaction, self.services.casting.prepare(actor_of(interaction), shown, picked(interaction)))
 
     @route(ids.UNPREPARE)
     async def unprepare(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         await _redraw(
-            interaction, self.hosting.casting.unprepare(actor_of(interaction), Seen(int(character_id), stamp))
+            interaction, self.services.casting.unprepare(actor_of(interaction), Seen(int(character_id), stamp))
         )
 
     async def _cast(self, interaction: Interaction, shown: Seen, wish: Wish, *, at_a_risk: bool = False) -> None:
         try:
-            outcome = await self.hosting.casting.cast(actor_of(interaction), wish, shown, at_a_risk=at_a_risk)
+            outcome = await self.services.casting.cast(actor_of(interaction), wish, shown, at_a_risk=at_a_risk)
         except Outdated as outdated:
             await replace(interaction, Card(plain(f"{outdated} If you meant to cast, use /cast again.")))
             return
@@ -121,12 +121,12 @@ class Spellcasting(Feature):
     async def _duel_meant(self, interaction: Interaction) -> Snapshot[FightView] | None:
         """A fight in this channel comes before the member's character, and one elsewhere comes after."""
         server_id, member = server_of(interaction), interaction.user.id
-        owned = await self.hosting.fighters.owned_by(server_id, member)
+        owned = await self.services.fighters.owned_by(server_id, member)
         refs = [MatchRef(server_id, fighter.match_id) for fighter in owned if fighter.match_id]
-        fights: list[Snapshot[FightView]] = [await self.hosting.matches.look(ref, member) for ref in refs]
+        fights: list[Snapshot[FightView]] = [await self.services.matches.look(ref, member) for ref in refs]
         fights = [fight for fight in fights if fight.view.phase is Phase.FIGHTING]
         here = [fight for fight in fights if fight.placement.channel_id == interaction.channel_id]
-        if here or not fights or await self.hosting.desk.played_by(actor_of(interaction)):
+        if here or not fights or await self.services.editor.played_by(actor_of(interaction)):
             return next(iter(here), None)
         return fights[0]
 

@@ -31,7 +31,7 @@ class CharactersCog(Editor):
     @app_commands.allowed_installs(guilds=True, users=True)
     @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
     async def stats(self, interaction: Interaction, method: str | None = None) -> None:
-        await reply(interaction, cards.stats(self.hosting.characters.stats(chosen_method(method))))
+        await reply(interaction, cards.stats(self.services.characters.stats(chosen_method(method))))
 
     @group.command(description="Roll a character's ability scores in public, and save them")
     @app_commands.describe(
@@ -44,7 +44,7 @@ class CharactersCog(Editor):
         self, interaction: Interaction, name: str, species: str | None = None, method: str | None = None
     ) -> None:
         chosen = chosen_method(method, Species(species) if species else None)
-        outcome = await self.hosting.characters.roll(_owner(interaction), name, chosen)
+        outcome = await self.services.characters.roll(_owner(interaction), name, chosen)
         if isinstance(outcome, NameInUse):
             question = await with_seat_warning(interaction, cards.reroll_question(outcome), outcome.character)
             await reply(interaction, question, private=True)
@@ -56,7 +56,7 @@ class CharactersCog(Editor):
     async def confirm_reroll(self, interaction: Interaction, character_id: str, species: str, method: str) -> None:
         chosen = chosen_method(method, Species(species) if species else None)
         assert chosen, "the button names a species or a method"
-        new = await self.hosting.characters.reroll(_owner(interaction), int(character_id), chosen)
+        new = await self.services.characters.reroll(_owner(interaction), int(character_id), chosen)
         await replace(interaction, Card(f"{bold(new.character.name)} is rerolled."))
         card = cards.new_character(new, interaction.user.display_name)
         await reply(interaction, with_first_question(card, new.character))
@@ -67,7 +67,7 @@ class CharactersCog(Editor):
         self, interaction: Interaction, name: str | None = None, member: discord.User | None = None
     ) -> None:
         player = member or interaction.user
-        character = await self.hosting.characters.find(_owner(interaction, player), name, asked_by=interaction.user.id)
+        character = await self.services.characters.find(_owner(interaction, player), name, asked_by=interaction.user.id)
         card = sheet_of(character, player)
         await reply(interaction, card)
 
@@ -75,7 +75,7 @@ class CharactersCog(Editor):
     @app_commands.describe(member="Whose characters. Default: yours")
     async def roster(self, interaction: Interaction, member: discord.User | None = None) -> None:
         player = member or interaction.user
-        owned = await self.hosting.characters.owned_by(_owner(interaction, player))
+        owned = await self.services.characters.owned_by(_owner(interaction, player))
         await reply(
             interaction, cards.roster(owned, player.display_name, own=player.id == interaction.user.id), private=True
         )
@@ -83,19 +83,19 @@ class CharactersCog(Editor):
     @group.command(description="Choose your active character")
     @app_commands.describe(name="One of your characters")
     async def use(self, interaction: Interaction, name: str) -> None:
-        character = await self.hosting.characters.use(_owner(interaction), name)
+        character = await self.services.characters.use(_owner(interaction), name)
         await reply(interaction, cards.now_active(character), private=True)
 
     @group.command(description="Delete one of your characters")
     @app_commands.describe(name="One of your characters")
     async def delete(self, interaction: Interaction, name: str) -> None:
-        character = await self.hosting.characters.find(_owner(interaction), name, asked_by=interaction.user.id)
+        character = await self.services.characters.find(_owner(interaction), name, asked_by=interaction.user.id)
         question = await with_seat_warning(interaction, cards.delete_question(character), character)
         await reply(interaction, question, private=True)
 
     @route(cards.DELETE)
     async def confirm_delete(self, interaction: Interaction, character_id: str) -> None:
-        deletion = await self.hosting.characters.delete(_owner(interaction), int(character_id))
+        deletion = await self.services.characters.delete(_owner(interaction), int(character_id))
         await replace(interaction, cards.deleted(deletion))
 
     @stats.autocomplete("method")
@@ -114,11 +114,11 @@ class CharactersCog(Editor):
         """What was typed comes first, or Enter would turn a new "Al" into a reroll of "Alric"."""
         old = await self._matching_names(interaction, typed)
         new = names.tidy(typed)
-        is_new = names.SHORTEST <= len(new) <= names.LONGEST and names.key(new) not in map(names.key, old)
+        is_new = names.MIN_LENGTH <= len(new) <= names.MAX_LENGTH and names.key(new) not in map(names.key, old)
         return suggestions([new, *old] if is_new else old)
 
     async def _matching_names(self, interaction: Interaction, typed: str) -> list[str]:
-        owned = await self.hosting.characters.owned_by(_owner(interaction, interaction.namespace.member))
+        owned = await self.services.characters.owned_by(_owner(interaction, interaction.namespace.member))
         return names.matching(typed, (character.name for character in owned))
 
 

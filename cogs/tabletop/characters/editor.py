@@ -7,7 +7,7 @@ from bot.core.refusal import Refusal
 from bot.tabletop.characters.files import TooLarge
 from bot.tabletop.characters.service import Character, Owner
 from bot.tabletop.characters.sheets import Clash, Saved
-from bot.tabletop.rules.files import LARGEST_FILE
+from bot.tabletop.rules.files import MAX_FILE_SIZE
 from bot.tabletop.systems.generic.editing import editable
 from cogs.core.cards import Card, defer, replace, reply, whisper
 from cogs.core.client import Interaction, actor_of, server_of
@@ -15,7 +15,7 @@ from cogs.core.controls import filled_in, picked
 from cogs.core.feature import Feature, route
 from cogs.core.uploads import download_text, with_encoding
 from cogs.tabletop.characters import editor_cards, generic_sheet
-from cogs.tabletop.characters.editor_cards import LONGEST_FORM
+from cogs.tabletop.characters.editor_cards import MAX_FORM_LENGTH
 from cogs.tabletop.characters.group import group, suggest_own
 from cogs.tabletop.characters.sheets import sheet_of
 
@@ -50,8 +50,8 @@ class Editor(Feature):
             await _open_form(interaction, character)
         else:
             if name is None:
-                character = await self.hosting.desk.played_by(actor_of(interaction)) or character
-            changes = await self.hosting.sheets.adjust(actor_of(interaction), character.id, hp, xp, gold)
+                character = await self.services.editor.played_by(actor_of(interaction)) or character
+            changes = await self.services.sheets.adjust(actor_of(interaction), character.id, hp, xp, gold)
             await reply(interaction, editor_cards.adjusted(character, changes))
 
     @group.command(description="Get a character as a file, to keep or to take to another server")
@@ -66,10 +66,10 @@ class Editor(Feature):
     )
     async def import_file(self, interaction: Interaction, file: discord.Attachment, name: str | None = None) -> None:
         actor = actor_of(interaction)
-        if file.size > LARGEST_FILE:
+        if file.size > MAX_FILE_SIZE:
             raise TooLarge
         upload = await download_text(interaction, file)
-        outcome = await self.hosting.sheets.import_file(actor, upload.text, name)
+        outcome = await self.services.sheets.import_file(actor, upload.text, name)
         await replace(interaction, with_encoding(_admitted(interaction, outcome), upload))
 
     @route(editor_cards.SUBMIT)
@@ -78,29 +78,29 @@ class Editor(Feature):
 
     @route(editor_cards.FIX)
     async def reopen_form(self, interaction: Interaction, digest: str, *target: str) -> None:
-        text = await self.hosting.long_texts.recall(digest)
+        text = await self.services.payloads.recall(digest)
         await interaction.response.send_modal(editor_cards.block_form(text, *target))
 
     @route(editor_cards.OVERWRITE)
     async def confirm_overwrite(self, interaction: Interaction, character_id: str, mark: str, digest: str) -> None:
         await defer(interaction)
-        saved = await self.hosting.sheets.overwrite(actor_of(interaction), int(character_id), mark, digest)
+        saved = await self.services.sheets.overwrite(actor_of(interaction), int(character_id), mark, digest)
         await replace(interaction, _admitted(interaction, saved))
 
     @route(generic_sheet.EDIT)
     async def press_edit(self, interaction: Interaction, character_id: str) -> None:
-        await _open_form(interaction, await self.hosting.sheets.own(actor_of(interaction), int(character_id)))
+        await _open_form(interaction, await self.services.sheets.own(actor_of(interaction), int(character_id)))
 
     @route(generic_sheet.NOTES)
     async def show_notes(self, interaction: Interaction, character_id: str) -> None:
-        character = await self.hosting.sheets.anyones(server_of(interaction), int(character_id))
+        character = await self.services.sheets.anyones(server_of(interaction), int(character_id))
         await reply(interaction, generic_sheet.notes(character), private=True)
 
     @route(generic_sheet.COUNT)
     async def count(self, interaction: Interaction, character_id: str, *step: str) -> None:
         """A button has the step in its id, and a menu in the chosen value."""
         name, seen, left = step if len(step) == 3 else picked(interaction).split(":")
-        character, is_counted = await self.hosting.sheets.count(
+        character, is_counted = await self.services.sheets.count(
             actor_of(interaction), int(character_id), name, int(seen), int(left)
         )
         await replace(interaction, sheet_of(character, interaction.user))
@@ -110,11 +110,11 @@ class Editor(Feature):
 
     @route(generic_sheet.REST)
     async def long_rest(self, interaction: Interaction, character_id: str) -> None:
-        character = await self.hosting.sheets.rest(actor_of(interaction), int(character_id))
+        character = await self.services.sheets.rest(actor_of(interaction), int(character_id))
         await replace(interaction, sheet_of(character, interaction.user))
 
     async def _take_block(self, interaction: Interaction, text: str, *target: str) -> None:
-        actor, sheets = actor_of(interaction), self.hosting.sheets
+        actor, sheets = actor_of(interaction), self.services.sheets
         await defer(interaction)  # A long block waits for a worker.
         try:
             if target:
@@ -124,16 +124,16 @@ class Editor(Feature):
             else:
                 card = _admitted(interaction, await sheets.create(actor, text))
         except Refusal as refusal:
-            card = editor_cards.refused(refusal, await self.hosting.long_texts.keep(actor.id, text), *target)
+            card = editor_cards.refused(refusal, await self.services.payloads.keep(actor.id, text), *target)
         await whisper(interaction, card)
 
     async def _own_character(self, interaction: Interaction, name: str | None) -> Character:
         owner = Owner(server_of(interaction), interaction.user.id)
-        return await self.hosting.characters.find(owner, name, asked_by=owner.user_id)
+        return await self.services.characters.find(owner, name, asked_by=owner.user_id)
 
 
 async def _open_form(interaction: Interaction, character: Character) -> None:
-    text, hidden = editable(character.name, character.sheet, LONGEST_FORM)
+    text, hidden = editable(character.name, character.sheet, MAX_FORM_LENGTH)
     await interaction.response.send_modal(editor_cards.block_form(text, character.id, hidden))
 
 

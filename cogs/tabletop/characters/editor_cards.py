@@ -22,7 +22,7 @@ from cogs.tabletop.characters.sheets import sheet_of
 SUBMIT = "character-block"
 FIX = "character-fix"
 OVERWRITE = "character-replace"
-LONGEST_FORM = 4000
+MAX_FORM_LENGTH = 4000
 _EXAMPLE = "Brom, level 3\nSTR 16 DEX 12 CON 14\nHP 28; AC 16\nLongsword +5 1d8+3 slashing\nslots 4/2"
 
 
@@ -30,7 +30,9 @@ def block_form(text: str, *target: object) -> discord.ui.Modal:
     """`target` is empty for a new character, and else its id and the number of notes that are not shown."""
     label = "Change what you like" if target else "Paste a stat block, or type your notes"
     title = "Edit a character" if target else "Create a character"
-    return form(title, address(SUBMIT, *target), label, shortest=1, longest=LONGEST_FORM, value=text, example=_EXAMPLE)
+    return form(
+        title, address(SUBMIT, *target), label, shortest=1, longest=MAX_FORM_LENGTH, value=text, example=_EXAMPLE
+    )
 
 
 def refused(refusal: Refusal, digest: str, *target: object) -> Card:

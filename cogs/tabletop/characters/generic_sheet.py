@@ -23,16 +23,16 @@ REST = "character-long-rest"
 NOTES = "character-notes"
 
 # It leaves room for a title, and for a few lines above the sheet.
-_LONGEST_TEXT = 3000
-_LONGEST_INLINE_NOTES = 300
-_MOST_SPEND_BUTTONS = 5
-_MOST_PIPS = 8
+_MAX_TEXT_LENGTH = 3000
+_MAX_INLINE_NOTES_LENGTH = 300
+_MAX_SPEND_BUTTONS = 5
+_MAX_PIPS = 8
 
 
 def sheet(character: Character, player: str) -> Card:
     block, profile = character.sheet.block or Block(), profile_of(character.sheet)
     notes = "\n".join(map(plain, block.notes))
-    has_long_notes = len(notes) > _LONGEST_INLINE_NOTES
+    has_long_notes = len(notes) > _MAX_INLINE_NOTES_LENGTH
     text = paragraphs(
         _lines(
             f"Level {profile.level} · played by {plain(player)}",
@@ -67,9 +67,9 @@ def notes(character: Character) -> Card:
 
 def _whole(card: Card, in_full: str) -> Card:
     """A card that is too long ends at a line, and carries the full text as a file."""
-    if len(card.text) <= _LONGEST_TEXT:
+    if len(card.text) <= _MAX_TEXT_LENGTH:
         return card
-    start = card.text[:_LONGEST_TEXT].rpartition("\n")[0]
+    start = card.text[:_MAX_TEXT_LENGTH].rpartition("\n")[0]
     return replace(card, text=f"{start}\n…", footer="The file has it all.", file=("sheet.txt", in_full.encode()))
 
 
@@ -115,7 +115,7 @@ def _attack(attack: Attack) -> str:
 
 
 def _counter(counter: Counter) -> str:
-    pips = "●" * counter.left + "○" * (counter.most - counter.left) + " " if counter.most <= _MOST_PIPS else ""
+    pips = "●" * counter.left + "○" * (counter.most - counter.left) + " " if counter.most <= _MAX_PIPS else ""
     return f"{bold(counter.name)} {pips}{counter.left}/{counter.most}"
 
 
@@ -141,4 +141,4 @@ def _counter_rows(character_id: int, counters: tuple[Counter, ...]) -> list[list
         )
         for each in counters
     ]
-    return [spend if len(spend) <= _MOST_SPEND_BUTTONS else menu_row("Spend", -1), menu_row("Restore", 1)]
+    return [spend if len(spend) <= _MAX_SPEND_BUTTONS else menu_row("Spend", -1), menu_row("Restore", 1)]

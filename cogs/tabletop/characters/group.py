@@ -11,5 +11,5 @@ group = app_commands.Group(name="character", description="Roll and keep characte
 
 
 async def suggest_own(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    owned = await interaction.client.hosting.characters.owned_by(Owner(server_of(interaction), interaction.user.id))
+    owned = await interaction.client.services.characters.owned_by(Owner(server_of(interaction), interaction.user.id))
     return suggestions(names.matching(typed, (character.name for character in owned)))

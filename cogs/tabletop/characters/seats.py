@@ -9,7 +9,7 @@ from cogs.core.text import at_most, bold, listed
 
 
 async def with_seat_warning(interaction: Interaction, question: Card, character: Character) -> Card:
-    titles = [bold(session.title) for session in await interaction.client.hosting.sessions.seating(character)]
+    titles = [bold(session.title) for session in await interaction.client.services.sessions.seating(character)]
     if not titles:
         return question
     warning = f"You would lose your seat in {listed(at_most(3, titles))}, until you `/session join` again."

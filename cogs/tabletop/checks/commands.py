@@ -5,7 +5,7 @@ from typing import cast
 
 from discord import app_commands
 
-from bot.core.locks import Turnstile
+from bot.core.locks import KeyedLock
 from bot.dice.request import Mode
 from bot.servers.settings.service import Area
 from bot.tabletop.checks.service import Envelope
@@ -29,13 +29,13 @@ CHECK_OPTIONS = {
 
 
 async def suggest_traits(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    return suggestions(suggested_traits(typed, await interaction.client.hosting.rolls.traits(actor_of(interaction))))
+    return suggestions(suggested_traits(typed, await interaction.client.services.rolls.traits(actor_of(interaction))))
 
 
 async def named_trait(interaction: Interaction, typed: str | None) -> Trait | None:
     if typed is None:
         return None
-    return trait_called(typed, await interaction.client.hosting.rolls.traits(actor_of(interaction)))
+    return trait_called(typed, await interaction.client.services.rolls.traits(actor_of(interaction)))
 
 
 async def show_secret(interaction: Interaction, result: str, envelope: Envelope | None) -> None:
@@ -51,7 +51,7 @@ class CheckCog(Feature):
 
     def __init__(self, client: Client) -> None:
         super().__init__(client)
-        self._turnstile = Turnstile()
+        self._locks = KeyedLock()
 
     @app_commands.command(description="Roll an ability check, a skill, a save or a chance in six")
     @app_commands.describe(
@@ -73,15 +73,17 @@ class CheckCog(Feature):
         check = Check(await named_trait(interaction, what), difficulty, chance, mode)
         actor, player, show = actor_of(interaction), interaction.user.display_name, partial(cards.checked, check)
         if private:
-            await show_secret(interaction, *await self.hosting.rolls.check_in_secret(actor, player, check, bonus, show))
+            await show_secret(
+                interaction, *await self.services.rolls.check_in_secret(actor, player, check, bonus, show)
+            )
         else:
-            await reply(interaction, Card(show(await self.hosting.rolls.check(actor, player, check, bonus))))
+            await reply(interaction, Card(show(await self.services.rolls.check(actor, player, check, bonus))))
 
     @route(cards.ANSWER)
     async def answer(self, interaction: Interaction, call_id: str, mode: str) -> None:
-        async with in_turn(self._turnstile, interaction, int(call_id)):
+        async with in_turn(self._locks, interaction, int(call_id)):
             own_mode = cast(Mode | None, mode or None)
-            view, rolled = await self.hosting.calls.answer(actor_of(interaction), int(call_id), own_mode)
+            view, rolled = await self.services.calls.answer(actor_of(interaction), int(call_id), own_mode)
             # Even for a second press, which so mends a card whose edit was lost.
             await replace(interaction, cards.call(view))
         if not rolled:
@@ -89,16 +91,16 @@ class CheckCog(Feature):
 
     @route(cards.THE_REST)
     async def roll_the_rest(self, interaction: Interaction, call_id: str) -> None:
-        async with in_turn(self._turnstile, interaction, int(call_id)):
-            view = await self.hosting.calls.roll_the_rest(actor_of(interaction), int(call_id))
+        async with in_turn(self._locks, interaction, int(call_id)):
+            view = await self.services.calls.roll_the_rest(actor_of(interaction), int(call_id))
             await replace(interaction, cards.call(view))
 
     @route(cards.DM_VIEW)
     async def show_dm(self, interaction: Interaction, call_id: str) -> None:
-        view = await self.hosting.calls.for_dm(actor_of(interaction), int(call_id))
+        view = await self.services.calls.for_dm(actor_of(interaction), int(call_id))
         await whisper(interaction, cards.call_for_dm(view))
 
     @route(cards.OPEN)
     async def open_secret(self, interaction: Interaction, session_id: str, envelope_id: str) -> None:
-        text = await self.hosting.rolls.open(actor_of(interaction), Envelope(int(session_id), int(envelope_id)))
+        text = await self.services.rolls.open(actor_of(interaction), Envelope(int(session_id), int(envelope_id)))
         await reply(interaction, Card(text), private=True)

@@ -11,22 +11,22 @@ from cogs.core.controls import suggestions, unless_refused
 from cogs.tabletop.combat.monsters import keeper_of
 
 Suggestions = list[app_commands.Choice[str]]
-LONGEST_SUGGESTION = 100
+MAX_SUGGESTION_LENGTH = 100
 
 
 async def _roster(interaction: Interaction) -> Roster:
-    return await interaction.client.hosting.combats.roster(actor_of(interaction))
+    return await interaction.client.services.combats.roster(actor_of(interaction))
 
 
 def _fitting(offered: list[str]) -> Suggestions:
     return suggestions(
-        each for each in dict.fromkeys(offered) if 0 < len(each.encode("utf-16-le")) <= 2 * LONGEST_SUGGESTION
+        each for each in dict.fromkeys(offered) if 0 < len(each.encode("utf-16-le")) <= 2 * MAX_SUGGESTION_LENGTH
     )
 
 
 def _with_own_words(typed: str, known: list[str]) -> Suggestions:
     """Any word will do here, so what was typed must stay on offer."""
-    return _fitting([*names.matching(typed, known), names.tidy(typed[:LONGEST_SUGGESTION])])
+    return _fitting([*names.matching(typed, known), names.tidy(typed[:MAX_SUGGESTION_LENGTH])])
 
 
 @unless_refused
@@ -61,9 +61,9 @@ async def damage_types(_: Interaction, typed: str) -> Suggestions:
 
 async def troops(interaction: Interaction, typed: str) -> Suggestions:
     """Completes the last kind in a list, and keeps its number."""
-    typed = typed[:LONGEST_SUGGESTION]
+    typed = typed[:MAX_SUGGESTION_LENGTH]
     name = typed.rpartition(",")[2].lstrip(" 0123456789")
-    saved = await interaction.client.hosting.monsters.names(keeper_of(interaction))
+    saved = await interaction.client.services.monsters.names(keeper_of(interaction))
     return _fitting(
         [*(typed.removesuffix(name) + each for each in names.matching(name, saved.values())), names.tidy(typed)]
     )

@@ -43,7 +43,7 @@ class CombatCommands(Feature):
     @app_commands.choices(order=[app_commands.Choice(name=name, value=order.value) for name, order in ORDERS.items()])
     async def start(self, interaction: Interaction, order: str | None = None) -> None:
         await track(
-            interaction, lambda: self.hosting.combats.start(actor_of(interaction), Order(order) if order else None)
+            interaction, lambda: self.services.combats.start(actor_of(interaction), Order(order) if order else None)
         )
 
     @group.command(description="Add monsters, saved or new (DM)")
@@ -64,16 +64,16 @@ class CombatCommands(Feature):
         monsters_: str,
         hp: app_commands.Range[str, 1, 60] | None = None,
         defense: Number | None = None,
-        stats: app_commands.Range[str, 1, monsters.LONGEST_BLOCK] | None = None,
+        stats: app_commands.Range[str, 1, monsters.MAX_BLOCK_LENGTH] | None = None,
         initiative: Number | None = None,
         ally: bool = False,
         parries: bool = False,
     ) -> None:
-        await self.hosting.combats.require(actor_of(interaction), Permission.DM)
+        await self.services.combats.require(actor_of(interaction), Permission.DM)
         if stats:  # A long block waits for a worker.
             await defer(interaction)
         wanted = Muster(monsters_, hp, defense, stats, initiative, ally, parries)
-        troops = await self.hosting.monsters.muster(monsters.keeper_of(interaction), wanted)
+        troops = await self.services.monsters.muster(monsters.keeper_of(interaction), wanted)
         await act(
             interaction, lambda _: troops, permission=Permission.DM, discreet=bool(hp or stats or defense is not None)
         )
@@ -85,7 +85,7 @@ class CombatCommands(Feature):
     ) -> None:
         actor = actor_of(interaction)
         await track(
-            interaction, lambda: self.hosting.combats.join(actor, None, member.id if member else actor.id, initiative)
+            interaction, lambda: self.services.combats.join(actor, None, member.id if member else actor.id, initiative)
         )
 
     @group.command(description="Take combatants out of the fight (DM)")
@@ -110,7 +110,7 @@ class CombatCommands(Feature):
 
     @group.command(description="Take back the last action, whatever it was (DM)")
     async def undo(self, interaction: Interaction) -> None:
-        await track(interaction, lambda: self.hosting.combats.undo(actor_of(interaction), None))
+        await track(interaction, lambda: self.services.combats.undo(actor_of(interaction), None))
 
     @group.command(description="Attack at any time, with advantage or a bonus")
     @app_commands.describe(
@@ -136,7 +136,7 @@ class CombatCommands(Feature):
     ) -> None:
         more = ""
         if extra:
-            (await self.hosting.combats.roster(actor_of(interaction))).actor(who)  # The permission comes first.
+            (await self.services.combats.roster(actor_of(interaction))).actor(who)  # The permission comes first.
             more = await expanded(interaction, extra)
 
         def decide(roster: Roster) -> list[do.Action]:
@@ -254,13 +254,13 @@ class CombatCommands(Feature):
 
     @group.command(description="Bring the tracker to the bottom of the channel")
     async def show(self, interaction: Interaction) -> None:
-        await track(interaction, lambda: self.hosting.combats.look(actor_of(interaction)))
+        await track(interaction, lambda: self.services.combats.look(actor_of(interaction)))
 
     @group.command(description="End the fight. Wounds stay on the sheets (DM)")
     async def end(self, interaction: Interaction) -> None:
         actor = actor_of(interaction)
-        await self.hosting.combats.require(actor, Permission.DM)
-        tracker = await self.hosting.combats.look(actor)
+        await self.services.combats.require(actor, Permission.DM)
+        tracker = await self.services.combats.look(actor)
         question = confirmation(
             "End this fight? It cannot be undone.", "End the fight", address(END, tracker.combat_id)
         )
@@ -273,17 +273,17 @@ class CombatCommands(Feature):
 
     @monster.command(name="list", description="Your saved monsters")
     async def list_monsters(self, interaction: Interaction) -> None:
-        saved = await self.hosting.monsters.names(monsters.keeper_of(interaction))
+        saved = await self.services.monsters.names(monsters.keeper_of(interaction))
         await reply(interaction, monsters.list_card(list(saved.values())), private=True)
 
     @monster.command(name="delete", description="Delete a saved monster")
     @app_commands.describe(name="One of yours")
     @app_commands.autocomplete(name=monsters.suggest_monsters)
     async def delete_monster(self, interaction: Interaction, name: str) -> None:
-        found = await self.hosting.monsters.find(monsters.keeper_of(interaction), name)
+        found = await self.services.monsters.find(monsters.keeper_of(interaction), name)
         question = confirmation(f"Delete {bold(found.name)}?", "Delete", address(monsters.DELETE, found.id))
         await reply(interaction, question, private=True)
 
     async def _dice(self, interaction: Interaction, typed: str) -> str:
-        await self.hosting.combats.require(actor_of(interaction), Permission.IN_THE_FIGHT)
+        await self.services.combats.require(actor_of(interaction), Permission.IN_THE_FIGHT)
         return await expanded(interaction, typed)

@@ -27,7 +27,7 @@ async def act(
 ) -> None:
     await track(
         interaction,
-        lambda: interaction.client.hosting.combats.act(actor_of(interaction), mark, decide, permission),
+        lambda: interaction.client.services.combats.act(actor_of(interaction), mark, decide, permission),
         discreet=discreet,
     )
 
@@ -90,31 +90,31 @@ class TrackerControls(Feature):
     async def show_weapons(self, interaction: Interaction, combat_id: str, _step: str, who: str = "") -> None:
         """With no `who`, for the presser's own character."""
         actor = actor_of(interaction)
-        tracker = await self.hosting.combats.look(actor, Mark(int(combat_id)), privately=True)
-        roster = await self.hosting.combats.roster(actor)
+        tracker = await self.services.combats.look(actor, Mark(int(combat_id)), privately=True)
+        roster = await self.services.combats.roster(actor)
         own = (roster.controlled(int(who)) if who else roster.own()).id
         await whisper(interaction, weapons_card(tracker, next(one for one in tracker.view.figures if one.id == own)))
 
     @route("combat.join")
     async def join(self, interaction: Interaction, combat_id: str) -> None:
         actor = actor_of(interaction)
-        await track(interaction, lambda: self.hosting.combats.join(actor, Mark(int(combat_id)), actor.id))
+        await track(interaction, lambda: self.services.combats.join(actor, Mark(int(combat_id)), actor.id))
 
     @route("combat.undo")
     async def undo(self, interaction: Interaction, combat_id: str, step: str) -> None:
         await track(
-            interaction, lambda: self.hosting.combats.undo(actor_of(interaction), Mark(int(combat_id), int(step)))
+            interaction, lambda: self.services.combats.undo(actor_of(interaction), Mark(int(combat_id), int(step)))
         )
 
     @route("combat.details")
     async def show_details(self, interaction: Interaction, combat_id: str, number: str) -> None:
-        tracker = await self.hosting.combats.look(actor_of(interaction), Mark(int(combat_id)), privately=True)
+        tracker = await self.services.combats.look(actor_of(interaction), Mark(int(combat_id)), privately=True)
         await whisper(interaction, details_card(tracker, int(number)))
 
     @route(END)
     async def end(self, interaction: Interaction, combat_id: str) -> None:
         async with in_turn(interaction):
-            tracker, summary, hit_dice = await self.hosting.combats.end(actor_of(interaction), Mark(int(combat_id)))
+            tracker, summary, hit_dice = await self.services.combats.end(actor_of(interaction), Mark(int(combat_id)))
         slain = f"The fallen foes had {counted(hit_dice, 'hit die', 'hit dice')}. `/session award` gives experience."
         await replace(interaction, Card(slain if hit_dice else "The fight is over."))
         await reply(interaction, Card(plain(summary), "The fight is over", Colour.DONE))

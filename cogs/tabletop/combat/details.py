@@ -12,13 +12,15 @@ from cogs.core.pages import page_label, pager
 from cogs.core.text import at_most, bold, clip, paragraphs, plain, signed
 from cogs.tabletop.combat.lines import health, initiative_of, story_of
 
-LONGEST_ENTRY, ROOM_FOR_THE_STORY = 280, 900
+MAX_ENTRY_LENGTH, ROOM_FOR_THE_STORY = 280, 900
 MAX_WEAPON_BUTTONS = 5
 
 
 def details_card(tracker: Tracker, number: int) -> Card:
     view, page = tracker.view, page_from(tracker.view.figures, number)
-    entries = "\n".join(clip(_entry(view, one), LONGEST_ENTRY) for one in page.items) or "Nobody is in the fight yet."
+    entries = (
+        "\n".join(clip(_entry(view, one), MAX_ENTRY_LENGTH) for one in page.items) or "Nobody is in the fight yet."
+    )
     text = paragraphs(entries, story_of(view.story or view.earlier, ROOM_FOR_THE_STORY))
     return Card(
         text, "The fight in detail", Colour.INFO, page_label(page), [pager(page, "combat.details", tracker.combat_id)]

@@ -17,7 +17,7 @@ from cogs.tabletop.combat.details import attack_text
 from cogs.tabletop.combat.lines import within
 
 SAVE, FIX, DELETE = "monster.save", "monster.fix", "monster.delete"
-LONGEST_BLOCK, ROOM_FOR_THE_LIST = 4000, 3900
+MAX_BLOCK_LENGTH, ROOM_FOR_THE_LIST = 4000, 3900
 
 
 def keeper_of(interaction: Interaction) -> Owner:
@@ -25,21 +25,21 @@ def keeper_of(interaction: Interaction) -> Owner:
 
 
 async def suggest_monsters(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    saved = await interaction.client.hosting.monsters.names(keeper_of(interaction))
+    saved = await interaction.client.services.monsters.names(keeper_of(interaction))
     return suggestions(names.matching(typed, saved.values()))
 
 
 async def ask_for_block(interaction: Interaction, name: str) -> None:
     """A monster that is saved already comes up in the form, so that nothing is replaced unseen."""
     name = checked_name(name)
-    old = await interaction.client.hosting.monsters.called(keeper_of(interaction), name)
+    old = await interaction.client.services.monsters.called(keeper_of(interaction), name)
     await _send_form(interaction, name, old.block if old else "")
 
 
 async def _send_form(interaction: Interaction, name: str, block: str) -> None:
     label = "Its stat block, or: hp 2d6, ac 13, bite +4 d6"
     await interaction.response.send_modal(
-        form(name, address(SAVE, name), label, shortest=1, longest=LONGEST_BLOCK, value=block)
+        form(name, address(SAVE, name), label, shortest=1, longest=MAX_BLOCK_LENGTH, value=block)
     )
 
 
@@ -67,19 +67,19 @@ class MonsterControls(Feature):
         await defer(interaction)  # A long block waits for a worker.
         block = filled_in(interaction)
         try:
-            card = monster_card(await self.hosting.monsters.save(keeper_of(interaction), ":".join(name), block))
+            card = monster_card(await self.services.monsters.save(keeper_of(interaction), ":".join(name), block))
         except Refusal as refusal:
             # A form closes for good when it is sent, so the button brings back what was pasted.
-            digest = await self.hosting.long_texts.keep(interaction.user.id, block)
+            digest = await self.services.payloads.keep(interaction.user.id, block)
             fix = button("Fix it", address(FIX, digest, *name), ButtonStyle.primary)
             card = Card(plain(str(refusal)), rows=[[fix]])
         await whisper(interaction, card)
 
     @route(FIX)
     async def fix(self, interaction: Interaction, digest: str, *name: str) -> None:
-        await _send_form(interaction, ":".join(name), await self.hosting.long_texts.recall(digest))
+        await _send_form(interaction, ":".join(name), await self.services.payloads.recall(digest))
 
     @route(DELETE)
     async def delete(self, interaction: Interaction, monster_id: str) -> None:
-        monster = await self.hosting.monsters.delete(keeper_of(interaction), int(monster_id))
+        monster = await self.services.monsters.delete(keeper_of(interaction), int(monster_id))
         await replace(interaction, Card(f"{bold(monster.name)} is deleted."))

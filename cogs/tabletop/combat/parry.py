@@ -49,7 +49,7 @@ class ParryCommand(Feature):
             raise Refusal("Give either the attacker's total as attack, or the weapon's speed factor as speed.")
         blow = Blow(attack or 0, await expanded(interaction, damage), speed)
         own = await expanded(interaction, block) if block else None
-        await reply(interaction, _card(await self.hosting.parries.parry(actor_of(interaction), blow, bonus, own)))
+        await reply(interaction, _card(await self.services.parries.parry(actor_of(interaction), blow, bonus, own)))
 
 
 def _card(parried: Parried) -> Card:

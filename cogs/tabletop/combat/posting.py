@@ -18,7 +18,7 @@ from cogs.core.channels import may_post_here
 from cogs.core.client import Interaction, actor_of
 from cogs.core.failures import UNDELIVERED, cause, is_edit_limit
 from cogs.core.text import mention
-from cogs.tabletop.combat.tracker import keepsake, tracker_card
+from cogs.tabletop.combat.tracker import final_card, tracker_card
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ def in_turn(interaction: Interaction) -> AbstractAsyncContextManager[None]:
         with suppress(*UNDELIVERED):
             await defer(interaction)
 
-    return interaction.client.hosting.combats.turnstile.enter(actor_of(interaction).channel_id, stall)
+    return interaction.client.services.combats.locks.enter(actor_of(interaction).channel_id, stall)
 
 
 async def track(interaction: Interaction, change: Callable[[], Awaitable[Tracker]], *, discreet: bool = False) -> None:
@@ -41,7 +41,7 @@ async def track(interaction: Interaction, change: Callable[[], Awaitable[Tracker
 
     Discord shows anyone the options of a command that is answered in public, so a `discreet` one is not.
     """
-    combats, actor = interaction.client.hosting.combats, actor_of(interaction)
+    combats, actor = interaction.client.services.combats, actor_of(interaction)
     async with in_turn(interaction):
         try:
             tracker = await change()
@@ -117,7 +117,7 @@ async def _show(interaction: Interaction, tracker: Tracker) -> int | None:
         # The tracker moved while this press was on its way, so that message is gone or holds a story.
         clicked = None
         await _retire_unreached(interaction)
-    story = keepsake(tracker.view) if tracker.ends_a_story else None
+    story = final_card(tracker.view) if tracker.ends_a_story else None
     if clicked and not (story or tracker.calls_someone):
         await _redraw(interaction, clicked, tracker)
         message_id: int | None = clicked.id

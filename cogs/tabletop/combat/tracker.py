@@ -7,7 +7,7 @@ from bot.tabletop.combat.rules.view import CombatView, Figure
 from bot.tabletop.combat.service import Tracker
 from bot.tabletop.rules.options import Order
 from cogs.core.cards import Card, Colour, Control
-from cogs.core.controls import MOST_CHOICES, Option, address, button, menu
+from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
 from cogs.core.text import bold, paragraphs, plain
 from cogs.tabletop.combat.lines import health, order_of_play, story_of
 
@@ -22,7 +22,7 @@ def tracker_card(tracker: Tracker) -> Card:
     return Card(text, _title(view), colour, rows=_rows(tracker), pings=view.awaited)
 
 
-def keepsake(view: CombatView) -> Card:
+def final_card(view: CombatView) -> Card:
     """What the tracker is left as when its turn is over."""
     return Card(story_of(view.earlier, ROOM_IN_A_KEEPSAKE), colour=Colour.PAST)
 
@@ -98,7 +98,7 @@ def _targets(candidates: list[Figure]) -> list[Option]:
 def _target_menus(id_: str, targets: list[Option]) -> list[list[Control]]:
     return [
         [menu("Attack (more)…" if at else "Attack…", address(id_, at), targets[at:])]
-        for at in range(0, len(targets), MOST_CHOICES)
+        for at in range(0, len(targets), MAX_CHOICES)
     ]
 
 

@@ -14,12 +14,14 @@ log = logging.getLogger(__name__)
 
 
 async def read_log(interaction: Interaction, part: LogPart) -> LogFile:
-    return await interaction.client.hosting.chronicle.log_file(actor_of(interaction), part, interaction.filesize_limit)
+    return await interaction.client.services.session_log.log_file(
+        actor_of(interaction), part, interaction.filesize_limit
+    )
 
 
 async def send_log(interaction: Interaction, part: LogPart, card_for: Callable[[LogFile], Card]) -> None:
     """In private."""
-    async with interaction.client.hosting.chronicle.download(actor_of(interaction), part):
+    async with interaction.client.services.session_log.download(actor_of(interaction), part):
         await interaction.response.defer(ephemeral=True, thinking=True)
         await replace(interaction, card_for(await read_log(interaction, part)))
 

@@ -3,15 +3,15 @@
 from contextlib import AbstractAsyncContextManager
 from functools import partial
 
-from bot.core.locks import Turnstile
+from bot.core.locks import KeyedLock
 from cogs.core.cards import Card, defer
 from cogs.core.client import Interaction
 from cogs.core.failures import UNDELIVERED
 
 
-def in_turn(turnstile: Turnstile, interaction: Interaction, key: int) -> AbstractAsyncContextManager[None]:
+def in_turn(locks: KeyedLock, interaction: Interaction, key: int) -> AbstractAsyncContextManager[None]:
     """Change and redraw inside this, so that no older edit lands last. A click that must wait is acknowledged."""
-    return turnstile.enter(key, partial(defer, interaction))
+    return locks.enter(key, partial(defer, interaction))
 
 
 async def keep_token(click: Interaction) -> None:

@@ -20,18 +20,18 @@ class RunningControls(Feature):
 
     @route(party_cards.OPTIONS)
     async def show_options(self, interaction: Interaction, session_id: str) -> None:
-        session, _ = await self.hosting.sessions.show(actor_of(interaction), int(session_id))
+        session, _ = await self.services.sessions.show(actor_of(interaction), int(session_id))
         await reply(interaction, option_cards.options(session, interaction.user.id), private=True)
 
     @route(option_cards.SET)
     async def set_option(self, interaction: Interaction, session_id: str, _menu: str) -> None:
         [setting] = (setting for setting in SETTINGS if setting.key == picked(interaction))
-        session = await self.hosting.sessions.set_option(actor_of(interaction), int(session_id), setting)
+        session = await self.services.sessions.set_option(actor_of(interaction), int(session_id), setting)
         await replace(interaction, option_cards.options(session, interaction.user.id))
 
     @route(party_cards.RESUME)
     async def resume(self, interaction: Interaction, session_id: str) -> None:
-        resumed = await self.hosting.sessions.resume(actor_of(interaction), int(session_id))
+        resumed = await self.services.sessions.resume(actor_of(interaction), int(session_id))
         await reply(interaction, party_cards.resumed(resumed))
 
     @route(recap_cards.END)
@@ -39,8 +39,8 @@ class RunningControls(Feature):
         manages = interaction.permissions.manage_guild
         tracker_id = None
         with suppress(Refusal):
-            tracker_id = (await self.hosting.combats.look(actor_of(interaction))).message_id
-        recap = await self.hosting.sessions.end(actor_of(interaction), int(session_id), manages_server=manages)
+            tracker_id = (await self.services.combats.look(actor_of(interaction))).message_id
+        recap = await self.services.sessions.end(actor_of(interaction), int(session_id), manages_server=manages)
         await replace(interaction, Card("The session is over."))
         await send_last_recap(interaction, recap)
         await retire(interaction, tracker_id, None)

@@ -1,7 +1,7 @@
 """The Join button, and where it leads a member with several characters or none."""
 
-from bot.core.locks import Turnstile
-from bot.core.names import LONGEST, SHORTEST
+from bot.core.locks import KeyedLock
+from bot.core.names import MAX_LENGTH, MIN_LENGTH
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.service import NewCharacter, Owner, chosen_method
 from bot.tabletop.checks.calls import NotSeated
@@ -23,7 +23,7 @@ class SeatingControls(Feature):
 
     def __init__(self, client: Client) -> None:
         super().__init__(client)
-        self._turnstile = Turnstile()
+        self._locks = KeyedLock()
         client.errors.offer(NoCharacter, cards.no_character)
         client.errors.offer(NotSeated, cards.not_seated)
 
@@ -31,7 +31,7 @@ class SeatingControls(Feature):
     async def join(self, interaction: Interaction, session_id: str, place: str) -> None:
         """`place` says whether the button is on the party's card, which is then redrawn."""
         card_id = interaction.message.id if interaction.message and place == "card" else cards.NO_CARD
-        async with in_turn(self._turnstile, interaction, int(session_id)):
+        async with in_turn(self._locks, interaction, int(session_id)):
             try:
                 seated = await self._seat(interaction, session_id, None)
             except NoCharacter as refusal:
@@ -53,16 +53,18 @@ class SeatingControls(Feature):
 
     @route(cards.MAKE)
     async def ask_name(self, interaction: Interaction, *arguments: str) -> None:
-        dialog = form("A new character", address(cards.NAMED, *arguments), "Name", shortest=SHORTEST, longest=LONGEST)
+        dialog = form(
+            "A new character", address(cards.NAMED, *arguments), "Name", shortest=MIN_LENGTH, longest=MAX_LENGTH
+        )
         await interaction.response.send_modal(dialog)
 
     @route(cards.NAMED)
     async def make(self, interaction: Interaction, session_id: str, card_id: str, species: str) -> None:
-        await require_area(self.hosting.settings, interaction.guild_id, Area.CHARACTERS)
-        await self.hosting.sessions.show(actor_of(interaction), int(session_id))  # Roll nobody for an ended session.
+        await require_area(self.services.settings, interaction.guild_id, Area.CHARACTERS)
+        await self.services.sessions.show(actor_of(interaction), int(session_id))  # Roll nobody for an ended session.
         method = chosen_method(None, Species(species) if species else None)
         owner = Owner(server_of(interaction), interaction.user.id)
-        outcome = await self.hosting.characters.roll(owner, filled_in(interaction), method)
+        outcome = await self.services.characters.roll(owner, filled_in(interaction), method)
         await self._seat_from_aside(interaction, session_id, int(card_id), outcome.character.id)
         if isinstance(outcome, NewCharacter):
             card = new_character(outcome, interaction.user.display_name)
@@ -70,10 +72,10 @@ class SeatingControls(Feature):
 
     async def _seat(self, interaction: Interaction, session_id: str, character_id: int | None) -> Seated:
         player = interaction.user.display_name
-        return await self.hosting.sessions.join(actor_of(interaction), player, character_id, int(session_id))
+        return await self.services.sessions.join(actor_of(interaction), player, character_id, int(session_id))
 
     async def _seat_from_aside(self, interaction: Interaction, session_id: str, card_id: int, wanted: int) -> None:
-        async with in_turn(self._turnstile, interaction, int(session_id)):
+        async with in_turn(self._locks, interaction, int(session_id)):
             seated = await self._seat(interaction, session_id, wanted)
             await replace(interaction, cards.seat(seated, card_id))
             if seated.is_news and not (card_id and await redraw(interaction, card_id, cards.party(seated.gathering))):

@@ -99,7 +99,7 @@ def test_no_standard_hold_is_long_enough_to_stop_the_hard_computer_thinking():
     effects = [*RULES.specs.values(), *(spell.at_power(spell.most_power) for spell in RULES.spells.values())]
     holds = [key for key, status in RULES.statuses.items() if status.loses_move]
     longest = [max(each.rounds for each in effects if key in (each.inflict, each.gain)) for key in holds]
-    assert sum(longest) <= hard.LONGEST_HOLD
+    assert sum(longest) <= hard.MAX_HOLD_ROUNDS
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ async def test_stakes_come_back_when_there_is_no_contest(arena, ref, end):
         await arena.give_up(await arena.ready(1, 2), 1, 2, rounds=1)
     else:
         await arena.ready(1, 2)
-        await arena.hosting.discipline.cancel(HOST, await arena.fighter(1))
+        await arena.services.discipline.cancel(HOST, await arena.fighter(1))
     assert (await arena.balances(1, 3, 4, 5), await arena.held_by(ref.id)) == ([100] * 4, 0)
 
 
@@ -53,7 +53,7 @@ async def test_a_bet_needs_three_ranked_fights_gold_no_debt_and_no_bar(arena, re
     await arena.edit(3, draws=2)
     await arena.leave_with(4, -5)
     await arena.leave_with(5, 0)
-    await arena.hosting.discipline.warn(HOST, 1, 1)
+    await arena.services.discipline.warn(HOST, 1, 1)
     reasons = {3: "after 3 ranked fights", 4: "owes the Arena 5 gp", 5: "no gold to bet", 1: "barred", 6: "no fighter"}
     for member, reason in reasons.items():
         with pytest.raises(Refusal, match=reason):
@@ -75,20 +75,20 @@ async def test_the_fee_is_also_kept_for_an_open_challenge_or_a_place_on_the_list
     await arena.configure(rings=0)
     await arena.open_night()
     await arena.agree(4, 5)
-    assert [(await arena.hosting.bets.slip(ref, member, 0)).most for member in (3, 4)] == [90, 90]
+    assert [(await arena.services.bets.slip(ref, member, 0)).most for member in (3, 4)] == [90, 90]
 
 
 async def test_a_fee_that_the_guild_pays_is_not_kept(arena, ref):
     await arena.found_guild(3, treasury=10)
     own = await arena.agree(3, 4)
-    assert [(await arena.hosting.bets.slip(own, member, member - 3)).most for member in (3, 4)] == [100, 90]
+    assert [(await arena.services.bets.slip(own, member, member - 3)).most for member in (3, 4)] == [100, 90]
 
 
 async def test_a_fighter_in_mid_fight_cannot_bet_and_that_fight_takes_none(arena, ref):
     await arena.begin(3, 4)
     with pytest.raises(Busy):
         await arena.bet(ref, 3, 0, 1)
-    assert [match.ref for match in await arena.hosting.bets.open_fights(SERVER)] == [ref]
+    assert [match.ref for match in await arena.services.bets.open_fights(SERVER)] == [ref]
 
 
 async def test_an_owner_cannot_back_the_other_side_with_another_fighter(arena, ref):
@@ -102,6 +102,6 @@ async def test_a_bettor_cannot_retire_until_the_bet_is_settled(arena, ref):
     await arena.bet(ref, 3, 0, 5)
     bettor = await arena.fighter(3)
     with pytest.raises(Refusal, match="has a bet"):
-        await arena.hosting.fighters.retire(SERVER, 3, bettor.id)
+        await arena.services.fighters.retire(SERVER, 3, bettor.id)
     await arena.act(ref, Withdraw(1))
-    assert (await arena.hosting.fighters.retire(SERVER, 3, bettor.id)).gold == 100
+    assert (await arena.services.fighters.retire(SERVER, 3, bettor.id)).gold == 100

@@ -15,12 +15,12 @@ WINDOW = 20 * HOUR
 
 async def wealth(arena, *members):
     """Of all their fighters, less debts."""
-    owned = [await arena.hosting.fighters.owned_by(SERVER, member) for member in members]
+    owned = [await arena.services.fighters.owned_by(SERVER, member) for member in members]
     return sum(fighter.balance for fighters in owned for fighter in fighters)
 
 
 async def start_over(arena, member):
-    await arena.hosting.fighters.retire(SERVER, member, (await arena.fighter(member)).id)
+    await arena.services.fighters.retire(SERVER, member, (await arena.fighter(member)).id)
     await arena.create(member)
 
 
@@ -28,12 +28,12 @@ async def night_of(arena, *fights):
     await arena.open_night()
     for winner, loser in fights:
         await arena.walk_over(winner, loser)
-    await arena.hosting.night_host.close(HOST)
+    await arena.services.night_host.close(HOST)
     await arena.wait(0)
 
 
 async def holder(arena):
-    reign = await arena.hosting.standings.holder(SERVER)
+    reign = await arena.services.standings.holder(SERVER)
     return reign and reign.name
 
 
@@ -78,7 +78,7 @@ async def test_a_guild_cannot_carry_a_purse_past_a_debt(arena):
 
 
 async def test_starting_gold_reaches_a_friend_only_after_three_ranked_fights(arena):
-    guilds = arena.hosting.guilds
+    guilds = arena.services.guilds
     await arena.found_guild(1, 2)
     await arena.season(1)
     for _ in range(3):
@@ -150,12 +150,12 @@ async def test_the_roleplay_vote_needs_two_more_seasoned_friends(arena):
     await arena.create(3, "Twin")
     await arena.season(3)
     for name in ("Twin", "Fighter 3"):
-        await arena.hosting.fighters.use(SERVER, 3, name)
+        await arena.services.fighters.use(SERVER, 3, name)
         for seat in (0, 1):
-            await arena.hosting.roleplay.vote(ref, 3, seat)
+            await arena.services.roleplay.vote(ref, 3, seat)
     assert await wealth(arena, 1, 2) == 230
     for seat in (0, 1):
-        await arena.hosting.roleplay.vote(ref, 4, seat)
+        await arena.services.roleplay.vote(ref, 4, seat)
     assert await wealth(arena, 1, 2) == 260
 
 
@@ -177,9 +177,9 @@ async def test_a_friend_who_keeps_losing_is_worth_under_three_wins_of_rating_and
         for _ in range(2):
             await arena.walk_over(1, 2)
         await arena.wait(WINDOW)
-    assert [one.rating for one in (await arena.hosting.standings.season(SERVER, 0)).table.items] == [1037, 963]
+    assert [one.rating for one in (await arena.services.standings.season(SERVER, 0)).table.items] == [1037, 963]
     await arena.wait(92 * DAY)
-    assert (await arena.hosting.standings.hall_of_fame(SERVER)).seasons == []
+    assert (await arena.services.standings.hall_of_fame(SERVER)).seasons == []
 
 
 async def test_two_friends_alone_on_a_night_do_not_take_the_vacant_title(arena):
@@ -188,7 +188,7 @@ async def test_two_friends_alone_on_a_night_do_not_take_the_vacant_title(arena):
     await arena.walk_over(1, 2)
     await arena.create(2, "Twin")
     await arena.walk_over(1, 2)
-    await arena.hosting.night_host.close(HOST)
+    await arena.services.night_host.close(HOST)
     await arena.wait(DAY)
     assert await holder(arena) is None
     await night_of(arena, (1, 2), (1, 3))

@@ -34,5 +34,5 @@ async def test_even_on_a_night_it_starts_at_once_and_moves_only_the_fees(arena, 
     fighters = [await arena.fighter(member) for member in (1, 2, 3)]
     assert [one.balance for one in fighters] == balances
     assert {(one.ranked_fights, one.rank_points, one.resting_night_id) for one in fighters} == {(0, 0, None)}
-    assert (await arena.hosting.standings.season(SERVER, 0)).table.items == []
+    assert (await arena.services.standings.season(SERVER, 0)).table.items == []
     assert (await audit(database, arena.randomness.face)).problems == []

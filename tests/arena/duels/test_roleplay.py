@@ -16,7 +16,7 @@ async def vote(arena):
     await arena.season(1, 2, 3, 4, 5)
     await arena.schedule_night()
     await arena.wait(HOUR)
-    return arena.hosting.roleplay.vote
+    return arena.services.roleplay.vote
 
 
 async def posed_fight(arena, rounds=2):
@@ -30,7 +30,7 @@ async def posed_fight(arena, rounds=2):
 async def test_two_different_voters_win_the_least_award_once(arena, vote):
     ref = await posed_fight(arena)
     assert [(await vote(ref, member, 0)).votes_missing for member in (3, 3, 4)] == [1, 1, 0]
-    for attempt in (vote(ref, 5, 0), arena.hosting.roleplay.award(HOST, 1, 25)):
+    for attempt in (vote(ref, 5, 0), arena.services.roleplay.award(HOST, 1, 25)):
         with pytest.raises(Refusal, match="already had"):
             await attempt
     assert await arena.balances(1) == [155]
@@ -38,7 +38,7 @@ async def test_two_different_voters_win_the_least_award_once(arena, vote):
 
 async def test_who_cannot_vote_and_for_whom(arena, vote):
     ref = await posed_fight(arena)
-    await arena.hosting.discipline.warn(HOST, 5, 1)
+    await arena.services.discipline.warn(HOST, 5, 1)
     for member, seat, reason in [(2, 0, "in the ring"), (6, 0, "after 3 ranked"), (5, 0, "barred"), (3, 1, "no vote")]:
         with pytest.raises(Refusal, match=reason):
             await vote(ref, member, seat)
@@ -56,7 +56,7 @@ async def test_the_vote_closes_after_ten_minutes(arena, vote):
 @pytest.mark.parametrize(("hosted", "rounds"), [(True, 2), (False, 1)])
 async def test_there_is_no_vote_once_a_host_has_acted_or_on_an_early_forfeit(arena, vote, hosted, rounds):
     if hosted:
-        await arena.hosting.night_host.set_conditions(HOST, None, {"classic": True})
+        await arena.services.night_host.set_conditions(HOST, None, {"classic": True})
     with pytest.raises(Refusal, match="no vote"):
         await vote(await posed_fight(arena, rounds), 3, 0)
 
@@ -64,4 +64,4 @@ async def test_there_is_no_vote_once_a_host_has_acted_or_on_an_early_forfeit(are
 async def test_a_host_cannot_award_themselves(arena):
     await arena.walk_over(1, 2)
     with pytest.raises(Refusal, match="another host"):
-        await arena.hosting.roleplay.award(replace(HOST, id=1), 1, 25)
+        await arena.services.roleplay.award(replace(HOST, id=1), 1, 25)

@@ -44,7 +44,7 @@ async def test_a_fighter_without_the_fee_borrows_it_and_winnings_repay_it_first(
 
 async def test_a_retired_fighters_debt_passes_to_the_next_once(arena):
     await arena.leave_with(1, -30)
-    await arena.hosting.fighters.retire(SERVER, 1, (await arena.fighter(1)).id)
+    await arena.services.fighters.retire(SERVER, 1, (await arena.fighter(1)).id)
     assert (await arena.create(1, "Heir")).gold == 70
     assert (await arena.create(1, "Spare")).gold == 100
 
@@ -54,7 +54,7 @@ async def test_three_fighters_at_once_and_starting_gold_only_for_the_first_three
     third = await arena.create(1, "Third")
     with pytest.raises(Refusal, match="the most allowed"):
         await arena.create(1, "Fourth")
-    await arena.hosting.fighters.retire(SERVER, 1, third.id)
+    await arena.services.fighters.retire(SERVER, 1, third.id)
     assert (await arena.fighter(1)).name == "Second"
     assert (third.gold, (await arena.create(1, "Third")).gold) == (100, 0)
 
@@ -88,7 +88,7 @@ async def test_fights_under_way_count_toward_the_two_and_cancelled_ones_do_not(a
 
 async def test_a_fighter_in_a_fight_cannot_fight_spend_or_retire(arena):
     await arena.begin()
-    id_, service = (await arena.fighter(1)).id, arena.hosting.fighters
+    id_, service = (await arena.fighter(1)).id, arena.services.fighters
     for attempt in (arena.challenge(1, None), service.spend(SERVER, 1, id_, 1, 0), service.retire(SERVER, 1, id_)):
         with pytest.raises(Busy):
             await attempt
@@ -134,7 +134,7 @@ async def test_on_a_night_the_loser_rests_from_ranked_fights_until_it_ends(arena
 
 
 async def test_a_server_can_switch_the_rest_off(arena):
-    await arena.hosting.settings.change(SERVER, lambda old: replace(old, rest=False))
+    await arena.services.settings.change(SERVER, lambda old: replace(old, rest=False))
     await arena.open_night()
     await arena.walk_over(1, 2)
     await arena.begin()
@@ -142,7 +142,7 @@ async def test_a_server_can_switch_the_rest_off(arena):
 
 
 async def test_a_server_can_keep_ranked_fights_to_its_nights(arena):
-    await arena.hosting.settings.change(SERVER, lambda old: replace(old, ranked_only_on_nights=True))
+    await arena.services.settings.change(SERVER, lambda old: replace(old, ranked_only_on_nights=True))
     await arena.walk_over(1, 2)
     assert (arena.last.view.unranked, await purse(arena, 2)) == (Unranked.NO_NIGHT, (100, 0))
     await arena.open_night()
@@ -151,7 +151,7 @@ async def test_a_server_can_keep_ranked_fights_to_its_nights(arena):
 
 
 async def test_the_roleplay_purse_is_15_to_25_once_a_fight(arena):
-    award = arena.hosting.roleplay.award
+    award = arena.services.roleplay.award
     with pytest.raises(Refusal, match="not finished a ranked fight"):
         await award(HOST, 2, 20)
     await arena.walk_over(1, 2)

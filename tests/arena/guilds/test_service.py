@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("top_dice")
 
 @pytest.fixture
 def guilds(arena):
-    return arena.hosting.guilds
+    return arena.services.guilds
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ async def test_a_returned_fee_goes_to_the_guild_that_paid_it(arena):
     await arena.walk_over(1, 2)
     await arena.begin()
     assert await arena.held_by(guild) == 0
-    await arena.hosting.discipline.cancel(HOST, await arena.fighter(1))
+    await arena.services.discipline.cancel(HOST, await arena.fighter(1))
     assert (await arena.balances(1), await arena.held_by(guild)) == ([100], 10)
 
 
@@ -79,7 +79,7 @@ async def test_on_a_night_they_are_fixed_at_the_call(arena, guilds):
     await arena.open_night()
     await arena.agree()
     guild = await arena.found_guild(1, tithe=20, treasury=10)
-    await arena.hosting.night_host.call_next(HOST, None)
+    await arena.services.night_host.call_next(HOST, None)
     await arena.wait(0)
     await guilds.set_tithe(SERVER, 1, 100)
     await arena.knock_out(await arena.ready(1, 2), 1, 2)
@@ -143,7 +143,7 @@ async def test_joining_uses_up_an_invitation_and_a_fighter_has_one_guild(arena, 
 async def test_a_full_guild_takes_nobody(arena, guilds, monkeypatch):
     guild = await arena.found_guild(1)
     await guilds.invite(SERVER, 1, 2)
-    monkeypatch.setattr(guild_service, "LARGEST_GUILD", 1)
+    monkeypatch.setattr(guild_service, "MAX_GUILD_SIZE", 1)
     for attempt in (guilds.join(SERVER, 2, guild), guilds.invite(SERVER, 1, 3)):
         with pytest.raises(Refusal, match="is full"):
             await attempt
@@ -165,7 +165,7 @@ async def test_only_the_leader_runs_the_guild(arena, guilds):
 
 async def test_a_leader_hands_over_before_leaving(arena, guilds):
     await arena.found_guild(1, 2)
-    retiring = arena.hosting.fighters.retire(SERVER, 1, (await arena.fighter(1)).id)
+    retiring = arena.services.fighters.retire(SERVER, 1, (await arena.fighter(1)).id)
     for attempt in (guilds.leave(SERVER, 1), guilds.remove(SERVER, 1, "Fighter 1"), retiring):
         with pytest.raises(Refusal, match="You lead Iron Hand"):
             await attempt

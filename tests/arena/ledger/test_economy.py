@@ -64,7 +64,7 @@ class Crowd:
     """Members and a host who do anything. `taken` is the Arena's gain outside fights."""
 
     def __init__(self, arena, rng):
-        self.arena, self.hosting, self.rng = arena, arena.hosting, rng
+        self.arena, self.services, self.rng = arena, arena.services, rng
         self.taken, self.made = -80, Counter([1, 2])
 
     @property
@@ -81,7 +81,7 @@ class Crowd:
         deeds = {self.challenge: 14, self.accept: 6, self.ready: 14, self.fight: 18, self.back_out: 3, self.bet: 10}
         deeds |= {self.shop: 3, self.guild: 12, self.tournament: 3, self.roster: 3, self.host: 4, self.idle: 4}
         [deed], member = self.rng.choices(list(deeds), deeds.values()), self.rng.choice(MEMBERS)
-        await (deed if await self.hosting.fighters.owned_by(SERVER, member) else self.create)(member)
+        await (deed if await self.services.fighters.owned_by(SERVER, member) else self.create)(member)
 
     async def create(self, member):
         await self.arena.create(member, f"Name {self.made.total()}", self.rng.choice(["Warrior", "Ranger", "Thief"]))
@@ -89,7 +89,7 @@ class Crowd:
         self.taken -= 40 if self.made[member] <= 3 else 0
 
     async def roster(self, member):
-        fighters = self.hosting.fighters
+        fighters = self.services.fighters
         fighter, chance = self.rng.choice(await fighters.owned_by(SERVER, member)), self.rng.random()
         if chance < 0.6:
             await fighters.retire(SERVER, member, fighter.id)
@@ -102,9 +102,9 @@ class Crowd:
         if chance < 0.15:
             await self.arena.challenge(member, None, rng.choice([Terms(seats=3), Terms(seats=4, teams=2)]))
         elif chance < 0.3:
-            await self.hosting.nights.seek(SERVER, member, at_once=rng.random() < 0.5)
+            await self.services.nights.seek(SERVER, member, at_once=rng.random() < 0.5)
         elif chance < 0.35:
-            await self.hosting.duels.spar(SERVER, CHANNEL, member, None, Terms(), self.arena.stage)
+            await self.services.duels.spar(SERVER, CHANNEL, member, None, Terms(), self.arena.stage)
         else:
             await self.arena.accept(await self.arena.challenge(member, None), rng.choice(MEMBERS))
 
@@ -120,35 +120,35 @@ class Crowd:
         await self.play(ref, self.rng.choice([0, 4, 5, 12]))
         if self.rng.random() < 0.6:
             await self.arena.act(ref, Forfeit(self.rng.choice(self.boards[ref].figures).player))
-        if not (await self.hosting.roleplay.vote(ref, member, 0)).votes_missing:
+        if not (await self.services.roleplay.vote(ref, member, 0)).votes_missing:
             self.taken -= 15
 
     async def play(self, ref, moves):
         for _ in range(moves):
-            match = await self.hosting.matches.records.load(self.arena.store.reader, ref)
+            match = await self.services.matches.records.load(self.arena.store.reader, ref)
             if awaited := match.game.awaited(match.state):
                 await self.arena.act(ref, match.game.legal(match.state, awaited[0])[0])
 
     async def back_out(self, member):
         ref = await self.arena.fight_of(member)
         deed = self.rng.choice([Withdraw, Forfeit, Start])(member)
-        await (self.arena.act(ref, deed) if ref else self.hosting.nights.leave(SERVER, member))
+        await (self.arena.act(ref, deed) if ref else self.services.nights.leave(SERVER, member))
 
     async def bet(self, _):
         ref = self.any_fight(Phase.ANNOUNCED, Phase.BETTING)
         for member in self.rng.sample(MEMBERS, 4):
             with suppress(Refusal):
-                most = (await self.hosting.bets.slip(ref, member, member % 2)).most
+                most = (await self.services.bets.slip(ref, member, member % 2)).most
                 await self.arena.bet(ref, member, member % 2, self.rng.choice([most + 1, most, 3, 7]))
 
     async def shop(self, member):
-        fighter, customer = await self.hosting.shop.visit(SERVER, member)
+        fighter, customer = await self.services.shop.visit(SERVER, member)
         if offers := [offer for ware in customer.wares for offer in customer.offers(ware) if offer.cost]:
-            await self.hosting.shop.accept(SERVER, member, fighter.id, offer := self.rng.choice(offers))
+            await self.services.shop.accept(SERVER, member, fighter.id, offer := self.rng.choice(offers))
             self.taken += offer.cost
 
     async def guild(self, member):
-        guilds, rng = self.hosting.guilds, self.rng
+        guilds, rng = self.services.guilds, self.rng
         if not (await self.arena.fighter(member)).guild_id:
             if rng.random() < 0.2 or not (known := (await guilds.standings(SERVER, 0)).items):
                 await guilds.found(SERVER, member, f"Guild {rng.randrange(99)}", rng.randint(0, 100))
@@ -175,7 +175,7 @@ class Crowd:
         await rng.choices(list(deeds), deeds.values())[0]()
 
     async def tournament(self, member):
-        service, rng = self.hosting.tournaments, self.rng
+        service, rng = self.services.tournaments, self.rng
         with suppress(Refusal):
             charter = {"format_": rng.choice(list(Format)), "fee_per_match": rng.random() < 0.5}
             await self.arena.call_tournament(fee=21, minutes=rng.choice([1, 1, 11]), **charter)
@@ -188,26 +188,26 @@ class Crowd:
             await (service.leave(SERVER, member) if chance < 0.3 else service.hasten(HOST))
 
     async def host(self, member):
-        hosting, rng, fighter = self.hosting, self.rng, await self.arena.fighter(member)
+        services, rng, fighter = self.services, self.rng, await self.arena.fighter(member)
         deeds = [
-            (lambda: hosting.discipline.cancel(HOST, fighter), 0),
-            (lambda: hosting.discipline.adjust(HOST, fighter, 25, 0), -25),
-            (lambda: hosting.discipline.adjust(HOST, fighter, -25, 0), 25),
-            (lambda: hosting.roleplay.award(HOST, member, 20), -20),
-            (lambda: rng.choice([hosting.night_host.close, self.call_next])(HOST), 0),
-            (lambda: hosting.night_host.open(HOST, CHANNEL, 1), 0),
+            (lambda: services.discipline.cancel(HOST, fighter), 0),
+            (lambda: services.discipline.adjust(HOST, fighter, 25, 0), -25),
+            (lambda: services.discipline.adjust(HOST, fighter, -25, 0), 25),
+            (lambda: services.roleplay.award(HOST, member, 20), -20),
+            (lambda: rng.choice([services.night_host.close, self.call_next])(HOST), 0),
+            (lambda: services.night_host.open(HOST, CHANNEL, 1), 0),
         ]
         deed, taken = rng.choice(deeds)
         await deed()
         self.taken += taken
 
     async def call_next(self, host):
-        await self.hosting.night_host.call_next(host, None)
+        await self.services.night_host.call_next(host, None)
 
     async def idle(self, _):
         await self.arena.wait(self.rng.choice([30, 60, 60, 180, 600, HOUR]))
         self.arena.restart()
-        self.hosting = self.arena.hosting
+        self.services = self.arena.services
 
 
 async def overdrafts(db):
@@ -241,7 +241,7 @@ async def test_the_arena_holds_just_what_the_rules_have_left_it(arena, database,
         assert held[ledger_repo.ARENA] == crowd.taken + sum(map(arenas_take, boards.values()))
         assert held.total() == 0
         assert all(held[ref.id] == (0 if view.ending else view.pool.total) for ref, view in boards.items())
-    await arena.hosting.schedules.stop(HOST)
+    await arena.services.schedules.stop(HOST)
     await arena.live_through(4 * HOUR)
     assert all(view.ending for view in crowd.boards.values())
     assert {(bool(cup.ended_at), await arena.held_by(cup.id)) for cup in await tournament_repo.every(db)} == {(True, 0)}

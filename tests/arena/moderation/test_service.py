@@ -18,14 +18,14 @@ async def host(arena):
     await arena.configure(rings=1)
     await arena.open_night()
     for member in range(1, 9):
-        await arena.hosting.nights.seek(SERVER, member, at_once=True)
+        await arena.services.nights.seek(SERVER, member, at_once=True)
     await arena.wait(0)
-    return arena.hosting.night_host
+    return arena.services.night_host
 
 
 @pytest.fixture
 def discipline(arena):
-    return arena.hosting.discipline
+    return arena.services.discipline
 
 
 async def waiting(arena):
@@ -35,7 +35,7 @@ async def waiting(arena):
 
 async def logged(arena, member=0):
     """Oldest first."""
-    acts = (await arena.hosting.discipline.log(SERVER, member, 0)).items
+    acts = (await arena.services.discipline.log(SERVER, member, 0)).items
     assert {(act.host_id, act.why) for act in acts} == {(HOST.id, HOST.reason)}
     return [act.what for act in reversed(acts)]
 
@@ -103,7 +103,7 @@ async def test_discipline_needs_a_reason(arena, discipline):
         discipline.cancel(silent, fighter),
         discipline.warn(silent, 1, None),
         discipline.adjust(silent, fighter, 1, 0),
-        arena.hosting.tournaments.cancel(silent),
+        arena.services.tournaments.cancel(silent),
     ):
         with pytest.raises(Refusal, match="Give a reason"):
             await attempt
@@ -115,9 +115,9 @@ async def test_a_bar_takes_a_member_off_the_list_and_can_be_lifted(arena, host, 
     await discipline.warn(HOST, 3, 2)
     assert await waiting(arena) == [3, 4]
     with pytest.raises(Refusal, match="barred the owner of Fighter 3 for up to 2 days"):
-        await arena.hosting.nights.seek(SERVER, 3, at_once=False)
+        await arena.services.nights.seek(SERVER, 3, at_once=False)
     await discipline.warn(HOST, 3, 0)
-    await arena.hosting.nights.seek(SERVER, 3, at_once=False)
+    await arena.services.nights.seek(SERVER, 3, at_once=False)
     with pytest.raises(Refusal, match="not barred"):
         await discipline.warn(HOST, 3, 0)
     assert await logged(arena, 3) == ["warned", "gave a 2-day bar to", "lifted the bar on"]
@@ -138,7 +138,7 @@ async def test_a_bar_covers_every_fighter_but_not_sparring_and_runs_out(arena, d
 async def test_a_correction_takes_back_spent_points_and_passes_the_audit(arena, discipline, database):
     fighter = await arena.fighter(1)
     await discipline.adjust(HOST, fighter, 15, 6)
-    await arena.hosting.fighters.spend(SERVER, 1, fighter.id, 5, 0)
+    await arena.services.fighters.spend(SERVER, 1, fighter.id, 5, 0)
     await discipline.adjust(HOST, fighter, -115, -4)
     fighter = await arena.fighter(1)
     assert (fighter.balance, fighter.rank_points, fighter.build.extra_hp, fighter.build.unspent_points) == (0, 2, 2, 0)

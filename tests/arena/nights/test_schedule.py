@@ -67,7 +67,7 @@ def test_a_zone_is_found_by_name_or_city():
 
 
 async def test_a_first_schedule_needs_all_three_and_a_change_keeps_the_rest(arena):
-    schedules = arena.hosting.schedules
+    schedules = arena.services.schedules
     with pytest.raises(Refusal, match="Add: time, timezone"):
         await schedules.set(HOST, CHANNEL, Change(weekday=0))
     await schedules.set(HOST, CHANNEL, Change(0, "8pm", "Berlin"))
@@ -79,7 +79,7 @@ async def test_a_first_schedule_needs_all_three_and_a_change_keeps_the_rest(aren
 
 async def test_it_runs_week_after_week_across_a_change_of_clocks(arena):
     arena.now = utc("2027-03-25 12:00")
-    await arena.hosting.schedules.set(HOST, CHANNEL, Change(4, "20:00", "Berlin", 1))
+    await arena.services.schedules.set(HOST, CHANNEL, Change(4, "20:00", "Berlin", 1))
     await arena.live_through(utc("2027-03-26 18:45") - arena.now - 1)
     assert arena.crier.boards == []
     await arena.live_through(1)
@@ -98,7 +98,7 @@ async def test_a_start_that_was_slept_through_still_opens_if_a_fight_could_begin
     arena.restart()
     await arena.wait(start + late - arena.now)
     assert nights_held(arena) == ([(start + late, start + 3 * HOUR)] if opens else [])
-    assert (await arena.hosting.schedules.outlook(SERVER)).next_start == start + WEEK
+    assert (await arena.services.schedules.outlook(SERVER)).next_start == start + WEEK
 
 
 async def test_a_night_that_was_slept_through_after_its_board_went_up_ends_in_silence(arena):
@@ -111,7 +111,7 @@ async def test_a_night_that_was_slept_through_after_its_board_went_up_ends_in_si
 
 @pytest.mark.parametrize(("put_back", "first"), [(False, OPENS + WEEK), (True, OPENS)])
 async def test_a_week_can_be_skipped_and_put_back(arena, put_back, first):
-    schedules = arena.hosting.schedules
+    schedules = arena.services.schedules
     await arena.schedule_night()
     await schedules.skip(HOST, OPENS, skip=True)
     await schedules.set(HOST, CHANNEL, Change(hours=1))
@@ -130,8 +130,8 @@ async def test_a_week_can_be_skipped_and_put_back(arena, put_back, first):
 async def test_a_night_that_a_host_has_closed_does_not_open_again(arena, minutes):
     await arena.schedule_night()
     await arena.live_through(minutes * MINUTE)
-    await arena.hosting.night_host.close(HOST)
-    await arena.hosting.schedules.set(HOST, CHANNEL, Change(hours=4))
+    await arena.services.night_host.close(HOST)
+    await arena.services.schedules.set(HOST, CHANNEL, Change(hours=4))
     arena.restart()
     await arena.live_through(DAY)
     assert nights_held(arena) == [(OPENS, START + minutes * MINUTE)]
@@ -157,6 +157,6 @@ async def test_no_night_opens_with_the_arena_off_or_the_schedule_ended(arena):
     await arena.configure(areas_off=frozenset({Area.ARENA}))
     await arena.live_through(DAY)
     await arena.configure(areas_off=frozenset())
-    await arena.hosting.schedules.stop(HOST)
+    await arena.services.schedules.stop(HOST)
     await arena.live_through(WEEK)
-    assert (nights_held(arena), await arena.hosting.schedules.outlook(SERVER)) == ([], None)
+    assert (nights_held(arena), await arena.services.schedules.outlook(SERVER)) == ([], None)

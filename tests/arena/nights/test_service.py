@@ -28,7 +28,7 @@ async def night(arena, gathering):
 
 async def seek(arena, *members, at_once=True):
     for member in members:
-        await arena.hosting.nights.seek(SERVER, member, at_once=at_once)
+        await arena.services.nights.seek(SERVER, member, at_once=at_once)
     await arena.wait(0)
 
 
@@ -43,7 +43,7 @@ def board(arena):
 async def test_without_a_night_there_is_no_list(arena):
     with pytest.raises(NoNight):
         await seek(arena, 1)
-    assert await arena.hosting.nights.report(SERVER) is None
+    assert await arena.services.nights.report(SERVER) is None
 
 
 async def test_the_role_is_pinged_once_at_the_call_for_fights(arena, gathering):
@@ -127,19 +127,19 @@ async def test_leaving_the_list_tells_the_other_and_only_then_may_a_fighter_reti
     await seek(arena, 1, 2)
     fighter = await arena.fighter(1)
     with pytest.raises(Refusal, match="on tonight's list"):
-        await arena.hosting.fighters.retire(SERVER, 1, fighter.id)
-    await arena.hosting.nights.leave(SERVER, 1)
-    await arena.hosting.fighters.retire(SERVER, 1, fighter.id)
+        await arena.services.fighters.retire(SERVER, 1, fighter.id)
+    await arena.services.nights.leave(SERVER, 1)
+    await arena.services.fighters.retire(SERVER, 1, fighter.id)
     await arena.wait(0)
     assert arena.crier.told(News.DROPPED) == [
         ("Fighter 1 vs Fighter 2 is off, since Fighter 1 has left the list.", (2,))
     ]
     with pytest.raises(Refusal, match="not looking"):
-        await arena.hosting.nights.leave(SERVER, 2)
+        await arena.services.nights.leave(SERVER, 2)
 
 
 async def test_the_call_ends_sparring_with_the_computer_and_an_unanswered_challenge(arena, night):
-    await arena.hosting.duels.spar(SERVER, CHANNEL, 1, "warrior", Terms(), arena.stage)
+    await arena.services.duels.spar(SERVER, CHANNEL, 1, "warrior", Terms(), arena.stage)
     refs = [arena.last.ref, await arena.challenge(2, None)]
     await seek(arena, 1, 2)
     reasons = [(await arena.view(ref)).ending.reason for ref in refs]
@@ -148,7 +148,7 @@ async def test_the_call_ends_sparring_with_the_computer_and_an_unanswered_challe
 
 
 async def test_a_pair_held_up_by_another_fight_keeps_its_place_while_others_go_ahead(arena, night):
-    await arena.hosting.nights.seek(SERVER, 1, at_once=False)
+    await arena.services.nights.seek(SERVER, 1, at_once=False)
     sparring = await arena.begin(1, 8, Terms(ranked=False))
     await seek(arena, 2, 3, 4)
     assert board(arena) == ({1: [3, 4]}, {1: [1, 2]})
@@ -185,10 +185,10 @@ async def test_no_fight_starts_in_the_last_half_hour_unless_a_host_says_so(arena
     for attempt in (seek(arena, 7), arena.challenge(7, 8)):
         with pytest.raises(Refusal, match="ends in 28 min"):
             await attempt
-    await arena.hosting.night_host.call_next(HOST, 3)
+    await arena.services.night_host.call_next(HOST, 3)
     await arena.wait(0)
     assert board(arena) == ({1: [5, 6]}, {2: [3, 4]})
-    await arena.hosting.night_host.set_conditions(HOST, None, {"late_fights": True})
+    await arena.services.night_host.set_conditions(HOST, None, {"late_fights": True})
     await arena.live_through(3 * MINUTE)
     assert board(arena) == ({1: [3, 4]}, {})
 
@@ -197,7 +197,7 @@ async def test_at_the_close_the_rings_play_on_and_the_report_follows_the_last(ar
     await arena.configure(rings=1)
     ref = await arena.begin()
     await seek(arena, 3, 4)
-    await arena.hosting.night_host.close(HOST)
+    await arena.services.night_host.close(HOST)
     await arena.wait(0)
     assert (arena.crier.boards[-1].hour, board(arena), arena.crier.reports) == (Hour.CLOSING, ({1: [1, 2]}, {}), [])
     await arena.knock_out(ref, 1, 2)
@@ -229,7 +229,7 @@ async def test_the_report_has_results_promotions_the_biggest_upset_and_the_gold(
     assert (report.upset.loser.name, report.upset.handicap) == ("Fighter 3", 8)
     assert report.gold == {"fee": 60, "purse": 200, "tithe": 50, "stake": 40, "winnings": 40}
     assert (report.no_shows, report.dropped, report.is_final) == (1, 0, True)
-    assert await arena.hosting.nights.report(SERVER) == report
+    assert await arena.services.nights.report(SERVER) == report
 
 
 async def test_a_restart_loses_neither_the_list_nor_the_window_for_bets(arena, night):
@@ -240,7 +240,7 @@ async def test_a_restart_loses_neither_the_list_nor_the_window_for_bets(arena, n
         await arena.act(ref, Ready(member))
     arena.now += 10 * MINUTE
     arena.restart()
-    await arena.hosting.timekeeper.forgive(lambda _: True, 10 * MINUTE)
+    await arena.services.match_timers.restart_turns(lambda _: True, 10 * MINUTE)
     await arena.live_through(29)
     assert ((await arena.view(ref)).phase, board(arena)) == (Phase.BETTING, ({1: [1, 2]}, {2: [3, 4]}))
     assert [one.news for one in arena.crier.notices] == [News.CALL_FOR_FIGHTS, News.UP_NEXT]

@@ -5,7 +5,7 @@ import tomllib
 
 from tests.arena.rules.scripted_fight import SOURCE
 
-MOST_DICE = "10d100+99"
+MAX_DICE = "10d100+99"
 CLASSES, RANKS, ENTRIES, STACKED = 15, 20, 60, 10
 TIMERS = ("round", "roleplay_round", "challenge", "ready", "bets", "gathering", "last_call", "check_in")
 
@@ -62,19 +62,19 @@ def largest(*, deadly):
         }
 
     def weapon(number):
-        numbers = {"attacks": 3, "damage": MOST_DICE, "to_hit": -20, "initiative": 20, "price": 100_000}
+        numbers = {"attacks": 3, "damage": MAX_DICE, "to_hit": -20, "initiative": 20, "price": 100_000}
         return numbers | ({"missiles": 200, "restock": 100_000} if number % 2 else {})
 
     def effects(number):
         lasting = {"gain": key("t", number), "inflict": key("t", (number + 30) % ENTRIES), "rounds": 20}
-        harm = {"strike": {"to_hit": -20, "multiply": 4}, "damage": MOST_DICE} if deadly else {}
+        harm = {"strike": {"to_hit": -20, "multiply": 4}, "damage": MAX_DICE} if deadly else {}
         lists = dict.fromkeys(("strips", "ends"), keys("t", range(40, 60))) if number == 0 else {}
-        return {"heal": MOST_DICE, "restores": 100, "initiative": 20} | lasting | harm | lists
+        return {"heal": MAX_DICE, "restores": 100, "initiative": 20} | lasting | harm | lists
 
     def status(number):
         modifiers = {"initiative": 20, "to_hit": -20, "to_cast": -20, "to_save": 20, "steady": True, "damage_add": 20}
         guards = {"guards": "both", "guard_subtract": 20}
-        rolled = dict.fromkeys(("backlash", "ongoing_damage", "ongoing_healing"), MOST_DICE)
+        rolled = dict.fromkeys(("backlash", "ongoing_damage", "ongoing_healing"), MAX_DICE)
         stacked = {"damage_multiply": 3, "guard_divide": 4} | (rolled if deadly or number > 3 else {})
         return modifiers | guards | (stacked if number < STACKED else {})
 

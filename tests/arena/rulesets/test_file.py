@@ -1,6 +1,6 @@
 import pytest
 
-from bot.arena.rulesets.file import LONGEST_SOURCE, source_from
+from bot.arena.rulesets.file import MAX_SOURCE_LENGTH, source_from
 from bot.core.encoding import decode
 from bot.core.refusal import Refusal
 from tests.arena.rules.edits import edited
@@ -22,7 +22,7 @@ def test_files_from_any_editor_give_the_same_text(encoding, newline, ending):
         (b"\xef\xbb\xbf\r\n", "empty"),
         (b"PK\x03\x04\x14\x00\x06\x00", "plain text"),
         (TEXT.encode("utf-16")[:-1], "plain text"),
-        (b"#" * (LONGEST_SOURCE + 1), "too large"),
+        (b"#" * (MAX_SOURCE_LENGTH + 1), "too large"),
         (("#" + "\u0301\u0316" * 99_000).encode(), "too large"),
     ],
     ids=["empty", "blank", "zip", "cut short", "large", "a pile of accents"],
@@ -37,6 +37,6 @@ def test_an_accent_that_was_saved_apart_joins_its_letter():
 
 
 def test_the_size_limit_is_the_same_in_every_encoding():
-    longest = ("# Zoë’s café\n" * LONGEST_SOURCE)[:LONGEST_SOURCE]
+    longest = ("# Zoë’s café\n" * MAX_SOURCE_LENGTH)[:MAX_SOURCE_LENGTH]
     for encoding in ("cp1252", "utf-8", "utf-16"):
         assert source_from(decode(longest.encode(encoding)).text) == longest

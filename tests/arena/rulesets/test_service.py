@@ -27,11 +27,11 @@ RICH = ("purse = 50", "purse = 500")
 
 
 async def propose(arena, *changes):
-    return await arena.hosting.rulebook.propose_import(SERVER, edited(*changes))
+    return await arena.services.rulebook.propose_import(SERVER, edited(*changes))
 
 
 async def confirm(arena, proposal):
-    await arena.hosting.rulebook.confirm_import(SERVER, proposal.old.mark, proposal.new.mark)
+    await arena.services.rulebook.confirm_import(SERVER, proposal.old.mark, proposal.new.mark)
 
 
 async def adopt(arena, *changes):
@@ -39,7 +39,7 @@ async def adopt(arena, *changes):
 
 
 async def in_force(arena, server=SERVER):
-    return await arena.hosting.rulebook.source(server)
+    return await arena.services.rulebook.source(server)
 
 
 async def test_only_a_server_that_has_not_imported_follows_the_standard_rules(arena, standard_rules):
@@ -48,7 +48,7 @@ async def test_only_a_server_that_has_not_imported_follows_the_standard_rules(ar
     standard_rules.source = next_release
     arena.restart()
     assert (await in_force(arena), await in_force(arena, SERVER + 1)) == (edited(RICH), next_release)
-    await arena.hosting.rulebook.confirm_reset(SERVER, (await arena.hosting.rulebook.propose_reset(SERVER)).old.mark)
+    await arena.services.rulebook.confirm_reset(SERVER, (await arena.services.rulebook.propose_reset(SERVER)).old.mark)
     assert await in_force(arena) == next_release
     arena.restart()
     assert await in_force(arena) == next_release
@@ -57,9 +57,9 @@ async def test_only_a_server_that_has_not_imported_follows_the_standard_rules(ar
 async def test_the_rules_are_read_from_the_database_once(arena, monkeypatch):
     await adopt(arena, RICH)
     arena.restart()
-    first = [await arena.hosting.rulebook.of(server) for server in (SERVER, SERVER + 1)]
+    first = [await arena.services.rulebook.of(server) for server in (SERVER, SERVER + 1)]
     monkeypatch.setattr(arena.store, "reader", None)
-    assert [await arena.hosting.rulebook.of(server) for server in (SERVER, SERVER + 1)] == first
+    assert [await arena.services.rulebook.of(server) for server in (SERVER, SERVER + 1)] == first
 
 
 async def test_a_fight_keeps_its_rules_across_an_import_and_a_restart(arena, dice):
@@ -95,7 +95,7 @@ async def test_a_ruleset_that_would_strand_a_fighter_is_refused_until_they_retir
     with pytest.raises(RulesetRefused) as refused:
         await propose(arena, *changes)
     assert refused.value.reasons == [f"{reason}: Sly."]
-    await arena.hosting.fighters.retire(SERVER, 3, thief.id)
+    await arena.services.fighters.retire(SERVER, 3, thief.id)
     await adopt(arena, *changes)
     assert await in_force(arena) == edited(*changes)
 
@@ -124,7 +124,7 @@ async def test_a_kit_weapon_strands_nobody(arena):
     await adopt(arena, ('melee = "broad_sword"', 'melee = "katana"'), ("[weapons]\n", f"[weapons]\n{KATANA}\n"))
     await arena.create(3)
     assert (await make(arena, Deal.UNPACK, POTION)).fighter.build.melee == "katana"
-    await arena.hosting.rulebook.confirm_reset(SERVER, (await arena.hosting.rulebook.propose_reset(SERVER)).old.mark)
+    await arena.services.rulebook.confirm_reset(SERVER, (await arena.services.rulebook.propose_reset(SERVER)).old.mark)
     await arena.begin(1, 3)
     assert [figure.stats.melee for figure in arena.last.view.figures] == ["broad_sword"] * 2
 
@@ -142,7 +142,7 @@ async def test_packed_items_must_fit_and_a_crowd_is_named_in_part(arena):
 
 
 async def test_a_fighter_in_a_fight_counts_and_one_in_another_server_does_not(arena):
-    await arena.hosting.fighters.create(SERVER + 1, 3, "Far Away", "Warrior")
+    await arena.services.fighters.create(SERVER + 1, 3, "Far Away", "Warrior")
     await arena.begin()
     with pytest.raises(RulesetRefused, match=r"missing: Fighter 1, Fighter 2\."):
         await propose(arena, WARRIOR_RENAMED)
@@ -150,7 +150,7 @@ async def test_a_fighter_in_a_fight_counts_and_one_in_another_server_does_not(ar
 
 async def test_going_back_is_checked_when_asked_and_when_confirmed(arena):
     await adopt(arena, NO_THIEF)
-    rulebook = arena.hosting.rulebook
+    rulebook = arena.services.rulebook
     proposal = await rulebook.propose_reset(SERVER)
     await arena.create(3, "Sly", "rogue")
     for attempt in (rulebook.propose_reset(SERVER), rulebook.confirm_reset(SERVER, proposal.old.mark)):
@@ -178,7 +178,7 @@ async def test_a_confirmation_is_only_for_the_file_that_it_described(arena):
 
 async def test_a_confirmation_is_only_for_the_rules_that_it_compared_with(arena):
     await adopt(arena, RICH)
-    rulebook = arena.hosting.rulebook
+    rulebook = arena.services.rulebook
     old_reset = await rulebook.propose_reset(SERVER)
     await adopt(arena, WEAK_SWORD)
     with pytest.raises(Refusal, match="changed since I asked"):
@@ -192,7 +192,7 @@ async def test_a_confirmation_is_only_for_the_rules_that_it_compared_with(arena)
 
 async def test_a_fighter_who_is_made_just_behind_the_confirmation_meets_the_new_rules(arena):
     await adopt(arena, NO_THIEF)
-    rulebook = arena.hosting.rulebook
+    rulebook = arena.services.rulebook
     resetting = rulebook.confirm_reset(SERVER, (await rulebook.propose_reset(SERVER)).old.mark)
     _, refused = await asyncio.gather(resetting, arena.create(3, "Sly", "rogue"), return_exceptions=True)
     assert "no class called “rogue”" in str(refused)
@@ -212,7 +212,7 @@ async def test_only_the_ruleset_in_force_stays_in_memory(arena):
     for purse in (51, 52, 53):
         proposal = await propose(arena, ("purse = 50", f"purse = {purse}"))
         await confirm(arena, proposal)
-        rules = await arena.hosting.rulebook.of(SERVER)
+        rules = await arena.services.rulebook.of(SERVER)
         hard.choose(Ring("warrior", "mage", rules=rules).view(1), Random(1))
         uploaded.append(weakref.ref(rules))
     uploaded.append(weakref.ref((await propose(arena, RICH)).new.rules))

@@ -8,7 +8,7 @@ import pytest
 from bot.arena.rules.fighter import starting_build
 from bot.arena.rules.gear import fitted
 from bot.arena.rules.ruleset import parse
-from bot.arena.shop.rules import MOST_OF_A_KIND, Customer, Deal, Obstacle, OfferGone, Shelf, Ware
+from bot.arena.shop.rules import MAX_OF_A_KIND, Customer, Deal, Obstacle, OfferGone, Shelf, Ware
 from tests.arena.rules.scripted_fight import RULES, SOURCE
 
 SWORD, AXE, RAPIER = (Ware(Shelf.MELEE, key) for key in ("broad_sword", "great_axe", "rapier"))
@@ -74,8 +74,8 @@ def test_the_kit_is_never_sold_and_never_runs_out_even_where_it_has_prices():
         (customer("mage"), MANA, None),
         (customer(rules=amended("restores = 12,", 'restores = 12, heal = "d4",')), MANA, None),
         (customer(), TALISMAN, Obstacle.HAS_ENOUGH),
-        (customer(spares=("net",) * MOST_OF_A_KIND), NET, Obstacle.HAS_ENOUGH),
-        (customer(spares=("net",) * (MOST_OF_A_KIND - 1)), NET, None),
+        (customer(spares=("net",) * MAX_OF_A_KIND), NET, Obstacle.HAS_ENOUGH),
+        (customer(spares=("net",) * (MAX_OF_A_KIND - 1)), NET, None),
         (customer("thief"), Ware(Shelf.ITEMS, "scroll_of_fireball"), Obstacle.NOT_SOLD),
         (customer(rules=amended("armory = [", 'powers = ["net"]\narmory = [')), NET, Obstacle.NOT_SOLD),
     ],

@@ -11,7 +11,7 @@ from bot.arena.ledger import repo as ledger_repo
 from bot.arena.rules.actions import Choose, Forfeit, Ready
 from bot.arena.rules.fighter import missiles_left
 from bot.arena.rules.state import Terms
-from bot.arena.shop.rules import MOST_OF_A_KIND, Deal, OfferGone, Shelf
+from bot.arena.shop.rules import MAX_OF_A_KIND, Deal, OfferGone, Shelf
 from bot.audit import audit
 from bot.core.refusal import Refusal
 from tests.arena.rules.scripted_fight import ATTACK, PASS, RULES, SOURCE, use
@@ -22,11 +22,11 @@ DAY = 24 * 3600
 
 
 async def visit(arena, member=1):
-    return await arena.hosting.shop.visit(SERVER, member)
+    return await arena.services.shop.visit(SERVER, member)
 
 
 async def accept(arena, offer, member=1):
-    return await arena.hosting.shop.accept(SERVER, member, (await arena.fighter(member)).id, offer)
+    return await arena.services.shop.accept(SERVER, member, (await arena.fighter(member)).id, offer)
 
 
 async def make(arena, deal, ware):
@@ -74,7 +74,7 @@ async def test_a_failed_payment_leaves_no_gear(arena, monkeypatch):
 
 async def test_only_the_owner_shops_and_not_during_a_fight(arena):
     fighter, customer = await visit(arena)
-    offer, shop = customer.offer(AXE, Deal.BUY), arena.hosting.shop
+    offer, shop = customer.offer(AXE, Deal.BUY), arena.services.shop
     for attempt in (shop.visit(SERVER, 2, fighter.id), shop.accept(SERVER, 2, fighter.id, offer)):
         with pytest.raises(Refusal, match="not your fighter"):
             await attempt
@@ -169,7 +169,7 @@ async def test_no_order_of_deals_makes_gold_or_gear_out_of_nothing(arena, seed):
         assert worth(fighter) <= worth(before)
         assert expected >= Counter(["broad_sword", "javelin", *fighter.build.gifts])
         assert offer.cost == 0 or fighter.build.gifts == before.build.gifts
-        assert max(expected.values()) <= MOST_OF_A_KIND
+        assert max(expected.values()) <= MAX_OF_A_KIND
         assert len(fighter.build.specs) <= RULES.limits.packed_specs
     assert set(made) == {*Deal, "refused"}
     assert await ledger_repo.mismatches(arena.store.reader) == []

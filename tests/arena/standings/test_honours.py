@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.arena.rules.state import Terms
-from bot.arena.venues.venue import Gap
+from bot.arena.venues.venue import MissingPermission
 from bot.matches.ratings import rating_change
 from bot.scheduler.outbox import News
 from tests.service_harness import DAY, HOST, SERVER
@@ -15,12 +15,12 @@ APRIL = int(datetime(2027, 4, 1, tzinfo=UTC).timestamp())
 
 
 async def table(arena):
-    return [(one.name, one.rating) for one in (await arena.hosting.standings.season(SERVER, 0)).table.items]
+    return [(one.name, one.rating) for one in (await arena.services.standings.season(SERVER, 0)).table.items]
 
 
 async def title(arena):
     """The holder, the days left and the defences."""
-    reign = await arena.hosting.standings.holder(SERVER)
+    reign = await arena.services.standings.holder(SERVER)
     return reign and (reign.name, (reign.ends_at - arena.now) / DAY, reign.defences)
 
 
@@ -28,7 +28,7 @@ async def night_won_by(arena, winner, *losers):
     await arena.open_night()
     for loser in losers:
         await arena.walk_over(winner, loser, rounds=2)
-    await arena.hosting.night_host.close(HOST)
+    await arena.services.night_host.close(HOST)
     await arena.wait(0)
 
 
@@ -70,14 +70,14 @@ async def test_a_season_is_a_quarter_and_its_winner_has_met_two_members(arena):
     for winner, loser in [(1, 2), (1, 2), (3, 4), (3, 5), (4, 3)]:
         await arena.walk_over(winner, loser)
     arena.now = APRIL - 1
-    assert ((await table(arena))[0], (await arena.hosting.standings.season(SERVER, 0)).ends_at) == (
+    assert ((await table(arena))[0], (await arena.services.standings.season(SERVER, 0)).ends_at) == (
         ("Fighter 1", 1031),
         APRIL,
     )
     arena.now = APRIL + 1
     await arena.walk_over(2, 1)
     assert await table(arena) == [("Fighter 2", 1016), ("Fighter 1", 984)]
-    seasons = (await arena.hosting.standings.hall_of_fame(SERVER)).seasons
+    seasons = (await arena.services.standings.hall_of_fame(SERVER)).seasons
     assert [(one.name, one.rating) for one in seasons] == [("Fighter 3", 1013)]
 
 
@@ -107,7 +107,7 @@ async def test_the_title_passes_in_any_ranked_duel_even_if_its_time_runs_out_mea
     await arena.wait(10)
     await arena.knock_out(ref, 2, 1)
     assert await title(arena) == ("Fighter 2", 14, 0)
-    reigns = (await arena.hosting.standings.hall_of_fame(SERVER)).reigns
+    reigns = (await arena.services.standings.hall_of_fame(SERVER)).reigns
     assert [(one.name, one.defences) for one in reigns] == [("Fighter 1", 1), ("Fighter 2", 0)]
 
 
@@ -116,14 +116,14 @@ async def test_the_holders_other_fighter_does_not_risk_the_title_and_retiring_va
     await arena.create(1, "Twin")
     await arena.walk_over(2, 1)
     assert await title(arena) == ("Fighter 1", 13, 0)
-    await arena.hosting.fighters.retire(SERVER, 1, holder.id)
+    await arena.services.fighters.retire(SERVER, 1, holder.id)
     assert await title(arena) is None
 
 
 async def test_the_hall_of_fame_names_those_of_the_top_rank(arena):
     await arena.edit(1, rank_points=104)
     await arena.edit(2, rank_points=105)
-    assert [one.name for one in (await arena.hosting.standings.hall_of_fame(SERVER)).top_ranked] == ["Fighter 2"]
+    assert [one.name for one in (await arena.services.standings.hall_of_fame(SERVER)).top_ranked] == ["Fighter 2"]
 
 
 async def test_a_member_has_the_nearest_role_at_or_below_their_highest_fighter(arena):
@@ -133,7 +133,7 @@ async def test_a_member_has_the_nearest_role_at_or_below_their_highest_fighter(a
         return arena.crier.swaps
 
     for rank, role in [(0, 100), (1, 101)]:
-        await arena.hosting.rank_roles.assign(SERVER, rank, role)
+        await arena.services.rank_roles.assign(SERVER, rank, role)
     assert await swaps() == [(1, None, 100), (2, None, 100)]
     await arena.edit(1, rank_points=14)
     await arena.knock_out(await arena.begin(), 1, 2)
@@ -141,20 +141,22 @@ async def test_a_member_has_the_nearest_role_at_or_below_their_highest_fighter(a
     best = await arena.fighter(1)
     await arena.create(1, "Twin")
     assert await swaps() == []
-    await arena.hosting.fighters.retire(SERVER, 1, best.id)
+    await arena.services.fighters.retire(SERVER, 1, best.id)
     assert await swaps() == [(1, 101, 100)]
-    await arena.hosting.rank_roles.assign(SERVER, 0, None)
+    await arena.services.rank_roles.assign(SERVER, 0, None)
     assert sorted(await swaps()) == [(1, 100, None), (2, 100, None)]
 
 
 async def test_roles_go_out_ten_at_a_time_and_a_missing_permission_is_logged_once(arena):
     await arena.crowd(12)
-    arena.crier.lacks = {Gap.ROLES}
-    await arena.hosting.rank_roles.assign(SERVER, 0, 100)
+    arena.crier.lacks = {MissingPermission.ROLES}
+    await arena.services.rank_roles.assign(SERVER, 0, 100)
     await arena.live_through(15)
-    assert [act.what for act in (await arena.hosting.discipline.log(SERVER, 0, 0)).items] == [Gap.ROLES.explanation]
+    assert [act.what for act in (await arena.services.discipline.log(SERVER, 0, 0)).items] == [
+        MissingPermission.ROLES.explanation
+    ]
     arena.crier.lacks = set()
-    await arena.hosting.rank_roles.assign(SERVER, 0, 100)
+    await arena.services.rank_roles.assign(SERVER, 0, 100)
     await arena.wait(0)
     assert len(arena.crier.swaps) == 10
     await arena.wait(5)

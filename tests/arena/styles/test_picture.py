@@ -52,7 +52,7 @@ def test_an_absurd_picture_is_refused_from_its_header(kind, size, cause):
 
 
 def test_too_many_pixels_are_refused(monkeypatch):
-    monkeypatch.setattr(style_picture, "MOST_PIXELS", 1_000_000)
+    monkeypatch.setattr(style_picture, "MAX_PIXELS", 1_000_000)
     with pytest.raises(Refusal, match="over 1 million pixels"):
         portrait_of(saved(Image.new("1", (1001, 1000))))
 

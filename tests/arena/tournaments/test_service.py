@@ -26,7 +26,7 @@ def scripted_rules(standard_rules):
 @pytest.fixture
 async def tournaments(arena):
     await arena.crowd(5)
-    return arena.hosting.tournaments
+    return arena.services.tournaments
 
 
 async def start(arena, size, **charter):
@@ -68,7 +68,7 @@ async def test_an_elimination_of_five_with_a_restart_pays_70_and_30_and_a_power(
     assert arena.crier.told(News.TOURNAMENT_OVER) == [
         ("Fighter 5 wins Winter Cup and 70 gp, and has Laurel until the next tournament.", ())
     ]
-    assert (await arena.hosting.standings.hall_of_fame(SERVER)).tournaments == [state(arena)]
+    assert (await arena.services.standings.hall_of_fame(SERVER)).tournaments == [state(arena)]
     assert (await audit(database, arena.randomness.face)).problems == []
     await arena.call_tournament(1, 2, 3)
     assert (await arena.fighter(5)).build.trophy == "laurel"
@@ -147,13 +147,13 @@ async def test_what_is_refused_before_the_start(arena, tournaments):
             await arena.call_tournament(fee=fee)
     await arena.call_tournament(1)
     await arena.leave_with(2, 19)
-    await arena.hosting.discipline.warn(HOST, 3, 1)
+    await arena.services.discipline.warn(HOST, 3, 1)
     for attempt, reason in [
         (arena.call_tournament(), "one tournament at a time"),
         (tournaments.join(SERVER, 2), "cannot be borrowed"),
         (tournaments.join(SERVER, 3), "barred"),
         (tournaments.join(SERVER, 4, tournament_id=1), "is over"),
-        (arena.hosting.fighters.retire(SERVER, 1, (await arena.fighter(1)).id), "is entered in"),
+        (arena.services.fighters.retire(SERVER, 1, (await arena.fighter(1)).id), "is entered in"),
     ]:
         with pytest.raises(Refusal, match=reason):
             await attempt
@@ -252,7 +252,7 @@ async def test_leaving_or_a_bar_gives_walkovers_and_the_fee_stays_in_the_pot(are
     with pytest.raises(Refusal, match="no matches to come"):
         await tournaments.leave(SERVER, 1)
     for member in (2, 3, 4):
-        await arena.hosting.discipline.warn(HOST, member, 1)
+        await arena.services.discipline.warn(HOST, member, 1)
     await beat(arena, 5, 2)
     await beat(arena, 3, 4)
     assert await arena.balances(1, 2, 3, 4, 5) == [80, 80, 110, 80, 150]
@@ -270,7 +270,7 @@ async def test_a_nights_fight_waits_until_its_fighter_is_out_of_the_tournament(a
 async def test_a_match_that_a_host_cancels_is_fought_again(arena, tournaments):
     await start(arena, 3, fee_per_match=True)
     first = await arena.ready(2, 3)
-    await arena.hosting.discipline.cancel(HOST, await arena.fighter(2))
+    await arena.services.discipline.cancel(HOST, await arena.fighter(2))
     await arena.wait(0)
     assert await arena.fight_of(2) not in (first, None)
     assert await arena.balances(2, 3) == [80, 80]

@@ -6,7 +6,7 @@ from bot.arena.nights.runner import NightRunner
 from bot.arena.nights.view import Hour
 from bot.arena.rules.actions import Withdraw
 from bot.arena.rules.state import Phase
-from bot.arena.venues.venue import Gap
+from bot.arena.venues.venue import MissingPermission
 from bot.matches.presenter import Placement
 from bot.scheduler import repo as scheduler_repo
 from bot.scheduler import service as scheduler_service
@@ -15,7 +15,7 @@ from tests.service_harness import HOST, MINUTE, SERVER
 
 
 async def place_of(arena, ref):
-    return (await arena.hosting.matches.look(ref)).placement[:2]
+    return (await arena.services.matches.look(ref)).placement[:2]
 
 
 async def test_a_notice_that_failed_is_sent_once_even_after_a_restart_and_holds_up_no_fight(arena):
@@ -35,7 +35,7 @@ async def test_a_notice_that_failed_is_sent_once_even_after_a_restart_and_holds_
 async def test_a_night_is_put_away_only_once_its_last_board_and_report_are_out(arena, failing):
     await arena.open_night()
     arena.crier.down = {failing}
-    await arena.hosting.night_host.close(HOST)
+    await arena.services.night_host.close(HOST)
     await arena.live_through(20)
     arena.crier.down = set()
     await arena.live_through(5)
@@ -85,20 +85,23 @@ async def test_nobody_misses_a_call_that_discord_has_not_shown(arena):
 
 async def test_a_missing_permission_is_named_to_the_host_once_a_night_and_the_fights_go_on(arena):
     await arena.crowd(4)
-    arena.crier.lacks = {Gap.THREADS}
+    arena.crier.lacks = {MissingPermission.THREADS}
     await arena.open_night()
     first = await arena.agree(1, 2)
     arena.restart()
     assert [await place_of(arena, ref) for ref in (first, await arena.agree(3, 4))] == [(70, None)] * 2
-    assert arena.crier.told(News.PERMISSION) == [(Gap.THREADS.explanation, (HOST.id,))]
+    assert arena.crier.told(News.PERMISSION) == [(MissingPermission.THREADS.explanation, (HOST.id,))]
 
 
 async def test_where_nothing_can_be_posted_the_hosts_log_says_so_once(arena):
-    arena.crier.lacks = {Gap.POSTING}
+    arena.crier.lacks = {MissingPermission.POSTING}
     await arena.open_night()
     await arena.live_through(11 * MINUTE)
-    acts = (await arena.hosting.discipline.log(SERVER, 0, 0)).items
-    assert [(act.host_id, act.what) for act in acts] == [(None, Gap.POSTING.explanation), (HOST.id, "opened the night")]
+    acts = (await arena.services.discipline.log(SERVER, 0, 0)).items
+    assert [(act.host_id, act.what) for act in acts] == [
+        (None, MissingPermission.POSTING.explanation),
+        (HOST.id, "opened the night"),
+    ]
 
 
 async def test_a_runner_that_fails_is_logged_and_tried_again(arena, monkeypatch):

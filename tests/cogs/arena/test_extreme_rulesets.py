@@ -90,8 +90,8 @@ async def test_a_fight_goes_on_under_as_many_statuses_as_can_be_laid(server, hos
     for number in range(1, 21):
         for member in (ada, ben):
             await cast(member, extremes.name(number))
-    [fighter] = await server.env.bot.hosting.fighters.owned_by(server.guild.id, ada.id)
-    match = await server.env.bot.hosting.matches.look((server.guild.id, fighter.match_id))
+    [fighter] = await server.env.bot.services.fighters.owned_by(server.guild.id, ada.id)
+    match = await server.env.bot.services.matches.look((server.guild.id, fighter.match_id))
     assert match.view.round == 21
     assert [len(figure.lasting) for figure in match.view.figures] == [2 * 20, 2 * 20]
     assert "Hit points" in (await ada.press("Status")).text

@@ -5,7 +5,7 @@ import pytest
 from bot.arena.rules.events import Amount
 from bot.arena.rules.state import Lasting, Phase
 from bot.matches.presenter import MatchRef, Placement, Snapshot
-from cogs.arena.duels.board import DuelFace
+from cogs.arena.duels.board import DuelRenderer
 from cogs.arena.duels.narration import narrate, working
 from cogs.core.cards import TEXT_LIMIT
 from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, Ring, cast, entrant, use
@@ -30,7 +30,9 @@ def test_every_board_of_any_fight_fits_and_shows_every_d20():
     def draw(_, play):
         view = play.game.view(play.state, None)
         deadline = None if view.phase is Phase.OVER else 1
-        card = DuelFace().board(Snapshot(MatchRef(1, 1), "duel", view, 1, deadline, 1, 1, Placement(1), "seal", None))
+        card = DuelRenderer().board(
+            Snapshot(MatchRef(1, 1), "duel", view, 1, deadline, 1, 1, Placement(1), "seal", None)
+        )
         assert len(card.text) < TEXT_LIMIT
         for event in view.story:
             faces = [swing.face for swing in event.swings] if hasattr(event, "swings") else [getattr(event, "face", 0)]

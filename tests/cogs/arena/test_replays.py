@@ -75,7 +75,7 @@ async def test_a_replay_goes_round_by_round_in_private(server, ada, host, fought
 async def test_a_replay_keeps_its_own_rules_and_needs_no_chart(server, ada, ben, fought, standard_rules):
     standard_rules.source = SOURCE.replace('"Javelin"', '"Dart"')
     await server.restart()
-    await server.env.bot.hosting.workers.close()
+    await server.env.bot.services.workers.close()
     await ada.slash("arena replay", share=True)
     assert "won by a knockout" in server.board
     assert not server.public()[-1].attachments

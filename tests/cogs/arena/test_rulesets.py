@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.arena.rulesets.file import LARGEST_FILE
+from bot.arena.rulesets.file import MAX_FILE_SIZE
 from tests.arena.rules.edits import WARRIOR_RENAMED, WEAK_SWORD, edited, line_of
 from tests.arena.rules.scripted_fight import SOURCE
 from tests.inline_workers import inline_workers  # noqa: F401
@@ -63,7 +63,7 @@ async def test_a_manager_who_has_lost_the_role_cannot_confirm(server, host):
     server.env.backend.get_member(server.guild.id, host.id).role_ids.clear()
     for label in ("Import", "Reset"):
         assert "needs the Manage Server permission" in (await host.press(label)).text
-    assert await server.env.bot.hosting.rulebook.source(server.guild.id) == edited(WEAK_SWORD)
+    assert await server.env.bot.services.rulebook.source(server.guild.id) == edited(WEAK_SWORD)
 
 
 async def test_mistakes_are_listed_as_text_and_change_nothing(host):
@@ -78,7 +78,7 @@ async def test_mistakes_are_listed_as_text_and_change_nothing(host):
 
 
 async def test_a_huge_file_is_refused(host):
-    assert "too large" in (await upload(host, "#" * (LARGEST_FILE + 1))).text
+    assert "too large" in (await upload(host, "#" * (MAX_FILE_SIZE + 1))).text
 
 
 async def test_a_fighter_made_after_the_question_stops_the_import(host, ada):

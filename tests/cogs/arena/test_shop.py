@@ -106,7 +106,7 @@ async def test_a_button_from_before_a_change_of_rules_pays_nothing(ash, amend, o
 
 async def test_an_empty_weapon_is_pointed_out_and_restocked_in_one_tap(server, ash):
     bot, server_id = server.env.bot, server.guild.id
-    fighter = await bot.hosting.fighters.own(server_id, ash.id)
+    fighter = await bot.services.fighters.own(server_id, ash.id)
     empty = replace(fighter.build, missile="fire_pots", bought=("fire_pots",), fired=(("fire_pots", 2),))
     async with bot.store.transaction(server_id) as tx:
         await fighter_repo.save(tx, replace(fighter, build=empty))

@@ -121,7 +121,7 @@ async def test_an_upload_takes_its_members_place_before_it_is_downloaded(server,
     monkeypatch.setattr(discord.Attachment, "read", counted_read)
     await create(ada, "Ash")
     await create(ben, "Birch")
-    with on_behalf_of(Requester(None, ada.id)), server.env.bot.hosting.workers.reserve(MAX_PER_MEMBER.size):
+    with on_behalf_of(Requester(None, ada.id)), server.env.bot.services.workers.reserve(MAX_PER_MEMBER.size):
         refused = await ada.slash("fighter style", portrait=PHOTO)
         assert (refused.private, "what you sent before" in refused.text, downloads) == (True, True, [])
         assert "Shown when" in (await ben.slash("fighter style", portrait=PHOTO)).text

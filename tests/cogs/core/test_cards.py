@@ -8,7 +8,7 @@ import pytest
 from cogs.core.boards import Handle
 from cogs.core.cards import Card, Picture, without_controls
 from cogs.core.controls import button
-from cogs.games.pig.board import PigFace
+from cogs.games.pig.board import PigRenderer
 from tests.cogs.server import controls_of, parts_in, text_of
 
 CARD = Card(
@@ -71,8 +71,8 @@ async def test_a_board_uploads_its_picture_afresh_when_the_first_way_to_edit_it_
         changes["attachments"][0].fp.read()
         raise OSError
 
-    board = PigFace.board
-    monkeypatch.setattr(PigFace, "board", lambda *given: replace(board(*given), picture=Picture(b"pig", "A pig")))
+    board = PigRenderer.board
+    monkeypatch.setattr(PigRenderer, "board", lambda *given: replace(board(*given), picture=Picture(b"pig", "A pig")))
     await ada.slash("pig play")
     monkeypatch.setattr(Handle, "edit", lose_the_upload)
     await ben.actor.click(server.public()[-1], label="Accept")

@@ -17,7 +17,7 @@ from tests.cogs.server import text_of
 
 
 async def test_an_unexpected_failure_gets_an_apology_with_a_reference_that_is_in_the_log(server, ada, caplog):
-    server.env.bot.hosting.fighters.owned_by = None
+    server.env.bot.services.fighters.owned_by = None
     answer = await ada.slash("fighter list")
     [record] = [record for record in caplog.records if record.levelno == logging.ERROR]
     caplog.clear()
@@ -43,7 +43,7 @@ async def test_a_database_failure_says_try_again_only_if_nothing_was_done(
 
     async def act_then_read(interaction):
         if commits:
-            await server.env.bot.hosting.settings.change(interaction.guild_id, lambda settings: settings)
+            await server.env.bot.services.settings.change(interaction.guild_id, lambda settings: settings)
         with monkeypatch.context() as patch:
             patch.setattr(store.reader._reader, "all", fail)
             await store.reader.all("SELECT 1")

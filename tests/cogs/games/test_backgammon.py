@@ -11,7 +11,7 @@ from bot.games.backgammon.rules.offers import offers
 from bot.games.backgammon.rules.position import Step
 from bot.games.backgammon.rules.state import Phase, Terms
 from bot.matches.presenter import MatchRef, Placement, Snapshot
-from cogs.games.backgammon.board import BackgammonFace
+from cogs.games.backgammon.board import BackgammonRenderer
 from tests.cogs.server import controls_of, parts_in, pings_of
 from tests.games.backgammon.tables import position, table
 
@@ -125,7 +125,7 @@ async def test_the_longest_menus_fit_in_a_message(roll, draft):
     scattered = position({24: 2} | dict.fromkeys([21, 20, 18, 17, 15, 14, 12, 11, 9, 8, 6, 5, 4], 1), {1: 2})
     now = table(terms=Terms(roll_over=True), roll_overs=(0, 1), phase=Phase.MOVING, position=scattered)
     match = Snapshot(MatchRef(1, 2), "backgammon", now, 1, 1, 1, 1, Placement(1), "0" * 64, None, picture=b"png")
-    card = BackgammonFace().board(replace(match, view=replace(now, roll=roll, draft=draft)))
+    card = BackgammonRenderer().board(replace(match, view=replace(now, roll=roll, draft=draft)))
     assert card.for_send()["view"].total_children_count <= 40
     values = [option.value for row in card.rows for one in row for option in getattr(one, "options", [])]
     assert len(values) == len(set(values)) == sum(map(len, offers(scattered, roll, draft))) > 25

@@ -7,7 +7,7 @@ from bot.games.craps.rules.betting import in_layout_order
 from bot.games.craps.rules.rolling import roll
 from bot.games.craps.rules.state import Seat, Table
 from bot.matches.presenter import MatchRef, Placement, Snapshot
-from cogs.games.craps.board import CrapsFace
+from cogs.games.craps.board import CrapsRenderer
 from cogs.games.craps.slip import payouts_card, slip_card
 from tests.cogs.server import parts_in, pings_of, text_of
 from tests.scripted_dice import Script
@@ -103,7 +103,7 @@ async def test_a_full_table_with_every_bet_fits_uncut_and_the_slip_offers_them_a
         table = roll(Table(0, seats=tuple(seats[:size]), point=6), Script(5, 5))[0]
         hand = Snapshot(MatchRef(1, 2**63 - 1), "craps", table, 999, 1, 0, 0, Placement(1), "f" * 64, None)
         over = replace(hand, view=roll(table, Script(3, 4))[0], deadline=None, seed="f" * 64)
-        for card in (CrapsFace().board(hand), CrapsFace().board(over), slip_card(hand, 0), payouts_card(hand)):
+        for card in (CrapsRenderer().board(hand), CrapsRenderer().board(over), slip_card(hand, 0), payouts_card(hand)):
             parts = list(card.for_send()["view"].walk_children())
             shown = "".join(part.content for part in parts if isinstance(part, discord.ui.TextDisplay))
             assert card.text.split("\n")[-1] in shown

@@ -18,11 +18,11 @@ PAGE = Path(__file__).parents[3] / "docs" / "architecture.md"
 @pytest.fixture
 def sixes(monkeypatch):
     """Ask for it before `server`."""
-    module, kinds = ModuleType("sixes"), services.game_kinds
+    module, kinds = ModuleType("sixes"), services.match_types
     monkeypatch.setitem(sys.modules, "sixes", module)
     exec("".join(re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)), vars(module))
     for user in (services, audit):
-        monkeypatch.setattr(user, "game_kinds", lambda *needs: kinds(*needs) | {"sixes": module.SixesKind()})
+        monkeypatch.setattr(user, "match_types", lambda *needs: kinds(*needs) | {"sixes": module.SixesMatchType()})
     monkeypatch.setitem(verification.ROLLS, "sixes", partial(verification._rolls_all_of, verification.D6))
     return module
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from bot.games.wheel.rules.state import Ending, Member, Pledge, Tally
 from bot.matches.presenter import MatchRef, Placement, Snapshot
-from cogs.games.wheel.board import WheelFace
+from cogs.games.wheel.board import WheelRenderer
 from cogs.games.wheel.pledges import pledges_card
 from tests.cogs.server import pings_of
 
@@ -72,8 +72,8 @@ def test_the_largest_wheel_fits_its_cards_and_its_report_has_pages():
     tally = Tally(member, ("*" * 80,) * 12, 1, 1, "*" * 60, "*" * 12, volunteer=member, pledges=pledges)
     live = Snapshot(MatchRef(1, 1), "wheel", tally, 0, 1, 1, 1, Placement(1), "0" * 64, None)
     spun = replace(live, view=replace(tally, ending=Ending.SPUN, came_up=0), deadline=None)
-    report, last_page = WheelFace().board(spun), pledges_card(spun, 1, 8, moderates=False)
-    for card in (WheelFace().board(live), report, pledges_card(live, 1, 0, moderates=True)):
+    report, last_page = WheelRenderer().board(spun), pledges_card(spun, 1, 8, moderates=False)
+    for card in (WheelRenderer().board(live), report, pledges_card(live, 1, 0, moderates=True)):
         assert len(card.title + card.text + card.footer) < 3900
     assert ("74 more" in report.text, report.rows[0][0].label) == (True, "Who owes what")
     assert (last_page.footer, last_page.text.count("1,000,000")) == ("Page 9 of 9", 4)

@@ -72,7 +72,7 @@ async def test_deleting_asks_first(ada):
 
 
 async def test_a_confirmation_holds_only_for_its_macro_and_while_the_permission_lasts(server):
-    book, manager = server.env.bot.hosting.macros, Caller(1, 9, manages_server=True)
+    book, manager = server.env.bot.services.macros, Caller(1, 9, manages_server=True)
     own = (await book.save(manager, Scope.PERSONAL, "bow", "1")).macro
     shared = (await book.save(manager, Scope.SERVER, "bow", "1")).macro
     with pytest.raises(Refusal, match="not yours"):
@@ -102,7 +102,7 @@ async def test_faults_are_found_when_saving(ada):
 
 
 async def test_the_list_has_pages_and_the_shelf_an_end(ada, monkeypatch):
-    monkeypatch.setitem(macro_service.MOST_MACROS, Scope.PERSONAL, 11)
+    monkeypatch.setitem(macro_service.MAX_MACROS, Scope.PERSONAL, 11)
     for letter in "abcdefghijk":
         await save(ada, letter * 32, "1 # @everyone " + "*" * 480)
     assert "limit is 11" in (await save(ada, "more", "1")).text

@@ -7,7 +7,7 @@ from bot.core.refusal import Refusal
 from bot.db.protocols import Reader
 from bot.privacy.retention import Retention
 from bot.servers.payloads import service as payload_service
-from bot.servers.payloads.service import LongTexts
+from bot.servers.payloads.service import ButtonPayloads
 from cogs.core.cards import Card, reply
 from tests.cogs.rolls.test_dice import totals
 from tests.cogs.server import controls_of, parts_in
@@ -51,9 +51,9 @@ async def test_an_everyday_roll_asks_nothing_of_the_database(server, ada, monkey
 
 
 async def test_long_texts_make_way_by_number_and_by_age(server, monkeypatch):
-    monkeypatch.setattr(payload_service, "MOST_PER_USER", 2)
+    monkeypatch.setattr(payload_service, "MAX_PER_USER", 2)
     now = 0
-    texts = LongTexts(server.env.bot.store, lambda: now)
+    texts = ButtonPayloads(server.env.bot.store, lambda: now)
     others = await texts.keep(2, "another member's")
     digests = []
     for text in ("a", "b", "c", "c"):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.tabletop.calculators.construct.build import MOST_ABILITIES, Build
+from bot.tabletop.calculators.construct.build import MAX_ABILITIES, Build
 from bot.tabletop.calculators.construct.catalogue import Asset, abilities
 from bot.tabletop.calculators.sneak.damage import roll_hits
 from bot.tabletop.calculators.sneak.situation import Attack, Damage, Fact, Situation
@@ -81,7 +81,7 @@ def test_the_largest_sneak_attack_fits():
 @pytest.mark.parametrize("tab", construct_cards.Tab)
 def test_the_wordiest_construct_fits(tab):
     wordiest = sorted(abilities().values(), key=lambda ability: -len(ability.effect + 2 * ability.name))
-    picks = "".join(2 * ability.code for ability in wordiest[:MOST_ABILITIES])
+    picks = "".join(2 * ability.code for ability in wordiest[:MAX_ABILITIES])
     build = Build(40, 9, 60, (9, 9, 9), ~Asset.AUGMENT, 20, picks)
     assert construct_cards.unpack(construct_cards.pack(build)) == build
     assert_fits(construct_cards.builder(build, tab))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import discord
 import pytest
 
-from bot.tabletop.rules.sheet import MOST_XP_OR_GOLD
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD
 from bot.tabletop.systems.generic.parser import read_block
 from bot.tabletop.systems.tirae import gear
 from tests.cogs.server import Answer, Member, controls_of
@@ -134,7 +134,7 @@ async def test_an_edited_file_cannot_hold_what_play_never_gives(ada, sheet, old,
 
 
 async def test_no_award_makes_a_sheet_that_cannot_be_imported(ada, ben):
-    await give(ada, replace(built("warrior"), xp=MOST_XP_OR_GOLD))
+    await give(ada, replace(built("warrior"), xp=MAX_XP_OR_GOLD))
     await seat(ben, ada)
     assert "nothing was given" in (await ben.slash("session award", gold=1)).text
     assert "Saved" in (await bring(ada, await export(ada), name="Twin")).text

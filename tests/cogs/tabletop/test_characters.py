@@ -5,7 +5,7 @@ import pytest
 from bot.core.refusal import Refusal
 from bot.db.store import Store
 from bot.tabletop.characters.repo import Owner
-from bot.tabletop.characters.service import MOST_CHARACTERS, Characters, NameInUse
+from bot.tabletop.characters.service import MAX_CHARACTERS, Characters, NameInUse
 from bot.tabletop.rules.methods import DEFAULT
 from tests.cogs.server import Answer
 from tests.dice.scripted import Script
@@ -206,10 +206,10 @@ async def test_a_name_stays_text(ada):
 
 
 async def test_the_cap_leaves_a_whole_list_and_allows_rerolls(ada):
-    for number in range(MOST_CHARACTERS):
+    for number in range(MAX_CHARACTERS):
         await ada.slash("character roll", name=f"{number:*>32}", species="lizardfolk")
     assert "/character delete" in (await ada.slash("character roll", name="One more")).text
-    assert (await ada.slash("character list")).text.count("total") == MOST_CHARACTERS
+    assert (await ada.slash("character list")).text.count("total") == MAX_CHARACTERS
     await ada.slash("character roll", name=f"{0:*>32}")
     assert "Rerolls: **1**" in (await ada.press("Reroll")).text
 

@@ -274,9 +274,9 @@ async def test_a_press_that_the_tracker_has_overtaken_spoils_no_story(server, ho
 
 
 async def test_the_end_waits_for_a_change_that_is_being_shown(server, host, fight):
-    combats = server.env.bot.hosting.combats
+    combats = server.env.bot.services.combats
     await host.slash("combat end")
-    async with combats.turnstile.enter(server.channel.id, None):
+    async with combats.locks.enter(server.channel.id, None):
         ending = asyncio.create_task(host.press("End the fight"))
         await asyncio.sleep(0.2)
         is_over = not trackers(server)

@@ -11,7 +11,7 @@ from bot.tabletop.sessions.log import quota
 from bot.tabletop.sessions.log import repo as session_log_repo
 from bot.tabletop.sessions.log import service as session_log_service
 from bot.tabletop.sessions.log.repo import Entry
-from bot.tabletop.sessions.log.service import Chronicle, LogPart
+from bot.tabletop.sessions.log.service import LogPart, SessionLog
 from bot.tabletop.sessions.seats import Actor
 from tests.cogs.server import download
 from tests.cogs.tabletop.test_combat import create as create_character
@@ -125,13 +125,13 @@ async def test_the_recap_comes_even_if_its_file_cannot(session, server, host, mo
         raise Unavailable("gone")
 
     await host.slash("session end")
-    monkeypatch.setattr(Chronicle, "log_file", fail)
+    monkeypatch.setattr(SessionLog, "log_file", fail)
     await host.press("End the session")
     assert "`/session log` has the log" in server.said("Night: the end")
 
 
 async def test_a_member_gets_one_file_at_a_time_and_only_their_own_copy(session, server, ada):
-    logs, actor = server.env.bot.hosting.chronicle, Actor(server.guild.id, server.channel.id, ada.id)
+    logs, actor = server.env.bot.services.session_log, Actor(server.guild.id, server.channel.id, ada.id)
     async with logs.download(actor, LogPart(session.id, with_secrets=False)):
         assert "still on its way" in (await ada.slash("session log")).text
     for asker, secrets in ((actor, True), (actor._replace(channel_id=1), False)):

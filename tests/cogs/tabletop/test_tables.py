@@ -211,7 +211,7 @@ async def test_a_name_that_no_row_could_use_is_refused(ada, name):
 
 
 async def test_a_full_shelf_still_allows_replacing(ada, ben, monkeypatch):
-    monkeypatch.setattr(editor, "MOST_PER_MEMBER", 1)
+    monkeypatch.setattr(editor, "MAX_PER_MEMBER", 1)
     monkeypatch.setattr(editor, "ROOM_PER_SERVER", 500)
     await upload(ada, "One", "a")
     assert "Make room" in (await upload(ada, "Two", "a")).text
@@ -237,7 +237,7 @@ async def test_a_costly_roll_is_finished_by_a_worker(server, ada, monkeypatch, l
 
     await create(ada, "Plot", "The butler", hidden=True)
     await create(ada, "Road", "[Plot] and [Shaman mishaps]")
-    monkeypatch.setattr(server.env.bot.hosting.workers, "run", run)
+    monkeypatch.setattr(server.env.bot.services.workers, "run", run)
     monkeypatch.setattr(table_service, limit, 0)
     for options, words in (({}, "The butler and The spell"), ({"private": False}, "\\[Plot\\] and The spell")):
         answer = await ada.slash("table roll", name="Road", count=3, **options)

@@ -21,7 +21,7 @@ from tests.tabletop.systems.tirae.sheets import built
 
 
 def load_dice(server, *faces):
-    server.env.bot.hosting.randomness.die = Script(*faces)
+    server.env.bot.services.randomness.die = Script(*faces)
 
 
 def actor(member):
@@ -209,9 +209,9 @@ async def test_cast_opens_the_duels_picker_even_with_characters_off(server, ada,
 
 async def test_a_double_tap_casts_once(server, ada):
     await give(ada, built("shaman", level=2, spells=("Sleep",)))
-    hosting = server.env.bot.hosting
-    shown = seen(await hosting.desk.played_by(actor(ada)))
-    taps = (hosting.casting.cast(actor(ada), Wish("Sleep"), shown) for _ in range(2))
+    services = server.env.bot.services
+    shown = seen(await services.editor.played_by(actor(ada)))
+    taps = (services.casting.cast(actor(ada), Wish("Sleep"), shown) for _ in range(2))
     first, second = await asyncio.gather(*taps, return_exceptions=True)
     assert first.character.sheet.tirae.today.spent == (1,)
     assert isinstance(second, Outdated)

@@ -5,7 +5,7 @@ import pytest
 
 from bot.core.workers import Unfinished
 from bot.games.backgammon import bgsage_engine
-from bot.games.backgammon.match_type import BackgammonKind
+from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules.computer import Stakes, choose
 from bot.games.backgammon.rules.notation import written
 from bot.games.backgammon.rules.plays import plays
@@ -17,7 +17,9 @@ from tests.games.backgammon.tables import at_random, cubeless_stand_in, played_o
 from tests.games.backgammon.test_plays import ROWS
 
 needs_sage = pytest.mark.skipif(not bgsage_engine.is_installed(), reason="bgsage is not installed")
-either_engine = pytest.mark.parametrize("adviser", [StandIn(), pytest.param(bgsage_engine.Sage(), marks=needs_sage)])
+either_engine = pytest.mark.parametrize(
+    "adviser", [StandIn(), pytest.param(bgsage_engine.BgsageEngine(), marks=needs_sage)]
+)
 OPENING = table(phase=Phase.MOVING, roll=(3, 1))
 
 
@@ -73,7 +75,9 @@ def test_bgsage_sees_the_same_board_as_we_do():
     for id_, one, other, count in ROWS[::10]:
         if count:
             now, roll = decode(id_), (one, other)
-            assert bgsage_engine.Sage().best(now, roll, Stakes(2, "opponent", beavers=False)) in plays(now, roll)
+            assert bgsage_engine.BgsageEngine().best(now, roll, Stakes(2, "opponent", beavers=False)) in plays(
+                now, roll
+            )
 
 
 class InProcess:
@@ -92,7 +96,7 @@ class Dead:
 )
 async def test_the_stand_in_plays_if_bgsage_is_absent_wrong_or_dead(monkeypatch, caplog, installed, workers, warning):
     monkeypatch.setattr(bgsage_engine, "is_installed", lambda: installed)
-    monkeypatch.setattr(bgsage_engine.Sage, "best", lambda self, position, roll, stakes: position)
+    monkeypatch.setattr(bgsage_engine.BgsageEngine, "best", lambda self, position, roll, stakes: position)
     with caplog.at_level(logging.WARNING):
-        assert (await BackgammonKind(workers).think(OPENING, Random())).engine is Engine.STAND_IN
+        assert (await BackgammonMatchType(workers).think(OPENING, Random())).engine is Engine.STAND_IN
     assert warning in caplog.text if warning else not caplog.text

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from bot.core.refusal import Refusal
-from bot.games.backgammon.match_type import BackgammonKind
+from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules.game import DAY, calls
 from bot.games.backgammon.rules.parser import read_play
 from bot.games.backgammon.rules.position import CHECKERS, START, Step
@@ -174,7 +174,7 @@ def test_a_turn_has_minutes_between_members_an_hour_alone_and_days_in_slow_play(
 
 @pytest.mark.parametrize("seed", range(5))
 def test_any_game_ends_keeps_its_checkers_survives_storage_and_replays(seed):
-    rng, kind = Random(seed), BackgammonKind
+    rng, kind = Random(seed), BackgammonMatchType
     play = begun(seed, Terms(seed % 2 == 1, True, rng.choice(list(Opening)), chouette=seed == 3))
     replay, log = begun(seed, play.state.terms), []
     while (now := play.state).is_playing:

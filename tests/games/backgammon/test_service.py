@@ -4,18 +4,18 @@ import pytest
 
 from bot.core.refusal import Refusal
 from bot.games.backgammon import service as backgammon_service
-from bot.games.backgammon.match_type import BackgammonKind
+from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules.state import Action, Table, Terms
 from tests.service_harness import CHANNEL, SERVER
 
 
 @pytest.fixture(autouse=True)
 def no_pictures(monkeypatch):
-    monkeypatch.setattr(BackgammonKind, "is_drawn", False)
+    monkeypatch.setattr(BackgammonMatchType, "is_drawn", False)
 
 
 async def begin(arena, host, guest):
-    await arena.hosting.backgammon.open(SERVER, CHANNEL, Action("join", host, "Host"), Table(Terms()), arena.stage)
+    await arena.services.backgammon.open(SERVER, CHANNEL, Action("join", host, "Host"), Table(Terms()), arena.stage)
     await arena.act(ref := arena.last.ref, Action("join", guest, "Guest"))
     return ref
 
@@ -33,4 +33,4 @@ async def test_a_damaged_game_hides_no_other(arena):
     damaged, sound = await begin(arena, 1, 2), await begin(arena, 1, 3)
     async with arena.store.transaction(SERVER) as tx:
         await tx.run("UPDATE matches SET state = '{', opening = '{' WHERE id = ?", damaged.id)
-    assert [game.ref for game in await arena.hosting.backgammon.games_of(SERVER, 1)] == [sound]
+    assert [game.ref for game in await arena.services.backgammon.games_of(SERVER, 1)] == [sound]

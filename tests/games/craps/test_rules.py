@@ -3,11 +3,11 @@ from random import Random
 import pytest
 
 from bot.core.refusal import Refusal
-from bot.games.craps.match_type import CrapsKind
+from bot.games.craps.match_type import CrapsMatchType
 from bot.games.craps.rules.bets import LAYOUT, bet_called
 from bot.games.craps.rules.game import Craps
 from bot.games.craps.rules.seating import next_hand
-from bot.games.craps.rules.state import MOST_PLAYERS, Action, Decided, Ending, Rolled, Table
+from bot.games.craps.rules.state import MAX_PLAYERS, Action, Decided, Ending, Rolled, Table
 from tests.games.craps.scripted_table import ADA, BEN, CY, Felt
 
 
@@ -285,7 +285,7 @@ def test_whatever_is_played_chips_are_conserved_and_the_table_closes_once_left_a
             continue
         paid += sum(event.net for event in events if isinstance(event, Decided))
         assert sum(seat.net for seat in after.seats) == paid == -after.house
-        assert len(after.present) <= MOST_PLAYERS
+        assert len(after.present) <= MAX_PLAYERS
         assert (after.step != table.step) == (action.type in ("roll", "lapse") or bool(after.ending))
         for seat in after.seats:
             assert seat.chips >= 0
@@ -299,6 +299,6 @@ def test_whatever_is_played_chips_are_conserved_and_the_table_closes_once_left_a
         table = next_hand(after) if after.ending else after
         assert table.seat(table.shooter).present
         if turn % 50 == 0:
-            assert CrapsKind.states.validate_json(CrapsKind.states.dump_json(table)) == table
+            assert CrapsMatchType.states.validate_json(CrapsMatchType.states.dump_json(table)) == table
             assert all(game.apply(table, legal, dice)[0] != table for legal in game.legal(table, table.shooter))
     pytest.fail("the table never closed")

@@ -17,7 +17,7 @@ ADA, BEN = 111_222_333_444, 555_666_777_888
 
 
 async def sit(arena, member, place=CHANNEL, odds=None):
-    await arena.hosting.craps_tables.sit(SERVER, place, Action("join", member, "Someone"), odds, arena.stage)
+    await arena.services.craps_tables.sit(SERVER, place, Action("join", member, "Someone"), odds, arena.stage)
 
 
 def bet(member, key, point=None):
@@ -62,7 +62,7 @@ async def test_each_hand_has_its_own_seed_and_passes_verify_and_the_audit(arena,
     arena.restart()
     while arena.last.deadline:
         arena.now = arena.last.deadline
-        await arena.hosting.matches.expire(arena.last.ref, arena.stage)
+        await arena.services.matches.expire(arena.last.ref, arena.stage)
     hands = [shown for shown in arena.stage.shown if shown.seed and shown.view.rolls]
     assert len({hand.seed for hand in hands}) == len(hands) >= 3
     for hand in hands:

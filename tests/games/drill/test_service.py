@@ -8,7 +8,7 @@ from tests.service_harness import CHANNEL, SERVER
 
 
 async def start(arena, member):
-    drills, join = arena.hosting.drills, Action("join", member, f"Member {member}")
+    drills, join = arena.services.drills, Action("join", member, f"Member {member}")
     await drills.open(SERVER, CHANNEL, join, arena.stage, solo=True, invited=None)
     await drills.start_solo(arena.last.ref, arena.last.step, member, arena.stage)
 
@@ -17,7 +17,7 @@ async def answer(arena, member, right=True):
     questions = arena.last.view.questions
     place = (questions[-1].choices.index(questions[-1].product) + (not right)) % 4
     action = Action("answer", member, question=len(questions), place=place)
-    await arena.hosting.drills.answer(arena.last.ref, action, arena.stage)
+    await arena.services.drills.answer(arena.last.ref, action, arena.stage)
 
 
 async def run(arena, member, score):
@@ -28,7 +28,7 @@ async def run(arena, member, score):
 
 
 async def bests(arena, server=SERVER):
-    return [(one.name, one.score) for one in (await arena.hosting.drills.bests(server, 1, 0)).table.items]
+    return [(one.name, one.score) for one in (await arena.services.drills.bests(server, 1, 0)).table.items]
 
 
 async def test_neither_answers_nor_an_outage_move_the_end_of_the_minute(arena):
@@ -37,8 +37,8 @@ async def test_neither_answers_nor_an_outage_move_the_end_of_the_minute(arena):
     arena.now += 59
     await answer(arena, 1)
     arena.restart()
-    await arena.hosting.timekeeper.forgive(lambda _: True, away=40)
-    assert (await arena.hosting.matches.look(arena.last.ref)).deadline == deadline
+    await arena.services.match_timers.restart_turns(lambda _: True, away=40)
+    assert (await arena.services.matches.look(arena.last.ref)).deadline == deadline
     arena.now += 1
     await answer(arena, 1)
     assert arena.last.view.phase is Phase.OVER

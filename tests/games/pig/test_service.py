@@ -17,11 +17,11 @@ def join(member):
 
 
 async def act(arena, action):
-    await arena.hosting.matches.act(arena.last.ref, None, action, arena.stage)
+    await arena.services.matches.act(arena.last.ref, None, action, arena.stage)
 
 
 async def seat(arena, first, *others):
-    await arena.hosting.pig_tables.open(SERVER, CHANNEL, join(first), Table(most_players=1 + len(others)), arena.stage)
+    await arena.services.pig_tables.open(SERVER, CHANNEL, join(first), Table(most_players=1 + len(others)), arena.stage)
     for member in others:
         await act(arena, join(member))
 
@@ -33,7 +33,7 @@ async def beat(arena, winner, *losers):
 
 
 async def ratings(arena, server=SERVER):
-    season = await arena.hosting.pig_leaderboard.page(server, 0)
+    season = await arena.services.pig_leaderboard.page(server, 0)
     return {record.member_id: rating_of(record) for record in season.table.items}
 
 
@@ -75,7 +75,7 @@ async def test_abandoned_games_and_games_with_the_computer_are_unrated(arena):
     await seat(arena, 1, 2)
     while arena.last.deadline:
         await act(arena, Action("lapse"))
-    await arena.hosting.pig_tables.open(SERVER, CHANNEL, join(1), Table(invited=COMPUTER), arena.stage)
+    await arena.services.pig_tables.open(SERVER, CHANNEL, join(1), Table(invited=COMPUTER), arena.stage)
     await act(arena, Action("leave", 1))
     assert (arena.last.view.winner, await ratings(arena)) == (COMPUTER, {})
 
@@ -89,7 +89,7 @@ async def test_a_game_does_not_end_unless_it_is_rated(arena, monkeypatch):
     monkeypatch.setattr(pig_repo, "save_result", fail_for_the_loser)
     with pytest.raises(OSError, match="disk full"):
         await beat(arena, 1, 2)
-    assert (await arena.hosting.matches.look(arena.last.ref)).view.phase is Phase.PLAYING
+    assert (await arena.services.matches.look(arena.last.ref)).view.phase is Phase.PLAYING
     assert await ratings(arena) == {}
 
 
@@ -105,7 +105,7 @@ async def test_the_audit_finds_an_altered_result(arena, database, edit, fault):
 
 async def test_two_who_ask_at_once_get_one_rematch(arena):
     await beat(arena, 1, 2)
-    asks = [arena.hosting.pig_tables.rematch(arena.last.ref, CHANNEL, join(member), arena.stage) for member in (1, 2)]
+    asks = [arena.services.pig_tables.rematch(arena.last.ref, CHANNEL, join(member), arena.stage) for member in (1, 2)]
     [offered] = filter(None, await asyncio.gather(*asks, return_exceptions=True))
     assert isinstance(offered, RematchOffered)
     assert offered.rematch == arena.last.ref
@@ -123,14 +123,14 @@ async def test_the_optimal_computer_outlasts_a_restart_and_a_dead_worker(arena, 
 
     monkeypatch.setattr(Workers, "run", run)
     table = Table(invited=COMPUTER, level=Level.OPTIMAL)
-    await arena.hosting.pig_tables.open(SERVER, CHANNEL, join(1), table, arena.stage)
+    await arena.services.pig_tables.open(SERVER, CHANNEL, join(1), table, arena.stage)
     before = arena.last
     arena.restart()
     with pytest.raises(Unfinished):
         await act(arena, Action("roll", 1))
-    assert (await arena.hosting.matches.look(before.ref)).view == before.view
+    assert (await arena.services.matches.look(before.ref)).view == before.view
     arena.now = before.deadline
-    await arena.hosting.matches.expire(before.ref, arena.stage)
+    await arena.services.matches.expire(before.ref, arena.stage)
     assert arena.last.step > before.step
     while arena.last.deadline:
         await act(arena, Action("roll", 1))

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.core.refusal import Refusal
-from bot.games.wheel.rules.game import MOST_PLEDGES, Wheel
+from bot.games.wheel.rules.game import MAX_PLEDGES, Wheel
 from bot.games.wheel.rules.state import Action, Ending, Member, Owed, Pledge, Tally
 from tests.scripted_dice import Script
 
@@ -54,8 +54,8 @@ def test_who_may_free_the_volunteers_place_or_call_it_off():
 
 
 def test_a_full_wheel_takes_changes_but_no_new_pledge():
-    full = replace(EMPTY, pledges=tuple(Pledge(Member(number, "M"), 0, 1) for number in range(MOST_PLEDGES)))
-    assert after(full, pledge(ADA, 0, 2)).total == MOST_PLEDGES + 1
+    full = replace(EMPTY, pledges=tuple(Pledge(Member(number, "M"), 0, 1) for number in range(MAX_PLEDGES)))
+    assert after(full, pledge(ADA, 0, 2)).total == MAX_PLEDGES + 1
     with pytest.raises(Refusal, match="full"):
         after(full, pledge(ADA, 1, 2))
 

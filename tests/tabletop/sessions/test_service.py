@@ -15,7 +15,7 @@ from bot.tabletop.rules.checks import TRAITS, Check
 from bot.tabletop.rules.option_words import SETTINGS
 from bot.tabletop.sessions.awards import Awards
 from bot.tabletop.sessions.party import chosen, completions
-from bot.tabletop.sessions.seats import MOST_PLAYERS, Actor, note
+from bot.tabletop.sessions.seats import MAX_PLAYERS, Actor, note
 from bot.tabletop.sessions.service import Sessions
 from cogs.core.cards import TEXT_LIMIT
 from cogs.tabletop.checks import cards
@@ -75,7 +75,7 @@ async def test_old_buttons_leave_the_next_session_alone(table):
 
 
 async def test_the_largest_party_fits_every_card(table):
-    names = [f"{number:02}{'W' * 26}****" for number in range(MOST_PLAYERS + 1)]
+    names = [f"{number:02}{'W' * 26}****" for number in range(MAX_PLAYERS + 1)]
     with pytest.raises(Refusal, match="the limit"):
         await table.seat(*names)
     award = Award(xp=1_000_000, gold=1_000_000, each=True)
@@ -89,7 +89,7 @@ async def test_the_largest_party_fits_every_card(table):
     resumed = party_cards.resumed(await table.sessions.resume(DM))
     recap = recap_cards.recap(await table.sessions.end(DM, table.id, manages_server=False), None)
     for card in (awarded, answered, resumed, recap):
-        assert names[MOST_PLAYERS - 1][:28] in card.text
+        assert names[MAX_PLAYERS - 1][:28] in card.text
         assert len(card.title + card.text + card.footer + card._call) < TEXT_LIMIT - 10
     assert "more in the log" in recap.text
 

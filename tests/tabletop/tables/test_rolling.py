@@ -7,7 +7,7 @@ from bot.tabletop.tables.rules.built_in import BUILT_IN, mishap
 from bot.tabletop.tables.rules.loops import loop_through
 from bot.tabletop.tables.rules.music import Practice
 from bot.tabletop.tables.rules.parser import read_table
-from bot.tabletop.tables.rules.rolling import MOST_CHARACTERS, roll_on
+from bot.tabletop.tables.rules.rolling import MAX_CHARACTERS, roll_on
 from bot.tabletop.tables.rules.table import from_weights
 from tests.scripted_dice import Script
 
@@ -58,7 +58,7 @@ def test_no_row_expands_without_end(row):
     thrown = []
     result = roll_on(only(row), lambda sides: thrown.append(sides) or sides, lambda source, _: source)
     assert result.unfinished
-    assert len(result.text) < 2 * MOST_CHARACTERS
+    assert len(result.text) < 2 * MAX_CHARACTERS
     assert len(thrown) < 1200
 
 

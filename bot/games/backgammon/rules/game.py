@@ -30,7 +30,7 @@ LONE_TURN_SECONDS = 3600
 """Against the computer nobody is kept waiting, so a game outlasts a fight in the Arena."""
 DAY = 86400
 LAPSES_TO_LOSE = 3
-LONGEST_STORY = 8
+MAX_STORY_LENGTH = 8
 
 GAME_OVER = "This game is over. Start another with /backgammon."
 _DUE = {
@@ -204,7 +204,7 @@ def _with_lapses(table: Table, lapses: int) -> Table:
 def _recorded(before: Table, table: Table, action: Action, events: list[Event]) -> Table:
     """Brings the story, the step and the page up to date. A draft changes none of them, so it gains no time."""
     if news := [event for event in events if not isinstance(event, Rolled)]:
-        table = replace(table, story=(*_unseen(before.story, action), *news)[-LONGEST_STORY:])
+        table = replace(table, story=(*_unseen(before.story, action), *news)[-MAX_STORY_LENGTH:])
     # A new message is what pings the next player. Someone alone with the computer needs none.
     turns_page = before.is_playing != table.is_playing or table.phase is Phase.OVER
     if before.is_playing and not table.has_computer:

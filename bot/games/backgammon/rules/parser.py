@@ -10,8 +10,8 @@ from bot.games.backgammon.rules.notation import place_name, written
 from bot.games.backgammon.rules.plays import Play, Roll, after, dice_left, plays
 from bot.games.backgammon.rules.position import BAR, HOME, OFF, Position, Step, rearmost
 
-LONGEST = 60
-_MOST_STEPS = 4
+MAX_LENGTH = 60
+_MAX_STEPS = 4
 _PLACE = r"(?:bar|off|b|o|[0-9]{1,2})"
 _MOVE = re.compile(rf"({_PLACE}(?:/{_PLACE})+)(?:\(([1-4])\)|x([1-4]))?")
 _NAMED = {"bar": BAR, "b": BAR, "off": OFF, "o": OFF}
@@ -58,7 +58,7 @@ def _hops(typed: str) -> tuple[_Hop, ...]:
         hops += [_Hop(*pair) for pair in pairwise(places)] * int(move[2] or move[3] or 1)
     if not hops:
         raise Refusal(f"That names no move. {_HOW}")
-    if len(hops) > _MOST_STEPS:
+    if len(hops) > _MAX_STEPS:
         raise Refusal(f"That is {len(hops)} moves. A roll has two, or four with doubles.")
     if backward := next((hop for hop in hops if hop.target >= hop.source), None):
         raise Refusal(

@@ -13,7 +13,7 @@ from bot.games.backgammon.rules.plays import Play, Roll
 from bot.games.backgammon.rules.position import OFF, START, Position, loss_factor
 from bot.matches.game import is_computer
 
-HIGHEST_CUBE = 64
+MAX_CUBE = 64
 CHOUETTE_SEATS = 3
 
 ActionType = Literal[
@@ -236,11 +236,11 @@ class Table:
 
     @property
     def may_double(self) -> bool:
-        return self.cube_owner in (None, self.turn) and self.cube < HIGHEST_CUBE
+        return self.cube_owner in (None, self.turn) and self.cube < MAX_CUBE
 
     @property
     def may_beaver(self) -> bool:
-        return self.terms.beaver and 4 * self.cube <= HIGHEST_CUBE
+        return self.terms.beaver and 4 * self.cube <= MAX_CUBE
 
     def seen_by(self, side: int) -> Position:
         return self.position if side == self.turn else self.position.flipped()

@@ -7,15 +7,15 @@ from bot.core.refusal import Refusal
 from bot.games.craps.rules.bets import LAYOUT, Bet, Sort
 from bot.games.craps.rules.edges import prices
 from bot.games.craps.rules.payouts import OddsLimit, cost
-from bot.games.craps.rules.state import BUY_IN, LARGEST_BET, Seat, Table, Wager
+from bot.games.craps.rules.state import BUY_IN, MAX_BET, Seat, Table, Wager
 
-BAD_STAKE = f"A stake is a whole number of chips, from 1 to {LARGEST_BET:,}."
+BAD_STAKE = f"A stake is a whole number of chips, from 1 to {MAX_BET:,}."
 
 _ORDER = {bet: place for place, bet in enumerate(LAYOUT)}
 
 
 def checked_stake(stake: int | None) -> int:
-    if stake is None or not 1 <= stake <= LARGEST_BET:
+    if stake is None or not 1 <= stake <= MAX_BET:
         raise Refusal(BAD_STAKE)
     return stake
 
@@ -42,7 +42,7 @@ def put(table: Table, seat: Seat, bet: Bet, stake: int) -> Seat:
     if reason := why_closed(table, seat, bet):
         raise Refusal(reason)
     held, total = seat.on(bet), seat.on(bet) + stake
-    most = _most_odds(table.odds, seat, bet.line) if bet.is_odds else LARGEST_BET
+    most = _most_odds(table.odds, seat, bet.line) if bet.is_odds else MAX_BET
     if total > most:
         rule = f"With {table.odds} odds, the most on your" if bet.is_odds else "The most on"
         advice = f"There is room for {most - held:,} more." if held < most else "You have that much on it."
@@ -61,7 +61,7 @@ def usual_stake(seat: Seat, bet: Bet) -> int:
     held, unit = seat.on(bet), _unit(bet)
     below = seat.stake - (held + seat.stake) % unit
     near = [stake for stake in (below + unit, below) if abs(stake - seat.stake) < unit]
-    possible = [stake for stake in near if 0 < stake <= min(seat.chips, LARGEST_BET - held)]
+    possible = [stake for stake in near if 0 < stake <= min(seat.chips, MAX_BET - held)]
     return min(possible, key=lambda stake: abs(stake - seat.stake), default=seat.stake)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.core.refusal import Refusal
 from bot.games.craps.rules.betting import cleared
 from bot.games.craps.rules.rolling import roll
-from bot.games.craps.rules.state import MOST_PLAYERS, Change, Ending, Event, Seat, Seating, Staked, Table
+from bot.games.craps.rules.state import MAX_PLAYERS, Change, Ending, Event, Seat, Seating, Staked, Table
 from bot.matches.game import Die
 
 LAPSES_TO_LOSE_DICE = 2
@@ -18,8 +18,8 @@ def sit(table: Table, player: int, name: str) -> Change:
     seat = table.seat(player)
     if seat.present:
         return table.with_seat(replace(seat, lapses=0)), []
-    if len(table.present) >= MOST_PLAYERS:
-        raise Refusal(f"All {MOST_PLAYERS} seats are taken. Wait for one, or open a table in another channel.")
+    if len(table.present) >= MAX_PLAYERS:
+        raise Refusal(f"All {MAX_PLAYERS} seats are taken. Wait for one, or open a table in another channel.")
     return table.with_seat(replace(seat, name=name, present=True, in_hand=True, lapses=0)), [Seating(player, "sat")]
 
 

@@ -9,10 +9,10 @@ from pydantic import Discriminator
 from bot.games.craps.rules.bets import Bet
 from bot.games.craps.rules.payouts import Faces, OddsLimit, cost
 
-MOST_PLAYERS = 8
+MAX_PLAYERS = 8
 BUY_IN = 1000
 FIRST_STAKE = 10
-LARGEST_BET = 1000
+MAX_BET = 1000
 
 ActionType = Literal[
     "join", "leave", "stake", "bet", "odds", "repeat", "take_down", "rebuy", "roll", "hand_on", "lapse"

@@ -6,7 +6,7 @@ from random import Random
 from bot.core.refusal import Refusal
 from bot.dice.fair import FairDice
 from bot.games.drill.rules.choices import CHOICES, SIDES, choices_for
-from bot.games.drill.rules.state import MOST_PLAYERS, Action, Answered, Asked, Event, Phase, Question, Seat, Sheet
+from bot.games.drill.rules.state import MAX_PLAYERS, Action, Answered, Asked, Event, Phase, Question, Seat, Sheet
 from bot.matches.game import Die, Wait
 
 GATHERING_SECONDS = 600
@@ -15,7 +15,7 @@ QUESTION_SECONDS = 15
 COUNTDOWN_SECONDS = 5
 PAUSE_SECONDS = 3
 RACE_QUESTIONS = 10
-MOST_TIE_BREAKS = 5
+MAX_TIE_BREAKS = 5
 SILENCES_TO_END = 3
 
 Change = tuple[Sheet, list[Event]]
@@ -115,7 +115,7 @@ def _join(sheet: Sheet, action: Action) -> Sheet:
         raise Refusal("You are already in this race.")
     if sheet.solo or sheet.invited not in (None, action.player):
         raise Refusal("This drill is for someone else. Start your own with /drill.")
-    full = sheet.invited is not None or len(seats) == MOST_PLAYERS
+    full = sheet.invited is not None or len(seats) == MAX_PLAYERS
     return replace(sheet, seats=seats, phase=Phase.PAUSED if full else Phase.GATHERING)
 
 
@@ -159,5 +159,5 @@ def is_deserted(race: Sheet) -> bool:
 
 def is_run(race: Sheet) -> bool:
     """Whether a paused race has had its last question."""
-    due = RACE_QUESTIONS + (MOST_TIE_BREAKS if len(race.leaders) > 1 else 0)
+    due = RACE_QUESTIONS + (MAX_TIE_BREAKS if len(race.leaders) > 1 else 0)
     return len(race.questions) >= due or is_deserted(race)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Discriminator
 
-MOST_PLAYERS = 8
+MAX_PLAYERS = 8
 
 ActionType = Literal["join", "leave", "open_race", "start_race", "start_solo", "answer", "lapse"]
 

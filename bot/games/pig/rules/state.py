@@ -9,7 +9,7 @@ from pydantic import Discriminator
 from bot.matches.game import is_computer
 
 GOAL = 100
-MOST_PLAYERS = 8
+MAX_PLAYERS = 8
 
 ActionType = Literal["join", "leave", "start", "play_computer", "roll", "hold", "lapse"]
 
@@ -87,7 +87,7 @@ class Seat:
 @dataclass(frozen=True, slots=True)
 class Table:
     dice: int = 1
-    most_players: int = MOST_PLAYERS
+    most_players: int = MAX_PLAYERS
     invited: int | None = None
     phase: Phase = Phase.GATHERING
     step: int = 0

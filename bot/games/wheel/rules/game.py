@@ -7,8 +7,8 @@ from bot.core.refusal import Refusal
 from bot.games.wheel.rules.state import Action, Ending, Owed, Pledge, Spun, Tally
 from bot.matches.game import Die, Wait
 
-LARGEST_AMOUNT = 1_000_000
-MOST_PLEDGES = 1000
+MAX_AMOUNT = 1_000_000
+MAX_PLEDGES = 1000
 DAY = 86_400
 
 
@@ -67,8 +67,8 @@ def require_allowed(tally: Tally, action: Action) -> None:
     match action.type:
         case _ if tally.ending:
             raise Refusal("This wheel has closed. Set up another with /wheel.")
-        case "pledge" if not (0 <= action.forfeit < len(tally.forfeits) and 0 <= action.amount <= LARGEST_AMOUNT):
-            raise Refusal(f"Pledge from 1 to {LARGEST_AMOUNT:,} on one of the forfeits, or 0 to withdraw.")
+        case "pledge" if not (0 <= action.forfeit < len(tally.forfeits) and 0 <= action.amount <= MAX_AMOUNT):
+            raise Refusal(f"Pledge from 1 to {MAX_AMOUNT:,} on one of the forfeits, or 0 to withdraw.")
         case "volunteer" if volunteer and not is_volunteer:
             raise Refusal(f"{volunteer.name} has already volunteered. You can still pledge.")
         case "volunteer" if tally.invited not in (None, member):
@@ -93,8 +93,8 @@ def _pledge(tally: Tally, pledge: Pledge) -> Tally:
     others = tuple(one for one in tally.pledges if (one.member.id, one.forfeit) != (pledge.member.id, pledge.forfeit))
     if not pledge.amount:
         return replace(tally, pledges=others)
-    if len(others) >= MOST_PLEDGES:
-        raise Refusal(f"This wheel is full, with {MOST_PLEDGES:,} pledges. Those that it has can still be changed.")
+    if len(others) >= MAX_PLEDGES:
+        raise Refusal(f"This wheel is full, with {MAX_PLEDGES:,} pledges. Those that it has can still be changed.")
     pledged = replace(tally, pledges=(*others, pledge))
     # A new board pings the volunteer: only once, or a pledge that comes and goes could pester them.
     if pledged.can_spin and not tally.can_spin and tally.calling_page is None:

@@ -10,12 +10,12 @@ from bot.tabletop.calculators.bounds import require_between
 from bot.tabletop.calculators.construct.catalogue import Ability, Asset, abilities
 from bot.tabletop.calculators.typed import spelled_plainly
 
-MOST_LEVELS = 40
-MOST_HIT_DICE = 60
-MOST_INFUSED = 20
-MOST_SLOTS = 9
-MOST_PICKS = 40
-MOST_ABILITIES = 20
+MAX_LEVELS = 40
+MAX_HIT_DICE = 60
+MAX_INFUSED = 20
+MAX_SLOTS = 9
+MAX_PICKS = 40
+MAX_ABILITIES = 20
 SLOT_MENUS = "ABC"
 """Menu D is reached only by trading."""
 NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
@@ -55,14 +55,14 @@ class Build:
     """An ability's code for each time that it was picked."""
 
     def __post_init__(self) -> None:
-        require_between("The manifester level", self.level, 1, MOST_LEVELS)
+        require_between("The manifester level", self.level, 1, MAX_LEVELS)
         require_between("The power's level", self.power, 1, len(NUMERALS))
-        require_between("Hit Dice", self.hit_dice, 1, MOST_HIT_DICE)
-        require_between("Infused Construction", self.infused, 0, MOST_INFUSED)
+        require_between("Hit Dice", self.hit_dice, 1, MAX_HIT_DICE)
+        require_between("Infused Construction", self.infused, 0, MAX_INFUSED)
         for count in self.slots:
-            require_between("A menu's slots", count, 0, MOST_SLOTS)
-        if len(self.picks) > MOST_PICKS or len(set(self.picks)) > MOST_ABILITIES:
-            raise Refusal(f"I can hold {MOST_PICKS} picks of {MOST_ABILITIES} abilities. Remove one first.")
+            require_between("A menu's slots", count, 0, MAX_SLOTS)
+        if len(self.picks) > MAX_PICKS or len(set(self.picks)) > MAX_ABILITIES:
+            raise Refusal(f"I can hold {MAX_PICKS} picks of {MAX_ABILITIES} abilities. Remove one first.")
 
     def adding(self, code: str) -> Self:
         return replace(self, picks=self.picks + code)

@@ -10,7 +10,7 @@ from bot.tabletop.calculators.magic_items.item import Ability, Gear, Kind
 from bot.tabletop.calculators.typed import did_you_mean, quoted
 
 HOW = "[katana: weapon 400 gp] for an item, and [collision: +2 CL 6] or [easy travel: 1,500 gp CL 5] for an ability"
-_LONGEST_NAME = 40
+_MAX_NAME_LENGTH = 40
 
 _FIGURES = {
     "gold": r"\+?((?:[0-9]{1,3},[0-9]{3}|[0-9]{1,6})(?:\.[0-9]{1,2})?) ?(?:gp|gold)",
@@ -29,8 +29,8 @@ _DETAILS = _RANGES | _DAMAGE | _STUFFS | _WEIGHTS | _SHAPES | frozenset(Kind)
 def read(text: str) -> Gear | Ability:
     """`text` is what stands between the brackets."""
     parts = re.fullmatch(r"\s*([^:,\s][^:,]*?)\s*[:,](.*)", text)
-    if not parts or len(parts[1]) > _LONGEST_NAME:
-        raise Refusal(f"In brackets, give a name of up to {_LONGEST_NAME} characters, a colon and a price: {HOW}.")
+    if not parts or len(parts[1]) > _MAX_NAME_LENGTH:
+        raise Refusal(f"In brackets, give a name of up to {_MAX_NAME_LENGTH} characters, a colon and a price: {HOW}.")
     name = parts[1]
     figures, words = _details(name, parts[2].lower())
     if "ammunition" in words:

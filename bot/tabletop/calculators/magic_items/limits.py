@@ -5,8 +5,8 @@ from itertools import combinations
 from bot.core.refusal import Refusal
 from bot.tabletop.calculators.magic_items.item import Ability, End, Gear, Item, Kind
 
-MOST_ENHANCEMENT = 5
-MOST_BONUS = 10
+MAX_ENHANCEMENT = 5
+MAX_BONUS = 10
 ORDINALS = ("first", "second")
 _PLURALS = {Kind.WEAPON: "weapons", Kind.ARMOUR: "armour", Kind.SHIELD: "shields"}
 
@@ -43,13 +43,13 @@ def _check_repeats(end: End) -> None:
 
 
 def _check_bonus(end: End, holder: str) -> None:
-    if end.enhancement > MOST_ENHANCEMENT:
-        raise Refusal(f"An enhancement bonus is +1 to +{MOST_ENHANCEMENT}. Anything higher takes the epic rules.")
+    if end.enhancement > MAX_ENHANCEMENT:
+        raise Refusal(f"An enhancement bonus is +1 to +{MAX_ENHANCEMENT}. Anything higher takes the epic rules.")
     if end.abilities and not end.enhancement:
         raise Refusal(f"An ability needs an enhancement bonus of at least +1, and {holder} has none.")
-    if end.bonus > MOST_BONUS:
+    if end.bonus > MAX_BONUS:
         raise Refusal(
-            f"Enhancement and abilities may add up to +{MOST_BONUS}, and on {holder} they come to +{end.bonus}."
+            f"Enhancement and abilities may add up to +{MAX_BONUS}, and on {holder} they come to +{end.bonus}."
         )
 
 

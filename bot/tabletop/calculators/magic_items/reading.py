@@ -7,13 +7,13 @@ from bot.core.refusal import Refusal
 from bot.tabletop.calculators.magic_items.catalogue import Quality, Versions
 from bot.tabletop.calculators.magic_items.homebrew import HOW
 from bot.tabletop.calculators.magic_items.item import BATCH, End, Gear, Item, Material, Size
-from bot.tabletop.calculators.magic_items.limits import MOST_ENHANCEMENT
+from bot.tabletop.calculators.magic_items.limits import MAX_ENHANCEMENT
 from bot.tabletop.calculators.magic_items.words import Bonus, Count, Slash, Strength, Term, terms
 
 T = TypeVar("T")
 
-MOST_PIECES = 1000
-MOST_STRENGTH = 20
+MAX_PIECES = 1000
+MAX_STRENGTH = 20
 TWO_ENDS = "+1 flaming/+2 frost two-bladed sword"
 
 
@@ -22,7 +22,7 @@ def read(description: str) -> Item:
     said = list(terms(description))
     gear = _gear(said)
     if (bonuses := _all(Bonus, said)) and not any(any(bonus.ends) for bonus in bonuses):
-        raise Refusal(f"An enhancement bonus is +1 to +{MOST_ENHANCEMENT}. For an item with no magic, leave it out.")
+        raise Refusal(f"An enhancement bonus is +1 to +{MAX_ENHANCEMENT}. For an item with no magic, leave it out.")
     return Item(
         gear,
         _two_ends(gear, said) if gear.is_double else (_only_end(gear, said),),
@@ -60,8 +60,8 @@ def _count(gear: Gear, said: list[Term]) -> int:
         return BATCH if gear.is_ammunition and not counts else 1
     if not gear.is_ammunition:
         raise Refusal("Only ammunition is priced by the piece. An enhancement bonus needs its sign, as in +2.")
-    if not 1 <= count.pieces <= MOST_PIECES:
-        raise Refusal(f"I price 1 to {MOST_PIECES:,} pieces of ammunition.")
+    if not 1 <= count.pieces <= MAX_PIECES:
+        raise Refusal(f"I price 1 to {MAX_PIECES:,} pieces of ammunition.")
     return count.pieces
 
 
@@ -71,8 +71,8 @@ def _strength(gear: Gear, said: list[Term]) -> int:
         return 0
     if "composite" not in gear.traits:
         raise Refusal("Only a composite bow has a Strength rating.")
-    if strength.rating > MOST_STRENGTH:
-        raise Refusal(f"I price Strength ratings up to +{MOST_STRENGTH}.")
+    if strength.rating > MAX_STRENGTH:
+        raise Refusal(f"I price Strength ratings up to +{MAX_STRENGTH}.")
     return strength.rating
 
 

@@ -12,9 +12,9 @@ from bot.tabletop.calculators.magic_items.catalogue import GRADES, Meaning, Vers
 from bot.tabletop.calculators.magic_items.item import Ability, Gear, Material
 from bot.tabletop.calculators.typed import did_you_mean, quoted
 
-LONGEST = 300
-_MOST_WORDS = 5  # In one name.
-_MOST_GUESSES = 6
+MAX_LENGTH = 300
+_MAX_WORDS = 5  # In one name.
+_MAX_GUESSES = 6
 _JOINERS = {"a", "an", "the", "of", "and", "&", "with", "made", "from", "vs", "vs.", "against", "x", "×"}
 _OWN_BRIEFLY = "If not, price it yourself, as in [katana: weapon 400 gp] or [collision: +2 CL 6]."
 _STRENGTH = r"str(?:ength)?\b(?: bonus| rating)?"
@@ -58,8 +58,8 @@ Term = Meaning | Bonus | Strength | Count | Slash
 
 
 def terms(description: str) -> Iterator[Term]:
-    if len(description) > LONGEST:
-        raise Refusal(f"A description can have up to {LONGEST} characters.")
+    if len(description) > MAX_LENGTH:
+        raise Refusal(f"A description can have up to {MAX_LENGTH} characters.")
     pieces = _PIECE.finditer(" ".join(description.split()).rstrip("."))
     if re.match(r"\s*an? ", description, re.IGNORECASE):
         yield Count(1, implied=True)
@@ -108,7 +108,7 @@ def _named(words: list[str]) -> Iterator[Term]:
     entries = catalogue.entries()
     start = 0
     while start < len(words):
-        for stop in range(min(start + _MOST_WORDS, len(words)), start, -1):
+        for stop in range(min(start + _MAX_WORDS, len(words)), start, -1):
             if entry := entries.get(spelling := key("".join(words[start:stop]))):
                 yield entry.meaning
                 is_ammunition = isinstance(entry.meaning, Gear) and entry.meaning.is_ammunition
@@ -150,7 +150,7 @@ def _names_with(phrase: str) -> list[str]:
     names = catalogue.names()
     ending = [name for name in names if key(name).endswith(key(phrase))] if len(key(phrase)) > 2 else []
     holding = [name for name in names if f" {phrase.lower()} " in f" {name} "]
-    return list(dict.fromkeys(ending + holding))[:_MOST_GUESSES]
+    return list(dict.fromkeys(ending + holding))[:_MAX_GUESSES]
 
 
 def _nearest(words: list[str], index: int) -> tuple[str, str]:
@@ -170,7 +170,7 @@ def completions(typed: str) -> list[str]:
     """The description with its last words finished in each way that they can be."""
     if typed.count("[") > typed.count("]"):
         return []
-    starts = [word.start() for word in re.finditer(r"[^\s,(/]+", typed)][-_MOST_WORDS:]
+    starts = [word.start() for word in re.finditer(r"[^\s,(/]+", typed)][-_MAX_WORDS:]
     if not typed or typed[-1] in " /":
         starts.append(len(typed))
     finished = []

@@ -9,12 +9,12 @@ from bot.core.refusal import Refusal
 from bot.tabletop.calculators.bounds import require_between
 from bot.tabletop.calculators.typed import spelled_plainly
 
-MOST_LEVELS = 40
-MOST_DICE = 40
-MOST_HITS = 10
-MOST_MULTIPLIER = 6
-MOST_REDUCTION = 100
-MOST_SNIPER_LEVELS = 5
+MAX_LEVELS = 40
+MAX_DICE = 40
+MAX_HITS = 10
+MAX_MULTIPLIER = 6
+MAX_REDUCTION = 100
+MAX_SNIPER_LEVELS = 5
 
 _DAMAGE = re.compile(r"(?:(\d{1,2})? ?d ?(\d{1,3})(?: ?([+-] ?\d{1,3}))?|(\d{1,3}))", re.ASCII)
 
@@ -63,9 +63,9 @@ class Damage(NamedTuple):
         found = _DAMAGE.fullmatch(spelled_plainly(typed))
         if found and found[4]:
             return cls(0, 0, int(found[4]))
-        if found and 1 <= (dice := int(found[1] or 1)) <= MOST_DICE and 2 <= (sides := int(found[2])) <= 100:
+        if found and 1 <= (dice := int(found[1] or 1)) <= MAX_DICE and 2 <= (sides := int(found[2])) <= 100:
             return cls(dice, sides, int((found[3] or "0").replace(" ", "")))
-        raise Refusal(f"Give the damage as up to {MOST_DICE} dice, such as 1d6+2, or as a number up to 999.")
+        raise Refusal(f"Give the damage as up to {MAX_DICE} dice, such as 1d6+2, or as a number up to 999.")
 
     def __str__(self) -> str:
         if not self.dice:
@@ -92,13 +92,13 @@ class Situation:
     damage: Damage | None = None
 
     def __post_init__(self) -> None:
-        require_between("The attacker's level", self.level, 1, MOST_LEVELS)
-        require_between("The target's level", self.target_level, 0, MOST_LEVELS)
-        require_between("The number of dice", self.dice, 0, MOST_DICE)
-        require_between("A spellwarp sniper's level", self.sniper, 0, MOST_SNIPER_LEVELS)
-        require_between("The number of hits", self.hits, 1, MOST_HITS)
-        require_between("The multiplier", self.multiplier, 1, MOST_MULTIPLIER)
-        require_between("Damage reduction", self.reduction, 0, MOST_REDUCTION)
+        require_between("The attacker's level", self.level, 1, MAX_LEVELS)
+        require_between("The target's level", self.target_level, 0, MAX_LEVELS)
+        require_between("The number of dice", self.dice, 0, MAX_DICE)
+        require_between("A spellwarp sniper's level", self.sniper, 0, MAX_SNIPER_LEVELS)
+        require_between("The number of hits", self.hits, 1, MAX_HITS)
+        require_between("The multiplier", self.multiplier, 1, MAX_MULTIPLIER)
+        require_between("Damage reduction", self.reduction, 0, MAX_REDUCTION)
         if self.damage is None and (self.multiplier > 1 or self.reduction):
             raise Refusal("A multiplier or damage reduction needs the weapon's damage too, such as damage: 1d6+2.")
 

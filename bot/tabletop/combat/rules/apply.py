@@ -12,7 +12,7 @@ from bot.tabletop.combat.rules.state import Combat, Combatant, Deed, Detail
 from bot.tabletop.rules.options import Order, TableOptions
 from bot.tabletop.rules.rolls import Rng
 
-LONGEST_STORY = 120
+MAX_STORY_LENGTH = 120
 _USES_UP_BUTTONS = do.Next | do.Back | do.Strike | do.AnswerHit | do.PickUp | do.Remove
 
 
@@ -36,7 +36,7 @@ def play(before: Combat, actions: Sequence[do.Action], member: int | None, optio
             raise Refusal(f"First {combat[combat.hit.target].name} must parry or take the hit.")
         _perform(scene, action)
         combat.step += isinstance(action, _USES_UP_BUTTONS)
-    combat.story = (combat.story + scene.deeds)[-LONGEST_STORY:]
+    combat.story = (combat.story + scene.deeds)[-MAX_STORY_LENGTH:]
     ended_turn = (combat.round, combat.turn) != (before.round, before.turn)
     if ended_turn:
         combat.step = max(combat.step, before.step + 1)

@@ -6,7 +6,7 @@ from bot.core.refusal import Refusal
 from bot.tabletop.combat.rules.actions import Strike
 from bot.tabletop.combat.rules.scene import Scene, about
 from bot.tabletop.combat.rules.state import Combatant, Detail, Fate, Hit, Intent
-from bot.tabletop.combat.rules.wounds import felt, kill, wound
+from bot.tabletop.combat.rules.wounds import apply_resistance, kill, wound
 from bot.tabletop.rules.options import Parrying
 from bot.tabletop.rules.parry import WEAPON_SAVE, Blow, Guard, Upshot, parry
 from bot.tabletop.rules.profile import Attack, Reach, save_bonus
@@ -91,7 +91,7 @@ def _land(
     critical: bool = False,
 ) -> None:
     rolled = amount(weapon.damage, scene.rng, critical=critical)
-    damage, words = felt(target, rolled.total, weapon.damage_type)
+    damage, words = apply_resistance(target, rolled.total, weapon.damage_type)
     scene.tell(sign, f"{opening} {words}.", *details, about(attacker, rolled.working))
     wound(scene, target, damage, critical=critical)
 
@@ -102,7 +102,7 @@ def _parry(scene: Scene, attacker: Combatant, defender: Combatant, hit: Hit) -> 
         raise Refusal(f"{defender.name} can no longer parry.")
     guard = Guard(held.bonus, held.damage, save_bonus(defender.profile, "fortitude"))
     made = parry(Blow(hit.total, hit.weapon.damage, hit.weapon.speed), guard, scene.options, scene.rng)
-    damage, words = felt(defender, made.through, hit.weapon.damage_type)
+    damage, words = apply_resistance(defender, made.through, hit.weapon.damage_type)
     details = [about(defender, f"parry {made.roll.working}"), about(attacker, f"damage {made.damage.working}")]
     details += [about(defender, f"block {made.block.working}")] if made.block else []
     details += (

@@ -5,7 +5,7 @@ from bot.tabletop.combat.rules.scene import Scene, names_of
 from bot.tabletop.combat.rules.state import Combatant, Condition
 from bot.tabletop.rules.options import Order
 
-MOST_CONDITIONS = 8
+MAX_CONDITIONS = 8
 
 
 def afflict(scene: Scene, targets: list[Combatant], name: str, rounds: int | None, holder: Combatant | None) -> None:
@@ -17,10 +17,8 @@ def afflict(scene: Scene, targets: list[Combatant], name: str, rounds: int | Non
     ends_in = rounds and max(combat.round, 1) + rounds
     for target in targets:
         target.conditions = _without(target, name)
-        if len(target.conditions) == MOST_CONDITIONS:
-            raise Refusal(
-                f"{target.name} has {MOST_CONDITIONS} conditions, the most there is room for. Lift one first."
-            )
+        if len(target.conditions) == MAX_CONDITIONS:
+            raise Refusal(f"{target.name} has {MAX_CONDITIONS} conditions, the most there is room for. Lift one first.")
         target.conditions.append(Condition(name, ends_in, anchor, holder.id if holder else None))
     lasting = f", for {rounds} round{'s' * (rounds > 1)}" if rounds else ""
     scene.tell("🌀", f"{names_of(targets)}: {name}{lasting}.")

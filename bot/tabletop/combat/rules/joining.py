@@ -4,13 +4,13 @@ from bot.core.refusal import Refusal
 from bot.tabletop.combat.rules.actions import AddCharacter, AddMonsters
 from bot.tabletop.combat.rules.effects import end_concentration
 from bot.tabletop.combat.rules.scene import Scene, about, names_of
-from bot.tabletop.combat.rules.state import MOST_COMBATANTS, Combat, Combatant, Detail, Fate
+from bot.tabletop.combat.rules.state import MAX_COMBATANTS, Combat, Combatant, Detail, Fate
 from bot.tabletop.combat.rules.turns import advance
 from bot.tabletop.combat.rules.wounds import revive
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.profile import Profile
 from bot.tabletop.rules.rolls import amount, d20, limited
-from bot.tabletop.systems.generic.plain_dice import MOST_DICE
+from bot.tabletop.systems.generic.plain_dice import MAX_DICE
 
 
 def add_monsters(scene: Scene, action: AddMonsters) -> None:
@@ -19,7 +19,7 @@ def add_monsters(scene: Scene, action: AddMonsters) -> None:
     _require_room(combat, action.number)
     _number_the_first(combat, action.kind)
     (initiative, working), added = _initiative(scene, profile, action.initiative), []
-    die = limited(scene.rng, MOST_DICE * MOST_COMBATANTS)  # Rerolls can take far more dice than were written.
+    die = limited(scene.rng, MAX_DICE * MAX_COMBATANTS)  # Rerolls can take far more dice than were written.
     for _ in range(action.number):
         hp = max(amount(profile.hp_dice, die).total, 1) if profile.hp_dice else profile.max_hp
         name = _free_name(combat, action.kind, numbered=action.number > 1)
@@ -75,9 +75,9 @@ def _initiative(scene: Scene, profile: Profile, given: int | None) -> tuple[int,
 
 
 def _require_room(combat: Combat, more: int) -> None:
-    if len(combat.combatants) + more > MOST_COMBATANTS:
+    if len(combat.combatants) + more > MAX_COMBATANTS:
         raise Refusal(
-            f"A fight has room for {MOST_COMBATANTS}, and this one has {len(combat.combatants)}. "
+            f"A fight has room for {MAX_COMBATANTS}, and this one has {len(combat.combatants)}. "
             "Clear away the fallen with /combat remove."
         )
 

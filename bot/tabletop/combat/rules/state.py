@@ -8,7 +8,7 @@ from bot.core.refusal import Refusal
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.profile import Attack, Profile, Reach
 
-MOST_COMBATANTS = 50
+MAX_COMBATANTS = 50
 CONDITIONS = (
     *("blinded", "charmed", "deafened", "frightened", "grappled", "incapacitated", "invisible", "paralyzed"),
     *("petrified", "poisoned", "prone", "restrained", "stunned", "unconscious"),

@@ -20,13 +20,13 @@ def harm(scene: Scene, action: Harm) -> None:
             saved, detail = scene.save(target, action.save, action.difficulty)
             damage = damage if not saved else damage // 2 if action.halves else 0
             saving, details = "saves, and " if saved else "fails the save, and ", [*details, detail]
-        damage, words = felt(target, damage, action.damage_type)
+        damage, words = apply_resistance(target, damage, action.damage_type)
         scene.tell("💥", f"{target.name} {saving}takes {words}.", *details)
         wound(scene, target, damage)
         details = []
 
 
-def felt(target: Combatant, damage: int, damage_type: str) -> tuple[int, str]:
+def apply_resistance(target: Combatant, damage: int, damage_type: str) -> tuple[int, str]:
     """After resistance and the like, as a number and in words."""
     affinity = target.affinity(damage_type) if damage else Affinity.NORMAL  # Or 0 would test for one at no cost.
     damage = {Affinity.RESISTANT: damage // 2, Affinity.IMMUNE: 0, Affinity.VULNERABLE: 2 * damage}.get(

@@ -93,7 +93,7 @@ def left_out_notice(count: int) -> str:
     return f"Rolls and sheet changes that the log had no room for: {count:,}." if count else ""
 
 
-class Chronicle:
+class SessionLog:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock

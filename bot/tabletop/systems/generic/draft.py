@@ -8,15 +8,15 @@ from bot.core.refusal import Refusal
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Attack
 from bot.tabletop.rules.scores import POSSIBLE_SCORES
-from bot.tabletop.rules.sheet import MOST_XP_OR_GOLD, Sheet
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
 from bot.tabletop.systems.generic.block import Block, Bonus, Counter
 from bot.tabletop.systems.generic.counters import SLOT_NAMES, counters_of
 from bot.tabletop.systems.generic.numbers import generic_profile, proficiency_at
 from bot.tabletop.systems.generic.source import cleaned_notes
 
-LONGEST_NAME = 32
-MOST_ATTACKS, MOST_SKILLS, MOST_COUNTERS = 15, 24, 20
-MOST_NOTES = 1_000
+MAX_NAME_LENGTH = 32
+MAX_ATTACKS, MAX_SKILLS, MAX_COUNTERS = 15, 24, 20
+MAX_NOTES = 1_000
 """Each takes a line of an export, which must stay small enough to import."""
 BOUNDS = {ability.value: (ability.name, POSSIBLE_SCORES) for ability in Ability} | {
     "level": ("The level", range(1, 101)),
@@ -26,8 +26,8 @@ BOUNDS = {ability.value: (ability.name, POSSIBLE_SCORES) for ability in Ability}
     "proficiency": ("The proficiency bonus", range(21)),
     "initiative": ("The initiative bonus", range(-50, 51)),
     "challenge": ("The challenge rating", range(31)),
-    "xp": ("Experience", range(MOST_XP_OR_GOLD + 1)),
-    "gold": ("Gold", range(MOST_XP_OR_GOLD + 1)),
+    "xp": ("Experience", range(MAX_XP_OR_GOLD + 1)),
+    "gold": ("Gold", range(MAX_XP_OR_GOLD + 1)),
     "bonus": ("A bonus", range(-50, 51)),
     "speed": ("A speed factor", range(21)),
     "counter": ("A counter", range(1_000)),
@@ -73,13 +73,13 @@ class Draft:
 
     def add_skill(self, name: str, bonus: Bonus) -> None:
         self.skills[_short(name)] = bonus
-        _at_most(MOST_SKILLS, self.skills, "skills")
+        _at_most(MAX_SKILLS, self.skills, "skills")
 
     def add_attack(self, attack: Attack) -> None:
         if not attack.name:
             raise Refusal("That attack needs a name, as in “Longsword +5 1d8+3”.")
         self.attacks.append(replace(attack, name=_short(attack.name)))
-        _at_most(MOST_ATTACKS, self.attacks, "attacks")
+        _at_most(MAX_ATTACKS, self.attacks, "attacks")
 
     def add_counter(self, name: str, most: int, left: int | None = None) -> None:
         key = name.casefold()
@@ -91,7 +91,7 @@ class Draft:
         if left > most:
             raise Refusal("That leaves more than there are. Write what is left first, as in 2/3.")
         self.counters[key] = Counter(_short(name), most, left)
-        _at_most(MOST_COUNTERS, self.counters, "counters")
+        _at_most(MAX_COUNTERS, self.counters, "counters")
 
     def add_slots(self, level: int, digits: str, left: str | None = None) -> None:
         if level not in SLOT_NAMES:
@@ -119,7 +119,7 @@ class Draft:
         return replace(sheet, wounds=wounds, xp=numbers.get("xp", base.xp), gold=numbers.get("gold", base.gold))
 
     def _block(self) -> Block:
-        _at_most(MOST_NOTES, self.notes, "lines of notes")
+        _at_most(MAX_NOTES, self.notes, "lines of notes")
         fields: dict[str, Any] = {kind: tuple(dict.fromkeys(types)) for kind, types in self.damage_types.items()}
         fields["level"] = self.class_levels or None
         if "challenge" in self.numbers:
@@ -139,8 +139,8 @@ class Draft:
 
 
 def _short(name: str) -> str:
-    if len(name) > LONGEST_NAME:
-        raise Refusal(f"A name takes at most {LONGEST_NAME} characters.")
+    if len(name) > MAX_NAME_LENGTH:
+        raise Refusal(f"A name takes at most {MAX_NAME_LENGTH} characters.")
     return name
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.core.refusal import Refusal
 from bot.tabletop.rules.derived import profile_of
-from bot.tabletop.rules.sheet import MOST_XP_OR_GOLD, Origin, Sheet
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Origin, Sheet
 from bot.tabletop.systems.generic.block import Block
 from bot.tabletop.systems.generic.parser import Reading, read
 from bot.tabletop.systems.generic.source import cleaned
@@ -69,8 +69,8 @@ def adjusted(sheet: Sheet, hp: str | None, xp: str | None, gold: str | None) -> 
 
 def _tally(what: str, typed: str, before: int) -> Change:
     after = _applied(what, typed, before)
-    if not 0 <= after <= MOST_XP_OR_GOLD:
-        raise Refusal(f"That would take {what} from {before:,} to {after:,}. It runs from 0 to {MOST_XP_OR_GOLD:,}.")
+    if not 0 <= after <= MAX_XP_OR_GOLD:
+        raise Refusal(f"That would take {what} from {before:,} to {after:,}. It runs from 0 to {MAX_XP_OR_GOLD:,}.")
     return Change(what, before, after)
 
 

@@ -10,7 +10,7 @@ from bot.core.refusal import Refusal
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.sheet import Origin, Sheet
 from bot.tabletop.systems.generic import attacks, clauses
-from bot.tabletop.systems.generic.draft import LONGEST_NAME, Draft, Repeated
+from bot.tabletop.systems.generic.draft import MAX_NAME_LENGTH, Draft, Repeated
 from bot.tabletop.systems.generic.source import Source
 from bot.tabletop.systems.generic.words import ABILITY, ACTIONS_HEADING, GAP, KEYWORD, Clause, pattern
 
@@ -146,7 +146,7 @@ class _Reader:
         cut = _NAME_END.search(self._text, 1, end)
         name = self._text[: cut.start() if cut else end]
         is_labelled = re.search(r"(?im)^name ?[:=]", self._text)
-        if is_labelled or len(name) > LONGEST_NAME or pattern(_CREATURE).match(name):
+        if is_labelled or len(name) > MAX_NAME_LENGTH or pattern(_CREATURE).match(name):
             return False
         self._draft.name, self._at = name.rstrip(".:- "), len(name)
         return True

@@ -4,7 +4,7 @@ import re
 
 from bot.core.refusal import Refusal
 
-MOST_DICE, MOST_SIDES, MOST_TERMS, LARGEST_NUMBER = 100, 100, 5, 9_999
+MAX_DICE, MAX_SIDES, MAX_TERMS, MAX_NUMBER = 100, 100, 5, 9_999
 _TERM = r"(?:[0-9]{0,9}d[0-9]{1,9}|[0-9]{1,9})"
 _SUM = re.compile(rf"{_TERM}(?:[+-]{_TERM})*")
 
@@ -16,10 +16,10 @@ def spelled(text: str) -> str:
         raise Refusal("Write dice and numbers only, as in 1d8+3.")
     terms = _terms(packed)
     dice = [(count, sides) for _, count, sides in terms if sides is not None]
-    if not all(count and 1 <= sides <= MOST_SIDES for count, sides in dice) or count_of(packed) > MOST_DICE:
-        raise Refusal(f"A roll takes 1 to {MOST_DICE} dice, of 1 to {MOST_SIDES} sides.")
-    if len(terms) > MOST_TERMS or any(count > LARGEST_NUMBER for _, count, _ in terms):
-        raise Refusal(f"A roll adds at most {MOST_TERMS} parts, and no number over {LARGEST_NUMBER:,}.")
+    if not all(count and 1 <= sides <= MAX_SIDES for count, sides in dice) or count_of(packed) > MAX_DICE:
+        raise Refusal(f"A roll takes 1 to {MAX_DICE} dice, of 1 to {MAX_SIDES} sides.")
+    if len(terms) > MAX_TERMS or any(count > MAX_NUMBER for _, count, _ in terms):
+        raise Refusal(f"A roll adds at most {MAX_TERMS} parts, and no number over {MAX_NUMBER:,}.")
     parts = (f"{sign} {count}{f'd{sides}' if sides else ''}" for sign, count, sides in terms)
     return " ".join(parts).removeprefix("+ ")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from bot.core.encoding import composed
 from bot.core.refusal import Refusal
 
-LONGEST_TEXT = 12_000
-_LONGEST_QUOTE = 50
+MAX_TEXT_LENGTH = 12_000
+_MAX_QUOTE_LENGTH = 50
 _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("‘’", "'") | dict.fromkeys("“”„", '"'))
 _MARKUP = re.compile(r"[*_`]+(?!\w)|(?<!\w)[*_`]+")
 # A line such as "- 1) damage" is the end of wrapped dice, and no list item.
@@ -19,7 +19,7 @@ _RULER = re.compile(r"[-:=_ ]{3,}")
 
 class BadLine(Refusal):
     def __init__(self, number: int, quote: str, cause: str) -> None:
-        shown = quote if len(quote) <= _LONGEST_QUOTE else quote[:_LONGEST_QUOTE] + "…"
+        shown = quote if len(quote) <= _MAX_QUOTE_LENGTH else quote[:_MAX_QUOTE_LENGTH] + "…"
         self.cause = f"“{shown}”: {cause}"
         super().__init__(f"Line {number}, {self.cause}")
 
@@ -53,8 +53,8 @@ class Source:
     """The lines that say something, as one text, since a clause may run over several."""
 
     def __init__(self, typed: str) -> None:
-        if len(typed) > LONGEST_TEXT:
-            raise Refusal(f"A block takes at most {LONGEST_TEXT:,} characters, and that has {len(typed):,}.")
+        if len(typed) > MAX_TEXT_LENGTH:
+            raise Refusal(f"A block takes at most {MAX_TEXT_LENGTH:,} characters, and that has {len(typed):,}.")
         numbered = enumerate(map(cleaned, unwrapped(typed).splitlines()), 1)
         lines = {number: line for number, line in numbered if line}
         self.text = "\n".join(lines.values())

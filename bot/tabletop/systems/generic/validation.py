@@ -7,13 +7,13 @@ from typing import Any
 from bot.core.refusal import Refusal
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.generic.block import Block
-from bot.tabletop.systems.generic.draft import MOST_NOTES
+from bot.tabletop.systems.generic.draft import MAX_NOTES
 from bot.tabletop.systems.generic.parser import read
-from bot.tabletop.systems.generic.source import LONGEST_TEXT, BadLine, cleaned_notes
+from bot.tabletop.systems.generic.source import MAX_TEXT_LENGTH, BadLine, cleaned_notes
 from bot.tabletop.systems.generic.writer import write_block
 
 # Reading a block can make its notes a little longer than it was.
-_LONGEST_NOTES = LONGEST_TEXT + 3_000
+_MAX_NOTES_LENGTH = MAX_TEXT_LENGTH + 3_000
 
 
 class Unsound(Refusal):
@@ -30,10 +30,10 @@ def sound(sheet: Sheet, block: Block) -> Block:
 
 
 def fitting_notes(notes: tuple[str, ...]) -> tuple[str, ...]:
-    if sum(len(note) + 1 for note in notes) > _LONGEST_NOTES:
-        raise Unsound("notes", f"Notes take at most {_LONGEST_NOTES:,} characters.")
-    if len(notes) > MOST_NOTES:
-        raise Unsound("notes", f"A sheet holds at most {MOST_NOTES:,} lines of notes.")
+    if sum(len(note) + 1 for note in notes) > _MAX_NOTES_LENGTH:
+        raise Unsound("notes", f"Notes take at most {_MAX_NOTES_LENGTH:,} characters.")
+    if len(notes) > MAX_NOTES:
+        raise Unsound("notes", f"A sheet holds at most {MAX_NOTES:,} lines of notes.")
     return notes
 
 

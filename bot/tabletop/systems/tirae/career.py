@@ -5,11 +5,11 @@ from enum import StrEnum
 
 from bot.tabletop.rules.options import GoldScore
 
-HIGHEST_LEVEL = 20
-LONGEST_NAME = 32
+MAX_LEVEL = 20
+MAX_NAME_LENGTH = 32
 """Of a past, a shaped object, a wonder or a piece of gear."""
-MOST_GEAR = 40
-MOST_OVERREACHES = 99
+MAX_GEAR = 40
+MAX_OVERREACHES = 99
 
 
 class Calling(StrEnum):

@@ -6,7 +6,7 @@ from bot.core.refusal import Refusal
 from bot.tabletop.rules.abilities import Species
 from bot.tabletop.rules.scores import Rng
 from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.systems.tirae.career import HIGHEST_LEVEL
+from bot.tabletop.systems.tirae.career import MAX_LEVEL
 from bot.tabletop.systems.tirae.values import career_of, hp, max_hp, roll_hit_dice
 
 _COST_A_LEVEL = {Species.HUMAN: 1000, Species.LIZARDFOLK: 1500, Species.ELF: 2000}
@@ -15,7 +15,7 @@ _COST_A_LEVEL = {Species.HUMAN: 1000, Species.LIZARDFOLK: 1500, Species.ELF: 200
 def next_level_at(sheet: Sheet) -> int | None:
     """The total at which the next level is earned. None for a generic sheet, and at the highest level."""
     level = career_of(sheet).level
-    if sheet.species is None or level >= HIGHEST_LEVEL:
+    if sheet.species is None or level >= MAX_LEVEL:
         return None
     return _COST_A_LEVEL[sheet.species] * sum(range(level + 1))
 
@@ -28,7 +28,7 @@ def has_earned_level(sheet: Sheet) -> bool:
 def levelled(sheet: Sheet, rng: Rng) -> Sheet:
     needed, career = next_level_at(sheet), career_of(sheet)
     if needed is None:
-        raise Refusal(f"Level {HIGHEST_LEVEL} is the highest.")
+        raise Refusal(f"Level {MAX_LEVEL} is the highest.")
     if sheet.xp < needed:
         raise Refusal(
             f"Level {career.level + 1} comes at {needed:,} experience. "

@@ -7,7 +7,7 @@ from enum import StrEnum
 from bot.core.refusal import Refusal
 from bot.tabletop.rules.profile import Reach
 from bot.tabletop.systems.tirae.armoury import ARMOUR, SHIELD, WEAPONS, Heft
-from bot.tabletop.systems.tirae.career import MOST_GEAR, Belongings
+from bot.tabletop.systems.tirae.career import MAX_GEAR, Belongings
 
 
 class Slot(StrEnum):
@@ -52,8 +52,8 @@ def readied(held: Belongings, slot: Slot, item: str) -> Belongings:
 
 
 def added(held: Belongings, item: str) -> Belongings:
-    if len(held.pack) >= MOST_GEAR:
-        raise Refusal(f"You carry {MOST_GEAR} things, which is the limit. Drop one first.")
+    if len(held.pack) >= MAX_GEAR:
+        raise Refusal(f"You carry {MAX_GEAR} things, which is the limit. Drop one first.")
     return replace(held, pack=(*held.pack, item))
 
 

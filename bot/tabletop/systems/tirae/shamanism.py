@@ -9,7 +9,7 @@ from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.scores import Rng
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.tirae import daily
-from bot.tabletop.systems.tirae.career import MOST_OVERREACHES
+from bot.tabletop.systems.tirae.career import MAX_OVERREACHES
 from bot.tabletop.systems.tirae.spells import STEPS, Scale, Spell
 from bot.tabletop.systems.tirae.values import ability_modifier, career_of
 from bot.tabletop.tables.rules.built_in import mishap, spoils_the_spell
@@ -71,7 +71,7 @@ def cast(sheet: Sheet, tried: Attempt, rng: Rng) -> tuple[Sheet, Overreach | Non
     if risk:
         face = rng(6)
         overreach = Overreach(risk, face, "" if face + risk.modifier > risk.to_beat else mishap(tried.level, rng))
-        today = replace(today, overreaches=min(today.overreaches + 1, MOST_OVERREACHES))
+        today = replace(today, overreaches=min(today.overreaches + 1, MAX_OVERREACHES))
     return replace(sheet, tirae=replace(career, today=today)), overreach
 
 

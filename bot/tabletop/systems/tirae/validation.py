@@ -8,14 +8,14 @@ from bot.core.refusal import Refusal
 from bot.tabletop.rules.abilities import Ability, Species
 from bot.tabletop.rules.options import GoldScore
 from bot.tabletop.rules.scores import POSSIBLE_SCORES
-from bot.tabletop.rules.sheet import MOST_XP_OR_GOLD, Sheet
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
 from bot.tabletop.systems.tirae import daily, gear
 from bot.tabletop.systems.tirae.armoury import ARMOUR, SHIELD, WEAPONS
 from bot.tabletop.systems.tirae.career import (
-    HIGHEST_LEVEL,
-    LONGEST_NAME,
-    MOST_GEAR,
-    MOST_OVERREACHES,
+    MAX_GEAR,
+    MAX_LEVEL,
+    MAX_NAME_LENGTH,
+    MAX_OVERREACHES,
     Belongings,
     Calling,
     Career,
@@ -25,8 +25,8 @@ from bot.tabletop.systems.tirae.peoples import HOMELANDS, LANGUAGES
 from bot.tabletop.systems.tirae.spells import craft_of
 from bot.tabletop.systems.tirae.values import ability_bonus, career_of, hit_dice_count, level_in
 
-_MOST_EXTRA_SPELLS = 50
-_MOST_OUTFIT_DICE = 7
+_MAX_EXTRA_SPELLS = 50
+_MAX_OUTFIT_DICE = 7
 
 
 def require_legal(sheet: Sheet) -> None:
@@ -38,9 +38,9 @@ def require_legal(sheet: Sheet) -> None:
         _require(ability in sheet.scores, "scores", f"lacks {ability}")
         _within(f"scores.{ability}", sheet.scores[ability], POSSIBLE_SCORES[0], POSSIBLE_SCORES[-1])
     for name, points in {"wounds": sheet.wounds, "xp": sheet.xp, "gold": sheet.gold}.items():
-        _within(name, points, 0, MOST_XP_OR_GOLD)
+        _within(name, points, 0, MAX_XP_OR_GOLD)
     career = career_of(sheet)
-    _within("level", career.level, 1, HIGHEST_LEVEL)
+    _within("level", career.level, 1, MAX_LEVEL)
     _check_origins(sheet, sheet.species, career)
     _check_hit_dice(sheet, career)
     _check_belongings(career.belongings)
@@ -75,13 +75,13 @@ def _check_hit_dice(sheet: Sheet, career: Career) -> None:
 
 
 def _check_outfit(outfit: Outfit) -> None:
-    _faces("outfit.dice", outfit.dice, 1, _MOST_OUTFIT_DICE)
+    _faces("outfit.dice", outfit.dice, 1, _MAX_OUTFIT_DICE)
     count = 0 if outfit.rules.gold_score is GoldScore.OFF else 3
     _faces("outfit.gold_dice", outfit.gold_dice, count, count)
 
 
 def _check_belongings(held: Belongings) -> None:
-    _names("pack", held.pack, MOST_GEAR)
+    _names("pack", held.pack, MAX_GEAR)
     _among("weapon", [held.weapon], ["", *WEAPONS])
     _among("off_hand", [held.off_hand], ["", SHIELD, *WEAPONS])
     _among("armour", [held.armour], ["", *ARMOUR])
@@ -97,7 +97,7 @@ def _check_magic(sheet: Sheet, career: Career) -> None:
     craft, today, caster = craft_of(career.calling), career.today, daily.caster_level(sheet)
     divinations = career.spells if career.calling is Calling.SUMMONER else ()
     _among("spells", career.spells, craft)
-    _within("extra_spells", career.extra_spells, 0, _MOST_EXTRA_SPELLS)
+    _within("extra_spells", career.extra_spells, 0, _MAX_EXTRA_SPELLS)
     _among("gifts", career.gifts, divinations)
     unlearned = set(craft) - set(career.spells) if career.calling is Calling.SUMMONER else set()
     _among("studies", [study.divination for study in career.studies], unlearned)
@@ -108,9 +108,9 @@ def _check_magic(sheet: Sheet, career: Career) -> None:
     _require(daily.fits(prepared, caster), "prepared", "holds more than a day allows")
     _part_of("prepared", today.divined, career.prepared)
     for level in today.spent:
-        _within("spent", level, 1, HIGHEST_LEVEL)
+        _within("spent", level, 1, MAX_LEVEL)
     _require(daily.fits(today.spent, caster), "spent", "holds more than a day allows")
-    _within("overreaches", today.overreaches, 0, MOST_OVERREACHES)
+    _within("overreaches", today.overreaches, 0, MAX_OVERREACHES)
 
 
 def _require(holds: bool, field: str, complaint: str) -> None:
@@ -131,18 +131,18 @@ def _faces(field: str, faces: Sequence[int], fewest: int, most: int) -> None:
 
 def _among(field: str, names: Sequence[str], allowed: Collection[str]) -> None:
     for name, times in Counter(names).items():
-        _require(name in allowed, field, f"cannot hold “{name[:LONGEST_NAME]}”")
-        _require(times == 1, field, f"holds {name[:LONGEST_NAME]} twice")
+        _require(name in allowed, field, f"cannot hold “{name[:MAX_NAME_LENGTH]}”")
+        _require(times == 1, field, f"holds {name[:MAX_NAME_LENGTH]} twice")
 
 
 def _part_of(field: str, used: Sequence[str], held: Sequence[str]) -> None:
     lacking = next(iter(Counter(used) - Counter(held)), None)
-    _require(lacking is None, field, f"lacks “{str(lacking)[:LONGEST_NAME]}”, which is in use")
+    _require(lacking is None, field, f"lacks “{str(lacking)[:MAX_NAME_LENGTH]}”, which is in use")
 
 
 def _names(field: str, names: Sequence[str], most: int) -> None:
     _require(len(names) <= most, field, f"holds {len(names)}, and {most} is the limit")
     for name in names:
         is_one_line = not any(unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") for char in name)
-        fits = is_one_line and bool(name.strip()) and len(name) <= LONGEST_NAME
-        _require(fits, field, f"takes names of 1 to {LONGEST_NAME} characters, on one line")
+        fits = is_one_line and bool(name.strip()) and len(name) <= MAX_NAME_LENGTH
+        _require(fits, field, f"takes names of 1 to {MAX_NAME_LENGTH} characters, on one line")

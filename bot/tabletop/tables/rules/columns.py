@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from bot.tabletop.tables.rules.die import named_in
-from bot.tabletop.tables.rules.errors import LONGEST_PREAMBLE, BadLine
+from bot.tabletop.tables.rules.errors import MAX_PREAMBLE_LENGTH, BadLine
 from bot.tabletop.tables.rules.layout import Entry, Layout, Numbers, look_like_ranges
 from bot.tabletop.tables.rules.numbers import is_number, is_range, share_in
 from bot.tabletop.tables.rules.records import Record, records
@@ -78,7 +78,7 @@ def _holds_numbers(rows: Sequence[Record], column: int) -> bool:
 
 def _by_header(text: str, delimiter: str) -> Columns | None:
     sample = _sample(text, delimiter)
-    for place, record in enumerate(sample[:LONGEST_PREAMBLE]):
+    for place, record in enumerate(sample[:MAX_PREAMBLE_LENGTH]):
         if len(record.filled) < 2:
             continue
         if is_number(record.filled[0]):

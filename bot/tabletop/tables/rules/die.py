@@ -12,7 +12,7 @@ _TERM = r"(?:[1-9][0-9]?)?[dw](?:[1-9][0-9]{0,6}|%|00)"  # German tables write W
 _NAMED = re.compile(rf"(?<![\w%])({_TERM}(?: ?\+ ?{_TERM}){{0,3}})(?: ?([-+]) ?([0-9]{{1,3}}))?(?!\w)", re.IGNORECASE)
 _READ_AS_DIGITS = {44: (4, 4), 66: (6, 6), 88: (8, 8), 666: (6, 6, 6)}
 _COMMON_SIDES = (4, 6, 8, 10, 12, 20)
-_MOST_IMPLIED_DICE, _MOST_NAMED_DICE = 5, 36
+_MAX_IMPLIED_DICE, _MAX_NAMED_DICE = 5, 36
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def named_in(heading: str, lowest: int) -> Die | None:
         if sides[0] in _READ_AS_DIGITS and lowest > 10:
             return Die(_READ_AS_DIGITS[sides[0]], digits=True)
         bonus = -1 if lowest == 0 else 0  # A d10 that is read from 0 to 9.
-    if max(sides) > MAX_SIDES or len(sides) > _MOST_NAMED_DICE:
+    if max(sides) > MAX_SIDES or len(sides) > _MAX_NAMED_DICE:
         return None
     return Die(tuple(sorted(sides, key=sides.index)), bonus)  # Like dice together, as they are written back.
 
@@ -72,7 +72,7 @@ def implied_by(spans: Sequence[tuple[int, int]]) -> Die:
             return die
     if lowest == 0:
         return Die((highest + 1,), -1)
-    if 1 < lowest <= _MOST_IMPLIED_DICE and highest / lowest in _COMMON_SIDES:
+    if 1 < lowest <= _MAX_IMPLIED_DICE and highest / lowest in _COMMON_SIDES:
         return Die((highest // lowest,) * lowest)
     # Ranges that stop just short of 100 have lost their last row: nobody owns a d95.
     is_percentile = 90 <= highest < 100 and any(low < high for low, high in spans)

@@ -1,15 +1,15 @@
 """How much a table may hold, and how its faults are reported."""
 
 from bot.core.refusal import Refusal
-from bot.tabletop.rules.files import MOST_ROWS
+from bot.tabletop.rules.files import MAX_ROWS
 
-LONGEST_ROW = 1_500
-MOST_REFERENCES = 200
-LONGEST_PREAMBLE = 10
+MAX_ROW_LENGTH = 1_500
+MAX_REFERENCES = 200
+MAX_PREAMBLE_LENGTH = 10
 """Lines of title and header."""
 
 TOO_LARGE = "That file is over 1 MB, which is the most that a table can be. Split it into several tables."
-TOO_MANY_ROWS = f"That has over {MOST_ROWS:,} rows, which is the most that a table can hold. Split it into several."
+TOO_MANY_ROWS = f"That has over {MAX_ROWS:,} rows, which is the most that a table can hold. Split it into several."
 
 
 class BadLine(Refusal):

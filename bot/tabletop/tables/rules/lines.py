@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from bot.tabletop.tables.rules.die import named_in
-from bot.tabletop.tables.rules.errors import LONGEST_PREAMBLE, BadLine
+from bot.tabletop.tables.rules.errors import MAX_PREAMBLE_LENGTH, BadLine
 from bot.tabletop.tables.rules.layout import Entry, Layout, Numbers, look_like_ranges
 from bot.tabletop.tables.rules.numbers import DASH, MONTH, SPAN
 
@@ -28,7 +28,7 @@ def with_numbers(lines: Sequence[Line]) -> Layout | None:
     """If most lines start with a range or a number of the die."""
     headings, body = _without_comments(lines)
     matches = _matches([text for _, text in body])
-    titles = len(list(takewhile(lambda match: not match, matches[:LONGEST_PREAMBLE])))
+    titles = len(list(takewhile(lambda match: not match, matches[:MAX_PREAMBLE_LENGTH])))
     found = [match for match in matches if match]
     if 2 * len(found) <= len(body) - titles or len(found) < min(titles, 3):
         return None
@@ -81,7 +81,7 @@ def _without_comments(lines: Sequence[Line]) -> tuple[list[Line], list[Line]]:
 def _count_titles(body: Sequence[Line], name: str) -> int:
     """Nothing marks a row here, so a title must give itself away."""
     count = 0
-    for place, (line, text) in enumerate(body[: min(LONGEST_PREAMBLE, len(body) - 1)]):
+    for place, (line, text) in enumerate(body[: min(MAX_PREAMBLE_LENGTH, len(body) - 1)]):
         below = body[place + 1 :]
         if _BULLET.match(text):
             break

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from bot.core.refusal import Refusal
 from bot.dice import DiceError
-from bot.tabletop.rules.files import LARGEST_FILE, MOST_ROWS
+from bot.tabletop.rules.files import MAX_FILE_SIZE, MAX_ROWS
 from bot.tabletop.tables.rules import columns, errors, lines
-from bot.tabletop.tables.rules.errors import LONGEST_PREAMBLE, LONGEST_ROW, MOST_REFERENCES, BadLine
+from bot.tabletop.tables.rules.errors import MAX_PREAMBLE_LENGTH, MAX_REFERENCES, MAX_ROW_LENGTH, BadLine
 from bot.tabletop.tables.rules.inserts import Reference, pieces
 from bot.tabletop.tables.rules.layout import Entry, Layout, Numbers
 from bot.tabletop.tables.rules.numbers import spans_behind_date, weight_in
@@ -37,13 +37,13 @@ class Reading(NamedTuple):
 
 def read_table(text: str, name: str = "") -> Reading:
     """`name` is the table's own, which tells a title from a row."""
-    if len(text) > LARGEST_FILE:
+    if len(text) > MAX_FILE_SIZE:
         raise Refusal(errors.TOO_LARGE)
     layout = _layout(text, name)
     entries = _without_sum(layout.entries) if layout.numbers is Numbers.WEIGHTS else layout.entries
     if not entries:
         raise Refusal("I found no rows. Write one a line, such as “1-4 Goblins” or just “Goblins”.")
-    if len(entries) > MOST_ROWS:
+    if len(entries) > MAX_ROWS:
         raise Refusal(errors.TOO_MANY_ROWS)
     entries = [_checked(entry) for entry in entries]
     dates = []
@@ -90,7 +90,7 @@ def _whole_lines(text: str, delimiters: str) -> list[lines.Line]:
 
 def _records(text: str, delimiter: str) -> list[Record]:
     """Stops at the first row too many."""
-    most = MOST_ROWS + LONGEST_PREAMBLE
+    most = MAX_ROWS + MAX_PREAMBLE_LENGTH
     rows = list(islice(records(text, delimiter), most + 1))
     if len(rows) > most:
         raise Refusal(errors.TOO_MANY_ROWS)
@@ -109,8 +109,8 @@ def _checked(entry: Entry) -> Entry:
     text = unguarded(entry.text)
     if not text:
         raise BadLine(entry.line, "this row has no result beside its number. Write one, even if it is “Nothing”.")
-    if len(text) > LONGEST_ROW:
-        raise BadLine(entry.line, f"a row takes at most {LONGEST_ROW:,} characters, and this has {len(text):,}.")
+    if len(text) > MAX_ROW_LENGTH:
+        raise BadLine(entry.line, f"a row takes at most {MAX_ROW_LENGTH:,} characters, and this has {len(text):,}.")
     return entry._replace(text=text)
 
 
@@ -123,7 +123,7 @@ def _references(entries: Sequence[Entry]) -> dict[str, int]:
                     named.setdefault(piece.name, entry.line)
         except DiceError as error:
             raise BadLine(entry.line, f"the dice in brackets cannot be rolled. {error}") from None
-        if len(named) > MOST_REFERENCES:
-            fault = f"a table can name {MOST_REFERENCES} others in [brackets]. Use (round ones) for plain text."
+        if len(named) > MAX_REFERENCES:
+            fault = f"a table can name {MAX_REFERENCES} others in [brackets]. Use (round ones) for plain text."
             raise BadLine(entry.line, fault)
     return named

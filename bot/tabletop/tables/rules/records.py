@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.core.encoding import composed
-from bot.tabletop.tables.rules.errors import LONGEST_ROW, BadLine
+from bot.tabletop.tables.rules.errors import MAX_ROW_LENGTH, BadLine
 
 NO_DELIMITER = "\n"
 
-_MOST_CELLS = 20_000  # A spreadsheet can pad a row to its last column, which is about the 16,000th.
+_MAX_CELLS = 20_000  # A spreadsheet can pad a row to its last column, which is about the 16,000th.
 _QUOTED = r'"((?:[^"]|"")*+)"'
 _UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _MARKDOWN_RULE = re.compile(r"\s*+(?:```.*|[-=_*+|:\s]{3,})")
@@ -57,8 +57,8 @@ def _delimited(text: str, delimiter: str) -> Iterator[Record]:
             at = found.end()
             if end in ("\n", ""):
                 break
-            if len(cells) > _MOST_CELLS:
-                raise BadLine(line, f"a row takes at most {LONGEST_ROW:,} characters, so shorten it.")
+            if len(cells) > _MAX_CELLS:
+                raise BadLine(line, f"a row takes at most {MAX_ROW_LENGTH:,} characters, so shorten it.")
         yield Record(line, cells, unclosed)
         line += text.count("\n", start, at)
 

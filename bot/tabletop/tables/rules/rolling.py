@@ -9,10 +9,10 @@ from bot.tabletop.tables.rules.inserts import Dice, Reference, pieces
 from bot.tabletop.tables.rules.table import Rollable
 
 # For one result. Whatever would pass one of them stays as it was written.
-DEEPEST = 10
-MOST_INSERTS = 100
-MOST_DICE = 1_000
-MOST_CHARACTERS = 3_000
+MAX_DEPTH = 10
+MAX_INSERTS = 100
+MAX_DICE = 1_000
+MAX_CHARACTERS = 3_000
 
 Shelf = Callable[[Rollable, str], Rollable | None]
 """Finds the table that a row of the given one means by a name."""
@@ -35,7 +35,7 @@ class _Expansion:
     def __init__(self, rng: Rng, shelf: Shelf) -> None:
         self._rng = rng
         self._shelf = shelf
-        self._die = limited(rng, MOST_DICE)
+        self._die = limited(rng, MAX_DICE)
         self._inserts = self._characters = 0
         self.unfinished = False
 
@@ -84,6 +84,6 @@ class _Expansion:
 
     def _may_go_on(self, depth: int = 0) -> bool:
         self._inserts += 1
-        within = depth < DEEPEST and self._inserts <= MOST_INSERTS and self._characters < MOST_CHARACTERS
+        within = depth < MAX_DEPTH and self._inserts <= MAX_INSERTS and self._characters < MAX_CHARACTERS
         self.unfinished |= not within
         return within

@@ -2,13 +2,13 @@
 
 from collections.abc import Awaitable
 
-from bot.core.names import SHORTEST
+from bot.core.names import MIN_LENGTH
 from bot.core.refusal import Refusal
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.building import Outfitted
 from bot.tabletop.characters.editor import NowGeneric, Outdated, Seen, Unfinished, seen
 from bot.tabletop.characters.service import Character, Owner
-from bot.tabletop.systems.tirae.career import LONGEST_NAME, OutfitRules
+from bot.tabletop.systems.tirae.career import MAX_NAME_LENGTH, OutfitRules
 from bot.tabletop.systems.tirae.choices import Topic, next_question
 from bot.tabletop.systems.tirae.values import career_of
 from cogs.core.cards import Card, reply, whisper
@@ -36,23 +36,25 @@ class Builder(Feature):
     @route(ids.ANSWER)
     async def answer(self, interaction: Interaction, character_id: str, stamp: str, pick: str = "") -> None:
         shown, picks = Seen(int(character_id), stamp), [pick] if pick else all_picked(interaction)
-        await self._step(interaction, self.hosting.building.answer(actor_of(interaction), shown, picks))
+        await self._step(interaction, self.services.building.answer(actor_of(interaction), shown, picks))
 
     @route(ids.ASK_OWN_WORDS)
     async def ask(self, interaction: Interaction, character_id: str, stamp: str, topic: str) -> None:
         await self._own(interaction, character_id)
         id_, prompt = address(ids.OWN_WORDS, character_id, stamp), question_cards.PROMPTS[Topic(topic)]
-        await interaction.response.send_modal(form(topic.title(), id_, prompt, shortest=SHORTEST, longest=LONGEST_NAME))
+        await interaction.response.send_modal(
+            form(topic.title(), id_, prompt, shortest=MIN_LENGTH, longest=MAX_NAME_LENGTH)
+        )
 
     @route(ids.OWN_WORDS)
     async def answer_in_own_words(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown, picks = Seen(int(character_id), stamp), [filled_in(interaction)]
-        await self._step(interaction, self.hosting.building.answer(actor_of(interaction), shown, picks))
+        await self._step(interaction, self.services.building.answer(actor_of(interaction), shown, picks))
 
     @route(ids.START_OVER)
     async def start_over(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown = Seen(int(character_id), stamp)
-        await self._step(interaction, self.hosting.building.start_over(actor_of(interaction), shown))
+        await self._step(interaction, self.services.building.start_over(actor_of(interaction), shown))
 
     @route(ids.OUTFIT_RULES)
     async def choose_rules(self, interaction: Interaction, character_id: str, _stamp: str) -> None:
@@ -62,7 +64,7 @@ class Builder(Feature):
     @route(ids.ROLL_OUTFIT)
     async def roll_outfit(self, interaction: Interaction, character_id: str, stamp: str, *rules: str) -> None:
         shown, wanted = Seen(int(character_id), stamp), outfit_cards.read_rules(rules)
-        await self._step(interaction, self.hosting.building.roll_equipment(actor_of(interaction), shown, wanted))
+        await self._step(interaction, self.services.building.roll_equipment(actor_of(interaction), shown, wanted))
 
     @route(ids.PLAN)
     async def plan(self, interaction: Interaction, character_id: str, stamp: str, plan: str) -> None:
@@ -72,17 +74,19 @@ class Builder(Feature):
     @route(ids.TAKE)
     async def take(self, interaction: Interaction, character_id: str, stamp: str, plan: str) -> None:
         shown, lots = Seen(int(character_id), stamp), Plan.read(plan).lots
-        await self._set_out(interaction, self.hosting.building.take_lots(actor_of(interaction), shown, lots))
+        await self._set_out(interaction, self.services.building.take_lots(actor_of(interaction), shown, lots))
 
     @route(ids.PLAIN_KIT)
     async def take_plain_kit(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown = Seen(int(character_id), stamp)
-        await self._set_out(interaction, self.hosting.building.take_plain_kit(actor_of(interaction), shown))
+        await self._set_out(interaction, self.services.building.take_plain_kit(actor_of(interaction), shown))
 
     @route(ids.LOOK)
     async def look(self, interaction: Interaction, owner_id: str, character_id: str, page: str) -> None:
         try:
-            character = await self.hosting.desk.with_id(Owner(server_of(interaction), int(owner_id)), int(character_id))
+            character = await self.services.editor.with_id(
+                Owner(server_of(interaction), int(owner_id)), int(character_id)
+            )
         except NowGeneric:
             raise
         except Refusal:
@@ -95,7 +99,7 @@ class Builder(Feature):
         await reply(interaction, card, private=True)
 
     async def _own(self, interaction: Interaction, character_id: str) -> Character:
-        return await self.hosting.desk.with_id(Owner(server_of(interaction), interaction.user.id), int(character_id))
+        return await self.services.editor.with_id(Owner(server_of(interaction), interaction.user.id), int(character_id))
 
     async def _step(self, interaction: Interaction, change: Awaitable[Character]) -> None:
         """A tap on an old card changes nothing, and leads to where the build now stands."""
@@ -129,7 +133,7 @@ class Builder(Feature):
         elif career_of(character.sheet).outfit:
             card = outfit_cards.planner(character, plan or Plan())
         else:
-            table = await self.hosting.building.table_rules(actor_of(interaction))
+            table = await self.services.building.table_rules(actor_of(interaction))
             card = outfit_cards.offer(character, table, wanted or OutfitRules())
         await whisper(interaction, card)
 

@@ -20,8 +20,8 @@ from cogs.tabletop.characters.tirae import ids, wording
 from cogs.tabletop.characters.tirae.wording import labelled, lines, tallied
 
 WORKING, GEAR, SPELLS = "working", "gear", "spells"
-MOST_ATTACKS = 5
-MOST_LISTED = 8
+MAX_ATTACKS = 5
+MAX_LISTED = 8
 
 
 def sheet_card(character: Character, player: discord.abc.User) -> Card:
@@ -69,7 +69,7 @@ def _fighting(sheet: Sheet) -> str:
     saves = " · ".join(f"{name.title()} **{signed(save.total)}**" for name, save in values.saves(sheet).items())
     first, *others = wording.attacks(sheet)
     defense = f"Defense **{values.defense(sheet).total}**"
-    return lines(defense, saves, *at_most(MOST_ATTACKS, [f"{first} in hand", *others]))
+    return lines(defense, saves, *at_most(MAX_ATTACKS, [f"{first} in hand", *others]))
 
 
 def _knowledge(sheet: Sheet) -> str:
@@ -81,7 +81,7 @@ def _knowledge(sheet: Sheet) -> str:
         f"**{daily.caster_level(sheet)}** a day{difficulty}" if career.spells else "",
         labelled("Shapes", map(plain, career.objects)),
         labelled("Wonders", map(plain, career.wonders)),
-        labelled("Gear", at_most(MOST_LISTED, tallied(career.belongings.pack))),
+        labelled("Gear", at_most(MAX_LISTED, tallied(career.belongings.pack))),
         labelled("Languages", values.languages(sheet)),
     )
 

@@ -26,14 +26,14 @@ from cogs.tabletop.characters.tirae.gear_cards import equipped_card, gear_card
 Suggestions = list[app_commands.Choice[str]]
 Suggester = Callable[[Interaction, str], Coroutine[Any, Any, Suggestions]]
 Amount = app_commands.Range[int, -1_000_000, 1_000_000]
-MOST_NIGHTS = 90
+MAX_NIGHTS = 90
 
 
 def _suggesting(names_in: Callable[[Career], Iterable[str]]) -> Suggester:
     """Autocomplete from the character that the member plays here."""
 
     async def suggest(interaction: Interaction, typed: str) -> Suggestions:
-        character = await interaction.client.hosting.desk.played_by(actor_of(interaction))
+        character = await interaction.client.services.editor.played_by(actor_of(interaction))
         if character is None or character.sheet.species is None:
             return []
         return suggestions(names.matching(typed, dict.fromkeys(names_in(career_of(character.sheet)))))
@@ -44,7 +44,7 @@ def _suggesting(names_in: Callable[[Career], Iterable[str]]) -> Suggester:
 async def _suggest_new_gear(_interaction: Interaction, typed: str) -> Suggestions:
     """What was typed comes last, so that anything at all can be added."""
     known, new = names.matching(typed, CATALOGUE), names.tidy(typed)
-    is_new = names.SHORTEST <= len(new) <= names.LONGEST and names.key(new) not in map(names.key, known)
+    is_new = names.MIN_LENGTH <= len(new) <= names.MAX_LENGTH and names.key(new) not in map(names.key, known)
     return suggestions([*known, new] if is_new else known)
 
 
@@ -91,7 +91,7 @@ class Upkeep(Feature):
         skilled: str | None = None,
     ) -> None:
         order = Order({Slot.WEAPON: weapon, Slot.OFF_HAND: off_hand, Slot.ARMOUR: armour}, add, drop, skilled, gold)
-        equipped = await self.hosting.outfitter.equip(actor_of(interaction), order)
+        equipped = await self.services.outfitter.equip(actor_of(interaction), order)
         await reply(interaction, equipped_card(equipped), private=True)
 
     @route(ids.READY)
@@ -104,7 +104,7 @@ class Upkeep(Feature):
 
     @app_commands.describe(xp="Outside a session: experience to add first")
     async def level(self, interaction: Interaction, xp: Amount = 0) -> None:
-        advance = await self.hosting.downtime.level(actor_of(interaction), xp)
+        advance = await self.services.downtime.level(actor_of(interaction), xp)
         await reply(interaction, downtime_cards.advance_card(advance))
 
     @app_commands.describe(
@@ -114,7 +114,7 @@ class Upkeep(Feature):
         divination=_suggesting(lambda career: (one for one in DIVINATIONS if one not in career.spells))
     )
     async def learn(self, interaction: Interaction, divination: str, gift: bool = False) -> None:
-        character, spell = await self.hosting.downtime.learn(actor_of(interaction), divination, gift=gift)
+        character, spell = await self.services.downtime.learn(actor_of(interaction), divination, gift=gift)
         await reply(interaction, downtime_cards.study_card(character, spell))
 
     @app_commands.describe(nights="Default: one", care="Tirae: who tends you. Below 0 hit points, you need one")
@@ -125,14 +125,14 @@ class Upkeep(Feature):
         ]
     )
     async def rest(
-        self, interaction: Interaction, nights: app_commands.Range[int, 1, MOST_NIGHTS] = 1, care: str | None = None
+        self, interaction: Interaction, nights: app_commands.Range[int, 1, MAX_NIGHTS] = 1, care: str | None = None
     ) -> None:
-        rest = await self.hosting.downtime.rest(actor_of(interaction), nights, Care(care) if care else None)
+        rest = await self.services.downtime.rest(actor_of(interaction), nights, Care(care) if care else None)
         await reply(interaction, downtime_cards.rest_card(rest, interaction.user.id))
 
     async def _order(self, interaction: Interaction, shown: Seen, order: Order) -> None:
         try:
-            card = equipped_card(await self.hosting.outfitter.equip(actor_of(interaction), order, shown))
+            card = equipped_card(await self.services.outfitter.equip(actor_of(interaction), order, shown))
         except Outdated as outdated:
             card = gear_card(outdated.character, own=True, news=plain(str(outdated)))
         await replace(interaction, card)

@@ -14,7 +14,7 @@ from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.rules.profile import Attack, Reach, save_bonus
 from bot.tabletop.systems.generic.counters import slots_left
 from bot.tabletop.systems.generic.parser import read, read_block
-from bot.tabletop.systems.generic.source import LONGEST_TEXT
+from bot.tabletop.systems.generic.source import MAX_TEXT_LENGTH
 from bot.tabletop.systems.generic.writer import write_block
 from tests.tabletop.systems.generic.blocks import SAMPLES
 
@@ -267,7 +267,7 @@ def test_text_without_numbers_is_no_block(text):
 def test_the_longest_text_is_read_at_once(piece):
     started = time.process_time()
     with suppress(Refusal):
-        read_block(("hp 5; cr 1; " + piece * LONGEST_TEXT)[:LONGEST_TEXT])
+        read_block(("hp 5; cr 1; " + piece * MAX_TEXT_LENGTH)[:MAX_TEXT_LENGTH])
     assert time.process_time() - started < 1
 
 
