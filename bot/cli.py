@@ -18,8 +18,7 @@ from typing import TypeVar
 
 from bot.app.signals import StopSignals
 from bot.core.database_address import is_postgres, shown
-from bot.core.fatal import Fatal
-from bot.core.refusal import Refusal
+from bot.core.errors import Fatal, Refusal
 from bot.db.protocols import StoreError
 from bot.dice import DiceError, roll
 

@@ -10,7 +10,7 @@ import discord
 from discord import app_commands
 from discord.ext import tasks
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.core.retry import retry_until_available
 from bot.matches.presenter import Unavailable
 from bot.privacy.deletion import Deleted

@@ -11,7 +11,7 @@ from yarl import URL
 
 from bot.app.client import Critfizzle
 from bot.core.config import Config
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import discord
 from aiohttp import web
 
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 from bot.db.store import Store
 
 

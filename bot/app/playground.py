@@ -7,7 +7,7 @@ from simcord.backend.serializers import guild_create_payload
 from bot.app.client import Critfizzle
 from bot.app.live_page import LivePage, seconds_behind
 from bot.core.config import Config
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 
 SETTLE_SECONDS = 30  # The first chart on a machine waits for matplotlib to list its fonts.
 

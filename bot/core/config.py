@@ -24,7 +24,7 @@ from pydantic import (
 
 from bot.core import config_file
 from bot.core.database_address import is_postgres
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 from bot.core.names import closest
 
 DEFAULT_FILE = Path("config.toml")

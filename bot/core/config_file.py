@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bot.core import encoding
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 from bot.core.toml import syntax
 
 BACKSLASH_ADVICE = r"write a Windows path in single quotes, as in 'C:\bots\critfizzle.db'"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import charset_normalizer
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 _UNICODE = {"utf_8": "UTF-8", "utf_16": "UTF-16", "utf_32": "UTF-32"}
 _OTHERS = {

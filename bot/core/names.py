@@ -7,7 +7,7 @@ from typing import TypeVar
 from rapidfuzz import fuzz, process
 
 from bot.core.encoding import composed
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 T = TypeVar("T")
 

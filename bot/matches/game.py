@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple, Protocol, TypeVar
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 State = TypeVar("State")
 Action = TypeVar("Action")

@@ -7,7 +7,7 @@ import logging
 from enum import Enum, auto
 from typing import Any
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.dice.fair import Face
 from bot.matches import repo

@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from bot.core.clock import Clock
+from bot.core.errors import Refusal
 from bot.core.locks import KeyedLock
-from bot.core.refusal import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Transaction, Unavailable
 from bot.db.store import Store

@@ -11,7 +11,7 @@ from typing import Any
 
 from bot.core import names
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store

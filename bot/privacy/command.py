@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bot.core.database_address import Address, shown
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 from bot.core.workers import Workers
 from bot.db import drivers, schema
 from bot.db.protocols import ReadSnapshot

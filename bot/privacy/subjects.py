@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 from bot.db.protocols import Reader
 from bot.privacy.repo import holdings
 from bot.privacy.repo.deletion_requests import Scope

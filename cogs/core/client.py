@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.matches.presenter import Unavailable
 from bot.servers.settings.service import Area
 from bot.services import Services

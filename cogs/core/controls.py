@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 import discord
 from discord import ButtonStyle, app_commands
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from cogs.core.cards import Card, Control
 from cogs.core.text import clip
 

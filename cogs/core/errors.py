@@ -10,7 +10,7 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.matches.presenter import Unavailable
 from cogs.core.cards import Card, reply
 from cogs.core.failures import UNDELIVERED, cause, may_pass

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import discord
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.core.workers import Requester, current_requester
 from bot.servers.settings.service import Area, Settings
 from cogs.core.member_limit import MemberLimit

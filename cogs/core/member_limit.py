@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import datetime
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 MIN_PER_SECOND = 20
 AUTOCOMPLETES_PER_ACTION = 3

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from cogs.core.client import Interaction
 
 UNKNOWN_MEMBER = 10007

@@ -7,7 +7,7 @@ from dataclasses import replace
 import discord
 
 from bot.core.encoding import Decoded, decode
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from cogs.core.cards import Card
 from cogs.core.client import Interaction
 from cogs.core.failures import UNDELIVERED

@@ -6,7 +6,7 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.matches.archive.export import billing
 from bot.matches.archive.service import Listing
 from bot.matches.presenter import MatchRef

@@ -7,8 +7,8 @@ from typing import Any
 
 import discord
 
+from bot.core.errors import Refusal
 from bot.core.names import tidy
-from bot.core.refusal import Refusal
 from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Stale

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.matches.archive.export import billing, require_size
 from bot.matches.archive.verification import Verdict, typed_seal
 from bot.matches.presenter import MatchRef

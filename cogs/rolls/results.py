@@ -6,7 +6,7 @@ from itertools import islice
 import discord
 
 from bot import dice
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice.display import render
 from bot.dice.limits import MAX_LENGTH
 from bot.dice.request import Mode, parse

@@ -10,7 +10,7 @@ from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rulesets.file import MAX_FILE_SIZE, RulesetRefused, TooLarge
 from bot.arena.venues.venue import MissingPermission
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.servers.settings.service import Area, ServerSettings
 from cogs.arena.rulesets import cards as ruleset_cards
 from cogs.core import cards

@@ -6,7 +6,7 @@ import pytest
 
 from bot.core.config import VARIABLES, Config, load, require_lasting_database
 from bot.core.database_address import shown
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / "config.example.toml").read_text("utf-8")

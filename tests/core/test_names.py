@@ -2,7 +2,7 @@ import pytest
 
 from bot.core import names
 from bot.core.config import VARIABLES
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators import weapons
 from bot.tabletop.systems.generic.skills import SKILLS
 

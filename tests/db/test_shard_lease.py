@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from bot.core.clock import Timer
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 from bot.db import schema
 from bot.db.protocols import Unavailable
 from bot.db.shards.lease import EXPIRY_SECONDS, HANDOVER_SECONDS, VALID_SECONDS, ShardLease, end_all_leases

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from bot.arena.ledger import repo as ledger_repo
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Unavailable
 from bot.db.store import Store
 from tests.databases import contents, open_unsynced

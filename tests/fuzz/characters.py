@@ -4,7 +4,7 @@ from contextlib import suppress
 from random import Random
 
 from bot.core.encoding import decode
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice import roll
 from bot.tabletop.characters.files import exported, imported
 from bot.tabletop.rules.abilities import Species

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice import fair
 from bot.matches.archive.export import Die, Export, read, tie_to_dice, write
 from bot.matches.archive.verification import verify, verify_file

@@ -10,7 +10,7 @@ from bot.arena.rules.ruleset import parse, standard_source
 from bot.arena.rules.state import Fight, Terms
 from bot.arena.rulesets.file import source_from
 from bot.core.encoding import decode
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.matches.game import COMPUTER
 from bot.matches.play import Playthrough
 from tests.arena.rules import extremes

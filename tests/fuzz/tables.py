@@ -3,7 +3,7 @@
 from random import Random
 
 from bot.core.encoding import decode
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.tables.rules.built_in import BUILT_IN
 from bot.tabletop.tables.rules.parser import read_table
 from bot.tabletop.tables.rules.rolling import roll_on

@@ -14,7 +14,7 @@ from bot.arena.rules.actions import Choose, Forfeit, Withdraw
 from bot.arena.rules.state import Terms
 from bot.arena.rulesets.file import RulesetRefused
 from bot.cli import main
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice import fair
 from bot.games.pig.rules.state import Action, Table
 from bot.matches.archive.export import MAX_FILE_SIZE, face_places, tie_to_dice, write

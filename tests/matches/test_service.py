@@ -12,7 +12,7 @@ from bot.arena.ledger import repo as ledger_repo
 from bot.arena.rules.actions import Choose, Forfeit, Ready
 from bot.arena.rules.state import How, Phase
 from bot.core import locks
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.matches import match_type
 from bot.matches.presenter import MatchRef, Unavailable
 from bot.matches.service import Stale

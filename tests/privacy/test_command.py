@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from bot.cli import main
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 from bot.db import backups
 from bot.db.store import Store
 from bot.privacy import command

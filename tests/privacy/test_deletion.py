@@ -9,7 +9,7 @@ from bot.arena.rules.actions import Forfeit, Pose
 from bot.arena.rules.state import How, Terms
 from bot.arena.standings import repo as standings_repo
 from bot.arena.tournaments.rules import Stage
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules import state as backgammon
 from bot.games.craps.rules import state as craps

@@ -11,7 +11,7 @@ from bot.app.doctor import application, storage
 from bot.app.doctor.channel import check_channel
 from bot.app.doctor.report import Report
 from bot.core.config import Config
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 from cogs.core.failures import UNDELIVERED, cause
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.app.doctor.report import Report
 from bot.core.config import Config, require_lasting_database
 from bot.core.database_address import Address, is_postgres, shown
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 from bot.db import daily_backups, drivers, schema
 from bot.db.protocols import StoreError
 

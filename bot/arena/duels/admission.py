@@ -16,7 +16,7 @@ from bot.arena.rules.ruleset import Ruleset
 from bot.arena.standings.honours import title_holder
 from bot.arena.styles import repo as style_repo
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Reader
 from bot.servers.settings.service import Settings
 

@@ -12,7 +12,7 @@ from bot.arena.rules.bets import require_may_back
 from bot.arena.rules.payout import fee_of
 from bot.arena.rules.view import FightView
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.matches.match import Match

@@ -11,8 +11,8 @@ from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.service import Fighter
 from bot.arena.rules.events import Event, RoundBegan, RoundEnded
 from bot.arena.rules.view import FightView
+from bot.core.errors import Refusal
 from bot.core.paging import Page, page_of
-from bot.core.refusal import Refusal
 from bot.core.workers import Unfinished, Workers
 from bot.db.store import Store
 from bot.matches.archive.service import Archive

@@ -13,7 +13,7 @@ from bot.arena.moderation.host_log import Act, Host, log_act
 from bot.arena.rules.payout import is_early_forfeit, outcomes
 from bot.arena.rulesets.service import Rulebook
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.matches.presenter import MatchRef

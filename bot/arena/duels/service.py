@@ -17,7 +17,7 @@ from bot.arena.rules.state import Fight, Phase, Terms
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.venues.venue import is_in_reach
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.dice.secure import Randomness
 from bot.matches.game import COMPUTER, require_rival_remains

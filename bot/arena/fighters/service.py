@@ -18,8 +18,8 @@ from bot.arena.styles import repo as style_repo
 from bot.arena.tournaments import repo as tournament_repo
 from bot.core import names
 from bot.core.clock import Clock
+from bot.core.errors import Refusal
 from bot.core.paging import Page, page_of
-from bot.core.refusal import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store

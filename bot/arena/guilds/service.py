@@ -13,8 +13,8 @@ from bot.arena.ledger import repo as ledger_repo
 from bot.arena.rulesets.service import Rulebook
 from bot.core import names
 from bot.core.clock import Clock
+from bot.core.errors import Refusal
 from bot.core.paging import Page, page_of
-from bot.core.refusal import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store

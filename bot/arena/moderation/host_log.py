@@ -6,8 +6,8 @@ from bot.arena.fighters.service import Fighter
 from bot.arena.moderation import repo
 from bot.arena.moderation.repo import Act as Act
 from bot.arena.nights import repo as night_repo
+from bot.core.errors import Refusal
 from bot.core.names import tidy
-from bot.core.refusal import Refusal
 from bot.db.protocols import Transaction
 from bot.scheduler import repo as scheduler_repo
 

@@ -18,8 +18,8 @@ from bot.arena.rulesets.service import Rulebook
 from bot.arena.standings.honours import DAY
 from bot.arena.styles import repo as style_repo
 from bot.core.clock import Clock
+from bot.core.errors import Refusal
 from bot.core.paging import Page, page_of
-from bot.core.refusal import Refusal
 from bot.db.store import Store
 from bot.matches.presenter import MatchRef
 from bot.matches.storage import MatchStorage

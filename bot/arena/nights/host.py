@@ -14,7 +14,7 @@ from bot.arena.nights.service import tonight
 from bot.arena.rules.state import Gathering
 from bot.arena.venues.venue import Venue, save_venue
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Transaction
 from bot.db.store import Store

@@ -7,7 +7,7 @@ from itertools import count
 from bot.arena.rules.payout import are_near_in_rank
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Terms
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.venues.rings import BUSY_POLL_SECONDS, Rings
 from bot.arena.venues.venue import is_in_reach
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.scheduler.outbox import News, Notice, queue
 from bot.servers.settings.service import Area, Settings

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from bot.arena.moderation.host_log import Host, log_act
 from bot.core import names
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.matches.presenter import Placement

@@ -12,7 +12,7 @@ from bot.arena.rulesets.service import Rulebook
 from bot.arena.venues.rings import Rings
 from bot.arena.venues.venue import place_of_venue, venues_of
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.matches.presenter import Placement

@@ -8,7 +8,7 @@ from bot.arena.nights.repo import Night
 from bot.arena.nights.rules import Contender, FightList
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.venues.rings import RingView
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 
 class Hour(Enum):

@@ -7,7 +7,7 @@ from bot.arena.rules.actions import Bet
 from bot.arena.rules.payout import is_early_forfeit
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Fight, Phase
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 
 class Return(NamedTuple):

@@ -30,7 +30,7 @@ from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.seating import participant, require_phase, seat, start_early, withdraw
 from bot.arena.rules.state import Combatant, Ending, Fight, Gathering, How, Phase
 from bot.arena.rules.view import FightView, view_of
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.matches.game import Die, Wait, is_computer
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.arena.rules.ruleset import FULL_MIGHT, Ruleset
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 
 @dataclass(frozen=True, slots=True)

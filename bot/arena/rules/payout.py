@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Combatant, Ending, Fight, Gathering, How
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 
 class Result(StrEnum):

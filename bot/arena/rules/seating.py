@@ -7,7 +7,7 @@ from bot.arena.rules.levelling import levelled
 from bot.arena.rules.payout import fee_of, require_near_ranks
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Combatant, Ending, Fight, How, Phase, Range
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 MIN_GROUP_SIZE, MAX_GROUP_SIZE = 3, 6
 NOT_YOUR_FIGHT = "You are not in this fight. Start your own with /arena challenge or /arena spar."

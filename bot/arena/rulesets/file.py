@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from bot.core import encoding
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.core.toml.mistakes import Mistake, located
 
 MAX_SOURCE_LENGTH = 100_000

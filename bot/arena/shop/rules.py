@@ -10,7 +10,7 @@ from zlib import crc32
 from bot.arena.rules import gear
 from bot.arena.rules.fighter import Build, Stats, kit_of, missiles_left, stats_of
 from bot.arena.rules.ruleset import Ruleset, Spec, Weapon
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 MAX_OF_A_KIND = 5
 

@@ -8,7 +8,7 @@ from bot.arena.rulesets.file import MAX_FILE_SIZE, TooLarge, source_from
 from bot.arena.simulation import report
 from bot.arena.simulation.league import play_league
 from bot.core.encoding import decode
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 from bot.core.names import compact
 
 

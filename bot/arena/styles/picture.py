@@ -5,7 +5,7 @@ import warnings
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture

@@ -4,8 +4,8 @@ from bot.arena.fighters.service import Fighter, owned_fighter, require_idle
 from bot.arena.styles import repo
 from bot.arena.styles.picture import portrait_of
 from bot.arena.styles.repo import Style as Style
+from bot.core.errors import Refusal
 from bot.core.names import key, tidy
-from bot.core.refusal import Refusal
 from bot.core.workers import Workers
 from bot.db.store import Store
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from bot.arena.rules.state import Terms
 from bot.arena.tournaments.brackets import MAX_ENTRIES, MIN_ENTRIES, Bracket, Format, Tie
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 
 class Stage(StrEnum):

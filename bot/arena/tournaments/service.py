@@ -16,7 +16,7 @@ from bot.arena.venues.rings import Rings, RingView
 from bot.arena.venues.venue import Venue, is_in_reach, place_of_venue, save_venue
 from bot.core import names
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.core.workers import Unfinished, Workers
 from bot.db.ids import new_id
 from bot.db.protocols import Reader

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ import secrets
 from contextlib import suppress
 
 from bot.core.clock import SYSTEM_TIMER, Clock, Timer
-from bot.core.fatal import Fatal
+from bot.core.errors import Fatal
 from bot.db.protocols import Reader, Transaction, Unavailable
 from bot.db.schema import NO_SERVER
 from bot.db.shards import repo

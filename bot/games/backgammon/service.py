@@ -1,6 +1,6 @@
 """Opening a game of backgammon, finding a member's, playing a typed move, and resigning."""
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.games.backgammon.match_type import BackgammonMatchType

@@ -1,6 +1,6 @@
 """One craps table to a channel: whoever asks for it opens it, or joins it."""
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.games.craps.match_type import CrapsMatchType
 from bot.games.craps.rules.payouts import OddsLimit

@@ -6,8 +6,8 @@ from functools import partial
 from pydantic import TypeAdapter
 
 from bot.core.clock import Clock
+from bot.core.errors import Refusal
 from bot.core.paging import Page, page_of
-from bot.core.refusal import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.dice.secure import Randomness

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.arena.duels.replays import CHART_SECONDS
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.core.workers import Unfinished, Workers
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.picture import win_chance_chart

@@ -1,6 +1,6 @@
 """Opening a game of Pig, afresh or as a rematch."""
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.games.pig import repo
 from bot.games.pig.match_type import PigMatchType

@@ -7,8 +7,8 @@ from dataclasses import asdict
 from pydantic import TypeAdapter
 
 from bot.core import names
+from bot.core.errors import Refusal
 from bot.core.redaction import Record, Redaction
-from bot.core.refusal import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.games.wheel.rules.game import MAX_AMOUNT, Wheel

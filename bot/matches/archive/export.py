@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from bot.core.encoding import NotText, decode, line_of_half_character
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice.fair import Draw
 
 FORMAT = 1

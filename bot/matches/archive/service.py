@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.core.workers import Workers
 from bot.db.store import Store
 from bot.matches import repo as match_repo

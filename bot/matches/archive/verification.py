@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from bot.core.errors import Refusal
 from bot.core.names import tidy
 from bot.core.redaction import could_become
-from bot.core.refusal import Refusal
 from bot.dice import fair
 from bot.matches.archive.export import MAX_SIDES, Export, Shown, Told, face_places, read
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.dice import DiceError, naming

@@ -3,7 +3,7 @@
 import hashlib
 
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.store import Store
 from bot.servers.payloads import repo
 

@@ -1,6 +1,6 @@
 """The limits of the numbers that a calculator takes."""
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 
 def require_between(name: str, number: int, least: int, most: int) -> None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators.bounds import require_between
 from bot.tabletop.calculators.typed import quoted, spelled_plainly
 

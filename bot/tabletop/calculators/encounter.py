@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators.challenge import read_cr
 from bot.tabletop.calculators.typed import quoted, spelled_plainly
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
+from bot.core.errors import Refusal
 from bot.core.names import closest, compact
-from bot.core.refusal import Refusal
 from bot.tabletop.calculators import tsv
 from bot.tabletop.calculators.multiplier import Mult, read_mult
 from bot.tabletop.calculators.typed import did_you_mean, quoted

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice.secure import Randomness
 from bot.tabletop.characters.editor import CharacterEditor, require_playable
 from bot.tabletop.characters.repo import Character

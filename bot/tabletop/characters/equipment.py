@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.characters.editor import CharacterEditor, Seen, require_playable
 from bot.tabletop.characters.repo import Character
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from bot.core import names
 from bot.core.encoding import line_of_half_character
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability, abilities
 from bot.tabletop.rules.files import MAX_FILE_SIZE, MAX_ROWS
 from bot.tabletop.rules.methods import MAX_EXPRESSION_LENGTH

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.store import Store
 from bot.dice.secure import Randomness
 from bot.tabletop.rules.derived import profile_of

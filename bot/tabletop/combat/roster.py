@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.combat.rules.apply import NotInTheFight, require_control
 from bot.tabletop.combat.rules.state import Combat, Combatant, Fate
 

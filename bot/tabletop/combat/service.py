@@ -6,8 +6,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.core.clock import Clock
+from bot.core.errors import Refusal
 from bot.core.locks import KeyedLock
-from bot.core.refusal import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice.display import Markup
 from bot.dice.request import Mode
 from bot.tabletop.rules.abilities import Ability

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice import DiceError
 from bot.dice.request import parse
 from bot.dice.scanner import clean

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice import DiceError, roll
 from bot.dice.limits import MAX_LENGTH
 from bot.dice.request import Mode, parse

@@ -3,7 +3,7 @@
 import re
 
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.characters.repo import Character
 
 Party = dict[int, Character]

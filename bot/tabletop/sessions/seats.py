@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.characters import repo as character_repo

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.core import names
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.tabletop.characters import repo as character_repo

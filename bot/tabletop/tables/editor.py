@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.core import names
 from bot.core.clock import Clock
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.core.workers import Workers
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction

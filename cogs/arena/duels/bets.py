@@ -5,7 +5,7 @@ from discord import ButtonStyle, app_commands
 from bot.arena.duels.bets import Slip
 from bot.arena.rules.view import FightView
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.servers.settings.service import Area
 from cogs.arena.duels.bet_pool import OPEN_SLIP, bet_buttons, odds

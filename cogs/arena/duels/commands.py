@@ -13,7 +13,7 @@ from bot.arena.rules.seating import MAX_GROUP_SIZE
 from bot.arena.rules.state import Terms
 from bot.arena.rules.view import FightView
 from bot.arena.rulesets.service import find_class
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.matches.game import is_computer
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.servers.settings.service import Area

@@ -6,8 +6,8 @@ from bot.arena.fighters.service import Busy
 from bot.arena.rules.actions import MAX_POSE_LENGTH, Choose, Forfeit, Move, Pose, Ready, Start, Withdraw
 from bot.arena.rules.state import Gathering, Phase
 from bot.arena.rules.view import FightView
+from bot.core.errors import Refusal
 from bot.core.names import tidy
-from bot.core.refusal import Refusal
 from bot.matches.game import is_computer
 from bot.matches.presenter import MatchRef, Snapshot
 from cogs.arena.duels import pickers

@@ -8,7 +8,7 @@ from bot.arena.fighters.service import NoFighter
 from bot.arena.rules.ruleset import FighterClass, Ruleset
 from bot.arena.rules.state import Terms
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from cogs.arena.duels import intents
 from cogs.arena.routes import FIGHT_NOW, fight_now_button

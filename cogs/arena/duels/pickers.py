@@ -9,7 +9,7 @@ from bot.arena.rules.actions import Move, MoveKind
 from bot.arena.rules.moves import NEEDS_CAST_ROLL, effects_of
 from bot.arena.rules.seating import NOT_YOUR_FIGHT
 from bot.arena.rules.view import FightView, Figure, Secrets
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.matches.presenter import Snapshot
 from cogs.arena.rulesets.describe import effects_text, move_text, spec_text, status_text
 from cogs.core.cards import Card, Colour, Control

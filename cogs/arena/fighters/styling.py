@@ -4,7 +4,7 @@ import discord
 
 from bot.arena.fighters.service import Fighter
 from bot.arena.styles.service import MAX_UPLOAD_SIZE, Style
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from cogs.arena.duels.entrances import portrait
 from cogs.core.cards import Card, Colour
 from cogs.core.client import Interaction

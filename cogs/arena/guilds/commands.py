@@ -5,7 +5,7 @@ from discord import app_commands
 
 from bot.arena.guilds.service import USUAL_TITHE, Roll
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from cogs.arena.guilds import cards
 from cogs.arena.standings import standings_card

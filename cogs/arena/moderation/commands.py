@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.arena.moderation.host_log import Act
 from bot.arena.nights.schedule import WEEKDAYS, Change, zones_like
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from cogs.arena.autocomplete import suggest_fighters
 from cogs.arena.moderation import cards

@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.arena.moderation.host_log import MAX_REASON_LENGTH, Host
 from bot.arena.venues.venue import MissingPermission
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.matches.presenter import Placement
 from cogs.core.boards import place_of
 from cogs.core.channels import is_outside_thread, may_post_here

@@ -3,7 +3,7 @@
 import discord
 
 from bot.arena.venues.venue import MissingPermission
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from cogs.arena.duels.intents import Seek
 from cogs.arena.duels.newcomer import pursue

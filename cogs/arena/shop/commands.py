@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.arena.shop.rules import Deal, OfferGone, Shelf, Ware
 from bot.arena.shop.service import Visit
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from cogs.arena.routes import SHOP
 from cogs.arena.shop import pages

@@ -6,7 +6,7 @@ would never see it.
 
 import asyncio
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.matches.presenter import Placement
 from cogs.core.boards import place_of
 from cogs.core.client import Interaction, server_of

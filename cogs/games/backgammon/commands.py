@@ -5,7 +5,7 @@ from typing import cast
 import discord
 from discord import app_commands
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.backgammon.rules.game import require_moving, side_led_by
 from bot.games.backgammon.rules.notation import journeys, written
 from bot.games.backgammon.rules.parser import MAX_LENGTH

@@ -4,7 +4,7 @@ from typing import cast
 
 from discord import app_commands
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.craps.match_type import CrapsMatchType
 from bot.games.craps.rules.bets import bet_called
 from bot.games.craps.rules.game import CLOSED, NO_SEAT

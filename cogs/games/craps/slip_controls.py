@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import cast
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.craps.rules.bets import bet_called
 from bot.games.craps.rules.state import Action, ActionType, Seat, Table
 from bot.matches.presenter import Snapshot

@@ -6,7 +6,7 @@ from typing import Literal, cast
 import discord
 from discord import app_commands
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.drill.rules.state import Action, ActionType
 from bot.games.drill.service import AlreadyOpen, DrillMatchType
 from bot.servers.settings.service import Area

@@ -5,7 +5,7 @@ from typing import Literal, cast
 import discord
 from discord import app_commands
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules.game import NOT_YOUR_GAME
 from bot.games.pig.rules.state import MAX_PLAYERS, Action, ActionType, Level, Table

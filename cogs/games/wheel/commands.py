@@ -3,8 +3,8 @@
 import discord
 from discord import app_commands
 
+from bot.core.errors import Refusal
 from bot.core.names import tidy
-from bot.core.refusal import Refusal
 from bot.games.wheel.rules.game import MAX_AMOUNT
 from bot.games.wheel.rules.state import Action, Member, Tally
 from bot.games.wheel.service import read_forfeits

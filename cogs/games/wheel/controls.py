@@ -5,7 +5,7 @@ from typing import cast
 
 from discord import ButtonStyle
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.wheel.rules.game import require_allowed
 from bot.games.wheel.rules.state import Action, ActionType, Member, Tally
 from bot.games.wheel.service import WheelMatchType, read_amount

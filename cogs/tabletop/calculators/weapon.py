@@ -2,8 +2,8 @@
 
 from discord import app_commands
 
+from bot.core.errors import Refusal
 from bot.core.names import matching
-from bot.core.refusal import Refusal
 from bot.tabletop.calculators import weapons
 from bot.tabletop.calculators.multiplier import MAX_ST, fold, read_damage, read_mult
 from cogs.core.cards import Card, reply

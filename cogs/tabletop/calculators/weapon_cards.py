@@ -1,7 +1,7 @@
 """What /calc weapon shows."""
 
+from bot.core.errors import Refusal
 from bot.core.paging import page_from
-from bot.core.refusal import Refusal
 from bot.tabletop.calculators import weapons
 from bot.tabletop.calculators.multiplier import DIE_AVERAGE, Damage, Mult, Reach
 from bot.tabletop.calculators.weapons import Weapon

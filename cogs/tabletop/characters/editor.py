@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.characters.files import TooLarge
 from bot.tabletop.characters.service import Character, Owner
 from bot.tabletop.characters.sheets import Clash, Saved

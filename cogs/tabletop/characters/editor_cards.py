@@ -7,7 +7,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.characters.files import exported
 from bot.tabletop.characters.service import Character
 from bot.tabletop.characters.sheets import Clash, Saved

@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.combat.roster import Roster
 from bot.tabletop.combat.rules.state import CONDITIONS, DAMAGE_TYPES, Fate
 from cogs.core.client import Interaction, actor_of

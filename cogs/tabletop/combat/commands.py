@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice.request import Mode
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.roster import Roster

@@ -3,7 +3,7 @@
 from discord import ButtonStyle, app_commands
 
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.service import Owner
 from bot.tabletop.monsters.service import Monster, checked_name

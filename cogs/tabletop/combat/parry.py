@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.parries import Parried
 from bot.tabletop.rules.parry import WEAPON_SAVE, Blow, Upshot

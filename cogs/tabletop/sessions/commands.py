@@ -8,7 +8,7 @@ from discord.app_commands import Range
 
 from bot import dice
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice.display import PLAIN, render
 from bot.dice.request import Mode
 from bot.servers.settings.service import Area

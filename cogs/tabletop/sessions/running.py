@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from bot.tabletop.rules.option_words import SETTINGS
 from bot.tabletop.sessions.log.service import LogPart

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
+from bot.core.errors import Refusal
 from bot.core.paging import Page, page_from
-from bot.core.refusal import Refusal
 from bot.tabletop.sessions.log.quota import NOT_LOGGED
 from bot.tabletop.tables.editor import Faulty, Keeper, NameInUse, Saved
 from bot.tabletop.tables.rules.parser import Reading

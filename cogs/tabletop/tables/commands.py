@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.core import names
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from bot.tabletop.rules.files import MAX_FILE_SIZE
 from bot.tabletop.tables.editor import MAX_TYPED_LENGTH, Faulty, Keeper, NameInUse, Saved, needs_worker

@@ -5,7 +5,7 @@ import pytest
 from bot.arena.fighters.service import Busy
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.rules.actions import Withdraw
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.service_harness import HOST, SERVER
 
 

@@ -5,7 +5,7 @@ import pytest
 from bot.arena.rules.actions import Forfeit, Pose
 from bot.arena.rules.state import Terms
 from bot.arena.tournaments.brackets import Format
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import PASS
 from tests.service_harness import DAY, HOST, HOUR, MINUTE, SERVER
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.arena.rules.actions import Pose
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.service_harness import HOST, HOUR
 
 

@@ -8,7 +8,7 @@ from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.service import Busy
 from bot.arena.rules.actions import Choose, Forfeit, Unranked, Withdraw
 from bot.arena.rules.state import Terms
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import ATTACK, PASS, use
 from tests.service_harness import HOST, HOUR, SERVER
 

@@ -6,7 +6,7 @@ from bot.arena.fighters.service import Busy
 from bot.arena.guilds import service as guild_service
 from bot.arena.rules.actions import Withdraw
 from bot.arena.rules.state import Terms
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.service_harness import HOST, SERVER
 
 pytestmark = pytest.mark.usefixtures("top_dice")

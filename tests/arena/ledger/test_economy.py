@@ -18,7 +18,7 @@ from bot.arena.rules.state import Gathering, How, Phase, Terms
 from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.tournaments.brackets import Format
 from bot.audit import audit
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.arena.rules.edits import edited
 from tests.service_harness import CHANNEL, HOST, HOUR, SERVER
 

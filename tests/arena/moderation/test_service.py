@@ -7,7 +7,7 @@ import pytest
 from bot.arena.moderation.host_log import Host
 from bot.arena.rules.state import Terms
 from bot.audit import audit
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.service_harness import CHANNEL, DAY, HOST, SERVER
 
 

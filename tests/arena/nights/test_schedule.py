@@ -6,7 +6,7 @@ import pytest
 
 from bot.arena.nights.schedule import WEEKDAYS, Change, Schedule, find_zone, read_time
 from bot.arena.nights.view import Hour
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.scheduler.outbox import News
 from bot.servers.settings.service import Area
 from tests.service_harness import CHANNEL, DAY, HOST, HOUR, MINUTE, SERVER, START

@@ -6,7 +6,7 @@ from bot.arena.nights.service import NoNight
 from bot.arena.nights.view import Hour
 from bot.arena.rules.actions import Forfeit, Ready
 from bot.arena.rules.state import How, Phase, Terms
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.scheduler.outbox import News
 from tests.service_harness import CHANNEL, HOST, HOUR, MINUTE, SERVER, START
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.arena.rules.actions import Bet, CallOff, Forfeit, Lapse, Ready, Withdraw
 from bot.arena.rules.state import Gathering, Occasion, Phase
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, TIE, A, B, Ring, entrant
 
 STAKES = [(0, 10), (0, 30), (1, 60)]

@@ -9,7 +9,7 @@ from bot.arena.rules.events import Posed
 from bot.arena.rules.fighter import spend, starting_build
 from bot.arena.rules.payout import bonus_points
 from bot.arena.rules.state import How, Phase, Range
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, RULES, TIE, A, B, C, Ring, cast, entrant
 
 POINTS = {rank.name: rank.points for rank in RULES.ranks}

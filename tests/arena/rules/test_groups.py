@@ -6,7 +6,7 @@ import pytest
 
 from bot.arena.rules.actions import Choose, Forfeit, Join, Lapse, Move, MoveKind, Start, Withdraw
 from bot.arena.rules.state import Ending, Fight, How, Phase, Range, Terms
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import PASS, A, B, C, Ring, entrant
 
 D = 4

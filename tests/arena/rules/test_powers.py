@@ -10,7 +10,7 @@ from bot.arena.rules.fighter import starting_build, stats_of
 from bot.arena.rules.gear import after_fight
 from bot.arena.rules.ruleset import parse
 from bot.arena.rules.state import Range
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.arena.rules.edits import edited
 from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, B_FIRST, PASS, TIE, A, Ring, cast, entrant, use
 

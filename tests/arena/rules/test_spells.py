@@ -5,7 +5,7 @@ import pytest
 from bot.arena.rules import events as ev
 from bot.arena.rules.actions import Choose
 from bot.arena.rules.state import How
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import (
     A_FIRST,
     ADVANCE,

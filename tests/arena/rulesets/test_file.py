@@ -2,7 +2,7 @@ import pytest
 
 from bot.arena.rulesets.file import MAX_SOURCE_LENGTH, source_from
 from bot.core.encoding import decode
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.arena.rules.edits import edited
 
 TEXT = edited(('"Thief"', '"Zoë’s “Thief”"'))

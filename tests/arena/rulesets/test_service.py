@@ -11,7 +11,7 @@ from bot.arena.computer import hard
 from bot.arena.rules.actions import Choose, Forfeit
 from bot.arena.rulesets.file import RulesetRefused
 from bot.arena.shop.rules import Deal
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.arena.rules.edits import WARRIOR_RENAMED, WEAK_SWORD, edited
 from tests.arena.rules.scripted_fight import ATTACK, PASS, SOURCE, Ring, use
 from tests.arena.shop.test_rules import AXE, POTION, POTS

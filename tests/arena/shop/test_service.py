@@ -13,7 +13,7 @@ from bot.arena.rules.fighter import missiles_left
 from bot.arena.rules.state import Terms
 from bot.arena.shop.rules import MAX_OF_A_KIND, Deal, OfferGone, Shelf
 from bot.audit import audit
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import ATTACK, PASS, RULES, SOURCE, use
 from tests.arena.shop.test_rules import AXE, DARTS, NET, POTION, POTS
 from tests.service_harness import SERVER

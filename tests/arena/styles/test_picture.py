@@ -5,7 +5,7 @@ from PIL import Image
 
 from bot.arena.styles import picture as style_picture
 from bot.arena.styles.picture import SIDE, portrait_of
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 
 def saved(image, kind="PNG", **options):

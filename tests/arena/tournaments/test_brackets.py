@@ -7,7 +7,7 @@ import pytest
 
 from bot.arena.tournaments.brackets import Bracket, Format, Verdict
 from bot.arena.tournaments.rules import Charter, Entry, Tournament
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 KNOCKOUT, LEAGUE = Format.ELIMINATION, Format.ROUND_ROBIN
 

@@ -9,7 +9,7 @@ from bot.arena.rules.state import Terms
 from bot.arena.tournaments.brackets import Format, Verdict
 from bot.arena.tournaments.rules import Stage
 from bot.audit import audit
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.scheduler.outbox import News
 from tests.arena.rules.scripted_fight import PASS, SOURCE
 from tests.service_harness import HOST, HOUR, MINUTE, SERVER

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from cogs.core.cards import Card, reply, whisper
 from cogs.core.client import Route
 from cogs.core.controls import button

@@ -1,7 +1,7 @@
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from cogs.core.member_limit import MemberLimit
 
 

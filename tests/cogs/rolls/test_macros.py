@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.rolls.macros import service as macro_service
 from bot.rolls.macros.service import Caller, Scope
 from tests.cogs.rolls.test_dice import totals

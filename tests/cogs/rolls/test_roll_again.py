@@ -3,7 +3,7 @@ import inspect
 import discord
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Reader
 from bot.privacy.retention import Retention
 from bot.servers.payloads import service as payload_service

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.generic.counters import slots_left
 from tests.cogs.server import Member, download

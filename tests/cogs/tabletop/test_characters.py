@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.store import Store
 from bot.tabletop.characters.repo import Owner
 from bot.tabletop.characters.service import MAX_CHARACTERS, Characters, NameInUse

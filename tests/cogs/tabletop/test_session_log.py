@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Unavailable
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log import quota

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.backgammon import outcomes
 from bot.games.backgammon.rules.notation import written
 from bot.games.backgammon.rules.parser import read_play

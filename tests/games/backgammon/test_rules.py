@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules.game import DAY, calls
 from bot.games.backgammon.rules.parser import read_play

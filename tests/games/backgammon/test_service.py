@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.backgammon import service as backgammon_service
 from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules.state import Action, Table, Terms

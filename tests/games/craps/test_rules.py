@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.craps.match_type import CrapsMatchType
 from bot.games.craps.rules.bets import LAYOUT, bet_called
 from bot.games.craps.rules.game import Craps

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.audit import audit
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.craps.rules.bets import bet_called
 from bot.games.craps.rules.payouts import OddsLimit
 from bot.games.craps.rules.state import Action

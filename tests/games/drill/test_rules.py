@@ -2,7 +2,7 @@ from itertools import repeat
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.drill.rules.state import Action, Phase
 from bot.matches.game import Wait
 from tests.games.drill.sheets import GAME, LAPSE, after, gathered, race, solo, tap, won_by

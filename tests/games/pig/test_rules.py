@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.pig.rules.game import Pig
 from bot.games.pig.rules.scoring import points
 from bot.games.pig.rules.state import Action, Level, Phase, Table

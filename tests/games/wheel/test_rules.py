@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.wheel.rules.game import MAX_PLEDGES, Wheel
 from bot.games.wheel.rules.state import Action, Ending, Member, Owed, Pledge, Tally
 from tests.scripted_dice import Script

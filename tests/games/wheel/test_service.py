@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bot.audit import audit
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.wheel.rules.state import Action, Ending, Member, Tally
 from bot.games.wheel.service import read_amount, read_forfeits
 from bot.matches.archive.export import write

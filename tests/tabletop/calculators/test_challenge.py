@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators.challenge import rate, read_cr
 from bot.tabletop.calculators.encounter import read_creatures, weigh
 

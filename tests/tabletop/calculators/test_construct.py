@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators.construct.build import Build, read_slots
 from bot.tabletop.calculators.construct.catalogue import Asset, abilities, items
 from bot.tabletop.calculators.construct.legality import faults, learning_budget

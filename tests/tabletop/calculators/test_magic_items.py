@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators.magic_items import catalogue
 from bot.tabletop.calculators.magic_items.limits import cautions
 from bot.tabletop.calculators.magic_items.pricing import price

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators.sneak.damage import roll_hits
 from bot.tabletop.calculators.sneak.situation import Attack, Damage, Fact, Situation
 from bot.tabletop.calculators.sneak.verdict import Opening, judge

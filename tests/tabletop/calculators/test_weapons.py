@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators import weapons
 from bot.tabletop.calculators.multiplier import Damage, Reach, fold, read_damage, read_mult
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from bot.core.encoding import decode
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.characters.files import exported, imported
 from bot.tabletop.systems.generic.counters import spend_slot
 from bot.tabletop.systems.generic.parser import read_block

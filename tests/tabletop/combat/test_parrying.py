@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.combat.rules.actions import AnswerHit, Next, PickUp, Strike, Wield
 from bot.tabletop.rules.options import OnOne, OnTwenty, Parrying, TableOptions
 from bot.tabletop.rules.parry import Blow, Guard, Upshot, parry

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from pydantic import TypeAdapter
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules.apply import play
 from bot.tabletop.combat.rules.state import Affinity, Combat, Declaration, Intent

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.combat.rules.actions import Afflict, Concentrate, DeathSave, Harm, Heal, Next, SetAffinity, Strike
 from bot.tabletop.combat.rules.state import Affinity, Fate
 from bot.tabletop.rules.profile import Attack

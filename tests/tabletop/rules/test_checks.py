@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice.display import PLAIN
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.checks import Check, Kind, Trait, attempt

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice import DiceError, roller
 from bot.tabletop.rules.rolls import MAX_AMOUNT_DICE, amount
 

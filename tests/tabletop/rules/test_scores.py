@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Species
 from bot.tabletop.rules.methods import BUILT_IN, DEFAULT, for_species, from_expression
 from bot.tabletop.rules.scores import roll_scores

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice.secure import Randomness
 from bot.tabletop.characters.service import Characters, Owner
 from bot.tabletop.checks.calls import Calls

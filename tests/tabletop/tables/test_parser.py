@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.core.encoding import decode
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.tables.rules.die import Die
 from bot.tabletop.tables.rules.parser import read_table
 from bot.tabletop.tables.rules.table import Row, Table, from_weights

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.backgammon.rules.computer import choose
 from bot.games.backgammon.rules.plays import can_begin, endings, is_whole, plays
 from bot.games.backgammon.rules.seating import gather

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.backgammon.rules.notation import place_name, written
 from bot.games.backgammon.rules.plays import Play, Roll, after, dice_left, plays
 from bot.games.backgammon.rules.position import BAR, HOME, OFF, Position, Step, rearmost

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.backgammon.rules.state import Action, Phase, Seat, Table
 from bot.matches.game import COMPUTER
 

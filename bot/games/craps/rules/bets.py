@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations_with_replacement
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 SIDES = 6
 POINTS = (4, 5, 6, 8, 9, 10)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import ceil, floor, lcm
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.craps.rules.bets import LAYOUT, Bet, Sort
 from bot.games.craps.rules.edges import prices
 from bot.games.craps.rules.payouts import OddsLimit, cost

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.craps.rules import betting, seating
 from bot.games.craps.rules.bets import LAYOUT
 from bot.games.craps.rules.rolling import roll

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.craps.rules.betting import cleared
 from bot.games.craps.rules.rolling import roll
 from bot.games.craps.rules.state import MAX_PLAYERS, Change, Ending, Event, Seat, Seating, Staked, Table

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice.fair import FairDice
 from bot.games.drill.rules.choices import CHOICES, SIDES, choices_for
 from bot.games.drill.rules.state import MAX_PLAYERS, Action, Answered, Asked, Event, Phase, Question, Seat, Sheet

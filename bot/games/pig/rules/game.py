@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from random import Random
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.pig.rules.computer import holds
 from bot.games.pig.rules.scoring import SIDES, points
 from bot.games.pig.rules.state import (

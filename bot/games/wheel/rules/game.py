@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.games.wheel.rules.state import Action, Ending, Owed, Pledge, Spun, Tally
 from bot.matches.game import Die, Wait
 

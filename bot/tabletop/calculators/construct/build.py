@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators.bounds import require_between
 from bot.tabletop.calculators.construct.catalogue import Ability, Asset, abilities
 from bot.tabletop.calculators.typed import spelled_plainly

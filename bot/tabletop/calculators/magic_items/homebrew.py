@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
+from bot.core.errors import Refusal
 from bot.core.names import closest
-from bot.core.refusal import Refusal
 from bot.tabletop.calculators.magic_items.catalogue import key
 from bot.tabletop.calculators.magic_items.item import Ability, Gear, Kind
 from bot.tabletop.calculators.typed import did_you_mean, quoted

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators.magic_items.item import Ability, End, Gear, Item, Kind
 
 MAX_ENHANCEMENT = 5

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators.magic_items.item import Gear, Item, Kind, Material, Size
 
 _MASTERWORK = {"ammunition": 6, "double": 600, "weapon": 300, "armour": 150, "shield": 150}

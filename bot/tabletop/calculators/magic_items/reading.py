@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators.magic_items.catalogue import Quality, Versions
 from bot.tabletop.calculators.magic_items.homebrew import HOW
 from bot.tabletop.calculators.magic_items.item import BATCH, End, Gear, Item, Material, Size

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise, product
 
+from bot.core.errors import Refusal
 from bot.core.names import closest, similarity
-from bot.core.refusal import Refusal
 from bot.tabletop.calculators.magic_items import catalogue, homebrew
 from bot.tabletop.calculators.magic_items.catalogue import GRADES, Meaning, Versions, key
 from bot.tabletop.calculators.magic_items.item import Ability, Gear, Material

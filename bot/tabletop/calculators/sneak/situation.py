@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Flag, IntEnum
 from typing import NamedTuple, Self
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.calculators.bounds import require_between
 from bot.tabletop.calculators.typed import spelled_plainly
 

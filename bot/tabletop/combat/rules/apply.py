@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import NamedTuple, assert_never
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules import attacks, effects, joining, turns, wounds
 from bot.tabletop.combat.rules.scene import Scene, names_of

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.combat.rules.actions import Strike
 from bot.tabletop.combat.rules.scene import Scene, about
 from bot.tabletop.combat.rules.state import Combatant, Detail, Fate, Hit, Intent

@@ -1,6 +1,6 @@
 """Coming into a fight, and leaving it."""
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.combat.rules.actions import AddCharacter, AddMonsters
 from bot.tabletop.combat.rules.effects import end_concentration
 from bot.tabletop.combat.rules.scene import Scene, about, names_of

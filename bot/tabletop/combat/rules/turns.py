@@ -1,6 +1,6 @@
 """The two orders of play: by initiative, or Tirae's, in which all declare and then the round resolves."""
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.combat.rules.actions import Strike
 from bot.tabletop.combat.rules.attacks import hindrance, strike
 from bot.tabletop.combat.rules.effects import expire

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log import repo

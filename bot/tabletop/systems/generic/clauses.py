@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from bot.core.errors import Refusal
 from bot.core.names import closest
-from bot.core.refusal import Refusal
 from bot.tabletop.rules.abilities import Ability, modifier
 from bot.tabletop.systems.generic import plain_dice
 from bot.tabletop.systems.generic.block import Bonus

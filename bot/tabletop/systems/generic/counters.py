@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.generic.block import Counter
 

@@ -4,7 +4,7 @@ from collections.abc import Sized
 from dataclasses import replace
 from typing import Any
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Attack
 from bot.tabletop.rules.scores import POSSIBLE_SCORES

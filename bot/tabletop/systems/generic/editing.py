@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Origin, Sheet
 from bot.tabletop.systems.generic.block import Block

@@ -6,7 +6,7 @@ The text is read clause by clause and not line by line, since a paste may have l
 import re
 from typing import NamedTuple
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.sheet import Origin, Sheet
 from bot.tabletop.systems.generic import attacks, clauses

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 MAX_DICE, MAX_SIDES, MAX_TERMS, MAX_NUMBER = 100, 100, 5, 9_999
 _TERM = r"(?:[0-9]{0,9}d[0-9]{1,9}|[0-9]{1,9})"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from bot.core.encoding import composed
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 
 MAX_TEXT_LENGTH = 12_000
 _MAX_QUOTE_LENGTH = 50

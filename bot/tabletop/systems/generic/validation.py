@@ -4,7 +4,7 @@ from collections.abc import Sized
 from dataclasses import fields, replace
 from typing import Any
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.generic.block import Block
 from bot.tabletop.systems.generic.draft import MAX_NOTES

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability, Species
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.tirae import daily

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.tirae import daily
 from bot.tabletop.systems.tirae.career import Calling, Career, Study

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.profile import Reach
 from bot.tabletop.systems.tirae.armoury import ARMOUR, SHIELD, WEAPONS, Heft
 from bot.tabletop.systems.tirae.career import MAX_GEAR, Belongings

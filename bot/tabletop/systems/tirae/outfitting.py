@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability, modifier
 from bot.tabletop.rules.options import GoldScore, TableOptions
 from bot.tabletop.rules.scores import Rng

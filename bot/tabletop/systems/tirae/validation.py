@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability, Species
 from bot.tabletop.rules.options import GoldScore
 from bot.tabletop.rules.scores import POSSIBLE_SCORES

@@ -1,6 +1,6 @@
 """How much a table may hold, and how its faults are reported."""
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.files import MAX_ROWS
 
 MAX_ROW_LENGTH = 1_500

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice import DiceError
 from bot.tabletop.rules.files import MAX_FILE_SIZE, MAX_ROWS
 from bot.tabletop.tables.rules import columns, errors, lines

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd, lcm
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice.limits import MAX_SIDES
 from bot.tabletop.tables.rules.errors import BadLine, quoted
 from bot.tabletop.tables.rules.layout import Entry

@@ -2,8 +2,8 @@
 
 from collections.abc import Awaitable
 
+from bot.core.errors import Refusal
 from bot.core.names import MIN_LENGTH
-from bot.core.refusal import Refusal
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.building import Outfitted
 from bot.tabletop.characters.editor import NowGeneric, Outdated, Seen, Unfinished, seen

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.dice import roll
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.derived import profile_of

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.sheet import Origin
 from bot.tabletop.systems.generic.counters import rested, slots_left, spend_slot
 from bot.tabletop.systems.generic.editing import adjusted, editable, revised

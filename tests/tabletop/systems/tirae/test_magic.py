@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.systems.tirae import choices, daily, divining, resting, shamanism
 from bot.tabletop.systems.tirae.choices import Topic
 from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM, Scale

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.options import GoldScore
 from bot.tabletop.systems.tirae import choices, outfitting
 from bot.tabletop.systems.tirae.career import Calling, OutfitRules

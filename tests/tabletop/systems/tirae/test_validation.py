@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability, Species
 from bot.tabletop.rules.options import GoldScore
 from bot.tabletop.systems.tirae import choices, daily, divining, experience, gear, outfitting, resting, shamanism

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.core.refusal import Refusal
+from bot.core.errors import Refusal
 from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.rules.profile import Attack, Reach
 from bot.tabletop.systems.tirae import experience, gear, resting, values

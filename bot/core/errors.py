@@ -1,4 +1,4 @@
-"""The one way in which rules and use cases say no."""
+"""The two errors that are meant to be read: one by a member, one by the operator."""
 
 
 class Refusal(Exception):
@@ -11,3 +11,7 @@ class Refusal(Exception):
     def __reduce__(self) -> tuple[object, ...]:
         """So that it comes back from a worker whole. By default a subclass would be called with only its message."""
         return Exception.__new__, (type(self), *self.args), vars(self)
+
+
+class Fatal(Exception):
+    """The operator must fix something. The message is one line that says what, and it holds no secret."""
