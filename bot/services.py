@@ -35,13 +35,15 @@ from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.service import BackgammonTables
 from bot.games.craps.match_type import CrapsMatchType
 from bot.games.craps.service import CrapsTables
-from bot.games.drill.service import DrillMatchType, Drills
+from bot.games.drill.match_type import DrillMatchType
+from bot.games.drill.service import Drills
 from bot.games.pig.leaderboard import Leaderboard
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.reviews import Reviews
 from bot.games.pig.service import Tables
 from bot.games.pig.strategies import Strategies
-from bot.games.wheel.service import WheelMatchType, Wheels
+from bot.games.wheel.match_type import WheelMatchType
+from bot.games.wheel.service import Wheels
 from bot.matches.archive.service import Archive
 from bot.matches.match_type import MatchType
 from bot.matches.service import Matches

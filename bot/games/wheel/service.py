@@ -1,21 +1,17 @@
-"""Wheels: how they are stored, reading what members type for one, opening one and finding it again."""
+"""Opening a wheel, finding it again, and reading what members type for one."""
 
 import re
 import unicodedata
-from dataclasses import asdict
-
-from pydantic import TypeAdapter
 
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.core.redaction import Record, Redaction
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
-from bot.games.wheel.rules.game import MAX_AMOUNT, Wheel
-from bot.games.wheel.rules.state import Action, Ending, Member, Spun, Tally
+from bot.games.wheel.match_type import WheelMatchType
+from bot.games.wheel.rules.game import MAX_AMOUNT
+from bot.games.wheel.rules.state import Action, Tally
 from bot.matches import repo as match_repo
 from bot.matches.match import Match
-from bot.matches.match_type import MatchType, Player
 from bot.matches.presenter import MatchRef, Placement, Presenter, Snapshot
 from bot.matches.service import Matches
 
@@ -24,41 +20,6 @@ MAX_FORFEIT_LENGTH = 80
 MAX_IN_A_CHANNEL = 10
 
 _WHOLE_NUMBER = r"(\d{1,9}|[1-9]\d{0,2}(?:[, ]\d{3}){1,2})"
-
-
-class WheelMatchType(MatchType[Tally, Action, Spun]):
-    name = "wheel"
-    revision = 1
-    states = TypeAdapter(Tally)
-    actions = TypeAdapter(Action)
-    events = TypeAdapter(list[Spun])
-
-    def build(self, ruleset: str | None) -> Wheel:
-        return Wheel()
-
-    def players(self, state: Tally) -> list[Player]:
-        spinner = state.volunteer if state.ending is Ending.SPUN else None
-        return [Player(spinner.id, spinner.name)] if spinner else []
-
-    def leave_action(self, state: Tally, player: int) -> Action | None:
-        member = Member(player, "")
-        if player in (state.organiser.id, state.invited):
-            return Action("call_off", member, moderates=True)
-        if state.volunteer and state.volunteer.id == player:
-            return Action("step_down", member)
-        return Action("withdraw", member) if state.by(player) else None
-
-    def redact(self, record: Record, redaction: Redaction) -> None:
-        tally, spins = self.states.validate_python(record.state), [one for told in record.events for one in told]
-        if tally.organiser.id == redaction.member:
-            for document in (record.state, record.opening, *spins):
-                document["forfeits"] = list(map(redaction.words, document["forfeits"]))
-            record.state["title"] = record.opening["title"] = redaction.words(tally.title)
-            record.state["unit"] = record.opening["unit"] = redaction.words(tally.unit)
-        # A spin lists those who owe by their names alone.
-        for spin in spins:
-            for owed, pledge in zip(spin["owed"], tally.on(spin["face"] - 1), strict=True):
-                owed["name"] = redaction.applied_to(asdict(pledge.member))["name"]
 
 
 class Wheels:

@@ -7,8 +7,9 @@ import discord
 from discord import app_commands
 
 from bot.core.errors import Refusal
+from bot.games.drill.match_type import DrillMatchType
 from bot.games.drill.rules.state import Action, ActionType
-from bot.games.drill.service import AlreadyOpen, DrillMatchType
+from bot.games.drill.service import AlreadyOpen
 from bot.servers.settings.service import Area
 from cogs.core.boards import place_of
 from cogs.core.cards import Card, reply

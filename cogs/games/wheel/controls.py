@@ -6,9 +6,10 @@ from typing import cast
 from discord import ButtonStyle
 
 from bot.core.errors import Refusal
+from bot.games.wheel.match_type import WheelMatchType
 from bot.games.wheel.rules.game import require_allowed
 from bot.games.wheel.rules.state import Action, ActionType, Member, Tally
-from bot.games.wheel.service import WheelMatchType, read_amount
+from bot.games.wheel.service import read_amount
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, whisper
 from cogs.core.client import Interaction

@@ -1,0 +1,50 @@
+"""How a drill is stored, and the personal best that it may set."""
+
+from pydantic import TypeAdapter
+
+from bot.db.protocols import Reader, Transaction
+from bot.games.drill import repo
+from bot.games.drill.rules.game import Drill
+from bot.games.drill.rules.state import Action, Event, Phase, Sheet
+from bot.matches.game import is_stand_in
+from bot.matches.match_type import MatchType, Player
+from bot.matches.presenter import MatchRef
+
+
+class DrillMatchType(MatchType[Sheet, Action, Event]):
+    name = "drill"
+    revision = 1
+    states = TypeAdapter(Sheet)
+    actions = TypeAdapter(Action)
+    events = TypeAdapter(list[Event])
+
+    def build(self, ruleset: str | None) -> Drill:
+        return Drill()
+
+    def players(self, state: Sheet) -> list[Player]:
+        return [Player(seat.player, seat.name) for seat in state.seats] if state.questions else []
+
+    def leave_action(self, state: Sheet, player: int) -> Action | None:
+        """A race goes on by its timer."""
+        if state.phase is Phase.GATHERING:
+            return Action("leave", player) if player in (state.invited, *state.players) else None
+        return Action("lapse") if state.solo and player in state.players else None
+
+    async def settle(
+        self, tx: Transaction, match: MatchRef, game: Drill, before: Sheet, after: Sheet, now: int
+    ) -> None:
+        if score := _solo_score(after):
+            await repo.keep_if_best(tx, match, after.players[0], score, now)
+
+    async def settlement_mismatch(self, db: Reader, match: MatchRef, game: Drill, state: Sheet) -> str | None:
+        if is_stand_in(state.players[0]):  # Their best was deleted.
+            return None
+        best, score = await repo.best_of(db, match.server_id, state.players[0]), _solo_score(state)
+        if best and best.match_id == match.id and best.score != score:
+            return "the personal best that it set differs from its score"
+        return "its score is above its player's personal best" if score > (best.score if best else 0) else None
+
+
+def _solo_score(sheet: Sheet) -> int:
+    """0 for whatever cannot be a personal best."""
+    return max(sheet.tally(0).score, 0) if sheet.solo and sheet.phase is Phase.OVER else 0

@@ -1,0 +1,45 @@
+"""How a wheel is stored, and what is removed from it when a member deletes their data."""
+
+from dataclasses import asdict
+
+from pydantic import TypeAdapter
+
+from bot.core.redaction import Record, Redaction
+from bot.games.wheel.rules.game import Wheel
+from bot.games.wheel.rules.state import Action, Ending, Member, Spun, Tally
+from bot.matches.match_type import MatchType, Player
+
+
+class WheelMatchType(MatchType[Tally, Action, Spun]):
+    name = "wheel"
+    revision = 1
+    states = TypeAdapter(Tally)
+    actions = TypeAdapter(Action)
+    events = TypeAdapter(list[Spun])
+
+    def build(self, ruleset: str | None) -> Wheel:
+        return Wheel()
+
+    def players(self, state: Tally) -> list[Player]:
+        spinner = state.volunteer if state.ending is Ending.SPUN else None
+        return [Player(spinner.id, spinner.name)] if spinner else []
+
+    def leave_action(self, state: Tally, player: int) -> Action | None:
+        member = Member(player, "")
+        if player in (state.organiser.id, state.invited):
+            return Action("call_off", member, moderates=True)
+        if state.volunteer and state.volunteer.id == player:
+            return Action("step_down", member)
+        return Action("withdraw", member) if state.by(player) else None
+
+    def redact(self, record: Record, redaction: Redaction) -> None:
+        tally, spins = self.states.validate_python(record.state), [one for told in record.events for one in told]
+        if tally.organiser.id == redaction.member:
+            for document in (record.state, record.opening, *spins):
+                document["forfeits"] = list(map(redaction.words, document["forfeits"]))
+            record.state["title"] = record.opening["title"] = redaction.words(tally.title)
+            record.state["unit"] = record.opening["unit"] = redaction.words(tally.unit)
+        # A spin lists those who owe by their names alone.
+        for spin in spins:
+            for owed, pledge in zip(spin["owed"], tally.on(spin["face"] - 1), strict=True):
+                owed["name"] = redaction.applied_to(asdict(pledge.member))["name"]
