@@ -11,7 +11,7 @@ from bot.dice.display import render
 from bot.dice.limits import MAX_LENGTH
 from bot.dice.request import Mode, parse
 from bot.dice.spelling import Speller
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.rolls import Rng
 from cogs.core.cards import TEXT_LIMIT
 from cogs.core.text import MARKDOWN
 

@@ -4,7 +4,7 @@ from bot.core import names
 from bot.core.config import VARIABLES
 from bot.core.errors import Refusal
 from bot.tabletop.calculators import weapons
-from bot.tabletop.systems.generic.skills import SKILLS
+from bot.tabletop.rules.abilities import SKILLS
 
 
 @pytest.mark.parametrize("typed", ["zoe d'arc", "  ZOË   D’ARC ", "Zoe\u0308 d'Arc", "Ｚｏｅ d'Arc", "Zo\u200bë d'Arc"])

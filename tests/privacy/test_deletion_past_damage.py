@@ -11,8 +11,8 @@ from bot.audit import audit
 from bot.db import documents
 from bot.games.wheel.rules import state as wheel
 from bot.tabletop.characters.repo import Owner
+from bot.tabletop.checks.rules import Check
 from bot.tabletop.combat.rules.actions import Next
-from bot.tabletop.rules.checks import Check
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.tables.editor import Keeper
 from tests.cogs.tabletop.test_combat import FIGHTER

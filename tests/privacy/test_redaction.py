@@ -16,8 +16,8 @@ from bot.matches.archive import export
 from bot.privacy import deletion
 from bot.services import Services
 from bot.tabletop.combat.rules.actions import AddMonsters, Next
-from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.sessions.seats import Actor
+from bot.tabletop.systems.registry import profile_of
 from tests.arena.rules.scripted_fight import ATTACK
 from tests.cogs.tabletop.test_combat import FIGHTER
 from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, delete, is_whole, members, seat  # noqa: F401

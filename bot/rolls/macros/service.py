@@ -17,9 +17,10 @@ from bot.rolls.macros import repo
 from bot.rolls.macros.repo import Macro as Macro
 from bot.rolls.macros.repo import Scope as Scope
 from bot.rolls.macros.repo import Shelf
-from bot.tabletop.rules import stats
+from bot.tabletop.rules.abilities import FULL_NAMES, Ability
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.sessions.seats import Actor, character_of
+from bot.tabletop.systems.registry import system_of
 
 MAX_MACROS = {Scope.PERSONAL: 50, Scope.SERVER: 100}
 MAX_MACRO_LENGTH = 500
@@ -65,7 +66,7 @@ class Macros:
         before, part = typed[:start].lstrip(), typed[start:]
         glossary = _glossary(await self.in_reach(caller), _any_stat)
         known = [macro.name for macro in glossary.macros.values()]
-        known = [f"@{name}" for name in stats.SHORT_NAMES] if part.startswith("@") else sorted(known, key=names.key)
+        known = [f"@{name}" for name in Ability] if part.startswith("@") else sorted(known, key=names.key)
         offered = [before + name for name in names.matching(part, known)]
         # Enter takes the first offer, which must not turn a finished roll into another.
         if offered and _expands(typed, glossary):
@@ -166,14 +167,14 @@ def _glossary(reach: Sequence[Macro], stat: Callable[[str], int]) -> Glossary:
 
 
 def _stat_name(typed: str) -> str:
-    return names.find(f"@{typed}", stats.NAMES, "@{}".format, missing="There is no stat")
+    return names.find(f"@{typed}", [*Ability, *FULL_NAMES.values()], "@{}".format, missing="There is no stat")
 
 
 def _stat(sheet: Sheet | None, why_none: str, typed: str) -> int:
     name = _stat_name(typed)
     if sheet is None:
         raise Refusal(f"@{name} comes from your active character. {why_none}")
-    return stats.stat(sheet, name)
+    return system_of(sheet).modifier(sheet.scores[Ability(name[:3])])
 
 
 def _any_stat(typed: str) -> int:

@@ -9,11 +9,11 @@ from bot.db.store import Store
 from bot.dice.secure import Randomness
 from bot.tabletop.characters.editor import CharacterEditor, Edit, Seen
 from bot.tabletop.characters.repo import Character
+from bot.tabletop.rules.career import OutfitRules
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.tirae import choices, outfitting, values
-from bot.tabletop.systems.tirae.career import OutfitRules
 from bot.tabletop.systems.tirae.outfitting import Lot, Purchase
 
 

@@ -11,11 +11,11 @@ from bot.dice.result import Result
 from bot.dice.secure import Randomness
 from bot.tabletop.characters.editor import CharacterEditor, Edit, Seen, require_playable
 from bot.tabletop.characters.repo import Character
+from bot.tabletop.rules.career import Calling
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.generic.counters import spend_slot
 from bot.tabletop.systems.tirae import daily, divining, shamanism
-from bot.tabletop.systems.tirae.career import Calling
 from bot.tabletop.systems.tirae.shamanism import Attempt, Overreach, Risk
 from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM, Scale, Spell
 from bot.tabletop.systems.tirae.values import career_of

@@ -12,6 +12,7 @@ from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.seats import Actor, require_out_of_combat
 from bot.tabletop.systems.generic import counters
+from bot.tabletop.systems.registry import can_level_up
 from bot.tabletop.systems.tirae import divining, experience, resting, values
 from bot.tabletop.systems.tirae.resting import Care
 from bot.tabletop.systems.tirae.spells import DIVINATIONS, Spell
@@ -44,7 +45,7 @@ class Downtime:
             if xp and await session_repo.in_channel(edit.tx, actor.server_id, actor.channel_id):
                 raise Refusal("In a session, the DM awards experience. Leave xp out.")
             sheet = replace(edit.sheet, xp=min(max(edit.sheet.xp + xp, 0), MAX_XP_OR_GOLD))
-            if xp and not experience.has_earned_level(sheet):
+            if xp and not can_level_up(sheet):
                 return Advance(await edit.save(sheet), edit.sheet)
             sheet = experience.levelled(sheet, self._randomness.die)
             deed = f"reaches level {values.career_of(sheet).level}, with {values.max_hp(sheet)} hp"

@@ -8,11 +8,11 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.tabletop.characters.editor import CharacterEditor, Seen, require_playable
 from bot.tabletop.characters.repo import Character
+from bot.tabletop.rules.career import Belongings
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.tirae import gear
 from bot.tabletop.systems.tirae.armoury import CATALOGUE, WEAPONS
-from bot.tabletop.systems.tirae.career import Belongings
 from bot.tabletop.systems.tirae.gear import Slot
 from bot.tabletop.systems.tirae.values import career_of
 

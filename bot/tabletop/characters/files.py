@@ -12,15 +12,15 @@ from pydantic import TypeAdapter, ValidationError
 from bot.core import names
 from bot.core.encoding import line_of_half_character
 from bot.core.errors import Refusal
-from bot.tabletop.rules.abilities import Ability, abilities
+from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.files import MAX_FILE_SIZE, MAX_ROWS
-from bot.tabletop.rules.methods import MAX_EXPRESSION_LENGTH
-from bot.tabletop.rules.scores import POSSIBLE_SCORES
+from bot.tabletop.rules.scores import MAX_EXPRESSION_LENGTH, POSSIBLE_SCORES
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
 from bot.tabletop.systems.generic.numbers import generic_profile
 from bot.tabletop.systems.generic.parser import Reading, read
 from bot.tabletop.systems.generic.source import unwrapped
 from bot.tabletop.systems.generic.validation import Unsound, sound
+from bot.tabletop.systems.registry import system_of
 from bot.tabletop.systems.tirae.validation import require_legal
 
 FORMAT, VERSION = "critfizzle-character", 1
@@ -147,7 +147,7 @@ def _playable(sheet: Sheet) -> Sheet:
         raise _Fault(["sheet", "block"], "A character with a species follows the Tirae rules, and has no block.")
     try:
         require_legal(sheet)
-        scores = {ability: sheet.scores[ability] for ability in abilities(sheet.species)}
+        scores = {ability: sheet.scores[ability] for ability in system_of(sheet).abilities}
         sheet = replace(sheet, scores=scores, block=sheet.block and sound(sheet, sheet.block))
     except Unsound as unsound:
         raise _Fault(["sheet", "block", unsound.field], str(unsound)) from None

@@ -10,14 +10,14 @@ from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.dice.secure import Randomness
 from bot.tabletop.characters import repo
+from bot.tabletop.characters.rarity import Rarity, rarity
 from bot.tabletop.characters.repo import Character as Character
 from bot.tabletop.characters.repo import Owner as Owner
-from bot.tabletop.rules import methods
-from bot.tabletop.rules.abilities import Species
-from bot.tabletop.rules.methods import Method
-from bot.tabletop.rules.rarity import Rarity, rarity
-from bot.tabletop.rules.scores import Score, roll_scores
+from bot.tabletop.rules.scores import Method, Score, Species, roll_scores
 from bot.tabletop.rules.sheet import Origin, Sheet
+from bot.tabletop.systems.generic import methods
+from bot.tabletop.systems.registry import rolled_sheet
+from bot.tabletop.systems.tirae.peoples import for_species
 
 # As many as autocomplete can offer, and as fit in one list.
 MAX_CHARACTERS = 25
@@ -106,7 +106,7 @@ class Characters:
         self, tx: Transaction, owner: Owner, name: str, method: Method
     ) -> tuple[Character, tuple[Score, ...]]:
         scores = roll_scores(method, self._randomness.die)
-        character_id = await repo.add(tx, owner, name, names.key(name), Sheet.rolled(method, scores), self._clock())
+        character_id = await repo.add(tx, owner, name, names.key(name), rolled_sheet(method, scores), self._clock())
         await repo.activate(tx, owner, character_id)
         return with_id(await repo.owned_by(tx, owner), character_id), scores
 
@@ -126,7 +126,7 @@ def chosen_method(typed: str | None, species: Species | None = None) -> Method |
     if species and typed:
         raise Refusal("A species comes with its own dice. Choose a species or a method, not both.")
     if species:
-        return methods.for_species(species)
+        return for_species(species)
     return _method_called(typed) if typed else None
 
 
@@ -153,7 +153,7 @@ def _method_called(typed: str) -> Method:
 
 def _method_of(sheet: Sheet) -> Method:
     if sheet.species:
-        return methods.for_species(sheet.species)
+        return for_species(sheet.species)
     return methods.DEFAULT if sheet.origin in (Origin.TYPED, Origin.IMPORTED) else _method_called(sheet.method)
 
 

@@ -13,14 +13,14 @@ from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.servers.payloads.service import ButtonPayloads
 from bot.tabletop.characters import files, repo, stat_blocks
+from bot.tabletop.characters.adjusting import Change, adjusted
 from bot.tabletop.characters.repo import Character, Owner
 from bot.tabletop.characters.service import require_room, with_id
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.sheet import Origin, Sheet
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.seats import Actor, note, require_out_of_combat
-from bot.tabletop.systems.generic import counters, editing
-from bot.tabletop.systems.generic.editing import Change
+from bot.tabletop.systems.generic import counters
 from bot.tabletop.systems.generic.parser import Reading
 
 
@@ -96,7 +96,7 @@ class Sheets:
             old = await _own(tx, actor, character_id)
             if xp and old.sheet.species and await session_repo.in_channel(tx, actor.server_id, actor.channel_id):
                 raise Refusal("In a session, the DM awards a Tirae character's experience. Leave xp out.")
-            sheet, changes = editing.adjusted(old.sheet, hp, xp, gold)
+            sheet, changes = adjusted(old.sheet, hp, xp, gold)
             told = ", ".join(f"{what} {before:,} → {after:,}" for what, before, after in changes)
             await self._save(tx, actor, old, sheet, told)
         return changes

@@ -12,9 +12,8 @@ from bot.dice.request import Mode
 from bot.dice.secure import Randomness
 from bot.tabletop.checks import repo
 from bot.tabletop.checks.repo import Answer, Call
+from bot.tabletop.checks.rules import Check, Outcome, attempt
 from bot.tabletop.checks.service import kind_of, logged
-from bot.tabletop.rules.checks import Check, Outcome, attempt
-from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.sessions.log import repo as session_log_repo
 from bot.tabletop.sessions.log.quota import record
 from bot.tabletop.sessions.log.repo import Entry
@@ -22,6 +21,7 @@ from bot.tabletop.sessions.log.service import Happening
 from bot.tabletop.sessions.party import Party, chosen
 from bot.tabletop.sessions.repo import Session
 from bot.tabletop.sessions.seats import Actor, any_session, party, require_dm, session_of
+from bot.tabletop.systems.registry import profile_of
 
 Hidden = Literal["difficulty", "results", "both"]
 

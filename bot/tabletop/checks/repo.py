@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pydantic import TypeAdapter
 
 from bot.db.protocols import Reader, Transaction
-from bot.tabletop.rules.checks import Check, Outcome
+from bot.tabletop.checks.rules import Check, Outcome
 
 
 @dataclass(frozen=True)

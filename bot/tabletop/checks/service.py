@@ -9,15 +9,15 @@ from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.dice.display import PLAIN
 from bot.dice.secure import Randomness
+from bot.tabletop.checks.rules import Check, Outcome, Trait, attempt
 from bot.tabletop.checks.traits import traits_at_hand
-from bot.tabletop.rules.checks import Check, Outcome, Trait, attempt
-from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log.quota import NOT_LOGGED, is_at_table, record_roll
 from bot.tabletop.sessions.log.repo import Entry
 from bot.tabletop.sessions.log.service import Happening
 from bot.tabletop.sessions.repo import Session
 from bot.tabletop.sessions.seats import Actor, any_session, character_of, require_dm, running_session, session_of
+from bot.tabletop.systems.registry import profile_of
 
 
 class Envelope(NamedTuple):

@@ -2,10 +2,10 @@
 
 from bot.core import names
 from bot.db.protocols import Reader
-from bot.tabletop.rules.checks import TRAITS, Kind, Trait
-from bot.tabletop.rules.derived import profile_of
+from bot.tabletop.checks.rules import TRAITS, Kind, Trait
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.seats import Actor, character_of, party
+from bot.tabletop.systems.registry import profile_of
 
 
 async def traits_at_hand(db: Reader, actor: Actor) -> list[Trait]:

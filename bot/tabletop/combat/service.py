@@ -23,7 +23,6 @@ from bot.tabletop.combat.rules.apply import NotInTheFight, play
 from bot.tabletop.combat.rules.joining import follow_sheet
 from bot.tabletop.combat.rules.state import Combat, Deed, Fate
 from bot.tabletop.combat.rules.view import CombatView, told, view_of
-from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.sessions import repo as session_repo
@@ -41,6 +40,7 @@ from bot.tabletop.sessions.seats import (
     require_a_seat,
     session_of,
 )
+from bot.tabletop.systems.registry import profile_of
 
 Decide = Callable[[Roster], Sequence[Action]]
 """Works out the actions inside the transaction, since names and turns may have changed."""

@@ -18,11 +18,10 @@ from bot.tabletop.combat.rules.state import MAX_COMBATANTS
 from bot.tabletop.monsters import repo
 from bot.tabletop.monsters.repo import Monster as Monster
 from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.rules.profile import Profile
-from bot.tabletop.rules.rolls import amount, limited, middling
+from bot.tabletop.rules.rolls import MAX_STAT_BLOCK_DICE, amount, limited, middling
 from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.systems.generic.plain_dice import MAX_DICE
+from bot.tabletop.systems.registry import profile_of
 
 MAX_MONSTERS = 100
 MAX_KINDS = 10
@@ -109,7 +108,7 @@ class Monsters:
         sheet = stats or (saved.sheet if saved else None)
         profile = profile_of(sheet) if sheet else Profile(False, 1, 1, USUAL_DEFENSE, dict.fromkeys(Ability, 0), 0, {})
         if wanted.hp:
-            amount(wanted.hp, limited(middling, MAX_DICE))  # Each of a horde rolls them.
+            amount(wanted.hp, limited(middling, MAX_STAT_BLOCK_DICE))  # Each of a horde rolls them.
             hit_dice = profile.level if sheet else max(len(roll(wanted.hp, middling)[0].dice), 1)
             profile = replace(profile, hp_dice=wanted.hp, level=hit_dice)
         if wanted.defense is not None:

@@ -1,0 +1,1 @@
+"""What all game systems share: abilities, sheets, profiles, rolls and table options."""

@@ -1,4 +1,4 @@
-"""The six abilities, and what a score in one is worth."""
+"""The six abilities, and the saves and skills that depend on them."""
 
 from enum import StrEnum
 
@@ -12,23 +12,35 @@ class Ability(StrEnum):
     CHA = "cha"
 
 
-class Species(StrEnum):
-    """A character with a species follows the Tirae house rules. One without is generic, for any d20 game."""
+FULL_NAMES = {
+    Ability.STR: "strength",
+    Ability.DEX: "dexterity",
+    Ability.CON: "constitution",
+    Ability.INT: "intelligence",
+    Ability.WIS: "wisdom",
+    Ability.CHA: "charisma",
+}
 
-    HUMAN = "human"
-    LIZARDFOLK = "lizardfolk"
-    ELF = "elf"
+SAVES = {"fortitude": Ability.CON, "reflex": Ability.DEX, "will": Ability.WIS}
+SAVE_NAMES = (*Ability, *SAVES)
 
-
-def abilities(species: Species | None) -> tuple[Ability, ...]:
-    """In the order in which they are rolled and shown. Tirae puts constitution second."""
-    if species is None:
-        return tuple(Ability)
-    return Ability.STR, Ability.CON, Ability.DEX, Ability.INT, Ability.WIS, Ability.CHA
-
-
-def modifier(score: int, species: Species | None) -> int:
-    if species is None:
-        return (score - 10) // 2
-    # Tirae's zero covers 9 to 12. From there each step is two points, with no end either way.
-    return (score - 9) // 2 if score <= 10 else (score - 11) // 2
+SKILLS: dict[str, Ability] = {
+    "acrobatics": Ability.DEX,
+    "animal handling": Ability.WIS,
+    "arcana": Ability.INT,
+    "athletics": Ability.STR,
+    "deception": Ability.CHA,
+    "history": Ability.INT,
+    "insight": Ability.WIS,
+    "intimidation": Ability.CHA,
+    "investigation": Ability.INT,
+    "medicine": Ability.WIS,
+    "nature": Ability.INT,
+    "perception": Ability.WIS,
+    "performance": Ability.CHA,
+    "persuasion": Ability.CHA,
+    "religion": Ability.INT,
+    "sleight of hand": Ability.DEX,
+    "stealth": Ability.DEX,
+    "survival": Ability.WIS,
+}

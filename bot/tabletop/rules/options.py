@@ -1,7 +1,8 @@
-"""The rules that a DM chooses for a table."""
+"""The rules that a DM chooses for a table, and how each choice is worded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any, NamedTuple
 
 
 class Order(StrEnum):
@@ -56,3 +57,62 @@ class TableOptions:
     intelligence_on_spell_dice: bool = False
     add_equipment_dice: bool = False
     gold_score: GoldScore = GoldScore.OFF
+
+
+TOPICS = {
+    "order": "Order of play",
+    "hide_monsters": "Monsters' numbers",
+    "parrying": "Parrying",
+    "on_twenty": "Parry on a 20",
+    "on_one": "Parry on a 1",
+    "intelligence_on_spell_dice": "Spell dice",
+    "add_equipment_dice": "Equipment dice",
+    "gold_score": "Gold score",
+}
+
+
+class Setting(NamedTuple):
+    field: str
+    value: Any
+    words: str
+    meaning: str
+
+    @property
+    def key(self) -> str:
+        """It is in the values of menus, so it never changes."""
+        return f"{self.field}={self.value}"
+
+    @property
+    def label(self) -> str:
+        return f"{TOPICS[self.field]}: {self.words}"
+
+    def holds_in(self, options: TableOptions) -> bool:
+        return bool(getattr(options, self.field) == self.value)
+
+    def applied_to(self, options: TableOptions) -> TableOptions:
+        return replace(options, **{self.field: self.value})
+
+
+SETTINGS = (
+    Setting("order", Order.INITIATIVE, "initiative", "Turns, from the highest roll down"),
+    Setting("order", Order.DECLARED, "declare first", "Tirae: all declare, then the round resolves"),
+    Setting("hide_monsters", True, "hidden", "Players see only how a monster looks"),
+    Setting("hide_monsters", False, "shown", "Players see hit points, defense and bonuses"),
+    Setting("parrying", Parrying.OFF, "off", "A hit goes straight to damage"),
+    Setting("parrying", Parrying.CONTEST, "contest", "The defender must beat the attack's total"),
+    Setting("parrying", Parrying.SPEED, "weapon speed", "Reach 20 less the weapon's speed factor"),
+    Setting("on_twenty", OnTwenty.NOTHING, "no extra", "It blocks all the damage"),
+    Setting("on_twenty", OnTwenty.RIPOSTE, "riposte", "It blocks all, and the defender strikes back"),
+    Setting("on_twenty", OnTwenty.DISARM, "disarm", "It blocks all, and disarms the attacker"),
+    Setting("on_one", OnOne.NOTHING, "no extra", "It blocks nothing"),
+    Setting("on_one", OnOne.FREE_ATTACK, "free attack", "The attacker strikes again"),
+    Setting("on_one", OnOne.DROP, "weapon dropped", "The defender's weapon falls"),
+    Setting("on_one", OnOne.BREAK, "weapon broken", "The defender's weapon breaks"),
+    Setting("intelligence_on_spell_dice", False, "as rolled", "Intelligence does not affect starting spells"),
+    Setting("intelligence_on_spell_dice", True, "plus intelligence", "The modifier counts for starting spells"),
+    Setting("add_equipment_dice", False, "one by one", "Each die buys one thing"),
+    Setting("add_equipment_dice", True, "may be added", "Two 3s can buy what a 6 does"),
+    Setting("gold_score", GoldScore.OFF, "off", "Everyone starts with four plain dice"),
+    Setting("gold_score", GoldScore.EACH_DIE, "on each die", "A 3d6 score's modifier goes on every die"),
+    Setting("gold_score", GoldScore.NUMBER_OF_DICE, "number of dice", "A 3d6 score gives from 1 to 7 dice"),
+)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.abilities import SAVES, Ability
 
 _BODY = frozenset(
     word + ending
@@ -54,6 +54,7 @@ class Attack:
 @dataclass(frozen=True)
 class Profile:
     tirae: bool
+    """The stored tag of its game system. Only `system_of` reads it."""
     level: int
     """For a monster, its hit dice."""
     max_hp: int
@@ -72,10 +73,6 @@ class Profile:
     immune: tuple[str, ...] = ()
     vulnerable: tuple[str, ...] = ()
     """These three hold damage types."""
-
-
-SAVES = {"fortitude": Ability.CON, "reflex": Ability.DEX, "will": Ability.WIS}
-SAVE_NAMES = (*Ability, *SAVES)
 
 
 def save_bonus(profile: Profile, save: str) -> int:

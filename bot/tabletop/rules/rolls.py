@@ -1,5 +1,6 @@
 """The rolls that the table's rules make, each with its working in plain text."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
@@ -9,12 +10,16 @@ from bot.dice.request import Mode, parse
 from bot.dice.scanner import clean
 from bot.dice.spelling import Speller
 from bot.dice.syntax import Chain, Dice, Group, Node, Tagged
-from bot.tabletop.rules.scores import Rng as Rng
+
+Rng = Callable[[int], int]
+"""Rolls one die with that many sides."""
 
 MAX_FACES_SHOWN = 12
 MAX_EXPRESSION_SHOWN_LENGTH = 60
 MAX_AMOUNT = 100_000
 MAX_AMOUNT_DICE = 1_000
+MAX_STAT_BLOCK_DICE = 100
+"""In one roll of a stat block. It is low because every monster of a horde rolls its own hit points."""
 
 
 class D20(NamedTuple):

@@ -1,16 +1,37 @@
-"""Rolls a set of ability scores."""
+"""Ability scores, and how a set of six is rolled."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
 from bot.dice import DiceError, roll
-from bot.tabletop.rules.methods import Method
-
-Rng = Callable[[int], int]
+from bot.tabletop.rules.rolls import Rng
 
 POSSIBLE_SCORES = range(1, 31)
 MAX_DICE_A_SCORE = 30
+MAX_EXPRESSION_LENGTH = 50
+"""Short enough to roll six times at once, and to fit in a button's id."""
+
+
+class Species(StrEnum):
+    """Choosing one makes a Tirae character."""
+
+    HUMAN = "human"
+    LIZARDFOLK = "lizardfolk"
+    ELF = "elf"
+
+
+@dataclass(frozen=True)
+class Method:
+    """A way to roll six scores."""
+
+    name: str
+    expressions: tuple[str, ...]
+    """One for each score, in the dice engine's canonical spelling."""
+    in_order: bool = False
+    """Each score belongs to an ability as soon as it is rolled."""
+    species: Species | None = None
 
 
 class RolledDie(NamedTuple):

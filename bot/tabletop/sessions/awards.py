@@ -9,13 +9,13 @@ from bot.db.store import Store
 from bot.dice.secure import Randomness
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.repo import Character
-from bot.tabletop.rules.awards import Award, Division, Share, divide, due, paid
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
 from bot.tabletop.sessions import repo
 from bot.tabletop.sessions.log.quota import record
 from bot.tabletop.sessions.log.repo import Entry
 from bot.tabletop.sessions.log.service import Happening
 from bot.tabletop.sessions.party import chosen
+from bot.tabletop.sessions.rules import Award, Division, Share, divide, due, paid
 from bot.tabletop.sessions.seats import Actor, note_renames, party, session_of
 
 

@@ -11,7 +11,7 @@ from bot.db.store import Store
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.repo import Character, Owner
 from bot.tabletop.combat import repo as combat_repo
-from bot.tabletop.rules.option_words import Setting
+from bot.tabletop.rules.options import Setting
 from bot.tabletop.sessions import repo
 from bot.tabletop.sessions.log import repo as session_log_repo
 from bot.tabletop.sessions.log.quota import record

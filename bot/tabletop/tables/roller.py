@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.core import names
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.tables import repo
 from bot.tabletop.tables.links import TableLinks
 from bot.tabletop.tables.repo import Listing

@@ -1,10 +1,12 @@
 """How scores and characters look. Players are named, since a phone may show a mention in an embed as a bare id."""
 
+from bot.tabletop.characters.rarity import SAMPLES, Rarity
 from bot.tabletop.characters.service import Character, Deletion, NameInUse, NewCharacter, RolledSet
-from bot.tabletop.rules.abilities import Ability, Species, abilities, modifier
-from bot.tabletop.rules.rarity import SAMPLES, Rarity
+from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.scores import Score
 from bot.tabletop.rules.sheet import Origin, Sheet
+from bot.tabletop.systems.protocol import GameSystem
+from bot.tabletop.systems.registry import system_of
 from cogs.core.cards import Card
 from cogs.core.controls import address, confirmation
 from cogs.core.text import bold, counted, plain
@@ -25,11 +27,11 @@ def new_character(new: NewCharacter, player: str) -> Card:
 
 
 def scores(character: Character, player: str) -> Card:
-    species, rolled = character.sheet.species, character.sheet.scores
-    rows = "\n".join(_cell(ability, rolled[ability], species) for ability in abilities(species))
+    system, rolled = system_of(character.sheet), character.sheet.scores
+    rows = "\n".join(_cell(ability, rolled[ability], system) for ability in system.abilities)
     parts = [
         _byline(character, player),
-        f"{rows}\n{_totals(list(rolled.values()), species)}",
+        f"{rows}\n{_totals(list(rolled.values()), system)}",
         provenance(character),
     ]
     return Card("\n\n".join(parts), title=plain(character.name))
@@ -93,26 +95,26 @@ def _roster_entry(character: Character) -> str:
 
 
 def _bare_scores(sheet: Sheet) -> str:
-    return ", ".join(str(sheet.scores[ability]) for ability in abilities(sheet.species))
+    return ", ".join(str(sheet.scores[ability]) for ability in system_of(sheet).abilities)
 
 
 def _rolled_lines(rolled: RolledSet, *, labelled: bool) -> str:
-    species = rolled.method.species
+    system = system_of(rolled.method)
     lines = [
-        _cell(ability if labelled else None, score.value, species) + _dice(score)
-        for ability, score in zip(abilities(species), rolled.scores, strict=True)
+        _cell(ability if labelled else None, score.value, system) + _dice(score)
+        for ability, score in zip(system.abilities, rolled.scores, strict=True)
     ]
     values = [score.value for score in rolled.scores]
-    lines += ["", _totals(values, species)]
+    lines += ["", _totals(values, system)]
     if rolled.rarity:
         lines.append(_rarity(rolled.rarity, sum(values)))
     return "\n".join(lines)
 
 
-def _cell(ability: Ability | None, score: int, species: Species | None) -> str:
+def _cell(ability: Ability | None, score: int, system: GameSystem) -> str:
     """In code, whose even spacing lines the six rows up."""
     label = f"{ability.name} " if ability else ""
-    return f"**`{label}{score:2} ({modifier(score, species):+})`**"
+    return f"**`{label}{score:2} ({system.modifier(score):+})`**"
 
 
 def _dice(score: Score) -> str:
@@ -122,8 +124,8 @@ def _dice(score: Score) -> str:
     return (f" ← {kept}" if score.dice else "") + (f" (~~{dropped}~~)" if dropped else "")
 
 
-def _totals(scores: list[int], species: Species | None) -> str:
-    return f"Total **{sum(scores)}** · modifiers **{sum(modifier(score, species) for score in scores):+}**"
+def _totals(scores: list[int], system: GameSystem) -> str:
+    return f"Total **{sum(scores)}** · modifiers **{sum(system.modifier(score) for score in scores):+}**"
 
 
 def _rarity(rarity: Rarity, total: int) -> str:

@@ -6,7 +6,7 @@ from discord import app_commands
 from bot.core import names
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.service import NameInUse, Owner, chosen_method, suggested_methods
-from bot.tabletop.rules.abilities import Species
+from bot.tabletop.rules.scores import Species
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import suggestions

@@ -6,12 +6,11 @@ from discord import ButtonStyle
 
 from bot.tabletop.characters.service import Character
 from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.rules.profile import Attack, Profile, Reach
-from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.systems.generic.block import Block, Counter
+from bot.tabletop.rules.sheet import Block, Counter, Sheet
 from bot.tabletop.systems.generic.numbers import proficiency_of
 from bot.tabletop.systems.generic.writer import write_block
+from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import bar, bold, paragraphs, plain, signed

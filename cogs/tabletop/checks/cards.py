@@ -3,8 +3,8 @@
 from discord import ButtonStyle
 
 from bot.tabletop.checks.calls import CallView, Row
+from bot.tabletop.checks.rules import Check
 from bot.tabletop.checks.service import Checked, Envelope
-from bot.tabletop.rules.checks import Check
 from bot.tabletop.sessions.log.quota import NOT_LOGGED
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button

@@ -8,9 +8,9 @@ from discord import app_commands
 from bot.core.locks import KeyedLock
 from bot.dice.request import Mode
 from bot.servers.settings.service import Area
+from bot.tabletop.checks.rules import Check, Trait
 from bot.tabletop.checks.service import Envelope
 from bot.tabletop.checks.traits import suggested_traits, trait_called
-from bot.tabletop.rules.checks import Check, Trait
 from cogs.core.cards import Card, replace, reply, whisper
 from cogs.core.client import Client, Interaction, actor_of
 from cogs.core.controls import suggestions

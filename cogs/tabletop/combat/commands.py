@@ -14,8 +14,8 @@ from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules.state import Affinity, Declaration, Intent
 from bot.tabletop.combat.service import Permission
 from bot.tabletop.monsters.service import Muster
+from bot.tabletop.rules.abilities import SAVE_NAMES
 from bot.tabletop.rules.options import Order
-from bot.tabletop.rules.profile import SAVE_NAMES
 from cogs.core.cards import defer, reply
 from cogs.core.client import Interaction, actor_of
 from cogs.core.controls import address, confirmation

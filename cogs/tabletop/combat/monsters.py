@@ -7,7 +7,7 @@ from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.service import Owner
 from bot.tabletop.monsters.service import Monster, checked_name
-from bot.tabletop.rules.derived import profile_of
+from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, defer, replace, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, button, filled_in, form, suggestions

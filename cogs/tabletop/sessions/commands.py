@@ -14,11 +14,11 @@ from bot.dice.request import Mode
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.service import Owner
 from bot.tabletop.checks.calls import Hidden
-from bot.tabletop.rules.awards import Award, Goal
-from bot.tabletop.rules.checks import Check
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.checks.rules import Check
+from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.sessions.log.service import LogPart
 from bot.tabletop.sessions.party import completions
+from bot.tabletop.sessions.rules import Award, Goal
 from bot.tabletop.sessions.seats import NoSession
 from bot.tabletop.sessions.service import require_authority
 from cogs.core.cards import TEXT_LIMIT, Card, reply

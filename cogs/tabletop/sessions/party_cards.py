@@ -4,10 +4,9 @@ from discord import ButtonStyle
 
 from bot.tabletop.characters.service import Character
 from bot.tabletop.checks.calls import NotSeated
-from bot.tabletop.rules.abilities import Species
-from bot.tabletop.rules.derived import profile_of
+from bot.tabletop.rules.scores import Species
 from bot.tabletop.sessions.service import Gathering, NoCharacter, Resumed, Seated, Session
-from bot.tabletop.systems.tirae.experience import has_earned_level
+from bot.tabletop.systems.registry import can_level_up, profile_of
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import ago, bar, bold, clip, mention, paragraphs, plain
@@ -106,5 +105,5 @@ def _glance(member_id: int, character: Character) -> str:
         f"{bold(character.name)} {mention(member_id)}\n"
         f"{bar(hp, max(profile.max_hp, 1))} {hp}/{profile.max_hp} hp\n"
         f"-# Level {profile.level} · defense {profile.defense}\n"
-        f"-# {sheet.xp:,} xp · {sheet.gold:,} gold{' · can level up' if has_earned_level(sheet) else ''}"
+        f"-# {sheet.xp:,} xp · {sheet.gold:,} gold{' · can level up' if can_level_up(sheet) else ''}"
     )

@@ -3,11 +3,11 @@
 from discord import ButtonStyle
 
 from bot.matches.game import is_stand_in
-from bot.tabletop.rules.awards import XP_PER_HIT_DIE, Award, Goal, Share
 from bot.tabletop.sessions.awards import Awarded, Payment, amounts
 from bot.tabletop.sessions.log.service import Excerpts, LogFile, Part, Recap, left_out_notice
+from bot.tabletop.sessions.rules import XP_PER_HIT_DIE, Award, Goal, Share
 from bot.tabletop.sessions.service import Session
-from bot.tabletop.systems.tirae.experience import has_earned_level, next_level_at
+from bot.tabletop.systems.registry import can_level_up, system_of
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button, confirmation
 from cogs.core.text import bold, clip, counted, listed, mention, paragraphs, plain
@@ -31,7 +31,7 @@ def awarded(award: Award, result: Awarded, reason: str) -> Card:
     if len(payments) > 1:
         left = f"\n-# Left over: {amounts(division.left_over, sign='-')}" if any(division.left_over) else ""
         sources.append("-# To each" if award.each else f"-# Shared among {len(payments)}{left}")
-    ready = [bold(payment.name) for payment in payments if has_earned_level(payment.sheet)]
+    ready = [bold(payment.name) for payment in payments if can_level_up(payment.sheet)]
     text = paragraphs(
         "\n".join(filter(None, sources)),
         "\n".join(map(_payment, payments)),
@@ -43,7 +43,7 @@ def awarded(award: Award, result: Awarded, reason: str) -> Card:
 
 
 def _payment(payment: Payment) -> str:
-    sheet, needed = payment.sheet, next_level_at(payment.sheet)
+    sheet, needed = payment.sheet, system_of(payment.sheet).next_level_xp(payment.sheet)
     xp = f"{sheet.xp:,} of {needed:,}" if needed else f"{sheet.xp:,}"
     return f"{bold(payment.name)} {amounts(payment.share)}\n-# Now {xp} xp · {sheet.gold:,} gold"
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
-from bot.tabletop.rules.option_words import SETTINGS
+from bot.tabletop.rules.options import SETTINGS
 from bot.tabletop.sessions.log.service import LogPart
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction, actor_of

@@ -5,7 +5,7 @@ from bot.core.names import MAX_LENGTH, MIN_LENGTH
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.service import NewCharacter, Owner, chosen_method
 from bot.tabletop.checks.calls import NotSeated
-from bot.tabletop.rules.abilities import Species
+from bot.tabletop.rules.scores import Species
 from bot.tabletop.sessions.service import NoCharacter, Seated
 from cogs.core.cards import replace, reply, whisper
 from cogs.core.client import Client, Interaction, actor_of, server_of

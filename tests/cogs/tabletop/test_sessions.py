@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from bot.tabletop.checks import calls, traits
-from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.sessions.seats import Actor, note
+from bot.tabletop.systems.registry import profile_of
 from tests.cogs.server import download, pings_of, text_of
 from tests.scripted_dice import Script, seeded_die
 

@@ -1,10 +1,10 @@
 import pytest
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.abilities import Species
-from bot.tabletop.rules.methods import BUILT_IN, DEFAULT, for_species, from_expression
-from bot.tabletop.rules.scores import roll_scores
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.scores import Species, roll_scores
+from bot.tabletop.systems.generic.methods import BUILT_IN, DEFAULT, from_expression
+from bot.tabletop.systems.registry import rolled_sheet
+from bot.tabletop.systems.tirae.peoples import for_species
 from tests.dice.scripted import Script
 
 METHODS = {method.name: method for method in BUILT_IN}
@@ -50,13 +50,13 @@ def test_the_dice_shown_add_up_to_the_score(expression, faces):
 def test_lizardfolk_roll_strength_then_constitution_with_their_own_dice():
     method = for_species(Species.LIZARDFOLK)
     scores = rolled(method, "6 6 6 1  5 5 5 1 1  4 4 4  3 3 3  2 2 2  1 1 1")
-    assert Sheet.rolled(method, scores).scores == {"str": 18, "con": 15, "dex": 12, "int": 9, "wis": 6, "cha": 3}
+    assert rolled_sheet(method, scores).scores == {"str": 18, "con": 15, "dex": 12, "int": 9, "wis": 6, "cha": 3}
 
 
 def test_generic_characters_roll_dexterity_second():
     method = METHODS["3d6 in order"]
     scores = rolled(method, "6 6 6  5 5 5  4 4 4  3 3 3  2 2 2  1 1 1")
-    assert Sheet.rolled(method, scores).scores == {"str": 18, "dex": 15, "con": 12, "int": 9, "wis": 6, "cha": 3}
+    assert rolled_sheet(method, scores).scores == {"str": 18, "dex": 15, "con": 12, "int": 9, "wis": 6, "cha": 3}
 
 
 @pytest.mark.parametrize("text", ["4d6 drop lowset", "standard", "3d6[`str`]", "3d6 # mine", ""])

@@ -9,12 +9,12 @@ from bot.core.errors import Refusal
 from bot.dice.secure import Randomness
 from bot.tabletop.characters.service import Characters, Owner
 from bot.tabletop.checks.calls import Calls
+from bot.tabletop.checks.rules import TRAITS, Check
 from bot.tabletop.checks.traits import trait_called
-from bot.tabletop.rules.awards import Award
-from bot.tabletop.rules.checks import TRAITS, Check
-from bot.tabletop.rules.option_words import SETTINGS
+from bot.tabletop.rules.options import SETTINGS
 from bot.tabletop.sessions.awards import Awards
 from bot.tabletop.sessions.party import chosen, completions
+from bot.tabletop.sessions.rules import Award
 from bot.tabletop.sessions.seats import MAX_PLAYERS, Actor, note
 from bot.tabletop.sessions.service import Sessions
 from cogs.core.cards import TEXT_LIMIT

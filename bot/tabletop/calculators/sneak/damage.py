@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.tabletop.calculators.sneak.situation import Damage, Situation
 from bot.tabletop.calculators.sneak.verdict import judge
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.rolls import Rng
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,7 @@ from bot.tabletop.combat.rules.turns import advance
 from bot.tabletop.combat.rules.wounds import revive
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.profile import Profile
-from bot.tabletop.rules.rolls import amount, d20, limited
-from bot.tabletop.systems.generic.plain_dice import MAX_DICE
+from bot.tabletop.rules.rolls import MAX_STAT_BLOCK_DICE, amount, d20, limited
 
 
 def add_monsters(scene: Scene, action: AddMonsters) -> None:
@@ -19,7 +18,7 @@ def add_monsters(scene: Scene, action: AddMonsters) -> None:
     _require_room(combat, action.number)
     _number_the_first(combat, action.kind)
     (initiative, working), added = _initiative(scene, profile, action.initiative), []
-    die = limited(scene.rng, MAX_DICE * MAX_COMBATANTS)  # Rerolls can take far more dice than were written.
+    die = limited(scene.rng, MAX_STAT_BLOCK_DICE * MAX_COMBATANTS)  # Rerolls can take far more dice than were written.
     for _ in range(action.number):
         hp = max(amount(profile.hp_dice, die).total, 1) if profile.hp_dice else profile.max_hp
         name = _free_name(combat, action.kind, numbered=action.number > 1)

@@ -8,15 +8,15 @@ from bot.core.redaction import Prose
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.repo import Character, Owner
+from bot.tabletop.checks.rules import TRAITS, Check, Kind, Trait
 from bot.tabletop.combat.privacy import ENTRANCE, UNNAMED_MONSTER, CombatLogRedaction, CombatWords
-from bot.tabletop.rules.checks import TRAITS, Check, Kind, Trait
-from bot.tabletop.rules.derived import profile_of
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log.service import Happening
 from bot.tabletop.sessions.privacy import repo
 from bot.tabletop.sessions.privacy.repo import Written
 from bot.tabletop.sessions.repo import Session
 from bot.tabletop.sessions.seats import RENAME, party
+from bot.tabletop.systems.registry import profile_of
 from bot.tabletop.tables import repo as table_repo
 from bot.tabletop.tables.service import BUILT_IN_LISTINGS
 

@@ -9,10 +9,10 @@ from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.matches.recovery import DAMAGE
 from bot.tabletop.checks import repo as check_repo
+from bot.tabletop.checks.rules import Check, Trait
 from bot.tabletop.combat import repo as combat_repo
 from bot.tabletop.combat.privacy import redact_combat
 from bot.tabletop.combat.service import Combats
-from bot.tabletop.rules.checks import Check, Trait
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log import repo as session_log_repo
 from bot.tabletop.sessions.log.repo import Entry

@@ -6,11 +6,11 @@ from functools import partial
 
 from bot.core.errors import Refusal
 from bot.core.names import closest
-from bot.tabletop.rules.abilities import Ability, modifier
+from bot.tabletop.rules.abilities import SKILLS, Ability
+from bot.tabletop.rules.sheet import Bonus
 from bot.tabletop.systems.generic import plain_dice
-from bot.tabletop.systems.generic.block import Bonus
 from bot.tabletop.systems.generic.draft import Draft, Repeated, bounded
-from bot.tabletop.systems.generic.skills import SKILLS
+from bot.tabletop.systems.generic.numbers import modifier
 from bot.tabletop.systems.generic.words import (
     ABILITY,
     AMOUNT,
@@ -139,7 +139,7 @@ def _score(draft: Draft, found: Match) -> None:
     is_modifier = number[0] in "+-"
     draft.state(ability, str(max(10 + 2 * bounded("bonus", number), 1)) if is_modifier else number)
     save = found.groupdict().get("save")
-    if save and bounded("bonus", save) != modifier(draft.numbers[ability], None):
+    if save and bounded("bonus", save) != modifier(draft.numbers[ability]):
         draft.saves[ability] = bounded("bonus", save)
 
 

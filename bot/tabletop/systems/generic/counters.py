@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.systems.generic.block import Counter
+from bot.tabletop.rules.sheet import Counter, Sheet
 
 SLOT_NAMES = {level: f"Level {level} slots" for level in range(1, 10)}
 

@@ -8,8 +8,7 @@ from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Attack
 from bot.tabletop.rules.scores import POSSIBLE_SCORES
-from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
-from bot.tabletop.systems.generic.block import Block, Bonus, Counter
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Block, Bonus, Counter, Sheet
 from bot.tabletop.systems.generic.counters import SLOT_NAMES, counters_of
 from bot.tabletop.systems.generic.numbers import generic_profile, proficiency_at
 from bot.tabletop.systems.generic.source import cleaned_notes

@@ -1,16 +1,18 @@
 """A generic sheet's numbers, with what it leaves out worked out as the fifth edition would."""
 
-from bot.tabletop.rules.abilities import Ability, modifier
+from bot.tabletop.rules.abilities import SKILLS, Ability
 from bot.tabletop.rules.profile import Attack, Profile
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.sheet import Block, Bonus, Sheet
 from bot.tabletop.systems.generic import plain_dice
-from bot.tabletop.systems.generic.block import Block, Bonus
-from bot.tabletop.systems.generic.skills import SKILLS
+
+
+def modifier(score: int) -> int:
+    return (score - 10) // 2
 
 
 def generic_profile(sheet: Sheet) -> Profile:
     block = sheet.block or Block()
-    modifiers = {ability: modifier(score, None) for ability, score in sheet.scores.items()}
+    modifiers = {ability: modifier(score) for ability, score in sheet.scores.items()}
     proficiency = proficiency_of(block)
 
     def total(bonus: Bonus, ability: Ability) -> int:

@@ -3,8 +3,11 @@
 import re
 
 from bot.core.errors import Refusal
+from bot.tabletop.rules.rolls import MAX_STAT_BLOCK_DICE
 
-MAX_DICE, MAX_SIDES, MAX_TERMS, MAX_NUMBER = 100, 100, 5, 9_999
+MAX_SIDES = 100
+MAX_TERMS = 5
+MAX_NUMBER = 9_999
 _TERM = r"(?:[0-9]{0,9}d[0-9]{1,9}|[0-9]{1,9})"
 _SUM = re.compile(rf"{_TERM}(?:[+-]{_TERM})*")
 
@@ -16,8 +19,8 @@ def spelled(text: str) -> str:
         raise Refusal("Write dice and numbers only, as in 1d8+3.")
     terms = _terms(packed)
     dice = [(count, sides) for _, count, sides in terms if sides is not None]
-    if not all(count and 1 <= sides <= MAX_SIDES for count, sides in dice) or count_of(packed) > MAX_DICE:
-        raise Refusal(f"A roll takes 1 to {MAX_DICE} dice, of 1 to {MAX_SIDES} sides.")
+    if not all(count and 1 <= sides <= MAX_SIDES for count, sides in dice) or count_of(packed) > MAX_STAT_BLOCK_DICE:
+        raise Refusal(f"A roll takes 1 to {MAX_STAT_BLOCK_DICE} dice, of 1 to {MAX_SIDES} sides.")
     if len(terms) > MAX_TERMS or any(count > MAX_NUMBER for _, count, _ in terms):
         raise Refusal(f"A roll adds at most {MAX_TERMS} parts, and no number over {MAX_NUMBER:,}.")
     parts = (f"{sign} {count}{f'd{sides}' if sides else ''}" for sign, count, sides in terms)

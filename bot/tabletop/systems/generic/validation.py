@@ -5,8 +5,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.systems.generic.block import Block
+from bot.tabletop.rules.sheet import Block, Sheet
 from bot.tabletop.systems.generic.draft import MAX_NOTES
 from bot.tabletop.systems.generic.parser import read
 from bot.tabletop.systems.generic.source import MAX_TEXT_LENGTH, BadLine, cleaned_notes

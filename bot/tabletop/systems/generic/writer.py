@@ -5,9 +5,8 @@ from collections.abc import Mapping
 
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Attack
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.sheet import Block, Bonus, Sheet
 from bot.tabletop.systems.generic.attacks import usual_reach
-from bot.tabletop.systems.generic.block import Block, Bonus
 from bot.tabletop.systems.generic.counters import SLOT_NAMES
 
 

@@ -6,10 +6,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.abilities import Ability, Species
+from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.career import Calling, Career
+from bot.tabletop.rules.scores import Species
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.tirae import daily
-from bot.tabletop.systems.tirae.career import Calling, Career
 from bot.tabletop.systems.tirae.peoples import HOMELANDS, LANGUAGES, OBJECTS, PASTS, WONDERS
 from bot.tabletop.systems.tirae.spells import craft_of
 from bot.tabletop.systems.tirae.values import ability_bonus, career_of, languages, level_in, species_of

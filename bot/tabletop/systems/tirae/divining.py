@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import replace
 
 from bot.core.errors import Refusal
+from bot.tabletop.rules.career import Calling, Career, Study
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.tirae import daily
-from bot.tabletop.systems.tirae.career import Calling, Career, Study
 from bot.tabletop.systems.tirae.spells import DIVINATIONS, Spell
 from bot.tabletop.systems.tirae.values import career_of
 

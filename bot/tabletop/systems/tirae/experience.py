@@ -3,26 +3,21 @@
 from dataclasses import replace
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.abilities import Species
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.career import MAX_LEVEL
+from bot.tabletop.rules.rolls import Rng
+from bot.tabletop.rules.scores import Species
 from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.systems.tirae.career import MAX_LEVEL
-from bot.tabletop.systems.tirae.values import career_of, hp, max_hp, roll_hit_dice
+from bot.tabletop.systems.tirae.values import career_of, hp, max_hp, roll_hit_dice, species_of
 
 _COST_A_LEVEL = {Species.HUMAN: 1000, Species.LIZARDFOLK: 1500, Species.ELF: 2000}
 
 
 def next_level_at(sheet: Sheet) -> int | None:
-    """The total at which the next level is earned. None for a generic sheet, and at the highest level."""
+    """The total at which the next level is earned. None at the highest level."""
     level = career_of(sheet).level
-    if sheet.species is None or level >= MAX_LEVEL:
+    if level >= MAX_LEVEL:
         return None
-    return _COST_A_LEVEL[sheet.species] * sum(range(level + 1))
-
-
-def has_earned_level(sheet: Sheet) -> bool:
-    needed = next_level_at(sheet)
-    return needed is not None and sheet.xp >= needed
+    return _COST_A_LEVEL[species_of(sheet)] * sum(range(level + 1))
 
 
 def levelled(sheet: Sheet, rng: Rng) -> Sheet:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from enum import StrEnum
 
 from bot.core.errors import Refusal
+from bot.tabletop.rules.career import MAX_GEAR, Belongings
 from bot.tabletop.rules.profile import Reach
 from bot.tabletop.systems.tirae.armoury import ARMOUR, SHIELD, WEAPONS, Heft
-from bot.tabletop.systems.tirae.career import MAX_GEAR, Belongings
 
 
 class Slot(StrEnum):

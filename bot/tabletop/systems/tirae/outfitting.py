@@ -6,15 +6,15 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.abilities import Ability, modifier
+from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.career import Outfit, OutfitRules
 from bot.tabletop.rules.options import GoldScore, TableOptions
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.tirae import armoury, gear
-from bot.tabletop.systems.tirae.career import Outfit, OutfitRules
 from bot.tabletop.systems.tirae.choices import Topic, next_question
 from bot.tabletop.systems.tirae.spells import FREE_CHOICE, LIST_BY_DIE, STARTING_LISTS
-from bot.tabletop.systems.tirae.values import ability_modifier, career_of, roll_hit_dice
+from bot.tabletop.systems.tirae.values import ability_modifier, career_of, modifier, roll_hit_dice
 
 DICE = 4
 
@@ -56,14 +56,14 @@ def columns(sheet: Sheet) -> list[Column]:
     return [*_GOODS, Column.SPELL] if career_of(sheet).calling in STARTING_LISTS else [*_GOODS]
 
 
-def gold_modifier(sheet: Sheet, gold_dice: Sequence[int]) -> int:
-    return modifier(sum(gold_dice), sheet.species) if gold_dice else 0
+def gold_modifier(gold_dice: Sequence[int]) -> int:
+    return modifier(sum(gold_dice)) if gold_dice else 0
 
 
 def rolled(sheet: Sheet, rules: OutfitRules, rng: Rng, *, set_by_dm: bool) -> Sheet:
     _require_due(sheet, with_dice=False)
     gold_dice = () if rules.gold_score is GoldScore.OFF else (rng(6), rng(6), rng(6))
-    count = DICE + (gold_modifier(sheet, gold_dice) if rules.gold_score is GoldScore.NUMBER_OF_DICE else 0)
+    count = DICE + (gold_modifier(gold_dice) if rules.gold_score is GoldScore.NUMBER_OF_DICE else 0)
     dice = tuple(sorted((rng(6) for _ in range(count)), reverse=True))
     return replace(sheet, tirae=replace(career_of(sheet), outfit=Outfit(dice, rules, set_by_dm, gold_dice)))
 
@@ -76,7 +76,7 @@ def outfit_of(sheet: Sheet) -> Outfit:
 
 def modified_dice(sheet: Sheet) -> list[int]:
     outfit = outfit_of(sheet)
-    wealth = gold_modifier(sheet, outfit.gold_dice) if outfit.rules.gold_score is GoldScore.EACH_DIE else 0
+    wealth = gold_modifier(outfit.gold_dice) if outfit.rules.gold_score is GoldScore.EACH_DIE else 0
     return [_on_a_die(face + wealth) for face in outfit.dice]
 
 

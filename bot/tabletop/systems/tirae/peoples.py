@@ -1,6 +1,12 @@
 """Where characters come from, what they speak, and what sets each species apart."""
 
-from bot.tabletop.rules.abilities import Species
+from bot.tabletop.rules.scores import Method, Species
+
+_SCORE_DICE = {
+    Species.HUMAN: ("3d6",) * 6,
+    Species.LIZARDFOLK: ("4d6kh3", "5d6kh3", "3d6", "3d6", "3d6", "3d6"),
+    Species.ELF: ("5d6kh3",) * 6,
+}
 
 # Each with the languages that its natives speak.
 _MORTAL_HOMELANDS = {"Tirae": ("Tiraean",), "The northern tribes": ("Northern barbarian",)}
@@ -33,3 +39,7 @@ TRAITS = {
 # Suggestions for woodshaping. A player may name others.
 OBJECTS = ("Knife", "Spear", "Bow", "Arrow", "Staff", "Shield", "Ladder", "Boat", "House")
 WONDERS = ("Wood as hard as iron", "Fireproof wood", "Reviving dead wood", "Growing thorns")
+
+
+def for_species(species: Species) -> Method:
+    return Method(f"Tirae {species}", _SCORE_DICE[species], in_order=True, species=species)

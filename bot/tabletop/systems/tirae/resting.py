@@ -3,9 +3,9 @@
 from dataclasses import replace
 from enum import StrEnum
 
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.career import Day
+from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.systems.tirae.career import Day
 from bot.tabletop.systems.tirae.divining import after_a_day_of_study
 from bot.tabletop.systems.tirae.values import career_of, hp
 

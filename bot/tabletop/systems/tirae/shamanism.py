@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.career import MAX_OVERREACHES
+from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.tirae import daily
-from bot.tabletop.systems.tirae.career import MAX_OVERREACHES
 from bot.tabletop.systems.tirae.spells import STEPS, Scale, Spell
 from bot.tabletop.systems.tirae.values import ability_modifier, career_of
 from bot.tabletop.tables.rules.built_in import mishap, spoils_the_spell

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.tabletop.systems.tirae.career import Calling
+from bot.tabletop.rules.career import Calling
 
 
 class Scale(StrEnum):

@@ -5,13 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.abilities import Ability, Species
-from bot.tabletop.rules.options import GoldScore
-from bot.tabletop.rules.scores import POSSIBLE_SCORES
-from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
-from bot.tabletop.systems.tirae import daily, gear
-from bot.tabletop.systems.tirae.armoury import ARMOUR, SHIELD, WEAPONS
-from bot.tabletop.systems.tirae.career import (
+from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.career import (
     MAX_GEAR,
     MAX_LEVEL,
     MAX_NAME_LENGTH,
@@ -21,6 +16,11 @@ from bot.tabletop.systems.tirae.career import (
     Career,
     Outfit,
 )
+from bot.tabletop.rules.options import GoldScore
+from bot.tabletop.rules.scores import POSSIBLE_SCORES, Species
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
+from bot.tabletop.systems.tirae import daily, gear
+from bot.tabletop.systems.tirae.armoury import ARMOUR, SHIELD, WEAPONS
 from bot.tabletop.systems.tirae.peoples import HOMELANDS, LANGUAGES
 from bot.tabletop.systems.tirae.spells import craft_of
 from bot.tabletop.systems.tirae.values import ability_bonus, career_of, hit_dice_count, level_in

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from bot.tabletop.rules.abilities import Ability, Species, modifier
-from bot.tabletop.rules.profile import SAVES, Attack, Reach
-from bot.tabletop.rules.scores import Rng, RolledDie
+from bot.tabletop.rules.abilities import SAVES, Ability
+from bot.tabletop.rules.career import Calling, Career
+from bot.tabletop.rules.profile import Attack, Reach
+from bot.tabletop.rules.rolls import Rng
+from bot.tabletop.rules.scores import RolledDie, Species
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.tirae.armoury import ARMOUR, DAMAGE, SHIELD, SHIELD_BONUS, UNARMED, WEAPONS, Heft, Weapon
-from bot.tabletop.systems.tirae.career import Calling, Career
 from bot.tabletop.systems.tirae.peoples import HOMELANDS
 
 UNSKILLED = -4
@@ -44,8 +45,13 @@ def species_of(sheet: Sheet) -> Species:
     return sheet.species
 
 
+def modifier(score: int) -> int:
+    """Scores from 9 to 12 give 0. Every two points beyond add or take one, without limit."""
+    return (score - 9) // 2 if score <= 10 else (score - 11) // 2
+
+
 def ability_modifier(sheet: Sheet, ability: Ability) -> int:
-    return modifier(sheet.scores[ability], sheet.species)
+    return modifier(sheet.scores[ability])
 
 
 def ability_bonus(sheet: Sheet, ability: Ability) -> int:

@@ -1,6 +1,6 @@
 """The tables that every server has."""
 
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.tables.rules.music import Practice
 from bot.tabletop.tables.rules.rolling import roll_on
 from bot.tabletop.tables.rules.table import Rollable, Table, from_weights

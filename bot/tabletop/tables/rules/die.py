@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from bot.dice.limits import MAX_SIDES
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.rolls import Rng
 
 _TERM = r"(?:[1-9][0-9]?)?[dw](?:[1-9][0-9]{0,6}|%|00)"  # German tables write W6.
 _NAMED = re.compile(rf"(?<![\w%])({_TERM}(?: ?\+ ?{_TERM}){{0,3}})(?: ?([-+]) ?([0-9]{{1,3}}))?(?!\w)", re.IGNORECASE)

@@ -1,6 +1,6 @@
 """Music practice: a d12 for the key, a d8 for the scale and a d6 for the drill."""
 
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.tables.rules.table import Draw
 
 KEYS = ("C", "C♯ D♭", "D", "E♭ D♯", "E", "F", "F♯ G♭", "G", "A♭ G♯", "A", "B♭ A♯", "B")

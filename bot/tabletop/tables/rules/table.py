@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.tables.rules.die import Die
 
 

@@ -2,9 +2,9 @@
 
 from bot.tabletop.characters.downtime import Advance, Rest
 from bot.tabletop.characters.service import Character
-from bot.tabletop.rules.derived import profile_of
+from bot.tabletop.rules.career import Calling
+from bot.tabletop.systems.registry import profile_of
 from bot.tabletop.systems.tirae import daily, values
-from bot.tabletop.systems.tirae.career import Calling
 from bot.tabletop.systems.tirae.resting import Care
 from bot.tabletop.systems.tirae.spells import Spell
 from cogs.core.cards import Card, Colour

@@ -5,11 +5,11 @@ from dataclasses import replace
 from discord import ButtonStyle
 
 from bot.tabletop.characters.service import Character
-from bot.tabletop.rules.abilities import abilities
+from bot.tabletop.rules.career import Calling
 from bot.tabletop.systems.tirae import values
-from bot.tabletop.systems.tirae.career import Calling
 from bot.tabletop.systems.tirae.choices import Question, Topic, is_playable, next_question
 from bot.tabletop.systems.tirae.peoples import HOMELANDS
+from bot.tabletop.systems.tirae.system import TIRAE
 from cogs.core.cards import Card, Control
 from cogs.core.controls import Option, button, menu
 from cogs.core.text import counted, listed, plain, signed
@@ -51,9 +51,7 @@ def _text(character: Character, question: Question) -> str:
     sheet, career = character.sheet, values.career_of(character.sheet)
     match question.topic:
         case Topic.CALLING:
-            modifiers = (
-                f"{one.name}\u00a0{signed(values.ability_modifier(sheet, one))}" for one in abilities(sheet.species)
-            )
+            modifiers = (f"{one.name}\u00a0{signed(values.ability_modifier(sheet, one))}" for one in TIRAE.abilities)
             return f"Choose a class.\n-# {', '.join(modifiers)}"
         case Topic.HOMELAND:
             homelands = HOMELANDS[values.species_of(sheet)].items()

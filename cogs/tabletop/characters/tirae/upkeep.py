@@ -9,8 +9,8 @@ from bot.core import names
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.editor import Outdated, Seen
 from bot.tabletop.characters.equipment import Order, offered
+from bot.tabletop.rules.career import Career
 from bot.tabletop.systems.tirae.armoury import CATALOGUE, WEAPONS
-from bot.tabletop.systems.tirae.career import Career
 from bot.tabletop.systems.tirae.gear import Slot
 from bot.tabletop.systems.tirae.resting import Care
 from bot.tabletop.systems.tirae.spells import DIVINATIONS

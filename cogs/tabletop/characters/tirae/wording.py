@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from bot.tabletop.rules.career import Outfit, OutfitRules
 from bot.tabletop.rules.options import GoldScore
 from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.systems.registry import can_level_up
 from bot.tabletop.systems.tirae import experience, values
-from bot.tabletop.systems.tirae.career import Outfit, OutfitRules
 from bot.tabletop.systems.tirae.outfitting import gold_modifier
 from cogs.core.text import bar, plain, signed
 
@@ -48,7 +49,7 @@ def hit_dice(sheet: Sheet) -> str:
 
 def experience_line(sheet: Sheet) -> str:
     needed = experience.next_level_at(sheet)
-    if experience.has_earned_level(sheet):
+    if can_level_up(sheet):
         return f"**{sheet.xp:,}** xp: ready for `/character level`"
     return f"**{sheet.xp:,}**{f'/{needed:,}' if needed else ''} xp"
 
@@ -69,7 +70,7 @@ def rule_names(rules: OutfitRules) -> list[str]:
 
 def outfit_record(sheet: Sheet, outfit: Outfit) -> str:
     """What a DM needs in order to trust the starting equipment."""
-    gold = f"{sum(outfit.gold_dice)} ({signed(gold_modifier(sheet, outfit.gold_dice))})"
+    gold = f"{sum(outfit.gold_dice)} ({signed(gold_modifier(outfit.gold_dice))})"
     rules = "; ".join(rule_names(outfit.rules))
     return lines(
         f"Equipment dice: **{', '.join(map(str, outfit.dice))}**"

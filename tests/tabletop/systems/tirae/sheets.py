@@ -1,9 +1,10 @@
 from dataclasses import replace
 
-from bot.tabletop.rules.abilities import Ability, Species
+from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.career import Calling, Career
+from bot.tabletop.rules.scores import Species
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.tirae import values
-from bot.tabletop.systems.tirae.career import Calling, Career
 
 
 def unbuilt(species="human", scores=None, **career):

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from bot.core.errors import Refusal
+from bot.tabletop.rules.career import Calling, OutfitRules
 from bot.tabletop.rules.options import GoldScore
 from bot.tabletop.systems.tirae import choices, outfitting
-from bot.tabletop.systems.tirae.career import Calling, OutfitRules
 from bot.tabletop.systems.tirae.outfitting import Column, Lot
 from bot.tabletop.systems.tirae.spells import FREE_CHOICE, LIST_BY_DIE, STARTING_LISTS, craft_of
 from tests.scripted_dice import Script

@@ -5,11 +5,12 @@ from dataclasses import replace
 import pytest
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.abilities import Ability, Species
+from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.career import Belongings, Calling, Day, Outfit, OutfitRules, Study
 from bot.tabletop.rules.options import GoldScore
+from bot.tabletop.rules.scores import Species
 from bot.tabletop.systems.tirae import choices, daily, divining, experience, gear, outfitting, resting, shamanism
 from bot.tabletop.systems.tirae.armoury import CATALOGUE
-from bot.tabletop.systems.tirae.career import Belongings, Calling, Day, Outfit, OutfitRules, Study
 from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM
 from bot.tabletop.systems.tirae.validation import require_legal
 from tests.tabletop.systems.tirae.sheets import built, unbuilt

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.derived import profile_of
+from bot.tabletop.rules.career import Belongings
 from bot.tabletop.rules.profile import Attack, Reach
+from bot.tabletop.systems.registry import profile_of
 from bot.tabletop.systems.tirae import experience, gear, resting, values
-from bot.tabletop.systems.tirae.career import Belongings
 from bot.tabletop.systems.tirae.gear import Slot
 from bot.tabletop.systems.tirae.resting import Care
 from tests.scripted_dice import Script

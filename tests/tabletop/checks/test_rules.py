@@ -2,8 +2,8 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.dice.display import PLAIN
+from bot.tabletop.checks.rules import Check, Kind, Trait, attempt
 from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.checks import Check, Kind, Trait, attempt
 from bot.tabletop.rules.profile import Profile
 from tests.scripted_dice import Script
 

@@ -6,11 +6,10 @@ from enum import StrEnum
 from bot.core.errors import Refusal
 from bot.dice.display import Markup
 from bot.dice.request import Mode
-from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.profile import SAVE_NAMES, Profile, save_bonus
-from bot.tabletop.rules.scores import Rng
-from bot.tabletop.rules.stats import NAMES
-from bot.tabletop.systems.generic.skills import SKILLS
+from bot.tabletop.rules.abilities import FULL_NAMES, SAVE_NAMES, SKILLS, Ability
+from bot.tabletop.rules.profile import Profile, save_bonus
+from bot.tabletop.rules.rolls import Rng
+from bot.tabletop.systems.registry import system_of
 
 
 class Kind(StrEnum):
@@ -19,7 +18,7 @@ class Kind(StrEnum):
     SAVE = "save"
 
 
-_SPELLED_OUT = {name[:3]: name for name in NAMES if len(name) > 3}
+_SPELLED_OUT = {ability.value: name for ability, name in FULL_NAMES.items()}
 
 
 @dataclass(frozen=True)
@@ -128,17 +127,19 @@ def attempt(check: Check, profile: Profile | None, rng: Rng, *, extra: int = 0, 
     """`mode` is the roller's own. Advantage and disadvantage cancel out, and neither counts twice."""
     modes = {check.mode, mode} - {None}
     mode = modes.pop() if len(modes) == 1 else None
-    sides = 6 if _is_task(check, profile) else 20
+    sides = _sides(check, profile)
     bonus = _bonus(check.trait, profile, sides) if check.trait and profile else 0
     faces = tuple(rng(sides) for _ in range(2 if mode else 1))
     return Outcome(sides, faces, bonus + extra, check.chance if sides == 6 else check.difficulty, mode)
 
 
-def _is_task(check: Check, profile: Profile | None) -> bool:
-    """Tirae settles all but saves with a d6, unless the DM asks for a d20 by naming a difficulty."""
-    if check.terms:
-        return check.chance is not None
-    return bool(profile and profile.tirae) and not (check.trait and check.trait.kind is Kind.SAVE)
+def _sides(check: Check, profile: Profile | None) -> int:
+    """A chance asks for a d6, and a difficulty or a save for a d20. Otherwise the roller's game system decides."""
+    if check.chance is not None:
+        return 6
+    if check.difficulty is not None or profile is None or (check.trait and check.trait.kind is Kind.SAVE):
+        return 20
+    return system_of(profile).check_die
 
 
 def _bonus(trait: Trait, profile: Profile, sides: int) -> int:

@@ -1,28 +1,16 @@
 """Ways to roll six ability scores."""
 
 import re
-from dataclasses import dataclass
 
 from bot.core.errors import Refusal
 from bot.dice import DiceError
 from bot.dice.request import parse
 from bot.dice.scanner import clean
 from bot.dice.spelling import Speller
-from bot.tabletop.rules.abilities import Ability, Species
+from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.scores import MAX_EXPRESSION_LENGTH, Method
 
-# Short enough to roll six times at once, and to travel in a button's id.
-MAX_EXPRESSION_LENGTH = 50
 _DIE = re.compile(r"[0-9)]d[0-9F(]")
-
-
-@dataclass(frozen=True)
-class Method:
-    name: str
-    # One for each score, spelled as the dice engine spells it.
-    expressions: tuple[str, ...]
-    # Whether each score belongs to an ability as soon as it is rolled.
-    in_order: bool = False
-    species: Species | None = None
 
 
 def _six(expression: str) -> tuple[str, ...]:
@@ -38,15 +26,6 @@ BUILT_IN = (
     Method("5d6 drop two", _six("5d6kh3")),
     Method("standard array", ("15", "14", "13", "12", "10", "8")),
 )
-_SPECIES_DICE = {
-    Species.HUMAN: _six("3d6"),
-    Species.LIZARDFOLK: ("4d6kh3", "5d6kh3", "3d6", "3d6", "3d6", "3d6"),
-    Species.ELF: _six("5d6kh3"),
-}
-
-
-def for_species(species: Species) -> Method:
-    return Method(f"Tirae {species}", _SPECIES_DICE[species], in_order=True, species=species)
 
 
 def from_expression(text: str) -> Method | None:

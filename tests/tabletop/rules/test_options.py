@@ -1,7 +1,6 @@
 from typing import get_type_hints
 
-from bot.tabletop.rules.option_words import SETTINGS
-from bot.tabletop.rules.options import TableOptions
+from bot.tabletop.rules.options import SETTINGS, TableOptions
 
 
 def test_every_value_of_every_option_has_words():

@@ -3,9 +3,10 @@ from fractions import Fraction
 
 import pytest
 
-from bot.tabletop.rules.abilities import Species
-from bot.tabletop.rules.methods import BUILT_IN, for_species, from_expression
-from bot.tabletop.rules.rarity import SAMPLES, rarity
+from bot.tabletop.characters.rarity import SAMPLES, rarity
+from bot.tabletop.rules.scores import Species
+from bot.tabletop.systems.generic.methods import BUILT_IN, from_expression
+from bot.tabletop.systems.tirae.peoples import for_species
 from tests.dice.scripted import Script
 
 METHODS = {method.name: method for method in BUILT_IN}

@@ -1,6 +1,8 @@
 import pytest
 
-from bot.tabletop.rules.abilities import Species, modifier
+from bot.tabletop.rules.scores import Species
+from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.systems.registry import system_of
 
 TIRAE = {
     -5: (-1, 0),
@@ -20,8 +22,9 @@ TIRAE = {
 @pytest.mark.parametrize("species", Species)
 @pytest.mark.parametrize(("expected", "scores"), TIRAE.items())
 def test_tirae_modifiers_go_on_both_ways(species, expected, scores):
-    assert {modifier(score, species) for score in scores} == {expected}
+    assert {system_of(Sheet("", {}, species)).modifier(score) for score in scores} == {expected}
 
 
 def test_generic_modifiers_round_down():
-    assert [modifier(score, None) for score in (1, 3, 8, 9, 10, 11, 12, 18, 30)] == [-5, -4, -1, -1, 0, 0, 1, 4, 10]
+    modifier = system_of(Sheet("", {})).modifier
+    assert [modifier(score) for score in (1, 3, 8, 9, 10, 11, 12, 18, 30)] == [-5, -4, -1, -1, 0, 0, 1, 4, 10]

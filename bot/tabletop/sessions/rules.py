@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.tabletop.rules.scores import Rng
+from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.systems.registry import system_of
 
 XP_PER_HIT_DIE = 100
 
@@ -48,8 +49,8 @@ def divide(award: Award, heads: int, rng: Rng) -> Division:
 
 
 def due(sheet: Sheet, share: Share) -> Share:
-    """In Tirae each gold piece gained is also a point of experience. Spending it loses none."""
-    return Share(share.xp + max(share.gold, 0), share.gold) if sheet.species else share
+    """Adds the experience that the gold earns, if any. Losing gold costs no experience."""
+    return Share(share.xp + max(share.gold, 0) * system_of(sheet).xp_per_gold, share.gold)
 
 
 def paid(sheet: Sheet, share: Share) -> Sheet:

@@ -1,8 +1,8 @@
 import pytest
 
-from bot.tabletop.rules.abilities import Species
-from bot.tabletop.rules.awards import Award, Goal, divide, due
+from bot.tabletop.rules.scores import Species
 from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.sessions.rules import Award, Goal, divide, due
 from tests.scripted_dice import Script
 
 

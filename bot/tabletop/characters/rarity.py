@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from bot.dice import DiceError, roll
 from bot.dice.limits import MAX_ROLLS
-from bot.tabletop.rules.methods import Method
-from bot.tabletop.rules.scores import POSSIBLE_SCORES, OutOfDice, Rng, rationed
+from bot.tabletop.rules.rolls import Rng
+from bot.tabletop.rules.scores import POSSIBLE_SCORES, Method, OutOfDice, rationed
 
 SAMPLES = 300
 # Sampling holds the event loop, and its cost grows with the dice and with the arithmetic around them.

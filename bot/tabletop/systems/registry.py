@@ -1,0 +1,30 @@
+"""Picks the game system of a sheet, a combatant or a way to roll scores."""
+
+from collections.abc import Sequence
+
+from bot.tabletop.rules.profile import Profile
+from bot.tabletop.rules.scores import Method, Score
+from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.systems.generic.system import GENERIC
+from bot.tabletop.systems.protocol import GameSystem
+from bot.tabletop.systems.tirae.system import TIRAE
+
+
+def system_of(subject: Sheet | Profile | Method) -> GameSystem:
+    """A fight can mix systems, so each combatant goes by its own profile."""
+    is_tirae = subject.tirae if isinstance(subject, Profile) else subject.species is not None
+    return TIRAE if is_tirae else GENERIC
+
+
+def profile_of(sheet: Sheet) -> Profile:
+    return system_of(sheet).profile(sheet)
+
+
+def can_level_up(sheet: Sheet) -> bool:
+    needed = system_of(sheet).next_level_xp(sheet)
+    return needed is not None and sheet.xp >= needed
+
+
+def rolled_sheet(method: Method, scores: Sequence[Score]) -> Sheet:
+    by_ability = zip(system_of(method).abilities, scores, strict=True)
+    return Sheet(method.name, {ability: score.value for ability, score in by_ability}, method.species)
