@@ -8,8 +8,8 @@ from bot.arena.fighters import repo as fighter_repo
 from bot.arena.guilds import repo as guild_repo
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.tournaments import repo as tournament_repo
-from bot.core.database_address import Address, shown
-from bot.core.workers import Workers
+from bot.core.database_address import Address, display_address
+from bot.core.workers.pool import Workers
 from bot.db import documents, drivers, schema
 from bot.db.protocols import Reader, StoreError
 from bot.dice import fair
@@ -33,10 +33,10 @@ async def audit(address: Address, face: fair.Face = fair.face) -> Audit:
     async with drivers.read_snapshot(address) as db:
         if await schema.version(db) < schema.latest():
             raise StoreError(
-                f"Cannot check the database {shown(address)}: start the bot once, to set it up or upgrade it."
+                f"Cannot check the database {display_address(address)}: start the bot once, to set it up or upgrade it."
             )
         await schema.require_every_table(db)
-        problems = await db.faults() + await documents.damaged(db)
+        problems = await db.integrity_problems() + await documents.damaged(db)
         problems += [
             f"Ledger: account {account} in server {server} holds {balance} gp, but its entries add up to {by_ledger}."
             for server, account, balance, by_ledger in await ledger_repo.mismatches(db)

@@ -17,7 +17,7 @@ from textwrap import wrap
 from typing import TypeVar
 
 from bot.app.signals import StopSignals
-from bot.core.database_address import is_postgres, shown
+from bot.core.database_address import display_address, is_postgres
 from bot.core.errors import Fatal, Refusal
 from bot.db.protocols import StoreError
 from bot.dice import DiceError, roll
@@ -153,7 +153,7 @@ def _run(arguments: argparse.Namespace) -> int:
     from bot.core import config
 
     settings = config.load(arguments.config)
-    config.require_lasting_database(settings)
+    config.require_persistent_database(settings)
     _start_logging(settings.log_level)
     signals.run(connection.serve(settings), fast_loop=True)
     return 0
@@ -186,18 +186,18 @@ def _try(arguments: argparse.Namespace) -> int:
 
 
 def _roll(arguments: argparse.Namespace) -> int:
-    from bot.dice.display import PLAIN, render
+    from bot.dice.result import PLAIN, render
 
     print(render(roll(_expression(arguments)), PLAIN, None))
     return 0
 
 
 def _odds(arguments: argparse.Namespace) -> int:
-    from bot.dice.display import PLAIN
-    from bot.dice.forecast import Question, study
-    from bot.dice.forecast_text import bars, describe
+    from bot.dice.odds_report import OddsQuery, build_report
+    from bot.dice.odds_text import bars, describe
+    from bot.dice.result import PLAIN
 
-    found = study(Question(_expression(arguments), arguments.versus, arguments.target), bins=TERMINAL_ROWS)
+    found = build_report(OddsQuery(_expression(arguments), arguments.versus, arguments.target), bins=TERMINAL_ROWS)
     print(describe(found, PLAIN), bars(found.histogram), sep="\n\n")
     return 0
 
@@ -251,7 +251,7 @@ def _backup(arguments: argparse.Namespace) -> int:
     from bot.db import backups
 
     asyncio.run(backups.backup(database := _existing(_database(arguments)), _file(arguments)))
-    print(f"Backed up {shown(database)} to {arguments.file}.")
+    print(f"Backed up {display_address(database)} to {arguments.file}.")
     return 0
 
 
@@ -259,7 +259,7 @@ def _restore(arguments: argparse.Namespace) -> int:
     from bot.db import backups
 
     asyncio.run(backups.restore(_existing(_file(arguments)), database := _database(arguments)))
-    print(f"Restored {shown(database)} from {arguments.file}.")
+    print(f"Restored {display_address(database)} from {arguments.file}.")
     return 0
 
 
@@ -270,7 +270,7 @@ def _copy(arguments: argparse.Namespace) -> int:
     if not is_postgres(database := _database(arguments)):
         raise Fatal("Name the PostgreSQL database to copy into, with CRITFIZZLE_DATABASE or --database postgresql://…")
     asyncio.run(backups.move(file, database))
-    print(f"Copied {file} into {shown(database)}. The file is no longer needed, but it was kept.")
+    print(f"Copied {file} into {display_address(database)}. The file is no longer needed, but it was kept.")
     return 0
 
 

@@ -27,10 +27,10 @@ from bot.arena.tournaments.service import Tournaments
 from bot.arena.venues.outbox_sender import OutboxSender
 from bot.arena.venues.rings import Rings
 from bot.core.clock import Clock
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.db.shards.lease import ShardLease
 from bot.db.store import Store
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.service import BackgammonTables
 from bot.games.craps.match_type import CrapsMatchType

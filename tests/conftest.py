@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from bot.arena.rules import ruleset
 from bot.arena.tournaments.service import Tournaments
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.scheduler import service as scheduler_service
 from tests.arena.rules.scripted_fight import SOURCE
 from tests.databases import Cluster, open_unsynced

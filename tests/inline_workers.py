@@ -12,7 +12,7 @@ def inline_workers(monkeypatch):
     """Jobs pass through the real queue and through pickle, but run here. Gives the names of those that ran."""
     ran = []
 
-    async def run(_, job, arguments, seconds, in_spare_time):
+    async def run(_, job, arguments, seconds, at_idle_priority):
         ran.append(job.__name__)
         job, arguments = _sent((job, arguments))
         try:

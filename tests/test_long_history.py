@@ -65,7 +65,7 @@ async def test_the_running_totals_are_worked_out_for_an_older_database(played):
             await tx.run(f"DROP INDEX {index}")
         for undo in ("DROP TABLE pig_records", "ALTER TABLE guilds DROP wins", "ALTER TABLE guilds DROP losses"):
             await tx.run(undo)
-        await schema.touch(tx, 16)
+        await schema.write_version(tx, 16)
         await schema.migrate(tx, 17)
     await store.close()
     after = await contents(played)

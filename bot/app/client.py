@@ -17,7 +17,7 @@ from bot.core.database_address import is_postgres
 from bot.db import daily_backups, drivers
 from bot.db.shards.lease import HANDOVER_SECONDS, end_all_leases
 from bot.db.store import Store
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.services import Services
 from cogs.core.client import Client
 
@@ -86,7 +86,7 @@ class Critfizzle(Client):
             daily_backups.keep_last_if_database_is_missing(config.database, folder)
         self.store = await Store.open(config.database, self._backup_folder, end_all_leases if is_shared else None)
         self.services = Services(self.store, _now, self._randomness, self._standard_source)
-        with drivers.naming_failures(config.database):
+        with drivers.as_store_error(config.database):
             await self.services.lease.acquire(config.shard_ids, config.shard_count, shared=is_shared)
         await super().login(token)
 

@@ -141,7 +141,7 @@ _HOSTS_WITH_VOLUMES = {"RAILWAY_REPLICA_ID": "Railway", "RENDER_INSTANCE_ID": "R
 """By a variable that the host sets. Only what is on a volume outlasts a deploy there."""
 
 
-def require_lasting_database(config: Config, environment: Mapping[str, str] = os.environ) -> None:
+def require_persistent_database(config: Config, environment: Mapping[str, str] = os.environ) -> None:
     if is_postgres(config.database):
         return
     if environment.get("DYNO") and not config.sqlite_on_heroku:

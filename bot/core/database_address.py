@@ -10,7 +10,7 @@ def is_postgres(address: Address) -> bool:
     return isinstance(address, str) and address.startswith(("postgresql://", "postgres://"))
 
 
-def shown(address: Address) -> str:
+def display_address(address: Address) -> str:
     """Fit for a log: with no user, password or options."""
     if not is_postgres(address):
         return str(address)

@@ -79,14 +79,14 @@ def decode(data: bytes, locale: str = "en-US") -> Decoded:
     raise NotText
 
 
-def composed(text: str) -> str:
+def to_nfc(text: str) -> str:
     """In NFC. Done at one go, that takes minutes over a file that is one long pile of accents."""
     if text.isascii():
         return text
     return "".join([unicodedata.normalize("NFC", stretch) for stretch in _STRETCH.findall(text)])
 
 
-def line_of_half_character(json_text: str) -> int | None:
+def lone_surrogate_line(json_text: str) -> int | None:
     """JSON can spell half of a surrogate pair, which can be neither stored nor sent."""
     half = next((found for found in _JSON_ESCAPE.finditer(json_text) if found["half"]), None)
     return json_text.count("\n", 0, half.start()) + 1 if half else None

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from rapidfuzz import fuzz, process
 
-from bot.core.encoding import composed
+from bot.core.encoding import to_nfc
 from bot.core.errors import Refusal
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ _UNSEEN_MARKS = " \u17b4\u17b5\u180b\u180c\u180d\u180f"
 
 def tidy(text: str) -> str:
     """One line with single spaces, and no control or direction characters."""
-    spaced = (" " if char.isspace() or char in _BLANKS else char for char in composed(text))
+    spaced = (" " if char.isspace() or char in _BLANKS else char for char in to_nfc(text))
     shown = (char for char in spaced if unicodedata.category(char) not in ("Cc", "Cf", "Cs") or char in _JOINERS)
     return " ".join("".join(shown).split()).strip(_JOINERS)
 
@@ -54,7 +54,7 @@ def _is_ornament(char: str) -> bool:
     return "\u0300" <= char <= "\u036f" or "\ufe00" <= char <= "\ufe0f" or char in _JOINERS or char in _UNSEEN_MARKS
 
 
-def checked(name: str) -> str:
+def validate(name: str) -> str:
     """The name as it will be stored."""
     name = tidy(name)
     visible = len(name) if any(unicodedata.category(char)[0] in "LNPS" for char in name) else 0

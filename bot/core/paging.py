@@ -20,13 +20,13 @@ class Page(Generic[T]):
         return self.number * PAGE_SIZE
 
 
-def page_from(items: list[T], number: int) -> Page[T]:
+def paginate(items: list[T], number: int) -> Page[T]:
     """Of a list that is at hand."""
     number, count = _nearest(len(items), number)
     return Page(items[number * PAGE_SIZE : (number + 1) * PAGE_SIZE], number, count)
 
 
-async def page_of(total: int, number: int, fetch: Callable[[int, int], Awaitable[list[T]]]) -> Page[T]:
+async def fetch_page(total: int, number: int, fetch: Callable[[int, int], Awaitable[list[T]]]) -> Page[T]:
     """`fetch` takes a limit and an offset."""
     number, count = _nearest(total, number)
     return Page(await fetch(PAGE_SIZE, number * PAGE_SIZE), number, count)

@@ -12,7 +12,7 @@ from datetime import UTC, date, datetime
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-from bot.core.database_address import Address, is_postgres, shown
+from bot.core.database_address import Address, display_address, is_postgres
 from bot.db import drivers, schema
 from bot.db.drivers import sqlite, sqlite_lock
 from bot.db.protocols import Reader, ReadSnapshot, StoreError, Transaction, Unavailable
@@ -35,8 +35,8 @@ async def backup(address: Address, file: Path) -> None:
             await asyncio.to_thread(sqlite.duplicate, Path(address), draft)
         await asyncio.to_thread(sqlite.make_portable, draft)
         async with drivers.read_snapshot(draft) as copy:
-            if faults := await copy.faults():
-                raise StoreError(f"Nothing was copied, because {shown(address)} is unsound. {faults[0]}")
+            if faults := await copy.integrity_problems():
+                raise StoreError(f"Nothing was copied, because {display_address(address)} is unsound. {faults[0]}")
 
 
 async def before_migration(address: Address, version: int, folder: Path | None) -> Path:
@@ -46,7 +46,7 @@ async def before_migration(address: Address, version: int, folder: Path | None) 
     return file
 
 
-def from_upgrades(address: Address, folder: Path) -> Iterator[tuple[Path, date]]:
+def pre_migration_backups(address: Address, folder: Path) -> Iterator[tuple[Path, date]]:
     """What `before_migration` has left in the folder or beside the database, each with its day."""
     beside = _as_file(address)
     name = re.compile(rf"{re.escape(beside.stem)}-schema-\d+-(\d{{8}})-\d{{6}}-\d{{6}}\.db")
@@ -62,9 +62,9 @@ def _as_file(address: Address) -> Path:
 async def restore(file: Path, address: Address) -> None:
     """Only to a file that is not there, or to a PostgreSQL database with no rows."""
     if not is_postgres(address):
-        with drivers.naming_failures(address):
+        with drivers.as_store_error(address):
             if not sqlite.is_file(Path(address)):
-                await asyncio.to_thread(sqlite.require_unclaimed, Path(address))
+                await asyncio.to_thread(sqlite.require_unlocked, Path(address))
         return await backup(file, Path(address))
     with tempfile.TemporaryDirectory() as folder:
         await backup(file, upgraded := Path(folder, "upgraded.db"))
@@ -76,14 +76,16 @@ async def restore(file: Path, address: Address) -> None:
             layout = await _layout(source)
             for table in layout:
                 if await tx.one(f"SELECT 1 FROM {table} LIMIT 1"):
-                    raise StoreError(f"{shown(address)} holds data, and nothing is ever overwritten. Use an empty one.")
+                    raise StoreError(
+                        f"{display_address(address)} holds data, and nothing is ever overwritten. Use an empty one."
+                    )
             await _pour(source, tx, layout)
     return None
 
 
 async def move(file: Path, address: Address) -> None:
     """As `restore`, but not from under a running bot, whose later writes would be left behind."""
-    with drivers.naming_failures(file), closing(await asyncio.to_thread(sqlite_lock.claim, file)):
+    with drivers.as_store_error(file), closing(await asyncio.to_thread(sqlite_lock.acquire, file)):
         await restore(file, address)
 
 
@@ -95,7 +97,7 @@ def make_folder(folder: Path) -> Path:
 
 async def _version_of(source: Reader, address: Address) -> int:
     if not (version := await schema.version(source)):
-        raise StoreError(f"The database {shown(address)} is empty, so there is nothing to copy.")
+        raise StoreError(f"The database {display_address(address)} is empty, so there is nothing to copy.")
     await schema.require_every_table(source)
     return version
 
@@ -120,7 +122,7 @@ async def _pour(source: ReadSnapshot, target: Transaction, layout: dict[str, lis
 
 @asynccontextmanager
 async def _migrating(address: Address) -> AsyncIterator[Transaction]:
-    with drivers.naming_failures(address):
+    with drivers.as_store_error(address):
         driver = await drivers.connect(address)
         try:
             async with driver.migration_transaction() as tx:

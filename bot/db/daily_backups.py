@@ -16,7 +16,7 @@ from bot.db.protocols import StoreError
 
 log = logging.getLogger(__name__)
 
-LOOK_SECONDS = 3600
+CHECK_SECONDS = 3600
 MIN_UPGRADE_BACKUP_DAYS = 30
 _PREFIX = "critfizzle-daily-"
 
@@ -29,7 +29,7 @@ async def running(address: Address, folder: Path, kept: int) -> AsyncIterator[No
                 await take_if_due(address, folder, kept, datetime.now(UTC).date())
             except (StoreError, OSError) as error:
                 log.error("Today's backup failed, and will be tried again in an hour. %s", error)
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(CHECK_SECONDS)
 
     backups.make_folder(folder)  # A wrong path stops the start, when someone is watching.
     task = asyncio.create_task(keep_looking())
@@ -44,20 +44,20 @@ async def take_if_due(address: Address, folder: Path, kept: int, today: date) ->
     """The folder is the only record, so restarts neither repeat nor skip a day."""
     file = backups.make_folder(folder) / f"{_PREFIX}{today}{_ending(address)}"
     if not file.exists():
-        require_room(address, folder)
+        require_disk_space(address, folder)
         await backups.backup(address, file)
         log.info("Backed up the database to %s.", file)
         for old in [one for one in existing(address, folder) if one != file][kept - 1 :]:
             old.unlink()
         # These hold what members have deleted since, so they must not stay for ever either.
-        for old, day in backups.from_upgrades(address, folder):
+        for old, day in backups.pre_migration_backups(address, folder):
             if (today - day).days > max(kept, MIN_UPGRADE_BACKUP_DAYS):
                 old.unlink()
 
 
 def keep_last_if_database_is_missing(address: Address, folder: Path) -> None:
     """Call it before the database is made anew, or its backups would push out the lost one's within a week."""
-    with drivers.naming_failures(address):
+    with drivers.as_store_error(address):
         if is_postgres(address) or sqlite.is_file(Path(address)) or not (files := existing(address, folder)):
             return
     kept = folder / f"{Path(address).stem}-kept-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
@@ -79,7 +79,7 @@ def _ending(address: Address) -> str:
     return ".db" if name == "critfizzle" else f"-{name}.db"
 
 
-def require_room(address: Address, folder: Path) -> None:
+def require_disk_space(address: Address, folder: Path) -> None:
     """A backup that filled the disk would stop the games."""
     if not is_postgres(address) and shutil.disk_usage(folder).free < 2 * Path(address).stat().st_size:
         raise StoreError(f"The disk of {folder} is nearly full. Free some space, or lower backups_kept.")

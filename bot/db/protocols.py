@@ -70,7 +70,7 @@ class ReadSnapshot(Reader):
     def batches(self, sql: str, size: int) -> AsyncIterator[Sequence[Row]]: ...
 
     @abstractmethod
-    async def faults(self) -> list[str]:
+    async def integrity_problems(self) -> list[str]:
         """What the database's own checks find."""
 
 

@@ -55,10 +55,12 @@ async def migrate(tx: Transaction, target: int | None = None) -> None:
         if current < number <= target:
             for statement in _statements(script):
                 await tx.run(statement)
-    await touch(tx, target)  # Even when nothing changed, so that a read-only file fails now and not at the first move.
+    await write_version(
+        tx, target
+    )  # Even when nothing changed, so that a read-only file fails now and not at the first move.
 
 
-async def touch(tx: Transaction, version: int | None = None) -> None:
+async def write_version(tx: Transaction, version: int | None = None) -> None:
     """Rewrite the version. SQLite would skip an update that changes nothing, and so hide a full disk."""
     version = version or await tx.count("SELECT MAX(version) FROM critfizzle_schema")
     await tx.run("DELETE FROM critfizzle_schema")

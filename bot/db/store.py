@@ -24,10 +24,10 @@ class Outages:
         """Set from a failure until the next commit."""
         self._have_committed: WeakSet[object] = WeakSet()
 
-    def note_commit(self) -> None:
+    def record_commit(self) -> None:
         self._have_committed.add(asyncio.current_task())
 
-    def note(self, error: Unavailable) -> Unavailable:
+    def record(self, error: Unavailable) -> Unavailable:
         """Returns the error for the current task to raise. It is a copy, since tasks that share a commit share one."""
         self.count += 1
         if self.cause is None:
@@ -64,7 +64,7 @@ class Store:
 
         While `before_upgrade` runs, no other process can start on the database.
         """
-        with drivers.naming_failures(address):
+        with drivers.as_store_error(address):
             driver = await drivers.connect(address)
             try:
                 async with driver.migration_transaction() as tx:
@@ -89,9 +89,9 @@ class Store:
             async with self._driver.transaction(server_id) as tx:
                 yield tx
         except Unavailable as error:
-            raise self.outages.note(error) from error
+            raise self.outages.record(error) from error
         else:
-            self.outages.note_commit()
+            self.outages.record_commit()
         finally:
             self.transactions += 1
 
@@ -106,7 +106,7 @@ class Store:
             await self.reader.one("SELECT version FROM critfizzle_schema")
             if self.outages.cause:
                 async with self.transaction(schema.NO_SERVER) as tx:
-                    await schema.touch(tx)
+                    await schema.write_version(tx)
                 self.outages.end()
         except Unavailable:
             return False
@@ -122,7 +122,7 @@ class _WatchedReader(Reader):
         try:
             return await self._reader.all(sql, *values)
         except Unavailable as error:
-            raise self._outages.note(error) from error
+            raise self._outages.record(error) from error
 
     async def tables(self) -> set[str]:
         return await self._reader.tables()

@@ -15,8 +15,8 @@ from bot.dice.limits import MAX_LENGTH
 from bot.dice.request import parse
 from bot.dice.roller import Roller
 from bot.dice.scanner import clean
-from bot.dice.spelling import Speller
 from bot.dice.syntax import Roll, Value
+from bot.dice.unparser import Unparser
 
 MAX_SAMPLES, MIN_SAMPLES = 100_000, 30
 SAMPLING_STEPS = 4_000_000
@@ -78,7 +78,7 @@ def count_or_sample(roll: Roll, budget: Budget, share: int = 1) -> tuple[Ways, i
 
 def _sampled(roll: Roll, steps: int) -> Counter[Value]:
     # Seeded by the roll, so that asking twice gives one answer, and two rolls are not sampled in step.
-    expression = Speller().spell(roll.tree)
+    expression = Unparser().unparse(roll.tree)
     uniform = Random(expression.encode(errors="replace")).random
     passes = 2 + max((len(term.modifiers) for term in dice_terms(roll.tree)), default=0)
     totals: Counter[Value] = Counter()

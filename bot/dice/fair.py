@@ -32,7 +32,7 @@ def face(seed: bytes, n: int, sides: int) -> int:
     return next(value for value in values if value < fair_limit) % sides + 1
 
 
-def side_stream(seed: bytes, label: str) -> int:
+def derive_seed(seed: bytes, label: str) -> int:
     """A seed for other randomness, such as a computer player's, that says nothing about the dice."""
     return _number(seed, f"side:{label}")
 

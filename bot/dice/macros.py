@@ -17,9 +17,9 @@ from bot.dice.limits import MAX_LENGTH, MAX_MACRO_NESTING
 from bot.dice.naming import STAT, WORD, WORDS
 from bot.dice.parser import TERM_START, ExpressionParser
 from bot.dice.scanner import LETTER, Scanner, clean
-from bot.dice.spelling import Speller
 from bot.dice.syntax import COMPARISONS, Chain, Group, Negative, Node, Number, Roll, Step, Tagged
 from bot.dice.trailer import Trailer, parse_trailer
+from bot.dice.unparser import Unparser
 
 _WORDS = re.compile(WORDS)
 _STAT = re.compile(STAT)
@@ -36,7 +36,7 @@ class Definition(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Glossary:
+class Namespace:
     """What names mean to one member."""
 
     macros: Mapping[str, Definition]
@@ -45,7 +45,7 @@ class Glossary:
     """What it raises for an unknown stat passes through `expand`."""
 
 
-def expand(text: str, glossary: Glossary) -> str:
+def expand(text: str, glossary: Namespace) -> str:
     """Notation that `request.parse` accepts. A text that names nothing comes back as it is."""
     if len(text) <= MAX_LENGTH:
         text = clean(text)
@@ -67,13 +67,13 @@ def _spelt(roll: Roll) -> str:
     repeat = f"{roll.repeats}x " if roll.repeats > 1 else ""
     # Not #, which after a number could make a repeat. A label may hold a semicolon, but a comment may not.
     comment = f" ! {roll.comment.replace(';', ',')}" if roll.comment else ""
-    return repeat + Speller().spell(roll.tree) + comment
+    return repeat + Unparser().unparse(roll.tree) + comment
 
 
 class _Expansion:
     """What the parsers of one request, and of the macros in it, share."""
 
-    def __init__(self, glossary: Glossary) -> None:
+    def __init__(self, glossary: Namespace) -> None:
         self.has_names = False
         self.depth = 0
         """Of the brackets around the macro that is being read, which count toward the limit on its own."""

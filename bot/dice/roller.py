@@ -8,10 +8,10 @@ from bot.dice.checks import check_can_end, check_count, check_sides, die_values
 from bot.dice.errors import DiceError
 from bot.dice.limits import MAX_DICE, MAX_LENGTH, TOO_MANY_DICE
 from bot.dice.pool import Die, Entry, Member, modify, sift, tally
+from bot.dice.randomness import secure_dice, secure_die
 from bot.dice.request import Mode, parse
 from bot.dice.result import Result
 from bot.dice.scanner import clean
-from bot.dice.secure import secure_dice, secure_die
 from bot.dice.syntax import Call, Chain, Dice, Drop, Group, Keep, Negative, Node, Number, Roll, Set, Tagged, Value
 
 

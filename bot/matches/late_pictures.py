@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from bot.core.workers import Unfinished
+from bot.core.workers.process import JobFailed
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +74,7 @@ def _png(picture: _Picture) -> bytes | None:
 async def _or_none(draw: Callable[[], Awaitable[bytes | None]]) -> bytes | None:
     try:
         return await draw()
-    except Unfinished:
+    except JobFailed:
         return None
     except Exception:
         log.exception("Could not draw a board")

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, Generic
 
 from bot.dice import fair
-from bot.dice.fair import Draw, FairDice, side_stream
+from bot.dice.fair import Draw, FairDice, derive_seed
 from bot.matches.game import Action, Event, Game, State, is_computer
 
 
@@ -50,7 +50,7 @@ class Playthrough(Generic[State, Action, Event]):
         player = next(filter(is_computer, self.game.awaited(self.state)), None)
         if player is None:
             return None
-        return self.game.view(self.state, player), Random(side_stream(self.seed, str(self.version)))
+        return self.game.view(self.state, player), Random(derive_seed(self.seed, str(self.version)))
 
     def play(self, actions: Iterable[Action]) -> list[Entry[Action, Event]]:
         """Apply the actions, then let the computer act for as long as it is awaited."""

@@ -11,7 +11,7 @@ from bot.core.locks import KeyedLock
 from bot.db.ids import new_id
 from bot.db.protocols import Transaction, Unavailable
 from bot.db.store import Store
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.matches import repo
 from bot.matches.backlog import SHUT_OUT_SECONDS, Backlog
 from bot.matches.display import Display

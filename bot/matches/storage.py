@@ -16,7 +16,7 @@ from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.dice import fair
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.matches import repo
 from bot.matches.archive import repo as archive_repo
 from bot.matches.backlog import Backlog

@@ -8,7 +8,7 @@ from functools import partial
 
 from bot.core.clock import Clock
 from bot.core.retry import retry_until_available
-from bot.core.workers import Requester, on_behalf_of
+from bot.core.workers.fair_queue import Requester, on_behalf_of
 from bot.db.store import Store
 from bot.matches import repo
 from bot.matches.presenter import Presenter, Unavailable, Undelivered

@@ -10,9 +10,9 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from bot.core.database_address import Address, shown
+from bot.core.database_address import Address, display_address
 from bot.core.errors import Fatal
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.db import drivers, schema
 from bot.db.protocols import ReadSnapshot
 from bot.games.pig.strategies import Strategies
@@ -92,9 +92,9 @@ def delete(address: Address, subject: Subject, *, confirmed: bool) -> int:
     try:
         holdings = asyncio.run(_summary(address, subject))
         if holdings is None:
-            print(f"{shown(address)} holds nothing to delete about {subject}.")
+            print(f"{display_address(address)} holds nothing to delete about {subject}.")
             return 0
-        print(f"{shown(address)} holds this about {subject}:\n{holdings}")
+        print(f"{display_address(address)} holds this about {subject}:\n{holdings}")
         if not (confirmed or _ask(subject)):
             raise Fatal("Nothing was deleted.")
     except KeyboardInterrupt:

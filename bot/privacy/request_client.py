@@ -24,7 +24,7 @@ POLL_SECONDS = 0.25
 
 async def submit(address: Address, subject: Subject) -> Request:
     """Returns the finished request."""
-    with drivers.naming_failures(address):
+    with drivers.as_store_error(address):
         driver = await drivers.connect(address, exclusive=False)
         try:
             async with driver.transaction(NO_SERVER) as tx:
@@ -46,7 +46,7 @@ async def submit(address: Address, subject: Subject) -> Request:
 async def _is_served(address: Address, db: Reader, subject: Subject) -> bool:
     """Whether a process is running that would take the request."""
     if not is_postgres(address):
-        return await sqlite_lock.is_claimed(Path(address))
+        return await sqlite_lock.is_locked(Path(address))
     # A process that was killed still holds its lease, but no longer renews it.
     first, deadline = await _renewals(db, subject), time.monotonic() + EXPIRY_SECONDS
     while first and time.monotonic() < deadline:

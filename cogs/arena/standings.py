@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
 from bot.arena.standings.service import Reign
-from bot.core.paging import Page, page_from
+from bot.core.paging import Page, paginate
 from bot.servers.settings.service import Area
 from bot.services import Services
 from cogs.arena.routes import fight_now_button
@@ -71,7 +71,7 @@ async def _season(services: Services, server_id: int, number: int) -> _Table:
 
 async def _night(services: Services, server_id: int, number: int) -> _Table:
     report = await services.nights.report(server_id)
-    page = page_from(report.table if report else [], number)
+    page = paginate(report.table if report else [], number)
     entries = [
         f"{bold(one.name)} · {counted(one.wins, 'win')}\n"
         f"-# {counted(one.points, 'point')} · {one.losses} lost, {one.draws} drawn"

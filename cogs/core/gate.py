@@ -7,7 +7,7 @@ from typing import Any, cast
 import discord
 
 from bot.core.errors import Refusal
-from bot.core.workers import Requester, current_requester
+from bot.core.workers.fair_queue import Requester, current_requester
 from bot.servers.settings.service import Area, Settings
 from cogs.core.member_limit import MemberLimit
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from bot.core.names import tidy
 from bot.core.redaction import FORMER_MEMBER
-from bot.dice.display import Markup
+from bot.dice.result import Markup
 from bot.matches.game import is_stand_in
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]")

@@ -1,6 +1,6 @@
 """A chart of odds, with its description."""
 
-from bot.core.drawing.palette import mark_of
+from bot.core.drawing.palette import marker_for
 from bot.rolls.odds.service import Answer
 from cogs.core.cards import Picture
 
@@ -8,7 +8,7 @@ from cogs.core.cards import Picture
 def chart_of(answer: Answer) -> Picture:
     forecasts = answer.study.forecasts
     curves = [
-        f"{f'The {mark_of(place).name} curve' if forecasts[1:] else 'It'} lies mostly from {low} to {high}."
+        f"{f'The {marker_for(place).name} curve' if forecasts[1:] else 'It'} lies mostly from {low} to {high}."
         for place, (low, high) in enumerate(forecast.usual for forecast in forecasts)
     ]
     return Picture(answer.chart, " ".join(["A chart of the chance of each total.", *curves]))

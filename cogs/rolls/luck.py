@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from bot.dice.display import heading
-from bot.dice.forecast import MAX_ROLLS, Forecast, Question
-from bot.dice.forecast_text import caveats, chance_text
+from bot.dice.odds_report import MAX_ROLLS, OddsQuery, RollStats
+from bot.dice.odds_text import caveats, chance_text
+from bot.dice.result import heading
 from cogs.core.cards import Card, Colour, replace
 from cogs.core.client import Interaction
 from cogs.core.text import MARKDOWN, at_most, paragraphs
@@ -25,7 +25,7 @@ async def show_luck(interaction: Interaction, rolls: list[tuple[str, list[int]]]
     """Takes each roll's expression, with the total of each of its repeats."""
     await interaction.response.defer(ephemeral=True, thinking=True)
     odds, shown = interaction.client.services.odds, rolls[:MAX_ROLLS]
-    questions = [Question(text, totals=tuple(totals)) for text, totals in shown]
+    questions = [OddsQuery(text, totals=tuple(totals)) for text, totals in shown]
     if questions[1:]:
         forecasts = [(await odds.figures(question)).forecasts[0] for question in questions]
         picture = None
@@ -38,7 +38,7 @@ async def show_luck(interaction: Interaction, rolls: list[tuple[str, list[int]]]
     await replace(interaction, Card(paragraphs(*sections), "How lucky?", Colour.INFO, footer.strip(), picture=picture))
 
 
-def _luck(forecast: Forecast, totals: list[int], room: int) -> str:
+def _luck(forecast: RollStats, totals: list[int], room: int) -> str:
     lines, is_exact = [], not (forecast.samples or forecast.is_cut)
     for total in totals:
         lower, same, higher = forecast.around[total]

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from bot.core.paging import page_from
+from bot.core.paging import paginate
 from bot.rolls.macros.service import Macro, NameInUse, Saved, Scope
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, confirmation
@@ -54,7 +54,7 @@ def deleted(macro: Macro) -> Card:
 def listing(macros: list[Macro], number: int) -> Card:
     if not macros:
         return Card("There are no macros yet. Try `/macro save` with the name `sword` and `1d20+5 hit; 1d8+3 damage`.")
-    page = page_from(macros, number)
+    page = paginate(macros, number)
     own = {macro.name_key for macro in macros if macro.scope is Scope.PERSONAL}
     sections = [
         "\n".join([f"-# {_HEADINGS[scope]}", *(_entry(macro, own) for macro in group)])

@@ -2,9 +2,9 @@
 
 from discord import app_commands
 
-from bot.core.drawing.palette import mark_of
-from bot.dice.forecast import Question
-from bot.dice.forecast_text import describe
+from bot.core.drawing.palette import marker_for
+from bot.dice.odds_report import OddsQuery
+from bot.dice.odds_text import describe
 from bot.dice.request import Mode
 from bot.servers.settings.service import Area
 from cogs.core.cards import Card, Colour, replace
@@ -39,12 +39,12 @@ class OddsCommand(Feature):
         private: bool = False,
     ) -> None:
         rival = None if versus is None else await expanded(interaction, versus)
-        question = Question(await expanded(interaction, expression), rival, target, mode)
+        question = OddsQuery(await expanded(interaction, expression), rival, target, mode)
         question.rolls()  # A typo is refused at once.
         await interaction.response.defer(ephemeral=private, thinking=True)
         answer = await self.services.odds.answer(question)
         count = len(answer.study.forecasts)
-        keys = [mark_of(place).emoji for place in range(count)] if count > 1 else []
+        keys = [marker_for(place).emoji for place in range(count)] if count > 1 else []
         await replace(
             interaction, Card(describe(answer.study, MARKDOWN, keys), colour=Colour.INFO, picture=chart_of(answer))
         )

@@ -7,10 +7,10 @@ import discord
 
 from bot import dice
 from bot.core.errors import Refusal
-from bot.dice.display import render
 from bot.dice.limits import MAX_LENGTH
 from bot.dice.request import Mode, parse
-from bot.dice.spelling import Speller
+from bot.dice.result import render
+from bot.dice.unparser import Unparser
 from bot.tabletop.rules.rolls import Rng
 from cogs.core.cards import TEXT_LIMIT
 from cogs.core.text import MARKDOWN
@@ -27,7 +27,7 @@ def rolls_shown(message: discord.Message, notation: str, mode: Mode | None) -> l
     """Each roll's expression as understood, and its totals. A reply keeps every total, so none needs storing."""
     text = message.content or next(part.content for part in message.components if isinstance(part, discord.TextDisplay))
     totals = (int(total) for line in _TOTALS.findall(text) for total in line.split(","))
-    rolls = [(Speller().spell(roll.tree), list(islice(totals, roll.repeats))) for roll in parse(notation, mode)]
+    rolls = [(Unparser().unparse(roll.tree), list(islice(totals, roll.repeats))) for roll in parse(notation, mode)]
     if any(len(expression) > MAX_LENGTH for expression, _ in rolls):
         raise Refusal("That roll is too long to look back on. /odds still takes it as it was typed.")
     return rolls

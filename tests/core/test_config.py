@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.core.config import VARIABLES, Config, load, require_lasting_database
-from bot.core.database_address import shown
+from bot.core.config import VARIABLES, Config, load, require_persistent_database
+from bot.core.database_address import display_address
 from bot.core.errors import Fatal
 
 ROOT = Path(__file__).parents[2]
@@ -89,7 +89,7 @@ HEROKU = {"DYNO": "worker.1", "DATABASE_URL": "postgres://ada:s3cret@db/heroku"}
 def test_herokus_database_is_taken_only_there(file, environment, database):
     file.write_text('database = "in-file.db"')
     config = load(None, environment)
-    require_lasting_database(config, environment)
+    require_persistent_database(config, environment)
     assert config.database == database
     assert "s3cret" not in repr(config)
 
@@ -98,9 +98,9 @@ def test_herokus_database_is_taken_only_there(file, environment, database):
 def test_on_a_host_that_wipes_its_files_sqlite_needs_a_volume(variable, monkeypatch):
     monkeypatch.setattr("os.path.ismount", lambda path: str(path) in ("/", "/volume"))
     for lasting in ("/volume/bot/critfizzle.db", "postgresql://db/own"):
-        require_lasting_database(Config(database=lasting), {variable: "abc"})
+        require_persistent_database(Config(database=lasting), {variable: "abc"})
     with pytest.raises(Fatal, match=r"wipes its files at each deploy, and /app/critfizzle\.db with them"):
-        require_lasting_database(Config(database="/app/critfizzle.db"), {variable: "abc"})
+        require_persistent_database(Config(database="/app/critfizzle.db"), {variable: "abc"})
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_on_a_host_that_wipes_its_files_sqlite_needs_a_volume(variable, monkeypa
     ],
 )
 def test_an_address_is_shown_without_its_password(address, expected):
-    assert shown(address) == expected
+    assert display_address(address) == expected
 
 
 @pytest.mark.parametrize(

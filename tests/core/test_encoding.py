@@ -2,18 +2,18 @@ import unicodedata
 
 import pytest
 
-from bot.core.encoding import NotText, composed, decode, line_of_half_character
+from bot.core.encoding import NotText, decode, lone_surrogate_line, to_nfc
 
 
 @pytest.mark.parametrize("word", ["Zoë ", "Việt", "한글", "がぎぐ"])
 def test_every_letter_of_a_long_text_is_composed(word):
     for margin in range(6):
         text = "x" * margin + word * 300
-        assert composed(unicodedata.normalize("NFD", text)) == text
+        assert to_nfc(unicodedata.normalize("NFD", text)) == text
 
 
 def test_a_pile_of_accents_is_sorted_in_stretches_since_sorting_it_whole_is_quadratic():
-    assert composed("\u0301\u0316" * 1000) == ("\u0316" * 200 + "\u0301" * 200) * 5
+    assert to_nfc("\u0301\u0316" * 1000) == ("\u0316" * 200 + "\u0301" * 200) * 5
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def test_a_pile_of_accents_is_sorted_in_stretches_since_sorting_it_whole_is_quad
     ],
 )
 def test_half_a_character_is_told_from_a_whole_one(text, line):
-    assert line_of_half_character(text) == line
+    assert lone_surrogate_line(text) == line
 
 
 SHORT_FILES = [

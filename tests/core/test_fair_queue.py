@@ -5,8 +5,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from bot.core.workers import Busy, Priority, Requester, Workers, on_behalf_of
-from bot.core.workers.limits import MAX_IN_ALL, MAX_PER_MEMBER, MAX_PER_SERVER, MB
+from bot.core.workers.fair_queue import Priority, Requester, on_behalf_of
+from bot.core.workers.pool import MAX_PER_MEMBER, MAX_PER_SERVER, MAX_TOTAL, MB, Workers, WorkersBusy
 from bot.core.workers.process import Worker
 
 
@@ -46,7 +46,7 @@ async def settle():
 @pytest.fixture
 async def rig(request, monkeypatch):
     rig = Rig(getattr(request, "param", 3))
-    monkeypatch.setattr(Worker, "run", lambda _, job, arguments, seconds, in_spare_time: rig.run(*arguments))
+    monkeypatch.setattr(Worker, "run", lambda _, job, arguments, seconds, at_idle_priority: rig.run(*arguments))
     yield rig
     await rig.drain()
     await asyncio.gather(*rig.callers, return_exceptions=True)
@@ -102,9 +102,9 @@ async def test_a_full_server_or_bot_refuses_all_but_a_games_own_jobs(rig):
     for number in range(MAX_PER_SERVER.jobs):
         await rig.send(number, 0, number)
     assert "for this server" in str((await rig.send("late", 0, -1)).exception())
-    for number in range(MAX_PER_SERVER.jobs, MAX_IN_ALL.jobs):
+    for number in range(MAX_PER_SERVER.jobs, MAX_TOTAL.jobs):
         assert not (await rig.send(number, number, number)).done()
-    assert isinstance((await rig.send("late", -1, -1)).exception(), Busy)
+    assert isinstance((await rig.send("late", -1, -1)).exception(), WorkersBusy)
     move = await rig.send("move", 0, 5, Priority.ESSENTIAL)
     await rig.drain()
     assert move.result() == "move"
@@ -119,7 +119,7 @@ async def test_bytes_are_bounded_for_a_member_a_server_and_all(rig):
                 with on_behalf_of(requester):
                     try:
                         places.enter_context(rig.workers.reserve(10 * MB))
-                    except Busy:
+                    except WorkersBusy:
                         break
                 count += 1
         return count

@@ -26,11 +26,11 @@ def test_a_typo_gets_a_suggestion():
 )
 def test_a_name_needs_2_to_32_visible_characters(name):
     with pytest.raises(Refusal, match="2 to 32"):
-        names.checked(name)
+        names.validate(name)
 
 
 def test_a_name_is_one_line_without_direction_marks_but_keeps_its_emoji():
-    assert names.checked(" Ann\n\u202eLee 🧙\u200d♀️") == "Ann Lee 🧙\u200d♀️"
+    assert names.validate(" Ann\n\u202eLee 🧙\u200d♀️") == "Ann Lee 🧙\u200d♀️"
 
 
 SPELLS = ["Magic Missile", "Fireball", "Fire Bolt", "Cure Wounds", "Épée Dansante"]

@@ -9,8 +9,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from bot.core.workers import Priority, Unfinished, Workers
-from bot.core.workers.process import MEMORY_LIMIT
+from bot.core.workers.fair_queue import Priority
+from bot.core.workers.pool import Workers
+from bot.core.workers.process import MEMORY_LIMIT, JobFailed
 
 AMPLE = 120
 ROOT = Path(__file__).parents[2]
@@ -50,7 +51,7 @@ async def test_a_worker_starts_at_the_first_job_is_kept_and_ends_at_close():
     assert await workers.run(os.getpid, seconds=AMPLE) == pid
     await workers.close()
     assert not is_running(pid)
-    with pytest.raises(Unfinished, match="restarting"):
+    with pytest.raises(JobFailed, match="restarting"):
         await workers.run(os.getpid, seconds=AMPLE)
 
 
@@ -68,7 +69,7 @@ async def test_a_stuck_or_dead_worker_is_replaced_and_the_next_job_runs(workers,
     lost, second = await asyncio.gather(
         workers.run(job, argument, seconds=seconds), workers.run(os.getpid, seconds=AMPLE), return_exceptions=True
     )
-    assert isinstance(lost, Unfinished)
+    assert isinstance(lost, JobFailed)
     assert cause in str(lost)
     assert is_running(second)
     assert not is_running(first)
@@ -76,7 +77,7 @@ async def test_a_stuck_or_dead_worker_is_replaced_and_the_next_job_runs(workers,
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 async def test_a_job_that_wants_too_much_memory_is_refused_and_the_next_runs(workers):
-    with pytest.raises(Unfinished, match="too much memory"):
+    with pytest.raises(JobFailed, match="too much memory"):
         await workers.run(bytearray, MEMORY_LIMIT, seconds=AMPLE)
     assert await workers.run(abs, -1, seconds=AMPLE) == 1
 

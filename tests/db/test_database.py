@@ -166,7 +166,7 @@ async def test_with_no_backup_there_is_no_migration(database, tmp_path, monkeypa
 async def test_a_newer_database_is_refused(database):
     store = await Store.open(database)
     async with store.transaction(1) as tx:
-        await schema.touch(tx, 999)
+        await schema.write_version(tx, 999)
     await store.close()
     with pytest.raises(StoreError, match="newer Critfizzle"):
         await Store.open(database)

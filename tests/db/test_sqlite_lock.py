@@ -23,7 +23,7 @@ async def test_deleting_the_lock_file_lets_no_second_bot_in(file, tmp_path):
     (tmp_path / "bot.db-lock").unlink()
     try:
         for _ in range(2):  # The first try makes a new `-lock`.
-            assert await sqlite_lock.is_claimed(file)
+            assert await sqlite_lock.is_locked(file)
             with pytest.raises(StoreError, match="a running Critfizzle has it"):
                 await (await Store.open(file)).close()
         with pytest.raises(StoreError, match="a running Critfizzle has it"):
@@ -47,4 +47,4 @@ async def test_a_new_bot_waits_for_the_old_one_to_stop(file):
 
 async def test_a_lock_that_cannot_be_opened_is_no_running_bot(file, tmp_path):
     (tmp_path / "bot.db-lock").mkdir()
-    assert not await sqlite_lock.is_claimed(file)
+    assert not await sqlite_lock.is_locked(file)

@@ -6,7 +6,7 @@ import pytest
 
 from bot.core.names import key
 from bot.dice import DiceError
-from bot.dice.macros import Definition, Glossary, expand
+from bot.dice.macros import Definition, Namespace, expand
 from bot.dice.naming import is_name, is_plain, unfinished_name
 from tests.dice.test_properties import SCRAPS, generated_rolls, seeded
 
@@ -28,7 +28,7 @@ MACROS = {
 
 def expanded(text, macros=MACROS):
     definitions = {key(name): Definition(name, expression) for name, expression in macros.items()}
-    return expand(text, Glossary(definitions, {"str": 3, "dex": -1}.__getitem__))
+    return expand(text, Namespace(definitions, {"str": 3, "dex": -1}.__getitem__))
 
 
 def fault(text, macros=MACROS):

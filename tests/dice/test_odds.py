@@ -6,14 +6,14 @@ import pytest
 
 from bot.dice import DiceError, odds, roll
 from bot.dice.counting.budget import FULL, TooCostly
-from bot.dice.display import PLAIN
-from bot.dice.forecast import Question, study
-from bot.dice.forecast_text import bars, describe
+from bot.dice.odds_report import OddsQuery, build_report
+from bot.dice.odds_text import bars, describe
+from bot.dice.result import PLAIN
 from tests.dice.test_properties import SCRAPS, expression
 
 
 def told(text, **question):
-    return describe(study(Question(text, **question), bins=40), PLAIN)
+    return describe(build_report(OddsQuery(text, **question), bins=40), PLAIN)
 
 
 @pytest.fixture
@@ -86,17 +86,17 @@ def test_what_is_too_costly_is_estimated_and_says_so(few_samples):
     assert "about 0.0% ± 0.5" in words, "nothing seen is not certainty"
     assert "Seen from" in words
     with pytest.raises(TooCostly):
-        study(Question(text), bins=40, funds=FULL // 20)
+        build_report(OddsQuery(text), bins=40, funds=FULL // 20)
 
 
 def test_any_text_is_answered_or_refused_with_a_dice_error(monkeypatch):
-    monkeypatch.setattr("bot.dice.forecast.FULL", FULL // 300)
+    monkeypatch.setattr("bot.dice.odds_report.FULL", FULL // 300)
     monkeypatch.setattr("bot.dice.distribution.MAX_SAMPLES", 30)
     pick, answered = Random(4), 0
     for _ in range(400):
         text = expression(pick, 2) if pick.random() < 0.5 else "".join(pick.choices(SCRAPS, k=pick.randint(1, 4)))
         try:
-            found = study(Question(text, target=pick.randint(-5, 30)), bins=40)
+            found = build_report(OddsQuery(text, target=pick.randint(-5, 30)), bins=40)
         except DiceError:
             continue
         assert describe(found, PLAIN)
@@ -148,10 +148,10 @@ def test_a_contest():
 
 
 def test_a_wide_chart_is_binned_with_a_bin_starting_at_the_target():
-    start, width, [shares] = study(Question("1d100", target=37), bins=10).histogram
+    start, width, [shares] = build_report(OddsQuery("1d100", target=37), bins=10).histogram
     assert (start, width) == (-3, 10)
     assert sum(shares[4:]) == pytest.approx(0.64)
-    assert bars(study(Question("2d2"), bins=10).histogram).splitlines() == [
+    assert bars(build_report(OddsQuery("2d2"), bins=10).histogram).splitlines() == [
         f"2  25.00% {'#' * 20}",
         f"3  50.00% {'#' * 40}",
         f"4  25.00% {'#' * 20}",
@@ -167,8 +167,8 @@ def test_a_small_mean_or_margin_does_not_read_as_zero(few_samples):
 
 
 def test_a_large_die_s_chart_is_flat():
-    assert study(Question("d10000"), bins=100).histogram == (1, 100, [[0.01] * 100])
+    assert build_report(OddsQuery("d10000"), bins=100).histogram == (1, 100, [[0.01] * 100])
 
 
 def test_each_bin_holds_as_many_of_the_totals_that_come_in_steps():
-    assert study(Question("d100 * 3"), bins=100).histogram == (3, 6, [[0.02] * 50])
+    assert build_report(OddsQuery("d100 * 3"), bins=100).histogram == (3, 6, [[0.02] * 50])

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.dice import DiceError, roll
-from bot.dice.display import PLAIN, render
+from bot.dice.result import PLAIN, render
 
 MODIFIERS = [
     *["kh", "kl 2", "km 1", "k 2", "k > 2", "k = 3", "dl", "dh 1", "p 1", "p <= 2", "r 1", "ro < 3", "rr 1", "ir 1"],

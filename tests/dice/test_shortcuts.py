@@ -3,9 +3,9 @@
 import itertools
 import re
 
-from bot.dice import DiceError, roll, secure, trailer
-from bot.dice.display import PLAIN, render
+from bot.dice import DiceError, randomness, roll, trailer
 from bot.dice.request import parse
+from bot.dice.result import PLAIN, render
 
 WORDS = ["orc", "to", "Adv", "dis", "dispel", "d", "dF", "x", "kh", "max", "cs", "2", "d6", "2nd", "+", "#", "!", ";"]
 
@@ -27,8 +27,8 @@ def test_ordinary_words_need_no_checks(monkeypatch):
 
 def test_a_single_die_replaces_a_biased_draw(monkeypatch):
     draws = iter([2**64 - 4, 2**64 - 5])
-    monkeypatch.setattr(secure, "urandom", lambda size: next(draws).to_bytes(size))
-    assert secure.secure_die(6) == 6
+    monkeypatch.setattr(randomness, "urandom", lambda size: next(draws).to_bytes(size))
+    assert randomness.secure_die(6) == 6
 
 
 def test_a_result_reads_as_a_reply_of_its_own():

@@ -2,12 +2,12 @@
 
 from bot.dice import DiceError, odds
 from bot.dice.counting.budget import FULL, TooCostly
-from bot.dice.display import PLAIN, render
-from bot.dice.forecast import Question, study
-from bot.dice.forecast_text import bars, describe
 from bot.dice.limits import MAX_LENGTH
-from bot.dice.macros import Definition, Glossary, expand
+from bot.dice.macros import Definition, Namespace, expand
 from bot.dice.naming import unfinished_name
+from bot.dice.odds_report import OddsQuery, build_report
+from bot.dice.odds_text import bars, describe
+from bot.dice.result import PLAIN, render
 from tests.dice.test_cases import CASES
 from tests.dice.test_macros import MACROS
 from tests.dice.test_properties import SCRAPS, seeded
@@ -27,7 +27,7 @@ def check(data):
     macros = {name: Definition(name, text) for name, text in (MACROS | {"mine": mine}).items()}
     unfinished_name(typed)
     try:
-        text = expand(typed, Glossary(macros, lambda stat: len(stat) - 4))
+        text = expand(typed, Namespace(macros, lambda stat: len(stat) - 4))
     except DiceError as error:
         error.pointer().encode()
         text = typed
@@ -51,7 +51,7 @@ def _check_spelling(result):
 
 def _check_odds(result):
     try:
-        found = study(Question(result.expression, target=result.total), bins=20, funds=CHEAP)
+        found = build_report(OddsQuery(result.expression, target=result.total), bins=20, funds=CHEAP)
     except TooCostly:
         return
     except DiceError:  # Another throw of the same dice could divide by zero, say.

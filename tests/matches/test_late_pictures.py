@@ -7,7 +7,7 @@ import pytest
 
 from bot.arena.tournaments.rules import Stage
 from bot.arena.tournaments.service import Tournaments
-from bot.core.workers import Busy
+from bot.core.workers.pool import WorkersBusy
 from bot.matches import late_pictures
 from bot.matches.late_pictures import LatePictures
 from bot.scheduler import repo as scheduler_repo
@@ -43,7 +43,7 @@ async def test_a_picture_is_drawn_once_unless_it_failed_and_only_the_latest_are_
         async def draw():
             drawn.append(board)
             if len(drawn) == 1:
-                raise Busy
+                raise WorkersBusy
             return board.encode()
 
         return await pictures.get(board, "the same", draw, seconds=60)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pytest
 from pydantic import TypeAdapter
 
-from bot.core.workers import Unfinished
+from bot.core.workers.process import JobFailed
 from bot.matches import display
 from bot.matches.game import COMPUTER, Wait
 from bot.matches.match_type import MatchType, Player
@@ -105,7 +105,7 @@ async def test_the_timer_makes_a_computer_move_that_a_crash_cut_off(arena, count
 
 async def test_a_board_goes_without_a_picture_that_could_not_be_drawn(arena, counted, monkeypatch):
     async def fail(*_):
-        raise Unfinished("That took too long.")
+        raise JobFailed("That took too long.")
 
     monkeypatch.setattr(CountingMatchType, "picture", fail)
     await arena.act(counted, 1)

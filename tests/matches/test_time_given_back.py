@@ -64,7 +64,7 @@ async def test_a_redraw_that_fails_for_a_while_adds_only_that_while(arena, ref):
 
 async def test_an_outage_of_the_database_is_given_back(arena, ref):
     await arena.wait(DAY)
-    arena.store.outages.note(Unavailable("the disk is full"))
+    arena.store.outages.record(Unavailable("the disk is full"))
     for seconds in (HOUR, 5):
         await arena.wait(seconds)
     assert await left(arena, ref) == DAY

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.audit import audit
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.games.backgammon.match_type import BackgammonMatchType
 from tests.databases import contents
 from tests.service_harness import CHANNEL, SERVER

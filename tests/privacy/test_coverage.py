@@ -1,6 +1,6 @@
 """A new column, game or text field fails here until someone has decided what /privacy does with it."""
 
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.db import schema
 from bot.db.drivers import connect
 from bot.games.pig.strategies import Strategies

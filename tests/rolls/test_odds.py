@@ -4,12 +4,14 @@ import os
 import psutil
 import pytest
 
-from bot.core.workers import Busy, Priority, Requester, Unfinished, Workers, on_behalf_of
-from bot.dice.forecast import Question
+from bot.core.workers.fair_queue import Priority, Requester, on_behalf_of
+from bot.core.workers.pool import Workers, WorkersBusy
+from bot.core.workers.process import JobFailed
+from bot.dice.odds_report import OddsQuery
 from bot.rolls.odds.service import Odds
 from tests.core.test_workers import hang
 
-COSTLY = Question("3000d6r1")
+COSTLY = OddsQuery("3000d6r1")
 
 
 @pytest.fixture
@@ -29,12 +31,12 @@ async def test_a_costly_question_holds_up_no_cheap_one_and_outlives_a_dead_worke
     costly = asyncio.create_task(ask(1, COSTLY))
     await asyncio.sleep(0)
     for member in (1, 2):
-        assert (await ask(member, Question("2d6"))).mean == 7
-    with pytest.raises(Busy, match="what you sent before"):
+        assert (await ask(member, OddsQuery("2d6"))).mean == 7
+    with pytest.raises(WorkersBusy, match="what you sent before"):
         await ask(1, COSTLY)
     assert not costly.done()
     first_worker.kill()
-    with pytest.raises(Unfinished):
+    with pytest.raises(JobFailed):
         await ahead
     found = await costly
     assert (found.samples, round(found.mean)) == (None, 11750)

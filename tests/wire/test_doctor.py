@@ -13,7 +13,7 @@ from bot.app.doctor import channel as trial
 from bot.app.doctor.command import run_checks
 from bot.app.doctor.report import Report
 from bot.core.config import Config
-from bot.core.workers import Unfinished
+from bot.core.workers.process import JobFailed
 from bot.db import daily_backups, schema
 from tests.databases import contents, open_unsynced
 from tests.wire.check import Duel
@@ -188,7 +188,7 @@ async def test_an_edit_that_loses_its_picture(discord, channel, doctor):
 
 async def test_a_machine_that_cannot_draw(channel, doctor, monkeypatch):
     async def fail(*_, **__):
-        raise Unfinished
+        raise JobFailed
 
     monkeypatch.setattr(QuickWorkers, "run", fail)
     found = await doctor(channel)

@@ -9,7 +9,8 @@ import discord
 from bot.app.doctor.application import NEEDED
 from bot.app.doctor.report import Report, lacking
 from bot.arena.duels.picture import hit_point_chart
-from bot.core.workers import Unfinished, Workers
+from bot.core.workers.pool import Workers
+from bot.core.workers.process import JobFailed
 from cogs.core.cards import Card, Colour, Picture, without_controls
 from cogs.core.controls import button
 from cogs.core.failures import UNDELIVERED, cause, may_pass
@@ -98,7 +99,7 @@ class _Trial:
         try:
             async with asyncio.timeout(STEP_TIMEOUT):
                 await attempt()
-        except Unfinished:
+        except JobFailed:
             remedy = "See that this machine lets the bot start processes, and has the memory for them."
             self._report.problem(subject, "No worker could draw it.", remedy)
         except LostPicture:

@@ -5,8 +5,8 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from bot.app.doctor.report import Report
-from bot.core.config import Config, require_lasting_database
-from bot.core.database_address import Address, is_postgres, shown
+from bot.core.config import Config, require_persistent_database
+from bot.core.database_address import Address, display_address, is_postgres
 from bot.core.errors import Fatal
 from bot.db import daily_backups, drivers, schema
 from bot.db.protocols import StoreError
@@ -18,7 +18,7 @@ MAX_BACKUP_AGE_DAYS = 1
 async def check_database(config: Config, report: Report) -> None:
     address = config.database
     try:
-        require_lasting_database(config)
+        require_persistent_database(config)
         await drivers.require_writable(address)
         version = await _sound_version(address) if is_postgres(address) or _exists(address) else 0
     except Fatal as error:
@@ -27,11 +27,11 @@ async def check_database(config: Config, report: Report) -> None:
         report.problem("Database", str(error), "Correct that or the database setting, or restore a backup.")
     else:
         if not version:
-            report.ok("Database", f"{shown(address)} holds nothing yet. The first start sets it up.")
+            report.ok("Database", f"{display_address(address)} holds nothing yet. The first start sets it up.")
         elif version < schema.latest():
-            report.ok("Database", f"{shown(address)} is sound. The next start backs it up and upgrades it.")
+            report.ok("Database", f"{display_address(address)} is sound. The next start backs it up and upgrades it.")
         else:
-            report.ok("Database", f"{shown(address)} is sound and up to date.")
+            report.ok("Database", f"{display_address(address)} is sound and up to date.")
 
 
 async def check_backups(config: Config, report: Report) -> None:
@@ -43,7 +43,7 @@ async def check_backups(config: Config, report: Report) -> None:
         return report.problem("Backups", f"This user cannot write to {folder}.", "Allow it, or set backup_folder.")
     try:
         if _exists(address):
-            daily_backups.require_room(address, nearest)
+            daily_backups.require_disk_space(address, nearest)
     except StoreError as error:
         return report.problem("Backups", str(error))
     if not (files := daily_backups.existing(address, folder)):
@@ -66,8 +66,8 @@ async def _sound_version(address: Address) -> int:
     async with drivers.read_snapshot(address) as db:
         if version := await schema.version(db):
             await schema.require_every_table(db)
-        if faults := await db.faults():
-            raise StoreError(f"{shown(address)} is unsound. {faults[0]}")
+        if faults := await db.integrity_problems():
+            raise StoreError(f"{display_address(address)} is unsound. {faults[0]}")
         return version
 
 

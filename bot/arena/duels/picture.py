@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from bot.core.drawing.palette import mark_of
+from bot.core.drawing.palette import marker_for
 
 MAX_MARKERS = 16
 
 
 def hit_point_chart(by_seat: Sequence[Sequence[int]]) -> bytes:
     """Each seat's line runs from the start of the fight to the end of its last round."""
-    from bot.core.drawing.canvas import blank_chart, png_of
+    from bot.core.drawing.chart import blank_chart, to_png
 
     figure, axes = blank_chart()
     rounds = len(by_seat[0]) - 1
     marked = list(range(rounds, -1, -(rounds // MAX_MARKERS + 1)))
     for seat, line in enumerate(by_seat):
-        mark = mark_of(seat)
+        mark = marker_for(seat)
         # Each is drawn finer than the one before, so that level fighters do not hide each other.
         weight = 1 - 0.5 * seat / len(by_seat)
         axes.plot(
@@ -30,4 +30,4 @@ def hit_point_chart(by_seat: Sequence[Sequence[int]]) -> bytes:
     axes.set(xlabel="Round", ylabel="Hit points", xlim=(0, rounds), ylim=(0, 1.05 * max(map(max, by_seat))))
     axes.locator_params("x", integer=True, nbins=8, steps=[1, 2, 5, 10])
     axes.locator_params("y", integer=True, nbins=5, steps=[1, 2, 5, 10])
-    return png_of(figure)
+    return to_png(figure)

@@ -12,8 +12,9 @@ from bot.arena.fighters.service import Fighter
 from bot.arena.rules.events import Event, RoundBegan, RoundEnded
 from bot.arena.rules.view import FightView
 from bot.core.errors import Refusal
-from bot.core.paging import Page, page_of
-from bot.core.workers import Unfinished, Workers
+from bot.core.paging import Page, fetch_page
+from bot.core.workers.pool import Workers
+from bot.core.workers.process import JobFailed
 from bot.db.store import Store
 from bot.matches.archive.service import Archive
 from bot.matches.repo import MatchRef
@@ -47,7 +48,7 @@ class Replays:
         if fighter is None:
             raise Refusal("I have no record of that fighter.")
         total = await repo.count_decided(db, fighter)
-        return fighter, await page_of(total, number, partial(repo.decided, db, fighter))
+        return fighter, await fetch_page(total, number, partial(repo.decided, db, fighter))
 
     async def of(self, ref: MatchRef) -> Replay:
         match = await self._archive.finished(ref)
@@ -68,5 +69,5 @@ class Replays:
             return None
         try:
             return await self._workers.run(hit_point_chart, replay.hit_points, seconds=CHART_SECONDS)
-        except Unfinished:
+        except JobFailed:
             return None

@@ -19,7 +19,7 @@ from bot.arena.venues.venue import is_in_reach
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.matches.game import COMPUTER, require_rival_remains
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef, Placement, Presenter

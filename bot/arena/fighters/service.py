@@ -19,7 +19,7 @@ from bot.arena.tournaments import repo as tournament_repo
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
-from bot.core.paging import Page, page_of
+from bot.core.paging import Page, fetch_page
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
@@ -50,7 +50,7 @@ class Fighters:
         self, server_id: int, owner_id: int, name: str, class_name: str, *, unless_any: bool = False
     ) -> Fighter:
         """The new fighter becomes the active one. With `unless_any`, a member who has one keeps it instead."""
-        name, now = names.checked(name), self._clock()
+        name, now = names.validate(name), self._clock()
         async with self._store.transaction(server_id) as tx:
             rules = await self._rulebook.of(server_id)
             class_key = find_class(rules, class_name)
@@ -146,13 +146,13 @@ class Fighters:
 
     async def ledger_page(self, fighter: Fighter, number: int) -> Page[Line]:
         db = self._store.reader
-        return await page_of(
+        return await fetch_page(
             await ledger_repo.line_count(db, fighter.id), number, partial(ledger_repo.lines, db, fighter.id)
         )
 
     async def standings(self, server_id: int, number: int) -> Page[Fighter]:
         db = self._store.reader
-        return await page_of(await repo.count(db, server_id), number, partial(repo.standings, db, server_id))
+        return await fetch_page(await repo.count(db, server_id), number, partial(repo.standings, db, server_id))
 
 
 async def active_fighter(db: Reader, server_id: int, owner_id: int) -> Fighter:

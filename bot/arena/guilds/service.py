@@ -14,7 +14,7 @@ from bot.arena.rulesets.service import Rulebook
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
-from bot.core.paging import Page, page_of
+from bot.core.paging import Page, fetch_page
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
@@ -55,16 +55,16 @@ class Guilds:
 
     async def standings(self, server_id: int, number: int) -> Page[Guild]:
         db = self._store.reader
-        return await page_of(await repo.count(db, server_id), number, partial(repo.standings, db, server_id))
+        return await fetch_page(await repo.count(db, server_id), number, partial(repo.standings, db, server_id))
 
     async def ledger_page(self, guild: Guild, number: int) -> Page[Line]:
         db = self._store.reader
-        return await page_of(
+        return await fetch_page(
             await ledger_repo.line_count(db, guild.id), number, partial(ledger_repo.lines, db, guild.id)
         )
 
     async def found(self, server_id: int, member: int, name: str, tithe: int) -> Roll:
-        guild = Guild(new_id(), server_id, names.checked(name), member, _checked(tithe))
+        guild = Guild(new_id(), server_id, names.validate(name), member, _checked(tithe))
         async with self._store.transaction(server_id) as tx:
             fighter = await _unaffiliated(tx, server_id, member)
             for taken in (await repo.names(tx, server_id)).values():

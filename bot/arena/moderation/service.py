@@ -19,7 +19,7 @@ from bot.arena.standings.honours import DAY
 from bot.arena.styles import repo as style_repo
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
-from bot.core.paging import Page, page_of
+from bot.core.paging import Page, fetch_page
 from bot.db.store import Store
 from bot.matches.presenter import MatchRef
 from bot.matches.storage import MatchStorage
@@ -37,7 +37,7 @@ class Discipline:
         """The acts by or about a member; with 0, all."""
         db = self._store.reader
         total = await repo.act_count(db, server_id, member)
-        return await page_of(total, number, partial(repo.acts, db, server_id, member))
+        return await fetch_page(total, number, partial(repo.acts, db, server_id, member))
 
     async def cancel(self, host: Host, named: Fighter) -> Act:
         """The fight that the fighter is in, with all fees and stakes returned, or else their place on the list."""

@@ -15,7 +15,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidato
 from bot.arena.rules.ruleset_validation import MAX_IN_A_MENU, MAX_ROUNDS_LASTING, mistakes_in
 from bot.arena.rulesets.file import RulesetRefused, mistaken
 from bot.core.toml import syntax
-from bot.core.toml.mistakes import explained
+from bot.core.toml.mistakes import from_validation_error
 
 MAX_ENTRIES = 60
 FULL_MIGHT = 100
@@ -314,7 +314,7 @@ def parse(source: str) -> Ruleset:
     except syntax.BadSyntax as fault:
         raise RulesetRefused("The ruleset is not valid TOML.", [f"Line {fault.line}: {fault}."]) from None
     except ValidationError as error:
-        raise mistaken(explained(error, Ruleset), source) from None
+        raise mistaken(from_validation_error(error, Ruleset), source) from None
     if next(mistakes_in(rules), None):
         raise mistaken(mistakes_in(rules), source)
     return rules

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from bot.core.names import closest
 from bot.core.toml.mistakes import Mistake
-from bot.core.toml.outline import KeyPath, written
+from bot.core.toml.positions import KeyPath, format_path
 
 if TYPE_CHECKING:
     from bot.arena.rules.ruleset import Ruleset
@@ -78,7 +78,7 @@ def _namesakes(rules: Ruleset) -> Iterator[Mistake]:
         for path, entry in _entries(rules, table):
             first = first_called.setdefault(" ".join(entry.name.casefold().split()), path)
             if first != path:
-                yield Mistake((*path, "name"), f"{written(first)} is already called {entry.name}")
+                yield Mistake((*path, "name"), f"{format_path(first)} is already called {entry.name}")
 
 
 def _ranks(rules: Ruleset) -> Iterator[Mistake]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from bot.arena.rules.ruleset import Dice, Entry, Ruleset
-from bot.core.toml.outline import KeyPath, written
+from bot.core.toml.positions import KeyPath, format_path
 
 
 class Difference(NamedTuple):
@@ -22,17 +22,17 @@ def _compare(path: KeyPath, old: Any, new: Any) -> Iterator[Difference]:
     before, after = _parts(old), _parts(new)
     if before is None or after is None:
         if old != new:
-            yield Difference(written(path), _change(old, new))
+            yield Difference(format_path(path), _change(old, new))
         return
     for key in before | after:
         if key in before and key in after:
             yield from _compare((*path, key), before[key], after[key])
         elif key in after:
-            yield Difference(written((*path, key)), f"new ({after[key].name})")
+            yield Difference(format_path((*path, key)), f"new ({after[key].name})")
         else:
-            yield Difference(written((*path, key)), f"removed ({before[key].name})")
+            yield Difference(format_path((*path, key)), f"removed ({before[key].name})")
     if [key for key in before if key in after] != [key for key in after if key in before]:
-        yield Difference(written(path), "in another order")
+        yield Difference(format_path(path), "in another order")
 
 
 def _parts(value: Any) -> dict[Any, Any] | None:

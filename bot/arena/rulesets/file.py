@@ -5,7 +5,7 @@ from itertools import islice
 
 from bot.core import encoding
 from bot.core.errors import Refusal
-from bot.core.toml.mistakes import Mistake, located
+from bot.core.toml.mistakes import Mistake, with_line_numbers
 
 MAX_SOURCE_LENGTH = 100_000
 MAX_FILE_SIZE = 4 * MAX_SOURCE_LENGTH
@@ -27,7 +27,7 @@ class TooLarge(Refusal):
 
 def source_from(text: str) -> str:
     """The text of a ruleset file, ready for `parse`."""
-    source = encoding.composed(text)
+    source = encoding.to_nfc(text)
     if len(source) > MAX_SOURCE_LENGTH:
         raise TooLarge
     if not source.strip():
@@ -37,4 +37,6 @@ def source_from(text: str) -> str:
 
 def mistaken(mistakes: Iterable[Mistake], source: str) -> RulesetRefused:
     found = list(islice(mistakes, MAX_REASONS + 1))
-    return RulesetRefused(f"The ruleset has {'mistakes' if found[1:] else 'a mistake'}.", located(found, source))
+    return RulesetRefused(
+        f"The ruleset has {'mistakes' if found[1:] else 'a mistake'}.", with_line_numbers(found, source)
+    )

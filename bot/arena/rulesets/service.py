@@ -18,7 +18,7 @@ from bot.arena.rulesets.differences import Difference, differences
 from bot.arena.rulesets.file import RulesetRefused, source_from
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.db.protocols import Reader
 from bot.db.store import Store
 

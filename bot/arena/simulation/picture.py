@@ -17,7 +17,7 @@ def heat_map(title: str, names: Sequence[str], shares: Sequence[Sequence[float]]
     """Each share is how often its row beats its column."""
     from matplotlib.figure import Figure
 
-    from bot.core.drawing.canvas import png_of
+    from bot.core.drawing.chart import to_png
 
     side = 2 + 0.5 * len(names)
     figure = Figure((side, side), 110, layout="constrained")
@@ -33,4 +33,4 @@ def heat_map(title: str, names: Sequence[str], shares: Sequence[Sequence[float]]
         for column, share in enumerate(shares[row]):
             ink = "white" if abs(share - 0.5) > WIDEST_GAP * 0.6 else "black"
             axes.text(column, row, "" if row == column else f"{share * 100:.0f}", ha="center", va="center", color=ink)
-    return png_of(figure)
+    return to_png(figure)

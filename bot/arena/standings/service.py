@@ -13,7 +13,7 @@ from bot.arena.standings.repo import Reign as Reign
 from bot.arena.tournaments import repo as tournaments
 from bot.arena.tournaments.rules import Tournament
 from bot.core.clock import Clock
-from bot.core.paging import Page, page_of
+from bot.core.paging import Page, fetch_page
 from bot.db.store import Store
 from bot.matches.seasons import season_at, season_start
 
@@ -47,7 +47,7 @@ class Standings:
     async def season(self, server_id: int, number: int) -> Season:
         db, season = self._store.reader, season_at(self._clock())
         total = await repo.rated_count(db, server_id, season)
-        table = await page_of(total, number, partial(repo.ratings, db, server_id, season))
+        table = await fetch_page(total, number, partial(repo.ratings, db, server_id, season))
         return Season(season, season_start(season + 1), table)
 
     async def holder(self, server_id: int) -> Reign | None:

@@ -6,7 +6,7 @@ from bot.arena.styles.picture import portrait_of
 from bot.arena.styles.repo import Style as Style
 from bot.core.errors import Refusal
 from bot.core.names import key, tidy
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.db.store import Store
 
 MAX_LINE_LENGTH = 150

@@ -17,7 +17,8 @@ from bot.arena.venues.venue import Venue, is_in_reach, place_of_venue, save_venu
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
-from bot.core.workers import Unfinished, Workers
+from bot.core.workers.pool import Workers
+from bot.core.workers.process import JobFailed
 from bot.db.ids import new_id
 from bot.db.protocols import Reader
 from bot.db.store import Store
@@ -74,7 +75,7 @@ class Tournaments:
         fighters = [entry.name for entry in view.state.entries]
         try:
             png = await self._workers.run(bracket_picture, view.state.bracket, fighters, seconds=PICTURE_SECONDS)
-        except Unfinished:
+        except JobFailed:
             return view
         return replace(view, picture=png)
 
@@ -86,7 +87,7 @@ class Tournaments:
             raise Refusal(f"A tournament's fee is {least} to {most} gp.")
         offered = trophies(rules)
         power = names.find(power or next(iter(offered)), list(offered), str, missing="There is no Tournament Power")
-        charter = replace(charter, name=names.checked(charter.name), power=offered[power])
+        charter = replace(charter, name=names.validate(charter.name), power=offered[power])
         async with self._store.transaction(host.server_id) as tx:
             if other := await repo.live(tx, host.server_id):
                 raise Refusal(f"{other.state.charter.name} is not over, and it is one tournament at a time.")

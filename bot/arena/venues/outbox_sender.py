@@ -15,7 +15,7 @@ from bot.arena.tournaments.service import Tournaments, TournamentView
 from bot.arena.venues.publisher import EventPublisher
 from bot.arena.venues.venue import MissingPermission, Venue, save_venue, venues_of
 from bot.core.clock import Clock
-from bot.core.workers import Requester, on_behalf_of
+from bot.core.workers.fair_queue import Requester, on_behalf_of
 from bot.db.store import Store
 from bot.matches import repo as matches
 from bot.matches.backlog import REPOST_SECONDS

@@ -6,12 +6,12 @@ A chart holds no names, since no font has every script and emoji. The message na
 from typing import NamedTuple
 
 # A picture cannot know the member's theme, so it brings its own ground.
-GROUND = "#1E1F22"
+BACKGROUND = "#1E1F22"
 GRID = "#3F4147"
-INK = "#DBDEE1"
+FOREGROUND = "#DBDEE1"
 
 
-class Mark(NamedTuple):
+class Marker(NamedTuple):
     emoji: str
     name: str
     colour: str
@@ -19,17 +19,17 @@ class Mark(NamedTuple):
     """A matplotlib marker. Neighbours differ in shape too, for those who cannot tell the colours apart."""
 
 
-_MARKS = (
-    Mark("🟦", "blue", "#55ACEE", "s"),
-    Mark("🟠", "orange", "#F4900C", "o"),
-    Mark("🟩", "green", "#78B159", "s"),
-    Mark("🟣", "purple", "#AA8ED6", "o"),
-    Mark("🟨", "yellow", "#FDCB58", "s"),
-    Mark("🔴", "red", "#DD2E44", "o"),
-    Mark("⬜", "white", "#E6E7E8", "s"),
-    Mark("🟤", "brown", "#C1694F", "o"),
+_MARKERS = (
+    Marker("🟦", "blue", "#55ACEE", "s"),
+    Marker("🟠", "orange", "#F4900C", "o"),
+    Marker("🟩", "green", "#78B159", "s"),
+    Marker("🟣", "purple", "#AA8ED6", "o"),
+    Marker("🟨", "yellow", "#FDCB58", "s"),
+    Marker("🔴", "red", "#DD2E44", "o"),
+    Marker("⬜", "white", "#E6E7E8", "s"),
+    Marker("🟤", "brown", "#C1694F", "o"),
 )
 
 
-def mark_of(seat: int) -> Mark:
-    return _MARKS[seat % len(_MARKS)]
+def marker_for(seat: int) -> Marker:
+    return _MARKERS[seat % len(_MARKERS)]

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from bot.core.names import closest
-from bot.core.toml.outline import KeyPath, outline, written
+from bot.core.toml.positions import KeyPath, format_path, key_lines
 
 MAX_QUOTE_LENGTH = 40
 
@@ -36,7 +36,7 @@ class Mistake(NamedTuple):
     words: str
 
 
-def explained(error: ValidationError, model: type[BaseModel]) -> Iterator[Mistake]:
+def from_validation_error(error: ValidationError, model: type[BaseModel]) -> Iterator[Mistake]:
     """One at a time, since looking for what was meant is slow, and a file may hold thousands."""
     faults = error.errors(include_url=False)
     misspelt: set[KeyPath] = set()
@@ -53,10 +53,10 @@ def explained(error: ValidationError, model: type[BaseModel]) -> Iterator[Mistak
             yield Mistake(path[:-1] if path[-1:] == ("[key]",) else path, _demand(fault))
 
 
-def located(mistakes: Iterable[Mistake], text: str) -> list[str]:
+def with_line_numbers(mistakes: Iterable[Mistake], text: str) -> list[str]:
     """A sentence for each, in the order of the text. What is missing gets the line of the table that lacks it."""
     lines: dict[KeyPath, int] = {}
-    for path, line in outline(text):
+    for path, line in key_lines(text):
         lines.setdefault(path, line)
 
     def line_of(path: KeyPath) -> int:
@@ -64,7 +64,7 @@ def located(mistakes: Iterable[Mistake], text: str) -> list[str]:
 
     sentences = []
     for path, words in sorted(mistakes, key=lambda mistake: line_of(mistake.path)):
-        key = written(tuple(_short(step) if isinstance(step, str) else step for step in path))
+        key = format_path(tuple(_short(step) if isinstance(step, str) else step for step in path))
         place = f"Line {line_of(path)}, {key}" if line_of(path) else key
         sentences.append(f"{place}: {words}{'' if words.endswith('?') else '.'}")
     return sentences

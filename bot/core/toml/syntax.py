@@ -3,7 +3,7 @@
 import re
 import tomllib
 
-from bot.core.toml.outline import outline, tokens
+from bot.core.toml.positions import key_lines, tokens
 
 MAX_DEPTH = 8
 MAX_WORD_LENGTH = 200
@@ -29,7 +29,7 @@ def load(text: str, *, backslash_advice: str) -> dict[str, object]:
 
 def _require_modest(text: str) -> None:
     """`tomllib` takes quadratic time over a.b.c…, overflows the stack on [[[…, and raises on a huge number."""
-    for path, line in outline(text):
+    for path, line in key_lines(text):
         if len(path) > MAX_DEPTH:
             raise BadSyntax(line, f"it is nested more than {MAX_DEPTH} deep")
     for line, token in tokens(text):

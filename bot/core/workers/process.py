@@ -24,7 +24,7 @@ MEMORY_LIMIT = 1 << 30
 _RESTARTING = "I am restarting. Try again in a moment."
 
 
-class Unfinished(Refusal):
+class JobFailed(Refusal):
     """A job found no room, ran out of time or memory, or lost its worker."""
 
 
@@ -37,10 +37,10 @@ class Worker:
         self._closed = False
 
     async def run(
-        self, job: Callable[..., Result], arguments: tuple[object, ...], seconds: float, *, in_spare_time: bool
+        self, job: Callable[..., Result], arguments: tuple[object, ...], seconds: float, *, at_idle_priority: bool
     ) -> Result:
         call: tuple[Callable[..., Result], tuple[object, ...]]
-        call = (_in_spare_time, (job, *arguments)) if in_spare_time else (job, arguments)
+        call = (_at_idle_priority, (job, *arguments)) if at_idle_priority else (job, arguments)
         try:
             try:
                 return await self._attempt(*call, seconds)
@@ -48,13 +48,13 @@ class Worker:
                 return await self._attempt(*call, seconds)
         except TimeoutError:
             log.warning("%s was stopped after %s s.", job.__name__, seconds)
-            raise Unfinished(f"That took over {seconds:g} s, so I stopped.") from None
+            raise JobFailed(f"That took over {seconds:g} s, so I stopped.") from None
         except MemoryError:
             log.warning("%s ran out of memory.", job.__name__)
-            raise Unfinished("That took too much memory, so I stopped.") from None
+            raise JobFailed("That took too much memory, so I stopped.") from None
         except (ProcessExpired, BrokenProcessPool) as error:
             log.warning("%s lost its worker: %s", job.__name__, error)
-            raise Unfinished("That was interrupted on my side. Try again.") from None
+            raise JobFailed("That was interrupted on my side. Try again.") from None
 
     async def close(self) -> None:
         self._closed = True
@@ -68,7 +68,7 @@ class Worker:
         await asyncio.wait([outcome])
         self._outcome = None
         if outcome.cancelled():
-            raise Unfinished(_RESTARTING)
+            raise JobFailed(_RESTARTING)
         return outcome.result()
 
     async def _live_pool(self) -> ProcessPool:
@@ -76,7 +76,7 @@ class Worker:
         if self._pool and not self._pool.active:
             await self._end_pool()
         if self._closed:
-            raise Unfinished(_RESTARTING)
+            raise JobFailed(_RESTARTING)
         if self._pool is None:
             # Windows has only spawn, and elsewhere a fork would copy the locks that our threads hold.
             spawn = multiprocessing.get_context("spawn")
@@ -103,7 +103,7 @@ def _settle_in() -> None:
         os.nice(5)  # The bot has three seconds to answer a click, and a job has longer.
 
 
-def _in_spare_time(job: Callable[..., Result], *arguments: object) -> Result:
+def _at_idle_priority(job: Callable[..., Result], *arguments: object) -> Result:
     """In a thread of its own: Linux keeps a priority for each thread, and never gives back one that was lowered."""
     with ThreadPoolExecutor(1, initializer=_lower_thread_priority) as thread:
         return thread.submit(job, *arguments).result()

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, contextmanager
 from importlib import util
 from pathlib import Path
 
-from bot.core.database_address import Address, is_postgres, shown
+from bot.core.database_address import Address, display_address, is_postgres
 from bot.db import schema
 from bot.db.drivers import sqlite, sqlite_lock
 from bot.db.protocols import Driver, ReadSnapshot, StoreError, Unavailable
@@ -27,7 +27,7 @@ async def connect(address: Address, *, exclusive: bool = True) -> Driver:
 async def wait_until_free(address: Address, seconds: float) -> None:
     """Give another bot that has the SQLite file time to stop, as it does in a rolling restart."""
     if not is_postgres(address):
-        await sqlite_lock.wait_until_unclaimed(Path(address), seconds)
+        await sqlite_lock.wait_until_unlocked(Path(address), seconds)
 
 
 @asynccontextmanager
@@ -40,14 +40,14 @@ async def read_snapshot(address: Address) -> AsyncIterator[ReadSnapshot]:
         opening = postgres.read_snapshot(str(address))
     else:
         opening = sqlite.read_snapshot(Path(address))
-    with naming_failures(address):
+    with as_store_error(address):
         async with opening as db:
             yield db
 
 
 async def require_writable(address: Address) -> None:
     """As far as that can be told without writing or locking. The database need not exist yet."""
-    with naming_failures(address):
+    with as_store_error(address):
         if is_postgres(address):
             _require_asyncpg()
             from bot.db.drivers import postgres
@@ -58,17 +58,17 @@ async def require_writable(address: Address) -> None:
 
 
 def require_existing(address: Address) -> None:
-    with naming_failures(address):
+    with as_store_error(address):
         if not (is_postgres(address) or sqlite.is_file(Path(address)) or Path(address).exists()):
             raise StoreError(f"There is no database at {address}.")
 
 
 @contextmanager
-def naming_failures(address: Address) -> Iterator[None]:
+def as_store_error(address: Address) -> Iterator[None]:
     try:
         yield
     except (Unavailable, schema.UnknownSchema) as error:
-        raise StoreError(f"Cannot use the database {shown(address)}: {error}.") from None
+        raise StoreError(f"Cannot use the database {display_address(address)}: {error}.") from None
 
 
 def _require_asyncpg() -> None:

@@ -116,7 +116,7 @@ class _Session(Transaction, ReadSnapshot):
             yield rows
         await self._connection.execute("CLOSE batches")
 
-    async def faults(self) -> list[str]:
+    async def integrity_problems(self) -> list[str]:
         """The server itself holds rows to their keys, and has its own tools for its files."""
         return []
 

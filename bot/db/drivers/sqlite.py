@@ -53,7 +53,7 @@ class Sqlite:
                 await asyncio.to_thread(_create_privately, path)
                 writer = await _connect(path, "rwc", stack)
                 if exclusive:
-                    stack.callback((await asyncio.to_thread(sqlite_lock.claim, path)).close)
+                    stack.callback((await asyncio.to_thread(sqlite_lock.acquire, path)).close)
                 # Without `secure_delete`, deleted text would linger in free pages, and so in every later backup.
                 for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
                     await writer.execute_fetchall(f"PRAGMA {pragma}")
@@ -136,7 +136,7 @@ class _ReadSnapshot(Queries, ReadSnapshot):
             while rows := list(await cursor.fetchmany(size)):
                 yield rows
 
-    async def faults(self) -> list[str]:
+    async def integrity_problems(self) -> list[str]:
         lines = [line for (line,) in await self.all("PRAGMA integrity_check") if line != "ok"]
         return [f"The file is damaged: {line}" for line in lines] + [
             f"A row of {row['table']} refers to a missing row of {row['parent']}."
@@ -186,9 +186,9 @@ def make_portable(path: Path) -> None:
         db.execute(f"PRAGMA user_version = {new_stamp()}")  # The original's `-wal` is not this copy's.
 
 
-def require_unclaimed(path: Path) -> None:
+def require_unlocked(path: Path) -> None:
     with _explaining(path):
-        sqlite_lock.require_unclaimed(path)
+        sqlite_lock.require_unlocked(path)
 
 
 def require_writable(path: Path) -> None:

@@ -24,7 +24,7 @@ class InUse(Unavailable):
         super().__init__("a running Critfizzle has it, and only PostgreSQL can be shared")
 
 
-def claim(path: Path) -> sqlite3.Connection:
+def acquire(path: Path) -> sqlite3.Connection:
     """Keep other bots off the file until this is closed.
 
     The lock is SQLite's own, which works on every system, but on an empty file, so that backups can read the real one.
@@ -56,28 +56,28 @@ def locked_wal(path: Path) -> Iterator[None]:
         yield
 
 
-def require_unclaimed(path: Path) -> None:
+def require_unlocked(path: Path) -> None:
     """Raises `InUse`. It makes no `-lock`, which might then belong to the wrong user."""
     if beside(path, "-lock").exists():
-        claim(path).close()
+        acquire(path).close()
     else:
         with locked_wal(path):
             pass
 
 
-async def is_claimed(path: Path) -> bool:
+async def is_locked(path: Path) -> bool:
     """Any other fault is left for opening the file, which explains it."""
     try:
-        await asyncio.to_thread(require_unclaimed, path)
+        await asyncio.to_thread(require_unlocked, path)
     except (InUse, sqlite3.Error, OSError) as error:
         return isinstance(error, InUse)
     return False
 
 
-async def wait_until_unclaimed(path: Path, seconds: float) -> None:
+async def wait_until_unlocked(path: Path, seconds: float) -> None:
     """Or until the time is up, and then opening the file fails."""
     deadline = time.monotonic() + seconds
-    if await is_claimed(path):
+    if await is_locked(path):
         log.info("Another process has %s. Waiting for it to stop.", path)
-        while time.monotonic() < deadline and await is_claimed(path):  # noqa: ASYNC110 - a file lock has no event.
+        while time.monotonic() < deadline and await is_locked(path):  # noqa: ASYNC110 - a file lock has no event.
             await asyncio.sleep(POLL_SECONDS)

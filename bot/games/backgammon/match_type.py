@@ -5,7 +5,9 @@ from random import Random
 
 from pydantic import TypeAdapter
 
-from bot.core.workers import Priority, Unfinished, Workers
+from bot.core.workers.fair_queue import Priority
+from bot.core.workers.pool import Workers
+from bot.core.workers.process import JobFailed
 from bot.games.backgammon import bgsage_engine
 from bot.games.backgammon.picture import board_picture
 from bot.games.backgammon.rules.computer import choose
@@ -55,7 +57,7 @@ class BackgammonMatchType(MatchType[Table, Action, Event]):
                 log.warning("bgsage failed, so the stand-in chooses: %r", error)
         try:
             return await self._workers.run(choose, view, StandIn(), seconds=THINK_SECONDS, priority=Priority.ESSENTIAL)
-        except Unfinished:  # A short stall is better than a game that cannot go on.
+        except JobFailed:  # A short stall is better than a game that cannot go on.
             return choose(view, StandIn())
 
     async def picture(self, view: Table) -> bytes | None:

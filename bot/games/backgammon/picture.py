@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from bot.core.drawing.palette import INK
+from bot.core.drawing.palette import FOREGROUND
 from bot.games.backgammon.rules.notation import journeys
 from bot.games.backgammon.rules.plays import after, dice_left
 from bot.games.backgammon.rules.position import BAR, OFF, Checkers, Position, pips
@@ -93,9 +93,9 @@ def _stack(pieces: "Pieces", side: int, slots: list[tuple[int, int]], count: int
 
 def _strip(pieces: "Pieces", side: int, checkers: Checkers, y: int) -> None:
     pieces.checker(EDGE + POINT // 2, y, 22, side)
-    pieces.text(EDGE + POINT + 8, y, f"{pips(checkers)} pips", INK, 38, align="l")
+    pieces.text(EDGE + POINT + 8, y, f"{pips(checkers)} pips", FOREGROUND, 38, align="l")
     if checkers[OFF]:
-        pieces.text(WIDTH - EDGE - 8, y, f"{checkers[OFF]} off", INK, 38, align="r")
+        pieces.text(WIDTH - EDGE - 8, y, f"{checkers[OFF]} off", FOREGROUND, 38, align="r")
     for number in range(checkers[OFF]):
         pieces.edge_on(WIDTH - 166 - 14 * number, y, side)
 

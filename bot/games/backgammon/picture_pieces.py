@@ -5,8 +5,8 @@ from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.core.drawing.palette import GROUND
-from bot.core.drawing.sketch import FONT
+from bot.core.drawing.canvas import FONT
+from bot.core.drawing.palette import BACKGROUND
 
 # Pillow draws jagged edges, so all is drawn this much larger and then shrunk.
 SCALE = 2
@@ -20,7 +20,7 @@ _CORNERS = [(-1, 1), (1, -1), (-1, -1), (1, 1), (-1, 0), (1, 0)]
 
 class Pieces:
     def __init__(self, width: int, height: int) -> None:
-        self._image = Image.new("RGB", (width * SCALE, height * SCALE), GROUND)
+        self._image = Image.new("RGB", (width * SCALE, height * SCALE), BACKGROUND)
         self._pen = ImageDraw.Draw(self._image)
 
     def box(self, edges: tuple[int, int, int, int], colour: str, radius: int = 0) -> None:
@@ -53,7 +53,7 @@ class Pieces:
 
     def cube(self, x: int, y: int, value: int, half: int) -> None:
         self.box((x - half, y - half, x + half, y + half), GOLD, 8)
-        self.text(x, y, str(value), GROUND, half * 5 // 4)
+        self.text(x, y, str(value), BACKGROUND, half * 5 // 4)
 
     def png(self) -> bytes:
         png = io.BytesIO()

@@ -5,10 +5,10 @@ from functools import partial
 
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
-from bot.core.paging import Page, page_of
+from bot.core.paging import Page, fetch_page
 from bot.db.protocols import Transaction
 from bot.db.store import Store
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.games.drill import repo
 from bot.games.drill.match_type import DrillMatchType
 from bot.games.drill.repo import Best
@@ -83,7 +83,7 @@ class Drills:
 
     async def bests(self, server_id: int, member_id: int, number: int) -> Bests:
         db = self._store.reader
-        table = await page_of(await repo.count(db, server_id), number, partial(repo.bests, db, server_id))
+        table = await fetch_page(await repo.count(db, server_id), number, partial(repo.bests, db, server_id))
         return Bests(table, await repo.best_of(db, server_id, member_id))
 
 

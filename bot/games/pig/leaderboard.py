@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.core.clock import Clock
-from bot.core.paging import Page, page_of
+from bot.core.paging import Page, fetch_page
 from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.games.pig import repo
@@ -30,7 +30,7 @@ class Leaderboard:
     async def page(self, server_id: int, number: int) -> Season:
         db, season = self._store.reader, season_at(self._clock())
         total = await repo.rated_count(db, server_id, season)
-        table = await page_of(total, number, partial(repo.records, db, server_id, season))
+        table = await fetch_page(total, number, partial(repo.records, db, server_id, season))
         return Season(season_start(season + 1), table)
 
 

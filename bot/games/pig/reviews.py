@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from bot.arena.duels.replays import CHART_SECONDS
 from bot.core.errors import Refusal
-from bot.core.workers import Unfinished, Workers
+from bot.core.workers.pool import Workers
+from bot.core.workers.process import JobFailed
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.picture import win_chance_chart
 from bot.games.pig.rules.review import Review, review
@@ -53,5 +54,5 @@ class Reviews:
             return await self._workers.run(
                 win_chance_chart, turns, reviewed.chances(seat), marks, seconds=CHART_SECONDS
             )
-        except Unfinished:
+        except JobFailed:
             return None

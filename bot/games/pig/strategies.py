@@ -2,7 +2,8 @@
 
 import asyncio
 
-from bot.core.workers import Priority, Workers
+from bot.core.workers.fair_queue import Priority
+from bot.core.workers.pool import Workers
 from bot.games.pig import Strategy, solve
 
 SOLVE_SECONDS = 30
@@ -16,7 +17,7 @@ class Strategies:
         """By the number of dice."""
 
     async def of(self, dice: int) -> Strategy:
-        """Raises `Unfinished` if the worker fails. The next call then tries again."""
+        """Raises `JobFailed` if the worker fails. The next call then tries again."""
         async with self._solving:
             if dice not in self.solved:
                 self.solved[dice] = await self._workers.run(

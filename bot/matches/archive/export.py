@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
-from bot.core.encoding import NotText, decode, line_of_half_character
+from bot.core.encoding import NotText, decode, lone_surrogate_line
 from bot.core.errors import Refusal
 from bot.dice.fair import Draw
 
@@ -134,7 +134,7 @@ def _parse(data: bytes) -> object:
             raise NotText
         if not text.strip():
             raise Refusal(f"That file is empty. {_GET_ONE}")
-        if line := line_of_half_character(text):
+        if line := lone_surrogate_line(text):
             raise Refusal(f"That export is damaged: line {line} has half of a character.")
         return json.loads(text, object_pairs_hook=_without_repeats)
     except NotText:

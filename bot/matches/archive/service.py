@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.db.store import Store
 from bot.matches import repo as match_repo
 from bot.matches.archive import repo as players

@@ -10,7 +10,7 @@ from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.dice import DiceError, naming
-from bot.dice.macros import Definition, Glossary, expand
+from bot.dice.macros import Definition, Namespace, expand
 from bot.dice.roller import roll
 from bot.dice.scanner import clean
 from bot.rolls.macros import repo
@@ -161,9 +161,9 @@ def _unhidden(reach: Sequence[Macro]) -> list[Macro]:
     return [macro for macro in reach if macro.scope is Scope.PERSONAL or macro.name_key not in own]
 
 
-def _glossary(reach: Sequence[Macro], stat: Callable[[str], int]) -> Glossary:
+def _glossary(reach: Sequence[Macro], stat: Callable[[str], int]) -> Namespace:
     macros = {macro.name_key: Definition(macro.name, macro.expression) for macro in _unhidden(reach)}
-    return Glossary(macros, stat)
+    return Namespace(macros, stat)
 
 
 def _stat_name(typed: str) -> str:
@@ -183,7 +183,7 @@ def _any_stat(typed: str) -> int:
     return 1
 
 
-def _expands(typed: str, glossary: Glossary) -> bool:
+def _expands(typed: str, glossary: Namespace) -> bool:
     try:
         expand(typed, glossary)
     except (DiceError, Refusal):
@@ -192,7 +192,7 @@ def _expands(typed: str, glossary: Glossary) -> bool:
 
 
 def _definition(name: str, expression: str) -> Definition:
-    name = names.checked(name)
+    name = names.validate(name)
     if not (naming.is_name(name) and naming.is_name(names.key(name))):
         raise Refusal(
             f"“{name}” could be taken for part of a roll. Use up to {naming.MAX_WORDS} words that each start with a "
@@ -212,7 +212,7 @@ async def _check(wanted: Definition, usable: list[Macro]) -> None:
         return _any_stat(typed)
 
     macros = {**_glossary(usable, stat).macros, names.key(wanted.name): wanted}
-    notation = expand(wanted.name, Glossary(macros, stat))
+    notation = expand(wanted.name, Namespace(macros, stat))
     if stats_named:  # With another character, even 1/(@str-1) can be rolled.
         return
     faults = []

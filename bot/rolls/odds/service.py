@@ -6,10 +6,11 @@ Each is first tried on a small budget. Only what is too costly for that is asked
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from bot.core.workers import Priority, Workers
+from bot.core.workers.fair_queue import Priority
+from bot.core.workers.pool import Workers
 from bot.dice.counting.budget import FULL, TooCostly
-from bot.dice.forecast import Question, Study, study
 from bot.dice.limits import TOO_LARGE
+from bot.dice.odds_report import OddsQuery, OddsReport, build_report
 from bot.rolls.odds.picture import odds_chart
 
 Result = TypeVar("Result")
@@ -21,7 +22,7 @@ SECONDS = 40
 
 
 class Answer(NamedTuple):
-    study: Study
+    study: OddsReport
     chart: bytes
 
 
@@ -29,25 +30,25 @@ class Odds:
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
 
-    async def answer(self, question: Question) -> Answer:
+    async def answer(self, question: OddsQuery) -> Answer:
         return await self._ask(_answer, question)
 
-    async def figures(self, question: Question) -> Study:
+    async def figures(self, question: OddsQuery) -> OddsReport:
         """Without the chart, which usually takes longer than the counting."""
         return await self._ask(_figures, question)
 
-    async def _ask(self, job: Callable[[Question, int | None], Result], question: Question) -> Result:
+    async def _ask(self, job: Callable[[OddsQuery, int | None], Result], question: OddsQuery) -> Result:
         try:
             return await self._workers.run(job, question, QUICK_FUNDS, seconds=SECONDS)
         except TooCostly:
             return await self._workers.run(job, question, None, seconds=SECONDS, priority=Priority.SLOW)
 
 
-def _figures(question: Question, funds: int | None) -> Study:
-    return study(question, bins=BINS, funds=funds)
+def _figures(question: OddsQuery, funds: int | None) -> OddsReport:
+    return build_report(question, bins=BINS, funds=funds)
 
 
-def _answer(question: Question, funds: int | None) -> Answer:
+def _answer(question: OddsQuery, funds: int | None) -> Answer:
     found, marked = _figures(question, funds), range(0)
     if question.target is not None:
         marked = range(question.target, TOO_LARGE)

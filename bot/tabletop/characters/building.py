@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.core import names
 from bot.db.protocols import Reader
 from bot.db.store import Store
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.tabletop.characters.editor import CharacterEditor, Edit, Seen
 from bot.tabletop.characters.repo import Character
 from bot.tabletop.rules.career import OutfitRules
@@ -31,7 +31,7 @@ class Building:
 
     async def answer(self, actor: Actor, shown: Seen, picks: Sequence[str]) -> Character:
         async with self._editor.open(actor, shown) as edit:
-            return await edit.save(choices.answered(edit.sheet, [names.checked(pick) for pick in picks]))
+            return await edit.save(choices.answered(edit.sheet, [names.validate(pick) for pick in picks]))
 
     async def start_over(self, actor: Actor, shown: Seen) -> Character:
         async with self._editor.open(actor, shown) as edit:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.dice import roll
+from bot.dice.randomness import Randomness
 from bot.dice.result import Result
-from bot.dice.secure import Randomness
 from bot.tabletop.characters.editor import CharacterEditor, Edit, Seen, require_playable
 from bot.tabletop.characters.repo import Character
 from bot.tabletop.rules.career import Calling

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.tabletop.characters.editor import CharacterEditor, require_playable
 from bot.tabletop.characters.repo import Character
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet

@@ -82,7 +82,7 @@ def _find(typed: str, items: Sequence[str], missing: str) -> str:
 def _spelled(typed: str, held: Belongings) -> str:
     """Anything can be carried, but the rules know a thing only by its own spelling."""
     known = {names.key(item): item for item in (*held.pack, *CATALOGUE)}
-    return known.get(names.key(typed)) or names.checked(typed)
+    return known.get(names.key(typed)) or names.validate(typed)
 
 
 def _doubt(item: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from bot.core import names
-from bot.core.encoding import line_of_half_character
+from bot.core.encoding import lone_surrogate_line
 from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.files import MAX_FILE_SIZE, MAX_ROWS
@@ -76,7 +76,7 @@ def imported(file: str) -> Reading:
 
 
 def _parsed(text: str) -> Any:
-    if line := line_of_half_character(text):
+    if line := lone_surrogate_line(text):
         raise Refusal(f"Line {line} has half of a character, written with \\u. Take it out, or type it afresh.")
     errors = []
     # A word processor curls the quotes. They are straightened only if need be, since a name may hold curly ones.

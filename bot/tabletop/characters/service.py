@@ -8,7 +8,7 @@ from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.db.store import Store
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.tabletop.characters import repo
 from bot.tabletop.characters.rarity import Rarity, rarity
 from bot.tabletop.characters.repo import Character as Character
@@ -60,7 +60,7 @@ class Characters:
         return self._rated(method, roll_scores(method, self._randomness.die))
 
     async def roll(self, owner: Owner, name: str, method: Method | None) -> NewCharacter | NameInUse:
-        name = names.checked(name)
+        name = names.validate(name)
         async with self._store.transaction(owner.server_id) as tx:
             owned = await repo.owned_by(tx, owner)
             for character in owned:

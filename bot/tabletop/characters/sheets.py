@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.servers.payloads.service import ButtonPayloads
@@ -86,7 +86,7 @@ class Sheets:
             if (old.name, old.sheet) != (seen.name, seen.sheet):
                 raise Refusal(f"{old.name} changed while I read that, so I saved nothing. Send it again.")
             if reading.name and reading.name != old.name:
-                await _rename(tx, _owner(actor), old, names.checked(reading.name))
+                await _rename(tx, _owner(actor), old, names.validate(reading.name))
             return Saved(await self._save(tx, actor, old, reading.sheet, "sheet edited"), reading.unread)
 
     async def adjust(
@@ -122,7 +122,7 @@ class Sheets:
         return await self._workers.run(files.imported, text, seconds=stat_blocks.READ_SECONDS)
 
     async def _admit(self, actor: Actor, name: str, reading: Reading) -> Saved | Clash:
-        name, owner = names.checked(name), _owner(actor)
+        name, owner = names.validate(name), _owner(actor)
         async with self._store.transaction(actor.server_id) as tx:
             owned = await repo.owned_by(tx, owner)
             old = next((each for each in owned if names.key(each.name) == names.key(name)), None)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVarTuple
 
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.generic import editing
 from bot.tabletop.systems.generic.parser import Reading, read

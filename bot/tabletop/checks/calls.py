@@ -8,8 +8,8 @@ from bot.core.errors import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
+from bot.dice.randomness import Randomness
 from bot.dice.request import Mode
-from bot.dice.secure import Randomness
 from bot.tabletop.checks import repo
 from bot.tabletop.checks.repo import Answer, Call
 from bot.tabletop.checks.rules import Check, Outcome, attempt

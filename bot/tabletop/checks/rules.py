@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.core.errors import Refusal
-from bot.dice.display import Markup
 from bot.dice.request import Mode
+from bot.dice.result import Markup
 from bot.tabletop.rules.abilities import FULL_NAMES, SAVE_NAMES, SKILLS, Ability
 from bot.tabletop.rules.profile import Profile, save_bonus
 from bot.tabletop.rules.rolls import Rng

@@ -7,8 +7,8 @@ from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.db.store import Store
-from bot.dice.display import PLAIN
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
+from bot.dice.result import PLAIN
 from bot.tabletop.checks.rules import Check, Outcome, Trait, attempt
 from bot.tabletop.checks.traits import traits_at_hand
 from bot.tabletop.sessions import repo as session_repo

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.store import Store
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.tabletop.rules.options import Parrying, TableOptions
 from bot.tabletop.rules.parry import Blow, Guard, Parry, Upshot, parry
 from bot.tabletop.rules.profile import Reach, save_bonus

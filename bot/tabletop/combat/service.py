@@ -11,7 +11,7 @@ from bot.core.locks import KeyedLock
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.matches.service import Stale
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.repo import Character, Owner

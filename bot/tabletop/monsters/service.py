@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.db.ids import new_id
 from bot.db.store import Store
 from bot.dice import roll
@@ -104,7 +104,7 @@ class Monsters:
                 await self.find(owner, singular(name))
             except Refusal as unknown:
                 raise Refusal(f"{unknown} For a new one, give hp, such as 2d6, or stats.") from None
-        kind = saved.name if saved else names.checked(singular(name) if number > 1 else name)
+        kind = saved.name if saved else names.validate(singular(name) if number > 1 else name)
         sheet = stats or (saved.sheet if saved else None)
         profile = profile_of(sheet) if sheet else Profile(False, 1, 1, USUAL_DEFENSE, dict.fromkeys(Ability, 0), 0, {})
         if wanted.hp:
@@ -121,7 +121,7 @@ class Monsters:
 def checked_name(name: str) -> str:
     if "," in name:
         raise Refusal("A monster's name cannot have a comma, since /combat add takes a list.")
-    return names.checked(name)
+    return names.validate(name)
 
 
 def singular(plural: str) -> str:

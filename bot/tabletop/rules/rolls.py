@@ -8,8 +8,8 @@ from bot.dice import DiceError, roll
 from bot.dice.limits import MAX_LENGTH
 from bot.dice.request import Mode, parse
 from bot.dice.scanner import clean
-from bot.dice.spelling import Speller
 from bot.dice.syntax import Chain, Dice, Group, Node, Tagged
+from bot.dice.unparser import Unparser
 
 Rng = Callable[[int], int]
 """Rolls one die with that many sides."""
@@ -48,7 +48,7 @@ def amount(expression: str, rng: Rng, *, critical: bool = False) -> Amount:
     _require_one_roll(expression)
     rng = limited(rng, MAX_AMOUNT_DICE)
     [result] = roll(expression, rng)
-    extra = [roll(Speller().spell(dice), rng)[0] for dice in _added_dice(result.roll.tree)] if critical else []
+    extra = [roll(Unparser().unparse(dice), rng)[0] for dice in _added_dice(result.roll.tree)] if critical else []
     dice = [die for each in (result, *extra) for die in each.dice]
     total = min(max(result.total + sum(each.total for each in extra), 0), MAX_AMOUNT)
     faces = f" {[die.face for die in dice]}" if 0 < len(dice) <= MAX_FACES_SHOWN else ""

@@ -6,7 +6,7 @@ from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.store import Store
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.repo import Character
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet

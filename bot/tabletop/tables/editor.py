@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
@@ -241,7 +241,7 @@ def _check_loops(new: Listing, visible: list[Listing], references: dict[int, str
 
 
 def _checked(name: str) -> str:
-    name = names.checked(name)
+    name = names.validate(name)
     try:
         nameable = Reference(f"[{name}]", name) in pieces(f"[{name}]")
     except DiceError:

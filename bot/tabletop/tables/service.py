@@ -7,9 +7,9 @@ from typing import NamedTuple
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.db.store import Store
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.tabletop.sessions.log.quota import is_at_table, record_roll
 from bot.tabletop.sessions.log.repo import Entry
 from bot.tabletop.sessions.log.service import Happening

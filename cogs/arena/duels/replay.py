@@ -8,7 +8,7 @@ from bot.arena.duels.replays import Replay
 from bot.arena.rules.payout import Result
 from bot.arena.rules.state import How
 from bot.arena.rules.view import Figure
-from bot.core.drawing.palette import mark_of
+from bot.core.drawing.palette import marker_for
 from cogs.arena.duels.narration import narrate
 from cogs.arena.duels.scoreboard import billing
 from cogs.arena.rulesets.describe import standing_text
@@ -60,7 +60,7 @@ def round_card(replay: Replay, number: int) -> Card:
 
 
 def _named(figure: Figure) -> str:
-    return f"{mark_of(figure.seat).emoji} {bold(figure.stats.name)}"
+    return f"{marker_for(figure.seat).emoji} {bold(figure.stats.name)}"
 
 
 def _health(figure: Figure, before: int, after: int) -> str:
@@ -80,7 +80,7 @@ def _outcome(replay: Replay) -> str:
 
 def _chart_in_words(replay: Replay) -> str:
     lines = [
-        f"{figure.stats.name} ({mark_of(figure.seat).name}) goes from {line[0]} to {max(line[-1], 0)}."
+        f"{figure.stats.name} ({marker_for(figure.seat).name}) goes from {line[0]} to {max(line[-1], 0)}."
         for figure, line in zip(replay.view.figures, replay.hit_points, strict=True)
     ]
     return " ".join([f"A line chart of hit points over {counted(len(replay.rounds), 'round')}.", *lines])

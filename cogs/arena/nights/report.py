@@ -1,7 +1,7 @@
 """The report of a night. Its results come a page at a time."""
 
 from bot.arena.nights.report import Fought, Report
-from bot.core.paging import page_from
+from bot.core.paging import paginate
 from cogs.core.cards import Card, Colour
 from cogs.core.pages import page_label, pager
 from cogs.core.text import at_most, bold, counted, paragraphs, placed, plain
@@ -19,7 +19,7 @@ _GOLD = {
 
 
 def report_card(report: Report, number: int = 0) -> Card:
-    page = page_from(report.fights, number)
+    page = paginate(report.fights, number)
     tally = [counted(len(report.fights), "fight"), counted(len(report.table), "fighter")]
     tally += [counted(report.no_shows, "no-show")] if report.no_shows else []
     tally += [f"{report.dropped} not fought"] if report.dropped else []

@@ -2,8 +2,8 @@
 
 from math import floor
 
-from bot.core.drawing.palette import mark_of
-from bot.core.paging import page_from
+from bot.core.drawing.palette import marker_for
+from bot.core.paging import paginate
 from bot.games.pig.reviews import MARKED_FROM, PastGame
 from bot.games.pig.rules.review import EVEN, Account, Choice, Mistake, Review
 from bot.games.pig.rules.state import Table
@@ -47,7 +47,7 @@ def summary_card(game: PastGame, review: Review, side: int, chart: bytes | None)
 
 
 def mistakes_card(game: PastGame, review: Review, side: int, number: int) -> Card:
-    page = page_from(_costliest_first(review), number)
+    page = paginate(_costliest_first(review), number)
     text = paragraphs(
         "The win chance that each choice gave up, against perfect play.",
         "\n".join(_mistake(game.table, side, mistake) for mistake in page.items),
@@ -84,7 +84,7 @@ def _players(table: Table, side: int) -> str:
 
 
 def _mark(side: int, seat: int) -> str:
-    return mark_of(int(seat != side)).emoji
+    return marker_for(int(seat != side)).emoji
 
 
 def _verdict(table: Table, review: Review) -> str:
@@ -112,7 +112,7 @@ def _sum(table: Table, review: Review, side: int) -> str:
     start, luck, skill, forfeit = round(EVEN * TENTHS), changes[:2], changes[2:4], changes[4]
 
     def part(label: str, source: str, shares: list[int]) -> str:
-        each = " ".join(f"{mark_of(place).emoji} {_percent(share, '+')}" for place, share in enumerate(shares))
+        each = " ".join(f"{marker_for(place).emoji} {_percent(share, '+')}" for place, share in enumerate(shares))
         return f"{_figure(sum(shares), '+')} **{label}**\n-# {source} {each}"
 
     lines = [

@@ -1,6 +1,6 @@
 """The private cards of a wheel: who pledged what, and the questions asked before a step that cannot be undone."""
 
-from bot.core.paging import page_from
+from bot.core.paging import paginate
 from bot.games.wheel.rules.state import Action, Pledge, Tally
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
@@ -33,7 +33,7 @@ def pledges_card(match: Game, member_id: int, number: int, *, moderates: bool) -
         return Card("This wheel closed without a spin, so nothing is owed.")
     forfeits = range(len(tally.forfeits)) if tally.came_up is None else [tally.came_up]
     pledges = [pledge for forfeit in forfeits for pledge in tally.on(forfeit)]
-    page = page_from(sorted(pledges, key=lambda one: one.member.id != member_id), number)
+    page = paginate(sorted(pledges, key=lambda one: one.member.id != member_id), number)
     text = "\n".join(_entry(pledge, tally) for pledge in page.items) or "There are none."
     rows = [pager(page, SHOW_PLEDGES, match.ref.id)]
     if tally.ending is None:

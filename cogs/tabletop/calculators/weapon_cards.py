@@ -1,7 +1,7 @@
 """What /calc weapon shows."""
 
 from bot.core.errors import Refusal
-from bot.core.paging import page_from
+from bot.core.paging import paginate
 from bot.tabletop.calculators import weapons
 from bot.tabletop.calculators.multiplier import DIE_AVERAGE, Damage, Mult, Reach
 from bot.tabletop.calculators.weapons import Weapon
@@ -56,7 +56,7 @@ def ranking(st: int, page_number: int) -> Card:
     if not usable:
         lightest = min(weapon.mult.minimum_st for weapon in weapons.table())
         raise Refusal(f"ST {st} is below the minimum of every weapon. The lightest needs ST {lightest}.")
-    page = page_from(usable, page_number)
+    page = paginate(usable, page_number)
     return Card(
         paragraphs("\n".join(_summary(weapon, st) for weapon in page.items), _OPTIONAL),
         title=f"{counted(len(usable), 'weapon')} for ST {st}, best first",

@@ -228,7 +228,7 @@ class CombatCommands(Feature):
     ) -> None:
         def decide(roster: Roster) -> list[do.Action]:
             holder = roster.one(concentration).id if concentration else None
-            return [do.Afflict(roster.many(targets), names.checked(name), rounds, holder)]
+            return [do.Afflict(roster.many(targets), names.validate(name), rounds, holder)]
 
         await act(interaction, decide)
 
@@ -248,7 +248,7 @@ class CombatCommands(Feature):
     ) -> None:
         await act(
             interaction,
-            lambda roster: [do.SetAffinity(roster.many(targets), names.checked(kind).lower(), Affinity(level))],
+            lambda roster: [do.SetAffinity(roster.many(targets), names.validate(kind).lower(), Affinity(level))],
             discreet=True,
         )
 

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.core.paging import page_from
+from bot.core.paging import paginate
 from bot.tabletop.combat.rules.view import CombatView, Figure
 from bot.tabletop.combat.service import Tracker
 from bot.tabletop.rules.profile import Attack
@@ -17,7 +17,7 @@ MAX_WEAPON_BUTTONS = 5
 
 
 def details_card(tracker: Tracker, number: int) -> Card:
-    view, page = tracker.view, page_from(tracker.view.figures, number)
+    view, page = tracker.view, paginate(tracker.view.figures, number)
     entries = (
         "\n".join(clip(_entry(view, one), MAX_ENTRY_LENGTH) for one in page.items) or "Nobody is in the fight yet."
     )

@@ -9,8 +9,8 @@ from discord.app_commands import Range
 from bot import dice
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.dice.display import PLAIN, render
 from bot.dice.request import Mode
+from bot.dice.result import PLAIN, render
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.service import Owner
 from bot.tabletop.checks.calls import Hidden

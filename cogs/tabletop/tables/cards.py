@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.core.errors import Refusal
-from bot.core.paging import Page, page_from
+from bot.core.paging import Page, paginate
 from bot.tabletop.sessions.log.quota import NOT_LOGGED
 from bot.tabletop.tables.editor import Faulty, Keeper, NameInUse, Saved
 from bot.tabletop.tables.rules.parser import Reading
@@ -97,7 +97,7 @@ def deleted(listing: Listing) -> Card:
 
 
 def overview(listings: list[Listing], number: int) -> Card:
-    page = page_from(listings, number)
+    page = paginate(listings, number)
     text = "\n".join(f"{bold(each.name)}\n-# {_about(each)}" for each in page.items)
     options = [Option(str(each.id), each.name, each.summary + " · hidden" * each.hidden) for each in page.items]
     choice = menu("Open a table", OPEN, options)

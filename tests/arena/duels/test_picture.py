@@ -5,13 +5,13 @@ import pytest
 from PIL import Image, ImageColor
 
 from bot.arena.duels.picture import hit_point_chart
-from bot.core.drawing.palette import mark_of
+from bot.core.drawing.palette import marker_for
 
 
 def heights(png, seat):
     """How far up the picture a seat's line starts and ends, in pixels."""
     pixels = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))[::-1]
-    ys, xs = np.nonzero((pixels == ImageColor.getrgb(mark_of(seat).colour)).all(axis=2))
+    ys, xs = np.nonzero((pixels == ImageColor.getrgb(marker_for(seat).colour)).all(axis=2))
     return ys[xs < xs.min() + 3].mean(), ys[xs > xs.max() - 3].mean()
 
 

@@ -5,7 +5,7 @@ from PIL import Image
 
 from bot.arena.tournaments.brackets import Bracket, Format
 from bot.arena.tournaments.picture import bracket_picture
-from bot.core.drawing.sketch import Sketch
+from bot.core.drawing.canvas import Canvas
 
 NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve"]
 
@@ -14,7 +14,7 @@ NAMES = ["Ann", "Bob", "Cat", "Dan", "Eve"]
 def written(monkeypatch):
     """Call it with a bracket for the words of its picture, in the order of drawing."""
     words = []
-    monkeypatch.setattr(Sketch, "text", lambda self, x, y, text, *_, **__: words.append(text))
+    monkeypatch.setattr(Canvas, "text", lambda self, x, y, text, *_, **__: words.append(text))
 
     def draw(bracket, names=NAMES):
         bracket_picture(bracket, names)

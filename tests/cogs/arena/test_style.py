@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from bot.arena.computer import easy
-from bot.core.workers import Requester, on_behalf_of
-from bot.core.workers.limits import MAX_PER_MEMBER
+from bot.core.workers.fair_queue import Requester, on_behalf_of
+from bot.core.workers.pool import MAX_PER_MEMBER
 from tests.arena.rules.scripted_fight import ATTACK
 from tests.arena.styles.test_picture import saved
 from tests.cogs.arena.test_duel import create

@@ -5,7 +5,7 @@ import discord
 import pytest
 
 from bot.audit import audit
-from bot.core.workers import Workers
+from bot.core.workers.pool import Workers
 from bot.games.backgammon import bgsage_engine, match_type
 from bot.games.backgammon.rules.offers import offers
 from bot.games.backgammon.rules.position import Step

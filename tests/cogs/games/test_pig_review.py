@@ -3,7 +3,8 @@ import re
 import discord
 import pytest
 
-from bot.core.workers import Unfinished, Workers
+from bot.core.workers.pool import Workers
+from bot.core.workers.process import JobFailed
 from cogs.games.pig.review import rounded_together
 from tests.cogs.server import download, parts_in, text_of
 
@@ -14,7 +15,7 @@ def undrawn(monkeypatch):
 
     async def run(_, job, *arguments, **_options):
         if job.__module__.startswith("bot.core.drawing"):
-            raise Unfinished("Interrupted")
+            raise JobFailed("Interrupted")
         return job(*arguments)
 
     monkeypatch.setattr(Workers, "run", run)

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from bot.core.workers import Unfinished
+from bot.core.workers.process import JobFailed
 from bot.games.backgammon import bgsage_engine
 from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules.computer import Stakes, choose
@@ -87,7 +87,7 @@ class InProcess:
 
 class Dead:
     async def run(self, job, *arguments, **_options):
-        raise Unfinished("That was interrupted on my side.")
+        raise JobFailed("That was interrupted on my side.")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@ import asyncio
 import pytest
 
 from bot.audit import audit
-from bot.core.workers import Unfinished, Workers
+from bot.core.workers.pool import Workers
+from bot.core.workers.process import JobFailed
 from bot.games.pig import repo as pig_repo
 from bot.games.pig.leaderboard import rating_of
 from bot.games.pig.rules.state import Action, Level, Phase, Table
@@ -118,7 +119,7 @@ async def test_the_optimal_computer_outlasts_a_restart_and_a_dead_worker(arena, 
         jobs.append(job)
         async with arena.store.transaction(SERVER):  # This would hang if the wait held the store.
             if len(jobs) == 2:
-                raise Unfinished("Interrupted")
+                raise JobFailed("Interrupted")
         return job(*arguments)
 
     monkeypatch.setattr(Workers, "run", run)
@@ -126,7 +127,7 @@ async def test_the_optimal_computer_outlasts_a_restart_and_a_dead_worker(arena, 
     await arena.services.pig_tables.open(SERVER, CHANNEL, join(1), table, arena.stage)
     before = arena.last
     arena.restart()
-    with pytest.raises(Unfinished):
+    with pytest.raises(JobFailed):
         await act(arena, Action("roll", 1))
     assert (await arena.services.matches.look(before.ref)).view == before.view
     arena.now = before.deadline

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.core.errors import Refusal
-from bot.dice.display import PLAIN
+from bot.dice.result import PLAIN
 from bot.tabletop.checks.rules import Check, Kind, Trait, attempt
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Profile

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.core.errors import Refusal
-from bot.dice.secure import Randomness
+from bot.dice.randomness import Randomness
 from bot.tabletop.characters.service import Characters, Owner
 from bot.tabletop.checks.calls import Calls
 from bot.tabletop.checks.rules import TRAITS, Check

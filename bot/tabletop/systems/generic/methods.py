@@ -6,7 +6,7 @@ from bot.core.errors import Refusal
 from bot.dice import DiceError
 from bot.dice.request import parse
 from bot.dice.scanner import clean
-from bot.dice.spelling import Speller
+from bot.dice.unparser import Unparser
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.scores import MAX_EXPRESSION_LENGTH, Method
 
@@ -39,7 +39,7 @@ def from_expression(text: str) -> Method | None:
         if not any(map(str.isdigit, text)):
             return None
         raise Refusal(f"I cannot roll that for a score. {error}") from error
-    expression = Speller().spell(rolls[0].tree)
+    expression = Unparser().unparse(rolls[0].tree)
     if any(each.comment for each in rolls) or "[" in expression:
         return None
     if (totals := sum(each.repeats for each in rolls)) > 1:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from bot.core.encoding import composed
+from bot.core.encoding import to_nfc
 from bot.core.errors import Refusal
 
 MAX_TEXT_LENGTH = 12_000
@@ -42,7 +42,7 @@ def cleaned_notes(notes: Iterable[str]) -> tuple[str, ...]:
 
 
 def _cleaned_once(line: str) -> str:
-    spaced = re.sub(r"[\s|]", " ", composed(line)).translate(_PLAIN)
+    spaced = re.sub(r"[\s|]", " ", to_nfc(line)).translate(_PLAIN)
     shown = "".join(char for char in spaced if char.isprintable() or char in "\u200c\u200d")
     # Runs are shortened first, which keeps the search for markup linear.
     words = " ".join(_MARKUP.sub("", re.sub(r"([*_`])[*_`]+", r"\1", shown)).split())

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bot.core.encoding import composed
+from bot.core.encoding import to_nfc
 from bot.tabletop.tables.rules.errors import MAX_ROW_LENGTH, BadLine
 
 NO_DELIMITER = "\n"
@@ -72,4 +72,4 @@ def _markdown(text: str) -> Iterator[Record]:
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(composed(_UNSEEN.sub("", cell)).split()) if cell else ""
+    return " ".join(to_nfc(_UNSEEN.sub("", cell)).split()) if cell else ""

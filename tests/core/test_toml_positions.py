@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.core.toml import syntax
-from bot.core.toml.outline import outline, written
+from bot.core.toml.positions import format_path, key_lines
 
 TRICKY = '''\
 a.b = 1.5 # [no] = table
@@ -26,7 +26,7 @@ i = {}
 
 def test_every_key_is_found_on_its_line():
     assert tomllib.loads(TRICKY)["list"][1][1]["d"]["e"] == 3
-    assert {written(path): line for path, line in reversed(list(outline(TRICKY)))} == {
+    assert {format_path(path): line for path, line in reversed(list(key_lines(TRICKY)))} == {
         **dict.fromkeys(["a", "a.b"], 1),
         "text": 2,
         "list": 5,

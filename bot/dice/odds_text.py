@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import sqrt
 
 from bot.dice.counting.tree import MAX_CUT
-from bot.dice.display import Markup, heading
-from bot.dice.forecast import Forecast, Histogram, Study
+from bot.dice.odds_report import Histogram, OddsReport, RollStats
+from bot.dice.result import Markup, heading
 
 MAX_FRACTION_LENGTH = 15
 MAX_BAR_LENGTH = 40
@@ -14,7 +14,7 @@ _Z = 1.96
 """For a margin that holds 95 times in 100."""
 
 
-def describe(study: Study, markup: Markup, keys: Sequence[str] = ()) -> str:
+def describe(study: OddsReport, markup: Markup, keys: Sequence[str] = ()) -> str:
     """`keys` go before the rolls, to name their curves in a chart."""
     sections, target = [], study.question.target
     for place, forecast in enumerate(study.forecasts):
@@ -31,14 +31,14 @@ def describe(study: Study, markup: Markup, keys: Sequence[str] = ()) -> str:
     return "\n\n".join(sections) + "".join(f"\n{note}" for note in notes + caveats(study.forecasts))
 
 
-def caveats(forecasts: Sequence[Forecast]) -> list[str]:
+def caveats(forecasts: Sequence[RollStats]) -> list[str]:
     found = ["Explosions are cut where less than 1e-12 remains."] if any(one.is_cut for one in forecasts) else []
     if samples := [one.samples for one in forecasts if one.samples]:
         found.append(f"Too costly to count, so estimated from {min(samples):,} simulated rolls. Margins are at 95%.")
     return found
 
 
-def chance_text(chance: Fraction, forecasts: Sequence[Forecast], markup: Markup) -> str:
+def chance_text(chance: Fraction, forecasts: Sequence[RollStats], markup: Markup) -> str:
     """As a percentage, with its margin if it is estimated, or its fraction if that is short."""
     if samples := [one.samples for one in forecasts if one.samples]:
         # Agresti and Coull's interval, which has some width even where nothing was seen.
@@ -81,7 +81,7 @@ def bars(histogram: Histogram) -> str:
     )
 
 
-def _figures(forecast: Forecast, markup: Markup) -> list[str]:
+def _figures(forecast: RollStats, markup: Markup) -> list[str]:
     mean, (low, high) = markup.bold(_decimal(forecast.mean)), forecast.usual
     if forecast.samples:
         margin = forecast.spread * Fraction(_Z / sqrt(forecast.samples))

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from bot.dice import roll
-from bot.dice.display import PLAIN, Markup, render
+from bot.dice.result import PLAIN, Markup, render
 from tests.dice.scripted import rolled
 
 MARKDOWN = Markup(

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from bot.dice import roll, secure
-from bot.dice.secure import secure_dice, secure_die
+from bot.dice import randomness, roll
+from bot.dice.randomness import secure_dice, secure_die
 
 
 def test_every_face_comes_up_and_no_other():
@@ -19,7 +19,7 @@ def test_draws_that_would_favour_low_faces_are_replaced(monkeypatch):
     def urandom(size):
         return b"".join(next(draws).to_bytes(8, sys.byteorder) for _ in range(size // 8))
 
-    monkeypatch.setattr(secure, "urandom", urandom)
+    monkeypatch.setattr(randomness, "urandom", urandom)
     assert secure_dice(2, 6) == [6, 1]
 
 

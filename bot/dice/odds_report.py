@@ -22,7 +22,7 @@ _USUAL_TAIL, _UNSEEN_TAIL = Fraction(1, 20), Fraction(1, 2000)
 
 
 @dataclass(frozen=True)
-class Question:
+class OddsQuery:
     text: str
     versus: str | None = None
     target: int | None = None
@@ -59,7 +59,7 @@ class Chances(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Forecast:
+class RollStats:
     roll: Roll
     mean: Fraction
     spread: Fraction
@@ -82,15 +82,15 @@ class Histogram(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Study:
-    question: Question
-    forecasts: list[Forecast]
+class OddsReport:
+    question: OddsQuery
+    forecasts: list[RollStats]
     contest: Chances | None
     """Of the first roll against the second."""
     histogram: Histogram
 
 
-def study(question: Question, *, bins: int, funds: int | None = None) -> Study:
+def build_report(question: OddsQuery, *, bins: int, funds: int | None = None) -> OddsReport:
     """With `funds`, raises `TooCostly` if they do not cover an exact answer."""
     rolls, curves, forecasts = question.rolls(), [], []
     for typed, roll in rolls:
@@ -100,7 +100,7 @@ def study(question: Question, *, bins: int, funds: int | None = None) -> Study:
         curves.append(curve := _Curve(ways))
         asked = {*question.totals, *(() if question.target is None else (question.target,))}
         forecasts.append(
-            Forecast(
+            RollStats(
                 roll,
                 *curve.mean_and_spread(),
                 lowest=curve.totals[0],
@@ -117,7 +117,7 @@ def study(question: Question, *, bins: int, funds: int | None = None) -> Study:
         weights = compared(one, other, Budget(100 * FULL))
         contest = Chances(*(Fraction(weight, sum(weights)) for weight in weights))
     marked = question.target if question.target is not None else next(iter(question.totals), None)
-    return Study(question, forecasts, contest, _histogram(curves, bins, marked))
+    return OddsReport(question, forecasts, contest, _histogram(curves, bins, marked))
 
 
 class _Curve:

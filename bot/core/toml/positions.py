@@ -30,7 +30,7 @@ def tokens(text: str) -> Iterator[tuple[int, str]]:
         line += found[0].count("\n")
 
 
-def outline(text: str) -> Iterator[tuple[KeyPath, int]]:
+def key_lines(text: str) -> Iterator[tuple[KeyPath, int]]:
     """The paths in the order of the text, each with its line. A path may come more than once."""
     table: KeyPath = ()
     path: KeyPath = ()
@@ -71,6 +71,6 @@ def outline(text: str) -> Iterator[tuple[KeyPath, int]]:
             yield path, line
 
 
-def written(path: KeyPath) -> str:
+def format_path(path: KeyPath) -> str:
     """As in `ranks[2].name`, with places counted from 1."""
     return "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")

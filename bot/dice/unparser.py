@@ -23,38 +23,38 @@ from bot.dice.syntax import (
 )
 
 
-class Speller:
+class Unparser:
     """Spells a tree so that it parses back to itself. Subclasses show some kinds of node in other ways."""
 
     times = "*"
 
-    def spell(self, node: Node) -> str:
+    def unparse(self, node: Node) -> str:
         if isinstance(node, Dice):
             return self.dice(node)
         if isinstance(node, Number):
             return node.spelling
         if isinstance(node, Chain):
-            text = self.spell(node.first)
+            text = self.unparse(node.first)
             for step in node.steps:
-                text += f" {self.times if step.operator == '*' else step.operator} {self.spell(step.operand)}"
+                text += f" {self.times if step.operator == '*' else step.operator} {self.unparse(step.operand)}"
             return text
         if isinstance(node, Group):
-            return f"({self.spell(node.inner)})"
+            return f"({self.unparse(node.inner)})"
         if isinstance(node, Negative):
-            return f"-{self.spell(node.inner)}"
+            return f"-{self.unparse(node.inner)}"
         if isinstance(node, Tagged):
-            return self.spell(node.inner) + "".join(map(self.tag, node.tags))
+            return self.unparse(node.inner) + "".join(map(self.tag, node.tags))
         if isinstance(node, Call):
-            return f"{node.function}({', '.join(map(self.spell, node.arguments))})"
+            return f"{node.function}({', '.join(map(self.unparse, node.arguments))})"
         return self.set(node)
 
     def dice(self, node: Dice) -> str:
-        count = node.count if isinstance(node.count, int) else self.spell(node.count)
-        sides = "F" if node.fate else node.sides if isinstance(node.sides, int) else self.spell(node.sides)
+        count = node.count if isinstance(node.count, int) else self.unparse(node.count)
+        sides = "F" if node.fate else node.sides if isinstance(node.sides, int) else self.unparse(node.sides)
         return f"{count}d{sides}{_modifiers(node.modifiers) if node.modifiers else ''}"
 
     def set(self, node: Set) -> str:
-        return f"{{{', '.join(map(self.spell, node.members))}}}{_modifiers(node.modifiers)}"
+        return f"{{{', '.join(map(self.unparse, node.members))}}}{_modifiers(node.modifiers)}"
 
     def tag(self, tag: str) -> str:
         return f"[{tag}]"
