@@ -19,8 +19,7 @@ from bot.arena.nights.service import Nights
 from bot.arena.rules import ruleset
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.shop.service import Shop
-from bot.arena.standings.rank_roles import RankRoles
-from bot.arena.standings.service import Standings
+from bot.arena.standings.service import RankRoles, Standings
 from bot.arena.styles.service import Styles
 from bot.arena.tournaments.runner import TournamentRunner
 from bot.arena.tournaments.service import Tournaments

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from bot.arena.fighters import repo as fighter_repo
 from bot.arena.ledger import repo as ledger_repo
-from bot.arena.moderation.host_log import Host
+from bot.arena.ledger.rules import ARENA
+from bot.arena.moderation.rules import Host
 from bot.arena.nights.schedule import Change
 from bot.arena.rules import ruleset
 from bot.arena.rules.actions import Choose, Forfeit, Ready
@@ -120,7 +121,7 @@ class Arena:
     async def leave_with(self, member, gold):
         fighter = await self.fighter(member)
         async with self.store.transaction(SERVER) as tx:
-            await ledger_repo.transfer(tx, SERVER, fighter.id, ledger_repo.ARENA, fighter.balance - gold, "fee", at=0)
+            await ledger_repo.transfer(tx, SERVER, fighter.id, ARENA, fighter.balance - gold, "fee", at=0)
 
     async def edit(self, member, **changes):
         """Behind the audit's back."""
@@ -202,7 +203,7 @@ class Arena:
             await guilds.invite(SERVER, leader, member)
             await guilds.join(SERVER, member, guild.id)
         async with self.store.transaction(SERVER) as tx:
-            await ledger_repo.transfer(tx, SERVER, ledger_repo.ARENA, guild.id, treasury, "gift", at=0)
+            await ledger_repo.transfer(tx, SERVER, ARENA, guild.id, treasury, "gift", at=0)
         return guild.id
 
     async def open_night(self, hours=3):

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
-from bot.arena.standings.service import Reign
+from bot.arena.standings.rules import Reign
 from bot.core.paging import Page, paginate
 from bot.servers.settings.service import Area
 from bot.services import Services

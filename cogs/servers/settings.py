@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rulesets.file import MAX_FILE_SIZE, RulesetRefused, TooLarge
+from bot.arena.rulesets.parser import MAX_FILE_SIZE, RulesetRefused, TooLarge
 from bot.arena.venues.venue import MissingPermission
 from bot.core import names
 from bot.core.errors import Refusal

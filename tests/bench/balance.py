@@ -9,14 +9,13 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
-from bot.arena.computer import easy, plans
+from bot.arena.computer import baselines, easy
 from bot.arena.rules.actions import MoveKind
-from bot.arena.rules.levelling import stock_fighter
-from bot.arena.rules.ruleset import parse, standard_source
-from bot.arena.simulation.league import play_league
-from bot.arena.simulation.report import as_heat_map
-from bot.arena.simulation.runner import play_all
-from bot.arena.simulation.series import Contender, Series
+from bot.arena.rules.fighter import stock_fighter
+from bot.arena.rules.ruleset import standard_source
+from bot.arena.rulesets.parser import parse
+from bot.arena.simulation.command import as_heat_map
+from bot.arena.simulation.league import Contender, Series, play_all, play_league
 from tests.docs.markdown import table
 
 PAGE = Path(__file__).parents[2] / "docs" / "balance.md"
@@ -25,7 +24,12 @@ SOURCE = standard_source()
 RULES = parse(SOURCE)
 NAMES = {key: class_.name for key, class_ in RULES.classes.items()}
 RANKS = [rank for rank in RULES.ranks if rank.name in ("Apprentice", "Master", "Champion")]
-PLANS = {"Close in": plans.close_in, "Shoot": plans.shoot, "Stall": plans.stall, "Chain Hold": plans.chain_hold}
+PLANS = {
+    "Close in": baselines.close_in,
+    "Shoot": baselines.shoot,
+    "Stall": baselines.stall,
+    "Chain Hold": baselines.chain_hold,
+}
 
 
 def percent(share):

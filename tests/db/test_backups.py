@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.rules import ARENA
 from bot.core.database_address import is_postgres
 from bot.db import backups, daily_backups, drivers
 from bot.db.protocols import StoreError
@@ -31,7 +32,7 @@ def empty(request, tmp_path):
 
 async def pay(store):
     async with store.transaction(1) as tx:
-        await ledger_repo.transfer(tx, 1, ledger_repo.ARENA, 5, 10, "purchase", at=0, ware="Zoë's 🎲")
+        await ledger_repo.transfer(tx, 1, ARENA, 5, 10, "purchase", at=0, ware="Zoë's 🎲")
 
 
 async def test_backups_taken_while_writes_go_on_are_each_whole(store, database, tmp_path, monkeypatch):

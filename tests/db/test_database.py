@@ -7,7 +7,9 @@ import asyncpg
 import pytest
 
 from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.rules import ARENA
 from bot.arena.moderation import repo as moderation_repo
+from bot.arena.moderation.rules import Act
 from bot.db import drivers, schema
 from bot.db.ids import new_id
 from bot.db.protocols import StoreError, Unavailable
@@ -22,7 +24,7 @@ async def store(database):
 
 
 async def pay(tx):
-    await ledger_repo.transfer(tx, 1, ledger_repo.ARENA, 5, 10, "start", at=0)
+    await ledger_repo.transfer(tx, 1, ARENA, 5, 10, "start", at=0)
     assert await ledger_repo.size(tx), "a read sends the waiting writes, and sees them"
 
 
@@ -113,10 +115,8 @@ async def test_one_servers_transactions_take_turns(store):
 async def test_values_come_back_as_they_went_in(store):
     text, large = "Zoë 🎲 '?' $1 %s \\", 2**62
     async with store.transaction(large) as tx:
-        await moderation_repo.record(tx, large, moderation_repo.Act(0, large, text, points=large))
-    assert await moderation_repo.acts(store.reader, large, large, 1, 0) == [
-        moderation_repo.Act(0, large, text, points=large)
-    ]
+        await moderation_repo.record(tx, large, Act(0, large, text, points=large))
+    assert await moderation_repo.acts(store.reader, large, large, 1, 0) == [Act(0, large, text, points=large)]
     assert type((await store.reader.one("SELECT SUM(points) FROM host_log"))[0]) is int
 
 

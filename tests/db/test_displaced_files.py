@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 
 from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.rules import ARENA
 from bot.db import backups, drivers
 from bot.db.protocols import StoreError, Unavailable
 from bot.db.store import Store
@@ -40,7 +41,7 @@ async def store(file, tmp_path):
 
 async def pay(store, server=1):
     async with store.transaction(server) as tx:
-        await ledger_repo.transfer(tx, server, ledger_repo.ARENA, 5, 10, "start", at=0)
+        await ledger_repo.transfer(tx, server, ARENA, 5, 10, "start", at=0)
         await ledger_repo.size(tx)  # Lets others queue behind it.
 
 
@@ -164,7 +165,7 @@ DISPLACEMENTS = {
 async def test_a_running_bot_stops_writing_and_saves_what_it_has(store, file, tmp_path, displace, caplog):
     async def pay_meanwhile():
         async with store.transaction(1) as tx:
-            await ledger_repo.transfer(tx, 1, ledger_repo.ARENA, 5, 10, "start", at=0)
+            await ledger_repo.transfer(tx, 1, ARENA, 5, 10, "start", at=0)
             DISPLACEMENTS[displace](file, tmp_path)
 
     for payment in (pay_meanwhile(), pay(store)):

@@ -6,6 +6,7 @@ import socket
 import pytest
 
 from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.rules import ARENA
 from bot.db import backups
 from bot.db.drivers import postgres
 from bot.db.drivers.postgres_address import parse
@@ -42,7 +43,7 @@ def pooler(cluster):
 
 async def pay(store, server=1):
     async with store.transaction(server) as tx:
-        await ledger_repo.transfer(tx, server, ledger_repo.ARENA, 5, 10, "start", at=0)
+        await ledger_repo.transfer(tx, server, ARENA, 5, 10, "start", at=0)
         await ledger_repo.size(tx)
 
 
@@ -166,7 +167,7 @@ async def test_two_bots_share_a_pooler_and_each_keeps_to_its_schema(cluster, poo
     async def top_up_once(store, server):
         async with store.transaction(server) as tx:
             if not await ledger_repo.balance(tx, server, 5):
-                await ledger_repo.transfer(tx, server, ledger_repo.ARENA, 5, 10, "start", at=0)
+                await ledger_repo.transfer(tx, server, ARENA, 5, 10, "start", at=0)
         assert await ledger_repo.balance(store.reader, server, 5) == 10
 
     ours, theirs = cluster.new_schema(), cluster.new_schema()
@@ -216,7 +217,7 @@ async def test_a_frozen_process_loses_its_lock_and_its_transaction(address, monk
     async def freeze():
         async with frozen.transaction(1) as tx:
             await pay(successor)
-            await ledger_repo.transfer(tx, 1, ledger_repo.ARENA, 5, 10, "start", at=0)
+            await ledger_repo.transfer(tx, 1, ARENA, 5, 10, "start", at=0)
 
     with pytest.raises(Unavailable):
         await freeze()

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.rules import ARENA
 from bot.core.errors import Refusal
 from bot.db.protocols import Unavailable
 from bot.db.store import Store
@@ -22,9 +23,9 @@ async def store(tmp_path):
 
 async def pay(store, server, fate="commit"):
     async with store.transaction(server) as tx:
-        await ledger_repo.transfer(tx, server, ledger_repo.ARENA, 5, 10, "start", at=0)
+        await ledger_repo.transfer(tx, server, ARENA, 5, 10, "start", at=0)
         await ledger_repo.size(tx)
-        await ledger_repo.transfer(tx, server, ledger_repo.ARENA, 5, 1, "start", at=0)
+        await ledger_repo.transfer(tx, server, ARENA, 5, 1, "start", at=0)
         if fate == "refuse":
             raise Refusal("No.")
         if fate == "break a key":

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from bot.arena.rules.fighter import starting_build, stats_of
-from bot.arena.rules.ruleset import parse, standard_source
+from bot.arena.rules.ruleset import standard_source
+from bot.arena.rulesets.parser import parse
 from cogs.arena.rulesets import describe
 from tests.docs.markdown import table
 

@@ -4,11 +4,11 @@ import tomllib
 from random import Random
 
 from bot.arena.rules.actions import Join
-from bot.arena.rules.duel import Duel
-from bot.arena.rules.levelling import stock_fighter
-from bot.arena.rules.ruleset import parse, standard_source
+from bot.arena.rules.fighter import stock_fighter
+from bot.arena.rules.game import Duel
+from bot.arena.rules.ruleset import standard_source
 from bot.arena.rules.state import Fight, Terms
-from bot.arena.rulesets.file import source_from
+from bot.arena.rulesets.parser import parse, source_from
 from bot.core.encoding import decode
 from bot.core.errors import Refusal
 from bot.matches.game import COMPUTER

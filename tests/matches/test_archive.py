@@ -12,7 +12,7 @@ import pytest
 from bot.arena.rules import ruleset
 from bot.arena.rules.actions import Choose, Forfeit, Withdraw
 from bot.arena.rules.state import Terms
-from bot.arena.rulesets.file import RulesetRefused
+from bot.arena.rulesets.parser import RulesetRefused, parse
 from bot.cli import main
 from bot.core.errors import Refusal
 from bot.dice import fair
@@ -157,10 +157,10 @@ def test_every_game_names_its_rolls():
 )
 def test_the_bounds_on_sizes_are_those_of_a_ruleset(pattern, line, sides):
     for size in (sides[0], sides[-1]):
-        ruleset.parse(re.sub(pattern, line.format(size), STANDARD))
+        parse(re.sub(pattern, line.format(size), STANDARD))
     for size in (sides[0] - 1, sides[-1] + 1):
         with pytest.raises(RulesetRefused):
-            ruleset.parse(re.sub(pattern, line.format(size), STANDARD))
+            parse(re.sub(pattern, line.format(size), STANDARD))
 
 
 @pytest.mark.parametrize("odd", [None, 3, "x", [[]], {"x": 1}])
@@ -178,7 +178,7 @@ def test_format_1_stays_readable():
     assert (verdict.game, verdict.players, verdict.dice, verdict.fault) == ("duel", ["Zoë", "竜 🐉"], 9, None)
 
 
-@pytest.mark.parametrize("class_key", ruleset.parse(STANDARD).classes)
+@pytest.mark.parametrize("class_key", parse(STANDARD).classes)
 async def test_a_standard_fight_tells_each_die_in_its_place(arena, rng, standard_rules, tmp_path, class_key):
     standard_rules.source = STANDARD
     await arena.create(3, class_name=class_key)

@@ -4,7 +4,7 @@ import pytest
 
 from bot.arena.nights.runner import NightRunner
 from bot.arena.rules.actions import Choose, Forfeit
-from bot.arena.rules.state import How
+from bot.arena.rules.state import EndingKind
 from bot.matches.display import RESULT_SECONDS
 from bot.matches.presenter import ShutOut, Undelivered
 from bot.scheduler import service as scheduler_service
@@ -54,7 +54,7 @@ async def test_a_challenge_that_cannot_be_shown_still_runs_out(arena):
     await arena.challenge(1, 2)
     for _ in range(3):
         await arena.wait(300)
-    assert (arena.last.view.ending.how, (await arena.fighter(1)).match_id) == (How.EXPIRED, None)
+    assert (arena.last.view.ending.how, (await arena.fighter(1)).match_id) == (EndingKind.EXPIRED, None)
 
 
 @pytest.mark.parametrize(("failure", "balances"), [(ShutOut(), [100, 100]), (Undelivered(), [90, 90])])

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from bot.arena.duels.match_type import DuelMatchType
 from bot.arena.rules import actions as duel
-from bot.arena.rules.duel import Duel
+from bot.arena.rules.game import Duel
 from bot.arena.rules.moves import NEEDS_CAST_ROLL
-from bot.arena.rules.ruleset import parse, standard_source
+from bot.arena.rules.ruleset import standard_source
 from bot.arena.rules.state import Fight, Phase, Terms
+from bot.arena.rulesets.parser import parse
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules import state as pig
 from bot.games.pig.rules.game import Pig

@@ -10,7 +10,7 @@ import pytest
 from bot.arena.duels import repo as duel_repo
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.rules.actions import Choose, Forfeit, Ready
-from bot.arena.rules.state import How, Phase
+from bot.arena.rules.state import EndingKind, Phase
 from bot.core import locks
 from bot.core.errors import Refusal
 from bot.matches import match_type
@@ -136,7 +136,7 @@ async def test_a_challenge_runs_out_even_during_downtime(arena):
     arena.restart()
     await arena.services.match_timers.restart_turns(lambda _: True, math.inf)
     await arena.wait(0)
-    assert (arena.last.view.ending.how, (await arena.fighter(1)).match_id) == (How.EXPIRED, None)
+    assert (arena.last.view.ending.how, (await arena.fighter(1)).match_id) == (EndingKind.EXPIRED, None)
 
 
 async def test_a_result_that_was_never_shown_is_shown_once_at_start_up(arena):
@@ -150,7 +150,7 @@ async def test_a_result_that_was_never_shown_is_shown_once_at_start_up(arena):
     arena.restart()
     keeper = arena.services.match_timers
     await keeper.redraw(await keeper.restart_turns(lambda _: True, math.inf), lambda: arena.stage)
-    assert arena.last.view.ending.how is How.FORFEIT
+    assert arena.last.view.ending.how is EndingKind.FORFEIT
     assert await keeper.restart_turns(lambda _: True, math.inf) == []
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.arena.rules.duel import Duel
+from bot.arena.rules.game import Duel
 from bot.db.protocols import Unavailable
 from bot.matches.game import Wait
 from bot.matches.presenter import Undelivered

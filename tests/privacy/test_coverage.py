@@ -84,7 +84,7 @@ IMPERSONAL = {
 }
 
 REDACTED = {
-    "duel": "Stats.name Entrant.entrance Entrant.victory Pose.text Posed.text Combatant.pose Banner.name"
+    "duel": "Stats.name Entrant.entrance Entrant.victory Pose.text Posed.text Combatant.pose Sponsorship.name"
     " CallOff.reason Ending.reason",
     "pig": "Action.name Seat.name",
     "craps": "Action.name Seat.name",
@@ -96,9 +96,9 @@ REDACTED = {
 
 KEPT = {
     "duel": "Attacked.weapon CastRolled.spell Combatant.habits Combatant.specs Combatant.specs_used Countered.status"
-    " Disrupted.spell Entrant.specs Harmed.status Healed.status ItemUsed.spec Lasting.status Move.key Occasion.label"
-    " Reflected.status Stats.class_key Stats.melee Stats.missile Stats.powers Stats.spells StatusEnded.status"
-    " StatusLaid.blocked_by StatusLaid.status Stopped.status",
+    " Disrupted.spell Entrant.specs Harmed.status Healed.status ItemUsed.spec ActiveStatus.status Move.key"
+    " Competition.label Reflected.status Stats.class_key Stats.melee Stats.missile Stats.powers Stats.spells"
+    " StatusEnded.status StatusLaid.blocked_by StatusLaid.status Stopped.status",
     "backgammon": "Moved.play",
     "drill": "Sheet.salt",
 }

@@ -6,8 +6,9 @@ import pytest
 
 from bot.arena.moderation import repo as moderation_repo
 from bot.arena.rules.actions import Forfeit, Pose
-from bot.arena.rules.state import How, Terms
+from bot.arena.rules.state import EndingKind, Terms
 from bot.arena.standings import repo as standings_repo
+from bot.arena.standings.rules import Reign
 from bot.arena.tournaments.rules import Stage
 from bot.core.errors import Refusal
 from bot.games.backgammon.match_type import BackgammonMatchType
@@ -30,7 +31,7 @@ async def test_a_duel_is_forfeited_and_its_board_redrawn(arena, delete):
     await arena.rounds(ref, 3, {ZOE: PASS, ASH: PASS})
     await delete()
     await arena.wait(0)
-    assert (arena.last.ref, arena.last.view.ending.how) == (ref, How.FORFEIT)
+    assert (arena.last.ref, arena.last.view.ending.how) == (ref, EndingKind.FORFEIT)
     assert ((await arena.fighter(ASH)).wins, await arena.balances(ASH)) == (1, [140])
     with pytest.raises(Refusal, match="no rematch"):
         await arena.challenge(ASH, arena.last.view.figures[0].player)
@@ -182,10 +183,8 @@ async def test_votes_and_reigns_stay_and_the_title_falls_vacant(arena, delete):
     fighter = await arena.fighter(ZOE)
     async with arena.store.transaction(SERVER) as tx:
         await moderation_repo.vote(tx, SERVER, arena.last.ref.id, (await arena.fighter(ASH)).id, ZOE)
-        await standings_repo.save_reign(
-            tx, SERVER, standings_repo.Reign(1, (await arena.fighter(ASH)).id, 0, 1, 0, ZOE)
-        )
-        await standings_repo.save_reign(tx, SERVER, standings_repo.Reign(2, fighter.id, 1, arena.now + DAY))
+        await standings_repo.save_reign(tx, SERVER, Reign(1, (await arena.fighter(ASH)).id, 0, 1, 0, ZOE))
+        await standings_repo.save_reign(tx, SERVER, Reign(2, fighter.id, 1, arena.now + DAY))
     await delete()
     reign = await standings_repo.last_reign(arena.store.reader, SERVER)
     assert (reign.name, reign.ends_at) == ("Former member", arena.now)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.arena.moderation.host_log import Host
+from bot.arena.moderation.rules import Host
 from bot.arena.tournaments.brackets import Format
 from bot.arena.tournaments.rules import Charter
 from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, delete, members  # noqa: F401

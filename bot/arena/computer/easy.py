@@ -5,7 +5,7 @@ from random import Random
 from bot.arena.rules.actions import Move, MoveKind
 from bot.arena.rules.ruleset import Effects, Ruleset
 from bot.arena.rules.state import Range
-from bot.arena.rules.view import FightView, Figure
+from bot.arena.rules.view import FighterView, FightView
 
 WAVERING = 0.3
 CARELESSNESS = 0.25
@@ -59,12 +59,12 @@ def _chance(score: int) -> float:
     return (21 - score) / 20
 
 
-def _weapon_worth(rules: Ruleset, wielder: Figure, key: str) -> float:
+def _weapon_worth(rules: Ruleset, wielder: FighterView, key: str) -> float:
     weapon = rules.weapons[key]
     return weapon.attacks * _chance(wielder.stats.to_hit) * weapon.damage.mean
 
 
-def _effects_worth(effects: Effects, me: Figure, foe: Figure, attack: float) -> float:
+def _effects_worth(effects: Effects, me: FighterView, foe: FighterView, attack: float) -> float:
     bearers = ((me, effects.gain), (foe, effects.inflict))
     if any(lasting.status == key for bearer, key in bearers for lasting in bearer.lasting):
         return 0

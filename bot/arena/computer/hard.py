@@ -7,14 +7,12 @@ from operator import mul
 from random import Random
 
 from bot.arena.computer import easy
-from bot.arena.computer.appraisal import Corner, Outlook, Worth
-from bot.arena.computer.forecast import ATTACK, exchange
-from bot.arena.computer.stance import Play, play_of
+from bot.arena.computer.evaluation import Corner, Outlook, Worth
+from bot.arena.computer.forecast import ATTACK, Play, exchange, play_of
 from bot.arena.rules.actions import Move, MoveKind
-from bot.arena.rules.caches import ruleset_cache
 from bot.arena.rules.moves import repertoire
-from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rules.view import FightView, Figure
+from bot.arena.rules.ruleset import Ruleset, ruleset_cache
+from bot.arena.rules.view import FighterView, FightView
 
 PASS = Move(MoveKind.PASS)
 WHIM = 0.06
@@ -54,7 +52,7 @@ def choose(view: FightView, rng: Random) -> Move:
     return rng.choices(plays, _leanings(_expected(payoffs, guess), WHIM))[0].move
 
 
-def _rounds_held(view: FightView, figure: Figure) -> int:
+def _rounds_held(view: FightView, figure: FighterView) -> int:
     holds = (each for each in figure.lasting if view.rules.statuses[each.status].loses_move and not each.blocked)
     return sum(hold.last_round - view.round + 1 for hold in holds)
 

@@ -5,11 +5,10 @@ It puts a price on everything, in rounds of lead: a hit point, a spell point, a 
 
 from typing import NamedTuple
 
-from bot.arena.computer.forecast import ATTACK, exchange
-from bot.arena.computer.stance import Play, Stance, play_of
+from bot.arena.computer.forecast import ATTACK, Play, Stance, exchange, play_of
 from bot.arena.rules.actions import MoveKind
-from bot.arena.rules.caches import ruleset_cache
 from bot.arena.rules.moves import repertoire
+from bot.arena.rules.ruleset import ruleset_cache
 from bot.arena.rules.state import Range
 
 OTHER_RANGE = {Range.MELEE: Range.MISSILE, Range.MISSILE: Range.MELEE}

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from bot.arena.departures import repo as departure_repo
 from bot.arena.duels import repo
-from bot.arena.fighters.service import Fighter
+from bot.arena.fighters.rules import Fighter
 from bot.arena.guilds import repo as guild_repo
 from bot.arena.moderation import repo as moderation_repo
 from bot.arena.nights import repo as night_repo
-from bot.arena.rules.actions import Banner, Entrant, Sponsor, Unranked
-from bot.arena.rules.fighter import stats_of
-from bot.arena.rules.gear import fitted
+from bot.arena.rules.actions import Sponsor, Sponsorship, Unranked
+from bot.arena.rules.fighter import Entrant, stats_of
+from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.standings.honours import title_holder
+from bot.arena.standings.service import title_holder
 from bot.arena.styles import repo as style_repo
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
@@ -31,7 +31,7 @@ class Admission:
     async def entrant(self, db: Reader, rules: Ruleset, fighter: Fighter) -> Entrant:
         if fighter.build.class_key not in rules.classes:
             raise Refusal(f"{fighter.name} does not fit the rules that this challenge was made under. Make a new one.")
-        build, style = fitted(rules, fighter.build), await style_repo.get(db, fighter.id)
+        build, style = fit_to_rules(rules, fighter.build), await style_repo.get(db, fighter.id)
         stats = stats_of(rules, fighter.name, build, fighter.rank_points)
         reign = await title_holder(db, fighter.server_id, self._clock())
         titled = reign is not None and reign.fighter_id == fighter.id
@@ -80,7 +80,7 @@ async def sponsors(db: Reader, rules: Ruleset, fighters: Sequence[Fighter]) -> l
     for fighter in fighters:
         if fighter.guild_id and (guild := await guild_repo.get(db, fighter.server_id, fighter.guild_id)):
             pledged[guild.id] += fee
-            banner = Banner(guild.id, guild.name, guild.tithe, pays=guild.spare_gold >= pledged[guild.id])
+            banner = Sponsorship(guild.id, guild.name, guild.tithe, pays=guild.spare_gold >= pledged[guild.id])
             found.append(Sponsor(fighter.owner_id, banner))
     return found
 
@@ -90,12 +90,3 @@ async def require_unbarred(db: Reader, fighter: Fighter, now: int) -> None:
         hours = -(-left // HOUR)
         span = "an hour" if hours == 1 else f"{hours} hours" if hours < 48 else f"{-(-hours // 24)} days"
         raise Refusal(f"A host has barred the owner of {fighter.name} for up to {span} more. Sparring is still open.")
-
-
-def require_seasoned(rules: Ruleset, fighter: Fighter, deed: str) -> None:
-    """Keeps starting gold from being handed to a friend, and a fresh account from voting."""
-    if fighter.ranked_fights < rules.limits.fights_before_giving:
-        raise Refusal(
-            f"A fighter may {deed} after {rules.limits.fights_before_giving} ranked fights, "
-            f"and {fighter.name} has had {fighter.ranked_fights}."
-        )

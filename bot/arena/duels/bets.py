@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from bot.arena.duels import repo
-from bot.arena.duels.admission import require_seasoned, require_unbarred
+from bot.arena.duels.admission import require_unbarred
 from bot.arena.duels.match_type import fight_in
-from bot.arena.fighters.service import Fighter, active_fighter, require_idle
+from bot.arena.fighters.rules import Fighter, require_experience, require_idle
+from bot.arena.fighters.service import active_fighter
 from bot.arena.nights import repo as night_repo
 from bot.arena.rules.actions import Bet
 from bot.arena.rules.bets import require_may_back
@@ -57,7 +58,7 @@ class Bets:
         require_may_back(fight, member, side)
         bettor = await active_fighter(db, match.row.server_id, member)
         await require_unbarred(db, bettor, self._clock())
-        require_seasoned(rules, bettor, "bet")
+        require_experience(rules, bettor, "bet")
         if bettor.debt:
             raise Refusal(f"{bettor.name} owes the Arena {bettor.debt} gp, and cannot bet while in debt.")
         most = bettor.gold - await self._coming_fee(db, bettor, rules.economy.entry_fee)

@@ -1,4 +1,4 @@
-"""How a duel is stored, and what it does to fighters and their gold."""
+"""How a duel is stored, and how it is settled: what it does to fighters, their gold and the standings."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,21 +8,22 @@ from typing import Annotated
 from pydantic import Discriminator, TypeAdapter
 
 from bot.arena.duels import repo
-from bot.arena.duels.gold import ROLEPLAY, flows
 from bot.arena.fighters import repo as fighter_repo
-from bot.arena.fighters.service import Fighter, known_fighter, return_windfall
+from bot.arena.fighters.rules import Fighter
+from bot.arena.fighters.service import known_fighter, return_gold_to_arena
 from bot.arena.ledger import repo as ledger_repo
-from bot.arena.ledger.repo import Flow
+from bot.arena.ledger.rules import ARENA, Flow
 from bot.arena.nights import repo as night_repo
 from bot.arena.rules.actions import Action, CallOff, Forfeit, Withdraw
-from bot.arena.rules.duel import Duel
+from bot.arena.rules.bets import pool_of
 from bot.arena.rules.events import Event
+from bot.arena.rules.game import Duel
 from bot.arena.rules.gear import after_fight
-from bot.arena.rules.payout import Outcome, Result, fee_of, outcomes
+from bot.arena.rules.payout import Outcome, Result, fee_of, outcomes, payments
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rules.state import Combatant, Fight, Gathering, Phase
+from bot.arena.rules.state import Combatant, CompetitionKind, Fight, Phase
 from bot.arena.rulesets.service import parsed
-from bot.arena.standings import honours
+from bot.arena.standings import service
 from bot.arena.styles import repo as style_repo
 from bot.core.redaction import FORMER_GUILD, FORMER_MEMBER, Record, Redaction, objects_in
 from bot.db.protocols import Reader, Transaction
@@ -32,6 +33,9 @@ from bot.matches.match_type import MatchType, Player
 from bot.matches.repo import MatchRef
 from bot.scheduler import repo as scheduler_repo
 from bot.scheduler.outbox import RankChanged, queue
+
+ROLEPLAY = "roleplay"
+"""The one reason for which a fight pays outside its own rules."""
 
 
 class DuelMatchType(MatchType[Fight, Action, Event]):
@@ -96,7 +100,7 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
             owners = {id_: one.player for one, id_ in _members(after)} | {b.fighter_id: b.player for b in after.bets}
             for fighter_id, owner in owners.items():
                 if is_stand_in(owner):
-                    await return_windfall(tx, match.server_id, fighter_id, now)
+                    await return_gold_to_arena(tx, match.server_id, fighter_id, now)
         if after.occasion and after.phase is not before.phase:
             await scheduler_repo.wake(tx, match.server_id)
 
@@ -109,7 +113,7 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
             )
         for account in {flow.payer for flow in paid}:
             if (fighter := await fighter_repo.get(tx, match.server_id, account)) and is_stand_in(fighter.owner_id):
-                await return_windfall(tx, match.server_id, account, now)
+                await return_gold_to_arena(tx, match.server_id, account, now)
         await repo.free_fighters(tx, match)
         await repo.cancel(tx, match.id)
         await scheduler_repo.wake(tx, match.server_id)  # A night or a tournament may be waiting for its ring.
@@ -147,7 +151,7 @@ def _opening(rules: Ruleset, fight: Fight, member: Combatant, fighter_id: int, n
         accepted_at=now,
         ranked=fight.is_ranked_duel,
         staked_group=fight.ranked and fight.terms.is_group,
-        night_id=fight.called_by(Gathering.NIGHT),
+        night_id=fight.called_by(CompetitionKind.NIGHT),
         rank_points=member.stats.rank_points,
         guild_id=member.banner.guild_id if member.banner else None,
         guild_owes=fee_of(fight, rules) if member.banner and member.banner.pays else 0,
@@ -176,8 +180,8 @@ async def _settle(tx: Transaction, match: MatchRef, rules: Ruleset, fight: Fight
             if outcome.points:
                 await queue(tx, match.server_id, RankChanged(member.player))
     if fight.is_ranked_duel:
-        await honours.rate(tx, match.server_id, fight, decided, now)
-        await honours.contest_title(tx, match.server_id, rules, fight, decided, now)
+        await service.rate(tx, match.server_id, fight, decided, now)
+        await service.contest_title(tx, match.server_id, rules, fight, decided, now)
 
 
 def _credited(fighter: Fighter, outcome: Outcome) -> Fighter:
@@ -188,3 +192,22 @@ def _credited(fighter: Fighter, outcome: Outcome) -> Fighter:
         losses=fighter.losses + (outcome.result is Result.LOSS),
         draws=fighter.draws + (outcome.result is Result.DRAW),
     )
+
+
+def flows(match: MatchRef, rules: Ruleset, fight: Fight) -> Counter[Flow]:
+    moved: Counter[Flow] = Counter()
+    for seat, reason, gold, sponsored in payments(fight, rules):
+        combatant = fight.combatants[seat]
+        guild = combatant.banner.guild_id if combatant.banner else ARENA
+        own = guild if sponsored else combatant.entrant.fighter_id
+        other = guild if reason == "tithe" else ARENA
+        assert own
+        moved[Flow(other, own, reason) if gold > 0 else Flow(own, other, reason)] += abs(gold)
+    pool = pool_of(fight, rules)
+    for bet in pool.bets:
+        moved[Flow(bet.fighter_id, match.id, "stake")] += bet.gold
+    for bet, gold in pool.returns:
+        moved[Flow(match.id, bet.fighter_id, "stake_returned" if pool.void else "winnings")] += gold
+    if pool.returns:
+        moved[Flow(match.id, ARENA, "odd_coins")] += pool.total - sum(each.gold for each in pool.returns)
+    return +moved

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from bot.arena.fighters.repo import Fighter
+from bot.arena.fighters.rules import Fighter
 from bot.db.protocols import Reader, Transaction
 from bot.matches.repo import MatchRef
 

@@ -3,13 +3,15 @@
 from typing import NamedTuple
 
 from bot.arena.duels import repo
-from bot.arena.duels.admission import require_seasoned, require_unbarred
-from bot.arena.duels.gold import ROLEPLAY
-from bot.arena.duels.match_type import fight_in
-from bot.arena.fighters.service import Fighter, active_fighter, known_fighter
+from bot.arena.duels.admission import require_unbarred
+from bot.arena.duels.match_type import ROLEPLAY, fight_in
+from bot.arena.fighters.rules import Fighter, require_experience
+from bot.arena.fighters.service import active_fighter, known_fighter
 from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.rules import ARENA, Flow
 from bot.arena.moderation import repo as moderation_repo
-from bot.arena.moderation.host_log import Act, Host, log_act
+from bot.arena.moderation.host_log import log_act
+from bot.arena.moderation.rules import Act, Host
 from bot.arena.rules.payout import is_early_forfeit, outcomes
 from bot.arena.rulesets.service import Rulebook
 from bot.core.clock import Clock
@@ -72,7 +74,7 @@ class Roleplay:
                 raise Refusal("The vote is the audience's, and you were in the ring.")
             voter = await active_fighter(tx, ref.server_id, member)
             await require_unbarred(tx, voter, now)
-            require_seasoned(rules, voter, "vote")
+            require_experience(rules, voter, "vote")
             fighter, gold = await self._deserving(tx, ref, actor.entrant.fighter_id), rules.economy.roleplay_award[0]
             missing = rules.limits.roleplay_votes - await moderation_repo.vote(tx, *ref, fighter.id, member)
             if not missing:
@@ -83,11 +85,11 @@ class Roleplay:
         fighter = await known_fighter(tx, ref.server_id, fighter_id)
         if fighter.retired_at is not None:
             raise Refusal(f"{fighter.name} has retired since that fight.")
-        if ledger_repo.Flow(ledger_repo.ARENA, fighter.id, ROLEPLAY) in await ledger_repo.paid_in_match(tx, ref.id):
+        if Flow(ARENA, fighter.id, ROLEPLAY) in await ledger_repo.paid_in_match(tx, ref.id):
             raise Refusal(f"{fighter.name} already had the roleplay purse for that fight.")
         return fighter
 
     async def _pay(self, tx: Transaction, match_id: int, fighter: Fighter, gold: int) -> None:
         await ledger_repo.transfer(
-            tx, fighter.server_id, ledger_repo.ARENA, fighter.id, gold, ROLEPLAY, at=self._clock(), match_id=match_id
+            tx, fighter.server_id, ARENA, fighter.id, gold, ROLEPLAY, at=self._clock(), match_id=match_id
         )

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from bot.arena.duels.admission import Admission, sponsors
 from bot.arena.duels.match_type import DuelMatchType, fight_in
-from bot.arena.fighters.service import Fighter, NoFighter, active_fighter, known_fighter, require_idle
+from bot.arena.fighters.rules import Fighter, NoFighter, require_idle
+from bot.arena.fighters.service import active_fighter, known_fighter
 from bot.arena.nights import repo as night_repo
 from bot.arena.nights.repo import Night
 from bot.arena.nights.view import contender, require_list_open
 from bot.arena.rules.actions import Action, Enlist, Join, Ready
-from bot.arena.rules.levelling import stock_fighter
+from bot.arena.rules.fighter import stock_fighter
 from bot.arena.rules.payout import require_near_ranks
 from bot.arena.rules.seating import require_open_to
 from bot.arena.rules.state import Fight, Phase, Terms

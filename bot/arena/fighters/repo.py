@@ -1,10 +1,10 @@
 """Fighters. A retired one keeps its row, for the ledger and old fights, but gives up its name."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.fighter import Build
 from bot.db.protocols import CONTAINS, Reader, Row, Transaction, Value, containing
 
@@ -18,38 +18,6 @@ _IN_SERVICE = "f.server_id = ? AND retired_at IS NULL"
 _BEST_FIRST = "rank_points DESC, wins DESC, losses, f.id"
 SEARCHED_IN_FULL = 1000
 """No index finds the middle of a name, so such a search looks at only this many."""
-
-
-@dataclass(frozen=True, slots=True)
-class Fighter:
-    id: int
-    server_id: int
-    owner_id: int
-    name: str
-    build: Build
-    rank_points: int = 0
-    wins: int = 0
-    losses: int = 0
-    draws: int = 0
-    active: bool = False
-    match_id: int | None = None
-    resting_night_id: int | None = None
-    guild_id: int | None = None
-    retired_at: int | None = None
-    balance: int = 0
-    """Read from the ledger, and never saved from here."""
-
-    @property
-    def gold(self) -> int:
-        return max(self.balance, 0)
-
-    @property
-    def ranked_fights(self) -> int:
-        return self.wins + self.losses + self.draws
-
-    @property
-    def debt(self) -> int:
-        return max(-self.balance, 0)
 
 
 def _fighter(row: Row) -> Fighter:

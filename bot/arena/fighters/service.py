@@ -6,14 +6,14 @@ from functools import partial
 
 from bot.arena.departures import repo as departure_repo
 from bot.arena.fighters import repo
-from bot.arena.fighters.repo import Fighter as Fighter
+from bot.arena.fighters.rules import Fighter, NoFighter, Style, require_idle
 from bot.arena.guilds import repo as guild_repo
 from bot.arena.ledger import repo as ledger_repo
-from bot.arena.ledger.repo import Line as Line
+from bot.arena.ledger.rules import ARENA, LedgerLine
 from bot.arena.nights import repo as night_repo
-from bot.arena.rules.fighter import spend, starting_build
+from bot.arena.rules.fighter import spend_points, starting_build
 from bot.arena.rulesets.service import Rulebook, find_class
-from bot.arena.standings.honours import vacate_title
+from bot.arena.standings.service import vacate_title
 from bot.arena.styles import repo as style_repo
 from bot.arena.tournaments import repo as tournament_repo
 from bot.core import names
@@ -23,21 +23,9 @@ from bot.core.paging import Page, fetch_page
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
-from bot.matches.repo import MatchRef
 from bot.scheduler.outbox import RankChanged, queue
 
 MAX_NAMES_COMPARED = 500
-
-
-class NoFighter(Refusal):
-    def __init__(self) -> None:
-        super().__init__("You have no fighter yet. Fight now makes one in two more taps, and so does /fighter create.")
-
-
-class Busy(Refusal):
-    def __init__(self, name: str, match: MatchRef) -> None:
-        super().__init__(f"{name} is already in a fight, or waiting for one. Finish it or call it off first.")
-        self.match = match
 
 
 class Fighters:
@@ -69,7 +57,7 @@ class Fighters:
             departure = await departure_repo.of(tx, server_id, owner_id, now)
             if len(ever) + departure.fighters_made < rules.economy.funded_fighters:
                 await ledger_repo.transfer(
-                    tx, server_id, ledger_repo.ARENA, fighter.id, rules.economy.starting_gold, "start", at=now
+                    tx, server_id, ARENA, fighter.id, rules.economy.starting_gold, "start", at=now
                 )
             for debtor in ever:
                 if debtor.retired_at is not None:
@@ -77,9 +65,7 @@ class Fighters:
                         tx, server_id, fighter.id, debtor.id, debtor.debt, "inherited_debt", at=now
                     )
             if departure.debt:
-                await ledger_repo.transfer(
-                    tx, server_id, fighter.id, ledger_repo.ARENA, departure.debt, "inherited_debt", at=now
-                )
+                await ledger_repo.transfer(tx, server_id, fighter.id, ARENA, departure.debt, "inherited_debt", at=now)
                 await departure_repo.save(tx, server_id, owner_id, departure._replace(debt=0))
             return await active_fighter(tx, server_id, owner_id)
 
@@ -118,7 +104,7 @@ class Fighters:
             await repo.activate(tx, fighter)
         return replace(fighter, active=True)
 
-    async def spend(
+    async def spend_points(
         self, server_id: int, owner_id: int, fighter_id: int, hp: int, sp: int, *, if_unspent: int | None = None
     ) -> Fighter:
         """With `if_unspent`, nothing is bought unless the fighter still has just that many points."""
@@ -127,7 +113,7 @@ class Fighters:
             rules = await self._rulebook.of(server_id)
             require_idle(fighter)
             if if_unspent in (None, fighter.build.unspent_points):
-                fighter = replace(fighter, build=spend(rules, fighter.build, hp, sp))
+                fighter = replace(fighter, build=spend_points(rules, fighter.build, hp, sp))
                 await repo.save(tx, fighter)
         return fighter
 
@@ -144,7 +130,7 @@ class Fighters:
                 await repo.activate(tx, others[-1])
         return fighter
 
-    async def ledger_page(self, fighter: Fighter, number: int) -> Page[Line]:
+    async def ledger_page(self, fighter: Fighter, number: int) -> Page[LedgerLine]:
         db = self._store.reader
         return await fetch_page(
             await ledger_repo.line_count(db, fighter.id), number, partial(ledger_repo.lines, db, fighter.id)
@@ -168,11 +154,6 @@ async def owned_fighter(db: Reader, server_id: int, owner_id: int, fighter_id: i
     return fighter
 
 
-def require_idle(fighter: Fighter) -> None:
-    if fighter.match_id:
-        raise Busy(fighter.name, MatchRef(fighter.server_id, fighter.match_id))
-
-
 async def known_fighter(db: Reader, server_id: int, fighter_id: int) -> Fighter:
     """For an id that our own rows hold."""
     fighter = await repo.get(db, server_id, fighter_id)
@@ -181,16 +162,16 @@ async def known_fighter(db: Reader, server_id: int, fighter_id: int) -> Fighter:
 
 
 async def retire_fighter(tx: Transaction, fighter: Fighter, now: int) -> None:
-    await ledger_repo.transfer(tx, fighter.server_id, fighter.id, ledger_repo.ARENA, fighter.gold, "retirement", at=now)
+    await ledger_repo.transfer(tx, fighter.server_id, fighter.id, ARENA, fighter.gold, "retirement", at=now)
     await repo.save(tx, replace(fighter, active=False, guild_id=None, retired_at=now))
     await vacate_title(tx, fighter, now)
-    await style_repo.save(tx, fighter.server_id, fighter.id, style_repo.Style())
+    await style_repo.save(tx, fighter.server_id, fighter.id, Style())
 
 
-async def return_windfall(tx: Transaction, server_id: int, fighter_id: int, now: int) -> None:
+async def return_gold_to_arena(tx: Transaction, server_id: int, fighter_id: int, now: int) -> None:
     """What a fighter is paid after its owner has deleted their data goes to the Arena."""
     gold = (await known_fighter(tx, server_id, fighter_id)).gold
-    await ledger_repo.transfer(tx, server_id, fighter_id, ledger_repo.ARENA, gold, "retirement", at=now)
+    await ledger_repo.transfer(tx, server_id, fighter_id, ARENA, gold, "retirement", at=now)
 
 
 async def require_may_leave_guild(db: Reader, fighter: Fighter) -> None:

@@ -1,7 +1,6 @@
 """Fighters' guilds, and invitations to them."""
 
-from dataclasses import dataclass
-
+from bot.arena.guilds.rules import Guild
 from bot.db.protocols import Reader, Transaction, Value
 
 _SELECT = (
@@ -11,26 +10,6 @@ _SELECT = (
     " (SELECT COUNT(*) FROM fighters f WHERE f.guild_id = g.id), g.wins, g.losses"
     " FROM guilds g WHERE g.server_id = ? AND disbanded_at IS NULL"
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Guild:
-    id: int
-    server_id: int
-    name: str
-    leader_id: int
-    tithe: int
-    treasury: int = 0
-    """This and what follows is worked out from other rows, and never saved from here."""
-    promised: int = 0
-    """Fees for fights that are accepted and have not started."""
-    size: int = 0
-    wins: int = 0
-    losses: int = 0
-
-    @property
-    def spare_gold(self) -> int:
-        return self.treasury - self.promised
 
 
 async def _where(db: Reader, server_id: int, condition: str, *values: Value) -> list[Guild]:

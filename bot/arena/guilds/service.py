@@ -4,12 +4,13 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from bot.arena.duels.admission import require_seasoned
 from bot.arena.fighters import repo as fighters
-from bot.arena.fighters.service import Fighter, Line, active_fighter, require_idle, require_may_leave_guild
+from bot.arena.fighters.rules import Fighter, require_experience, require_idle
+from bot.arena.fighters.service import active_fighter, require_may_leave_guild
 from bot.arena.guilds import repo
-from bot.arena.guilds.repo import Guild as Guild
+from bot.arena.guilds.rules import Guild, checked_tithe, require_leader, require_room
 from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.rules import ARENA, LedgerLine
 from bot.arena.rulesets.service import Rulebook
 from bot.core import names
 from bot.core.clock import Clock
@@ -19,12 +20,8 @@ from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 
-MAX_GUILD_SIZE = 25
-USUAL_TITHE = 40
-"""Percent. With it, a guild whose fighters win half their fights breaks even."""
 
-
-class Roll(NamedTuple):
+class Roster(NamedTuple):
     guild: Guild
     fighters: list[Fighter]
 
@@ -42,11 +39,11 @@ class Guilds:
         known = await self.names(server_id)
         return names.find(name, list(known), known.__getitem__, missing="This server has no guild")
 
-    async def roll(self, server_id: int, guild_id: int) -> Roll:
+    async def roll(self, server_id: int, guild_id: int) -> Roster:
         db = self._store.reader
-        return Roll(await _guild(db, server_id, guild_id), await fighters.in_guild(db, guild_id))
+        return Roster(await _guild(db, server_id, guild_id), await fighters.in_guild(db, guild_id))
 
-    async def own(self, server_id: int, member: int) -> Roll:
+    async def own(self, server_id: int, member: int) -> Roster:
         _, guild = await _membership(self._store.reader, server_id, member)
         return await self.roll(server_id, guild.id)
 
@@ -57,14 +54,14 @@ class Guilds:
         db = self._store.reader
         return await fetch_page(await repo.count(db, server_id), number, partial(repo.standings, db, server_id))
 
-    async def ledger_page(self, guild: Guild, number: int) -> Page[Line]:
+    async def ledger_page(self, guild: Guild, number: int) -> Page[LedgerLine]:
         db = self._store.reader
         return await fetch_page(
             await ledger_repo.line_count(db, guild.id), number, partial(ledger_repo.lines, db, guild.id)
         )
 
-    async def found(self, server_id: int, member: int, name: str, tithe: int) -> Roll:
-        guild = Guild(new_id(), server_id, names.validate(name), member, _checked(tithe))
+    async def found(self, server_id: int, member: int, name: str, tithe: int) -> Roster:
+        guild = Guild(new_id(), server_id, names.validate(name), member, checked_tithe(tithe))
         async with self._store.transaction(server_id) as tx:
             fighter = await _unaffiliated(tx, server_id, member)
             for taken in (await repo.names(tx, server_id)).values():
@@ -77,14 +74,14 @@ class Guilds:
     async def invite(self, server_id: int, leader: int, member: int) -> Guild:
         async with self._store.transaction(server_id) as tx:
             guild = await _led_by(tx, server_id, leader)
-            _require_room(guild)
+            require_room(guild)
             await repo.invite(tx, guild, member)
         return guild
 
     async def join(self, server_id: int, member: int, guild_id: int) -> tuple[Fighter, Guild]:
         async with self._store.transaction(server_id) as tx:
             guild, fighter = await _guild(tx, server_id, guild_id), await _unaffiliated(tx, server_id, member)
-            _require_room(guild)
+            require_room(guild)
             if not await repo.use_invitation(tx, guild.id, member) and guild.leader_id != member:
                 raise Refusal(f"Joining {guild.name} needs an invitation. Its leader can send one with /guild invite.")
             await fighters.save(tx, replace(fighter, guild_id=guild.id))
@@ -122,7 +119,7 @@ class Guilds:
 
     async def set_tithe(self, server_id: int, leader: int, tithe: int) -> Guild:
         async with self._store.transaction(server_id) as tx:
-            guild = replace(await _led_by(tx, server_id, leader), tithe=_checked(tithe))
+            guild = replace(await _led_by(tx, server_id, leader), tithe=checked_tithe(tithe))
             await repo.save(tx, guild)
         return guild
 
@@ -130,7 +127,7 @@ class Guilds:
         async with self._store.transaction(server_id) as tx:
             fighter, guild = await _membership(tx, server_id, member)
             require_idle(fighter)
-            require_seasoned(await self._rulebook.of(server_id), fighter, "give gold")
+            require_experience(await self._rulebook.of(server_id), fighter, "give gold")
             if not 0 < gold <= fighter.gold:
                 raise Refusal(f"{fighter.name} has {fighter.gold} gp to give.")
             await ledger_repo.transfer(tx, server_id, fighter.id, guild.id, gold, "gift", at=self._clock())
@@ -151,18 +148,18 @@ class Guilds:
         now = self._clock()
         async with self._store.transaction(server_id) as tx:
             guild = await _guild(tx, server_id, guild_id)
-            _require_leader(guild, leader)
+            require_leader(guild, leader)
             if await repo.fighting_for(tx, guild.id):
                 raise Refusal(f"A fight is under way for {guild.name}. Disband it once that is over.")
-            return guild, await share_out(tx, guild, now)
+            return guild, await disband_guild(tx, guild, now)
 
 
-async def share_out(tx: Transaction, guild: Guild, now: int) -> int:
+async def disband_guild(tx: Transaction, guild: Guild, now: int) -> int:
     """Disbands it, and returns each fighter's share."""
     share, odd = divmod(guild.treasury, guild.size)
     for fighter in await fighters.in_guild(tx, guild.id):
         await ledger_repo.transfer(tx, guild.server_id, guild.id, fighter.id, share, "guild_share", at=now)
-    await ledger_repo.transfer(tx, guild.server_id, guild.id, ledger_repo.ARENA, odd, "odd_coins", at=now)
+    await ledger_repo.transfer(tx, guild.server_id, guild.id, ARENA, odd, "odd_coins", at=now)
     await repo.disband(tx, guild.id, now)
     return share
 
@@ -192,7 +189,7 @@ async def _unaffiliated(db: Reader, server_id: int, member: int) -> Fighter:
 
 async def _led_by(db: Reader, server_id: int, member: int) -> Guild:
     _, guild = await _membership(db, server_id, member)
-    _require_leader(guild, member)
+    require_leader(guild, member)
     return guild
 
 
@@ -200,19 +197,3 @@ async def _fighter_of(db: Reader, guild: Guild, name: str) -> Fighter:
     return names.find(
         name, await fighters.in_guild(db, guild.id), lambda one: one.name, missing=f"{guild.name} has no fighter"
     )
-
-
-def _checked(tithe: int) -> int:
-    if not 0 <= tithe <= 100:
-        raise Refusal("A tithe is 0 to 100 percent of the purse.")
-    return tithe
-
-
-def _require_leader(guild: Guild, member: int) -> None:
-    if guild.leader_id != member:
-        raise Refusal(f"Only the leader of {guild.name} can do that.")
-
-
-def _require_room(guild: Guild) -> None:
-    if guild.size >= MAX_GUILD_SIZE:
-        raise Refusal(f"{guild.name} is full, with {guild.size} fighters.")

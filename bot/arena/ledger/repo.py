@@ -3,26 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
+from bot.arena.ledger.rules import Flow, LedgerLine
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
-
-ARENA = 0
-
-
-class Line(NamedTuple):
-    """An entry as one account sees it."""
-
-    at: int
-    reason: str
-    change: int
-    ware: str | None
-    """What was bought or sold."""
-
-
-class Flow(NamedTuple):
-    payer: int
-    payee: int
-    reason: str
 
 
 class Mismatch(NamedTuple):
@@ -69,7 +52,7 @@ async def line_count(db: Reader, account: int) -> int:
     return await db.count("SELECT COUNT(*) FROM ledger WHERE payer = ? OR payee = ?", account, account)
 
 
-async def lines(db: Reader, account: int, limit: int, offset: int) -> list[Line]:
+async def lines(db: Reader, account: int, limit: int, offset: int) -> list[LedgerLine]:
     """Newest first."""
     rows = await db.all(
         "SELECT at, reason, CASE WHEN payee = ? THEN amount ELSE -amount END, ware"
@@ -77,7 +60,7 @@ async def lines(db: Reader, account: int, limit: int, offset: int) -> list[Line]
         " WHERE payer = ? OR payee = ? ORDER BY id DESC LIMIT ? OFFSET ?",
         *(account, account, account, limit, offset),
     )
-    return [Line(*row) for row in rows]
+    return [LedgerLine(*row) for row in rows]
 
 
 async def balance(db: Reader, server_id: int, account: int) -> int:

@@ -1,34 +1,11 @@
 """A host's act is logged in its own transaction, with who and why."""
 
-from dataclasses import dataclass
-
-from bot.arena.fighters.service import Fighter
+from bot.arena.fighters.rules import Fighter
 from bot.arena.moderation import repo
-from bot.arena.moderation.repo import Act as Act
+from bot.arena.moderation.rules import Act, Host
 from bot.arena.nights import repo as night_repo
-from bot.core.errors import Refusal
-from bot.core.names import tidy
 from bot.db.protocols import Transaction
 from bot.scheduler import repo as scheduler_repo
-
-MAX_REASON_LENGTH = 200
-
-
-@dataclass(frozen=True)
-class Host:
-    """A host at the moment of acting."""
-
-    server_id: int
-    id: int
-    reason: str = ""
-
-    @property
-    def why(self) -> str:
-        return tidy(self.reason)[:MAX_REASON_LENGTH]
-
-    def require_reason(self) -> None:
-        if not self.why:
-            raise Refusal("Give a reason. It goes into the hosts' log.")
 
 
 async def log_act(

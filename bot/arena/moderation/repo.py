@@ -1,23 +1,11 @@
 """What hosts and the audience have ruled: the log of hosts' acts, bars, and votes for the roleplay purse."""
 
-from typing import NamedTuple
-
 from bot.arena.departures.repo import member_hash
+from bot.arena.moderation.rules import Act
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 
 _CONCERNING = "server_id = ? AND (? = 0 OR ? IN (host_id, member_id))"
-
-
-class Act(NamedTuple):
-    at: int
-    host_id: int | None
-    """`None` for the bot."""
-    what: str
-    why: str = ""
-    member_id: int | None = None
-    fighter_id: int | None = None
-    points: int = 0
 
 
 _COLUMNS = ", ".join(Act._fields)

@@ -6,16 +6,19 @@ from functools import partial
 from bot.arena.departures import repo as departure_repo
 from bot.arena.duels.match_type import fight_in
 from bot.arena.fighters import repo as fighter_repo
-from bot.arena.fighters.service import Fighter, owned_fighter
+from bot.arena.fighters.rules import Fighter, Style
+from bot.arena.fighters.service import owned_fighter
 from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.rules import ARENA
 from bot.arena.moderation import repo
-from bot.arena.moderation.host_log import Act, Host, log_act
+from bot.arena.moderation.host_log import log_act
+from bot.arena.moderation.rules import Act, Host
 from bot.arena.nights import repo as night_repo
 from bot.arena.nights.service import take_off_the_list
 from bot.arena.rules.actions import CallOff
-from bot.arena.rules.correction import corrected
+from bot.arena.rules.fighter import adjust_points
 from bot.arena.rulesets.service import Rulebook
-from bot.arena.standings.honours import DAY
+from bot.arena.standings.service import DAY
 from bot.arena.styles import repo as style_repo
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
@@ -92,12 +95,12 @@ class Discipline:
                 raise Refusal(f"{fighter.name} is in a fight. Wait for its end, or use /host cancel.")
             if -gold > fighter.gold or -points > fighter.rank_points:
                 raise Refusal(f"{fighter.name} has only {fighter.gold} gp and {fighter.rank_points} rank points.")
-            build = corrected(await self._rulebook.of(host.server_id), fighter.build, points)
+            build = adjust_points(await self._rulebook.of(host.server_id), fighter.build, points)
             await fighter_repo.save(tx, replace(fighter, build=build, rank_points=fighter.rank_points + points))
-            await ledger_repo.transfer(tx, host.server_id, ledger_repo.ARENA, fighter.id, gold, "correction", at=now)
+            await ledger_repo.transfer(tx, host.server_id, ARENA, fighter.id, gold, "correction", at=now)
             await queue(tx, host.server_id, RankChanged(fighter.owner_id))
             if clear_style:
-                await style_repo.save(tx, host.server_id, fighter.id, style_repo.Style())
+                await style_repo.save(tx, host.server_id, fighter.id, Style())
             changes = {f"{gold:+} gp": gold, f"{points:+} points": points, "portrait and lines removed": clear_style}
             what = f"corrected {fighter.name}: {', '.join(words for words, made in changes.items() if made)}"
             return await log_act(tx, host, what, now, fighter=fighter, points=points)

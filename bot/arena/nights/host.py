@@ -5,13 +5,14 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from bot.arena.duels.admission import HOUR
-from bot.arena.moderation.host_log import Act, Host, log_act
+from bot.arena.moderation.host_log import log_act
+from bot.arena.moderation.rules import Act, Host
 from bot.arena.nights import repo
 from bot.arena.nights.repo import Night
 from bot.arena.nights.rules import FightList
 from bot.arena.nights.schedule import USUAL_HOURS
 from bot.arena.nights.service import tonight
-from bot.arena.rules.state import Gathering
+from bot.arena.rules.state import CompetitionKind
 from bot.arena.venues.venue import Venue, save_venue
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
@@ -32,7 +33,7 @@ CONDITION_NAMES = {
 async def found_night(tx: Transaction, server_id: int, place: Placement, host_id: int, opens: int, ends: int) -> Night:
     night = Night(new_id(), server_id, opens, ends, False, FightList())
     await repo.save(tx, night)
-    await save_venue(tx, Venue(night.id, server_id, Gathering.NIGHT, place.channel_id, place.parent_id, host_id))
+    await save_venue(tx, Venue(night.id, server_id, CompetitionKind.NIGHT, place.channel_id, place.parent_id, host_id))
     return night
 
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from bot.arena.duels.admission import HOUR, Admission
-from bot.arena.fighters.service import Fighter, known_fighter
+from bot.arena.fighters.rules import Fighter
+from bot.arena.fighters.service import known_fighter
 from bot.arena.nights import repo
 from bot.arena.nights.host import found_night
 from bot.arena.nights.repo import Night
@@ -13,9 +14,9 @@ from bot.arena.nights.schedule import save_schedule, schedule_of
 from bot.arena.nights.view import Hour, hour_of, last_call_of
 from bot.arena.rules.payout import require_near_ranks
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rules.state import Gathering, How, Occasion, Terms
+from bot.arena.rules.state import Competition, CompetitionKind, EndingKind, Terms
 from bot.arena.rulesets.service import Rulebook
-from bot.arena.standings.honours import crown, title_holder
+from bot.arena.standings.service import award_title, title_holder
 from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.venues.rings import BUSY_POLL_SECONDS, Rings
 from bot.arena.venues.venue import is_in_reach
@@ -109,8 +110,8 @@ class NightRunner:
                 night.fights.dropped += 1
             elif ending := fight.ending:
                 del night.fights.rings[ring]
-                night.fights.no_shows += ending.how is How.EXPIRED
-                night.fights.dropped += not ending.sides and ending.how is not How.EXPIRED
+                night.fights.no_shows += ending.how is EndingKind.EXPIRED
+                night.fights.dropped += not ending.sides and ending.how is not EndingKind.EXPIRED
 
     async def _pair_seekers(self, db: Reader, rules: Ruleset, night: Night) -> None:
         fights, terms = night.fights, Terms(roleplay_pace=(await self._settings.of(night.server_id)).roleplay_pace)
@@ -162,7 +163,9 @@ class NightRunner:
 
     async def _call(self, tx: Transaction, night: Night, pairing: Pairing, pair: list[Fighter]) -> None:
         fights, ring = night.fights, night.fights.free_ring
-        occasion = Occasion(Gathering.NIGHT, night.id, f"Fight {pairing.number}", audience_votes=not fights.hosted)
+        occasion = Competition(
+            CompetitionKind.NIGHT, night.id, f"Fight {pairing.number}", audience_votes=not fights.hosted
+        )
         fights.send_to(
             ring, pairing, await self._rings.call(tx, ring, pair, fights.conditions.on(pairing.terms), occasion)
         )
@@ -186,6 +189,6 @@ class NightRunner:
         if len({one.owner_id for one in field}) < MIN_FOR_THE_TITLE or not table[0].wins:
             return
         if (best := field[0]).retired_at is None:
-            await crown(tx, server_id, rules, best.id, self._clock())
+            await award_title(tx, server_id, rules, best.id, self._clock())
             text = f"{best.name} takes the vacant title, and has {rules.limits.title_days} days to defend it."
             await queue(tx, server_id, Notice(night.id, News.TITLE, text))

@@ -9,7 +9,8 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import TypeAdapter
 
-from bot.arena.moderation.host_log import Host, log_act
+from bot.arena.moderation.host_log import log_act
+from bot.arena.moderation.rules import Host
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal

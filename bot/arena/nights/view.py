@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from bot.arena.fighters.repo import Fighter
+from bot.arena.fighters.rules import Fighter
 from bot.arena.nights.repo import Night
 from bot.arena.nights.rules import Contender, FightList
 from bot.arena.rules.ruleset import Ruleset

@@ -7,11 +7,13 @@ from bot.arena.departures.repo import Departure
 from bot.arena.duels import repo as duel_repo
 from bot.arena.duels.admission import HOUR
 from bot.arena.fighters import repo as fighter_repo
-from bot.arena.fighters.service import Fighter, known_fighter, retire_fighter
+from bot.arena.fighters.rules import Fighter
+from bot.arena.fighters.service import known_fighter, retire_fighter
 from bot.arena.guilds import repo as guild_repo
-from bot.arena.guilds.repo import Guild
-from bot.arena.guilds.service import share_out
+from bot.arena.guilds.rules import Guild
+from bot.arena.guilds.service import disband_guild
 from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.rules import ARENA
 from bot.arena.moderation import repo as moderation_repo
 from bot.arena.nights import repo as night_repo
 from bot.arena.nights.service import take_off_the_list
@@ -43,7 +45,7 @@ async def leave_arena(
         if fighter.retired_at is None:
             await retire_fighter(tx, fighter, now)
         # The Arena holds the debt until the member makes a fighter again.
-        await ledger_repo.transfer(tx, server_id, ledger_repo.ARENA, fighter.id, fighter.debt, "inherited_debt", at=now)
+        await ledger_repo.transfer(tx, server_id, ARENA, fighter.id, fighter.debt, "inherited_debt", at=now)
     await departure_repo.save(tx, server_id, member, await _departure(tx, rules, server_id, member, owned, now))
 
 
@@ -76,4 +78,4 @@ async def _pass_on(tx: Transaction, guild: Guild, now: int) -> None:
         await fighter_repo.save(tx, replace(heir, guild_id=guild.id))
         await guild_repo.save(tx, replace(guild, leader_id=heir.owner_id))
     else:
-        await share_out(tx, guild, now)
+        await disband_guild(tx, guild, now)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from bot.arena.rules.fighter import Stats
+from bot.arena.rules.fighter import Entrant
 
 MAX_POSE_LENGTH = 300
 
@@ -46,20 +46,7 @@ class Unranked(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Entrant:
-    stats: Stats
-    specs: tuple[str, ...]
-    """The packed items. Powers come with the stats."""
-    fighter_id: int | None = None
-    gold: int = 0
-    entrance: str = ""
-    victory: str = ""
-    titled: bool = False
-    """Holds the Arena's title."""
-
-
-@dataclass(frozen=True, slots=True)
-class Banner:
+class Sponsorship:
     """The guild that a fighter fights for."""
 
     guild_id: int
@@ -83,7 +70,7 @@ class Join:
 @dataclass(frozen=True, slots=True)
 class Sponsor:
     player: int
-    banner: Banner
+    banner: Sponsorship
     type: Literal["sponsor"] = "sponsor"
 
 

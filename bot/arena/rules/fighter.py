@@ -1,4 +1,4 @@
-"""A fighter between fights."""
+"""A fighter between fights: their build, and the stats that follow from it."""
 
 from dataclasses import dataclass, replace
 
@@ -64,6 +64,19 @@ class Stats:
     might: int = FULL_MIGHT
 
 
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    stats: Stats
+    specs: tuple[str, ...]
+    """The packed items. Powers come with the stats."""
+    fighter_id: int | None = None
+    gold: int = 0
+    entrance: str = ""
+    victory: str = ""
+    titled: bool = False
+    """Holds the Arena's title."""
+
+
 def starting_build(rules: Ruleset, class_key: str) -> Build:
     class_ = rules.classes[class_key]
     return Build(class_key, class_.melee, class_.missile, class_.specs, gifts=class_.specs)
@@ -111,7 +124,7 @@ def stats_of(rules: Ruleset, name: str, build: Build, rank_points: int) -> Stats
     )
 
 
-def spend(rules: Ruleset, build: Build, hp: int, sp: int) -> Build:
+def spend_points(rules: Ruleset, build: Build, hp: int, sp: int) -> Build:
     """Buy hit points and spell points with bonus points."""
     class_ = rules.classes[build.class_key]
     if min(hp, sp) < 0 or not hp + sp:
@@ -125,3 +138,43 @@ def spend(rules: Ruleset, build: Build, hp: int, sp: int) -> Build:
     return replace(
         build, extra_hp=build.extra_hp + hp, extra_sp=build.extra_sp + sp, unspent_points=build.unspent_points - cost
     )
+
+
+def adjust_points(rules: Ruleset, build: Build, points: int) -> Build:
+    """Points that were already spent come out of the bought hit points, and then the spell points."""
+    unspent, costs = build.unspent_points + points, rules.points
+    hp = min(build.extra_hp, max(-(unspent // costs.hit_point_cost), 0))
+    unspent += hp * costs.hit_point_cost
+    sp = min(build.extra_sp, max(-(unspent // costs.spell_point_cost), 0))
+    unspent += sp * costs.spell_point_cost
+    return replace(build, extra_hp=build.extra_hp - hp, extra_sp=build.extra_sp - sp, unspent_points=max(unspent, 0))
+
+
+def levelled(rules: Ruleset, entrant: Entrant, rank_points: int) -> Entrant:
+    """Bought points shrink in proportion, and gear of a higher rank stays at home."""
+    stats = entrant.stats
+    if stats.rank_points <= rank_points:
+        return entrant
+    class_ = rules.classes[stats.class_key]
+    build = Build(
+        stats.class_key,
+        stats.melee if rules.is_open(rules.weapons[stats.melee], rank_points) else class_.melee,
+        stats.missile if rules.is_open(rules.weapons[stats.missile], rank_points) else class_.missile,
+        tuple(key for key in entrant.specs if rules.is_open(rules.specs[key], rank_points)),
+        extra_hp=(stats.hp - class_.hit_points) * rank_points // stats.rank_points,
+        extra_sp=(stats.sp - class_.spell_points) * rank_points // stats.rank_points,
+    )
+    lower = stats_of(rules, stats.name, build, rank_points)
+    if lower.missile == stats.missile:
+        lower = replace(lower, missiles=stats.missiles)
+    return replace(entrant, stats=lower, specs=build.specs)
+
+
+def stock_fighter(rules: Ruleset, class_key: str, rank_points: int) -> Entrant:
+    """With the class's kit, and all points spent."""
+    class_, costs = rules.classes[class_key], rules.points
+    share = 0 if "sp" not in class_.buys else class_.spell_share if "hp" in class_.buys else 100
+    extra_sp = rank_points * share // 100 // costs.spell_point_cost
+    extra_hp = (rank_points - extra_sp * costs.spell_point_cost) // costs.hit_point_cost if "hp" in class_.buys else 0
+    build = replace(starting_build(rules, class_key), extra_hp=extra_hp, extra_sp=extra_sp)
+    return Entrant(stats_of(rules, f"Tin {class_.name}"[:32], build, rank_points), build.specs)

@@ -7,7 +7,7 @@ from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Combatant
 
 
-def fitted(rules: Ruleset, build: Build) -> Build:
+def fit_to_rules(rules: Ruleset, build: Build) -> Build:
     """The build under rules that may have changed since it was saved.
 
     It has their kit and no earlier one, nothing that they do not know, and no more packed than they allow.

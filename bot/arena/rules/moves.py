@@ -1,9 +1,8 @@
 """Which moves a fighter may choose."""
 
 from bot.arena.rules.actions import Move, MoveKind
-from bot.arena.rules.caches import ruleset_cache
 from bot.arena.rules.fighter import Stats
-from bot.arena.rules.ruleset import Effects, Ruleset, Spell
+from bot.arena.rules.ruleset import Effects, Ruleset, Spell, ruleset_cache
 from bot.arena.rules.state import RANGE_AFTER, Combatant, Fight, Range
 
 BACKUPS = (MoveKind.ATTACK, MoveKind.PASS, MoveKind.COUNT_MISSILES, MoveKind.ITEM)

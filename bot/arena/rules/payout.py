@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rules.state import Combatant, Ending, Fight, Gathering, How
+from bot.arena.rules.state import Combatant, CompetitionKind, Ending, EndingKind, Fight
 from bot.core.errors import Refusal
 
 
@@ -57,16 +57,18 @@ def bonus_points(rules: Ruleset, hp_left: int, ranks_above_loser: int) -> int:
 
 def fee_of(fight: Fight, rules: Ruleset) -> int:
     """A tournament takes its own fees."""
-    return rules.economy.entry_fee if fight.ranked and not fight.called_by(Gathering.TOURNAMENT) else 0
+    return rules.economy.entry_fee if fight.ranked and not fight.called_by(CompetitionKind.TOURNAMENT) else 0
 
 
 def is_early_forfeit(fight: Fight, rules: Ruleset) -> bool:
-    return bool(fight.ending and fight.ending.how is How.FORFEIT and fight.round < rules.economy.purse_from_round)
+    return bool(
+        fight.ending and fight.ending.how is EndingKind.FORFEIT and fight.round < rules.economy.purse_from_round
+    )
 
 
 def payments(fight: Fight, rules: Ruleset) -> list[Payment]:
     """The fees and prizes that the fight has moved so far, in order. The list only ever grows."""
-    if not fight.ranked or not fight.round or fight.called_by(Gathering.TOURNAMENT):
+    if not fight.ranked or not fight.round or fight.called_by(CompetitionKind.TOURNAMENT):
         return []
     fee, ending = fee_of(fight, rules), fight.ending
     paid = [Payment(one.seat, "fee", -fee, _is_sponsored(one)) for one in fight.combatants]
@@ -85,12 +87,12 @@ def _is_sponsored(combatant: Combatant) -> bool:
     return bool(combatant.banner and combatant.banner.pays)
 
 
-def _purse(fight: Fight, rules: Ruleset, how: How, winners: int) -> int:
+def _purse(fight: Fight, rules: Ruleset, how: EndingKind, winners: int) -> int:
     """For each winner. Odd coins stay with the Arena."""
     if fight.terms.is_group:
         return rules.economy.entry_fee * len(fight.combatants) // winners
     # Two friends could pass until the last round, so that draw shares one purse instead of paying two.
-    return rules.economy.purse // winners if how is How.OUT_OF_ROUNDS else rules.economy.purse
+    return rules.economy.purse // winners if how is EndingKind.OUT_OF_ROUNDS else rules.economy.purse
 
 
 def _tithe(winner: Combatant, purse: int) -> int:
@@ -112,9 +114,11 @@ def outcomes(fight: Fight, rules: Ruleset) -> list[Outcome]:
 def _outcome(fight: Fight, rules: Ruleset, ending: Ending, combatant: Combatant) -> Outcome:
     result = Result.LOSS if combatant.side not in ending.sides else Result.DRAW if ending.sides[1:] else Result.WIN
     points = 0
-    if fight.is_ranked_duel and result is Result.WIN and ending.how is How.KNOCKOUT:
+    if fight.is_ranked_duel and result is Result.WIN and ending.how is EndingKind.KNOCKOUT:
         loser = fight.combatants[1 - combatant.seat]
         gap = rules.rank(combatant.stats.rank_points) - rules.rank(loser.stats.rank_points)
         points = bonus_points(rules, combatant.hp, gap)
     went_down = result is not Result.WIN and not combatant.standing
-    return Outcome(result, points, went_down and fight.is_ranked_duel and not fight.called_by(Gathering.TOURNAMENT))
+    return Outcome(
+        result, points, went_down and fight.is_ranked_duel and not fight.called_by(CompetitionKind.TOURNAMENT)
+    )

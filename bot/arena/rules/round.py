@@ -5,12 +5,11 @@ from fractions import Fraction
 
 from bot.arena.rules import events as ev
 from bot.arena.rules.actions import Move, MoveKind
-from bot.arena.rules.attacks import attack, step, succeeds
-from bot.arena.rules.beat import Beat
-from bot.arena.rules.effects import take_effect
+from bot.arena.rules.effects import attack, step, succeeds, take_effect
 from bot.arena.rules.moves import NEEDS_CAST_ROLL, involved_in, spell_of, swiftness
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rules.state import Combatant, Ending, Fight, How, Tally
+from bot.arena.rules.state import Combatant, CountResult, Ending, EndingKind, Fight
+from bot.arena.rules.turn import Beat
 from bot.matches.game import Die
 
 HABITS_KEPT = 6
@@ -115,7 +114,7 @@ def _use_item(beat: Beat, actor: Combatant, target: Combatant, key: str) -> None
 
 
 def _count(beat: Beat, actor: Combatant, kind: MoveKind, number: int) -> None:
-    actor.tally = Tally(kind, beat.fight.round, number)
+    actor.tally = CountResult(kind, beat.fight.round, number)
     beat.events.append(ev.Counted(actor.seat, kind))
 
 
@@ -143,7 +142,7 @@ def _turn_over(fight: Fight, rules: Ruleset) -> None:
         fight.round += 1
         return
     shares = {combatant.side: _share_of_hit_points(fight, combatant.side) for combatant in fight.standing}
-    fight.end(Ending(How.OUT_OF_ROUNDS, tuple(side for side in shares if shares[side] == max(shares.values()))))
+    fight.end(Ending(EndingKind.OUT_OF_ROUNDS, tuple(side for side in shares if shares[side] == max(shares.values()))))
 
 
 def _share_of_hit_points(fight: Fight, side: int) -> Fraction:

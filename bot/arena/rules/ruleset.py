@@ -6,22 +6,27 @@ removed or given a new meaning, and a bound may be widened but never narrowed.
 
 import re
 import unicodedata
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from importlib import resources
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, ParamSpec, TypeVar, cast
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, ValidationError, field_validator
-
-from bot.arena.rules.ruleset_validation import MAX_IN_A_MENU, MAX_ROUNDS_LASTING, mistakes_in
-from bot.arena.rulesets.file import RulesetRefused, mistaken
-from bot.core.toml import syntax
-from bot.core.toml.mistakes import from_validation_error
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, field_validator
 
 MAX_ENTRIES = 60
+MAX_IN_A_MENU = 24
+"""Discord's menus hold 25, and one place is kept free."""
+MAX_ROUNDS_LASTING = 20
+"""Rounds in which nobody can move are all played at once, so this bounds the work of one click."""
 FULL_MIGHT = 100
 FIRST = 20
 """The initiative modifier of a move that comes before any ordinary one."""
 _KEY = re.compile("[a-z][a-z0-9_]{0,23}")
+
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+_clearers: list[Callable[[], None]] = []
 
 
 class Dice(NamedTuple):
@@ -306,20 +311,20 @@ class Ruleset(Entry):
         return self.spells[spec.casts] if spec.casts else spec
 
 
-def parse(source: str) -> Ruleset:
-    """Raises `RulesetRefused`, which names the first few mistakes."""
-    try:
-        document = syntax.load(source, backslash_advice="write a backslash in text as two")
-        rules = Ruleset.model_validate(document)
-    except syntax.BadSyntax as fault:
-        raise RulesetRefused("The ruleset is not valid TOML.", [f"Line {fault.line}: {fault}."]) from None
-    except ValidationError as error:
-        raise mistaken(from_validation_error(error, Ruleset), source) from None
-    if next(mistakes_in(rules), None):
-        raise mistaken(mistakes_in(rules), source)
-    return rules
-
-
 @cache
 def standard_source() -> str:
     return resources.files(__package__).joinpath("standard.toml").read_text("utf-8")
+
+
+def ruleset_cache(maxsize: int) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        cached = lru_cache(maxsize)(function)
+        _clearers.append(cached.cache_clear)
+        return cast(Callable[Arguments, Result], cached)
+
+    return decorate
+
+
+def clear_ruleset_caches() -> None:
+    for clear in _clearers:
+        clear()

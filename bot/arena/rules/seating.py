@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from bot.arena.rules.actions import Entrant, Join, Unranked
-from bot.arena.rules.levelling import levelled
+from bot.arena.rules.actions import Join, Unranked
+from bot.arena.rules.fighter import Entrant, levelled
 from bot.arena.rules.payout import fee_of, require_near_ranks
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rules.state import Combatant, Ending, Fight, How, Phase, Range
+from bot.arena.rules.state import Combatant, Ending, EndingKind, Fight, Phase, Range
 from bot.core.errors import Refusal
 
 MIN_GROUP_SIZE, MAX_GROUP_SIZE = 3, 6
@@ -73,7 +73,7 @@ def withdraw(fight: Fight, player: int) -> None:
         for place, one in enumerate(fight.combatants):
             one.seat, one.side = place, one.side if fight.terms.teams else place
     else:
-        fight.end(Ending(How.WITHDRAWN, by=player))
+        fight.end(Ending(EndingKind.WITHDRAWN, by=player))
 
 
 def _side_for(fight: Fight, join: Join) -> int:

@@ -6,9 +6,9 @@ from enum import StrEnum
 from operator import attrgetter
 from typing import NamedTuple
 
-from bot.arena.rules.actions import Banner, Bet, Entrant, Move, MoveKind, Unranked
+from bot.arena.rules.actions import Bet, Move, MoveKind, Sponsorship, Unranked
 from bot.arena.rules.events import Event
-from bot.arena.rules.fighter import Stats
+from bot.arena.rules.fighter import Entrant, Stats
 from bot.arena.rules.ruleset import FULL_MIGHT, Ruleset, Status
 from bot.matches.game import is_computer
 
@@ -29,7 +29,7 @@ class Range(StrEnum):
 RANGE_AFTER: dict[str, Range] = {MoveKind.ADVANCE: Range.MELEE, MoveKind.RETREAT: Range.MISSILE}
 
 
-class How(StrEnum):
+class EndingKind(StrEnum):
     KNOCKOUT = "knockout"
     DOUBLE_KNOCKOUT = "double_knockout"
     FORFEIT = "forfeit"
@@ -43,7 +43,7 @@ class How(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Ending:
-    how: How
+    how: EndingKind
     sides: tuple[int, ...] = ()
     """One side won, several drew, or with none the fight was cancelled."""
     by: int | None = None
@@ -73,16 +73,16 @@ class Terms:
         return self.seats > 2
 
 
-class Gathering(StrEnum):
+class CompetitionKind(StrEnum):
     NIGHT = "night"
     TOURNAMENT = "tournament"
 
 
 @dataclass(frozen=True, slots=True)
-class Occasion:
+class Competition:
     """The night or tournament that called a fight."""
 
-    kind: Gathering
+    kind: CompetitionKind
     id: int
     label: str
     """Such as "Fight 7"."""
@@ -91,7 +91,7 @@ class Occasion:
 
 
 @dataclass(frozen=True, slots=True)
-class Lasting:
+class ActiveStatus:
     status: str
     first_round: int
     last_round: int
@@ -105,7 +105,7 @@ class Lasting:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class CountResult:
     kind: MoveKind
     round: int
     number: int
@@ -134,7 +134,7 @@ class Combatant:
     missiles: int
     specs: tuple[str, ...]
     specs_used: tuple[str, ...] = ()
-    lasting: tuple[Lasting, ...] = ()
+    lasting: tuple[ActiveStatus, ...] = ()
     recovers_in: int = 0
     """The round that is lost to a natural 1."""
     ready: bool = False
@@ -143,12 +143,12 @@ class Combatant:
     lapses: int = 0
     last_chose: int = 0
     """The last round for which the player picked a move."""
-    tally: Tally | None = None
+    tally: CountResult | None = None
     habits: tuple[str, ...] = ()
     """The last few moves that were revealed, each as its `Move.habit`."""
     standing: bool = True
     spending: Spending = NOTHING_SPENT
-    banner: Banner | None = None
+    banner: Sponsorship | None = None
     has_posed: bool = False
 
     @property
@@ -196,7 +196,7 @@ class Fight:
     story: tuple[Event, ...] = ()
     """What has happened since a member last had a move to make."""
     ending: Ending | None = None
-    occasion: Occasion | None = None
+    occasion: Competition | None = None
     bets: tuple[Bet, ...] = ()
 
     @property
@@ -212,7 +212,7 @@ class Fight:
     def takes_bets(self) -> bool:
         return self.is_ranked_duel and self.phase in (Phase.ANNOUNCED, Phase.BETTING)
 
-    def called_by(self, kind: Gathering) -> int | None:
+    def called_by(self, kind: CompetitionKind) -> int | None:
         """The id of the night or tournament, if it was one of that kind."""
         return self.occasion.id if self.occasion and self.occasion.kind is kind else None
 

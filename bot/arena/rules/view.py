@@ -2,18 +2,29 @@
 
 from dataclasses import dataclass
 
-from bot.arena.rules.actions import Banner, Move, Unranked
+from bot.arena.rules.actions import Move, Sponsorship, Unranked
 from bot.arena.rules.bets import Pool, pool_of
 from bot.arena.rules.events import Event
 from bot.arena.rules.fighter import Stats
 from bot.arena.rules.moves import hindrance, legal_moves
 from bot.arena.rules.payout import Outcome, Payment, fee_of, outcomes, payments
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rules.state import Combatant, Ending, Fight, Lasting, Occasion, Phase, Range, Spending, Tally, Terms
+from bot.arena.rules.state import (
+    ActiveStatus,
+    Combatant,
+    Competition,
+    CountResult,
+    Ending,
+    Fight,
+    Phase,
+    Range,
+    Spending,
+    Terms,
+)
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class FighterView:
     """A combatant as seen from the stands."""
 
     seat: int
@@ -25,7 +36,7 @@ class Figure:
     entrance: str
     victory: str
     titled: bool
-    banner: Banner | None
+    banner: Sponsorship | None
     has_posed: bool
     hp: int
     spec_count: int
@@ -33,7 +44,7 @@ class Figure:
     items_used: list[str]
     habits: tuple[str, ...]
     spending: Spending
-    lasting: tuple[Lasting, ...]
+    lasting: tuple[ActiveStatus, ...]
     standing: bool
     recovering: bool
     can_move: bool
@@ -49,7 +60,7 @@ class Secrets:
     seat: int
     sp: int | None
     missiles: int | None
-    tally: Tally | None
+    tally: CountResult | None
     specs: tuple[str, ...]
     move: Move | None
     pose: str
@@ -67,11 +78,11 @@ class FightView:
     phase: Phase
     is_introducing: bool
     round: int
-    figures: tuple[Figure, ...]
+    figures: tuple[FighterView, ...]
     ranges: tuple[tuple[Range, ...], ...]
     story: tuple[Event, ...]
     ending: Ending | None
-    occasion: Occasion | None
+    occasion: Competition | None
     fee: int
     takes_bets: bool
     pool: Pool
@@ -105,9 +116,9 @@ def view_of(fight: Fight, rules: Ruleset, viewer: int | None) -> FightView:
     )
 
 
-def _figure(fight: Fight, rules: Ruleset, combatant: Combatant) -> Figure:
+def _figure(fight: Fight, rules: Ruleset, combatant: Combatant) -> FighterView:
     fighting = fight.phase is Phase.FIGHTING
-    return Figure(
+    return FighterView(
         seat=combatant.seat,
         player=combatant.player,
         side=combatant.side,

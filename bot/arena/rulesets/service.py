@@ -9,13 +9,10 @@ from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from bot.arena.fighters import repo as fighter_repo
-from bot.arena.rules import ruleset
-from bot.arena.rules.caches import clear_ruleset_caches
-from bot.arena.rules.ruleset import Ruleset
+from bot.arena.rules.ruleset import Ruleset, clear_ruleset_caches
 from bot.arena.rulesets import repo
-from bot.arena.rulesets.compatibility import obstacles
-from bot.arena.rulesets.differences import Difference, differences
-from bot.arena.rulesets.file import RulesetRefused, source_from
+from bot.arena.rulesets.comparison import Difference, differences, obstacles
+from bot.arena.rulesets.parser import RulesetRefused, parse, source_from
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
@@ -34,7 +31,7 @@ _in_use: WeakValueDictionary[str, Ruleset] = WeakValueDictionary()
 
 def parsed(source: str) -> Ruleset:
     """The same object for as long as a server or a fight uses it, since much is cached under it."""
-    return _in_use.get(source) or _in_use.setdefault(source, ruleset.parse(source))
+    return _in_use.get(source) or _in_use.setdefault(source, parse(source))
 
 
 class Edition(NamedTuple):
@@ -160,7 +157,7 @@ def _read_file(file: str) -> tuple[str, Ruleset]:
 
 
 def _with_rules(source: str) -> tuple[str, Ruleset]:
-    return source, ruleset.parse(source)
+    return source, parse(source)
 
 
 def _require_unchanged(in_force: Edition, old_mark: str) -> None:

@@ -4,9 +4,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.arena.fighters import repo as fighter_repo
-from bot.arena.fighters.service import Fighter, active_fighter, owned_fighter, require_idle
+from bot.arena.fighters.rules import Fighter, require_idle
+from bot.arena.fighters.service import active_fighter, owned_fighter
 from bot.arena.ledger import repo as ledger_repo
-from bot.arena.rules.gear import fitted
+from bot.arena.ledger.rules import ARENA
+from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.shop.rules import Customer, Offer
@@ -44,11 +46,11 @@ class Shop:
             await fighter_repo.save(tx, fighter)
             ware = customer.entry(offer.ware).name
             await ledger_repo.transfer(
-                tx, server_id, fighter.id, ledger_repo.ARENA, offer.cost, offer.deal, at=self._clock(), ware=ware
+                tx, server_id, fighter.id, ARENA, offer.cost, offer.deal, at=self._clock(), ware=ware
             )
         return _admit(rules, fighter)
 
 
 def _admit(rules: Ruleset, fighter: Fighter) -> Visit:
     require_idle(fighter)
-    return Visit(fighter, Customer(rules, fitted(rules, fighter.build), fighter.rank_points, fighter.gold))
+    return Visit(fighter, Customer(rules, fit_to_rules(rules, fighter.build), fighter.rank_points, fighter.gold))

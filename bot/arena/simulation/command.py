@@ -1,15 +1,24 @@
-"""`critfizzle simulate`."""
+"""`critfizzle simulate`, and its table, JSON and heat map."""
 
+import json
 import sys
 from pathlib import Path
 
-from bot.arena.rules.ruleset import Rank, Ruleset, parse, standard_source
-from bot.arena.rulesets.file import MAX_FILE_SIZE, TooLarge, source_from
-from bot.arena.simulation import report
-from bot.arena.simulation.league import play_league
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from bot.arena.rules.ruleset import Rank, Ruleset, standard_source
+from bot.arena.rulesets.parser import MAX_FILE_SIZE, TooLarge, parse, source_from
+from bot.arena.simulation.league import League, Series, play_league
+from bot.arena.simulation.picture import can_letter, heat_map
 from bot.core.encoding import decode
 from bot.core.errors import Fatal
 from bot.core.names import compact
+
+_SHADES = ((0.65, "white on dark_red"), (0.55, "red"), (0.45, ""), (0.35, "blue"), (0, "white on dark_blue"))
+_WIDE_ENOUGH = 200
 
 
 def simulate(rules_file: Path | None, rank: str, fights: int, seed: int, picture: Path | None, as_json: bool) -> None:
@@ -19,12 +28,12 @@ def simulate(rules_file: Path | None, rank: str, fights: int, seed: int, picture
         raise Fatal(f"Cannot write {picture}: its folder does not exist.")
     league = play_league(source, rules, _rank(rules, rank), fights, seed)
     if as_json:
-        print(report.as_json(league))
+        print(as_json(league))
     else:
-        report.print_table(league)
+        print_table(league)
     if picture:
         try:
-            picture.write_bytes(report.as_heat_map(league))
+            picture.write_bytes(as_heat_map(league))
         except OSError as error:
             raise Fatal(f"Cannot write {picture}: {error.strerror}.") from None
         print(f"The heat map is in {picture}.", file=sys.stderr)
@@ -49,3 +58,38 @@ def _rank(rules: Ruleset, typed: str) -> Rank:
         names = ", ".join(rank.name for rank in rules.ranks)
         raise Fatal(f"There is no rank {typed}. Give a number from 1 to {len(rules.ranks)}, or one of: {names}.")
     return ranks[wanted]
+
+
+def as_json(league: League) -> str:
+    names = [class_.name for class_ in league.rules.classes.values()]
+    win_rate = {name: dict(zip(names, row, strict=True)) for name, row in zip(names, league.shares, strict=True)}
+    return json.dumps({"win_rate": win_rate, "median_rounds": league.median_rounds}, indent=2)
+
+
+def as_heat_map(league: League) -> bytes:
+    def label(name: str, noun: str, number: int) -> str:
+        return name if can_letter(name) else f"{noun} {number}"
+
+    names = [label(class_.name, "Class", number) for number, class_ in enumerate(league.rules.classes.values(), 1)]
+    rank = label(league.rank.name, "Rank", league.rules.ranks.index(league.rank) + 1)
+    return heat_map(f"{rank}: the row's wins in percent", names, league.shares)
+
+
+def print_table(league: League) -> None:
+    classes = league.rules.classes
+    table = Table("", "", box=box.SIMPLE_HEAD, padding=0, show_edge=False)
+    for heading in (*range(1, len(classes) + 1), "Field"):
+        table.add_column(str(heading), justify="right")
+    for number, (key, class_) in enumerate(classes.items(), 1):
+        cells = ["·" if other == key else _cell(league.between(key, other)) for other in classes]
+        table.add_row(str(number), Text(class_.name), *cells, _cell(league.against_field(key)))
+    console = Console(width=_WIDE_ENOUGH, markup=False, highlight=False)
+    fights = league.total.fights // len(league.pairings)
+    console.print(f"{league.rank.name}, {fights} fights a pairing. The row's wins in percent, with 95% margins:\n")
+    console.print(table)
+    console.print(f"\nDraws count half. The median fight lasts {league.median_rounds:g} rounds.")
+
+
+def _cell(series: Series) -> Text:
+    shade = next(style for least, style in _SHADES if series.share >= least)
+    return Text(f"{series.share * 100:.0f}±{series.margin * 100:.0f}", shade)

@@ -1,13 +1,135 @@
-"""Every class against every other, with the hard computer on both sides."""
+"""Plays fights between computer players under the real rules: one series, or every class against every other."""
 
-from dataclasses import dataclass
+import multiprocessing
+import signal
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import dataclass, field
+from functools import cache
 from itertools import combinations_with_replacement
+from random import Random
 from statistics import median
+from typing import TypeVar
 
-from bot.arena.rules.levelling import stock_fighter
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from bot.arena.computer import hard
+from bot.arena.rules.actions import Choose, Join, Move, MoveKind, Ready
+from bot.arena.rules.fighter import Entrant, stock_fighter
+from bot.arena.rules.game import Duel
 from bot.arena.rules.ruleset import Rank, Ruleset
-from bot.arena.simulation.runner import play_all
-from bot.arena.simulation.series import Contender, Series
+from bot.arena.rules.state import Fight, Terms
+from bot.arena.rules.view import FightView
+from bot.arena.rulesets.parser import parse
+
+Z_95 = 1.96
+Key = TypeVar("Key", bound=Hashable)
+BATCH = 250
+"""Large enough for the computer's forecasts to be reused, and small enough to keep every core busy to the end."""
+_parsed = cache(parse)
+
+
+@dataclass(frozen=True)
+class Contender:
+    entrant: Entrant
+    choose: Callable[[FightView, Random], Move] = hard.choose
+
+
+@dataclass
+class Series:
+    """From the side of the first contender."""
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    rounds: Counter[int] = field(default_factory=Counter)
+    moves: Counter[tuple[str, MoveKind, str]] = field(default_factory=Counter)
+    """Those of both contenders, by class, kind, and spell or spec."""
+
+    @property
+    def fights(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def share(self) -> float:
+        return (self.wins + self.draws / 2) / self.fights
+
+    @property
+    def margin(self) -> float:
+        """Half the width of Wilson's 95% interval."""
+        n, spread = self.fights, self.share * (1 - self.share)
+        return float(Z_95 * (spread * n + Z_95**2 / 4) ** 0.5 / (n + Z_95**2))
+
+    def mirrored(self) -> "Series":
+        return Series(self.losses, self.draws, self.wins, self.rounds, self.moves)
+
+    def __add__(self, other: "Series") -> "Series":
+        results = (self.wins + other.wins, self.draws + other.draws, self.losses + other.losses)
+        return Series(*results, self.rounds + other.rounds, self.moves + other.moves)
+
+
+def play_series(rules: Ruleset, contenders: tuple[Contender, Contender], seed: str, numbers: range) -> Series:
+    """Each fight's dice follow from the seed and its number, so a series can be split in any way."""
+    series = Series()
+    for number in numbers:
+        fight = _play_fight(Duel(rules), contenders, f"{seed}:{number}", series.moves)
+        assert fight.ending
+        series.wins += fight.ending.sides == (0,)
+        series.losses += fight.ending.sides == (1,)
+        series.draws += len(fight.ending.sides) != 1
+        series.rounds[fight.round] += 1
+    return series
+
+
+def _play_fight(
+    game: Duel, contenders: tuple[Contender, Contender], seed: str, moves: Counter[tuple[str, MoveKind, str]]
+) -> Fight:
+    chance, whim = Random(f"dice:{seed}").random, Random(f"moves:{seed}")
+
+    def die(sides: int) -> int:
+        return int(chance() * sides) + 1
+
+    fight = Fight(Terms(ranked=False))
+    for action in (Join(0, contenders[0].entrant), Join(1, contenders[1].entrant), Ready(0), Ready(1)):
+        fight, _ = game.apply(fight, action, die)
+    while not fight.ending:
+        player = game.awaited(fight)[0]
+        move = contenders[player].choose(game.view(fight, player), whim)
+        moves[contenders[player].entrant.stats.class_key, move.kind, move.key] += 1
+        fight, _ = game.apply(fight, Choose(player, move), die)
+    return fight
+
+
+def play_all(
+    source: str, pairs: Mapping[Key, tuple[Contender, Contender]], fights: int, seed: int
+) -> dict[Key, Series]:
+    """The results follow from the seed and the keys, however many cores there are."""
+    results = {key: Series() for key in pairs}
+    pool = ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn"), initializer=_leave_ctrl_c_to_parent)
+    try:
+        batches = {
+            pool.submit(_play_batch, source, pair, f"{seed}:{key}", range(fights)[start : start + BATCH]): key
+            for key, pair in pairs.items()
+            for start in range(0, fights, BATCH)
+        }
+        with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)) as progress:
+            bar = progress.add_task("Fights", total=fights * len(pairs))
+            for batch in as_completed(batches):
+                results[batches[batch]] += batch.result()
+                progress.advance(bar, batch.result().fights)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return results
+
+
+def _leave_ctrl_c_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _play_batch(source: str, pair: tuple[Contender, Contender], seed: str, numbers: range) -> Series:
+    return play_series(_parsed(source), pair, seed, numbers)
 
 
 @dataclass(frozen=True)

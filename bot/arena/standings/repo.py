@@ -1,31 +1,7 @@
 """Season ratings, the title's reigns, and the Discord roles given for rank."""
 
-from typing import NamedTuple
-
+from bot.arena.standings.rules import Rating, Reign
 from bot.db.protocols import Reader, Transaction, Value
-
-
-class Rating(NamedTuple):
-    season: int
-    member_id: int
-    fighter_id: int
-    rating: int
-    fights: int = 0
-    rivals: int = 0
-    name: str = ""
-    """The fighter's."""
-
-
-class Reign(NamedTuple):
-    id: int
-    fighter_id: int
-    began_at: int
-    ends_at: int
-    defences: int = 0
-    last_rival_id: int | None = None
-    name: str = ""
-    """The fighter's."""
-
 
 _BEST_FIRST = "rating DESC, fights DESC, member_id"
 

@@ -1,25 +1,37 @@
-"""The season's table and the hall of fame."""
+"""Season ratings, the title, the hall of fame, and Discord roles by rank."""
 
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
 from functools import partial
 
+from bot.arena.duels import repo as duel_repo
 from bot.arena.fighters import repo as fighter_repo
-from bot.arena.fighters.service import Fighter
+from bot.arena.fighters.rules import Fighter
+from bot.arena.rules.payout import Outcome, Result, is_early_forfeit
+from bot.arena.rules.ruleset import Ruleset
+from bot.arena.rules.state import Fight
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.standings import repo
-from bot.arena.standings.honours import title_holder
-from bot.arena.standings.repo import Rating as Rating
-from bot.arena.standings.repo import Reign as Reign
+from bot.arena.standings.rules import Rating, Reign
 from bot.arena.tournaments import repo as tournaments
 from bot.arena.tournaments.rules import Tournament
 from bot.core.clock import Clock
 from bot.core.paging import Page, fetch_page
+from bot.db.ids import new_id
+from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
+from bot.matches.ratings import STARTING_RATING, rating_change
 from bot.matches.seasons import season_at, season_start
+from bot.scheduler.outbox import RankChanged, queue
+from bot.servers.settings.service import ServerSettings, Settings
 
 NAMED_IN_EACH = 5
 MIN_RIVALS = 2
 """To win a season."""
+SwapRole = Callable[[int, int | None, int | None], Awaitable[bool]]
+"""Takes a member, the role to take away and the role to give. Returns whether it was done."""
+DAY = 86_400
+_SCORES = {Result.WIN: 1, Result.DRAW: 0.5, Result.LOSS: 0}
 
 
 @dataclass(frozen=True)
@@ -65,3 +77,92 @@ class Standings:
             tournaments=[held.state for held in await tournaments.won(db, server_id, NAMED_IN_EACH)],
             top_ranked=[fighter for fighter in best if fighter.rank_points >= top.points],
         )
+
+
+class RankRoles:
+    def __init__(self, store: Store, rulebook: Rulebook, settings: Settings) -> None:
+        self._store = store
+        self._rulebook = rulebook
+        self._settings = settings
+
+    async def assign(self, server_id: int, rank: int, role_id: int | None) -> ServerSettings:
+        """With no role, the rank has none of its own."""
+
+        def edit(old: ServerSettings) -> ServerSettings:
+            others = {key: role for key, role in old.rank_roles.items() if key != rank}
+            return replace(old, rank_roles=others | ({rank: role_id} if role_id else {}))
+
+        changed = await self._settings.change(server_id, edit)
+        async with self._store.transaction(server_id) as tx:
+            for member in await fighter_repo.owners(tx, server_id):
+                await queue(tx, server_id, RankChanged(member))
+        return changed
+
+    async def sync(self, server_id: int, member: int, swap: SwapRole) -> None:
+        db, roles = self._store.reader, (await self._settings.of(server_id)).rank_roles
+        given, due = await repo.rank_role(db, server_id, member), None
+        if roles:
+            rules, owned = await self._rulebook.of(server_id), await fighter_repo.ever_owned_by(db, server_id, member)
+            rank = max((rules.rank(one.rank_points) for one in owned if one.retired_at is None), default=-1)
+            due = roles.get(max((key for key in roles if key <= rank), default=-1))
+        if due != given and await swap(member, given, due):
+            async with self._store.transaction(server_id) as tx:
+                await repo.save_rank_role(tx, server_id, member, due)
+                if due and not await fighter_repo.ever_owned_by(
+                    tx, server_id, member
+                ):  # They deleted their data meanwhile.
+                    await queue(tx, server_id, RankChanged(member))
+
+
+async def rating_of(db: Reader, server_id: int, member: int, now: int) -> Rating:
+    season = season_at(now)
+    return await repo.rating(db, server_id, season, member) or Rating(season, member, 0, STARTING_RATING)
+
+
+async def rate(tx: Transaction, server_id: int, fight: Fight, decided: list[Outcome], now: int) -> None:
+    one, other = [await rating_of(tx, server_id, each.player, now) for each in fight.combatants]
+    met = [await duel_repo.meetings(tx, server_id, each.member_id, season_start(one.season)) for each in (one, other)]
+    change = rating_change(one.rating, other.rating, _SCORES[decided[0].result], met[0][other.member_id] - 1)
+    for old, combatant, rivals, gain in zip((one, other), fight.combatants, met, (change, -change), strict=True):
+        assert combatant.entrant.fighter_id
+        new = Rating(old.season, old.member_id, combatant.entrant.fighter_id, old.rating + gain, old.fights + 1)
+        await repo.save_rating(tx, server_id, new._replace(rivals=len(rivals)))
+
+
+async def title_holder(db: Reader, server_id: int, now: int) -> Reign | None:
+    reign = await repo.last_reign(db, server_id)
+    return reign if reign and reign.ends_at > now else None
+
+
+async def award_title(tx: Transaction, server_id: int, rules: Ruleset, fighter_id: int, now: int) -> None:
+    await repo.save_reign(tx, server_id, Reign(new_id(), fighter_id, now, now + rules.limits.title_days * DAY))
+
+
+async def vacate_title(tx: Transaction, fighter: Fighter, now: int) -> None:
+    reign = await title_holder(tx, fighter.server_id, now)
+    if reign and reign.fighter_id == fighter.id:
+        await repo.save_reign(tx, fighter.server_id, reign._replace(ends_at=now))
+
+
+async def contest_title(
+    tx: Transaction, server_id: int, rules: Ruleset, fight: Fight, decided: list[Outcome], now: int
+) -> None:
+    """Every ranked duel of the holder is for the title, even if the time to defend it runs out in mid-fight."""
+    reign = await repo.last_reign(tx, server_id) if any(one.entrant.titled for one in fight.combatants) else None
+    holder = next((one for one in fight.combatants if reign and one.entrant.fighter_id == reign.fighter_id), None)
+    if not (reign and holder):
+        return
+    rival, result = fight.combatants[1 - holder.seat], decided[holder.seat].result
+    assert rival.entrant.fighter_id
+    if result is Result.LOSS:
+        await repo.save_reign(tx, server_id, reign._replace(ends_at=now))
+        # Winning it straight back gains no time, or two friends could pass it to and fro for ever.
+        won_back = not reign.defences and rival.player == reign.last_rival_id
+        ends_at = max(reign.ends_at, now) if won_back else now + rules.limits.title_days * DAY
+        taken = Reign(new_id(), rival.entrant.fighter_id, now, ends_at, last_rival_id=holder.player)
+        await repo.save_reign(tx, server_id, taken)
+    # One obliging friend cannot keep a reign alive.
+    elif result is Result.WIN and rival.player != reign.last_rival_id and not is_early_forfeit(fight, rules):
+        ends_at = now + rules.limits.title_days * DAY
+        defended = reign._replace(ends_at=ends_at, defences=reign.defences + 1, last_rival_id=rival.player)
+        await repo.save_reign(tx, server_id, defended)

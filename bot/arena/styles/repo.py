@@ -1,16 +1,9 @@
 """Fighters' portraits and lines."""
 
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
 
+from bot.arena.fighters.rules import Style
 from bot.db.protocols import Reader, Transaction
-
-
-@dataclass(frozen=True, slots=True)
-class Style:
-    entrance: str = ""
-    victory: str = ""
-    portrait: bytes = b""
 
 
 async def get(db: Reader, fighter_id: int) -> Style:

@@ -1,9 +1,9 @@
 """Giving a fighter a portrait, an entrance line and a victory line."""
 
-from bot.arena.fighters.service import Fighter, owned_fighter, require_idle
+from bot.arena.fighters.rules import Fighter, Style, require_idle
+from bot.arena.fighters.service import owned_fighter
 from bot.arena.styles import repo
 from bot.arena.styles.picture import portrait_of
-from bot.arena.styles.repo import Style as Style
 from bot.core.errors import Refusal
 from bot.core.names import key, tidy
 from bot.core.workers.pool import Workers

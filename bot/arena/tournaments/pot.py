@@ -1,6 +1,6 @@
 """A tournament's fees. They are held under its own id, and its prizes come only from them."""
 
-from bot.arena.fighters.service import return_windfall
+from bot.arena.fighters.service import return_gold_to_arena
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.tournaments import repo
 from bot.arena.tournaments.repo import Held
@@ -22,7 +22,7 @@ async def refund(tx: Transaction, held: Held, entry: Entry, gold: int, now: int)
 async def pay(tx: Transaction, held: Held, entry: Entry, gold: int, reason: str, now: int) -> None:
     await ledger_repo.transfer(tx, held.server_id, held.id, entry.fighter_id, gold, reason, at=now)
     if is_stand_in(entry.member):
-        await return_windfall(tx, held.server_id, entry.fighter_id, now)
+        await return_gold_to_arena(tx, held.server_id, entry.fighter_id, now)
 
 
 async def call_off(tx: Transaction, held: Held, reason: str, now: int) -> None:

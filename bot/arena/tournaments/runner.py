@@ -5,14 +5,15 @@ from itertools import count
 
 from bot.arena.duels.admission import Admission
 from bot.arena.fighters import repo as fighter_repo
-from bot.arena.fighters.service import Fighter, known_fighter
+from bot.arena.fighters.rules import Fighter
+from bot.arena.fighters.service import known_fighter
 from bot.arena.moderation import repo as moderation_repo
 from bot.arena.rules.actions import Unranked
 from bot.arena.rules.payout import are_near_in_rank
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rules.state import Gathering, How, Occasion
+from bot.arena.rules.state import Competition, CompetitionKind, EndingKind
 from bot.arena.rulesets.service import Rulebook
-from bot.arena.standings.honours import rating_of
+from bot.arena.standings.service import rating_of
 from bot.arena.tournaments import pot, repo
 from bot.arena.tournaments.brackets import Bracket
 from bot.arena.tournaments.repo import Held
@@ -128,11 +129,11 @@ class TournamentRunner:
                 bracket.draw(tie)
             elif ending.sides:
                 bracket.win(tie, tie.seeds[ending.sides[0]])
-            elif ending.how is How.WITHDRAWN:
+            elif ending.how is EndingKind.WITHDRAWN:
                 bracket.walk_over(tie, [seed for seed, one in seats if one.player != ending.by])
-            elif ending.how is How.EXPIRED:
+            elif ending.how is EndingKind.EXPIRED:
                 bracket.walk_over(tie, [seed for seed, one in seats if one.ready])
-            elif ending.how is How.ABANDONED:
+            elif ending.how is EndingKind.ABANDONED:
                 bracket.walk_over(tie, [])
             # A match that a host has cancelled is fought again.
 
@@ -175,7 +176,7 @@ class TournamentRunner:
         elif met[other.owner_id] >= rules.limits.ranked_fights:
             unranked = Unranked.MET_TOO_OFTEN
         ring = next(number for number in count(1) if number not in state.rings)
-        occasion = Occasion(Gathering.TOURNAMENT, held.id, state.round_name(tie))
+        occasion = Competition(CompetitionKind.TOURNAMENT, held.id, state.round_name(tie))
         booking.match_id = await self._rings.call(tx, ring, pair, state.charter.terms, occasion, unranked)
         state.rings[ring] = booking
 

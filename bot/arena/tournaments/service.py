@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 
 from bot.arena.duels.admission import require_unbarred
-from bot.arena.fighters.service import active_fighter, require_idle
-from bot.arena.moderation.host_log import Act, Host, log_act
+from bot.arena.fighters.rules import require_idle
+from bot.arena.fighters.service import active_fighter
+from bot.arena.moderation.host_log import log_act
+from bot.arena.moderation.rules import Act, Host
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rules.state import Gathering
+from bot.arena.rules.state import CompetitionKind
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.tournaments import pot, repo
 from bot.arena.tournaments.picture import bracket_picture
@@ -95,7 +97,8 @@ class Tournaments:
             held = Held(new_id(), host.server_id, Tournament(charter, now + minutes * 60, stage))
             await repo.save(tx, held)
             await save_venue(
-                tx, Venue(held.id, host.server_id, Gathering.TOURNAMENT, place.channel_id, place.parent_id, host.id)
+                tx,
+                Venue(held.id, host.server_id, CompetitionKind.TOURNAMENT, place.channel_id, place.parent_id, host.id),
             )
             return await log_act(tx, host, f"called the tournament {charter.name}, at {charter.fee} gp", now)
 

@@ -6,10 +6,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from bot.arena.moderation import repo as moderation_repo
+from bot.arena.moderation.rules import Act
 from bot.arena.nights.service import Nights
 from bot.arena.nights.view import Hour, NightView
-from bot.arena.rules.state import Gathering
-from bot.arena.standings.rank_roles import RankRoles
+from bot.arena.rules.state import CompetitionKind
+from bot.arena.standings.service import RankRoles
 from bot.arena.tournaments.rules import Stage
 from bot.arena.tournaments.service import Tournaments, TournamentView
 from bot.arena.venues.publisher import EventPublisher
@@ -163,7 +164,7 @@ class OutboxSender:
 
     async def _show_board(self, venue: Venue, publisher: EventPublisher) -> bool:
         """Returns whether this was its last state."""
-        source = self._nights if venue.kind is Gathering.NIGHT else self._tournaments
+        source = self._nights if venue.kind is CompetitionKind.NIGHT else self._tournaments
         board, now = await source.view(venue.server_id, venue.id), self._clock()
         shown, again_at = self._shown.pop(venue.id, (None, now))
         if isinstance(board, TournamentView):
@@ -201,9 +202,7 @@ class OutboxSender:
                 continue
             async with self._store.transaction(server_id) as tx:
                 if [act.what for act in await moderation_repo.acts(tx, server_id, 0, 1, 0)] != [gap.explanation]:
-                    await moderation_repo.record(
-                        tx, server_id, moderation_repo.Act(self._clock(), None, gap.explanation)
-                    )
+                    await moderation_repo.record(tx, server_id, Act(self._clock(), None, gap.explanation))
                 if venue:
                     venue.gaps_named.append(gap)
                     await save_venue(tx, venue)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from bot.arena.duels.admission import Admission, sponsors
 from bot.arena.duels.match_type import DuelMatchType, fight_in
 from bot.arena.fighters import repo as fighter_repo
-from bot.arena.fighters.service import Fighter
+from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.actions import Action, CallOff, Join, Unranked
-from bot.arena.rules.state import Fight, Gathering, Occasion, Phase, Terms
+from bot.arena.rules.state import Competition, CompetitionKind, Fight, Phase, Terms
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.venues.venue import venues_of
 from bot.db.ids import new_id
@@ -72,7 +72,7 @@ class Rings:
         ring: int,
         pair: Sequence[Fighter],
         terms: Terms,
-        occasion: Occasion,
+        occasion: Competition,
         unranked: Unranked | None = None,
     ) -> int:
         """Both must be free. Their sparring and their unanswered challenges end. Returns the match's id."""
@@ -84,7 +84,7 @@ class Rings:
         actions: list[Action] = [
             Join(one.owner_id, await self._admission.entrant(tx, edition.rules, one), unranked) for one in pair
         ]
-        if occasion.kind is Gathering.NIGHT:
+        if occasion.kind is CompetitionKind.NIGHT:
             actions += await sponsors(tx, edition.rules, pair)
         ref, place = MatchRef(server_id, new_id()), Placement(venue.channel_id, venue.parent_id)
         match = await self._records.create(

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from pydantic import TypeAdapter
 
-from bot.arena.rules.state import Gathering
+from bot.arena.rules.state import CompetitionKind
 from bot.db.protocols import Reader, Transaction
 from bot.matches.repo import Placement
 from bot.scheduler import repo as scheduler_repo
@@ -43,7 +43,7 @@ class Venue:
 
     id: int
     server_id: int
-    kind: Gathering
+    kind: CompetitionKind
     channel_id: int
     parent_id: int | None
     """Of the channel, if that is itself a thread."""

@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.arena.duels.replays import GAME
-from bot.arena.fighters.service import NoFighter
+from bot.arena.fighters.rules import NoFighter
 from bot.arena.rules.actions import Withdraw
 from bot.arena.rules.seating import MAX_GROUP_SIZE
 from bot.arena.rules.state import Terms

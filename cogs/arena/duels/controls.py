@@ -2,9 +2,9 @@
 
 from discord import ButtonStyle
 
-from bot.arena.fighters.service import Busy
+from bot.arena.fighters.rules import Busy
 from bot.arena.rules.actions import MAX_POSE_LENGTH, Choose, Forfeit, Move, Pose, Ready, Start, Withdraw
-from bot.arena.rules.state import Gathering, Phase
+from bot.arena.rules.state import CompetitionKind, Phase
 from bot.arena.rules.view import FightView
 from bot.core.errors import Refusal
 from bot.core.names import tidy
@@ -170,7 +170,7 @@ async def ask_to_quit(interaction: Interaction, ref: MatchRef) -> None:
         raise Refusal("That fight is over.")
     if not own.standing:
         raise Refusal(f"{own.stats.name} is already out of this fight, and is free once the others have finished it.")
-    in_tournament = match.view.occasion and match.view.occasion.kind is Gathering.TOURNAMENT
+    in_tournament = match.view.occasion and match.view.occasion.kind is CompetitionKind.TOURNAMENT
     if match.view.phase is Phase.FIGHTING:
         loss = "Your fee is gone." if match.view.terms.is_group else "It counts as a loss, and your fee is gone."
         cost = "You lose the match." if in_tournament else loss if match.view.ranked else "Sparring costs you nothing."
@@ -183,5 +183,5 @@ async def ask_to_quit(interaction: Interaction, ref: MatchRef) -> None:
 
 
 def _way_to_the_fight(busy: Busy) -> Card:
-    show = button("Show the fight", address("duel.show", busy.match.id), ButtonStyle.primary)
-    return Card(plain(str(busy)), rows=[[show, button("Leave it", address("duel.quit", busy.match.id))]])
+    show = button("Show the fight", address("duel.show", busy.match_id), ButtonStyle.primary)
+    return Card(plain(str(busy)), rows=[[show, button("Leave it", address("duel.quit", busy.match_id))]])

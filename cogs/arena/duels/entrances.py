@@ -1,7 +1,7 @@
 """How fighters are introduced, and how a winner takes the applause. Each comes with a portrait for each section."""
 
 from bot.arena.rules.payout import Result
-from bot.arena.rules.view import FightView, Figure
+from bot.arena.rules.view import FighterView, FightView
 from bot.matches.game import is_computer
 from bot.matches.presenter import Snapshot
 from cogs.arena.duels.scoreboard import team_mark
@@ -46,7 +46,7 @@ def victory_speeches(match: Snapshot[FightView]) -> tuple[list[str], list[Pictur
     return words, [_face(match, figure) for figure in styled]
 
 
-def _face(match: Snapshot[FightView], figure: Figure) -> Picture | None:
+def _face(match: Snapshot[FightView], figure: FighterView) -> Picture | None:
     return portrait(figure.stats.name, match.portraits.get(figure.seat))
 
 

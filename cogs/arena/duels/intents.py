@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.arena.duels.service import Crossed
-from bot.arena.fighters.service import Busy
+from bot.arena.fighters.rules import Busy
 from bot.arena.rules.actions import Withdraw
 from bot.arena.rules.state import Phase, Terms
 from bot.arena.rules.view import FightView
@@ -156,7 +156,7 @@ async def _accept(
             await accept()
         except Busy as busy:
             # Whoever accepts a challenge has no more use for an unanswered one of their own.
-            own = await services.matches.look(busy.match)
+            own = await services.matches.look(MatchRef(ref.server_id, busy.match_id))
             if own.view.phase is not Phase.CHALLENGE:
                 raise
             await services.matches.act(own.ref, own.step, Withdraw(member), BoardPresenter(interaction.client.boards))

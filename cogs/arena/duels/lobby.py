@@ -4,8 +4,8 @@ from discord import ButtonStyle
 
 from bot.arena.rules.actions import Unranked
 from bot.arena.rules.seating import MIN_GROUP_SIZE
-from bot.arena.rules.state import Gathering, Terms
-from bot.arena.rules.view import FightView, Figure
+from bot.arena.rules.state import CompetitionKind, Terms
+from bot.arena.rules.view import FighterView, FightView
 from bot.matches.presenter import Snapshot
 from cogs.arena.duels.bet_pool import bet_buttons, odds
 from cogs.arena.duels.entrances import introductions
@@ -62,7 +62,7 @@ def announcement(match: Snapshot[FightView], deadline: str) -> Card:
     waiting = [figure for figure in view.figures if not figure.ready]
     introduced, faces = introductions(match)
     leave, note = button("Cancel", control_id(match, "cancel")), f"Until then, cancelling is free. Expires {deadline}."
-    if view.occasion and view.occasion.kind is Gathering.TOURNAMENT:
+    if view.occasion and view.occasion.kind is CompetitionKind.TOURNAMENT:
         leave, note = button("Concede", address("duel.quit", match.ref.id)), f"It is a walkover {deadline}."
     text = paragraphs(
         introduced,
@@ -91,7 +91,7 @@ def conditions(terms: Terms, roleplay_round: int) -> str:
     return f"Conditions: {', '.join(named)}." if named else ""
 
 
-def _presented(view: FightView, figure: Figure) -> str:
+def _presented(view: FightView, figure: FighterView) -> str:
     return f"{bold(figure.stats.name)}, {standing_text(view.rules, figure.stats.class_key, figure.stats.rank_points)}"
 
 
@@ -111,7 +111,7 @@ def _stakes(view: FightView) -> str:
         Unranked.MET_TOO_OFTEN: f" {'Two of you' if view.terms.is_group else 'You two'} have had your {had}.",
         Unranked.RANKS_APART: " The ranks are far apart, so it is levelled.",
     }[view.unranked]
-    if view.occasion and view.occasion.kind is Gathering.TOURNAMENT:
+    if view.occasion and view.occasion.kind is CompetitionKind.TOURNAMENT:
         return f"**Tournament match**: {'a knockout earns' if view.ranked else 'it earns no'} bonus points.{why}"
     if not view.ranked:
         return f"**Sparring**: nothing is won, lost or used up.{why}"
@@ -120,7 +120,7 @@ def _stakes(view: FightView) -> str:
     return f"**Ranked**: {view.fee} gp to enter, {view.rules.economy.purse} gp to the winner."
 
 
-def _fee_note(view: FightView, figure: Figure) -> str:
+def _fee_note(view: FightView, figure: FighterView) -> str:
     name, banner = plain(figure.stats.name), figure.banner
     if not view.fee:
         return ""

@@ -4,7 +4,7 @@ import random
 
 from discord import ButtonStyle
 
-from bot.arena.fighters.service import NoFighter
+from bot.arena.fighters.rules import NoFighter
 from bot.arena.rules.ruleset import FighterClass, Ruleset
 from bot.arena.rules.state import Terms
 from bot.core import names

@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from bot.arena.rules.actions import Move, MoveKind
 from bot.arena.rules.moves import NEEDS_CAST_ROLL, effects_of
 from bot.arena.rules.seating import NOT_YOUR_FIGHT
-from bot.arena.rules.view import FightView, Figure, Secrets
+from bot.arena.rules.view import FighterView, FightView, Secrets
 from bot.core.errors import Refusal
 from bot.matches.presenter import Snapshot
 from cogs.arena.rulesets.describe import effects_text, move_text, spec_text, status_text
@@ -57,7 +57,7 @@ def _open_moves(own: Secrets) -> list[Move]:
     return list(dict.fromkeys(aimed(move, None) for move in own.moves))
 
 
-def targets(view: FightView, move: Move) -> list[Figure]:
+def targets(view: FightView, move: Move) -> list[FighterView]:
     """The opponents to choose from: none for a move that needs no target, or that cannot be made."""
     effects = effects_of(view.rules, move)
     if effects and not (effects.offensive or effects.step or effects.needs == "won_initiative"):

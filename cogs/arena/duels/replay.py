@@ -6,8 +6,8 @@ from discord import ButtonStyle
 
 from bot.arena.duels.replays import Replay
 from bot.arena.rules.payout import Result
-from bot.arena.rules.state import How
-from bot.arena.rules.view import Figure
+from bot.arena.rules.state import EndingKind
+from bot.arena.rules.view import FighterView
 from bot.core.drawing.palette import marker_for
 from cogs.arena.duels.narration import narrate
 from cogs.arena.duels.scoreboard import billing
@@ -19,7 +19,11 @@ from cogs.matches.archive import export_button, verify_button
 
 SHOW_ROUND = "replay.round"
 SHOW_SUMMARY = "replay.summary"
-_HOW = {How.KNOCKOUT: " by a knockout", How.DOUBLE_KNOCKOUT: " in a double knockout", How.FORFEIT: " by forfeit"}
+_HOW = {
+    EndingKind.KNOCKOUT: " by a knockout",
+    EndingKind.DOUBLE_KNOCKOUT: " in a double knockout",
+    EndingKind.FORFEIT: " by forfeit",
+}
 
 
 def summary_card(replay: Replay, chart: bytes | None) -> Card:
@@ -59,11 +63,11 @@ def round_card(replay: Replay, number: int) -> Card:
     return Card(text, billing(view), Colour.INFO, f"Round {number} of {last}", [row])
 
 
-def _named(figure: Figure) -> str:
+def _named(figure: FighterView) -> str:
     return f"{marker_for(figure.seat).emoji} {bold(figure.stats.name)}"
 
 
-def _health(figure: Figure, before: int, after: int) -> str:
+def _health(figure: FighterView, before: int, after: int) -> str:
     change = f" ({signed(after - before)})" if after != before else ""
     return f"{_named(figure)}\n{bar(after, figure.stats.hp)} **{max(after, 0)}**/{figure.stats.hp}{change}"
 
@@ -73,7 +77,7 @@ def _outcome(replay: Replay) -> str:
     assert view.ending
     when = f"after {counted(len(replay.rounds), 'round')}" if replay.rounds else "before the first round"
     if not view.outcomes:
-        return f"{'Cancelled' if view.ending.how is How.CALLED_OFF else 'Abandoned'} {when}."
+        return f"{'Cancelled' if view.ending.how is EndingKind.CALLED_OFF else 'Abandoned'} {when}."
     winners = [bold(one.stats.name) for one in view.figures if view.outcomes[one.seat].result is Result.WIN]
     return f"🏆 {listed(winners)} won{_HOW.get(view.ending.how, '')} {when}." if winners else f"A draw {when}."
 

@@ -3,8 +3,8 @@
 from discord import ButtonStyle
 
 from bot.arena.rules.payout import Result
-from bot.arena.rules.state import Ending, Gathering, How
-from bot.arena.rules.view import FightView, Figure
+from bot.arena.rules.state import CompetitionKind, Ending, EndingKind
+from bot.arena.rules.view import FighterView, FightView
 from bot.matches.game import is_computer
 from bot.matches.presenter import Snapshot
 from cogs.arena.duels.bet_pool import winnings
@@ -54,13 +54,17 @@ def decided(match: Snapshot[FightView]) -> Card:
 def undecided(match: Snapshot[FightView]) -> Card:
     view, ending = match.view, match.view.ending
     assert ending
-    if ending.how is How.LISTED:
+    if ending.how is EndingKind.LISTED:
         text = f"**{billing(view)}** is fight **{ending.number}** on tonight's list.\n-# I will call you to a ring."
         return Card(text, colour=Colour.CALL)
     cost = "The fees are refunded." if view.payments else "" if view.round else "It cost nothing."
-    if view.occasion and view.occasion.kind is Gathering.TOURNAMENT:
-        came = ending.how is How.WITHDRAWN or (ending.how is How.EXPIRED and any(one.ready for one in view.figures))
-        cost = "" if ending.how is How.CALLED_OFF else "That is a walkover." if came else "Neither wins the match."
+    if view.occasion and view.occasion.kind is CompetitionKind.TOURNAMENT:
+        came = ending.how is EndingKind.WITHDRAWN or (
+            ending.how is EndingKind.EXPIRED and any(one.ready for one in view.figures)
+        )
+        cost = (
+            "" if ending.how is EndingKind.CALLED_OFF else "That is a walkover." if came else "Neither wins the match."
+        )
     text = paragraphs(f"{_why_not(view, ending)} {cost}".strip(), winnings(view))
     if view.round:
         return Card(text, "", Colour.PAST, dice_proof(match))
@@ -70,11 +74,11 @@ def undecided(match: Snapshot[FightView]) -> Card:
 
 def _why_not(view: FightView, ending: Ending) -> str:
     names = {figure.player: bold(figure.stats.name) for figure in view.figures}
-    if ending.how is How.CALLED_OFF:
+    if ending.how is EndingKind.CALLED_OFF:
         return f"{'The challenge' if len(names) == 1 else f'**{billing(view)}**'} is off. {plain(ending.reason)}"
-    if ending.how is How.ABANDONED:
+    if ending.how is EndingKind.ABANDONED:
         return f"Nobody moved for {counted(view.rules.limits.lapses, 'round')}, so the fight is off."
-    if ending.how is How.WITHDRAWN:
+    if ending.how is EndingKind.WITHDRAWN:
         return f"{names[ending.by]} called it off." if ending.by in names else "The challenge was declined."
     if len(view.figures) == view.terms.seats:
         return f"{listed([names[one.player] for one in view.figures if not one.ready])} did not press Ready in time."
@@ -86,7 +90,7 @@ def _why_not(view: FightView, ending: Ending) -> str:
 def _back_to_the_occasion(view: FightView) -> Control | None:
     if view.occasion is None:
         return None
-    if view.occasion.kind is Gathering.NIGHT:
+    if view.occasion.kind is CompetitionKind.NIGHT:
         return button("Pair me again", PAIR_ME, ButtonStyle.primary)
     return button("Bracket", address(BRACKET, view.occasion.id), ButtonStyle.primary)
 
@@ -112,15 +116,17 @@ def _vote_buttons(match: Snapshot[FightView]) -> list[Control]:
 
 
 def _is_early_forfeit(view: FightView) -> bool:
-    return bool(view.ending and view.ending.how is How.FORFEIT and view.round < view.rules.economy.purse_from_round)
+    return bool(
+        view.ending and view.ending.how is EndingKind.FORFEIT and view.round < view.rules.economy.purse_from_round
+    )
 
 
 def _verdict(view: FightView, ending: Ending, drawn: bool) -> str:
-    if ending.how is How.DOUBLE_KNOCKOUT:
+    if ending.how is EndingKind.DOUBLE_KNOCKOUT:
         return f"{'All' if view.terms.is_group else 'Both'} are down, " + (
             "and equally far." if drawn else "so the less hurt wins."
         )
-    if ending.how is How.OUT_OF_ROUNDS:
+    if ending.how is EndingKind.OUT_OF_ROUNDS:
         shares = "their shares of hit points are equal" if drawn else "the larger share of hit points wins"
         return f"After {view.round} rounds, {shares}."
     if view.fee and _is_early_forfeit(view):
@@ -137,7 +143,7 @@ def _title_news(view: FightView) -> str:
     return f"👑 {bold(holder.stats.name)} keeps the title."
 
 
-def _reward(view: FightView, figure: Figure) -> str:
+def _reward(view: FightView, figure: FighterView) -> str:
     rules, before, points = view.rules, figure.stats.rank_points, view.outcomes[figure.seat].points
     paid = [payment for payment in view.payments if payment.seat == figure.seat]
     net = sum(payment.gold for payment in paid if not payment.sponsored)

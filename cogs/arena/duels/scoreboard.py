@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from bot.arena.rules.state import Range
-from bot.arena.rules.view import FightView, Figure
+from bot.arena.rules.view import FighterView, FightView
 from bot.matches.game import is_computer
 from cogs.core.text import at_most, bar, bold, listed, plain
 
@@ -17,11 +17,11 @@ def billing(view: FightView) -> str:
     return "Free-for-all" if view.terms.is_group else " vs ".join(plain(one.stats.name) for one in view.figures)
 
 
-def team_mark(view: FightView, figure: Figure) -> str:
+def team_mark(view: FightView, figure: FighterView) -> str:
     return f"{TEAMS[figure.side][0]} " if view.terms.teams else ""
 
 
-def members_among(figures: list[Figure]) -> list[int]:
+def members_among(figures: list[FighterView]) -> list[int]:
     return [figure.player for figure in figures if not is_computer(figure.player)]
 
 
@@ -55,13 +55,13 @@ def health(view: FightView) -> str:
     return "\n".join([score(view), *bars] if view.story and not view.terms.is_group else bars)
 
 
-def _mark(view: FightView, figure: Figure) -> str:
+def _mark(view: FightView, figure: FighterView) -> str:
     if view.ending:
         return ""
     return "💀 " if not figure.standing else "✅ " if figure.has_chosen else "⏳ " if figure.can_move else "💫 "
 
 
-def _condition(view: FightView, figure: Figure) -> str:
+def _condition(view: FightView, figure: FighterView) -> str:
     if view.ending or not figure.standing:
         return ""
     notes = [

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.arena.fighters.service import Fighter
+from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.fighter import Build, kit_of, missiles_left
 from bot.arena.rules.gear import missiles_missing
 from bot.arena.rules.ruleset import Ruleset

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.arena.fighters.service import Fighter, NoFighter, require_idle
+from bot.arena.fighters.rules import Fighter, NoFighter, require_idle
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.styles.service import MAX_LINE_LENGTH
 from bot.core import names

@@ -1,6 +1,6 @@
 """How a ledger looks, for a fighter or a guild."""
 
-from bot.arena.fighters.service import Line
+from bot.arena.ledger.rules import LedgerLine
 from bot.core.paging import Page
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.pages import page_label
@@ -30,11 +30,11 @@ REASONS = {
 }
 
 
-def ledger_card(owner: str, balance: str, page: Page[Line], pager: list[Control]) -> Card:
+def ledger_card(owner: str, balance: str, page: Page[LedgerLine], pager: list[Control]) -> Card:
     lines = [f"**{signed(line.change)}** {_what_for(line)} · <t:{line.at}:d>" for line in page.items]
     text = paragraphs(f"Now {balance}", "\n".join(lines) or "No gold has moved yet.")
     return Card(text, f"The ledger of {plain(owner)}", Colour.INFO, page_label(page), [pager])
 
 
-def _what_for(line: Line) -> str:
+def _what_for(line: LedgerLine) -> str:
     return REASONS[line.reason] + (f" {plain(line.ware)}" if line.ware else "")

@@ -4,9 +4,10 @@ import json
 
 from discord import ButtonStyle
 
-from bot.arena.fighters.service import Fighter, Line
+from bot.arena.fighters.rules import Fighter
+from bot.arena.ledger.rules import LedgerLine
 from bot.arena.rules.fighter import Stats, missiles_left, stats_of
-from bot.arena.rules.gear import fitted
+from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rules.ruleset import FULL_MIGHT, Ruleset
 from bot.core.paging import Page
 from cogs.arena.duels.entrances import portrait
@@ -24,7 +25,7 @@ EXPORT_FORMAT = 1
 
 
 def _stats(rules: Ruleset, fighter: Fighter) -> Stats:
-    return stats_of(rules, fighter.name, fitted(rules, fighter.build), fighter.rank_points)
+    return stats_of(rules, fighter.name, fit_to_rules(rules, fighter.build), fighter.rank_points)
 
 
 def _record(fighter: Fighter) -> str:
@@ -35,7 +36,7 @@ def sheet(
     rules: Ruleset, fighter: Fighter, face: bytes = b"", *, secrets: bool, guild: str = "", titled: bool = False
 ) -> Card:
     """Only with `secrets` are the items named."""
-    build, stats = fitted(rules, fighter.build), _stats(rules, fighter)
+    build, stats = fit_to_rules(rules, fighter.build), _stats(rules, fighter)
     kit = [f"Spells: {plain(', '.join(rules.spells[key].name for key in stats.spells))}"] if stats.spells else []
     if stats.powers:
         kit.append(f"Powers: {specs_text(rules, stats.powers)}")
@@ -89,12 +90,12 @@ def spending(rules: Ruleset, fighter: Fighter) -> Card:
     return Card("\n".join([left, *lines]), plain(fighter.name), Colour.INFO, rows=[row] if points else [])
 
 
-def ledger(fighter: Fighter, page: Page[Line]) -> Card:
+def ledger(fighter: Fighter, page: Page[LedgerLine]) -> Card:
     return ledger_card(fighter.name, purse_text(fighter), page, pager(page, "fighter.ledger", fighter.id))
 
 
 def export(rules: Ruleset, fighter: Fighter) -> Card:
-    build, stats = fitted(rules, fighter.build), _stats(rules, fighter)
+    build, stats = fit_to_rules(rules, fighter.build), _stats(rules, fighter)
     document = {
         "format": EXPORT_FORMAT,
         "name": fighter.name,

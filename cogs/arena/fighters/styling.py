@@ -2,8 +2,8 @@
 
 import discord
 
-from bot.arena.fighters.service import Fighter
-from bot.arena.styles.service import MAX_UPLOAD_SIZE, Style
+from bot.arena.fighters.rules import Fighter, Style
+from bot.arena.styles.service import MAX_UPLOAD_SIZE
 from bot.core.errors import Refusal
 from cogs.arena.duels.entrances import portrait
 from cogs.core.cards import Card, Colour

@@ -2,8 +2,9 @@
 
 from discord import ButtonStyle
 
-from bot.arena.fighters.service import Line
-from bot.arena.guilds.service import Guild, Roll
+from bot.arena.guilds.rules import Guild
+from bot.arena.guilds.service import Roster
+from bot.arena.ledger.rules import LedgerLine
 from bot.arena.rules.ruleset import Ruleset
 from bot.core.paging import Page
 from cogs.arena.fighters.ledger import ledger_card
@@ -16,7 +17,7 @@ from cogs.core.text import bold, mention, paragraphs, plain
 JOIN, TURN_LEDGER = "guild.join", "guild.ledger"
 
 
-def guild_card(rules: Ruleset, roll: Roll) -> Card:
+def guild_card(rules: Ruleset, roll: Roster) -> Card:
     guild = roll.guild
     fighters = [
         f"{bold(one.name)} · {standing_text(rules, one.build.class_key, one.rank_points)}" for one in roll.fighters
@@ -38,7 +39,7 @@ def invitation(guild: Guild, member_id: int) -> Card:
     return Card(text, "An invitation", Colour.CALL, rows=[[join]], pings=[member_id])
 
 
-def ledger(guild: Guild, page: Page[Line]) -> Card:
+def ledger(guild: Guild, page: Page[LedgerLine]) -> Card:
     return ledger_card(guild.name, f"**{guild.treasury} gp**", page, pager(page, TURN_LEDGER, guild.id))
 
 

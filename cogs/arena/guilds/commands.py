@@ -3,7 +3,8 @@
 import discord
 from discord import app_commands
 
-from bot.arena.guilds.service import USUAL_TITHE, Roll
+from bot.arena.guilds.rules import DEFAULT_TITHE
+from bot.arena.guilds.service import Roster
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
@@ -36,8 +37,8 @@ class GuildCommands(Feature):
     group = app_commands.Group(name="guild", description="Fighters who share a treasury")
 
     @group.command(description="Found a guild, with your active fighter in it")
-    @app_commands.describe(name="What it is called", tithe=f"Its percentage of each purse; {USUAL_TITHE} by default")
-    async def found(self, interaction: Interaction, name: str, tithe: Percent = USUAL_TITHE) -> None:
+    @app_commands.describe(name="What it is called", tithe=f"Its percentage of each purse; {DEFAULT_TITHE} by default")
+    async def found(self, interaction: Interaction, name: str, tithe: Percent = DEFAULT_TITHE) -> None:
         roll = await self.services.guilds.found(server_of(interaction), interaction.user.id, name, tithe)
         await self._show(interaction, roll, share=True)
 
@@ -139,7 +140,7 @@ class GuildCommands(Feature):
         guild, _ = await self.services.guilds.roll(server_of(interaction), int(guild_id))
         await whisper(interaction, cards.ledger(guild, await self.services.guilds.ledger_page(guild, int(number))))
 
-    async def _show(self, interaction: Interaction, roll: Roll, *, share: bool) -> None:
+    async def _show(self, interaction: Interaction, roll: Roster, *, share: bool) -> None:
         rules = await self.services.rulebook.of(server_of(interaction))
         await reply(interaction, cards.guild_card(rules, roll), private=not share)
 

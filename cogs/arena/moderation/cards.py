@@ -1,6 +1,6 @@
 """What a host is shown: an act, and the log of acts."""
 
-from bot.arena.moderation.host_log import Act
+from bot.arena.moderation.rules import Act
 from bot.core.paging import Page
 from cogs.core.cards import Card, Colour
 from cogs.core.pages import page_label, pager

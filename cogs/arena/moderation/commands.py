@@ -5,7 +5,7 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.arena.moderation.host_log import Act
+from bot.arena.moderation.rules import Act
 from bot.arena.nights.schedule import WEEKDAYS, Change, zones_like
 from bot.core.errors import Refusal
 from bot.servers.settings.service import Area

@@ -5,7 +5,7 @@ from datetime import timedelta
 import discord
 from discord import app_commands
 
-from bot.arena.moderation.host_log import MAX_REASON_LENGTH, Host
+from bot.arena.moderation.rules import MAX_REASON_LENGTH, Host
 from bot.arena.venues.venue import MissingPermission
 from bot.core.errors import Refusal
 from bot.matches.presenter import Placement

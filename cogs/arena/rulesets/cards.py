@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.arena.rulesets.file import RulesetRefused
+from bot.arena.rulesets.parser import RulesetRefused
 from bot.arena.rulesets.service import Edition, Proposal
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, confirmation

@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.arena.shop.rules import Deal, OfferGone, Shelf, Ware
+from bot.arena.shop.rules import Category, Deal, OfferGone, Product
 from bot.arena.shop.service import Visit
 from bot.core import names
 from bot.core.errors import Refusal
@@ -50,11 +50,11 @@ class ShopCommands(Feature):
     @route(WARE)
     async def show_ware(self, interaction: Interaction, fighter_id: str, shelf: str, key: str) -> None:
         visit = await self._visit(interaction, fighter_id)
-        await whisper(interaction, pages.ware_page(visit, Ware(Shelf(shelf), key)))
+        await whisper(interaction, pages.ware_page(visit, Product(Category(shelf), key)))
 
     @route(ASK_TO_SELL)
     async def ask_to_sell(self, interaction: Interaction, fighter_id: str, shelf: str, key: str) -> None:
-        visit, ware = await self._visit(interaction, fighter_id), Ware(Shelf(shelf), key)
+        visit, ware = await self._visit(interaction, fighter_id), Product(Category(shelf), key)
         if offer := visit.customer.offer(ware, Deal.SELL):
             await whisper(interaction, pages.sale_question(visit, offer))
         else:

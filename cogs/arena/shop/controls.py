@@ -4,7 +4,7 @@ from random import randrange
 
 from discord import ButtonStyle
 
-from bot.arena.shop.rules import Deal, Offer, Shelf, Ware
+from bot.arena.shop.rules import Category, Deal, Offer, Product
 from bot.arena.shop.service import Visit
 from cogs.arena.routes import SHOP
 from cogs.arena.shop import ware_text
@@ -13,14 +13,14 @@ from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
 from cogs.core.text import counted
 
 BROWSE, WARE, ASK_TO_SELL, DEAL = "shop.browse", "shop.ware", "shop.sell", "shop.deal"
-_SHELVES = {Shelf.MELEE: "⚔️ Melee weapons", Shelf.MISSILE: "🏹 Missile weapons", Shelf.ITEMS: "🎒 Items"}
+_SHELVES = {Category.MELEE: "⚔️ Melee weapons", Category.MISSILE: "🏹 Missile weapons", Category.ITEMS: "🎒 Items"}
 
 
 def front_button(label: str, fighter_id: int) -> Control:
     return button(label, address(SHOP, fighter_id))
 
 
-def shelf_menu(visit: Visit, shelf: Shelf, around: Ware | None = None) -> list[Control]:
+def shelf_menu(visit: Visit, shelf: Category, around: Product | None = None) -> list[Control]:
     """A row. A shelf that is too long for one menu slides along with the ware that is being looked at."""
     fighter, customer = visit
     wares = [ware for ware in customer.wares if ware.shelf is shelf]
@@ -44,7 +44,7 @@ def offer_button(visit: Visit, offer: Offer) -> Control:
         case Deal.SELL:
             verb = "Sell" if offer.cost else "Give up"
             return button(f"{verb} · {-offer.cost} gp", address(ASK_TO_SELL, fighter.id, *offer.ware))
-        case Deal.BUY if offer.ware.shelf is not Shelf.ITEMS:
+        case Deal.BUY if offer.ware.shelf is not Category.ITEMS:
             label, style = f"Buy and equip · {offer.cost} gp", ButtonStyle.success
         case Deal.BUY:
             again = " another" if customer.owned(offer.ware) else ""
@@ -66,4 +66,4 @@ def deal_address(fighter_id: int, offer: Offer) -> str:
 
 
 def offer_from(shelf: str, key: str, deal: str, cost: str, number: str, stamp: str) -> Offer:
-    return Offer(Ware(Shelf(shelf), key), Deal(deal), int(cost), int(number), int(stamp))
+    return Offer(Product(Category(shelf), key), Deal(deal), int(cost), int(number), int(stamp))

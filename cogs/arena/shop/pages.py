@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.arena.shop.rules import Customer, Deal, Offer, Shelf, Ware
+from bot.arena.shop.rules import Category, Customer, Deal, Offer, Product
 from bot.arena.shop.service import Visit
 from cogs.arena.fighters.belongings import purse_text, quiver_note, specs_text
 from cogs.arena.shop import ware_text
@@ -18,23 +18,23 @@ def front(visit: Visit, notice: str = "") -> Card:
     customer = visit.customer
     text = paragraphs(
         _lines(notice, _wealth(visit)),
-        ware_text.weapon_lines(customer, customer.in_hand(Shelf.MELEE)),
+        ware_text.weapon_lines(customer, customer.in_hand(Category.MELEE)),
         _lines(
-            ware_text.weapon_lines(customer, customer.in_hand(Shelf.MISSILE)),
+            ware_text.weapon_lines(customer, customer.in_hand(Category.MISSILE)),
             quiver_note(customer.rules, customer.build),
         ),
         _pack(customer),
     )
-    restock = customer.offer(Ware(Shelf.MISSILE, customer.build.missile), Deal.RESTOCK)
-    rows = [[offer_button(visit, restock)] if restock else [], *(shelf_menu(visit, shelf) for shelf in Shelf)]
+    restock = customer.offer(Product(Category.MISSILE, customer.build.missile), Deal.RESTOCK)
+    rows = [[offer_button(visit, restock)] if restock else [], *(shelf_menu(visit, shelf) for shelf in Category)]
     return Card(text, "The shop", Colour.INFO, rows=rows)
 
 
-def ware_page(visit: Visit, ware: Ware, notice: str = "") -> Card:
+def ware_page(visit: Visit, ware: Product, notice: str = "") -> Card:
     fighter, customer = visit
     if ware not in customer.wares:
         return front(visit, notice or "The shop no longer has that.")
-    is_item, offers = ware.shelf is Shelf.ITEMS, customer.offers(ware)
+    is_item, offers = ware.shelf is Category.ITEMS, customer.offers(ware)
     standing = _lines(_wealth(visit), ware_text.why_not(customer, ware), *_cautions(customer, ware))
     text = paragraphs(notice, ware_text.details(customer, ware), _pack(customer) if is_item else "", standing)
     rows = [
@@ -54,7 +54,7 @@ def sale_question(visit: Visit, offer: Offer) -> Card:
     lines = [f"{question} {again}"]
     if customer.restock_cost(ware) and customer.fetches_gold(ware):
         lines.append("The missing missiles come off what you get.")
-    if ware.shelf is not Shelf.ITEMS and ware == customer.in_hand(ware.shelf):
+    if ware.shelf is not Category.ITEMS and ware == customer.in_hand(ware.shelf):
         kit = next(other for other in customer.wares if other.shelf is ware.shelf and customer.is_kit(other))
         lines.append(f"You go back to your {plain(customer.entry(kit).name)}.")
     if fighter.debt and offer.cost:
@@ -77,7 +77,7 @@ def after_deal(visit: Visit, offer: Offer) -> Card:
         Deal.SWAP: f"✅ Packed {name}.",
         Deal.UNPACK: f"✅ Unpacked {name}.",
     }[offer.deal]
-    if ware.shelf is not Shelf.ITEMS:
+    if ware.shelf is not Category.ITEMS:
         return front(visit, notice)
     if offer.deal is Deal.BUY and ware.key not in customer.build.specs:
         notice += " Your pack is full, so it stays at home for now."
@@ -101,7 +101,7 @@ def _pack(customer: Customer) -> str:
     return _lines(*lines)
 
 
-def _cautions(customer: Customer, ware: Ware) -> list[str]:
+def _cautions(customer: Customer, ware: Product) -> list[str]:
     buy, fee = customer.offer(ware, Deal.BUY), customer.rules.economy.entry_fee
     too_poor_to_restock = customer.restock_cost(ware) and not customer.offer(ware, Deal.RESTOCK)
     cautions = {

@@ -2,17 +2,16 @@
 
 from bot.arena.rules.fighter import missiles_left, refills_free
 from bot.arena.rules.ruleset import FULL_MIGHT
-from bot.arena.rules.weapon_average import average_damage
-from bot.arena.shop.rules import Customer, Obstacle, Shelf, Ware
+from bot.arena.shop.rules import Category, Customer, Obstacle, Product, average_damage
 from cogs.arena.rulesets.describe import melee_text, might_text, missile_text, spec_text, weapon_traits
 from cogs.core.text import bold, counted, paragraphs, plain
 
-ICONS = {Shelf.MELEE: "⚔️", Shelf.MISSILE: "🏹"}
+ICONS = {Category.MELEE: "⚔️", Category.MISSILE: "🏹"}
 
 
-def label(customer: Customer, ware: Ware) -> str:
+def label(customer: Customer, ware: Product) -> str:
     name, owned, price = customer.entry(ware).name, customer.owned(ware), f"{customer.price(ware)} gp"
-    if owned and ware.shelf is not Shelf.ITEMS:
+    if owned and ware.shelf is not Category.ITEMS:
         state = "in hand" if ware == customer.in_hand(ware.shelf) else "empty" if customer.is_empty(ware) else "yours"
         return f"{name} · {state}"
     match customer.obstacle(ware):
@@ -26,16 +25,16 @@ def label(customer: Customer, ware: Ware) -> str:
             return f"{name} · {price}" + (f" · have {owned}" if owned else "")
 
 
-def summary(customer: Customer, ware: Ware) -> str:
-    if ware.shelf is Shelf.ITEMS:
+def summary(customer: Customer, ware: Product) -> str:
+    if ware.shelf is Category.ITEMS:
         return spec_text(customer.rules, customer.rules.specs[ware.key])
     damage = f"{_average(customer, ware):.1f} a round{_difference(customer, ware)}"
     return " · ".join(filter(None, [damage, weapon_traits(customer.rules.weapons[ware.key]), _supply(customer, ware)]))
 
 
-def weapon_lines(customer: Customer, ware: Ware) -> str:
+def weapon_lines(customer: Customer, ware: Product) -> str:
     rules = customer.rules
-    if ware.shelf is Shelf.MELEE:
+    if ware.shelf is Category.MELEE:
         heading = melee_text(rules, ware.key)
     else:
         heading = missile_text(rules, ware.key, missiles_left(rules, customer.build, ware.key))
@@ -44,8 +43,8 @@ def weapon_lines(customer: Customer, ware: Ware) -> str:
     return f"{ICONS[ware.shelf]} {plain(heading)}\n{damage}" + (traits and f"\n-# {traits}")
 
 
-def details(customer: Customer, ware: Ware) -> str:
-    if ware.shelf is Shelf.ITEMS:
+def details(customer: Customer, ware: Product) -> str:
+    if ware.shelf is Category.ITEMS:
         return _item_details(customer, ware)
     held = customer.in_hand(ware.shelf)
     if ware == held:
@@ -53,7 +52,7 @@ def details(customer: Customer, ware: Ware) -> str:
     return paragraphs(weapon_lines(customer, ware), f"-# In your hand\n{weapon_lines(customer, held)}")
 
 
-def why_not(customer: Customer, ware: Ware) -> str:
+def why_not(customer: Customer, ware: Product) -> str:
     """Why there is no Buy button, unless that is obvious."""
     price = customer.price(ware)
     match customer.obstacle(ware):
@@ -74,7 +73,7 @@ def why_not(customer: Customer, ware: Ware) -> str:
             return ""
 
 
-def _item_details(customer: Customer, ware: Ware) -> str:
+def _item_details(customer: Customer, ware: Product) -> str:
     item, might = customer.rules.specs[ware.key], customer.stats.might
     effects = customer.rules.effects_of(item)
     notes = ["One use." if item.usable else "Never used up, but it works only when packed."]
@@ -83,12 +82,12 @@ def _item_details(customer: Customer, ware: Ware) -> str:
     return f"{plain(spec_text(customer.rules, item))}\n-# {' '.join(notes)}"
 
 
-def _average(customer: Customer, ware: Ware) -> float:
+def _average(customer: Customer, ware: Product) -> float:
     """Rounded as it is shown, so that a difference agrees with the two figures."""
     return round(average_damage(customer.stats, customer.rules.weapons[ware.key]), 1)
 
 
-def _difference(customer: Customer, ware: Ware) -> str:
+def _difference(customer: Customer, ware: Product) -> str:
     held = customer.in_hand(ware.shelf)
     if ware == held:
         return ""
@@ -96,8 +95,8 @@ def _difference(customer: Customer, ware: Ware) -> str:
     return f" ({'▲' if gain > 0 else '▼'} {abs(gain):.1f})" if gain else " (the same)"
 
 
-def _supply(customer: Customer, ware: Ware) -> str:
-    if ware.shelf is Shelf.MELEE:
+def _supply(customer: Customer, ware: Product) -> str:
+    if ware.shelf is Category.MELEE:
         return ""
     rules, weapon = customer.rules, customer.rules.weapons[ware.key]
     refill = "free refills" if refills_free(rules, customer.build, ware.key) else f"refills {weapon.restock} gp each"
@@ -109,5 +108,5 @@ def _supply(customer: Customer, ware: Ware) -> str:
     )
 
 
-def _rank_name(customer: Customer, ware: Ware) -> str:
+def _rank_name(customer: Customer, ware: Product) -> str:
     return customer.rules.ranks[customer.entry(ware).rank - 1].name

@@ -7,7 +7,7 @@ import discord
 
 from bot.arena.nights.report import Report
 from bot.arena.nights.view import NightView
-from bot.arena.rules.state import Gathering
+from bot.arena.rules.state import CompetitionKind
 from bot.arena.tournaments.service import TournamentView
 from bot.arena.venues.venue import MissingPermission, Venue
 from bot.matches.presenter import ShutOut
@@ -72,7 +72,7 @@ class EventPublisher:
         if not (allowed.create_public_threads and allowed.send_messages_in_threads):
             self.gaps.add(MissingPermission.THREADS)
             return None
-        name = f"{'Ring' if venue.kind is Gathering.NIGHT else 'Tournament ring'} {ring}"
+        name = f"{'Ring' if venue.kind is CompetitionKind.NIGHT else 'Tournament ring'} {ring}"
         kind = discord.ChannelType.news_thread if channel.is_news() else discord.ChannelType.public_thread
         try:
             thread = await channel.create_thread(name=name, type=kind, auto_archive_duration=1440)

@@ -6,17 +6,17 @@ from statistics import fmean, stdev
 
 import pytest
 
-from bot.arena.computer import easy, hard, plans
-from bot.arena.computer.appraisal import Corner
-from bot.arena.computer.forecast import exchange
-from bot.arena.computer.stance import play_of
+from bot.arena.computer import baselines, easy, hard
+from bot.arena.computer.evaluation import Corner
+from bot.arena.computer.forecast import exchange, play_of
 from bot.arena.rules.actions import Choose, MoveKind
 from bot.arena.rules.events import Attacked, Countered, Harmed
-from bot.arena.rules.levelling import stock_fighter
+from bot.arena.rules.fighter import stock_fighter
 from bot.arena.rules.round import resolve_round
-from bot.arena.rules.ruleset import parse, standard_source
-from bot.arena.rules.state import Lasting
-from bot.arena.simulation.series import Contender, Series, play_series
+from bot.arena.rules.ruleset import standard_source
+from bot.arena.rules.state import ActiveStatus
+from bot.arena.rulesets.parser import parse
+from bot.arena.simulation.league import Contender, Series, play_series
 from tests.arena.rules import extremes
 from tests.arena.rules.scripted_fight import ATTACK, A, B, Ring, cast, use
 
@@ -105,10 +105,10 @@ def test_no_standard_hold_is_long_enough_to_stop_the_hard_computer_thinking():
 @pytest.mark.parametrize(
     ("holds", "thinks"),
     [
-        ([Lasting("held", 1, 3), Lasting("frozen", 1, 1), Lasting("swept", 1, 1)], True),
-        ([Lasting("held", 1, 20, blocked=True), Lasting("cursed", 1, 20)], True),
-        ([Lasting("held", 1, 6)], False),
-        ([Lasting("held", 1, 3), Lasting("frozen", 1, 3)], False),
+        ([ActiveStatus("held", 1, 3), ActiveStatus("frozen", 1, 1), ActiveStatus("swept", 1, 1)], True),
+        ([ActiveStatus("held", 1, 20, blocked=True), ActiveStatus("cursed", 1, 20)], True),
+        ([ActiveStatus("held", 1, 6)], False),
+        ([ActiveStatus("held", 1, 3), ActiveStatus("frozen", 1, 3)], False),
     ],
 )
 def test_the_hard_computer_spends_no_thought_on_an_opponent_who_is_held_for_long(monkeypatch, holds, thinks):
@@ -118,7 +118,9 @@ def test_the_hard_computer_spends_no_thought_on_an_opponent_who_is_held_for_long
     assert bool(hard.choose(ring.view(A), Random(1))) == thinks
 
 
-@pytest.mark.parametrize("plan", [plans.close_in, plans.shoot, plans.stall, plans.chain_hold, easy.choose])
+@pytest.mark.parametrize(
+    "plan", [baselines.close_in, baselines.shoot, baselines.stall, baselines.chain_hold, easy.choose]
+)
 def test_the_hard_computer_beats_each_plan(plan):
     """A tripwire. `make balance` measures it properly."""
     total = Series()
@@ -131,10 +133,10 @@ def test_the_hard_computer_beats_each_plan(plan):
 @pytest.mark.parametrize(
     ("plan", "class_key", "kinds"),
     [
-        (plans.close_in, "warrior", {"advance", "attack"}),
-        (plans.shoot, "ranger", {"attack"}),
-        (plans.stall, "paladin", {"attack", "advance", "retreat", "healing_potion", "heal"}),
-        (plans.chain_hold, "cleric", {"attack", "hold"}),
+        (baselines.close_in, "warrior", {"advance", "attack"}),
+        (baselines.shoot, "ranger", {"attack"}),
+        (baselines.stall, "paladin", {"attack", "advance", "retreat", "healing_potion", "heal"}),
+        (baselines.chain_hold, "cleric", {"attack", "hold"}),
     ],
 )
 def test_a_plan_sticks_to_its_moves(plan, class_key, kinds):

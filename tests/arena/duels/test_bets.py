@@ -2,8 +2,9 @@
 
 import pytest
 
-from bot.arena.fighters.service import Busy
+from bot.arena.fighters.rules import Busy
 from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.rules import ARENA
 from bot.arena.rules.actions import Withdraw
 from bot.core.errors import Refusal
 from tests.service_harness import HOST, SERVER
@@ -31,7 +32,7 @@ async def test_stakes_are_held_until_the_end_and_odd_coins_go_to_the_arena(arena
     assert (await arena.balances(3, 4, 5), await arena.held_by(ref.id)) == ([90, 80, 59], 71)
     await getattr(arena, end)(ref, 1, 2)
     assert (await arena.balances(3, 4, 5), await arena.held_by(ref.id)) == (balances, 0)
-    assert (await ledger_repo.paid_in_match(arena.store.reader, ref.id))[ref.id, ledger_repo.ARENA, "odd_coins"] == odd
+    assert (await ledger_repo.paid_in_match(arena.store.reader, ref.id))[ref.id, ARENA, "odd_coins"] == odd
 
 
 @pytest.mark.parametrize("end", ["withdrawn", "expired", "forfeited", "cancelled"])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.arena.fighters import repo as fighter_repo
-from bot.arena.fighters.service import Busy
+from bot.arena.fighters.rules import Busy
 from bot.arena.rules.actions import Choose, Forfeit, Unranked, Withdraw
 from bot.arena.rules.state import Terms
 from bot.core.errors import Refusal

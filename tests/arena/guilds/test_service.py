@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.arena.fighters.service import Busy
-from bot.arena.guilds import service as guild_service
+from bot.arena.fighters.rules import Busy
+from bot.arena.guilds import rules as guild_rules
 from bot.arena.rules.actions import Withdraw
 from bot.arena.rules.state import Terms
 from bot.core.errors import Refusal
@@ -143,7 +143,7 @@ async def test_joining_uses_up_an_invitation_and_a_fighter_has_one_guild(arena, 
 async def test_a_full_guild_takes_nobody(arena, guilds, monkeypatch):
     guild = await arena.found_guild(1)
     await guilds.invite(SERVER, 1, 2)
-    monkeypatch.setattr(guild_service, "MAX_GUILD_SIZE", 1)
+    monkeypatch.setattr(guild_rules, "MAX_GUILD_SIZE", 1)
     for attempt in (guilds.join(SERVER, 2, guild), guilds.invite(SERVER, 1, 3)):
         with pytest.raises(Refusal, match="is full"):
             await attempt

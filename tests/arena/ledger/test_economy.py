@@ -12,9 +12,9 @@ from random import Random
 
 import pytest
 
-from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.rules import ARENA
 from bot.arena.rules.actions import Forfeit, Pose, Start, Withdraw
-from bot.arena.rules.state import Gathering, How, Phase, Terms
+from bot.arena.rules.state import CompetitionKind, EndingKind, Phase, Terms
 from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.tournaments.brackets import Format
 from bot.audit import audit
@@ -42,14 +42,14 @@ def arenas_take(fight):
     """What a fight has left with the Arena, in fees less purses, and odd coins."""
     ending, seats = fight.ending, len(fight.figures)
     winners = sum(figure.side in ending.sides for figure in fight.figures) if ending else 0
-    early = ending and ending.how is How.FORFEIT and fight.round < 3
+    early = ending and ending.how is EndingKind.FORFEIT and fight.round < 3
     odd, backed = 0, Counter()
     for bet in fight.pool.bets:
         backed[bet.side] += bet.gold
     if winners and not early and len(backed) == 2:
         won = [bet for bet in fight.pool.bets if bet.side in ending.sides]
         odd = backed.total() - sum(backed.total() * bet.gold // (backed[bet.side] * winners) for bet in won)
-    if not fight.ranked or not fight.round or (fight.occasion and fight.occasion.kind is Gathering.TOURNAMENT):
+    if not fight.ranked or not fight.round or (fight.occasion and fight.occasion.kind is CompetitionKind.TOURNAMENT):
         return odd
     if not ending or early:
         return FEE * (seats - winners)
@@ -57,7 +57,7 @@ def arenas_take(fight):
         return 0
     if seats > 2:
         return FEE * seats % winners
-    return odd + 2 * FEE - PURSE * (2 if winners == 2 and ending.how is How.DOUBLE_KNOCKOUT else 1)
+    return odd + 2 * FEE - PURSE * (2 if winners == 2 and ending.how is EndingKind.DOUBLE_KNOCKOUT else 1)
 
 
 class Crowd:
@@ -220,7 +220,7 @@ async def overdrafts(db):
     ):
         balances[payer] -= gold
         balances[payee] += gold
-        if payer != ledger_repo.ARENA and balances[payer] < 0:
+        if payer != ARENA and balances[payer] < 0:
             may_borrow = state and json.loads(state)["terms"]["seats"] == 2
             reasons.add("a duel's fee" if reason == "fee" and may_borrow else reason)
     return reasons
@@ -238,7 +238,7 @@ async def test_the_arena_holds_just_what_the_rules_have_left_it(arena, database,
             await crowd.do_anything()
         await arena.wait(0)
         held, boards = Counter(dict(await db.all("SELECT id, balance FROM accounts"))), crowd.boards
-        assert held[ledger_repo.ARENA] == crowd.taken + sum(map(arenas_take, boards.values()))
+        assert held[ARENA] == crowd.taken + sum(map(arenas_take, boards.values()))
         assert held.total() == 0
         assert all(held[ref.id] == (0 if view.ending else view.pool.total) for ref, view in boards.items())
     await arena.services.schedules.stop(HOST)

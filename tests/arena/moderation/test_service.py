@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.arena.moderation.host_log import Host
+from bot.arena.moderation.rules import Host
 from bot.arena.rules.state import Terms
 from bot.audit import audit
 from bot.core.errors import Refusal

@@ -5,7 +5,7 @@ import pytest
 from bot.arena.nights.service import NoNight
 from bot.arena.nights.view import Hour
 from bot.arena.rules.actions import Forfeit, Ready
-from bot.arena.rules.state import How, Phase, Terms
+from bot.arena.rules.state import EndingKind, Phase, Terms
 from bot.core.errors import Refusal
 from bot.scheduler.outbox import News
 from tests.service_harness import CHANNEL, HOST, HOUR, MINUTE, SERVER, START
@@ -85,7 +85,7 @@ async def test_an_accepted_challenge_joins_the_list_with_its_terms_and_frees_the
     ref = await arena.challenge(1, 2, Terms(classic=True))
     await arena.accept(ref, 2)
     ending = (await arena.view(ref)).ending
-    assert (ending.how, ending.number, await arena.fight_of(1)) == (How.LISTED, 2, None)
+    assert (ending.how, ending.number, await arena.fight_of(1)) == (EndingKind.LISTED, 2, None)
     for attempt in (seek(arena, 1), arena.challenge(5, 2)):
         with pytest.raises(Refusal, match="only once"):
             await attempt

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from bot.arena.rules.actions import Choose, Entrant, Join, Move, MoveKind, Ready
-from bot.arena.rules.duel import Duel
-from bot.arena.rules.fighter import starting_build, stats_of
-from bot.arena.rules.ruleset import parse
+from bot.arena.rules.actions import Choose, Join, Move, MoveKind, Ready
+from bot.arena.rules.fighter import Entrant, starting_build, stats_of
+from bot.arena.rules.game import Duel
 from bot.arena.rules.state import Fight, Terms
+from bot.arena.rulesets.parser import parse
 from tests.scripted_dice import Script
 
 SOURCE = Path(__file__).with_name("scripted.toml").read_text("utf-8")

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.arena.rules.actions import Bet, CallOff, Forfeit, Lapse, Ready, Withdraw
-from bot.arena.rules.state import Gathering, Occasion, Phase
+from bot.arena.rules.state import Competition, CompetitionKind, Phase
 from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, TIE, A, B, Ring, entrant
 
@@ -111,7 +111,7 @@ def test_only_an_announced_ranked_duel_takes_bets():
 
 def test_on_a_night_bets_stay_open_for_30_seconds_after_ready():
     ring = backed([], ready=False)
-    ring.fight.occasion = Occasion(Gathering.NIGHT, 1, "Fight 1")
+    ring.fight.occasion = Competition(CompetitionKind.NIGHT, 1, "Fight 1")
     for action in (Ready(A), Ready(B), Bet(20, 20, 0, 5)):
         ring.do(action)
     assert (ring.fight.phase, ring.game.wait(ring.fight).seconds, ring.view().payments) == (Phase.BETTING, 30, [])

@@ -6,9 +6,9 @@ import pytest
 
 from bot.arena.rules.actions import Choose, Forfeit, Join, Lapse, Move, MoveKind, Pose, Ready, Withdraw
 from bot.arena.rules.events import Posed
-from bot.arena.rules.fighter import spend, starting_build
+from bot.arena.rules.fighter import spend_points, starting_build
 from bot.arena.rules.payout import bonus_points
-from bot.arena.rules.state import How, Phase, Range
+from bot.arena.rules.state import EndingKind, Phase, Range
 from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, RULES, TIE, A, B, C, Ring, cast, entrant
 
@@ -89,8 +89,8 @@ def test_ranks(points, rank):
 def test_four_points_never_buy_two_and_two():
     build = replace(starting_build(RULES, "mage"), unspent_points=4)
     with pytest.raises(Refusal, match="costs 6"):
-        spend(RULES, build, 2, 2)
-    assert spend(RULES, build, 2, 1) == replace(build, extra_hp=2, extra_sp=1, unspent_points=0)
+        spend_points(RULES, build, 2, 2)
+    assert spend_points(RULES, build, 2, 1) == replace(build, extra_hp=2, extra_sp=1, unspent_points=0)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_four_points_never_buy_two_and_two():
 )
 def test_points_buy_only_what_the_class_allows(hp, sp, reason):
     with pytest.raises(Refusal, match=reason):
-        spend(RULES, replace(starting_build(RULES, "warrior"), unspent_points=4), hp, sp)
+        spend_points(RULES, replace(starting_build(RULES, "warrior"), unspent_points=4), hp, sp)
 
 
 def test_when_both_fall_the_less_negative_takes_the_purse_without_points_and_fights_on():
@@ -129,7 +129,7 @@ def test_a_lapse_is_a_pass_and_three_in_a_row_forfeit():
     assert (ring.fight.round, ring.b.lapses) == (6, 2)
     ring.do(Choose(A, PASS))
     ring.do(Lapse())
-    assert (ring.fight.ending.how, paid(ring)[0]) == (How.FORFEIT, (40, "win", 0, False))
+    assert (ring.fight.ending.how, paid(ring)[0]) == (EndingKind.FORFEIT, (40, "win", 0, False))
 
 
 def test_if_all_lapse_three_times_the_fight_is_cancelled_and_refunded():
@@ -137,7 +137,7 @@ def test_if_all_lapse_three_times_the_fight_is_cancelled_and_refunded():
     ring.do(Lapse(), *TIE)
     ring.do(Lapse(), *TIE)
     ring.do(Lapse())
-    assert (ring.fight.ending.how, paid(ring)) == (How.ABANDONED, [])
+    assert (ring.fight.ending.how, paid(ring)) == (EndingKind.ABANDONED, [])
     assert [(one.reason, one.gold) for one in ring.view().payments] == [("fee", -10)] * 2 + [("refund", 10)] * 2
 
 
@@ -222,7 +222,7 @@ def test_a_round_lost_to_a_fumble_does_not_win_a_fight_that_both_have_left():
     ring.do(Lapse(), 1)
     ring.do(Lapse(), *TIE)
     ring.do(Lapse())
-    assert ring.fight.ending.how is How.ABANDONED
+    assert ring.fight.ending.how is EndingKind.ABANDONED
 
 
 def test_two_who_reach_their_third_lapse_together_abandon_the_fight_whoever_left_first():
@@ -232,4 +232,4 @@ def test_two_who_reach_their_third_lapse_together_abandon_the_fight_whoever_left
     ring.do(Lapse(), *TIE)
     ring.do(Lapse(), *TIE)
     ring.do(Lapse())
-    assert (ring.fight.ending.how, ring.fight.round) == (How.ABANDONED, 5)
+    assert (ring.fight.ending.how, ring.fight.round) == (EndingKind.ABANDONED, 5)

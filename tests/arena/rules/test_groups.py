@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from bot.arena.rules.actions import Choose, Forfeit, Join, Lapse, Move, MoveKind, Start, Withdraw
-from bot.arena.rules.state import Ending, Fight, How, Phase, Range, Terms
+from bot.arena.rules.state import Ending, EndingKind, Fight, Phase, Range, Terms
 from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import PASS, A, B, C, Ring, entrant
 
@@ -51,7 +51,7 @@ def test_a_forming_group_goes_on_without_anyone_but_its_founder(teams, side):
     ring.do(Withdraw(B))
     assert (ring.fight.phase, seating(ring)) == (Phase.CHALLENGE, [(A, 0, 0), (C, 1, side)])
     ring.do(Withdraw(A))
-    assert ring.fight.ending == Ending(How.WITHDRAWN, by=A)
+    assert ring.fight.ending == Ending(EndingKind.WITHDRAWN, by=A)
 
 
 def test_the_founder_can_start_a_free_for_all_of_three_early():
@@ -126,4 +126,4 @@ def test_a_group_that_all_have_left_is_refunded():
     ring = Ring(*[WARRIOR] * 3)
     for faces in ([1, 1, 1], [1, 1, 1], []):
         ring.do(Lapse(), *faces)
-    assert (ring.fight.ending.how, net(ring)) == (How.ABANDONED, [0, 0, 0])
+    assert (ring.fight.ending.how, net(ring)) == (EndingKind.ABANDONED, [0, 0, 0])

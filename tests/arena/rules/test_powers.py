@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from bot.arena.rules import events as ev
-from bot.arena.rules.actions import Choose, Entrant
-from bot.arena.rules.fighter import starting_build, stats_of
+from bot.arena.rules.actions import Choose
+from bot.arena.rules.fighter import Entrant, starting_build, stats_of
 from bot.arena.rules.gear import after_fight
-from bot.arena.rules.ruleset import parse
 from bot.arena.rules.state import Range
+from bot.arena.rulesets.parser import parse
 from bot.core.errors import Refusal
 from tests.arena.rules.edits import edited
 from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, B_FIRST, PASS, TIE, A, Ring, cast, entrant, use

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.arena.rules.ruleset import parse, standard_source
-from bot.arena.rulesets.differences import differences
-from bot.arena.rulesets.file import RulesetRefused
+from bot.arena.rules.ruleset import standard_source
+from bot.arena.rulesets.comparison import differences
+from bot.arena.rulesets.parser import RulesetRefused, parse
 from tests.arena.rules.edits import edited, line_of
 from tests.arena.rules.scripted_fight import RULES, SOURCE
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.arena.rules import events as ev
 from bot.arena.rules.actions import Choose
-from bot.arena.rules.state import How
+from bot.arena.rules.state import EndingKind
 from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import (
     A_FIRST,
@@ -176,7 +176,7 @@ def test_hail_storm_strikes_at_each_rounds_end_without_disrupting_and_cannot_be_
 def test_a_knockout_ends_the_fight_before_ongoing_damage():
     ring = Ring(entrant("warrior", hp=3), entrant("druid", hp=4))
     ring.round(ATTACK, cast("hail_storm"), dice=[*B_FIRST, CASTS, HITS, 9])
-    assert (ring.a.hp, ring.fight.ending.how) == (3, How.KNOCKOUT)
+    assert (ring.a.hp, ring.fight.ending.how) == (3, EndingKind.KNOCKOUT)
 
 
 def test_ongoing_damage_comes_before_ongoing_healing():

@@ -6,8 +6,9 @@ Both fighters have 50 of 100 hit points, a d10 at melee and a d8 at range, and n
 import pytest
 
 from bot.arena.rules import events as ev
-from bot.arena.rules.ruleset import parse, standard_source
-from bot.arena.rules.state import Lasting, Range
+from bot.arena.rules.ruleset import standard_source
+from bot.arena.rules.state import ActiveStatus, Range
+from bot.arena.rulesets.parser import parse
 from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, B_FIRST, PASS, A, Ring, cast, entrant, use
 
 RULES = parse(standard_source())
@@ -25,7 +26,7 @@ def ring_with(*specs, melee=True, own=(), foes=()):
 
     ring = Ring(fighter(specs), fighter(()), rules=RULES, melee=melee)
     for one, statuses in ((ring.a, own), (ring.b, foes)):
-        one.hp, one.sp, one.lasting = 50, 30, tuple(Lasting(key, 1, 9) for key in statuses)
+        one.hp, one.sp, one.lasting = 50, 30, tuple(ActiveStatus(key, 1, 9) for key in statuses)
     return ring
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from bot.arena.computer import hard
 from bot.arena.rules.actions import Choose, Forfeit
-from bot.arena.rulesets.file import RulesetRefused
+from bot.arena.rulesets.parser import RulesetRefused
 from bot.arena.shop.rules import Deal
 from bot.core.errors import Refusal
 from tests.arena.rules.edits import WARRIOR_RENAMED, WEAK_SWORD, edited

@@ -6,15 +6,15 @@ from dataclasses import replace
 import pytest
 
 from bot.arena.rules.fighter import starting_build
-from bot.arena.rules.gear import fitted
-from bot.arena.rules.ruleset import parse
-from bot.arena.shop.rules import MAX_OF_A_KIND, Customer, Deal, Obstacle, OfferGone, Shelf, Ware
+from bot.arena.rules.gear import fit_to_rules
+from bot.arena.rulesets.parser import parse
+from bot.arena.shop.rules import MAX_OF_A_KIND, Category, Customer, Deal, Obstacle, OfferGone, Product
 from tests.arena.rules.scripted_fight import RULES, SOURCE
 
-SWORD, AXE, RAPIER = (Ware(Shelf.MELEE, key) for key in ("broad_sword", "great_axe", "rapier"))
-JAVELIN, POTS, DARTS = (Ware(Shelf.MISSILE, key) for key in ("javelin", "fire_pots", "barbed_darts"))
-POTION, NET, MANA = (Ware(Shelf.ITEMS, key) for key in ("healing_potion", "net", "mana_potion"))
-TALISMAN = Ware(Shelf.ITEMS, "talisman_of_free_move")
+SWORD, AXE, RAPIER = (Product(Category.MELEE, key) for key in ("broad_sword", "great_axe", "rapier"))
+JAVELIN, POTS, DARTS = (Product(Category.MISSILE, key) for key in ("javelin", "fire_pots", "barbed_darts"))
+POTION, NET, MANA = (Product(Category.ITEMS, key) for key in ("healing_potion", "net", "mana_potion"))
+TALISMAN = Product(Category.ITEMS, "talisman_of_free_move")
 
 
 def amended(old, new):
@@ -24,7 +24,7 @@ def amended(old, new):
 
 def customer(class_key="warrior", *, rules=RULES, gold=1000, points=0, **gear):
     gear.setdefault("bought", tuple(gear[hand] for hand in ("melee", "missile") if hand in gear))
-    return Customer(rules, fitted(rules, replace(starting_build(rules, class_key), **gear)), points, gold)
+    return Customer(rules, fit_to_rules(rules, replace(starting_build(rules, class_key), **gear)), points, gold)
 
 
 def after(shopper, *deals):
@@ -76,7 +76,7 @@ def test_the_kit_is_never_sold_and_never_runs_out_even_where_it_has_prices():
         (customer(), TALISMAN, Obstacle.HAS_ENOUGH),
         (customer(spares=("net",) * MAX_OF_A_KIND), NET, Obstacle.HAS_ENOUGH),
         (customer(spares=("net",) * (MAX_OF_A_KIND - 1)), NET, None),
-        (customer("thief"), Ware(Shelf.ITEMS, "scroll_of_fireball"), Obstacle.NOT_SOLD),
+        (customer("thief"), Product(Category.ITEMS, "scroll_of_fireball"), Obstacle.NOT_SOLD),
         (customer(rules=amended("armory = [", 'powers = ["net"]\narmory = [')), NET, Obstacle.NOT_SOLD),
     ],
 )
@@ -140,9 +140,9 @@ def test_an_offer_falls_when_its_ware_changes(old, new):
 
 
 def test_gear_is_fitted_to_rules_that_have_changed():
-    build = fitted(RULES, customer(spares=("net",), bought=("lost_blade", "great_axe")).build)
+    build = fit_to_rules(RULES, customer(spares=("net",), bought=("lost_blade", "great_axe")).build)
     odd = replace(build, melee="lost_blade", missile="great_axe", specs=("lost_charm", "net", "net", "healing_potion"))
-    fit = fitted(RULES, odd)
+    fit = fit_to_rules(RULES, odd)
     assert fit.weapons_owned == ("broad_sword", "javelin", "great_axe")
     assert (fit.specs, fit.spares) == (("net", "net"), ("healing_potion", "net"))
 
@@ -151,7 +151,7 @@ RAPIER_KIT = parse(SOURCE.replace('melee = "broad_sword"', 'melee = "rapier"').r
 
 
 def under(rules, shopper):
-    return replace(shopper, rules=rules, build=fitted(rules, shopper.build))
+    return replace(shopper, rules=rules, build=fit_to_rules(rules, shopper.build))
 
 
 def test_a_former_kit_weapon_falls_away_even_after_a_deal():

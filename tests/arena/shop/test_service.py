@@ -6,12 +6,13 @@ from random import Random
 
 import pytest
 
-from bot.arena.fighters.service import Busy
+from bot.arena.fighters.rules import Busy
 from bot.arena.ledger import repo as ledger_repo
+from bot.arena.ledger.rules import ARENA
 from bot.arena.rules.actions import Choose, Forfeit, Ready
 from bot.arena.rules.fighter import missiles_left
 from bot.arena.rules.state import Terms
-from bot.arena.shop.rules import MAX_OF_A_KIND, Deal, OfferGone, Shelf
+from bot.arena.shop.rules import MAX_OF_A_KIND, Category, Deal, OfferGone
 from bot.audit import audit
 from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import ATTACK, PASS, RULES, SOURCE, use
@@ -145,12 +146,12 @@ async def test_no_order_of_deals_makes_gold_or_gear_out_of_nothing(arena, seed):
     rng, seen, made = Random(seed), [], Counter()
     for _ in range(300):
         before, customer = await visit(arena)
-        if customer.in_hand(Shelf.MISSILE) in (POTS, DARTS) and rng.random() < 0.3:
+        if customer.in_hand(Category.MISSILE) in (POTS, DARTS) and rng.random() < 0.3:
             await lose_after(arena, ATTACK)
             continue
         if before.gold < 5:
             async with arena.store.transaction(SERVER) as tx:
-                await ledger_repo.transfer(tx, SERVER, ledger_repo.ARENA, before.id, 150, "roleplay", at=0)
+                await ledger_repo.transfer(tx, SERVER, ARENA, before.id, 150, "roleplay", at=0)
             continue
         standing = [offer for ware in customer.wares for offer in customer.offers(ware)]
         seen += standing

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.arena.rules.levelling import stock_fighter
-from bot.arena.rules.ruleset import parse
-from bot.arena.simulation import report
-from bot.arena.simulation.series import Contender, Series, play_series
+from bot.arena.rules.fighter import stock_fighter
+from bot.arena.rulesets.parser import parse
+from bot.arena.simulation import command
+from bot.arena.simulation.league import Contender, Series, play_series
 from tests.arena.rules.edits import edited
 from tests.arena.rules.scripted_fight import RULES
 from tests.wire.command_line import critfizzle
@@ -34,8 +34,8 @@ async def test_the_table_and_the_heat_map(tmp_path):
 
 def test_a_name_that_the_heat_maps_font_lacks_gives_way_to_its_number(monkeypatch):
     rules = parse(edited(('"Warrior"', '"戦士"'), ('"Thief"', '"Zoë Вор"'), ('"Apprentice"', '"見習い"')))
-    monkeypatch.setattr(report, "heat_map", lambda title, names, _: (title, names))
-    title, names = report.as_heat_map(SimpleNamespace(rules=rules, rank=rules.ranks[0], shares=[]))
+    monkeypatch.setattr(command, "heat_map", lambda title, names, _: (title, names))
+    title, names = command.as_heat_map(SimpleNamespace(rules=rules, rank=rules.ranks[0], shares=[]))
     assert title.startswith("Rank 1:")
     assert (names[0], "Zoë Вор" in names) == ("Class 1", True)
 

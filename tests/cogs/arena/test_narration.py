@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from bot.arena.rules.events import Amount
-from bot.arena.rules.state import Lasting, Phase
+from bot.arena.rules.state import ActiveStatus, Phase
 from bot.matches.presenter import MatchRef, Placement, Snapshot
 from cogs.arena.duels.board import DuelRenderer
 from cogs.arena.duels.narration import narrate, working
@@ -71,7 +71,7 @@ def test_healing_that_runs_out_of_room_says_so(lost, told):
 
 def test_a_winner_s_move_is_told_though_the_loser_fell_before_it():
     ring = Ring(entrant("mage", hp=1), "warrior")
-    ring.b.lasting = (Lasting("reflecting", 1, 2),)
+    ring.b.lasting = (ActiveStatus("reflecting", 1, 2),)
     ring.round(cast("fireball"), ATTACK, dice=[*A_FIRST, 15, 3, 4])
     assert not ring.a.standing
     assert "has no need of the move (Attack)" in narrate(ring.view())

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.arena.rulesets.file import MAX_SOURCE_LENGTH, source_from
+from bot.arena.rulesets.parser import MAX_SOURCE_LENGTH, source_from
 from bot.core.encoding import decode
 from bot.core.errors import Refusal
 from tests.arena.rules.edits import edited

@@ -1,23 +1,15 @@
 """The mistakes in a ruleset that show only when its entries are read together."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from bot.arena.rules.ruleset import MAX_IN_A_MENU, MAX_ROUNDS_LASTING, Ruleset
 from bot.core.names import closest
 from bot.core.toml.mistakes import Mistake
 from bot.core.toml.positions import KeyPath, format_path
 
-if TYPE_CHECKING:
-    from bot.arena.rules.ruleset import Ruleset
-
-MAX_IN_A_MENU = 24
-"""Discord's menus hold 25, and one place is kept free."""
-MAX_ROUNDS_LASTING = 20
-"""Rounds in which nobody can move are all played at once, so this bounds the work of one click."""
 MAX_STACKED = 10
 _STACKING = ("damage_multiply", "guard_divide", "backlash", "ongoing_damage", "ongoing_healing")
 """What multiplies, or rolls dice, once more for each status that a fighter bears."""

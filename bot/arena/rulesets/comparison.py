@@ -1,9 +1,10 @@
-"""What changes from one ruleset to another, key by key."""
+"""Comparing two rulesets: what changes, and which fighters could not fight under the new one."""
 
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from bot.arena.rules.fighter import Build, kit_of
 from bot.arena.rules.ruleset import Dice, Entry, Ruleset
 from bot.core.toml.positions import KeyPath, format_path
 
@@ -63,3 +64,25 @@ def _shown(value: Any) -> str:
         case tuple() if not isinstance(value, Dice):
             return ", ".join(map(str, value))
     return str(value)
+
+
+def obstacles(build: Build, home: Ruleset, other: Ruleset) -> Iterator[str]:
+    """What keeps a build that is sound under `home` from working under `other`."""
+    if build.class_key not in other.classes:
+        yield f"classes.{build.class_key} is missing"
+    # The kit follows the class. Nobody can part with it, even if they bought it before it was the kit.
+    kit = kit_of(home, build) if build.class_key in home.classes else ()
+    for key in (key for key in build.bought if key not in kit):
+        if key not in other.weapons:
+            yield f"weapons.{key} is missing"
+        elif key in home.weapons and _kind(home, key) != _kind(other, key):
+            yield f"weapons.{key} turns from a {_kind(home, key)} weapon into a {_kind(other, key)} weapon"
+    for key in dict.fromkeys(build.specs_owned):
+        if key not in other.specs:
+            yield f"specs.{key} is missing"
+    if len(build.specs) > other.limits.packed_specs:
+        yield f"limits.packed_specs is {other.limits.packed_specs}, and more items are packed"
+
+
+def _kind(rules: Ruleset, weapon: str) -> str:
+    return "missile" if rules.weapons[weapon].missiles else "melee"

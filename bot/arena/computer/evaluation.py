@@ -3,13 +3,12 @@
 from math import hypot
 from typing import NamedTuple
 
-from bot.arena.computer.forecast import Outcome, outcome
+from bot.arena.computer.forecast import Outcome, Play, Stance, outcome, stance_of
 from bot.arena.computer.race import Race, race_of
-from bot.arena.computer.stance import Play, Stance, stance_of
 from bot.arena.rules.actions import MoveKind
 from bot.arena.rules.ruleset import Effects, Ruleset
 from bot.arena.rules.state import Range
-from bot.arena.rules.view import Figure
+from bot.arena.rules.view import FighterView
 
 NO_STATUS: frozenset[str] = frozenset()
 PLENTY = 8.0
@@ -27,7 +26,7 @@ STEP_WORTH = 0.9
 class Corner:
     """A fighter, as far as anyone watching can tell."""
 
-    def __init__(self, rules: Ruleset, figure: Figure, round_: int) -> None:
+    def __init__(self, rules: Ruleset, figure: FighterView, round_: int) -> None:
         stats = figure.stats
         self.figure = figure
         self.sp = stats.sp - figure.spending.sp

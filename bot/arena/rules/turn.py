@@ -6,7 +6,7 @@ from math import prod
 
 from bot.arena.rules.events import Amount, Event, Fell, Healed, StatusEnded, StatusLaid
 from bot.arena.rules.ruleset import FULL_MIGHT, Dice, Ruleset, Status
-from bot.arena.rules.state import Combatant, Ending, Fight, How, Lasting, Range
+from bot.arena.rules.state import ActiveStatus, Combatant, Ending, EndingKind, Fight, Range
 from bot.matches.game import Die
 
 
@@ -25,7 +25,7 @@ class Beat:
     struck: set[int] = field(default_factory=set)
     """The seats hit by a weapon or a damaging spell, which disrupts a later cast."""
     _healing: list[tuple[Combatant, Dice, str | None]] = field(default_factory=list)
-    _statuses: list[tuple[Combatant, Lasting]] = field(default_factory=list)
+    _statuses: list[tuple[Combatant, ActiveStatus]] = field(default_factory=list)
     _lifted: list[tuple[Combatant, str]] = field(default_factory=list)
     _ranges: list[tuple[int, int, Range]] = field(default_factory=list)
 
@@ -74,7 +74,7 @@ class Beat:
         works_at_round_end = status.ongoing_damage or status.ongoing_healing
         first = self.fight.round + (0 if not status.delayed and (in_time or works_at_round_end) else 1)
         charm = next((spec for spec in bearer.specs if key in self.rules.specs[spec].blocks), None)
-        lasting = Lasting(key, first, first + rounds - 1, blocked=charm is not None, might=might)
+        lasting = ActiveStatus(key, first, first + rounds - 1, blocked=charm is not None, might=might)
         self._statuses.append((bearer, lasting))
         self.events.append(StatusLaid(bearer.seat, key, first, lasting.last_round, charm))
 
@@ -106,11 +106,11 @@ class Beat:
     def _judge(self, fallen: list[Combatant]) -> None:
         sides = {combatant.side for combatant in self.fight.standing}
         if len(sides) == 1:
-            self.fight.end(Ending(How.KNOCKOUT, tuple(sides)))
+            self.fight.end(Ending(EndingKind.KNOCKOUT, tuple(sides)))
         elif not sides:
             least_hurt = max(combatant.hp for combatant in fallen)
             best = {combatant.side for combatant in fallen if combatant.hp == least_hurt}
-            self.fight.end(Ending(How.DOUBLE_KNOCKOUT, tuple(sorted(best))))
+            self.fight.end(Ending(EndingKind.DOUBLE_KNOCKOUT, tuple(sorted(best))))
 
     def _roll(self, dice: Dice) -> tuple[int, ...]:
         return tuple([self.dice(dice.sides) for _ in range(dice.number)])

@@ -28,7 +28,7 @@ from bot.arena.rules.moves import legal_moves, objection
 from bot.arena.rules.round import resolve_round
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.seating import participant, require_phase, seat, start_early, withdraw
-from bot.arena.rules.state import Combatant, Ending, Fight, Gathering, How, Phase
+from bot.arena.rules.state import Combatant, CompetitionKind, Ending, EndingKind, Fight, Phase
 from bot.arena.rules.view import FightView, view_of
 from bot.core.errors import Refusal
 from bot.matches.game import Die, Wait, is_computer
@@ -102,17 +102,17 @@ class Duel:
                 participant(fight, player, Phase.ANNOUNCED).banner = banner
             case Enlist(number):
                 require_phase(fight, Phase.ANNOUNCED)
-                fight.end(Ending(How.LISTED, number=number))
+                fight.end(Ending(EndingKind.LISTED, number=number))
             case Bet():
                 place_bet(fight, action)
             case CallOff(why):
                 require_phase(fight, Phase.CHALLENGE, Phase.ANNOUNCED, Phase.BETTING, Phase.FIGHTING)
                 fight.story = ()
-                fight.end(Ending(How.CALLED_OFF, reason=why))
+                fight.end(Ending(EndingKind.CALLED_OFF, reason=why))
             case Ready(player):
                 participant(fight, player, Phase.ANNOUNCED).ready = True
                 if all(combatant.ready for combatant in fight.combatants):
-                    on_a_night = fight.takes_bets and fight.called_by(Gathering.NIGHT)
+                    on_a_night = fight.takes_bets and fight.called_by(CompetitionKind.NIGHT)
                     fight.phase, fight.round = (Phase.BETTING, 0) if on_a_night else (Phase.FIGHTING, 1)
             case Choose(player, move):
                 actor = participant(fight, player, Phase.FIGHTING)
@@ -136,7 +136,7 @@ class Duel:
             return []
         if fight.phase is not Phase.FIGHTING:
             require_phase(fight, Phase.CHALLENGE, Phase.ANNOUNCED)
-            fight.end(Ending(How.EXPIRED))
+            fight.end(Ending(EndingKind.EXPIRED))
             return []
         for idler in self._undecided(fight):
             idler.move, idler.lapses = Move(MoveKind.PASS), idler.lapses + 1
@@ -145,7 +145,7 @@ class Duel:
         left_in = max((one.last_chose for one in gone), default=None)
         if left_in is not None and all(one.lapses and one.last_chose <= left_in for one in fight.standing):
             fight.story = ()
-            fight.end(Ending(How.ABANDONED))
+            fight.end(Ending(EndingKind.ABANDONED))
             return []
         return _forfeit(fight, gone, by_lapse=True)
 
@@ -171,5 +171,5 @@ def _forfeit(fight: Fight, quitters: list[Combatant], *, by_lapse: bool) -> list
         quitter.standing = False
     sides = {combatant.side for combatant in fight.standing}
     if len(sides) == 1:
-        fight.end(Ending(How.FORFEIT, tuple(sides)))
+        fight.end(Ending(EndingKind.FORFEIT, tuple(sides)))
     return [Forfeited(quitter.seat, by_lapse) for quitter in quitters]

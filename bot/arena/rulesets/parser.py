@@ -3,9 +3,14 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from pydantic import ValidationError
+
+from bot.arena.rules.ruleset import Ruleset
+from bot.arena.rulesets.validation import mistakes_in
 from bot.core import encoding
 from bot.core.errors import Refusal
-from bot.core.toml.mistakes import Mistake, with_line_numbers
+from bot.core.toml import syntax
+from bot.core.toml.mistakes import Mistake, from_validation_error, with_line_numbers
 
 MAX_SOURCE_LENGTH = 100_000
 MAX_FILE_SIZE = 4 * MAX_SOURCE_LENGTH
@@ -33,6 +38,20 @@ def source_from(text: str) -> str:
     if not source.strip():
         raise Refusal("That file is empty. Start from the one that /settings ruleset export gives you.")
     return source
+
+
+def parse(source: str) -> Ruleset:
+    """Raises `RulesetRefused`, which names the first few mistakes."""
+    try:
+        document = syntax.load(source, backslash_advice="write a backslash in text as two")
+        rules = Ruleset.model_validate(document)
+    except syntax.BadSyntax as fault:
+        raise RulesetRefused("The ruleset is not valid TOML.", [f"Line {fault.line}: {fault}."]) from None
+    except ValidationError as error:
+        raise mistaken(from_validation_error(error, Ruleset), source) from None
+    if next(mistakes_in(rules), None):
+        raise mistaken(mistakes_in(rules), source)
+    return rules
 
 
 def mistaken(mistakes: Iterable[Mistake], source: str) -> RulesetRefused:

@@ -2,10 +2,10 @@ from itertools import product
 
 import pytest
 
-from bot.arena.rules.attacks import attack
-from bot.arena.rules.beat import Beat
+from bot.arena.rules.effects import attack
 from bot.arena.rules.state import Range
-from bot.arena.rules.weapon_average import average_damage
+from bot.arena.rules.turn import Beat
+from bot.arena.shop.rules import average_damage
 from tests.arena.rules.scripted_fight import RULES, Ring, entrant
 
 

@@ -1,0 +1,71 @@
+"""A member's fighter, and the checks that every feature makes on one."""
+
+from dataclasses import dataclass
+
+from bot.arena.rules.fighter import Build
+from bot.arena.rules.ruleset import Ruleset
+from bot.core.errors import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Fighter:
+    id: int
+    server_id: int
+    owner_id: int
+    name: str
+    build: Build
+    rank_points: int = 0
+    wins: int = 0
+    losses: int = 0
+    draws: int = 0
+    active: bool = False
+    match_id: int | None = None
+    resting_night_id: int | None = None
+    guild_id: int | None = None
+    retired_at: int | None = None
+    balance: int = 0
+    """Read from the ledger, and never saved from here."""
+
+    @property
+    def gold(self) -> int:
+        return max(self.balance, 0)
+
+    @property
+    def ranked_fights(self) -> int:
+        return self.wins + self.losses + self.draws
+
+    @property
+    def debt(self) -> int:
+        return max(-self.balance, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    entrance: str = ""
+    victory: str = ""
+    portrait: bytes = b""
+
+
+class NoFighter(Refusal):
+    def __init__(self) -> None:
+        super().__init__("You have no fighter yet. Fight now makes one in two more taps, and so does /fighter create.")
+
+
+class Busy(Refusal):
+    def __init__(self, name: str, match_id: int) -> None:
+        super().__init__(f"{name} is already in a fight, or waiting for one. Finish it or call it off first.")
+        self.match_id = match_id
+
+
+def require_idle(fighter: Fighter) -> None:
+    if fighter.match_id:
+        raise Busy(fighter.name, fighter.match_id)
+
+
+def require_experience(rules: Ruleset, fighter: Fighter, deed: str) -> None:
+    """Keeps starting gold from being handed to a friend, and a fresh account from voting."""
+    if fighter.ranked_fights < rules.limits.fights_before_giving:
+        raise Refusal(
+            f"A fighter may {deed} after {rules.limits.fights_before_giving} ranked fights, "
+            f"and {fighter.name} has had {fighter.ranked_fights}."
+        )
