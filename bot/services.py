@@ -107,7 +107,7 @@ class Services:
         records = self.matches.records
         self.match_timers = MatchTimers(store, clock, self.matches)
         self.archive = Archive(store, records, self.workers)
-        self.replays = Replays(store, self.archive, self.workers)
+        self.replays = Replays(store, self.archive)
         self.pig_tables = Tables(self.matches, self.archive)
         self.pig_reviews = Reviews(self.archive, strategies, self.workers)
         self.pig_leaderboard = Leaderboard(store, clock)

@@ -13,14 +13,11 @@ from bot.arena.rules.events import Event, RoundBegan, RoundEnded
 from bot.arena.rules.view import FightView
 from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
-from bot.core.workers.pool import Workers
-from bot.core.workers.process import JobFailed
 from bot.db.store import Store
 from bot.matches.archive.service import Archive
 from bot.matches.repo import MatchRef
 
 GAME = DuelMatchType.name
-CHART_SECONDS = 30  # The first chart on a machine also has matplotlib index its fonts.
 
 
 @dataclass(frozen=True)
@@ -36,10 +33,9 @@ class Replay:
 
 
 class Replays:
-    def __init__(self, store: Store, archive: Archive, workers: Workers) -> None:
+    def __init__(self, store: Store, archive: Archive) -> None:
         self._store = store
         self._archive = archive
-        self._workers = workers
 
     async def history(self, server_id: int, fighter_id: int, number: int) -> tuple[Fighter, Page[Bout]]:
         """Anyone's fighter, and a page of its finished fights, newest first."""
@@ -64,10 +60,5 @@ class Replays:
         return Replay(ref, match.row.ended_at, view, rounds, hit_points)
 
     async def chart(self, replay: Replay) -> bytes | None:
-        """A PNG, unless there is no round to draw or drawing fails. A replay is worth having without it."""
-        if not replay.rounds:
-            return None
-        try:
-            return await self._workers.run(hit_point_chart, replay.hit_points, seconds=CHART_SECONDS)
-        except JobFailed:
-            return None
+        """A PNG, or `None` if there is no round to draw or drawing fails."""
+        return await self._archive.chart(hit_point_chart, replay.hit_points) if replay.rounds else None

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.arena.duels.replays import CHART_SECONDS
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
-from bot.core.workers.process import JobFailed
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.picture import win_chance_chart
 from bot.games.pig.rules.review import Review, review
@@ -50,9 +48,4 @@ class Reviews:
             [mistake.moment for mistake in reviewed.accounts[side].mistakes if mistake.cost >= MARKED_FROM]
             for side in (seat, 1 - seat)
         ]
-        try:
-            return await self._workers.run(
-                win_chance_chart, turns, reviewed.chances(seat), marks, seconds=CHART_SECONDS
-            )
-        except JobFailed:
-            return None
+        return await self._archive.chart(win_chance_chart, turns, reviewed.chances(seat), marks)

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
+from bot.core.workers.process import JobFailed
 from bot.db.store import Store
 from bot.matches import repo as match_repo
 from bot.matches.archive import repo as players
@@ -20,6 +22,7 @@ from bot.matches.repo import MatchRef, Placement
 from bot.matches.storage import MatchStorage
 
 VERIFY_SECONDS = 20
+CHART_SECONDS = 30  # The first chart on a machine also waits for matplotlib to index its fonts.
 ENTRIES_AT_ONCE = 100
 MAX_INLINE_LOG = 20_000
 """In characters. A longer one is exported by a worker."""
@@ -78,6 +81,13 @@ class Archive:
             if number % ENTRIES_AT_ONCE == 0:  # Play can make a log of any length.
                 await asyncio.sleep(0)
         return events
+
+    async def chart(self, draw: Callable[..., bytes], *data: object) -> bytes | None:
+        """Draws a chart of a finished match in a worker. `None` if that fails, so the rest can still be shown."""
+        try:
+            return await self._workers.run(draw, *data, seconds=CHART_SECONDS)
+        except JobFailed:
+            return None
 
     async def transcript(self, ref: MatchRef) -> Transcript:
         match = await self.finished(ref)
