@@ -25,6 +25,7 @@ from bot.arena.tournaments.runner import TournamentRunner
 from bot.arena.tournaments.service import Tournaments
 from bot.arena.venues.outbox_sender import OutboxSender
 from bot.arena.venues.rings import Rings
+from bot.arena.venues.service import Venues
 from bot.core.clock import Clock
 from bot.core.workers.pool import Workers
 from bot.db.shards.lease import ShardLease
@@ -97,6 +98,7 @@ class Services:
     ) -> None:
         self.randomness = randomness = randomness or Randomness()
         self.lease = ShardLease(store, clock)
+        self.scheduler = Scheduler(store, clock)
         self.workers = Workers()
         self.odds = Odds(self.workers)
         self.settings = Settings(store)
@@ -136,7 +138,7 @@ class Services:
         outbox_sender = OutboxSender(
             store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles
         )
-        self.scheduler = Scheduler(store, clock, runners, outbox_sender)
+        self.venues = Venues(store, clock, runners, outbox_sender)
         self.characters = Characters(store, clock, randomness)
         self.combats = Combats(store, clock, randomness)
         self.monsters = Monsters(store, self.workers)

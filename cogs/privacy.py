@@ -8,13 +8,11 @@ from functools import partial
 
 import discord
 from discord import app_commands
-from discord.ext import tasks
 
 from bot.core.errors import Refusal
 from bot.core.retry import retry_until_available
-from bot.matches.presenter import Unavailable
 from bot.privacy.deletion import Deleted
-from bot.privacy.requests import shard_of
+from bot.privacy.requests import PendingRequest
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.client import Client, Interaction
 from cogs.core.controls import address, confirmation
@@ -29,7 +27,6 @@ MAX_FILE_SIZE = 8 << 20
 """Below every server's limit, and below the limit for a whole request, which a boosted server's is not."""
 FOLLOW_UPS_AS_A_GUEST = 5
 """Discord's limit where only the member has installed the bot."""
-POLL_SECONDS = 5
 
 QUESTION = paragraphs(
     "**Delete all your data, in every server?**\nThis cannot be undone. `/privacy export` gives you a copy first.",
@@ -58,10 +55,9 @@ class Privacy(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.poll.start()
-
-    async def cog_unload(self) -> None:
-        self.poll.cancel()
+        self.services.scheduler.add(self.services.retention.job())
+        # Until it is ready, the client does not know which servers it is in.
+        self.services.scheduler.add(self.services.deletion_requests.job(self._carry_out, self.client.is_ready))
 
     @group.command(description="Get a copy of all that I keep about you, from every server")
     async def export(self, interaction: Interaction) -> None:
@@ -100,27 +96,9 @@ class Privacy(Feature):
             async with self._turn:
                 await retry_until_available(partial(self.services.deletion.resume, member, self._take_role))
 
-    @tasks.loop(seconds=POLL_SECONDS)
-    async def poll(self) -> None:
-        """Carry out what the operator has asked for, and erase what has expired."""
-        # Until it is ready, the client does not know which servers it is in.
-        if not (self.client.is_ready() and self.services.lease.is_valid) or self.client.gate.closed:
-            return
-        requests = self.services.deletion_requests
-        try:
-            await self.services.retention.sweep_if_due()
-            for request in await requests.unfinished():
-                if self._serves(request.subject_id):
-                    async with self._turn:
-                        await requests.carry_out(request, self._take_role, self._has_bot)
-        except Unavailable:
-            return  # The store has logged it.
-        except Exception:
-            log.exception("Could not look for data to delete")
-
-    def _serves(self, id_: int) -> bool:
-        shard_ids, count = self.client.shard_ids, self.client.shard_count
-        return not (shard_ids and count) or shard_of(id_, count) in shard_ids
+    async def _carry_out(self, request: PendingRequest) -> None:
+        async with self._turn:
+            await self.services.deletion_requests.carry_out_if_unfinished(request.id, self._take_role, self._has_bot)
 
     def _has_bot(self, server_id: int) -> bool:
         return self.client.get_guild(server_id) is not None

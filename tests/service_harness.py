@@ -93,6 +93,8 @@ class Arena:
 
     def restart(self):
         self.services = Services(self.store, lambda: self.now, self.randomness, self.standard_source)
+        self.services.scheduler.add(self.services.match_timers.job(lambda: self.stage))
+        self.services.scheduler.add(self.services.venues.job(lambda _: self.crier, lambda _: True))
 
     @property
     def last(self):
@@ -226,13 +228,11 @@ class Arena:
     async def wait(self, seconds):
         """Jump ahead, as a bot that was asleep would, and do what is due."""
         self.now += seconds
-        for ref in await self.services.match_timers.claim_due(lambda _: True):
-            await self.services.match_timers.expire(ref, self.stage)
-        for _ in range(5):
-            if not (servers := await self.services.scheduler.claim_due(lambda _: True)):
+        for _ in range(6):
+            if not (tasks := await self.services.scheduler.claim_due(lambda _: True)):
                 return
-            for server in servers:
-                await self.services.scheduler.visit(server, self.crier)
+            for task in tasks:
+                await self.services.scheduler.run(task)
         raise AssertionError("the scheduler keeps waking itself")
 
     async def live_through(self, seconds):

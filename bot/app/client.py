@@ -29,6 +29,7 @@ COGS = (
     "cogs.arena.moderation",
     "cogs.arena.guilds",
     "cogs.arena.tournaments",
+    "cogs.arena.venues",
     "cogs.games.pig",
     "cogs.games.backgammon",
     "cogs.games.craps",

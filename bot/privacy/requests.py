@@ -5,7 +5,8 @@ the bot is still there, and holds its caches. With no bot running, the command l
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
 
 from bot.arena.rulesets.service import Rulebook
 from bot.core.clock import Clock
@@ -16,9 +17,21 @@ from bot.privacy.deletion import Deletion, TakeRole
 from bot.privacy.repo import deletion_requests as rows
 from bot.privacy.repo import server_records
 from bot.privacy.repo.deletion_requests import Request, Scope, Status
+from bot.scheduler.service import Job
 from bot.servers.settings.service import Settings
 
 log = logging.getLogger(__name__)
+
+POLL_SECONDS = 5
+
+
+class PendingRequest(NamedTuple):
+    id: int
+    subject_id: int
+
+    def __str__(self) -> str:
+        """For the log, which must not name the member."""
+        return f"request {self.id}"
 
 
 def shard_of(subject_id: int, shard_count: int) -> int:
@@ -34,8 +47,29 @@ class DeletionRequests:
         self._settings = settings
         self._rulebook = rulebook
 
+    def job(
+        self, run: Callable[[PendingRequest], Awaitable[None]], is_ready: Callable[[], bool]
+    ) -> Job[PendingRequest]:
+        async def due() -> list[PendingRequest]:
+            return [PendingRequest(request.id, request.subject_id) for request in await self.unfinished()]
+
+        return Job(
+            "The operator's deletion",
+            due,
+            run,
+            server_of=lambda request: request.subject_id,
+            can_run=lambda _: is_ready(),
+            poll_seconds=POLL_SECONDS,
+            retry_seconds=POLL_SECONDS,
+        )
+
     async def unfinished(self) -> list[Request]:
         return await rows.unfinished(self._store.reader)
+
+    async def carry_out_if_unfinished(self, id_: int, take_role: TakeRole, has_bot: Callable[[int], bool]) -> None:
+        for request in await self.unfinished():
+            if request.id == id_:
+                await self.carry_out(request, take_role, has_bot)
 
     async def carry_out(self, request: Request, take_role: TakeRole, has_bot: Callable[[int], bool]) -> None:
         """After an outage or a crash it is still unfinished, and can be begun again."""

@@ -1,12 +1,11 @@
 """Erasing what is kept only for a while, without anyone having to act."""
 
-import math
-
 from bot.arena.departures import repo as departure_repo
 from bot.core.clock import Clock
 from bot.db.schema import NO_SERVER
 from bot.db.store import Store
 from bot.privacy.repo import deletion_requests
+from bot.scheduler.service import Job
 from bot.servers.payloads import repo as payload_repo
 from bot.servers.payloads.service import DAYS_KEPT
 from bot.tabletop.tables import repo as table_repo
@@ -19,12 +18,15 @@ class Retention:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
-        self._swept_at = -math.inf
 
-    async def sweep_if_due(self) -> None:
+    def job(self) -> Job[str]:
+        async def due() -> list[str]:
+            return ["every server"]
+
+        return Job("Erasing old data", due, lambda _: self.sweep(), lambda _: None, poll_seconds=SWEEP_SECONDS)
+
+    async def sweep(self) -> None:
         now = self._clock()
-        if abs(now - self._swept_at) < SWEEP_SECONDS:  # `abs`, since the system's clock may be put back.
-            return
         for delete, moment in (
             (departure_repo.delete_expired, now),
             (payload_repo.forget_before, now - DAYS_KEPT * DAY),
@@ -34,4 +36,3 @@ class Retention:
             async with self._store.transaction(NO_SERVER) as tx:
                 await delete(tx, moment)
         await self._store.erase_deleted()
-        self._swept_at = now

@@ -12,7 +12,7 @@ async def wake(tx: Transaction, server_id: int) -> None:
     await tx.run("INSERT INTO wakeups VALUES (?, 0) ON CONFLICT (server_id) DO UPDATE SET at = 0", server_id)
 
 
-async def put_off(tx: Transaction, server_id: int, until: int | None, *, if_at: int | None = None) -> None:
+async def postpone(tx: Transaction, server_id: int, until: int | None, *, if_at: int | None = None) -> None:
     """With `if_at`, only if nobody has changed the wake-up from that. With no `until`, for good."""
     condition = "server_id = ? AND at = COALESCE(?, at)"
     if until is None:

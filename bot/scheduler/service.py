@@ -1,85 +1,121 @@
-"""Looks after each server's nights and tournaments whenever its wake-up row says so.
-
-Whatever changes something that they care about sets that row in its own transaction. The scheduler then works out from
-the stored state what is due, so a missed or repeated visit does no harm, and many changes share one redraw.
-"""
+"""The scheduler of all timed work. A feature adds a `Job`, and the loop in `cogs/scheduler` runs what is due."""
 
 import logging
-import sys
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Awaitable, Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from bot.arena.venues.outbox_sender import OutboxSender
-from bot.arena.venues.publisher import EventPublisher
 from bot.core.clock import Clock
-from bot.db.protocols import Transaction, Unavailable
+from bot.db.protocols import Unavailable
 from bot.db.store import Store
-from bot.matches.timers import RETRY_SECONDS, Serves
-from bot.scheduler import repo
-from bot.scheduler.alarm import Alarm
 
 log = logging.getLogger(__name__)
 
+RETRY_SECONDS = 30
 
-class Runner(Protocol):
-    async def advance(self, tx: Transaction, server_id: int) -> list[int]:
-        """Do all that is due. Returns the moments at which there may be more; past ones are ignored."""
+Key = TypeVar("Key", bound=Hashable)
+ServerFilter = Callable[[int], bool]
+
+
+@dataclass(frozen=True, eq=False)
+class Job(Generic[Key]):
+    """One kind of timed work. A key names one piece of it, such as a match, and never runs twice at once."""
+
+    name: str
+    due: Callable[[], Awaitable[Iterable[Key]]]
+    """Must be quick: all jobs are asked in turn, every second."""
+    run: Callable[[Key], Awaitable[None]]
+    """May be slow. It must check that there is still something to do, since time passes after `due`."""
+    server_of: Callable[[Key], int | None]
+    """A key waits while its server's shard is offline or another process's. With `None`, every process runs it."""
+    can_run: ServerFilter = lambda _: True
+    """Any further condition on the server."""
+    poll_seconds: int = 0
+    """The least time between calls of `due`, unless a key has failed."""
+    retry_seconds: int = RETRY_SECONDS
+    """How long a key waits after `run` has raised."""
+    after_outage: Callable[[ServerFilter, int], Awaitable[None]] | None = None
+    """Called with the time at which the database last worked, once it is back and before the job runs again."""
+
+
+class Task(NamedTuple):
+    job: Job[Any]
+    key: Hashable
+    server_id: int | None
+
+
+@dataclass
+class _Polling:
+    database_worked_at: int
+    outages_seen: int
+    next_at: int = 0
 
 
 class Scheduler:
-    def __init__(self, store: Store, clock: Clock, runners: Sequence[Runner], outbox_sender: OutboxSender) -> None:
+    def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
-        self._runners = runners
-        self._outbox_sender = outbox_sender
-        self._alarm = Alarm(store, repo.due_by, repo.next_wakeup)
-        self._visiting: set[int] = set()
-        self._failing: dict[int, set[str]] = {}
-        """By server, what failed at the last visit. A fault that lasts is logged once."""
+        self._jobs: dict[Job[Any], _Polling] = {}
+        self._claimed: set[Task] = set()
+        self._retry_at: dict[Task, int] = {}
+        self._failing: set[Task | Job[Any]] = set()
+        """What has failed and not worked since. A lasting fault is logged once."""
 
-    async def claim_due(self, serves: Serves) -> list[int]:
-        """The servers to visit. Each must be passed to `visit` or `release`, and is not offered again meanwhile."""
-        if self._store.outages.cause:
-            return []
-        claimed = [one for one in await self._alarm.due(self._clock()) if serves(one) and one not in self._visiting]
-        self._visiting.update(claimed)
-        return claimed
+    def add(self, job: Job[Any]) -> None:
+        self._jobs[job] = _Polling(self._clock(), self._store.outages.count)
 
-    def release(self, server_id: int) -> None:
-        """Hand back a claimed server without a visit."""
-        self._visiting.discard(server_id)
-
-    async def visit(self, server_id: int, publisher: EventPublisher) -> None:
-        known, failing = self._failing.pop(server_id, set()), set()
-
-        def report(what: str) -> None:
-            failing.add(what)
-            if what not in known and not isinstance(sys.exception(), Unavailable):
-                log.exception("%s failed in server %s, and will be tried again", what, server_id)
-
-        try:
-            await self._visit(server_id, publisher, report)
-        except Exception:
-            report("A visit")
-        finally:
-            self._visiting.discard(server_id)
-            if failing:
-                self._failing[server_id] = failing
-
-    async def _visit(self, server_id: int, publisher: EventPublisher, report: Callable[[str], None]) -> None:
-        started = self._clock()
-        retry, moments = started + RETRY_SECONDS, []
-        # Until the visit has succeeded, the row says when to try again.
-        async with self._store.transaction(server_id) as tx:
-            await repo.put_off(tx, server_id, retry)
-        for runner in self._runners:
+    async def claim_due(self, serves: ServerFilter) -> list[Task]:
+        """Each task must be passed to `run` or `release`, and is not offered again until then."""
+        tasks: list[Task] = []
+        for job in list(self._jobs):
+            if self._store.outages.cause and not await self._store.probe():
+                break
             try:
-                async with self._store.transaction(server_id) as tx:
-                    moments += await runner.advance(tx, server_id)
-            except Exception:
-                report(type(runner).__name__)
-                moments.append(retry)
-        moments += await self._outbox_sender.deliver(server_id, publisher)
-        async with self._store.transaction(server_id) as tx:
-            soonest = min((moment for moment in moments if moment > started), default=None)
-            await repo.put_off(tx, server_id, soonest, if_at=retry)
+                tasks += [task for task in await self._poll(job, serves) if self._is_ready(task, serves)]
+            except Exception as error:
+                self._log_once(job, error, f"{job.name} could not find what is due")
+            else:
+                self._failing.discard(job)
+        self._claimed.update(tasks)
+        return tasks
+
+    def release(self, task: Task) -> None:
+        self._claimed.remove(task)
+
+    async def run(self, task: Task) -> None:
+        job, polling = task.job, self._jobs[task.job]
+        try:
+            await job.run(task.key)
+        except Exception as error:
+            self._log_once(task, error, f"{job.name} failed for {task.key}")
+            self._retry_at[task] = self._clock() + job.retry_seconds
+            polling.next_at = min(polling.next_at, self._retry_at[task])
+        else:
+            self._retry_at.pop(task, None)
+            self._failing.discard(task)
+        finally:
+            self.release(task)
+
+    async def _poll(self, job: Job[Any], serves: ServerFilter) -> list[Task]:
+        polling, outages = self._jobs[job], self._store.outages.count
+        if job.after_outage and outages != polling.outages_seen:
+            await job.after_outage(serves, polling.database_worked_at)
+        now = self._clock()
+        polling.database_worked_at, polling.outages_seen = now, outages
+        # The upper bound is for a system clock that has been put back.
+        if now < polling.next_at <= now + job.poll_seconds:
+            return []
+        keys = await job.due()
+        polling.next_at = now + job.poll_seconds
+        return [Task(job, key, job.server_of(key)) for key in dict.fromkeys(keys)]
+
+    def _is_ready(self, task: Task, serves: ServerFilter) -> bool:
+        if task in self._claimed or self._clock() < self._retry_at.get(task, 0):
+            return False
+        return task.server_id is None or (serves(task.server_id) and task.job.can_run(task.server_id))
+
+    def _log_once(self, source: Task | Job[Any], error: Exception, message: str) -> None:
+        """The store logs an outage itself."""
+        if source not in self._failing and not isinstance(error, Unavailable):
+            self._failing.add(source)
+            log.error("%s, and will be tried again", message, exc_info=error)

@@ -1,4 +1,4 @@
-"""Runs the timers of all matches, nights and tournaments, but only for servers that can reach us."""
+"""The loop that drives the scheduler, but only for the shards that members can reach."""
 
 import asyncio
 import logging
@@ -10,8 +10,8 @@ from typing import Any
 import discord
 from discord.ext import tasks
 
-from bot.matches.presenter import DAMAGED, MatchRef, Snapshot, Unavailable
-from cogs.arena.venues.publisher import EventPublisher
+from bot.matches.presenter import DAMAGED, Snapshot, Unavailable
+from bot.scheduler.service import Task
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour
 from cogs.core.client import Client
@@ -39,6 +39,7 @@ class Timers(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
+        self.services.scheduler.add(self.services.match_timers.job(self._presenter))
         self.tick.start()
 
     async def cog_unload(self) -> None:
@@ -75,37 +76,31 @@ class Timers(Feature):
                 self._start(self.on_shard_back(shard_id))
 
     async def _claim_due(self) -> None:
-        refs, server_ids = await self.services.match_timers.claim_due(self._serves), []
+        by_shard: dict[int, list[Task]] = {
+            shard_id: [] for shard_id in self._online if heartbeat.silent_seconds(self.client, shard_id) > QUIET_SECONDS
+        }
         try:
-            if self.client.is_ready():  # The publisher reads channels and roles from the cache, which is full by then.
-                server_ids = await self.services.scheduler.claim_due(self._is_present)
+            for task in await self.services.scheduler.claim_due(self._serves):
+                if task.server_id is None:
+                    self._start(self.services.scheduler.run(task))
+                else:
+                    by_shard.setdefault(self._shard(task.server_id), []).append(task)
         finally:
-            quiet = {one for one in self._online if heartbeat.silent_seconds(self.client, one) > QUIET_SECONDS}
-            for shard_id in quiet.union(map(self._shard, [*server_ids, *(ref.server_id for ref in refs)])):
-                own_refs = [ref for ref in refs if self._shard(ref.server_id) == shard_id]
-                self._start(
-                    self._serve(shard_id, own_refs, [one for one in server_ids if self._shard(one) == shard_id])
-                )
+            for shard_id, due in by_shard.items():
+                self._start(self._run_if_alive(shard_id, due))
 
-    async def _serve(self, shard_id: int, refs: list[MatchRef], server_ids: list[int]) -> None:
+    async def _run_if_alive(self, shard_id: int, due: list[Task]) -> None:
         """A deadline counts only once the connection is known to have been alive after it."""
-        match_timers, scheduler, asked_at = self.services.match_timers, self.services.scheduler, time.perf_counter()
+        asked_at = time.perf_counter()
         if not await heartbeat.answers(self.client, shard_id) and shard_id in self._online:
             log.warning("Shard %s does not answer a heartbeat. Its timers wait.", shard_id)
             self._online.discard(shard_id)
             self._silent_since[shard_id] = asked_at
-        may_run = shard_id in self._online and not self.client.gate.closed
-        # A task each, so that one slow channel holds up no other.
-        for ref in refs:
-            if may_run:
-                self._start(match_timers.expire(ref, self._presenter()))
+        for task in due:
+            if shard_id in self._online and not self.client.gate.closed:
+                self._start(self.services.scheduler.run(task))  # Each by itself, so a slow channel holds up no other.
             else:
-                match_timers.release(ref)
-        for server_id in server_ids:
-            if may_run:
-                self._start(scheduler.visit(server_id, EventPublisher(self.client, server_id)))
-            else:
-                scheduler.release(server_id)
+                self.services.scheduler.release(task)
 
     @Feature.listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:
@@ -171,10 +166,6 @@ class Timers(Feature):
     def _finish_before_closing(self) -> None:
         if task := asyncio.current_task():
             self.client.gate.track(task)
-
-    def _is_present(self, server_id: int) -> bool:
-        server = self.client.get_guild(server_id)
-        return self._serves(server_id) and server is not None and not server.unavailable
 
     def _serves(self, server_id: int) -> bool:
         return self._shard(server_id) in self._online

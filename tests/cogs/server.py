@@ -145,12 +145,10 @@ class Server:
 
     async def idle(self, minutes):
         """As `wait`, for a long time in which little falls due. The timers are served only once a minute."""
-        loops = [self.env.bot.get_cog("Timers").tick, self.env.bot.get_cog("Privacy").poll]
-        usual = [loop.seconds for loop in loops]
-        for intervals, span in (([60] * len(loops), minutes * 60), (usual, 0)):
+        loop = self.env.bot.get_cog("Timers").tick
+        for interval, span in ((60, minutes * 60), (loop.seconds, 0)):
             with self.env._bot_scope():
-                for loop, interval in zip(loops, intervals, strict=True):
-                    loop.change_interval(seconds=interval)
+                loop.change_interval(seconds=interval)
             await self.wait(span)
 
     def channel_calls(self):

@@ -7,7 +7,6 @@ from bot.arena.rules.actions import Choose, Forfeit
 from bot.arena.rules.state import EndingKind
 from bot.matches.display import RESULT_SECONDS
 from bot.matches.presenter import ShutOut, Undelivered
-from bot.scheduler import service as scheduler_service
 from tests.arena.rules.scripted_fight import PASS
 from tests.service_harness import Stage
 
@@ -78,10 +77,9 @@ async def test_a_result_that_is_shut_out_for_a_week_is_given_up(arena):
     assert await arena.services.match_timers.restart_turns(lambda _: True, 60) == []
 
 
-async def test_a_runner_that_keeps_failing_is_logged_once(arena, monkeypatch):
-    failures = []
-    monkeypatch.setattr(scheduler_service.log, "exception", lambda *args: failures.append(args[1]))
+async def test_a_runner_that_keeps_failing_is_logged_once(arena, monkeypatch, caplog):
     monkeypatch.setattr(NightRunner, "advance", None)
     await arena.open_night()
     await arena.live_through(120)
-    assert failures == ["NightRunner"]
+    assert ["Nights and tournaments failed" in message for message in caplog.messages] == [True]
+    caplog.clear()

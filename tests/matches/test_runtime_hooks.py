@@ -12,6 +12,7 @@ from bot.matches.game import COMPUTER, Wait
 from bot.matches.match_type import MatchType, Player
 from bot.matches.service import Matches, Stale
 from bot.matches.timers import MatchTimers
+from bot.scheduler.service import Scheduler
 from tests.service_harness import CHANNEL, SERVER
 
 GOAL, TURN = 5, 60
@@ -79,6 +80,8 @@ async def counted(arena):
     kind.store, services = arena.store, arena.services
     services.matches = Matches(arena.store, lambda: arena.now, arena.randomness, {kind.name: kind})
     services.match_timers = MatchTimers(arena.store, lambda: arena.now, services.matches)
+    services.scheduler = Scheduler(arena.store, lambda: arena.now)
+    services.scheduler.add(services.match_timers.job(lambda: arena.stage))
 
     async def one(*_):
         return [1]

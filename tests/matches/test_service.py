@@ -107,17 +107,17 @@ async def test_a_choice_does_not_put_the_deadline_off(arena):
 async def test_a_move_that_beats_the_timer_to_the_match_stands(arena):
     ref = await arena.begin()
     arena.now += 60
-    [due] = await arena.services.match_timers.claim_due(lambda _: True)
+    [due] = [task for task in await arena.services.scheduler.claim_due(lambda _: True) if task.key == ref]
     await arena.act(ref, Choose(1, PASS))
     await arena.act(ref, Choose(2, PASS))
-    await arena.services.match_timers.expire(due, arena.stage)
+    await arena.services.scheduler.run(due)
     assert (arena.last.view.round, [figure.lapses for figure in arena.last.view.figures]) == (2, [0, 0])
 
 
 async def test_timers_wait_for_a_server_that_is_out_of_reach(arena):
     await arena.begin()
     arena.now += 60
-    assert await arena.services.match_timers.claim_due(lambda _: False) == []
+    assert await arena.services.scheduler.claim_due(lambda _: False) == []
     await arena.wait(0)
     assert arena.last.view.round == 2
 
@@ -168,6 +168,7 @@ async def test_one_failing_timer_stops_no_other_and_is_logged_once(arena, caplog
         await arena.wait(seconds)
     assert (arena.last.ref, arena.last.deadline) == (sound, None)
     assert ["will be tried again" in record.getMessage() for record in caplog.records] == [True]
+    caplog.clear()
 
 
 async def test_a_fight_keeps_the_rules_that_it_began_with(arena, standard_rules, dice):

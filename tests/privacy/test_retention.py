@@ -18,7 +18,7 @@ from tests.service_harness import DAY, HOST, HOUR, SERVER, START
 async def kept_after(arena, seconds):
     """The stored row, whatever has expired."""
     arena.now = START + seconds
-    await arena.services.retention.sweep_if_due()
+    await arena.services.retention.sweep()
     row = await arena.store.reader.one(f"SELECT {', '.join(Departure._fields)} FROM departures")
     return row and {name: value for name, value in dict(row).items() if value}
 
@@ -102,5 +102,5 @@ async def test_what_a_backup_was_reading_during_a_deletion_goes_at_the_next_swee
     async with read_snapshot(database):
         await delete()
     assert on_disk(database, "Zqzoe")
-    await arena.services.retention.sweep_if_due()
+    await arena.services.retention.sweep()
     assert not on_disk(database, "Zqzoe")

@@ -9,7 +9,6 @@ from bot.arena.rules.state import Phase
 from bot.arena.venues.venue import MissingPermission
 from bot.matches.presenter import Placement
 from bot.scheduler import repo as scheduler_repo
-from bot.scheduler import service as scheduler_service
 from bot.scheduler.outbox import News
 from tests.service_harness import HOST, MINUTE, SERVER
 
@@ -104,12 +103,12 @@ async def test_where_nothing_can_be_posted_the_hosts_log_says_so_once(arena):
     ]
 
 
-async def test_a_runner_that_fails_is_logged_and_tried_again(arena, monkeypatch):
-    failures = []
-    monkeypatch.setattr(scheduler_service.log, "exception", lambda *args: failures.append(args[1:]))
+async def test_a_runner_that_fails_is_logged_and_tried_again(arena, monkeypatch, caplog):
     with monkeypatch.context() as patch:
         patch.setattr(NightRunner, "advance", None)
         await arena.open_night()
-    assert (failures, arena.crier.notices) == ([("NightRunner", SERVER)], [])
+    assert caplog.messages == [f"Nights and tournaments failed for {SERVER}, and will be tried again"]
+    assert arena.crier.notices == []
+    caplog.clear()
     await arena.live_through(30)
     assert [one.news for one in arena.crier.notices] == [News.CALL_FOR_FIGHTS]

@@ -63,7 +63,7 @@ async def test_long_texts_make_way_by_number_and_by_age(server, monkeypatch):
     with pytest.raises(Refusal, match="no longer"):
         await texts.recall(digests[0])
     now += payload_service.DAYS_KEPT * 86_400
-    await Retention(server.env.bot.store, lambda: now).sweep_if_due()
+    await Retention(server.env.bot.store, lambda: now).sweep()
     with pytest.raises(Refusal, match="no longer"):
         await texts.recall(others)
 

@@ -1,0 +1,61 @@
+"""Advances a server's nights and tournaments whenever its wake-up row is due, and then sends its outbox.
+
+Whatever concerns them sets that row in its own transaction. What is due is worked out from the stored state, so a
+missed or repeated wake-up does no harm, and many changes share one redraw.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from bot.arena.venues.outbox_sender import OutboxSender
+from bot.arena.venues.publisher import EventPublisher
+from bot.core.clock import Clock
+from bot.db.protocols import Transaction, Unavailable
+from bot.db.store import Store
+from bot.scheduler import repo as scheduler_repo
+from bot.scheduler.deadlines import Deadlines
+from bot.scheduler.service import RETRY_SECONDS, Job, ServerFilter
+
+
+class Runner(Protocol):
+    async def advance(self, tx: Transaction, server_id: int) -> list[int]:
+        """Do all that is due. Returns the moments at which there may be more; past ones are ignored."""
+
+
+class Venues:
+    def __init__(self, store: Store, clock: Clock, runners: Sequence[Runner], outbox_sender: OutboxSender) -> None:
+        self._store = store
+        self._clock = clock
+        self._runners = runners
+        self._outbox_sender = outbox_sender
+
+    def job(self, publisher_for: Callable[[int], EventPublisher], is_present: ServerFilter) -> Job[int]:
+        return Job(
+            "Nights and tournaments",
+            due=Deadlines(self._store, self._clock, scheduler_repo.due_by, scheduler_repo.next_wakeup).due,
+            run=lambda server_id: self._advance(server_id, publisher_for(server_id)),
+            server_of=lambda server_id: server_id,
+            can_run=is_present,
+            retry_seconds=0,  # The row holds the retry, so that a failing night does not slow a tournament.
+        )
+
+    async def _advance(self, server_id: int, publisher: EventPublisher) -> None:
+        started = self._clock()
+        retry_at = started + RETRY_SECONDS
+        async with self._store.transaction(server_id) as tx:
+            await scheduler_repo.postpone(tx, server_id, retry_at)
+        moments, errors = [], []
+        for runner in self._runners:
+            try:
+                async with self._store.transaction(server_id) as tx:
+                    moments += await runner.advance(tx, server_id)
+            except Exception as error:
+                moments.append(retry_at)
+                if not isinstance(error, Unavailable):
+                    errors.append(error)
+        moments += await self._outbox_sender.deliver(server_id, publisher)
+        next_wakeup = min((moment for moment in moments if moment > started), default=None)
+        async with self._store.transaction(server_id) as tx:
+            await scheduler_repo.postpone(tx, server_id, next_wakeup, if_at=retry_at)
+        if errors:
+            raise ExceptionGroup("A night or tournament could not advance", errors)
