@@ -1,4 +1,4 @@
-"""The two errors that are meant to be read: one by a member, one by the operator."""
+"""The errors that any layer may raise or catch."""
 
 
 class Refusal(Exception):
@@ -15,3 +15,10 @@ class Refusal(Exception):
 
 class Fatal(Exception):
     """The operator must fix something. The message is one line that says what, and it holds no secret."""
+
+
+class Unavailable(Exception):
+    """The database is full, locked or out of reach, which may pass. The message is the cause, for the operator."""
+
+    after_commit = False
+    """Part of the failed task's work is saved, or may be, so repeating it could do that part twice."""

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from bot.db.protocols import Unavailable
+from bot.core.errors import Unavailable
 
 RETRY_SECONDS = 1
 

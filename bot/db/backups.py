@@ -13,9 +13,10 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 from bot.core.database_address import Address, display_address, is_postgres
+from bot.core.errors import Unavailable
 from bot.db import drivers, schema
 from bot.db.drivers import sqlite, sqlite_lock
-from bot.db.protocols import Reader, ReadSnapshot, StoreError, Transaction, Unavailable
+from bot.db.protocols import Reader, ReadSnapshot, StoreError, Transaction
 from bot.db.shards import repo as shard_repo
 
 BATCH = 2000

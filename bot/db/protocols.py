@@ -19,13 +19,6 @@ class StoreError(Exception):
     """The database cannot be used. The message is one line for the operator."""
 
 
-class Unavailable(Exception):
-    """The database is full, locked or out of reach, which may pass. The message is the cause, for the operator."""
-
-    after_commit = False
-    """Part of the failed task's work is saved, or may be, so repeating it could do that part twice."""
-
-
 class Row(Protocol):
     def __getitem__(self, column: int | str, /) -> Any: ...
 

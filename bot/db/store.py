@@ -9,8 +9,9 @@ from typing import Self
 from weakref import WeakSet
 
 from bot.core.database_address import Address
+from bot.core.errors import Unavailable
 from bot.db import backups, drivers, schema
-from bot.db.protocols import Driver, Reader, Row, Transaction, Unavailable, Value
+from bot.db.protocols import Driver, Reader, Row, Transaction, Value
 
 log = logging.getLogger(__name__)
 

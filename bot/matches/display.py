@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from bot.core.clock import Clock
-from bot.db.protocols import Unavailable
+from bot.core.errors import Unavailable
 from bot.db.store import Store
 from bot.matches import repo
 from bot.matches.backlog import Backlog

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol
 
-from bot.db.protocols import Unavailable as Unavailable
 from bot.matches.game import View
 from bot.matches.repo import MatchRef as MatchRef
 from bot.matches.repo import Placement as Placement

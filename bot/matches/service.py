@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from bot.core.clock import Clock
-from bot.core.errors import Refusal
+from bot.core.errors import Refusal, Unavailable
 from bot.core.locks import KeyedLock
 from bot.db.ids import new_id
-from bot.db.protocols import Transaction, Unavailable
+from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
 from bot.matches import repo

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.core.clock import Clock
+from bot.core.errors import Unavailable
 from bot.core.retry import retry_until_available
 from bot.core.workers.fair_queue import Requester, on_behalf_of
-from bot.db.protocols import Unavailable
 from bot.db.store import Store
 from bot.matches import repo
 from bot.matches.presenter import Presenter, Undelivered

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bot.arena.rulesets.service import Rulebook
 from bot.core.clock import Clock
-from bot.db.protocols import Unavailable
+from bot.core.errors import Unavailable
 from bot.db.schema import NO_SERVER
 from bot.db.store import Store
 from bot.privacy.deletion import Deletion, TakeRole

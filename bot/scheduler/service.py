@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from bot.core.clock import Clock
-from bot.db.protocols import Unavailable
+from bot.core.errors import Unavailable
 from bot.db.store import Store
 
 log = logging.getLogger(__name__)

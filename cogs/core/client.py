@@ -9,8 +9,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.core.errors import Refusal
-from bot.matches.presenter import Unavailable
+from bot.core.errors import Refusal, Unavailable
 from bot.servers.settings.service import Area
 from bot.services import Services
 from bot.tabletop.sessions.seats import Actor

@@ -10,8 +10,7 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from bot.core.errors import Refusal
-from bot.matches.presenter import Unavailable
+from bot.core.errors import Refusal, Unavailable
 from cogs.core.cards import Card, reply
 from cogs.core.failures import UNDELIVERED, cause, may_pass
 from cogs.core.gate import described

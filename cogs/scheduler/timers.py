@@ -10,7 +10,8 @@ from typing import Any
 import discord
 from discord.ext import tasks
 
-from bot.matches.presenter import DAMAGED, Snapshot, Unavailable
+from bot.core.errors import Unavailable
+from bot.matches.presenter import DAMAGED, Snapshot
 from bot.scheduler.service import Task
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour

@@ -10,7 +10,7 @@ import pytest
 
 from bot.audit import audit
 from bot.core import retry
-from bot.db.protocols import Unavailable
+from bot.core.errors import Unavailable
 from bot.db.schema import NO_SERVER
 from bot.matches.game import is_stand_in
 from bot.privacy.deletion import Deletion

@@ -10,9 +10,10 @@ from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA
 from bot.arena.moderation import repo as moderation_repo
 from bot.arena.moderation.rules import Act
+from bot.core.errors import Unavailable
 from bot.db import drivers, schema
 from bot.db.ids import new_id
-from bot.db.protocols import StoreError, Unavailable
+from bot.db.protocols import StoreError
 from bot.db.store import Store
 
 

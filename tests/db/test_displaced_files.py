@@ -11,8 +11,9 @@ import pytest
 
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA
+from bot.core.errors import Unavailable
 from bot.db import backups, drivers
-from bot.db.protocols import StoreError, Unavailable
+from bot.db.protocols import StoreError
 from bot.db.store import Store
 from tests.databases import contents, open_unsynced
 

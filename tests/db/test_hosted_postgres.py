@@ -7,10 +7,11 @@ import pytest
 
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA
+from bot.core.errors import Unavailable
 from bot.db import backups
 from bot.db.drivers import postgres
 from bot.db.drivers.postgres_address import parse
-from bot.db.protocols import StoreError, Unavailable
+from bot.db.protocols import StoreError
 from bot.db.store import Store
 from tests.databases import PASSWORD, contents
 from tests.wire import check

@@ -6,9 +6,8 @@ from functools import partial
 import pytest
 
 from bot.core.clock import Timer
-from bot.core.errors import Fatal
+from bot.core.errors import Fatal, Unavailable
 from bot.db import schema
-from bot.db.protocols import Unavailable
 from bot.db.shards.lease import EXPIRY_SECONDS, HANDOVER_SECONDS, VALID_SECONDS, ShardLease, end_all_leases
 from bot.db.shards.repo import Shard
 from bot.db.store import Store

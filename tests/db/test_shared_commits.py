@@ -8,8 +8,7 @@ import pytest
 
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA
-from bot.core.errors import Refusal
-from bot.db.protocols import Unavailable
+from bot.core.errors import Refusal, Unavailable
 from bot.db.store import Store
 from tests.databases import contents, open_unsynced
 

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 from itertools import count
 
 from bot.arena.rules.actions import Forfeit
-from bot.db.protocols import Unavailable
+from bot.core.errors import Unavailable
 from tests.service_harness import Stage
 
 

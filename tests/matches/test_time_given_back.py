@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.arena.rules.game import Duel
-from bot.db.protocols import Unavailable
+from bot.core.errors import Unavailable
 from bot.matches.game import Wait
 from bot.matches.presenter import Undelivered
 from tests.matches.test_backlog import Closed

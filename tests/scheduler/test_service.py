@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.db.protocols import Unavailable
+from bot.core.errors import Unavailable
 from bot.scheduler.service import RETRY_SECONDS, Job, Scheduler
 
 

@@ -10,7 +10,8 @@ from typing import Protocol
 from bot.arena.venues.outbox_sender import OutboxSender
 from bot.arena.venues.publisher import EventPublisher
 from bot.core.clock import Clock
-from bot.db.protocols import Transaction, Unavailable
+from bot.core.errors import Unavailable
+from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.scheduler import repo as scheduler_repo
 from bot.scheduler.deadlines import Deadlines

@@ -6,9 +6,10 @@ from importlib import util
 from pathlib import Path
 
 from bot.core.database_address import Address, display_address, is_postgres
+from bot.core.errors import Unavailable
 from bot.db import schema
 from bot.db.drivers import sqlite, sqlite_lock
-from bot.db.protocols import Driver, ReadSnapshot, StoreError, Unavailable
+from bot.db.protocols import Driver, ReadSnapshot, StoreError
 
 
 async def connect(address: Address, *, exclusive: bool = True) -> Driver:

@@ -14,8 +14,9 @@ from weakref import WeakValueDictionary
 
 import asyncpg
 
+from bot.core.errors import Unavailable
 from bot.db.drivers.postgres_address import Target, parse
-from bot.db.protocols import Reader, ReadSnapshot, Row, Transaction, Unavailable, Value
+from bot.db.protocols import Reader, ReadSnapshot, Row, Transaction, Value
 
 # Pools of their own, since a transaction may wait for a reader. Small hosting plans allow 20 connections in all.
 WRITERS, READERS = 4, 2

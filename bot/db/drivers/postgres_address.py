@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode
 
-from bot.db.protocols import Unavailable
+from bot.core.errors import Unavailable
 
 DEFAULT_CONNECT_TIMEOUT = 10.0
 

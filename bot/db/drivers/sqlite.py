@@ -20,11 +20,12 @@ from typing import Self
 
 import aiosqlite
 
+from bot.core.errors import Unavailable
 from bot.db.drivers import sqlite_lock
 from bot.db.drivers.sqlite_files import FileGuard, beside, new_stamp, require_own_wal, size_of
 from bot.db.drivers.sqlite_queries import BatchingConnection, Queries, outage_behind
 from bot.db.drivers.sqlite_writer import Writer
-from bot.db.protocols import ReadSnapshot, Row, Transaction, Unavailable, Value
+from bot.db.protocols import ReadSnapshot, Row, Transaction, Value
 
 log = logging.getLogger(__name__)
 

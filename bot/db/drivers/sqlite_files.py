@@ -14,7 +14,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from bot.db.protocols import Unavailable
+from bot.core.errors import Unavailable
 
 STAMPS = 1 << 15
 """Two fit in the header's `user_version`. A file that has never been stamped has 0."""

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from bot.core.errors import Unavailable
 from bot.db.drivers.sqlite_files import beside
-from bot.db.protocols import Unavailable
 
 log = logging.getLogger(__name__)
 

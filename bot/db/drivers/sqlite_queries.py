@@ -7,7 +7,8 @@ from typing import Any
 
 import aiosqlite
 
-from bot.db.protocols import Reader, Row, Unavailable, Value
+from bot.core.errors import Unavailable
+from bot.db.protocols import Reader, Row, Value
 
 _OUTAGES = {
     sqlite3.SQLITE_BUSY: "another program has locked it",

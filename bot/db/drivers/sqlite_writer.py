@@ -8,9 +8,10 @@ from weakref import WeakValueDictionary
 
 import aiosqlite
 
+from bot.core.errors import Unavailable
 from bot.db.drivers.sqlite_files import FileGuard
 from bot.db.drivers.sqlite_queries import Queries, Statement
-from bot.db.protocols import Row, Transaction, Unavailable, Value
+from bot.db.protocols import Row, Transaction, Value
 
 # Within a shared commit, this savepoint follows the last transaction that ended well. Going back to it drops whatever
 # a failed one has left, and fails if SQLite has had to drop them all.

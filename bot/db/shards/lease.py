@@ -10,8 +10,8 @@ import secrets
 from contextlib import suppress
 
 from bot.core.clock import SYSTEM_TIMER, Clock, Timer
-from bot.core.errors import Fatal
-from bot.db.protocols import Reader, Transaction, Unavailable
+from bot.core.errors import Fatal, Unavailable
+from bot.db.protocols import Reader, Transaction
 from bot.db.schema import NO_SERVER
 from bot.db.shards import repo
 from bot.db.shards.repo import Lease, Shard

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from bot.matches.presenter import Unavailable
+from bot.core.errors import Unavailable
 from bot.tabletop.sessions.log.service import LogFile, LogPart, Recap
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction, actor_of

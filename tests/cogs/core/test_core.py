@@ -6,7 +6,7 @@ import re
 import discord
 import pytest
 
-from bot.db.protocols import Unavailable
+from bot.core.errors import Unavailable
 from cogs.core import rate_limits
 from cogs.core.cards import Card
 from cogs.core.client import Route

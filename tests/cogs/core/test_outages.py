@@ -5,7 +5,7 @@ from logging import ERROR
 import pytest
 
 from bot.core import retry
-from bot.db.protocols import Unavailable
+from bot.core.errors import Unavailable
 from bot.privacy.repo import deletions
 from tests.cogs.arena.fights import create
 from tests.cogs.arena.test_duel import begin

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from bot.core.errors import Refusal
-from bot.db.protocols import Unavailable
+from bot.core.errors import Refusal, Unavailable
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log import quota
 from bot.tabletop.sessions.log import repo as session_log_repo
