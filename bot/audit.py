@@ -9,6 +9,7 @@ from bot.arena.guilds import repo as guild_repo
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.tournaments import repo as tournament_repo
 from bot.core.database_address import Address, display_address
+from bot.core.errors import DAMAGE
 from bot.core.workers.pool import Workers
 from bot.db import documents, drivers, schema
 from bot.db.protocols import Reader, StoreError
@@ -18,7 +19,7 @@ from bot.matches import repo as match_repo
 from bot.matches.archive.verification import dice_fault
 from bot.matches.match import Match, draws_in, load
 from bot.matches.match_type import MatchType
-from bot.matches.recovery import DAMAGE, replayed
+from bot.matches.recovery import replayed
 from bot.matches.repo import LogRow, MatchRef
 from bot.services import match_types
 

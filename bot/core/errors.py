@@ -22,3 +22,7 @@ class Unavailable(Exception):
 
     after_commit = False
     """Part of the failed task's work is saved, or may be, so repeating it could do that part twice."""
+
+
+DAMAGE = (Refusal, ValueError, LookupError, TypeError, AssertionError)
+"""What reading or replaying a damaged record raises."""

@@ -12,10 +12,16 @@ FORMER_MEMBER, FORMER_GUILD = "Former member", "Former guild"
 UNNAMED_TOURNAMENT = "Unnamed tournament"
 CANCELLED_BY_A_HOST = "A host cancelled "
 REMOVED = "(removed)"
+STAND_INS = range(1 << 40, 1 << 48)
+"""The ids that replace those of members who delete their data. Discord's own ids are all larger."""
 _PLACEHOLDER = re.compile(rf"(?:{FORMER_MEMBER}|{re.escape(REMOVED)})(?: \d+)?")
 _IDENTITIES = ("player", "member", "id")
 
 Json = Any
+
+
+def is_stand_in(member: int) -> bool:
+    return member in STAND_INS
 
 
 class Record(NamedTuple):

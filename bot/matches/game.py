@@ -9,6 +9,7 @@ from random import Random
 from typing import NamedTuple, Protocol, TypeVar
 
 from bot.core.errors import Refusal
+from bot.core.redaction import is_stand_in
 
 State = TypeVar("State")
 Action = TypeVar("Action")
@@ -19,16 +20,10 @@ Die = Callable[[int], int]
 """Takes a number of sides and returns a face, from 1 up."""
 
 COMPUTER = -1
-STAND_INS = range(1 << 40, 1 << 48)
-"""The ids that replace those of members who delete their data. As Discord's, they would date from before it opened."""
 
 
 def is_computer(player: int) -> bool:
     return player < 0
-
-
-def is_stand_in(player: int) -> bool:
-    return player in STAND_INS
 
 
 def require_rival_remains(player: int | None) -> None:

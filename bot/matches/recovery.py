@@ -7,7 +7,7 @@ import logging
 from enum import Enum, auto
 from typing import Any
 
-from bot.core.errors import Refusal
+from bot.core.errors import DAMAGE, Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.dice.fair import Face
 from bot.matches import repo
@@ -17,9 +17,6 @@ from bot.matches.play import Playthrough
 from bot.matches.repo import MatchRef, MatchRow
 
 log = logging.getLogger(__name__)
-
-DAMAGE = (Refusal, ValueError, LookupError, TypeError, AssertionError)
-"""What reading or replaying a damaged record raises."""
 
 
 class Unreadable(Refusal):

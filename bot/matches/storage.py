@@ -11,7 +11,7 @@ from typing import Any
 
 from bot.core import names
 from bot.core.clock import Clock
-from bot.core.errors import Refusal
+from bot.core.errors import DAMAGE, Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
@@ -24,7 +24,7 @@ from bot.matches.game import Action, State
 from bot.matches.match import Match, load
 from bot.matches.match_type import MatchType
 from bot.matches.presenter import Undelivered
-from bot.matches.recovery import DAMAGE, Repair, Unreadable, repair, replayed
+from bot.matches.recovery import Repair, Unreadable, repair, replayed
 from bot.matches.repo import LogRow, MatchRef, MatchRow, Placement
 
 log = logging.getLogger(__name__)

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.core.clock import Clock
-from bot.core.errors import Unavailable
+from bot.core.errors import DAMAGE, Unavailable
 from bot.core.retry import retry_until_available
 from bot.core.workers.fair_queue import Requester, on_behalf_of
 from bot.db.store import Store
 from bot.matches import repo
 from bot.matches.presenter import Presenter, Undelivered
-from bot.matches.recovery import DAMAGE, Unreadable
+from bot.matches.recovery import Unreadable
 from bot.matches.repo import MatchRef
 from bot.matches.service import Matches
 from bot.scheduler.deadlines import Deadlines

@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 
 from bot.arena.rules.fighter import Build, starting_build
 from bot.arena.rules.ruleset import Ruleset
+from bot.core.errors import DAMAGE
 from bot.db.protocols import Reader, Transaction
-from bot.matches.recovery import DAMAGE
 from bot.privacy.repo import damaged_records as rows
 from bot.privacy.repo.holdings import Column
 from bot.tabletop.checks.repo import Call

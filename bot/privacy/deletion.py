@@ -18,14 +18,14 @@ from bot.arena.rulesets.service import Rulebook
 from bot.arena.standings import repo as standings_repo
 from bot.arena.tournaments.runner import TournamentRunner
 from bot.core.clock import Clock
-from bot.core.redaction import CANCELLED_BY_A_HOST, Redaction
+from bot.core.errors import DAMAGE
+from bot.core.redaction import CANCELLED_BY_A_HOST, STAND_INS, Redaction
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.games.drill import repo as drill_repo
-from bot.matches.game import STAND_INS
 from bot.matches.privacy import repo as match_privacy_repo
 from bot.matches.privacy.redaction import Kinds, redact_match
-from bot.matches.recovery import DAMAGE, Unreadable
+from bot.matches.recovery import Unreadable
 from bot.matches.repo import MatchRef
 from bot.matches.storage import MatchStorage
 from bot.privacy.damage import redact_despite_damage, reset_damaged_builds, skipping_damage

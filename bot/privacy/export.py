@@ -10,13 +10,13 @@ from dataclasses import asdict
 
 from bot.arena.departures import repo as departure_repo
 from bot.core.clock import Clock
+from bot.core.errors import DAMAGE
 from bot.core.redaction import Redaction, objects_in
 from bot.db.protocols import Reader, Row
 from bot.db.store import Store
 from bot.matches import repo as match_repo
 from bot.matches.archive import repo as archive_repo
 from bot.matches.privacy.redaction import Kinds, record_of, remove_words
-from bot.matches.recovery import DAMAGE
 from bot.matches.repo import MatchRef
 from bot.privacy.export_format import CLOSING, SEPARATOR, Entry, entry_of, heading, line_of
 from bot.privacy.repo import holdings

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import discord
 from discord import ui
 
-from bot.matches.game import is_stand_in
+from bot.core.redaction import is_stand_in
 from cogs.core.failures import UNDELIVERED
 from cogs.core.text import clip, mention, role_mention
 

@@ -4,9 +4,8 @@ import re
 from functools import lru_cache
 
 from bot.core.names import tidy
-from bot.core.redaction import FORMER_MEMBER
+from bot.core.redaction import FORMER_MEMBER, is_stand_in
 from bot.dice.result import Markup
-from bot.matches.game import is_stand_in
 
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)\. ")

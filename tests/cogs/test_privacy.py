@@ -11,8 +11,8 @@ import pytest
 from bot.audit import audit
 from bot.core import retry
 from bot.core.errors import Unavailable
+from bot.core.redaction import is_stand_in
 from bot.db.schema import NO_SERVER
-from bot.matches.game import is_stand_in
 from bot.privacy.deletion import Deletion
 from bot.privacy.repo import deletion_requests, holdings
 from bot.privacy.repo.deletion_requests import Scope, Status

@@ -5,7 +5,7 @@ from random import Random
 import discord
 import pytest
 
-from bot.matches.game import STAND_INS
+from bot.core.redaction import STAND_INS
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.privacy import repo as session_privacy_repo
 from bot.tabletop.sessions.privacy.log_redaction import LogRedaction

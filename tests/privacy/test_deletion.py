@@ -11,13 +11,13 @@ from bot.arena.standings import repo as standings_repo
 from bot.arena.standings.rules import Reign
 from bot.arena.tournaments.rules import Stage
 from bot.core.errors import Refusal
+from bot.core.redaction import is_stand_in
 from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules import state as backgammon
 from bot.games.craps.rules import state as craps
 from bot.games.drill.rules import state as drill
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules import state as pig
-from bot.matches.game import is_stand_in
 from bot.scheduler.outbox import News
 from tests.arena.rules.scripted_fight import PASS
 from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, delete, is_whole, members, seat  # noqa: F401

@@ -25,9 +25,8 @@ from bot.arena.rules.state import Combatant, CompetitionKind, Fight, Phase
 from bot.arena.rulesets.service import parsed
 from bot.arena.standings import service
 from bot.arena.styles import repo as style_repo
-from bot.core.redaction import FORMER_GUILD, FORMER_MEMBER, Record, Redaction, objects_in
+from bot.core.redaction import FORMER_GUILD, FORMER_MEMBER, Record, Redaction, is_stand_in, objects_in
 from bot.db.protocols import Reader, Transaction
-from bot.matches.game import is_stand_in
 from bot.matches.match import Match
 from bot.matches.match_type import MatchType, Player
 from bot.matches.repo import MatchRef

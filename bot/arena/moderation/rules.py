@@ -35,3 +35,6 @@ class Act(NamedTuple):
     member_id: int | None = None
     fighter_id: int | None = None
     points: int = 0
+    tournament_id: int | None = None
+    tournament_name: str | None = None
+    """As `what` quotes it: at the end, or before a comma. A deletion of the host who chose it removes it."""

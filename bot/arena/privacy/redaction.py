@@ -8,10 +8,10 @@ from typing import NamedTuple
 from bot.arena.privacy import repo
 from bot.arena.privacy.repo import Logged
 from bot.core import names
+from bot.core.errors import DAMAGE
 from bot.core.redaction import FORMER_GUILD, FORMER_MEMBER, REMOVED, UNNAMED_TOURNAMENT, Prose, Redaction
 from bot.db.protocols import Reader, Transaction
 from bot.matches.privacy.redaction import dumped
-from bot.matches.recovery import DAMAGE
 from bot.privacy.repo import holdings
 
 _SENTENCES = {"errands": "text", "tournaments": "called_off"}
@@ -89,7 +89,8 @@ async def _redact_host_log(tx: Transaction, server_id: int, member: int, prose: 
         borne = [one.name for one in tenures if one.since <= act.at <= (one.until or act.at)]
         then = Prose(borne, prose.others)
         why = act.why and REMOVED if member in (act.host_id, act.member_id) else then(act.why)
-        if (redacted := act._replace(what=then(what), why=why)) != act:
+        name = act.tournament_name and (UNNAMED_TOURNAMENT if tournament else then(act.tournament_name))
+        if (redacted := act._replace(what=then(what), why=why, tournament_name=name)) != act:
             await repo.reword(tx, redacted)
     return called
 

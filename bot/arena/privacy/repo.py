@@ -20,6 +20,7 @@ class Logged(NamedTuple):
     member_id: int | None
     what: str
     why: str
+    tournament_name: str | None
 
 
 async def tenures(db: Reader, server_id: int, member_id: int) -> list[Tenure]:
@@ -70,4 +71,10 @@ async def host_log(db: Reader, server_id: int) -> list[Logged]:
 
 
 async def reword(tx: Transaction, act: Logged) -> None:
-    await tx.run("UPDATE host_log SET what = ?, why = ? WHERE id = ?", act.what, act.why, act.id)
+    await tx.run(
+        "UPDATE host_log SET what = ?, why = ?, tournament_name = ? WHERE id = ?",
+        act.what,
+        act.why,
+        act.tournament_name,
+        act.id,
+    )

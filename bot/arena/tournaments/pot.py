@@ -5,8 +5,8 @@ from bot.arena.ledger import repo as ledger_repo
 from bot.arena.tournaments import repo
 from bot.arena.tournaments.repo import Held
 from bot.arena.tournaments.rules import Entry, Stage
+from bot.core.redaction import is_stand_in
 from bot.db.protocols import Transaction
-from bot.matches.game import is_stand_in
 
 
 async def charge(tx: Transaction, held: Held, entry: Entry, gold: int, now: int) -> None:

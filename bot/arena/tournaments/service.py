@@ -100,7 +100,8 @@ class Tournaments:
                 tx,
                 Venue(held.id, host.server_id, CompetitionKind.TOURNAMENT, place.channel_id, place.parent_id, host.id),
             )
-            return await log_act(tx, host, f"called the tournament {charter.name}, at {charter.fee} gp", now)
+            what = f"called the tournament {charter.name}, at {charter.fee} gp"
+            return await log_act(tx, host, what, now, tournament=held)
 
     async def hasten(self, host: Host) -> Act:
         """Open the check-in now or, if it is open, start with those who have checked in."""
@@ -115,7 +116,11 @@ class Tournaments:
             state.starts_at = now + (timers.check_in if signing_up else 0)
             await repo.save(tx, held)
             return await log_act(
-                tx, host, f"{'opened the check-in of' if signing_up else 'started'} {state.charter.name}", now
+                tx,
+                host,
+                f"{'opened the check-in of' if signing_up else 'started'} {state.charter.name}",
+                now,
+                tournament=held,
             )
 
     async def cancel(self, host: Host) -> Act:
@@ -129,7 +134,8 @@ class Tournaments:
             for booking in held.state.rings.values():
                 await self._rings.call_off(tx, host.server_id, booking.match_id, reason)
             await pot.call_off(tx, held, reason, now)
-            return await log_act(tx, host, f"cancelled {held.state.charter.name}, with all fees returned", now)
+            what = f"cancelled {held.state.charter.name}, with all fees returned"
+            return await log_act(tx, host, what, now, tournament=held)
 
     async def join(self, server_id: int, member: int, tournament_id: int | None = None) -> tuple[Tournament, Entry]:
         """Enter the active fighter or, for one who is entered, check in."""

@@ -2,11 +2,11 @@
 
 from pydantic import TypeAdapter
 
+from bot.core.redaction import is_stand_in
 from bot.db.protocols import Reader, Transaction
 from bot.games.drill import repo
 from bot.games.drill.rules.game import Drill
 from bot.games.drill.rules.state import Action, Event, Phase, Sheet
-from bot.matches.game import is_stand_in
 from bot.matches.match_type import MatchType, Player
 from bot.matches.presenter import MatchRef
 

@@ -4,12 +4,12 @@ import json
 from typing import Any
 
 from bot.core import names
+from bot.core.errors import DAMAGE
 from bot.core.redaction import FORMER_MEMBER, REMOVED, Json, Record, Redaction, has_identity, objects_in
 from bot.db.protocols import Transaction
 from bot.matches import repo as match_repo
 from bot.matches.match_type import MatchType
 from bot.matches.privacy import repo
-from bot.matches.recovery import DAMAGE
 from bot.matches.repo import LogRow, MatchRef, MatchRow
 from bot.matches.storage import MatchStorage
 from bot.privacy.damage import is_readable

@@ -8,8 +8,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from bot.core.redaction import FORMER_MEMBER, REMOVED
-from bot.matches.game import is_stand_in
+from bot.core.redaction import FORMER_MEMBER, REMOVED, is_stand_in
 from bot.tabletop.combat.rules.state import CONDITIONS, DAMAGE_TYPES, Affinity, Combat, Combatant
 from bot.tabletop.combat.service import UNDONE
 from bot.tabletop.rules.profile import Attack

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.matches.game import is_stand_in
+from bot.core.redaction import is_stand_in
 from bot.tabletop.sessions.awards import Awarded, Payment, amounts
 from bot.tabletop.sessions.log.service import Excerpts, LogFile, Part, Recap, left_out_notice
 from bot.tabletop.sessions.rules import XP_PER_HIT_DIE, Award, Goal, Share

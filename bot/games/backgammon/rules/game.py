@@ -4,6 +4,7 @@ from dataclasses import replace
 from random import Random
 
 from bot.core.errors import Refusal
+from bot.core.redaction import is_stand_in
 from bot.games.backgammon.rules.computer import choose
 from bot.games.backgammon.rules.plays import can_begin, endings, is_whole, plays
 from bot.games.backgammon.rules.seating import gather
@@ -22,7 +23,7 @@ from bot.games.backgammon.rules.state import (
     Table,
 )
 from bot.games.backgammon.rules.turns import Course
-from bot.matches.game import Die, Wait, is_computer, is_stand_in
+from bot.matches.game import Die, Wait, is_computer
 
 GATHERING_SECONDS = 600
 TURN_SECONDS = 180

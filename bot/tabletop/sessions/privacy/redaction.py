@@ -4,10 +4,10 @@ import json
 from copy import deepcopy
 from dataclasses import replace
 
+from bot.core.errors import DAMAGE
 from bot.core.redaction import FORMER_MEMBER
 from bot.db.protocols import Transaction
 from bot.db.store import Store
-from bot.matches.recovery import DAMAGE
 from bot.tabletop.checks import repo as check_repo
 from bot.tabletop.checks.rules import Check, Trait
 from bot.tabletop.combat import repo as combat_repo
