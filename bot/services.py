@@ -65,7 +65,7 @@ from bot.tabletop.characters.equipment import Outfitter
 from bot.tabletop.characters.service import Characters
 from bot.tabletop.characters.sheets import Sheets
 from bot.tabletop.checks.calls import Calls
-from bot.tabletop.checks.service import Rolls
+from bot.tabletop.checks.service import Checks
 from bot.tabletop.combat.parries import Parries
 from bot.tabletop.combat.service import Combats
 from bot.tabletop.monsters.service import Monsters
@@ -146,7 +146,7 @@ class Services:
         self.tables = RandomTables(store, clock, randomness, self.workers)
         self.table_editor = TableEditor(store, clock, self.workers)
         self.sessions = Sessions(store, clock)
-        self.rolls = Rolls(store, clock, randomness)
+        self.rolls = Checks(store, clock, randomness)
         self.calls = Calls(store, clock, randomness)
         self.awards = Awards(store, clock, randomness)
         self.session_log = SessionLog(store, clock)

@@ -23,11 +23,11 @@ from bot.privacy.repo import holdings
 from bot.privacy.traces import Traces
 from bot.tabletop.combat import repo as combat_repo
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.log.service import Happening
+from bot.tabletop.sessions.models import EntryKind
 from bot.tabletop.sessions.privacy import repo as session_privacy_repo
 
 _HEADING_BYTES = 200
-_OWN_SECRETS = (Happening.SECRET, "table")
+_OWN_SECRETS = (EntryKind.SECRET, "table")
 """The lines of a session's log whose secret is one that their author was shown."""
 
 

@@ -10,7 +10,7 @@ from bot.arena.rules.actions import Pose
 from bot.audit import audit
 from bot.db import documents
 from bot.games.wheel.rules import state as wheel
-from bot.tabletop.characters.repo import Owner
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.checks.rules import Check
 from bot.tabletop.combat.rules.actions import Next
 from bot.tabletop.sessions.seats import Actor

@@ -1,0 +1,1 @@
+"""Members' characters: rolling, typing, importing and playing them."""

@@ -8,9 +8,8 @@ from bot.db.protocols import Reader
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
 from bot.tabletop.characters.editor import CharacterEditor, Edit, Seen
-from bot.tabletop.characters.repo import Character
 from bot.tabletop.rules.career import OutfitRules
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.tirae import choices, outfitting, values

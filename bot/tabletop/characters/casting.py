@@ -10,9 +10,8 @@ from bot.dice import roll
 from bot.dice.randomness import Randomness
 from bot.dice.result import Result
 from bot.tabletop.characters.editor import CharacterEditor, Edit, Seen, require_playable
-from bot.tabletop.characters.repo import Character
 from bot.tabletop.rules.career import Calling
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.generic.counters import spend_slot
 from bot.tabletop.systems.tirae import daily, divining, shamanism

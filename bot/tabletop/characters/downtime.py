@@ -7,8 +7,7 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.dice.randomness import Randomness
 from bot.tabletop.characters.editor import CharacterEditor, require_playable
-from bot.tabletop.characters.repo import Character
-from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Character, Sheet
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.seats import Actor, require_out_of_combat
 from bot.tabletop.systems.generic import counters

@@ -13,9 +13,9 @@ from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.tabletop.characters import repo
-from bot.tabletop.characters.repo import Character, Owner
-from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.sessions.seats import Actor, character_of, note
+from bot.tabletop.characters.rules import Owner
+from bot.tabletop.rules.sheet import Character, Sheet
+from bot.tabletop.sessions.seats import Actor, character_of, log_action
 from bot.tabletop.systems.tirae.choices import is_playable
 
 _DOCUMENT = TypeAdapter(Sheet)
@@ -68,7 +68,7 @@ class Edit:
         """A `deed`, such as "rests", goes into the session's log after the character's name."""
         await repo.save(self.tx, self.character.id, sheet)
         if deed:
-            await note(self.tx, self.actor, kind, f"{self.character.name} {deed}.", self.now)
+            await log_action(self.tx, self.actor, kind, f"{self.character.name} {deed}.", self.now)
         return replace(self.character, sheet=sheet)
 
 

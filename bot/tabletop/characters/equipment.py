@@ -7,9 +7,8 @@ from typing import NamedTuple
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.tabletop.characters.editor import CharacterEditor, Seen, require_playable
-from bot.tabletop.characters.repo import Character
 from bot.tabletop.rules.career import Belongings
-from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Character, Sheet
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.tirae import gear
 from bot.tabletop.systems.tirae.armoury import CATALOGUE, WEAPONS

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from bot.dice import DiceError, roll
 from bot.dice.limits import MAX_ROLLS
-from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.rules.scores import POSSIBLE_SCORES, Method, OutOfDice, rationed
+from bot.tabletop.rules.rolls import Rng, limited
+from bot.tabletop.rules.scores import POSSIBLE_SCORES, Method
 
 SAMPLES = 300
-# Sampling holds the event loop, and its cost grows with the dice and with the arithmetic around them.
+# Sampling blocks the event loop, and its cost grows with the dice and with the arithmetic around them.
 _MAX_SAMPLED_DICE = 7 * SAMPLES
 _MAX_SAMPLED_LENGTH = 16
 
@@ -25,8 +25,8 @@ Weights = Mapping[int, int]
 
 
 class Rarity(NamedTuple):
-    # Of a total at least this high or, if `high` is false, at least this low: whichever is less likely.
     chance: Fraction
+    """Of a total at least this high or, if `high` is false, at least this low: whichever is less likely."""
     high: bool
     exact: bool
 
@@ -52,7 +52,7 @@ def _counted(pool: re.Match[str]) -> Weights:
     count, bonus = int(pool["count"]), int(pool["bonus"] or 0)
     keep = int(pool["keep"] or count - int(pool["drop"] or 0))
     weights: Counter[int] = Counter()
-    # Each handful is visited once, highest die first, and weighs as much as the orders in which it can fall.
+    # Visit each combination once, highest die first, weighted by the number of orders in which it can be rolled.
     for faces in combinations_with_replacement(range(6, 0, -1), count):
         orders = factorial(count) // prod(factorial(faces.count(face)) for face in set(faces))
         weights[sum(faces[:keep]) + bonus] += orders
@@ -64,10 +64,10 @@ def _sampled(expression: str, rng: Rng) -> Weights:
         return {int(expression): 1}
     if len(expression) > _MAX_SAMPLED_LENGTH:
         return {}
-    source = rationed(rng, _MAX_SAMPLED_DICE)
+    source = limited(rng, _MAX_SAMPLED_DICE)
     try:
         batches = [roll(f"{MAX_ROLLS}# {expression}", source) for _ in range(SAMPLES // MAX_ROLLS)]
-    except (OutOfDice, DiceError):
+    except DiceError:
         return {}
     return Counter(result.total for batch in batches for result in batch)
 

@@ -1,34 +1,13 @@
 """Members' characters, and how often each name has been rolled."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
-
 from pydantic import TypeAdapter
 
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.characters.rules import Owner
+from bot.tabletop.rules.sheet import Character, Sheet
 
 _DOCUMENT = TypeAdapter(Sheet)
-
-
-class Owner(NamedTuple):
-    """One member in one server."""
-
-    server_id: int
-    user_id: int
-
-
-@dataclass(frozen=True)
-class Character:
-    id: int
-    name: str
-    sheet: Sheet
-    active: bool
-    rolled_at: int
-    rerolls: int
-    # By the same owner under any other name, deleted characters included.
-    other_rolls: int
 
 
 async def owned_by(db: Reader, owner: Owner) -> list[Character]:

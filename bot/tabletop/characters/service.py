@@ -11,16 +11,13 @@ from bot.db.store import Store
 from bot.dice.randomness import Randomness
 from bot.tabletop.characters import repo
 from bot.tabletop.characters.rarity import Rarity, rarity
-from bot.tabletop.characters.repo import Character as Character
-from bot.tabletop.characters.repo import Owner as Owner
+from bot.tabletop.characters.rules import Owner, find_character, require_room, with_id
 from bot.tabletop.rules.scores import Method, Score, Species, roll_scores
-from bot.tabletop.rules.sheet import Origin, Sheet
+from bot.tabletop.rules.sheet import Character, Origin, Sheet
 from bot.tabletop.systems.generic import methods
 from bot.tabletop.systems.registry import rolled_sheet
 from bot.tabletop.systems.tirae.peoples import for_species
 
-# As many as autocomplete can offer, and as fit in one list.
-MAX_CHARACTERS = 25
 _MAX_TYPED_METHOD_LENGTH = 100
 
 
@@ -84,11 +81,11 @@ class Characters:
 
     async def find(self, owner: Owner, name: str | None, *, asked_by: int) -> Character:
         """The character of that name or, given none, the active one."""
-        return _called(await self.owned_by(owner), name, own=asked_by == owner.user_id)
+        return find_character(await self.owned_by(owner), name, own=asked_by == owner.user_id)
 
     async def use(self, owner: Owner, name: str) -> Character:
         async with self._store.transaction(owner.server_id) as tx:
-            character = _called(await repo.owned_by(tx, owner), name, own=True)
+            character = find_character(await repo.owned_by(tx, owner), name, own=True)
             await repo.activate(tx, owner, character.id)
         return character
 
@@ -112,13 +109,6 @@ class Characters:
 
     def _rated(self, method: Method, scores: tuple[Score, ...]) -> RolledSet:
         return RolledSet(method, scores, rarity(method, sum(score.value for score in scores), self._randomness.die))
-
-
-def require_room(owned: list[Character]) -> None:
-    if len(owned) >= MAX_CHARACTERS:
-        raise Refusal(
-            f"You have {MAX_CHARACTERS} characters here, which is the limit. Make room with /character delete."
-        )
 
 
 def chosen_method(typed: str | None, species: Species | None = None) -> Method | None:
@@ -155,20 +145,3 @@ def _method_of(sheet: Sheet) -> Method:
     if sheet.species:
         return for_species(sheet.species)
     return methods.DEFAULT if sheet.origin in (Origin.TYPED, Origin.IMPORTED) else _method_called(sheet.method)
-
-
-def _called(owned: list[Character], name: str | None, *, own: bool) -> Character:
-    missing = "You have no character" if own else "That member has no character"
-    if not owned:
-        raise Refusal(f"{missing} in this server yet. {'Make' if own else 'They can make'} one with /character roll.")
-    if name is None:
-        return next(character for character in owned if character.active)
-    return names.find(name, owned, lambda character: character.name, missing=missing)
-
-
-def with_id(owned: list[Character], character_id: int) -> Character:
-    """Looking only among the presser's own characters is what keeps a button from working for anyone else."""
-    for character in owned:
-        if character.id == character_id:
-            return character
-    raise Refusal("That character was already rerolled or deleted, or is not yours. /character list shows yours.")

@@ -13,13 +13,11 @@ from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.servers.payloads.service import ButtonPayloads
 from bot.tabletop.characters import files, repo, stat_blocks
-from bot.tabletop.characters.adjusting import Change, adjusted
-from bot.tabletop.characters.repo import Character, Owner
-from bot.tabletop.characters.service import require_room, with_id
+from bot.tabletop.characters.rules import Change, Owner, adjusted, require_room, with_id
 from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.sheet import Origin, Sheet
+from bot.tabletop.rules.sheet import Character, Origin, Sheet
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.seats import Actor, note, require_out_of_combat
+from bot.tabletop.sessions.seats import Actor, log_action, require_out_of_combat
 from bot.tabletop.systems.generic import counters
 from bot.tabletop.systems.generic.parser import Reading
 
@@ -137,7 +135,7 @@ class Sheets:
     async def _save(self, tx: Transaction, actor: Actor, old: Character, sheet: Sheet, told: str) -> Character:
         if sheet != old.sheet:
             await repo.save(tx, old.id, sheet)
-            await note(tx, actor, "sheet", f"{old.name}: {told}.", self._clock())
+            await log_action(tx, actor, "sheet", f"{old.name}: {told}.", self._clock())
         return await _own(tx, actor, old.id)
 
 

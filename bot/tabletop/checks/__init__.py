@@ -1,0 +1,1 @@
+"""Checks and saves: a member's own, those that a DM calls for, and secret rolls."""

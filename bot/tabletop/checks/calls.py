@@ -13,13 +13,11 @@ from bot.dice.request import Mode
 from bot.tabletop.checks import repo
 from bot.tabletop.checks.repo import Answer, Call
 from bot.tabletop.checks.rules import Check, Outcome, attempt
-from bot.tabletop.checks.service import kind_of, logged
+from bot.tabletop.checks.service import entry_kind, log_text
 from bot.tabletop.sessions.log import repo as session_log_repo
 from bot.tabletop.sessions.log.quota import record
-from bot.tabletop.sessions.log.repo import Entry
-from bot.tabletop.sessions.log.service import Happening
-from bot.tabletop.sessions.party import Party, chosen
-from bot.tabletop.sessions.repo import Session
+from bot.tabletop.sessions.models import Entry, EntryKind, Session
+from bot.tabletop.sessions.rules import Party, pick_players
 from bot.tabletop.sessions.seats import Actor, any_session, party, require_dm, session_of
 from bot.tabletop.systems.registry import profile_of
 
@@ -61,15 +59,15 @@ class Calls:
             session = await session_of(tx, dm, dm_only=True)
             if hide == "difficulty" and not check.terms:
                 raise Refusal("There is no difficulty or chance to hide. Give one, or hide the results.")
-            asked = chosen(await party(tx, session), players)
+            asked = pick_players(await party(tx, session), players)
             hides_difficulty = hide in ("difficulty", "both") and bool(check.terms)
             members = tuple(asked) if players else ()
             call = Call(new_id(), session.id, check, members, hides_difficulty, hide in ("results", "both"))
             await repo.save(tx, dm.server_id, call)
             text = f"The DM calls for a roll: {check.name}"
             in_full = f"{text} ({check.terms})" if check.terms else text
-            told = (text, in_full) if hides_difficulty else (in_full, "")
-            await record(tx, session, dm.id, [Entry(dm.id, Happening.CHECK, *told)], self._clock())
+            public, secret = (text, in_full) if hides_difficulty else (in_full, "")
+            await record(tx, session, dm.id, [Entry(dm.id, EntryKind.CHECK, public, secret)], self._clock())
         return _view(call, asked)
 
     async def answer(self, actor: Actor, call_id: int, mode: Mode | None) -> tuple[CallView, bool]:
@@ -105,11 +103,11 @@ class Calls:
         for member, character in rollers.items():
             outcome = attempt(call.check, profile_of(character.sheet), self._randomness.die, mode=mode)
             answers[member] = Answer(character.name, outcome)
-            in_full, shown = logged(character.name, call.check, outcome), _shown(call, outcome)
-            text = logged(character.name, call.check, shown) if shown else ""
-            # The roller's export has the kind, which must not tell of a hidden natural 20.
+            in_full, shown = log_text(character.name, call.check, outcome), _shown(call, outcome)
+            text = log_text(character.name, call.check, shown) if shown else ""
+            # The roller's data export shows the kind, so it must not reveal a hidden natural 20.
             entry = Entry(
-                member, kind_of(shown) if shown else Happening.CHECK, text, "" if text == in_full else in_full
+                member, entry_kind(shown) if shown else EntryKind.CHECK, text, "" if text == in_full else in_full
             )
             # The call counted against the DM's quota, and each player answers it only once.
             await session_log_repo.add(tx, session, entry, self._clock())
@@ -133,7 +131,7 @@ def _awaited(call: Call, seated: Party) -> Party:
 def _shown(call: Call, outcome: Outcome) -> Outcome | None:
     if call.hides_results:
         return None
-    # The verdict goes with the target, since a few verdicts would give it away.
+    # Without a target there is no verdict either. A few verdicts would reveal the difficulty.
     return replace(outcome, target=None) if call.hides_difficulty else outcome
 
 

@@ -1,11 +1,13 @@
-"""The checks that a DM has called for, with their answers so far."""
+"""The checks that a DM has called for, with their answers so far, and players' secret rolls."""
 
 from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
+from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.checks.rules import Check, Outcome
+from bot.tabletop.sessions.models import Session
 
 
 @dataclass(frozen=True)
@@ -42,3 +44,17 @@ async def save(tx: Transaction, server_id: int, call: Call) -> None:
         "INSERT INTO session_calls VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET document = excluded.document",
         *(call.id, call.session_id, server_id, _DOCUMENT.dump_json(call).decode()),
     )
+
+
+async def add_secret_roll(tx: Transaction, session: Session, member_id: int, text: str) -> int:
+    """Returns its id."""
+    roll_id = new_id()
+    await tx.run(
+        "INSERT INTO session_envelopes VALUES (?, ?, ?, ?, ?)", roll_id, session.id, session.server_id, text, member_id
+    )
+    return roll_id
+
+
+async def secret_roll(db: Reader, session_id: int, roll_id: int) -> str | None:
+    row = await db.one("SELECT text FROM session_envelopes WHERE session_id = ? AND id = ?", session_id, roll_id)
+    return str(row["text"]) if row else None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.core import names
 from bot.core.errors import Refusal
 from bot.dice.request import Mode
 from bot.dice.result import Markup
@@ -12,33 +13,30 @@ from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.systems.registry import system_of
 
 
-class Kind(StrEnum):
+class TraitKind(StrEnum):
     ABILITY = "ability"
     SKILL = "skill"
     SAVE = "save"
 
 
-_SPELLED_OUT = {ability.value: name for ability, name in FULL_NAMES.items()}
-
-
 @dataclass(frozen=True)
 class Trait:
-    """What is put to the test."""
+    """The ability, skill or save that a check tests."""
 
-    kind: Kind
+    kind: TraitKind
     key: str
-    """As a `Profile` knows it."""
+    """Its key in a `Profile`."""
 
     @property
     def name(self) -> str:
-        name = _SPELLED_OUT.get(self.key, self.key).capitalize()
-        return f"{name} save" if self.kind is Kind.SAVE else name
+        name = FULL_NAMES.get(self.key, self.key).capitalize()
+        return f"{name} save" if self.kind is TraitKind.SAVE else name
 
 
 TRAITS = (
-    *(Trait(Kind.ABILITY, ability.value) for ability in Ability),
-    *(Trait(Kind.SAVE, str(save)) for save in SAVE_NAMES),
-    *(Trait(Kind.SKILL, skill) for skill in SKILLS),
+    *(Trait(TraitKind.ABILITY, ability.value) for ability in Ability),
+    *(Trait(TraitKind.SAVE, str(save)) for save in SAVE_NAMES),
+    *(Trait(TraitKind.SKILL, skill) for skill in SKILLS),
 )
 
 
@@ -53,18 +51,18 @@ class Check:
     def __post_init__(self) -> None:
         if self.chance is not None and self.difficulty is not None:
             raise Refusal("A difficulty is for a d20, and a chance is for a d6. Give one or the other.")
-        if self.chance is not None and self.trait and self.trait.kind is Kind.SAVE:
+        if self.chance is not None and self.trait and self.trait.kind is TraitKind.SAVE:
             raise Refusal("A save is rolled on a d20, so give it a difficulty instead of a chance.")
 
     @property
     def name(self) -> str:
         if self.trait is None:
             return "Check"
-        return self.trait.name if self.trait.kind is Kind.SAVE else f"{self.trait.name} check"
+        return self.trait.name if self.trait.kind is TraitKind.SAVE else f"{self.trait.name} check"
 
     @property
     def terms(self) -> str:
-        """What there is to beat, if anything."""
+        """The difficulty or the chance in words, if there is one."""
         if self.chance is not None:
             return f"{self.chance} in 6"
         return "" if self.difficulty is None else f"difficulty {self.difficulty}"
@@ -83,8 +81,8 @@ class Outcome:
     @property
     def face(self) -> int:
         """The one that counts. On a d6, low is good."""
-        wants_high = (self.sides == 20) == (self.mode == "advantage")
-        return max(self.faces) if wants_high else min(self.faces)
+        best, worst = (max, min) if self.sides == 20 else (min, max)
+        return best(self.faces) if self.mode == "advantage" else worst(self.faces)
 
     @property
     def passed(self) -> bool | None:
@@ -137,16 +135,37 @@ def _sides(check: Check, profile: Profile | None) -> int:
     """A chance asks for a d6, and a difficulty or a save for a d20. Otherwise the roller's game system decides."""
     if check.chance is not None:
         return 6
-    if check.difficulty is not None or profile is None or (check.trait and check.trait.kind is Kind.SAVE):
+    if check.difficulty is not None or profile is None or (check.trait and check.trait.kind is TraitKind.SAVE):
         return 20
     return system_of(profile).check_die
 
 
 def _bonus(trait: Trait, profile: Profile, sides: int) -> int:
-    if trait.kind is Kind.SAVE:
+    if trait.kind is TraitKind.SAVE:
         return save_bonus(profile, trait.key)
-    if trait.kind is Kind.ABILITY:
+    if trait.kind is TraitKind.ABILITY:
         return profile.modifiers[Ability(trait.key)]
     modifier = profile.modifiers[SKILLS[trait.key]] if trait.key in SKILLS else 0
     # A skill's bonus is sized for a d20, and would swamp a d6.
     return profile.skills.get(trait.key, modifier) if sides == 20 else modifier
+
+
+def trait_called(typed: str, traits: list[Trait]) -> Trait:
+    missing = "There is no ability, skill or save"
+    return _exact_trait(typed, traits) or names.find(typed, traits, lambda trait: trait.name, missing=missing)
+
+
+def suggested_traits(typed: str, traits: list[Trait]) -> list[str]:
+    exact = _exact_trait(typed, traits)
+    matching = names.matching(typed, (trait.name for trait in traits))
+    return list(dict.fromkeys([exact.name, *matching] if exact else matching))
+
+
+def _exact_trait(typed: str, traits: list[Trait]) -> Trait | None:
+    """Abilities come first in the list, so "dex" is the ability, while "dex save" and "will" are saves."""
+    wanted = names.key(typed)
+    for trait in traits:
+        suffix = "save" if trait.kind is TraitKind.SAVE else "check"
+        if wanted.removesuffix(suffix) in (names.key(trait.key), names.key(trait.name).removesuffix(suffix)):
+            return trait
+    return None

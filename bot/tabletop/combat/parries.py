@@ -10,7 +10,7 @@ from bot.tabletop.rules.options import Parrying, TableOptions
 from bot.tabletop.rules.parry import Blow, Guard, Parry, Upshot, parry
 from bot.tabletop.rules.profile import Reach, save_bonus
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.seats import Actor, character_of, note
+from bot.tabletop.sessions.seats import Actor, character_of, log_action
 from bot.tabletop.systems.registry import profile_of
 
 
@@ -50,5 +50,7 @@ class Parries:
                 made = made._replace(upshot=None)
             name = character.name if character else ""
             verb = "parries" if made.succeeded else "fails to parry"
-            await note(tx, actor, "parry", f"{name or 'A player'} {verb}, and takes {made.through}.", self._clock())
+            await log_action(
+                tx, actor, "parry", f"{name or 'A player'} {verb}, and takes {made.through}.", self._clock()
+            )
         return Parried(name, made)

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.combat.rules.state import Combat
-from bot.tabletop.sessions.repo import Session
+from bot.tabletop.sessions.models import Session
 
 UNDO_DEPTH = 30
 _DOCUMENT = TypeAdapter(Combat)

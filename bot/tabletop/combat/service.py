@@ -14,7 +14,7 @@ from bot.db.store import Store
 from bot.dice.randomness import Randomness
 from bot.matches.service import Stale
 from bot.tabletop.characters import repo as character_repo
-from bot.tabletop.characters.repo import Character, Owner
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.combat import repo
 from bot.tabletop.combat.repo import CombatRow
 from bot.tabletop.combat.roster import Roster
@@ -24,20 +24,18 @@ from bot.tabletop.combat.rules.joining import follow_sheet
 from bot.tabletop.combat.rules.state import Combat, Deed, Fate
 from bot.tabletop.combat.rules.view import CombatView, told, view_of
 from bot.tabletop.rules.options import Order
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log import repo as session_log_repo
 from bot.tabletop.sessions.log.quota import charge, record
-from bot.tabletop.sessions.log.repo import Entry
-from bot.tabletop.sessions.log.service import Happening
-from bot.tabletop.sessions.repo import Session
+from bot.tabletop.sessions.models import Entry, EntryKind, Session
 from bot.tabletop.sessions.seats import (
     Actor,
     character_of,
-    found_session,
-    note_renames,
+    create_session,
+    log_renames,
     party,
-    require_a_seat,
+    require_free_seat,
     session_of,
 )
 from bot.tabletop.systems.registry import profile_of
@@ -93,12 +91,12 @@ class Combats:
         """With the session's players in it. A channel with no session gets one."""
         async with self._store.transaction(dm.server_id) as tx:
             if await session_repo.in_channel(tx, dm.server_id, dm.channel_id) is None:
-                await found_session(tx, dm, "", self._clock())
+                await create_session(tx, dm, "", self._clock())
             session = await session_of(tx, dm, dm_only=True)
             if await repo.of(tx, session):
                 raise Refusal("A fight is on already. /combat show brings its tracker here, and /combat end ends it.")
             await charge(tx, session, dm.id, _SUMMARY_BYTES)
-            await note_renames(tx, session, self._clock())
+            await log_renames(tx, session, self._clock())
             entering = [_entrance(member, character) for member, character in (await party(tx, session)).items()]
             kept = CombatRow(new_id(), Combat(order or session.options.order))
             return await self._play(tx, dm, session, kept, entering, undoable=False)
@@ -126,12 +124,12 @@ class Combats:
         """It also seats the member in the session."""
         async with self._store.transaction(actor.server_id) as tx:
             session, kept = await _load(tx, actor, mark, Permission.ANYONE if member == actor.id else Permission.DM)
-            await note_renames(tx, session, self._clock())
+            await log_renames(tx, session, self._clock())
             character = await character_of(tx, actor._replace(id=member))
             if character is None:
                 whose = "You have" if member == actor.id else "That member has"
                 raise Refusal(f"{whose} no character yet. /character create or /character roll makes one.")
-            await require_a_seat(tx, session, member)
+            await require_free_seat(tx, session, member)
             await session_repo.seat(tx, session, member, character.id)
             return await self._play(tx, actor, session, kept, [_entrance(member, character, initiative)])
 
@@ -158,7 +156,7 @@ class Combats:
             summary = _summary(kept.state)
             await repo.delete(tx, session)
             # It was charged at the start, so that a fight can always be ended.
-            await session_log_repo.add(tx, session, Entry(dm.id, Happening.FIGHT, summary), self._clock())
+            await session_log_repo.add(tx, session, Entry(dm.id, EntryKind.FIGHT, summary), self._clock())
         slain = [one for one in kept.state.foes if one.fate is Fate.DEAD]
         return Ending(_tracker(session, kept), summary, sum(one.profile.level for one in slain))
 
@@ -209,7 +207,7 @@ def _entries(session: Session, actor: Actor, deeds: list[Deed]) -> list[Entry]:
     entries = []
     for deed in deeds:
         public, full = (str(told(deed, open_)) for open_ in (not session.options.hide_monsters, True))
-        entries.append(Entry(deed.author or actor.id, Happening.COMBAT, public, full * (full != public)))
+        entries.append(Entry(deed.author or actor.id, EntryKind.COMBAT, public, full * (full != public)))
     return entries
 
 

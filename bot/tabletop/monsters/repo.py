@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from bot.db.protocols import Reader, Transaction
-from bot.tabletop.characters.repo import Owner
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.sheet import Sheet
 
 _DOCUMENT = TypeAdapter(Sheet)

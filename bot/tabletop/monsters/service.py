@@ -11,7 +11,7 @@ from bot.db.ids import new_id
 from bot.db.store import Store
 from bot.dice import roll
 from bot.tabletop.characters import stat_blocks
-from bot.tabletop.characters.repo import Owner
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.combat.roster import singulars
 from bot.tabletop.combat.rules.actions import AddMonsters
 from bot.tabletop.combat.rules.state import MAX_COMBATANTS
@@ -19,7 +19,7 @@ from bot.tabletop.monsters import repo
 from bot.tabletop.monsters.repo import Monster as Monster
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Profile
-from bot.tabletop.rules.rolls import MAX_STAT_BLOCK_DICE, amount, limited, middling
+from bot.tabletop.rules.rolls import MAX_STAT_BLOCK_DICE, amount, average_die, limited
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.registry import profile_of
 
@@ -108,8 +108,8 @@ class Monsters:
         sheet = stats or (saved.sheet if saved else None)
         profile = profile_of(sheet) if sheet else Profile(False, 1, 1, USUAL_DEFENSE, dict.fromkeys(Ability, 0), 0, {})
         if wanted.hp:
-            amount(wanted.hp, limited(middling, MAX_STAT_BLOCK_DICE))  # Each of a horde rolls them.
-            hit_dice = profile.level if sheet else max(len(roll(wanted.hp, middling)[0].dice), 1)
+            amount(wanted.hp, limited(average_die, MAX_STAT_BLOCK_DICE))  # Each of a horde rolls them.
+            hit_dice = profile.level if sheet else max(len(roll(wanted.hp, average_die)[0].dice), 1)
             profile = replace(profile, hp_dice=wanted.hp, level=hit_dice)
         if wanted.defense is not None:
             profile = replace(profile, defense=wanted.defense)

@@ -12,7 +12,7 @@ class Ability(StrEnum):
     CHA = "cha"
 
 
-FULL_NAMES = {
+FULL_NAMES: dict[str, str] = {
     Ability.STR: "strength",
     Ability.DEX: "dexterity",
     Ability.CON: "constitution",

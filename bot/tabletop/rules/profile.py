@@ -1,28 +1,11 @@
-"""What checks and combat need to know of a character or monster, whatever rules it was made by."""
+"""What checks and combat need to know of a character or monster, whatever its game system."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.tabletop.rules.abilities import SAVES, Ability
 
-_BODY = frozenset(
-    word + ending
-    for word in (
-        "unarmed",
-        "fist",
-        "kick",
-        "bite",
-        "claw",
-        "talon",
-        "beak",
-        "horn",
-        "tail",
-        "slam",
-        "tentacle",
-        "sting",
-    )
-    for ending in ("", "s")
-)
+_BODY_PARTS = {"unarmed", "fist", "kick", "bite", "claw", "talon", "beak", "horn", "tail", "slam", "tentacle", "sting"}
 
 
 class Reach(StrEnum):
@@ -40,7 +23,7 @@ class Attack:
     damage: str
     """One roll in plain notation, such as `1d8 + 3`."""
     damage_type: str = ""
-    """In small letters."""
+    """In lower case."""
     reach: Reach = Reach.MELEE
     speed: int | None = None
     """The weapon's speed factor, for parrying against it."""
@@ -48,7 +31,8 @@ class Attack:
     @property
     def natural(self) -> bool:
         """A part of the body can be neither dropped nor sundered."""
-        return not _BODY.isdisjoint(self.name.casefold().replace("(", " ").split())
+        words = self.name.casefold().replace("(", " ").split()
+        return any(word.removesuffix("s") in _BODY_PARTS for word in words)
 
 
 @dataclass(frozen=True)
@@ -64,7 +48,7 @@ class Profile:
     saves: dict[str, int]
     """By an `Ability`'s value or, in Tirae, by `fortitude`, `reflex` and `will`."""
     skills: dict[str, int] = field(default_factory=dict)
-    """By name, in small letters. Only those with a bonus of their own."""
+    """By name, in lower case. Only those with a bonus of their own."""
     attacks: tuple[Attack, ...] = ()
     """The one that is in hand comes first."""
     hp_dice: str = ""
@@ -76,7 +60,7 @@ class Profile:
 
 
 def save_bonus(profile: Profile, save: str) -> int:
-    """Any of `SAVE_NAMES` works for anyone, so one table can mix the two kinds."""
+    """Any of `SAVE_NAMES` works for any profile, so one table can mix game systems."""
     ability = SAVES.get(save) or Ability(save)
     names = [save, ability, *(name for name, behind in SAVES.items() if behind is ability)]
     return next((profile.saves[name] for name in names if name in profile.saves), profile.modifiers[ability])

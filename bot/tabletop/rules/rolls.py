@@ -22,6 +22,10 @@ MAX_STAT_BLOCK_DICE = 100
 """In one roll of a stat block. It is low because every monster of a horde rolls its own hit points."""
 
 
+class TooManyDice(DiceError):
+    pass
+
+
 class D20(NamedTuple):
     face: int
     total: int
@@ -29,7 +33,7 @@ class D20(NamedTuple):
 
 
 class Amount(NamedTuple):
-    """Of damage or healing. It is never below 0."""
+    """Damage or healing, never below 0."""
 
     total: int
     working: str
@@ -44,7 +48,7 @@ def d20(bonus: int, rng: Rng, mode: Mode | None = None) -> D20:
 
 
 def amount(expression: str, rng: Rng, *, critical: bool = False) -> Amount:
-    """A critical hit rolls the dice that are added once more."""
+    """On a critical hit, the dice that the expression adds are rolled twice."""
     _require_one_roll(expression)
     rng = limited(rng, MAX_AMOUNT_DICE)
     [result] = roll(expression, rng)
@@ -57,26 +61,28 @@ def amount(expression: str, rng: Rng, *, critical: bool = False) -> Amount:
     return Amount(total, working, all(die.face == die.sides for die in dice if die.kept))
 
 
-def bare(expression: str) -> str:
-    """Without the words at its end, so that it can be part of a sum. A faulty one is refused."""
-    amount(expression, middling)
-    return roll(expression, middling)[0].expression
+def without_comment(expression: str) -> str:
+    """Drops the trailing comment, so that the expression can be part of a sum. Refuses a faulty one."""
+    amount(expression, average_die)
+    return roll(expression, average_die)[0].expression
 
 
-def middling(sides: int) -> int:
-    """A die for trying an expression out. It does not explode."""
+def average_die(sides: int) -> int:
+    """A fixed die for validating an expression. It never explodes."""
     return (sides + 1) // 2
 
 
 def limited(rng: Rng, max_dice: int) -> Rng:
-    """A die that refuses to be rolled more often than that."""
+    """Raises `TooManyDice` after `max_dice` rolls, which bounds a roll's time without a clock."""
     left = max_dice
 
     def die(sides: int) -> int:
         nonlocal left
         left -= 1
         if left < 0:
-            raise DiceError(f"That takes more than {max_dice:,} dice, counting rerolls and explosions, so roll fewer.")
+            raise TooManyDice(
+                f"That takes more than {max_dice:,} dice, counting rerolls and explosions, so roll fewer."
+            )
         return rng(sides)
 
     return die

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from bot.core.errors import Refusal
 from bot.dice import DiceError, roll
-from bot.tabletop.rules.rolls import Rng
+from bot.tabletop.rules.rolls import Rng, TooManyDice, limited
 
 POSSIBLE_SCORES = range(1, 31)
-MAX_DICE_A_SCORE = 30
+MAX_DICE_PER_SCORE = 30
 MAX_EXPRESSION_LENGTH = 50
 """Short enough to roll six times at once, and to fit in a button's id."""
 
@@ -44,32 +44,15 @@ class Score(NamedTuple):
     dice: tuple[RolledDie, ...]
 
 
-class OutOfDice(Exception):
-    """A source made by `rationed` was asked for one die too many."""
-
-
-def rationed(rng: Rng, dice: int) -> Rng:
-    """A source that stops a costly roll part-way, which bounds its time without a clock."""
-
-    def draw(sides: int) -> int:
-        nonlocal dice
-        dice -= 1
-        if dice < 0:
-            raise OutOfDice
-        return rng(sides)
-
-    return draw
-
-
 def roll_scores(method: Method, rng: Rng) -> tuple[Score, ...]:
     return tuple(_roll_score(expression, rng) for expression in method.expressions)
 
 
 def _roll_score(expression: str, rng: Rng) -> Score:
     try:
-        [result] = roll(expression, rationed(rng, MAX_DICE_A_SCORE))
-    except OutOfDice:
-        raise Refusal(f"That takes more than {MAX_DICE_A_SCORE} dice for one score, so use fewer.") from None
+        [result] = roll(expression, limited(rng, MAX_DICE_PER_SCORE))
+    except TooManyDice:
+        raise Refusal(f"That takes more than {MAX_DICE_PER_SCORE} dice for one score, so use fewer.") from None
     except DiceError as error:
         raise Refusal(f"I cannot roll that for a score. {error}") from error
     if result.total not in POSSIBLE_SCORES:

@@ -70,3 +70,15 @@ class Sheet:
     origin: Origin = Origin.ROLLED
     block: Block | None = None
     """Only without a species."""
+
+
+@dataclass(frozen=True)
+class Character:
+    id: int
+    name: str
+    sheet: Sheet
+    active: bool
+    rolled_at: int
+    rerolls: int
+    other_rolls: int
+    """By the same owner under any other name, deleted characters included."""

@@ -1,0 +1,1 @@
+"""A DM's session in a channel: its players, options, awards and log."""

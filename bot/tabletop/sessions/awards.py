@@ -1,5 +1,6 @@
 """The DM hands out experience and gold."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.core import names
@@ -8,15 +9,12 @@ from bot.core.errors import Refusal
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
 from bot.tabletop.characters import repo as character_repo
-from bot.tabletop.characters.repo import Character
-from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Character, Sheet
 from bot.tabletop.sessions import repo
 from bot.tabletop.sessions.log.quota import record
-from bot.tabletop.sessions.log.repo import Entry
-from bot.tabletop.sessions.log.service import Happening
-from bot.tabletop.sessions.party import chosen
-from bot.tabletop.sessions.rules import Award, Division, Share, divide, due, paid
-from bot.tabletop.sessions.seats import Actor, note_renames, party, session_of
+from bot.tabletop.sessions.models import Entry, EntryKind
+from bot.tabletop.sessions.rules import Award, Division, Share, divide, pick_players, with_gold_xp
+from bot.tabletop.sessions.seats import Actor, log_renames, party, session_of
 
 
 class Payment(NamedTuple):
@@ -43,19 +41,20 @@ class Awards:
             session = await session_of(tx, dm, dm_only=True)
             if not (award.xp or award.gold or award.hit_dice or award.goal):
                 raise Refusal("That awards nothing. Give xp, gold, hit_dice or goal.")
-            earners = chosen(await party(tx, session), players)
+            earners = pick_players(await party(tx, session), players)
             division = divide(award, len(earners), self._randomness.die)
             if not any(division.share):
                 raise Refusal(f"Shared among {len(earners)}, that comes to nothing. Give more, or set each to True.")
-            await note_renames(tx, session, self._clock())
+            await log_renames(tx, session, self._clock())
             payments = []
             for member, character in earners.items():
-                payments.append(payment := _payment(member, character, division.share))
+                payment = _payment(member, character, division.share)
+                payments.append(payment)
                 await character_repo.save(tx, character.id, payment.sheet)
-                await repo.credit(tx, session, character.id, *payment.share)
+                await repo.save_participant(tx, session, character.id, *payment.share)
             text = "; ".join(f"{payment.name} {amounts(payment.share)}" for payment in payments)
             heading = f"Award ({names.tidy(reason)})" if names.tidy(reason) else "Award"
-            await record(tx, session, dm.id, [Entry(dm.id, Happening.AWARD, f"{heading}: {text}")], self._clock())
+            await record(tx, session, dm.id, [Entry(dm.id, EntryKind.AWARD, f"{heading}: {text}")], self._clock())
         return Awarded(division, payments)
 
 
@@ -66,8 +65,8 @@ def amounts(share: Share, sign: str = "+") -> str:
 
 def _payment(member_id: int, character: Character, share: Share) -> Payment:
     before = character.sheet
-    share = due(before, share)
-    after = paid(before, share)
+    share = with_gold_xp(before, share)
+    after = replace(before, xp=before.xp + share.xp, gold=before.gold + share.gold)
     if after.xp < 0 or after.gold < 0:
         has = f"{before.xp:,} xp" if after.xp < 0 else f"{before.gold:,} gold"
         raise Refusal(f"{character.name} has only {has}, so nothing was given or taken.")

@@ -1,14 +1,22 @@
-"""Experience and gold, and how a party shares them."""
+"""Picking players out of a party by what a DM types, and sharing experience and gold among them."""
 
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from bot.core import names
+from bot.core.errors import Refusal
 from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.systems.registry import system_of
 
 XP_PER_HIT_DIE = 100
+_MENTION = re.compile(r"<@!?(\d+)>")
+_MAX_SUGGESTION_LENGTH = 100
+
+Party = dict[int, Character]
+"""By member."""
 
 
 class Goal(StrEnum):
@@ -18,7 +26,7 @@ class Goal(StrEnum):
 
 @dataclass(frozen=True)
 class Award:
-    """Less than nothing takes away."""
+    """A negative amount takes away."""
 
     xp: int = 0
     gold: int = 0
@@ -39,19 +47,66 @@ class Division(NamedTuple):
     left_over: Share
 
 
-def divide(award: Award, heads: int, rng: Rng) -> Division:
-    goal_xp = rng(100) * (10 if award.goal is Goal.MAJOR else 1) if award.goal else 0
+def divide(award: Award, earners: int, rng: Rng) -> Division:
+    goal_xp = 0
+    if award.goal:
+        goal_xp = rng(100) * (10 if award.goal is Goal.MAJOR else 1)
     xp = award.xp + award.hit_dice * XP_PER_HIT_DIE + goal_xp
-    ways = 1 if award.each else heads
-    # Towards zero, so that taking an amount back undoes giving it.
+    ways = 1 if award.each else earners
+    # Round towards zero, so that taking an amount back undoes giving it.
     share = Share(int(xp / ways), int(award.gold / ways))
     return Division(goal_xp, share, Share(xp - share.xp * ways, award.gold - share.gold * ways))
 
 
-def due(sheet: Sheet, share: Share) -> Share:
+def with_gold_xp(sheet: Sheet, share: Share) -> Share:
     """Adds the experience that the gold earns, if any. Losing gold costs no experience."""
     return Share(share.xp + max(share.gold, 0) * system_of(sheet).xp_per_gold, share.gold)
 
 
-def paid(sheet: Sheet, share: Share) -> Sheet:
-    return replace(sheet, xp=sheet.xp + share.xp, gold=sheet.gold + share.gold)
+def pick_players(party: Party, typed: str | None) -> Party:
+    """`typed` holds characters' names between commas, or mentions. None means everyone."""
+    if not party:
+        raise Refusal("Nobody has joined this session yet. /session show has the Join button.")
+    if typed is None:
+        return party
+    members = {int(member) for member in _MENTION.findall(typed)}
+    if members - party.keys():
+        raise Refusal("Someone you mentioned has not joined this session. /session show lists the party.")
+    pieces = [piece for piece in _MENTION.sub(",", typed).split(",") if piece.strip()]
+    keys = {member: names.key(character.name) for member, character in party.items()}
+    while pieces:
+        member, taken = _first_named(party, keys, pieces)
+        members.add(member)
+        del pieces[:taken]
+    if not members:
+        raise Refusal("That names nobody. Type characters' names between commas, or leave it out for everyone.")
+    return {member: character for member, character in party.items() if member in members}
+
+
+def _first_named(party: Party, keys: dict[int, str], pieces: list[str]) -> tuple[int, int]:
+    """The member, and how many pieces the name took: it may have commas of its own."""
+    for taken in sorted({key.count(",") + 1 for key in keys.values()}, reverse=True):
+        wanted = names.key(",".join(pieces[:taken]))
+        found = [member for member, key in keys.items() if key == wanted]
+        if len(found) > 1:
+            raise Refusal(f"More than one player has a {party[found[0]].name}. Mention the player instead.")
+        if found:
+            return found[0], taken
+    return names.find(pieces[0], list(party), lambda member: party[member].name, missing="The party has nobody"), 1
+
+
+def complete_players(party: Party, typed: str) -> list[str]:
+    """Ways to finish the last name in a list, or to add one to it."""
+    if len(typed) > _MAX_SUGGESTION_LENGTH:
+        return []
+    everyone = {names.key(character.name): character.name for character in party.values()}
+    *earlier, last = map(names.tidy, typed.split(","))
+    offered = [", ".join([*earlier, name]) for name in names.matching(last, _unlisted(everyone, earlier))]
+    if names.key(last) in everyone:
+        offered += [", ".join([*earlier, last, name]) for name in _unlisted(everyone, [*earlier, last])]
+    return [each for each in offered if len(each) <= _MAX_SUGGESTION_LENGTH]
+
+
+def _unlisted(everyone: dict[str, str], listed: list[str]) -> list[str]:
+    keys = set(map(names.key, listed))
+    return [name for key, name in everyone.items() if key not in keys]

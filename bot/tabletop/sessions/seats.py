@@ -1,4 +1,4 @@
-"""Who is at a channel's table, and as what. Every part of an evening starts here."""
+"""Looking up a channel's session, its DM and its players. Every tabletop service uses these."""
 
 from typing import NamedTuple
 
@@ -6,14 +6,14 @@ from bot.core.errors import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.characters import repo as character_repo
-from bot.tabletop.characters.repo import Character, Owner
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.combat import repo as combat_repo
 from bot.tabletop.rules.options import TableOptions
+from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions import repo
 from bot.tabletop.sessions.log import repo as session_log_repo
 from bot.tabletop.sessions.log.quota import record_roll
-from bot.tabletop.sessions.log.repo import Entry
-from bot.tabletop.sessions.repo import Session
+from bot.tabletop.sessions.models import Entry, Session
 
 MAX_PLAYERS = 16  # As many as one card can show.
 UNTITLED = "Untitled session"
@@ -41,7 +41,7 @@ async def any_session(db: Reader, actor: Actor, session_id: int) -> Session:
     return session
 
 
-async def standing_session(db: Reader, actor: Actor, session_id: int | None = None) -> Session:
+async def current_session(db: Reader, actor: Actor, session_id: int | None = None) -> Session:
     """The channel's session, running or paused. A button gives `session_id`, so as not to act on a later one."""
     session = await repo.in_channel(db, actor.server_id, actor.channel_id)
     if session_id and not (session and session.id == session_id):
@@ -53,12 +53,12 @@ async def standing_session(db: Reader, actor: Actor, session_id: int | None = No
 
 async def running_session(db: Reader, actor: Actor) -> Session | None:
     session = await repo.in_channel(db, actor.server_id, actor.channel_id)
-    return None if session is None or session.paused_at else session
+    return session if session and not session.paused_at else None
 
 
 async def session_of(db: Reader, actor: Actor, session_id: int | None = None, *, dm_only: bool = False) -> Session:
     """The channel's session, which must not be paused."""
-    session = await standing_session(db, actor, session_id)
+    session = await current_session(db, actor, session_id)
     if dm_only:
         require_dm(session, actor)
     if session.paused_at:
@@ -71,13 +71,13 @@ def require_dm(session: Session, actor: Actor) -> None:
         raise Refusal("Only this session's DM can do that.")
 
 
-async def found_session(tx: Transaction, dm: Actor, title: str, now: int) -> Session:
+async def create_session(tx: Transaction, dm: Actor, title: str, now: int) -> Session:
     session = Session(new_id(), dm.server_id, dm.channel_id, dm.id, title or UNTITLED, TableOptions(), now)
     await repo.save(tx, session)
     return session
 
 
-async def require_a_seat(db: Reader, session: Session, member: int) -> None:
+async def require_free_seat(db: Reader, session: Session, member: int) -> None:
     seats = await repo.players(db, session.id)
     if member not in seats and len(seats) >= MAX_PLAYERS:
         raise Refusal(f"This session has {MAX_PLAYERS} players, which is the limit.")
@@ -105,21 +105,24 @@ async def character_of(db: Reader, actor: Actor) -> Character | None:
     session = await repo.in_channel(db, actor.server_id, actor.channel_id)
     seated = (await repo.players(db, session.id)).get(actor.id) if session else None
     owned = await character_repo.owned_by(db, Owner(actor.server_id, actor.id))
-    return next((one for one in owned if (one.id == seated if seated else one.active)), None)
+    if seated:
+        return next((one for one in owned if one.id == seated), None)
+    return next((one for one in owned if one.active), None)
 
 
-async def note(tx: Transaction, actor: Actor, kind: str, text: str, now: int) -> None:
-    """Into the log of the channel's session, if one is running."""
+async def log_action(tx: Transaction, actor: Actor, kind: str, text: str, now: int) -> None:
+    """Adds a line to the log of the channel's session, if one is running."""
     if session := await running_session(tx, actor):
         await record_roll(tx, session, Entry(actor.id, kind, text), now)
 
 
-async def note_renames(tx: Transaction, session: Session, now: int) -> None:
+async def log_renames(tx: Transaction, session: Session, now: int) -> None:
     """Call it before logging characters' names. /privacy delete finds a member's old names by these lines."""
-    known = await repo.cast_names(tx, session.id)
+    known = await repo.participant_names(tx, session.id)
     for member, character in (await party(tx, session)).items():
-        if (old := known.get(character.id, character.name)) != character.name:
+        old = known.get(character.id, character.name)
+        if old != character.name:
             await session_log_repo.add(
                 tx, session, Entry(member, RENAME, f"{old} is now called {character.name}."), now
             )
-            await repo.credit(tx, session, character.id, 0, 0)
+            await repo.save_participant(tx, session, character.id)

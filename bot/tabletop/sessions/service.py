@@ -1,4 +1,4 @@
-"""A session's life: starting, seats, options, a change of DM, pauses and the end."""
+"""Starting, joining, configuring, handing over, pausing and ending a session."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,45 +9,45 @@ from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.tabletop.characters import repo as character_repo
-from bot.tabletop.characters.repo import Character, Owner
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.combat import repo as combat_repo
 from bot.tabletop.rules.options import Setting
+from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions import repo
 from bot.tabletop.sessions.log import repo as session_log_repo
 from bot.tabletop.sessions.log.quota import record
-from bot.tabletop.sessions.log.repo import Entry
-from bot.tabletop.sessions.log.service import Happening, Recap, recap_of
-from bot.tabletop.sessions.party import Party
-from bot.tabletop.sessions.repo import Session as Session
+from bot.tabletop.sessions.log.service import Recap, recap_of
+from bot.tabletop.sessions.models import Entry, EntryKind, Session
+from bot.tabletop.sessions.rules import Party
 from bot.tabletop.sessions.seats import (
     Actor,
-    found_session,
-    note_renames,
+    create_session,
+    current_session,
+    log_renames,
     party,
-    require_a_seat,
     require_dm,
+    require_free_seat,
     session_of,
-    standing_session,
 )
 
-_REMINDERS = 3
-_FORGETTABLE = (Happening.SESSION, Happening.PAUSE, Happening.RESUME, Happening.CHECK)
+_RECENT_EVENTS = 3
+_ROUTINE_KINDS = (EntryKind.SESSION, EntryKind.PAUSE, EntryKind.RESUME, EntryKind.CHECK)
 
 
-class Gathering(NamedTuple):
+class SessionParty(NamedTuple):
     session: Session
     party: Party
 
 
 class Seated(NamedTuple):
-    gathering: Gathering
+    table: SessionParty
     character: Character
     owned: list[Character]
-    is_news: bool
+    changed: bool
 
 
 class Resumed(NamedTuple):
-    gathering: Gathering
+    table: SessionParty
     paused_at: int
     note: str
     last_events: list[str]
@@ -66,78 +66,79 @@ class Sessions:
         self._store = store
         self._clock = clock
 
-    async def start(self, dm: Actor, dm_name: str, title: str) -> Gathering:
+    async def start(self, dm: Actor, dm_name: str, title: str) -> SessionParty:
         async with self._store.transaction(dm.server_id) as tx:
             if old := await repo.in_channel(tx, dm.server_id, dm.channel_id):
-                way_on = "/session resume goes on with it" if old.paused_at else "/session show has its Join button"
+                advice = "/session resume goes on with it" if old.paused_at else "/session show has its Join button"
                 raise Refusal(
-                    f"This channel already has a session, “{old.title}”. {way_on}, and its DM or a server manager"
+                    f"This channel already has a session, “{old.title}”. {advice}, and its DM or a server manager"
                     " can end it with /session end."
                 )
-            session = await found_session(tx, dm, names.tidy(title) or f"{dm_name}'s session", self._clock())
-            await self._log(tx, session, dm, Happening.SESSION, f"{dm_name} starts the session as its DM.")
-        return Gathering(session, {})
+            session = await create_session(tx, dm, names.tidy(title) or f"{dm_name}'s session", self._clock())
+            await self._log(tx, session, dm, EntryKind.SESSION, f"{dm_name} starts the session as its DM.")
+        return SessionParty(session, {})
 
-    async def show(self, actor: Actor, session_id: int | None = None) -> Gathering:
-        session = await standing_session(self._store.reader, actor, session_id)
-        return Gathering(session, await party(self._store.reader, session))
+    async def show(self, actor: Actor, session_id: int | None = None) -> SessionParty:
+        session = await current_session(self._store.reader, actor, session_id)
+        return SessionParty(session, await party(self._store.reader, session))
 
     async def require_running(self, actor: Actor, *, dm_only: bool = False) -> None:
-        """For a command that has options to work out first: its refusals must not come before this one."""
+        """Lets a command refuse for want of a session before it complains about its options."""
         await session_of(self._store.reader, actor, dm_only=dm_only)
 
-    async def seating(self, character: Character) -> list[Session]:
-        return await repo.seating(self._store.reader, character.id)
+    async def with_character(self, character: Character) -> list[Session]:
+        return await repo.with_character(self._store.reader, character.id)
 
     async def join(self, actor: Actor, player: str, wanted: str | int | None, session_id: int | None = None) -> Seated:
         """`wanted` is a character's name or id. With neither, a player keeps their seat or brings their active one."""
         async with self._store.transaction(actor.server_id) as tx:
-            session = await standing_session(tx, actor, session_id)
+            session = await current_session(tx, actor, session_id)
             owned = await character_repo.owned_by(tx, Owner(actor.server_id, actor.id))
             if not owned:
                 raise NoCharacter(session.id)
             seats = await repo.players(tx, session.id)
-            await require_a_seat(tx, session, actor.id)
+            await require_free_seat(tx, session, actor.id)
             character = _picked(owned, wanted or seats.get(actor.id))
-            if is_news := seats.get(actor.id) != character.id:
+            changed = seats.get(actor.id) != character.id
+            if changed:
                 await repo.seat(tx, session, actor.id, character.id)
-                await self._log(tx, session, actor, Happening.SESSION, f"{player} joins as {character.name}.")
-            return Seated(Gathering(session, await party(tx, session)), character, owned, is_news)
+                await self._log(tx, session, actor, EntryKind.SESSION, f"{player} joins as {character.name}.")
+            return Seated(SessionParty(session, await party(tx, session)), character, owned, changed)
 
     async def leave(self, actor: Actor, member_id: int) -> Character:
         async with self._store.transaction(actor.server_id) as tx:
-            session = await standing_session(tx, actor)
+            session = await current_session(tx, actor)
             if member_id != actor.id:
                 require_dm(session, actor)
             character = (await party(tx, session)).get(member_id)
             if character is None:
                 raise Refusal(f"{'You have' if member_id == actor.id else 'That member has'} no seat in this session.")
-            await note_renames(tx, session, self._clock())
+            await log_renames(tx, session, self._clock())
             await repo.unseat(tx, session.id, member_id)
-            await self._log_always(tx, session, actor, Happening.SESSION, f"{character.name} leaves the party.")
+            await self._log_always(tx, session, actor, EntryKind.SESSION, f"{character.name} leaves the party.")
         return character
 
-    async def hand_over(self, actor: Actor, heir_id: int, heir_name: str, *, manages_server: bool) -> Session:
+    async def hand_over(self, actor: Actor, new_dm_id: int, new_dm_name: str, *, manages_server: bool) -> Session:
         async with self._store.transaction(actor.server_id) as tx:
-            session = await standing_session(tx, actor)
+            session = await current_session(tx, actor)
             require_authority(session, actor, manages_server)
-            if heir_id == session.dm_id:
-                raise Refusal(f"{heir_name} is already the DM.")
+            if new_dm_id == session.dm_id:
+                raise Refusal(f"{new_dm_name} is already the DM.")
             by = "" if actor.id == session.dm_id else ", on a server manager's word"
-            session = replace(session, dm_id=heir_id)
+            session = replace(session, dm_id=new_dm_id)
             await repo.save(tx, session)
-            heir = actor._replace(id=heir_id)  # The line has their name, so it must go with their data.
-            await self._log(tx, session, heir, Happening.SESSION, f"{heir_name} takes over as DM{by}.")
+            new_dm = actor._replace(id=new_dm_id)  # The line names them, so /privacy delete must find it.
+            await self._log(tx, session, new_dm, EntryKind.SESSION, f"{new_dm_name} takes over as DM{by}.")
         return session
 
     async def set_option(self, dm: Actor, session_id: int, setting: Setting) -> Session:
         async with self._store.transaction(dm.server_id) as tx:
-            session = await standing_session(tx, dm, session_id)
+            session = await current_session(tx, dm, session_id)
             require_dm(session, dm)
             if not setting.holds_in(session.options):
                 session = replace(session, options=setting.applied_to(session.options))
                 await repo.save(tx, session)
-                await self._log(tx, session, dm, Happening.SESSION, f"Table option changed. {setting.label}.")
+                await self._log(tx, session, dm, EntryKind.SESSION, f"Table option changed. {setting.label}.")
         return session
 
     async def pause(self, dm: Actor, note: str) -> Session:
@@ -145,40 +146,40 @@ class Sessions:
             session = await session_of(tx, dm, dm_only=True)
             session = replace(session, paused_at=self._clock())
             await repo.save(tx, session)
-            await self._log(tx, session, dm, Happening.PAUSE, f"Paused. {names.tidy(note)}".strip())
+            await self._log(tx, session, dm, EntryKind.PAUSE, f"Paused. {names.tidy(note)}".strip())
         return session
 
     async def resume(self, dm: Actor, session_id: int | None = None) -> Resumed:
         async with self._store.transaction(dm.server_id) as tx:
-            paused = await standing_session(tx, dm, session_id)
+            paused = await current_session(tx, dm, session_id)
             require_dm(paused, dm)
             if paused.paused_at is None:
                 raise Refusal("This session is not paused.")
             session = replace(paused, paused_at=None)
             await repo.save(tx, session)
-            await self._log_always(tx, session, dm, Happening.RESUME, "Resumed.")
-            gathering = Gathering(session, await party(tx, session))
-        pause = await session_log_repo.last_of_kind(self._store.reader, session.id, Happening.PAUSE)
-        events = await session_log_repo.latest(self._store.reader, session.id, _REMINDERS, besides=_FORGETTABLE)
-        return Resumed(gathering, paused.paused_at, pause.partition(" ")[2], events)
+            await self._log_always(tx, session, dm, EntryKind.RESUME, "Resumed.")
+            table = SessionParty(session, await party(tx, session))
+        pause = await session_log_repo.last_of_kind(self._store.reader, session.id, EntryKind.PAUSE)
+        events = await session_log_repo.latest(self._store.reader, session.id, _RECENT_EVENTS, besides=_ROUTINE_KINDS)
+        return Resumed(table, paused.paused_at, pause.partition(" ")[2], events)
 
     async def end(self, actor: Actor, session_id: int, *, manages_server: bool) -> Recap:
         async with self._store.transaction(actor.server_id) as tx:
-            session = await standing_session(tx, actor, session_id)
+            session = await current_session(tx, actor, session_id)
             require_authority(session, actor, manages_server)
             now = self._clock()
             session = replace(session, ended_at=now)
             await repo.save(tx, session)
             await combat_repo.delete(tx, session)
-            await self._log_always(tx, session, actor, Happening.SESSION, "The session ends.")
+            await self._log_always(tx, session, actor, EntryKind.SESSION, "The session ends.")
             return await recap_of(tx, session, now)
 
-    async def _log(self, tx: Transaction, session: Session, actor: Actor, kind: Happening, text: str) -> None:
-        """Unlike `note`, it writes during a pause too."""
+    async def _log(self, tx: Transaction, session: Session, actor: Actor, kind: EntryKind, text: str) -> None:
+        """Unlike `log_action`, it writes during a pause too."""
         await record(tx, session, actor.id, [Entry(actor.id, kind, text)], self._clock())
 
-    async def _log_always(self, tx: Transaction, session: Session, actor: Actor, kind: Happening, text: str) -> None:
-        """No quota may keep anyone from leaving, resuming or ending. Each follows a line that did count."""
+    async def _log_always(self, tx: Transaction, session: Session, actor: Actor, kind: EntryKind, text: str) -> None:
+        """Ignores the quota, so that anyone can leave, resume or end. Each follows a line that was charged."""
         await session_log_repo.add(tx, session, Entry(actor.id, kind, text), self._clock())
 
 
@@ -192,6 +193,6 @@ def _picked(owned: list[Character], wanted: str | int | None) -> Character:
     if isinstance(wanted, str):
         return names.find(wanted, owned, lambda character: character.name, missing="You have no character")
     for character in owned:
-        if character.id == wanted if wanted else character.active:
+        if character.id == wanted or (not wanted and character.active):
             return character
     raise Refusal("That character was rerolled or deleted. Press Join again.")

@@ -11,8 +11,7 @@ from bot.core.workers.pool import Workers
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
 from bot.tabletop.sessions.log.quota import is_at_table, record_roll
-from bot.tabletop.sessions.log.repo import Entry
-from bot.tabletop.sessions.log.service import Happening
+from bot.tabletop.sessions.models import Entry, EntryKind
 from bot.tabletop.sessions.seats import Actor, running_session
 from bot.tabletop.tables import repo
 from bot.tabletop.tables.links import TableLinks, by_name, visible_to
@@ -121,7 +120,7 @@ class RandomTables:
     async def _log(self, actor: Actor, rolled: Rolled, authors: set[int]) -> Rolled:
         told = "; ".join(f"{result.text} ({result.dice})" for result in rolled.results)
         line = f"Rolled on {rolled.listing.name}: {told}".replace("\n", " ")
-        entry = Entry(actor.id, Happening.TABLE, *(("", line) if rolled.private else (line, "")))
+        entry = Entry(actor.id, EntryKind.TABLE, *(("", line) if rolled.private else (line, "")))
         async with self._store.transaction(actor.server_id) as tx:
             session = await running_session(tx, actor)
             if session is None or (rolled.private and not await is_at_table(tx, session, actor.id)):

@@ -1,10 +1,10 @@
 """How scores and characters look. Players are named, since a phone may show a mention in an embed as a bare id."""
 
 from bot.tabletop.characters.rarity import SAMPLES, Rarity
-from bot.tabletop.characters.service import Character, Deletion, NameInUse, NewCharacter, RolledSet
+from bot.tabletop.characters.service import Deletion, NameInUse, NewCharacter, RolledSet
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.scores import Score
-from bot.tabletop.rules.sheet import Origin, Sheet
+from bot.tabletop.rules.sheet import Character, Origin, Sheet
 from bot.tabletop.systems.protocol import GameSystem
 from bot.tabletop.systems.registry import system_of
 from cogs.core.cards import Card

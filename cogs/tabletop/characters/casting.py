@@ -11,8 +11,8 @@ from bot.matches.presenter import MatchRef, Snapshot
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.casting import MAX_SPELL_NAME_LENGTH, Cast, Risky, Undecided, Unprepared, Wish
 from bot.tabletop.characters.editor import Outdated, Seen
-from bot.tabletop.characters.service import Character
 from bot.tabletop.rules.career import Calling
+from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.tirae.spells import STEPS, Scale, craft_of
 from bot.tabletop.systems.tirae.values import career_of
 from cogs.arena.duels.pickers import spell_picker

@@ -5,7 +5,8 @@ from discord import app_commands
 
 from bot.core import names
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.service import NameInUse, Owner, chosen_method, suggested_methods
+from bot.tabletop.characters.rules import Owner
+from bot.tabletop.characters.service import NameInUse, chosen_method, suggested_methods
 from bot.tabletop.rules.scores import Species
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction, server_of

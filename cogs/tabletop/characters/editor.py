@@ -5,9 +5,10 @@ from discord import app_commands
 
 from bot.core.errors import Refusal
 from bot.tabletop.characters.files import TooLarge
-from bot.tabletop.characters.service import Character, Owner
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.sheets import Clash, Saved
 from bot.tabletop.rules.files import MAX_FILE_SIZE
+from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.generic.editing import editable
 from cogs.core.cards import Card, defer, replace, reply, whisper
 from cogs.core.client import Interaction, actor_of, server_of

@@ -8,11 +8,10 @@ from discord import ButtonStyle
 
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.tabletop.characters.adjusting import Change
 from bot.tabletop.characters.files import exported
-from bot.tabletop.characters.service import Character
+from bot.tabletop.characters.rules import Change
 from bot.tabletop.characters.sheets import Clash, Saved
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card
 from cogs.core.controls import address, button, confirmation, form

@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from bot.tabletop.characters.service import Character
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Attack, Profile, Reach
-from bot.tabletop.rules.sheet import Block, Counter, Sheet
+from bot.tabletop.rules.sheet import Block, Character, Counter, Sheet
 from bot.tabletop.systems.generic.numbers import proficiency_of
 from bot.tabletop.systems.generic.writer import write_block
 from bot.tabletop.systems.registry import profile_of

@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from bot.core import names
-from bot.tabletop.characters.service import Owner
+from bot.tabletop.characters.rules import Owner
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import suggestions
 

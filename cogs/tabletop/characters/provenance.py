@@ -1,7 +1,6 @@
 """What a DM needs in order to trust a sheet, of either kind."""
 
-from bot.tabletop.characters.service import Character
-from bot.tabletop.rules.sheet import Origin
+from bot.tabletop.rules.sheet import Character, Origin
 from cogs.core.text import plain
 
 

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.tabletop.characters.service import Character
+from bot.tabletop.rules.sheet import Character
 from cogs.core.cards import Card
 from cogs.tabletop.characters import generic_sheet
 from cogs.tabletop.characters.tirae.sheet_cards import sheet_card

@@ -4,7 +4,7 @@ from discord import ButtonStyle
 
 from bot.tabletop.checks.calls import CallView, Row
 from bot.tabletop.checks.rules import Check
-from bot.tabletop.checks.service import Checked, Envelope
+from bot.tabletop.checks.service import Checked, SecretRollRef
 from bot.tabletop.sessions.log.quota import NOT_LOGGED
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button
@@ -63,9 +63,9 @@ def _row(row: Row) -> str:
     return f"🔒 {plain(row.name)} has rolled" if row.has_rolled else f"⏳ {plain(row.name)}"
 
 
-def sealed(member_id: int, envelope: Envelope) -> Card:
+def secret_roll_notice(member_id: int, ref: SecretRollRef) -> Card:
     return Card(
         f"🔒 {mention(member_id)} rolled for the DM's eyes.",
-        rows=[[button("DM: open", address(OPEN, *envelope))]],
+        rows=[[button("DM: open", address(OPEN, *ref))]],
         quotable=True,
     )

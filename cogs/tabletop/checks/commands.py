@@ -8,9 +8,8 @@ from discord import app_commands
 from bot.core.locks import KeyedLock
 from bot.dice.request import Mode
 from bot.servers.settings.service import Area
-from bot.tabletop.checks.rules import Check, Trait
-from bot.tabletop.checks.service import Envelope
-from bot.tabletop.checks.traits import suggested_traits, trait_called
+from bot.tabletop.checks.rules import Check, Trait, suggested_traits, trait_called
+from bot.tabletop.checks.service import SecretRollRef
 from cogs.core.cards import Card, replace, reply, whisper
 from cogs.core.client import Client, Interaction, actor_of
 from cogs.core.controls import suggestions
@@ -38,12 +37,12 @@ async def named_trait(interaction: Interaction, typed: str | None) -> Trait | No
     return trait_called(typed, await interaction.client.services.rolls.traits(actor_of(interaction)))
 
 
-async def show_secret(interaction: Interaction, result: str, envelope: Envelope | None) -> None:
+async def show_secret(interaction: Interaction, result: str, ref: SecretRollRef | None) -> None:
     """The roller sees the result, and the channel sees only that the DM has one to open."""
     # The private answer goes first, since anyone can read the options of a command that was answered in public.
     await reply(interaction, Card(result), private=True)
-    if envelope:
-        await reply(interaction, cards.sealed(interaction.user.id, envelope))
+    if ref:
+        await reply(interaction, cards.secret_roll_notice(interaction.user.id, ref))
 
 
 class CheckCog(Feature):
@@ -101,6 +100,8 @@ class CheckCog(Feature):
         await whisper(interaction, cards.call_for_dm(view))
 
     @route(cards.OPEN)
-    async def open_secret(self, interaction: Interaction, session_id: str, envelope_id: str) -> None:
-        text = await self.services.rolls.open(actor_of(interaction), Envelope(int(session_id), int(envelope_id)))
+    async def open_secret(self, interaction: Interaction, session_id: str, roll_id: str) -> None:
+        text = await self.services.rolls.open_secret(
+            actor_of(interaction), SecretRollRef(int(session_id), int(roll_id))
+        )
         await reply(interaction, Card(text), private=True)

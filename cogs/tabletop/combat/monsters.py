@@ -5,7 +5,7 @@ from discord import ButtonStyle, app_commands
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.service import Owner
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.monsters.service import Monster, checked_name
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, defer, replace, whisper

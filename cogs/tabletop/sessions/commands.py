@@ -12,13 +12,12 @@ from bot.core.errors import Refusal
 from bot.dice.request import Mode
 from bot.dice.result import PLAIN, render
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.service import Owner
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.checks.calls import Hidden
 from bot.tabletop.checks.rules import Check
 from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.sessions.log.service import LogPart
-from bot.tabletop.sessions.party import completions
-from bot.tabletop.sessions.rules import Award, Goal
+from bot.tabletop.sessions.rules import Award, Goal, complete_players
 from bot.tabletop.sessions.seats import NoSession
 from bot.tabletop.sessions.service import require_authority
 from cogs.core.cards import TEXT_LIMIT, Card, reply
@@ -44,14 +43,14 @@ class SessionCog(Feature):
     @group.command(description="Start a session in this channel, with you as its DM")
     @app_commands.describe(title="What to call it")
     async def start(self, interaction: Interaction, title: Range[str, 1, 80] = "") -> None:
-        gathering = await self.services.sessions.start(actor_of(interaction), interaction.user.display_name, title)
-        await reply(interaction, party_cards.party(gathering))
+        table = await self.services.sessions.start(actor_of(interaction), interaction.user.display_name, title)
+        await reply(interaction, party_cards.party(table))
 
     @group.command(description="Take a seat, or change your character")
     @app_commands.describe(character="One of yours. Default: your active one")
     async def join(self, interaction: Interaction, character: str | None = None) -> None:
         seated = await self.services.sessions.join(actor_of(interaction), interaction.user.display_name, character)
-        if seated.is_news:
+        if seated.changed:
             await reply(interaction, party_cards.joined(interaction.user.id, seated.character))
         else:
             await reply(interaction, party_cards.seat(seated, party_cards.NO_CARD), private=True)
@@ -99,8 +98,8 @@ class SessionCog(Feature):
         await self.services.sessions.require_running(actor_of(interaction))
         notation, player = await expanded(interaction, expression), interaction.user.display_name
         shown, for_log = _rolled(player, notation, mode, self.services.randomness.die)
-        envelope = await self.services.rolls.keep_secret(actor_of(interaction), shown, for_log)
-        await show_secret(interaction, shown, envelope)
+        ref = await self.services.rolls.log_secret(actor_of(interaction), shown, for_log)
+        await show_secret(interaction, shown, ref)
 
     @group.command(description="DM: award experience and gold")
     @app_commands.describe(
@@ -173,7 +172,7 @@ class SessionCog(Feature):
             _, party = await self.services.sessions.show(actor_of(interaction))
         except NoSession:
             return []
-        return suggestions(completions(party, typed))
+        return suggestions(complete_players(party, typed))
 
     @log.autocomplete("title")
     async def suggest_sessions(self, interaction: Interaction, typed: str) -> Suggestions:

@@ -1,7 +1,7 @@
 """The table's options, which anyone may read and the DM may change."""
 
 from bot.tabletop.rules.options import SETTINGS, TOPICS, Setting
-from bot.tabletop.sessions.service import Session
+from bot.tabletop.sessions.models import Session
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, menu
 from cogs.core.text import paragraphs

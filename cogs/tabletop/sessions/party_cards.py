@@ -2,10 +2,11 @@
 
 from discord import ButtonStyle
 
-from bot.tabletop.characters.service import Character
 from bot.tabletop.checks.calls import NotSeated
 from bot.tabletop.rules.scores import Species
-from bot.tabletop.sessions.service import Gathering, NoCharacter, Resumed, Seated, Session
+from bot.tabletop.rules.sheet import Character
+from bot.tabletop.sessions.models import Session
+from bot.tabletop.sessions.service import NoCharacter, Resumed, Seated, SessionParty
 from bot.tabletop.systems.registry import can_level_up, profile_of
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
@@ -20,10 +21,10 @@ OPTIONS = "session.options"
 NO_CARD = 0
 
 
-def party(gathering: Gathering) -> Card:
-    session = gathering.session
+def party(table: SessionParty) -> Card:
+    session = table.session
     state = f" · paused {ago(session.paused_at)}" if session.paused_at else ""
-    roster = _roster(gathering) or "Nobody has joined yet."
+    roster = _roster(table) or "Nobody has joined yet."
     return Card(
         paragraphs(f"DM {mention(session.dm_id)}{state}", roster),
         plain(session.title),
@@ -42,12 +43,12 @@ def paused(session: Session, note: str) -> Card:
 
 
 def resumed(back: Resumed) -> Card:
-    session, seated = back.gathering
+    session, seated = back.table
     events = "\n".join(f"- {plain(clip(event, 120))}" for event in back.last_events)
     text = paragraphs(
         f"DM {mention(session.dm_id)} · paused {ago(back.paused_at)}\n{plain(back.note)}".strip(),
         events and f"**Where you left off**\n{events}",
-        _roster(back.gathering),
+        _roster(back.table),
     )
     rows = [[button("Join", address(JOIN, session.id, "aside"), ButtonStyle.primary)]]
     return Card(text, f"{plain(session.title)} goes on", Colour.CALL, rows=rows, pings=list(seated))
@@ -63,7 +64,7 @@ def seat(seated: Seated, card_id: int) -> Card:
     if len(seated.owned) == 1:
         return Card(text, footer="/session leave gives up your seat.", colour=Colour.INFO)
     options = [Option(str(one.id), one.name) for one in seated.owned if one.id != seated.character.id]
-    switch = menu("Play someone else", address(SWITCH, seated.gathering.session.id, card_id), options)
+    switch = menu("Play someone else", address(SWITCH, seated.table.session.id, card_id), options)
     return Card(text, rows=[[switch]])
 
 
@@ -94,8 +95,8 @@ def _resume_button(session: Session) -> Control:
     return button("Resume", address(RESUME, session.id), ButtonStyle.success)
 
 
-def _roster(gathering: Gathering) -> str:
-    return "\n".join(_glance(member, character) for member, character in gathering.party.items())
+def _roster(table: SessionParty) -> str:
+    return "\n".join(_glance(member, character) for member, character in table.party.items())
 
 
 def _glance(member_id: int, character: Character) -> str:

@@ -4,9 +4,9 @@ from discord import ButtonStyle
 
 from bot.core.redaction import is_stand_in
 from bot.tabletop.sessions.awards import Awarded, Payment, amounts
-from bot.tabletop.sessions.log.service import Excerpts, LogFile, Part, Recap, left_out_notice
+from bot.tabletop.sessions.log.service import LogFile, Recap, left_out_notice
+from bot.tabletop.sessions.models import Excerpts, Participant, Session
 from bot.tabletop.sessions.rules import XP_PER_HIT_DIE, Award, Goal, Share
-from bot.tabletop.sessions.service import Session
 from bot.tabletop.systems.registry import can_level_up, system_of
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button, confirmation
@@ -16,7 +16,7 @@ from cogs.tabletop.combat.lines import within
 END = "session.end"
 FULL_LOG = "session.log"
 LOG_PART = "session.log_part"
-_ROOM_FOR_CAST = 1900
+_ROOM_FOR_PARTY = 1900
 _ROOM_FOR_EVENTS = 800
 
 
@@ -57,21 +57,23 @@ def end_question(session: Session) -> Card:
     )
 
 
-def recap(past: Recap, log: LogFile | None) -> Card:
+def recap(summary: Recap, log: LogFile | None) -> Card:
     """Safe for anyone to see, with the players' log."""
-    session = past.session
-    sittings = f" in {past.sittings} sittings" if past.sittings > 1 else ""
+    session = summary.session
+    sittings = f" in {summary.sittings} sittings" if summary.sittings > 1 else ""
     text = paragraphs(
-        f"DM {mention(session.dm_id)}\n{_duration(past.seconds_played)}{sittings}",
-        _section("The party", [_part(part) for part in past.cast], len(past.cast), _ROOM_FOR_CAST),
-        _events("Fights", past.fights),
-        _events("Notable rolls", past.notable_rolls),
+        f"DM {mention(session.dm_id)}\n{_duration(summary.seconds_played)}{sittings}",
+        _section(
+            "The party", [_participant(one) for one in summary.participants], len(summary.participants), _ROOM_FOR_PARTY
+        ),
+        _events("Fights", summary.fights),
+        _events("Notable rolls", summary.notable_rolls),
     )
     return Card(
         text,
         f"{plain(session.title)}: {'the end' if session.ended_at else 'so far'}",
         Colour.DONE,
-        left_out_notice(past.left_out) if log else "`/session log` has the log.",
+        left_out_notice(summary.left_out) if log else "`/session log` has the log.",
         rows=[[*_next_part(log), button("DM's copy", address(FULL_LOG, session.id))]],
         file=(log.name, log.data) if log else None,
     )
@@ -96,9 +98,9 @@ def _duration(seconds: int) -> str:
     return f"{hours} h {minutes} min" if hours else f"{minutes} min" if minutes else "Under a minute"
 
 
-def _part(part: Part) -> str:
-    player = "" if is_stand_in(part.member_id) else f" {mention(part.member_id)}"  # Its name says so already.
-    return f"{plain(part.name)}{player} {amounts(Share(part.xp, part.gold))}".rstrip()
+def _participant(one: Participant) -> str:
+    player = "" if is_stand_in(one.member_id) else f" {mention(one.member_id)}"  # Its name says so already.
+    return f"{plain(one.name)}{player} {amounts(Share(one.xp, one.gold))}".rstrip()
 
 
 def _events(heading: str, events: Excerpts) -> str:

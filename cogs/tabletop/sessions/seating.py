@@ -3,7 +3,8 @@
 from bot.core.locks import KeyedLock
 from bot.core.names import MAX_LENGTH, MIN_LENGTH
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.service import NewCharacter, Owner, chosen_method
+from bot.tabletop.characters.rules import Owner
+from bot.tabletop.characters.service import NewCharacter, chosen_method
 from bot.tabletop.checks.calls import NotSeated
 from bot.tabletop.rules.scores import Species
 from bot.tabletop.sessions.service import NoCharacter, Seated
@@ -40,11 +41,11 @@ class SeatingControls(Feature):
                 await whisper(interaction, cards.no_character(refusal, card_id))
                 return
             if card_id:
-                await replace(interaction, cards.party(seated.gathering))
+                await replace(interaction, cards.party(seated.table))
                 await keep_token(interaction)
-        if not card_id or not seated.is_news or len(seated.owned) > 1:
+        if not card_id or not seated.changed or len(seated.owned) > 1:
             await whisper(interaction, cards.seat(seated, card_id))
-        if not card_id and seated.is_news:
+        if not card_id and seated.changed:
             await reply(interaction, cards.joined(interaction.user.id, seated.character))
 
     @route(cards.SWITCH)
@@ -78,5 +79,5 @@ class SeatingControls(Feature):
         async with in_turn(self._locks, interaction, int(session_id)):
             seated = await self._seat(interaction, session_id, wanted)
             await replace(interaction, cards.seat(seated, card_id))
-            if seated.is_news and not (card_id and await redraw(interaction, card_id, cards.party(seated.gathering))):
+            if seated.changed and not (card_id and await redraw(interaction, card_id, cards.party(seated.table))):
                 await reply(interaction, cards.joined(interaction.user.id, seated.character))

@@ -4,8 +4,8 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.db.store import Store
-from bot.tabletop.characters.repo import Owner
-from bot.tabletop.characters.service import MAX_CHARACTERS, Characters, NameInUse
+from bot.tabletop.characters.rules import MAX_CHARACTERS, Owner
+from bot.tabletop.characters.service import Characters, NameInUse
 from bot.tabletop.systems.generic.methods import DEFAULT
 from tests.cogs.server import Answer
 from tests.dice.scripted import Script

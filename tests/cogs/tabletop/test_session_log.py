@@ -9,8 +9,8 @@ from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log import quota
 from bot.tabletop.sessions.log import repo as session_log_repo
 from bot.tabletop.sessions.log import service as session_log_service
-from bot.tabletop.sessions.log.repo import Entry
 from bot.tabletop.sessions.log.service import LogPart, SessionLog
+from bot.tabletop.sessions.models import Entry
 from bot.tabletop.sessions.seats import Actor
 from tests.cogs.server import download
 from tests.cogs.tabletop.test_combat import create as create_character

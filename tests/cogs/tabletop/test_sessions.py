@@ -1,10 +1,6 @@
-from dataclasses import replace
-
 import pytest
 
-from bot.tabletop.checks import calls, traits
-from bot.tabletop.sessions.seats import Actor, note
-from bot.tabletop.systems.registry import profile_of
+from bot.tabletop.sessions.seats import Actor, log_action
 from tests.cogs.server import download, pings_of, text_of
 from tests.scripted_dice import Script, seeded_die
 
@@ -155,7 +151,7 @@ async def test_a_pause_of_weeks_and_the_recap(party, server, dee, ada, ben, load
     await dee.slash("session award", gold=30, players="Borin")
     await ben.slash("session leave")
     async with server.env.bot.store.transaction(server.guild.id) as tx:
-        await note(tx, Actor(server.guild.id, server.channel.id, dee.id), "fight", "Three goblins fell.", 0)
+        await log_action(tx, Actor(server.guild.id, server.channel.id, dee.id), "fight", "Three goblins fell.", 0)
     await server.idle(minutes=60)
     await dee.slash("session pause", note="At the *door*")
     assert "paused" in (await dee.slash("session award", xp=1)).text
@@ -206,12 +202,9 @@ async def test_a_private_check_in_a_session_goes_to_the_dm(party, dee, ada, ben,
     assert "**4** ← d6 [4], chance 4 in 6\n✅" in (await dee.press("DM: open")).text
 
 
-async def test_a_skill_from_one_sheet_can_be_asked_of_the_party(party, server, dee, load_dice, monkeypatch):
-    def with_sailing(sheet):
-        return replace(profile_of(sheet), skills={} if sheet.species else {"sailing": 6})
-
-    for module in (traits, calls):
-        monkeypatch.setattr(module, "profile_of", with_sailing)
+async def test_a_skill_from_one_sheet_can_be_asked_of_the_party(party, server, dee, ben, load_dice):
+    await ben.slash("character create", text="Borin; skills sailing +6")
+    await ben.press("Replace")
     assert await dee.suggestions("session call", "what", "sai") == ["Sailing"]
     await dee.slash("session call", what="sailing", difficulty=10)
     load_dice(5, 5)

@@ -3,7 +3,7 @@ import pickle
 import discord
 import pytest
 
-from bot.tabletop.sessions.seats import Actor, found_session
+from bot.tabletop.sessions.seats import Actor, create_session
 from bot.tabletop.tables import editor
 from bot.tabletop.tables import service as table_service
 from tests.cogs.server import Answer, download, parts_in
@@ -183,7 +183,7 @@ async def test_tables_stay_in_their_server(server, ada):
 async def test_a_private_roll_reaches_only_the_dms_copy_of_the_log(server, ada):
     store = server.env.bot.store
     async with store.transaction(server.guild.id) as tx:
-        await found_session(tx, Actor(server.guild.id, server.channel.id, ada.id), "Night", 0)
+        await create_session(tx, Actor(server.guild.id, server.channel.id, ada.id), "Night", 0)
     await create(ada, "Road", "Rain")
     await rolled(ada, "Road")
     assert (await ada.slash("table roll", name="Road", private=True)).private

@@ -6,10 +6,10 @@ import pytest
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.casting import Wish
 from bot.tabletop.characters.editor import Outdated, seen
-from bot.tabletop.characters.repo import Owner
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.options import GoldScore, TableOptions
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.seats import Actor, found_session
+from bot.tabletop.sessions.seats import Actor, create_session
 from bot.tabletop.systems.generic.parser import read_block
 from bot.tabletop.systems.tirae import gear
 from bot.tabletop.systems.tirae.armoury import WEAPONS
@@ -36,7 +36,7 @@ async def give(member, sheet, name="Vesa"):
 
 async def open_session(dm, **options):
     async with dm.server.env.bot.store.transaction(dm.server.guild.id) as tx:
-        session = await found_session(tx, actor(dm), "Evening", 0)
+        session = await create_session(tx, actor(dm), "Evening", 0)
         await session_repo.save(tx, replace(session, options=TableOptions(**options)))
 
 

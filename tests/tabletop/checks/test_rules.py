@@ -2,14 +2,14 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.dice.result import PLAIN
-from bot.tabletop.checks.rules import Check, Kind, Trait, attempt
+from bot.tabletop.checks.rules import Check, Trait, TraitKind, attempt
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Profile
 from tests.scripted_dice import Script
 
-DEXTERITY = Trait(Kind.ABILITY, "dex")
-STEALTH = Trait(Kind.SKILL, "stealth")
-REFLEX = Trait(Kind.SAVE, "reflex")
+DEXTERITY = Trait(TraitKind.ABILITY, "dex")
+STEALTH = Trait(TraitKind.SKILL, "stealth")
+REFLEX = Trait(TraitKind.SAVE, "reflex")
 
 
 def someone(dex=0, *, tirae=True, saves=None, skills=None):
@@ -49,8 +49,8 @@ def test_a_save_must_reach_its_difficulty(face, passed):
         (Check(STEALTH), someone(2, tirae=False, skills={"stealth": 7}), 20, 7),
         (Check(STEALTH, chance=2), someone(2, tirae=False, skills={"stealth": 7}), 6, 2),
         (Check(REFLEX), someone(2, tirae=False, saves={"dex": 5}), 20, 5),
-        (Check(Trait(Kind.SKILL, "sailing")), someone(2, tirae=False, skills={"sailing": 4}), 20, 4),
-        (Check(Trait(Kind.SKILL, "sailing")), someone(2, tirae=False), 20, 0),
+        (Check(Trait(TraitKind.SKILL, "sailing")), someone(2, tirae=False, skills={"sailing": 4}), 20, 4),
+        (Check(Trait(TraitKind.SKILL, "sailing")), someone(2, tirae=False), 20, 0),
         (Check(STEALTH), None, 20, 0),
     ],
 )

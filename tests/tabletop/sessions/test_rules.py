@@ -2,7 +2,7 @@ import pytest
 
 from bot.tabletop.rules.scores import Species
 from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.sessions.rules import Award, Goal, divide, due
+from bot.tabletop.sessions.rules import Award, Goal, divide, with_gold_xp
 from tests.scripted_dice import Script
 
 
@@ -22,4 +22,4 @@ def test_an_award_among_three(award, share, left_over):
 
 @pytest.mark.parametrize(("species", "gold", "xp"), [(Species.ELF, 50, 50), (Species.ELF, -50, 0), (None, 50, 0)])
 def test_gold_gained_is_experience_in_tirae_alone(species, gold, xp):
-    assert due(Sheet("", {}, species), divide(Award(gold=gold), 1, Script()).share) == (xp, gold)
+    assert with_gold_xp(Sheet("", {}, species), divide(Award(gold=gold), 1, Script()).share) == (xp, gold)

@@ -7,15 +7,14 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.dice.randomness import Randomness
-from bot.tabletop.characters.service import Characters, Owner
+from bot.tabletop.characters.rules import Owner
+from bot.tabletop.characters.service import Characters
 from bot.tabletop.checks.calls import Calls
-from bot.tabletop.checks.rules import TRAITS, Check
-from bot.tabletop.checks.traits import trait_called
+from bot.tabletop.checks.rules import TRAITS, Check, trait_called
 from bot.tabletop.rules.options import SETTINGS
 from bot.tabletop.sessions.awards import Awards
-from bot.tabletop.sessions.party import chosen, completions
-from bot.tabletop.sessions.rules import Award
-from bot.tabletop.sessions.seats import MAX_PLAYERS, Actor, note
+from bot.tabletop.sessions.rules import Award, complete_players, pick_players
+from bot.tabletop.sessions.seats import MAX_PLAYERS, Actor, log_action
 from bot.tabletop.sessions.service import Sessions
 from cogs.core.cards import TEXT_LIMIT
 from cogs.tabletop.checks import cards
@@ -84,7 +83,7 @@ async def test_the_largest_party_fits_every_card(table):
     answered = cards.call(await table.calls.roll_the_rest(DM, call.id))
     async with table.store.transaction(1) as tx:
         for _ in range(50):
-            await note(tx, DM, "fight", "W" * 500, 1)
+            await log_action(tx, DM, "fight", "W" * 500, 1)
     await table.sessions.pause(DM, "W" * 300)
     resumed = party_cards.resumed(await table.sessions.resume(DM))
     recap = recap_cards.recap(await table.sessions.end(DM, table.id, manages_server=False), None)
@@ -101,7 +100,7 @@ PARTY = {n: SimpleNamespace(name=name) for n, name in enumerate(["Zoë", "Bo, th
     ("typed", "members"), [("zoe", [1]), ("bo, the bold,ZOË,", [1, 2]), ("Bo, Zoe, bo", [1, 3]), ("<@4> zoe", [1, 4])]
 )
 def test_players_are_picked_by_name_or_mention(typed, members):
-    assert list(chosen(PARTY, typed)) == members
+    assert list(pick_players(PARTY, typed)) == members
 
 
 @pytest.mark.parametrize(
@@ -109,12 +108,12 @@ def test_players_are_picked_by_name_or_mention(typed, members):
 )
 def test_a_bad_list_of_players_names_the_cause(typed, cause):
     with pytest.raises(Refusal, match=cause):
-        chosen(PARTY, typed)
+        pick_players(PARTY, typed)
 
 
 def test_a_list_of_players_is_completed_name_by_name():
-    assert completions(PARTY, "Bo, z") == ["Bo, Zoë"]
-    assert completions(PARTY, "zoe")[:2] == ["Zoë", "zoe, Bo, the Bold"]
+    assert complete_players(PARTY, "Bo, z") == ["Bo, Zoë"]
+    assert complete_players(PARTY, "zoe")[:2] == ["Zoë", "zoe, Bo, the Bold"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from bot.tabletop.combat.rules.wounds import apply_resistance, kill, wound
 from bot.tabletop.rules.options import Parrying
 from bot.tabletop.rules.parry import WEAPON_SAVE, Blow, Guard, Upshot, parry
 from bot.tabletop.rules.profile import Attack, Reach, save_bonus
-from bot.tabletop.rules.rolls import amount, bare, d20, middling
+from bot.tabletop.rules.rolls import amount, average_die, d20, without_comment
 
 
 def hindrance(round_: int, who: Combatant) -> str | None:
@@ -30,8 +30,8 @@ def strike(scene: Scene, action: Strike) -> None:
         raise Refusal("Choose someone else to attack." if target is attacker else f"{target.name} has already fallen.")
     attacker.attacked_in, attacker.last_target, weapon = scene.combat.round, target.id, attacker.weapons[0]
     if action.extra_damage:
-        weapon = replace(weapon, damage=f"{weapon.damage} + ({bare(action.extra_damage)})")
-        amount(weapon.damage, middling, critical=True)  # Refused now, not in the middle of a parry.
+        weapon = replace(weapon, damage=f"{weapon.damage} + ({without_comment(action.extra_damage)})")
+        amount(weapon.damage, average_die, critical=True)  # Refused now, not in the middle of a parry.
     _attack(scene, attacker, target, replace(weapon, bonus=weapon.bonus + action.bonus), action)
 
 

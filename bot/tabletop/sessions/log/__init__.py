@@ -1,0 +1,1 @@
+"""A session's log: writing within quotas, the recap, and the log as a file."""

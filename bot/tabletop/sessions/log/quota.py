@@ -6,11 +6,12 @@ from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log import repo
-from bot.tabletop.sessions.log.repo import Entry
-from bot.tabletop.sessions.repo import Session
+from bot.tabletop.sessions.models import Entry, Session
 
-DM_QUOTA, PLAYER_QUOTA, GUEST_QUOTA = 16_000_000, 2_000_000, 500_000
-"""In bytes. The guests' is for all who have no seat together."""
+# In bytes. All members without a seat share the one guest quota.
+DM_QUOTA = 16_000_000
+PLAYER_QUOTA = 2_000_000
+GUEST_QUOTA = 500_000
 NOT_LOGGED = "The session's log has no room for more of your rolls"
 _GUESTS = 0
 _ROW_OVERHEAD = 100
@@ -31,7 +32,7 @@ async def charge(tx: Transaction, session: Session, member: int, size: int) -> N
 
 
 async def record(tx: Transaction, session: Session, member: int, entries: Sequence[Entry], now: int) -> None:
-    """For the table's own record, such as a fight. An action that it has no room for is refused."""
+    """Logs what must not go unrecorded, such as a fight. If the quota is used up, the action is refused."""
     if entries:
         await charge(tx, session, member, sum(map(_size, entries)))
     for entry in entries:
@@ -39,9 +40,9 @@ async def record(tx: Transaction, session: Session, member: int, entries: Sequen
 
 
 async def record_roll(tx: Transaction, session: Session, entry: Entry, now: int, authors: Collection[int] = ()) -> bool:
-    """For what members do unasked. With no room it is counted as left out, and this returns False.
+    """Logs a roll or sheet change. If there is no room, counts it as left out and returns False.
 
-    It gets half of a member's quota, so that rolling on long tables cannot stop their fight.
+    These get only half of a member's quota, so that rolling on long tables cannot block their fight.
     """
     if await is_at_table(tx, session, entry.member_id):
         payer, quota = entry.member_id, _quota(session, entry.member_id) // 2

@@ -5,23 +5,12 @@ from typing import NamedTuple
 
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
-from bot.tabletop.sessions.repo import Session
+from bot.tabletop.sessions.models import Entry, Excerpts, Session
 
 _BATCH_LINES = 200
 _MAX_BATCHED_LENGTH = 4_000
 """A longer line gets a query of its own, so that a batch is small whatever its lines hold."""
 _EXCERPT_LENGTH = 400
-
-
-class Entry(NamedTuple):
-    """A line of the log, in plain text."""
-
-    member_id: int
-    kind: str
-    text: str
-    """Empty if it is for the DM alone."""
-    secret_text: str = ""
-    """The DM's version, if that says more."""
 
 
 class Line(NamedTuple):
@@ -30,13 +19,6 @@ class Line(NamedTuple):
     id: int
     at: int
     text: str
-
-
-class Excerpts(NamedTuple):
-    """The beginnings of the first few public lines of one kind."""
-
-    texts: list[str]
-    total: int
 
 
 async def add(tx: Transaction, session: Session, entry: Entry, now: int, authors: Collection[int] = ()) -> None:
@@ -72,7 +54,7 @@ async def left_out(db: Reader, session_id: int) -> int:
 
 
 async def lines(db: Reader, session_id: int, after: int, *, with_secrets: bool) -> AsyncIterator[Line]:
-    """Oldest first, from behind the line with the id `after`."""
+    """Oldest first, starting after the line with the id `after`."""
     text = "CASE WHEN secret_text = '' THEN text ELSE '[secret] ' || secret_text END" if with_secrets else "text"
     query = (
         f"SELECT id, at, CASE WHEN LENGTH({text}) <= ? THEN {text} END FROM session_log"

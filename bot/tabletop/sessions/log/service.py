@@ -1,4 +1,4 @@
-"""Looking back on a session: its recap, and its log as a file."""
+"""A session's recap, and its log as a file."""
 
 import asyncio
 import io
@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from enum import StrEnum
 from typing import NamedTuple
 
 from bot.core import names
@@ -18,9 +17,7 @@ from bot.db.protocols import Reader, Row
 from bot.db.store import Store
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log import repo
-from bot.tabletop.sessions.log.repo import Excerpts as Excerpts
-from bot.tabletop.sessions.repo import Part as Part
-from bot.tabletop.sessions.repo import Session
+from bot.tabletop.sessions.models import EntryKind, Excerpts, Participant, Session
 from bot.tabletop.sessions.seats import Actor, any_session, require_dm
 
 MAX_FILE_BYTES = 8_000_000  # Discord takes 10 MiB.
@@ -28,25 +25,10 @@ _MAX_EXCERPTS = 40
 _MAX_SUGGESTED = 100
 
 
-class Happening(StrEnum):
-    """The kinds of log entry that a recap or a reminder tells apart. They are stored, so they never change."""
-
-    SESSION = "session"
-    PAUSE = "pause"
-    RESUME = "resume"
-    CHECK = "check"
-    NOTABLE = "notable"
-    SECRET = "secret"
-    AWARD = "award"
-    FIGHT = "fight"
-    COMBAT = "combat"
-    TABLE = "table"
-
-
 @dataclass(frozen=True)
 class Recap:
     session: Session
-    cast: list[Part]
+    participants: list[Participant]
     seconds_played: int
     sittings: int
     fights: Excerpts
@@ -74,17 +56,19 @@ class LogFile(NamedTuple):
 
 
 async def recap_of(db: Reader, session: Session, now: int) -> Recap:
-    _, pauses = await repo.count_and_sum_of_times(db, session.id, Happening.PAUSE)
-    resumed, resumptions = await repo.count_and_sum_of_times(db, session.id, Happening.RESUME)
-    # The ends of all sittings, less their beginnings.
-    ends = pauses + (0 if session.paused_at else session.ended_at or now)
+    _, pauses = await repo.count_and_sum_of_times(db, session.id, EntryKind.PAUSE)
+    resumed, resumptions = await repo.count_and_sum_of_times(db, session.id, EntryKind.RESUME)
+    # Time played is the sum of the times at which sittings ended, less the sum of those at which they began.
+    ends = pauses
+    if not session.paused_at:
+        ends += session.ended_at or now
     return Recap(
         session,
-        await session_repo.cast(db, session.id),
+        await session_repo.participants(db, session.id),
         seconds_played=ends - session.started_at - resumptions,
         sittings=1 + resumed,
-        fights=await repo.excerpts(db, session.id, Happening.FIGHT, _MAX_EXCERPTS),
-        notable_rolls=await repo.excerpts(db, session.id, Happening.NOTABLE, _MAX_EXCERPTS),
+        fights=await repo.excerpts(db, session.id, EntryKind.FIGHT, _MAX_EXCERPTS),
+        notable_rolls=await repo.excerpts(db, session.id, EntryKind.NOTABLE, _MAX_EXCERPTS),
         left_out=await repo.left_out(db, session.id),
     )
 
@@ -100,15 +84,15 @@ class SessionLog:
         self._downloading: set[int] = set()
 
     async def suggestions(self, actor: Actor, typed: str) -> list[str]:
-        """Of the latest sessions that a member may look back on, newest first. An older one's title can be typed."""
-        found = await session_repo.in_reach(self._store.reader, *actor)
+        """The latest sessions that a member may read, newest first. An older one's title can be typed."""
+        found = await session_repo.readable_by(self._store.reader, *actor)
         return names.matching(typed, _by_name(found[-_MAX_SUGGESTED:]))
 
     async def find(self, actor: Actor, typed: str | None) -> Recap:
         """With no name, the channel's latest."""
         db = self._store.reader
         if typed is not None:  # In a thread, since there may be thousands of titles to compare.
-            session_id = await asyncio.to_thread(_id_of, typed, await session_repo.in_reach(db, *actor))
+            session_id = await asyncio.to_thread(_id_of, typed, await session_repo.readable_by(db, *actor))
             return await recap_of(db, await any_session(db, actor, session_id), self._clock())
         session = await session_repo.last_in_channel(db, actor.server_id, actor.channel_id)
         if session is None:
@@ -117,7 +101,7 @@ class SessionLog:
 
     @asynccontextmanager
     async def download(self, actor: Actor, part: LogPart) -> AsyncIterator[None]:
-        """Hold it until the file is sent, so that a member never has more than one in memory."""
+        """Stay inside this until the file is sent, so that a member never has more than one in memory."""
         await self._readable(actor, part)
         if actor.id in self._downloading:
             raise Refusal("Your last log is still on its way. Ask again when it has come.")
@@ -167,7 +151,8 @@ def _by_name(found: Iterable[Row]) -> dict[str, int]:
     ids, seen = {}, Counter[str]()
     for id_, title, started_at in found:
         name = f"{title}, {datetime.fromtimestamp(started_at, UTC):%Y-%m-%d}"
-        seen[key := names.key(name)] += 1
+        key = names.key(name)
+        seen[key] += 1
         ids[name if seen[key] == 1 else f"{name} ({seen[key]})"] = id_
     return dict(reversed(ids.items()))
 

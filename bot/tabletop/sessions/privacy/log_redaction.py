@@ -7,27 +7,27 @@ from collections.abc import Collection, Sequence
 from bot.core.redaction import Prose
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.characters import repo as character_repo
-from bot.tabletop.characters.repo import Character, Owner
-from bot.tabletop.checks.rules import TRAITS, Check, Kind, Trait
+from bot.tabletop.characters.rules import Owner
+from bot.tabletop.checks.rules import TRAITS, Check, Trait, TraitKind
 from bot.tabletop.combat.privacy import ENTRANCE, UNNAMED_MONSTER, CombatLogRedaction, CombatWords
+from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.log.service import Happening
+from bot.tabletop.sessions.models import EntryKind, Session
 from bot.tabletop.sessions.privacy import repo
 from bot.tabletop.sessions.privacy.repo import Written
-from bot.tabletop.sessions.repo import Session
 from bot.tabletop.sessions.seats import RENAME, party
 from bot.tabletop.systems.registry import profile_of
 from bot.tabletop.tables import repo as table_repo
 from bot.tabletop.tables.service import BUILT_IN_LISTINGS
 
-SOME_SKILL = Trait(Kind.SKILL, "skill")
+SOME_SKILL = Trait(TraitKind.SKILL, "skill")
 
-_MARKERS: dict[str, str] = {Happening.PAUSE: "Paused.", Happening.RESUME: "Resumed."}
+_MARKERS: dict[str, str] = {EntryKind.PAUSE: "Paused.", EntryKind.RESUME: "Resumed."}
 """A recap needs these lines to add up the time played."""
 _AWARD_REASON = re.compile(r"^Award \(.*\): ")
 # A character may have been renamed since, and then only these lines have the old name.
 _NAMING = {
-    Happening.SESSION.value: re.compile(r".* joins as (.+)\."),
+    EntryKind.SESSION.value: re.compile(r".* joins as (.+)\."),
     "sheet": re.compile(r"(.+?): .*"),
     RENAME: re.compile(r"(.+) is now called (.+)\."),
 }
@@ -61,7 +61,7 @@ class LogRedaction:
 
     async def learn(self, db: Reader, session: Session) -> None:
         """What is the member's, from the cast, the sheets and the lines so far."""
-        member, cast = self._member, await session_repo.cast(db, session.id)
+        member, cast = self._member, await session_repo.participants(db, session.id)
         self._names |= {part.name for part in cast if part.member_id == member}
         self._others = {part.name for part in cast if part.member_id != member}
         self.was_dm |= session.dm_id == member
@@ -83,7 +83,7 @@ class LogRedaction:
         return await self._strike_old_rolls(tx, session) or await self._rewrite(tx, session)
 
     def _learn_from(self, line: Written) -> None:
-        if line.kind == Happening.COMBAT:
+        if line.kind == EntryKind.COMBAT:
             self.words.learn(line)
         elif line.member_id == self._member and line.kind in _NAMING:
             self.was_dm |= bool(_BECOMES_DM.search(line.text))
@@ -125,7 +125,7 @@ class LogRedaction:
         without_names, checks = Prose(self._names, self._others), [Check(skill).name for skill in self.skills]
 
         def renamed(kind: str, text: str) -> str:
-            if kind in (Happening.COMBAT, Happening.FIGHT):
+            if kind in (EntryKind.COMBAT, EntryKind.FIGHT):
                 return without_fighters(without_monsters(text))
             for check in checks:
                 text = text.replace(check, Check(SOME_SKILL).name)
@@ -137,9 +137,9 @@ class LogRedaction:
         ]
 
     def _redacted(self, line: Written) -> Written | None:
-        if line.kind == Happening.FIGHT:
+        if line.kind == EntryKind.FIGHT:
             line = line._replace(text=self._fights.summary(line.text))
-        kept = self._fights.line(line) if line.kind == Happening.COMBAT and self.may_have_fought else line
+        kept = self._fights.line(line) if line.kind == EntryKind.COMBAT and self.may_have_fought else line
         return _disowned(kept, self._stand_in, self._others) if kept and kept.member_id == self._member else kept
 
 
@@ -155,7 +155,7 @@ async def _tables_quoting(db: Reader, server_id: int, member: int) -> list[tuple
 
 
 def _skills(of: list[Character]) -> set[Trait]:
-    return {Trait(Kind.SKILL, skill) for character in of for skill in profile_of(character.sheet).skills}
+    return {Trait(TraitKind.SKILL, skill) for character in of for skill in profile_of(character.sheet).skills}
 
 
 def _disowned(line: Written, stand_in: int, others: Collection[str]) -> Written | None:
@@ -163,7 +163,7 @@ def _disowned(line: Written, stand_in: int, others: Collection[str]) -> Written 
     line = line._replace(member_id=stand_in, secret_text="")
     if line.kind in _MARKERS:
         return line._replace(text=_MARKERS[line.kind])
-    if line.kind == Happening.AWARD:
+    if line.kind == EntryKind.AWARD:
         return line._replace(text=_AWARD_REASON.sub("Award: ", line.text))
-    tells_of_others = line.kind == Happening.COMBAT and any(name in line.text for name in others)
-    return line if tells_of_others or line.kind == Happening.FIGHT else None
+    tells_of_others = line.kind == EntryKind.COMBAT and any(name in line.text for name in others)
+    return line if tells_of_others or line.kind == EntryKind.FIGHT else None

@@ -15,10 +15,9 @@ from bot.tabletop.combat.privacy import redact_combat
 from bot.tabletop.combat.service import Combats
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log import repo as session_log_repo
-from bot.tabletop.sessions.log.repo import Entry
+from bot.tabletop.sessions.models import Entry, Session
 from bot.tabletop.sessions.privacy import repo
 from bot.tabletop.sessions.privacy.log_redaction import SOME_SKILL, LogRedaction
-from bot.tabletop.sessions.repo import Session
 from bot.tabletop.sessions.seats import RENAME, UNTITLED
 
 

@@ -7,8 +7,9 @@ from bot.core.names import MIN_LENGTH
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.building import Outfitted
 from bot.tabletop.characters.editor import NowGeneric, Outdated, Seen, Unfinished, seen
-from bot.tabletop.characters.service import Character, Owner
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.career import MAX_NAME_LENGTH, OutfitRules
+from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.tirae.choices import Topic, next_question
 from bot.tabletop.systems.tirae.values import career_of
 from cogs.core.cards import Card, reply, whisper

@@ -1,8 +1,8 @@
 """Levels, study and rest, as the table sees them."""
 
 from bot.tabletop.characters.downtime import Advance, Rest
-from bot.tabletop.characters.service import Character
 from bot.tabletop.rules.career import Calling
+from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.registry import profile_of
 from bot.tabletop.systems.tirae import daily, values
 from bot.tabletop.systems.tirae.resting import Care

@@ -1,7 +1,7 @@
 """What a character carries, with menus for what is in use."""
 
 from bot.tabletop.characters.equipment import NOTHING, Equipped, offered
-from bot.tabletop.characters.service import Character
+from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.tirae import gear, values
 from bot.tabletop.systems.tirae.gear import Slot
 from cogs.core.cards import Card, Control

@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.tabletop.characters.editor import seen
-from bot.tabletop.characters.service import Character
+from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.tirae.choices import is_playable, next_question
 from cogs.core.cards import Control
 from cogs.core.controls import address, button

@@ -6,10 +6,9 @@ from typing import NamedTuple, Self
 from discord import ButtonStyle
 
 from bot.tabletop.characters.building import Outfitted
-from bot.tabletop.characters.service import Character
 from bot.tabletop.rules.career import OutfitRules
 from bot.tabletop.rules.options import GoldScore
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.systems.tirae import outfitting, values
 from bot.tabletop.systems.tirae.armoury import BASICS, PLAIN_KIT
 from bot.tabletop.systems.tirae.choices import Topic

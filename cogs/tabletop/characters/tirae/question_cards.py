@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
-from bot.tabletop.characters.service import Character
 from bot.tabletop.rules.career import Calling
+from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.tirae import values
 from bot.tabletop.systems.tirae.choices import Question, Topic, is_playable, next_question
 from bot.tabletop.systems.tirae.peoples import HOMELANDS

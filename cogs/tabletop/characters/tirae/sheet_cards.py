@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import discord
 
-from bot.tabletop.characters.service import Character
 from bot.tabletop.rules.career import Calling
 from bot.tabletop.rules.scores import Species
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.systems.tirae import daily, values
 from bot.tabletop.systems.tirae.armoury import DAMAGE, SHIELD
 from bot.tabletop.systems.tirae.choices import is_playable

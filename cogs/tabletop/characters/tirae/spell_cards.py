@@ -3,9 +3,8 @@
 from discord import ButtonStyle
 
 from bot.tabletop.characters.casting import Cast, Risky, Wish
-from bot.tabletop.characters.service import Character
 from bot.tabletop.rules.career import Calling
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.systems.generic.counters import slots_left
 from bot.tabletop.systems.tirae import daily, divining, values
 from bot.tabletop.systems.tirae.shamanism import Attempt, Overreach, Risk, risk_of

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.core.errors import Refusal
-from bot.tabletop.characters.adjusting import adjusted
+from bot.tabletop.characters.rules import adjusted
 from bot.tabletop.rules.sheet import Origin
 from bot.tabletop.systems.generic.counters import rested, slots_left, spend_slot
 from bot.tabletop.systems.generic.editing import editable, revised
