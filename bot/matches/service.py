@@ -6,8 +6,9 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from bot.core.clock import Clock
-from bot.core.errors import Refusal, Unavailable
+from bot.core.errors import Unavailable
 from bot.core.locks import KeyedLock
+from bot.core.stale import Stale, require_current
 from bot.db.ids import new_id
 from bot.db.protocols import Transaction
 from bot.db.store import Store
@@ -25,12 +26,7 @@ from bot.matches.storage import MatchStorage
 
 log = logging.getLogger(__name__)
 
-
-class Stale(Refusal):
-    """A control from an earlier step of the match."""
-
-    def __init__(self, notice: str = "The game has moved on since that button, so nothing was changed.") -> None:
-        super().__init__(notice)
+STALE_NOTICE = "The game has moved on since that button, so nothing was changed."
 
 
 Decide = Callable[[Transaction, Match], Awaitable[Sequence[Any]]]
@@ -74,7 +70,7 @@ class Matches:
         """Apply an action, if the match is still at `step`; with no step, wherever it or its sequels have got to."""
         while sequel := await self._act(ref, step, action, presenter):
             if step is not None:
-                raise Stale
+                raise Stale(STALE_NOTICE)
             ref = sequel
 
     async def _act(self, ref: MatchRef, step: int | None, action: object, presenter: Presenter) -> MatchRef | None:
@@ -85,7 +81,7 @@ class Matches:
                     before = await self.records.load(tx, ref)
                     if before.sequel:
                         return before.sequel
-                    require_step(before.game.step(before.state), step)
+                    require_current(step, before.game.step(before.state), STALE_NOTICE)
                     if before.kind.is_ready(before.state):
                         after = await self.records.play(
                             tx, before, await action(tx, before) if callable(action) else [action]
@@ -180,7 +176,7 @@ class Matches:
 
     async def look(self, ref: MatchRef, viewer: int | None = None, step: int | None = None) -> Snapshot[Any]:
         snapshot = (await self.records.load(self._store.reader, ref)).snapshot(viewer)
-        require_step(snapshot.step, step)
+        require_current(step, snapshot.step, STALE_NOTICE)
         return snapshot
 
     async def latest(self, ref: MatchRef) -> MatchRef:
@@ -194,8 +190,3 @@ async def _prepare(kind: MatchType[State, Any, Any], state: State, presenter: Pr
     if not kind.is_ready(state):
         await presenter.stall()
         await kind.prepare(state)
-
-
-def require_step(current: int, wanted: int | None) -> None:
-    if wanted not in (None, current):
-        raise Stale

@@ -11,11 +11,11 @@ from bot.core.errors import Refusal
 from bot.core.names import tidy
 from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef, Snapshot
-from bot.matches.service import Stale
 from cogs.core.boards import BoardPresenter, Receipt, public_message
 from cogs.core.cards import Card, Control, defer, reply, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, link
+from cogs.core.stale import redraw_if_stale
 
 
 def match_of(interaction: Interaction, match_id: str) -> MatchRef:
@@ -43,10 +43,9 @@ async def playing(
 ) -> AsyncIterator[BoardPresenter]:
     """A presenter for this click. If the click turns out to be stale, it leads to the live board instead."""
     boards, matches = interaction.client.boards, interaction.client.services.matches
-    try:
-        yield BoardPresenter(boards, interaction, receipt)
-    except Stale as stale:
-        notice, live = str(stale), await matches.latest(ref)
+
+    async def redraw(notice: str) -> None:
+        live = await matches.latest(ref)
         if public_message(interaction):
             await matches.show(ref, BoardPresenter(boards, interaction))
             await reply(interaction, Card(notice, rows=[board_link(await matches.look(live))]), private=True)
@@ -54,6 +53,9 @@ async def playing(
             await matches.show(
                 live, BoardPresenter(boards, interaction, lambda now, _: Card(notice, rows=[board_link(now)]))
             )
+
+    async with redraw_if_stale(redraw):
+        yield BoardPresenter(boards, interaction, receipt)
 
 
 async def open_privately(interaction: Interaction, match: Snapshot[Any], card: Card) -> None:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import pytest
 from pydantic import TypeAdapter
 
+from bot.core.stale import Stale
 from bot.core.workers.process import JobFailed
 from bot.matches import display
 from bot.matches.game import COMPUTER, Wait
 from bot.matches.match_type import MatchType, Player
-from bot.matches.service import Matches, Stale
+from bot.matches.service import Matches
 from bot.matches.timers import MatchTimers
 from bot.scheduler.service import Scheduler
 from tests.service_harness import CHANNEL, SERVER

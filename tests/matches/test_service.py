@@ -13,9 +13,9 @@ from bot.arena.rules.actions import Choose, Forfeit, Ready
 from bot.arena.rules.state import EndingKind, Phase
 from bot.core import locks
 from bot.core.errors import Refusal, Unavailable
+from bot.core.stale import Stale
 from bot.matches import match_type
 from bot.matches.presenter import MatchRef
-from bot.matches.service import Stale
 from tests.arena.rules.scripted_fight import ATTACK, PASS, SOURCE
 from tests.service_harness import RANKED, Stage
 

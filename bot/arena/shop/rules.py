@@ -11,7 +11,7 @@ from bot.arena.rules import gear
 from bot.arena.rules.effects import succeeds
 from bot.arena.rules.fighter import Build, Stats, kit_of, missiles_left, stats_of
 from bot.arena.rules.ruleset import FULL_MIGHT, Dice, Ruleset, Spec, Weapon
-from bot.core.errors import Refusal
+from bot.core.stale import Stale
 
 MAX_OF_A_KIND = 5
 
@@ -56,11 +56,6 @@ class Obstacle(Enum):
     USELESS = auto()
     LOCKED = auto()
     TOO_DEAR = auto()
-
-
-class OfferGone(Refusal):
-    def __init__(self) -> None:
-        super().__init__("That button was already used, or is out of date. This is how things stand.")
 
 
 @dataclass(frozen=True)
@@ -148,7 +143,7 @@ class Customer:
     def accept(self, offer: Offer) -> Build:
         """The gear after the deal. Moving `offer.cost` is up to the caller."""
         if offer not in self.offers(offer.ware):
-            raise OfferGone
+            raise Stale("That button was already used, or is out of date. This is how things stand.")
         rules, build, (shelf, key) = self.rules, self.build, offer.ware
         match offer.deal:
             case Deal.BUY if shelf is Category.ITEMS:

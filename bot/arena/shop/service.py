@@ -37,7 +37,7 @@ class Shop:
         return _admit(await self._rulebook.of(server_id), fighter)
 
     async def accept(self, server_id: int, owner_id: int, fighter_id: int, offer: Offer) -> Visit:
-        """Raises `OfferGone`, and changes nothing, unless the shop would make the very same offer now."""
+        """Raises `Stale`, and changes nothing, unless the shop would make the very same offer now."""
         async with self._store.transaction(server_id) as tx:
             # Read in here, so that no other ruleset can arrive between the check and the payment.
             rules = await self._rulebook.of(server_id)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.core import names
+from bot.core.stale import Seen
 from bot.db.protocols import Reader
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
-from bot.tabletop.characters.editor import CharacterEditor, Edit, Seen
+from bot.tabletop.characters.editor import CharacterEditor, Edit
 from bot.tabletop.rules.career import OutfitRules
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions import repo as session_repo

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from bot.core import names
 from bot.core.errors import Refusal
+from bot.core.stale import Seen
 from bot.dice import roll
 from bot.dice.randomness import Randomness
 from bot.dice.result import Result
-from bot.tabletop.characters.editor import CharacterEditor, Edit, Seen, require_playable
+from bot.tabletop.characters.editor import CharacterEditor, Edit, require_playable
 from bot.tabletop.rules.career import Calling
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions.seats import Actor
@@ -70,7 +71,7 @@ class Casting:
         wish = Wish(names.tidy(wish.spell), wish.level, wish.widened)
         if len(wish.spell) > MAX_SPELL_NAME_LENGTH:
             raise Refusal(f"Name the spell in up to {MAX_SPELL_NAME_LENGTH} characters, and tell the table the rest.")
-        async with self._editor.open(actor, shown, either_kind=True) as edit:
+        async with self._editor.open(actor, shown) as edit:
             if edit.sheet.species is None:
                 return await _from_a_slot(edit, wish)
             require_playable(edit.character)

@@ -4,12 +4,12 @@ import zlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
+from bot.core.stale import Seen, require_current
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.tabletop.characters import repo
@@ -19,19 +19,6 @@ from bot.tabletop.sessions.seats import Actor, character_of, log_action
 from bot.tabletop.systems.tirae.choices import is_playable
 
 _DOCUMENT = TypeAdapter(Sheet)
-
-
-class Seen(NamedTuple):
-    """A character as a control showed it. A second tap finds the sheet changed, and so does nothing."""
-
-    character_id: int
-    stamp: str
-
-
-class Outdated(Refusal):
-    def __init__(self, character: Character) -> None:
-        super().__init__(f"{character.name} has changed since that was shown, so nothing was done.")
-        self.character = character
 
 
 class NowGeneric(Refusal):
@@ -45,7 +32,11 @@ class Unfinished(Refusal):
 
 
 def seen(character: Character) -> Seen:
-    return Seen(character.id, f"{zlib.crc32(_DOCUMENT.dump_json(character.sheet)):x}")
+    return Seen(character.id, _checksum(character))
+
+
+def _checksum(character: Character) -> str:
+    return f"{zlib.crc32(_DOCUMENT.dump_json(character.sheet)):x}"
 
 
 def require_playable(character: Character) -> None:
@@ -84,13 +75,13 @@ class CharacterEditor:
         return _of_tirae(await _owned(self._store.reader, owner, character_id))
 
     @asynccontextmanager
-    async def open(self, actor: Actor, shown: Seen | None = None, *, either_kind: bool = False) -> AsyncIterator[Edit]:
+    async def open(self, actor: Actor, shown: Seen | None = None) -> AsyncIterator[Edit]:
         """The character that a control showed or, for a command, the one that the member plays here."""
         async with self._store.transaction(actor.server_id) as tx:
             if shown:
-                character = await _owned(tx, Owner(actor.server_id, actor.id), shown.character_id)
-                if seen(character) != shown:
-                    raise Outdated(character if either_kind else _of_tirae(character))
+                character = await _owned(tx, Owner(actor.server_id, actor.id), shown.id)
+                notice = f"{character.name} has changed since that was shown, so nothing was done."
+                require_current(shown.version, _checksum(character), notice)
             elif played := await character_of(tx, actor):
                 character = played
             else:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.tabletop.characters.editor import CharacterEditor, Seen, require_playable
+from bot.core.stale import Seen
+from bot.tabletop.characters.editor import CharacterEditor, require_playable
 from bot.tabletop.rules.career import Belongings
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Character, Sheet
 from bot.tabletop.sessions.seats import Actor

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
+from bot.core.stale import require_current
 from bot.core.workers.pool import Workers
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
@@ -64,8 +65,9 @@ class Sheets:
         new = (await self._read_file(await self._payloads.recall(digest))).sheet
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
-            if old.sheet != new and _mark(old) != mark:
-                raise Refusal(f"{old.name} has changed since I asked, so I replaced nothing. Use the command again.")
+            if old.sheet != new:
+                notice = f"{old.name} has changed since I asked, so I replaced nothing. Use the command again."
+                require_current(mark, _mark(old), notice)
             await repo.activate(tx, _owner(actor), old.id)
             return Saved(await self._save(tx, actor, old, new, f"replaced by a sheet that was {new.origin}"))
 

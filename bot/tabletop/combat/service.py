@@ -8,11 +8,11 @@ from typing import NamedTuple
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.locks import KeyedLock
+from bot.core.stale import Seen, require_current
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
-from bot.matches.service import Stale
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.combat import repo
@@ -55,13 +55,6 @@ class Permission(Enum):
     DM = auto()
 
 
-class Mark(NamedTuple):
-    """What a tracker's button was made for. With no step, it works at any point of that fight."""
-
-    combat_id: int
-    step: int | None = None
-
-
 class Tracker(NamedTuple):
     session_id: int
     combat_id: int
@@ -101,8 +94,8 @@ class Combats:
             kept = CombatRow(new_id(), Combat(order or session.options.order))
             return await self._play(tx, dm, session, kept, entering, undoable=False)
 
-    async def look(self, actor: Actor, mark: Mark | None = None, *, privately: bool = False) -> Tracker:
-        session, kept = await _load(self._store.reader, actor, mark, Permission.ANYONE)
+    async def look(self, actor: Actor, seen: Seen | None = None, *, privately: bool = False) -> Tracker:
+        session, kept = await _load(self._store.reader, actor, seen, Permission.ANYONE)
         return _tracker(session, kept, for_dm=privately and actor.id == session.dm_id)
 
     async def roster(self, actor: Actor) -> Roster:
@@ -114,16 +107,16 @@ class Combats:
         await _permitted(self._store.reader, actor, None, permission)
 
     async def act(
-        self, actor: Actor, mark: Mark | None, decide: Decide, permission: Permission = Permission.IN_THE_FIGHT
+        self, actor: Actor, seen: Seen | None, decide: Decide, permission: Permission = Permission.IN_THE_FIGHT
     ) -> Tracker:
         async with self._store.transaction(actor.server_id) as tx:
-            session, kept = await _load(tx, actor, mark, permission)
+            session, kept = await _load(tx, actor, seen, permission)
             return await self._play(tx, actor, session, kept, decide(_roster(session, kept, actor)))
 
-    async def join(self, actor: Actor, mark: Mark | None, member: int, initiative: int | None = None) -> Tracker:
+    async def join(self, actor: Actor, seen: Seen | None, member: int, initiative: int | None = None) -> Tracker:
         """It also seats the member in the session."""
         async with self._store.transaction(actor.server_id) as tx:
-            session, kept = await _load(tx, actor, mark, Permission.ANYONE if member == actor.id else Permission.DM)
+            session, kept = await _load(tx, actor, seen, Permission.ANYONE if member == actor.id else Permission.DM)
             await log_renames(tx, session, self._clock())
             character = await character_of(tx, actor._replace(id=member))
             if character is None:
@@ -133,9 +126,9 @@ class Combats:
             await session_repo.seat(tx, session, member, character.id)
             return await self._play(tx, actor, session, kept, [_entrance(member, character, initiative)])
 
-    async def undo(self, dm: Actor, mark: Mark | None) -> Tracker:
+    async def undo(self, dm: Actor, seen: Seen | None) -> Tracker:
         async with self._store.transaction(dm.server_id) as tx:
-            session, kept = await _load(tx, dm, mark, Permission.DM)
+            session, kept = await _load(tx, dm, seen, Permission.DM)
             earlier = await repo.take_back(tx, session)
             if earlier is None:
                 raise Refusal("There is nothing more to undo.")
@@ -150,9 +143,9 @@ class Combats:
             await record(tx, session, dm.id, _entries(session, dm, [UNDONE]), self._clock())
         return _tracker(session, kept._replace(state=earlier), before=kept.state)
 
-    async def end(self, dm: Actor, mark: Mark | None) -> Ending:
+    async def end(self, dm: Actor, seen: Seen | None) -> Ending:
         async with self._store.transaction(dm.server_id) as tx:
-            session, kept = await _load(tx, dm, mark, Permission.DM)
+            session, kept = await _load(tx, dm, seen, Permission.DM)
             summary = _summary(kept.state)
             await repo.delete(tx, session)
             # It was charged at the start, so that a fight can always be ended.
@@ -211,20 +204,22 @@ def _entries(session: Session, actor: Actor, deeds: list[Deed]) -> list[Entry]:
     return entries
 
 
-async def _permitted(db: Reader, actor: Actor, mark: Mark | None, permission: Permission) -> tuple[Session, CombatRow]:
+async def _permitted(db: Reader, actor: Actor, seen: Seen | None, permission: Permission) -> tuple[Session, CombatRow]:
     session = await session_of(db, actor, dm_only=permission is Permission.DM)
     kept = await repo.of(db, session)
-    if kept is None or (mark and mark.combat_id != kept.id):
-        raise Refusal("That fight is over." if mark else "No fight is on. The DM starts one with /combat start.")
+    if kept is None or (seen and seen.id != kept.id):
+        raise Refusal("That fight is over." if seen else "No fight is on. The DM starts one with /combat start.")
     if permission is Permission.IN_THE_FIGHT and actor.id != session.dm_id and not kept.state.played_by(actor.id):
         raise NotInTheFight
     return session, kept
 
 
-async def _load(db: Reader, actor: Actor, mark: Mark | None, permission: Permission) -> tuple[Session, CombatRow]:
-    session, kept = await _permitted(db, actor, mark, permission)
-    if mark and mark.step not in (None, kept.state.step):
-        raise Stale("The fight has moved on since that button, so nothing was changed.")
+async def _load(db: Reader, actor: Actor, seen: Seen | None, permission: Permission) -> tuple[Session, CombatRow]:
+    session, kept = await _permitted(db, actor, seen, permission)
+    if seen:
+        require_current(
+            seen.version, kept.state.step, "The fight has moved on since that button, so nothing was changed."
+        )
     await _follow_sheets(db, session, kept.state)
     return session, kept
 

@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.arena.shop.rules import Category, Deal, OfferGone, Product
+from bot.arena.shop.rules import Category, Deal, Product
 from bot.arena.shop.service import Visit
 from bot.core import names
 from bot.core.errors import Refusal
@@ -14,6 +14,7 @@ from cogs.core.cards import reply, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import picked, suggestions
 from cogs.core.feature import Feature, route
+from cogs.core.stale import redraw_if_stale
 
 
 async def suggest_wares(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -63,13 +64,13 @@ class ShopCommands(Feature):
     @route(DEAL)
     async def deal(self, interaction: Interaction, fighter_id: str, *terms: str) -> None:
         offer = offer_from(*terms)
-        try:
+
+        async def redraw(notice: str) -> None:
+            await whisper(interaction, pages.ware_page(await self._visit(interaction, fighter_id), offer.ware, notice))
+
+        async with redraw_if_stale(redraw):
             visit = await self.services.shop.accept(server_of(interaction), interaction.user.id, int(fighter_id), offer)
-        except OfferGone as gone:
-            card = pages.ware_page(await self._visit(interaction, fighter_id), offer.ware, str(gone))
-        else:
-            card = pages.after_deal(visit, offer)
-        await whisper(interaction, card)
+            await whisper(interaction, pages.after_deal(visit, offer))
 
     async def _visit(self, interaction: Interaction, fighter_id: str | None) -> Visit:
         id_ = int(fighter_id) if fighter_id else None

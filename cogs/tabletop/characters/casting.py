@@ -7,10 +7,11 @@ from discord import app_commands
 from bot.arena.rules.state import Phase
 from bot.arena.rules.view import FightView
 from bot.core import names
+from bot.core.stale import Seen
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.casting import MAX_SPELL_NAME_LENGTH, Cast, Risky, Undecided, Unprepared, Wish
-from bot.tabletop.characters.editor import Outdated, Seen
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.career import Calling
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.tirae.spells import STEPS, Scale, craft_of
@@ -21,6 +22,7 @@ from cogs.core.client import Interaction, actor_of, server_of
 from cogs.core.controls import picked, suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.gate import require_area
+from cogs.core.stale import redraw_if_stale
 from cogs.core.text import bold, plain
 from cogs.tabletop.characters.tirae import ids, spell_cards
 from cogs.tabletop.characters.tirae.spell_cards import read_wish, spellbook
@@ -98,25 +100,33 @@ class Spellcasting(Feature):
     @route(ids.PREPARE)
     async def prepare(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown = Seen(int(character_id), stamp)
-        await _redraw(interaction, self.services.casting.prepare(actor_of(interaction), shown, picked(interaction)))
+        change = self.services.casting.prepare(actor_of(interaction), shown, picked(interaction))
+        await self._change_spellbook(interaction, shown, change)
 
     @route(ids.UNPREPARE)
     async def unprepare(self, interaction: Interaction, character_id: str, stamp: str) -> None:
-        await _redraw(
-            interaction, self.services.casting.unprepare(actor_of(interaction), Seen(int(character_id), stamp))
-        )
+        shown = Seen(int(character_id), stamp)
+        await self._change_spellbook(interaction, shown, self.services.casting.unprepare(actor_of(interaction), shown))
+
+    async def _change_spellbook(self, interaction: Interaction, shown: Seen, change: Awaitable[Character]) -> None:
+        async def redraw(notice: str) -> None:
+            character = await self.services.editor.with_id(Owner(server_of(interaction), interaction.user.id), shown.id)
+            await replace(interaction, spellbook(character, own=True, news=notice))
+
+        async with redraw_if_stale(redraw):
+            await replace(interaction, spellbook(await change, own=True))
 
     async def _cast(self, interaction: Interaction, shown: Seen, wish: Wish, *, at_a_risk: bool = False) -> None:
-        try:
+        async def redraw(notice: str) -> None:
+            await replace(interaction, Card(f"{notice} If you meant to cast, use /cast again."))
+
+        async with redraw_if_stale(redraw):
             outcome = await self.services.casting.cast(actor_of(interaction), wish, shown, at_a_risk=at_a_risk)
-        except Outdated as outdated:
-            await replace(interaction, Card(plain(f"{outdated} If you meant to cast, use /cast again.")))
-            return
-        if isinstance(outcome, Cast):
-            await replace(interaction, Card(f"You cast {bold(outcome.attempt.spell.name)}."))
-            await reply(interaction, _card(outcome))
-        else:
-            await whisper(interaction, _card(outcome))
+            if isinstance(outcome, Cast):
+                await replace(interaction, Card(f"You cast {bold(outcome.attempt.spell.name)}."))
+                await reply(interaction, _card(outcome))
+            else:
+                await whisper(interaction, _card(outcome))
 
     async def _duel_meant(self, interaction: Interaction) -> Snapshot[FightView] | None:
         """A fight in this channel comes before the member's character, and one elsewhere comes after."""
@@ -139,11 +149,3 @@ def _card(outcome: Cast | Risky | Undecided) -> Card:
     if outcome.character.sheet.species:
         return spellbook(outcome.character, own=True, wish=outcome.wish)
     return spell_cards.slot_picker(*outcome)
-
-
-async def _redraw(interaction: Interaction, change: Awaitable[Character]) -> None:
-    try:
-        card = spellbook(await change, own=True)
-    except Outdated as outdated:
-        card = spellbook(outdated.character, own=True, news=plain(str(outdated)))
-    await replace(interaction, card)

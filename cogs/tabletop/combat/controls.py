@@ -1,9 +1,10 @@
 """The buttons and menus of the tracker."""
 
+from bot.core.stale import Seen
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules.state import Declaration, Intent
-from bot.tabletop.combat.service import Decide, Mark, Permission
+from bot.tabletop.combat.service import Decide, Permission
 from cogs.core.cards import Card, Colour, replace, reply, whisper
 from cogs.core.client import Interaction, actor_of
 from cogs.core.controls import picked
@@ -20,20 +21,20 @@ END = "combat.end"
 async def act(
     interaction: Interaction,
     decide: Decide,
-    mark: Mark | None = None,
+    seen: Seen | None = None,
     *,
     permission: Permission = Permission.IN_THE_FIGHT,
     discreet: bool = False,
 ) -> None:
     await track(
         interaction,
-        lambda: interaction.client.services.combats.act(actor_of(interaction), mark, decide, permission),
+        lambda: interaction.client.services.combats.act(actor_of(interaction), seen, decide, permission),
         discreet=discreet,
     )
 
 
 async def _press(interaction: Interaction, combat_id: str, step: str, action: do.Action) -> None:
-    await act(interaction, lambda _: [action], Mark(int(combat_id), int(step)))
+    await act(interaction, lambda _: [action], Seen(int(combat_id), int(step)))
 
 
 class TrackerControls(Feature):
@@ -45,7 +46,7 @@ class TrackerControls(Feature):
 
     @route("combat.back")
     async def back(self, interaction: Interaction, combat_id: str, step: str) -> None:
-        await act(interaction, lambda _: [do.Back()], Mark(int(combat_id), int(step)), permission=Permission.DM)
+        await act(interaction, lambda _: [do.Back()], Seen(int(combat_id), int(step)), permission=Permission.DM)
 
     @route("combat.attack")
     async def attack(
@@ -74,13 +75,13 @@ class TrackerControls(Feature):
     async def death_save(self, interaction: Interaction, combat_id: str, step: str, who: str) -> None:
         """With 0, for the presser's own character."""
         await act(
-            interaction, lambda roster: [do.DeathSave(int(who) or roster.own().id)], Mark(int(combat_id), int(step))
+            interaction, lambda roster: [do.DeathSave(int(who) or roster.own().id)], Seen(int(combat_id), int(step))
         )
 
     @route("combat.declare")
     async def declare(self, interaction: Interaction, combat_id: str, step: str, intent: str, target: str = "") -> None:
         declared = Declaration(Intent(intent), int(target) if target else None)
-        await act(interaction, lambda roster: [do.Declare(roster.own().id, declared)], Mark(int(combat_id), int(step)))
+        await act(interaction, lambda roster: [do.Declare(roster.own().id, declared)], Seen(int(combat_id), int(step)))
 
     @route("combat.declare_picked")
     async def declare_picked(self, interaction: Interaction, combat_id: str, step: str, _first: str) -> None:
@@ -90,7 +91,7 @@ class TrackerControls(Feature):
     async def show_weapons(self, interaction: Interaction, combat_id: str, _step: str, who: str = "") -> None:
         """With no `who`, for the presser's own character."""
         actor = actor_of(interaction)
-        tracker = await self.services.combats.look(actor, Mark(int(combat_id)), privately=True)
+        tracker = await self.services.combats.look(actor, Seen(int(combat_id)), privately=True)
         roster = await self.services.combats.roster(actor)
         own = (roster.controlled(int(who)) if who else roster.own()).id
         await whisper(interaction, weapons_card(tracker, next(one for one in tracker.view.figures if one.id == own)))
@@ -98,23 +99,23 @@ class TrackerControls(Feature):
     @route("combat.join")
     async def join(self, interaction: Interaction, combat_id: str) -> None:
         actor = actor_of(interaction)
-        await track(interaction, lambda: self.services.combats.join(actor, Mark(int(combat_id)), actor.id))
+        await track(interaction, lambda: self.services.combats.join(actor, Seen(int(combat_id)), actor.id))
 
     @route("combat.undo")
     async def undo(self, interaction: Interaction, combat_id: str, step: str) -> None:
         await track(
-            interaction, lambda: self.services.combats.undo(actor_of(interaction), Mark(int(combat_id), int(step)))
+            interaction, lambda: self.services.combats.undo(actor_of(interaction), Seen(int(combat_id), int(step)))
         )
 
     @route("combat.details")
     async def show_details(self, interaction: Interaction, combat_id: str, number: str) -> None:
-        tracker = await self.services.combats.look(actor_of(interaction), Mark(int(combat_id)), privately=True)
+        tracker = await self.services.combats.look(actor_of(interaction), Seen(int(combat_id)), privately=True)
         await whisper(interaction, details_card(tracker, int(number)))
 
     @route(END)
     async def end(self, interaction: Interaction, combat_id: str) -> None:
         async with in_turn(interaction):
-            tracker, summary, hit_dice = await self.services.combats.end(actor_of(interaction), Mark(int(combat_id)))
+            tracker, summary, hit_dice = await self.services.combats.end(actor_of(interaction), Seen(int(combat_id)))
         slain = f"The fallen foes had {counted(hit_dice, 'hit die', 'hit dice')}. `/session award` gives experience."
         await replace(interaction, Card(slain if hit_dice else "The fight is over."))
         await reply(interaction, Card(plain(summary), "The fight is over", Colour.DONE))

@@ -10,13 +10,13 @@ from contextlib import AbstractAsyncContextManager, suppress
 
 import discord
 
-from bot.matches.service import Stale
 from bot.tabletop.combat.service import Tracker
 from cogs.core.boards import public_message, retire_clicked
 from cogs.core.cards import Card, defer, replace, reply
 from cogs.core.channels import may_post_here
 from cogs.core.client import Interaction, actor_of
 from cogs.core.failures import UNDELIVERED, cause, is_edit_limit
+from cogs.core.stale import redraw_if_stale
 from cogs.core.text import mention
 from cogs.tabletop.combat.tracker import final_card, tracker_card
 
@@ -42,17 +42,18 @@ async def track(interaction: Interaction, change: Callable[[], Awaitable[Tracker
     Discord shows anyone the options of a command that is answered in public, so a `discreet` one is not.
     """
     combats, actor = interaction.client.services.combats, actor_of(interaction)
-    async with in_turn(interaction):
-        try:
-            tracker = await change()
-        except Stale:
-            # After a crash, the live tracker itself may be behind.
-            tracker, clicked = await combats.look(actor), public_message(interaction)
-            if clicked and clicked.id == tracker.message_id:
-                await _redraw(interaction, clicked, tracker)
-            elif clicked:
-                await _retire_unreached(interaction)
-            raise
+
+    async def redraw(notice: str) -> None:
+        # After a crash, the live tracker itself may be behind.
+        tracker, clicked = await combats.look(actor), public_message(interaction)
+        if clicked and clicked.id == tracker.message_id:
+            await _redraw(interaction, clicked, tracker)
+        elif clicked:
+            await _retire_unreached(interaction)
+        await reply(interaction, Card(notice), private=True)
+
+    async with in_turn(interaction), redraw_if_stale(redraw):
+        tracker = await change()
         message_id = await (_show_discreetly if discreet else _show)(interaction, tracker)
         if message_id and message_id != tracker.message_id:
             await combats.mark_shown(actor.server_id, tracker, message_id)

@@ -8,7 +8,8 @@ import pytest
 from bot.arena.rules.fighter import starting_build
 from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rulesets.parser import parse
-from bot.arena.shop.rules import MAX_OF_A_KIND, Category, Customer, Deal, Obstacle, OfferGone, Product
+from bot.arena.shop.rules import MAX_OF_A_KIND, Category, Customer, Deal, Obstacle, Product
+from bot.core.stale import Stale
 from tests.arena.rules.scripted_fight import RULES, SOURCE
 
 SWORD, AXE, RAPIER = (Product(Category.MELEE, key) for key in ("broad_sword", "great_axe", "rapier"))
@@ -135,7 +136,7 @@ def test_selling_and_rebuying_is_never_a_cheaper_restock(percent, fired):
 def test_an_offer_falls_when_its_ware_changes(old, new):
     offer = customer().offer(AXE, Deal.BUY)
     assert customer(rules=parse(SOURCE)).accept(offer).melee == "great_axe"
-    with pytest.raises(OfferGone):
+    with pytest.raises(Stale):
         customer(rules=amended(old, new)).accept(offer)
 
 

@@ -12,9 +12,10 @@ from bot.arena.ledger.rules import ARENA
 from bot.arena.rules.actions import Choose, Forfeit, Ready
 from bot.arena.rules.fighter import missiles_left
 from bot.arena.rules.state import Terms
-from bot.arena.shop.rules import MAX_OF_A_KIND, Category, Deal, OfferGone
+from bot.arena.shop.rules import MAX_OF_A_KIND, Category, Deal
 from bot.audit import audit
 from bot.core.errors import Refusal
+from bot.core.stale import Stale
 from tests.arena.rules.scripted_fight import ATTACK, PASS, RULES, SOURCE, use
 from tests.arena.shop.test_rules import AXE, DARTS, NET, POTION, POTS
 from tests.service_harness import SERVER
@@ -58,7 +59,7 @@ async def test_a_double_tap_deals_once(arena, deal, gold, nets):
     offer = (await make(arena, Deal.BUY, NET)).customer.offer(NET, deal)
     taps = await asyncio.gather(accept(arena, offer), accept(arena, offer), return_exceptions=True)
     fighter = await arena.fighter(1)
-    assert sum(isinstance(tap, OfferGone) for tap in taps) == 1
+    assert sum(isinstance(tap, Stale) for tap in taps) == 1
     assert (fighter.gold, fighter.build.specs_owned.count("net")) == (gold, nets)
 
 
@@ -158,7 +159,7 @@ async def test_no_order_of_deals_makes_gold_or_gear_out_of_nothing(arena, seed):
         offer = rng.choice(seen[-60:] if rng.random() < 0.3 else standing)
         try:
             await accept(arena, offer)
-        except OfferGone:
+        except Stale:
             assert await arena.fighter(1) == before
             made["refused"] += 1
             continue

@@ -3,9 +3,10 @@ from dataclasses import replace
 
 import pytest
 
+from bot.core.stale import Stale
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.casting import Wish
-from bot.tabletop.characters.editor import Outdated, seen
+from bot.tabletop.characters.editor import seen
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.options import GoldScore, TableOptions
 from bot.tabletop.sessions import repo as session_repo
@@ -214,7 +215,7 @@ async def test_a_double_tap_casts_once(server, ada):
     taps = (services.casting.cast(actor(ada), Wish("Sleep"), shown) for _ in range(2))
     first, second = await asyncio.gather(*taps, return_exceptions=True)
     assert first.character.sheet.tirae.today.spent == (1,)
-    assert isinstance(second, Outdated)
+    assert isinstance(second, Stale)
 
 
 @pytest.mark.parametrize(

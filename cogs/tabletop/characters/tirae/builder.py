@@ -4,9 +4,10 @@ from collections.abc import Awaitable
 
 from bot.core.errors import Refusal
 from bot.core.names import MIN_LENGTH
+from bot.core.stale import Seen
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.building import Outfitted
-from bot.tabletop.characters.editor import NowGeneric, Outdated, Seen, Unfinished, seen
+from bot.tabletop.characters.editor import NowGeneric, Unfinished, seen
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.career import MAX_NAME_LENGTH, OutfitRules
 from bot.tabletop.rules.sheet import Character
@@ -16,6 +17,7 @@ from cogs.core.cards import Card, reply, whisper
 from cogs.core.client import Interaction, actor_of, server_of
 from cogs.core.controls import address, all_picked, filled_in, form
 from cogs.core.feature import Feature, route
+from cogs.core.stale import redraw_if_stale
 from cogs.core.text import plain
 from cogs.tabletop.characters.tirae import ids, outfit_cards, question_cards, sheet_cards
 from cogs.tabletop.characters.tirae.gear_cards import gear_card
@@ -37,7 +39,7 @@ class Builder(Feature):
     @route(ids.ANSWER)
     async def answer(self, interaction: Interaction, character_id: str, stamp: str, pick: str = "") -> None:
         shown, picks = Seen(int(character_id), stamp), [pick] if pick else all_picked(interaction)
-        await self._step(interaction, self.services.building.answer(actor_of(interaction), shown, picks))
+        await self._step(interaction, shown, self.services.building.answer(actor_of(interaction), shown, picks))
 
     @route(ids.ASK_OWN_WORDS)
     async def ask(self, interaction: Interaction, character_id: str, stamp: str, topic: str) -> None:
@@ -50,12 +52,12 @@ class Builder(Feature):
     @route(ids.OWN_WORDS)
     async def answer_in_own_words(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown, picks = Seen(int(character_id), stamp), [filled_in(interaction)]
-        await self._step(interaction, self.services.building.answer(actor_of(interaction), shown, picks))
+        await self._step(interaction, shown, self.services.building.answer(actor_of(interaction), shown, picks))
 
     @route(ids.START_OVER)
     async def start_over(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown = Seen(int(character_id), stamp)
-        await self._step(interaction, self.services.building.start_over(actor_of(interaction), shown))
+        await self._step(interaction, shown, self.services.building.start_over(actor_of(interaction), shown))
 
     @route(ids.OUTFIT_RULES)
     async def choose_rules(self, interaction: Interaction, character_id: str, _stamp: str) -> None:
@@ -65,22 +67,24 @@ class Builder(Feature):
     @route(ids.ROLL_OUTFIT)
     async def roll_outfit(self, interaction: Interaction, character_id: str, stamp: str, *rules: str) -> None:
         shown, wanted = Seen(int(character_id), stamp), outfit_cards.read_rules(rules)
-        await self._step(interaction, self.services.building.roll_equipment(actor_of(interaction), shown, wanted))
+        await self._step(
+            interaction, shown, self.services.building.roll_equipment(actor_of(interaction), shown, wanted)
+        )
 
     @route(ids.PLAN)
     async def plan(self, interaction: Interaction, character_id: str, stamp: str, plan: str) -> None:
         character = await self._own(interaction, character_id)
-        await self._show(interaction, character, plan=Plan.read(plan) if seen(character).stamp == stamp else None)
+        await self._show(interaction, character, plan=Plan.read(plan) if seen(character).version == stamp else None)
 
     @route(ids.TAKE)
     async def take(self, interaction: Interaction, character_id: str, stamp: str, plan: str) -> None:
         shown, lots = Seen(int(character_id), stamp), Plan.read(plan).lots
-        await self._set_out(interaction, self.services.building.take_lots(actor_of(interaction), shown, lots))
+        await self._set_out(interaction, shown, self.services.building.take_lots(actor_of(interaction), shown, lots))
 
     @route(ids.PLAIN_KIT)
     async def take_plain_kit(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown = Seen(int(character_id), stamp)
-        await self._set_out(interaction, self.services.building.take_plain_kit(actor_of(interaction), shown))
+        await self._set_out(interaction, shown, self.services.building.take_plain_kit(actor_of(interaction), shown))
 
     @route(ids.LOOK)
     async def look(self, interaction: Interaction, owner_id: str, character_id: str, page: str) -> None:
@@ -102,22 +106,18 @@ class Builder(Feature):
     async def _own(self, interaction: Interaction, character_id: str) -> Character:
         return await self.services.editor.with_id(Owner(server_of(interaction), interaction.user.id), int(character_id))
 
-    async def _step(self, interaction: Interaction, change: Awaitable[Character]) -> None:
-        """A tap on an old card changes nothing, and leads to where the build now stands."""
-        try:
-            character = await change
-        except Outdated as outdated:
-            character = outdated.character
-        await self._show(interaction, character)
+    async def _step(self, interaction: Interaction, shown: Seen, change: Awaitable[Character]) -> None:
+        async with redraw_if_stale(lambda _: self._show_current(interaction, shown)):
+            await self._show(interaction, await change)
 
-    async def _set_out(self, interaction: Interaction, change: Awaitable[Outfitted]) -> None:
-        try:
+    async def _set_out(self, interaction: Interaction, shown: Seen, change: Awaitable[Outfitted]) -> None:
+        async with redraw_if_stale(lambda _: self._show_current(interaction, shown)):
             outfitted = await change
-        except Outdated as outdated:
-            await self._show(interaction, outdated.character)
-        else:
             await self._show(interaction, outfitted.character)
             await reply(interaction, outfit_cards.announcement(outfitted))
+
+    async def _show_current(self, interaction: Interaction, shown: Seen) -> None:
+        await self._show(interaction, await self._own(interaction, str(shown.id)))
 
     async def _show(
         self,

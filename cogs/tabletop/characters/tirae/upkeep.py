@@ -6,9 +6,10 @@ from typing import Any
 from discord import app_commands
 
 from bot.core import names
+from bot.core.stale import Seen
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.editor import Outdated, Seen
 from bot.tabletop.characters.equipment import Order, offered
+from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.career import Career
 from bot.tabletop.systems.tirae.armoury import CATALOGUE, WEAPONS
 from bot.tabletop.systems.tirae.gear import Slot
@@ -16,10 +17,10 @@ from bot.tabletop.systems.tirae.resting import Care
 from bot.tabletop.systems.tirae.spells import DIVINATIONS
 from bot.tabletop.systems.tirae.values import career_of
 from cogs.core.cards import replace, reply
-from cogs.core.client import Interaction, actor_of
+from cogs.core.client import Interaction, actor_of, server_of
 from cogs.core.controls import picked, suggestions
 from cogs.core.feature import Feature, route
-from cogs.core.text import plain
+from cogs.core.stale import redraw_if_stale
 from cogs.tabletop.characters.tirae import downtime_cards, ids
 from cogs.tabletop.characters.tirae.gear_cards import equipped_card, gear_card
 
@@ -131,8 +132,10 @@ class Upkeep(Feature):
         await reply(interaction, downtime_cards.rest_card(rest, interaction.user.id))
 
     async def _order(self, interaction: Interaction, shown: Seen, order: Order) -> None:
-        try:
+        async def redraw(notice: str) -> None:
+            character = await self.services.editor.with_id(Owner(server_of(interaction), interaction.user.id), shown.id)
+            await replace(interaction, gear_card(character, own=True, news=notice))
+
+        async with redraw_if_stale(redraw):
             card = equipped_card(await self.services.outfitter.equip(actor_of(interaction), order, shown))
-        except Outdated as outdated:
-            card = gear_card(outdated.character, own=True, news=plain(str(outdated)))
-        await replace(interaction, card)
+            await replace(interaction, card)
