@@ -1,1 +1,1 @@
-"""The computer's ways of fighting. Each is a function of a view and a random stream, and knows nothing else."""
+"""The computer's strategies. Each picks a move from a `FightView` and a random generator."""

@@ -1,4 +1,4 @@
-"""Fixed plans, as yardsticks: in a fight worth thinking about, each of them loses to thought."""
+"""Fixed strategies for the balance tests. In a well-balanced ruleset, each loses to the hard computer."""
 
 from collections.abc import Callable
 from random import Random
@@ -28,16 +28,14 @@ def stall(view: FightView, rng: Random) -> Move:
 
 
 def chain_hold(view: FightView, _: Random) -> Move:
-    """Take the next round from the opponent whenever they would have it, for as long as possible; attack meanwhile."""
+    """Keep the opponent from moving for as long as possible, and attack meanwhile."""
     assert view.own
     statuses, foe = view.rules.statuses, view.figures[1 - view.own.seat]
     held = any(statuses[each.status].loses_move and each.last_round > view.round for each in foe.lasting)
     holds = _moves_with(view, lambda effects: bool(effects.inflict and statuses[effects.inflict].loses_move))
-    return (
-        max(holds, key=lambda move: move.power)
-        if holds and not held
-        else _first(view, MoveKind.ATTACK, MoveKind.ADVANCE)
-    )
+    if holds and not held:
+        return max(holds, key=lambda move: move.power)
+    return _first(view, MoveKind.ATTACK, MoveKind.ADVANCE)
 
 
 def _first(view: FightView, *kinds: MoveKind) -> Move:

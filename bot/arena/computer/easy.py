@@ -1,4 +1,4 @@
-"""A sparring partner for newcomers: it weighs each move by itself, never reads the opponent, and often errs."""
+"""The easy computer. It scores each move by itself, ignores what the opponent may do, and makes mistakes on purpose."""
 
 from random import Random
 
@@ -7,9 +7,9 @@ from bot.arena.rules.ruleset import Effects, Ruleset
 from bot.arena.rules.state import Range
 from bot.arena.rules.view import FighterView, FightView
 
-WAVERING = 0.3
-CARELESSNESS = 0.25
-HESITATION = 0.15
+NOISE = 0.3
+RANDOM_MOVE_CHANCE = 0.25
+PASS_CHANCE = 0.15
 STATUS_ROUND_WORTH = 1.5
 ROUNDS_TO_USE_A_RANGE = 3
 
@@ -17,17 +17,18 @@ ROUNDS_TO_USE_A_RANGE = 3
 def choose(view: FightView, rng: Random) -> Move:
     assert view.own
     useful = [move for move in view.own.moves if _worth(view, move) > 0 and move.kind is not MoveKind.PASS]
-    # A fighter without spells has few useful moves to get wrong, so carelessness alone would not make it easy.
-    if rng.random() < HESITATION:
+    # A fighter without spells has few useful moves, so random picks alone would not weaken it enough.
+    if rng.random() < PASS_CHANCE:
         return Move(MoveKind.PASS)
-    if useful and rng.random() < CARELESSNESS:
+    if useful and rng.random() < RANDOM_MOVE_CHANCE:
         return rng.choice(useful)
-    return best_by_itself(view, rng)
+    return greedy_move(view, rng)
 
 
-def best_by_itself(view: FightView, rng: Random) -> Move:
+def greedy_move(view: FightView, rng: Random) -> Move:
+    """The move with the highest score, after some noise."""
     assert view.own
-    return max(view.own.moves, key=lambda move: _worth(view, move) * rng.uniform(1 - WAVERING, 1 + WAVERING))
+    return max(view.own.moves, key=lambda move: _worth(view, move) * rng.uniform(1 - NOISE, 1 + NOISE))
 
 
 def _worth(view: FightView, move: Move) -> float:

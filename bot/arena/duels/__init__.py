@@ -1,0 +1,1 @@
+"""Duels: starting them, betting on them, settling them and replaying them."""

@@ -9,7 +9,7 @@ from bot.arena.fighters.rules import Fighter, require_experience, require_idle
 from bot.arena.fighters.service import active_fighter
 from bot.arena.nights import repo as night_repo
 from bot.arena.rules.actions import Bet
-from bot.arena.rules.bets import require_may_back
+from bot.arena.rules.bets import require_may_bet
 from bot.arena.rules.payout import fee_of
 from bot.arena.rules.view import FightView
 from bot.core.clock import Clock
@@ -55,7 +55,7 @@ class Bets:
 
     async def _slip(self, db: Reader, match: Match, member: int, side: int) -> Slip:
         fight, rules = fight_in(match)
-        require_may_back(fight, member, side)
+        require_may_bet(fight, member, side)
         bettor = await active_fighter(db, match.row.server_id, member)
         await require_unbarred(db, bettor, self._clock())
         require_experience(rules, bettor, "bet")

@@ -1,0 +1,1 @@
+"""Members' fighters between fights."""

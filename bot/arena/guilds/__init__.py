@@ -1,0 +1,1 @@
+"""Guilds of fighters, each with a treasury."""

@@ -1,0 +1,1 @@
+"""The double-entry ledger that holds all gold."""

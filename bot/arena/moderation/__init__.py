@@ -1,0 +1,1 @@
+"""What hosts do to members and fights, and the log of it."""

@@ -1,0 +1,1 @@
+"""The rules of a duel, as pure functions. `game.Duel` is the entry point."""

@@ -1,4 +1,4 @@
-"""All that a player, or the clock, can do to a fight."""
+"""The actions that a player, a host or a timeout can apply to a fight. They are stored in the match's log as JSON."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -24,7 +24,7 @@ class MoveKind(StrEnum):
 class Move:
     kind: MoveKind
     key: str = ""
-    """The spell or spec."""
+    """The key of the spell or spec."""
     power: int = 1
     backup: "Move | None" = None
     """Made instead if the cast is disrupted; an attack when none is given."""
@@ -33,6 +33,7 @@ class Move:
 
     @property
     def habit(self) -> str:
+        """What `Combatant.habits` records of this move."""
         return self.key or self.kind.value
 
 
@@ -42,19 +43,19 @@ class Unranked(StrEnum):
     MET_TOO_OFTEN = "met_too_often"
     NO_NIGHT = "no_night"
     RANKS_APART = "ranks_apart"
-    """Only in a tournament, which must pair them anyway."""
+    """Only in a tournament, where the bracket pairs fighters whatever their ranks."""
 
 
 @dataclass(frozen=True, slots=True)
 class Sponsorship:
-    """The guild that a fighter fights for."""
+    """A guild's backing of a fighter in one fight."""
 
     guild_id: int
     name: str
     tithe: int
     """A percentage of the purse."""
     pays: bool
-    """A guild that cannot pay the fee takes no tithe."""
+    """Whether the guild pays the fee. If it cannot, it takes no tithe."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +64,7 @@ class Join:
     entrant: Entrant
     unranked: Unranked | None = None
     side: int | None = None
-    """A side of one's own when none is given."""
+    """`None` picks the smallest team or, without teams, a new side."""
     type: Literal["join"] = "join"
 
 
@@ -84,7 +85,7 @@ class Start:
 
 @dataclass(frozen=True, slots=True)
 class Enlist:
-    """The pair goes on a night's fight list, which makes a new fight when their turn comes."""
+    """End the challenge by putting the pair on a night's list. Their fight is a new match."""
 
     number: int
     type: Literal["enlist"] = "enlist"
@@ -94,7 +95,7 @@ class Enlist:
 class Bet:
     player: int
     fighter_id: int
-    """Whose gold it is."""
+    """The fighter whose gold is staked."""
     side: int
     gold: int
     type: Literal["bet"] = "bet"
@@ -131,6 +132,8 @@ class Choose:
 
 @dataclass(frozen=True, slots=True)
 class Pose:
+    """A line of roleplay, shown when the round is revealed."""
+
     player: int
     text: str
     type: Literal["pose"] = "pose"
@@ -144,6 +147,8 @@ class Forfeit:
 
 @dataclass(frozen=True, slots=True)
 class Lapse:
+    """The deadline has passed."""
+
     type: Literal["lapse"] = "lapse"
 
 

@@ -1,4 +1,4 @@
-"""Bets on a duel. They form a pool, which the winning side shares by stake."""
+"""Bets on a duel. They form a pool, which the winning side's bettors share in proportion to their stakes."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,19 +10,19 @@ from bot.arena.rules.state import Fight, Phase
 from bot.core.errors import Refusal
 
 
-class Return(NamedTuple):
+class BetReturn(NamedTuple):
     bet: Bet
     gold: int
-    """Stake included."""
+    """Including the stake."""
 
 
 @dataclass(frozen=True, slots=True)
 class Pool:
     bets: tuple[Bet, ...] = ()
-    returns: tuple[Return, ...] = ()
-    """One for each bet, once the fight is over. What they leave of the pool goes to the Arena."""
+    returns: tuple[BetReturn, ...] = ()
+    """One for each bet, once the fight is over. Any remainder goes to the Arena."""
     void: bool = False
-    """The stakes come back."""
+    """Whether all stakes are refunded."""
 
     @property
     def total(self) -> int:
@@ -32,14 +32,14 @@ class Pool:
         return sum(bet.gold for bet in self.bets if bet.side == side)
 
     def would_return(self, side: int, gold: int) -> int:
-        """For a new bet that wins, if no other follows."""
+        """What a new bet would pay if it won and nobody else bet."""
         return (self.total + gold) * gold // (self.on(side) + gold)
 
 
 NO_BETS = Pool()
 
 
-def require_may_back(fight: Fight, player: int, side: int) -> None:
+def require_may_bet(fight: Fight, player: int, side: int) -> None:
     if not fight.takes_bets:
         too_late = fight.is_ranked_duel and fight.phase is not Phase.CHALLENGE
         raise Refusal("Bets on this fight are closed." if too_late else "Only an announced, ranked duel takes bets.")
@@ -53,7 +53,7 @@ def require_may_back(fight: Fight, player: int, side: int) -> None:
 
 
 def place_bet(fight: Fight, bet: Bet) -> None:
-    require_may_back(fight, bet.player, bet.side)
+    require_may_bet(fight, bet.player, bet.side)
     if bet.gold < 1:
         raise Refusal("A bet is at least 1 gp.")
     fight.bets += (bet,)
@@ -67,10 +67,9 @@ def pool_of(fight: Fight, rules: Ruleset) -> Pool:
         return pool
     one_sided = len({bet.side for bet in pool.bets}) == 1
     if one_sided or not ending.sides or is_early_forfeit(fight, rules):
-        return Pool(pool.bets, tuple(Return(bet, bet.gold) for bet in pool.bets), void=True)
-    # In a draw both sides have won, and each bet gets half.
-    returns = [
-        Return(bet, pool.total * bet.gold // pool.on(bet.side) // len(ending.sides) if bet.side in ending.sides else 0)
-        for bet in pool.bets
-    ]
+        return Pool(pool.bets, tuple(BetReturn(bet, bet.gold) for bet in pool.bets), void=True)
+    returns = []
+    for bet in pool.bets:
+        won = pool.total * bet.gold // pool.on(bet.side) if bet.side in ending.sides else 0
+        returns.append(BetReturn(bet, won // len(ending.sides)))  # In a draw, each bet gets half.
     return Pool(pool.bets, tuple(returns))

@@ -1,4 +1,4 @@
-"""What happened in a fight, as anyone may know it. Fighters are named by seat; spells, specs and statuses by key."""
+"""The public events of a fight. Fighters are identified by seat; spells, specs and statuses by key."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -11,7 +11,7 @@ from bot.arena.rules.ruleset import FULL_MIGHT
 
 @dataclass(frozen=True, slots=True)
 class Amount:
-    """Damage or healing with its working, in the order in which it is done."""
+    """Damage or healing, with the terms of its calculation."""
 
     faces: tuple[int, ...]
     add: int = 0
@@ -61,7 +61,7 @@ class Revealed:
 
 @dataclass(frozen=True, slots=True)
 class Stopped:
-    """A move lost to a status or, with none, to recovering from a natural 1."""
+    """A move lost to a status or, if `status` is `None`, to recovering from a natural 1."""
 
     seat: int
     status: str | None
@@ -85,7 +85,7 @@ class Stepped:
 
 @dataclass(frozen=True, slots=True)
 class Attacked:
-    """No swings means that there were no missiles left."""
+    """`swings` is empty if there were no missiles left."""
 
     seat: int
     target: int
@@ -101,7 +101,7 @@ class Attacked:
 
 @dataclass(frozen=True, slots=True)
 class CastRolled:
-    """With no spell, the roll was to count spell points."""
+    """`spell` is empty for a roll to count spell points."""
 
     seat: int
     spell: str
@@ -184,7 +184,7 @@ class StatusLaid:
 
 @dataclass(frozen=True, slots=True)
 class StatusEnded:
-    """Ahead of its time."""
+    """A status was removed before it ran out."""
 
     seat: int
     status: str
@@ -204,7 +204,7 @@ class Countered:
 
 @dataclass(frozen=True, slots=True)
 class Restored:
-    """Spell points came back, as far as there was room for them."""
+    """Spell points were restored, up to the fighter's maximum."""
 
     seat: int
     up_to: int

@@ -1,6 +1,7 @@
 """A fighter between fights: their build, and the stats that follow from it."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 
 from bot.arena.rules.ruleset import FULL_MIGHT, Ruleset
 from bot.core.errors import Refusal
@@ -23,7 +24,7 @@ class Build:
     stowed: tuple[str, ...] = ()
     """The weapons that are not equipped."""
     bought: tuple[str, ...] = ()
-    """Which of the weapons were paid for. The others are lent, for as long as they are the class's kit."""
+    """The weapons that were paid for. The others are the class's kit, and change with the ruleset."""
     spares: tuple[str, ...] = ()
     """The items that are not packed."""
     gifts: tuple[str, ...] = ()
@@ -37,13 +38,13 @@ class Build:
 
     @property
     def specs_owned(self) -> tuple[str, ...]:
-        """Each item as often as it is owned. Powers belong to the class."""
+        """Items, with repeats. Powers are not included."""
         return self.specs + self.spares
 
 
 @dataclass(frozen=True, slots=True)
 class Stats:
-    """The public part of a sheet."""
+    """The public numbers that a fighter fights with."""
 
     name: str
     class_key: str
@@ -66,9 +67,11 @@ class Stats:
 
 @dataclass(frozen=True, slots=True)
 class Entrant:
+    """A fighter as they enter a fight."""
+
     stats: Stats
     specs: tuple[str, ...]
-    """The packed items. Powers come with the stats."""
+    """The packed items. Powers are in `stats`."""
     fighter_id: int | None = None
     gold: int = 0
     entrance: str = ""
@@ -83,12 +86,13 @@ def starting_build(rules: Ruleset, class_key: str) -> Build:
 
 
 def kit_of(rules: Ruleset, build: Build) -> tuple[str, str]:
+    """The class's own melee and missile weapons."""
     class_ = rules.classes[build.class_key]
     return class_.melee, class_.missile
 
 
 def refills_free(rules: Ruleset, build: Build, weapon: str) -> bool:
-    """The kit always does, so that no fighter is ever too poor to shoot."""
+    """The kit's missiles are always free, so a fighter with no gold can still shoot."""
     return not rules.weapons[weapon].restock or weapon in kit_of(rules, build)
 
 
@@ -98,7 +102,7 @@ def missiles_left(rules: Ruleset, build: Build, weapon: str) -> int:
 
 
 def stats_of(rules: Ruleset, name: str, build: Build, rank_points: int) -> Stats:
-    """The kit stands in for a missile weapon that is empty."""
+    """If the equipped missile weapon is empty, the kit's is used instead."""
     class_ = rules.classes[build.class_key]
     missile = build.missile if missiles_left(rules, build, build.missile) else class_.missile
     owned = missiles_left(rules, build, missile)
@@ -127,7 +131,7 @@ def stats_of(rules: Ruleset, name: str, build: Build, rank_points: int) -> Stats
 def spend_points(rules: Ruleset, build: Build, hp: int, sp: int) -> Build:
     """Buy hit points and spell points with bonus points."""
     class_ = rules.classes[build.class_key]
-    if min(hp, sp) < 0 or not hp + sp:
+    if min(hp, sp) < 0 or hp == sp == 0:
         raise Refusal("Say how many hit points or spell points to buy.")
     for amount, key, label in ((hp, "hp", "hit points"), (sp, "sp", "spell points")):
         if amount and key not in class_.buys:
@@ -141,17 +145,17 @@ def spend_points(rules: Ruleset, build: Build, hp: int, sp: int) -> Build:
 
 
 def adjust_points(rules: Ruleset, build: Build, points: int) -> Build:
-    """Points that were already spent come out of the bought hit points, and then the spell points."""
+    """A host's correction. To take back spent points, bought hit points go first, then spell points."""
     unspent, costs = build.unspent_points + points, rules.points
-    hp = min(build.extra_hp, max(-(unspent // costs.hit_point_cost), 0))
+    hp = min(build.extra_hp, max(ceil(-unspent / costs.hit_point_cost), 0))
     unspent += hp * costs.hit_point_cost
-    sp = min(build.extra_sp, max(-(unspent // costs.spell_point_cost), 0))
+    sp = min(build.extra_sp, max(ceil(-unspent / costs.spell_point_cost), 0))
     unspent += sp * costs.spell_point_cost
     return replace(build, extra_hp=build.extra_hp - hp, extra_sp=build.extra_sp - sp, unspent_points=max(unspent, 0))
 
 
-def levelled(rules: Ruleset, entrant: Entrant, rank_points: int) -> Entrant:
-    """Bought points shrink in proportion, and gear of a higher rank stays at home."""
+def level_down(rules: Ruleset, entrant: Entrant, rank_points: int) -> Entrant:
+    """For a levelled fight: bought points shrink in proportion, and gear above the new rank is left out."""
     stats = entrant.stats
     if stats.rank_points <= rank_points:
         return entrant
@@ -171,10 +175,13 @@ def levelled(rules: Ruleset, entrant: Entrant, rank_points: int) -> Entrant:
 
 
 def stock_fighter(rules: Ruleset, class_key: str, rank_points: int) -> Entrant:
-    """With the class's kit, and all points spent."""
+    """A fighter for the computer, with the class's kit and all bonus points spent."""
     class_, costs = rules.classes[class_key], rules.points
-    share = 0 if "sp" not in class_.buys else class_.spell_share if "hp" in class_.buys else 100
-    extra_sp = rank_points * share // 100 // costs.spell_point_cost
-    extra_hp = (rank_points - extra_sp * costs.spell_point_cost) // costs.hit_point_cost if "hp" in class_.buys else 0
+    extra_hp = extra_sp = 0
+    if "sp" in class_.buys:
+        percent = class_.spell_share if "hp" in class_.buys else 100
+        extra_sp = rank_points * percent // 100 // costs.spell_point_cost
+    if "hp" in class_.buys:
+        extra_hp = (rank_points - extra_sp * costs.spell_point_cost) // costs.hit_point_cost
     build = replace(starting_build(rules, class_key), extra_hp=extra_hp, extra_sp=extra_sp)
     return Entrant(stats_of(rules, f"Tin {class_.name}"[:32], build, rank_points), build.specs)

@@ -1,4 +1,4 @@
-"""A fight from challenge to result, as a game for the match runtime."""
+"""A duel from challenge to result, as a `Game` for the match runtime."""
 
 from dataclasses import dataclass
 from random import Random
@@ -24,10 +24,10 @@ from bot.arena.rules.actions import (
 )
 from bot.arena.rules.bets import place_bet
 from bot.arena.rules.events import Event, Forfeited
-from bot.arena.rules.moves import legal_moves, objection
+from bot.arena.rules.moves import legal_moves, why_illegal
 from bot.arena.rules.round import resolve_round
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rules.seating import participant, require_phase, seat, start_early, withdraw
+from bot.arena.rules.seating import add_fighter, participant, require_phase, start_early, withdraw
 from bot.arena.rules.state import Combatant, CompetitionKind, Ending, EndingKind, Fight, Phase
 from bot.arena.rules.view import FightView, view_of
 from bot.core.errors import Refusal
@@ -48,10 +48,10 @@ class Duel:
 
     def apply(self, state: Fight, action: Action, dice: Die) -> tuple[Fight, list[Event]]:
         fight = state.copy()
-        events = self._perform(fight, action)
-        rounds = self._play_on(fight, dice)
+        events = self._apply_action(fight, action)
+        rounds = self._resolve_rounds(fight, dice)
         if events or rounds:
-            fight.story = (*self._unseen(state), *events, *rounds)
+            fight.story = (*self._unseen_events(state), *events, *rounds)
         if (fight.phase, fight.round) != (state.phase, state.round):
             fight.step += 1
         return fight, events + rounds
@@ -90,10 +90,10 @@ class Duel:
         choose = hard.choose if view.terms.hard else easy.choose
         return Ready(player) if view.phase is Phase.ANNOUNCED else Choose(player, choose(view, rng))
 
-    def _perform(self, fight: Fight, action: Action) -> list[Event]:
+    def _apply_action(self, fight: Fight, action: Action) -> list[Event]:
         match action:
             case Join():
-                seat(fight, self.rules, action)
+                add_fighter(fight, self.rules, action)
             case Start(player):
                 start_early(fight, self.rules, player)
             case Withdraw(player):
@@ -112,11 +112,13 @@ class Duel:
             case Ready(player):
                 participant(fight, player, Phase.ANNOUNCED).ready = True
                 if all(combatant.ready for combatant in fight.combatants):
-                    on_a_night = fight.takes_bets and fight.called_by(CompetitionKind.NIGHT)
-                    fight.phase, fight.round = (Phase.BETTING, 0) if on_a_night else (Phase.FIGHTING, 1)
+                    if fight.takes_bets and fight.called_by(CompetitionKind.NIGHT):
+                        fight.phase = Phase.BETTING
+                    else:
+                        fight.phase, fight.round = Phase.FIGHTING, 1
             case Choose(player, move):
                 actor = participant(fight, player, Phase.FIGHTING)
-                if reason := objection(fight, self.rules, actor, move):
+                if reason := why_illegal(fight, self.rules, actor, move):
                     raise Refusal(reason)
                 actor.move, actor.lapses, actor.last_chose = move, 0, fight.round
             case Pose(player, text):
@@ -141,7 +143,7 @@ class Duel:
         for idler in self._undecided(fight):
             idler.move, idler.lapses = Move(MoveKind.PASS), idler.lapses + 1
         gone = [combatant for combatant in fight.standing if combatant.lapses >= self.rules.limits.lapses]
-        # One who left just as early may have fewer lapses, since a lost round is none.
+        # If everyone stopped playing at once, nobody wins. Compare rounds, since a lost round is not a lapse.
         left_in = max((one.last_chose for one in gone), default=None)
         if left_in is not None and all(one.lapses and one.last_chose <= left_in for one in fight.standing):
             fight.story = ()
@@ -149,7 +151,7 @@ class Duel:
             return []
         return _forfeit(fight, gone, by_lapse=True)
 
-    def _play_on(self, fight: Fight, dice: Die) -> list[Event]:
+    def _resolve_rounds(self, fight: Fight, dice: Die) -> list[Event]:
         """Resolve rounds until someone has a choice to make."""
         events: list[Event] = []
         while fight.phase is Phase.FIGHTING and not self._undecided(fight):
@@ -159,11 +161,11 @@ class Duel:
     def _undecided(self, fight: Fight) -> list[Combatant]:
         return [each for each in fight.combatants if each.move is None and each.can_move(self.rules, fight.round)]
 
-    def _unseen(self, fight: Fight) -> tuple[Event, ...]:
-        """While only the computer can move, play never pauses to show a board, so the story must be kept."""
+    def _unseen_events(self, fight: Fight) -> tuple[Event, ...]:
+        """No board is shown for rounds in which only the computer can move, so keep their events for the next."""
         members = [combatant for combatant in fight.combatants if not is_computer(combatant.player)]
-        unwatched = members and not any(member.can_move(self.rules, fight.round) for member in members)
-        return fight.story if unwatched else ()
+        nobody_can_move = members and not any(member.can_move(self.rules, fight.round) for member in members)
+        return fight.story if nobody_can_move else ()
 
 
 def _forfeit(fight: Fight, quitters: list[Combatant], *, by_lapse: bool) -> list[Event]:

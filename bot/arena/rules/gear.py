@@ -1,4 +1,4 @@
-"""How a fighter's weapons and items move between hand, pack and storage. Whether they may is the shop's business."""
+"""Equipping, packing and using up gear. The shop decides what is allowed."""
 
 from dataclasses import replace
 
@@ -8,9 +8,9 @@ from bot.arena.rules.state import Combatant
 
 
 def fit_to_rules(rules: Ruleset, build: Build) -> Build:
-    """The build under rules that may have changed since it was saved.
+    """Adapts a saved build to rules that may have changed since.
 
-    It has their kit and no earlier one, nothing that they do not know, and no more packed than they allow.
+    The kit is replaced by the current one, unknown gear is dropped, and items over the limit are unpacked.
     """
     kit_melee, kit_missile = kit = kit_of(rules, build)
     weapons = {key: rules.weapons[key] for key in kit + build.bought if key in rules.weapons}
@@ -33,7 +33,7 @@ def fit_to_rules(rules: Ruleset, build: Build) -> Build:
 
 
 def equip(rules: Ruleset, build: Build, weapon: str) -> Build:
-    """Whatever it replaces is stowed."""
+    """The weapon that it replaces is stowed."""
     melee, missile = (build.melee, weapon) if rules.weapons[weapon].missiles else (weapon, build.missile)
     stowed = tuple(key for key in build.weapons_owned if key not in (melee, missile))
     return replace(build, melee=melee, missile=missile, stowed=stowed)
@@ -47,7 +47,7 @@ def give_up_weapon(rules: Ruleset, build: Build, weapon: str) -> Build:
     for equipped, kit in zip((build.melee, build.missile), kit_of(rules, build), strict=True):
         if equipped == weapon:
             build = equip(rules, build, kit)
-    build = replace(build, stowed=_less_one(build.stowed, weapon), bought=_less_one(build.bought, weapon))
+    build = replace(build, stowed=_without_one(build.stowed, weapon), bought=_without_one(build.bought, weapon))
     return _with_fired(build, weapon, 0)
 
 
@@ -69,27 +69,27 @@ def take_item(rules: Ruleset, build: Build, item: str) -> Build:
 
 
 def give_up_item(build: Build, item: str) -> Build:
-    """A spare goes first, so the pack stays full for as long as it can."""
+    """Removes a spare before a packed one, so that the pack stays full."""
     if item in build.spares:
-        return replace(build, spares=_less_one(build.spares, item))
-    return replace(build, specs=_less_one(build.specs, item))
+        return replace(build, spares=_without_one(build.spares, item))
+    return replace(build, specs=_without_one(build.specs, item))
 
 
 def use_up(build: Build, item: str) -> Build:
-    """One that came with the class goes first."""
-    return replace(give_up_item(build, item), gifts=_less_one(build.gifts, item))
+    """If one came with the class, that is the one used up."""
+    return replace(give_up_item(build, item), gifts=_without_one(build.gifts, item))
 
 
 def pack(build: Build, item: str) -> Build:
-    return replace(build, specs=(*build.specs, item), spares=_less_one(build.spares, item))
+    return replace(build, specs=(*build.specs, item), spares=_without_one(build.spares, item))
 
 
 def unpack(build: Build, item: str) -> Build:
-    return replace(build, specs=_less_one(build.specs, item), spares=(*build.spares, item))
+    return replace(build, specs=_without_one(build.specs, item), spares=(*build.spares, item))
 
 
 def after_fight(rules: Ruleset, build: Build, combatant: Combatant, points: int) -> Build:
-    """What a ranked fight leaves of the gear, and the bonus points that it earned."""
+    """After a ranked fight: removes used items and fired missiles, and adds the bonus points."""
     weapon = combatant.stats.missile
     for item in combatant.items_used:
         build = use_up(build, item)
@@ -103,7 +103,7 @@ def _with_fired(build: Build, weapon: str, missiles: int) -> Build:
     return replace(build, fired=tuple((key, number) for key, number in fired.items() if number))
 
 
-def _less_one(keys: tuple[str, ...], key: str) -> tuple[str, ...]:
+def _without_one(keys: tuple[str, ...], key: str) -> tuple[str, ...]:
     if key not in keys:
         return keys
     place = keys.index(key)

@@ -5,10 +5,10 @@ from bot.arena.rules.fighter import Stats
 from bot.arena.rules.ruleset import Effects, Ruleset, Spell, ruleset_cache
 from bot.arena.rules.state import RANGE_AFTER, Combatant, Fight, Range
 
-BACKUPS = (MoveKind.ATTACK, MoveKind.PASS, MoveKind.COUNT_MISSILES, MoveKind.ITEM)
+BACKUP_KINDS = (MoveKind.ATTACK, MoveKind.PASS, MoveKind.COUNT_MISSILES, MoveKind.ITEM)
 NEEDS_CAST_ROLL = (MoveKind.CAST, MoveKind.COUNT_SPELL_POINTS)
-_AIMED = (MoveKind.ATTACK, MoveKind.ADVANCE, MoveKind.RETREAT)
-_UNAIMED = (Move(MoveKind.PASS), Move(MoveKind.COUNT_MISSILES), Move(MoveKind.COUNT_SPELL_POINTS))
+_TARGETED_KINDS = (MoveKind.ATTACK, MoveKind.ADVANCE, MoveKind.RETREAT)
+_UNTARGETED_MOVES = (Move(MoveKind.PASS), Move(MoveKind.COUNT_MISSILES), Move(MoveKind.COUNT_SPELL_POINTS))
 
 
 @ruleset_cache(maxsize=1024)
@@ -22,14 +22,14 @@ def effects_of(rules: Ruleset, move: Move) -> Effects | None:
     return rules.effects_of(rules.specs[move.key]) if move.kind is MoveKind.ITEM else None
 
 
-def involved_in(rules: Ruleset, move: Move) -> tuple[str, ...]:
-    """The kinds of move that a status must not forbid, if this one is to be made."""
+def move_kinds(rules: Ruleset, move: Move) -> tuple[str, ...]:
+    """The kinds of move that this one counts as. A status that forbids any of them forbids it."""
     effects = effects_of(rules, move)
     return (move.kind, *effects.involves) if effects else (move.kind,)
 
 
-def swiftness(rules: Ruleset, stats: Stats, move: Move, range_: Range) -> int:
-    """What a move adds to initiative. The weapon is the one in hand as the round begins."""
+def initiative_modifier(rules: Ruleset, stats: Stats, move: Move, range_: Range) -> int:
+    """The weapon that counts is the one for the range at the start of the round."""
     effects = effects_of(rules, move)
     armed = effects.strike if effects else move.kind is MoveKind.ATTACK
     weapon = rules.weapons[stats.melee if range_ is Range.MELEE else stats.missile]
@@ -37,30 +37,32 @@ def swiftness(rules: Ruleset, stats: Stats, move: Move, range_: Range) -> int:
 
 
 def legal_moves(fight: Fight, rules: Ruleset, actor: Combatant) -> list[Move]:
-    """Each with the default backup."""
+    """Casts are listed without a backup move."""
     if not actor.can_move(rules, fight.round):
         return []
     opponents = fight.opponents(actor)
-    targets = (None,) if len(opponents) == 1 else tuple(other.seat for other in opponents)
+    targets: list[int | None] = [None] if len(opponents) == 1 else [other.seat for other in opponents]
     candidates = [
         (move, fight.range_between(actor, opponent))
         for target, opponent in zip(targets, opponents, strict=True)
-        for move in repertoire(rules, actor.stats.spells, actor.specs, target)
+        for move in candidate_moves(rules, actor.stats.spells, actor.specs, target)
     ]
-    candidates += [(move, Range.MELEE) for move in _UNAIMED]
+    candidates += [(move, Range.MELEE) for move in _UNTARGETED_MOVES]
     return [
         move
         for move, range_ in candidates
-        if not _own_objection(fight, rules, actor, move, range_)
-        and not (actor.lasting and actor.stopped_by(rules, fight.round, *involved_in(rules, move)))
+        if not _why_unavailable(fight, rules, actor, move, range_)
+        and not (actor.lasting and actor.stopped_by(rules, fight.round, *move_kinds(rules, move)))
     ]
 
 
 @ruleset_cache(maxsize=1024)
-def repertoire(rules: Ruleset, spells: tuple[str, ...], specs: tuple[str, ...], target: int | None) -> tuple[Move, ...]:
-    """All that could be aimed at one opponent, whether or not it is possible now."""
+def candidate_moves(
+    rules: Ruleset, spells: tuple[str, ...], specs: tuple[str, ...], target: int | None
+) -> tuple[Move, ...]:
+    """Every move that can be aimed at one opponent, whether or not it is legal now."""
     return (
-        *(Move(kind, target=target) for kind in _AIMED),
+        *(Move(kind, target=target) for kind in _TARGETED_KINDS),
         *(Move(MoveKind.ITEM, spec, target=target) for spec in dict.fromkeys(specs)),
         *(
             Move(MoveKind.CAST, key, power, target=target)
@@ -70,8 +72,8 @@ def repertoire(rules: Ruleset, spells: tuple[str, ...], specs: tuple[str, ...], 
     )
 
 
-def hindrance(fight: Fight, rules: Ruleset, actor: Combatant, *kinds: str) -> str | None:
-    """Why one of these kinds of move, or every move, is closed to the fighter this round."""
+def why_blocked(fight: Fight, rules: Ruleset, actor: Combatant, *kinds: str) -> str | None:
+    """Why the fighter cannot move this round, or cannot make one of these kinds of move."""
     name = actor.stats.name
     if not actor.standing:
         return f"{name} is out of this fight."
@@ -84,26 +86,26 @@ def hindrance(fight: Fight, rules: Ruleset, actor: Combatant, *kinds: str) -> st
     return None
 
 
-def objection(fight: Fight, rules: Ruleset, actor: Combatant, move: Move) -> str | None:
-    """Why the move cannot be chosen, in words for the player; `None` if it can."""
-    if reason := hindrance(fight, rules, actor, move.kind):
+def why_illegal(fight: Fight, rules: Ruleset, actor: Combatant, move: Move) -> str | None:
+    """A message for the player, or `None` if the move is legal."""
+    if reason := why_blocked(fight, rules, actor, move.kind):
         return reason
     if move.target is not None and move.target not in (other.seat for other in fight.opponents(actor)):
         return "Aim at an opponent who is still standing."
     range_ = fight.range_between(actor, fight.target(actor, move))
     return (
-        _own_objection(fight, rules, actor, move, range_)
-        or hindrance(fight, rules, actor, *involved_in(rules, move))
-        or _backup_objection(fight, rules, actor, move, range_)
+        _why_unavailable(fight, rules, actor, move, range_)
+        or why_blocked(fight, rules, actor, *move_kinds(rules, move))
+        or _why_not_backup(fight, rules, actor, move, range_)
     )
 
 
-def _own_objection(fight: Fight, rules: Ruleset, actor: Combatant, move: Move, range_: Range) -> str | None:
+def _why_unavailable(fight: Fight, rules: Ruleset, actor: Combatant, move: Move, range_: Range) -> str | None:
     match move.kind:
         case MoveKind.CAST if actor.stats.spells:
-            return _spell_objection(rules, actor, move, range_)
+            return _why_not_spell(rules, actor, move, range_)
         case MoveKind.ITEM:
-            return _item_objection(rules, actor, move, range_)
+            return _why_not_item(rules, actor, move, range_)
         case MoveKind.ATTACK:
             return _no_missiles(rules, actor, range_)
         case MoveKind.ADVANCE if range_ is Range.MELEE:
@@ -123,7 +125,7 @@ def _no_missiles(rules: Ruleset, actor: Combatant, range_: Range) -> str | None:
     return None
 
 
-def _spell_objection(rules: Ruleset, actor: Combatant, move: Move, range_: Range) -> str | None:
+def _why_not_spell(rules: Ruleset, actor: Combatant, move: Move, range_: Range) -> str | None:
     if move.key not in actor.stats.spells:
         return "You do not know that spell."
     spell = rules.spells[move.key]
@@ -134,7 +136,7 @@ def _spell_objection(rules: Ruleset, actor: Combatant, move: Move, range_: Range
     return _unmet_need(rules, actor, spell, range_)
 
 
-def _item_objection(rules: Ruleset, actor: Combatant, move: Move, range_: Range) -> str | None:
+def _why_not_item(rules: Ruleset, actor: Combatant, move: Move, range_: Range) -> str | None:
     if move.key not in actor.specs:
         return "You do not have that item."
     spec = rules.specs[move.key]
@@ -151,12 +153,12 @@ def _unmet_need(rules: Ruleset, actor: Combatant, effects: Effects, range_: Rang
     return None
 
 
-def _backup_objection(fight: Fight, rules: Ruleset, actor: Combatant, move: Move, range_: Range) -> str | None:
+def _why_not_backup(fight: Fight, rules: Ruleset, actor: Combatant, move: Move, range_: Range) -> str | None:
     if move.backup is None:
         return None
     if move.kind not in NEEDS_CAST_ROLL:
         return "Only a cast has a backup move."
-    if move.backup.kind not in BACKUPS or move.backup.backup:
+    if move.backup.kind not in BACKUP_KINDS or move.backup.backup:
         return "A backup move is to attack, pass, count missiles or use an item."
     # Whether an attack is possible depends on the range when it is made.
-    return None if move.backup.kind is MoveKind.ATTACK else _own_objection(fight, rules, actor, move.backup, range_)
+    return None if move.backup.kind is MoveKind.ATTACK else _why_unavailable(fight, rules, actor, move.backup, range_)

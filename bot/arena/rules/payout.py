@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from math import ceil
 from typing import NamedTuple
 
 from bot.arena.rules.ruleset import Ruleset
@@ -16,13 +17,13 @@ class Result(StrEnum):
 
 
 class Payment(NamedTuple):
-    """To a fighter, or from one if below zero. The other party is the Arena or, for a tithe, the guild."""
+    """Gold paid to a fighter, or by them if negative. The other party is the Arena or, for a tithe, the guild."""
 
     seat: int
     reason: str
     gold: int
     sponsored: bool = False
-    """The fighter's guild takes the fighter's place."""
+    """The guild pays or receives it instead of the fighter."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,7 @@ class Outcome:
     result: Result
     points: int
     must_rest: bool
-    """Whether the fighter is done for the evening, if this is an arena night."""
+    """On an arena night, whether the fighter may have no more ranked fights."""
 
 
 def are_near_in_rank(rules: Ruleset, rank_points: int, other_rank_points: int) -> bool:
@@ -47,16 +48,16 @@ def require_near_ranks(rules: Ruleset, rank_points: int, other_rank_points: int)
 
 
 def bonus_points(rules: Ruleset, hp_left: int, ranks_above_loser: int) -> int:
-    points = -(-hp_left // rules.points.hit_points_per_point)
+    points = ceil(hp_left / rules.points.hit_points_per_point)
     if ranks_above_loser >= rules.limits.rank_gap:
-        points = -(-points // 2)
+        points = ceil(points / 2)
     elif -ranks_above_loser >= rules.limits.rank_gap:
         points += 1
     return min(points, rules.points.cap)
 
 
 def fee_of(fight: Fight, rules: Ruleset) -> int:
-    """A tournament takes its own fees."""
+    """0 in a tournament, which collects its own fees."""
     return rules.economy.entry_fee if fight.ranked and not fight.called_by(CompetitionKind.TOURNAMENT) else 0
 
 
@@ -67,7 +68,7 @@ def is_early_forfeit(fight: Fight, rules: Ruleset) -> bool:
 
 
 def payments(fight: Fight, rules: Ruleset) -> list[Payment]:
-    """The fees and prizes that the fight has moved so far, in order. The list only ever grows."""
+    """The fees and prizes so far, in order. Later states only append to the list."""
     if not fight.ranked or not fight.round or fight.called_by(CompetitionKind.TOURNAMENT):
         return []
     fee, ending = fee_of(fight, rules), fight.ending
@@ -91,12 +92,12 @@ def _purse(fight: Fight, rules: Ruleset, how: EndingKind, winners: int) -> int:
     """For each winner. Odd coins stay with the Arena."""
     if fight.terms.is_group:
         return rules.economy.entry_fee * len(fight.combatants) // winners
-    # Two friends could pass until the last round, so that draw shares one purse instead of paying two.
+    # A draw on rounds splits one purse. Otherwise two friends could pass every round and get one each.
     return rules.economy.purse // winners if how is EndingKind.OUT_OF_ROUNDS else rules.economy.purse
 
 
 def _tithe(winner: Combatant, purse: int) -> int:
-    """A debt is repaid first, or a guild could carry winnings past it."""
+    """The fighter's debt comes first, or a guild could be used to keep winnings from repaying it."""
     if not (winner.banner and winner.banner.pays):
         return 0
     debt = max(-winner.entrant.gold, 0)
@@ -112,7 +113,9 @@ def outcomes(fight: Fight, rules: Ruleset) -> list[Outcome]:
 
 
 def _outcome(fight: Fight, rules: Ruleset, ending: Ending, combatant: Combatant) -> Outcome:
-    result = Result.LOSS if combatant.side not in ending.sides else Result.DRAW if ending.sides[1:] else Result.WIN
+    result = Result.LOSS
+    if combatant.side in ending.sides:
+        result = Result.WIN if len(ending.sides) == 1 else Result.DRAW
     points = 0
     if fight.is_ranked_duel and result is Result.WIN and ending.how is EndingKind.KNOCKOUT:
         loser = fight.combatants[1 - combatant.seat]

@@ -1,6 +1,6 @@
-"""Every number of the Arena, as loaded from TOML.
+"""The schema of a ruleset, which holds every number of the Arena. `bot.arena.rulesets.parser` reads one from TOML.
 
-Running fights and old replays keep the text that they began with, so a key may be added, with a default, but never
+Running fights and old replays keep the text that they began with. So a key may be added, with a default, but never
 removed or given a new meaning, and a bound may be widened but never narrowed.
 """
 
@@ -14,19 +14,19 @@ from typing import Annotated, Literal, NamedTuple, ParamSpec, TypeVar, cast
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, field_validator
 
 MAX_ENTRIES = 60
-MAX_IN_A_MENU = 24
+MAX_MENU_OPTIONS = 24
 """Discord's menus hold 25, and one place is kept free."""
-MAX_ROUNDS_LASTING = 20
+MAX_STATUS_ROUNDS = 20
 """Rounds in which nobody can move are all played at once, so this bounds the work of one click."""
 FULL_MIGHT = 100
-FIRST = 20
+GOES_FIRST = 20
 """The initiative modifier of a move that comes before any ordinary one."""
 _KEY = re.compile("[a-z][a-z0-9_]{0,23}")
 
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-_clearers: list[Callable[[], None]] = []
+_cache_clearers: list[Callable[[], None]] = []
 
 
 class Dice(NamedTuple):
@@ -42,7 +42,9 @@ class Dice(NamedTuple):
         return Dice(self.number * power, self.sides, self.bonus * power)
 
     def __str__(self) -> str:
-        return f"{self.number if self.number > 1 else ''}d{self.sides}{f'+{self.bonus}' if self.bonus else ''}"
+        number = self.number if self.number > 1 else ""
+        bonus = f"+{self.bonus}" if self.bonus else ""
+        return f"{number}d{self.sides}{bonus}"
 
 
 def _parse_dice(text: object) -> Dice:
@@ -55,14 +57,14 @@ def _parse_dice(text: object) -> Dice:
 def _require_key(key: str) -> str:
     if _KEY.fullmatch(key):
         return key
-    meant = "_".join(re.findall(r"\w+", key.lower()))
-    example = meant if _KEY.fullmatch(meant) else "ice_bolt"
+    suggestion = "_".join(re.findall(r"\w+", key.lower()))
+    example = suggestion if _KEY.fullmatch(suggestion) else "ice_bolt"
     raise ValueError(f"must be a key like {example} (up to 24 small letters, digits and _, a letter first)")
 
 
 def _require_visible_line(text: str) -> str:
-    kinds = {unicodedata.category(char) for char in text}
-    if kinds & {"Cc", "Zl", "Zp"} or not any(kind[0] in "LNPS" for kind in kinds):
+    categories = {unicodedata.category(char) for char in text}
+    if categories & {"Cc", "Zl", "Zp"} or not any(category[0] in "LNPS" for category in categories):
         raise ValueError("must be visible text on one line")
     return text
 
@@ -77,7 +79,7 @@ Gold = Annotated[int, Field(ge=0, le=100_000)]
 Seconds = Annotated[int, Field(ge=10, le=86_400)]
 Count = Annotated[int, Field(ge=1, le=100)]
 RankNumber = Annotated[int, Field(ge=1, le=20)]
-"""The rank from which something is open, counted from 1."""
+"""The rank that unlocks an entry, counted from 1."""
 Might = Annotated[int, Field(ge=50, le=1000)]
 Restricted = Literal["attack", "cast", "advance", "retreat"]
 
@@ -88,7 +90,7 @@ class Entry(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _freeze_list(cls, value: object) -> object:
-        """TOML has only lists, which strict validation does not take for tuples."""
+        """TOML has only lists, and strict validation does not accept a list for a tuple."""
         return tuple(value) if isinstance(value, list) else value
 
 
@@ -148,7 +150,7 @@ class Weapon(Entry):
     missiles: int | None = Field(None, ge=1, le=200)
     """How many come with it. A melee weapon has none."""
     restock: Gold = 0
-    """The price of one missile. Plain ones cost nothing, and refill by themselves."""
+    """The price of one missile. At 0, the weapon refills by itself."""
     to_hit: Modifier = 0
     initiative: Modifier = 0
     pierces: bool = False
@@ -157,7 +159,7 @@ class Weapon(Entry):
 
 
 class Status(Entry):
-    """Something that lasts on a fighter. Lower scores are better, so a positive `to_hit` is a handicap."""
+    """A temporary effect on a fighter. Lower scores are better, so a positive `to_hit` is a handicap."""
 
     name: Name
     delayed: bool = False
@@ -202,7 +204,7 @@ class Effects(Entry):
     heal: DiceText | None = None
     inflict: Key | None = None
     gain: Key | None = None
-    rounds: int = Field(1, ge=1, le=MAX_ROUNDS_LASTING)
+    rounds: int = Field(1, ge=1, le=MAX_STATUS_ROUNDS)
     save: Literal["negates", "halves", "reflects"] | None = None
     needs: Literal["won_initiative", "wounded"] | None = None
 
@@ -212,7 +214,7 @@ class Effects(Entry):
 
     @property
     def involves(self) -> tuple[Restricted, ...]:
-        """A status that forbids one of these forbids the whole."""
+        """The kinds of move that it includes. A status that forbids one of them forbids all of it."""
         attack: tuple[Restricted, ...] = ("attack",) if self.strike else ()
         return (*attack, self.step) if self.step else attack
 
@@ -234,12 +236,13 @@ class Spell(Effects):
         if self.scales == "rounds":
             scaled["rounds"] = self.rounds * power
         else:
-            scaled |= {"damage": self.damage and self.damage.times(power), "heal": self.heal and self.heal.times(power)}
+            scaled["damage"] = self.damage.times(power) if self.damage else None
+            scaled["heal"] = self.heal.times(power) if self.heal else None
         return self.model_copy(update=scaled)
 
 
 class Spec(Effects):
-    """An item or power. One that is used is spent; one that only `blocks` works by being carried."""
+    """An item or a class's power. It is spent when used; one that only `blocks` works while it is carried."""
 
     price: Gold | None = None
     trophy: bool = False
@@ -272,12 +275,12 @@ class FighterClass(Entry):
     specs: tuple[Key, ...] = Field((), max_length=5)
     """The items that a new fighter has packed."""
     powers: tuple[Key, ...] = Field((), max_length=10)
-    """Specs that are back for every fight, each as often as it is listed."""
+    """Specs that are restored for every fight, each as often as it is listed."""
     might: tuple[Might, ...] = Field((FULL_MIGHT,), min_length=1, max_length=20)
-    """By rank, the percentage of its damage, healing and armor. The last holds for all higher ranks."""
+    """By rank, a percentage that scales damage, healing and armor. The last also applies to higher ranks."""
     spell_share: int = Field(33, ge=0, le=100)
     """The percentage of its bonus points that the computer spends on spell points."""
-    spells: tuple[Key, ...] = Field((), max_length=MAX_IN_A_MENU)
+    spells: tuple[Key, ...] = Field((), max_length=MAX_MENU_OPTIONS)
 
 
 class Ruleset(Entry):
@@ -293,7 +296,7 @@ class Ruleset(Entry):
     specs: dict[Key, Spec] = Field(max_length=MAX_ENTRIES)
     statuses: dict[Key, Status] = Field(max_length=MAX_ENTRIES)
 
-    # By identity, so that what is worked out from a ruleset can be cached under it at no cost.
+    # Compared by identity, which makes a ruleset a cheap cache key.
     __eq__ = object.__eq__
     __hash__ = object.__hash__
 
@@ -317,14 +320,16 @@ def standard_source() -> str:
 
 
 def ruleset_cache(maxsize: int) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    """An `lru_cache` that refers to rulesets. `clear_ruleset_caches` empties it, so replaced ones can be freed."""
+
     def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         cached = lru_cache(maxsize)(function)
-        _clearers.append(cached.cache_clear)
+        _cache_clearers.append(cached.cache_clear)
         return cast(Callable[Arguments, Result], cached)
 
     return decorate
 
 
 def clear_ruleset_caches() -> None:
-    for clear in _clearers:
+    for clear in _cache_clearers:
         clear()

@@ -1,9 +1,9 @@
-"""Who has a seat in a fight: joining, leaving, and closing the list of fighters."""
+"""Joining and leaving a fight before it starts."""
 
 from dataclasses import replace
 
 from bot.arena.rules.actions import Join, Unranked
-from bot.arena.rules.fighter import Entrant, levelled
+from bot.arena.rules.fighter import Entrant, level_down
 from bot.arena.rules.payout import fee_of, require_near_ranks
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Combatant, Ending, EndingKind, Fight, Phase, Range
@@ -11,7 +11,7 @@ from bot.core.errors import Refusal
 
 MIN_GROUP_SIZE, MAX_GROUP_SIZE = 3, 6
 NOT_YOUR_FIGHT = "You are not in this fight. Start your own with /arena challenge or /arena spar."
-_TOO_LATE_OR_SOON = {
+_WRONG_PHASE = {
     Phase.CHALLENGE: "Nobody has accepted this challenge yet.",
     Phase.ANNOUNCED: "This fight has its fighters, and starts when they are ready.",
     Phase.BETTING: "This fight starts when its bets close.",
@@ -22,7 +22,7 @@ _TOO_LATE_OR_SOON = {
 
 def require_phase(fight: Fight, *phases: Phase) -> None:
     if fight.phase not in phases:
-        raise Refusal(_TOO_LATE_OR_SOON[fight.phase])
+        raise Refusal(_WRONG_PHASE[fight.phase])
 
 
 def participant(fight: Fight, player: int, phase: Phase | None = None) -> Combatant:
@@ -42,21 +42,24 @@ def require_open_to(fight: Fight, player: int) -> None:
         raise Refusal("This challenge is for someone else. Make your own with /arena challenge.")
 
 
-def seat(fight: Fight, rules: Ruleset, join: Join) -> None:
+def add_fighter(fight: Fight, rules: Ruleset, join: Join) -> None:
     require_open_to(fight, join.player)
     fight.unranked = fight.unranked or join.unranked
     stats, fee = join.entrant.stats, fee_of(fight, rules)
-    for other in fight.combatants if fight.ranked else ():
-        require_near_ranks(rules, stats.rank_points, other.stats.rank_points)
+    if fight.ranked:
+        for other in fight.combatants:
+            require_near_ranks(rules, stats.rank_points, other.stats.rank_points)
     if fight.terms.is_group and fee and join.entrant.gold < fee:
         raise Refusal(f"The fee is {fee} gp, and for a group fight it cannot be borrowed. One without stakes is free.")
-    fight.combatants.append(_fresh(fight, len(fight.combatants), join.player, _side_for(fight, join), join.entrant))
+    fight.combatants.append(
+        _new_combatant(fight, len(fight.combatants), join.player, _side_for(fight, join), join.entrant)
+    )
     if len(fight.combatants) == fight.terms.seats:
         _announce(fight, rules)
 
 
 def start_early(fight: Fight, rules: Ruleset, player: int) -> None:
-    if participant(fight, player, Phase.CHALLENGE).seat:
+    if participant(fight, player, Phase.CHALLENGE).seat != 0:
         raise Refusal(f"Only {fight.combatants[0].stats.name}, who called this fight, can start it early.")
     if fight.terms.teams or len(fight.combatants) < MIN_GROUP_SIZE:
         raise Refusal(f"Only a free-for-all with at least {MIN_GROUP_SIZE} fighters can start early.")
@@ -65,13 +68,15 @@ def start_early(fight: Fight, rules: Ruleset, player: int) -> None:
 
 
 def withdraw(fight: Fight, player: int) -> None:
-    """While a group is still forming, it goes on without anyone but its founder."""
+    """A group that is still forming carries on, unless its founder leaves. Any other fight ends."""
     leaver = None if player == fight.invited else participant(fight, player)
     require_phase(fight, Phase.CHALLENGE, Phase.ANNOUNCED, Phase.BETTING)
-    if fight.phase is Phase.CHALLENGE and leaver and leaver.seat:
+    if fight.phase is Phase.CHALLENGE and leaver and leaver.seat != 0:
         fight.combatants.remove(leaver)
         for place, one in enumerate(fight.combatants):
-            one.seat, one.side = place, one.side if fight.terms.teams else place
+            one.seat = place
+            if not fight.terms.teams:
+                one.side = place
     else:
         fight.end(Ending(EndingKind.WITHDRAWN, by=player))
 
@@ -90,7 +95,7 @@ def _announce(fight: Fight, rules: Ruleset) -> None:
     if (fight.terms.levelled and not fight.terms.ranked) or fight.unranked is Unranked.RANKS_APART:
         lowest = min(combatant.stats.rank_points for combatant in fight.combatants)
         fight.combatants = [
-            _fresh(fight, one.seat, one.player, one.side, levelled(rules, one.entrant, lowest))
+            _new_combatant(fight, one.seat, one.player, one.side, level_down(rules, one.entrant, lowest))
             for one in fight.combatants
         ]
     opening = Range.MELEE if fight.terms.start_at_melee else Range.MISSILE
@@ -98,7 +103,7 @@ def _announce(fight: Fight, rules: Ruleset) -> None:
     fight.phase = Phase.ANNOUNCED
 
 
-def _fresh(fight: Fight, place: int, player: int, side: int, entrant: Entrant) -> Combatant:
+def _new_combatant(fight: Fight, place: int, player: int, side: int, entrant: Entrant) -> Combatant:
     stats = entrant.stats
     specs = () if fight.terms.no_specs else stats.powers + entrant.specs
     return Combatant(place, player, side, entrant, stats.hp, stats.sp, stats.missiles, specs)

@@ -1,4 +1,4 @@
-"""A fight as it stands. It is stored as JSON, so a new field needs a default."""
+"""The state of a fight. It is stored as JSON, so a field is never renamed, and a new one needs a default."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -45,7 +45,7 @@ class EndingKind(StrEnum):
 class Ending:
     how: EndingKind
     sides: tuple[int, ...] = ()
-    """One side won, several drew, or with none the fight was cancelled."""
+    """The winning side, or the sides that drew. Empty if the fight was cancelled."""
     by: int | None = None
     """The player who withdrew."""
     reason: str = ""
@@ -56,6 +56,8 @@ class Ending:
 
 @dataclass(frozen=True, slots=True)
 class Terms:
+    """The options that a fight was started with."""
+
     ranked: bool = True
     roleplay_pace: bool = False
     start_at_melee: bool = False
@@ -63,10 +65,10 @@ class Terms:
     no_specs: bool = False
     levelled: bool = False
     hard: bool = False
-    """How well the computer plays, if it has a seat."""
+    """Whether the computer, if it has a seat, uses its hard strategy."""
     seats: int = 2
     teams: int = 0
-    """With none, each fighter is a side."""
+    """0 means that each fighter is a side."""
 
     @property
     def is_group(self) -> bool:
@@ -80,14 +82,14 @@ class CompetitionKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Competition:
-    """The night or tournament that called a fight."""
+    """The night or tournament that a fight is part of."""
 
     kind: CompetitionKind
     id: int
     label: str
     """Such as "Fight 7"."""
     audience_votes: bool = False
-    """For the roleplay purse."""
+    """Whether the audience, rather than a host, awards the roleplay purse."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,9 +98,9 @@ class ActiveStatus:
     first_round: int
     last_round: int
     blocked: bool = False
-    """It runs its course, and so cannot be cast again, but does nothing."""
+    """Blocked by an item: it has no effect, but cannot be cast again until it runs out."""
     might: int = FULL_MIGHT
-    """That of whoever laid it."""
+    """The might of the fighter who caused it."""
 
     def works_in(self, round_: int) -> bool:
         return self.first_round <= round_ <= self.last_round and not self.blocked
@@ -106,13 +108,15 @@ class ActiveStatus:
 
 @dataclass(frozen=True, slots=True)
 class CountResult:
+    """What a fighter learned by counting their missiles or spell points, in a classic fight."""
+
     kind: MoveKind
     round: int
     number: int
 
 
 class Spending(NamedTuple):
-    """What anyone who has watched the fight could have added up. Boards leave that to the players."""
+    """What a fighter has visibly spent. It is public, but boards leave it to the players to keep count."""
 
     sp: int = 0
     missiles: int = 0
@@ -123,7 +127,7 @@ NOTHING_SPENT = Spending()
 
 @dataclass(slots=True)
 class Combatant:
-    """Every field holds an immutable value, so a shallow copy is a full one."""
+    """A fighter in a fight. Every field is immutable, so a shallow copy is enough."""
 
     seat: int
     player: int
@@ -157,7 +161,7 @@ class Combatant:
 
     @property
     def items_used(self) -> list[str]:
-        """Where an item is also one of the fighter's powers, the power goes first."""
+        """A spec that is both a power and a packed item counts as the power first."""
         return list((Counter(self.specs_used) - Counter(self.stats.powers)).elements())
 
     def spend(self, sp: int = 0, missiles: int = 0) -> None:
@@ -166,7 +170,7 @@ class Combatant:
         self.spending = Spending(self.spending.sp + sp, self.spending.missiles + missiles)
 
     def statuses(self, rules: Ruleset, round_: int) -> dict[str, Status]:
-        """Those at work in that round."""
+        """Those in effect in that round."""
         return {each.status: rules.statuses[each.status] for each in self.lasting if each.works_in(round_)}
 
     def stopped_by(self, rules: Ruleset, round_: int, *kinds: str) -> str | None:
@@ -194,7 +198,7 @@ class Fight:
     ranges: list[list[Range]] = field(default_factory=list)
     """By seat and seat."""
     story: tuple[Event, ...] = ()
-    """What has happened since a member last had a move to make."""
+    """The events since a member last had a move to make, which the next board narrates."""
     ending: Ending | None = None
     occasion: Competition | None = None
     bets: tuple[Bet, ...] = ()
@@ -213,12 +217,12 @@ class Fight:
         return self.is_ranked_duel and self.phase in (Phase.ANNOUNCED, Phase.BETTING)
 
     def called_by(self, kind: CompetitionKind) -> int | None:
-        """The id of the night or tournament, if it was one of that kind."""
+        """The id of the fight's competition, if it is of that kind."""
         return self.occasion.id if self.occasion and self.occasion.kind is kind else None
 
     @property
     def is_introducing(self) -> bool:
-        """A fight against the computer has no announcement of its own, so its first round stands in."""
+        """Whether the board introduces the fighters. Against the computer, the first round does that."""
         solo = any(is_computer(combatant.player) for combatant in self.combatants)
         return self.phase is Phase.ANNOUNCED or (solo and self.phase is Phase.FIGHTING and self.round == 1)
 
@@ -244,12 +248,12 @@ class Fight:
         self.phase, self.ending = Phase.OVER, ending
 
     def copy(self) -> "Fight":
-        twin = Fight(*_FIGHT_FIELDS(self))
-        twin.combatants = [Combatant(*_COMBATANT_FIELDS(combatant)) for combatant in self.combatants]
-        twin.ranges = [row.copy() for row in self.ranges]
-        return twin
+        copied = Fight(*_FIGHT_FIELDS(self))
+        copied.combatants = [Combatant(*_COMBATANT_FIELDS(combatant)) for combatant in self.combatants]
+        copied.ranges = [row.copy() for row in self.ranges]
+        return copied
 
 
-# Several times faster than `copy.copy`, which a simulation feels.
+# For `Fight.copy`. Several times faster than `copy.copy`, which matters in a simulation.
 _FIGHT_FIELDS = attrgetter(*Fight.__match_args__)
 _COMBATANT_FIELDS = attrgetter(*Combatant.__match_args__)

@@ -1,4 +1,4 @@
-"""One initiative count of a round, in which all that happens is simultaneous."""
+"""One turn of a round: the moves that rolled the same initiative, which happen simultaneously."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -11,28 +11,26 @@ from bot.matches.game import Die
 
 
 @dataclass(slots=True)
-class Beat:
-    """Moves see the fight as the beat found it. Damage lands as it comes; all else waits for `close`."""
+class Turn:
+    """Damage applies at once. Healing, statuses and ranges wait for `finish`, so all moves see the same fight."""
 
     fight: Fight
     rules: Ruleset
     dice: Die
     events: list[Event]
-    yet_to_act: frozenset[int] = frozenset()
-    """The seats with a lower initiative."""
-    no_slower: frozenset[int] = frozenset()
-    """The seats with this initiative or a higher one."""
+    slower_seats: frozenset[int] = frozenset()
+    not_slower_seats: frozenset[int] = frozenset()
     struck: set[int] = field(default_factory=set)
     """The seats hit by a weapon or a damaging spell, which disrupts a later cast."""
     _healing: list[tuple[Combatant, Dice, str | None]] = field(default_factory=list)
     _statuses: list[tuple[Combatant, ActiveStatus]] = field(default_factory=list)
-    _lifted: list[tuple[Combatant, str]] = field(default_factory=list)
+    _removed: list[tuple[Combatant, str]] = field(default_factory=list)
     _ranges: list[tuple[int, int, Range]] = field(default_factory=list)
 
     def statuses(self, of: Combatant) -> Iterable[Status]:
         return of.statuses(self.rules, self.fight.round).values()
 
-    def harm(
+    def deal_damage(
         self,
         target: Combatant,
         dice: Dice,
@@ -44,8 +42,8 @@ class Beat:
         divide: int = 1,
         pierces: bool = False,
     ) -> Amount:
-        guarded = ("both", "weapons" if by_weapon else "spells")
-        guards = [status for status in self.statuses(target) if status.guards in guarded]
+        sources = ("both", "weapons" if by_weapon else "spells")
+        guards = [status for status in self.statuses(target) if status.guards in sources]
         amount = Amount(
             self._roll(dice),
             add=dice.bonus + add,
@@ -57,8 +55,8 @@ class Beat:
         target.hp -= amount.total
         return amount
 
-    def heal(self, patient: Combatant, dice: Dice, status: str | None = None) -> None:
-        self._healing.append((patient, dice, status))
+    def heal(self, target: Combatant, dice: Dice, status: str | None = None) -> None:
+        self._healing.append((target, dice, status))
 
     def set_range(self, one: Combatant, other: Combatant, range_: Range) -> None:
         self._ranges.append((one.seat, other.seat, range_))
@@ -68,42 +66,43 @@ class Beat:
         coming = [lasting for other, lasting in self._statuses if other is bearer]
         return any(lasting.status == key and lasting.last_round > free_after for lasting in (*bearer.lasting, *coming))
 
-    def lay(self, bearer: Combatant, key: str, rounds: int, might: int, *, in_time: bool) -> None:
-        """`in_time` says whether a move of this round can still be affected."""
+    def add_status(self, bearer: Combatant, key: str, rounds: int, might: int, *, in_time: bool) -> None:
+        """`in_time` says whether it can still affect a move of this round. If not, it starts with the next."""
         status = self.rules.statuses[key]
         works_at_round_end = status.ongoing_damage or status.ongoing_healing
-        first = self.fight.round + (0 if not status.delayed and (in_time or works_at_round_end) else 1)
-        charm = next((spec for spec in bearer.specs if key in self.rules.specs[spec].blocks), None)
-        lasting = ActiveStatus(key, first, first + rounds - 1, blocked=charm is not None, might=might)
+        starts_now = not status.delayed and (in_time or works_at_round_end)
+        first = self.fight.round if starts_now else self.fight.round + 1
+        blocker = next((spec for spec in bearer.specs if key in self.rules.specs[spec].blocks), None)
+        lasting = ActiveStatus(key, first, first + rounds - 1, blocked=blocker is not None, might=might)
         self._statuses.append((bearer, lasting))
-        self.events.append(StatusLaid(bearer.seat, key, first, lasting.last_round, charm))
+        self.events.append(StatusLaid(bearer.seat, key, first, lasting.last_round, blocker))
 
-    def lift(self, bearer: Combatant, keys: tuple[str, ...]) -> None:
+    def remove_statuses(self, bearer: Combatant, keys: tuple[str, ...]) -> None:
         for key in dict.fromkeys(each.status for each in bearer.lasting if each.status in keys and not each.blocked):
-            self._lifted.append((bearer, key))
+            self._removed.append((bearer, key))
             self.events.append(StatusEnded(bearer.seat, key))
 
-    def close(self) -> None:
+    def finish(self) -> None:
         fallen = [combatant for combatant in self.fight.standing if combatant.hp <= 0]
         for combatant in fallen:
             combatant.standing = False
             self.events.append(Fell(combatant.seat, combatant.hp))
-        for patient, dice, status in self._healing:
-            if patient.standing:
-                amount = Amount(self._roll(dice), add=dice.bonus, might=patient.stats.might)
-                gained = min(amount.total, patient.stats.hp - patient.hp)
-                patient.hp += gained
-                self.events.append(Healed(patient.seat, amount, gained, status))
-        for bearer, key in self._lifted:
+        for target, dice, status in self._healing:
+            if target.standing:
+                amount = Amount(self._roll(dice), add=dice.bonus, might=target.stats.might)
+                gained = min(amount.total, target.stats.hp - target.hp)
+                target.hp += gained
+                self.events.append(Healed(target.seat, amount, gained, status))
+        for bearer, key in self._removed:
             bearer.lasting = tuple(lasting for lasting in bearer.lasting if lasting.status != key)
         for bearer, lasting in self._statuses:
             bearer.lasting += (lasting,)
         for one, other, range_ in self._ranges:
             self.fight.ranges[one][other] = self.fight.ranges[other][one] = range_
         if fallen:
-            self._judge(fallen)
+            self._end_if_decided(fallen)
 
-    def _judge(self, fallen: list[Combatant]) -> None:
+    def _end_if_decided(self, fallen: list[Combatant]) -> None:
         sides = {combatant.side for combatant in self.fight.standing}
         if len(sides) == 1:
             self.fight.end(Ending(EndingKind.KNOCKOUT, tuple(sides)))

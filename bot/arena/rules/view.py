@@ -1,4 +1,4 @@
-"""What a viewer may know of a fight. Nothing is in a view unless it is copied in here."""
+"""What a viewer may know of a fight. Fields are copied one by one, so a new one is secret by default."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ from bot.arena.rules.actions import Move, Sponsorship, Unranked
 from bot.arena.rules.bets import Pool, pool_of
 from bot.arena.rules.events import Event
 from bot.arena.rules.fighter import Stats
-from bot.arena.rules.moves import hindrance, legal_moves
+from bot.arena.rules.moves import legal_moves, why_blocked
 from bot.arena.rules.payout import Outcome, Payment, fee_of, outcomes, payments
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import (
@@ -25,7 +25,7 @@ from bot.arena.rules.state import (
 
 @dataclass(frozen=True, slots=True)
 class FighterView:
-    """A combatant as seen from the stands."""
+    """The public part of a `Combatant`."""
 
     seat: int
     player: int
@@ -55,7 +55,7 @@ class FighterView:
 
 @dataclass(frozen=True, slots=True)
 class Secrets:
-    """What only a combatant's own player knows. In a classic fight, even they must count."""
+    """What only a combatant's own player knows. In a classic fight, `sp` and `missiles` are hidden from them too."""
 
     seat: int
     sp: int | None
@@ -65,7 +65,7 @@ class Secrets:
     move: Move | None
     pose: str
     moves: tuple[Move, ...]
-    hindrance: str | None
+    why_blocked: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,5 +157,5 @@ def _secrets(fight: Fight, rules: Ruleset, own: Combatant) -> Secrets:
         move=own.move,
         pose=own.pose,
         moves=tuple(legal_moves(fight, rules, own)) if fighting else (),
-        hindrance=hindrance(fight, rules, own) if fighting else None,
+        why_blocked=why_blocked(fight, rules, own) if fighting else None,
     )

@@ -1,0 +1,1 @@
+"""Reading, comparing and storing each server's ruleset."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
-from bot.arena.rules.ruleset import MAX_IN_A_MENU, MAX_ROUNDS_LASTING, Ruleset
+from bot.arena.rules.ruleset import MAX_MENU_OPTIONS, MAX_STATUS_ROUNDS, Ruleset
 from bot.core.names import closest
 from bot.core.toml.mistakes import Mistake
 from bot.core.toml.positions import KeyPath, format_path
@@ -105,8 +105,8 @@ def _classes(rules: Ruleset) -> Iterator[Mistake]:
             words = f"it lists {len(class_.specs)}, and limits.packed_specs allows {rules.limits.packed_specs}"
             yield Mistake(("classes", key, "specs"), words)
         casts = sum(rules.spells[spell].most_power for spell in class_.spells if spell in rules.spells)
-        if casts > MAX_IN_A_MENU:
-            words = f"{MAX_IN_A_MENU} fit a menu, and these are {casts}, counting each power of a spell"
+        if casts > MAX_MENU_OPTIONS:
+            words = f"{MAX_MENU_OPTIONS} fit a menu, and these are {casts}, counting each power of a spell"
             yield Mistake(("classes", key, "spells"), words)
 
 
@@ -116,8 +116,8 @@ def _spells(rules: Ruleset) -> Iterator[Mistake]:
             yield Mistake(("spells", key), "it needs an effect, such as damage, heal, inflict or gain")
         if (spell.most_power > 1) != bool(spell.scales):
             yield Mistake(("spells", key), "scales and a most_power above 1 go together")
-        if (rounds := spell.at_power(spell.most_power).rounds) > MAX_ROUNDS_LASTING:
-            words = f"at its most_power that is {rounds} rounds, and nothing may last over {MAX_ROUNDS_LASTING}"
+        if (rounds := spell.at_power(spell.most_power).rounds) > MAX_STATUS_ROUNDS:
+            words = f"at its most_power that is {rounds} rounds, and nothing may last over {MAX_STATUS_ROUNDS}"
             yield Mistake(("spells", key, "rounds"), words)
 
 

@@ -1,0 +1,1 @@
+"""The shop for weapons and items."""

@@ -1,1 +1,1 @@
-"""Many fights between computer players, to measure a ruleset's balance."""
+"""Fights between computer players, to measure a ruleset's balance."""

@@ -28,7 +28,7 @@ def simulate(rules_file: Path | None, rank: str, fights: int, seed: int, picture
         raise Fatal(f"Cannot write {picture}: its folder does not exist.")
     league = play_league(source, rules, _rank(rules, rank), fights, seed)
     if as_json:
-        print(as_json(league))
+        print(to_json(league))
     else:
         print_table(league)
     if picture:
@@ -60,7 +60,7 @@ def _rank(rules: Ruleset, typed: str) -> Rank:
     return ranks[wanted]
 
 
-def as_json(league: League) -> str:
+def to_json(league: League) -> str:
     names = [class_.name for class_ in league.rules.classes.values()]
     win_rate = {name: dict(zip(names, row, strict=True)) for name, row in zip(names, league.shares, strict=True)}
     return json.dumps({"win_rate": win_rate, "median_rounds": league.median_rounds}, indent=2)

@@ -1,0 +1,1 @@
+"""Season ratings, the title and the hall of fame."""

@@ -47,8 +47,8 @@ def secrets_of(view: FightView) -> Secrets:
 
 def _able(view: FightView) -> Secrets:
     own = secrets_of(view)
-    if own.hindrance:
-        raise Refusal(own.hindrance)
+    if own.why_blocked:
+        raise Refusal(own.why_blocked)
     return own
 
 
@@ -162,7 +162,7 @@ def status(match: Snapshot[FightView]) -> Card:
         for lasting in figure.lasting
         if not lasting.blocked
     ]
-    move = chosen(view, own.move) if own.move else plain(own.hindrance or "You have not chosen a move yet.")
+    move = chosen(view, own.move) if own.move else plain(own.why_blocked or "You have not chosen a move yet.")
     pose = own.pose and f"Your pose: *{plain(own.pose)}*"
     text = paragraphs(move, pose, "\n".join(supplies), "\n".join(effects), _specs(view, own))
     return Card(text, plain(me.stats.name), Colour.INFO, rows=[[button("Forfeit", address("duel.quit", match.ref.id))]])

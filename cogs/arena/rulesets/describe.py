@@ -8,8 +8,8 @@ from typing import TypeVar
 from bot.arena.rules.actions import Move, MoveKind
 from bot.arena.rules.fighter import Stats
 from bot.arena.rules.ruleset import (
-    FIRST,
     FULL_MIGHT,
+    GOES_FIRST,
     Effects,
     FighterClass,
     Ruleset,
@@ -84,7 +84,7 @@ def effects_text(rules: Ruleset, effects: Effects) -> str:
 
 
 def _swiftness(modifier: int) -> str:
-    if abs(modifier) >= FIRST:
+    if abs(modifier) >= GOES_FIRST:
         return "goes first" if modifier > 0 else "goes last"
     return f"{signed(modifier)} initiative" if modifier else ""
 

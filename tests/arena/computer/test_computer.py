@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 import pytest
 
 from bot.arena.computer import baselines, easy, hard
-from bot.arena.computer.evaluation import Corner
+from bot.arena.computer.evaluation import ObservedFighter
 from bot.arena.computer.forecast import exchange, play_of
 from bot.arena.rules.actions import Choose, MoveKind
 from bot.arena.rules.events import Attacked, Countered, Harmed
@@ -55,7 +55,7 @@ def blows_to(seat, events):
 )
 def test_the_forecast_of_a_round_is_what_the_rules_deal_on_average(classes, moves, melee):
     ring, rng = ring_of(*classes, melee=melee), Random(2)
-    corners = [Corner(RULES, figure, 1).now for figure in ring.view().figures]
+    corners = [ObservedFighter(RULES, figure, 1).now for figure in ring.view().figures]
     mine, theirs, *_ = exchange(*corners, ring.fight.ranges[0][1], *(play_of(RULES, move) for move in moves))
     rounds = []
     for _ in range(2000):
@@ -99,7 +99,7 @@ def test_no_standard_hold_is_long_enough_to_stop_the_hard_computer_thinking():
     effects = [*RULES.specs.values(), *(spell.at_power(spell.most_power) for spell in RULES.spells.values())]
     holds = [key for key, status in RULES.statuses.items() if status.loses_move]
     longest = [max(each.rounds for each in effects if key in (each.inflict, each.gain)) for key in holds]
-    assert sum(longest) <= hard.MAX_HOLD_ROUNDS
+    assert sum(longest) <= hard.MAX_DISABLED_ROUNDS
 
 
 @pytest.mark.parametrize(

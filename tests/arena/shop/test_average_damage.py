@@ -4,7 +4,7 @@ import pytest
 
 from bot.arena.rules.effects import attack
 from bot.arena.rules.state import Range
-from bot.arena.rules.turn import Beat
+from bot.arena.rules.turn import Turn
 from bot.arena.shop.rules import average_damage
 from tests.arena.rules.scripted_fight import RULES, Ring, entrant
 
@@ -17,7 +17,7 @@ def dealt_on_average(fighter):
     for faces in product(*[range(1, 21)] * weapon.attacks, *damage_dice):
         fight, left = start.copy(), iter(faces)
         actor, target = fight.combatants
-        attack(Beat(fight, RULES, lambda _, left=left: next(left), []), actor, target, Range.MELEE)
+        attack(Turn(fight, RULES, lambda _, left=left: next(left), []), actor, target, Range.MELEE)
         dealt.append(target.stats.hp - target.hp)
     return sum(dealt) / len(dealt)
 
