@@ -26,7 +26,7 @@ async def do_anything(arena, rng):
         lambda: arena.challenge(member, rng.choice([None, *MEMBERS])): 20,
         lambda: services.duels.spar(SERVER, CHANNEL, member, None, Terms(), arena.stage): 1,
         lambda: services.fighters.retire(SERVER, member, fighter.id): 2,
-        lambda: services.fighters.spend(SERVER, member, fighter.id, 1, 0): 2,
+        lambda: services.fighters.spend_points(SERVER, member, fighter.id, 1, 0): 2,
         lambda: services.roleplay.award(HOST, member, 20): 2,
         lambda: arena.wait(rng.choice([60, 100_000])): 3,
     }

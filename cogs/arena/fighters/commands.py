@@ -71,7 +71,7 @@ class FighterCommands(Feature):
     async def spend(self, interaction: Interaction, hp: Points = 0, sp: Points = 0) -> None:
         fighter = await self._own(interaction)
         if hp or sp:
-            fighter = await self.services.fighters.spend(fighter.server_id, fighter.owner_id, fighter.id, hp, sp)
+            fighter = await self.services.fighters.spend_points(fighter.server_id, fighter.owner_id, fighter.id, hp, sp)
         await reply(interaction, sheets.spending(await self._rules(interaction), fighter), private=True)
 
     @group.command(description="Give your active fighter a portrait, an entrance line or a victory line")
@@ -127,7 +127,7 @@ class FighterCommands(Feature):
     @route("fighter.buy")
     async def buy(self, interaction: Interaction, fighter_id: str, unspent: str, what: str) -> None:
         hp, sp = (1, 0) if what == "hp" else (0, 1)
-        fighter = await self.services.fighters.spend(
+        fighter = await self.services.fighters.spend_points(
             server_of(interaction), interaction.user.id, int(fighter_id), hp, sp, if_unspent=int(unspent)
         )
         await replace(interaction, sheets.spending(await self._rules(interaction), fighter))

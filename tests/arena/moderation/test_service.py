@@ -138,7 +138,7 @@ async def test_a_bar_covers_every_fighter_but_not_sparring_and_runs_out(arena, d
 async def test_a_correction_takes_back_spent_points_and_passes_the_audit(arena, discipline, database):
     fighter = await arena.fighter(1)
     await discipline.adjust(HOST, fighter, 15, 6)
-    await arena.services.fighters.spend(SERVER, 1, fighter.id, 5, 0)
+    await arena.services.fighters.spend_points(SERVER, 1, fighter.id, 5, 0)
     await discipline.adjust(HOST, fighter, -115, -4)
     fighter = await arena.fighter(1)
     assert (fighter.balance, fighter.rank_points, fighter.build.extra_hp, fighter.build.unspent_points) == (0, 2, 2, 0)
