@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 
 import discord
@@ -11,10 +12,13 @@ from discord import app_commands
 
 from bot.core.errors import Refusal
 from bot.core.retry import retry_until_available
-from bot.privacy.deletion import Deleted
-from bot.privacy.requests import PendingRequest
+from bot.privacy.deletion import Deleted, Deletion
+from bot.privacy.export import Exports
+from bot.privacy.requests import DeletionRequests, PendingRequest
+from bot.privacy.retention import Retention
+from bot.scheduler.service import Scheduler
 from cogs.core.cards import Card, Colour, replace, reply
-from cogs.core.client import Client, Interaction
+from cogs.core.client import Interaction
 from cogs.core.controls import address, confirmation
 from cogs.core.failures import UNDELIVERED, cause
 from cogs.core.feature import Feature, route
@@ -39,7 +43,14 @@ QUESTION = paragraphs(
 )
 
 
+@dataclass
 class Privacy(Feature):
+    deletion: Deletion
+    deletion_requests: DeletionRequests
+    exports: Exports
+    retention: Retention
+    scheduler: Scheduler
+
     group = app_commands.Group(
         name="privacy",
         description="Get or delete all that I keep about you",
@@ -47,17 +58,16 @@ class Privacy(Feature):
         allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True),
     )
 
-    def __init__(self, client: Client) -> None:
-        super().__init__(client)
+    def __post_init__(self) -> None:
         self._waiting: set[int] = set()
         self._turn = asyncio.Lock()
         """Each request reads every match, so they go one at a time."""
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.services.scheduler.add(self.services.retention.job())
+        self.scheduler.add(self.retention.job())
         # Until it is ready, the client does not know which servers it is in.
-        self.services.scheduler.add(self.services.deletion_requests.job(self._carry_out, self.client.is_ready))
+        self.scheduler.add(self.deletion_requests.job(self._carry_out, self.client.is_ready))
 
     @group.command(description="Get a copy of all that I keep about you, from every server")
     async def export(self, interaction: Interaction) -> None:
@@ -65,7 +75,7 @@ class Privacy(Feature):
             await interaction.response.defer(ephemeral=True)
             async with self._turn:
                 largest = min(interaction.filesize_limit, MAX_FILE_SIZE)
-                files = await self.services.exports.files(interaction.user.id, largest)
+                files = await self.exports.files(interaction.user.id, largest)
         is_guest = interaction.is_user_integration() and not interaction.is_guild_integration()
         if is_guest and len(files) > FOLLOW_UPS_AS_A_GUEST:
             raise Refusal(f"Your data fills {len(files)} files, too many to send here. Ask in a server that has me.")
@@ -92,13 +102,13 @@ class Privacy(Feature):
     async def on_ready(self) -> None:
         if task := asyncio.current_task():
             self.client.gate.track(task)
-        for member in await retry_until_available(self.services.deletion.unfinished):
+        for member in await retry_until_available(self.deletion.unfinished):
             async with self._turn:
-                await retry_until_available(partial(self.services.deletion.resume, member, self._take_role))
+                await retry_until_available(partial(self.deletion.resume, member, self._take_role))
 
     async def _carry_out(self, request: PendingRequest) -> None:
         async with self._turn:
-            await self.services.deletion_requests.carry_out_if_unfinished(request.id, self._take_role, self._has_bot)
+            await self.deletion_requests.carry_out_if_unfinished(request.id, self._take_role, self._has_bot)
 
     def _has_bot(self, server_id: int) -> bool:
         return self.client.get_guild(server_id) is not None
@@ -106,7 +116,7 @@ class Privacy(Feature):
     async def _see_through(self, member: int) -> Deleted:
         """It outlasts an outage. Left for the next start, it would take what the member had made since."""
         async with self._turn:
-            return await retry_until_available(lambda: self.services.deletion.delete(member, self._take_role))
+            return await retry_until_available(lambda: self.deletion.delete(member, self._take_role))
 
     @contextmanager
     def _one_request(self, member: int) -> Iterator[None]:
@@ -135,7 +145,3 @@ def _leave_action(deleted: Deleted) -> Card:
     text = f"Your data{where} is gone, with any personal macros. You are welcome to start afresh."
     roles = f"I could not take back your rank role in {counted(deleted.roles_left, 'server')}. A moderator can."
     return Card(paragraphs(text, roles if deleted.roles_left else ""), "Deleted", Colour.PAST)
-
-
-async def setup(client: Client) -> None:
-    await client.add_cog(Privacy(client))

@@ -11,6 +11,7 @@ from yarl import URL
 
 from bot.app import health
 from bot.app.command_sync import sync_if_changed
+from bot.app.wiring import add_cogs
 from bot.arena.rules import ruleset
 from bot.core.config import Config
 from bot.core.database_address import is_postgres
@@ -21,30 +22,6 @@ from bot.dice.randomness import Randomness
 from bot.services import Services
 from cogs.core.client import Client
 
-COGS = (
-    "cogs.scheduler.timers",
-    "cogs.rolls",
-    "cogs.arena.fighters",
-    "cogs.arena.duels",
-    "cogs.arena.moderation",
-    "cogs.arena.guilds",
-    "cogs.arena.tournaments",
-    "cogs.arena.venues",
-    "cogs.games.pig",
-    "cogs.games.backgammon",
-    "cogs.games.craps",
-    "cogs.games.drill",
-    "cogs.games.wheel",
-    "cogs.matches.verify",
-    "cogs.tabletop.characters",
-    "cogs.tabletop.combat",
-    "cogs.tabletop.tables",
-    "cogs.tabletop.sessions",
-    "cogs.tabletop.calculators",
-    "cogs.servers.welcome",
-    "cogs.servers.settings",
-    "cogs.privacy",
-)
 SHUTDOWN_TIMEOUT = 5
 MAX_RATE_LIMIT_SLEEP = 30  # The least that discord.py accepts. Left unset, it may sleep for hours.
 
@@ -87,14 +64,14 @@ class Critfizzle(Client):
             daily_backups.keep_last_if_database_is_missing(config.database, folder)
         self.store = await Store.open(config.database, self._backup_folder, end_all_leases if is_shared else None)
         self.services = Services(self.store, _now, self._randomness, self._standard_source)
+        self.use(self.services.lease.require_valid, self.services.settings, self.services.matches)
         with drivers.as_store_error(config.database):
             await self.services.lease.acquire(config.shard_ids, config.shard_count, shared=is_shared)
         await super().login(token)
 
     async def setup_hook(self) -> None:
         await self._start_chores()
-        for name in COGS:
-            await self.load_extension(name)
+        await add_cogs(self, self.services)
         await sync_if_changed(self)
 
     async def _start_chores(self) -> None:

@@ -10,9 +10,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.core.errors import Refusal, Unavailable
-from bot.servers.settings.service import Area
-from bot.services import Services
-from bot.tabletop.sessions.seats import Actor
+from bot.matches.service import Matches
+from bot.servers.settings.service import Area, Settings
 from cogs.core.boards import Boards
 from cogs.core.cards import Card, replace
 from cogs.core.channels import may_post_here
@@ -40,8 +39,6 @@ class Client(commands.AutoShardedBot):
     error hook. One table of routes has none of these gaps.
     """
 
-    services: Services
-
     def __init__(self, *, rate_limit: int, **options: Any) -> None:
         super().__init__(commands.when_mentioned, help_command=None, tree_cls=_Tree, **options)
         self.gate = Gate(rate_limit)
@@ -49,6 +46,12 @@ class Client(commands.AutoShardedBot):
         self.places = Places(self)
         self.boards = Boards(self, self.places)
         self.routes = {DISMISS: Route(_dismiss, None)}
+
+    def use(self, require_lease: Callable[[], Awaitable[None]], settings: Settings, matches: Matches) -> None:
+        """Not in the constructor, since the database opens at login."""
+        self._require_lease = require_lease
+        self._settings = settings
+        self._matches = matches
 
     async def connect(self, *, reconnect: bool = True) -> None:
         limit_waits(self.http)  # Only now, since the sync of commands at the start holds up nobody and may wait longer.
@@ -59,18 +62,20 @@ class Client(commands.AutoShardedBot):
             return
         name, *arguments = cast(dict[str, str], interaction.data)["custom_id"].split(":")
         try:
-            await self.services.lease.require_valid()
-            self.gate.admit(interaction)
-            self.catch_up_afterwards(interaction)
-            if name not in self.routes:
-                raise Refusal("I do not know that button. /help lists what I can do.")
-            handler, area = self.routes[name]
-            await require_area(self.services.settings, interaction.guild_id, area)
+            handler, area = self.routes.get(name, Route(_refuse_unknown, None))
+            await self.admit(interaction, area)
             await handler(interaction, *arguments)
         except Exception as error:
             await self.errors.answer(interaction, error)
 
-    def catch_up_afterwards(self, interaction: Interaction) -> None:
+    async def admit(self, interaction: Interaction, area: Area | None) -> None:
+        """Raises `Refusal` if the interaction may not reach its handler."""
+        await self._require_lease()
+        self.gate.admit(interaction)
+        self._catch_up_afterwards(interaction)
+        await require_area(self._settings, interaction.guild_id, area)
+
+    def _catch_up_afterwards(self, interaction: Interaction) -> None:
         """Where the bot cannot post by itself, borrow the interaction's token once its handler is done with it."""
         is_member = interaction.guild_id and self.get_guild(interaction.guild_id)
         has_token = interaction.type is not discord.InteractionType.autocomplete
@@ -80,7 +85,7 @@ class Client(commands.AutoShardedBot):
     async def _catch_up(self, interaction: Interaction, handler: asyncio.Task[Any]) -> None:
         await asyncio.wait([handler])
         try:
-            await catch_up(self.services, self.boards, interaction)
+            await catch_up(self._matches, self._settings, self.boards, interaction)
         except (Refusal, Unavailable):
             return  # A damaged match or a database outage, which is in the log already.
         except Exception:
@@ -98,10 +103,7 @@ class _Tree(app_commands.CommandTree[Client]):
     async def interaction_check(self, interaction: Interaction) -> bool:
         area = interaction.command.extras.get("area") if interaction.command else None
         try:
-            await self.client.services.lease.require_valid()
-            self.client.gate.admit(interaction)
-            self.client.catch_up_afterwards(interaction)
-            await require_area(self.client.services.settings, interaction.guild_id, area)
+            await self.client.admit(interaction, area)
         except Exception as error:
             await self.client.errors.answer(interaction, error)
             return False
@@ -111,13 +113,12 @@ class _Tree(app_commands.CommandTree[Client]):
         await self.client.errors.answer(interaction, error)
 
 
+async def _refuse_unknown(*_: object) -> None:
+    raise Refusal("I do not know that button. /help lists what I can do.")
+
+
 async def _dismiss(interaction: Interaction) -> None:
     await replace(interaction, Card("Nothing was changed."))
-
-
-def actor_of(interaction: Interaction) -> Actor:
-    assert interaction.channel_id
-    return Actor(server_of(interaction), interaction.channel_id, interaction.user.id)
 
 
 def server_of(interaction: Interaction) -> int:

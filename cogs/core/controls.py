@@ -1,8 +1,8 @@
 """Buttons, menus and forms. Each carries all that it means in its id, so each works after a restart."""
 
-from collections.abc import Callable, Coroutine, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from functools import wraps
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, ParamSpec, cast
 
 import discord
 from discord import ButtonStyle, app_commands
@@ -14,7 +14,8 @@ from cogs.core.text import clip
 MAX_CHOICES = 25
 DISMISS = "dismiss"
 
-Suggester = Callable[[Any, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+Suggestions = list[app_commands.Choice[str]]
+P = ParamSpec("P")
 
 
 class Option(NamedTuple):
@@ -91,18 +92,18 @@ def confirmation(question: str, label: str, id_: str) -> Card:
     return Card(question, rows=[[button(label, id_, ButtonStyle.danger), button("Never mind", DISMISS)]])
 
 
-def unless_refused(suggest: Suggester) -> Suggester:
+def unless_refused(suggest: Callable[P, Awaitable[Suggestions]]) -> Callable[P, Coroutine[Any, Any, Suggestions]]:
     """Offers nothing after a refusal. discord.py would only log it, and leave the member waiting."""
 
     @wraps(suggest)
-    async def careful(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
+    async def careful(*args: P.args, **kwargs: P.kwargs) -> Suggestions:
         try:
-            return await suggest(interaction, typed)
+            return await suggest(*args, **kwargs)
         except Refusal:
             return []
 
     return careful
 
 
-def suggestions(names: Iterable[str]) -> list[app_commands.Choice[str]]:
+def suggestions(names: Iterable[str]) -> Suggestions:
     return [app_commands.Choice(name=name, value=name) for name in list(names)[:MAX_CHOICES]]

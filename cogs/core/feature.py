@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
 from discord.ext import commands
@@ -25,13 +26,13 @@ def route(name: str) -> Callable[[Handler], Handler]:
     return mark
 
 
+@dataclass
 class Feature(commands.Cog):
+    """Each cog is a dataclass too. Its fields are the services that it uses, which `bot.app.wiring` hands over."""
+
+    client: Client
     area: ClassVar[Area | None] = None
     """The switch that turns off this cog's commands and routes."""
-
-    def __init__(self, client: Client) -> None:
-        self.client = client
-        self.services = client.services
 
     async def cog_load(self) -> None:
         for command in self.walk_app_commands():

@@ -5,8 +5,8 @@ import logging
 
 import discord
 
-from bot.servers.settings.service import ServerSettings
-from bot.services import Services
+from bot.matches.service import Matches
+from bot.servers.settings.service import ServerSettings, Settings
 from cogs.core.boards import AnyInteraction, BoardPresenter, Boards
 from cogs.core.cards import Card, reply
 from cogs.core.channels import may_post
@@ -15,33 +15,33 @@ from cogs.core.failures import UNDELIVERED, cause
 log = logging.getLogger(__name__)
 
 
-async def catch_up(services: Services, boards: Boards, interaction: AnyInteraction) -> None:
+async def catch_up(matches: Matches, settings: Settings, boards: Boards, interaction: AnyInteraction) -> None:
     """Once an interaction there has been answered, use its token for the boards that wait for one."""
     if interaction.response.type in (None, discord.InteractionResponseType.modal):
         return
     for ref in [ref for ref, channel_id in boards.refused.items() if channel_id == interaction.channel_id]:
-        if boards.refused.pop(ref, None) and ref in services.matches.backlog:
-            await services.matches.show(ref, BoardPresenter(boards, interaction, post_here=True))
-    await _advise_once(services, boards, interaction)
+        if boards.refused.pop(ref, None) and ref in matches.backlog:
+            await matches.show(ref, BoardPresenter(boards, interaction, post_here=True))
+    await _advise_once(settings, boards, interaction)
 
 
-async def _advise_once(services: Services, boards: Boards, interaction: AnyInteraction) -> None:
+async def _advise_once(settings: Settings, boards: Boards, interaction: AnyInteraction) -> None:
     """Only where a message has to be kept up to date. Dice need no permission."""
     server_id, channel_id = interaction.guild_id, interaction.channel_id
     assert server_id
     assert channel_id
-    if channel_id in (await services.settings.of(server_id)).channels_advised:
+    if channel_id in (await settings.of(server_id)).channels_advised:
         return
     if not any(handle.interaction is interaction for handle in boards.handles.values()):
         return
     is_first = False
 
-    def note(settings: ServerSettings) -> ServerSettings:
+    def note(old: ServerSettings) -> ServerSettings:
         nonlocal is_first
-        is_first = channel_id not in settings.channels_advised  # Another interaction may have got here meanwhile.
-        return dataclasses.replace(settings, channels_advised=settings.channels_advised | {channel_id})
+        is_first = channel_id not in old.channels_advised  # Another interaction may have got here meanwhile.
+        return dataclasses.replace(old, channels_advised=old.channels_advised | {channel_id})
 
-    await services.settings.change(server_id, note)
+    await settings.change(server_id, note)
     if is_first:
         try:
             await reply(interaction, _advice(interaction))

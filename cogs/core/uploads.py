@@ -8,13 +8,14 @@ import discord
 
 from bot.core.encoding import Decoded, decode
 from bot.core.errors import Refusal
+from bot.core.workers.pool import Workers
 from cogs.core.cards import Card
 from cogs.core.client import Interaction
 from cogs.core.failures import UNDELIVERED
 from cogs.core.text import paragraphs
 
 
-async def download(interaction: Interaction, file: discord.Attachment) -> bytes:
+async def download(workers: Workers, interaction: Interaction, file: discord.Attachment) -> bytes:
     """It may take longer than Discord waits, so the answer is deferred, in private. Check the size first.
 
     The member's place in the workers' queue is taken before the download, and kept for as long as the command runs,
@@ -22,7 +23,7 @@ async def download(interaction: Interaction, file: discord.Attachment) -> bytes:
     """
     command, place = asyncio.current_task(), ExitStack()
     assert command
-    place.enter_context(interaction.client.services.workers.reserve(file.size))
+    place.enter_context(workers.reserve(file.size))
     command.add_done_callback(lambda _: place.close())
     await interaction.response.defer(ephemeral=True)
     try:
@@ -31,8 +32,8 @@ async def download(interaction: Interaction, file: discord.Attachment) -> bytes:
         raise Refusal("Discord would not give me that file. Attach it again.") from None
 
 
-async def download_text(interaction: Interaction, file: discord.Attachment) -> Decoded:
-    return decode(await download(interaction, file), interaction.locale.value)
+async def download_text(workers: Workers, interaction: Interaction, file: discord.Attachment) -> Decoded:
+    return decode(await download(workers, interaction, file), interaction.locale.value)
 
 
 def with_encoding(card: Card, upload: Decoded) -> Card:

@@ -1,25 +1,21 @@
 """The ways to a finished match of any game: buttons for its result, and suggestions for an option."""
 
-from collections.abc import Callable, Coroutine
 from datetime import UTC, datetime
-from typing import Any
 
 from discord import app_commands
 
 from bot.core.errors import Refusal
 from bot.matches.archive.export import billing
-from bot.matches.archive.service import Listing
+from bot.matches.archive.service import Archive, Listing
 from bot.matches.presenter import MatchRef
 from cogs.core.boards import place_of
 from cogs.core.cards import Control
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import MAX_CHOICES, address, button
+from cogs.core.controls import MAX_CHOICES, Suggestions, address, button
 from cogs.core.text import clip
 
 VERIFY = "match.verify"
 EXPORT = "match.export"
-
-Choices = list[app_commands.Choice[str]]
 
 
 def verify_button(match: MatchRef) -> Control:
@@ -30,25 +26,22 @@ def export_button(match: MatchRef) -> Control:
     return button("Export", address(EXPORT, match.id))
 
 
-async def require_viewable(interaction: Interaction, match: MatchRef, *, share: bool = False) -> None:
+async def require_viewable(archive: Archive, interaction: Interaction, match: MatchRef, *, share: bool = False) -> None:
     """A match's record is for its players, and for those who can view the place where it was played."""
     places = interaction.client.places
-    place, players = await interaction.client.services.archive.origin(match)
+    place, players = await archive.origin(match)
     if interaction.user.id not in players and not await places.may_view(interaction, place):
         raise Refusal("That was played in a private or deleted channel, so only its players can open it from here.")
     if share and not await places.may_move(place, place_of(interaction)):
         raise Refusal("That was played in a private or deleted channel, so I cannot share it here. Leave out share.")
 
 
-def match_suggester(game: str | None = None) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
+async def suggest_matches(
+    archive: Archive, interaction: Interaction, typed: str, game: str | None = None
+) -> Suggestions:
     """An autocomplete for one game's matches, or all. Its values are for `Archive.find`."""
-
-    async def suggest(interaction: Interaction, typed: str) -> Choices:
-        archive = interaction.client.services.archive
-        found = await archive.search(server_of(interaction), interaction.user.id, typed, MAX_CHOICES, game)
-        return [app_commands.Choice(name=_label(one, name_game=not game), value=str(one.match_id)) for one in found]
-
-    return suggest
+    found = await archive.search(server_of(interaction), interaction.user.id, typed, MAX_CHOICES, game)
+    return [app_commands.Choice(name=_label(one, name_game=not game), value=str(one.match_id)) for one in found]
 
 
 def _label(match: Listing, *, name_game: bool) -> str:

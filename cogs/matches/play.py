@@ -11,6 +11,7 @@ from bot.core.errors import Refusal
 from bot.core.names import tidy
 from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef, Snapshot
+from bot.matches.service import Matches
 from cogs.core.boards import BoardPresenter, Receipt, public_message
 from cogs.core.cards import Card, Control, defer, reply, whisper
 from cogs.core.client import Interaction, server_of
@@ -39,10 +40,10 @@ def opener(interaction: Interaction) -> BoardPresenter:
 
 @asynccontextmanager
 async def playing(
-    interaction: Interaction, ref: MatchRef, receipt: Receipt | Card | None = None
+    matches: Matches, interaction: Interaction, ref: MatchRef, receipt: Receipt | Card | None = None
 ) -> AsyncIterator[BoardPresenter]:
     """A presenter for this click. If the click turns out to be stale, it leads to the live board instead."""
-    boards, matches = interaction.client.boards, interaction.client.services.matches
+    boards = interaction.client.boards
 
     async def redraw(notice: str) -> None:
         live = await matches.latest(ref)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.servers.payloads.service import ButtonPayloads
 from cogs.core.client import Interaction
 
 MAX_ID_LENGTH = 100
@@ -13,16 +14,16 @@ def width(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-async def pack(interaction: Interaction, text: str, *, after: str) -> str:
+async def pack(payloads: ButtonPayloads, interaction: Interaction, text: str, *, after: str) -> str:
     """The last argument for an id that starts with the address `after`."""
     if width(f"{after}:{text}") <= MAX_ID_LENGTH:
         return text
-    return _STORED + await interaction.client.services.payloads.keep(interaction.user.id, text)
+    return _STORED + await payloads.keep(interaction.user.id, text)
 
 
-async def unpack(interaction: Interaction, pieces: Sequence[str]) -> str:
+async def unpack(payloads: ButtonPayloads, interaction: Interaction, pieces: Sequence[str]) -> str:
     """The text arrives in pieces, since an id is split at every colon."""
     packed = ":".join(pieces)
     if packed.startswith(_STORED):
-        return await interaction.client.services.payloads.recall(packed.removeprefix(_STORED))
+        return await payloads.recall(packed.removeprefix(_STORED))
     return packed

@@ -1,18 +1,23 @@
 """/roll and /r, and the buttons under a roll."""
 
+from dataclasses import dataclass
+
 from discord import app_commands
 
 from bot import dice
+from bot.dice.randomness import Randomness
 from bot.dice.request import Mode
 from bot.dice.scanner import clean
+from bot.rolls.odds.service import Odds
+from bot.servers.payloads.service import ButtonPayloads
 from bot.servers.settings.service import Area
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction
 from cogs.core.controls import address, button
-from cogs.core.feature import Feature, route
+from cogs.core.feature import route
 from cogs.core.text import mention
 from cogs.rolls import button_payload
-from cogs.rolls.expressions import expanded, fault_card, suggest_expressions
+from cogs.rolls.expressions import ExpressionSuggestions, expanded, fault_card
 from cogs.rolls.luck import show_luck
 from cogs.rolls.results import rolled_text, rolls_shown
 
@@ -23,7 +28,12 @@ _MODES: dict[str, Mode | None] = {"": None, "a": "advantage", "d": "disadvantage
 _MODE_LETTERS = {mode: letter for letter, mode in _MODES.items()}
 
 
-class DiceCog(Feature):
+@dataclass
+class DiceCog(ExpressionSuggestions):
+    odds: Odds
+    payloads: ButtonPayloads
+    randomness: Randomness
+
     area = Area.DICE
 
     @app_commands.command(description="Roll dice")
@@ -32,13 +42,13 @@ class DiceCog(Feature):
         private="Show the roll only to you",
         mode="Roll the d20 twice, and keep the higher or the lower",
     )
-    @app_commands.autocomplete(expression=suggest_expressions)
+    @app_commands.autocomplete(expression=ExpressionSuggestions.suggest_expressions)
     @app_commands.allowed_installs(guilds=True, users=True)
     @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
     async def roll(
         self, interaction: Interaction, expression: str, private: bool = False, mode: Mode | None = None
     ) -> None:
-        await self._roll(interaction, await expanded(interaction, expression), mode, private=private)
+        await self._roll(interaction, await expanded(self.macros, interaction, expression), mode, private=private)
 
     # Discord has no aliases. A second command on the same callback gets the same options.
     r = app_commands.command(name="r", description="Roll dice (short for /roll)")(roll.callback)
@@ -53,21 +63,21 @@ class DiceCog(Feature):
         private = bool(interaction.message and interaction.message.flags.ephemeral)
         # Discord names who used a command, but not who pressed a button.
         heading = f"{mention(interaction.user.id)} rolled again\n"
-        notation = await button_payload.unpack(interaction, packed)
+        notation = await button_payload.unpack(self.payloads, interaction, packed)
         await self._roll(interaction, notation, _MODES[mode], private=private, heading=heading)
 
     @route(LUCK)
     async def how_lucky(self, interaction: Interaction, mode: str, *packed: str) -> None:
         assert interaction.message, "a button is on a message"
-        notation = await button_payload.unpack(interaction, packed)
-        await show_luck(interaction, rolls_shown(interaction.message, notation, _MODES[mode]))
+        notation = await button_payload.unpack(self.payloads, interaction, packed)
+        await show_luck(self.odds, interaction, rolls_shown(interaction.message, notation, _MODES[mode]))
 
     async def _roll(
         self, interaction: Interaction, notation: str, mode: Mode | None, *, private: bool, heading: str = ""
     ) -> None:
-        text = rolled_text(notation, mode, heading, self.services.randomness.die)
+        text = rolled_text(notation, mode, heading, self.randomness.die)
         letter = _MODE_LETTERS[mode]
-        packed = await button_payload.pack(interaction, clean(notation), after=address(AGAIN, letter))
+        packed = await button_payload.pack(self.payloads, interaction, clean(notation), after=address(AGAIN, letter))
         buttons = [
             button("Roll again", address(AGAIN, letter, packed)),
             button("How lucky?", address(LUCK, letter, packed)),

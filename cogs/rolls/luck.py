@@ -5,6 +5,7 @@ from fractions import Fraction
 from bot.dice.odds_report import MAX_ROLLS, OddsQuery, RollStats
 from bot.dice.odds_text import caveats, chance_text
 from bot.dice.result import heading
+from bot.rolls.odds.service import Odds
 from cogs.core.cards import Card, Colour, replace
 from cogs.core.client import Interaction
 from cogs.core.text import MARKDOWN, at_most, paragraphs
@@ -21,10 +22,10 @@ _VERDICTS = (
 )
 
 
-async def show_luck(interaction: Interaction, rolls: list[tuple[str, list[int]]]) -> None:
+async def show_luck(odds: Odds, interaction: Interaction, rolls: list[tuple[str, list[int]]]) -> None:
     """Takes each roll's expression, with the total of each of its repeats."""
     await interaction.response.defer(ephemeral=True, thinking=True)
-    odds, shown = interaction.client.services.odds, rolls[:MAX_ROLLS]
+    shown = rolls[:MAX_ROLLS]
     questions = [OddsQuery(text, totals=tuple(totals)) for text, totals in shown]
     if questions[1:]:
         forecasts = [(await odds.figures(question)).forecasts[0] for question in questions]

@@ -1,20 +1,21 @@
 """/macro, its suggestions and its buttons."""
 
+from dataclasses import dataclass
+
 from discord import app_commands
 
 from bot.core import names
 from bot.dice.macros import Definition
 from bot.rolls.macros.service import NameInUse, Scope
+from bot.servers.payloads.service import ButtonPayloads
 from bot.servers.settings.service import Area
 from cogs.core.cards import replace, reply
 from cogs.core.client import Interaction
-from cogs.core.controls import address, suggestions
-from cogs.core.feature import Feature, route
+from cogs.core.controls import Suggestions, address, suggestions
+from cogs.core.feature import route
 from cogs.rolls import button_payload
 from cogs.rolls import macro_cards as cards
-from cogs.rolls.expressions import caller_of, suggest_expressions
-
-Suggestions = list[app_commands.Choice[str]]
+from cogs.rolls.expressions import ExpressionSuggestions, caller_of
 
 _SCOPES = [
     app_commands.Choice(name="Personal: yours, wherever you roll", value=Scope.PERSONAL.value),
@@ -22,7 +23,10 @@ _SCOPES = [
 ]
 
 
-class MacrosCog(Feature):
+@dataclass
+class MacrosCog(ExpressionSuggestions):
+    payloads: ButtonPayloads
+
     area = Area.DICE
     group = app_commands.Group(
         name="macro",
@@ -38,43 +42,43 @@ class MacrosCog(Feature):
         scope="Who can roll it. Default: personal",
     )
     @app_commands.choices(scope=_SCOPES)
-    @app_commands.autocomplete(expression=suggest_expressions)
+    @app_commands.autocomplete(expression=ExpressionSuggestions.suggest_expressions)
     async def save(self, interaction: Interaction, name: str, expression: str, scope: str | None = None) -> None:
         chosen = Scope(scope or Scope.PERSONAL)
-        outcome = await self.services.macros.save(caller_of(interaction), chosen, name, expression)
+        outcome = await self.macros.save(caller_of(interaction), chosen, name, expression)
         if isinstance(outcome, NameInUse):
             start = address(cards.REPLACE, chosen, outcome.old.id)
-            packed = await button_payload.pack(interaction, ":".join(outcome.wanted), after=start)
+            packed = await button_payload.pack(self.payloads, interaction, ":".join(outcome.wanted), after=start)
             await reply(interaction, cards.replace_question(outcome, address(start, packed)), private=True)
         else:
             await reply(interaction, cards.saved(outcome), private=True)
 
     @route(cards.REPLACE)
     async def confirm_replace(self, interaction: Interaction, scope: str, macro_id: str, *packed: str) -> None:
-        wanted = Definition(*(await button_payload.unpack(interaction, packed)).split(":", 1))
-        outcome = await self.services.macros.replace(caller_of(interaction), Scope(scope), int(macro_id), wanted)
+        wanted = Definition(*(await button_payload.unpack(self.payloads, interaction, packed)).split(":", 1))
+        outcome = await self.macros.replace(caller_of(interaction), Scope(scope), int(macro_id), wanted)
         await replace(interaction, cards.saved(outcome))
 
     @group.command(name="list", description="List your macros, and this server's")
     async def show(self, interaction: Interaction) -> None:
-        macros = await self.services.macros.in_reach(caller_of(interaction))
+        macros = await self.macros.in_reach(caller_of(interaction))
         await reply(interaction, cards.listing(macros, 0), private=True)
 
     @route(cards.PAGE)
     async def turn_page(self, interaction: Interaction, number: str) -> None:
-        macros = await self.services.macros.in_reach(caller_of(interaction))
+        macros = await self.macros.in_reach(caller_of(interaction))
         await replace(interaction, cards.listing(macros, int(number)))
 
     @group.command(description="Delete a macro")
     @app_commands.describe(name="The macro", scope="Needed only if you and the server both have one of that name")
     @app_commands.choices(scope=_SCOPES)
     async def delete(self, interaction: Interaction, name: str, scope: str | None = None) -> None:
-        macro = await self.services.macros.deletable(caller_of(interaction), Scope(scope) if scope else None, name)
+        macro = await self.macros.deletable(caller_of(interaction), Scope(scope) if scope else None, name)
         await reply(interaction, cards.delete_question(macro), private=True)
 
     @route(cards.DELETE)
     async def confirm_delete(self, interaction: Interaction, scope: str, macro_id: str) -> None:
-        macro = await self.services.macros.delete(caller_of(interaction), Scope(scope), int(macro_id))
+        macro = await self.macros.delete(caller_of(interaction), Scope(scope), int(macro_id))
         await replace(interaction, cards.deleted(macro))
 
     @delete.autocomplete("name")
@@ -82,7 +86,7 @@ class MacrosCog(Feature):
         caller, scope = caller_of(interaction), interaction.namespace.scope
         offered = dict.fromkeys(
             macro.name
-            for macro in await self.services.macros.in_reach(caller)
+            for macro in await self.macros.in_reach(caller)
             if scope in (None, macro.scope) and (macro.scope is Scope.PERSONAL or caller.manages_server)
         )
         return suggestions(names.matching(typed, offered))

@@ -1,21 +1,26 @@
 """/odds."""
 
+from dataclasses import dataclass
+
 from discord import app_commands
 
 from bot.core.drawing.palette import marker_for
 from bot.dice.odds_report import OddsQuery
 from bot.dice.odds_text import describe
 from bot.dice.request import Mode
+from bot.rolls.odds.service import Odds
 from bot.servers.settings.service import Area
 from cogs.core.cards import Card, Colour, replace
 from cogs.core.client import Interaction
-from cogs.core.feature import Feature
 from cogs.core.text import MARKDOWN
 from cogs.rolls.chart import chart_of
-from cogs.rolls.expressions import expanded, suggest_expressions
+from cogs.rolls.expressions import ExpressionSuggestions, expanded
 
 
-class OddsCommand(Feature):
+@dataclass
+class OddsCommand(ExpressionSuggestions):
+    odds_service: Odds
+
     area = Area.DICE
 
     @app_commands.command(description="The exact odds of any roll, with a chart")
@@ -26,7 +31,9 @@ class OddsCommand(Feature):
         mode="Roll the d20 twice, and keep the higher or the lower",
         private="Show the odds only to you",
     )
-    @app_commands.autocomplete(expression=suggest_expressions, versus=suggest_expressions)
+    @app_commands.autocomplete(
+        expression=ExpressionSuggestions.suggest_expressions, versus=ExpressionSuggestions.suggest_expressions
+    )
     @app_commands.allowed_installs(guilds=True, users=True)
     @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
     async def odds(
@@ -38,11 +45,11 @@ class OddsCommand(Feature):
         mode: Mode | None = None,
         private: bool = False,
     ) -> None:
-        rival = None if versus is None else await expanded(interaction, versus)
-        question = OddsQuery(await expanded(interaction, expression), rival, target, mode)
+        rival = None if versus is None else await expanded(self.macros, interaction, versus)
+        question = OddsQuery(await expanded(self.macros, interaction, expression), rival, target, mode)
         question.rolls()  # A typo is refused at once.
         await interaction.response.defer(ephemeral=private, thinking=True)
-        answer = await self.services.odds.answer(question)
+        answer = await self.odds_service.answer(question)
         count = len(answer.study.forecasts)
         keys = [marker_for(place).emoji for place in range(count)] if count > 1 else []
         await replace(

@@ -5,17 +5,20 @@ import logging
 import math
 import time
 from collections.abc import Coroutine
+from dataclasses import dataclass
 from typing import Any
 
 import discord
 from discord.ext import tasks
 
 from bot.core.errors import Unavailable
+from bot.db.shards.lease import ShardLease
 from bot.matches.presenter import DAMAGED, Snapshot
-from bot.scheduler.service import Task
+from bot.matches.service import Matches
+from bot.matches.timers import MatchTimers
+from bot.scheduler.service import Scheduler, Task
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour
-from cogs.core.client import Client
 from cogs.core.feature import Feature
 from cogs.core.text import plain
 from cogs.scheduler import heartbeat
@@ -26,9 +29,14 @@ QUIET_SECONDS = 10
 """A shard that has heard nothing for this long is sent a heartbeat, so that we know when an outage began."""
 
 
+@dataclass
 class Timers(Feature):
-    def __init__(self, client: Client) -> None:
-        super().__init__(client)
+    lease: ShardLease
+    match_timers: MatchTimers
+    matches: Matches
+    scheduler: Scheduler
+
+    def __post_init__(self) -> None:
         self._online: set[int] = set()
         """The shards whose timers run."""
         self._heard_at: dict[int, float] = {}
@@ -40,7 +48,8 @@ class Timers(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.services.scheduler.add(self.services.match_timers.job(self._presenter))
+        self.scheduler.add(self.match_timers.job(self._presenter))
+        self.client.boards.renderers[DAMAGED] = DamagedRenderer()
         self.tick.start()
 
     async def cog_unload(self) -> None:
@@ -48,7 +57,7 @@ class Timers(Feature):
 
     @tasks.loop(seconds=1)
     async def tick(self) -> None:
-        lease = self.services.lease
+        lease = self.lease
         try:
             # A bot that is shutting down takes no clicks, so nobody may lapse.
             if not self.client.gate.closed:
@@ -69,7 +78,7 @@ class Timers(Feature):
             heard_at = now - heartbeat.silent_seconds(self.client, shard_id)
             self._heard_at[shard_id] = max(heard_at, self._heard_at[shard_id])
         if self._heard_at.keys() >= set(self.client.shard_ids or range(self.client.shard_count or 1)):
-            self.services.lease.connected_at = int(min(self._heard_at.values()))
+            self.lease.connected_at = int(min(self._heard_at.values()))
         for shard_id, since in list(self._silent_since.items()):
             if heartbeat.silent_seconds(self.client, shard_id) < time.perf_counter() - since:
                 log.info("Shard %s answers again.", shard_id)
@@ -81,9 +90,9 @@ class Timers(Feature):
             shard_id: [] for shard_id in self._online if heartbeat.silent_seconds(self.client, shard_id) > QUIET_SECONDS
         }
         try:
-            for task in await self.services.scheduler.claim_due(self._serves):
+            for task in await self.scheduler.claim_due(self._serves):
                 if task.server_id is None:
-                    self._start(self.services.scheduler.run(task))
+                    self._start(self.scheduler.run(task))
                 else:
                     by_shard.setdefault(self._shard(task.server_id), []).append(task)
         finally:
@@ -99,9 +108,9 @@ class Timers(Feature):
             self._silent_since[shard_id] = asked_at
         for task in due:
             if shard_id in self._online and not self.client.gate.closed:
-                self._start(self.services.scheduler.run(task))  # Each by itself, so a slow channel holds up no other.
+                self._start(self.scheduler.run(task))  # Each by itself, so a slow channel holds up no other.
             else:
-                self.services.scheduler.release(task)
+                self.scheduler.release(task)
 
     @Feature.listener()
     async def on_shard_disconnect(self, shard_id: int) -> None:
@@ -122,9 +131,9 @@ class Timers(Feature):
     async def on_shard_back(self, shard_id: int) -> None:
         self._finish_before_closing()
         self._connected.add(shard_id)
-        now, last_run = _now(), self.services.lease.connected_at or -math.inf
+        now, last_run = _now(), self.lease.connected_at or -math.inf
         try:
-            boards = await self.services.match_timers.restart_turns(
+            boards = await self.match_timers.restart_turns(
                 lambda server_id: self._shard(server_id) == shard_id,
                 away=max(now - self._heard_at.get(shard_id, last_run), 0),
                 restarted=shard_id not in self._heard_at,
@@ -133,7 +142,7 @@ class Timers(Feature):
             self._heard_at[shard_id] = now
             if shard_id in self._connected:
                 self._online.add(shard_id)
-        await self.services.match_timers.redraw(boards, self._presenter)
+        await self.match_timers.redraw(boards, self._presenter)
 
     @Feature.listener("on_guild_remove")
     @Feature.listener("on_guild_unavailable")
@@ -146,12 +155,12 @@ class Timers(Feature):
     @Feature.listener("on_guild_available")
     async def on_server_back(self, server: discord.Guild) -> None:
         """Every server passes here at each start, so only one that was lost costs a query."""
-        self.services.matches.backlog.hurry(server.id)
+        self.matches.backlog.hurry(server.id)
         if lost_at := self._server_lost_at.pop(server.id, None):
             self._finish_before_closing()
             log.info("Server %s is back.", server.id)
-            boards = await self.services.match_timers.restart_turns(lambda id_: id_ == server.id, _now() - lost_at)
-            await self.services.match_timers.redraw(boards, self._presenter)
+            boards = await self.match_timers.restart_turns(lambda id_: id_ == server.id, _now() - lost_at)
+            await self.match_timers.redraw(boards, self._presenter)
 
     @Feature.listener("on_guild_channel_update")
     @Feature.listener("on_guild_role_update")
@@ -159,7 +168,7 @@ class Timers(Feature):
     async def on_access_changed(
         self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
     ) -> None:
-        self.services.matches.backlog.hurry(changed.guild.id)
+        self.matches.backlog.hurry(changed.guild.id)
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
         self.client.gate.track(asyncio.create_task(work))
@@ -187,8 +196,3 @@ class DamagedRenderer:
         return Card(plain(match.view), "This game cannot go on", Colour.PAST)
 
     final_card = board
-
-
-async def setup(client: Client) -> None:
-    client.boards.renderers[DAMAGED] = DamagedRenderer()
-    await client.add_cog(Timers(client))

@@ -1,6 +1,6 @@
 """/settings: what a server's managers can choose."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import discord
@@ -8,14 +8,17 @@ from discord import app_commands
 
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rulesets.parser import MAX_FILE_SIZE, RulesetRefused, TooLarge
+from bot.arena.rulesets.service import Rulebook
+from bot.arena.standings.service import RankRoles
 from bot.arena.venues.venue import MissingPermission
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.servers.settings.service import Area, ServerSettings
+from bot.core.workers.pool import Workers
+from bot.servers.settings.service import Area, ServerSettings, Settings
 from cogs.arena.rulesets import cards as ruleset_cards
 from cogs.core import cards
 from cogs.core.cards import Card, reply
-from cogs.core.client import Client, Interaction, server_of
+from cogs.core.client import Interaction, server_of
 from cogs.core.controls import suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.roles import can_hand_out, require_fit_to_hand_out
@@ -23,12 +26,13 @@ from cogs.core.text import plain, role_mention
 from cogs.core.uploads import download_text, with_encoding
 
 
-async def suggest_ranks(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    rules = await interaction.client.services.rulebook.of(server_of(interaction))
-    return suggestions(names.matching(typed, (rank.name for rank in rules.ranks)))
-
-
+@dataclass
 class SettingsCog(Feature):
+    rank_roles: RankRoles
+    rulebook: Rulebook
+    settings: Settings
+    workers: Workers
+
     group = app_commands.Group(
         name="settings",
         description="Set up Critfizzle for this server",
@@ -40,9 +44,13 @@ class SettingsCog(Feature):
         await super().cog_load()
         self.client.errors.offer(RulesetRefused, ruleset_cards.refusal)
 
+    async def suggest_ranks(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        rules = await self.rulebook.of(server_of(interaction))
+        return suggestions(names.matching(typed, (rank.name for rank in rules.ranks)))
+
     @group.command(description="Show this server's settings")
     async def show(self, interaction: Interaction) -> None:
-        await self._show(interaction, await self.services.settings.of(server_of(interaction)))
+        await self._show(interaction, await self.settings.of(server_of(interaction)))
 
     @group.command(name="area", description="Switch a part of the bot on or off")
     @app_commands.describe(name="The part", enabled="Games that are under way play on either way")
@@ -51,7 +59,7 @@ class SettingsCog(Feature):
         def edit(old: ServerSettings) -> ServerSettings:
             return replace(old, areas_off=old.areas_off - {Area(name)} if enabled else old.areas_off | {Area(name)})
 
-        await self._show(interaction, await self.services.settings.change(server_of(interaction), edit))
+        await self._show(interaction, await self.settings.change(server_of(interaction), edit))
 
     @group.command(description="Set the pace of fights, and the rules of arena nights")
     @app_commands.describe(
@@ -80,7 +88,7 @@ class SettingsCog(Feature):
                 ring_threads=old.ring_threads if threads is None else threads,
             )
 
-        await self._show(interaction, await self.services.settings.change(server_of(interaction), edit))
+        await self._show(interaction, await self.settings.change(server_of(interaction), edit))
 
     @group.command(name="role", description="Give a Discord role to each member whose best fighter has reached a rank")
     @app_commands.describe(
@@ -89,19 +97,17 @@ class SettingsCog(Feature):
     @app_commands.autocomplete(rank=suggest_ranks)
     async def rank_role(self, interaction: Interaction, rank: str, role: discord.Role | None = None) -> None:
         server_id = server_of(interaction)
-        ranks = (await self.services.rulebook.of(server_id)).ranks
+        ranks = (await self.rulebook.of(server_id)).ranks
         place = ranks.index(names.find(rank, ranks, lambda one: one.name, missing="There is no rank"))
         if role:
             require_fit_to_hand_out(interaction, role)
             if not can_hand_out(role.guild, role.id):
                 raise Refusal(MissingPermission.ROLES.explanation)
-        await self._show(
-            interaction, await self.services.rank_roles.assign(server_id, place, role.id if role else None)
-        )
+        await self._show(interaction, await self.rank_roles.assign(server_id, place, role.id if role else None))
 
     @ruleset.command(name="export", description="Get the ruleset in force as a file, to edit or to keep")
     async def export_ruleset(self, interaction: Interaction) -> None:
-        edition = await self.services.rulebook.edition(server_of(interaction))
+        edition = await self.rulebook.edition(server_of(interaction))
         await reply(interaction, ruleset_cards.export(edition), private=True)
 
     @ruleset.command(name="import", description="Replace the ruleset with an edited file, after seeing what changes")
@@ -110,31 +116,31 @@ class SettingsCog(Feature):
         server_id = _managed_server(interaction)
         if file.size > MAX_FILE_SIZE:
             raise TooLarge
-        upload = await download_text(interaction, file)
-        proposal = await self.services.rulebook.propose_import(server_id, upload.text)
+        upload = await download_text(self.workers, interaction, file)
+        proposal = await self.rulebook.propose_import(server_id, upload.text)
         await cards.replace(interaction, with_encoding(ruleset_cards.import_question(proposal), upload))
 
     @ruleset.command(name="reset", description="Go back to the standard ruleset, after seeing what changes")
     async def reset_ruleset(self, interaction: Interaction) -> None:
         server_id = _managed_server(interaction)
         await cards.defer(interaction)
-        proposal = await self.services.rulebook.propose_reset(server_id)
+        proposal = await self.rulebook.propose_reset(server_id)
         await reply(interaction, ruleset_cards.reset_question(proposal), private=True)
 
     @route(ruleset_cards.IMPORT)
     async def confirm_import(self, interaction: Interaction, old_mark: str, new_mark: str) -> None:
         server_id = _managed_server(interaction)
         await cards.defer(interaction)
-        await self.services.rulebook.confirm_import(server_id, old_mark, new_mark)
+        await self.rulebook.confirm_import(server_id, old_mark, new_mark)
         await cards.replace(interaction, Card("Your ruleset is in force for new fights. `/arena rules` shows it."))
 
     @route(ruleset_cards.RESET)
     async def confirm_reset(self, interaction: Interaction, old_mark: str) -> None:
-        await self.services.rulebook.confirm_reset(_managed_server(interaction), old_mark)
+        await self.rulebook.confirm_reset(_managed_server(interaction), old_mark)
         await cards.replace(interaction, Card("The standard ruleset is in force for new fights."))
 
     async def _show(self, interaction: Interaction, settings: ServerSettings) -> None:
-        edition = await self.services.rulebook.edition(server_of(interaction))
+        edition = await self.rulebook.edition(server_of(interaction))
         await reply(interaction, _card(settings, edition.rules, own_ruleset=edition.imported), private=True)
 
 
@@ -168,7 +174,3 @@ def _card(settings: ServerSettings, rules: Ruleset, *, own_ruleset: bool) -> Car
         f"In force: **{'an imported one' if own_ruleset else 'the standard one'}**",
     ]
     return Card("\n".join(lines), title="Settings")
-
-
-async def setup(client: Client) -> None:
-    await client.add_cog(SettingsCog(client))

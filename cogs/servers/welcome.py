@@ -1,16 +1,17 @@
 """The first thing a server sees, and /help."""
 
 import logging
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import discord
 from discord import app_commands
 
-from bot.servers.settings.service import Area
+from bot.servers.settings.service import Area, Settings
 from cogs.arena.routes import fight_now_button
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.channels import first_open_channel
-from cogs.core.client import Client, Interaction
+from cogs.core.client import Interaction
 from cogs.core.controls import Option, menu, picked
 from cogs.core.failures import UNDELIVERED
 from cogs.core.feature import Feature, route
@@ -119,7 +120,10 @@ TOPICS = {
 TURN_TO = "help"
 
 
+@dataclass
 class Welcome(Feature):
+    settings: Settings
+
     @Feature.listener()
     async def on_guild_join(self, server: discord.Guild) -> None:
         card = Card(
@@ -151,7 +155,7 @@ class Welcome(Feature):
         # Outside a server that has the bot, only dice and calculators work.
         off = frozenset(Area) - {Area.DICE, Area.CALCULATORS}
         if interaction.guild_id and not (interaction.is_user_integration() and not interaction.is_guild_integration()):
-            off = (await self.services.settings.of(interaction.guild_id)).areas_off
+            off = (await self.settings.of(interaction.guild_id)).areas_off
         topics = {name: topic for name, topic in TOPICS.items() if topic.area not in off}
         options = [Option(name, topic.title, chosen=name == key) for name, topic in topics.items()]
         rows = [[] if Area.ARENA in off else [fight_now_button()], [menu("Read more", TURN_TO, options)]]
@@ -167,7 +171,3 @@ class Welcome(Feature):
             for command in self.client.tree.walk_commands()
             if isinstance(command, app_commands.Command) and command.qualified_name.split()[0] in topic.commands
         )
-
-
-async def setup(client: Client) -> None:
-    await client.add_cog(Welcome(client))

@@ -270,7 +270,7 @@ async def test_a_large_export_comes_in_pieces_that_are_each_json(zoe, monkeypatc
     for number in range(9):
         await zoe.slash("macro save", name=f"sword{'é' * number}", expression="1d20")
     whole = await records(zoe)
-    monkeypatch.setattr(zoe.server.env.bot.extensions["cogs.privacy"], "MAX_FILE_SIZE", 700)
+    monkeypatch.setattr("cogs.privacy.MAX_FILE_SIZE", 700)
     files = [await download(message) for message in (await zoe.slash("privacy export")).messages]
     assert max(map(len, files)) <= 700
     assert [(one["part"], one["parts"]) for one in map(json.loads, files)] == [(n, 5) for n in range(1, 6)]

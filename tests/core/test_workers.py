@@ -118,10 +118,7 @@ async def test_a_busy_worker_does_not_outlive_a_killed_bot():
 
 
 async def test_the_bot_itself_loads_no_drawing_library():
-    script = (
-        "import importlib, sys; from bot.app import COGS; [importlib.import_module(name) for name in COGS];"
-        "print(*sys.modules)"
-    )
+    script = "import sys, bot.app.client; print(*sys.modules)"
     bot = await asyncio.create_subprocess_exec(sys.executable, "-c", script, stdout=asyncio.subprocess.PIPE)
     loaded = set((await bot.communicate())[0].decode().split())
     assert "bot.arena.duels.picture" in loaded

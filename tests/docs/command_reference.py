@@ -6,8 +6,10 @@ from pathlib import Path
 import discord
 from discord import app_commands
 
-from bot.app.client import COGS, Critfizzle
+from bot.app.client import Critfizzle
+from bot.app.wiring import add_cogs
 from bot.core.config import Config
+from bot.services import Services
 from cogs.servers.welcome import TOPICS
 from tests.docs.markdown import table
 
@@ -30,9 +32,7 @@ KINDS = {
 async def loaded_bot():
     """With its cogs, but no database and no connection."""
     bot = Critfizzle(Config())
-    bot.services = None
-    for name in COGS:
-        await bot.load_extension(name)
+    await add_cogs(bot, Services(store=None, clock=lambda: 0))
     bot.get_cog("Timers").tick.cancel()
     return bot
 

@@ -2,8 +2,7 @@
 
 import json
 
-from bot.app.client import COGS, Critfizzle
-from bot.core.config import Config
+from tests.docs.command_reference import loaded_bot
 from tests.wire.check import press, sheet
 from tests.wire.people import leaves
 
@@ -98,10 +97,7 @@ def option_names(commands):
 
 
 async def route_names():
-    client = Critfizzle(Config())
-    client.services = None  # No cog uses it until it is asked something.
-    for name in COGS:
-        await client.load_extension(name)
+    client = await loaded_bot()
     names = sorted(client.routes)
     for name in list(client.cogs):
         await client.remove_cog(name)

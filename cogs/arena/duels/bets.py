@@ -1,8 +1,10 @@
 """Placing a bet: the fights that take one, and the private slip."""
 
+from dataclasses import dataclass
+
 from discord import ButtonStyle, app_commands
 
-from bot.arena.duels.bets import Slip
+from bot.arena.duels.bets import Bets, Slip
 from bot.arena.rules.view import FightView
 from bot.core import names
 from bot.core.errors import Refusal
@@ -24,20 +26,23 @@ MAX_STAKE = 999_999_999
 FIGHTS_OFFERED = 5
 
 
+@dataclass
 class BetControls(Feature):
+    bets: Bets
+
     area = Area.ARENA
 
     @route(CHOOSE_BET)
     async def choose_fight(self, interaction: Interaction) -> None:
-        await take_bet(interaction, None, None)
+        await take_bet(self.bets, interaction, None, None)
 
     @route(OPEN_SLIP)
     async def open_slip(self, interaction: Interaction, match_id: str, side: str) -> None:
-        await _open_slip(interaction, match_of(interaction, match_id), int(side))
+        await _open_slip(self.bets, interaction, match_of(interaction, match_id), int(side))
 
     @route("bet.place")
     async def place(self, interaction: Interaction, match_id: str, side: str, gold: str) -> None:
-        await _place(interaction, match_of(interaction, match_id), int(side), int(gold))
+        await _place(self.bets, interaction, match_of(interaction, match_id), int(side), int(gold))
 
     @route("bet.other")
     async def ask_stake(self, interaction: Interaction, match_id: str, side: str) -> None:
@@ -52,14 +57,14 @@ class BetControls(Feature):
         await self.place(interaction, match_id, side, typed)
 
 
-async def suggest_runners(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    fights = await _viewable_fights(interaction)
+async def suggest_runners(bets: Bets, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    fights = await _viewable_fights(bets, interaction)
     return suggestions(names.matching(typed, (one.stats.name for match in fights for one in match.view.figures)))
 
 
-async def take_bet(interaction: Interaction, fighter: str | None, gold: int | None) -> None:
+async def take_bet(bets: Bets, interaction: Interaction, fighter: str | None, gold: int | None) -> None:
     """Asks for whatever is left out."""
-    fights = await _viewable_fights(interaction)
+    fights = await _viewable_fights(bets, interaction)
     if not fights:
         raise Refusal("No fight takes bets just now. A ranked duel does from its announcement until it starts.")
     if fighter is None:
@@ -67,27 +72,29 @@ async def take_bet(interaction: Interaction, fighter: str | None, gold: int | No
         return
     runners = [(match.ref, figure) for match in fights for figure in match.view.figures]
     ref, backed = names.find(fighter, runners, lambda one: one[1].stats.name, missing="No open fight has a fighter")
-    await (_place(interaction, ref, backed.side, gold) if gold else _open_slip(interaction, ref, backed.side))
+    await (
+        _place(bets, interaction, ref, backed.side, gold) if gold else _open_slip(bets, interaction, ref, backed.side)
+    )
 
 
-async def _viewable_fights(interaction: Interaction) -> list[Snapshot[FightView]]:
-    fights = await interaction.client.services.bets.open_fights(server_of(interaction))
+async def _viewable_fights(bets: Bets, interaction: Interaction) -> list[Snapshot[FightView]]:
+    fights = await bets.open_fights(server_of(interaction))
     return [match for match in fights if await interaction.client.places.may_view(interaction, match.placement)]
 
 
-async def _open_slip(interaction: Interaction, ref: MatchRef, side: int) -> None:
-    slip = await interaction.client.services.bets.slip(ref, interaction.user.id, side)
+async def _open_slip(bets: Bets, interaction: Interaction, ref: MatchRef, side: int) -> None:
+    slip = await bets.slip(ref, interaction.user.id, side)
     await open_privately(interaction, slip.match, _slip_card(slip, side))
 
 
-async def _place(interaction: Interaction, ref: MatchRef, side: int, gold: int) -> None:
+async def _place(bets: Bets, interaction: Interaction, ref: MatchRef, side: int, gold: int) -> None:
     def receipt(match: Snapshot[FightView], _: Snapshot[FightView] | None) -> Card:
         return Card(
             paragraphs(f"You have **{gold} gp** on {bold(match.view.figures[side].stats.name)}.", odds(match.view))
         )
 
     presenter = BoardPresenter(interaction.client.boards, interaction, receipt)
-    await interaction.client.services.bets.place(ref, interaction.user.id, side, gold, presenter)
+    await bets.place(ref, interaction.user.id, side, gold, presenter)
 
 
 def _fights_card(fights: list[Snapshot[FightView]]) -> Card:

@@ -1,39 +1,44 @@
 """/arena, and the buttons that start a fight."""
 
 import dataclasses
+from dataclasses import dataclass
 from typing import Literal
 
 import discord
 from discord import app_commands
 
-from bot.arena.duels.replays import GAME
+from bot.arena.duels.bets import Bets
+from bot.arena.duels.replays import GAME, Replays
 from bot.arena.fighters.rules import NoFighter
+from bot.arena.nights.service import Nights
 from bot.arena.rules.actions import Withdraw
 from bot.arena.rules.seating import MAX_GROUP_SIZE
 from bot.arena.rules.state import Terms
 from bot.arena.rules.view import FightView
 from bot.arena.rulesets.service import find_class
 from bot.core.errors import Refusal
+from bot.matches.archive.service import Archive
 from bot.matches.game import is_computer
 from bot.matches.presenter import MatchRef, Snapshot
-from bot.servers.settings.service import Area
-from cogs.arena.autocomplete import suggest_classes, suggest_fighters
+from bot.matches.service import Matches
+from bot.servers.settings.service import Area, Settings
+from cogs.arena.autocomplete import ArenaSuggestions
 from cogs.arena.duels import bets
 from cogs.arena.duels.controls import ask_to_quit
 from cogs.arena.duels.history import history_card
 from cogs.arena.duels.intents import Accept, Challenge, Spar
-from cogs.arena.duels.newcomer import pursue
+from cogs.arena.duels.newcomer import Newcomer
 from cogs.arena.duels.pickers import secrets_of
 from cogs.arena.duels.replay_controls import show_summary
 from cogs.arena.nights.board import night_board
 from cogs.arena.rulesets.commands import TOPICS, TURN_PAGE, TURN_TO, rules_card
-from cogs.arena.standings import TABLES, standings_card
+from cogs.arena.standings import TABLES, StandingsCog
 from cogs.arena.venues.attendance import require_night_viewable
 from cogs.core.cards import replace, reply
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import picked
-from cogs.core.feature import Feature, route
-from cogs.matches.archive import match_suggester
+from cogs.core.controls import Suggestions, picked
+from cogs.core.feature import route
+from cogs.matches.archive import suggest_matches
 from cogs.matches.play import match_of, opponent_id, playing
 
 Pace = Literal["Normal", "Roleplay"]
@@ -49,9 +54,25 @@ TERMS = {
 }
 
 
-class ArenaCommands(Feature):
+@dataclass
+class ArenaCommands(ArenaSuggestions):
+    archive: Archive
+    bets: Bets
+    matches: Matches
+    newcomer: Newcomer
+    nights: Nights
+    replays: Replays
+    settings: Settings
+    standings_cog: StandingsCog
+
     area = Area.ARENA
     group = app_commands.Group(name="arena", description="Duels with secret moves")
+
+    async def suggest_runners(self, interaction: Interaction, typed: str) -> Suggestions:
+        return await bets.suggest_runners(self.bets, interaction, typed)
+
+    async def suggest_matches(self, interaction: Interaction, typed: str) -> Suggestions:
+        return await suggest_matches(self.archive, interaction, typed, GAME)
 
     @group.command(description="Challenge a member, or anyone, to a ranked duel")
     @app_commands.describe(opponent="Leave this out and anyone may accept")
@@ -67,7 +88,9 @@ class ArenaCommands(Feature):
     ) -> None:
         rival = opponent_id(interaction, opponent)
         terms = await self._terms(interaction, True, pace, start, specs, classic)
-        await pursue(interaction, Spar(terms) if rival and is_computer(rival) else Challenge(terms, rival))
+        await self.newcomer.pursue(
+            interaction, Spar(terms) if rival and is_computer(rival) else Challenge(terms, rival)
+        )
 
     @group.command(description="A practice fight against the computer or a member, with nothing at stake")
     @app_commands.describe(
@@ -77,7 +100,7 @@ class ArenaCommands(Feature):
         levelled="Bring the higher fighter down to the other's rank points",
     )
     @app_commands.rename(class_name="class")
-    @app_commands.autocomplete(class_name=suggest_classes)
+    @app_commands.autocomplete(class_name=ArenaSuggestions.suggest_classes)
     @app_commands.describe(**TERMS)
     async def spar(
         self,
@@ -96,11 +119,11 @@ class ArenaCommands(Feature):
         if rival and not is_computer(rival):
             if class_name or difficulty:
                 raise Refusal("A class and a difficulty are only for the computer. Leave them out, or the opponent.")
-            await pursue(interaction, Challenge(dataclasses.replace(terms, levelled=levelled), rival))
+            await self.newcomer.pursue(interaction, Challenge(dataclasses.replace(terms, levelled=levelled), rival))
             return
-        rules = await self.services.rulebook.of(server_of(interaction))
+        rules = await self.rulebook.of(server_of(interaction))
         class_key = find_class(rules, class_name) if class_name else None
-        await pursue(interaction, Spar(dataclasses.replace(terms, hard=difficulty == "Hard"), class_key))
+        await self.newcomer.pursue(interaction, Spar(dataclasses.replace(terms, hard=difficulty == "Hard"), class_key))
 
     @group.command(name="group", description="Call a fight of teams, or a free-for-all, for three to six")
     @app_commands.describe(
@@ -124,107 +147,105 @@ class ArenaCommands(Feature):
         if stakes and levelled:
             raise Refusal("A fight for stakes cannot be levelled. Choose one or the other.")
         terms, (seats, teams) = await self._terms(interaction, stakes, pace, start, specs, classic), FORMATIONS[sides]
-        await pursue(interaction, Challenge(dataclasses.replace(terms, seats=seats, teams=teams, levelled=levelled)))
+        await self.newcomer.pursue(
+            interaction, Challenge(dataclasses.replace(terms, seats=seats, teams=teams, levelled=levelled))
+        )
 
     @group.command(description="Give up your fight, or call it off if it has not started", extras={"area": None})
     async def forfeit(self, interaction: Interaction) -> None:
         server_id = server_of(interaction)
-        owned = await self.services.fighters.owned_by(server_id, interaction.user.id)
+        owned = await self.fighters.owned_by(server_id, interaction.user.id)
         if not owned:
             raise NoFighter
         match_id = next((one.match_id for one in sorted(owned, key=lambda one: not one.active) if one.match_id), None)
         if match_id is None:
             raise Refusal("You are not in a fight.")
-        await ask_to_quit(interaction, MatchRef(server_id, match_id))
+        await ask_to_quit(self.matches, interaction, MatchRef(server_id, match_id))
 
     @group.command(name="list", description="Tonight's fight list, with buttons to join it")
     async def fight_list(self, interaction: Interaction) -> None:
-        await require_night_viewable(interaction)
-        await reply(interaction, night_board(await self.services.nights.view(server_of(interaction))), private=True)
+        await require_night_viewable(self.nights, interaction)
+        await reply(interaction, night_board(await self.nights.view(server_of(interaction))), private=True)
 
     @group.command(description="Bet on a ranked duel that is about to start")
     @app_commands.describe(fighter="Whom you back; leave this out to see the odds", gold="Your stake")
-    @app_commands.autocomplete(fighter=bets.suggest_runners)
+    @app_commands.autocomplete(fighter=suggest_runners)
     async def bet(
         self,
         interaction: Interaction,
         fighter: str | None = None,
         gold: app_commands.Range[int, 1, bets.MAX_STAKE] | None = None,
     ) -> None:
-        await bets.take_bet(interaction, fighter, gold)
+        await bets.take_bet(self.bets, interaction, fighter, gold)
 
     @group.command(description="The best of all time, the season or the night, and the hall of fame")
     @app_commands.describe(table="All time by default")
     @app_commands.choices(table=[app_commands.Choice(name=name, value=key) for key, name in TABLES.items()])
     async def standings(self, interaction: Interaction, table: str = "all") -> None:
-        await reply(interaction, await standings_card(self.services, server_of(interaction), table))
+        await reply(interaction, await self.standings_cog.card(server_of(interaction), table))
 
     @group.command(description="A fighter's finished fights, each with its replay")
     @app_commands.describe(fighter="Any fighter here; your active one by default")
-    @app_commands.autocomplete(fighter=suggest_fighters)
+    @app_commands.autocomplete(fighter=ArenaSuggestions.suggest_fighters)
     async def history(self, interaction: Interaction, fighter: str | None = None) -> None:
-        server_id, fighters = server_of(interaction), self.services.fighters
+        server_id, fighters = server_of(interaction), self.fighters
         found = await (fighters.named(server_id, fighter) if fighter else fighters.own(server_id, interaction.user.id))
-        await reply(
-            interaction, history_card(*await self.services.replays.history(server_id, found.id, 0)), private=True
-        )
+        await reply(interaction, history_card(*await self.replays.history(server_id, found.id, 0)), private=True)
 
     @group.command(description="A finished fight round by round, with a hit point chart and an export")
     @app_commands.describe(
         fight="Type a fighter's name for their fights; your last by default", share="Show the channel"
     )
-    @app_commands.autocomplete(fight=match_suggester(GAME))
+    @app_commands.autocomplete(fight=suggest_matches)
     async def replay(self, interaction: Interaction, fight: str | None = None, share: bool = False) -> None:
-        ref = await self.services.archive.find(server_of(interaction), interaction.user.id, fight, GAME)
-        await show_summary(interaction, ref, share=share)
+        ref = await self.archive.find(server_of(interaction), interaction.user.id, fight, GAME)
+        await show_summary(self.archive, self.replays, interaction, ref, share=share)
 
     @group.command(description="How the Arena works: rounds, spells, classes, gold and ranks")
     @app_commands.describe(topic="Where to start reading")
     @app_commands.choices(topic=[app_commands.Choice(name=name, value=key) for key, (name, _) in TOPICS.items()])
     async def rules(self, interaction: Interaction, topic: str = "round") -> None:
-        await reply(
-            interaction, rules_card(await self.services.rulebook.of(server_of(interaction)), topic), private=True
-        )
+        await reply(interaction, rules_card(await self.rulebook.of(server_of(interaction)), topic), private=True)
 
     @route(TURN_TO)
     async def turn_rules(self, interaction: Interaction) -> None:
-        rules = await self.services.rulebook.of(server_of(interaction))
+        rules = await self.rulebook.of(server_of(interaction))
         await replace(interaction, rules_card(rules, picked(interaction)))
 
     @route(TURN_PAGE)
     async def turn_rules_page(self, interaction: Interaction, topic: str, number: str) -> None:
-        rules = await self.services.rulebook.of(server_of(interaction))
+        rules = await self.rulebook.of(server_of(interaction))
         await replace(interaction, rules_card(rules, topic, int(number)))
 
     @route("duel.accept")
     async def accept(self, interaction: Interaction, match_id: str, step: str, side: str = "") -> None:
-        await pursue(interaction, Accept(int(match_id), int(step), int(side) if side else None))
+        await self.newcomer.pursue(interaction, Accept(int(match_id), int(step), int(side) if side else None))
 
     @route("duel.spar_instead")
     async def spar_instead(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            match: Snapshot[FightView] = await self.services.matches.look(ref, interaction.user.id, int(step))
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
+            match: Snapshot[FightView] = await self.matches.look(ref, interaction.user.id, int(step))
             if match.view.own:
-                await self.services.matches.act(ref, int(step), Withdraw(interaction.user.id), presenter)
-            await pursue(interaction, Spar(match.view.terms))
+                await self.matches.act(ref, int(step), Withdraw(interaction.user.id), presenter)
+            await self.newcomer.pursue(interaction, Spar(match.view.terms))
 
     @route("duel.rematch")
     async def rematch(self, interaction: Interaction, match_id: str, _step: str, harder: str = "") -> None:
-        view: FightView = (await self.services.matches.look(match_of(interaction, match_id), interaction.user.id)).view
+        view: FightView = (await self.matches.look(match_of(interaction, match_id), interaction.user.id)).view
         own = secrets_of(view)
         rival = next(figure for figure in view.figures if figure.seat != own.seat)
         if view.terms.is_group:
-            await pursue(interaction, Challenge(view.terms))
+            await self.newcomer.pursue(interaction, Challenge(view.terms))
         elif is_computer(rival.player):
             terms = dataclasses.replace(view.terms, hard=True) if harder else view.terms
-            await pursue(interaction, Spar(terms, rival.stats.class_key))
+            await self.newcomer.pursue(interaction, Spar(terms, rival.stats.class_key))
         else:
-            await pursue(interaction, Challenge(view.terms, rival.player))
+            await self.newcomer.pursue(interaction, Challenge(view.terms, rival.player))
 
     async def _terms(
         self, interaction: Interaction, ranked: bool, pace: Pace | None, start: Start | None, specs: bool, classic: bool
     ) -> Terms:
-        settings = await self.services.settings.of(server_of(interaction))
+        settings = await self.settings.of(server_of(interaction))
         return Terms(
             ranked=ranked,
             roleplay_pace=settings.roleplay_pace if pace is None else pace == "Roleplay",

@@ -1,5 +1,7 @@
 """The controls of a duel that is under way. No area switch stops them, so that a fight can always be finished."""
 
+from dataclasses import dataclass
+
 from discord import ButtonStyle
 
 from bot.arena.fighters.rules import Busy
@@ -10,6 +12,7 @@ from bot.core.errors import Refusal
 from bot.core.names import tidy
 from bot.matches.game import is_computer
 from bot.matches.presenter import MatchRef, Snapshot
+from bot.matches.service import Matches
 from cogs.arena.duels import pickers
 from cogs.arena.duels.board import DuelRenderer
 from cogs.core.boards import BoardPresenter, place_of, public_message
@@ -21,7 +24,10 @@ from cogs.core.text import plain
 from cogs.matches.play import board_link, control_id, match_of, open_privately, playing
 
 
+@dataclass
 class Ring(Feature):
+    matches: Matches
+
     async def cog_load(self) -> None:
         await super().cog_load()
         self.client.boards.renderers["duel"] = DuelRenderer()
@@ -61,30 +67,30 @@ class Ring(Feature):
 
     @route("duel.cast")
     async def open_spells(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)):
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
             match = await self._look(interaction, ref, step)
             await open_privately(interaction, match, pickers.spell_picker(match))
 
     @route("duel.item")
     async def open_items(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)):
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
             match = await self._look(interaction, ref, step)
             await open_privately(interaction, match, pickers.item_picker(match))
 
     @route("duel.backup")
     async def change_backup(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)):
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
             match = await self._look(interaction, ref, step)
             await replace(interaction, pickers.spell_picker(match, pickers.decode(picked(interaction))))
 
     @route("duel.status")
     async def show_status(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)):
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
             await whisper(interaction, pickers.status(await self._look(interaction, ref, step)))
 
     @route("duel.pose")
     async def ask_pose(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)):
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
             match = await self._look(interaction, ref, step)
             id_, current = control_id(match, "posed"), pickers.secrets_of(match.view).pose
             label = "What does your fighter say or do?"
@@ -97,43 +103,45 @@ class Ring(Feature):
         """Typing takes time, so a pose that misses its round goes with the next instead of being lost."""
         ref, text = match_of(interaction, match_id), tidy(filled_in(interaction))
         receipt = Card("Your pose will be shown when the round is revealed." if text else "You have no pose now.")
-        async with playing(interaction, ref, receipt) as presenter:
-            await self.services.matches.act(ref, None, Pose(interaction.user.id, text), presenter)
+        async with playing(self.matches, interaction, ref, receipt) as presenter:
+            await self.matches.act(ref, None, Pose(interaction.user.id, text), presenter)
 
     @route("duel.quit")
     async def quit(self, interaction: Interaction, match_id: str) -> None:
-        await ask_to_quit(interaction, match_of(interaction, match_id))
+        await ask_to_quit(self.matches, interaction, match_of(interaction, match_id))
 
     @route("duel.forfeit")
     async def forfeit(self, interaction: Interaction, match_id: str) -> None:
         ref = match_of(interaction, match_id)
-        async with playing(interaction, ref, Card("You forfeited.")) as presenter:
-            await self.services.matches.act(ref, None, Forfeit(interaction.user.id), presenter)
+        async with playing(self.matches, interaction, ref, Card("You forfeited.")) as presenter:
+            await self.matches.act(ref, None, Forfeit(interaction.user.id), presenter)
 
     @route("duel.show")
     async def show_here(self, interaction: Interaction, match_id: str) -> None:
         ref = match_of(interaction, match_id)
-        match: Snapshot[FightView] = await self.services.matches.look(ref, interaction.user.id)
+        match: Snapshot[FightView] = await self.matches.look(ref, interaction.user.id)
         pickers.secrets_of(match.view)
         # In another channel, an opponent might not be able to follow.
         alone = any(is_computer(figure.player) for figure in match.view.figures)
-        homeless = self.services.matches.backlog.is_shut_out(ref)
+        homeless = self.matches.backlog.is_shut_out(ref)
         here = interaction.channel_id == match.placement.channel_id or (
             (alone or homeless) and await self.client.places.may_move(match.placement, place_of(interaction))
         )
         receipt = Card("Here it is.") if here else Card("Your fight is in another channel.", rows=[board_link(match)])
-        await self.services.matches.show(ref, BoardPresenter(self.client.boards, interaction, receipt, post_here=here))
+        await self.matches.show(ref, BoardPresenter(self.client.boards, interaction, receipt, post_here=here))
 
     async def _look(self, interaction: Interaction, ref: MatchRef, step: str) -> Snapshot[FightView]:
-        return await self.services.matches.look(ref, interaction.user.id, int(step))
+        return await self.matches.look(ref, interaction.user.id, int(step))
 
     async def _act(
         self, interaction: Interaction, match_id: str, step: str, action: object, receipt: Card | None = None
     ) -> None:
         """The receipt replaces a private message. A click on the board is answered by the board itself."""
         ref = match_of(interaction, match_id)
-        async with playing(interaction, ref, None if public_message(interaction) else receipt) as presenter:
-            await self.services.matches.act(ref, int(step), action, presenter)
+        async with playing(
+            self.matches, interaction, ref, None if public_message(interaction) else receipt
+        ) as presenter:
+            await self.matches.act(ref, int(step), action, presenter)
 
     async def _choose(self, interaction: Interaction, match_id: str, step: str, move: Move) -> None:
         ref, member = match_of(interaction, match_id), interaction.user.id
@@ -147,12 +155,12 @@ class Ring(Feature):
             )
             return Card(pickers.chosen(match.view, move)) if changed or not public_message(interaction) else None
 
-        async with playing(interaction, ref, receipt) as presenter:
-            await self.services.matches.act(ref, int(step), Choose(member, move), presenter)
+        async with playing(self.matches, interaction, ref, receipt) as presenter:
+            await self.matches.act(ref, int(step), Choose(member, move), presenter)
 
     async def _aim(self, interaction: Interaction, match_id: str, step: str, move: Move) -> None:
         """Asks for a target only if there is a choice."""
-        async with playing(interaction, ref := match_of(interaction, match_id)):
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
             match = await self._look(interaction, ref, step)
             targets = pickers.targets(match.view, move)
             if targets[1:]:
@@ -163,8 +171,8 @@ class Ring(Feature):
                 )
 
 
-async def ask_to_quit(interaction: Interaction, ref: MatchRef) -> None:
-    match: Snapshot[FightView] = await interaction.client.services.matches.look(ref, interaction.user.id)
+async def ask_to_quit(matches: Matches, interaction: Interaction, ref: MatchRef) -> None:
+    match: Snapshot[FightView] = await matches.look(ref, interaction.user.id)
     own = match.view.figures[pickers.secrets_of(match.view).seat]
     if match.view.phase is Phase.OVER:
         raise Refusal("That fight is over.")

@@ -3,12 +3,15 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.arena.duels.service import Crossed
+from bot.arena.duels.service import Crossed, Duels
 from bot.arena.fighters.rules import Busy
+from bot.arena.nights.service import Nights
 from bot.arena.rules.actions import Withdraw
 from bot.arena.rules.state import Phase, Terms
 from bot.arena.rules.view import FightView
+from bot.arena.tournaments.service import Tournaments
 from bot.matches.presenter import MatchRef, Snapshot
+from bot.matches.service import Matches
 from cogs.arena.venues import attendance, signup
 from cogs.core.boards import BoardPresenter, place_of
 from cogs.core.cards import Card, whisper
@@ -93,71 +96,91 @@ def decode(text: str) -> Wish:
     return Spar(terms, rival or None) if kind == "s" else Challenge(terms, int(rival) if rival else None)
 
 
-async def is_gone(interaction: Interaction, wish: Wish) -> bool:
-    """Whether it is for a challenge that has since been taken or has expired."""
-    if not isinstance(wish, Accept):
-        return False
-    match = await interaction.client.services.matches.look(MatchRef(server_of(interaction), wish.match_id))
-    return match.step != wish.step
+@dataclass
+class IntentRunner:
+    """Does what a member asked for."""
 
+    duels: Duels
+    matches: Matches
+    nights: Nights
+    tournaments: Tournaments
 
-async def grant(interaction: Interaction, wish: Wish) -> None:
-    """Raises `NoFighter` if the member has none."""
-    services, server_id, member = interaction.client.services, server_of(interaction), interaction.user.id
-    match wish:
-        case Spar(terms, class_key):
-            await services.duels.spar(server_id, place_of(interaction), member, class_key, terms, opener(interaction))
-        case Challenge(terms, opponent):
-            await _challenge(interaction, terms, opponent)
-        case Accept(match_id, step, side):
-            await _accept(interaction, MatchRef(server_id, match_id), step, side)
-        case Seek(at_once):
-            await attendance.require_night_viewable(interaction)
-            pairing = await services.nights.seek(server_id, member, at_once=at_once)
-            await whisper(interaction, signup.on_the_list(pairing, await services.nights.view(server_id)))
-        case Enter(tournament_id):
-            await attendance.require_tournament_viewable(interaction, tournament_id)
-            await whisper(
-                interaction, signup.entered(*await services.tournaments.join(server_id, member, tournament_id))
-            )
+    async def is_gone(self, interaction: Interaction, wish: Wish) -> bool:
+        """Whether it is for a challenge that has since been taken or has expired."""
+        if not isinstance(wish, Accept):
+            return False
+        match = await self.matches.look(MatchRef(server_of(interaction), wish.match_id))
+        return match.step != wish.step
 
+    async def grant(self, interaction: Interaction, wish: Wish) -> None:
+        """Raises `NoFighter` if the member has none."""
+        server_id, member = server_of(interaction), interaction.user.id
+        match wish:
+            case Spar(terms, class_key):
+                await self.duels.spar(server_id, place_of(interaction), member, class_key, terms, opener(interaction))
+            case Challenge(terms, opponent):
+                await self._challenge(interaction, terms, opponent)
+            case Accept(match_id, step, side):
+                await self._accept(interaction, MatchRef(server_id, match_id), step, side)
+            case Seek(at_once):
+                await attendance.require_night_viewable(self.nights, interaction)
+                pairing = await self.nights.seek(server_id, member, at_once=at_once)
+                await whisper(interaction, signup.on_the_list(pairing, await self.nights.view(server_id)))
+            case Enter(tournament_id):
+                await attendance.require_tournament_viewable(self.tournaments, interaction, tournament_id)
+                await whisper(
+                    interaction, signup.entered(*await self.tournaments.join(server_id, member, tournament_id))
+                )
 
-async def _challenge(interaction: Interaction, terms: Terms, opponent: int | None) -> None:
-    duels, places = interaction.client.services.duels, interaction.client.places
-    place, member = place_of(interaction), interaction.user.id
-    may_list = terms.ranked and await attendance.may_list(interaction, place, list(filter(None, [member, opponent])))
-    challenge = partial(
-        duels.challenge, server_of(interaction), place, member, opponent, terms, opener(interaction), may_list=may_list
-    )
-    try:
-        await challenge()
-    except Crossed as crossed:
-        # To accept theirs is to fight where they made it.
-        if await places.may_move(place, crossed.place) and await places.may_view(interaction, crossed.place):
-            await _accept(interaction, crossed.match, receipt=Card("They had challenged you too, so the fight is on."))
-        else:
-            await challenge(may_cross=False)
-
-
-async def _accept(
-    interaction: Interaction,
-    ref: MatchRef,
-    step: int | None = None,
-    side: int | None = None,
-    receipt: Card | None = None,
-) -> None:
-    services, member = interaction.client.services, interaction.user.id
-    async with playing(interaction, ref, receipt) as presenter:
-        match: Snapshot[FightView] = await services.matches.look(ref)
-        members = [member, *(figure.player for figure in match.view.figures)]
-        may_list = match.view.terms.ranked and await attendance.may_list(interaction, match.placement, members)
-        accept = partial(services.duels.accept, ref, step, member, presenter, side, may_list=may_list)
+    async def _challenge(self, interaction: Interaction, terms: Terms, opponent: int | None) -> None:
+        places = interaction.client.places
+        place, member = place_of(interaction), interaction.user.id
+        may_list = terms.ranked and await attendance.may_list(
+            self.nights, interaction, place, list(filter(None, [member, opponent]))
+        )
+        challenge = partial(
+            self.duels.challenge,
+            server_of(interaction),
+            place,
+            member,
+            opponent,
+            terms,
+            opener(interaction),
+            may_list=may_list,
+        )
         try:
-            await accept()
-        except Busy as busy:
-            # Whoever accepts a challenge has no more use for an unanswered one of their own.
-            own = await services.matches.look(MatchRef(ref.server_id, busy.match_id))
-            if own.view.phase is not Phase.CHALLENGE:
-                raise
-            await services.matches.act(own.ref, own.step, Withdraw(member), BoardPresenter(interaction.client.boards))
-            await accept()
+            await challenge()
+        except Crossed as crossed:
+            # To accept theirs is to fight where they made it.
+            if await places.may_move(place, crossed.place) and await places.may_view(interaction, crossed.place):
+                await self._accept(
+                    interaction, crossed.match, receipt=Card("They had challenged you too, so the fight is on.")
+                )
+            else:
+                await challenge(may_cross=False)
+
+    async def _accept(
+        self,
+        interaction: Interaction,
+        ref: MatchRef,
+        step: int | None = None,
+        side: int | None = None,
+        receipt: Card | None = None,
+    ) -> None:
+        member = interaction.user.id
+        async with playing(self.matches, interaction, ref, receipt) as presenter:
+            match: Snapshot[FightView] = await self.matches.look(ref)
+            members = [member, *(figure.player for figure in match.view.figures)]
+            may_list = match.view.terms.ranked and await attendance.may_list(
+                self.nights, interaction, match.placement, members
+            )
+            accept = partial(self.duels.accept, ref, step, member, presenter, side, may_list=may_list)
+            try:
+                await accept()
+            except Busy as busy:
+                # Whoever accepts a challenge has no more use for an unanswered one of their own.
+                own = await self.matches.look(MatchRef(ref.server_id, busy.match_id))
+                if own.view.phase is not Phase.CHALLENGE:
+                    raise
+                await self.matches.act(own.ref, own.step, Withdraw(member), BoardPresenter(interaction.client.boards))
+                await accept()

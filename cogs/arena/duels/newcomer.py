@@ -1,16 +1,20 @@
 """From no fighter to a fight in three taps: the wish, a class, a name."""
 
 import random
+from dataclasses import dataclass
 
 from discord import ButtonStyle
 
 from bot.arena.fighters.rules import NoFighter
+from bot.arena.fighters.service import Fighters
 from bot.arena.rules.ruleset import FighterClass, Ruleset
 from bot.arena.rules.state import Terms
+from bot.arena.rulesets.service import Rulebook
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.servers.settings.service import Area
+from bot.servers.settings.service import Area, Settings
 from cogs.arena.duels import intents
+from cogs.arena.duels.intents import IntentRunner
 from cogs.arena.routes import FIGHT_NOW, fight_now_button
 from cogs.core.cards import Card, Colour, replace, whisper
 from cogs.core.client import Interaction, server_of
@@ -36,7 +40,13 @@ class ClassGone(Refusal):
         self.wish = wish
 
 
+@dataclass
 class Newcomer(Feature):
+    fighters: Fighters
+    intent_runner: IntentRunner
+    rulebook: Rulebook
+    settings: Settings
+
     area = Area.ARENA
 
     async def cog_load(self) -> None:
@@ -46,19 +56,19 @@ class Newcomer(Feature):
 
     @route(FIGHT_NOW)
     async def fight_now(self, interaction: Interaction) -> None:
-        settings = await self.services.settings.of(server_of(interaction))
-        await pursue(interaction, intents.Spar(Terms(ranked=False, roleplay_pace=settings.roleplay_pace)))
+        settings = await self.settings.of(server_of(interaction))
+        await self.pursue(interaction, intents.Spar(Terms(ranked=False, roleplay_pace=settings.roleplay_pace)))
 
     @route("start.classes")
     async def back_to_classes(self, interaction: Interaction, wish: str) -> None:
-        await replace(interaction, _class_picker(await self.services.rulebook.of(server_of(interaction)), wish))
+        await replace(interaction, _class_picker(await self.rulebook.of(server_of(interaction)), wish))
 
     @route("start.class")
     async def offer_names(self, interaction: Interaction, wish: str, class_key: str) -> None:
         server_id = server_of(interaction)
         class_ = await self._on_offer(server_id, wish, class_key)
         drawn = map(" ".join, zip(random.sample(GIVEN_NAMES, 12), random.sample(BYNAMES, 12), strict=True))
-        free = await self.services.fighters.free_names(server_id, drawn, NAMES_OFFERED)
+        free = await self.fighters.free_names(server_id, drawn, NAMES_OFFERED)
         rows = [[button(name, address("start.name", wish, class_key, name), ButtonStyle.primary)] for name in free]
         own = button("Type my own", address("start.type", wish, class_key))
         rows.append([own, button("Back", address("start.classes", wish))])
@@ -78,30 +88,29 @@ class Newcomer(Feature):
     async def take_name(self, interaction: Interaction, wish: str, class_key: str, name: str) -> None:
         server_id, member = server_of(interaction), interaction.user.id
         await self._on_offer(server_id, wish, class_key)
-        fighter = await self.services.fighters.create(server_id, member, name, class_key, unless_any=True)
+        fighter = await self.fighters.create(server_id, member, name, class_key, unless_any=True)
         welcome, wanted = f"{bold(fighter.name)} enters the Arena.", intents.decode(wish)
-        if await intents.is_gone(interaction, wanted):
+        if await self.intent_runner.is_gone(interaction, wanted):
             text = f"{welcome} That challenge is gone by now, but the computer is always ready."
             await replace(interaction, Card(text, rows=[[fight_now_button()]]))
         else:
             await replace(interaction, Card(f"{welcome} `/fighter sheet` shows the rest."))
-            await intents.grant(interaction, wanted)
+            await self.intent_runner.grant(interaction, wanted)
 
     async def _on_offer(self, server_id: int, wish: str, class_key: str) -> FighterClass:
         """A button may be older than the server's ruleset."""
-        class_ = (await self.services.rulebook.of(server_id)).classes.get(class_key)
+        class_ = (await self.rulebook.of(server_id)).classes.get(class_key)
         if class_ is None:
             raise ClassGone(wish)
         return class_
 
-
-async def pursue(interaction: Interaction, wish: intents.Wish) -> None:
-    """Grant the wish, by way of making a fighter if the member has none."""
-    try:
-        await intents.grant(interaction, wish)
-    except NoFighter:
-        rules = await interaction.client.services.rulebook.of(server_of(interaction))
-        await whisper(interaction, _class_picker(rules, intents.encode(wish)))
+    async def pursue(self, interaction: Interaction, wish: intents.Wish) -> None:
+        """Grant the wish, by way of making a fighter if the member has none."""
+        try:
+            await self.intent_runner.grant(interaction, wish)
+        except NoFighter:
+            rules = await self.rulebook.of(server_of(interaction))
+            await whisper(interaction, _class_picker(rules, intents.encode(wish)))
 
 
 def _way_back(gone: ClassGone) -> Card:

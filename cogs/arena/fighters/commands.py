@@ -1,60 +1,70 @@
 """The /fighter commands and their buttons."""
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
 
 from bot.arena.fighters.rules import Fighter, NoFighter, require_idle
+from bot.arena.guilds.service import Guilds
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.styles.service import MAX_LINE_LENGTH
+from bot.arena.standings.service import Standings
+from bot.arena.styles.service import MAX_LINE_LENGTH, Styles
 from bot.core import names
+from bot.core.workers.pool import Workers
 from bot.servers.settings.service import Area
-from cogs.arena.autocomplete import suggest_classes, suggest_fighters
+from cogs.arena.autocomplete import ArenaSuggestions
 from cogs.arena.fighters import sheets, styling
 from cogs.arena.routes import IMPROVE
 from cogs.core.cards import Card, replace, reply, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, confirmation, suggestions
-from cogs.core.feature import Feature, route
+from cogs.core.feature import route
 from cogs.core.text import bold
 
 Points = app_commands.Range[int, 0, 1000]
 Line = app_commands.Range[str, 1, MAX_LINE_LENGTH]
 
 
-async def suggest_own(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    owned = await interaction.client.services.fighters.owned_by(server_of(interaction), interaction.user.id)
-    return suggestions(names.matching(typed, (fighter.name for fighter in owned)))
+@dataclass
+class FighterCommands(ArenaSuggestions):
+    guilds: Guilds
+    standings: Standings
+    styles: Styles
+    workers: Workers
 
-
-class FighterCommands(Feature):
     area = Area.ARENA
     group = app_commands.Group(name="fighter", description="Your fighters for the Arena")
+
+    async def suggest_own(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        owned = await self.fighters.owned_by(server_of(interaction), interaction.user.id)
+        return suggestions(names.matching(typed, (fighter.name for fighter in owned)))
 
     @group.command(description="Make a fighter, who becomes your active one")
     @app_commands.describe(name="2 to 32 characters, unique in this server", class_name="How the fighter fights")
     @app_commands.rename(class_name="class")
-    @app_commands.autocomplete(class_name=suggest_classes)
+    @app_commands.autocomplete(class_name=ArenaSuggestions.suggest_classes)
     async def create(self, interaction: Interaction, name: str, class_name: str) -> None:
-        fighter = await self.services.fighters.create(server_of(interaction), interaction.user.id, name, class_name)
+        fighter = await self.fighters.create(server_of(interaction), interaction.user.id, name, class_name)
         await reply(interaction, sheets.sheet(await self._rules(interaction), fighter, secrets=True), private=True)
 
     @group.command(description="A fighter's stats, kit, gold and rank")
     @app_commands.describe(name="Any fighter here; your active one by default", share="Show the channel, items aside")
-    @app_commands.autocomplete(name=suggest_fighters)
+    @app_commands.autocomplete(name=ArenaSuggestions.suggest_fighters)
     async def sheet(self, interaction: Interaction, name: str | None = None, share: bool = False) -> None:
         server_id = server_of(interaction)
-        fighter = await (self.services.fighters.named(server_id, name) if name else self._own(interaction))
+        fighter = await (self.fighters.named(server_id, name) if name else self._own(interaction))
         secrets = fighter.owner_id == interaction.user.id and not share
-        face = (await self.services.styles.of(fighter)).portrait
-        guild = (await self.services.guilds.names(server_id)).get(fighter.guild_id or 0, "")
-        reign = await self.services.standings.holder(server_id)
+        face = (await self.styles.of(fighter)).portrait
+        guild = (await self.guilds.names(server_id)).get(fighter.guild_id or 0, "")
+        reign = await self.standings.holder(server_id)
         titled = reign is not None and reign.fighter_id == fighter.id
         card = sheets.sheet(await self._rules(interaction), fighter, face, secrets=secrets, guild=guild, titled=titled)
         await reply(interaction, card, private=not share)
 
     @group.command(name="list", description="Your fighters")
     async def roster(self, interaction: Interaction) -> None:
-        owned = await self.services.fighters.owned_by(server_of(interaction), interaction.user.id)
+        owned = await self.fighters.owned_by(server_of(interaction), interaction.user.id)
         if not owned:
             raise NoFighter
         await reply(interaction, sheets.roster(await self._rules(interaction), owned), private=True)
@@ -63,7 +73,7 @@ class FighterCommands(Feature):
     @app_commands.describe(name="One of your fighters")
     @app_commands.autocomplete(name=suggest_own)
     async def use(self, interaction: Interaction, name: str) -> None:
-        fighter = await self.services.fighters.use(server_of(interaction), interaction.user.id, name)
+        fighter = await self.fighters.use(server_of(interaction), interaction.user.id, name)
         await reply(interaction, Card(f"{bold(fighter.name)} is your active fighter."), private=True)
 
     @group.command(description="Spend bonus points on your active fighter; with no amounts, by buttons")
@@ -71,7 +81,7 @@ class FighterCommands(Feature):
     async def spend(self, interaction: Interaction, hp: Points = 0, sp: Points = 0) -> None:
         fighter = await self._own(interaction)
         if hp or sp:
-            fighter = await self.services.fighters.spend_points(fighter.server_id, fighter.owner_id, fighter.id, hp, sp)
+            fighter = await self.fighters.spend_points(fighter.server_id, fighter.owner_id, fighter.id, hp, sp)
         await reply(interaction, sheets.spending(await self._rules(interaction), fighter), private=True)
 
     @group.command(description="Give your active fighter a portrait, an entrance line or a victory line")
@@ -88,8 +98,8 @@ class FighterCommands(Feature):
         victory: Line | None = None,
     ) -> None:
         fighter = await self._own(interaction)
-        picture = await styling.picture_from(interaction, portrait) if portrait else None
-        style = await self.services.styles.change(fighter, entrance=entrance, victory=victory, portrait=picture)
+        picture = await styling.picture_from(self.workers, interaction, portrait) if portrait else None
+        style = await self.styles.change(fighter, entrance=entrance, victory=victory, portrait=picture)
         card = styling.style_card(fighter, style)
         await (replace(interaction, card) if portrait else reply(interaction, card, private=True))
 
@@ -98,9 +108,7 @@ class FighterCommands(Feature):
     @app_commands.autocomplete(name=suggest_own)
     async def ledger(self, interaction: Interaction, name: str | None = None) -> None:
         fighter = await self._own(interaction, name)
-        await reply(
-            interaction, sheets.ledger(fighter, await self.services.fighters.ledger_page(fighter, 0)), private=True
-        )
+        await reply(interaction, sheets.ledger(fighter, await self.fighters.ledger_page(fighter, 0)), private=True)
 
     @group.command(description="Retire a fighter for good")
     @app_commands.describe(name="Your active fighter by default")
@@ -127,7 +135,7 @@ class FighterCommands(Feature):
     @route("fighter.buy")
     async def buy(self, interaction: Interaction, fighter_id: str, unspent: str, what: str) -> None:
         hp, sp = (1, 0) if what == "hp" else (0, 1)
-        fighter = await self.services.fighters.spend_points(
+        fighter = await self.fighters.spend_points(
             server_of(interaction), interaction.user.id, int(fighter_id), hp, sp, if_unspent=int(unspent)
         )
         await replace(interaction, sheets.spending(await self._rules(interaction), fighter))
@@ -141,7 +149,7 @@ class FighterCommands(Feature):
     @route("fighter.unstyled")
     async def unstyle(self, interaction: Interaction, fighter_id: str, part: str) -> None:
         fighter = await self._own_by_id(interaction, fighter_id)
-        style = await self.services.styles.change(
+        style = await self.styles.change(
             fighter,
             entrance="" if part == "entrance" else None,
             victory="" if part == "victory" else None,
@@ -152,20 +160,18 @@ class FighterCommands(Feature):
     @route("fighter.ledger")
     async def turn_ledger(self, interaction: Interaction, fighter_id: str, number: str) -> None:
         fighter = await self._own_by_id(interaction, fighter_id)
-        await replace(
-            interaction, sheets.ledger(fighter, await self.services.fighters.ledger_page(fighter, int(number)))
-        )
+        await replace(interaction, sheets.ledger(fighter, await self.fighters.ledger_page(fighter, int(number))))
 
     @route("fighter.retire")
     async def confirm_retirement(self, interaction: Interaction, fighter_id: str) -> None:
-        fighter = await self.services.fighters.retire(server_of(interaction), interaction.user.id, int(fighter_id))
+        fighter = await self.fighters.retire(server_of(interaction), interaction.user.id, int(fighter_id))
         await replace(interaction, Card(f"{bold(fighter.name)} has retired."))
 
     async def _rules(self, interaction: Interaction) -> Ruleset:
-        return await self.services.rulebook.of(server_of(interaction))
+        return await self.rulebook.of(server_of(interaction))
 
     async def _own(self, interaction: Interaction, name: str | None = None) -> Fighter:
-        return await self.services.fighters.own(server_of(interaction), interaction.user.id, name)
+        return await self.fighters.own(server_of(interaction), interaction.user.id, name)
 
     async def _own_by_id(self, interaction: Interaction, fighter_id: str) -> Fighter:
-        return await self.services.fighters.own_by_id(server_of(interaction), interaction.user.id, int(fighter_id))
+        return await self.fighters.own_by_id(server_of(interaction), interaction.user.id, int(fighter_id))

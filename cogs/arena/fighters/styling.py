@@ -5,6 +5,7 @@ import discord
 from bot.arena.fighters.rules import Fighter, Style
 from bot.arena.styles.service import MAX_UPLOAD_SIZE
 from bot.core.errors import Refusal
+from bot.core.workers.pool import Workers
 from cogs.arena.duels.entrances import portrait
 from cogs.core.cards import Card, Colour
 from cogs.core.client import Interaction
@@ -32,7 +33,7 @@ def style_card(fighter: Fighter, style: Style) -> Card:
     return Card(paragraphs(shown, *lines), plain(fighter.name), Colour.INFO, footer, [remove], thumbnails=thumbnails)
 
 
-async def picture_from(interaction: Interaction, upload: discord.Attachment) -> bytes:
+async def picture_from(workers: Workers, interaction: Interaction, upload: discord.Attachment) -> bytes:
     if not 0 < upload.size <= MAX_UPLOAD_SIZE:
         raise Refusal(f"A portrait must be a picture of up to {MAX_UPLOAD_SIZE // 2**20} MB.")
-    return await download(interaction, upload)
+    return await download(workers, interaction, upload)

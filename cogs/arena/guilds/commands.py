@@ -1,15 +1,18 @@
 """The /guild commands and their buttons. What changes a guild is said in the open, so that its fighters see it."""
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
 
 from bot.arena.guilds.rules import DEFAULT_TITHE
-from bot.arena.guilds.service import Roster
+from bot.arena.guilds.service import Guilds, Roster
+from bot.arena.rulesets.service import Rulebook
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from cogs.arena.guilds import cards
-from cogs.arena.standings import standings_card
+from cogs.arena.standings import StandingsCog
 from cogs.core.cards import Card, replace, reply, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, confirmation, suggestions, unless_refused
@@ -21,32 +24,35 @@ Gold = app_commands.Range[int, 1, 999_999_999]
 DISBAND = "guild.disband"
 
 
-async def suggest_guilds(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    known = await interaction.client.services.guilds.names(server_of(interaction))
-    return suggestions(names.matching(typed, known.values()))
-
-
-@unless_refused
-async def suggest_comrades(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    roll = await interaction.client.services.guilds.own(server_of(interaction), interaction.user.id)
-    return suggestions(names.matching(typed, (fighter.name for fighter in roll.fighters)))
-
-
+@dataclass
 class GuildCommands(Feature):
+    guilds: Guilds
+    rulebook: Rulebook
+    standings_cog: StandingsCog
+
     area = Area.ARENA
     group = app_commands.Group(name="guild", description="Fighters who share a treasury")
+
+    async def suggest_guilds(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        known = await self.guilds.names(server_of(interaction))
+        return suggestions(names.matching(typed, known.values()))
+
+    @unless_refused
+    async def suggest_comrades(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        roll = await self.guilds.own(server_of(interaction), interaction.user.id)
+        return suggestions(names.matching(typed, (fighter.name for fighter in roll.fighters)))
 
     @group.command(description="Found a guild, with your active fighter in it")
     @app_commands.describe(name="What it is called", tithe=f"Its percentage of each purse; {DEFAULT_TITHE} by default")
     async def found(self, interaction: Interaction, name: str, tithe: Percent = DEFAULT_TITHE) -> None:
-        roll = await self.services.guilds.found(server_of(interaction), interaction.user.id, name, tithe)
+        roll = await self.guilds.found(server_of(interaction), interaction.user.id, name, tithe)
         await self._show(interaction, roll, share=True)
 
     @group.command(description="A guild's fighters, treasury and ledger")
     @app_commands.describe(name="Your own by default", share="Show the channel")
     @app_commands.autocomplete(name=suggest_guilds)
     async def show(self, interaction: Interaction, name: str | None = None, share: bool = False) -> None:
-        guilds, server_id = self.services.guilds, server_of(interaction)
+        guilds, server_id = self.guilds, server_of(interaction)
         if name:
             roll = await guilds.roll(server_id, await guilds.id_of(server_id, name))
         else:
@@ -55,33 +61,33 @@ class GuildCommands(Feature):
 
     @group.command(description="This server's guilds, by wins")
     async def standings(self, interaction: Interaction) -> None:
-        await reply(interaction, await standings_card(self.services, server_of(interaction), "guilds"))
+        await reply(interaction, await self.standings_cog.card(server_of(interaction), "guilds"))
 
     @group.command(description="Invite a member to your guild (its leader)")
     @app_commands.describe(member="Whom")
     async def invite(self, interaction: Interaction, member: discord.User) -> None:
-        await self.services.guilds.led_by(server_of(interaction), interaction.user.id)
+        await self.guilds.led_by(server_of(interaction), interaction.user.id)
         if member.bot:
             raise Refusal("Bots have no fighters. Name a member.")
-        guild = await self.services.guilds.invite(server_of(interaction), interaction.user.id, member.id)
+        guild = await self.guilds.invite(server_of(interaction), interaction.user.id, member.id)
         await reply(interaction, cards.invitation(guild, member.id))
 
     @group.command(description="Join a guild that has invited you, with your active fighter")
     @app_commands.describe(name="The guild")
     @app_commands.autocomplete(name=suggest_guilds)
     async def join(self, interaction: Interaction, name: str) -> None:
-        await self.accept(interaction, str(await self.services.guilds.id_of(server_of(interaction), name)))
+        await self.accept(interaction, str(await self.guilds.id_of(server_of(interaction), name)))
 
     @group.command(description="Take your active fighter out of its guild")
     async def leave(self, interaction: Interaction) -> None:
-        fighter, guild = await self.services.guilds.leave(server_of(interaction), interaction.user.id)
+        fighter, guild = await self.guilds.leave(server_of(interaction), interaction.user.id)
         await reply(interaction, Card(f"🛡️ {bold(fighter.name)} leaves {bold(guild.name)}."))
 
     @group.command(description="Put a fighter out of your guild (its leader)")
     @app_commands.describe(fighter="Whom")
     @app_commands.autocomplete(fighter=suggest_comrades)
     async def remove(self, interaction: Interaction, fighter: str) -> None:
-        removed, guild = await self.services.guilds.remove(server_of(interaction), interaction.user.id, fighter)
+        removed, guild = await self.guilds.remove(server_of(interaction), interaction.user.id, fighter)
         await reply(interaction, Card(f"🛡️ {bold(removed.name)} is no longer in {bold(guild.name)}."))
 
     @group.command(
@@ -90,21 +96,21 @@ class GuildCommands(Feature):
     @app_commands.describe(member="Someone with a fighter in the guild")
     async def handover(self, interaction: Interaction, member: discord.User) -> None:
         server_id, asker = server_of(interaction), interaction.user.id
-        leader = (await self.services.guilds.own(server_id, asker)).guild.leader_id
+        leader = (await self.guilds.own(server_id, asker)).guild.leader_id
         departed = leader if leader != asker and await _has_left(interaction, leader) else None
-        guild = await self.services.guilds.hand_over(server_id, asker, member.id, departed=departed)
+        guild = await self.guilds.hand_over(server_id, asker, member.id, departed=departed)
         await reply(interaction, Card(f"🛡️ {mention(member.id)} now leads {bold(guild.name)}."))
 
     @group.command(description="Set your guild's share of each purse (its leader)")
     @app_commands.describe(percent="Fights that are already accepted keep the old tithe")
     async def tithe(self, interaction: Interaction, percent: Percent) -> None:
-        guild = await self.services.guilds.set_tithe(server_of(interaction), interaction.user.id, percent)
+        guild = await self.guilds.set_tithe(server_of(interaction), interaction.user.id, percent)
         await reply(interaction, Card(f"🛡️ {bold(guild.name)} now takes **{guild.tithe}%** of each purse."))
 
     @group.command(description="Give your active fighter's gold to its guild")
     @app_commands.describe(gold="How much")
     async def give(self, interaction: Interaction, gold: Gold) -> None:
-        fighter, guild = await self.services.guilds.give(server_of(interaction), interaction.user.id, gold)
+        fighter, guild = await self.guilds.give(server_of(interaction), interaction.user.id, gold)
         text = f"🛡️ {bold(fighter.name)} gives **{gold} gp** to {bold(guild.name)}, which now has {guild.treasury}."
         await reply(interaction, Card(text))
 
@@ -112,36 +118,36 @@ class GuildCommands(Feature):
     @app_commands.describe(fighter="Whom", gold="How much")
     @app_commands.autocomplete(fighter=suggest_comrades)
     async def pay(self, interaction: Interaction, fighter: str, gold: Gold) -> None:
-        paid, guild = await self.services.guilds.pay(server_of(interaction), interaction.user.id, fighter, gold)
+        paid, guild = await self.guilds.pay(server_of(interaction), interaction.user.id, fighter, gold)
         text = f"🛡️ {bold(guild.name)} pays {bold(paid.name)} **{gold} gp**, and has {guild.treasury} left."
         await reply(interaction, Card(text))
 
     @group.command(description="End your guild, and share its treasury among its fighters (its leader)")
     async def disband(self, interaction: Interaction) -> None:
-        guild = await self.services.guilds.led_by(server_of(interaction), interaction.user.id)
+        guild = await self.guilds.led_by(server_of(interaction), interaction.user.id)
         question = f"Disband {bold(guild.name)} for good? Its {guild.treasury} gp is shared equally among its fighters."
         await reply(interaction, confirmation(question, "Yes, disband", address(DISBAND, guild.id)), private=True)
 
     @route(DISBAND)
     async def really_disband(self, interaction: Interaction, guild_id: str) -> None:
-        guild, share = await self.services.guilds.disband(server_of(interaction), interaction.user.id, int(guild_id))
+        guild, share = await self.guilds.disband(server_of(interaction), interaction.user.id, int(guild_id))
         await replace(interaction, Card("Disbanded."))
         await reply(interaction, Card(f"🛡️ {bold(guild.name)} is disbanded. Each of its fighters gets **{share} gp**."))
 
     @route(cards.JOIN)
     async def accept(self, interaction: Interaction, guild_id: str) -> None:
-        fighter, guild = await self.services.guilds.join(server_of(interaction), interaction.user.id, int(guild_id))
+        fighter, guild = await self.guilds.join(server_of(interaction), interaction.user.id, int(guild_id))
         await reply(
             interaction, Card(f"🛡️ {bold(fighter.name)} joins {bold(guild.name)}, whose tithe is {guild.tithe}%.")
         )
 
     @route(cards.TURN_LEDGER)
     async def turn_ledger(self, interaction: Interaction, guild_id: str, number: str) -> None:
-        guild, _ = await self.services.guilds.roll(server_of(interaction), int(guild_id))
-        await whisper(interaction, cards.ledger(guild, await self.services.guilds.ledger_page(guild, int(number))))
+        guild, _ = await self.guilds.roll(server_of(interaction), int(guild_id))
+        await whisper(interaction, cards.ledger(guild, await self.guilds.ledger_page(guild, int(number))))
 
     async def _show(self, interaction: Interaction, roll: Roster, *, share: bool) -> None:
-        rules = await self.services.rulebook.of(server_of(interaction))
+        rules = await self.rulebook.of(server_of(interaction))
         await reply(interaction, cards.guild_card(rules, roll), private=not share)
 
 

@@ -1,23 +1,28 @@
 """The /host commands. None of them shows a fight, so none can show a secret move."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 import discord
 from discord import app_commands
 
+from bot.arena.duels.roleplay import Roleplay
 from bot.arena.moderation.rules import Act
-from bot.arena.nights.schedule import WEEKDAYS, Change, zones_like
+from bot.arena.moderation.service import Discipline
+from bot.arena.nights.host import NightHost
+from bot.arena.nights.schedule import WEEKDAYS, Change, Schedules, zones_like
+from bot.arena.nights.service import Nights
 from bot.core.errors import Refusal
-from bot.servers.settings.service import Area
-from cogs.arena.autocomplete import suggest_fighters
+from bot.servers.settings.service import Area, Settings
+from cogs.arena.autocomplete import ArenaSuggestions
 from cogs.arena.moderation import cards
 from cogs.arena.moderation.permissions import Reason, checked_host, host_of, venue_of, warnings
-from cogs.arena.moderation.schedule import show_schedule
+from cogs.arena.moderation.schedule import ScheduleControls
 from cogs.arena.nights.report import report_card
 from cogs.core.cards import Card, reply, whisper
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import suggestions
-from cogs.core.feature import Feature, route
+from cogs.core.feature import route
 from cogs.core.roles import require_fit_to_hand_out
 from cogs.core.text import paragraphs
 
@@ -31,7 +36,16 @@ async def suggest_zones(_: Interaction, typed: str) -> list[app_commands.Choice[
     return suggestions(zones_like(typed))
 
 
-class HostCommands(Feature):
+@dataclass
+class HostCommands(ArenaSuggestions):
+    discipline: Discipline
+    night_host: NightHost
+    nights: Nights
+    roleplay: Roleplay
+    schedule_cog: ScheduleControls
+    schedules: Schedules
+    settings: Settings
+
     area = Area.ARENA
     group = app_commands.Group(
         name="host", description="Host the Arena", default_permissions=discord.Permissions(manage_events=True)
@@ -40,11 +54,13 @@ class HostCommands(Feature):
     @group.command(name="open", description="Open an arena night in this channel")
     @app_commands.describe(hours="How long it lasts, unless you close it sooner; 3 by default")
     async def open_night(self, interaction: Interaction, hours: Hours | None = None) -> None:
-        act = await self.services.night_host.open(host_of(interaction), venue_of(interaction), hours)
-        held_in = (await self.services.nights.view(server_of(interaction))).channel_id
+        act = await self.night_host.open(host_of(interaction), venue_of(interaction), hours)
+        held_in = (await self.nights.view(server_of(interaction))).channel_id
         elsewhere = held_in != interaction.channel_id
         await _confirm(
-            interaction, act, f"It had gathered in <#{held_in}>." if elsewhere else await warnings(interaction)
+            interaction,
+            act,
+            f"It had gathered in <#{held_in}>." if elsewhere else await warnings(self.settings, interaction),
         )
 
     @group.command(
@@ -54,7 +70,7 @@ class HostCommands(Feature):
     )
     @app_commands.describe(reason=FOR_THE_LOG)
     async def close_night(self, interaction: Interaction, reason: Reason = "") -> None:
-        await _confirm(interaction, await self.services.night_host.close(host_of(interaction, reason)))
+        await _confirm(interaction, await self.night_host.close(host_of(interaction, reason)))
 
     @group.command(description="Set or change the weekly night. With no options: show it, skip a week or end it")
     @app_commands.describe(
@@ -77,7 +93,7 @@ class HostCommands(Feature):
         role: discord.Role | None = None,
         here: bool = False,
     ) -> None:
-        host, schedules = host_of(interaction), self.services.schedules
+        host, schedules = host_of(interaction), self.schedules
         if role:
             require_fit_to_hand_out(interaction, role, to_anyone=True)
         change = Change(WEEKDAYS.index(weekday) if weekday else None, time, timezone, hours)
@@ -86,18 +102,18 @@ class HostCommands(Feature):
             await schedules.set(host, old.schedule.place if old else venue_of(interaction), change)
         if role:
             await schedules.set_ping(host, role.id, role.name)
-        await show_schedule(interaction)
+        await self.schedule_cog.show_schedule(interaction)
 
     @group.command(name="next", description="Call a fight now, even with no ring free or in the last half hour")
     @app_commands.describe(fight="Its number; the first on the list by default", reason=FOR_THE_LOG)
     async def call_next(self, interaction: Interaction, fight: Number | None = None, reason: Reason = "") -> None:
-        act = await self.services.night_host.call_next(host_of(interaction, reason), fight)
+        act = await self.night_host.call_next(host_of(interaction, reason), fight)
         await _confirm(interaction, act, "-# If either is in another fight or a running tournament, it waits for that.")
 
     @group.command(description="Move a fight up or down the list")
     @app_commands.describe(fight="Its number", place="1 makes it the next", reason=FOR_THE_LOG)
     async def move(self, interaction: Interaction, fight: Number, place: Number, reason: Reason = "") -> None:
-        await _confirm(interaction, await self.services.night_host.move(host_of(interaction, reason), fight, place))
+        await _confirm(interaction, await self.night_host.move(host_of(interaction, reason), fight, place))
 
     @group.command(description="Set conditions for the fights that are still to be called")
     @app_commands.describe(
@@ -125,23 +141,21 @@ class HostCommands(Feature):
             "late_fights": late,
         }
         changes = {name: on for name, on in wanted.items() if on is not None}
-        await _confirm(
-            interaction, await self.services.night_host.set_conditions(host_of(interaction, reason), fight, changes)
-        )
+        await _confirm(interaction, await self.night_host.set_conditions(host_of(interaction, reason), fight, changes))
 
     @group.command(description="Cancel a fight, with all fees and bets returned, or take it off the list")
     @app_commands.describe(fighter="Either fighter", reason="Why. The fighters see this")
-    @app_commands.autocomplete(fighter=suggest_fighters)
+    @app_commands.autocomplete(fighter=ArenaSuggestions.suggest_fighters)
     async def cancel(self, interaction: Interaction, fighter: str, reason: Reason) -> None:
-        named = await self.services.fighters.named(server_of(interaction), fighter)
-        await _proclaim(interaction, await self.services.discipline.cancel(host_of(interaction, reason), named))
+        named = await self.fighters.named(server_of(interaction), fighter)
+        await _proclaim(interaction, await self.discipline.cancel(host_of(interaction, reason), named))
 
     @group.command(description="Give the roleplay purse for a member's last ranked fight")
     @app_commands.describe(member="Who played the part well", gold="The least allowed by default", reason="What for")
     async def award(
         self, interaction: Interaction, member: discord.User, gold: int | None = None, reason: Reason = ""
     ) -> None:
-        await _proclaim(interaction, await self.services.roleplay.award(host_of(interaction, reason), member.id, gold))
+        await _proclaim(interaction, await self.roleplay.award(host_of(interaction, reason), member.id, gold))
 
     @group.command(description="Warn a member in this channel, and perhaps bar them from all but sparring")
     @app_commands.describe(member="Whom", reason="Why. The channel sees this", bar_days="How long a bar; 0 lifts one")
@@ -152,9 +166,7 @@ class HostCommands(Feature):
         reason: Reason,
         bar_days: app_commands.Range[int, 0, 365] | None = None,
     ) -> None:
-        await _proclaim(
-            interaction, await self.services.discipline.warn(host_of(interaction, reason), member.id, bar_days)
-        )
+        await _proclaim(interaction, await self.discipline.warn(host_of(interaction, reason), member.id, bar_days))
 
     @group.command(description="Correct a fighter's gold or points")
     @app_commands.describe(
@@ -164,7 +176,7 @@ class HostCommands(Feature):
         points="Rank points to add, or below 0 to take away",
         clear_style="Remove the fighter's portrait and lines",
     )
-    @app_commands.autocomplete(fighter=suggest_fighters)
+    @app_commands.autocomplete(fighter=ArenaSuggestions.suggest_fighters)
     async def adjust(
         self,
         interaction: Interaction,
@@ -174,15 +186,13 @@ class HostCommands(Feature):
         points: app_commands.Range[int, -1000, 1000] = 0,
         clear_style: bool = False,
     ) -> None:
-        host, named = host_of(interaction, reason), await self.services.fighters.named(server_of(interaction), fighter)
-        await _proclaim(
-            interaction, await self.services.discipline.adjust(host, named, gold, points, clear_style=clear_style)
-        )
+        host, named = host_of(interaction, reason), await self.fighters.named(server_of(interaction), fighter)
+        await _proclaim(interaction, await self.discipline.adjust(host, named, gold, points, clear_style=clear_style))
 
     @group.command(description="The report of tonight so far, or of the last night")
     @app_commands.describe(share="Show the channel")
     async def report(self, interaction: Interaction, share: bool = False) -> None:
-        report = await self.services.nights.report(server_of(interaction))
+        report = await self.nights.report(server_of(interaction))
         if report is None:
             raise Refusal("This server has had no arena night yet. /host open starts one.")
         await reply(interaction, report_card(report), private=not share)
@@ -198,7 +208,7 @@ class HostCommands(Feature):
         await self._show_log(interaction, int(member_id), int(number))
 
     async def _show_log(self, interaction: Interaction, member_id: int, number: int) -> None:
-        page = await self.services.discipline.log(server_of(interaction), member_id, number)
+        page = await self.discipline.log(server_of(interaction), member_id, number)
         await whisper(interaction, cards.log_card(page, member_id))
 
 

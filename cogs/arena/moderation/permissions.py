@@ -9,6 +9,7 @@ from bot.arena.moderation.rules import MAX_REASON_LENGTH, Host
 from bot.arena.venues.venue import MissingPermission
 from bot.core.errors import Refusal
 from bot.matches.presenter import Placement
+from bot.servers.settings.service import Settings
 from cogs.core.boards import place_of
 from cogs.core.channels import is_outside_thread, may_post_here
 from cogs.core.client import Interaction, server_of
@@ -46,15 +47,13 @@ def venue_of(interaction: Interaction) -> Placement:
     return place_of(interaction)
 
 
-async def warnings(interaction: Interaction, *, pictures: bool = False) -> str:
+async def warnings(settings: Settings, interaction: Interaction, *, pictures: bool = False) -> str:
     """The niceties that a night or tournament here would go without."""
-    settings, allowed = (
-        await interaction.client.services.settings.of(server_of(interaction)),
-        interaction.app_permissions,
-    )
-    server, threaded = interaction.guild, settings.ring_threads and isinstance(interaction.channel, discord.TextChannel)
-    role = server.get_role(settings.ping_role) if server and settings.ping_role and not pictures else None
-    handed_out = [*settings.rank_roles.values(), *([role.id] if role else [])]
+    chosen = await settings.of(server_of(interaction))
+    allowed = interaction.app_permissions
+    server, threaded = interaction.guild, chosen.ring_threads and isinstance(interaction.channel, discord.TextChannel)
+    role = server.get_role(chosen.ping_role) if server and chosen.ping_role and not pictures else None
+    handed_out = [*chosen.rank_roles.values(), *([role.id] if role else [])]
     lacking = {
         MissingPermission.THREADS: threaded
         and not (allowed.create_public_threads and allowed.send_messages_in_threads),

@@ -1,13 +1,14 @@
 """The weekly night's card, and its buttons."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 from discord import ButtonStyle
 
-from bot.arena.nights.schedule import NO_SCHEDULE
-from bot.arena.nights.service import NoNight
+from bot.arena.nights.schedule import NO_SCHEDULE, Schedules
+from bot.arena.nights.service import Nights, NoNight
 from bot.arena.nights.view import Hour
-from bot.servers.settings.service import Area
+from bot.servers.settings.service import Area, Settings
 from cogs.arena.moderation.permissions import checked_host, warnings
 from cogs.core.cards import Card, Colour, whisper
 from cogs.core.client import Interaction, server_of
@@ -19,23 +20,28 @@ SKIP, PUT_BACK, NO_PING = "host.skip", "host.put_back", "host.no_ping"
 ASK_TO_STOP, STOP = "host.stop", "host.stopped"
 
 
+@dataclass
 class ScheduleControls(Feature):
+    nights: Nights
+    schedules: Schedules
+    settings: Settings
+
     area = Area.ARENA
 
     @route(SKIP)
     async def skip(self, interaction: Interaction, start: str) -> None:
-        await self.services.schedules.skip(checked_host(interaction), int(start), skip=True)
-        await show_schedule(interaction)
+        await self.schedules.skip(checked_host(interaction), int(start), skip=True)
+        await self.show_schedule(interaction)
 
     @route(PUT_BACK)
     async def put_back(self, interaction: Interaction, start: str) -> None:
-        await self.services.schedules.skip(checked_host(interaction), int(start), skip=False)
-        await show_schedule(interaction)
+        await self.schedules.skip(checked_host(interaction), int(start), skip=False)
+        await self.show_schedule(interaction)
 
     @route(NO_PING)
     async def stop_pinging(self, interaction: Interaction) -> None:
-        await self.services.schedules.set_ping(checked_host(interaction), None, "no role")
-        await show_schedule(interaction)
+        await self.schedules.set_ping(checked_host(interaction), None, "no role")
+        await self.show_schedule(interaction)
 
     @route(ASK_TO_STOP)
     async def ask_to_stop(self, interaction: Interaction) -> None:
@@ -44,36 +50,37 @@ class ScheduleControls(Feature):
 
     @route(STOP)
     async def stop(self, interaction: Interaction) -> None:
-        await self.services.schedules.stop(checked_host(interaction))
-        await show_schedule(interaction)
+        await self.schedules.stop(checked_host(interaction))
+        await self.show_schedule(interaction)
 
-
-async def show_schedule(interaction: Interaction) -> None:
-    services, server_id = interaction.client.services, server_of(interaction)
-    outlook, role_id = await services.schedules.outlook(server_id), (await services.settings.of(server_id)).ping_role
-    ping = (
-        f"A night pings {role_mention(role_id)}, which members take with **Ping me**."
-        if role_id
-        else "It pings no role."
-    )
-    no_ping = [button("Ping no role", NO_PING)] if role_id else []
-    if outlook is None:
-        await whisper(interaction, Card(paragraphs(NO_SCHEDULE, ping if role_id else ""), rows=[no_ping]))
-        return
-    (schedule, start, skipped), coming = outlook, []
-    with suppress(NoNight):
-        if (await services.nights.view(server_id)).hour is Hour.GATHERING:
-            coming.append("**Tonight's is already gathering.** To call it off, use `/host close`.")
-    coming += [f"Skipped: {day_and_time(skipped)}"] if skipped else []
-    coming.append(f"Next: **{day_and_time(start)}**, {countdown(start)}")
-    text = paragraphs(
-        f"{plain(str(schedule))}, in <#{schedule.place.channel_id}>.\n{ping}",
-        "\n".join(coming),
-        await warnings(interaction) if schedule.place.channel_id == interaction.channel_id else "",
-    )
-    skip = (
-        button("Put it back", address(PUT_BACK, skipped)) if skipped else button("Skip the next", address(SKIP, start))
-    )
-    rows = [[skip, button("End the schedule", ASK_TO_STOP, ButtonStyle.danger)], no_ping]
-    footer = "To change a part, give /host schedule just that option."
-    await whisper(interaction, Card(text, "The weekly night", Colour.INFO, footer, rows))
+    async def show_schedule(self, interaction: Interaction) -> None:
+        server_id = server_of(interaction)
+        outlook, role_id = await self.schedules.outlook(server_id), (await self.settings.of(server_id)).ping_role
+        ping = (
+            f"A night pings {role_mention(role_id)}, which members take with **Ping me**."
+            if role_id
+            else "It pings no role."
+        )
+        no_ping = [button("Ping no role", NO_PING)] if role_id else []
+        if outlook is None:
+            await whisper(interaction, Card(paragraphs(NO_SCHEDULE, ping if role_id else ""), rows=[no_ping]))
+            return
+        (schedule, start, skipped), coming = outlook, []
+        with suppress(NoNight):
+            if (await self.nights.view(server_id)).hour is Hour.GATHERING:
+                coming.append("**Tonight's is already gathering.** To call it off, use `/host close`.")
+        coming += [f"Skipped: {day_and_time(skipped)}"] if skipped else []
+        coming.append(f"Next: **{day_and_time(start)}**, {countdown(start)}")
+        text = paragraphs(
+            f"{plain(str(schedule))}, in <#{schedule.place.channel_id}>.\n{ping}",
+            "\n".join(coming),
+            await warnings(self.settings, interaction) if schedule.place.channel_id == interaction.channel_id else "",
+        )
+        skip = (
+            button("Put it back", address(PUT_BACK, skipped))
+            if skipped
+            else button("Skip the next", address(SKIP, start))
+        )
+        rows = [[skip, button("End the schedule", ASK_TO_STOP, ButtonStyle.danger)], no_ping]
+        footer = "To change a part, give /host schedule just that option."
+        await whisper(interaction, Card(text, "The weekly night", Colour.INFO, footer, rows))

@@ -1,12 +1,16 @@
 """The buttons of a night: its board, its report, and the audience's vote."""
 
+from dataclasses import dataclass
+
 import discord
 
+from bot.arena.duels.roleplay import Roleplay
+from bot.arena.nights.service import Nights
 from bot.arena.venues.venue import MissingPermission
 from bot.core.errors import Refusal
-from bot.servers.settings.service import Area
+from bot.servers.settings.service import Area, Settings
 from cogs.arena.duels.intents import Seek
-from cogs.arena.duels.newcomer import pursue
+from cogs.arena.duels.newcomer import Newcomer
 from cogs.arena.nights.board import JOIN, LEAVE, PING_ME
 from cogs.arena.nights.report import TURN_REPORT, report_card
 from cogs.arena.routes import PAIR_ME, VOTE
@@ -19,25 +23,31 @@ from cogs.core.text import bold, counted
 from cogs.matches.play import match_of
 
 
+@dataclass
 class NightControls(Feature):
+    newcomer: Newcomer
+    nights: Nights
+    roleplay: Roleplay
+    settings: Settings
+
     area = Area.ARENA
 
     @route(JOIN)
     async def join(self, interaction: Interaction) -> None:
-        await pursue(interaction, Seek(at_once=False))
+        await self.newcomer.pursue(interaction, Seek(at_once=False))
 
     @route(PAIR_ME)
     async def pair(self, interaction: Interaction) -> None:
-        await pursue(interaction, Seek(at_once=True))
+        await self.newcomer.pursue(interaction, Seek(at_once=True))
 
     @route(LEAVE)
     async def leave(self, interaction: Interaction) -> None:
-        await self.services.nights.leave(server_of(interaction), interaction.user.id)
+        await self.nights.leave(server_of(interaction), interaction.user.id)
         await whisper(interaction, Card("You are off the list."))
 
     @route(PING_ME)
     async def toggle_ping(self, interaction: Interaction) -> None:
-        member, role_id = interaction.user, (await self.services.settings.of(server_of(interaction))).ping_role
+        member, role_id = interaction.user, (await self.settings.of(server_of(interaction))).ping_role
         if role_id is None or not isinstance(member, discord.Member):
             raise Refusal("This server pings no role for its nights any more.")
         wanted = member.get_role(role_id) is None
@@ -49,16 +59,14 @@ class NightControls(Feature):
 
     @route(TURN_REPORT)
     async def turn_report(self, interaction: Interaction, night_id: str, number: str) -> None:
-        report = await self.services.nights.report(server_of(interaction), int(night_id))
+        report = await self.nights.report(server_of(interaction), int(night_id))
         if report is None:
             raise Refusal("I have no record of that night.")
         await turn_page(interaction, report_card(report, int(number)))
 
     @route(VOTE)
     async def vote(self, interaction: Interaction, match_id: str, seat: str) -> None:
-        name, missing, gold = await self.services.roleplay.vote(
-            match_of(interaction, match_id), interaction.user.id, int(seat)
-        )
+        name, missing, gold = await self.roleplay.vote(match_of(interaction, match_id), interaction.user.id, int(seat))
         if missing > 0:
             await whisper(interaction, Card(f"Counted. {bold(name)} needs {counted(missing, 'more vote')}."))
         else:

@@ -1,9 +1,11 @@
 """/shop and its controls."""
 
+from dataclasses import dataclass
+
 from discord import app_commands
 
 from bot.arena.shop.rules import Category, Deal, Product
-from bot.arena.shop.service import Visit
+from bot.arena.shop.service import Shop, Visit
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
@@ -17,22 +19,24 @@ from cogs.core.feature import Feature, route
 from cogs.core.stale import redraw_if_stale
 
 
-async def suggest_wares(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    try:
-        _, customer = await interaction.client.services.shop.visit(server_of(interaction), interaction.user.id)
-    except Refusal:  # The command itself will say why.
-        return []
-    return suggestions(names.matching(typed, (customer.entry(ware).name for ware in customer.wares)))
-
-
+@dataclass
 class ShopCommands(Feature):
+    shop_service: Shop
+
     area = Area.ARENA
+
+    async def suggest_wares(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            _, customer = await self.shop_service.visit(server_of(interaction), interaction.user.id)
+        except Refusal:  # The command itself will say why.
+            return []
+        return suggestions(names.matching(typed, (customer.entry(ware).name for ware in customer.wares)))
 
     @app_commands.command(description="Buy, sell, equip and pack gear for your active fighter")
     @app_commands.describe(item="Go straight to one weapon or item")
     @app_commands.autocomplete(item=suggest_wares)
     async def shop(self, interaction: Interaction, item: str | None = None) -> None:
-        visit = await self.services.shop.visit(server_of(interaction), interaction.user.id)
+        visit = await self.shop_service.visit(server_of(interaction), interaction.user.id)
         if item is None:
             await reply(interaction, pages.front(visit), private=True)
             return
@@ -69,9 +73,9 @@ class ShopCommands(Feature):
             await whisper(interaction, pages.ware_page(await self._visit(interaction, fighter_id), offer.ware, notice))
 
         async with redraw_if_stale(redraw):
-            visit = await self.services.shop.accept(server_of(interaction), interaction.user.id, int(fighter_id), offer)
+            visit = await self.shop_service.accept(server_of(interaction), interaction.user.id, int(fighter_id), offer)
             await whisper(interaction, pages.after_deal(visit, offer))
 
     async def _visit(self, interaction: Interaction, fighter_id: str | None) -> Visit:
         id_ = int(fighter_id) if fighter_id else None
-        return await self.services.shop.visit(server_of(interaction), interaction.user.id, id_)
+        return await self.shop_service.visit(server_of(interaction), interaction.user.id, id_)

@@ -1,17 +1,19 @@
 """The /tournament commands and their buttons."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from discord import app_commands
 
 from bot.arena.rules.state import Terms
+from bot.arena.rulesets.service import Rulebook
 from bot.arena.tournaments.brackets import Format
 from bot.arena.tournaments.rules import Charter, Stage
-from bot.arena.tournaments.service import trophies
+from bot.arena.tournaments.service import Tournaments, trophies
 from bot.core import names
-from bot.servers.settings.service import Area
+from bot.servers.settings.service import Area, Settings
 from cogs.arena.duels.intents import Enter
-from cogs.arena.duels.newcomer import pursue
+from cogs.arena.duels.newcomer import Newcomer
 from cogs.arena.moderation.cards import act_text
 from cogs.arena.moderation.permissions import Reason, checked_host, venue_of, warnings
 from cogs.arena.routes import BRACKET
@@ -27,14 +29,19 @@ GIVE_UP = "tournament.give_up"
 MINUTES_IN_A_WEEK = 7 * 24 * 60
 
 
-async def suggest_powers(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    rules = await interaction.client.services.rulebook.of(server_of(interaction))
-    return suggestions(names.matching(typed, trophies(rules)))
-
-
+@dataclass
 class TournamentCommands(Feature):
+    newcomer: Newcomer
+    rulebook: Rulebook
+    settings: Settings
+    tournaments: Tournaments
+
     area = Area.ARENA
     group = app_commands.Group(name="tournament", description="Tournaments for a prize and a Tournament Power")
+
+    async def suggest_powers(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        rules = await self.rulebook.of(server_of(interaction))
+        return suggestions(names.matching(typed, trophies(rules)))
 
     @group.command(description="Call a tournament in this channel (hosts)")
     @app_commands.describe(
@@ -65,31 +72,29 @@ class TournamentCommands(Feature):
         classic: bool = False,
     ) -> None:
         host = checked_host(interaction)
-        least, _ = (await self.services.rulebook.of(host.server_id)).economy.tournament_fee
-        pace = (await self.services.settings.of(host.server_id)).roleplay_pace
+        least, _ = (await self.rulebook.of(host.server_id)).economy.tournament_fee
+        pace = (await self.settings.of(host.server_id)).roleplay_pace
         terms = Terms(roleplay_pace=pace, start_at_melee=start == "Melee range", no_specs=not specs, classic=classic)
         charter = Charter(name, Format(format_), least if fee is None else fee, per_match, terms=terms)
-        act = await self.services.tournaments.create(host, venue_of(interaction), charter, minutes, power)
+        act = await self.tournaments.create(host, venue_of(interaction), charter, minutes, power)
         await reply(
-            interaction, Card(paragraphs(act_text(act), await warnings(interaction, pictures=True))), private=True
+            interaction,
+            Card(paragraphs(act_text(act), await warnings(self.settings, interaction, pictures=True))),
+            private=True,
         )
 
     @group.command(description="Open the check-in now or, if it is open, start now (hosts)")
     async def start(self, interaction: Interaction) -> None:
-        await reply(
-            interaction, Card(act_text(await self.services.tournaments.hasten(checked_host(interaction)))), private=True
-        )
+        await reply(interaction, Card(act_text(await self.tournaments.hasten(checked_host(interaction)))), private=True)
 
     @group.command(description="Cancel the tournament, and return every fee (hosts)", extras={"area": None})
     @app_commands.describe(reason="Why. The channel sees this")
     async def cancel(self, interaction: Interaction, reason: Reason) -> None:
-        await reply(
-            interaction, Card(act_text(await self.services.tournaments.cancel(checked_host(interaction, reason))))
-        )
+        await reply(interaction, Card(act_text(await self.tournaments.cancel(checked_host(interaction, reason)))))
 
     @group.command(description="Enter your active fighter, or check in")
     async def join(self, interaction: Interaction) -> None:
-        await pursue(interaction, Enter())
+        await self.newcomer.pursue(interaction, Enter())
 
     @group.command(description="Leave the tournament. Before it starts, your fee comes back", extras={"area": None})
     async def leave(self, interaction: Interaction) -> None:
@@ -102,12 +107,12 @@ class TournamentCommands(Feature):
 
     @route(ENTER)
     async def enter(self, interaction: Interaction, tournament_id: str) -> None:
-        await pursue(interaction, Enter(int(tournament_id)))
+        await self.newcomer.pursue(interaction, Enter(int(tournament_id)))
 
     @route(CHECK_IN)
     async def check_in(self, interaction: Interaction, tournament_id: str) -> None:
         """Unlike entering, this must never cost anything."""
-        view = await self.services.tournaments.view(server_of(interaction), int(tournament_id))
+        view = await self.tournaments.view(server_of(interaction), int(tournament_id))
         if view.state.stage is Stage.CHECK_IN and not view.state.entry_of(interaction.user.id):
             await whisper(interaction, Card("You have not entered yet.", rows=[[enter_button(view)]]))
         else:
@@ -119,7 +124,7 @@ class TournamentCommands(Feature):
 
     @route(LEAVE)
     async def ask_to_leave(self, interaction: Interaction, tournament_id: str) -> None:
-        view = await self.services.tournaments.view(server_of(interaction), int(tournament_id))
+        view = await self.tournaments.view(server_of(interaction), int(tournament_id))
         if view.state.stage is Stage.RUNNING and view.state.still_has(interaction.user.id):
             question = "Your matches become walkovers, and your fee stays in the pot."
             await whisper(interaction, confirmation(question, "Yes, leave", address(GIVE_UP, view.id)))
@@ -128,13 +133,13 @@ class TournamentCommands(Feature):
 
     @route(GIVE_UP)
     async def give_up(self, interaction: Interaction, tournament_id: str) -> None:
-        left = await self.services.tournaments.leave(server_of(interaction), interaction.user.id, int(tournament_id))
+        left = await self.tournaments.leave(server_of(interaction), interaction.user.id, int(tournament_id))
         refund = "" if left.bracket or left.charter.fee_per_match else " Your fee is returned."
         await whisper(interaction, Card(f"You have left {bold(left.charter.name)}.{refund}"))
 
     async def _show(self, interaction: Interaction, tournament_id: int | None, *, share: bool = False) -> None:
-        await require_tournament_viewable(interaction, tournament_id, share=share)
-        view = await self.services.tournaments.view(server_of(interaction), tournament_id)
+        await require_tournament_viewable(self.tournaments, interaction, tournament_id, share=share)
+        view = await self.tournaments.view(server_of(interaction), tournament_id)
         # The picture may wait for a worker for longer than Discord waits for an answer.
         await interaction.response.defer(ephemeral=not share, thinking=True)
-        await replace(interaction, tournament_board(await self.services.tournaments.pictured(view)))
+        await replace(interaction, tournament_board(await self.tournaments.pictured(view)))

@@ -1,5 +1,6 @@
 """The /backgammon command, and the handlers of a game's controls."""
 
+from dataclasses import dataclass
 from typing import cast
 
 import discord
@@ -11,9 +12,10 @@ from bot.games.backgammon.rules.notation import journeys, written
 from bot.games.backgammon.rules.parser import MAX_LENGTH
 from bot.games.backgammon.rules.plays import plays
 from bot.games.backgammon.rules.state import Action, ActionType, Opening, Table, Terms
-from bot.games.backgammon.service import AlreadyOffered
+from bot.games.backgammon.service import AlreadyOffered, BackgammonTables
 from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef
+from bot.matches.service import Matches
 from bot.servers.settings.service import Area
 from cogs.core.boards import place_of
 from cogs.core.cards import Card, whisper
@@ -35,20 +37,23 @@ OPENINGS = {
 }
 
 
-@unless_refused
-async def _suggest_moves(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    tables, channel_id = interaction.client.services.backgammon, place_of(interaction).channel_id
-    table = (await tables.to_move(server_of(interaction), channel_id, interaction.user.id)).view
-    require_moving(table, interaction.user.id)
-    assert table.roll
-    position, words = table.position, typed.lower().replace("*", "").split()
-    legal = sorted(plays(position, table.roll).values(), key=lambda play: journeys(position, play), reverse=True)
-    names = (written(position, play) for play in legal)
-    return suggestions(name for name in names if all(f" {word}" in f" {name}".replace("*", "") for word in words))
-
-
+@dataclass
 class BackgammonCommands(Feature):
+    backgammon_service: BackgammonTables
+    matches: Matches
+
     area = Area.GAMES
+
+    @unless_refused
+    async def _suggest_moves(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        channel_id = place_of(interaction).channel_id
+        table = (await self.backgammon_service.to_move(server_of(interaction), channel_id, interaction.user.id)).view
+        require_moving(table, interaction.user.id)
+        assert table.roll
+        position, words = table.position, typed.lower().replace("*", "").split()
+        legal = sorted(plays(position, table.roll).values(), key=lambda play: journeys(position, play), reverse=True)
+        names = (written(position, play) for play in legal)
+        return suggestions(name for name in names if all(f" {word}" in f" {name}".replace("*", "") for word in words))
 
     @app_commands.command(description="Play backgammon with a member or the computer, or type a move in your game")
     @app_commands.describe(
@@ -91,23 +96,25 @@ class BackgammonCommands(Feature):
             await self._bring_back(interaction)
         else:
             server_id, place, join = server_of(interaction), place_of(interaction), _action(interaction, "join")
-            await self.services.backgammon.open(server_id, place, join, table, opener(interaction))
+            await self.backgammon_service.open(server_id, place, join, table, opener(interaction))
 
     async def _move(self, interaction: Interaction, typed: str) -> None:
-        tables, player = self.services.backgammon, interaction.user.id
-        game = await tables.to_move(server_of(interaction), place_of(interaction).channel_id, player)
+        player = interaction.user.id
+        game = await self.backgammon_service.to_move(server_of(interaction), place_of(interaction).channel_id, player)
         done = "Played." if game.view.seats[game.view.decider].player == player else "Suggested to your captain."
         try:
-            async with playing(interaction, game.ref, lambda now, _: Card(done, rows=[board_link(now)])) as presenter:
-                await tables.play_typed(game.ref, game.step, player, typed, presenter)
+            async with playing(
+                self.matches, interaction, game.ref, lambda now, _: Card(done, rows=[board_link(now)])
+            ) as presenter:
+                await self.backgammon_service.play_typed(game.ref, game.step, player, typed, presenter)
         except Refusal as refusal:  # In slow play the board may be days up the chat.
             await whisper(interaction, Card(plain(str(refusal)), rows=[board_link(game)]))
 
     async def _bring_back(self, interaction: Interaction) -> None:
         """Never into another channel, which the opponent may not be able to see."""
-        games = await self.services.backgammon.games_of(server_of(interaction), interaction.user.id)
+        games = await self.backgammon_service.games_of(server_of(interaction), interaction.user.id)
         if [game.placement.channel_id for game in games] == [interaction.channel_id]:
-            await self.services.matches.show(games[0].ref, opener(interaction))
+            await self.matches.show(games[0].ref, opener(interaction))
         else:
             await whisper(interaction, games_card(games, interaction.user.id))
 
@@ -115,21 +122,25 @@ class BackgammonCommands(Feature):
     async def rematch(self, interaction: Interaction, match_id: str) -> None:
         ref, join = match_of(interaction, match_id), _action(interaction, "join")
         try:
-            await self.services.backgammon.rematch(ref, place_of(interaction), join, opener(interaction))
+            await self.backgammon_service.rematch(ref, place_of(interaction), join, opener(interaction))
         except AlreadyOffered as offered:
             await self._join_rematch(interaction, offered.match, join)
 
     async def _join_rematch(self, interaction: Interaction, ref: MatchRef, join: Action) -> None:
-        rematch = await self.services.matches.look(ref)
+        rematch = await self.matches.look(ref)
         if any(seat.player == join.player for seat in rematch.view.seats):
             await whisper(interaction, Card("You already have a seat in the rematch.", rows=[board_link(rematch)]))
             return
-        async with playing(interaction, ref, Card("You have joined the rematch.")) as presenter:
-            await self.services.matches.act(ref, None, join, presenter)
+        async with playing(self.matches, interaction, ref, Card("You have joined the rematch.")) as presenter:
+            await self.matches.act(ref, None, join, presenter)
 
 
+@dataclass
 class BackgammonTable(Feature):
     """No area switch stops these, so that a game can always be finished."""
+
+    backgammon: BackgammonTables
+    matches: Matches
 
     async def cog_load(self) -> None:
         await super().cog_load()
@@ -155,8 +166,8 @@ class BackgammonTable(Feature):
 
     @route("backgammon.type")
     async def ask_for_move(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)):
-            match = await self.services.matches.look(ref, step=int(step))
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
+            match = await self.matches.look(ref, step=int(step))
             table: Table = match.view
             require_moving(table, interaction.user.id)
             assert table.roll
@@ -173,13 +184,13 @@ class BackgammonTable(Feature):
 
     @route("backgammon.typed")
     async def play_typed(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
             typed = filled_in(interaction)
-            await self.services.backgammon.play_typed(ref, int(step), interaction.user.id, typed, presenter)
+            await self.backgammon.play_typed(ref, int(step), interaction.user.id, typed, presenter)
 
     @route("backgammon.quit")
     async def ask_to_resign(self, interaction: Interaction, match_id: str, _step: str) -> None:
-        match = await self.services.matches.look(match_of(interaction, match_id))
+        match = await self.matches.look(match_of(interaction, match_id))
         table: Table = match.view
         factor = table.resignation_factor(side_led_by(table, interaction.user.id))
         what, price = "set" if table.terms.chouette else "game", table.cube * factor
@@ -189,12 +200,14 @@ class BackgammonTable(Feature):
 
     @route("backgammon.resign")
     async def resign(self, interaction: Interaction, match_id: str, _step: str, set_index: str, price: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id), Card("You resigned.")) as presenter:
-            await self.services.backgammon.resign(ref, interaction.user.id, int(set_index), int(price), presenter)
+        async with playing(
+            self.matches, interaction, ref := match_of(interaction, match_id), Card("You resigned.")
+        ) as presenter:
+            await self.backgammon.resign(ref, interaction.user.id, int(set_index), int(price), presenter)
 
     async def _act(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.services.matches.act(ref, int(step), action, presenter)
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
+            await self.matches.act(ref, int(step), action, presenter)
 
 
 def _action(interaction: Interaction, type_: ActionType) -> Action:

@@ -1,5 +1,6 @@
 """/craps, and the controls of the public board. Each button holds for one roll, and is stale after it."""
 
+from dataclasses import dataclass
 from typing import cast
 
 from discord import app_commands
@@ -10,6 +11,8 @@ from bot.games.craps.rules.bets import bet_called
 from bot.games.craps.rules.game import CLOSED, NO_SEAT
 from bot.games.craps.rules.payouts import OddsLimit
 from bot.games.craps.rules.state import Action, ActionType, Table
+from bot.games.craps.service import CrapsTables
+from bot.matches.service import Matches
 from bot.servers.settings.service import Area
 from cogs.core.boards import place_of
 from cogs.core.cards import Card
@@ -24,8 +27,12 @@ from cogs.matches.play import match_of, open_privately, opener, playing
 LEAVE = "craps.leave"
 
 
+@dataclass
 class CrapsTable(Feature):
     """A table has no last turn, so the area switch stops its buttons too. It then closes by itself."""
+
+    craps_tables: CrapsTables
+    matches: Matches
 
     area = Area.GAMES
 
@@ -39,7 +46,7 @@ class CrapsTable(Feature):
     async def craps(self, interaction: Interaction, odds: str | None = None) -> None:
         join, limit = action_of(interaction, "join"), OddsLimit(odds) if odds else None
         server_id, place = server_of(interaction), place_of(interaction)
-        await self.services.craps_tables.sit(server_id, place, join, limit, opener(interaction))
+        await self.craps_tables.sit(server_id, place, join, limit, opener(interaction))
 
     @route("craps.do")
     async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
@@ -55,12 +62,12 @@ class CrapsTable(Feature):
         if (stake := picked(interaction)) == OTHER_STAKE:
             await interaction.response.send_modal(stake_form(match_id))
         else:
-            step = (await self.services.matches.look(match_of(interaction, match_id))).step
+            step = (await self.matches.look(match_of(interaction, match_id))).step
             await self._play(interaction, match_id, str(step), action_of(interaction, "stake", stake=int(stake)))
 
     @route(ASK_TO_LEAVE)
     async def ask_to_leave(self, interaction: Interaction, match_id: str) -> None:
-        matches = self.services.matches
+        matches = self.matches
         hand = await matches.look(await matches.latest(match_of(interaction, match_id)))
         question = _leaving(hand.view, interaction.user.id)
         await open_privately(interaction, hand, confirmation(question, "Yes, leave", address(LEAVE, hand.ref.id)))
@@ -68,12 +75,12 @@ class CrapsTable(Feature):
     @route(LEAVE)
     async def leave(self, interaction: Interaction, match_id: str) -> None:
         ref = match_of(interaction, match_id)
-        async with playing(interaction, ref, Card("You left the table.")) as presenter:
-            await self.services.matches.act(ref, None, action_of(interaction, "leave"), presenter)
+        async with playing(self.matches, interaction, ref, Card("You left the table.")) as presenter:
+            await self.matches.act(ref, None, action_of(interaction, "leave"), presenter)
 
     async def _play(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.services.matches.act(ref, int(step), action, presenter)
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
+            await self.matches.act(ref, int(step), action, presenter)
 
 
 def _leaving(table: Table, player: int) -> str:

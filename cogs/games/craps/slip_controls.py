@@ -1,12 +1,14 @@
 """The controls of the private slip. Whatever comes of one, the slip is drawn afresh and says what happened."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import cast
 
 from bot.core.errors import Refusal
 from bot.games.craps.rules.bets import bet_called
 from bot.games.craps.rules.state import Action, ActionType, Seat, Table
 from bot.matches.presenter import Snapshot
+from bot.matches.service import Matches
 from bot.servers.settings.service import Area
 from cogs.core.cards import Card, whisper
 from cogs.core.client import Interaction
@@ -20,7 +22,10 @@ from cogs.games.craps.words import OTHER_STAKE
 from cogs.matches.play import match_of, open_privately, playing
 
 
+@dataclass
 class CrapsSlip(Feature):
+    matches: Matches
+
     area = Area.GAMES
 
     @route(SLIP)
@@ -70,12 +75,12 @@ class CrapsSlip(Feature):
             return slip.slip_card(hand, action.player, tell(hand.view.seat(action.player)))
 
         try:
-            async with playing(interaction, ref := match_of(interaction, match_id), receipt) as presenter:
-                await self.services.matches.act(ref, None, action, presenter)
+            async with playing(self.matches, interaction, ref := match_of(interaction, match_id), receipt) as presenter:
+                await self.matches.act(ref, None, action, presenter)
         except Refusal as refusal:  # A menu that is not redrawn keeps showing the pick, as if it had been taken.
             hand = await self._hand(interaction, match_id)
             await whisper(interaction, slip.slip_card(hand, action.player, f"⚠️ {plain(str(refusal))}"))
 
     async def _hand(self, interaction: Interaction, match_id: str) -> Snapshot[Table]:
-        matches = self.services.matches
+        matches = self.matches
         return await matches.look(await matches.latest(match_of(interaction, match_id)))

@@ -1,5 +1,6 @@
 """The /drill command, and the buttons that open and play a drill."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import Literal, cast
 
@@ -9,7 +10,8 @@ from discord import app_commands
 from bot.core.errors import Refusal
 from bot.games.drill.match_type import DrillMatchType
 from bot.games.drill.rules.state import Action, ActionType
-from bot.games.drill.service import AlreadyOpen
+from bot.games.drill.service import AlreadyOpen, Drills
+from bot.matches.service import Matches
 from bot.servers.settings.service import Area
 from cogs.core.boards import place_of
 from cogs.core.cards import Card, reply
@@ -21,7 +23,11 @@ from cogs.games.drill.board import AGAIN, ANSWER, DrillRenderer, late_note
 from cogs.matches.play import board_link, match_of, opener, player_name, playing
 
 
+@dataclass
 class DrillCommands(Feature):
+    drills: Drills
+    matches: Matches
+
     area = Area.GAMES
 
     @app_commands.command(description="Times tables on 2d12: alone against one minute, or in a race")
@@ -41,20 +47,22 @@ class DrillCommands(Feature):
         else:
             server_id, place, join = server_of(interaction), place_of(interaction), _join(interaction)
             solo, invited = not (opponent or mode == "Race"), opponent.id if opponent else None
-            await self.services.drills.open(server_id, place, join, opener(interaction), solo=solo, invited=invited)
+            await self.drills.open(server_id, place, join, opener(interaction), solo=solo, invited=invited)
 
     @route(AGAIN)
     async def again(self, interaction: Interaction, match_id: str) -> None:
         ref, join = match_of(interaction, match_id), _join(interaction)
         try:
-            await self.services.drills.again(ref, place_of(interaction), join, opener(interaction))
+            await self.drills.again(ref, place_of(interaction), join, opener(interaction))
         except AlreadyOpen as found:
             if found.is_seated:
-                rows = [board_link(await self.services.matches.look(found.drill))]
+                rows = [board_link(await self.matches.look(found.drill))]
                 await reply(interaction, Card("You are already in the next drill.", rows=rows), private=True)
                 return
-            async with playing(interaction, found.drill, Card("You have joined the next race.")) as presenter:
-                await self.services.matches.act(found.drill, None, join, presenter)
+            async with playing(
+                self.matches, interaction, found.drill, Card("You have joined the next race.")
+            ) as presenter:
+                await self.matches.act(found.drill, None, join, presenter)
 
     @route(SHOW_BESTS)
     async def show_bests(self, interaction: Interaction) -> None:
@@ -65,12 +73,16 @@ class DrillCommands(Feature):
         await turn_page(interaction, await self._bests(interaction, int(number)))
 
     async def _bests(self, interaction: Interaction, number: int) -> Card:
-        bests = await self.services.drills.bests(server_of(interaction), interaction.user.id, number)
+        bests = await self.drills.bests(server_of(interaction), interaction.user.id, number)
         return bests_card(bests, player_name(interaction))
 
 
+@dataclass
 class DrillBoard(Feature):
     """No area switch stops these, so that a drill can always be finished."""
+
+    drills: Drills
+    matches: Matches
 
     async def cog_load(self) -> None:
         await super().cog_load()
@@ -79,20 +91,20 @@ class DrillBoard(Feature):
     @route("drill.do")
     async def act(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:
         action = Action(cast(ActionType, type_), interaction.user.id, player_name(interaction))
-        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.services.matches.act(ref, int(step), action, presenter)
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
+            await self.matches.act(ref, int(step), action, presenter)
 
     @route("drill.solo")
     async def start_solo(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.services.drills.start_solo(ref, int(step), interaction.user.id, presenter)
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
+            await self.drills.start_solo(ref, int(step), interaction.user.id, presenter)
 
     @route(ANSWER)
     async def answer(self, interaction: Interaction, match_id: str, question: str, place: str) -> None:
         ref = match_of(interaction, match_id)
         answer = Action("answer", interaction.user.id, question=int(question), place=int(place))
-        async with playing(interaction, ref, partial(late_note, answer)) as presenter:
-            await self.services.drills.answer(ref, answer, presenter)
+        async with playing(self.matches, interaction, ref, partial(late_note, answer)) as presenter:
+            await self.drills.answer(ref, answer, presenter)
 
 
 def _join(interaction: Interaction) -> Action:

@@ -1,5 +1,10 @@
 """The controls of reviews and the leaderboard."""
 
+from dataclasses import dataclass
+
+from bot.games.pig.leaderboard import Leaderboard
+from bot.games.pig.reviews import Reviews
+from bot.matches.archive.service import Archive
 from bot.matches.presenter import MatchRef
 from bot.servers.settings.service import Area
 from cogs.core.boards import public_message
@@ -14,45 +19,51 @@ from cogs.matches.archive import require_viewable
 from cogs.matches.play import match_of
 
 
+@dataclass
 class PigReviewControls(Feature):
+    archive: Archive
+    pig_leaderboard: Leaderboard
+    pig_reviews: Reviews
+
     area = Area.GAMES
 
     @route(REVIEW)
     async def open_review(self, interaction: Interaction, match_id: str) -> None:
-        await show_review(interaction, match_of(interaction, match_id))
+        await show_review(self.archive, self.pig_reviews, interaction, match_of(interaction, match_id))
 
     @route(SHOW_SUMMARY)
     async def back_to_summary(self, interaction: Interaction, match_id: str, side: str) -> None:
-        reviews = self.services.pig_reviews
-        game = await reviews.game(match_of(interaction, match_id))
+        game = await self.pig_reviews.game(match_of(interaction, match_id))
         await _defer_to_own_copy(interaction)
-        review = await reviews.of(game)
-        await replace(interaction, summary_card(game, review, int(side), await reviews.chart(review, int(side))))
+        review = await self.pig_reviews.of(game)
+        await replace(
+            interaction, summary_card(game, review, int(side), await self.pig_reviews.chart(review, int(side)))
+        )
 
     @route(SHOW_MISTAKES)
     async def list_mistakes(self, interaction: Interaction, match_id: str, side: str, number: str) -> None:
-        reviews = self.services.pig_reviews
-        game = await reviews.game(match_of(interaction, match_id))
+        game = await self.pig_reviews.game(match_of(interaction, match_id))
         await _defer_to_own_copy(interaction)
-        await replace(interaction, mistakes_card(game, await reviews.of(game), int(side), int(number)))
+        await replace(interaction, mistakes_card(game, await self.pig_reviews.of(game), int(side), int(number)))
 
     @route(TURN_LEADERBOARD)
     async def turn_leaderboard(self, interaction: Interaction, number: str) -> None:
-        season = await self.services.pig_leaderboard.page(server_of(interaction), int(number))
+        season = await self.pig_leaderboard.page(server_of(interaction), int(number))
         await turn_page(interaction, leaderboard_card(season))
 
 
-async def show_review(interaction: Interaction, ref: MatchRef, *, share: bool = False) -> None:
-    reviews = interaction.client.services.pig_reviews
-    game = await reviews.game(ref)
-    await require_viewable(interaction, ref, share=share)
+async def show_review(
+    archive: Archive, pig_reviews: Reviews, interaction: Interaction, ref: MatchRef, *, share: bool = False
+) -> None:
+    game = await pig_reviews.game(ref)
+    await require_viewable(archive, interaction, ref, share=share)
     if len(game.table.seats) > 2:
         await reply(interaction, crowd_card(game), private=not share)
         return
     # A review may wait for a worker for longer than Discord waits for an answer.
     await interaction.response.defer(ephemeral=not share, thinking=True)
-    review, side = await reviews.of(game), side_of(game.table, interaction.user.id)
-    await replace(interaction, summary_card(game, review, side, await reviews.chart(review, side)))
+    review, side = await pig_reviews.of(game), side_of(game.table, interaction.user.id)
+    await replace(interaction, summary_card(game, review, side, await pig_reviews.chart(review, side)))
 
 
 async def _defer_to_own_copy(interaction: Interaction) -> None:

@@ -1,5 +1,7 @@
 """The /wheel command: it sets up a wheel, or brings back the board of one that has scrolled away."""
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
 
@@ -7,8 +9,9 @@ from bot.core.errors import Refusal
 from bot.core.names import tidy
 from bot.games.wheel.rules.game import MAX_AMOUNT
 from bot.games.wheel.rules.state import Action, Member, Tally
-from bot.games.wheel.service import read_forfeits
+from bot.games.wheel.service import Wheels, read_forfeits
 from bot.matches.presenter import MatchRef
+from bot.matches.service import Matches
 from bot.servers.settings.service import Area
 from cogs.core.boards import place_of
 from cogs.core.cards import Card, Colour, reply
@@ -30,7 +33,11 @@ _HOW_TO = paragraphs(
 )
 
 
+@dataclass
 class WheelCommands(Feature):
+    matches: Matches
+    wheels: Wheels
+
     area = Area.GAMES
 
     @app_commands.command(description="A wheel of forfeits: members pledge, and a volunteer spins")
@@ -68,14 +75,14 @@ class WheelCommands(Feature):
             unit=tidy(unit or ""),
             invited=volunteer.id if volunteer else None,
         )
-        await self.services.wheels.open(server_of(interaction), place_of(interaction), tally, opener(interaction))
+        await self.wheels.open(server_of(interaction), place_of(interaction), tally, opener(interaction))
 
     @route(BRING_BACK)
     async def bring_back_picked(self, interaction: Interaction) -> None:
         await self._bring_back(interaction, match_of(interaction, picked(interaction)))
 
     async def _find(self, interaction: Interaction) -> None:
-        wheels = await self.services.wheels.open_in(server_of(interaction), place_of(interaction).channel_id)
+        wheels = await self.wheels.open_in(server_of(interaction), place_of(interaction).channel_id)
         if len(wheels) == 1:
             await self._bring_back(interaction, wheels[0].ref)
         elif wheels:
@@ -87,4 +94,4 @@ class WheelCommands(Feature):
 
     async def _bring_back(self, interaction: Interaction, ref: MatchRef) -> None:
         repost = Action("repost", Member(interaction.user.id, player_name(interaction)))
-        await self.services.matches.act(ref, None, repost, opener(interaction))
+        await self.matches.act(ref, None, repost, opener(interaction))

@@ -1,6 +1,6 @@
 """The menus, forms and buttons of a wheel."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import cast
 
 from discord import ButtonStyle
@@ -10,6 +10,7 @@ from bot.games.wheel.match_type import WheelMatchType
 from bot.games.wheel.rules.game import require_allowed
 from bot.games.wheel.rules.state import Action, ActionType, Member, Tally
 from bot.games.wheel.service import read_amount
+from bot.matches.service import Matches
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, whisper
 from cogs.core.client import Interaction
@@ -29,8 +30,11 @@ _DONE = {
 }
 
 
+@dataclass
 class WheelControls(Feature):
     """No area switch stops these, so that a pledge can always be withdrawn."""
+
+    matches: Matches
 
     async def cog_load(self) -> None:
         await super().cog_load()
@@ -40,12 +44,12 @@ class WheelControls(Feature):
     async def pick(self, interaction: Interaction, match_id: str, step: str) -> None:
         await self.ask_amount(interaction, match_id, step, picked(interaction))
         # A menu keeps showing its pick until it is redrawn, and picking the same again does nothing.
-        await self.services.matches.show(match_of(interaction, match_id), BoardPresenter(self.client.boards))
+        await self.matches.show(match_of(interaction, match_id), BoardPresenter(self.client.boards))
 
     @route("wheel.amount")
     async def ask_amount(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)):
-            match = await self.services.matches.look(ref, step=int(step))
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
+            match = await self.matches.look(ref, step=int(step))
             tally: Tally = match.view
             now = next((str(one.amount) for one in tally.by(interaction.user.id) if one.forfeit == int(forfeit)), "")
             label = "Your pledge" + (f" in {tally.unit}" if tally.unit else "") + (" (0 withdraws it)" if now else "")
@@ -56,8 +60,8 @@ class WheelControls(Feature):
 
     @route("wheel.pledge")
     async def pledge(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
-        matches = self.services.matches
-        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
+        matches = self.matches
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
             match = await matches.look(ref, step=int(step))
             try:
                 amount = read_amount(filled_in(interaction), match.view.unit)
@@ -72,8 +76,8 @@ class WheelControls(Feature):
 
     @route("wheel.volunteer")
     async def volunteer(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.services.matches.act(ref, int(step), _action(interaction, "volunteer"), presenter)
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
+            await self.matches.act(ref, int(step), _action(interaction, "volunteer"), presenter)
 
     @route("wheel.ask")
     async def ask(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:
@@ -85,18 +89,20 @@ class WheelControls(Feature):
 
     @route("wheel.do")
     async def confirm(self, interaction: Interaction, match_id: str, step: str, type_: str, target: str) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id), Card(_DONE[type_])) as presenter:
-            await self.services.matches.act(ref, int(step), _action(interaction, type_, int(target)), presenter)
+        async with playing(
+            self.matches, interaction, ref := match_of(interaction, match_id), Card(_DONE[type_])
+        ) as presenter:
+            await self.matches.act(ref, int(step), _action(interaction, type_, int(target)), presenter)
 
     @route(SHOW_PLEDGES)
     async def show_pledges(self, interaction: Interaction, match_id: str, number: str) -> None:
-        match = await self.services.matches.look(match_of(interaction, match_id))
+        match = await self.matches.look(match_of(interaction, match_id))
         card = pledges_card(match, interaction.user.id, int(number), moderates=_moderates(interaction))
         await whisper(interaction, card)
 
     async def _ask(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
-        async with playing(interaction, ref := match_of(interaction, match_id)):
-            match = await self.services.matches.look(ref, step=int(step))
+        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
+            match = await self.matches.look(ref, step=int(step))
             require_allowed(match.view, action)
             await open_privately(interaction, match, question_card(match, action))
 

@@ -1,5 +1,7 @@
 """/calc cr and /calc encounter."""
 
+from dataclasses import dataclass
+
 from discord import app_commands
 
 from bot.tabletop.calculators.challenge import MAX_LEVELS, rate, read_cr
@@ -22,6 +24,7 @@ _REASONS = {
 }
 
 
+@dataclass
 class ChallengeCalculators(Feature):
     @group.command(description="D&D 3.5: the challenge rating of a creature with class levels")
     @app_commands.describe(

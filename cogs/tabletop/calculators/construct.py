@@ -1,6 +1,6 @@
 """/calc construct, and the controls on its card."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from discord import app_commands
 from discord.app_commands import Choice, Range
@@ -25,6 +25,7 @@ from cogs.tabletop.calculators.construct_cards import Tab
 from cogs.tabletop.calculators.group import SHARE, group
 
 
+@dataclass
 class Constructs(Feature):
     @group.command(description="Build an astral construct, and check it against the rules (D&D 3.0)")
     @app_commands.describe(

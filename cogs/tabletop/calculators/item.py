@@ -1,5 +1,7 @@
 """/calc item."""
 
+from dataclasses import dataclass
+
 from discord import app_commands
 
 from bot.core.names import tidy
@@ -31,6 +33,7 @@ async def suggest_descriptions(_: Interaction, typed: str) -> list[app_commands.
     return that_fit(completions(typed))
 
 
+@dataclass
 class ItemPrices(Feature):
     @group.command(description="Price a magic weapon, armour or shield (D&D 3.5)")
     @app_commands.describe(description="Such as: +2 cold iron keen longsword, or +1/+1 dire flail", share=SHARE)

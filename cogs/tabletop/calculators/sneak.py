@@ -1,10 +1,11 @@
 """/calc sneak, and the controls on its card."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from discord import app_commands
 from discord.app_commands import Range
 
+from bot.dice.randomness import Randomness
 from bot.tabletop.calculators.sneak.damage import roll_hits
 from bot.tabletop.calculators.sneak.situation import (
     MAX_DICE,
@@ -27,7 +28,10 @@ from cogs.tabletop.calculators import sneak_cards
 from cogs.tabletop.calculators.group import SHARE, group
 
 
+@dataclass
 class SneakAttacks(Feature):
+    randomness: Randomness
+
     @group.command(description="Find out whether a sneak attack applies and why, then roll it (D&D 3.5)")
     @app_commands.describe(
         level="Your levels in classes that grant sneak attack",
@@ -75,7 +79,7 @@ class SneakAttacks(Feature):
     @route(sneak_cards.ROLL)
     async def roll_sneak_attack(self, interaction: Interaction, packed: str) -> None:
         situation = sneak_cards.unpack(packed)
-        hits = roll_hits(situation, self.services.randomness.die)
+        hits = roll_hits(situation, self.randomness.die)
         if _is_on_own_shared_card(interaction):
             # A new message, so that a poor roll cannot be quietly rolled over.
             await reply(interaction, sneak_cards.rolled(situation, hits))

@@ -1,5 +1,7 @@
 """/calc weapon."""
 
+from dataclasses import dataclass
+
 from discord import app_commands
 
 from bot.core.errors import Refusal
@@ -21,6 +23,7 @@ async def _suggest_weapons(interaction: Interaction, typed: str) -> list[app_com
     return that_fit(f"{earlier}, {name}" if comma else name for name in matching(last, weapons.names()))
 
 
+@dataclass
 class WeaponCalculator(Feature):
     @group.command(description="The Fantasy Trip: a weapon's damage and range from its multiplier, or the reverse")
     @app_commands.describe(

@@ -1,16 +1,20 @@
 """/cast: a character's spell or, during a duel, the fighter's."""
 
 from collections.abc import Awaitable
+from dataclasses import dataclass
 
 from discord import app_commands
 
+from bot.arena.fighters.service import Fighters
 from bot.arena.rules.state import Phase
 from bot.arena.rules.view import FightView
 from bot.core import names
 from bot.core.stale import Seen
 from bot.matches.presenter import MatchRef, Snapshot
-from bot.servers.settings.service import Area
-from bot.tabletop.characters.casting import MAX_SPELL_NAME_LENGTH, Cast, Risky, Undecided, Unprepared, Wish
+from bot.matches.service import Matches
+from bot.servers.settings.service import Area, Settings
+from bot.tabletop.characters.casting import MAX_SPELL_NAME_LENGTH, Cast, Casting, Risky, Undecided, Unprepared, Wish
+from bot.tabletop.characters.editor import CharacterEditor
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.career import Calling
 from bot.tabletop.rules.sheet import Character
@@ -18,12 +22,13 @@ from bot.tabletop.systems.tirae.spells import STEPS, Scale, craft_of
 from bot.tabletop.systems.tirae.values import career_of
 from cogs.arena.duels.pickers import spell_picker
 from cogs.core.cards import Card, replace, reply, whisper
-from cogs.core.client import Interaction, actor_of, server_of
+from cogs.core.client import Interaction, server_of
 from cogs.core.controls import picked, suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.gate import require_area
 from cogs.core.stale import redraw_if_stale
 from cogs.core.text import bold, plain
+from cogs.tabletop.actor import actor_of
 from cogs.tabletop.characters.tirae import ids, spell_cards
 from cogs.tabletop.characters.tirae.spell_cards import read_wish, spellbook
 
@@ -32,7 +37,14 @@ def _steps(scale: Scale) -> list[app_commands.Choice[int]]:
     return [app_commands.Choice(name=name, value=step) for step, name in enumerate(STEPS[scale]) if step]
 
 
+@dataclass
 class Spellcasting(Feature):
+    casting: Casting
+    editor: CharacterEditor
+    fighters: Fighters
+    matches: Matches
+    settings: Settings
+
     area = Area.CHARACTERS
 
     async def cog_load(self) -> None:
@@ -62,15 +74,15 @@ class Spellcasting(Feature):
         if duel := await self._duel_meant(interaction):
             await reply(interaction, spell_picker(duel), private=True)
             return
-        await require_area(self.services.settings, interaction.guild_id, self.area)
+        await require_area(self.settings, interaction.guild_id, self.area)
         widened = {scale: step for scale, step in zip(Scale, (range_, duration, targets), strict=True) if step}
-        outcome = await self.services.casting.cast(actor_of(interaction), Wish(spell, level, widened))
+        outcome = await self.casting.cast(actor_of(interaction), Wish(spell, level, widened))
         await reply(interaction, _card(outcome), private=not isinstance(outcome, Cast))
 
     @cast.autocomplete("spell")
     async def suggest_spells(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         """Known spells first, then those that a shaman could improvise, then whatever was typed."""
-        character = await self.services.editor.played_by(actor_of(interaction))
+        character = await self.editor.played_by(actor_of(interaction))
         if character is None:
             return []
         career, new = career_of(character.sheet), names.tidy(typed)[:MAX_SPELL_NAME_LENGTH]
@@ -100,17 +112,17 @@ class Spellcasting(Feature):
     @route(ids.PREPARE)
     async def prepare(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown = Seen(int(character_id), stamp)
-        change = self.services.casting.prepare(actor_of(interaction), shown, picked(interaction))
+        change = self.casting.prepare(actor_of(interaction), shown, picked(interaction))
         await self._change_spellbook(interaction, shown, change)
 
     @route(ids.UNPREPARE)
     async def unprepare(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown = Seen(int(character_id), stamp)
-        await self._change_spellbook(interaction, shown, self.services.casting.unprepare(actor_of(interaction), shown))
+        await self._change_spellbook(interaction, shown, self.casting.unprepare(actor_of(interaction), shown))
 
     async def _change_spellbook(self, interaction: Interaction, shown: Seen, change: Awaitable[Character]) -> None:
         async def redraw(notice: str) -> None:
-            character = await self.services.editor.with_id(Owner(server_of(interaction), interaction.user.id), shown.id)
+            character = await self.editor.with_id(Owner(server_of(interaction), interaction.user.id), shown.id)
             await replace(interaction, spellbook(character, own=True, news=notice))
 
         async with redraw_if_stale(redraw):
@@ -121,7 +133,7 @@ class Spellcasting(Feature):
             await replace(interaction, Card(f"{notice} If you meant to cast, use /cast again."))
 
         async with redraw_if_stale(redraw):
-            outcome = await self.services.casting.cast(actor_of(interaction), wish, shown, at_a_risk=at_a_risk)
+            outcome = await self.casting.cast(actor_of(interaction), wish, shown, at_a_risk=at_a_risk)
             if isinstance(outcome, Cast):
                 await replace(interaction, Card(f"You cast {bold(outcome.attempt.spell.name)}."))
                 await reply(interaction, _card(outcome))
@@ -131,12 +143,12 @@ class Spellcasting(Feature):
     async def _duel_meant(self, interaction: Interaction) -> Snapshot[FightView] | None:
         """A fight in this channel comes before the member's character, and one elsewhere comes after."""
         server_id, member = server_of(interaction), interaction.user.id
-        owned = await self.services.fighters.owned_by(server_id, member)
+        owned = await self.fighters.owned_by(server_id, member)
         refs = [MatchRef(server_id, fighter.match_id) for fighter in owned if fighter.match_id]
-        fights: list[Snapshot[FightView]] = [await self.services.matches.look(ref, member) for ref in refs]
+        fights: list[Snapshot[FightView]] = [await self.matches.look(ref, member) for ref in refs]
         fights = [fight for fight in fights if fight.view.phase is Phase.FIGHTING]
         here = [fight for fight in fights if fight.placement.channel_id == interaction.channel_id]
-        if here or not fights or await self.services.editor.played_by(actor_of(interaction)):
+        if here or not fights or await self.editor.played_by(actor_of(interaction)):
             return next(iter(here), None)
         return fights[0]
 

@@ -1,5 +1,7 @@
 """The commands for scores and characters, their suggestions and their buttons."""
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
 
@@ -8,9 +10,10 @@ from bot.servers.settings.service import Area
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.service import NameInUse, chosen_method, suggested_methods
 from bot.tabletop.rules.scores import Species
+from bot.tabletop.sessions.service import Sessions
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import suggestions
+from cogs.core.controls import Suggestions, suggestions
 from cogs.core.feature import route
 from cogs.core.text import bold
 from cogs.tabletop.characters import cards
@@ -20,10 +23,11 @@ from cogs.tabletop.characters.seats import with_seat_warning
 from cogs.tabletop.characters.sheets import sheet_of
 from cogs.tabletop.characters.tirae.question_cards import with_first_question
 
-Suggestions = list[app_commands.Choice[str]]
 
-
+@dataclass
 class CharactersCog(Editor):
+    sessions: Sessions
+
     area = Area.CHARACTERS
     group = group
 
@@ -32,7 +36,7 @@ class CharactersCog(Editor):
     @app_commands.allowed_installs(guilds=True, users=True)
     @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
     async def stats(self, interaction: Interaction, method: str | None = None) -> None:
-        await reply(interaction, cards.stats(self.services.characters.stats(chosen_method(method))))
+        await reply(interaction, cards.stats(self.characters.stats(chosen_method(method))))
 
     @group.command(description="Roll a character's ability scores in public, and save them")
     @app_commands.describe(
@@ -45,9 +49,11 @@ class CharactersCog(Editor):
         self, interaction: Interaction, name: str, species: str | None = None, method: str | None = None
     ) -> None:
         chosen = chosen_method(method, Species(species) if species else None)
-        outcome = await self.services.characters.roll(_owner(interaction), name, chosen)
+        outcome = await self.characters.roll(_owner(interaction), name, chosen)
         if isinstance(outcome, NameInUse):
-            question = await with_seat_warning(interaction, cards.reroll_question(outcome), outcome.character)
+            question = await with_seat_warning(
+                self.sessions, interaction, cards.reroll_question(outcome), outcome.character
+            )
             await reply(interaction, question, private=True)
         else:
             card = cards.new_character(outcome, interaction.user.display_name)
@@ -57,7 +63,7 @@ class CharactersCog(Editor):
     async def confirm_reroll(self, interaction: Interaction, character_id: str, species: str, method: str) -> None:
         chosen = chosen_method(method, Species(species) if species else None)
         assert chosen, "the button names a species or a method"
-        new = await self.services.characters.reroll(_owner(interaction), int(character_id), chosen)
+        new = await self.characters.reroll(_owner(interaction), int(character_id), chosen)
         await replace(interaction, Card(f"{bold(new.character.name)} is rerolled."))
         card = cards.new_character(new, interaction.user.display_name)
         await reply(interaction, with_first_question(card, new.character))
@@ -68,7 +74,7 @@ class CharactersCog(Editor):
         self, interaction: Interaction, name: str | None = None, member: discord.User | None = None
     ) -> None:
         player = member or interaction.user
-        character = await self.services.characters.find(_owner(interaction, player), name, asked_by=interaction.user.id)
+        character = await self.characters.find(_owner(interaction, player), name, asked_by=interaction.user.id)
         card = sheet_of(character, player)
         await reply(interaction, card)
 
@@ -76,7 +82,7 @@ class CharactersCog(Editor):
     @app_commands.describe(member="Whose characters. Default: yours")
     async def roster(self, interaction: Interaction, member: discord.User | None = None) -> None:
         player = member or interaction.user
-        owned = await self.services.characters.owned_by(_owner(interaction, player))
+        owned = await self.characters.owned_by(_owner(interaction, player))
         await reply(
             interaction, cards.roster(owned, player.display_name, own=player.id == interaction.user.id), private=True
         )
@@ -84,19 +90,19 @@ class CharactersCog(Editor):
     @group.command(description="Choose your active character")
     @app_commands.describe(name="One of your characters")
     async def use(self, interaction: Interaction, name: str) -> None:
-        character = await self.services.characters.use(_owner(interaction), name)
+        character = await self.characters.use(_owner(interaction), name)
         await reply(interaction, cards.now_active(character), private=True)
 
     @group.command(description="Delete one of your characters")
     @app_commands.describe(name="One of your characters")
     async def delete(self, interaction: Interaction, name: str) -> None:
-        character = await self.services.characters.find(_owner(interaction), name, asked_by=interaction.user.id)
-        question = await with_seat_warning(interaction, cards.delete_question(character), character)
+        character = await self.characters.find(_owner(interaction), name, asked_by=interaction.user.id)
+        question = await with_seat_warning(self.sessions, interaction, cards.delete_question(character), character)
         await reply(interaction, question, private=True)
 
     @route(cards.DELETE)
     async def confirm_delete(self, interaction: Interaction, character_id: str) -> None:
-        deletion = await self.services.characters.delete(_owner(interaction), int(character_id))
+        deletion = await self.characters.delete(_owner(interaction), int(character_id))
         await replace(interaction, cards.deleted(deletion))
 
     @stats.autocomplete("method")
@@ -119,7 +125,7 @@ class CharactersCog(Editor):
         return suggestions([new, *old] if is_new else old)
 
     async def _matching_names(self, interaction: Interaction, typed: str) -> list[str]:
-        owned = await self.services.characters.owned_by(_owner(interaction, interaction.namespace.member))
+        owned = await self.characters.owned_by(_owner(interaction, interaction.namespace.member))
         return names.matching(typed, (character.name for character in owned))
 
 

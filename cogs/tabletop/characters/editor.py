@@ -1,27 +1,46 @@
 """/character create, edit, export and import, and the controls on a generic sheet."""
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
 
+from bot.core import names
 from bot.core.errors import Refusal
+from bot.core.workers.pool import Workers
+from bot.servers.payloads.service import ButtonPayloads
+from bot.tabletop.characters.editor import CharacterEditor
 from bot.tabletop.characters.files import TooLarge
 from bot.tabletop.characters.rules import Owner
-from bot.tabletop.characters.sheets import Clash, Saved
+from bot.tabletop.characters.service import Characters
+from bot.tabletop.characters.sheets import Clash, Saved, Sheets
 from bot.tabletop.rules.files import MAX_FILE_SIZE
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.generic.editing import editable
 from cogs.core.cards import Card, defer, replace, reply, whisper
-from cogs.core.client import Interaction, actor_of, server_of
-from cogs.core.controls import filled_in, picked
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import filled_in, picked, suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.uploads import download_text, with_encoding
+from cogs.tabletop.actor import actor_of
 from cogs.tabletop.characters import editor_cards, generic_sheet
 from cogs.tabletop.characters.editor_cards import MAX_FORM_LENGTH
-from cogs.tabletop.characters.group import group, suggest_own
+from cogs.tabletop.characters.group import group
 from cogs.tabletop.characters.sheets import sheet_of
 
 
+@dataclass
 class Editor(Feature):
+    characters: Characters
+    editor: CharacterEditor
+    payloads: ButtonPayloads
+    sheets: Sheets
+    workers: Workers
+
+    async def suggest_own(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        owned = await self.characters.owned_by(Owner(server_of(interaction), interaction.user.id))
+        return suggestions(names.matching(typed, (character.name for character in owned)))
+
     @group.command(description="Make a character from a stat block or your own notes")
     @app_commands.describe(text="Such as: Brom, level 3; STR 16; HP 28; AC 16; Axe +5 1d8+3. Leave it out for a form")
     async def create(self, interaction: Interaction, text: app_commands.Range[str, 1, 4000] | None = None) -> None:
@@ -51,8 +70,8 @@ class Editor(Feature):
             await _open_form(interaction, character)
         else:
             if name is None:
-                character = await self.services.editor.played_by(actor_of(interaction)) or character
-            changes = await self.services.sheets.adjust(actor_of(interaction), character.id, hp, xp, gold)
+                character = await self.editor.played_by(actor_of(interaction)) or character
+            changes = await self.sheets.adjust(actor_of(interaction), character.id, hp, xp, gold)
             await reply(interaction, editor_cards.adjusted(character, changes))
 
     @group.command(description="Get a character as a file, to keep or to take to another server")
@@ -69,8 +88,8 @@ class Editor(Feature):
         actor = actor_of(interaction)
         if file.size > MAX_FILE_SIZE:
             raise TooLarge
-        upload = await download_text(interaction, file)
-        outcome = await self.services.sheets.import_file(actor, upload.text, name)
+        upload = await download_text(self.workers, interaction, file)
+        outcome = await self.sheets.import_file(actor, upload.text, name)
         await replace(interaction, with_encoding(_admitted(interaction, outcome), upload))
 
     @route(editor_cards.SUBMIT)
@@ -79,29 +98,29 @@ class Editor(Feature):
 
     @route(editor_cards.FIX)
     async def reopen_form(self, interaction: Interaction, digest: str, *target: str) -> None:
-        text = await self.services.payloads.recall(digest)
+        text = await self.payloads.recall(digest)
         await interaction.response.send_modal(editor_cards.block_form(text, *target))
 
     @route(editor_cards.OVERWRITE)
     async def confirm_overwrite(self, interaction: Interaction, character_id: str, mark: str, digest: str) -> None:
         await defer(interaction)
-        saved = await self.services.sheets.overwrite(actor_of(interaction), int(character_id), mark, digest)
+        saved = await self.sheets.overwrite(actor_of(interaction), int(character_id), mark, digest)
         await replace(interaction, _admitted(interaction, saved))
 
     @route(generic_sheet.EDIT)
     async def press_edit(self, interaction: Interaction, character_id: str) -> None:
-        await _open_form(interaction, await self.services.sheets.own(actor_of(interaction), int(character_id)))
+        await _open_form(interaction, await self.sheets.own(actor_of(interaction), int(character_id)))
 
     @route(generic_sheet.NOTES)
     async def show_notes(self, interaction: Interaction, character_id: str) -> None:
-        character = await self.services.sheets.anyones(server_of(interaction), int(character_id))
+        character = await self.sheets.anyones(server_of(interaction), int(character_id))
         await reply(interaction, generic_sheet.notes(character), private=True)
 
     @route(generic_sheet.COUNT)
     async def count(self, interaction: Interaction, character_id: str, *step: str) -> None:
         """A button has the step in its id, and a menu in the chosen value."""
         name, seen, left = step if len(step) == 3 else picked(interaction).split(":")
-        character, is_counted = await self.services.sheets.count(
+        character, is_counted = await self.sheets.count(
             actor_of(interaction), int(character_id), name, int(seen), int(left)
         )
         await replace(interaction, sheet_of(character, interaction.user))
@@ -111,11 +130,11 @@ class Editor(Feature):
 
     @route(generic_sheet.REST)
     async def long_rest(self, interaction: Interaction, character_id: str) -> None:
-        character = await self.services.sheets.rest(actor_of(interaction), int(character_id))
+        character = await self.sheets.rest(actor_of(interaction), int(character_id))
         await replace(interaction, sheet_of(character, interaction.user))
 
     async def _take_block(self, interaction: Interaction, text: str, *target: str) -> None:
-        actor, sheets = actor_of(interaction), self.services.sheets
+        actor, sheets = actor_of(interaction), self.sheets
         await defer(interaction)  # A long block waits for a worker.
         try:
             if target:
@@ -125,12 +144,12 @@ class Editor(Feature):
             else:
                 card = _admitted(interaction, await sheets.create(actor, text))
         except Refusal as refusal:
-            card = editor_cards.refused(refusal, await self.services.payloads.keep(actor.id, text), *target)
+            card = editor_cards.refused(refusal, await self.payloads.keep(actor.id, text), *target)
         await whisper(interaction, card)
 
     async def _own_character(self, interaction: Interaction, name: str | None) -> Character:
         owner = Owner(server_of(interaction), interaction.user.id)
-        return await self.services.characters.find(owner, name, asked_by=owner.user_id)
+        return await self.characters.find(owner, name, asked_by=owner.user_id)
 
 
 async def _open_form(interaction: Interaction, character: Character) -> None:

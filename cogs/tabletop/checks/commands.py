@@ -1,5 +1,6 @@
 """/check, and the buttons that answer a DM's call or open a secret roll."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
@@ -8,12 +9,14 @@ from discord import app_commands
 from bot.core.locks import KeyedLock
 from bot.dice.request import Mode
 from bot.servers.settings.service import Area
+from bot.tabletop.checks.calls import Calls
 from bot.tabletop.checks.rules import Check, Trait, suggested_traits, trait_called
-from bot.tabletop.checks.service import SecretRollRef
+from bot.tabletop.checks.service import Checks, SecretRollRef
 from cogs.core.cards import Card, replace, reply, whisper
-from cogs.core.client import Client, Interaction, actor_of
+from cogs.core.client import Interaction
 from cogs.core.controls import suggestions
 from cogs.core.feature import Feature, route
+from cogs.tabletop.actor import actor_of
 from cogs.tabletop.checks import cards
 from cogs.tabletop.sessions.redrawing import in_turn
 
@@ -27,14 +30,18 @@ CHECK_OPTIONS = {
 }
 
 
-async def suggest_traits(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    return suggestions(suggested_traits(typed, await interaction.client.services.rolls.traits(actor_of(interaction))))
+@dataclass
+class TraitSuggestions(Feature):
+    rolls: Checks
+
+    async def suggest_traits(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return suggestions(suggested_traits(typed, await self.rolls.traits(actor_of(interaction))))
 
 
-async def named_trait(interaction: Interaction, typed: str | None) -> Trait | None:
+async def named_trait(rolls: Checks, interaction: Interaction, typed: str | None) -> Trait | None:
     if typed is None:
         return None
-    return trait_called(typed, await interaction.client.services.rolls.traits(actor_of(interaction)))
+    return trait_called(typed, await rolls.traits(actor_of(interaction)))
 
 
 async def show_secret(interaction: Interaction, result: str, ref: SecretRollRef | None) -> None:
@@ -45,11 +52,13 @@ async def show_secret(interaction: Interaction, result: str, ref: SecretRollRef 
         await reply(interaction, cards.secret_roll_notice(interaction.user.id, ref))
 
 
-class CheckCog(Feature):
+@dataclass
+class CheckCog(TraitSuggestions):
+    calls: Calls
+
     area = Area.SESSIONS
 
-    def __init__(self, client: Client) -> None:
-        super().__init__(client)
+    def __post_init__(self) -> None:
         self._locks = KeyedLock()
 
     @app_commands.command(description="Roll an ability check, a skill, a save or a chance in six")
@@ -58,7 +67,7 @@ class CheckCog(Feature):
         bonus="Added to the d20, or to the chance",
         private="Show it only to you and, if you have a seat in a session, to its DM",
     )
-    @app_commands.autocomplete(what=suggest_traits)
+    @app_commands.autocomplete(what=TraitSuggestions.suggest_traits)
     async def check(
         self,
         interaction: Interaction,
@@ -69,20 +78,18 @@ class CheckCog(Feature):
         bonus: app_commands.Range[int, -99, 99] = 0,
         private: bool = False,
     ) -> None:
-        check = Check(await named_trait(interaction, what), difficulty, chance, mode)
+        check = Check(await named_trait(self.rolls, interaction, what), difficulty, chance, mode)
         actor, player, show = actor_of(interaction), interaction.user.display_name, partial(cards.checked, check)
         if private:
-            await show_secret(
-                interaction, *await self.services.rolls.check_in_secret(actor, player, check, bonus, show)
-            )
+            await show_secret(interaction, *await self.rolls.check_in_secret(actor, player, check, bonus, show))
         else:
-            await reply(interaction, Card(show(await self.services.rolls.check(actor, player, check, bonus))))
+            await reply(interaction, Card(show(await self.rolls.check(actor, player, check, bonus))))
 
     @route(cards.ANSWER)
     async def answer(self, interaction: Interaction, call_id: str, mode: str) -> None:
         async with in_turn(self._locks, interaction, int(call_id)):
             own_mode = cast(Mode | None, mode or None)
-            view, rolled = await self.services.calls.answer(actor_of(interaction), int(call_id), own_mode)
+            view, rolled = await self.calls.answer(actor_of(interaction), int(call_id), own_mode)
             # Even for a second press, which so mends a card whose edit was lost.
             await replace(interaction, cards.call(view))
         if not rolled:
@@ -91,17 +98,15 @@ class CheckCog(Feature):
     @route(cards.THE_REST)
     async def roll_the_rest(self, interaction: Interaction, call_id: str) -> None:
         async with in_turn(self._locks, interaction, int(call_id)):
-            view = await self.services.calls.roll_the_rest(actor_of(interaction), int(call_id))
+            view = await self.calls.roll_the_rest(actor_of(interaction), int(call_id))
             await replace(interaction, cards.call(view))
 
     @route(cards.DM_VIEW)
     async def show_dm(self, interaction: Interaction, call_id: str) -> None:
-        view = await self.services.calls.for_dm(actor_of(interaction), int(call_id))
+        view = await self.calls.for_dm(actor_of(interaction), int(call_id))
         await whisper(interaction, cards.call_for_dm(view))
 
     @route(cards.OPEN)
     async def open_secret(self, interaction: Interaction, session_id: str, roll_id: str) -> None:
-        text = await self.services.rolls.open_secret(
-            actor_of(interaction), SecretRollRef(int(session_id), int(roll_id))
-        )
+        text = await self.rolls.open_secret(actor_of(interaction), SecretRollRef(int(session_id), int(roll_id)))
         await reply(interaction, Card(text), private=True)

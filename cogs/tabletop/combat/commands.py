@@ -1,5 +1,6 @@
 """The /combat commands. Each answers with the tracker itself."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 import discord
@@ -8,6 +9,7 @@ from discord import app_commands
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.dice.request import Mode
+from bot.rolls.macros.service import Macros
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.roster import Roster
 from bot.tabletop.combat.rules import actions as do
@@ -17,12 +19,13 @@ from bot.tabletop.monsters.service import Muster
 from bot.tabletop.rules.abilities import SAVE_NAMES
 from bot.tabletop.rules.options import Order
 from cogs.core.cards import defer, reply
-from cogs.core.client import Interaction, actor_of
+from cogs.core.client import Interaction
 from cogs.core.controls import address, confirmation
-from cogs.core.feature import Feature
 from cogs.core.text import bold
 from cogs.rolls.expressions import expanded
-from cogs.tabletop.combat import autocomplete, monsters
+from cogs.tabletop.actor import actor_of
+from cogs.tabletop.combat import monsters
+from cogs.tabletop.combat.autocomplete import CombatSuggestions, damage_types
 from cogs.tabletop.combat.controls import END, act
 from cogs.tabletop.combat.posting import track
 
@@ -33,7 +36,10 @@ WHO = "Your character or, for the DM, whoever has the turn"
 ORDERS = {"Initiative": Order.INITIATIVE, "Declare, then resolve (Tirae)": Order.DECLARED}
 
 
-class CombatCommands(Feature):
+@dataclass
+class CombatCommands(CombatSuggestions):
+    macros: Macros
+
     area = Area.SESSIONS
     group = app_commands.Group(name="combat", description="The combat tracker")
     monster = app_commands.Group(name="monster", description="Your saved monsters", parent=group)
@@ -43,7 +49,9 @@ class CombatCommands(Feature):
     @app_commands.choices(order=[app_commands.Choice(name=name, value=order.value) for name, order in ORDERS.items()])
     async def start(self, interaction: Interaction, order: str | None = None) -> None:
         await track(
-            interaction, lambda: self.services.combats.start(actor_of(interaction), Order(order) if order else None)
+            self.combats,
+            interaction,
+            lambda: self.combats.start(actor_of(interaction), Order(order) if order else None),
         )
 
     @group.command(description="Add monsters, saved or new (DM)")
@@ -57,7 +65,7 @@ class CombatCommands(Feature):
         parries="You are offered a parry when they are hit",
     )
     @app_commands.rename(monsters_="monsters")
-    @app_commands.autocomplete(monsters_=autocomplete.troops)
+    @app_commands.autocomplete(monsters_=CombatSuggestions.troops)
     async def add(
         self,
         interaction: Interaction,
@@ -69,13 +77,17 @@ class CombatCommands(Feature):
         ally: bool = False,
         parries: bool = False,
     ) -> None:
-        await self.services.combats.require(actor_of(interaction), Permission.DM)
+        await self.combats.require(actor_of(interaction), Permission.DM)
         if stats:  # A long block waits for a worker.
             await defer(interaction)
         wanted = Muster(monsters_, hp, defense, stats, initiative, ally, parries)
-        troops = await self.services.monsters.muster(monsters.keeper_of(interaction), wanted)
+        troops = await self.monsters.muster(monsters.keeper_of(interaction), wanted)
         await act(
-            interaction, lambda _: troops, permission=Permission.DM, discreet=bool(hp or stats or defense is not None)
+            self.combats,
+            interaction,
+            lambda _: troops,
+            permission=Permission.DM,
+            discreet=bool(hp or stats or defense is not None),
         )
 
     @group.command(description="Bring your character into the fight")
@@ -85,32 +97,39 @@ class CombatCommands(Feature):
     ) -> None:
         actor = actor_of(interaction)
         await track(
-            interaction, lambda: self.services.combats.join(actor, None, member.id if member else actor.id, initiative)
+            self.combats,
+            interaction,
+            lambda: self.combats.join(actor, None, member.id if member else actor.id, initiative),
         )
 
     @group.command(description="Take combatants out of the fight (DM)")
     @app_commands.describe(targets=f"{TARGETS} · fallen")
-    @app_commands.autocomplete(targets=autocomplete.many_combatants)
+    @app_commands.autocomplete(targets=CombatSuggestions.many_combatants)
     async def remove(self, interaction: Interaction, targets: str) -> None:
-        await act(interaction, lambda roster: [do.Remove(roster.many(targets))], permission=Permission.DM)
+        await act(self.combats, interaction, lambda roster: [do.Remove(roster.many(targets))], permission=Permission.DM)
 
     @group.command(description="Set initiative (DM)")
     @app_commands.describe(targets=TARGETS, total="The new total")
-    @app_commands.autocomplete(targets=autocomplete.many_combatants)
+    @app_commands.autocomplete(targets=CombatSuggestions.many_combatants)
     async def initiative(self, interaction: Interaction, targets: str, total: Number) -> None:
-        await act(interaction, lambda roster: [do.SetInitiative(roster.many(targets), total)], permission=Permission.DM)
+        await act(
+            self.combats,
+            interaction,
+            lambda roster: [do.SetInitiative(roster.many(targets), total)],
+            permission=Permission.DM,
+        )
 
     @group.command(name="next", description="Begin, end the turn, or resolve the declared round")
     async def next_turn(self, interaction: Interaction) -> None:
-        await act(interaction, lambda _: [do.Next()])
+        await act(self.combats, interaction, lambda _: [do.Next()])
 
     @group.command(description="Go back one turn, and change nothing else (DM)")
     async def back(self, interaction: Interaction) -> None:
-        await act(interaction, lambda _: [do.Back()], permission=Permission.DM)
+        await act(self.combats, interaction, lambda _: [do.Back()], permission=Permission.DM)
 
     @group.command(description="Take back the last action, whatever it was (DM)")
     async def undo(self, interaction: Interaction) -> None:
-        await track(interaction, lambda: self.services.combats.undo(actor_of(interaction), None))
+        await track(self.combats, interaction, lambda: self.combats.undo(actor_of(interaction), None))
 
     @group.command(description="Attack at any time, with advantage or a bonus")
     @app_commands.describe(
@@ -122,7 +141,7 @@ class CombatCommands(Feature):
         who=WHO,
     )
     @app_commands.autocomplete(
-        target=autocomplete.one_combatant, weapon=autocomplete.weapons, who=autocomplete.one_combatant
+        target=CombatSuggestions.one_combatant, weapon=CombatSuggestions.weapons, who=CombatSuggestions.one_combatant
     )
     async def attack(
         self,
@@ -136,15 +155,15 @@ class CombatCommands(Feature):
     ) -> None:
         more = ""
         if extra:
-            (await self.services.combats.roster(actor_of(interaction))).actor(who)  # The permission comes first.
-            more = await expanded(interaction, extra)
+            (await self.combats.roster(actor_of(interaction))).actor(who)  # The permission comes first.
+            more = await expanded(self.macros, interaction, extra)
 
         def decide(roster: Roster) -> list[do.Action]:
             attacker = roster.actor(who)
             wield = [do.Wield(attacker.id, roster.weapon(attacker, weapon))] if weapon else []
             return [*wield, do.Strike(attacker.id, roster.one(target).id, mode, bonus, more)]
 
-        await act(interaction, decide)
+        await act(self.combats, interaction, decide)
 
     @group.command(description="Declare for a round in Tirae's order")
     @app_commands.describe(
@@ -153,7 +172,7 @@ class CombatCommands(Feature):
         words="What it is",
         who="Your character by default",
     )
-    @app_commands.autocomplete(target=autocomplete.one_combatant, who=autocomplete.many_combatants)
+    @app_commands.autocomplete(target=CombatSuggestions.one_combatant, who=CombatSuggestions.many_combatants)
     async def declare(
         self,
         interaction: Interaction,
@@ -172,7 +191,7 @@ class CombatCommands(Feature):
             declared = Declaration(intent, aim, names.tidy(words), roster.member)
             return [do.Declare(id_, declared) for id_ in ids]
 
-        await act(interaction, decide)
+        await act(self.combats, interaction, decide)
 
     @group.command(description="Deal damage to one or several, with a save if you like")
     @app_commands.describe(
@@ -185,7 +204,7 @@ class CombatCommands(Feature):
     )
     @app_commands.rename(kind="type")
     @app_commands.choices(save=[app_commands.Choice(name=name.title(), value=str(name)) for name in SAVE_NAMES])
-    @app_commands.autocomplete(targets=autocomplete.many_combatants, kind=autocomplete.damage_types)
+    @app_commands.autocomplete(targets=CombatSuggestions.many_combatants, kind=damage_types)
     async def damage(
         self,
         interaction: Interaction,
@@ -199,14 +218,18 @@ class CombatCommands(Feature):
         dice, damage_type = await self._dice(interaction, amount), names.tidy(kind).lower()
         if (save is None) != (dc is None):
             raise Refusal("A save needs both options: save and dc.")
-        await act(interaction, lambda roster: [do.Harm(roster.many(targets), dice, damage_type, save, dc or 0, half)])
+        await act(
+            self.combats,
+            interaction,
+            lambda roster: [do.Harm(roster.many(targets), dice, damage_type, save, dc or 0, half)],
+        )
 
     @group.command(description="Heal, stabilise with 0, or give temporary hit points")
     @app_commands.describe(targets=TARGETS, amount="A number or dice", temporary="They replace any that are lower")
-    @app_commands.autocomplete(targets=autocomplete.many_combatants)
+    @app_commands.autocomplete(targets=CombatSuggestions.many_combatants)
     async def heal(self, interaction: Interaction, targets: str, amount: str, temporary: bool = False) -> None:
         dice = await self._dice(interaction, amount)
-        await act(interaction, lambda roster: [do.Heal(roster.many(targets), dice, temporary)])
+        await act(self.combats, interaction, lambda roster: [do.Heal(roster.many(targets), dice, temporary)])
 
     @group.command(description="Lay a condition on one or several, or lift it")
     @app_commands.describe(
@@ -216,7 +239,9 @@ class CombatCommands(Feature):
         concentration="Who holds it by concentrating",
     )
     @app_commands.autocomplete(
-        targets=autocomplete.many_combatants, name=autocomplete.conditions, concentration=autocomplete.one_combatant
+        targets=CombatSuggestions.many_combatants,
+        name=CombatSuggestions.conditions,
+        concentration=CombatSuggestions.one_combatant,
     )
     async def condition(
         self,
@@ -230,23 +255,24 @@ class CombatCommands(Feature):
             holder = roster.one(concentration).id if concentration else None
             return [do.Afflict(roster.many(targets), names.validate(name), rounds, holder)]
 
-        await act(interaction, decide)
+        await act(self.combats, interaction, decide)
 
     @group.command(description="Start or stop concentrating. Damage then calls for a save")
     @app_commands.describe(spell="Leave it out to stop", who=WHO)
-    @app_commands.autocomplete(who=autocomplete.one_combatant)
+    @app_commands.autocomplete(who=CombatSuggestions.one_combatant)
     async def concentrate(self, interaction: Interaction, spell: Words = "", who: str | None = None) -> None:
-        await act(interaction, lambda roster: [do.Concentrate(roster.actor(who).id, names.tidy(spell))])
+        await act(self.combats, interaction, lambda roster: [do.Concentrate(roster.actor(who).id, names.tidy(spell))])
 
     @group.command(description="Set a resistance, immunity or vulnerability for this fight")
     @app_commands.describe(targets=TARGETS, kind="The type of damage", level="Resistant by default")
     @app_commands.rename(kind="type")
     @app_commands.choices(level=[app_commands.Choice(name=each.title(), value=each.value) for each in Affinity])
-    @app_commands.autocomplete(targets=autocomplete.many_combatants, kind=autocomplete.damage_types)
+    @app_commands.autocomplete(targets=CombatSuggestions.many_combatants, kind=damage_types)
     async def resist(
         self, interaction: Interaction, targets: str, kind: Words, level: str = Affinity.RESISTANT.value
     ) -> None:
         await act(
+            self.combats,
             interaction,
             lambda roster: [do.SetAffinity(roster.many(targets), names.validate(kind).lower(), Affinity(level))],
             discreet=True,
@@ -254,13 +280,13 @@ class CombatCommands(Feature):
 
     @group.command(description="Bring the tracker to the bottom of the channel")
     async def show(self, interaction: Interaction) -> None:
-        await track(interaction, lambda: self.services.combats.look(actor_of(interaction)))
+        await track(self.combats, interaction, lambda: self.combats.look(actor_of(interaction)))
 
     @group.command(description="End the fight. Wounds stay on the sheets (DM)")
     async def end(self, interaction: Interaction) -> None:
         actor = actor_of(interaction)
-        await self.services.combats.require(actor, Permission.DM)
-        tracker = await self.services.combats.look(actor)
+        await self.combats.require(actor, Permission.DM)
+        tracker = await self.combats.look(actor)
         question = confirmation(
             "End this fight? It cannot be undone.", "End the fight", address(END, tracker.combat_id)
         )
@@ -269,21 +295,21 @@ class CombatCommands(Feature):
     @monster.command(name="save", description="Save a monster from its stat block, or edit one")
     @app_commands.describe(name="In the singular, such as Goblin")
     async def save_monster(self, interaction: Interaction, name: str) -> None:
-        await monsters.ask_for_block(interaction, name)
+        await monsters.ask_for_block(self.monsters, interaction, name)
 
     @monster.command(name="list", description="Your saved monsters")
     async def list_monsters(self, interaction: Interaction) -> None:
-        saved = await self.services.monsters.names(monsters.keeper_of(interaction))
+        saved = await self.monsters.names(monsters.keeper_of(interaction))
         await reply(interaction, monsters.list_card(list(saved.values())), private=True)
 
     @monster.command(name="delete", description="Delete a saved monster")
     @app_commands.describe(name="One of yours")
-    @app_commands.autocomplete(name=monsters.suggest_monsters)
+    @app_commands.autocomplete(name=CombatSuggestions.suggest_monsters)
     async def delete_monster(self, interaction: Interaction, name: str) -> None:
-        found = await self.services.monsters.find(monsters.keeper_of(interaction), name)
+        found = await self.monsters.find(monsters.keeper_of(interaction), name)
         question = confirmation(f"Delete {bold(found.name)}?", "Delete", address(monsters.DELETE, found.id))
         await reply(interaction, question, private=True)
 
     async def _dice(self, interaction: Interaction, typed: str) -> str:
-        await self.services.combats.require(actor_of(interaction), Permission.IN_THE_FIGHT)
-        return await expanded(interaction, typed)
+        await self.combats.require(actor_of(interaction), Permission.IN_THE_FIGHT)
+        return await expanded(self.macros, interaction, typed)

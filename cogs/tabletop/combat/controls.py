@@ -1,15 +1,18 @@
 """The buttons and menus of the tracker."""
 
+from dataclasses import dataclass
+
 from bot.core.stale import Seen
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules.state import Declaration, Intent
-from bot.tabletop.combat.service import Decide, Permission
+from bot.tabletop.combat.service import Combats, Decide, Permission
 from cogs.core.cards import Card, Colour, replace, reply, whisper
-from cogs.core.client import Interaction, actor_of
+from cogs.core.client import Interaction
 from cogs.core.controls import picked
 from cogs.core.feature import Feature, route
 from cogs.core.text import counted, plain
+from cogs.tabletop.actor import actor_of
 from cogs.tabletop.combat.details import details_card, weapons_card
 from cogs.tabletop.combat.lines import story_of
 from cogs.tabletop.combat.posting import in_turn, retire, track
@@ -19,6 +22,7 @@ END = "combat.end"
 
 
 async def act(
+    combats: Combats,
     interaction: Interaction,
     decide: Decide,
     seen: Seen | None = None,
@@ -27,32 +31,34 @@ async def act(
     discreet: bool = False,
 ) -> None:
     await track(
+        combats,
         interaction,
-        lambda: interaction.client.services.combats.act(actor_of(interaction), seen, decide, permission),
+        lambda: combats.act(actor_of(interaction), seen, decide, permission),
         discreet=discreet,
     )
 
 
-async def _press(interaction: Interaction, combat_id: str, step: str, action: do.Action) -> None:
-    await act(interaction, lambda _: [action], Seen(int(combat_id), int(step)))
-
-
+@dataclass
 class TrackerControls(Feature):
+    combats: Combats
+
     area = Area.SESSIONS
 
     @route("combat.next")
     async def next_turn(self, interaction: Interaction, combat_id: str, step: str) -> None:
-        await _press(interaction, combat_id, step, do.Next())
+        await self._press(interaction, combat_id, step, do.Next())
 
     @route("combat.back")
     async def back(self, interaction: Interaction, combat_id: str, step: str) -> None:
-        await act(interaction, lambda _: [do.Back()], Seen(int(combat_id), int(step)), permission=Permission.DM)
+        await act(
+            self.combats, interaction, lambda _: [do.Back()], Seen(int(combat_id), int(step)), permission=Permission.DM
+        )
 
     @route("combat.attack")
     async def attack(
         self, interaction: Interaction, combat_id: str, step: str, who: str, target: str, last: str = ""
     ) -> None:
-        await _press(interaction, combat_id, step, do.Strike(int(who), int(target), ends_turn=bool(last)))
+        await self._press(interaction, combat_id, step, do.Strike(int(who), int(target), ends_turn=bool(last)))
 
     @route("combat.attack_picked")
     async def attack_picked(self, interaction: Interaction, combat_id: str, step: str, who: str, _first: str) -> None:
@@ -61,27 +67,35 @@ class TrackerControls(Feature):
     @route("combat.wield")
     async def wield(self, interaction: Interaction, combat_id: str, step: str, who: str, *weapon: str) -> None:
         """A button names its weapon, and a menu does not."""
-        await _press(interaction, combat_id, step, do.Wield(int(who), ":".join(weapon) or picked(interaction)))
+        await self._press(interaction, combat_id, step, do.Wield(int(who), ":".join(weapon) or picked(interaction)))
 
     @route("combat.pick_up")
     async def pick_up(self, interaction: Interaction, combat_id: str, step: str, who: str) -> None:
-        await _press(interaction, combat_id, step, do.PickUp(int(who)))
+        await self._press(interaction, combat_id, step, do.PickUp(int(who)))
 
     @route("combat.answer")
     async def answer(self, interaction: Interaction, combat_id: str, step: str, parries: str) -> None:
-        await _press(interaction, combat_id, step, do.AnswerHit(parries == "1"))
+        await self._press(interaction, combat_id, step, do.AnswerHit(parries == "1"))
 
     @route("combat.death_save")
     async def death_save(self, interaction: Interaction, combat_id: str, step: str, who: str) -> None:
         """With 0, for the presser's own character."""
         await act(
-            interaction, lambda roster: [do.DeathSave(int(who) or roster.own().id)], Seen(int(combat_id), int(step))
+            self.combats,
+            interaction,
+            lambda roster: [do.DeathSave(int(who) or roster.own().id)],
+            Seen(int(combat_id), int(step)),
         )
 
     @route("combat.declare")
     async def declare(self, interaction: Interaction, combat_id: str, step: str, intent: str, target: str = "") -> None:
         declared = Declaration(Intent(intent), int(target) if target else None)
-        await act(interaction, lambda roster: [do.Declare(roster.own().id, declared)], Seen(int(combat_id), int(step)))
+        await act(
+            self.combats,
+            interaction,
+            lambda roster: [do.Declare(roster.own().id, declared)],
+            Seen(int(combat_id), int(step)),
+        )
 
     @route("combat.declare_picked")
     async def declare_picked(self, interaction: Interaction, combat_id: str, step: str, _first: str) -> None:
@@ -91,33 +105,36 @@ class TrackerControls(Feature):
     async def show_weapons(self, interaction: Interaction, combat_id: str, _step: str, who: str = "") -> None:
         """With no `who`, for the presser's own character."""
         actor = actor_of(interaction)
-        tracker = await self.services.combats.look(actor, Seen(int(combat_id)), privately=True)
-        roster = await self.services.combats.roster(actor)
+        tracker = await self.combats.look(actor, Seen(int(combat_id)), privately=True)
+        roster = await self.combats.roster(actor)
         own = (roster.controlled(int(who)) if who else roster.own()).id
         await whisper(interaction, weapons_card(tracker, next(one for one in tracker.view.figures if one.id == own)))
 
     @route("combat.join")
     async def join(self, interaction: Interaction, combat_id: str) -> None:
         actor = actor_of(interaction)
-        await track(interaction, lambda: self.services.combats.join(actor, Seen(int(combat_id)), actor.id))
+        await track(self.combats, interaction, lambda: self.combats.join(actor, Seen(int(combat_id)), actor.id))
 
     @route("combat.undo")
     async def undo(self, interaction: Interaction, combat_id: str, step: str) -> None:
         await track(
-            interaction, lambda: self.services.combats.undo(actor_of(interaction), Seen(int(combat_id), int(step)))
+            self.combats, interaction, lambda: self.combats.undo(actor_of(interaction), Seen(int(combat_id), int(step)))
         )
 
     @route("combat.details")
     async def show_details(self, interaction: Interaction, combat_id: str, number: str) -> None:
-        tracker = await self.services.combats.look(actor_of(interaction), Seen(int(combat_id)), privately=True)
+        tracker = await self.combats.look(actor_of(interaction), Seen(int(combat_id)), privately=True)
         await whisper(interaction, details_card(tracker, int(number)))
 
     @route(END)
     async def end(self, interaction: Interaction, combat_id: str) -> None:
-        async with in_turn(interaction):
-            tracker, summary, hit_dice = await self.services.combats.end(actor_of(interaction), Seen(int(combat_id)))
+        async with in_turn(self.combats, interaction):
+            tracker, summary, hit_dice = await self.combats.end(actor_of(interaction), Seen(int(combat_id)))
         slain = f"The fallen foes had {counted(hit_dice, 'hit die', 'hit dice')}. `/session award` gives experience."
         await replace(interaction, Card(slain if hit_dice else "The fight is over."))
         await reply(interaction, Card(plain(summary), "The fight is over", Colour.DONE))
         story = story_of(tracker.view.story, ROOM_IN_A_KEEPSAKE)
         await retire(interaction, tracker.message_id, Card(story, colour=Colour.PAST) if story else None)
+
+    async def _press(self, interaction: Interaction, combat_id: str, step: str, action: do.Action) -> None:
+        await act(self.combats, interaction, lambda _: [action], Seen(int(combat_id), int(step)))

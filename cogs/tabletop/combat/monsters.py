@@ -1,16 +1,18 @@
 """A DM's saved monsters: the form for one, and how one looks. All of it is private."""
 
-from discord import ButtonStyle, app_commands
+from dataclasses import dataclass
 
-from bot.core import names
+from discord import ButtonStyle
+
 from bot.core.errors import Refusal
+from bot.servers.payloads.service import ButtonPayloads
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.rules import Owner
-from bot.tabletop.monsters.service import Monster, checked_name
+from bot.tabletop.monsters.service import Monster, Monsters, checked_name
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, defer, replace, whisper
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import address, button, filled_in, form, suggestions
+from cogs.core.controls import address, button, filled_in, form
 from cogs.core.feature import Feature, route
 from cogs.core.text import at_most, bold, plain
 from cogs.tabletop.combat.details import attack_text
@@ -24,15 +26,10 @@ def keeper_of(interaction: Interaction) -> Owner:
     return Owner(server_of(interaction), interaction.user.id)
 
 
-async def suggest_monsters(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    saved = await interaction.client.services.monsters.names(keeper_of(interaction))
-    return suggestions(names.matching(typed, saved.values()))
-
-
-async def ask_for_block(interaction: Interaction, name: str) -> None:
+async def ask_for_block(monsters: Monsters, interaction: Interaction, name: str) -> None:
     """A monster that is saved already comes up in the form, so that nothing is replaced unseen."""
     name = checked_name(name)
-    old = await interaction.client.services.monsters.called(keeper_of(interaction), name)
+    old = await monsters.called(keeper_of(interaction), name)
     await _send_form(interaction, name, old.block if old else "")
 
 
@@ -59,7 +56,11 @@ def list_card(saved: list[str]) -> Card:
     return Card(text, "Your monsters", Colour.INFO)
 
 
+@dataclass
 class MonsterControls(Feature):
+    monsters: Monsters
+    payloads: ButtonPayloads
+
     area = Area.SESSIONS
 
     @route(SAVE)
@@ -67,19 +68,19 @@ class MonsterControls(Feature):
         await defer(interaction)  # A long block waits for a worker.
         block = filled_in(interaction)
         try:
-            card = monster_card(await self.services.monsters.save(keeper_of(interaction), ":".join(name), block))
+            card = monster_card(await self.monsters.save(keeper_of(interaction), ":".join(name), block))
         except Refusal as refusal:
             # A form closes for good when it is sent, so the button brings back what was pasted.
-            digest = await self.services.payloads.keep(interaction.user.id, block)
+            digest = await self.payloads.keep(interaction.user.id, block)
             fix = button("Fix it", address(FIX, digest, *name), ButtonStyle.primary)
             card = Card(plain(str(refusal)), rows=[[fix]])
         await whisper(interaction, card)
 
     @route(FIX)
     async def fix(self, interaction: Interaction, digest: str, *name: str) -> None:
-        await _send_form(interaction, ":".join(name), await self.services.payloads.recall(digest))
+        await _send_form(interaction, ":".join(name), await self.payloads.recall(digest))
 
     @route(DELETE)
     async def delete(self, interaction: Interaction, monster_id: str) -> None:
-        monster = await self.services.monsters.delete(keeper_of(interaction), int(monster_id))
+        monster = await self.monsters.delete(keeper_of(interaction), int(monster_id))
         await replace(interaction, Card(f"{bold(monster.name)} is deleted."))

@@ -1,16 +1,20 @@
 """/parry, for a table that does not use the tracker."""
 
+from dataclasses import dataclass
+
 from discord import app_commands
 
 from bot.core.errors import Refusal
+from bot.rolls.macros.service import Macros
 from bot.servers.settings.service import Area
-from bot.tabletop.combat.parries import Parried
+from bot.tabletop.combat.parries import Parried, Parries
 from bot.tabletop.rules.parry import WEAPON_SAVE, Blow, Upshot
 from cogs.core.cards import Card, Colour, reply
-from cogs.core.client import Interaction, actor_of
+from cogs.core.client import Interaction
 from cogs.core.feature import Feature
 from cogs.core.text import paragraphs, plain
 from cogs.rolls.expressions import expanded
+from cogs.tabletop.actor import actor_of
 
 _UPSHOTS = {
     Upshot.RIPOSTE: "↩️ A **riposte**: attack at once.",
@@ -25,7 +29,11 @@ _COST = (
 )
 
 
+@dataclass
 class ParryCommand(Feature):
+    macros: Macros
+    parries: Parries
+
     area = Area.SESSIONS
 
     @app_commands.command(description="Parry a hit, before its damage is rolled. A natural 20 cannot be parried")
@@ -47,9 +55,9 @@ class ParryCommand(Feature):
     ) -> None:
         if (attack is None) == (speed is None):
             raise Refusal("Give either the attacker's total as attack, or the weapon's speed factor as speed.")
-        blow = Blow(attack or 0, await expanded(interaction, damage), speed)
-        own = await expanded(interaction, block) if block else None
-        await reply(interaction, _card(await self.services.parries.parry(actor_of(interaction), blow, bonus, own)))
+        blow = Blow(attack or 0, await expanded(self.macros, interaction, damage), speed)
+        own = await expanded(self.macros, interaction, block) if block else None
+        await reply(interaction, _card(await self.parries.parry(actor_of(interaction), blow, bonus, own)))
 
 
 def _card(parried: Parried) -> Card:

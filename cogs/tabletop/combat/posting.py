@@ -10,20 +10,21 @@ from contextlib import AbstractAsyncContextManager, suppress
 
 import discord
 
-from bot.tabletop.combat.service import Tracker
+from bot.tabletop.combat.service import Combats, Tracker
 from cogs.core.boards import public_message, retire_clicked
 from cogs.core.cards import Card, defer, replace, reply
 from cogs.core.channels import may_post_here
-from cogs.core.client import Interaction, actor_of
+from cogs.core.client import Interaction
 from cogs.core.failures import UNDELIVERED, cause, is_edit_limit
 from cogs.core.stale import redraw_if_stale
 from cogs.core.text import mention
+from cogs.tabletop.actor import actor_of
 from cogs.tabletop.combat.tracker import final_card, tracker_card
 
 log = logging.getLogger(__name__)
 
 
-def in_turn(interaction: Interaction) -> AbstractAsyncContextManager[None]:
+def in_turn(combats: Combats, interaction: Interaction) -> AbstractAsyncContextManager[None]:
     """Waits until the channel's earlier changes have been shown.
 
     It defers in private, since Discord shows anyone the options of a public command, even of one that is then refused.
@@ -33,15 +34,17 @@ def in_turn(interaction: Interaction) -> AbstractAsyncContextManager[None]:
         with suppress(*UNDELIVERED):
             await defer(interaction)
 
-    return interaction.client.services.combats.locks.enter(actor_of(interaction).channel_id, stall)
+    return combats.locks.enter(actor_of(interaction).channel_id, stall)
 
 
-async def track(interaction: Interaction, change: Callable[[], Awaitable[Tracker]], *, discreet: bool = False) -> None:
+async def track(
+    combats: Combats, interaction: Interaction, change: Callable[[], Awaitable[Tracker]], *, discreet: bool = False
+) -> None:
     """Make the change and show it, in turn with the channel's other changes.
 
     Discord shows anyone the options of a command that is answered in public, so a `discreet` one is not.
     """
-    combats, actor = interaction.client.services.combats, actor_of(interaction)
+    actor = actor_of(interaction)
 
     async def redraw(notice: str) -> None:
         # After a crash, the live tracker itself may be behind.
@@ -52,7 +55,7 @@ async def track(interaction: Interaction, change: Callable[[], Awaitable[Tracker
             await _retire_unreached(interaction)
         await reply(interaction, Card(notice), private=True)
 
-    async with in_turn(interaction), redraw_if_stale(redraw):
+    async with in_turn(combats, interaction), redraw_if_stale(redraw):
         tracker = await change()
         message_id = await (_show_discreetly if discreet else _show)(interaction, tracker)
         if message_id and message_id != tracker.message_id:

@@ -1,5 +1,6 @@
 """/session."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import discord
@@ -9,47 +10,57 @@ from discord.app_commands import Range
 from bot import dice
 from bot.core import names
 from bot.core.errors import Refusal
+from bot.dice.randomness import Randomness
 from bot.dice.request import Mode
 from bot.dice.result import PLAIN, render
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.rules import Owner
-from bot.tabletop.checks.calls import Hidden
+from bot.tabletop.characters.service import Characters
+from bot.tabletop.checks.calls import Calls, Hidden
 from bot.tabletop.checks.rules import Check
 from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.sessions.log.service import LogPart
+from bot.tabletop.sessions.awards import Awards
+from bot.tabletop.sessions.log.service import LogPart, SessionLog
 from bot.tabletop.sessions.rules import Award, Goal, complete_players
 from bot.tabletop.sessions.seats import NoSession
-from bot.tabletop.sessions.service import require_authority
+from bot.tabletop.sessions.service import Sessions, require_authority
 from cogs.core.cards import TEXT_LIMIT, Card, reply
-from cogs.core.client import Interaction, actor_of, server_of
-from cogs.core.controls import suggestions
-from cogs.core.feature import Feature
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import Suggestions, suggestions
 from cogs.core.text import MARKDOWN, bold
-from cogs.rolls.expressions import expanded, suggest_expressions
+from cogs.rolls.expressions import ExpressionSuggestions, expanded
+from cogs.tabletop.actor import actor_of
 from cogs.tabletop.checks import cards
-from cogs.tabletop.checks.commands import CHECK_OPTIONS, Chance, Difficulty, named_trait, show_secret, suggest_traits
+from cogs.tabletop.checks.commands import CHECK_OPTIONS, Chance, Difficulty, TraitSuggestions, named_trait, show_secret
 from cogs.tabletop.sessions import option_cards, party_cards, recap_cards
 from cogs.tabletop.sessions.logs import send_log
 
-Suggestions = list[app_commands.Choice[str]]
 Amount = Range[int, -1_000_000, 1_000_000]
 _PLAYERS = "Characters' names between commas, or mentions. Default: the whole party"
 
 
-class SessionCog(Feature):
+@dataclass
+class SessionCog(ExpressionSuggestions, TraitSuggestions):
+    awards: Awards
+    calls: Calls
+    characters: Characters
+    randomness: Randomness
+    session_log: SessionLog
+    sessions: Sessions
+
     area = Area.SESSIONS
     group = app_commands.Group(name="session", description="Run or join a tabletop session in this channel")
 
     @group.command(description="Start a session in this channel, with you as its DM")
     @app_commands.describe(title="What to call it")
     async def start(self, interaction: Interaction, title: Range[str, 1, 80] = "") -> None:
-        table = await self.services.sessions.start(actor_of(interaction), interaction.user.display_name, title)
+        table = await self.sessions.start(actor_of(interaction), interaction.user.display_name, title)
         await reply(interaction, party_cards.party(table))
 
     @group.command(description="Take a seat, or change your character")
     @app_commands.describe(character="One of yours. Default: your active one")
     async def join(self, interaction: Interaction, character: str | None = None) -> None:
-        seated = await self.services.sessions.join(actor_of(interaction), interaction.user.display_name, character)
+        seated = await self.sessions.join(actor_of(interaction), interaction.user.display_name, character)
         if seated.changed:
             await reply(interaction, party_cards.joined(interaction.user.id, seated.character))
         else:
@@ -58,21 +69,21 @@ class SessionCog(Feature):
     @group.command(description="Give up your seat")
     @app_commands.describe(member="For the DM: whose seat to free")
     async def leave(self, interaction: Interaction, member: discord.User | None = None) -> None:
-        character = await self.services.sessions.leave(actor_of(interaction), (member or interaction.user).id)
+        character = await self.sessions.leave(actor_of(interaction), (member or interaction.user).id)
         await reply(interaction, Card(f"{bold(character.name)} leaves the party."))
 
     @group.command(description="Show the party at a glance, with the Join button")
     async def show(self, interaction: Interaction) -> None:
-        await reply(interaction, party_cards.party(await self.services.sessions.show(actor_of(interaction))))
+        await reply(interaction, party_cards.party(await self.sessions.show(actor_of(interaction))))
 
     @group.command(description="Read the table's options or, as its DM, change them")
     async def options(self, interaction: Interaction) -> None:
-        session, _ = await self.services.sessions.show(actor_of(interaction))
+        session, _ = await self.sessions.show(actor_of(interaction))
         await reply(interaction, option_cards.options(session, interaction.user.id), private=True)
 
     @group.command(description="DM: call for a check or save, which each player answers with a button")
     @app_commands.describe(**CHECK_OPTIONS, players=_PLAYERS, hide="What to keep for your own eyes")
-    @app_commands.autocomplete(what=suggest_traits)
+    @app_commands.autocomplete(what=TraitSuggestions.suggest_traits)
     async def call(
         self,
         interaction: Interaction,
@@ -83,9 +94,9 @@ class SessionCog(Feature):
         hide: Hidden | None = None,
         mode: Mode | None = None,
     ) -> None:
-        await self.services.sessions.require_running(actor_of(interaction), dm_only=True)
-        check = Check(await named_trait(interaction, what), difficulty, chance, mode)
-        card = cards.call(await self.services.calls.call(actor_of(interaction), check, players, hide))
+        await self.sessions.require_running(actor_of(interaction), dm_only=True)
+        check = Check(await named_trait(self.rolls, interaction, what), difficulty, chance, mode)
+        card = cards.call(await self.calls.call(actor_of(interaction), check, players, hide))
         if hide:
             # Anyone can read the options of a command that was answered in public.
             await reply(interaction, Card("**DM: see all** shows you what is hidden."), private=True)
@@ -93,12 +104,12 @@ class SessionCog(Feature):
 
     @group.command(description="Roll in secret: only you and the DM see the result")
     @app_commands.describe(expression="Anything that /roll takes", mode=CHECK_OPTIONS["mode"])
-    @app_commands.autocomplete(expression=suggest_expressions)
+    @app_commands.autocomplete(expression=ExpressionSuggestions.suggest_expressions)
     async def roll(self, interaction: Interaction, expression: str, mode: Mode | None = None) -> None:
-        await self.services.sessions.require_running(actor_of(interaction))
-        notation, player = await expanded(interaction, expression), interaction.user.display_name
-        shown, for_log = _rolled(player, notation, mode, self.services.randomness.die)
-        ref = await self.services.rolls.log_secret(actor_of(interaction), shown, for_log)
+        await self.sessions.require_running(actor_of(interaction))
+        notation, player = await expanded(self.macros, interaction, expression), interaction.user.display_name
+        shown, for_log = _rolled(player, notation, mode, self.randomness.die)
+        ref = await self.rolls.log_secret(actor_of(interaction), shown, for_log)
         await show_secret(interaction, shown, ref)
 
     @group.command(description="DM: award experience and gold")
@@ -123,7 +134,7 @@ class SessionCog(Feature):
         reason: Range[str, 1, 80] = "",
     ) -> None:
         award = Award(xp, gold, hit_dice, goal, each)
-        awarded = await self.services.awards.give(actor_of(interaction), award, players, reason)
+        awarded = await self.awards.give(actor_of(interaction), award, players, reason)
         await reply(interaction, recap_cards.awarded(award, awarded, reason))
 
     @group.command(description="DM or server manager: make someone else the DM")
@@ -131,52 +142,52 @@ class SessionCog(Feature):
     async def handover(self, interaction: Interaction, member: discord.Member) -> None:
         actor, manages = actor_of(interaction), interaction.permissions.manage_guild
         if member.bot:
-            require_authority((await self.services.sessions.show(actor)).session, actor, manages)
+            require_authority((await self.sessions.show(actor)).session, actor, manages)
             raise Refusal("A bot cannot be the DM. Pick a person.")
-        session = await self.services.sessions.hand_over(actor, member.id, member.display_name, manages_server=manages)
+        session = await self.sessions.hand_over(actor, member.id, member.display_name, manages_server=manages)
         await reply(interaction, Card(f"You are now the DM of {bold(session.title)}.", pings=[member.id]))
 
     @group.command(description="DM: put the session aside, for minutes or for weeks")
     @app_commands.describe(note="Where things stand. Everyone sees it now, and again when you resume")
     async def pause(self, interaction: Interaction, note: Range[str, 1, 300] = "") -> None:
-        session = await self.services.sessions.pause(actor_of(interaction), note)
+        session = await self.sessions.pause(actor_of(interaction), note)
         await reply(interaction, party_cards.paused(session, note))
 
     @group.command(description="DM: go on with a paused session")
     async def resume(self, interaction: Interaction) -> None:
-        await reply(interaction, party_cards.resumed(await self.services.sessions.resume(actor_of(interaction))))
+        await reply(interaction, party_cards.resumed(await self.sessions.resume(actor_of(interaction))))
 
     @group.command(description="DM or server manager: end the session, with a recap and a log")
     async def end(self, interaction: Interaction) -> None:
         actor = actor_of(interaction)
-        session, _ = await self.services.sessions.show(actor)
+        session, _ = await self.sessions.show(actor)
         require_authority(session, actor, interaction.permissions.manage_guild)
         await reply(interaction, recap_cards.end_question(session), private=True)
 
     @group.command(description="Get a session's recap and log, in private")
     @app_commands.describe(title="One of this channel's, or one that you ran. Default: the latest here")
     async def log(self, interaction: Interaction, title: str | None = None) -> None:
-        recap = await self.services.session_log.find(actor_of(interaction), title)
+        recap = await self.session_log.find(actor_of(interaction), title)
         part = LogPart(recap.session.id, with_secrets=False)
-        await send_log(interaction, part, partial(recap_cards.recap, recap))
+        await send_log(self.session_log, interaction, part, partial(recap_cards.recap, recap))
 
     @join.autocomplete("character")
     async def suggest_characters(self, interaction: Interaction, typed: str) -> Suggestions:
-        owned = await self.services.characters.owned_by(Owner(server_of(interaction), interaction.user.id))
+        owned = await self.characters.owned_by(Owner(server_of(interaction), interaction.user.id))
         return suggestions(names.matching(typed, (character.name for character in owned)))
 
     @call.autocomplete("players")
     @award.autocomplete("players")
     async def suggest_players(self, interaction: Interaction, typed: str) -> Suggestions:
         try:
-            _, party = await self.services.sessions.show(actor_of(interaction))
+            _, party = await self.sessions.show(actor_of(interaction))
         except NoSession:
             return []
         return suggestions(complete_players(party, typed))
 
     @log.autocomplete("title")
     async def suggest_sessions(self, interaction: Interaction, typed: str) -> Suggestions:
-        return suggestions(await self.services.session_log.suggestions(actor_of(interaction), typed))
+        return suggestions(await self.session_log.suggestions(actor_of(interaction), typed))
 
 
 def _rolled(player: str, notation: str, mode: Mode | None, rng: Rng) -> tuple[str, str]:

@@ -1,32 +1,39 @@
 """The Join button, and where it leads a member with several characters or none."""
 
+from dataclasses import dataclass
+
 from bot.core.locks import KeyedLock
 from bot.core.names import MAX_LENGTH, MIN_LENGTH
-from bot.servers.settings.service import Area
+from bot.servers.settings.service import Area, Settings
 from bot.tabletop.characters.rules import Owner
-from bot.tabletop.characters.service import NewCharacter, chosen_method
+from bot.tabletop.characters.service import Characters, NewCharacter, chosen_method
 from bot.tabletop.checks.calls import NotSeated
 from bot.tabletop.rules.scores import Species
-from bot.tabletop.sessions.service import NoCharacter, Seated
+from bot.tabletop.sessions.service import NoCharacter, Seated, Sessions
 from cogs.core.cards import replace, reply, whisper
-from cogs.core.client import Client, Interaction, actor_of, server_of
+from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, filled_in, form, picked
 from cogs.core.feature import Feature, route
 from cogs.core.gate import require_area
+from cogs.tabletop.actor import actor_of
 from cogs.tabletop.characters.cards import new_character
 from cogs.tabletop.characters.tirae.question_cards import with_first_question
 from cogs.tabletop.sessions import party_cards as cards
 from cogs.tabletop.sessions.redrawing import in_turn, keep_token, redraw
 
 
+@dataclass
 class SeatingControls(Feature):
+    characters: Characters
+    sessions: Sessions
+    settings: Settings
+
     area = Area.SESSIONS
 
-    def __init__(self, client: Client) -> None:
-        super().__init__(client)
+    def __post_init__(self) -> None:
         self._locks = KeyedLock()
-        client.errors.offer(NoCharacter, cards.no_character)
-        client.errors.offer(NotSeated, cards.not_seated)
+        self.client.errors.offer(NoCharacter, cards.no_character)
+        self.client.errors.offer(NotSeated, cards.not_seated)
 
     @route(cards.JOIN)
     async def join(self, interaction: Interaction, session_id: str, place: str) -> None:
@@ -61,11 +68,11 @@ class SeatingControls(Feature):
 
     @route(cards.NAMED)
     async def make(self, interaction: Interaction, session_id: str, card_id: str, species: str) -> None:
-        await require_area(self.services.settings, interaction.guild_id, Area.CHARACTERS)
-        await self.services.sessions.show(actor_of(interaction), int(session_id))  # Roll nobody for an ended session.
+        await require_area(self.settings, interaction.guild_id, Area.CHARACTERS)
+        await self.sessions.show(actor_of(interaction), int(session_id))  # Roll nobody for an ended session.
         method = chosen_method(None, Species(species) if species else None)
         owner = Owner(server_of(interaction), interaction.user.id)
-        outcome = await self.services.characters.roll(owner, filled_in(interaction), method)
+        outcome = await self.characters.roll(owner, filled_in(interaction), method)
         await self._seat_from_aside(interaction, session_id, int(card_id), outcome.character.id)
         if isinstance(outcome, NewCharacter):
             card = new_character(outcome, interaction.user.display_name)
@@ -73,7 +80,7 @@ class SeatingControls(Feature):
 
     async def _seat(self, interaction: Interaction, session_id: str, character_id: int | None) -> Seated:
         player = interaction.user.display_name
-        return await self.services.sessions.join(actor_of(interaction), player, character_id, int(session_id))
+        return await self.sessions.join(actor_of(interaction), player, character_id, int(session_id))
 
     async def _seat_from_aside(self, interaction: Interaction, session_id: str, card_id: int, wanted: int) -> None:
         async with in_turn(self._locks, interaction, int(session_id)):

@@ -1,31 +1,38 @@
 """/table, its suggestions, its form and its buttons."""
 
+from dataclasses import dataclass
+
 import discord
 from discord import app_commands
 
 from bot.core import names
 from bot.core.errors import Refusal
+from bot.core.workers.pool import Workers
 from bot.servers.settings.service import Area
 from bot.tabletop.rules.files import MAX_FILE_SIZE
-from bot.tabletop.tables.editor import MAX_TYPED_LENGTH, Faulty, Keeper, NameInUse, Saved, needs_worker
+from bot.tabletop.tables.editor import MAX_TYPED_LENGTH, Faulty, Keeper, NameInUse, Saved, TableEditor, needs_worker
 from bot.tabletop.tables.links import by_name
 from bot.tabletop.tables.rules.errors import TOO_LARGE
-from bot.tabletop.tables.service import MAX_AT_ONCE, Rolled
+from bot.tabletop.tables.service import MAX_AT_ONCE, RandomTables, Rolled
 from cogs.core.cards import Card, defer, replace, reply, whisper
-from cogs.core.client import Interaction, actor_of, server_of
-from cogs.core.controls import address, filled_in, form, picked, suggestions
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import Suggestions, address, filled_in, form, picked, suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.uploads import download_text, with_encoding
+from cogs.tabletop.actor import actor_of
 from cogs.tabletop.tables import cards
-
-Suggestions = list[app_commands.Choice[str]]
 
 _HIDDEN = "Only you can see it or roll on it. Default: no, or as it was"
 _HIDDEN_IN_ID = {None: "-", False: "0", True: "1"}
 _EXAMPLE = "1-3 Nothing\n4-5 2d6 goblins\n6 A chest with [Treasure]"
 
 
+@dataclass
 class TablesCog(Feature):
+    table_editor: TableEditor
+    tables: RandomTables
+    workers: Workers
+
     area = Area.SESSIONS
     group = app_commands.Group(name="table", description="Random tables: built in, typed or imported")
 
@@ -52,24 +59,24 @@ class TablesCog(Feature):
         await reply(interaction, cards.results(rolled, interaction.user.id), private=rolled.private)
 
     async def _roll(self, interaction: Interaction, which: str | int, count: int, private: bool | None) -> Rolled:
-        return await self.services.tables.roll(
+        return await self.tables.roll(
             actor_of(interaction), which, count, private, lambda is_private: defer(interaction, private=is_private)
         )
 
     @group.command(description="Type a new table, or edit one")
     @app_commands.describe(name="A new name, or the table to edit", hidden=_HIDDEN)
     async def create(self, interaction: Interaction, name: str, hidden: bool | None = None) -> None:
-        name, text = await self.services.table_editor.starting_point(_keeper_of(interaction), name)
+        name, text = await self.table_editor.starting_point(_keeper_of(interaction), name)
         await _send_form(interaction, name, hidden, text)
 
     @route(cards.EDIT)
     async def edit(self, interaction: Interaction, table_id: str) -> None:
-        name, text = await self.services.table_editor.to_edit(_keeper_of(interaction), int(table_id))
+        name, text = await self.table_editor.to_edit(_keeper_of(interaction), int(table_id))
         await _send_form(interaction, name, None, text)
 
     @route(cards.MEND)
     async def mend(self, interaction: Interaction, draft_id: str) -> None:
-        draft = await self.services.table_editor.draft(_keeper_of(interaction), int(draft_id))
+        draft = await self.table_editor.draft(_keeper_of(interaction), int(draft_id))
         await _send_form(interaction, draft.name, draft.hidden, draft.source)
 
     @route(cards.FORM)
@@ -78,7 +85,7 @@ class TablesCog(Feature):
         keeper, typed = _keeper_of(interaction), filled_in(interaction)
         if needs_worker(typed):
             await defer(interaction)
-        await whisper(interaction, _card(await self.services.table_editor.enter(keeper, ":".join(name), typed, wish)))
+        await whisper(interaction, _card(await self.table_editor.enter(keeper, ":".join(name), typed, wish)))
 
     @group.command(name="import", description="Make a table from a CSV, TSV or text file")
     @app_commands.describe(name="A new name, or the table to replace", file="Up to 1 MB and 5,000 rows", hidden=_HIDDEN)
@@ -87,24 +94,24 @@ class TablesCog(Feature):
     ) -> None:
         if file.size > MAX_FILE_SIZE:
             raise Refusal(TOO_LARGE)
-        upload = await download_text(interaction, file)
-        outcome = await self.services.table_editor.import_file(_keeper_of(interaction), name, upload.text, hidden)
+        upload = await download_text(self.workers, interaction, file)
+        outcome = await self.table_editor.import_file(_keeper_of(interaction), name, upload.text, hidden)
         await replace(interaction, with_encoding(_card(outcome), upload))
 
     @route(cards.REPLACE)
     async def confirm_replace(self, interaction: Interaction, old_id: str, draft_id: str) -> None:
         await interaction.response.defer()  # A large file is read again.
-        saved = await self.services.table_editor.replace(_keeper_of(interaction), int(old_id), int(draft_id))
+        saved = await self.table_editor.replace(_keeper_of(interaction), int(old_id), int(draft_id))
         await replace(interaction, cards.saved(saved))
 
     @group.command(name="list", description="List this server's tables")
     async def list_all(self, interaction: Interaction) -> None:
-        listings = await self.services.tables.open_to(actor_of(interaction))
+        listings = await self.tables.open_to(actor_of(interaction))
         await reply(interaction, cards.overview(listings, 0), private=True)
 
     @route(cards.PAGE)
     async def turn_page(self, interaction: Interaction, number: str) -> None:
-        listings = await self.services.tables.open_to(actor_of(interaction))
+        listings = await self.tables.open_to(actor_of(interaction))
         await replace(interaction, cards.overview(listings, int(number)))
 
     @group.command(description="Read a table's rows")
@@ -122,42 +129,42 @@ class TablesCog(Feature):
 
     @route(cards.HIDE)
     async def hide(self, interaction: Interaction, table_id: str, hidden: str, number: str) -> None:
-        await self.services.table_editor.set_hidden(_keeper_of(interaction), int(table_id), hidden == "1")
+        await self.table_editor.set_hidden(_keeper_of(interaction), int(table_id), hidden == "1")
         await self._show(interaction, int(table_id), int(number))
 
     async def _show(self, interaction: Interaction, which: str | int, number: int) -> None:
-        listing = await self.services.tables.find(actor_of(interaction), which)
-        table = await self.services.tables.contents(listing)
+        listing = await self.tables.find(actor_of(interaction), which)
+        table = await self.tables.contents(listing)
         await whisper(interaction, cards.rows(listing, table, number, _keeper_of(interaction)))
 
     @group.command(description="Download a table as CSV")
     @app_commands.describe(name="The table")
     async def export(self, interaction: Interaction, name: str) -> None:
-        listing = await self.services.tables.find(actor_of(interaction), name)
-        await reply(interaction, cards.export(listing, await self.services.tables.contents(listing)), private=True)
+        listing = await self.tables.find(actor_of(interaction), name)
+        await reply(interaction, cards.export(listing, await self.tables.contents(listing)), private=True)
 
     @group.command(description="Delete a table")
     @app_commands.describe(name="The table")
     async def delete(self, interaction: Interaction, name: str) -> None:
-        listing, users = await self.services.table_editor.to_delete(_keeper_of(interaction), name)
+        listing, users = await self.table_editor.to_delete(_keeper_of(interaction), name)
         await reply(interaction, cards.delete_question(listing, users), private=True)
 
     @route(cards.DELETE)
     async def confirm_delete(self, interaction: Interaction, table_id: str) -> None:
-        listing = await self.services.table_editor.delete(_keeper_of(interaction), int(table_id))
+        listing = await self.table_editor.delete(_keeper_of(interaction), int(table_id))
         await replace(interaction, cards.deleted(listing))
 
     @roll.autocomplete("name")
     @show.autocomplete("name")
     @export.autocomplete("name")
     async def suggest_open(self, interaction: Interaction, typed: str) -> Suggestions:
-        listings = await self.services.tables.open_to(actor_of(interaction))
+        listings = await self.tables.open_to(actor_of(interaction))
         return suggestions(names.matching(typed, (each.name for each in by_name(listings))))
 
     @create.autocomplete("name")
     @import_file.autocomplete("name")
     async def suggest_replaceable(self, interaction: Interaction, typed: str) -> Suggestions:
-        keeper, listings = _keeper_of(interaction), await self.services.tables.open_to(actor_of(interaction))
+        keeper, listings = _keeper_of(interaction), await self.tables.open_to(actor_of(interaction))
         offered = names.matching(typed, (each.name for each in by_name(listings) if keeper.may_change(each)))
         # Enter takes the first offer, which must not turn a new name into an old one.
         new = names.tidy(typed[: names.MAX_LENGTH])
@@ -166,7 +173,7 @@ class TablesCog(Feature):
 
     @delete.autocomplete("name")
     async def suggest_deletable(self, interaction: Interaction, typed: str) -> Suggestions:
-        listings = await self.services.table_editor.deletable(_keeper_of(interaction))
+        listings = await self.table_editor.deletable(_keeper_of(interaction))
         return suggestions(names.matching(typed, (each.name for each in listings)))
 
 

@@ -71,7 +71,7 @@ async def test_long_texts_make_way_by_number_and_by_age(server, monkeypatch):
 async def test_luck_is_asked_about_the_totals_that_were_shown(server, ada, ben, monkeypatch):
     asked = []
 
-    async def show_luck(interaction, rolls):
+    async def show_luck(_odds, interaction, rolls):
         asked.append(rolls)
         await reply(interaction, Card("Seen."), private=True)
 

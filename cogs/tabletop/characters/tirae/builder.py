@@ -1,31 +1,37 @@
 """The controls of the guided build, and of the sheet."""
 
 from collections.abc import Awaitable
+from dataclasses import dataclass
 
 from bot.core.errors import Refusal
 from bot.core.names import MIN_LENGTH
 from bot.core.stale import Seen
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.building import Outfitted
-from bot.tabletop.characters.editor import NowGeneric, Unfinished, seen
+from bot.tabletop.characters.building import Building, Outfitted
+from bot.tabletop.characters.editor import CharacterEditor, NowGeneric, Unfinished, seen
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.career import MAX_NAME_LENGTH, OutfitRules
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.tirae.choices import Topic, next_question
 from bot.tabletop.systems.tirae.values import career_of
 from cogs.core.cards import Card, reply, whisper
-from cogs.core.client import Interaction, actor_of, server_of
+from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, all_picked, filled_in, form
 from cogs.core.feature import Feature, route
 from cogs.core.stale import redraw_if_stale
 from cogs.core.text import plain
+from cogs.tabletop.actor import actor_of
 from cogs.tabletop.characters.tirae import ids, outfit_cards, question_cards, sheet_cards
 from cogs.tabletop.characters.tirae.gear_cards import gear_card
 from cogs.tabletop.characters.tirae.outfit_cards import Plan
 from cogs.tabletop.characters.tirae.spell_cards import spellbook
 
 
+@dataclass
 class Builder(Feature):
+    building: Building
+    editor: CharacterEditor
+
     area = Area.CHARACTERS
 
     async def cog_load(self) -> None:
@@ -39,7 +45,7 @@ class Builder(Feature):
     @route(ids.ANSWER)
     async def answer(self, interaction: Interaction, character_id: str, stamp: str, pick: str = "") -> None:
         shown, picks = Seen(int(character_id), stamp), [pick] if pick else all_picked(interaction)
-        await self._step(interaction, shown, self.services.building.answer(actor_of(interaction), shown, picks))
+        await self._step(interaction, shown, self.building.answer(actor_of(interaction), shown, picks))
 
     @route(ids.ASK_OWN_WORDS)
     async def ask(self, interaction: Interaction, character_id: str, stamp: str, topic: str) -> None:
@@ -52,12 +58,12 @@ class Builder(Feature):
     @route(ids.OWN_WORDS)
     async def answer_in_own_words(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown, picks = Seen(int(character_id), stamp), [filled_in(interaction)]
-        await self._step(interaction, shown, self.services.building.answer(actor_of(interaction), shown, picks))
+        await self._step(interaction, shown, self.building.answer(actor_of(interaction), shown, picks))
 
     @route(ids.START_OVER)
     async def start_over(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown = Seen(int(character_id), stamp)
-        await self._step(interaction, shown, self.services.building.start_over(actor_of(interaction), shown))
+        await self._step(interaction, shown, self.building.start_over(actor_of(interaction), shown))
 
     @route(ids.OUTFIT_RULES)
     async def choose_rules(self, interaction: Interaction, character_id: str, _stamp: str) -> None:
@@ -67,9 +73,7 @@ class Builder(Feature):
     @route(ids.ROLL_OUTFIT)
     async def roll_outfit(self, interaction: Interaction, character_id: str, stamp: str, *rules: str) -> None:
         shown, wanted = Seen(int(character_id), stamp), outfit_cards.read_rules(rules)
-        await self._step(
-            interaction, shown, self.services.building.roll_equipment(actor_of(interaction), shown, wanted)
-        )
+        await self._step(interaction, shown, self.building.roll_equipment(actor_of(interaction), shown, wanted))
 
     @route(ids.PLAN)
     async def plan(self, interaction: Interaction, character_id: str, stamp: str, plan: str) -> None:
@@ -79,19 +83,17 @@ class Builder(Feature):
     @route(ids.TAKE)
     async def take(self, interaction: Interaction, character_id: str, stamp: str, plan: str) -> None:
         shown, lots = Seen(int(character_id), stamp), Plan.read(plan).lots
-        await self._set_out(interaction, shown, self.services.building.take_lots(actor_of(interaction), shown, lots))
+        await self._set_out(interaction, shown, self.building.take_lots(actor_of(interaction), shown, lots))
 
     @route(ids.PLAIN_KIT)
     async def take_plain_kit(self, interaction: Interaction, character_id: str, stamp: str) -> None:
         shown = Seen(int(character_id), stamp)
-        await self._set_out(interaction, shown, self.services.building.take_plain_kit(actor_of(interaction), shown))
+        await self._set_out(interaction, shown, self.building.take_plain_kit(actor_of(interaction), shown))
 
     @route(ids.LOOK)
     async def look(self, interaction: Interaction, owner_id: str, character_id: str, page: str) -> None:
         try:
-            character = await self.services.editor.with_id(
-                Owner(server_of(interaction), int(owner_id)), int(character_id)
-            )
+            character = await self.editor.with_id(Owner(server_of(interaction), int(owner_id)), int(character_id))
         except NowGeneric:
             raise
         except Refusal:
@@ -104,7 +106,7 @@ class Builder(Feature):
         await reply(interaction, card, private=True)
 
     async def _own(self, interaction: Interaction, character_id: str) -> Character:
-        return await self.services.editor.with_id(Owner(server_of(interaction), interaction.user.id), int(character_id))
+        return await self.editor.with_id(Owner(server_of(interaction), interaction.user.id), int(character_id))
 
     async def _step(self, interaction: Interaction, shown: Seen, change: Awaitable[Character]) -> None:
         async with redraw_if_stale(lambda _: self._show_current(interaction, shown)):
@@ -134,7 +136,7 @@ class Builder(Feature):
         elif career_of(character.sheet).outfit:
             card = outfit_cards.planner(character, plan or Plan())
         else:
-            table = await self.services.building.table_rules(actor_of(interaction))
+            table = await self.building.table_rules(actor_of(interaction))
             card = outfit_cards.offer(character, table, wanted or OutfitRules())
         await whisper(interaction, card)
 

@@ -1,0 +1,118 @@
+"""Builds each cog, and hands it the services that its constructor names."""
+
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from bot.services import Services
+from cogs.arena.duels.bets import BetControls
+from cogs.arena.duels.commands import ArenaCommands
+from cogs.arena.duels.controls import Ring
+from cogs.arena.duels.newcomer import Newcomer
+from cogs.arena.duels.replay_controls import ReplayControls
+from cogs.arena.fighters.commands import FighterCommands
+from cogs.arena.guilds.commands import GuildCommands
+from cogs.arena.moderation.commands import HostCommands
+from cogs.arena.moderation.schedule import ScheduleControls
+from cogs.arena.nights.controls import NightControls
+from cogs.arena.shop.commands import ShopCommands
+from cogs.arena.standings import StandingsCog
+from cogs.arena.tournaments.commands import TournamentCommands
+from cogs.arena.venues.job import VenueJob
+from cogs.core.client import Client
+from cogs.core.feature import Feature
+from cogs.games.backgammon.commands import BackgammonCommands, BackgammonTable
+from cogs.games.craps.commands import CrapsTable
+from cogs.games.craps.slip_controls import CrapsSlip
+from cogs.games.drill.commands import DrillBoard, DrillCommands
+from cogs.games.pig.commands import PigCommands, PigTable
+from cogs.games.pig.review_controls import PigReviewControls
+from cogs.games.wheel.commands import WheelCommands
+from cogs.games.wheel.controls import WheelControls
+from cogs.matches.verify import Verify
+from cogs.privacy import Privacy
+from cogs.rolls.commands import DiceCog
+from cogs.rolls.macros import MacrosCog
+from cogs.rolls.odds import OddsCommand
+from cogs.scheduler.timers import Timers
+from cogs.servers.settings import SettingsCog
+from cogs.servers.welcome import Welcome
+from cogs.tabletop.calculators.commands import Calculators
+from cogs.tabletop.characters.casting import Spellcasting
+from cogs.tabletop.characters.commands import CharactersCog
+from cogs.tabletop.characters.tirae.builder import Builder
+from cogs.tabletop.characters.tirae.upkeep import Upkeep
+from cogs.tabletop.checks.commands import CheckCog
+from cogs.tabletop.combat.commands import CombatCommands
+from cogs.tabletop.combat.controls import TrackerControls
+from cogs.tabletop.combat.monsters import MonsterControls
+from cogs.tabletop.combat.parry import ParryCommand
+from cogs.tabletop.sessions.commands import SessionCog
+from cogs.tabletop.sessions.running import RunningControls
+from cogs.tabletop.sessions.seating import SeatingControls
+from cogs.tabletop.tables.commands import TablesCog
+
+COGS: tuple[type[Feature], ...] = (
+    Timers,
+    DiceCog,
+    OddsCommand,
+    MacrosCog,
+    FighterCommands,
+    ShopCommands,
+    ArenaCommands,
+    BetControls,
+    ReplayControls,
+    Newcomer,
+    NightControls,
+    Ring,
+    StandingsCog,
+    HostCommands,
+    ScheduleControls,
+    GuildCommands,
+    TournamentCommands,
+    VenueJob,
+    PigCommands,
+    PigTable,
+    PigReviewControls,
+    BackgammonCommands,
+    BackgammonTable,
+    CrapsTable,
+    CrapsSlip,
+    DrillCommands,
+    DrillBoard,
+    WheelCommands,
+    WheelControls,
+    Verify,
+    CharactersCog,
+    Builder,
+    Upkeep,
+    Spellcasting,
+    CombatCommands,
+    TrackerControls,
+    MonsterControls,
+    ParryCommand,
+    TablesCog,
+    SessionCog,
+    SeatingControls,
+    RunningControls,
+    CheckCog,
+    Calculators,
+    Welcome,
+    SettingsCog,
+    Privacy,
+)
+
+
+async def add_cogs(client: Client, services: Services) -> None:
+    """A cog's fields are filled by type: with the client, a service, or another dataclass, which is built once."""
+    built: dict[type, Any] = {type(service): service for service in vars(services).values()}
+    built[Client] = client
+
+    def provide(wanted: Any) -> Any:
+        if wanted not in built:
+            if not (isinstance(wanted, type) and is_dataclass(wanted)):
+                raise TypeError(f"A cog asks for {wanted}, which is not one of the services")
+            built[wanted] = wanted(**{field.name: provide(field.type) for field in fields(wanted) if field.init})
+        return built[wanted]
+
+    for cog in COGS:
+        await client.add_cog(provide(cog))
