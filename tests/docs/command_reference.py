@@ -2,6 +2,7 @@
 
 import asyncio
 from pathlib import Path
+from unittest.mock import Mock
 
 import discord
 from discord import app_commands
@@ -32,7 +33,7 @@ KINDS = {
 async def loaded_bot():
     """With its cogs, but no database and no connection."""
     bot = Critfizzle(Config())
-    await add_cogs(bot, Services(store=None, clock=lambda: 0))
+    await add_cogs(bot, Services(store=Mock(), clock=lambda: 0))
     bot.get_cog("Timers").tick.cancel()
     return bot
 
