@@ -107,7 +107,7 @@ class SettingsCog(Feature):
 
     @ruleset.command(name="export", description="Get the ruleset in force as a file, to edit or to keep")
     async def export_ruleset(self, interaction: Interaction) -> None:
-        edition = await self.rulebook.edition(server_of(interaction))
+        edition = await self.rulebook.version(server_of(interaction))
         await reply(interaction, ruleset_cards.export(edition), private=True)
 
     @ruleset.command(name="import", description="Replace the ruleset with an edited file, after seeing what changes")
@@ -140,7 +140,7 @@ class SettingsCog(Feature):
         await cards.replace(interaction, Card("The standard ruleset is in force for new fights."))
 
     async def _show(self, interaction: Interaction, settings: ServerSettings) -> None:
-        edition = await self.rulebook.edition(server_of(interaction))
+        edition = await self.rulebook.version(server_of(interaction))
         await reply(interaction, _card(settings, edition.rules, own_ruleset=edition.imported), private=True)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.arena.duels import repo as duel_repo
 from bot.arena.moderation import repo as moderation_repo
 from bot.arena.rules.actions import Forfeit, Pose
 from bot.arena.rules.state import EndingKind, Terms
@@ -182,7 +183,7 @@ async def test_votes_and_reigns_stay_and_the_title_falls_vacant(arena, delete):
     await arena.walk_over(ASH, BIRCH)
     fighter = await arena.fighter(ZOE)
     async with arena.store.transaction(SERVER) as tx:
-        await moderation_repo.vote(tx, SERVER, arena.last.ref.id, (await arena.fighter(ASH)).id, ZOE)
+        await duel_repo.add_vote(tx, SERVER, arena.last.ref.id, (await arena.fighter(ASH)).id, ZOE)
         await standings_repo.save_reign(tx, SERVER, Reign(1, (await arena.fighter(ASH)).id, 0, 1, 0, ZOE))
         await standings_repo.save_reign(tx, SERVER, Reign(2, fighter.id, 1, arena.now + DAY))
     await delete()

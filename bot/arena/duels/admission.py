@@ -1,7 +1,8 @@
-"""Who may enter a fight, as what, and whether it counts."""
+"""Who may enter a fight, with which stats, and whether the fight is ranked."""
 
 from collections import Counter
 from collections.abc import Sequence
+from math import ceil
 
 from bot.arena.departures import repo as departure_repo
 from bot.arena.duels import repo
@@ -40,7 +41,7 @@ class Admission:
     async def meetings(
         self, db: Reader, server_id: int, rules: Ruleset, member: int, *, in_groups: bool = False
     ) -> Counter[int]:
-        """Those that count against the limit for each pair of members."""
+        """The member's recent fights with each other member, which count toward the limit on ranked fights."""
         since = self._clock() - rules.limits.ranked_hours * HOUR
         return await repo.meetings(db, server_id, member, since, in_groups=in_groups)
 
@@ -50,18 +51,20 @@ class Admission:
         only_on_nights = (await self._settings.of(server_id)).ranked_only_on_nights
         if only_on_nights and not await night_repo.open_at(db, server_id, self._clock()):
             return Unranked.NO_NIGHT
-        met = await self.meetings(db, server_id, rules, member, in_groups=in_group) if rivals else Counter()
-        if rivals and not in_group:
+        if not rivals:
+            return None
+        met = await self.meetings(db, server_id, rules, member, in_groups=in_group)
+        if not in_group:
             own = await self._carried_over(db, server_id, member)
             met.update({rival: own + await self._carried_over(db, server_id, rival) for rival in rivals})
         return Unranked.MET_TOO_OFTEN if any(met[rival] >= rules.limits.ranked_fights for rival in rivals) else None
 
     async def _carried_over(self, db: Reader, server_id: int, member: int) -> int:
-        """The meetings from before the member deleted their data, or a friend could beat them all day."""
+        """Fights from before the member deleted their data. Otherwise deletion would reset the limit."""
         return (await departure_repo.of(db, server_id, member, self._clock())).meetings
 
     async def require_fit(self, db: Reader, fighter: Fighter) -> None:
-        """For a ranked fight."""
+        """Refuses a ranked fight if the owner is barred or the fighter must rest."""
         now = self._clock()
         await require_unbarred(db, fighter, now)
         if fighter.resting_night_id and (await self._settings.of(fighter.server_id)).rest:
@@ -74,19 +77,22 @@ class Admission:
 
 
 async def sponsors(db: Reader, rules: Ruleset, fighters: Sequence[Fighter]) -> list[Sponsor]:
-    """Fixes guild and tithe for a ranked duel."""
-    fee, found = rules.economy.entry_fee, []
+    """The actions that fix each fighter's guild and tithe for a ranked duel."""
+    found = []
     pledged: Counter[int] = Counter()
     for fighter in fighters:
         if fighter.guild_id and (guild := await guild_repo.get(db, fighter.server_id, fighter.guild_id)):
-            pledged[guild.id] += fee
+            pledged[guild.id] += rules.economy.entry_fee
             banner = Sponsorship(guild.id, guild.name, guild.tithe, pays=guild.spare_gold >= pledged[guild.id])
             found.append(Sponsor(fighter.owner_id, banner))
     return found
 
 
 async def require_unbarred(db: Reader, fighter: Fighter, now: int) -> None:
-    if (left := await moderation_repo.barred_until(db, fighter.server_id, fighter.owner_id) - now) > 0:
-        hours = -(-left // HOUR)
-        span = "an hour" if hours == 1 else f"{hours} hours" if hours < 48 else f"{-(-hours // 24)} days"
+    seconds_left = await moderation_repo.barred_until(db, fighter.server_id, fighter.owner_id) - now
+    if seconds_left > 0:
+        hours = ceil(seconds_left / HOUR)
+        span = "an hour" if hours == 1 else f"{hours} hours"
+        if hours >= 48:
+            span = f"{ceil(hours / 24)} days"
         raise Refusal(f"A host has barred the owner of {fighter.name} for up to {span} more. Sparring is still open.")

@@ -1,4 +1,4 @@
-"""Who may bet, and how much. The pool itself is part of the fight."""
+"""Placing bets: who may bet, and how much. The pool is part of the fight's state (`bot.arena.rules.bets`)."""
 
 from typing import NamedTuple
 
@@ -21,10 +21,12 @@ from bot.matches.presenter import MatchRef, Presenter, Snapshot
 from bot.matches.service import Matches
 
 
-class Slip(NamedTuple):
+class BetSlip(NamedTuple):
+    """What a member may bet on a fight."""
+
     match: Snapshot[FightView]
     bettor: Fighter
-    most: int
+    max_stake: int
 
 
 class Bets:
@@ -34,26 +36,26 @@ class Bets:
         self._matches = matches
 
     async def open_fights(self, server_id: int) -> list[Snapshot[FightView]]:
-        live = await repo.ranked_under_way(self._store.reader, server_id)
-        shown = [await self._matches.look(MatchRef(server_id, match_id)) for match_id in live]
-        return [match for match in shown if match.view.takes_bets]
+        match_ids = await repo.ranked_under_way(self._store.reader, server_id)
+        matches = [await self._matches.look(MatchRef(server_id, match_id)) for match_id in match_ids]
+        return [match for match in matches if match.view.takes_bets]
 
-    async def slip(self, ref: MatchRef, member: int, side: int) -> Slip:
-        """Refuses whatever would refuse the bet itself, but for its size."""
+    async def slip(self, ref: MatchRef, member: int, side: int) -> BetSlip:
+        """Raises what `place` would, except for the size of the stake."""
         db = self._store.reader
         return await self._slip(db, await self._matches.records.load(db, ref), member, side)
 
     async def place(self, ref: MatchRef, member: int, side: int, gold: int, presenter: Presenter) -> None:
         async def stake(tx: Transaction, match: Match) -> list[Bet]:
-            _, bettor, most = await self._slip(tx, match, member, side)
-            if gold > most:
-                kept = " The rest is for the coming fee." if most < bettor.gold else ""
-                raise Refusal(f"{bettor.name} can bet up to {most} gp.{kept}")
+            _, bettor, max_stake = await self._slip(tx, match, member, side)
+            if gold > max_stake:
+                kept = " The rest is for the coming fee." if max_stake < bettor.gold else ""
+                raise Refusal(f"{bettor.name} can bet up to {max_stake} gp.{kept}")
             return [Bet(member, bettor.id, side, gold)]
 
         await self._matches.act(ref, None, stake, presenter)
 
-    async def _slip(self, db: Reader, match: Match, member: int, side: int) -> Slip:
+    async def _slip(self, db: Reader, match: Match, member: int, side: int) -> BetSlip:
         fight, rules = fight_in(match)
         require_may_bet(fight, member, side)
         bettor = await active_fighter(db, match.row.server_id, member)
@@ -61,14 +63,15 @@ class Bets:
         require_experience(rules, bettor, "bet")
         if bettor.debt:
             raise Refusal(f"{bettor.name} owes the Arena {bettor.debt} gp, and cannot bet while in debt.")
-        most = bettor.gold - await self._coming_fee(db, bettor, rules.economy.entry_fee)
-        if most < 1:
+        max_stake = bettor.gold - await self._coming_fee(db, bettor, rules.economy.entry_fee)
+        if max_stake < 1:
             raise Refusal(f"{bettor.name} has no gold to bet{', beyond the coming fee' if bettor.gold else ''}.")
-        return Slip(match.snapshot(), bettor, most)
+        return BetSlip(match.snapshot(), bettor, max_stake)
 
     async def _coming_fee(self, db: Reader, bettor: Fighter, listed_fee: int) -> int:
+        """Gold that may not be staked, because the bettor's own listed or announced fight will need it."""
         night = await night_repo.current(db, bettor.server_id, self._clock())
-        listing = night and night.fights.listing_of(bettor.owner_id)
+        listing = night.fights.listing_of(bettor.owner_id) if night else None
         fee = listed_fee if listing and any(one.fighter_id == bettor.id for one in listing.pair) else 0
         if bettor.match_id is None:
             return fee
@@ -76,4 +79,5 @@ class Bets:
         own = fight.seated(bettor.owner_id)
         if fight.round:
             require_idle(bettor)
-        return fee if own and own.banner and own.banner.pays else fee + fee_of(fight, rules)
+        guild_pays = own and own.banner and own.banner.pays
+        return fee if guild_pays else fee + fee_of(fight, rules)

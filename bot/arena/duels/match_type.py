@@ -11,6 +11,7 @@ from bot.arena.duels import repo
 from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.rules import Fighter
 from bot.arena.fighters.service import known_fighter, return_gold_to_arena
+from bot.arena.guilds import repo as guild_repo
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA, Flow
 from bot.arena.nights import repo as night_repo
@@ -23,7 +24,7 @@ from bot.arena.rules.payout import Outcome, Result, fee_of, outcomes, payments
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Combatant, CompetitionKind, Fight, Phase
 from bot.arena.rulesets.service import parsed
-from bot.arena.standings import service
+from bot.arena.standings.service import contest_title, update_ratings
 from bot.arena.styles import repo as style_repo
 from bot.core.redaction import FORMER_GUILD, FORMER_MEMBER, Record, Redaction, is_stand_in, objects_in
 from bot.db.protocols import Reader, Transaction
@@ -34,7 +35,7 @@ from bot.scheduler import repo as scheduler_repo
 from bot.scheduler.outbox import RankChanged, queue
 
 ROLEPLAY = "roleplay"
-"""The one reason for which a fight pays outside its own rules."""
+"""The ledger's reason for the roleplay purse, the only payment for a fight that `gold_flows` leaves out."""
 
 
 class DuelMatchType(MatchType[Fight, Action, Event]):
@@ -80,23 +81,22 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
 
     async def settle(self, tx: Transaction, match: MatchRef, game: Duel, before: Fight, after: Fight, now: int) -> None:
         if before.phase is after.phase is Phase.FIGHTING:
-            return
-        held, holds = _held(before), _held(after)
-        for fighter_id in held ^ holds:
-            fighter = await known_fighter(tx, match.server_id, fighter_id)
-            await fighter_repo.save(tx, replace(fighter, match_id=match.id if fighter_id in holds else None))
+            return  # Nothing outside the match changes in mid-fight.
+        rules = game.rules
+        await _mark_busy_fighters(tx, match, before, after)
         if before.phase is Phase.CHALLENGE and after.phase not in (Phase.CHALLENGE, Phase.OVER):
             for member, fighter_id in _members(after):
-                await repo.insert(tx, match, _opening(game.rules, after, member, fighter_id, now))
+                await repo.insert(tx, match, _new_bout(rules, after, member, fighter_id, now))
         if after.round and not before.round:
             await repo.mark_fees_paid(tx, match.id)
-        for flow, gold in (flows(match, game.rules, after) - flows(match, game.rules, before)).items():
+        for flow, gold in (gold_flows(match, rules, after) - gold_flows(match, rules, before)).items():
             await ledger_repo.transfer(
                 tx, match.server_id, flow.payer, flow.payee, gold, flow.reason, at=now, match_id=match.id
             )
         if after.ending:
-            await _settle(tx, match, game.rules, after, now)
-            owners = {id_: one.player for one, id_ in _members(after)} | {b.fighter_id: b.player for b in after.bets}
+            await _record_results(tx, match, rules, after, now)
+            owners = {fighter_id: member.player for member, fighter_id in _members(after)}
+            owners |= {bet.fighter_id: bet.player for bet in after.bets}
             for fighter_id, owner in owners.items():
                 if is_stand_in(owner):
                     await return_gold_to_arena(tx, match.server_id, fighter_id, now)
@@ -111,9 +111,10 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
                 tx, match.server_id, flow.payee, flow.payer, gold, reason, at=now, match_id=match.id
             )
         for account in {flow.payer for flow in paid}:
-            if (fighter := await fighter_repo.get(tx, match.server_id, account)) and is_stand_in(fighter.owner_id):
+            fighter = await fighter_repo.get(tx, match.server_id, account)
+            if fighter and is_stand_in(fighter.owner_id):
                 await return_gold_to_arena(tx, match.server_id, account, now)
-        await repo.free_fighters(tx, match)
+        await fighter_repo.release_from_match(tx, *match)
         await repo.cancel(tx, match.id)
         await scheduler_repo.wake(tx, match.server_id)  # A night or a tournament may be waiting for its ring.
 
@@ -125,8 +126,12 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
     async def settlement_mismatch(self, db: Reader, match: MatchRef, game: Duel, state: Fight) -> str | None:
         booked = await ledger_repo.paid_in_match(db, match.id)
         paid = Counter({flow: gold for flow, gold in booked.items() if flow.reason != ROLEPLAY})
-        owed = flows(match, game.rules, state)
-        return None if paid == owed else f"the ledger has {_listed(paid)}, but the rules call for {_listed(owed)}"
+        owed = gold_flows(match, game.rules, state)
+        return (
+            None
+            if paid == owed
+            else f"the ledger has {_describe_flows(paid)}, but the rules call for {_describe_flows(owed)}"
+        )
 
 
 def fight_in(match: Match) -> tuple[Fight, Ruleset]:
@@ -134,66 +139,11 @@ def fight_in(match: Match) -> tuple[Fight, Ruleset]:
     return match.state, match.game.rules
 
 
-def _members(fight: Fight) -> Iterator[tuple[Combatant, int]]:
-    """Each with the id of its fighter; the computer has none."""
-    return ((each, each.entrant.fighter_id) for each in fight.combatants if each.entrant.fighter_id)
+def gold_flows(match: MatchRef, rules: Ruleset, fight: Fight) -> Counter[Flow]:
+    """All the gold that the fight has moved so far. An action books the difference that it makes to this.
 
-
-def _held(fight: Fight) -> set[int]:
-    return set() if fight.ending else {fighter_id for _, fighter_id in _members(fight)}
-
-
-def _opening(rules: Ruleset, fight: Fight, member: Combatant, fighter_id: int, now: int) -> repo.Opening:
-    return repo.Opening(
-        fighter_id=fighter_id,
-        owner_id=member.player,
-        accepted_at=now,
-        ranked=fight.is_ranked_duel,
-        staked_group=fight.ranked and fight.terms.is_group,
-        night_id=fight.called_by(CompetitionKind.NIGHT),
-        rank_points=member.stats.rank_points,
-        guild_id=member.banner.guild_id if member.banner else None,
-        guild_owes=fee_of(fight, rules) if member.banner and member.banner.pays else 0,
-    )
-
-
-def _listed(moved: Counter[Flow]) -> str:
-    return ", ".join(f"{flow.reason} {gold}" for flow, gold in sorted(moved.items())) or "nothing"
-
-
-async def _settle(tx: Transaction, match: MatchRef, rules: Ruleset, fight: Fight, now: int) -> None:
-    decided = outcomes(fight, rules)
-    if not decided:
-        await repo.cancel(tx, match.id)
-        return
-    night = await night_repo.open_at(tx, match.server_id, now)
-    for member, fighter_id in _members(fight):
-        outcome = decided[member.seat]
-        await repo.decide(tx, match.id, fighter_id, outcome.result, outcome.points)
-        if fight.ranked:
-            fighter = await known_fighter(tx, match.server_id, fighter_id)
-            fighter = replace(fighter, build=after_fight(rules, fighter.build, member, outcome.points))
-            if night and outcome.must_rest:
-                fighter = replace(fighter, resting_night_id=night.id)
-            await fighter_repo.save(tx, _credited(fighter, outcome) if fight.is_ranked_duel else fighter)
-            if outcome.points:
-                await queue(tx, match.server_id, RankChanged(member.player))
-    if fight.is_ranked_duel:
-        await service.rate(tx, match.server_id, fight, decided, now)
-        await service.contest_title(tx, match.server_id, rules, fight, decided, now)
-
-
-def _credited(fighter: Fighter, outcome: Outcome) -> Fighter:
-    return replace(
-        fighter,
-        rank_points=fighter.rank_points + outcome.points,
-        wins=fighter.wins + (outcome.result is Result.WIN),
-        losses=fighter.losses + (outcome.result is Result.LOSS),
-        draws=fighter.draws + (outcome.result is Result.DRAW),
-    )
-
-
-def flows(match: MatchRef, rules: Ruleset, fight: Fight) -> Counter[Flow]:
+    Stakes are held in an account with the match's id.
+    """
     moved: Counter[Flow] = Counter()
     for seat, reason, gold, sponsored in payments(fight, rules):
         combatant = fight.combatants[seat]
@@ -209,4 +159,72 @@ def flows(match: MatchRef, rules: Ruleset, fight: Fight) -> Counter[Flow]:
         moved[Flow(match.id, bet.fighter_id, "stake_returned" if pool.void else "winnings")] += gold
     if pool.returns:
         moved[Flow(match.id, ARENA, "odd_coins")] += pool.total - sum(each.gold for each in pool.returns)
-    return +moved
+    return +moved  # Drops the zero amounts.
+
+
+def _members(fight: Fight) -> Iterator[tuple[Combatant, int]]:
+    """The members' combatants, each with its fighter's id. The computer has no fighter."""
+    return ((each, each.entrant.fighter_id) for each in fight.combatants if each.entrant.fighter_id)
+
+
+async def _mark_busy_fighters(tx: Transaction, match: MatchRef, before: Fight, after: Fight) -> None:
+    """A fighter is tied to the match from joining it until they leave or it ends."""
+
+    def busy_in(fight: Fight) -> set[int]:
+        return set() if fight.ending else {fighter_id for _, fighter_id in _members(fight)}
+
+    was_busy, is_busy = busy_in(before), busy_in(after)
+    for fighter_id in was_busy ^ is_busy:
+        fighter = await known_fighter(tx, match.server_id, fighter_id)
+        await fighter_repo.save(tx, replace(fighter, match_id=match.id if fighter_id in is_busy else None))
+
+
+def _new_bout(rules: Ruleset, fight: Fight, member: Combatant, fighter_id: int, now: int) -> repo.NewBout:
+    return repo.NewBout(
+        fighter_id=fighter_id,
+        owner_id=member.player,
+        accepted_at=now,
+        ranked=fight.is_ranked_duel,
+        staked_group=fight.ranked and fight.terms.is_group,
+        night_id=fight.called_by(CompetitionKind.NIGHT),
+        rank_points=member.stats.rank_points,
+        guild_id=member.banner.guild_id if member.banner else None,
+        guild_owes=fee_of(fight, rules) if member.banner and member.banner.pays else 0,
+    )
+
+
+def _describe_flows(moved: Counter[Flow]) -> str:
+    return ", ".join(f"{flow.reason} {gold}" for flow, gold in sorted(moved.items())) or "nothing"
+
+
+async def _record_results(tx: Transaction, match: MatchRef, rules: Ruleset, fight: Fight, now: int) -> None:
+    decided = outcomes(fight, rules)
+    if not decided:
+        await repo.cancel(tx, match.id)
+        return
+    night = await night_repo.open_at(tx, match.server_id, now)
+    for member, fighter_id in _members(fight):
+        outcome = decided[member.seat]
+        await repo.decide(tx, match.id, fighter_id, outcome.result, outcome.points)
+        await guild_repo.count_result(tx, match.id, fighter_id, outcome.result)
+        if fight.ranked:
+            fighter = await known_fighter(tx, match.server_id, fighter_id)
+            fighter = replace(fighter, build=after_fight(rules, fighter.build, member, outcome.points))
+            if night and outcome.must_rest:
+                fighter = replace(fighter, resting_night_id=night.id)
+            await fighter_repo.save(tx, _with_outcome(fighter, outcome) if fight.is_ranked_duel else fighter)
+            if outcome.points:
+                await queue(tx, match.server_id, RankChanged(member.player))
+    if fight.is_ranked_duel:
+        await update_ratings(tx, match.server_id, fight, decided, now)
+        await contest_title(tx, match.server_id, rules, fight, now)
+
+
+def _with_outcome(fighter: Fighter, outcome: Outcome) -> Fighter:
+    return replace(
+        fighter,
+        rank_points=fighter.rank_points + outcome.points,
+        wins=fighter.wins + (outcome.result is Result.WIN),
+        losses=fighter.losses + (outcome.result is Result.LOSS),
+        draws=fighter.draws + (outcome.result is Result.DRAW),
+    )

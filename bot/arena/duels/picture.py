@@ -1,4 +1,4 @@
-"""A fight's hit points, round by round."""
+"""The chart of a fight's hit points, round by round."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ def hit_point_chart(by_seat: Sequence[Sequence[int]]) -> bytes:
     marked = list(range(rounds, -1, -(rounds // MAX_MARKERS + 1)))
     for seat, line in enumerate(by_seat):
         mark = marker_for(seat)
-        # Each is drawn finer than the one before, so that level fighters do not hide each other.
+        # Each line is thinner than the one before, so that equal lines do not hide each other.
         weight = 1 - 0.5 * seat / len(by_seat)
         axes.plot(
             [max(hp, 0) for hp in line],

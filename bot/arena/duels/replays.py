@@ -1,4 +1,4 @@
-"""Past duels. A replay is told from the stored events, so no later change to the rules can alter it."""
+"""Histories and replays of duels. A replay uses the stored events, so changes to the rules cannot alter it."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -6,8 +6,8 @@ from functools import partial
 from bot.arena.duels import repo
 from bot.arena.duels.match_type import DuelMatchType
 from bot.arena.duels.picture import hit_point_chart
-from bot.arena.duels.repo import Bout as Bout
 from bot.arena.fighters import repo as fighter_repo
+from bot.arena.fighters.rules import Bout as Bout
 from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.events import Event, RoundBegan, RoundEnded
 from bot.arena.rules.view import FightView
@@ -25,7 +25,7 @@ class Replay:
     ref: MatchRef
     ended_at: int
     view: FightView
-    """The end of the fight as anyone may know it, under the ruleset that it was fought by."""
+    """The public view of the fight's end, under the ruleset that it was fought with."""
     rounds: list[tuple[Event, ...]]
     """A forfeit goes with the round before it."""
     hit_points: list[list[int]]

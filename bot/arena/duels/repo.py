@@ -1,28 +1,17 @@
-"""Who fought in which match, and how it went for them."""
+"""Bouts (a row for each member's part in a fight), and the audience's votes for the roleplay purse."""
 
 from collections import Counter
 from typing import NamedTuple
 
-from bot.arena.fighters.rules import Fighter
+from bot.arena.fighters.rules import Bout, Fighter
 from bot.db.protocols import Reader, Transaction
 from bot.matches.repo import MatchRef
 
 _DECIDED = "b.server_id = ? AND b.owner_id = ? AND b.fighter_id = ? AND b.result IS NOT NULL"
 
 
-class Bout(NamedTuple):
-    match_id: int
-    ended_at: int
-    ranked: bool
-    result: str
-    points: int
-    rivals: list[str]
-    """Those who were beaten, or else those who were not."""
-    in_group: bool
-
-
-class Opening(NamedTuple):
-    """A bout as it stands at Accept."""
+class NewBout(NamedTuple):
+    """A bout's row when the fight is announced."""
 
     fighter_id: int
     owner_id: int
@@ -35,9 +24,9 @@ class Opening(NamedTuple):
     guild_owes: int
 
 
-async def insert(tx: Transaction, match: MatchRef, bout: Opening) -> None:
+async def insert(tx: Transaction, match: MatchRef, bout: NewBout) -> None:
     await tx.run(
-        f"INSERT INTO bouts (server_id, match_id, {', '.join(Opening._fields)}, points)"
+        f"INSERT INTO bouts (server_id, match_id, {', '.join(NewBout._fields)}, points)"
         f" VALUES (?, ?, {'?, ' * len(bout)}0)",
         *match,
         *(int(value) if isinstance(value, bool) else value for value in bout),
@@ -53,25 +42,16 @@ async def decide(tx: Transaction, match_id: int, fighter_id: int, result: str, p
         "UPDATE bouts SET result = ?, points = ? WHERE match_id = ? AND fighter_id = ?",
         *(result, points, match_id, fighter_id),
     )
-    await tx.run(
-        "UPDATE guilds SET wins = wins + ?, losses = losses + ?"
-        " WHERE id = (SELECT guild_id FROM bouts WHERE match_id = ? AND fighter_id = ?)",
-        *(int(result == "win"), int(result == "loss"), match_id, fighter_id),
-    )
 
 
 async def cancel(tx: Transaction, match_id: int) -> None:
     await tx.run("DELETE FROM bouts WHERE match_id = ?", match_id)
 
 
-async def free_fighters(tx: Transaction, match: MatchRef) -> None:
-    await tx.run("UPDATE fighters SET match_id = NULL WHERE server_id = ? AND match_id = ?", *match)
-
-
 async def meetings(db: Reader, server_id: int, owner_id: int, since: int, *, in_groups: bool = False) -> Counter[int]:
-    """A member's ranked duels, or group fights for stakes, with each other member.
+    """How many ranked duels, or group fights for stakes, a member has had with each other member.
 
-    Fights under way count too, or two members could start several at once.
+    Fights under way count too, or two members could get past the limit by starting several at once.
     """
     rows = await db.all(
         "SELECT b.owner_id FROM bouts a JOIN bouts b ON b.match_id = a.match_id AND b.owner_id <> a.owner_id"
@@ -116,6 +96,14 @@ async def decided(db: Reader, fighter: Fighter, limit: int, offset: int) -> list
         rivals = [name for name, theirs in others if theirs != ("win" if result == "win" else "loss")]
         found.append(Bout(match_id, ended_at, bool(ranked), result, points, rivals, len(others) > 1))
     return found
+
+
+async def add_vote(tx: Transaction, server_id: int, match_id: int, fighter_id: int, voter_id: int) -> int:
+    """Returns how many votes the fighter has for that fight. Voting twice changes nothing."""
+    await tx.run(
+        "INSERT INTO votes VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", match_id, fighter_id, voter_id, server_id
+    )
+    return await tx.count("SELECT COUNT(*) FROM votes WHERE match_id = ? AND fighter_id = ?", match_id, fighter_id)
 
 
 async def fighters_with_wrong_records(db: Reader) -> list[int]:

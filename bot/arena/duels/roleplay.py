@@ -1,4 +1,4 @@
-"""The roleplay purse, once a fight for each fighter: from a host or, with none, by the audience's vote."""
+"""The roleplay purse, which a fighter can get once a fight: from a host or, if there is none, by audience vote."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,6 @@ from bot.arena.fighters.rules import Fighter, require_experience
 from bot.arena.fighters.service import active_fighter, known_fighter
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA, Flow
-from bot.arena.moderation import repo as moderation_repo
 from bot.arena.moderation.host_log import log_act
 from bot.arena.moderation.rules import Act, Host
 from bot.arena.rules.payout import is_early_forfeit, outcomes
@@ -24,7 +23,7 @@ from bot.matches.storage import MatchStorage
 VOTING_SECONDS = 600
 
 
-class Tally(NamedTuple):
+class VoteCount(NamedTuple):
     name: str
     votes_missing: int
     gold: int
@@ -38,11 +37,11 @@ class Roleplay:
         self._records = records
 
     async def award(self, host: Host, member: int, gold: int | None) -> Act:
-        """For the member's last ranked fight; by default the least allowed."""
-        least, most = (await self._rulebook.of(host.server_id)).economy.roleplay_award
-        gold = least if gold is None else gold
-        if not least <= gold <= most:
-            raise Refusal(f"The roleplay purse is {least} to {most} gp.")
+        """For the member's last ranked fight. `gold` defaults to the smallest award."""
+        minimum, maximum = (await self._rulebook.of(host.server_id)).economy.roleplay_award
+        gold = minimum if gold is None else gold
+        if not minimum <= gold <= maximum:
+            raise Refusal(f"The roleplay purse is {minimum} to {maximum} gp.")
         if member == host.id:
             raise Refusal("It takes another host to award you the roleplay purse.")
         async with self._store.transaction(host.server_id) as tx:
@@ -50,14 +49,14 @@ class Roleplay:
             if bout is None:
                 raise Refusal("That member has not finished a ranked fight yet.")
             match_id, fighter_id = bout
-            fighter = await self._deserving(tx, MatchRef(host.server_id, match_id), fighter_id)
+            fighter = await self._eligible_fighter(tx, MatchRef(host.server_id, match_id), fighter_id)
             await self._pay(tx, match_id, fighter, gold)
             return await log_act(
                 tx, host, f"gave {fighter.name} {gold} gp for roleplay", self._clock(), fighter=fighter
             )
 
-    async def vote(self, ref: MatchRef, member: int, seat: int) -> Tally:
-        """Enough votes win the least award."""
+    async def vote(self, ref: MatchRef, member: int, seat: int) -> VoteCount:
+        """The vote that reaches the required number pays the smallest award."""
         now = self._clock()
         async with self._store.transaction(ref.server_id) as tx:
             match = await self._records.load(tx, ref)
@@ -75,13 +74,14 @@ class Roleplay:
             voter = await active_fighter(tx, ref.server_id, member)
             await require_unbarred(tx, voter, now)
             require_experience(rules, voter, "vote")
-            fighter, gold = await self._deserving(tx, ref, actor.entrant.fighter_id), rules.economy.roleplay_award[0]
-            missing = rules.limits.roleplay_votes - await moderation_repo.vote(tx, *ref, fighter.id, member)
-            if not missing:
+            fighter = await self._eligible_fighter(tx, ref, actor.entrant.fighter_id)
+            gold = rules.economy.roleplay_award[0]
+            missing = rules.limits.roleplay_votes - await repo.add_vote(tx, *ref, fighter.id, member)
+            if missing == 0:
                 await self._pay(tx, ref.id, fighter, gold)
-        return Tally(fighter.name, missing, gold)
+        return VoteCount(fighter.name, missing, gold)
 
-    async def _deserving(self, tx: Transaction, ref: MatchRef, fighter_id: int) -> Fighter:
+    async def _eligible_fighter(self, tx: Transaction, ref: MatchRef, fighter_id: int) -> Fighter:
         fighter = await known_fighter(tx, ref.server_id, fighter_id)
         if fighter.retired_at is not None:
             raise Refusal(f"{fighter.name} has retired since that fight.")

@@ -1,4 +1,4 @@
-"""Getting fighters into fights: challenges, sparring and group combat."""
+"""Starting duels: challenges, sparring and group fights. Moves go straight to the match runtime."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -28,7 +28,7 @@ from bot.matches.service import Matches
 from bot.scheduler import repo as scheduler_repo
 
 
-class Crossed(Refusal):
+class CrossedChallenge(Refusal):
     """The member who was to be challenged has already made the same challenge."""
 
     def __init__(self, match: MatchRef, place: Placement) -> None:
@@ -59,21 +59,25 @@ class Duels:
         may_list: bool = True,
         may_cross: bool = True,
     ) -> None:
-        """With no opponent, anyone may accept. `may_list` is as for `accept`, and `may_cross` allows `Crossed`."""
+        """With no opponent, anyone may accept. `may_list` is as for `accept`.
+
+        With `may_cross`, raises `CrossedChallenge` if the opponent has already made the same challenge.
+        """
         if opponent == member:
             raise Refusal("Your own fighters never meet each other. Challenge someone else, or try /arena spar.")
         require_rival_remains(opponent)
 
         async def enter(tx: Transaction, match: Match) -> list[Action]:
             fighter = await active_fighter(tx, server_id, member)
-            join, pair = await self._join(tx, match, fighter, [opponent] if opponent else []), [fighter]
+            join = await self._join(tx, match, fighter, [opponent] if opponent else [])
+            pair = [fighter]
             if opponent:
-                with suppress(NoFighter):  # They are offered one when they accept.
+                with suppress(NoFighter):  # An opponent with no fighter can make one when they accept.
                     pair.append(await active_fighter(tx, server_id, opponent))
                     if may_cross:
-                        await self._require_uncrossed(tx, match, member, pair[1])
-                    await self._vet(tx, match, join, pair[1])
-            if may_list and _is_ranked_duel(match, join) and (night := await self._listing_night(tx, server_id)):
+                        await self._require_not_crossed(tx, match, member, pair[1])
+                    await self._require_acceptable(tx, match, join, pair[1])
+            if may_list and _is_ranked_duel(match, join) and (night := await self._night_taking_fights(tx, server_id)):
                 require_list_open(night, fight_in(match)[1], self._clock())
                 for one in pair:
                     night.fights.require_unlisted(contender(one))
@@ -92,7 +96,7 @@ class Duels:
         *,
         may_list: bool = True,
     ) -> None:
-        """On an arena night, a ranked duel that `may_list` goes on the fight list instead of starting."""
+        """On an arena night, if `may_list`, a ranked duel goes on the night's list instead of starting."""
 
         async def enter(tx: Transaction, match: Match) -> list[Action]:
             fight, rules = fight_in(match)
@@ -105,7 +109,7 @@ class Duels:
             assert challenger_id
             challenger = await known_fighter(tx, ref.server_id, challenger_id)
             await self._admission.require_fit(tx, challenger)
-            night = await self._listing_night(tx, ref.server_id) if may_list else None
+            night = await self._night_taking_fights(tx, ref.server_id) if may_list else None
             if night is None:
                 return [join, *await sponsors(tx, rules, [challenger, fighter])]
             require_list_open(night, rules, self._clock())
@@ -119,28 +123,29 @@ class Duels:
     async def spar(
         self, server_id: int, place: Placement, member: int, class_key: str | None, terms: Terms, presenter: Presenter
     ) -> None:
-        """Against the computer, in that class or any. There is nobody to wait for, so it starts at once."""
+        """Against the computer, in that class or a random one. The fight starts at once."""
 
         async def enter(tx: Transaction, match: Match) -> list[Action]:
             _, rules = fight_in(match)
             if class_key and class_key not in rules.classes:
                 raise Refusal("The rules have changed, and that opponent's class is gone. Pick one with /arena spar.")
             join = await self._join(tx, match, await active_fighter(tx, server_id, member), [])
-            partner = stock_fighter(
-                rules, class_key or self._randomness.choice(list(rules.classes)), join.entrant.stats.rank_points
-            )
+            partner_class = class_key or self._randomness.choice(list(rules.classes))
+            partner = stock_fighter(rules, partner_class, join.entrant.stats.rank_points)
             return [join, Join(COMPUTER, partner), Ready(member)]
 
-        opening, source = Fight(replace(terms, ranked=False)), await self._rulebook.source(server_id)
+        opening = Fight(replace(terms, ranked=False))
+        source = await self._rulebook.source(server_id)
         await self._matches.open(DuelMatchType, server_id, place, opening, enter, presenter, source)
 
-    async def _listing_night(self, db: Reader, server_id: int) -> Night | None:
-        """The night whose list takes ranked duels. One that can call no fight must not hold them up."""
+    async def _night_taking_fights(self, db: Reader, server_id: int) -> Night | None:
+        """The open night, unless the bot cannot post in its channel and so could not start the fights on its list."""
         night = await night_repo.open_at(db, server_id, self._clock())
         return night if night and await is_in_reach(db, server_id, night.id) else None
 
     async def _join(self, db: Reader, match: Match, fighter: Fighter, rivals: list[int]) -> Join:
-        (fight, rules), member, unranked = fight_in(match), fighter.owner_id, None
+        fight, rules = fight_in(match)
+        member, unranked = fighter.owner_id, None
         require_idle(fighter)
         entrant = await self._admission.entrant(db, rules, fighter)
         if fight.ranked:
@@ -151,16 +156,16 @@ class Duels:
                 await self._admission.require_fit(db, fighter)
         return Join(member, entrant, unranked)
 
-    async def _require_uncrossed(self, db: Reader, match: Match, challenger: int, opponent: Fighter) -> None:
+    async def _require_not_crossed(self, db: Reader, match: Match, challenger: int, opponent: Fighter) -> None:
         if opponent.match_id:
             theirs = await self._matches.records.load(db, MatchRef(opponent.server_id, opponent.match_id))
             other, _ = fight_in(theirs)
             open_to_us = other.phase is Phase.CHALLENGE and other.invited in (None, challenger)
             if open_to_us and other.terms == fight_in(match)[0].terms:
-                raise Crossed(theirs.ref, Placement(theirs.row.channel_id, theirs.row.parent_id))
+                raise CrossedChallenge(theirs.ref, Placement(theirs.row.channel_id, theirs.row.parent_id))
 
-    async def _vet(self, db: Reader, match: Match, challenger: Join, opponent: Fighter) -> None:
-        """Spare both members a challenge that could not be accepted."""
+    async def _require_acceptable(self, db: Reader, match: Match, challenger: Join, opponent: Fighter) -> None:
+        """Refuses a challenge now if the opponent would be refused on accepting it."""
         _, rules = fight_in(match)
         if _is_ranked_duel(match, challenger):
             require_near_ranks(rules, challenger.entrant.stats.rank_points, opponent.rank_points)

@@ -1,4 +1,4 @@
-"""Fighters. A retired one keeps its row, for the ledger and old fights, but gives up its name."""
+"""The SQL for fighters. A retired fighter keeps its row, for the ledger and old fights, but frees its name."""
 
 from typing import Any
 
@@ -14,10 +14,10 @@ _SELECT = (
     " resting_night_id, guild_id, retired_at, COALESCE(balance, 0) AS balance"
     " FROM fighters f LEFT JOIN accounts a ON a.server_id = f.server_id AND a.id = f.id"
 )
-_IN_SERVICE = "f.server_id = ? AND retired_at IS NULL"
+_NOT_RETIRED = "f.server_id = ? AND retired_at IS NULL"
 _BEST_FIRST = "rank_points DESC, wins DESC, losses, f.id"
 SEARCHED_IN_FULL = 1000
-"""No index finds the middle of a name, so such a search looks at only this many."""
+"""No index can match the middle of a name, so that search covers only this many of the best fighters."""
 
 
 def _fighter(row: Row) -> Fighter:
@@ -34,7 +34,12 @@ async def get(db: Reader, server_id: int, fighter_id: int) -> Fighter | None:
 
 
 async def named(db: Reader, server_id: int, name_key: str) -> Fighter | None:
-    return next(iter(await _where(db, f"{_IN_SERVICE} AND name_key = ?", server_id, name_key)), None)
+    return next(iter(await _where(db, f"{_NOT_RETIRED} AND name_key = ?", server_id, name_key)), None)
+
+
+async def owned_by(db: Reader, server_id: int, owner_id: int) -> list[Fighter]:
+    """Oldest first, without the retired."""
+    return await _where(db, f"{_NOT_RETIRED} AND owner_id = ? ORDER BY f.id", server_id, owner_id)
 
 
 async def ever_owned_by(db: Reader, server_id: int, owner_id: int) -> list[Fighter]:
@@ -47,15 +52,16 @@ async def in_guild(db: Reader, guild_id: int) -> list[Fighter]:
 
 
 async def owners(db: Reader, server_id: int) -> list[int]:
-    return [row[0] for row in await db.all(f"SELECT DISTINCT owner_id FROM fighters f WHERE {_IN_SERVICE}", server_id)]
+    return [row[0] for row in await db.all(f"SELECT DISTINCT owner_id FROM fighters f WHERE {_NOT_RETIRED}", server_id)]
 
 
 async def names_containing(db: Reader, server_id: int, part: str, limit: int) -> list[str]:
-    """The start of a name finds any fighter, and another part of it those high in the standings."""
-    in_service, names = f"SELECT name, name_key FROM fighters f WHERE {_IN_SERVICE}", list[str]()
+    """Names that start with `part`, and then names of the best fighters that contain it."""
+    select = f"SELECT name, name_key FROM fighters f WHERE {_NOT_RETIRED}"
+    names: list[str] = []
     for candidates, values in [
-        (f"{in_service} AND name_key >= ? ORDER BY name_key LIMIT ?", (part, limit)),
-        (f"{in_service} ORDER BY {_BEST_FIRST} LIMIT ?", (SEARCHED_IN_FULL,)),
+        (f"{select} AND name_key >= ? ORDER BY name_key LIMIT ?", (part, limit)),
+        (f"{select} ORDER BY {_BEST_FIRST} LIMIT ?", (SEARCHED_IN_FULL,)),
     ]:
         if len(names) < limit:
             query = f"SELECT name FROM ({candidates}) few WHERE name_key {CONTAINS} ORDER BY name_key LIMIT ?"
@@ -65,18 +71,18 @@ async def names_containing(db: Reader, server_id: int, part: str, limit: int) ->
 
 
 async def count(db: Reader, server_id: int) -> int:
-    return await db.count(f"SELECT COUNT(*) FROM fighters f WHERE {_IN_SERVICE}", server_id)
+    return await db.count(f"SELECT COUNT(*) FROM fighters f WHERE {_NOT_RETIRED}", server_id)
 
 
 async def standings(db: Reader, server_id: int, limit: int, offset: int) -> list[Fighter]:
-    return await _where(db, f"{_IN_SERVICE} ORDER BY {_BEST_FIRST} LIMIT ? OFFSET ?", server_id, limit, offset)
+    return await _where(db, f"{_NOT_RETIRED} ORDER BY {_BEST_FIRST} LIMIT ? OFFSET ?", server_id, limit, offset)
 
 
 async def insert(tx: Transaction, fighter: Fighter, name_key: str, at: int) -> None:
     await tx.run(
         "INSERT INTO fighters (id, server_id, owner_id, name, name_key, build, created_at,"
         " rank_points, wins, losses, draws, active) VALUES (?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0)",
-        *(fighter.id, fighter.server_id, fighter.owner_id, fighter.name, name_key, _document(fighter), at),
+        *(fighter.id, fighter.server_id, fighter.owner_id, fighter.name, name_key, _build_json(fighter), at),
     )
 
 
@@ -84,7 +90,7 @@ async def save(tx: Transaction, fighter: Fighter) -> None:
     await tx.run(
         "UPDATE fighters SET build = ?, rank_points = ?, wins = ?, losses = ?, draws = ?, active = ?, match_id = ?,"
         " resting_night_id = ?, guild_id = ?, retired_at = ? WHERE id = ?",
-        *(_document(fighter), fighter.rank_points, fighter.wins, fighter.losses, fighter.draws, int(fighter.active)),
+        *(_build_json(fighter), fighter.rank_points, fighter.wins, fighter.losses, fighter.draws, int(fighter.active)),
         *(fighter.match_id, fighter.resting_night_id, fighter.guild_id, fighter.retired_at, fighter.id),
     )
 
@@ -97,10 +103,14 @@ async def activate(tx: Transaction, fighter: Fighter) -> None:
     await tx.run("UPDATE fighters SET active = 1 WHERE id = ?", fighter.id)
 
 
+async def release_from_match(tx: Transaction, server_id: int, match_id: int) -> None:
+    await tx.run("UPDATE fighters SET match_id = NULL WHERE server_id = ? AND match_id = ?", server_id, match_id)
+
+
 async def held_by_finished_fights(db: Reader) -> list[int]:
     rows = await db.all("SELECT f.id FROM fighters f JOIN matches m ON m.id = f.match_id WHERE m.deadline IS NULL")
     return [row["id"] for row in rows]
 
 
-def _document(fighter: Fighter) -> str:
+def _build_json(fighter: Fighter) -> str:
     return _BUILD.dump_json(fighter.build).decode()

@@ -1,6 +1,7 @@
 """A member's fighter, and the checks that every feature makes on one."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.arena.rules.fighter import Build
 from bot.arena.rules.ruleset import Ruleset
@@ -24,7 +25,7 @@ class Fighter:
     guild_id: int | None = None
     retired_at: int | None = None
     balance: int = 0
-    """Read from the ledger, and never saved from here."""
+    """Read from the ledger, and not written by `repo.save`. Negative for a debt."""
 
     @property
     def gold(self) -> int:
@@ -41,9 +42,24 @@ class Fighter:
 
 @dataclass(frozen=True, slots=True)
 class Style:
+    """A fighter's portrait, and the lines shown when they enter and win a fight."""
+
     entrance: str = ""
     victory: str = ""
     portrait: bytes = b""
+
+
+class Bout(NamedTuple):
+    """A finished fight in a fighter's history."""
+
+    match_id: int
+    ended_at: int
+    ranked: bool
+    result: str
+    points: int
+    rivals: list[str]
+    """After a win, those who lost. Otherwise, those who did not lose."""
+    in_group: bool
 
 
 class NoFighter(Refusal):
@@ -62,10 +78,10 @@ def require_idle(fighter: Fighter) -> None:
         raise Busy(fighter.name, fighter.match_id)
 
 
-def require_experience(rules: Ruleset, fighter: Fighter, deed: str) -> None:
-    """Keeps starting gold from being handed to a friend, and a fresh account from voting."""
+def require_experience(rules: Ruleset, fighter: Fighter, action: str) -> None:
+    """For giving gold, betting and voting, which a new account could otherwise do for a friend."""
     if fighter.ranked_fights < rules.limits.fights_before_giving:
         raise Refusal(
-            f"A fighter may {deed} after {rules.limits.fights_before_giving} ranked fights, "
+            f"A fighter may {action} after {rules.limits.fights_before_giving} ranked fights, "
             f"and {fighter.name} has had {fighter.ranked_fights}."
         )

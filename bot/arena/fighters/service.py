@@ -1,4 +1,4 @@
-"""Making, choosing, improving and retiring fighters."""
+"""Creating, choosing, improving and retiring fighters."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -12,6 +12,7 @@ from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA, LedgerLine
 from bot.arena.nights import repo as night_repo
 from bot.arena.rules.fighter import spend_points, starting_build
+from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rulesets.service import Rulebook, find_class
 from bot.arena.standings.service import vacate_title
 from bot.arena.styles import repo as style_repo
@@ -42,35 +43,23 @@ class Fighters:
         async with self._store.transaction(server_id) as tx:
             rules = await self._rulebook.of(server_id)
             class_key = find_class(rules, class_name)
-            ever = await repo.ever_owned_by(tx, server_id, owner_id)
-            current = [fighter for fighter in ever if fighter.retired_at is None]
+            earlier = await repo.ever_owned_by(tx, server_id, owner_id)
+            current = [fighter for fighter in earlier if fighter.retired_at is None]
             if current and unless_any:
                 return await active_fighter(tx, server_id, owner_id)
             if len(current) >= rules.limits.fighters_per_member:
                 raise Refusal(f"You have {len(current)} fighters, the most allowed. Make room with /fighter retire.")
-            if namesake := await repo.named(tx, server_id, names.key(name)):
-                raise Refusal(f"This server already has a fighter called {namesake.name}. Choose another name.")
+            if taken := await repo.named(tx, server_id, names.key(name)):
+                raise Refusal(f"This server already has a fighter called {taken.name}. Choose another name.")
             fighter = Fighter(new_id(), server_id, owner_id, name, starting_build(rules, class_key))
             await repo.insert(tx, fighter, names.key(name), now)
             await repo.activate(tx, fighter)
             await queue(tx, server_id, RankChanged(owner_id))
-            departure = await departure_repo.of(tx, server_id, owner_id, now)
-            if len(ever) + departure.fighters_made < rules.economy.funded_fighters:
-                await ledger_repo.transfer(
-                    tx, server_id, ARENA, fighter.id, rules.economy.starting_gold, "start", at=now
-                )
-            for debtor in ever:
-                if debtor.retired_at is not None:
-                    await ledger_repo.transfer(
-                        tx, server_id, fighter.id, debtor.id, debtor.debt, "inherited_debt", at=now
-                    )
-            if departure.debt:
-                await ledger_repo.transfer(tx, server_id, fighter.id, ARENA, departure.debt, "inherited_debt", at=now)
-                await departure_repo.save(tx, server_id, owner_id, departure._replace(debt=0))
+            await _open_account(tx, rules, fighter, earlier, now)
             return await active_fighter(tx, server_id, owner_id)
 
     async def owned_by(self, server_id: int, owner_id: int) -> list[Fighter]:
-        return await _in_service(self._store.reader, server_id, owner_id)
+        return await repo.owned_by(self._store.reader, server_id, owner_id)
 
     async def own(self, server_id: int, owner_id: int, name: str | None = None) -> Fighter:
         """One of the member's fighters; with no name, the active one."""
@@ -91,10 +80,10 @@ class Fighters:
         part = names.key(typed[: 2 * names.MAX_LENGTH])
         return names.matching(part, await repo.names_containing(self._store.reader, server_id, part, limit))
 
-    async def free_names(self, server_id: int, candidates: Iterable[str], most: int) -> list[str]:
+    async def free_names(self, server_id: int, candidates: Iterable[str], limit: int) -> list[str]:
         free: list[str] = []
         for name in candidates:
-            if len(free) < most and not await repo.named(self._store.reader, server_id, names.key(name)):
+            if len(free) < limit and not await repo.named(self._store.reader, server_id, names.key(name)):
                 free.append(name)
         return free
 
@@ -107,7 +96,7 @@ class Fighters:
     async def spend_points(
         self, server_id: int, owner_id: int, fighter_id: int, hp: int, sp: int, *, if_unspent: int | None = None
     ) -> Fighter:
-        """With `if_unspent`, nothing is bought unless the fighter still has just that many points."""
+        """With `if_unspent`, buys only if the fighter has exactly that many points, so a double click buys once."""
         async with self._store.transaction(server_id) as tx:
             fighter = await owned_fighter(tx, server_id, owner_id, fighter_id)
             rules = await self._rulebook.of(server_id)
@@ -123,18 +112,15 @@ class Fighters:
         async with self._store.transaction(server_id) as tx:
             fighter = await owned_fighter(tx, server_id, owner_id, fighter_id)
             require_idle(fighter)
-            await _require_no_ties(tx, fighter, now)
+            await _require_may_retire(tx, fighter, now)
             await retire_fighter(tx, fighter, now)
             await queue(tx, server_id, RankChanged(owner_id))
-            if fighter.active and (others := await _in_service(tx, server_id, owner_id)):
+            if fighter.active and (others := await repo.owned_by(tx, server_id, owner_id)):
                 await repo.activate(tx, others[-1])
         return fighter
 
     async def ledger_page(self, fighter: Fighter, number: int) -> Page[LedgerLine]:
-        db = self._store.reader
-        return await fetch_page(
-            await ledger_repo.line_count(db, fighter.id), number, partial(ledger_repo.lines, db, fighter.id)
-        )
+        return await ledger_repo.page(self._store.reader, fighter.id, number)
 
     async def standings(self, server_id: int, number: int) -> Page[Fighter]:
         db = self._store.reader
@@ -155,7 +141,7 @@ async def owned_fighter(db: Reader, server_id: int, owner_id: int, fighter_id: i
 
 
 async def known_fighter(db: Reader, server_id: int, fighter_id: int) -> Fighter:
-    """For an id that our own rows hold."""
+    """For an id that came from the database, so the fighter must exist."""
     fighter = await repo.get(db, server_id, fighter_id)
     assert fighter
     return fighter
@@ -169,7 +155,7 @@ async def retire_fighter(tx: Transaction, fighter: Fighter, now: int) -> None:
 
 
 async def return_gold_to_arena(tx: Transaction, server_id: int, fighter_id: int, now: int) -> None:
-    """What a fighter is paid after its owner has deleted their data goes to the Arena."""
+    """For gold that was paid to a fighter after its owner deleted their data."""
     gold = (await known_fighter(tx, server_id, fighter_id)).gold
     await ledger_repo.transfer(tx, server_id, fighter_id, ARENA, gold, "retirement", at=now)
 
@@ -182,8 +168,22 @@ async def require_may_leave_guild(db: Reader, fighter: Fighter) -> None:
             raise Refusal(f"You lead {guild.name}. First use /guild handover or /guild disband.")
 
 
-async def _require_no_ties(db: Reader, fighter: Fighter, now: int) -> None:
-    """Gold may still come to the fighter, or others may be counting on them."""
+async def _open_account(tx: Transaction, rules: Ruleset, fighter: Fighter, earlier: list[Fighter], now: int) -> None:
+    """Pays a new fighter's starting gold, and moves to them the debts of the owner's retired or deleted fighters."""
+    server_id, economy = fighter.server_id, rules.economy
+    departure = await departure_repo.of(tx, server_id, fighter.owner_id, now)
+    if len(earlier) + departure.fighters_made < economy.funded_fighters:
+        await ledger_repo.transfer(tx, server_id, ARENA, fighter.id, economy.starting_gold, "start", at=now)
+    for debtor in earlier:
+        if debtor.retired_at is not None:
+            await ledger_repo.transfer(tx, server_id, fighter.id, debtor.id, debtor.debt, "inherited_debt", at=now)
+    if departure.debt:
+        await ledger_repo.transfer(tx, server_id, fighter.id, ARENA, departure.debt, "inherited_debt", at=now)
+        await departure_repo.save(tx, server_id, fighter.owner_id, departure._replace(debt=0))
+
+
+async def _require_may_retire(db: Reader, fighter: Fighter, now: int) -> None:
+    """Refuses while the fighter may still be paid, or others are waiting for them."""
     await require_may_leave_guild(db, fighter)
     if await ledger_repo.has_open_bet(db, fighter.id):
         raise Refusal(f"{fighter.name} has a bet on a fight that is not over. Wait for it.")
@@ -195,12 +195,8 @@ async def _require_no_ties(db: Reader, fighter: Fighter, now: int) -> None:
         raise Refusal(f"{fighter.name} is on tonight's list. First press Leave under /arena list.")
 
 
-async def _in_service(db: Reader, server_id: int, owner_id: int) -> list[Fighter]:
-    return [fighter for fighter in await repo.ever_owned_by(db, server_id, owner_id) if fighter.retired_at is None]
-
-
 async def _own(db: Reader, server_id: int, owner_id: int, name: str | None) -> Fighter:
-    owned = await _in_service(db, server_id, owner_id)
+    owned = await repo.owned_by(db, server_id, owner_id)
     if not owned:
         raise NoFighter
     if name is None:

@@ -1,4 +1,4 @@
-"""Fighters' guilds, and invitations to them."""
+"""The SQL for guilds and their invitations."""
 
 from bot.arena.guilds.rules import Guild
 from bot.db.protocols import Reader, Transaction, Value
@@ -36,7 +36,7 @@ async def standings(db: Reader, server_id: int, limit: int, offset: int) -> list
 
 
 async def fighting_for(db: Reader, guild_id: int) -> list[int]:
-    """The fighters who are in a fight for it now."""
+    """The ids of the fighters who are fighting for the guild now."""
     rows = await db.all("SELECT fighter_id FROM bouts WHERE guild_id = ? AND result IS NULL", guild_id)
     return sorted(row[0] for row in rows)
 
@@ -50,6 +50,15 @@ async def insert(tx: Transaction, guild: Guild, name_key: str, at: int) -> None:
 
 async def save(tx: Transaction, guild: Guild) -> None:
     await tx.run("UPDATE guilds SET leader_id = ?, tithe = ? WHERE id = ?", guild.leader_id, guild.tithe, guild.id)
+
+
+async def count_result(tx: Transaction, match_id: int, fighter_id: int, result: str) -> None:
+    """Adds a bout's result to the record of the guild that it was fought for, if any."""
+    await tx.run(
+        "UPDATE guilds SET wins = wins + ?, losses = losses + ?"
+        " WHERE id = (SELECT guild_id FROM bouts WHERE match_id = ? AND fighter_id = ?)",
+        *(int(result == "win"), int(result == "loss"), match_id, fighter_id),
+    )
 
 
 async def disband(tx: Transaction, guild_id: int, at: int) -> None:
@@ -73,7 +82,7 @@ async def use_invitation(tx: Transaction, guild_id: int, member_id: int) -> bool
 
 
 async def out_of_order(db: Reader) -> list[int]:
-    """Those that are in debt, or disbanded with gold left."""
+    """For the audit: the guilds that are in debt, or were disbanded with gold left."""
     rows = await db.all(
         "SELECT g.id FROM guilds g JOIN accounts a ON a.server_id = g.server_id AND a.id = g.id"
         " WHERE balance < 0 OR (balance > 0 AND disbanded_at IS NOT NULL)"

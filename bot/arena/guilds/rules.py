@@ -18,7 +18,7 @@ class Guild:
     leader_id: int
     tithe: int
     treasury: int = 0
-    """This and what follows is worked out from other rows, and never saved from here."""
+    """This and the fields below are computed from other rows, and not written by `repo.save`."""
     promised: int = 0
     """Fees for fights that are accepted and have not started."""
     size: int = 0

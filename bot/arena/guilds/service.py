@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from bot.arena.fighters import repo as fighters
+from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.rules import Fighter, require_experience, require_idle
 from bot.arena.fighters.service import active_fighter, require_may_leave_guild
 from bot.arena.guilds import repo
@@ -39,13 +39,13 @@ class Guilds:
         known = await self.names(server_id)
         return names.find(name, list(known), known.__getitem__, missing="This server has no guild")
 
-    async def roll(self, server_id: int, guild_id: int) -> Roster:
+    async def roster(self, server_id: int, guild_id: int) -> Roster:
         db = self._store.reader
-        return Roster(await _guild(db, server_id, guild_id), await fighters.in_guild(db, guild_id))
+        return Roster(await _guild(db, server_id, guild_id), await fighter_repo.in_guild(db, guild_id))
 
     async def own(self, server_id: int, member: int) -> Roster:
         _, guild = await _membership(self._store.reader, server_id, member)
-        return await self.roll(server_id, guild.id)
+        return await self.roster(server_id, guild.id)
 
     async def led_by(self, server_id: int, member: int) -> Guild:
         return await _led_by(self._store.reader, server_id, member)
@@ -55,10 +55,7 @@ class Guilds:
         return await fetch_page(await repo.count(db, server_id), number, partial(repo.standings, db, server_id))
 
     async def ledger_page(self, guild: Guild, number: int) -> Page[LedgerLine]:
-        db = self._store.reader
-        return await fetch_page(
-            await ledger_repo.line_count(db, guild.id), number, partial(ledger_repo.lines, db, guild.id)
-        )
+        return await ledger_repo.page(self._store.reader, guild.id, number)
 
     async def found(self, server_id: int, member: int, name: str, tithe: int) -> Roster:
         guild = Guild(new_id(), server_id, names.validate(name), member, checked_tithe(tithe))
@@ -68,8 +65,8 @@ class Guilds:
                 if names.key(taken) == names.key(guild.name):
                     raise Refusal(f"This server already has a guild called {taken}. Choose another name.")
             await repo.insert(tx, guild, names.key(guild.name), self._clock())
-            await fighters.save(tx, replace(fighter, guild_id=guild.id))
-        return await self.roll(server_id, guild.id)
+            await fighter_repo.save(tx, replace(fighter, guild_id=guild.id))
+        return await self.roster(server_id, guild.id)
 
     async def invite(self, server_id: int, leader: int, member: int) -> Guild:
         async with self._store.transaction(server_id) as tx:
@@ -80,11 +77,12 @@ class Guilds:
 
     async def join(self, server_id: int, member: int, guild_id: int) -> tuple[Fighter, Guild]:
         async with self._store.transaction(server_id) as tx:
-            guild, fighter = await _guild(tx, server_id, guild_id), await _unaffiliated(tx, server_id, member)
+            guild = await _guild(tx, server_id, guild_id)
+            fighter = await _unaffiliated(tx, server_id, member)
             require_room(guild)
             if not await repo.use_invitation(tx, guild.id, member) and guild.leader_id != member:
                 raise Refusal(f"Joining {guild.name} needs an invitation. Its leader can send one with /guild invite.")
-            await fighters.save(tx, replace(fighter, guild_id=guild.id))
+            await fighter_repo.save(tx, replace(fighter, guild_id=guild.id))
         return fighter, guild
 
     async def leave(self, server_id: int, member: int) -> tuple[Fighter, Guild]:
@@ -92,29 +90,29 @@ class Guilds:
             fighter, guild = await _membership(tx, server_id, member)
             require_idle(fighter)
             await require_may_leave_guild(tx, fighter)
-            await fighters.save(tx, replace(fighter, guild_id=None))
+            await fighter_repo.save(tx, replace(fighter, guild_id=None))
         return fighter, guild
 
     async def remove(self, server_id: int, leader: int, name: str) -> tuple[Fighter, Guild]:
-        """A fight that is accepted keeps its guild and tithe."""
+        """A fight that was already accepted keeps its guild and tithe."""
         async with self._store.transaction(server_id) as tx:
             guild = await _led_by(tx, server_id, leader)
             fighter = await _fighter_of(tx, guild, name)
             await require_may_leave_guild(tx, fighter)
-            await fighters.save(tx, replace(fighter, guild_id=None))
+            await fighter_repo.save(tx, replace(fighter, guild_id=None))
         return fighter, guild
 
-    async def hand_over(self, server_id: int, member: int, heir: int, *, departed: int | None = None) -> Guild:
-        """If the leader is the member who has `departed` from the server, anyone in the guild may do it."""
+    async def hand_over(self, server_id: int, member: int, new_leader: int, *, departed: int | None = None) -> Guild:
+        """Only the leader may, unless they are `departed` (have left the server). Then anyone in the guild may."""
         async with self._store.transaction(server_id) as tx:
             _, guild = await _membership(tx, server_id, member)
             if guild.leader_id != departed:
                 await _led_by(tx, server_id, member)
-            if heir == guild.leader_id:
+            if new_leader == guild.leader_id:
                 raise Refusal(f"That member leads {guild.name} already.")
-            if all(one.owner_id != heir for one in await fighters.in_guild(tx, guild.id)):
+            if all(one.owner_id != new_leader for one in await fighter_repo.in_guild(tx, guild.id)):
                 raise Refusal(f"That member has no fighter in {guild.name}.")
-            await repo.save(tx, replace(guild, leader_id=heir))
+            await repo.save(tx, replace(guild, leader_id=new_leader))
         return guild
 
     async def set_tithe(self, server_id: int, leader: int, tithe: int) -> Guild:
@@ -144,7 +142,7 @@ class Guilds:
         return fighter, replace(guild, treasury=guild.treasury - gold)
 
     async def disband(self, server_id: int, leader: int, guild_id: int) -> tuple[Guild, int]:
-        """The treasury is shared equally, and odd coins go to the Arena. Also returns each fighter's share."""
+        """Also returns each fighter's share of the treasury."""
         now = self._clock()
         async with self._store.transaction(server_id) as tx:
             guild = await _guild(tx, server_id, guild_id)
@@ -155,11 +153,11 @@ class Guilds:
 
 
 async def disband_guild(tx: Transaction, guild: Guild, now: int) -> int:
-    """Disbands it, and returns each fighter's share."""
-    share, odd = divmod(guild.treasury, guild.size)
-    for fighter in await fighters.in_guild(tx, guild.id):
+    """Shares the treasury equally, with the remainder to the Arena. Returns each fighter's share."""
+    share, remainder = divmod(guild.treasury, guild.size)
+    for fighter in await fighter_repo.in_guild(tx, guild.id):
         await ledger_repo.transfer(tx, guild.server_id, guild.id, fighter.id, share, "guild_share", at=now)
-    await ledger_repo.transfer(tx, guild.server_id, guild.id, ARENA, odd, "odd_coins", at=now)
+    await ledger_repo.transfer(tx, guild.server_id, guild.id, ARENA, remainder, "odd_coins", at=now)
     await repo.disband(tx, guild.id, now)
     return share
 
@@ -195,5 +193,5 @@ async def _led_by(db: Reader, server_id: int, member: int) -> Guild:
 
 async def _fighter_of(db: Reader, guild: Guild, name: str) -> Fighter:
     return names.find(
-        name, await fighters.in_guild(db, guild.id), lambda one: one.name, missing=f"{guild.name} has no fighter"
+        name, await fighter_repo.in_guild(db, guild.id), lambda one: one.name, missing=f"{guild.name} has no fighter"
     )

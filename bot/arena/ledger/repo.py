@@ -1,9 +1,10 @@
-"""Gold. It only ever moves from one account to another, so a server's balances always add up to zero."""
+"""The SQL for gold. It only moves from one account to another, so a server's balances always add up to zero."""
 
 from collections import Counter
 from typing import NamedTuple
 
 from bot.arena.ledger.rules import Flow, LedgerLine
+from bot.core.paging import Page, fetch_page
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 
@@ -27,7 +28,7 @@ async def transfer(
     match_id: int | None = None,
     ware: str | None = None,
 ) -> None:
-    """An amount below zero goes the other way."""
+    """A negative amount goes the other way, and 0 writes nothing. `ware` names what the shop bought or sold."""
     if amount == 0:
         return
     if amount < 0:
@@ -48,19 +49,20 @@ async def transfer(
         await tx.run("INSERT INTO receipts (entry_id, server_id, ware) VALUES (?, ?, ?)", entry_id, server_id, ware)
 
 
-async def line_count(db: Reader, account: int) -> int:
-    return await db.count("SELECT COUNT(*) FROM ledger WHERE payer = ? OR payee = ?", account, account)
+async def page(db: Reader, account: int, number: int) -> Page[LedgerLine]:
+    """Of an account's entries, newest first."""
 
+    async def fetch(limit: int, offset: int) -> list[LedgerLine]:
+        rows = await db.all(
+            "SELECT at, reason, CASE WHEN payee = ? THEN amount ELSE -amount END, ware"
+            " FROM ledger LEFT JOIN receipts ON entry_id = id"
+            " WHERE payer = ? OR payee = ? ORDER BY id DESC LIMIT ? OFFSET ?",
+            *(account, account, account, limit, offset),
+        )
+        return [LedgerLine(*row) for row in rows]
 
-async def lines(db: Reader, account: int, limit: int, offset: int) -> list[LedgerLine]:
-    """Newest first."""
-    rows = await db.all(
-        "SELECT at, reason, CASE WHEN payee = ? THEN amount ELSE -amount END, ware"
-        " FROM ledger LEFT JOIN receipts ON entry_id = id"
-        " WHERE payer = ? OR payee = ? ORDER BY id DESC LIMIT ? OFFSET ?",
-        *(account, account, account, limit, offset),
-    )
-    return [LedgerLine(*row) for row in rows]
+    total = await db.count("SELECT COUNT(*) FROM ledger WHERE payer = ? OR payee = ?", account, account)
+    return await fetch_page(total, number, fetch)
 
 
 async def balance(db: Reader, server_id: int, account: int) -> int:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 ARENA = 0
+"""The Arena's own account, which pays out all new gold."""
 
 
 class LedgerLine(NamedTuple):
@@ -16,6 +17,8 @@ class LedgerLine(NamedTuple):
 
 
 class Flow(NamedTuple):
+    """The parties and the reason of a payment."""
+
     payer: int
     payee: int
     reason: str

@@ -1,4 +1,4 @@
-"""A host's act is logged in its own transaction, with who and why."""
+"""Logging a host's act, in the transaction that carries it out."""
 
 from bot.arena.fighters.rules import Fighter
 from bot.arena.moderation import repo
@@ -20,7 +20,7 @@ async def log_act(
     points: int = 0,
     tournament: Held | None = None,
 ) -> Act:
-    """`what` is plain text that follows the host's name. A night on which a host acts has a host from then on."""
+    """`what` is plain text that follows the host's name. Also marks the open night, if any, as having a host."""
     about = fighter.owner_id if fighter else member
     act = Act(now, host.id, what, host.why, about, fighter.id if fighter else None, points)
     if tournament:

@@ -11,7 +11,7 @@ MAX_REASON_LENGTH = 200
 
 @dataclass(frozen=True)
 class Host:
-    """A host at the moment of acting."""
+    """The host who is acting, and the reason that they gave."""
 
     server_id: int
     id: int
@@ -27,6 +27,8 @@ class Host:
 
 
 class Act(NamedTuple):
+    """An entry of the hosts' log."""
+
     at: int
     host_id: int | None
     """`None` for the bot."""

@@ -1,4 +1,4 @@
-"""What a host does to put things right: cancel a fight, warn or bar a member, correct a fighter."""
+"""Moderation by hosts: cancelling a fight, warning or barring a member, and correcting a fighter."""
 
 from dataclasses import replace
 from functools import partial
@@ -18,7 +18,6 @@ from bot.arena.nights.service import take_off_the_list
 from bot.arena.rules.actions import CallOff
 from bot.arena.rules.fighter import adjust_points
 from bot.arena.rulesets.service import Rulebook
-from bot.arena.standings.service import DAY
 from bot.arena.styles import repo as style_repo
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
@@ -27,6 +26,8 @@ from bot.db.store import Store
 from bot.matches.presenter import MatchRef
 from bot.matches.storage import MatchStorage
 from bot.scheduler.outbox import RankChanged, Redraw, queue
+
+DAY = 86_400
 
 
 class Discipline:
@@ -43,7 +44,7 @@ class Discipline:
         return await fetch_page(total, number, partial(repo.acts, db, server_id, member))
 
     async def cancel(self, host: Host, named: Fighter) -> Act:
-        """The fight that the fighter is in, with all fees and stakes returned, or else their place on the list."""
+        """Cancels the fighter's fight and refunds all fees and stakes, or else takes them off the night's list."""
         host.require_reason()
         now = self._clock()
         async with self._store.transaction(host.server_id) as tx:
@@ -55,8 +56,8 @@ class Discipline:
                     raise Refusal("You fight in this one, or have gold on it, so it takes another host to cancel it.")
                 await self._records.play(tx, match, [CallOff(f"A host cancelled it: {host.why}")])
                 await queue(tx, host.server_id, Redraw(match.row.id))
-                billing = " vs ".join(one.stats.name for one in fight.combatants)
-                return await log_act(tx, host, f"cancelled {billing}", now, fighter=fighter)
+                names = " vs ".join(one.stats.name for one in fight.combatants)
+                return await log_act(tx, host, f"cancelled {names}", now, fighter=fighter)
             night = await night_repo.current(tx, host.server_id, now)
             if night is None or fighter.id not in (one.fighter_id for one in night.fights.contenders):
                 raise Refusal(f"{fighter.name} is in no fight, and not on the list.")
@@ -101,6 +102,10 @@ class Discipline:
             await queue(tx, host.server_id, RankChanged(fighter.owner_id))
             if clear_style:
                 await style_repo.save(tx, host.server_id, fighter.id, Style())
-            changes = {f"{gold:+} gp": gold, f"{points:+} points": points, "portrait and lines removed": clear_style}
-            what = f"corrected {fighter.name}: {', '.join(words for words, made in changes.items() if made)}"
+            changes = [
+                f"{gold:+} gp" if gold else "",
+                f"{points:+} points" if points else "",
+                "portrait and lines removed" if clear_style else "",
+            ]
+            what = f"corrected {fighter.name}: {', '.join(filter(None, changes))}"
             return await log_act(tx, host, what, now, fighter=fighter, points=points)

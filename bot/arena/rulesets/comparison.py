@@ -15,7 +15,7 @@ class Difference(NamedTuple):
 
 
 def differences(old: Ruleset, new: Ruleset) -> list[Difference]:
-    """Comments and layout count for nothing, nor does spelling out a default."""
+    """Comments, layout and defaults that are spelled out do not count."""
     return list(_compare((), old, new))
 
 
@@ -23,7 +23,7 @@ def _compare(path: KeyPath, old: Any, new: Any) -> Iterator[Difference]:
     before, after = _parts(old), _parts(new)
     if before is None or after is None:
         if old != new:
-            yield Difference(format_path(path), _change(old, new))
+            yield Difference(format_path(path), _describe_change(old, new))
         return
     for key in before | after:
         if key in before and key in after:
@@ -45,15 +45,15 @@ def _parts(value: Any) -> dict[Any, Any] | None:
     return None
 
 
-def _change(old: Any, new: Any) -> str:
+def _describe_change(old: Any, new: Any) -> str:
     if type(old) is tuple and all(isinstance(word, str) for word in old + new):
-        moves = {"adds": Counter(new) - Counter(old), "drops": Counter(old) - Counter(new)}
-        told = [f"{verb} {', '.join(words.elements())}" for verb, words in moves.items() if words]
-        return "; ".join(told) or "in another order"
-    return f"{_shown(old)} → {_shown(new)}"
+        changes = {"adds": Counter(new) - Counter(old), "drops": Counter(old) - Counter(new)}
+        parts = [f"{verb} {', '.join(words.elements())}" for verb, words in changes.items() if words]
+        return "; ".join(parts) or "in another order"
+    return f"{_format_value(old)} → {_format_value(new)}"
 
 
-def _shown(value: Any) -> str:
+def _format_value(value: Any) -> str:
     match value:
         case None:
             return "none"
@@ -66,23 +66,23 @@ def _shown(value: Any) -> str:
     return str(value)
 
 
-def obstacles(build: Build, home: Ruleset, other: Ruleset) -> Iterator[str]:
-    """What keeps a build that is sound under `home` from working under `other`."""
-    if build.class_key not in other.classes:
+def incompatibilities(build: Build, old: Ruleset, new: Ruleset) -> Iterator[str]:
+    """Why a build that is valid under `old` would not work under `new`."""
+    if build.class_key not in new.classes:
         yield f"classes.{build.class_key} is missing"
-    # The kit follows the class. Nobody can part with it, even if they bought it before it was the kit.
-    kit = kit_of(home, build) if build.class_key in home.classes else ()
+    # The kit changes with the ruleset. It is skipped even if it was once bought, since it cannot be sold.
+    kit = kit_of(old, build) if build.class_key in old.classes else ()
     for key in (key for key in build.bought if key not in kit):
-        if key not in other.weapons:
+        if key not in new.weapons:
             yield f"weapons.{key} is missing"
-        elif key in home.weapons and _kind(home, key) != _kind(other, key):
-            yield f"weapons.{key} turns from a {_kind(home, key)} weapon into a {_kind(other, key)} weapon"
+        elif key in old.weapons and _weapon_kind(old, key) != _weapon_kind(new, key):
+            yield f"weapons.{key} turns from a {_weapon_kind(old, key)} weapon into a {_weapon_kind(new, key)} weapon"
     for key in dict.fromkeys(build.specs_owned):
-        if key not in other.specs:
+        if key not in new.specs:
             yield f"specs.{key} is missing"
-    if len(build.specs) > other.limits.packed_specs:
-        yield f"limits.packed_specs is {other.limits.packed_specs}, and more items are packed"
+    if len(build.specs) > new.limits.packed_specs:
+        yield f"limits.packed_specs is {new.limits.packed_specs}, and more items are packed"
 
 
-def _kind(rules: Ruleset, weapon: str) -> str:
+def _weapon_kind(rules: Ruleset, weapon: str) -> str:
     return "missile" if rules.weapons[weapon].missiles else "melee"

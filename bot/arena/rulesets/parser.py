@@ -1,4 +1,4 @@
-"""A ruleset as a file that someone has edited: reading it, and saying what is wrong with it."""
+"""Reading a ruleset from TOML, with a list of its mistakes if it is invalid."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -21,7 +21,9 @@ MAX_REASONS = 8
 class RulesetRefused(Refusal):
     def __init__(self, verdict: str, reasons: Sequence[str], advice: str = "") -> None:
         self.verdict, self.advice = verdict, advice
-        self.reasons = [*reasons[:MAX_REASONS], *(["There is more."] if reasons[MAX_REASONS:] else [])]
+        self.reasons = list(reasons[:MAX_REASONS])
+        if len(reasons) > MAX_REASONS:
+            self.reasons.append("There is more.")
         super().__init__("\n".join(filter(None, [verdict, *self.reasons, advice])))
 
 
@@ -31,7 +33,7 @@ class TooLarge(Refusal):
 
 
 def source_from(text: str) -> str:
-    """The text of a ruleset file, ready for `parse`."""
+    """Normalizes an uploaded file's text for `parse`, and refuses one that is empty or too long."""
     source = encoding.to_nfc(text)
     if len(source) > MAX_SOURCE_LENGTH:
         raise TooLarge
@@ -45,17 +47,16 @@ def parse(source: str) -> Ruleset:
     try:
         document = syntax.load(source, backslash_advice="write a backslash in text as two")
         rules = Ruleset.model_validate(document)
-    except syntax.BadSyntax as fault:
-        raise RulesetRefused("The ruleset is not valid TOML.", [f"Line {fault.line}: {fault}."]) from None
+    except syntax.BadSyntax as error:
+        raise RulesetRefused("The ruleset is not valid TOML.", [f"Line {error.line}: {error}."]) from None
     except ValidationError as error:
-        raise mistaken(from_validation_error(error, Ruleset), source) from None
+        raise _refusal(from_validation_error(error, Ruleset), source) from None
     if next(mistakes_in(rules), None):
-        raise mistaken(mistakes_in(rules), source)
+        raise _refusal(mistakes_in(rules), source)
     return rules
 
 
-def mistaken(mistakes: Iterable[Mistake], source: str) -> RulesetRefused:
+def _refusal(mistakes: Iterable[Mistake], source: str) -> RulesetRefused:
     found = list(islice(mistakes, MAX_REASONS + 1))
-    return RulesetRefused(
-        f"The ruleset has {'mistakes' if found[1:] else 'a mistake'}.", with_line_numbers(found, source)
-    )
+    verdict = "The ruleset has a mistake." if len(found) == 1 else "The ruleset has mistakes."
+    return RulesetRefused(verdict, with_line_numbers(found, source))

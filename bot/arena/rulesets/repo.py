@@ -1,4 +1,4 @@
-"""The ruleset that a server has imported, and the one that waits to be confirmed."""
+"""The SQL for a server's imported ruleset, and for an upload that waits to be confirmed."""
 
 from bot.db.protocols import Reader, Transaction
 
@@ -21,7 +21,7 @@ async def save_pending(tx: Transaction, server_id: int, source: str) -> None:
 
 
 async def save_imported(tx: Transaction, server_id: int, source: str) -> None:
-    """It is no longer pending."""
+    """Also clears it as the pending upload."""
     await tx.run(
         "INSERT INTO imported_rulesets VALUES (?, ?) ON CONFLICT (server_id) DO UPDATE SET source = excluded.source",
         *(server_id, source),

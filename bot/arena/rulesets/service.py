@@ -1,17 +1,17 @@
-"""The Arena's rules as they stand for new fights: the standard ones, or those that a server has imported."""
+"""The ruleset that each server's new fights use: the standard one, or one that the server has imported."""
 
 import asyncio
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from bot.arena.fighters import repo as fighter_repo
 from bot.arena.rules.ruleset import Ruleset, clear_ruleset_caches
 from bot.arena.rulesets import repo
-from bot.arena.rulesets.comparison import Difference, differences, obstacles
+from bot.arena.rulesets.comparison import Difference, differences, incompatibilities
 from bot.arena.rulesets.parser import RulesetRefused, parse, source_from
 from bot.core import names
 from bot.core.errors import Refusal
@@ -19,153 +19,153 @@ from bot.core.workers.pool import Workers
 from bot.db.protocols import Reader
 from bot.db.store import Store
 
-Given = TypeVar("Given")
-
 MAX_STRANDED_NAMED = 5
-READ_SECONDS = 20
-FIGHTERS_AT_ONCE = 100
+PARSE_SECONDS = 20
+FIGHTER_BATCH_SIZE = 100
 
 _in_use: WeakValueDictionary[str, Ruleset] = WeakValueDictionary()
-"""By source. It keeps none alive by itself, so uploads cannot make it grow."""
+"""Parsed rulesets by source. The references are weak, so uploads cannot make it grow."""
 
 
 def parsed(source: str) -> Ruleset:
-    """The same object for as long as a server or a fight uses it, since much is cached under it."""
+    """Returns the same object while any server or fight uses it, since caches are keyed by its identity."""
     return _in_use.get(source) or _in_use.setdefault(source, parse(source))
 
 
-class Edition(NamedTuple):
+class RulesetVersion(NamedTuple):
     source: str
     rules: Ruleset
     imported: bool
 
     @property
-    def mark(self) -> str:
-        """Tells editions apart, and fits into a button's id."""
+    def digest(self) -> str:
+        """Identifies the version, and is short enough for a button's id."""
         return hashlib.sha256(f"{self.imported}{self.source}".encode()).hexdigest()[:16]
 
 
-class Proposal(NamedTuple):
-    """A change of rules that has been checked, and waits for a manager's yes."""
+class RulesetChange(NamedTuple):
+    """A change of ruleset that has been checked, and waits for a manager to confirm it."""
 
-    old: Edition
-    new: Edition
+    old: RulesetVersion
+    new: RulesetVersion
     differences: list[Difference]
 
 
 class Rulebook:
-    """Cached, since every move asks. Only the process that serves a server changes its rules.
+    """Cached in memory, which is safe because only the process that serves a server changes its ruleset.
 
-    Whoever writes a fighter's class or gear must ask for the rules inside that transaction. An answer from before it
-    may have been replaced while the writer waited for its turn.
+    Code that writes a fighter's class or gear must get the rules inside its transaction. Rules read before it may
+    have been replaced while it waited for the lock.
     """
 
     def __init__(self, store: Store, workers: Workers, standard_source: Callable[[], str]) -> None:
         self._store = store
         self._workers = workers
         self._standard_source = standard_source
-        self._imported: dict[int, Edition | None] = {}
+        self._imported: dict[int, RulesetVersion | None] = {}
 
     async def source(self, server_id: int) -> str:
-        return (await self.edition(server_id)).source
+        return (await self.version(server_id)).source
 
     async def of(self, server_id: int) -> Ruleset:
-        return (await self.edition(server_id)).rules
+        return (await self.version(server_id)).rules
 
-    async def edition(self, server_id: int) -> Edition:
+    async def version(self, server_id: int) -> RulesetVersion:
         if server_id not in self._imported:
             source = await repo.imported(self._store.reader, server_id)
-            # A change may land during the read; then the newer value stays.
-            self._imported.setdefault(server_id, await _stored(source) if source else None)
+            # An import may be confirmed during the read, and its newer value must win.
+            self._imported.setdefault(server_id, await _parse_stored(source) if source else None)
         return self._imported[server_id] or self.standard()
 
-    def standard(self) -> Edition:
-        return _standard_edition(self._standard_source())
+    def standard(self) -> RulesetVersion:
+        return _standard_version(self._standard_source())
 
     def forget(self, server_id: int) -> None:
         """For a server whose rows have been deleted."""
         self._imported.pop(server_id, None)
 
-    async def propose_import(self, server_id: int, file: str) -> Proposal:
+    async def propose_import(self, server_id: int, file: str) -> RulesetChange:
         """The file is kept for `confirm_import`, in place of any earlier one."""
-        new = await self._edition_of(_read_file, file)
-        old = await self._vet(self._store.reader, server_id, new)
+        new = await self._load_in_worker(_parse_file, file)
+        old = await self._check_replacement(self._store.reader, server_id, new)
         async with self._store.transaction(server_id) as tx:
             await repo.save_pending(tx, server_id, new.source)
-        return await self._proposal(old, new)
+        return await self._change(old, new)
 
-    async def propose_reset(self, server_id: int) -> Proposal:
+    async def propose_reset(self, server_id: int) -> RulesetChange:
         new = self.standard()
-        old = await self._vet(self._store.reader, server_id, new)
-        return await self._proposal(old, new)
+        old = await self._check_replacement(self._store.reader, server_id, new)
+        return await self._change(old, new)
 
-    async def confirm_import(self, server_id: int, old_mark: str, new_mark: str) -> None:
+    async def confirm_import(self, server_id: int, old_digest: str, new_digest: str) -> None:
         source = await repo.pending(self._store.reader, server_id)
-        new = await self._edition_of(_with_rules, source) if source else await self.edition(server_id)
-        if new.mark != new_mark:
+        new = await self._load_in_worker(_parse_source, source) if source else await self.version(server_id)
+        if new.digest != new_digest:
             raise Refusal("Another file has been uploaded since, so nothing was changed. Import yours again.")
         async with self._store.transaction(server_id) as tx:
-            _require_unchanged(await self._vet(tx, server_id, new), old_mark)
+            _require_unchanged(await self._check_replacement(tx, server_id, new), old_digest)
             await repo.save_imported(tx, server_id, new.source)
         self._imported[server_id] = new
         clear_ruleset_caches()
 
-    async def confirm_reset(self, server_id: int, old_mark: str) -> None:
+    async def confirm_reset(self, server_id: int, old_digest: str) -> None:
         async with self._store.transaction(server_id) as tx:
-            _require_unchanged(await self._vet(tx, server_id, self.standard()), old_mark)
+            _require_unchanged(await self._check_replacement(tx, server_id, self.standard()), old_digest)
             await repo.delete_imported(tx, server_id)
         self._imported[server_id] = None
 
-    async def _edition_of(self, job: Callable[[Given], tuple[str, Ruleset]], given: Given) -> Edition:
-        source, rules = await self._workers.run(job, given, seconds=READ_SECONDS)
-        return Edition(source, _in_use.setdefault(source, rules), imported=True)
+    async def _load_in_worker(self, job: Callable[[str], tuple[str, Ruleset]], text: str) -> RulesetVersion:
+        source, rules = await self._workers.run(job, text, seconds=PARSE_SECONDS)
+        return RulesetVersion(source, _in_use.setdefault(source, rules), imported=True)
 
-    async def _proposal(self, old: Edition, new: Edition) -> Proposal:
-        return Proposal(old, new, await self._workers.run(differences, old.rules, new.rules, seconds=READ_SECONDS))
+    async def _change(self, old: RulesetVersion, new: RulesetVersion) -> RulesetChange:
+        return RulesetChange(
+            old, new, await self._workers.run(differences, old.rules, new.rules, seconds=PARSE_SECONDS)
+        )
 
-    async def _vet(self, db: Reader, server_id: int, new: Edition) -> Edition:
-        """Returns the edition in force, if `new` may take its place."""
-        old = await self.edition(server_id)
-        if old.mark == new.mark:
+    async def _check_replacement(self, db: Reader, server_id: int, new: RulesetVersion) -> RulesetVersion:
+        """Refuses `new` if it is already in force or would strand fighters. Returns the version in force."""
+        old = await self.version(server_id)
+        if old.digest == new.digest:
             raise Refusal(f"{'That' if new.imported else 'The standard'} ruleset is already in force.")
         stranded: defaultdict[str, list[str]] = defaultdict(list)
-        for first in range(0, await fighter_repo.count(db, server_id), FIGHTERS_AT_ONCE):
-            for fighter in await fighter_repo.standings(db, server_id, FIGHTERS_AT_ONCE, first):
-                for obstacle in obstacles(fighter.build, old.rules, new.rules):
-                    stranded[obstacle].append(fighter.name)
+        for first in range(0, await fighter_repo.count(db, server_id), FIGHTER_BATCH_SIZE):
+            for fighter in await fighter_repo.standings(db, server_id, FIGHTER_BATCH_SIZE, first):
+                for problem in incompatibilities(fighter.build, old.rules, new.rules):
+                    stranded[problem].append(fighter.name)
         if stranded:
             raise RulesetRefused(
                 f"{'That' if new.imported else 'The standard'} ruleset would strand fighters.",
-                [f"{obstacle}: {_some_of(who)}." for obstacle, who in stranded.items()],
+                [f"{problem}: {_first_names(who)}." for problem, who in stranded.items()],
                 "Keep what they rely on, or ask their owners to part with it or to retire them.",
             )
         return old
 
 
 @lru_cache(maxsize=1)
-def _standard_edition(source: str) -> Edition:
-    return Edition(source, parsed(source), imported=False)
+def _standard_version(source: str) -> RulesetVersion:
+    return RulesetVersion(source, parsed(source), imported=False)
 
 
-async def _stored(source: str) -> Edition:
-    # Once for each server. Not in a worker, since whoever asks may have a transaction open.
-    return Edition(source, await asyncio.to_thread(parsed, source), imported=True)
+async def _parse_stored(source: str) -> RulesetVersion:
+    # Runs once for each server. In a thread rather than a worker, since the caller may have a transaction open.
+    return RulesetVersion(source, await asyncio.to_thread(parsed, source), imported=True)
 
 
-def _read_file(file: str) -> tuple[str, Ruleset]:
-    return _with_rules(source_from(file))
+def _parse_file(file: str) -> tuple[str, Ruleset]:
+    return _parse_source(source_from(file))
 
 
-def _with_rules(source: str) -> tuple[str, Ruleset]:
+def _parse_source(source: str) -> tuple[str, Ruleset]:
     return source, parse(source)
 
 
-def _require_unchanged(in_force: Edition, old_mark: str) -> None:
-    if in_force.mark != old_mark:
+def _require_unchanged(in_force: RulesetVersion, old_digest: str) -> None:
+    if in_force.digest != old_digest:
         raise Refusal("The rules have changed since I asked, so I left them alone. Use the command again.")
 
 
-def _some_of(fighter_names: list[str]) -> str:
+def _first_names(fighter_names: list[str]) -> str:
     unnamed = len(fighter_names) - MAX_STRANDED_NAMED
     return ", ".join(fighter_names[:MAX_STRANDED_NAMED]) + (f" and {unnamed} more" if unnamed > 0 else "")
 

@@ -1,4 +1,4 @@
-"""The mistakes in a ruleset that show only when its entries are read together."""
+"""The checks on a ruleset that span several entries or fields, which the schema cannot make."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -11,8 +11,8 @@ from bot.core.toml.mistakes import Mistake
 from bot.core.toml.positions import KeyPath, format_path
 
 MAX_STACKED = 10
-_STACKING = ("damage_multiply", "guard_divide", "backlash", "ongoing_damage", "ongoing_healing")
-"""What multiplies, or rolls dice, once more for each status that a fighter bears."""
+_STACKING_FIELDS = ("damage_multiply", "guard_divide", "backlash", "ongoing_damage", "ongoing_healing")
+"""Status fields that multiply, or roll dice, once more for each active status that has them."""
 
 _STATUS_KEYS = dict.fromkeys(("inflict", "gain", "strips", "ends"), "statuses")
 _REFERENCES = {
@@ -28,11 +28,11 @@ _LISTED_ONCE = {
     "specs": ("strips", "ends", "blocks"),
     "statuses": ("forbids",),
 }
-_BESIDE_CASTS = {"name", "rank", "price", "trophy", "casts", "blocks"}
+_ALLOWED_WITH_CASTS = {"name", "rank", "price", "trophy", "casts", "blocks"}
 
 
 def mistakes_in(rules: Ruleset) -> Iterator[Mistake]:
-    for check in (_references, _repeats, _namesakes, _ranks, _economy, _classes, _spells, _specs, _statuses):
+    for check in (_references, _repeats, _duplicate_names, _ranks, _economy, _classes, _spells, _specs, _statuses):
         yield from check(rules)
 
 
@@ -50,7 +50,8 @@ def _references(rules: Ruleset) -> Iterator[Mistake]:
                 value, known = getattr(entry, field), getattr(rules, target)
                 for wanted in dict.fromkeys(value if isinstance(value, tuple) else [value]):
                     if wanted and wanted not in known:
-                        advice = f". Did you mean {meant}?" if (meant := closest(wanted, known)) else ""
+                        suggestion = closest(wanted, known)
+                        advice = f". Did you mean {suggestion}?" if suggestion else ""
                         yield Mistake((*path, field), f"there is no {wanted} under [{target}]{advice}")
 
 
@@ -63,12 +64,12 @@ def _repeats(rules: Ruleset) -> Iterator[Mistake]:
                         yield Mistake((*path, field), f"{value} is listed more than once")
 
 
-def _namesakes(rules: Ruleset) -> Iterator[Mistake]:
+def _duplicate_names(rules: Ruleset) -> Iterator[Mistake]:
     """Members choose by name. Nobody chooses a status, so those may share one."""
     for table in ("ranks", "classes", "weapons", "spells", "specs"):
-        first_called: dict[str, KeyPath] = {}
+        first_with_name: dict[str, KeyPath] = {}
         for path, entry in _entries(rules, table):
-            first = first_called.setdefault(" ".join(entry.name.casefold().split()), path)
+            first = first_with_name.setdefault(" ".join(entry.name.casefold().split()), path)
             if first != path:
                 yield Mistake((*path, "name"), f"{format_path(first)} is already called {entry.name}")
 
@@ -86,8 +87,8 @@ def _ranks(rules: Ruleset) -> Iterator[Mistake]:
 
 def _economy(rules: Ruleset) -> Iterator[Mistake]:
     for key in ("roleplay_award", "tournament_fee"):
-        least, most = getattr(rules.economy, key)
-        if least > most:
+        low, high = getattr(rules.economy, key)
+        if low > high:
             yield Mistake(("economy", key), "the smaller number must come first")
 
 
@@ -102,12 +103,12 @@ def _classes(rules: Ruleset) -> Iterator[Mistake]:
             if weapon in class_.armory:
                 yield Mistake(("classes", key, "armory"), f"{weapon} is already in the kit of this class")
         if len(class_.specs) > rules.limits.packed_specs:
-            words = f"it lists {len(class_.specs)}, and limits.packed_specs allows {rules.limits.packed_specs}"
-            yield Mistake(("classes", key, "specs"), words)
+            message = f"it lists {len(class_.specs)}, and limits.packed_specs allows {rules.limits.packed_specs}"
+            yield Mistake(("classes", key, "specs"), message)
         casts = sum(rules.spells[spell].most_power for spell in class_.spells if spell in rules.spells)
         if casts > MAX_MENU_OPTIONS:
-            words = f"{MAX_MENU_OPTIONS} fit a menu, and these are {casts}, counting each power of a spell"
-            yield Mistake(("classes", key, "spells"), words)
+            message = f"{MAX_MENU_OPTIONS} fit a menu, and these are {casts}, counting each power of a spell"
+            yield Mistake(("classes", key, "spells"), message)
 
 
 def _spells(rules: Ruleset) -> Iterator[Mistake]:
@@ -117,20 +118,22 @@ def _spells(rules: Ruleset) -> Iterator[Mistake]:
         if (spell.most_power > 1) != bool(spell.scales):
             yield Mistake(("spells", key), "scales and a most_power above 1 go together")
         if (rounds := spell.at_power(spell.most_power).rounds) > MAX_STATUS_ROUNDS:
-            words = f"at its most_power that is {rounds} rounds, and nothing may last over {MAX_STATUS_ROUNDS}"
-            yield Mistake(("spells", key, "rounds"), words)
+            message = f"at its most_power that is {rounds} rounds, and nothing may last over {MAX_STATUS_ROUNDS}"
+            yield Mistake(("spells", key, "rounds"), message)
 
 
 def _specs(rules: Ruleset) -> Iterator[Mistake]:
     for key, spec in rules.specs.items():
         if not spec.usable and not spec.blocks:
             yield Mistake(("specs", key), "it needs an effect, such as damage, heal, casts or blocks")
-        for field in sorted(spec.model_fields_set - _BESIDE_CASTS) if spec.casts else ():
+        if not spec.casts:
+            continue
+        for field in sorted(spec.model_fields_set - _ALLOWED_WITH_CASTS):
             yield Mistake(("specs", key, field), "it would do nothing, since a spec that casts has the spell's effects")
 
 
 def _statuses(rules: Ruleset) -> Iterator[Mistake]:
-    for field in _STACKING:
+    for field in _STACKING_FIELDS:
         users = [key for key, status in rules.statuses.items() if field in status.model_fields_set]
         if len(users) > MAX_STACKED:
             yield Mistake(("statuses", users[-1], field), f"at most {MAX_STACKED} statuses can have this key")

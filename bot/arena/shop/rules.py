@@ -13,7 +13,7 @@ from bot.arena.rules.fighter import Build, Stats, kit_of, missiles_left, stats_o
 from bot.arena.rules.ruleset import FULL_MIGHT, Dice, Ruleset, Spec, Weapon
 from bot.core.stale import Stale
 
-MAX_OF_A_KIND = 5
+MAX_ITEM_COPIES = 5
 
 
 class Category(StrEnum):
@@ -23,7 +23,7 @@ class Category(StrEnum):
 
 
 class Product(NamedTuple):
-    shelf: Category
+    category: Category
     key: str
 
 
@@ -38,28 +38,30 @@ class Deal(StrEnum):
 
 
 class Offer(NamedTuple):
-    ware: Product
+    product: Product
     deal: Deal
     cost: int
-    """Below zero when the shop pays."""
+    """Negative when the shop pays."""
     number: int
     """The missiles of a restock, or the place in the pack that a swap takes."""
-    stamp: int
-    """A checksum of the ware and the fighter's gear. Every deal changes it, so a second tap finds no such offer."""
+    checksum: int
+    """Of the product and the fighter's gear. Every deal changes it, so a second click finds no such offer."""
 
 
 class Obstacle(Enum):
-    """Why a ware cannot be bought."""
+    """Why a product cannot be bought."""
 
     HAS_ENOUGH = auto()
     NOT_SOLD = auto()
     USELESS = auto()
     LOCKED = auto()
-    TOO_DEAR = auto()
+    TOO_EXPENSIVE = auto()
 
 
 @dataclass(frozen=True)
 class Customer:
+    """A fighter's gear and gold, and the deals that are open to them."""
+
     rules: Ruleset
     build: Build
     """As `gear.fit_to_rules` returns it."""
@@ -71,7 +73,7 @@ class Customer:
         return stats_of(self.rules, "", self.build, self.rank_points)
 
     @cached_property
-    def wares(self) -> list[Product]:
+    def products(self) -> list[Product]:
         """All that the fighter owns or could one day buy: the kit, and then by rank and price."""
         weapons = dict.fromkeys([*self.build.weapons_owned, *self.rules.classes[self.build.class_key].armory])
         known = [
@@ -79,81 +81,93 @@ class Customer:
         ]
         known += [Product(Category.ITEMS, key) for key in self.rules.specs]
         return sorted(
-            (ware for ware in known if self.owned(ware) or self.is_sold(ware)),
-            key=lambda ware: (not self.is_kit(ware), self.entry(ware).rank, self.price(ware), ware.key),
+            (product for product in known if self.owned(product) or self.is_sold(product)),
+            key=lambda product: (not self.is_kit(product), self.entry(product).rank, self.price(product), product.key),
         )
 
-    def entry(self, ware: Product) -> Weapon | Spec:
-        return self.rules.specs[ware.key] if ware.shelf is Category.ITEMS else self.rules.weapons[ware.key]
+    def entry(self, product: Product) -> Weapon | Spec:
+        return self.rules.specs[product.key] if product.category is Category.ITEMS else self.rules.weapons[product.key]
 
-    def price(self, ware: Product) -> int:
-        return self.entry(ware).price or 0
+    def price(self, product: Product) -> int:
+        return self.entry(product).price or 0
 
-    def owned(self, ware: Product) -> int:
-        return (self.build.specs_owned if ware.shelf is Category.ITEMS else self.build.weapons_owned).count(ware.key)
+    def owned(self, product: Product) -> int:
+        return (self.build.specs_owned if product.category is Category.ITEMS else self.build.weapons_owned).count(
+            product.key
+        )
 
-    def most_owned(self, ware: Product) -> int:
-        """One is enough of what is never used up."""
-        return MAX_OF_A_KIND if ware.shelf is Category.ITEMS and self.rules.specs[ware.key].usable else 1
+    def max_owned(self, product: Product) -> int:
+        """1 for what is never used up."""
+        return MAX_ITEM_COPIES if product.category is Category.ITEMS and self.rules.specs[product.key].usable else 1
 
-    def is_kit(self, ware: Product) -> bool:
-        return ware.shelf is not Category.ITEMS and ware.key in kit_of(self.rules, self.build)
+    def is_kit(self, product: Product) -> bool:
+        return product.category is not Category.ITEMS and product.key in kit_of(self.rules, self.build)
 
-    def in_hand(self, shelf: Category) -> Product:
-        return Product(shelf, self.stats.melee if shelf is Category.MELEE else self.stats.missile)
+    def in_hand(self, category: Category) -> Product:
+        return Product(category, self.stats.melee if category is Category.MELEE else self.stats.missile)
 
-    def is_empty(self, ware: Product) -> bool:
-        return ware.shelf is Category.MISSILE and not missiles_left(self.rules, self.build, ware.key)
+    def is_empty(self, product: Product) -> bool:
+        return product.category is Category.MISSILE and not missiles_left(self.rules, self.build, product.key)
 
-    def came_free(self, ware: Product) -> bool:
-        """Whether all that the fighter has of it came with the class. Selling that would make new fighters a mint."""
-        gifts = self.build.gifts.count(ware.key) if ware.shelf is Category.ITEMS else self.is_kit(ware)
-        return 0 < self.owned(ware) <= gifts
+    def came_free(self, product: Product) -> bool:
+        """Whether every copy came with the class. Those have no resale value, or new fighters would make gold."""
+        if product.category is not Category.ITEMS:
+            return self.is_kit(product)
+        return 0 < self.owned(product) <= self.build.gifts.count(product.key)
 
-    def fetches_gold(self, ware: Product) -> bool:
-        return bool(self.price(ware)) and not self.came_free(ware)
+    def has_resale_value(self, product: Product) -> bool:
+        return bool(self.price(product)) and not self.came_free(product)
 
-    def obstacle(self, ware: Product) -> Obstacle | None:
+    def is_sold(self, product: Product) -> bool:
+        class_ = self.rules.classes[self.build.class_key]
+        for_class = (
+            product.key not in class_.powers if product.category is Category.ITEMS else product.key in class_.armory
+        )
+        return for_class and self.entry(product).price is not None
+
+    def obstacle(self, product: Product) -> Obstacle | None:
         checks = {
-            Obstacle.HAS_ENOUGH: self.owned(ware) >= self.most_owned(ware),
-            Obstacle.NOT_SOLD: not self.is_sold(ware),
-            Obstacle.USELESS: ware.shelf is Category.ITEMS and not self._has_use_for(self.rules.specs[ware.key]),
-            Obstacle.LOCKED: not self.rules.is_open(self.entry(ware), self.rank_points),
-            Obstacle.TOO_DEAR: self.price(ware) > self.gold,
+            Obstacle.HAS_ENOUGH: self.owned(product) >= self.max_owned(product),
+            Obstacle.NOT_SOLD: not self.is_sold(product),
+            Obstacle.USELESS: product.category is Category.ITEMS
+            and not self._has_use_for(self.rules.specs[product.key]),
+            Obstacle.LOCKED: not self.rules.is_open(self.entry(product), self.rank_points),
+            Obstacle.TOO_EXPENSIVE: self.price(product) > self.gold,
         }
         return next((obstacle for obstacle, applies in checks.items() if applies), None)
 
-    def restock_cost(self, ware: Product) -> int:
-        """Never more than the weapon new, or it would pay to sell it for nothing and buy another."""
-        if ware.shelf is not Category.MISSILE:
+    def restock_cost(self, product: Product) -> int:
+        """At most the weapon's price, or it would be cheaper to give it up and buy another."""
+        if product.category is not Category.MISSILE:
             return 0
-        weapon = self.rules.weapons[ware.key]
-        cost = gear.missiles_missing(self.rules, self.build, ware.key) * weapon.restock
+        weapon = self.rules.weapons[product.key]
+        cost = gear.missiles_missing(self.rules, self.build, product.key) * weapon.restock
         return cost if weapon.price is None else min(cost, weapon.price)
 
-    def offers(self, ware: Product) -> list[Offer]:
-        if ware not in self.wares:
+    def offers(self, product: Product) -> list[Offer]:
+        if product not in self.products:
             return []
-        stamp = crc32(repr((self.entry(ware), self.build)).encode())
-        return [Offer(ware, deal, cost, number, stamp) for deal, cost, number in self._terms(ware)]
+        checksum = crc32(repr((self.entry(product), self.build)).encode())
+        return [Offer(product, deal, cost, number, checksum) for deal, cost, number in self._deals(product)]
 
-    def offer(self, ware: Product, deal: Deal) -> Offer | None:
-        return next((offer for offer in self.offers(ware) if offer.deal is deal), None)
+    def offer(self, product: Product, deal: Deal) -> Offer | None:
+        return next((offer for offer in self.offers(product) if offer.deal is deal), None)
 
     def accept(self, offer: Offer) -> Build:
         """The gear after the deal. Moving `offer.cost` is up to the caller."""
-        if offer not in self.offers(offer.ware):
+        if offer not in self.offers(offer.product):
             raise Stale("That button was already used, or is out of date. This is how things stand.")
-        rules, build, (shelf, key) = self.rules, self.build, offer.ware
+        rules, build = self.rules, self.build
+        category, key = offer.product
         match offer.deal:
-            case Deal.BUY if shelf is Category.ITEMS:
+            case Deal.BUY if category is Category.ITEMS:
                 return gear.take_item(rules, build, key)
             case Deal.BUY:
                 return gear.take_weapon(rules, build, key)
             case Deal.EQUIP:
                 return gear.equip(rules, build, key)
-            case Deal.SELL if shelf is Category.ITEMS:
-                return (gear.use_up if self.came_free(offer.ware) else gear.give_up_item)(build, key)
+            case Deal.SELL if category is Category.ITEMS:
+                return gear.use_up(build, key) if self.came_free(offer.product) else gear.give_up_item(build, key)
             case Deal.SELL:
                 return gear.give_up_weapon(rules, build, key)
             case Deal.RESTOCK:
@@ -165,28 +179,30 @@ class Customer:
             case Deal.UNPACK:
                 return gear.unpack(build, key)
 
-    def _terms(self, ware: Product) -> Iterator[tuple[Deal, int, int]]:
-        if not self.obstacle(ware):
-            yield Deal.BUY, self.price(ware), 0
-        if not self.owned(ware):
+    def _deals(self, product: Product) -> Iterator[tuple[Deal, int, int]]:
+        if not self.obstacle(product):
+            yield Deal.BUY, self.price(product), 0
+        if not self.owned(product):
             return
-        yield from self._item_terms(ware.key) if ware.shelf is Category.ITEMS else self._weapon_terms(ware)
-        # What fetches nothing can still be given up, or it would block for ever a ruleset that lacks it.
-        if not self.is_kit(ware):
-            resale = self.price(ware) * self.rules.economy.resale_percent // 100 if self.fetches_gold(ware) else 0
-            yield Deal.SELL, -max(resale - self.restock_cost(ware), 0), 0
+        yield from self._item_deals(product.key) if product.category is Category.ITEMS else self._weapon_deals(product)
+        # Gear with no resale value can still be given up, or it would block any ruleset that lacks it.
+        if not self.is_kit(product):
+            resale = (
+                self.price(product) * self.rules.economy.resale_percent // 100 if self.has_resale_value(product) else 0
+            )
+            yield Deal.SELL, -max(resale - self.restock_cost(product), 0), 0
 
-    def _weapon_terms(self, ware: Product) -> Iterator[tuple[Deal, int, int]]:
-        if ware != self.in_hand(ware.shelf) and not self.is_empty(ware):
+    def _weapon_deals(self, product: Product) -> Iterator[tuple[Deal, int, int]]:
+        if product != self.in_hand(product.category) and not self.is_empty(product):
             yield Deal.EQUIP, 0, 0
-        if missing := gear.missiles_missing(self.rules, self.build, ware.key):
-            each = self.rules.weapons[ware.key].restock
-            if self.restock_cost(ware) <= self.gold:
-                yield Deal.RESTOCK, self.restock_cost(ware), missing
+        if missing := gear.missiles_missing(self.rules, self.build, product.key):
+            each = self.rules.weapons[product.key].restock
+            if self.restock_cost(product) <= self.gold:
+                yield Deal.RESTOCK, self.restock_cost(product), missing
             elif affordable := self.gold // each:
                 yield Deal.RESTOCK, affordable * each, affordable
 
-    def _item_terms(self, key: str) -> Iterator[tuple[Deal, int, int]]:
+    def _item_deals(self, key: str) -> Iterator[tuple[Deal, int, int]]:
         packed = self.build.specs
         if key in self.build.spares and gear.has_room(self.rules, self.build):
             yield Deal.PACK, 0, 0
@@ -194,11 +210,6 @@ class Customer:
             yield from ((Deal.SWAP, 0, packed.index(other)) for other in dict.fromkeys(packed) if other != key)
         if key in packed:
             yield Deal.UNPACK, 0, 0
-
-    def is_sold(self, ware: Product) -> bool:
-        class_ = self.rules.classes[self.build.class_key]
-        for_class = ware.key not in class_.powers if ware.shelf is Category.ITEMS else ware.key in class_.armory
-        return for_class and self.entry(ware).price is not None
 
     def _has_use_for(self, item: Spec) -> bool:
         effects = self.rules.effects_of(item)
@@ -208,7 +219,7 @@ class Customer:
 
 
 def average_damage(stats: Stats, weapon: Weapon) -> float:
-    """Of one round's attack by this fighter, counting misses, crits and might, with no status on either side."""
+    """The mean damage of a round's attack, with misses, crits and might, and no status on either side."""
     hits = [face for face in range(1, 21) if succeeds(face, stats.to_hit + weapon.to_hit)]
     factors = [stats.crit_factor if face >= stats.crit_from else 1 for face in hits]
     one_swing = sum(_average_hit(weapon.damage, factor * stats.might) for factor in factors) / 20
@@ -218,7 +229,7 @@ def average_damage(stats: Stats, weapon: Weapon) -> float:
 
 @lru_cache(maxsize=1024)
 def _average_hit(dice: Dice, percent: int) -> float:
-    """Each total is rounded down by itself, which costs small dice more than their mean would show."""
+    """Exact, since rounding each total down costs small dice more than scaling their mean would show."""
     ways = [1]
     for _ in range(dice.number):
         ways = [sum(ways[max(total - dice.sides, 0) : total]) for total in range(len(ways) + dice.sides)]

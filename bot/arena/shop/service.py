@@ -17,6 +17,8 @@ from bot.db.store import Store
 
 
 class Visit(NamedTuple):
+    """A fighter in the shop."""
+
     fighter: Fighter
     customer: Customer
 
@@ -28,29 +30,29 @@ class Shop:
         self._rulebook = rulebook
 
     async def visit(self, server_id: int, owner_id: int, fighter_id: int | None = None) -> Visit:
-        """With one of the member's fighters; by default the active one."""
+        """With one of the member's fighters, by default the active one."""
         db = self._store.reader
         if fighter_id is None:
             fighter = await active_fighter(db, server_id, owner_id)
         else:
             fighter = await owned_fighter(db, server_id, owner_id, fighter_id)
-        return _admit(await self._rulebook.of(server_id), fighter)
+        return _visit(await self._rulebook.of(server_id), fighter)
 
     async def accept(self, server_id: int, owner_id: int, fighter_id: int, offer: Offer) -> Visit:
         """Raises `Stale`, and changes nothing, unless the shop would make the very same offer now."""
         async with self._store.transaction(server_id) as tx:
-            # Read in here, so that no other ruleset can arrive between the check and the payment.
+            # Read inside the transaction, so that the ruleset cannot change between the check and the payment.
             rules = await self._rulebook.of(server_id)
-            fighter, customer = _admit(rules, await owned_fighter(tx, server_id, owner_id, fighter_id))
+            fighter, customer = _visit(rules, await owned_fighter(tx, server_id, owner_id, fighter_id))
             fighter = replace(fighter, build=customer.accept(offer), balance=fighter.balance - offer.cost)
             await fighter_repo.save(tx, fighter)
-            ware = customer.entry(offer.ware).name
+            ware = customer.entry(offer.product).name
             await ledger_repo.transfer(
                 tx, server_id, fighter.id, ARENA, offer.cost, offer.deal, at=self._clock(), ware=ware
             )
-        return _admit(rules, fighter)
+        return _visit(rules, fighter)
 
 
-def _admit(rules: Ruleset, fighter: Fighter) -> Visit:
+def _visit(rules: Ruleset, fighter: Fighter) -> Visit:
     require_idle(fighter)
     return Visit(fighter, Customer(rules, fit_to_rules(rules, fighter.build), fighter.rank_points, fighter.gold))

@@ -12,13 +12,13 @@ from rich.text import Text
 from bot.arena.rules.ruleset import Rank, Ruleset, standard_source
 from bot.arena.rulesets.parser import MAX_FILE_SIZE, TooLarge, parse, source_from
 from bot.arena.simulation.league import League, Series, play_league
-from bot.arena.simulation.picture import can_letter, heat_map
+from bot.arena.simulation.picture import font_supports, heat_map
 from bot.core.encoding import decode
 from bot.core.errors import Fatal
 from bot.core.names import compact
 
 _SHADES = ((0.65, "white on dark_red"), (0.55, "red"), (0.45, ""), (0.35, "blue"), (0, "white on dark_blue"))
-_WIDE_ENOUGH = 200
+_CONSOLE_WIDTH = 200
 
 
 def simulate(rules_file: Path | None, rank: str, fights: int, seed: int, picture: Path | None, as_json: bool) -> None:
@@ -68,7 +68,7 @@ def to_json(league: League) -> str:
 
 def as_heat_map(league: League) -> bytes:
     def label(name: str, noun: str, number: int) -> str:
-        return name if can_letter(name) else f"{noun} {number}"
+        return name if font_supports(name) else f"{noun} {number}"
 
     names = [label(class_.name, "Class", number) for number, class_ in enumerate(league.rules.classes.values(), 1)]
     rank = label(league.rank.name, "Rank", league.rules.ranks.index(league.rank) + 1)
@@ -83,7 +83,7 @@ def print_table(league: League) -> None:
     for number, (key, class_) in enumerate(classes.items(), 1):
         cells = ["·" if other == key else _cell(league.between(key, other)) for other in classes]
         table.add_row(str(number), Text(class_.name), *cells, _cell(league.against_field(key)))
-    console = Console(width=_WIDE_ENOUGH, markup=False, highlight=False)
+    console = Console(width=_CONSOLE_WIDTH, markup=False, highlight=False)
     fights = league.total.fights // len(league.pairings)
     console.print(f"{league.rank.name}, {fights} fights a pairing. The row's wins in percent, with 95% margins:\n")
     console.print(table)
@@ -91,5 +91,5 @@ def print_table(league: League) -> None:
 
 
 def _cell(series: Series) -> Text:
-    shade = next(style for least, style in _SHADES if series.share >= least)
+    shade = next(style for threshold, style in _SHADES if series.share >= threshold)
     return Text(f"{series.share * 100:.0f}±{series.margin * 100:.0f}", shade)

@@ -26,7 +26,7 @@ from bot.arena.rulesets.parser import parse
 
 Z_95 = 1.96
 Key = TypeVar("Key", bound=Hashable)
-BATCH = 250
+BATCH_SIZE = 250
 """Large enough for the computer's forecasts to be reused, and small enough to keep every core busy to the end."""
 _parsed = cache(parse)
 
@@ -39,7 +39,7 @@ class Contender:
 
 @dataclass
 class Series:
-    """From the side of the first contender."""
+    """The results of many fights, from the side of the first contender."""
 
     wins: int = 0
     draws: int = 0
@@ -54,6 +54,7 @@ class Series:
 
     @property
     def share(self) -> float:
+        """The win rate, with draws counting half."""
         return (self.wins + self.draws / 2) / self.fights
 
     @property
@@ -68,68 +69,6 @@ class Series:
     def __add__(self, other: "Series") -> "Series":
         results = (self.wins + other.wins, self.draws + other.draws, self.losses + other.losses)
         return Series(*results, self.rounds + other.rounds, self.moves + other.moves)
-
-
-def play_series(rules: Ruleset, contenders: tuple[Contender, Contender], seed: str, numbers: range) -> Series:
-    """Each fight's dice follow from the seed and its number, so a series can be split in any way."""
-    series = Series()
-    for number in numbers:
-        fight = _play_fight(Duel(rules), contenders, f"{seed}:{number}", series.moves)
-        assert fight.ending
-        series.wins += fight.ending.sides == (0,)
-        series.losses += fight.ending.sides == (1,)
-        series.draws += len(fight.ending.sides) != 1
-        series.rounds[fight.round] += 1
-    return series
-
-
-def _play_fight(
-    game: Duel, contenders: tuple[Contender, Contender], seed: str, moves: Counter[tuple[str, MoveKind, str]]
-) -> Fight:
-    chance, whim = Random(f"dice:{seed}").random, Random(f"moves:{seed}")
-
-    def die(sides: int) -> int:
-        return int(chance() * sides) + 1
-
-    fight = Fight(Terms(ranked=False))
-    for action in (Join(0, contenders[0].entrant), Join(1, contenders[1].entrant), Ready(0), Ready(1)):
-        fight, _ = game.apply(fight, action, die)
-    while not fight.ending:
-        player = game.awaited(fight)[0]
-        move = contenders[player].choose(game.view(fight, player), whim)
-        moves[contenders[player].entrant.stats.class_key, move.kind, move.key] += 1
-        fight, _ = game.apply(fight, Choose(player, move), die)
-    return fight
-
-
-def play_all(
-    source: str, pairs: Mapping[Key, tuple[Contender, Contender]], fights: int, seed: int
-) -> dict[Key, Series]:
-    """The results follow from the seed and the keys, however many cores there are."""
-    results = {key: Series() for key in pairs}
-    pool = ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn"), initializer=_leave_ctrl_c_to_parent)
-    try:
-        batches = {
-            pool.submit(_play_batch, source, pair, f"{seed}:{key}", range(fights)[start : start + BATCH]): key
-            for key, pair in pairs.items()
-            for start in range(0, fights, BATCH)
-        }
-        with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)) as progress:
-            bar = progress.add_task("Fights", total=fights * len(pairs))
-            for batch in as_completed(batches):
-                results[batches[batch]] += batch.result()
-                progress.advance(bar, batch.result().fights)
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return results
-
-
-def _leave_ctrl_c_to_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _play_batch(source: str, pair: tuple[Contender, Contender], seed: str, numbers: range) -> Series:
-    return play_series(_parsed(source), pair, seed, numbers)
 
 
 @dataclass(frozen=True)
@@ -166,3 +105,69 @@ def play_league(source: str, rules: Ruleset, rank: Rank, fights: int, seed: int)
     stock = {key: Contender(stock_fighter(rules, key, rank.points)) for key in rules.classes}
     pairs = {(one, other): (stock[one], stock[other]) for one, other in combinations_with_replacement(stock, 2)}
     return League(rules, rank, play_all(source, pairs, fights, seed))
+
+
+def play_all(
+    source: str, pairs: Mapping[Key, tuple[Contender, Contender]], fights: int, seed: int
+) -> dict[Key, Series]:
+    """Plays each pair's series on all cores. The results depend only on the seed and the keys."""
+    results = {key: Series() for key in pairs}
+    pool = ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn"), initializer=_ignore_sigint)
+    try:
+        batches = {
+            pool.submit(_play_batch, source, pair, f"{seed}:{key}", range(fights)[start : start + BATCH_SIZE]): key
+            for key, pair in pairs.items()
+            for start in range(0, fights, BATCH_SIZE)
+        }
+        with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)) as progress:
+            bar = progress.add_task("Fights", total=fights * len(pairs))
+            for batch in as_completed(batches):
+                results[batches[batch]] += batch.result()
+                progress.advance(bar, batch.result().fights)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return results
+
+
+def _ignore_sigint() -> None:
+    """The parent process handles Ctrl+C."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _play_batch(source: str, pair: tuple[Contender, Contender], seed: str, numbers: range) -> Series:
+    return play_series(_parsed(source), pair, seed, numbers)
+
+
+def play_series(rules: Ruleset, contenders: tuple[Contender, Contender], seed: str, numbers: range) -> Series:
+    """Each fight's dice follow from the seed and its number, so a series can be split in any way."""
+    series = Series()
+    for number in numbers:
+        fight = _play_fight(Duel(rules), contenders, f"{seed}:{number}", series.moves)
+        assert fight.ending
+        if fight.ending.sides == (0,):
+            series.wins += 1
+        elif fight.ending.sides == (1,):
+            series.losses += 1
+        else:
+            series.draws += 1
+        series.rounds[fight.round] += 1
+    return series
+
+
+def _play_fight(
+    game: Duel, contenders: tuple[Contender, Contender], seed: str, moves: Counter[tuple[str, MoveKind, str]]
+) -> Fight:
+    dice_rng, move_rng = Random(f"dice:{seed}"), Random(f"moves:{seed}")
+
+    def die(sides: int) -> int:
+        return int(dice_rng.random() * sides) + 1
+
+    fight = Fight(Terms(ranked=False))
+    for action in (Join(0, contenders[0].entrant), Join(1, contenders[1].entrant), Ready(0), Ready(1)):
+        fight, _ = game.apply(fight, action, die)
+    while not fight.ending:
+        player = game.awaited(fight)[0]
+        move = contenders[player].choose(game.view(fight, player), move_rng)
+        moves[contenders[player].entrant.stats.class_key, move.kind, move.key] += 1
+        fight, _ = game.apply(fight, Choose(player, move), die)
+    return fight

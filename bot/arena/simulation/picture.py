@@ -1,11 +1,11 @@
-"""Win rates of class against class."""
+"""The heat map of win rates, class against class."""
 
 from collections.abc import Sequence
 
-WIDEST_GAP = 0.25
+COLOUR_RANGE = 0.25
 
 
-def can_letter(text: str) -> bool:
+def font_supports(text: str) -> bool:
     """Whether the charts' font has all its characters."""
     from matplotlib.font_manager import FontProperties, findfont, get_font
 
@@ -22,7 +22,7 @@ def heat_map(title: str, names: Sequence[str], shares: Sequence[Sequence[float]]
     side = 2 + 0.5 * len(names)
     figure = Figure((side, side), 110, layout="constrained")
     axes = figure.add_subplot()
-    axes.imshow(shares, cmap="RdBu_r", vmin=0.5 - WIDEST_GAP, vmax=0.5 + WIDEST_GAP)
+    axes.imshow(shares, cmap="RdBu_r", vmin=0.5 - COLOUR_RANGE, vmax=0.5 + COLOUR_RANGE)
     places = range(len(names))
     axes.set_xticks(places, names, rotation=45, ha="right", rotation_mode="anchor", parse_math=False)
     axes.set_yticks(places, names, parse_math=False)
@@ -31,6 +31,6 @@ def heat_map(title: str, names: Sequence[str], shares: Sequence[Sequence[float]]
     axes.set_title(title, parse_math=False)
     for row in places:
         for column, share in enumerate(shares[row]):
-            ink = "white" if abs(share - 0.5) > WIDEST_GAP * 0.6 else "black"
+            ink = "white" if abs(share - 0.5) > COLOUR_RANGE * 0.6 else "black"
             axes.text(column, row, "" if row == column else f"{share * 100:.0f}", ha="center", va="center", color=ink)
     return to_png(figure)

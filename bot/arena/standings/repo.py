@@ -1,4 +1,4 @@
-"""Season ratings, the title's reigns, and the Discord roles given for rank."""
+"""The SQL for season ratings, reigns, and the Discord roles given for rank."""
 
 from bot.arena.standings.rules import Rating, Reign
 from bot.db.protocols import Reader, Transaction, Value
@@ -27,9 +27,9 @@ async def ratings(db: Reader, server_id: int, season: int, limit: int, offset: i
     return await _ratings(db, server_id, f"season = ? ORDER BY {_BEST_FIRST} LIMIT ? OFFSET ?", season, limit, offset)
 
 
-async def season_winner(db: Reader, server_id: int, season: int, fewest_rivals: int) -> Rating | None:
+async def season_winner(db: Reader, server_id: int, season: int, min_rivals: int) -> Rating | None:
     condition = f"season = ? AND rivals >= ? ORDER BY {_BEST_FIRST} LIMIT 1"
-    return next(iter(await _ratings(db, server_id, condition, season, fewest_rivals)), None)
+    return next(iter(await _ratings(db, server_id, condition, season, min_rivals)), None)
 
 
 async def seasons_before(db: Reader, server_id: int, season: int, limit: int) -> list[int]:

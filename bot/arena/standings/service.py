@@ -7,13 +7,13 @@ from functools import partial
 from bot.arena.duels import repo as duel_repo
 from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.rules import Fighter
-from bot.arena.rules.payout import Outcome, Result, is_early_forfeit
+from bot.arena.rules.payout import Outcome, Result
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Fight
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.standings import repo
-from bot.arena.standings.rules import Rating, Reign
-from bot.arena.tournaments import repo as tournaments
+from bot.arena.standings.rules import Rating, Reign, reigns_after, title_expiry
+from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.tournaments.rules import Tournament
 from bot.core.clock import Clock
 from bot.core.paging import Page, fetch_page
@@ -25,12 +25,12 @@ from bot.matches.seasons import season_at, season_start
 from bot.scheduler.outbox import RankChanged, queue
 from bot.servers.settings.service import ServerSettings, Settings
 
-NAMED_IN_EACH = 5
+HALL_OF_FAME_SIZE = 5
+"""For each of its lists."""
 MIN_RIVALS = 2
-"""To win a season."""
+"""The different opponents needed to win a season."""
 SwapRole = Callable[[int, int | None, int | None], Awaitable[bool]]
 """Takes a member, the role to take away and the role to give. Returns whether it was done."""
-DAY = 86_400
 _SCORES = {Result.WIN: 1, Result.DRAW: 0.5, Result.LOSS: 0}
 
 
@@ -67,26 +67,28 @@ class Standings:
 
     async def hall_of_fame(self, server_id: int) -> HallOfFame:
         db, top = self._store.reader, (await self._rulebook.of(server_id)).ranks[-1]
-        past = await repo.seasons_before(db, server_id, season_at(self._clock()), NAMED_IN_EACH)
+        past = await repo.seasons_before(db, server_id, season_at(self._clock()), HALL_OF_FAME_SIZE)
         winners = [await repo.season_winner(db, server_id, season, MIN_RIVALS) for season in past]
-        best = await fighter_repo.standings(db, server_id, NAMED_IN_EACH, 0)
+        best = await fighter_repo.standings(db, server_id, HALL_OF_FAME_SIZE, 0)
         return HallOfFame(
             holder=await self.holder(server_id),
-            reigns=await repo.best_reigns(db, server_id, NAMED_IN_EACH),
+            reigns=await repo.best_reigns(db, server_id, HALL_OF_FAME_SIZE),
             seasons=[winner for winner in winners if winner],
-            tournaments=[held.state for held in await tournaments.won(db, server_id, NAMED_IN_EACH)],
+            tournaments=[held.state for held in await tournament_repo.won(db, server_id, HALL_OF_FAME_SIZE)],
             top_ranked=[fighter for fighter in best if fighter.rank_points >= top.points],
         )
 
 
 class RankRoles:
+    """Discord roles by rank. A member has at most one, for the rank of their highest fighter."""
+
     def __init__(self, store: Store, rulebook: Rulebook, settings: Settings) -> None:
         self._store = store
         self._rulebook = rulebook
         self._settings = settings
 
     async def assign(self, server_id: int, rank: int, role_id: int | None) -> ServerSettings:
-        """With no role, the rank has none of its own."""
+        """Without a role, members of that rank get the role of the next lower rank that has one."""
 
         def edit(old: ServerSettings) -> ServerSettings:
             others = {key: role for key, role in old.rank_roles.items() if key != rank}
@@ -102,15 +104,16 @@ class RankRoles:
         db, roles = self._store.reader, (await self._settings.of(server_id)).rank_roles
         given, due = await repo.rank_role(db, server_id, member), None
         if roles:
-            rules, owned = await self._rulebook.of(server_id), await fighter_repo.ever_owned_by(db, server_id, member)
-            rank = max((rules.rank(one.rank_points) for one in owned if one.retired_at is None), default=-1)
-            due = roles.get(max((key for key in roles if key <= rank), default=-1))
+            rules = await self._rulebook.of(server_id)
+            owned = await fighter_repo.owned_by(db, server_id, member)
+            rank = max((rules.rank(one.rank_points) for one in owned), default=-1)
+            reached = [key for key in roles if key <= rank]
+            due = roles[max(reached)] if reached else None
         if due != given and await swap(member, given, due):
             async with self._store.transaction(server_id) as tx:
                 await repo.save_rank_role(tx, server_id, member, due)
-                if due and not await fighter_repo.ever_owned_by(
-                    tx, server_id, member
-                ):  # They deleted their data meanwhile.
+                # If they deleted their data during the swap, the role must be taken away again.
+                if due and not await fighter_repo.ever_owned_by(tx, server_id, member):
                     await queue(tx, server_id, RankChanged(member))
 
 
@@ -119,7 +122,7 @@ async def rating_of(db: Reader, server_id: int, member: int, now: int) -> Rating
     return await repo.rating(db, server_id, season, member) or Rating(season, member, 0, STARTING_RATING)
 
 
-async def rate(tx: Transaction, server_id: int, fight: Fight, decided: list[Outcome], now: int) -> None:
+async def update_ratings(tx: Transaction, server_id: int, fight: Fight, decided: list[Outcome], now: int) -> None:
     one, other = [await rating_of(tx, server_id, each.player, now) for each in fight.combatants]
     met = [await duel_repo.meetings(tx, server_id, each.member_id, season_start(one.season)) for each in (one, other)]
     change = rating_change(one.rating, other.rating, _SCORES[decided[0].result], met[0][other.member_id] - 1)
@@ -135,7 +138,7 @@ async def title_holder(db: Reader, server_id: int, now: int) -> Reign | None:
 
 
 async def award_title(tx: Transaction, server_id: int, rules: Ruleset, fighter_id: int, now: int) -> None:
-    await repo.save_reign(tx, server_id, Reign(new_id(), fighter_id, now, now + rules.limits.title_days * DAY))
+    await repo.save_reign(tx, server_id, Reign(new_id(), fighter_id, now, title_expiry(rules, now)))
 
 
 async def vacate_title(tx: Transaction, fighter: Fighter, now: int) -> None:
@@ -144,25 +147,8 @@ async def vacate_title(tx: Transaction, fighter: Fighter, now: int) -> None:
         await repo.save_reign(tx, fighter.server_id, reign._replace(ends_at=now))
 
 
-async def contest_title(
-    tx: Transaction, server_id: int, rules: Ruleset, fight: Fight, decided: list[Outcome], now: int
-) -> None:
-    """Every ranked duel of the holder is for the title, even if the time to defend it runs out in mid-fight."""
-    reign = await repo.last_reign(tx, server_id) if any(one.entrant.titled for one in fight.combatants) else None
-    holder = next((one for one in fight.combatants if reign and one.entrant.fighter_id == reign.fighter_id), None)
-    if not (reign and holder):
-        return
-    rival, result = fight.combatants[1 - holder.seat], decided[holder.seat].result
-    assert rival.entrant.fighter_id
-    if result is Result.LOSS:
-        await repo.save_reign(tx, server_id, reign._replace(ends_at=now))
-        # Winning it straight back gains no time, or two friends could pass it to and fro for ever.
-        won_back = not reign.defences and rival.player == reign.last_rival_id
-        ends_at = max(reign.ends_at, now) if won_back else now + rules.limits.title_days * DAY
-        taken = Reign(new_id(), rival.entrant.fighter_id, now, ends_at, last_rival_id=holder.player)
-        await repo.save_reign(tx, server_id, taken)
-    # One obliging friend cannot keep a reign alive.
-    elif result is Result.WIN and rival.player != reign.last_rival_id and not is_early_forfeit(fight, rules):
-        ends_at = now + rules.limits.title_days * DAY
-        defended = reign._replace(ends_at=ends_at, defences=reign.defences + 1, last_rival_id=rival.player)
-        await repo.save_reign(tx, server_id, defended)
+async def contest_title(tx: Transaction, server_id: int, rules: Ruleset, fight: Fight, now: int) -> None:
+    """Every ranked duel that the holder entered with the title is for it, even if the title expired in mid-fight."""
+    if any(one.entrant.titled for one in fight.combatants) and (reign := await repo.last_reign(tx, server_id)):
+        for changed in reigns_after(rules, reign, fight, new_id(), now):
+            await repo.save_reign(tx, server_id, changed)

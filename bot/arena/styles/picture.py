@@ -1,4 +1,4 @@
-"""A member's picture as a small square, which keeps none of the file's metadata."""
+"""Turns an uploaded picture into a small square portrait, without the file's metadata."""
 
 import io
 import warnings
@@ -23,15 +23,15 @@ def portrait_of(upload: bytes) -> bytes:
 
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(upload), formats=FORMATS) as image:
-            shrinks = image.format in ("JPEG", "MPO") and not image.info.get("progressive")
-            most = MAX_JPEG_PIXELS if shrinks else MAX_PIXELS
-            if image.width * image.height > most:
-                raise _too_large(most)
+            decodes_scaled = image.format in ("JPEG", "MPO") and not image.info.get("progressive")
+            max_pixels = MAX_JPEG_PIXELS if decodes_scaled else MAX_PIXELS
+            if image.width * image.height > max_pixels:
+                raise _too_large(max_pixels)
             if max(image.size) > MAX_SIDE:
                 raise Refusal(f"That picture is over {MAX_SIDE:,} pixels long. Send a smaller one.")
             image.draft(None, (SIDE, SIDE))
-            # Above the middle, where a tall picture has its face.
-            square = ImageOps.fit(_in_colour(_upright(_thinned(image))), (SIDE, SIDE), centering=(0.5, 0.25))
+            # Cropped above the middle, where a tall picture usually has the face.
+            square = ImageOps.fit(_to_rgba(_upright(_downsampled(image))), (SIDE, SIDE), centering=(0.5, 0.25))
     except Image.DecompressionBombError:
         raise _too_large(MAX_JPEG_PIXELS) from None
     except (OSError, ValueError, SyntaxError):
@@ -42,15 +42,15 @@ def portrait_of(upload: bytes) -> bytes:
     return png.getvalue()
 
 
-def _too_large(most: int) -> Refusal:
-    return Refusal(f"That picture has over {most // 1_000_000} million pixels. Send a smaller one.")
+def _too_large(max_pixels: int) -> Refusal:
+    return Refusal(f"That picture has over {max_pixels // 1_000_000} million pixels. Send a smaller one.")
 
 
-def _thinned(image: "Picture") -> "Picture":
-    """With enough pixels left for a smooth result. Turning and converting a picture each copy all of it."""
+def _downsampled(image: "Picture") -> "Picture":
+    """Done first, since rotating and converting each copy the picture. Leaves enough pixels for a smooth result."""
     from PIL import Image
 
-    image.load()  # Before its EXIF is read, so that damaged pixels are not passed over as well.
+    image.load()  # Now, since `_upright` would suppress an error in the pixels along with those in the EXIF.
     step = min(image.size) // (4 * SIDE)
     return image.resize((image.width // step, image.height // step), Image.Resampling.NEAREST) if step > 1 else image
 
@@ -63,7 +63,7 @@ def _upright(image: "Picture") -> "Picture":
     return image
 
 
-def _in_colour(image: "Picture") -> "Picture":
+def _to_rgba(image: "Picture") -> "Picture":
     if not image.mode.startswith("I"):
         return image.convert("RGBA")
     import numpy as np

@@ -80,7 +80,7 @@ class Rings:
         for fighter in pair:
             if fighter.match_id:
                 await self.call_off(tx, server_id, fighter.match_id, f"{fighter.name} was called to the ring.")
-        edition, venue = await self._rulebook.edition(server_id), (await venues_of(tx, server_id))[occasion.id]
+        edition, venue = await self._rulebook.version(server_id), (await venues_of(tx, server_id))[occasion.id]
         actions: list[Action] = [
             Join(one.owner_id, await self._admission.entrant(tx, edition.rules, one), unranked) for one in pair
         ]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle, app_commands
 
-from bot.arena.duels.bets import Bets, Slip
+from bot.arena.duels.bets import Bets, BetSlip
 from bot.arena.rules.view import FightView
 from bot.core import names
 from bot.core.errors import Refusal
@@ -104,13 +104,13 @@ def _fights_card(fights: list[Snapshot[FightView]]) -> Card:
     return Card(text, "Open for bets", Colour.CALL, footer, [bet_buttons(match) for match in shown])
 
 
-def _slip_card(slip: Slip, side: int) -> Card:
+def _slip_card(slip: BetSlip, side: int) -> Card:
     view, match_id = slip.match.view, slip.match.ref.id
-    stakes = [gold for gold in USUAL_STAKES if gold <= slip.most] or [slip.most]
+    stakes = [gold for gold in USUAL_STAKES if gold <= slip.max_stake] or [slip.max_stake]
     prospect = f"As it stands, {stakes[0]} gp would come back as **{view.pool.would_return(side, stakes[0])} gp**."
     if not view.pool.on(1 - side):
         prospect = "If nobody bets against you, your stake just comes back."
-    text = paragraphs(odds(view), f"{plain(slip.bettor.name)} can bet up to **{slip.most} gp**, once. {prospect}")
+    text = paragraphs(odds(view), f"{plain(slip.bettor.name)} can bet up to **{slip.max_stake} gp**, once. {prospect}")
     rows = [
         [button(f"{gold} gp", address("bet.place", match_id, side, gold), ButtonStyle.primary) for gold in stakes],
         [button("Another amount", address("bet.other", match_id, side))],

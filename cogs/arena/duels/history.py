@@ -1,7 +1,6 @@
 """A fighter's past fights, as a list that leads to their replays."""
 
-from bot.arena.duels.replays import Bout
-from bot.arena.fighters.rules import Fighter
+from bot.arena.fighters.rules import Bout, Fighter
 from bot.arena.rules.payout import Result
 from bot.core.paging import Page
 from cogs.arena.routes import fight_now_button

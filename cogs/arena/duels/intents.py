@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.arena.duels.service import Crossed, Duels
+from bot.arena.duels.service import CrossedChallenge, Duels
 from bot.arena.fighters.rules import Busy
 from bot.arena.nights.service import Nights
 from bot.arena.rules.actions import Withdraw
@@ -150,7 +150,7 @@ class IntentRunner:
         )
         try:
             await challenge()
-        except Crossed as crossed:
+        except CrossedChallenge as crossed:
             # To accept theirs is to fight where they made it.
             if await places.may_move(place, crossed.place) and await places.may_view(interaction, crossed.place):
                 await self._accept(

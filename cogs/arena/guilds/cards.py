@@ -17,10 +17,10 @@ from cogs.core.text import bold, mention, paragraphs, plain
 JOIN, TURN_LEDGER = "guild.join", "guild.ledger"
 
 
-def guild_card(rules: Ruleset, roll: Roster) -> Card:
-    guild = roll.guild
+def guild_card(rules: Ruleset, roster: Roster) -> Card:
+    guild = roster.guild
     fighters = [
-        f"{bold(one.name)} · {standing_text(rules, one.build.class_key, one.rank_points)}" for one in roll.fighters
+        f"{bold(one.name)} · {standing_text(rules, one.build.class_key, one.rank_points)}" for one in roster.fighters
     ]
     treasury = f"**{guild.treasury} gp** in the treasury · {guild.wins} won, {guild.losses} lost"
     if guild.spare_gold < rules.economy.entry_fee:

@@ -39,14 +39,14 @@ class GuildCommands(Feature):
 
     @unless_refused
     async def suggest_comrades(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        roll = await self.guilds.own(server_of(interaction), interaction.user.id)
-        return suggestions(names.matching(typed, (fighter.name for fighter in roll.fighters)))
+        roster = await self.guilds.own(server_of(interaction), interaction.user.id)
+        return suggestions(names.matching(typed, (fighter.name for fighter in roster.fighters)))
 
     @group.command(description="Found a guild, with your active fighter in it")
     @app_commands.describe(name="What it is called", tithe=f"Its percentage of each purse; {DEFAULT_TITHE} by default")
     async def found(self, interaction: Interaction, name: str, tithe: Percent = DEFAULT_TITHE) -> None:
-        roll = await self.guilds.found(server_of(interaction), interaction.user.id, name, tithe)
-        await self._show(interaction, roll, share=True)
+        roster = await self.guilds.found(server_of(interaction), interaction.user.id, name, tithe)
+        await self._show(interaction, roster, share=True)
 
     @group.command(description="A guild's fighters, treasury and ledger")
     @app_commands.describe(name="Your own by default", share="Show the channel")
@@ -54,10 +54,10 @@ class GuildCommands(Feature):
     async def show(self, interaction: Interaction, name: str | None = None, share: bool = False) -> None:
         guilds, server_id = self.guilds, server_of(interaction)
         if name:
-            roll = await guilds.roll(server_id, await guilds.id_of(server_id, name))
+            roster = await guilds.roster(server_id, await guilds.id_of(server_id, name))
         else:
-            roll = await guilds.own(server_id, interaction.user.id)
-        await self._show(interaction, roll, share=share)
+            roster = await guilds.own(server_id, interaction.user.id)
+        await self._show(interaction, roster, share=share)
 
     @group.command(description="This server's guilds, by wins")
     async def standings(self, interaction: Interaction) -> None:
@@ -143,12 +143,12 @@ class GuildCommands(Feature):
 
     @route(cards.TURN_LEDGER)
     async def turn_ledger(self, interaction: Interaction, guild_id: str, number: str) -> None:
-        guild, _ = await self.guilds.roll(server_of(interaction), int(guild_id))
+        guild, _ = await self.guilds.roster(server_of(interaction), int(guild_id))
         await whisper(interaction, cards.ledger(guild, await self.guilds.ledger_page(guild, int(number))))
 
-    async def _show(self, interaction: Interaction, roll: Roster, *, share: bool) -> None:
+    async def _show(self, interaction: Interaction, roster: Roster, *, share: bool) -> None:
         rules = await self.rulebook.of(server_of(interaction))
-        await reply(interaction, cards.guild_card(rules, roll), private=not share)
+        await reply(interaction, cards.guild_card(rules, roster), private=not share)
 
 
 async def _has_left(interaction: Interaction, member_id: int) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.arena.rulesets.parser import RulesetRefused
-from bot.arena.rulesets.service import Edition, Proposal
+from bot.arena.rulesets.service import RulesetChange, RulesetVersion
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, confirmation
 from cogs.core.text import clip, counted, paragraphs, plain
@@ -15,20 +15,20 @@ MAX_CHANGE_LENGTH = 80
 _LOSS = "The imported ruleset in force will be gone, so export it first if you want a copy."
 
 
-def export(edition: Edition) -> Card:
-    which = "This server's own ruleset" if edition.imported else "The standard ruleset"
+def export(version: RulesetVersion) -> Card:
+    which = "This server's own ruleset" if version.imported else "The standard ruleset"
     text = f"{which}. Change it in any text editor, then send it back with `/settings ruleset import`."
-    return Card(text, file=("ruleset.toml", edition.source.encode()))
+    return Card(text, file=("ruleset.toml", version.source.encode()))
 
 
-def import_question(proposal: Proposal) -> Card:
-    cost = _LOSS if proposal.old.imported else "This server will no longer get updates to the standard ruleset."
-    id_ = address(IMPORT, proposal.old.mark, proposal.new.mark)
-    return replace(confirmation(_consequences(proposal, cost), "Import", id_), title="Import this ruleset?")
+def import_question(change: RulesetChange) -> Card:
+    cost = _LOSS if change.old.imported else "This server will no longer get updates to the standard ruleset."
+    id_ = address(IMPORT, change.old.digest, change.new.digest)
+    return replace(confirmation(_consequences(change, cost), "Import", id_), title="Import this ruleset?")
 
 
-def reset_question(proposal: Proposal) -> Card:
-    card = confirmation(_consequences(proposal, _LOSS), "Reset", address(RESET, proposal.old.mark))
+def reset_question(change: RulesetChange) -> Card:
+    card = confirmation(_consequences(change, _LOSS), "Reset", address(RESET, change.old.digest))
     return replace(card, title="Go back to the standard ruleset?")
 
 
@@ -37,13 +37,12 @@ def refusal(refused: RulesetRefused) -> Card:
     return Card(paragraphs(reasons, refused.advice), refused.verdict.rstrip("."), Colour.CALL, "Nothing was changed.")
 
 
-def _consequences(proposal: Proposal, cost: str) -> str:
-    count = len(proposal.differences)
+def _consequences(change: RulesetChange, cost: str) -> str:
+    count = len(change.differences)
     lines = [f"**{counted(count, 'change')}**" if count else "No rule changes."]
     # Keys are safe in backticks: they hold only letters, digits and _.
     lines += [
-        f"- `{key}`: {plain(clip(change, MAX_CHANGE_LENGTH))}"
-        for key, change in proposal.differences[:MAX_CHANGES_SHOWN]
+        f"- `{key}`: {plain(clip(change, MAX_CHANGE_LENGTH))}" for key, change in change.differences[:MAX_CHANGES_SHOWN]
     ]
     if count > MAX_CHANGES_SHOWN:
         lines.append(f"- and {count - MAX_CHANGES_SHOWN} more")

@@ -30,7 +30,7 @@ class ShopCommands(Feature):
             _, customer = await self.shop_service.visit(server_of(interaction), interaction.user.id)
         except Refusal:  # The command itself will say why.
             return []
-        return suggestions(names.matching(typed, (customer.entry(ware).name for ware in customer.wares)))
+        return suggestions(names.matching(typed, (customer.entry(product).name for product in customer.products)))
 
     @app_commands.command(description="Buy, sell, equip and pack gear for your active fighter")
     @app_commands.describe(item="Go straight to one weapon or item")
@@ -40,37 +40,41 @@ class ShopCommands(Feature):
         if item is None:
             await reply(interaction, pages.front(visit), private=True)
             return
-        wares, entry = visit.customer.wares, visit.customer.entry
-        ware = names.find(item, wares, lambda ware: entry(ware).name, missing="For your class, the shop has nothing")
-        await reply(interaction, pages.ware_page(visit, ware), private=True)
+        products, entry = visit.customer.products, visit.customer.entry
+        product = names.find(
+            item, products, lambda product: entry(product).name, missing="For your class, the shop has nothing"
+        )
+        await reply(interaction, pages.ware_page(visit, product), private=True)
 
     @route(SHOP)
     async def show_front(self, interaction: Interaction, fighter_id: str | None = None) -> None:
         await whisper(interaction, pages.front(await self._visit(interaction, fighter_id)))
 
     @route(BROWSE)
-    async def browse(self, interaction: Interaction, fighter_id: str, shelf: str) -> None:
-        await self.show_ware(interaction, fighter_id, shelf, picked(interaction))
+    async def browse(self, interaction: Interaction, fighter_id: str, category: str) -> None:
+        await self.show_ware(interaction, fighter_id, category, picked(interaction))
 
     @route(WARE)
-    async def show_ware(self, interaction: Interaction, fighter_id: str, shelf: str, key: str) -> None:
+    async def show_ware(self, interaction: Interaction, fighter_id: str, category: str, key: str) -> None:
         visit = await self._visit(interaction, fighter_id)
-        await whisper(interaction, pages.ware_page(visit, Product(Category(shelf), key)))
+        await whisper(interaction, pages.ware_page(visit, Product(Category(category), key)))
 
     @route(ASK_TO_SELL)
-    async def ask_to_sell(self, interaction: Interaction, fighter_id: str, shelf: str, key: str) -> None:
-        visit, ware = await self._visit(interaction, fighter_id), Product(Category(shelf), key)
-        if offer := visit.customer.offer(ware, Deal.SELL):
+    async def ask_to_sell(self, interaction: Interaction, fighter_id: str, category: str, key: str) -> None:
+        visit, product = await self._visit(interaction, fighter_id), Product(Category(category), key)
+        if offer := visit.customer.offer(product, Deal.SELL):
             await whisper(interaction, pages.sale_question(visit, offer))
         else:
-            await whisper(interaction, pages.ware_page(visit, ware, "That can no longer be sold."))
+            await whisper(interaction, pages.ware_page(visit, product, "That can no longer be sold."))
 
     @route(DEAL)
     async def deal(self, interaction: Interaction, fighter_id: str, *terms: str) -> None:
         offer = offer_from(*terms)
 
         async def redraw(notice: str) -> None:
-            await whisper(interaction, pages.ware_page(await self._visit(interaction, fighter_id), offer.ware, notice))
+            await whisper(
+                interaction, pages.ware_page(await self._visit(interaction, fighter_id), offer.product, notice)
+            )
 
         async with redraw_if_stale(redraw):
             visit = await self.shop_service.accept(server_of(interaction), interaction.user.id, int(fighter_id), offer)

@@ -20,18 +20,21 @@ def front_button(label: str, fighter_id: int) -> Control:
     return button(label, address(SHOP, fighter_id))
 
 
-def shelf_menu(visit: Visit, shelf: Category, around: Product | None = None) -> list[Control]:
+def shelf_menu(visit: Visit, category: Category, around: Product | None = None) -> list[Control]:
     """A row. A shelf that is too long for one menu slides along with the ware that is being looked at."""
     fighter, customer = visit
-    wares = [ware for ware in customer.wares if ware.shelf is shelf]
-    if not wares:
+    products = [product for product in customer.products if product.category is category]
+    if not products:
         return []
-    place = wares.index(around) if around else 0
-    first = max(min(place - MAX_CHOICES // 2, len(wares) - MAX_CHOICES), 0)
-    shown = wares[first : first + MAX_CHOICES]
-    part = f" ({first + 1} to {first + len(shown)} of {len(wares)})" if shown != wares else ""
-    options = [Option(ware.key, ware_text.label(customer, ware), ware_text.summary(customer, ware)) for ware in shown]
-    control = menu(_SHELVES[shelf] + part, address(BROWSE, fighter.id, shelf), options)
+    place = products.index(around) if around else 0
+    first = max(min(place - MAX_CHOICES // 2, len(products) - MAX_CHOICES), 0)
+    shown = products[first : first + MAX_CHOICES]
+    part = f" ({first + 1} to {first + len(shown)} of {len(products)})" if shown != products else ""
+    options = [
+        Option(product.key, ware_text.label(customer, product), ware_text.summary(customer, product))
+        for product in shown
+    ]
+    control = menu(_SHELVES[category] + part, address(BROWSE, fighter.id, category), options)
     # The local page remembers a pick by the component's number, and would show it in place of the shelf's name.
     control.id = randrange(1, 2**31)
     return [control]
@@ -43,11 +46,11 @@ def offer_button(visit: Visit, offer: Offer) -> Control:
     match offer.deal:
         case Deal.SELL:
             verb = "Sell" if offer.cost else "Give up"
-            return button(f"{verb} · {-offer.cost} gp", address(ASK_TO_SELL, fighter.id, *offer.ware))
-        case Deal.BUY if offer.ware.shelf is not Category.ITEMS:
+            return button(f"{verb} · {-offer.cost} gp", address(ASK_TO_SELL, fighter.id, *offer.product))
+        case Deal.BUY if offer.product.category is not Category.ITEMS:
             label, style = f"Buy and equip · {offer.cost} gp", ButtonStyle.success
         case Deal.BUY:
-            again = " another" if customer.owned(offer.ware) else ""
+            again = " another" if customer.owned(offer.product) else ""
             label, style = f"Buy{again} · {offer.cost} gp", ButtonStyle.success
         case Deal.RESTOCK:
             label, style = f"Restock {counted(offer.number, 'missile')} · {offer.cost} gp", ButtonStyle.success
@@ -62,8 +65,8 @@ def offer_button(visit: Visit, offer: Offer) -> Control:
 
 
 def deal_address(fighter_id: int, offer: Offer) -> str:
-    return address(DEAL, fighter_id, *offer.ware, offer.deal, offer.cost, offer.number, offer.stamp)
+    return address(DEAL, fighter_id, *offer.product, offer.deal, offer.cost, offer.number, offer.checksum)
 
 
-def offer_from(shelf: str, key: str, deal: str, cost: str, number: str, stamp: str) -> Offer:
-    return Offer(Product(Category(shelf), key), Deal(deal), int(cost), int(number), int(stamp))
+def offer_from(category: str, key: str, deal: str, cost: str, number: str, checksum: str) -> Offer:
+    return Offer(Product(Category(category), key), Deal(deal), int(cost), int(number), int(checksum))

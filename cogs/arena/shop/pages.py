@@ -26,48 +26,50 @@ def front(visit: Visit, notice: str = "") -> Card:
         _pack(customer),
     )
     restock = customer.offer(Product(Category.MISSILE, customer.build.missile), Deal.RESTOCK)
-    rows = [[offer_button(visit, restock)] if restock else [], *(shelf_menu(visit, shelf) for shelf in Category)]
+    rows = [[offer_button(visit, restock)] if restock else [], *(shelf_menu(visit, category) for category in Category)]
     return Card(text, "The shop", Colour.INFO, rows=rows)
 
 
-def ware_page(visit: Visit, ware: Product, notice: str = "") -> Card:
+def ware_page(visit: Visit, product: Product, notice: str = "") -> Card:
     fighter, customer = visit
-    if ware not in customer.wares:
+    if product not in customer.products:
         return front(visit, notice or "The shop no longer has that.")
-    is_item, offers = ware.shelf is Category.ITEMS, customer.offers(ware)
-    standing = _lines(_wealth(visit), ware_text.why_not(customer, ware), *_cautions(customer, ware))
-    text = paragraphs(notice, ware_text.details(customer, ware), _pack(customer) if is_item else "", standing)
+    is_item, offers = product.category is Category.ITEMS, customer.offers(product)
+    standing = _lines(_wealth(visit), ware_text.why_not(customer, product), *_cautions(customer, product))
+    text = paragraphs(notice, ware_text.details(customer, product), _pack(customer) if is_item else "", standing)
     rows = [
         [offer_button(visit, offer) for offer in offers if offer.deal is not Deal.SWAP],
         [offer_button(visit, offer) for offer in offers if offer.deal is Deal.SWAP],
-        shelf_menu(visit, ware.shelf, ware),
+        shelf_menu(visit, product.category, product),
         [front_button("Back", fighter.id)],
     ]
-    return Card(text, plain(customer.entry(ware).name), Colour.INFO, "" if is_item else _AVERAGES, rows)
+    return Card(text, plain(customer.entry(product).name), Colour.INFO, "" if is_item else _AVERAGES, rows)
 
 
 def sale_question(visit: Visit, offer: Offer) -> Card:
-    (fighter, customer), ware = visit, offer.ware
-    name, price = bold(customer.entry(ware).name), customer.price(ware)
+    (fighter, customer), product = visit, offer.product
+    name, price = bold(customer.entry(product).name), customer.price(product)
     question = f"Sell {name} for **{-offer.cost} gp**?" if offer.cost else f"Give up {name} for **nothing**?"
-    again = f"A new one costs {price} gp." if customer.is_sold(ware) else "The shop will not sell you another."
+    again = f"A new one costs {price} gp." if customer.is_sold(product) else "The shop will not sell you another."
     lines = [f"{question} {again}"]
-    if customer.restock_cost(ware) and customer.fetches_gold(ware):
+    if customer.restock_cost(product) and customer.has_resale_value(product):
         lines.append("The missing missiles come off what you get.")
-    if ware.shelf is not Category.ITEMS and ware == customer.in_hand(ware.shelf):
-        kit = next(other for other in customer.wares if other.shelf is ware.shelf and customer.is_kit(other))
+    if product.category is not Category.ITEMS and product == customer.in_hand(product.category):
+        kit = next(
+            other for other in customer.products if other.category is product.category and customer.is_kit(other)
+        )
         lines.append(f"You go back to your {plain(customer.entry(kit).name)}.")
     if fighter.debt and offer.cost:
         lines.append("The gold goes to your debt first.")
-    keep = button("Keep it", address(WARE, fighter.id, *ware))
+    keep = button("Keep it", address(WARE, fighter.id, *product))
     sell = button("Yes, sell" if offer.cost else "Yes, give it up", deal_address(fighter.id, offer), ButtonStyle.danger)
     return Card("\n".join(lines), colour=Colour.CALL, rows=[[sell, keep]])
 
 
 def after_deal(visit: Visit, offer: Offer) -> Card:
     """An item's page stays open, since there is often more to do on it."""
-    customer, ware = visit.customer, offer.ware
-    name = bold(customer.entry(ware).name)
+    customer, product = visit.customer, offer.product
+    name = bold(customer.entry(product).name)
     notice = {
         Deal.BUY: f"✅ Bought {name} for {offer.cost} gp.",
         Deal.SELL: f"✅ Sold {name} for {-offer.cost} gp." if offer.cost else f"✅ Gave up {name}.",
@@ -77,11 +79,11 @@ def after_deal(visit: Visit, offer: Offer) -> Card:
         Deal.SWAP: f"✅ Packed {name}.",
         Deal.UNPACK: f"✅ Unpacked {name}.",
     }[offer.deal]
-    if ware.shelf is not Category.ITEMS:
+    if product.category is not Category.ITEMS:
         return front(visit, notice)
-    if offer.deal is Deal.BUY and ware.key not in customer.build.specs:
+    if offer.deal is Deal.BUY and product.key not in customer.build.specs:
         notice += " Your pack is full, so it stays at home for now."
-    return ware_page(visit, ware, notice)
+    return ware_page(visit, product, notice)
 
 
 def _lines(*lines: str) -> str:
@@ -101,12 +103,12 @@ def _pack(customer: Customer) -> str:
     return _lines(*lines)
 
 
-def _cautions(customer: Customer, ware: Product) -> list[str]:
-    buy, fee = customer.offer(ware, Deal.BUY), customer.rules.economy.entry_fee
-    too_poor_to_restock = customer.restock_cost(ware) and not customer.offer(ware, Deal.RESTOCK)
+def _cautions(customer: Customer, product: Product) -> list[str]:
+    buy, fee = customer.offer(product, Deal.BUY), customer.rules.economy.entry_fee
+    too_poor_to_restock = customer.restock_cost(product) and not customer.offer(product, Deal.RESTOCK)
     cautions = {
         "-# Buy one now, and you will borrow for your next entry fee.": buy and customer.gold - buy.cost < fee,
         "-# You cannot afford a missile, and the shop gives no credit.": too_poor_to_restock,
-        "-# Yours came with your class, so it cannot be sold.": customer.came_free(ware),
+        "-# Yours came with your class, so it cannot be sold.": customer.came_free(product),
     }
     return [caution for caution, applies in cautions.items() if applies]

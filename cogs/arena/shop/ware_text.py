@@ -9,55 +9,63 @@ from cogs.core.text import bold, counted, paragraphs, plain
 ICONS = {Category.MELEE: "⚔️", Category.MISSILE: "🏹"}
 
 
-def label(customer: Customer, ware: Product) -> str:
-    name, owned, price = customer.entry(ware).name, customer.owned(ware), f"{customer.price(ware)} gp"
-    if owned and ware.shelf is not Category.ITEMS:
-        state = "in hand" if ware == customer.in_hand(ware.shelf) else "empty" if customer.is_empty(ware) else "yours"
+def label(customer: Customer, product: Product) -> str:
+    name, owned, price = customer.entry(product).name, customer.owned(product), f"{customer.price(product)} gp"
+    if owned and product.category is not Category.ITEMS:
+        state = (
+            "in hand"
+            if product == customer.in_hand(product.category)
+            else "empty"
+            if customer.is_empty(product)
+            else "yours"
+        )
         return f"{name} · {state}"
-    match customer.obstacle(ware):
+    match customer.obstacle(product):
         case Obstacle.HAS_ENOUGH | Obstacle.NOT_SOLD:
             return f"{name} · have {owned}"
         case Obstacle.USELESS:
             return f"{name} · no use to you"
         case Obstacle.LOCKED:
-            return f"🔒 {name} · {_rank_name(customer, ware)}"
+            return f"🔒 {name} · {_rank_name(customer, product)}"
         case _:
             return f"{name} · {price}" + (f" · have {owned}" if owned else "")
 
 
-def summary(customer: Customer, ware: Product) -> str:
-    if ware.shelf is Category.ITEMS:
-        return spec_text(customer.rules, customer.rules.specs[ware.key])
-    damage = f"{_average(customer, ware):.1f} a round{_difference(customer, ware)}"
-    return " · ".join(filter(None, [damage, weapon_traits(customer.rules.weapons[ware.key]), _supply(customer, ware)]))
+def summary(customer: Customer, product: Product) -> str:
+    if product.category is Category.ITEMS:
+        return spec_text(customer.rules, customer.rules.specs[product.key])
+    damage = f"{_average(customer, product):.1f} a round{_difference(customer, product)}"
+    return " · ".join(
+        filter(None, [damage, weapon_traits(customer.rules.weapons[product.key]), _supply(customer, product)])
+    )
 
 
-def weapon_lines(customer: Customer, ware: Product) -> str:
+def weapon_lines(customer: Customer, product: Product) -> str:
     rules = customer.rules
-    if ware.shelf is Category.MELEE:
-        heading = melee_text(rules, ware.key)
+    if product.category is Category.MELEE:
+        heading = melee_text(rules, product.key)
     else:
-        heading = missile_text(rules, ware.key, missiles_left(rules, customer.build, ware.key))
-    traits = " · ".join(filter(None, [weapon_traits(rules.weapons[ware.key]), _supply(customer, ware)]))
-    damage = f"**{_average(customer, ware):.1f}** damage a round{_difference(customer, ware)}"
-    return f"{ICONS[ware.shelf]} {plain(heading)}\n{damage}" + (traits and f"\n-# {traits}")
+        heading = missile_text(rules, product.key, missiles_left(rules, customer.build, product.key))
+    traits = " · ".join(filter(None, [weapon_traits(rules.weapons[product.key]), _supply(customer, product)]))
+    damage = f"**{_average(customer, product):.1f}** damage a round{_difference(customer, product)}"
+    return f"{ICONS[product.category]} {plain(heading)}\n{damage}" + (traits and f"\n-# {traits}")
 
 
-def details(customer: Customer, ware: Product) -> str:
-    if ware.shelf is Category.ITEMS:
-        return _item_details(customer, ware)
-    held = customer.in_hand(ware.shelf)
-    if ware == held:
-        return f"-# In your hand\n{weapon_lines(customer, ware)}"
-    return paragraphs(weapon_lines(customer, ware), f"-# In your hand\n{weapon_lines(customer, held)}")
+def details(customer: Customer, product: Product) -> str:
+    if product.category is Category.ITEMS:
+        return _item_details(customer, product)
+    held = customer.in_hand(product.category)
+    if product == held:
+        return f"-# In your hand\n{weapon_lines(customer, product)}"
+    return paragraphs(weapon_lines(customer, product), f"-# In your hand\n{weapon_lines(customer, held)}")
 
 
-def why_not(customer: Customer, ware: Product) -> str:
+def why_not(customer: Customer, product: Product) -> str:
     """Why there is no Buy button, unless that is obvious."""
-    price = customer.price(ware)
-    match customer.obstacle(ware):
-        case Obstacle.HAS_ENOUGH if customer.most_owned(ware) > 1:
-            return f"{customer.most_owned(ware)} of a kind is the most that you can own."
+    price = customer.price(product)
+    match customer.obstacle(product):
+        case Obstacle.HAS_ENOUGH if customer.max_owned(product) > 1:
+            return f"{customer.max_owned(product)} of a kind is the most that you can own."
         case Obstacle.NOT_SOLD:
             return "The shop does not sell this."
         case Obstacle.USELESS if not customer.rules.limits.packed_specs:
@@ -66,15 +74,15 @@ def why_not(customer: Customer, ware: Product) -> str:
             class_ = customer.rules.classes[customer.build.class_key]
             return f"Not for sale: it would do nothing for a {plain(class_.name)}."
         case Obstacle.LOCKED:
-            return f"🔒 Opens at {bold(_rank_name(customer, ware))} · {price} gp"
-        case Obstacle.TOO_DEAR:
+            return f"🔒 Opens at {bold(_rank_name(customer, product))} · {price} gp"
+        case Obstacle.TOO_EXPENSIVE:
             return f"It costs **{price} gp**, and the shop gives no credit."
         case _:
             return ""
 
 
-def _item_details(customer: Customer, ware: Product) -> str:
-    item, might = customer.rules.specs[ware.key], customer.stats.might
+def _item_details(customer: Customer, product: Product) -> str:
+    item, might = customer.rules.specs[product.key], customer.stats.might
     effects = customer.rules.effects_of(item)
     notes = ["One use." if item.usable else "Never used up, but it works only when packed."]
     if might != FULL_MIGHT and (effects.damage or effects.heal):
@@ -82,24 +90,24 @@ def _item_details(customer: Customer, ware: Product) -> str:
     return f"{plain(spec_text(customer.rules, item))}\n-# {' '.join(notes)}"
 
 
-def _average(customer: Customer, ware: Product) -> float:
+def _average(customer: Customer, product: Product) -> float:
     """Rounded as it is shown, so that a difference agrees with the two figures."""
-    return round(average_damage(customer.stats, customer.rules.weapons[ware.key]), 1)
+    return round(average_damage(customer.stats, customer.rules.weapons[product.key]), 1)
 
 
-def _difference(customer: Customer, ware: Product) -> str:
-    held = customer.in_hand(ware.shelf)
-    if ware == held:
+def _difference(customer: Customer, product: Product) -> str:
+    held = customer.in_hand(product.category)
+    if product == held:
         return ""
-    gain = _average(customer, ware) - _average(customer, held)
+    gain = _average(customer, product) - _average(customer, held)
     return f" ({'▲' if gain > 0 else '▼'} {abs(gain):.1f})" if gain else " (the same)"
 
 
-def _supply(customer: Customer, ware: Product) -> str:
-    if ware.shelf is Category.MELEE:
+def _supply(customer: Customer, product: Product) -> str:
+    if product.category is Category.MELEE:
         return ""
-    rules, weapon = customer.rules, customer.rules.weapons[ware.key]
-    refill = "free refills" if refills_free(rules, customer.build, ware.key) else f"refills {weapon.restock} gp each"
+    rules, weapon = customer.rules, customer.rules.weapons[product.key]
+    refill = "free refills" if refills_free(rules, customer.build, product.key) else f"refills {weapon.restock} gp each"
     all_carried = (
         rules.classes[customer.build.class_key].all_missiles or (weapon.missiles or 0) <= rules.limits.missiles
     )
@@ -108,5 +116,5 @@ def _supply(customer: Customer, ware: Product) -> str:
     )
 
 
-def _rank_name(customer: Customer, ware: Product) -> str:
-    return customer.rules.ranks[customer.entry(ware).rank - 1].name
+def _rank_name(customer: Customer, product: Product) -> str:
+    return customer.rules.ranks[customer.entry(product).rank - 1].name

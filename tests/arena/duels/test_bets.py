@@ -76,13 +76,13 @@ async def test_the_fee_is_also_kept_for_an_open_challenge_or_a_place_on_the_list
     await arena.configure(rings=0)
     await arena.open_night()
     await arena.agree(4, 5)
-    assert [(await arena.services.bets.slip(ref, member, 0)).most for member in (3, 4)] == [90, 90]
+    assert [(await arena.services.bets.slip(ref, member, 0)).max_stake for member in (3, 4)] == [90, 90]
 
 
 async def test_a_fee_that_the_guild_pays_is_not_kept(arena, ref):
     await arena.found_guild(3, treasury=10)
     own = await arena.agree(3, 4)
-    assert [(await arena.services.bets.slip(own, member, member - 3)).most for member in (3, 4)] == [100, 90]
+    assert [(await arena.services.bets.slip(own, member, member - 3)).max_stake for member in (3, 4)] == [100, 90]
 
 
 async def test_a_fighter_in_mid_fight_cannot_bet_and_that_fight_takes_none(arena, ref):

@@ -138,7 +138,7 @@ class Crowd:
         ref = self.any_fight(Phase.ANNOUNCED, Phase.BETTING)
         for member in self.rng.sample(MEMBERS, 4):
             with suppress(Refusal):
-                most = (await self.services.bets.slip(ref, member, member % 2)).most
+                most = (await self.services.bets.slip(ref, member, member % 2)).max_stake
                 await self.arena.bet(ref, member, member % 2, self.rng.choice([most + 1, most, 3, 7]))
 
     async def shop(self, member):

@@ -31,7 +31,7 @@ async def propose(arena, *changes):
 
 
 async def confirm(arena, proposal):
-    await arena.services.rulebook.confirm_import(SERVER, proposal.old.mark, proposal.new.mark)
+    await arena.services.rulebook.confirm_import(SERVER, proposal.old.digest, proposal.new.digest)
 
 
 async def adopt(arena, *changes):
@@ -48,7 +48,9 @@ async def test_only_a_server_that_has_not_imported_follows_the_standard_rules(ar
     standard_rules.source = next_release
     arena.restart()
     assert (await in_force(arena), await in_force(arena, SERVER + 1)) == (edited(RICH), next_release)
-    await arena.services.rulebook.confirm_reset(SERVER, (await arena.services.rulebook.propose_reset(SERVER)).old.mark)
+    await arena.services.rulebook.confirm_reset(
+        SERVER, (await arena.services.rulebook.propose_reset(SERVER)).old.digest
+    )
     assert await in_force(arena) == next_release
     arena.restart()
     assert await in_force(arena) == next_release
@@ -124,7 +126,9 @@ async def test_a_kit_weapon_strands_nobody(arena):
     await adopt(arena, ('melee = "broad_sword"', 'melee = "katana"'), ("[weapons]\n", f"[weapons]\n{KATANA}\n"))
     await arena.create(3)
     assert (await make(arena, Deal.UNPACK, POTION)).fighter.build.melee == "katana"
-    await arena.services.rulebook.confirm_reset(SERVER, (await arena.services.rulebook.propose_reset(SERVER)).old.mark)
+    await arena.services.rulebook.confirm_reset(
+        SERVER, (await arena.services.rulebook.propose_reset(SERVER)).old.digest
+    )
     await arena.begin(1, 3)
     assert [figure.stats.melee for figure in arena.last.view.figures] == ["broad_sword"] * 2
 
@@ -153,7 +157,7 @@ async def test_going_back_is_checked_when_asked_and_when_confirmed(arena):
     rulebook = arena.services.rulebook
     proposal = await rulebook.propose_reset(SERVER)
     await arena.create(3, "Sly", "rogue")
-    for attempt in (rulebook.propose_reset(SERVER), rulebook.confirm_reset(SERVER, proposal.old.mark)):
+    for attempt in (rulebook.propose_reset(SERVER), rulebook.confirm_reset(SERVER, proposal.old.digest)):
         with pytest.raises(RulesetRefused, match=r"classes\.rogue is missing: Sly"):
             await attempt
     assert await in_force(arena) == edited(NO_THIEF)
@@ -182,9 +186,9 @@ async def test_a_confirmation_is_only_for_the_rules_that_it_compared_with(arena)
     old_reset = await rulebook.propose_reset(SERVER)
     await adopt(arena, WEAK_SWORD)
     with pytest.raises(Refusal, match="changed since I asked"):
-        await rulebook.confirm_reset(SERVER, old_reset.old.mark)
+        await rulebook.confirm_reset(SERVER, old_reset.old.digest)
     old_import = await propose(arena, NO_THIEF)
-    await rulebook.confirm_reset(SERVER, old_import.old.mark)
+    await rulebook.confirm_reset(SERVER, old_import.old.digest)
     with pytest.raises(Refusal, match="changed since I asked"):
         await confirm(arena, old_import)
     assert await in_force(arena) == SOURCE
@@ -193,7 +197,7 @@ async def test_a_confirmation_is_only_for_the_rules_that_it_compared_with(arena)
 async def test_a_fighter_who_is_made_just_behind_the_confirmation_meets_the_new_rules(arena):
     await adopt(arena, NO_THIEF)
     rulebook = arena.services.rulebook
-    resetting = rulebook.confirm_reset(SERVER, (await rulebook.propose_reset(SERVER)).old.mark)
+    resetting = rulebook.confirm_reset(SERVER, (await rulebook.propose_reset(SERVER)).old.digest)
     _, refused = await asyncio.gather(resetting, arena.create(3, "Sly", "rogue"), return_exceptions=True)
     assert "no class called “rogue”" in str(refused)
 

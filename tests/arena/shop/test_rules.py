@@ -8,7 +8,7 @@ import pytest
 from bot.arena.rules.fighter import starting_build
 from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rulesets.parser import parse
-from bot.arena.shop.rules import MAX_OF_A_KIND, Category, Customer, Deal, Obstacle, Product
+from bot.arena.shop.rules import MAX_ITEM_COPIES, Category, Customer, Deal, Obstacle, Product
 from bot.core.stale import Stale
 from tests.arena.rules.scripted_fight import RULES, SOURCE
 
@@ -29,18 +29,18 @@ def customer(class_key="warrior", *, rules=RULES, gold=1000, points=0, **gear):
 
 
 def after(shopper, *deals):
-    for deal, ware in deals:
-        offer = shopper.offer(ware, deal)
+    for deal, product in deals:
+        offer = shopper.offer(product, deal)
         shopper = replace(shopper, build=shopper.accept(offer), gold=shopper.gold - offer.cost)
     return shopper
 
 
-def deals(shopper, ware):
-    return {offer.deal for offer in shopper.offers(ware)}
+def deals(shopper, product):
+    return {offer.deal for offer in shopper.offers(product)}
 
 
 def test_the_shelves_hold_the_kit_and_what_is_priced_for_the_class():
-    assert set(customer().wares) == {SWORD, AXE, RAPIER, JAVELIN, POTS, DARTS, POTION, NET, MANA, TALISMAN}
+    assert set(customer().products) == {SWORD, AXE, RAPIER, JAVELIN, POTS, DARTS, POTION, NET, MANA, TALISMAN}
     assert not customer("mage").offers(AXE)
 
 
@@ -69,21 +69,21 @@ def test_the_kit_is_never_sold_and_never_runs_out_even_where_it_has_prices():
     [
         (customer(points=4), RAPIER, Obstacle.LOCKED),
         (customer(points=5), RAPIER, None),
-        (customer(gold=59), AXE, Obstacle.TOO_DEAR),
+        (customer(gold=59), AXE, Obstacle.TOO_EXPENSIVE),
         (customer(gold=60), AXE, None),
         (customer(), MANA, Obstacle.USELESS),
         (customer("mage"), MANA, None),
         (customer(rules=amended("restores = 12,", 'restores = 12, heal = "d4",')), MANA, None),
         (customer(), TALISMAN, Obstacle.HAS_ENOUGH),
-        (customer(spares=("net",) * MAX_OF_A_KIND), NET, Obstacle.HAS_ENOUGH),
-        (customer(spares=("net",) * (MAX_OF_A_KIND - 1)), NET, None),
+        (customer(spares=("net",) * MAX_ITEM_COPIES), NET, Obstacle.HAS_ENOUGH),
+        (customer(spares=("net",) * (MAX_ITEM_COPIES - 1)), NET, None),
         (customer("thief"), Product(Category.ITEMS, "scroll_of_fireball"), Obstacle.NOT_SOLD),
         (customer(rules=amended("armory = [", 'powers = ["net"]\narmory = [')), NET, Obstacle.NOT_SOLD),
     ],
 )
-def test_what_stands_in_the_way_of_buying(shopper, ware, obstacle):
-    assert shopper.obstacle(ware) is obstacle
-    assert (Deal.BUY in deals(shopper, ware)) == (obstacle is None)
+def test_what_stands_in_the_way_of_buying(shopper, product, obstacle):
+    assert shopper.obstacle(product) is obstacle
+    assert (Deal.BUY in deals(shopper, product)) == (obstacle is None)
 
 
 def test_an_item_is_packed_while_there_is_room_and_can_then_be_swapped_in():
@@ -170,7 +170,7 @@ def test_a_bought_weapon_outlasts_a_spell_as_the_kit():
 
 
 @pytest.mark.parametrize("ware", [AXE, POTS, NET])
-def test_a_ware_that_has_lost_its_price_is_given_up_for_nothing(ware):
-    owner = under(parse(re.sub(r", price = \d+", "", SOURCE)), after(customer(), (Deal.BUY, ware)))
-    rid = after(owner, (Deal.SELL, ware))
+def test_a_ware_that_has_lost_its_price_is_given_up_for_nothing(product):
+    owner = under(parse(re.sub(r", price = \d+", "", SOURCE)), after(customer(), (Deal.BUY, product)))
+    rid = after(owner, (Deal.SELL, product))
     assert (rid.build, rid.gold) == (customer().build, owner.gold)

@@ -12,7 +12,7 @@ from bot.arena.ledger.rules import ARENA
 from bot.arena.rules.actions import Choose, Forfeit, Ready
 from bot.arena.rules.fighter import missiles_left
 from bot.arena.rules.state import Terms
-from bot.arena.shop.rules import MAX_OF_A_KIND, Category, Deal
+from bot.arena.shop.rules import MAX_ITEM_COPIES, Category, Deal
 from bot.audit import audit
 from bot.core.errors import Refusal
 from bot.core.stale import Stale
@@ -31,8 +31,8 @@ async def accept(arena, offer, member=1):
     return await arena.services.shop.accept(SERVER, member, (await arena.fighter(member)).id, offer)
 
 
-async def make(arena, deal, ware):
-    return await accept(arena, (await visit(arena)).customer.offer(ware, deal))
+async def make(arena, deal, product):
+    return await accept(arena, (await visit(arena)).customer.offer(product, deal))
 
 
 async def lose_after(arena, *moves, ranked=True):
@@ -123,7 +123,7 @@ async def test_a_fighter_who_only_ever_loses_fights_on_armed(arena):
     assert [(stats.missile, stats.missiles) for stats in carried] == [("fire_pots", 2)] + [("javelin", 6)] * 29
     fighter, customer = await visit(arena)
     assert (fighter.losses, fighter.debt) == (30, 250)
-    assert not [offer for ware in customer.wares for offer in customer.offers(ware) if offer.cost > 0]
+    assert not [offer for product in customer.products for offer in customer.offers(product) if offer.cost > 0]
     assert (await make(arena, Deal.SELL, POTS)).fighter.debt == 233
 
 
@@ -154,7 +154,7 @@ async def test_no_order_of_deals_makes_gold_or_gear_out_of_nothing(arena, seed):
             async with arena.store.transaction(SERVER) as tx:
                 await ledger_repo.transfer(tx, SERVER, ARENA, before.id, 150, "roleplay", at=0)
             continue
-        standing = [offer for ware in customer.wares for offer in customer.offers(ware)]
+        standing = [offer for product in customer.products for offer in customer.offers(product)]
         seen += standing
         offer = rng.choice(seen[-60:] if rng.random() < 0.3 else standing)
         try:
@@ -165,13 +165,13 @@ async def test_no_order_of_deals_makes_gold_or_gear_out_of_nothing(arena, seed):
             continue
         made[offer.deal] += 1
         fighter, expected = await arena.fighter(1), holdings(before.build)
-        expected[offer.ware.key] += {Deal.BUY: 1, Deal.SELL: -1}.get(offer.deal, 0)
+        expected[offer.product.key] += {Deal.BUY: 1, Deal.SELL: -1}.get(offer.deal, 0)
         assert holdings(fighter.build) == expected
         assert 0 <= fighter.balance == before.balance - offer.cost
         assert worth(fighter) <= worth(before)
         assert expected >= Counter(["broad_sword", "javelin", *fighter.build.gifts])
         assert offer.cost == 0 or fighter.build.gifts == before.build.gifts
-        assert max(expected.values()) <= MAX_OF_A_KIND
+        assert max(expected.values()) <= MAX_ITEM_COPIES
         assert len(fighter.build.specs) <= RULES.limits.packed_specs
     assert set(made) == {*Deal, "refused"}
     assert await ledger_repo.mismatches(arena.store.reader) == []

@@ -41,8 +41,8 @@ async def test_the_menus_compare_weapons_and_mark_what_cannot_be_bought(ash):
     assert options(front)["Broad Sword · in hand"] == "3.9 a round"
     assert options(front)["Great Axe · 60 gp"] == "4.2 a round (▲ 0.3) · −1 to hit, −1 initiative"
     assert {"🔒 Rapier · Journeyman", "Mana Potion · no use to you"} <= set(options(front))
-    for ware, reason in [("🔒 Rapier", "Opens at **Journeyman**"), ("Mana Potion", "nothing for a Warrior")]:
-        page = await ash.choose(ware)
+    for product, reason in [("🔒 Rapier", "Opens at **Journeyman**"), ("Mana Potion", "nothing for a Warrior")]:
+        page = await ash.choose(product)
         assert reason in page.text
         assert buttons(page) == ["Back"]
         await ash.press("Back")
@@ -146,8 +146,8 @@ async def test_the_longest_key_fits_a_button_and_a_rulesets_names_stay_text(ash,
 
 async def test_the_export_has_might_powers_and_all_gear(ash, amend):
     amend("armory = [", 'might = [150]\npowers = ["scroll_of_fireball"]\narmory = [')
-    for ware in ("Fire Pots", "Net"):
-        await ash.slash("shop", item=ware)
+    for product in ("Fire Pots", "Net"):
+        await ash.slash("shop", item=product)
         await ash.press("Buy")
     [attachment] = (await ash.slash("fighter export")).messages[0].attachments
     document = json.loads(await attachment.read())
