@@ -6,8 +6,8 @@ from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
+from bot.tabletop.combat.rules.parry import Blow, Guard, Parry, Upshot, parry
 from bot.tabletop.rules.options import Parrying, TableOptions
-from bot.tabletop.rules.parry import Blow, Guard, Parry, Upshot, parry
 from bot.tabletop.rules.profile import Reach, save_bonus
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.seats import Actor, character_of, log_action

@@ -22,7 +22,7 @@ from bot.tabletop.combat.rules.actions import Action, AddCharacter, Remove
 from bot.tabletop.combat.rules.apply import NotInTheFight, play
 from bot.tabletop.combat.rules.joining import follow_sheet
 from bot.tabletop.combat.rules.state import Combat, Deed, Fate
-from bot.tabletop.combat.rules.view import CombatView, told, view_of
+from bot.tabletop.combat.view import CombatView, told, view_of
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions import repo as session_repo

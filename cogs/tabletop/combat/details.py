@@ -3,8 +3,8 @@
 from discord import ButtonStyle
 
 from bot.core.paging import paginate
-from bot.tabletop.combat.rules.view import CombatView, Figure
 from bot.tabletop.combat.service import Tracker
+from bot.tabletop.combat.view import CombatView, Figure
 from bot.tabletop.rules.profile import Attack
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu

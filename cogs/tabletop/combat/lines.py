@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from bot.tabletop.combat.rules.state import Fate
-from bot.tabletop.combat.rules.view import CombatView, Figure, Told
+from bot.tabletop.combat.view import CombatView, Figure, Told
 from bot.tabletop.rules.options import Order
 from cogs.core.text import at_most, bold, plain
 

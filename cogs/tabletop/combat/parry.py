@@ -8,7 +8,7 @@ from bot.core.errors import Refusal
 from bot.rolls.macros.service import Macros
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.parries import Parried, Parries
-from bot.tabletop.rules.parry import WEAPON_SAVE, Blow, Upshot
+from bot.tabletop.combat.rules.parry import WEAPON_SAVE, Blow, Upshot
 from cogs.core.cards import Card, Colour, reply
 from cogs.core.client import Interaction
 from cogs.core.feature import Feature

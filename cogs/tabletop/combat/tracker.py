@@ -3,8 +3,8 @@
 from discord import ButtonStyle
 
 from bot.tabletop.combat.rules.state import Fate, Intent
-from bot.tabletop.combat.rules.view import CombatView, Figure
 from bot.tabletop.combat.service import Tracker
+from bot.tabletop.combat.view import CombatView, Figure
 from bot.tabletop.rules.options import Order
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import MAX_CHOICES, Option, address, button, menu

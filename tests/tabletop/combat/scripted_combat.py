@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.tabletop.combat.rules.actions import AddCharacter, AddMonsters, Next
 from bot.tabletop.combat.rules.apply import play
 from bot.tabletop.combat.rules.state import Combat
-from bot.tabletop.combat.rules.view import told, view_of
+from bot.tabletop.combat.view import told, view_of
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.options import Order, TableOptions
 from bot.tabletop.rules.profile import Attack, Profile, Reach

@@ -6,8 +6,8 @@ from typing import NamedTuple, assert_never
 
 from bot.core.errors import Refusal
 from bot.tabletop.combat.rules import actions as do
-from bot.tabletop.combat.rules import attacks, effects, joining, turns, wounds
-from bot.tabletop.combat.rules.scene import Scene, names_of
+from bot.tabletop.combat.rules import attacks, conditions, damage, joining, turns
+from bot.tabletop.combat.rules.context import Scene, names_of
 from bot.tabletop.combat.rules.state import Combat, Combatant, Deed, Detail
 from bot.tabletop.rules.options import Order, TableOptions
 from bot.tabletop.rules.rolls import Rng
@@ -115,15 +115,15 @@ def _perform(scene: Scene, action: do.Action) -> None:
         case do.Declare(who, declaration):
             turns.declare(scene, combat[who], declaration)
         case do.Harm():
-            wounds.harm(scene, action)
+            damage.harm(scene, action)
         case do.Heal():
-            wounds.heal(scene, action)
+            damage.heal(scene, action)
         case do.Afflict(targets, name, 0):
-            effects.lift(scene, all_of(targets), name)
+            conditions.lift(scene, all_of(targets), name)
         case do.Afflict(targets, name, rounds, held_by):
-            effects.afflict(scene, all_of(targets), name, rounds, combat.get(held_by))
+            conditions.afflict(scene, all_of(targets), name, rounds, combat.get(held_by))
         case do.Concentrate(who, spell):
-            effects.concentrate(scene, combat[who], spell)
+            conditions.concentrate(scene, combat[who], spell)
         case do.SetAffinity(targets, damage_type, affinity):
             for one in all_of(targets):
                 one.affinities[damage_type] = affinity
@@ -157,7 +157,7 @@ def _death_save(scene: Scene, who: Combatant) -> None:
     combat = scene.combat
     if not (who.owes_death_save(combat.round) and (combat.turn == who.id or combat.is_declaring)):
         raise Refusal(f"{who.name} has no death save to make just now.")
-    wounds.death_save(scene, who)
+    damage.death_save(scene, who)
     if not who.is_up:
         _end_turn_of(scene, who.id)
 

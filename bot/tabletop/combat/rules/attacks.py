@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from bot.core.errors import Refusal
 from bot.tabletop.combat.rules.actions import Strike
-from bot.tabletop.combat.rules.scene import Scene, about
+from bot.tabletop.combat.rules.context import Scene, about
+from bot.tabletop.combat.rules.damage import apply_resistance, kill, wound
+from bot.tabletop.combat.rules.parry import WEAPON_SAVE, Blow, Guard, Upshot, parry
 from bot.tabletop.combat.rules.state import Combatant, Detail, Fate, Hit, Intent
-from bot.tabletop.combat.rules.wounds import apply_resistance, kill, wound
 from bot.tabletop.rules.options import Parrying
-from bot.tabletop.rules.parry import WEAPON_SAVE, Blow, Guard, Upshot, parry
 from bot.tabletop.rules.profile import Attack, Reach, save_bonus
 from bot.tabletop.rules.rolls import amount, average_die, d20, without_comment
 

@@ -2,11 +2,11 @@
 
 from bot.core.errors import Refusal
 from bot.tabletop.combat.rules.actions import AddCharacter, AddMonsters
-from bot.tabletop.combat.rules.effects import end_concentration
-from bot.tabletop.combat.rules.scene import Scene, about, names_of
+from bot.tabletop.combat.rules.conditions import end_concentration
+from bot.tabletop.combat.rules.context import Scene, about, names_of
+from bot.tabletop.combat.rules.damage import revive
 from bot.tabletop.combat.rules.state import MAX_COMBATANTS, Combat, Combatant, Detail, Fate
 from bot.tabletop.combat.rules.turns import advance
-from bot.tabletop.combat.rules.wounds import revive
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.profile import Profile
 from bot.tabletop.rules.rolls import MAX_STAT_BLOCK_DICE, amount, d20, limited

@@ -3,10 +3,10 @@
 from bot.core.errors import Refusal
 from bot.tabletop.combat.rules.actions import Strike
 from bot.tabletop.combat.rules.attacks import hindrance, strike
-from bot.tabletop.combat.rules.effects import expire
-from bot.tabletop.combat.rules.scene import Scene
+from bot.tabletop.combat.rules.conditions import expire
+from bot.tabletop.combat.rules.context import Scene
+from bot.tabletop.combat.rules.damage import death_save, kill
 from bot.tabletop.combat.rules.state import Combatant, Declaration, Fate, Intent
-from bot.tabletop.combat.rules.wounds import death_save, kill
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.profile import Reach

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.tabletop.combat.rules.attacks import hindrance
+from bot.tabletop.combat.rules.parry import Blow, needed_against
 from bot.tabletop.combat.rules.state import Affinity, Combat, Combatant, Deed, Fate, Intent
 from bot.tabletop.rules.options import Order, TableOptions
-from bot.tabletop.rules.parry import Blow, needed_against
 from bot.tabletop.rules.profile import Attack
 
 

@@ -1,8 +1,8 @@
 """Damage, healing, and what happens at 0 hit points."""
 
 from bot.tabletop.combat.rules.actions import Harm, Heal
-from bot.tabletop.combat.rules.effects import end_concentration
-from bot.tabletop.combat.rules.scene import Scene, about, names_of
+from bot.tabletop.combat.rules.conditions import end_concentration
+from bot.tabletop.combat.rules.context import Scene, about, names_of
 from bot.tabletop.combat.rules.state import Affinity, Combatant, Detail, Fate
 from bot.tabletop.rules.rolls import amount
 

@@ -1,7 +1,7 @@
 """Conditions, and the concentration that holds some of them."""
 
 from bot.core.errors import Refusal
-from bot.tabletop.combat.rules.scene import Scene, names_of
+from bot.tabletop.combat.rules.context import Scene, names_of
 from bot.tabletop.combat.rules.state import Combatant, Condition
 from bot.tabletop.rules.options import Order
 
