@@ -9,8 +9,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from bot.core.redaction import FORMER_MEMBER, REMOVED, is_stand_in
-from bot.tabletop.combat.rules.state import CONDITIONS, DAMAGE_TYPES, Affinity, Combat, Combatant
-from bot.tabletop.combat.service import UNDONE
+from bot.tabletop.combat.rules.combatant import CONDITIONS, DAMAGE_TYPES, Affinity, Combatant
+from bot.tabletop.combat.rules.state import Combat
 from bot.tabletop.rules.profile import Attack
 from bot.tabletop.sessions.privacy.repo import Written
 
@@ -102,7 +102,7 @@ class CombatLogRedaction:
             is_theirs = is_own or bool(self._attacks.match(line.text))
             self._hit_waits = is_theirs and " hits " in line.text and not _LANDED.search(line.text)
             self._hit_has_waited |= self._hit_waits
-        elif line.text == UNDONE.text:
+        elif line.text == "The DM took back the last action.":
             self._hit_waits = self._hit_has_waited
         elif _TAKEN.match(line.text):
             self._hit_waits = False

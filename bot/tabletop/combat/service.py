@@ -15,14 +15,16 @@ from bot.db.store import Store
 from bot.dice.randomness import Randomness
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.rules import Owner
-from bot.tabletop.combat import repo
+from bot.tabletop.combat import narration, repo
 from bot.tabletop.combat.repo import CombatRow
 from bot.tabletop.combat.roster import Roster
 from bot.tabletop.combat.rules.actions import Action, AddCharacter, Remove
 from bot.tabletop.combat.rules.apply import NotInTheFight, play
-from bot.tabletop.combat.rules.joining import follow_sheet
-from bot.tabletop.combat.rules.state import Combat, Deed, Fate
-from bot.tabletop.combat.view import CombatView, told, view_of
+from bot.tabletop.combat.rules.combatant import Fate
+from bot.tabletop.combat.rules.events import Acted, Event, Undone
+from bot.tabletop.combat.rules.joining import sync_with_sheet
+from bot.tabletop.combat.rules.state import Combat
+from bot.tabletop.combat.view import CombatView, view_of
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions import repo as session_repo
@@ -43,7 +45,6 @@ from bot.tabletop.systems.registry import profile_of
 Decide = Callable[[Roster], Sequence[Action]]
 """Works out the actions inside the transaction, since names and turns may have changed."""
 _SUMMARY_BYTES = 500
-UNDONE = Deed("↩️", "The DM took back the last action.")
 
 
 class Permission(Enum):
@@ -137,16 +138,16 @@ class Combats:
                     await character_repo.save(tx, id_, replace(sheet, wounds=max(sheet.wounds - added, 0)))
             await _follow_sheets(tx, session, earlier)
             earlier.step = kept.state.step + 1
-            if UNDONE not in earlier.story[-1:]:
-                earlier.story.append(UNDONE)
+            if Undone() not in earlier.story[-1:]:
+                earlier.story.append(Undone())
             await repo.save(tx, session, kept._replace(state=earlier))
-            await record(tx, session, dm.id, _entries(session, dm, [UNDONE]), self._clock())
+            await record(tx, session, dm.id, _entries(session, dm, [Undone()]), self._clock())
         return _tracker(session, kept._replace(state=earlier), before=kept.state)
 
     async def end(self, dm: Actor, seen: Seen | None) -> Ending:
         async with self._store.transaction(dm.server_id) as tx:
             session, kept = await _load(tx, dm, seen, Permission.DM)
-            summary = _summary(kept.state)
+            summary = narration.summary(kept.state)
             await repo.delete(tx, session)
             # It was charged at the start, so that a fight can always be ended.
             await session_log_repo.add(tx, session, Entry(dm.id, EntryKind.FIGHT, summary), self._clock())
@@ -161,12 +162,12 @@ class Combats:
         await _follow_sheets(tx, session, kept.state)
         dm, hit = Actor(session.server_id, session.channel_id, session.dm_id), kept.state.hit
         kept.state.hit = None
-        after, deeds, _ = play(kept.state, [Remove([own.id])], None, session.options, self._randomness.die)
+        after, events, _ = play(kept.state, [Remove([own.id])], None, session.options, self._randomness.die)
         after.written = await _write_wounds(tx, session, kept.state, after)
         if hit and own.id not in (hit.attacker, hit.target):
             after.hit = after.hit or hit
         await repo.save(tx, session, kept._replace(state=after))
-        for entry in _entries(session, dm, deeds):  # No quota may hold up a deletion.
+        for entry in _entries(session, dm, events):  # No quota may hold up a deletion.
             await session_log_repo.add(tx, session, entry, self._clock())
 
     async def mark_shown(self, server_id: int, tracker: Tracker, message_id: int) -> None:
@@ -183,7 +184,7 @@ class Combats:
         *,
         undoable: bool = True,
     ) -> Tracker:
-        after, deeds, ended_turn = play(
+        after, events, ended_turn = play(
             kept.state, actions, _player(session, actor), session.options, self._randomness.die
         )
         if after != kept.state:
@@ -191,16 +192,19 @@ class Combats:
             if undoable:
                 await repo.remember(tx, session, kept.state)
         await repo.save(tx, session, kept._replace(state=after))
-        await record(tx, session, actor.id, _entries(session, actor, deeds), self._clock())
+        await record(tx, session, actor.id, _entries(session, actor, events), self._clock())
         tracker = _tracker(session, kept._replace(state=after), before=kept.state)
-        return tracker._replace(ends_a_story=ended_turn and bool(kept.state.story or deeds))
+        return tracker._replace(ends_a_story=ended_turn and bool(kept.state.story or events))
 
 
-def _entries(session: Session, actor: Actor, deeds: list[Deed]) -> list[Entry]:
+def _entries(session: Session, actor: Actor, events: list[Event]) -> list[Entry]:
     entries = []
-    for deed in deeds:
-        public, full = (str(told(deed, open_)) for open_ in (not session.options.hide_monsters, True))
-        entries.append(Entry(deed.author or actor.id, EntryKind.COMBAT, public, full * (full != public)))
+    for event in events:
+        public = str(narration.narrate(event, reveal_monsters=not session.options.hide_monsters))
+        full = str(narration.narrate(event, reveal_monsters=True))
+        # Declared words are logged under whoever typed them, though it is the DM who resolves the round.
+        author = event.declaration.author if isinstance(event, Acted) else None
+        entries.append(Entry(author or actor.id, EntryKind.COMBAT, public, "" if full == public else full))
     return entries
 
 
@@ -239,7 +243,7 @@ async def _follow_sheets(db: Reader, session: Session, combat: Combat) -> None:
     sheets = await _sheets(db, session, combat)
     for one in combat.combatants:
         if sheet := sheets.get(one.character_id or 0):
-            follow_sheet(one, profile_of(sheet), sheet.wounds)
+            sync_with_sheet(one, profile_of(sheet), sheet.wounds)
 
 
 async def _write_wounds(tx: Transaction, session: Session, before: Combat, after: Combat) -> dict[int, int]:
@@ -271,15 +275,3 @@ def _tracker(session: Session, kept: CombatRow, *, before: Combat | None = None,
     view = view_of(kept.state, session.options, for_dm=for_dm)
     awaited = view_of(before, session.options, for_dm=False).awaited if before else view.awaited
     return Tracker(session.id, kept.id, kept.message_id, view, calls_someone=not set(view.awaited) <= set(awaited))
-
-
-def _summary(combat: Combat) -> str:
-    foes = combat.foes
-    kinds = ", ".join(list(dict.fromkeys(one.kind for one in foes))[:5]) or "nobody"
-    fallen = sum(one.fate is Fate.DEAD for one in foes)
-    text = f"A fight of {combat.round} round{'s' * (combat.round != 1)} against {kinds}: {fallen} of {len(foes)} fell."
-    for one in combat.combatants:
-        if one.player is not None:
-            text += "" if one.is_up else f" {one.name} is {one.fate}."
-            text += "".join(f" The {weapon} of {one.name} was sundered." for weapon in one.broken)
-    return text

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.tabletop.combat.narration import Narration, narrate
 from bot.tabletop.combat.rules.attacks import hindrance
-from bot.tabletop.combat.rules.parry import Blow, needed_against
-from bot.tabletop.combat.rules.state import Affinity, Combat, Combatant, Deed, Fate, Intent
+from bot.tabletop.combat.rules.combatant import Affinity, Combatant, Fate, Intent
+from bot.tabletop.combat.rules.parry import IncomingHit, needed_against
+from bot.tabletop.combat.rules.state import Combat
 from bot.tabletop.rules.options import Order, TableOptions
 from bot.tabletop.rules.profile import Attack
 
 
-class Numbers(NamedTuple):
+class Stats(NamedTuple):
     hp: int
     max_hp: int
     temp_hp: int
@@ -19,17 +21,8 @@ class Numbers(NamedTuple):
     affinities: dict[str, Affinity]
 
 
-class Told(NamedTuple):
-    sign: str
-    text: str
-    details: str
-
-    def __str__(self) -> str:
-        return f"{self.text} ({self.details})" if self.details else self.text
-
-
 @dataclass(frozen=True)
-class Figure:
+class CombatantView:
     id: int
     name: str
     kind: str
@@ -37,13 +30,14 @@ class Figure:
     friendly: bool
     initiative: int
     fate: Fate
-    looks: str
-    """How hurt it is, in a word; empty if not at all."""
-    numbers: Numbers | None
+    health: str
+    """How hurt it is, in a word. Empty at full hit points."""
+    stats: Stats | None
+    """`None` if they are hidden."""
     death_saves: tuple[int, int]
     owes_death_save: bool
     notes: list[str]
-    """Its conditions, and all else that lasts."""
+    """Its conditions and other lasting effects."""
     weapons: list[str]
     """Empty if they are hidden."""
     has_choice_of_weapon: bool
@@ -52,12 +46,14 @@ class Figure:
     last_target: int | None
     declared: str
 
+    @property
+    def has_yet_to_declare(self) -> bool:
+        return self.fate is Fate.UP and not self.declared
 
-class Offer(NamedTuple):
-    """Of a parry."""
 
-    attacker: Figure
-    defender: Figure
+class ParryOffer(NamedTuple):
+    attacker: CombatantView
+    defender: CombatantView
     needed: int
 
 
@@ -67,49 +63,48 @@ class CombatView:
     round: int
     step: int
     is_declaring: bool
-    figures: list[Figure]
+    combatants: list[CombatantView]
     """In the order of play."""
-    current: Figure | None
-    offer: Offer | None
-    story: list[Told]
-    earlier: list[Told]
+    current: CombatantView | None
+    offer: ParryOffer | None
+    story: list[Narration]
+    earlier: list[Narration]
 
     @property
     def awaited(self) -> list[int]:
         """The players who have something to do."""
-        waiting = [self.offer.defender] if self.offer else [self.current] if self.current else []
-        if self.is_declaring and not self.offer:
-            waiting = [one for one in self.figures if one.owes_death_save or (one.fate is Fate.UP and not one.declared)]
+        if self.offer:
+            waiting = [self.offer.defender]
+        elif self.is_declaring:
+            waiting = [one for one in self.combatants if one.owes_death_save or one.has_yet_to_declare]
+        else:
+            waiting = [self.current] if self.current else []
         return [one.player for one in waiting if one.player]
 
 
 def view_of(combat: Combat, options: TableOptions, *, for_dm: bool) -> CombatView:
-    open_ = for_dm or not options.hide_monsters
-    figures = {one.id: _figure(combat, one, open_ or one.player is not None) for one in combat.in_order}
+    reveal = for_dm or not options.hide_monsters
+    combatants = {one.id: _combatant_view(combat, one, reveal or not one.is_monster) for one in combat.in_order}
     hit, offer = combat.hit, None
     if hit:
-        needed = needed_against(Blow(hit.total, hit.weapon.damage, hit.weapon.speed), options)
-        offer = Offer(figures[hit.attacker], figures[hit.target], needed)
+        needed = needed_against(IncomingHit(hit.total, hit.weapon.damage, hit.weapon.speed), options)
+        offer = ParryOffer(combatants[hit.attacker], combatants[hit.target], needed)
     return CombatView(
         order=combat.order,
         round=combat.round,
         step=combat.step,
         is_declaring=combat.is_declaring,
-        figures=list(figures.values()),
-        current=figures.get(combat.turn or 0),
+        combatants=list(combatants.values()),
+        current=combatants.get(combat.turn or 0),
         offer=offer,
-        story=[told(deed, open_) for deed in combat.story],
-        earlier=[told(deed, open_) for deed in combat.earlier],
+        story=[narrate(event, reveal_monsters=reveal) for event in combat.story],
+        earlier=[narrate(event, reveal_monsters=reveal) for event in combat.earlier],
     )
 
 
-def told(deed: Deed, open_: bool) -> Told:
-    return Told(deed.sign, deed.text, " · ".join(one.text for one in deed.details if open_ or not one.of_a_monster))
-
-
-def _figure(combat: Combat, one: Combatant, open_: bool) -> Figure:
+def _combatant_view(combat: Combat, one: Combatant, reveal: bool) -> CombatantView:
     weapons = [weapon.name for weapon in one.weapons]
-    return Figure(
+    return CombatantView(
         id=one.id,
         name=one.name,
         kind=one.kind,
@@ -117,12 +112,12 @@ def _figure(combat: Combat, one: Combatant, open_: bool) -> Figure:
         friendly=one.friendly,
         initiative=one.initiative,
         fate=one.fate,
-        looks="" if one.hp >= one.max_hp else "hurt" if 2 * one.hp > one.max_hp else "bloodied",
-        numbers=_numbers(one) if open_ else None,
+        health=_health(one),
+        stats=_stats(one) if reveal else None,
         death_saves=(one.successes, one.failures),
         owes_death_save=one.owes_death_save(combat.round),
         notes=_notes(combat, one),
-        weapons=weapons if open_ else [],
+        weapons=weapons if reveal else [],
         has_choice_of_weapon=len(weapons) > 1,
         can_attack=not hindrance(combat.round, one),
         can_pick_up=one.is_up and bool(one.dropped),
@@ -131,15 +126,22 @@ def _figure(combat: Combat, one: Combatant, open_: bool) -> Figure:
     )
 
 
-def _numbers(one: Combatant) -> Numbers:
+def _health(one: Combatant) -> str:
+    if one.hp >= one.max_hp:
+        return ""
+    return "hurt" if 2 * one.hp > one.max_hp else "bloodied"
+
+
+def _stats(one: Combatant) -> Stats:
     types = [*one.affinities, *one.profile.immune, *one.profile.resists, *one.profile.vulnerable]
     affinities = {each: one.affinity(each) for each in types if one.affinity(each) is not Affinity.NORMAL}
-    return Numbers(one.hp, one.max_hp, one.temp_hp, one.profile.defense, one.weapons, affinities)
+    return Stats(one.hp, one.max_hp, one.temp_hp, one.profile.defense, one.weapons, affinities)
 
 
 def _notes(combat: Combat, one: Combatant) -> list[str]:
     notes = [each.name + (f" to round {each.ends_in}" if each.ends_in else "") for each in one.conditions]
-    notes += [f"concentrating ({one.concentration})"] if one.concentration else []
+    if one.concentration:
+        notes.append(f"concentrating ({one.concentration})")
     notes += [f"{name} dropped" for name in one.dropped] + [f"{name} broken" for name in one.broken]
     if 0 < combat.round <= one.no_attack_until:
         notes.append(f"no attack before round {one.no_attack_until + 1}")

@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.tabletop.combat.roster import Roster
-from bot.tabletop.combat.rules.state import CONDITIONS, DAMAGE_TYPES, Fate
+from bot.tabletop.combat.rules.combatant import CONDITIONS, DAMAGE_TYPES, Fate
 from bot.tabletop.combat.service import Combats
 from bot.tabletop.monsters.service import Monsters
 from cogs.core.client import Interaction

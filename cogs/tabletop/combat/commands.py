@@ -13,7 +13,7 @@ from bot.rolls.macros.service import Macros
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.roster import Roster
 from bot.tabletop.combat.rules import actions as do
-from bot.tabletop.combat.rules.state import Affinity, Declaration, Intent
+from bot.tabletop.combat.rules.combatant import Affinity, Declaration, Intent
 from bot.tabletop.combat.service import Permission
 from bot.tabletop.monsters.service import Muster
 from bot.tabletop.rules.abilities import SAVE_NAMES
@@ -221,7 +221,7 @@ class CombatCommands(CombatSuggestions):
         await act(
             self.combats,
             interaction,
-            lambda roster: [do.Harm(roster.many(targets), dice, damage_type, save, dc or 0, half)],
+            lambda roster: [do.DealDamage(roster.many(targets), dice, damage_type, save, dc or 0, half)],
         )
 
     @group.command(description="Heal, stabilise with 0, or give temporary hit points")
@@ -253,7 +253,7 @@ class CombatCommands(CombatSuggestions):
     ) -> None:
         def decide(roster: Roster) -> list[do.Action]:
             holder = roster.one(concentration).id if concentration else None
-            return [do.Afflict(roster.many(targets), names.validate(name), rounds, holder)]
+            return [do.SetCondition(roster.many(targets), names.validate(name), rounds, holder)]
 
         await act(self.combats, interaction, decide)
 

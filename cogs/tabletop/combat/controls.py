@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.core.stale import Seen
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.rules import actions as do
-from bot.tabletop.combat.rules.state import Declaration, Intent
+from bot.tabletop.combat.rules.combatant import Declaration, Intent
 from bot.tabletop.combat.service import Combats, Decide, Permission
 from cogs.core.cards import Card, Colour, replace, reply, whisper
 from cogs.core.client import Interaction
@@ -108,7 +108,7 @@ class TrackerControls(Feature):
         tracker = await self.combats.look(actor, Seen(int(combat_id)), privately=True)
         roster = await self.combats.roster(actor)
         own = (roster.controlled(int(who)) if who else roster.own()).id
-        await whisper(interaction, weapons_card(tracker, next(one for one in tracker.view.figures if one.id == own)))
+        await whisper(interaction, weapons_card(tracker, next(one for one in tracker.view.combatants if one.id == own)))
 
     @route("combat.join")
     async def join(self, interaction: Interaction, combat_id: str) -> None:

@@ -4,7 +4,7 @@ from discord import ButtonStyle
 
 from bot.core.paging import paginate
 from bot.tabletop.combat.service import Tracker
-from bot.tabletop.combat.view import CombatView, Figure
+from bot.tabletop.combat.view import CombatantView, CombatView
 from bot.tabletop.rules.profile import Attack
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
@@ -17,7 +17,7 @@ MAX_WEAPON_BUTTONS = 5
 
 
 def details_card(tracker: Tracker, number: int) -> Card:
-    view, page = tracker.view, paginate(tracker.view.figures, number)
+    view, page = tracker.view, paginate(tracker.view.combatants, number)
     entries = (
         "\n".join(clip(_entry(view, one), MAX_ENTRY_LENGTH) for one in page.items) or "Nobody is in the fight yet."
     )
@@ -31,7 +31,7 @@ def attack_text(attack: Attack) -> str:
     return f"{attack.name} {signed(attack.bonus)}, {attack.damage} {attack.damage_type}".rstrip()
 
 
-def weapons_card(tracker: Tracker, own: Figure) -> Card:
+def weapons_card(tracker: Tracker, own: CombatantView) -> Card:
     arguments = tracker.combat_id, tracker.view.step, own.id
     rows = [
         _weapon_controls(own.weapons, *arguments),
@@ -51,10 +51,10 @@ def _weapon_controls(weapons: list[str], *arguments: int) -> list[Control]:
     ]
 
 
-def _entry(view: CombatView, one: Figure) -> str:
+def _entry(view: CombatView, one: CombatantView) -> str:
     notes = [f"→ {one.declared}", *one.notes] if one.declared else list(one.notes)
-    if one.numbers:
-        notes += [f"defense {one.numbers.defense}", *at_most(2, list(map(attack_text, one.numbers.attacks)))]
-        notes += [f"{affinity} to {damage_type}" for damage_type, affinity in one.numbers.affinities.items()]
+    if one.stats:
+        notes += [f"defense {one.stats.defense}", *at_most(2, list(map(attack_text, one.stats.attacks)))]
+        notes += [f"{affinity} to {damage_type}" for damage_type, affinity in one.stats.affinities.items()]
     head = f"{initiative_of(view, one)}{bold(one.name)} · {health(one) or 'unhurt'}"
     return head + (f"\n-# {plain(' · '.join(notes))}" if notes else "")

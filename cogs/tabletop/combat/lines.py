@@ -2,8 +2,9 @@
 
 from itertools import groupby
 
-from bot.tabletop.combat.rules.state import Fate
-from bot.tabletop.combat.view import CombatView, Figure, Told
+from bot.tabletop.combat.narration import Narration
+from bot.tabletop.combat.rules.combatant import Fate
+from bot.tabletop.combat.view import CombatantView, CombatView
 from bot.tabletop.rules.options import Order
 from cogs.core.text import at_most, bold, plain
 
@@ -13,9 +14,11 @@ _FATES = {Fate.STABLE: "unconscious", Fate.BLEEDING: "bleeding", Fate.DEAD: "dea
 
 def order_of_play(view: CombatView, room: int) -> str:
     """Monsters that are alike share a line, and the fallen a footnote. If that is too long, it starts at the turn."""
-    fallen = [one for one in view.figures if one.fate is Fate.DEAD and one.player is None and one is not view.current]
-    listed = [one for one in view.figures if one not in fallen]
-    alike: dict[object, list[Figure]] = {}
+    fallen = [
+        one for one in view.combatants if one.fate is Fate.DEAD and one.player is None and one is not view.current
+    ]
+    listed = [one for one in view.combatants if one not in fallen]
+    alike: dict[object, list[CombatantView]] = {}
     for one in listed:
         alike.setdefault(_likeness(view, one), []).append(one)
     runs = list(alike.values())
@@ -29,7 +32,7 @@ def order_of_play(view: CombatView, room: int) -> str:
     return "\n".join(lines + footnote)
 
 
-def story_of(deeds: list[Told], room: int) -> str:
+def story_of(deeds: list[Narration], room: int) -> str:
     """The dice give way first, and then the oldest deeds."""
     lines = [f"{deed.sign} {plain(deed.text)}" + (deed.details and f"\n-# {plain(deed.details)}") for deed in deeds]
     if sum(len(line) + 1 for line in lines) > room:
@@ -51,30 +54,33 @@ def within(room: int, lines: list[str]) -> list[str]:
     return taken
 
 
-def health(one: Figure) -> str:
-    numbers = one.numbers
+def health(one: CombatantView) -> str:
+    stats = one.stats
     if one.fate is Fate.DYING:
-        return f"dying {'✅' * one.death_saves[0]}{'❌' * one.death_saves[1]}".rstrip()
+        successes, failures = one.death_saves
+        return f"dying {'✅' * successes}{'❌' * failures}".rstrip()
     if one.fate is not Fate.UP:
-        return _FATES[one.fate] + (f" at −{-numbers.hp}" if numbers and numbers.hp < 0 else "")
-    return f"{numbers.hp}/{numbers.max_hp}{f' +{numbers.temp_hp}' if numbers.temp_hp else ''}" if numbers else one.looks
+        return _FATES[one.fate] + (f" at −{-stats.hp}" if stats and stats.hp < 0 else "")
+    if stats is None:
+        return one.health
+    return f"{stats.hp}/{stats.max_hp}" + (f" +{stats.temp_hp}" if stats.temp_hp else "")
 
 
-def initiative_of(view: CombatView, one: Figure) -> str:
+def initiative_of(view: CombatView, one: CombatantView) -> str:
     return f"`{one.initiative:>2}` " if view.order is Order.INITIATIVE else ""
 
 
-def _likeness(view: CombatView, one: Figure) -> object:
+def _likeness(view: CombatView, one: CombatantView) -> object:
     alone = one.player is not None or one is view.current
     return one.id if alone else (one.kind, one.friendly, one.initiative, health(one), *_notes(view, one))
 
 
-def _notes(view: CombatView, one: Figure) -> list[str]:
+def _notes(view: CombatView, one: CombatantView) -> list[str]:
     declared = [f"→ {one.declared}"] if one.declared and (view.is_declaring or one.player) else []
     return declared + at_most(NOTES_SHOWN, one.notes)
 
 
-def _line(view: CombatView, run: list[Figure]) -> str:
+def _line(view: CombatView, run: list[CombatantView]) -> str:
     one = run[0]
     place = initiative_of(view, one)
     name = bold(one.name) if one.player or one is view.current else plain(_joint_name(run))
@@ -83,7 +89,7 @@ def _line(view: CombatView, run: list[Figure]) -> str:
     return head + (f"\n-# {plain(' · '.join(notes))}" if notes else "")
 
 
-def _joint_name(run: list[Figure]) -> str:
+def _joint_name(run: list[CombatantView]) -> str:
     """Such as "Goblin 1–3, 5"."""
     numbers = [one.name.removeprefix(one.kind).strip() or "1" for one in run]
     if not run[1:] or not all(map(str.isdecimal, numbers)):

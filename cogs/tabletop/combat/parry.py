@@ -8,7 +8,7 @@ from bot.core.errors import Refusal
 from bot.rolls.macros.service import Macros
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.parries import Parried, Parries
-from bot.tabletop.combat.rules.parry import WEAPON_SAVE, Blow, Upshot
+from bot.tabletop.combat.rules.parry import IncomingHit, ParryEffect
 from cogs.core.cards import Card, Colour, reply
 from cogs.core.client import Interaction
 from cogs.core.feature import Feature
@@ -16,12 +16,12 @@ from cogs.core.text import paragraphs, plain
 from cogs.rolls.expressions import expanded
 from cogs.tabletop.actor import actor_of
 
-_UPSHOTS = {
-    Upshot.RIPOSTE: "↩️ A **riposte**: attack at once.",
-    Upshot.ATTACKER_DISARMED: "🫳 The **attacker is disarmed**.",
-    Upshot.FREE_ATTACK: "↩️ The attacker gets a **free attack**.",
-    Upshot.DISARMED: "🫳 **Disarmed**.",
-    Upshot.SUNDERED: "⚒️ The weapon is **sundered**.",
+_EFFECTS = {
+    ParryEffect.RIPOSTE: "↩️ A **riposte**: attack at once.",
+    ParryEffect.ATTACKER_DISARMED: "🫳 The **attacker is disarmed**.",
+    ParryEffect.FREE_ATTACK: "↩️ The attacker gets a **free attack**.",
+    ParryEffect.DISARMED: "🫳 **Disarmed**.",
+    ParryEffect.SUNDERED: "⚒️ The weapon is **sundered**.",
 }
 _COST = (
     "It costs this round's attack or, if that is spent, next round's initiative. "
@@ -55,7 +55,7 @@ class ParryCommand(Feature):
     ) -> None:
         if (attack is None) == (speed is None):
             raise Refusal("Give either the attacker's total as attack, or the weapon's speed factor as speed.")
-        blow = Blow(attack or 0, await expanded(self.macros, interaction, damage), speed)
+        blow = IncomingHit(attack or 0, await expanded(self.macros, interaction, damage), speed)
         own = await expanded(self.macros, interaction, block) if block else None
         await reply(interaction, _card(await self.parries.parry(actor_of(interaction), blow, bonus, own)))
 
@@ -64,9 +64,11 @@ def _card(parried: Parried) -> Card:
     name, made = parried
     natural = f" with a natural {made.roll.face}" if made.roll.face in (1, 20) else ""
     dice = [f"parry {made.roll.working}, for {made.needed} or more", f"damage {made.damage.working}"]
-    dice += [f"block {made.block.working}"] if made.block else []
-    dice += [f"weapon's save {made.weapon_save.working} against {WEAPON_SAVE}"] if made.weapon_save else []
+    if made.block:
+        dice.append(f"block {made.block.working}")
+    if made.weapon_save:
+        dice.append(f"weapon's save {made.weapon_save.roll.working} against {made.weapon_save.difficulty}")
     outcome = f"**{made.through}** of {made.damage.total} damage gets through.\n-# {plain(' · '.join(dice))}"
     title = f"🛡️ {name and plain(name) + ': '}{'Parried' if made.succeeded else 'Not parried'}{natural}"
-    text = paragraphs(outcome, _UPSHOTS[made.upshot] if made.upshot else "")
+    text = paragraphs(outcome, _EFFECTS[made.effect] if made.effect else "")
     return Card(text, title, Colour.GOOD if made.succeeded else Colour.PLAY, _COST)

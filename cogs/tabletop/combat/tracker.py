@@ -2,9 +2,9 @@
 
 from discord import ButtonStyle
 
-from bot.tabletop.combat.rules.state import Fate, Intent
+from bot.tabletop.combat.rules.combatant import Fate, Intent
 from bot.tabletop.combat.service import Tracker
-from bot.tabletop.combat.view import CombatView, Figure
+from bot.tabletop.combat.view import CombatantView, CombatView
 from bot.tabletop.rules.options import Order
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
@@ -86,12 +86,12 @@ def _parry_buttons(tracker: Tracker) -> list[Control]:
     ]
 
 
-def _obvious_target(view: CombatView, attacker: Figure) -> Figure | None:
-    opponents = [one for one in view.figures if one.fate is Fate.UP and one.friendly != attacker.friendly]
+def _obvious_target(view: CombatView, attacker: CombatantView) -> CombatantView | None:
+    opponents = [one for one in view.combatants if one.fate is Fate.UP and one.friendly != attacker.friendly]
     return next((one for one in opponents if one.id == attacker.last_target), opponents[0] if opponents else None)
 
 
-def _targets(candidates: list[Figure]) -> list[Option]:
+def _targets(candidates: list[CombatantView]) -> list[Option]:
     return [Option(str(one.id), one.name, health(one)) for one in candidates if one.fate is not Fate.DEAD]
 
 
@@ -102,8 +102,8 @@ def _target_menus(id_: str, targets: list[Option]) -> list[list[Control]]:
     ]
 
 
-def _attack_menus(tracker: Tracker, attacker: Figure) -> list[list[Control]]:
-    opponents = _targets([one for one in tracker.view.figures if one.friendly != attacker.friendly])
+def _attack_menus(tracker: Tracker, attacker: CombatantView) -> list[list[Control]]:
+    opponents = _targets([one for one in tracker.view.combatants if one.friendly != attacker.friendly])
     button_is_enough = len(opponents) == 1 and _obvious_target(tracker.view, attacker)
     rows = [] if button_is_enough else _target_menus(_id(tracker, "attack_picked", attacker.id), opponents)
     if attacker.weapons[1:]:
@@ -114,12 +114,12 @@ def _attack_menus(tracker: Tracker, attacker: Figure) -> list[list[Control]]:
 
 def _declaring(tracker: Tracker) -> list[list[Control]]:
     """Each player's press is for their own character."""
-    foes = _targets([one for one in tracker.view.figures if not one.friendly])
+    foes = _targets([one for one in tracker.view.combatants if not one.friendly])
     others = [
         button("Cast", _id(tracker, "declare", Intent.MAGIC)),
         button("Quick action", _id(tracker, "declare", Intent.QUICK)),
         button("Weapon", _id(tracker, "weapons")),
     ]
-    if any(one.owes_death_save for one in tracker.view.figures):
+    if any(one.owes_death_save for one in tracker.view.combatants):
         others.append(button("Death save", _id(tracker, "death_save", 0), ButtonStyle.danger))
     return [*_target_menus(_id(tracker, "declare_picked"), foes), others]

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from bot.tabletop.combat.narration import narrate
 from bot.tabletop.combat.rules.actions import AddCharacter, AddMonsters, Next
 from bot.tabletop.combat.rules.apply import play
 from bot.tabletop.combat.rules.state import Combat
-from bot.tabletop.combat.view import told, view_of
+from bot.tabletop.combat.view import view_of
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.options import Order, TableOptions
 from bot.tabletop.rules.profile import Attack, Profile, Reach
@@ -24,7 +25,7 @@ def monster(name, **changes):
     return lambda id_: AddMonsters(name, 1, replace(PLAIN, **changes), parries=True, initiative=50 - id_)
 
 
-class Fray:
+class ScriptedCombat:
     def __init__(self, *entrants, order=Order.INITIATIVE, **options):
         self.combat, self.options = Combat(order), TableOptions(**options)
         for id_, entrant in enumerate(entrants, 1):
@@ -37,9 +38,9 @@ class Fray:
     def do(self, action, *faces, by=None):
         """Returns what the players are told."""
         dice = Script(*faces)
-        self.combat, deeds, _ = play(self.combat, [action], by and 100 + by, self.options, dice)
+        self.combat, events, _ = play(self.combat, [action], by and 100 + by, self.options, dice)
         assert not dice.left, "the script has dice left over"
-        return " ".join(str(told(deed, False)) for deed in deeds)
+        return " ".join(str(narrate(event, reveal_monsters=False)) for event in events)
 
     def next(self, times=1):
         return " ".join(self.do(Next()) for _ in range(times)).strip()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.dice.request import Mode
-from bot.tabletop.combat.rules.state import Affinity, Declaration
+from bot.tabletop.combat.rules.combatant import Affinity, Declaration
 from bot.tabletop.rules.profile import Profile
 
 
@@ -86,7 +86,7 @@ class Declare:
 
 
 @dataclass(frozen=True)
-class Harm:
+class DealDamage:
     targets: list[int]
     amount: str
     damage_type: str = ""
@@ -104,7 +104,7 @@ class Heal:
 
 
 @dataclass(frozen=True)
-class Afflict:
+class SetCondition:
     targets: list[int]
     name: str
     rounds: int | None = None
@@ -127,6 +127,6 @@ class SetAffinity:
 
 
 DmOnly = AddMonsters | Remove | SetInitiative | Back
-Own = Wield | PickUp | Strike | DeathSave | Declare | Concentrate
+Personal = Wield | PickUp | Strike | DeathSave | Declare | Concentrate
 """For the player of `who`, or the DM."""
-Action = DmOnly | Own | AddCharacter | Next | AnswerHit | Harm | Heal | Afflict | SetAffinity
+Action = DmOnly | Personal | AddCharacter | Next | AnswerHit | DealDamage | Heal | SetCondition | SetAffinity

@@ -1,4 +1,4 @@
-"""Who may do what in a fight, and what comes of it."""
+"""The entry point of the rules: checks who may take an action, and plays it out."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -6,14 +6,16 @@ from typing import NamedTuple, assert_never
 
 from bot.core.errors import Refusal
 from bot.tabletop.combat.rules import actions as do
-from bot.tabletop.combat.rules import attacks, conditions, damage, joining, turns
-from bot.tabletop.combat.rules.context import Scene, names_of
-from bot.tabletop.combat.rules.state import Combat, Combatant, Deed, Detail
+from bot.tabletop.combat.rules import attacks, conditions, damage, events, joining, turns
+from bot.tabletop.combat.rules.combatant import Combatant
+from bot.tabletop.combat.rules.context import Context
+from bot.tabletop.combat.rules.events import Who
+from bot.tabletop.combat.rules.state import Combat
 from bot.tabletop.rules.options import Order, TableOptions
 from bot.tabletop.rules.rolls import Rng
 
-MAX_STORY_LENGTH = 120
-_USES_UP_BUTTONS = do.Next | do.Back | do.Strike | do.AnswerHit | do.PickUp | do.Remove
+MAX_STORY_EVENTS = 120
+_STALES_BUTTONS = do.Next | do.Back | do.Strike | do.AnswerHit | do.PickUp | do.Remove
 
 
 class NotInTheFight(Refusal):
@@ -23,31 +25,34 @@ class NotInTheFight(Refusal):
 
 class Played(NamedTuple):
     combat: Combat
-    deeds: list[Deed]
+    events: list[events.Event]
     ended_turn: bool
 
 
 def play(before: Combat, actions: Sequence[do.Action], member: int | None, options: TableOptions, rng: Rng) -> Played:
     """`member` is a player, or `None` for the DM."""
-    scene = Scene(combat := _copy(before), options, rng)
+    combat = _copy(before)
+    ctx = Context(combat, options, rng)
     for action in actions:
         _require_allowed(combat, action, member)
         if combat.hit and not isinstance(action, do.AnswerHit | do.AddCharacter):
             raise Refusal(f"First {combat[combat.hit.target].name} must parry or take the hit.")
-        _perform(scene, action)
-        combat.step += isinstance(action, _USES_UP_BUTTONS)
-    combat.story = (combat.story + scene.deeds)[-MAX_STORY_LENGTH:]
+        _perform(ctx, action)
+        if isinstance(action, _STALES_BUTTONS):
+            combat.step += 1
+    combat.story = (combat.story + ctx.events)[-MAX_STORY_EVENTS:]
     ended_turn = (combat.round, combat.turn) != (before.round, before.turn)
     if ended_turn:
         combat.step = max(combat.step, before.step + 1)
         combat.story, combat.earlier = [], combat.story or combat.earlier
-    return Played(combat, scene.deeds, ended_turn)
+    return Played(combat, ctx.events, ended_turn)
 
 
 def _copy(combat: Combat) -> Combat:
-    """It shares the parts that never change, which are most of a large fight."""
-    everyone = [*combat.combatants, *combat.cleared]
-    frozen = [*combat.story, *combat.earlier, *(part for one in everyone for part in (one.profile, *one.conditions))]
+    """A deep copy that shares the frozen parts, which are most of a large fight."""
+    frozen: list[object] = [*combat.story, *combat.earlier]
+    for one in (*combat.combatants, *combat.cleared):
+        frozen += [one.profile, *one.conditions]
     return deepcopy(combat, {id(part): part for part in frozen})
 
 
@@ -72,96 +77,101 @@ def _require_allowed(combat: Combat, action: do.Action, member: int | None) -> N
         raise Refusal("Only the DM, or whoever has the turn, can move on.")
     if isinstance(action, do.AnswerHit) and combat.hit and own.id != combat.hit.target:
         raise Refusal(f"That is for {combat[combat.hit.target].name} to answer.")
-    if isinstance(action, do.SetAffinity) and any(combat[id_].player is None for id_ in action.targets):
+    if isinstance(action, do.SetAffinity) and any(combat[id_].is_monster for id_ in action.targets):
         raise Refusal("Only this session's DM can change a monster's resistances.")
-    who = action.who if isinstance(action, do.Own) else action.held_by if isinstance(action, do.Afflict) else None
-    if who is not None:
-        require_control(combat, member, who)
+    if isinstance(action, do.Personal):
+        require_control(combat, member, action.who)
+    if isinstance(action, do.SetCondition) and action.held_by is not None:
+        require_control(combat, member, action.held_by)
 
 
-def _perform(scene: Scene, action: do.Action) -> None:
-    combat = scene.combat
+def _perform(ctx: Context, action: do.Action) -> None:
+    combat = ctx.combat
 
     def all_of(ids: list[int]) -> list[Combatant]:
         return [combat[id_] for id_ in ids]
 
     match action:
         case do.AddMonsters():
-            joining.add_monsters(scene, action)
+            joining.add_monsters(ctx, action)
         case do.AddCharacter():
-            joining.add_character(scene, action)
+            joining.add_character(ctx, action)
         case do.Remove(targets):
-            joining.remove(scene, all_of(targets))
+            joining.remove(ctx, all_of(targets))
         case do.SetInitiative(targets, total):
             for one in all_of(targets):
                 one.initiative = total
-            scene.tell("🎲", f"{names_of(all_of(targets))}: initiative {total}.")
+            ctx.emit(events.InitiativeSet(Who.each(all_of(targets)), total))
         case do.Next():
-            turns.advance(scene)
+            turns.advance(ctx)
         case do.Back():
-            turns.step_back(scene)
+            turns.step_back(ctx)
         case do.Wield(who, weapon):
             _wield(combat[who], weapon)
         case do.PickUp(who):
-            attacks.pick_up(scene, combat[who])
+            attacks.pick_up(ctx, combat[who])
         case do.Strike():
-            attacks.strike(scene, action)
+            attacks.strike(ctx, action)
             if action.ends_turn and not combat.hit:
-                _end_turn_of(scene, action.who)
+                _end_turn_of(ctx, action.who)
         case do.AnswerHit(parry):
-            _answer(scene, parry)
+            _answer(ctx, parry)
         case do.DeathSave(who):
-            _death_save(scene, combat[who])
+            _death_save(ctx, combat[who])
         case do.Declare(who, declaration):
-            turns.declare(scene, combat[who], declaration)
-        case do.Harm():
-            damage.harm(scene, action)
+            turns.declare(ctx, combat[who], declaration)
+        case do.DealDamage():
+            damage.deal_damage(ctx, action)
         case do.Heal():
-            damage.heal(scene, action)
-        case do.Afflict(targets, name, 0):
-            conditions.lift(scene, all_of(targets), name)
-        case do.Afflict(targets, name, rounds, held_by):
-            conditions.afflict(scene, all_of(targets), name, rounds, combat.get(held_by))
+            damage.heal(ctx, action)
+        case do.SetCondition(targets, name, 0):
+            conditions.lift(ctx, all_of(targets), name)
+        case do.SetCondition(targets, name, rounds, held_by):
+            conditions.add(ctx, all_of(targets), name, rounds, combat.get(held_by))
         case do.Concentrate(who, spell):
-            conditions.concentrate(scene, combat[who], spell)
+            conditions.concentrate(ctx, combat[who], spell)
         case do.SetAffinity(targets, damage_type, affinity):
             for one in all_of(targets):
                 one.affinities[damage_type] = affinity
-            detail = Detail(f"{affinity} to {damage_type}", any(one.player is None for one in all_of(targets)))
-            scene.tell("🔰", f"{names_of(all_of(targets))}: a change of resistance.", detail)
+            ctx.emit(events.AffinitySet(Who.each(all_of(targets)), damage_type, affinity))
         case _:
             assert_never(action)
 
 
 def _wield(who: Combatant, weapon: str) -> None:
+    if weapon in who.broken:
+        raise Refusal(f"The {weapon} of {who.name} is broken.")
+    if weapon in who.dropped:
+        raise Refusal(f"The {weapon} of {who.name} lies on the ground.")
     if all(one.name != weapon for one in who.weapons):
-        fate = "is broken" if weapon in who.broken else "lies on the ground" if weapon in who.dropped else "is gone"
-        raise Refusal(f"The {weapon} of {who.name} {fate}.")
+        raise Refusal(f"The {weapon} of {who.name} is gone.")
     who.wielding = weapon
 
 
-def _answer(scene: Scene, parry: bool) -> None:
-    combat = scene.combat
-    if (hit := combat.hit) is None:
+def _answer(ctx: Context, parry: bool) -> None:
+    combat = ctx.combat
+    hit = combat.hit
+    if hit is None:
         raise Refusal("No hit is waiting for an answer.")
-    attacks.answer(scene, hit, parries=parry)
+    attacks.answer(ctx, hit, parries=parry)
     if hit.ends_turn:
-        _end_turn_of(scene, hit.attacker)
-    # An attack out of order, such as the DM's while all declare, sets no round going.
-    if combat.order is Order.DECLARED and (who := combat.get(combat.turn)) and who.declared and who.declared.target:
-        turns.resolve(scene)
+        _end_turn_of(ctx, hit.attacker)
+    # Resume the round only if a declared attack paused it, and not, say, the DM's attack while all declare.
+    current = combat.get(combat.turn)
+    if combat.order is Order.DECLARED and current and current.declared and current.declared.target:
+        turns.resolve(ctx)
 
 
-def _death_save(scene: Scene, who: Combatant) -> None:
-    """It is all that one who stays down can do, so it ends their turn."""
-    combat = scene.combat
+def _death_save(ctx: Context, who: Combatant) -> None:
+    """It ends the turn of a combatant who stays down."""
+    combat = ctx.combat
     if not (who.owes_death_save(combat.round) and (combat.turn == who.id or combat.is_declaring)):
         raise Refusal(f"{who.name} has no death save to make just now.")
-    damage.death_save(scene, who)
+    damage.death_save(ctx, who)
     if not who.is_up:
-        _end_turn_of(scene, who.id)
+        _end_turn_of(ctx, who.id)
 
 
-def _end_turn_of(scene: Scene, id_: int) -> None:
-    if scene.combat.turn == id_ and any(map(turns.has_turns, scene.combat.combatants)):
-        turns.advance(scene)
+def _end_turn_of(ctx: Context, id_: int) -> None:
+    if ctx.combat.turn == id_ and any(map(turns.has_turns, ctx.combat.combatants)):
+        turns.advance(ctx)

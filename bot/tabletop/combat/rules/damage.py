@@ -1,64 +1,63 @@
 """Damage, healing, and what happens at 0 hit points."""
 
-from bot.tabletop.combat.rules.actions import Harm, Heal
+from bot.tabletop.combat.rules import events
+from bot.tabletop.combat.rules.actions import DealDamage, Heal
+from bot.tabletop.combat.rules.combatant import Affinity, Combatant, Fate
 from bot.tabletop.combat.rules.conditions import end_concentration
-from bot.tabletop.combat.rules.context import Scene, about, names_of
-from bot.tabletop.combat.rules.state import Affinity, Combatant, Detail, Fate
-from bot.tabletop.rules.rolls import amount
+from bot.tabletop.combat.rules.context import Context
+from bot.tabletop.combat.rules.events import Damage, Status, Who
+from bot.tabletop.rules.rolls import Amount, amount
+from bot.tabletop.systems.protocol import Fall
+from bot.tabletop.systems.registry import system_of
 
-BLEEDING_SAVE = CONCENTRATION_SAVE = DEATH_SAVE = 10
-DEATH_SAVES = 3
+BLEEDING_DIFFICULTY = CONCENTRATION_DIFFICULTY = DEATH_SAVE_DIFFICULTY = 10
+DEATH_SAVES_TO_DECIDE = 3
 
 
-def harm(scene: Scene, action: Harm) -> None:
+def deal_damage(ctx: Context, action: DealDamage) -> None:
     """The damage is rolled once, and each target saves by itself."""
-    rolled = amount(action.amount, scene.rng)
-    details = [Detail(rolled.working)] if rolled.working != str(rolled.total) else []
-    for target in map(scene.combat.__getitem__, action.targets):
-        damage, saving = rolled.total, ""
-        if action.save:
-            saved, detail = scene.save(target, action.save, action.difficulty)
-            damage = damage if not saved else damage // 2 if action.halves else 0
-            saving, details = "saves, and " if saved else "fails the save, and ", [*details, detail]
-        damage, words = apply_resistance(target, damage, action.damage_type)
-        scene.tell("💥", f"{target.name} {saving}takes {words}.", *details)
-        wound(scene, target, damage)
-        details = []
+    rolled = amount(action.amount, ctx.rng)
+    for index, id_ in enumerate(action.targets):
+        target, points = ctx.combat[id_], rolled.total
+        save = ctx.roll_save(target, action.save, action.difficulty) if action.save else None
+        if save and save.succeeded:
+            points = points // 2 if action.halves else 0
+        damage = apply_resistance(target, rolled, points, action.damage_type)
+        ctx.emit(events.Damaged(Who.of(target), damage, save, shares_roll=index > 0))
+        take_damage(ctx, target, damage.taken)
 
 
-def apply_resistance(target: Combatant, damage: int, damage_type: str) -> tuple[int, str]:
-    """After resistance and the like, as a number and in words."""
-    affinity = target.affinity(damage_type) if damage else Affinity.NORMAL  # Or 0 would test for one at no cost.
-    damage = {Affinity.RESISTANT: damage // 2, Affinity.IMMUNE: 0, Affinity.VULNERABLE: 2 * damage}.get(
-        affinity, damage
-    )
-    return damage, f"{damage} {damage_type or 'damage'}" + ("" if affinity is Affinity.NORMAL else f" ({affinity})")
+def apply_resistance(target: Combatant, rolled: Amount, points: int, damage_type: str) -> Damage:
+    """`points` is what a save or a block has left of the roll."""
+    # 0 damage reveals no resistance, or players could probe for one at no cost.
+    affinity = target.affinity(damage_type) if points else Affinity.NORMAL
+    adjusted = {Affinity.RESISTANT: points // 2, Affinity.IMMUNE: 0, Affinity.VULNERABLE: 2 * points}
+    return Damage(rolled, adjusted.get(affinity, points), damage_type, affinity)
 
 
-def wound(scene: Scene, target: Combatant, damage: int, *, critical: bool = False) -> None:
-    if not damage or target.fate is Fate.DEAD:
+def take_damage(ctx: Context, target: Combatant, points: int, *, critical: bool = False) -> None:
+    if not points or target.fate is Fate.DEAD:
         return
-    absorbed = min(target.temp_hp, damage)
+    absorbed = min(target.temp_hp, points)
     target.temp_hp -= absorbed
-    target.hp -= damage - absorbed
+    target.hp -= points - absorbed
     if target.hp > 0:
-        _check_concentration(scene, target, damage)
-    elif damage > absorbed:
-        _fall(scene, target, critical)
+        _check_concentration(ctx, target, points)
+    elif points > absorbed:
+        _fall(ctx, target, critical)
 
 
-def kill(scene: Scene, target: Combatant, words: str) -> None:
+def kill(ctx: Context, target: Combatant, how: Status) -> None:
     target.fate, target.conditions = Fate.DEAD, []
-    scene.tell("💀", f"{target.name} {words}.")
-    end_concentration(scene, target)
+    ctx.emit(events.StatusChanged(Who.of(target), how))
+    end_concentration(ctx, target)
 
 
-def heal(scene: Scene, action: Heal) -> None:
-    """What is told is the roll, since what fitted would give away a monster's wounds. Healing 0 only stabilises."""
-    rolled, targets = amount(action.amount, scene.rng), [scene.combat[id_] for id_ in action.targets]
-    what = "temporary hit points" if action.temporary else "healing"
-    details = [Detail(rolled.working)] if rolled.working != str(rolled.total) else []
-    scene.tell("💚", f"{names_of(targets)}: {rolled.total} {what}.", *details)
+def heal(ctx: Context, action: Heal) -> None:
+    """Healing of 0 only stabilises."""
+    rolled = amount(action.amount, ctx.rng)
+    targets = [ctx.combat[id_] for id_ in action.targets]
+    ctx.emit(events.Healed(Who.each(targets), rolled, action.temporary))
     for target in targets:
         if action.temporary:
             target.temp_hp = max(target.temp_hp, rolled.total)
@@ -66,75 +65,80 @@ def heal(scene: Scene, action: Heal) -> None:
         target.hp = min(target.hp + rolled.total, target.max_hp)
         if target.hp > 0 and not target.is_up:
             revive(target)
-            scene.tell("🌅", f"{target.name} is up again.")
+            ctx.emit(events.StatusChanged(Who.of(target), Status.UP))
         elif target.fate in (Fate.DYING, Fate.BLEEDING):
-            _stabilise(scene, target)
+            _stabilise(ctx, target)
 
 
 def revive(target: Combatant) -> None:
     target.fate, target.successes, target.failures = Fate.UP, 0, 0
 
 
-def death_save(scene: Scene, who: Combatant) -> None:
-    face, who.saved_in = scene.rng(20), scene.combat.round
+def floor_hp(who: Combatant) -> None:
+    if not system_of(who.profile).has_negative_hp:
+        who.hp = max(who.hp, 0)
+
+
+def death_save(ctx: Context, who: Combatant) -> None:
+    face = ctx.rng(20)
+    who.saved_in = ctx.combat.round
     if face == 20:
+        ctx.emit(events.DeathSaveRolled(Who.of(who), face, "revived"))
         who.hp = 1
         revive(who)
-        scene.tell("🌅", f"{who.name} rolls a natural 20 on the death save, and is up with 1 hit point.")
-        return
-    scene.tell("🎲", f"{who.name} {'makes' if face >= DEATH_SAVE else 'fails'} the death save with a {face}.")
-    who.successes += face >= DEATH_SAVE
-    _fail(scene, who, 2 if face == 1 else face < DEATH_SAVE)
-    if who.successes == DEATH_SAVES:
-        _stabilise(scene, who)
-
-
-def _check_concentration(scene: Scene, who: Combatant, damage: int) -> None:
-    if who.concentration:
-        held, detail = scene.save(who, "con", max(CONCENTRATION_SAVE, damage // 2))
-        scene.tell("🧠", f"{who.name} {'keeps' if held else 'loses'} concentration.", detail)
-        if not held:
-            end_concentration(scene, who)
-
-
-def _fall(scene: Scene, target: Combatant, critical: bool) -> None:
-    if target.profile.tirae:
-        _fall_in_tirae(scene, target)
+    elif face >= DEATH_SAVE_DIFFICULTY:
+        ctx.emit(events.DeathSaveRolled(Who.of(who), face, "success"))
+        who.successes += 1
+        if who.successes == DEATH_SAVES_TO_DECIDE:
+            _stabilise(ctx, who)
     else:
-        excess, target.hp = -target.hp, 0
-        if target.player is None:
-            kill(scene, target, "falls")
-        elif excess >= target.max_hp:
-            kill(scene, target, "is killed outright")
-        elif target.is_up:
+        ctx.emit(events.DeathSaveRolled(Who.of(who), face, "failure"))
+        _fail_death_saves(ctx, who, 2 if face == 1 else 1)
+
+
+def _check_concentration(ctx: Context, who: Combatant, points: int) -> None:
+    if who.concentration:
+        save = ctx.roll_save(who, "con", max(CONCENTRATION_DIFFICULTY, points // 2))
+        ctx.emit(events.ConcentrationChecked(Who.of(who), save))
+        if not save.succeeded:
+            end_concentration(ctx, who)
+
+
+def _fall(ctx: Context, target: Combatant, critical: bool) -> None:
+    fall = system_of(target.profile).fall(target.hp, target.max_hp, is_monster=target.is_monster)
+    floor_hp(target)
+    match fall:
+        case Fall.DEAD:
+            kill(ctx, target, Status.FELL)
+        case Fall.KILLED_OUTRIGHT:
+            kill(ctx, target, Status.KILLED_OUTRIGHT)
+        case Fall.DEATH_SAVES if target.is_up:
             target.fate = Fate.DYING
-            if scene.combat.turn == target.id:
-                target.saved_in = scene.combat.round  # The first save comes with the next turn.
-            scene.tell("🩸", f"{target.name} falls, and is dying.")
-        else:
+            if ctx.combat.turn == target.id:
+                target.saved_in = ctx.combat.round  # The first death save comes with the next turn.
+            ctx.emit(events.StatusChanged(Who.of(target), Status.DYING))
+        case Fall.DEATH_SAVES:
             target.fate = Fate.DYING
-            scene.tell("🩸", f"That is {'two failed death saves' if critical else 'a failed death save'}.")
-            _fail(scene, target, 2 if critical else 1)
-    end_concentration(scene, target)
+            failures = 2 if critical else 1
+            ctx.emit(events.HurtWhileDown(Who.of(target), failures))
+            _fail_death_saves(ctx, target, failures)
+        case Fall.UNCONSCIOUS:
+            target.fate = Fate.STABLE
+            ctx.emit(events.StatusChanged(Who.of(target), Status.UNCONSCIOUS))
+        case Fall.SAVE_OR_BLEED if target.fate is not Fate.BLEEDING:
+            save = ctx.roll_save(target, "fortitude", BLEEDING_DIFFICULTY)
+            target.fate = Fate.STABLE if save.succeeded else Fate.BLEEDING
+            target.dies_in = ctx.combat.round + 1
+            ctx.emit(events.FellBelowZero(Who.of(target), target.hp, save))
+    end_concentration(ctx, target)
 
 
-def _fall_in_tirae(scene: Scene, target: Combatant) -> None:
-    if target.hp == 0:
-        target.fate = Fate.STABLE
-        scene.tell("😵", f"{target.name} is unconscious.")
-    elif target.fate is not Fate.BLEEDING:
-        saved, detail = scene.save(target, "fortitude", BLEEDING_SAVE)
-        target.fate, target.dies_in = Fate.STABLE if saved else Fate.BLEEDING, scene.combat.round + 1
-        outlook = "lives, but needs a healer" if saved else "will bleed to death by the end of next round"
-        scene.tell("🩸", f"{target.name} falls, and {outlook}.", detail, about(target, f"{target.hp} hp"))
-
-
-def _fail(scene: Scene, who: Combatant, failures: int) -> None:
+def _fail_death_saves(ctx: Context, who: Combatant, failures: int) -> None:
     who.failures += failures
-    if who.failures >= DEATH_SAVES:
-        kill(scene, who, "dies")
+    if who.failures >= DEATH_SAVES_TO_DECIDE:
+        kill(ctx, who, Status.DIED)
 
 
-def _stabilise(scene: Scene, who: Combatant) -> None:
+def _stabilise(ctx: Context, who: Combatant) -> None:
     who.fate, who.successes, who.failures = Fate.STABLE, 0, 0
-    scene.tell("🩹", f"{who.name} is stable.")
+    ctx.emit(events.StatusChanged(Who.of(who), Status.STABLE))

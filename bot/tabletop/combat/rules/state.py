@@ -1,140 +1,14 @@
-"""A fight as it stands. It is stored as JSON, so a new field needs a default."""
+"""The state of a fight. It is stored as JSON, so a new field needs a default."""
 
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
-from itertools import count
+from dataclasses import dataclass, field
 
 from bot.core.errors import Refusal
+from bot.tabletop.combat.rules.combatant import Combatant
+from bot.tabletop.combat.rules.events import StoredEvent
 from bot.tabletop.rules.options import Order
-from bot.tabletop.rules.profile import Attack, Profile, Reach
+from bot.tabletop.rules.profile import Attack
 
 MAX_COMBATANTS = 50
-CONDITIONS = (
-    *("blinded", "charmed", "deafened", "frightened", "grappled", "incapacitated", "invisible", "paralyzed"),
-    *("petrified", "poisoned", "prone", "restrained", "stunned", "unconscious"),
-)
-DAMAGE_TYPES = (
-    *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing", "poison", "psychic"),
-    *("radiant", "slashing", "thunder"),
-)
-
-
-class Fate(StrEnum):
-    UP = "up"
-    DYING = "dying"
-    """A generic character, making death saves."""
-    BLEEDING = "bleeding"
-    """A Tirae character who has failed the save."""
-    STABLE = "stable"
-    DEAD = "dead"
-
-
-class Affinity(StrEnum):
-    NORMAL = "normal"
-    RESISTANT = "resistant"
-    IMMUNE = "immune"
-    VULNERABLE = "vulnerable"
-
-
-class Intent(StrEnum):
-    QUICK = "quick"
-    ATTACK = "attack"
-    MAGIC = "magic"
-
-
-@dataclass(frozen=True)
-class Declaration:
-    intent: Intent
-    target: int | None = None
-    words: str = ""
-    author: int | None = None
-    """The member who typed the words."""
-
-
-@dataclass(frozen=True)
-class Condition:
-    name: str
-    ends_in: int | None = None
-    """A round. It ends as `anchor`'s turn comes in that round or, with none, as the round begins."""
-    anchor: int | None = None
-    held_by: int | None = None
-    """Who concentrates on it."""
-
-
-@dataclass
-class Combatant:
-    id: int
-    name: str
-    kind: str
-    """The name without its number."""
-    profile: Profile
-    max_hp: int
-    hp: int
-    initiative: int
-    friendly: bool
-    player: int | None = None
-    character_id: int | None = None
-    parries: bool = True
-    temp_hp: int = 0
-    fate: Fate = Fate.UP
-    successes: int = 0
-    failures: int = 0
-    saved_in: int = -1
-    dies_in: int = 0
-    """The round at whose end one who is bleeding dies."""
-    conditions: list[Condition] = field(default_factory=list)
-    concentration: str = ""
-    affinities: dict[str, Affinity] = field(default_factory=dict)
-    """By damage type, where they differ from the profile's."""
-    wielding: str = ""
-    dropped: list[str] = field(default_factory=list)
-    broken: list[str] = field(default_factory=list)
-    last_target: int | None = None
-    declared: Declaration | None = None
-    attacked_in: int = 0
-    parried_in: int = 0
-    no_attack_until: int = 0
-    """The last round whose attack has gone on parrying, or on picking up a weapon."""
-    slow_in: list[int] = field(default_factory=list)
-    """The rounds whose initiative is lost."""
-
-    @property
-    def is_up(self) -> bool:
-        return self.fate is Fate.UP
-
-    @property
-    def attacks(self) -> list[Attack]:
-        """Namesakes are numbered, since a weapon is chosen, dropped and broken by its name."""
-        named: dict[str, Attack] = {}
-        for attack in self.profile.attacks:
-            if attack.name.casefold() in named:
-                spellings = (f"{attack.name} {number}" for number in count(2))
-                attack = replace(attack, name=next(each for each in spellings if each.casefold() not in named))
-            named[attack.name.casefold()] = attack
-        return list(named.values())
-
-    @property
-    def weapons(self) -> list[Attack]:
-        """Those that can be used now, with the one in hand first."""
-        usable = [one for one in self.attacks if one.name not in self.dropped + self.broken]
-        return sorted(usable, key=lambda one: one.name != self.wielding)
-
-    @property
-    def guard(self) -> Attack | None:
-        """What it would parry with."""
-        return next((one for one in self.weapons if one.reach is not Reach.MISSILE), None)
-
-    def owes_death_save(self, round_: int) -> bool:
-        return self.fate is Fate.DYING and self.saved_in < round_
-
-    def affinity(self, damage_type: str) -> Affinity:
-        lists = {
-            Affinity.IMMUNE: self.profile.immune,
-            Affinity.RESISTANT: self.profile.resists,
-            Affinity.VULNERABLE: self.profile.vulnerable,
-        }
-        born_with = next((affinity for affinity, types in lists.items() if damage_type in types), Affinity.NORMAL)
-        return self.affinities.get(damage_type, born_with)
 
 
 @dataclass(frozen=True)
@@ -148,31 +22,13 @@ class Hit:
     ends_turn: bool = False
 
 
-@dataclass(frozen=True)
-class Detail:
-    text: str
-    of_a_monster: bool = False
-    """It gives away a monster's numbers."""
-
-
-@dataclass(frozen=True)
-class Deed:
-    """Something that happened, in plain text. Only its details may hold a monster's numbers."""
-
-    sign: str
-    text: str
-    details: tuple[Detail, ...] = ()
-    author: int | None = None
-    """The member whose words it quotes, and under whom the log keeps it."""
-
-
 @dataclass
 class Combat:
     order: Order
     round: int = 0
     """0 until the first turn."""
     turn: int | None = None
-    """Whose. In a declared round, `None` while all declare."""
+    """The id of the combatant whose turn it is. In a declared round, `None` while all declare."""
     combatants: list[Combatant] = field(default_factory=list)
     cleared: list[Combatant] = field(default_factory=list)
     """Fallen foes who have been removed. They still count when the fight ends."""
@@ -184,10 +40,11 @@ class Combat:
     step: int = 0
     """Changes whenever the tracker's old buttons must stop working."""
     numbered: int = 0
-    story: list[Deed] = field(default_factory=list)
-    """Of this turn."""
-    earlier: list[Deed] = field(default_factory=list)
-    """Of the last turn in which anything happened."""
+    """The last id given to a combatant."""
+    story: list[StoredEvent] = field(default_factory=list)
+    """The events of this turn."""
+    earlier: list[StoredEvent] = field(default_factory=list)
+    """The events of the last turn that had any."""
     written: dict[int, int] = field(default_factory=dict)
     """The wounds that the last action added to each sheet, by character. Undo takes back these and no others."""
 
@@ -215,6 +72,10 @@ class Combat:
             self.combatants,
             key=lambda one: (self.round in one.slow_in, -one.initiative, -one.profile.initiative, one.id),
         )
+
+    @property
+    def characters(self) -> list[Combatant]:
+        return [one for one in self.combatants if not one.is_monster]
 
     @property
     def foes(self) -> list[Combatant]:

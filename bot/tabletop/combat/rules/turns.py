@@ -1,12 +1,14 @@
-"""The two orders of play: by initiative, or Tirae's, in which all declare and then the round resolves."""
+"""The two orders of play: by initiative, or declared, in which all declare and then the round resolves."""
 
 from bot.core.errors import Refusal
+from bot.tabletop.combat.rules import events
 from bot.tabletop.combat.rules.actions import Strike
-from bot.tabletop.combat.rules.attacks import hindrance, strike
+from bot.tabletop.combat.rules.attacks import HINDRANCE_TEXTS, hindrance, strike
+from bot.tabletop.combat.rules.combatant import Combatant, Declaration, Fate, Intent
 from bot.tabletop.combat.rules.conditions import expire
-from bot.tabletop.combat.rules.context import Scene
+from bot.tabletop.combat.rules.context import Context
 from bot.tabletop.combat.rules.damage import death_save, kill
-from bot.tabletop.combat.rules.state import Combatant, Declaration, Fate, Intent
+from bot.tabletop.combat.rules.events import Status, Who
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.profile import Reach
@@ -14,27 +16,27 @@ from bot.tabletop.rules.profile import Reach
 _SPEEDS = (Intent.QUICK, *Reach, Intent.MAGIC)
 
 
-def advance(scene: Scene) -> None:
-    combat = scene.combat
+def advance(ctx: Context) -> None:
+    combat = ctx.combat
     if not any(map(has_turns, combat.combatants)):
         raise Refusal("Nobody here can act. Add monsters with /combat add, or end the fight with /combat end.")
     for one in combat.in_order:
-        # Nobody escapes a death save by not pressing.
+        # Roll any death save that its player has not, so that none can be dodged.
         if one.owes_death_save(combat.round) and (combat.turn == one.id or combat.is_declaring):
-            death_save(scene, one)
+            death_save(ctx, one)
     if combat.order is Order.INITIATIVE:
-        _next_turn(scene)
+        _next_turn(ctx)
     elif not combat.round:
-        _begin_round(scene)
+        _begin_round(ctx)
     else:
         if combat.is_declaring:
-            _line_up(scene)
-        resolve(scene)
+            _order_round(ctx)
+        resolve(ctx)
 
 
-def step_back(scene: Scene) -> None:
-    """Only the marker moves."""
-    combat = scene.combat
+def step_back(ctx: Context) -> None:
+    """Moves the turn marker back, and changes nothing else."""
+    combat = ctx.combat
     if combat.order is Order.DECLARED:
         raise Refusal("A declared round has no turns to go back through. Undo takes back the last action.")
     earlier = [one for one in combat.in_order if has_turns(one) and combat.has_had_turn(one)]
@@ -46,96 +48,88 @@ def step_back(scene: Scene) -> None:
     combat.turn = earlier[-1].id
 
 
-def declare(scene: Scene, who: Combatant, declaration: Declaration) -> None:
-    combat = scene.combat
+def declare(ctx: Context, who: Combatant, declaration: Declaration) -> None:
+    combat = ctx.combat
     if not combat.is_declaring:
         raise Refusal("This is not the time to declare. That is at the start of each round, in Tirae's order.")
     reason = hindrance(combat.round, who)
     if reason and (declaration.intent is Intent.ATTACK or not who.is_up):
-        raise Refusal(reason)
-    if declaration.target is not None and (
-        combat[declaration.target].fate is Fate.DEAD or declaration.target == who.id
-    ):
+        raise Refusal(f"{who.name} {HINDRANCE_TEXTS[reason]}.")
+    target = None if declaration.target is None else combat[declaration.target]
+    if target and (target.fate is Fate.DEAD or target is who):
         raise Refusal("Choose someone else to attack.")
     who.declared = declaration
 
 
-def resolve(scene: Scene) -> None:
+def resolve(ctx: Context) -> None:
     """Plays a declared round on, until a parry is offered or an action needs the DM."""
-    combat = scene.combat
+    combat = ctx.combat
     while combat.resolving and not combat.hit:
         who = combat.get(combat.resolving.pop(0))
         if who is None or who.declared is None or not who.is_up:
             continue
         combat.turn = who.id
         if who.declared.intent is not Intent.ATTACK:
-            sign = "✨" if who.declared.intent is Intent.MAGIC else "🏃"
-            scene.tell(sign, f"{who.name} acts: {_words(who.declared)}.", author=who.declared.author)
+            ctx.emit(events.Acted(Who.of(who), who.declared))
             return
         target = combat.get(who.declared.target)
         if reason := hindrance(combat.round, who):
-            scene.tell("💤", reason)
+            ctx.emit(events.AttackSkipped(Who.of(who), reason))
         elif target is None or target.fate is Fate.DEAD or not (target.is_up or target.id in combat.helpless):
-            scene.tell("💤", f"The target of {who.name} is already down.")
+            ctx.emit(events.AttackSkipped(Who.of(who), None))
         else:
-            strike(scene, Strike(who.id, target.id))
+            strike(ctx, Strike(who.id, target.id))
     if not combat.hit:
-        _begin_round(scene)
-
-
-def _words(declaration: Declaration) -> str:
-    return declaration.words or ("magic" if declaration.intent is Intent.MAGIC else "something quick")
+        _begin_round(ctx)
 
 
 def has_turns(one: Combatant) -> bool:
     return one.fate in (Fate.UP, Fate.DYING, Fate.BLEEDING)
 
 
-def _next_turn(scene: Scene) -> None:
-    combat = scene.combat
+def _next_turn(ctx: Context) -> None:
+    combat = ctx.combat
     ids = [one.id for one in combat.in_order]
     later = ids[ids.index(combat.turn) + 1 :] if combat.turn in ids else []
     combat.turn = next((id_ for id_ in later if has_turns(combat[id_])), None)
     if combat.turn is None:
-        _begin_round(scene)
+        _begin_round(ctx)
         combat.turn = next((one.id for one in combat.in_order if has_turns(one)), None)
-    expire(scene)
+    expire(ctx)
 
 
-def _begin_round(scene: Scene) -> None:
-    combat = scene.combat
+def _begin_round(ctx: Context) -> None:
+    combat = ctx.combat
     for one in combat.combatants:
         one.declared = None
         if one.fate is Fate.BLEEDING and one.dies_in <= combat.round:
-            kill(scene, one, "bleeds to death")
+            kill(ctx, one, Status.BLED_TO_DEATH)
     combat.round, combat.turn = combat.round + 1, None
-    expire(scene)
+    expire(ctx)
 
 
-def _line_up(scene: Scene) -> None:
-    """By speed, and then by d6 plus dexterity. Lost initiative comes after all that."""
-    combat, keys = scene.combat, {}
+def _order_round(ctx: Context) -> None:
+    """Sorts the declared actions by speed, and then by d6 plus dexterity. Whoever lost initiative goes last."""
+    combat, sort_keys = ctx.combat, {}
     combat.helpless = [one.id for one in combat.combatants if not one.is_up]
     for one in combat.in_order:
-        one.declared = one.declared or _by_default(scene, one)
+        one.declared = one.declared or _default_declaration(ctx, one)
         if one.declared:
-            attacks = one.declared.intent is Intent.ATTACK and one.weapons
-            speed, dexterity = (
-                one.weapons[0].reach if attacks else one.declared.intent,
-                one.profile.modifiers[Ability.DEX],
-            )
-            place = _SPEEDS.index(speed) if speed in _SPEEDS else 0
-            keys[one.id] = (combat.round in one.slow_in, place, -scene.rng(6) - dexterity, -dexterity, one.id)
-    combat.resolving = sorted(keys, key=keys.__getitem__)
+            intent, dexterity = one.declared.intent, one.profile.modifiers[Ability.DEX]
+            speed = one.weapons[0].reach if intent is Intent.ATTACK and one.weapons else intent
+            rank = _SPEEDS.index(speed) if speed in _SPEEDS else 0
+            sort_keys[one.id] = (combat.round in one.slow_in, rank, -ctx.rng(6) - dexterity, -dexterity, one.id)
+    combat.resolving = sorted(sort_keys, key=sort_keys.__getitem__)
 
 
-def _by_default(scene: Scene, one: Combatant) -> Declaration | None:
-    """Whoever says nothing fights on. A monster with no target picks one by the dice."""
-    opponents = [each.id for each in scene.combat.opponents(one)]
-    if hindrance(scene.combat.round, one) or one.attacked_in == scene.combat.round or not opponents:
+def _default_declaration(ctx: Context, one: Combatant) -> Declaration | None:
+    """Attack the last target again. A monster with no target picks one at random."""
+    opponents = [each.id for each in ctx.combat.opponents(one)]
+    if hindrance(ctx.combat.round, one) or one.attacked_in == ctx.combat.round or not opponents:
         return None
     if one.last_target in opponents:
         return Declaration(Intent.ATTACK, one.last_target)
-    if one.player is not None:
+    if not one.is_monster:
         return None
-    return Declaration(Intent.ATTACK, opponents[scene.rng(len(opponents)) - 1 if opponents[1:] else 0])
+    index = ctx.rng(len(opponents)) - 1 if len(opponents) > 1 else 0
+    return Declaration(Intent.ATTACK, opponents[index])

@@ -1,0 +1,181 @@
+"""A fight's events in words, for the players and for the DM."""
+
+from typing import NamedTuple, assert_never
+
+from bot.tabletop.combat.rules import events
+from bot.tabletop.combat.rules.attacks import HINDRANCE_TEXTS
+from bot.tabletop.combat.rules.combatant import Affinity, Fate, Intent
+from bot.tabletop.combat.rules.context import join_names
+from bot.tabletop.combat.rules.events import Damage, Detail, ParryCost, Save, Sentence, Status, Who
+from bot.tabletop.combat.rules.state import Combat
+from bot.tabletop.rules.rolls import Amount
+
+_MAX_KINDS_IN_SUMMARY = 5
+_STATUSES = {
+    Status.FELL: ("💀", "falls"),
+    Status.KILLED_OUTRIGHT: ("💀", "is killed outright"),
+    Status.DIED: ("💀", "dies"),
+    Status.BLED_TO_DEATH: ("💀", "bleeds to death"),
+    Status.DYING: ("🩸", "falls, and is dying"),
+    Status.UNCONSCIOUS: ("😵", "is unconscious"),
+    Status.STABLE: ("🩹", "is stable"),
+    Status.UP: ("🌅", "is up again"),
+}
+
+
+class Narration(NamedTuple):
+    """An event as one viewer may see it, in plain text."""
+
+    sign: str
+    text: str
+    details: str
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.details})" if self.details else self.text
+
+
+def narrate(event: events.StoredEvent, *, reveal_monsters: bool) -> Narration:
+    sentence = event if isinstance(event, Sentence) else _sentence(event)
+    details = [detail.text for detail in sentence.details if reveal_monsters or not detail.of_a_monster]
+    return Narration(sentence.sign, sentence.text, " · ".join(details))
+
+
+def summary(combat: Combat) -> str:
+    foes = combat.foes
+    kinds = list(dict.fromkeys(one.kind for one in foes))[:_MAX_KINDS_IN_SUMMARY]
+    fallen = sum(one.fate is Fate.DEAD for one in foes)
+    text = f"A fight of {_rounds(combat.round)} against {', '.join(kinds) or 'nobody'}: {fallen} of {len(foes)} fell."
+    for one in combat.characters:
+        if not one.is_up:
+            text += f" {one.name} is {one.fate}."
+        text += "".join(f" The {weapon} of {one.name} was sundered." for weapon in one.broken)
+    return text
+
+
+def _sentence(event: events.Event) -> Sentence:
+    match event:
+        case events.Joined(group, _, initiative):
+            details = [_stat(group[0], f"initiative {initiative.working}")] if initiative else []
+            return _say("➕", f"Into the fight: {join_names(group)}.", *details)
+        case events.Left(group):
+            return _say("➖", f"Out of the fight: {join_names(group)}.")
+        case events.InitiativeSet(group, total):
+            return _say("🎲", f"{join_names(group)}: initiative {total}.")
+        case events.Acted(who, declaration):
+            sign, default = ("✨", "magic") if declaration.intent is Intent.MAGIC else ("🏃", "something quick")
+            return _say(sign, f"{who.name} acts: {declaration.words or default}.")
+        case events.AttackSkipped(who, hindrance):
+            if hindrance:
+                return _say("💤", f"{who.name} {HINDRANCE_TEXTS[hindrance]}.")
+            return _say("💤", f"The target of {who.name} is already down.")
+        case events.Attacked():
+            return _attacked(event)
+        case events.FinishedOff(attacker, target):
+            return _say("🗡️", f"{attacker.name} finishes {target.name} off.")
+        case events.HitTaken(blow, damage):
+            return _say("💥", f"{blow.target.name} takes {_damage(damage)}.", _stat(blow.attacker, damage.roll.working))
+        case events.Parried():
+            return _parried(event)
+        case events.ExtraAttack(who, reason):
+            return _say("↩️", f"{who.name} {'ripostes' if reason == 'riposte' else 'gets a free attack'}.")
+        case events.WeaponChanged(who, weapon, change):
+            return {
+                "dropped": _say("🫳", f"The {weapon} of {who.name} falls to the ground."),
+                "sundered": _say("⚒️", f"The {weapon} of {who.name} is sundered."),
+                "picked_up": _say("🫳", f"{who.name} picks up the {weapon}, instead of an attack."),
+            }[change]
+        case events.Damaged(who, damage, save, shares_roll):
+            details, verb = [] if shares_roll else _dice(damage.roll), "takes"
+            if save:
+                details.append(_save(who, save))
+                verb = "saves, and takes" if save.succeeded else "fails the save, and takes"
+            return _say("💥", f"{who.name} {verb} {_damage(damage)}.", *details)
+        case events.Healed(group, roll, temporary):
+            what = "temporary hit points" if temporary else "healing"
+            return _say("💚", f"{join_names(group)}: {roll.total} {what}.", *_dice(roll))
+        case events.StatusChanged(who, status):
+            sign, words = _STATUSES[status]
+            return _say(sign, f"{who.name} {words}.")
+        case events.FellBelowZero(who, hp, save):
+            outlook = "lives, but needs a healer" if save.succeeded else "will bleed to death by the end of next round"
+            return _say("🩸", f"{who.name} falls, and {outlook}.", _save(who, save), _stat(who, f"{hp} hp"))
+        case events.DeathSaveRolled(who, face, outcome):
+            if outcome == "revived":
+                return _say("🌅", f"{who.name} rolls a natural 20 on the death save, and is up with 1 hit point.")
+            verb = "makes" if outcome == "success" else "fails"
+            return _say("🎲", f"{who.name} {verb} the death save with a {face}.")
+        case events.HurtWhileDown(_, failures):
+            return _say("🩸", f"That is {'a failed death save' if failures == 1 else 'two failed death saves'}.")
+        case events.ConditionAdded(group, condition, rounds):
+            duration = f", for {_rounds(rounds)}" if rounds else ""
+            return _say("🌀", f"{join_names(group)}: {condition}{duration}.")
+        case events.ConditionEnded(group, condition):
+            return _say("✨", f"{join_names(group)}: no longer {condition}.")
+        case events.ConcentrationBegan(who, spell):
+            return _say("🧠", f"{who.name} concentrates on {spell}.")
+        case events.ConcentrationChecked(who, save):
+            return _say("🧠", f"{who.name} {'keeps' if save.succeeded else 'loses'} concentration.", _save(who, save))
+        case events.ConcentrationEnded(who, spell):
+            return _say("💨", f"{who.name} no longer holds {spell}.")
+        case events.AffinitySet(group, damage_type, affinity):
+            detail = Detail(f"{affinity} to {damage_type}", any(one.is_monster for one in group))
+            return _say("🔰", f"{join_names(group)}: a change of resistance.", detail)
+        case events.Undone():
+            return _say("↩️", "The DM took back the last action.")
+        case _:
+            assert_never(event)
+
+
+def _attacked(event: events.Attacked) -> Sentence:
+    verb = {"miss": "misses", "hit": "hits", "critical": "critically hits"}[event.outcome]
+    text = f"{event.attacker.name} {verb} {event.target.name} with the {event.weapon}"
+    details = [_stat(event.attacker, f"to hit {event.roll.working}"), _stat(event.target, f"defense {event.defense}")]
+    if event.outcome == "miss":
+        return _say("💨", f"{text}.", *details)
+    if event.damage:
+        text += f" for {_damage(event.damage)}"
+        details.append(_stat(event.attacker, event.damage.roll.working))
+    return _say("🏹" if event.is_missile else "⚔️", f"{text}.", *details)
+
+
+def _parried(event: events.Parried) -> Sentence:
+    attacker, defender, save = event.blow.attacker, event.blow.target, event.weapon_save
+    details = [_stat(defender, f"parry {event.roll.working}"), _stat(attacker, f"damage {event.damage.roll.working}")]
+    if event.block:
+        details.append(_stat(defender, f"block {event.block.working}"))
+    if save:
+        details.append(_stat(defender, f"weapon's save {save.roll.working} against {save.difficulty}"))
+    verb = "parries" if event.succeeded else "fails to parry"
+    cost = {
+        ParryCost.ATTACK: "this round's attack",
+        ParryCost.INITIATIVE: "next round's initiative",
+        ParryCost.LATER_ATTACK: f"the attack of round {event.no_attack_until}",
+    }[event.cost]
+    return _say("🛡️", f"{defender.name} {verb}, and takes {_damage(event.damage)}. It costs {cost}.", *details)
+
+
+def _say(sign: str, text: str, *details: Detail) -> Sentence:
+    return Sentence(sign, text, details)
+
+
+def _stat(who: Who, text: str) -> Detail:
+    """Use it for every detail that shows one of a combatant's numbers, so that a monster's can be hidden."""
+    return Detail(text, of_a_monster=who.is_monster)
+
+
+def _save(who: Who, save: Save) -> Detail:
+    return _stat(who, f"{save.name} save {save.roll.working} against {save.difficulty}")
+
+
+def _dice(roll: Amount) -> list[Detail]:
+    """For an amount that a member typed. A plain number needs no detail."""
+    return [] if roll.working == str(roll.total) else [Detail(roll.working)]
+
+
+def _damage(damage: Damage) -> str:
+    text = f"{damage.taken} {damage.damage_type or 'damage'}"
+    return text if damage.affinity is Affinity.NORMAL else f"{text} ({damage.affinity})"
+
+
+def _rounds(count: int) -> str:
+    return "1 round" if count == 1 else f"{count} rounds"
