@@ -11,7 +11,7 @@ from bot.arena.duels.roleplay import Roleplay
 from bot.arena.duels.service import Duels
 from bot.arena.fighters.service import Fighters
 from bot.arena.guilds.service import Guilds
-from bot.arena.moderation.service import Discipline
+from bot.arena.moderation.service import Moderation
 from bot.arena.nights.host import NightHost
 from bot.arena.nights.runner import NightRunner
 from bot.arena.nights.schedule import Schedules
@@ -20,7 +20,6 @@ from bot.arena.rules import ruleset
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.shop.service import Shop
 from bot.arena.standings.service import RankRoles, Standings
-from bot.arena.styles.service import Styles
 from bot.arena.tournaments.runner import TournamentRunner
 from bot.arena.tournaments.service import Tournaments
 from bot.arena.venues.outbox_sender import OutboxSender
@@ -117,8 +116,7 @@ class Services:
         self.craps_tables = CrapsTables(self.matches)
         self.drills = Drills(store, clock, randomness, self.matches)
         self.wheels = Wheels(store, self.matches)
-        self.fighters = Fighters(store, clock, self.rulebook)
-        self.styles = Styles(store, self.workers)
+        self.fighters = Fighters(store, clock, self.rulebook, self.workers)
         self.shop = Shop(store, clock, self.rulebook)
         admission = Admission(clock, self.settings)
         self.duels = Duels(self.matches, clock, randomness, self.rulebook, admission)
@@ -126,7 +124,7 @@ class Services:
         self.guilds = Guilds(store, clock, self.rulebook)
         self.standings = Standings(store, clock, self.rulebook)
         self.roleplay = Roleplay(store, clock, self.rulebook, records)
-        self.discipline = Discipline(store, clock, self.rulebook, records)
+        self.moderation = Moderation(store, clock, self.rulebook, records)
         self.rank_roles = RankRoles(store, self.rulebook, self.settings)
         rings = Rings(records, self.rulebook, admission)
         self.schedules = Schedules(store, clock, self.settings)

@@ -82,13 +82,13 @@ async def test_deleting_brings_no_new_gold_and_ends_no_debt(arena, delete, datab
 
 
 async def test_a_bar_outlasts_a_deletion_until_a_host_lifts_it(arena, delete):
-    await arena.services.discipline.warn(replace(HOST, reason="zq was rude"), ZOE, 3)
+    await arena.services.moderation.warn(replace(HOST, reason="zq was rude"), ZOE, 3)
     for _ in range(2):
         await delete()
         await arena.create(ZOE, "Zq")
         with pytest.raises(Refusal, match="barred"):
             await arena.challenge(ZOE, None)
-    await arena.services.discipline.warn(HOST, ZOE, 0)
+    await arena.services.moderation.warn(HOST, ZOE, 0)
     await delete()
     assert await moderation_repo.barred_until(arena.store.reader, SERVER, ZOE) <= arena.now
 

@@ -26,7 +26,7 @@ async def kept_after(arena, seconds):
 async def test_each_part_of_a_departure_goes_when_it_stops_mattering(arena, delete):
     await arena.walk_over(ASH, ZOE)
     await arena.leave_with(ZOE, -30)
-    await arena.services.discipline.warn(HOST, ZOE, 40)
+    await arena.services.moderation.warn(HOST, ZOE, 40)
     await delete()
     bar = {"barred_until": START + 40 * DAY}
     gold = {"fighters_made": 1, "debt": 30, "gold_until": START + 30 * DAY}
@@ -47,15 +47,15 @@ async def test_a_debt_counts_for_thirty_days_whether_or_not_it_has_been_erased(a
 async def test_deleting_again_with_no_new_fighter_keeps_nothing_longer(arena, delete):
     await delete()
     arena.now += 29 * DAY
-    await arena.services.discipline.warn(HOST, ZOE, None)
+    await arena.services.moderation.warn(HOST, ZOE, None)
     await delete()
     assert await kept_after(arena, 30 * DAY) is None
 
 
 async def test_a_bar_that_a_host_lifts_is_not_kept(arena, delete):
-    await arena.services.discipline.warn(HOST, ZOE, 365)
+    await arena.services.moderation.warn(HOST, ZOE, 365)
     await delete()
-    await arena.services.discipline.warn(HOST, ZOE, 0)
+    await arena.services.moderation.warn(HOST, ZOE, 0)
     assert await kept_after(arena, 30 * DAY) is None
 
 

@@ -50,7 +50,7 @@ async def test_an_ended_guilds_name_goes_from_the_fights_of_its_other_fighters(a
     guild_id = await arena.found_guild(ZOE, ASH, treasury=30, name="Zq guild")
     if cancelled:
         await arena.agree(ASH, BIRCH)
-        await arena.services.discipline.cancel(HOST, await arena.fighter(ASH))
+        await arena.services.moderation.cancel(HOST, await arena.fighter(ASH))
     else:
         await arena.walk_over(ASH, BIRCH)
     await arena.services.guilds.disband(SERVER, ZOE, guild_id)
@@ -59,6 +59,6 @@ async def test_an_ended_guilds_name_goes_from_the_fights_of_its_other_fighters(a
 
 async def test_a_retired_fighters_name_goes_from_what_hosts_did_to_its_opponent(arena, delete):
     await arena.agree(ZOE, CEDAR)
-    await arena.services.discipline.cancel(replace(HOST, reason="Zqzoe asked"), await arena.fighter(CEDAR))
+    await arena.services.moderation.cancel(replace(HOST, reason="Zqzoe asked"), await arena.fighter(CEDAR))
     await arena.services.fighters.retire(SERVER, ZOE, (await arena.fighter(ZOE)).id)
     await delete()

@@ -6,6 +6,7 @@ from math import ceil
 
 from bot.arena.departures import repo as departure_repo
 from bot.arena.duels import repo
+from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.rules import Fighter
 from bot.arena.guilds import repo as guild_repo
 from bot.arena.moderation import repo as moderation_repo
@@ -15,7 +16,6 @@ from bot.arena.rules.fighter import Entrant, stats_of
 from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.standings.service import title_holder
-from bot.arena.styles import repo as style_repo
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader
@@ -32,7 +32,7 @@ class Admission:
     async def entrant(self, db: Reader, rules: Ruleset, fighter: Fighter) -> Entrant:
         if fighter.build.class_key not in rules.classes:
             raise Refusal(f"{fighter.name} does not fit the rules that this challenge was made under. Make a new one.")
-        build, style = fit_to_rules(rules, fighter.build), await style_repo.get(db, fighter.id)
+        build, style = fit_to_rules(rules, fighter.build), await fighter_repo.style(db, fighter.id)
         stats = stats_of(rules, fighter.name, build, fighter.rank_points)
         reign = await title_holder(db, fighter.server_id, self._clock())
         titled = reign is not None and reign.fighter_id == fighter.id

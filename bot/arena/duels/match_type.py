@@ -25,7 +25,6 @@ from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Combatant, CompetitionKind, Fight, Phase
 from bot.arena.rulesets.service import parsed
 from bot.arena.standings.service import contest_title, update_ratings
-from bot.arena.styles import repo as style_repo
 from bot.core.redaction import FORMER_GUILD, FORMER_MEMBER, Record, Redaction, is_stand_in, objects_in
 from bot.db.protocols import Reader, Transaction
 from bot.matches.match import Match
@@ -121,7 +120,7 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
     async def portraits(self, db: Reader, state: Fight) -> dict[int, bytes]:
         if not (state.is_introducing or state.ending):
             return {}
-        return {member.seat: (await style_repo.get(db, id_)).portrait for member, id_ in _members(state)}
+        return {member.seat: (await fighter_repo.style(db, id_)).portrait for member, id_ in _members(state)}
 
     async def settlement_mismatch(self, db: Reader, match: MatchRef, game: Duel, state: Fight) -> str | None:
         booked = await ledger_repo.paid_in_match(db, match.id)

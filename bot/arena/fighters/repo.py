@@ -1,10 +1,11 @@
 """The SQL for fighters. A retired fighter keeps its row, for the ledger and old fights, but frees its name."""
 
+from base64 import b64decode, b64encode
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from bot.arena.fighters.rules import Fighter
+from bot.arena.fighters.rules import Fighter, Style
 from bot.arena.rules.fighter import Build
 from bot.db.protocols import CONTAINS, Reader, Row, Transaction, Value, containing
 
@@ -101,6 +102,20 @@ async def activate(tx: Transaction, fighter: Fighter) -> None:
         "UPDATE fighters SET active = 0 WHERE server_id = ? AND owner_id = ?", fighter.server_id, fighter.owner_id
     )
     await tx.run("UPDATE fighters SET active = 1 WHERE id = ?", fighter.id)
+
+
+async def style(db: Reader, fighter_id: int) -> Style:
+    row = await db.one("SELECT entrance, victory, portrait FROM styles WHERE fighter_id = ?", fighter_id)
+    return Style(row["entrance"], row["victory"], b64decode(row["portrait"])) if row else Style()
+
+
+async def save_style(tx: Transaction, server_id: int, fighter_id: int, style: Style) -> None:
+    await tx.run("DELETE FROM styles WHERE fighter_id = ?", fighter_id)
+    if style != Style():
+        await tx.run(
+            "INSERT INTO styles (fighter_id, server_id, entrance, victory, portrait) VALUES (?, ?, ?, ?, ?)",
+            *(fighter_id, server_id, style.entrance, style.victory, b64encode(style.portrait).decode()),
+        )
 
 
 async def release_from_match(tx: Transaction, server_id: int, match_id: int) -> None:

@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from bot.arena.rules.fighter import Build
 from bot.arena.rules.ruleset import Ruleset
+from bot.core import names
 from bot.core.errors import Refusal
+
+MAX_LINE_LENGTH = 150
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,3 +88,12 @@ def require_experience(rules: Ruleset, fighter: Fighter, action: str) -> None:
             f"A fighter may {action} after {rules.limits.fights_before_giving} ranked fights, "
             f"and {fighter.name} has had {fighter.ranked_fights}."
         )
+
+
+def checked_line(line: str) -> str:
+    line = names.tidy(line)
+    if len(line) > MAX_LINE_LENGTH:
+        raise Refusal(f"A line has at most {MAX_LINE_LENGTH} characters, and that one has {len(line)}.")
+    if not names.key(line):
+        raise Refusal("That line has nothing visible in it. To remove a line, use /fighter style with no options.")
+    return line

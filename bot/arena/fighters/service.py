@@ -6,7 +6,8 @@ from functools import partial
 
 from bot.arena.departures import repo as departure_repo
 from bot.arena.fighters import repo
-from bot.arena.fighters.rules import Fighter, NoFighter, Style, require_idle
+from bot.arena.fighters.picture import portrait_of
+from bot.arena.fighters.rules import Fighter, NoFighter, Style, checked_line, require_idle
 from bot.arena.guilds import repo as guild_repo
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA, LedgerLine
@@ -15,25 +16,28 @@ from bot.arena.rules.fighter import spend_points, starting_build
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rulesets.service import Rulebook, find_class
 from bot.arena.standings.service import vacate_title
-from bot.arena.styles import repo as style_repo
 from bot.arena.tournaments import repo as tournament_repo
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
+from bot.core.workers.pool import Workers
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.scheduler.outbox import RankChanged, queue
 
 MAX_NAMES_COMPARED = 500
+MAX_UPLOAD_SIZE = 10 * 2**20
+PORTRAIT_SECONDS = 15
 
 
 class Fighters:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook) -> None:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, workers: Workers) -> None:
         self._store = store
         self._clock = clock
         self._rulebook = rulebook
+        self._workers = workers
 
     async def create(
         self, server_id: int, owner_id: int, name: str, class_name: str, *, unless_any: bool = False
@@ -106,6 +110,34 @@ class Fighters:
                 await repo.save(tx, fighter)
         return fighter
 
+    async def style(self, fighter: Fighter) -> Style:
+        return await repo.style(self._store.reader, fighter.id)
+
+    async def change_style(
+        self,
+        fighter: Fighter,
+        *,
+        entrance: str | None = None,
+        victory: str | None = None,
+        portrait: bytes | None = None,
+    ) -> Style:
+        """`None` leaves a part as it is, and an empty value removes it."""
+        if entrance is None and victory is None and portrait is None:
+            return await self.style(fighter)
+        entrance, victory = (checked_line(line) if line else line for line in (entrance, victory))
+        if portrait:
+            portrait = await self._workers.run(portrait_of, portrait, seconds=PORTRAIT_SECONDS)
+        async with self._store.transaction(fighter.server_id) as tx:
+            require_idle(await owned_fighter(tx, fighter.server_id, fighter.owner_id, fighter.id))
+            old = await repo.style(tx, fighter.id)
+            style = Style(
+                old.entrance if entrance is None else entrance,
+                old.victory if victory is None else victory,
+                old.portrait if portrait is None else portrait,
+            )
+            await repo.save_style(tx, fighter.server_id, fighter.id, style)
+        return style
+
     async def retire(self, server_id: int, owner_id: int, fighter_id: int) -> Fighter:
         """Gold goes back to the Arena. A debt stays on the books until the member's next fighter takes it over."""
         now = self._clock()
@@ -151,7 +183,7 @@ async def retire_fighter(tx: Transaction, fighter: Fighter, now: int) -> None:
     await ledger_repo.transfer(tx, fighter.server_id, fighter.id, ARENA, fighter.gold, "retirement", at=now)
     await repo.save(tx, replace(fighter, active=False, guild_id=None, retired_at=now))
     await vacate_title(tx, fighter, now)
-    await style_repo.save(tx, fighter.server_id, fighter.id, Style())
+    await repo.save_style(tx, fighter.server_id, fighter.id, Style())
 
 
 async def return_gold_to_arena(tx: Transaction, server_id: int, fighter_id: int, now: int) -> None:

@@ -18,7 +18,6 @@ from bot.arena.nights.service import take_off_the_list
 from bot.arena.rules.actions import CallOff
 from bot.arena.rules.fighter import adjust_points
 from bot.arena.rulesets.service import Rulebook
-from bot.arena.styles import repo as style_repo
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
@@ -30,7 +29,7 @@ from bot.scheduler.outbox import RankChanged, Redraw, queue
 DAY = 86_400
 
 
-class Discipline:
+class Moderation:
     def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, records: MatchStorage) -> None:
         self._store = store
         self._clock = clock
@@ -101,7 +100,7 @@ class Discipline:
             await ledger_repo.transfer(tx, host.server_id, ARENA, fighter.id, gold, "correction", at=now)
             await queue(tx, host.server_id, RankChanged(fighter.owner_id))
             if clear_style:
-                await style_repo.save(tx, host.server_id, fighter.id, Style())
+                await fighter_repo.save_style(tx, host.server_id, fighter.id, Style())
             changes = [
                 f"{gold:+} gp" if gold else "",
                 f"{points:+} points" if points else "",

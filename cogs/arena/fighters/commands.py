@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import discord
 from discord import app_commands
 
-from bot.arena.fighters.rules import Fighter, NoFighter, require_idle
+from bot.arena.fighters.rules import MAX_LINE_LENGTH, Fighter, NoFighter, require_idle
 from bot.arena.guilds.service import Guilds
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.standings.service import Standings
-from bot.arena.styles.service import MAX_LINE_LENGTH, Styles
 from bot.core import names
 from bot.core.workers.pool import Workers
 from bot.servers.settings.service import Area
@@ -30,7 +29,6 @@ Line = app_commands.Range[str, 1, MAX_LINE_LENGTH]
 class FighterCommands(ArenaSuggestions):
     guilds: Guilds
     standings: Standings
-    styles: Styles
     workers: Workers
 
     area = Area.ARENA
@@ -55,7 +53,7 @@ class FighterCommands(ArenaSuggestions):
         server_id = server_of(interaction)
         fighter = await (self.fighters.named(server_id, name) if name else self._own(interaction))
         secrets = fighter.owner_id == interaction.user.id and not share
-        face = (await self.styles.of(fighter)).portrait
+        face = (await self.fighters.style(fighter)).portrait
         guild = (await self.guilds.names(server_id)).get(fighter.guild_id or 0, "")
         reign = await self.standings.holder(server_id)
         titled = reign is not None and reign.fighter_id == fighter.id
@@ -99,7 +97,7 @@ class FighterCommands(ArenaSuggestions):
     ) -> None:
         fighter = await self._own(interaction)
         picture = await styling.picture_from(self.workers, interaction, portrait) if portrait else None
-        style = await self.styles.change(fighter, entrance=entrance, victory=victory, portrait=picture)
+        style = await self.fighters.change_style(fighter, entrance=entrance, victory=victory, portrait=picture)
         card = styling.style_card(fighter, style)
         await (replace(interaction, card) if portrait else reply(interaction, card, private=True))
 
@@ -149,7 +147,7 @@ class FighterCommands(ArenaSuggestions):
     @route("fighter.unstyled")
     async def unstyle(self, interaction: Interaction, fighter_id: str, part: str) -> None:
         fighter = await self._own_by_id(interaction, fighter_id)
-        style = await self.styles.change(
+        style = await self.fighters.change_style(
             fighter,
             entrance="" if part == "entrance" else None,
             victory="" if part == "victory" else None,

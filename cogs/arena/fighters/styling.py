@@ -3,7 +3,7 @@
 import discord
 
 from bot.arena.fighters.rules import Fighter, Style
-from bot.arena.styles.service import MAX_UPLOAD_SIZE
+from bot.arena.fighters.service import MAX_UPLOAD_SIZE
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from cogs.arena.duels.entrances import portrait

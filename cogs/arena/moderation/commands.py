@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.arena.duels.roleplay import Roleplay
 from bot.arena.moderation.rules import Act
-from bot.arena.moderation.service import Discipline
+from bot.arena.moderation.service import Moderation
 from bot.arena.nights.host import NightHost
 from bot.arena.nights.schedule import WEEKDAYS, Change, Schedules, zones_like
 from bot.arena.nights.service import Nights
@@ -38,7 +38,7 @@ async def suggest_zones(_: Interaction, typed: str) -> list[app_commands.Choice[
 
 @dataclass
 class HostCommands(ArenaSuggestions):
-    discipline: Discipline
+    moderation: Moderation
     night_host: NightHost
     nights: Nights
     roleplay: Roleplay
@@ -148,7 +148,7 @@ class HostCommands(ArenaSuggestions):
     @app_commands.autocomplete(fighter=ArenaSuggestions.suggest_fighters)
     async def cancel(self, interaction: Interaction, fighter: str, reason: Reason) -> None:
         named = await self.fighters.named(server_of(interaction), fighter)
-        await _proclaim(interaction, await self.discipline.cancel(host_of(interaction, reason), named))
+        await _proclaim(interaction, await self.moderation.cancel(host_of(interaction, reason), named))
 
     @group.command(description="Give the roleplay purse for a member's last ranked fight")
     @app_commands.describe(member="Who played the part well", gold="The least allowed by default", reason="What for")
@@ -166,7 +166,7 @@ class HostCommands(ArenaSuggestions):
         reason: Reason,
         bar_days: app_commands.Range[int, 0, 365] | None = None,
     ) -> None:
-        await _proclaim(interaction, await self.discipline.warn(host_of(interaction, reason), member.id, bar_days))
+        await _proclaim(interaction, await self.moderation.warn(host_of(interaction, reason), member.id, bar_days))
 
     @group.command(description="Correct a fighter's gold or points")
     @app_commands.describe(
@@ -187,7 +187,7 @@ class HostCommands(ArenaSuggestions):
         clear_style: bool = False,
     ) -> None:
         host, named = host_of(interaction, reason), await self.fighters.named(server_of(interaction), fighter)
-        await _proclaim(interaction, await self.discipline.adjust(host, named, gold, points, clear_style=clear_style))
+        await _proclaim(interaction, await self.moderation.adjust(host, named, gold, points, clear_style=clear_style))
 
     @group.command(description="The report of tonight so far, or of the last night")
     @app_commands.describe(share="Show the channel")
@@ -208,7 +208,7 @@ class HostCommands(ArenaSuggestions):
         await self._show_log(interaction, int(member_id), int(number))
 
     async def _show_log(self, interaction: Interaction, member_id: int, number: int) -> None:
-        page = await self.discipline.log(server_of(interaction), member_id, number)
+        page = await self.moderation.log(server_of(interaction), member_id, number)
         await whisper(interaction, cards.log_card(page, member_id))
 
 

@@ -46,7 +46,7 @@ async def test_stakes_come_back_when_there_is_no_contest(arena, ref, end):
         await arena.give_up(await arena.ready(1, 2), 1, 2, rounds=1)
     else:
         await arena.ready(1, 2)
-        await arena.services.discipline.cancel(HOST, await arena.fighter(1))
+        await arena.services.moderation.cancel(HOST, await arena.fighter(1))
     assert (await arena.balances(1, 3, 4, 5), await arena.held_by(ref.id)) == ([100] * 4, 0)
 
 
@@ -54,7 +54,7 @@ async def test_a_bet_needs_three_ranked_fights_gold_no_debt_and_no_bar(arena, re
     await arena.edit(3, draws=2)
     await arena.leave_with(4, -5)
     await arena.leave_with(5, 0)
-    await arena.services.discipline.warn(HOST, 1, 1)
+    await arena.services.moderation.warn(HOST, 1, 1)
     reasons = {3: "after 3 ranked fights", 4: "owes the Arena 5 gp", 5: "no gold to bet", 1: "barred", 6: "no fighter"}
     for member, reason in reasons.items():
         with pytest.raises(Refusal, match=reason):

@@ -38,7 +38,7 @@ async def test_two_different_voters_win_the_least_award_once(arena, vote):
 
 async def test_who_cannot_vote_and_for_whom(arena, vote):
     ref = await posed_fight(arena)
-    await arena.services.discipline.warn(HOST, 5, 1)
+    await arena.services.moderation.warn(HOST, 5, 1)
     for member, seat, reason in [(2, 0, "in the ring"), (6, 0, "after 3 ranked"), (5, 0, "barred"), (3, 1, "no vote")]:
         with pytest.raises(Refusal, match=reason):
             await vote(ref, member, seat)

@@ -89,7 +89,11 @@ async def test_fights_under_way_count_toward_the_two_and_cancelled_ones_do_not(a
 async def test_a_fighter_in_a_fight_cannot_fight_spend_or_retire(arena):
     await arena.begin()
     id_, service = (await arena.fighter(1)).id, arena.services.fighters
-    for attempt in (arena.challenge(1, None), service.spend(SERVER, 1, id_, 1, 0), service.retire(SERVER, 1, id_)):
+    for attempt in (
+        arena.challenge(1, None),
+        service.spend_points(SERVER, 1, id_, 1, 0),
+        service.retire(SERVER, 1, id_),
+    ):
         with pytest.raises(Busy):
             await attempt
 

@@ -54,7 +54,7 @@ async def test_a_returned_fee_goes_to_the_guild_that_paid_it(arena):
     await arena.walk_over(1, 2)
     await arena.begin()
     assert await arena.held_by(guild) == 0
-    await arena.services.discipline.cancel(HOST, await arena.fighter(1))
+    await arena.services.moderation.cancel(HOST, await arena.fighter(1))
     assert (await arena.balances(1), await arena.held_by(guild)) == ([100], 10)
 
 

@@ -190,9 +190,9 @@ class Crowd:
     async def host(self, member):
         services, rng, fighter = self.services, self.rng, await self.arena.fighter(member)
         deeds = [
-            (lambda: services.discipline.cancel(HOST, fighter), 0),
-            (lambda: services.discipline.adjust(HOST, fighter, 25, 0), -25),
-            (lambda: services.discipline.adjust(HOST, fighter, -25, 0), 25),
+            (lambda: services.moderation.cancel(HOST, fighter), 0),
+            (lambda: services.moderation.adjust(HOST, fighter, 25, 0), -25),
+            (lambda: services.moderation.adjust(HOST, fighter, -25, 0), 25),
             (lambda: services.roleplay.award(HOST, member, 20), -20),
             (lambda: rng.choice([services.night_host.close, self.call_next])(HOST), 0),
             (lambda: services.night_host.open(HOST, CHANNEL, 1), 0),

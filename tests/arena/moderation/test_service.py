@@ -24,8 +24,8 @@ async def host(arena):
 
 
 @pytest.fixture
-def discipline(arena):
-    return arena.services.discipline
+def moderation(arena):
+    return arena.services.moderation
 
 
 async def waiting(arena):
@@ -35,7 +35,7 @@ async def waiting(arena):
 
 async def logged(arena, member=0):
     """Oldest first."""
-    acts = (await arena.services.discipline.log(SERVER, member, 0)).items
+    acts = (await arena.services.moderation.log(SERVER, member, 0)).items
     assert {(act.host_id, act.why) for act in acts} == {(HOST.id, HOST.reason)}
     return [act.what for act in reversed(acts)]
 
@@ -75,57 +75,57 @@ async def test_conditions_are_for_one_fight_or_all_that_are_still_to_be_called(a
             await host.set_conditions(HOST, number, changes)
 
 
-async def test_cancelling_refunds_a_fight_or_takes_a_pair_off_the_list(arena, host, discipline):
+async def test_cancelling_refunds_a_fight_or_takes_a_pair_off_the_list(arena, host, moderation):
     ref = await arena.ready(1, 2)
     for member in (2, 5):
-        await discipline.cancel(HOST, await arena.fighter(member))
+        await moderation.cancel(HOST, await arena.fighter(member))
     assert (await waiting(arena), await arena.balances(1, 2)) == ([4], [100, 100])
     shown = [match for match in arena.stage.shown if match.ref == ref][-1]
     assert shown.view.ending.reason == "A host cancelled it: for a reason"
     assert (await logged(arena))[1:] == ["cancelled Fighter 1 vs Fighter 2", "took Fighter 5 vs Fighter 6 off the list"]
     with pytest.raises(Refusal, match="in no fight"):
-        await discipline.cancel(HOST, await arena.fighter(1))
+        await moderation.cancel(HOST, await arena.fighter(1))
 
 
-async def test_a_host_cannot_cancel_a_fight_that_they_are_in_or_have_gold_on(arena, discipline):
+async def test_a_host_cannot_cancel_a_fight_that_they_are_in_or_have_gold_on(arena, moderation):
     await arena.crowd(3)
     await arena.season(3)
     await arena.bet(await arena.agree(), 3, 0, 5)
     await arena.ready(1, 2)
     for member in (2, 3):
         with pytest.raises(Refusal, match="another host"):
-            await discipline.cancel(replace(HOST, id=member), await arena.fighter(1))
+            await moderation.cancel(replace(HOST, id=member), await arena.fighter(1))
 
 
-async def test_discipline_needs_a_reason(arena, discipline):
+async def test_discipline_needs_a_reason(arena, moderation):
     silent, fighter = Host(SERVER, 99, "  "), await arena.fighter(1)
     for attempt in (
-        discipline.cancel(silent, fighter),
-        discipline.warn(silent, 1, None),
-        discipline.adjust(silent, fighter, 1, 0),
+        moderation.cancel(silent, fighter),
+        moderation.warn(silent, 1, None),
+        moderation.adjust(silent, fighter, 1, 0),
         arena.services.tournaments.cancel(silent),
     ):
         with pytest.raises(Refusal, match="Give a reason"):
             await attempt
 
 
-async def test_a_bar_takes_a_member_off_the_list_and_can_be_lifted(arena, host, discipline):
-    await discipline.warn(HOST, 3, None)
+async def test_a_bar_takes_a_member_off_the_list_and_can_be_lifted(arena, host, moderation):
+    await moderation.warn(HOST, 3, None)
     assert await waiting(arena) == [2, 3, 4]
-    await discipline.warn(HOST, 3, 2)
+    await moderation.warn(HOST, 3, 2)
     assert await waiting(arena) == [3, 4]
     with pytest.raises(Refusal, match="barred the owner of Fighter 3 for up to 2 days"):
         await arena.services.nights.seek(SERVER, 3, at_once=False)
-    await discipline.warn(HOST, 3, 0)
+    await moderation.warn(HOST, 3, 0)
     await arena.services.nights.seek(SERVER, 3, at_once=False)
     with pytest.raises(Refusal, match="not barred"):
-        await discipline.warn(HOST, 3, 0)
+        await moderation.warn(HOST, 3, 0)
     assert await logged(arena, 3) == ["warned", "gave a 2-day bar to", "lifted the bar on"]
 
 
-async def test_a_bar_covers_every_fighter_but_not_sparring_and_runs_out(arena, discipline):
+async def test_a_bar_covers_every_fighter_but_not_sparring_and_runs_out(arena, moderation):
     ref = await arena.challenge(1, None)
-    await discipline.warn(HOST, 1, 1)
+    await moderation.warn(HOST, 1, 1)
     await arena.create(1, "Twin")
     for attempt in (arena.accept(ref, 2), arena.challenge(1, None), arena.challenge(2, 1)):
         with pytest.raises(Refusal, match="barred"):
@@ -135,18 +135,18 @@ async def test_a_bar_covers_every_fighter_but_not_sparring_and_runs_out(arena, d
     assert (await arena.view(await arena.begin())).ranked
 
 
-async def test_a_correction_takes_back_spent_points_and_passes_the_audit(arena, discipline, database):
+async def test_a_correction_takes_back_spent_points_and_passes_the_audit(arena, moderation, database):
     fighter = await arena.fighter(1)
-    await discipline.adjust(HOST, fighter, 15, 6)
+    await moderation.adjust(HOST, fighter, 15, 6)
     await arena.services.fighters.spend_points(SERVER, 1, fighter.id, 5, 0)
-    await discipline.adjust(HOST, fighter, -115, -4)
+    await moderation.adjust(HOST, fighter, -115, -4)
     fighter = await arena.fighter(1)
     assert (fighter.balance, fighter.rank_points, fighter.build.extra_hp, fighter.build.unspent_points) == (0, 2, 2, 0)
     for gold, points in [(-1, 0), (0, -3)]:
         with pytest.raises(Refusal, match="has only 0 gp and 2 rank points"):
-            await discipline.adjust(HOST, fighter, gold, points)
+            await moderation.adjust(HOST, fighter, gold, points)
     assert await logged(arena) == ["corrected Fighter 1: +15 gp, +6 points", "corrected Fighter 1: -115 gp, -4 points"]
     assert (await audit(database)).problems == []
     await arena.begin()
     with pytest.raises(Refusal, match="is in a fight"):
-        await discipline.adjust(HOST, fighter, 1, 0)
+        await moderation.adjust(HOST, fighter, 1, 0)

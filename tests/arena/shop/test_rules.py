@@ -65,7 +65,7 @@ def test_the_kit_is_never_sold_and_never_runs_out_even_where_it_has_prices():
 
 
 @pytest.mark.parametrize(
-    ("shopper", "ware", "obstacle"),
+    ("shopper", "product", "obstacle"),
     [
         (customer(points=4), RAPIER, Obstacle.LOCKED),
         (customer(points=5), RAPIER, None),
@@ -169,7 +169,7 @@ def test_a_bought_weapon_outlasts_a_spell_as_the_kit():
     assert under(RULES, meanwhile).offer(RAPIER, Deal.SELL).cost == owner.offer(RAPIER, Deal.SELL).cost < 0
 
 
-@pytest.mark.parametrize("ware", [AXE, POTS, NET])
+@pytest.mark.parametrize("product", [AXE, POTS, NET])
 def test_a_ware_that_has_lost_its_price_is_given_up_for_nothing(product):
     owner = under(parse(re.sub(r", price = \d+", "", SOURCE)), after(customer(), (Deal.BUY, product)))
     rid = after(owner, (Deal.SELL, product))

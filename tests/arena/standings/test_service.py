@@ -152,7 +152,7 @@ async def test_roles_go_out_ten_at_a_time_and_a_missing_permission_is_logged_onc
     arena.crier.lacks = {MissingPermission.ROLES}
     await arena.services.rank_roles.assign(SERVER, 0, 100)
     await arena.live_through(15)
-    assert [act.what for act in (await arena.services.discipline.log(SERVER, 0, 0)).items] == [
+    assert [act.what for act in (await arena.services.moderation.log(SERVER, 0, 0)).items] == [
         MissingPermission.ROLES.explanation
     ]
     arena.crier.lacks = set()

@@ -147,7 +147,7 @@ async def test_what_is_refused_before_the_start(arena, tournaments):
             await arena.call_tournament(fee=fee)
     await arena.call_tournament(1)
     await arena.leave_with(2, 19)
-    await arena.services.discipline.warn(HOST, 3, 1)
+    await arena.services.moderation.warn(HOST, 3, 1)
     for attempt, reason in [
         (arena.call_tournament(), "one tournament at a time"),
         (tournaments.join(SERVER, 2), "cannot be borrowed"),
@@ -252,7 +252,7 @@ async def test_leaving_or_a_bar_gives_walkovers_and_the_fee_stays_in_the_pot(are
     with pytest.raises(Refusal, match="no matches to come"):
         await tournaments.leave(SERVER, 1)
     for member in (2, 3, 4):
-        await arena.services.discipline.warn(HOST, member, 1)
+        await arena.services.moderation.warn(HOST, member, 1)
     await beat(arena, 5, 2)
     await beat(arena, 3, 4)
     assert await arena.balances(1, 2, 3, 4, 5) == [80, 80, 110, 80, 150]
@@ -270,7 +270,7 @@ async def test_a_nights_fight_waits_until_its_fighter_is_out_of_the_tournament(a
 async def test_a_match_that_a_host_cancels_is_fought_again(arena, tournaments):
     await start(arena, 3, fee_per_match=True)
     first = await arena.ready(2, 3)
-    await arena.services.discipline.cancel(HOST, await arena.fighter(2))
+    await arena.services.moderation.cancel(HOST, await arena.fighter(2))
     await arena.wait(0)
     assert await arena.fight_of(2) not in (first, None)
     assert await arena.balances(2, 3) == [80, 80]

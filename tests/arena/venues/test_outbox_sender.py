@@ -96,7 +96,7 @@ async def test_where_nothing_can_be_posted_the_hosts_log_says_so_once(arena):
     arena.crier.lacks = {MissingPermission.POSTING}
     await arena.open_night()
     await arena.live_through(11 * MINUTE)
-    acts = (await arena.services.discipline.log(SERVER, 0, 0)).items
+    acts = (await arena.services.moderation.log(SERVER, 0, 0)).items
     assert [(act.host_id, act.what) for act in acts] == [
         (None, MissingPermission.POSTING.explanation),
         (HOST.id, "opened the night"),

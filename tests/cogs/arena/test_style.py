@@ -7,8 +7,8 @@ from PIL import Image
 from bot.arena.computer import easy
 from bot.core.workers.fair_queue import Requester, on_behalf_of
 from bot.core.workers.pool import MAX_PER_MEMBER
+from tests.arena.fighters.test_picture import saved
 from tests.arena.rules.scripted_fight import ATTACK
-from tests.arena.styles.test_picture import saved
 from tests.cogs.arena.test_duel import create
 from tests.cogs.server import parts_of, text_of
 from tests.inline_workers import inline_workers  # noqa: F401

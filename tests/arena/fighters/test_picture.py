@@ -3,8 +3,8 @@ import io
 import pytest
 from PIL import Image
 
-from bot.arena.styles import picture as style_picture
-from bot.arena.styles.picture import SIDE, portrait_of
+from bot.arena.fighters import picture
+from bot.arena.fighters.picture import SIDE, portrait_of
 from bot.core.errors import Refusal
 
 
@@ -52,7 +52,7 @@ def test_an_absurd_picture_is_refused_from_its_header(kind, size, cause):
 
 
 def test_too_many_pixels_are_refused(monkeypatch):
-    monkeypatch.setattr(style_picture, "MAX_PIXELS", 1_000_000)
+    monkeypatch.setattr(picture, "MAX_PIXELS", 1_000_000)
     with pytest.raises(Refusal, match="over 1 million pixels"):
         portrait_of(saved(Image.new("1", (1001, 1000))))
 
