@@ -19,8 +19,9 @@ from bot.matches import repo as match_repo
 from bot.matches.archive.verification import dice_fault
 from bot.matches.match import Match, draws_in, load
 from bot.matches.match_type import MatchType
+from bot.matches.presenter import MatchRef
 from bot.matches.recovery import replayed
-from bot.matches.repo import LogRow, MatchRef
+from bot.matches.repo import LogRow
 from bot.services import match_types
 
 

@@ -13,9 +13,10 @@ from bot.arena.rules.state import Phase, Terms
 from bot.arena.tournaments.brackets import Format
 from bot.arena.tournaments.rules import Charter
 from bot.arena.venues.venue import MissingPermission
+from bot.live.delivery import Placement, Undelivered
 from bot.matches import repo as match_repo
 from bot.matches.archive.transcript import export_of
-from bot.matches.presenter import MatchRef, Placement, Undelivered
+from bot.matches.presenter import MatchRef
 from bot.scheduler import repo as scheduler_repo
 from bot.services import Services
 from tests.arena.rules.scripted_fight import ATTACK, PASS
@@ -34,7 +35,7 @@ class Stage:
     def __init__(self):
         self.shown, self.stalls = [], 0
 
-    async def stall(self):
+    async def defer(self):
         self.stalls += 1
 
     async def present(self, match, before):

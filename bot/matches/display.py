@@ -7,27 +7,25 @@ from typing import Any
 from bot.core.clock import Clock
 from bot.core.errors import Unavailable
 from bot.db.store import Store
+from bot.live.delivery import GIVE_UP_SECONDS, Backlog, NoAccess, Placement, Undelivered, Uneditable
+from bot.live.late_pictures import LatePictures
 from bot.matches import repo
-from bot.matches.backlog import Backlog
-from bot.matches.late_pictures import LatePictures
 from bot.matches.match import Match
-from bot.matches.presenter import DAMAGED, Presenter, ShutOut, Snapshot, Undelivered, Uneditable
+from bot.matches.presenter import DAMAGED, MatchRef, Presenter, Snapshot
 from bot.matches.recovery import damage_notice
-from bot.matches.repo import MatchRef, MatchRow, Placement
+from bot.matches.repo import MatchRow
 from bot.matches.storage import MatchStorage
 
 LATE_SECONDS = 10
 """A board that took this long to reach Discord has cost its players too much of their turn."""
 PICTURE_SECONDS = 0.3
 """How long a board waits for its picture. Its text is enough to play from."""
-RESULT_SECONDS = 7 * 24 * 3600
-"""How long a result is kept waiting for a channel that is closed to us."""
 
 
 class Display:
     """Its caller holds the match's locks."""
 
-    def __init__(self, store: Store, clock: Clock, records: MatchStorage, backlog: Backlog) -> None:
+    def __init__(self, store: Store, clock: Clock, records: MatchStorage, backlog: Backlog[MatchRef]) -> None:
         self._store = store
         self._clock = clock
         self._records = records
@@ -50,11 +48,11 @@ class Display:
             draw = partial(match.kind.picture, snapshot.view)
             snapshot = replace(snapshot, picture=await self.pictures.get(ref, snapshot.view, draw, PICTURE_SECONDS))
             if snapshot.picture:  # Its upload may take longer than Discord waits for an answer.
-                await presenter.stall()
+                await presenter.defer()
         was_posted = await self._deliver(match.row, snapshot, earlier, presenter)
         is_late = before and match.awaits_member and self._clock() >= started + LATE_SECONDS
         if (is_late or not is_complete) and ref not in self._backlog:
-            self._backlog.note(ref, Undelivered(), paused_at=started)
+            self._backlog.add(ref, Undelivered(), paused_at=started)
         return was_posted
 
     async def present_damage(self, row: MatchRow, presenter: Presenter) -> None:
@@ -74,11 +72,11 @@ class Display:
         except Undelivered as failure:
             if isinstance(failure, Uneditable) and earlier is None and ref not in self._backlog:
                 return False  # It was only a refresh, and the board that members see is up to date.
-            if not isinstance(failure, ShutOut) or started < (row.ended_at or started) + RESULT_SECONDS:
-                self._backlog.note(ref, failure, paused_at=started)
+            if not isinstance(failure, NoAccess) or started < (row.ended_at or started) + GIVE_UP_SECONDS:
+                self._backlog.add(ref, failure, paused_at=started)
                 return False
             placement = snapshot.placement._replace(message_id=None)
-        self._backlog.clear(ref)
+        self._backlog.remove(ref)
         if placement:
             self._unsaved[ref] = (row.page, placement)
         if ref in self._unsaved:
@@ -87,7 +85,7 @@ class Display:
                     await repo.mark_shown(tx, ref.id, *self._unsaved[ref])
                 del self._unsaved[ref]
             except Unavailable:
-                self._backlog.note(ref, Undelivered())
+                self._backlog.add(ref, Undelivered())
         return placement is not None
 
     async def _pictured(self, match: Match) -> Snapshot[Any]:
@@ -95,7 +93,7 @@ class Display:
         portraits, ratings = await kind.portraits(db, match.state), await kind.ratings(db, match.ref, match.state)
         return replace(match.snapshot(), portraits=portraits, ratings=ratings)
 
-    async def was_in_sight(self, match: Match, presenter: Presenter) -> bool:
+    async def confirm_visible(self, match: Match, presenter: Presenter) -> bool:
         """Only an edit tells whether a board still stands where it can be used."""
         ref, step = match.ref, match.game.step(match.state)
         was_posted = await self.present(match, None, presenter)

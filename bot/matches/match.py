@@ -6,11 +6,12 @@ from typing import Any
 
 from bot.db.protocols import Reader
 from bot.dice import fair
+from bot.live.delivery import Placement
 from bot.matches.game import Game, is_computer
 from bot.matches.match_type import MatchType
 from bot.matches.play import Playthrough
-from bot.matches.presenter import Snapshot
-from bot.matches.repo import LogRow, MatchRef, MatchRow, Placement
+from bot.matches.presenter import MatchRef, Snapshot
+from bot.matches.repo import LogRow, MatchRow
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from bot.core.redaction import Record, Redaction
 from bot.db.protocols import Reader, Transaction
 from bot.matches import repo
 from bot.matches.game import Action, Event, Game, State
-from bot.matches.presenter import Rated
-from bot.matches.repo import MatchRef, MatchRow
+from bot.matches.presenter import MatchRef, Rated
+from bot.matches.repo import MatchRow
 
 MAX_CACHED_RULESETS = 64
 

@@ -1,15 +1,19 @@
-"""How hosting puts a match in front of members without knowing Discord."""
+"""What a match looks like from outside, and the protocol by which the cogs show it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol
 
+from bot.live.delivery import Placement
 from bot.matches.game import View
-from bot.matches.repo import MatchRef as MatchRef
-from bot.matches.repo import Placement as Placement
 
 DAMAGED = "damaged"
 """The `game` of a snapshot that stands for a match that cannot be read. Its view is a notice, in plain text."""
+
+
+class MatchRef(NamedTuple):
+    server_id: int
+    id: int
 
 
 class Rated(NamedTuple):
@@ -41,25 +45,9 @@ class Snapshot(Generic[View]):
     """By player, and only when the result of a rated match is to be drawn."""
 
 
-class Undelivered(Exception):
-    """Discord did not take a board or a notice."""
-
-    def __init__(self, retry_after: float = 0) -> None:
-        self.retry_after = retry_after
-        """The least wait before another try, in seconds."""
-
-
-class ShutOut(Undelivered):
-    """The channel or the server is gone or closed to us, which will not pass by itself."""
-
-
-class Uneditable(ShutOut):
-    """The board is in a private place that we cannot view. Its members can still see it and press its buttons."""
-
-
 class Presenter(Protocol):
-    async def stall(self) -> None:
-        """The match is busy, and whoever is waiting for an answer should be told that one is coming."""
+    async def defer(self) -> None:
+        """Tell a waiting member that an answer is coming."""
 
     async def present(self, match: Snapshot[Any], before: Snapshot[Any] | None) -> Placement | None:
         """Bring the board up to date. Returns where the page now is, if that has changed.

@@ -14,7 +14,8 @@ from bot.matches import repo
 from bot.matches.match import load
 from bot.matches.match_type import MatchType
 from bot.matches.play import Playthrough
-from bot.matches.repo import MatchRef, MatchRow
+from bot.matches.presenter import MatchRef
+from bot.matches.repo import MatchRow
 
 log = logging.getLogger(__name__)
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 from bot.db.protocols import Reader, Transaction
+from bot.live.delivery import Placement
+from bot.matches.presenter import MatchRef
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,19 +31,6 @@ class MatchRow:
     sequel_id: int | None = None
     called_off_at: int | None = None
     restarted_step: int | None = None
-
-
-class MatchRef(NamedTuple):
-    server_id: int
-    id: int
-
-
-class Placement(NamedTuple):
-    """Where a board is. `parent_id` is where it goes if its thread is deleted."""
-
-    channel_id: int
-    parent_id: int | None = None
-    message_id: int | None = None
 
 
 class LogRow(NamedTuple):

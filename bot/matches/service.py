@@ -13,15 +13,14 @@ from bot.db.ids import new_id
 from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
+from bot.live.delivery import NO_ACCESS_SECONDS, Backlog, Placement, Undelivered
 from bot.matches import repo
-from bot.matches.backlog import SHUT_OUT_SECONDS, Backlog
 from bot.matches.display import Display
 from bot.matches.game import Action, State
 from bot.matches.match import Match
 from bot.matches.match_type import MatchType
-from bot.matches.presenter import Presenter, Snapshot, Undelivered
+from bot.matches.presenter import MatchRef, Presenter, Snapshot
 from bot.matches.recovery import Repair
-from bot.matches.repo import MatchRef, Placement
 from bot.matches.storage import MatchStorage
 
 log = logging.getLogger(__name__)
@@ -42,7 +41,7 @@ class Matches:
         self._randomness = randomness
         self._kinds = kinds
         self._locks = KeyedLock()
-        self.backlog = Backlog(clock)
+        self.backlog: Backlog[MatchRef] = Backlog(clock)
         self.records = MatchStorage(store, clock, randomness, kinds, self.backlog)
         self._display = Display(store, clock, self.records, self.backlog)
         self.pictures = self._display.pictures
@@ -59,7 +58,7 @@ class Matches:
     ) -> None:
         """Start a match with its first actions. If they are refused, there is no match."""
         ref = MatchRef(server_id, new_id())
-        async with self._locks.enter(ref.id, presenter.stall):
+        async with self._locks.enter(ref.id, presenter.defer):
             await _prepare(self._kinds[kind.name], opening, presenter)
             async with self._transaction(ref) as tx:
                 match = await self.records.create(tx, kind, ref, place, opening, ruleset)
@@ -75,7 +74,7 @@ class Matches:
 
     async def _act(self, ref: MatchRef, step: int | None, action: object, presenter: Presenter) -> MatchRef | None:
         """Returns the sequel instead, if there is one already."""
-        async with self._locks.enter(ref.id, presenter.stall):
+        async with self._locks.enter(ref.id, presenter.defer):
             while True:
                 async with self._transaction(ref) as tx:
                     before = await self.records.load(tx, ref)
@@ -97,13 +96,13 @@ class Matches:
             async with self._store.transaction(ref.server_id) as tx:
                 yield tx
         except Unavailable:  # The connection may have been lost just after the commit, so draw what is stored.
-            self.backlog.note(ref, Undelivered())
+            self.backlog.add(ref, Undelivered())
             raise
 
     async def _follow_through(self, match: Match, before: Match | None, presenter: Presenter) -> None:
         """After an action's commit: let a slow computer answer it, and show the outcome."""
         while match.kind.thinks_slowly and (turn := match.playthrough(self._randomness.face).computer_turn()):
-            await presenter.stall()
+            await presenter.defer()
             choice = await match.kind.think(*turn)
             try:
                 async with self._transaction(match.ref) as tx:
@@ -120,7 +119,7 @@ class Matches:
             try:
                 await self.show(match.sequel, presenter)
             except Unavailable:
-                self.backlog.note(match.sequel, Undelivered())
+                self.backlog.add(match.sequel, Undelivered())
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
         """For a match that is due, in the backlog, or has a late picture. Nobody lapses to a board out of sight."""
@@ -128,7 +127,7 @@ class Matches:
         async def if_still_due(_: Transaction, match: Match) -> list[object]:
             return [match.game.timeout(match.state)] if match.is_due(self._clock()) and not match.awaits_thought else []
 
-        async with self._locks.enter(ref.id, presenter.stall):
+        async with self._locks.enter(ref.id, presenter.defer):
             has_new_picture = self.pictures.claim(ref)
             match = await self.records.load(self._store.reader, ref)
             is_due = match.is_due(self._clock())
@@ -139,12 +138,12 @@ class Matches:
                 return
             if has_new_picture and not is_due:
                 await self._display.present(match, None, presenter)
-            if not is_due or (match.awaits_member and not await self._display.was_in_sight(match, presenter)):
+            if not is_due or (match.awaits_member and not await self._display.confirm_visible(match, presenter)):
                 return
         await self.act(ref, None, if_still_due, presenter)
 
     async def _call_off_if_shut_out(self, ref: MatchRef, presenter: Presenter) -> None:
-        if not self.backlog.is_shut_out(ref, SHUT_OUT_SECONDS):
+        if not self.backlog.lacks_access(ref, NO_ACCESS_SECONDS):
             return
         async with self._store.transaction(ref.server_id) as tx:
             before = await self.records.load(tx, ref)
@@ -157,21 +156,21 @@ class Matches:
 
     async def repair(self, ref: MatchRef, presenter: Presenter) -> bool:
         """For a match whose timer has failed. Returns whether its record was the cause, which is now dealt with."""
-        async with self._locks.enter(ref.id, presenter.stall):
+        async with self._locks.enter(ref.id, presenter.defer):
             async with self._store.transaction(ref.server_id) as tx:
                 outcome = await self.records.repair(tx, ref)
                 row = await repo.get(tx, ref)
             if outcome is Repair.UNREADABLE and row and row.page != row.shown_page:
                 await self._display.present_damage(row, presenter)
             elif outcome is Repair.UNREADABLE:
-                self.backlog.clear(ref)
+                self.backlog.remove(ref)
             elif outcome is Repair.REBUILT:
-                self.backlog.note(ref, Undelivered())
+                self.backlog.add(ref, Undelivered())
         return outcome is not Repair.SOUND
 
     async def show(self, ref: MatchRef, presenter: Presenter) -> None:
         """Draw the board as the match stands."""
-        async with self._locks.enter(ref.id, presenter.stall):
+        async with self._locks.enter(ref.id, presenter.defer):
             await self._display.present(await self.records.load(self._store.reader, ref), None, presenter)
 
     async def look(self, ref: MatchRef, viewer: int | None = None, step: int | None = None) -> Snapshot[Any]:
@@ -188,5 +187,5 @@ class Matches:
 
 async def _prepare(kind: MatchType[State, Any, Any], state: State, presenter: Presenter) -> None:
     if not kind.is_ready(state):
-        await presenter.stall()
+        await presenter.defer()
         await kind.prepare(state)

@@ -17,15 +17,15 @@ from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.dice import fair
 from bot.dice.randomness import Randomness
+from bot.live.delivery import Backlog, Placement, Undelivered
 from bot.matches import repo
 from bot.matches.archive import repo as archive_repo
-from bot.matches.backlog import Backlog
 from bot.matches.game import Action, State
 from bot.matches.match import Match, load
 from bot.matches.match_type import MatchType
-from bot.matches.presenter import Undelivered
+from bot.matches.presenter import MatchRef
 from bot.matches.recovery import Repair, Unreadable, repair, replayed
-from bot.matches.repo import LogRow, MatchRef, MatchRow, Placement
+from bot.matches.repo import LogRow, MatchRow
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class MatchStorage:
         clock: Clock,
         randomness: Randomness,
         kinds: dict[str, MatchType[Any, Any, Any]],
-        backlog: Backlog,
+        backlog: Backlog[MatchRef],
     ) -> None:
         self._store = store
         self._clock = clock
@@ -115,7 +115,7 @@ class MatchStorage:
             replay = await replayed(db, kind := self._kinds[row.game], row, self._randomness.face)
         except DAMAGE as error:
             if row.deadline is not None and ref not in self._backlog:
-                self._backlog.note(ref, Undelivered())  # Its timer will call it off.
+                self._backlog.add(ref, Undelivered())  # Its timer will call it off.
             elif row.deadline is None and is_news:
                 log.error("Match %s is over, but cannot be read or rebuilt. Run `critfizzle check`.", ref.id)
             raise Unreadable(row) from error

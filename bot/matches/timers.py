@@ -11,10 +11,10 @@ from bot.core.errors import DAMAGE, Unavailable
 from bot.core.retry import retry_until_available
 from bot.core.workers.fair_queue import Requester, on_behalf_of
 from bot.db.store import Store
+from bot.live.delivery import Undelivered
 from bot.matches import repo
-from bot.matches.presenter import Presenter, Undelivered
+from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.recovery import Unreadable
-from bot.matches.repo import MatchRef
 from bot.matches.service import Matches
 from bot.scheduler.deadlines import Deadlines
 from bot.scheduler.service import Job, ServerFilter
@@ -52,7 +52,7 @@ class MatchTimers:
             with on_behalf_of(Requester(ref.server_id)):
                 await self._expire_or_repair(ref, presenter)
         except Exception:
-            self._matches.backlog.note(ref, Undelivered())  # Pause the turn, since its players cannot move either.
+            self._matches.backlog.add(ref, Undelivered())  # Pause the turn, since its players cannot move either.
             raise
 
     async def _expire_or_repair(self, ref: MatchRef, presenter: Presenter) -> None:
@@ -66,7 +66,7 @@ class MatchTimers:
         """Nobody could move while the database was down, so the turns get that time back."""
         for ref in await self._hit_by_outage(serves, self._clock() - since):
             if ref not in self._matches.backlog:
-                self._matches.backlog.note(ref, Undelivered(), paused_at=since)
+                self._matches.backlog.add(ref, Undelivered(), paused_at=since)
 
     async def restart_turns(self, serves: ServerFilter, away: float, *, restarted: bool = False) -> list[MatchRef]:
         """Give the turns back the `away` seconds in which nobody could reach us. Returns the boards to redraw."""
@@ -100,6 +100,6 @@ class MatchTimers:
                 except Exception as error:
                     if not isinstance(error, Unreadable | Unavailable):  # These are in the log already.
                         log.exception("Could not redraw match %s", ref.id)
-                    self._matches.backlog.note(ref, Undelivered())
+                    self._matches.backlog.add(ref, Undelivered())
 
         await asyncio.gather(*(work() for _ in range(REDRAWS_AT_ONCE)))

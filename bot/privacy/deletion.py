@@ -23,10 +23,10 @@ from bot.core.redaction import CANCELLED_BY_A_HOST, STAND_INS, Redaction
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.games.drill import repo as drill_repo
+from bot.matches.presenter import MatchRef
 from bot.matches.privacy import repo as match_privacy_repo
 from bot.matches.privacy.redaction import Kinds, redact_match
 from bot.matches.recovery import Unreadable
-from bot.matches.repo import MatchRef
 from bot.matches.storage import MatchStorage
 from bot.privacy.damage import redact_despite_damage, reset_damaged_builds, skipping_damage
 from bot.privacy.repo import damaged_records, deletions, holdings

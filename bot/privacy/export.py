@@ -16,8 +16,8 @@ from bot.db.protocols import Reader, Row
 from bot.db.store import Store
 from bot.matches import repo as match_repo
 from bot.matches.archive import repo as archive_repo
+from bot.matches.presenter import MatchRef
 from bot.matches.privacy.redaction import Kinds, record_of, remove_words
-from bot.matches.repo import MatchRef
 from bot.privacy.export_format import CLOSING, SEPARATOR, Entry, entry_of, heading, line_of
 from bot.privacy.repo import holdings
 from bot.privacy.traces import Traces

@@ -7,8 +7,8 @@ from typing import Self
 
 from bot.db.protocols import Reader
 from bot.matches import repo as match_repo
+from bot.matches.presenter import MatchRef
 from bot.matches.privacy import repo as match_privacy_repo
-from bot.matches.repo import MatchRef
 from bot.privacy.repo import holdings
 
 

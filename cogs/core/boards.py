@@ -15,7 +15,8 @@ from typing import Any, NamedTuple, Protocol
 
 import discord
 
-from bot.matches.presenter import MatchRef, Placement, ShutOut, Snapshot, Undelivered, Uneditable
+from bot.live.delivery import NoAccess, Placement, Undelivered, Uneditable
+from bot.matches.presenter import MatchRef, Snapshot
 from cogs.core.cards import Card, defer, reply, whisper, without_controls
 from cogs.core.failures import MISSING_ACCESS, UNDELIVERED, cause, is_edit_limit, may_pass, undelivered
 from cogs.core.places import Places
@@ -85,7 +86,7 @@ class Boards:
 
     def channel(self, match: Snapshot[Any], channel_id: int) -> discord.PartialMessageable:
         if self.is_away(match.ref.server_id):
-            raise ShutOut
+            raise NoAccess
         return self.client.get_partial_messageable(channel_id)
 
     def drop_handles(self, server_id: int) -> None:
@@ -144,7 +145,7 @@ class BoardPresenter:
     _voice: AnyInteraction | None = None
     """The token of the last board. A timer posts that match's sequel with it."""
 
-    async def stall(self) -> None:
+    async def defer(self) -> None:
         if self.interaction and not self.interaction.response.is_done():
             async with self._by_token(self.interaction):
                 await defer(self.interaction, private=bool(self.receipt) or not self.post_here)

@@ -5,7 +5,7 @@ from datetime import timedelta
 import aiohttp
 import discord
 
-from bot.matches.presenter import ShutOut, Undelivered
+from bot.live.delivery import NoAccess, Undelivered
 
 UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 HELD_AGAINST_US = (401, 429)
@@ -34,7 +34,7 @@ def undelivered(error: Exception) -> Undelivered:
         return Undelivered(error.retry_after)
     if isinstance(error, discord.HTTPException) and error.status in HELD_AGAINST_US:
         return Undelivered(COOLING_SECONDS)
-    return Undelivered() if may_pass(error) else ShutOut()
+    return Undelivered() if may_pass(error) else NoAccess()
 
 
 def cause(error: Exception) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import discord
 
-from bot.matches.presenter import Placement
+from bot.live.delivery import Placement
 from cogs.core.failures import UNDELIVERED
 
 MAX_REMEMBERED = 10_000

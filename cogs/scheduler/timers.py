@@ -155,7 +155,7 @@ class Timers(Feature):
     @Feature.listener("on_guild_available")
     async def on_server_back(self, server: discord.Guild) -> None:
         """Every server passes here at each start, so only one that was lost costs a query."""
-        self.matches.backlog.hurry(server.id)
+        self.matches.backlog.retry_now(server.id)
         if lost_at := self._server_lost_at.pop(server.id, None):
             self._finish_before_closing()
             log.info("Server %s is back.", server.id)
@@ -168,7 +168,7 @@ class Timers(Feature):
     async def on_access_changed(
         self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
     ) -> None:
-        self.matches.backlog.hurry(changed.guild.id)
+        self.matches.backlog.retry_now(changed.guild.id)
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
         self.client.gate.track(asyncio.create_task(work))

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from bot.matches.repo import MatchRef
+from bot.matches.presenter import MatchRef
 from tests.cogs.arena.fights import announce, create, ready
 from tests.cogs.games.test_wheel import pledge
 from tests.cogs.server import Member

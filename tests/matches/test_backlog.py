@@ -5,8 +5,7 @@ import pytest
 from bot.arena.nights.runner import NightRunner
 from bot.arena.rules.actions import Choose, Forfeit
 from bot.arena.rules.state import EndingKind
-from bot.matches.display import RESULT_SECONDS
-from bot.matches.presenter import ShutOut, Undelivered
+from bot.live.delivery import GIVE_UP_SECONDS, NoAccess, Undelivered
 from tests.arena.rules.scripted_fight import PASS
 from tests.service_harness import Stage
 
@@ -49,14 +48,14 @@ async def test_a_board_that_must_always_be_posted_again_saves_a_turn_only_once(a
 
 
 async def test_a_challenge_that_cannot_be_shown_still_runs_out(arena):
-    arena.stage = Closed(ShutOut())
+    arena.stage = Closed(NoAccess())
     await arena.challenge(1, 2)
     for _ in range(3):
         await arena.wait(300)
     assert (arena.last.view.ending.how, (await arena.fighter(1)).match_id) == (EndingKind.EXPIRED, None)
 
 
-@pytest.mark.parametrize(("failure", "balances"), [(ShutOut(), [100, 100]), (Undelivered(), [90, 90])])
+@pytest.mark.parametrize(("failure", "balances"), [(NoAccess(), [100, 100]), (Undelivered(), [90, 90])])
 async def test_only_a_fight_that_is_shut_out_for_an_hour_is_called_off(arena, failure, balances):
     await arena.begin()
     arena.stage = Closed(failure)
@@ -69,10 +68,10 @@ async def test_only_a_fight_that_is_shut_out_for_an_hour_is_called_off(arena, fa
 
 async def test_a_result_that_is_shut_out_for_a_week_is_given_up(arena):
     ref = await arena.begin()
-    arena.stage = Closed(ShutOut())
+    arena.stage = Closed(NoAccess())
     await arena.act(ref, Forfeit(2))
     for _ in range(3):
-        await arena.wait(RESULT_SECONDS)
+        await arena.wait(GIVE_UP_SECONDS)
     assert len(arena.stage.shown) == 2
     assert await arena.services.match_timers.restart_turns(lambda _: True, 60) == []
 

@@ -5,8 +5,9 @@ import pytest
 from bot.arena.rules.actions import Choose, Forfeit
 from bot.arena.rules.state import Phase
 from bot.audit import audit
+from bot.live.delivery import Undelivered
 from bot.matches import repo as match_repo
-from bot.matches.presenter import DAMAGED, Undelivered
+from bot.matches.presenter import DAMAGED
 from bot.matches.recovery import Unreadable
 from tests.arena.rules.scripted_fight import PASS
 from tests.matches.test_backlog import Closed

@@ -6,8 +6,8 @@ import pytest
 
 from bot.arena.rules.game import Duel
 from bot.core.errors import Unavailable
+from bot.live.delivery import Undelivered
 from bot.matches.game import Wait
-from bot.matches.presenter import Undelivered
 from tests.matches.test_backlog import Closed
 from tests.service_harness import DAY, HOUR, MINUTE, Stage
 

@@ -29,7 +29,7 @@ from bot.core.redaction import FORMER_GUILD, FORMER_MEMBER, Record, Redaction, i
 from bot.db.protocols import Reader, Transaction
 from bot.matches.match import Match
 from bot.matches.match_type import MatchType, Player
-from bot.matches.repo import MatchRef
+from bot.matches.presenter import MatchRef
 from bot.scheduler import repo as scheduler_repo
 from bot.scheduler.outbox import RankChanged, queue
 

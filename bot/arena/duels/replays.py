@@ -15,7 +15,7 @@ from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
 from bot.db.store import Store
 from bot.matches.archive.service import Archive
-from bot.matches.repo import MatchRef
+from bot.matches.presenter import MatchRef
 
 GAME = DuelMatchType.name
 

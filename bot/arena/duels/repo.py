@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.arena.fighters.rules import Bout, Fighter
 from bot.db.protocols import Reader, Transaction
-from bot.matches.repo import MatchRef
+from bot.matches.presenter import MatchRef
 
 _DECIDED = "b.server_id = ? AND b.owner_id = ? AND b.fighter_id = ? AND b.result IS NOT NULL"
 

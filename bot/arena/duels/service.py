@@ -21,9 +21,10 @@ from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.dice.randomness import Randomness
+from bot.live.delivery import Placement
 from bot.matches.game import COMPUTER, require_rival_remains
 from bot.matches.match import Match
-from bot.matches.presenter import MatchRef, Placement, Presenter
+from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.service import Matches
 from bot.scheduler import repo as scheduler_repo
 

@@ -19,7 +19,7 @@ from bot.core.errors import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Transaction
 from bot.db.store import Store
-from bot.matches.presenter import Placement
+from bot.live.delivery import Placement
 
 CONDITION_NAMES = {
     "start_at_melee": ("start at missile range", "start at melee"),

@@ -15,7 +15,7 @@ from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
-from bot.matches.presenter import Placement
+from bot.live.delivery import Placement
 from bot.scheduler import repo as scheduler_repo
 from bot.scheduler.outbox import News, Notice, queue
 from bot.servers.settings.service import Settings

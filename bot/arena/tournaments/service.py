@@ -24,7 +24,7 @@ from bot.core.workers.process import JobFailed
 from bot.db.ids import new_id
 from bot.db.protocols import Reader
 from bot.db.store import Store
-from bot.matches.presenter import Placement
+from bot.live.delivery import Placement
 from bot.scheduler import repo as scheduler_repo
 
 PICTURE_SECONDS = 20

@@ -18,10 +18,10 @@ from bot.arena.venues.venue import MissingPermission, Venue, save_venue, venues_
 from bot.core.clock import Clock
 from bot.core.workers.fair_queue import Requester, on_behalf_of
 from bot.db.store import Store
+from bot.live.delivery import MIN_RETRY_SECONDS, NoAccess, Placement, Undelivered
+from bot.live.late_pictures import LatePictures
 from bot.matches import repo as matches
-from bot.matches.backlog import REPOST_SECONDS
-from bot.matches.late_pictures import LatePictures
-from bot.matches.presenter import MatchRef, Placement, ShutOut, Undelivered
+from bot.matches.presenter import MatchRef
 from bot.matches.recovery import Unreadable
 from bot.matches.service import Matches
 from bot.scheduler import repo as scheduler_repo
@@ -82,9 +82,9 @@ class OutboxSender:
             async with self._store.transaction(server_id) as tx:
                 await scheduler_repo.vacate_venue(tx, venue_id)
             del venues[venue_id], self._shown[venue_id]
-        rechecks = [self._shown[id_][1] if id_ in self._shown else now + REPOST_SECONDS for id_ in venues]
+        rechecks = [self._shown[id_][1] if id_ in self._shown else now + MIN_RETRY_SECONDS for id_ in venues]
         rechecks += [now + 1 for id_ in venues if self._pictures.is_late(id_)]
-        return rechecks + [max(now + REPOST_SECONDS, self._not_before.get(id_, 0)) for id_, _ in left]
+        return rechecks + [max(now + MIN_RETRY_SECONDS, self._not_before.get(id_, 0)) for id_, _ in left]
 
     def _must_wait(self, id_: int) -> bool:
         return self._not_before.get(id_, 0) > self._clock()
@@ -133,7 +133,7 @@ class OutboxSender:
         report = await self._nights.report(venue.server_id, venue.id) if notice.news is News.REPORT else None
         try:
             await publisher.announce(venue, item_id, notice, report)
-        except ShutOut:
+        except NoAccess:
             if notice.refused_at is not None:
                 raise
             async with self._store.transaction(venue.server_id) as tx:

@@ -27,6 +27,6 @@ class EventPublisher(Protocol):
         """Returns a new thread, if one can be had."""
 
     async def announce(self, venue: Venue, item_id: int, notice: Notice, report: Report | None) -> None:
-        """Raises `ShutOut` if the venue takes no posts now, but might again."""
+        """Raises `NoAccess` if the venue takes no posts now, but might again."""
 
     async def swap_role(self, member: int, old: int | None, new: int | None) -> bool: ...

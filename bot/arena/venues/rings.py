@@ -14,9 +14,10 @@ from bot.arena.rulesets.service import Rulebook
 from bot.arena.venues.venue import venues_of
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
+from bot.live.delivery import Placement
 from bot.matches.game import is_computer
 from bot.matches.match import Match
-from bot.matches.presenter import MatchRef, Placement
+from bot.matches.presenter import MatchRef
 from bot.matches.recovery import Unreadable
 from bot.matches.storage import MatchStorage
 from bot.scheduler.outbox import PostFight, Redraw, queue

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from bot.arena.rules.state import CompetitionKind
 from bot.db.protocols import Reader, Transaction
-from bot.matches.repo import Placement
+from bot.live.delivery import Placement
 from bot.scheduler import repo as scheduler_repo
 
 

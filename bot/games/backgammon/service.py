@@ -7,11 +7,12 @@ from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules.game import require_moving, side_led_by
 from bot.games.backgammon.rules.parser import read_play
 from bot.games.backgammon.rules.state import Action, Table
+from bot.live.delivery import Placement
 from bot.matches import repo as match_repo
 from bot.matches.archive.service import Archive
 from bot.matches.game import COMPUTER, require_rival_remains
 from bot.matches.match import Match
-from bot.matches.presenter import MatchRef, Placement, Presenter, Snapshot
+from bot.matches.presenter import MatchRef, Presenter, Snapshot
 from bot.matches.service import Matches
 
 MAX_GAMES = 20

@@ -5,9 +5,10 @@ from bot.db.protocols import Transaction
 from bot.games.craps.match_type import CrapsMatchType
 from bot.games.craps.rules.payouts import OddsLimit
 from bot.games.craps.rules.state import Action, Table
+from bot.live.delivery import Placement
 from bot.matches import repo as match_repo
 from bot.matches.match import Match
-from bot.matches.presenter import MatchRef, Placement, Presenter
+from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.service import Matches
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.db.protocols import Reader, Transaction
-from bot.matches.repo import MatchRef
+from bot.matches.presenter import MatchRef
 
 
 class Best(NamedTuple):

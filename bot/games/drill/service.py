@@ -13,9 +13,10 @@ from bot.games.drill import repo
 from bot.games.drill.match_type import DrillMatchType
 from bot.games.drill.repo import Best
 from bot.games.drill.rules.state import Action, Phase, Sheet
+from bot.live.delivery import Placement
 from bot.matches.game import require_rival_remains
 from bot.matches.match import Match
-from bot.matches.presenter import MatchRef, Placement, Presenter
+from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.service import Matches
 
 

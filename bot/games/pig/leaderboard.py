@@ -11,8 +11,8 @@ from bot.games.pig import repo
 from bot.games.pig.repo import Record as Record
 from bot.games.pig.rules.rating import rating_changes
 from bot.games.pig.rules.state import Table
+from bot.matches.presenter import MatchRef
 from bot.matches.ratings import STARTING_RATING
-from bot.matches.repo import MatchRef
 from bot.matches.seasons import season_at, season_start
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from bot.db.protocols import Reader, Transaction
-from bot.matches.repo import MatchRef
+from bot.matches.presenter import MatchRef
 
 
 class Result(NamedTuple):

@@ -10,7 +10,7 @@ from bot.games.pig.rules.review import Review, review
 from bot.games.pig.rules.state import Event, Table
 from bot.games.pig.strategies import Strategies
 from bot.matches.archive.service import Archive
-from bot.matches.repo import MatchRef
+from bot.matches.presenter import MatchRef
 
 REVIEW_SECONDS = 20
 MARKED_FROM = 0.005

@@ -5,10 +5,11 @@ from bot.db.protocols import Transaction
 from bot.games.pig import repo
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules.state import Action, Table
+from bot.live.delivery import Placement
 from bot.matches.archive.service import Archive
 from bot.matches.game import COMPUTER, require_rival_remains
 from bot.matches.match import Match
-from bot.matches.presenter import MatchRef, Placement, Presenter
+from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.service import Matches
 
 

@@ -10,9 +10,10 @@ from bot.db.store import Store
 from bot.games.wheel.match_type import WheelMatchType
 from bot.games.wheel.rules.game import MAX_AMOUNT
 from bot.games.wheel.rules.state import Action, Tally
+from bot.live.delivery import Placement
 from bot.matches import repo as match_repo
 from bot.matches.match import Match
-from bot.matches.presenter import MatchRef, Placement, Presenter, Snapshot
+from bot.matches.presenter import MatchRef, Presenter, Snapshot
 from bot.matches.service import Matches
 
 MAX_FORFEITS = 12

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.db.protocols import CONTAINS, Reader, Transaction, Value, containing
-from bot.matches.repo import MatchRef
+from bot.matches.presenter import MatchRef
 
 RECENT_SEATS = 2000
 """No index finds a part of a name, so such a search looks at only this many."""

@@ -12,13 +12,14 @@ from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from bot.core.workers.process import JobFailed
 from bot.db.store import Store
+from bot.live.delivery import Placement
 from bot.matches import repo as match_repo
 from bot.matches.archive import repo as players
 from bot.matches.archive.repo import Listing as Listing
 from bot.matches.archive.transcript import Report, Transcript, is_same, report_on
 from bot.matches.archive.verification import Verdict, verify_file
 from bot.matches.match import Match
-from bot.matches.repo import MatchRef, Placement
+from bot.matches.presenter import MatchRef
 from bot.matches.storage import MatchStorage
 
 VERIFY_SECONDS = 20

@@ -9,8 +9,9 @@ from bot.core.redaction import FORMER_MEMBER, REMOVED, Json, Record, Redaction, 
 from bot.db.protocols import Transaction
 from bot.matches import repo as match_repo
 from bot.matches.match_type import MatchType
+from bot.matches.presenter import MatchRef
 from bot.matches.privacy import repo
-from bot.matches.repo import LogRow, MatchRef, MatchRow
+from bot.matches.repo import LogRow, MatchRow
 from bot.matches.storage import MatchStorage
 from bot.privacy.damage import is_readable
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from bot.db.protocols import Reader, Transaction
-from bot.matches.repo import LogRow, MatchRef
+from bot.matches.presenter import MatchRef
+from bot.matches.repo import LogRow
 
 MATCHES_AT_ONCE = 200
 """Other queries wait for each slice of a search."""

@@ -123,7 +123,7 @@ class Ring(Feature):
         pickers.secrets_of(match.view)
         # In another channel, an opponent might not be able to follow.
         alone = any(is_computer(figure.player) for figure in match.view.figures)
-        homeless = self.matches.backlog.is_shut_out(ref)
+        homeless = self.matches.backlog.lacks_access(ref)
         here = interaction.channel_id == match.placement.channel_id or (
             (alone or homeless) and await self.client.places.may_move(match.placement, place_of(interaction))
         )

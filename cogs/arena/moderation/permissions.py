@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.arena.moderation.rules import MAX_REASON_LENGTH, Host
 from bot.arena.venues.venue import MissingPermission
 from bot.core.errors import Refusal
-from bot.matches.presenter import Placement
+from bot.live.delivery import Placement
 from bot.servers.settings.service import Settings
 from cogs.core.boards import place_of
 from cogs.core.channels import is_outside_thread, may_post_here

@@ -9,7 +9,7 @@ import asyncio
 from bot.arena.nights.service import Nights
 from bot.arena.tournaments.service import Tournaments
 from bot.core.errors import Refusal
-from bot.matches.presenter import Placement
+from bot.live.delivery import Placement
 from cogs.core.boards import place_of
 from cogs.core.client import Interaction, server_of
 

@@ -10,7 +10,7 @@ from bot.arena.nights.view import NightView
 from bot.arena.rules.state import CompetitionKind
 from bot.arena.tournaments.service import TournamentView
 from bot.arena.venues.venue import MissingPermission, Venue
-from bot.matches.presenter import ShutOut
+from bot.live.delivery import NoAccess
 from bot.scheduler.outbox import News, Notice
 from cogs.arena.nights.board import JOIN, night_board, ping_button
 from cogs.arena.nights.report import report_card
@@ -98,7 +98,7 @@ class EventPublisher:
             if audience and (elsewhere := first_open_channel(server, within=audience)):
                 await self._post(elsewhere.id, card, item_id)
         elif server.get_channel(venue.parent_id or venue.channel_id):
-            raise ShutOut(PERMISSION_RETRY_SECONDS)
+            raise NoAccess(PERMISSION_RETRY_SECONDS)
 
     async def swap_role(self, member: int, old: int | None, new: int | None) -> bool:
         server = self.client.get_guild(self.server_id)

@@ -7,7 +7,7 @@ from bot.arena.nights.view import Hour
 from bot.arena.rules.actions import Withdraw
 from bot.arena.rules.state import Phase
 from bot.arena.venues.venue import MissingPermission
-from bot.matches.presenter import Placement
+from bot.live.delivery import Placement
 from bot.scheduler import repo as scheduler_repo
 from bot.scheduler.outbox import News
 from tests.service_harness import HOST, MINUTE, SERVER

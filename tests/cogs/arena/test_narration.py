@@ -4,7 +4,8 @@ import pytest
 
 from bot.arena.rules.events import Amount
 from bot.arena.rules.state import ActiveStatus, Phase
-from bot.matches.presenter import MatchRef, Placement, Snapshot
+from bot.live.delivery import Placement
+from bot.matches.presenter import MatchRef, Snapshot
 from cogs.arena.duels.board import DuelRenderer
 from cogs.arena.duels.narration import narrate, working
 from cogs.core.cards import TEXT_LIMIT

@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from bot.matches.presenter import Placement
+from bot.live.delivery import Placement
 from tests.cogs.arena.fights import create
 from tests.cogs.server import text_of
 

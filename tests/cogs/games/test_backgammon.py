@@ -10,7 +10,8 @@ from bot.games.backgammon import bgsage_engine, match_type
 from bot.games.backgammon.rules.offers import offers
 from bot.games.backgammon.rules.position import Step
 from bot.games.backgammon.rules.state import Phase, Terms
-from bot.matches.presenter import MatchRef, Placement, Snapshot
+from bot.live.delivery import Placement
+from bot.matches.presenter import MatchRef, Snapshot
 from cogs.games.backgammon.board import BackgammonRenderer
 from tests.cogs.server import controls_of, parts_in, pings_of
 from tests.games.backgammon.tables import position, table

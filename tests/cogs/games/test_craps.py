@@ -6,7 +6,8 @@ from bot.games.craps.rules.bets import LAYOUT
 from bot.games.craps.rules.betting import in_layout_order
 from bot.games.craps.rules.rolling import roll
 from bot.games.craps.rules.state import Seat, Table
-from bot.matches.presenter import MatchRef, Placement, Snapshot
+from bot.live.delivery import Placement
+from bot.matches.presenter import MatchRef, Snapshot
 from cogs.games.craps.board import CrapsRenderer
 from cogs.games.craps.slip import payouts_card, slip_card
 from tests.cogs.server import parts_in, pings_of, text_of

@@ -1,7 +1,8 @@
 from dataclasses import replace
 
 from bot.games.wheel.rules.state import Ending, Member, Pledge, Tally
-from bot.matches.presenter import MatchRef, Placement, Snapshot
+from bot.live.delivery import Placement
+from bot.matches.presenter import MatchRef, Snapshot
 from cogs.games.wheel.board import WheelRenderer
 from cogs.games.wheel.pledges import pledges_card
 from tests.cogs.server import pings_of

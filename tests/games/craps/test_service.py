@@ -8,9 +8,9 @@ from bot.core.stale import Stale
 from bot.games.craps.rules.bets import bet_called
 from bot.games.craps.rules.payouts import OddsLimit
 from bot.games.craps.rules.state import Action
+from bot.live.delivery import Placement
 from bot.matches.archive.export import write
 from bot.matches.archive.verification import verify
-from bot.matches.presenter import Placement
 from tests.service_harness import CHANNEL, SERVER
 
 ADA, BEN = 111_222_333_444, 555_666_777_888

@@ -6,9 +6,9 @@ from bot.audit import audit
 from bot.core.errors import Refusal
 from bot.games.wheel.rules.state import Action, Ending, Member, Tally
 from bot.games.wheel.service import read_amount, read_forfeits
+from bot.live.delivery import Placement
 from bot.matches.archive.export import write
 from bot.matches.archive.verification import verify, verify_file
-from bot.matches.presenter import Placement
 from tests.service_harness import CHANNEL, DAY, SERVER
 
 ADA = Member(1234567, "Ada")

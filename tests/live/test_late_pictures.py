@@ -8,8 +8,8 @@ import pytest
 from bot.arena.tournaments.rules import Stage
 from bot.arena.tournaments.service import Tournaments
 from bot.core.workers.pool import WorkersBusy
-from bot.matches import late_pictures
-from bot.matches.late_pictures import LatePictures
+from bot.live import late_pictures
+from bot.live.late_pictures import LatePictures
 from bot.scheduler import repo as scheduler_repo
 from tests.service_harness import MINUTE, SERVER
 

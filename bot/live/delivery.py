@@ -1,0 +1,104 @@
+"""Where a message goes, how its delivery can fail, and when to try again."""
+
+import math
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from bot.core.clock import Clock
+
+MIN_RETRY_SECONDS = 5
+MAX_RETRY_SECONDS = 60
+"""For a temporary fault. Without access, the waits grow without limit."""
+NO_ACCESS_SECONDS = 3600
+"""How long a match that holds gold or fighters waits for access. One try is made at just that time."""
+GIVE_UP_SECONDS = 7 * 24 * 3600
+"""How long a message waits for a channel to which the bot has no access."""
+
+
+class Placement(NamedTuple):
+    """Where a message is. `parent_id` is where it goes if its thread is deleted."""
+
+    channel_id: int
+    parent_id: int | None = None
+    message_id: int | None = None
+
+
+class Undelivered(Exception):
+    """Discord did not take a message. `retry_after` is the least wait before another try, in seconds."""
+
+    def __init__(self, retry_after: float = 0) -> None:
+        self.retry_after = retry_after
+
+
+class NoAccess(Undelivered):
+    """The channel or the server is gone or closed to the bot, so waiting alone will not help."""
+
+
+class Uneditable(NoAccess):
+    """The message is in a private place that the bot cannot view. Members there can still see and use it."""
+
+
+class InServer(Protocol):
+    @property
+    def server_id(self) -> int: ...
+
+
+Key = TypeVar("Key", bound=InServer)
+
+
+@dataclass
+class _Entry:
+    since: int
+    retry_at: int
+    lacks_access: bool
+    paused_at: float
+
+
+class Backlog(Generic[Key]):
+    """The messages that Discord has not taken. It is kept in memory, since a start finds them in the database."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._entries: dict[Key, _Entry] = {}
+
+    def __contains__(self, key: Key) -> bool:
+        return key in self._entries
+
+    def add(self, key: Key, failure: Undelivered, paused_at: float = math.inf) -> None:
+        """The waits grow, since Discord bans an address that it has to refuse too often."""
+        now, lacks_access = self._clock(), isinstance(failure, NoAccess)
+        earlier = self._entries.get(key)
+        since = earlier.since if earlier else now
+        wait = (now - since) // 2
+        if not lacks_access:
+            wait = min(wait, MAX_RETRY_SECONDS)
+        elif now < since + NO_ACCESS_SECONDS:
+            wait = min(wait, since + NO_ACCESS_SECONDS - now)
+        retry_at = now + max(wait, MIN_RETRY_SECONDS, math.ceil(failure.retry_after))
+        paused_at = min(paused_at, earlier.paused_at if earlier else now)
+        self._entries[key] = _Entry(since, retry_at, lacks_access, paused_at)
+
+    def remove(self, key: Key) -> None:
+        self._entries.pop(key, None)
+
+    def due(self) -> list[Key]:
+        now = self._clock()
+        return [key for key, entry in self._entries.items() if entry.retry_at <= now]
+
+    def retry_now(self, server_id: int) -> None:
+        """For a change in the server that may have given the bot its access back."""
+        for key, entry in self._entries.items():
+            if key.server_id == server_id and entry.lacks_access:
+                entry.retry_at = 0
+
+    def lacks_access(self, key: Key, seconds: int = 0) -> bool:
+        """With `seconds`, only if the message has been waiting for that long."""
+        entry = self._entries.get(key)
+        return bool(entry and entry.lacks_access and self._clock() >= entry.since + seconds)
+
+    def paused_at(self, key: Key) -> float:
+        """Since when the turn of a waiting board has been paused, without getting that time back."""
+        return self._entries[key].paused_at
+
+    def mark_resumed(self, key: Key) -> None:
+        self._entries[key].paused_at = self._clock()
