@@ -143,7 +143,7 @@ class Crowd:
 
     async def shop(self, member):
         fighter, customer = await self.services.shop.visit(SERVER, member)
-        if offers := [offer for ware in customer.wares for offer in customer.offers(ware) if offer.cost]:
+        if offers := [offer for product in customer.products for offer in customer.offers(product) if offer.cost]:
             await self.services.shop.accept(SERVER, member, fighter.id, offer := self.rng.choice(offers))
             self.taken += offer.cost
 
