@@ -33,10 +33,10 @@ async def _play(arena):
     for guild in range(GUILDS):
         await arena.found_guild(*members[guild::GUILDS][:4], name=f"Guild {guild}")
     for number in range(DUELS):
-        await arena.walk_over(number % MEMBERS + 1, (number + 1 + number // MEMBERS) % MEMBERS + 1, rounds=3)
+        await arena.win_by_forfeit(number % MEMBERS + 1, (number + 1 + number // MEMBERS) % MEMBERS + 1, rounds=3)
     for _ in range(PIG_GAMES):
         host, guest = (Action("join", member, names[member - 1]) for member in rng.sample(members, 2))
-        await arena.services.pig_tables.open(SERVER, CHANNEL, host, Table(most_players=2), arena.stage)
+        await arena.services.pig_tables.open(SERVER, CHANNEL, host, Table(most_players=2), arena.presenter)
         await arena.act(arena.last.ref, guest)
         await arena.act(arena.last.ref, Action("leave", guest.player))
     return names[0]

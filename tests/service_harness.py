@@ -29,7 +29,7 @@ START = 1_800_000_000
 """A Friday, at 08:00 UTC."""
 
 
-class Stage:
+class FakePresenter:
     """A presenter that notes what it was shown."""
 
     def __init__(self):
@@ -43,7 +43,7 @@ class Stage:
         return None if match.page == match.shown_page else match.placement._replace(message_id=len(self.shown))
 
 
-class Crier:
+class FakePublisher:
     """A publisher that notes what it was told. It fails in the methods named in `down`, and `lacks` permissions."""
 
     def __init__(self, arena):
@@ -55,7 +55,7 @@ class Crier:
         return [(notice.text, notice.pings) for notice in self.notices if notice.news is news]
 
     def presenter(self):
-        return self._arena.stage
+        return self._arena.presenter
 
     async def pin_up(self, venue, board):
         if not self._may("pin_up", MissingPermission.POSTING):
@@ -89,22 +89,22 @@ class Crier:
 class Arena:
     def __init__(self, store, randomness=None, standard_source=ruleset.standard_source):
         self.randomness, self.standard_source = randomness, standard_source
-        self.store, self.now, self.stage, self.crier = store, START, Stage(), Crier(self)
+        self.store, self.now, self.presenter, self.publisher = store, START, FakePresenter(), FakePublisher(self)
         self.restart()
 
     def restart(self):
         self.services = Services(self.store, lambda: self.now, self.randomness, self.standard_source)
-        self.services.scheduler.add(self.services.match_timers.job(lambda: self.stage))
-        self.services.scheduler.add(self.services.venues.job(lambda _: self.crier, lambda _: True))
+        self.services.scheduler.add(self.services.match_timers.job(lambda: self.presenter))
+        self.services.scheduler.add(self.services.venues.job(lambda _: self.publisher, lambda _: True))
 
     @property
     def last(self):
-        return self.stage.shown[-1]
+        return self.presenter.shown[-1]
 
     async def create(self, member, name=None, class_name="Warrior"):
         return await self.services.fighters.create(SERVER, member, name or f"Fighter {member}", class_name)
 
-    async def crowd(self, size):
+    async def create_up_to(self, size):
         """Members from 3 up to `size` get a fighter too."""
         for member in range(3, size + 1):
             await self.create(member)
@@ -118,10 +118,10 @@ class Arena:
     async def balances(self, *members):
         return [(await self.fighter(member)).balance for member in members]
 
-    async def held_by(self, account):
+    async def balance_of(self, account):
         return await ledger_repo.balance(self.store.reader, SERVER, account)
 
-    async def leave_with(self, member, gold):
+    async def set_balance(self, member, gold):
         fighter = await self.fighter(member)
         async with self.store.transaction(SERVER) as tx:
             await ledger_repo.transfer(tx, SERVER, fighter.id, ARENA, fighter.balance - gold, "fee", at=0)
@@ -131,7 +131,7 @@ class Arena:
         async with self.store.transaction(SERVER) as tx:
             await fighter_repo.save(tx, replace(await self.fighter(member), **changes))
 
-    async def season(self, *members):
+    async def make_experienced(self, *members):
         """They have had the fights that let them bet, give and vote."""
         for member in members:
             await self.edit(member, draws=3)
@@ -140,7 +140,7 @@ class Arena:
         await self.services.settings.change(SERVER, lambda old: replace(old, **changes))
 
     async def act(self, ref, action, step=None):
-        await self.services.matches.act(ref, step, action, self.stage)
+        await self.services.matches.act(ref, step, action, self.presenter)
 
     async def view(self, ref):
         return (await self.services.matches.look(ref)).view
@@ -150,11 +150,11 @@ class Arena:
         return match_id and MatchRef(SERVER, match_id)
 
     async def challenge(self, member, opponent, terms=RANKED):
-        await self.services.duels.challenge(SERVER, CHANNEL, member, opponent, terms, self.stage)
+        await self.services.duels.challenge(SERVER, CHANNEL, member, opponent, terms, self.presenter)
         return self.last.ref
 
     async def accept(self, ref, member, side=None):
-        await self.services.duels.accept(ref, None, member, self.stage, side)
+        await self.services.duels.accept(ref, None, member, self.presenter, side)
 
     async def agree(self, member=1, opponent=2, terms=RANKED):
         """Returns the member's fight. On a night there is none until the pair is called."""
@@ -184,7 +184,7 @@ class Arena:
         await self.rounds(ref, rounds, {winner: PASS, loser: PASS})
         await self.act(ref, Forfeit(loser))
 
-    async def walk_over(self, winner, loser, rounds=0):
+    async def win_by_forfeit(self, winner, loser, rounds=0):
         """A fight that the loser forfeits after so many quiet rounds."""
         await self.give_up(await self.begin(winner, loser), winner, loser, rounds)
 
@@ -197,7 +197,7 @@ class Arena:
         await self.rounds(ref, 2, {one: ATTACK, other: ATTACK})
 
     async def bet(self, ref, member, side, gold):
-        await self.services.bets.place(ref, member, side, gold, self.stage)
+        await self.services.bets.place(ref, member, side, gold, self.presenter)
 
     async def found_guild(self, leader, *members, tithe=50, treasury=0, name="Iron Hand"):
         guilds = self.services.guilds
@@ -236,7 +236,7 @@ class Arena:
                 await self.services.scheduler.run(task)
         raise AssertionError("the scheduler keeps waking itself")
 
-    async def live_through(self, seconds):
+    async def run_for(self, seconds):
         """Stop at every deadline on the way, as a running bot would."""
         end, db = self.now + seconds, self.store.reader
         await self.wait(0)

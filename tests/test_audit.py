@@ -24,7 +24,7 @@ async def do_anything(arena, rng):
         return
     errands = {
         lambda: arena.challenge(member, rng.choice([None, *MEMBERS])): 20,
-        lambda: services.duels.spar(SERVER, CHANNEL, member, None, Terms(), arena.stage): 1,
+        lambda: services.duels.spar(SERVER, CHANNEL, member, None, Terms(), arena.presenter): 1,
         lambda: services.fighters.retire(SERVER, member, fighter.id): 2,
         lambda: services.fighters.spend_points(SERVER, member, fighter.id, 1, 0): 2,
         lambda: services.roleplay.award(HOST, member, 20): 2,
@@ -85,7 +85,7 @@ async def test_whatever_members_do_the_ledger_balances_and_every_match_replays(a
     ],
 )
 async def test_tampering_is_found(arena, database, tampering, finding):
-    await arena.walk_over(1, 2, rounds=2)
+    await arena.win_by_forfeit(1, 2, rounds=2)
     assert (await audit(database)).problems == []
     with closing(sqlite3.connect(database)) as db:
         db.executescript(tampering)

@@ -84,9 +84,9 @@ async def test_the_start_of_a_name_finds_any_fighter_and_comes_first(arena, shor
 
 async def test_the_whole_name_finds_a_match_that_is_no_longer_recent(arena, monkeypatch):
     monkeypatch.setattr(archive_repo, "RECENT_SEATS", 2)
-    await arena.crowd(4)
-    await arena.walk_over(1, 2)
-    await arena.walk_over(3, 4)
+    await arena.create_up_to(4)
+    await arena.win_by_forfeit(1, 2)
+    await arena.win_by_forfeit(3, 4)
     found = [await arena.services.archive.search(SERVER, 1, typed, 25, None) for typed in ("ight", "fighter 2")]
     assert [[one.names for one in listed] for listed in found] == [
         [["Fighter 3", "Fighter 4"]],

@@ -17,8 +17,8 @@ import discord
 
 from bot.live.delivery import NoAccess, Placement, Undelivered, Uneditable
 from bot.matches.presenter import MatchRef, Snapshot
-from cogs.core.cards import Card, defer, reply, whisper, without_controls
-from cogs.core.failures import MISSING_ACCESS, UNDELIVERED, cause, is_edit_limit, may_pass, undelivered
+from cogs.core.cards import Card, defer, reply, reply_privately, without_controls
+from cogs.core.failures import MISSING_ACCESS, UNDELIVERED, cause, is_edit_limit, is_transient, undelivered
 from cogs.core.places import Places
 
 log = logging.getLogger(__name__)
@@ -203,7 +203,7 @@ class BoardPresenter:
             return
         async with self._by_token(interaction):
             if receipt:
-                await whisper(interaction, receipt)
+                await reply_privately(interaction, receipt)
             elif (
                 not self.post_here
                 and public_message(interaction)
@@ -242,7 +242,7 @@ class BoardPresenter:
             log.warning("Could not edit the board of match %s: %s", match.ref.id, cause(error))
             if is_edit_limit(error, message_id):
                 raise _EditLimit from error
-            if may_pass(error):
+            if is_transient(error):
                 raise undelivered(error) from error
             return False
         return True
@@ -273,7 +273,7 @@ class BoardPresenter:
             if bare := _without_pictures(card, error):
                 return await self._send(match, bare, place)
             is_hidden = getattr(error, "code", None) == MISSING_ACCESS
-            if not (may_pass(error) or is_hidden) and (parent_id := await self.boards.places.public_parent(place)):
+            if not (is_transient(error) or is_hidden) and (parent_id := await self.boards.places.public_parent(place)):
                 return await self._send(match, card, Placement(parent_id))  # The thread is deleted or locked.
             log.warning("Could not post the board of match %s: %s", match.ref.id, cause(error))
             if isinstance(error, discord.Forbidden):

@@ -231,7 +231,7 @@ async def replace(interaction: discord.Interaction[Any], card: Card) -> None:
         await interaction.response.edit_message(**card.for_edit())
 
 
-async def whisper(interaction: discord.Interaction[Any], card: Card) -> None:
+async def reply_privately(interaction: discord.Interaction[Any], card: Card) -> None:
     """Answer privately: in place if the click came from a private message, so that they do not pile up."""
     if interaction.message and interaction.message.flags.ephemeral and not _is_thinking(interaction):
         await replace(interaction, card)

@@ -12,7 +12,7 @@ from discord import app_commands
 
 from bot.core.errors import Refusal, Unavailable
 from cogs.core.cards import Card, reply
-from cogs.core.failures import UNDELIVERED, cause, may_pass
+from cogs.core.failures import UNDELIVERED, cause, is_transient
 from cogs.core.gate import described
 from cogs.core.text import plain
 
@@ -28,14 +28,14 @@ class ErrorReplies:
     def __init__(self) -> None:
         self._offers: dict[type[Exception], Callable[[Any], Card]] = {}
 
-    def offer(self, kind: type[R], card_for: Callable[[R], Card]) -> None:
+    def register(self, kind: type[R], card_for: Callable[[R], Card]) -> None:
         """Answer one kind of refusal with a card that offers a way on."""
         self._offers[kind] = card_for
 
     async def answer(self, interaction: discord.Interaction[Any], error: Exception) -> None:
         if isinstance(error, app_commands.CommandInvokeError):
             error = error.original
-        if isinstance(error, DISCORDS_OWN) and (may_pass(error) or getattr(error, "code", None) in DEAD_TOKEN):
+        if isinstance(error, DISCORDS_OWN) and (is_transient(error) or getattr(error, "code", None) in DEAD_TOKEN):
             # No apology, which would go the same way. Nor "try again", since the command may have taken effect.
             log.warning("Could not answer %s: %s", described(interaction), cause(error))
             return

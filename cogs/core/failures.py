@@ -14,7 +14,7 @@ COOLING_SECONDS = 60
 MISSING_ACCESS, TOO_MANY_EDITS = 50001, 30046
 
 
-def may_pass(error: Exception) -> bool:
+def is_transient(error: Exception) -> bool:
     """Whether the same request is worth making again."""
     return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status in HELD_AGAINST_US
 
@@ -34,7 +34,7 @@ def undelivered(error: Exception) -> Undelivered:
         return Undelivered(error.retry_after)
     if isinstance(error, discord.HTTPException) and error.status in HELD_AGAINST_US:
         return Undelivered(COOLING_SECONDS)
-    return Undelivered() if may_pass(error) else NoAccess()
+    return Undelivered() if is_transient(error) else NoAccess()
 
 
 def cause(error: Exception) -> str:

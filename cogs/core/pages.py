@@ -5,7 +5,7 @@ from typing import Any
 import discord
 
 from bot.core.paging import Page
-from cogs.core.cards import Card, Control, replace, whisper
+from cogs.core.cards import Card, Control, replace, reply_privately
 from cogs.core.controls import address, button
 
 
@@ -29,4 +29,4 @@ async def turn_page(interaction: discord.Interaction[Any], card: Card) -> None:
     if origin and origin.user.id == interaction.user.id:
         await replace(interaction, card)
     else:
-        await whisper(interaction, card)
+        await reply_privately(interaction, card)

@@ -8,7 +8,7 @@ from cogs.core.client import Interaction
 UNKNOWN_MEMBER = 10007
 
 
-def require_fit_to_hand_out(interaction: Interaction, role: discord.Role, *, to_anyone: bool = False) -> None:
+def require_assignable(interaction: Interaction, role: discord.Role, *, to_anyone: bool = False) -> None:
     """Nobody can have the bot give a role that they could not give themselves."""
     member = interaction.user
     assert isinstance(member, discord.Member)
@@ -20,14 +20,14 @@ def require_fit_to_hand_out(interaction: Interaction, role: discord.Role, *, to_
         raise Refusal(f"Choosing {role.name} needs the Manage Roles permission, and a role of your own above it.")
 
 
-def can_hand_out(server: discord.Guild, role_id: int) -> bool:
+def can_assign(server: discord.Guild, role_id: int) -> bool:
     role = server.get_role(role_id)
     return bool(role and _is_harmless(role) and server.me.guild_permissions.manage_roles and role.is_assignable())
 
 
 async def set_role(client: discord.Client, server: discord.Guild, member_id: int, role_id: int, *, held: bool) -> bool:
     """Returns false for a lack of permission. A member who has left, or a deleted role to remove, is no failure."""
-    if not can_hand_out(server, role_id):
+    if not can_assign(server, role_id):
         return not held and server.get_role(role_id) is None
     # The public call needs a `Member`, which without the members intent would cost a second request.
     change = client.http.add_role if held else client.http.remove_role

@@ -13,7 +13,7 @@ from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from cogs.core.boards import BoardPresenter, Receipt, public_message
-from cogs.core.cards import Card, Control, defer, reply, whisper
+from cogs.core.cards import Card, Control, defer, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, link
 from cogs.core.stale import redraw_if_stale
@@ -64,7 +64,7 @@ async def open_privately(interaction: Interaction, match: Snapshot[Any], card: C
     if public_message(interaction):
         await defer(interaction)
         interaction.client.boards.adopt(interaction, match.placement.message_id)
-    await whisper(interaction, card)
+    await reply_privately(interaction, card)
 
 
 def board_link(match: Snapshot[Any]) -> list[Control]:

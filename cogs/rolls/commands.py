@@ -55,7 +55,7 @@ class DiceCog(ExpressionSuggestions):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.errors.offer(dice.DiceError, fault_card)
+        self.client.errors.register(dice.DiceError, fault_card)
 
     @route(AGAIN)
     async def roll_again(self, interaction: Interaction, mode: str, *packed: str) -> None:

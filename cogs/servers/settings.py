@@ -21,7 +21,7 @@ from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import suggestions
 from cogs.core.feature import Feature, route
-from cogs.core.roles import can_hand_out, require_fit_to_hand_out
+from cogs.core.roles import can_assign, require_assignable
 from cogs.core.text import plain, role_mention
 from cogs.core.uploads import download_text, with_encoding
 
@@ -42,7 +42,7 @@ class SettingsCog(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.errors.offer(RulesetRefused, ruleset_cards.refusal)
+        self.client.errors.register(RulesetRefused, ruleset_cards.refusal)
 
     async def suggest_ranks(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         rules = await self.rulebook.of(server_of(interaction))
@@ -100,8 +100,8 @@ class SettingsCog(Feature):
         ranks = (await self.rulebook.of(server_id)).ranks
         place = ranks.index(names.find(rank, ranks, lambda one: one.name, missing="There is no rank"))
         if role:
-            require_fit_to_hand_out(interaction, role)
-            if not can_hand_out(role.guild, role.id):
+            require_assignable(interaction, role)
+            if not can_assign(role.guild, role.id):
                 raise Refusal(MissingPermission.ROLES.explanation)
         await self._show(interaction, await self.rank_roles.assign(server_id, place, role.id if role else None))
 

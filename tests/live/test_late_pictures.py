@@ -23,16 +23,16 @@ async def test_a_tournament_is_fought_out_while_its_bracket_is_drawn_and_is_put_
         return replace(view, picture=view.state.stage.encode())
 
     monkeypatch.setattr(Tournaments, "pictured", slowly)
-    await arena.crowd(3)
+    await arena.create_up_to(3)
     await arena.call_tournament(1, 2, 3)
     await arena.wait(5 * MINUTE)
     for winner, loser in ((2, 3), (1, 2)):
         await arena.knock_out(await arena.ready(winner, loser), winner, loser)
-        await arena.live_through(3)
-    assert (arena.crier.boards[-1].state.stage, arena.crier.boards[-1].picture) == (Stage.OVER, None)
+        await arena.run_for(3)
+    assert (arena.publisher.boards[-1].state.stage, arena.publisher.boards[-1].picture) == (Stage.OVER, None)
     drawn.set()
-    await arena.live_through(2)
-    assert arena.crier.boards[-1].picture == Stage.OVER.encode()
+    await arena.run_for(2)
+    assert arena.publisher.boards[-1].picture == Stage.OVER.encode()
     assert await scheduler_repo.venues(arena.store.reader, SERVER) == []
 
 

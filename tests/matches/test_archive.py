@@ -182,7 +182,7 @@ def test_format_1_stays_readable():
 async def test_a_standard_fight_tells_each_die_in_its_place(arena, rng, standard_rules, tmp_path, class_key):
     standard_rules.source = STANDARD
     await arena.create(3, class_name=class_key)
-    await arena.services.duels.spar(SERVER, CHANNEL, 3, class_key, Terms(), arena.stage)
+    await arena.services.duels.spar(SERVER, CHANNEL, 3, class_key, Terms(), arena.presenter)
     data = await play_out(arena, arena.last.ref, rng)
     assert verify_file(data).fault is None
     export = json.loads(data)
@@ -200,7 +200,7 @@ async def test_a_standard_fight_tells_each_die_in_its_place(arena, rng, standard
 async def test_pig_is_exported_by_seat_and_verifies(arena, rng, tmp_path, dice):
     member = 987654321987654321
     await arena.services.pig_tables.open(
-        SERVER, CHANNEL, Action("join", member, "Ada"), Table(dice, 2, COMPUTER), arena.stage
+        SERVER, CHANNEL, Action("join", member, "Ada"), Table(dice, 2, COMPUTER), arena.presenter
     )
     data = await play_out(arena, arena.last.ref, rng)
     verdict, events = verify_file(data), json.loads(data)["events"]
@@ -307,7 +307,7 @@ async def test_the_command_line_verifies_and_compares_the_seal(arena, duel, tmp_
 
     assert verify() == (1, f"Cannot read {tmp_path / 'duel.json'}: No such file or directory.\n")
     (tmp_path / "duel.json").write_bytes(duel)
-    seal, count = arena.stage.shown[0].seal, await arena.store.reader.count("SELECT dice_drawn FROM matches")
+    seal, count = arena.presenter.shown[0].seal, await arena.store.reader.count("SELECT dice_drawn FROM matches")
     status, said = verify("--seal", seal[:16].upper(), seal[16:])
     assert status == 0
     assert f"(Fighter 1 vs Fighter 2). Dice recomputed: {count}." in said

@@ -7,10 +7,10 @@ from bot.arena.rules.actions import Choose, Forfeit
 from bot.arena.rules.state import EndingKind
 from bot.live.delivery import GIVE_UP_SECONDS, NoAccess, Undelivered
 from tests.arena.rules.scripted_fight import PASS
-from tests.service_harness import Stage
+from tests.service_harness import FakePresenter
 
 
-class Closed(Stage):
+class Closed(FakePresenter):
     def __init__(self, failure):
         super().__init__()
         self.failure = failure
@@ -21,7 +21,7 @@ class Closed(Stage):
 
 
 async def test_a_board_that_arrives_late_gets_a_full_turn(arena):
-    class Slow(Stage):
+    class Slow(FakePresenter):
         async def present(self, match, before):
             arena.now += 40
             return await super().present(match, before)
@@ -34,13 +34,13 @@ async def test_a_board_that_arrives_late_gets_a_full_turn(arena):
 
 
 async def test_a_board_that_must_always_be_posted_again_saves_a_turn_only_once(arena):
-    class NoEdits(Stage):
+    class NoEdits(FakePresenter):
         async def present(self, match, before):
             self.shown.append(match)
             return match.placement._replace(message_id=len(self.shown))
 
     await arena.begin()
-    arena.stage, rounds = NoEdits(), []
+    arena.presenter, rounds = NoEdits(), []
     for _ in range(2):
         await arena.wait(60)
         rounds.append(arena.last.view.round)
@@ -48,7 +48,7 @@ async def test_a_board_that_must_always_be_posted_again_saves_a_turn_only_once(a
 
 
 async def test_a_challenge_that_cannot_be_shown_still_runs_out(arena):
-    arena.stage = Closed(NoAccess())
+    arena.presenter = Closed(NoAccess())
     await arena.challenge(1, 2)
     for _ in range(3):
         await arena.wait(300)
@@ -58,7 +58,7 @@ async def test_a_challenge_that_cannot_be_shown_still_runs_out(arena):
 @pytest.mark.parametrize(("failure", "balances"), [(NoAccess(), [100, 100]), (Undelivered(), [90, 90])])
 async def test_only_a_fight_that_is_shut_out_for_an_hour_is_called_off(arena, failure, balances):
     await arena.begin()
-    arena.stage = Closed(failure)
+    arena.presenter = Closed(failure)
     for seconds in (60, 3599):
         await arena.wait(seconds)
     assert await arena.balances(1, 2) == [90, 90]
@@ -68,17 +68,17 @@ async def test_only_a_fight_that_is_shut_out_for_an_hour_is_called_off(arena, fa
 
 async def test_a_result_that_is_shut_out_for_a_week_is_given_up(arena):
     ref = await arena.begin()
-    arena.stage = Closed(NoAccess())
+    arena.presenter = Closed(NoAccess())
     await arena.act(ref, Forfeit(2))
     for _ in range(3):
         await arena.wait(GIVE_UP_SECONDS)
-    assert len(arena.stage.shown) == 2
+    assert len(arena.presenter.shown) == 2
     assert await arena.services.match_timers.restart_turns(lambda _: True, 60) == []
 
 
 async def test_a_runner_that_keeps_failing_is_logged_once(arena, monkeypatch, caplog):
     monkeypatch.setattr(NightRunner, "advance", None)
     await arena.open_night()
-    await arena.live_through(120)
+    await arena.run_for(120)
     assert ["Nights and tournaments failed" in message for message in caplog.messages] == [True]
     caplog.clear()

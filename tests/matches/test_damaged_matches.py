@@ -11,7 +11,7 @@ from bot.matches.presenter import DAMAGED
 from bot.matches.recovery import Unreadable
 from tests.arena.rules.scripted_fight import PASS
 from tests.matches.test_backlog import Closed
-from tests.service_harness import DAY, MINUTE, SERVER, Stage
+from tests.service_harness import DAY, MINUTE, SERVER, FakePresenter
 
 BEYOND_REPAIR = [
     ["matches SET state = '{', opening = '{'"],
@@ -37,13 +37,13 @@ async def record(arena, ref):
 
 
 def notices(arena):
-    return [shown.view for shown in arena.stage.shown if shown.game == DAMAGED]
+    return [shown.view for shown in arena.presenter.shown if shown.game == DAMAGED]
 
 
 @pytest.mark.parametrize("changes", BEYOND_REPAIR, ids=str)
 async def test_fighters_fees_and_bets_come_back_and_the_rows_are_kept(arena, database, caplog, changes):
-    await arena.crowd(3)
-    await arena.season(3)
+    await arena.create_up_to(3)
+    await arena.make_experienced(3)
     ref = await arena.agree()
     await arena.bet(ref, 3, 0, 25)
     await arena.edit(3, draws=0)
@@ -52,7 +52,7 @@ async def test_fighters_fees_and_bets_come_back_and_the_rows_are_kept(arena, dat
     await damage(arena, *changes)
     found = await record(arena, ref)
 
-    await arena.live_through(10 * MINUTE)
+    await arena.run_for(10 * MINUTE)
     assert await arena.balances(1, 2, 3) == [100, 100, 100]
     assert [await arena.fight_of(member) for member in (1, 2)] == [None, None]
     assert await record(arena, ref) == found
@@ -64,14 +64,14 @@ async def test_fighters_fees_and_bets_come_back_and_the_rows_are_kept(arena, dat
 
 
 async def test_a_guild_gets_back_the_fee_that_it_paid(arena):
-    await arena.season(1)
+    await arena.make_experienced(1)
     guild = await arena.found_guild(1, treasury=50)
     await arena.open_night()
     await arena.begin()
-    before = await arena.held_by(guild)
+    before = await arena.balance_of(guild)
     await damage(arena)
-    await arena.live_through(2 * MINUTE)
-    assert (before, await arena.held_by(guild)) == (40, 50)
+    await arena.run_for(2 * MINUTE)
+    assert (before, await arena.balance_of(guild)) == (40, 50)
 
 
 async def test_a_click_has_it_called_off_without_waiting_for_the_deadline(arena):
@@ -87,7 +87,7 @@ async def test_a_click_has_it_called_off_without_waiting_for_the_deadline(arena)
 async def test_it_stays_called_off_when_its_rows_are_mended(arena):
     ref = await arena.begin()
     await damage(arena, "matches SET state = 'x' || state, opening = 'x' || opening")
-    await arena.live_through(2 * MINUTE)
+    await arena.run_for(2 * MINUTE)
     await damage(arena, "matches SET state = SUBSTR(state, 2), opening = SUBSTR(opening, 2)")
     with pytest.raises(Unreadable):
         await arena.act(ref, Forfeit(2))
@@ -97,12 +97,12 @@ async def test_it_stays_called_off_when_its_rows_are_mended(arena):
 async def test_a_notice_that_was_never_shown_is_shown_after_a_restart(arena):
     await arena.begin()
     await damage(arena)
-    arena.stage = Closed(Undelivered())
+    arena.presenter = Closed(Undelivered())
     await arena.wait(MINUTE)
-    arena.stage = Stage()
+    arena.presenter = FakePresenter()
     arena.restart()
     keeper = arena.services.match_timers
-    await keeper.redraw(await keeper.restart_turns(lambda _: True, MINUTE), lambda: arena.stage)
+    await keeper.redraw(await keeper.restart_turns(lambda _: True, MINUTE), lambda: arena.presenter)
     for _ in range(3):
         await arena.wait(MINUTE)
     assert (len(notices(arena)), await arena.balances(1, 2)) == (1, [100, 100])
@@ -115,7 +115,7 @@ async def test_a_finished_match_keeps_its_result(arena):
     await damage(arena)
     with pytest.raises(Unreadable, match="result stands"):
         await arena.view(ref)
-    await arena.live_through(10 * MINUTE)
+    await arena.run_for(10 * MINUTE)
     assert (await arena.balances(1, 2), notices(arena)) == (settled, [])
 
 
@@ -130,13 +130,13 @@ async def test_a_state_that_reads_but_cannot_be_played_is_rebuilt_from_its_log(a
 
 @pytest.mark.usefixtures("undrawn")
 async def test_a_tournament_has_the_match_fought_again(arena, database):
-    await arena.crowd(4)
+    await arena.create_up_to(4)
     await arena.configure(rings=2)
     await arena.call_tournament(1, 2, 3, 4, fee_per_match=True)
-    await arena.live_through(5 * MINUTE)
+    await arena.run_for(5 * MINUTE)
     first, paid = await arena.ready(1, 4), await arena.balances(1, 4)
     await damage(arena, f"matches SET state = '{{', opening = '{{' WHERE id = {first.id}")
-    await arena.live_through(80)
+    await arena.run_for(80)
     assert await arena.fight_of(1) == await arena.fight_of(4) not in (None, first)
     assert await arena.balances(1, 4) == paid
     assert (await audit(database)).problems == []

@@ -5,10 +5,10 @@ from itertools import count
 
 from bot.arena.rules.actions import Forfeit
 from bot.core.errors import Unavailable
-from tests.service_harness import Stage
+from tests.service_harness import FakePresenter
 
 
-class Channel(Stage):
+class Channel(FakePresenter):
     """Notes only the new messages."""
 
     async def present(self, match, before):
@@ -49,9 +49,9 @@ async def test_the_result_is_posted_once_and_only_a_failed_move_is_an_error(aren
             winner, loser = next(members), next(members)
             for member in (winner, loser):
                 await arena.create(member)
-            arena.stage = Stage()
+            arena.presenter = FakePresenter()
             ref = await arena.begin(winner, loser)
-            arena.stage, was_an_error = Channel(), False
+            arena.presenter, was_an_error = Channel(), False
             with monkeypatch.context() as patch:
                 steps = fail_once(patch, arena.store._driver, step, commits=commits)
                 try:
@@ -62,12 +62,12 @@ async def test_the_result_is_posted_once_and_only_a_failed_move_is_an_error(aren
                 break
             outcomes.add(steps[step - 1])
             assert was_an_error == (step == 1)
-            assert was_an_error or arena.stage.shown, "the member is answered at once"
+            assert was_an_error or arena.presenter.shown, "the member is answered at once"
             if was_an_error and not commits:
                 await arena.act(ref, Forfeit(loser))
             for _ in range(3):
                 await arena.wait(5)
-            assert [shown.deadline for shown in arena.stage.shown] == [None]
+            assert [shown.deadline for shown in arena.presenter.shown] == [None]
             assert await arena.balances(winner, loser) == [100, 90]
     assert outcomes == {"read", "transaction"}
     assert await arena.services.match_timers.restart_turns(lambda _: True, 60) == []

@@ -82,18 +82,18 @@ async def counted(arena):
     services.matches = Matches(arena.store, lambda: arena.now, arena.randomness, {kind.name: kind})
     services.match_timers = MatchTimers(arena.store, lambda: arena.now, services.matches)
     services.scheduler = Scheduler(arena.store, lambda: arena.now)
-    services.scheduler.add(services.match_timers.job(lambda: arena.stage))
+    services.scheduler.add(services.match_timers.job(lambda: arena.presenter))
 
     async def one(*_):
         return [1]
 
-    await services.matches.open(CountingMatchType, SERVER, CHANNEL, Count(), one, arena.stage)
+    await services.matches.open(CountingMatchType, SERVER, CHANNEL, Count(), one, arena.presenter)
     return arena.last.ref
 
 
 async def test_a_slow_computer_answers_before_the_one_board_is_drawn(arena, counted):
-    assert [(shown.view.number, shown.picture) for shown in arena.stage.shown] == [(2, b"2")]
-    assert arena.stage.stalls
+    assert [(shown.view.number, shown.picture) for shown in arena.presenter.shown] == [(2, b"2")]
+    assert arena.presenter.stalls
     assert arena.last.deadline == arena.now + TURN
 
 
@@ -128,18 +128,18 @@ async def test_a_board_does_not_wait_for_a_late_picture_and_gets_the_newest_when
     await arena.act(counted, -2)
     await arena.act(counted, 3)
     await arena.wait(1)
-    deadline, shown = arena.last.deadline, len(arena.stage.shown)
+    deadline, shown = arena.last.deadline, len(arena.presenter.shown)
     assert (arena.last.view.number, arena.last.picture) == (4, None)
     drawn.set()
     for _ in range(3):
         await asyncio.sleep(0)
         await arena.wait(1)
-    assert [(one.picture, one.deadline) for one in arena.stage.shown[shown:]] == [(b"4", deadline)]
+    assert [(one.picture, one.deadline) for one in arena.presenter.shown[shown:]] == [(b"4", deadline)]
 
 
 async def test_a_sequel_has_its_own_seal_and_takes_the_actions_that_name_no_step(arena, counted):
     await arena.act(counted, 3)
-    ended, sequel = arena.stage.shown[-2:]
+    ended, sequel = arena.presenter.shown[-2:]
     assert (bool(ended.seed), sequel.seed, sequel.view) == (True, None, Count(lap=2))
     assert sequel.seal != ended.seal
     assert sequel.deadline == arena.now + TURN

@@ -17,7 +17,7 @@ from bot.core.stale import Stale
 from bot.matches import match_type
 from bot.matches.presenter import MatchRef
 from tests.arena.rules.scripted_fight import ATTACK, PASS, SOURCE
-from tests.service_harness import RANKED, Stage
+from tests.service_harness import RANKED, FakePresenter
 
 
 async def all_at_once(*actions):
@@ -65,17 +65,17 @@ async def test_a_slow_board_keeps_edits_in_order_and_holds_no_transaction(arena,
     monkeypatch.setattr(locks, "TIMEOUT", 0.01)
     ref, sending, sent = await arena.begin(), asyncio.Event(), asyncio.Event()
 
-    class Slow(Stage):
+    class Slow(FakePresenter):
         async def present(self, match, before):
             sending.set()
             await sent.wait()
 
     first = asyncio.create_task(arena.services.matches.act(ref, None, Choose(1, PASS), Slow()))
     await sending.wait()
-    second, shown = asyncio.create_task(arena.act(ref, Choose(2, PASS))), len(arena.stage.shown)
+    second, shown = asyncio.create_task(arena.act(ref, Choose(2, PASS))), len(arena.presenter.shown)
     await arena.create(3)
     await asyncio.wait([second], timeout=0.2)
-    assert (len(arena.stage.shown), arena.stage.stalls) == (shown, 1)
+    assert (len(arena.presenter.shown), arena.presenter.stalls) == (shown, 1)
     sent.set()
     await asyncio.gather(first, second)
     assert arena.last.view.round == 2
@@ -84,7 +84,7 @@ async def test_a_slow_board_keeps_edits_in_order_and_holds_no_transaction(arena,
 async def test_the_seed_is_shown_only_at_the_end_and_fits_the_seal(arena):
     ref = await arena.begin()
     await arena.act(ref, Forfeit(2))
-    *running, over = arena.stage.shown
+    *running, over = arena.presenter.shown
     assert {match.seal for match in running} == {hashlib.sha256(bytes.fromhex(over.seed)).hexdigest()}
     assert over.seed not in repr(running)
 
@@ -140,7 +140,7 @@ async def test_a_challenge_runs_out_even_during_downtime(arena):
 
 
 async def test_a_result_that_was_never_shown_is_shown_once_at_start_up(arena):
-    class Dying(Stage):
+    class Dying(FakePresenter):
         async def present(self, match, before):
             raise ConnectionError
 
@@ -149,13 +149,13 @@ async def test_a_result_that_was_never_shown_is_shown_once_at_start_up(arena):
         await arena.services.matches.act(ref, None, Forfeit(2), Dying())
     arena.restart()
     keeper = arena.services.match_timers
-    await keeper.redraw(await keeper.restart_turns(lambda _: True, math.inf), lambda: arena.stage)
+    await keeper.redraw(await keeper.restart_turns(lambda _: True, math.inf), lambda: arena.presenter)
     assert arena.last.view.ending.how is EndingKind.FORFEIT
     assert await keeper.restart_turns(lambda _: True, math.inf) == []
 
 
 async def test_one_failing_timer_stops_no_other_and_is_logged_once(arena, caplog):
-    class Failing(Stage):
+    class Failing(FakePresenter):
         async def present(self, match, before):
             if match.ref == broken:
                 raise KeyError
@@ -163,7 +163,7 @@ async def test_one_failing_timer_stops_no_other_and_is_logged_once(arena, caplog
 
     broken = await arena.challenge(1, None)
     sound = await arena.challenge(2, None)
-    arena.stage = Failing()
+    arena.presenter = Failing()
     for seconds in (600, 1, 60, 60):
         await arena.wait(seconds)
     assert (arena.last.ref, arena.last.deadline) == (sound, None)

@@ -9,7 +9,7 @@ from bot.core.errors import Unavailable
 from bot.live.delivery import Undelivered
 from bot.matches.game import Wait
 from tests.matches.test_backlog import Closed
-from tests.service_harness import DAY, HOUR, MINUTE, Stage
+from tests.service_harness import DAY, HOUR, MINUTE, FakePresenter
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ async def restart(arena, away):
     arena.now += away
     arena.restart()
     keeper = arena.services.match_timers
-    await keeper.redraw(await keeper.restart_turns(lambda _: True, away, restarted=True), lambda: arena.stage)
+    await keeper.redraw(await keeper.restart_turns(lambda _: True, away, restarted=True), lambda: arena.presenter)
 
 
 @pytest.mark.parametrize(
@@ -53,11 +53,11 @@ async def test_it_ends_despite_daily_restarts(arena, ref):
 
 async def test_a_redraw_that_fails_for_a_while_adds_only_that_while(arena, ref):
     await arena.wait(DAY)
-    arena.stage = Closed(Undelivered())
+    arena.presenter = Closed(Undelivered())
     await restart(arena, MINUTE)
     for _ in range(5):
         await arena.wait(HOUR)
-    arena.stage = Stage()
+    arena.presenter = FakePresenter()
     await arena.wait(HOUR)
     assert await left(arena, ref) == DAY
 
@@ -71,11 +71,11 @@ async def test_an_outage_of_the_database_is_given_back(arena, ref):
 
 
 async def test_a_board_that_had_to_be_posted_again_restarts_it_once_even_across_a_restart(arena, ref):
-    class NoEdits(Stage):
+    class NoEdits(FakePresenter):
         async def present(self, match, before):
             return await super().present(replace(match, shown_page=None), before)
 
-    arena.stage = NoEdits()
+    arena.presenter = NoEdits()
     await arena.wait(2 * DAY)
     assert await left(arena, ref) == 2 * DAY
     arena.restart()

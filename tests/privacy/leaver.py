@@ -47,5 +47,5 @@ async def seat(arena, kind, table, action, *players):
     async def join(*_):
         return [action("join", player, "Zq" if player == ZOE else "Another") for player in players]
 
-    await arena.services.matches.open(kind, SERVER, CHANNEL, table, join, arena.stage)
+    await arena.services.matches.open(kind, SERVER, CHANNEL, table, join, arena.presenter)
     return arena.last.ref

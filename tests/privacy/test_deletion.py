@@ -58,7 +58,7 @@ async def test_a_group_fights_on(arena, delete, database):
 
 
 async def test_an_open_bet_stands_and_its_winnings_go_to_the_arena(arena, delete, database):
-    await arena.season(ZOE, CEDAR)
+    await arena.make_experienced(ZOE, CEDAR)
     ref = await arena.agree(ASH, BIRCH)
     await arena.bet(ref, ZOE, 0, 10)
     await arena.bet(ref, CEDAR, 1, 10)
@@ -73,7 +73,7 @@ async def test_deleting_brings_no_new_gold_and_ends_no_debt(arena, delete, datab
     for _ in range(funded - 1):
         await delete()
         assert (await arena.create(ZOE, "Zq")).balance == 100
-    await arena.leave_with(ZOE, -30)
+    await arena.set_balance(ZOE, -30)
     for _ in range(2):
         await delete()
         assert (await arena.create(ZOE, "Zq")).balance == -30
@@ -116,8 +116,8 @@ async def test_a_guild_passes_to_another_with_its_treasury(arena, delete):
 
 async def test_a_guild_of_one_ends_and_pays_its_leaders_debt_first(arena, delete, database):
     await arena.found_guild(ZOE, treasury=50, name="Zq guild")
-    await arena.walk_over(ASH, ZOE)
-    await arena.leave_with(ZOE, -50)
+    await arena.win_by_forfeit(ASH, ZOE)
+    await arena.set_balance(ZOE, -50)
     await delete()
     assert await arena.services.guilds.names(SERVER) == {}
     assert (await arena.create(ZOE, "Again")).balance == 10 + 80
@@ -176,11 +176,11 @@ async def test_the_opponent_on_a_nights_list_is_told(arena, delete):
     await arena.accept(await arena.challenge(ZOE, ASH), ASH)
     await delete()
     await arena.wait(0)
-    assert arena.crier.told(News.DROPPED) == [("Former member vs Ash is off, since one of them has left.", (ASH,))]
+    assert arena.publisher.told(News.DROPPED) == [("Former member vs Ash is off, since one of them has left.", (ASH,))]
 
 
 async def test_votes_and_reigns_stay_and_the_title_falls_vacant(arena, delete):
-    await arena.walk_over(ASH, BIRCH)
+    await arena.win_by_forfeit(ASH, BIRCH)
     fighter = await arena.fighter(ZOE)
     async with arena.store.transaction(SERVER) as tx:
         await duel_repo.add_vote(tx, SERVER, arena.last.ref.id, (await arena.fighter(ASH)).id, ZOE)
@@ -220,14 +220,16 @@ async def test_a_chouette_never_waits_for_more_than_one_turn_of_theirs(arena, de
 
 async def test_the_dice_pass_on_at_craps_and_a_race_runs_out(arena, delete, database):
     for member, name in ((ZOE, "Zq"), (ASH, "Ash")):
-        await arena.services.craps_tables.sit(SERVER, CHANNEL, craps.Action("join", member, name), None, arena.stage)
+        await arena.services.craps_tables.sit(
+            SERVER, CHANNEL, craps.Action("join", member, name), None, arena.presenter
+        )
     await arena.services.drills.open(
-        SERVER, CHANNEL, drill.Action("join", ZOE, "Zq"), arena.stage, solo=False, invited=ASH
+        SERVER, CHANNEL, drill.Action("join", ZOE, "Zq"), arena.presenter, solo=False, invited=ASH
     )
     await arena.act(race := arena.last.ref, drill.Action("join", ASH, "Ash"))
     await delete()
     await arena.wait(0)
-    assert [shown.view.shooter for shown in arena.stage.shown if shown.game == "craps"][-1] == ASH
-    await arena.live_through(120)
+    assert [shown.view.shooter for shown in arena.presenter.shown if shown.game == "craps"][-1] == ASH
+    await arena.run_for(120)
     assert (await arena.view(race)).phase is drill.Phase.OVER
     assert await is_whole(arena, database)

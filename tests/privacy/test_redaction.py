@@ -28,7 +28,7 @@ from tests.service_harness import CHANNEL, SERVER
 
 async def test_a_wheel_replays_though_the_member_changed_name_and_shares_one(arena, delete):
     ash = wheel.Member(ASH, "Sam")
-    await arena.services.wheels.open(SERVER, CHANNEL, wheel.Tally(ash, ("Pie", "Song"), 1, 1), arena.stage)
+    await arena.services.wheels.open(SERVER, CHANNEL, wheel.Tally(ash, ("Pie", "Song"), 1, 1), arena.presenter)
     ref = arena.last.ref
     for member in (wheel.Member(ZOE, "Zq"), wheel.Member(ZOE, "Sam"), ash):
         for forfeit in (0, 1):
@@ -64,7 +64,7 @@ async def test_an_export_keeps_the_secrets_of_a_running_duel(arena):
 
 
 async def test_a_damaged_match_stops_no_deletion(arena, delete):
-    await arena.walk_over(ZOE, ASH)
+    await arena.win_by_forfeit(ZOE, ASH)
     async with arena.store.transaction(SERVER) as tx:
         await tx.run("UPDATE matches SET state = ?", f'{{"player": {ZOE}')
     await arena.services.deletion.delete(ZOE, None)
@@ -72,15 +72,15 @@ async def test_a_damaged_match_stops_no_deletion(arena, delete):
 
 
 async def test_the_records_are_whole_after_every_transaction(arena, delete, database, monkeypatch):
-    await arena.walk_over(ZOE, ASH)
+    await arena.win_by_forfeit(ZOE, ASH)
     await arena.act(
         await seat(arena, PigMatchType, pig.Table(most_players=2), pig.Action, ZOE, ASH), pig.Action("leave", ASH)
     )
     for _ in range(2):
         await arena.services.drills.open(
-            SERVER, CHANNEL, drill.Action("join", ZOE, "Zq"), arena.stage, solo=True, invited=None
+            SERVER, CHANNEL, drill.Action("join", ZOE, "Zq"), arena.presenter, solo=True, invited=None
         )
-        await arena.services.drills.start_solo(ref := arena.last.ref, 0, ZOE, arena.stage)
+        await arena.services.drills.start_solo(ref := arena.last.ref, 0, ZOE, arena.presenter)
         question = arena.last.view.questions[0]
         right = question.choices.index(question.product)
         await arena.act(ref, drill.Action("answer", ZOE, question=1, place=right))
@@ -102,7 +102,7 @@ async def test_a_match_played_during_the_deletion_goes_too(arena, delete, monkey
 
     async def then_play(*arguments):
         await redact_history(*arguments)
-        await arena.walk_over(ZOE, ASH)
+        await arena.win_by_forfeit(ZOE, ASH)
 
     monkeypatch.setattr(deletion.Deletion, "_redact_history", then_play)
     await delete()

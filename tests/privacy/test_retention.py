@@ -24,8 +24,8 @@ async def kept_after(arena, seconds):
 
 
 async def test_each_part_of_a_departure_goes_when_it_stops_mattering(arena, delete):
-    await arena.walk_over(ASH, ZOE)
-    await arena.leave_with(ZOE, -30)
+    await arena.win_by_forfeit(ASH, ZOE)
+    await arena.set_balance(ZOE, -30)
     await arena.services.moderation.warn(HOST, ZOE, 40)
     await delete()
     bar = {"barred_until": START + 40 * DAY}
@@ -38,7 +38,7 @@ async def test_each_part_of_a_departure_goes_when_it_stops_mattering(arena, dele
 
 @pytest.mark.parametrize(("away", "balance"), [(30 * DAY - 1, 70), (30 * DAY, 100)])
 async def test_a_debt_counts_for_thirty_days_whether_or_not_it_has_been_erased(arena, delete, away, balance):
-    await arena.leave_with(ZOE, -30)
+    await arena.set_balance(ZOE, -30)
     await delete()
     arena.now += away
     assert (await arena.create(ZOE, "Again")).balance == balance

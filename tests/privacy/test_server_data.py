@@ -43,7 +43,7 @@ async def in_use(database, randomness, standard_rules, scripted_rules):
     old = sorted(row[0] for row in await arena.store.reader.all(query))
     for member in (1, 2):
         await arena.create(member)
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     await arena.begin(1, 2)
     async with arena.store.transaction(SERVER) as tx:
         for id_, scope, holder in ((1, "server", old[0]), (2, "server", SERVER), (3, "personal", 1)):
@@ -100,9 +100,9 @@ async def test_a_deletion_that_is_cut_short_is_finished_even_if_the_bot_is_back(
     with pytest.raises(asyncio.CancelledError):
         await requests.carry_out(await request(arena, SERVER), None, lambda _: False)
     monkeypatch.setattr(server_records, "delete", delete)
-    shown = len(arena.stage.shown)
+    shown = len(arena.presenter.shown)
     await arena.wait(3600)
-    assert len(arena.stage.shown) == shown
+    assert len(arena.presenter.shown) == shown
     [unfinished] = await requests.unfinished()
     assert await request(arena, SERVER) == unfinished
     await requests.carry_out(unfinished, None, lambda _: True)

@@ -32,7 +32,7 @@ async def run_a_tournament(arena, name, caller, canceller):
 
 
 async def test_a_tournaments_name_goes_with_its_caller_and_a_reason_with_its_giver(arena, delete):
-    arena.crier.down.add("announce")  # So that the notices are still stored.
+    arena.publisher.down.add("announce")  # So that the notices are still stored.
     ids = [
         await run_a_tournament(arena, "Zq cup", ZOE_AS_HOST, HOST),
         await run_a_tournament(arena, "Spring cup", HOST, ZOE_AS_HOST),
@@ -52,7 +52,7 @@ async def test_an_ended_guilds_name_goes_from_the_fights_of_its_other_fighters(a
         await arena.agree(ASH, BIRCH)
         await arena.services.moderation.cancel(HOST, await arena.fighter(ASH))
     else:
-        await arena.walk_over(ASH, BIRCH)
+        await arena.win_by_forfeit(ASH, BIRCH)
     await arena.services.guilds.disband(SERVER, ZOE, guild_id)
     await delete()
 

@@ -64,7 +64,7 @@ async def test_a_board_that_discord_did_not_take_is_tried_again_and_its_turn_wai
     dead_tokens = [discord.kill_tokens(scene.server) for scene in (limited, down, table)]
     await asyncio.gather(limited.end_round(), down.end_round())
     await until(lambda: world.logged("Could not post", limited.id) and world.logged("Could not post", down.id))
-    await world.live_through(4 * TURN, step=TURN)
+    await world.run_for(4 * TURN, step=TURN)
     await until(lambda: world.logged("Could not edit", table.id) and world.logged("Could not post", down.id)[1:])
     assert limit.hits == 1
 
@@ -106,7 +106,7 @@ async def test_games_wait_for_lost_permissions_and_go_on_when_they_return(world)
         await world.discord.set_access(scene.server, allowed=False)
     world.skip(15 * 60)
     await until(lambda: all(world.logged("Could not post", scene.id) for scene in scenes))
-    await world.live_through(600, step=30)
+    await world.run_for(600, step=30)
     assert discord_refused(world, *scenes) < 60, "in ten minutes"
     for scene in scenes:
         await world.discord.set_access(scene.server, allowed=True)
@@ -158,7 +158,7 @@ async def test_a_removed_bot_sends_nothing_and_all_is_intact_when_it_is_back(wor
     for scene in scenes:
         await discord.leave(scene.server, outage=scene is down)
     await until(lambda: all(world.logged(scene.server, "Its games wait") for scene in scenes))
-    await world.live_through(600, step=TURN)
+    await world.run_for(600, step=TURN)
     await discord.join(removed.server)
     await discord.join(down.server, outage=True)
     await finish(removed, down)

@@ -43,7 +43,7 @@ async def test_a_turn_lapses_on_time_and_the_next_waits_for_a_token(world):
     await asyncio.gather(*map(begin_pig, tables))
     world.skip(TOKEN_LIFE)
     await until(lambda: all(table.lapses for table in tables))
-    await world.live_through(5 * TURN, step=TURN)
+    await world.run_for(5 * TURN, step=TURN)
     assert not any(table.said("is out of time") for table in tables)
 
     await thread.pair[0].slash("roll", {"expression": "d6"})

@@ -55,7 +55,7 @@ class World:
                 self.skip(step)
                 await asyncio.sleep(0.03)
 
-    async def live_through(self, seconds, step):
+    async def run_for(self, seconds, step):
         end = self.now + seconds
         await self.hurry_until(lambda: self.now >= end, step)
 

@@ -13,7 +13,7 @@ from bot.core.workers.pool import Workers
 from bot.core.workers.process import JobFailed
 from cogs.core.cards import Card, Colour, Picture, without_controls
 from cogs.core.controls import button
-from cogs.core.failures import UNDELIVERED, cause, may_pass
+from cogs.core.failures import UNDELIVERED, cause, is_transient
 
 STEP_TIMEOUT = 45
 DRAWING_TIMEOUT = 40  # The first chart on a machine waits for matplotlib to list its fonts.
@@ -189,6 +189,6 @@ def _remedy(error: Exception, permission: str) -> str:
         return "Exempt the bot's role from the server's AutoMod rules."
     if isinstance(error, discord.Forbidden):
         return f"Give the bot {permission} in this channel."
-    if may_pass(error):
+    if is_transient(error):
         return "Discord is busy or out of reach, so try again in a few minutes."
     return _UNEXPECTED

@@ -14,7 +14,7 @@ from cogs.arena.duels.bet_pool import OPEN_SLIP, bet_buttons, odds
 from cogs.arena.duels.lobby import headline
 from cogs.arena.routes import CHOOSE_BET
 from cogs.core.boards import BoardPresenter
-from cogs.core.cards import Card, Colour, whisper
+from cogs.core.cards import Card, Colour, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, button, filled_in, form, suggestions
 from cogs.core.feature import Feature, route
@@ -68,7 +68,7 @@ async def take_bet(bets: Bets, interaction: Interaction, fighter: str | None, go
     if not fights:
         raise Refusal("No fight takes bets just now. A ranked duel does from its announcement until it starts.")
     if fighter is None:
-        await whisper(interaction, _fights_card(fights))
+        await reply_privately(interaction, _fights_card(fights))
         return
     runners = [(match.ref, figure) for match in fights for figure in match.view.figures]
     ref, backed = names.find(fighter, runners, lambda one: one[1].stats.name, missing="No open fight has a fighter")

@@ -16,7 +16,7 @@ from bot.matches.service import Matches
 from cogs.arena.duels import pickers
 from cogs.arena.duels.board import DuelRenderer
 from cogs.core.boards import BoardPresenter, place_of, public_message
-from cogs.core.cards import Card, replace, whisper
+from cogs.core.cards import Card, replace, reply_privately
 from cogs.core.client import Interaction
 from cogs.core.controls import address, button, confirmation, filled_in, form, picked
 from cogs.core.feature import Feature, route
@@ -31,7 +31,7 @@ class Ring(Feature):
     async def cog_load(self) -> None:
         await super().cog_load()
         self.client.boards.renderers["duel"] = DuelRenderer()
-        self.client.errors.offer(Busy, _way_to_the_fight)
+        self.client.errors.register(Busy, _way_to_the_fight)
 
     @route("duel.ready")
     async def ready(self, interaction: Interaction, match_id: str, step: str) -> None:
@@ -86,7 +86,7 @@ class Ring(Feature):
     @route("duel.status")
     async def show_status(self, interaction: Interaction, match_id: str, step: str) -> None:
         async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
-            await whisper(interaction, pickers.status(await self._look(interaction, ref, step)))
+            await reply_privately(interaction, pickers.status(await self._look(interaction, ref, step)))
 
     @route("duel.pose")
     async def ask_pose(self, interaction: Interaction, match_id: str, step: str) -> None:
@@ -187,7 +187,7 @@ async def ask_to_quit(matches: Matches, interaction: Interaction, ref: MatchRef)
         card = confirmation("Your opponent will get a walkover.", "Yes, concede", control_id(match, "cancel"))
     else:
         card = confirmation("The fight has not started, so this is free.", "Call it off", control_id(match, "cancel"))
-    await whisper(interaction, card)
+    await reply_privately(interaction, card)
 
 
 def _way_to_the_fight(busy: Busy) -> Card:

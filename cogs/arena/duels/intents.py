@@ -14,7 +14,7 @@ from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from cogs.arena.venues import attendance, signup
 from cogs.core.boards import BoardPresenter, place_of
-from cogs.core.cards import Card, whisper
+from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.matches.play import opener, playing
 
@@ -125,10 +125,10 @@ class IntentRunner:
             case Seek(at_once):
                 await attendance.require_night_viewable(self.nights, interaction)
                 pairing = await self.nights.seek(server_id, member, at_once=at_once)
-                await whisper(interaction, signup.on_the_list(pairing, await self.nights.view(server_id)))
+                await reply_privately(interaction, signup.on_the_list(pairing, await self.nights.view(server_id)))
             case Enter(tournament_id):
                 await attendance.require_tournament_viewable(self.tournaments, interaction, tournament_id)
-                await whisper(
+                await reply_privately(
                     interaction, signup.entered(*await self.tournaments.join(server_id, member, tournament_id))
                 )
 

@@ -16,7 +16,7 @@ from bot.servers.settings.service import Area, Settings
 from cogs.arena.duels import intents
 from cogs.arena.duels.intents import IntentRunner
 from cogs.arena.routes import FIGHT_NOW, fight_now_button
-from cogs.core.cards import Card, Colour, replace, whisper
+from cogs.core.cards import Card, Colour, replace, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, button, filled_in, form
 from cogs.core.feature import Feature, route
@@ -51,8 +51,8 @@ class Newcomer(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.errors.offer(NoFighter, lambda refusal: Card(str(refusal), rows=[[fight_now_button()]]))
-        self.client.errors.offer(ClassGone, _way_back)
+        self.client.errors.register(NoFighter, lambda refusal: Card(str(refusal), rows=[[fight_now_button()]]))
+        self.client.errors.register(ClassGone, _way_back)
 
     @route(FIGHT_NOW)
     async def fight_now(self, interaction: Interaction) -> None:
@@ -110,7 +110,7 @@ class Newcomer(Feature):
             await self.intent_runner.grant(interaction, wish)
         except NoFighter:
             rules = await self.rulebook.of(server_of(interaction))
-            await whisper(interaction, _class_picker(rules, intents.encode(wish)))
+            await reply_privately(interaction, _class_picker(rules, intents.encode(wish)))
 
 
 def _way_back(gone: ClassGone) -> Card:

@@ -9,7 +9,7 @@ from bot.servers.settings.service import Area
 from cogs.arena.duels.history import PICK_REPLAY, TURN_HISTORY, history_card
 from cogs.arena.duels.replay import SHOW_ROUND, SHOW_SUMMARY, round_card, summary_card
 from cogs.arena.routes import REPLAY
-from cogs.core.cards import replace, whisper
+from cogs.core.cards import replace, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import picked
 from cogs.core.feature import Feature, route
@@ -27,7 +27,7 @@ class ReplayControls(Feature):
     @route(TURN_HISTORY)
     async def turn_history(self, interaction: Interaction, fighter_id: str, number: str) -> None:
         fighter, page = await self.replays.history(server_of(interaction), int(fighter_id), int(number))
-        await whisper(interaction, history_card(fighter, page))
+        await reply_privately(interaction, history_card(fighter, page))
 
     @route(PICK_REPLAY)
     async def pick_replay(self, interaction: Interaction) -> None:
@@ -44,7 +44,7 @@ class ReplayControls(Feature):
     @route(SHOW_ROUND)
     async def show_round(self, interaction: Interaction, match_id: str, number: str) -> None:
         replay = await self.replays.of(match_of(interaction, match_id))
-        await whisper(interaction, round_card(replay, int(number)))
+        await reply_privately(interaction, round_card(replay, int(number)))
 
 
 async def show_summary(

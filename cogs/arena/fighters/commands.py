@@ -15,7 +15,7 @@ from bot.servers.settings.service import Area
 from cogs.arena.autocomplete import ArenaSuggestions
 from cogs.arena.fighters import sheets, styling
 from cogs.arena.routes import IMPROVE
-from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, confirmation, suggestions
 from cogs.core.feature import route
@@ -128,7 +128,7 @@ class FighterCommands(ArenaSuggestions):
     @route(IMPROVE)
     async def improve(self, interaction: Interaction, fighter_id: str) -> None:
         fighter = await self._own_by_id(interaction, fighter_id)
-        await whisper(interaction, sheets.spending(await self._rules(interaction), fighter))
+        await reply_privately(interaction, sheets.spending(await self._rules(interaction), fighter))
 
     @route("fighter.buy")
     async def buy(self, interaction: Interaction, fighter_id: str, unspent: str, what: str) -> None:

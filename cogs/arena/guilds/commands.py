@@ -13,7 +13,7 @@ from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from cogs.arena.guilds import cards
 from cogs.arena.standings import StandingsCog
-from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, confirmation, suggestions, unless_refused
 from cogs.core.feature import Feature, route
@@ -144,7 +144,7 @@ class GuildCommands(Feature):
     @route(cards.TURN_LEDGER)
     async def turn_ledger(self, interaction: Interaction, guild_id: str, number: str) -> None:
         guild, _ = await self.guilds.roster(server_of(interaction), int(guild_id))
-        await whisper(interaction, cards.ledger(guild, await self.guilds.ledger_page(guild, int(number))))
+        await reply_privately(interaction, cards.ledger(guild, await self.guilds.ledger_page(guild, int(number))))
 
     async def _show(self, interaction: Interaction, roster: Roster, *, share: bool) -> None:
         rules = await self.rulebook.of(server_of(interaction))

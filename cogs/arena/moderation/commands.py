@@ -19,11 +19,11 @@ from cogs.arena.moderation import cards
 from cogs.arena.moderation.permissions import Reason, checked_host, host_of, venue_of, warnings
 from cogs.arena.moderation.schedule import ScheduleControls
 from cogs.arena.nights.report import report_card
-from cogs.core.cards import Card, reply, whisper
+from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import suggestions
 from cogs.core.feature import route
-from cogs.core.roles import require_fit_to_hand_out
+from cogs.core.roles import require_assignable
 from cogs.core.text import paragraphs
 
 Hours = app_commands.Range[int, 1, 12]
@@ -95,7 +95,7 @@ class HostCommands(ArenaSuggestions):
     ) -> None:
         host, schedules = host_of(interaction), self.schedules
         if role:
-            require_fit_to_hand_out(interaction, role, to_anyone=True)
+            require_assignable(interaction, role, to_anyone=True)
         change = Change(WEEKDAYS.index(weekday) if weekday else None, time, timezone, hours)
         if here or change != Change():
             old = None if here else await schedules.outlook(host.server_id)
@@ -209,7 +209,7 @@ class HostCommands(ArenaSuggestions):
 
     async def _show_log(self, interaction: Interaction, member_id: int, number: int) -> None:
         page = await self.moderation.log(server_of(interaction), member_id, number)
-        await whisper(interaction, cards.log_card(page, member_id))
+        await reply_privately(interaction, cards.log_card(page, member_id))
 
 
 async def _confirm(interaction: Interaction, act: Act, note: str = "") -> None:

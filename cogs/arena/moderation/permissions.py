@@ -13,7 +13,7 @@ from bot.servers.settings.service import Settings
 from cogs.core.boards import place_of
 from cogs.core.channels import is_outside_thread, may_post_here
 from cogs.core.client import Interaction, server_of
-from cogs.core.roles import can_hand_out
+from cogs.core.roles import can_assign
 
 Reason = app_commands.Range[str, 1, MAX_REASON_LENGTH]
 BUTTON_GRACE = timedelta(minutes=15)
@@ -59,6 +59,6 @@ async def warnings(settings: Settings, interaction: Interaction, *, pictures: bo
         and not (allowed.create_public_threads and allowed.send_messages_in_threads),
         MissingPermission.PICTURES: pictures and not allowed.attach_files,
         MissingPermission.PING: role and not (role.mentionable or allowed.mention_everyone),
-        MissingPermission.ROLES: server and not all(can_hand_out(server, role_id) for role_id in handed_out),
+        MissingPermission.ROLES: server and not all(can_assign(server, role_id) for role_id in handed_out),
     }
     return "\n".join(f"⚠️ {gap.explanation}" for gap, applies in lacking.items() if applies)

@@ -10,7 +10,7 @@ from bot.arena.nights.service import Nights, NoNight
 from bot.arena.nights.view import Hour
 from bot.servers.settings.service import Area, Settings
 from cogs.arena.moderation.permissions import checked_host, warnings
-from cogs.core.cards import Card, Colour, whisper
+from cogs.core.cards import Card, Colour, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, button, confirmation
 from cogs.core.feature import Feature, route
@@ -46,7 +46,9 @@ class ScheduleControls(Feature):
     @route(ASK_TO_STOP)
     async def ask_to_stop(self, interaction: Interaction) -> None:
         checked_host(interaction)
-        await whisper(interaction, confirmation("End the weekly night? One that is on plays out.", "End it", STOP))
+        await reply_privately(
+            interaction, confirmation("End the weekly night? One that is on plays out.", "End it", STOP)
+        )
 
     @route(STOP)
     async def stop(self, interaction: Interaction) -> None:
@@ -63,7 +65,7 @@ class ScheduleControls(Feature):
         )
         no_ping = [button("Ping no role", NO_PING)] if role_id else []
         if outlook is None:
-            await whisper(interaction, Card(paragraphs(NO_SCHEDULE, ping if role_id else ""), rows=[no_ping]))
+            await reply_privately(interaction, Card(paragraphs(NO_SCHEDULE, ping if role_id else ""), rows=[no_ping]))
             return
         (schedule, start, skipped), coming = outlook, []
         with suppress(NoNight):
@@ -83,4 +85,4 @@ class ScheduleControls(Feature):
         )
         rows = [[skip, button("End the schedule", ASK_TO_STOP, ButtonStyle.danger)], no_ping]
         footer = "To change a part, give /host schedule just that option."
-        await whisper(interaction, Card(text, "The weekly night", Colour.INFO, footer, rows))
+        await reply_privately(interaction, Card(text, "The weekly night", Colour.INFO, footer, rows))

@@ -14,7 +14,7 @@ from cogs.arena.duels.newcomer import Newcomer
 from cogs.arena.nights.board import JOIN, LEAVE, PING_ME
 from cogs.arena.nights.report import TURN_REPORT, report_card
 from cogs.arena.routes import PAIR_ME, VOTE
-from cogs.core.cards import Card, reply, whisper
+from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.feature import Feature, route
 from cogs.core.pages import turn_page
@@ -43,7 +43,7 @@ class NightControls(Feature):
     @route(LEAVE)
     async def leave(self, interaction: Interaction) -> None:
         await self.nights.leave(server_of(interaction), interaction.user.id)
-        await whisper(interaction, Card("You are off the list."))
+        await reply_privately(interaction, Card("You are off the list."))
 
     @route(PING_ME)
     async def toggle_ping(self, interaction: Interaction) -> None:
@@ -68,6 +68,6 @@ class NightControls(Feature):
     async def vote(self, interaction: Interaction, match_id: str, seat: str) -> None:
         name, missing, gold = await self.roleplay.vote(match_of(interaction, match_id), interaction.user.id, int(seat))
         if missing > 0:
-            await whisper(interaction, Card(f"Counted. {bold(name)} needs {counted(missing, 'more vote')}."))
+            await reply_privately(interaction, Card(f"Counted. {bold(name)} needs {counted(missing, 'more vote')}."))
         else:
             await reply(interaction, Card(f"🎭 The audience gives {bold(name)} **{gold} gp** for fine roleplay."))

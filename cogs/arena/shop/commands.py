@@ -12,7 +12,7 @@ from bot.servers.settings.service import Area
 from cogs.arena.routes import SHOP
 from cogs.arena.shop import pages
 from cogs.arena.shop.controls import ASK_TO_SELL, BROWSE, DEAL, WARE, offer_from
-from cogs.core.cards import reply, whisper
+from cogs.core.cards import reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import picked, suggestions
 from cogs.core.feature import Feature, route
@@ -48,7 +48,7 @@ class ShopCommands(Feature):
 
     @route(SHOP)
     async def show_front(self, interaction: Interaction, fighter_id: str | None = None) -> None:
-        await whisper(interaction, pages.front(await self._visit(interaction, fighter_id)))
+        await reply_privately(interaction, pages.front(await self._visit(interaction, fighter_id)))
 
     @route(BROWSE)
     async def browse(self, interaction: Interaction, fighter_id: str, category: str) -> None:
@@ -57,28 +57,28 @@ class ShopCommands(Feature):
     @route(WARE)
     async def show_ware(self, interaction: Interaction, fighter_id: str, category: str, key: str) -> None:
         visit = await self._visit(interaction, fighter_id)
-        await whisper(interaction, pages.ware_page(visit, Product(Category(category), key)))
+        await reply_privately(interaction, pages.ware_page(visit, Product(Category(category), key)))
 
     @route(ASK_TO_SELL)
     async def ask_to_sell(self, interaction: Interaction, fighter_id: str, category: str, key: str) -> None:
         visit, product = await self._visit(interaction, fighter_id), Product(Category(category), key)
         if offer := visit.customer.offer(product, Deal.SELL):
-            await whisper(interaction, pages.sale_question(visit, offer))
+            await reply_privately(interaction, pages.sale_question(visit, offer))
         else:
-            await whisper(interaction, pages.ware_page(visit, product, "That can no longer be sold."))
+            await reply_privately(interaction, pages.ware_page(visit, product, "That can no longer be sold."))
 
     @route(DEAL)
     async def deal(self, interaction: Interaction, fighter_id: str, *terms: str) -> None:
         offer = offer_from(*terms)
 
         async def redraw(notice: str) -> None:
-            await whisper(
+            await reply_privately(
                 interaction, pages.ware_page(await self._visit(interaction, fighter_id), offer.product, notice)
             )
 
         async with redraw_if_stale(redraw):
             visit = await self.shop_service.accept(server_of(interaction), interaction.user.id, int(fighter_id), offer)
-            await whisper(interaction, pages.after_deal(visit, offer))
+            await reply_privately(interaction, pages.after_deal(visit, offer))
 
     async def _visit(self, interaction: Interaction, fighter_id: str | None) -> Visit:
         id_ = int(fighter_id) if fighter_id else None

@@ -19,7 +19,7 @@ from cogs.arena.moderation.permissions import Reason, checked_host, venue_of, wa
 from cogs.arena.routes import BRACKET
 from cogs.arena.tournaments.board import CHECK_IN, ENTER, FORMATS, LEAVE, enter_button, tournament_board
 from cogs.arena.venues.attendance import require_tournament_viewable
-from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, confirmation, suggestions
 from cogs.core.feature import Feature, route
@@ -114,7 +114,7 @@ class TournamentCommands(Feature):
         """Unlike entering, this must never cost anything."""
         view = await self.tournaments.view(server_of(interaction), int(tournament_id))
         if view.state.stage is Stage.CHECK_IN and not view.state.entry_of(interaction.user.id):
-            await whisper(interaction, Card("You have not entered yet.", rows=[[enter_button(view)]]))
+            await reply_privately(interaction, Card("You have not entered yet.", rows=[[enter_button(view)]]))
         else:
             await self.enter(interaction, tournament_id)
 
@@ -127,7 +127,7 @@ class TournamentCommands(Feature):
         view = await self.tournaments.view(server_of(interaction), int(tournament_id))
         if view.state.stage is Stage.RUNNING and view.state.still_has(interaction.user.id):
             question = "Your matches become walkovers, and your fee stays in the pot."
-            await whisper(interaction, confirmation(question, "Yes, leave", address(GIVE_UP, view.id)))
+            await reply_privately(interaction, confirmation(question, "Yes, leave", address(GIVE_UP, view.id)))
         else:
             await self.give_up(interaction, str(view.id))
 
@@ -135,7 +135,7 @@ class TournamentCommands(Feature):
     async def give_up(self, interaction: Interaction, tournament_id: str) -> None:
         left = await self.tournaments.leave(server_of(interaction), interaction.user.id, int(tournament_id))
         refund = "" if left.bracket or left.charter.fee_per_match else " Your fee is returned."
-        await whisper(interaction, Card(f"You have left {bold(left.charter.name)}.{refund}"))
+        await reply_privately(interaction, Card(f"You have left {bold(left.charter.name)}.{refund}"))
 
     async def _show(self, interaction: Interaction, tournament_id: int | None, *, share: bool = False) -> None:
         await require_tournament_viewable(self.tournaments, interaction, tournament_id, share=share)

@@ -21,7 +21,7 @@ from cogs.core.cards import Card, Colour
 from cogs.core.channels import first_open_channel, may_post
 from cogs.core.client import Client
 from cogs.core.controls import address, button
-from cogs.core.failures import UNDELIVERED, cause, is_edit_limit, may_pass, undelivered
+from cogs.core.failures import UNDELIVERED, cause, is_edit_limit, is_transient, undelivered
 from cogs.core.roles import set_role
 from cogs.core.text import plain
 
@@ -154,7 +154,7 @@ class EventPublisher:
 def _fail(error: Exception, deed: str) -> None:
     """Raises if it is worth trying again."""
     log.warning("Could not %s: %s", deed, cause(error))
-    if may_pass(error):
+    if is_transient(error):
         raise undelivered(error) from error
 
 

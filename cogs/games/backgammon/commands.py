@@ -18,7 +18,7 @@ from bot.matches.presenter import MatchRef
 from bot.matches.service import Matches
 from bot.servers.settings.service import Area
 from cogs.core.boards import place_of
-from cogs.core.cards import Card, whisper
+from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import confirmation, filled_in, form, picked, suggestions, unless_refused
 from cogs.core.feature import Feature, route
@@ -108,7 +108,7 @@ class BackgammonCommands(Feature):
             ) as presenter:
                 await self.backgammon_service.play_typed(game.ref, game.step, player, typed, presenter)
         except Refusal as refusal:  # In slow play the board may be days up the chat.
-            await whisper(interaction, Card(plain(str(refusal)), rows=[board_link(game)]))
+            await reply_privately(interaction, Card(plain(str(refusal)), rows=[board_link(game)]))
 
     async def _bring_back(self, interaction: Interaction) -> None:
         """Never into another channel, which the opponent may not be able to see."""
@@ -116,7 +116,7 @@ class BackgammonCommands(Feature):
         if [game.placement.channel_id for game in games] == [interaction.channel_id]:
             await self.matches.show(games[0].ref, opener(interaction))
         else:
-            await whisper(interaction, games_card(games, interaction.user.id))
+            await reply_privately(interaction, games_card(games, interaction.user.id))
 
     @route(REMATCH)
     async def rematch(self, interaction: Interaction, match_id: str) -> None:
@@ -129,7 +129,9 @@ class BackgammonCommands(Feature):
     async def _join_rematch(self, interaction: Interaction, ref: MatchRef, join: Action) -> None:
         rematch = await self.matches.look(ref)
         if any(seat.player == join.player for seat in rematch.view.seats):
-            await whisper(interaction, Card("You already have a seat in the rematch.", rows=[board_link(rematch)]))
+            await reply_privately(
+                interaction, Card("You already have a seat in the rematch.", rows=[board_link(rematch)])
+            )
             return
         async with playing(self.matches, interaction, ref, Card("You have joined the rematch.")) as presenter:
             await self.matches.act(ref, None, join, presenter)
@@ -196,7 +198,7 @@ class BackgammonTable(Feature):
         what, price = "set" if table.terms.chouette else "game", table.cube * factor
         question = f"Resign this {what}? That gives up {FACTORS[factor]}, for **{counted(price, 'point')}**."
         yes = control_id(match, "resign", table.set_index, price)
-        await whisper(interaction, confirmation(question, "Yes, resign", yes))
+        await reply_privately(interaction, confirmation(question, "Yes, resign", yes))
 
     @route("backgammon.resign")
     async def resign(self, interaction: Interaction, match_id: str, _step: str, set_index: str, price: str) -> None:

@@ -10,7 +10,7 @@ from bot.games.craps.rules.state import Action, ActionType, Seat, Table
 from bot.matches.presenter import Snapshot
 from bot.matches.service import Matches
 from bot.servers.settings.service import Area
-from cogs.core.cards import Card, whisper
+from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction
 from cogs.core.controls import filled_in, picked
 from cogs.core.feature import Feature, route
@@ -35,7 +35,7 @@ class CrapsSlip(Feature):
 
     @route(slip.PAYOUTS)
     async def show_payouts(self, interaction: Interaction, match_id: str) -> None:
-        await whisper(interaction, slip.payouts_card(await self._hand(interaction, match_id)))
+        await reply_privately(interaction, slip.payouts_card(await self._hand(interaction, match_id)))
 
     @route(slip.PICK)
     async def bet(self, interaction: Interaction, match_id: str, point: str, stake: str, _menu: str) -> None:
@@ -79,7 +79,7 @@ class CrapsSlip(Feature):
                 await self.matches.act(ref, None, action, presenter)
         except Refusal as refusal:  # A menu that is not redrawn keeps showing the pick, as if it had been taken.
             hand = await self._hand(interaction, match_id)
-            await whisper(interaction, slip.slip_card(hand, action.player, f"⚠️ {plain(str(refusal))}"))
+            await reply_privately(interaction, slip.slip_card(hand, action.player, f"⚠️ {plain(str(refusal))}"))
 
     async def _hand(self, interaction: Interaction, match_id: str) -> Snapshot[Table]:
         matches = self.matches

@@ -18,7 +18,7 @@ from bot.matches.game import COMPUTER
 from bot.matches.service import Matches
 from bot.servers.settings.service import Area
 from cogs.core.boards import place_of
-from cogs.core.cards import Card, reply, whisper
+from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Suggestions, address, confirmation
 from cogs.core.feature import Feature, route
@@ -122,7 +122,7 @@ class PigTable(Feature):
         if interaction.user.id not in table.players:
             raise Refusal(NOT_YOUR_GAME)
         question = "Leave this game? You cannot come back to it."
-        await whisper(interaction, confirmation(question, "Yes, leave", address("pig.leave", ref.id)))
+        await reply_privately(interaction, confirmation(question, "Yes, leave", address("pig.leave", ref.id)))
 
     @route("pig.leave")
     async def leave(self, interaction: Interaction, match_id: str) -> None:

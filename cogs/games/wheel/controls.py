@@ -12,7 +12,7 @@ from bot.games.wheel.rules.state import Action, ActionType, Member, Tally
 from bot.games.wheel.service import read_amount
 from bot.matches.service import Matches
 from cogs.core.boards import BoardPresenter
-from cogs.core.cards import Card, whisper
+from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction
 from cogs.core.controls import button, filled_in, form, picked
 from cogs.core.feature import Feature, route
@@ -67,12 +67,12 @@ class WheelControls(Feature):
                 amount = read_amount(filled_in(interaction), match.view.unit)
             except Refusal as refusal:
                 retry = button("Try again", control_id(match, "amount", forfeit), ButtonStyle.primary)
-                await whisper(interaction, Card(plain(str(refusal)), rows=[[retry]]))
+                await reply_privately(interaction, Card(plain(str(refusal)), rows=[[retry]]))
                 return
             pledge = replace(_action(interaction, "pledge"), forfeit=int(forfeit), amount=amount)
             await matches.act(ref, int(step), pledge, presenter)
             # Not as the presenter's receipt, which would use up the answer that can edit the board.
-            await whisper(interaction, own_card(await matches.look(ref), interaction.user.id, pledge.forfeit))
+            await reply_privately(interaction, own_card(await matches.look(ref), interaction.user.id, pledge.forfeit))
 
     @route("wheel.volunteer")
     async def volunteer(self, interaction: Interaction, match_id: str, step: str) -> None:
@@ -98,7 +98,7 @@ class WheelControls(Feature):
     async def show_pledges(self, interaction: Interaction, match_id: str, number: str) -> None:
         match = await self.matches.look(match_of(interaction, match_id))
         card = pledges_card(match, interaction.user.id, int(number), moderates=_moderates(interaction))
-        await whisper(interaction, card)
+        await reply_privately(interaction, card)
 
     async def _ask(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
         async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):

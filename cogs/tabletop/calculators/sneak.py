@@ -19,7 +19,7 @@ from bot.tabletop.calculators.sneak.situation import (
     Fact,
     Situation,
 )
-from cogs.core.cards import reply, whisper
+from cogs.core.cards import reply, reply_privately
 from cogs.core.client import Interaction
 from cogs.core.controls import all_picked
 from cogs.core.feature import Feature, route
@@ -84,7 +84,7 @@ class SneakAttacks(Feature):
             # A new message, so that a poor roll cannot be quietly rolled over.
             await reply(interaction, sneak_cards.rolled(situation, hits))
         else:
-            await whisper(interaction, sneak_cards.calculator(situation, hits))
+            await reply_privately(interaction, sneak_cards.calculator(situation, hits))
 
 
 def _changed(situation: Situation, field: str, values: list[int]) -> Situation:

@@ -21,7 +21,7 @@ from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.tirae.spells import STEPS, Scale, craft_of
 from bot.tabletop.systems.tirae.values import career_of
 from cogs.arena.duels.pickers import spell_picker
-from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import picked, suggestions
 from cogs.core.feature import Feature, route
@@ -49,7 +49,7 @@ class Spellcasting(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.errors.offer(Unprepared, lambda why: spellbook(why.character, own=True, news=plain(str(why))))
+        self.client.errors.register(Unprepared, lambda why: spellbook(why.character, own=True, news=plain(str(why))))
 
     # No switch closes the command itself, since a duel can always be finished.
     @app_commands.command(description="Cast a spell, as your character or in your duel", extras={"area": None})
@@ -138,7 +138,7 @@ class Spellcasting(Feature):
                 await replace(interaction, Card(f"You cast {bold(outcome.attempt.spell.name)}."))
                 await reply(interaction, _card(outcome))
             else:
-                await whisper(interaction, _card(outcome))
+                await reply_privately(interaction, _card(outcome))
 
     async def _duel_meant(self, interaction: Interaction) -> Snapshot[FightView] | None:
         """A fight in this channel comes before the member's character, and one elsewhere comes after."""

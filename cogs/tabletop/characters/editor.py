@@ -17,7 +17,7 @@ from bot.tabletop.characters.sheets import Clash, Saved, Sheets
 from bot.tabletop.rules.files import MAX_FILE_SIZE
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.generic.editing import editable
-from cogs.core.cards import Card, defer, replace, reply, whisper
+from cogs.core.cards import Card, defer, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import filled_in, picked, suggestions
 from cogs.core.feature import Feature, route
@@ -145,7 +145,7 @@ class Editor(Feature):
                 card = _admitted(interaction, await sheets.create(actor, text))
         except Refusal as refusal:
             card = editor_cards.refused(refusal, await self.payloads.keep(actor.id, text), *target)
-        await whisper(interaction, card)
+        await reply_privately(interaction, card)
 
     async def _own_character(self, interaction: Interaction, name: str | None) -> Character:
         owner = Owner(server_of(interaction), interaction.user.id)

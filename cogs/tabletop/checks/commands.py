@@ -12,7 +12,7 @@ from bot.servers.settings.service import Area
 from bot.tabletop.checks.calls import Calls
 from bot.tabletop.checks.rules import Check, Trait, suggested_traits, trait_called
 from bot.tabletop.checks.service import Checks, SecretRollRef
-from cogs.core.cards import Card, replace, reply, whisper
+from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction
 from cogs.core.controls import suggestions
 from cogs.core.feature import Feature, route
@@ -104,7 +104,7 @@ class CheckCog(TraitSuggestions):
     @route(cards.DM_VIEW)
     async def show_dm(self, interaction: Interaction, call_id: str) -> None:
         view = await self.calls.for_dm(actor_of(interaction), int(call_id))
-        await whisper(interaction, cards.call_for_dm(view))
+        await reply_privately(interaction, cards.call_for_dm(view))
 
     @route(cards.OPEN)
     async def open_secret(self, interaction: Interaction, session_id: str, roll_id: str) -> None:

@@ -7,7 +7,7 @@ from bot.servers.settings.service import Area
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules.combatant import Declaration, Intent
 from bot.tabletop.combat.service import Combats, Decide, Permission
-from cogs.core.cards import Card, Colour, replace, reply, whisper
+from cogs.core.cards import Card, Colour, replace, reply, reply_privately
 from cogs.core.client import Interaction
 from cogs.core.controls import picked
 from cogs.core.feature import Feature, route
@@ -108,7 +108,9 @@ class TrackerControls(Feature):
         tracker = await self.combats.look(actor, Seen(int(combat_id)), privately=True)
         roster = await self.combats.roster(actor)
         own = (roster.controlled(int(who)) if who else roster.own()).id
-        await whisper(interaction, weapons_card(tracker, next(one for one in tracker.view.combatants if one.id == own)))
+        await reply_privately(
+            interaction, weapons_card(tracker, next(one for one in tracker.view.combatants if one.id == own))
+        )
 
     @route("combat.join")
     async def join(self, interaction: Interaction, combat_id: str) -> None:
@@ -124,7 +126,7 @@ class TrackerControls(Feature):
     @route("combat.details")
     async def show_details(self, interaction: Interaction, combat_id: str, number: str) -> None:
         tracker = await self.combats.look(actor_of(interaction), Seen(int(combat_id)), privately=True)
-        await whisper(interaction, details_card(tracker, int(number)))
+        await reply_privately(interaction, details_card(tracker, int(number)))
 
     @route(END)
     async def end(self, interaction: Interaction, combat_id: str) -> None:

@@ -10,7 +10,7 @@ from bot.servers.settings.service import Area
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.monsters.service import Monster, Monsters, checked_name
 from bot.tabletop.systems.registry import profile_of
-from cogs.core.cards import Card, Colour, defer, replace, whisper
+from cogs.core.cards import Card, Colour, defer, replace, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, button, filled_in, form
 from cogs.core.feature import Feature, route
@@ -74,7 +74,7 @@ class MonsterControls(Feature):
             digest = await self.payloads.keep(interaction.user.id, block)
             fix = button("Fix it", address(FIX, digest, *name), ButtonStyle.primary)
             card = Card(plain(str(refusal)), rows=[[fix]])
-        await whisper(interaction, card)
+        await reply_privately(interaction, card)
 
     @route(FIX)
     async def fix(self, interaction: Interaction, digest: str, *name: str) -> None:

@@ -10,7 +10,7 @@ from bot.tabletop.characters.service import Characters, NewCharacter, chosen_met
 from bot.tabletop.checks.calls import NotSeated
 from bot.tabletop.rules.scores import Species
 from bot.tabletop.sessions.service import NoCharacter, Seated, Sessions
-from cogs.core.cards import replace, reply, whisper
+from cogs.core.cards import replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, filled_in, form, picked
 from cogs.core.feature import Feature, route
@@ -32,8 +32,8 @@ class SeatingControls(Feature):
 
     def __post_init__(self) -> None:
         self._locks = KeyedLock()
-        self.client.errors.offer(NoCharacter, cards.no_character)
-        self.client.errors.offer(NotSeated, cards.not_seated)
+        self.client.errors.register(NoCharacter, cards.no_character)
+        self.client.errors.register(NotSeated, cards.not_seated)
 
     @route(cards.JOIN)
     async def join(self, interaction: Interaction, session_id: str, place: str) -> None:
@@ -45,13 +45,13 @@ class SeatingControls(Feature):
             except NoCharacter as refusal:
                 if card_id:
                     await keep_token(interaction)
-                await whisper(interaction, cards.no_character(refusal, card_id))
+                await reply_privately(interaction, cards.no_character(refusal, card_id))
                 return
             if card_id:
                 await replace(interaction, cards.party(seated.table))
                 await keep_token(interaction)
         if not card_id or not seated.changed or len(seated.owned) > 1:
-            await whisper(interaction, cards.seat(seated, card_id))
+            await reply_privately(interaction, cards.seat(seated, card_id))
         if not card_id and seated.changed:
             await reply(interaction, cards.joined(interaction.user.id, seated.character))
 

@@ -14,7 +14,7 @@ from bot.tabletop.tables.editor import MAX_TYPED_LENGTH, Faulty, Keeper, NameInU
 from bot.tabletop.tables.links import by_name
 from bot.tabletop.tables.rules.errors import TOO_LARGE
 from bot.tabletop.tables.service import MAX_AT_ONCE, RandomTables, Rolled
-from cogs.core.cards import Card, defer, replace, reply, whisper
+from cogs.core.cards import Card, defer, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Suggestions, address, filled_in, form, picked, suggestions
 from cogs.core.feature import Feature, route
@@ -85,7 +85,7 @@ class TablesCog(Feature):
         keeper, typed = _keeper_of(interaction), filled_in(interaction)
         if needs_worker(typed):
             await defer(interaction)
-        await whisper(interaction, _card(await self.table_editor.enter(keeper, ":".join(name), typed, wish)))
+        await reply_privately(interaction, _card(await self.table_editor.enter(keeper, ":".join(name), typed, wish)))
 
     @group.command(name="import", description="Make a table from a CSV, TSV or text file")
     @app_commands.describe(name="A new name, or the table to replace", file="Up to 1 MB and 5,000 rows", hidden=_HIDDEN)
@@ -135,7 +135,7 @@ class TablesCog(Feature):
     async def _show(self, interaction: Interaction, which: str | int, number: int) -> None:
         listing = await self.tables.find(actor_of(interaction), which)
         table = await self.tables.contents(listing)
-        await whisper(interaction, cards.rows(listing, table, number, _keeper_of(interaction)))
+        await reply_privately(interaction, cards.rows(listing, table, number, _keeper_of(interaction)))
 
     @group.command(description="Download a table as CSV")
     @app_commands.describe(name="The table")

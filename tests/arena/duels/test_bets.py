@@ -13,8 +13,8 @@ from tests.service_harness import HOST, SERVER
 @pytest.fixture
 async def ref(arena, top_dice):
     """Members 1 and 2 are announced, and 3 to 5 look on."""
-    await arena.crowd(5)
-    await arena.season(1, 2, 3, 4, 5)
+    await arena.create_up_to(5)
+    await arena.make_experienced(1, 2, 3, 4, 5)
     return await arena.agree()
 
 
@@ -29,9 +29,9 @@ async def stake(arena, ref):
 async def test_stakes_are_held_until_the_end_and_odd_coins_go_to_the_arena(arena, ref, end, balances, odd):
     await stake(arena, ref)
     await arena.ready(1, 2)
-    assert (await arena.balances(3, 4, 5), await arena.held_by(ref.id)) == ([90, 80, 59], 71)
+    assert (await arena.balances(3, 4, 5), await arena.balance_of(ref.id)) == ([90, 80, 59], 71)
     await getattr(arena, end)(ref, 1, 2)
-    assert (await arena.balances(3, 4, 5), await arena.held_by(ref.id)) == (balances, 0)
+    assert (await arena.balances(3, 4, 5), await arena.balance_of(ref.id)) == (balances, 0)
     assert (await ledger_repo.paid_in_match(arena.store.reader, ref.id))[ref.id, ARENA, "odd_coins"] == odd
 
 
@@ -47,19 +47,19 @@ async def test_stakes_come_back_when_there_is_no_contest(arena, ref, end):
     else:
         await arena.ready(1, 2)
         await arena.services.moderation.cancel(HOST, await arena.fighter(1))
-    assert (await arena.balances(1, 3, 4, 5), await arena.held_by(ref.id)) == ([100] * 4, 0)
+    assert (await arena.balances(1, 3, 4, 5), await arena.balance_of(ref.id)) == ([100] * 4, 0)
 
 
 async def test_a_bet_needs_three_ranked_fights_gold_no_debt_and_no_bar(arena, ref):
     await arena.edit(3, draws=2)
-    await arena.leave_with(4, -5)
-    await arena.leave_with(5, 0)
+    await arena.set_balance(4, -5)
+    await arena.set_balance(5, 0)
     await arena.services.moderation.warn(HOST, 1, 1)
     reasons = {3: "after 3 ranked fights", 4: "owes the Arena 5 gp", 5: "no gold to bet", 1: "barred", 6: "no fighter"}
     for member, reason in reasons.items():
         with pytest.raises(Refusal, match=reason):
             await arena.bet(ref, member, 0, 1)
-    assert await arena.held_by(ref.id) == 0
+    assert await arena.balance_of(ref.id) == 0
 
 
 async def test_all_gold_can_be_bet_but_the_coming_fee(arena, ref):
@@ -94,7 +94,7 @@ async def test_a_fighter_in_mid_fight_cannot_bet_and_that_fight_takes_none(arena
 
 async def test_an_owner_cannot_back_the_other_side_with_another_fighter(arena, ref):
     await arena.create(1, "Twin")
-    await arena.season(1)
+    await arena.make_experienced(1)
     with pytest.raises(Refusal, match="only your own side"):
         await arena.bet(ref, 1, 1, 5)
 

@@ -27,7 +27,7 @@ async def start_over(arena, member):
 async def night_of(arena, *fights):
     await arena.open_night()
     for winner, loser in fights:
-        await arena.walk_over(winner, loser)
+        await arena.win_by_forfeit(winner, loser)
     await arena.services.night_host.close(HOST)
     await arena.wait(0)
 
@@ -40,7 +40,7 @@ async def holder(arena):
 @pytest.mark.parametrize(("rounds", "gain"), [(1, -20), (2, 60)])
 async def test_forfeits_pay_for_two_fights_in_20_hours_and_early_ones_cost(arena, rounds, gain):
     for winner in (1, 2, 1, 2):
-        await arena.walk_over(winner, 3 - winner, rounds)
+        await arena.win_by_forfeit(winner, 3 - winner, rounds)
     assert await wealth(arena, 1, 2) == 200 + gain
 
 
@@ -57,32 +57,32 @@ async def test_two_purses_need_the_dice_to_fell_both_equally_and_stop_at_two_fig
 
 async def test_new_fighters_bring_no_more_ranked_fights_and_no_gold_after_the_third(arena):
     for _ in range(4):
-        await arena.walk_over(1, 2, rounds=2)
+        await arena.win_by_forfeit(1, 2, rounds=2)
         await start_over(arena, 2)
     assert await arena.balances(1, 2) == [180, 0]
 
 
 async def test_a_penniless_loser_adds_only_the_fees_and_cannot_shed_the_debt(arena):
-    await arena.leave_with(2, 0)
+    await arena.set_balance(2, 0)
     for _ in range(3):
-        await arena.walk_over(1, 2, rounds=2)
+        await arena.win_by_forfeit(1, 2, rounds=2)
     await start_over(arena, 2)
     assert await arena.balances(1, 2) == [180, 80]
 
 
 async def test_a_guild_cannot_carry_a_purse_past_a_debt(arena):
     guild = await arena.found_guild(2, 1, tithe=100, treasury=20)
-    await arena.leave_with(1, -100)
-    await arena.walk_over(1, 2, rounds=2)
-    assert (await arena.balances(1), await arena.held_by(guild)) == ([-50], 0)
+    await arena.set_balance(1, -100)
+    await arena.win_by_forfeit(1, 2, rounds=2)
+    assert (await arena.balances(1), await arena.balance_of(guild)) == ([-50], 0)
 
 
 async def test_starting_gold_reaches_a_friend_only_after_three_ranked_fights(arena):
     guilds = arena.services.guilds
     await arena.found_guild(1, 2)
-    await arena.season(1)
+    await arena.make_experienced(1)
     for _ in range(3):
-        await arena.walk_over(1, 2)
+        await arena.win_by_forfeit(1, 2)
     await arena.wait(WINDOW)
     with pytest.raises(Refusal, match="has had 2"):
         await guilds.give(SERVER, 2, 80)
@@ -96,7 +96,7 @@ async def test_starting_gold_reaches_a_friend_only_after_three_ranked_fights(are
 
 
 async def test_bets_between_friends_only_move_their_own_gold(arena):
-    await arena.season(1, 2)
+    await arena.make_experienced(1, 2)
     ref = await arena.agree()
     for member in (1, 2):
         await arena.bet(ref, member, member - 1, 90)
@@ -106,8 +106,8 @@ async def test_bets_between_friends_only_move_their_own_gold(arena):
 
 @pytest.mark.parametrize(("rounds", "onlooker"), [(1, 100), (2, 50)])
 async def test_a_thrown_fight_takes_an_onlookers_stake_only_from_round_3(arena, rounds, onlooker):
-    await arena.crowd(3)
-    await arena.season(1, 3)
+    await arena.create_up_to(3)
+    await arena.make_experienced(1, 3)
     ref = await arena.agree()
     await arena.bet(ref, 3, 1, 50)
     await arena.bet(ref, 1, 0, 1)
@@ -116,7 +116,7 @@ async def test_a_thrown_fight_takes_an_onlookers_stake_only_from_round_3(arena, 
 
 
 async def test_group_fights_make_no_gold_move_two_fees_each_in_20_hours_and_season_nobody(arena):
-    await arena.crowd(3)
+    await arena.create_up_to(3)
     for _ in range(3):
         ref = await arena.challenge(1, None, Terms(seats=3))
         for member in (2, 3):
@@ -128,7 +128,7 @@ async def test_group_fights_make_no_gold_move_two_fees_each_in_20_hours_and_seas
 
 
 async def test_tournaments_make_no_gold_and_keep_to_the_limit_for_each_pair(arena):
-    await arena.crowd(3)
+    await arena.create_up_to(3)
     for _ in range(3):
         await arena.call_tournament(1, 2, 3, format_=Format.ROUND_ROBIN)
         await arena.wait(5 * MINUTE)
@@ -139,8 +139,8 @@ async def test_tournaments_make_no_gold_and_keep_to_the_limit_for_each_pair(aren
 
 
 async def test_the_roleplay_vote_needs_two_more_seasoned_friends(arena):
-    await arena.crowd(4)
-    await arena.season(1, 2, 3, 4)
+    await arena.create_up_to(4)
+    await arena.make_experienced(1, 2, 3, 4)
     await arena.schedule_night()
     await arena.wait(HOUR)
     ref = await arena.begin()
@@ -148,7 +148,7 @@ async def test_the_roleplay_vote_needs_two_more_seasoned_friends(arena):
         await arena.act(ref, Pose(member, "waves"))
     await arena.give_up(ref, 1, 2, rounds=2)
     await arena.create(3, "Twin")
-    await arena.season(3)
+    await arena.make_experienced(3)
     for name in ("Twin", "Fighter 3"):
         await arena.services.fighters.use(SERVER, 3, name)
         for seat in (0, 1):
@@ -175,7 +175,7 @@ async def test_a_friend_who_keeps_losing_is_worth_under_three_wins_of_rating_and
     for _ in range(6):
         await start_over(arena, 2)
         for _ in range(2):
-            await arena.walk_over(1, 2)
+            await arena.win_by_forfeit(1, 2)
         await arena.wait(WINDOW)
     assert [one.rating for one in (await arena.services.standings.season(SERVER, 0)).table.items] == [1037, 963]
     await arena.wait(92 * DAY)
@@ -183,11 +183,11 @@ async def test_a_friend_who_keeps_losing_is_worth_under_three_wins_of_rating_and
 
 
 async def test_two_friends_alone_on_a_night_do_not_take_the_vacant_title(arena):
-    await arena.crowd(3)
+    await arena.create_up_to(3)
     await arena.open_night()
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     await arena.create(2, "Twin")
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     await arena.services.night_host.close(HOST)
     await arena.wait(DAY)
     assert await holder(arena) is None
@@ -204,12 +204,12 @@ async def test_two_friends_alone_on_a_night_do_not_take_the_vacant_title(arena):
     ],
 )
 async def test_two_friends_cannot_keep_the_title_between_them(arena, winners, days):
-    await arena.crowd(3)
+    await arena.create_up_to(3)
     await night_of(arena, (1, 2), (1, 3))
     for day in range(1, days + 1):
         assert await holder(arena)
         await arena.wait(DAY)
         if not day % 10:
             winner = winners[day // 10 - 1]
-            await arena.walk_over(winner, 3 - winner, rounds=2)
+            await arena.win_by_forfeit(winner, 3 - winner, rounds=2)
     assert await holder(arena) is None

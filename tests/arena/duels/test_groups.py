@@ -10,7 +10,7 @@ from tests.service_harness import SERVER
 
 
 async def test_a_leaver_is_free_at_once_and_the_rest_when_the_call_expires(arena):
-    await arena.crowd(3)
+    await arena.create_up_to(3)
     ref = await arena.challenge(1, None, Terms(seats=4))
     for member in (2, 3):
         await arena.accept(ref, member)
@@ -22,7 +22,7 @@ async def test_a_leaver_is_free_at_once_and_the_rest_when_the_call_expires(arena
 
 @pytest.mark.parametrize(("ranked", "balances"), [(True, [120, 90, 90]), (False, [100, 100, 100])])
 async def test_even_on_a_night_it_starts_at_once_and_moves_only_the_fees(arena, database, top_dice, ranked, balances):
-    await arena.crowd(3)
+    await arena.create_up_to(3)
     await arena.open_night()
     ref = await arena.challenge(1, None, Terms(ranked, start_at_melee=True, seats=6))
     for member in (2, 3):

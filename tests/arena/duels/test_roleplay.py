@@ -12,8 +12,8 @@ from tests.service_harness import HOST, HOUR
 @pytest.fixture
 async def vote(arena):
     """On a night with no host, where members 3 to 5 have a vote."""
-    await arena.crowd(6)
-    await arena.season(1, 2, 3, 4, 5)
+    await arena.create_up_to(6)
+    await arena.make_experienced(1, 2, 3, 4, 5)
     await arena.schedule_night()
     await arena.wait(HOUR)
     return arena.services.roleplay.vote
@@ -62,6 +62,6 @@ async def test_there_is_no_vote_once_a_host_has_acted_or_on_an_early_forfeit(are
 
 
 async def test_a_host_cannot_award_themselves(arena):
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     with pytest.raises(Refusal, match="another host"):
         await arena.services.roleplay.award(replace(HOST, id=1), 1, 25)

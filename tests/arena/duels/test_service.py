@@ -35,15 +35,15 @@ async def test_only_a_ranked_fight_pays_and_uses_specs_up(arena, dice, terms, re
 
 
 async def test_a_fighter_without_the_fee_borrows_it_and_winnings_repay_it_first(arena):
-    await arena.leave_with(1, 4)
-    await arena.walk_over(winner=2, loser=1)
+    await arena.set_balance(1, 4)
+    await arena.win_by_forfeit(winner=2, loser=1)
     assert await purse(arena, 1) == (0, 6)
-    await arena.walk_over(winner=1, loser=2, rounds=2)
+    await arena.win_by_forfeit(winner=1, loser=2, rounds=2)
     assert await purse(arena, 1) == (34, 0)
 
 
 async def test_a_retired_fighters_debt_passes_to_the_next_once(arena):
-    await arena.leave_with(1, -30)
+    await arena.set_balance(1, -30)
     await arena.services.fighters.retire(SERVER, 1, (await arena.fighter(1)).id)
     assert (await arena.create(1, "Heir")).gold == 70
     assert (await arena.create(1, "Spare")).gold == 100
@@ -60,9 +60,9 @@ async def test_three_fighters_at_once_and_starting_gold_only_for_the_first_three
 
 
 async def test_only_two_fights_in_20_hours_are_ranked_whichever_fighters_meet(arena):
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     await arena.wait(HOUR)
-    await arena.walk_over(2, 1)
+    await arena.win_by_forfeit(2, 1)
     await arena.create(1, "Another")
     arena.now += 19 * HOUR - 1
     ref = await arena.challenge(1, 2)
@@ -116,7 +116,7 @@ async def test_a_rank_gap_is_refused_at_the_challenge_and_at_accept(arena):
 
 
 async def test_outside_a_night_nobody_rests(arena):
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     await arena.open_night()
     await arena.begin()
     assert arena.last.view.ranked
@@ -125,8 +125,8 @@ async def test_outside_a_night_nobody_rests(arena):
 async def test_on_a_night_the_loser_rests_from_ranked_fights_until_it_ends(arena):
     await arena.create(3)
     await arena.open_night()
-    await arena.walk_over(1, 2)
-    await arena.walk_over(1, 3)
+    await arena.win_by_forfeit(1, 2)
+    await arena.win_by_forfeit(1, 3)
     for attempt in (arena.challenge(2, None), arena.challenge(1, 2)):
         with pytest.raises(Refusal, match="Fighter 2 went down tonight"):
             await attempt
@@ -140,17 +140,17 @@ async def test_on_a_night_the_loser_rests_from_ranked_fights_until_it_ends(arena
 async def test_a_server_can_switch_the_rest_off(arena):
     await arena.services.settings.change(SERVER, lambda old: replace(old, rest=False))
     await arena.open_night()
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     await arena.begin()
     assert arena.last.view.ranked
 
 
 async def test_a_server_can_keep_ranked_fights_to_its_nights(arena):
     await arena.services.settings.change(SERVER, lambda old: replace(old, ranked_only_on_nights=True))
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     assert (arena.last.view.unranked, await purse(arena, 2)) == (Unranked.NO_NIGHT, (100, 0))
     await arena.open_night()
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     assert await purse(arena, 2) == (90, 0)
 
 
@@ -158,7 +158,7 @@ async def test_the_roleplay_purse_is_15_to_25_once_a_fight(arena):
     award = arena.services.roleplay.award
     with pytest.raises(Refusal, match="not finished a ranked fight"):
         await award(HOST, 2, 20)
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     for gold in (14, 26):
         with pytest.raises(Refusal, match="15 to 25"):
             await award(HOST, 2, gold)
@@ -170,8 +170,8 @@ async def test_the_roleplay_purse_is_15_to_25_once_a_fight(arena):
 
 
 async def test_a_challenge_that_was_posted_as_sparring_stays_sparring(arena):
-    await arena.walk_over(1, 2)
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
+    await arena.win_by_forfeit(1, 2)
     arena.now += 20 * 3600 - 300
     ref = await arena.challenge(1, 2)
     arena.now += 400

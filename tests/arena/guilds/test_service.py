@@ -31,35 +31,35 @@ def guilds(arena):
 async def test_the_guild_pays_the_fee_and_takes_its_tithe(arena, tithe, treasury, winner, fighter_nets, guild_nets):
     guild = await arena.found_guild(1, tithe=tithe, treasury=treasury)
     await arena.knock_out(await arena.begin(), winner, 3 - winner)
-    assert (await arena.balances(1), await arena.held_by(guild)) == ([100 + fighter_nets], treasury + guild_nets)
+    assert (await arena.balances(1), await arena.balance_of(guild)) == ([100 + fighter_nets], treasury + guild_nets)
 
 
 @pytest.mark.parametrize(("treasury", "balances", "left"), [(20, [125, 125], 50), (19, [125, 140], 34)])
 async def test_two_of_one_guild_are_paid_for_as_far_as_the_treasury_goes(arena, treasury, balances, left):
     guild = await arena.found_guild(1, 2, treasury=treasury)
     await arena.both_fall(await arena.begin(), 1, 2)
-    assert (await arena.balances(1, 2), await arena.held_by(guild)) == (balances, left)
+    assert (await arena.balances(1, 2), await arena.balance_of(guild)) == (balances, left)
 
 
 @pytest.mark.parametrize(("debt", "balance", "tithe"), [(20, 5, 25), (40, 0, 10), (60, -10, 0)])
 async def test_a_debt_is_repaid_before_the_tithe(arena, debt, balance, tithe):
     guild = await arena.found_guild(1, treasury=10)
-    await arena.leave_with(1, -debt)
+    await arena.set_balance(1, -debt)
     await arena.knock_out(await arena.begin(), 1, 2)
-    assert (await arena.balances(1), await arena.held_by(guild)) == ([balance], tithe)
+    assert (await arena.balances(1), await arena.balance_of(guild)) == ([balance], tithe)
 
 
 async def test_a_returned_fee_goes_to_the_guild_that_paid_it(arena):
     guild = await arena.found_guild(1, treasury=10)
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     await arena.begin()
-    assert await arena.held_by(guild) == 0
+    assert await arena.balance_of(guild) == 0
     await arena.services.moderation.cancel(HOST, await arena.fighter(1))
-    assert (await arena.balances(1), await arena.held_by(guild)) == ([100], 10)
+    assert (await arena.balances(1), await arena.balance_of(guild)) == ([100], 10)
 
 
 async def test_guild_and_tithe_are_fixed_at_accept(arena, guilds):
-    await arena.crowd(3)
+    await arena.create_up_to(3)
     guild = await arena.found_guild(3, 1, tithe=10, treasury=10)
     ref = await arena.challenge(1, 2)
     await guilds.set_tithe(SERVER, 3, 50)
@@ -71,7 +71,7 @@ async def test_guild_and_tithe_are_fixed_at_accept(arena, guilds):
     with pytest.raises(Refusal, match="under way"):
         await guilds.disband(SERVER, 3, guild)
     await arena.knock_out(await arena.ready(1, 2), 1, 2)
-    assert (await arena.balances(1), await arena.held_by(guild)) == ([125], 25)
+    assert (await arena.balances(1), await arena.balance_of(guild)) == ([125], 25)
 
 
 async def test_on_a_night_they_are_fixed_at_the_call(arena, guilds):
@@ -83,11 +83,11 @@ async def test_on_a_night_they_are_fixed_at_the_call(arena, guilds):
     await arena.wait(0)
     await guilds.set_tithe(SERVER, 1, 100)
     await arena.knock_out(await arena.ready(1, 2), 1, 2)
-    assert (await arena.balances(1), await arena.held_by(guild)) == ([140], 10)
+    assert (await arena.balances(1), await arena.balance_of(guild)) == ([140], 10)
 
 
 async def test_a_promised_fee_cannot_be_spent_or_promised_again(arena, guilds):
-    await arena.crowd(4)
+    await arena.create_up_to(4)
     await arena.found_guild(1, 3, treasury=15)
     first = await arena.agree(1, 2)
     assert not (await arena.view(await arena.agree(3, 4))).figures[0].banner.pays
@@ -99,26 +99,26 @@ async def test_a_promised_fee_cannot_be_spent_or_promised_again(arena, guilds):
 
 
 async def test_a_guild_has_no_part_in_sparring_or_group_fights(arena):
-    await arena.crowd(3)
+    await arena.create_up_to(3)
     guild = await arena.found_guild(1, treasury=50)
     await arena.knock_out(await arena.begin(terms=Terms(ranked=False, start_at_melee=True)), 1, 2)
     ref = await arena.challenge(1, None, Terms(seats=3))
     for member in (2, 3):
         await arena.accept(ref, member)
     await arena.ready(1, 2, 3)
-    assert (await arena.balances(1), await arena.held_by(guild)) == ([90], 50)
+    assert (await arena.balances(1), await arena.balance_of(guild)) == ([90], 50)
 
 
 async def test_only_a_seasoned_fighter_gives_and_only_gold_in_hand(arena, guilds):
     guild = await arena.found_guild(1)
     with pytest.raises(Refusal, match="after 3 ranked fights"):
         await guilds.give(SERVER, 1, 10)
-    await arena.season(1)
+    await arena.make_experienced(1)
     for gold in (101, 0, -1):
         with pytest.raises(Refusal, match="has 100 gp to give"):
             await guilds.give(SERVER, 1, gold)
     await guilds.give(SERVER, 1, 100)
-    assert (await arena.balances(1), await arena.held_by(guild)) == ([0], 100)
+    assert (await arena.balances(1), await arena.balance_of(guild)) == ([0], 100)
 
 
 @pytest.mark.parametrize("tithe", [-1, 101])
@@ -186,16 +186,16 @@ async def test_anyone_in_the_guild_may_replace_a_leader_who_has_left_the_server(
 async def test_disbanding_shares_the_treasury_and_frees_the_name(arena, guilds):
     guild = await arena.found_guild(1, 2, treasury=25)
     assert (await guilds.disband(SERVER, 1, guild))[1] == 12
-    assert (await arena.balances(1, 2), await arena.held_by(guild)) == ([112, 112], 0)
+    assert (await arena.balances(1, 2), await arena.balance_of(guild)) == ([112, 112], 0)
     with pytest.raises(Refusal, match="disbanded"):
         await guilds.join(SERVER, 1, guild)
     assert await arena.found_guild(2) == await guilds.id_of(SERVER, "iron hand")
 
 
 async def test_standings_count_the_fights_fought_for_the_guild(arena, guilds):
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     await arena.found_guild(1)
     await arena.found_guild(2, name="Red Cloaks")
-    await arena.walk_over(2, 1)
+    await arena.win_by_forfeit(2, 1)
     table = [(guild.name, guild.wins, guild.losses) for guild in (await guilds.standings(SERVER, 0)).items]
     assert table == [("Red Cloaks", 1, 0), ("Iron Hand", 0, 1)]

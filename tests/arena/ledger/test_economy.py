@@ -69,7 +69,7 @@ class Crowd:
 
     @property
     def boards(self):
-        return {match.ref: match.view for match in self.arena.stage.shown}
+        return {match.ref: match.view for match in self.arena.presenter.shown}
 
     def any_fight(self, *phases):
         refs = [ref for ref, view in self.boards.items() if view.phase in phases]
@@ -104,7 +104,7 @@ class Crowd:
         elif chance < 0.3:
             await self.services.nights.seek(SERVER, member, at_once=rng.random() < 0.5)
         elif chance < 0.35:
-            await self.services.duels.spar(SERVER, CHANNEL, member, None, Terms(), self.arena.stage)
+            await self.services.duels.spar(SERVER, CHANNEL, member, None, Terms(), self.arena.presenter)
         else:
             await self.arena.accept(await self.arena.challenge(member, None), rng.choice(MEMBERS))
 
@@ -242,9 +242,11 @@ async def test_the_arena_holds_just_what_the_rules_have_left_it(arena, database,
         assert held.total() == 0
         assert all(held[ref.id] == (0 if view.ending else view.pool.total) for ref, view in boards.items())
     await arena.services.schedules.stop(HOST)
-    await arena.live_through(4 * HOUR)
+    await arena.run_for(4 * HOUR)
     assert all(view.ending for view in crowd.boards.values())
-    assert {(bool(cup.ended_at), await arena.held_by(cup.id)) for cup in await tournament_repo.every(db)} == {(True, 0)}
+    assert {(bool(cup.ended_at), await arena.balance_of(cup.id)) for cup in await tournament_repo.every(db)} == {
+        (True, 0)
+    }
     assert await overdrafts(db) <= {"a duel's fee", "inherited_debt"}
     assert (await audit(database)).problems == []
     assert [record for record in caplog.records if record.levelno >= logging.ERROR] == []

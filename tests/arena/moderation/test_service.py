@@ -14,7 +14,7 @@ from tests.service_harness import CHANNEL, DAY, HOST, SERVER
 @pytest.fixture
 async def host(arena):
     """Of a night with members 1 and 2 in its one ring, and fights 2 to 4 waiting."""
-    await arena.crowd(8)
+    await arena.create_up_to(8)
     await arena.configure(rings=1)
     await arena.open_night()
     for member in range(1, 9):
@@ -30,7 +30,7 @@ def moderation(arena):
 
 async def waiting(arena):
     await arena.wait(0)
-    return [pairing.number for pairing in arena.crier.boards[-1].fights.waiting]
+    return [pairing.number for pairing in arena.publisher.boards[-1].fights.waiting]
 
 
 async def logged(arena, member=0):
@@ -45,7 +45,7 @@ async def test_a_host_reorders_the_list_and_calls_a_fight_past_the_full_rings(ar
     await host.move(HOST, 2, 99)
     assert await waiting(arena) == [4, 3, 2]
     await host.call_next(HOST, None)
-    assert (await waiting(arena), arena.crier.boards[-1].rings[1].label) == ([3, 2], "Fight 4")
+    assert (await waiting(arena), arena.publisher.boards[-1].rings[1].label) == ([3, 2], "Fight 4")
     with pytest.raises(Refusal, match=r"Fight 1 is not waiting on the list\. These are: 3, 2"):
         await host.move(HOST, 1, 1)
     with pytest.raises(Refusal, match="already open"):
@@ -80,7 +80,7 @@ async def test_cancelling_refunds_a_fight_or_takes_a_pair_off_the_list(arena, ho
     for member in (2, 5):
         await moderation.cancel(HOST, await arena.fighter(member))
     assert (await waiting(arena), await arena.balances(1, 2)) == ([4], [100, 100])
-    shown = [match for match in arena.stage.shown if match.ref == ref][-1]
+    shown = [match for match in arena.presenter.shown if match.ref == ref][-1]
     assert shown.view.ending.reason == "A host cancelled it: for a reason"
     assert (await logged(arena))[1:] == ["cancelled Fighter 1 vs Fighter 2", "took Fighter 5 vs Fighter 6 off the list"]
     with pytest.raises(Refusal, match="in no fight"):
@@ -88,8 +88,8 @@ async def test_cancelling_refunds_a_fight_or_takes_a_pair_off_the_list(arena, ho
 
 
 async def test_a_host_cannot_cancel_a_fight_that_they_are_in_or_have_gold_on(arena, moderation):
-    await arena.crowd(3)
-    await arena.season(3)
+    await arena.create_up_to(3)
+    await arena.make_experienced(3)
     await arena.bet(await arena.agree(), 3, 0, 5)
     await arena.ready(1, 2)
     for member in (2, 3):

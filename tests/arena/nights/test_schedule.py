@@ -19,7 +19,7 @@ def utc(text):
 
 
 def nights_held(arena):
-    return list({board.id: (board.opens_at, board.ends_at) for board in arena.crier.boards}.values())
+    return list({board.id: (board.opens_at, board.ends_at) for board in arena.publisher.boards}.values())
 
 
 @pytest.mark.parametrize(
@@ -80,14 +80,14 @@ async def test_a_first_schedule_needs_all_three_and_a_change_keeps_the_rest(aren
 async def test_it_runs_week_after_week_across_a_change_of_clocks(arena):
     arena.now = utc("2027-03-25 12:00")
     await arena.services.schedules.set(HOST, CHANNEL, Change(4, "20:00", "Berlin", 1))
-    await arena.live_through(utc("2027-03-26 18:45") - arena.now - 1)
-    assert arena.crier.boards == []
-    await arena.live_through(1)
-    assert [board.hour for board in arena.crier.boards] == [Hour.GATHERING]
-    await arena.live_through(8 * DAY)
+    await arena.run_for(utc("2027-03-26 18:45") - arena.now - 1)
+    assert arena.publisher.boards == []
+    await arena.run_for(1)
+    assert [board.hour for board in arena.publisher.boards] == [Hour.GATHERING]
+    await arena.run_for(8 * DAY)
     starts = [utc("2027-03-26 19:00"), utc("2027-04-02 18:00")]
     assert nights_held(arena) == [(start, start + HOUR) for start in starts]
-    assert [notice.news for notice in arena.crier.notices] == [News.CALL_FOR_FIGHTS, News.REPORT] * 2
+    assert [notice.news for notice in arena.publisher.notices] == [News.CALL_FOR_FIGHTS, News.REPORT] * 2
 
 
 @pytest.mark.parametrize(("late", "opens"), [(HOUR, True), (150 * MINUTE - 1, True), (150 * MINUTE, False)])
@@ -106,7 +106,10 @@ async def test_a_night_that_was_slept_through_after_its_board_went_up_ends_in_si
     await arena.wait(50 * MINUTE)
     arena.restart()
     await arena.wait(DAY)
-    assert ([board.hour for board in arena.crier.boards], arena.crier.notices) == ([Hour.GATHERING, Hour.OVER], [])
+    assert ([board.hour for board in arena.publisher.boards], arena.publisher.notices) == (
+        [Hour.GATHERING, Hour.OVER],
+        [],
+    )
 
 
 @pytest.mark.parametrize(("put_back", "first"), [(False, OPENS + WEEK), (True, OPENS)])
@@ -120,7 +123,7 @@ async def test_a_week_can_be_skipped_and_put_back(arena, put_back, first):
     if put_back:
         await schedules.skip(HOST, OPENS, skip=False)
     arena.restart()
-    await arena.live_through(first - arena.now)
+    await arena.run_for(first - arena.now)
     assert nights_held(arena) == [(first, first + HOUR)]
     with pytest.raises(Refusal, match="no longer the next night"):
         await schedules.skip(HOST, OPENS, skip=True)
@@ -129,11 +132,11 @@ async def test_a_week_can_be_skipped_and_put_back(arena, put_back, first):
 @pytest.mark.parametrize("minutes", [50, 70])
 async def test_a_night_that_a_host_has_closed_does_not_open_again(arena, minutes):
     await arena.schedule_night()
-    await arena.live_through(minutes * MINUTE)
+    await arena.run_for(minutes * MINUTE)
     await arena.services.night_host.close(HOST)
     await arena.services.schedules.set(HOST, CHANNEL, Change(hours=4))
     arena.restart()
-    await arena.live_through(DAY)
+    await arena.run_for(DAY)
     assert nights_held(arena) == [(OPENS, START + minutes * MINUTE)]
 
 
@@ -148,15 +151,15 @@ async def test_a_host_can_open_a_gathering_night_early(arena):
 async def test_a_hosts_night_that_runs_past_the_start_takes_the_place_of_the_weekly_one(arena, hours, held):
     await arena.schedule_night()
     await arena.open_night(hours)
-    await arena.live_through(150 * MINUTE)
+    await arena.run_for(150 * MINUTE)
     assert nights_held(arena) == [(START, START + hours * HOUR), (OPENS, OPENS + 3 * HOUR)][:held]
 
 
 async def test_no_night_opens_with_the_arena_off_or_the_schedule_ended(arena):
     await arena.schedule_night()
     await arena.configure(areas_off=frozenset({Area.ARENA}))
-    await arena.live_through(DAY)
+    await arena.run_for(DAY)
     await arena.configure(areas_off=frozenset())
     await arena.services.schedules.stop(HOST)
-    await arena.live_through(WEEK)
+    await arena.run_for(WEEK)
     assert (nights_held(arena), await arena.services.schedules.outlook(SERVER)) == ([], None)

@@ -78,7 +78,7 @@ async def test_a_fight_keeps_its_rules_across_an_import_and_a_restart(arena, dic
     await arena.act(ref, Forfeit(2))
     assert (await arena.fighter(1)).gold == 140
     assert (await arena.fighter(2)).build.specs == ("talisman_of_free_move",)
-    await arena.walk_over(1, 2, rounds=0)
+    await arena.win_by_forfeit(1, 2, rounds=0)
     assert str(arena.last.view.rules.weapons["broad_sword"].damage) == "d2"
 
 

@@ -27,7 +27,7 @@ async def title(arena):
 async def night_won_by(arena, winner, *losers):
     await arena.open_night()
     for loser in losers:
-        await arena.walk_over(winner, loser, rounds=2)
+        await arena.win_by_forfeit(winner, loser, rounds=2)
     await arena.services.night_host.close(HOST)
     await arena.wait(0)
 
@@ -35,7 +35,7 @@ async def night_won_by(arena, winner, *losers):
 @pytest.fixture
 async def crowned(arena):
     """Member 1 took the title a day ago."""
-    await arena.crowd(3)
+    await arena.create_up_to(3)
     await night_won_by(arena, 1, 2, 3)
     await arena.wait(DAY)
 
@@ -59,23 +59,23 @@ def test_a_rating_changes_less_against_the_weak_and_from_the_third_meeting(ratin
 async def test_a_rating_is_the_members_and_only_ranked_duels_count(arena):
     await arena.give_up(await arena.begin(terms=Terms(ranked=False)), 1, 2)
     assert await table(arena) == []
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     await arena.create(2, "Twin")
     await arena.both_fall(await arena.begin(), 1, 2)
     assert await table(arena) == [("Fighter 1", 1015), ("Twin", 985)]
 
 
 async def test_a_season_is_a_quarter_and_its_winner_has_met_two_members(arena):
-    await arena.crowd(5)
+    await arena.create_up_to(5)
     for winner, loser in [(1, 2), (1, 2), (3, 4), (3, 5), (4, 3)]:
-        await arena.walk_over(winner, loser)
+        await arena.win_by_forfeit(winner, loser)
     arena.now = APRIL - 1
     assert ((await table(arena))[0], (await arena.services.standings.season(SERVER, 0)).ends_at) == (
         ("Fighter 1", 1031),
         APRIL,
     )
     arena.now = APRIL + 1
-    await arena.walk_over(2, 1)
+    await arena.win_by_forfeit(2, 1)
     assert await table(arena) == [("Fighter 2", 1016), ("Fighter 1", 984)]
     seasons = (await arena.services.standings.hall_of_fame(SERVER)).seasons
     assert [(one.name, one.rating) for one in seasons] == [("Fighter 3", 1013)]
@@ -85,11 +85,11 @@ async def test_the_best_of_a_night_takes_only_a_vacant_title(arena, crowned):
     await arena.create(4)
     await night_won_by(arena, 2, 3, 4)
     assert (await title(arena))[0] == "Fighter 1"
-    assert arena.crier.told(News.TITLE) == [("Fighter 1 takes the vacant title, and has 14 days to defend it.", ())]
+    assert arena.publisher.told(News.TITLE) == [("Fighter 1 takes the vacant title, and has 14 days to defend it.", ())]
 
 
 async def test_a_defence_is_a_win_past_round_2_and_renews_the_14_days(arena, crowned):
-    await arena.walk_over(1, 2)
+    await arena.win_by_forfeit(1, 2)
     await arena.both_fall(await arena.begin(), 1, 2)
     assert await title(arena) == ("Fighter 1", 13, 0)
     await arena.knock_out(await arena.begin(3, 1), 1, 3)
@@ -101,7 +101,7 @@ async def test_a_defence_is_a_win_past_round_2_and_renews_the_14_days(arena, cro
 
 async def test_the_title_passes_in_any_ranked_duel_even_if_its_time_runs_out_meanwhile(arena, crowned):
     await arena.give_up(await arena.begin(terms=Terms(ranked=False)), 2, 1)
-    await arena.walk_over(1, 3, rounds=2)
+    await arena.win_by_forfeit(1, 3, rounds=2)
     await arena.wait(14 * DAY - 1)
     ref = await arena.begin()
     await arena.wait(10)
@@ -114,7 +114,7 @@ async def test_the_title_passes_in_any_ranked_duel_even_if_its_time_runs_out_mea
 async def test_the_holders_other_fighter_does_not_risk_the_title_and_retiring_vacates_it(arena, crowned):
     holder = await arena.fighter(1)
     await arena.create(1, "Twin")
-    await arena.walk_over(2, 1)
+    await arena.win_by_forfeit(2, 1)
     assert await title(arena) == ("Fighter 1", 13, 0)
     await arena.services.fighters.retire(SERVER, 1, holder.id)
     assert await title(arena) is None
@@ -128,9 +128,9 @@ async def test_the_hall_of_fame_names_those_of_the_top_rank(arena):
 
 async def test_a_member_has_the_nearest_role_at_or_below_their_highest_fighter(arena):
     async def swaps():
-        arena.crier.swaps.clear()
+        arena.publisher.swaps.clear()
         await arena.wait(0)
-        return arena.crier.swaps
+        return arena.publisher.swaps
 
     for rank, role in [(0, 100), (1, 101)]:
         await arena.services.rank_roles.assign(SERVER, rank, role)
@@ -148,16 +148,16 @@ async def test_a_member_has_the_nearest_role_at_or_below_their_highest_fighter(a
 
 
 async def test_roles_go_out_ten_at_a_time_and_a_missing_permission_is_logged_once(arena):
-    await arena.crowd(12)
-    arena.crier.lacks = {MissingPermission.ROLES}
+    await arena.create_up_to(12)
+    arena.publisher.lacks = {MissingPermission.ROLES}
     await arena.services.rank_roles.assign(SERVER, 0, 100)
-    await arena.live_through(15)
+    await arena.run_for(15)
     assert [act.what for act in (await arena.services.moderation.log(SERVER, 0, 0)).items] == [
         MissingPermission.ROLES.explanation
     ]
-    arena.crier.lacks = set()
+    arena.publisher.lacks = set()
     await arena.services.rank_roles.assign(SERVER, 0, 100)
     await arena.wait(0)
-    assert len(arena.crier.swaps) == 10
+    assert len(arena.publisher.swaps) == 10
     await arena.wait(5)
-    assert len(arena.crier.swaps) == 12
+    assert len(arena.publisher.swaps) == 12

@@ -25,7 +25,7 @@ def scripted_rules(standard_rules):
 
 @pytest.fixture
 async def tournaments(arena):
-    await arena.crowd(5)
+    await arena.create_up_to(5)
     return arena.services.tournaments
 
 
@@ -41,7 +41,7 @@ async def beat(arena, winner, loser):
 
 
 def state(arena):
-    return arena.crier.boards[-1].state
+    return arena.publisher.boards[-1].state
 
 
 def verdicts(arena):
@@ -50,12 +50,12 @@ def verdicts(arena):
 
 async def test_an_elimination_of_five_with_a_restart_pays_70_and_30_and_a_power(arena, tournaments, database):
     await start(arena, 5)
-    cup = arena.crier.boards[-1]
+    cup = arena.publisher.boards[-1]
     assert [(ring.label, ring.names) for ring in cup.rings] == [
         ("Quarter-final", ("Fighter 4", "Fighter 5")),
         ("Semi-final", ("Fighter 2", "Fighter 3")),
     ]
-    assert await arena.held_by(cup.id) == 100
+    assert await arena.balance_of(cup.id) == 100
     await beat(arena, 5, 4)
     await arena.knock_out(await arena.ready(2, 3), 2, 3)
     arena.restart()
@@ -63,9 +63,9 @@ async def test_an_elimination_of_five_with_a_restart_pays_70_and_30_and_a_power(
     await beat(arena, 5, 1)
     await beat(arena, 5, 2)
     winner = await arena.fighter(5)
-    assert (await arena.balances(1, 2, 3, 4, 5), await arena.held_by(cup.id)) == ([80, 110, 80, 80, 150], 0)
+    assert (await arena.balances(1, 2, 3, 4, 5), await arena.balance_of(cup.id)) == ([80, 110, 80, 80, 150], 0)
     assert (winner.wins, winner.rank_points, winner.build.trophy) == (3, 12, "laurel")
-    assert arena.crier.told(News.TOURNAMENT_OVER) == [
+    assert arena.publisher.told(News.TOURNAMENT_OVER) == [
         ("Fighter 5 wins Winter Cup and 70 gp, and has Laurel until the next tournament.", ())
     ]
     assert (await arena.services.standings.hall_of_fame(SERVER)).tournaments == [state(arena)]
@@ -88,7 +88,7 @@ async def test_a_round_robin_with_a_draw_and_no_rest_on_a_night(arena, tournamen
 
 
 async def test_seeds_go_by_rank_points_then_rating_then_entry(arena, tournaments):
-    await arena.walk_over(3, 1)
+    await arena.win_by_forfeit(3, 1)
     await arena.edit(5, rank_points=1)
     await start(arena, 5)
     assert [entry.member for entry in state(arena).entries] == [5, 3, 2, 4, 1]
@@ -97,20 +97,20 @@ async def test_seeds_go_by_rank_points_then_rating_then_entry(arena, tournaments
 async def test_check_in_pings_the_entrants_and_refunds_those_who_miss_it(arena, tournaments):
     await arena.call_tournament(1, 2, 3, 4, minutes=60)
     await tournaments.join(SERVER, 4)
-    await arena.live_through(50 * MINUTE)
-    assert arena.crier.told(News.CHECK_IN) == [
+    await arena.run_for(50 * MINUTE)
+    assert arena.publisher.told(News.CHECK_IN) == [
         ("Winter Cup starts in 10 min. Check in to keep your place.", (1, 2, 3, 4))
     ]
     for member in (1, 1, 2, 5):
         await tournaments.join(SERVER, member)
-    await arena.live_through(10 * MINUTE)
+    await arena.run_for(10 * MINUTE)
     assert [entry.member for entry in state(arena).entries] == [1, 2, 5]
     assert await arena.balances(1, 2, 3, 4, 5) == [80, 80, 100, 100, 80]
 
 
 async def test_with_too_few_it_is_off_and_refunded(arena, tournaments):
     await start(arena, 2)
-    assert arena.crier.told(News.TOURNAMENT_OVER) == [
+    assert arena.publisher.told(News.TOURNAMENT_OVER) == [
         ("Winter Cup is off, and every fee is returned. It needs 3 fighters, and 2 checked in.", ())
     ]
     assert await arena.balances(1, 2) == [100, 100]
@@ -119,7 +119,7 @@ async def test_with_too_few_it_is_off_and_refunded(arena, tournaments):
 @pytest.mark.parametrize("awake", [0, 55])
 async def test_a_check_in_that_the_bot_slept_through_is_held_again(arena, tournaments, awake):
     await arena.call_tournament(1, 2, 3, minutes=60)
-    await arena.live_through(awake * MINUTE)
+    await arena.run_for(awake * MINUTE)
     arena.restart()
     await arena.wait(2 * HOUR)
     assert (state(arena).stage, state(arena).starts_at) == (Stage.CHECK_IN, arena.now + 10 * MINUTE)
@@ -146,7 +146,7 @@ async def test_what_is_refused_before_the_start(arena, tournaments):
         with pytest.raises(Refusal, match="20 to 200"):
             await arena.call_tournament(fee=fee)
     await arena.call_tournament(1)
-    await arena.leave_with(2, 19)
+    await arena.set_balance(2, 19)
     await arena.services.moderation.warn(HOST, 3, 1)
     for attempt, reason in [
         (arena.call_tournament(), "one tournament at a time"),
@@ -184,7 +184,7 @@ async def test_walkovers_give_no_record_no_second_prize_and_no_power(arena, tour
     await start(arena, 3)
     for _ in range(2):
         await arena.act(await arena.fight_of(3), Ready(3))
-        await arena.live_through(180)
+        await arena.run_for(180)
     winner = await arena.fighter(3)
     assert verdicts(arena) == [Verdict.BYE, Verdict.WALKOVER, Verdict.WALKOVER]
     assert (winner.gold, winner.wins, winner.build.trophy) == (140, 0, "")
@@ -198,7 +198,10 @@ async def test_draws_are_fought_again_until_the_third_goes_to_the_higher_seed(ar
         unranked.append(arena.last.view.unranked)
         await arena.wait(0)
     assert (unranked, verdicts(arena)[1]) == ([None, None, Unranked.MET_TOO_OFTEN], Verdict.BY_SEED)
-    assert (arena.crier.boards[-1].rings[0].names, await arena.balances(2, 3)) == (("Fighter 1", "Fighter 2"), [80, 80])
+    assert (arena.publisher.boards[-1].rings[0].names, await arena.balances(2, 3)) == (
+        ("Fighter 1", "Fighter 2"),
+        [80, 80],
+    )
 
 
 async def test_a_match_beyond_the_rank_gap_is_levelled_and_earns_no_points(arena, tournaments):
@@ -215,9 +218,9 @@ async def test_a_match_beyond_the_rank_gap_is_levelled_and_earns_no_points(arena
     [(Format.ELIMINATION, 4, 3), (Format.ELIMINATION, 16, 6), (Format.ROUND_ROBIN, 5, 15)],
 )
 async def test_when_all_are_idle_it_ends_by_itself_with_every_fee_returned(arena, format_, size, minutes):
-    await arena.crowd(size)
+    await arena.create_up_to(size)
     await start(arena, size, format_=format_)
-    await arena.live_through(minutes * MINUTE)
+    await arena.run_for(minutes * MINUTE)
     assert state(arena).called_off == "Nobody was left to win it."
     assert await arena.balances(*range(1, size + 1)) == [100] * size
 
@@ -225,7 +228,7 @@ async def test_when_all_are_idle_it_ends_by_itself_with_every_fee_returned(arena
 async def test_a_pair_that_goes_idle_after_ready_is_out(arena, tournaments):
     await start(arena, 3)
     await arena.ready(2, 3)
-    await arena.live_through(3 * MINUTE)
+    await arena.run_for(3 * MINUTE)
     assert verdicts(arena) == [Verdict.BYE, Verdict.NOBODY, Verdict.WALKOVER]
 
 
@@ -234,13 +237,13 @@ async def test_a_fighter_in_another_fight_is_waited_for_ten_minutes(arena, tourn
     await arena.call_tournament(1, 2, 3)
     await arena.wait(5 * MINUTE - 1)
     sparring = await arena.begin(3, 4, Terms(ranked=False, roleplay_pace=True))
-    await arena.live_through(2 * MINUTE)
+    await arena.run_for(2 * MINUTE)
     await arena.rounds(sparring, 1, {3: PASS, 4: PASS})
-    await arena.live_through(8 * MINUTE)
+    await arena.run_for(8 * MINUTE)
     assert (verdicts(arena)[1], state(arena).rings) == (None, {})
     if finishes:
         await arena.act(sparring, Forfeit(4))
-    await arena.live_through(1)
+    await arena.run_for(1)
     assert (verdicts(arena)[1], len(state(arena).rings)) == (verdict, 1)
 
 
@@ -278,7 +281,7 @@ async def test_a_match_that_a_host_cancels_is_fought_again(arena, tournaments):
 
 @pytest.mark.parametrize("per_match", [False, True])
 async def test_cancelling_returns_every_fee_and_stake_but_a_beaten_host_cannot(arena, tournaments, per_match):
-    await arena.season(5)
+    await arena.make_experienced(5)
     await start(arena, 4, fee_per_match=per_match)
     await beat(arena, 1, 4)
     await arena.bet(await arena.fight_of(2), 5, 0, 50)

@@ -18,40 +18,40 @@ async def place_of(arena, ref):
 
 
 async def test_a_notice_that_failed_is_sent_once_even_after_a_restart_and_holds_up_no_fight(arena):
-    arena.crier.down = {"announce", "pin_up"}
+    arena.publisher.down = {"announce", "pin_up"}
     await arena.open_night()
     ref = await arena.agree()
-    assert (arena.last.ref, arena.crier.notices, arena.crier.boards) == (ref, [], [])
-    arena.crier.down = set()
+    assert (arena.last.ref, arena.publisher.notices, arena.publisher.boards) == (ref, [], [])
+    arena.publisher.down = set()
     arena.restart()
-    await arena.live_through(5)
-    assert ([one.news for one in arena.crier.notices], len(arena.crier.boards)) == ([News.CALL_FOR_FIGHTS], 1)
-    await arena.live_through(MINUTE)
-    assert len(arena.crier.notices) == 1
+    await arena.run_for(5)
+    assert ([one.news for one in arena.publisher.notices], len(arena.publisher.boards)) == ([News.CALL_FOR_FIGHTS], 1)
+    await arena.run_for(MINUTE)
+    assert len(arena.publisher.notices) == 1
 
 
 @pytest.mark.parametrize("failing", ["announce", "pin_up"])
 async def test_a_night_is_put_away_only_once_its_last_board_and_report_are_out(arena, failing):
     await arena.open_night()
-    arena.crier.down = {failing}
+    arena.publisher.down = {failing}
     await arena.services.night_host.close(HOST)
-    await arena.live_through(20)
-    arena.crier.down = set()
-    await arena.live_through(5)
+    await arena.run_for(20)
+    arena.publisher.down = set()
+    await arena.run_for(5)
     db = arena.store.reader
-    assert (arena.crier.boards[-1].hour, len(arena.crier.reports)) == (Hour.OVER, 1)
+    assert (arena.publisher.boards[-1].hour, len(arena.publisher.reports)) == (Hour.OVER, 1)
     assert (await scheduler_repo.venues(db, SERVER), await scheduler_repo.next_wakeup(db)) == ([], None)
 
 
 async def test_an_unchanged_board_is_edited_every_five_minutes_in_case_it_was_deleted(arena):
     await arena.open_night()
-    await arena.live_through(10 * MINUTE - 1)
-    assert len(arena.crier.boards) == 2
+    await arena.run_for(10 * MINUTE - 1)
+    assert len(arena.publisher.boards) == 2
 
 
 async def test_each_ring_keeps_its_thread_and_a_deleted_one_is_replaced(arena, monkeypatch):
     async def in_the_channel(match, before):
-        arena.stage.shown.append(match)
+        arena.presenter.shown.append(match)
         return Placement(70, None, 1)
 
     await arena.open_night()
@@ -59,7 +59,7 @@ async def test_each_ring_keeps_its_thread_and_a_deleted_one_is_replaced(arena, m
     for deleted in (False, False, True, False):
         with monkeypatch.context() as patch:
             if deleted:
-                patch.setattr(arena.stage, "present", in_the_channel)
+                patch.setattr(arena.presenter, "present", in_the_channel)
             ref = await arena.agree()
         places.append(await place_of(arena, ref))
         await arena.act(ref, Withdraw(1))
@@ -69,33 +69,33 @@ async def test_each_ring_keeps_its_thread_and_a_deleted_one_is_replaced(arena, m
 async def test_a_server_can_keep_fights_in_the_channel(arena):
     await arena.configure(ring_threads=False)
     await arena.open_night()
-    assert (await place_of(arena, await arena.agree()), arena.crier.threads) == ((70, None), [])
+    assert (await place_of(arena, await arena.agree()), arena.publisher.threads) == ((70, None), [])
 
 
 async def test_nobody_misses_a_call_that_discord_has_not_shown(arena):
     await arena.open_night()
-    arena.crier.down = {"open_ring"}
+    arena.publisher.down = {"open_ring"}
     ref = await arena.agree()
-    await arena.live_through(200)
-    arena.crier.down = set()
-    await arena.live_through(5)
+    await arena.run_for(200)
+    arena.publisher.down = set()
+    await arena.run_for(5)
     assert (arena.last.ref, arena.last.view.phase, arena.last.deadline) == (ref, Phase.ANNOUNCED, arena.now + 180)
 
 
 async def test_a_missing_permission_is_named_to_the_host_once_a_night_and_the_fights_go_on(arena):
-    await arena.crowd(4)
-    arena.crier.lacks = {MissingPermission.THREADS}
+    await arena.create_up_to(4)
+    arena.publisher.lacks = {MissingPermission.THREADS}
     await arena.open_night()
     first = await arena.agree(1, 2)
     arena.restart()
     assert [await place_of(arena, ref) for ref in (first, await arena.agree(3, 4))] == [(70, None)] * 2
-    assert arena.crier.told(News.PERMISSION) == [(MissingPermission.THREADS.explanation, (HOST.id,))]
+    assert arena.publisher.told(News.PERMISSION) == [(MissingPermission.THREADS.explanation, (HOST.id,))]
 
 
 async def test_where_nothing_can_be_posted_the_hosts_log_says_so_once(arena):
-    arena.crier.lacks = {MissingPermission.POSTING}
+    arena.publisher.lacks = {MissingPermission.POSTING}
     await arena.open_night()
-    await arena.live_through(11 * MINUTE)
+    await arena.run_for(11 * MINUTE)
     acts = (await arena.services.moderation.log(SERVER, 0, 0)).items
     assert [(act.host_id, act.what) for act in acts] == [
         (None, MissingPermission.POSTING.explanation),
@@ -108,7 +108,7 @@ async def test_a_runner_that_fails_is_logged_and_tried_again(arena, monkeypatch,
         patch.setattr(NightRunner, "advance", None)
         await arena.open_night()
     assert caplog.messages == [f"Nights and tournaments failed for {SERVER}, and will be tried again"]
-    assert arena.crier.notices == []
+    assert arena.publisher.notices == []
     caplog.clear()
-    await arena.live_through(30)
-    assert [one.news for one in arena.crier.notices] == [News.CALL_FOR_FIGHTS]
+    await arena.run_for(30)
+    assert [one.news for one in arena.publisher.notices] == [News.CALL_FOR_FIGHTS]

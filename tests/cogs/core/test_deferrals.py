@@ -3,7 +3,7 @@
 from itertools import product
 
 from bot.core.errors import Refusal
-from cogs.core.cards import Card, reply, whisper
+from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Route
 from cogs.core.controls import button
 from tests.cogs.server import text_of
@@ -15,7 +15,7 @@ async def refuse(_interaction, card):
     raise Refusal(card.text)
 
 
-async def reply_privately(interaction, card):
+async def reply_in_private(interaction, card):
     await reply(interaction, card, private=True)
 
 
@@ -27,7 +27,7 @@ async def test_no_deferral_changes_who_sees_an_answer(server, ada, ben):
     bot.routes["offer"] = Route(offer, None)
     rows = [[button("Public", "probe"), button("Offer", "offer")]]
     await bot.get_channel(server.channel.id).send(**Card("Ours", rows=rows).for_send())
-    cases = product(DEFERRALS, (reply, reply_privately, whisper, refuse), ("Public", "Private"))
+    cases = product(DEFERRALS, (reply, reply_in_private, reply_privately, refuse), ("Public", "Private"))
     for number, (deferral, answer, label) in enumerate(cases):
         text = f"Answer {number}"
 

@@ -15,7 +15,7 @@ def no_pictures(monkeypatch):
 
 
 async def begin(arena, host, guest):
-    await arena.services.backgammon.open(SERVER, CHANNEL, Action("join", host, "Host"), Table(Terms()), arena.stage)
+    await arena.services.backgammon.open(SERVER, CHANNEL, Action("join", host, "Host"), Table(Terms()), arena.presenter)
     await arena.act(ref := arena.last.ref, Action("join", guest, "Guest"))
     return ref
 

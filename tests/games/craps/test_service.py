@@ -17,7 +17,7 @@ ADA, BEN = 111_222_333_444, 555_666_777_888
 
 
 async def sit(arena, member, place=CHANNEL, odds=None):
-    await arena.services.craps_tables.sit(SERVER, place, Action("join", member, "Someone"), odds, arena.stage)
+    await arena.services.craps_tables.sit(SERVER, place, Action("join", member, "Someone"), odds, arena.presenter)
 
 
 def bet(member, key, point=None):
@@ -26,7 +26,7 @@ def bet(member, key, point=None):
 
 async def test_a_channel_has_one_table_however_many_ask_at_once(arena):
     await asyncio.gather(sit(arena, ADA), sit(arena, BEN))
-    assert len({shown.ref for shown in arena.stage.shown}) == 1
+    assert len({shown.ref for shown in arena.presenter.shown}) == 1
     assert len(arena.last.view.present) == 2
     with pytest.raises(Refusal, match="has 3-4-5x odds"):
         await sit(arena, 3, odds=OddsLimit.SINGLE)
@@ -62,8 +62,8 @@ async def test_each_hand_has_its_own_seed_and_passes_verify_and_the_audit(arena,
     arena.restart()
     while arena.last.deadline:
         arena.now = arena.last.deadline
-        await arena.services.matches.expire(arena.last.ref, arena.stage)
-    hands = [shown for shown in arena.stage.shown if shown.seed and shown.view.rolls]
+        await arena.services.matches.expire(arena.last.ref, arena.presenter)
+    hands = [shown for shown in arena.presenter.shown if shown.seed and shown.view.rolls]
     assert len({hand.seed for hand in hands}) == len(hands) >= 3
     for hand in hands:
         export = await arena.export(hand.ref)

@@ -9,15 +9,15 @@ from tests.service_harness import CHANNEL, SERVER
 
 async def start(arena, member):
     drills, join = arena.services.drills, Action("join", member, f"Member {member}")
-    await drills.open(SERVER, CHANNEL, join, arena.stage, solo=True, invited=None)
-    await drills.start_solo(arena.last.ref, arena.last.step, member, arena.stage)
+    await drills.open(SERVER, CHANNEL, join, arena.presenter, solo=True, invited=None)
+    await drills.start_solo(arena.last.ref, arena.last.step, member, arena.presenter)
 
 
 async def answer(arena, member, right=True):
     questions = arena.last.view.questions
     place = (questions[-1].choices.index(questions[-1].product) + (not right)) % 4
     action = Action("answer", member, question=len(questions), place=place)
-    await arena.services.drills.answer(arena.last.ref, action, arena.stage)
+    await arena.services.drills.answer(arena.last.ref, action, arena.presenter)
 
 
 async def run(arena, member, score):

@@ -18,11 +18,13 @@ def join(member):
 
 
 async def act(arena, action):
-    await arena.services.matches.act(arena.last.ref, None, action, arena.stage)
+    await arena.services.matches.act(arena.last.ref, None, action, arena.presenter)
 
 
 async def seat(arena, first, *others):
-    await arena.services.pig_tables.open(SERVER, CHANNEL, join(first), Table(most_players=1 + len(others)), arena.stage)
+    await arena.services.pig_tables.open(
+        SERVER, CHANNEL, join(first), Table(most_players=1 + len(others)), arena.presenter
+    )
     for member in others:
         await act(arena, join(member))
 
@@ -76,7 +78,7 @@ async def test_abandoned_games_and_games_with_the_computer_are_unrated(arena):
     await seat(arena, 1, 2)
     while arena.last.deadline:
         await act(arena, Action("lapse"))
-    await arena.services.pig_tables.open(SERVER, CHANNEL, join(1), Table(invited=COMPUTER), arena.stage)
+    await arena.services.pig_tables.open(SERVER, CHANNEL, join(1), Table(invited=COMPUTER), arena.presenter)
     await act(arena, Action("leave", 1))
     assert (arena.last.view.winner, await ratings(arena)) == (COMPUTER, {})
 
@@ -106,7 +108,9 @@ async def test_the_audit_finds_an_altered_result(arena, database, edit, fault):
 
 async def test_two_who_ask_at_once_get_one_rematch(arena):
     await beat(arena, 1, 2)
-    asks = [arena.services.pig_tables.rematch(arena.last.ref, CHANNEL, join(member), arena.stage) for member in (1, 2)]
+    asks = [
+        arena.services.pig_tables.rematch(arena.last.ref, CHANNEL, join(member), arena.presenter) for member in (1, 2)
+    ]
     [offered] = filter(None, await asyncio.gather(*asks, return_exceptions=True))
     assert isinstance(offered, RematchOffered)
     assert offered.rematch == arena.last.ref
@@ -124,14 +128,14 @@ async def test_the_optimal_computer_outlasts_a_restart_and_a_dead_worker(arena, 
 
     monkeypatch.setattr(Workers, "run", run)
     table = Table(invited=COMPUTER, level=Level.OPTIMAL)
-    await arena.services.pig_tables.open(SERVER, CHANNEL, join(1), table, arena.stage)
+    await arena.services.pig_tables.open(SERVER, CHANNEL, join(1), table, arena.presenter)
     before = arena.last
     arena.restart()
     with pytest.raises(JobFailed):
         await act(arena, Action("roll", 1))
     assert (await arena.services.matches.look(before.ref)).view == before.view
     arena.now = before.deadline
-    await arena.services.matches.expire(before.ref, arena.stage)
+    await arena.services.matches.expire(before.ref, arena.presenter)
     assert arena.last.step > before.step
     while arena.last.deadline:
         await act(arena, Action("roll", 1))

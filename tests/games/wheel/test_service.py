@@ -16,20 +16,20 @@ TALLY = Tally(ADA, ("Pie", "Song", "Ice"), minimum=1, days=90)
 
 
 async def act(arena, type_, **details):
-    await arena.services.matches.act(arena.last.ref, 0, Action(type_, ADA, **details), arena.stage)
+    await arena.services.matches.act(arena.last.ref, 0, Action(type_, ADA, **details), arena.presenter)
 
 
 async def test_a_wheel_keeps_its_closing_day_and_a_channel_holds_ten(arena):
     for _ in range(10):
-        await arena.services.wheels.open(SERVER, CHANNEL, TALLY, arena.stage)
+        await arena.services.wheels.open(SERVER, CHANNEL, TALLY, arena.presenter)
     with pytest.raises(Refusal, match="10 open wheels"):
-        await arena.services.wheels.open(SERVER, CHANNEL, TALLY, arena.stage)
+        await arena.services.wheels.open(SERVER, CHANNEL, TALLY, arena.presenter)
     await arena.wait(89 * DAY)
     await act(arena, "pledge", amount=5)
     await act(arena, "repost")
     arena.restart()
     await arena.services.match_timers.restart_turns(lambda _: True, away=600)
-    await arena.services.wheels.open(SERVER, Placement(71), TALLY, arena.stage)
+    await arena.services.wheels.open(SERVER, Placement(71), TALLY, arena.presenter)
     assert sorted(one.view.total for one in await arena.services.wheels.open_in(SERVER, 70)) == [0] * 9 + [5]
     await arena.wait(DAY)
     assert arena.last.view.ending is Ending.LAPSED
@@ -37,7 +37,7 @@ async def test_a_wheel_keeps_its_closing_day_and_a_channel_holds_ten(arena):
 
 
 async def test_a_spin_is_one_die_with_a_side_for_each_forfeit(arena, database):
-    await arena.services.wheels.open(SERVER, CHANNEL, TALLY, arena.stage)
+    await arena.services.wheels.open(SERVER, CHANNEL, TALLY, arena.presenter)
     for forfeit in range(3):
         await act(arena, "pledge", forfeit=forfeit, amount=10 + forfeit)
     await act(arena, "volunteer")

@@ -14,7 +14,7 @@ from bot.tabletop.rules.career import MAX_NAME_LENGTH, OutfitRules
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.tirae.choices import Topic, next_question
 from bot.tabletop.systems.tirae.values import career_of
-from cogs.core.cards import Card, reply, whisper
+from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, all_picked, filled_in, form
 from cogs.core.feature import Feature, route
@@ -36,7 +36,7 @@ class Builder(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.errors.offer(Unfinished, _way_on)
+        self.client.errors.register(Unfinished, _way_on)
 
     @route(ids.CONTINUE)
     async def resume(self, interaction: Interaction, character_id: str) -> None:
@@ -138,7 +138,7 @@ class Builder(Feature):
         else:
             table = await self.building.table_rules(actor_of(interaction))
             card = outfit_cards.offer(character, table, wanted or OutfitRules())
-        await whisper(interaction, card)
+        await reply_privately(interaction, card)
 
 
 def _way_on(unfinished: Unfinished) -> Card:
