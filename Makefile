@@ -43,7 +43,7 @@ docs: .venv/dev.installed
 	$(BIN)/python -m tests.docs.arena_reference
 	$(BIN)/python -m tests.docs.command_reference
 
-# About ten minutes. Run it on an idle machine. To choose: make bench BENCHES=speed
+# About 15 minutes. Run it on an idle machine. To choose: make bench BENCHES=speed
 BENCHES ?= speed load
 bench: .venv/dev.installed
 	@status=0; for bench in $(BENCHES); do $(BIN)/python -m tests.bench.$$bench || status=1; done; exit $$status

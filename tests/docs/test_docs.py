@@ -25,3 +25,17 @@ def test_the_readme_lists_every_page_and_no_link_is_dead():
     }
     assert linked[readme] >= {page.resolve() for page in DOCS.glob("*.md")}
     assert [target for targets in linked.values() for target in targets if not target.exists()] == []
+
+
+def test_every_link_to_a_heading_finds_it():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    dead = [
+        f"{page.name}: {target}#{anchor}"
+        for page in (*DOCS.parent.glob("*.md"), *DOCS.glob("*.md"))
+        for target, anchor in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text("utf-8"))
+        if anchor not in anchors(page.parent / target if target else page)
+    ]
+    assert dead == []
