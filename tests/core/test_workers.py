@@ -105,7 +105,7 @@ async def test_only_a_slow_job_runs_in_spare_time(workers):
 
 async def test_a_busy_worker_does_not_outlive_a_killed_bot():
     script = (
-        "import asyncio; from bot.workers import Workers; from tests.test_workers import hang;"
+        "import asyncio; from bot.core.workers.pool import Workers; from tests.core.test_workers import hang;"
         "asyncio.run(Workers(1).run(hang, True, seconds=9999))"
     )
     pipe, nowhere = asyncio.subprocess.PIPE, asyncio.subprocess.DEVNULL

@@ -61,7 +61,7 @@ def test_a_position_that_cannot_be_is_refused(strategies, position, error, messa
 
 def test_a_strategy_is_used_without_numpy(strategies):
     script = (
-        "import pickle, sys, cogs.pig; strategy = pickle.load(sys.stdin.buffer);"
+        "import pickle, sys, cogs.games.pig.commands; strategy = pickle.load(sys.stdin.buffer);"
         "print(strategy.should_hold(0, 0, 21), 'numpy' in sys.modules)"
     )
     answer = subprocess.check_output([sys.executable, "-c", script], input=pickle.dumps(strategies[1]))
