@@ -56,13 +56,11 @@ from bot.rolls.odds.service import Odds
 from bot.scheduler.service import Scheduler
 from bot.servers.payloads.service import ButtonPayloads
 from bot.servers.settings.service import Settings
-from bot.tabletop.characters.building import Building
-from bot.tabletop.characters.casting import Casting
-from bot.tabletop.characters.downtime import Downtime
+from bot.tabletop.characters.actions import CharacterActions
 from bot.tabletop.characters.editor import CharacterEditor
-from bot.tabletop.characters.equipment import Outfitter
 from bot.tabletop.characters.service import Characters
 from bot.tabletop.characters.sheets import Sheets
+from bot.tabletop.characters.tirae import TiraeCharacters
 from bot.tabletop.checks.calls import Calls
 from bot.tabletop.checks.service import Checks
 from bot.tabletop.combat.parries import Parries
@@ -144,15 +142,13 @@ class Services:
         self.tables = RandomTables(store, clock, randomness, self.workers)
         self.table_editor = TableEditor(store, clock, self.workers)
         self.sessions = Sessions(store, clock)
-        self.rolls = Checks(store, clock, randomness)
+        self.checks = Checks(store, clock, randomness)
         self.calls = Calls(store, clock, randomness)
         self.awards = Awards(store, clock, randomness)
         self.session_log = SessionLog(store, clock)
         self.editor = CharacterEditor(store, clock)
-        self.building = Building(store, self.editor, randomness)
-        self.outfitter = Outfitter(self.editor)
-        self.downtime = Downtime(self.editor, randomness)
-        self.casting = Casting(self.editor, randomness)
+        self.character_actions = CharacterActions(self.editor, randomness)
+        self.tirae = TiraeCharacters(store, self.editor, randomness)
         self.macros = Macros(store)
         self.payloads = ButtonPayloads(store, clock)
         self.sheets = Sheets(store, clock, self.payloads, self.workers)

@@ -37,10 +37,10 @@ from cogs.scheduler.timers import Timers
 from cogs.servers.settings import SettingsCog
 from cogs.servers.welcome import Welcome
 from cogs.tabletop.calculators.commands import Calculators
-from cogs.tabletop.characters.casting import Spellcasting
+from cogs.tabletop.characters.casting import CastCommand
 from cogs.tabletop.characters.commands import CharactersCog
-from cogs.tabletop.characters.tirae.builder import Builder
-from cogs.tabletop.characters.tirae.upkeep import Upkeep
+from cogs.tabletop.characters.tirae.builder import TiraeBuilder
+from cogs.tabletop.characters.tirae.commands import TiraeCommands
 from cogs.tabletop.checks.commands import CheckCog
 from cogs.tabletop.combat.commands import CombatCommands
 from cogs.tabletop.combat.controls import TrackerControls
@@ -83,9 +83,9 @@ COGS: tuple[type[Feature], ...] = (
     WheelControls,
     Verify,
     CharactersCog,
-    Builder,
-    Upkeep,
-    Spellcasting,
+    TiraeBuilder,
+    TiraeCommands,
+    CastCommand,
     CombatCommands,
     TrackerControls,
     MonsterControls,

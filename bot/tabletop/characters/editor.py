@@ -16,19 +16,8 @@ from bot.tabletop.characters import repo
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions.seats import Actor, character_of, log_action
-from bot.tabletop.systems.tirae.choices import is_playable
 
 _DOCUMENT = TypeAdapter(Sheet)
-
-
-class NowGeneric(Refusal):
-    pass
-
-
-class Unfinished(Refusal):
-    def __init__(self, character: Character) -> None:
-        super().__init__(f"{character.name} needs a class, equipment and hit points first.")
-        self.character = character
 
 
 def seen(character: Character) -> Seen:
@@ -37,11 +26,6 @@ def seen(character: Character) -> Seen:
 
 def _checksum(character: Character) -> str:
     return f"{zlib.crc32(_DOCUMENT.dump_json(character.sheet)):x}"
-
-
-def require_playable(character: Character) -> None:
-    if character.sheet.species and not is_playable(character.sheet):
-        raise Unfinished(character)
 
 
 @dataclass(frozen=True)
@@ -55,11 +39,11 @@ class Edit:
     def sheet(self) -> Sheet:
         return self.character.sheet
 
-    async def save(self, sheet: Sheet, kind: str = "character", deed: str = "") -> Character:
-        """A `deed`, such as "rests", goes into the session's log after the character's name."""
+    async def save(self, sheet: Sheet, kind: str = "character", action: str = "") -> Character:
+        """An `action`, such as "rests", goes into the session's log after the character's name."""
         await repo.save(self.tx, self.character.id, sheet)
-        if deed:
-            await log_action(self.tx, self.actor, kind, f"{self.character.name} {deed}.", self.now)
+        if action:
+            await log_action(self.tx, self.actor, kind, f"{self.character.name} {action}.", self.now)
         return replace(self.character, sheet=sheet)
 
 
@@ -72,7 +56,7 @@ class CharacterEditor:
         return await character_of(self._store.reader, actor)
 
     async def with_id(self, owner: Owner, character_id: int) -> Character:
-        return _of_tirae(await _owned(self._store.reader, owner, character_id))
+        return await _owned(self._store.reader, owner, character_id)
 
     @asynccontextmanager
     async def open(self, actor: Actor, shown: Seen | None = None) -> AsyncIterator[Edit]:
@@ -87,13 +71,6 @@ class CharacterEditor:
             else:
                 raise Refusal("You have no character in this server yet. Make one with /character roll.")
             yield Edit(tx, actor, character, self._clock())
-
-
-def _of_tirae(character: Character) -> Character:
-    """A sheet that is replaced keeps its id, so a Tirae control can outlive what it was drawn for."""
-    if character.sheet.species is None:
-        raise NowGeneric(f"{character.name} no longer follows the Tirae rules. /character sheet shows the new sheet.")
-    return character
 
 
 async def _owned(db: Reader, owner: Owner, character_id: int) -> Character:

@@ -1,4 +1,4 @@
-"""Characters as files: the JSON that we export, and whatever members bring."""
+"""Exports a character as JSON, and imports that or a stat block in a text file."""
 
 import json
 import re
@@ -13,17 +13,17 @@ from bot.core import names
 from bot.core.encoding import lone_surrogate_line
 from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.files import MAX_FILE_SIZE, MAX_ROWS
 from bot.tabletop.rules.scores import MAX_EXPRESSION_LENGTH, POSSIBLE_SCORES
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
-from bot.tabletop.systems.generic.numbers import generic_profile
 from bot.tabletop.systems.generic.parser import Reading, read
 from bot.tabletop.systems.generic.source import unwrapped
-from bot.tabletop.systems.generic.validation import Unsound, sound
+from bot.tabletop.systems.protocol import InvalidSheet
 from bot.tabletop.systems.registry import system_of
-from bot.tabletop.systems.tirae.validation import require_legal
 
-FORMAT, VERSION = "critfizzle-character", 1
+FORMAT = "critfizzle-character"
+VERSION = 1
+MAX_FILE_SIZE = 1_000_000
+MAX_LINES = 5_000
 _MAX_UNTIDY_NAME_LENGTH = 200  # Tidying is slow. Up to this length, the name option can still replace it.
 _STRAIGHT = str.maketrans(dict.fromkeys("“”„", '"') | {"\u00a0": " "})
 _NOT_OURS = "That JSON is not from /character export. For any other sheet, paste its text into /character create."
@@ -44,10 +44,10 @@ _DOCUMENT = TypeAdapter(_Document)
 
 class TooLarge(Refusal):
     def __init__(self) -> None:
-        super().__init__(f"That file is over 1 MB or {MAX_ROWS:,} lines, which is far more than one character takes.")
+        super().__init__(f"That file is over 1 MB or {MAX_LINES:,} lines, which is far more than one character takes.")
 
 
-class _Fault(Exception):
+class _FieldError(Exception):
     def __init__(self, path: Path, cause: str) -> None:
         self.path, self.cause = path, cause
 
@@ -61,7 +61,7 @@ def imported(file: str) -> Reading:
     if len(file) > MAX_FILE_SIZE:
         raise TooLarge
     text = unwrapped(file)
-    if len(text.splitlines()) > MAX_ROWS:
+    if len(text.splitlines()) > MAX_LINES:
         raise TooLarge
     if text.lstrip().startswith("{\\rtf"):
         raise Refusal("That file is rich text. Save it as plain text, and attach it again.")
@@ -69,8 +69,8 @@ def imported(file: str) -> Reading:
         return read(text)
     try:
         document = _document(_parsed(text))
-        return Reading(document.name, _playable(document.sheet), [], [])
-    except _Fault as fault:
+        return Reading(document.name, _validated(document.sheet), [], [])
+    except _FieldError as fault:
         place = ".".join(str(step)[:40] for step in fault.path if isinstance(step, str))
         raise Refusal(f"Line {_line_of(fault.path, text)}, {place}: {fault.cause}") from None
 
@@ -97,7 +97,7 @@ def _parsed(text: str) -> Any:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, times in Counter(key for key, _ in pairs).items():
         if times > 1:
-            raise _Fault([key], "This key is given twice.")
+            raise _FieldError([key], "This key is given twice.")
     return dict(pairs)
 
 
@@ -105,23 +105,23 @@ def _document(given: Any) -> _Document:
     if not isinstance(given, dict) or given.get("format") != FORMAT:
         raise Refusal(_NOT_OURS)
     if given.get("version") not in (VERSION, str(VERSION)):
-        raise _Fault(["version"], f"I read version {VERSION}. The file may come from a newer Critfizzle.")
+        raise _FieldError(["version"], f"I read version {VERSION}. The file may come from a newer Critfizzle.")
     try:
         document = _DOCUMENT.validate_python(given)
         kept = _DOCUMENT.dump_python(document, mode="json")
     except ValidationError as error:
         first = error.errors()[0]
         cause = "This is missing" if first["type"] == "missing" else first["msg"].replace("Input", "This")
-        raise _Fault([step for step in first["loc"] if step != "[key]"], f"{cause}.") from None
-    for fault in _unknown_keys(given, kept, []):
-        raise fault
+        raise _FieldError([step for step in first["loc"] if step != "[key]"], f"{cause}.") from None
+    if unknown := next(_unknown_keys(given, kept, []), None):
+        raise unknown
     if len(document.name) > _MAX_UNTIDY_NAME_LENGTH:
-        raise _Fault(["name"], f"A name takes at most {names.MAX_LENGTH} characters.")
+        raise _FieldError(["name"], f"A name takes at most {names.MAX_LENGTH} characters.")
     return document
 
 
-def _unknown_keys(given: Any, kept: Any, path: Path) -> Iterator[_Fault]:
-    """pydantic passes over them, and a mistyped key would lose its value in silence."""
+def _unknown_keys(given: Any, kept: Any, path: Path) -> Iterator[_FieldError]:
+    """pydantic ignores them, so a mistyped key would silently lose its value."""
     if isinstance(given, list) and isinstance(kept, list):
         for index, pair in enumerate(zip(given, kept, strict=False)):
             yield from _unknown_keys(*pair, [*path, index])
@@ -131,34 +131,23 @@ def _unknown_keys(given: Any, kept: Any, path: Path) -> Iterator[_Fault]:
                 yield from _unknown_keys(value, kept[key], [*path, key])
             else:
                 meant = names.closest(key, kept)
-                yield _Fault([*path, key], "There is no such key." + (f" Did you mean {meant}?" if meant else ""))
+                yield _FieldError([*path, key], "There is no such key." + (f" Did you mean {meant}?" if meant else ""))
 
 
-def _playable(sheet: Sheet) -> Sheet:
+def _validated(sheet: Sheet) -> Sheet:
     for ability in Ability:
         if sheet.scores.get(ability) not in POSSIBLE_SCORES:
-            raise _Fault(["sheet", "scores", ability], f"This needs a score from 1 to {POSSIBLE_SCORES[-1]}.")
+            raise _FieldError(["sheet", "scores", ability], f"This needs a score from 1 to {POSSIBLE_SCORES[-1]}.")
     for field in ("wounds", "xp", "gold"):
         if not 0 <= getattr(sheet, field) <= MAX_XP_OR_GOLD:
-            raise _Fault(["sheet", field], f"This runs from 0 to {MAX_XP_OR_GOLD:,}.")
+            raise _FieldError(["sheet", field], f"This runs from 0 to {MAX_XP_OR_GOLD:,}.")
     if not 0 < len(sheet.method) <= MAX_EXPRESSION_LENGTH or not sheet.method.isprintable():
-        raise _Fault(["sheet", "method"], f"This takes 1 to {MAX_EXPRESSION_LENGTH} characters, on one line.")
-    if sheet.block and sheet.species:
-        raise _Fault(["sheet", "block"], "A character with a species follows the Tirae rules, and has no block.")
+        raise _FieldError(["sheet", "method"], f"This takes 1 to {MAX_EXPRESSION_LENGTH} characters, on one line.")
+    system = system_of(sheet)
     try:
-        require_legal(sheet)
-        scores = {ability: sheet.scores[ability] for ability in system_of(sheet).abilities}
-        sheet = replace(sheet, scores=scores, block=sheet.block and sound(sheet, sheet.block))
-    except Unsound as unsound:
-        raise _Fault(["sheet", "block", unsound.field], str(unsound)) from None
-    except Refusal as illegal:
-        # The Tirae rules name the field first, in quotes.
-        quoted = re.search(r"“([\w.]+)”", str(illegal))
-        keys = dict.fromkeys(["sheet", "tirae", *(quoted[1].split(".") if quoted else [])])
-        raise _Fault(list(keys), str(illegal)) from None
-    if not sheet.species and sheet.wounds > (most := generic_profile(sheet).max_hp):
-        raise _Fault(["sheet", "wounds"], f"This is more than the sheet's {most:,} hit points.")
-    return sheet
+        return system.validate(replace(sheet, scores={ability: sheet.scores[ability] for ability in system.abilities}))
+    except InvalidSheet as invalid:
+        raise _FieldError(["sheet", *invalid.path], str(invalid)) from None
 
 
 def _line_of(path: Path, text: str) -> int:

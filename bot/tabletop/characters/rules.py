@@ -51,6 +51,15 @@ def with_id(owned: list[Character], character_id: int) -> Character:
     raise Refusal("That character was already rerolled or deleted, or is not yours. /character list shows yours.")
 
 
+def require_stat_block(sheet: Sheet) -> None:
+    system = system_of(sheet)
+    if not system.has_stat_block:
+        raise Refusal(
+            f"A {system.name} sheet is worked out by its rules, so it has no text to edit. "
+            "Give this command hp, xp or gold, or use /character equip and /character level."
+        )
+
+
 def adjusted(sheet: Sheet, hp: str | None, xp: str | None, gold: str | None) -> tuple[Sheet, list[Change]]:
     """Each argument is a new value or, with a sign, a change. Hit points are clamped to their range."""
     changes = []

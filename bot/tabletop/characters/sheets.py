@@ -14,13 +14,14 @@ from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.servers.payloads.service import ButtonPayloads
 from bot.tabletop.characters import files, repo, stat_blocks
-from bot.tabletop.characters.rules import Change, Owner, adjusted, require_room, with_id
+from bot.tabletop.characters.rules import Change, Owner, adjusted, require_room, require_stat_block, with_id
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.sheet import Character, Origin, Sheet
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.seats import Actor, log_action, require_out_of_combat
-from bot.tabletop.systems.generic import counters
+from bot.tabletop.systems.generic import values
 from bot.tabletop.systems.generic.parser import Reading
+from bot.tabletop.systems.registry import system_of
 
 
 class Saved(NamedTuple):
@@ -29,7 +30,7 @@ class Saved(NamedTuple):
     unstated: Sequence[Ability] = ()
 
 
-class Clash(NamedTuple):
+class NameTaken(NamedTuple):
     """Nothing was saved. If the owner agrees, `Sheets.overwrite` takes the mark and the digest."""
 
     old: Character
@@ -45,20 +46,21 @@ class Sheets:
         self._payloads = payloads
         self._workers = workers
 
-    async def create(self, actor: Actor, text: str) -> Saved | Clash:
+    async def create(self, actor: Actor, text: str) -> Saved | NameTaken:
         reading = await stat_blocks.read_new(self._workers, text)
         if reading.name is None:
             raise Refusal(
                 f"That has no name. Start with one of up to {names.MAX_LENGTH} characters, as in “Brom, level 3”."
             )
-        return await self._admit(actor, reading.name, reading)
+        return await self._add_or_ask(actor, reading.name, reading)
 
-    async def import_file(self, actor: Actor, text: str, name: str | None) -> Saved | Clash:
+    async def import_file(self, actor: Actor, text: str, name: str | None) -> Saved | NameTaken:
         reading = await self._read_file(text)
         if not (name := name or reading.name):
             raise Refusal("That file names no character. Import it again with the name option.")
-        # Anyone can change a file, so what it says of its own origin counts for nothing.
-        return await self._admit(actor, name, reading._replace(sheet=replace(reading.sheet, origin=Origin.IMPORTED)))
+        # Anyone can edit a file, so ignore the origin that it claims.
+        sheet = replace(reading.sheet, origin=Origin.IMPORTED)
+        return await self._add_or_ask(actor, name, reading._replace(sheet=sheet))
 
     async def overwrite(self, actor: Actor, character_id: int, mark: str, digest: str) -> Saved:
         """The character keeps its id, and with that its seat in any session."""
@@ -74,12 +76,13 @@ class Sheets:
     async def own(self, actor: Actor, character_id: int) -> Character:
         return await _own(self._store.reader, actor, character_id)
 
-    async def anyones(self, server_id: int, character_id: int) -> Character:
+    async def get(self, server_id: int, character_id: int) -> Character:
         owner = await repo.owner_of(self._store.reader, server_id, character_id)
         return with_id(await repo.owned_by(self._store.reader, owner) if owner else [], character_id)
 
     async def revise(self, actor: Actor, character_id: int, text: str, hidden: int) -> Saved:
         seen = await self.own(actor, character_id)
+        require_stat_block(seen.sheet)
         reading = await stat_blocks.read_revision(self._workers, seen.name, seen.sheet, text, hidden)
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
@@ -94,34 +97,36 @@ class Sheets:
     ) -> list[Change]:
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
-            if xp and old.sheet.species and await session_repo.in_channel(tx, actor.server_id, actor.channel_id):
-                raise Refusal("In a session, the DM awards a Tirae character's experience. Leave xp out.")
+            system = system_of(old.sheet)
+            if xp and system.dm_awards_xp and await session_repo.in_channel(tx, actor.server_id, actor.channel_id):
+                raise Refusal(f"In a session, the DM awards a {system.name} character's experience. Leave xp out.")
             sheet, changes = adjusted(old.sheet, hp, xp, gold)
-            told = ", ".join(f"{what} {before:,} → {after:,}" for what, before, after in changes)
-            await self._save(tx, actor, old, sheet, told)
+            summary = ", ".join(f"{what} {before:,} → {after:,}" for what, before, after in changes)
+            await self._save(tx, actor, old, sheet, summary)
         return changes
 
     async def count(self, actor: Actor, character_id: int, name: str, seen: int, left: int) -> tuple[Character, bool]:
         """Takes a counter from `seen` to `left`. False if it was not at `seen`, as after a double tap."""
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
-            if (name, seen) not in ((counter.name, counter.left) for counter in counters.counters_of(old.sheet)):
+            if (name, seen) not in ((counter.name, counter.left) for counter in values.counters_of(old.sheet)):
                 return old, False
-            sheet = counters.with_left(old.sheet, name, left)
+            sheet = values.with_left(old.sheet, name, left)
             return await self._save(tx, actor, old, sheet, f"{name} {seen} → {left}"), True
 
     async def rest(self, actor: Actor, character_id: int) -> Character:
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
-            if old.sheet.species:
-                raise Refusal("That character now follows the Tirae rules. Use /character rest.")
+            system = system_of(old.sheet)
+            if not system.has_stat_block:
+                raise Refusal(f"That character now follows the {system.name} rules. Use /character rest.")
             await require_out_of_combat(tx, actor, old)
-            return await self._save(tx, actor, old, counters.rested(old.sheet), "a long rest")
+            return await self._save(tx, actor, old, values.rested(old.sheet), "a long rest")
 
     async def _read_file(self, text: str) -> Reading:
         return await self._workers.run(files.imported, text, seconds=stat_blocks.READ_SECONDS)
 
-    async def _admit(self, actor: Actor, name: str, reading: Reading) -> Saved | Clash:
+    async def _add_or_ask(self, actor: Actor, name: str, reading: Reading) -> Saved | NameTaken:
         name, owner = names.validate(name), _owner(actor)
         async with self._store.transaction(actor.server_id) as tx:
             owned = await repo.owned_by(tx, owner)
@@ -132,12 +137,12 @@ class Sheets:
                 await repo.activate(tx, owner, character_id)
                 return Saved(await _own(tx, actor, character_id), reading.unread, reading.unstated)
         digest = await self._payloads.keep(actor.id, files.exported(name, reading.sheet).decode())
-        return Clash(old, _mark(old), digest, reading)
+        return NameTaken(old, _mark(old), digest, reading)
 
-    async def _save(self, tx: Transaction, actor: Actor, old: Character, sheet: Sheet, told: str) -> Character:
+    async def _save(self, tx: Transaction, actor: Actor, old: Character, sheet: Sheet, summary: str) -> Character:
         if sheet != old.sheet:
             await repo.save(tx, old.id, sheet)
-            await log_action(tx, actor, "sheet", f"{old.name}: {told}.", self._clock())
+            await log_action(tx, actor, "sheet", f"{old.name}: {summary}.", self._clock())
         return await _own(tx, actor, old.id)
 
 

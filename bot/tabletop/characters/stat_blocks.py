@@ -11,7 +11,7 @@ from bot.tabletop.systems.generic.parser import Reading, read
 Arguments = TypeVarTuple("Arguments")
 
 MAX_INLINE_LENGTH = 700
-"""At worst, a character takes 20 microseconds to read."""
+"""A longer text goes to a worker. At worst, parsing takes 20 microseconds for each character of text."""
 READ_SECONDS = 20
 
 

@@ -1,4 +1,4 @@
-"""What a Tirae character has chosen, rolled and spent. All else is derived from this and the scores."""
+"""The Tirae part of a stored sheet: what the character has chosen, rolled and spent."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -32,7 +32,7 @@ class OutfitRules:
 
 @dataclass(frozen=True)
 class Outfit:
-    """The roll for starting equipment. It is kept, so that going back cannot buy another."""
+    """The roll for starting equipment. It is kept, so that starting over gives no second roll."""
 
     dice: tuple[int, ...]
     """As they fell, highest first."""

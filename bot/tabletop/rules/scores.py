@@ -33,6 +33,11 @@ class Method:
     """Each score belongs to an ability as soon as it is rolled."""
     species: Species | None = None
 
+    @property
+    def options(self) -> tuple[str, str]:
+        """The `species` and `method` options of /character roll that choose it. One of them is empty."""
+        return (self.species, "") if self.species else ("", self.name)
+
 
 class RolledDie(NamedTuple):
     value: int

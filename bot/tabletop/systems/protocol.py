@@ -1,11 +1,16 @@
 """What the tabletop code asks of a game system."""
 
-from enum import Enum, auto
-from typing import Protocol
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple, Protocol
 
+from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Profile
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.rolls import Rng
+from bot.tabletop.rules.scores import Method
+from bot.tabletop.rules.sheet import Character, Sheet
 
 
 class Fall(Enum):
@@ -20,9 +25,67 @@ class Fall(Enum):
     """One fortitude save decides between stable and bleeding to death."""
 
 
+class Care(StrEnum):
+    """Who tends a resting character."""
+
+    HEALER = "healer"
+    SPELL = "spell"
+
+
+class Rested(NamedTuple):
+    sheet: Sheet
+    healing_dice: tuple[int, ...] = ()
+
+
+class Scale(StrEnum):
+    """A way in which a caster can ask to widen a spell."""
+
+    RANGE = "range"
+    DURATION = "duration"
+    TARGETS = "targets"
+
+
+@dataclass(frozen=True)
+class SpellRequest:
+    """What a member has chosen so far in /cast."""
+
+    spell: str = ""
+    level: int | None = None
+    widened: Mapping[Scale, int] = field(default_factory=dict)
+    """The step wanted on each scale."""
+    accepts_risk: bool = False
+
+    def require_unwidened(self) -> None:
+        if self.widened:
+            raise Refusal("Only a Tirae shaman can widen a spell. Leave out range, duration and targets.")
+
+
+@dataclass(frozen=True)
+class Cast:
+    """A spell that was cast. A system subclasses this to carry more to its own card."""
+
+    sheet: Sheet
+    """After the casting."""
+    spell: str
+    level: int
+
+    @property
+    def summary(self) -> str:
+        """For the session's log, after the caster's name."""
+        return f"casts {self.spell} at level {self.level}"
+
+
+class InvalidSheet(Refusal):
+    def __init__(self, cause: str, *path: str) -> None:
+        super().__init__(cause)
+        self.path = path
+        """The keys that lead from the sheet to the faulty field."""
+
+
 class GameSystem(Protocol):
     """The rules of one game. Every method is pure, and takes only sheets of this system."""
 
+    name: str
     abilities: tuple[Ability, ...]
     """In the order in which they are rolled and shown."""
     check_die: int
@@ -33,7 +96,21 @@ class GameSystem(Protocol):
     xp_per_gold: int
     """Experience for each gold piece that the DM awards."""
 
+    dm_awards_xp: bool
+    """During a session, only the DM may change a character's experience."""
+    has_stat_block: bool
+    """The sheet's numbers are in `Sheet.block`, which its owner edits as text."""
+
     def modifier(self, score: int) -> int: ...
+
+    def title(self, sheet: Sheet) -> str:
+        """What kind of character it is, in a word or two."""
+
+    def reroll_method(self, sheet: Sheet) -> Method:
+        """How to roll the character again if its owner names no method."""
+
+    def validate(self, sheet: Sheet) -> Sheet:
+        """Normalises an imported sheet whose scores, experience and gold are in range, or raises `InvalidSheet`."""
 
     def profile(self, sheet: Sheet) -> Profile:
         """The numbers that checks and combat use."""
@@ -43,3 +120,10 @@ class GameSystem(Protocol):
 
     def fall(self, hp: int, max_hp: int, *, is_monster: bool) -> Fall:
         """`hp` is what the damage left, before any floor at 0."""
+
+    def rest(self, character: Character, nights: int, care: Care | None, rng: Rng) -> Rested: ...
+
+    def cast(self, character: Character, request: SpellRequest, rng: Rng) -> Cast | None:
+        """None if the member has more to choose first, such as the spell or the slot."""
+
+    def suggest_spells(self, sheet: Sheet, typed: str) -> list[str]: ...

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+from bot.core.errors import Refusal
 from bot.tabletop.rules.profile import Profile
-from bot.tabletop.rules.scores import Method, Score
+from bot.tabletop.rules.scores import Method, Score, Species
 from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.systems.generic.methods import find_method
 from bot.tabletop.systems.generic.system import GENERIC
 from bot.tabletop.systems.protocol import GameSystem
+from bot.tabletop.systems.tirae.peoples import for_species
 from bot.tabletop.systems.tirae.system import TIRAE
 
 
@@ -28,3 +31,12 @@ def can_level_up(sheet: Sheet) -> bool:
 def rolled_sheet(method: Method, scores: Sequence[Score]) -> Sheet:
     by_ability = zip(system_of(method).abilities, scores, strict=True)
     return Sheet(method.name, {ability: score.value for ability, score in by_ability}, method.species)
+
+
+def chosen_method(typed: str | None, species: Species | None = None) -> Method | None:
+    """The method for the options of /character roll, or None if the member gave neither."""
+    if species and typed:
+        raise Refusal("A species comes with its own dice. Choose a species or a method, not both.")
+    if species:
+        return for_species(species)
+    return find_method(typed) if typed else None

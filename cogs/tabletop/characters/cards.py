@@ -1,5 +1,8 @@
 """How scores and characters look. Players are named, since a phone may show a mention in an embed as a bare id."""
 
+from collections.abc import Iterable
+
+from bot.tabletop.characters.actions import RestOutcome
 from bot.tabletop.characters.rarity import SAMPLES, Rarity
 from bot.tabletop.characters.service import Deletion, NameInUse, NewCharacter, RolledSet
 from bot.tabletop.rules.abilities import Ability
@@ -10,19 +13,20 @@ from bot.tabletop.systems.registry import system_of
 from cogs.core.cards import Card
 from cogs.core.controls import address, confirmation
 from cogs.core.text import bold, counted, plain
-from cogs.tabletop.characters.provenance import provenance, roll_counts
 
 REROLL = "character-reroll"
 DELETE = "character-delete"
 
 
 def stats(rolled: RolledSet) -> Card:
-    return Card(_rolled_lines(rolled, labelled=rolled.method.in_order), title=f"Scores: {plain(rolled.method.name)}")
+    return Card(
+        _rolled_lines(rolled, with_abilities=rolled.method.in_order), title=f"Scores: {plain(rolled.method.name)}"
+    )
 
 
 def new_character(new: NewCharacter, player: str) -> Card:
     character = new.character
-    parts = [_byline(character, player), _rolled_lines(new.rolled, labelled=True), roll_counts(character)]
+    parts = [_byline(character, player), _rolled_lines(new.rolled, with_abilities=True), roll_counts(character)]
     return Card("\n\n".join(parts), title=plain(character.name), footer="Saved and active. See /character sheet.")
 
 
@@ -32,7 +36,7 @@ def scores(character: Character, player: str) -> Card:
     parts = [
         _byline(character, player),
         f"{rows}\n{_totals(list(rolled.values()), system)}",
-        provenance(character),
+        provenance(character, with_method=False),
     ]
     return Card("\n\n".join(parts), title=plain(character.name))
 
@@ -60,7 +64,7 @@ def reroll_question(in_use: NameInUse) -> Card:
         f"Replace those scores and all else on the sheet for good? "
         f"The new roll ({plain(method.name)}) is public{count}.",
         "Reroll",
-        address(REROLL, character.id, method.species or "", "" if method.species else method.name),
+        address(REROLL, character.id, *method.options),
     )
 
 
@@ -81,6 +85,41 @@ def now_active(character: Character) -> Card:
     return Card(f"{bold(character.name)} is now your active character.")
 
 
+def rest_title(rest: RestOutcome) -> str:
+    return f"{plain(rest.character.name)} rests" + (f" for {rest.nights} nights" if rest.nights > 1 else "")
+
+
+def provenance(character: Character, *, with_method: bool) -> str:
+    """Where the scores came from, so that a DM can decide whether to trust the sheet."""
+    rolled = f"Rolled <t:{character.rolled_at}:f>"
+    method = f" ({plain(character.sheet.method)})" if with_method else ""
+    match character.sheet.origin:
+        case Origin.ROLLED:
+            return f"{rolled}{method}\n{roll_counts(character)}"
+        case Origin.REARRANGED:
+            return f"{rolled}{method}, then **rearranged**\n{roll_counts(character)}"
+        case Origin.EDITED:
+            return f"Scores **edited** since they were rolled\n{roll_counts(character)}"
+        case Origin.TYPED:
+            return "Scores **typed in**, not rolled here"
+        case Origin.IMPORTED:
+            return "Sheet **imported** from a file, not rolled here"
+
+
+def roll_counts(character: Character) -> str:
+    others = f"\nRolls under other names: **{character.other_rolls}**" if character.other_rolls else ""
+    return f"Rerolls: **{character.rerolls}**{others}"
+
+
+def lines(*parts: str) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def labelled(label: str, entries: Iterable[str]) -> str:
+    text = ", ".join(entries)
+    return f"**{label}:** {text}" if text else ""
+
+
 def _byline(character: Character, player: str) -> str:
     return f"{plain(character.sheet.method)} · played by {plain(player)}"
 
@@ -88,8 +127,8 @@ def _byline(character: Character, player: str) -> str:
 def _roster_entry(character: Character) -> str:
     heading = bold(character.name) + (" · active" if character.active else "")
     rerolls = f" · {counted(character.rerolls, 'reroll')}" if character.rerolls else ""
-    # An expression can be long, and 25 entries must fit in one card.
-    kind = f"Tirae {character.sheet.species}" if character.sheet.species else "Generic"
+    # Not the method: an expression can be long, and 25 entries must fit in one card.
+    kind = system_of(character.sheet).title(character.sheet)
     origin = "" if character.sheet.origin is Origin.ROLLED else f" · {character.sheet.origin}"
     return f"{heading}\n{kind} · total {sum(character.sheet.scores.values())}{rerolls}{origin}"
 
@@ -98,21 +137,21 @@ def _bare_scores(sheet: Sheet) -> str:
     return ", ".join(str(sheet.scores[ability]) for ability in system_of(sheet).abilities)
 
 
-def _rolled_lines(rolled: RolledSet, *, labelled: bool) -> str:
+def _rolled_lines(rolled: RolledSet, *, with_abilities: bool) -> str:
     system = system_of(rolled.method)
-    lines = [
-        _cell(ability if labelled else None, score.value, system) + _dice(score)
+    rows = [
+        _cell(ability if with_abilities else None, score.value, system) + _dice(score)
         for ability, score in zip(system.abilities, rolled.scores, strict=True)
     ]
     values = [score.value for score in rolled.scores]
-    lines += ["", _totals(values, system)]
+    rows += ["", _totals(values, system)]
     if rolled.rarity:
-        lines.append(_rarity(rolled.rarity, sum(values)))
-    return "\n".join(lines)
+        rows.append(_rarity(rolled.rarity, sum(values)))
+    return "\n".join(rows)
 
 
 def _cell(ability: Ability | None, score: int, system: GameSystem) -> str:
-    """In code, whose even spacing lines the six rows up."""
+    """In a code span, whose fixed width lines the six rows up."""
     label = f"{ability.name} " if ability else ""
     return f"**`{label}{score:2} ({system.modifier(score):+})`**"
 
@@ -120,7 +159,7 @@ def _cell(ability: Ability | None, score: int, system: GameSystem) -> str:
 def _dice(score: Score) -> str:
     kept = ", ".join(str(die.value) for die in score.dice if die.kept)
     dropped = ", ".join(str(die.value) for die in score.dice if not die.kept)
-    # Set apart as well, since a stroke through a 4 is hard to see.
+    # Dropped dice go in brackets too, since a stroke through a 4 is hard to see.
     return (f" ← {kept}" if score.dice else "") + (f" (~~{dropped}~~)" if dropped else "")
 
 

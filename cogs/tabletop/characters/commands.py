@@ -1,5 +1,6 @@
 """The commands for scores and characters, their suggestions and their buttons."""
 
+import dataclasses
 from dataclasses import dataclass
 
 import discord
@@ -7,25 +8,31 @@ from discord import app_commands
 
 from bot.core import names
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.rules import Owner
-from bot.tabletop.characters.service import NameInUse, chosen_method, suggested_methods
+from bot.tabletop.characters.actions import CharacterActions
+from bot.tabletop.characters.service import NameInUse
 from bot.tabletop.rules.scores import Species
+from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions.service import Sessions
+from bot.tabletop.systems.generic.methods import suggested_methods
+from bot.tabletop.systems.protocol import Care
+from bot.tabletop.systems.registry import chosen_method
 from cogs.core.cards import Card, replace, reply
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Interaction
 from cogs.core.controls import Suggestions, suggestions
 from cogs.core.feature import route
-from cogs.core.text import bold
+from cogs.core.text import at_most, bold, listed
+from cogs.tabletop.actor import actor_of
 from cogs.tabletop.characters import cards
-from cogs.tabletop.characters.editor import Editor
-from cogs.tabletop.characters.group import group
-from cogs.tabletop.characters.seats import with_seat_warning
-from cogs.tabletop.characters.sheets import sheet_of
-from cogs.tabletop.characters.tirae.question_cards import with_first_question
+from cogs.tabletop.characters.controls import owner_of
+from cogs.tabletop.characters.editor import Editor, group
+from cogs.tabletop.characters.systems import cards_for, new_character_card, sheet_of
+
+MAX_NIGHTS = 90
 
 
 @dataclass
 class CharactersCog(Editor):
+    actions: CharacterActions
     sessions: Sessions
 
     area = Area.CHARACTERS
@@ -49,24 +56,20 @@ class CharactersCog(Editor):
         self, interaction: Interaction, name: str, species: str | None = None, method: str | None = None
     ) -> None:
         chosen = chosen_method(method, Species(species) if species else None)
-        outcome = await self.characters.roll(_owner(interaction), name, chosen)
+        outcome = await self.characters.roll(owner_of(interaction), name, chosen)
         if isinstance(outcome, NameInUse):
-            question = await with_seat_warning(
-                self.sessions, interaction, cards.reroll_question(outcome), outcome.character
-            )
+            question = await self._with_seat_warning(cards.reroll_question(outcome), outcome.character)
             await reply(interaction, question, private=True)
         else:
-            card = cards.new_character(outcome, interaction.user.display_name)
-            await reply(interaction, with_first_question(card, outcome.character))
+            await reply(interaction, new_character_card(outcome, interaction.user))
 
     @route(cards.REROLL)
     async def confirm_reroll(self, interaction: Interaction, character_id: str, species: str, method: str) -> None:
         chosen = chosen_method(method, Species(species) if species else None)
         assert chosen, "the button names a species or a method"
-        new = await self.characters.reroll(_owner(interaction), int(character_id), chosen)
+        new = await self.characters.reroll(owner_of(interaction), int(character_id), chosen)
         await replace(interaction, Card(f"{bold(new.character.name)} is rerolled."))
-        card = cards.new_character(new, interaction.user.display_name)
-        await reply(interaction, with_first_question(card, new.character))
+        await reply(interaction, new_character_card(new, interaction.user))
 
     @group.command(description="Show a character's sheet")
     @app_commands.describe(name="Default: the active character", member="Whose character. Default: yours")
@@ -74,15 +77,14 @@ class CharactersCog(Editor):
         self, interaction: Interaction, name: str | None = None, member: discord.User | None = None
     ) -> None:
         player = member or interaction.user
-        character = await self.characters.find(_owner(interaction, player), name, asked_by=interaction.user.id)
-        card = sheet_of(character, player)
-        await reply(interaction, card)
+        character = await self.characters.find(owner_of(interaction, player), name, asked_by=interaction.user.id)
+        await reply(interaction, sheet_of(character, player))
 
     @group.command(name="list", description="List your characters, or another member's")
     @app_commands.describe(member="Whose characters. Default: yours")
     async def roster(self, interaction: Interaction, member: discord.User | None = None) -> None:
         player = member or interaction.user
-        owned = await self.characters.owned_by(_owner(interaction, player))
+        owned = await self.characters.owned_by(owner_of(interaction, player))
         await reply(
             interaction, cards.roster(owned, player.display_name, own=player.id == interaction.user.id), private=True
         )
@@ -90,20 +92,34 @@ class CharactersCog(Editor):
     @group.command(description="Choose your active character")
     @app_commands.describe(name="One of your characters")
     async def use(self, interaction: Interaction, name: str) -> None:
-        character = await self.characters.use(_owner(interaction), name)
+        character = await self.characters.use(owner_of(interaction), name)
         await reply(interaction, cards.now_active(character), private=True)
 
     @group.command(description="Delete one of your characters")
     @app_commands.describe(name="One of your characters")
     async def delete(self, interaction: Interaction, name: str) -> None:
-        character = await self.characters.find(_owner(interaction), name, asked_by=interaction.user.id)
-        question = await with_seat_warning(self.sessions, interaction, cards.delete_question(character), character)
+        character = await self.characters.find(owner_of(interaction), name, asked_by=interaction.user.id)
+        question = await self._with_seat_warning(cards.delete_question(character), character)
         await reply(interaction, question, private=True)
 
     @route(cards.DELETE)
     async def confirm_delete(self, interaction: Interaction, character_id: str) -> None:
-        deletion = await self.characters.delete(_owner(interaction), int(character_id))
+        deletion = await self.characters.delete(owner_of(interaction), int(character_id))
         await replace(interaction, cards.deleted(deletion))
+
+    @group.command(description="Rest for the night, to heal and regain spells")
+    @app_commands.describe(nights="Default: one", care="Tirae: who tends you. Below 0 hit points, you need one")
+    @app_commands.choices(
+        care=[
+            app_commands.Choice(name="A healer: 1 a night", value=Care.HEALER.value),
+            app_commands.Choice(name="A shaman's Healing: d6 a night", value=Care.SPELL.value),
+        ]
+    )
+    async def rest(
+        self, interaction: Interaction, nights: app_commands.Range[int, 1, MAX_NIGHTS] = 1, care: str | None = None
+    ) -> None:
+        rest = await self.actions.rest(actor_of(interaction), nights, Care(care) if care else None)
+        await reply(interaction, cards_for(rest.character).rest(rest, interaction.user.id))
 
     @stats.autocomplete("method")
     @roll.autocomplete("method")
@@ -124,10 +140,14 @@ class CharactersCog(Editor):
         is_new = names.MIN_LENGTH <= len(new) <= names.MAX_LENGTH and names.key(new) not in map(names.key, old)
         return suggestions([new, *old] if is_new else old)
 
+    async def _with_seat_warning(self, question: Card, character: Character) -> Card:
+        """A character that is rerolled or deleted loses its seats, which its owner should know first."""
+        titles = [bold(session.title) for session in await self.sessions.with_character(character)]
+        if not titles:
+            return question
+        warning = f"You would lose your seat in {listed(at_most(3, titles))}, until you `/session join` again."
+        return dataclasses.replace(question, text=f"{question.text}\n{warning}")
+
     async def _matching_names(self, interaction: Interaction, typed: str) -> list[str]:
-        owned = await self.characters.owned_by(_owner(interaction, interaction.namespace.member))
+        owned = await self.characters.owned_by(owner_of(interaction, interaction.namespace.member))
         return names.matching(typed, (character.name for character in owned))
-
-
-def _owner(interaction: Interaction, member: discord.abc.Snowflake | None = None) -> Owner:
-    return Owner(server_of(interaction), (member or interaction.user).id)

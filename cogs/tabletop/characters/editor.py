@@ -10,35 +10,38 @@ from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from bot.servers.payloads.service import ButtonPayloads
 from bot.tabletop.characters.editor import CharacterEditor
-from bot.tabletop.characters.files import TooLarge
-from bot.tabletop.characters.rules import Owner
+from bot.tabletop.characters.files import MAX_FILE_SIZE, TooLarge
+from bot.tabletop.characters.rules import require_stat_block
 from bot.tabletop.characters.service import Characters
-from bot.tabletop.characters.sheets import Clash, Saved, Sheets
-from bot.tabletop.rules.files import MAX_FILE_SIZE
+from bot.tabletop.characters.sheets import NameTaken, Saved, Sheets
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.generic.editing import editable
 from cogs.core.cards import Card, defer, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import filled_in, picked, suggestions
+from cogs.core.controls import Suggestions, filled_in, picked, suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.uploads import download_text, with_encoding
 from cogs.tabletop.actor import actor_of
-from cogs.tabletop.characters import editor_cards, generic_sheet
+from cogs.tabletop.characters import editor_cards, generic_cards
+from cogs.tabletop.characters.controls import owner_of
 from cogs.tabletop.characters.editor_cards import MAX_FORM_LENGTH
-from cogs.tabletop.characters.group import group
-from cogs.tabletop.characters.sheets import sheet_of
+from cogs.tabletop.characters.systems import sheet_of
+
+group = app_commands.Group(name="character", description="Roll and keep characters for tabletop games")
 
 
 @dataclass
 class Editor(Feature):
+    """A base of `CharactersCog`, since one cog must own the whole group."""
+
     characters: Characters
     editor: CharacterEditor
     payloads: ButtonPayloads
     sheets: Sheets
     workers: Workers
 
-    async def suggest_own(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        owned = await self.characters.owned_by(Owner(server_of(interaction), interaction.user.id))
+    async def suggest_own(self, interaction: Interaction, typed: str) -> Suggestions:
+        owned = await self.characters.owned_by(owner_of(interaction))
         return suggestions(names.matching(typed, (character.name for character in owned)))
 
     @group.command(description="Make a character from a stat block or your own notes")
@@ -47,7 +50,7 @@ class Editor(Feature):
         if text is None:
             await interaction.response.send_modal(editor_cards.block_form(""))
         else:
-            await self._take_block(interaction, text)
+            await self._save_block(interaction, text)
 
     @group.command(description="Edit a character's sheet as text, or change hit points, experience or gold")
     @app_commands.describe(
@@ -90,11 +93,11 @@ class Editor(Feature):
             raise TooLarge
         upload = await download_text(self.workers, interaction, file)
         outcome = await self.sheets.import_file(actor, upload.text, name)
-        await replace(interaction, with_encoding(_admitted(interaction, outcome), upload))
+        await replace(interaction, with_encoding(_saved_or_question(interaction, outcome), upload))
 
     @route(editor_cards.SUBMIT)
     async def submit_block(self, interaction: Interaction, *target: str) -> None:
-        await self._take_block(interaction, filled_in(interaction), *target)
+        await self._save_block(interaction, filled_in(interaction), *target)
 
     @route(editor_cards.FIX)
     async def reopen_form(self, interaction: Interaction, digest: str, *target: str) -> None:
@@ -105,18 +108,18 @@ class Editor(Feature):
     async def confirm_overwrite(self, interaction: Interaction, character_id: str, mark: str, digest: str) -> None:
         await defer(interaction)
         saved = await self.sheets.overwrite(actor_of(interaction), int(character_id), mark, digest)
-        await replace(interaction, _admitted(interaction, saved))
+        await replace(interaction, _saved_or_question(interaction, saved))
 
-    @route(generic_sheet.EDIT)
+    @route(generic_cards.EDIT)
     async def press_edit(self, interaction: Interaction, character_id: str) -> None:
         await _open_form(interaction, await self.sheets.own(actor_of(interaction), int(character_id)))
 
-    @route(generic_sheet.NOTES)
+    @route(generic_cards.NOTES)
     async def show_notes(self, interaction: Interaction, character_id: str) -> None:
-        character = await self.sheets.anyones(server_of(interaction), int(character_id))
-        await reply(interaction, generic_sheet.notes(character), private=True)
+        character = await self.sheets.get(server_of(interaction), int(character_id))
+        await reply(interaction, generic_cards.notes(character), private=True)
 
-    @route(generic_sheet.COUNT)
+    @route(generic_cards.COUNT)
     async def count(self, interaction: Interaction, character_id: str, *step: str) -> None:
         """A button has the step in its id, and a menu in the chosen value."""
         name, seen, left = step if len(step) == 3 else picked(interaction).split(":")
@@ -128,12 +131,12 @@ class Editor(Feature):
             notice = Card("That count had changed, so I only brought the sheet up to date.")
             await reply(interaction, notice, private=True)
 
-    @route(generic_sheet.REST)
+    @route(generic_cards.REST)
     async def long_rest(self, interaction: Interaction, character_id: str) -> None:
         character = await self.sheets.rest(actor_of(interaction), int(character_id))
         await replace(interaction, sheet_of(character, interaction.user))
 
-    async def _take_block(self, interaction: Interaction, text: str, *target: str) -> None:
+    async def _save_block(self, interaction: Interaction, text: str, *target: str) -> None:
         actor, sheets = actor_of(interaction), self.sheets
         await defer(interaction)  # A long block waits for a worker.
         try:
@@ -142,22 +145,23 @@ class Editor(Feature):
                 saved = await sheets.revise(actor, character_id, text, hidden)
                 card = editor_cards.saved(saved, interaction.user, "Saved.")
             else:
-                card = _admitted(interaction, await sheets.create(actor, text))
+                card = _saved_or_question(interaction, await sheets.create(actor, text))
         except Refusal as refusal:
             card = editor_cards.refused(refusal, await self.payloads.keep(actor.id, text), *target)
         await reply_privately(interaction, card)
 
     async def _own_character(self, interaction: Interaction, name: str | None) -> Character:
-        owner = Owner(server_of(interaction), interaction.user.id)
+        owner = owner_of(interaction)
         return await self.characters.find(owner, name, asked_by=owner.user_id)
 
 
 async def _open_form(interaction: Interaction, character: Character) -> None:
+    require_stat_block(character.sheet)
     text, hidden = editable(character.name, character.sheet, MAX_FORM_LENGTH)
     await interaction.response.send_modal(editor_cards.block_form(text, character.id, hidden))
 
 
-def _admitted(interaction: Interaction, outcome: Saved | Clash) -> Card:
-    if isinstance(outcome, Clash):
+def _saved_or_question(interaction: Interaction, outcome: Saved | NameTaken) -> Card:
+    if isinstance(outcome, NameTaken):
         return editor_cards.overwrite_question(outcome)
     return editor_cards.saved(outcome, interaction.user, "Saved and active.")

@@ -10,13 +10,13 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.tabletop.characters.files import exported
 from bot.tabletop.characters.rules import Change
-from bot.tabletop.characters.sheets import Clash, Saved
+from bot.tabletop.characters.sheets import NameTaken, Saved
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card
 from cogs.core.controls import address, button, confirmation, form
 from cogs.core.text import at_most, bold, clip, counted, listed, paragraphs, plain
-from cogs.tabletop.characters.sheets import sheet_of
+from cogs.tabletop.characters.systems import sheet_of
 
 SUBMIT = "character-block"
 FIX = "character-fix"
@@ -45,13 +45,13 @@ def saved(outcome: Saved, player: discord.abc.User, headline: str) -> Card:
     return replace(card, text=paragraphs(report, card.text))
 
 
-def overwrite_question(clash: Clash) -> Card:
-    old, new = clash.old, clash.reading
+def overwrite_question(taken: NameTaken) -> Card:
+    old, new = taken.old, taken.reading
     return confirmation(
         f"You already have {bold(old.name)}. Replace that sheet for good?\n"
         f"Now: {_outline(old.sheet)}\nNew: {_outline(new.sheet)}{_caveats(Saved(old, new.unread, new.unstated))}",
         "Replace",
-        address(OVERWRITE, old.id, clash.mark, clash.digest),
+        address(OVERWRITE, old.id, taken.mark, taken.digest),
     )
 
 

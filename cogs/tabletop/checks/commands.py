@@ -32,16 +32,16 @@ CHECK_OPTIONS = {
 
 @dataclass
 class TraitSuggestions(Feature):
-    rolls: Checks
+    checks: Checks
 
     async def suggest_traits(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return suggestions(suggested_traits(typed, await self.rolls.traits(actor_of(interaction))))
+        return suggestions(suggested_traits(typed, await self.checks.traits(actor_of(interaction))))
 
 
-async def named_trait(rolls: Checks, interaction: Interaction, typed: str | None) -> Trait | None:
+async def named_trait(checks: Checks, interaction: Interaction, typed: str | None) -> Trait | None:
     if typed is None:
         return None
-    return trait_called(typed, await rolls.traits(actor_of(interaction)))
+    return trait_called(typed, await checks.traits(actor_of(interaction)))
 
 
 async def show_secret(interaction: Interaction, result: str, ref: SecretRollRef | None) -> None:
@@ -78,12 +78,12 @@ class CheckCog(TraitSuggestions):
         bonus: app_commands.Range[int, -99, 99] = 0,
         private: bool = False,
     ) -> None:
-        check = Check(await named_trait(self.rolls, interaction, what), difficulty, chance, mode)
+        check = Check(await named_trait(self.checks, interaction, what), difficulty, chance, mode)
         actor, player, show = actor_of(interaction), interaction.user.display_name, partial(cards.checked, check)
         if private:
-            await show_secret(interaction, *await self.rolls.check_in_secret(actor, player, check, bonus, show))
+            await show_secret(interaction, *await self.checks.check_in_secret(actor, player, check, bonus, show))
         else:
-            await reply(interaction, Card(show(await self.rolls.check(actor, player, check, bonus))))
+            await reply(interaction, Card(show(await self.checks.check(actor, player, check, bonus))))
 
     @route(cards.ANSWER)
     async def answer(self, interaction: Interaction, call_id: str, mode: str) -> None:
@@ -108,5 +108,5 @@ class CheckCog(TraitSuggestions):
 
     @route(cards.OPEN)
     async def open_secret(self, interaction: Interaction, session_id: str, roll_id: str) -> None:
-        text = await self.rolls.open_secret(actor_of(interaction), SecretRollRef(int(session_id), int(roll_id)))
+        text = await self.checks.open_secret(actor_of(interaction), SecretRollRef(int(session_id), int(roll_id)))
         await reply(interaction, Card(text), private=True)

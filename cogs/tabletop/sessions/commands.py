@@ -95,7 +95,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         mode: Mode | None = None,
     ) -> None:
         await self.sessions.require_running(actor_of(interaction), dm_only=True)
-        check = Check(await named_trait(self.rolls, interaction, what), difficulty, chance, mode)
+        check = Check(await named_trait(self.checks, interaction, what), difficulty, chance, mode)
         card = cards.call(await self.calls.call(actor_of(interaction), check, players, hide))
         if hide:
             # Anyone can read the options of a command that was answered in public.
@@ -109,7 +109,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         await self.sessions.require_running(actor_of(interaction))
         notation, player = await expanded(self.macros, interaction, expression), interaction.user.display_name
         shown, for_log = _rolled(player, notation, mode, self.randomness.die)
-        ref = await self.rolls.log_secret(actor_of(interaction), shown, for_log)
+        ref = await self.checks.log_secret(actor_of(interaction), shown, for_log)
         await show_secret(interaction, shown, ref)
 
     @group.command(description="DM: award experience and gold")

@@ -6,18 +6,18 @@ from bot.core.locks import KeyedLock
 from bot.core.names import MAX_LENGTH, MIN_LENGTH
 from bot.servers.settings.service import Area, Settings
 from bot.tabletop.characters.rules import Owner
-from bot.tabletop.characters.service import Characters, NewCharacter, chosen_method
+from bot.tabletop.characters.service import Characters, NewCharacter
 from bot.tabletop.checks.calls import NotSeated
 from bot.tabletop.rules.scores import Species
 from bot.tabletop.sessions.service import NoCharacter, Seated, Sessions
+from bot.tabletop.systems.registry import chosen_method
 from cogs.core.cards import replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, filled_in, form, picked
 from cogs.core.feature import Feature, route
 from cogs.core.gate import require_area
 from cogs.tabletop.actor import actor_of
-from cogs.tabletop.characters.cards import new_character
-from cogs.tabletop.characters.tirae.question_cards import with_first_question
+from cogs.tabletop.characters.systems import new_character_card
 from cogs.tabletop.sessions import party_cards as cards
 from cogs.tabletop.sessions.redrawing import in_turn, keep_token, redraw
 
@@ -75,8 +75,7 @@ class SeatingControls(Feature):
         outcome = await self.characters.roll(owner, filled_in(interaction), method)
         await self._seat_from_aside(interaction, session_id, int(card_id), outcome.character.id)
         if isinstance(outcome, NewCharacter):
-            card = new_character(outcome, interaction.user.display_name)
-            await reply(interaction, with_first_question(card, outcome.character))
+            await reply(interaction, new_character_card(outcome, interaction.user))
 
     async def _seat(self, interaction: Interaction, session_id: str, character_id: int | None) -> Seated:
         player = interaction.user.display_name

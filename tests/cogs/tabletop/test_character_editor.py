@@ -5,7 +5,7 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.tabletop.sessions.seats import Actor
-from bot.tabletop.systems.generic.counters import slots_left
+from bot.tabletop.systems.generic.values import slots_left
 from tests.cogs.server import Member, download
 from tests.inline_workers import inline_workers  # noqa: F401
 from tests.tabletop.systems.generic.blocks import SAMPLES

@@ -7,13 +7,12 @@ import discord
 import pytest
 
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD
-from bot.tabletop.systems.generic.parser import read_block
 from bot.tabletop.systems.tirae import gear
 from tests.cogs.server import Answer, Member, controls_of
 from tests.cogs.tabletop.test_character_editor import bring, create, export
 from tests.cogs.tabletop.test_tirae import begin_thrombo, give, load_dice
 from tests.scripted_dice import Script
-from tests.tabletop.systems.generic.blocks import SAMPLES
+from tests.tabletop.systems.generic.blocks import SAMPLES, read_block
 from tests.tabletop.systems.tirae.sheets import built, unbuilt
 
 
@@ -67,7 +66,7 @@ async def test_a_pasted_block_answers_checks_calls_and_awards(server, ada, ben, 
 
 
 @pytest.mark.parametrize(
-    "sheet", [unbuilt(), built("summoner", spells=("Light",), belongings=gear.kitted_out(["Staff"]))]
+    "sheet", [unbuilt(), built("summoner", spells=("Light",), belongings=gear.starting_belongings(["Staff"]))]
 )
 async def test_tirae_controls_do_nothing_to_the_generic_sheet_that_replaced_theirs(ada, sheet):
     await give(ada, sheet)
@@ -113,13 +112,13 @@ async def test_numbers_are_edited_on_the_seated_character_and_tirae_xp_is_the_dm
     [
         (read_block("hp 9")[1], b'"wounds": 0', b'"wounds": 10', "more than the sheet's 9 hit points"),
         (
-            built("warrior", belongings=gear.kitted_out(["Greatsword", "Shield"])),
+            built("warrior", belongings=gear.starting_belongings(["Greatsword", "Shield"])),
             b'"off_hand": ""',
             b'"off_hand": "Shield"',
             "both hands",
         ),
         (
-            built("warrior", belongings=gear.kitted_out(["Sword", "Bow"])),
+            built("warrior", belongings=gear.starting_belongings(["Sword", "Bow"])),
             b'"off_hand": ""',
             b'"off_hand": "Bow"',
             "cannot hold",

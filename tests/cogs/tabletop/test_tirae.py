@@ -5,19 +5,19 @@ import pytest
 
 from bot.core.stale import Stale
 from bot.tabletop.characters import repo as character_repo
-from bot.tabletop.characters.casting import Wish
 from bot.tabletop.characters.editor import seen
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.options import GoldScore, TableOptions
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.seats import Actor, create_session
-from bot.tabletop.systems.generic.parser import read_block
+from bot.tabletop.systems.protocol import SpellRequest
 from bot.tabletop.systems.tirae import gear
 from bot.tabletop.systems.tirae.armoury import WEAPONS
 from bot.tabletop.systems.tirae.peoples import LANGUAGES
 from bot.tabletop.systems.tirae.spells import SHAMANISM
 from tests.cogs.server import Answer, controls_of, text_of
 from tests.scripted_dice import Script
+from tests.tabletop.systems.generic.blocks import read_block
 from tests.tabletop.systems.tirae.sheets import built
 
 
@@ -126,7 +126,7 @@ async def test_a_woodshaper_takes_the_plain_kit_and_gains_a_level(server, ada):
 
 
 async def test_gear(ada):
-    await give(ada, replace(built("shaman", belongings=gear.kitted_out(["Staff", "Shield"])), gold=10))
+    await give(ada, replace(built("shaman", belongings=gear.starting_belongings(["Staff", "Shield"])), gold=10))
     assert await ada.suggestions("character equip", "off_hand") == ["Staff", "Shield", "Nothing"]
     assert "only 10 gold" in (await ada.slash("character equip", add="Bow", gold=-11)).text
     assert "Did you mean Staff?" in (await ada.slash("character equip", weapon="staf")).text
@@ -212,7 +212,7 @@ async def test_a_double_tap_casts_once(server, ada):
     await give(ada, built("shaman", level=2, spells=("Sleep",)))
     services = server.env.bot.services
     shown = seen(await services.editor.played_by(actor(ada)))
-    taps = (services.casting.cast(actor(ada), Wish("Sleep"), shown) for _ in range(2))
+    taps = (services.character_actions.cast(actor(ada), SpellRequest("Sleep"), shown) for _ in range(2))
     first, second = await asyncio.gather(*taps, return_exceptions=True)
     assert first.character.sheet.tirae.today.spent == (1,)
     assert isinstance(second, Stale)
@@ -225,7 +225,7 @@ async def test_a_double_tap_casts_once(server, ada):
 async def test_the_largest_character_keeps_the_end_of_every_card(ada, page, ending):
     names = [f"{number:*>32}" for number in range(24)]
     career = {"spells": tuple(SHAMANISM), "objects": tuple(names[:20]), "wonders": tuple(names[:9])}
-    held, spoken = gear.kitted_out([*names, *WEAPONS]), tuple(LANGUAGES)
+    held, spoken = gear.starting_belongings([*names, *WEAPONS]), tuple(LANGUAGES)
     await give(ada, built("woodshaper", "elf", {"wis": 30}, level=20, belongings=held, languages=spoken, **career))
     answer = await ada.slash("character sheet")
     assert ending in text_of((await ada.press(page) if page else answer).messages[0])

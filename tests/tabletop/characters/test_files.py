@@ -5,9 +5,8 @@ import pytest
 from bot.core.encoding import decode
 from bot.core.errors import Refusal
 from bot.tabletop.characters.files import exported, imported
-from bot.tabletop.systems.generic.counters import spend_slot
-from bot.tabletop.systems.generic.parser import read_block
-from tests.tabletop.systems.generic.blocks import SAMPLES
+from bot.tabletop.systems.generic.values import spend_slot
+from tests.tabletop.systems.generic.blocks import SAMPLES, read_block
 
 NAME, FRESH = read_block(SAMPLES["notes"])
 SHEET = spend_slot(FRESH, 2)

@@ -1,11 +1,11 @@
-"""Attacks, as a rule book prints them and as players jot them down."""
+"""Parses attacks, as a rule book prints them and in players' shorthand."""
 
 import re
 
 from bot.tabletop.rules.profile import Attack, Reach
 from bot.tabletop.systems.generic import plain_dice
 from bot.tabletop.systems.generic.draft import Draft, bounded
-from bot.tabletop.systems.generic.words import (
+from bot.tabletop.systems.generic.patterns import (
     ACTIONS_HEADING,
     AMOUNT,
     BONUS,
@@ -17,7 +17,7 @@ from bot.tabletop.systems.generic.words import (
     capitalised,
     lowered,
     pattern,
-    unnamed,
+    without_group_names,
 )
 
 _MISSILE = pattern(r"bow\b|\b(?:sling|dart|blowgun|thrown)s?\b")
@@ -28,7 +28,7 @@ _KIND = r"(?P<kind>melee\sor\sranged|melee|ranged)\s(?:weapon\s|spell\s)?attack(
 PRINTED_START = pattern(
     rf"\b(?!notes?:)(?=(?-i:[^\W\d_a-z]))(?P<name>{_NAME})(?P<aside> \([^()]{{1,60}}\))?[.:]\s?{_KIND}"
 )
-_NEXT_ACTION = rf"{unnamed(PRINTED_START.pattern)}|{ACTIONS_HEADING}"
+_NEXT_ACTION = rf"{without_group_names(PRINTED_START.pattern)}|{ACTIONS_HEADING}"
 _PRINTED = pattern(
     rf"{PRINTED_START.pattern}\s?(?P<bonus>{BONUS})(?:\sto\shit)?,?(?P<range>[^:]{{0,160}}?)"
     rf"\bhit:\s?(?:\d+\s?\((?P<dice>[^()]+)\)|(?P<bare>{AMOUNT}))\s(?:(?P<type>[a-z]+)\s)?damage"
@@ -39,8 +39,8 @@ _PRINTED = pattern(
 _MARK = rf"{DAMAGE_TYPE}|(?:damage|dmg|missile|ranged|melee)\b|spear\b(?!:? ?[+-])"
 _SPEED = r"(?:speed(?: factor)?|sf):? ?"
 _DICE = r"\d*d\d+(?: ?[+-] ?\d+)?"
-_JOTTED = pattern(
-    # "Goblin init +2 1d6" names no weapon called "Goblin init".
+_SHORTHAND = pattern(
+    # "Goblin init +2 1d6" is not a weapon called "Goblin init".
     rf"(?:(?:attacks?|weapons?): ?|(?![a-z' ]{{0,40}}\b{KEYWORD}:? [+-]))"
     rf"(?P<name>{_NAME}(?: \([^()\n]{{1,20}}\))?)[:,.]? \(?(?P<bonus>{BONUS})(?!\d)(?: to hit)?"
     r"(?:,? \(?(?P<range>(?:range|reach) \d+(?:/\d+)?(?: ?ft\.?)?)\)?)?"
@@ -52,13 +52,15 @@ _JOTTED = pattern(
 )
 
 
-def usual_reach(name: str) -> Reach:
-    return Reach.MISSILE if _MISSILE.search(name) else Reach.SPEAR if _SPEAR.search(name) else Reach.MELEE
+def default_reach(name: str) -> Reach:
+    if _MISSILE.search(name):
+        return Reach.MISSILE
+    return Reach.SPEAR if _SPEAR.search(name) else Reach.MELEE
 
 
 def _summed(damage: str, more: str | None) -> str:
     """An attack has one type of damage, so dice of a second type join the first."""
-    return plain_dice.spelled(f"{damage}+{more}" if more else damage)
+    return plain_dice.normalised(f"{damage}+{more}" if more else damage)
 
 
 def _take_printed(draft: Draft, found: re.Match[str]) -> None:
@@ -76,11 +78,12 @@ def _take_printed(draft: Draft, found: re.Match[str]) -> None:
         re.sub(r"^,?\splus", "its damage includes", found["more"] or ""),
         found["rider"].lstrip("."),
     ]
-    if said := [detail.strip(" ,\n") for detail in details if detail.strip(" ,.\n")]:
-        draft.keep(f"{name}: {'; '.join(said)}")
+    said = [detail.strip(" ,\n") for detail in details if detail.strip(" ,.\n")]
+    if said:
+        draft.add_unread(f"{name}: {'; '.join(said)}")
 
 
-def _take_jotted(draft: Draft, found: re.Match[str]) -> None:
+def _take_shorthand(draft: Draft, found: re.Match[str]) -> None:
     name, marks = capitalised(found["name"]), lowered(found["marks"])
     types = re.findall(DAMAGE_TYPE, marks)
     marked = re.search("missile|spear|melee", marks.replace("ranged", "missile"))
@@ -91,19 +94,19 @@ def _take_jotted(draft: Draft, found: re.Match[str]) -> None:
             bounded("bonus", found["bonus"]),
             _summed(found["damage"], found["more_dice"]),
             types[0] if types else "",
-            Reach(marked[0]) if marked else usual_reach(name),
+            Reach(marked[0]) if marked else default_reach(name),
             bounded("speed", speed[0]) if speed else None,
         )
     )
     if found["more"]:
-        draft.keep(f"{name}: its damage includes {found['more'].lstrip(' +').removeprefix('plus ')}")
+        draft.add_unread(f"{name}: its damage includes {found['more'].lstrip(' +').removeprefix('plus ')}")
     if found["range"]:
-        draft.keep(f"{name}: {found['range']}")
+        draft.add_unread(f"{name}: {found['range']}")
     if found["two_handed"]:
-        draft.keep(f"{name}: {found['two_handed']} with two hands")
-    if types[1:]:
-        draft.keep(f"{name}: also {', '.join(types[1:])}")
+        draft.add_unread(f"{name}: {found['two_handed']} with two hands")
+    if len(types) > 1:
+        draft.add_unread(f"{name}: also {', '.join(types[1:])}")
 
 
 PRINTED = Clause(_PRINTED, _take_printed)
-JOTTED = Clause(_JOTTED, _take_jotted)
+SHORTHAND = Clause(_SHORTHAND, _take_shorthand)

@@ -10,8 +10,7 @@ from bot.tabletop.rules.abilities import SKILLS, Ability
 from bot.tabletop.rules.sheet import Bonus
 from bot.tabletop.systems.generic import plain_dice
 from bot.tabletop.systems.generic.draft import Draft, Repeated, bounded
-from bot.tabletop.systems.generic.numbers import modifier
-from bot.tabletop.systems.generic.words import (
+from bot.tabletop.systems.generic.patterns import (
     ABILITY,
     AMOUNT,
     BONUS,
@@ -27,8 +26,9 @@ from bot.tabletop.systems.generic.words import (
     capitalised,
     lowered,
     pattern,
-    unnamed,
+    without_group_names,
 )
+from bot.tabletop.systems.generic.values import modifier
 
 Match = re.Match[str]
 
@@ -54,20 +54,20 @@ _PROVISO = r"\s(?:damage\s)?(?:from|that|except)\s(?-i:[a-z' -]|\n(?=[a-z]+\b(?!
 _LEFT_OF_MOST = r"(?:(?P<left>\d+) ?/ ?)?(?P<most>\d+)"
 _SLOTS_OF_A_LEVEL = rf"(?P<level>\d)(?:st|nd|rd|th)(?: level)?:? x?{_LEFT_OF_MOST}(?![a-z\d])"
 _PROFICIENCIES = r"(?: proficienc(?:y|ies))?"
-_DEFENCES = {
+_DAMAGE_TYPE_LABELS = {
     "resists": r"resist(?:ances?|ant|s)?",
     "immune": r"immun(?:ities|ity|e)",
     "vulnerable": r"vulnerab(?:ilities|ility|le)",
 }
-# These come with a number too, but nobody spends them.
+# These come with a number too, but are not counters.
 _MEASURE = (
     r"speed|fly|swim|climb|burrow|move(?:ment)?|age|height|weight|size|reach|range|dc|passive|page|room|morale|thac"
     r"|[a-z]*(?:vision|sight)|save|attack"
 )
 
 
-def _several(item: str, between: str = _AND) -> str:
-    return rf"(?P<items>{unnamed(item)}(?:(?:,\n|{between}){unnamed(item)})*)"
+def _list_of(item: str, between: str = _AND) -> str:
+    return rf"(?P<items>{without_group_names(item)}(?:(?:,\n|{between}){without_group_names(item)})*)"
 
 
 def _ability(word: str) -> Ability:
@@ -75,7 +75,9 @@ def _ability(word: str) -> Ability:
 
 
 def _bonus(item: Match) -> Bonus:
-    return bounded("bonus", item["bonus"]) if item["bonus"] else "expertise" if item["expertise"] else "proficient"
+    if item["bonus"]:
+        return bounded("bonus", item["bonus"])
+    return "expertise" if item["expertise"] else "proficient"
 
 
 def _name(draft: Draft, found: Match) -> None:
@@ -85,22 +87,22 @@ def _name(draft: Draft, found: Match) -> None:
 
 
 def _number(kind: str, draft: Draft, found: Match) -> None:
-    draft.state(kind, found["number"])
+    draft.set_number(kind, found["number"])
     aside = found.groupdict().get("aside") or ""
     # The number in "Initiative +2 (12)" only repeats the bonus.
     if aside and not (kind == "initiative" and aside.isdigit()):
-        draft.keep(f"Armor: {aside}" if kind == "defense" else found[0])
+        draft.add_unread(f"Armor: {aside}" if kind == "defense" else found[0])
 
 
 def _classes(draft: Draft, found: Match) -> None:
     levels = sum(bounded("level", digits) for digits in re.findall(r"\d+", found[0]))
     draft.class_levels = bounded("level", str(draft.class_levels + levels))
-    draft.keep(found[0])
+    draft.add_unread(found[0])
 
 
 def _challenge(draft: Draft, found: Match) -> None:
-    draft.state("challenge", "0" if found["fraction"] else found["number"])
-    draft.keep(found[0])
+    draft.set_number("challenge", "0" if found["fraction"] else found["number"])
+    draft.add_unread(found[0])
 
 
 def _hit_points(draft: Draft, found: Match) -> None:
@@ -113,13 +115,13 @@ def _hit_points(draft: Draft, found: Match) -> None:
     if dice and draft.hp_dice:
         raise Repeated("The hit dice were already given. A block holds one creature.")
     if most:
-        draft.state("max_hp", most)
+        draft.set_number("max_hp", most)
     if left:
-        draft.state("hp", left)
+        draft.set_number("hp", left)
         if draft.numbers["hp"] > draft.numbers["max_hp"]:
             raise Refusal("That is more hit points than the maximum. Write what is left first, as in 20/28.")
     if dice:
-        draft.hp_dice = plain_dice.spelled(dice)
+        draft.hp_dice = plain_dice.normalised(dice)
         if not plain_dice.count_of(draft.hp_dice):
             raise Refusal("Write dice there, as in 2d6+2.")
         bounded("max_hp", str(max(plain_dice.average(draft.hp_dice), 1)))
@@ -131,13 +133,13 @@ def _score_table(draft: Draft, found: Match) -> None:
     if len(scores) != len(order):
         raise Refusal(f"That heads {len(order)} scores, but {len(scores)} follow.")
     for ability, score in zip(order, scores, strict=True):
-        draft.state(ability, score)
+        draft.set_number(ability, score)
 
 
 def _score(draft: Draft, found: Match) -> None:
     ability, number = _ability(found["ability"]), found["number"]
     is_modifier = number[0] in "+-"
-    draft.state(ability, str(max(10 + 2 * bounded("bonus", number), 1)) if is_modifier else number)
+    draft.set_number(ability, str(max(10 + 2 * bounded("bonus", number), 1)) if is_modifier else number)
     save = found.groupdict().get("save")
     if save and bounded("bonus", save) != modifier(draft.numbers[ability]):
         draft.saves[ability] = bounded("bonus", save)
@@ -156,19 +158,19 @@ def _skills(draft: Draft, found: Match) -> None:
     for item in pattern(rf"\b(?!and ){_SKILL}").finditer(found["items"]):
         name, bonus = lowered(item["name"]), _bonus(item)
         if name not in SKILLS:
-            name = item["name"].replace("İ", "i").lower()  # Or its dot would come loose.
+            name = item["name"].replace("İ", "i").lower()  # lower() turns İ into i and a combining dot.
         if name not in SKILLS and (meant := closest(name, SKILLS, cutoff=80)):
             raise Refusal(f"I know no skill called {name}. Did you mean {meant}?")
         if name in SKILLS or isinstance(bonus, int):
             draft.add_skill(name, "expertise" if found["expert"] and bonus == "proficient" else bonus)
         else:
-            draft.keep(item[0])
+            draft.add_unread(item[0])
 
 
-def _defences(kind: str, draft: Draft, found: Match) -> None:
+def _damage_types(kind: str, draft: Draft, found: Match) -> None:
     draft.damage_types[kind] += re.findall(DAMAGE_TYPE, lowered(found["items"]))
     if pattern(f"{_CONDITION}|{_PROVISO}").search(found["items"]):
-        draft.keep(found[0])
+        draft.add_unread(found[0])
 
 
 def _slots(draft: Draft, found: Match) -> None:
@@ -190,8 +192,8 @@ def _counter(draft: Draft, found: Match) -> None:
     draft.add_counter(capitalised(found["name"]), bounded("counter", found["most"]), left)
 
 
-def _keep(draft: Draft, found: Match) -> None:
-    draft.keep(found[0])
+def _unread(draft: Draft, found: Match) -> None:
+    draft.add_unread(found[0])
 
 
 def _no_number(draft: Draft, found: Match) -> None:
@@ -203,14 +205,14 @@ _LABELLED: list[tuple[str, Callable[[Draft, Match], None]]] = [
     (r"notes?: ?(?P<note>.+)", lambda draft, found: draft.notes.append(found["note"])),
     (rf'name ?[:=] ?(?:"(?P<quoted>.+)"(?=\n|$)|(?P<bare>[^,;\n]+?)(?={END}| {KEYWORD}{GAP}[+-]?\d))', _name),
     # These start like hit points, a level, slots or a score, so they must be tried before those.
-    (r"(?:temp(?:orary|\.)?|current) (?:hp|hit points):? ?\d+", _keep),
+    (r"(?:temp(?:orary|\.)?|current) (?:hp|hit points):? ?\d+", _unread),
     (rf"(?:level|lvl) (?P<level>\d) (?:spell )?slots?:? ?{_LEFT_OF_MOST}", _slots_of_a_level),
     (rf"(?P<level>\d)(?:st|nd|rd|th)[ -]level (?:spell )?slots?:? ?{_LEFT_OF_MOST}", _slots_of_a_level),
     (rf"(?P<name>pact (?:magic )?slots?):? ?{_LEFT_OF_MOST}", _counter),
-    (rf"(?:level|lvl) \d(?: spells\b|: (?!{KEYWORD}|(?:[a-z-]+ ){{0,2}}(?:{_CLASS})\b)(?=[a-z]))[^;\n]*", _keep),
-    (r"hd:? ?\d+(?:d\d+|/\d+)[\w+-]*", _keep),
-    (rf"passive {ABILITY}:? ?\d+", _keep),
-    (rf"dc:? ?\d+ {ABILITY}(?!:? ?[+-]?\d+\b)", _keep),
+    (rf"(?:level|lvl) \d(?: spells\b|: (?!{KEYWORD}|(?:[a-z-]+ ){{0,2}}(?:{_CLASS})\b)(?=[a-z]))[^;\n]*", _unread),
+    (r"hd:? ?\d+(?:d\d+|/\d+)[\w+-]*", _unread),
+    (rf"passive {ABILITY}:? ?\d+", _unread),
+    (rf"dc:? ?\d+ {ABILITY}(?!:? ?[+-]?\d+\b)", _unread),
     (rf"(?P<ability>{ABILITY}) save:? ?(?P<bonus>{BONUS})", _one_save),
     # The headings of the 2024 table of scores.
     (r"(?:(?:ability\s)?(?:score\s)?mod\ssave\b\s?)+", lambda draft, found: None),
@@ -246,26 +248,26 @@ _LABELLED: list[tuple[str, Callable[[Draft, Match], None]]] = [
     (rf"(?:challenge(?: rating)?|cr){GAP}(?P<number>\d+)(?P<fraction>[/.]\d+)?(?: ?\([^()]*\))?", _challenge),
     # Under a heading of their own, saves may have a line each.
     (rf"(?:saving throws?|saves?):?\n(?P<items>{_SAVE_LINE}(?:\n{_SAVE_LINE}){{1,5}})(?=\n|$)", _saves),
-    (rf"(?:saving throws?|saves?){_PROFICIENCIES}{GAP}{_several(_SAVE)}", _saves),
+    (rf"(?:saving throws?|saves?){_PROFICIENCIES}{GAP}{_list_of(_SAVE)}", _saves),
     (
         rf"(?:skills?{_PROFICIENCIES}|(?P<expert>expertise))\b{GAP}"
-        + _several(_SKILL, rf"(?:,? and |, ?| (?={_KNOWN_SKILL})|\n(?={_KNOWN_SKILL}{END}))"),
+        + _list_of(_SKILL, rf"(?:,? and |, ?| (?={_KNOWN_SKILL})|\n(?={_KNOWN_SKILL}{END}))"),
         _skills,
     ),
     (rf"(?P<expert>)(?P<items>{_KNOWN_SKILL}(?: \({ABILITY}\))?:? {BONUS}\b)", _skills),
     *(
         (
             rf"(?:damage )?{label}(?: to)?{GAP}"
-            + _several(
+            + _list_of(
                 rf"(?:{DAMAGE_TYPE}|{_CONDITION})(?:{_PROVISO}| (?-i:damage)\b)?{NO_ATTACK}",
                 rf"(?:;\s|,? and\n|{_AND})",
             ),
-            partial(_defences, kind),
+            partial(_damage_types, kind),
         )
-        for kind, label in _DEFENCES.items()
+        for kind, label in _DAMAGE_TYPE_LABELS.items()
     ),
     # "slots 1st 4, 2nd 2" and "slots 4/2".
-    (rf"(?:spell )?slots{GAP}" + _several(_SLOTS_OF_A_LEVEL, rf"(?:\n|{_AND})"), _slots_by_level),
+    (rf"(?:spell )?slots{GAP}" + _list_of(_SLOTS_OF_A_LEVEL, rf"(?:\n|{_AND})"), _slots_by_level),
     (rf"(?:spell )?slots{GAP}(?P<counts>\d+\b(?:(?: ?/ ?|, ?| )\d+\b(?! (?:gp|gold|xp|hp)\b(?!:? \d)))*)", _slots),
 ]
 LABELLED = [Clause(pattern(text), take) for text, take in _LABELLED]

@@ -1,4 +1,4 @@
-"""A sheet while it is being read, and the bounds on all that goes into it."""
+"""A sheet under construction by the parser, and the bounds on its values."""
 
 from collections.abc import Sized
 from dataclasses import replace
@@ -9,12 +9,13 @@ from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Attack
 from bot.tabletop.rules.scores import POSSIBLE_SCORES
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Block, Bonus, Counter, Sheet
-from bot.tabletop.systems.generic.counters import SLOT_NAMES, counters_of
-from bot.tabletop.systems.generic.numbers import generic_profile, proficiency_at
 from bot.tabletop.systems.generic.source import cleaned_notes
+from bot.tabletop.systems.generic.values import SLOT_NAMES, counters_of, generic_profile, proficiency_at
 
 MAX_NAME_LENGTH = 32
-MAX_ATTACKS, MAX_SKILLS, MAX_COUNTERS = 15, 24, 20
+MAX_ATTACKS = 15
+MAX_SKILLS = 24
+MAX_COUNTERS = 20
 MAX_NOTES = 1_000
 """Each takes a line of an export, which must stay small enough to import."""
 BOUNDS = {ability.value: (ability.name, POSSIBLE_SCORES) for ability in Ability} | {
@@ -49,7 +50,7 @@ def bounded(kind: str, digits: str) -> int:
 
 class Draft:
     def __init__(self, base: Sheet) -> None:
-        """`base` gives the scores, wounds, experience, gold and spent counters wherever the text is silent."""
+        """`base` gives the scores, wounds, experience, gold and spent counters wherever the text does not."""
         self._base = base
         self.name: str | None = None
         self.numbers: dict[str, int] = {}
@@ -65,20 +66,20 @@ class Draft:
         self.unread: list[str] = []
         """The notes that were not written as notes."""
 
-    def state(self, kind: str, digits: str) -> None:
+    def set_number(self, kind: str, digits: str) -> None:
         number = bounded(kind, digits)
         if self.numbers.setdefault(kind, number) != number:
             raise Repeated(f"{BOUNDS[kind][0]} was already given as {self.numbers[kind]}. Keep one of the two.")
 
     def add_skill(self, name: str, bonus: Bonus) -> None:
-        self.skills[_short(name)] = bonus
-        _at_most(MAX_SKILLS, self.skills, "skills")
+        self.skills[_checked_name(name)] = bonus
+        _require_at_most(MAX_SKILLS, self.skills, "skills")
 
     def add_attack(self, attack: Attack) -> None:
         if not attack.name:
             raise Refusal("That attack needs a name, as in “Longsword +5 1d8+3”.")
-        self.attacks.append(replace(attack, name=_short(attack.name)))
-        _at_most(MAX_ATTACKS, self.attacks, "attacks")
+        self.attacks.append(replace(attack, name=_checked_name(attack.name)))
+        _require_at_most(MAX_ATTACKS, self.attacks, "attacks")
 
     def add_counter(self, name: str, most: int, left: int | None = None) -> None:
         key = name.casefold()
@@ -89,8 +90,8 @@ class Draft:
             left = max(most - spent, 0)
         if left > most:
             raise Refusal("That leaves more than there are. Write what is left first, as in 2/3.")
-        self.counters[key] = Counter(_short(name), most, left)
-        _at_most(MAX_COUNTERS, self.counters, "counters")
+        self.counters[key] = Counter(_checked_name(name), most, left)
+        _require_at_most(MAX_COUNTERS, self.counters, "counters")
 
     def add_slots(self, level: int, digits: str, left: str | None = None) -> None:
         if level not in SLOT_NAMES:
@@ -98,8 +99,8 @@ class Draft:
         if most := bounded("counter", digits):
             self.add_counter(SLOT_NAMES[level], most, bounded("counter", left) if left else None)
 
-    def keep(self, text: str) -> None:
-        """As a note, of which the member will be told."""
+    def add_unread(self, text: str) -> None:
+        """Keeps text that no rule uses as a note. The member is told of these."""
         if note := " ".join(text.split()).strip(" ,;"):
             self.notes.append(note)
             self.unread.append(note)
@@ -118,7 +119,7 @@ class Draft:
         return replace(sheet, wounds=wounds, xp=numbers.get("xp", base.xp), gold=numbers.get("gold", base.gold))
 
     def _block(self) -> Block:
-        _at_most(MAX_NOTES, self.notes, "lines of notes")
+        _require_at_most(MAX_NOTES, self.notes, "lines of notes")
         fields: dict[str, Any] = {kind: tuple(dict.fromkeys(types)) for kind, types in self.damage_types.items()}
         fields["level"] = self.class_levels or None
         if "challenge" in self.numbers:
@@ -137,12 +138,12 @@ class Draft:
         )
 
 
-def _short(name: str) -> str:
+def _checked_name(name: str) -> str:
     if len(name) > MAX_NAME_LENGTH:
         raise Refusal(f"A name takes at most {MAX_NAME_LENGTH} characters.")
     return name
 
 
-def _at_most(most: int, things: Sized, noun: str) -> None:
+def _require_at_most(most: int, things: Sized, noun: str) -> None:
     if len(things) > most:
         raise Refusal(f"A sheet holds at most {most:,} {noun}.")

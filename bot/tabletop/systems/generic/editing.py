@@ -1,18 +1,22 @@
-"""Changes that an owner makes to a sheet by hand."""
+"""Editing a block as text, and validating an imported one."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
+from typing import Any
 
 from bot.core.errors import Refusal
 from bot.tabletop.rules.sheet import Block, Origin, Sheet
+from bot.tabletop.systems.generic.draft import MAX_NOTES
 from bot.tabletop.systems.generic.parser import Reading, read
-from bot.tabletop.systems.generic.source import cleaned
-from bot.tabletop.systems.generic.validation import fitting_notes
+from bot.tabletop.systems.generic.source import MAX_TEXT_LENGTH, BadLine, cleaned, cleaned_notes
 from bot.tabletop.systems.generic.writer import write_block
+from bot.tabletop.systems.protocol import InvalidSheet
+
+# Reading a block can make its notes a little longer than its text.
+_MAX_NOTES_LENGTH = MAX_TEXT_LENGTH + 3_000
 
 
 def editable(name: str, sheet: Sheet, room: int) -> tuple[str, int]:
     """The block in at most `room` characters, and how many of its last notes had to be left out."""
-    _require_generic(sheet)
     lines = write_block(name, sheet).split("\n")
     size, hidden = sum(len(line) + 1 for line in lines), 0
     while size > room and lines[-1].startswith("Note: "):
@@ -24,13 +28,12 @@ def editable(name: str, sheet: Sheet, room: int) -> tuple[str, int]:
 
 def revised(name: str, old: Sheet, text: str, hidden: int) -> Reading:
     """`text` and `hidden` are what `editable` gave, after the owner's changes."""
-    _require_generic(old)
     reading = read(text, over=old)
     block = reading.sheet.block or Block()
-    unseen = old.block.notes[-hidden:] if old.block and hidden else ()
-    block = replace(block, notes=fitting_notes(block.notes + unseen))
+    hidden_notes = old.block.notes[-hidden:] if old.block and hidden else ()
+    block = replace(block, notes=checked_notes(block.notes + hidden_notes))
     sheet = replace(reading.sheet, block=block, origin=_origin(old, reading.sheet))
-    # Reading takes the Markdown out of a name, which is no wish to rename.
+    # The parser strips Markdown from a name, which must not count as a rename.
     is_same_name = reading.name is None or f"Name: {reading.name}" == cleaned(f"Name: {name}")
     return Reading(name if is_same_name else reading.name, sheet, reading.unread, [])
 
@@ -41,9 +44,34 @@ def _origin(old: Sheet, new: Sheet) -> Origin:
     return Origin.REARRANGED if sorted(new.scores.values()) == sorted(old.scores.values()) else Origin.EDITED
 
 
-def _require_generic(sheet: Sheet) -> None:
-    if sheet.species:
-        raise Refusal(
-            "A Tirae sheet is worked out by its rules, so it has no text to edit. "
-            "Give this command hp, xp or gold, or use /character equip and /character level."
-        )
+def validate_block(sheet: Sheet, block: Block) -> Block:
+    """Writes each field out and reads it back, so that an imported block has the bounds of a typed one."""
+    names = [field.name for field in fields(Block) if field.name != "notes"]
+    notes = cleaned_notes(checked_notes(block.notes))
+    return Block(notes=notes, **{name: _read_back(sheet, name, getattr(block, name)) for name in names})
+
+
+def checked_notes(notes: tuple[str, ...]) -> tuple[str, ...]:
+    if sum(len(note) + 1 for note in notes) > _MAX_NOTES_LENGTH:
+        raise InvalidSheet(f"Notes take at most {_MAX_NOTES_LENGTH:,} characters.", "block", "notes")
+    if len(notes) > MAX_NOTES:
+        raise InvalidSheet(f"A sheet holds at most {MAX_NOTES:,} lines of notes.", "block", "notes")
+    return notes
+
+
+def _read_back(sheet: Sheet, field: str, value: Any) -> Any:
+    if value == getattr(Block(), field):
+        return value
+    alone = replace(sheet, block=replace(Block(), **{field: value}))
+    try:
+        reading = read(write_block("Anyone", alone), over=alone)
+    except Refusal as refusal:
+        raise InvalidSheet(refusal.cause if isinstance(refusal, BadLine) else str(refusal), "block", field) from None
+    again = getattr(reading.sheet.block, field)
+    if reading.unread:
+        raise InvalidSheet(f"I cannot use “{reading.unread[0][:50]}”.", "block", field)
+    is_collection = isinstance(value, tuple | dict)
+    is_whole = len(again) == len(value) if is_collection else again not in (None, "")
+    if not is_whole or reading.sheet.block != replace(Block(), **{field: again}):
+        raise InvalidSheet("That holds something that a sheet cannot.", "block", field)
+    return again

@@ -11,8 +11,8 @@ from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.sheet import Origin, Sheet
 from bot.tabletop.systems.generic import attacks, clauses
 from bot.tabletop.systems.generic.draft import MAX_NAME_LENGTH, Draft, Repeated
+from bot.tabletop.systems.generic.patterns import ABILITY, ACTIONS_HEADING, GAP, KEYWORD, Clause, pattern
 from bot.tabletop.systems.generic.source import Source
-from bot.tabletop.systems.generic.words import ABILITY, ACTIONS_HEADING, GAP, KEYWORD, Clause, pattern
 
 _BLANK = Sheet("Generic", dict.fromkeys(Ability, 10), origin=Origin.TYPED)
 _BETWEEN = re.compile(r"(?:[\s,;.·•]|[-/] )*")
@@ -36,18 +36,12 @@ class Reading(NamedTuple):
     name: str | None
     sheet: Sheet
     unread: list[str]
-    """What no rule uses. It is among the sheet's notes."""
+    """Text that no rule uses. It is kept in the sheet's notes."""
     unstated: list[Ability]
 
 
-def read_block(text: str) -> tuple[str | None, Sheet]:
-    """The name, if the text has one, and a generic sheet. A `Refusal` names the line that is wrong."""
-    reading = read(text)
-    return reading.name, reading.sheet
-
-
 def read(text: str, over: Sheet = _BLANK) -> Reading:
-    """`over` is the sheet that the text is a new version of."""
+    """`over` is the sheet that the text revises. A `Refusal` names the line that is wrong."""
     draft = Draft(over)
     _Reader(Source(text), draft).run()
     if draft.is_blank:
@@ -63,22 +57,22 @@ class _Reader:
         self._in_prose = False
         """Among a printed block's traits and actions, where "AC 10" may well be that of a web."""
         self._unread_from: int | None = None
-        """The start of the unread text just behind, so that a line stays one note."""
-        self._stretches: dict[re.Pattern[str], range] = {}
-        """For each mark, the places that lead to the one last found, so that a long line is searched only once."""
+        """Where the current run of unparsed text began, so that a line stays one note."""
+        self._searched: dict[re.Pattern[str], range] = {}
+        """For each pattern, the start positions that give its last match, so a long line is searched only once."""
 
     def run(self) -> None:
         while True:
             ended = self._at
             between = _BETWEEN.match(self._text, ended)
-            assert between, "the pattern matches nothing too"
+            assert between, "the pattern also matches the empty string"
             self._at = between.end()
             if "\n" in between[0] or self._at == len(self._text):
                 self._keep_unread(ended)
             if self._at == len(self._text):
                 return
             if not self._take_heading(ended) and not self._take_clause(ended):
-                self._pass_over()
+                self._skip_unparsed()
 
     def _take_heading(self, ended: int) -> bool:
         heading = _HEADING.match(self._text, self._at)
@@ -87,7 +81,7 @@ class _Reader:
             self._in_prose, self._at = True, heading.end()
             # The other headings say when their actions can be taken, which the DM needs.
             if heading[0].lower().rstrip(":") not in ("traits", "actions"):
-                self._draft.keep(heading[0])
+                self._draft.add_unread(heading[0])
         return bool(heading)
 
     def _take_clause(self, ended: int) -> bool:
@@ -100,7 +94,7 @@ class _Reader:
                 except Refusal as refusal:
                     if isinstance(refusal, Repeated) and (mid_phrase or self._is_wrapped_prose()):
                         return False
-                    raise self._source.blame(*found.span(), str(refusal)) from None
+                    raise self._source.error_at(*found.span(), str(refusal)) from None
                 self._keep_unread(ended, notes_before)
                 self._in_prose |= clause is attacks.PRINTED
                 self._at = found.end()
@@ -109,17 +103,17 @@ class _Reader:
 
     def _candidates(self, mid_phrase: bool) -> list[Clause]:
         if self._is_wrapped_prose() and self._text[self._at].islower():
-            return [attacks.JOTTED]
+            return [attacks.SHORTHAND]
         # At the very start, "Guard 2" is a name.
         counter = [] if self._at == 0 or mid_phrase or self._is_wrapped_prose() else [clauses.COUNTER]
-        return [attacks.PRINTED, *clauses.LABELLED, attacks.JOTTED, *counter, clauses.NO_NUMBER]
+        return [attacks.PRINTED, *clauses.LABELLED, attacks.SHORTHAND, *counter, clauses.NO_NUMBER]
 
     def _is_wrapped_prose(self) -> bool:
         """Whether the line before broke off in mid-sentence."""
         last = self._draft.unread[-1] if self._draft.unread else "."
         return self._in_prose and not last.endswith(".") and self._text.endswith(last[-20:], 0, self._at - 1)
 
-    def _pass_over(self) -> None:
+    def _skip_unparsed(self) -> None:
         start, end = self._at, self._find(_PHRASE_END, self._at + 1)
         if start == 0 and self._take_name(end):
             return
@@ -138,7 +132,7 @@ class _Reader:
             try:
                 self._draft.add_slots(int(slots[1]), slots[2])
             except Refusal as refusal:
-                raise self._source.blame(*slots.span(), str(refusal)) from None
+                raise self._source.error_at(*slots.span(), str(refusal)) from None
         self._unread_from = start if self._unread_from is None else self._unread_from
         self._at = end
 
@@ -152,10 +146,10 @@ class _Reader:
         return True
 
     def _find(self, mark: re.Pattern[str], start: int) -> int:
-        if start not in self._stretches.get(mark, ()):
+        if start not in self._searched.get(mark, ()):
             found = mark.search(self._text, start)
-            self._stretches[mark] = range(start, (found.start() if found else len(self._text)) + 1)
-        return self._stretches[mark].stop - 1
+            self._searched[mark] = range(start, (found.start() if found else len(self._text)) + 1)
+        return self._searched[mark].stop - 1
 
     def _keep_unread(self, end: int, place: tuple[int, int] | None = None) -> None:
         """`place` puts it before any notes that the clause after it has just made."""

@@ -12,8 +12,8 @@ _TERM = r"(?:[0-9]{0,9}d[0-9]{1,9}|[0-9]{1,9})"
 _SUM = re.compile(rf"{_TERM}(?:[+-]{_TERM})*")
 
 
-def spelled(text: str) -> str:
-    """In one spelling, if it is within bounds."""
+def normalised(text: str) -> str:
+    """The canonical spelling. Refuses dice that are out of bounds."""
     packed = "".join(text.lower().split())
     if not _SUM.fullmatch(packed) or re.search(r"[0-9]\s+[0-9]", text):
         raise Refusal("Write dice and numbers only, as in 1d8+3.")

@@ -1,4 +1,4 @@
-"""Pasted text, rid of what the page or editor that it came from added."""
+"""Strips the markup and odd spacing that pasted text brings from its page or editor."""
 
 import re
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ MAX_TEXT_LENGTH = 12_000
 _MAX_QUOTE_LENGTH = 50
 _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("‘’", "'") | dict.fromkeys("“”„", '"'))
 _MARKUP = re.compile(r"[*_`]+(?!\w)|(?<!\w)[*_`]+")
-# A line such as "- 1) damage" is the end of wrapped dice, and no list item.
+# A line such as "- 1) damage" is the end of wrapped dice, not a list item.
 _MARGIN = re.compile(r"^(?:[>#•·] ?|- (?!\d+\))|\+ (?!\d))+")
 # A code block's fences, and the colours inside one.
 _WRAPPING = re.compile(r"^```[a-z]*[ \t\r]*$|\x1b\[[0-9;]*m", re.MULTILINE)
@@ -25,19 +25,19 @@ class BadLine(Refusal):
 
 
 def unwrapped(text: str) -> str:
-    """Every line keeps its number."""
+    """Removes code fences and colours. Every line keeps its number."""
     return _WRAPPING.sub("", text)
 
 
 def cleaned(line: str) -> str:
-    """With single spaces, plain quotes and dashes, and no Markdown. Doing it twice changes nothing more."""
-    while (cleaner := _cleaned_once(line)) != line:  # What is taken out may have hidden more.
+    """With single spaces, plain quotes and dashes, and no Markdown. Idempotent."""
+    while (cleaner := _cleaned_once(line)) != line:  # Removing markup can uncover more.
         line = cleaner
     return line
 
 
 def cleaned_notes(notes: Iterable[str]) -> tuple[str, ...]:
-    """As they read behind their label, where a # or a + is no bullet."""
+    """Cleans each after its label, so that a leading # or + is not taken for a bullet."""
     return tuple(filter(None, (cleaned(f"Note: {note}").partition(" ")[2] for note in notes)))
 
 
@@ -50,7 +50,7 @@ def _cleaned_once(line: str) -> str:
 
 
 class Source:
-    """The lines that say something, as one text, since a clause may run over several."""
+    """The non-empty lines as one text, since a clause may run over several."""
 
     def __init__(self, typed: str) -> None:
         if len(typed) > MAX_TEXT_LENGTH:
@@ -60,6 +60,6 @@ class Source:
         self.text = "\n".join(lines.values())
         self._numbers = list(lines)
 
-    def blame(self, start: int, end: int, cause: str) -> BadLine:
+    def error_at(self, start: int, end: int, cause: str) -> BadLine:
         number = self._numbers[self.text.count("\n", 0, start)]
         return BadLine(number, " ".join(self.text[start:end].split()), cause)

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Attack
 from bot.tabletop.rules.sheet import Block, Bonus, Sheet
-from bot.tabletop.systems.generic.attacks import usual_reach
-from bot.tabletop.systems.generic.counters import SLOT_NAMES
+from bot.tabletop.systems.generic.attacks import default_reach
+from bot.tabletop.systems.generic.values import SLOT_NAMES
 
 
 def write_block(name: str, sheet: Sheet) -> str:
-    """Without what changes in play (wounds, experience, gold, what is spent), so an open form undoes none of it."""
+    """Leaves out wounds, experience, gold and spent counters, so that sending an old form cannot undo them."""
     block = sheet.block or Block()
     hit_points = f"{block.max_hp} ({block.hp_dice})" if block.max_hp and block.hp_dice else block.max_hp
     most = {counter.name: counter.most for counter in block.counters}
@@ -52,7 +52,7 @@ def _attack(attack: Attack) -> str:
     parts = [
         f"{attack.name} {attack.bonus:+} {attack.damage.replace(' ', '')}",
         attack.damage_type,
-        "" if attack.reach == usual_reach(attack.name) else attack.reach,
+        "" if attack.reach == default_reach(attack.name) else attack.reach,
         "" if attack.speed is None else f"speed {attack.speed}",
     ]
     return " ".join(filter(None, parts))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.tabletop.rules.profile import Reach
 
 
-class Heft(IntEnum):
+class WeaponSize(IntEnum):
     """A step on the damage scale."""
 
     LIGHT = 0
@@ -14,38 +14,38 @@ class Heft(IntEnum):
     TWO_HANDED = 2
 
 
-DAMAGE = {Heft.LIGHT: "2d6kl1", Heft.ONE_HANDED: "1d6", Heft.TWO_HANDED: "2d6kh1"}
+DAMAGE = {WeaponSize.LIGHT: "2d6kl1", WeaponSize.ONE_HANDED: "1d6", WeaponSize.TWO_HANDED: "2d6kh1"}
 
 
 class Weapon(NamedTuple):
     name: str
-    heft: Heft
+    size: WeaponSize
     reach: Reach
     speed: int
     simple: bool = False
     """Everyone is skilled with it."""
 
 
-UNARMED = Weapon("Unarmed", Heft.LIGHT, Reach.MELEE, 1, simple=True)
+UNARMED = Weapon("Unarmed", WeaponSize.LIGHT, Reach.MELEE, 1, simple=True)
 WEAPONS = {
     weapon.name: weapon
     for weapon in (
-        Weapon("Dagger", Heft.LIGHT, Reach.MELEE, 2, simple=True),
-        Weapon("Improvised weapon", Heft.LIGHT, Reach.MELEE, 5, simple=True),
-        Weapon("Throwing rocks", Heft.LIGHT, Reach.MISSILE, 2, simple=True),
-        Weapon("Club", Heft.ONE_HANDED, Reach.MELEE, 4, simple=True),
-        Weapon("Staff", Heft.ONE_HANDED, Reach.MELEE, 4, simple=True),
-        Weapon("Short sword", Heft.ONE_HANDED, Reach.MELEE, 3),
-        Weapon("Hand axe", Heft.ONE_HANDED, Reach.MELEE, 4),
-        Weapon("Sword", Heft.ONE_HANDED, Reach.MELEE, 5),
-        Weapon("Mace", Heft.ONE_HANDED, Reach.MELEE, 7),
-        Weapon("Spear", Heft.ONE_HANDED, Reach.SPEAR, 7),
-        Weapon("Javelin", Heft.ONE_HANDED, Reach.MISSILE, 4),
-        Weapon("Sling", Heft.ONE_HANDED, Reach.MISSILE, 6),
-        Weapon("Pole arm", Heft.TWO_HANDED, Reach.SPEAR, 9),
-        Weapon("Great axe", Heft.TWO_HANDED, Reach.MELEE, 9),
-        Weapon("Greatsword", Heft.TWO_HANDED, Reach.MELEE, 10),
-        Weapon("Bow", Heft.TWO_HANDED, Reach.MISSILE, 7),
+        Weapon("Dagger", WeaponSize.LIGHT, Reach.MELEE, 2, simple=True),
+        Weapon("Improvised weapon", WeaponSize.LIGHT, Reach.MELEE, 5, simple=True),
+        Weapon("Throwing rocks", WeaponSize.LIGHT, Reach.MISSILE, 2, simple=True),
+        Weapon("Club", WeaponSize.ONE_HANDED, Reach.MELEE, 4, simple=True),
+        Weapon("Staff", WeaponSize.ONE_HANDED, Reach.MELEE, 4, simple=True),
+        Weapon("Short sword", WeaponSize.ONE_HANDED, Reach.MELEE, 3),
+        Weapon("Hand axe", WeaponSize.ONE_HANDED, Reach.MELEE, 4),
+        Weapon("Sword", WeaponSize.ONE_HANDED, Reach.MELEE, 5),
+        Weapon("Mace", WeaponSize.ONE_HANDED, Reach.MELEE, 7),
+        Weapon("Spear", WeaponSize.ONE_HANDED, Reach.SPEAR, 7),
+        Weapon("Javelin", WeaponSize.ONE_HANDED, Reach.MISSILE, 4),
+        Weapon("Sling", WeaponSize.ONE_HANDED, Reach.MISSILE, 6),
+        Weapon("Pole arm", WeaponSize.TWO_HANDED, Reach.SPEAR, 9),
+        Weapon("Great axe", WeaponSize.TWO_HANDED, Reach.MELEE, 9),
+        Weapon("Greatsword", WeaponSize.TWO_HANDED, Reach.MELEE, 10),
+        Weapon("Bow", WeaponSize.TWO_HANDED, Reach.MISSILE, 7),
     )
 }
 

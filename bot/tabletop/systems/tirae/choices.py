@@ -10,10 +10,10 @@ from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.career import Calling, Career
 from bot.tabletop.rules.scores import Species
 from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.systems.tirae import daily
+from bot.tabletop.systems.tirae import magic
 from bot.tabletop.systems.tirae.peoples import HOMELANDS, LANGUAGES, OBJECTS, PASTS, WONDERS
-from bot.tabletop.systems.tirae.spells import craft_of
-from bot.tabletop.systems.tirae.values import ability_bonus, career_of, languages, level_in, species_of
+from bot.tabletop.systems.tirae.spells import spell_list
+from bot.tabletop.systems.tirae.values import ability_bonus, career_of, is_playable, languages, level_in, species_of
 
 _CALLINGS = {
     Calling.WARRIOR: "Fights best, with any weapon. Wants STR, CON and DEX",
@@ -45,11 +45,6 @@ class Question(NamedTuple):
 
 def next_question(sheet: Sheet) -> Question | None:
     return next((question for question in _questions(sheet) if question.owed > 0), None)
-
-
-def is_playable(sheet: Sheet) -> bool:
-    """It has a class, equipment and hit points, though spells may be left to choose."""
-    return bool(career_of(sheet).hit_dice)
 
 
 def spells_allowed(sheet: Sheet) -> int:
@@ -112,28 +107,28 @@ def _questions(sheet: Sheet) -> Iterator[Question]:
     callings = {name.title(): text for name, text in _CALLINGS.items() if is_elf or name is not Calling.WOODSHAPER}
     yield Question(Topic.CALLING, 0 if career.calling else 1, callings)
     yield Question(Topic.HOMELAND, 0 if career.homeland else 1, dict.fromkeys(HOMELANDS[species], ""))
-    yield _open(Topic.PAST, 0 if is_elf or career.past else 1, PASTS, ())
+    yield _open_question(Topic.PAST, 0 if is_elf or career.past else 1, PASTS, ())
     unknown = {name: text for name, text in LANGUAGES.items() if name not in languages(sheet)}
-    yield _closed(Topic.LANGUAGES, ability_bonus(sheet, Ability.INT) - len(career.languages), unknown)
+    yield _closed_question(Topic.LANGUAGES, ability_bonus(sheet, Ability.INT) - len(career.languages), unknown)
     # Before the spells, since a spell die may give one, or another choice.
     yield Question(Topic.EQUIPMENT, 0 if is_playable(sheet) else 1, {})
-    yield _closed(Topic.SPELLS, spells_allowed(sheet) - len(career.spells), _spells_on_offer(sheet))
-    yield _open(Topic.OBJECTS, shaper, OBJECTS, career.objects)
-    yield _open(Topic.WONDERS, min(ability_bonus(sheet, Ability.WIS), shaper), WONDERS, career.wonders)
+    yield _closed_question(Topic.SPELLS, spells_allowed(sheet) - len(career.spells), _spells_on_offer(sheet))
+    yield _open_question(Topic.OBJECTS, shaper, OBJECTS, career.objects)
+    yield _open_question(Topic.WONDERS, min(ability_bonus(sheet, Ability.WIS), shaper), WONDERS, career.wonders)
 
 
-def _closed(topic: Topic, owed: int, options: dict[str, str]) -> Question:
+def _closed_question(topic: Topic, owed: int, options: dict[str, str]) -> Question:
     return Question(topic, min(owed, len(options)), options)
 
 
-def _open(topic: Topic, allowed: int, suggestions: Sequence[str], had: Sequence[str]) -> Question:
+def _open_question(topic: Topic, allowed: int, suggestions: Sequence[str], had: Sequence[str]) -> Question:
     taken = set(map(str.casefold, had))
     return Question(topic, allowed - len(had), {name: "" for name in suggestions if name.casefold() not in taken}, True)
 
 
 def _spells_on_offer(sheet: Sheet) -> dict[str, str]:
     career = career_of(sheet)
-    highest = 1 if career.calling is Calling.SUMMONER else daily.highest_spell_level(daily.caster_level(sheet))
+    highest = 1 if career.calling is Calling.SUMMONER else magic.highest_spell_level(magic.caster_level(sheet))
     taken = {*career.spells, *(study.divination for study in career.studies)}
-    craft = craft_of(career.calling).values()
-    return {spell.name: spell.text for spell in craft if spell.level <= highest and spell.name not in taken}
+    spells = spell_list(career.calling).values()
+    return {spell.name: spell.text for spell in spells if spell.level <= highest and spell.name not in taken}

@@ -1,13 +1,17 @@
 """Carrying, holding and wearing things."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import NamedTuple
 
+from bot.core import names
 from bot.core.errors import Refusal
 from bot.tabletop.rules.career import MAX_GEAR, Belongings
 from bot.tabletop.rules.profile import Reach
-from bot.tabletop.systems.tirae.armoury import ARMOUR, SHIELD, WEAPONS, Heft
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
+from bot.tabletop.systems.tirae.armoury import ARMOUR, CATALOGUE, SHIELD, WEAPONS, WeaponSize
+from bot.tabletop.systems.tirae.values import career_of
 
 
 class Slot(StrEnum):
@@ -16,11 +20,67 @@ class Slot(StrEnum):
     ARMOUR = "armour"
 
 
+NOTHING = "Nothing"
+_PLACES = {Slot.WEAPON: "in hand", Slot.OFF_HAND: "in the off hand", Slot.ARMOUR: "as armour"}
+
+
+@dataclass(frozen=True)
+class GearRequest:
+    """The options of /character equip, as typed."""
+
+    slots: Mapping[Slot, str | None] = field(default_factory=dict)
+    add: str | None = None
+    drop: str | None = None
+    skilled: str | None = None
+    """Toggles the skill with this weapon."""
+    gold: int = 0
+
+
+class GearChange(NamedTuple):
+    sheet: Sheet
+    actions: list[str]
+    """Each in words that follow the character's name, such as "drops Rope"."""
+    dropped: str
+
+
+def change(sheet: Sheet, request: GearRequest) -> GearChange:
+    """Adds before it equips, so that one request can do both."""
+    career = career_of(sheet)
+    held, actions, lost = career.belongings, [], ""
+    if request.drop:
+        lost = _find(request.drop, held.pack, "You carry nothing")
+        held = dropped(held, lost)
+        actions.append(f"drops {lost}")
+    if request.add:
+        item = _known_spelling(request.add, held)
+        held = added(held, item)
+        actions.append(f"gains {item}{_did_you_mean(item)}")
+    for slot, typed in request.slots.items():
+        if typed:
+            item = _find(typed, slot_choices(held, slot), f"You carry nothing for use {_PLACES[slot]}")
+            held = equipped(held, slot, "" if item == NOTHING else item)
+            actions.append(f"has {item} {_PLACES[slot]}")
+    if request.skilled:
+        weapon = _find(request.skilled, [*WEAPONS], "There is no weapon")
+        held = with_skill(held, weapon, skilled=weapon not in held.skilled)
+        actions.append(f"is {'now' if weapon in held.skilled else 'no longer'} trained with {weapon}")
+    if request.gold:
+        actions.append(f"{'gains' if request.gold > 0 else 'spends'} {abs(request.gold):,} gold")
+    if sheet.gold + request.gold < 0:
+        raise Refusal(f"You have only {sheet.gold:,} gold.")
+    gold = min(sheet.gold + request.gold, MAX_XP_OR_GOLD)
+    return GearChange(replace(sheet, gold=gold, tirae=replace(career, belongings=held)), actions, lost)
+
+
+def slot_choices(held: Belongings, slot: Slot) -> list[str]:
+    return [*usable_in(held.pack, slot), NOTHING]
+
+
 def in_slot(held: Belongings, slot: Slot) -> str:
     return {Slot.WEAPON: held.weapon, Slot.OFF_HAND: held.off_hand, Slot.ARMOUR: held.armour}[slot]
 
 
-def suited(items: Sequence[str], slot: Slot) -> list[str]:
+def usable_in(items: Sequence[str], slot: Slot) -> list[str]:
     one_handed = [
         name for name, one in WEAPONS.items() if not _needs_both_hands(name) and one.reach is not Reach.MISSILE
     ]
@@ -28,20 +88,20 @@ def suited(items: Sequence[str], slot: Slot) -> list[str]:
     return [item for item in dict.fromkeys(items) if item in allowed]
 
 
-def kitted_out(pack: Sequence[str]) -> Belongings:
-    """With the best of it in use. Anyone is skilled with the weapons that they start with."""
-    weapons = suited(pack, Slot.WEAPON)
-    weapon = max(weapons, key=lambda name: (WEAPONS[name].reach is not Reach.MISSILE, WEAPONS[name].heft), default="")
-    spare = suited(_without(pack, weapon), Slot.OFF_HAND)
+def starting_belongings(pack: Sequence[str]) -> Belongings:
+    """Equips the best of the pack. A character is skilled with the weapons that they start with."""
+    weapons = usable_in(pack, Slot.WEAPON)
+    weapon = max(weapons, key=lambda name: (WEAPONS[name].reach is not Reach.MISSILE, WEAPONS[name].size), default="")
+    spare = usable_in(_without(pack, weapon), Slot.OFF_HAND)
     off_hand = "" if _needs_both_hands(weapon) else max(spare, key=lambda item: item == SHIELD, default="")
-    armour = max(suited(pack, Slot.ARMOUR), key=lambda name: ARMOUR[name], default="")
+    armour = max(usable_in(pack, Slot.ARMOUR), key=lambda name: ARMOUR[name], default="")
     skilled = tuple(name for name in weapons if not WEAPONS[name].simple)
     return Belongings(tuple(pack), weapon, off_hand, armour, skilled)
 
 
-def readied(held: Belongings, slot: Slot, item: str) -> Belongings:
+def equipped(held: Belongings, slot: Slot, item: str) -> Belongings:
     """An empty `item` clears the slot. What the other hand can no longer hold goes back in the pack."""
-    if item and item not in suited(held.pack, slot):
+    if item and item not in usable_in(held.pack, slot):
         raise Refusal(f"You carry no {item} that could go there.")
     if slot is Slot.ARMOUR:
         return replace(held, armour=item)
@@ -71,7 +131,7 @@ def with_skill(held: Belongings, weapon: str, *, skilled: bool) -> Belongings:
 
 
 def _needs_both_hands(weapon: str) -> bool:
-    return weapon in WEAPONS and WEAPONS[weapon].heft is Heft.TWO_HANDED
+    return weapon in WEAPONS and WEAPONS[weapon].size is WeaponSize.TWO_HANDED
 
 
 def _without(items: Sequence[str], item: str) -> tuple[str, ...]:
@@ -79,3 +139,19 @@ def _without(items: Sequence[str], item: str) -> tuple[str, ...]:
     if item in rest:
         rest.remove(item)
     return tuple(rest)
+
+
+def _find(typed: str, items: Sequence[str], missing: str) -> str:
+    return names.find(typed, list(dict.fromkeys(items)), str, missing=missing)
+
+
+def _known_spelling(typed: str, held: Belongings) -> str:
+    """Anything can be carried, but the rules recognise an item only by its catalogue spelling."""
+    known = {names.key(item): item for item in (*held.pack, *CATALOGUE)}
+    return known.get(names.key(typed)) or names.validate(typed)
+
+
+def _did_you_mean(item: str) -> str:
+    """A misspelt weapon would otherwise silently become an item with no rules."""
+    close = None if item in CATALOGUE else names.closest(item, CATALOGUE, cutoff=75)
+    return f" (did you mean {close}?)" if close else ""

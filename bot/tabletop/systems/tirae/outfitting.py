@@ -33,11 +33,11 @@ _GOODS = {
 }
 
 
-class Lot(NamedTuple):
-    """One purchase."""
+class Assignment(NamedTuple):
+    """Dice that are spent together on one column."""
 
     dice: tuple[int, ...]
-    """By their places in `Outfit.dice`. Several are added together."""
+    """By their indices in `Outfit.dice`. Several are added together."""
     column: Column
 
 
@@ -61,7 +61,7 @@ def gold_modifier(gold_dice: Sequence[int]) -> int:
 
 
 def rolled(sheet: Sheet, rules: OutfitRules, rng: Rng, *, set_by_dm: bool) -> Sheet:
-    _require_due(sheet, with_dice=False)
+    _require_equipment_step(sheet, with_dice=False)
     gold_dice = () if rules.gold_score is GoldScore.OFF else (rng(6), rng(6), rng(6))
     count = DICE + (gold_modifier(gold_dice) if rules.gold_score is GoldScore.NUMBER_OF_DICE else 0)
     dice = tuple(sorted((rng(6) for _ in range(count)), reverse=True))
@@ -76,40 +76,40 @@ def outfit_of(sheet: Sheet) -> Outfit:
 
 def modified_dice(sheet: Sheet) -> list[int]:
     outfit = outfit_of(sheet)
-    wealth = gold_modifier(outfit.gold_dice) if outfit.rules.gold_score is GoldScore.EACH_DIE else 0
-    return [_on_a_die(face + wealth) for face in outfit.dice]
+    bonus = gold_modifier(outfit.gold_dice) if outfit.rules.gold_score is GoldScore.EACH_DIE else 0
+    return [_clamp_to_d6(face + bonus) for face in outfit.dice]
 
 
-def priced(sheet: Sheet, lot: Lot) -> Purchase:
+def priced(sheet: Sheet, assignment: Assignment) -> Purchase:
     """A spell die's purchase has no goods yet, since the spell is rolled only when all is taken."""
     dice = modified_dice(sheet)
-    worth = _on_a_die(sum(dice[place] for place in lot.dice))
-    if lot.column is not Column.SPELL:
-        return Purchase(lot.column, worth, _GOODS[lot.column][worth - 1])
-    wit = ability_modifier(sheet, Ability.INT) if outfit_of(sheet).rules.intelligence_on_spell_dice else 0
-    return Purchase(lot.column, _on_a_die(worth + wit), ())
+    worth = _clamp_to_d6(sum(dice[place] for place in assignment.dice))
+    if assignment.column is not Column.SPELL:
+        return Purchase(assignment.column, worth, _GOODS[assignment.column][worth - 1])
+    intelligence = ability_modifier(sheet, Ability.INT) if outfit_of(sheet).rules.intelligence_on_spell_dice else 0
+    return Purchase(assignment.column, _clamp_to_d6(worth + intelligence), ())
 
 
 def with_plain_kit(sheet: Sheet, rng: Rng) -> Sheet:
-    _require_due(sheet, with_dice=False)
-    return _set_out(sheet, armoury.PLAIN_KIT, rng)
+    _require_equipment_step(sheet, with_dice=False)
+    return _finish(sheet, armoury.PLAIN_KIT, rng)
 
 
-def with_lots(sheet: Sheet, lots: Sequence[Lot], rng: Rng) -> tuple[Sheet, list[Purchase]]:
-    _require_due(sheet, with_dice=True)
+def with_assignments(sheet: Sheet, assignments: Sequence[Assignment], rng: Rng) -> tuple[Sheet, list[Purchase]]:
+    _require_equipment_step(sheet, with_dice=True)
     outfit = outfit_of(sheet)
-    if sorted(place for lot in lots for place in lot.dice) != list(range(len(outfit.dice))):
+    if sorted(place for assignment in assignments for place in assignment.dice) != list(range(len(outfit.dice))):
         raise Refusal("Assign each die once.")
-    if not outfit.rules.add_dice and any(len(lot.dice) != 1 for lot in lots):
+    if not outfit.rules.add_dice and any(len(assignment.dice) != 1 for assignment in assignments):
         raise Refusal("Adding dice together is an optional rule, and this roll was made without it.")
-    if any(lot.column not in columns(sheet) for lot in lots):
+    if any(assignment.column not in columns(sheet) for assignment in assignments):
         raise Refusal("Only summoners and shamans can assign dice to spells.")
-    purchases = [priced(sheet, lot) for lot in lots]
+    purchases = [priced(sheet, assignment) for assignment in assignments]
     for place, purchase in enumerate(purchases):
         if purchase.column is Column.SPELL:
             sheet, purchases[place] = _with_spell(sheet, purchase, rng(6))
     goods = [item for one in purchases if one.column is not Column.SPELL for item in one.goods]
-    return _set_out(sheet, goods, rng), purchases
+    return _finish(sheet, goods, rng), purchases
 
 
 def _with_spell(sheet: Sheet, purchase: Purchase, face: int) -> tuple[Sheet, Purchase]:
@@ -121,13 +121,13 @@ def _with_spell(sheet: Sheet, purchase: Purchase, face: int) -> tuple[Sheet, Pur
     return replace(sheet, tirae=career), purchase._replace(goods=(FREE_CHOICE if is_free else spell,), spell_die=face)
 
 
-def _set_out(sheet: Sheet, goods: Sequence[str], rng: Rng) -> Sheet:
+def _finish(sheet: Sheet, goods: Sequence[str], rng: Rng) -> Sheet:
     """Hit points are rolled now, when the player can no longer go back."""
-    belongings = gear.kitted_out([*goods, *armoury.BASICS])
+    belongings = gear.starting_belongings([*goods, *armoury.BASICS])
     return replace(sheet, tirae=replace(career_of(sheet), belongings=belongings, hit_dice=roll_hit_dice(sheet, 1, rng)))
 
 
-def _require_due(sheet: Sheet, *, with_dice: bool) -> None:
+def _require_equipment_step(sheet: Sheet, *, with_dice: bool) -> None:
     question = next_question(sheet)
     if question is None or question.topic is not Topic.EQUIPMENT:
         raise Refusal("It is not the time to choose starting equipment.")
@@ -135,5 +135,5 @@ def _require_due(sheet: Sheet, *, with_dice: bool) -> None:
         raise Refusal("Roll the dice first." if with_dice else "The dice for equipment are rolled, and they stand.")
 
 
-def _on_a_die(number: int) -> int:
+def _clamp_to_d6(number: int) -> int:
     return min(max(number, 1), 6)

@@ -1,16 +1,9 @@
-"""Every divination and spell, the scales along which a spell widens, and the lists that spell dice pick from."""
+"""Every divination and spell, the steps by which a spell widens, and the lists that spell dice pick from."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
 from bot.tabletop.rules.career import Calling
-
-
-class Scale(StrEnum):
-    RANGE = "range"
-    DURATION = "duration"
-    TARGETS = "targets"
-
+from bot.tabletop.systems.protocol import Scale
 
 STEPS = {
     Scale.RANGE: ("touch", "presence", "sight", "far", "anywhere"),
@@ -163,8 +156,8 @@ STARTING_LISTS = {
 }
 
 
-def craft_of(calling: Calling | None) -> dict[str, Spell]:
-    """All that a member of that class could come to know."""
+def spell_list(calling: Calling | None) -> dict[str, Spell]:
+    """Every spell that the class can learn."""
     if calling is Calling.SUMMONER:
         return DIVINATIONS
     return SHAMANISM if calling in (Calling.SHAMAN, Calling.WOODSHAPER) else {}

@@ -2,20 +2,35 @@
 
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Profile
-from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.systems.protocol import Fall, GameSystem
-from bot.tabletop.systems.tirae import experience, values
+from bot.tabletop.rules.rolls import Rng
+from bot.tabletop.rules.scores import Method
+from bot.tabletop.rules.sheet import Character, Sheet
+from bot.tabletop.systems.protocol import Care, Cast, Fall, GameSystem, Rested, SpellRequest
+from bot.tabletop.systems.tirae import casting, downtime, peoples, validation, values
 
 
 class Tirae(GameSystem):
+    name = "Tirae"
     abilities = (Ability.STR, Ability.CON, Ability.DEX, Ability.INT, Ability.WIS, Ability.CHA)
     check_die = 6
     has_critical_hits = False
     has_negative_hp = True
     xp_per_gold = 1
+    dm_awards_xp = True
+    has_stat_block = False
 
     def modifier(self, score: int) -> int:
         return values.modifier(score)
+
+    def title(self, sheet: Sheet) -> str:
+        return f"{self.name} {sheet.species}"
+
+    def reroll_method(self, sheet: Sheet) -> Method:
+        return peoples.for_species(values.species_of(sheet))
+
+    def validate(self, sheet: Sheet) -> Sheet:
+        validation.require_legal(sheet)
+        return sheet
 
     def profile(self, sheet: Sheet) -> Profile:
         modifiers = {ability: values.modifier(score) for ability, score in sheet.scores.items()}
@@ -31,10 +46,20 @@ class Tirae(GameSystem):
         )
 
     def next_level_xp(self, sheet: Sheet) -> int | None:
-        return experience.next_level_at(sheet)
+        return downtime.next_level_at(sheet)
 
     def fall(self, hp: int, max_hp: int, *, is_monster: bool) -> Fall:
         return Fall.UNCONSCIOUS if hp == 0 else Fall.SAVE_OR_BLEED
+
+    def rest(self, character: Character, nights: int, care: Care | None, rng: Rng) -> Rested:
+        values.require_playable(character)
+        return downtime.rested(character.sheet, nights, care, rng)
+
+    def cast(self, character: Character, request: SpellRequest, rng: Rng) -> Cast | None:
+        return casting.cast(character, request, rng)
+
+    def suggest_spells(self, sheet: Sheet, typed: str) -> list[str]:
+        return casting.suggest_spells(sheet, typed)
 
 
 TIRAE = Tirae()

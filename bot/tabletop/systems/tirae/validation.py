@@ -1,10 +1,9 @@
-"""Checks a sheet that came from outside, so that no later command can trip over it."""
+"""Validates an imported sheet, so that no later command can fail on it."""
 
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.career import (
     MAX_GEAR,
@@ -17,31 +16,25 @@ from bot.tabletop.rules.career import (
     Outfit,
 )
 from bot.tabletop.rules.options import GoldScore
-from bot.tabletop.rules.scores import POSSIBLE_SCORES, Species
-from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
-from bot.tabletop.systems.tirae import daily, gear
+from bot.tabletop.rules.scores import Species
+from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.systems.protocol import InvalidSheet
+from bot.tabletop.systems.tirae import gear, magic
 from bot.tabletop.systems.tirae.armoury import ARMOUR, SHIELD, WEAPONS
 from bot.tabletop.systems.tirae.peoples import HOMELANDS, LANGUAGES
-from bot.tabletop.systems.tirae.spells import craft_of
-from bot.tabletop.systems.tirae.values import ability_bonus, career_of, hit_dice_count, level_in
+from bot.tabletop.systems.tirae.spells import spell_list
+from bot.tabletop.systems.tirae.values import ability_bonus, career_of, hit_dice_count, level_in, species_of
 
 _MAX_EXTRA_SPELLS = 50
 _MAX_OUTFIT_DICE = 7
 
 
 def require_legal(sheet: Sheet) -> None:
-    """Raises `Refusal`, naming the field. A generic sheet passes unless it has a Tirae part."""
-    if sheet.species is None:
-        _require(sheet.tirae is None, "tirae", "needs a species")
-        return
-    for ability in Ability:
-        _require(ability in sheet.scores, "scores", f"lacks {ability}")
-        _within(f"scores.{ability}", sheet.scores[ability], POSSIBLE_SCORES[0], POSSIBLE_SCORES[-1])
-    for name, points in {"wounds": sheet.wounds, "xp": sheet.xp, "gold": sheet.gold}.items():
-        _within(name, points, 0, MAX_XP_OR_GOLD)
+    if sheet.block:
+        raise InvalidSheet("A character with a species follows the Tirae rules, and has no block.", "block")
     career = career_of(sheet)
     _within("level", career.level, 1, MAX_LEVEL)
-    _check_origins(sheet, sheet.species, career)
+    _check_origins(sheet, species_of(sheet), career)
     _check_hit_dice(sheet, career)
     _check_belongings(career.belongings)
     _check_magic(sheet, career)
@@ -88,34 +81,34 @@ def _check_belongings(held: Belongings) -> None:
     _among("skilled", held.skilled, WEAPONS)
     _part_of("pack", [item for item in (held.weapon, held.off_hand, held.armour) if item], held.pack)
     if held.off_hand:
-        _among("off_hand", [held.off_hand], gear.suited(held.pack, gear.Slot.OFF_HAND))
-        is_free = gear.readied(held, gear.Slot.WEAPON, held.weapon) == held
+        _among("off_hand", [held.off_hand], gear.usable_in(held.pack, gear.Slot.OFF_HAND))
+        is_free = gear.equipped(held, gear.Slot.WEAPON, held.weapon) == held
         _require(is_free, "off_hand", f"must be empty, since {held.weapon} takes both hands")
 
 
 def _check_magic(sheet: Sheet, career: Career) -> None:
-    craft, today, caster = craft_of(career.calling), career.today, daily.caster_level(sheet)
+    spells, today, caster = spell_list(career.calling), career.today, magic.caster_level(sheet)
     divinations = career.spells if career.calling is Calling.SUMMONER else ()
-    _among("spells", career.spells, craft)
+    _among("spells", career.spells, spells)
     _within("extra_spells", career.extra_spells, 0, _MAX_EXTRA_SPELLS)
     _among("gifts", career.gifts, divinations)
-    unlearned = set(craft) - set(career.spells) if career.calling is Calling.SUMMONER else set()
+    unlearned = set(spells) - set(career.spells) if career.calling is Calling.SUMMONER else set()
     _among("studies", [study.divination for study in career.studies], unlearned)
     for study in career.studies:
-        _within("days_left", study.days_left, 1, craft[study.divination].level ** 2)
+        _within("days_left", study.days_left, 1, spells[study.divination].level ** 2)
     _among("prepared", list(dict.fromkeys(career.prepared)), divinations)
-    prepared = [craft[name].level for name in career.prepared]
-    _require(daily.fits(prepared, caster), "prepared", "holds more than a day allows")
+    prepared = [spells[name].level for name in career.prepared]
+    _require(magic.fits_in_a_day(prepared, caster), "prepared", "holds more than a day allows")
     _part_of("prepared", today.divined, career.prepared)
     for level in today.spent:
         _within("spent", level, 1, MAX_LEVEL)
-    _require(daily.fits(today.spent, caster), "spent", "holds more than a day allows")
+    _require(magic.fits_in_a_day(today.spent, caster), "spent", "holds more than a day allows")
     _within("overreaches", today.overreaches, 0, MAX_OVERREACHES)
 
 
 def _require(holds: bool, field: str, complaint: str) -> None:
     if not holds:
-        raise Refusal(f"In that character, “{field}” {complaint}.")
+        raise InvalidSheet(f"In that character, “{field}” {complaint}.", "tirae", *field.split("."))
 
 
 def _within(field: str, number: int, least: int, most: int) -> None:

@@ -1,14 +1,24 @@
-"""The numbers that follow from a Tirae sheet, each with its working. They hold for a half-built character too."""
+"""The numbers derived from a Tirae sheet, each with its breakdown. They work for a half-built character too."""
 
 from typing import NamedTuple
 
+from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import SAVES, Ability
 from bot.tabletop.rules.career import Calling, Career
 from bot.tabletop.rules.profile import Attack, Reach
 from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.rules.scores import RolledDie, Species
-from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.systems.tirae.armoury import ARMOUR, DAMAGE, SHIELD, SHIELD_BONUS, UNARMED, WEAPONS, Heft, Weapon
+from bot.tabletop.rules.sheet import Character, Sheet
+from bot.tabletop.systems.tirae.armoury import (
+    ARMOUR,
+    DAMAGE,
+    SHIELD,
+    SHIELD_BONUS,
+    UNARMED,
+    WEAPONS,
+    Weapon,
+    WeaponSize,
+)
 from bot.tabletop.systems.tirae.peoples import HOMELANDS
 
 UNSKILLED = -4
@@ -28,12 +38,18 @@ class Term(NamedTuple):
     value: int
 
 
-class Working(NamedTuple):
+class Breakdown(NamedTuple):
     terms: tuple[Term, ...]
 
     @property
     def total(self) -> int:
         return sum(term.value for term in self.terms)
+
+
+class Unfinished(Refusal):
+    def __init__(self, character: Character) -> None:
+        super().__init__(f"{character.name} needs a class, equipment and hit points first.")
+        self.character = character
 
 
 def career_of(sheet: Sheet) -> Career:
@@ -74,15 +90,16 @@ def languages(sheet: Sheet) -> tuple[str, ...]:
     return HOMELANDS[species_of(sheet)].get(career.homeland, ()) + career.languages
 
 
-def saves(sheet: Sheet) -> dict[str, Working]:
+def saves(sheet: Sheet) -> dict[str, Breakdown]:
     return {name: _sum(_ability(sheet, ability), _class(sheet, name)) for name, ability in SAVES.items()}
 
 
-def save_difficulty(sheet: Sheet) -> Working:
+def save_difficulty(sheet: Sheet) -> Breakdown:
     return _sum(Term("base", 10), _ability(sheet, Ability.CHA), Term("shaman level", level_in(sheet, "shamanism")))
 
 
-def defense(sheet: Sheet) -> Working:
+def defense(sheet: Sheet) -> Breakdown:
+    """The best bonus counts in full, the other bonuses by half, and every penalty in full."""
     worn = career_of(sheet).belongings
     terms = [
         Term(worn.armour.lower(), ARMOUR.get(worn.armour, 0)),
@@ -96,7 +113,7 @@ def defense(sheet: Sheet) -> Working:
     best, others = bonuses[:1], bonuses[1:]
     halved = ", ".join(f"{label} {value}" for label, value in others)
     half = Term(f"half of the rest ({halved})", (sum(term.value for term in others) + 1) // 2)
-    return _sum(Term("base", 10), *penalties, *best, *([half] if others else []))
+    return _sum(Term("base", 10), *penalties, *best, half)
 
 
 def is_skilled(sheet: Sheet, weapon: Weapon) -> bool:
@@ -104,16 +121,16 @@ def is_skilled(sheet: Sheet, weapon: Weapon) -> bool:
     return weapon.simple or career.calling is Calling.WARRIOR or weapon.name in career.belongings.skilled
 
 
-def attack_bonus(sheet: Sheet, weapon: Weapon) -> Working:
+def attack_bonus(sheet: Sheet, weapon: Weapon) -> Breakdown:
     ability = Ability.DEX if weapon.reach is Reach.MISSILE else Ability.STR
     unskilled = Term("unskilled", 0 if is_skilled(sheet, weapon) else UNSKILLED)
     return _sum(_ability(sheet, ability), _class(sheet, "attack"), unskilled)
 
 
-def damage_step(sheet: Sheet, weapon: Weapon) -> Heft:
+def damage_step(sheet: Sheet, weapon: Weapon) -> WeaponSize:
     held = career_of(sheet).belongings
     paired = weapon.name == held.weapon and held.off_hand in WEAPONS and weapon.reach is not Reach.MISSILE
-    return Heft(min(weapon.heft + paired, Heft.TWO_HANDED))
+    return WeaponSize(min(weapon.size + 1, WeaponSize.TWO_HANDED)) if paired else weapon.size
 
 
 def weapons(sheet: Sheet) -> list[Weapon]:
@@ -151,7 +168,7 @@ def hit_dice(sheet: Sheet) -> list[RolledDie]:
     return [RolledDie(face, kept=place < career.level) for place, face in enumerate(faces)]
 
 
-def hp_cap(sheet: Sheet) -> Working:
+def hp_cap(sheet: Sheet) -> Breakdown:
     return _sum(Term("CON score", sheet.scores[Ability.CON]), _class(sheet, "hit points"))
 
 
@@ -172,5 +189,15 @@ def _class(sheet: Sheet, skill: str) -> Term:
     return Term(career_of(sheet).calling or "class", level_in(sheet, skill))
 
 
-def _sum(first: Term, *others: Term) -> Working:
-    return Working((first, *(term for term in others if term.value)))
+def _sum(first: Term, *others: Term) -> Breakdown:
+    return Breakdown((first, *(term for term in others if term.value)))
+
+
+def is_playable(sheet: Sheet) -> bool:
+    """It has a class, equipment and hit points, though spells may be left to choose."""
+    return bool(career_of(sheet).hit_dice)
+
+
+def require_playable(character: Character) -> None:
+    if not is_playable(character.sheet):
+        raise Unfinished(character)

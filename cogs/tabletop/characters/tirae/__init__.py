@@ -1,1 +1,1 @@
-"""Tirae characters: the guided build, the sheet, gear and downtime."""
+"""Tirae characters: the guided build, the sheet, gear, spells and downtime."""

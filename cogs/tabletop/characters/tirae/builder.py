@@ -7,13 +7,13 @@ from bot.core.errors import Refusal
 from bot.core.names import MIN_LENGTH
 from bot.core.stale import Seen
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.building import Building, Outfitted
-from bot.tabletop.characters.editor import CharacterEditor, NowGeneric, Unfinished, seen
+from bot.tabletop.characters.editor import seen
 from bot.tabletop.characters.rules import Owner
+from bot.tabletop.characters.tirae import NoLongerTirae, Outfitted, TiraeCharacters
 from bot.tabletop.rules.career import MAX_NAME_LENGTH, OutfitRules
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.tirae.choices import Topic, next_question
-from bot.tabletop.systems.tirae.values import career_of
+from bot.tabletop.systems.tirae.values import Unfinished, career_of
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, all_picked, filled_in, form
@@ -21,80 +21,80 @@ from cogs.core.feature import Feature, route
 from cogs.core.stale import redraw_if_stale
 from cogs.core.text import plain
 from cogs.tabletop.actor import actor_of
+from cogs.tabletop.characters.controls import owner_of
 from cogs.tabletop.characters.tirae import ids, outfit_cards, question_cards, sheet_cards
-from cogs.tabletop.characters.tirae.gear_cards import gear_card
 from cogs.tabletop.characters.tirae.outfit_cards import Plan
+from cogs.tabletop.characters.tirae.play_cards import gear_card
 from cogs.tabletop.characters.tirae.spell_cards import spellbook
 
 
 @dataclass
-class Builder(Feature):
-    building: Building
-    editor: CharacterEditor
+class TiraeBuilder(Feature):
+    tirae: TiraeCharacters
 
     area = Area.CHARACTERS
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.errors.register(Unfinished, _way_on)
+        self.client.errors.register(Unfinished, _unfinished_card)
 
     @route(ids.CONTINUE)
     async def resume(self, interaction: Interaction, character_id: str) -> None:
         await self._show(interaction, await self._own(interaction, character_id))
 
     @route(ids.ANSWER)
-    async def answer(self, interaction: Interaction, character_id: str, stamp: str, pick: str = "") -> None:
-        shown, picks = Seen(int(character_id), stamp), [pick] if pick else all_picked(interaction)
-        await self._step(interaction, shown, self.building.answer(actor_of(interaction), shown, picks))
+    async def answer(self, interaction: Interaction, character_id: str, version: str, pick: str = "") -> None:
+        shown, picks = Seen(int(character_id), version), [pick] if pick else all_picked(interaction)
+        await self._step(interaction, shown, self.tirae.answer(actor_of(interaction), shown, picks))
 
     @route(ids.ASK_OWN_WORDS)
-    async def ask(self, interaction: Interaction, character_id: str, stamp: str, topic: str) -> None:
+    async def ask(self, interaction: Interaction, character_id: str, version: str, topic: str) -> None:
         await self._own(interaction, character_id)
-        id_, prompt = address(ids.OWN_WORDS, character_id, stamp), question_cards.PROMPTS[Topic(topic)]
+        id_, prompt = address(ids.OWN_WORDS, character_id, version), question_cards.PROMPTS[Topic(topic)]
         await interaction.response.send_modal(
             form(topic.title(), id_, prompt, shortest=MIN_LENGTH, longest=MAX_NAME_LENGTH)
         )
 
     @route(ids.OWN_WORDS)
-    async def answer_in_own_words(self, interaction: Interaction, character_id: str, stamp: str) -> None:
-        shown, picks = Seen(int(character_id), stamp), [filled_in(interaction)]
-        await self._step(interaction, shown, self.building.answer(actor_of(interaction), shown, picks))
+    async def answer_in_own_words(self, interaction: Interaction, character_id: str, version: str) -> None:
+        shown, picks = Seen(int(character_id), version), [filled_in(interaction)]
+        await self._step(interaction, shown, self.tirae.answer(actor_of(interaction), shown, picks))
 
     @route(ids.START_OVER)
-    async def start_over(self, interaction: Interaction, character_id: str, stamp: str) -> None:
-        shown = Seen(int(character_id), stamp)
-        await self._step(interaction, shown, self.building.start_over(actor_of(interaction), shown))
+    async def start_over(self, interaction: Interaction, character_id: str, version: str) -> None:
+        shown = Seen(int(character_id), version)
+        await self._step(interaction, shown, self.tirae.start_over(actor_of(interaction), shown))
 
     @route(ids.OUTFIT_RULES)
-    async def choose_rules(self, interaction: Interaction, character_id: str, _stamp: str) -> None:
+    async def choose_rules(self, interaction: Interaction, character_id: str, _version: str) -> None:
         wanted = outfit_cards.read_rules(all_picked(interaction))
         await self._show(interaction, await self._own(interaction, character_id), wanted=wanted)
 
     @route(ids.ROLL_OUTFIT)
-    async def roll_outfit(self, interaction: Interaction, character_id: str, stamp: str, *rules: str) -> None:
-        shown, wanted = Seen(int(character_id), stamp), outfit_cards.read_rules(rules)
-        await self._step(interaction, shown, self.building.roll_equipment(actor_of(interaction), shown, wanted))
+    async def roll_outfit(self, interaction: Interaction, character_id: str, version: str, *rules: str) -> None:
+        shown, wanted = Seen(int(character_id), version), outfit_cards.read_rules(rules)
+        await self._step(interaction, shown, self.tirae.roll_equipment(actor_of(interaction), shown, wanted))
 
     @route(ids.PLAN)
-    async def plan(self, interaction: Interaction, character_id: str, stamp: str, plan: str) -> None:
+    async def plan(self, interaction: Interaction, character_id: str, version: str, plan: str) -> None:
         character = await self._own(interaction, character_id)
-        await self._show(interaction, character, plan=Plan.read(plan) if seen(character).version == stamp else None)
+        await self._show(interaction, character, plan=Plan.read(plan) if seen(character).version == version else None)
 
     @route(ids.TAKE)
-    async def take(self, interaction: Interaction, character_id: str, stamp: str, plan: str) -> None:
-        shown, lots = Seen(int(character_id), stamp), Plan.read(plan).lots
-        await self._set_out(interaction, shown, self.building.take_lots(actor_of(interaction), shown, lots))
+    async def take(self, interaction: Interaction, character_id: str, version: str, plan: str) -> None:
+        shown, assignments = Seen(int(character_id), version), Plan.read(plan).assignments
+        await self._finish(interaction, shown, self.tirae.take_assignments(actor_of(interaction), shown, assignments))
 
     @route(ids.PLAIN_KIT)
-    async def take_plain_kit(self, interaction: Interaction, character_id: str, stamp: str) -> None:
-        shown = Seen(int(character_id), stamp)
-        await self._set_out(interaction, shown, self.building.take_plain_kit(actor_of(interaction), shown))
+    async def take_plain_kit(self, interaction: Interaction, character_id: str, version: str) -> None:
+        shown = Seen(int(character_id), version)
+        await self._finish(interaction, shown, self.tirae.take_plain_kit(actor_of(interaction), shown))
 
     @route(ids.LOOK)
     async def look(self, interaction: Interaction, owner_id: str, character_id: str, page: str) -> None:
         try:
-            character = await self.editor.with_id(Owner(server_of(interaction), int(owner_id)), int(character_id))
-        except NowGeneric:
+            character = await self.tirae.get(Owner(server_of(interaction), int(owner_id)), int(character_id))
+        except NoLongerTirae:
             raise
         except Refusal:
             raise Refusal("That character has since been rerolled or deleted.") from None
@@ -106,13 +106,13 @@ class Builder(Feature):
         await reply(interaction, card, private=True)
 
     async def _own(self, interaction: Interaction, character_id: str) -> Character:
-        return await self.editor.with_id(Owner(server_of(interaction), interaction.user.id), int(character_id))
+        return await self.tirae.get(owner_of(interaction), int(character_id))
 
     async def _step(self, interaction: Interaction, shown: Seen, change: Awaitable[Character]) -> None:
         async with redraw_if_stale(lambda _: self._show_current(interaction, shown)):
             await self._show(interaction, await change)
 
-    async def _set_out(self, interaction: Interaction, shown: Seen, change: Awaitable[Outfitted]) -> None:
+    async def _finish(self, interaction: Interaction, shown: Seen, change: Awaitable[Outfitted]) -> None:
         async with redraw_if_stale(lambda _: self._show_current(interaction, shown)):
             outfitted = await change
             await self._show(interaction, outfitted.character)
@@ -136,10 +136,10 @@ class Builder(Feature):
         elif career_of(character.sheet).outfit:
             card = outfit_cards.planner(character, plan or Plan())
         else:
-            table = await self.building.table_rules(actor_of(interaction))
+            table = await self.tirae.table_rules(actor_of(interaction))
             card = outfit_cards.offer(character, table, wanted or OutfitRules())
         await reply_privately(interaction, card)
 
 
-def _way_on(unfinished: Unfinished) -> Card:
+def _unfinished_card(unfinished: Unfinished) -> Card:
     return Card(plain(str(unfinished)), rows=[ids.continue_button(unfinished.character)])

@@ -1,10 +1,10 @@
-"""The routes of a character's controls, and what their ids carry."""
+"""The routes of a Tirae character's controls, and the buttons that several cards share."""
 
 from discord import ButtonStyle
 
-from bot.tabletop.characters.editor import seen
 from bot.tabletop.rules.sheet import Character
-from bot.tabletop.systems.tirae.choices import is_playable, next_question
+from bot.tabletop.systems.tirae.choices import next_question
+from bot.tabletop.systems.tirae.values import is_playable
 from cogs.core.cards import Control
 from cogs.core.controls import address, button
 
@@ -21,20 +21,12 @@ TAKE = "tirae.take"
 LOOK = "tirae.look"
 READY = "tirae.ready"
 PICK_UP = "tirae.pickup"
-CAST = "cast.wish"
-CAST_PICKED = "cast.pick"
-CAST_AT_A_RISK = "cast.risk"
 PREPARE = "cast.prepare"
 UNPREPARE = "cast.unprepare"
 
 
-def about(character: Character, route: str, *arguments: object) -> str:
-    """Its handler takes the character's id and stamp, and then the arguments."""
-    return address(route, *seen(character), *arguments)
-
-
 def continue_button(character: Character) -> list[Control]:
-    """If anything is left to choose."""
+    """Empty if nothing is left to choose."""
     question = next_question(character.sheet)
     if question is None:
         return []

@@ -5,40 +5,42 @@ from typing import NamedTuple, Self
 
 from discord import ButtonStyle
 
-from bot.tabletop.characters.building import Outfitted
+from bot.tabletop.characters.tirae import Outfitted
 from bot.tabletop.rules.career import OutfitRules
 from bot.tabletop.rules.options import GoldScore
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.systems.tirae import outfitting, values
 from bot.tabletop.systems.tirae.armoury import BASICS, PLAIN_KIT
 from bot.tabletop.systems.tirae.choices import Topic
-from bot.tabletop.systems.tirae.outfitting import Column, Lot, Purchase
+from bot.tabletop.systems.tirae.outfitting import Assignment, Column, Purchase
 from bot.tabletop.systems.tirae.spells import LIST_BY_DIE, STARTING_LISTS
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, button, menu
 from cogs.core.text import listed, paragraphs, plain
+from cogs.tabletop.characters.cards import labelled, lines
+from cogs.tabletop.characters.controls import versioned_address
 from cogs.tabletop.characters.tirae import ids, wording
 from cogs.tabletop.characters.tirae.question_cards import heading, start_over_button
-from cogs.tabletop.characters.tirae.wording import lines
 
 _COLUMNS = {column[0]: column for column in Column}
 _INTELLIGENCE, _ADDING = "int", "add"
 
 
 class Plan(NamedTuple):
-    lots: tuple[Lot, ...] = ()
+    assignments: tuple[Assignment, ...] = ()
     adding: tuple[int, ...] = ()
     """Dice that are added to the next one, by their places."""
 
     def __str__(self) -> str:
         """Such as `0s.12w.` for die 0 on a spell and dice 1 and 2 on a weapon."""
-        done = ("".join(map(str, lot.dice)) + lot.column[0] for lot in self.lots)
+        done = ("".join(map(str, assignment.dice)) + assignment.column[0] for assignment in self.assignments)
         return ".".join([*done, "".join(map(str, self.adding))])
 
     @classmethod
     def read(cls, text: str) -> Self:
         *done, adding = text.split(".")
-        return cls(tuple(Lot(tuple(map(int, lot[:-1])), _COLUMNS[lot[-1]]) for lot in done), tuple(map(int, adding)))
+        assignments = (Assignment(tuple(map(int, part[:-1])), _COLUMNS[part[-1]]) for part in done)
+        return cls(tuple(assignments), tuple(map(int, adding)))
 
 
 def read_rules(keys: Sequence[str]) -> OutfitRules:
@@ -58,12 +60,14 @@ def offer(character: Character, table: OutfitRules | None, wanted: OutfitRules) 
         f"Or take the **plain kit**: {listed([*PLAIN_KIT]).lower()}.",
         f"-# The DM's optional rules: {'; '.join(in_use) or 'none'}." if table else "",
     )
-    roll = ids.about(character, ids.ROLL_OUTFIT, *(option.value for option in options if option.chosen))
-    optional = menu("Optional rules", ids.about(character, ids.OUTFIT_RULES), options, fewest=0, most=len(options))
+    roll = versioned_address(character, ids.ROLL_OUTFIT, *(option.value for option in options if option.chosen))
+    optional = menu(
+        "Optional rules", versioned_address(character, ids.OUTFIT_RULES), options, fewest=0, most=len(options)
+    )
     rows = [
         [
             button("Roll", roll, ButtonStyle.primary, emoji="🎲"),
-            button("Plain kit", ids.about(character, ids.PLAIN_KIT), ButtonStyle.primary),
+            button("Plain kit", versioned_address(character, ids.PLAIN_KIT), ButtonStyle.primary),
             *start_over_button(character),
         ],
         [] if table else [optional],
@@ -74,23 +78,24 @@ def offer(character: Character, table: OutfitRules | None, wanted: OutfitRules) 
 
 def planner(character: Character, plan: Plan) -> Card:
     sheet, dice = character.sheet, outfitting.modified_dice(character.sheet)
-    taken = {*plan.adding, *(place for lot in plan.lots for place in lot.dice)}
+    taken = {*plan.adding, *(place for assignment in plan.assignments for place in assignment.dice)}
     left = [place for place in range(len(dice)) if place not in taken]
     if left:
         in_hand, later = (left[0], *plan.adding), left[1:]
         to_come = f" ({', '.join(str(dice[place]) for place in later)} to come)" if later else ""
         prompt = lines(
             f"Spend your **{' + '.join(str(dice[place]) for place in in_hand)}**{to_come} on:",
-            *(_goods(sheet, outfitting.priced(sheet, Lot(in_hand, one))) for one in outfitting.columns(sheet)),
+            *(_goods(sheet, outfitting.priced(sheet, Assignment(in_hand, one))) for one in outfitting.columns(sheet)),
         )
         rows = [_column_buttons(character, plan, in_hand), _adding_buttons(character, plan, later)]
     else:
         prompt = "Taking this rolls your hit points, and settles your class."
-        rows = [[button("Take it", ids.about(character, ids.TAKE, plan), ButtonStyle.success)]]
-    undo = Plan(plan.lots if plan.adding else plan.lots[:-1])
-    rows.append([button("Undo", ids.about(character, ids.PLAN, undo))] if taken else start_over_button(character))
-    bought = (_bought(outfitting.priced(sheet, lot)) for lot in plan.lots)
-    text = paragraphs(lines(wording.outfit_record(sheet, outfitting.outfit_of(sheet)), *bought), prompt)
+        rows = [[button("Take it", versioned_address(character, ids.TAKE, plan), ButtonStyle.success)]]
+    undo = Plan(plan.assignments if plan.adding else plan.assignments[:-1])
+    undo_button = button("Undo", versioned_address(character, ids.PLAN, undo))
+    rows.append([undo_button] if taken else start_over_button(character))
+    bought = (_bought(outfitting.priced(sheet, assignment)) for assignment in plan.assignments)
+    text = paragraphs(lines(wording.outfit_record(outfitting.outfit_of(sheet)), *bought), prompt)
     return Card(text, heading(character, Topic.EQUIPMENT), rows=rows)
 
 
@@ -98,16 +103,18 @@ def announcement(outfitted: Outfitted) -> Card:
     """Every die of the build, for the table to see."""
     character, purchases = outfitted
     sheet, career = character.sheet, values.career_of(character.sheet)
-    record = wording.outfit_record(sheet, career.outfit) if career.outfit else ""
-    equipment = lines(record, *(_bought(one) for one in purchases)) or wording.labelled("Plain kit", PLAIN_KIT)
+    record = wording.outfit_record(career.outfit) if career.outfit else ""
+    equipment = lines(record, *(_bought(one) for one in purchases)) or labelled("Plain kit", PLAIN_KIT)
     text = paragraphs(f"Hit points: **{values.max_hp(sheet)}**\n{wording.hit_dice(sheet)}", equipment)
     return Card(text, f"{plain(character.name)} sets out as a {career.calling}", Colour.GOOD)
 
 
 def _column_buttons(character: Character, plan: Plan, in_hand: tuple[int, ...]) -> list[Control]:
-    plans = {column: Plan((*plan.lots, Lot(in_hand, column))) for column in outfitting.columns(character.sheet)}
+    plans = {
+        column: Plan((*plan.assignments, Assignment(in_hand, column))) for column in outfitting.columns(character.sheet)
+    }
     return [
-        button(column.title(), ids.about(character, ids.PLAN, after), ButtonStyle.primary)
+        button(column.title(), versioned_address(character, ids.PLAN, after), ButtonStyle.primary)
         for column, after in plans.items()
     ]
 
@@ -119,7 +126,7 @@ def _adding_buttons(character: Character, plan: Plan, later: list[int]) -> list[
     # A 6 adds nothing that a lower die would not, and a row holds five buttons.
     places = {dice[place]: place for place in later if dice[place] < 6}
     return [
-        button(f"Add the {face}", ids.about(character, ids.PLAN, Plan(plan.lots, (*plan.adding, place))))
+        button(f"Add the {face}", versioned_address(character, ids.PLAN, Plan(plan.assignments, (*plan.adding, place))))
         for face, place in places.items()
     ]
 

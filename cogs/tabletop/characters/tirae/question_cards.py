@@ -4,17 +4,21 @@ from dataclasses import replace
 
 from discord import ButtonStyle
 
+from bot.tabletop.characters.service import NewCharacter
 from bot.tabletop.rules.career import Calling
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.tirae import values
-from bot.tabletop.systems.tirae.choices import Question, Topic, is_playable, next_question
+from bot.tabletop.systems.tirae.choices import Question, Topic, next_question
 from bot.tabletop.systems.tirae.peoples import HOMELANDS
 from bot.tabletop.systems.tirae.system import TIRAE
+from bot.tabletop.systems.tirae.values import is_playable
 from cogs.core.cards import Card, Control
 from cogs.core.controls import Option, button, menu
 from cogs.core.text import counted, listed, plain, signed
+from cogs.tabletop.characters import cards
+from cogs.tabletop.characters.cards import labelled, lines
+from cogs.tabletop.characters.controls import versioned_address
 from cogs.tabletop.characters.tirae import ids
-from cogs.tabletop.characters.tirae.wording import labelled, lines
 
 BUTTONS_IN_A_ROW = 3
 PROMPTS = {
@@ -24,9 +28,10 @@ PROMPTS = {
 }
 
 
-def with_first_question(card: Card, character: Character) -> Card:
+def new_character_card(new: NewCharacter, player: str) -> Card:
     """The public roll of the scores leads straight into the build."""
-    question = next_question(character.sheet) if character.sheet.species else None
+    card, character = cards.new_character(new, player), new.character
+    question = next_question(character.sheet)
     if question is None:
         return card
     return replace(card, rows=_controls(character, question), footer="Saved and active.")
@@ -44,7 +49,9 @@ def heading(character: Character, topic: Topic) -> str:
 
 
 def start_over_button(character: Character) -> list[Control]:
-    return [] if is_playable(character.sheet) else [button("Back to class", ids.about(character, ids.START_OVER))]
+    return (
+        [] if is_playable(character.sheet) else [button("Back to class", versioned_address(character, ids.START_OVER))]
+    )
 
 
 def _text(character: Character, question: Question) -> str:
@@ -64,9 +71,8 @@ def _text(character: Character, question: Question) -> str:
             noun = "divination" if career.calling is Calling.SUMMONER else "spell"
             return lines(f"Choose **{counted(question.owed, noun)}** to know.", labelled("Known", career.spells))
         case _:
-            return PROMPTS[question.topic] + (
-                f" Choose **{question.owed}**, one at a time." if question.owed > 1 else ""
-            )
+            count = f" Choose **{question.owed}**, one at a time." if question.owed > 1 else ""
+            return PROMPTS[question.topic] + count
 
 
 def _controls(character: Character, question: Question) -> list[list[Control]]:
@@ -74,8 +80,10 @@ def _controls(character: Character, question: Question) -> list[list[Control]]:
     if any(question.options.values()):
         options = [Option(name, name, text) for name, text in question.options.items()]
         prompt = "Choose a class" if question.topic is Topic.CALLING else f"Choose {question.owed}"
-        return [[menu(prompt, ids.about(character, ids.ANSWER), options, most=question.owed)]]
-    buttons = [button(name, ids.about(character, ids.ANSWER, name), ButtonStyle.primary) for name in question.options]
+        return [[menu(prompt, versioned_address(character, ids.ANSWER), options, most=question.owed)]]
+    buttons = [
+        button(name, versioned_address(character, ids.ANSWER, name), ButtonStyle.primary) for name in question.options
+    ]
     if question.takes_own_words:
-        buttons.append(button("Something else…", ids.about(character, ids.ASK_OWN_WORDS, question.topic)))
+        buttons.append(button("Something else…", versioned_address(character, ids.ASK_OWN_WORDS, question.topic)))
     return [buttons[at : at + BUTTONS_IN_A_ROW] for at in range(0, len(buttons), BUTTONS_IN_A_ROW)]

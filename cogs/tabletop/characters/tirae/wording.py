@@ -7,9 +7,10 @@ from bot.tabletop.rules.career import Outfit, OutfitRules
 from bot.tabletop.rules.options import GoldScore
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.registry import can_level_up
-from bot.tabletop.systems.tirae import experience, values
+from bot.tabletop.systems.tirae import downtime, values
 from bot.tabletop.systems.tirae.outfitting import gold_modifier
 from cogs.core.text import bar, plain, signed
+from cogs.tabletop.characters.cards import lines
 
 INTELLIGENCE_RULE = "INT modifier on spell dice"
 ADDING_RULE = "Dice may be added together"
@@ -19,22 +20,15 @@ GOLD_RULES = {
 }
 
 
-def lines(*parts: str) -> str:
-    return "\n".join(filter(None, parts))
-
-
 def tallied(names: Iterable[str]) -> list[str]:
     return [plain(name) + (f" ×{times}" if times > 1 else "") for name, times in Counter(names).items()]
 
 
-def labelled(label: str, entries: Iterable[str]) -> str:
-    text = ", ".join(entries)
-    return text and f"**{label}:** {text}"
-
-
 def hit_points(sheet: Sheet) -> str:
     hp, most = values.hp(sheet), values.max_hp(sheet)
-    state = "" if hp > 0 else " · unconscious" if hp == 0 else " · needs a healer"
+    state = ""
+    if hp <= 0:
+        state = " · unconscious" if hp == 0 else " · needs a healer"
     return f"{bar(hp, most)} **{str(hp).replace('-', '−')}**/{most} hp{state}"
 
 
@@ -48,7 +42,7 @@ def hit_dice(sheet: Sheet) -> str:
 
 
 def experience_line(sheet: Sheet) -> str:
-    needed = experience.next_level_at(sheet)
+    needed = downtime.next_level_at(sheet)
     if can_level_up(sheet):
         return f"**{sheet.xp:,}** xp: ready for `/character level`"
     return f"**{sheet.xp:,}**{f'/{needed:,}' if needed else ''} xp"
@@ -68,12 +62,12 @@ def rule_names(rules: OutfitRules) -> list[str]:
     return [name for name, used in in_use.items() if used]
 
 
-def outfit_record(sheet: Sheet, outfit: Outfit) -> str:
-    """What a DM needs in order to trust the starting equipment."""
+def outfit_record(outfit: Outfit) -> str:
+    """The dice and optional rules behind the starting equipment, for a DM to check."""
     gold = f"{sum(outfit.gold_dice)} ({signed(gold_modifier(outfit.gold_dice))})"
     rules = "; ".join(rule_names(outfit.rules))
     return lines(
         f"Equipment dice: **{', '.join(map(str, outfit.dice))}**"
         + (f" · gold score {gold}" if outfit.gold_dice else ""),
-        rules and f"-# Optional rules, chosen by the {'DM' if outfit.set_by_dm else 'player'}: {rules}.",
+        f"-# Optional rules, chosen by the {'DM' if outfit.set_by_dm else 'player'}: {rules}." if rules else "",
     )

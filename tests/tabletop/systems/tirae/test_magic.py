@@ -3,21 +3,22 @@ from dataclasses import replace
 import pytest
 
 from bot.core.errors import Refusal
-from bot.tabletop.systems.tirae import choices, daily, divining, resting, shamanism
+from bot.tabletop.systems.protocol import Scale
+from bot.tabletop.systems.tirae import choices, downtime, magic
 from bot.tabletop.systems.tirae.choices import Topic
-from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM, Scale
+from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM
 from tests.scripted_dice import Script
 from tests.tabletop.systems.tirae.sheets import built
 
-PAIN, SLEEP = (shamanism.attempt(SHAMANISM[name], {}) for name in ("Pain", "Sleep"))
+PAIN, SLEEP = (magic.attempt(SHAMANISM[name], {}) for name in ("Pain", "Sleep"))
 
 
 def after_nights(sheet, nights=1):
-    return resting.rested(sheet, nights, None, Script())[0]
+    return downtime.rested(sheet, nights, None, Script())[0]
 
 
 @pytest.mark.parametrize(
-    ("caster", "lawful", "unlawful"),
+    ("caster", "allowed", "too_many"),
     [
         (1, [1], [1, 1]),
         (2, [1, 1], [2]),
@@ -28,9 +29,9 @@ def after_nights(sheet, nights=1):
         (6, [1, 1, 1, 2, 2, 3], [1, 1, 1, 1, 3]),
     ],
 )
-def test_a_day_holds_more_low_spells_than_high(caster, lawful, unlawful):
-    assert daily.fits(lawful, caster)
-    assert not daily.fits(unlawful, caster)
+def test_a_day_holds_more_low_spells_than_high(caster, allowed, too_many):
+    assert magic.fits_in_a_day(allowed, caster)
+    assert not magic.fits_in_a_day(too_many, caster)
 
 
 def test_every_description_fits_a_menu():
@@ -61,46 +62,46 @@ def test_second_level_spells_are_offered_from_level_three():
 
 
 def test_overspending_gets_harder_until_rest():
-    sheet, overreach = shamanism.cast(built("shaman", spells=("Pain",)), PAIN, Script())
+    sheet, overreach = magic.cast_as_shaman(built("shaman", spells=("Pain",)), PAIN, Script())
     assert overreach is None
-    sheet, overreach = shamanism.cast(sheet, PAIN, Script(2))
+    sheet, overreach = magic.cast_as_shaman(sheet, PAIN, Script(2))
     assert overreach.mishap == ""
-    sheet, overreach = shamanism.cast(sheet, PAIN, Script(2, 1, 1))
+    sheet, overreach = magic.cast_as_shaman(sheet, PAIN, Script(2, 1, 1))
     assert overreach.mishap
-    assert shamanism.risk_of(sheet, PAIN).to_beat == 3
-    assert shamanism.risk_of(after_nights(sheet), PAIN) is None
-    assert shamanism.risk_of(after_nights(sheet), SLEEP).to_beat == 1
+    assert magic.risk_of(sheet, PAIN).to_beat == 3
+    assert magic.risk_of(after_nights(sheet), PAIN) is None
+    assert magic.risk_of(after_nights(sheet), SLEEP).to_beat == 1
 
 
 @pytest.mark.parametrize(("wisdom", "known", "improvised"), [(16, 2, 0), (7, -1, -1)])
 def test_a_wisdom_bonus_helps_known_spells_and_a_penalty_hurts_all(wisdom, known, improvised):
-    sheet, _ = shamanism.cast(built("shaman", scores={"wis": wisdom}, spells=("Pain",)), PAIN, Script())
-    assert [shamanism.risk_of(sheet, tried).modifier for tried in (PAIN, SLEEP)] == [known, improvised]
+    sheet, _ = magic.cast_as_shaman(built("shaman", scores={"wis": wisdom}, spells=("Pain",)), PAIN, Script())
+    assert [magic.risk_of(sheet, tried).modifier for tried in (PAIN, SLEEP)] == [known, improvised]
 
 
 def test_each_step_beyond_a_spells_own_adds_a_level():
-    assert shamanism.attempt(SHAMANISM["Charm"], {Scale.RANGE: 2, Scale.DURATION: 1, Scale.TARGETS: 2}).level == 4
+    assert magic.attempt(SHAMANISM["Charm"], {Scale.RANGE: 2, Scale.DURATION: 1, Scale.TARGETS: 2}).level == 4
 
 
 def test_a_summoner_casts_what_was_prepared_before_the_first_casting():
-    sheet = divining.prepared(built("summoner", level=2, spells=("Light", "Recognise")), "Light")
+    sheet = magic.prepared(built("summoner", level=2, spells=("Light", "Recognise")), "Light")
     with pytest.raises(Refusal, match="not prepared"):
-        divining.divined(sheet, DIVINATIONS["Recognise"])
-    sheet = divining.divined(sheet, DIVINATIONS["Light"])
+        magic.divined(sheet, DIVINATIONS["Recognise"])
+    sheet = magic.divined(sheet, DIVINATIONS["Light"])
     with pytest.raises(Refusal, match="used up"):
-        divining.divined(sheet, DIVINATIONS["Light"])
+        magic.divined(sheet, DIVINATIONS["Light"])
     with pytest.raises(Refusal, match="cast today"):
-        divining.prepared(sheet, "Recognise")
-    assert divining.ready(divining.prepared(after_nights(sheet), "Light").tirae) == {"Light": 2}
+        magic.prepared(sheet, "Recognise")
+    assert magic.ready_divinations(magic.prepared(after_nights(sheet), "Light").tirae) == {"Light": 2}
 
 
 def test_study_takes_the_level_squared_in_days_one_after_another():
     sheet = built("summoner")
     for name in ("Open window", "Light"):
-        sheet = divining.learning(sheet, DIVINATIONS[name], gift=False)
+        sheet = magic.learning(sheet, DIVINATIONS[name], gift=False)
     known = [after_nights(sheet, nights).tirae.spells for nights in (3, 4, 5)]
     assert known == [(), ("Open window",), ("Open window", "Light")]
-    gifted = divining.learning(sheet, DIVINATIONS["Light"], gift=True).tirae
+    gifted = magic.learning(sheet, DIVINATIONS["Light"], gift=True).tirae
     assert replace(gifted, extra_spells=0) == replace(
         sheet.tirae, spells=("Light",), gifts=("Light",), studies=sheet.tirae.studies[:1]
     )

@@ -6,12 +6,17 @@ from bot.core.errors import Refusal
 from bot.tabletop.rules.career import Calling, OutfitRules
 from bot.tabletop.rules.options import GoldScore
 from bot.tabletop.systems.tirae import choices, outfitting
-from bot.tabletop.systems.tirae.outfitting import Column, Lot
-from bot.tabletop.systems.tirae.spells import FREE_CHOICE, LIST_BY_DIE, STARTING_LISTS, craft_of
+from bot.tabletop.systems.tirae.outfitting import Assignment, Column
+from bot.tabletop.systems.tirae.spells import FREE_CHOICE, LIST_BY_DIE, STARTING_LISTS, spell_list
 from tests.scripted_dice import Script
 from tests.tabletop.systems.tirae.sheets import unbuilt
 
-THROMBOS_LOTS = [Lot((3,), Column.WEAPON), Lot((1,), Column.SPELL), Lot((2,), Column.SPELL), Lot((0,), Column.SPELL)]
+THROMBOS_LOTS = [
+    Assignment((3,), Column.WEAPON),
+    Assignment((1,), Column.SPELL),
+    Assignment((2,), Column.SPELL),
+    Assignment((0,), Column.SPELL),
+]
 
 
 def thrombo(*faces, calling=Calling.SUMMONER, **rules):
@@ -24,7 +29,7 @@ def thrombo(*faces, calling=Calling.SUMMONER, **rules):
 
 @pytest.mark.parametrize("calling", STARTING_LISTS)
 def test_thrombo_gets_a_staff_and_three_spells(calling):
-    sheet, bought = outfitting.with_lots(thrombo(calling=calling), THROMBOS_LOTS, Script(1, 6, 4, 2))
+    sheet, bought = outfitting.with_assignments(thrombo(calling=calling), THROMBOS_LOTS, Script(1, 6, 4, 2))
     assert [one.goods for one in bought] == [("Staff",), ("Comprehend languages",), (FREE_CHOICE,), ("Light",)]
     assert choices.next_question(sheet).owed == 2, "the free choice, and one for his class"
     assert choices.answered(sheet, ["Detect magic"]).tirae.spells == ("Comprehend languages", "Light", "Detect magic")
@@ -32,24 +37,24 @@ def test_thrombo_gets_a_staff_and_three_spells(calling):
 
 def test_thrombos_intelligence_promotes_his_spell_dice_only():
     sheet = thrombo(intelligence_on_spell_dice=True)
-    staff, *spells = (outfitting.priced(sheet, lot) for lot in THROMBOS_LOTS)
+    staff, *spells = (outfitting.priced(sheet, assignment) for assignment in THROMBOS_LOTS)
     assert (staff.worth, [LIST_BY_DIE[one.worth] for one in spells]) == (1, ["C", "C", "A"])
 
 
 def test_thrombo_adds_his_threes_only_where_that_is_allowed():
-    lots = [Lot((1, 2), Column.SPELL), Lot((0,), Column.GEAR), Lot((3,), Column.WEAPON)]
-    _, bought = outfitting.with_lots(thrombo(add_dice=True), lots, Script(1, 1))
+    assignments = [Assignment((1, 2), Column.SPELL), Assignment((0,), Column.GEAR), Assignment((3,), Column.WEAPON)]
+    _, bought = outfitting.with_assignments(thrombo(add_dice=True), assignments, Script(1, 1))
     assert LIST_BY_DIE[bought[0].worth] == "A"
     with pytest.raises(Refusal, match="optional rule"):
-        outfitting.with_lots(thrombo(), lots, Script())
+        outfitting.with_assignments(thrombo(), assignments, Script())
 
 
 def test_a_gold_score_moves_each_die():
     assert outfitting.modified_dice(thrombo(6, 6, 6, 1, 1, 2, 5, gold_score=GoldScore.EACH_DIE)) == [6, 5, 4, 4]
     pauper = thrombo(1, 1, 1, 6, 6, 3, 1, gold_score=GoldScore.EACH_DIE)
     assert outfitting.modified_dice(pauper) == [3, 3, 1, 1]
-    assert outfitting.priced(pauper, Lot((0,), Column.WEAPON)).goods == ("Pole arm",)
-    assert outfitting.priced(pauper, Lot((1,), Column.ARMOUR)).goods == ("Leather armour",)
+    assert outfitting.priced(pauper, Assignment((0,), Column.WEAPON)).goods == ("Pole arm",)
+    assert outfitting.priced(pauper, Assignment((1,), Column.ARMOUR)).goods == ("Leather armour",)
 
 
 @pytest.mark.parametrize(("face", "count"), [(6, 7), (1, 1)])
@@ -59,13 +64,13 @@ def test_a_gold_score_changes_the_number_of_dice(face, count):
 
 
 def test_a_spell_that_is_rolled_twice_becomes_a_free_choice():
-    _, bought = outfitting.with_lots(thrombo(), THROMBOS_LOTS, Script(1, 1, 4, 2))
+    _, bought = outfitting.with_assignments(thrombo(), THROMBOS_LOTS, Script(1, 1, 4, 2))
     assert bought[2].goods == (FREE_CHOICE,)
 
 
 def test_a_warrior_buys_no_spells():
     with pytest.raises(Refusal, match="Only summoners and shamans"):
-        outfitting.with_lots(thrombo(calling=Calling.WARRIOR), THROMBOS_LOTS, Script())
+        outfitting.with_assignments(thrombo(calling=Calling.WARRIOR), THROMBOS_LOTS, Script())
 
 
 def test_going_back_buys_no_second_roll():
@@ -83,4 +88,4 @@ def test_going_back_buys_no_second_roll():
 @pytest.mark.parametrize("calling", STARTING_LISTS)
 def test_the_lists_hold_six_first_level_spells_of_the_class(calling):
     for names in STARTING_LISTS[calling].values():
-        assert [name == FREE_CHOICE or craft_of(calling)[name].level == 1 for name in names] == [True] * 6
+        assert [name == FREE_CHOICE or spell_list(calling)[name].level == 1 for name in names] == [True] * 6

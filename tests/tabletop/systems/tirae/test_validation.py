@@ -9,7 +9,7 @@ from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.career import Belongings, Calling, Day, Outfit, OutfitRules, Study
 from bot.tabletop.rules.options import GoldScore
 from bot.tabletop.rules.scores import Species
-from bot.tabletop.systems.tirae import choices, daily, divining, experience, gear, outfitting, resting, shamanism
+from bot.tabletop.systems.tirae import choices, downtime, gear, magic, outfitting
 from bot.tabletop.systems.tirae.armoury import CATALOGUE
 from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM
 from bot.tabletop.systems.tirae.validation import require_legal
@@ -58,22 +58,27 @@ def next_step(sheet, chance):
     if question and not career.outfit:
         return outfitting.rolled(sheet, OutfitRules(True, True, chance.choice([*GoldScore])), rng, set_by_dm=True)
     if question:
-        lots = [outfitting.Lot((n,), chance.choice(outfitting.columns(sheet))) for n in range(len(career.outfit.dice))]
-        return outfitting.with_lots(sheet, lots, rng)[0]
+        assignments = [
+            outfitting.Assignment((n,), chance.choice(outfitting.columns(sheet)))
+            for n in range(len(career.outfit.dice))
+        ]
+        return outfitting.with_assignments(sheet, assignments, rng)[0]
     held, item = career.belongings, chance.choice(career.belongings.pack or ("Rope",))
     steps = [
-        lambda: experience.levelled(replace(sheet, xp=10**6), rng),
-        lambda: resting.rested(sheet, 1, None, rng)[0],
-        lambda: divining.learning(sheet, chance.choice([*DIVINATIONS.values()]), gift=rng(2) == 1),
-        lambda: divining.prepared(sheet, chance.choice(career.spells or ("Light",))),
-        lambda: divining.divined(sheet, DIVINATIONS.get(next(iter(career.prepared), ""), DIVINATIONS["Light"])),
+        lambda: downtime.levelled(replace(sheet, xp=10**6), rng),
+        lambda: downtime.rested(sheet, 1, None, rng)[0],
+        lambda: magic.learning(sheet, chance.choice([*DIVINATIONS.values()]), gift=rng(2) == 1),
+        lambda: magic.prepared(sheet, chance.choice(career.spells or ("Light",))),
+        lambda: magic.divined(sheet, DIVINATIONS.get(next(iter(career.prepared), ""), DIVINATIONS["Light"])),
         lambda: replace(sheet, tirae=replace(career, belongings=gear.added(held, chance.choice(CATALOGUE)))),
         lambda: replace(sheet, tirae=replace(career, belongings=gear.dropped(held, item))),
-        lambda: replace(sheet, tirae=replace(career, belongings=gear.readied(held, chance.choice([*gear.Slot]), item))),
+        lambda: replace(
+            sheet, tirae=replace(career, belongings=gear.equipped(held, chance.choice([*gear.Slot]), item))
+        ),
     ]
-    if daily.caster_level(sheet) and career.calling is not Calling.SUMMONER:
-        tried = shamanism.attempt(chance.choice([*SHAMANISM.values()]), {})
-        steps.append(lambda: shamanism.cast(sheet, tried, rng)[0])
+    if magic.caster_level(sheet) and career.calling is not Calling.SUMMONER:
+        tried = magic.attempt(chance.choice([*SHAMANISM.values()]), {})
+        steps.append(lambda: magic.cast_as_shaman(sheet, tried, rng)[0])
     return chance.choice(steps)()
 
 

@@ -5,10 +5,10 @@ import pytest
 from bot.core.errors import Refusal
 from bot.tabletop.rules.career import Belongings
 from bot.tabletop.rules.profile import Attack, Reach
+from bot.tabletop.systems.protocol import Care
 from bot.tabletop.systems.registry import profile_of
-from bot.tabletop.systems.tirae import experience, gear, resting, values
+from bot.tabletop.systems.tirae import downtime, gear, values
 from bot.tabletop.systems.tirae.gear import Slot
-from bot.tabletop.systems.tirae.resting import Care
 from tests.scripted_dice import Script
 from tests.tabletop.systems.tirae.sheets import built, unbuilt
 
@@ -42,7 +42,10 @@ def test_hit_points(calling, level, constitution, faces, notation, hp):
     ],
 )
 def test_defense(calling, species, scores, pack, defense):
-    assert profile_of(built(calling, species, scores, level=5, belongings=gear.kitted_out(pack))).defense == defense
+    assert (
+        profile_of(built(calling, species, scores, level=5, belongings=gear.starting_belongings(pack))).defense
+        == defense
+    )
 
 
 @pytest.mark.parametrize(
@@ -85,12 +88,12 @@ def test_a_half_built_character_can_fight():
 
 
 def test_two_hands_hold_only_so_much():
-    held = gear.kitted_out(["Dagger", "Shield", "Bow", "Sword"])
+    held = gear.starting_belongings(["Dagger", "Shield", "Bow", "Sword"])
     assert (held.weapon, held.off_hand) == ("Sword", "Shield")
-    drawn = gear.readied(held, Slot.WEAPON, "Bow")
-    assert (drawn.off_hand, gear.readied(drawn, Slot.OFF_HAND, "Shield").weapon) == ("", "")
-    assert gear.readied(held, Slot.OFF_HAND, "Sword").weapon == ""
-    pair = gear.readied(gear.added(held, "Sword"), Slot.OFF_HAND, "Sword")
+    drawn = gear.equipped(held, Slot.WEAPON, "Bow")
+    assert (drawn.off_hand, gear.equipped(drawn, Slot.OFF_HAND, "Shield").weapon) == ("", "")
+    assert gear.equipped(held, Slot.OFF_HAND, "Sword").weapon == ""
+    pair = gear.equipped(gear.added(held, "Sword"), Slot.OFF_HAND, "Sword")
     one_left = gear.dropped(pair, "Sword")
     assert (pair.weapon, one_left.weapon, one_left.off_hand) == ("Sword", "Sword", "")
 
@@ -100,14 +103,14 @@ def test_two_hands_hold_only_so_much():
 )
 def test_each_level_costs_more(species, totals):
     for level, thousands in enumerate(totals, 1):
-        assert experience.next_level_at(built("warrior", species, level=level)) == 1000 * thousands
+        assert downtime.next_level_at(built("warrior", species, level=level)) == 1000 * thousands
 
 
 def test_a_level_must_be_earned_and_its_roll_fells_nobody():
     sheet = replace(built("shaman", hit_dice=(6,)), wounds=4, xp=999)
     with pytest.raises(Refusal, match="1 to go"):
-        experience.levelled(sheet, Script())
-    risen = experience.levelled(replace(sheet, xp=1000), Script(1, 1))
+        downtime.levelled(sheet, Script())
+    risen = downtime.levelled(replace(sheet, xp=1000), Script(1, 1))
     assert (risen.tirae.level, values.max_hp(risen), values.hp(risen)) == (2, 2, 1)
 
 
@@ -116,5 +119,5 @@ def test_a_level_must_be_earned_and_its_roll_fells_nobody():
     [(0, None, (), 2), (3, None, (), 4), (-1, None, (), -1), (-1, Care.HEALER, (), 1), (-3, Care.SPELL, (2, 3), 2)],
 )
 def test_two_nights_of_rest(hp, care, faces, after):
-    sheet, _ = resting.rested(replace(built("warrior"), wounds=4 - hp), 2, care, Script(*faces))
+    sheet, _ = downtime.rested(replace(built("warrior"), wounds=4 - hp), 2, care, Script(*faces))
     assert values.hp(sheet) == after

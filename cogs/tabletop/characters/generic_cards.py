@@ -1,19 +1,23 @@
-"""How a generic character's sheet looks, and the controls that its owner has on it."""
+"""A generic character's cards: the sheet with its controls, casting and resting."""
 
 from dataclasses import replace
 
+import discord
 from discord import ButtonStyle
 
+from bot.tabletop.characters.actions import RestOutcome
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Attack, Profile, Reach
 from bot.tabletop.rules.sheet import Block, Character, Counter, Sheet
-from bot.tabletop.systems.generic.numbers import proficiency_of
+from bot.tabletop.systems.generic.values import proficiency_of, slots_left
 from bot.tabletop.systems.generic.writer import write_block
+from bot.tabletop.systems.protocol import Cast, SpellRequest
 from bot.tabletop.systems.registry import profile_of
-from cogs.core.cards import Card, Control
+from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import bar, bold, paragraphs, plain, signed
-from cogs.tabletop.characters.provenance import provenance
+from cogs.tabletop.characters.cards import labelled, lines, provenance, rest_title
+from cogs.tabletop.characters.controls import CAST, encode_request, versioned_address
 
 EDIT = "character-edit"
 COUNT = "character-count"
@@ -27,19 +31,19 @@ _MAX_SPEND_BUTTONS = 5
 _MAX_PIPS = 8
 
 
-def sheet(character: Character, player: str) -> Card:
+def sheet_card(character: Character, player: discord.abc.User) -> Card:
     block, profile = character.sheet.block or Block(), profile_of(character.sheet)
     notes = "\n".join(map(plain, block.notes))
     has_long_notes = len(notes) > _MAX_INLINE_NOTES_LENGTH
     text = paragraphs(
-        _lines(
-            f"Level {profile.level} · played by {plain(player)}",
+        lines(
+            f"Level {profile.level} · played by {plain(player.display_name)}",
             _vitals(character.sheet, profile),
             _scores(character.sheet, profile),
         ),
         _training(block, profile),
-        _lines(*map(_attack, block.attacks)),
-        _lines(*map(_counter, block.counters)),
+        lines(*map(_attack, block.attacks)),
+        lines(*map(_counter, block.counters)),
         "" if has_long_notes else notes,
     )
     buttons = [button("Edit", address(EDIT, character.id))]
@@ -53,17 +57,45 @@ def sheet(character: Character, player: str) -> Card:
         footer="" if character.sheet.block else "Edit adds hit points, armor class, attacks and spell slots.",
         rows=[*_counter_rows(character.id, block.counters), buttons],
     )
-    card = _whole(card, write_block(character.name, character.sheet))
-    return replace(card, text=paragraphs(card.text, provenance(character)))
+    card = _fit_or_attach(card, write_block(character.name, character.sheet))
+    return replace(card, text=paragraphs(card.text, provenance(character, with_method=True)))
 
 
 def notes(character: Character) -> Card:
-    lines = (character.sheet.block or Block()).notes
-    card = Card("\n".join(map(plain, lines)) or "There are none now.", title=f"Notes on {plain(character.name)}")
-    return _whole(card, "\n".join(lines))
+    texts = (character.sheet.block or Block()).notes
+    card = Card("\n".join(map(plain, texts)) or "There are none now.", title=f"Notes on {plain(character.name)}")
+    return _fit_or_attach(card, "\n".join(texts))
 
 
-def _whole(card: Card, in_full: str) -> Card:
+def cast_question(character: Character, request: SpellRequest) -> Card:
+    left = {level: number for level, number in slots_left(character.sheet).items() if number}
+    labels = {0: "No slot"} | {level: f"Level {level} ×{number}" for level, number in left.items()}
+    buttons = [
+        button(
+            label,
+            versioned_address(character, CAST, encode_request(SpellRequest(level=level)), request.spell),
+            ButtonStyle.primary,
+        )
+        for level, label in labels.items()
+    ]
+    advice = "" if left else "-# You have none left. /character rest restores slots, and /character edit adds them."
+    text = lines(f"Which slot does {bold(character.name)} spend on {plain(request.spell) or 'the spell'}?", advice)
+    return Card(text, rows=[buttons[at : at + 3] for at in range(0, len(buttons), 3)])
+
+
+def cast_card(character: Character, cast: Cast) -> Card:
+    level = f"Level **{cast.level}**" if cast.level else "No slot"
+    slots = labelled("Slots left", (f"level {level} ×{left}" for level, left in slots_left(cast.sheet).items()))
+    return Card(paragraphs(level, slots), f"{plain(character.name)} casts {plain(cast.spell)}", Colour.INFO)
+
+
+def rest_card(rest: RestOutcome, owner_id: int) -> Card:
+    max_hp = profile_of(rest.character.sheet).max_hp
+    hp = max_hp - rest.character.sheet.wounds
+    return Card(f"**{hp}**/{max_hp} hp. Spell slots and counters are back.", rest_title(rest), Colour.GOOD)
+
+
+def _fit_or_attach(card: Card, in_full: str) -> Card:
     """A card that is too long ends at a line, and carries the full text as a file."""
     if len(card.text) <= _MAX_TEXT_LENGTH:
         return card
@@ -71,13 +103,9 @@ def _whole(card: Card, in_full: str) -> Card:
     return replace(card, text=f"{start}\n…", footer="The file has it all.", file=("sheet.txt", in_full.encode()))
 
 
-def _lines(*lines: str) -> str:
-    return "\n".join(filter(None, lines))
-
-
 def _vitals(sheet: Sheet, profile: Profile) -> str:
     hp = profile.max_hp - sheet.wounds
-    return _lines(
+    return lines(
         f"{bar(hp, profile.max_hp)} **{hp}**/{profile.max_hp} HP",
         f"AC **{profile.defense}** · initiative **{signed(profile.initiative)}**",
         f"{sheet.xp:,} xp · {sheet.gold:,} gold" if sheet.xp or sheet.gold else "",
@@ -85,9 +113,9 @@ def _vitals(sheet: Sheet, profile: Profile) -> str:
 
 
 def _scores(sheet: Sheet, profile: Profile) -> str:
-    """In code, whose even spacing lines up two columns."""
+    """In code spans, whose fixed width lines up two columns."""
     cells = [f"**`{each.name} {sheet.scores[each]:2} ({profile.modifiers[each]:+})`**" for each in Ability]
-    return _lines(*(f"{left} {right}" for left, right in zip(cells[::2], cells[1::2], strict=True)))
+    return lines(*(f"{left} {right}" for left, right in zip(cells[::2], cells[1::2], strict=True)))
 
 
 def _training(block: Block, profile: Profile) -> str:
@@ -99,7 +127,7 @@ def _training(block: Block, profile: Profile) -> str:
         "Immune to": list(profile.immune),
         "Vulnerable to": list(profile.vulnerable),
     }
-    return _lines(*(f"**{label}** {', '.join(items)}" for label, items in lists.items() if items))
+    return lines(*(f"**{label}** {', '.join(items)}" for label, items in lists.items() if items))
 
 
 def _attack(attack: Attack) -> str:

@@ -24,9 +24,9 @@ KEYWORD = rf"(?:{ABILITY}|{HIT_POINTS}|{'|'.join(LABELS.values())}|challenge|cr|
 GAP = r"\.?\s?[:=]?\s?"
 """Between a label and its value."""
 BONUS = r"[+-] ?\d+"
-# A sum may be wrapped, but a line such as "+1 Longsword +8 1d8+5" is no part of one.
+# A sum may wrap, but a line such as "+1 Longsword +8 1d8+5" does not continue it.
 _BEFORE_SIGN = r"(?: |\n(?![+-]\d+ [a-z].{1,50}\dd\d))"
-# It takes in slips such as 1d8+str and 2.5 whole, so that they are refused and not half read.
+# Matches mistakes such as 1d8+str and 2.5 whole, so that they are refused and not half read.
 AMOUNT = rf"d?\d[\w!]*(?:\.\d+)?(?:{_BEFORE_SIGN}?[+*/-]\s?(?:d?\d\w*|@?{ABILITY}|(?:prof|mod)\b))*"
 WORDS = r"[^\W\d_](?:[^\W\d_]|['/ -]){0,40}?"
 NO_ATTACK = r"(?![a-z ]{0,30}[+-]\d+ \d*d\d)"
@@ -46,12 +46,12 @@ def pattern(text: str) -> re.Pattern[str]:
 
 
 def lowered(word: str) -> str:
-    """For looking up what a `pattern` matched, which takes the Turkish i's and the long s for plain letters."""
+    """Lower case for a dictionary lookup. IGNORECASE matches the Turkish i's and the long s as plain letters."""
     return word.translate(_PLAIN_LETTERS).lower()
 
 
-def unnamed(text: str) -> str:
-    """The pattern without its groups' names, so that it can stand twice in another."""
+def without_group_names(text: str) -> str:
+    """Lets a pattern be used twice inside another."""
     return re.sub(r"\(\?P<\w+>", "(?:", text)
 
 

@@ -1,6 +1,6 @@
-"""/character equip, level, learn and rest."""
+"""/character equip, level and learn, and the controls for a Tirae character's gear and spellbook."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
 from discord import app_commands
@@ -8,27 +8,25 @@ from discord import app_commands
 from bot.core import names
 from bot.core.stale import Seen
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.downtime import Downtime
-from bot.tabletop.characters.editor import CharacterEditor
-from bot.tabletop.characters.equipment import Order, Outfitter, offered
-from bot.tabletop.characters.rules import Owner
+from bot.tabletop.characters.tirae import TiraeCharacters
 from bot.tabletop.rules.career import Career
+from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.tirae.armoury import CATALOGUE, WEAPONS
-from bot.tabletop.systems.tirae.gear import Slot
-from bot.tabletop.systems.tirae.resting import Care
+from bot.tabletop.systems.tirae.casting import Unprepared
+from bot.tabletop.systems.tirae.gear import GearRequest, Slot, slot_choices
 from bot.tabletop.systems.tirae.spells import DIVINATIONS
-from bot.tabletop.systems.tirae.values import career_of
 from cogs.core.cards import replace, reply
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Interaction
 from cogs.core.controls import Suggestions, picked, suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.stale import redraw_if_stale
+from cogs.core.text import plain
 from cogs.tabletop.actor import actor_of
-from cogs.tabletop.characters.tirae import downtime_cards, ids
-from cogs.tabletop.characters.tirae.gear_cards import equipped_card, gear_card
+from cogs.tabletop.characters.controls import owner_of
+from cogs.tabletop.characters.tirae import ids, play_cards
+from cogs.tabletop.characters.tirae.spell_cards import spellbook
 
 Amount = app_commands.Range[int, -1_000_000, 1_000_000]
-MAX_NIGHTS = 90
 
 
 async def _suggest_new_gear(_interaction: Interaction, typed: str) -> Suggestions:
@@ -39,32 +37,30 @@ async def _suggest_new_gear(_interaction: Interaction, typed: str) -> Suggestion
 
 
 @dataclass
-class Upkeep(Feature):
-    downtime: Downtime
-    editor: CharacterEditor
-    outfitter: Outfitter
+class TiraeCommands(Feature):
+    tirae: TiraeCharacters
 
     area = Area.CHARACTERS
 
     async def cog_load(self) -> None:
         """The commands join /character, which another cog owns."""
         await super().cog_load()
+        self.client.errors.register(Unprepared, lambda why: spellbook(why.character, own=True, news=plain(str(why))))
         group = self.client.tree.get_command("character")
         assert isinstance(group, app_commands.Group)
         extras = {"area": self.area}
         group.command(description="Tirae: change what you hold, wear and carry", extras=extras)(self.equip)
         group.command(description="Tirae: gain the level that your experience has earned", extras=extras)(self.level)
         group.command(description="Tirae: study a divination, or take one as a gift", extras=extras)(self.learn)
-        group.command(description="Rest for the night, to heal and regain spells", extras=extras)(self.rest)
 
     async def suggest_weapons(self, interaction: Interaction, typed: str) -> Suggestions:
-        return await self._suggest(interaction, typed, lambda career: offered(career.belongings, Slot.WEAPON))
+        return await self._suggest(interaction, typed, lambda career: slot_choices(career.belongings, Slot.WEAPON))
 
     async def suggest_off_hand(self, interaction: Interaction, typed: str) -> Suggestions:
-        return await self._suggest(interaction, typed, lambda career: offered(career.belongings, Slot.OFF_HAND))
+        return await self._suggest(interaction, typed, lambda career: slot_choices(career.belongings, Slot.OFF_HAND))
 
     async def suggest_armour(self, interaction: Interaction, typed: str) -> Suggestions:
-        return await self._suggest(interaction, typed, lambda career: offered(career.belongings, Slot.ARMOUR))
+        return await self._suggest(interaction, typed, lambda career: slot_choices(career.belongings, Slot.ARMOUR))
 
     async def suggest_pack(self, interaction: Interaction, typed: str) -> Suggestions:
         return await self._suggest(interaction, typed, lambda career: career.belongings.pack)
@@ -107,58 +103,68 @@ class Upkeep(Feature):
         gold: Amount = 0,
         skilled: str | None = None,
     ) -> None:
-        order = Order({Slot.WEAPON: weapon, Slot.OFF_HAND: off_hand, Slot.ARMOUR: armour}, add, drop, skilled, gold)
-        equipped = await self.outfitter.equip(actor_of(interaction), order)
-        await reply(interaction, equipped_card(equipped), private=True)
+        request = GearRequest(
+            {Slot.WEAPON: weapon, Slot.OFF_HAND: off_hand, Slot.ARMOUR: armour}, add, drop, skilled, gold
+        )
+        equipped = await self.tirae.equip(actor_of(interaction), request)
+        await reply(interaction, play_cards.equipped_card(*equipped), private=True)
 
     @route(ids.READY)
-    async def ready(self, interaction: Interaction, character_id: str, stamp: str, slot: str) -> None:
-        await self._order(interaction, Seen(int(character_id), stamp), Order({Slot(slot): picked(interaction)}))
+    async def ready(self, interaction: Interaction, character_id: str, version: str, slot: str) -> None:
+        await self._change_gear(
+            interaction, Seen(int(character_id), version), GearRequest({Slot(slot): picked(interaction)})
+        )
 
     @route(ids.PICK_UP)
-    async def pick_up(self, interaction: Interaction, character_id: str, stamp: str, *item: str) -> None:
-        await self._order(interaction, Seen(int(character_id), stamp), Order(add=":".join(item)))
+    async def pick_up(self, interaction: Interaction, character_id: str, version: str, *item: str) -> None:
+        await self._change_gear(interaction, Seen(int(character_id), version), GearRequest(add=":".join(item)))
 
     @app_commands.describe(xp="Outside a session: experience to add first")
     async def level(self, interaction: Interaction, xp: Amount = 0) -> None:
-        advance = await self.downtime.level(actor_of(interaction), xp)
-        await reply(interaction, downtime_cards.advance_card(advance))
+        advance = await self.tirae.level(actor_of(interaction), xp)
+        await reply(interaction, play_cards.advance_card(advance))
 
     @app_commands.describe(
         divination="Study takes its level squared in days", gift="Know it at once, with a backdoor for the giver"
     )
     @app_commands.autocomplete(divination=suggest_divinations)
     async def learn(self, interaction: Interaction, divination: str, gift: bool = False) -> None:
-        character, spell = await self.downtime.learn(actor_of(interaction), divination, gift=gift)
-        await reply(interaction, downtime_cards.study_card(character, spell))
+        character, spell = await self.tirae.learn(actor_of(interaction), divination, gift=gift)
+        await reply(interaction, play_cards.study_card(character, spell))
 
-    @app_commands.describe(nights="Default: one", care="Tirae: who tends you. Below 0 hit points, you need one")
-    @app_commands.choices(
-        care=[
-            app_commands.Choice(name="A healer: 1 a night", value=Care.HEALER.value),
-            app_commands.Choice(name="A shaman's Healing: d6 a night", value=Care.SPELL.value),
-        ]
-    )
-    async def rest(
-        self, interaction: Interaction, nights: app_commands.Range[int, 1, MAX_NIGHTS] = 1, care: str | None = None
-    ) -> None:
-        rest = await self.downtime.rest(actor_of(interaction), nights, Care(care) if care else None)
-        await reply(interaction, downtime_cards.rest_card(rest, interaction.user.id))
+    @route(ids.PREPARE)
+    async def prepare(self, interaction: Interaction, character_id: str, version: str) -> None:
+        shown = Seen(int(character_id), version)
+        change = self.tirae.prepare(actor_of(interaction), shown, picked(interaction))
+        await self._change_spellbook(interaction, shown, change)
 
-    async def _order(self, interaction: Interaction, shown: Seen, order: Order) -> None:
+    @route(ids.UNPREPARE)
+    async def unprepare(self, interaction: Interaction, character_id: str, version: str) -> None:
+        shown = Seen(int(character_id), version)
+        await self._change_spellbook(interaction, shown, self.tirae.unprepare(actor_of(interaction), shown))
+
+    async def _change_spellbook(self, interaction: Interaction, shown: Seen, change: Awaitable[Character]) -> None:
         async def redraw(notice: str) -> None:
-            character = await self.editor.with_id(Owner(server_of(interaction), interaction.user.id), shown.id)
-            await replace(interaction, gear_card(character, own=True, news=notice))
+            character = await self.tirae.get(owner_of(interaction), shown.id)
+            await replace(interaction, spellbook(character, own=True, news=notice))
 
         async with redraw_if_stale(redraw):
-            card = equipped_card(await self.outfitter.equip(actor_of(interaction), order, shown))
+            await replace(interaction, spellbook(await change, own=True))
+
+    async def _change_gear(self, interaction: Interaction, shown: Seen, request: GearRequest) -> None:
+        async def redraw(notice: str) -> None:
+            character = await self.tirae.get(owner_of(interaction), shown.id)
+            await replace(interaction, play_cards.gear_card(character, own=True, news=notice))
+
+        async with redraw_if_stale(redraw):
+            card = play_cards.equipped_card(*await self.tirae.equip(actor_of(interaction), request, shown))
             await replace(interaction, card)
 
     async def _suggest(
         self, interaction: Interaction, typed: str, names_in: Callable[[Career], Iterable[str]]
     ) -> Suggestions:
         """Autocomplete from the character that the member plays here."""
-        character = await self.editor.played_by(actor_of(interaction))
-        if character is None or character.sheet.species is None:
+        career = await self.tirae.career(actor_of(interaction))
+        if career is None:
             return []
-        return suggestions(names.matching(typed, dict.fromkeys(names_in(career_of(character.sheet)))))
+        return suggestions(names.matching(typed, dict.fromkeys(names_in(career))))
