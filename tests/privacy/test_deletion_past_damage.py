@@ -14,7 +14,7 @@ from bot.tabletop.characters.rules import Owner
 from bot.tabletop.checks.rules import Check
 from bot.tabletop.combat.rules.actions import Next
 from bot.tabletop.sessions.seats import Actor
-from bot.tabletop.tables.editor import Keeper
+from bot.tabletop.tables.rules.catalog import TableUser
 from tests.cogs.tabletop.test_combat import FIGHTER
 from tests.databases import contents
 from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, is_whole, members  # noqa: F401
@@ -56,7 +56,7 @@ async def test_a_damaged_document(arena, database, table, column):
         await services.sessions.join(dm._replace(id=member), name, None)
     call = await services.calls.call(dm, Check(None, 10), None, None)
     await services.calls.answer(dm._replace(id=ZOE), call.id, None)
-    await services.table_editor.enter(Keeper(SERVER, ZOE, False), "Zqtable", "zq wolves", None)
+    await services.table_editor.enter(TableUser(SERVER, ZOE, False), "Zqtable", "zq wolves", None)
     await services.tables.roll(dm, "Zqtable", 1, None)
     await services.monsters.save(Owner(SERVER, ZOE), "Zqogre", "hp 5")
     await services.combats.start(dm, None)

@@ -8,6 +8,7 @@ from bot.db import schema
 from bot.db.drivers import connect, read_snapshot
 from bot.db.store import Store
 from bot.tabletop.tables import repo as table_repo
+from bot.tabletop.tables.rules.catalog import Draft
 from tests.databases import contents
 from tests.privacy.leaver import ASH, ZOE, delete, members  # noqa: F401
 from tests.service_harness import DAY, HOST, HOUR, SERVER, START
@@ -62,7 +63,7 @@ async def test_a_bar_that_a_host_lifts_is_not_kept(arena, delete):
 async def test_a_buttons_text_and_a_draft_go_though_nobody_stores_another(arena, database):
     await arena.services.payloads.keep(ZOE, "zq")
     async with arena.store.transaction(SERVER) as tx:
-        await table_repo.keep_draft(tx, SERVER, ZOE, table_repo.Draft(1, "Zq", None, "zq"), arena.now)
+        await table_repo.save_draft(tx, SERVER, ZOE, Draft(1, "Zq", None, "zq"), arena.now)
     for days, left in ((0, (1, 1)), (2, (1, 0)), (91, (0, 0))):
         await kept_after(arena, days * DAY)
         found = await contents(database)

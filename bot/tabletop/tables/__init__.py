@@ -1,1 +1,1 @@
-"""Random tables: reading them as people save them, rolling on them, and writing them out."""
+"""Random tables that members type or import."""

@@ -1,41 +1,22 @@
-"""A server's random tables, and the drafts of them that wait on a button."""
+"""A server's random tables, and the drafts that wait for a confirmation or a fix."""
 
 import json
 from collections.abc import Collection
-from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
 from bot.db.protocols import Reader, Transaction
+from bot.tabletop.tables.rules.catalog import Draft, Listing
 from bot.tabletop.tables.rules.table import Table
 
 _TABLE = TypeAdapter(Table)
 
 
-class Listing(NamedTuple):
-    """All of a table but its rows."""
-
-    id: int
-    owner_id: int
-    name: str
-    name_key: str
-    hidden: bool
-    summary: str
-    size: int
-
-
-class Draft(NamedTuple):
-    id: int
-    name: str
-    hidden: bool | None
-    source: str
-
-
-def packed(table: Table) -> str:
+def to_json(table: Table) -> str:
     return _TABLE.dump_json(table).decode()
 
 
-def unpacked(body: str) -> Table:
+def from_json(body: str) -> Table:
     return _TABLE.validate_json(body)
 
 
@@ -50,13 +31,13 @@ async def in_server(db: Reader, server_id: int) -> list[Listing]:
 
 
 async def references(db: Reader, server_id: int) -> dict[int, str]:
-    """By table, still as JSON, since few are needed: the keys that its rows name, with their lines."""
+    """For each table, the name keys in its rows with their line numbers. Still as JSON, since few are needed."""
     rows = await db.all("SELECT id, refers_to FROM random_tables WHERE server_id = ?", server_id)
     return {row["id"]: row["refers_to"] for row in rows}
 
 
 async def bodies(db: Reader, ids: Collection[int]) -> dict[int, str]:
-    """Still packed, since a roll needs few of the tables that it might."""
+    """Still as JSON, since a roll comes to few of the tables that it could."""
     marks = ", ".join("?" * len(ids))
     rows = await db.all(f"SELECT id, body FROM random_tables WHERE id IN ({marks})", *ids) if ids else []
     return {row["id"]: row["body"] for row in rows}
@@ -85,8 +66,8 @@ async def delete(tx: Transaction, table_id: int) -> None:
     await tx.run("DELETE FROM random_tables WHERE id = ?", table_id)
 
 
-async def keep_draft(tx: Transaction, server_id: int, member_id: int, draft: Draft, now: int) -> None:
-    await drop_draft(tx, server_id, member_id)
+async def save_draft(tx: Transaction, server_id: int, member_id: int, draft: Draft, now: int) -> None:
+    await delete_draft(tx, server_id, member_id)
     await tx.run(
         "INSERT INTO table_drafts (server_id, member_id, kept_at, id, name, hidden, source)"
         " VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -94,7 +75,7 @@ async def keep_draft(tx: Transaction, server_id: int, member_id: int, draft: Dra
     )
 
 
-async def draft_of(db: Reader, server_id: int, member_id: int) -> Draft | None:
+async def get_draft(db: Reader, server_id: int, member_id: int) -> Draft | None:
     row = await db.one(
         "SELECT id, name, hidden, source FROM table_drafts WHERE server_id = ? AND member_id = ?", server_id, member_id
     )
@@ -103,7 +84,7 @@ async def draft_of(db: Reader, server_id: int, member_id: int) -> Draft | None:
     return Draft(row["id"], row["name"], None if row["hidden"] is None else bool(row["hidden"]), row["source"])
 
 
-async def drop_draft(tx: Transaction, server_id: int, member_id: int) -> None:
+async def delete_draft(tx: Transaction, server_id: int, member_id: int) -> None:
     await tx.run("DELETE FROM table_drafts WHERE server_id = ? AND member_id = ?", server_id, member_id)
 
 

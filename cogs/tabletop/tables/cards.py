@@ -1,4 +1,4 @@
-"""What /table says."""
+"""The cards of /table."""
 
 import re
 from collections.abc import Sequence
@@ -8,11 +8,12 @@ from discord import ButtonStyle
 from bot.core.errors import Refusal
 from bot.core.paging import Page, paginate
 from bot.tabletop.sessions.log.quota import NOT_LOGGED
-from bot.tabletop.tables.editor import Faulty, Keeper, NameInUse, Saved
-from bot.tabletop.tables.rules.parser import Reading
+from bot.tabletop.tables.editor import NameInUse, Rejected, Saved
+from bot.tabletop.tables.rules.catalog import BUILT_IN_OWNER, Listing, TableUser
+from bot.tabletop.tables.rules.delimited import as_csv
+from bot.tabletop.tables.rules.parser import ParsedTable
 from bot.tabletop.tables.rules.table import Draw, Rollable, Table
-from bot.tabletop.tables.rules.writer import as_csv
-from bot.tabletop.tables.service import NOBODY, Listing, Rolled
+from bot.tabletop.tables.service import Rolled
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, confirmation, menu
 from cogs.core.pages import page_label, pager
@@ -24,65 +25,66 @@ ROWS = "table.rows"
 PAGE = "table.page"
 FORM = "table.form"
 EDIT = "table.edit"
-MEND = "table.mend"
+FIX = "table.mend"
 HIDE = "table.hide"
 REPLACE = "table.replace"
 DELETE = "table.delete"
 
-_ROOM = 3_500  # For results or rows, beside a title and small print.
-_PREVIEW = 4
-_ROWS_A_PAGE = 20
+_MAX_BODY_LENGTH = 3_500  # For results or rows, beside a title and a footer.
+_PREVIEW_ROWS = 4
+_ROWS_PER_PAGE = 20
 
 
 def results(rolled: Rolled, member_id: int | None = None) -> Card:
     """`member_id` is who pressed a button, which Discord would not show."""
     listing, outcomes, private = rolled.listing, rolled.results, rolled.private
-    is_long = sum(len(each.text) for each in outcomes) > _ROOM
-    room = _ROOM // len(outcomes) if is_long else _ROOM  # Escaping is slow, so what cannot be shown is cut first.
+    is_long = sum(len(each.text) for each in outcomes) > _MAX_BODY_LENGTH
+    # Escaping is slow, so cut first what cannot be shown.
+    room = _MAX_BODY_LENGTH // len(outcomes) if is_long else _MAX_BODY_LENGTH
     if len(outcomes) == 1:
-        lines, small_print = [_lines(outcomes[0].text[:room])], [outcomes[0].dice]
+        lines, footer = [_lines(outcomes[0].text[:room])], [outcomes[0].dice]
     else:
         die = outcomes[0].dice.partition(":")[0] if outcomes[0].dice.count(":") == 1 else ""
         lines = [f"`{re.sub(r'[^ ]+: ', '', each.dice)}` {_lines(each.text[:room])}" for each in outcomes]
-        small_print = [f"{len(outcomes)} rolls" + (die and f" of {die}")]
+        footer = [f"{len(outcomes)} rolls" + (f" of {die}" if die else "")]
     if member_id and not private:
-        small_print.append(mention(member_id))
+        footer.append(mention(member_id))
     if any(each.unfinished for each in outcomes):
-        small_print.append("Some dice or tables were too much for one roll, and stand as written")
-    if rolled.told_dm:
-        small_print.append("The DM's log has this too")
+        footer.append("Some dice or tables were too much for one roll, and stand as written")
+    if rolled.in_dm_log:
+        footer.append("The DM's log has this too")
     if rolled.left_out:
-        small_print.append(NOT_LOGGED)
+        footer.append(NOT_LOGGED)
     file = None
-    if is_long or sum(len(line) + 1 for line in lines) > _ROOM:
-        lines = [clip(line, _ROOM // len(lines) - 1) for line in lines]
+    if is_long or sum(len(line) + 1 for line in lines) > _MAX_BODY_LENGTH:
+        lines = [clip(line, _MAX_BODY_LENGTH // len(lines) - 1) for line in lines]
         file = ("results.txt", "".join(f"{each.dice}\n{each.text}\n\n" for each in outcomes).encode())
-        small_print.append("The file has it in full")
+        footer.append("The file has it in full")
     again = button("Roll again", address(ROLL, listing.id, len(outcomes), int(private)), emoji="🎲")
-    return Card("\n".join(lines), plain(listing.name), Colour.INFO, " · ".join(small_print), [[again]], file=file)
+    return Card("\n".join(lines), plain(listing.name), Colour.INFO, " · ".join(footer), [[again]], file=file)
 
 
 def saved(outcome: Saved) -> Card:
-    listing, reading, unknown = outcome
-    notes = _notes(reading)
+    listing, parsed, unknown = outcome
+    notes = _notes(parsed)
     if unknown:
         named = listed(at_most(3, [f"{plain(f'[{name}]')} on line {line}" for name, line in unknown.items()]))
         notes.append(f"No table yet, so shown as written: {named}.")
-    text = paragraphs(_preview(reading.table), "\n".join(f"-# {note}" for note in notes))
+    text = paragraphs(_preview(parsed.table), "\n".join(f"-# {note}" for note in notes))
     controls = [_roll_button(listing), button("All rows", address(ROWS, listing.id, 0))]
     return Card(text, f"Saved {plain(listing.name)}", Colour.GOOD, _about(listing), [controls])
 
 
 def replace_question(clash: NameInUse) -> Card:
-    old, draft_id, reading = clash
-    question = f"Replace {bold(old.name)} ({old.summary})? It would become {reading.table.summary}:"
-    text = "\n".join([question, _preview(reading.table), *(f"-# {note}" for note in _notes(reading))])
+    old, draft_id, parsed = clash
+    question = f"Replace {bold(old.name)} ({old.summary})? It would become {parsed.table.summary}:"
+    text = "\n".join([question, _preview(parsed.table), *(f"-# {note}" for note in _notes(parsed))])
     return confirmation(text, "Replace", address(REPLACE, old.id, draft_id))
 
 
-def faulty(outcome: Faulty) -> Card:
-    mend = button("Back to my text", address(MEND, outcome.draft_id), ButtonStyle.primary)
-    return Card(plain(outcome.fault), footer="Nothing was saved.", colour=Colour.CALL, rows=[[mend]])
+def rejected(outcome: Rejected) -> Card:
+    fix = button("Back to my text", address(FIX, outcome.draft_id), ButtonStyle.primary)
+    return Card(plain(outcome.fault), footer="Nothing was saved.", colour=Colour.CALL, rows=[[fix]])
 
 
 def delete_question(listing: Listing, users: Sequence[Listing]) -> Card:
@@ -99,13 +101,15 @@ def deleted(listing: Listing) -> Card:
 def overview(listings: list[Listing], number: int) -> Card:
     page = paginate(listings, number)
     text = "\n".join(f"{bold(each.name)}\n-# {_about(each)}" for each in page.items)
-    options = [Option(str(each.id), each.name, each.summary + " · hidden" * each.hidden) for each in page.items]
+    options = [
+        Option(str(each.id), each.name, each.summary + (" · hidden" if each.hidden else "")) for each in page.items
+    ]
     choice = menu("Open a table", OPEN, options)
     footer = page_label(page) or "Add one with `/table create` or `/table import`"
     return Card(text, "Random tables", Colour.INFO, footer, [[choice], pager(page, PAGE)])
 
 
-def rows(listing: Listing, table: Rollable, number: int, viewer: Keeper) -> Card:
+def rows(listing: Listing, table: Rollable, number: int, viewer: TableUser) -> Card:
     page = _page_of_rows(table.legend(), number)
     controls = [_roll_button(listing)]
     if viewer.may_change(listing):
@@ -114,7 +118,7 @@ def rows(listing: Listing, table: Rollable, number: int, viewer: Keeper) -> Card
         label = "Open to all" if listing.hidden else "Hide"
         controls.append(button(label, address(HIDE, listing.id, int(not listing.hidden), page.number)))
     return Card(
-        _legend(page.items, _ROOM),
+        _legend(page.items, _MAX_BODY_LENGTH),
         plain(listing.name),
         Colour.INFO,
         " · ".join(filter(None, [_about(listing), page_label(page)])),
@@ -140,7 +144,7 @@ def _page_of_rows(draws: list[Draw], number: int) -> Page[Draw]:
     used = 0
     for draw in draws:
         size = len(draw.dice) + 2 * len(draw.text) + 4  # At worst, every character is escaped.
-        if used + size > _ROOM or len(pages[-1]) == _ROWS_A_PAGE:
+        if used + size > _MAX_BODY_LENGTH or len(pages[-1]) == _ROWS_PER_PAGE:
             pages.append([])
             used = 0
         pages[-1].append(draw)
@@ -154,7 +158,7 @@ def _roll_button(listing: Listing) -> Control:
 
 
 def _about(listing: Listing) -> str:
-    whose = "built in" if listing.owner_id == NOBODY else mention(listing.owner_id)
+    whose = "built in" if listing.owner_id == BUILT_IN_OWNER else mention(listing.owner_id)
     return f"{listing.summary} · {'hidden, yours alone' if listing.hidden else whose}"
 
 
@@ -165,18 +169,18 @@ def _legend(draws: Sequence[Draw], longest: int) -> str:
 def _preview(table: Table) -> str:
     """The first rows and the last, where a misread title or footer would show."""
     draws = table.legend()
-    if len(draws) <= _PREVIEW + 2:
+    if len(draws) <= _PREVIEW_ROWS + 2:
         return _legend(draws, 120)
-    return f"{_legend(draws[:_PREVIEW], 120)}\n…\n{_legend(draws[-1:], 120)}"
+    return f"{_legend(draws[:_PREVIEW_ROWS], 120)}\n…\n{_legend(draws[-1:], 120)}"
 
 
-def _notes(reading: Reading) -> list[str]:
-    remarks = {"Not taken as rows": reading.skipped, "Dates turned back into ranges": reading.dates}
+def _notes(parsed: ParsedTable) -> list[str]:
+    remarks = {"Not taken as rows": parsed.skipped, "Dates turned back into ranges": parsed.dates}
     notes = [
         f"{remark}: {'line' if len(lines) == 1 else 'lines'} {listed(at_most(6, list(map(str, lines))))}."
         for remark, lines in remarks.items()
         if lines
     ]
-    if reading.table.weighted and any(row.weight > 1 for row in reading.table.rows):
+    if parsed.table.weighted and any(row.weight > 1 for row in parsed.table.rows):
         notes.append("The numbers beside the rows were taken as weights.")
     return notes

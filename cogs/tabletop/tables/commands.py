@@ -9,11 +9,10 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from bot.servers.settings.service import Area
-from bot.tabletop.rules.files import MAX_FILE_SIZE
-from bot.tabletop.tables.editor import MAX_TYPED_LENGTH, Faulty, Keeper, NameInUse, Saved, TableEditor, needs_worker
-from bot.tabletop.tables.links import by_name
-from bot.tabletop.tables.rules.errors import TOO_LARGE
-from bot.tabletop.tables.service import MAX_AT_ONCE, RandomTables, Rolled
+from bot.tabletop.tables.editor import MAX_TYPED_LENGTH, NameInUse, Rejected, Saved, TableEditor, needs_worker
+from bot.tabletop.tables.rules.catalog import TableUser, by_name
+from bot.tabletop.tables.rules.layout import MAX_FILE_SIZE, TOO_LARGE
+from bot.tabletop.tables.service import MAX_ROLLS_AT_ONCE, RandomTables, Rolled
 from cogs.core.cards import Card, defer, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Suggestions, address, filled_in, form, picked, suggestions
@@ -46,7 +45,7 @@ class TablesCog(Feature):
         self,
         interaction: Interaction,
         name: str,
-        count: app_commands.Range[int, 1, MAX_AT_ONCE] = 1,
+        count: app_commands.Range[int, 1, MAX_ROLLS_AT_ONCE] = 1,
         private: bool | None = None,
     ) -> None:
         rolled = await self._roll(interaction, name, count, private)
@@ -66,26 +65,26 @@ class TablesCog(Feature):
     @group.command(description="Type a new table, or edit one")
     @app_commands.describe(name="A new name, or the table to edit", hidden=_HIDDEN)
     async def create(self, interaction: Interaction, name: str, hidden: bool | None = None) -> None:
-        name, text = await self.table_editor.starting_point(_keeper_of(interaction), name)
+        name, text = await self.table_editor.form_contents(_user_of(interaction), name)
         await _send_form(interaction, name, hidden, text)
 
     @route(cards.EDIT)
     async def edit(self, interaction: Interaction, table_id: str) -> None:
-        name, text = await self.table_editor.to_edit(_keeper_of(interaction), int(table_id))
+        name, text = await self.table_editor.to_edit(_user_of(interaction), int(table_id))
         await _send_form(interaction, name, None, text)
 
-    @route(cards.MEND)
-    async def mend(self, interaction: Interaction, draft_id: str) -> None:
-        draft = await self.table_editor.draft(_keeper_of(interaction), int(draft_id))
+    @route(cards.FIX)
+    async def fix(self, interaction: Interaction, draft_id: str) -> None:
+        draft = await self.table_editor.draft(_user_of(interaction), int(draft_id))
         await _send_form(interaction, draft.name, draft.hidden, draft.source)
 
     @route(cards.FORM)
-    async def take_form(self, interaction: Interaction, hidden: str, *name: str) -> None:
-        wish = None if hidden == _HIDDEN_IN_ID[None] else hidden == _HIDDEN_IN_ID[True]
-        keeper, typed = _keeper_of(interaction), filled_in(interaction)
+    async def submit_form(self, interaction: Interaction, hidden: str, *name: str) -> None:
+        is_hidden = None if hidden == _HIDDEN_IN_ID[None] else hidden == _HIDDEN_IN_ID[True]
+        user, typed = _user_of(interaction), filled_in(interaction)
         if needs_worker(typed):
             await defer(interaction)
-        await reply_privately(interaction, _card(await self.table_editor.enter(keeper, ":".join(name), typed, wish)))
+        await reply_privately(interaction, _card(await self.table_editor.enter(user, ":".join(name), typed, is_hidden)))
 
     @group.command(name="import", description="Make a table from a CSV, TSV or text file")
     @app_commands.describe(name="A new name, or the table to replace", file="Up to 1 MB and 5,000 rows", hidden=_HIDDEN)
@@ -95,13 +94,13 @@ class TablesCog(Feature):
         if file.size > MAX_FILE_SIZE:
             raise Refusal(TOO_LARGE)
         upload = await download_text(self.workers, interaction, file)
-        outcome = await self.table_editor.import_file(_keeper_of(interaction), name, upload.text, hidden)
+        outcome = await self.table_editor.import_file(_user_of(interaction), name, upload.text, hidden)
         await replace(interaction, with_encoding(_card(outcome), upload))
 
     @route(cards.REPLACE)
     async def confirm_replace(self, interaction: Interaction, old_id: str, draft_id: str) -> None:
         await interaction.response.defer()  # A large file is read again.
-        saved = await self.table_editor.replace(_keeper_of(interaction), int(old_id), int(draft_id))
+        saved = await self.table_editor.replace(_user_of(interaction), int(old_id), int(draft_id))
         await replace(interaction, cards.saved(saved))
 
     @group.command(name="list", description="List this server's tables")
@@ -129,13 +128,13 @@ class TablesCog(Feature):
 
     @route(cards.HIDE)
     async def hide(self, interaction: Interaction, table_id: str, hidden: str, number: str) -> None:
-        await self.table_editor.set_hidden(_keeper_of(interaction), int(table_id), hidden == "1")
+        await self.table_editor.set_hidden(_user_of(interaction), int(table_id), hidden == "1")
         await self._show(interaction, int(table_id), int(number))
 
     async def _show(self, interaction: Interaction, which: str | int, number: int) -> None:
         listing = await self.tables.find(actor_of(interaction), which)
         table = await self.tables.contents(listing)
-        await reply_privately(interaction, cards.rows(listing, table, number, _keeper_of(interaction)))
+        await reply_privately(interaction, cards.rows(listing, table, number, _user_of(interaction)))
 
     @group.command(description="Download a table as CSV")
     @app_commands.describe(name="The table")
@@ -146,12 +145,12 @@ class TablesCog(Feature):
     @group.command(description="Delete a table")
     @app_commands.describe(name="The table")
     async def delete(self, interaction: Interaction, name: str) -> None:
-        listing, users = await self.table_editor.to_delete(_keeper_of(interaction), name)
+        listing, users = await self.table_editor.to_delete(_user_of(interaction), name)
         await reply(interaction, cards.delete_question(listing, users), private=True)
 
     @route(cards.DELETE)
     async def confirm_delete(self, interaction: Interaction, table_id: str) -> None:
-        listing = await self.table_editor.delete(_keeper_of(interaction), int(table_id))
+        listing = await self.table_editor.delete(_user_of(interaction), int(table_id))
         await replace(interaction, cards.deleted(listing))
 
     @roll.autocomplete("name")
@@ -164,8 +163,8 @@ class TablesCog(Feature):
     @create.autocomplete("name")
     @import_file.autocomplete("name")
     async def suggest_replaceable(self, interaction: Interaction, typed: str) -> Suggestions:
-        keeper, listings = _keeper_of(interaction), await self.tables.open_to(actor_of(interaction))
-        offered = names.matching(typed, (each.name for each in by_name(listings) if keeper.may_change(each)))
+        user, listings = _user_of(interaction), await self.tables.open_to(actor_of(interaction))
+        offered = names.matching(typed, (each.name for each in by_name(listings) if user.may_change(each)))
         # Enter takes the first offer, which must not turn a new name into an old one.
         new = names.tidy(typed[: names.MAX_LENGTH])
         is_new = offered and new and names.key(new) not in map(names.key, offered)
@@ -173,18 +172,18 @@ class TablesCog(Feature):
 
     @delete.autocomplete("name")
     async def suggest_deletable(self, interaction: Interaction, typed: str) -> Suggestions:
-        listings = await self.table_editor.deletable(_keeper_of(interaction))
+        listings = await self.table_editor.deletable(_user_of(interaction))
         return suggestions(names.matching(typed, (each.name for each in listings)))
 
 
-def _keeper_of(interaction: Interaction) -> Keeper:
-    return Keeper(server_of(interaction), interaction.user.id, interaction.permissions.manage_guild)
+def _user_of(interaction: Interaction) -> TableUser:
+    return TableUser(server_of(interaction), interaction.user.id, interaction.permissions.manage_guild)
 
 
-def _card(outcome: Saved | NameInUse | Faulty) -> Card:
+def _card(outcome: Saved | NameInUse | Rejected) -> Card:
     if isinstance(outcome, Saved):
         return cards.saved(outcome)
-    return cards.replace_question(outcome) if isinstance(outcome, NameInUse) else cards.faulty(outcome)
+    return cards.replace_question(outcome) if isinstance(outcome, NameInUse) else cards.rejected(outcome)
 
 
 async def _send_form(interaction: Interaction, name: str, hidden: bool | None, text: str) -> None:

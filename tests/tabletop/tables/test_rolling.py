@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from bot.tabletop.tables.rules.built_in import BUILT_IN, mishap
-from bot.tabletop.tables.rules.loops import loop_through
+from bot.tabletop.tables.rules.catalog import loop_through
 from bot.tabletop.tables.rules.music import Practice
 from bot.tabletop.tables.rules.parser import read_table
 from bot.tabletop.tables.rules.rolling import MAX_CHARACTERS, roll_on

@@ -18,7 +18,7 @@ from bot.tabletop.sessions.privacy.repo import Written
 from bot.tabletop.sessions.seats import RENAME, party
 from bot.tabletop.systems.registry import profile_of
 from bot.tabletop.tables import repo as table_repo
-from bot.tabletop.tables.service import BUILT_IN_LISTINGS
+from bot.tabletop.tables.rules.catalog import BUILT_IN_LISTINGS
 
 SOME_SKILL = Trait(TraitKind.SKILL, "skill")
 

@@ -13,7 +13,7 @@ from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.protocol import Scale
 from bot.tabletop.systems.tirae.spells import DIVINATIONS, STEPS, Spell
 from bot.tabletop.systems.tirae.values import ability_modifier, career_of, level_in
-from bot.tabletop.tables.rules.built_in import mishap, spoils_the_spell
+from bot.tabletop.tables.rules.built_in import mishap, spoils_spell
 
 
 class NotPrepared(Refusal):
@@ -154,7 +154,7 @@ class Overreach(NamedTuple):
 
     @property
     def is_spoiled(self) -> bool:
-        return spoils_the_spell(self.mishap)
+        return spoils_spell(self.mishap)
 
 
 def attempt(spell: Spell, wanted: Mapping[Scale, int]) -> Attempt:

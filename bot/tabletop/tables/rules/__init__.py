@@ -1,0 +1,1 @@
+"""ParsedTable, rolling on and writing random tables, with no database."""

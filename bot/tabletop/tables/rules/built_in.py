@@ -49,10 +49,10 @@ BUILT_IN: dict[str, Rollable] = {
 }
 
 
-def spoils_the_spell(befallen: str) -> bool:
-    return befallen.startswith("The spell fails")
+def spoils_spell(mishap_text: str) -> bool:
+    return mishap_text.startswith("The spell fails")
 
 
 def mishap(spell_level: int, rng: Rng) -> str:
-    """What befalls a shaman who overreaches with a spell of that level."""
+    """Rolls the mishap of a shaman who overreaches with a spell of that level."""
     return roll_on(_SLIGHT if spell_level <= 1 else _GRAVE if spell_level <= 3 else _DIRE, rng).text

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from bot.tabletop.tables.rules.die import named_in
-from bot.tabletop.tables.rules.errors import MAX_PREAMBLE_LENGTH, BadLine
-from bot.tabletop.tables.rules.layout import Entry, Layout, Numbers, look_like_ranges
-from bot.tabletop.tables.rules.numbers import is_number, is_range, share_in
-from bot.tabletop.tables.rules.records import Record, records
+from bot.tabletop.tables.rules.delimited import Record, records
+from bot.tabletop.tables.rules.layout import MAX_PREAMBLE_LINES, BadLine, Entry, Layout, Numbers, look_like_ranges
+from bot.tabletop.tables.rules.numbers import is_number, is_range, parse_share
+from bot.tabletop.tables.rules.table import die_named_in
 
-_SAMPLE = 60
+_SAMPLE_ROWS = 60
 _ROLL = re.compile(r"(?:(?:die|dice) ?)?(?:rolls?|range|die|dice)\b.*", re.IGNORECASE)
 _FROM = re.compile(r"(?:roll.)?(?:from|min|low|start)(?:imum|.roll| \(.*\))?", re.IGNORECASE)
 _TO = re.compile(r"(?:roll.)?(?:to|max|high|end)(?:imum|.roll)?", re.IGNORECASE)
@@ -30,20 +29,20 @@ class Columns(NamedTuple):
     """The column that holds each range's end, if that has one of its own."""
 
 
-def under_a_header(text: str, delimiters: str) -> Columns | None:
+def find_by_header(text: str, delimiters: str) -> Columns | None:
     found = [columns for delimiter in delimiters if (columns := _by_header(text, delimiter))]
     return min(found, key=lambda columns: columns.header.line if columns.header else 0, default=None)
 
 
-def by_their_numbers(text: str, delimiters: str, *, last: bool) -> Columns | None:
-    """With no header that we know: most rows have a number in their first cell, or their last."""
+def find_by_numbers(text: str, delimiters: str, *, last: bool) -> Columns | None:
+    """For a table with no known header, in which most rows have a number in their first cell, or their last."""
     for delimiter in delimiters:
         sample = _sample(text, delimiter)
         rows = [record for record in sample if len(record.filled) > 1]
         if 2 * len(rows) < len(sample) - 2 or not rows or (delimiter == "," and any(map(_has_thousands, rows))):
             continue
-        places = [place for place, cell in enumerate(rows[-1].cells) if cell]
-        column = places[-1 if last else 0]
+        indexes = [index for index, cell in enumerate(rows[-1].cells) if cell]
+        column = indexes[-1 if last else 0]
         if _holds_numbers(rows, column) and (len(rows) > 1 or len(sample) == 1):
             first = next(row for row in rows if is_number(row.cell(column)))
             above = [row for row in rows if row.line < first.line and not any(map(is_number, row.filled))]
@@ -51,20 +50,20 @@ def by_their_numbers(text: str, delimiters: str, *, last: bool) -> Columns | Non
     return None
 
 
-def without_numbers(text: str, delimiters: str) -> Columns | None:
+def find_text_only(text: str, delimiters: str) -> Columns | None:
     """Columns of text alone. Commas and semicolons are prose here, unless a `sep=` line has named one."""
     for delimiter in delimiters:
         sample = _sample(text, delimiter)
         several = 2 * sum(len(record.filled) > 1 for record in sample) > len(sample)
         if several and (delimiter not in ",;" or len(delimiters) == 1):
-            ruled = delimiter == "|" and re.search(r"^(?=.*-)(?=.*\|)[- |:]++$", text, re.MULTILINE)
-            header = next(record for record in sample if len(record.filled) > 1) if ruled else None
+            has_rule = delimiter == "|" and re.search(r"^(?=.*-)(?=.*\|)[- |:]++$", text, re.MULTILINE)
+            header = next(record for record in sample if len(record.filled) > 1) if has_rule else None
             return Columns(delimiter, header, None)
     return None
 
 
 def _sample(text: str, delimiter: str) -> list[Record]:
-    return list(islice(records(text, delimiter), _SAMPLE)) if delimiter in text else []
+    return list(islice(records(text, delimiter), _SAMPLE_ROWS)) if delimiter in text else []
 
 
 def _has_thousands(row: Record) -> bool:
@@ -78,25 +77,28 @@ def _holds_numbers(rows: Sequence[Record], column: int) -> bool:
 
 def _by_header(text: str, delimiter: str) -> Columns | None:
     sample = _sample(text, delimiter)
-    for place, record in enumerate(sample[:MAX_PREAMBLE_LENGTH]):
+    for index, record in enumerate(sample[:MAX_PREAMBLE_LINES]):
         if len(record.filled) < 2:
             continue
         if is_number(record.filled[0]):
             break
-        if not any(map(is_number, record.filled)) and (columns := _headed_by(record, sample[place + 1 :], delimiter)):
+        if not any(map(is_number, record.filled)) and (
+            columns := _columns_under(record, sample[index + 1 :], delimiter)
+        ):
             return columns
     return None
 
 
-def _headed_by(header: Record, rows: Sequence[Record], delimiter: str) -> Columns | None:
+def _columns_under(header: Record, rows: Sequence[Record], delimiter: str) -> Columns | None:
     def titled(pattern: re.Pattern[str]) -> list[int]:
         return [column for column in numeric if pattern.fullmatch(header.cells[column])]
 
     rows = [row for row in rows if len(row.filled) > 1 or len(rows) == 1] or rows
     numeric = [column for column, cell in enumerate(header.cells) if cell and _holds_numbers(rows, column)]
-    if (lower := titled(_FROM)) and (upper := [c for c, cell in enumerate(header.cells) if _TO.fullmatch(cell)]):
+    lower, upper = titled(_FROM), [column for column, cell in enumerate(header.cells) if _TO.fullmatch(cell)]
+    if lower and upper:
         return Columns(delimiter, header, lower[0], upper[0])
-    dice = [column for column in numeric if named_in(header.cells[column], lowest=1)] or titled(_ROLL)
+    dice = [column for column in numeric if die_named_in(header.cells[column], lowest=1)] or titled(_ROLL)
     if len(dice) > 1 and header.cells[dice[0]] == header.cells[dice[1]]:
         raise BadLine(header.line, "this has two sets of columns side by side. Put the second below the first.")
     if chosen := dice or titled(_WEIGHT) or titled(_COUNTER):
@@ -104,7 +106,7 @@ def _headed_by(header: Record, rows: Sequence[Record], delimiter: str) -> Column
     if _reads_as_header(header.filled):
         ranged = [column for column in numeric if any(is_range(row.cell(column)) for row in rows)]
         first = header.cells.index(header.filled[0])
-        has_die = first in numeric or _heads_dice(header.cells[first])
+        has_die = first in numeric or _is_dice_heading(header.cells[first])
         return Columns(delimiter, header, first if has_die else next(iter(ranged), None))
     return None
 
@@ -113,17 +115,17 @@ def _reads_as_header(cells: Sequence[str]) -> bool:
     """“Name, Cost” and “d20, Result” do, and “Name, unknown” does not."""
     if _TEXT.fullmatch(cells[0]) or _SUBJECT.fullmatch(cells[0]):
         return len({cell[0].islower() for cell in cells}) == 1
-    return bool(_heads_dice(cells[0]) and " " not in cells[0] and _TEXT.fullmatch(cells[1]))
+    return bool(_is_dice_heading(cells[0]) and " " not in cells[0] and _TEXT.fullmatch(cells[1]))
 
 
-def _heads_dice(label: str) -> bool:
-    return bool(_ROLL.fullmatch(label) or named_in(label, lowest=1))
+def _is_dice_heading(label: str) -> bool:
+    return bool(_ROLL.fullmatch(label) or die_named_in(label, lowest=1))
 
 
-def laid_out(columns: Columns, rows: Sequence[Record]) -> Layout:
+def read_layout(columns: Columns, rows: Sequence[Record]) -> Layout:
     header = columns.header
     start = header.line + 1 if header else next(row.line for row in rows if _is_data(row, columns))
-    headings = [row for row in rows if row.line < start or _is_aside(row, header)]
+    headings = [row for row in rows if row.line < start or _is_comment_or_header(row, header)]
     footers = list(takewhile(lambda row: _is_prose(row, columns), reversed(rows)))
     skipped = {row.line for row in headings + footers}
     rows = [row for row in rows if row.line not in skipped]
@@ -139,7 +141,7 @@ def laid_out(columns: Columns, rows: Sequence[Record]) -> Layout:
 
 
 def _is_prose(row: Record, columns: Columns) -> bool:
-    """Words where the number would be, and nothing else."""
+    """Whether the row has only words, in the column of the numbers."""
     return columns.number is not None and row.filled == [row.cell(columns.number)] and row.filled[0][0].isalpha()
 
 
@@ -147,7 +149,7 @@ def _is_data(row: Record, columns: Columns) -> bool:
     return len(row.filled) > 1 and (columns.number is None or is_number(row.cell(columns.number)))
 
 
-def _is_aside(row: Record, header: Record | None) -> bool:
+def _is_comment_or_header(row: Record, header: Record | None) -> bool:
     """A comment, or the header again at the top of a page."""
     return row.filled[0].startswith("# ") or (header is not None and row.filled == header.filled)
 
@@ -158,12 +160,12 @@ def _entry(row: Record, columns: Columns, width: int) -> Entry:
     cells, header = row.cells, columns.header
     if any(cells[width:]):
         # The excess belongs to the text, which may stand before the numbers or after them.
-        cells = cells[: max(place for place, cell in enumerate(cells) if cell) + 1]
-        named = [place for place in range(width) if not header or header.cell(place)]
-        last = max((place for place in named if place not in (columns.number, columns.upper)), default=width - 1)
+        cells = cells[: max(index for index, cell in enumerate(cells) if cell) + 1]
+        named = [index for index in range(width) if not header or header.cell(index)]
+        last = max((index for index in named if index not in (columns.number, columns.upper)), default=width - 1)
         end = last + len(cells) - width + 1
-        joint = f"{columns.delimiter} " if columns.delimiter in ",;" else " · "
-        cells = [*cells[:last], joint.join(filter(None, cells[last:end])), *cells[end:]]
+        separator = f"{columns.delimiter} " if columns.delimiter in ",;" else " · "
+        cells = [*cells[:last], separator.join(filter(None, cells[last:end])), *cells[end:]]
     row = Record(row.line, cells)
     ends = [row.cell(column) for column in (columns.number, columns.upper) if column is not None]
     texts: list[str] = []
@@ -181,8 +183,8 @@ def _kind_of_numbers(columns: Columns, numbers: Sequence[str]) -> Numbers:
     label = columns.header.cell(columns.number) if columns.header else ""
     if _WEIGHT.fullmatch(label):
         # Old books head their d100 ranges "%" or "Chance".
-        ranges = sum(is_range(number) and not share_in(number) for number in numbers)
+        ranges = sum(is_range(number) and not parse_share(number) for number in numbers)
         return Numbers.RANGES if 2 * ranges >= len(numbers) else Numbers.WEIGHTS
-    if columns.upper is not None or _heads_dice(label) or look_like_ranges(numbers):
+    if columns.upper is not None or _is_dice_heading(label) or look_like_ranges(numbers):
         return Numbers.RANGES
     return Numbers.NONE if _COUNTER.fullmatch(label) else Numbers.WEIGHTS

@@ -1,11 +1,34 @@
-"""A table's text taken apart into rows, before their numbers are understood."""
+"""What the readers of every format share: a table's limits, its errors, and its rows before their numbers are read."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.tabletop.tables.rules.numbers import is_range, span_in
+from bot.core.errors import Refusal
+from bot.tabletop.tables.rules.numbers import is_range, parse_span
+
+MAX_FILE_SIZE = 1_000_000
+MAX_ROWS = 5_000
+MAX_ROW_LENGTH = 1_500
+MAX_REFERENCES = 200
+MAX_PREAMBLE_LINES = 10
+"""Titles and headers above the first row."""
+
+TOO_LARGE = "That file is over 1 MB, which is the most that a table can be. Split it into several tables."
+TOO_MANY_ROWS = f"That has over {MAX_ROWS:,} rows, which is the most that a table can hold. Split it into several."
+
+
+class BadLine(Refusal):
+    def __init__(self, line: int, fault: str) -> None:
+        super().__init__(line, fault)  # Both, so that it can be pickled on its way back from a worker.
+
+    def __str__(self) -> str:
+        return "Line {}: {}".format(*self.args)
+
+
+def quoted(text: str) -> str:
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
 
 
 class Numbers(Enum):
@@ -32,9 +55,9 @@ class Layout(NamedTuple):
 
 
 def look_like_ranges(numbers: Sequence[str]) -> bool:
-    """One range settles it. Single numbers must mostly count upwards, so that a gap in them is still a gap."""
+    """True if any is a range, or if most count up by one. A gap is then reported, and not read as weights."""
     if any(map(is_range, numbers)):
         return True
-    faces = [span.low for number in numbers if "%" not in number and (span := span_in(number))]
+    faces = [span.low for number in numbers if "%" not in number and (span := parse_span(number))]
     steps = [after - before for before, after in pairwise(faces)]
     return 2 * len(faces) > len(numbers) and 2 * steps.count(1) >= max(len(steps), 1)

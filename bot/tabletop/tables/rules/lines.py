@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from bot.tabletop.tables.rules.die import named_in
-from bot.tabletop.tables.rules.errors import MAX_PREAMBLE_LENGTH, BadLine
-from bot.tabletop.tables.rules.layout import Entry, Layout, Numbers, look_like_ranges
+from bot.tabletop.tables.rules.layout import MAX_PREAMBLE_LINES, BadLine, Entry, Layout, Numbers, look_like_ranges
 from bot.tabletop.tables.rules.numbers import DASH, MONTH, SPAN
+from bot.tabletop.tables.rules.table import die_named_in
 
 Line = tuple[int, str]
 
@@ -24,11 +23,11 @@ _HEADER = re.compile(r"(?:results?|entry|entries|names?|text|description|outcome
 _DIE_ALONE = re.compile(r"(?:roll )?[1-9]?d(?:[0-9]+|%)", re.IGNORECASE)
 
 
-def with_numbers(lines: Sequence[Line]) -> Layout | None:
-    """If most lines start with a range or a number of the die."""
+def read_numbered(lines: Sequence[Line]) -> Layout | None:
+    """`None` unless most lines start with a range or a number of the die."""
     headings, body = _without_comments(lines)
     matches = _matches([text for _, text in body])
-    titles = len(list(takewhile(lambda match: not match, matches[:MAX_PREAMBLE_LENGTH])))
+    titles = len(list(takewhile(lambda match: not match, matches[:MAX_PREAMBLE_LINES])))
     found = [match for match in matches if match]
     if 2 * len(found) <= len(body) - titles or len(found) < min(titles, 3):
         return None
@@ -36,7 +35,7 @@ def with_numbers(lines: Sequence[Line]) -> Layout | None:
     numbers = [match["number"] for match in found]
     marked = 2 * sum(bool(match["mark"]) for match in found) > len(found)
     # Without any such sign, "2 goblins" and "10 gold" are rows as they stand.
-    if not (marked or look_like_ranges(numbers) or any(named_in(text, lowest=1) for _, text in headings)):
+    if not (marked or look_like_ranges(numbers) or any(die_named_in(text, lowest=1) for _, text in headings)):
         return None
     entries = []
     for (line, _), match in zip(body[titles:], matches[titles:], strict=True):
@@ -47,8 +46,8 @@ def with_numbers(lines: Sequence[Line]) -> Layout | None:
     return Layout(Numbers.NONE if all_ones else Numbers.RANGES, entries, sorted(headings))
 
 
-def without_numbers(lines: Sequence[Line], name: str) -> Layout:
-    """Each line has one chance, or as many as "3x" before it says."""
+def read_plain(lines: Sequence[Line], name: str) -> Layout:
+    """Each line has a weight of 1, unless it starts with one such as "3x"."""
     headings, body = _without_comments(lines)
     titles = _count_titles(body, name)
     rows = body[titles:]
@@ -79,17 +78,17 @@ def _without_comments(lines: Sequence[Line]) -> tuple[list[Line], list[Line]]:
 
 
 def _count_titles(body: Sequence[Line], name: str) -> int:
-    """Nothing marks a row here, so a title must give itself away."""
+    """Plain rows have no marker, so a title is recognised by its wording or by standing apart."""
     count = 0
-    for place, (line, text) in enumerate(body[: min(MAX_PREAMBLE_LENGTH, len(body) - 1)]):
-        below = body[place + 1 :]
+    for index, (line, text) in enumerate(body[: min(MAX_PREAMBLE_LINES, len(body) - 1)]):
+        below = body[index + 1 :]
         if _BULLET.match(text):
             break
         set_apart = len(below) > 2 and below[0][0] > line + 1 and below[-1][0] - below[0][0] == len(below) - 1
         above_a_list = all(_BULLET.match(other) for _, other in below)
         labelled = _HEADER.fullmatch(text) or _DIE_ALONE.fullmatch(text) or text.casefold() == name.casefold()
-        if above_a_list or (set_apart and place < 2) or (labelled and (place == count or _HEADER.fullmatch(text))):
-            count = place + 1
-        elif place > count:
+        if above_a_list or (set_apart and index < 2) or (labelled and (index == count or _HEADER.fullmatch(text))):
+            count = index + 1
+        elif index > count:
             break
     return count

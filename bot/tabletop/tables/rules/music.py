@@ -34,7 +34,7 @@ class Practice:
     def draw(self, rng: Rng) -> Draw:
         key, scale, drill = rng(len(KEYS)), rng(len(SCALES)), rng(len(DRILLS))
         name = list(SCALES)[scale - 1]
-        notes = min((spell(tonic, name) for tonic in KEYS[key - 1].split()), key=_awkwardness)
+        notes = min((spell(tonic, name) for tonic in KEYS[key - 1].split()), key=_accidentals)
         text = f"{notes[0]} {name}, {DRILLS[drill - 1]}:\n{' '.join(notes)}"
         return Draw(f"d12: {key}, d8: {scale}, d6: {drill}", text)
 
@@ -56,6 +56,6 @@ def spell(tonic: str, scale: str) -> list[str]:
     return notes
 
 
-def _awkwardness(notes: list[str]) -> tuple[int, int]:
+def _accidentals(notes: list[str]) -> tuple[int, int]:
     """Double sharps and flats count first, then all accidentals."""
     return max(map(len, notes)), sum(map(len, notes))

@@ -37,7 +37,7 @@ class Span(NamedTuple):
     high: int
 
 
-def span_in(cell: str) -> Span | None:
+def parse_span(cell: str) -> Span | None:
     found = _SPAN.fullmatch(_KEPT_AS_TEXT.sub("", cell))
     if not found:
         return None
@@ -45,23 +45,23 @@ def span_in(cell: str) -> Span | None:
     if found[3] or found[4]:
         return Span(low, OPEN_END) if found[3] else Span(OPEN_END, low)
     high = int(found[2] or low)
-    return Span(low, top_for(found[2], above=low) if low and not high else high)
+    return Span(low, value_of_zeros(found[2], above=low) if low and not high else high)
 
 
-def top_for(zeros: str, *, above: int) -> int:
+def value_of_zeros(zeros: str, *, above: int) -> int:
     """What zeros stand for at the end of a die: 96–00 and 5–00 end at 100, and 9–0 at 10."""
     return int("1" + "0" * max(len(str(above)), zeros.count("0")))
 
 
-def spans_behind_date(cell: str) -> set[Span]:
+def spans_from_date(cell: str) -> set[Span]:
     """Every range that a spreadsheet could have turned into this date. Empty if the cell is no date."""
-    found = None if span_in(cell) or weight_in(cell) is not None else _DATE.fullmatch(cell)
+    found = None if parse_span(cell) or parse_weight(cell) is not None else _DATE.fullmatch(cell)
     if not found:
         return set()
     parts = [part for part in found.groups() if part]
     numbers = [int(part) if part.isdigit() else _month(part) for part in parts]
     if len(parts) == 2:
-        # Which came first, day or month, makes no odds: a range runs upwards.
+        # Which came first, day or month, does not matter, since a range runs upwards.
         pairs = [(numbers[0], numbers[1] % 100 or 100)]
     else:
         year, one, other = numbers if len(parts[0]) == 4 else (numbers[2], numbers[0], numbers[1])
@@ -74,27 +74,29 @@ def _month(name: str) -> int:
     return next(number for number, starts in enumerate(_MONTHS, 1) if re.match(starts, name, re.IGNORECASE))
 
 
-def weight_in(cell: str) -> Fraction | None:
+def parse_weight(cell: str) -> Fraction | None:
     found = _WEIGHT.fullmatch(_KEPT_AS_TEXT.sub("", cell))
     return Fraction(found[1].replace(",", ".") + (found[2] or "")) if found else None
 
 
-def share_in(cell: str) -> Fraction | None:
+def parse_share(cell: str) -> Fraction | None:
     """Such as "1 in 6" or 1/6, which only a header can tell from a date."""
     found = _SHARE.fullmatch(cell)
     return Fraction(int(found[1]), int(found[2])) if found else None
 
 
 def is_unclear_weight(cell: str) -> bool:
-    """Such as 1,500, which is a thousand times more in London than in Berlin."""
+    """Such as 1,500, where the comma may mark thousands or decimals."""
     return bool(_THOUSANDS_OR_DECIMALS.fullmatch(cell))
 
 
 def is_range(cell: str) -> bool:
-    span = span_in(cell)
-    return span.low != span.high if span else bool(spans_behind_date(cell))
+    span = parse_span(cell)
+    return span.low != span.high if span else bool(spans_from_date(cell))
 
 
 def is_number(cell: str) -> bool:
-    """Of any of these kinds."""
-    return any(read(cell) is not None for read in (weight_in, span_in, share_in)) or bool(spans_behind_date(cell))
+    """Whether the cell is a range, a weight, a share, or a date that was a range."""
+    return any(read(cell) is not None for read in (parse_weight, parse_span, parse_share)) or bool(
+        spans_from_date(cell)
+    )

@@ -1,4 +1,4 @@
-"""A member's file or typed text, as a table. Whatever cannot be read for sure is refused with its line."""
+"""Parses a member's file or typed text into a table. Anything ambiguous is refused, with its line number."""
 
 import re
 from collections.abc import Sequence
@@ -7,17 +7,25 @@ from typing import NamedTuple
 
 from bot.core.errors import Refusal
 from bot.dice import DiceError
-from bot.tabletop.rules.files import MAX_FILE_SIZE, MAX_ROWS
-from bot.tabletop.tables.rules import columns, errors, lines
-from bot.tabletop.tables.rules.errors import MAX_PREAMBLE_LENGTH, MAX_REFERENCES, MAX_ROW_LENGTH, BadLine
-from bot.tabletop.tables.rules.inserts import Reference, pieces
-from bot.tabletop.tables.rules.layout import Entry, Layout, Numbers
-from bot.tabletop.tables.rules.numbers import spans_behind_date, weight_in
-from bot.tabletop.tables.rules.ranges import fitted
-from bot.tabletop.tables.rules.records import NO_DELIMITER, Record, records
+from bot.tabletop.tables.rules import columns, lines
+from bot.tabletop.tables.rules.delimited import NO_DELIMITER, Record, records, unescape_cell
+from bot.tabletop.tables.rules.faces import table_from_ranges, table_from_weights, weight_of
+from bot.tabletop.tables.rules.layout import (
+    MAX_FILE_SIZE,
+    MAX_PREAMBLE_LINES,
+    MAX_REFERENCES,
+    MAX_ROW_LENGTH,
+    MAX_ROWS,
+    TOO_LARGE,
+    TOO_MANY_ROWS,
+    BadLine,
+    Entry,
+    Layout,
+    Numbers,
+)
+from bot.tabletop.tables.rules.numbers import parse_weight, spans_from_date
+from bot.tabletop.tables.rules.rolling import Reference, pieces
 from bot.tabletop.tables.rules.table import Table
-from bot.tabletop.tables.rules.weights import weighed, weight_of
-from bot.tabletop.tables.rules.writer import unguarded
 
 _DELIMITERS = "\t|;,"
 _DECLARED = re.compile(r'\A"?sep=([^\w"\n])"?[,;\t]* *$', re.IGNORECASE | re.MULTILINE)
@@ -25,38 +33,38 @@ _OTHER_FORMAT = re.compile(r'\s*(?:<[?!]|PK\x03|%PDF|\{\\rtf|<html|<table|\{\s*"
 _SAVE_AS_TEXT = "That is not a CSV, TSV or plain text file. In a spreadsheet, use Save As or Download, and pick CSV."
 
 
-class Reading(NamedTuple):
+class ParsedTable(NamedTuple):
     table: Table
     references: dict[str, int]
     """The tables that its rows name, each with the first line that does."""
     skipped: list[int]
-    """The lines that are no rows: titles, headers, comments, footers, a sum, and weights of 0."""
+    """The lines that were not taken as rows: titles, headers, comments, footers, a sum, and weights of 0."""
     dates: list[int]
     """The lines whose range was recovered from a date."""
 
 
-def read_table(text: str, name: str = "") -> Reading:
-    """`name` is the table's own, which tells a title from a row."""
+def read_table(text: str, name: str = "") -> ParsedTable:
+    """A first line that equals `name` is taken for a title."""
     if len(text) > MAX_FILE_SIZE:
-        raise Refusal(errors.TOO_LARGE)
+        raise Refusal(TOO_LARGE)
     layout = _layout(text, name)
     entries = _without_sum(layout.entries) if layout.numbers is Numbers.WEIGHTS else layout.entries
     if not entries:
         raise Refusal("I found no rows. Write one a line, such as “1-4 Goblins” or just “Goblins”.")
     if len(entries) > MAX_ROWS:
-        raise Refusal(errors.TOO_MANY_ROWS)
-    entries = [_checked(entry) for entry in entries]
+        raise Refusal(TOO_MANY_ROWS)
+    entries = [_validate_entry(entry) for entry in entries]
     dates = []
     if layout.numbers is Numbers.RANGES:
-        table = fitted(entries, [heading for _, heading in layout.headings])
-        dates = [entry.line for entry in entries if spans_behind_date(entry.number)]
+        table = table_from_ranges(entries, [heading for _, heading in layout.headings])
+        dates = [entry.line for entry in entries if spans_from_date(entry.number)]
     elif layout.numbers is Numbers.WEIGHTS:
-        table = weighed(entries)
+        table = table_from_weights(entries)
         entries = [entry for entry in entries if weight_of(entry)]
     else:
-        table = weighed([entry._replace(number="1") for entry in entries])
+        table = table_from_weights([entry._replace(number="1") for entry in entries])
     all_lines = {line for line, _ in layout.headings} | {entry.line for entry in layout.entries} | set(layout.footers)
-    return Reading(table, _references(entries), sorted(all_lines - {entry.line for entry in entries}), dates)
+    return ParsedTable(table, _references(entries), sorted(all_lines - {entry.line for entry in entries}), dates)
 
 
 def _layout(text: str, name: str) -> Layout:
@@ -66,15 +74,15 @@ def _layout(text: str, name: str) -> Layout:
     delimiters = _DELIMITERS
     if declared := _DECLARED.match(text):
         delimiters, text = declared[1], text[declared.end() :]
-    found = columns.under_a_header(text, delimiters) or columns.by_their_numbers(text, delimiters, last=False)
+    found = columns.find_by_header(text, delimiters) or columns.find_by_numbers(text, delimiters, last=False)
     if not found:
         whole_lines = _whole_lines(text, delimiters)
-        if numbered := lines.with_numbers(whole_lines):
+        if numbered := lines.read_numbered(whole_lines):
             return numbered
-        found = columns.by_their_numbers(text, delimiters, last=True) or columns.without_numbers(text, delimiters)
+        found = columns.find_by_numbers(text, delimiters, last=True) or columns.find_text_only(text, delimiters)
         if not found:
-            return lines.without_numbers(whole_lines, name)
-    return columns.laid_out(found, _records(text, found.delimiter))
+            return lines.read_plain(whole_lines, name)
+    return columns.read_layout(found, _records(text, found.delimiter))
 
 
 def _whole_lines(text: str, delimiters: str) -> list[lines.Line]:
@@ -89,24 +97,24 @@ def _whole_lines(text: str, delimiters: str) -> list[lines.Line]:
 
 
 def _records(text: str, delimiter: str) -> list[Record]:
-    """Stops at the first row too many."""
-    most = MAX_ROWS + MAX_PREAMBLE_LENGTH
-    rows = list(islice(records(text, delimiter), most + 1))
-    if len(rows) > most:
-        raise Refusal(errors.TOO_MANY_ROWS)
+    """Refuses a text with too many rows without reading all of it."""
+    limit = MAX_ROWS + MAX_PREAMBLE_LINES
+    rows = list(islice(records(text, delimiter), limit + 1))
+    if len(rows) > limit:
+        raise Refusal(TOO_MANY_ROWS)
     return rows
 
 
 def _without_sum(entries: list[Entry]) -> list[Entry]:
     if len(entries) > 2 and entries[-1].text.casefold() == "total":
-        *weights, total = (weight_in(entry.number) or 0 for entry in entries)
+        *weights, total = (parse_weight(entry.number) or 0 for entry in entries)
         if sum(weights) == total:
             return entries[:-1]
     return entries
 
 
-def _checked(entry: Entry) -> Entry:
-    text = unguarded(entry.text)
+def _validate_entry(entry: Entry) -> Entry:
+    text = unescape_cell(entry.text)
     if not text:
         raise BadLine(entry.line, "this row has no result beside its number. Write one, even if it is “Nothing”.")
     if len(text) > MAX_ROW_LENGTH:

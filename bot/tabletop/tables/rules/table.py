@@ -1,12 +1,84 @@
-"""A random table, whatever it was read from."""
+"""A random table and its die, whatever the table was read from."""
 
+import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple, Protocol
 
+from bot.dice.limits import MAX_SIDES
 from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.tables.rules.die import Die
+
+_TERM = r"(?:[1-9][0-9]?)?[dw](?:[1-9][0-9]{0,6}|%|00)"  # German tables write W6.
+_NAMED = re.compile(rf"(?<![\w%])({_TERM}(?: ?\+ ?{_TERM}){{0,3}})(?: ?([-+]) ?([0-9]{{1,3}}))?(?!\w)", re.IGNORECASE)
+_READ_AS_DIGITS = {44: (4, 4), 66: (6, 6), 88: (8, 8), 666: (6, 6, 6)}
+_COMMON_SIDES = (4, 6, 8, 10, 12, 20)
+_MAX_IMPLIED_DICE, _MAX_NAMED_DICE = 5, 36
+
+
+@dataclass(frozen=True)
+class Die:
+    sides: tuple[int, ...]
+    bonus: int = 0
+    digits: bool = False
+    """Each die gives a digit, as in d66. Otherwise they are added."""
+
+    def __str__(self) -> str:
+        if self.digits:
+            return "d" + "".join(map(str, self.sides))
+        counts = {sides: self.sides.count(sides) for sides in self.sides}
+        terms = "+".join(f"{count if count > 1 else ''}d{sides}" for sides, count in counts.items())
+        return f"{terms}{self.bonus:+}" if self.bonus else terms
+
+    @property
+    def totals(self) -> Sequence[int]:
+        """Every total that can come up, from the lowest."""
+        if self.digits:
+            return [self._total(faces) for faces in product(*(range(1, sides + 1) for sides in self.sides))]
+        return range(len(self.sides) + self.bonus, sum(self.sides) + self.bonus + 1)
+
+    def roll(self, rng: Rng) -> int:
+        return self._total([rng(sides) for sides in self.sides])
+
+    def _total(self, faces: Sequence[int]) -> int:
+        return int("".join(map(str, faces))) if self.digits else sum(faces) + self.bonus
+
+
+def die_named_in(heading: str, lowest: int) -> Die | None:
+    """`lowest` is the table's first number, which tells two d6 read as digits from a die of 66 sides."""
+    found = _NAMED.search(heading)
+    if not found:
+        return None
+    sides: list[int] = []
+    for term in found[1].split("+"):
+        count, size = re.split("[dwDW]", term.strip())
+        sides += [100 if size in ("%", "00") else int(size)] * int(count or 1)
+    bonus = int(found[2] + found[3]) if found[2] else 0
+    if len(sides) == 1 and not bonus:
+        if sides[0] in _READ_AS_DIGITS and lowest > 10:
+            return Die(_READ_AS_DIGITS[sides[0]], digits=True)
+        bonus = -1 if lowest == 0 else 0  # A d10 that is read from 0 to 9.
+    if max(sides) > MAX_SIDES or len(sides) > _MAX_NAMED_DICE:
+        return None
+    return Die(tuple(sorted(sides, key=sides.index)), bonus)  # Grouped by size, as an export writes them.
+
+
+def implied_die(spans: Sequence[tuple[int, int]]) -> Die:
+    """The die for a table that names none."""
+    ends = {end for span in spans for end in span}
+    lowest, highest = min(ends), max(ends)
+    for sides in _READ_AS_DIGITS.values():
+        die = Die(sides, digits=True)
+        if len(ends) > 2 and ends <= set(die.totals) and highest > die.totals[-1] * 0.9:
+            return die
+    if lowest == 0:
+        return Die((highest + 1,), -1)
+    if 1 < lowest <= _MAX_IMPLIED_DICE and highest / lowest in _COMMON_SIDES:
+        return Die((highest // lowest,) * lowest)
+    # Ranges that stop just short of 100 have lost their last row: nobody owns a d95.
+    is_percentile = 90 <= highest < 100 and any(low < high for low, high in spans)
+    return Die((100 if is_percentile else highest,))
 
 
 class Row(NamedTuple):

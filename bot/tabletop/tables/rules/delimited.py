@@ -1,22 +1,29 @@
-"""Cutting text into rows of cells, each with its line.
+"""ParsedTable delimited text into rows of cells, and writing a table as CSV.
 
-The `csv` module will not do: it drops the quotes of `"Halt," he said`, and lets an unclosed quote swallow later rows.
+The `csv` module cannot do the reading: it drops the quotes of `"Halt," he said`, and lets an unclosed quote swallow
+later rows.
 """
 
+import csv
+import io
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.core.encoding import to_nfc
-from bot.tabletop.tables.rules.errors import MAX_ROW_LENGTH, BadLine
+from bot.tabletop.tables.rules.layout import MAX_ROW_LENGTH, BadLine
+from bot.tabletop.tables.rules.table import Table
 
 NO_DELIMITER = "\n"
 
 _MAX_CELLS = 20_000  # A spreadsheet can pad a row to its last column, which is about the 16,000th.
 _QUOTED = r'"((?:[^"]|"")*+)"'
-_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _MARKDOWN_RULE = re.compile(r"\s*+(?:```.*|[-=_*+|:\s]{3,})")
-_MARKDOWN_STRESS = re.compile(r"(\*\*|__|`)(.+?)\1")
+_MARKDOWN_EMPHASIS = re.compile(r"(\*\*|__|`)(.+?)\1")
+
+# Text that a spreadsheet would run as a formula or make a date of, or that we would take for a sum of the weights.
+_NEEDS_ESCAPE = re.compile(r"'*(?:[-=+@＝＋－＠]|[0-9]+[-/:][-/:0-9]+$|total$)", re.IGNORECASE)
 
 
 class Record(NamedTuple):
@@ -66,10 +73,30 @@ def _delimited(text: str, delimiter: str) -> Iterator[Record]:
 def _markdown(text: str) -> Iterator[Record]:
     for line, written in enumerate(text.split("\n"), 1):
         if written.strip(" |") and not _MARKDOWN_RULE.fullmatch(written):
-            unstressed = _MARKDOWN_STRESS.sub(r"\2", written.strip().removeprefix("|"))
-            cells = re.split(r"(?<!\\)\|", re.sub("<br ?/?>", " ", unstressed))
+            bare_text = _MARKDOWN_EMPHASIS.sub(r"\2", written.strip().removeprefix("|"))
+            cells = re.split(r"(?<!\\)\|", re.sub("<br ?/?>", " ", bare_text))
             yield Record(line, [_tidy(cell.replace("\\|", "|")) for cell in cells])
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(to_nfc(_UNSEEN.sub("", cell)).split()) if cell else ""
+    return " ".join(to_nfc(_INVISIBLE.sub("", cell)).split()) if cell else ""
+
+
+def as_csv(table: Table) -> bytes:
+    """A range's ends get a column each, so that no spreadsheet can take 1-2 for a date."""
+    out = io.StringIO()
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    if table.weighted:
+        writer.writerows([("Weight", "Result"), *((row.weight, escape_cell(row.text)) for row in table.rows)])
+    else:
+        writer.writerow((f"From ({table.die})", "To", "Result"))
+        writer.writerows((row.low, row.high, escape_cell(row.text)) for row in table.rows)
+    return out.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
+
+
+def escape_cell(text: str) -> str:
+    return f"'{text}" if _NEEDS_ESCAPE.match(text) else text
+
+
+def unescape_cell(text: str) -> str:
+    return text[1:] if text.startswith("'") and _NEEDS_ESCAPE.match(text) else text

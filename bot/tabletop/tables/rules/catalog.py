@@ -1,0 +1,120 @@
+"""The tables of a server: who sees which, and which table a name stands for.
+
+Open tables share one set of names, and each member's hidden tables have their own.
+"""
+
+import json
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, TypeVar
+
+from bot.core import names
+from bot.core.errors import Refusal
+from bot.tabletop.tables.rules.built_in import BUILT_IN
+
+T = TypeVar("T")
+
+
+class Listing(NamedTuple):
+    """A table without its rows."""
+
+    id: int
+    owner_id: int
+    name: str
+    name_key: str
+    hidden: bool
+    summary: str
+    size: int
+
+
+class Draft(NamedTuple):
+    id: int
+    name: str
+    hidden: bool | None
+    source: str
+
+
+BUILT_IN_OWNER = 0
+GONE = "That table is hidden from you, or has been replaced or deleted. /table list shows what there is now."
+
+# Buttons hold these ids, so a new built-in table goes at the end.
+BUILT_IN_LISTINGS = [
+    Listing(number, BUILT_IN_OWNER, name, names.key(name), False, table.summary, 0)
+    for number, (name, table) in enumerate(BUILT_IN.items(), 1)
+]
+
+
+class TableUser(NamedTuple):
+    server_id: int
+    id: int
+    manages_server: bool
+
+    def may_change(self, listing: Listing) -> bool:
+        return listing not in BUILT_IN_LISTINGS and (listing.owner_id == self.id or self.manages_server)
+
+
+def listing_with_id(table_id: int, listings: list[Listing]) -> Listing:
+    for listing in listings:
+        if listing.id == table_id:
+            return listing
+    raise Refusal(GONE)
+
+
+def visible_to(member: int, listings: Iterable[Listing]) -> list[Listing]:
+    return [each for each in listings if not each.hidden or each.owner_id == member]
+
+
+def by_name(visible: list[Listing]) -> list[Listing]:
+    """The tables that a member can name. Their hidden table shadows an open one of the same name."""
+    hidden = {each.name_key for each in visible if each.hidden}
+    return [each for each in visible if each.hidden or each.name_key not in hidden]
+
+
+class TableLinks:
+    """Where the names in tables' rows lead, for one member.
+
+    Only its owner's tables can lead to a hidden table. Otherwise anyone could write a row that reveals it.
+    """
+
+    def __init__(self, visible: list[Listing], references: Mapping[int, str], *, in_public: bool = False) -> None:
+        """With `in_public`, an open table never leads to a hidden one."""
+        self._open = {each.name_key: each for each in visible if not each.hidden}
+        self._hidden = {(each.owner_id, each.name_key): each for each in visible if each.hidden}
+        self._references = references
+        self._in_public = in_public
+
+    def target(self, source: Listing, name_key: str) -> Listing | None:
+        hidden = self._hidden.get((source.owner_id, name_key)) if source.hidden or not self._in_public else None
+        return hidden or self._open.get(name_key)
+
+    def targets(self, source: Listing) -> dict[Listing, int]:
+        """The tables that its rows name, each with the first line that does."""
+        lines: dict[str, int] = json.loads(self._references.get(source.id, "{}"))
+        return {target: line for key, line in lines.items() if (target := self.target(source, key))}
+
+    def reach(self, start: Listing) -> set[Listing]:
+        """The table, and every one that a roll on it could lead to."""
+        found, waiting = {start}, [start]
+        while waiting:
+            new = self.targets(waiting.pop()).keys() - found
+            found |= new
+            waiting += new
+        return found
+
+
+def loop_through(start: T, targets: Callable[[T], Mapping[T, int]]) -> list[tuple[T, int]]:
+    """The shortest path from `start` back to it, as each table and the line that names the next. Empty if none.
+
+    `targets` gives the tables that one names, with their lines.
+    """
+    seen = {start}
+    queue: deque[tuple[T, list[tuple[T, int]]]] = deque([(start, [])])
+    while queue:
+        table, path = queue.popleft()
+        for target, line in targets(table).items():
+            if target == start:
+                return [*path, (table, line)]
+            if target not in seen:
+                seen.add(target)
+                queue.append((target, [*path, (table, line)]))
+    return []

@@ -1,0 +1,146 @@
+"""Gives every total of a die exactly one row, from the ranges or the weights that a member wrote."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from math import gcd, lcm
+
+from bot.core.errors import Refusal
+from bot.dice.limits import MAX_SIDES
+from bot.tabletop.tables.rules.layout import BadLine, Entry, quoted
+from bot.tabletop.tables.rules.numbers import (
+    OPEN_END,
+    Span,
+    is_unclear_weight,
+    parse_share,
+    parse_span,
+    parse_weight,
+    spans_from_date,
+    value_of_zeros,
+)
+from bot.tabletop.tables.rules.table import Die, Row, Table, die_named_in, from_weights, implied_die, span_text
+
+_WEIGHT_DECIMALS = 4  # A spreadsheet writes a third with fifteen decimals.
+
+
+def table_from_ranges(entries: Sequence[Entry], headings: Sequence[str]) -> Table:
+    candidates = [_possible_spans(entry) for entry in entries]
+    _count_zero_as_top(entries, candidates)
+    lowest = min(span.high if span.low == OPEN_END else span.low for spans in candidates for span in spans)
+    named = next(filter(None, (die_named_in(heading, lowest) for heading in reversed(headings))), None)
+    if named and named.totals[0] < 0:
+        raise BadLine(entries[0].line, f"the rows cannot cover {named}, which can roll below 0. Use another die.")
+    if named and named.totals[-1] > MAX_SIDES:
+        fault = f"the rows cannot cover {named}, which can roll over {MAX_SIDES:,}. Use another die."
+        raise BadLine(entries[0].line, fault)
+    spans = _resolve_dates(entries, candidates, named)
+    die = named or implied_die([(max(low, 1) if low else 0, max(low, high)) for low, high in spans])
+    totals = die.totals
+    rows = [Row(*_close_open_end(span, totals), entry.text) for entry, span in zip(entries, spans, strict=True)]
+    placed = sorted(zip(rows, (entry.line for entry in entries), strict=True), key=lambda pair: (pair[0].low, pair[1]))
+    _check_coverage(placed, die)
+    return Table(die, tuple(row for row, _ in placed))
+
+
+def _close_open_end(span: Span, totals: Sequence[int]) -> Span:
+    if span.low == OPEN_END:
+        return Span(min(totals[0], span.high), span.high)
+    if span.high == OPEN_END:
+        return Span(span.low, max(totals[-1], span.low))
+    return span
+
+
+def _possible_spans(entry: Entry) -> set[Span]:
+    span = parse_span(entry.number)
+    if span is None:
+        if dates := spans_from_date(entry.number):
+            return dates
+        fault = f"{quoted(entry.number)} is not a number or a range" if entry.number else "this row has no number"
+        raise BadLine(entry.line, f"{fault}. Write one such as 7 or 1-5.")
+    if span.low > span.high != OPEN_END:
+        raise BadLine(entry.line, f"{quoted(entry.number)} runs backwards. Put the lower number first.")
+    if max(span) > MAX_SIDES:
+        raise BadLine(entry.line, f"{quoted(entry.number)} is too high, since no die has over {MAX_SIDES:,} sides.")
+    return {span}
+
+
+def _count_zero_as_top(entries: Sequence[Entry], candidates: list[set[Span]]) -> None:
+    """A lone 00 after the other rows is 100, even if a spreadsheet has cut it to 0. After 9, a 0 is 10."""
+    if len(candidates) > 1 and candidates[-1] == {Span(0, 0)}:
+        top = value_of_zeros(entries[-1].number, above=min(max(span) for span in candidates[-2]))
+        candidates[-1] = {Span(top, top)}
+
+
+def _resolve_dates(entries: Sequence[Entry], candidates: list[set[Span]], die: Die | None) -> list[Span]:
+    """A date stands for the one range that meets the rows above and below it."""
+    dates = [index for index, entry in enumerate(entries) if parse_span(entry.number) is None]
+    left = list(candidates)
+    lowest, highest = ({die.totals[0]}, {die.totals[-1]}) if die else (set(), set())
+    for index in [*dates, *reversed(dates)]:  # Twice, since resolving one date may resolve either neighbour.
+        starts = {span.high + 1 for span in left[index - 1]} if index else lowest
+        ends = {span.low - 1 for span in left[index + 1]} if index + 1 < len(left) else highest
+        left[index] = {s for s in left[index] if (not starts or s.low in starts) and (not ends or s.high in ends)}
+        if not left[index]:
+            raise _unclear_date(entries[index], "no range that it could have been fits between its neighbours")
+    for index in dates:
+        if len(left[index]) > 1:
+            options = " or ".join(span_text(*span) for span in sorted(left[index]))
+            raise _unclear_date(entries[index], f"it could have been {options}")
+    return [min(spans) for spans in left]
+
+
+def _unclear_date(entry: Entry, reason: str) -> BadLine:
+    return BadLine(
+        entry.line,
+        f"a spreadsheet seems to have turned a range into the date {quoted(entry.number)}, and {reason}."
+        " Format the column as text, and type the range again.",
+    )
+
+
+def _check_coverage(placed: Sequence[tuple[Row, int]], die: Die) -> None:
+    totals = die.totals
+    for row, line in placed:
+        if row.low not in totals or row.high not in totals:
+            reach = span_text(totals[0], totals[-1]) + (", a digit from each die" if die.digits else "")
+            raise BadLine(line, f"{row.span} does not fit {die}, which rolls {reach}.")
+    (first, first_line), (last, last_line) = placed[0], placed[-1]
+    if first.low > totals[0]:
+        missing = span_text(totals[0], totals[bisect_left(totals, first.low) - 1])
+        raise BadLine(first_line, f"there is a gap before {first.span}: no row has {missing} of {die}.")
+    for (before, other_line), (row, line) in pairwise(placed):
+        if row.low <= before.high:
+            shared = span_text(row.low, min(row.high, before.high))
+            raise BadLine(line, f"{row.span} overlaps {before.span} on line {other_line}: both have {shared}.")
+        if skipped := totals[bisect_right(totals, before.high) : bisect_left(totals, row.low)]:
+            missing = span_text(skipped[0], skipped[-1])
+            raise BadLine(line, f"there is a gap between {before.span} and {row.span}: no row has {missing}.")
+    if last.high < totals[-1]:
+        missing = span_text(totals[bisect_right(totals, last.high)], totals[-1])
+        raise BadLine(last_line, f"there is a gap after {last.span}: no row has {missing} of {die}.")
+
+
+def table_from_weights(entries: Sequence[Entry]) -> Table:
+    """A row of weight 0 is left out."""
+    weights = [weight_of(entry) for entry in entries]
+    if not any(weights):
+        raise Refusal("Every row has a weight of 0, so none could come up.")
+    scale = Fraction(lcm(*(weight.denominator for weight in weights)))
+    if scale > 1:
+        scale /= gcd(*(int(weight * scale) for weight in weights))
+    if sum(weights) * scale > MAX_SIDES:
+        heaviest = entries[weights.index(max(weights))]
+        raise BadLine(heaviest.line, f"these weights need a die of over {MAX_SIDES:,} sides. Use smaller, whole ones.")
+    return from_weights((int(weight * scale), e.text) for weight, e in zip(weights, entries, strict=True) if weight)
+
+
+def weight_of(entry: Entry) -> Fraction:
+    if (share := parse_share(entry.number)) is not None:
+        return share
+    weight = parse_weight(entry.number)
+    if weight is None:
+        fault = f"{quoted(entry.number)} is not a weight" if entry.number else "this row has no weight"
+        raise BadLine(entry.line, f"{fault}. Write a number such as 3 or 25%.")
+    if is_unclear_weight(entry.number):
+        raise BadLine(entry.line, f"the weight {entry.number} could be thousands or decimals. Use a whole number.")
+    return max(round(weight, _WEIGHT_DECIMALS), Fraction(1, 10**_WEIGHT_DECIMALS)) if weight else weight
