@@ -240,7 +240,7 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    from bot.audit import audit
+    from bot.app.offline import audit
 
     findings = asyncio.run(audit(_existing(_database(arguments))))
     print("\n".join(findings.problems) or findings.summary)
@@ -275,17 +275,17 @@ def _copy(arguments: argparse.Namespace) -> int:
 
 
 def _privacy_export(arguments: argparse.Namespace) -> int:
-    from bot.privacy import command
+    from bot.app import privacy_command
 
-    subject = command.read_subject(arguments.id, is_server=arguments.server)
-    return command.export(_existing(_database(arguments)), subject, arguments.output)
+    subject = privacy_command.parse_subject(arguments.id, is_server=arguments.server)
+    return privacy_command.export(_existing(_database(arguments)), subject, arguments.output)
 
 
 def _privacy_delete(arguments: argparse.Namespace) -> int:
-    from bot.privacy import command
+    from bot.app import privacy_command
 
-    subject = command.read_subject(arguments.id, is_server=arguments.server)
-    return command.delete(_existing(_database(arguments)), subject, confirmed=arguments.yes)
+    subject = privacy_command.parse_subject(arguments.id, is_server=arguments.server)
+    return privacy_command.delete(_existing(_database(arguments)), subject, confirmed=arguments.yes)
 
 
 def _database(arguments: argparse.Namespace) -> str:

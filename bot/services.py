@@ -1,8 +1,10 @@
 """Every use case, wired to one store."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from bot.arena.audit import check_arena
 from bot.arena.duels.admission import Admission
 from bot.arena.duels.bets import Bets
 from bot.arena.duels.match_type import DuelMatchType
@@ -16,6 +18,7 @@ from bot.arena.nights.host import NightHost
 from bot.arena.nights.runner import NightRunner
 from bot.arena.nights.schedule import Schedules
 from bot.arena.nights.service import Nights
+from bot.arena.privacy import ArenaPrivacy
 from bot.arena.rules import ruleset
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.shop.service import Shop
@@ -27,6 +30,7 @@ from bot.arena.venues.rings import Rings
 from bot.arena.venues.service import Venues
 from bot.core.clock import Clock
 from bot.core.workers.pool import Workers
+from bot.db.hooks import PrivacyHook
 from bot.db.shards.lease import ShardLease
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
@@ -44,17 +48,21 @@ from bot.games.pig.strategies import Strategies
 from bot.games.wheel.match_type import WheelMatchType
 from bot.games.wheel.service import Wheels
 from bot.matches.archive.service import Archive
+from bot.matches.audit import check_matches
 from bot.matches.match_type import MatchType
+from bot.matches.privacy import MatchPrivacy
 from bot.matches.service import Matches
 from bot.matches.timers import MatchTimers
-from bot.privacy.deletion import Deletion
+from bot.privacy.deletion import Deletion, Retention
 from bot.privacy.export import Exports
 from bot.privacy.requests import DeletionRequests
-from bot.privacy.retention import Retention
+from bot.rolls.macros import repo as macro_repo
 from bot.rolls.macros.service import Macros
 from bot.rolls.odds.service import Odds
+from bot.scheduler import repo as scheduler_repo
 from bot.scheduler.service import Scheduler
 from bot.servers.payloads.service import ButtonPayloads
+from bot.servers.privacy import ServerPrivacy
 from bot.servers.settings.service import Settings
 from bot.tabletop.characters.actions import CharacterActions
 from bot.tabletop.characters.editor import CharacterEditor
@@ -66,6 +74,7 @@ from bot.tabletop.checks.service import Checks
 from bot.tabletop.combat.parries import Parries
 from bot.tabletop.combat.service import Combats
 from bot.tabletop.monsters.service import Monsters
+from bot.tabletop.privacy import TabletopPrivacy
 from bot.tabletop.sessions.awards import Awards
 from bot.tabletop.sessions.log.service import SessionLog
 from bot.tabletop.sessions.service import Sessions
@@ -152,10 +161,23 @@ class Services:
         self.macros = Macros(store)
         self.payloads = ButtonPayloads(store, clock)
         self.sheets = Sheets(store, clock, self.payloads, self.workers)
-        self.exports = Exports(store, clock, kinds)
-        self.deletion = Deletion(store, clock, kinds, records, self.rulebook, tournament_runner, self.combats)
-        self.deletion_requests = DeletionRequests(store, clock, self.deletion, self.settings, self.rulebook)
-        self.retention = Retention(store, clock)
+
+        def privacy_hooks() -> list[PrivacyHook]:
+            return [
+                ServerPrivacy(self.settings),
+                PrivacyHook([macro_repo.MACROS]),
+                MatchPrivacy(store, kinds, records),
+                ArenaPrivacy(store, clock, self.rulebook, tournament_runner),
+                TabletopPrivacy(store, clock, self.combats),
+                PrivacyHook(scheduler_repo.TABLES),
+            ]
+
+        self.privacy_hooks = privacy_hooks
+        self.exports = Exports(store, clock, privacy_hooks)
+        self.deletion = Deletion(store, privacy_hooks)
+        self.deletion_requests = DeletionRequests(store, clock, self.deletion, privacy_hooks)
+        self.retention = Retention(store, clock, privacy_hooks)
+        self.audit_checks = (partial(check_matches, kinds, randomness.face), check_arena)
 
     async def close(self) -> None:
         """Ends every worker process."""

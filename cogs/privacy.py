@@ -12,10 +12,9 @@ from discord import app_commands
 
 from bot.core.errors import Refusal
 from bot.core.retry import retry_until_available
-from bot.privacy.deletion import Deleted, Deletion
+from bot.privacy.deletion import Deleted, Deletion, Retention
 from bot.privacy.export import Exports
 from bot.privacy.requests import DeletionRequests, PendingRequest
-from bot.privacy.retention import Retention
 from bot.scheduler.service import Scheduler
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.client import Interaction

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from bot.app.offline import audit
 from bot.arena.rules.actions import Forfeit, Ready, Withdraw
 from bot.arena.rules.state import Terms
-from bot.audit import audit
 from bot.core.errors import Refusal
 from bot.matches.presenter import MatchRef
 from tests.service_harness import CHANNEL, HOST, SERVER

@@ -5,6 +5,9 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
+HOUR = 3600
+DAY = 24 * HOUR
+
 Clock = Callable[[], int]
 """Whole seconds since 1970, UTC."""
 

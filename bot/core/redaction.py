@@ -3,14 +3,17 @@
 An id is found by its value, wherever it stands: Discord's are too large to be any score, time or amount.
 """
 
+import json
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-FORMER_MEMBER, FORMER_GUILD = "Former member", "Former guild"
-UNNAMED_TOURNAMENT = "Unnamed tournament"
-CANCELLED_BY_A_HOST = "A host cancelled "
+from pydantic import TypeAdapter
+
+from bot.core.errors import DAMAGE
+
+FORMER_MEMBER = "Former member"
 REMOVED = "(removed)"
 STAND_INS = range(1 << 40, 1 << 48)
 """The ids that replace those of members who delete their data. Discord's own ids are all larger."""
@@ -24,84 +27,86 @@ def is_stand_in(member: int) -> bool:
     return member in STAND_INS
 
 
-class Record(NamedTuple):
-    """All the JSON of one match."""
-
-    state: Json
-    opening: Json
-    actions: list[Json]
-    events: list[Json]
-    """A list for each action."""
-
-
 @dataclass(frozen=True)
-class Prose:
-    """Rewrites sentences."""
+class NameReplacer:
+    """Replaces names in sentences, where they stand as whole words."""
 
-    names: Collection[str] = ()
-    others: Collection[str] = ()
-    """Other people's names, which stay even if they have one of `names` in them."""
-    reasons: Collection[str] = ()
-    """What hosts typed, as it follows a colon at the end."""
+    names: Collection[str]
+    kept: Collection[str] = ()
+    """Other people's names, which stay even if they contain one of `names`."""
     placeholder: str = FORMER_MEMBER
-    tournaments: Collection[str] = ()
-    """Their names, as they follow "A host cancelled"."""
 
-    def __call__(self, text: str) -> str:
-        for name in self.tournaments:
-            text = text.replace(f"{CANCELLED_BY_A_HOST}{name}: ", f"{CANCELLED_BY_A_HOST}{UNNAMED_TOURNAMENT}: ", 1)
-        for reason in self.reasons:
-            if text.endswith(f": {reason}"):
-                text = text.removesuffix(reason) + REMOVED
+    def apply(self, text: str) -> str:
         if not any(name in text for name in self.names):
             return text
-        found = sorted((name for name in (*self.names, *self.others) if name in text), key=len, reverse=True)
-        pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, [FORMER_MEMBER, *found]))})(?!\w)"
-        kept = {FORMER_MEMBER, *self.others}
+        longest_first = sorted((name for name in (*self.names, *self.kept) if name in text), key=len, reverse=True)
+        pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, [FORMER_MEMBER, *longest_first]))})(?!\w)"
+        kept = {FORMER_MEMBER, *self.kept}
         return re.sub(pattern, lambda name: name[0] if name[0] in kept else self.placeholder, text)
 
 
 @dataclass
 class Redaction:
-    """For one match or document.
+    """Removes a member from one match or document.
 
-    Texts that differ get placeholders that differ, since a replay fails at an action that no longer changes anything.
+    Different texts get different placeholders, since a replay fails at an action that no longer changes anything.
     """
 
     member: int
     stand_in: int
-    prose: Prose = field(default_factory=Prose)
-    guild_ids: Collection[int] = ()
-    """The guilds that end with the member."""
     _names: dict[str, str] = field(default_factory=dict)
-    _words: dict[str, str] = field(default_factory=dict)
+    _texts: dict[str, str] = field(default_factory=dict)
 
     @property
-    def words_removed(self) -> list[str]:
-        return list(self._words)
+    def removed_texts(self) -> list[str]:
+        return list(self._texts)
 
-    def words(self, text: str) -> str:
-        """The placeholder for something that the member typed."""
-        return _numbered(self._words, text, REMOVED)
+    def remove(self, text: str) -> str:
+        """Returns the placeholder for something that the member typed."""
+        return _numbered_placeholder(self._texts, text, REMOVED)
 
-    def theirs(self, document: Json) -> list[dict[str, Json]]:
+    def own_parts(self, document: Json) -> list[dict[str, Json]]:
         """The objects that stand for the member, or for something that they did."""
-        return [one for one in objects_in(document) if any(one.get(key) == self.member for key in _IDENTITIES)]
+        return [part for part in objects_in(document) if self._is_own(part)]
 
-    def applied_to(self, document: Json) -> Json:
-        """With the stand-in for their id, and a placeholder for each `name` beside it."""
+    def replace_member(self, document: Json) -> Json:
+        """A copy with the stand-in for the member's id, and a placeholder for each `name` beside it."""
         if isinstance(document, list):
-            return [self.applied_to(item) for item in document]
+            return [self.replace_member(item) for item in document]
         if not isinstance(document, dict):
             return self.stand_in if document == self.member else document
-        redacted = {key: self.applied_to(value) for key, value in document.items()}
-        if "name" in document and any(document.get(key) == self.member for key in _IDENTITIES):
-            redacted["name"] = _numbered(self._names, document["name"], FORMER_MEMBER)
+        redacted = {key: self.replace_member(value) for key, value in document.items()}
+        if "name" in document and self._is_own(document):
+            redacted["name"] = _numbered_placeholder(self._names, document["name"], FORMER_MEMBER)
         return redacted
 
+    def _is_own(self, part: dict[str, Json]) -> bool:
+        return any(part.get(key) == self.member for key in _IDENTITIES)
 
-def _numbered(given: dict[str, str], text: str, placeholder: str) -> str:
-    return text and given.setdefault(text, f"{placeholder} {len(given) + 1}" if given else placeholder)
+
+def _numbered_placeholder(given: dict[str, str], text: str, placeholder: str) -> str:
+    if not text:
+        return text
+    return given.setdefault(text, f"{placeholder} {len(given) + 1}" if given else placeholder)
+
+
+def is_only_inside_longer_ids(member: int, *texts: str) -> bool:
+    """Whether a text search found the id by accident, as it does when the operator has missed a digit."""
+    found = {number for text in texts for number in re.findall(rf"\d*{member}\d*", text)}
+    return bool(found) and str(member) not in found
+
+
+def is_readable(adapter: TypeAdapter[Any], text: str) -> bool:
+    try:
+        adapter.validate_json(text)
+    except DAMAGE:
+        return False
+    return True
+
+
+def compact_json(document: Json) -> str:
+    """As pydantic writes it, so that an unchanged document compares equal to the stored one."""
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
 
 
 def has_identity(one: dict[str, Json]) -> bool:

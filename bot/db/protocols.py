@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any, Protocol
 
 Value = int | str | None
@@ -54,6 +54,18 @@ class Transaction(Reader):
 
     @abstractmethod
     async def insert_all(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None: ...
+
+    @asynccontextmanager
+    async def savepoint(self, undone_by: tuple[type[Exception], ...]) -> AsyncIterator[None]:
+        """One of those errors rolls back only the block, so the transaction can go on once it is caught."""
+        await self.run("SAVEPOINT step")
+        try:
+            yield
+        except undone_by:
+            await self.run("ROLLBACK TO step")
+            await self.run("RELEASE step")
+            raise
+        await self.run("RELEASE step")
 
 
 class ReadSnapshot(Reader):

@@ -8,7 +8,7 @@ from bot.db.protocols import Reader
 from bot.dice import fair
 from bot.live.delivery import Placement
 from bot.matches.game import Game, is_computer
-from bot.matches.match_type import MatchType
+from bot.matches.match_type import MatchType, MatchTypes
 from bot.matches.play import Playthrough
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.repo import LogRow, MatchRow
@@ -68,7 +68,7 @@ class Match:
         )
 
 
-async def load(db: Reader, kinds: dict[str, MatchType[Any, Any, Any]], row: MatchRow) -> Match:
+async def load(db: Reader, kinds: MatchTypes, row: MatchRow) -> Match:
     kind = kinds[row.game]
     return Match(row, kind, await kind.game_of(db, row), kind.states.validate_json(row.state))
 

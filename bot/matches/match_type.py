@@ -3,13 +3,15 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import OrderedDict
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
-from typing import Any, ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol
 
 from pydantic import TypeAdapter
 
-from bot.core.redaction import Record, Redaction
+from bot.core.redaction import Json, Redaction
 from bot.db.protocols import Reader, Transaction
+from bot.db.tables import Table
 from bot.matches import repo
 from bot.matches.game import Action, Event, Game, State
 from bot.matches.presenter import MatchRef, Rated
@@ -23,6 +25,25 @@ class Player(NamedTuple):
     name: str
 
 
+class MatchJson(NamedTuple):
+    """All the JSON of one match, for a deletion to edit in place. A damaged part is `None`."""
+
+    state: Json
+    opening: Json
+    actions: list[Json]
+    events: list[Json]
+    """A list for each action."""
+
+
+class QuotedText(Protocol):
+    """Text of a member's that is stored outside a game, and that its matches may quote without the member's id."""
+
+    def search_terms(self) -> list[str]:
+        """Any match that quotes it has one of these in its stored state."""
+
+    def remove_from(self, match: MatchJson) -> None: ...
+
+
 class MatchType(ABC, Generic[State, Action, Event]):
     name: ClassVar[str]
     revision: ClassVar[int]
@@ -31,6 +52,10 @@ class MatchType(ABC, Generic[State, Action, Event]):
     """Whether the computer plays by `think`, between transactions, and not by `Game.computer` within one."""
     is_drawn: ClassVar[bool] = False
     """Whether its boards have a `picture`."""
+    tables: ClassVar[Sequence[Table]] = ()
+    """Those that `settle` writes, unless another privacy hook has them."""
+    typed_fields: ClassVar[Collection[str]] = ("name",)
+    """The JSON fields that hold what members type. If a match is too damaged to `redact`, all of them are erased."""
     states: TypeAdapter[State]
     actions: TypeAdapter[Action]
     events: TypeAdapter[list[Event]]
@@ -50,8 +75,18 @@ class MatchType(ABC, Generic[State, Action, Event]):
     def leave_action(self, state: State, player: int) -> Action | None:
         """How a member who deletes their data gives up a live match, or declines it. It is asked until it has none."""
 
-    def redact(self, record: Record, redaction: Redaction) -> None:
+    def redact(self, match: MatchJson, redaction: Redaction) -> None:
         """Remove, in place, what that member typed. Their id, and any `name` beside it, are replaced afterwards."""
+
+    async def quoted_text(self, db: Reader, server_id: int, member: int) -> QuotedText | None:
+        return None
+
+    async def matches_of(self, db: Reader, server_id: int, member: int) -> set[int]:
+        """The member's matches according to the rows outside them, so that a deletion finds damaged ones too."""
+        return set()
+
+    async def replace_player(self, tx: Transaction, match: MatchRef, member: int, stand_in: int) -> None:
+        """Update the rows that `settlement_mismatch` compares, as a deletion redacts this match."""
 
     @staticmethod
     def exported(state: State, event: dict[str, Any]) -> dict[str, Any]:
@@ -113,3 +148,11 @@ class MatchType(ABC, Generic[State, Action, Event]):
     async def settlement_mismatch(self, db: Reader, match: MatchRef, game: Any, state: State) -> str | None:
         """For the audit: how the rows outside the match disagree with it, if they do."""
         return None
+
+    async def release_mismatch(self, db: Reader, match: MatchRef) -> str | None:
+        """For the audit: what `release` has failed to give back, if anything."""
+        return None
+
+
+MatchTypes = Mapping[str, MatchType[Any, Any, Any]]
+"""By name."""

@@ -12,7 +12,7 @@ from bot.db.protocols import Reader, Transaction
 from bot.dice.fair import Face
 from bot.matches import repo
 from bot.matches.match import load
-from bot.matches.match_type import MatchType
+from bot.matches.match_type import MatchType, MatchTypes
 from bot.matches.play import Playthrough
 from bot.matches.presenter import MatchRef
 from bot.matches.repo import MatchRow
@@ -51,9 +51,7 @@ class Repair(Enum):
     """The match is over, or has been called off, or is not there."""
 
 
-async def repair(
-    tx: Transaction, kinds: dict[str, MatchType[Any, Any, Any]], ref: MatchRef, now: int, face: Face
-) -> Repair:
+async def repair(tx: Transaction, kinds: MatchTypes, ref: MatchRef, now: int, face: Face) -> Repair:
     """Store the state that the log leads to. If it leads nowhere, call off a live match and keep its rows."""
     row = await repo.get(tx, ref)
     if row is None or row.called_off_at:
@@ -79,7 +77,7 @@ async def repair(
     return Repair.REBUILT
 
 
-async def _call_off(tx: Transaction, kinds: dict[str, MatchType[Any, Any, Any]], ref: MatchRef, now: int) -> None:
+async def _call_off(tx: Transaction, kinds: MatchTypes, ref: MatchRef, now: int) -> None:
     for kind in kinds.values():  # Even the name of its game may be damaged.
         await kind.release(tx, ref, now)
     await repo.mark_called_off(tx, ref.id, now)

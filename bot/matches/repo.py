@@ -1,11 +1,28 @@
 """Matches of any game, their logs, and the rulesets that they began with. States and actions are opaque here."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 from bot.db.protocols import Reader, Transaction
+from bot.db.tables import Table
 from bot.live.delivery import Placement
 from bot.matches.presenter import MatchRef
+
+# No JSON is `audited` here, since bot/matches/audit.py replays every match.
+MATCHES = Table(
+    "matches",
+    json=["opening", "state"],
+    audited=[],
+    other_ids={"server_id": "server", "channel_id": "channel", "parent_id": "channel", "id": "match"},
+    label="matches",
+)
+TABLES = (
+    Table("rulesets", "server_id"),
+    MATCHES,
+    Table("match_log", "match_id", json=["action", "events", "dice"], audited=[]),
+    Table("match_players", "match_id", mentions=["player_id"]),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,3 +175,80 @@ async def keep_ruleset(tx: Transaction, server_id: int, hash_: str, source: str)
 async def ruleset(db: Reader, server_id: int, hash_: str) -> str:
     [(source,)] = await db.all("SELECT source FROM rulesets WHERE server_id = ? AND hash = ?", server_id, hash_)
     return str(source)
+
+
+# For exports and deletions.
+
+_SEARCH_BATCH = 200
+"""Other queries wait for each batch of a search."""
+_IN_STATES = "(opening LIKE ? OR state LIKE ?)"
+# One who joins and leaves again is only in the log. For EXISTS, PostgreSQL may read all of that at each slice.
+_ANYWHERE = f"({_IN_STATES} OR (SELECT COUNT(*) FROM match_log l WHERE l.match_id = m.id AND l.action LIKE ?) > 0)"
+
+
+async def newest_id(db: Reader) -> int:
+    return await db.count("SELECT COALESCE(MAX(id), 0) FROM matches")
+
+
+async def search(db: Reader, text: str, *, in_logs: bool, server_id: int | None = None) -> list[MatchRef]:
+    """It reads every match. An index of members would instead cost a write at each action of every game."""
+    condition, patterns = (_ANYWHERE, 3) if in_logs else (_IN_STATES, 2)
+    found: list[MatchRef] = []
+    after = 0
+    while last := await db.count(
+        "SELECT COALESCE(MAX(id), 0) FROM (SELECT id FROM matches WHERE id > ? ORDER BY id LIMIT ?) slice",
+        *(after, _SEARCH_BATCH),
+    ):
+        rows = await db.all(
+            "SELECT server_id, id FROM matches m WHERE id > ? AND id <= ? AND server_id = COALESCE(?, server_id)"
+            f" AND {condition} ORDER BY id",
+            *(after, last, server_id),
+            *[f"%{text}%"] * patterns,
+        )
+        found += [MatchRef(*row) for row in rows]
+        after = last
+    return found
+
+
+async def seated(db: Reader, server_id: int, member_id: int) -> set[int]:
+    query = "SELECT match_id FROM match_players WHERE server_id = ? AND player_id = ?"
+    return {row[0] for row in await db.all(query, server_id, member_id)}
+
+
+async def mentioning(db: Reader, server_id: int, member_id: int, also: Iterable[int], newer_than: int) -> list[int]:
+    """Of the server's matches, it tries only the live ones, the newer ones and those in `also`."""
+    live = await db.all("SELECT id FROM matches WHERE deadline > 0 AND server_id = ?", server_id)
+    newer = await db.all("SELECT id FROM matches WHERE id > ? AND server_id = ?", newer_than, server_id)
+    query, patterns = f"SELECT 1 FROM matches m WHERE id = ? AND {_ANYWHERE}", [f"%{member_id}%"] * 3
+    ids = sorted({*also, *(row[0] for row in (*live, *newer))})
+    return [id_ for id_ in ids if await db.one(query, id_, *patterns)]
+
+
+async def rewrite_states(tx: Transaction, match_id: int, opening: str, state: str) -> None:
+    await tx.run("UPDATE matches SET opening = ?, state = ? WHERE id = ?", opening, state, match_id)
+
+
+async def rewrite_log_entry(tx: Transaction, match_id: int, entry: LogRow) -> None:
+    await tx.run(
+        "UPDATE match_log SET action = ?, events = ? WHERE match_id = ? AND version = ?",
+        *(entry.action, entry.events, match_id, entry.version),
+    )
+
+
+async def replace_player(
+    tx: Transaction, match_id: int, member_id: int, stand_in: int, name: str, name_key: str
+) -> None:
+    await tx.run(
+        "UPDATE match_players SET player_id = ?, name = ?, name_key = ? WHERE match_id = ? AND player_id = ?",
+        *(stand_in, name, name_key, match_id, member_id),
+    )
+
+
+async def stop_timers(tx: Transaction, server_id: int) -> None:
+    """So that no match plays on, or is drawn, while the server's rows are deleted."""
+    await tx.run("UPDATE matches SET deadline = NULL WHERE deadline > 0 AND server_id = ?", server_id)
+    await tx.run(
+        "UPDATE matches SET shown_page = page"
+        " WHERE deadline IS NULL AND page <> COALESCE(shown_page, -1) AND server_id = ?",
+        server_id,
+    )

@@ -18,7 +18,7 @@ from bot.matches import repo
 from bot.matches.display import Display
 from bot.matches.game import Action, State
 from bot.matches.match import Match
-from bot.matches.match_type import MatchType
+from bot.matches.match_type import MatchType, MatchTypes
 from bot.matches.presenter import MatchRef, Presenter, Snapshot
 from bot.matches.recovery import Repair
 from bot.matches.storage import MatchStorage
@@ -33,9 +33,7 @@ Decide = Callable[[Transaction, Match], Awaitable[Sequence[Any]]]
 
 
 class Matches:
-    def __init__(
-        self, store: Store, clock: Clock, randomness: Randomness, kinds: dict[str, MatchType[Any, Any, Any]]
-    ) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness, kinds: MatchTypes) -> None:
         self._store = store
         self._clock = clock
         self._randomness = randomness

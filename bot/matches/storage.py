@@ -22,7 +22,7 @@ from bot.matches import repo
 from bot.matches.archive import repo as archive_repo
 from bot.matches.game import Action, State
 from bot.matches.match import Match, load
-from bot.matches.match_type import MatchType
+from bot.matches.match_type import MatchType, MatchTypes
 from bot.matches.presenter import MatchRef
 from bot.matches.recovery import Repair, Unreadable, repair, replayed
 from bot.matches.repo import LogRow, MatchRow
@@ -38,7 +38,7 @@ class MatchStorage:
         store: Store,
         clock: Clock,
         randomness: Randomness,
-        kinds: dict[str, MatchType[Any, Any, Any]],
+        kinds: MatchTypes,
         backlog: Backlog[MatchRef],
     ) -> None:
         self._store = store

@@ -1,1 +1,1 @@
-"""`/privacy`: a member's export, and their deletion. docs/privacy.md says what each promises."""
+"""Export, deletion and retention, as loops over the features' hooks. docs/privacy.md says what each promises."""

@@ -1,24 +1,22 @@
 """Deletions that the operator asks for.
 
 The command line only stores a request. The process that serves the server carries it out, since it alone knows whether
-the bot is still there, and holds its caches. With no bot running, the command line takes that part too.
+the bot is still there, and holds its caches. With no bot running, the command line carries it out itself.
 """
 
 import logging
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from bot.arena.rulesets.service import Rulebook
 from bot.core.clock import Clock
 from bot.core.errors import Unavailable
+from bot.db.hooks import PrivacyHooks, tables_of
 from bot.db.schema import NO_SERVER
 from bot.db.store import Store
+from bot.privacy import repo
 from bot.privacy.deletion import Deletion, TakeRole
-from bot.privacy.repo import deletion_requests as rows
-from bot.privacy.repo import server_records
-from bot.privacy.repo.deletion_requests import Request, Scope, Status
+from bot.privacy.repo import Request, Scope, Status
 from bot.scheduler.service import Job
-from bot.servers.settings.service import Settings
 
 log = logging.getLogger(__name__)
 
@@ -40,12 +38,11 @@ def shard_of(subject_id: int, shard_count: int) -> int:
 
 
 class DeletionRequests:
-    def __init__(self, store: Store, clock: Clock, deletion: Deletion, settings: Settings, rulebook: Rulebook) -> None:
+    def __init__(self, store: Store, clock: Clock, deletion: Deletion, hooks: PrivacyHooks) -> None:
         self._store = store
         self._clock = clock
         self._deletion = deletion
-        self._settings = settings
-        self._rulebook = rulebook
+        self._hooks = hooks
 
     def job(
         self, run: Callable[[PendingRequest], Awaitable[None]], is_ready: Callable[[], bool]
@@ -64,7 +61,7 @@ class DeletionRequests:
         )
 
     async def unfinished(self) -> list[Request]:
-        return await rows.unfinished(self._store.reader)
+        return await repo.unfinished_requests(self._store.reader)
 
     async def carry_out_if_unfinished(self, id_: int, take_role: TakeRole, has_bot: Callable[[int], bool]) -> None:
         for request in await self.unfinished():
@@ -87,18 +84,20 @@ class DeletionRequests:
             log.error("The operator's deletion failed with %s. Run `critfizzle check`.", type(error).__name__)
             status = Status.FAILED
         async with self._store.transaction(NO_SERVER) as tx:
-            await rows.finish(tx, request.id, status, roles_left, self._clock())
+            await repo.finish_request(tx, request.id, status, roles_left, self._clock())
         await self._store.erase_deleted()
         if status is Status.DONE:
             log.info("Deleted a %s's data, as the operator asked.", request.scope)
 
     async def _delete_server(self, request: Request) -> None:
-        server_id = request.subject_id
+        server_id, hooks = request.subject_id, self._hooks()
         async with self._store.transaction(server_id) as tx:
-            await rows.mark_started(tx, request.id)
-            await server_records.stop_timers(tx, server_id)
-        async for part in server_records.slices(self._store.reader, server_id):
-            async with self._store.transaction(server_id) as tx:
-                await server_records.delete(tx, server_id, part)
-        self._settings.forget(server_id)
-        self._rulebook.forget(server_id)
+            await repo.start_request(tx, request.id)
+            for hook in hooks:
+                await hook.stop_server(tx, server_id)
+        for table in reversed(tables_of(hooks)):
+            async for batch in table.server_batches(self._store.reader, server_id):
+                async with self._store.transaction(server_id) as tx:
+                    await table.delete_batch(tx, server_id, batch)
+        for hook in hooks:
+            hook.forget_server(server_id)

@@ -5,6 +5,11 @@ The documents are opaque here.
 
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
+from bot.db.tables import Table
+
+OUTBOX = Table("errands", document="document", json=["document"])
+"""Only the Arena queues items that name members, and its privacy hook redacts them."""
+TABLES = (OUTBOX, Table("wakeups", "server_id"))
 
 
 async def wake(tx: Transaction, server_id: int) -> None:

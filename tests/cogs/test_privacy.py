@@ -8,14 +8,14 @@ from random import Random
 import discord
 import pytest
 
-from bot.audit import audit
+from bot.app.offline import audit
 from bot.core import retry
 from bot.core.errors import Unavailable
 from bot.core.redaction import is_stand_in
 from bot.db.schema import NO_SERVER
-from bot.privacy.deletion import Deletion
-from bot.privacy.repo import deletion_requests, holdings
-from bot.privacy.repo.deletion_requests import Scope, Status
+from bot.matches.privacy import MatchPrivacy
+from bot.privacy import repo as privacy_repo
+from bot.privacy.repo import Scope, Status
 from tests.cogs.arena.fights import announce, create, crowd, exported, forfeit, gold, ready, season
 from tests.cogs.arena.test_style import PHOTO
 from tests.cogs.games.test_backgammon import no_workers  # noqa: F401
@@ -24,6 +24,7 @@ from tests.cogs.games.test_wheel import pledge
 from tests.cogs.server import Answer, controls_of, download, text_of
 from tests.cogs.tabletop.test_combat import FIGHTER, GOBLIN
 from tests.databases import contents
+from tests.privacy.tables import ID_COLUMNS
 from tests.scripted_dice import seeded_die
 
 pytestmark = pytest.mark.usefixtures("scripted_rules", "no_workers")
@@ -167,9 +168,8 @@ async def test_all_of_one_member_goes_and_nothing_of_the_others(server, zoe, dat
     assert "Apprentices" in zoe.roles
     verified = await birch.slash("verify", match="Zqblade")
     used = await tables_naming(server, zoe)
-    columns = (*holdings.OWN, *holdings.SHARED, *holdings.DOCUMENTS)
     # tests/privacy/test_deletion.py has these.
-    assert {column.table for column in columns} - set(used) == {
+    assert {table for table, _ in ID_COLUMNS} - set(used) == {
         "votes",
         "reigns",
         "bars",
@@ -292,7 +292,7 @@ async def test_a_restart_finishes_a_deletion_that_was_cut_short(server, zoe, mon
 
     await create(zoe, "Zqblade")
     with monkeypatch.context() as patch:
-        patch.setattr(Deletion, "_leave_server", stop)
+        patch.setattr(MatchPrivacy, "leave", stop)
         with pytest.raises(asyncio.CancelledError):
             await server.env.bot.services.deletion.delete(zoe.id, None)
     assert "fighters" in await tables_naming(server, zoe)
@@ -302,14 +302,14 @@ async def test_a_restart_finishes_a_deletion_that_was_cut_short(server, zoe, mon
 
 
 async def test_a_deletion_outlasts_an_outage(server, zoe, monkeypatch):
-    redact_history = Deletion._redact_history
+    prepare = MatchPrivacy.prepare
 
     async def fail_once(*_):
-        monkeypatch.setattr(Deletion, "_redact_history", redact_history)
+        monkeypatch.setattr(MatchPrivacy, "prepare", prepare)
         raise Unavailable("its disk is full")
 
     await create(zoe, "Zqblade")
-    monkeypatch.setattr(Deletion, "_redact_history", fail_once)
+    monkeypatch.setattr(MatchPrivacy, "prepare", fail_once)
     monkeypatch.setattr(retry, "RETRY_SECONDS", 0)
     assert "is gone" in (await delete(zoe)).text
     assert await tables_naming(server, zoe) == {}
@@ -318,9 +318,9 @@ async def test_a_deletion_outlasts_an_outage(server, zoe, monkeypatch):
 async def ask_as_the_operator(server, scope, subject_id):
     store = server.env.bot.store
     async with store.transaction(NO_SERVER) as tx:
-        request = await deletion_requests.add(tx, scope, subject_id)
+        request = await privacy_repo.add_request(tx, scope, subject_id)
     await server.wait(5)
-    return await deletion_requests.get(store.reader, request.id)
+    return await privacy_repo.get_request(store.reader, request.id)
 
 
 async def test_the_running_bot_deletes_a_member_for_the_operator_with_their_role_and_their_board(server, zoe, ada):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.audit import audit
+from bot.app.offline import audit
 from bot.db.store import Store
 from bot.services import Services
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from bot.app.offline import audit
 from bot.arena.rules.actions import Choose, Forfeit
 from bot.arena.rules.state import Phase
-from bot.audit import audit
 from bot.live.delivery import Undelivered
 from bot.matches import repo as match_repo
 from bot.matches.presenter import DAMAGED

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.audit import audit
+from bot.app.offline import audit
 from bot.core.workers.pool import Workers
 from bot.games.backgammon.match_type import BackgammonMatchType
 from tests.databases import contents

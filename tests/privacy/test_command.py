@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from bot.app import privacy_command
+from bot.app.privacy_command import parse_subject
 from bot.cli import main
 from bot.core.errors import Fatal
 from bot.db import backups
 from bot.db.store import Store
-from bot.privacy import command
-from bot.privacy.subjects import read_subject
 from tests.databases import contents
 
 IN_USE = Path(__file__).parents[1] / "releases" / "0.1.0" / "critfizzle.db"
@@ -54,17 +54,17 @@ def run(database, tmp_path, capsys, monkeypatch):
     [[f" {ID}\n"], [f"<@{ID}>"], [f"<@!{ID}>"], [f"\\<@{ID}>"], [f"\u2068@{ID}\u2069"], ["123456789", "012345678"]],
 )
 def test_an_id_is_read_as_people_paste_it(words):
-    assert read_subject(words, is_server=False).id == ID
+    assert parse_subject(words, is_server=False).id == ID
 
 
 def test_a_link_to_a_channel_names_its_server():
-    assert read_subject([f"https://discord.com/channels/{ID}/{ID + 1}"], is_server=True).id == ID
+    assert parse_subject([f"https://discord.com/channels/{ID}/{ID + 1}"], is_server=True).id == ID
 
 
 @pytest.mark.parametrize("text", ["123", "zoe", "", f"<@&{ID}>", f"<#{ID}>", "9" * 19, f"{ID} {ID}", "١" * 18])
 def test_anything_else_is_refused(text):
     with pytest.raises(Fatal, match="Copy User ID"):
-        read_subject([text], is_server=False)
+        parse_subject([text], is_server=False)
 
 
 def test_an_export_is_private_and_overwrites_nothing(run, known):
@@ -89,7 +89,7 @@ def test_an_export_that_fails_leaves_no_file(run, known, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(command, "line_of", full)
+    monkeypatch.setattr(privacy_command, "line_of", full)
     status, said = run("privacy", "export", known[0], "-o", "out.json")
     assert (status, Path("out.json").exists()) == (1, False)
     assert "Cannot write out.json: No space left" in said

@@ -4,9 +4,8 @@ from bot.core.workers.pool import Workers
 from bot.db import schema
 from bot.db.drivers import connect
 from bot.games.pig.strategies import Strategies
-from bot.matches.privacy.redaction import TYPED_FIELDS
-from bot.privacy.repo import holdings
 from bot.services import match_types
+from tests.privacy.tables import ID_COLUMNS
 
 PERSONAL = {
     "matches": "opening state",
@@ -41,7 +40,7 @@ PERSONAL = {
     "monsters": "name name_key block sheet",
     "drill_bests": "match_id score set_at",
 }
-"""Besides the ids in `holdings`. Each is deleted or rewritten, but for a departure, which docs/privacy.md explains."""
+"""Besides `ID_COLUMNS`. Each is deleted or rewritten, but for a departure, which docs/privacy.md explains."""
 
 IMPERSONAL = {
     "critfizzle_schema": "version",
@@ -127,7 +126,7 @@ async def test_every_column_is_classified(tmp_path):
             (table, row["name"]) for table in await tx.tables() for row in await tx.all(f"PRAGMA table_info({table})")
         }
     await driver.close()
-    known = {*holdings.OWN, *holdings.SHARED, *holdings.DOCUMENTS, *pairs(PERSONAL, IMPERSONAL)}
+    known = ID_COLUMNS | pairs(PERSONAL, IMPERSONAL)
     assert {column for column in found if column[1] not in ("id", "server_id")} == known
 
 
@@ -143,4 +142,5 @@ def test_every_text_of_every_game_is_classified():
     }
     assert kinds.keys() == REDACTED.keys()
     assert found == pairs(REDACTED, KEPT)
-    assert {field.partition(".")[2] for _, field in pairs(REDACTED)} == TYPED_FIELDS
+    for game, fields in REDACTED.items():
+        assert {field.partition(".")[2] for field in fields.split()} == set(kinds[game].typed_fields), game

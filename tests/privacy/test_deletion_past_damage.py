@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from bot.app.offline import audit
 from bot.arena.nights.schedule import Change
 from bot.arena.rules.actions import Pose
-from bot.audit import audit
-from bot.db import documents
 from bot.games.wheel.rules import state as wheel
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.checks.rules import Check
@@ -18,10 +17,11 @@ from bot.tabletop.tables.rules.catalog import TableUser
 from tests.cogs.tabletop.test_combat import FIGHTER
 from tests.databases import contents
 from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, is_whole, members  # noqa: F401
+from tests.privacy.tables import TABLES
 from tests.service_harness import CHANNEL, HOST, SERVER
 
 CUT_SHORT, MISSHAPEN = "SUBSTR({0}, 1, LENGTH({0}) - 1)", """'{{"was":' || {0} || '}}'"""
-DOCUMENTS = [(table, column) for table, _, column in documents._COLUMNS]
+DOCUMENTS = [(table.name, column) for table in TABLES for column in table.audited_json]
 MATCH_PARTS = ["matches.state", "matches.opening", "match_log.action", "match_log.events", "matches.game"]
 
 

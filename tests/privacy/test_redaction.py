@@ -2,9 +2,9 @@
 
 import json
 
+from bot.app.offline import audit
 from bot.arena.rules.actions import Choose, Pose
-from bot.audit import audit
-from bot.core.redaction import Prose
+from bot.core.redaction import NameReplacer
 from bot.db import schema
 from bot.db.drivers import connect
 from bot.db.store import Store
@@ -12,8 +12,9 @@ from bot.games.drill.rules import state as drill
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules import state as pig
 from bot.games.wheel.rules import state as wheel
+from bot.matches import privacy as match_privacy
+from bot.matches import repo as match_repo
 from bot.matches.archive import export
-from bot.privacy import deletion
 from bot.services import Services
 from bot.tabletop.combat.rules.actions import AddMonsters, Next
 from bot.tabletop.sessions.seats import Actor
@@ -85,26 +86,26 @@ async def test_the_records_are_whole_after_every_transaction(arena, delete, data
         right = question.choices.index(question.product)
         await arena.act(ref, drill.Action("answer", ZOE, question=1, place=right))
         await arena.wait(60)
-    audits, redact = [], deletion.redact_match
+    audits, redact = [], match_repo.rewrite_states
 
     async def audit_and_redact(*arguments):
         audits.append((await audit(database)).problems)
         await redact(*arguments)
 
-    monkeypatch.setattr(deletion, "MATCHES_AT_ONCE", 1)
-    monkeypatch.setattr(deletion, "redact_match", audit_and_redact)
+    monkeypatch.setattr(match_privacy, "MATCHES_PER_TRANSACTION", 1)
+    monkeypatch.setattr(match_repo, "rewrite_states", audit_and_redact)
     await delete()
     assert audits == [[]] * 4
 
 
 async def test_a_match_played_during_the_deletion_goes_too(arena, delete, monkeypatch):
-    redact_history = deletion.Deletion._redact_history
+    prepare = match_privacy.MatchPrivacy.prepare
 
     async def then_play(*arguments):
-        await redact_history(*arguments)
+        await prepare(*arguments)
         await arena.win_by_forfeit(ZOE, ASH)
 
-    monkeypatch.setattr(deletion.Deletion, "_redact_history", then_play)
+    monkeypatch.setattr(match_privacy.MatchPrivacy, "prepare", then_play)
     await delete()
 
 
@@ -139,8 +140,11 @@ async def test_a_dms_fight_goes_on_without_a_renamed_character(arena, delete):
 
 
 def test_a_name_is_replaced_only_where_it_is_the_whole_name():
-    prose = Prose(["Ash", "member"], others=["Ash the Bold"])
-    assert prose("Ash the Bold vs Ash, Ashes, Former member") == "Ash the Bold vs Former member, Ashes, Former member"
+    names = NameReplacer(["Ash", "member"], kept=["Ash the Bold"])
+    assert (
+        names.apply("Ash the Bold vs Ash, Ashes, Former member")
+        == "Ash the Bold vs Former member, Ashes, Former member"
+    )
 
 
 async def test_an_upgrade_finds_whose_the_old_envelopes_are(tmp_path):

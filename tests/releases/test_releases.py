@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.audit import audit
+from bot.app.offline import audit
 from bot.core.config import Config
 from bot.core.database_address import is_postgres
 from bot.db import drivers

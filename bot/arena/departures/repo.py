@@ -39,9 +39,10 @@ async def of(db: Reader, server_id: int, member_id: int, now: int) -> Departure:
     return Departure(**{name: row[name] for until, names in _EXPIRING.items() if row[until] > now for name in names})
 
 
-async def servers_left(db: Reader, member_id: int, now: int) -> list[int]:
-    servers = [row[0] for row in await db.all("SELECT DISTINCT server_id FROM departures")]
-    return [server_id for server_id in servers if any(await of(db, server_id, member_id, now))]
+async def by_server(db: Reader, member_id: int, now: int) -> dict[int, Departure]:
+    rows = await db.all("SELECT DISTINCT server_id FROM departures")
+    found = {server_id: await of(db, server_id, member_id, now) for (server_id,) in rows}
+    return {server_id: departure for server_id, departure in found.items() if any(departure)}
 
 
 async def save(tx: Transaction, server_id: int, member_id: int, departure: Departure) -> None:

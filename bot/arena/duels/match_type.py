@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import Discriminator, TypeAdapter
 
+from bot.arena import repo as arena_repo
 from bot.arena.duels import repo
 from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.rules import Fighter
@@ -15,6 +16,7 @@ from bot.arena.guilds import repo as guild_repo
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA, Flow
 from bot.arena.nights import repo as night_repo
+from bot.arena.redaction import MemberText, redact_duel
 from bot.arena.rules.actions import Action, CallOff, Forfeit, Withdraw
 from bot.arena.rules.bets import pool_of
 from bot.arena.rules.events import Event
@@ -25,10 +27,10 @@ from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Combatant, CompetitionKind, Fight, Phase
 from bot.arena.rulesets.service import parsed
 from bot.arena.standings.service import contest_title, update_ratings
-from bot.core.redaction import FORMER_GUILD, FORMER_MEMBER, Record, Redaction, is_stand_in, objects_in
+from bot.core.redaction import Redaction, is_stand_in
 from bot.db.protocols import Reader, Transaction
 from bot.matches.match import Match
-from bot.matches.match_type import MatchType, Player
+from bot.matches.match_type import MatchJson, MatchType, Player
 from bot.matches.presenter import MatchRef
 from bot.scheduler import repo as scheduler_repo
 from bot.scheduler.outbox import RankChanged, queue
@@ -40,6 +42,7 @@ ROLEPLAY = "roleplay"
 class DuelMatchType(MatchType[Fight, Action, Event]):
     name = "duel"
     revision = 1
+    typed_fields = ("name", "pose", "text", "entrance", "victory", "reason")
     states = TypeAdapter(Fight)
     actions = TypeAdapter(Annotated[Action, Discriminator("type")])
     events = TypeAdapter(list[Event])
@@ -60,23 +63,14 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
             return Forfeit(player) if own and own.standing else None
         return Withdraw(player) if own or player == state.invited else None
 
-    def redact(self, record: Record, redaction: Redaction) -> None:
-        theirs = redaction.theirs(list(record))
-        seats = {one["seat"] for one in theirs if "seat" in one}
-        for one in objects_in(list(record)):
-            match one:
-                case {"type": "posed", "seat": seat} if seat in seats:
-                    one["text"] = redaction.words(one["text"])
-                case {"guild_id": guild_id} if guild_id in redaction.guild_ids:
-                    one["name"] = FORMER_GUILD
-                case {"reason": reason}:
-                    one["reason"] = redaction.prose(reason)
-        for one in theirs:
-            for key in one.keys() & {"pose", "text"}:
-                one[key] = redaction.words(one[key])
-            if entrant := one.get("entrant"):
-                entrant["stats"]["name"] = FORMER_MEMBER
-                entrant["entrance"] = entrant["victory"] = ""
+    def redact(self, match: MatchJson, redaction: Redaction) -> None:
+        redact_duel(match, redaction)
+
+    async def quoted_text(self, db: Reader, server_id: int, member: int) -> MemberText:
+        return await MemberText.load(db, server_id, member)
+
+    async def matches_of(self, db: Reader, server_id: int, member: int) -> set[int]:
+        return await arena_repo.fights_of(db, server_id, member)
 
     async def settle(self, tx: Transaction, match: MatchRef, game: Duel, before: Fight, after: Fight, now: int) -> None:
         if before.phase is after.phase is Phase.FIGHTING:
@@ -116,6 +110,11 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
         await fighter_repo.release_from_match(tx, *match)
         await repo.cancel(tx, match.id)
         await scheduler_repo.wake(tx, match.server_id)  # A night or a tournament may be waiting for its ring.
+
+    async def release_mismatch(self, db: Reader, match: MatchRef) -> str | None:
+        if await ledger_repo.is_undone(db, match.id):
+            return None
+        return "it was called off, but not all its gold was returned"
 
     async def portraits(self, db: Reader, state: Fight) -> dict[int, bytes]:
         if not (state.is_introducing or state.ending):

@@ -14,6 +14,7 @@ from bot.matches.presenter import MatchRef
 class DrillMatchType(MatchType[Sheet, Action, Event]):
     name = "drill"
     revision = 1
+    tables = repo.TABLES
     states = TypeAdapter(Sheet)
     actions = TypeAdapter(Action)
     events = TypeAdapter(list[Event])

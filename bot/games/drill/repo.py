@@ -3,7 +3,10 @@
 from typing import NamedTuple
 
 from bot.db.protocols import Reader, Transaction
+from bot.db.tables import Table
 from bot.matches.presenter import MatchRef
+
+TABLES = (Table("drill_bests", "server_id", owner="member_id"),)
 
 
 class Best(NamedTuple):
@@ -15,7 +18,7 @@ class Best(NamedTuple):
 
 _BESTS = (
     "SELECT b.match_id, p.name, b.score, b.set_at FROM drill_bests b"
-    " JOIN match_players p ON p.match_id = b.match_id AND p.player_id = b.member_id WHERE b.server_id = ?"
+    " JOIN match_players p ON p.match_id = b.match_id WHERE b.server_id = ?"  # A solo drill has one player.
 )
 
 

@@ -17,6 +17,7 @@ from bot.matches.presenter import MatchRef, Rated
 class PigMatchType(MatchType[Table, Action, Event]):
     name = "pig"
     revision = 1
+    tables = repo.TABLES
     states = TypeAdapter(Table)
     actions = TypeAdapter(Action)
     events = TypeAdapter(list[Event])
@@ -60,6 +61,9 @@ class PigMatchType(MatchType[Table, Action, Event]):
     async def ratings(self, db: Reader, match: MatchRef, state: Table) -> dict[int, Rated]:
         results = await repo.results(db, match.id) if _is_rated(state) else []
         return {result.member_id: Rated(result.rating, result.change) for result in results}
+
+    async def replace_player(self, tx: Transaction, match: MatchRef, member: int, stand_in: int) -> None:
+        await repo.replace_player(tx, match.id, member, stand_in)
 
     async def settlement_mismatch(self, db: Reader, match: MatchRef, game: Pig, state: Table) -> str | None:
         results = await repo.results(db, match.id)

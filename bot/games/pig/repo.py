@@ -4,7 +4,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from bot.db.protocols import Reader, Transaction
+from bot.db.tables import Table
 from bot.matches.presenter import MatchRef
+
+TABLES = (
+    Table("pig_results", "match_id", mentions=["member_id"]),
+    Table("pig_rematches", "match_id"),
+    Table("pig_records", "server_id", mentions=["member_id"]),
+)
 
 
 class Result(NamedTuple):
@@ -91,3 +98,8 @@ async def save_rematch(tx: Transaction, match: MatchRef, rematch_id: int) -> Non
         " ON CONFLICT (match_id) DO UPDATE SET rematch_id = excluded.rematch_id",
         *(*match, rematch_id),
     )
+
+
+async def replace_player(tx: Transaction, match_id: int, member_id: int, stand_in: int) -> None:
+    query = "UPDATE pig_results SET member_id = ? WHERE match_id = ? AND member_id = ?"
+    await tx.run(query, stand_in, match_id, member_id)

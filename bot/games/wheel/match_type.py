@@ -4,15 +4,16 @@ from dataclasses import asdict
 
 from pydantic import TypeAdapter
 
-from bot.core.redaction import Record, Redaction
+from bot.core.redaction import Redaction
 from bot.games.wheel.rules.game import Wheel
 from bot.games.wheel.rules.state import Action, Ending, Member, Spun, Tally
-from bot.matches.match_type import MatchType, Player
+from bot.matches.match_type import MatchJson, MatchType, Player
 
 
 class WheelMatchType(MatchType[Tally, Action, Spun]):
     name = "wheel"
     revision = 1
+    typed_fields = ("name", "forfeits", "title", "unit")
     states = TypeAdapter(Tally)
     actions = TypeAdapter(Action)
     events = TypeAdapter(list[Spun])
@@ -32,14 +33,15 @@ class WheelMatchType(MatchType[Tally, Action, Spun]):
             return Action("step_down", member)
         return Action("withdraw", member) if state.by(player) else None
 
-    def redact(self, record: Record, redaction: Redaction) -> None:
-        tally, spins = self.states.validate_python(record.state), [one for told in record.events for one in told]
+    def redact(self, match: MatchJson, redaction: Redaction) -> None:
+        tally = self.states.validate_python(match.state)
+        spins = [spin for events in match.events for spin in events]
         if tally.organiser.id == redaction.member:
-            for document in (record.state, record.opening, *spins):
-                document["forfeits"] = list(map(redaction.words, document["forfeits"]))
-            record.state["title"] = record.opening["title"] = redaction.words(tally.title)
-            record.state["unit"] = record.opening["unit"] = redaction.words(tally.unit)
+            for document in (match.state, match.opening, *spins):
+                document["forfeits"] = list(map(redaction.remove, document["forfeits"]))
+            match.state["title"] = match.opening["title"] = redaction.remove(tally.title)
+            match.state["unit"] = match.opening["unit"] = redaction.remove(tally.unit)
         # A spin lists those who owe by their names alone.
         for spin in spins:
             for owed, pledge in zip(spin["owed"], tally.on(spin["face"] - 1), strict=True):
-                owed["name"] = redaction.applied_to(asdict(pledge.member))["name"]
+                owed["name"] = redaction.replace_member(asdict(pledge.member))["name"]

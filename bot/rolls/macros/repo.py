@@ -6,6 +6,14 @@ from typing import NamedTuple
 
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
+from bot.db.tables import Table
+
+MACROS = Table(
+    "macros",
+    of_server="scope = 'server' AND holder_id = ?",
+    personal="scope = 'personal' AND holder_id = ?",
+    label="macros",
+)
 
 
 class Scope(StrEnum):

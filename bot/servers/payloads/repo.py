@@ -36,3 +36,8 @@ async def keep_newest(tx: Transaction, user_id: int, count: int, *, besides: str
         besides,
         count,
     )
+
+
+async def delete_with_copies(tx: Transaction, user_id: int) -> None:
+    """Whoever presses Roll again on a long roll gets a copy of it under their own id."""
+    await tx.run("DELETE FROM long_texts WHERE digest IN (SELECT digest FROM long_texts WHERE user_id = ?)", user_id)

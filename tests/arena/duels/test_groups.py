@@ -2,9 +2,9 @@
 
 import pytest
 
+from bot.app.offline import audit
 from bot.arena.rules.actions import Forfeit, Start, Withdraw
 from bot.arena.rules.state import Terms
-from bot.audit import audit
 from tests.arena.rules.scripted_fight import ATTACK, PASS
 from tests.service_harness import SERVER
 

@@ -12,12 +12,12 @@ from random import Random
 
 import pytest
 
+from bot.app.offline import audit
 from bot.arena.ledger.rules import ARENA
 from bot.arena.rules.actions import Forfeit, Pose, Start, Withdraw
 from bot.arena.rules.state import CompetitionKind, EndingKind, Phase, Terms
 from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.tournaments.brackets import Format
-from bot.audit import audit
 from bot.core.errors import Refusal
 from tests.arena.rules.edits import edited
 from tests.service_harness import CHANNEL, HOST, HOUR, SERVER

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from bot.app.offline import audit
 from bot.arena.moderation.rules import Host
 from bot.arena.rules.state import Terms
-from bot.audit import audit
 from bot.core.errors import Refusal
 from tests.service_harness import CHANNEL, DAY, HOST, SERVER
 

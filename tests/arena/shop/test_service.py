@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from bot.app.offline import audit
 from bot.arena.fighters.rules import Busy
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA
@@ -13,7 +14,6 @@ from bot.arena.rules.actions import Choose, Forfeit, Ready
 from bot.arena.rules.fighter import missiles_left
 from bot.arena.rules.state import Terms
 from bot.arena.shop.rules import MAX_ITEM_COPIES, Category, Deal
-from bot.audit import audit
 from bot.core.errors import Refusal
 from bot.core.stale import Stale
 from tests.arena.rules.scripted_fight import ATTACK, PASS, RULES, SOURCE, use

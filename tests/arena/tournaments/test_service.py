@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from bot.app.offline import audit
 from bot.arena.rules.actions import Forfeit, Ready, Unranked, Withdraw
 from bot.arena.rules.state import Terms
 from bot.arena.tournaments.brackets import Format, Verdict
 from bot.arena.tournaments.rules import Stage
-from bot.audit import audit
 from bot.core.errors import Refusal
 from bot.scheduler.outbox import News
 from tests.arena.rules.scripted_fight import PASS, SOURCE

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import count, islice
 from pathlib import Path
 
-from bot.audit import audit
+from bot.app.offline import audit
 from bot.dice import fair
 from tests.cogs.arena.fights import crowd, exported, season
 from tests.cogs.server import controls_of, pings_of, text_of

@@ -6,7 +6,7 @@ import pytest
 
 from bot.core import retry
 from bot.core.errors import Unavailable
-from bot.privacy.repo import deletions
+from bot.privacy import repo as privacy_repo
 from tests.cogs.arena.fights import create
 from tests.cogs.arena.test_duel import begin
 
@@ -51,6 +51,6 @@ async def test_a_turn_starts_afresh_once_all_is_back(server, ada, ben, dispatch_
 async def test_a_deletion_that_was_cut_short_is_finished(server, ada, dispatch_in_an_outage):
     await create(ada, "Ash")
     async with server.env.bot.store.transaction(ada.id) as tx:
-        await deletions.begin(tx, ada.id)
+        await privacy_repo.begin_deletion(tx, ada.id)
     await dispatch_in_an_outage("ready")
     assert "Ash" not in (await ada.slash("fighter list")).text

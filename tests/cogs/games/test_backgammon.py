@@ -4,7 +4,7 @@ from pathlib import Path
 import discord
 import pytest
 
-from bot.audit import audit
+from bot.app.offline import audit
 from bot.core.workers.pool import Workers
 from bot.games.backgammon import bgsage_engine, match_type
 from bot.games.backgammon.rules.offers import offers

@@ -8,7 +8,8 @@ from types import ModuleType
 
 import pytest
 
-from bot import audit, services
+from bot import services
+from bot.app.offline import audit
 from bot.matches.archive import verification
 from tests.databases import contents
 
@@ -21,8 +22,7 @@ def sixes(monkeypatch):
     module, kinds = ModuleType("sixes"), services.match_types
     monkeypatch.setitem(sys.modules, "sixes", module)
     exec("".join(re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)), vars(module))
-    for user in (services, audit):
-        monkeypatch.setattr(user, "match_types", lambda *needs: kinds(*needs) | {"sixes": module.SixesMatchType()})
+    monkeypatch.setattr(services, "match_types", lambda *needs: kinds(*needs) | {"sixes": module.SixesMatchType()})
     monkeypatch.setitem(verification.ROLLS, "sixes", partial(verification._rolls_all_of, verification.D6))
     return module
 
@@ -43,4 +43,4 @@ async def test_the_example_is_a_whole_game(sixes, server, ada, ben, randomness):
     await ada.slash("privacy delete")
     await ada.press("Yes, delete")
     assert str(ada.id) not in str(await contents(server.config.database))
-    assert (await audit.audit(server.config.database)).problems == []
+    assert (await audit(server.config.database)).problems == []

@@ -5,7 +5,7 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader
-from bot.privacy.retention import Retention
+from bot.privacy.deletion import Retention
 from bot.servers.payloads import service as payload_service
 from bot.servers.payloads.service import ButtonPayloads
 from cogs.core.cards import Card, reply
@@ -63,7 +63,7 @@ async def test_long_texts_make_way_by_number_and_by_age(server, monkeypatch):
     with pytest.raises(Refusal, match="no longer"):
         await texts.recall(digests[0])
     now += payload_service.DAYS_KEPT * 86_400
-    await Retention(server.env.bot.store, lambda: now).sweep()
+    await Retention(server.env.bot.store, lambda: now, server.env.bot.services.privacy_hooks).sweep()
     with pytest.raises(Refusal, match="no longer"):
         await texts.recall(others)
 

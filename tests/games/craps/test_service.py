@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.audit import audit
+from bot.app.offline import audit
 from bot.core.errors import Refusal
 from bot.core.stale import Stale
 from bot.games.craps.rules.bets import bet_called

@@ -1,6 +1,6 @@
 import json
 
-from bot.audit import audit
+from bot.app.offline import audit
 from bot.games.drill.rules.state import Action, Phase
 from bot.matches.archive.export import write
 from bot.matches.archive.verification import verify, verify_file

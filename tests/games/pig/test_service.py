@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.audit import audit
+from bot.app.offline import audit
 from bot.core.workers.pool import Workers
 from bot.core.workers.process import JobFailed
 from bot.games.pig import repo as pig_repo

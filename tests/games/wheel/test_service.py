@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bot.audit import audit
+from bot.app.offline import audit
 from bot.core.errors import Refusal
 from bot.games.wheel.rules.state import Action, Ending, Member, Tally
 from bot.games.wheel.service import read_amount, read_forfeits

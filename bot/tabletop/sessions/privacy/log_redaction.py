@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection, Sequence
 
-from bot.core.redaction import Prose
+from bot.core.redaction import NameReplacer
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.rules import Owner
@@ -120,16 +120,16 @@ class LogRedaction:
         # An Ash wraith and an Ash staff keep their names when Ash goes. The member's own weapons are removed later.
         longer = (self.words.other_entrants | self.words.weapons) - self._names - self.monsters
         not_monsters = self._names | self._others | self.words.other_entrants | longer
-        without_monsters = Prose(self.monsters, not_monsters, placeholder=UNNAMED_MONSTER)
-        without_fighters = Prose(self._names, self._others | longer)
-        without_names, checks = Prose(self._names, self._others), [Check(skill).name for skill in self.skills]
+        without_monsters = NameReplacer(self.monsters, not_monsters, placeholder=UNNAMED_MONSTER)
+        without_fighters = NameReplacer(self._names, self._others | longer)
+        without_names, checks = NameReplacer(self._names, self._others), [Check(skill).name for skill in self.skills]
 
         def renamed(kind: str, text: str) -> str:
             if kind in (EntryKind.COMBAT, EntryKind.FIGHT):
-                return without_fighters(without_monsters(text))
+                return without_fighters.apply(without_monsters.apply(text))
             for check in checks:
                 text = text.replace(check, Check(SOME_SKILL).name)
-            return without_names(text)
+            return without_names.apply(text)
 
         return [
             line._replace(text=renamed(line.kind, line.text), secret_text=renamed(line.kind, line.secret_text))

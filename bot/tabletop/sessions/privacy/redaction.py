@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.core.errors import DAMAGE
 from bot.core.redaction import FORMER_MEMBER
+from bot.db.hooks import Leaver
 from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.tabletop.checks import repo as check_repo
@@ -35,8 +36,9 @@ async def leave_session(tx: Transaction, fights: Combats, session: Session, memb
         await fights.withdraw(tx, session, member)
 
 
-async def redact_log(store: Store, server_id: int, session_id: int, member: int, stand_in: int) -> LogRedaction | None:
+async def redact_log(store: Store, session_id: int, leaver: Leaver) -> LogRedaction | None:
     """The bulk of the work, in short transactions, since a log may be huge. Give the result to `redact_session`."""
+    server_id, member, stand_in = leaver
     log = LogRedaction(member, stand_in)
     try:
         if session := await session_repo.get(store.reader, server_id, session_id):
@@ -50,9 +52,8 @@ async def redact_log(store: Store, server_id: int, session_id: int, member: int,
     return log
 
 
-async def redact_session(
-    tx: Transaction, server_id: int, session_id: int, member: int, stand_in: int, begun: LogRedaction | None = None
-) -> None:
+async def redact_session(tx: Transaction, session_id: int, leaver: Leaver, begun: LogRedaction | None) -> None:
+    server_id, member, stand_in = leaver
     session = await session_repo.get(tx, server_id, session_id)
     assert session
     log = deepcopy(begun) or LogRedaction(member, stand_in)  # A copy, since this may be rolled back and tried again.

@@ -98,3 +98,8 @@ async def delete_calls(tx: Transaction, session_id: int) -> None:
 
 async def delete_undo(tx: Transaction, session_id: int) -> None:
     await tx.run("DELETE FROM combat_history WHERE session_id = ?", session_id)
+
+
+async def has_ended(db: Reader, session_id: int) -> bool:
+    """Works even if the session's options are damaged."""
+    return await db.one("SELECT 1 FROM sessions WHERE id = ? AND ended_at IS NOT NULL", session_id) is not None

@@ -1,5 +1,6 @@
-"""The operator's requests for a deletion, and what came of each."""
+"""Deletions that are under way, and the operator's requests for one."""
 
+import secrets
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -33,22 +34,37 @@ class Request(NamedTuple):
         return self.status not in (Status.WAITING, Status.STARTED)
 
 
-async def _where(db: Reader, condition: str, *values: Value) -> list[Request]:
+async def begin_deletion(tx: Transaction, member_id: int) -> str:
+    """Returns its salt, which is the old one if it was begun before."""
+    await tx.run("INSERT INTO deletions VALUES (?, ?) ON CONFLICT DO NOTHING", member_id, secrets.token_hex(16))
+    [(salt,)] = await tx.all("SELECT salt FROM deletions WHERE member_id = ?", member_id)
+    return str(salt)
+
+
+async def unfinished_deletions(db: Reader) -> list[int]:
+    return [row[0] for row in await db.all("SELECT member_id FROM deletions")]
+
+
+async def finish_deletion(tx: Transaction, member_id: int) -> None:
+    await tx.run("DELETE FROM deletions WHERE member_id = ?", member_id)
+
+
+async def _requests_where(db: Reader, condition: str, *values: Value) -> list[Request]:
     rows = await db.all(f"SELECT {', '.join(Request._fields)} FROM deletion_requests WHERE {condition}", *values)
     return [Request(id_, Scope(scope), subject, Status(status), roles) for id_, scope, subject, status, roles in rows]
 
 
-async def get(db: Reader, request_id: int) -> Request | None:
-    return next(iter(await _where(db, "id = ?", request_id)), None)
+async def get_request(db: Reader, request_id: int) -> Request | None:
+    return next(iter(await _requests_where(db, "id = ?", request_id)), None)
 
 
-async def unfinished(db: Reader) -> list[Request]:
-    return await _where(db, "finished_at IS NULL ORDER BY id")
+async def unfinished_requests(db: Reader) -> list[Request]:
+    return await _requests_where(db, "finished_at IS NULL ORDER BY id")
 
 
-async def add(tx: Transaction, scope: Scope, subject_id: int) -> Request:
+async def add_request(tx: Transaction, scope: Scope, subject_id: int) -> Request:
     """Or returns the same request, if it has been made before and is not finished."""
-    if earlier := await _where(tx, "scope = ? AND subject_id = ?", scope.value, subject_id):
+    if earlier := await _requests_where(tx, "scope = ? AND subject_id = ?", scope.value, subject_id):
         return earlier[0]
     request = Request(new_id(), scope, subject_id)
     await tx.run(
@@ -58,17 +74,17 @@ async def add(tx: Transaction, scope: Scope, subject_id: int) -> Request:
     return request
 
 
-async def mark_started(tx: Transaction, request_id: int) -> None:
+async def start_request(tx: Transaction, request_id: int) -> None:
     query = "UPDATE deletion_requests SET status = ? WHERE id = ? AND finished_at IS NULL"
     await tx.run(query, Status.STARTED.value, request_id)
 
 
-async def finish(tx: Transaction, request_id: int, status: Status, roles_left: int, now: int) -> None:
+async def finish_request(tx: Transaction, request_id: int, status: Status, roles_left: int, now: int) -> None:
     await tx.run(
         "UPDATE deletion_requests SET subject_id = 0, status = ?, roles_left = ?, finished_at = ? WHERE id = ?",
         *(status.value, roles_left, now, request_id),
     )
 
 
-async def delete_finished_before(tx: Transaction, moment: int) -> None:
+async def delete_requests_finished_before(tx: Transaction, moment: int) -> None:
     await tx.run("DELETE FROM deletion_requests WHERE finished_at < ?", moment)

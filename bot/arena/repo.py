@@ -1,0 +1,143 @@
+"""The Arena's tables, and the queries across them that an export or a deletion needs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.db.protocols import Reader, Row, Transaction
+from bot.db.tables import Table
+
+NIGHTS = Table("nights", document="fight_list", json=["fight_list"], other_ids={"id": "night"})
+FIGHTERS = Table(
+    "fighters",
+    mentions=["owner_id"],
+    json=["build"],
+    other_ids={"server_id": "server", "id": "fighter"},
+    label="fighters",
+)
+STYLES = Table("styles", "fighter_id")
+TOURNAMENTS = Table("tournaments", document="document", json=["document"], other_ids={"id": "tournament"})
+REIGNS = Table("reigns", mentions=["last_rival_id"])
+ACCOUNTS = Table("accounts", "server_id")
+LEDGER = Table("ledger")
+SCHEDULES = Table("schedules", "server_id", document="document", json=["document"])
+VENUES = Table("venues", document="document", json=["document"])
+TABLES = (
+    Table("imported_rulesets", "server_id"),
+    Table("pending_rulesets", "server_id"),
+    NIGHTS,
+    Table("guilds", mentions=["leader_id"], other_ids={"id": "guild"}),
+    Table("guild_invitations", "guild_id", owner="member_id"),
+    FIGHTERS,
+    Table("bouts", "match_id", mentions=["owner_id"]),
+    STYLES,
+    TOURNAMENTS,
+    REIGNS,
+    Table("ratings", "server_id", mentions=["member_id"]),
+    Table("rank_roles", "server_id", owner="member_id", other_ids={"role_id": "role"}),
+    Table("departures", "server_id", hidden=["member_hash"]),  # The hash would tell who has deleted their data.
+    Table("host_log", mentions=["host_id", "member_id"], hidden=["tournament_id", "tournament_name"]),
+    Table("bars", "server_id", owner="member_id"),
+    Table("votes", "match_id", mentions=["voter_id"]),
+    ACCOUNTS,
+    LEDGER,
+    Table("receipts", "entry_id"),
+    SCHEDULES,
+    VENUES,
+)
+
+_OWN_FIGHTERS = "SELECT id FROM fighters WHERE server_id = ? AND owner_id = ?"
+_ROWS_BY_FIGHTER = {
+    STYLES: f"SELECT * FROM styles WHERE fighter_id IN ({_OWN_FIGHTERS})",
+    ACCOUNTS: "SELECT a.* FROM fighters f JOIN accounts a ON a.server_id = f.server_id AND a.id = f.id"
+    " WHERE f.server_id = ? AND f.owner_id = ?",
+    REIGNS: f"SELECT * FROM reigns WHERE fighter_id IN ({_OWN_FIGHTERS})",
+    LEDGER: f"SELECT l.*, r.ware FROM ({_OWN_FIGHTERS}) f JOIN ledger l ON l.payer = f.id OR l.payee = f.id"
+    " LEFT JOIN receipts r ON r.entry_id = l.id ORDER BY l.id",
+}
+
+
+class FighterName(NamedTuple):
+    """With the time in which the fighter had it. Before and after, it may be another's."""
+
+    name: str
+    since: int
+    until: int | None
+
+
+class HostLogRow(NamedTuple):
+    id: int
+    at: int
+    host_id: int | None
+    member_id: int | None
+    fighter_id: int | None
+    what: str
+    why: str
+    tournament_id: int | None
+    tournament_name: str | None
+
+
+async def rows_of_fighters(db: Reader, server_id: int, member_id: int) -> dict[Table, Sequence[Row]]:
+    return {table: await db.all(query, server_id, member_id) for table, query in _ROWS_BY_FIGHTER.items()}
+
+
+async def is_in_a_venue_or_schedule(db: Reader, id_: int) -> bool:
+    """As anything but the host, who is the only member that these name."""
+    for table in (VENUES, SCHEDULES):
+        query = f"SELECT 1 FROM {table.name} WHERE document LIKE ? AND document NOT LIKE ?"
+        if await db.one(query, f"%{id_}%", f'%"host_id":%{id_}%'):
+            return True
+    return False
+
+
+async def fights_of(db: Reader, server_id: int, member_id: int) -> set[int]:
+    query = "SELECT match_id FROM bouts WHERE server_id = ? AND owner_id = ?"
+    return {row[0] for row in await db.all(query, server_id, member_id)}
+
+
+async def fighter_names(db: Reader, server_id: int, member_id: int) -> list[FighterName]:
+    query = "SELECT name, created_at, retired_at FROM fighters WHERE server_id = ? AND owner_id = ?"
+    return [FighterName(*row) for row in await db.all(query, server_id, member_id)]
+
+
+async def other_fighter_names(db: Reader, server_id: int, member_id: int) -> set[str]:
+    query = "SELECT name FROM fighters WHERE server_id = ? AND owner_id <> ?"
+    return {row[0] for row in await db.all(query, server_id, member_id)}
+
+
+async def anonymise_fighters(tx: Transaction, server_id: int, member_id: int, name: str, name_key: str) -> None:
+    """They must be retired, since only active fighters need unique names."""
+    await tx.run(f"DELETE FROM styles WHERE fighter_id IN ({_OWN_FIGHTERS})", server_id, member_id)
+    query = "UPDATE fighters SET name = ?, name_key = ? WHERE server_id = ? AND owner_id = ?"
+    await tx.run(query, name, name_key, server_id, member_id)
+
+
+async def guilds_led(db: Reader, server_id: int, member_id: int) -> list[int]:
+    """The disbanded included."""
+    query = "SELECT id FROM guilds WHERE server_id = ? AND leader_id = ?"
+    return [row[0] for row in await db.all(query, server_id, member_id)]
+
+
+async def guilds_ending_with(db: Reader, server_id: int, member_id: int) -> set[int]:
+    """Those that the member leads or led last, and that nobody else is in or is fighting for."""
+    rows = await db.all(
+        "SELECT id FROM guilds g WHERE server_id = ? AND leader_id = ?"
+        " AND NOT EXISTS (SELECT 1 FROM fighters WHERE guild_id = g.id AND owner_id <> g.leader_id)"
+        " AND NOT EXISTS (SELECT 1 FROM bouts WHERE guild_id = g.id AND result IS NULL AND owner_id <> g.leader_id)",
+        *(server_id, member_id),
+    )
+    return {row[0] for row in rows}
+
+
+async def rename_disbanded_guilds(tx: Transaction, server_id: int, member_id: int, name: str, name_key: str) -> None:
+    query = "UPDATE guilds SET name = ?, name_key = ? WHERE server_id = ? AND leader_id = ? AND disbanded_at > 0"
+    await tx.run(query, name, name_key, server_id, member_id)
+
+
+async def host_log(db: Reader, server_id: int) -> list[HostLogRow]:
+    query = f"SELECT {', '.join(HostLogRow._fields)} FROM host_log WHERE server_id = ? ORDER BY id"
+    return [HostLogRow(*row) for row in await db.all(query, server_id)]
+
+
+async def rewrite_host_log(tx: Transaction, act: HostLogRow) -> None:
+    query = "UPDATE host_log SET what = ?, why = ?, tournament_name = ? WHERE id = ?"
+    await tx.run(query, act.what, act.why, act.tournament_name, act.id)

@@ -1,0 +1,55 @@
+"""The matches' part of `critfizzle check`: every log is whole, its dice follow from its seed, and it replays."""
+
+from bot.core.errors import DAMAGE
+from bot.db.hooks import Findings
+from bot.db.protocols import Reader
+from bot.dice import fair
+from bot.matches import repo
+from bot.matches.archive.verification import dice_fault
+from bot.matches.match import Match, draws_in, load
+from bot.matches.match_type import MatchTypes
+from bot.matches.presenter import MatchRef
+from bot.matches.recovery import replayed
+from bot.matches.repo import LogRow
+
+
+async def check_matches(match_types: MatchTypes, face: fair.Face, db: Reader) -> Findings:
+    refs, problems = await repo.every(db), []
+    for ref in refs:
+        if problem := await _match_problem(db, match_types, ref, face):
+            problems.append(f"Match {ref.id}: {problem}.")
+    called_off = ", ".join(str(ref.id) for ref in await repo.called_off(db))
+    note = f"Called off and refunded, with their damaged rows kept: {called_off}." if called_off else ""
+    return Findings(problems, {"matches": len(refs)}, note)
+
+
+async def _match_problem(db: Reader, match_types: MatchTypes, ref: MatchRef, face: fair.Face) -> str | None:
+    row = await repo.get(db, ref)
+    assert row
+    if row.called_off_at:
+        for match_type in match_types.values():  # Even the name of its game may be damaged.
+            if mismatch := await match_type.release_mismatch(db, ref):
+                return mismatch
+        return None
+    try:
+        match, log = await load(db, match_types, row), await repo.log(db, ref.id)
+        if problem := _log_problem(match, log, face):
+            return problem
+        match_type = match_types[row.game]
+        if row.revision != match_type.revision:
+            return None
+        if (await replayed(db, match_type, row, face)).state != match.state:
+            return "a replay of its log leads to another state"
+        return await match_type.settlement_mismatch(db, ref, match.game, match.state)
+    except DAMAGE as error:
+        return f"it cannot be read or replayed ({str(error).splitlines()[0].rstrip('.')})"
+
+
+def _log_problem(match: Match, log: list[LogRow], face: fair.Face) -> str | None:
+    row, seed = match.row, bytes.fromhex(match.row.seed)
+    if [entry.version for entry in log] != list(range(1, row.version + 1)):
+        return "its log has gaps"
+    if (row.deadline is None) != (match.game.wait(match.state) is None):
+        return "its deadline does not fit its state"
+    draws = [draw for entry in log for draw in draws_in(entry)]
+    return dice_fault(seed, draws, face) if len(draws) == row.dice_drawn else "its dice have gaps"

@@ -1,1 +1,0 @@
-"""Finding, reading and rewriting all that is stored about one member."""

@@ -1,0 +1,133 @@
+"""The tabletop's privacy hook. Sheets, monsters and tables are the member's alone; sessions need redacting."""
+
+import logging
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from bot.core.clock import DAY, Clock
+from bot.core.errors import DAMAGE
+from bot.core.redaction import is_readable
+from bot.db.hooks import Leaver, PrivacyHook, Record
+from bot.db.protocols import Reader, Transaction
+from bot.db.store import Store
+from bot.db.tables import Table
+from bot.tabletop import repo
+from bot.tabletop.checks.repo import Call
+from bot.tabletop.combat import repo as combat_repo
+from bot.tabletop.combat.service import Combats
+from bot.tabletop.rules.options import TableOptions
+from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.sessions import repo as session_repo
+from bot.tabletop.sessions.models import EntryKind
+from bot.tabletop.sessions.privacy import repo as session_privacy_repo
+from bot.tabletop.sessions.privacy.log_redaction import LogRedaction
+from bot.tabletop.sessions.privacy.redaction import leave_session, redact_log, redact_session
+from bot.tabletop.tables import repo as table_repo
+
+log = logging.getLogger(__name__)
+
+DRAFT_KEPT_SECONDS = DAY
+_SHOWN_TO_AUTHOR = (EntryKind.SECRET, EntryKind.TABLE)
+"""The log entries whose secret text their author has seen."""
+
+
+class TabletopPrivacy(PrivacyHook):
+    def __init__(self, store: Store, clock: Clock, combats: Combats) -> None:
+        super().__init__(repo.TABLES)
+        self._store = store
+        self._clock = clock
+        self._combats = combats
+        self._progress: dict[int, LogRedaction | None] = {}
+        """By session, how far its log has been redacted."""
+
+    async def export(self, db: Reader, server_id: int, member: int) -> list[Record]:
+        records = await super().export(db, server_id, member)
+        run_as_dm = {one["id"] for one in records if one["kind"] == repo.SESSIONS.name}
+        for entry in (one for one in records if one["kind"] == repo.LOG.name):
+            if entry["session_id"] not in run_as_dm and entry["about"] not in _SHOWN_TO_AUTHOR:
+                del entry["secret_text"]
+        for session_id in await session_privacy_repo.attended(db, server_id, member):
+            with suppress(*DAMAGE):
+                session = await session_repo.get(db, server_id, session_id)
+                fight = await combat_repo.of(db, session) if session else None
+                if fight and (own := fight.state.played_by(member)):
+                    place = {"kind": "combats", "server_id": server_id, "session_id": session_id}
+                    records.append(place | {"you": asdict(own)})
+        return records
+
+    async def prepare(self, leaver: Leaver) -> None:
+        """Redact the sessions that have ended, and the logs of the others so far."""
+        db = self._store.reader
+        for session_id in await session_privacy_repo.attended(db, leaver.server_id, leaver.member):
+            self._progress[session_id] = await redact_log(self._store, session_id, leaver)
+            if await session_privacy_repo.has_ended(db, session_id):
+                async with self._store.transaction(leaver.server_id) as tx:
+                    await self._redact_despite_damage(tx, session_id, leaver)
+
+    async def redact(self, tx: Transaction, leaver: Leaver) -> None:
+        for session_id in await session_privacy_repo.attended(tx, leaver.server_id, leaver.member):
+            await self._redact_despite_damage(tx, session_id, leaver)
+
+    async def delete_expired(self, tx: Transaction, now: int) -> None:
+        await table_repo.drop_drafts_before(tx, now - DRAFT_KEPT_SECONDS)
+
+    async def _redact_despite_damage(self, tx: Transaction, session_id: int, leaver: Leaver) -> None:
+        """A session holds the member's text, so it cannot be skipped. Damaged parts are discarded, its fight last."""
+        if await self._try_to_redact(tx, session_id, leaver):
+            return
+        log.error("A deletion is discarding the damaged parts of session %s. Run `critfizzle check`.", session_id)
+        await _discard_damaged_parts(tx, session_id, leaver)
+        if await self._try_to_redact(tx, session_id, leaver):
+            return
+        if session := await session_repo.get(tx, leaver.server_id, session_id):
+            await combat_repo.delete(tx, session)
+        await self._leave_and_redact(tx, session_id, leaver)
+
+    async def _try_to_redact(self, tx: Transaction, session_id: int, leaver: Leaver) -> bool:
+        try:
+            async with tx.savepoint(DAMAGE):
+                await self._leave_and_redact(tx, session_id, leaver)
+        except DAMAGE:
+            return False
+        return True
+
+    async def _leave_and_redact(self, tx: Transaction, session_id: int, leaver: Leaver) -> None:
+        if session := await session_repo.get(tx, leaver.server_id, session_id):
+            if not session.ended_at:
+                await leave_session(tx, self._combats, session, leaver.member, self._clock())
+            await redact_session(tx, session_id, leaver, self._progress.get(session_id))
+
+
+class _JsonColumn(NamedTuple):
+    table: Table
+    name: str
+    adapter: TypeAdapter[Any]
+
+    async def damaged(self, db: Reader, server_id: int, where: str, value: int) -> list[int]:
+        """The keys of the rows that cannot be read, among those whose column `where` has that value."""
+        found = await self.table.texts(db, self.name, server_id, where, value)
+        return [key for key, text in found.items() if not is_readable(self.adapter, text)]
+
+
+_OPTIONS = _JsonColumn(repo.SESSIONS, "options", TypeAdapter(TableOptions))
+_REFERENCES = _JsonColumn(repo.RANDOM_TABLES, "refers_to", TypeAdapter(dict[str, int]))
+_CALLS = _JsonColumn(repo.CALLS, "document", TypeAdapter(Call))
+_SHEETS = _JsonColumn(repo.CHARACTERS, "sheet", TypeAdapter(Sheet))
+
+
+async def _discard_damaged_parts(tx: Transaction, session_id: int, leaver: Leaver) -> None:
+    server_id = leaver.server_id
+    if await _OPTIONS.damaged(tx, server_id, "id", session_id):
+        await repo.SESSIONS.overwrite(tx, _OPTIONS.name, session_id, "{}")
+    for table_id in await _REFERENCES.damaged(tx, server_id, "server_id", server_id):
+        await repo.RANDOM_TABLES.overwrite(tx, _REFERENCES.name, table_id, "{}")
+    for call_id in await _CALLS.damaged(tx, server_id, "session_id", session_id):
+        await repo.CALLS.delete(tx, call_id)
+    for character_id in await _SHEETS.damaged(tx, server_id, "owner_id", leaver.member):
+        await repo.CHARACTERS.delete(tx, character_id)
+    for player in await session_repo.players(tx, session_id):
+        if await _SHEETS.damaged(tx, server_id, "owner_id", player):
+            await session_repo.unseat(tx, session_id, player)
