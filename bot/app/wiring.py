@@ -47,7 +47,7 @@ from cogs.tabletop.combat.controls import TrackerControls
 from cogs.tabletop.combat.monsters import MonsterControls
 from cogs.tabletop.combat.parry import ParryCommand
 from cogs.tabletop.sessions.commands import SessionCog
-from cogs.tabletop.sessions.running import RunningControls
+from cogs.tabletop.sessions.controls import SessionControls
 from cogs.tabletop.sessions.seating import SeatingControls
 from cogs.tabletop.tables.commands import TablesCog
 
@@ -93,7 +93,7 @@ COGS: tuple[type[Feature], ...] = (
     TablesCog,
     SessionCog,
     SeatingControls,
-    RunningControls,
+    SessionControls,
     CheckCog,
     Calculators,
     Welcome,

@@ -1,9 +1,9 @@
 """Characters that are typed, edited, exported and imported, and the counters on their sheets."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVarTuple
 
 from bot.core import names
 from bot.core.clock import Clock
@@ -13,15 +13,21 @@ from bot.core.workers.pool import Workers
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.servers.payloads.service import ButtonPayloads
-from bot.tabletop.characters import files, repo, stat_blocks
+from bot.tabletop.characters import files, repo
 from bot.tabletop.characters.rules import Change, Owner, adjusted, require_room, require_stat_block, with_id
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.sheet import Character, Origin, Sheet
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.seats import Actor, log_action, require_out_of_combat
-from bot.tabletop.systems.generic import values
-from bot.tabletop.systems.generic.parser import Reading
+from bot.tabletop.systems.generic import editing, values
+from bot.tabletop.systems.generic.parser import Reading, read
 from bot.tabletop.systems.registry import system_of
+
+Arguments = TypeVarTuple("Arguments")
+
+MAX_INLINE_LENGTH = 700
+"""A longer stat block goes to a worker. At worst, parsing takes 20 microseconds for each character of text."""
+READ_SECONDS = 20
 
 
 class Saved(NamedTuple):
@@ -31,10 +37,10 @@ class Saved(NamedTuple):
 
 
 class NameTaken(NamedTuple):
-    """Nothing was saved. If the owner agrees, `Sheets.overwrite` takes the mark and the digest."""
+    """Nothing was saved. If the owner agrees, `Sheets.overwrite` takes the version and the digest."""
 
     old: Character
-    mark: str
+    version: str
     digest: str
     reading: Reading
 
@@ -47,7 +53,7 @@ class Sheets:
         self._workers = workers
 
     async def create(self, actor: Actor, text: str) -> Saved | NameTaken:
-        reading = await stat_blocks.read_new(self._workers, text)
+        reading = await read_stat_block(self._workers, text)
         if reading.name is None:
             raise Refusal(
                 f"That has no name. Start with one of up to {names.MAX_LENGTH} characters, as in “Brom, level 3”."
@@ -56,20 +62,21 @@ class Sheets:
 
     async def import_file(self, actor: Actor, text: str, name: str | None) -> Saved | NameTaken:
         reading = await self._read_file(text)
-        if not (name := name or reading.name):
+        name = name or reading.name
+        if not name:
             raise Refusal("That file names no character. Import it again with the name option.")
         # Anyone can edit a file, so ignore the origin that it claims.
         sheet = replace(reading.sheet, origin=Origin.IMPORTED)
         return await self._add_or_ask(actor, name, reading._replace(sheet=sheet))
 
-    async def overwrite(self, actor: Actor, character_id: int, mark: str, digest: str) -> Saved:
+    async def overwrite(self, actor: Actor, character_id: int, version: str, digest: str) -> Saved:
         """The character keeps its id, and with that its seat in any session."""
         new = (await self._read_file(await self._payloads.recall(digest))).sheet
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
             if old.sheet != new:
                 notice = f"{old.name} has changed since I asked, so I replaced nothing. Use the command again."
-                require_current(mark, _mark(old), notice)
+                require_current(version, _version(old), notice)
             await repo.activate(tx, _owner(actor), old.id)
             return Saved(await self._save(tx, actor, old, new, f"replaced by a sheet that was {new.origin}"))
 
@@ -83,7 +90,7 @@ class Sheets:
     async def revise(self, actor: Actor, character_id: int, text: str, hidden: int) -> Saved:
         seen = await self.own(actor, character_id)
         require_stat_block(seen.sheet)
-        reading = await stat_blocks.read_revision(self._workers, seen.name, seen.sheet, text, hidden)
+        reading = await _parse(self._workers, len(text), editing.revised, seen.name, seen.sheet, text, hidden)
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
             if (old.name, old.sheet) != (seen.name, seen.sheet):
@@ -124,7 +131,7 @@ class Sheets:
             return await self._save(tx, actor, old, values.rested(old.sheet), "a long rest")
 
     async def _read_file(self, text: str) -> Reading:
-        return await self._workers.run(files.imported, text, seconds=stat_blocks.READ_SECONDS)
+        return await self._workers.run(files.imported, text, seconds=READ_SECONDS)
 
     async def _add_or_ask(self, actor: Actor, name: str, reading: Reading) -> Saved | NameTaken:
         name, owner = names.validate(name), _owner(actor)
@@ -137,13 +144,24 @@ class Sheets:
                 await repo.activate(tx, owner, character_id)
                 return Saved(await _own(tx, actor, character_id), reading.unread, reading.unstated)
         digest = await self._payloads.keep(actor.id, files.exported(name, reading.sheet).decode())
-        return NameTaken(old, _mark(old), digest, reading)
+        return NameTaken(old, _version(old), digest, reading)
 
     async def _save(self, tx: Transaction, actor: Actor, old: Character, sheet: Sheet, summary: str) -> Character:
         if sheet != old.sheet:
             await repo.save(tx, old.id, sheet)
             await log_action(tx, actor, "sheet", f"{old.name}: {summary}.", self._clock())
         return await _own(tx, actor, old.id)
+
+
+async def read_stat_block(workers: Workers, text: str) -> Reading:
+    """It may wait for a worker, so defer the answer first, and have no transaction open."""
+    return await _parse(workers, len(text), read, text)
+
+
+async def _parse(workers: Workers, length: int, job: Callable[[*Arguments], Reading], *args: *Arguments) -> Reading:
+    if length <= MAX_INLINE_LENGTH:
+        return job(*args)
+    return await workers.run(job, *args, seconds=READ_SECONDS)
 
 
 def _owner(actor: Actor) -> Owner:
@@ -161,5 +179,5 @@ async def _rename(tx: Transaction, owner: Owner, character: Character, name: str
     await repo.rename(tx, owner, character.id, name, old_key=names.key(character.name), new_key=names.key(name))
 
 
-def _mark(character: Character) -> str:
+def _version(character: Character) -> str:
     return hashlib.blake2b(files.exported(character.name, character.sheet), digest_size=4).hexdigest()

@@ -10,8 +10,8 @@ from bot.core.workers.pool import Workers
 from bot.db.ids import new_id
 from bot.db.store import Store
 from bot.dice import roll
-from bot.tabletop.characters import stat_blocks
 from bot.tabletop.characters.rules import Owner
+from bot.tabletop.characters.sheets import read_stat_block
 from bot.tabletop.combat.roster import singulars
 from bot.tabletop.combat.rules.actions import AddMonsters
 from bot.tabletop.combat.rules.state import MAX_COMBATANTS
@@ -66,7 +66,7 @@ class Monsters:
 
     async def save(self, owner: Owner, name: str, block: str) -> Monster:
         """It replaces one of that name."""
-        name, sheet = checked_name(name), (await stat_blocks.read_new(self._workers, block)).sheet
+        name, sheet = checked_name(name), (await read_stat_block(self._workers, block)).sheet
         async with self._store.transaction(owner.server_id) as tx:
             known = await repo.names(tx, owner)
             old = next((id_ for id_ in known if names.key(known[id_]) == names.key(name)), None)
@@ -88,7 +88,7 @@ class Monsters:
         parts = [part for part in map(names.tidy, wanted.typed[:1000].split(",")) if part]
         if not 0 < len(parts) <= MAX_KINDS:
             raise Refusal(f"Name from 1 to {MAX_KINDS} kinds of monster, such as: 3 goblins, ogre")
-        stats = (await stat_blocks.read_new(self._workers, wanted.stats)).sheet if wanted.stats else None
+        stats = (await read_stat_block(self._workers, wanted.stats)).sheet if wanted.stats else None
         return [await self._troop(owner, part, wanted, stats) for part in parts]
 
     async def _troop(self, owner: Owner, typed: str, wanted: Muster, stats: Sheet | None) -> AddMonsters:

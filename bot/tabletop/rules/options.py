@@ -79,14 +79,14 @@ class Setting(NamedTuple):
 
     @property
     def key(self) -> str:
-        """It is in the values of menus, so it never changes."""
+        """Old menus hold it as an option's value, so it never changes."""
         return f"{self.field}={self.value}"
 
     @property
     def label(self) -> str:
         return f"{TOPICS[self.field]}: {self.words}"
 
-    def holds_in(self, options: TableOptions) -> bool:
+    def is_active_in(self, options: TableOptions) -> bool:
         return bool(getattr(options, self.field) == self.value)
 
     def applied_to(self, options: TableOptions) -> TableOptions:

@@ -135,7 +135,7 @@ class Sessions:
         async with self._store.transaction(dm.server_id) as tx:
             session = await current_session(tx, dm, session_id)
             require_dm(session, dm)
-            if not setting.holds_in(session.options):
+            if not setting.is_active_in(session.options):
                 session = replace(session, options=setting.applied_to(session.options))
                 await repo.save(tx, session)
                 await self._log(tx, session, dm, EntryKind.SESSION, f"Table option changed. {setting.label}.")

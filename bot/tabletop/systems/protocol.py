@@ -95,7 +95,6 @@ class GameSystem(Protocol):
     has_negative_hp: bool
     xp_per_gold: int
     """Experience for each gold piece that the DM awards."""
-
     dm_awards_xp: bool
     """During a session, only the DM may change a character's experience."""
     has_stat_block: bool

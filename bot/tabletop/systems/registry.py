@@ -1,4 +1,4 @@
-"""Picks the game system of a sheet, a combatant or a way to roll scores."""
+"""Picks the game system of a sheet, a combatant or a way to roll scores, and has shortcuts for common questions."""
 
 from collections.abc import Sequence
 

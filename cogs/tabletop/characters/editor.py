@@ -105,9 +105,9 @@ class Editor(Feature):
         await interaction.response.send_modal(editor_cards.block_form(text, *target))
 
     @route(editor_cards.OVERWRITE)
-    async def confirm_overwrite(self, interaction: Interaction, character_id: str, mark: str, digest: str) -> None:
+    async def confirm_overwrite(self, interaction: Interaction, character_id: str, version: str, digest: str) -> None:
         await defer(interaction)
-        saved = await self.sheets.overwrite(actor_of(interaction), int(character_id), mark, digest)
+        saved = await self.sheets.overwrite(actor_of(interaction), int(character_id), version, digest)
         await replace(interaction, _saved_or_question(interaction, saved))
 
     @route(generic_cards.EDIT)

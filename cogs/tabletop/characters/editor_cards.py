@@ -51,7 +51,7 @@ def overwrite_question(taken: NameTaken) -> Card:
         f"You already have {bold(old.name)}. Replace that sheet for good?\n"
         f"Now: {_outline(old.sheet)}\nNew: {_outline(new.sheet)}{_caveats(Saved(old, new.unread, new.unstated))}",
         "Replace",
-        address(OVERWRITE, old.id, taken.mark, taken.digest),
+        address(OVERWRITE, old.id, taken.version, taken.digest),
     )
 
 

@@ -1,0 +1,1 @@
+"""/check, a DM's calls for checks, and secret rolls."""

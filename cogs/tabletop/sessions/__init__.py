@@ -1,1 +1,1 @@
-"""/session and /check."""
+"""/session and its controls."""

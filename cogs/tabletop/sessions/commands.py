@@ -30,10 +30,10 @@ from cogs.core.controls import Suggestions, suggestions
 from cogs.core.text import MARKDOWN, bold
 from cogs.rolls.expressions import ExpressionSuggestions, expanded
 from cogs.tabletop.actor import actor_of
-from cogs.tabletop.checks import cards
+from cogs.tabletop.checks import cards as check_cards
 from cogs.tabletop.checks.commands import CHECK_OPTIONS, Chance, Difficulty, TraitSuggestions, named_trait, show_secret
-from cogs.tabletop.sessions import option_cards, party_cards, recap_cards
-from cogs.tabletop.sessions.logs import send_log
+from cogs.tabletop.sessions import cards, recap_cards
+from cogs.tabletop.sessions.controls import send_log
 
 Amount = Range[int, -1_000_000, 1_000_000]
 _PLAYERS = "Characters' names between commas, or mentions. Default: the whole party"
@@ -55,16 +55,16 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     @app_commands.describe(title="What to call it")
     async def start(self, interaction: Interaction, title: Range[str, 1, 80] = "") -> None:
         table = await self.sessions.start(actor_of(interaction), interaction.user.display_name, title)
-        await reply(interaction, party_cards.party(table))
+        await reply(interaction, cards.party(table))
 
     @group.command(description="Take a seat, or change your character")
     @app_commands.describe(character="One of yours. Default: your active one")
     async def join(self, interaction: Interaction, character: str | None = None) -> None:
         seated = await self.sessions.join(actor_of(interaction), interaction.user.display_name, character)
         if seated.changed:
-            await reply(interaction, party_cards.joined(interaction.user.id, seated.character))
+            await reply(interaction, cards.joined(interaction.user.id, seated.character))
         else:
-            await reply(interaction, party_cards.seat(seated, party_cards.NO_CARD), private=True)
+            await reply(interaction, cards.seat(seated, cards.NO_CARD), private=True)
 
     @group.command(description="Give up your seat")
     @app_commands.describe(member="For the DM: whose seat to free")
@@ -74,12 +74,12 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
 
     @group.command(description="Show the party at a glance, with the Join button")
     async def show(self, interaction: Interaction) -> None:
-        await reply(interaction, party_cards.party(await self.sessions.show(actor_of(interaction))))
+        await reply(interaction, cards.party(await self.sessions.show(actor_of(interaction))))
 
     @group.command(description="Read the table's options or, as its DM, change them")
     async def options(self, interaction: Interaction) -> None:
         session, _ = await self.sessions.show(actor_of(interaction))
-        await reply(interaction, option_cards.options(session, interaction.user.id), private=True)
+        await reply(interaction, cards.options(session, interaction.user.id), private=True)
 
     @group.command(description="DM: call for a check or save, which each player answers with a button")
     @app_commands.describe(**CHECK_OPTIONS, players=_PLAYERS, hide="What to keep for your own eyes")
@@ -96,7 +96,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     ) -> None:
         await self.sessions.require_running(actor_of(interaction), dm_only=True)
         check = Check(await named_trait(self.checks, interaction, what), difficulty, chance, mode)
-        card = cards.call(await self.calls.call(actor_of(interaction), check, players, hide))
+        card = check_cards.call(await self.calls.call(actor_of(interaction), check, players, hide))
         if hide:
             # Anyone can read the options of a command that was answered in public.
             await reply(interaction, Card("**DM: see all** shows you what is hidden."), private=True)
@@ -151,11 +151,11 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     @app_commands.describe(note="Where things stand. Everyone sees it now, and again when you resume")
     async def pause(self, interaction: Interaction, note: Range[str, 1, 300] = "") -> None:
         session = await self.sessions.pause(actor_of(interaction), note)
-        await reply(interaction, party_cards.paused(session, note))
+        await reply(interaction, cards.paused(session, note))
 
     @group.command(description="DM: go on with a paused session")
     async def resume(self, interaction: Interaction) -> None:
-        await reply(interaction, party_cards.resumed(await self.sessions.resume(actor_of(interaction))))
+        await reply(interaction, cards.resumed(await self.sessions.resume(actor_of(interaction))))
 
     @group.command(description="DM or server manager: end the session, with a recap and a log")
     async def end(self, interaction: Interaction) -> None:

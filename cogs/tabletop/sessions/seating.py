@@ -18,7 +18,7 @@ from cogs.core.feature import Feature, route
 from cogs.core.gate import require_area
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.characters.systems import new_character_card
-from cogs.tabletop.sessions import party_cards as cards
+from cogs.tabletop.sessions import cards
 from cogs.tabletop.sessions.redrawing import in_turn, keep_token, redraw
 
 

@@ -17,8 +17,8 @@ from bot.tabletop.sessions.rules import Award, complete_players, pick_players
 from bot.tabletop.sessions.seats import MAX_PLAYERS, Actor, log_action
 from bot.tabletop.sessions.service import Sessions
 from cogs.core.cards import TEXT_LIMIT
-from cogs.tabletop.checks import cards
-from cogs.tabletop.sessions import party_cards, recap_cards
+from cogs.tabletop.checks import cards as check_cards
+from cogs.tabletop.sessions import cards, recap_cards
 from tests.databases import open_unsynced
 
 DM = Actor(1, 1, 10**18)
@@ -80,12 +80,12 @@ async def test_the_largest_party_fits_every_card(table):
     award = Award(xp=1_000_000, gold=1_000_000, each=True)
     awarded = recap_cards.awarded(award, await table.awards.give(DM, award, None, ""), "*" * 80)
     call = await table.calls.call(DM, Check(difficulty=99, mode="disadvantage"), None, None)
-    answered = cards.call(await table.calls.roll_the_rest(DM, call.id))
+    answered = check_cards.call(await table.calls.roll_the_rest(DM, call.id))
     async with table.store.transaction(1) as tx:
         for _ in range(50):
             await log_action(tx, DM, "fight", "W" * 500, 1)
     await table.sessions.pause(DM, "W" * 300)
-    resumed = party_cards.resumed(await table.sessions.resume(DM))
+    resumed = cards.resumed(await table.sessions.resume(DM))
     recap = recap_cards.recap(await table.sessions.end(DM, table.id, manages_server=False), None)
     for card in (awarded, answered, resumed, recap):
         assert names[MAX_PLAYERS - 1][:28] in card.text

@@ -134,7 +134,7 @@ def test_what_is_left_out_gets_a_default():
         ("resists cold, acid spit +3 1d4", [Attack("Acid spit", 3, "1d4")]),
     ],
 )
-def test_ways_to_jot_down_attacks(text, attacks):
+def test_attacks_in_shorthand(text, attacks):
     assert list(profile(f"hp 5, {text}").attacks) == attacks
 
 

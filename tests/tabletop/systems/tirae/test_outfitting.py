@@ -73,7 +73,7 @@ def test_a_warrior_buys_no_spells():
         outfitting.with_assignments(thrombo(calling=Calling.WARRIOR), THROMBOS_LOTS, Script())
 
 
-def test_going_back_buys_no_second_roll():
+def test_starting_over_gives_no_second_roll():
     sheet = thrombo()
     again = choices.started_over(sheet)
     assert (again.tirae.calling, again.tirae.outfit) == (None, sheet.tirae.outfit)

@@ -106,7 +106,7 @@ def test_each_level_costs_more(species, totals):
         assert downtime.next_level_at(built("warrior", species, level=level)) == 1000 * thousands
 
 
-def test_a_level_must_be_earned_and_its_roll_fells_nobody():
+def test_a_level_must_be_earned_and_a_low_roll_leaves_one_hit_point():
     sheet = replace(built("shaman", hit_dice=(6,)), wounds=4, xp=999)
     with pytest.raises(Refusal, match="1 to go"):
         downtime.levelled(sheet, Script())

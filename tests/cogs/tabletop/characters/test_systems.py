@@ -9,14 +9,14 @@ import pytest
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD
 from bot.tabletop.systems.tirae import gear
 from tests.cogs.server import Answer, Member, controls_of
-from tests.cogs.tabletop.test_character_editor import bring, create, export
-from tests.cogs.tabletop.test_tirae import begin_thrombo, give, load_dice
+from tests.cogs.tabletop.characters.test_editor import create, export, import_file
+from tests.cogs.tabletop.characters.test_tirae import begin_thrombo, give, load_dice
 from tests.scripted_dice import Script
 from tests.tabletop.systems.generic.blocks import SAMPLES, read_block
 from tests.tabletop.systems.tirae.sheets import built, unbuilt
 
 
-async def abroad(member):
+async def in_another_server(member):
     guild = member.server.env.create_guild()
     traveller = Member(member.server, guild.add_member(member.actor.user))
     traveller.channel = guild.create_text_channel("tavern")
@@ -29,12 +29,12 @@ async def seat(dm, player):
     await player.press("Join")
 
 
-async def test_a_build_goes_on_in_another_server_and_comes_home_whole(server, ada):
+async def test_a_build_continues_in_another_server_and_imports_back_unchanged(server, ada):
     await begin_thrombo(ada)
     load_dice(server, 5, 3, 3, 1, 4, 1, 6, 5)
     await ada.press("Roll")
-    away = await abroad(ada)
-    await bring(away, await export(ada))
+    away = await in_another_server(ada)
+    await import_file(away, await export(ada))
     assert "5, 3, 3, 1" in (await away.press("Continue building")).text
     for label in ("Spell", "Spell", "Spell", "Weapon", "Take it"):
         await away.press(label)
@@ -46,7 +46,7 @@ async def test_a_build_goes_on_in_another_server_and_comes_home_whole(server, ad
     await away.slash("cast", spell="Light")
     file = await export(away)
     assert json.loads(file)["sheet"]["tirae"]["today"]["divined"] == ["Light"]
-    await bring(ada, file)
+    await import_file(ada, file)
     await ada.press("Replace")
     assert await export(ada) == file
 
@@ -127,7 +127,7 @@ async def test_numbers_are_edited_on_the_seated_character_and_tirae_xp_is_the_dm
 )
 async def test_an_edited_file_cannot_hold_what_play_never_gives(ada, sheet, old, new, cause):
     await give(ada, sheet)
-    refusal = (await bring(ada, (await export(ada)).replace(old, new))).text
+    refusal = (await import_file(ada, (await export(ada)).replace(old, new))).text
     assert refusal.startswith("Line ")
     assert cause in refusal
 
@@ -136,7 +136,7 @@ async def test_no_award_makes_a_sheet_that_cannot_be_imported(ada, ben):
     await give(ada, replace(built("warrior"), xp=MAX_XP_OR_GOLD))
     await seat(ben, ada)
     assert "nothing was given" in (await ben.slash("session award", gold=1)).text
-    assert "Saved" in (await bring(ada, await export(ada), name="Twin")).text
+    assert "Saved" in (await import_file(ada, await export(ada), name="Twin")).text
 
 
 @pytest.mark.parametrize(("dice", "works"), [((1, 3, 5), False), ((1, 6, 5), True)])

@@ -25,7 +25,7 @@ async def export(member):
     return await download((await member.slash("character export")).messages[0])
 
 
-async def bring(member, data, **options):
+async def import_file(member, data, **options):
     return await member.slash("character import", file=("sheet.json", data), **options)
 
 
@@ -98,10 +98,10 @@ async def test_many_counters_are_spent_from_a_menu(server, ada):
 async def test_a_double_tap_spends_one_and_a_stale_question_replaces_nothing(server):
     sheets, actor = server.env.bot.services.sheets, Actor(1, 2, 3)
     mage = (await sheets.create(actor, "Mage, hp 5, slots 3")).character
-    clash = await sheets.create(actor, "Mage, hp 9")
+    taken = await sheets.create(actor, "Mage, hp 9")
     await asyncio.gather(*(sheets.count(actor, mage.id, "Level 1 slots", 3, 2) for _ in range(2)))
     with pytest.raises(Refusal, match="changed since I asked"):
-        await sheets.overwrite(actor, mage.id, clash.mark, clash.digest)
+        await sheets.overwrite(actor, mage.id, taken.version, taken.digest)
     assert slots_left((await sheets.own(actor, mage.id)).sheet) == {1: 2}
 
 
@@ -115,18 +115,18 @@ async def test_a_tirae_character_is_adjusted_and_moves_to_another_server(server,
     assert json.loads(file)["sheet"]["wounds"] == 20
 
     guild = server.env.create_guild()
-    abroad = Member(server, guild.add_member(ada.actor.user))
-    abroad.channel = guild.create_text_channel("tavern")
+    in_another_server = Member(server, guild.add_member(ada.actor.user))
+    in_another_server.channel = guild.create_text_channel("tavern")
     await server.env.settle()
-    assert "**imported**" in (await bring(abroad, file)).text
-    assert await export(abroad) == file.replace(b'"rolled"', b'"imported"')
+    assert "**imported**" in (await import_file(in_another_server, file)).text
+    assert await export(in_another_server) == file.replace(b'"rolled"', b'"imported"')
 
 
 async def test_replacing_asks_first_and_a_failed_import_changes_nothing(server, ada):
     await create(ada)
     file = await export(ada)
-    assert "from 0 to 50" in (await bring(ada, file.replace(b'"defense": 16', b'"defense": 61'))).text
-    assert "Replace that sheet" in (await bring(ada, file.replace(b'"max_hp": 28', b'"max_hp": 35'))).text
+    assert "from 0 to 50" in (await import_file(ada, file.replace(b'"defense": 16', b'"defense": 61'))).text
+    assert "Replace that sheet" in (await import_file(ada, file.replace(b'"max_hp": 28', b'"max_hp": 35'))).text
     assert await export(ada) == file
     await server.restart()
     assert "**35**/35" in (await ada.press("Replace")).text
@@ -134,8 +134,8 @@ async def test_replacing_asks_first_and_a_failed_import_changes_nothing(server, 
 
 async def test_a_text_file_takes_a_name_and_long_notes_reach_anyone_whole(ada, ben):
     text = "hp 5\n" + "The ghost hums @everyone a tune that nobody knows.\n" * 150 + "The end"
-    assert "names no character" in (await bring(ada, text.encode())).text
-    await bring(ada, text.encode("utf-16"), name="Ghost")
+    assert "names no character" in (await import_file(ada, text.encode())).text
+    await import_file(ada, text.encode("utf-16"), name="Ghost")
     await ada.slash("character sheet")
     notes = await ben.press("Notes")
     assert "@everyone" not in notes.text
@@ -153,7 +153,7 @@ async def test_a_typed_character_can_be_rolled_over(server, ada):
 async def test_a_file_or_a_long_block_is_read_by_a_worker_and_its_fault_comes_back(server, ada, inline_workers):  # noqa: F811
     await create(ada)
     assert inline_workers == []
-    assert "lines of notes" in (await bring(ada, b"Cz\nHP 5\n" + b"a\n" * 4000)).text
+    assert "lines of notes" in (await import_file(ada, b"Cz\nHP 5\n" + b"a\n" * 4000)).text
     refused = await create(ada, "Cz\n" + "a," * 1900 + "\nAC 900")
     assert (refused.private, "Line 3" in refused.text) == (True, True)
     await ada.submit(await ada.slash("character edit"), "HP 9\n" + "a," * 1900)

@@ -67,7 +67,7 @@ async def try_the_dm_s_controls(server, player):
     assert [text_of(message) for message in server.public()] == before
 
 
-async def test_an_evening(server, randomness):
+async def test_a_whole_session_from_building_characters_to_the_recap(server, randomness):
     randomness.die = seeded_die(1)
     dee, *players = (server.join(name) for name in ("dee", "ash", "birch", "cedar", "dale"))
     party, spy = dict(zip(("Ash", "Birch", "Cedar", "Dale"), players, strict=True)), Spy(server, players)

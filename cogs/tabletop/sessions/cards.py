@@ -1,8 +1,9 @@
-"""The party at a glance, and the ways into it."""
+"""A session's party card, the cards for joining it, and its options."""
 
 from discord import ButtonStyle
 
 from bot.tabletop.checks.calls import NotSeated
+from bot.tabletop.rules.options import SETTINGS, TOPICS, Setting
 from bot.tabletop.rules.scores import Species
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions.models import Session
@@ -18,7 +19,9 @@ MAKE = "session.make"
 NAMED = "session.named"
 RESUME = "session.resume"
 OPTIONS = "session.options"
+SET_OPTION = "session.set"
 NO_CARD = 0
+_EQUIPMENT = ("intelligence_on_spell_dice", "add_equipment_dice", "gold_score")
 
 
 def party(table: SessionParty) -> Card:
@@ -42,13 +45,13 @@ def paused(session: Session, note: str) -> Card:
     )
 
 
-def resumed(back: Resumed) -> Card:
-    session, seated = back.table
-    events = "\n".join(f"- {plain(clip(event, 120))}" for event in back.last_events)
+def resumed(outcome: Resumed) -> Card:
+    session, seated = outcome.table
+    events = "\n".join(f"- {plain(clip(event, 120))}" for event in outcome.last_events)
     text = paragraphs(
-        f"DM {mention(session.dm_id)} · paused {ago(back.paused_at)}\n{plain(back.note)}".strip(),
+        f"DM {mention(session.dm_id)} · paused {ago(outcome.paused_at)}\n{plain(outcome.note)}".strip(),
         events and f"**Where you left off**\n{events}",
-        _roster(back.table),
+        _roster(outcome.table),
     )
     rows = [[button("Join", address(JOIN, session.id, "aside"), ButtonStyle.primary)]]
     return Card(text, f"{plain(session.title)} goes on", Colour.CALL, rows=rows, pings=list(seated))
@@ -96,10 +99,10 @@ def _resume_button(session: Session) -> Control:
 
 
 def _roster(table: SessionParty) -> str:
-    return "\n".join(_glance(member, character) for member, character in table.party.items())
+    return "\n".join(_roster_entry(member, character) for member, character in table.party.items())
 
 
-def _glance(member_id: int, character: Character) -> str:
+def _roster_entry(member_id: int, character: Character) -> str:
     sheet, profile = character.sheet, profile_of(character.sheet)
     hp = profile.max_hp - sheet.wounds
     return (
@@ -108,3 +111,25 @@ def _glance(member_id: int, character: Character) -> str:
         f"-# Level {profile.level} · defense {profile.defense}\n"
         f"-# {sheet.xp:,} xp · {sheet.gold:,} gold{' · can level up' if can_level_up(sheet) else ''}"
     )
+
+
+def options(session: Session, viewer_id: int) -> Card:
+    current = [setting for setting in SETTINGS if setting.is_active_in(session.options)]
+    text = paragraphs(
+        "\n".join(_setting_line(setting) for setting in current if setting.field not in _EQUIPMENT),
+        "\n".join(_setting_line(setting) for setting in current if setting.field in _EQUIPMENT),
+    )
+    if viewer_id != session.dm_id:
+        return Card(text, "Table options", Colour.INFO, footer="Only the DM can change these.")
+
+    def changes(placeholder: str, *, equipment: bool) -> list[Control]:
+        offered = [one for one in SETTINGS if one not in current and (one.field in _EQUIPMENT) == equipment]
+        choices = [Option(one.key, one.label, one.meaning) for one in offered]
+        return [menu(placeholder, address(SET_OPTION, session.id, "equipment" if equipment else "combat"), choices)]
+
+    rows = [changes("Change combat", equipment=False), changes("Change starting equipment", equipment=True)]
+    return Card(text, "Table options", Colour.INFO, rows=rows)
+
+
+def _setting_line(setting: Setting) -> str:
+    return f"{TOPICS[setting.field]}: **{setting.words}**\n-# {setting.meaning}"
