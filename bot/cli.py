@@ -218,16 +218,16 @@ def _simulate(arguments: argparse.Namespace) -> int:
 
 
 def _verify(arguments: argparse.Namespace) -> int:
-    from bot.matches.archive.export import MAX_FILE_SIZE, billing
-    from bot.matches.archive.verification import typed_seal, verify_file
+    from bot.matches.archive.export import MAX_FILE_SIZE, join_players
+    from bot.matches.archive.verification import parse_seal, verify_file
 
     try:
-        first_seal = typed_seal(" ".join(arguments.seal)) if arguments.seal else None
+        first_seal = parse_seal(" ".join(arguments.seal)) if arguments.seal else None
         with arguments.file.open("rb") as file:
             verdict = verify_file(file.read(MAX_FILE_SIZE + 1), first_seal)
     except OSError as error:
         raise Fatal(f"Cannot read {arguments.file}: {error.strerror}.") from None
-    match = f"{verdict.game} {verdict.match_id} ({billing(verdict.game, verdict.players)})"
+    match = f"{verdict.game} {verdict.match_id} ({join_players(verdict.game, verdict.players)})"
     if verdict.fault:
         print(f"Failed: {match}: {verdict.fault}.")
         return 1

@@ -31,7 +31,6 @@ from bot.arena.venues.service import Venues
 from bot.core.clock import Clock
 from bot.core.workers.pool import Workers
 from bot.db.hooks import PrivacyHook
-from bot.db.shards.lease import ShardLease
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
 from bot.games.backgammon.match_type import BackgammonMatchType
@@ -60,6 +59,7 @@ from bot.rolls.macros import repo as macro_repo
 from bot.rolls.macros.service import Macros
 from bot.rolls.odds.service import Odds
 from bot.scheduler import repo as scheduler_repo
+from bot.scheduler.lease import ShardLease
 from bot.scheduler.service import Scheduler
 from bot.servers.payloads.service import ButtonPayloads
 from bot.servers.privacy import ServerPrivacy
@@ -112,9 +112,9 @@ class Services:
         strategies = Strategies(self.workers)
         kinds = match_types(strategies, self.workers)
         self.matches = Matches(store, clock, randomness, kinds)
-        records = self.matches.records
+        storage = self.matches.storage
         self.match_timers = MatchTimers(store, clock, self.matches)
-        self.archive = Archive(store, records, self.workers)
+        self.archive = Archive(store, storage, self.workers)
         self.replays = Replays(store, self.archive)
         self.pig_tables = Tables(self.matches, self.archive)
         self.pig_reviews = Reviews(self.archive, strategies, self.workers)
@@ -130,10 +130,10 @@ class Services:
         self.bets = Bets(store, clock, self.matches)
         self.guilds = Guilds(store, clock, self.rulebook)
         self.standings = Standings(store, clock, self.rulebook)
-        self.roleplay = Roleplay(store, clock, self.rulebook, records)
-        self.moderation = Moderation(store, clock, self.rulebook, records)
+        self.roleplay = Roleplay(store, clock, self.rulebook, storage)
+        self.moderation = Moderation(store, clock, self.rulebook, storage)
         self.rank_roles = RankRoles(store, self.rulebook, self.settings)
-        rings = Rings(records, self.rulebook, admission)
+        rings = Rings(storage, self.rulebook, admission)
         self.schedules = Schedules(store, clock, self.settings)
         self.nights = Nights(store, clock, self.rulebook, self.settings, admission, rings)
         self.night_host = NightHost(store, clock)
@@ -166,7 +166,7 @@ class Services:
             return [
                 ServerPrivacy(self.settings),
                 PrivacyHook([macro_repo.MACROS]),
-                MatchPrivacy(store, kinds, records),
+                MatchPrivacy(store, kinds, storage),
                 ArenaPrivacy(store, clock, self.rulebook, tournament_runner),
                 TabletopPrivacy(store, clock, self.combats),
                 PrivacyHook(scheduler_repo.TABLES),

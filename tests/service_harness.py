@@ -6,12 +6,12 @@ from bot.arena.fighters import repo as fighter_repo
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA
 from bot.arena.moderation.rules import Host
-from bot.arena.nights.schedule import Change
+from bot.arena.nights.schedule import ScheduleChange
 from bot.arena.rules import ruleset
 from bot.arena.rules.actions import Choose, Forfeit, Ready
 from bot.arena.rules.state import Phase, Terms
 from bot.arena.tournaments.brackets import Format
-from bot.arena.tournaments.rules import Charter
+from bot.arena.tournaments.rules import TournamentOptions
 from bot.arena.venues.venue import MissingPermission
 from bot.live.delivery import Placement, Undelivered
 from bot.matches import repo as match_repo
@@ -48,7 +48,7 @@ class FakePublisher:
 
     def __init__(self, arena):
         self._arena = arena
-        self.gaps, self.down, self.lacks = set(), set(), set()
+        self.missing_permissions, self.down, self.lacks = set(), set(), set()
         self.boards, self.notices, self.reports, self.threads, self.swaps = [], [], [], [], []
 
     def told(self, news):
@@ -57,14 +57,14 @@ class FakePublisher:
     def presenter(self):
         return self._arena.presenter
 
-    async def pin_up(self, venue, board):
-        if not self._may("pin_up", MissingPermission.POSTING):
+    async def show_board(self, venue, board):
+        if not self._may("show_board", MissingPermission.POSTING):
             return None
         self.boards.append(board)
         return venue.message_id or 500 + len(self.boards)
 
-    async def open_ring(self, venue, ring):
-        if not self._may("open_ring", MissingPermission.THREADS):
+    async def create_ring_thread(self, venue, ring):
+        if not self._may("create_ring_thread", MissingPermission.THREADS):
             return None
         self.threads.append(ring)
         return 700 + len(self.threads)
@@ -82,7 +82,7 @@ class FakePublisher:
     def _may(self, method, gap):
         if method in self.down:
             raise Undelivered
-        self.gaps |= self.lacks & {gap}
+        self.missing_permissions |= self.lacks & {gap}
         return gap not in self.lacks
 
 
@@ -215,12 +215,12 @@ class Arena:
 
     async def schedule_night(self):
         """On Fridays from an hour after `START`, for three hours. It has no host."""
-        await self.services.schedules.set(HOST, CHANNEL, Change(4, "9:00", "UTC", 3))
+        await self.services.schedules.set(HOST, CHANNEL, ScheduleChange(4, "9:00", "UTC", 3))
         await self.wait(0)
 
     async def call_tournament(self, *members, format_=Format.ELIMINATION, fee=20, minutes=5, power=None, **charter):
         """With up to 10 minutes to go, whoever enters is checked in."""
-        charter = Charter("Winter Cup", format_, fee, terms=RANKED, **charter)
+        charter = TournamentOptions("Winter Cup", format_, fee, terms=RANKED, **charter)
         await self.services.tournaments.create(HOST, CHANNEL, charter, minutes, power)
         for member in members:
             await self.services.tournaments.join(SERVER, member)

@@ -34,7 +34,7 @@ async def do_anything(arena, rng):
 
 
 async def play_on(arena, rng, member, ref):
-    match = await arena.services.matches.records.load(arena.store.reader, ref)
+    match = await arena.services.matches.storage.load(arena.store.reader, ref)
     legal = match.game.legal(match.state, member)
     if rng.random() < 0.03:
         await arena.act(ref, rng.choice([Forfeit(member), Withdraw(member), Ready(member)]))

@@ -16,9 +16,9 @@ from bot.arena.rules import ruleset
 from bot.core.config import Config
 from bot.core.database_address import is_postgres
 from bot.db import daily_backups, drivers
-from bot.db.shards.lease import HANDOVER_SECONDS, end_all_leases
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
+from bot.scheduler.lease import HANDOVER_SECONDS, end_all_leases
 from bot.services import Services
 from cogs.core.client import Client
 

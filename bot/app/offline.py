@@ -10,20 +10,19 @@ from typing import NoReturn
 
 from bot.audit import Audit, run_checks
 from bot.core.database_address import Address, is_postgres
-from bot.db import drivers, schema
+from bot.db import drivers, schema, shard_leases
 from bot.db.drivers import sqlite_lock
 from bot.db.hooks import tables_of
 from bot.db.protocols import Reader, ReadSnapshot
 from bot.db.schema import NO_SERVER
-from bot.db.shards import repo as shard_repo
-from bot.db.shards.lease import EXPIRY_SECONDS
-from bot.db.shards.repo import Shard
+from bot.db.shard_leases import Shard
 from bot.db.store import Store
 from bot.dice import fair
 from bot.dice.randomness import Randomness
 from bot.privacy import repo
 from bot.privacy.repo import Request, Scope
 from bot.privacy.requests import shard_of
+from bot.scheduler.lease import EXPIRY_SECONDS
 from bot.services import Services
 
 POLL_SECONDS = 0.25
@@ -95,7 +94,7 @@ async def _is_served(address: Address, db: Reader, subject_id: int) -> bool:
 
 
 async def _renewals(db: Reader, subject_id: int) -> list[int]:
-    leases = [one for one in await shard_repo.overlapping(db, [Shard(0, 1)]) if one.holder is not None]
+    leases = [one for one in await shard_leases.overlapping(db, [Shard(0, 1)]) if one.holder is not None]
     return [one.renewals for one in leases if one.shard.id == shard_of(subject_id, one.shard.total)]
 
 

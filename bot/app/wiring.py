@@ -13,7 +13,7 @@ from cogs.arena.fighters.commands import FighterCommands
 from cogs.arena.guilds.commands import GuildCommands
 from cogs.arena.moderation.commands import HostCommands
 from cogs.arena.moderation.schedule import ScheduleControls
-from cogs.arena.nights.controls import NightControls
+from cogs.arena.nights.commands import NightControls
 from cogs.arena.shop.commands import ShopCommands
 from cogs.arena.standings import StandingsCog
 from cogs.arena.tournaments.commands import TournamentCommands

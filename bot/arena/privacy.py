@@ -18,7 +18,7 @@ from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA
 from bot.arena.moderation import repo as moderation_repo
 from bot.arena.nights import repo as night_repo
-from bot.arena.nights.service import take_off_the_list
+from bot.arena.nights.service import remove_from_list
 from bot.arena.redaction import redact_arena
 from bot.arena.rules.fighter import Build, starting_build
 from bot.arena.rules.ruleset import Ruleset
@@ -83,7 +83,7 @@ class ArenaPrivacy(PrivacyHook):
         async with skipping_damage(tx, server_id, "a night's list"):
             for night in await night_repo.unreported(tx, server_id):
                 if any(one.member == member for one in night.fights.contenders):
-                    await take_off_the_list(tx, night, member, "one of them has left")
+                    await remove_from_list(tx, night, member, "one of them has left")
         async with skipping_damage(tx, server_id, "a tournament"):
             await self._tournaments.withdraw(tx, server_id, member)
         for guild_id in await repo.guilds_led(tx, server_id, member):

@@ -14,10 +14,9 @@ from pathlib import Path
 
 from bot.core.database_address import Address, display_address, is_postgres
 from bot.core.errors import Unavailable
-from bot.db import drivers, schema
+from bot.db import drivers, schema, shard_leases
 from bot.db.drivers import sqlite, sqlite_lock
 from bot.db.protocols import Reader, ReadSnapshot, StoreError, Transaction
-from bot.db.shards import repo as shard_repo
 
 BATCH = 2000
 DRAFT_PREFIX, ABANDONED_AFTER = ".critfizzle-draft-", 12 * 3600
@@ -73,7 +72,7 @@ async def restore(file: Path, address: Address) -> None:
             await schema.migrate(tx)
         async with drivers.read_snapshot(upgraded) as source, _migrating(address) as tx:
             await schema.migrate(tx)
-            await shard_repo.delete_released(tx)  # A bot that only started and stopped has left no data.
+            await shard_leases.delete_released(tx)  # A bot that only started and stopped has left no data.
             layout = await _layout(source)
             for table in layout:
                 if await tx.one(f"SELECT 1 FROM {table} LIMIT 1"):

@@ -9,7 +9,7 @@ from bot.matches.archive.verification import dice_fault
 from bot.matches.match import Match, draws_in, load
 from bot.matches.match_type import MatchTypes
 from bot.matches.presenter import MatchRef
-from bot.matches.recovery import replayed
+from bot.matches.recovery import replay_log
 from bot.matches.repo import LogRow
 
 
@@ -38,7 +38,7 @@ async def _match_problem(db: Reader, match_types: MatchTypes, ref: MatchRef, fac
         match_type = match_types[row.game]
         if row.revision != match_type.revision:
             return None
-        if (await replayed(db, match_type, row, face)).state != match.state:
+        if (await replay_log(db, match_type, row, face)).state != match.state:
             return "a replay of its log leads to another state"
         return await match_type.settlement_mismatch(db, ref, match.game, match.state)
     except DAMAGE as error:

@@ -25,10 +25,10 @@ PICTURE_SECONDS = 0.3
 class Display:
     """Its caller holds the match's locks."""
 
-    def __init__(self, store: Store, clock: Clock, records: MatchStorage, backlog: Backlog[MatchRef]) -> None:
+    def __init__(self, store: Store, clock: Clock, storage: MatchStorage, backlog: Backlog[MatchRef]) -> None:
         self._store = store
         self._clock = clock
-        self._records = records
+        self._storage = storage
         self._backlog = backlog
         self.pictures: LatePictures[MatchRef] = LatePictures()
         self._unsaved: dict[MatchRef, tuple[int, Placement]] = {}
@@ -39,13 +39,13 @@ class Display:
         ref, started, is_complete = match.ref, self._clock(), True
         try:
             if ref in self._backlog and match.awaits_member:
-                match = await self._records.resume_turn(ref, self._backlog.paused_at(ref))
+                match = await self._storage.resume_turn(ref, self._backlog.paused_at(ref))
                 self._backlog.mark_resumed(ref)
             snapshot, earlier = await self._pictured(match), await self._pictured(before) if before else None
         except Unavailable:
             snapshot, earlier, is_complete = match.snapshot(), before.snapshot() if before else None, False
-        if match.kind.is_drawn:
-            draw = partial(match.kind.picture, snapshot.view)
+        if match.type.has_picture:
+            draw = partial(match.type.picture, snapshot.view)
             snapshot = replace(snapshot, picture=await self.pictures.get(ref, snapshot.view, draw, PICTURE_SECONDS))
             if snapshot.picture:  # Its upload may take longer than Discord waits for an answer.
                 await presenter.defer()
@@ -89,8 +89,11 @@ class Display:
         return placement is not None
 
     async def _pictured(self, match: Match) -> Snapshot[Any]:
-        db, kind = self._store.reader, match.kind
-        portraits, ratings = await kind.portraits(db, match.state), await kind.ratings(db, match.ref, match.state)
+        db, match_type = self._store.reader, match.type
+        portraits, ratings = (
+            await match_type.portraits(db, match.state),
+            await match_type.ratings(db, match.ref, match.state),
+        )
         return replace(match.snapshot(), portraits=portraits, ratings=ratings)
 
     async def confirm_visible(self, match: Match, presenter: Presenter) -> bool:
@@ -103,7 +106,7 @@ class Display:
         # channel that takes posts but no edits would keep it going for ever.
         if match.row.restarted_step == step:
             return ref not in self._backlog
-        restarted = await self._records.restart_turn(ref)
+        restarted = await self._storage.restart_turn(ref)
         async with self._store.transaction(ref.server_id) as tx:
             await repo.set_restarted_step(tx, ref.id, step)
         if was_posted:

@@ -26,7 +26,7 @@ def is_computer(player: int) -> bool:
     return player < 0
 
 
-def require_rival_remains(player: int | None) -> None:
+def require_opponent_exists(player: int | None) -> None:
     """For a rematch."""
     if player and is_stand_in(player):
         raise Refusal("Your opponent has deleted their data, so there is no rematch. Start a new game instead.")

@@ -19,7 +19,7 @@ class Match:
     """It holds the secrets, so it stays in services."""
 
     row: MatchRow
-    kind: MatchType[Any, Any, Any]
+    type: MatchType[Any, Any, Any]
     game: Game[Any, Any, Any, Any]
     state: Any
 
@@ -32,13 +32,13 @@ class Match:
         return MatchRef(self.row.server_id, self.row.sequel_id) if self.row.sequel_id else None
 
     @property
-    def awaits_thought(self) -> bool:
-        return self.kind.thinks_slowly and any(map(is_computer, self.game.awaited(self.state)))
+    def awaits_computer(self) -> bool:
+        return self.type.thinks_slowly and any(map(is_computer, self.game.awaited(self.state)))
 
     @property
     def awaits_member(self) -> bool:
         wait = self.game.wait(self.state)
-        return bool(wait and wait.is_turn) and not self.awaits_thought
+        return bool(wait and wait.is_turn) and not self.awaits_computer
 
     def is_due(self, now: int) -> bool:
         return self.row.deadline is not None and self.row.deadline <= now
@@ -50,7 +50,7 @@ class Match:
     def deadline_from(self, now: int) -> int | None:
         """For a step that starts now. A computer that has yet to think is due at once, so a crash cannot strand it."""
         wait = self.game.wait(self.state)
-        return None if wait is None else now if self.awaits_thought else now + wait.seconds
+        return None if wait is None else now if self.awaits_computer else now + wait.seconds
 
     def snapshot(self, viewer: int | None = None) -> Snapshot[Any]:
         row = self.row
@@ -68,9 +68,9 @@ class Match:
         )
 
 
-async def load(db: Reader, kinds: MatchTypes, row: MatchRow) -> Match:
-    kind = kinds[row.game]
-    return Match(row, kind, await kind.game_of(db, row), kind.states.validate_json(row.state))
+async def load(db: Reader, match_types: MatchTypes, row: MatchRow) -> Match:
+    match_type = match_types[row.game]
+    return Match(row, match_type, await match_type.game_of(db, row), match_type.states.validate_json(row.state))
 
 
 def draws_in(entry: LogRow) -> list[fair.Draw]:

@@ -50,7 +50,7 @@ class MatchType(ABC, Generic[State, Action, Event]):
     """Raised whenever the same actions and dice would lead elsewhere, so that older logs are no longer replayed."""
     thinks_slowly: ClassVar[bool] = False
     """Whether the computer plays by `think`, between transactions, and not by `Game.computer` within one."""
-    is_drawn: ClassVar[bool] = False
+    has_picture: ClassVar[bool] = False
     """Whether its boards have a `picture`."""
     tables: ClassVar[Sequence[Table]] = ()
     """Those that `settle` writes, unless another privacy hook has them."""
@@ -89,7 +89,7 @@ class MatchType(ABC, Generic[State, Action, Event]):
         """Update the rows that `settlement_mismatch` compares, as a deletion redacts this match."""
 
     @staticmethod
-    def exported(state: State, event: dict[str, Any]) -> dict[str, Any]:
+    def export_event(state: State, event: dict[str, Any]) -> dict[str, Any]:
         """An event for an export, which takes all under a key `face` or `faces` for dice, each told once."""
         return event
 
@@ -128,7 +128,7 @@ class MatchType(ABC, Generic[State, Action, Event]):
         return None
 
     async def picture(self, view: Any) -> bytes | None:
-        """The board as a PNG, if it `is_drawn`."""
+        """The board as a PNG, if it `has_picture`."""
         return None
 
     async def settle(self, tx: Transaction, match: MatchRef, game: Any, before: State, after: State, now: int) -> None:

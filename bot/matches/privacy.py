@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.arena.venues.outbox import Redraw, enqueue
 from bot.core import names
 from bot.core.errors import DAMAGE
 from bot.core.redaction import (
@@ -32,7 +33,6 @@ from bot.matches.presenter import MatchRef
 from bot.matches.recovery import Unreadable
 from bot.matches.repo import LogRow, MatchRow
 from bot.matches.storage import MatchStorage
-from bot.scheduler.outbox import Redraw, queue
 
 MATCHES_PER_TRANSACTION = 5
 
@@ -55,11 +55,11 @@ class MatchPrivacy(PrivacyHook):
         return self._found.keys() | await super().find_servers(db, member)
 
     async def export(self, db: Reader, server_id: int, member: int) -> list[Record]:
-        records = await super().export(db, server_id, member)
+        storage = await super().export(db, server_id, member)
         for match_id in sorted(await self._played(db, server_id, member)):
             if record := await self._export_match(db, MatchRef(server_id, match_id), member):
-                records.append(record)
-        return records
+                storage.append(record)
+        return storage
 
     async def prepare(self, leaver: Leaver) -> None:
         """Redact the finished matches."""
@@ -151,9 +151,9 @@ class MatchPrivacy(PrivacyHook):
             before = match
             match = await self._storage.play(tx, match, [action])
             assert match is not before, "a leave action must change something"
-        await queue(tx, ref.server_id, Redraw(ref.id))
+        await enqueue(tx, ref.server_id, Redraw(ref.id))
         if match.sequel:
-            await queue(tx, ref.server_id, Redraw(match.sequel.id))
+            await enqueue(tx, ref.server_id, Redraw(match.sequel.id))
 
     async def _redact_match(
         self, tx: Transaction, match_id: int, leaver: Leaver, quoted: dict[str, QuotedText]

@@ -31,13 +31,15 @@ def damage_notice(row: MatchRow) -> str:
     return f"This game's record is damaged. {outcome}. The bot's operator can look into it: match {row.id}."
 
 
-async def replayed(db: Reader, kind: MatchType[Any, Any, Any], row: MatchRow, face: Face) -> Playthrough[Any, Any, Any]:
+async def replay_log(
+    db: Reader, match_type: MatchType[Any, Any, Any], row: MatchRow, face: Face
+) -> Playthrough[Any, Any, Any]:
     """Raises one of `DAMAGE` unless every action leads to the events that were logged."""
-    game, opening = await kind.game_of(db, row), kind.states.validate_json(row.opening)
+    game, opening = await match_type.game_of(db, row), match_type.states.validate_json(row.opening)
     replay = Playthrough(game, opening, bytes.fromhex(row.seed), face=face)
     for logged in await repo.log(db, row.id):
-        entry = replay.apply(kind.actions.validate_json(logged.action))
-        if entry is None or entry.events != kind.events.validate_json(logged.events):
+        entry = replay.apply(match_type.actions.validate_json(logged.action))
+        if entry is None or entry.events != match_type.events.validate_json(logged.events):
             raise ValueError(f"action {logged.version} does not lead to the events that were logged")
     if (replay.version, replay.dice_drawn) != (row.version, row.dice_drawn):
         raise ValueError("its log has gaps")
@@ -51,25 +53,25 @@ class Repair(Enum):
     """The match is over, or has been called off, or is not there."""
 
 
-async def repair(tx: Transaction, kinds: MatchTypes, ref: MatchRef, now: int, face: Face) -> Repair:
+async def repair(tx: Transaction, match_types: MatchTypes, ref: MatchRef, now: int, face: Face) -> Repair:
     """Store the state that the log leads to. If it leads nowhere, call off a live match and keep its rows."""
     row = await repo.get(tx, ref)
     if row is None or row.called_off_at:
         return Repair.UNREADABLE
     try:
-        stored = await load(tx, kinds, row)
+        stored = await load(tx, match_types, row)
         stored.snapshot()
     except DAMAGE:
         stored = None
-    if stored and (row.deadline is None or row.revision != stored.kind.revision):
+    if stored and (row.deadline is None or row.revision != stored.type.revision):
         return Repair.SOUND  # The log of an older revision cannot be replayed.
     try:
-        state = (await replayed(tx, kinds[row.game], row, face)).state
+        state = (await replay_log(tx, match_types[row.game], row, face)).state
     except DAMAGE:
         if row.deadline is not None:
-            await _call_off(tx, kinds, ref, now)
+            await _call_off(tx, match_types, ref, now)
         return Repair.UNREADABLE
-    text = kinds[row.game].states.dump_json(state).decode()
+    text = match_types[row.game].states.dump_json(state).decode()
     if text == row.state or (stored and stored.state == state):
         return Repair.SOUND
     await repo.set_state(tx, ref.id, text)
@@ -77,8 +79,8 @@ async def repair(tx: Transaction, kinds: MatchTypes, ref: MatchRef, now: int, fa
     return Repair.REBUILT
 
 
-async def _call_off(tx: Transaction, kinds: MatchTypes, ref: MatchRef, now: int) -> None:
-    for kind in kinds.values():  # Even the name of its game may be damaged.
-        await kind.release(tx, ref, now)
+async def _call_off(tx: Transaction, match_types: MatchTypes, ref: MatchRef, now: int) -> None:
+    for match_type in match_types.values():  # Even the name of its game may be damaged.
+        await match_type.release(tx, ref, now)
     await repo.mark_called_off(tx, ref.id, now)
     log.error("Match %s cannot be read or rebuilt, so it is called off and refunded. Its rows are kept.", ref.id)

@@ -168,7 +168,7 @@ async def log(db: Reader, match_id: int) -> list[LogRow]:
     return [LogRow(*row) for row in rows]
 
 
-async def keep_ruleset(tx: Transaction, server_id: int, hash_: str, source: str) -> None:
+async def save_ruleset(tx: Transaction, server_id: int, hash_: str, source: str) -> None:
     await tx.run("INSERT INTO rulesets VALUES (?, ?, ?) ON CONFLICT DO NOTHING", server_id, hash_, source)
 
 

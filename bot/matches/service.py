@@ -33,20 +33,20 @@ Decide = Callable[[Transaction, Match], Awaitable[Sequence[Any]]]
 
 
 class Matches:
-    def __init__(self, store: Store, clock: Clock, randomness: Randomness, kinds: MatchTypes) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness, match_types: MatchTypes) -> None:
         self._store = store
         self._clock = clock
         self._randomness = randomness
-        self._kinds = kinds
+        self._match_types = match_types
         self._locks = KeyedLock()
         self.backlog: Backlog[MatchRef] = Backlog(clock)
-        self.records = MatchStorage(store, clock, randomness, kinds, self.backlog)
-        self._display = Display(store, clock, self.records, self.backlog)
+        self.storage = MatchStorage(store, clock, randomness, match_types, self.backlog)
+        self._display = Display(store, clock, self.storage, self.backlog)
         self.pictures = self._display.pictures
 
     async def open(
         self,
-        kind: type[MatchType[State, Action, Any]],
+        match_type: type[MatchType[State, Action, Any]],
         server_id: int,
         place: Placement,
         opening: State,
@@ -57,10 +57,10 @@ class Matches:
         """Start a match with its first actions. If they are refused, there is no match."""
         ref = MatchRef(server_id, new_id())
         async with self._locks.enter(ref.id, presenter.defer):
-            await _prepare(self._kinds[kind.name], opening, presenter)
+            await _prepare(self._match_types[match_type.name], opening, presenter)
             async with self._transaction(ref) as tx:
-                match = await self.records.create(tx, kind, ref, place, opening, ruleset)
-                match = await self.records.play(tx, match, await decide(tx, match))
+                match = await self.storage.create(tx, match_type, ref, place, opening, ruleset)
+                match = await self.storage.play(tx, match, await decide(tx, match))
             await self._follow_through(match, None, presenter)
 
     async def act(self, ref: MatchRef, step: int | None, action: object | Decide, presenter: Presenter) -> None:
@@ -75,16 +75,16 @@ class Matches:
         async with self._locks.enter(ref.id, presenter.defer):
             while True:
                 async with self._transaction(ref) as tx:
-                    before = await self.records.load(tx, ref)
+                    before = await self.storage.load(tx, ref)
                     if before.sequel:
                         return before.sequel
                     require_current(step, before.game.step(before.state), STALE_NOTICE)
-                    if before.kind.is_ready(before.state):
-                        after = await self.records.play(
+                    if before.type.is_ready(before.state):
+                        after = await self.storage.play(
                             tx, before, await action(tx, before) if callable(action) else [action]
                         )
                         break
-                await _prepare(before.kind, before.state, presenter)
+                await _prepare(before.type, before.state, presenter)
             await self._follow_through(after, before, presenter)
         return None
 
@@ -99,12 +99,12 @@ class Matches:
 
     async def _follow_through(self, match: Match, before: Match | None, presenter: Presenter) -> None:
         """After an action's commit: let a slow computer answer it, and show the outcome."""
-        while match.kind.thinks_slowly and (turn := match.playthrough(self._randomness.face).computer_turn()):
+        while match.type.thinks_slowly and (turn := match.playthrough(self._randomness.face).computer_turn()):
             await presenter.defer()
-            choice = await match.kind.think(*turn)
+            choice = await match.type.think(*turn)
             try:
                 async with self._transaction(match.ref) as tx:
-                    answered = await self.records.play(tx, match, [choice])
+                    answered = await self.storage.play(tx, match, [choice])
             except Unavailable:  # The member's action stands. The computer's is due, so the timer will make it.
                 break
             assert answered is not match, "an awaited computer player must change something"
@@ -123,11 +123,13 @@ class Matches:
         """For a match that is due, in the backlog, or has a late picture. Nobody lapses to a board out of sight."""
 
         async def if_still_due(_: Transaction, match: Match) -> list[object]:
-            return [match.game.timeout(match.state)] if match.is_due(self._clock()) and not match.awaits_thought else []
+            return (
+                [match.game.timeout(match.state)] if match.is_due(self._clock()) and not match.awaits_computer else []
+            )
 
         async with self._locks.enter(ref.id, presenter.defer):
             has_new_picture = self.pictures.claim(ref)
-            match = await self.records.load(self._store.reader, ref)
+            match = await self.storage.load(self._store.reader, ref)
             is_due = match.is_due(self._clock())
             if ref in self.backlog and (match.awaits_member or not is_due):
                 await self._display.present(match, None, presenter)
@@ -144,11 +146,11 @@ class Matches:
         if not self.backlog.lacks_access(ref, NO_ACCESS_SECONDS):
             return
         async with self._store.transaction(ref.server_id) as tx:
-            before = await self.records.load(tx, ref)
-            action = before.kind.call_off("I could not show it for an hour.")
+            before = await self.storage.load(tx, ref)
+            action = before.type.call_off("I could not show it for an hour.")
             if action is None or before.row.deadline is None:
                 return
-            after = await self.records.play(tx, before, [action])
+            after = await self.storage.play(tx, before, [action])
         log.warning("Called off match %s, which could not be shown for an hour.", ref.id)
         await self._follow_through(after, before, presenter)
 
@@ -156,7 +158,7 @@ class Matches:
         """For a match whose timer has failed. Returns whether its record was the cause, which is now dealt with."""
         async with self._locks.enter(ref.id, presenter.defer):
             async with self._store.transaction(ref.server_id) as tx:
-                outcome = await self.records.repair(tx, ref)
+                outcome = await self.storage.repair(tx, ref)
                 row = await repo.get(tx, ref)
             if outcome is Repair.UNREADABLE and row and row.page != row.shown_page:
                 await self._display.present_damage(row, presenter)
@@ -169,10 +171,10 @@ class Matches:
     async def show(self, ref: MatchRef, presenter: Presenter) -> None:
         """Draw the board as the match stands."""
         async with self._locks.enter(ref.id, presenter.defer):
-            await self._display.present(await self.records.load(self._store.reader, ref), None, presenter)
+            await self._display.present(await self.storage.load(self._store.reader, ref), None, presenter)
 
     async def look(self, ref: MatchRef, viewer: int | None = None, step: int | None = None) -> Snapshot[Any]:
-        snapshot = (await self.records.load(self._store.reader, ref)).snapshot(viewer)
+        snapshot = (await self.storage.load(self._store.reader, ref)).snapshot(viewer)
         require_current(step, snapshot.step, STALE_NOTICE)
         return snapshot
 
@@ -183,7 +185,7 @@ class Matches:
         return ref
 
 
-async def _prepare(kind: MatchType[State, Any, Any], state: State, presenter: Presenter) -> None:
-    if not kind.is_ready(state):
+async def _prepare(match_type: MatchType[State, Any, Any], state: State, presenter: Presenter) -> None:
+    if not match_type.is_ready(state):
         await presenter.defer()
-        await kind.prepare(state)
+        await match_type.prepare(state)

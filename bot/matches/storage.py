@@ -24,7 +24,7 @@ from bot.matches.game import Action, State
 from bot.matches.match import Match, load
 from bot.matches.match_type import MatchType, MatchTypes
 from bot.matches.presenter import MatchRef
-from bot.matches.recovery import Repair, Unreadable, repair, replayed
+from bot.matches.recovery import Repair, Unreadable, repair, replay_log
 from bot.matches.repo import LogRow, MatchRow
 
 log = logging.getLogger(__name__)
@@ -38,13 +38,13 @@ class MatchStorage:
         store: Store,
         clock: Clock,
         randomness: Randomness,
-        kinds: MatchTypes,
+        match_types: MatchTypes,
         backlog: Backlog[MatchRef],
     ) -> None:
         self._store = store
         self._clock = clock
         self._randomness = randomness
-        self._kinds = kinds
+        self._match_types = match_types
         self._backlog = backlog
         self._damaged: set[MatchRef] = set()
         """Those that the log has told of."""
@@ -52,19 +52,19 @@ class MatchStorage:
     async def create(
         self,
         tx: Transaction,
-        kind: type[MatchType[State, Action, Any]],
+        match_type: type[MatchType[State, Action, Any]],
         ref: MatchRef,
         place: Placement,
         opening: State,
         ruleset: str | None,
     ) -> Match:
         """As part of a larger transaction, which must also `play` its first actions."""
-        state = self._kinds[kind.name].states.dump_json(opening).decode()
+        state = self._match_types[match_type.name].states.dump_json(opening).decode()
         row = MatchRow(
             id=ref.id,
             server_id=ref.server_id,
-            game=kind.name,
-            revision=kind.revision,
+            game=match_type.name,
+            revision=match_type.revision,
             ruleset_hash=ruleset and hashlib.sha256(ruleset.encode()).hexdigest(),
             seed=self._randomness.token_bytes(fair.SEED_BYTES).hex(),
             opening=state,
@@ -81,9 +81,9 @@ class MatchStorage:
             ended_at=None,
         )
         if ruleset and row.ruleset_hash:
-            await repo.keep_ruleset(tx, ref.server_id, row.ruleset_hash, ruleset)
+            await repo.save_ruleset(tx, ref.server_id, row.ruleset_hash, ruleset)
         await repo.insert(tx, row)
-        return await load(tx, self._kinds, row)
+        return await load(tx, self._match_types, row)
 
     async def load(self, db: Reader, ref: MatchRef) -> Match:
         row = await repo.get(db, ref)
@@ -103,7 +103,7 @@ class MatchStorage:
         if row.called_off_at:
             raise Unreadable(row)
         try:
-            return await load(db, self._kinds, row)
+            return await load(db, self._match_types, row)
         except DAMAGE:
             return await self._recover(db, MatchRef(row.server_id, row.id), row)
 
@@ -112,7 +112,7 @@ class MatchStorage:
         is_news = ref not in self._damaged
         self._damaged.add(ref)
         try:
-            replay = await replayed(db, kind := self._kinds[row.game], row, self._randomness.face)
+            replay = await replay_log(db, match_type := self._match_types[row.game], row, self._randomness.face)
         except DAMAGE as error:
             if row.deadline is not None and ref not in self._backlog:
                 self._backlog.add(ref, Undelivered())  # Its timer will call it off.
@@ -121,23 +121,23 @@ class MatchStorage:
             raise Unreadable(row) from error
         if is_news:
             log.error("The state of match %s cannot be read, so it is rebuilt from its log.", ref.id)
-        return Match(row, kind, replay.game, replay.state)
+        return Match(row, match_type, replay.game, replay.state)
 
     async def repair(self, tx: Transaction, ref: MatchRef) -> Repair:
-        return await repair(tx, self._kinds, ref, self._clock(), self._randomness.face)
+        return await repair(tx, self._match_types, ref, self._clock(), self._randomness.face)
 
     async def play(self, tx: Transaction, match: Match, actions: Sequence[object]) -> Match:
         """Apply and save. The caller must see that the match is shown after the commit."""
-        row, kind, game, now = match.row, match.kind, match.game, self._clock()
+        row, match_type, game, now = match.row, match.type, match.game, self._clock()
         play = match.playthrough(self._randomness.face)
-        entries = play.apply_all(actions) if kind.thinks_slowly else play.play(actions)
+        entries = play.apply_all(actions) if match_type.thinks_slowly else play.play(actions)
         if not entries:
             return match
-        deadline = Match(row, kind, game, play.state).deadline_from(now)
-        same_wait = row.deadline and game.step(play.state) == game.step(match.state) and not match.awaits_thought
+        deadline = Match(row, match_type, game, play.state).deadline_from(now)
+        same_wait = row.deadline and game.step(play.state) == game.step(match.state) and not match.awaits_computer
         advanced = replace(
             row,
-            state=kind.states.dump_json(play.state).decode(),
+            state=match_type.states.dump_json(play.state).decode(),
             version=play.version,
             dice_drawn=play.dice_drawn,
             deadline=row.deadline if same_wait and deadline and deadline > now else deadline,
@@ -148,26 +148,26 @@ class MatchStorage:
             LogRow(
                 entry.version,
                 now,
-                kind.actions.dump_json(entry.action).decode(),
-                kind.events.dump_json(entry.events).decode(),
+                match_type.actions.dump_json(entry.action).decode(),
+                match_type.events.dump_json(entry.events).decode(),
                 json.dumps(entry.dice),
             )
             for entry in entries
         ]
         await repo.advance(tx, advanced, row.version, lines)
-        await kind.settle(tx, match.ref, game, match.state, play.state, now)
-        match = Match(advanced, kind, game, play.state)
+        await match_type.settle(tx, match.ref, game, match.state, play.state, now)
+        match = Match(advanced, match_type, game, play.state)
         return match if deadline else await self._conclude(tx, match, now)
 
     async def _conclude(self, tx: Transaction, match: Match, now: int) -> Match:
-        row, kind = match.row, match.kind
-        for seat, (player_id, name) in enumerate(kind.players(match.state)):
+        row, match_type = match.row, match.type
+        for seat, (player_id, name) in enumerate(match_type.players(match.state)):
             await archive_repo.insert(tx, match.ref, seat, player_id, name, names.key(name))
-        if (opening := kind.sequel(match.state)) is None:
+        if (opening := match_type.sequel(match.state)) is None:
             return match
         ruleset = row.ruleset_hash and await repo.ruleset(tx, row.server_id, row.ruleset_hash)
         ref, place = MatchRef(row.server_id, new_id()), Placement(row.channel_id, row.parent_id)
-        sequel = await self.create(tx, type(kind), ref, place, opening, ruleset)
+        sequel = await self.create(tx, type(match_type), ref, place, opening, ruleset)
         await repo.set_deadline(tx, ref.id, sequel.deadline_from(now))
         await repo.set_sequel(tx, row.id, ref.id)
         return replace(match, row=replace(row, sequel_id=ref.id))
@@ -180,7 +180,7 @@ class MatchStorage:
         async with self._store.transaction(ref.server_id) as tx:
             match = await self.load(tx, ref)
             now, deadline = self._clock(), match.row.deadline
-            if deadline and (wait := match.game.wait(match.state)) and wait.is_turn and not match.awaits_thought:
+            if deadline and (wait := match.game.wait(match.state)) and wait.is_turn and not match.awaits_computer:
                 left = min(max(deadline - paused_at, MIN_RESUMED_SECONDS), wait.seconds)
                 match = replace(match, row=replace(match.row, deadline=now + math.ceil(left)))
                 await repo.set_deadline(tx, ref.id, match.row.deadline)

@@ -75,7 +75,7 @@ class MatchTimers:
         live = await retry_until_available(partial(self._hit_by_outage, serves, math.inf if restarted else away))
         for ref in live:
             try:
-                await retry_until_available(partial(self._matches.records.resume_turn, ref, paused_at))
+                await retry_until_available(partial(self._matches.storage.resume_turn, ref, paused_at))
             except Unreadable:
                 continue  # Its timer calls it off.
             except Exception:

@@ -40,7 +40,7 @@ async def add_item(tx: Transaction, server_id: int, document: str) -> None:
     await tx.run("INSERT INTO errands (id, server_id, document) VALUES (?, ?, ?)", new_id(), server_id, document)
 
 
-async def errands(db: Reader, server_id: int) -> list[tuple[int, str]]:
+async def outbox_items(db: Reader, server_id: int) -> list[tuple[int, str]]:
     """Oldest first."""
     rows = await db.all("SELECT id, document FROM errands WHERE server_id = ? ORDER BY id", server_id)
     return [(id_, document) for id_, document in rows]
@@ -48,29 +48,3 @@ async def errands(db: Reader, server_id: int) -> list[tuple[int, str]]:
 
 async def delete_item(tx: Transaction, item_id: int) -> None:
     await tx.run("DELETE FROM errands WHERE id = ?", item_id)
-
-
-async def venues(db: Reader, server_id: int) -> list[str]:
-    return [row[0] for row in await db.all("SELECT document FROM venues WHERE server_id = ? ORDER BY id", server_id)]
-
-
-async def save_venue(tx: Transaction, server_id: int, venue_id: int, document: str) -> None:
-    await tx.run(
-        "INSERT INTO venues VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET document = excluded.document",
-        *(venue_id, server_id, document),
-    )
-
-
-async def vacate_venue(tx: Transaction, venue_id: int) -> None:
-    await tx.run("DELETE FROM venues WHERE id = ?", venue_id)
-
-
-async def schedule(db: Reader, server_id: int) -> str | None:
-    row = await db.one("SELECT document FROM schedules WHERE server_id = ?", server_id)
-    return row["document"] if row else None
-
-
-async def save_schedule(tx: Transaction, server_id: int, document: str | None) -> None:
-    await tx.run("DELETE FROM schedules WHERE server_id = ?", server_id)
-    if document:
-        await tx.run("INSERT INTO schedules VALUES (?, ?)", server_id, document)

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from discord import app_commands
 
 from bot.core.errors import Refusal
-from bot.matches.archive.export import billing
-from bot.matches.archive.service import Archive, Listing
+from bot.matches.archive.export import Listing, join_players
+from bot.matches.archive.service import Archive
 from bot.matches.presenter import MatchRef
 from cogs.core.boards import place_of
 from cogs.core.cards import Control
@@ -45,7 +45,7 @@ async def suggest_matches(
 
 
 def _label(match: Listing, *, name_game: bool) -> str:
-    label = (f"{match.game.capitalize()}: " if name_game else "") + billing(match.game, match.names)
+    label = (f"{match.game.capitalize()}: " if name_game else "") + join_players(match.game, match.names)
     return f"{clip(label, 75)} · {written_date(match.ended_at)}"
 
 

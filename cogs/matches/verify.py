@@ -7,9 +7,9 @@ from discord import app_commands
 
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
-from bot.matches.archive.export import billing, require_size
+from bot.matches.archive.export import join_players, require_size
 from bot.matches.archive.service import Archive
-from bot.matches.archive.verification import Verdict, typed_seal
+from bot.matches.archive.verification import Verdict, parse_seal
 from bot.matches.presenter import MatchRef
 from cogs.core.cards import Card, Colour, replace
 from cogs.core.client import Interaction, server_of
@@ -48,7 +48,7 @@ class Verify(Feature):
     ) -> None:
         if match and file:
             raise Refusal("Give either a match or a file, not both.")
-        first_seal = typed_seal(seal) if seal else None
+        first_seal = parse_seal(seal) if seal else None
         if file:
             await self._verify_file(interaction, file, first_seal)
         else:
@@ -96,4 +96,4 @@ def _report(verdict: Verdict, first_seal: str | None, source: str = "", file: tu
 
 
 def _billing(game: str, players: list[str]) -> str:
-    return clip(billing(game, map(bold, players)), 1000)
+    return clip(join_players(game, map(bold, players)), 1000)

@@ -12,10 +12,10 @@ import discord
 from discord.ext import tasks
 
 from bot.core.errors import Unavailable
-from bot.db.shards.lease import ShardLease
 from bot.matches.presenter import DAMAGED, Snapshot
 from bot.matches.service import Matches
 from bot.matches.timers import MatchTimers
+from bot.scheduler.lease import ShardLease
 from bot.scheduler.service import Scheduler, Task
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour

@@ -10,9 +10,8 @@ import pytest
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA
 from bot.core.database_address import is_postgres
-from bot.db import backups, daily_backups, drivers
+from bot.db import backups, daily_backups, drivers, shard_leases
 from bot.db.protocols import StoreError
-from bot.db.shards import repo as shard_repo
 from tests.databases import contents, open_unsynced
 
 
@@ -74,11 +73,11 @@ async def test_a_bot_that_has_only_started_keeps_a_backup_out_just_while_it_runs
     await backups.backup(database, file := tmp_path / "backup.db")
     other = await open_unsynced(address := cluster.new_database())
     async with other.transaction(1) as tx:
-        await shard_repo.replace(tx, [], [shard_repo.Lease(shard_repo.Shard(0, 1), 7, 0, None)])
+        await shard_leases.replace(tx, [], [shard_leases.Lease(shard_leases.Shard(0, 1), 7, 0, None)])
     with pytest.raises(StoreError, match="holds data"):
         await backups.restore(file, address)
     async with other.transaction(1) as tx:
-        await shard_repo.release(tx, 7, None)
+        await shard_leases.release(tx, 7, None)
     await other.close()
     await backups.restore(file, address)
     assert await contents(address) == await contents(database)

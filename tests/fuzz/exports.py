@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bot.core.errors import Refusal
 from bot.dice import fair
-from bot.matches.archive.export import Die, Export, read, tie_to_dice, write
+from bot.matches.archive.export import Die, Export, link_faces_to_dice, read, write
 from bot.matches.archive.verification import verify, verify_file
 from tests.fuzz.mutation import words_in
 from tests.matches.test_game_properties import any_duel, play_out
@@ -17,7 +17,7 @@ def _duel(seed):
     dice, events = [], []
     for entry in log[:MAX_ACTIONS]:
         told = kind.events.dump_python(entry.events, mode="json")
-        tie_to_dice(told, entry.dice)
+        link_faces_to_dice(told, entry.dice)
         dice += [Die(**draw._asdict()) for draw in entry.dice]
         events += told
     seal, seed = fair.seal(play.seed), play.seed.hex()

@@ -7,10 +7,10 @@ import pytest
 
 from bot.arena.tournaments.rules import Stage
 from bot.arena.tournaments.service import Tournaments
+from bot.arena.venues.repo import venues_of
 from bot.core.workers.pool import WorkersBusy
 from bot.live import late_pictures
 from bot.live.late_pictures import LatePictures
-from bot.scheduler import repo as scheduler_repo
 from tests.service_harness import MINUTE, SERVER
 
 
@@ -33,7 +33,7 @@ async def test_a_tournament_is_fought_out_while_its_bracket_is_drawn_and_is_put_
     drawn.set()
     await arena.run_for(2)
     assert arena.publisher.boards[-1].picture == Stage.OVER.encode()
-    assert await scheduler_repo.venues(arena.store.reader, SERVER) == []
+    assert await venues_of(arena.store.reader, SERVER) == {}
 
 
 async def test_a_picture_is_drawn_once_unless_it_failed_and_only_the_latest_are_kept(monkeypatch):

@@ -17,7 +17,7 @@ from bot.cli import main
 from bot.core.errors import Refusal
 from bot.dice import fair
 from bot.games.pig.rules.state import Action, Table
-from bot.matches.archive.export import MAX_FILE_SIZE, face_places, tie_to_dice, write
+from bot.matches.archive.export import MAX_FILE_SIZE, face_locations, link_faces_to_dice, write
 from bot.matches.archive.verification import AMOUNT_SIDES, INITIATIVE_SIDES, ROLLS, verify_file
 from bot.matches.game import COMPUTER
 from bot.services import match_types
@@ -37,7 +37,7 @@ def rng(randomness):
 
 
 async def play_out(arena, ref, rng):
-    while (match := await arena.services.matches.records.load(arena.store.reader, ref)).row.deadline:
+    while (match := await arena.services.matches.storage.load(arena.store.reader, ref)).row.deadline:
         await arena.act(ref, rng.choice(match.game.legal(match.state, match.game.awaited(match.state)[0])))
     return write(await arena.export(ref))
 
@@ -186,7 +186,7 @@ async def test_a_standard_fight_tells_each_die_in_its_place(arena, rng, standard
     data = await play_out(arena, arena.last.ref, rng)
     assert verify_file(data).fault is None
     export = json.loads(data)
-    told = [holder[key]["die"] for event in export["events"] for holder, key in face_places(event)]
+    told = [holder[key]["die"] for event in export["events"] for holder, key in face_locations(event)]
     assert told == list(range(len(export["dice"])))
     assert "untold" not in {event["type"] for event in export["events"]}
     assert script_says(data, tmp_path).returncode == 0
@@ -217,7 +217,7 @@ async def test_pig_is_exported_by_seat_and_verifies(arena, rng, tmp_path, dice):
 
 def test_dice_that_a_game_does_not_tell_are_still_listed():
     events = [{"type": "peek", "face": 4}]
-    tie_to_dice(events, [fair.Draw(0, 6, 2), fair.Draw(1, 6, 4)])
+    link_faces_to_dice(events, [fair.Draw(0, 6, 2), fair.Draw(1, 6, 4)])
     assert events == [
         {"type": "peek", "face": {"die": 1, "shows": 4}},
         {"type": "untold", "faces": [{"die": 0, "shows": 2}]},

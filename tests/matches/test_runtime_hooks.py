@@ -51,7 +51,7 @@ class Counting:
 
 class CountingMatchType(MatchType):
     name, revision = "counting", 1
-    thinks_slowly = is_drawn = True
+    thinks_slowly = has_picture = True
     states, actions, events = TypeAdapter(Count), TypeAdapter(int), TypeAdapter(list[int])
 
     def build(self, ruleset):
@@ -102,7 +102,7 @@ async def test_the_timer_makes_a_computer_move_that_a_crash_cut_off(arena, count
         broken.setattr(CountingMatchType, "think", None)
         with pytest.raises(TypeError):
             await arena.act(counted, 1)
-    await arena.services.matches.records.restart_turn(counted)
+    await arena.services.matches.storage.restart_turn(counted)
     await arena.wait(1)
     assert (arena.last.view.number, arena.last.deadline) == (4, arena.now + TURN)
 

@@ -190,7 +190,7 @@ async def test_only_the_latest_rulesets_stay_in_memory(arena, standard_rules, mo
         standard_rules.source = f"{SOURCE}\n# {edition}"
         await arena.create(10 + edition)
         refs.append(await arena.challenge(10 + edition, None))
-        built.append(weakref.ref((await arena.services.matches.records.load(arena.store.reader, refs[-1])).game))
+        built.append(weakref.ref((await arena.services.matches.storage.load(arena.store.reader, refs[-1])).game))
     assert [game() is not None for game in built] == [False, False, True, True]
     assert (await arena.view(refs[0])).phase is Phase.CHALLENGE
 

@@ -17,7 +17,7 @@ async def members(arena, monkeypatch, undrawn):
         return job(*arguments)
 
     monkeypatch.setattr(Workers, "run", run)
-    monkeypatch.setattr(BackgammonMatchType, "is_drawn", False)
+    monkeypatch.setattr(BackgammonMatchType, "has_picture", False)
     for member, name in ((ZOE, "Zqzoe"), (ASH, "Ash"), (BIRCH, "Birch"), (CEDAR, "Cedar")):
         await arena.create(member, name)
 

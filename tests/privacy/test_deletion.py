@@ -11,6 +11,7 @@ from bot.arena.rules.state import EndingKind, Terms
 from bot.arena.standings import repo as standings_repo
 from bot.arena.standings.rules import Reign
 from bot.arena.tournaments.rules import Stage
+from bot.arena.venues.outbox import NoticeType
 from bot.core.errors import Refusal
 from bot.core.redaction import is_stand_in
 from bot.games.backgammon.match_type import BackgammonMatchType
@@ -19,7 +20,6 @@ from bot.games.craps.rules import state as craps
 from bot.games.drill.rules import state as drill
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules import state as pig
-from bot.scheduler.outbox import News
 from tests.arena.rules.scripted_fight import PASS
 from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, delete, is_whole, members, seat  # noqa: F401
 from tests.service_harness import CHANNEL, DAY, HOST, SERVER
@@ -176,7 +176,9 @@ async def test_the_opponent_on_a_nights_list_is_told(arena, delete):
     await arena.accept(await arena.challenge(ZOE, ASH), ASH)
     await delete()
     await arena.wait(0)
-    assert arena.publisher.told(News.DROPPED) == [("Former member vs Ash is off, since one of them has left.", (ASH,))]
+    assert arena.publisher.told(NoticeType.DROPPED) == [
+        ("Former member vs Ash is off, since one of them has left.", (ASH,))
+    ]
 
 
 async def test_votes_and_reigns_stay_and_the_title_falls_vacant(arena, delete):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from bot.app.offline import audit
-from bot.arena.nights.schedule import Change
+from bot.arena.nights.schedule import ScheduleChange
 from bot.arena.rules.actions import Pose
 from bot.games.wheel.rules import state as wheel
 from bot.tabletop.characters.rules import Owner
@@ -47,7 +47,7 @@ async def test_a_damaged_document(arena, database, table, column):
     await arena.configure(rings=1)
     await arena.found_guild(ZOE, ASH)
     await arena.call_tournament(ZOE, ASH, BIRCH)
-    await services.schedules.set(replace(HOST, id=ZOE), CHANNEL, Change(0, "9:00", "UTC", 3))
+    await services.schedules.set(replace(HOST, id=ZOE), CHANNEL, ScheduleChange(0, "9:00", "UTC", 3))
     await arena.open_night()
     await arena.accept(await arena.challenge(ZOE, ASH), ASH)
     await services.sessions.start(dm, "Cedar", "The Barrow")

@@ -60,7 +60,7 @@ async def test_an_export_keeps_the_secrets_of_a_running_duel(arena):
     [file] = await arena.services.exports.files(ZOE, 1 << 20)
     [match] = [one for one in json.loads(file)["records"] if one["kind"] == "matches"]
     assert [action["type"] for action in match["your_actions"]] == ["join", "ready"]
-    seed = (await arena.services.matches.records.load(arena.store.reader, ref)).row.seed
+    seed = (await arena.services.matches.storage.load(arena.store.reader, ref)).row.seed
     assert [secret for secret in (seed, "unrevealed", '"attack"', str(ASH)) if secret in file.decode()] == []
 
 

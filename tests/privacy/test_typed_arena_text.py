@@ -6,7 +6,7 @@ import pytest
 
 from bot.arena.moderation.rules import Host
 from bot.arena.tournaments.brackets import Format
-from bot.arena.tournaments.rules import Charter
+from bot.arena.tournaments.rules import TournamentOptions
 from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, delete, members  # noqa: F401
 from tests.service_harness import CHANNEL, HOST, SERVER
 
@@ -17,14 +17,14 @@ ZOE_AS_HOST = Host(SERVER, ZOE, 'zq said "no"')
 
 async def run_a_tournament(arena, name, caller, canceller):
     tournaments = arena.services.tournaments
-    await tournaments.create(caller, CHANNEL, Charter(name, Format.ELIMINATION, 20, False), 60, None)
+    await tournaments.create(caller, CHANNEL, TournamentOptions(name, Format.ELIMINATION, 20, False), 60, None)
     for member in (1, 2, ASH):
         await tournaments.join(SERVER, member)
-    await tournaments.hasten(HOST)
+    await tournaments.start_early(HOST)
     await arena.wait(0)
     for member in (1, 2, ASH):
         await tournaments.join(SERVER, member)
-    await tournaments.hasten(HOST)
+    await tournaments.start_early(HOST)
     await arena.wait(0)
     assert await arena.fight_of(ASH)
     await tournaments.cancel(canceller)

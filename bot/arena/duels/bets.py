@@ -43,7 +43,7 @@ class Bets:
     async def slip(self, ref: MatchRef, member: int, side: int) -> BetSlip:
         """Raises what `place` would, except for the size of the stake."""
         db = self._store.reader
-        return await self._slip(db, await self._matches.records.load(db, ref), member, side)
+        return await self._slip(db, await self._matches.storage.load(db, ref), member, side)
 
     async def place(self, ref: MatchRef, member: int, side: int, gold: int, presenter: Presenter) -> None:
         async def stake(tx: Transaction, match: Match) -> list[Bet]:
@@ -75,7 +75,7 @@ class Bets:
         fee = listed_fee if listing and any(one.fighter_id == bettor.id for one in listing.pair) else 0
         if bettor.match_id is None:
             return fee
-        fight, rules = fight_in(await self._matches.records.load(db, MatchRef(bettor.server_id, bettor.match_id)))
+        fight, rules = fight_in(await self._matches.storage.load(db, MatchRef(bettor.server_id, bettor.match_id)))
         own = fight.seated(bettor.owner_id)
         if fight.round:
             require_idle(bettor)

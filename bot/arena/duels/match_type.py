@@ -27,13 +27,13 @@ from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Combatant, CompetitionKind, Fight, Phase
 from bot.arena.rulesets.service import parsed
 from bot.arena.standings.service import contest_title, update_ratings
+from bot.arena.venues.outbox import RankChanged, enqueue
 from bot.core.redaction import Redaction, is_stand_in
 from bot.db.protocols import Reader, Transaction
 from bot.matches.match import Match
 from bot.matches.match_type import MatchJson, MatchType, Player
 from bot.matches.presenter import MatchRef
 from bot.scheduler import repo as scheduler_repo
-from bot.scheduler.outbox import RankChanged, queue
 
 ROLEPLAY = "roleplay"
 """The ledger's reason for the roleplay purse, the only payment for a fight that `gold_flows` leaves out."""
@@ -212,7 +212,7 @@ async def _record_results(tx: Transaction, match: MatchRef, rules: Ruleset, figh
                 fighter = replace(fighter, resting_night_id=night.id)
             await fighter_repo.save(tx, _with_outcome(fighter, outcome) if fight.is_ranked_duel else fighter)
             if outcome.points:
-                await queue(tx, match.server_id, RankChanged(member.player))
+                await enqueue(tx, match.server_id, RankChanged(member.player))
     if fight.is_ranked_duel:
         await update_ratings(tx, match.server_id, fight, decided, now)
         await contest_title(tx, match.server_id, rules, fight, now)

@@ -30,11 +30,11 @@ class VoteCount(NamedTuple):
 
 
 class Roleplay:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, records: MatchStorage) -> None:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, storage: MatchStorage) -> None:
         self._store = store
         self._clock = clock
         self._rulebook = rulebook
-        self._records = records
+        self._storage = storage
 
     async def award(self, host: Host, member: int, gold: int | None) -> Act:
         """For the member's last ranked fight. `gold` defaults to the smallest award."""
@@ -59,7 +59,7 @@ class Roleplay:
         """The vote that reaches the required number pays the smallest award."""
         now = self._clock()
         async with self._store.transaction(ref.server_id) as tx:
-            match = await self._records.load(tx, ref)
+            match = await self._storage.load(tx, ref)
             fight, rules = fight_in(match)
             actor, ended_at = fight.combatants[seat], match.row.ended_at
             played_out = outcomes(fight, rules) and not is_early_forfeit(fight, rules)

@@ -8,21 +8,20 @@ from bot.arena.duels.match_type import DuelMatchType, fight_in
 from bot.arena.fighters.rules import Fighter, NoFighter, require_idle
 from bot.arena.fighters.service import active_fighter, known_fighter
 from bot.arena.nights import repo as night_repo
-from bot.arena.nights.repo import Night
-from bot.arena.nights.view import contender, require_list_open
+from bot.arena.nights.rules import Night, contender, require_list_open
 from bot.arena.rules.actions import Action, Enlist, Join, Ready
 from bot.arena.rules.fighter import stock_fighter
 from bot.arena.rules.payout import require_near_ranks
 from bot.arena.rules.seating import require_open_to
 from bot.arena.rules.state import Fight, Phase, Terms
 from bot.arena.rulesets.service import Rulebook
-from bot.arena.venues.venue import is_in_reach
+from bot.arena.venues.repo import can_post
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.dice.randomness import Randomness
 from bot.live.delivery import Placement
-from bot.matches.game import COMPUTER, require_rival_remains
+from bot.matches.game import COMPUTER, require_opponent_exists
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.service import Matches
@@ -66,7 +65,7 @@ class Duels:
         """
         if opponent == member:
             raise Refusal("Your own fighters never meet each other. Challenge someone else, or try /arena spar.")
-        require_rival_remains(opponent)
+        require_opponent_exists(opponent)
 
         async def enter(tx: Transaction, match: Match) -> list[Action]:
             fighter = await active_fighter(tx, server_id, member)
@@ -142,7 +141,7 @@ class Duels:
     async def _night_taking_fights(self, db: Reader, server_id: int) -> Night | None:
         """The open night, unless the bot cannot post in its channel and so could not start the fights on its list."""
         night = await night_repo.open_at(db, server_id, self._clock())
-        return night if night and await is_in_reach(db, server_id, night.id) else None
+        return night if night and await can_post(db, server_id, night.id) else None
 
     async def _join(self, db: Reader, match: Match, fighter: Fighter, rivals: list[int]) -> Join:
         fight, rules = fight_in(match)
@@ -159,7 +158,7 @@ class Duels:
 
     async def _require_not_crossed(self, db: Reader, match: Match, challenger: int, opponent: Fighter) -> None:
         if opponent.match_id:
-            theirs = await self._matches.records.load(db, MatchRef(opponent.server_id, opponent.match_id))
+            theirs = await self._matches.storage.load(db, MatchRef(opponent.server_id, opponent.match_id))
             other, _ = fight_in(theirs)
             open_to_us = other.phase is Phase.CHALLENGE and other.invited in (None, challenger)
             if open_to_us and other.terms == fight_in(match)[0].terms:

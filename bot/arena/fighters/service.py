@@ -17,6 +17,7 @@ from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rulesets.service import Rulebook, find_class
 from bot.arena.standings.service import vacate_title
 from bot.arena.tournaments import repo as tournament_repo
+from bot.arena.venues.outbox import RankChanged, enqueue
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
@@ -25,7 +26,6 @@ from bot.core.workers.pool import Workers
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
-from bot.scheduler.outbox import RankChanged, queue
 
 MAX_NAMES_COMPARED = 500
 MAX_UPLOAD_SIZE = 10 * 2**20
@@ -58,7 +58,7 @@ class Fighters:
             fighter = Fighter(new_id(), server_id, owner_id, name, starting_build(rules, class_key))
             await repo.insert(tx, fighter, names.key(name), now)
             await repo.activate(tx, fighter)
-            await queue(tx, server_id, RankChanged(owner_id))
+            await enqueue(tx, server_id, RankChanged(owner_id))
             await _open_account(tx, rules, fighter, earlier, now)
             return await active_fighter(tx, server_id, owner_id)
 
@@ -146,7 +146,7 @@ class Fighters:
             require_idle(fighter)
             await _require_may_retire(tx, fighter, now)
             await retire_fighter(tx, fighter, now)
-            await queue(tx, server_id, RankChanged(owner_id))
+            await enqueue(tx, server_id, RankChanged(owner_id))
             if fighter.active and (others := await repo.owned_by(tx, server_id, owner_id)):
                 await repo.activate(tx, others[-1])
         return fighter

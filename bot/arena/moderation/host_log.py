@@ -4,7 +4,7 @@ from bot.arena.fighters.rules import Fighter
 from bot.arena.moderation import repo
 from bot.arena.moderation.rules import Act, Host
 from bot.arena.nights import repo as night_repo
-from bot.arena.tournaments.repo import Held
+from bot.arena.tournaments.repo import TournamentRow
 from bot.db.protocols import Transaction
 from bot.scheduler import repo as scheduler_repo
 
@@ -18,7 +18,7 @@ async def log_act(
     member: int | None = None,
     fighter: Fighter | None = None,
     points: int = 0,
-    tournament: Held | None = None,
+    tournament: TournamentRow | None = None,
 ) -> Act:
     """`what` is plain text that follows the host's name. Also marks the open night, if any, as having a host."""
     about = fighter.owner_id if fighter else member

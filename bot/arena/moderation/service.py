@@ -14,27 +14,27 @@ from bot.arena.moderation import repo
 from bot.arena.moderation.host_log import log_act
 from bot.arena.moderation.rules import Act, Host
 from bot.arena.nights import repo as night_repo
-from bot.arena.nights.service import take_off_the_list
+from bot.arena.nights.service import remove_from_list
 from bot.arena.rules.actions import CallOff
 from bot.arena.rules.fighter import adjust_points
 from bot.arena.rulesets.service import Rulebook
+from bot.arena.venues.outbox import RankChanged, Redraw, enqueue
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
 from bot.db.store import Store
 from bot.matches.presenter import MatchRef
 from bot.matches.storage import MatchStorage
-from bot.scheduler.outbox import RankChanged, Redraw, queue
 
 DAY = 86_400
 
 
 class Moderation:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, records: MatchStorage) -> None:
+    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, storage: MatchStorage) -> None:
         self._store = store
         self._clock = clock
         self._rulebook = rulebook
-        self._records = records
+        self._storage = storage
 
     async def log(self, server_id: int, member: int, number: int) -> Page[Act]:
         """The acts by or about a member; with 0, all."""
@@ -49,19 +49,19 @@ class Moderation:
         async with self._store.transaction(host.server_id) as tx:
             fighter = await owned_fighter(tx, host.server_id, named.owner_id, named.id)
             if fighter.match_id:
-                match = await self._records.load(tx, MatchRef(host.server_id, fighter.match_id))
+                match = await self._storage.load(tx, MatchRef(host.server_id, fighter.match_id))
                 fight, _ = fight_in(match)
                 if fight.round and (fight.seated(host.id) or any(bet.player == host.id for bet in fight.bets)):
                     raise Refusal("You fight in this one, or have gold on it, so it takes another host to cancel it.")
-                await self._records.play(tx, match, [CallOff(f"A host cancelled it: {host.why}")])
-                await queue(tx, host.server_id, Redraw(match.row.id))
+                await self._storage.play(tx, match, [CallOff(f"A host cancelled it: {host.why}")])
+                await enqueue(tx, host.server_id, Redraw(match.row.id))
                 names = " vs ".join(one.stats.name for one in fight.combatants)
                 return await log_act(tx, host, f"cancelled {names}", now, fighter=fighter)
             night = await night_repo.current(tx, host.server_id, now)
             if night is None or fighter.id not in (one.fighter_id for one in night.fights.contenders):
                 raise Refusal(f"{fighter.name} is in no fight, and not on the list.")
-            pairing = await take_off_the_list(tx, night, fighter.owner_id, "a host has cancelled it")
-            what = f"took {pairing.billing if pairing else fighter.name} off the list"
+            pairing = await remove_from_list(tx, night, fighter.owner_id, "a host has cancelled it")
+            what = f"took {pairing.title if pairing else fighter.name} off the list"
             return await log_act(tx, host, what, now, fighter=fighter)
 
     async def warn(self, host: Host, member: int, bar_days: int | None) -> Act:
@@ -79,7 +79,7 @@ class Moderation:
                 await departure_repo.save(tx, host.server_id, member, departure._replace(barred_until=0))
                 what = f"gave a {bar_days}-day bar to" if bar_days else "lifted the bar on"
             if bar_days and (night := await night_repo.current(tx, host.server_id, now)):
-                await take_off_the_list(tx, night, member, "a host has barred one of them")
+                await remove_from_list(tx, night, member, "a host has barred one of them")
             return await log_act(tx, host, what, now, member=member)
 
     async def adjust(self, host: Host, named: Fighter, gold: int, points: int, *, clear_style: bool = False) -> Act:
@@ -98,7 +98,7 @@ class Moderation:
             build = adjust_points(await self._rulebook.of(host.server_id), fighter.build, points)
             await fighter_repo.save(tx, replace(fighter, build=build, rank_points=fighter.rank_points + points))
             await ledger_repo.transfer(tx, host.server_id, ARENA, fighter.id, gold, "correction", at=now)
-            await queue(tx, host.server_id, RankChanged(fighter.owner_id))
+            await enqueue(tx, host.server_id, RankChanged(fighter.owner_id))
             if clear_style:
                 await fighter_repo.save_style(tx, host.server_id, fighter.id, Style())
             changes = [

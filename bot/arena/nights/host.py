@@ -8,12 +8,12 @@ from bot.arena.duels.admission import HOUR
 from bot.arena.moderation.host_log import log_act
 from bot.arena.moderation.rules import Act, Host
 from bot.arena.nights import repo
-from bot.arena.nights.repo import Night
-from bot.arena.nights.rules import FightList
-from bot.arena.nights.schedule import USUAL_HOURS
-from bot.arena.nights.service import tonight
+from bot.arena.nights.rules import FightList, Night
+from bot.arena.nights.schedule import DEFAULT_HOURS
+from bot.arena.nights.service import require_night
 from bot.arena.rules.state import CompetitionKind
-from bot.arena.venues.venue import Venue, save_venue
+from bot.arena.venues.repo import save_venue
+from bot.arena.venues.venue import Venue
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.ids import new_id
@@ -30,7 +30,7 @@ CONDITION_NAMES = {
 """Each when it is off, and when it is on."""
 
 
-async def found_night(tx: Transaction, server_id: int, place: Placement, host_id: int, opens: int, ends: int) -> Night:
+async def create_night(tx: Transaction, server_id: int, place: Placement, host_id: int, opens: int, ends: int) -> Night:
     night = Night(new_id(), server_id, opens, ends, False, FightList())
     await repo.save(tx, night)
     await save_venue(tx, Venue(night.id, server_id, CompetitionKind.NIGHT, place.channel_id, place.parent_id, host_id))
@@ -48,7 +48,7 @@ class NightHost:
         async with self._store.transaction(host.server_id) as tx:
             night = await repo.current(tx, host.server_id, now)
             if night is None:
-                await found_night(tx, host.server_id, place, host.id, now, now + (hours or USUAL_HOURS) * HOUR)
+                await create_night(tx, host.server_id, place, host.id, now, now + (hours or DEFAULT_HOURS) * HOUR)
             elif night.opens_at > now:
                 await repo.save(
                     tx, replace(night, opens_at=now, ends_at=now + hours * HOUR if hours else night.ends_at)
@@ -65,14 +65,14 @@ class NightHost:
 
     async def call_next(self, host: Host, number: int | None) -> Act:
         async with self._night(host) as (tx, night):
-            pairing = night.fights.numbered_as(number)
+            pairing = night.fights.find_waiting(number)
             night.fights.move(pairing, 1)
             pairing.summoned = True
-            return await self._done(tx, host, night, f"called fight {pairing.number}, {pairing.billing}")
+            return await self._done(tx, host, night, f"called fight {pairing.number}, {pairing.title}")
 
     async def move(self, host: Host, number: int, place: int) -> Act:
         async with self._night(host) as (tx, night):
-            place = night.fights.move(night.fights.numbered_as(number), place)
+            place = night.fights.move(night.fights.find_waiting(number), place)
             return await self._done(tx, host, night, f"moved fight {number} to place {place} on the list")
 
     async def set_conditions(self, host: Host, number: int | None, changes: dict[str, bool]) -> Act:
@@ -87,7 +87,7 @@ class NightHost:
             elif any(getattr(night.fights.conditions, key) and not on for key, on in changes.items()):
                 raise Refusal("That condition holds for all of tonight's fights. Lift it for the night instead.")
             else:
-                pairing = night.fights.numbered_as(number)
+                pairing = night.fights.find_waiting(number)
                 pairing.terms = replace(pairing.terms, **changes)
             switched = ", ".join(CONDITION_NAMES[key][on] for key, on in changes.items())
             return await self._done(
@@ -97,7 +97,7 @@ class NightHost:
     @asynccontextmanager
     async def _night(self, host: Host) -> AsyncIterator[tuple[Transaction, Night]]:
         async with self._store.transaction(host.server_id) as tx:
-            yield tx, await tonight(tx, host.server_id, self._clock())
+            yield tx, await require_night(tx, host.server_id, self._clock())
 
     async def _done(self, tx: Transaction, host: Host, night: Night, what: str) -> Act:
         await repo.save(tx, night)

@@ -1,24 +1,13 @@
 """Arena nights, and what was fought on them."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from bot.arena.nights.rules import FightList
+from bot.arena.nights.rules import FightList, Night
 from bot.db.protocols import Reader, Transaction, Value
 
 _FIGHT_LIST = TypeAdapter(FightList)
-
-
-@dataclass
-class Night:
-    id: int
-    server_id: int
-    opens_at: int
-    ends_at: int
-    reported: bool
-    fights: FightList
 
 
 class Appearance(NamedTuple):
@@ -96,3 +85,14 @@ async def gold_moved(db: Reader, night_id: int) -> dict[str, int]:
         night_id,
     )
     return {reason: int(gold) for reason, gold in rows}
+
+
+async def schedule(db: Reader, server_id: int) -> str | None:
+    row = await db.one("SELECT document FROM schedules WHERE server_id = ?", server_id)
+    return row["document"] if row else None
+
+
+async def save_schedule(tx: Transaction, server_id: int, document: str | None) -> None:
+    await tx.run("DELETE FROM schedules WHERE server_id = ?", server_id)
+    if document:
+        await tx.run("INSERT INTO schedules VALUES (?, ?)", server_id, document)

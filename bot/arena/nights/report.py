@@ -6,13 +6,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bot.arena.nights import repo
-from bot.arena.nights.repo import Appearance, Night
+from bot.arena.nights.repo import Appearance
+from bot.arena.nights.rules import Night
 from bot.arena.rules.payout import Result
 from bot.arena.rules.ruleset import Ruleset
 from bot.db.protocols import Reader
 
 
-class Fought(NamedTuple):
+class FightResult(NamedTuple):
     winner: Appearance
     loser: Appearance
 
@@ -26,7 +27,7 @@ class Fought(NamedTuple):
         return 0 if self.drawn else self.loser.rank_points - self.winner.rank_points
 
 
-class Showing(NamedTuple):
+class FighterTally(NamedTuple):
     fighter_id: int
     name: str
     wins: int
@@ -40,12 +41,12 @@ class Report:
     night_id: int
     opens_at: int
     is_final: bool
-    fights: list[Fought]
-    table: list[Showing]
+    fights: list[FightResult]
+    table: list[FighterTally]
     """By wins, then bonus points, then fewest losses."""
     promotions: list[tuple[str, str]]
     """A fighter's name and new rank."""
-    upset: Fought | None
+    upset: FightResult | None
     gold: dict[str, int]
     """By the ledger's reason."""
     no_shows: int
@@ -55,7 +56,7 @@ class Report:
 async def report_of(db: Reader, rules: Ruleset, night: Night) -> Report:
     appearances = await repo.appearances(db, night.id)
     fights = [
-        Fought(*sorted(pair, key=lambda one: one.result == Result.LOSS))
+        FightResult(*sorted(pair, key=lambda one: one.result == Result.LOSS))
         for _, pair in groupby(appearances, lambda one: one.match_id)
     ]
     by_fighter: dict[int, list[Appearance]] = {}
@@ -80,7 +81,7 @@ async def report_of(db: Reader, rules: Ruleset, night: Night) -> Report:
     )
 
 
-def _showing(own: list[Appearance]) -> Showing:
+def _showing(own: list[Appearance]) -> FighterTally:
     results = Counter(one.result for one in own)
     wins, losses, draws = results[Result.WIN], results[Result.LOSS], results[Result.DRAW]
-    return Showing(own[0].fighter_id, own[0].name, wins, losses, draws, sum(one.points for one in own))
+    return FighterTally(own[0].fighter_id, own[0].name, wins, losses, draws, sum(one.points for one in own))

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from itertools import count
 
+from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.payout import are_near_in_rank
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Terms
@@ -41,7 +43,7 @@ class Pairing:
         return [one.member for one in self.pair]
 
     @property
-    def billing(self) -> str:
+    def title(self) -> str:
         return " vs ".join(one.name for one in self.pair)
 
 
@@ -93,7 +95,7 @@ class FightList:
 
     def require_unlisted(self, contender: Contender) -> None:
         if pairing := self.listing_of(contender.member):
-            raise Refusal(f"{pairing.billing} is on the fight list, and a member can be on it only once.")
+            raise Refusal(f"{pairing.title} is on the fight list, and a member can be on it only once.")
 
     def seek(self, contender: Contender, now: int) -> None:
         self.require_unlisted(contender)
@@ -148,7 +150,7 @@ class FightList:
         (self.waiting if pairing in self.waiting else self.early).remove(pairing)
         self.dropped += 1
 
-    def numbered_as(self, number: int | None) -> Pairing:
+    def find_waiting(self, number: int | None) -> Pairing:
         """With no number, the first that is still to be called."""
         for pairing in self.waiting:
             if pairing.number == number or (number is None and not pairing.summoned):
@@ -179,3 +181,47 @@ class FightList:
 
     def _stop_seeking(self, member: int) -> None:
         self.seekers = [seeker for seeker in self.seekers if seeker.contender.member != member]
+
+
+@dataclass
+class Night:
+    id: int
+    server_id: int
+    opens_at: int
+    ends_at: int
+    reported: bool
+    fights: FightList
+
+
+class NightPhase(Enum):
+    GATHERING = auto()
+    OPEN = auto()
+    LAST_CALL = auto()
+    """No new fight starts, unless a host calls it."""
+    CLOSING = auto()
+    """The time is up, and the last fights play on."""
+    OVER = auto()
+
+
+def last_call_of(night: Night, rules: Ruleset) -> int:
+    return night.ends_at - (0 if night.fights.conditions.late_fights else rules.timers.last_call)
+
+
+def phase_of(night: Night, rules: Ruleset, now: int) -> NightPhase:
+    if now >= night.ends_at:
+        return NightPhase.OVER if night.reported else NightPhase.CLOSING
+    if now < night.opens_at:
+        return NightPhase.GATHERING
+    return NightPhase.OPEN if now < last_call_of(night, rules) else NightPhase.LAST_CALL
+
+
+def require_list_open(night: Night, rules: Ruleset, now: int) -> None:
+    if phase_of(night, rules, now) is NightPhase.LAST_CALL:
+        raise Refusal(
+            f"The night ends in {-((now - night.ends_at) // 60)} min, so its list takes no new fights. "
+            "Sparring is still open (/arena spar)."
+        )
+
+
+def contender(fighter: Fighter) -> Contender:
+    return Contender(fighter.owner_id, fighter.id, fighter.name, fighter.rank_points)

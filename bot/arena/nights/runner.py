@@ -6,24 +6,22 @@ from bot.arena.duels.admission import HOUR, Admission
 from bot.arena.fighters.rules import Fighter
 from bot.arena.fighters.service import known_fighter
 from bot.arena.nights import repo
-from bot.arena.nights.host import found_night
-from bot.arena.nights.repo import Night
+from bot.arena.nights.host import create_night
 from bot.arena.nights.report import report_of
-from bot.arena.nights.rules import Pairing
+from bot.arena.nights.rules import Night, NightPhase, Pairing, last_call_of, phase_of
 from bot.arena.nights.schedule import save_schedule, schedule_of
-from bot.arena.nights.view import Hour, hour_of, last_call_of
 from bot.arena.rules.payout import require_near_ranks
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Competition, CompetitionKind, EndingKind, Terms
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.standings.service import award_title, title_holder
 from bot.arena.tournaments import repo as tournament_repo
+from bot.arena.venues.outbox import Notice, NoticeType, enqueue
+from bot.arena.venues.repo import can_post
 from bot.arena.venues.rings import BUSY_POLL_SECONDS, Rings
-from bot.arena.venues.venue import is_in_reach
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
-from bot.scheduler.outbox import News, Notice, queue
 from bot.servers.settings.service import Area, Settings
 
 CALL_SECONDS = 60
@@ -65,36 +63,38 @@ class NightRunner:
         if other and now < start:  # It takes the weekly night's place only if it is still on by then.
             return [other.ends_at, start]
         if not other and Area.ARENA not in (await self._settings.of(server_id)).areas_off:
-            await found_night(tx, server_id, schedule.place, schedule.host_id, max(start, now), start + length)
+            await create_night(tx, server_id, schedule.place, schedule.host_id, max(start, now), start + length)
         schedule = replace(schedule, after=start)
         await save_schedule(tx, server_id, schedule)
         return [schedule.next_start(now) - timers.gathering]
 
     async def _run(self, tx: Transaction, rules: Ruleset, night: Night) -> list[int]:
         now, fights = self._clock(), night.fights
-        hour = hour_of(night, rules, now)
+        phase = phase_of(night, rules, now)
         await self._clear_rings(tx, night)
-        if hour is Hour.GATHERING:
+        if phase is NightPhase.GATHERING:
             return [night.opens_at]
-        if hour is not Hour.OPEN and not fights.last_call_told and fights.contenders:
-            text = "No more fights are called tonight" + ("." if hour is Hour.CLOSING else ", unless a host says so.")
+        if phase is not NightPhase.OPEN and not fights.last_call_told and fights.contenders:
+            text = "No more fights are called tonight" + (
+                "." if phase is NightPhase.CLOSING else ", unless a host says so."
+            )
             waiting = tuple(one.member for one in fights.contenders)
-            await queue(tx, night.server_id, Notice(night.id, News.LAST_CALL, text, waiting))
-        fights.last_call_told = hour is not Hour.OPEN
-        if hour is Hour.CLOSING:
+            await enqueue(tx, night.server_id, Notice(night.id, NoticeType.LAST_CALL, text, waiting))
+        fights.last_call_told = phase is not NightPhase.OPEN
+        if phase is NightPhase.CLOSING:
             await self._close(tx, rules, night)
             return []
         if not fights.announced:
             fights.announced = True
             role = (await self._settings.of(night.server_id)).ping_role
-            await queue(tx, night.server_id, Notice(night.id, News.CALL_FOR_FIGHTS, role_id=role))
-        if hour is Hour.OPEN:
+            await enqueue(tx, night.server_id, Notice(night.id, NoticeType.CALL_FOR_FIGHTS, role_id=role))
+        if phase is NightPhase.OPEN:
             await self._pair_seekers(tx, rules, night)
         else:
             fights.seekers = []
         if now >= night.opens_at + CALL_SECONDS:
             fights.admit_early()
-        held_up = await is_in_reach(tx, night.server_id, night.id) and await self._fill_rings(tx, rules, night, hour)
+        held_up = await can_post(tx, night.server_id, night.id) and await self._fill_rings(tx, rules, night, phase)
         return [
             *(night.opens_at + CALL_SECONDS, last_call_of(night, rules), night.ends_at),
             *(seeker.since + SEEKING_SECONDS for seeker in fights.seekers),
@@ -121,26 +121,26 @@ class NightRunner:
                 if rival := fights.best_rival(rules, seeker.contender, met):
                     fights.enter(seeker.contender, rival, terms, early=False)
 
-    async def _fill_rings(self, tx: Transaction, rules: Ruleset, night: Night, hour: Hour) -> bool:
+    async def _fill_rings(self, tx: Transaction, rules: Ruleset, night: Night, phase: NightPhase) -> bool:
         """Returns whether a pair is held up by another fight. It keeps its place, and those behind go ahead."""
         fights, server_id, held_up = night.fights, night.server_id, False
         ring_count = (await self._settings.of(server_id)).rings
         for pairing in list(fights.waiting):
-            if not pairing.summoned and (hour is not Hour.OPEN or len(fights.rings) >= ring_count):
+            if not pairing.summoned and (phase is not NightPhase.OPEN or len(fights.rings) >= ring_count):
                 continue
             pair = [await known_fighter(tx, server_id, one.fighter_id) for one in pairing.pair]
             if await self._is_held_up(tx, pair):
                 held_up = True
             elif reason := await self._objection(tx, rules, pair):
                 fights.drop(pairing)
-                text = f"Fight {pairing.number}, {pairing.billing}, is off. {reason}"
-                await queue(tx, server_id, Notice(night.id, News.DROPPED, text, tuple(pairing.members)))
+                text = f"Fight {pairing.number}, {pairing.title}, is off. {reason}"
+                await enqueue(tx, server_id, Notice(night.id, NoticeType.DROPPED, text, tuple(pairing.members)))
             else:
                 await self._call(tx, night, pairing, pair)
-        if hour is Hour.OPEN and fights.waiting and not (up_next := fights.waiting[0]).alerted:
+        if phase is NightPhase.OPEN and fights.waiting and not (up_next := fights.waiting[0]).alerted:
             up_next.alerted = True
-            text = f"Fight {up_next.number}, {up_next.billing}, is next. Stay close."
-            await queue(tx, server_id, Notice(night.id, News.UP_NEXT, text, tuple(up_next.members)))
+            text = f"Fight {up_next.number}, {up_next.title}, is next. Stay close."
+            await enqueue(tx, server_id, Notice(night.id, NoticeType.UP_NEXT, text, tuple(up_next.members)))
         return held_up
 
     async def _is_held_up(self, db: Reader, pair: list[Fighter]) -> bool:
@@ -179,7 +179,7 @@ class NightRunner:
         night.reported = True
         if not fights.announced:
             return
-        await queue(tx, server_id, Notice(night.id, News.REPORT))
+        await enqueue(tx, server_id, Notice(night.id, NoticeType.REPORT))
         if not await title_holder(tx, server_id, now):
             await self._give_title(tx, rules, night)
 
@@ -191,4 +191,4 @@ class NightRunner:
         if (best := field[0]).retired_at is None:
             await award_title(tx, server_id, rules, best.id, self._clock())
             text = f"{best.name} takes the vacant title, and has {rules.limits.title_days} days to defend it."
-            await queue(tx, server_id, Notice(night.id, News.TITLE, text))
+            await enqueue(tx, server_id, Notice(night.id, NoticeType.TITLE, text))

@@ -11,17 +11,17 @@ from pydantic import TypeAdapter
 
 from bot.arena.moderation.host_log import log_act
 from bot.arena.moderation.rules import Host
+from bot.arena.nights import repo
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.live.delivery import Placement
-from bot.scheduler import repo as scheduler_repo
 from bot.servers.settings.service import Settings
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-USUAL_HOURS = 3
+DEFAULT_HOURS = 3
 NO_SCHEDULE = "No weekly night is set. Give /host schedule a weekday, a time and a timezone."
 _REQUIRED = ("weekday", "time", "timezone")
 _TIME = re.compile(r"([0-9]{1,2})(?:[:.h]?([0-9]{2}))?(?:([ap])\.?m\.?)?")
@@ -56,7 +56,7 @@ class Schedule:
         return f"{WEEKDAYS[self.weekday]}s at {self.start:%H:%M} {self.zone} time, for {self.hours} h"
 
 
-class Change(NamedTuple):
+class ScheduleChange(NamedTuple):
     """What is left out stays as it is."""
 
     weekday: int | None = None
@@ -65,7 +65,7 @@ class Change(NamedTuple):
     hours: int | None = None
 
 
-class Outlook(NamedTuple):
+class Upcoming(NamedTuple):
     schedule: Schedule
     next_start: int
     skipped: int | None
@@ -75,12 +75,12 @@ _DOCUMENT = TypeAdapter(Schedule)
 
 
 async def schedule_of(db: Reader, server_id: int) -> Schedule | None:
-    document = await scheduler_repo.schedule(db, server_id)
+    document = await repo.schedule(db, server_id)
     return _DOCUMENT.validate_json(document) if document else None
 
 
 async def save_schedule(tx: Transaction, server_id: int, schedule: Schedule | None) -> None:
-    await scheduler_repo.save_schedule(tx, server_id, _DOCUMENT.dump_json(schedule).decode() if schedule else None)
+    await repo.save_schedule(tx, server_id, _DOCUMENT.dump_json(schedule).decode() if schedule else None)
 
 
 class Schedules:
@@ -89,13 +89,13 @@ class Schedules:
         self._clock = clock
         self._settings = settings
 
-    async def outlook(self, server_id: int) -> Outlook | None:
+    async def upcoming(self, server_id: int) -> Upcoming | None:
         schedule, now = await schedule_of(self._store.reader, server_id), self._clock()
         if schedule is None:
             return None
-        return Outlook(schedule, schedule.next_start(now), schedule.skipped if (schedule.skipped or 0) > now else None)
+        return Upcoming(schedule, schedule.next_start(now), schedule.skipped if (schedule.skipped or 0) > now else None)
 
-    async def set(self, host: Host, place: Placement, change: Change) -> None:
+    async def set(self, host: Host, place: Placement, change: ScheduleChange) -> None:
         """The night is held in `place` from now on."""
         now = self._clock()
         async with self._store.transaction(host.server_id) as tx:
@@ -105,7 +105,7 @@ class Schedules:
                     raise Refusal(
                         f"A first schedule needs a weekday, a time and a timezone. Add: {', '.join(missing)}."
                     )
-                old = Schedule(0, time(), "UTC", USUAL_HOURS, place, host.id, now)
+                old = Schedule(0, time(), "UTC", DEFAULT_HOURS, place, host.id, now)
             new = replace(
                 old,
                 weekday=old.weekday if change.weekday is None else change.weekday,

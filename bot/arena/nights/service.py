@@ -1,29 +1,53 @@
 """What members do on an arena night: look for an opponent, leave the list, and see how things stand."""
 
+from dataclasses import dataclass
+
 from bot.arena.duels.admission import Admission
 from bot.arena.fighters.service import active_fighter
 from bot.arena.nights import repo
-from bot.arena.nights.repo import Night
 from bot.arena.nights.report import Report, report_of
-from bot.arena.nights.rules import Pairing
-from bot.arena.nights.view import NightView, contender, hour_of, last_call_of, require_list_open
+from bot.arena.nights.rules import (
+    FightList,
+    Night,
+    NightPhase,
+    Pairing,
+    contender,
+    last_call_of,
+    phase_of,
+    require_list_open,
+)
+from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Terms
 from bot.arena.rulesets.service import Rulebook
-from bot.arena.venues.rings import Rings
-from bot.arena.venues.venue import place_of_venue, venues_of
+from bot.arena.venues.outbox import Notice, NoticeType, enqueue
+from bot.arena.venues.repo import venue_place, venues_of
+from bot.arena.venues.rings import Rings, RingView
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.live.delivery import Placement
 from bot.scheduler import repo as scheduler_repo
-from bot.scheduler.outbox import News, Notice, queue
 from bot.servers.settings.service import Settings
 
 
 class NoNight(Refusal):
     def __init__(self) -> None:
         super().__init__("No arena night is on. /arena challenge starts a fight at once, and /host open a night.")
+
+
+@dataclass(frozen=True)
+class NightView:
+    id: int
+    rules: Ruleset
+    phase: NightPhase
+    opens_at: int
+    last_call: int
+    ends_at: int
+    fights: FightList
+    rings: list[RingView]
+    channel_id: int | None
+    has_role: bool
 
 
 class Nights:
@@ -49,7 +73,7 @@ class Nights:
         return NightView(
             id=night.id,
             rules=rules,
-            hour=hour_of(night, rules, now),
+            phase=phase_of(night, rules, now),
             opens_at=night.opens_at,
             last_call=last_call_of(night, rules),
             ends_at=night.ends_at,
@@ -63,7 +87,7 @@ class Nights:
         """Of the night that `view` gives by default, if there is one."""
         db = self._store.reader
         nights = await repo.unreported(db, server_id)
-        return await place_of_venue(db, server_id, nights[-1].id) if nights else None
+        return await venue_place(db, server_id, nights[-1].id) if nights else None
 
     async def report(self, server_id: int, night_id: int | None = None) -> Report | None:
         """By default, of the night that is open, or else the last."""
@@ -75,7 +99,7 @@ class Nights:
         """Look for an opponent. With `at_once`, take the best who is looking now, if there is one."""
         now, pairing = self._clock(), None
         async with self._store.transaction(server_id) as tx:
-            night, rules = await tonight(tx, server_id, now), await self._rulebook.of(server_id)
+            night, rules = await require_night(tx, server_id, now), await self._rulebook.of(server_id)
             require_list_open(night, rules, now)
             fighter = await active_fighter(tx, server_id, member)
             await self._admission.require_fit(tx, fighter)
@@ -92,26 +116,26 @@ class Nights:
 
     async def leave(self, server_id: int, member: int) -> None:
         async with self._store.transaction(server_id) as tx:
-            night = await tonight(tx, server_id, self._clock())
+            night = await require_night(tx, server_id, self._clock())
             leaver = next((one for one in night.fights.contenders if one.member == member), None)
             if leaver is None:
                 raise Refusal("You are not looking for an opponent, nor waiting on the list.")
-            await take_off_the_list(tx, night, member, f"{leaver.name} has left the list")
+            await remove_from_list(tx, night, member, f"{leaver.name} has left the list")
 
 
-async def take_off_the_list(tx: Transaction, night: Night, member: int, cause: str) -> Pairing | None:
+async def remove_from_list(tx: Transaction, night: Night, member: int, cause: str) -> Pairing | None:
     """Tells the opponent, if there was one."""
     if pairing := night.fights.leave(member):
         others = tuple(other for other in pairing.members if other != member)
-        await queue(
-            tx, night.server_id, Notice(night.id, News.DROPPED, f"{pairing.billing} is off, since {cause}.", others)
+        await enqueue(
+            tx, night.server_id, Notice(night.id, NoticeType.DROPPED, f"{pairing.title} is off, since {cause}.", others)
         )
     await repo.save(tx, night)
     await scheduler_repo.wake(tx, night.server_id)
     return pairing
 
 
-async def tonight(db: Reader, server_id: int, now: int) -> Night:
+async def require_night(db: Reader, server_id: int, now: int) -> Night:
     night = await repo.current(db, server_id, now)
     if night is None:
         raise NoNight

@@ -15,6 +15,7 @@ from bot.arena.standings import repo
 from bot.arena.standings.rules import Rating, Reign, reigns_after, title_expiry
 from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.tournaments.rules import Tournament
+from bot.arena.venues.outbox import RankChanged, enqueue
 from bot.core.clock import Clock
 from bot.core.paging import Page, fetch_page
 from bot.db.ids import new_id
@@ -22,7 +23,6 @@ from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.matches.ratings import STARTING_RATING, rating_change
 from bot.matches.seasons import season_at, season_start
-from bot.scheduler.outbox import RankChanged, queue
 from bot.servers.settings.service import ServerSettings, Settings
 
 HALL_OF_FAME_SIZE = 5
@@ -97,7 +97,7 @@ class RankRoles:
         changed = await self._settings.change(server_id, edit)
         async with self._store.transaction(server_id) as tx:
             for member in await fighter_repo.owners(tx, server_id):
-                await queue(tx, server_id, RankChanged(member))
+                await enqueue(tx, server_id, RankChanged(member))
         return changed
 
     async def sync(self, server_id: int, member: int, swap: SwapRole) -> None:
@@ -114,7 +114,7 @@ class RankRoles:
                 await repo.save_rank_role(tx, server_id, member, due)
                 # If they deleted their data during the swap, the role must be taken away again.
                 if due and not await fighter_repo.ever_owned_by(tx, server_id, member):
-                    await queue(tx, server_id, RankChanged(member))
+                    await enqueue(tx, server_id, RankChanged(member))
 
 
 async def rating_of(db: Reader, server_id: int, member: int, now: int) -> Rating:

@@ -53,7 +53,7 @@ class Bracket:
     """Those who have given up all their remaining ties."""
 
     @classmethod
-    def drawn(cls, format_: Format, size: int) -> Self:
+    def create(cls, format_: Format, size: int) -> Self:
         bracket = cls(format_, size, _knockout_ties(size) if format_ is Format.ELIMINATION else _league_ties(size))
         bracket._carry_forward()
         return bracket

@@ -40,7 +40,7 @@ def _tree(bracket: Bracket, names: Sequence[str]) -> "Canvas":
             for line, seed in enumerate(tie.sides):
                 centre = y - ROW // 2 + line * ROW
                 if seed is not None:
-                    _entry(canvas, left, centre, seed, names[seed], _ink(tie, seed), _note(tie, seed))
+                    _entry(canvas, left, centre, seed, names[seed], _colour(tie, seed), _note(tie, seed))
                 elif not number or rounds[number - 1][2 * place + line].verdict:
                     canvas.text(left + 50, centre, "nobody" if number else "bye", DIM)
     return canvas
@@ -71,18 +71,18 @@ def _cross_table(bracket: Bracket, names: Sequence[str]) -> "Canvas":
         for column, other in enumerate(order):
             if tie := ties.get(frozenset((seed, other))):
                 canvas.box(centre(column) - CELL // 2 + 2, y - ROW // 2 + 2, CELL - 4, ROW - 4, GRID)
-                canvas.text(centre(column), y, _result(tie, seed), _ink(tie, seed), align="m")
+                canvas.text(centre(column), y, _result(tie, seed), _colour(tie, seed), align="m")
         canvas.text(centre(bracket.size), y, str(points[seed]), FOREGROUND, align="m")
     return canvas
 
 
-def _entry(canvas: "Canvas", left: int, y: int, seed: int, name: str, ink: str, note: str = "") -> None:
+def _entry(canvas: "Canvas", left: int, y: int, seed: int, name: str, colour: str, note: str = "") -> None:
     canvas.text(left + 40, y, str(seed + 1), DIM, align="r")
-    canvas.text(left + 50, y, canvas.fit_text(name, BOX - 58 - (62 if note else 0)) or f"Seed {seed + 1}", ink)
+    canvas.text(left + 50, y, canvas.fit_text(name, BOX - 58 - (62 if note else 0)) or f"Seed {seed + 1}", colour)
     canvas.text(left + BOX - 8, y, note, FOREGROUND, align="r")
 
 
-def _ink(tie: Tie, seed: int) -> str:
+def _colour(tie: Tie, seed: int) -> str:
     return FOREGROUND if tie.verdict in (None, Verdict.DRAW, Verdict.BYE) else WON if tie.winner == seed else DIM
 
 

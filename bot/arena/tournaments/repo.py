@@ -10,7 +10,7 @@ from bot.db.protocols import Reader, Transaction, Value
 _DOCUMENT = TypeAdapter(Tournament)
 
 
-class Held(NamedTuple):
+class TournamentRow(NamedTuple):
     id: int
     server_id: int
     state: Tournament
@@ -18,38 +18,41 @@ class Held(NamedTuple):
     winner_id: int | None = None
 
 
-async def _where(db: Reader, condition: str, *values: Value) -> list[Held]:
+async def _where(db: Reader, condition: str, *values: Value) -> list[TournamentRow]:
     rows = await db.all(
         f"SELECT id, server_id, document, ended_at, winner_id FROM tournaments WHERE {condition}", *values
     )
-    return [Held(id_, server_id, _DOCUMENT.validate_json(document), *end) for id_, server_id, document, *end in rows]
+    return [
+        TournamentRow(id_, server_id, _DOCUMENT.validate_json(document), *end)
+        for id_, server_id, document, *end in rows
+    ]
 
 
-async def get(db: Reader, server_id: int, tournament_id: int) -> Held | None:
+async def get(db: Reader, server_id: int, tournament_id: int) -> TournamentRow | None:
     return next(iter(await _where(db, "server_id = ? AND id = ?", server_id, tournament_id)), None)
 
 
-async def live(db: Reader, server_id: int) -> Held | None:
+async def live(db: Reader, server_id: int) -> TournamentRow | None:
     return next(iter(await _where(db, "server_id = ? AND ended_at IS NULL", server_id)), None)
 
 
-async def latest(db: Reader, server_id: int) -> Held | None:
+async def latest(db: Reader, server_id: int) -> TournamentRow | None:
     return next(iter(await _where(db, "server_id = ? ORDER BY id DESC LIMIT 1", server_id)), None)
 
 
-async def won(db: Reader, server_id: int, limit: int) -> list[Held]:
+async def won(db: Reader, server_id: int, limit: int) -> list[TournamentRow]:
     """Newest first."""
     return await _where(db, "server_id = ? AND winner_id IS NOT NULL ORDER BY id DESC LIMIT ?", server_id, limit)
 
 
-async def every(db: Reader) -> list[Held]:
+async def every(db: Reader) -> list[TournamentRow]:
     return await _where(db, "1 = 1")
 
 
-async def save(tx: Transaction, held: Held) -> None:
+async def save(tx: Transaction, row: TournamentRow) -> None:
     await tx.run(
         "INSERT INTO tournaments (id, server_id, document, ended_at, winner_id) VALUES (?, ?, ?, ?, ?)"
         " ON CONFLICT (id) DO UPDATE SET document = excluded.document, ended_at = excluded.ended_at,"
         " winner_id = excluded.winner_id",
-        *(held.id, held.server_id, _DOCUMENT.dump_json(held.state).decode(), held.ended_at, held.winner_id),
+        *(row.id, row.server_id, _DOCUMENT.dump_json(row.state).decode(), row.ended_at, row.winner_id),
     )

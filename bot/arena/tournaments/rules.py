@@ -16,7 +16,7 @@ class Stage(StrEnum):
 
 
 @dataclass(frozen=True)
-class Charter:
+class TournamentOptions:
     """What the host laid down."""
 
     name: str
@@ -50,7 +50,7 @@ class Booking:
 
 @dataclass
 class Tournament:
-    charter: Charter
+    charter: TournamentOptions
     starts_at: int
     stage: Stage = Stage.SIGN_UP
     entries: list[Entry] = field(default_factory=list)

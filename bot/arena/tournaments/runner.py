@@ -16,15 +16,15 @@ from bot.arena.rulesets.service import Rulebook
 from bot.arena.standings.service import rating_of
 from bot.arena.tournaments import pot, repo
 from bot.arena.tournaments.brackets import Bracket
-from bot.arena.tournaments.repo import Held
+from bot.arena.tournaments.repo import TournamentRow
 from bot.arena.tournaments.rules import Booking, Stage
+from bot.arena.venues.outbox import Notice, NoticeType, enqueue
+from bot.arena.venues.repo import can_post
 from bot.arena.venues.rings import BUSY_POLL_SECONDS, Rings
-from bot.arena.venues.venue import is_in_reach
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.scheduler import repo as scheduler_repo
-from bot.scheduler.outbox import News, Notice, queue
 from bot.servers.settings.service import Settings
 
 OUTAGE_SECONDS = 60
@@ -44,59 +44,59 @@ class TournamentRunner:
         self._rings = rings
 
     async def advance(self, tx: Transaction, server_id: int) -> list[int]:
-        held = await repo.live(tx, server_id)
-        if held is None:
+        row = await repo.live(tx, server_id)
+        if row is None:
             return []
-        rules, state, now = await self._rulebook.of(server_id), held.state, self._clock()
+        rules, state, now = await self._rulebook.of(server_id), row.state, self._clock()
         check_in_due = state.stage is Stage.SIGN_UP and now >= state.starts_at - rules.timers.check_in
         if check_in_due or (state.stage is Stage.CHECK_IN and now > state.starts_at + OUTAGE_SECONDS):
-            await self._open_check_in(tx, rules, held)
+            await self._open_check_in(tx, rules, row)
         if state.stage is Stage.CHECK_IN and now >= state.starts_at:
             try:
                 state.require_enough_to_start()
             except Refusal as too_few:
-                await self._fall_through(tx, held, str(too_few))
+                await self._call_off(tx, row, str(too_few))
                 return []
-            await self._draw(tx, held)
+            await self._draw(tx, row)
         if state.bracket:
-            await self._collect_results(tx, held, state.bracket)
-            if await is_in_reach(tx, server_id, held.id):
-                await self._call_matches(tx, rules, held, state.bracket)
+            await self._collect_results(tx, row, state.bracket)
+            if await can_post(tx, server_id, row.id):
+                await self._call_matches(tx, rules, row, state.bracket)
             if state.bracket.is_over:
-                await self._give_prizes(tx, rules, held, state.bracket)
+                await self._give_prizes(tx, rules, row, state.bracket)
                 return []
-        await repo.save(tx, held)
+        await repo.save(tx, row)
         polls = [now + BUSY_POLL_SECONDS] if state.kept_waiting else []
         return [state.starts_at - rules.timers.check_in, state.starts_at, *polls]
 
     async def withdraw(self, tx: Transaction, server_id: int, member: int) -> None:
         """For a member who is in no fight now, though the bracket may not have its result yet."""
-        held = await repo.live(tx, server_id)
-        if not (held and (entry := held.state.entry_of(member))):
+        row = await repo.live(tx, server_id)
+        if not (row and (entry := row.state.entry_of(member))):
             return
-        state = held.state
+        state = row.state
         if state.bracket is None:
-            await pot.refund(tx, held, entry, entry.paid, self._clock())
+            await pot.refund(tx, row, entry, entry.paid, self._clock())
             state.entries.remove(entry)
         else:
-            await self._collect_results(tx, held, state.bracket)
+            await self._collect_results(tx, row, state.bracket)
             if state.still_has(member):
                 state.bracket.give_up(state.entries.index(entry))
-        await repo.save(tx, held)
+        await repo.save(tx, row)
         await scheduler_repo.wake(tx, server_id)
 
-    async def _open_check_in(self, tx: Transaction, rules: Ruleset, held: Held) -> None:
-        state, now = held.state, self._clock()
+    async def _open_check_in(self, tx: Transaction, rules: Ruleset, row: TournamentRow) -> None:
+        state, now = row.state, self._clock()
         if now > state.starts_at - rules.timers.check_in + OUTAGE_SECONDS:
             state.starts_at = now + rules.timers.check_in
         state.stage = Stage.CHECK_IN
         missing = tuple(entry.member for entry in state.entries if not entry.checked_in)
         text = f"{state.charter.name} starts in {round((state.starts_at - now) / 60)} min. Check in to keep your place."
-        await queue(tx, held.server_id, Notice(held.id, News.CHECK_IN, text, missing))
+        await enqueue(tx, row.server_id, Notice(row.id, NoticeType.CHECK_IN, text, missing))
 
-    async def _draw(self, tx: Transaction, held: Held) -> None:
+    async def _draw(self, tx: Transaction, row: TournamentRow) -> None:
         """Seeded by rank points, then by the season's rating, then by who entered first."""
-        state, server_id, now, strength = held.state, held.server_id, self._clock(), {}
+        state, server_id, now, strength = row.state, row.server_id, self._clock(), {}
         for entry in state.entries:
             if entry.checked_in:
                 fighter = await known_fighter(tx, server_id, entry.fighter_id)
@@ -105,23 +105,23 @@ class TournamentRunner:
                     (await rating_of(tx, server_id, entry.member, now)).rating,
                 )
             else:
-                await pot.refund(tx, held, entry, entry.paid, now)
+                await pot.refund(tx, row, entry, entry.paid, now)
         present = [entry for entry in state.entries if entry.checked_in]
         state.entries = sorted(present, key=lambda entry: strength[entry.member], reverse=True)
-        state.stage, state.bracket = Stage.RUNNING, Bracket.drawn(state.charter.format, len(present))
+        state.stage, state.bracket = Stage.RUNNING, Bracket.create(state.charter.format, len(present))
         for last in await repo.won(tx, server_id, 1):
             assert last.winner_id
             await _give_power(tx, await known_fighter(tx, server_id, last.winner_id), "")
 
-    async def _collect_results(self, tx: Transaction, held: Held, bracket: Bracket) -> None:
-        state = held.state
+    async def _collect_results(self, tx: Transaction, row: TournamentRow, bracket: Bracket) -> None:
+        state = row.state
         for ring, booking in list(state.rings.items()):
-            fight, tie = await self._rings.fight(tx, held.server_id, booking.match_id), bracket.ties[booking.tie]
+            fight, tie = await self._rings.fight(tx, row.server_id, booking.match_id), bracket.ties[booking.tie]
             if fight and not fight.ending:
                 continue
             del state.rings[ring]
             for seed in () if fight and fight.ending and fight.ending.sides else tie.seeds:
-                await pot.refund(tx, held, state.entries[seed], booking.fee, self._clock())
+                await pot.refund(tx, row, state.entries[seed], booking.fee, self._clock())
             if not (fight and (ending := fight.ending)):
                 continue  # Its record is damaged, so it is fought again.
             seats = list(zip(tie.seeds, fight.combatants, strict=True))
@@ -137,8 +137,8 @@ class TournamentRunner:
                 bracket.walk_over(tie, [])
             # A match that a host has cancelled is fought again.
 
-    async def _call_matches(self, tx: Transaction, rules: Ruleset, held: Held, bracket: Bracket) -> None:
-        state, now, ring_count = held.state, self._clock(), (await self._settings.of(held.server_id)).rings
+    async def _call_matches(self, tx: Transaction, rules: Ruleset, row: TournamentRow, bracket: Bracket) -> None:
+        state, now, ring_count = row.state, self._clock(), (await self._settings.of(row.server_id)).rings
         waited, state.kept_waiting = state.kept_waiting, {}
         elapsed, state.looked_at = min(now - state.looked_at, OUTAGE_SECONDS), now
         seen: set[int] = set()
@@ -148,7 +148,7 @@ class TournamentRunner:
             tie = bracket.ties[place]
             if state.in_rings & set(tie.seeds):
                 continue
-            pair = {seed: await known_fighter(tx, held.server_id, state.entries[seed].fighter_id) for seed in tie.seeds}
+            pair = {seed: await known_fighter(tx, row.server_id, state.entries[seed].fighter_id) for seed in tie.seeds}
             fee = state.charter.fee if state.charter.fee_per_match and not tie.draws else 0
             busy = [seed for seed, one in pair.items() if not await self._rings.is_free(tx, one)]
             state.kept_waiting |= {seed: waited.get(seed, -elapsed) + elapsed for seed in busy}
@@ -157,37 +157,39 @@ class TournamentRunner:
                 for seed, one in pair.items()
                 if state.kept_waiting.get(seed, 0) < TIMEOUT_SECONDS
                 and (seed in busy or one.gold >= fee)
-                and await moderation_repo.barred_until(tx, held.server_id, one.owner_id) <= now
+                and await moderation_repo.barred_until(tx, row.server_id, one.owner_id) <= now
             ]
             if len(present) < 2:
                 bracket.walk_over(tie, present)
             elif not busy:
-                await self._call(tx, rules, held, Booking(place, 0, fee), list(pair.values()))
+                await self._call(tx, rules, row, Booking(place, 0, fee), list(pair.values()))
 
-    async def _call(self, tx: Transaction, rules: Ruleset, held: Held, booking: Booking, pair: list[Fighter]) -> None:
-        state, (one, other), unranked = held.state, pair, None
+    async def _call(
+        self, tx: Transaction, rules: Ruleset, row: TournamentRow, booking: Booking, pair: list[Fighter]
+    ) -> None:
+        state, (one, other), unranked = row.state, pair, None
         assert state.bracket
         tie = state.bracket.ties[booking.tie]
         for seed in tie.seeds:
-            await pot.charge(tx, held, state.entries[seed], booking.fee, self._clock())
-        met = await self._admission.meetings(tx, held.server_id, rules, one.owner_id)
+            await pot.charge(tx, row, state.entries[seed], booking.fee, self._clock())
+        met = await self._admission.meetings(tx, row.server_id, rules, one.owner_id)
         if not are_near_in_rank(rules, one.rank_points, other.rank_points):
             unranked = Unranked.RANKS_APART
         elif met[other.owner_id] >= rules.limits.ranked_fights:
             unranked = Unranked.MET_TOO_OFTEN
         ring = next(number for number in count(1) if number not in state.rings)
-        occasion = Competition(CompetitionKind.TOURNAMENT, held.id, state.round_name(tie))
+        occasion = Competition(CompetitionKind.TOURNAMENT, row.id, state.round_name(tie))
         booking.match_id = await self._rings.call(tx, ring, pair, state.charter.terms, occasion, unranked)
         state.rings[ring] = booking
 
-    async def _give_prizes(self, tx: Transaction, rules: Ruleset, held: Held, bracket: Bracket) -> None:
-        state, server_id, now = held.state, held.server_id, self._clock()
+    async def _give_prizes(self, tx: Transaction, rules: Ruleset, row: TournamentRow, bracket: Bracket) -> None:
+        state, server_id, now = row.state, row.server_id, self._clock()
         state.stage, state.prizes = Stage.OVER, state.shares(rules.economy.runner_up_percent)
         if not state.prizes:
-            await self._fall_through(tx, held, "Nobody was left to win it.")
+            await self._call_off(tx, row, "Nobody was left to win it.")
             return
         for seed, gold in state.prizes:
-            await pot.pay(tx, held, state.entries[seed], gold, "prize", now)
+            await pot.pay(tx, row, state.entries[seed], gold, "prize", now)
         seed, gold = state.prizes[0]
         winner = await known_fighter(tx, server_id, state.entries[seed].fighter_id)
         state.power_won = state.charter.power in rules.specs and bracket.has_won_a_fight(seed)
@@ -196,14 +198,14 @@ class TournamentRunner:
         )
         if state.power_won:
             await _give_power(tx, winner, state.charter.power)
-        await repo.save(tx, held._replace(ended_at=now, winner_id=winner.id))
+        await repo.save(tx, row._replace(ended_at=now, winner_id=winner.id))
         text = f"{winner.name} wins {state.charter.name} and {gold} gp{power}."
-        await queue(tx, server_id, Notice(held.id, News.TOURNAMENT_OVER, text))
+        await enqueue(tx, server_id, Notice(row.id, NoticeType.TOURNAMENT_OVER, text))
 
-    async def _fall_through(self, tx: Transaction, held: Held, reason: str) -> None:
-        await pot.call_off(tx, held, reason, self._clock())
-        text = f"{held.state.charter.name} is off, and every fee is returned. {reason}"
-        await queue(tx, held.server_id, Notice(held.id, News.TOURNAMENT_OVER, text))
+    async def _call_off(self, tx: Transaction, row: TournamentRow, reason: str) -> None:
+        await pot.call_off(tx, row, reason, self._clock())
+        text = f"{row.state.charter.name} is off, and every fee is returned. {reason}"
+        await enqueue(tx, row.server_id, Notice(row.id, NoticeType.TOURNAMENT_OVER, text))
 
 
 async def _give_power(tx: Transaction, fighter: Fighter, key: str) -> None:

@@ -12,10 +12,11 @@ from bot.arena.rules.state import CompetitionKind
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.tournaments import pot, repo
 from bot.arena.tournaments.picture import bracket_picture
-from bot.arena.tournaments.repo import Held
-from bot.arena.tournaments.rules import Charter, Entry, Stage, Tournament
+from bot.arena.tournaments.repo import TournamentRow
+from bot.arena.tournaments.rules import Entry, Stage, Tournament, TournamentOptions
+from bot.arena.venues.repo import can_post, save_venue, venue_place
 from bot.arena.venues.rings import Rings, RingView
-from bot.arena.venues.venue import Venue, is_in_reach, place_of_venue, save_venue
+from bot.arena.venues.venue import Venue
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
@@ -40,7 +41,7 @@ class TournamentView:
     picture: bytes | None = None
 
 
-def trophies(rules: Ruleset) -> dict[str, str]:
+def power_choices(rules: Ruleset) -> dict[str, str]:
     """The key of each Tournament Power by its name, and last the choice of none."""
     return {spec.name: key for key, spec in rules.specs.items() if spec.trophy} | {NO_POWER: ""}
 
@@ -56,21 +57,21 @@ class Tournaments:
     async def view(self, server_id: int, tournament_id: int | None = None) -> TournamentView:
         """By default, of the latest."""
         db = self._store.reader
-        held = await (repo.get(db, server_id, tournament_id) if tournament_id else repo.latest(db, server_id))
-        if held is None:
+        row = await (repo.get(db, server_id, tournament_id) if tournament_id else repo.latest(db, server_id))
+        if row is None:
             raise Refusal("This server has had no tournament yet. A host calls one with /tournament create.")
-        rings = await self._rings.views(db, server_id, {ring: one.match_id for ring, one in held.state.rings.items()})
-        return TournamentView(held.id, await self._rulebook.of(server_id), held.state, rings)
+        rings = await self._rings.views(db, server_id, {ring: one.match_id for ring, one in row.state.rings.items()})
+        return TournamentView(row.id, await self._rulebook.of(server_id), row.state, rings)
 
     async def origin(self, server_id: int, tournament_id: int | None = None) -> tuple[Placement | None, list[int]]:
         """Where it is being held, if it still is, and the members who are entered. By default, of the latest."""
         db = self._store.reader
-        held = await (repo.get(db, server_id, tournament_id) if tournament_id else repo.latest(db, server_id))
-        if held is None:
+        row = await (repo.get(db, server_id, tournament_id) if tournament_id else repo.latest(db, server_id))
+        if row is None:
             return None, []
-        return await place_of_venue(db, server_id, held.id), [entry.member for entry in held.state.entries]
+        return await venue_place(db, server_id, row.id), [entry.member for entry in row.state.entries]
 
-    async def pictured(self, view: TournamentView) -> TournamentView:
+    async def with_picture(self, view: TournamentView) -> TournamentView:
         """A board is worth having even if drawing fails."""
         if view.state.bracket is None:
             return view
@@ -81,68 +82,70 @@ class Tournaments:
             return view
         return replace(view, picture=png)
 
-    async def create(self, host: Host, place: Placement, charter: Charter, minutes: int, power: str | None) -> Act:
+    async def create(
+        self, host: Host, place: Placement, charter: TournamentOptions, minutes: int, power: str | None
+    ) -> Act:
         """`power` is a name from `trophies`; by default the first."""
         now, rules = self._clock(), await self._rulebook.of(host.server_id)
         least, most = rules.economy.tournament_fee
         if not least <= charter.fee <= most:
             raise Refusal(f"A tournament's fee is {least} to {most} gp.")
-        offered = trophies(rules)
+        offered = power_choices(rules)
         power = names.find(power or next(iter(offered)), list(offered), str, missing="There is no Tournament Power")
         charter = replace(charter, name=names.validate(charter.name), power=offered[power])
         async with self._store.transaction(host.server_id) as tx:
             if other := await repo.live(tx, host.server_id):
                 raise Refusal(f"{other.state.charter.name} is not over, and it is one tournament at a time.")
             stage = Stage.CHECK_IN if minutes * 60 <= rules.timers.check_in else Stage.SIGN_UP
-            held = Held(new_id(), host.server_id, Tournament(charter, now + minutes * 60, stage))
-            await repo.save(tx, held)
+            row = TournamentRow(new_id(), host.server_id, Tournament(charter, now + minutes * 60, stage))
+            await repo.save(tx, row)
             await save_venue(
                 tx,
-                Venue(held.id, host.server_id, CompetitionKind.TOURNAMENT, place.channel_id, place.parent_id, host.id),
+                Venue(row.id, host.server_id, CompetitionKind.TOURNAMENT, place.channel_id, place.parent_id, host.id),
             )
             what = f"called the tournament {charter.name}, at {charter.fee} gp"
-            return await log_act(tx, host, what, now, tournament=held)
+            return await log_act(tx, host, what, now, tournament=row)
 
-    async def hasten(self, host: Host) -> Act:
+    async def start_early(self, host: Host) -> Act:
         """Open the check-in now or, if it is open, start with those who have checked in."""
         now, timers = self._clock(), (await self._rulebook.of(host.server_id)).timers
         async with self._store.transaction(host.server_id) as tx:
-            held = await _live(tx, host.server_id)
-            state = held.state
+            row = await _live(tx, host.server_id)
+            state = row.state
             if state.stage is Stage.RUNNING:
                 raise Refusal(f"{state.charter.name} has already started.")
             state.require_enough_to_start()
             signing_up = state.stage is Stage.SIGN_UP
             state.starts_at = now + (timers.check_in if signing_up else 0)
-            await repo.save(tx, held)
+            await repo.save(tx, row)
             return await log_act(
                 tx,
                 host,
                 f"{'opened the check-in of' if signing_up else 'started'} {state.charter.name}",
                 now,
-                tournament=held,
+                tournament=row,
             )
 
     async def cancel(self, host: Host) -> Act:
         host.require_reason()
         now = self._clock()
         async with self._store.transaction(host.server_id) as tx:
-            held = await _live(tx, host.server_id)
-            if held.state.bracket and held.state.entry_of(host.id) and await is_in_reach(tx, host.server_id, held.id):
+            row = await _live(tx, host.server_id)
+            if row.state.bracket and row.state.entry_of(host.id) and await can_post(tx, host.server_id, row.id):
                 raise Refusal("You are in this tournament's draw, so it takes another host to cancel it.")
-            reason = f"A host cancelled {held.state.charter.name}: {host.why}"
-            for booking in held.state.rings.values():
+            reason = f"A host cancelled {row.state.charter.name}: {host.why}"
+            for booking in row.state.rings.values():
                 await self._rings.call_off(tx, host.server_id, booking.match_id, reason)
-            await pot.call_off(tx, held, reason, now)
-            what = f"cancelled {held.state.charter.name}, with all fees returned"
-            return await log_act(tx, host, what, now, tournament=held)
+            await pot.call_off(tx, row, reason, now)
+            what = f"cancelled {row.state.charter.name}, with all fees returned"
+            return await log_act(tx, host, what, now, tournament=row)
 
     async def join(self, server_id: int, member: int, tournament_id: int | None = None) -> tuple[Tournament, Entry]:
         """Enter the active fighter or, for one who is entered, check in."""
         now = self._clock()
         async with self._store.transaction(server_id) as tx:
-            held = await _live(tx, server_id, tournament_id)
-            state, charter, entry = held.state, held.state.charter, held.state.entry_of(member)
+            row = await _live(tx, server_id, tournament_id)
+            state, charter, entry = row.state, row.state.charter, row.state.entry_of(member)
             if entry:
                 entry.checked_in |= state.stage is Stage.CHECK_IN
             else:
@@ -154,34 +157,34 @@ class Tournaments:
                     raise Refusal(
                         f"The fee is {charter.fee} gp and cannot be borrowed. {fighter.name} has {fighter.gold}."
                     )
-                await pot.charge(tx, held, entry, 0 if charter.fee_per_match else charter.fee, now)
-            await repo.save(tx, held)
+                await pot.charge(tx, row, entry, 0 if charter.fee_per_match else charter.fee, now)
+            await repo.save(tx, row)
             await scheduler_repo.wake(tx, server_id)
         return state, entry
 
     async def leave(self, server_id: int, member: int, tournament_id: int | None = None) -> Tournament:
         """Before the start the fee comes back. After it, every remaining match is a walkover."""
         async with self._store.transaction(server_id) as tx:
-            held = await _live(tx, server_id, tournament_id)
-            state, entry = held.state, held.state.entry_of(member)
+            row = await _live(tx, server_id, tournament_id)
+            state, entry = row.state, row.state.entry_of(member)
             if entry is None or not state.still_has(member):
                 raise Refusal(f"You have no matches to come in {state.charter.name}.")
             if state.bracket is None:
-                await pot.refund(tx, held, entry, entry.paid, self._clock())
+                await pot.refund(tx, row, entry, entry.paid, self._clock())
                 state.entries.remove(entry)
             elif (seed := state.entries.index(entry)) in state.in_rings:
                 raise Refusal("Your match is in a ring. Finish it or use /arena forfeit, and then leave.")
             else:
                 state.bracket.give_up(seed)
-            await repo.save(tx, held)
+            await repo.save(tx, row)
             await scheduler_repo.wake(tx, server_id)
         return state
 
 
-async def _live(db: Reader, server_id: int, tournament_id: int | None = None) -> Held:
-    held = await repo.live(db, server_id)
-    if tournament_id and not (held and held.id == tournament_id):
+async def _live(db: Reader, server_id: int, tournament_id: int | None = None) -> TournamentRow:
+    row = await repo.live(db, server_id)
+    if tournament_id and not (row and row.id == tournament_id):
         raise Refusal("That tournament is over.")
-    if held is None:
+    if row is None:
         raise Refusal("No tournament is on. A host calls one with /tournament create.")
-    return held
+    return row

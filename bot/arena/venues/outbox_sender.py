@@ -4,28 +4,30 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from typing import Protocol
 
 from bot.arena.moderation import repo as moderation_repo
 from bot.arena.moderation.rules import Act
-from bot.arena.nights.service import Nights
-from bot.arena.nights.view import Hour, NightView
+from bot.arena.nights.report import Report
+from bot.arena.nights.rules import NightPhase
+from bot.arena.nights.service import Nights, NightView
 from bot.arena.rules.state import CompetitionKind
 from bot.arena.standings.service import RankRoles
 from bot.arena.tournaments.rules import Stage
 from bot.arena.tournaments.service import Tournaments, TournamentView
-from bot.arena.venues.publisher import EventPublisher
-from bot.arena.venues.venue import MissingPermission, Venue, save_venue, venues_of
+from bot.arena.venues.outbox import OUTBOX_ITEM, Notice, NoticeType, OutboxItem, PostFight, RankChanged, Redraw, enqueue
+from bot.arena.venues.repo import delete_venue, save_venue, venues_of
+from bot.arena.venues.venue import MissingPermission, Venue
 from bot.core.clock import Clock
 from bot.core.workers.fair_queue import Requester, on_behalf_of
 from bot.db.store import Store
 from bot.live.delivery import MIN_RETRY_SECONDS, NoAccess, Placement, Undelivered
 from bot.live.late_pictures import LatePictures
 from bot.matches import repo as matches
-from bot.matches.presenter import MatchRef
+from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.recovery import Unreadable
 from bot.matches.service import Matches
 from bot.scheduler import repo as scheduler_repo
-from bot.scheduler.outbox import OUTBOX_ITEM, News, Notice, OutboxItem, PostFight, RankChanged, Redraw, queue
 from bot.servers.settings.service import Settings
 
 ROLES_AT_A_VISIT = 10
@@ -34,6 +36,28 @@ RECHECK_SECONDS = 300
 """We are not told when a message is deleted, so even a board that has not changed is edited this often."""
 
 Board = NightView | TournamentView
+
+
+class EventPublisher(Protocol):
+    """Its methods raise `Undelivered` for a failure that may pass. For a missing permission they add to `gaps`."""
+
+    missing_permissions: set[MissingPermission]
+
+    def presenter(self) -> Presenter: ...
+
+    async def show_board(self, venue: Venue, board: NightView | TournamentView) -> int | None:
+        """Edit the venue's live message, or post it if it is gone. Returns its id.
+
+        If the venue is a public thread that takes no posts, it is moved to the thread's channel.
+        """
+
+    async def create_ring_thread(self, venue: Venue, ring: int) -> int | None:
+        """Returns a new thread, if one can be had."""
+
+    async def announce(self, venue: Venue, item_id: int, notice: Notice, report: Report | None) -> None:
+        """Raises `NoAccess` if the venue takes no posts now, but might again."""
+
+    async def swap_role(self, member: int, old: int | None, new: int | None) -> bool: ...
 
 
 class OutboxSender:
@@ -80,7 +104,7 @@ class OutboxSender:
             errand.venue_id for _, errand in left if isinstance(errand, Notice | PostFight)
         }:
             async with self._store.transaction(server_id) as tx:
-                await scheduler_repo.vacate_venue(tx, venue_id)
+                await delete_venue(tx, venue_id)
             del venues[venue_id], self._shown[venue_id]
         rechecks = [self._shown[id_][1] if id_ in self._shown else now + MIN_RETRY_SECONDS for id_ in venues]
         rechecks += [now + 1 for id_ in venues if self._pictures.is_late(id_)]
@@ -100,7 +124,7 @@ class OutboxSender:
     async def _errands(self, server_id: int) -> list[tuple[int, OutboxItem]]:
         return [
             (id_, OUTBOX_ITEM.validate_json(text))
-            for id_, text in await scheduler_repo.errands(self._store.reader, server_id)
+            for id_, text in await scheduler_repo.outbox_items(self._store.reader, server_id)
         ]
 
     async def _run(
@@ -130,7 +154,7 @@ class OutboxSender:
         """A notice that is refused for a lack of permission is tried again until it expires."""
         if notice.has_expired(self._clock()):
             return
-        report = await self._nights.report(venue.server_id, venue.id) if notice.news is News.REPORT else None
+        report = await self._nights.report(venue.server_id, venue.id) if notice.news is NoticeType.REPORT else None
         try:
             await publisher.announce(venue, item_id, notice, report)
         except NoAccess:
@@ -138,7 +162,7 @@ class OutboxSender:
                 raise
             async with self._store.transaction(venue.server_id) as tx:
                 await scheduler_repo.delete_item(tx, item_id)
-                await queue(tx, venue.server_id, replace(notice, refused_at=self._clock()))
+                await enqueue(tx, venue.server_id, replace(notice, refused_at=self._clock()))
 
     async def _usher(self, venue: Venue, usher: PostFight, publisher: EventPublisher) -> None:
         ref = MatchRef(venue.server_id, usher.match_id)
@@ -149,10 +173,10 @@ class OutboxSender:
             threaded and usher.ring not in venue.threads and MissingPermission.THREADS not in venue.gaps_named
         )
         try:
-            if wants_thread and (thread_id := await publisher.open_ring(venue, usher.ring)):
+            if wants_thread and (thread_id := await publisher.create_ring_thread(venue, usher.ring)):
                 venue.threads[usher.ring] = thread_id
         finally:
-            await self._matches.records.restart_turn(ref)  # Nobody misses a call that they never saw.
+            await self._matches.storage.restart_turn(ref)  # Nobody misses a call that they never saw.
         if threaded and usher.ring in venue.threads:
             async with self._store.transaction(venue.server_id) as tx:
                 await save_venue(tx, venue)
@@ -170,15 +194,18 @@ class OutboxSender:
         if isinstance(board, TournamentView):
             board = await self._with_picture(venue, board, shown.picture if isinstance(shown, TournamentView) else None)
         if board != shown or now >= again_at:
-            message_id, again_at = await publisher.pin_up(venue, board), now + RECHECK_SECONDS
-            was_out_of_reach, venue.out_of_reach = venue.out_of_reach, MissingPermission.POSTING in publisher.gaps
+            message_id, again_at = await publisher.show_board(venue, board), now + RECHECK_SECONDS
+            was_out_of_reach, venue.out_of_reach = (
+                venue.out_of_reach,
+                MissingPermission.POSTING in publisher.missing_permissions,
+            )
             if (message_id, was_out_of_reach) != (venue.message_id, venue.out_of_reach):
                 venue.message_id = message_id
                 await self._save(venue, wake=was_out_of_reach)
             await self._name_gaps(venue.server_id, venue, publisher)
         self._shown[venue.id] = (board, again_at)
         if isinstance(board, NightView):
-            return board.hour is Hour.OVER
+            return board.phase is NightPhase.OVER
         return board.state.stage is Stage.OVER and not self._pictures.is_late(venue.id)
 
     async def _with_picture(self, venue: Venue, board: TournamentView, shown: bytes | None) -> TournamentView:
@@ -186,7 +213,7 @@ class OutboxSender:
 
         async def draw() -> bytes | None:
             with on_behalf_of(Requester(venue.server_id)):
-                return (await self._tournaments.pictured(board)).picture
+                return (await self._tournaments.with_picture(board)).picture
 
         if board.state.bracket is None:
             return board
@@ -196,8 +223,8 @@ class OutboxSender:
 
     async def _name_gaps(self, server_id: int, venue: Venue | None, publisher: EventPublisher) -> None:
         """In the hosts' log and, once for each night or tournament, to its host."""
-        while publisher.gaps:
-            gap = publisher.gaps.pop()
+        while publisher.missing_permissions:
+            gap = publisher.missing_permissions.pop()
             if venue and gap in venue.gaps_named:
                 continue
             async with self._store.transaction(server_id) as tx:
@@ -206,7 +233,9 @@ class OutboxSender:
                 if venue:
                     venue.gaps_named.append(gap)
                     await save_venue(tx, venue)
-                    await queue(tx, server_id, Notice(venue.id, News.PERMISSION, gap.explanation, (venue.host_id,)))
+                    await enqueue(
+                        tx, server_id, Notice(venue.id, NoticeType.PERMISSION, gap.explanation, (venue.host_id,))
+                    )
 
     async def _save(self, venue: Venue, *, wake: bool = False) -> None:
         async with self._store.transaction(venue.server_id) as tx:

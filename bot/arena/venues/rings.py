@@ -11,7 +11,8 @@ from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.actions import Action, CallOff, Join, Unranked
 from bot.arena.rules.state import Competition, CompetitionKind, Fight, Phase, Terms
 from bot.arena.rulesets.service import Rulebook
-from bot.arena.venues.venue import venues_of
+from bot.arena.venues.outbox import PostFight, Redraw, enqueue
+from bot.arena.venues.repo import venues_of
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.live.delivery import Placement
@@ -20,7 +21,6 @@ from bot.matches.match import Match
 from bot.matches.presenter import MatchRef
 from bot.matches.recovery import Unreadable
 from bot.matches.storage import MatchStorage
-from bot.scheduler.outbox import PostFight, Redraw, queue
 
 BUSY_POLL_SECONDS = 10
 """Other fights do not wake the scheduler, so while it waits for one it looks this often."""
@@ -36,8 +36,8 @@ class RingView:
 
 
 class Rings:
-    def __init__(self, records: MatchStorage, rulebook: Rulebook, admission: Admission) -> None:
-        self._records = records
+    def __init__(self, storage: MatchStorage, rulebook: Rulebook, admission: Admission) -> None:
+        self._storage = storage
         self._rulebook = rulebook
         self._admission = admission
 
@@ -88,20 +88,20 @@ class Rings:
         if occasion.kind is CompetitionKind.NIGHT:
             actions += await sponsors(tx, edition.rules, pair)
         ref, place = MatchRef(server_id, new_id()), Placement(venue.channel_id, venue.parent_id)
-        match = await self._records.create(
+        match = await self._storage.create(
             tx, DuelMatchType, ref, place, Fight(terms, occasion=occasion), edition.source
         )
-        await self._records.play(tx, match, actions)
-        await queue(tx, server_id, PostFight(venue.id, ref.id, ring))
+        await self._storage.play(tx, match, actions)
+        await enqueue(tx, server_id, PostFight(venue.id, ref.id, ring))
         return ref.id
 
     async def call_off(self, tx: Transaction, server_id: int, match_id: int, reason: str) -> None:
         match = await self._load(tx, server_id, match_id)
         if match and not fight_in(match)[0].ending:
-            await self._records.play(tx, match, [CallOff(reason)])
-            await queue(tx, server_id, Redraw(match_id))
+            await self._storage.play(tx, match, [CallOff(reason)])
+            await enqueue(tx, server_id, Redraw(match_id))
 
     async def _load(self, db: Reader, server_id: int, match_id: int) -> Match | None:
         with suppress(Unreadable):
-            return await self._records.load(db, MatchRef(server_id, match_id))
+            return await self._storage.load(db, MatchRef(server_id, match_id))
         return None

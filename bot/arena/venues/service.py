@@ -7,8 +7,7 @@ missed or repeated wake-up does no harm, and many changes share one redraw.
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from bot.arena.venues.outbox_sender import OutboxSender
-from bot.arena.venues.publisher import EventPublisher
+from bot.arena.venues.outbox_sender import EventPublisher, OutboxSender
 from bot.core.clock import Clock
 from bot.core.errors import Unavailable
 from bot.db.protocols import Transaction

@@ -3,12 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from pydantic import TypeAdapter
-
 from bot.arena.rules.state import CompetitionKind
-from bot.db.protocols import Reader, Transaction
 from bot.live.delivery import Placement
-from bot.scheduler import repo as scheduler_repo
 
 
 class MissingPermission(StrEnum):
@@ -59,24 +55,3 @@ class Venue:
     @property
     def place(self) -> Placement:
         return Placement(self.channel_id, self.parent_id)
-
-
-_DOCUMENT = TypeAdapter(Venue)
-
-
-async def venues_of(db: Reader, server_id: int) -> dict[int, Venue]:
-    return {venue.id: venue for venue in map(_DOCUMENT.validate_json, await scheduler_repo.venues(db, server_id))}
-
-
-async def place_of_venue(db: Reader, server_id: int, venue_id: int) -> Placement | None:
-    """`None` once the night or tournament has had its last message."""
-    venue = (await venues_of(db, server_id)).get(venue_id)
-    return venue.place if venue else None
-
-
-async def is_in_reach(db: Reader, server_id: int, venue_id: int) -> bool:
-    return not (await venues_of(db, server_id))[venue_id].out_of_reach
-
-
-async def save_venue(tx: Transaction, venue: Venue) -> None:
-    await scheduler_repo.save_venue(tx, venue.server_id, venue.id, _DOCUMENT.dump_json(venue).decode())

@@ -26,7 +26,7 @@ class BackgammonMatchType(MatchType[Table, Action, Event]):
     name = "backgammon"
     revision = 2  # The stand-in plays lapsed turns, so a change to its moves counts too.
     thinks_slowly = True
-    is_drawn = True
+    has_picture = True
     states = TypeAdapter(Table)
     actions = TypeAdapter(Action)
     events = TypeAdapter(list[Event])

@@ -10,7 +10,7 @@ from bot.games.backgammon.rules.state import Action, Table
 from bot.live.delivery import Placement
 from bot.matches import repo as match_repo
 from bot.matches.archive.service import Archive
-from bot.matches.game import COMPUTER, require_rival_remains
+from bot.matches.game import COMPUTER, require_opponent_exists
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef, Presenter, Snapshot
 from bot.matches.service import Matches
@@ -54,7 +54,7 @@ class BackgammonTables:
         players = [seat.player for seat in played.seats]
         others = [player for player in players if player != join.player]
         table = Table(played.terms, None if played.terms.chouette else others[0])
-        require_rival_remains(table.invited)
+        require_opponent_exists(table.invited)
 
         async def sit(tx: Transaction, _: Match) -> list[Action]:
             live = await self._live(tx, ref.server_id)
@@ -118,7 +118,7 @@ class BackgammonTables:
 
     async def _live(self, db: Reader, server_id: int) -> list[tuple[match_repo.MatchRow, Table]]:
         return [
-            (one.row, one.state) for one in await self._matches.records.live(db, server_id, BackgammonMatchType.name)
+            (one.row, one.state) for one in await self._matches.storage.live(db, server_id, BackgammonMatchType.name)
         ]
 
 

@@ -27,7 +27,7 @@ class CrapsMatchType(MatchType[Table, Action, Event]):
         return Action("leave", player) if state.seat(player).present else None
 
     @staticmethod
-    def exported(state: Table, event: dict[str, Any]) -> dict[str, Any]:
+    def export_event(state: Table, event: dict[str, Any]) -> dict[str, Any]:
         """Seats stand in for Discord ids."""
         if "player" not in event:
             return event

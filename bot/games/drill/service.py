@@ -14,7 +14,7 @@ from bot.games.drill.match_type import DrillMatchType
 from bot.games.drill.repo import Best
 from bot.games.drill.rules.state import Action, Phase, Sheet
 from bot.live.delivery import Placement
-from bot.matches.game import require_rival_remains
+from bot.matches.game import require_opponent_exists
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.service import Matches
@@ -49,14 +49,14 @@ class Drills:
 
     async def again(self, ref: MatchRef, place: Placement, join: Action, presenter: Presenter) -> None:
         """The same kind of drill, for whoever asks. One of two racers challenges the other."""
-        finished = await self._matches.records.load(self._store.reader, ref)
+        finished = await self._matches.storage.load(self._store.reader, ref)
         played: Sheet = finished.state
         others = [player for player in played.players if player != join.player]
         invited = others[0] if len(played.players) == 2 and len(others) == 1 else None
-        require_rival_remains(invited)
+        require_opponent_exists(invited)
 
         async def sit(tx: Transaction, match: Match) -> list[Action]:
-            for other in await self._matches.records.live(tx, ref.server_id, DrillMatchType.name):
+            for other in await self._matches.storage.live(tx, ref.server_id, DrillMatchType.name):
                 row, sheet = other.row, other.state
                 follows = row.channel_id == place.channel_id and row.created_at >= (finished.row.ended_at or 0)
                 if follows and sheet.solo == played.solo and sheet.players[0] in (*played.players, join.player):

@@ -44,7 +44,7 @@ class PigMatchType(MatchType[Table, Action, Event]):
         return Action("leave", player) if is_asked or player in state.players else None
 
     @staticmethod
-    def exported(state: Table, event: dict[str, Any]) -> dict[str, Any]:
+    def export_event(state: Table, event: dict[str, Any]) -> dict[str, Any]:
         """Seats stand in for Discord ids, and the end of a turn does not repeat its rolls."""
         seats = {seat.player: number for number, seat in enumerate(state.seats)}
         if event["type"] == "rolled_off":

@@ -7,7 +7,7 @@ from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules.state import Action, Table
 from bot.live.delivery import Placement
 from bot.matches.archive.service import Archive
-from bot.matches.game import COMPUTER, require_rival_remains
+from bot.matches.game import COMPUTER, require_opponent_exists
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.service import Matches
@@ -42,7 +42,7 @@ class Tables:
         if len(others) == len(played.seats):
             raise Refusal("Only its players can ask for a rematch. Start your own game with /pig play.")
         table = Table(played.dice, len(played.seats), others[0] if len(others) == 1 else None, level=played.level)
-        require_rival_remains(table.invited)
+        require_opponent_exists(table.invited)
 
         async def sit(tx: Transaction, match: Match) -> list[Action]:
             if offered := await repo.live_rematch(tx, ref):

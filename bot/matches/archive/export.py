@@ -6,7 +6,7 @@ It holds the events and not the actions, since events are public and actions kee
 import json
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
@@ -19,32 +19,32 @@ MAX_FILE_SIZE = 4 << 20
 MAX_SIDES = 1 << 32
 FACE_KEYS = ("face", "faces")
 
-Told = dict[str, Any]
+EventJson = dict[str, Any]
 """An event as JSON."""
 
 _Digest = Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")]
 _Number = Annotated[int, Field(ge=0, le=MAX_SIDES)]
-_GET_ONE = "/verify gives you a match's export."
+_HINT = "/verify gives you a match's export."
 
 
-class _Exact(BaseModel):
+class _Strict(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True)
 
 
-class Die(_Exact):
+class Die(_Strict):
     n: _Number
     sides: _Number
     face: _Number
 
 
-class Shown(_Exact):
+class ShownDie(_Strict):
     """What stands in an event in place of a bare face."""
 
     die: _Number
     shows: _Number
 
 
-class Export(_Exact):
+class Export(_Strict):
     format: int = FORMAT
     game: str = Field(pattern="^[a-z0-9_]{1,32}$")
     match: str = Field(pattern="^[0-9]{1,19}$")
@@ -60,7 +60,15 @@ class Export(_Exact):
         return f"{self.game}-{self.match}.json"
 
 
-def face_places(event: Told) -> Iterator[tuple[Any, Any]]:
+class Listing(NamedTuple):
+    match_id: int
+    game: str
+    ended_at: int
+    names: list[str]
+    """By seat."""
+
+
+def face_locations(event: EventJson) -> Iterator[tuple[Any, Any]]:
     """Where an event tells of dice, each as a list or object and the key into it.
 
     The shallowest come first, as rolls to hit come before the damage that hangs on them.
@@ -77,15 +85,15 @@ def face_places(event: Told) -> Iterator[tuple[Any, Any]]:
             queue += ((value, name, name in FACE_KEYS) for name in value)
 
 
-def tie_to_dice(events: list[Told], draws: Iterable[Draw]) -> None:
+def link_faces_to_dice(events: list[EventJson], draws: Iterable[Draw]) -> None:
     """Rewrite each face in one action's events to name its die. A face that no die shows stays bare, and will fail."""
     untold = list(draws)
 
-    def tell(draw: Draw) -> Told:
-        return Shown(die=draw.n, shows=draw.face).model_dump()
+    def tell(draw: Draw) -> EventJson:
+        return ShownDie(die=draw.n, shows=draw.face).model_dump()
 
     for event in events:
-        for holder, key in face_places(event):
+        for holder, key in face_locations(event):
             if draw := next((draw for draw in untold if draw.face == holder[key]), None):
                 untold.remove(draw)
                 holder[key] = tell(draw)
@@ -107,7 +115,7 @@ def write(export: Export) -> bytes:
 
 def require_size(size: int) -> None:
     if size > MAX_FILE_SIZE:
-        raise Refusal(f"That file is over {MAX_FILE_SIZE >> 20} MB, too large to be an export. {_GET_ONE}")
+        raise Refusal(f"That file is over {MAX_FILE_SIZE >> 20} MB, too large to be an export. {_HINT}")
 
 
 def read(data: bytes) -> Export:
@@ -115,7 +123,7 @@ def read(data: bytes) -> Export:
     require_size(len(data))
     document = _parse(data)
     if not isinstance(document, dict) or not document.keys() & {"seal", "seed", "dice"}:
-        raise Refusal(f"That file is JSON, but not the export of a match. {_GET_ONE}")
+        raise Refusal(f"That file is JSON, but not the export of a match. {_HINT}")
     version = document.get("format")
     if type(version) is not int or version < 1:
         raise Refusal("That export is damaged: format should be a whole number from 1 up.")
@@ -124,7 +132,7 @@ def read(data: bytes) -> Export:
     try:
         return Export.model_validate(document)
     except ValidationError as error:
-        raise Refusal(f"That export is damaged: {_complaint(error)}.") from None
+        raise Refusal(f"That export is damaged: {_describe_error(error)}.") from None
 
 
 def _parse(data: bytes) -> object:
@@ -133,16 +141,16 @@ def _parse(data: bytes) -> object:
         if not encoding.startswith("UTF"):
             raise NotText
         if not text.strip():
-            raise Refusal(f"That file is empty. {_GET_ONE}")
+            raise Refusal(f"That file is empty. {_HINT}")
         if line := lone_surrogate_line(text):
             raise Refusal(f"That export is damaged: line {line} has half of a character.")
         return json.loads(text, object_pairs_hook=_without_repeats)
     except NotText:
         raise Refusal("That file is not Unicode text. If it is an export, save it as UTF-8.") from None
     except json.JSONDecodeError as error:
-        raise Refusal(f"That file is not JSON, from line {error.lineno}, column {error.colno}. {_GET_ONE}") from None
+        raise Refusal(f"That file is not JSON, from line {error.lineno}, column {error.colno}. {_HINT}") from None
     except (RecursionError, ValueError):
-        raise Refusal(f"That file nests too deeply, or has too long a number, to be an export. {_GET_ONE}") from None
+        raise Refusal(f"That file nests too deeply, or has too long a number, to be an export. {_HINT}") from None
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -153,7 +161,7 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return fields
 
 
-def _complaint(error: ValidationError) -> str:
+def _describe_error(error: ValidationError) -> str:
     first = error.errors()[0]
     name, *inside = first["loc"]
     # Deeper keys are the file's own text, and could be of any length.
@@ -166,5 +174,5 @@ def _complaint(error: ValidationError) -> str:
     return f"{place} should be a whole number" if first["type"] == "int_type" else f"{place} is not valid"
 
 
-def billing(game: str, players: Iterable[str]) -> str:
+def join_players(game: str, players: Iterable[str]) -> str:
     return (", " if game in ("craps", "wheel") else " vs ").join(players)

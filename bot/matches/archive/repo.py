@@ -1,21 +1,13 @@
 """Who played in which finished match, in any game."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from bot.db.protocols import CONTAINS, Reader, Transaction, Value, containing
+from bot.matches.archive.export import Listing
 from bot.matches.presenter import MatchRef
 
 RECENT_SEATS = 2000
 """No index finds a part of a name, so such a search looks at only this many."""
-
-
-class Listing(NamedTuple):
-    match_id: int
-    game: str
-    ended_at: int
-    names: list[str]
-    """By seat."""
 
 
 async def insert(tx: Transaction, match: MatchRef, seat: int, player_id: int, name: str, name_key: str) -> None:

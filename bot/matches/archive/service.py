@@ -15,8 +15,8 @@ from bot.db.store import Store
 from bot.live.delivery import Placement
 from bot.matches import repo as match_repo
 from bot.matches.archive import repo as players
-from bot.matches.archive.repo import Listing as Listing
-from bot.matches.archive.transcript import Report, Transcript, is_same, report_on
+from bot.matches.archive.export import Listing
+from bot.matches.archive.transcript import Report, Transcript, build_report, matches_record
 from bot.matches.archive.verification import Verdict, verify_file
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef
@@ -30,9 +30,9 @@ MAX_INLINE_LOG = 20_000
 
 
 class Archive:
-    def __init__(self, store: Store, records: MatchStorage, workers: Workers) -> None:
+    def __init__(self, store: Store, storage: MatchStorage, workers: Workers) -> None:
         self._store = store
-        self._records = records
+        self._storage = storage
         self._workers = workers
 
     async def search(self, server_id: int, member: int, typed: str, limit: int, game: str | None) -> list[Listing]:
@@ -63,22 +63,22 @@ class Archive:
         raise Refusal(f"You have not finished a {noun} here yet. Play one with {command}, or name another player.")
 
     async def finished(self, ref: MatchRef) -> Match:
-        match = await self._records.load(self._store.reader, ref)
+        match = await self._storage.load(self._store.reader, ref)
         if match.row.deadline is not None:
             raise Refusal("That match is still going. Its seed and its record are shown when it ends.")
-        if not match.kind.players(match.state):
+        if not match.type.players(match.state):
             raise Refusal("That match was called off before it began, so it has no record.")
         return match
 
     async def origin(self, ref: MatchRef) -> tuple[Placement, list[int]]:
         """Where a finished match was played, and the ids of its players."""
         match = await self.finished(ref)
-        return match.snapshot().placement, [player_id for player_id, _ in match.kind.players(match.state)]
+        return match.snapshot().placement, [player_id for player_id, _ in match.type.players(match.state)]
 
     async def events(self, match: Match) -> list[Any]:
         events = []
         for number, entry in enumerate(await match_repo.log(self._store.reader, match.row.id), 1):
-            events += match.kind.events.validate_json(entry.events)
+            events += match.type.events.validate_json(entry.events)
             if number % ENTRIES_AT_ONCE == 0:  # Play can make a log of any length.
                 await asyncio.sleep(0)
         return events
@@ -92,16 +92,16 @@ class Archive:
 
     async def transcript(self, ref: MatchRef) -> Transcript:
         match = await self.finished(ref)
-        players = [player.name for player in match.kind.players(match.state)]
+        players = [player.name for player in match.type.players(match.state)]
         log = await match_repo.log(self._store.reader, ref.id)
-        return Transcript(match.row, match.state, players, log, match.kind.exported)
+        return Transcript(match.row, match.state, players, log, match.type.export_event)
 
     async def report(self, ref: MatchRef, first_seal: str | None = None) -> Report:
         """The match's file, and the verdict on it. It may wait for a worker."""
         transcript = await self.transcript(ref)
         if transcript.size <= MAX_INLINE_LOG:
-            return report_on(transcript, first_seal)
-        return await self._workers.run(report_on, transcript, first_seal, seconds=VERIFY_SECONDS)
+            return build_report(transcript, first_seal)
+        return await self._workers.run(build_report, transcript, first_seal, seconds=VERIFY_SECONDS)
 
     async def verify_upload(self, server_id: int, data: bytes, first_seal: str | None) -> tuple[Verdict, bool]:
         """Also says whether the match was played here, in which case the file is held against our record too."""
@@ -110,7 +110,11 @@ class Archive:
         if _is_id(str(verdict.match_id)):
             with suppress(Refusal):
                 ours = await self.transcript(MatchRef(server_id, verdict.match_id))
-        if ours and not verdict.fault and not await self._workers.run(is_same, data, ours, seconds=VERIFY_SECONDS):
+        if (
+            ours
+            and not verdict.fault
+            and not await self._workers.run(matches_record, data, ours, seconds=VERIFY_SECONDS)
+        ):
             verdict = replace(verdict, fault="its dice follow from its seed, but it differs from this server's record")
         return verdict, ours is not None
 

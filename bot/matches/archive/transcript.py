@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from bot.dice import fair
-from bot.matches.archive.export import Die, Export, Told, tie_to_dice, write
-from bot.matches.archive.verification import Verdict, agrees, verify
+from bot.matches.archive.export import Die, EventJson, Export, link_faces_to_dice, write
+from bot.matches.archive.verification import Verdict, is_same_match, verify
 from bot.matches.match import draws_in
 from bot.matches.repo import LogRow, MatchRow
 
@@ -16,8 +16,8 @@ class Transcript(NamedTuple):
     state: Any
     players: list[str]
     log: list[LogRow]
-    exported: Callable[[Any, Told], Told]
-    """The `MatchType.exported` of its game."""
+    export_event: Callable[[Any, EventJson], EventJson]
+    """The `MatchType.export_event` of its game."""
 
     @property
     def size(self) -> int:
@@ -31,10 +31,13 @@ class Report(NamedTuple):
 
 def export_of(transcript: Transcript) -> Export:
     dice: list[Die] = []
-    events: list[Told] = []
+    events: list[EventJson] = []
     for entry in transcript.log:
-        draws, told = draws_in(entry), [transcript.exported(transcript.state, one) for one in json.loads(entry.events)]
-        tie_to_dice(told, draws)
+        draws, told = (
+            draws_in(entry),
+            [transcript.export_event(transcript.state, one) for one in json.loads(entry.events)],
+        )
+        link_faces_to_dice(told, draws)
         dice += [Die(**draw._asdict()) for draw in draws]
         events += told
     row = transcript.row
@@ -44,10 +47,10 @@ def export_of(transcript: Transcript) -> Export:
     )
 
 
-def report_on(transcript: Transcript, first_seal: str | None) -> Report:
+def build_report(transcript: Transcript, first_seal: str | None) -> Report:
     export = export_of(transcript)
     return Report(verify(export, first_seal), (export.filename, write(export)))
 
 
-def is_same(file: bytes, ours: Transcript) -> bool:
-    return agrees(file, export_of(ours))
+def matches_record(file: bytes, ours: Transcript) -> bool:
+    return is_same_match(file, export_of(ours))

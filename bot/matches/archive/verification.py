@@ -12,7 +12,7 @@ from bot.core.errors import Refusal
 from bot.core.names import tidy
 from bot.core.redaction import could_become
 from bot.dice import fair
-from bot.matches.archive.export import MAX_SIDES, Export, Shown, Told, face_places, read
+from bot.matches.archive.export import MAX_SIDES, EventJson, Export, ShownDie, face_locations, read
 
 D6, D12, D20 = range(6, 7), range(12, 13), range(20, 21)
 # All that any ruleset allows.
@@ -61,7 +61,7 @@ def verify(export: Export, first_seal: str | None = None) -> Verdict:
     )
 
 
-def agrees(data: bytes, ours: Export) -> bool:
+def is_same_match(data: bytes, ours: Export) -> bool:
     """Whether a file tells what our record does. It may be from before a player deleted their data."""
     theirs = read(data)
     if (theirs.seed.lower(), theirs.dice) != (ours.seed, ours.dice):
@@ -69,7 +69,7 @@ def agrees(data: bytes, ours: Export) -> bool:
     return could_become(*([list(map(tidy, one.players)), one.events] for one in (theirs, ours)))
 
 
-def typed_seal(typed: str) -> str:
+def parse_seal(typed: str) -> str:
     """As a member would copy it from a board: in groups, and perhaps with its label."""
     digits = "".join(tidy(typed).rpartition(":")[2].split()).lower()
     if not re.fullmatch("[0-9a-f]{64}", digits):
@@ -94,13 +94,13 @@ def dice_fault(seed: bytes, draws: Sequence[fair.Draw], face: fair.Face) -> str 
     return f"die {n} does not follow from its seed: the d{sides} shows {shown}, and should show {due}{others}"
 
 
-def _events_fault(events: list[Told], draws: list[fair.Draw]) -> str | None:
+def _events_fault(events: list[EventJson], draws: list[fair.Draw]) -> str | None:
     """The events must tell of every die just once, and truly."""
     untold = {draw.n: draw.face for draw in draws}
     for number, event in enumerate(events):
-        for holder, key in face_places(event):
+        for holder, key in face_locations(event):
             try:
-                shown = Shown.model_validate(holder[key])
+                shown = ShownDie.model_validate(holder[key])
             except ValidationError:
                 return f"event {number} tells of a face that belongs to no die"
             if shown.die >= len(draws):
@@ -136,14 +136,14 @@ def _rolls_fault(rolls: Iterator[_Roll], draws: list[fair.Draw]) -> str | None:
     return None
 
 
-def _duel_rolls(events: list[Told]) -> Iterator[_Roll]:
+def _duel_rolls(events: list[EventJson]) -> Iterator[_Roll]:
     # Damage and healing do not name their spell or spec, but follow it.
     latest: object = None
     latest_of: dict[int, object] = {}
     for event in events:
         match event:
-            case {"type": "cast" | "item" as kind, "seat": int(seat)}:
-                latest = latest_of[seat] = (kind, event.get("spell"), event.get("spec"))
+            case {"type": "cast" | "item" as match_type, "seat": int(seat)}:
+                latest = latest_of[seat] = (match_type, event.get("spell"), event.get("spec"))
         match event:
             case {"type": "revealed", "seat": int(seat), "face": face}:
                 yield _Roll(face, INITIATIVE_SIDES, ("initiative", seat))
@@ -153,9 +153,9 @@ def _duel_rolls(events: list[Told]) -> Iterator[_Roll]:
                 yield from (_Roll(_part(swing, "face"), D20) for swing in swings)
                 for swing in swings:
                     yield from _amount_rolls(_part(swing, "damage"), "weapon", weapon)
-            case {"type": "harmed" | "healed" | "countered" as kind, "seat": int(seat), "amount": amount}:
-                cause = event.get("status") or (latest_of.get(seat) if kind == "healed" else latest)
-                yield from _amount_rolls(amount, kind, cause)
+            case {"type": "harmed" | "healed" | "countered" as match_type, "seat": int(seat), "amount": amount}:
+                cause = event.get("status") or (latest_of.get(seat) if match_type == "healed" else latest)
+                yield from _amount_rolls(amount, match_type, cause)
 
 
 def _amount_rolls(amount: object, *source: object) -> list[_Roll]:
@@ -167,18 +167,18 @@ def _part(value: object, key: str) -> object:
     return value.get(key) if isinstance(value, dict) else None
 
 
-def _rolls_all_of(sides: range, events: list[Told]) -> Iterator[_Roll]:
-    return (_Roll(holder[key], sides) for event in events for holder, key in face_places(event))
+def _rolls_all_of(sides: range, events: list[EventJson]) -> Iterator[_Roll]:
+    return (_Roll(holder[key], sides) for event in events for holder, key in face_locations(event))
 
 
-def _wheel_rolls(events: list[Told]) -> Iterator[_Roll]:
+def _wheel_rolls(events: list[EventJson]) -> Iterator[_Roll]:
     """One die, with a side for each forfeit."""
     match events:
         case [{"forfeits": list(forfeits), "face": face}]:
             yield _Roll(face, range(len(forfeits), len(forfeits) + 1))
 
 
-ROLLS: dict[str, Callable[[list[Told]], Iterator[_Roll]]] = {
+ROLLS: dict[str, Callable[[list[EventJson]], Iterator[_Roll]]] = {
     "duel": _duel_rolls,
     "pig": partial(_rolls_all_of, D6),
     "craps": partial(_rolls_all_of, D6),

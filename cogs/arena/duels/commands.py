@@ -30,7 +30,7 @@ from cogs.arena.duels.intents import Accept, Challenge, Spar
 from cogs.arena.duels.newcomer import Newcomer
 from cogs.arena.duels.pickers import secrets_of
 from cogs.arena.duels.replay_controls import show_summary
-from cogs.arena.nights.board import night_board
+from cogs.arena.nights.cards import night_board
 from cogs.arena.rulesets.commands import TOPICS, TURN_PAGE, TURN_TO, rules_card
 from cogs.arena.standings import TABLES, StandingsCog
 from cogs.arena.venues.attendance import require_night_viewable

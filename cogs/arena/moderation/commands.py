@@ -10,7 +10,7 @@ from bot.arena.duels.roleplay import Roleplay
 from bot.arena.moderation.rules import Act
 from bot.arena.moderation.service import Moderation
 from bot.arena.nights.host import NightHost
-from bot.arena.nights.schedule import WEEKDAYS, Change, Schedules, zones_like
+from bot.arena.nights.schedule import WEEKDAYS, ScheduleChange, Schedules, zones_like
 from bot.arena.nights.service import Nights
 from bot.core.errors import Refusal
 from bot.servers.settings.service import Area, Settings
@@ -18,7 +18,7 @@ from cogs.arena.autocomplete import ArenaSuggestions
 from cogs.arena.moderation import cards
 from cogs.arena.moderation.permissions import Reason, checked_host, host_of, venue_of, warnings
 from cogs.arena.moderation.schedule import ScheduleControls
-from cogs.arena.nights.report import report_card
+from cogs.arena.nights.cards import report_card
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import suggestions
@@ -96,9 +96,9 @@ class HostCommands(ArenaSuggestions):
         host, schedules = host_of(interaction), self.schedules
         if role:
             require_assignable(interaction, role, to_anyone=True)
-        change = Change(WEEKDAYS.index(weekday) if weekday else None, time, timezone, hours)
-        if here or change != Change():
-            old = None if here else await schedules.outlook(host.server_id)
+        change = ScheduleChange(WEEKDAYS.index(weekday) if weekday else None, time, timezone, hours)
+        if here or change != ScheduleChange():
+            old = None if here else await schedules.upcoming(host.server_id)
             await schedules.set(host, old.schedule.place if old else venue_of(interaction), change)
         if role:
             await schedules.set_ping(host, role.id, role.name)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
+from bot.arena.nights.rules import NightPhase
 from bot.arena.nights.schedule import NO_SCHEDULE, Schedules
 from bot.arena.nights.service import Nights, NoNight
-from bot.arena.nights.view import Hour
 from bot.servers.settings.service import Area, Settings
 from cogs.arena.moderation.permissions import checked_host, warnings
 from cogs.core.cards import Card, Colour, reply_privately
@@ -57,7 +57,7 @@ class ScheduleControls(Feature):
 
     async def show_schedule(self, interaction: Interaction) -> None:
         server_id = server_of(interaction)
-        outlook, role_id = await self.schedules.outlook(server_id), (await self.settings.of(server_id)).ping_role
+        outlook, role_id = await self.schedules.upcoming(server_id), (await self.settings.of(server_id)).ping_role
         ping = (
             f"A night pings {role_mention(role_id)}, which members take with **Ping me**."
             if role_id
@@ -69,7 +69,7 @@ class ScheduleControls(Feature):
             return
         (schedule, start, skipped), coming = outlook, []
         with suppress(NoNight):
-            if (await self.nights.view(server_id)).hour is Hour.GATHERING:
+            if (await self.nights.view(server_id)).phase is NightPhase.GATHERING:
                 coming.append("**Tonight's is already gathering.** To call it off, use `/host close`.")
         coming += [f"Skipped: {day_and_time(skipped)}"] if skipped else []
         coming.append(f"Next: **{day_and_time(start)}**, {countdown(start)}")

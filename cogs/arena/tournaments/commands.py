@@ -8,8 +8,8 @@ from discord import app_commands
 from bot.arena.rules.state import Terms
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.tournaments.brackets import Format
-from bot.arena.tournaments.rules import Charter, Stage
-from bot.arena.tournaments.service import Tournaments, trophies
+from bot.arena.tournaments.rules import Stage, TournamentOptions
+from bot.arena.tournaments.service import Tournaments, power_choices
 from bot.core import names
 from bot.servers.settings.service import Area, Settings
 from cogs.arena.duels.intents import Enter
@@ -17,7 +17,7 @@ from cogs.arena.duels.newcomer import Newcomer
 from cogs.arena.moderation.cards import act_text
 from cogs.arena.moderation.permissions import Reason, checked_host, venue_of, warnings
 from cogs.arena.routes import BRACKET
-from cogs.arena.tournaments.board import CHECK_IN, ENTER, FORMATS, LEAVE, enter_button, tournament_board
+from cogs.arena.tournaments.cards import CHECK_IN, ENTER, FORMATS, LEAVE, enter_button, tournament_board
 from cogs.arena.venues.attendance import require_tournament_viewable
 from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
@@ -41,7 +41,7 @@ class TournamentCommands(Feature):
 
     async def suggest_powers(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
         rules = await self.rulebook.of(server_of(interaction))
-        return suggestions(names.matching(typed, trophies(rules)))
+        return suggestions(names.matching(typed, power_choices(rules)))
 
     @group.command(description="Call a tournament in this channel (hosts)")
     @app_commands.describe(
@@ -75,7 +75,7 @@ class TournamentCommands(Feature):
         least, _ = (await self.rulebook.of(host.server_id)).economy.tournament_fee
         pace = (await self.settings.of(host.server_id)).roleplay_pace
         terms = Terms(roleplay_pace=pace, start_at_melee=start == "Melee range", no_specs=not specs, classic=classic)
-        charter = Charter(name, Format(format_), least if fee is None else fee, per_match, terms=terms)
+        charter = TournamentOptions(name, Format(format_), least if fee is None else fee, per_match, terms=terms)
         act = await self.tournaments.create(host, venue_of(interaction), charter, minutes, power)
         await reply(
             interaction,
@@ -85,7 +85,9 @@ class TournamentCommands(Feature):
 
     @group.command(description="Open the check-in now or, if it is open, start now (hosts)")
     async def start(self, interaction: Interaction) -> None:
-        await reply(interaction, Card(act_text(await self.tournaments.hasten(checked_host(interaction)))), private=True)
+        await reply(
+            interaction, Card(act_text(await self.tournaments.start_early(checked_host(interaction)))), private=True
+        )
 
     @group.command(description="Cancel the tournament, and return every fee (hosts)", extras={"area": None})
     @app_commands.describe(reason="Why. The channel sees this")
@@ -142,4 +144,4 @@ class TournamentCommands(Feature):
         view = await self.tournaments.view(server_of(interaction), tournament_id)
         # The picture may wait for a worker for longer than Discord waits for an answer.
         await interaction.response.defer(ephemeral=not share, thinking=True)
-        await replace(interaction, tournament_board(await self.tournaments.pictured(view)))
+        await replace(interaction, tournament_board(await self.tournaments.with_picture(view)))

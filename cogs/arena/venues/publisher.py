@@ -6,16 +6,15 @@ from dataclasses import dataclass, field, replace
 import discord
 
 from bot.arena.nights.report import Report
-from bot.arena.nights.view import NightView
+from bot.arena.nights.service import NightView
 from bot.arena.rules.state import CompetitionKind
 from bot.arena.tournaments.service import TournamentView
+from bot.arena.venues.outbox import Notice, NoticeType
 from bot.arena.venues.venue import MissingPermission, Venue
 from bot.live.delivery import NoAccess
-from bot.scheduler.outbox import News, Notice
-from cogs.arena.nights.board import JOIN, night_board, ping_button
-from cogs.arena.nights.report import report_card
+from cogs.arena.nights.cards import JOIN, night_board, ping_button, report_card
 from cogs.arena.routes import BRACKET, PAIR_ME
-from cogs.arena.tournaments.board import check_in_button, tournament_board
+from cogs.arena.tournaments.cards import check_in_button, tournament_board
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour
 from cogs.core.channels import first_open_channel, may_post
@@ -30,12 +29,12 @@ log = logging.getLogger(__name__)
 PERMISSION_RETRY_SECONDS = 60
 MAX_PINGS = 100
 _SIGNS = {
-    News.UP_NEXT: "⏭️",
-    News.LAST_CALL: "🔚",
-    News.DROPPED: "❌",
-    News.CHECK_IN: "📋",
-    News.TITLE: "👑",
-    News.PERMISSION: "⚠️",
+    NoticeType.UP_NEXT: "⏭️",
+    NoticeType.LAST_CALL: "🔚",
+    NoticeType.DROPPED: "❌",
+    NoticeType.CHECK_IN: "📋",
+    NoticeType.TITLE: "👑",
+    NoticeType.PERMISSION: "⚠️",
 }
 
 
@@ -43,15 +42,15 @@ _SIGNS = {
 class EventPublisher:
     client: Client
     server_id: int
-    gaps: set[MissingPermission] = field(default_factory=set)
+    missing_permissions: set[MissingPermission] = field(default_factory=set)
 
     def presenter(self) -> BoardPresenter:
         return BoardPresenter(self.client.boards)
 
-    async def pin_up(self, venue: Venue, board: NightView | TournamentView) -> int | None:
+    async def show_board(self, venue: Venue, board: NightView | TournamentView) -> int | None:
         card = night_board(board) if isinstance(board, NightView) else tournament_board(board)
         if card.picture and not self._permissions(venue).attach_files:
-            self.gaps.add(MissingPermission.PICTURES)
+            self.missing_permissions.add(MissingPermission.PICTURES)
             card = replace(card, picture=None)
         for thread_id in venue.threads.values():  # After a restart, Discord cannot tell what a deleted ring was.
             self.client.places.remember_public_thread(thread_id)
@@ -62,15 +61,15 @@ class EventPublisher:
             if posted.channel.id == venue.parent_id:
                 venue.channel_id, venue.parent_id = posted.channel.id, None
         if not may_post(self._permissions(venue), in_thread=bool(venue.parent_id)):
-            self.gaps.add(MissingPermission.POSTING)
+            self.missing_permissions.add(MissingPermission.POSTING)
         return message_id
 
-    async def open_ring(self, venue: Venue, ring: int) -> int | None:
+    async def create_ring_thread(self, venue: Venue, ring: int) -> int | None:
         channel, allowed = self.client.get_channel(venue.channel_id), self._permissions(venue)
         if not isinstance(channel, discord.TextChannel):
             return None
         if not (allowed.create_public_threads and allowed.send_messages_in_threads):
-            self.gaps.add(MissingPermission.THREADS)
+            self.missing_permissions.add(MissingPermission.THREADS)
             return None
         name = f"{'Ring' if venue.kind is CompetitionKind.NIGHT else 'Tournament ring'} {ring}"
         kind = discord.ChannelType.news_thread if channel.is_news() else discord.ChannelType.public_thread
@@ -78,7 +77,7 @@ class EventPublisher:
             thread = await channel.create_thread(name=name, type=kind, auto_archive_duration=1440)
         except UNDELIVERED as error:
             log.warning("Could not open a thread in channel %s: %s", channel.id, cause(error))
-            self.gaps |= {MissingPermission.THREADS} if isinstance(error, discord.Forbidden) else set()
+            self.missing_permissions |= {MissingPermission.THREADS} if isinstance(error, discord.Forbidden) else set()
             return None
         self.client.places.remember_public_thread(thread.id)
         return thread.id
@@ -87,13 +86,13 @@ class EventPublisher:
         server = self.client.get_guild(self.server_id)
         role = server.get_role(notice.role_id) if server and notice.role_id else None
         if role and not (role.mentionable or self._permissions(venue).mention_everyone):
-            self.gaps.add(MissingPermission.PING)
+            self.missing_permissions.add(MissingPermission.PING)
         card = report_card(report) if report else _notice_card(replace(notice, role_id=role.id if role else None))
         # Refused requests count towards a ban, so another try waits until the permission is seen to be back.
         is_hopeless = notice.refused_at and not may_post(self._permissions(venue), in_thread=bool(venue.parent_id))
         if (not is_hopeless and await self._send(venue, card, item_id)) or server is None:
             return
-        if notice.news is News.PERMISSION:
+        if notice.news is NoticeType.PERMISSION:
             audience = await self.client.places.audience(venue.place)
             if audience and (elsewhere := first_open_channel(server, within=audience)):
                 await self._post(elsewhere.id, card, item_id)
@@ -107,7 +106,7 @@ class EventPublisher:
         try:
             for role_id, held in ((new, True), (old, False)):
                 if role_id and not await set_role(self.client, server, member, role_id, held=held):
-                    self.gaps.add(MissingPermission.ROLES)
+                    self.missing_permissions.add(MissingPermission.ROLES)
                     return False
         except UNDELIVERED as error:
             _fail(error, "change a member's role")
@@ -139,7 +138,7 @@ class EventPublisher:
         if not message and (parent_id := await self.client.places.public_parent(venue.place)):
             message = await self._post(parent_id, card, nonce)
         if not message:
-            self.gaps.add(MissingPermission.POSTING)
+            self.missing_permissions.add(MissingPermission.POSTING)
         return message
 
     async def _post(self, channel_id: int, card: Card, nonce: int) -> discord.Message | None:
@@ -159,18 +158,18 @@ def _fail(error: Exception, deed: str) -> None:
 
 
 def _notice_card(notice: Notice) -> Card:
-    if notice.news is News.CALL_FOR_FIGHTS:
+    if notice.news is NoticeType.CALL_FOR_FIGHTS:
         row = [button("Join", JOIN, discord.ButtonStyle.success), *ping_button(bool(notice.role_id))]
         return Card("📣 **The Arena is open.** Who will fight?", rows=[row], role_ping=notice.role_id)
-    if notice.news is News.TOURNAMENT_OVER:
+    if notice.news is NoticeType.TOURNAMENT_OVER:
         return Card(
             f"🏁 {plain(notice.text)}",
             colour=Colour.DONE,
             rows=[[button("Bracket", address(BRACKET, notice.venue_id))]],
         )
     way_on = {
-        News.DROPPED: button("Pair me again", PAIR_ME, discord.ButtonStyle.primary),
-        News.CHECK_IN: check_in_button(notice.venue_id),
+        NoticeType.DROPPED: button("Pair me again", PAIR_ME, discord.ButtonStyle.primary),
+        NoticeType.CHECK_IN: check_in_button(notice.venue_id),
     }.get(notice.news)
     return Card(
         f"{_SIGNS[notice.news]} {plain(notice.text)}",

@@ -1,7 +1,7 @@
 """The private answers to putting one's name down for a night or a tournament."""
 
-from bot.arena.nights.rules import Pairing
-from bot.arena.nights.view import Hour, NightView
+from bot.arena.nights.rules import NightPhase, Pairing
+from bot.arena.nights.service import NightView
 from bot.arena.tournaments.rules import Entry, Tournament
 from cogs.arena.routes import FIGHT_NOW
 from cogs.core.cards import Card
@@ -13,12 +13,14 @@ def on_the_list(pairing: Pairing | None, night: NightView) -> Card:
     if pairing is None:
         text = "You are looking for an opponent. I will pair you with someone near your rank"
         text += (
-            f" once the night opens {countdown(night.opens_at)}." if night.hour is Hour.GATHERING else ", and ping you."
+            f" once the night opens {countdown(night.opens_at)}."
+            if night.phase is NightPhase.GATHERING
+            else ", and ping you."
         )
     elif pairing.number:
-        text = f"{bold(pairing.billing)} is fight **{pairing.number}**. I will ping you when a ring is free."
+        text = f"{bold(pairing.title)} is fight **{pairing.number}**. I will ping you when a ring is free."
     else:
-        text = f"{bold(pairing.billing)} gets its number when the night opens {countdown(night.opens_at)}."
+        text = f"{bold(pairing.title)} gets its number when the night opens {countdown(night.opens_at)}."
     return Card(text, rows=[[] if pairing else [button("Spar while you wait", FIGHT_NOW)]])
 
 

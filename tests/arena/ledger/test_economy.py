@@ -125,7 +125,7 @@ class Crowd:
 
     async def play(self, ref, moves):
         for _ in range(moves):
-            match = await self.services.matches.records.load(self.arena.store.reader, ref)
+            match = await self.services.matches.storage.load(self.arena.store.reader, ref)
             if awaited := match.game.awaited(match.state):
                 await self.arena.act(ref, match.game.legal(match.state, awaited[0])[0])
 
@@ -185,7 +185,7 @@ class Crowd:
         if (chance := rng.random()) < 0.1:
             await service.cancel(HOST)
         else:
-            await (service.leave(SERVER, member) if chance < 0.3 else service.hasten(HOST))
+            await (service.leave(SERVER, member) if chance < 0.3 else service.start_early(HOST))
 
     async def host(self, member):
         services, rng, fighter = self.services, self.rng, await self.arena.fighter(member)

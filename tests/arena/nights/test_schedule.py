@@ -4,10 +4,10 @@ from datetime import UTC, datetime, time
 
 import pytest
 
-from bot.arena.nights.schedule import WEEKDAYS, Change, Schedule, find_zone, read_time
-from bot.arena.nights.view import Hour
+from bot.arena.nights.rules import NightPhase
+from bot.arena.nights.schedule import WEEKDAYS, Schedule, ScheduleChange, find_zone, read_time
+from bot.arena.venues.outbox import NoticeType
 from bot.core.errors import Refusal
-from bot.scheduler.outbox import News
 from bot.servers.settings.service import Area
 from tests.service_harness import CHANNEL, DAY, HOST, HOUR, MINUTE, SERVER, START
 
@@ -69,25 +69,25 @@ def test_a_zone_is_found_by_name_or_city():
 async def test_a_first_schedule_needs_all_three_and_a_change_keeps_the_rest(arena):
     schedules = arena.services.schedules
     with pytest.raises(Refusal, match="Add: time, timezone"):
-        await schedules.set(HOST, CHANNEL, Change(weekday=0))
-    await schedules.set(HOST, CHANNEL, Change(0, "8pm", "Berlin"))
-    await schedules.set(HOST, CHANNEL, Change(hours=2))
-    outlook = await schedules.outlook(SERVER)
+        await schedules.set(HOST, CHANNEL, ScheduleChange(weekday=0))
+    await schedules.set(HOST, CHANNEL, ScheduleChange(0, "8pm", "Berlin"))
+    await schedules.set(HOST, CHANNEL, ScheduleChange(hours=2))
+    outlook = await schedules.upcoming(SERVER)
     assert str(outlook.schedule) == "Mondays at 20:00 Europe/Berlin time, for 2 h"
     assert outlook.next_start == utc("2027-01-18 19:00")
 
 
 async def test_it_runs_week_after_week_across_a_change_of_clocks(arena):
     arena.now = utc("2027-03-25 12:00")
-    await arena.services.schedules.set(HOST, CHANNEL, Change(4, "20:00", "Berlin", 1))
+    await arena.services.schedules.set(HOST, CHANNEL, ScheduleChange(4, "20:00", "Berlin", 1))
     await arena.run_for(utc("2027-03-26 18:45") - arena.now - 1)
     assert arena.publisher.boards == []
     await arena.run_for(1)
-    assert [board.hour for board in arena.publisher.boards] == [Hour.GATHERING]
+    assert [board.phase for board in arena.publisher.boards] == [NightPhase.GATHERING]
     await arena.run_for(8 * DAY)
     starts = [utc("2027-03-26 19:00"), utc("2027-04-02 18:00")]
     assert nights_held(arena) == [(start, start + HOUR) for start in starts]
-    assert [notice.news for notice in arena.publisher.notices] == [News.CALL_FOR_FIGHTS, News.REPORT] * 2
+    assert [notice.news for notice in arena.publisher.notices] == [NoticeType.CALL_FOR_FIGHTS, NoticeType.REPORT] * 2
 
 
 @pytest.mark.parametrize(("late", "opens"), [(HOUR, True), (150 * MINUTE - 1, True), (150 * MINUTE, False)])
@@ -98,7 +98,7 @@ async def test_a_start_that_was_slept_through_still_opens_if_a_fight_could_begin
     arena.restart()
     await arena.wait(start + late - arena.now)
     assert nights_held(arena) == ([(start + late, start + 3 * HOUR)] if opens else [])
-    assert (await arena.services.schedules.outlook(SERVER)).next_start == start + WEEK
+    assert (await arena.services.schedules.upcoming(SERVER)).next_start == start + WEEK
 
 
 async def test_a_night_that_was_slept_through_after_its_board_went_up_ends_in_silence(arena):
@@ -106,8 +106,8 @@ async def test_a_night_that_was_slept_through_after_its_board_went_up_ends_in_si
     await arena.wait(50 * MINUTE)
     arena.restart()
     await arena.wait(DAY)
-    assert ([board.hour for board in arena.publisher.boards], arena.publisher.notices) == (
-        [Hour.GATHERING, Hour.OVER],
+    assert ([board.phase for board in arena.publisher.boards], arena.publisher.notices) == (
+        [NightPhase.GATHERING, NightPhase.OVER],
         [],
     )
 
@@ -117,9 +117,9 @@ async def test_a_week_can_be_skipped_and_put_back(arena, put_back, first):
     schedules = arena.services.schedules
     await arena.schedule_night()
     await schedules.skip(HOST, OPENS, skip=True)
-    await schedules.set(HOST, CHANNEL, Change(hours=1))
+    await schedules.set(HOST, CHANNEL, ScheduleChange(hours=1))
     await arena.wait(0)
-    assert (await schedules.outlook(SERVER))[1:] == (OPENS + WEEK, OPENS)
+    assert (await schedules.upcoming(SERVER))[1:] == (OPENS + WEEK, OPENS)
     if put_back:
         await schedules.skip(HOST, OPENS, skip=False)
     arena.restart()
@@ -134,7 +134,7 @@ async def test_a_night_that_a_host_has_closed_does_not_open_again(arena, minutes
     await arena.schedule_night()
     await arena.run_for(minutes * MINUTE)
     await arena.services.night_host.close(HOST)
-    await arena.services.schedules.set(HOST, CHANNEL, Change(hours=4))
+    await arena.services.schedules.set(HOST, CHANNEL, ScheduleChange(hours=4))
     arena.restart()
     await arena.run_for(DAY)
     assert nights_held(arena) == [(OPENS, START + minutes * MINUTE)]
@@ -162,4 +162,4 @@ async def test_no_night_opens_with_the_arena_off_or_the_schedule_ended(arena):
     await arena.configure(areas_off=frozenset())
     await arena.services.schedules.stop(HOST)
     await arena.run_for(WEEK)
-    assert (nights_held(arena), await arena.services.schedules.outlook(SERVER)) == ([], None)
+    assert (nights_held(arena), await arena.services.schedules.upcoming(SERVER)) == ([], None)

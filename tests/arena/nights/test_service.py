@@ -2,12 +2,12 @@
 
 import pytest
 
+from bot.arena.nights.rules import NightPhase
 from bot.arena.nights.service import NoNight
-from bot.arena.nights.view import Hour
 from bot.arena.rules.actions import Forfeit, Ready
 from bot.arena.rules.state import EndingKind, Phase, Terms
+from bot.arena.venues.outbox import NoticeType
 from bot.core.errors import Refusal
-from bot.scheduler.outbox import News
 from tests.service_harness import CHANNEL, HOST, HOUR, MINUTE, SERVER, START
 
 pytestmark = pytest.mark.usefixtures("top_dice")
@@ -49,9 +49,9 @@ async def test_without_a_night_there_is_no_list(arena):
 async def test_the_role_is_pinged_once_at_the_call_for_fights(arena, gathering):
     await arena.configure(ping_role=42)
     await arena.run_for(OPENS - arena.now - 1)
-    assert (arena.publisher.boards[-1].hour, arena.publisher.notices) == (Hour.GATHERING, [])
+    assert (arena.publisher.boards[-1].phase, arena.publisher.notices) == (NightPhase.GATHERING, [])
     await arena.run_for(10 * MINUTE)
-    assert [(one.news, one.role_id) for one in arena.publisher.notices] == [(News.CALL_FOR_FIGHTS, 42)]
+    assert [(one.news, one.role_id) for one in arena.publisher.notices] == [(NoticeType.CALL_FOR_FIGHTS, 42)]
 
 
 async def test_a_pair_entered_before_the_call_goes_after_those_of_its_first_minute(arena, gathering):
@@ -73,7 +73,7 @@ async def test_fights_fill_the_rings_in_order_and_the_next_pair_is_pinged_once(a
     await arena.act(await arena.ready(3, 4), Forfeit(4))
     await arena.wait(0)
     assert board(arena) == ({1: [1, 2], 2: [5, 6]}, {4: [7, 8]})
-    assert arena.publisher.told(News.UP_NEXT) == [
+    assert arena.publisher.told(NoticeType.UP_NEXT) == [
         ("Fight 3, Fighter 5 vs Fighter 6, is next. Stay close.", (5, 6)),
         ("Fight 4, Fighter 7 vs Fighter 8, is next. Stay close.", (7, 8)),
     ]
@@ -131,7 +131,7 @@ async def test_leaving_the_list_tells_the_other_and_only_then_may_a_fighter_reti
     await arena.services.nights.leave(SERVER, 1)
     await arena.services.fighters.retire(SERVER, 1, fighter.id)
     await arena.wait(0)
-    assert arena.publisher.told(News.DROPPED) == [
+    assert arena.publisher.told(NoticeType.DROPPED) == [
         ("Fighter 1 vs Fighter 2 is off, since Fighter 1 has left the list.", (2,))
     ]
     with pytest.raises(Refusal, match="not looking"):
@@ -161,7 +161,7 @@ async def test_a_pair_that_has_drifted_apart_in_rank_is_dropped_with_the_reason(
     await seek(arena, 1, 2)
     await arena.edit(2, rank_points=30)
     await arena.wait(OPENS + MINUTE - arena.now)
-    [(text, pings)] = arena.publisher.told(News.DROPPED)
+    [(text, pings)] = arena.publisher.told(NoticeType.DROPPED)
     assert (board(arena), pings) == (({}, {}), (1, 2))
     assert text.startswith("Fight 1, Fighter 1 vs Fighter 2, is off. Apprentice and Master")
 
@@ -181,7 +181,7 @@ async def test_no_fight_starts_in_the_last_half_hour_unless_a_host_says_so(arena
     await arena.wait(ENDS - 31 * MINUTE - arena.now)
     await seek(arena, 1, 2, 3, 4, 5, 6)
     await arena.run_for(3 * MINUTE)
-    assert (arena.publisher.boards[-1].hour, board(arena)) == (Hour.LAST_CALL, ({}, {2: [3, 4], 3: [5, 6]}))
+    assert (arena.publisher.boards[-1].phase, board(arena)) == (NightPhase.LAST_CALL, ({}, {2: [3, 4], 3: [5, 6]}))
     for attempt in (seek(arena, 7), arena.challenge(7, 8)):
         with pytest.raises(Refusal, match="ends in 28 min"):
             await attempt
@@ -199,15 +199,15 @@ async def test_at_the_close_the_rings_play_on_and_the_report_follows_the_last(ar
     await seek(arena, 3, 4)
     await arena.services.night_host.close(HOST)
     await arena.wait(0)
-    assert (arena.publisher.boards[-1].hour, board(arena), arena.publisher.reports) == (
-        Hour.CLOSING,
+    assert (arena.publisher.boards[-1].phase, board(arena), arena.publisher.reports) == (
+        NightPhase.CLOSING,
         ({1: [1, 2]}, {}),
         [],
     )
     await arena.knock_out(ref, 1, 2)
     await arena.run_for(HOUR)
     [report] = arena.publisher.reports
-    assert (arena.publisher.boards[-1].hour, len(report.fights), report.dropped) == (Hour.OVER, 1, 1)
+    assert (arena.publisher.boards[-1].phase, len(report.fights), report.dropped) == (NightPhase.OVER, 1, 1)
 
 
 async def test_the_report_has_results_promotions_the_biggest_upset_and_the_gold(arena, night):
@@ -247,4 +247,4 @@ async def test_a_restart_loses_neither_the_list_nor_the_window_for_bets(arena, n
     await arena.services.match_timers.restart_turns(lambda _: True, 10 * MINUTE)
     await arena.run_for(29)
     assert ((await arena.view(ref)).phase, board(arena)) == (Phase.BETTING, ({1: [1, 2]}, {2: [3, 4]}))
-    assert [one.news for one in arena.publisher.notices] == [News.CALL_FOR_FIGHTS, News.UP_NEXT]
+    assert [one.news for one in arena.publisher.notices] == [NoticeType.CALL_FOR_FIGHTS, NoticeType.UP_NEXT]

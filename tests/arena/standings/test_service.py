@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.arena.rules.state import Terms
+from bot.arena.venues.outbox import NoticeType
 from bot.arena.venues.venue import MissingPermission
 from bot.matches.ratings import rating_change
-from bot.scheduler.outbox import News
 from tests.service_harness import DAY, HOST, SERVER
 
 pytestmark = pytest.mark.usefixtures("top_dice")
@@ -85,7 +85,9 @@ async def test_the_best_of_a_night_takes_only_a_vacant_title(arena, crowned):
     await arena.create(4)
     await night_won_by(arena, 2, 3, 4)
     assert (await title(arena))[0] == "Fighter 1"
-    assert arena.publisher.told(News.TITLE) == [("Fighter 1 takes the vacant title, and has 14 days to defend it.", ())]
+    assert arena.publisher.told(NoticeType.TITLE) == [
+        ("Fighter 1 takes the vacant title, and has 14 days to defend it.", ())
+    ]
 
 
 async def test_a_defence_is_a_win_past_round_2_and_renews_the_14_days(arena, crowned):

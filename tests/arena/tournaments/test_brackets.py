@@ -6,14 +6,14 @@ from random import Random
 import pytest
 
 from bot.arena.tournaments.brackets import Bracket, Format, Verdict
-from bot.arena.tournaments.rules import Charter, Entry, Tournament
+from bot.arena.tournaments.rules import Entry, Tournament, TournamentOptions
 from bot.core.errors import Refusal
 
 KNOCKOUT, LEAGUE = Format.ELIMINATION, Format.ROUND_ROBIN
 
 
 def played(format_, size, pick=min):
-    bracket = Bracket.drawn(format_, size)
+    bracket = Bracket.create(format_, size)
     while places := bracket.playable():
         tie = bracket.ties[places[0]]
         bracket.win(tie, pick(tie.seeds))
@@ -25,7 +25,7 @@ def tie_of(bracket, *seeds):
 
 
 def test_the_draw_for_eight():
-    assert [tie.sides for tie in Bracket.drawn(KNOCKOUT, 8).rounds[0]] == [[0, 7], [3, 4], [1, 6], [2, 5]]
+    assert [tie.sides for tie in Bracket.create(KNOCKOUT, 8).rounds[0]] == [[0, 7], [3, 4], [1, 6], [2, 5]]
 
 
 @pytest.mark.parametrize("size", range(3, 65))
@@ -52,7 +52,7 @@ def test_in_a_round_robin_all_meet_once_and_nobody_twice_in_a_round(size):
 @pytest.mark.parametrize(("format_", "sizes"), [(KNOCKOUT, range(3, 65, 3)), (LEAGUE, range(3, 9))])
 def test_any_run_of_results_and_departures_comes_to_an_end(format_, sizes):
     for size in sizes:
-        rng, bracket = Random(size), Bracket.drawn(format_, size)
+        rng, bracket = Random(size), Bracket.create(format_, size)
         while places := bracket.playable():
             tie, chance = bracket.ties[rng.choice(places)], rng.random()
             assert not set(tie.seeds) & set(bracket.gone)
@@ -69,7 +69,7 @@ def test_any_run_of_results_and_departures_comes_to_an_end(format_, sizes):
 
 
 def test_a_drawn_elimination_tie_is_fought_again_and_the_third_draw_goes_to_the_higher_seed():
-    bracket = Bracket.drawn(KNOCKOUT, 3)
+    bracket = Bracket.create(KNOCKOUT, 3)
     tie = tie_of(bracket, 1, 2)
     for _ in range(3):
         assert bracket.playable() == [1]
@@ -78,7 +78,7 @@ def test_a_drawn_elimination_tie_is_fought_again_and_the_third_draw_goes_to_the_
 
 
 def test_a_tie_that_nobody_came_to_gives_the_next_a_walkover_and_no_runner_up():
-    bracket = Bracket.drawn(KNOCKOUT, 4)
+    bracket = Bracket.create(KNOCKOUT, 4)
     bracket.win_by_forfeit(tie_of(bracket, 0, 3), [])
     bracket.win(tie_of(bracket, 1, 2), 2)
     assert [tie.verdict for tie in bracket.ties] == [Verdict.NOBODY, Verdict.FOUGHT, Verdict.WALKOVER]
@@ -86,7 +86,7 @@ def test_a_tie_that_nobody_came_to_gives_the_next_a_walkover_and_no_runner_up():
 
 
 def test_one_who_gives_up_while_waiting_for_an_opponent_is_out_at_once():
-    bracket = Bracket.drawn(KNOCKOUT, 3)
+    bracket = Bracket.create(KNOCKOUT, 3)
     bracket.give_up(0)
     assert not bracket.is_in(0)
     bracket.win(tie_of(bracket, 1, 2), 2)
@@ -94,11 +94,11 @@ def test_one_who_gives_up_while_waiting_for_an_opponent_is_out_at_once():
 
 
 def test_level_fighters_are_parted_by_their_own_tie_and_then_by_seed():
-    bracket = Bracket.drawn(LEAGUE, 4)
+    bracket = Bracket.create(LEAGUE, 4)
     for winner, loser in [(3, 0), (3, 1), (2, 3), (0, 1), (0, 2), (1, 2)]:
         bracket.win(tie_of(bracket, winner, loser), winner)
     assert bracket.table() == [3, 0, 1, 2]
-    bracket = Bracket.drawn(LEAGUE, 3)
+    bracket = Bracket.create(LEAGUE, 3)
     for tie in bracket.ties:
         bracket.draw(tie)
     assert (bracket.table(), dict(bracket.points())) == ([0, 1, 2], {0: 2, 1: 2, 2: 2})
@@ -106,7 +106,7 @@ def test_level_fighters_are_parted_by_their_own_tie_and_then_by_seed():
 
 @pytest.mark.parametrize(("format_", "most"), [(KNOCKOUT, 64), (LEAGUE, 8)])
 def test_a_tournament_fills_up(format_, most):
-    tournament = Tournament(Charter("Cup", format_, 20), 0)
+    tournament = Tournament(TournamentOptions("Cup", format_, 20), 0)
     for member in range(most):
         tournament.enter(Entry(member, member, "name"))
     with pytest.raises(Refusal, match=f"full, with {most}"):
@@ -115,7 +115,7 @@ def test_a_tournament_fills_up(format_, most):
 
 def test_the_names_of_the_rounds_and_the_winner_has_the_odd_coin():
     entries, bracket = [Entry(n, n, "name", paid=21) for n in range(9)], played(KNOCKOUT, 9)
-    tournament = Tournament(Charter("Cup", KNOCKOUT, 21), 0, entries=entries, bracket=bracket)
+    tournament = Tournament(TournamentOptions("Cup", KNOCKOUT, 21), 0, entries=entries, bracket=bracket)
     names = [tournament.round_name(ties[0]) for ties in bracket.rounds]
     assert names == ["Round 1", "Quarter-final", "Semi-final", "Final"]
     assert tournament.shares(30) == [(0, 133), (1, 56)]

@@ -28,20 +28,20 @@ def written(monkeypatch):
     [(Format.ELIMINATION, 3, (664, 258)), (Format.ELIMINATION, 64, (1968, 3678)), (Format.ROUND_ROBIN, 8, (896, 480))],
 )
 def test_the_picture_grows_with_the_field_and_stays_a_small_upload(format_, size, pixels):
-    png = bracket_picture(Bracket.drawn(format_, size), ["W" * 32] * size)
+    png = bracket_picture(Bracket.create(format_, size), ["W" * 32] * size)
     assert Image.open(io.BytesIO(png)).size == pixels
     assert len(png) < 500_000
 
 
 def test_a_tree_marks_byes_walkovers_and_those_who_stayed_away(written):
-    bracket = Bracket.drawn(Format.ELIMINATION, 5)
+    bracket = Bracket.create(Format.ELIMINATION, 5)
     bracket.win_by_forfeit(bracket.ties[1], [])
     rounds = ["1 Ann bye 4 Dan out 5 Eve out 2 Bob bye 3 Cat bye", "1 Ann w/o nobody 2 Bob 3 Cat", "1 Ann"]
     assert written(bracket) == " ".join(rounds)
 
 
 def test_a_cross_table_is_in_the_order_of_points(written):
-    bracket = Bracket.drawn(Format.ROUND_ROBIN, 3)
+    bracket = Bracket.create(Format.ROUND_ROBIN, 3)
     bob_cat, ann_cat, ann_bob = bracket.ties
     bracket.win(bob_cat, 2)
     bracket.win_by_forfeit(ann_cat, [2])
@@ -65,4 +65,4 @@ def test_a_cross_table_is_in_the_order_of_points(written):
     ],
 )
 def test_a_name_is_cut_to_fit_and_one_that_the_font_lacks_gives_way_to_the_seed(written, name, shown):
-    assert written(Bracket.drawn(Format.ELIMINATION, 3), [name, "Bob", "Cat"]).startswith(f"1 {shown} bye")
+    assert written(Bracket.create(Format.ELIMINATION, 3), [name, "Bob", "Cat"]).startswith(f"1 {shown} bye")

@@ -9,8 +9,8 @@ from bot.arena.rules.actions import Forfeit, Ready, Unranked, Withdraw
 from bot.arena.rules.state import Terms
 from bot.arena.tournaments.brackets import Format, Verdict
 from bot.arena.tournaments.rules import Stage
+from bot.arena.venues.outbox import NoticeType
 from bot.core.errors import Refusal
-from bot.scheduler.outbox import News
 from tests.arena.rules.scripted_fight import PASS, SOURCE
 from tests.service_harness import HOST, HOUR, MINUTE, SERVER
 
@@ -65,7 +65,7 @@ async def test_an_elimination_of_five_with_a_restart_pays_70_and_30_and_a_power(
     winner = await arena.fighter(5)
     assert (await arena.balances(1, 2, 3, 4, 5), await arena.balance_of(cup.id)) == ([80, 110, 80, 80, 150], 0)
     assert (winner.wins, winner.rank_points, winner.build.trophy) == (3, 12, "laurel")
-    assert arena.publisher.told(News.TOURNAMENT_OVER) == [
+    assert arena.publisher.told(NoticeType.TOURNAMENT_OVER) == [
         ("Fighter 5 wins Winter Cup and 70 gp, and has Laurel until the next tournament.", ())
     ]
     assert (await arena.services.standings.hall_of_fame(SERVER)).tournaments == [state(arena)]
@@ -98,7 +98,7 @@ async def test_check_in_pings_the_entrants_and_refunds_those_who_miss_it(arena, 
     await arena.call_tournament(1, 2, 3, 4, minutes=60)
     await tournaments.join(SERVER, 4)
     await arena.run_for(50 * MINUTE)
-    assert arena.publisher.told(News.CHECK_IN) == [
+    assert arena.publisher.told(NoticeType.CHECK_IN) == [
         ("Winter Cup starts in 10 min. Check in to keep your place.", (1, 2, 3, 4))
     ]
     for member in (1, 1, 2, 5):
@@ -110,7 +110,7 @@ async def test_check_in_pings_the_entrants_and_refunds_those_who_miss_it(arena, 
 
 async def test_with_too_few_it_is_off_and_refunded(arena, tournaments):
     await start(arena, 2)
-    assert arena.publisher.told(News.TOURNAMENT_OVER) == [
+    assert arena.publisher.told(NoticeType.TOURNAMENT_OVER) == [
         ("Winter Cup is off, and every fee is returned. It needs 3 fighters, and 2 checked in.", ())
     ]
     assert await arena.balances(1, 2) == [100, 100]
@@ -127,16 +127,16 @@ async def test_a_check_in_that_the_bot_slept_through_is_held_again(arena, tourna
 
 async def test_a_host_can_bring_the_check_in_and_the_start_forward(arena, tournaments):
     await arena.call_tournament(1, 2, 3, minutes=600)
-    await tournaments.hasten(HOST)
+    await tournaments.start_early(HOST)
     await arena.wait(0)
     with pytest.raises(Refusal, match="0 checked in"):
-        await tournaments.hasten(HOST)
+        await tournaments.start_early(HOST)
     for member in (1, 2, 3):
         await tournaments.join(SERVER, member)
-    await tournaments.hasten(HOST)
+    await tournaments.start_early(HOST)
     await arena.wait(0)
     assert state(arena).stage is Stage.RUNNING
-    for attempt in (tournaments.hasten(HOST), tournaments.join(SERVER, 4)):
+    for attempt in (tournaments.start_early(HOST), tournaments.join(SERVER, 4)):
         with pytest.raises(Refusal, match="already started"):
             await attempt
 

@@ -2,14 +2,15 @@
 
 import pytest
 
+from bot.arena.nights.rules import NightPhase
 from bot.arena.nights.runner import NightRunner
-from bot.arena.nights.view import Hour
 from bot.arena.rules.actions import Withdraw
 from bot.arena.rules.state import Phase
+from bot.arena.venues.outbox import NoticeType
+from bot.arena.venues.repo import venues_of
 from bot.arena.venues.venue import MissingPermission
 from bot.live.delivery import Placement
 from bot.scheduler import repo as scheduler_repo
-from bot.scheduler.outbox import News
 from tests.service_harness import HOST, MINUTE, SERVER
 
 
@@ -18,19 +19,22 @@ async def place_of(arena, ref):
 
 
 async def test_a_notice_that_failed_is_sent_once_even_after_a_restart_and_holds_up_no_fight(arena):
-    arena.publisher.down = {"announce", "pin_up"}
+    arena.publisher.down = {"announce", "show_board"}
     await arena.open_night()
     ref = await arena.agree()
     assert (arena.last.ref, arena.publisher.notices, arena.publisher.boards) == (ref, [], [])
     arena.publisher.down = set()
     arena.restart()
     await arena.run_for(5)
-    assert ([one.news for one in arena.publisher.notices], len(arena.publisher.boards)) == ([News.CALL_FOR_FIGHTS], 1)
+    assert ([one.news for one in arena.publisher.notices], len(arena.publisher.boards)) == (
+        [NoticeType.CALL_FOR_FIGHTS],
+        1,
+    )
     await arena.run_for(MINUTE)
     assert len(arena.publisher.notices) == 1
 
 
-@pytest.mark.parametrize("failing", ["announce", "pin_up"])
+@pytest.mark.parametrize("failing", ["announce", "show_board"])
 async def test_a_night_is_put_away_only_once_its_last_board_and_report_are_out(arena, failing):
     await arena.open_night()
     arena.publisher.down = {failing}
@@ -39,8 +43,8 @@ async def test_a_night_is_put_away_only_once_its_last_board_and_report_are_out(a
     arena.publisher.down = set()
     await arena.run_for(5)
     db = arena.store.reader
-    assert (arena.publisher.boards[-1].hour, len(arena.publisher.reports)) == (Hour.OVER, 1)
-    assert (await scheduler_repo.venues(db, SERVER), await scheduler_repo.next_wakeup(db)) == ([], None)
+    assert (arena.publisher.boards[-1].phase, len(arena.publisher.reports)) == (NightPhase.OVER, 1)
+    assert (await venues_of(db, SERVER), await scheduler_repo.next_wakeup(db)) == ({}, None)
 
 
 async def test_an_unchanged_board_is_edited_every_five_minutes_in_case_it_was_deleted(arena):
@@ -74,7 +78,7 @@ async def test_a_server_can_keep_fights_in_the_channel(arena):
 
 async def test_nobody_misses_a_call_that_discord_has_not_shown(arena):
     await arena.open_night()
-    arena.publisher.down = {"open_ring"}
+    arena.publisher.down = {"create_ring_thread"}
     ref = await arena.agree()
     await arena.run_for(200)
     arena.publisher.down = set()
@@ -89,7 +93,7 @@ async def test_a_missing_permission_is_named_to_the_host_once_a_night_and_the_fi
     first = await arena.agree(1, 2)
     arena.restart()
     assert [await place_of(arena, ref) for ref in (first, await arena.agree(3, 4))] == [(70, None)] * 2
-    assert arena.publisher.told(News.PERMISSION) == [(MissingPermission.THREADS.explanation, (HOST.id,))]
+    assert arena.publisher.told(NoticeType.PERMISSION) == [(MissingPermission.THREADS.explanation, (HOST.id,))]
 
 
 async def test_where_nothing_can_be_posted_the_hosts_log_says_so_once(arena):
@@ -111,4 +115,4 @@ async def test_a_runner_that_fails_is_logged_and_tried_again(arena, monkeypatch,
     assert arena.publisher.notices == []
     caplog.clear()
     await arena.run_for(30)
-    assert [one.news for one in arena.publisher.notices] == [News.CALL_FOR_FIGHTS]
+    assert [one.news for one in arena.publisher.notices] == [NoticeType.CALL_FOR_FIGHTS]

@@ -11,7 +11,7 @@ from tests.service_harness import CHANNEL, SERVER
 
 @pytest.fixture(autouse=True)
 def no_pictures(monkeypatch):
-    monkeypatch.setattr(BackgammonMatchType, "is_drawn", False)
+    monkeypatch.setattr(BackgammonMatchType, "has_picture", False)
 
 
 async def begin(arena, host, guest):

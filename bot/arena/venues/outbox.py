@@ -7,14 +7,14 @@ from typing import Annotated, Literal
 from pydantic import Discriminator, TypeAdapter
 
 from bot.db.protocols import Transaction
-from bot.scheduler import repo
+from bot.scheduler import repo as scheduler_repo
 
 MAX_RESULT_DELAY = 7 * 24 * 3600
 MAX_CALL_DELAY = 300
 """Seconds for which a refused notice is tried again. A call to act soon stops being true."""
 
 
-class News(StrEnum):
+class NoticeType(StrEnum):
     CALL_FOR_FIGHTS = "call_for_fights"
     UP_NEXT = "up_next"
     DROPPED = "dropped"
@@ -31,7 +31,7 @@ class Notice:
     """A message in the channel of a night or tournament."""
 
     venue_id: int
-    news: News
+    news: NoticeType
     text: str = ""
     """Plain, like a refusal's."""
     pings: tuple[int, ...] = ()
@@ -41,7 +41,7 @@ class Notice:
     type: Literal["notice"] = "notice"
 
     def has_expired(self, now: int) -> bool:
-        is_result = self.news in (News.REPORT, News.TOURNAMENT_OVER, News.TITLE)
+        is_result = self.news in (NoticeType.REPORT, NoticeType.TOURNAMENT_OVER, NoticeType.TITLE)
         return self.refused_at is not None and now > self.refused_at + (
             MAX_RESULT_DELAY if is_result else MAX_CALL_DELAY
         )
@@ -73,5 +73,5 @@ OutboxItem = Notice | PostFight | Redraw | RankChanged
 OUTBOX_ITEM: TypeAdapter[OutboxItem] = TypeAdapter(Annotated[OutboxItem, Discriminator("type")])
 
 
-async def queue(tx: Transaction, server_id: int, errand: OutboxItem) -> None:
-    await repo.add_item(tx, server_id, OUTBOX_ITEM.dump_json(errand).decode())
+async def enqueue(tx: Transaction, server_id: int, errand: OutboxItem) -> None:
+    await scheduler_repo.add_item(tx, server_id, OUTBOX_ITEM.dump_json(errand).decode())

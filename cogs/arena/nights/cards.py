@@ -1,29 +1,41 @@
-"""A night's live message: the rings, the fight list, and who is looking for an opponent."""
+"""A night's live board and its report."""
 
 from discord import ButtonStyle
 
-from bot.arena.nights.rules import Pairing
-from bot.arena.nights.view import Hour, NightView
+from bot.arena.nights.report import FightResult, Report
+from bot.arena.nights.rules import NightPhase, Pairing
+from bot.arena.nights.service import NightView
 from bot.arena.rules.state import Phase, Terms
 from bot.arena.venues.rings import RingView
+from bot.core.paging import paginate
 from cogs.arena.duels.lobby import conditions
-from cogs.arena.nights.report import TURN_REPORT
 from cogs.arena.routes import CHOOSE_BET, PAIR_ME
 from cogs.arena.standings import TURN_PAGE
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button
-from cogs.core.text import at_most, clock_time, countdown, paragraphs, plain
+from cogs.core.pages import page_label, pager
+from cogs.core.text import at_most, bold, clock_time, countdown, counted, paragraphs, placed, plain
 
 JOIN, LEAVE, PING_ME = "night.join", "night.leave", "night.ping"
 RINGS_SHOWN, FIGHTS_SHOWN, SEEKERS_SHOWN = 8, 12, 12
 _RING_STATES = {Phase.ANNOUNCED: "called", Phase.BETTING: "last bets", Phase.FIGHTING: "fighting", Phase.OVER: "over"}
+TURN_REPORT = "night.report"
+PODIUM, PROMOTIONS_SHOWN = 3, 12
+_GOLD = {
+    "purse": "in purses",
+    "fee": "in fees",
+    "refund": "in fees returned",
+    "stake": "in bets",
+    "tithe": "in tithes",
+    "roleplay": "for roleplay",
+}
 
 
 def night_board(night: NightView) -> Card:
-    if night.hour is Hour.OVER:
+    if night.phase is NightPhase.OVER:
         report = [button("Report", address(TURN_REPORT, night.id, 0))] if night.fights.announced else []
         return Card("The night is over.", "Arena night", Colour.PAST, rows=[report + ping_button(night.has_role)])
-    fights, takes_names = night.fights, night.hour in (Hour.GATHERING, Hour.OPEN)
+    fights, takes_names = night.fights, night.phase in (NightPhase.GATHERING, NightPhase.OPEN)
     listed = [_listing(pairing) for pairing in fights.waiting + fights.early]
     seekers = [
         f"{plain(seeker.contender.name)} · {plain(night.rules.rank_name(seeker.contender.rank_points))}"
@@ -63,20 +75,47 @@ def rings_text(rings: list[RingView]) -> str:
 
 
 def _state(night: NightView) -> str:
-    if night.hour is Hour.GATHERING:
+    if night.phase is NightPhase.GATHERING:
         return f"The call for fights is {countdown(night.opens_at)}. You can join already."
-    if night.hour is Hour.CLOSING:
+    if night.phase is NightPhase.CLOSING:
         return "Time is up. The report follows the last fight."
-    if night.hour is Hour.LAST_CALL:
+    if night.phase is NightPhase.LAST_CALL:
         return f"No more fights are called. The night ends {countdown(night.ends_at)}."
     return f"Fights are called until {clock_time(night.last_call)}."
 
 
 def _listing(pairing: Pairing) -> str:
-    return f"{f'`{pairing.number}`' if pairing.number else '⏳'} {plain(pairing.billing)}" + (
+    return f"{f'`{pairing.number}`' if pairing.number else '⏳'} {plain(pairing.title)}" + (
         "\n-# Called, once both are free" if pairing.summoned else ""
     )
 
 
 def _section(heading: str, lines: list[str]) -> str:
     return "\n".join([f"**{heading}**", *lines]) if lines else ""
+
+
+def report_card(report: Report, number: int = 0) -> Card:
+    page = paginate(report.fights, number)
+    tally = [counted(len(report.fights), "fight"), counted(len(report.table), "fighter")]
+    tally += [counted(report.no_shows, "no-show")] if report.no_shows else []
+    tally += [f"{report.dropped} not fought"] if report.dropped else []
+    best = [f"{bold(one.name)} · {counted(one.wins, 'win')}" for one in report.table[:PODIUM] if one.wins]
+    news = at_most(PROMOTIONS_SHOWN, [f"🎖️ {bold(name)} is now {plain(rank)}" for name, rank in report.promotions])
+    if upset := report.upset:
+        news.append(f"😮 Biggest upset: {_result(upset)}, from {counted(upset.handicap, 'point')} behind")
+    gold = [f"{report.gold[reason]} gp {words}" for reason, words in _GOLD.items() if reason in report.gold]
+    text = paragraphs(
+        " · ".join(tally),
+        "\n".join(placed(best)),
+        "\n".join(news),
+        f"💰 {' · '.join(gold)}" if gold else "",
+        "\n".join(map(_result, page.items)),
+    )
+    title = "The night's report" if report.is_final else "The night so far"
+    return Card(text, title, Colour.DONE, page_label(page), [pager(page, TURN_REPORT, report.night_id)])
+
+
+def _result(fight: FightResult) -> str:
+    if fight.drawn:
+        return f"{plain(fight.winner.name)} drew with {plain(fight.loser.name)}"
+    return f"{bold(fight.winner.name)} beat {plain(fight.loser.name)}"

@@ -11,10 +11,10 @@ from contextlib import suppress
 
 from bot.core.clock import SYSTEM_TIMER, Clock, Timer
 from bot.core.errors import Fatal, Unavailable
+from bot.db import shard_leases
 from bot.db.protocols import Reader, Transaction
 from bot.db.schema import NO_SERVER
-from bot.db.shards import repo
-from bot.db.shards.repo import Lease, Shard
+from bot.db.shard_leases import Lease, Shard
 from bot.db.store import Store
 
 log = logging.getLogger(__name__)
@@ -60,13 +60,13 @@ class ShardLease:
                 remedy = "Stop it first, or give each process shard_ids of its own."
                 free = await _wait_until_free(self._store.reader, self._timer, wanted, remedy)
             else:
-                free = await repo.overlapping(self._store.reader, wanted)
+                free = await shard_leases.overlapping(self._store.reader, wanted)
             started = self._timer.monotonic()
             async with self._store.transaction(NO_SERVER) as tx:
-                if await repo.overlapping(tx, wanted) != free:
+                if await shard_leases.overlapping(tx, wanted) != free:
                     continue  # Another process was quicker.
                 self.connected_at = min((one.connected_at or 0 for one in free), default=0) or None
-                await repo.replace(tx, free, [Lease(one, self._holder, 0, self.connected_at) for one in wanted])
+                await shard_leases.replace(tx, free, [Lease(one, self._holder, 0, self.connected_at) for one in wanted])
             self._shards, self._valid_until = wanted, started + VALID_SECONDS
 
     async def renew_if_due(self) -> None:
@@ -75,7 +75,7 @@ class ShardLease:
             return
         started = self._timer.monotonic()
         async with self._store.transaction(NO_SERVER) as tx:
-            held = await repo.renew(tx, self._holder, self.connected_at)
+            held = await shard_leases.renew(tx, self._holder, self.connected_at)
         self._renewed_at, self.is_lost = self._clock(), self._is_shared and held < len(self._shards)
         self._valid_until = -math.inf if self.is_lost else started + VALID_SECONDS
 
@@ -91,7 +91,7 @@ class ShardLease:
         if self._shards:
             with suppress(Unavailable):
                 async with self._store.transaction(NO_SERVER) as tx:
-                    await repo.release(tx, self._holder, self.connected_at)
+                    await shard_leases.release(tx, self._holder, self.connected_at)
 
 
 async def end_all_leases(tx: Transaction, timer: Timer = SYSTEM_TIMER) -> None:
@@ -100,7 +100,7 @@ async def end_all_leases(tx: Transaction, timer: Timer = SYSTEM_TIMER) -> None:
         free = await _wait_until_free(
             tx, timer, [Shard(0, 1)], "This release upgrades it, so stop every process first."
         )
-        await repo.replace(tx, free, [one._replace(holder=None) for one in free])
+        await shard_leases.replace(tx, free, [one._replace(holder=None) for one in free])
 
 
 async def _wait_until_free(db: Reader, timer: Timer, wanted: list[Shard], remedy: str) -> list[Lease]:
@@ -108,7 +108,7 @@ async def _wait_until_free(db: Reader, timer: Timer, wanted: list[Shard], remedy
     started = changed_at = timer.monotonic()
     last_seen: list[Lease] = []
     while True:
-        found = await repo.overlapping(db, wanted)
+        found = await shard_leases.overlapping(db, wanted)
         held, now = [one for one in found if one.holder is not None], timer.monotonic()
         if not held or (held == last_seen and now >= changed_at + EXPIRY_SECONDS):
             return found

@@ -6,7 +6,7 @@ from bot.arena.tournaments.brackets import MAX_ENTRIES, Format, Tie, Verdict
 from bot.arena.tournaments.rules import Stage, Tournament
 from bot.arena.tournaments.service import TournamentView
 from cogs.arena.duels.lobby import conditions
-from cogs.arena.nights.board import rings_text
+from cogs.arena.nights.cards import rings_text
 from cogs.arena.routes import CHOOSE_BET
 from cogs.arena.rulesets.describe import spec_text
 from cogs.core.cards import Card, Colour, Control, Picture

@@ -11,8 +11,7 @@ from bot.core.errors import Refusal
 from bot.servers.settings.service import Area, Settings
 from cogs.arena.duels.intents import Seek
 from cogs.arena.duels.newcomer import Newcomer
-from cogs.arena.nights.board import JOIN, LEAVE, PING_ME
-from cogs.arena.nights.report import TURN_REPORT, report_card
+from cogs.arena.nights.cards import JOIN, LEAVE, PING_ME, TURN_REPORT, report_card
 from cogs.arena.routes import PAIR_ME, VOTE
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of

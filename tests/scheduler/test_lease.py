@@ -8,9 +8,9 @@ import pytest
 from bot.core.clock import Timer
 from bot.core.errors import Fatal, Unavailable
 from bot.db import schema
-from bot.db.shards.lease import EXPIRY_SECONDS, HANDOVER_SECONDS, VALID_SECONDS, ShardLease, end_all_leases
-from bot.db.shards.repo import Shard
+from bot.db.shard_leases import Shard
 from bot.db.store import Store
+from bot.scheduler.lease import EXPIRY_SECONDS, HANDOVER_SECONDS, VALID_SECONDS, ShardLease, end_all_leases
 from tests.databases import open_unsynced
 
 
