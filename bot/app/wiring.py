@@ -6,9 +6,9 @@ from typing import Any
 from bot.services import Services
 from cogs.arena.duels.bets import BetControls
 from cogs.arena.duels.commands import ArenaCommands
-from cogs.arena.duels.controls import Ring
+from cogs.arena.duels.controls import DuelControls
 from cogs.arena.duels.newcomer import Newcomer
-from cogs.arena.duels.replay_controls import ReplayControls
+from cogs.arena.duels.replays import ReplayControls
 from cogs.arena.fighters.commands import FighterCommands
 from cogs.arena.guilds.commands import GuildCommands
 from cogs.arena.moderation.commands import HostCommands
@@ -63,7 +63,7 @@ COGS: tuple[type[Feature], ...] = (
     ReplayControls,
     Newcomer,
     NightControls,
-    Ring,
+    DuelControls,
     StandingsCog,
     HostCommands,
     ScheduleControls,

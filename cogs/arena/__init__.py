@@ -1,0 +1,1 @@
+"""The Arena's commands, buttons and cards."""

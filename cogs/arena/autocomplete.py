@@ -1,4 +1,4 @@
-"""Autocomplete that more than one command asks for."""
+"""Autocomplete that several of the Arena's commands use."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from bot.arena.fighters.service import Fighters
 from bot.arena.rulesets.service import Rulebook
 from bot.core import names
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import MAX_CHOICES, suggestions
+from cogs.core.controls import MAX_CHOICES, Suggestions, suggestions
 from cogs.core.feature import Feature
 from cogs.core.text import clip
 
@@ -18,7 +18,7 @@ class ArenaSuggestions(Feature):
     fighters: Fighters
     rulebook: Rulebook
 
-    async def suggest_classes(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def suggest_classes(self, interaction: Interaction, typed: str) -> Suggestions:
         rules = await self.rulebook.of(server_of(interaction))
         keys = {class_.name: key for key, class_ in rules.classes.items()}
         return [
@@ -26,5 +26,5 @@ class ArenaSuggestions(Feature):
             for name in names.matching(typed, keys)
         ]
 
-    async def suggest_fighters(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def suggest_fighters(self, interaction: Interaction, typed: str) -> Suggestions:
         return suggestions(await self.fighters.names_like(server_of(interaction), typed, MAX_CHOICES))

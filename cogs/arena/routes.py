@@ -1,4 +1,4 @@
-"""Routes that more than one feature puts on its buttons."""
+"""The routes of buttons that more than one of the Arena's cogs shows."""
 
 from discord import ButtonStyle
 

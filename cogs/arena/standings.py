@@ -12,7 +12,7 @@ from bot.arena.standings.service import Standings
 from bot.core.paging import Page, paginate
 from bot.servers.settings.service import Area
 from cogs.arena.routes import fight_now_button
-from cogs.arena.rulesets.describe import standing_text
+from cogs.arena.text import record_text, standing_text
 from cogs.core.cards import Card, Colour
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Option, menu, picked
@@ -64,8 +64,7 @@ class StandingsCog(Feature):
         rules, page = await self.rulebook.of(server_id), await self.fighters.standings(server_id, number)
         entries = [
             f"{bold(one.name)} · {counted(one.rank_points, 'point')}\n"
-            f"-# {standing_text(rules, one.build.class_key, one.rank_points)} · "
-            f"{one.wins} won, {one.losses} lost, {one.draws} drawn"
+            f"-# {standing_text(rules, one.build.class_key, one.rank_points)} · {record_text(one)}"
             for one in page.items
         ]
         holder = await self.standings.holder(server_id)
@@ -85,13 +84,9 @@ class StandingsCog(Feature):
             f"-# {counted(one.points, 'point')} · {one.losses} lost, {one.draws} drawn"
             for one in page.items
         ]
-        heading = (
-            ""
-            if report is None
-            else f"The night of <t:{report.opens_at}:D>."
-            if report.is_final
-            else "Tonight, so far."
-        )
+        heading = ""
+        if report:
+            heading = f"The night of <t:{report.opens_at}:D>." if report.is_final else "Tonight, so far."
         return _Table(heading, page, entries)
 
     async def _guilds(self, server_id: int, number: int) -> _Table:
@@ -105,7 +100,7 @@ class StandingsCog(Feature):
 
     async def _hall_of_fame(self, server_id: int) -> str:
         hall, top_rank = await self.standings.hall_of_fame(server_id), (await self.rulebook.of(server_id)).ranks[-1]
-        wings = {
+        sections = {
             "Greatest reigns": [
                 f"{bold(one.name)} · {counted(one.defences, 'defence')} · from <t:{one.began_at}:d>"
                 for one in hall.reigns
@@ -116,10 +111,9 @@ class StandingsCog(Feature):
             ],
             f"Reached {plain(top_rank.name)}": [bold(one.name) for one in hall.top_ranked],
         }
-        title = (
-            _title(hall.holder) if hall.holder else "👑 The title is vacant. The best of the next arena night takes it."
-        )
-        return paragraphs(title, *("\n".join([f"-# {name}", *lines]) for name, lines in wings.items() if lines))
+        vacant = "👑 The title is vacant. The best of the next arena night takes it."
+        title = _title(hall.holder) if hall.holder else vacant
+        return paragraphs(title, *("\n".join([f"-# {name}", *lines]) for name, lines in sections.items() if lines))
 
 
 def _title(holder: Reign) -> str:

@@ -30,7 +30,7 @@ async def test_two_players_never_invalidate_each_other_and_a_late_repeat_is_stal
     results = await all_at_once(*(arena.act(ref, Choose(member, PASS), step) for member in (1, 1, 2, 2)))
     assert [type(result) for result in results] == [type(None)] * 3 + [Stale]
     assert arena.last.view.round == 2
-    assert not any(figure.has_chosen for figure in arena.last.view.figures)
+    assert not any(figure.has_chosen for figure in arena.last.view.fighters)
 
 
 async def test_fees_are_taken_once_however_often_ready_is_pressed(arena):
@@ -111,7 +111,7 @@ async def test_a_move_that_beats_the_timer_to_the_match_stands(arena):
     await arena.act(ref, Choose(1, PASS))
     await arena.act(ref, Choose(2, PASS))
     await arena.services.scheduler.run(due)
-    assert (arena.last.view.round, [figure.lapses for figure in arena.last.view.figures]) == (2, [0, 0])
+    assert (arena.last.view.round, [figure.lapses for figure in arena.last.view.fighters]) == (2, [0, 0])
 
 
 async def test_timers_wait_for_a_server_that_is_out_of_reach(arena):

@@ -35,7 +35,7 @@ async def test_a_duel_is_forfeited_and_its_board_redrawn(arena, delete):
     assert (arena.last.ref, arena.last.view.ending.how) == (ref, EndingKind.FORFEIT)
     assert ((await arena.fighter(ASH)).wins, await arena.balances(ASH)) == (1, [140])
     with pytest.raises(Refusal, match="no rematch"):
-        await arena.challenge(ASH, arena.last.view.figures[0].player)
+        await arena.challenge(ASH, arena.last.view.fighters[0].player)
 
 
 async def test_a_challenge_to_the_member_frees_the_challenger(arena, delete):
@@ -145,7 +145,7 @@ async def test_a_tournament_runs_to_its_prizes(arena, delete, database, leaver, 
 
     async def decide(member):
         """In Zoe's favour, if she is in it."""
-        players = [one.player for one in (await arena.view(await arena.fight_of(member))).figures]
+        players = [one.player for one in (await arena.view(await arena.fight_of(member))).fighters]
         await arena.act(await arena.ready(*players), Forfeit(max(players)))
 
     rival = field[3 - leaver]
@@ -156,7 +156,7 @@ async def test_a_tournament_runs_to_its_prizes(arena, delete, database, leaver, 
     if when == "in the final":
         await decide(other := next(one for one in field if one not in (ZOE, rival)))
         await arena.wait(0)
-        await arena.ready(*[one.player for one in (await arena.view(await arena.fight_of(ZOE))).figures])
+        await arena.ready(*[one.player for one in (await arena.view(await arena.fight_of(ZOE))).fighters])
     await delete()
     for other in [ASH, BIRCH, CEDAR] * 2:
         await arena.wait(0)

@@ -69,7 +69,7 @@ async def test_a_damaged_match_stops_no_deletion(arena, delete):
     async with arena.store.transaction(SERVER) as tx:
         await tx.run("UPDATE matches SET state = ?", f'{{"player": {ZOE}')
     await arena.services.deletion.delete(ZOE, None)
-    assert (await arena.view(arena.last.ref)).figures[0].stats.name == "Former member"
+    assert (await arena.view(arena.last.ref)).fighters[0].stats.name == "Former member"
 
 
 async def test_the_records_are_whole_after_every_transaction(arena, delete, database, monkeypatch):

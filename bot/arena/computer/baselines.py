@@ -22,7 +22,7 @@ def shoot(view: FightView, _: Random) -> Move:
 def stall(view: FightView, rng: Random) -> Move:
     """Heal whenever a quarter of the hit points are gone, and keep away."""
     assert view.own
-    me = view.figures[view.own.seat]
+    me = view.fighters[view.own.seat]
     cures = _moves_with(view, lambda effects: bool(effects.heal) and not effects.offensive)
     return cures[0] if cures and me.hp * 4 <= me.stats.hp * 3 else shoot(view, rng)
 
@@ -30,7 +30,7 @@ def stall(view: FightView, rng: Random) -> Move:
 def chain_hold(view: FightView, _: Random) -> Move:
     """Keep the opponent from moving for as long as possible, and attack meanwhile."""
     assert view.own
-    statuses, foe = view.rules.statuses, view.figures[1 - view.own.seat]
+    statuses, foe = view.rules.statuses, view.fighters[1 - view.own.seat]
     held = any(statuses[each.status].loses_move and each.last_round > view.round for each in foe.lasting)
     holds = _moves_with(view, lambda effects: bool(effects.inflict and statuses[effects.inflict].loses_move))
     if holds and not held:

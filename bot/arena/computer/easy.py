@@ -33,9 +33,9 @@ def greedy_move(view: FightView, rng: Random) -> Move:
 
 def _worth(view: FightView, move: Move) -> float:
     assert view.own
-    rules, me = view.rules, view.figures[view.own.seat]
-    opponents = [figure for figure in view.figures if figure.standing and figure.side != me.side]
-    foe = opponents[0] if move.target is None else view.figures[move.target]
+    rules, me = view.rules, view.fighters[view.own.seat]
+    opponents = [fighter for fighter in view.fighters if fighter.standing and fighter.side != me.side]
+    foe = opponents[0] if move.target is None else view.fighters[move.target]
     at_melee = view.ranges[me.seat][foe.seat] is Range.MELEE
     melee = _weapon_worth(rules, me, me.stats.melee)
     missile = 0 if view.own.missiles == 0 else _weapon_worth(rules, me, me.stats.missile)

@@ -26,23 +26,23 @@ STEP_WORTH = 0.9
 class ObservedFighter:
     """A fighter as the opponent can see them: without statuses (`base`), `now`, and in the next round."""
 
-    def __init__(self, rules: Ruleset, figure: FighterView, round_: int) -> None:
-        stats = figure.stats
-        self.figure = figure
-        self.sp = stats.sp - figure.spending.sp
-        has_missiles = figure.spending.missiles < stats.missiles
+    def __init__(self, rules: Ruleset, fighter: FighterView, round_: int) -> None:
+        stats = fighter.stats
+        self.fighter = fighter
+        self.sp = stats.sp - fighter.spending.sp
+        has_missiles = fighter.spending.missiles < stats.missiles
         self.base = profile_of(rules, stats, NO_STATUS, has_missiles, False)
         self.now, self.next_round = self.base, NO_STATUS
-        if figure.lasting or figure.recovering:
-            keys = frozenset([lasting.status for lasting in figure.lasting if lasting.works_in(round_)])
-            self.now = profile_of(rules, stats, keys, has_missiles, figure.recovering)
-            self.next_round = frozenset([lasting.status for lasting in figure.lasting if lasting.works_in(round_ + 1)])
+        if fighter.lasting or fighter.recovering:
+            keys = frozenset([lasting.status for lasting in fighter.lasting if lasting.works_in(round_)])
+            self.now = profile_of(rules, stats, keys, has_missiles, fighter.recovering)
+            self.next_round = frozenset([lasting.status for lasting in fighter.lasting if lasting.works_in(round_ + 1)])
 
     def would_stack(self, key: str | None, round_: int) -> bool:
-        if key is None or not self.figure.lasting:
+        if key is None or not self.fighter.lasting:
             return False
         starts_in = round_ + 1 if self.base.rules.statuses[key].delayed else round_
-        return any(lasting.status == key and lasting.last_round >= starts_in for lasting in self.figure.lasting)
+        return any(lasting.status == key and lasting.last_round >= starts_in for lasting in self.fighter.lasting)
 
 
 class MoveValue(NamedTuple):
@@ -83,22 +83,22 @@ class Evaluator:
     def worth(self, play: Play) -> MoveValue:
         result = outcome(self.me.now, self.foe.now, self.range, play, True)
         blow = result.dealt / (result.strikes or 1)
-        per_damage, fatal = _damage_worth(blow, self.foe.figure.hp, self.race.their_hp_worth)
+        per_damage, fatal = _damage_worth(blow, self.foe.fighter.hp, self.race.their_hp_worth)
         per_recoil, kills = self.race.my_hp_worth, fatal * result.strikes
         effects = play.effects
         if effects is None:
             return MoveValue(per_damage, per_recoil, 0, 0, 0, kills)
         if effects.save == "reflects":
-            per_recoil, _ = _damage_worth(blow, self.me.figure.hp, per_recoil)
+            per_recoil, _ = _damage_worth(blow, self.me.fighter.hp, per_recoil)
         me, aid, affliction = self.me, self._aid(effects), self._affliction(effects)
         healing = effects.heal.mean * me.base.might if effects.heal else 0
         cost = play.cost * self._sp_worth
         if play.move.kind is MoveKind.ITEM:
             usual = outcome(me.base, self.foe.base, self.range, play, True)
             gain = usual.aids * (aid + healing * self.race.my_hp_worth) + usual.afflicts * affliction
-            time_to_use_all = min(1, self._rounds_to_come / (me.figure.spec_count + 2))
+            time_to_use_all = min(1, self._rounds_to_come / (me.fighter.spec_count + 2))
             cost = UNUSED_SPEC_WORTH * time_to_use_all * max(MIN_SPEC_WORTH, gain + self.race.edge(play))
-        aid += _capped_roll(healing, me.figure.stats.hp - me.figure.hp)[0] * self.race.my_hp_worth
+        aid += _capped_roll(healing, me.fighter.stats.hp - me.fighter.hp)[0] * self.race.my_hp_worth
         return MoveValue(per_damage, per_recoil, aid, affliction, cost, kills)
 
     def would_stack(self, play: Play) -> bool:
@@ -112,7 +112,7 @@ class Evaluator:
         return self.race.routine.hp_per_sp * self.race.their_hp_worth
 
     def _rounds_left(self, race: Race) -> float:
-        return min(self.foe.figure.hp * race.their_hp_worth, self.me.figure.hp * race.my_hp_worth) + 0.5
+        return min(self.foe.fighter.hp * race.their_hp_worth, self.me.fighter.hp * race.my_hp_worth) + 0.5
 
     def _expected_rounds(self, rounds: float) -> float:
         """How many of the next `rounds` the fight is expected to last."""
@@ -122,7 +122,7 @@ class Evaluator:
         """The value of the effects on the user, other than healing."""
         me, theirs, race, worth = self.me, self.foe.next_round, self.race, 0.0
         if effects.restores:
-            worth += min(effects.restores, me.figure.stats.sp - me.sp) * self._sp_worth
+            worth += min(effects.restores, me.fighter.stats.sp - me.sp) * self._sp_worth
         if effects.gain:
             gain = race.lead(me.next_round | {effects.gain}, theirs) - self._lead
             worth += gain * self._expected_rounds(_rounds_after_this(me.base, effects, effects.gain))
@@ -141,7 +141,7 @@ class Evaluator:
 
     def _remaining(self, bearer: ObservedFighter, keys: frozenset[str]) -> float:
         return self._expected_rounds(
-            max(each.last_round for each in bearer.figure.lasting if each.status in keys) - self._round
+            max(each.last_round for each in bearer.fighter.lasting if each.status in keys) - self._round
         )
 
 

@@ -31,12 +31,12 @@ Options = dict[Play, MoveValue]
 
 def choose(view: FightView, rng: Random) -> Move:
     assert view.own
-    rules, own = view.rules, view.figures[view.own.seat]
-    opponents = [figure for figure in view.figures if figure.standing and figure.side != own.side]
+    rules, own = view.rules, view.fighters[view.own.seat]
+    opponents = [fighter for fighter in view.fighters if fighter.standing and fighter.side != own.side]
     # One click plays all the rounds in which no member can move. A full search in each would stall the bot.
-    if all(_rounds_disabled(view, figure) > MAX_DISABLED_ROUNDS for figure in opponents):
+    if all(_rounds_disabled(view, fighter) > MAX_DISABLED_ROUNDS for fighter in opponents):
         return easy.greedy_move(view, rng)
-    target = min(opponents, key=lambda figure: figure.hp)
+    target = min(opponents, key=lambda fighter: fighter.hp)
     me, foe = ObservedFighter(rules, own, view.round), ObservedFighter(rules, target, view.round)
     moment = (view.ranges[own.seat][target.seat], view.round, rules.limits.rounds)
     mine, theirs = Evaluator(me, foe, *moment), Evaluator(foe, me, *moment)
@@ -52,8 +52,8 @@ def choose(view: FightView, rng: Random) -> Move:
     return rng.choices(plays, _softmax_weights(_expected(payoffs, guess), TEMPERATURE))[0].move
 
 
-def _rounds_disabled(view: FightView, figure: FighterView) -> int:
-    holds = (each for each in figure.lasting if view.rules.statuses[each.status].loses_move and not each.blocked)
+def _rounds_disabled(view: FightView, fighter: FighterView) -> int:
+    holds = (each for each in fighter.lasting if view.rules.statuses[each.status].loses_move and not each.blocked)
     return sum(hold.last_round - view.round + 1 for hold in holds)
 
 
@@ -113,7 +113,7 @@ def _likely_answers(theirs: Evaluator, mine: Evaluator, plays: list[Play]) -> Op
         _payoffs(theirs, mine, options, {play: mine.worth(play) for play in routine}), [*routine.values()]
     )
     best = [play for play, _ in sorted(zip(plays, values, strict=True), key=lambda pair: -pair[1])[:LIKELY_MOVES]]
-    habits = theirs.me.figure.habits
+    habits = theirs.me.fighter.habits
     return {
         play: options[play] for play in plays if play in best or play.move == ATTACK or habits.count(play.habit) > 1
     }
@@ -121,18 +121,18 @@ def _likely_answers(theirs: Evaluator, mine: Evaluator, plays: list[Play]) -> Op
 
 def _visible_plays(rules: Ruleset, theirs: Evaluator, *, no_specs: bool) -> list[Play]:
     """The opponent's possible moves. Packed items are secret, so they are left out."""
-    corner, figure = theirs.me, theirs.me.figure
-    known = _known_plays(rules, figure.stats.spells, () if no_specs else figure.stats.powers, figure.specs_used)
+    corner, fighter = theirs.me, theirs.me.fighter
+    known = _known_plays(rules, fighter.stats.spells, () if no_specs else fighter.stats.powers, fighter.specs_used)
     plays = [
         play
         for play in known
         if play.cost <= corner.sp
         and not corner.now.forbids & play.involves
         and (play.effects or play.range_after is not theirs.range)
-        and not (play.effects and play.effects.needs == "wounded" and figure.hp * 2 > figure.stats.hp)
+        and not (play.effects and play.effects.needs == "wounded" and fighter.hp * 2 > fighter.stats.hp)
         and not theirs.would_stack(play)
     ]
-    return plays if plays and figure.can_move else [play_of(rules, PASS)]
+    return plays if plays and fighter.can_move else [play_of(rules, PASS)]
 
 
 @ruleset_cache(maxsize=1024)

@@ -55,7 +55,7 @@ class Replays:
         starts = [place for place, event in enumerate(events) if isinstance(event, RoundBegan)]
         rounds = [tuple(events[start:end]) for start, end in zip(starts, [*starts[1:], None], strict=False)]
         scores = [event.hp for event in events if isinstance(event, RoundEnded)]
-        hit_points = [[figure.stats.hp, *(score[figure.seat] for score in scores)] for figure in view.figures]
+        hit_points = [[fighter.stats.hp, *(score[fighter.seat] for score in scores)] for fighter in view.fighters]
         assert match.row.ended_at is not None
         return Replay(ref, match.row.ended_at, view, rounds, hit_points)
 

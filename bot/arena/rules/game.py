@@ -86,7 +86,7 @@ class Duel:
 
     def computer(self, view: FightView, rng: Random) -> Action:
         assert view.own
-        player = view.figures[view.own.seat].player
+        player = view.fighters[view.own.seat].player
         choose = hard.choose if view.terms.hard else easy.choose
         return Ready(player) if view.phase is Phase.ANNOUNCED else Choose(player, choose(view, rng))
 

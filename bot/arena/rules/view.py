@@ -7,12 +7,13 @@ from bot.arena.rules.bets import Pool, pool_of
 from bot.arena.rules.events import Event
 from bot.arena.rules.fighter import Stats
 from bot.arena.rules.moves import legal_moves, why_blocked
-from bot.arena.rules.payout import Outcome, Payment, fee_of, outcomes, payments
+from bot.arena.rules.payout import Outcome, Payment, fee_of, is_early_forfeit, outcomes, payments
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import (
     ActiveStatus,
     Combatant,
     Competition,
+    CompetitionKind,
     CountResult,
     Ending,
     Fight,
@@ -78,7 +79,7 @@ class FightView:
     phase: Phase
     is_introducing: bool
     round: int
-    figures: tuple[FighterView, ...]
+    fighters: tuple[FighterView, ...]
     ranges: tuple[tuple[Range, ...], ...]
     story: tuple[Event, ...]
     ending: Ending | None
@@ -88,7 +89,12 @@ class FightView:
     pool: Pool
     payments: list[Payment]
     outcomes: list[Outcome]
+    is_early_forfeit: bool
     own: Secrets | None
+
+    @property
+    def in_tournament(self) -> bool:
+        return self.occasion is not None and self.occasion.kind is CompetitionKind.TOURNAMENT
 
 
 def view_of(fight: Fight, rules: Ruleset, viewer: int | None) -> FightView:
@@ -102,7 +108,7 @@ def view_of(fight: Fight, rules: Ruleset, viewer: int | None) -> FightView:
         phase=fight.phase,
         is_introducing=fight.is_introducing,
         round=fight.round,
-        figures=tuple(_figure(fight, rules, combatant) for combatant in fight.combatants),
+        fighters=tuple(_fighter_view(fight, rules, combatant) for combatant in fight.combatants),
         ranges=tuple(map(tuple, fight.ranges)),
         story=fight.story,
         ending=fight.ending,
@@ -112,11 +118,12 @@ def view_of(fight: Fight, rules: Ruleset, viewer: int | None) -> FightView:
         pool=pool_of(fight, rules),
         payments=payments(fight, rules),
         outcomes=outcomes(fight, rules),
+        is_early_forfeit=is_early_forfeit(fight, rules),
         own=_secrets(fight, rules, own) if own else None,
     )
 
 
-def _figure(fight: Fight, rules: Ruleset, combatant: Combatant) -> FighterView:
+def _fighter_view(fight: Fight, rules: Ruleset, combatant: Combatant) -> FighterView:
     fighting = fight.phase is Phase.FIGHTING
     return FighterView(
         seat=combatant.seat,

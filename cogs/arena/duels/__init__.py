@@ -1,1 +1,1 @@
-"""The Arena: challenges, fights, bets, nights, replays, standings, and a newcomer's first fighter."""
+"""/arena, and the boards and controls of a duel."""

@@ -1,8 +1,8 @@
-"""Placing a bet: the fights that take one, and the private slip."""
+"""Placing a bet: choosing a fight, and the private card that asks for the stake."""
 
 from dataclasses import dataclass
 
-from discord import ButtonStyle, app_commands
+from discord import ButtonStyle
 
 from bot.arena.duels.bets import Bets, BetSlip
 from bot.arena.rules.view import FightView
@@ -10,20 +10,20 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.servers.settings.service import Area
-from cogs.arena.duels.bet_pool import OPEN_SLIP, bet_buttons, odds
-from cogs.arena.duels.lobby import headline
+from cogs.arena.duels.cards import OPEN_SLIP, bet_buttons, headline
+from cogs.arena.duels.scoreboard import odds
 from cogs.arena.routes import CHOOSE_BET
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import address, button, filled_in, form, suggestions
+from cogs.core.controls import Suggestions, address, button, filled_in, form, suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.text import bold, paragraphs, plain
 from cogs.matches.play import match_of, open_privately
 
-USUAL_STAKES = (5, 10, 25, 50)
+QUICK_STAKES = (5, 10, 25, 50)
 MAX_STAKE = 999_999_999
-FIGHTS_OFFERED = 5
+MAX_FIGHTS_SHOWN = 5
 
 
 @dataclass
@@ -34,15 +34,15 @@ class BetControls(Feature):
 
     @route(CHOOSE_BET)
     async def choose_fight(self, interaction: Interaction) -> None:
-        await take_bet(self.bets, interaction, None, None)
+        await self.take_bet(interaction, None, None)
 
     @route(OPEN_SLIP)
     async def open_slip(self, interaction: Interaction, match_id: str, side: str) -> None:
-        await _open_slip(self.bets, interaction, match_of(interaction, match_id), int(side))
+        await self._open_slip(interaction, match_of(interaction, match_id), int(side))
 
     @route("bet.place")
     async def place(self, interaction: Interaction, match_id: str, side: str, gold: str) -> None:
-        await _place(self.bets, interaction, match_of(interaction, match_id), int(side), int(gold))
+        await self._place(interaction, match_of(interaction, match_id), int(side), int(gold))
 
     @route("bet.other")
     async def ask_stake(self, interaction: Interaction, match_id: str, side: str) -> None:
@@ -56,57 +56,52 @@ class BetControls(Feature):
             raise Refusal("A stake is a whole number of gold pieces, such as 15.")
         await self.place(interaction, match_id, side, typed)
 
+    async def suggest_fighters(self, interaction: Interaction, typed: str) -> Suggestions:
+        fights = await self._viewable_fights(interaction)
+        return suggestions(names.matching(typed, (one.stats.name for match in fights for one in match.view.fighters)))
 
-async def suggest_runners(bets: Bets, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    fights = await _viewable_fights(bets, interaction)
-    return suggestions(names.matching(typed, (one.stats.name for match in fights for one in match.view.figures)))
+    async def take_bet(self, interaction: Interaction, fighter: str | None, gold: int | None) -> None:
+        """Asks for whatever is left out."""
+        fights = await self._viewable_fights(interaction)
+        if not fights:
+            raise Refusal("No fight takes bets just now. A ranked duel does from its announcement until it starts.")
+        if fighter is None:
+            await reply_privately(interaction, _fights_card(fights))
+            return
+        choices = [(match.ref, one) for match in fights for one in match.view.fighters]
+        ref, backed = names.find(fighter, choices, lambda one: one[1].stats.name, missing="No open fight has a fighter")
+        if gold:
+            await self._place(interaction, ref, backed.side, gold)
+        else:
+            await self._open_slip(interaction, ref, backed.side)
 
+    async def _viewable_fights(self, interaction: Interaction) -> list[Snapshot[FightView]]:
+        fights = await self.bets.open_fights(server_of(interaction))
+        return [match for match in fights if await interaction.client.places.may_view(interaction, match.placement)]
 
-async def take_bet(bets: Bets, interaction: Interaction, fighter: str | None, gold: int | None) -> None:
-    """Asks for whatever is left out."""
-    fights = await _viewable_fights(bets, interaction)
-    if not fights:
-        raise Refusal("No fight takes bets just now. A ranked duel does from its announcement until it starts.")
-    if fighter is None:
-        await reply_privately(interaction, _fights_card(fights))
-        return
-    runners = [(match.ref, figure) for match in fights for figure in match.view.figures]
-    ref, backed = names.find(fighter, runners, lambda one: one[1].stats.name, missing="No open fight has a fighter")
-    await (
-        _place(bets, interaction, ref, backed.side, gold) if gold else _open_slip(bets, interaction, ref, backed.side)
-    )
+    async def _open_slip(self, interaction: Interaction, ref: MatchRef, side: int) -> None:
+        slip = await self.bets.slip(ref, interaction.user.id, side)
+        await open_privately(interaction, slip.match, _slip_card(slip, side))
 
+    async def _place(self, interaction: Interaction, ref: MatchRef, side: int, gold: int) -> None:
+        def receipt(match: Snapshot[FightView], _: Snapshot[FightView] | None) -> Card:
+            backed = match.view.fighters[side].stats.name
+            return Card(paragraphs(f"You have **{gold} gp** on {bold(backed)}.", odds(match.view)))
 
-async def _viewable_fights(bets: Bets, interaction: Interaction) -> list[Snapshot[FightView]]:
-    fights = await bets.open_fights(server_of(interaction))
-    return [match for match in fights if await interaction.client.places.may_view(interaction, match.placement)]
-
-
-async def _open_slip(bets: Bets, interaction: Interaction, ref: MatchRef, side: int) -> None:
-    slip = await bets.slip(ref, interaction.user.id, side)
-    await open_privately(interaction, slip.match, _slip_card(slip, side))
-
-
-async def _place(bets: Bets, interaction: Interaction, ref: MatchRef, side: int, gold: int) -> None:
-    def receipt(match: Snapshot[FightView], _: Snapshot[FightView] | None) -> Card:
-        return Card(
-            paragraphs(f"You have **{gold} gp** on {bold(match.view.figures[side].stats.name)}.", odds(match.view))
-        )
-
-    presenter = BoardPresenter(interaction.client.boards, interaction, receipt)
-    await bets.place(ref, interaction.user.id, side, gold, presenter)
+        presenter = BoardPresenter(interaction.client.boards, interaction, receipt)
+        await self.bets.place(ref, interaction.user.id, side, gold, presenter)
 
 
 def _fights_card(fights: list[Snapshot[FightView]]) -> Card:
-    shown = fights[:FIGHTS_OFFERED]
+    shown = fights[:MAX_FIGHTS_SHOWN]
     text = paragraphs(*(f"**{headline(match.view)}**\n{odds(match.view) or 'No bets yet.'}" for match in shown))
-    footer = "For the other fights, name a fighter in /arena bet." if fights[FIGHTS_OFFERED:] else ""
+    footer = "For the other fights, name a fighter in /arena bet." if len(fights) > MAX_FIGHTS_SHOWN else ""
     return Card(text, "Open for bets", Colour.CALL, footer, [bet_buttons(match) for match in shown])
 
 
 def _slip_card(slip: BetSlip, side: int) -> Card:
     view, match_id = slip.match.view, slip.match.ref.id
-    stakes = [gold for gold in USUAL_STAKES if gold <= slip.max_stake] or [slip.max_stake]
+    stakes = [gold for gold in QUICK_STAKES if gold <= slip.max_stake] or [slip.max_stake]
     prospect = f"As it stands, {stakes[0]} gp would come back as **{view.pool.would_return(side, stakes[0])} gp**."
     if not view.pool.on(1 - side):
         prospect = "If nobody bets against you, your stake just comes back."
@@ -115,4 +110,4 @@ def _slip_card(slip: BetSlip, side: int) -> Card:
         [button(f"{gold} gp", address("bet.place", match_id, side, gold), ButtonStyle.primary) for gold in stakes],
         [button("Another amount", address("bet.other", match_id, side))],
     ]
-    return Card(text, f"Bet on {plain(view.figures[side].stats.name)}", Colour.CALL, rows=rows)
+    return Card(text, f"Bet on {plain(view.fighters[side].stats.name)}", Colour.CALL, rows=rows)

@@ -7,8 +7,7 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.arena.duels.bets import Bets
-from bot.arena.duels.replays import GAME, Replays
+from bot.arena.duels.replays import GAME
 from bot.arena.fighters.rules import NoFighter
 from bot.arena.nights.service import Nights
 from bot.arena.rules.actions import Withdraw
@@ -23,15 +22,14 @@ from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from bot.servers.settings.service import Area, Settings
 from cogs.arena.autocomplete import ArenaSuggestions
-from cogs.arena.duels import bets
+from cogs.arena.duels.bets import MAX_STAKE, BetControls
 from cogs.arena.duels.controls import ask_to_quit
-from cogs.arena.duels.history import history_card
 from cogs.arena.duels.intents import Accept, Challenge, Spar
 from cogs.arena.duels.newcomer import Newcomer
 from cogs.arena.duels.pickers import secrets_of
-from cogs.arena.duels.replay_controls import show_summary
+from cogs.arena.duels.replays import ReplayControls
 from cogs.arena.nights.cards import night_board
-from cogs.arena.rulesets.commands import TOPICS, TURN_PAGE, TURN_TO, rules_card
+from cogs.arena.rulesets.topics import TOPICS, TURN_PAGE, TURN_TO, rules_card
 from cogs.arena.standings import TABLES, StandingsCog
 from cogs.arena.venues.attendance import require_night_viewable
 from cogs.core.cards import replace, reply
@@ -57,19 +55,19 @@ TERMS = {
 @dataclass
 class ArenaCommands(ArenaSuggestions):
     archive: Archive
-    bets: Bets
+    bet_controls: BetControls
     matches: Matches
     newcomer: Newcomer
     nights: Nights
-    replays: Replays
+    replay_controls: ReplayControls
     settings: Settings
     standings_cog: StandingsCog
 
     area = Area.ARENA
     group = app_commands.Group(name="arena", description="Duels with secret moves")
 
-    async def suggest_runners(self, interaction: Interaction, typed: str) -> Suggestions:
-        return await bets.suggest_runners(self.bets, interaction, typed)
+    async def suggest_open_fights(self, interaction: Interaction, typed: str) -> Suggestions:
+        return await self.bet_controls.suggest_fighters(interaction, typed)
 
     async def suggest_matches(self, interaction: Interaction, typed: str) -> Suggestions:
         return await suggest_matches(self.archive, interaction, typed, GAME)
@@ -88,9 +86,8 @@ class ArenaCommands(ArenaSuggestions):
     ) -> None:
         rival = opponent_id(interaction, opponent)
         terms = await self._terms(interaction, True, pace, start, specs, classic)
-        await self.newcomer.pursue(
-            interaction, Spar(terms) if rival and is_computer(rival) else Challenge(terms, rival)
-        )
+        intent = Spar(terms) if rival and is_computer(rival) else Challenge(terms, rival)
+        await self.newcomer.run(interaction, intent)
 
     @group.command(description="A practice fight against the computer or a member, with nothing at stake")
     @app_commands.describe(
@@ -119,11 +116,11 @@ class ArenaCommands(ArenaSuggestions):
         if rival and not is_computer(rival):
             if class_name or difficulty:
                 raise Refusal("A class and a difficulty are only for the computer. Leave them out, or the opponent.")
-            await self.newcomer.pursue(interaction, Challenge(dataclasses.replace(terms, levelled=levelled), rival))
+            await self.newcomer.run(interaction, Challenge(dataclasses.replace(terms, levelled=levelled), rival))
             return
         rules = await self.rulebook.of(server_of(interaction))
         class_key = find_class(rules, class_name) if class_name else None
-        await self.newcomer.pursue(interaction, Spar(dataclasses.replace(terms, hard=difficulty == "Hard"), class_key))
+        await self.newcomer.run(interaction, Spar(dataclasses.replace(terms, hard=difficulty == "Hard"), class_key))
 
     @group.command(name="group", description="Call a fight of teams, or a free-for-all, for three to six")
     @app_commands.describe(
@@ -146,10 +143,10 @@ class ArenaCommands(ArenaSuggestions):
     ) -> None:
         if stakes and levelled:
             raise Refusal("A fight for stakes cannot be levelled. Choose one or the other.")
-        terms, (seats, teams) = await self._terms(interaction, stakes, pace, start, specs, classic), FORMATIONS[sides]
-        await self.newcomer.pursue(
-            interaction, Challenge(dataclasses.replace(terms, seats=seats, teams=teams, levelled=levelled))
-        )
+        terms = await self._terms(interaction, stakes, pace, start, specs, classic)
+        seats, teams = FORMATIONS[sides]
+        terms = dataclasses.replace(terms, seats=seats, teams=teams, levelled=levelled)
+        await self.newcomer.run(interaction, Challenge(terms))
 
     @group.command(description="Give up your fight, or call it off if it has not started", extras={"area": None})
     async def forfeit(self, interaction: Interaction) -> None:
@@ -157,7 +154,8 @@ class ArenaCommands(ArenaSuggestions):
         owned = await self.fighters.owned_by(server_id, interaction.user.id)
         if not owned:
             raise NoFighter
-        match_id = next((one.match_id for one in sorted(owned, key=lambda one: not one.active) if one.match_id), None)
+        active_first = sorted(owned, key=lambda one: not one.active)
+        match_id = next((one.match_id for one in active_first if one.match_id), None)
         if match_id is None:
             raise Refusal("You are not in a fight.")
         await ask_to_quit(self.matches, interaction, MatchRef(server_id, match_id))
@@ -169,14 +167,14 @@ class ArenaCommands(ArenaSuggestions):
 
     @group.command(description="Bet on a ranked duel that is about to start")
     @app_commands.describe(fighter="Whom you back; leave this out to see the odds", gold="Your stake")
-    @app_commands.autocomplete(fighter=suggest_runners)
+    @app_commands.autocomplete(fighter=suggest_open_fights)
     async def bet(
         self,
         interaction: Interaction,
         fighter: str | None = None,
-        gold: app_commands.Range[int, 1, bets.MAX_STAKE] | None = None,
+        gold: app_commands.Range[int, 1, MAX_STAKE] | None = None,
     ) -> None:
-        await bets.take_bet(self.bets, interaction, fighter, gold)
+        await self.bet_controls.take_bet(interaction, fighter, gold)
 
     @group.command(description="The best of all time, the season or the night, and the hall of fame")
     @app_commands.describe(table="All time by default")
@@ -190,7 +188,7 @@ class ArenaCommands(ArenaSuggestions):
     async def history(self, interaction: Interaction, fighter: str | None = None) -> None:
         server_id, fighters = server_of(interaction), self.fighters
         found = await (fighters.named(server_id, fighter) if fighter else fighters.own(server_id, interaction.user.id))
-        await reply(interaction, history_card(*await self.replays.history(server_id, found.id, 0)), private=True)
+        await reply(interaction, await self.replay_controls.history_card(server_id, found.id, 0), private=True)
 
     @group.command(description="A finished fight round by round, with a hit point chart and an export")
     @app_commands.describe(
@@ -199,7 +197,7 @@ class ArenaCommands(ArenaSuggestions):
     @app_commands.autocomplete(fight=suggest_matches)
     async def replay(self, interaction: Interaction, fight: str | None = None, share: bool = False) -> None:
         ref = await self.archive.find(server_of(interaction), interaction.user.id, fight, GAME)
-        await show_summary(self.archive, self.replays, interaction, ref, share=share)
+        await self.replay_controls.show_summary(interaction, ref, share=share)
 
     @group.command(description="How the Arena works: rounds, spells, classes, gold and ranks")
     @app_commands.describe(topic="Where to start reading")
@@ -219,7 +217,7 @@ class ArenaCommands(ArenaSuggestions):
 
     @route("duel.accept")
     async def accept(self, interaction: Interaction, match_id: str, step: str, side: str = "") -> None:
-        await self.newcomer.pursue(interaction, Accept(int(match_id), int(step), int(side) if side else None))
+        await self.newcomer.run(interaction, Accept(int(match_id), int(step), int(side) if side else None))
 
     @route("duel.spar_instead")
     async def spar_instead(self, interaction: Interaction, match_id: str, step: str) -> None:
@@ -227,20 +225,20 @@ class ArenaCommands(ArenaSuggestions):
             match: Snapshot[FightView] = await self.matches.look(ref, interaction.user.id, int(step))
             if match.view.own:
                 await self.matches.act(ref, int(step), Withdraw(interaction.user.id), presenter)
-            await self.newcomer.pursue(interaction, Spar(match.view.terms))
+            await self.newcomer.run(interaction, Spar(match.view.terms))
 
     @route("duel.rematch")
     async def rematch(self, interaction: Interaction, match_id: str, _step: str, harder: str = "") -> None:
         view: FightView = (await self.matches.look(match_of(interaction, match_id), interaction.user.id)).view
         own = secrets_of(view)
-        rival = next(figure for figure in view.figures if figure.seat != own.seat)
+        rival = next(fighter for fighter in view.fighters if fighter.seat != own.seat)
         if view.terms.is_group:
-            await self.newcomer.pursue(interaction, Challenge(view.terms))
+            await self.newcomer.run(interaction, Challenge(view.terms))
         elif is_computer(rival.player):
             terms = dataclasses.replace(view.terms, hard=True) if harder else view.terms
-            await self.newcomer.pursue(interaction, Spar(terms, rival.stats.class_key))
+            await self.newcomer.run(interaction, Spar(terms, rival.stats.class_key))
         else:
-            await self.newcomer.pursue(interaction, Challenge(view.terms, rival.player))
+            await self.newcomer.run(interaction, Challenge(view.terms, rival.player))
 
     async def _terms(
         self, interaction: Interaction, ranked: bool, pace: Pace | None, start: Start | None, specs: bool, classic: bool

@@ -1,12 +1,12 @@
-"""The controls of a duel that is under way. No area switch stops them, so that a fight can always be finished."""
+"""The controls of a duel that is under way. They work even if the Arena is switched off, so fights can finish."""
 
 from dataclasses import dataclass
 
 from discord import ButtonStyle
 
 from bot.arena.fighters.rules import Busy
-from bot.arena.rules.actions import MAX_POSE_LENGTH, Choose, Forfeit, Move, Pose, Ready, Start, Withdraw
-from bot.arena.rules.state import CompetitionKind, Phase
+from bot.arena.rules.actions import MAX_POSE_LENGTH, Action, Choose, Forfeit, Move, Pose, Ready, Start, Withdraw
+from bot.arena.rules.state import Phase
 from bot.arena.rules.view import FightView
 from bot.core.errors import Refusal
 from bot.core.names import tidy
@@ -14,7 +14,7 @@ from bot.matches.game import is_computer
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from cogs.arena.duels import pickers
-from cogs.arena.duels.board import DuelRenderer
+from cogs.arena.duels.cards import DuelRenderer
 from cogs.core.boards import BoardPresenter, place_of, public_message
 from cogs.core.cards import Card, replace, reply_privately
 from cogs.core.client import Interaction
@@ -25,13 +25,13 @@ from cogs.matches.play import board_link, control_id, match_of, open_privately, 
 
 
 @dataclass
-class Ring(Feature):
+class DuelControls(Feature):
     matches: Matches
 
     async def cog_load(self) -> None:
         await super().cog_load()
         self.client.boards.renderers["duel"] = DuelRenderer()
-        self.client.errors.register(Busy, _way_to_the_fight)
+        self.client.errors.register(Busy, _busy_card)
 
     @route("duel.ready")
     async def ready(self, interaction: Interaction, match_id: str, step: str) -> None:
@@ -67,31 +67,32 @@ class Ring(Feature):
 
     @route("duel.cast")
     async def open_spells(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
-            match = await self._look(interaction, ref, step)
+        async with playing(self.matches, interaction, match_of(interaction, match_id)):
+            match = await self._look(interaction, match_id, step)
             await open_privately(interaction, match, pickers.spell_picker(match))
 
     @route("duel.item")
     async def open_items(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
-            match = await self._look(interaction, ref, step)
+        async with playing(self.matches, interaction, match_of(interaction, match_id)):
+            match = await self._look(interaction, match_id, step)
             await open_privately(interaction, match, pickers.item_picker(match))
 
     @route("duel.backup")
     async def change_backup(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
-            match = await self._look(interaction, ref, step)
+        async with playing(self.matches, interaction, match_of(interaction, match_id)):
+            match = await self._look(interaction, match_id, step)
             await replace(interaction, pickers.spell_picker(match, pickers.decode(picked(interaction))))
 
     @route("duel.status")
     async def show_status(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
-            await reply_privately(interaction, pickers.status(await self._look(interaction, ref, step)))
+        async with playing(self.matches, interaction, match_of(interaction, match_id)):
+            match = await self._look(interaction, match_id, step)
+            await reply_privately(interaction, pickers.status_card(match))
 
     @route("duel.pose")
     async def ask_pose(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
-            match = await self._look(interaction, ref, step)
+        async with playing(self.matches, interaction, match_of(interaction, match_id)):
+            match = await self._look(interaction, match_id, step)
             id_, current = control_id(match, "posed"), pickers.secrets_of(match.view).pose
             label = "What does your fighter say or do?"
             await interaction.response.send_modal(
@@ -100,7 +101,7 @@ class Ring(Feature):
 
     @route("duel.posed")
     async def pose(self, interaction: Interaction, match_id: str, _step: str) -> None:
-        """Typing takes time, so a pose that misses its round goes with the next instead of being lost."""
+        """The step is not checked: typing takes time, so a pose that misses its round goes with the next."""
         ref, text = match_of(interaction, match_id), tidy(filled_in(interaction))
         receipt = Card("Your pose will be shown when the round is revealed." if text else "You have no pose now.")
         async with playing(self.matches, interaction, ref, receipt) as presenter:
@@ -120,76 +121,82 @@ class Ring(Feature):
     async def show_here(self, interaction: Interaction, match_id: str) -> None:
         ref = match_of(interaction, match_id)
         match: Snapshot[FightView] = await self.matches.look(ref, interaction.user.id)
-        pickers.secrets_of(match.view)
-        # In another channel, an opponent might not be able to follow.
-        alone = any(is_computer(figure.player) for figure in match.view.figures)
-        homeless = self.matches.backlog.lacks_access(ref)
+        pickers.secrets_of(match.view)  # Refuses anyone who is not in the fight.
+        # Move the board only if that strands no opponent, or if its channel is closed to the bot anyway.
+        against_computer = any(is_computer(fighter.player) for fighter in match.view.fighters)
+        unreachable = self.matches.backlog.lacks_access(ref)
         here = interaction.channel_id == match.placement.channel_id or (
-            (alone or homeless) and await self.client.places.may_move(match.placement, place_of(interaction))
+            (against_computer or unreachable)
+            and await self.client.places.may_move(match.placement, place_of(interaction))
         )
         receipt = Card("Here it is.") if here else Card("Your fight is in another channel.", rows=[board_link(match)])
         await self.matches.show(ref, BoardPresenter(self.client.boards, interaction, receipt, post_here=here))
 
-    async def _look(self, interaction: Interaction, ref: MatchRef, step: str) -> Snapshot[FightView]:
-        return await self.matches.look(ref, interaction.user.id, int(step))
+    async def _look(self, interaction: Interaction, match_id: str, step: str) -> Snapshot[FightView]:
+        """The match as the member sees it. Call it inside `playing`, which answers a stale click."""
+        return await self.matches.look(match_of(interaction, match_id), interaction.user.id, int(step))
 
     async def _act(
-        self, interaction: Interaction, match_id: str, step: str, action: object, receipt: Card | None = None
+        self, interaction: Interaction, match_id: str, step: str, action: Action, receipt: Card | None = None
     ) -> None:
         """The receipt replaces a private message. A click on the board is answered by the board itself."""
         ref = match_of(interaction, match_id)
-        async with playing(
-            self.matches, interaction, ref, None if public_message(interaction) else receipt
-        ) as presenter:
+        receipt = None if public_message(interaction) else receipt
+        async with playing(self.matches, interaction, ref, receipt) as presenter:
             await self.matches.act(ref, int(step), action, presenter)
 
     async def _choose(self, interaction: Interaction, match_id: str, step: str, move: Move) -> None:
         ref, member = match_of(interaction, match_id), interaction.user.id
 
         def receipt(match: Snapshot[FightView], before: Snapshot[FightView] | None) -> Card | None:
-            # The board ticks off a first choice, but cannot show a change of mind.
+            # The board shows that a move was chosen, but not that it was changed, so a change needs a receipt.
             changed = (
                 before
                 and match.step == before.step
-                and any(figure.player == member and figure.has_chosen for figure in before.view.figures)
+                and any(fighter.player == member and fighter.has_chosen for fighter in before.view.fighters)
             )
-            return Card(pickers.chosen(match.view, move)) if changed or not public_message(interaction) else None
+            return Card(pickers.choice_text(match.view, move)) if changed or not public_message(interaction) else None
 
         async with playing(self.matches, interaction, ref, receipt) as presenter:
             await self.matches.act(ref, int(step), Choose(member, move), presenter)
 
     async def _aim(self, interaction: Interaction, match_id: str, step: str, move: Move) -> None:
         """Asks for a target only if there is a choice."""
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
-            match = await self._look(interaction, ref, step)
+        async with playing(self.matches, interaction, match_of(interaction, match_id)):
+            match = await self._look(interaction, match_id, step)
             targets = pickers.targets(match.view, move)
-            if targets[1:]:
+            if len(targets) > 1:
                 await open_privately(interaction, match, pickers.target_picker(match, move))
             else:
-                await self._choose(
-                    interaction, match_id, step, pickers.aimed(move, targets[0].seat if targets else None)
-                )
+                seat = targets[0].seat if targets else None
+                await self._choose(interaction, match_id, step, pickers.aimed(move, seat))
 
 
 async def ask_to_quit(matches: Matches, interaction: Interaction, ref: MatchRef) -> None:
     match: Snapshot[FightView] = await matches.look(ref, interaction.user.id)
-    own = match.view.figures[pickers.secrets_of(match.view).seat]
+    own = match.view.fighters[pickers.secrets_of(match.view).seat]
     if match.view.phase is Phase.OVER:
         raise Refusal("That fight is over.")
     if not own.standing:
         raise Refusal(f"{own.stats.name} is already out of this fight, and is free once the others have finished it.")
-    in_tournament = match.view.occasion and match.view.occasion.kind is CompetitionKind.TOURNAMENT
     if match.view.phase is Phase.FIGHTING:
-        loss = "Your fee is gone." if match.view.terms.is_group else "It counts as a loss, and your fee is gone."
-        cost = "You lose the match." if in_tournament else loss if match.view.ranked else "Sparring costs you nothing."
-        card = confirmation(f"Forfeit this fight? {cost}", "Yes, forfeit", address("duel.forfeit", ref.id))
-    elif in_tournament:
+        question = f"Forfeit this fight? {_cost_of_forfeit(match.view)}"
+        card = confirmation(question, "Yes, forfeit", address("duel.forfeit", ref.id))
+    elif match.view.in_tournament:
         card = confirmation("Your opponent will get a walkover.", "Yes, concede", control_id(match, "cancel"))
     else:
         card = confirmation("The fight has not started, so this is free.", "Call it off", control_id(match, "cancel"))
     await reply_privately(interaction, card)
 
 
-def _way_to_the_fight(busy: Busy) -> Card:
+def _cost_of_forfeit(view: FightView) -> str:
+    if view.in_tournament:
+        return "You lose the match."
+    if not view.ranked:
+        return "Sparring costs you nothing."
+    return "Your fee is gone." if view.terms.is_group else "It counts as a loss, and your fee is gone."
+
+
+def _busy_card(busy: Busy) -> Card:
     show = button("Show the fight", address("duel.show", busy.match_id), ButtonStyle.primary)
     return Card(plain(str(busy)), rows=[[show, button("Leave it", address("duel.quit", busy.match_id))]])

@@ -1,4 +1,4 @@
-"""What a member set out to do. It fits into a button's id, so it can wait while they make their first fighter."""
+"""The ways to enter a fight, as data. An intent fits in a button's id, so it can wait while a fighter is created."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -31,7 +31,7 @@ _FLAGS = {
 
 @dataclass(frozen=True)
 class Spar:
-    """Against the computer, in that class or in any."""
+    """Against the computer, in that class or a random one."""
 
     terms: Terms
     class_key: str | None = None
@@ -52,27 +52,27 @@ class Accept:
 
 @dataclass(frozen=True)
 class Seek:
-    """An opponent on tonight's list."""
+    """Look for an opponent on tonight's list."""
 
     at_once: bool
 
 
 @dataclass(frozen=True)
 class Enter:
-    """That tournament, or the one that is on."""
+    """Enter that tournament, or the current one."""
 
     tournament_id: int | None = None
 
 
-Wish = Spar | Challenge | Accept | Seek | Enter
+Intent = Spar | Challenge | Accept | Seek | Enter
 
 
-def encode(wish: Wish) -> str:
-    match wish:
+def encode(intent: Intent) -> str:
+    match intent:
         case Spar(terms, rival) | Challenge(terms, rival):
             flags = "".join(letter for letter, name in _FLAGS.items() if getattr(terms, name))
             group = f".{terms.seats}.{terms.teams}" if terms.is_group else ""
-            return f"{'s' if isinstance(wish, Spar) else 'c'}.{flags}.{rival or ''}{group}"
+            return f"{'s' if isinstance(intent, Spar) else 'c'}.{flags}.{rival or ''}{group}"
         case Accept(match_id, step, side):
             return f"a.{match_id}.{step}" + ("" if side is None else f".{side}")
         case Seek(at_once):
@@ -81,7 +81,7 @@ def encode(wish: Wish) -> str:
             return f"t.{tournament_id or 0}"
 
 
-def decode(text: str) -> Wish:
+def decode(text: str) -> Intent:
     kind, *parts = text.split(".")
     if kind == "a":
         return Accept(*map(int, parts))
@@ -98,24 +98,24 @@ def decode(text: str) -> Wish:
 
 @dataclass
 class IntentRunner:
-    """Does what a member asked for."""
+    """Carries out an intent."""
 
     duels: Duels
     matches: Matches
     nights: Nights
     tournaments: Tournaments
 
-    async def is_gone(self, interaction: Interaction, wish: Wish) -> bool:
+    async def is_gone(self, interaction: Interaction, intent: Intent) -> bool:
         """Whether it is for a challenge that has since been taken or has expired."""
-        if not isinstance(wish, Accept):
+        if not isinstance(intent, Accept):
             return False
-        match = await self.matches.look(MatchRef(server_of(interaction), wish.match_id))
-        return match.step != wish.step
+        match = await self.matches.look(MatchRef(server_of(interaction), intent.match_id))
+        return match.step != intent.step
 
-    async def grant(self, interaction: Interaction, wish: Wish) -> None:
+    async def run(self, interaction: Interaction, intent: Intent) -> None:
         """Raises `NoFighter` if the member has none."""
         server_id, member = server_of(interaction), interaction.user.id
-        match wish:
+        match intent:
             case Spar(terms, class_key):
                 await self.duels.spar(server_id, place_of(interaction), member, class_key, terms, opener(interaction))
             case Challenge(terms, opponent):
@@ -128,36 +128,24 @@ class IntentRunner:
                 await reply_privately(interaction, signup.on_the_list(pairing, await self.nights.view(server_id)))
             case Enter(tournament_id):
                 await attendance.require_tournament_viewable(self.tournaments, interaction, tournament_id)
-                await reply_privately(
-                    interaction, signup.entered(*await self.tournaments.join(server_id, member, tournament_id))
-                )
+                entry = await self.tournaments.join(server_id, member, tournament_id)
+                await reply_privately(interaction, signup.entered(*entry))
 
     async def _challenge(self, interaction: Interaction, terms: Terms, opponent: int | None) -> None:
         places = interaction.client.places
         place, member = place_of(interaction), interaction.user.id
-        may_list = terms.ranked and await attendance.may_list(
-            self.nights, interaction, place, list(filter(None, [member, opponent]))
-        )
-        challenge = partial(
-            self.duels.challenge,
-            server_of(interaction),
-            place,
-            member,
-            opponent,
-            terms,
-            opener(interaction),
-            may_list=may_list,
-        )
+        members = [member, opponent] if opponent else [member]
+        may_list = terms.ranked and await attendance.may_list(self.nights, interaction, place, members)
+        arguments = (server_of(interaction), place, member, opponent, terms, opener(interaction))
         try:
-            await challenge()
+            await self.duels.challenge(*arguments, may_list=may_list)
         except CrossedChallenge as crossed:
-            # To accept theirs is to fight where they made it.
+            # Accepting theirs puts the fight in their channel, so that must suit this member.
             if await places.may_move(place, crossed.place) and await places.may_view(interaction, crossed.place):
-                await self._accept(
-                    interaction, crossed.match, receipt=Card("They had challenged you too, so the fight is on.")
-                )
+                receipt = Card("They had challenged you too, so the fight is on.")
+                await self._accept(interaction, crossed.match, receipt=receipt)
             else:
-                await challenge(may_cross=False)
+                await self.duels.challenge(*arguments, may_list=may_list, may_cross=False)
 
     async def _accept(
         self,
@@ -170,7 +158,7 @@ class IntentRunner:
         member = interaction.user.id
         async with playing(self.matches, interaction, ref, receipt) as presenter:
             match: Snapshot[FightView] = await self.matches.look(ref)
-            members = [member, *(figure.player for figure in match.view.figures)]
+            members = [member, *(fighter.player for fighter in match.view.fighters)]
             may_list = match.view.terms.ranked and await attendance.may_list(
                 self.nights, interaction, match.placement, members
             )
@@ -178,7 +166,7 @@ class IntentRunner:
             try:
                 await accept()
             except Busy as busy:
-                # Whoever accepts a challenge has no more use for an unanswered one of their own.
+                # If only the member's own unanswered challenge is in the way, withdraw it.
                 own = await self.matches.look(MatchRef(ref.server_id, busy.match_id))
                 if own.view.phase is not Phase.CHALLENGE:
                     raise

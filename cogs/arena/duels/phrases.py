@@ -1,4 +1,4 @@
-"""The host's ways of saying each thing. A deed follows the fighter's name, and a remark stands alone."""
+"""The wordings that the commentary picks from. All but the last three follow a fighter's name."""
 
 Phrases = tuple[str, ...]
 

@@ -1,4 +1,4 @@
-"""The private side of a duel: choosing a spell, an item or a target, and seeing one's own secrets."""
+"""A duel's private cards: choosing a spell, an item or a target, and a fighter's status."""
 
 from collections import Counter
 from dataclasses import replace
@@ -11,17 +11,18 @@ from bot.arena.rules.seating import NOT_YOUR_FIGHT
 from bot.arena.rules.view import FighterView, FightView, Secrets
 from bot.core.errors import Refusal
 from bot.matches.presenter import Snapshot
-from cogs.arena.rulesets.describe import effects_text, move_text, spec_text, status_text
+from cogs.arena.text import effects_text, move_text, spec_text, status_text
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import bold, listed, paragraphs, plain
 from cogs.matches.play import control_id
 
 ATTACK = Move(MoveKind.ATTACK)
-SPECS_IN_A_ROW = 3
+SPECS_PER_ROW = 3
 
 
 def encode(move: Move) -> str:
+    """For a control's id. The target and the backup move are separate arguments."""
     return f"{move.kind}.{move.key}.{move.power}" if move.key else move.kind
 
 
@@ -31,11 +32,12 @@ def decode(text: str, backup: str | None = None) -> Move:
 
 
 def aimed(move: Move, seat: int | None) -> Move:
-    return replace(move, target=seat, backup=move.backup and replace(move.backup, target=seat))
+    backup = replace(move.backup, target=seat) if move.backup else None
+    return replace(move, target=seat, backup=backup)
 
 
 def move_button(match: Snapshot[FightView], label: str, code: str, style: ButtonStyle) -> Control:
-    """In a group, the move may still need a target."""
+    """In a group fight, the button leads to a choice of target."""
     return button(label, control_id(match, "aim" if match.view.terms.is_group else "move", code), style)
 
 
@@ -45,15 +47,15 @@ def secrets_of(view: FightView) -> Secrets:
     return view.own
 
 
-def _able(view: FightView) -> Secrets:
+def _secrets_if_able(view: FightView) -> Secrets:
     own = secrets_of(view)
     if own.why_blocked:
         raise Refusal(own.why_blocked)
     return own
 
 
-def _open_moves(own: Secrets) -> list[Move]:
-    """Those that can be made against someone."""
+def _legal_moves(own: Secrets) -> list[Move]:
+    """Without their targets."""
     return list(dict.fromkeys(aimed(move, None) for move in own.moves))
 
 
@@ -63,7 +65,7 @@ def targets(view: FightView, move: Move) -> list[FighterView]:
     if effects and not (effects.offensive or effects.step or effects.needs == "won_initiative"):
         return []
     bare = replace(move, backup=None)
-    return [figure for figure in view.figures if aimed(bare, figure.seat) in _able(view).moves]
+    return [fighter for fighter in view.fighters if aimed(bare, fighter.seat) in _secrets_if_able(view).moves]
 
 
 def target_picker(match: Snapshot[FightView], move: Move) -> Card:
@@ -83,27 +85,28 @@ def target_picker(match: Snapshot[FightView], move: Move) -> Card:
 
 
 def spell_picker(match: Snapshot[FightView], backup: Move = ATTACK) -> Card:
-    view, rules, own = match.view, match.view.rules, _able(match.view)
-    stats = view.figures[own.seat].stats
+    view, rules, own = match.view, match.view.rules, _secrets_if_able(match.view)
+    stats = view.fighters[own.seat].stats
     if not stats.spells:
         raise Refusal(f"A {rules.classes[stats.class_key].name} has no spells. Attack, move or use an item.")
     known = [Move(MoveKind.CAST, key, n) for key in stats.spells for n in range(1, rules.spells[key].most_power + 1)]
     # In a classic fight, a shorter list would give away the spell points.
-    open_moves = _open_moves(own)
-    offered = [move for move in known if view.terms.classic or move in open_moves]
+    legal = _legal_moves(own)
+    offered = [move for move in known if view.terms.classic or move in legal]
     options = [_spell_option(view, move) for move in offered]
     if view.terms.classic:
         options.append(Option(MoveKind.COUNT_SPELL_POINTS, "Count spell points", "Needs a cast roll"))
     if not options:
         raise Refusal(f"You have {own.sp} spell points, and no spell that you can cast now.")
-    closed = [plain(rules.spells[key].name) for key in stats.spells if Move(MoveKind.CAST, key) not in offered]
+    unavailable = [plain(rules.spells[key].name) for key in stats.spells if Move(MoveKind.CAST, key) not in offered]
     lines = [
         "Choose a spell." if own.sp is None else f"You have **{own.sp} sp**. Choose a spell.",
         "-# If you are hit first, it is lost and you make your backup move.",
-        *([f"-# Not now: {listed(closed)}."] if closed else []),
     ]
+    if unavailable:
+        lines.append(f"-# Not now: {listed(unavailable)}.")
     backups = [ATTACK, Move(MoveKind.PASS)]
-    backups += [move for move in open_moves if move.kind in (MoveKind.ITEM, MoveKind.COUNT_MISSILES)]
+    backups += [move for move in legal if move.kind in (MoveKind.ITEM, MoveKind.COUNT_MISSILES)]
     choices = [Option(encode(move), f"Backup: {move_text(rules, move)}", chosen=move == backup) for move in backups]
     rows = [
         [menu("Backup move", control_id(match, "backup"), choices)],
@@ -118,16 +121,16 @@ def _spell_option(view: FightView, move: Move) -> Option:
 
 
 def item_picker(match: Snapshot[FightView]) -> Card:
-    rules, own = match.view.rules, _able(match.view)
-    usable = [move for move in _open_moves(own) if move.kind is MoveKind.ITEM]
+    rules, own = match.view.rules, _secrets_if_able(match.view)
+    usable = [move for move in _legal_moves(own) if move.kind is MoveKind.ITEM]
     row = [move_button(match, move_text(rules, move), encode(move), ButtonStyle.primary) for move in usable]
-    rows = [row[at : at + SPECS_IN_A_ROW] for at in range(0, len(row), SPECS_IN_A_ROW)]
+    rows = [row[at : at + SPECS_PER_ROW] for at in range(0, len(row), SPECS_PER_ROW)]
     return Card(
-        paragraphs(_specs(match.view, own), "" if usable else "You have no power or item to use now."), rows=rows
+        paragraphs(_specs_text(match.view, own), "" if usable else "You have no power or item to use now."), rows=rows
     )
 
 
-def _specs(view: FightView, own: Secrets) -> str:
+def _specs_text(view: FightView, own: Secrets) -> str:
     rules = view.rules
     return "\n".join(
         f"{bold(rules.specs[key].name)}{f' ×{left}' if left > 1 else ''}\n"
@@ -136,17 +139,17 @@ def _specs(view: FightView, own: Secrets) -> str:
     )
 
 
-def chosen(view: FightView, move: Move) -> str:
-    target = "" if move.target is None else f", against {plain(view.figures[move.target].stats.name)}"
+def choice_text(view: FightView, move: Move) -> str:
+    target = "" if move.target is None else f", against {plain(view.fighters[move.target].stats.name)}"
     text = f"Your move: {bold(move_text(view.rules, move))}{target}."
     if move.kind in NEEDS_CAST_ROLL:
         text += f" Backup: {plain(move_text(view.rules, move.backup or ATTACK))}."
     return text
 
 
-def status(match: Snapshot[FightView]) -> Card:
+def status_card(match: Snapshot[FightView]) -> Card:
     view, rules, own = match.view, match.view.rules, secrets_of(match.view)
-    me = view.figures[own.seat]
+    me = view.fighters[own.seat]
     supplies = [f"Hit points: **{me.hp}**/{me.stats.hp}"]
     if own.sp is not None and me.stats.spells:
         supplies.append(f"Spell points: **{own.sp}**/{me.stats.sp}")
@@ -156,13 +159,13 @@ def status(match: Snapshot[FightView]) -> Card:
         what = "missiles" if own.tally.kind is MoveKind.COUNT_MISSILES else "spell points"
         supplies.append(f"In round {own.tally.round} you counted **{own.tally.number}** {what}.")
     effects = [
-        f"{plain(figure.stats.name)} is {bold(rules.statuses[lasting.status].name.lower())} "
+        f"{plain(fighter.stats.name)} is {bold(rules.statuses[lasting.status].name.lower())} "
         f"through round {lasting.last_round}\n-# {status_text(rules, lasting.status)}"
-        for figure in view.figures
-        for lasting in figure.lasting
+        for fighter in view.fighters
+        for lasting in fighter.lasting
         if not lasting.blocked
     ]
-    move = chosen(view, own.move) if own.move else plain(own.why_blocked or "You have not chosen a move yet.")
-    pose = own.pose and f"Your pose: *{plain(own.pose)}*"
-    text = paragraphs(move, pose, "\n".join(supplies), "\n".join(effects), _specs(view, own))
+    move = choice_text(view, own.move) if own.move else plain(own.why_blocked or "You have not chosen a move yet.")
+    pose = f"Your pose: *{plain(own.pose)}*" if own.pose else ""
+    text = paragraphs(move, pose, "\n".join(supplies), "\n".join(effects), _specs_text(view, own))
     return Card(text, plain(me.stats.name), Colour.INFO, rows=[[button("Forfeit", address("duel.quit", match.ref.id))]])

@@ -1,1 +1,1 @@
-"""/fighter and /shop: a member's fighters between fights."""
+"""/fighter: a member's fighters between fights."""

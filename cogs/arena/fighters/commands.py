@@ -6,20 +6,23 @@ import discord
 from discord import app_commands
 
 from bot.arena.fighters.rules import MAX_LINE_LENGTH, Fighter, NoFighter, require_idle
+from bot.arena.fighters.service import MAX_UPLOAD_SIZE
 from bot.arena.guilds.service import Guilds
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.standings.service import Standings
 from bot.core import names
+from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from bot.servers.settings.service import Area
 from cogs.arena.autocomplete import ArenaSuggestions
-from cogs.arena.fighters import sheets, styling
+from cogs.arena.fighters import cards
 from cogs.arena.routes import IMPROVE
 from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import address, confirmation, suggestions
+from cogs.core.controls import Suggestions, address, confirmation, suggestions
 from cogs.core.feature import route
 from cogs.core.text import bold
+from cogs.core.uploads import download
 
 Points = app_commands.Range[int, 0, 1000]
 Line = app_commands.Range[str, 1, MAX_LINE_LENGTH]
@@ -34,7 +37,7 @@ class FighterCommands(ArenaSuggestions):
     area = Area.ARENA
     group = app_commands.Group(name="fighter", description="Your fighters for the Arena")
 
-    async def suggest_own(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def suggest_own(self, interaction: Interaction, typed: str) -> Suggestions:
         owned = await self.fighters.owned_by(server_of(interaction), interaction.user.id)
         return suggestions(names.matching(typed, (fighter.name for fighter in owned)))
 
@@ -44,7 +47,7 @@ class FighterCommands(ArenaSuggestions):
     @app_commands.autocomplete(class_name=ArenaSuggestions.suggest_classes)
     async def create(self, interaction: Interaction, name: str, class_name: str) -> None:
         fighter = await self.fighters.create(server_of(interaction), interaction.user.id, name, class_name)
-        await reply(interaction, sheets.sheet(await self._rules(interaction), fighter, secrets=True), private=True)
+        await reply(interaction, cards.sheet_card(await self._rules(interaction), fighter, secrets=True), private=True)
 
     @group.command(description="A fighter's stats, kit, gold and rank")
     @app_commands.describe(name="Any fighter here; your active one by default", share="Show the channel, items aside")
@@ -53,11 +56,13 @@ class FighterCommands(ArenaSuggestions):
         server_id = server_of(interaction)
         fighter = await (self.fighters.named(server_id, name) if name else self._own(interaction))
         secrets = fighter.owner_id == interaction.user.id and not share
-        face = (await self.fighters.style(fighter)).portrait
+        png = (await self.fighters.style(fighter)).portrait
         guild = (await self.guilds.names(server_id)).get(fighter.guild_id or 0, "")
         reign = await self.standings.holder(server_id)
         titled = reign is not None and reign.fighter_id == fighter.id
-        card = sheets.sheet(await self._rules(interaction), fighter, face, secrets=secrets, guild=guild, titled=titled)
+        card = cards.sheet_card(
+            await self._rules(interaction), fighter, png, secrets=secrets, guild=guild, titled=titled
+        )
         await reply(interaction, card, private=not share)
 
     @group.command(name="list", description="Your fighters")
@@ -65,7 +70,7 @@ class FighterCommands(ArenaSuggestions):
         owned = await self.fighters.owned_by(server_of(interaction), interaction.user.id)
         if not owned:
             raise NoFighter
-        await reply(interaction, sheets.roster(await self._rules(interaction), owned), private=True)
+        await reply(interaction, cards.roster_card(await self._rules(interaction), owned), private=True)
 
     @group.command(description="Choose which of your fighters takes your next fights")
     @app_commands.describe(name="One of your fighters")
@@ -80,7 +85,7 @@ class FighterCommands(ArenaSuggestions):
         fighter = await self._own(interaction)
         if hp or sp:
             fighter = await self.fighters.spend_points(fighter.server_id, fighter.owner_id, fighter.id, hp, sp)
-        await reply(interaction, sheets.spending(await self._rules(interaction), fighter), private=True)
+        await reply(interaction, cards.spending_card(await self._rules(interaction), fighter), private=True)
 
     @group.command(description="Give your active fighter a portrait, an entrance line or a victory line")
     @app_commands.describe(
@@ -96,17 +101,25 @@ class FighterCommands(ArenaSuggestions):
         victory: Line | None = None,
     ) -> None:
         fighter = await self._own(interaction)
-        picture = await styling.picture_from(self.workers, interaction, portrait) if portrait else None
+        picture = None
+        if portrait:
+            if not 0 < portrait.size <= MAX_UPLOAD_SIZE:
+                raise Refusal(f"A portrait must be a picture of up to {MAX_UPLOAD_SIZE // 2**20} MB.")
+            picture = await download(self.workers, interaction, portrait)
         style = await self.fighters.change_style(fighter, entrance=entrance, victory=victory, portrait=picture)
-        card = styling.style_card(fighter, style)
-        await (replace(interaction, card) if portrait else reply(interaction, card, private=True))
+        card = cards.style_card(fighter, style)
+        if portrait:  # The download has already answered with a placeholder.
+            await replace(interaction, card)
+        else:
+            await reply(interaction, card, private=True)
 
     @group.command(description="Every coin that a fighter of yours has won or paid")
     @app_commands.describe(name="Your active fighter by default")
     @app_commands.autocomplete(name=suggest_own)
     async def ledger(self, interaction: Interaction, name: str | None = None) -> None:
         fighter = await self._own(interaction, name)
-        await reply(interaction, sheets.ledger(fighter, await self.fighters.ledger_page(fighter, 0)), private=True)
+        page = await self.fighters.ledger_page(fighter, 0)
+        await reply(interaction, cards.fighter_ledger_card(fighter, page), private=True)
 
     @group.command(description="Retire a fighter for good")
     @app_commands.describe(name="Your active fighter by default")
@@ -123,12 +136,12 @@ class FighterCommands(ArenaSuggestions):
     @app_commands.autocomplete(name=suggest_own)
     async def export(self, interaction: Interaction, name: str | None = None) -> None:
         fighter = await self._own(interaction, name)
-        await reply(interaction, sheets.export(await self._rules(interaction), fighter), private=True)
+        await reply(interaction, cards.export_card(await self._rules(interaction), fighter), private=True)
 
     @route(IMPROVE)
     async def improve(self, interaction: Interaction, fighter_id: str) -> None:
         fighter = await self._own_by_id(interaction, fighter_id)
-        await reply_privately(interaction, sheets.spending(await self._rules(interaction), fighter))
+        await reply_privately(interaction, cards.spending_card(await self._rules(interaction), fighter))
 
     @route("fighter.buy")
     async def buy(self, interaction: Interaction, fighter_id: str, unspent: str, what: str) -> None:
@@ -136,12 +149,12 @@ class FighterCommands(ArenaSuggestions):
         fighter = await self.fighters.spend_points(
             server_of(interaction), interaction.user.id, int(fighter_id), hp, sp, if_unspent=int(unspent)
         )
-        await replace(interaction, sheets.spending(await self._rules(interaction), fighter))
+        await replace(interaction, cards.spending_card(await self._rules(interaction), fighter))
 
-    @route(styling.ASK_TO_REMOVE)
+    @route(cards.ASK_TO_UNSTYLE)
     async def ask_to_unstyle(self, interaction: Interaction, fighter_id: str, part: str) -> None:
         fighter = await self._own_by_id(interaction, fighter_id)
-        question = f"Remove the {styling.PARTS[part]} of {bold(fighter.name)}?"
+        question = f"Remove the {cards.STYLE_PARTS[part]} of {bold(fighter.name)}?"
         await replace(interaction, confirmation(question, "Yes, remove", address("fighter.unstyled", fighter.id, part)))
 
     @route("fighter.unstyled")
@@ -153,12 +166,13 @@ class FighterCommands(ArenaSuggestions):
             victory="" if part == "victory" else None,
             portrait=b"" if part == "portrait" else None,
         )
-        await replace(interaction, styling.style_card(fighter, style))
+        await replace(interaction, cards.style_card(fighter, style))
 
     @route("fighter.ledger")
     async def turn_ledger(self, interaction: Interaction, fighter_id: str, number: str) -> None:
         fighter = await self._own_by_id(interaction, fighter_id)
-        await replace(interaction, sheets.ledger(fighter, await self.fighters.ledger_page(fighter, int(number))))
+        page = await self.fighters.ledger_page(fighter, int(number))
+        await replace(interaction, cards.fighter_ledger_card(fighter, page))
 
     @route("fighter.retire")
     async def confirm_retirement(self, interaction: Interaction, fighter_id: str) -> None:

@@ -1,4 +1,4 @@
-"""How a guild looks."""
+"""A guild's cards."""
 
 from discord import ButtonStyle
 
@@ -7,8 +7,8 @@ from bot.arena.guilds.service import Roster
 from bot.arena.ledger.rules import LedgerLine
 from bot.arena.rules.ruleset import Ruleset
 from bot.core.paging import Page
-from cogs.arena.fighters.ledger import ledger_card
-from cogs.arena.rulesets.describe import standing_text
+from cogs.arena.fighters.cards import ledger_card
+from cogs.arena.text import standing_text
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button
 from cogs.core.pages import pager
@@ -27,7 +27,7 @@ def guild_card(rules: Ruleset, roster: Roster) -> Card:
         treasury += (
             "\n-# That is short of a fee, so its fighters pay their own and owe no tithe. `/guild give` fills it."
         )
-    text = paragraphs(f"Led by {mention(guild.leader_id)}. {_bargain(guild)}", treasury, "\n".join(fighters))
+    text = paragraphs(f"Led by {mention(guild.leader_id)}. {_terms_text(guild)}", treasury, "\n".join(fighters))
     return Card(
         text, f"🛡️ {plain(guild.name)}", Colour.INFO, rows=[[button("Ledger", address(TURN_LEDGER, guild.id, 0))]]
     )
@@ -35,7 +35,7 @@ def guild_card(rules: Ruleset, roster: Roster) -> Card:
 
 def invitation(guild: Guild, member_id: int) -> Card:
     join = button(f"Join {guild.name}", address(JOIN, guild.id), ButtonStyle.success)
-    text = f"You are invited to join {bold(guild.name)}. {_bargain(guild)}"
+    text = f"You are invited to join {bold(guild.name)}. {_terms_text(guild)}"
     return Card(text, "An invitation", Colour.CALL, rows=[[join]], pings=[member_id])
 
 
@@ -43,5 +43,5 @@ def ledger(guild: Guild, page: Page[LedgerLine]) -> Card:
     return ledger_card(guild.name, f"**{guild.treasury} gp**", page, pager(page, TURN_LEDGER, guild.id))
 
 
-def _bargain(guild: Guild) -> str:
+def _terms_text(guild: Guild) -> str:
     return f"It pays its fighters' entry fees, and takes {guild.tithe}% of their purses."

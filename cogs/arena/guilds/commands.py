@@ -1,4 +1,4 @@
-"""The /guild commands and their buttons. What changes a guild is said in the open, so that its fighters see it."""
+"""The /guild commands and their buttons. Changes get a public reply, so that the guild's members see them."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from cogs.arena.guilds import cards
 from cogs.arena.standings import StandingsCog
 from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import address, confirmation, suggestions, unless_refused
+from cogs.core.controls import Suggestions, address, confirmation, suggestions, unless_refused
 from cogs.core.feature import Feature, route
 from cogs.core.text import bold, mention
 
@@ -33,12 +33,12 @@ class GuildCommands(Feature):
     area = Area.ARENA
     group = app_commands.Group(name="guild", description="Fighters who share a treasury")
 
-    async def suggest_guilds(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def suggest_guilds(self, interaction: Interaction, typed: str) -> Suggestions:
         known = await self.guilds.names(server_of(interaction))
         return suggestions(names.matching(typed, known.values()))
 
     @unless_refused
-    async def suggest_comrades(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def suggest_guild_fighters(self, interaction: Interaction, typed: str) -> Suggestions:
         roster = await self.guilds.own(server_of(interaction), interaction.user.id)
         return suggestions(names.matching(typed, (fighter.name for fighter in roster.fighters)))
 
@@ -85,7 +85,7 @@ class GuildCommands(Feature):
 
     @group.command(description="Put a fighter out of your guild (its leader)")
     @app_commands.describe(fighter="Whom")
-    @app_commands.autocomplete(fighter=suggest_comrades)
+    @app_commands.autocomplete(fighter=suggest_guild_fighters)
     async def remove(self, interaction: Interaction, fighter: str) -> None:
         removed, guild = await self.guilds.remove(server_of(interaction), interaction.user.id, fighter)
         await reply(interaction, Card(f"🛡️ {bold(removed.name)} is no longer in {bold(guild.name)}."))
@@ -116,7 +116,7 @@ class GuildCommands(Feature):
 
     @group.command(description="Pay one of your guild's fighters from its treasury (its leader)")
     @app_commands.describe(fighter="Whom", gold="How much")
-    @app_commands.autocomplete(fighter=suggest_comrades)
+    @app_commands.autocomplete(fighter=suggest_guild_fighters)
     async def pay(self, interaction: Interaction, fighter: str, gold: Gold) -> None:
         paid, guild = await self.guilds.pay(server_of(interaction), interaction.user.id, fighter, gold)
         text = f"🛡️ {bold(guild.name)} pays {bold(paid.name)} **{gold} gp**, and has {guild.treasury} left."
@@ -129,7 +129,7 @@ class GuildCommands(Feature):
         await reply(interaction, confirmation(question, "Yes, disband", address(DISBAND, guild.id)), private=True)
 
     @route(DISBAND)
-    async def really_disband(self, interaction: Interaction, guild_id: str) -> None:
+    async def confirm_disband(self, interaction: Interaction, guild_id: str) -> None:
         guild, share = await self.guilds.disband(server_of(interaction), interaction.user.id, int(guild_id))
         await replace(interaction, Card("Disbanded."))
         await reply(interaction, Card(f"🛡️ {bold(guild.name)} is disbanded. Each of its fighters gets **{share} gp**."))

@@ -1,4 +1,4 @@
-"""The /host commands. None of them shows a fight, so none can show a secret move."""
+"""The /host commands. None of them shows a fight, so a host cannot see secret moves."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -16,12 +16,12 @@ from bot.core.errors import Refusal
 from bot.servers.settings.service import Area, Settings
 from cogs.arena.autocomplete import ArenaSuggestions
 from cogs.arena.moderation import cards
-from cogs.arena.moderation.permissions import Reason, checked_host, host_of, venue_of, warnings
+from cogs.arena.moderation.permissions import Reason, checked_host, host_of, permission_warnings, venue_of
 from cogs.arena.moderation.schedule import ScheduleControls
 from cogs.arena.nights.cards import report_card
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import suggestions
+from cogs.core.controls import Suggestions, suggestions
 from cogs.core.feature import route
 from cogs.core.roles import require_assignable
 from cogs.core.text import paragraphs
@@ -29,10 +29,10 @@ from cogs.core.text import paragraphs
 Hours = app_commands.Range[int, 1, 12]
 Number = app_commands.Range[int, 1, 10_000]
 Correction = app_commands.Range[int, -100_000, 100_000]
-FOR_THE_LOG = "Why, for the hosts' log"
+REASON_HELP = "Why, for the hosts' log"
 
 
-async def suggest_zones(_: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+async def suggest_zones(_: Interaction, typed: str) -> Suggestions:
     return suggestions(zones_like(typed))
 
 
@@ -56,21 +56,20 @@ class HostCommands(ArenaSuggestions):
     async def open_night(self, interaction: Interaction, hours: Hours | None = None) -> None:
         act = await self.night_host.open(host_of(interaction), venue_of(interaction), hours)
         held_in = (await self.nights.view(server_of(interaction))).channel_id
-        elsewhere = held_in != interaction.channel_id
-        await _confirm(
-            interaction,
-            act,
-            f"It had gathered in <#{held_in}>." if elsewhere else await warnings(self.settings, interaction),
-        )
+        if held_in == interaction.channel_id:
+            note = await permission_warnings(self.settings, interaction)
+        else:
+            note = f"It had gathered in <#{held_in}>."
+        await _confirm_privately(interaction, act, note)
 
     @group.command(
         name="close",
         description="End the night. Fights in the rings play on, and the report follows",
         extras={"area": None},
     )
-    @app_commands.describe(reason=FOR_THE_LOG)
+    @app_commands.describe(reason=REASON_HELP)
     async def close_night(self, interaction: Interaction, reason: Reason = "") -> None:
-        await _confirm(interaction, await self.night_host.close(host_of(interaction, reason)))
+        await _confirm_privately(interaction, await self.night_host.close(host_of(interaction, reason)))
 
     @group.command(description="Set or change the weekly night. With no options: show it, skip a week or end it")
     @app_commands.describe(
@@ -105,15 +104,17 @@ class HostCommands(ArenaSuggestions):
         await self.schedule_cog.show_schedule(interaction)
 
     @group.command(name="next", description="Call a fight now, even with no ring free or in the last half hour")
-    @app_commands.describe(fight="Its number; the first on the list by default", reason=FOR_THE_LOG)
+    @app_commands.describe(fight="Its number; the first on the list by default", reason=REASON_HELP)
     async def call_next(self, interaction: Interaction, fight: Number | None = None, reason: Reason = "") -> None:
         act = await self.night_host.call_next(host_of(interaction, reason), fight)
-        await _confirm(interaction, act, "-# If either is in another fight or a running tournament, it waits for that.")
+        await _confirm_privately(
+            interaction, act, "-# If either is in another fight or a running tournament, it waits for that."
+        )
 
     @group.command(description="Move a fight up or down the list")
-    @app_commands.describe(fight="Its number", place="1 makes it the next", reason=FOR_THE_LOG)
+    @app_commands.describe(fight="Its number", place="1 makes it the next", reason=REASON_HELP)
     async def move(self, interaction: Interaction, fight: Number, place: Number, reason: Reason = "") -> None:
-        await _confirm(interaction, await self.night_host.move(host_of(interaction, reason), fight, place))
+        await _confirm_privately(interaction, await self.night_host.move(host_of(interaction, reason), fight, place))
 
     @group.command(description="Set conditions for the fights that are still to be called")
     @app_commands.describe(
@@ -122,7 +123,7 @@ class HostCommands(ArenaSuggestions):
         specs="Whether items and powers may be brought",
         classic="Fighters must count their own missiles and spell points",
         late="Go on calling fights in the last half hour",
-        reason=FOR_THE_LOG,
+        reason=REASON_HELP,
     )
     async def conditions(
         self,
@@ -135,27 +136,29 @@ class HostCommands(ArenaSuggestions):
         reason: Reason = "",
     ) -> None:
         wanted = {
-            "start_at_melee": start and start == "Melee range",
+            "start_at_melee": None if start is None else start == "Melee range",
             "no_specs": None if specs is None else not specs,
             "classic": classic,
             "late_fights": late,
         }
         changes = {name: on for name, on in wanted.items() if on is not None}
-        await _confirm(interaction, await self.night_host.set_conditions(host_of(interaction, reason), fight, changes))
+        await _confirm_privately(
+            interaction, await self.night_host.set_conditions(host_of(interaction, reason), fight, changes)
+        )
 
     @group.command(description="Cancel a fight, with all fees and bets returned, or take it off the list")
     @app_commands.describe(fighter="Either fighter", reason="Why. The fighters see this")
     @app_commands.autocomplete(fighter=ArenaSuggestions.suggest_fighters)
     async def cancel(self, interaction: Interaction, fighter: str, reason: Reason) -> None:
         named = await self.fighters.named(server_of(interaction), fighter)
-        await _proclaim(interaction, await self.moderation.cancel(host_of(interaction, reason), named))
+        await _announce(interaction, await self.moderation.cancel(host_of(interaction, reason), named))
 
     @group.command(description="Give the roleplay purse for a member's last ranked fight")
     @app_commands.describe(member="Who played the part well", gold="The least allowed by default", reason="What for")
     async def award(
         self, interaction: Interaction, member: discord.User, gold: int | None = None, reason: Reason = ""
     ) -> None:
-        await _proclaim(interaction, await self.roleplay.award(host_of(interaction, reason), member.id, gold))
+        await _announce(interaction, await self.roleplay.award(host_of(interaction, reason), member.id, gold))
 
     @group.command(description="Warn a member in this channel, and perhaps bar them from all but sparring")
     @app_commands.describe(member="Whom", reason="Why. The channel sees this", bar_days="How long a bar; 0 lifts one")
@@ -166,7 +169,7 @@ class HostCommands(ArenaSuggestions):
         reason: Reason,
         bar_days: app_commands.Range[int, 0, 365] | None = None,
     ) -> None:
-        await _proclaim(interaction, await self.moderation.warn(host_of(interaction, reason), member.id, bar_days))
+        await _announce(interaction, await self.moderation.warn(host_of(interaction, reason), member.id, bar_days))
 
     @group.command(description="Correct a fighter's gold or points")
     @app_commands.describe(
@@ -187,7 +190,7 @@ class HostCommands(ArenaSuggestions):
         clear_style: bool = False,
     ) -> None:
         host, named = host_of(interaction, reason), await self.fighters.named(server_of(interaction), fighter)
-        await _proclaim(interaction, await self.moderation.adjust(host, named, gold, points, clear_style=clear_style))
+        await _announce(interaction, await self.moderation.adjust(host, named, gold, points, clear_style=clear_style))
 
     @group.command(description="The report of tonight so far, or of the last night")
     @app_commands.describe(share="Show the channel")
@@ -212,11 +215,11 @@ class HostCommands(ArenaSuggestions):
         await reply_privately(interaction, cards.log_card(page, member_id))
 
 
-async def _confirm(interaction: Interaction, act: Act, note: str = "") -> None:
-    """For an act that the night's board shows."""
+async def _confirm_privately(interaction: Interaction, act: Act, note: str = "") -> None:
+    """For an act whose effect the night's board already shows."""
     await reply(interaction, Card(paragraphs(cards.act_text(act), note)), private=True)
 
 
-async def _proclaim(interaction: Interaction, act: Act) -> None:
-    """An act on a member is done in the open."""
+async def _announce(interaction: Interaction, act: Act) -> None:
+    """An act on a member is public, and pings them."""
     await reply(interaction, Card(cards.act_text(act), pings=[act.member_id] if act.member_id else []))

@@ -1,4 +1,4 @@
-"""What a host may do, and what the bot may do where the host is."""
+"""Permission checks for hosts, and for the bot in the channel where a host acts."""
 
 from datetime import timedelta
 
@@ -20,14 +20,14 @@ BUTTON_GRACE = timedelta(minutes=15)
 
 
 def host_of(interaction: Interaction, reason: str = "") -> Host:
-    """For `/host`, which Discord itself shows only to those whom the server allows."""
+    """Checks nothing: Discord shows `/host` only to the members whom the server allows."""
     return Host(server_of(interaction), interaction.user.id, reason)
 
 
 def checked_host(interaction: Interaction, reason: str = "") -> Host:
-    """For a command that all can see, or a button of `/host`, which may outlast a role.
+    """For a command that everyone can see, or a button, which may outlast the member's role.
 
-    A server can open `/host` to members without the permission, so a fresh private button is proof enough.
+    A server can open `/host` to members without Manage Events, so a recent private button also counts as proof.
     """
     message = interaction.message
     fresh = message and message.flags.ephemeral and interaction.created_at - message.created_at < BUTTON_GRACE
@@ -37,7 +37,7 @@ def checked_host(interaction: Interaction, reason: str = "") -> Host:
 
 
 def venue_of(interaction: Interaction) -> Placement:
-    """The bot must be able to speak there unasked."""
+    """This channel, if the bot can post in it without an interaction."""
     if is_outside_thread(interaction):
         raise Refusal("I am not in this private thread, so I could call no fights. Mention me here, or go elsewhere.")
     if not may_post_here(interaction):
@@ -47,18 +47,21 @@ def venue_of(interaction: Interaction) -> Placement:
     return place_of(interaction)
 
 
-async def warnings(settings: Settings, interaction: Interaction, *, pictures: bool = False) -> str:
-    """The niceties that a night or tournament here would go without."""
+async def permission_warnings(settings: Settings, interaction: Interaction, *, pictures: bool = False) -> str:
+    """A line for each optional permission that a night or tournament here would lack."""
     chosen = await settings.of(server_of(interaction))
     allowed = interaction.app_permissions
-    server, threaded = interaction.guild, chosen.ring_threads and isinstance(interaction.channel, discord.TextChannel)
+    server = interaction.guild
+    threaded = chosen.ring_threads and isinstance(interaction.channel, discord.TextChannel)
     role = server.get_role(chosen.ping_role) if server and chosen.ping_role and not pictures else None
-    handed_out = [*chosen.rank_roles.values(), *([role.id] if role else [])]
-    lacking = {
+    role_ids = list(chosen.rank_roles.values())
+    if role:
+        role_ids.append(role.id)
+    missing = {
         MissingPermission.THREADS: threaded
         and not (allowed.create_public_threads and allowed.send_messages_in_threads),
         MissingPermission.PICTURES: pictures and not allowed.attach_files,
         MissingPermission.PING: role and not (role.mentionable or allowed.mention_everyone),
-        MissingPermission.ROLES: server and not all(can_assign(server, role_id) for role_id in handed_out),
+        MissingPermission.ROLES: server and not all(can_assign(server, role_id) for role_id in role_ids),
     }
-    return "\n".join(f"⚠️ {gap.explanation}" for gap, applies in lacking.items() if applies)
+    return "\n".join(f"⚠️ {permission.explanation}" for permission, applies in missing.items() if applies)

@@ -9,7 +9,7 @@ from bot.arena.nights.rules import NightPhase
 from bot.arena.nights.schedule import NO_SCHEDULE, Schedules
 from bot.arena.nights.service import Nights, NoNight
 from bot.servers.settings.service import Area, Settings
-from cogs.arena.moderation.permissions import checked_host, warnings
+from cogs.arena.moderation.permissions import checked_host, permission_warnings
 from cogs.core.cards import Card, Colour, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, button, confirmation
@@ -57,32 +57,34 @@ class ScheduleControls(Feature):
 
     async def show_schedule(self, interaction: Interaction) -> None:
         server_id = server_of(interaction)
-        outlook, role_id = await self.schedules.upcoming(server_id), (await self.settings.of(server_id)).ping_role
-        ping = (
-            f"A night pings {role_mention(role_id)}, which members take with **Ping me**."
-            if role_id
-            else "It pings no role."
-        )
+        upcoming = await self.schedules.upcoming(server_id)
+        role_id = (await self.settings.of(server_id)).ping_role
+        ping = "It pings no role."
+        if role_id:
+            ping = f"A night pings {role_mention(role_id)}, which members take with **Ping me**."
         no_ping = [button("Ping no role", NO_PING)] if role_id else []
-        if outlook is None:
+        if upcoming is None:
             await reply_privately(interaction, Card(paragraphs(NO_SCHEDULE, ping if role_id else ""), rows=[no_ping]))
             return
-        (schedule, start, skipped), coming = outlook, []
+        schedule, start, skipped = upcoming
+        coming = []
         with suppress(NoNight):
             if (await self.nights.view(server_id)).phase is NightPhase.GATHERING:
                 coming.append("**Tonight's is already gathering.** To call it off, use `/host close`.")
-        coming += [f"Skipped: {day_and_time(skipped)}"] if skipped else []
+        if skipped:
+            coming.append(f"Skipped: {day_and_time(skipped)}")
         coming.append(f"Next: **{day_and_time(start)}**, {countdown(start)}")
         text = paragraphs(
             f"{plain(str(schedule))}, in <#{schedule.place.channel_id}>.\n{ping}",
             "\n".join(coming),
-            await warnings(self.settings, interaction) if schedule.place.channel_id == interaction.channel_id else "",
+            await permission_warnings(self.settings, interaction)
+            if schedule.place.channel_id == interaction.channel_id
+            else "",
         )
-        skip = (
-            button("Put it back", address(PUT_BACK, skipped))
-            if skipped
-            else button("Skip the next", address(SKIP, start))
-        )
+        if skipped:
+            skip = button("Put it back", address(PUT_BACK, skipped))
+        else:
+            skip = button("Skip the next", address(SKIP, start))
         rows = [[skip, button("End the schedule", ASK_TO_STOP, ButtonStyle.danger)], no_ping]
         footer = "To change a part, give /host schedule just that option."
         await reply_privately(interaction, Card(text, "The weekly night", Colour.INFO, footer, rows))

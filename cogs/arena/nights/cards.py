@@ -8,9 +8,9 @@ from bot.arena.nights.service import NightView
 from bot.arena.rules.state import Phase, Terms
 from bot.arena.venues.rings import RingView
 from bot.core.paging import paginate
-from cogs.arena.duels.lobby import conditions
 from cogs.arena.routes import CHOOSE_BET, PAIR_ME
 from cogs.arena.standings import TURN_PAGE
+from cogs.arena.text import conditions_text
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button
 from cogs.core.pages import page_label, pager
@@ -41,7 +41,7 @@ def night_board(night: NightView) -> Card:
         f"{plain(seeker.contender.name)} · {plain(night.rules.rank_name(seeker.contender.rank_points))}"
         for seeker in fights.seekers
     ]
-    laid_down = conditions(fights.conditions.on(Terms()), night.rules.timers.roleplay_round)
+    laid_down = conditions_text(fights.conditions.on(Terms()), night.rules.timers.roleplay_round)
     text = paragraphs(
         "\n".join(filter(None, [_state(night), laid_down])),
         rings_text(night.rings),

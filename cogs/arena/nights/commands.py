@@ -33,11 +33,11 @@ class NightControls(Feature):
 
     @route(JOIN)
     async def join(self, interaction: Interaction) -> None:
-        await self.newcomer.pursue(interaction, Seek(at_once=False))
+        await self.newcomer.run(interaction, Seek(at_once=False))
 
     @route(PAIR_ME)
     async def pair(self, interaction: Interaction) -> None:
-        await self.newcomer.pursue(interaction, Seek(at_once=True))
+        await self.newcomer.run(interaction, Seek(at_once=True))
 
     @route(LEAVE)
     async def leave(self, interaction: Interaction) -> None:

@@ -1,0 +1,1 @@
+"""The cards of /arena rules and /settings ruleset."""

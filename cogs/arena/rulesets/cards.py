@@ -1,4 +1,4 @@
-"""What /settings ruleset says."""
+"""The cards of /settings ruleset."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ IMPORT = "settings.import_ruleset"
 RESET = "settings.reset_ruleset"
 MAX_CHANGES_SHOWN = 15
 MAX_CHANGE_LENGTH = 80
-_LOSS = "The imported ruleset in force will be gone, so export it first if you want a copy."
+_LOSS_WARNING = "The imported ruleset in force will be gone, so export it first if you want a copy."
 
 
 def export(version: RulesetVersion) -> Card:
@@ -22,13 +22,15 @@ def export(version: RulesetVersion) -> Card:
 
 
 def import_question(change: RulesetChange) -> Card:
-    cost = _LOSS if change.old.imported else "This server will no longer get updates to the standard ruleset."
+    warning = (
+        _LOSS_WARNING if change.old.imported else "This server will no longer get updates to the standard ruleset."
+    )
     id_ = address(IMPORT, change.old.digest, change.new.digest)
-    return replace(confirmation(_consequences(change, cost), "Import", id_), title="Import this ruleset?")
+    return replace(confirmation(_consequences(change, warning), "Import", id_), title="Import this ruleset?")
 
 
 def reset_question(change: RulesetChange) -> Card:
-    card = confirmation(_consequences(change, _LOSS), "Reset", address(RESET, change.old.digest))
+    card = confirmation(_consequences(change, _LOSS_WARNING), "Reset", address(RESET, change.old.digest))
     return replace(card, title="Go back to the standard ruleset?")
 
 
@@ -37,13 +39,13 @@ def refusal(refused: RulesetRefused) -> Card:
     return Card(paragraphs(reasons, refused.advice), refused.verdict.rstrip("."), Colour.CALL, "Nothing was changed.")
 
 
-def _consequences(change: RulesetChange, cost: str) -> str:
+def _consequences(change: RulesetChange, warning: str) -> str:
     count = len(change.differences)
     lines = [f"**{counted(count, 'change')}**" if count else "No rule changes."]
     # Keys are safe in backticks: they hold only letters, digits and _.
     lines += [
-        f"- `{key}`: {plain(clip(change, MAX_CHANGE_LENGTH))}" for key, change in change.differences[:MAX_CHANGES_SHOWN]
+        f"- `{key}`: {plain(clip(text, MAX_CHANGE_LENGTH))}" for key, text in change.differences[:MAX_CHANGES_SHOWN]
     ]
     if count > MAX_CHANGES_SHOWN:
         lines.append(f"- and {count - MAX_CHANGES_SHOWN} more")
-    return paragraphs("\n".join(lines), f"Fights and challenges under way keep their rules. {cost}")
+    return paragraphs("\n".join(lines), f"Fights and challenges under way keep their rules. {warning}")

@@ -1,0 +1,1 @@
+"""/shop: buying, selling and packing gear."""

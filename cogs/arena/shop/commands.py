@@ -7,14 +7,13 @@ from discord import app_commands
 from bot.arena.shop.rules import Category, Deal, Product
 from bot.arena.shop.service import Shop, Visit
 from bot.core import names
-from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
 from cogs.arena.routes import SHOP
-from cogs.arena.shop import pages
-from cogs.arena.shop.controls import ASK_TO_SELL, BROWSE, DEAL, WARE, offer_from
+from cogs.arena.shop import cards
+from cogs.arena.shop.cards import ASK_TO_SELL, BROWSE, DEAL, PRODUCT, offer_from
 from cogs.core.cards import reply, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import picked, suggestions
+from cogs.core.controls import Suggestions, picked, suggestions, unless_refused
 from cogs.core.feature import Feature, route
 from cogs.core.stale import redraw_if_stale
 
@@ -25,61 +24,58 @@ class ShopCommands(Feature):
 
     area = Area.ARENA
 
-    async def suggest_wares(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        try:
-            _, customer = await self.shop_service.visit(server_of(interaction), interaction.user.id)
-        except Refusal:  # The command itself will say why.
-            return []
+    @unless_refused
+    async def suggest_products(self, interaction: Interaction, typed: str) -> Suggestions:
+        _, customer = await self._visit(interaction)
         return suggestions(names.matching(typed, (customer.entry(product).name for product in customer.products)))
 
     @app_commands.command(description="Buy, sell, equip and pack gear for your active fighter")
     @app_commands.describe(item="Go straight to one weapon or item")
-    @app_commands.autocomplete(item=suggest_wares)
+    @app_commands.autocomplete(item=suggest_products)
     async def shop(self, interaction: Interaction, item: str | None = None) -> None:
-        visit = await self.shop_service.visit(server_of(interaction), interaction.user.id)
+        visit = await self._visit(interaction)
         if item is None:
-            await reply(interaction, pages.front(visit), private=True)
+            await reply(interaction, cards.front_card(visit), private=True)
             return
         products, entry = visit.customer.products, visit.customer.entry
         product = names.find(
-            item, products, lambda product: entry(product).name, missing="For your class, the shop has nothing"
+            item, products, lambda one: entry(one).name, missing="For your class, the shop has nothing"
         )
-        await reply(interaction, pages.ware_page(visit, product), private=True)
+        await reply(interaction, cards.product_card(visit, product), private=True)
 
     @route(SHOP)
     async def show_front(self, interaction: Interaction, fighter_id: str | None = None) -> None:
-        await reply_privately(interaction, pages.front(await self._visit(interaction, fighter_id)))
+        await reply_privately(interaction, cards.front_card(await self._visit(interaction, fighter_id)))
 
     @route(BROWSE)
     async def browse(self, interaction: Interaction, fighter_id: str, category: str) -> None:
-        await self.show_ware(interaction, fighter_id, category, picked(interaction))
+        await self.show_product(interaction, fighter_id, category, picked(interaction))
 
-    @route(WARE)
-    async def show_ware(self, interaction: Interaction, fighter_id: str, category: str, key: str) -> None:
+    @route(PRODUCT)
+    async def show_product(self, interaction: Interaction, fighter_id: str, category: str, key: str) -> None:
         visit = await self._visit(interaction, fighter_id)
-        await reply_privately(interaction, pages.ware_page(visit, Product(Category(category), key)))
+        await reply_privately(interaction, cards.product_card(visit, Product(Category(category), key)))
 
     @route(ASK_TO_SELL)
     async def ask_to_sell(self, interaction: Interaction, fighter_id: str, category: str, key: str) -> None:
         visit, product = await self._visit(interaction, fighter_id), Product(Category(category), key)
         if offer := visit.customer.offer(product, Deal.SELL):
-            await reply_privately(interaction, pages.sale_question(visit, offer))
+            await reply_privately(interaction, cards.sale_question(visit, offer))
         else:
-            await reply_privately(interaction, pages.ware_page(visit, product, "That can no longer be sold."))
+            await reply_privately(interaction, cards.product_card(visit, product, "That can no longer be sold."))
 
     @route(DEAL)
     async def deal(self, interaction: Interaction, fighter_id: str, *terms: str) -> None:
         offer = offer_from(*terms)
 
         async def redraw(notice: str) -> None:
-            await reply_privately(
-                interaction, pages.ware_page(await self._visit(interaction, fighter_id), offer.product, notice)
-            )
+            visit = await self._visit(interaction, fighter_id)
+            await reply_privately(interaction, cards.product_card(visit, offer.product, notice))
 
         async with redraw_if_stale(redraw):
             visit = await self.shop_service.accept(server_of(interaction), interaction.user.id, int(fighter_id), offer)
-            await reply_privately(interaction, pages.after_deal(visit, offer))
+            await reply_privately(interaction, cards.deal_card(visit, offer))
 
-    async def _visit(self, interaction: Interaction, fighter_id: str | None) -> Visit:
+    async def _visit(self, interaction: Interaction, fighter_id: str | None = None) -> Visit:
         id_ = int(fighter_id) if fighter_id else None
         return await self.shop_service.visit(server_of(interaction), interaction.user.id, id_)

@@ -5,10 +5,9 @@ from discord import ButtonStyle
 from bot.arena.tournaments.brackets import MAX_ENTRIES, Format, Tie, Verdict
 from bot.arena.tournaments.rules import Stage, Tournament
 from bot.arena.tournaments.service import TournamentView
-from cogs.arena.duels.lobby import conditions
 from cogs.arena.nights.cards import rings_text
 from cogs.arena.routes import CHOOSE_BET
-from cogs.arena.rulesets.describe import spec_text
+from cogs.arena.text import conditions_text, spec_text
 from cogs.core.cards import Card, Colour, Control, Picture
 from cogs.core.controls import address, button
 from cogs.core.text import at_most, bold, countdown, listed, paragraphs, placed, plain
@@ -65,7 +64,7 @@ def _charter(view: TournamentView) -> str:
     lines = [
         f"{FORMATS[charter.format]} · **{charter.fee} gp** {'a match' if charter.fee_per_match else 'to enter'}",
         f"The winner gets {100 - second}% of the fees" + (", and the runner-up the rest." if second else "."),
-        conditions(charter.terms, view.rules.timers.roleplay_round),
+        conditions_text(charter.terms, view.rules.timers.roleplay_round),
     ]
     if power := view.rules.specs.get(charter.power):
         lines.append(f"Tournament Power: {bold(power.name)}\n-# {plain(spec_text(view.rules, power))}")

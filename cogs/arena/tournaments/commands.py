@@ -15,7 +15,7 @@ from bot.servers.settings.service import Area, Settings
 from cogs.arena.duels.intents import Enter
 from cogs.arena.duels.newcomer import Newcomer
 from cogs.arena.moderation.cards import act_text
-from cogs.arena.moderation.permissions import Reason, checked_host, venue_of, warnings
+from cogs.arena.moderation.permissions import Reason, checked_host, permission_warnings, venue_of
 from cogs.arena.routes import BRACKET
 from cogs.arena.tournaments.cards import CHECK_IN, ENTER, FORMATS, LEAVE, enter_button, tournament_board
 from cogs.arena.venues.attendance import require_tournament_viewable
@@ -79,7 +79,7 @@ class TournamentCommands(Feature):
         act = await self.tournaments.create(host, venue_of(interaction), charter, minutes, power)
         await reply(
             interaction,
-            Card(paragraphs(act_text(act), await warnings(self.settings, interaction, pictures=True))),
+            Card(paragraphs(act_text(act), await permission_warnings(self.settings, interaction, pictures=True))),
             private=True,
         )
 
@@ -96,7 +96,7 @@ class TournamentCommands(Feature):
 
     @group.command(description="Enter your active fighter, or check in")
     async def join(self, interaction: Interaction) -> None:
-        await self.newcomer.pursue(interaction, Enter())
+        await self.newcomer.run(interaction, Enter())
 
     @group.command(description="Leave the tournament. Before it starts, your fee comes back", extras={"area": None})
     async def leave(self, interaction: Interaction) -> None:
@@ -109,7 +109,7 @@ class TournamentCommands(Feature):
 
     @route(ENTER)
     async def enter(self, interaction: Interaction, tournament_id: str) -> None:
-        await self.newcomer.pursue(interaction, Enter(int(tournament_id)))
+        await self.newcomer.run(interaction, Enter(int(tournament_id)))
 
     @route(CHECK_IN)
     async def check_in(self, interaction: Interaction, tournament_id: str) -> None:

@@ -55,7 +55,7 @@ def blows_to(seat, events):
 )
 def test_the_forecast_of_a_round_is_what_the_rules_deal_on_average(classes, moves, melee):
     ring, rng = ring_of(*classes, melee=melee), Random(2)
-    corners = [ObservedFighter(RULES, figure, 1).now for figure in ring.view().figures]
+    corners = [ObservedFighter(RULES, figure, 1).now for figure in ring.view().fighters]
     mine, theirs, *_ = exchange(*corners, ring.fight.ranges[0][1], *(play_of(RULES, move) for move in moves))
     rounds = []
     for _ in range(2000):

@@ -40,8 +40,8 @@ def scripted_rules(standard_rules):
 
 def arenas_take(fight):
     """What a fight has left with the Arena, in fees less purses, and odd coins."""
-    ending, seats = fight.ending, len(fight.figures)
-    winners = sum(figure.side in ending.sides for figure in fight.figures) if ending else 0
+    ending, seats = fight.ending, len(fight.fighters)
+    winners = sum(figure.side in ending.sides for figure in fight.fighters) if ending else 0
     early = ending and ending.how is EndingKind.FORFEIT and fight.round < 3
     odd, backed = 0, Counter()
     for bet in fight.pool.bets:
@@ -116,10 +116,10 @@ class Crowd:
 
     async def fight(self, member):
         ref = self.any_fight(Phase.FIGHTING)
-        await self.arena.act(ref, Pose(self.boards[ref].figures[0].player, "roars"))
+        await self.arena.act(ref, Pose(self.boards[ref].fighters[0].player, "roars"))
         await self.play(ref, self.rng.choice([0, 4, 5, 12]))
         if self.rng.random() < 0.6:
-            await self.arena.act(ref, Forfeit(self.rng.choice(self.boards[ref].figures).player))
+            await self.arena.act(ref, Forfeit(self.rng.choice(self.boards[ref].fighters).player))
         if not (await self.services.roleplay.vote(ref, member, 0)).votes_missing:
             self.taken -= 15
 

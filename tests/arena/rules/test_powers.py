@@ -114,7 +114,7 @@ def test_spell_points_are_restored_up_to_the_most():
     ring = ring_of(fighter("mage", "mana_potion"))
     ring.round(cast("armor"), PASS, dice=[*A_FIRST, CASTS])
     ring.round(use("mana_potion"), PASS, dice=TIE)
-    assert (ring.a.sp, ring.view().figures[0].spending.sp) == (24, 0)
+    assert (ring.a.sp, ring.view().fighters[0].spending.sp) == (24, 0)
 
 
 def test_a_weapon_can_be_quick_accurate_and_piercing():

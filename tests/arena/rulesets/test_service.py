@@ -74,7 +74,7 @@ async def test_a_fight_keeps_its_rules_across_an_import_and_a_restart(arena, dic
     dice(6, 1, (4, 1), (4, 2))
     await arena.act(ref, Choose(1, PASS))
     await arena.act(ref, Choose(2, use("healing_potion")))
-    assert arena.last.view.figures[1].hp == 35 - 9 + 5
+    assert arena.last.view.fighters[1].hp == 35 - 9 + 5
     await arena.act(ref, Forfeit(2))
     assert (await arena.fighter(1)).gold == 140
     assert (await arena.fighter(2)).build.specs == ("talisman_of_free_move",)
@@ -130,7 +130,7 @@ async def test_a_kit_weapon_strands_nobody(arena):
         SERVER, (await arena.services.rulebook.propose_reset(SERVER)).old.digest
     )
     await arena.begin(1, 3)
-    assert [figure.stats.melee for figure in arena.last.view.figures] == ["broad_sword"] * 2
+    assert [figure.stats.melee for figure in arena.last.view.fighters] == ["broad_sword"] * 2
 
 
 async def test_packed_items_must_fit_and_a_crowd_is_named_in_part(arena):

@@ -44,7 +44,7 @@ async def lose_after(arena, *moves, ranked=True):
         await arena.act(ref, Choose(1, move))
         await arena.act(ref, Choose(2, PASS))
     await arena.act(ref, Forfeit(1))
-    return arena.last.view.figures[0]
+    return arena.last.view.fighters[0]
 
 
 @pytest.fixture
@@ -112,7 +112,7 @@ async def test_gear_that_an_older_challenge_does_not_know_stays_at_home_and_is_k
     await arena.accept(ref, 1)
     for action in (Ready(1), Ready(2), Forfeit(1)):
         await arena.act(ref, action)
-    assert arena.last.view.figures[1].stats.melee == "broad_sword"
+    assert arena.last.view.fighters[1].stats.melee == "broad_sword"
     assert (await arena.fighter(1)).build.melee == "halberd"
 
 

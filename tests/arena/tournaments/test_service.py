@@ -208,7 +208,7 @@ async def test_a_match_beyond_the_rank_gap_is_levelled_and_earns_no_points(arena
     await arena.edit(1, rank_points=30, build=replace((await arena.fighter(1)).build, extra_hp=30))
     await start(arena, 4)
     view = await arena.view(await arena.fight_of(1))
-    assert (view.unranked, [figure.hp for figure in view.figures]) == (Unranked.RANKS_APART, [35, 35])
+    assert (view.unranked, [figure.hp for figure in view.fighters]) == (Unranked.RANKS_APART, [35, 35])
     await beat(arena, 4, 1)
     assert ((await arena.fighter(4)).rank_points, state(arena).bracket.ties[0].winner) == (0, 3)
 

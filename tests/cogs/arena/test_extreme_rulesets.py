@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from cogs.arena.rulesets.commands import TOPICS
+from cogs.arena.rulesets.topics import TOPICS
 from cogs.core.text import plain
 from tests.arena.rules import extremes
 from tests.cogs.arena.test_rulesets import adopt, create, upload
@@ -93,7 +93,7 @@ async def test_a_fight_goes_on_under_as_many_statuses_as_can_be_laid(server, hos
     [fighter] = await server.env.bot.services.fighters.owned_by(server.guild.id, ada.id)
     match = await server.env.bot.services.matches.look((server.guild.id, fighter.match_id))
     assert match.view.round == 21
-    assert [len(figure.lasting) for figure in match.view.figures] == [2 * 20, 2 * 20]
+    assert [len(figure.lasting) for figure in match.view.fighters] == [2 * 20, 2 * 20]
     assert "Hit points" in (await ada.press("Status")).text
     await ada.press("Attack")
     await ben.press("Attack")

@@ -6,8 +6,8 @@ from bot.arena.rules.events import Amount
 from bot.arena.rules.state import ActiveStatus, Phase
 from bot.live.delivery import Placement
 from bot.matches.presenter import MatchRef, Snapshot
-from cogs.arena.duels.board import DuelRenderer
-from cogs.arena.duels.narration import narrate, working
+from cogs.arena.duels.cards import DuelRenderer
+from cogs.arena.duels.narration import calculation, narrate
 from cogs.core.cards import TEXT_LIMIT
 from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, Ring, cast, entrant, use
 from tests.matches.test_game_properties import any_duel, play_out
@@ -24,7 +24,7 @@ from tests.matches.test_game_properties import any_duel, play_out
     ],
 )
 def test_the_working_reads_as_the_sum_that_was_done(amount, text):
-    assert working(amount) == text
+    assert calculation(amount) == text
 
 
 def test_every_board_of_any_fight_fits_and_shows_every_d20():

@@ -1,9 +1,9 @@
-"""A ware in words, as it is for one fighter. `label` and `summary` are for menus, which show no Markdown."""
+"""A product in words, for one fighter. `label` and `summary` are for menus, which show no Markdown."""
 
 from bot.arena.rules.fighter import missiles_left, refills_free
 from bot.arena.rules.ruleset import FULL_MIGHT
 from bot.arena.shop.rules import Category, Customer, Obstacle, Product, average_damage
-from cogs.arena.rulesets.describe import melee_text, might_text, missile_text, spec_text, weapon_traits
+from cogs.arena.text import from_rank, melee_text, might_text, missile_text, spec_text, weapon_traits
 from cogs.core.text import bold, counted, paragraphs, plain
 
 ICONS = {Category.MELEE: "⚔️", Category.MISSILE: "🏹"}
@@ -12,21 +12,16 @@ ICONS = {Category.MELEE: "⚔️", Category.MISSILE: "🏹"}
 def label(customer: Customer, product: Product) -> str:
     name, owned, price = customer.entry(product).name, customer.owned(product), f"{customer.price(product)} gp"
     if owned and product.category is not Category.ITEMS:
-        state = (
-            "in hand"
-            if product == customer.in_hand(product.category)
-            else "empty"
-            if customer.is_empty(product)
-            else "yours"
-        )
-        return f"{name} · {state}"
+        if product == customer.in_hand(product.category):
+            return f"{name} · in hand"
+        return f"{name} · empty" if customer.is_empty(product) else f"{name} · yours"
     match customer.obstacle(product):
         case Obstacle.HAS_ENOUGH | Obstacle.NOT_SOLD:
             return f"{name} · have {owned}"
         case Obstacle.USELESS:
             return f"{name} · no use to you"
         case Obstacle.LOCKED:
-            return f"🔒 {name} · {_rank_name(customer, product)}"
+            return f"🔒 {name} · {from_rank(customer.rules, customer.entry(product))}"
         case _:
             return f"{name} · {price}" + (f" · have {owned}" if owned else "")
 
@@ -35,9 +30,7 @@ def summary(customer: Customer, product: Product) -> str:
     if product.category is Category.ITEMS:
         return spec_text(customer.rules, customer.rules.specs[product.key])
     damage = f"{_average(customer, product):.1f} a round{_difference(customer, product)}"
-    return " · ".join(
-        filter(None, [damage, weapon_traits(customer.rules.weapons[product.key]), _supply(customer, product)])
-    )
+    return " · ".join(filter(None, [damage, _traits(customer, product)]))
 
 
 def weapon_lines(customer: Customer, product: Product) -> str:
@@ -46,9 +39,9 @@ def weapon_lines(customer: Customer, product: Product) -> str:
         heading = melee_text(rules, product.key)
     else:
         heading = missile_text(rules, product.key, missiles_left(rules, customer.build, product.key))
-    traits = " · ".join(filter(None, [weapon_traits(rules.weapons[product.key]), _supply(customer, product)]))
+    traits = _traits(customer, product)
     damage = f"**{_average(customer, product):.1f}** damage a round{_difference(customer, product)}"
-    return f"{ICONS[product.category]} {plain(heading)}\n{damage}" + (traits and f"\n-# {traits}")
+    return f"{ICONS[product.category]} {plain(heading)}\n{damage}" + (f"\n-# {traits}" if traits else "")
 
 
 def details(customer: Customer, product: Product) -> str:
@@ -74,7 +67,7 @@ def why_not(customer: Customer, product: Product) -> str:
             class_ = customer.rules.classes[customer.build.class_key]
             return f"Not for sale: it would do nothing for a {plain(class_.name)}."
         case Obstacle.LOCKED:
-            return f"🔒 Opens at {bold(_rank_name(customer, product))} · {price} gp"
+            return f"🔒 Opens at {bold(from_rank(customer.rules, customer.entry(product)))} · {price} gp"
         case Obstacle.TOO_EXPENSIVE:
             return f"It costs **{price} gp**, and the shop gives no credit."
         case _:
@@ -91,7 +84,7 @@ def _item_details(customer: Customer, product: Product) -> str:
 
 
 def _average(customer: Customer, product: Product) -> float:
-    """Rounded as it is shown, so that a difference agrees with the two figures."""
+    """Rounded as it is shown, so that a difference agrees with the two numbers."""
     return round(average_damage(customer.stats, customer.rules.weapons[product.key]), 1)
 
 
@@ -103,18 +96,13 @@ def _difference(customer: Customer, product: Product) -> str:
     return f" ({'▲' if gain > 0 else '▼'} {abs(gain):.1f})" if gain else " (the same)"
 
 
-def _supply(customer: Customer, product: Product) -> str:
-    if product.category is Category.MELEE:
-        return ""
+def _traits(customer: Customer, product: Product) -> str:
+    """A weapon's traits and, for a missile weapon, its supply."""
     rules, weapon = customer.rules, customer.rules.weapons[product.key]
+    if not weapon.missiles:
+        return weapon_traits(weapon)
     refill = "free refills" if refills_free(rules, customer.build, product.key) else f"refills {weapon.restock} gp each"
-    all_carried = (
-        rules.classes[customer.build.class_key].all_missiles or (weapon.missiles or 0) <= rules.limits.missiles
-    )
-    return f"{counted(weapon.missiles or 0, 'missile')}, {refill}" + (
-        "" if all_carried else f", {rules.limits.missiles} a fight"
-    )
-
-
-def _rank_name(customer: Customer, product: Product) -> str:
-    return customer.rules.ranks[customer.entry(product).rank - 1].name
+    supply = f"{counted(weapon.missiles, 'missile')}, {refill}"
+    if weapon.missiles > rules.limits.missiles and not rules.classes[customer.build.class_key].all_missiles:
+        supply += f", {rules.limits.missiles} a fight"
+    return " · ".join(filter(None, [weapon_traits(weapon), supply]))

@@ -1,41 +1,68 @@
-"""How a fighter looks between fights."""
+"""A fighter's cards: the sheet and its export, bonus points, style, and the ledger."""
 
 import json
 
 from discord import ButtonStyle
 
-from bot.arena.fighters.rules import Fighter
+from bot.arena.fighters.rules import Fighter, Style
 from bot.arena.ledger.rules import LedgerLine
 from bot.arena.rules.fighter import Stats, missiles_left, stats_of
 from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rules.ruleset import FULL_MIGHT, Ruleset
 from bot.core.paging import Page
-from cogs.arena.duels.entrances import portrait
-from cogs.arena.fighters.belongings import purse_text, quiver_note, specs_text
-from cogs.arena.fighters.ledger import ledger_card
-from cogs.arena.routes import IMPROVE, fight_now_button
-from cogs.arena.rulesets.describe import SCORE_LEGEND, melee_text, missile_text, standing_text, stat_lines
-from cogs.arena.shop.controls import front_button
-from cogs.core.cards import Card, Colour
+from cogs.arena.duels.scoreboard import portrait
+from cogs.arena.routes import IMPROVE, SHOP, fight_now_button
+from cogs.arena.text import (
+    SCORE_LEGEND,
+    melee_text,
+    missile_text,
+    purse_text,
+    quiver_note,
+    record_text,
+    specs_text,
+    standing_text,
+    stat_lines,
+)
+from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button
-from cogs.core.pages import pager
-from cogs.core.text import bold, counted, paragraphs, plain
+from cogs.core.pages import page_label, pager
+from cogs.core.text import bold, counted, paragraphs, plain, signed
 
 EXPORT_FORMAT = 1
+ASK_TO_UNSTYLE = "fighter.unstyle"
+STYLE_PARTS = {"portrait": "portrait", "entrance": "entrance line", "victory": "victory line"}
+REASONS = {
+    "start": "Starting gold",
+    "fee": "Entry fee",
+    "refund": "Fee returned",
+    "purse": "Purse",
+    "roleplay": "Roleplay purse",
+    "inherited_debt": "A retired fighter's debt",
+    "buy": "Bought",
+    "sell": "Sold",
+    "restock": "Restocked",
+    "stake": "Bet",
+    "stake_returned": "Bet returned",
+    "winnings": "Bet paid out",
+    "tithe": "Tithe",
+    "gift": "Gift to the guild",
+    "guild_pay": "Paid by the guild",
+    "guild_share": "Share of a disbanded guild",
+    "tournament_fee": "Tournament fee",
+    "tournament_refund": "Tournament fee returned",
+    "prize": "Tournament prize",
+    "correction": "A host's correction",
+}
 
 
 def _stats(rules: Ruleset, fighter: Fighter) -> Stats:
     return stats_of(rules, fighter.name, fit_to_rules(rules, fighter.build), fighter.rank_points)
 
 
-def _record(fighter: Fighter) -> str:
-    return f"{fighter.wins} won, {fighter.losses} lost, {fighter.draws} drawn"
-
-
-def sheet(
-    rules: Ruleset, fighter: Fighter, face: bytes = b"", *, secrets: bool, guild: str = "", titled: bool = False
+def sheet_card(
+    rules: Ruleset, fighter: Fighter, png: bytes = b"", *, secrets: bool, guild: str = "", titled: bool = False
 ) -> Card:
-    """Only with `secrets` are the items named."""
+    """With `secrets`, for the owner's eyes only: it names the packed items and has the owner's buttons."""
     build, stats = fit_to_rules(rules, fighter.build), _stats(rules, fighter)
     kit = [f"Spells: {plain(', '.join(rules.spells[key].name for key in stats.spells))}"] if stats.spells else []
     if stats.powers:
@@ -47,31 +74,34 @@ def sheet(
     progress = f"**{counted(fighter.rank_points, 'rank point')}**"
     if ahead := rules.ranks[rules.rank(fighter.rank_points) + 1 :]:
         progress += f" · {plain(ahead[0].name)} at {ahead[0].points}"
-    career = [purse_text(fighter), progress, _record(fighter)]
+    career = [purse_text(fighter), progress, record_text(fighter)]
     row = [fight_now_button()] if secrets and not fighter.match_id and fighter.active else []
     if secrets and not fighter.match_id:
-        row.append(front_button("Shop", fighter.id))
+        row.append(button("Shop", address(SHOP, fighter.id)))
     if secrets and build.unspent_points:
         career.append(f"**{counted(build.unspent_points, 'bonus point')}** to spend")
         row.append(button("Spend points", address(IMPROVE, fighter.id), ButtonStyle.primary))
     heading = standing_text(rules, build.class_key, fighter.rank_points)
-    heading += (guild and f" of {bold(guild)}") + ("\n👑 Holds the title" if titled else "")
+    if guild:
+        heading += f" of {bold(guild)}"
+    if titled:
+        heading += "\n👑 Holds the title"
     text = paragraphs(heading, *("\n".join(lines) for lines in (stat_lines(rules, stats), kit, career)))
-    return Card(text, plain(fighter.name), Colour.INFO, SCORE_LEGEND, [row], thumbnails=[portrait(fighter.name, face)])
+    return Card(text, plain(fighter.name), Colour.INFO, SCORE_LEGEND, [row], thumbnails=[portrait(fighter.name, png)])
 
 
-def roster(rules: Ruleset, fighters: list[Fighter]) -> Card:
+def roster_card(rules: Ruleset, fighters: list[Fighter]) -> Card:
     lines = [
         f"{bold(fighter.name)}{' · active' if fighter.active else ''}{' · in a fight' if fighter.match_id else ''}\n"
         f"{standing_text(rules, fighter.build.class_key, fighter.rank_points)} · {purse_text(fighter)}\n"
-        f"-# {_record(fighter)}"
+        f"-# {record_text(fighter)}"
         for fighter in fighters
     ]
     footer = f"{len(fighters)} of {rules.limits.fighters_per_member} · /fighter use switches"
     return Card(paragraphs(*lines), "Your fighters", Colour.INFO, footer)
 
 
-def spending(rules: Ruleset, fighter: Fighter) -> Card:
+def spending_card(rules: Ruleset, fighter: Fighter) -> Card:
     stats, points = _stats(rules, fighter), fighter.build.unspent_points
     offers = {"hp": (rules.points.hit_point_cost, stats.hp), "sp": (rules.points.spell_point_cost, stats.sp)}
     offers = {key: offers[key] for key in rules.classes[stats.class_key].buys}
@@ -82,19 +112,17 @@ def spending(rules: Ruleset, fighter: Fighter) -> Card:
         )
         for key, (cost, _) in offers.items()
     ]
-    left = (
-        f"**{counted(points, 'bonus point')}** to spend."
-        if points
-        else "No bonus points to spend. Ranked wins earn them."
-    )
+    left = "No bonus points to spend. Ranked wins earn them."
+    if points:
+        left = f"**{counted(points, 'bonus point')}** to spend."
     return Card("\n".join([left, *lines]), plain(fighter.name), Colour.INFO, rows=[row] if points else [])
 
 
-def ledger(fighter: Fighter, page: Page[LedgerLine]) -> Card:
+def fighter_ledger_card(fighter: Fighter, page: Page[LedgerLine]) -> Card:
     return ledger_card(fighter.name, purse_text(fighter), page, pager(page, "fighter.ledger", fighter.id))
 
 
-def export(rules: Ruleset, fighter: Fighter) -> Card:
+def export_card(rules: Ruleset, fighter: Fighter) -> Card:
     build, stats = fit_to_rules(rules, fighter.build), _stats(rules, fighter)
     document = {
         "format": EXPORT_FORMAT,
@@ -132,3 +160,29 @@ def export(rules: Ruleset, fighter: Fighter) -> Card:
     }
     data = json.dumps(document, indent=2, ensure_ascii=False).encode()
     return Card(f"The sheet of {bold(fighter.name)}.", file=("fighter.json", data))
+
+
+def style_card(fighter: Fighter, style: Style) -> Card:
+    lines = [
+        f"**{label}**\n" + (f"*{plain(line)}*" if line else "-# None yet")
+        for label, line in (("Entrance line", style.entrance), ("Victory line", style.victory))
+    ]
+    shown = "Shown when a fight is announced, and when you win." if style.portrait else "No portrait yet."
+    remove = [
+        button(f"Remove {name}", address(ASK_TO_UNSTYLE, fighter.id, part))
+        for part, name in STYLE_PARTS.items()
+        if getattr(style, part)
+    ]
+    footer = "The options of /fighter style change these."
+    thumbnails = [portrait(fighter.name, style.portrait)]
+    return Card(paragraphs(shown, *lines), plain(fighter.name), Colour.INFO, footer, [remove], thumbnails=thumbnails)
+
+
+def ledger_card(owner: str, balance: str, page: Page[LedgerLine], pager: list[Control]) -> Card:
+    lines = [f"**{signed(line.change)}** {_reason_text(line)} · <t:{line.at}:d>" for line in page.items]
+    text = paragraphs(f"Now {balance}", "\n".join(lines) or "No gold has moved yet.")
+    return Card(text, f"The ledger of {plain(owner)}", Colour.INFO, page_label(page), [pager])
+
+
+def _reason_text(line: LedgerLine) -> str:
+    return REASONS[line.reason] + (f" {plain(line.ware)}" if line.ware else "")

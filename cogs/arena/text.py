@@ -1,12 +1,14 @@
-"""The ruleset's entries in words. They are worked out from the data, so they cannot drift from it."""
+"""Rules, stats and gear in words. The text is generated from the ruleset, so it always agrees with it."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
+from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.actions import Move, MoveKind
-from bot.arena.rules.fighter import Stats
+from bot.arena.rules.fighter import Build, Stats, kit_of, missiles_left
+from bot.arena.rules.gear import missiles_missing
 from bot.arena.rules.ruleset import (
     FULL_MIGHT,
     GOES_FIRST,
@@ -19,6 +21,7 @@ from bot.arena.rules.ruleset import (
     Strike,
     Weapon,
 )
+from bot.arena.rules.state import Terms
 from cogs.core.text import counted, plain, signed
 
 Entry = TypeVar("Entry", bound=Weapon | Effects)
@@ -40,9 +43,9 @@ def _status_parts(status: Status) -> Iterator[str]:
         (status.loses_move, "no move"),
         (status.forbids, f"cannot {' or '.join(status.forbids)}"),
         (status.initiative, f"{signed(status.initiative)} initiative"),
-        *((by, _ease(by, roll)) for roll, by in rolls.items()),
+        *((by, _roll_bonus(by, roll)) for roll, by in rolls.items()),
         (status.evasion >= 20, "hit only by a natural 20"),
-        (status.evasion and status.evasion < 20, f"attackers get {_ease(status.evasion, 'hit')}"),
+        (status.evasion and status.evasion < 20, f"attackers get {_roll_bonus(status.evasion, 'hit')}"),
         (status.steady, "cannot be disrupted"),
         (status.damage_add, f"+{status.damage_add} damage a hit"),
         (status.damage_multiply > 1, f"×{status.damage_multiply} damage a hit"),
@@ -58,49 +61,55 @@ def _status_parts(status: Status) -> Iterator[str]:
 
 def effects_text(rules: Ruleset, effects: Effects) -> str:
     def lasting(key: str) -> str:
-        next_only = effects.rounds == 1 and rules.statuses[key].delayed
-        span = f"for {effects.rounds} rounds" if effects.rounds > 1 else "next round" if next_only else "this round"
+        span = "next round" if rules.statuses[key].delayed else "this round"
+        if effects.rounds > 1:
+            span = f"for {effects.rounds} rounds"
         return f"{span}: {status_text(rules, key)}"
 
     def named(keys: tuple[str, ...]) -> str:
         return ", ".join(rules.statuses[key].name.lower() for key in keys)
 
+    on_a_hit = "on a hit, " if effects.strike else ""
     parts = [
-        _swiftness(effects.initiative),
+        _initiative_text(effects.initiative),
         effects.step,
-        effects.strike and _strike_text(effects.strike),
-        effects.damage and f"{effects.damage} damage",
-        effects.inflict and f"{'on a hit, ' if effects.strike else ''}foe, {lasting(effects.inflict)}",
-        effects.strips and f"foe is no longer {named(effects.strips)}",
-        effects.heal and f"heals {effects.heal}",
-        effects.restores and f"restores {effects.restores} sp",
-        effects.ends and f"you are no longer {named(effects.ends)}",
-        effects.gain and lasting(effects.gain),
-        effects.save and _SAVES[effects.save],
-        effects.needs and _NEEDS[effects.needs],
+        _strike_text(effects.strike) if effects.strike else "",
+        f"{effects.damage} damage" if effects.damage else "",
+        f"{on_a_hit}foe, {lasting(effects.inflict)}" if effects.inflict else "",
+        f"foe is no longer {named(effects.strips)}" if effects.strips else "",
+        f"heals {effects.heal}" if effects.heal else "",
+        f"restores {effects.restores} sp" if effects.restores else "",
+        f"you are no longer {named(effects.ends)}" if effects.ends else "",
+        lasting(effects.gain) if effects.gain else "",
+        _SAVES[effects.save] if effects.save else "",
+        _NEEDS[effects.needs] if effects.needs else "",
     ]
-    text = "; ".join(part for part in parts if isinstance(part, str) and part)
+    text = "; ".join(filter(None, parts))
     return text if re.match(r"d\d", text) else text[:1].upper() + text[1:]
 
 
-def _swiftness(modifier: int) -> str:
+def _initiative_text(modifier: int) -> str:
     if abs(modifier) >= GOES_FIRST:
         return "goes first" if modifier > 0 else "goes last"
     return f"{signed(modifier)} initiative" if modifier else ""
 
 
-def _ease(modifier: int, roll: str) -> str:
-    """As players know it: a bonus to the roll, though the ruleset lowers the score."""
+def _roll_bonus(modifier: int, roll: str) -> str:
+    """The ruleset lowers the score to reach, but players know that as a bonus to the roll."""
     return f"{signed(-modifier)} to {roll}" if modifier else ""
 
 
 def _strike_text(strike: Strike) -> str:
-    harder = f"×{strike.multiply} damage" if strike.multiply > 1 else ""
-    return ", ".join(filter(None, ["attack", harder, _ease(strike.to_hit, "hit")]))
+    multiplier = f"×{strike.multiply} damage" if strike.multiply > 1 else ""
+    return ", ".join(filter(None, ["attack", multiplier, _roll_bonus(strike.to_hit, "hit")]))
 
 
 def weapon_traits(weapon: Weapon) -> str:
-    traits = [_ease(weapon.to_hit, "hit"), _swiftness(weapon.initiative), "pierces armor" if weapon.pierces else ""]
+    traits = [
+        _roll_bonus(weapon.to_hit, "hit"),
+        _initiative_text(weapon.initiative),
+        "pierces armor" if weapon.pierces else "",
+    ]
     return ", ".join(filter(None, traits))
 
 
@@ -111,13 +120,14 @@ def weapon_text(weapon: Weapon) -> str:
     return "; ".join(filter(None, parts))
 
 
-def price_text(ware: Weapon | Spec) -> str:
-    if isinstance(ware, Spec) and ware.trophy:
+def price_text(entry: Weapon | Spec) -> str:
+    if isinstance(entry, Spec) and entry.trophy:
         return "Tournament Power"
-    return "" if ware.price is None else f"{ware.price} gp"
+    return "" if entry.price is None else f"{entry.price} gp"
 
 
 def from_rank(rules: Ruleset, entry: Weapon | Effects) -> str:
+    """The name of the rank that unlocks it."""
     return rules.ranks[entry.rank - 1].name
 
 
@@ -126,7 +136,7 @@ def by_rank(table: Mapping[str, Entry]) -> list[Entry]:
 
 
 def class_lists(rules: Ruleset, class_: FighterClass) -> list[tuple[str, str]]:
-    """What the class can come to have, under a label each, with the rank for what is not open from the start."""
+    """The class's powers, spells and weapons, each list with its label. Locked entries name their rank."""
 
     def names(keys: tuple[str, ...], table: Mapping[str, Weapon | Effects]) -> str:
         return ", ".join(
@@ -154,13 +164,14 @@ def spell_cost(spell: Spell) -> str:
 
 def spec_text(rules: Ruleset, spec: Spec) -> str:
     blocked = " or ".join(rules.statuses[key].name.lower() for key in spec.blocks)
-    parts = [effects_text(rules, rules.effects_of(spec)), blocked and f"While you carry it, you cannot be {blocked}"]
-    return ". ".join(filter(None, parts))
+    protection = f"While you carry it, you cannot be {blocked}" if blocked else ""
+    return ". ".join(filter(None, [effects_text(rules, rules.effects_of(spec)), protection]))
 
 
 def melee_text(rules: Ruleset, key: str) -> str:
     weapon = rules.weapons[key]
-    return f"{weapon.name} ({f'{weapon.attacks}/' if weapon.attacks > 1 else ''}{weapon.damage})"
+    attacks = f"{weapon.attacks}/" if weapon.attacks > 1 else ""
+    return f"{weapon.name} ({attacks}{weapon.damage})"
 
 
 def missile_text(rules: Ruleset, key: str, missiles: int) -> str:
@@ -169,6 +180,7 @@ def missile_text(rules: Ruleset, key: str, missiles: int) -> str:
 
 
 def standing_text(rules: Ruleset, class_key: str, rank_points: int) -> str:
+    """Such as "Apprentice Warrior"."""
     return plain(f"{rules.rank_name(rank_points)} {rules.classes[class_key].name}")
 
 
@@ -177,15 +189,15 @@ def stat_lines(rules: Ruleset, stats: Stats) -> list[str]:
     scores = f"{stats.to_hit} th, " + (f"{stats.to_cast} tc, " if stats.spells else "") + f"{stats.to_save} ts"
     crit = f"crit ×{stats.crit_factor}" + (f" on {stats.crit_from}+" if stats.crit_from < 20 else "")
     might = f" · might {might_text(stats.might)}" if stats.might != FULL_MIGHT else ""
-    lines = [
-        f"{points} · {scores}",
-        f"Initiative d{stats.initiative_die} · {crit}{might}",
-        f"⚔️ {plain(melee_text(rules, stats.melee))}",
-        (traits := weapon_traits(rules.weapons[stats.melee])) and f"-# {traits}",
-        f"🏹 {plain(missile_text(rules, stats.missile, stats.missiles))}",
-        (traits := weapon_traits(rules.weapons[stats.missile])) and f"-# {traits}",
-    ]
-    return list(filter(None, lines))
+    lines = [f"{points} · {scores}", f"Initiative d{stats.initiative_die} · {crit}{might}"]
+    for key, line in (
+        (stats.melee, f"⚔️ {plain(melee_text(rules, stats.melee))}"),
+        (stats.missile, f"🏹 {plain(missile_text(rules, stats.missile, stats.missiles))}"),
+    ):
+        lines.append(line)
+        if traits := weapon_traits(rules.weapons[key]):
+            lines.append(f"-# {traits}")
+    return lines
 
 
 def move_text(rules: Ruleset, move: Move) -> str:
@@ -194,3 +206,39 @@ def move_text(rules: Ruleset, move: Move) -> str:
     if move.kind is MoveKind.ITEM:
         return rules.specs[move.key].name
     return move.kind.replace("_", " ").capitalize()
+
+
+def record_text(fighter: Fighter) -> str:
+    return f"{fighter.wins} won, {fighter.losses} lost, {fighter.draws} drawn"
+
+
+def conditions_text(terms: Terms, roleplay_round: int) -> str:
+    conditions = {
+        "start at melee": terms.start_at_melee,
+        "no specs": terms.no_specs,
+        f"levelled to the {'lowest' if terms.is_group else 'lower'} fighter's points": terms.levelled,
+        "classic (count your own missiles and spell points)": terms.classic,
+        f"roleplay pace ({roleplay_round} s a round)": terms.roleplay_pace,
+    }
+    named = [name for name, applies in conditions.items() if applies]
+    return f"Conditions: {', '.join(named)}." if named else ""
+
+
+def purse_text(fighter: Fighter) -> str:
+    return f"**{fighter.debt} gp** in debt" if fighter.debt else f"**{fighter.gold} gp**"
+
+
+def specs_text(rules: Ruleset, keys: tuple[str, ...]) -> str:
+    counts = Counter(keys).items()
+    return ", ".join(plain(rules.specs[key].name) + (f" ×{count}" if count > 1 else "") for key, count in counts)
+
+
+def quiver_note(rules: Ruleset, build: Build) -> str:
+    """A warning if the equipped missile weapon needs restocking."""
+    if not missiles_missing(rules, build, build.missile):
+        return ""
+    weapon = rules.weapons[build.missile]
+    if left := missiles_left(rules, build, build.missile):
+        return f"⚠️ {plain(weapon.name)}: {left} of {weapon.missiles} left."
+    _, kit = kit_of(rules, build)
+    return f"⚠️ {plain(weapon.name)}: none left. You carry your {plain(rules.weapons[kit].name)} until you restock."

@@ -1,11 +1,11 @@
-"""/arena rules: the server's ruleset, a topic at a time."""
+"""The pages of /arena rules: the server's ruleset, a topic at a time."""
 
 from collections.abc import Callable
 
 from bot.arena.rules.fighter import starting_build, stats_of
 from bot.arena.rules.ruleset import Effects, Ruleset, Weapon
 from bot.core.paging import Page
-from cogs.arena.rulesets.describe import (
+from cogs.arena.text import (
     SCORE_LEGEND,
     by_rank,
     class_lists,
@@ -100,10 +100,9 @@ def _classes(rules: Ruleset) -> list[str]:
 
 
 def _entry(rules: Ruleset, entry: Weapon | Effects, cost: str, text: str) -> str:
-    heading = " · ".join(
-        filter(None, [bold(entry.name), cost, plain(from_rank(rules, entry)) if entry.rank > 1 else ""])
-    )
-    return heading + (text and f"\n-# {plain(text)}")
+    rank = plain(from_rank(rules, entry)) if entry.rank > 1 else ""
+    heading = " · ".join(filter(None, [bold(entry.name), cost, rank]))
+    return f"{heading}\n-# {plain(text)}" if text else heading
 
 
 def _spells(rules: Ruleset) -> list[str]:

@@ -1,0 +1,209 @@
+"""The public board of a duel in each phase, from the challenge to the rounds. `result_cards` has the end."""
+
+from discord import ButtonStyle
+
+from bot.arena.rules.actions import MoveKind, Unranked
+from bot.arena.rules.seating import MIN_GROUP_SIZE
+from bot.arena.rules.state import Phase, Range
+from bot.arena.rules.view import FighterView, FightView
+from bot.matches.game import is_computer
+from bot.matches.presenter import Snapshot
+from cogs.arena.duels.narration import narrate
+from cogs.arena.duels.pickers import move_button
+from cogs.arena.duels.result_cards import cancelled_card, result_card
+from cogs.arena.duels.scoreboard import TEAMS, billing, health, introductions, members_among, odds, ranges, score
+from cogs.arena.text import conditions_text, standing_text
+from cogs.core.cards import Card, Colour, Control
+from cogs.core.controls import address, button
+from cogs.core.text import bold, countdown, counted, listed, paragraphs, plain
+from cogs.matches.play import control_id, dice_proof
+
+OPEN_SLIP = "bet.slip"
+
+
+class DuelRenderer:
+    def board(self, match: Snapshot[FightView]) -> Card:
+        if match.deadline is None:
+            return result_card(match) if match.view.outcomes else cancelled_card(match)
+        draw = {
+            Phase.CHALLENGE: _group_lobby_card if match.view.terms.is_group else _challenge_card,
+            Phase.ANNOUNCED: _announcement_card,
+            Phase.BETTING: _betting_card,
+            Phase.FIGHTING: _round_card,
+        }
+        return draw[match.view.phase](match, countdown(match.deadline))
+
+    def final_card(self, match: Snapshot[FightView]) -> Card:
+        view = match.view
+        if view.phase is Phase.CHALLENGE:
+            action = "called a group fight" if view.terms.is_group else "made a challenge"
+            return Card(f"{bold(view.fighters[0].stats.name)} {action}.", colour=Colour.PAST)
+        if view.phase is Phase.BETTING:
+            return Card(odds(view) or "Nobody bet.", colour=Colour.PAST)
+        if view.is_introducing:
+            text, portraits = introductions(match)
+            text = paragraphs(text, "" if view.occasion else odds(view))
+            return Card(text, headline(view), Colour.PAST, dice_proof(match), thumbnails=portraits)
+        return Card(f"{narrate(view)}\n{score(view)}" if view.story else "The fight is on.", colour=Colour.PAST)
+
+
+def headline(view: FightView) -> str:
+    return f"{view.occasion.label}: {billing(view)}" if view.occasion else billing(view)
+
+
+def bet_buttons(match: Snapshot[FightView]) -> list[Control]:
+    if not match.view.takes_bets:
+        return []
+    return [
+        button(f"Bet on {one.stats.name}", address(OPEN_SLIP, match.ref.id, one.side)) for one in match.view.fighters
+    ]
+
+
+def _challenge_card(match: Snapshot[FightView], deadline: str) -> Card:
+    view = match.view
+    text = paragraphs(
+        f"{_name_and_rank(view, view.fighters[0])}, challenges {'you' if view.invited else 'anyone'}.",
+        _terms_text(view),
+        f"-# Expires {deadline}.",
+    )
+    answers = [button("Accept", control_id(match, "accept"), ButtonStyle.success)]
+    if view.invited:
+        answers.append(button("Decline", control_id(match, "decline")))
+    answers.append(button("Cancel", control_id(match, "cancel")))
+    alone = [] if view.invited else [button("Spar the computer instead", control_id(match, "spar_instead"))]
+    pings = [view.invited] if view.invited else []
+    return Card(text, "A challenge", Colour.CALL, rows=[answers, alone], pings=pings)
+
+
+def _group_lobby_card(match: Snapshot[FightView], deadline: str) -> Card:
+    view, terms = match.view, match.view.terms
+    leave = button("Leave", control_id(match, "cancel"))
+    if terms.teams:
+        sections, joins = [], []
+        size = terms.seats // terms.teams
+        for side, (emoji, name) in enumerate(TEAMS[: terms.teams]):
+            team = [_name_and_rank(view, fighter) for fighter in view.fighters if fighter.side == side]
+            sections.append("\n".join([f"{emoji} **{name}** · {len(team)} of {size}", *team]))
+            id_ = control_id(match, "accept", side)
+            joins.append(button(f"Join {name}", id_, ButtonStyle.success, emoji=emoji, enabled=len(team) < size))
+        rows, when = [joins, [leave]], "It starts when the teams are full."
+    else:
+        sections = ["\n".join(_name_and_rank(view, fighter) for fighter in view.fighters)]
+        start = button("Start", control_id(match, "start"), enabled=len(view.fighters) >= MIN_GROUP_SIZE)
+        rows = [[button("Join", control_id(match, "accept"), ButtonStyle.success), start, leave]]
+        when = f"{plain(view.fighters[0].stats.name)} can start it with {MIN_GROUP_SIZE} to {terms.seats} fighters."
+    text = paragraphs(*sections, _terms_text(view), f"-# {when} Expires {deadline}.")
+    return Card(text, billing(view), Colour.CALL, rows=rows)
+
+
+def _announcement_card(match: Snapshot[FightView], deadline: str) -> Card:
+    view = match.view
+    waiting = [fighter for fighter in view.fighters if not fighter.ready]
+    introduced, portraits = introductions(match)
+    if view.in_tournament:
+        leave = button("Concede", address("duel.quit", match.ref.id))
+        note = f"It is a walkover {deadline}."
+    else:
+        leave = button("Cancel", control_id(match, "cancel"))
+        note = f"Until then, cancelling is free. Expires {deadline}."
+    text = paragraphs(
+        introduced,
+        _terms_text(view),
+        odds(view),
+        f"Waiting for {listed([bold(fighter.stats.name) for fighter in waiting])}.\n-# {note}",
+    )
+    rows = [[button("Ready", control_id(match, "ready"), ButtonStyle.success), leave], bet_buttons(match)]
+    return Card(
+        text, headline(view), Colour.CALL, dice_proof(match), rows, members_among(waiting), thumbnails=portraits
+    )
+
+
+def _betting_card(match: Snapshot[FightView], deadline: str) -> Card:
+    text = paragraphs(odds(match.view) or "No bets yet.", f"-# Both are ready. The fight starts {deadline}.")
+    return Card(text, f"Last bets: {billing(match.view)}", Colour.CALL, rows=[bet_buttons(match)])
+
+
+def _round_card(match: Snapshot[FightView], deadline: str) -> Card:
+    view = match.view
+    prompt = f"**Round {view.round}** · {ranges(view)}\n-# Choose in secret. Ends {deadline}."
+    if view.is_introducing:
+        text, portraits = introductions(match)
+    else:
+        text, portraits = paragraphs(narrate(view), health(view)), []
+    # Ping only those who may have looked away: as the fight starts, after a lapse, and at the slow roleplay pace.
+    ping_all = view.terms.roleplay_pace or (view.round == 1 and not view.is_introducing)
+    undecided = [one for one in view.fighters if one.can_move and not one.has_chosen]
+    pings = members_among([one for one in undecided if ping_all or one.lapses])
+    title = billing(view) if view.round == 1 else ""
+    proof = dice_proof(match) if view.is_introducing else ""
+    return Card(paragraphs(text, prompt), title, Colour.PLAY, proof, _move_buttons(match), pings, thumbnails=portraits)
+
+
+def _move_buttons(match: Snapshot[FightView]) -> list[list[Control]]:
+    view = match.view
+    members = [fighter for fighter in view.fighters if not is_computer(fighter.player)]
+    steps = [MoveKind.RETREAT if view.ranges[0][1] is Range.MELEE else MoveKind.ADVANCE]
+    if view.terms.is_group:
+        steps = [MoveKind.ADVANCE, MoveKind.RETREAT]
+
+    def move(kind: MoveKind, style: ButtonStyle = ButtonStyle.secondary) -> Control:
+        return move_button(match, kind.replace("_", " ").capitalize(), kind, style)
+
+    can_cast = any(one.stats.spells for one in members)
+    has_specs = any(one.spec_count for one in members)
+    return [
+        [
+            move(MoveKind.ATTACK, ButtonStyle.danger),
+            button("Cast", control_id(match, "cast"), ButtonStyle.primary, enabled=can_cast),
+            *(move(step, ButtonStyle.success) for step in steps),
+        ],
+        [
+            button("Item", control_id(match, "item"), enabled=has_specs),
+            move(MoveKind.PASS),
+            button("Pose", control_id(match, "pose")),
+            button("Status", control_id(match, "status")),
+        ],
+        [move(MoveKind.COUNT_MISSILES)] if view.terms.classic else [],
+    ]
+
+
+def _name_and_rank(view: FightView, fighter: FighterView) -> str:
+    return (
+        f"{bold(fighter.stats.name)}, {standing_text(view.rules, fighter.stats.class_key, fighter.stats.rank_points)}"
+    )
+
+
+def _terms_text(view: FightView) -> str:
+    lines = [_stakes(view), *(_fee_note(view, fighter) for fighter in view.fighters)]
+    if view.ranked and not view.terms.is_group and any(fighter.titled for fighter in view.fighters):
+        lines.append("👑 **The title is at stake.**")
+    return "\n".join(filter(None, [*lines, conditions_text(view.terms, view.rules.timers.roleplay_round)]))
+
+
+def _stakes(view: FightView) -> str:
+    limits = view.rules.limits
+    had = f"{counted(limits.ranked_fights, 'ranked fight')} in {limits.ranked_hours} hours"
+    why = {
+        None: "",
+        Unranked.NO_NIGHT: " Here, only fights on an arena night are ranked.",
+        Unranked.MET_TOO_OFTEN: f" {'Two of you' if view.terms.is_group else 'You two'} have had your {had}.",
+        Unranked.RANKS_APART: " The ranks are far apart, so it is levelled.",
+    }[view.unranked]
+    if view.in_tournament:
+        return f"**Tournament match**: {'a knockout earns' if view.ranked else 'it earns no'} bonus points.{why}"
+    if not view.ranked:
+        return f"**Sparring**: nothing is won, lost or used up.{why}"
+    if view.terms.is_group:
+        return f"**For stakes**: {view.fee} gp each, and the winners share it all."
+    return f"**Ranked**: {view.fee} gp to enter, {view.rules.economy.purse} gp to the winner."
+
+
+def _fee_note(view: FightView, fighter: FighterView) -> str:
+    name, banner = plain(fighter.stats.name), fighter.banner
+    if not view.fee:
+        return ""
+    if banner and banner.pays:
+        return f"{plain(banner.name)} pays the fee of {name}, for {banner.tithe}% of a purse."
+    if fighter.gold < view.fee:
+        return f"{name} will borrow {min(view.fee, view.fee - fighter.gold)} gp for the fee."
+    return f"{plain(banner.name)} is short, so {name} pays the fee and owes no tithe." if banner else ""

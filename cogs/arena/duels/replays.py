@@ -1,0 +1,169 @@
+"""Fight histories and replays. Each member gets a private copy, so nobody turns another's page."""
+
+import dataclasses
+from dataclasses import dataclass
+
+from discord import ButtonStyle
+
+from bot.arena.duels.replays import Replay, Replays
+from bot.arena.fighters.rules import Bout, Fighter
+from bot.arena.rules.payout import Result
+from bot.arena.rules.state import EndingKind
+from bot.arena.rules.view import FighterView
+from bot.core.drawing.palette import marker_for
+from bot.core.paging import Page
+from bot.matches.archive.service import Archive
+from bot.matches.presenter import MatchRef
+from bot.servers.settings.service import Area
+from cogs.arena.duels.narration import narrate
+from cogs.arena.duels.scoreboard import billing
+from cogs.arena.routes import REPLAY, fight_now_button
+from cogs.arena.text import standing_text
+from cogs.core.cards import Card, Colour, Picture, replace, reply_privately
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import Option, address, button, menu, picked
+from cogs.core.feature import Feature, route
+from cogs.core.pages import page_label, pager
+from cogs.core.text import ago, bar, bold, counted, listed, paragraphs, plain, signed
+from cogs.matches.archive import export_button, require_viewable, verify_button, written_date
+from cogs.matches.play import match_of
+
+TURN_HISTORY = "arena.history"
+PICK_REPLAY = "replay.pick"
+_RESULTS = {Result.WIN: "Beat", Result.LOSS: "Lost to", Result.DRAW: "Drew with"}
+SHOW_ROUND = "replay.round"
+SHOW_SUMMARY = "replay.summary"
+_ENDINGS = {
+    EndingKind.KNOCKOUT: " by a knockout",
+    EndingKind.DOUBLE_KNOCKOUT: " in a double knockout",
+    EndingKind.FORFEIT: " by forfeit",
+}
+
+
+@dataclass
+class ReplayControls(Feature):
+    archive: Archive
+    replays: Replays
+
+    area = Area.ARENA
+
+    @route(TURN_HISTORY)
+    async def turn_history(self, interaction: Interaction, fighter_id: str, number: str) -> None:
+        card = await self.history_card(server_of(interaction), int(fighter_id), int(number))
+        await reply_privately(interaction, card)
+
+    @route(PICK_REPLAY)
+    async def pick_replay(self, interaction: Interaction) -> None:
+        await self.show_summary(interaction, match_of(interaction, picked(interaction)))
+
+    @route(REPLAY)
+    async def open_replay(self, interaction: Interaction, match_id: str) -> None:
+        await self.show_summary(interaction, match_of(interaction, match_id))
+
+    @route(SHOW_SUMMARY)
+    async def back_to_summary(self, interaction: Interaction, match_id: str) -> None:
+        await self.show_summary(interaction, match_of(interaction, match_id), in_place=True)
+
+    @route(SHOW_ROUND)
+    async def show_round(self, interaction: Interaction, match_id: str, number: str) -> None:
+        replay = await self.replays.of(match_of(interaction, match_id))
+        await reply_privately(interaction, _round_card(replay, int(number)))
+
+    async def history_card(self, server_id: int, fighter_id: int, number: int) -> Card:
+        return _history_card(*await self.replays.history(server_id, fighter_id, number))
+
+    async def show_summary(
+        self, interaction: Interaction, ref: MatchRef, *, in_place: bool = False, share: bool = False
+    ) -> None:
+        await require_viewable(self.archive, interaction, ref, share=share)
+        replay = await self.replays.of(ref)
+        # Defer, since the chart can take longer than Discord waits for an answer.
+        await interaction.response.defer(ephemeral=not share, thinking=not in_place)
+        await replace(interaction, _summary_card(replay, await self.replays.chart(replay)))
+
+
+def _history_card(fighter: Fighter, page: Page[Bout]) -> Card:
+    if not page.items:
+        return Card(f"{bold(fighter.name)} has not finished a fight yet.", rows=[[fight_now_button()]])
+    lines, options = [], []
+    for place, bout in enumerate(page.items, page.offset + 1):
+        verb = _RESULTS[Result(bout.result)]
+        stakes = _kind_of_fight(is_group=bout.in_group, ranked=bout.ranked)
+        if bout.points:
+            stakes += f" · {counted(bout.points, 'point')}"
+        lines.append(f"`{place}` {verb} {listed(list(map(bold, bout.rivals)))}\n-# {stakes} · {ago(bout.ended_at)}")
+        options.append(
+            Option(str(bout.match_id), f"{place}. {verb} {listed(bout.rivals)}", written_date(bout.ended_at))
+        )
+    rows = [[menu("Watch a replay", PICK_REPLAY, options)], pager(page, TURN_HISTORY, fighter.id)]
+    return Card("\n".join(lines), f"The fights of {plain(fighter.name)}", Colour.INFO, page_label(page), rows)
+
+
+def _summary_card(replay: Replay, chart: bytes | None) -> Card:
+    view, ref, last = replay.view, replay.ref, len(replay.rounds)
+    legend = [
+        f"{_named(fighter)} · {max(fighter.hp, 0)}/{fighter.stats.hp} hp\n"
+        f"-# {standing_text(view.rules, fighter.stats.class_key, fighter.stats.rank_points)}"
+        for fighter in view.fighters
+    ]
+    kind = _kind_of_fight(is_group=view.terms.is_group, ranked=view.ranked)
+    when = f"-# {kind} · {ago(replay.ended_at)}"
+    rounds = [button("Round 1", address(SHOW_ROUND, ref.id, 1), ButtonStyle.primary)] if last else []
+    if last > 1:
+        rounds.append(button("Last round", address(SHOW_ROUND, ref.id, last)))
+    return Card(
+        paragraphs(f"{_outcome(replay)}\n{when}", "\n".join(legend)),
+        billing(view),
+        Colour.INFO,
+        rows=[rounds, [export_button(ref), verify_button(ref)]],
+        picture=Picture(chart, _alt_text(replay)) if chart else None,
+    )
+
+
+def _round_card(replay: Replay, number: int) -> Card:
+    """Rounds count from 1."""
+    view, ref, last = replay.view, replay.ref, len(replay.rounds)
+    story = narrate(dataclasses.replace(view, story=replay.rounds[number - 1]))
+    health = "\n".join(
+        _health(fighter, *replay.hit_points[fighter.seat][number - 1 : number + 1]) for fighter in view.fighters
+    )
+    row = [
+        button("Previous", address(SHOW_ROUND, ref.id, number - 1), enabled=number > 1),
+        button("Next", address(SHOW_ROUND, ref.id, number + 1), ButtonStyle.primary, enabled=number < last),
+        button("Summary", address(SHOW_SUMMARY, ref.id)),
+    ]
+    text = paragraphs(story, health, _outcome(replay) if number == last else "")
+    return Card(text, billing(view), Colour.INFO, f"Round {number} of {last}", [row])
+
+
+def _kind_of_fight(*, is_group: bool, ranked: bool) -> str:
+    if is_group:
+        return "Group fight"
+    return "Ranked" if ranked else "Sparring"
+
+
+def _named(fighter: FighterView) -> str:
+    return f"{marker_for(fighter.seat).emoji} {bold(fighter.stats.name)}"
+
+
+def _health(fighter: FighterView, before: int, after: int) -> str:
+    change = f" ({signed(after - before)})" if after != before else ""
+    return f"{_named(fighter)}\n{bar(after, fighter.stats.hp)} **{max(after, 0)}**/{fighter.stats.hp}{change}"
+
+
+def _outcome(replay: Replay) -> str:
+    view = replay.view
+    assert view.ending
+    when = f"after {counted(len(replay.rounds), 'round')}" if replay.rounds else "before the first round"
+    if not view.outcomes:
+        return f"{'Cancelled' if view.ending.how is EndingKind.CALLED_OFF else 'Abandoned'} {when}."
+    winners = [bold(one.stats.name) for one in view.fighters if view.outcomes[one.seat].result is Result.WIN]
+    return f"🏆 {listed(winners)} won{_ENDINGS.get(view.ending.how, '')} {when}." if winners else f"A draw {when}."
+
+
+def _alt_text(replay: Replay) -> str:
+    lines = [
+        f"{fighter.stats.name} ({marker_for(fighter.seat).name}) goes from {line[0]} to {max(line[-1], 0)}."
+        for fighter, line in zip(replay.view.fighters, replay.hit_points, strict=True)
+    ]
+    return " ".join([f"A line chart of hit points over {counted(len(replay.rounds), 'round')}.", *lines])

@@ -1,0 +1,182 @@
+"""The shop's cards, buttons and menus."""
+
+from random import randrange
+
+from discord import ButtonStyle
+
+from bot.arena.shop.rules import Category, Customer, Deal, Offer, Product
+from bot.arena.shop.service import Visit
+from cogs.arena.routes import SHOP
+from cogs.arena.shop import product_text
+from cogs.arena.text import purse_text, quiver_note, specs_text
+from cogs.core.cards import Card, Colour, Control
+from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
+from cogs.core.text import bold, counted, paragraphs, plain
+
+_AVERAGES = "Damage is your average, with misses and crits."
+BROWSE, PRODUCT, ASK_TO_SELL, DEAL = "shop.browse", "shop.ware", "shop.sell", "shop.deal"
+_CATEGORY_NAMES = {
+    Category.MELEE: "⚔️ Melee weapons",
+    Category.MISSILE: "🏹 Missile weapons",
+    Category.ITEMS: "🎒 Items",
+}
+
+
+def front_card(visit: Visit, notice: str = "") -> Card:
+    customer = visit.customer
+    text = paragraphs(
+        _lines(notice, _gold_text(visit)),
+        product_text.weapon_lines(customer, customer.in_hand(Category.MELEE)),
+        _lines(
+            product_text.weapon_lines(customer, customer.in_hand(Category.MISSILE)),
+            quiver_note(customer.rules, customer.build),
+        ),
+        _pack_text(customer),
+    )
+    restock = customer.offer(Product(Category.MISSILE, customer.build.missile), Deal.RESTOCK)
+    rows = [
+        [_offer_button(visit, restock)] if restock else [],
+        *(_category_menu(visit, category) for category in Category),
+    ]
+    return Card(text, "The shop", Colour.INFO, rows=rows)
+
+
+def product_card(visit: Visit, product: Product, notice: str = "") -> Card:
+    fighter, customer = visit
+    if product not in customer.products:
+        return front_card(visit, notice or "The shop no longer has that.")
+    is_item, offers = product.category is Category.ITEMS, customer.offers(product)
+    standing = _lines(_gold_text(visit), product_text.why_not(customer, product), *_cautions(customer, product))
+    text = paragraphs(
+        notice, product_text.details(customer, product), _pack_text(customer) if is_item else "", standing
+    )
+    rows = [
+        [_offer_button(visit, offer) for offer in offers if offer.deal is not Deal.SWAP],
+        [_offer_button(visit, offer) for offer in offers if offer.deal is Deal.SWAP],
+        _category_menu(visit, product.category, product),
+        [button("Back", address(SHOP, fighter.id))],
+    ]
+    return Card(text, plain(customer.entry(product).name), Colour.INFO, "" if is_item else _AVERAGES, rows)
+
+
+def sale_question(visit: Visit, offer: Offer) -> Card:
+    fighter, customer = visit
+    product = offer.product
+    name, price = bold(customer.entry(product).name), customer.price(product)
+    question = f"Sell {name} for **{-offer.cost} gp**?" if offer.cost else f"Give up {name} for **nothing**?"
+    again = f"A new one costs {price} gp." if customer.is_sold(product) else "The shop will not sell you another."
+    lines = [f"{question} {again}"]
+    if customer.restock_cost(product) and customer.has_resale_value(product):
+        lines.append("The missing missiles come off what you get.")
+    if product.category is not Category.ITEMS and product == customer.in_hand(product.category):
+        kit = next(
+            other for other in customer.products if other.category is product.category and customer.is_kit(other)
+        )
+        lines.append(f"You go back to your {plain(customer.entry(kit).name)}.")
+    if fighter.debt and offer.cost:
+        lines.append("The gold goes to your debt first.")
+    keep = button("Keep it", address(PRODUCT, fighter.id, *product))
+    sell = button(
+        "Yes, sell" if offer.cost else "Yes, give it up", _deal_address(fighter.id, offer), ButtonStyle.danger
+    )
+    return Card("\n".join(lines), colour=Colour.CALL, rows=[[sell, keep]])
+
+
+def deal_card(visit: Visit, offer: Offer) -> Card:
+    """An item's page stays open, since there is often more to do on it."""
+    customer, product = visit.customer, offer.product
+    name = bold(customer.entry(product).name)
+    notice = {
+        Deal.BUY: f"✅ Bought {name} for {offer.cost} gp.",
+        Deal.SELL: f"✅ Sold {name} for {-offer.cost} gp." if offer.cost else f"✅ Gave up {name}.",
+        Deal.RESTOCK: f"✅ Restocked {name} with {counted(offer.number, 'missile')} for {offer.cost} gp.",
+        Deal.EQUIP: f"✅ Equipped {name}.",
+        Deal.PACK: f"✅ Packed {name}.",
+        Deal.SWAP: f"✅ Packed {name}.",
+        Deal.UNPACK: f"✅ Unpacked {name}.",
+    }[offer.deal]
+    if product.category is not Category.ITEMS:
+        return front_card(visit, notice)
+    if offer.deal is Deal.BUY and product.key not in customer.build.specs:
+        notice += " Your pack is full, so it stays at home for now."
+    return product_card(visit, product, notice)
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))
+
+
+def _gold_text(visit: Visit) -> str:
+    fighter = visit.fighter
+    return f"{plain(fighter.name)} {'is' if fighter.debt else 'has'} {purse_text(fighter)}."
+
+
+def _pack_text(customer: Customer) -> str:
+    rules, build = customer.rules, customer.build
+    lines = [f"🎒 Packed, {len(build.specs)} of {rules.limits.packed_specs}", specs_text(rules, build.specs)]
+    if build.spares:
+        lines.append(f"-# Spare, left at home: {specs_text(rules, build.spares)}")
+    return _lines(*lines)
+
+
+def _cautions(customer: Customer, product: Product) -> list[str]:
+    buy, fee = customer.offer(product, Deal.BUY), customer.rules.economy.entry_fee
+    too_poor_to_restock = customer.restock_cost(product) and not customer.offer(product, Deal.RESTOCK)
+    cautions = {
+        "-# Buy one now, and you will borrow for your next entry fee.": buy and customer.gold - buy.cost < fee,
+        "-# You cannot afford a missile, and the shop gives no credit.": too_poor_to_restock,
+        "-# Yours came with your class, so it cannot be sold.": customer.came_free(product),
+    }
+    return [caution for caution, applies in cautions.items() if applies]
+
+
+def _category_menu(visit: Visit, category: Category, around: Product | None = None) -> list[Control]:
+    """A row with a menu. If the products do not all fit, it lists those around the one being viewed."""
+    fighter, customer = visit
+    products = [product for product in customer.products if product.category is category]
+    if not products:
+        return []
+    place = products.index(around) if around else 0
+    first = max(min(place - MAX_CHOICES // 2, len(products) - MAX_CHOICES), 0)
+    shown = products[first : first + MAX_CHOICES]
+    part = f" ({first + 1} to {first + len(shown)} of {len(products)})" if shown != products else ""
+    options = [
+        Option(product.key, product_text.label(customer, product), product_text.summary(customer, product))
+        for product in shown
+    ]
+    control = menu(_CATEGORY_NAMES[category] + part, address(BROWSE, fighter.id, category), options)
+    # A new id each time, or the local page would show the last pick in place of the category's name.
+    control.id = randrange(1, 2**31)
+    return [control]
+
+
+def _offer_button(visit: Visit, offer: Offer) -> Control:
+    """Its id carries the whole offer. For a sale, it leads to a confirmation instead."""
+    fighter, customer = visit
+    match offer.deal:
+        case Deal.SELL:
+            verb = "Sell" if offer.cost else "Give up"
+            return button(f"{verb} · {-offer.cost} gp", address(ASK_TO_SELL, fighter.id, *offer.product))
+        case Deal.BUY if offer.product.category is not Category.ITEMS:
+            label, style = f"Buy and equip · {offer.cost} gp", ButtonStyle.success
+        case Deal.BUY:
+            again = " another" if customer.owned(offer.product) else ""
+            label, style = f"Buy{again} · {offer.cost} gp", ButtonStyle.success
+        case Deal.RESTOCK:
+            label, style = f"Restock {counted(offer.number, 'missile')} · {offer.cost} gp", ButtonStyle.success
+        case Deal.SWAP:
+            packed = customer.rules.specs[customer.build.specs[offer.number]]
+            label, style = f"Pack instead of {packed.name}", ButtonStyle.primary
+        case Deal.EQUIP | Deal.PACK:
+            label, style = offer.deal.capitalize(), ButtonStyle.primary
+        case Deal.UNPACK:
+            label, style = "Unpack", ButtonStyle.secondary
+    return button(label, _deal_address(fighter.id, offer), style)
+
+
+def _deal_address(fighter_id: int, offer: Offer) -> str:
+    return address(DEAL, fighter_id, *offer.product, offer.deal, offer.cost, offer.number, offer.checksum)
+
+
+def offer_from(category: str, key: str, deal: str, cost: str, number: str, checksum: str) -> Offer:
+    return Offer(Product(Category(category), key), Deal(deal), int(cost), int(number), int(checksum))
