@@ -28,7 +28,7 @@ from bot.arena.tournaments.service import Tournaments
 from bot.arena.venues.outbox_sender import OutboxSender
 from bot.arena.venues.rings import Rings
 from bot.arena.venues.service import Venues
-from bot.core.clock import Clock
+from bot.core.clock import Clock, system_clock
 from bot.core.workers.pool import Workers
 from bot.db.hooks import PrivacyHook
 from bot.db.store import Store
@@ -98,14 +98,15 @@ class Services:
     def __init__(
         self,
         store: Store,
-        clock: Clock,
+        clock: Clock = system_clock,
         randomness: Randomness | None = None,
         standard_source: Callable[[], str] = ruleset.standard_source,
+        workers: Workers | None = None,
     ) -> None:
         self.randomness = randomness = randomness or Randomness()
         self.lease = ShardLease(store, clock)
         self.scheduler = Scheduler(store, clock)
-        self.workers = Workers()
+        self.workers = workers or Workers()
         self.odds = Odds(self.workers)
         self.settings = Settings(store)
         self.rulebook = Rulebook(store, self.workers, standard_source)

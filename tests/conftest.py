@@ -5,12 +5,12 @@ import pytest
 from hypothesis import settings
 
 from bot.arena.rules import ruleset
-from bot.arena.tournaments.service import Tournaments
 from bot.dice.randomness import Randomness
 from bot.scheduler import service as scheduler_service
 from tests.arena.rules.scripted_fight import SOURCE
 from tests.databases import Cluster, open_unsynced
 from tests.scripted_dice import Script
+from tests.scripted_workers import Jobs
 from tests.service_harness import Arena
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -35,12 +35,12 @@ def pytest_collection_modifyitems(config, items):
         return "cluster" not in needs
 
     config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
-    # The longest go first, so that no core idles at the end.
+    # The slow wire tests go first, so that no core idles at the end.
     items[:] = sorted(filter(is_wanted, items), key=lambda item: item.path.parent.name != "wire")
 
 
 def pytest_collection_finish():
-    """Or the garbage collector would walk every test and library, again and again."""
+    """Keep the garbage collector from walking every test and library again and again."""
     gc.freeze()
     gc.set_threshold(20_000)
 
@@ -53,7 +53,7 @@ def cluster():
 
 @pytest.fixture
 def database(request, tmp_path):
-    """The address of an empty one."""
+    """The address of an empty database."""
     if request.config.getoption("postgres"):
         return request.getfixturevalue("cluster").new_database()
     return tmp_path / "a database?#%.db"
@@ -61,7 +61,7 @@ def database(request, tmp_path):
 
 @pytest.fixture
 def randomness():
-    """What `arena` and `server` play with, across restarts. It is secure until a test sets a part of it."""
+    """The dice and seeds of `arena` and `server`, across restarts. They are random until a test replaces them."""
     return Randomness()
 
 
@@ -94,10 +94,10 @@ def dice(randomness, scripted_rules):
 
 
 @pytest.fixture
-async def arena(database, randomness, standard_rules, scripted_rules, caplog):
+async def arena(database, randomness, standard_rules, scripted_rules, jobs, caplog):
     """Members 1 and 2 have a Warrior each."""
     store = await open_unsynced(database)
-    arena = Arena(store, randomness, standard_rules)
+    arena = Arena(store, randomness, standard_rules, jobs.new_workers)
     await arena.create(1)
     await arena.create(2)
     yield arena
@@ -113,10 +113,19 @@ def top_dice(randomness):
 
 
 @pytest.fixture
-def undrawn(monkeypatch):
-    """Brackets get no picture, which would need a worker process."""
+def jobs():
+    """What the workers of `arena` and `server` do with their jobs, across restarts."""
+    return Jobs()
 
-    async def as_it_is(self, view):
-        return view
 
-    monkeypatch.setattr(Tournaments, "pictured", as_it_is)
+@pytest.fixture
+def inline_workers(jobs):
+    """Jobs run in this process. Gives the names of those that ran."""
+    jobs.inline = True
+    return jobs.names
+
+
+@pytest.fixture
+def no_pictures(jobs):
+    """Drawing fails at once, so boards go without their pictures."""
+    jobs.draws = False

@@ -13,6 +13,7 @@ from bot.arena.rules.state import Phase, Terms
 from bot.arena.tournaments.brackets import Format
 from bot.arena.tournaments.rules import TournamentOptions
 from bot.arena.venues.venue import MissingPermission
+from bot.core.workers.pool import Workers
 from bot.live.delivery import Placement, Undelivered
 from bot.matches import repo as match_repo
 from bot.matches.archive.transcript import export_of
@@ -87,13 +88,15 @@ class FakePublisher:
 
 
 class Arena:
-    def __init__(self, store, randomness=None, standard_source=ruleset.standard_source):
-        self.randomness, self.standard_source = randomness, standard_source
+    def __init__(self, store, randomness=None, standard_source=ruleset.standard_source, new_workers=Workers):
+        self.randomness, self.standard_source, self._new_workers = randomness, standard_source, new_workers
         self.store, self.now, self.presenter, self.publisher = store, START, FakePresenter(), FakePublisher(self)
         self.restart()
 
     def restart(self):
-        self.services = Services(self.store, lambda: self.now, self.randomness, self.standard_source)
+        self.services = Services(
+            self.store, lambda: self.now, self.randomness, self.standard_source, self._new_workers()
+        )
         self.services.scheduler.add(self.services.match_timers.job(lambda: self.presenter))
         self.services.scheduler.add(self.services.venues.job(lambda _: self.publisher, lambda _: True))
 
@@ -127,12 +130,12 @@ class Arena:
             await ledger_repo.transfer(tx, SERVER, fighter.id, ARENA, fighter.balance - gold, "fee", at=0)
 
     async def edit(self, member, **changes):
-        """Behind the audit's back."""
+        """Write the row directly, which the audit may then object to."""
         async with self.store.transaction(SERVER) as tx:
             await fighter_repo.save(tx, replace(await self.fighter(member), **changes))
 
     async def make_experienced(self, *members):
-        """They have had the fights that let them bet, give and vote."""
+        """Give them enough fights to bet, give and vote."""
         for member in members:
             await self.edit(member, draws=3)
 

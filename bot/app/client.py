@@ -1,4 +1,4 @@
-"""The client: opens the store, loads the cogs by name, and shuts down cleanly."""
+"""The client: opens the store, builds the services and cogs, and shuts down cleanly."""
 
 import asyncio
 from collections.abc import Callable
@@ -12,12 +12,10 @@ from yarl import URL
 from bot.app import health
 from bot.app.command_sync import sync_if_changed
 from bot.app.wiring import add_cogs
-from bot.arena.rules import ruleset
 from bot.core.config import Config
 from bot.core.database_address import is_postgres
 from bot.db import daily_backups, drivers
 from bot.db.store import Store
-from bot.dice.randomness import Randomness
 from bot.scheduler.lease import HANDOVER_SECONDS, end_all_leases
 from bot.services import Services
 from cogs.core.client import Client
@@ -26,17 +24,8 @@ SHUTDOWN_TIMEOUT = 5
 MAX_RATE_LIMIT_SLEEP = 30  # The least that discord.py accepts. Left unset, it may sleep for hours.
 
 
-def _now() -> int:
-    return int(discord.utils.utcnow().timestamp())
-
-
 class Critfizzle(Client):
-    def __init__(
-        self,
-        config: Config,
-        randomness: Randomness | None = None,
-        standard_source: Callable[[], str] = ruleset.standard_source,
-    ) -> None:
+    def __init__(self, config: Config, build_services: Callable[[Store], Services] = Services) -> None:
         super().__init__(
             rate_limit=config.rate_limit,
             intents=discord.Intents(guilds=True),
@@ -49,37 +38,37 @@ class Critfizzle(Client):
             shard_ids=config.shard_ids,
         )
         self._config = config
-        self._randomness = randomness
-        self._standard_source = standard_source
+        self._build_services = build_services
         self._shutdown: asyncio.Task[None] | None = None
         self._backup_folder = Path(config.backup_folder) if config.backup_folder else None
-        self._chores = AsyncExitStack()
+        self._background = AsyncExitStack()
         self.store: Store | None = None
 
     async def login(self, token: str) -> None:
-        """The store opens first, so that a fault in it shows before any call to Discord."""
+        """The store opens first, so that a problem with it shows before any call to Discord."""
         config, is_shared = self._config, is_postgres(self._config.database)
         await drivers.wait_until_free(config.database, HANDOVER_SECONDS)
         if folder := config.daily_backup_folder:
             daily_backups.keep_last_if_database_is_missing(config.database, folder)
         self.store = await Store.open(config.database, self._backup_folder, end_all_leases if is_shared else None)
-        self.services = Services(self.store, _now, self._randomness, self._standard_source)
+        self.services = self._build_services(self.store)
         self.use(self.services.lease.require_valid, self.services.settings, self.services.matches)
         with drivers.as_store_error(config.database):
             await self.services.lease.acquire(config.shard_ids, config.shard_count, shared=is_shared)
         await super().login(token)
 
     async def setup_hook(self) -> None:
-        await self._start_chores()
+        await self._start_background_tasks()
         await add_cogs(self, self.services)
         await sync_if_changed(self)
 
-    async def _start_chores(self) -> None:
+    async def _start_background_tasks(self) -> None:
         assert self.store
-        config, start = self._config, self._chores.enter_async_context
+        config, start = self._config, self._background.enter_async_context
         if config.health_port:
             await start(health.endpoint(self, self.store, config.health_host, config.health_port))
-        if (folder := config.daily_backup_folder) and 0 in (config.shard_ids or [0]):  # Of several processes, only one.
+        runs_first_shard = not config.shard_ids or 0 in config.shard_ids  # Only one process takes the backups.
+        if runs_first_shard and (folder := config.daily_backup_folder):
             await start(daily_backups.running(config.database, folder, config.backups_kept))
 
     async def launch_shard(self, gateway: URL, shard_id: int, *, initial: bool = False) -> None:
@@ -94,13 +83,14 @@ class Critfizzle(Client):
     async def close(self) -> None:
         """Let work under way finish, then disconnect. Every caller waits for the same shutdown."""
         if self.store:
-            self._shutdown = self._shutdown or asyncio.create_task(self._shut_down(self.store))
+            if self._shutdown is None:
+                self._shutdown = asyncio.create_task(self._shut_down(self.store))
             await asyncio.shield(self._shutdown)
 
     async def _shut_down(self, store: Store) -> None:
         try:
             await self.gate.close(SHUTDOWN_TIMEOUT)
-            await self._chores.aclose()
+            await self._background.aclose()
             await super().close()
             await self.services.lease.release()
         finally:

@@ -1,5 +1,7 @@
 """The real cogs in a local browser page, with simcord in Discord's place."""
 
+from functools import partial
+
 import discord
 from simcord import ChannelHandle, Env, MemberActor, SetupError
 from simcord.backend.serializers import guild_create_payload
@@ -8,13 +10,15 @@ from bot.app.client import Critfizzle
 from bot.app.live_page import LivePage, seconds_behind
 from bot.core.config import Config
 from bot.core.errors import Fatal
+from bot.services import Services
 
 SETTLE_SECONDS = 30  # The first chart on a machine waits for matplotlib to list its fonts.
 
 
 async def serve(database: str, port: int) -> None:
-    bot = Critfizzle(Config(database=database, shard_count=1, rate_limit=0, backups_kept=0))
-    env = Env(bot, settle_timeout=SETTLE_SECONDS)
+    config = Config(database=database, shard_count=1, rate_limit=0, backups_kept=0)
+    bot = Critfizzle(config, partial(Services, clock=lambda: int(env.now().timestamp())))
+    env: Env = Env(bot, settle_timeout=SETTLE_SECONDS)
     channel, members = _build_server(env)
     # Before the bot starts, or its timers would run once for every second skipped.
     env.backend.advance_clock(seconds_behind(env))

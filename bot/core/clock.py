@@ -12,6 +12,10 @@ Clock = Callable[[], int]
 """Whole seconds since 1970, UTC."""
 
 
+def system_clock() -> int:
+    return int(time.time())
+
+
 class Timer(NamedTuple):
     """For spans of time, which must not jump when the system's clock is set."""
 

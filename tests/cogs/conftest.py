@@ -1,11 +1,13 @@
 import logging
 from functools import partial
 
+import discord
 import pytest
 from discord.app_commands import AppCommandError
 
 from bot.app.client import Critfizzle
 from bot.core.config import Config
+from bot.services import Services
 from tests.cogs.server import Server
 
 
@@ -14,9 +16,17 @@ def config(tmp_path):
     return Config(database=str(tmp_path / "bot.db"), shard_count=1, rate_limit=0, backups_kept=0)
 
 
+def simulated_clock():
+    """simcord makes discord.py tell the simulated time."""
+    return int(discord.utils.utcnow().timestamp())
+
+
 @pytest.fixture
-def new_bot(config, randomness, standard_rules):
-    return partial(Critfizzle, config, randomness, standard_rules)
+def new_bot(config, randomness, standard_rules, jobs):
+    def build_services(store):
+        return Services(store, simulated_clock, randomness, standard_rules, jobs.new_workers())
+
+    return partial(Critfizzle, config, build_services)
 
 
 @pytest.fixture

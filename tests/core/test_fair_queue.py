@@ -7,17 +7,18 @@ import pytest
 
 from bot.core.workers.fair_queue import Priority, Requester, on_behalf_of
 from bot.core.workers.pool import MAX_PER_MEMBER, MAX_PER_SERVER, MAX_TOTAL, MB, Workers, WorkersBusy
-from bot.core.workers.process import Worker
 
 
 class Rig:
     def __init__(self, size):
-        self.workers = Workers(size)
+        self.workers = Workers(size, new_worker=lambda: self)
         self.running = {}
         self.started = []
         self.callers = []
 
-    async def run(self, name):
+    async def run(self, _job, arguments, _seconds, *, at_idle_priority):
+        """The rig stands in for each worker."""
+        [name] = arguments
         self.started.append(name)
         self.running[name] = asyncio.Event()
         await self.running[name].wait()
@@ -44,9 +45,8 @@ async def settle():
 
 
 @pytest.fixture
-async def rig(request, monkeypatch):
+async def rig(request):
     rig = Rig(getattr(request, "param", 3))
-    monkeypatch.setattr(Worker, "run", lambda _, job, arguments, seconds, at_idle_priority: rig.run(*arguments))
     yield rig
     await rig.drain()
     await asyncio.gather(*rig.callers, return_exceptions=True)

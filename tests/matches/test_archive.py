@@ -22,7 +22,6 @@ from bot.matches.archive.verification import AMOUNT_SIDES, INITIATIVE_SIDES, ROL
 from bot.matches.game import COMPUTER
 from bot.services import match_types
 from tests.arena.rules.scripted_fight import PASS, RETREAT, cast, use
-from tests.inline_workers import inline_workers  # noqa: F401
 from tests.service_harness import CHANNEL, SERVER
 
 STANDARD = ruleset.standard_source()
@@ -318,7 +317,7 @@ async def test_the_command_line_verifies_and_compares_the_seal(arena, duel, tmp_
         assert cause in said
 
 
-async def test_a_long_log_is_exported_by_a_worker_to_the_same_file(arena, rng, monkeypatch, inline_workers):  # noqa: F811
+async def test_a_long_log_is_exported_by_a_worker_to_the_same_file(arena, rng, monkeypatch, inline_workers):
     ref = await arena.begin()
     file = await play_out(arena, ref, rng)
     for limit, jobs in ((10**9, []), (0, ["report_on"])):

@@ -128,7 +128,7 @@ async def test_a_state_that_reads_but_cannot_be_played_is_rebuilt_from_its_log(a
     assert (arena.last.view.phase, arena.last.view.round) == (Phase.FIGHTING, 2)
 
 
-@pytest.mark.usefixtures("undrawn")
+@pytest.mark.usefixtures("no_pictures")
 async def test_a_tournament_has_the_match_fought_again(arena, database):
     await arena.create_up_to(4)
     await arena.configure(rings=2)

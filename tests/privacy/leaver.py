@@ -3,8 +3,6 @@
 import pytest
 
 from bot.app.offline import audit
-from bot.core.workers.pool import Workers
-from bot.games.backgammon.match_type import BackgammonMatchType
 from tests.databases import contents
 from tests.service_harness import CHANNEL, SERVER
 
@@ -12,12 +10,7 @@ ZOE, ASH, BIRCH, CEDAR = range(81_000_000_000_000_001, 81_000_000_000_000_005)
 
 
 @pytest.fixture(autouse=True)
-async def members(arena, monkeypatch, undrawn):
-    async def run(self, job, *arguments, **_options):
-        return job(*arguments)
-
-    monkeypatch.setattr(Workers, "run", run)
-    monkeypatch.setattr(BackgammonMatchType, "has_picture", False)
+async def members(arena, inline_workers, no_pictures):
     for member, name in ((ZOE, "Zqzoe"), (ASH, "Ash"), (BIRCH, "Birch"), (CEDAR, "Cedar")):
         await arena.create(member, name)
 

@@ -3,7 +3,7 @@
 import re
 import sys
 from datetime import UTC, datetime, timedelta
-from functools import partialmethod
+from functools import partial, partialmethod
 from pathlib import Path
 
 import discord
@@ -12,6 +12,7 @@ from discord.ext import tasks
 from bot.app.client import Critfizzle
 from bot.arena.rules import ruleset
 from bot.cli import main
+from bot.services import Services
 
 STANDARD_RULES = "--standard-rules"
 SKIPPED = Path("skipped")
@@ -27,9 +28,11 @@ async def at_once(*_, **__):
 
 
 if __name__ == "__main__":
+    source = ruleset.standard_source()
     if STANDARD_RULES not in sys.argv:
-        frail = re.sub(r"(?m)^hit_points = \d+$", "hit_points = 4", ruleset.standard_source())
-        Critfizzle.__init__ = partialmethod(Critfizzle.__init__, standard_source=lambda: frail)
+        source = re.sub(r"(?m)^hit_points = \d+$", "hit_points = 4", source)
+    services = partial(Services, clock=lambda: int(utcnow().timestamp()), standard_source=lambda: source)
+    Critfizzle.__init__ = partialmethod(Critfizzle.__init__, build_services=services)
     loop = tasks.loop
     tasks.loop = lambda seconds: loop(seconds=seconds / 50)
     discord.utils.utcnow = utcnow

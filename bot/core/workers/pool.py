@@ -67,8 +67,8 @@ POOL_SIZE = 3
 class Workers:
     """Each job counts against `current_requester`. No process starts until a job needs it."""
 
-    def __init__(self, size: int = POOL_SIZE) -> None:
-        self._workers = [Worker() for _ in range(size)]
+    def __init__(self, size: int = POOL_SIZE, new_worker: Callable[[], Worker] = Worker) -> None:
+        self._workers = [new_worker() for _ in range(size)]
         self._queue = FairQueue(size)
         self._limits = Limits()
         self._reserved: set[asyncio.Task[Any] | None] = set()

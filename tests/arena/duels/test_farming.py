@@ -9,7 +9,7 @@ from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import PASS
 from tests.service_harness import DAY, HOST, HOUR, MINUTE, SERVER
 
-pytestmark = pytest.mark.usefixtures("top_dice", "undrawn")
+pytestmark = pytest.mark.usefixtures("top_dice", "no_pictures")
 WINDOW = 20 * HOUR
 
 

@@ -226,7 +226,7 @@ async def overdrafts(db):
     return reasons
 
 
-@pytest.mark.usefixtures("undrawn")
+@pytest.mark.usefixtures("no_pictures")
 @pytest.mark.parametrize("seed", range(2))
 async def test_the_arena_holds_just_what_the_rules_have_left_it(arena, database, randomness, caplog, seed):
     rng, db = Random(seed), arena.store.reader

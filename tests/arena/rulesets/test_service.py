@@ -16,7 +16,6 @@ from tests.arena.rules.edits import WARRIOR_RENAMED, WEAK_SWORD, edited
 from tests.arena.rules.scripted_fight import ATTACK, PASS, SOURCE, Ring, use
 from tests.arena.shop.test_rules import AXE, POTION, POTS
 from tests.arena.shop.test_service import make
-from tests.inline_workers import inline_workers  # noqa: F401
 from tests.service_harness import SERVER
 
 pytestmark = pytest.mark.usefixtures("inline_workers")

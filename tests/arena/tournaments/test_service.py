@@ -14,7 +14,7 @@ from bot.core.errors import Refusal
 from tests.arena.rules.scripted_fight import PASS, SOURCE
 from tests.service_harness import HOST, HOUR, MINUTE, SERVER
 
-pytestmark = pytest.mark.usefixtures("top_dice", "undrawn")
+pytestmark = pytest.mark.usefixtures("top_dice", "no_pictures")
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ import pytest
 from bot.arena.rulesets.parser import MAX_FILE_SIZE
 from tests.arena.rules.edits import WARRIOR_RENAMED, WEAK_SWORD, edited, line_of
 from tests.arena.rules.scripted_fight import SOURCE
-from tests.inline_workers import inline_workers  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("scripted_rules", "inline_workers")
 

@@ -11,7 +11,6 @@ from tests.arena.fighters.test_picture import saved
 from tests.arena.rules.scripted_fight import ATTACK
 from tests.cogs.arena.test_duel import create
 from tests.cogs.server import parts_of, text_of
-from tests.inline_workers import inline_workers  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
 PHOTO = ("me.png", saved(Image.new("RGB", (300, 300), "red")))
@@ -111,7 +110,7 @@ async def test_a_line_that_shows_nothing_is_refused_and_the_old_one_stays(ada, b
     assert "*Hello*" in (await ada.slash("fighter style")).text
 
 
-async def test_an_upload_takes_its_members_place_before_it_is_downloaded(server, ada, ben, monkeypatch, inline_workers):  # noqa: F811
+async def test_an_upload_takes_its_members_place_before_it_is_downloaded(server, ada, ben, monkeypatch, inline_workers):
     downloads, read = [], discord.Attachment.read
 
     async def counted_read(file):

@@ -1,5 +1,3 @@
-import pickle
-
 import discord
 import pytest
 
@@ -227,22 +225,15 @@ async def test_the_built_in_tables(ada):
 
 
 @pytest.mark.parametrize("limit", ["MAX_INLINE_SIZE", "MAX_INLINE_SECONDS"])
-async def test_a_costly_roll_is_finished_by_a_worker(server, ada, monkeypatch, limit):
-    jobs = []
-
-    async def run(job, *arguments, **_options):
-        jobs.append(job)
-        job, arguments = pickle.loads(pickle.dumps((job, arguments)))
-        return job(*arguments)
-
+async def test_a_costly_roll_is_finished_by_a_worker(ada, monkeypatch, inline_workers, limit):
     await create(ada, "Plot", "The butler", hidden=True)
     await create(ada, "Road", "[Plot] and [Shaman mishaps]")
-    monkeypatch.setattr(server.env.bot.services.workers, "run", run)
+    inline_workers.clear()
     monkeypatch.setattr(table_service, limit, 0)
     for options, words in (({}, "The butler and The spell"), ({"private": False}, "\\[Plot\\] and The spell")):
         answer = await ada.slash("table roll", name="Road", count=3, **options)
         assert (answer.text.count(words), answer.private) == (3, not options)
-    assert len(jobs) == 2
+    assert len(inline_workers) == 2
 
 
 async def test_a_form_of_many_rows_is_read_too(ada):

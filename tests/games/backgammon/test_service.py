@@ -4,14 +4,10 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.games.backgammon import service as backgammon_service
-from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules.state import Action, Table, Terms
 from tests.service_harness import CHANNEL, SERVER
 
-
-@pytest.fixture(autouse=True)
-def no_pictures(monkeypatch):
-    monkeypatch.setattr(BackgammonMatchType, "has_picture", False)
+pytestmark = pytest.mark.usefixtures("no_pictures")
 
 
 async def begin(arena, host, guest):

@@ -3,7 +3,6 @@ import asyncio
 import pytest
 
 from bot.app.offline import audit
-from bot.core.workers.pool import Workers
 from bot.core.workers.process import JobFailed
 from bot.games.pig import repo as pig_repo
 from bot.games.pig.leaderboard import rating_of
@@ -116,17 +115,13 @@ async def test_two_who_ask_at_once_get_one_rematch(arena):
     assert offered.rematch == arena.last.ref
 
 
-async def test_the_optimal_computer_outlasts_a_restart_and_a_dead_worker(arena, database, monkeypatch):
-    jobs = []
-
-    async def run(_, job, *arguments, **_options):
-        jobs.append(job)
+async def test_the_optimal_computer_outlasts_a_restart_and_a_dead_worker(arena, database, jobs):
+    async def fail_the_second():
         async with arena.store.transaction(SERVER):  # This would hang if the wait held the store.
-            if len(jobs) == 2:
+            if len(jobs.names) == 2:
                 raise JobFailed("Interrupted")
-        return job(*arguments)
 
-    monkeypatch.setattr(Workers, "run", run)
+    jobs.inline, jobs.before_each = True, fail_the_second
     table = Table(invited=COMPUTER, level=Level.OPTIMAL)
     await arena.services.pig_tables.open(SERVER, CHANNEL, join(1), table, arena.presenter)
     before = arena.last
@@ -140,4 +135,4 @@ async def test_the_optimal_computer_outlasts_a_restart_and_a_dead_worker(arena, 
     while arena.last.deadline:
         await act(arena, Action("roll", 1))
     assert (await audit(database)).problems == []
-    assert len(jobs) == 3
+    assert len(jobs.names) == 3

@@ -7,7 +7,6 @@ from bot.core.errors import Refusal
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.generic.values import slots_left
 from tests.cogs.server import Member, download
-from tests.inline_workers import inline_workers  # noqa: F401
 from tests.tabletop.systems.generic.blocks import SAMPLES
 
 pytestmark = pytest.mark.usefixtures("inline_workers")
@@ -150,7 +149,7 @@ async def test_a_typed_character_can_be_rolled_over(server, ada):
     assert "Rerolls: **0**" in server.board
 
 
-async def test_a_file_or_a_long_block_is_read_by_a_worker_and_its_fault_comes_back(server, ada, inline_workers):  # noqa: F811
+async def test_a_file_or_a_long_block_is_read_by_a_worker_and_its_fault_comes_back(server, ada, inline_workers):
     await create(ada)
     assert inline_workers == []
     assert "lines of notes" in (await import_file(ada, b"Cz\nHP 5\n" + b"a\n" * 4000)).text

@@ -1,0 +1,48 @@
+"""Workers that a test controls. A real one is a process, which takes a second to start."""
+
+import pickle
+from functools import partial
+
+from bot.core.workers.pool import Workers
+from bot.core.workers.process import JobFailed, Worker
+
+
+class Jobs:
+    """What becomes of the jobs that pass the real limits and queue. By default they go to real processes."""
+
+    def __init__(self):
+        self.inline = False
+        """They run in this process, by way of pickle."""
+        self.draws = True
+        """If not, a job that makes a picture raises `JobFailed`."""
+        self.before_each = None
+        """Awaited first, to delay a job or fail it."""
+        self.names = []
+        """Of those that reached a worker."""
+
+    def new_workers(self):
+        return Workers(new_worker=partial(_ScriptedWorker, self))
+
+
+class _ScriptedWorker(Worker):
+    def __init__(self, jobs):
+        super().__init__()
+        self._jobs = jobs
+
+    async def run(self, job, arguments, seconds, *, at_idle_priority):
+        self._jobs.names.append(job.__name__)
+        if self._jobs.before_each:
+            await self._jobs.before_each()
+        if not self._jobs.draws and (job.__module__.endswith(".picture") or ".drawing." in job.__module__):
+            raise JobFailed("This test draws nothing.")
+        if not self._jobs.inline:
+            return await super().run(job, arguments, seconds, at_idle_priority=at_idle_priority)
+        job, arguments = _pickled((job, arguments))
+        try:
+            return _pickled(job(*arguments))
+        except Exception as error:
+            raise _pickled(error) from None
+
+
+def _pickled(value):
+    return pickle.loads(pickle.dumps(value))
