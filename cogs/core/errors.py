@@ -48,8 +48,9 @@ class ErrorReplies:
             log.warning("Could not deliver an error reply: %s", cause(failure))
 
     def _card(self, interaction: discord.Interaction[Any], error: Exception) -> Card:
-        if card_for := self._offers.get(type(error)):
-            return card_for(error)
+        for error_type in type(error).__mro__:
+            if card_for := self._offers.get(error_type):
+                return card_for(error)
         if isinstance(error, Refusal):
             return Card(plain(str(error)))
         if isinstance(error, discord.RateLimited):  # Never the interaction's own token, so this answer gets through.

@@ -13,7 +13,6 @@ from functools import cache
 
 import pytest
 
-from tests.cogs.games.test_backgammon import no_workers  # noqa: F401
 from tests.cogs.probes import SUGGESTIONS, command_probes, control_probes, heard
 from tests.cogs.secret_scene import Secrets, set_scene
 from tests.cogs.server import Server
@@ -127,7 +126,7 @@ def where_they_differ(*texts):
     return [text[max(same - 30, 0) : same + 50] for text in texts]
 
 
-@pytest.mark.usefixtures("no_workers")
+@pytest.mark.usefixtures("inline_workers", "no_pictures")
 async def test_permission_comes_first_and_no_secret_changes_an_answer(server, randomness):
     randomness.die = lambda sides: 1
     randomness.token_bytes = bytes

@@ -18,7 +18,6 @@ from bot.privacy import repo as privacy_repo
 from bot.privacy.repo import Scope, Status
 from tests.cogs.arena.fights import announce, create, crowd, exported, forfeit, gold, ready, season
 from tests.cogs.arena.test_style import PHOTO
-from tests.cogs.games.test_backgammon import no_workers  # noqa: F401
 from tests.cogs.games.test_drill import tap
 from tests.cogs.games.test_wheel import pledge
 from tests.cogs.server import Answer, controls_of, download, text_of
@@ -27,7 +26,7 @@ from tests.databases import contents
 from tests.privacy.tables import ID_COLUMNS
 from tests.scripted_dice import seeded_die
 
-pytestmark = pytest.mark.usefixtures("scripted_rules", "no_workers")
+pytestmark = pytest.mark.usefixtures("scripted_rules", "inline_workers", "no_pictures")
 MARKER = "zq"
 
 
