@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from discord import app_commands
 
@@ -15,7 +16,7 @@ from bot.tabletop.systems.tirae.armoury import CATALOGUE, WEAPONS
 from bot.tabletop.systems.tirae.casting import Unprepared
 from bot.tabletop.systems.tirae.gear import GearRequest, Slot, slot_choices
 from bot.tabletop.systems.tirae.spells import DIVINATIONS
-from cogs.core.cards import replace, reply
+from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction
 from cogs.core.controls import Suggestions, picked, suggestions
 from cogs.core.feature import Feature, route
@@ -66,9 +67,8 @@ class TiraeCommands(Feature):
         return await self._suggest(interaction, typed, lambda career: career.belongings.pack)
 
     async def suggest_skills(self, interaction: Interaction, typed: str) -> Suggestions:
-        return await self._suggest(
-            interaction, typed, lambda _: (name for name, weapon in WEAPONS.items() if not weapon.simple)
-        )
+        need_training = [name for name, weapon in WEAPONS.items() if not weapon.simple]
+        return await self._suggest(interaction, typed, lambda _: need_training)
 
     async def suggest_divinations(self, interaction: Interaction, typed: str) -> Suggestions:
         return await self._suggest(
@@ -103,17 +103,14 @@ class TiraeCommands(Feature):
         gold: Amount = 0,
         skilled: str | None = None,
     ) -> None:
-        request = GearRequest(
-            {Slot.WEAPON: weapon, Slot.OFF_HAND: off_hand, Slot.ARMOUR: armour}, add, drop, skilled, gold
-        )
-        equipped = await self.tirae.equip(actor_of(interaction), request)
+        slots = {Slot.WEAPON: weapon, Slot.OFF_HAND: off_hand, Slot.ARMOUR: armour}
+        equipped = await self.tirae.equip(actor_of(interaction), GearRequest(slots, add, drop, skilled, gold))
         await reply(interaction, play_cards.equipped_card(*equipped), private=True)
 
     @route(ids.READY)
     async def ready(self, interaction: Interaction, character_id: str, version: str, slot: str) -> None:
-        await self._change_gear(
-            interaction, Seen(int(character_id), version), GearRequest({Slot(slot): picked(interaction)})
-        )
+        request = GearRequest({Slot(slot): picked(interaction)})
+        await self._change_gear(interaction, Seen(int(character_id), version), request)
 
     @route(ids.PICK_UP)
     async def pick_up(self, interaction: Interaction, character_id: str, version: str, *item: str) -> None:
@@ -144,21 +141,17 @@ class TiraeCommands(Feature):
         await self._change_spellbook(interaction, shown, self.tirae.unprepare(actor_of(interaction), shown))
 
     async def _change_spellbook(self, interaction: Interaction, shown: Seen, change: Awaitable[Character]) -> None:
-        async def redraw(notice: str) -> None:
-            character = await self.tirae.get(owner_of(interaction), shown.id)
-            await replace(interaction, spellbook(character, own=True, news=notice))
-
-        async with redraw_if_stale(redraw):
+        async with redraw_if_stale(partial(self._redraw, interaction, shown, spellbook)):
             await replace(interaction, spellbook(await change, own=True))
 
     async def _change_gear(self, interaction: Interaction, shown: Seen, request: GearRequest) -> None:
-        async def redraw(notice: str) -> None:
-            character = await self.tirae.get(owner_of(interaction), shown.id)
-            await replace(interaction, play_cards.gear_card(character, own=True, news=notice))
+        async with redraw_if_stale(partial(self._redraw, interaction, shown, play_cards.gear_card)):
+            equipped = await self.tirae.equip(actor_of(interaction), request, shown)
+            await replace(interaction, play_cards.equipped_card(*equipped))
 
-        async with redraw_if_stale(redraw):
-            card = play_cards.equipped_card(*await self.tirae.equip(actor_of(interaction), request, shown))
-            await replace(interaction, card)
+    async def _redraw(self, interaction: Interaction, shown: Seen, draw: Callable[..., Card], notice: str) -> None:
+        character = await self.tirae.get(owner_of(interaction), shown.id)
+        await replace(interaction, draw(character, own=True, news=notice))
 
     async def _suggest(
         self, interaction: Interaction, typed: str, names_in: Callable[[Career], Iterable[str]]
