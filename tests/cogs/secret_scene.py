@@ -100,7 +100,7 @@ _FIRST_IDS = {
     "draft_id": "table_drafts",
     "session_id": "sessions",
     "call_id": "session_calls",
-    "envelope_id": "session_envelopes",
+    "roll_id": "session_envelopes",
     "combat_id": "combats",
     "guild_id": "guilds",
     "tournament_id": "tournaments",
