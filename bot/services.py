@@ -46,6 +46,8 @@ from bot.games.pig.service import Tables
 from bot.games.pig.strategies import Strategies
 from bot.games.wheel.match_type import WheelMatchType
 from bot.games.wheel.service import Wheels
+from bot.live import repo as live_repo
+from bot.live.service import LiveMessages
 from bot.matches.archive.service import Archive
 from bot.matches.audit import check_matches
 from bot.matches.match_type import MatchType
@@ -108,6 +110,7 @@ class Services:
         self.scheduler = Scheduler(store, clock)
         self.workers = workers or Workers()
         self.odds = Odds(self.workers)
+        self.live_messages = LiveMessages(store, clock)
         self.settings = Settings(store)
         self.rulebook = Rulebook(store, self.workers, standard_source)
         strategies = Strategies(self.workers)
@@ -170,6 +173,7 @@ class Services:
                 MatchPrivacy(store, kinds, storage),
                 ArenaPrivacy(store, clock, self.rulebook, tournament_runner),
                 TabletopPrivacy(store, clock, self.combats),
+                PrivacyHook(live_repo.TABLES),
                 PrivacyHook(scheduler_repo.TABLES),
             ]
 

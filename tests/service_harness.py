@@ -70,7 +70,7 @@ class FakePublisher:
         self.threads.append(ring)
         return 700 + len(self.threads)
 
-    async def announce(self, venue, item_id, notice, report):
+    async def announce(self, venue, item_id, queued_at, notice, report):
         if self._may("announce", MissingPermission.POSTING):
             self.notices.append(notice)
             self.reports += [report] if report else []

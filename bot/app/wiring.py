@@ -20,6 +20,7 @@ from cogs.arena.tournaments.commands import TournamentCommands
 from cogs.arena.venues.job import VenueJob
 from cogs.core.client import Client
 from cogs.core.feature import Feature
+from cogs.core.live_cards import LiveCards
 from cogs.games.backgammon.commands import BackgammonCommands, BackgammonTable
 from cogs.games.craps.commands import CrapsTable
 from cogs.games.craps.slip_controls import CrapsSlip
@@ -53,6 +54,7 @@ from cogs.tabletop.tables.commands import TablesCog
 
 COGS: tuple[type[Feature], ...] = (
     Timers,
+    LiveCards,
     DiceCog,
     OddsCommand,
     MacrosCog,

@@ -1,7 +1,7 @@
 """Keeps each match's changes, and the messages that show them, in order."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
@@ -13,10 +13,10 @@ class KeyedLock:
     """Requests to Discord overtake each other, and an older edit that landed last would freeze a board."""
 
     def __init__(self) -> None:
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
     @asynccontextmanager
-    async def enter(self, match_id: int, on_delay: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+    async def enter(self, match_id: Hashable, on_delay: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
         lock = self._locks.setdefault(match_id, asyncio.Lock())
         if not lock.locked():
             async with lock:

@@ -14,3 +14,8 @@ def new_id() -> int:
     milliseconds = max(0, time.time_ns() // 1_000_000 - _EPOCH_MS)
     _last = max(_last + 1, milliseconds << _RANDOM_BITS | secrets.randbits(_RANDOM_BITS))
     return _last
+
+
+def created_at(id_: int) -> float:
+    """When `new_id` made it, in seconds since 1970."""
+    return ((id_ >> _RANDOM_BITS) + _EPOCH_MS) / 1000

@@ -23,6 +23,25 @@ class Placement(NamedTuple):
     message_id: int | None = None
 
 
+class LiveRef(NamedTuple):
+    """Names a card that several members change, such as a combat tracker."""
+
+    kind: str
+    id: int
+    """Of what the card shows."""
+    server_id: int
+    channel_id: int
+
+
+class LiveRow(NamedTuple):
+    ref: LiveRef
+    message_id: int | None
+    changes: int
+    """How many are not shown yet."""
+    changed_at: int
+    """When the first of those was made."""
+
+
 class Undelivered(Exception):
     """Discord did not take a message. `retry_after` is the least wait before another try, in seconds."""
 

@@ -37,6 +37,8 @@ class Snapshot(Generic[View]):
     seal: str
     seed: str | None
     """Only once the match is over."""
+    changed_at: int | None = None
+    """The page is no older than this."""
     portraits: Mapping[int, bytes] = field(default_factory=dict)
     """By seat, and only when a board is to be drawn."""
     picture: bytes | None = None

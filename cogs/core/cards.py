@@ -64,6 +64,8 @@ class Card:
     """Its text counts as bare text, even with rows below it."""
     silent: bool = False
     """Its pings are written, but notify nobody."""
+    marker: int = 0
+    """Sent as the id of its first component, where members do not see it, so that the message can be found again."""
 
     @property
     def notifies(self) -> bool:
@@ -82,6 +84,17 @@ class Card:
         """Always a layout, since a message that has been one can never be anything else. Its old files go."""
         view, files = self._layout()
         return {"content": None, "view": view, "attachments": files, "allowed_mentions": self._mentions()}
+
+    def was_sent_as(self, message: discord.Message) -> bool:
+        """Bare text has no component to hold the marker, and is known by its words."""
+        if message.content:
+            return message.content == self.text
+        return any(getattr(part, "id", None) == self._component_id for part in message.components)
+
+    @property
+    def _component_id(self) -> int:
+        """31 bits, and far above the ids that Discord gives to the other components."""
+        return 2**30 + self.marker % 2**30
 
     def _mentions(self) -> discord.AllowedMentions:
         if self.silent:
@@ -114,6 +127,8 @@ class Card:
             parts.append(ui.Container(*sections, *gallery, accent_colour=int(self.colour or Colour.INFO)))
         else:
             parts += [ui.TextDisplay(text), *gallery]
+        if self.marker:
+            parts[0].id = self._component_id
         return _unmanaged(parts + download + rows), uploads.files
 
 
@@ -197,6 +212,11 @@ async def defer(interaction: discord.Interaction[Any], *, private: bool = True) 
 def _is_thinking(interaction: discord.Interaction[Any]) -> bool:
     was_deferred = interaction.response.type is discord.InteractionResponseType.deferred_channel_message
     return was_deferred and _IS_FILLED_IN not in interaction.extras
+
+
+def awaits_reply(interaction: discord.Interaction[Any]) -> bool:
+    """Whether the member has had no answer yet, or only "thinking"."""
+    return not interaction.response.is_done() or _is_thinking(interaction)
 
 
 async def reply(interaction: discord.Interaction[Any], card: Card, *, private: bool = False) -> int | None:

@@ -18,6 +18,7 @@ from cogs.core.channels import may_post_here
 from cogs.core.controls import DISMISS
 from cogs.core.errors import ErrorReplies
 from cogs.core.gate import Gate, require_area
+from cogs.core.messages import Messages
 from cogs.core.places import PUBLIC_THREADS, Places
 from cogs.core.rate_limits import limit_waits
 from cogs.core.unreachable import catch_up
@@ -44,7 +45,8 @@ class Client(commands.AutoShardedBot):
         self.gate = Gate(rate_limit)
         self.errors = ErrorReplies()
         self.places = Places(self)
-        self.boards = Boards(self, self.places)
+        self.messages = Messages(self, self.places)
+        self.boards = Boards(self.messages)
         self.routes = {DISMISS: Route(_dismiss, None)}
 
     def use(self, require_lease: Callable[[], Awaitable[None]], settings: Settings, matches: Matches) -> None:
@@ -55,6 +57,7 @@ class Client(commands.AutoShardedBot):
 
     async def connect(self, *, reconnect: bool = True) -> None:
         limit_waits(self.http)  # Only now, since the sync of commands at the start holds up nobody and may wait longer.
+        self.messages.connected_at = discord.utils.utcnow().timestamp()
         await super().connect(reconnect=reconnect)
 
     async def on_interaction(self, interaction: Interaction) -> None:

@@ -12,7 +12,7 @@ from discord import app_commands
 
 from bot.core.errors import Refusal, Unavailable
 from cogs.core.cards import Card, reply
-from cogs.core.failures import UNDELIVERED, cause, is_transient
+from cogs.core.failures import ALREADY_ACKNOWLEDGED, UNDELIVERED, cause, is_transient
 from cogs.core.gate import described
 from cogs.core.text import plain
 
@@ -35,6 +35,9 @@ class ErrorReplies:
     async def answer(self, interaction: discord.Interaction[Any], error: Exception) -> None:
         if isinstance(error, app_commands.CommandInvokeError):
             error = error.original
+        if isinstance(error, discord.HTTPException) and error.code == ALREADY_ACKNOWLEDGED:
+            log.info("Discord already had the answer to %s.", described(interaction))
+            return
         if isinstance(error, DISCORDS_OWN) and (is_transient(error) or getattr(error, "code", None) in DEAD_TOKEN):
             # No apology, which would go the same way. Nor "try again", since the command may have taken effect.
             log.warning("Could not answer %s: %s", described(interaction), cause(error))

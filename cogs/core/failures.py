@@ -12,11 +12,20 @@ HELD_AGAINST_US = (401, 429)
 """These pass, with a new bot token or with time, but count towards Discord's ban of an address."""
 COOLING_SECONDS = 60
 MISSING_ACCESS, TOO_MANY_EDITS = 50001, 30046
+ALREADY_ACKNOWLEDGED = 40060
+"""discord.py repeats an answer after a 5xx, and gets this if Discord had taken the first."""
 
 
 def is_transient(error: Exception) -> bool:
     """Whether the same request is worth making again."""
     return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status in HELD_AGAINST_US
+
+
+def may_have_landed(error: BaseException) -> bool:
+    """Whether the request may have taken effect in spite of this error."""
+    if isinstance(error, discord.HTTPException):
+        return error.status >= 500 or error.code == ALREADY_ACKNOWLEDGED
+    return not isinstance(error, discord.RateLimited)
 
 
 def is_edit_limit(error: Exception, message_id: int) -> bool:

@@ -7,10 +7,11 @@ import discord
 
 from bot.matches.service import Matches
 from bot.servers.settings.service import ServerSettings, Settings
-from cogs.core.boards import AnyInteraction, BoardPresenter, Boards
+from cogs.core.boards import BoardPresenter, Boards
 from cogs.core.cards import Card, reply
 from cogs.core.channels import may_post
 from cogs.core.failures import UNDELIVERED, cause
+from cogs.core.messages import AnyInteraction
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ async def _advise_once(settings: Settings, boards: Boards, interaction: AnyInter
     assert channel_id
     if channel_id in (await settings.of(server_id)).channels_advised:
         return
-    if not any(handle.interaction is interaction for handle in boards.handles.values()):
+    if not boards.messages.has_token_of(interaction):
         return
     is_first = False
 

@@ -8,10 +8,10 @@ from bot.core.errors import Refusal
 from bot.matches.archive.export import Listing, join_players
 from bot.matches.archive.service import Archive
 from bot.matches.presenter import MatchRef
-from cogs.core.boards import place_of
 from cogs.core.cards import Control
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import MAX_CHOICES, Suggestions, address, button
+from cogs.core.messages import place_of
 from cogs.core.text import clip
 
 VERIFY = "match.verify"

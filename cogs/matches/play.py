@@ -12,10 +12,11 @@ from bot.core.names import tidy
 from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
-from cogs.core.boards import BoardPresenter, Receipt, public_message
+from cogs.core.boards import BoardPresenter, Receipt
 from cogs.core.cards import Card, Control, defer, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, link
+from cogs.core.messages import public_message
 from cogs.core.stale import redraw_if_stale
 
 
@@ -63,7 +64,7 @@ async def open_privately(interaction: Interaction, match: Snapshot[Any], card: C
     """For a card that leads to an action. Its own token cannot reach the board, so this click's is kept for that."""
     if public_message(interaction):
         await defer(interaction)
-        interaction.client.boards.adopt(interaction, match.placement.message_id)
+        interaction.client.messages.adopt(interaction, match.placement.message_id)
     await reply_privately(interaction, card)
 
 

@@ -120,12 +120,12 @@ class Timers(Feature):
 
     @Feature.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
-        self.client.boards.arriving.add(shard_id)
+        self.client.messages.arriving.add(shard_id)
         await self.on_shard_back(shard_id)
 
     @Feature.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
-        self.client.boards.arriving.discard(shard_id)
+        self.client.messages.arriving.discard(shard_id)
 
     @Feature.listener("on_shard_resumed")
     async def on_shard_back(self, shard_id: int) -> None:
@@ -149,7 +149,7 @@ class Timers(Feature):
     async def on_server_lost(self, server: discord.Guild) -> None:
         log.info("Server %s %s. Its games wait.", server.id, "is down" if server.unavailable else "has removed the bot")
         self._server_lost_at.setdefault(server.id, _now())
-        self.client.boards.drop_handles(server.id)
+        self.client.messages.drop_tokens_in(server.id)
 
     @Feature.listener("on_guild_join")
     @Feature.listener("on_guild_available")

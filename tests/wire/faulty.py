@@ -6,7 +6,7 @@ import math
 import re
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aiohttp import web
 
@@ -32,6 +32,18 @@ class Failure:
         self.times = 0
 
 
+@dataclass
+class Hang:
+    """The next request that fits gets no answer until `release` is set, so that a test can kill the bot just there."""
+
+    server: str
+    route: str
+    lands_with: str | None
+    """The request takes effect, and fits only if its message has these words. With `None` it has no effect."""
+    reached: bool = False
+    release: asyncio.Event = field(default_factory=asyncio.Event)
+
+
 class FaultyStandin(Standin):
     """A request that is let through is held to all of the stand-in's checks."""
 
@@ -46,6 +58,7 @@ class FaultyStandin(Standin):
         self.waiting_at_the_gateway = False
         self.token_is_reset = False
         self._failures: list[Failure] = []
+        self._hangs: list[Hang] = []
         self._servers_of_channels: dict[str, str] = {}
         self._closed: set[str] = set()
         self._left: dict[str, Json] = {}
@@ -64,12 +77,21 @@ class FaultyStandin(Standin):
         self._failures.append(Failure(server, route, status, **details))
         return self._failures[-1]
 
+    def hang(self, server: str, route: str, *, lands_with: str | None = None) -> Hang:
+        self._hangs.append(Hang(server, route, lands_with))
+        return self._hangs[-1]
+
     def kill_tokens(self, server: str) -> Failure:
         return self.fail(server, r"\w+ webhooks/", 401, code=50027)
 
     async def archive(self, thread: Json, *, locked: bool = False) -> None:
         thread["thread_metadata"] |= {"archived": True, "locked": locked}
         await self.dispatch(thread["guild_id"], "THREAD_UPDATE", thread)
+
+    def chat(self, channel: Json) -> None:
+        """A member's message."""
+        author = {"id": "1", "username": "member", "discriminator": "0", "avatar": None}
+        self._write(self._blank(channel["id"]) | {"author": author}, {"content": "hello"})
 
     def delete_message(self, message: Json) -> None:
         self._act_on(message, "DELETE", {}, "")
@@ -136,7 +158,7 @@ class FaultyStandin(Standin):
         line = f"{request.method} {'/'.join(path)}"
         failure = server and (self._injected(server, line) or self._obstacle(server, channel_id, line))
         if not failure:
-            return await super()._rest(request)
+            return await self._answer_or_hang(request, server, line)
         self.refused[failure.server] += 1
         if failure.lands:
             await super()._rest(request)
@@ -144,6 +166,18 @@ class FaultyStandin(Standin):
         # discord.py takes a 429 without `Via` for a ban.
         headers = {"Content-Type": "application/json", "Via": "1.1 stand-in"}
         return web.Response(status=failure.status, body=json.dumps(body), headers=headers)
+
+    async def _answer_or_hang(self, request: web.Request, server: str | None, line: str) -> web.Response:
+        hang = next((h for h in self._hangs if h.server == server and not h.reached and re.match(h.route, line)), None)
+        if hang is None:
+            return await super()._rest(request)
+        if hang.lands_with is not None:
+            response = await super()._rest(request)
+            if hang.reached or hang.lands_with not in (response.text or ""):
+                return response
+        hang.reached = True
+        await hang.release.wait()
+        return web.Response(status=503)
 
     def _injected(self, server: str, line: str) -> Failure | None:
         for failure in self._failures:

@@ -31,6 +31,7 @@ ADMIN = str((1 << 53) - 1)
 MEMBER = str(sum(1 << bit for bit in (10, 11, 14, 15, 16, 31, 35, 38)))
 JOINED = "2026-01-01T00:00:00+00:00"
 DISCORD_EPOCH_MS = 1420070400000
+NONCE_SECONDS = 120  # Discord says "a few minutes".
 MISSING_ACCESS, MISSING_PERMISSIONS, TOO_MANY_EDITS = 50001, 50013, 30046
 BLAMELESS = (10003, 10008, MISSING_ACCESS, MISSING_PERMISSIONS)
 """A message, a channel or a permission may vanish under any bot."""
@@ -106,7 +107,7 @@ class Standin:
         self.files: dict[str, bytes] = {}
         self.exchanges: dict[str, Exchange] = {}
         self.sockets: dict[tuple[int, int], web.WebSocketResponse] = {}  # by (shard, count)
-        self._nonces: dict[str, Json] = {}
+        self._nonces: dict[str, tuple[Json, float]] = {}  # the message, and when its nonce is forgotten
         self._mentioned: dict[str, set[str]] = {}  # by message: all that it has ever mentioned
         self._announcements: list[asyncio.Task[None]] = []  # The loop holds tasks only weakly.
         self._serial = itertools.count(1)
@@ -124,7 +125,7 @@ class Standin:
             (r"POST channels/(\d+)(?:/messages/(\d+))?/threads", self._thread),
             (r"(?:GET|PATCH) channels/(\d+)", lambda _, id_: self._reach(id_)),
             (r"DELETE channels/(\d+)", self._delete_channel),
-            (r"GET channels/\d+/messages", lambda *_: []),
+            (r"GET channels/(\d+)/messages", self._history),
             (r"POST guilds/\d+/roles", lambda body: {"permissions": "0", "name": "role", **body, "id": self.new_id()}),
             (r"GET users/(\d+)", lambda _, id_: self.users[id_]),
             (r"GET guilds/\d+/members/(\d+)", lambda _, id_: member(self.users[id_])),
@@ -298,9 +299,11 @@ class Standin:
                 self.faults.append(f"{exchange.label if exchange else line}: {reason}")
         if reply is None:
             return web.Response(status=204)
-        return web.Response(status=status, body=json.dumps(reply), headers=headers)
+        return web.Response(status=status, body=json.dumps(reply).encode(), headers=headers)
 
     async def _read(self, request: web.Request) -> Any:
+        if request.method == "GET":
+            return dict(request.query)
         if not request.content_type.startswith("multipart"):
             return await request.json() if request.can_read_body else {}
         form = await request.post()
@@ -487,9 +490,24 @@ class Standin:
         sending = "send_messages_in_threads" if is_thread(self._channel(channel_id)) else "send_messages"
         self._reach(channel_id, **{sending: True}, attach_files=bool(body.get("_files")))
         nonce = str(body["nonce"]) if body.get("enforce_nonce") else self.new_id()
-        if nonce not in self._nonces:
-            self._nonces[nonce] = self._write(self._blank(channel_id), body, pings_by_default=True)
-        return self._nonces[nonce]
+        if nonce not in self._nonces or self._nonces[nonce][1] < self.now:
+            message = self._write(self._blank(channel_id), body, pings_by_default=True)
+            self._nonces[nonce] = message, self.now + NONCE_SECONDS
+        return self._nonces[nonce][0]
+
+    def _history(self, query: Json, channel_id: str) -> list[Json]:
+        """Newest first. Without Read Message History, Discord gives an empty list and no error."""
+        channel = self._reach(channel_id)
+        if not self.permissions(channel).read_message_history:
+            return []
+        after, before, limit = int(query.get("after", 0)), int(query.get("before", 2**63)), int(query["limit"])
+        found = [
+            message
+            for message in self.messages[channel["guild_id"]].values()
+            if message["channel_id"] == channel_id and not message["only_for"] and after < int(message["id"]) < before
+        ]
+        page = found[:limit] if "after" in query else found[-limit:]
+        return page[::-1]
 
     def _thread(self, body: Json, parent_id: str, message_id: str | None) -> Json:
         self._require(limits.against_spec("CreateTextThreadWithMessageRequest", body))

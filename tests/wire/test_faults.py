@@ -361,7 +361,7 @@ async def test_a_backgammon_challenge_notifies_once(world):
 
 
 def only_the_report_waits(night):
-    return len(night.errands) == 1 and any("report" in notice for notice in night.refused_notices)
+    return len(night.outbox) == 1 and any("report" in notice for notice in night.refused_notices)
 
 
 async def test_a_report_waits_for_a_lost_permission_and_a_stale_call_does_not(world):
@@ -374,7 +374,7 @@ async def test_a_report_waits_for_a_lost_permission_and_a_stale_call_does_not(wo
     await night.host.slash("host close")
     await world.hurry_until(lambda: only_the_report_waits(night), step=60)
     await discord.set_permissions(night.channel)
-    await world.hurry_until(lambda: not night.errands, step=30)
+    await world.hurry_until(lambda: not night.outbox, step=30)
     assert (len(night.said("night's report")), night.said("The Arena is open")) == (1, [])
 
 

@@ -59,6 +59,15 @@ class World:
         end = self.now + seconds
         await self.hurry_until(lambda: self.now >= end, step)
 
+    async def kill_and_restart(self, *hangs, downtime=0):
+        """The kill waits until the bot is in the middle of each of these requests."""
+        await until(lambda: all(hang.reached for hang in hangs))
+        await self.bot.kill()
+        for hang in hangs:
+            hang.release.set()
+        self.skip(downtime)
+        await self.bot.__aenter__()
+
     def logged(self, *words):
         return [line for line in self.bot.log.read_text().splitlines() if all(str(word) in line for word in words)]
 
@@ -132,12 +141,12 @@ class Scene:
         return self.world.sql(query, self.server)[0][0]
 
     @property
-    def errands(self):
+    def outbox(self):
         return [text for (text,) in self.world.sql("SELECT document FROM errands WHERE server_id = ?", self.server)]
 
     @property
     def refused_notices(self):
-        return [text for text in self.errands if json.loads(text).get("refused_at")]
+        return [text for text in self.outbox if json.loads(text).get("refused_at")]
 
     @property
     def board(self):

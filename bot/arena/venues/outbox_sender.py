@@ -20,6 +20,7 @@ from bot.arena.venues.repo import delete_venue, save_venue, venues_of
 from bot.arena.venues.venue import MissingPermission, Venue
 from bot.core.clock import Clock
 from bot.core.workers.fair_queue import Requester, on_behalf_of
+from bot.db.ids import created_at
 from bot.db.store import Store
 from bot.live.delivery import MIN_RETRY_SECONDS, NoAccess, Placement, Undelivered
 from bot.live.late_pictures import LatePictures
@@ -54,7 +55,9 @@ class EventPublisher(Protocol):
     async def create_ring_thread(self, venue: Venue, ring: int) -> int | None:
         """Returns a new thread, if one can be had."""
 
-    async def announce(self, venue: Venue, item_id: int, notice: Notice, report: Report | None) -> None:
+    async def announce(
+        self, venue: Venue, item_id: int, queued_at: float, notice: Notice, report: Report | None
+    ) -> None:
         """Raises `NoAccess` if the venue takes no posts now, but might again."""
 
     async def swap_role(self, member: int, old: int | None, new: int | None) -> bool: ...
@@ -156,7 +159,7 @@ class OutboxSender:
             return
         report = await self._nights.report(venue.server_id, venue.id) if notice.news is NoticeType.REPORT else None
         try:
-            await publisher.announce(venue, item_id, notice, report)
+            await publisher.announce(venue, item_id, created_at(item_id), notice, report)
         except NoAccess:
             if notice.refused_at is not None:
                 raise

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.arena.rules.state import CompetitionKind
+from bot.db import ids
 from bot.live.delivery import Placement
 
 
@@ -51,6 +52,10 @@ class Venue:
     gaps_named: list[MissingPermission] = field(default_factory=list)
     out_of_reach: bool = False
     """Nothing can be posted there, so no fight is called to it."""
+
+    @property
+    def created_at(self) -> float:
+        return ids.created_at(self.id)
 
     @property
     def place(self) -> Placement:

@@ -10,15 +10,17 @@ from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
 from bot.dice.request import Mode
+from bot.live import repo as live_repo
 from bot.tabletop.checks import repo
 from bot.tabletop.checks.repo import Answer, Call
 from bot.tabletop.checks.rules import Check, Outcome, attempt
 from bot.tabletop.checks.service import entry_kind, log_text
+from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log import repo as session_log_repo
 from bot.tabletop.sessions.log.quota import record
 from bot.tabletop.sessions.models import Entry, EntryKind, Session
 from bot.tabletop.sessions.rules import Party, pick_players
-from bot.tabletop.sessions.seats import Actor, any_session, party, require_dm, session_of
+from bot.tabletop.sessions.seats import CALL_CARD, Actor, any_session, party, require_dm, session_of
 from bot.tabletop.systems.registry import profile_of
 
 Hidden = Literal["difficulty", "results", "both"]
@@ -64,18 +66,22 @@ class Calls:
             members = tuple(asked) if players else ()
             call = Call(new_id(), session.id, check, members, hides_difficulty, hide in ("results", "both"))
             await repo.save(tx, dm.server_id, call)
+            await live_repo.mark_changed(tx, dm.card(CALL_CARD, call.id), self._clock())
             text = f"The DM calls for a roll: {check.name}"
             in_full = f"{text} ({check.terms})" if check.terms else text
             public, secret = (text, in_full) if hides_difficulty else (in_full, "")
             await record(tx, session, dm.id, [Entry(dm.id, EntryKind.CHECK, public, secret)], self._clock())
         return _view(call, asked)
 
-    async def answer(self, actor: Actor, call_id: int, mode: Mode | None) -> tuple[CallView, bool]:
-        """Also says whether dice were rolled. A second press rolls none."""
+    async def answer(
+        self, actor: Actor, call_id: int, mode: Mode | None, card_id: int | None = None
+    ) -> tuple[CallView, bool]:
+        """Also says whether dice were rolled. A second press rolls none. `card_id` is the message to show it on."""
         async with self._store.transaction(actor.server_id) as tx:
             call = await _load(tx, actor, call_id)
             session = await session_of(tx, actor, call.session_id)
             seated = await party(tx, session)
+            await live_repo.mark_changed(tx, actor.card(CALL_CARD, call.id), self._clock(), card_id)
             if actor.id in call.answers:
                 return _view(call, seated), False
             if call.members and actor.id not in call.members:
@@ -84,12 +90,19 @@ class Calls:
                 raise NotSeated(session.id)
             return _view(await self._roll(tx, session, call, {actor.id: seated[actor.id]}, mode), seated), True
 
-    async def roll_the_rest(self, dm: Actor, call_id: int) -> CallView:
+    async def roll_the_rest(self, dm: Actor, call_id: int, card_id: int | None = None) -> CallView:
         async with self._store.transaction(dm.server_id) as tx:
             call = await _load(tx, dm, call_id)
             session = await session_of(tx, dm, call.session_id, dm_only=True)
             seated = await party(tx, session)
+            await live_repo.mark_changed(tx, dm.card(CALL_CARD, call.id), self._clock(), card_id)
             return _view(await self._roll(tx, session, call, _awaited(call, seated), None), seated)
+
+    async def for_everyone(self, server_id: int, call_id: int) -> CallView | None:
+        db = self._store.reader
+        call = await repo.get(db, server_id, call_id)
+        session = await session_repo.get(db, server_id, call.session_id) if call else None
+        return _view(call, await party(db, session)) if call and session else None
 
     async def for_dm(self, dm: Actor, call_id: int) -> CallView:
         db = self._store.reader

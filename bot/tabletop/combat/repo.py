@@ -16,12 +16,11 @@ _DOCUMENT = TypeAdapter(Combat)
 class CombatRow(NamedTuple):
     id: int
     state: Combat
-    message_id: int | None = None
 
 
 async def of(db: Reader, session: Session) -> CombatRow | None:
-    row = await db.one("SELECT id, state, message_id FROM combats WHERE session_id = ?", session.id)
-    return CombatRow(row["id"], _DOCUMENT.validate_json(row["state"]), row["message_id"]) if row else None
+    row = await db.one("SELECT id, state FROM combats WHERE session_id = ?", session.id)
+    return CombatRow(row["id"], _DOCUMENT.validate_json(row["state"])) if row else None
 
 
 async def save(tx: Transaction, session: Session, kept: CombatRow) -> None:
@@ -29,10 +28,6 @@ async def save(tx: Transaction, session: Session, kept: CombatRow) -> None:
         "INSERT INTO combats VALUES (?, ?, ?, ?, NULL) ON CONFLICT (session_id) DO UPDATE SET state = excluded.state",
         *(session.id, kept.id, session.server_id, _DOCUMENT.dump_json(kept.state).decode()),
     )
-
-
-async def mark_shown(tx: Transaction, session_id: int, message_id: int) -> None:
-    await tx.run("UPDATE combats SET message_id = ? WHERE session_id = ?", message_id, session_id)
 
 
 async def remember(tx: Transaction, session: Session, state: Combat) -> None:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
-from bot.core.locks import KeyedLock
 from bot.core.stale import Seen, require_current
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
+from bot.live import repo as live_repo
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.combat import narration, repo
@@ -32,6 +32,7 @@ from bot.tabletop.sessions.log import repo as session_log_repo
 from bot.tabletop.sessions.log.quota import charge, record
 from bot.tabletop.sessions.models import Entry, EntryKind, Session
 from bot.tabletop.sessions.seats import (
+    TRACKER,
     Actor,
     character_of,
     create_session,
@@ -59,7 +60,6 @@ class Permission(Enum):
 class Tracker(NamedTuple):
     session_id: int
     combat_id: int
-    message_id: int | None
     view: CombatView
     ends_a_story: bool = False
     """A turn in which something happened has just ended."""
@@ -78,8 +78,6 @@ class Combats:
         self._store = store
         self._clock = clock
         self._randomness = randomness
-        self.locks = KeyedLock()
-        """By channel. Whoever shows a tracker holds it from before the action."""
 
     async def start(self, dm: Actor, order: Order | None) -> Tracker:
         """With the session's players in it. A channel with no session gets one."""
@@ -98,6 +96,16 @@ class Combats:
     async def look(self, actor: Actor, seen: Seen | None = None, *, privately: bool = False) -> Tracker:
         session, kept = await _load(self._store.reader, actor, seen, Permission.ANYONE)
         return _tracker(session, kept, for_dm=privately and actor.id == session.dm_id)
+
+    async def public_tracker(self, server_id: int, session_id: int) -> Tracker | None:
+        """As the players see it, even during a pause. `None` if no fight is on."""
+        db = self._store.reader
+        session = await session_repo.get(db, server_id, session_id)
+        kept = await repo.of(db, session) if session else None
+        if session is None or kept is None:
+            return None
+        await _follow_sheets(db, session, kept.state)
+        return _tracker(session, kept)
 
     async def roster(self, actor: Actor) -> Roster:
         session, kept = await _load(self._store.reader, actor, None, Permission.ANYONE)
@@ -141,6 +149,7 @@ class Combats:
             if Undone() not in earlier.story[-1:]:
                 earlier.story.append(Undone())
             await repo.save(tx, session, kept._replace(state=earlier))
+            await live_repo.mark_changed(tx, dm.card(TRACKER, session.id), self._clock())
             await record(tx, session, dm.id, _entries(session, dm, [Undone()]), self._clock())
         return _tracker(session, kept._replace(state=earlier), before=kept.state)
 
@@ -149,6 +158,7 @@ class Combats:
             session, kept = await _load(tx, dm, seen, Permission.DM)
             summary = narration.summary(kept.state)
             await repo.delete(tx, session)
+            await live_repo.mark_changed(tx, dm.card(TRACKER, session.id), self._clock())
             # It was charged at the start, so that a fight can always be ended.
             await session_log_repo.add(tx, session, Entry(dm.id, EntryKind.FIGHT, summary), self._clock())
         slain = [one for one in kept.state.foes if one.fate is Fate.DEAD]
@@ -170,10 +180,6 @@ class Combats:
         for entry in _entries(session, dm, events):  # No quota may hold up a deletion.
             await session_log_repo.add(tx, session, entry, self._clock())
 
-    async def mark_shown(self, server_id: int, tracker: Tracker, message_id: int) -> None:
-        async with self._store.transaction(server_id) as tx:
-            await repo.mark_shown(tx, tracker.session_id, message_id)
-
     async def _play(
         self,
         tx: Transaction,
@@ -192,6 +198,7 @@ class Combats:
             if undoable:
                 await repo.remember(tx, session, kept.state)
         await repo.save(tx, session, kept._replace(state=after))
+        await live_repo.mark_changed(tx, actor.card(TRACKER, session.id), self._clock())
         await record(tx, session, actor.id, _entries(session, actor, events), self._clock())
         tracker = _tracker(session, kept._replace(state=after), before=kept.state)
         return tracker._replace(ends_a_story=ended_turn and bool(kept.state.story or events))
@@ -274,4 +281,4 @@ def _entrance(member: int, character: Character, initiative: int | None = None) 
 def _tracker(session: Session, kept: CombatRow, *, before: Combat | None = None, for_dm: bool = False) -> Tracker:
     view = view_of(kept.state, session.options, for_dm=for_dm)
     awaited = view_of(before, session.options, for_dm=False).awaited if before else view.awaited
-    return Tracker(session.id, kept.id, kept.message_id, view, calls_someone=not set(view.awaited) <= set(awaited))
+    return Tracker(session.id, kept.id, view, calls_someone=not set(view.awaited) <= set(awaited))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from bot.core.errors import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
+from bot.live.delivery import LiveRef
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.combat import repo as combat_repo
@@ -18,6 +19,8 @@ from bot.tabletop.sessions.models import Entry, Session
 MAX_PLAYERS = 16  # As many as one card can show.
 UNTITLED = "Untitled session"
 RENAME = "rename"
+TRACKER, PARTY_CARD, CALL_CARD = "tracker", "party card", "call card"
+"""The kinds of live card. They are stored."""
 
 
 class Actor(NamedTuple):
@@ -26,6 +29,10 @@ class Actor(NamedTuple):
     server_id: int
     channel_id: int
     id: int
+
+    def card(self, kind: str, id_: int) -> LiveRef:
+        """A live card in this channel."""
+        return LiveRef(kind, id_, self.server_id, self.channel_id)
 
 
 class NoSession(Refusal):

@@ -8,6 +8,7 @@ from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.db.store import Store
+from bot.live import repo as live_repo
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.combat import repo as combat_repo
@@ -20,6 +21,8 @@ from bot.tabletop.sessions.log.service import Recap, recap_of
 from bot.tabletop.sessions.models import Entry, EntryKind, Session
 from bot.tabletop.sessions.rules import Party
 from bot.tabletop.sessions.seats import (
+    PARTY_CARD,
+    TRACKER,
     Actor,
     create_session,
     current_session,
@@ -89,8 +92,20 @@ class Sessions:
     async def with_character(self, character: Character) -> list[Session]:
         return await repo.with_character(self._store.reader, character.id)
 
-    async def join(self, actor: Actor, player: str, wanted: str | int | None, session_id: int | None = None) -> Seated:
-        """`wanted` is a character's name or id. With neither, a player keeps their seat or brings their active one."""
+    async def party_of(self, server_id: int, session_id: int) -> SessionParty | None:
+        """`None` once the session has ended."""
+        session = await repo.get(self._store.reader, server_id, session_id)
+        if session is None or session.ended_at:
+            return None
+        return SessionParty(session, await party(self._store.reader, session))
+
+    async def join(
+        self, actor: Actor, player: str, wanted: str | int | None, session_id: int | None = None, card_id: int = 0
+    ) -> Seated:
+        """`wanted` is a character's name or id. With neither, a player keeps their seat or brings their active one.
+
+        `card_id` is the party card that is to show it.
+        """
         async with self._store.transaction(actor.server_id) as tx:
             session = await current_session(tx, actor, session_id)
             owned = await character_repo.owned_by(tx, Owner(actor.server_id, actor.id))
@@ -103,6 +118,8 @@ class Sessions:
             if changed:
                 await repo.seat(tx, session, actor.id, character.id)
                 await self._log(tx, session, actor, EntryKind.SESSION, f"{player} joins as {character.name}.")
+            if card_id:
+                await live_repo.mark_changed(tx, actor.card(PARTY_CARD, session.id), self._clock(), card_id)
             return Seated(SessionParty(session, await party(tx, session)), character, owned, changed)
 
     async def leave(self, actor: Actor, member_id: int) -> Character:
@@ -171,6 +188,7 @@ class Sessions:
             session = replace(session, ended_at=now)
             await repo.save(tx, session)
             await combat_repo.delete(tx, session)
+            await live_repo.mark_changed(tx, actor.card(TRACKER, session.id), now)
             await self._log_always(tx, session, actor, EntryKind.SESSION, "The session ends.")
             return await recap_of(tx, session, now)
 

@@ -15,11 +15,12 @@ from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from cogs.arena.duels import pickers
 from cogs.arena.duels.cards import DuelRenderer
-from cogs.core.boards import BoardPresenter, place_of, public_message
+from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, replace, reply_privately
 from cogs.core.client import Interaction
 from cogs.core.controls import address, button, confirmation, filled_in, form, picked
 from cogs.core.feature import Feature, route
+from cogs.core.messages import place_of, public_message
 from cogs.core.text import plain
 from cogs.matches.play import board_link, control_id, match_of, open_privately, playing
 

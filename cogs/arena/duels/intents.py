@@ -13,9 +13,10 @@ from bot.arena.tournaments.service import Tournaments
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from cogs.arena.venues import attendance, signup
-from cogs.core.boards import BoardPresenter, place_of
+from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction, server_of
+from cogs.core.messages import place_of
 from cogs.matches.play import opener, playing
 
 _FLAGS = {

@@ -10,8 +10,8 @@ from bot.arena.nights.service import Nights
 from bot.arena.tournaments.service import Tournaments
 from bot.core.errors import Refusal
 from bot.live.delivery import Placement
-from cogs.core.boards import place_of
 from cogs.core.client import Interaction, server_of
+from cogs.core.messages import place_of
 
 ONLY_THERE = "is held in a private channel or thread. If you have access, use this there."
 

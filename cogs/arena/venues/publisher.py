@@ -1,4 +1,4 @@
-"""The voice of nights and tournaments in one server: their live boards, threads, notices and rank roles."""
+"""Discord's side of one server's nights and tournaments: their boards, threads, notices and rank roles."""
 
 import logging
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ from bot.arena.rules.state import CompetitionKind
 from bot.arena.tournaments.service import TournamentView
 from bot.arena.venues.outbox import Notice, NoticeType
 from bot.arena.venues.venue import MissingPermission, Venue
-from bot.live.delivery import NoAccess
+from bot.live.delivery import NoAccess, Placement
 from cogs.arena.nights.cards import JOIN, night_board, ping_button, report_card
 from cogs.arena.routes import BRACKET, PAIR_ME
 from cogs.arena.tournaments.cards import check_in_button, tournament_board
@@ -20,7 +20,8 @@ from cogs.core.cards import Card, Colour
 from cogs.core.channels import first_open_channel, may_post
 from cogs.core.client import Client
 from cogs.core.controls import address, button
-from cogs.core.failures import UNDELIVERED, cause, is_edit_limit, is_transient, undelivered
+from cogs.core.failures import UNDELIVERED, cause, is_transient, undelivered
+from cogs.core.messages import LiveMessage, MessageWriter
 from cogs.core.roles import set_role
 from cogs.core.text import plain
 
@@ -28,7 +29,7 @@ log = logging.getLogger(__name__)
 
 PERMISSION_RETRY_SECONDS = 60
 MAX_PINGS = 100
-_SIGNS = {
+_EMOJI = {
     NoticeType.UP_NEXT: "⏭️",
     NoticeType.LAST_CALL: "🔚",
     NoticeType.DROPPED: "❌",
@@ -54,12 +55,13 @@ class EventPublisher:
             card = replace(card, picture=None)
         for thread_id in venue.threads.values():  # After a restart, Discord cannot tell what a deleted ring was.
             self.client.places.remember_public_thread(thread_id)
-        message_id = venue.message_id
-        edited = message_id and await self._edit(venue, message_id, card)
-        if not edited and (posted := await self._send(venue, card, hash((venue.id, message_id or 0)))):
-            message_id = posted.id
-            if posted.channel.id == venue.parent_id:
-                venue.channel_id, venue.parent_id = posted.channel.id, None
+        place = venue.place._replace(message_id=venue.message_id)
+        message = LiveMessage(f"the board of {venue.kind} {venue.id}", self.server_id, place, 0, venue.created_at)
+        try:
+            place = await MessageWriter(self.client.messages).update(message, card) or place
+        except NoAccess:
+            self.missing_permissions.add(MissingPermission.POSTING)
+        venue.channel_id, venue.parent_id, message_id = place
         if not may_post(self._permissions(venue), in_thread=bool(venue.parent_id)):
             self.missing_permissions.add(MissingPermission.POSTING)
         return message_id
@@ -77,25 +79,29 @@ class EventPublisher:
             thread = await channel.create_thread(name=name, type=kind, auto_archive_duration=1440)
         except UNDELIVERED as error:
             log.warning("Could not open a thread in channel %s: %s", channel.id, cause(error))
-            self.missing_permissions |= {MissingPermission.THREADS} if isinstance(error, discord.Forbidden) else set()
+            if isinstance(error, discord.Forbidden):
+                self.missing_permissions.add(MissingPermission.THREADS)
             return None
         self.client.places.remember_public_thread(thread.id)
         return thread.id
 
-    async def announce(self, venue: Venue, item_id: int, notice: Notice, report: Report | None) -> None:
+    async def announce(
+        self, venue: Venue, item_id: int, queued_at: float, notice: Notice, report: Report | None
+    ) -> None:
         server = self.client.get_guild(self.server_id)
         role = server.get_role(notice.role_id) if server and notice.role_id else None
         if role and not (role.mentionable or self._permissions(venue).mention_everyone):
             self.missing_permissions.add(MissingPermission.PING)
         card = report_card(report) if report else _notice_card(replace(notice, role_id=role.id if role else None))
+        message = LiveMessage(f"notice {item_id}", self.server_id, venue.place, changed_at=queued_at)
         # Refused requests count towards a ban, so another try waits until the permission is seen to be back.
-        is_hopeless = notice.refused_at and not may_post(self._permissions(venue), in_thread=bool(venue.parent_id))
-        if (not is_hopeless and await self._send(venue, card, item_id)) or server is None:
+        would_be_refused = notice.refused_at and not may_post(self._permissions(venue), in_thread=bool(venue.parent_id))
+        if (not would_be_refused and await self._post(message, card)) or server is None:
             return
         if notice.news is NoticeType.PERMISSION:
             audience = await self.client.places.audience(venue.place)
             if audience and (elsewhere := first_open_channel(server, within=audience)):
-                await self._post(elsewhere.id, card, item_id)
+                await self._post(message._replace(place=Placement(elsewhere.id)), card)
         elif server.get_channel(venue.parent_id or venue.channel_id):
             raise NoAccess(PERMISSION_RETRY_SECONDS)
 
@@ -109,7 +115,9 @@ class EventPublisher:
                     self.missing_permissions.add(MissingPermission.ROLES)
                     return False
         except UNDELIVERED as error:
-            _fail(error, "change a member's role")
+            log.warning("Could not change a member's role: %s", cause(error))
+            if is_transient(error):
+                raise undelivered(error) from error
             return False
         return True
 
@@ -119,42 +127,14 @@ class EventPublisher:
         channel = server and server.get_channel(venue.parent_id or venue.channel_id)
         return channel.permissions_for(server.me) if server and channel else discord.Permissions.all()
 
-    async def _edit(self, venue: Venue, message_id: int, card: Card) -> bool:
-        """Returns false if the board must be posted anew."""
-        message = self.client.get_partial_messageable(venue.channel_id).get_partial_message(message_id)
+    async def _post(self, message: LiveMessage, card: Card) -> bool:
+        """Returns false if the place is closed to the bot."""
         try:
-            await message.edit(**card.for_edit())
-        except UNDELIVERED as error:
-            if not is_edit_limit(error, message_id):
-                _fail(error, "edit a live board")
-                return False
-            await message.delete(delay=0)  # With a delay, discord.py ignores a failure.
+            await MessageWriter(self.client.messages).post(message, card)
+        except NoAccess:
+            self.missing_permissions.add(MissingPermission.POSTING)
             return False
         return True
-
-    async def _send(self, venue: Venue, card: Card, nonce: int) -> discord.Message | None:
-        """In the venue or, if that is a public thread that takes no posts, in its channel."""
-        message = await self._post(venue.channel_id, card, nonce)
-        if not message and (parent_id := await self.client.places.public_parent(venue.place)):
-            message = await self._post(parent_id, card, nonce)
-        if not message:
-            self.missing_permissions.add(MissingPermission.POSTING)
-        return message
-
-    async def _post(self, channel_id: int, card: Card, nonce: int) -> discord.Message | None:
-        """The nonce keeps a retry after a crash from showing the message twice."""
-        try:
-            return await self.client.get_partial_messageable(channel_id).send(**card.for_send(), nonce=f"{nonce:x}")
-        except UNDELIVERED as error:
-            _fail(error, "post for a night or tournament")
-            return None
-
-
-def _fail(error: Exception, deed: str) -> None:
-    """Raises if it is worth trying again."""
-    log.warning("Could not %s: %s", deed, cause(error))
-    if is_transient(error):
-        raise undelivered(error) from error
 
 
 def _notice_card(notice: Notice) -> Card:
@@ -167,12 +147,12 @@ def _notice_card(notice: Notice) -> Card:
             colour=Colour.DONE,
             rows=[[button("Bracket", address(BRACKET, notice.venue_id))]],
         )
-    way_on = {
+    next_step = {
         NoticeType.DROPPED: button("Pair me again", PAIR_ME, discord.ButtonStyle.primary),
         NoticeType.CHECK_IN: check_in_button(notice.venue_id),
     }.get(notice.news)
     return Card(
-        f"{_SIGNS[notice.news]} {plain(notice.text)}",
-        rows=[[way_on] if way_on else []],
+        f"{_EMOJI[notice.news]} {plain(notice.text)}",
+        rows=[[next_step]] if next_step else [],
         pings=notice.pings[:MAX_PINGS],
     )

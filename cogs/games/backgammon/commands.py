@@ -17,11 +17,11 @@ from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef
 from bot.matches.service import Matches
 from bot.servers.settings.service import Area
-from cogs.core.boards import place_of
 from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import confirmation, filled_in, form, picked, suggestions, unless_refused
 from cogs.core.feature import Feature, route
+from cogs.core.messages import place_of
 from cogs.core.text import counted, plain
 from cogs.games.backgammon.board import REMATCH, BackgammonRenderer
 from cogs.games.backgammon.controls import unpacked

@@ -14,11 +14,11 @@ from bot.games.craps.rules.state import Action, ActionType, Table
 from bot.games.craps.service import CrapsTables
 from bot.matches.service import Matches
 from bot.servers.settings.service import Area
-from cogs.core.boards import place_of
 from cogs.core.cards import Card
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, confirmation, picked
 from cogs.core.feature import Feature, route
+from cogs.core.messages import place_of
 from cogs.games.craps.actions import action_of, stake_form
 from cogs.games.craps.board import ASK_TO_LEAVE, STAKE, CrapsRenderer
 from cogs.games.craps.words import OTHER_STAKE

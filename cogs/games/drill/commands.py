@@ -13,10 +13,10 @@ from bot.games.drill.rules.state import Action, ActionType
 from bot.games.drill.service import AlreadyOpen, Drills
 from bot.matches.service import Matches
 from bot.servers.settings.service import Area
-from cogs.core.boards import place_of
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.feature import Feature, route
+from cogs.core.messages import place_of
 from cogs.core.pages import turn_page
 from cogs.games.drill.bests import SHOW_BESTS, TURN_BESTS, bests_card
 from cogs.games.drill.board import AGAIN, ANSWER, DrillRenderer, late_note

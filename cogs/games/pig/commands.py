@@ -17,11 +17,11 @@ from bot.matches.archive.service import Archive
 from bot.matches.game import COMPUTER
 from bot.matches.service import Matches
 from bot.servers.settings.service import Area
-from cogs.core.boards import place_of
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Suggestions, address, confirmation
 from cogs.core.feature import Feature, route
+from cogs.core.messages import place_of
 from cogs.games.pig.board import LEVELS, REMATCH, PigRenderer
 from cogs.games.pig.leaderboard import leaderboard_card
 from cogs.games.pig.review_controls import show_review

@@ -7,10 +7,10 @@ from bot.games.pig.reviews import Reviews
 from bot.matches.archive.service import Archive
 from bot.matches.presenter import MatchRef
 from bot.servers.settings.service import Area
-from cogs.core.boards import public_message
 from cogs.core.cards import replace, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.feature import Feature, route
+from cogs.core.messages import public_message
 from cogs.core.pages import turn_page
 from cogs.games.pig.board import REVIEW
 from cogs.games.pig.leaderboard import TURN_LEADERBOARD, leaderboard_card

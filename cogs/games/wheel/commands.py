@@ -13,11 +13,11 @@ from bot.games.wheel.service import Wheels, read_forfeits
 from bot.matches.presenter import MatchRef
 from bot.matches.service import Matches
 from bot.servers.settings.service import Area
-from cogs.core.boards import place_of
 from cogs.core.cards import Card, Colour, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Option, menu, picked
 from cogs.core.feature import Feature, route
+from cogs.core.messages import place_of
 from cogs.core.text import paragraphs
 from cogs.games.wheel.wording import ONLY_A_TALLY, title_of
 from cogs.matches.play import match_of, opener, player_name

@@ -6,19 +6,20 @@ from typing import cast
 
 from discord import app_commands
 
-from bot.core.locks import KeyedLock
 from bot.dice.request import Mode
+from bot.live.delivery import LiveRef
 from bot.servers.settings.service import Area
 from bot.tabletop.checks.calls import Calls
 from bot.tabletop.checks.rules import Check, Trait, suggested_traits, trait_called
 from bot.tabletop.checks.service import Checks, SecretRollRef
-from cogs.core.cards import Card, replace, reply, reply_privately
+from bot.tabletop.sessions.seats import CALL_CARD
+from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction
 from cogs.core.controls import suggestions
 from cogs.core.feature import Feature, route
+from cogs.core.live_cards import CardKind, LiveCards
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.checks import cards
-from cogs.tabletop.sessions.redrawing import in_turn
 
 Difficulty = app_commands.Range[int, 1, 99]
 Chance = app_commands.Range[int, 0, 6]
@@ -55,11 +56,12 @@ async def show_secret(interaction: Interaction, result: str, ref: SecretRollRef 
 @dataclass
 class CheckCog(TraitSuggestions):
     calls: Calls
+    live_cards: LiveCards
 
     area = Area.SESSIONS
 
     def __post_init__(self) -> None:
-        self._locks = KeyedLock()
+        self.live_cards.kinds[CALL_CARD] = CardKind(self._render)
 
     @app_commands.command(description="Roll an ability check, a skill, a save or a chance in six")
     @app_commands.describe(
@@ -87,19 +89,19 @@ class CheckCog(TraitSuggestions):
 
     @route(cards.ANSWER)
     async def answer(self, interaction: Interaction, call_id: str, mode: str) -> None:
-        async with in_turn(self._locks, interaction, int(call_id)):
-            own_mode = cast(Mode | None, mode or None)
-            view, rolled = await self.calls.answer(actor_of(interaction), int(call_id), own_mode)
-            # Even for a second press, which so mends a card whose edit was lost.
-            await replace(interaction, cards.call(view))
+        assert interaction.message
+        actor, own_mode = actor_of(interaction), cast(Mode | None, mode or None)
+        _, rolled = await self.calls.answer(actor, int(call_id), own_mode, interaction.message.id)
+        await self.live_cards.show(actor.card(CALL_CARD, int(call_id)), interaction)
         if not rolled:
             await reply(interaction, Card("You have already rolled for this."), private=True)
 
     @route(cards.THE_REST)
     async def roll_the_rest(self, interaction: Interaction, call_id: str) -> None:
-        async with in_turn(self._locks, interaction, int(call_id)):
-            view = await self.calls.roll_the_rest(actor_of(interaction), int(call_id))
-            await replace(interaction, cards.call(view))
+        assert interaction.message
+        dm = actor_of(interaction)
+        await self.calls.roll_the_rest(dm, int(call_id), interaction.message.id)
+        await self.live_cards.show(dm.card(CALL_CARD, int(call_id)), interaction)
 
     @route(cards.DM_VIEW)
     async def show_dm(self, interaction: Interaction, call_id: str) -> None:
@@ -110,3 +112,7 @@ class CheckCog(TraitSuggestions):
     async def open_secret(self, interaction: Interaction, session_id: str, roll_id: str) -> None:
         text = await self.checks.open_secret(actor_of(interaction), SecretRollRef(int(session_id), int(roll_id)))
         await reply(interaction, Card(text), private=True)
+
+    async def _render(self, ref: LiveRef) -> Card | None:
+        view = await self.calls.for_everyone(ref.server_id, ref.id)
+        return cards.call(view) if view else None

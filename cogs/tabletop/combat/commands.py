@@ -26,8 +26,8 @@ from cogs.rolls.expressions import expanded
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.combat import monsters
 from cogs.tabletop.combat.autocomplete import CombatSuggestions, damage_types
-from cogs.tabletop.combat.controls import END, act
-from cogs.tabletop.combat.posting import track
+from cogs.tabletop.combat.controls import END
+from cogs.tabletop.combat.posting import Trackers
 
 Number = app_commands.Range[int, -100, 100]
 Words = app_commands.Range[str, 1, 40]
@@ -39,6 +39,7 @@ ORDERS = {"Initiative": Order.INITIATIVE, "Declare, then resolve (Tirae)": Order
 @dataclass
 class CombatCommands(CombatSuggestions):
     macros: Macros
+    trackers: Trackers
 
     area = Area.SESSIONS
     group = app_commands.Group(name="combat", description="The combat tracker")
@@ -48,10 +49,9 @@ class CombatCommands(CombatSuggestions):
     @app_commands.describe(order="The session's order of play by default")
     @app_commands.choices(order=[app_commands.Choice(name=name, value=order.value) for name, order in ORDERS.items()])
     async def start(self, interaction: Interaction, order: str | None = None) -> None:
-        await track(
-            self.combats,
+        await self.trackers.show(
             interaction,
-            lambda: self.combats.start(actor_of(interaction), Order(order) if order else None),
+            self.combats.start(actor_of(interaction), Order(order) if order else None),
         )
 
     @group.command(description="Add monsters, saved or new (DM)")
@@ -82,8 +82,7 @@ class CombatCommands(CombatSuggestions):
             await defer(interaction)
         wanted = Muster(monsters_, hp, defense, stats, initiative, ally, parries)
         troops = await self.monsters.muster(monsters.keeper_of(interaction), wanted)
-        await act(
-            self.combats,
+        await self.trackers.act(
             interaction,
             lambda _: troops,
             permission=Permission.DM,
@@ -96,24 +95,22 @@ class CombatCommands(CombatSuggestions):
         self, interaction: Interaction, initiative: Number | None = None, member: discord.User | None = None
     ) -> None:
         actor = actor_of(interaction)
-        await track(
-            self.combats,
+        await self.trackers.show(
             interaction,
-            lambda: self.combats.join(actor, None, member.id if member else actor.id, initiative),
+            self.combats.join(actor, None, member.id if member else actor.id, initiative),
         )
 
     @group.command(description="Take combatants out of the fight (DM)")
     @app_commands.describe(targets=f"{TARGETS} · fallen")
     @app_commands.autocomplete(targets=CombatSuggestions.many_combatants)
     async def remove(self, interaction: Interaction, targets: str) -> None:
-        await act(self.combats, interaction, lambda roster: [do.Remove(roster.many(targets))], permission=Permission.DM)
+        await self.trackers.act(interaction, lambda roster: [do.Remove(roster.many(targets))], permission=Permission.DM)
 
     @group.command(description="Set initiative (DM)")
     @app_commands.describe(targets=TARGETS, total="The new total")
     @app_commands.autocomplete(targets=CombatSuggestions.many_combatants)
     async def initiative(self, interaction: Interaction, targets: str, total: Number) -> None:
-        await act(
-            self.combats,
+        await self.trackers.act(
             interaction,
             lambda roster: [do.SetInitiative(roster.many(targets), total)],
             permission=Permission.DM,
@@ -121,15 +118,15 @@ class CombatCommands(CombatSuggestions):
 
     @group.command(name="next", description="Begin, end the turn, or resolve the declared round")
     async def next_turn(self, interaction: Interaction) -> None:
-        await act(self.combats, interaction, lambda _: [do.Next()])
+        await self.trackers.act(interaction, lambda _: [do.Next()])
 
     @group.command(description="Go back one turn, and change nothing else (DM)")
     async def back(self, interaction: Interaction) -> None:
-        await act(self.combats, interaction, lambda _: [do.Back()], permission=Permission.DM)
+        await self.trackers.act(interaction, lambda _: [do.Back()], permission=Permission.DM)
 
     @group.command(description="Take back the last action, whatever it was (DM)")
     async def undo(self, interaction: Interaction) -> None:
-        await track(self.combats, interaction, lambda: self.combats.undo(actor_of(interaction), None))
+        await self.trackers.show(interaction, self.combats.undo(actor_of(interaction), None))
 
     @group.command(description="Attack at any time, with advantage or a bonus")
     @app_commands.describe(
@@ -163,7 +160,7 @@ class CombatCommands(CombatSuggestions):
             wield = [do.Wield(attacker.id, roster.weapon(attacker, weapon))] if weapon else []
             return [*wield, do.Strike(attacker.id, roster.one(target).id, mode, bonus, more)]
 
-        await act(self.combats, interaction, decide)
+        await self.trackers.act(interaction, decide)
 
     @group.command(description="Declare for a round in Tirae's order")
     @app_commands.describe(
@@ -191,7 +188,7 @@ class CombatCommands(CombatSuggestions):
             declared = Declaration(intent, aim, names.tidy(words), roster.member)
             return [do.Declare(id_, declared) for id_ in ids]
 
-        await act(self.combats, interaction, decide)
+        await self.trackers.act(interaction, decide)
 
     @group.command(description="Deal damage to one or several, with a save if you like")
     @app_commands.describe(
@@ -218,8 +215,7 @@ class CombatCommands(CombatSuggestions):
         dice, damage_type = await self._dice(interaction, amount), names.tidy(kind).lower()
         if (save is None) != (dc is None):
             raise Refusal("A save needs both options: save and dc.")
-        await act(
-            self.combats,
+        await self.trackers.act(
             interaction,
             lambda roster: [do.DealDamage(roster.many(targets), dice, damage_type, save, dc or 0, half)],
         )
@@ -229,7 +225,7 @@ class CombatCommands(CombatSuggestions):
     @app_commands.autocomplete(targets=CombatSuggestions.many_combatants)
     async def heal(self, interaction: Interaction, targets: str, amount: str, temporary: bool = False) -> None:
         dice = await self._dice(interaction, amount)
-        await act(self.combats, interaction, lambda roster: [do.Heal(roster.many(targets), dice, temporary)])
+        await self.trackers.act(interaction, lambda roster: [do.Heal(roster.many(targets), dice, temporary)])
 
     @group.command(description="Lay a condition on one or several, or lift it")
     @app_commands.describe(
@@ -255,13 +251,13 @@ class CombatCommands(CombatSuggestions):
             holder = roster.one(concentration).id if concentration else None
             return [do.SetCondition(roster.many(targets), names.validate(name), rounds, holder)]
 
-        await act(self.combats, interaction, decide)
+        await self.trackers.act(interaction, decide)
 
     @group.command(description="Start or stop concentrating. Damage then calls for a save")
     @app_commands.describe(spell="Leave it out to stop", who=WHO)
     @app_commands.autocomplete(who=CombatSuggestions.one_combatant)
     async def concentrate(self, interaction: Interaction, spell: Words = "", who: str | None = None) -> None:
-        await act(self.combats, interaction, lambda roster: [do.Concentrate(roster.actor(who).id, names.tidy(spell))])
+        await self.trackers.act(interaction, lambda roster: [do.Concentrate(roster.actor(who).id, names.tidy(spell))])
 
     @group.command(description="Set a resistance, immunity or vulnerability for this fight")
     @app_commands.describe(targets=TARGETS, kind="The type of damage", level="Resistant by default")
@@ -271,8 +267,7 @@ class CombatCommands(CombatSuggestions):
     async def resist(
         self, interaction: Interaction, targets: str, kind: Words, level: str = Affinity.RESISTANT.value
     ) -> None:
-        await act(
-            self.combats,
+        await self.trackers.act(
             interaction,
             lambda roster: [do.SetAffinity(roster.many(targets), names.validate(kind).lower(), Affinity(level))],
             discreet=True,
@@ -280,7 +275,7 @@ class CombatCommands(CombatSuggestions):
 
     @group.command(description="Bring the tracker to the bottom of the channel")
     async def show(self, interaction: Interaction) -> None:
-        await track(self.combats, interaction, lambda: self.combats.look(actor_of(interaction)))
+        await self.trackers.show(interaction, self.combats.look(actor_of(interaction)))
 
     @group.command(description="End the fight. Wounds stay on the sheets (DM)")
     async def end(self, interaction: Interaction) -> None:

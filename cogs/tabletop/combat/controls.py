@@ -6,8 +6,8 @@ from bot.core.stale import Seen
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules.combatant import Declaration, Intent
-from bot.tabletop.combat.service import Combats, Decide, Permission
-from cogs.core.cards import Card, Colour, replace, reply, reply_privately
+from bot.tabletop.combat.service import Combats, Permission
+from cogs.core.cards import Card, Colour, reply, reply_privately
 from cogs.core.client import Interaction
 from cogs.core.controls import picked
 from cogs.core.feature import Feature, route
@@ -15,32 +15,16 @@ from cogs.core.text import counted, plain
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.combat.details import details_card, weapons_card
 from cogs.tabletop.combat.lines import story_of
-from cogs.tabletop.combat.posting import in_turn, retire, track
+from cogs.tabletop.combat.posting import Trackers
 from cogs.tabletop.combat.tracker import ROOM_IN_A_KEEPSAKE
 
 END = "combat.end"
 
 
-async def act(
-    combats: Combats,
-    interaction: Interaction,
-    decide: Decide,
-    seen: Seen | None = None,
-    *,
-    permission: Permission = Permission.IN_THE_FIGHT,
-    discreet: bool = False,
-) -> None:
-    await track(
-        combats,
-        interaction,
-        lambda: combats.act(actor_of(interaction), seen, decide, permission),
-        discreet=discreet,
-    )
-
-
 @dataclass
 class TrackerControls(Feature):
     combats: Combats
+    trackers: Trackers
 
     area = Area.SESSIONS
 
@@ -50,8 +34,8 @@ class TrackerControls(Feature):
 
     @route("combat.back")
     async def back(self, interaction: Interaction, combat_id: str, step: str) -> None:
-        await act(
-            self.combats, interaction, lambda _: [do.Back()], Seen(int(combat_id), int(step)), permission=Permission.DM
+        await self.trackers.act(
+            interaction, lambda _: [do.Back()], Seen(int(combat_id), int(step)), permission=Permission.DM
         )
 
     @route("combat.attack")
@@ -80,8 +64,7 @@ class TrackerControls(Feature):
     @route("combat.death_save")
     async def death_save(self, interaction: Interaction, combat_id: str, step: str, who: str) -> None:
         """With 0, for the presser's own character."""
-        await act(
-            self.combats,
+        await self.trackers.act(
             interaction,
             lambda roster: [do.DeathSave(int(who) or roster.own().id)],
             Seen(int(combat_id), int(step)),
@@ -90,8 +73,7 @@ class TrackerControls(Feature):
     @route("combat.declare")
     async def declare(self, interaction: Interaction, combat_id: str, step: str, intent: str, target: str = "") -> None:
         declared = Declaration(Intent(intent), int(target) if target else None)
-        await act(
-            self.combats,
+        await self.trackers.act(
             interaction,
             lambda roster: [do.Declare(roster.own().id, declared)],
             Seen(int(combat_id), int(step)),
@@ -115,13 +97,11 @@ class TrackerControls(Feature):
     @route("combat.join")
     async def join(self, interaction: Interaction, combat_id: str) -> None:
         actor = actor_of(interaction)
-        await track(self.combats, interaction, lambda: self.combats.join(actor, Seen(int(combat_id)), actor.id))
+        await self.trackers.show(interaction, self.combats.join(actor, Seen(int(combat_id)), actor.id))
 
     @route("combat.undo")
     async def undo(self, interaction: Interaction, combat_id: str, step: str) -> None:
-        await track(
-            self.combats, interaction, lambda: self.combats.undo(actor_of(interaction), Seen(int(combat_id), int(step)))
-        )
+        await self.trackers.show(interaction, self.combats.undo(actor_of(interaction), Seen(int(combat_id), int(step))))
 
     @route("combat.details")
     async def show_details(self, interaction: Interaction, combat_id: str, number: str) -> None:
@@ -130,13 +110,13 @@ class TrackerControls(Feature):
 
     @route(END)
     async def end(self, interaction: Interaction, combat_id: str) -> None:
-        async with in_turn(self.combats, interaction):
-            tracker, summary, hit_dice = await self.combats.end(actor_of(interaction), Seen(int(combat_id)))
+        tracker, summary, hit_dice = await self.combats.end(actor_of(interaction), Seen(int(combat_id)))
         slain = f"The fallen foes had {counted(hit_dice, 'hit die', 'hit dice')}. `/session award` gives experience."
-        await replace(interaction, Card(slain if hit_dice else "The fight is over."))
-        await reply(interaction, Card(plain(summary), "The fight is over", Colour.DONE))
+        answer = Card(slain if hit_dice else "The fight is over.")
         story = story_of(tracker.view.story, ROOM_IN_A_KEEPSAKE)
-        await retire(interaction, tracker.message_id, Card(story, colour=Colour.PAST) if story else None)
+        final_card = Card(story, colour=Colour.PAST) if story else None
+        await self.trackers.retire(interaction, tracker.session_id, answer, final_card)
+        await reply(interaction, Card(plain(summary), "The fight is over", Colour.DONE))
 
     async def _press(self, interaction: Interaction, combat_id: str, step: str, action: do.Action) -> None:
-        await act(self.combats, interaction, lambda _: [action], Seen(int(combat_id), int(step)))
+        await self.trackers.act(interaction, lambda _: [action], Seen(int(combat_id), int(step)))

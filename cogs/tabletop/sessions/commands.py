@@ -22,15 +22,15 @@ from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.sessions.awards import Awards
 from bot.tabletop.sessions.log.service import LogPart, SessionLog
 from bot.tabletop.sessions.rules import Award, Goal, complete_players
-from bot.tabletop.sessions.seats import NoSession
+from bot.tabletop.sessions.seats import CALL_CARD, NoSession
 from bot.tabletop.sessions.service import Sessions, require_authority
 from cogs.core.cards import TEXT_LIMIT, Card, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Suggestions, suggestions
+from cogs.core.live_cards import LiveCards, Update
 from cogs.core.text import MARKDOWN, bold
 from cogs.rolls.expressions import ExpressionSuggestions, expanded
 from cogs.tabletop.actor import actor_of
-from cogs.tabletop.checks import cards as check_cards
 from cogs.tabletop.checks.commands import CHECK_OPTIONS, Chance, Difficulty, TraitSuggestions, named_trait, show_secret
 from cogs.tabletop.sessions import cards, recap_cards
 from cogs.tabletop.sessions.controls import send_log
@@ -46,6 +46,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     characters: Characters
     randomness: Randomness
     session_log: SessionLog
+    live_cards: LiveCards
     sessions: Sessions
 
     area = Area.SESSIONS
@@ -96,11 +97,11 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     ) -> None:
         await self.sessions.require_running(actor_of(interaction), dm_only=True)
         check = Check(await named_trait(self.checks, interaction, what), difficulty, chance, mode)
-        card = check_cards.call(await self.calls.call(actor_of(interaction), check, players, hide))
-        if hide:
-            # Anyone can read the options of a command that was answered in public.
-            await reply(interaction, Card("**DM: see all** shows you what is hidden."), private=True)
-        await reply(interaction, card)
+        call = await self.calls.call(actor_of(interaction), check, players, hide)
+        # Anyone can read the options of a command that was answered in public.
+        answer = Card("**DM: see all** shows you what is hidden.") if hide else None
+        ref = actor_of(interaction).card(CALL_CARD, call.id)
+        await self.live_cards.show(ref, interaction, Update(repost=True, notify=True), answer=answer)
 
     @group.command(description="Roll in secret: only you and the DM see the result")
     @app_commands.describe(expression="Anything that /roll takes", mode=CHECK_OPTIONS["mode"])

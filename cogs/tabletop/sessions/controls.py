@@ -2,12 +2,10 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.core.errors import Refusal, Unavailable
+from bot.core.errors import Unavailable
 from bot.servers.settings.service import Area
-from bot.tabletop.combat.service import Combats
 from bot.tabletop.rules.options import SETTINGS
 from bot.tabletop.sessions.log.service import LogFile, LogPart, Recap, SessionLog
 from bot.tabletop.sessions.service import Sessions
@@ -17,7 +15,7 @@ from cogs.core.controls import picked
 from cogs.core.failures import UNDELIVERED, cause
 from cogs.core.feature import Feature, route
 from cogs.tabletop.actor import actor_of
-from cogs.tabletop.combat.posting import retire
+from cogs.tabletop.combat.posting import Trackers
 from cogs.tabletop.sessions import cards, recap_cards
 
 log = logging.getLogger(__name__)
@@ -25,9 +23,9 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class SessionControls(Feature):
-    combats: Combats
     session_log: SessionLog
     sessions: Sessions
+    trackers: Trackers
 
     area = Area.SESSIONS
 
@@ -50,13 +48,9 @@ class SessionControls(Feature):
     @route(recap_cards.END)
     async def end(self, interaction: Interaction, session_id: str) -> None:
         manages = interaction.permissions.manage_guild
-        tracker_id = None
-        with suppress(Refusal):
-            tracker_id = (await self.combats.look(actor_of(interaction))).message_id
         recap = await self.sessions.end(actor_of(interaction), int(session_id), manages_server=manages)
-        await replace(interaction, Card("The session is over."))
+        await self.trackers.retire(interaction, recap.session.id, Card("The session is over."))
         await send_last_recap(self.session_log, interaction, recap)
-        await retire(interaction, tracker_id, None)
         if recap.session.dm_id == interaction.user.id:
             file = await read_log(self.session_log, interaction, LogPart(recap.session.id, with_secrets=True))
             await replace(interaction, recap_cards.log_file(file))

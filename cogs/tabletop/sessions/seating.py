@@ -2,36 +2,38 @@
 
 from dataclasses import dataclass
 
-from bot.core.locks import KeyedLock
 from bot.core.names import MAX_LENGTH, MIN_LENGTH
+from bot.live.delivery import LiveRef
 from bot.servers.settings.service import Area, Settings
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.service import Characters, NewCharacter
 from bot.tabletop.checks.calls import NotSeated
 from bot.tabletop.rules.scores import Species
+from bot.tabletop.sessions.seats import PARTY_CARD
 from bot.tabletop.sessions.service import NoCharacter, Seated, Sessions
 from bot.tabletop.systems.registry import chosen_method
-from cogs.core.cards import replace, reply, reply_privately
+from cogs.core.cards import Card, defer, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, filled_in, form, picked
 from cogs.core.feature import Feature, route
 from cogs.core.gate import require_area
+from cogs.core.live_cards import CardKind, LiveCards
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.characters.systems import new_character_card
 from cogs.tabletop.sessions import cards
-from cogs.tabletop.sessions.redrawing import in_turn, keep_token, redraw
 
 
 @dataclass
 class SeatingControls(Feature):
     characters: Characters
+    live_cards: LiveCards
     sessions: Sessions
     settings: Settings
 
     area = Area.SESSIONS
 
     def __post_init__(self) -> None:
-        self._locks = KeyedLock()
+        self.live_cards.kinds[PARTY_CARD] = CardKind(self._render)
         self.client.errors.register(NoCharacter, cards.no_character)
         self.client.errors.register(NotSeated, cards.not_seated)
 
@@ -39,17 +41,16 @@ class SeatingControls(Feature):
     async def join(self, interaction: Interaction, session_id: str, place: str) -> None:
         """`place` says whether the button is on the party's card, which is then redrawn."""
         card_id = interaction.message.id if interaction.message and place == "card" else cards.NO_CARD
-        async with in_turn(self._locks, interaction, int(session_id)):
-            try:
-                seated = await self._seat(interaction, session_id, None)
-            except NoCharacter as refusal:
-                if card_id:
-                    await keep_token(interaction)
-                await reply_privately(interaction, cards.no_character(refusal, card_id))
-                return
-            if card_id:
-                await replace(interaction, cards.party(seated.table))
-                await keep_token(interaction)
+        try:
+            seated = await self._seat(interaction, session_id, None, card_id)
+        except NoCharacter as refusal:
+            if card_id:  # The private card that follows cannot edit this one, so keep the click's token for that.
+                await defer(interaction)
+                self.client.messages.adopt(interaction, card_id)
+            await reply_privately(interaction, cards.no_character(refusal, card_id))
+            return
+        if card_id:
+            await self.live_cards.show(actor_of(interaction).card(PARTY_CARD, int(session_id)), interaction)
         if not card_id or not seated.changed or len(seated.owned) > 1:
             await reply_privately(interaction, cards.seat(seated, card_id))
         if not card_id and seated.changed:
@@ -77,13 +78,21 @@ class SeatingControls(Feature):
         if isinstance(outcome, NewCharacter):
             await reply(interaction, new_character_card(outcome, interaction.user))
 
-    async def _seat(self, interaction: Interaction, session_id: str, character_id: int | None) -> Seated:
+    async def _seat(self, interaction: Interaction, session_id: str, character_id: int | None, card_id: int) -> Seated:
         player = interaction.user.display_name
-        return await self.sessions.join(actor_of(interaction), player, character_id, int(session_id))
+        return await self.sessions.join(actor_of(interaction), player, character_id, int(session_id), card_id)
 
     async def _seat_from_aside(self, interaction: Interaction, session_id: str, card_id: int, wanted: int) -> None:
-        async with in_turn(self._locks, interaction, int(session_id)):
-            seated = await self._seat(interaction, session_id, wanted)
-            await replace(interaction, cards.seat(seated, card_id))
-            if seated.changed and not (card_id and await redraw(interaction, card_id, cards.party(seated.table))):
-                await reply(interaction, cards.joined(interaction.user.id, seated.character))
+        seated = await self._seat(interaction, session_id, wanted, card_id)
+        answer, is_on_the_card = cards.seat(seated, card_id), False
+        if card_id:
+            ref = actor_of(interaction).card(PARTY_CARD, int(session_id))
+            is_on_the_card = await self.live_cards.show(ref, interaction, answer=answer)
+        else:
+            await replace(interaction, answer)
+        if seated.changed and not is_on_the_card:
+            await reply(interaction, cards.joined(interaction.user.id, seated.character))
+
+    async def _render(self, ref: LiveRef) -> Card | None:
+        table = await self.sessions.party_of(ref.server_id, ref.id)
+        return cards.party(table) if table else None

@@ -5,9 +5,9 @@ from dataclasses import replace
 import discord
 import pytest
 
-from cogs.core.boards import Handle
 from cogs.core.cards import Card, Picture, without_controls
 from cogs.core.controls import button
+from cogs.core.messages import Token
 from cogs.games.pig.board import PigRenderer
 from tests.cogs.server import controls_of, parts_in, text_of
 
@@ -74,7 +74,7 @@ async def test_a_board_uploads_its_picture_afresh_when_the_first_way_to_edit_it_
     board = PigRenderer.board
     monkeypatch.setattr(PigRenderer, "board", lambda *given: replace(board(*given), picture=Picture(b"pig", "A pig")))
     await ada.slash("pig play")
-    monkeypatch.setattr(Handle, "edit", lose_the_upload)
+    monkeypatch.setattr(Token, "edit", lose_the_upload)
     await ben.actor.click(server.public()[-1], label="Accept")
     assert "2 of 8" in server.board
     assert await shown(server.public()[-1]) == {"A pig": b"pig"}

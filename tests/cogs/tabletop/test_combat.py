@@ -3,6 +3,7 @@ import asyncio
 import discord
 import pytest
 
+from bot.tabletop.sessions.seats import TRACKER, Actor
 from cogs.tabletop.combat.monsters import list_card
 from tests.cogs.server import controls_of, parts_in, pings_of, text_of
 from tests.scripted_dice import Script
@@ -274,9 +275,10 @@ async def test_a_press_that_the_tracker_has_overtaken_spoils_no_story(server, ho
 
 
 async def test_the_end_waits_for_a_change_that_is_being_shown(server, host, fight):
-    combats = server.env.bot.services.combats
+    dm = Actor(server.guild.id, server.channel.id, host.id)
+    tracker = dm.card(TRACKER, (await server.env.bot.services.combats.look(dm)).session_id)
     await host.slash("combat end")
-    async with combats.locks.enter(server.channel.id, None):
+    async with server.env.bot.get_cog("LiveCards").locks.enter(tracker, None):
         ending = asyncio.create_task(host.press("End the fight"))
         await asyncio.sleep(0.2)
         is_over = not trackers(server)

@@ -1,0 +1,43 @@
+"""The live cards that have changes to show, and where each combat tracker is."""
+
+from bot.db.protocols import Reader, Transaction
+from bot.db.tables import Table
+from bot.live.delivery import LiveRef, LiveRow
+
+TABLES = (Table("live_messages"),)
+
+
+async def mark_changed(tx: Transaction, ref: LiveRef, now: int, message_id: int | None = None) -> None:
+    """Call it in the transaction that changes what the card shows. `message_id` says which copy of it to edit."""
+    await tx.run(
+        "INSERT INTO live_messages (kind, id, server_id, channel_id, message_id, changes, changed_at)"
+        " VALUES (?, ?, ?, ?, ?, 1, ?) ON CONFLICT (id, kind) DO UPDATE SET"
+        " message_id = COALESCE(excluded.message_id, live_messages.message_id), changes = live_messages.changes + 1,"
+        " changed_at = CASE live_messages.changes WHEN 0 THEN excluded.changed_at ELSE live_messages.changed_at END",
+        *(*ref, message_id, now),
+    )
+
+
+async def mark_shown(tx: Transaction, row: LiveRow, message_id: int | None) -> None:
+    """Changes made since `row` was read stay unshown. With none of those and no `message_id`, the row goes."""
+    key = row.ref.id, row.ref.kind
+    await tx.run(
+        "UPDATE live_messages SET changes = changes - ?, message_id = COALESCE(?, message_id)"
+        " WHERE id = ? AND kind = ?",
+        *(row.changes, message_id, *key),
+    )
+    if message_id is None:
+        await tx.run("DELETE FROM live_messages WHERE id = ? AND kind = ? AND changes = 0", *key)
+
+
+async def get(db: Reader, ref: LiveRef) -> LiveRow | None:
+    row = await db.one(
+        "SELECT message_id, changes, changed_at FROM live_messages WHERE id = ? AND kind = ? AND server_id = ?",
+        *(ref.id, ref.kind, ref.server_id),
+    )
+    return LiveRow(ref, *row) if row else None
+
+
+async def unshown(db: Reader, since: int) -> list[LiveRef]:
+    query = "SELECT kind, id, server_id, channel_id FROM live_messages WHERE changes > 0 AND changed_at >= ?"
+    return [LiveRef(*row) for row in await db.all(query, since)]

@@ -1,0 +1,32 @@
+"""Keeps track of which live cards are behind their stored state."""
+
+from functools import partial
+
+from bot.core.clock import Clock
+from bot.core.retry import retry_until_available
+from bot.db.store import Store
+from bot.live import repo
+from bot.live.delivery import GIVE_UP_SECONDS, Backlog, LiveRef, LiveRow
+
+
+class LiveMessages:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+        self.backlog: Backlog[LiveRef] = Backlog(clock)
+
+    async def get(self, ref: LiveRef) -> LiveRow | None:
+        return await repo.get(self._store.reader, ref)
+
+    async def unshown(self) -> list[LiveRef]:
+        """Leaves out the cards that have waited too long. Those catch up when a member next uses them."""
+        return await retry_until_available(partial(repo.unshown, self._store.reader, self._clock() - GIVE_UP_SECONDS))
+
+    async def mark_shown(self, row: LiveRow, message_id: int | None) -> None:
+        """With a `message_id`, the card's place is kept. It waits out an outage, or the card would be posted again."""
+
+        async def save() -> None:
+            async with self._store.transaction(row.ref.server_id) as tx:
+                await repo.mark_shown(tx, row, message_id)
+
+        await retry_until_available(save)

@@ -1,0 +1,196 @@
+"""Cards that several members change, such as the combat tracker. Each catches up after a fault or a restart.
+
+A card is drawn from the stored state, one draw at a time, so no older edit can land last. A change never waits for a
+draw, and changes that come during one share the next.
+"""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import discord
+
+from bot.core.errors import Unavailable
+from bot.core.locks import KeyedLock
+from bot.live.delivery import LiveRef, LiveRow, Placement, Undelivered
+from bot.live.service import LiveMessages
+from bot.scheduler.service import Job, Scheduler
+from cogs.core.cards import Card, awaits_reply, reply, reply_privately
+from cogs.core.client import Interaction
+from cogs.core.feature import Feature
+from cogs.core.messages import LiveMessage, MessageWriter, public_message
+from cogs.core.text import mention, paragraphs
+
+
+class CardKind(NamedTuple):
+    render: Callable[[LiveRef], Awaitable[Card | None]]
+    """Reads the stored state as anyone may see it. `None` means that there is nothing left to show."""
+    moves: bool = False
+    """It is one message, which a new post replaces. Otherwise any copy that a member uses is edited."""
+
+
+@dataclass(frozen=True)
+class Update:
+    """How a change is shown. By default the card is edited in place."""
+
+    repost: bool = False
+    notify: bool = False
+    """The new message keeps the card's pings."""
+    final_card: Card | None = None
+    """What the old message is left as. With none it is deleted."""
+    recovered: bool = False
+    """A crash has lost how it was to be shown. A card that moves is reposted, and the old one loses its controls."""
+
+    def merged(self, later: "Update") -> "Update":
+        final_card = self.final_card or later.final_card
+        if self.final_card and later.final_card:
+            final_card = replace(self.final_card, text=paragraphs(self.final_card.text, later.final_card.text))
+        return Update(
+            self.repost or later.repost, self.notify or later.notify, final_card, self.recovered or later.recovered
+        )
+
+
+IN_PLACE = Update()
+
+
+@dataclass
+class LiveCards(Feature):
+    live_messages: LiveMessages
+    scheduler: Scheduler
+
+    def __post_init__(self) -> None:
+        self.kinds: dict[str, CardKind] = {}
+        self.locks = KeyedLock()
+        self._pending: dict[LiveRef, Update] = {}
+        self._has_recovered = False
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.scheduler.add(
+            Job(
+                "A live card",
+                due=self._due,
+                run=self._retry,
+                server_of=lambda ref: ref.server_id,
+                can_run=lambda server_id: not self.client.messages.is_away(server_id),
+                after_outage=lambda *_: self._recover(),
+            )
+        )
+
+    @Feature.listener()
+    async def on_shard_connect(self, _shard_id: int) -> None:
+        if not self._has_recovered:
+            self._has_recovered = True
+            await self._recover()
+
+    @Feature.listener("on_guild_channel_update")
+    @Feature.listener("on_guild_role_update")
+    @Feature.listener("on_member_update")
+    async def on_access_changed(
+        self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
+    ) -> None:
+        self.live_messages.backlog.retry_now(changed.guild.id)
+
+    async def show(
+        self,
+        ref: LiveRef,
+        interaction: Interaction,
+        update: Update = IN_PLACE,
+        *,
+        answer: Card | None = None,
+        unlinked: bool = False,
+    ) -> bool:
+        """Show a committed change, after any private `answer`. Returns false if the card is left to a retry."""
+        writer = MessageWriter(self.client.messages, interaction)
+        if answer:
+            async with writer.answering(interaction):
+                await reply_privately(interaction, answer)
+        self._pending[ref] = self._pending.get(ref, IN_PLACE).merged(update)
+        async with self.locks.enter(ref, partial(_acknowledge, writer, ref)):
+            await self._draw_pending(ref, writer, unlinked=unlinked)
+        await _acknowledge(writer, ref)
+        return ref not in self.live_messages.backlog
+
+    async def _recover(self) -> None:
+        for ref in await self.live_messages.unshown():
+            self._pending.setdefault(ref, Update(notify=True, recovered=True))
+
+    async def _due(self) -> list[LiveRef]:
+        backlog = self.live_messages.backlog
+        return [ref for ref in self._pending if ref not in backlog] + backlog.due()
+
+    async def _retry(self, ref: LiveRef) -> None:
+        writer = MessageWriter(self.client.messages)
+        async with self.locks.enter(ref, writer.defer):
+            await self._draw_pending(ref, writer)
+
+    async def _draw_pending(self, ref: LiveRef, writer: MessageWriter, *, unlinked: bool = False) -> None:
+        update = self._pending.pop(ref, None)
+        if update is None:
+            return  # An earlier draw has shown this change too.
+        try:
+            if row := await self.live_messages.get(ref):
+                await self._draw(row, update, writer, unlinked=unlinked)
+        except Exception as error:
+            self._pending[ref] = update.merged(self._pending.get(ref, IN_PLACE))
+            self.live_messages.backlog.add(ref, error if isinstance(error, Undelivered) else Undelivered())
+            if not isinstance(error, Undelivered | Unavailable):
+                raise
+        else:
+            self.live_messages.backlog.remove(ref)
+
+    async def _draw(self, row: LiveRow, update: Update, writer: MessageWriter, *, unlinked: bool) -> None:
+        ref, kind, messages = row.ref, self.kinds[row.ref.kind], self.client.messages
+        name = f"the {ref.kind} {ref.id} in channel {ref.channel_id}"
+        place = Placement(ref.channel_id, message_id=row.message_id)
+        message = LiveMessage(name, ref.server_id, place, row.changed_at, row.changed_at if row.changes else None)
+        clicked = public_message(writer.interaction) if writer.interaction else None
+        if writer.interaction and clicked and not messages.adopt(writer.interaction, row.message_id):
+            clicked = None
+            if kind.moves:
+                await writer.retire_clicked()
+
+        card, posted = await kind.render(ref), None
+        if card is None:
+            if kind.moves:
+                await _retire(writer, message, update)
+        elif update.repost or row.message_id is None or (update.recovered and kind.moves):
+            if clicked:
+                await writer.defer()  # Its token must still reach the old message, which goes only once the new is up.
+            card = card if update.notify else replace(card, pings=())
+            posted = await writer.post(message, card, here=True, unlinked=unlinked)
+            with suppress(Undelivered):  # An old card that keeps its buttons loses them at the next click.
+                await _retire(writer, message, update)
+            messages.drop_token(row.message_id)
+        elif clicked or row.changes:
+            posted = await writer.update(message, _for_edit(card, clicked))
+        message_id = posted.message_id if posted else row.message_id
+        await self.live_messages.mark_shown(row, message_id if card and kind.moves else None)
+
+
+async def _retire(writer: MessageWriter, message: LiveMessage, update: Update) -> None:
+    if update.recovered:
+        await writer.remove_controls(message)
+    else:
+        await writer.retire(message, update.final_card)
+
+
+async def _acknowledge(writer: MessageWriter, ref: LiveRef) -> None:
+    """For an interaction that the card has not answered. A member who heard nothing would repeat the command."""
+    interaction = writer.interaction
+    assert interaction
+    if interaction.message:
+        await writer.defer()
+    elif writer.can_answer and awaits_reply(interaction):
+        async with writer.answering(interaction):
+            await reply(interaction, Card(f"Done. The {ref.kind} will show it in a moment."), private=True)
+
+
+def _for_edit(card: Card, clicked: discord.Message | None) -> Card:
+    """An edit notifies nobody, so it mentions only those whom the message mentions already."""
+    if clicked is None:
+        return replace(card, silent=True)
+    text = "".join(part.content for part in clicked.components if isinstance(part, discord.TextDisplay))
+    return replace(card, pings=[member for member in card.pings if mention(member) in text])

@@ -1,0 +1,246 @@
+"""The combat tracker, session cards and a tournament's results, under 429s, 5xx and kills."""
+
+import asyncio
+import random
+from collections import Counter
+
+import pytest
+
+from tests.wire import limits
+from tests.wire.faulty import BY_TOKEN, CALLBACK, FOLLOW_UP
+from tests.wire.rate_limits import POST
+from tests.wire.standin import NONCE_SECONDS
+from tests.wire.world import Scene, create, tap, until
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+ANY_POST = f"{FOLLOW_UP}|{POST}"
+ALL_BUT_CALLBACKS = r"\w+ (webhooks|channels)/"
+TOKEN_EDIT = "PATCH webhooks/"
+RESULT = "Dice seed"
+PAST_THE_NONCE = NONCE_SECONDS + 60
+
+
+class Table(Scene):
+    """A DM, and a player who has a character."""
+
+    async def seated(self):
+        await self.arrive()
+        self.dm, self.player = self.pair
+        await self.player.slash("character create", {"text": "Ash, hp 900, ac 10, sword +5 1d4"})
+        return self
+
+    async def in_a_fight(self):
+        """An ogre has the turn, and Ash is next."""
+        await self.seated()
+        await self.dm.slash("combat start")
+        await self.player.slash("combat join", {"initiative": 1})
+        await self.dm.slash("combat add", {"monsters": "ogre", "stats": "hp 777, club +5 1d4", "initiative": 20})
+        await self.dm.slash("combat next")
+        await self.shows("Round 1 · Ogre")
+        await self.settled()
+        return self
+
+    @property
+    def trackers(self):
+        return [message for message, _ in self.player.controls("Undo")]
+
+    @property
+    def calls_to_the_player(self):
+        return self.discord.notified(self.player.user)
+
+    async def shows(self, words):
+        """Waits until there is one tracker, and it says so."""
+        await until(lambda: [words in limits.text_of(tracker) for tracker in self.trackers] == [True])
+
+    @property
+    def is_settled(self):
+        return not self.world.sql("SELECT 1 FROM live_messages WHERE server_id = ? AND changes > 0", self.server)
+
+    async def settled(self):
+        await until(lambda: self.is_settled)
+
+    async def with_a_party_card(self):
+        await self.seated()
+        [self.card] = (await self.dm.slash("session start")).messages
+        return self
+
+    async def with_a_call(self):
+        await self.with_a_party_card()
+        await self.player.slash("session join")
+        [self.card] = (await self.dm.slash("session call", {"what": "Stealth"})).messages
+        await self.settled()
+        return self
+
+    def card_says(self, words):
+        return words in limits.text_of(self.card)
+
+
+class Tournament(Scene):
+    """Each of its matches ends by a forfeit."""
+
+    async def started(self, size):
+        await self.arrive()
+        host = self.member("host", admin=True)
+        self.fighters = [self.member(f"fighter{number}") for number in range(size)]
+        await create(*self.fighters)
+        await host.slash("tournament create", {"name": "Cup", "minutes": 5})
+        for fighter in self.fighters:
+            await fighter.slash("tournament join")
+        await host.slash("tournament start")
+        return self
+
+    async def next_loser(self):
+        """Starts the next match that is called, and has one of its fighters ask to forfeit."""
+        call, ready = (await until(lambda: self.fighters[0].controls("Ready")))[0]
+        pair = [fighter for fighter in self.fighters if f"<@{fighter.user['id']}>" in limits.text_of(call)]
+        for fighter in pair:
+            fighter.channel = self.discord.channels[call["channel_id"]]
+            await fighter.click(call, ready)
+        await until(lambda: all(message is not call for message, _ in pair[0].controls("Ready")))
+        await pair[0].slash("arena forfeit")
+        return pair[0]
+
+    @property
+    def matches(self):
+        return self.world.sql("SELECT page = shown_page, seed FROM matches WHERE server_id = ?", self.server)
+
+    async def assert_each_result_is_posted_once(self):
+        await self.world.hurry_until(lambda: self.said("wins Cup") and not self.outbox, step=1)
+        await self.world.hurry_until(lambda: all(is_shown for is_shown, _ in self.matches), step=1)
+        cards = Counter(limits.text_of(card).partition(f"{RESULT}: ")[2][:16] for card in self.said(RESULT))
+        assert cards == Counter(seed[:16] for _, seed in self.matches)
+        assert (len(cards), len(self.said("wins Cup")), len(self.said("🏆 Cup"))) == (len(self.fighters) - 1, 1, 1)
+
+
+async def test_a_long_429_on_a_follow_up_takes_no_tracker_away_and_holds_up_no_command(world):
+    table = await Table(world).in_a_fight()
+    limit = world.discord.fail(table.server, FOLLOW_UP, 429, times=1, retry_after=25)
+    await tap(table.dm, "and next")
+    await until(lambda: limit.hits)
+    assert table.trackers
+
+    async with asyncio.timeout(3):
+        hits = await asyncio.gather(
+            *(table.dm.slash("combat damage", {"targets": "Ash", "amount": amount}) for amount in ("100", "200"))
+        )
+    assert all("Done" in hit.text for hit in hits), "so nobody has a reason to send it again"
+    await table.settled()
+    await table.shows("Round 1 · Ash")
+    await table.shows("takes 100")
+    await table.shows("takes 200")
+    assert len(table.calls_to_the_player) == 1
+    assert not table.said("777")
+
+
+async def test_the_tracker_and_session_cards_catch_up_after_a_lasting_503(world):
+    discord = world.discord
+    tables = fight, ending, party, call = await asyncio.gather(
+        Table(world).in_a_fight(),
+        Table(world).in_a_fight(),
+        Table(world).with_a_party_card(),
+        Table(world).with_a_call(),
+    )
+    await ending.dm.slash("combat end")
+    outages = [discord.fail(table.server, ALL_BUT_CALLBACKS, 503) for table in (fight, ending)]
+    outages += [discord.fail(table.server, f"{BY_TOKEN}|{ALL_BUT_CALLBACKS}", 503) for table in (party, call)]
+    await asyncio.gather(
+        tap(fight.dm, "and next"), tap(ending.dm, "End the fight"), tap(party.player, "Join"), tap(call.player, "Roll")
+    )
+    await until(lambda: all(world.logged("Could not", table.channel["id"]) for table in tables))
+    assert fight.trackers
+
+    for outage in outages:
+        outage.mend()
+    await world.hurry_until(lambda: all(table.is_settled for table in tables), step=5)
+    await fight.shows("Round 1 · Ash")
+    assert fight.calls_to_the_player == fight.trackers
+    assert not ending.trackers
+    assert party.card_says("Ash")
+    assert call.card_says("d20 [")
+    world.expect("no answer in 3 s", "no answer in 3 s")
+
+
+async def test_a_kill_at_any_request_loses_no_card_and_repeats_none_however_long_the_bot_is_down(world):
+    discord = world.discord
+    *fights, party, call, cup, crowded_cup = await asyncio.gather(
+        *(Table(world).in_a_fight() for _ in range(3)),
+        Table(world).with_a_party_card(),
+        Table(world).with_a_call(),
+        Tournament(world).started(3),
+        Tournament(world).started(3),
+    )
+    unposted, posted, unretired = fights
+    await tap(await crowded_cup.next_loser(), "Yes, forfeit")
+    losers = await asyncio.gather(cup.next_loser(), crowded_cup.next_loser())
+    hangs = [
+        discord.hang(unposted.server, FOLLOW_UP),
+        discord.hang(posted.server, FOLLOW_UP, lands_with="Round 1"),
+        discord.hang(unretired.server, TOKEN_EDIT),
+        discord.hang(party.server, CALLBACK),
+        discord.hang(call.server, CALLBACK),
+        discord.hang(cup.server, ANY_POST, lands_with=RESULT),
+        discord.hang(crowded_cup.server, POST, lands_with="wins Cup"),
+    ]
+    clicks = asyncio.gather(
+        *(tap(fight.dm, "and next") for fight in fights),
+        *(tap(loser, "Yes, forfeit") for loser in losers),
+        tap(party.player, "Join"),
+        tap(call.player, "Roll"),
+    )
+    await until(lambda: all(hang.reached for hang in hangs))
+    clicks.cancel()
+    for _ in range(120):
+        discord.chat(crowded_cup.channel)
+    await world.kill_and_restart(*hangs, downtime=PAST_THE_NONCE)
+
+    for fight in fights:
+        await fight.settled()
+        await fight.shows("Round 1 · Ash")
+        assert fight.calls_to_the_player == fight.trackers
+    await until(lambda: party.card_says("Ash") and call.card_says("d20 ["))
+    await tap(await cup.next_loser(), "Yes, forfeit")
+    for tournament in (cup, crowded_cup):
+        await tournament.assert_each_result_is_posted_once()
+
+
+async def test_a_result_that_landed_though_discord_reported_a_failure_is_not_posted_again(world):
+    discord, cup = world.discord, await Tournament(world).started(3)
+    for status, details in ((503, {"lands": True}), (429, {"retry_after": 25})):
+        loser = await cup.next_loser()
+        dead_tokens = discord.kill_tokens(cup.server)
+        failure = discord.fail(cup.server, f"POST channels/{loser.channel['id']}/", status, times=1, **details)
+        await tap(loser, "Yes, forfeit")
+        await until(lambda failure=failure: failure.hits)
+        dead_tokens.mend()
+        await cup.heard()
+        world.skip(PAST_THE_NONCE)
+    await cup.assert_each_result_is_posted_once()
+
+
+async def test_an_answer_that_discord_took_at_the_first_try_is_no_unexpected_failure(world):
+    """discord.py sends it again after a 5xx, and Discord then says that it has one already (40060)."""
+    table = await Table(world).seated()
+    world.discord.fail(table.server, CALLBACK, 502, times=1, lands=True)
+    roll = await table.dm.slash("roll", {"expression": "d6"})
+    await until(lambda: world.logged("/roll", table.server))
+    assert not world.logged("Unexpected failure")
+    assert len(roll.messages) == 1
+    world.expect("acknowledged twice")
+
+
+@pytest.mark.long
+async def test_a_tournament_and_a_tracker_outlast_many_kills(world):
+    rng, cup, table = random.Random(1), await Tournament(world).started(16), await Table(world).in_a_fight()
+    for turn in range(len(cup.fighters) - 1):
+        loser = await cup.next_loser()
+        hang = world.discord.hang(cup.server, ANY_POST, lands_with=rng.choice([RESULT, None]))
+        clicks = asyncio.gather(tap(loser, "Yes, forfeit"), tap(table.dm, "and next"))
+        await until(lambda hang=hang: hang.reached)
+        await asyncio.sleep(rng.uniform(0, 0.02))
+        clicks.cancel()
+        await world.kill_and_restart(hang, downtime=PAST_THE_NONCE if turn % 2 else 0)
+        await table.settled()
+        [(step,)] = world.sql("SELECT state ->> 'step' FROM combats WHERE server_id = ?", table.server)
+        assert [part["custom_id"].rpartition(":")[2] for _, part in table.dm.controls("Undo")] == [str(step)]
+    await cup.assert_each_result_is_posted_once()
