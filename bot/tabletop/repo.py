@@ -16,7 +16,7 @@ SESSIONS = Table(
     label="sessions run",
 )
 CALLS = Table("session_calls", json=["document"])
-LOG = Table("session_log", mentions=["member_id"])
+LOG = Table("session_log", mentions=["member_id"], hidden=["quotes"])
 TABLES = (
     Table("table_drafts", "server_id", owner="member_id"),
     RANDOM_TABLES,

@@ -107,12 +107,24 @@ async def as_stored_before_authors(server):
         await tx.run("DELETE FROM session_log_authors")
 
 
+@pytest.fixture(params=["'[oops'", "NULL", "quotes"], ids=["damaged", "old", "new"])
+def delete_from_fights(request, server):
+    """Deletes a member from a log whose quotes are damaged, missing as in version 0.1.0, or as they were written."""
+
+    async def run(member):
+        async with server.env.bot.store.transaction(server.guild.id) as tx:
+            await tx.run(f"UPDATE session_log SET quotes = {request.param} WHERE quotes IS NOT NULL")
+        await delete(member)
+
+    return run
+
+
 async def full_log(dm):
     await dm.slash("session log")
     return (await download((await dm.press("DM's copy")).messages[0])).decode()
 
 
-async def test_a_players_text_goes_and_the_fight_goes_on(server, zoe, host, ada):
+async def test_a_players_text_goes_and_the_fight_goes_on(server, zoe, host, ada, delete_from_fights):
     await host.slash("session start")
     await host.slash("session options")
     for option in ("Parrying: contest", "Parry on a 1: weapon broken"):
@@ -132,7 +144,7 @@ async def test_a_players_text_goes_and_the_fight_goes_on(server, zoe, host, ada)
     await zoe.slash("session roll", expression="d6 zq")
     assert {"combats", "combat_history", "session_calls", "session_envelopes"} <= set(await tables_naming(server, zoe))
 
-    await delete(zoe)
+    await delete_from_fights(zoe)
     assert await tables_naming(server, zoe) == {}
     await host.slash("combat condition", targets="ghoul", name="hexed", rounds=0)
     log = await full_log(host)
@@ -141,7 +153,7 @@ async def test_a_players_text_goes_and_the_fight_goes_on(server, zoe, host, ada)
 
 
 @pytest.mark.parametrize("hands_over", [True, False])
-async def test_a_dms_text_goes(server, zoe, host, ada, hands_over):
+async def test_a_dms_text_goes(server, zoe, host, ada, hands_over, delete_from_fights):
     await zoe.slash("session start", title="zq night")
     await zoe.slash("session options")
     await zoe.choose("Parrying: contest")
@@ -166,7 +178,7 @@ async def test_a_dms_text_goes(server, zoe, host, ada, hands_over):
         await zoe.slash("session handover", member=host)
     assert text_options(server.env.bot) - NOT_STORED <= zoe.used
 
-    await delete(zoe)
+    await delete_from_fights(zoe)
     assert await tables_naming(server, zoe) == {}
     if hands_over:
         await ada.slash("combat show")
@@ -242,20 +254,20 @@ async def test_a_deletion_that_is_cut_short_in_the_log_can_begin_again(server, z
     assert await tables_naming(server, zoe) == {}
 
 
-async def test_words_that_two_members_typed_go_with_the_second(server, zoe, host, ada, ben):
+async def test_words_that_two_members_typed_go_with_the_second(server, zoe, host, ada, ben, delete_from_fights):
     await host.slash("session start")
     for member, name in ((zoe, "Zqhero"), (ada, "Aldric"), (ben, "Borin")):
         await seat(member, name, FIGHTER)
     await host.slash("combat start")
     for member in (zoe, ben):
         await member.slash("combat condition", targets="Aldric", name="zq hex")
-    await delete(ben)
+    await delete_from_fights(ben)
     assert "zq hex" in (await host.slash("combat show")).text
-    await delete(zoe)
+    await delete_from_fights(zoe)
     assert await tables_naming(server, zoe) == {}
 
 
-async def test_others_monsters_and_weapons_keep_names_that_hold_the_members(server, host, ada, ben):
+async def test_others_monsters_and_weapons_keep_names_that_hold_the_members(server, host, ada, ben, delete_from_fights):
     await ada.slash("character create", text="Ash, hp 90, Ash blade +9 1d4")
     await ben.slash("character create", text="Bo, hp 90, Ash staff +9 1d4, Wolf spear +9 1d4")
     await host.slash("combat start")
@@ -268,7 +280,7 @@ async def test_others_monsters_and_weapons_keep_names_that_hold_the_members(serv
     await ben.slash("combat attack", target="wolf", weapon="Wolf spear")
 
     async def log_after(member):
-        await delete(member)
+        await delete_from_fights(member)
         return (await download((await ben.slash("session log")).messages[-1])).decode()
 
     log = await log_after(ada)

@@ -16,7 +16,7 @@ PERSONAL = {
     "host_log": "what why tournament_name",
     "sessions": "title",
     "session_cast": "name",
-    "session_log": "text secret_text",
+    "session_log": "text secret_text quotes",
     "session_log_usage": "size left_out session_id",
     "session_log_authors": "line_id",
     "session_calls": "document",

@@ -15,7 +15,7 @@ from bot.dice.randomness import Randomness
 from bot.live import repo as live_repo
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.rules import Owner
-from bot.tabletop.combat import narration, repo
+from bot.tabletop.combat import narration, quotes, repo
 from bot.tabletop.combat.repo import CombatRow
 from bot.tabletop.combat.roster import Roster
 from bot.tabletop.combat.rules.actions import Action, AddCharacter, Remove
@@ -160,7 +160,8 @@ class Combats:
             await repo.delete(tx, session)
             await live_repo.mark_changed(tx, dm.card(TRACKER, session.id), self._clock())
             # It was charged at the start, so that a fight can always be ended.
-            await session_log_repo.add(tx, session, Entry(dm.id, EntryKind.FIGHT, summary), self._clock())
+            entry = Entry(dm.id, EntryKind.FIGHT, summary, quotes=quotes.to_json(quotes.in_summary(kept.state)))
+            await session_log_repo.add(tx, session, entry, self._clock())
         slain = [one for one in kept.state.foes if one.fate is Fate.DEAD]
         return Ending(_tracker(session, kept), summary, sum(one.profile.level for one in slain))
 
@@ -211,7 +212,8 @@ def _entries(session: Session, actor: Actor, events: list[Event]) -> list[Entry]
         full = str(narration.narrate(event, reveal_monsters=True))
         # Declared words are logged under whoever typed them, though it is the DM who resolves the round.
         author = event.declaration.author if isinstance(event, Acted) else None
-        entries.append(Entry(author or actor.id, EntryKind.COMBAT, public, "" if full == public else full))
+        secret, typed = "" if full == public else full, quotes.to_json(quotes.in_event(event))
+        entries.append(Entry(author or actor.id, EntryKind.COMBAT, public, secret, typed))
     return entries
 
 

@@ -53,6 +53,8 @@ class Entry(NamedTuple):
     """Empty if it is for the DM alone."""
     secret_text: str = ""
     """The DM's version, if that says more."""
+    quotes: str | None = None
+    """For a line of a fight: the text in it that members typed, as JSON."""
 
 
 class Excerpts(NamedTuple):

@@ -61,4 +61,4 @@ def _quota(session: Session, member: int) -> int:
 
 
 def _size(entry: Entry) -> int:
-    return _ROW_OVERHEAD + len(entry.text.encode()) + len(entry.secret_text.encode())
+    return _ROW_OVERHEAD + sum(len(text.encode()) for text in (entry.text, entry.secret_text, entry.quotes or ""))

@@ -25,7 +25,8 @@ async def add(tx: Transaction, session: Session, entry: Entry, now: int, authors
     """`authors` are the members whose tables it quotes."""
     line_id = new_id()
     await tx.run(
-        "INSERT INTO session_log VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)",
+        "INSERT INTO session_log (id, session_id, server_id, at, member_id, kind, text, secret_text, quotes)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         line_id,
         session.id,
         session.server_id,

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from bot.core.redaction import NameReplacer
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.checks.rules import TRAITS, Check, Trait, TraitKind
-from bot.tabletop.combat.privacy import ENTRANCE, UNNAMED_MONSTER, CombatLogRedaction, CombatWords
+from bot.tabletop.combat.privacy import CombatRedaction
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.models import EntryKind, Session
@@ -48,16 +48,14 @@ class LogRedaction:
         self._quoting: list[tuple[str, bool]] = []
         self._names: set[str] = set()
         self._others: set[str] = set()
-        self.words = CombatWords(member)
-        self._fights = CombatLogRedaction(self.words)
+        self.fights = CombatRedaction(member)
         self.took_part = self.was_dm = False
-        self.monsters: set[str] = set()
         self.skills: set[Trait] = set()
         """Those that only the member's sheets have, which anyone at the table could roll."""
 
     @property
     def may_have_fought(self) -> bool:
-        return bool(self._names) or self.was_dm or self.words.has_acted
+        return bool(self._names) or self.was_dm or self.fights.has_acted
 
     async def learn(self, db: Reader, session: Session) -> None:
         """What is the member's, from the cast, the sheets and the lines so far."""
@@ -75,8 +73,7 @@ class LogRedaction:
             rest = [character for player, character in (await party(db, session)).items() if player != member]
             self._names |= {character.name for character in owned}
             self.skills = _skills(owned) - _skills(rest) - set(TRAITS)
-        self.monsters = self.words.own_entrants - self._names - self._others
-        self._fights.set_names(self._names & self._others | self.monsters)
+        self.fights.set_names(self._names, self._others)
 
     async def step(self, tx: Transaction, session: Session) -> bool:
         """Redacts the next batch. Returns whether there was one."""
@@ -84,7 +81,7 @@ class LogRedaction:
 
     def _learn_from(self, line: Written) -> None:
         if line.kind == EntryKind.COMBAT:
-            self.words.learn(line)
+            self.fights.learn(line)
         elif line.member_id == self._member and line.kind in _NAMING:
             self.was_dm |= bool(_BECOMES_DM.search(line.text))
             if found := _NAMING[line.kind].fullmatch(line.text):
@@ -106,9 +103,10 @@ class LogRedaction:
         if self._rewritten >= self._learnt:
             return False
         batch = [line for line in await repo.log(tx, session.id, self._rewritten) if line.id <= self._learnt]
-        for line, kept in zip(batch, map(self._redacted, self._renamed(batch)), strict=True):
-            if line.member_id == self._member and (line.kind in _NAMING or line.text.startswith(ENTRANCE)):
+        for line in batch:
+            if line.member_id == self._member and (line.kind in _NAMING or self.fights.is_entrance(line)):
                 continue
+            kept = self._redacted(line)
             if kept is None:
                 await repo.strike(tx, line.id)
             elif kept != line:
@@ -116,30 +114,16 @@ class LogRedaction:
         self._rewritten = batch[-1].id if batch else self._learnt
         return True
 
-    def _renamed(self, batch: Sequence[Written]) -> list[Written]:
-        # An Ash wraith and an Ash staff keep their names when Ash goes. The member's own weapons are removed later.
-        longer = (self.words.other_entrants | self.words.weapons) - self._names - self.monsters
-        not_monsters = self._names | self._others | self.words.other_entrants | longer
-        without_monsters = NameReplacer(self.monsters, not_monsters, placeholder=UNNAMED_MONSTER)
-        without_fighters = NameReplacer(self._names, self._others | longer)
-        without_names, checks = NameReplacer(self._names, self._others), [Check(skill).name for skill in self.skills]
-
-        def renamed(kind: str, text: str) -> str:
-            if kind in (EntryKind.COMBAT, EntryKind.FIGHT):
-                return without_fighters.apply(without_monsters.apply(text))
-            for check in checks:
-                text = text.replace(check, Check(SOME_SKILL).name)
-            return without_names.apply(text)
-
-        return [
-            line._replace(text=renamed(line.kind, line.text), secret_text=renamed(line.kind, line.secret_text))
-            for line in batch
-        ]
+    def _renamed(self, text: str) -> str:
+        for skill in self.skills:
+            text = text.replace(Check(skill).name, Check(SOME_SKILL).name)
+        return NameReplacer(self._names, self._others).apply(text)
 
     def _redacted(self, line: Written) -> Written | None:
-        if line.kind == EntryKind.FIGHT:
-            line = line._replace(text=self._fights.summary(line.text))
-        kept = self._fights.line(line) if line.kind == EntryKind.COMBAT and self.may_have_fought else line
+        if line.kind in (EntryKind.COMBAT, EntryKind.FIGHT):
+            kept = self.fights.redact_line(line) if self.may_have_fought else line
+        else:
+            kept = line._replace(text=self._renamed(line.text), secret_text=self._renamed(line.secret_text))
         return _disowned(kept, self._stand_in, self._others) if kept and kept.member_id == self._member else kept
 
 

@@ -12,7 +12,6 @@ from bot.db.store import Store
 from bot.tabletop.checks import repo as check_repo
 from bot.tabletop.checks.rules import Check, Trait
 from bot.tabletop.combat import repo as combat_repo
-from bot.tabletop.combat.privacy import redact_combat
 from bot.tabletop.combat.service import Combats
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log import repo as session_log_repo
@@ -76,7 +75,7 @@ async def redact_session(tx: Transaction, session_id: int, leaver: Leaver, begun
     for skill in log.skills:
         await _redact_skill(tx, session, skill)
     if log.may_have_fought and (fight := await combat_repo.of(tx, session)):
-        redact_combat(fight.state, log.words, log.monsters, was_dm=log.was_dm or bool(log.monsters))
+        log.fights.redact_state(fight.state, was_dm=log.was_dm)
         await combat_repo.save(tx, session, fight)
         await repo.delete_undo(tx, session_id)
 

@@ -16,6 +16,7 @@ class Written(NamedTuple):
     kind: str
     text: str
     secret_text: str
+    quotes: str | None
 
 
 async def attended(db: Reader, server_id: int, member_id: int) -> list[int]:
@@ -69,8 +70,8 @@ async def strike_the_rest(tx: Transaction, server_id: int, session_id: int, memb
 
 async def rewrite(tx: Transaction, line: Written) -> None:
     await tx.run(
-        "UPDATE session_log SET member_id = ?, text = ?, secret_text = ? WHERE id = ?",
-        *(line.member_id, line.text, line.secret_text, line.id),
+        "UPDATE session_log SET member_id = ?, text = ?, secret_text = ?, quotes = ? WHERE id = ?",
+        *(line.member_id, line.text, line.secret_text, line.quotes, line.id),
     )
 
 
