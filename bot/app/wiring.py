@@ -22,13 +22,10 @@ from cogs.core.client import Client
 from cogs.core.feature import Feature
 from cogs.core.live_cards import LiveCards
 from cogs.games.backgammon.commands import BackgammonCommands, BackgammonTable
-from cogs.games.craps.commands import CrapsTable
-from cogs.games.craps.slip_controls import CrapsSlip
+from cogs.games.craps.commands import CrapsSlip, CrapsTable
 from cogs.games.drill.commands import DrillBoard, DrillCommands
 from cogs.games.pig.commands import PigCommands, PigTable
-from cogs.games.pig.review_controls import PigReviewControls
-from cogs.games.wheel.commands import WheelCommands
-from cogs.games.wheel.controls import WheelControls
+from cogs.games.wheel.commands import WheelCommands, WheelControls
 from cogs.matches.verify import Verify
 from cogs.privacy import Privacy
 from cogs.rolls.commands import DiceCog
@@ -74,7 +71,6 @@ COGS: tuple[type[Feature], ...] = (
     VenueJob,
     PigCommands,
     PigTable,
-    PigReviewControls,
     BackgammonCommands,
     BackgammonTable,
     CrapsTable,

@@ -1,0 +1,1 @@
+"""The commands and boards of the dice games."""

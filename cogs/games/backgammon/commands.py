@@ -1,4 +1,4 @@
-"""The /backgammon command, and the handlers of a game's controls."""
+"""/backgammon, and the handlers of a game's controls."""
 
 from dataclasses import dataclass
 from typing import cast
@@ -14,19 +14,17 @@ from bot.games.backgammon.rules.plays import plays
 from bot.games.backgammon.rules.state import Action, ActionType, Opening, Table, Terms
 from bot.games.backgammon.service import AlreadyOffered, BackgammonTables
 from bot.matches.game import COMPUTER
-from bot.matches.presenter import MatchRef
-from bot.matches.service import Matches
+from bot.matches.presenter import MatchRef, Snapshot
 from bot.servers.settings.service import Area
 from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import confirmation, filled_in, form, picked, suggestions, unless_refused
-from cogs.core.feature import Feature, route
+from cogs.core.controls import Suggestions, confirmation, filled_in, form, picked, suggestions, unless_refused
+from cogs.core.feature import route
 from cogs.core.messages import place_of
 from cogs.core.text import counted, plain
-from cogs.games.backgammon.board import REMATCH, BackgammonRenderer
-from cogs.games.backgammon.controls import unpacked
-from cogs.games.backgammon.finder import games_card
-from cogs.games.backgammon.story import FACTORS, roll_name
+from cogs.games.backgammon.cards import REMATCH, BackgammonRenderer, decode_play, games_card
+from cogs.games.backgammon.wording import FACTORS, roll_name
+from cogs.games.base import GameCog
 from cogs.matches.play import board_link, control_id, match_of, opener, opponent_id, player_name, playing
 
 MAX_DAYS = 7
@@ -38,16 +36,15 @@ OPENINGS = {
 
 
 @dataclass
-class BackgammonCommands(Feature):
-    backgammon_service: BackgammonTables
-    matches: Matches
+class BackgammonCommands(GameCog):
+    tables: BackgammonTables
 
     area = Area.GAMES
 
     @unless_refused
-    async def _suggest_moves(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def _suggest_moves(self, interaction: Interaction, typed: str) -> Suggestions:
         channel_id = place_of(interaction).channel_id
-        table = (await self.backgammon_service.to_move(server_of(interaction), channel_id, interaction.user.id)).view
+        table = (await self.tables.to_move(server_of(interaction), channel_id, interaction.user.id)).view
         require_moving(table, interaction.user.id)
         assert table.roll
         position, words = table.position, typed.lower().replace("*", "").split()
@@ -88,31 +85,34 @@ class BackgammonCommands(Feature):
         table = Table(
             Terms(roll_over, beaver, Opening(opening), chouette, days or 0), COMPUTER if computer else invited
         )
-        if sum((move is not None, board, table != Table())) > 1:
+        requests = [move is not None, board, table != Table()]
+        if requests.count(True) > 1:
             raise Refusal("Move and board are each for a running game, and the rest start one. Give one or the other.")
         if move is not None:
             await self._move(interaction, move)
         elif board:
-            await self._bring_back(interaction)
+            await self._repost_board(interaction)
         else:
             server_id, place, join = server_of(interaction), place_of(interaction), _action(interaction, "join")
-            await self.backgammon_service.open(server_id, place, join, table, opener(interaction))
+            await self.tables.open(server_id, place, join, table, opener(interaction))
 
     async def _move(self, interaction: Interaction, typed: str) -> None:
         player = interaction.user.id
-        game = await self.backgammon_service.to_move(server_of(interaction), place_of(interaction).channel_id, player)
+        game = await self.tables.to_move(server_of(interaction), place_of(interaction).channel_id, player)
         done = "Played." if game.view.seats[game.view.decider].player == player else "Suggested to your captain."
+
+        def receipt(now: Snapshot[Table], _before: object) -> Card:
+            return Card(done, rows=[board_link(now)])
+
         try:
-            async with playing(
-                self.matches, interaction, game.ref, lambda now, _: Card(done, rows=[board_link(now)])
-            ) as presenter:
-                await self.backgammon_service.play_typed(game.ref, game.step, player, typed, presenter)
+            async with playing(self.matches, interaction, game.ref, receipt) as presenter:
+                await self.tables.play_typed(game.ref, game.step, player, typed, presenter)
         except Refusal as refusal:  # In slow play the board may be days up the chat.
             await reply_privately(interaction, Card(plain(str(refusal)), rows=[board_link(game)]))
 
-    async def _bring_back(self, interaction: Interaction) -> None:
-        """Never into another channel, which the opponent may not be able to see."""
-        games = await self.backgammon_service.games_of(server_of(interaction), interaction.user.id)
+    async def _repost_board(self, interaction: Interaction) -> None:
+        """Only in the game's own channel, since the opponent may not be able to see another."""
+        games = await self.tables.games_of(server_of(interaction), interaction.user.id)
         if [game.placement.channel_id for game in games] == [interaction.channel_id]:
             await self.matches.show(games[0].ref, opener(interaction))
         else:
@@ -122,7 +122,7 @@ class BackgammonCommands(Feature):
     async def rematch(self, interaction: Interaction, match_id: str) -> None:
         ref, join = match_of(interaction, match_id), _action(interaction, "join")
         try:
-            await self.backgammon_service.rematch(ref, place_of(interaction), join, opener(interaction))
+            await self.tables.rematch(ref, place_of(interaction), join, opener(interaction))
         except AlreadyOffered as offered:
             await self._join_rematch(interaction, offered.match, join)
 
@@ -133,42 +133,43 @@ class BackgammonCommands(Feature):
                 interaction, Card("You already have a seat in the rematch.", rows=[board_link(rematch)])
             )
             return
-        async with playing(self.matches, interaction, ref, Card("You have joined the rematch.")) as presenter:
-            await self.matches.act(ref, None, join, presenter)
+        await self.act_now(interaction, ref, join, Card("You have joined the rematch."))
 
 
 @dataclass
-class BackgammonTable(Feature):
-    """No area switch stops these, so that a game can always be finished."""
+class BackgammonTable(GameCog):
+    """It has no area, so that a game can always be finished."""
 
-    backgammon: BackgammonTables
-    matches: Matches
+    tables: BackgammonTables
 
     async def cog_load(self) -> None:
         await super().cog_load()
         self.client.boards.renderers["backgammon"] = BackgammonRenderer()
 
     @route("backgammon.do")
-    async def call(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
-        await self._act(interaction, match_id, step, _action(interaction, cast(ActionType, action)))
+    async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
+        await self.act_on_board(interaction, match_id, step, _action(interaction, cast(ActionType, action)))
 
     @route("backgammon.pick")
     async def pick(self, interaction: Interaction, match_id: str, step: str, _menu: str) -> None:
-        draft = Action("draft", interaction.user.id, play=unpacked(picked(interaction)))
-        await self._act(interaction, match_id, step, draft)
+        draft = Action("draft", interaction.user.id, play=decode_play(picked(interaction)))
+        await self.act_on_board(interaction, match_id, step, draft)
 
     @route("backgammon.undo")
     async def undo(self, interaction: Interaction, match_id: str, step: str) -> None:
-        await self._act(interaction, match_id, step, Action("draft", interaction.user.id))
+        await self.act_on_board(interaction, match_id, step, Action("draft", interaction.user.id))
 
     @route("backgammon.move")
     async def confirm(self, interaction: Interaction, match_id: str, step: str, play: str) -> None:
         """The button holds its play, so a captain confirms what was shown, whatever a teammate has picked since."""
-        await self._act(interaction, match_id, step, Action("move", interaction.user.id, play=unpacked(play)))
+        await self.act_on_board(
+            interaction, match_id, step, Action("move", interaction.user.id, play=decode_play(play))
+        )
 
     @route("backgammon.type")
     async def ask_for_move(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)):
+        ref = match_of(interaction, match_id)
+        async with playing(self.matches, interaction, ref):
             match = await self.matches.look(ref, step=int(step))
             table: Table = match.view
             require_moving(table, interaction.user.id)
@@ -186,9 +187,10 @@ class BackgammonTable(Feature):
 
     @route("backgammon.typed")
     async def play_typed(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
+        ref = match_of(interaction, match_id)
+        async with playing(self.matches, interaction, ref) as presenter:
             typed = filled_in(interaction)
-            await self.backgammon.play_typed(ref, int(step), interaction.user.id, typed, presenter)
+            await self.tables.play_typed(ref, int(step), interaction.user.id, typed, presenter)
 
     @route("backgammon.quit")
     async def ask_to_resign(self, interaction: Interaction, match_id: str, _step: str) -> None:
@@ -202,14 +204,9 @@ class BackgammonTable(Feature):
 
     @route("backgammon.resign")
     async def resign(self, interaction: Interaction, match_id: str, _step: str, set_index: str, price: str) -> None:
-        async with playing(
-            self.matches, interaction, ref := match_of(interaction, match_id), Card("You resigned.")
-        ) as presenter:
-            await self.backgammon.resign(ref, interaction.user.id, int(set_index), int(price), presenter)
-
-    async def _act(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.matches.act(ref, int(step), action, presenter)
+        ref = match_of(interaction, match_id)
+        async with playing(self.matches, interaction, ref, Card("You resigned.")) as presenter:
+            await self.tables.resign(ref, interaction.user.id, int(set_index), int(price), presenter)
 
 
 def _action(interaction: Interaction, type_: ActionType) -> Action:

@@ -1,38 +1,46 @@
-"""/craps, and the controls of the public board. Each button holds for one roll, and is stale after it."""
+"""/craps, and the handlers of the public board and of each player's slip."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
+import discord
 from discord import app_commands
 
 from bot.core.errors import Refusal
 from bot.games.craps.match_type import CrapsMatchType
-from bot.games.craps.rules.bets import bet_called
+from bot.games.craps.rules.bets import Bet, bet_called
 from bot.games.craps.rules.game import CLOSED, NO_SEAT
 from bot.games.craps.rules.payouts import OddsLimit
-from bot.games.craps.rules.state import Action, ActionType, Table
+from bot.games.craps.rules.state import MAX_BET, Action, ActionType, Seat, Table
 from bot.games.craps.service import CrapsTables
+from bot.matches.presenter import Snapshot
 from bot.matches.service import Matches
 from bot.servers.settings.service import Area
-from cogs.core.cards import Card
+from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import address, confirmation, picked
-from cogs.core.feature import Feature, route
+from cogs.core.controls import address, confirmation, filled_in, form, picked
+from cogs.core.feature import route
 from cogs.core.messages import place_of
-from cogs.games.craps.actions import action_of, stake_form
-from cogs.games.craps.board import ASK_TO_LEAVE, STAKE, CrapsRenderer
-from cogs.games.craps.words import OTHER_STAKE
-from cogs.matches.play import match_of, open_privately, opener, playing
+from cogs.core.text import plain
+from cogs.games.base import GameCog
+from cogs.games.craps import slip
+from cogs.games.craps.cards import ASK_TO_LEAVE, SLIP, STAKE, CrapsRenderer
+from cogs.games.craps.wording import OTHER_STAKE
+from cogs.matches.play import match_of, open_privately, opener, player_name
 
 LEAVE = "craps.leave"
+TYPED_STAKE = "craps.typed"
 
 
 @dataclass
-class CrapsTable(Feature):
-    """A table has no last turn, so the area switch stops its buttons too. It then closes by itself."""
+class CrapsTable(GameCog):
+    """/craps and the public board, whose buttons are valid for one roll.
 
-    craps_tables: CrapsTables
-    matches: Matches
+    A table has no last turn, so switching the area off stops its buttons too. It then closes by itself.
+    """
+
+    tables: CrapsTables
 
     area = Area.GAMES
 
@@ -44,46 +52,41 @@ class CrapsTable(Feature):
     @app_commands.describe(odds="The most odds that a new table allows: 3-4-5x by default")
     @app_commands.choices(odds=[app_commands.Choice(name=limit.value, value=limit.value) for limit in OddsLimit])
     async def craps(self, interaction: Interaction, odds: str | None = None) -> None:
-        join, limit = action_of(interaction, "join"), OddsLimit(odds) if odds else None
+        join, limit = _action(interaction, "join"), OddsLimit(odds) if odds else None
         server_id, place = server_of(interaction), place_of(interaction)
-        await self.craps_tables.sit(server_id, place, join, limit, opener(interaction))
+        await self.tables.sit(server_id, place, join, limit, opener(interaction))
 
     @route("craps.do")
     async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
-        await self._play(interaction, match_id, step, action_of(interaction, cast(ActionType, action)))
+        await self.act_on_board(interaction, match_id, step, _action(interaction, cast(ActionType, action)))
 
     @route("craps.bet")
     async def bet(self, interaction: Interaction, match_id: str, step: str, key: str) -> None:
-        await self._play(interaction, match_id, step, action_of(interaction, "bet", bet_called(key)))
+        await self.act_on_board(interaction, match_id, step, _action(interaction, "bet", bet_called(key)))
 
     @route(STAKE)
     async def choose_stake(self, interaction: Interaction, match_id: str) -> None:
         """A menu may stay open over a roll or two, and a stake means the same after them."""
         if (stake := picked(interaction)) == OTHER_STAKE:
-            await interaction.response.send_modal(stake_form(match_id))
+            await interaction.response.send_modal(_stake_form(match_id))
         else:
             step = (await self.matches.look(match_of(interaction, match_id))).step
-            await self._play(interaction, match_id, str(step), action_of(interaction, "stake", stake=int(stake)))
+            await self.act_on_board(interaction, match_id, str(step), _action(interaction, "stake", stake=int(stake)))
 
     @route(ASK_TO_LEAVE)
     async def ask_to_leave(self, interaction: Interaction, match_id: str) -> None:
-        matches = self.matches
-        hand = await matches.look(await matches.latest(match_of(interaction, match_id)))
-        question = _leaving(hand.view, interaction.user.id)
+        hand = await _current_hand(self.matches, interaction, match_id)
+        question = _leave_question(hand.view, interaction.user.id)
         await open_privately(interaction, hand, confirmation(question, "Yes, leave", address(LEAVE, hand.ref.id)))
 
     @route(LEAVE)
     async def leave(self, interaction: Interaction, match_id: str) -> None:
-        ref = match_of(interaction, match_id)
-        async with playing(self.matches, interaction, ref, Card("You left the table.")) as presenter:
-            await self.matches.act(ref, None, action_of(interaction, "leave"), presenter)
-
-    async def _play(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.matches.act(ref, int(step), action, presenter)
+        await self.act_now(
+            interaction, match_of(interaction, match_id), _action(interaction, "leave"), Card("You left the table.")
+        )
 
 
-def _leaving(table: Table, player: int) -> str:
+def _leave_question(table: Table, player: int) -> str:
     seat = table.seat(player)
     if not seat.present:
         raise Refusal(CLOSED if table.is_closed else NO_SEAT)
@@ -93,3 +96,85 @@ def _leaving(table: Table, player: int) -> str:
         return f"Leave, and close the table? Its chips go with it.{played_out}"
     bets = " Pass and Come bets with a point ride on, and the rest come down." if riding else " Your bets come down."
     return f"Leave the table? Your chips wait for you while it is open.{bets if seat.wagers else ''}"
+
+
+@dataclass
+class CrapsSlip(GameCog):
+    """The private slip. After every control it is redrawn, with a notice of what happened."""
+
+    area = Area.GAMES
+
+    @route(SLIP)
+    async def open_slip(self, interaction: Interaction, match_id: str) -> None:
+        hand = await _current_hand(self.matches, interaction, match_id)
+        await open_privately(interaction, hand, slip.slip_card(hand, interaction.user.id))
+
+    @route(slip.PAYOUTS)
+    async def show_payouts(self, interaction: Interaction, match_id: str) -> None:
+        await reply_privately(interaction, slip.payouts_card(await _current_hand(self.matches, interaction, match_id)))
+
+    @route(slip.PICK)
+    async def bet(self, interaction: Interaction, match_id: str, point: str, stake: str, _menu: str) -> None:
+        bet = bet_called(picked(interaction))
+        action = _action(interaction, "bet", bet, int(stake), int(point))
+        await self._play(interaction, match_id, action, lambda seat: slip.bet_receipt(seat, bet))
+
+    @route(slip.TAKE_DOWN)
+    async def take_down(self, interaction: Interaction, match_id: str) -> None:
+        bet = None if (key := picked(interaction)) == slip.EVERYTHING else bet_called(key)
+        notice = f"✅ **{bet.name}** is down." if bet else "✅ All that could come down is down."
+        await self._play(interaction, match_id, _action(interaction, "take_down", bet), lambda _: notice)
+
+    @route(slip.SET_STAKE)
+    async def choose_stake(self, interaction: Interaction, match_id: str) -> None:
+        if (stake := picked(interaction)) == OTHER_STAKE:
+            await interaction.response.send_modal(_stake_form(match_id))
+        else:
+            await self._set_stake(interaction, match_id, int(stake))
+
+    @route(TYPED_STAKE)
+    async def type_stake(self, interaction: Interaction, match_id: str) -> None:
+        digits = filled_in(interaction).strip().replace(",", "")
+        await self._set_stake(interaction, match_id, int(digits) if digits.isdecimal() else None)
+
+    @route(slip.PLAY)
+    async def act(self, interaction: Interaction, match_id: str, action: str) -> None:
+        notice = "✅ You have handed on the dice." if action == "hand_on" else "✅ You have fresh chips."
+        await self._play(interaction, match_id, _action(interaction, cast(ActionType, action)), lambda _: notice)
+
+    async def _set_stake(self, interaction: Interaction, match_id: str, stake: int | None) -> None:
+        action = _action(interaction, "stake", stake=stake)
+        await self._play(interaction, match_id, action, lambda seat: f"✅ Each bet is now **{seat.stake:,}**.")
+
+    async def _play(
+        self, interaction: Interaction, match_id: str, action: Action, notice: Callable[[Seat], str]
+    ) -> None:
+        def receipt(hand: Snapshot[Table], _before: object) -> Card:
+            return slip.slip_card(hand, action.player, notice(hand.view.seat(action.player)))
+
+        try:
+            await self.act_now(interaction, match_of(interaction, match_id), action, receipt)
+        except Refusal as refusal:  # A menu that is not redrawn keeps showing the pick, as if it had been taken.
+            hand = await _current_hand(self.matches, interaction, match_id)
+            await reply_privately(interaction, slip.slip_card(hand, action.player, f"⚠️ {plain(str(refusal))}"))
+
+
+async def _current_hand(matches: Matches, interaction: Interaction, match_id: str) -> Snapshot[Table]:
+    """Each hand is a match of its own, so the id may name an earlier one."""
+    return await matches.look(await matches.latest(match_of(interaction, match_id)))
+
+
+def _action(
+    interaction: Interaction,
+    type_: ActionType,
+    bet: Bet | None = None,
+    stake: int | None = None,
+    point: int | None = None,
+) -> Action:
+    """Every action carries the member's name, since almost any of them can take a seat."""
+    return Action(type_, interaction.user.id, player_name(interaction), bet, stake, point)
+
+
+def _stake_form(match_id: str) -> discord.ui.Modal:
+    label = f"Chips for each bet, up to {MAX_BET:,}"
+    return form("Your stake", address(TYPED_STAKE, match_id), label, shortest=1, longest=10, example="12")

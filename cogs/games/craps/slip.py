@@ -12,13 +12,13 @@ from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
 from cogs.core.text import paragraphs
-from cogs.games.craps import words
-from cogs.games.craps.board import SLIP
+from cogs.games.craps import wording
+from cogs.games.craps.cards import SLIP
 
 PICK, TAKE_DOWN, SET_STAKE, PLAY, PAYOUTS = "craps.pick", "craps.down", "craps.amount", "craps.play", "craps.payouts"
 EVERYTHING = "all"
 
-_SHELVES = {
+_MENUS = {
     "Line, odds, big and hard ways": [bet for bet in LAYOUT if bet.line.is_line or bet.sort in (Sort.BIG, Sort.HARD)],
     "Place, buy, place to lose and lay": [
         bet for bet in LAYOUT if bet.sort in (Sort.PLACE, Sort.BUY, Sort.PLACE_TO_LOSE, Sort.LAY)
@@ -28,7 +28,7 @@ _SHELVES = {
     ],
     "One roll: hops": [bet for bet in LAYOUT if bet.sort is Sort.HOP],
 }
-_GISTS = {
+_WINS_ON = {
     Sort.PASS: "7 or 11, or its point before a 7",
     Sort.DONT_PASS: "2 or 3, or a 7 before its point",
     Sort.COME: "Pass, from the next roll",
@@ -46,31 +46,35 @@ def slip_card(match: Snapshot[Table], player: int, notice: str = "") -> Card:
     table, seat = match.view, match.view.seat(player)
     if table.is_closed:
         return Card(CLOSED)
-    bets = " · ".join(words.wagers(table, seat)) or "You have no bets."
+    bets = " · ".join(wording.wagers(table, seat)) or "You have no bets."
     text = paragraphs(notice, f"**{seat.chips:,}** chips in hand\n{bets}")
     # Each menu names the point and the stake that it was drawn for, so it outlives a roll that changes neither.
-    shelves = [
-        [menu(label, address(PICK, match.ref.id, table.point, seat.stake, number), _bet_options(table, seat, shelf))]
-        for number, (label, shelf) in enumerate(_SHELVES.items())
+    bet_menus = [
+        [menu(label, address(PICK, match.ref.id, table.point, seat.stake, number), _bet_options(table, seat, bets))]
+        for number, (label, bets) in enumerate(_MENUS.items())
     ]
-    stakes = [menu("Your stake", address(SET_STAKE, match.ref.id), words.stake_options(seat))]
-    rows = [stakes, *shelves, _take_down_menu(match, seat), _buttons(match, seat)]
-    return Card(text, f"Your bets · {words.situation(table)}", Colour.INFO, rows=rows)
+    stakes = [menu("Your stake", address(SET_STAKE, match.ref.id), wording.stake_options(seat))]
+    rows = [stakes, *bet_menus, _take_down_menu(match, seat), _buttons(match, seat)]
+    return Card(text, f"Your bets · {wording.situation(table)}", Colour.INFO, rows=rows)
 
 
-def _bet_options(table: Table, seat: Seat, shelf: list[Bet]) -> list[Option]:
-    open_bets = [bet for bet in shelf if not why_closed(table, seat, bet)]
-    return [Option(bet.key, bet.name, " · ".join(filter(None, [words.terms(bet), _gist(bet)]))) for bet in open_bets]
+def _bet_options(table: Table, seat: Seat, bets: list[Bet]) -> list[Option]:
+    open_bets = [bet for bet in bets if not why_closed(table, seat, bet)]
+    return [
+        Option(bet.key, bet.name, " · ".join(filter(None, [wording.terms(bet), _wins_on(bet)]))) for bet in open_bets
+    ]
 
 
-def _gist(bet: Bet) -> str:
-    return _GISTS.get(bet.sort, f"a 7 before {bet.number}" if bet.is_wrong else f"{bet.number} before a 7")
+def _wins_on(bet: Bet) -> str:
+    return _WINS_ON.get(bet.sort, f"a 7 before {bet.number}" if bet.is_wrong else f"{bet.number} before a 7")
 
 
 def _take_down_menu(match: Snapshot[Table], seat: Seat) -> list[Control]:
-    loose = [Option(bet.key, f"Take down {bet.name}", f"{n:,} staked") for bet, n in seat.wagers if not bet.is_contract]
-    options = [Option(EVERYTHING, "Take down all that can come down"), *loose[: MAX_CHOICES - 1]]
-    return [menu("Take a bet down", address(TAKE_DOWN, match.ref.id), options)] if loose else []
+    removable = [
+        Option(bet.key, f"Take down {bet.name}", f"{n:,} staked") for bet, n in seat.wagers if not bet.is_contract
+    ]
+    options = [Option(EVERYTHING, "Take down all that can come down"), *removable[: MAX_CHOICES - 1]]
+    return [menu("Take a bet down", address(TAKE_DOWN, match.ref.id), options)] if removable else []
 
 
 def _buttons(match: Snapshot[Table], seat: Seat) -> list[Control]:
@@ -82,19 +86,19 @@ def _buttons(match: Snapshot[Table], seat: Seat) -> list[Control]:
 
 
 def bet_receipt(seat: Seat, bet: Bet) -> str:
-    """Says so whenever rounding makes the bet worse than its edge."""
+    """It warns when rounding makes the bet worse than its stated edge."""
     stake = seat.on(bet)
     fee, exact = cost(bet, stake) - stake, next_exact_stake(bet, stake)
     heading = f"✅ **{bet.name}**: {stake:,}" + (f", and a fee of {fee:,}" if fee else "")
     rounding = [f"Rounding costs you a little at {stake:,}, but not at {exact:,}."] if exact != stake else []
-    return "\n-# ".join([heading, f"Pays {words.terms(bet)}", *rounding])
+    return "\n-# ".join([heading, f"Pays {wording.terms(bet)}", *rounding])
 
 
 def payouts_card(match: Snapshot[Table]) -> Card:
     limit = match.view.odds
     lines = [Bet(Sort.PASS), Bet(Sort.DONT_PASS)]
-    backed = [f"**{bet.name}** + odds · edge {words.percent(edge_with_odds(bet, limit))}" for bet in lines]
-    line_bets = [f"**{bet.name}** {words.terms(bet)}" for bet in LAYOUT if bet.is_line and not bet.number]
+    backed = [f"**{bet.name}** + odds · edge {wording.percent(edge_with_odds(bet, limit))}" for bet in lines]
+    line_bets = [f"**{bet.name}** {wording.terms(bet)}" for bet in LAYOUT if bet.is_line and not bet.number]
     odds = [bet for bet in LAYOUT if bet.sort in (Sort.PASS_ODDS, Sort.DONT_PASS_ODDS)]
     others = [bet for bet in LAYOUT if not bet.line.is_line]
     sections = ["\n".join(_price_lines(list(bets))) for _, bets in groupby(odds + others, _section)]
@@ -107,14 +111,14 @@ def payouts_card(match: Snapshot[Table]) -> Card:
 
 
 def _section(bet: Bet) -> int:
-    return next(number for number, shelf in enumerate(_SHELVES.values()) if bet in shelf)
+    return next(number for number, bets in enumerate(_MENUS.values()) if bet in bets)
 
 
 def _price_lines(bets: list[Bet]) -> list[str]:
     """Bets of one sort that pay alike share a line."""
     alike: dict[tuple[Sort, str], list[Bet]] = {}
     for bet in bets:
-        alike.setdefault((bet.sort, words.terms(bet)), []).append(bet)
+        alike.setdefault((bet.sort, wording.terms(bet)), []).append(bet)
     return [f"**{_joint_name(group)}** {terms}" for (_, terms), group in alike.items()]
 
 

@@ -1,4 +1,4 @@
-"""The /drill command, and the buttons that open and play a drill."""
+"""/drill, and the buttons that open and play a drill."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -11,22 +11,20 @@ from bot.core.errors import Refusal
 from bot.games.drill.match_type import DrillMatchType
 from bot.games.drill.rules.state import Action, ActionType
 from bot.games.drill.service import AlreadyOpen, Drills
-from bot.matches.service import Matches
 from bot.servers.settings.service import Area
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction, server_of
-from cogs.core.feature import Feature, route
+from cogs.core.feature import route
 from cogs.core.messages import place_of
 from cogs.core.pages import turn_page
-from cogs.games.drill.bests import SHOW_BESTS, TURN_BESTS, bests_card
-from cogs.games.drill.board import AGAIN, ANSWER, DrillRenderer, late_note
+from cogs.games.base import GameCog
+from cogs.games.drill.cards import AGAIN, ANSWER, SHOW_BESTS, TURN_BESTS, DrillRenderer, bests_card, late_note
 from cogs.matches.play import board_link, match_of, opener, player_name, playing
 
 
 @dataclass
-class DrillCommands(Feature):
+class DrillCommands(GameCog):
     drills: Drills
-    matches: Matches
 
     area = Area.GAMES
 
@@ -59,10 +57,7 @@ class DrillCommands(Feature):
                 rows = [board_link(await self.matches.look(found.drill))]
                 await reply(interaction, Card("You are already in the next drill.", rows=rows), private=True)
                 return
-            async with playing(
-                self.matches, interaction, found.drill, Card("You have joined the next race.")
-            ) as presenter:
-                await self.matches.act(found.drill, None, join, presenter)
+            await self.act_now(interaction, found.drill, join, Card("You have joined the next race."))
 
     @route(SHOW_BESTS)
     async def show_bests(self, interaction: Interaction) -> None:
@@ -78,11 +73,10 @@ class DrillCommands(Feature):
 
 
 @dataclass
-class DrillBoard(Feature):
-    """No area switch stops these, so that a drill can always be finished."""
+class DrillBoard(GameCog):
+    """It has no area, so that a drill can always be finished."""
 
     drills: Drills
-    matches: Matches
 
     async def cog_load(self) -> None:
         await super().cog_load()
@@ -91,12 +85,12 @@ class DrillBoard(Feature):
     @route("drill.do")
     async def act(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:
         action = Action(cast(ActionType, type_), interaction.user.id, player_name(interaction))
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.matches.act(ref, int(step), action, presenter)
+        await self.act_on_board(interaction, match_id, step, action)
 
     @route("drill.solo")
     async def start_solo(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
+        ref = match_of(interaction, match_id)
+        async with playing(self.matches, interaction, ref) as presenter:
             await self.drills.start_solo(ref, int(step), interaction.user.id, presenter)
 
     @route(ANSWER)

@@ -1,4 +1,4 @@
-"""The /pig commands, and the buttons that open and play a game."""
+"""/pig, and the buttons of its games, reviews and leaderboard."""
 
 from dataclasses import dataclass
 from typing import Literal, cast
@@ -15,27 +15,34 @@ from bot.games.pig.rules.state import MAX_PLAYERS, Action, ActionType, Level, Ta
 from bot.games.pig.service import RematchOffered, Tables
 from bot.matches.archive.service import Archive
 from bot.matches.game import COMPUTER
-from bot.matches.service import Matches
+from bot.matches.presenter import MatchRef
 from bot.servers.settings.service import Area
-from cogs.core.cards import Card, reply, reply_privately
+from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Suggestions, address, confirmation
-from cogs.core.feature import Feature, route
-from cogs.core.messages import place_of
-from cogs.games.pig.board import LEVELS, REMATCH, PigRenderer
-from cogs.games.pig.leaderboard import leaderboard_card
-from cogs.games.pig.review_controls import show_review
-from cogs.matches.archive import suggest_matches
-from cogs.matches.play import match_of, opener, opponent_id, player_name, playing
+from cogs.core.feature import route
+from cogs.core.messages import place_of, public_message
+from cogs.core.pages import turn_page
+from cogs.games.base import GameCog
+from cogs.games.pig.cards import LEVELS, REMATCH, REVIEW, TURN_LEADERBOARD, PigRenderer, leaderboard_card
+from cogs.games.pig.review_cards import (
+    SHOW_MISTAKES,
+    SHOW_SUMMARY,
+    mistakes_card,
+    multiplayer_card,
+    side_of,
+    summary_card,
+)
+from cogs.matches.archive import require_viewable, suggest_matches
+from cogs.matches.play import match_of, opener, opponent_id, player_name
 
 
 @dataclass
-class PigCommands(Feature):
+class PigCommands(GameCog):
     archive: Archive
-    matches: Matches
     pig_leaderboard: Leaderboard
-    pig_reviews: Reviews
-    pig_tables: Tables
+    reviews: Reviews
+    tables: Tables
 
     area = Area.GAMES
     group = app_commands.Group(name="pig", description="Roll for more, or hold what you have")
@@ -67,7 +74,7 @@ class PigCommands(Feature):
         level = next((level for level, name in LEVELS.items() if name == computer), Level.HOLD_AT_20)
         table = Table(dice, players or MAX_PLAYERS, COMPUTER if computer else invited, level=level)
         server_id, place = server_of(interaction), place_of(interaction)
-        await self.pig_tables.open(server_id, place, _action(interaction, "join"), table, opener(interaction))
+        await self.tables.open(server_id, place, _action(interaction, "join"), table, opener(interaction))
 
     @group.command(description="See a game's win chances, what each mistake cost, and how much was luck")
     @app_commands.describe(game="Your last game by default. Type a name to find others", share="Show it to everyone")
@@ -81,7 +88,7 @@ class PigCommands(Feature):
             noun="game of Pig",
             command="/pig play",
         )
-        await show_review(self.archive, self.pig_reviews, interaction, ref, share=share)
+        await self._show_review(interaction, ref, share=share)
 
     @group.command(description="This season's best Pig players, by Elo rating")
     async def leaderboard(self, interaction: Interaction) -> None:
@@ -91,19 +98,47 @@ class PigCommands(Feature):
     async def rematch(self, interaction: Interaction, match_id: str) -> None:
         ref, join = match_of(interaction, match_id), _action(interaction, "join")
         try:
-            await self.pig_tables.rematch(ref, place_of(interaction), join, opener(interaction))
+            await self.tables.rematch(ref, place_of(interaction), join, opener(interaction))
         except RematchOffered as offered:
-            async with playing(
-                self.matches, interaction, offered.rematch, Card("You have joined the rematch.")
-            ) as presenter:
-                await self.matches.act(offered.rematch, None, join, presenter)
+            await self.act_now(interaction, offered.rematch, join, Card("You have joined the rematch."))
+
+    @route(REVIEW)
+    async def open_review(self, interaction: Interaction, match_id: str) -> None:
+        await self._show_review(interaction, match_of(interaction, match_id))
+
+    @route(SHOW_SUMMARY)
+    async def back_to_summary(self, interaction: Interaction, match_id: str, side: str) -> None:
+        game = await self.reviews.game(match_of(interaction, match_id))
+        await _defer_to_own_copy(interaction)
+        review = await self.reviews.of(game)
+        await replace(interaction, summary_card(game, review, int(side), await self.reviews.chart(review, int(side))))
+
+    @route(SHOW_MISTAKES)
+    async def list_mistakes(self, interaction: Interaction, match_id: str, side: str, number: str) -> None:
+        game = await self.reviews.game(match_of(interaction, match_id))
+        await _defer_to_own_copy(interaction)
+        await replace(interaction, mistakes_card(game, await self.reviews.of(game), int(side), int(number)))
+
+    @route(TURN_LEADERBOARD)
+    async def turn_leaderboard(self, interaction: Interaction, number: str) -> None:
+        season = await self.pig_leaderboard.page(server_of(interaction), int(number))
+        await turn_page(interaction, leaderboard_card(season))
+
+    async def _show_review(self, interaction: Interaction, ref: MatchRef, *, share: bool = False) -> None:
+        game = await self.reviews.game(ref)
+        await require_viewable(self.archive, interaction, ref, share=share)
+        if len(game.table.seats) > 2:
+            await reply(interaction, multiplayer_card(game), private=not share)
+            return
+        # A review may wait for a worker for longer than Discord waits for an answer.
+        await interaction.response.defer(ephemeral=not share, thinking=True)
+        review, side = await self.reviews.of(game), side_of(game.table, interaction.user.id)
+        await replace(interaction, summary_card(game, review, side, await self.reviews.chart(review, side)))
 
 
 @dataclass
-class PigTable(Feature):
-    """No area switch stops these, so that a game can always be finished."""
-
-    matches: Matches
+class PigTable(GameCog):
+    """It has no area, so that a game can always be finished."""
 
     async def cog_load(self) -> None:
         await super().cog_load()
@@ -111,12 +146,11 @@ class PigTable(Feature):
 
     @route("pig.do")
     async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
-            await self.matches.act(ref, int(step), _action(interaction, cast(ActionType, action)), presenter)
+        await self.act_on_board(interaction, match_id, step, _action(interaction, cast(ActionType, action)))
 
     @route("pig.quit")
     async def ask_to_leave(self, interaction: Interaction, match_id: str, _step: str) -> None:
-        """Whatever the step, or every roll would outdate the button under a waiting player's thumb."""
+        """The step is ignored, or every roll would make this button stale for the players who wait."""
         ref = match_of(interaction, match_id)
         table: Table = (await self.matches.look(ref)).view
         if interaction.user.id not in table.players:
@@ -127,9 +161,13 @@ class PigTable(Feature):
     @route("pig.leave")
     async def leave(self, interaction: Interaction, match_id: str) -> None:
         ref = match_of(interaction, match_id)
-        async with playing(self.matches, interaction, ref, Card("You left the game.")) as presenter:
-            await self.matches.act(ref, None, _action(interaction, "leave"), presenter)
+        await self.act_now(interaction, ref, _action(interaction, "leave"), Card("You left the game."))
 
 
 def _action(interaction: Interaction, type_: ActionType) -> Action:
     return Action(type_, interaction.user.id, player_name(interaction) if type_ == "join" else "")
+
+
+async def _defer_to_own_copy(interaction: Interaction) -> None:
+    """A shared review stays as it is, and whoever presses its button reads on in private."""
+    await interaction.response.defer(ephemeral=True, thinking=public_message(interaction) is not None)

@@ -1,30 +1,48 @@
-"""The /wheel command: it sets up a wheel, or brings back the board of one that has scrolled away."""
+"""/wheel, and the handlers of a wheel's menus, forms and buttons."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import cast
 
 import discord
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 
 from bot.core.errors import Refusal
 from bot.core.names import tidy
-from bot.games.wheel.rules.game import MAX_AMOUNT
-from bot.games.wheel.rules.state import Action, Member, Tally
-from bot.games.wheel.service import Wheels, read_forfeits
+from bot.games.wheel.match_type import WheelMatchType
+from bot.games.wheel.rules.game import MAX_AMOUNT, require_allowed
+from bot.games.wheel.rules.state import Action, ActionType, Member, Tally
+from bot.games.wheel.service import Wheels, read_amount, read_forfeits
 from bot.matches.presenter import MatchRef
-from bot.matches.service import Matches
 from bot.servers.settings.service import Area
-from cogs.core.cards import Card, Colour, reply
+from cogs.core.boards import BoardPresenter
+from cogs.core.cards import Card, Colour, reply, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import Option, menu, picked
-from cogs.core.feature import Feature, route
+from cogs.core.controls import Option, button, filled_in, form, menu, picked
+from cogs.core.feature import route
 from cogs.core.messages import place_of
-from cogs.core.text import paragraphs
-from cogs.games.wheel.wording import ONLY_A_TALLY, title_of
-from cogs.matches.play import match_of, opener, player_name
+from cogs.core.text import clip, paragraphs, plain
+from cogs.games.base import GameCog
+from cogs.games.wheel.cards import (
+    ONLY_A_TALLY,
+    SHOW_PLEDGES,
+    WheelRenderer,
+    confirmation_card,
+    own_card,
+    pledges_card,
+    title_of,
+)
+from cogs.matches.play import control_id, match_of, open_privately, opener, player_name, playing
 
-BRING_BACK = "wheel.bring_back"
+REPOST = "wheel.bring_back"
 DEFAULT_DAYS = 30
 
+_DONE = {
+    "spin": "You spun the wheel.",
+    "step_down": "The volunteer's place is free.",
+    "withdraw": "Your pledges are withdrawn.",
+    "strike": "Those pledges are struck.",
+    "call_off": "The wheel is called off.",
+}
 _HOW_TO = paragraphs(
     "Members pledge on forfeits. Once the minimum is pledged, a volunteer spins, and does the forfeit that comes up."
     f" Only the pledges on that one are owed. {ONLY_A_TALLY}",
@@ -34,8 +52,7 @@ _HOW_TO = paragraphs(
 
 
 @dataclass
-class WheelCommands(Feature):
-    matches: Matches
+class WheelCommands(GameCog):
     wheels: Wheels
 
     area = Area.GAMES
@@ -77,21 +94,106 @@ class WheelCommands(Feature):
         )
         await self.wheels.open(server_of(interaction), place_of(interaction), tally, opener(interaction))
 
-    @route(BRING_BACK)
-    async def bring_back_picked(self, interaction: Interaction) -> None:
-        await self._bring_back(interaction, match_of(interaction, picked(interaction)))
+    @route(REPOST)
+    async def repost_picked(self, interaction: Interaction) -> None:
+        await self._repost(interaction, match_of(interaction, picked(interaction)))
 
     async def _find(self, interaction: Interaction) -> None:
         wheels = await self.wheels.open_in(server_of(interaction), place_of(interaction).channel_id)
         if len(wheels) == 1:
-            await self._bring_back(interaction, wheels[0].ref)
+            await self._repost(interaction, wheels[0].ref)
         elif wheels:
             options = [Option(str(one.ref.id), title_of(one.view), ", ".join(one.view.forfeits)) for one in wheels]
-            rows = [[menu("Bring back a board", BRING_BACK, options)]]
+            rows = [[menu("Bring back a board", REPOST, options)]]
             await reply(interaction, Card(f"{len(wheels)} wheels are open in this channel.", rows=rows), private=True)
         else:
             await reply(interaction, Card(_HOW_TO, "🎡 Wheel of forfeits", Colour.INFO), private=True)
 
-    async def _bring_back(self, interaction: Interaction, ref: MatchRef) -> None:
+    async def _repost(self, interaction: Interaction, ref: MatchRef) -> None:
         repost = Action("repost", Member(interaction.user.id, player_name(interaction)))
         await self.matches.act(ref, None, repost, opener(interaction))
+
+
+@dataclass
+class WheelControls(GameCog):
+    """It has no area, so that a pledge can always be withdrawn."""
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.client.boards.renderers[WheelMatchType.name] = WheelRenderer()
+
+    @route("wheel.pick")
+    async def pick(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self.ask_amount(interaction, match_id, step, picked(interaction))
+        # A menu keeps showing its pick until it is redrawn, and picking the same again does nothing.
+        await self.matches.show(match_of(interaction, match_id), BoardPresenter(self.client.boards))
+
+    @route("wheel.amount")
+    async def ask_amount(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
+        ref = match_of(interaction, match_id)
+        async with playing(self.matches, interaction, ref):
+            match = await self.matches.look(ref, step=int(step))
+            tally: Tally = match.view
+            now = next((str(one.amount) for one in tally.by(interaction.user.id) if one.forfeit == int(forfeit)), "")
+            label = "Your pledge" + (f" in {tally.unit}" if tally.unit else "") + (" (0 withdraws it)" if now else "")
+            title, id_ = clip(tally.forfeits[int(forfeit)], 45), control_id(match, "pledge", forfeit)
+            await interaction.response.send_modal(
+                form(title, id_, label, shortest=1, longest=30, value=now, example="20")
+            )
+
+    @route("wheel.pledge")
+    async def pledge(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
+        ref = match_of(interaction, match_id)
+        async with playing(self.matches, interaction, ref) as presenter:
+            match = await self.matches.look(ref, step=int(step))
+            try:
+                amount = read_amount(filled_in(interaction), match.view.unit)
+            except Refusal as refusal:
+                retry = button("Try again", control_id(match, "amount", forfeit), ButtonStyle.primary)
+                await reply_privately(interaction, Card(plain(str(refusal)), rows=[[retry]]))
+                return
+            pledge = replace(_action(interaction, "pledge"), forfeit=int(forfeit), amount=amount)
+            await self.matches.act(ref, int(step), pledge, presenter)
+            # Not as the presenter's receipt, which would use up the answer that can edit the board.
+            await reply_privately(
+                interaction, own_card(await self.matches.look(ref), interaction.user.id, pledge.forfeit)
+            )
+
+    @route("wheel.volunteer")
+    async def volunteer(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self.act_on_board(interaction, match_id, step, _action(interaction, "volunteer"))
+
+    @route("wheel.ask")
+    async def ask(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:
+        await self._ask(interaction, match_id, step, _action(interaction, type_))
+
+    @route("wheel.strike")
+    async def ask_to_strike(self, interaction: Interaction, match_id: str, step: str) -> None:
+        await self._ask(interaction, match_id, step, _action(interaction, "strike", int(picked(interaction))))
+
+    @route("wheel.do")
+    async def confirm(self, interaction: Interaction, match_id: str, step: str, type_: str, target: str) -> None:
+        action = _action(interaction, type_, int(target))
+        await self.act_on_board(interaction, match_id, step, action, Card(_DONE[type_]))
+
+    @route(SHOW_PLEDGES)
+    async def show_pledges(self, interaction: Interaction, match_id: str, number: str) -> None:
+        match = await self.matches.look(match_of(interaction, match_id))
+        card = pledges_card(match, interaction.user.id, int(number), moderates=_moderates(interaction))
+        await reply_privately(interaction, card)
+
+    async def _ask(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
+        ref = match_of(interaction, match_id)
+        async with playing(self.matches, interaction, ref):
+            match = await self.matches.look(ref, step=int(step))
+            require_allowed(match.view, action)
+            await open_privately(interaction, match, confirmation_card(match, action))
+
+
+def _action(interaction: Interaction, type_: str, target: int = 0) -> Action:
+    member = Member(interaction.user.id, player_name(interaction))
+    return Action(cast(ActionType, type_), member, _moderates(interaction), target=target)
+
+
+def _moderates(interaction: Interaction) -> bool:
+    return interaction.permissions.manage_messages

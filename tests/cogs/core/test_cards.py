@@ -8,7 +8,7 @@ import pytest
 from cogs.core.cards import Card, Picture, without_controls
 from cogs.core.controls import button
 from cogs.core.messages import Token
-from cogs.games.pig.board import PigRenderer
+from cogs.games.pig.cards import PigRenderer
 from tests.cogs.server import controls_of, parts_in, text_of
 
 CARD = Card(

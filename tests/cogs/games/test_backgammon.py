@@ -11,7 +11,7 @@ from bot.games.backgammon.rules.position import Step
 from bot.games.backgammon.rules.state import Phase, Terms
 from bot.live.delivery import Placement
 from bot.matches.presenter import MatchRef, Snapshot
-from cogs.games.backgammon.board import BackgammonRenderer
+from cogs.games.backgammon.cards import BackgammonRenderer
 from tests.cogs.server import controls_of, parts_in, pings_of
 from tests.games.backgammon.tables import position, table
 

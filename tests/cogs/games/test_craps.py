@@ -8,7 +8,7 @@ from bot.games.craps.rules.rolling import roll
 from bot.games.craps.rules.state import Seat, Table
 from bot.live.delivery import Placement
 from bot.matches.presenter import MatchRef, Snapshot
-from cogs.games.craps.board import CrapsRenderer
+from cogs.games.craps.cards import CrapsRenderer
 from cogs.games.craps.slip import payouts_card, slip_card
 from tests.cogs.server import parts_in, pings_of, text_of
 from tests.scripted_dice import Script

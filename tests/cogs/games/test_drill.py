@@ -1,7 +1,7 @@
 import re
 from types import SimpleNamespace
 
-from cogs.games.drill.board import late_note
+from cogs.games.drill.cards import late_note
 from tests.cogs.server import Answer, controls_of, pings_of, text_of
 from tests.games.drill import sheets
 

@@ -3,8 +3,7 @@ from dataclasses import replace
 from bot.games.wheel.rules.state import Ending, Member, Pledge, Tally
 from bot.live.delivery import Placement
 from bot.matches.presenter import MatchRef, Snapshot
-from cogs.games.wheel.board import WheelRenderer
-from cogs.games.wheel.pledges import pledges_card
+from cogs.games.wheel.cards import WheelRenderer, pledges_card
 from tests.cogs.server import pings_of
 
 

@@ -1,18 +1,23 @@
-"""The public board of a drill. While questions come, it keeps its height, so that its buttons stay put."""
+"""The board of a drill, and a server's personal bests.
+
+The board keeps its height from question to question, so that its buttons do not move.
+"""
 
 from discord import ButtonStyle
 
 from bot.games.drill.rules.game import RACE_QUESTIONS, is_deserted, is_run
 from bot.games.drill.rules.state import MAX_PLAYERS, Action, Phase, Question, Sheet
+from bot.games.drill.service import Bests
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button
-from cogs.core.text import at_most, bold, clip, countdown, listed, paragraphs, plain
-from cogs.games.drill.bests import bests_button
+from cogs.core.pages import page_label, pager
+from cogs.core.text import ago, at_most, bold, clip, countdown, listed, paragraphs, placed, plain
 from cogs.matches.archive import export_button, verify_button
 from cogs.matches.play import control_id, dice_proof
 
 AGAIN, ANSWER = "drill.again", "drill.answer"
+SHOW_BESTS, TURN_BESTS = "drill.bests", "drill.bests_page"
 
 _SOLO_RULES = "I roll 2d12, and you tap the product, as often as you can in one minute. A wrong answer costs a point."
 _RACE_RULES = (
@@ -20,7 +25,7 @@ _RACE_RULES = (
     " You have one try, and a wrong answer costs a point."
 )
 _MAX_MISSES = 6
-_NAME_ROOM = 13  # With a longer name, a mark would wrap the line on a phone.
+_MAX_NAME_LENGTH = 13  # With a longer name, a mark would wrap the line on a phone.
 
 Game = Snapshot[Sheet]
 
@@ -30,11 +35,12 @@ class DrillRenderer:
         sheet = match.view
         if match.deadline is None:
             return _result(match)
+        deadline = countdown(match.deadline)
         if sheet.phase is Phase.GATHERING:
-            draw = _solo_start if sheet.solo else _gathering
-        else:
-            draw = _solo_question if sheet.solo else _race_question if sheet.questions else _countdown
-        return draw(match, countdown(match.deadline))
+            return _solo_start(match, deadline) if sheet.solo else _lobby(match, deadline)
+        if sheet.solo:
+            return _solo_question(match, deadline)
+        return _race_question(match, deadline) if sheet.questions else _countdown(match, deadline)
 
     def final_card(self, match: Game) -> Card:
         sheet = match.view
@@ -50,7 +56,7 @@ def late_note(answer: Action, match: Game, before: Game | None) -> Card | None:
     if question.answer_of(seat):
         return None
     right = question.choices[answer.place] == question.product
-    fact = f"{'Right' if right else 'Not quite'}: {_sum(question)}."
+    fact = f"{'Right' if right else 'Not quite'}: {_equation(question)}."
     if question.won_by is None:
         return Card(f"{fact} Time was up, so it does not count.")
     return Card(f"{fact} {_name(sheet, question.won_by)} was quicker, and it costs you nothing.")
@@ -62,12 +68,12 @@ def _solo_start(match: Game, deadline: str) -> Card:
     text = paragraphs(_SOLO_RULES, f"{_name(sheet, 0)} {best}.\n-# Expires {deadline}.")
     rows = [
         [button("Start the minute", control_id(match, "solo"), ButtonStyle.success, emoji="⏱️")],
-        [button("Race others instead", control_id(match, "do", "open_race")), bests_button()],
+        [button("Race others instead", control_id(match, "do", "open_race")), _bests_button()],
     ]
     return Card(text, "Drill", Colour.CALL, dice_proof(match), rows)
 
 
-def _gathering(match: Game, deadline: str) -> Card:
+def _lobby(match: Game, deadline: str) -> Card:
     sheet, host = match.view, _name(match.view, 0)
     accept = button("Accept", control_id(match, "do", "join"), ButtonStyle.success)
     leave = control_id(match, "do", "leave")
@@ -94,7 +100,7 @@ def _solo_question(match: Game, deadline: str) -> Card:
     verdict = "Tap the product."
     if earlier:
         last = earlier[-1]
-        verdict = f"✅ {_sum(last)}" if last.won_by == 0 else f"❌ {_sum(last)}, not {last.answers[0].answer}"
+        verdict = f"✅ {_equation(last)}" if last.won_by == 0 else f"❌ {_equation(last)}, not {last.answers[0].answer}"
     score = f"{_name(sheet, 0)} · **{_number(sheet.tally(0).score)}**" + (f" · best {sheet.best}" if sheet.best else "")
     text = paragraphs(f"{score}\n{verdict}\n-# Ends {deadline}.", f"# {_factors(question)}")
     return Card(text, "Drill", Colour.PLAY, rows=[_choices(match)])
@@ -105,7 +111,7 @@ def _race_question(match: Game, deadline: str) -> Card:
     question = sheet.questions[-1]
     title = f"Question {number} of {RACE_QUESTIONS}" if number <= RACE_QUESTIONS else "Tie-break"
     scores = "\n".join(
-        f"**{_number(sheet.tally(seat).score)}** · {plain(clip(one.name, _NAME_ROOM))}{_mark(question, seat)}"
+        f"**{_number(sheet.tally(seat).score)}** · {plain(clip(one.name, _MAX_NAME_LENGTH))}{_mark(question, seat)}"
         for seat, one in enumerate(sheet.seats)
     )
     if sheet.phase is Phase.ASKING:
@@ -122,7 +128,7 @@ def _mark(question: Question, seat: int) -> str:
         return ""
     if answered.answer == question.product and question.won_by is not None:
         return " ✅ first!" if answered.points else " 👏 right too"
-    # Which answer was wrong is not told, since that would help the others.
+    # Which answer was wrong is not shown, since that would help the others.
     return " ❌ wrong" if answered.points else " ⌛ too late"
 
 
@@ -144,9 +150,9 @@ def _result(match: Game) -> Card:
     if not sheet.questions:
         text = "The drill was called off." if sheet.called_off else "The drill did not start in time."
         return Card(text, colour=Colour.PAST)
-    title, text = (_solo_result if sheet.solo else _race_result)(sheet)
+    title, text = _solo_result(sheet) if sheet.solo else _race_result(sheet)
     again = button("Go again" if sheet.solo else "Race again", address(AGAIN, match.ref.id), ButtonStyle.primary)
-    rows = [[again, bests_button()] if sheet.solo else [again], [verify_button(match.ref), export_button(match.ref)]]
+    rows = [[again, _bests_button()] if sheet.solo else [again], [verify_button(match.ref), export_button(match.ref)]]
     return Card(text, title, Colour.DONE, dice_proof(match), rows)
 
 
@@ -154,7 +160,7 @@ def _solo_result(sheet: Sheet) -> tuple[str, str]:
     tally = sheet.tally(0)
     is_best = tally.score > sheet.best
     record = f"\nThe personal best {'was' if is_best else 'stays at'} {sheet.best}." if sheet.best else ""
-    misses = list(dict.fromkeys(_sum(one) for one in sheet.questions if one.answers and one.won_by is None))
+    misses = list(dict.fromkeys(_equation(one) for one in sheet.questions if one.answers and one.won_by is None))
     text = paragraphs(
         f"{_name(sheet, 0)} scores **{_number(tally.score)}**: {tally.won} right, {tally.lost} wrong.{record}",
         "\n".join(["Worth another look:", *at_most(_MAX_MISSES, misses)]) if misses else "",
@@ -186,5 +192,22 @@ def _factors(question: Question) -> str:
     return "{} × {}".format(*question.faces)
 
 
-def _sum(question: Question) -> str:
+def _equation(question: Question) -> str:
     return f"{_factors(question)} = **{question.product}**"
+
+
+def _bests_button() -> Control:
+    return button("Personal bests", address(SHOW_BESTS))
+
+
+def bests_card(bests: Bests, name: str) -> Card:
+    """`name` is that of the member who asked."""
+    page = bests.table
+    entries = [f"**{one.score}** · {bold(one.name)} · {ago(one.set_at)}" for one in page.items]
+    own = f"has a best of **{bests.own.score}**." if bests.own else "has none yet. `/drill` starts a minute."
+    text = paragraphs(
+        "Right answers less wrong ones, in one minute.",
+        "\n".join(placed(entries, page.offset + 1)),
+        f"{bold(name)} {own}",
+    )
+    return Card(text, "Drill: personal bests", Colour.DONE, page_label(page), [pager(page, TURN_BESTS)])

@@ -37,12 +37,12 @@ def situation(table: Table) -> str:
 
 
 def line_bets(table: Table) -> list[Bet]:
-    """The two that can be made now."""
+    """The two line bets that can be made now."""
     return [Bet(sort) for sort in ((Sort.COME, Sort.DONT_COME) if table.point else (Sort.PASS, Sort.DONT_PASS))]
 
 
 def wagers(table: Table, seat: Seat) -> list[str]:
-    """Odds are told with their line bet, and no entry breaks across lines."""
+    """Odds are listed with their line bet, and no entry breaks across lines."""
     entries = []
     for bet, stake in seat.wagers:
         if not bet.is_odds:
@@ -56,7 +56,7 @@ def unbroken(text: str) -> str:
     return text.replace(" ", "\xa0")
 
 
-def call(rolled: Rolled) -> str:
+def roll_text(rolled: Rolled) -> str:
     total = sum(rolled.faces)
     if rolled.point:
         verdict = {7: "Seven out.", rolled.point: "The point is made: Pass wins!"}.get(total, "")
@@ -68,8 +68,8 @@ def call(rolled: Rolled) -> str:
 
 
 def stake_options(seat: Seat | None = None) -> list[Option]:
-    """One player's own include their stake and, when they cannot pay it, all that they have."""
-    own = [seat.stake, min(seat.stake, seat.chips) or seat.stake] if seat else []
+    """With a seat, they include its stake and, if the player cannot pay that, all their chips."""
+    own = [seat.stake, min(seat.stake, seat.chips) if seat.chips else seat.stake] if seat else []
     options = [
         Option(str(stake), f"Stake {stake:,}", chosen=bool(seat and stake == seat.stake))
         for stake in sorted({*_STAKES, *own})

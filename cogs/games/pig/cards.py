@@ -1,16 +1,18 @@
-"""The public board of a game of Pig."""
+"""The board of a game of Pig, and the leaderboard."""
 
 from discord import ButtonStyle
 
+from bot.games.pig.leaderboard import Season, rating_of
 from bot.games.pig.rules.state import GOAL, Event, Left, Level, Phase, RolledOff, Seat, Table, TurnEnd, TurnEnded
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button
-from cogs.core.text import bar, bold, countdown, counted, listed, paragraphs, plain, signed
+from cogs.core.pages import page_label, pager
+from cogs.core.text import bar, bold, countdown, counted, listed, paragraphs, placed, plain, signed
 from cogs.matches.archive import export_button, verify_button
 from cogs.matches.play import control_id, dice_proof
 
-REMATCH, REVIEW = "pig.rematch", "pig.review"
+REMATCH, REVIEW, TURN_LEADERBOARD = "pig.rematch", "pig.review", "pig.leaderboard"
 LEVELS = {Level.CARELESS: "Careless", Level.HOLD_AT_20: "Hold at 20", Level.OPTIMAL: "Optimal"}
 
 _KEYCAP = "\ufe0f\u20e3"
@@ -28,7 +30,8 @@ class PigRenderer:
     def board(self, match: Game) -> Card:
         if match.deadline is None:
             return _result(match)
-        return (_gathering if match.view.phase is Phase.GATHERING else _turn)(match, countdown(match.deadline))
+        deadline = countdown(match.deadline)
+        return _lobby(match, deadline) if match.view.phase is Phase.GATHERING else _turn(match, deadline)
 
     def final_card(self, match: Game) -> Card:
         table = match.view
@@ -47,7 +50,7 @@ def _rules(table: Table) -> str:
     return f"Roll to add to your turn, but a 1 loses it. Hold to bank it. First to {GOAL} wins.{doubles}"
 
 
-def _gathering(match: Game, deadline: str) -> Card:
+def _lobby(match: Game, deadline: str) -> Card:
     table, host = match.view, bold(match.view.seats[0].name)
     accept = button("Accept", control_id(match, "do", "join"), ButtonStyle.success)
     leave = control_id(match, "do", "leave")
@@ -69,11 +72,11 @@ def _gathering(match: Game, deadline: str) -> Card:
 def _turn(match: Game, deadline: str) -> Card:
     table = match.view
     seat = table.current
-    call = [f"{bold(seat.name)} to roll."]
+    prompt = [f"{bold(seat.name)} to roll."]
     if table.rolls:
-        call = [f"{bold(seat.name)} has **{table.turn_total}** this turn.", _dice(table.rolls)]
+        prompt = [f"{bold(seat.name)} has **{table.turn_total}** this turn.", _dice(table.rolls)]
     opening = _rules(table) if isinstance(table.story[0], RolledOff) else ""
-    text = paragraphs(opening, _story(table), _scores(table), "\n".join([*call, f"-# Holds by itself {deadline}."]))
+    text = paragraphs(opening, _story(table), _scores(table), "\n".join([*prompt, f"-# Holds by itself {deadline}."]))
     hold = f"Hold ({seat.score + table.turn_total})" if table.rolls else "Hold"
     row = [
         button("Roll", control_id(match, "do", "roll"), ButtonStyle.primary, emoji="🎲"),
@@ -109,7 +112,7 @@ def _ratings(match: Game) -> str:
 
 
 def _seal(match: Game) -> str:
-    """A game against the computer may have had no gathering to show it."""
+    """A game against the computer may have had no lobby to show the seal."""
     return dice_proof(match) if match.view.has_computer else ""
 
 
@@ -122,10 +125,10 @@ def _dice(rolls: tuple[tuple[int, ...], ...]) -> str:
 
 
 def _story(table: Table) -> str:
-    return "\n".join(_tell(table, event) for event in table.story)
+    return "\n".join(_event_text(table, event) for event in table.story)
 
 
-def _tell(table: Table, event: Event) -> str:
+def _event_text(table: Table, event: Event) -> str:
     match event:
         case RolledOff(faces):
             return "-# Roll-off: " + ", ".join(f"{_name(table, player)} {face}" for player, face in faces)
@@ -148,3 +151,15 @@ def _scores(table: Table) -> str:
         return f"{bar(seat.score, GOAL)} **{seat.score}** {name}"
 
     return "\n".join(map(line, table.seats))
+
+
+def leaderboard_card(season: Season) -> Card:
+    page = season.table
+    entries = [
+        f"{bold(one.name)} · {rating_of(one)}\n-# {one.wins} won, {one.games - one.wins} lost" for one in page.items
+    ]
+    text = paragraphs(
+        f"Games between members, by Elo rating. All start level again {countdown(season.ends_at)}.",
+        "\n".join(placed(entries, page.offset + 1)) or "Nobody is rated yet. Challenge someone with `/pig play`.",
+    )
+    return Card(text, "Pig leaderboard", Colour.DONE, page_label(page), [pager(page, TURN_LEADERBOARD)])

@@ -10,7 +10,7 @@ from cogs.core.text import bold, counted, listed
 DISCS, COLOURS = ("⚪", "🔴"), ("White", "Red")
 FACTORS = {1: "a single game", 2: "a gammon", 3: "a backgammon"}
 
-_CALLS = {
+_CUBE_ACTIONS = {
     "double": "doubles to **{}**.",
     "take": "takes at **{}**.",
     "beaver": "beavers to **{}**, and keeps the cube.",
@@ -28,10 +28,10 @@ def roll_name(roll: Roll) -> str:
 
 
 def story(table: Table) -> str:
-    return "\n".join(filter(None, (_tell(table, event) for event in table.story)))
+    return "\n".join(filter(None, (_event_text(table, event) for event in table.story)))
 
 
-def _tell(table: Table, event: Event) -> str:
+def _event_text(table: Table, event: Event) -> str:
     def name(seat: int) -> str:
         return bold(table.seats[seat].name)
 
@@ -41,9 +41,9 @@ def _tell(table: Table, event: Event) -> str:
         case Moved(seat, roll, ""):
             return f"{name(seat)} cannot move with {roll_name(roll)}."
         case Moved(seat, roll, play, forced):
-            return f"{name(seat)} plays {roll_name(roll)}: `{play}`" + " (forced)" * forced
+            return f"{name(seat)} plays {roll_name(roll)}: `{play}`" + (" (forced)" if forced else "")
         case Cubed(seat, call, value):
-            return f"{name(seat)} {_CALLS[call].format(value)}"
+            return f"{name(seat)} {_CUBE_ACTIONS[call].format(value)}"
         case Rejected(seat, roll, what):
             return f"🔁 {name(seat)} {_REJECTIONS[what].format(roll_name(roll))}"
         case Lapsed(seat):
@@ -63,11 +63,14 @@ def places(table: Table, side: int) -> str:
     held = [place for place in range(BAR, OFF, -1) if checkers[place]]
     shown = {place if side == table.viewer or place == BAR else BAR - place: checkers[place] for place in held}
     words = [place_name(place) + (f"×{count}" if count > 1 else "") for place, count in shown.items()]
-    return ", ".join(words + [f"off×{checkers[OFF]}"] * bool(checkers[OFF]))
+    if checkers[OFF]:
+        words.append(f"off×{checkers[OFF]}")
+    return ", ".join(words)
 
 
 def checkers_of(table: Table, side: int) -> Checkers:
-    return shown_position(table)[side != table.viewer]
+    position = shown_position(table)
+    return position.mine if side == table.viewer else position.theirs
 
 
 def alt_text(table: Table) -> str:

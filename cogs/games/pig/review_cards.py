@@ -1,4 +1,4 @@
-"""How a review looks. It is told from one player's side, whose mark comes first."""
+"""The cards of a game's review. They take one player's side, whose marker comes first."""
 
 from math import floor
 
@@ -18,7 +18,7 @@ TITLE = "Pig review"
 TENTHS = 1000
 """Tenths of a percent in a certain win."""
 FIGURE_SPACE = "\u2007"
-_DEEDS = {
+_CHOICES = {
     Choice.ROLLED: "rolled on with {total}",
     Choice.HELD: "held with {total}",
     Choice.LAPSED: "ran out of time with {total}",
@@ -38,7 +38,7 @@ def summary_card(game: PastGame, review: Review, side: int, chart: bytes | None)
     key = f"-# {plain(table.seats[side].name)}'s win chance. Marks are mistakes of {MARKED_FROM:.1%} or more."
     row = [button(f"Mistakes ({len(mistakes)})", address(SHOW_MISTAKES, game.ref.id, side, 0))] if mistakes else []
     return Card(
-        paragraphs(opening, _sum(table, review, side), worst, key if chart else ""),
+        paragraphs(opening, _win_chance_breakdown(table, review, side), worst, key if chart else ""),
         TITLE,
         Colour.INFO,
         rows=[row],
@@ -56,10 +56,10 @@ def mistakes_card(game: PastGame, review: Review, side: int, number: int) -> Car
     return Card(text, TITLE, Colour.INFO, page_label(page), [row])
 
 
-def crowd_card(game: PastGame) -> Card:
+def multiplayer_card(game: PastGame) -> Card:
     """For more than two players."""
     lines = [
-        f"{'🏆 ' * (seat.player == game.table.winner)}{bold(seat.name)} · {counted(seat.score, 'point')}\n"
+        f"{'🏆 ' if seat.player == game.table.winner else ''}{bold(seat.name)} · {counted(seat.score, 'point')}\n"
         f"-# {counted(tally.busts, 'bust')} in {counted(tally.rolls, 'roll')} · {tally.expected_busts:.1f} expected"
         for seat, tally in zip(game.table.seats, tallies(game.table, game.events), strict=True)
     ]
@@ -76,7 +76,7 @@ def rounded_together(parts: list[float]) -> list[int]:
     wholes = [floor(part) for part in parts]
     by_fraction = sorted(range(len(parts)), key=lambda place: wholes[place] - parts[place])
     raised = by_fraction[: round(sum(parts)) - sum(wholes)]
-    return [whole + (place in raised) for place, whole in enumerate(wholes)]
+    return [whole + 1 if place in raised else whole for place, whole in enumerate(wholes)]
 
 
 def _players(table: Table, side: int) -> str:
@@ -84,7 +84,7 @@ def _players(table: Table, side: int) -> str:
 
 
 def _mark(side: int, seat: int) -> str:
-    return marker_for(int(seat != side)).emoji
+    return marker_for(0 if seat == side else 1).emoji
 
 
 def _verdict(table: Table, review: Review) -> str:
@@ -105,7 +105,7 @@ def _cause(winner: Account, loser: Account) -> str:
     return "by luck, despite worse play" if skill < 0 else "by luck alone"
 
 
-def _sum(table: Table, review: Review, side: int) -> str:
+def _win_chance_breakdown(table: Table, review: Review, side: int) -> str:
     own, other = review.accounts[side], review.accounts[1 - side]
     exact = [own.luck, -other.luck, -own.squandered, other.squandered, other.forfeited - own.forfeited]
     changes = rounded_together([change * TENTHS for change in exact])
@@ -131,7 +131,7 @@ def _percent(tenths: int, sign: str) -> str:
 
 
 def _figure(tenths: int, sign: str = "") -> str:
-    """Of one width, so that the figures stand in a column."""
+    """Padded to one width, so that the figures line up."""
     return f"`{_percent(tenths, sign).rjust(len('+100.0%'), FIGURE_SPACE)}`"
 
 
@@ -140,11 +140,11 @@ def _costliest_first(review: Review) -> list[Mistake]:
 
 
 def _mistake(table: Table, side: int, mistake: Mistake) -> str:
-    deed = _DEEDS[mistake.choice].format(total=mistake.turn_total)
+    choice = _CHOICES[mistake.choice].format(total=mistake.turn_total)
     cost = f"{mistake.cost:.1%}" if mistake.cost >= 1 / TENTHS else "under 0.1%"
     better = "hold" if mistake.choice is Choice.ROLLED else "roll"
     return (
-        f"{_mark(side, mistake.seat)} {plain(table.seats[mistake.seat].name)} {deed}: **{cost}**\n"
+        f"{_mark(side, mistake.seat)} {plain(table.seats[mistake.seat].name)} {choice}: **{cost}**\n"
         f"-# Turn {mistake.turn}, at {mistake.score}–{mistake.opponent}. Better to {better}."
     )
 

@@ -11,16 +11,16 @@ from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button, menu
 from cogs.core.text import at_most, bold, countdown, counted, paragraphs, plain
-from cogs.games.craps import words
+from cogs.games.craps import wording
 from cogs.matches.archive import export_button, verify_button
 from cogs.matches.play import control_id, dice_proof, grouped
 
 SLIP, STAKE, ASK_TO_LEAVE = "craps.slip", "craps.stake", "craps.quit"
 
-_ALWAYS_AT_HAND = [Bet(Sort.FIELD), Bet(Sort.PLACE, 6), Bet(Sort.PLACE, 8)]
+_QUICK_BETS = [Bet(Sort.FIELD), Bet(Sort.PLACE, 6), Bet(Sort.PLACE, 8)]
 _BETS_SHOWN = 36
-"""Shared among the players, so that a crowded board is no longer than a card can be."""
-_FEW = 4
+"""Divided among the players, so that a full table still fits on a card."""
+_FEW_PLAYERS = 4
 _LEAVERS_SHOWN = 2
 _ROLLS_SHOWN = 10
 _STANDINGS_SHOWN = 20
@@ -52,18 +52,18 @@ class CrapsRenderer:
 def _live(match: Hand, deadline: int) -> Card:
     """The dice come last, so that they are on the screen with the buttons however many play."""
     table = match.view
-    quick = [*words.line_bets(table), *_ALWAYS_AT_HAND]
+    quick = [*wording.line_bets(table), *_QUICK_BETS]
     news = "\n".join(filter(None, [_latest_roll(table), _prompt(table), _timer(table, deadline)]))
-    text = paragraphs(_small_print(table, quick), _players(table), news)
+    text = paragraphs(_terms_and_edges(table, quick), _players(table), news)
     pings = [table.shooter] if table.hand > 1 and not table.rolls else []
     colour = Colour.PLAY if table.point else Colour.CALL
-    title, is_alone = f"Craps · {words.situation(table)}", len(table.present) == 1
+    title, is_alone = f"Craps · {wording.situation(table)}", len(table.present) == 1
     return Card(text, title, colour, dice_proof(match), _controls(match, quick), pings, silent=is_alone)
 
 
-def _small_print(table: Table, quick: list[Bet]) -> str:
+def _terms_and_edges(table: Table, quick: list[Bet]) -> str:
     named = {bet.name: bet for bet in quick} | {"Odds": Bet(Sort.PASS_ODDS, 4)}
-    edges = ", ".join(words.unbroken(f"{name} {words.percent(edge(bet))}") for name, bet in named.items())
+    edges = ", ".join(wording.unbroken(f"{name} {wording.percent(edge(bet))}") for name, bet in named.items())
     terms = (
         f"Any bet takes a seat, with {BUY_IN:,} play chips. Odds are {table.odds}."
         " Fractions of a chip round down, so Place 6 and 8 go in sixes."
@@ -86,7 +86,7 @@ def _controls(match: Hand, quick: list[Bet]) -> list[list[Control]]:
             *rebuy,
         ],
         [button("More bets", address(SLIP, match.ref.id)), button("Leave", address(ASK_TO_LEAVE, match.ref.id))],
-        [menu("Change your stake", address(STAKE, match.ref.id), words.stake_options())],
+        [menu("Change your stake", address(STAKE, match.ref.id), wording.stake_options())],
     ]
 
 
@@ -96,25 +96,29 @@ def _latest_roll(table: Table) -> str:
     *earlier, last = table.rolls
     totals = [str(sum(rolled.faces)) for rolled in earlier]
     shown = ["…", *totals[-_ROLLS_SHOWN:]] if len(totals) > _ROLLS_SHOWN else totals
-    notes = ["Rolled by the house"] * last.by_house + [f"Before it: {' '.join(shown)}"] * bool(shown)
-    return "\n-# ".join([words.call(last), *notes])
+    lines = [wording.roll_text(last)]
+    if last.by_house:
+        lines.append("-# Rolled by the house")
+    if shown:
+        lines.append(f"-# Before it: {' '.join(shown)}")
+    return "\n".join(lines)
 
 
 def _players(table: Table) -> str:
     decided = {one.player for one in table.decided}
     absent = [seat for seat in table.seats if not seat.present and (seat.wagers or seat.player in decided)]
     seats = table.present + absent[:_LEAVERS_SHOWN]
-    return "\n".join(_player(table, seat, _BETS_SHOWN // max(len(seats), _FEW)) for seat in seats)
+    return "\n".join(_player(table, seat, _BETS_SHOWN // max(len(seats), _FEW_PLAYERS)) for seat in seats)
 
 
 def _player(table: Table, seat: Seat, room: int) -> str:
     name = bold(seat.name) + (" 🎲" if seat.player == table.shooter else "")
     purse = f"{seat.chips:,} · stake {seat.stake:,}" if seat.worth else "out of chips"
-    bets = " · ".join(at_most(room, words.wagers(table, seat)))
+    bets = " · ".join(at_most(room, wording.wagers(table, seat)))
     lines = [
         f"{name} {purse if seat.present else 'has left'}",
         _winnings(table, seat, room // 2),
-        bets and f"-# {bets}",
+        f"-# {bets}" if bets else "",
     ]
     return "\n".join(filter(None, lines))
 
@@ -125,9 +129,9 @@ def _winnings(table: Table, seat: Seat, room: int) -> str:
     if not decided:
         return ""
     net = sum(one.net for one in decided)
-    parts = [words.unbroken(f"{one.bet.name} {words.gain(one.net)}") for one in decided]
-    detail = ", ".join(at_most(room, parts)) if decided[1:] else decided[0].bet.name
-    return f"-# {'🟢' if net > 0 else '🔴' if net else '⚪'} **{words.gain(net)}** {detail}"
+    parts = [wording.unbroken(f"{one.bet.name} {wording.gain(one.net)}") for one in decided]
+    detail = ", ".join(at_most(room, parts)) if len(decided) > 1 else decided[0].bet.name
+    return f"-# {'🟢' if net > 0 else '🔴' if net else '⚪'} **{wording.gain(net)}** {detail}"
 
 
 def _prompt(table: Table) -> str:
@@ -155,24 +159,27 @@ def _result(match: Hand) -> Card:
     made = sum(sum(rolled.faces) == rolled.point for rolled in table.rolls)
     tally = f"-# Hand {table.hand}: {counted(len(table.rolls), 'roll')}, {counted(made, 'point')} made"
     seats, sevened = [seat for seat in table.seats if seat.in_hand], table.ending is Ending.SEVEN_OUT
-    lines = [f"{bold(seat.name)} {words.gain(seat.hand_net)} this hand" for seat in seats]
-    if sevened and len(seats) <= _FEW:
-        lines = [f"{line}\n{_winnings(table, seat, _FEW)}".strip() for line, seat in zip(lines, seats, strict=True)]
-    call = words.call(table.rolls[-1]) + "\n" if sevened else ""
-    text = paragraphs(call + tally, "\n".join(at_most(_STANDINGS_SHOWN, lines)))
+    lines = [f"{bold(seat.name)} {wording.gain(seat.hand_net)} this hand" for seat in seats]
+    if sevened and len(seats) <= _FEW_PLAYERS:
+        lines = [
+            f"{line}\n{_winnings(table, seat, _FEW_PLAYERS)}".strip() for line, seat in zip(lines, seats, strict=True)
+        ]
+    last_roll = wording.roll_text(table.rolls[-1]) + "\n" if sevened else ""
+    text = paragraphs(last_roll + tally, "\n".join(at_most(_STANDINGS_SHOWN, lines)))
     return Card(text, title, Colour.PAST, *_proof(match))
 
 
 def _closing(match: Hand) -> Card:
     table = match.view
     seats = sorted(table.seats, key=lambda seat: -seat.net)
-    lines = [
-        f"{bold(seat.name)} {seat.chips:,} ({words.gain(seat.net)})"
-        + (f", {counted(rebuys, 'rebuy')}" if (rebuys := seat.bought // BUY_IN - 1) else "")
-        for seat in seats
-    ]
+    lines = []
+    for seat in seats:
+        rebuys = seat.bought // BUY_IN - 1
+        note = f", {counted(rebuys, 'rebuy')}" if rebuys else ""
+        lines.append(f"{bold(seat.name)} {seat.chips:,} ({wording.gain(seat.net)}){note}")
     text = paragraphs("\n".join(at_most(_STANDINGS_SHOWN, lines)), "`/craps` opens a new table.")
-    return Card(text, _title(table), Colour.DONE, *(_proof(match) if table.rolls else ("", [])))
+    footer, rows = _proof(match) if table.rolls else ("", [])
+    return Card(text, _title(table), Colour.DONE, footer, rows)
 
 
 def _title(table: Table) -> str:
