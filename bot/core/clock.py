@@ -1,4 +1,4 @@
-"""Services is handed the time, so that tests and the local page can set it."""
+"""The time is passed in, so that tests and the local page can set it."""
 
 import asyncio
 import time

@@ -1,4 +1,4 @@
-"""Keeps each match's changes, and the messages that show them, in order."""
+"""A lock for each id, which keeps the changes of one match or channel, and their messages, in order."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
@@ -6,30 +6,32 @@ from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
 TIMEOUT = 1.0
-"""Seconds. Discord wants an answer within three."""
+"""Seconds of waiting before `on_delay` is called. Discord wants an answer within three."""
 
 
 class KeyedLock:
-    """Requests to Discord overtake each other, and an older edit that landed last would freeze a board."""
+    """Requests to Discord can overtake each other, so without it an older edit could overwrite a newer one."""
 
     def __init__(self) -> None:
         self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
     @asynccontextmanager
-    async def enter(self, match_id: Hashable, on_delay: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
-        lock = self._locks.setdefault(match_id, asyncio.Lock())
+    async def enter(self, key: Hashable, on_delay: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+        lock = self._locks.setdefault(key, asyncio.Lock())
         if not lock.locked():
             async with lock:
                 yield
             return
         # Our place in the queue is kept while `on_delay` runs, so a move made in time stays ahead of the timer.
-        turn = asyncio.ensure_future(lock.acquire())
+        acquired = asyncio.ensure_future(lock.acquire())
         try:
-            await asyncio.wait([turn], timeout=TIMEOUT)
-            if not turn.done():
+            await asyncio.wait([acquired], timeout=TIMEOUT)
+            if not acquired.done():
                 await on_delay()
-            await turn
+            await acquired
             yield
         finally:
-            if not turn.cancel() and not turn.cancelled():
+            if not acquired.done():
+                acquired.cancel()
+            elif not acquired.cancelled():
                 lock.release()

@@ -1,4 +1,4 @@
-"""For work that no member is there to try again."""
+"""Retrying background work through an outage of the database."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 
 
 async def retry_until_available(work: Callable[[], Awaitable[Result]]) -> Result:
-    """Begin it again until the database takes it. The store logs the outage."""
+    """Repeat `work` until it does not raise `Unavailable`. The store logs the outage."""
     while True:
         with suppress(Unavailable):
             return await work()

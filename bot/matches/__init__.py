@@ -1,0 +1,1 @@
+"""The runtime that every game shares: turns, deadlines, logs and boards."""

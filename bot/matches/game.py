@@ -40,7 +40,7 @@ class Wait(NamedTuple):
 
 class Game(Protocol[State, Action, Event, View]):
     def legal(self, state: State, player: int) -> Sequence[Action]:
-        """The plays open to a player, leaving aside taking or giving up a seat."""
+        """The actions open to a player, apart from joining and leaving."""
 
     def apply(self, state: State, action: Action, dice: Die) -> tuple[State, list[Event]]:
         """Leaves `state` as it was. Raises `Refusal`; returns an equal state if there was nothing to do."""
@@ -52,7 +52,7 @@ class Game(Protocol[State, Action, Event, View]):
         """Changes whenever older buttons must stop working. Each step has a deadline of its own."""
 
     def page(self, state: State) -> int:
-        """Changes whenever the board is to be posted anew instead of edited, and at the end unless a sequel follows."""
+        """Changes whenever the board needs a new message instead of an edit, and at the end unless a sequel follows."""
 
     def wait(self, state: State) -> Wait | None:
         """How long this step may take; `None` once the match is over."""

@@ -1,4 +1,4 @@
-"""A stored match, loaded."""
+"""A match loaded from its row."""
 
 import json
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from bot.matches.repo import LogRow, MatchRow
 
 @dataclass(frozen=True)
 class Match:
-    """It holds the secrets, so it stays in services."""
+    """It holds hidden moves and the seed, so cogs get a `Snapshot` instead."""
 
     row: MatchRow
     type: MatchType[Any, Any, Any]
@@ -48,9 +48,11 @@ class Match:
         return Playthrough(self.game, self.state, bytes.fromhex(row.seed), row.version, row.dice_drawn, face)
 
     def deadline_from(self, now: int) -> int | None:
-        """For a step that starts now. A computer that has yet to think is due at once, so a crash cannot strand it."""
+        """For a step that starts now. A computer's move is due at once, so that the timer makes it after a crash."""
         wait = self.game.wait(self.state)
-        return None if wait is None else now if self.awaits_computer else now + wait.seconds
+        if wait is None:
+            return None
+        return now if self.awaits_computer else now + wait.seconds
 
     def snapshot(self, viewer: int | None = None) -> Snapshot[Any]:
         row = self.row

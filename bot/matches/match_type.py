@@ -47,7 +47,7 @@ class QuotedText(Protocol):
 class MatchType(ABC, Generic[State, Action, Event]):
     name: ClassVar[str]
     revision: ClassVar[int]
-    """Raised whenever the same actions and dice would lead elsewhere, so that older logs are no longer replayed."""
+    """Increase it when the same actions and dice would give another state. Older logs are then not replayed."""
     thinks_slowly: ClassVar[bool] = False
     """Whether the computer plays by `think`, between transactions, and not by `Game.computer` within one."""
     has_picture: ClassVar[bool] = False
@@ -73,7 +73,7 @@ class MatchType(ABC, Generic[State, Action, Event]):
 
     @abstractmethod
     def leave_action(self, state: State, player: int) -> Action | None:
-        """How a member who deletes their data gives up a live match, or declines it. It is asked until it has none."""
+        """The action by which a member who deletes their data leaves a live match. Called until it returns `None`."""
 
     def redact(self, match: MatchJson, redaction: Redaction) -> None:
         """Remove, in place, what that member typed. Their id, and any `name` beside it, are replaced afterwards."""
@@ -90,7 +90,7 @@ class MatchType(ABC, Generic[State, Action, Event]):
 
     @staticmethod
     def export_event(state: State, event: dict[str, Any]) -> dict[str, Any]:
-        """An event for an export, which takes all under a key `face` or `faces` for dice, each told once."""
+        """Adapt an event for an export, in which each die must appear once, under a key `face` or `faces`."""
         return event
 
     async def game_of(self, db: Reader, match: MatchRow) -> Game[State, Action, Event, Any]:
@@ -120,11 +120,11 @@ class MatchType(ABC, Generic[State, Action, Event]):
         raise NotImplementedError
 
     def sequel(self, state: State) -> State | None:
-        """The opening of a match, with a seed of its own, that carries on from this finished one."""
+        """The opening state of the match that follows this finished one, with a new seed."""
         return None
 
     def call_off(self, reason: str) -> Action | None:
-        """What ends a match that cannot be shown, and returns all that it holds. Without one, it waits for good."""
+        """The action that ends and refunds a match that cannot be shown. With `None`, the match keeps waiting."""
         return None
 
     async def picture(self, view: Any) -> bytes | None:

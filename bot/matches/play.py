@@ -46,7 +46,7 @@ class Playthrough(Generic[State, Action, Event]):
         return [entry for action in actions if (entry := self.apply(action))]
 
     def computer_turn(self) -> tuple[Any, Random] | None:
-        """If a computer player is awaited, all that it may use: its view, and a random stream apart from the dice."""
+        """The view of an awaited computer player, if there is one, and a generator independent of the dice."""
         player = next(filter(is_computer, self.game.awaited(self.state)), None)
         if player is None:
             return None

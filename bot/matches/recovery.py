@@ -1,7 +1,4 @@
-"""A match whose stored state cannot be read. Its opening, its seed and its log say what that state was.
-
-If they are damaged too, the match is called off.
-"""
+"""Rebuilding an unreadable match from its opening, seed and log, or calling it off if those are damaged too."""
 
 import logging
 from enum import Enum, auto
@@ -50,11 +47,11 @@ class Repair(Enum):
     SOUND = auto()
     REBUILT = auto()
     UNREADABLE = auto()
-    """The match is over, or has been called off, or is not there."""
+    """It cannot be rebuilt. If it was live, it is now called off."""
 
 
 async def repair(tx: Transaction, match_types: MatchTypes, ref: MatchRef, now: int, face: Face) -> Repair:
-    """Store the state that the log leads to. If it leads nowhere, call off a live match and keep its rows."""
+    """Store the state that the log replays to. If the replay fails, call off a live match and keep its rows."""
     row = await repo.get(tx, ref)
     if row is None or row.called_off_at:
         return Repair.UNREADABLE

@@ -63,8 +63,10 @@ _COLUMNS = ", ".join(_NAMES)
 
 
 async def insert(tx: Transaction, match: MatchRow) -> None:
-    marks = ", ".join("?" * len(_NAMES))
-    await tx.run(f"INSERT INTO matches ({_COLUMNS}) VALUES ({marks})", *(getattr(match, name) for name in _NAMES))
+    placeholders = ", ".join("?" * len(_NAMES))
+    await tx.run(
+        f"INSERT INTO matches ({_COLUMNS}) VALUES ({placeholders})", *(getattr(match, name) for name in _NAMES)
+    )
 
 
 async def get(db: Reader, ref: MatchRef) -> MatchRow | None:
@@ -73,7 +75,7 @@ async def get(db: Reader, ref: MatchRef) -> MatchRow | None:
 
 
 async def advance(tx: Transaction, match: MatchRow, from_version: int, log: list[LogRow]) -> None:
-    """If another writer has gone on from that version, the log's key fails the transaction."""
+    """If another writer has advanced from that version, the log's primary key fails the transaction."""
     await tx.run(
         "UPDATE matches SET state = ?, version = ?, dice_drawn = ?, deadline = ?, page = ?, ended_at = ?"
         " WHERE id = ? AND version = ?",
@@ -133,7 +135,7 @@ async def relocate(tx: Transaction, match_id: int, place: Placement) -> None:
 
 
 async def due_by(db: Reader, moment: int | None) -> list[MatchRef]:
-    """Live matches, soonest first; with no moment, all of them."""
+    """Live matches, earliest deadline first. With no moment, all of them."""
     rows = await db.all(
         "SELECT server_id, id FROM matches WHERE deadline <= ? ORDER BY deadline", 2**62 if moment is None else moment
     )

@@ -1,4 +1,4 @@
-"""The one runtime for every game: an action is one transaction, and its board is shown after the commit."""
+"""The runtime of every game: an action is one transaction, and its board is shown after the commit."""
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
@@ -26,7 +26,6 @@ from bot.matches.storage import MatchStorage
 log = logging.getLogger(__name__)
 
 STALE_NOTICE = "The game has moved on since that button, so nothing was changed."
-
 
 Decide = Callable[[Transaction, Match], Awaitable[Sequence[Any]]]
 """Works out the actions inside the transaction, for those that depend on other rows."""
@@ -61,17 +60,17 @@ class Matches:
             async with self._transaction(ref) as tx:
                 match = await self.storage.create(tx, match_type, ref, place, opening, ruleset)
                 match = await self.storage.play(tx, match, await decide(tx, match))
-            await self._follow_through(match, None, presenter)
+            await self._after_commit(match, None, presenter)
 
     async def act(self, ref: MatchRef, step: int | None, action: object | Decide, presenter: Presenter) -> None:
-        """Apply an action, if the match is still at `step`; with no step, wherever it or its sequels have got to."""
+        """Raises `Stale` unless the match is at `step`. With no step, the action goes to its latest sequel."""
         while sequel := await self._act(ref, step, action, presenter):
             if step is not None:
                 raise Stale(STALE_NOTICE)
             ref = sequel
 
     async def _act(self, ref: MatchRef, step: int | None, action: object, presenter: Presenter) -> MatchRef | None:
-        """Returns the sequel instead, if there is one already."""
+        """If the match has a sequel already, it does nothing and returns that."""
         async with self._locks.enter(ref.id, presenter.defer):
             while True:
                 async with self._transaction(ref) as tx:
@@ -80,12 +79,11 @@ class Matches:
                         return before.sequel
                     require_current(step, before.game.step(before.state), STALE_NOTICE)
                     if before.type.is_ready(before.state):
-                        after = await self.storage.play(
-                            tx, before, await action(tx, before) if callable(action) else [action]
-                        )
+                        actions = await action(tx, before) if callable(action) else [action]
+                        after = await self.storage.play(tx, before, actions)
                         break
                 await _prepare(before.type, before.state, presenter)
-            await self._follow_through(after, before, presenter)
+            await self._after_commit(after, before, presenter)
         return None
 
     @asynccontextmanager
@@ -97,8 +95,8 @@ class Matches:
             self.backlog.add(ref, Undelivered())
             raise
 
-    async def _follow_through(self, match: Match, before: Match | None, presenter: Presenter) -> None:
-        """After an action's commit: let a slow computer answer it, and show the outcome."""
+    async def _after_commit(self, match: Match, before: Match | None, presenter: Presenter) -> None:
+        """Let a slow computer opponent answer, and then show the board."""
         while match.type.thinks_slowly and (turn := match.playthrough(self._randomness.face).computer_turn()):
             await presenter.defer()
             choice = await match.type.think(*turn)
@@ -120,12 +118,12 @@ class Matches:
                 self.backlog.add(match.sequel, Undelivered())
 
     async def expire(self, ref: MatchRef, presenter: Presenter) -> None:
-        """For a match that is due, in the backlog, or has a late picture. Nobody lapses to a board out of sight."""
+        """Time out a due turn, retry a board or add a late picture. A turn times out only if its board is shown."""
 
         async def if_still_due(_: Transaction, match: Match) -> list[object]:
-            return (
-                [match.game.timeout(match.state)] if match.is_due(self._clock()) and not match.awaits_computer else []
-            )
+            if match.is_due(self._clock()) and not match.awaits_computer:
+                return [match.game.timeout(match.state)]
+            return []
 
         async with self._locks.enter(ref.id, presenter.defer):
             has_new_picture = self.pictures.claim(ref)
@@ -134,7 +132,7 @@ class Matches:
             if ref in self.backlog and (match.awaits_member or not is_due):
                 await self._display.present(match, None, presenter)
                 await self._show_sequel(match, presenter)
-                await self._call_off_if_shut_out(ref, presenter)
+                await self._call_off_if_no_access(ref, presenter)
                 return
             if has_new_picture and not is_due:
                 await self._display.present(match, None, presenter)
@@ -142,7 +140,7 @@ class Matches:
                 return
         await self.act(ref, None, if_still_due, presenter)
 
-    async def _call_off_if_shut_out(self, ref: MatchRef, presenter: Presenter) -> None:
+    async def _call_off_if_no_access(self, ref: MatchRef, presenter: Presenter) -> None:
         if not self.backlog.lacks_access(ref, NO_ACCESS_SECONDS):
             return
         async with self._store.transaction(ref.server_id) as tx:
@@ -152,10 +150,10 @@ class Matches:
                 return
             after = await self.storage.play(tx, before, [action])
         log.warning("Called off match %s, which could not be shown for an hour.", ref.id)
-        await self._follow_through(after, before, presenter)
+        await self._after_commit(after, before, presenter)
 
     async def repair(self, ref: MatchRef, presenter: Presenter) -> bool:
-        """For a match whose timer has failed. Returns whether its record was the cause, which is now dealt with."""
+        """Rebuild or call off a match whose timer has failed. Returns false if its stored rows were not the cause."""
         async with self._locks.enter(ref.id, presenter.defer):
             async with self._store.transaction(ref.server_id) as tx:
                 outcome = await self.storage.repair(tx, ref)
@@ -169,7 +167,7 @@ class Matches:
         return outcome is not Repair.SOUND
 
     async def show(self, ref: MatchRef, presenter: Presenter) -> None:
-        """Draw the board as the match stands."""
+        """Redraw the board."""
         async with self._locks.enter(ref.id, presenter.defer):
             await self._display.present(await self.storage.load(self._store.reader, ref), None, presenter)
 
@@ -179,7 +177,7 @@ class Matches:
         return snapshot
 
     async def latest(self, ref: MatchRef) -> MatchRef:
-        """The last of its sequels, or else the match itself."""
+        """Its last sequel, or the match itself if it has none."""
         while (row := await repo.get(self._store.reader, ref)) and row.sequel_id:
             ref = ref._replace(id=row.sequel_id)
         return ref

@@ -47,7 +47,7 @@ class MatchStorage:
         self._match_types = match_types
         self._backlog = backlog
         self._damaged: set[MatchRef] = set()
-        """Those that the log has told of."""
+        """The matches whose damage has been logged."""
 
     async def create(
         self,
@@ -58,14 +58,14 @@ class MatchStorage:
         opening: State,
         ruleset: str | None,
     ) -> Match:
-        """As part of a larger transaction, which must also `play` its first actions."""
+        """The same transaction must also `play` its first actions."""
         state = self._match_types[match_type.name].states.dump_json(opening).decode()
         row = MatchRow(
             id=ref.id,
             server_id=ref.server_id,
             game=match_type.name,
             revision=match_type.revision,
-            ruleset_hash=ruleset and hashlib.sha256(ruleset.encode()).hexdigest(),
+            ruleset_hash=hashlib.sha256(ruleset.encode()).hexdigest() if ruleset else None,
             seed=self._randomness.token_bytes(fair.SEED_BYTES).hex(),
             opening=state,
             state=state,
@@ -92,7 +92,7 @@ class MatchStorage:
         return await self._load_row(db, row)
 
     async def live(self, db: Reader, server_id: int, game: str) -> list[Match]:
-        """Leaves out any that cannot be read, and has those called off."""
+        """Skips any that cannot be read. Their timers will call them off."""
         found = []
         for row in await repo.live(db, server_id, game):
             with suppress(Unreadable):
@@ -108,18 +108,19 @@ class MatchStorage:
             return await self._recover(db, MatchRef(row.server_id, row.id), row)
 
     async def _recover(self, db: Reader, ref: MatchRef, row: MatchRow) -> Match:
-        """The next action stores the state anew."""
-        is_news = ref not in self._damaged
+        """Rebuild the state in memory. The next action stores it."""
+        is_first_failure = ref not in self._damaged
         self._damaged.add(ref)
         try:
-            replay = await replay_log(db, match_type := self._match_types[row.game], row, self._randomness.face)
+            match_type = self._match_types[row.game]
+            replay = await replay_log(db, match_type, row, self._randomness.face)
         except DAMAGE as error:
             if row.deadline is not None and ref not in self._backlog:
                 self._backlog.add(ref, Undelivered())  # Its timer will call it off.
-            elif row.deadline is None and is_news:
+            elif row.deadline is None and is_first_failure:
                 log.error("Match %s is over, but cannot be read or rebuilt. Run `critfizzle check`.", ref.id)
             raise Unreadable(row) from error
-        if is_news:
+        if is_first_failure:
             log.error("The state of match %s cannot be read, so it is rebuilt from its log.", ref.id)
         return Match(row, match_type, replay.game, replay.state)
 
@@ -127,20 +128,22 @@ class MatchStorage:
         return await repair(tx, self._match_types, ref, self._clock(), self._randomness.face)
 
     async def play(self, tx: Transaction, match: Match, actions: Sequence[object]) -> Match:
-        """Apply and save. The caller must see that the match is shown after the commit."""
+        """Apply and save. The caller must show the match after the commit."""
         row, match_type, game, now = match.row, match.type, match.game, self._clock()
         play = match.playthrough(self._randomness.face)
         entries = play.apply_all(actions) if match_type.thinks_slowly else play.play(actions)
         if not entries:
             return match
         deadline = Match(row, match_type, game, play.state).deadline_from(now)
-        same_wait = row.deadline and game.step(play.state) == game.step(match.state) and not match.awaits_computer
+        is_same_step = game.step(play.state) == game.step(match.state) and not match.awaits_computer
+        if is_same_step and row.deadline and deadline and deadline > now:
+            deadline = row.deadline  # An action within a step gains no time.
         advanced = replace(
             row,
             state=match_type.states.dump_json(play.state).decode(),
             version=play.version,
             dice_drawn=play.dice_drawn,
-            deadline=row.deadline if same_wait and deadline and deadline > now else deadline,
+            deadline=deadline,
             page=game.page(play.state),
             ended_at=None if deadline else now,
         )
@@ -157,15 +160,15 @@ class MatchStorage:
         await repo.advance(tx, advanced, row.version, lines)
         await match_type.settle(tx, match.ref, game, match.state, play.state, now)
         match = Match(advanced, match_type, game, play.state)
-        return match if deadline else await self._conclude(tx, match, now)
+        return match if deadline else await self._finish(tx, match, now)
 
-    async def _conclude(self, tx: Transaction, match: Match, now: int) -> Match:
+    async def _finish(self, tx: Transaction, match: Match, now: int) -> Match:
         row, match_type = match.row, match.type
         for seat, (player_id, name) in enumerate(match_type.players(match.state)):
             await archive_repo.insert(tx, match.ref, seat, player_id, name, names.key(name))
         if (opening := match_type.sequel(match.state)) is None:
             return match
-        ruleset = row.ruleset_hash and await repo.ruleset(tx, row.server_id, row.ruleset_hash)
+        ruleset = await repo.ruleset(tx, row.server_id, row.ruleset_hash) if row.ruleset_hash else None
         ref, place = MatchRef(row.server_id, new_id()), Placement(row.channel_id, row.parent_id)
         sequel = await self.create(tx, type(match_type), ref, place, opening, ruleset)
         await repo.set_deadline(tx, ref.id, sequel.deadline_from(now))

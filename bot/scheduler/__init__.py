@@ -1,1 +1,1 @@
-"""Runs all that falls due, for any feature, and stores each server's wake-up and outbox."""
+"""Timed work of any feature, each server's wake-up and outbox, and the lease on the shards."""

@@ -27,8 +27,8 @@ EXPIRY_SECONDS = 15
 HANDOVER_SECONDS = 30
 """How long a new process waits for a running one to stop, as it does in a rolling restart."""
 POLL_SECONDS = 0.5
-DOUBT_SECONDS = 1.5
-"""How long a command waits for a lease that is past its time. If it has a new holder, that one answers first."""
+GRACE_SECONDS = 1.5
+"""How long a command waits for an overdue renewal. If the lease has a new holder, that process answers first."""
 UNSHARED_RENEW_SECONDS = 30
 """SQLite's lock keeps other processes out, so there a renewal only records that the bot was connected."""
 
@@ -44,7 +44,7 @@ class ShardLease:
         self._valid_until = -math.inf
         self._renewed_at = clock()
         self.connected_at: int | None = None
-        """When members could last reach these shards, through this process or the one before it."""
+        """When these shards were last connected to Discord, through this process or the one before it."""
         self.is_lost = False
 
     @property
@@ -70,19 +70,21 @@ class ShardLease:
             self._shards, self._valid_until = wanted, started + VALID_SECONDS
 
     async def renew_if_due(self) -> None:
+        interval = RENEW_SECONDS if self._is_shared else UNSHARED_RENEW_SECONDS
         # `abs`, since the system's clock may be put back.
-        if abs(self._clock() - self._renewed_at) < (RENEW_SECONDS if self._is_shared else UNSHARED_RENEW_SECONDS):
+        if abs(self._clock() - self._renewed_at) < interval:
             return
         started = self._timer.monotonic()
         async with self._store.transaction(NO_SERVER) as tx:
             held = await shard_leases.renew(tx, self._holder, self.connected_at)
-        self._renewed_at, self.is_lost = self._clock(), self._is_shared and held < len(self._shards)
+        self._renewed_at = self._clock()
+        self.is_lost = self._is_shared and held < len(self._shards)
         self._valid_until = -math.inf if self.is_lost else started + VALID_SECONDS
 
     async def require_valid(self) -> None:
         """Raises `Unavailable` if another process may have taken over."""
         if not self.is_valid:
-            await self._timer.sleep(DOUBT_SECONDS)
+            await self._timer.sleep(GRACE_SECONDS)
             if not self.is_valid:
                 raise Unavailable("the lease on the shards has not been renewed")
 
@@ -113,13 +115,13 @@ async def _wait_until_free(db: Reader, timer: Timer, wanted: list[Shard], remedy
         if not held or (held == last_seen and now >= changed_at + EXPIRY_SECONDS):
             return found
         if not last_seen:
-            log.info("Another process has %s. Waiting for it to stop.", _named(held[0].shard))
+            log.info("Another process has %s. Waiting for it to stop.", _describe(held[0].shard))
         if held != last_seen:
             if now >= started + HANDOVER_SECONDS:
-                raise Fatal(f"Another Critfizzle is running {_named(held[0].shard)} on this database. {remedy}")
+                raise Fatal(f"Another Critfizzle is running {_describe(held[0].shard)} on this database. {remedy}")
             last_seen, changed_at = held, now
         await timer.sleep(POLL_SECONDS)
 
 
-def _named(shard: Shard) -> str:
+def _describe(shard: Shard) -> str:
     return "every shard" if shard.total == 1 else f"shard {shard.id} of {shard.total}"

@@ -1,7 +1,4 @@
-"""A server's agenda: when it next needs looking after, its errands, its venues and its weekly schedule.
-
-The documents are opaque here.
-"""
+"""Each server's next wake-up, and its outbox (the table `errands`), whose items are opaque JSON here."""
 
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
@@ -13,12 +10,12 @@ TABLES = (OUTBOX, Table("wakeups", "server_id"))
 
 
 async def wake(tx: Transaction, server_id: int) -> None:
-    """Have the server looked after at once."""
+    """Make the server's wake-up due now."""
     await tx.run("INSERT INTO wakeups VALUES (?, 0) ON CONFLICT (server_id) DO UPDATE SET at = 0", server_id)
 
 
 async def postpone(tx: Transaction, server_id: int, until: int | None, *, if_at: int | None = None) -> None:
-    """With `if_at`, only if nobody has changed the wake-up from that. With no `until`, for good."""
+    """`None` deletes the wake-up. With `if_at`, nothing changes unless it is still set to that time."""
     condition = "server_id = ? AND at = COALESCE(?, at)"
     if until is None:
         await tx.run(f"DELETE FROM wakeups WHERE {condition}", server_id, if_at)

@@ -1,4 +1,4 @@
-"""The ways to a finished match of any game: buttons for its result, and suggestions for an option."""
+"""Buttons, autocomplete and the access check for finished matches of any game."""
 
 from datetime import UTC, datetime
 

@@ -25,7 +25,7 @@ def match_of(interaction: Interaction, match_id: str) -> MatchRef:
 
 
 def player_name(interaction: Interaction) -> str:
-    """What a game records the member as."""
+    """The name that a match stores for the member."""
     return tidy(interaction.user.display_name) or interaction.user.name
 
 
@@ -43,7 +43,7 @@ def opener(interaction: Interaction) -> BoardPresenter:
 async def playing(
     matches: Matches, interaction: Interaction, ref: MatchRef, receipt: Receipt | Card | None = None
 ) -> AsyncIterator[BoardPresenter]:
-    """A presenter for this click. If the click turns out to be stale, it leads to the live board instead."""
+    """A presenter for this click. A stale click redraws the board and gets a link to it."""
     boards = interaction.client.boards
 
     async def redraw(notice: str) -> None:

@@ -63,7 +63,7 @@ class Verify(Feature):
     async def export(self, interaction: Interaction, match_id: str) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
         verdict, file = await self.archive.report(match_of(interaction, match_id))
-        text = f"{_billing(verdict.game, verdict.players)}: every event and die. `/verify` checks it, in any server."
+        text = f"{_players(verdict.game, verdict.players)}: every event and die. `/verify` checks it, in any server."
         await replace(interaction, Card(text, file=file))
 
     async def _verify_stored(self, interaction: Interaction, ref: MatchRef, first_seal: str | None) -> None:
@@ -80,7 +80,7 @@ class Verify(Feature):
 
 
 def _report(verdict: Verdict, first_seal: str | None, source: str = "", file: tuple[str, bytes] | None = None) -> Card:
-    heading = f"{plain(verdict.game.capitalize())}: {_billing(verdict.game, verdict.players)}"
+    heading = f"{plain(verdict.game.capitalize())}: {_players(verdict.game, verdict.players)}"
     numbers = f"**Seed**\n-# {grouped(verdict.seed)}\n**Seal**\n-# {grouped(verdict.seal)}"
     if verdict.fault:
         cause = plain(verdict.fault[0].upper() + verdict.fault[1:])
@@ -95,5 +95,5 @@ def _report(verdict: Verdict, first_seal: str | None, source: str = "", file: tu
     return Card(text, "✅ The dice check out", Colour.GOOD, limit, file=file)
 
 
-def _billing(game: str, players: list[str]) -> str:
+def _players(game: str, players: list[str]) -> str:
     return clip(join_players(game, map(bold, players)), 1000)

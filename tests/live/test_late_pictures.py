@@ -22,7 +22,7 @@ async def test_a_tournament_is_fought_out_while_its_bracket_is_drawn_and_is_put_
         await drawn.wait()
         return replace(view, picture=view.state.stage.encode())
 
-    monkeypatch.setattr(Tournaments, "pictured", slowly)
+    monkeypatch.setattr(Tournaments, "with_picture", slowly)
     await arena.create_up_to(3)
     await arena.call_tournament(1, 2, 3)
     await arena.wait(5 * MINUTE)

@@ -1,0 +1,1 @@
+"""Arena nights: the weekly schedule, the fight list and the report."""

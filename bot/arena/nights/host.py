@@ -22,12 +22,11 @@ from bot.db.store import Store
 from bot.live.delivery import Placement
 
 CONDITION_NAMES = {
-    "start_at_melee": ("start at missile range", "start at melee"),
-    "no_specs": ("specs allowed", "no specs"),
-    "classic": ("not classic", "classic"),
-    "late_fights": ("no late fights", "fights until the end"),
+    "start_at_melee": {False: "start at missile range", True: "start at melee"},
+    "no_specs": {False: "specs allowed", True: "no specs"},
+    "classic": {False: "not classic", True: "classic"},
+    "late_fights": {False: "no late fights", True: "fights until the end"},
 }
-"""Each when it is off, and when it is on."""
 
 
 async def create_night(tx: Transaction, server_id: int, place: Placement, host_id: int, opens: int, ends: int) -> Night:
@@ -43,7 +42,7 @@ class NightHost:
         self._clock = clock
 
     async def open(self, host: Host, place: Placement, hours: int | None = None) -> Act:
-        """A scheduled night that is gathering opens now, where it is."""
+        """If a scheduled night is gathering, that one opens now, in its own channel."""
         now = self._clock()
         async with self._store.transaction(host.server_id) as tx:
             night = await repo.current(tx, host.server_id, now)
@@ -61,19 +60,19 @@ class NightHost:
         """Fights in the rings play on, and the report follows the last."""
         async with self._night(host) as (tx, night):
             night.ends_at = self._clock()
-            return await self._done(tx, host, night, "closed the night")
+            return await self._save_and_log(tx, host, night, "closed the night")
 
     async def call_next(self, host: Host, number: int | None) -> Act:
         async with self._night(host) as (tx, night):
             pairing = night.fights.find_waiting(number)
             night.fights.move(pairing, 1)
             pairing.summoned = True
-            return await self._done(tx, host, night, f"called fight {pairing.number}, {pairing.title}")
+            return await self._save_and_log(tx, host, night, f"called fight {pairing.number}, {pairing.title}")
 
     async def move(self, host: Host, number: int, place: int) -> Act:
         async with self._night(host) as (tx, night):
             place = night.fights.move(night.fights.find_waiting(number), place)
-            return await self._done(tx, host, night, f"moved fight {number} to place {place} on the list")
+            return await self._save_and_log(tx, host, night, f"moved fight {number} to place {place} on the list")
 
     async def set_conditions(self, host: Host, number: int | None, changes: dict[str, bool]) -> Act:
         """For one listed fight, or all that are still to be called. `changes` has keys of `CONDITION_NAMES`."""
@@ -90,15 +89,14 @@ class NightHost:
                 pairing = night.fights.find_waiting(number)
                 pairing.terms = replace(pairing.terms, **changes)
             switched = ", ".join(CONDITION_NAMES[key][on] for key, on in changes.items())
-            return await self._done(
-                tx, host, night, f"ruled for {f'fight {number}' if number else 'tonight'}: {switched}"
-            )
+            scope = f"fight {number}" if number else "tonight"
+            return await self._save_and_log(tx, host, night, f"ruled for {scope}: {switched}")
 
     @asynccontextmanager
     async def _night(self, host: Host) -> AsyncIterator[tuple[Transaction, Night]]:
         async with self._store.transaction(host.server_id) as tx:
             yield tx, await require_night(tx, host.server_id, self._clock())
 
-    async def _done(self, tx: Transaction, host: Host, night: Night, what: str) -> Act:
+    async def _save_and_log(self, tx: Transaction, host: Host, night: Night, what: str) -> Act:
         await repo.save(tx, night)
         return await log_act(tx, host, what, self._clock())

@@ -1,4 +1,4 @@
-"""What a night has come to."""
+"""A night's results so far, or its final report."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class FightResult(NamedTuple):
         return self.winner.result == Result.DRAW
 
     @property
-    def handicap(self) -> int:
+    def deficit(self) -> int:
         """The rank points by which the winner was behind."""
         return 0 if self.drawn else self.loser.rank_points - self.winner.rank_points
 
@@ -72,16 +72,16 @@ async def report_of(db: Reader, rules: Ruleset, night: Night) -> Report:
         opens_at=night.opens_at,
         is_final=night.reported,
         fights=fights,
-        table=sorted(map(_showing, by_fighter.values()), key=lambda one: (-one.wins, -one.points, one.losses)),
+        table=sorted(map(_tally, by_fighter.values()), key=lambda one: (-one.wins, -one.points, one.losses)),
         promotions=list(promoted.values()),
-        upset=max((fight for fight in fights if fight.handicap > 0), key=lambda fight: fight.handicap, default=None),
+        upset=max((fight for fight in fights if fight.deficit > 0), key=lambda fight: fight.deficit, default=None),
         gold=await repo.gold_moved(db, night.id),
         no_shows=night.fights.no_shows,
         dropped=night.fights.dropped,
     )
 
 
-def _showing(own: list[Appearance]) -> FighterTally:
+def _tally(own: list[Appearance]) -> FighterTally:
     results = Counter(one.result for one in own)
     wins, losses, draws = results[Result.WIN], results[Result.LOSS], results[Result.DRAW]
     return FighterTally(own[0].fighter_id, own[0].name, wins, losses, draws, sum(one.points for one in own))

@@ -1,5 +1,6 @@
-"""An arena night's fight list: who is looking for an opponent, who waits, and who is in which ring."""
+"""An arena night: its phases, who is looking for an opponent, who waits, and who is in which ring."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -31,7 +32,7 @@ class Pairing:
     pair: tuple[Contender, Contender]
     terms: Terms
     number: int = 0
-    """None is given before the call for fights."""
+    """0 until the call for fights."""
     alerted: bool = False
     """The pair has been told that it is next."""
     summoned: bool = False
@@ -49,7 +50,7 @@ class Pairing:
 
 @dataclass(frozen=True)
 class Conditions:
-    """What a host has laid down for every fight still to be called."""
+    """What a host has set for every fight still to be called."""
 
     start_at_melee: bool = False
     no_specs: bool = False
@@ -80,6 +81,7 @@ class FightList:
     last_call_told: bool = False
     hosted: bool = False
     numbered: int = 0
+    """The last fight number given out."""
     no_shows: int = 0
     dropped: int = 0
     """Pairs that were listed and never fought, no-shows aside."""
@@ -105,7 +107,7 @@ class FightList:
         self.seekers.sort(key=lambda one: one.since)
 
     def best_rival(self, rules: Ruleset, contender: Contender, meetings: Mapping[int, int]) -> Contender | None:
-        """A new face before a rematch, then the nearest in points, then the longest waiting.
+        """The opponent met least often, then the nearest in points, then the longest waiting.
 
         `meetings` is the member's recent ranked fights with each other member.
         """
@@ -147,7 +149,10 @@ class FightList:
         return pairing
 
     def drop(self, pairing: Pairing) -> None:
-        (self.waiting if pairing in self.waiting else self.early).remove(pairing)
+        if pairing in self.waiting:
+            self.waiting.remove(pairing)
+        else:
+            self.early.remove(pairing)
         self.dropped += 1
 
     def find_waiting(self, number: int | None) -> Pairing:
@@ -217,9 +222,9 @@ def phase_of(night: Night, rules: Ruleset, now: int) -> NightPhase:
 
 def require_list_open(night: Night, rules: Ruleset, now: int) -> None:
     if phase_of(night, rules, now) is NightPhase.LAST_CALL:
+        minutes = math.ceil((night.ends_at - now) / 60)
         raise Refusal(
-            f"The night ends in {-((now - night.ends_at) // 60)} min, so its list takes no new fights. "
-            "Sparring is still open (/arena spar)."
+            f"The night ends in {minutes} min, so its list takes no new fights. Sparring is still open (/arena spar)."
         )
 
 

@@ -25,11 +25,11 @@ from bot.db.protocols import Reader, Transaction
 from bot.servers.settings.service import Area, Settings
 
 CALL_SECONDS = 60
-"""A pair that is entered this soon after the call for fights was entered at it."""
+"""Pairs that enter this soon after the call for fights go ahead of those that entered before it."""
 SEEKING_SECONDS = 60
 """The wait before the bot pairs a member who is looking, which gives a nearer opponent time to turn up."""
-MIN_FOR_THE_TITLE = 3
-"""The members who must have fought on a night, so that two friends cannot crown each other on an empty one."""
+MIN_MEMBERS_FOR_TITLE = 3
+"""So that two friends cannot take the vacant title on an otherwise empty night."""
 
 
 class NightRunner:
@@ -44,14 +44,14 @@ class NightRunner:
 
     async def advance(self, tx: Transaction, server_id: int) -> list[int]:
         rules = await self._rulebook.of(server_id)
-        moments = await self._keep_schedule(tx, server_id, rules)
+        moments = await self._open_scheduled(tx, server_id, rules)
         for night in await repo.unreported(tx, server_id):
             moments += await self._run(tx, rules, night)
             await repo.save(tx, night)
         return moments
 
-    async def _keep_schedule(self, tx: Transaction, server_id: int, rules: Ruleset) -> list[int]:
-        """A night that the bot slept through the start of still opens, if there is time left for a fight."""
+    async def _open_scheduled(self, tx: Transaction, server_id: int, rules: Ruleset) -> list[int]:
+        """A night whose start the bot missed still opens, if there is time left for a fight."""
         schedule, now = await schedule_of(tx, server_id), self._clock()
         if schedule is None:
             return []
@@ -94,24 +94,26 @@ class NightRunner:
             fights.seekers = []
         if now >= night.opens_at + CALL_SECONDS:
             fights.admit_early()
-        held_up = await can_post(tx, night.server_id, night.id) and await self._fill_rings(tx, rules, night, phase)
-        return [
-            *(night.opens_at + CALL_SECONDS, last_call_of(night, rules), night.ends_at),
-            *(seeker.since + SEEKING_SECONDS for seeker in fights.seekers),
-            *([now + BUSY_POLL_SECONDS] if held_up else []),
-        ]
+        moments = [night.opens_at + CALL_SECONDS, last_call_of(night, rules), night.ends_at]
+        moments += [seeker.since + SEEKING_SECONDS for seeker in fights.seekers]
+        if await can_post(tx, night.server_id, night.id):
+            is_held_up = await self._fill_rings(tx, rules, night, phase)
+            if is_held_up:
+                moments.append(now + BUSY_POLL_SECONDS)
+        return moments
 
     async def _clear_rings(self, tx: Transaction, night: Night) -> None:
         for ring, pairing in list(night.fights.rings.items()):
             assert pairing.match_id
             fight = await self._rings.fight(tx, night.server_id, pairing.match_id)
-            if fight is None:
-                del night.fights.rings[ring]
+            if fight and not fight.ending:
+                continue
+            del night.fights.rings[ring]
+            ending = fight.ending if fight else None
+            if ending and ending.how is EndingKind.EXPIRED:
+                night.fights.no_shows += 1
+            elif not ending or not ending.sides:
                 night.fights.dropped += 1
-            elif ending := fight.ending:
-                del night.fights.rings[ring]
-                night.fights.no_shows += ending.how is EndingKind.EXPIRED
-                night.fights.dropped += not ending.sides and ending.how is not EndingKind.EXPIRED
 
     async def _pair_seekers(self, db: Reader, rules: Ruleset, night: Night) -> None:
         fights, terms = night.fights, Terms(roleplay_pace=(await self._settings.of(night.server_id)).roleplay_pace)
@@ -131,26 +133,27 @@ class NightRunner:
             pair = [await known_fighter(tx, server_id, one.fighter_id) for one in pairing.pair]
             if await self._is_held_up(tx, pair):
                 held_up = True
-            elif reason := await self._objection(tx, rules, pair):
+            elif reason := await self._reason_to_drop(tx, rules, pair):
                 fights.drop(pairing)
                 text = f"Fight {pairing.number}, {pairing.title}, is off. {reason}"
                 await enqueue(tx, server_id, Notice(night.id, NoticeType.DROPPED, text, tuple(pairing.members)))
             else:
                 await self._call(tx, night, pairing, pair)
-        if phase is NightPhase.OPEN and fights.waiting and not (up_next := fights.waiting[0]).alerted:
+        if phase is NightPhase.OPEN and fights.waiting and not fights.waiting[0].alerted:
+            up_next = fights.waiting[0]
             up_next.alerted = True
             text = f"Fight {up_next.number}, {up_next.title}, is next. Stay close."
             await enqueue(tx, server_id, Notice(night.id, NoticeType.UP_NEXT, text, tuple(up_next.members)))
         return held_up
 
     async def _is_held_up(self, db: Reader, pair: list[Fighter]) -> bool:
-        held = await tournament_repo.live(db, pair[0].server_id)
-        if held and held.state.bracket and any(held.state.still_has(one.owner_id) for one in pair):
+        tournament = await tournament_repo.live(db, pair[0].server_id)
+        if tournament and tournament.state.bracket and any(tournament.state.still_has(one.owner_id) for one in pair):
             return True
         return not all([await self._rings.is_free(db, one) for one in pair])
 
-    async def _objection(self, db: Reader, rules: Ruleset, pair: list[Fighter]) -> str | None:
-        """What has changed since the pair was listed."""
+    async def _reason_to_drop(self, db: Reader, rules: Ruleset, pair: list[Fighter]) -> str | None:
+        """Why the pair may no longer fight, if something has changed since it was listed."""
         one, other = pair
         try:
             require_near_ranks(rules, one.rank_points, other.rank_points)
@@ -163,12 +166,11 @@ class NightRunner:
 
     async def _call(self, tx: Transaction, night: Night, pairing: Pairing, pair: list[Fighter]) -> None:
         fights, ring = night.fights, night.fights.free_ring
-        occasion = Competition(
+        competition = Competition(
             CompetitionKind.NIGHT, night.id, f"Fight {pairing.number}", audience_votes=not fights.hosted
         )
-        fights.send_to(
-            ring, pairing, await self._rings.call(tx, ring, pair, fights.conditions.on(pairing.terms), occasion)
-        )
+        match_id = await self._rings.call(tx, ring, pair, fights.conditions.on(pairing.terms), competition)
+        fights.send_to(ring, pairing, match_id)
 
     async def _close(self, tx: Transaction, rules: Ruleset, night: Night) -> None:
         fights, server_id, now = night.fights, night.server_id, self._clock()
@@ -185,10 +187,11 @@ class NightRunner:
 
     async def _give_title(self, tx: Transaction, rules: Ruleset, night: Night) -> None:
         server_id, table = night.server_id, (await report_of(tx, rules, night)).table
-        field = [await known_fighter(tx, server_id, one.fighter_id) for one in table]
-        if len({one.owner_id for one in field}) < MIN_FOR_THE_TITLE or not table[0].wins:
+        fighters = [await known_fighter(tx, server_id, one.fighter_id) for one in table]
+        if len({one.owner_id for one in fighters}) < MIN_MEMBERS_FOR_TITLE or not table[0].wins:
             return
-        if (best := field[0]).retired_at is None:
+        best = fighters[0]
+        if best.retired_at is None:
             await award_title(tx, server_id, rules, best.id, self._clock())
             text = f"{best.name} takes the vacant title, and has {rules.limits.title_days} days to defend it."
             await enqueue(tx, server_id, Notice(night.id, NoticeType.TITLE, text))

@@ -42,11 +42,13 @@ class Schedule:
     """The start of a night that is left out."""
 
     def start_after(self, moment: int) -> int:
-        """By the wall clock. A time that daylight saving skips comes an hour later, and one that it repeats once."""
+        """In local time. A start that daylight saving skips is an hour later, and one that it repeats counts once."""
         zone = ZoneInfo(self.zone)
         today = datetime.fromtimestamp(moment, zone).date()
-        days = (today + timedelta((self.weekday - today.weekday()) % 7 + weeks * 7) for weeks in (-1, 0, 1))
-        return next(at for day in days if (at := int(datetime.combine(day, self.start, zone).timestamp())) > moment)
+        first = today + timedelta(days=(self.weekday - today.weekday()) % 7)
+        days = (first + timedelta(weeks=weeks) for weeks in (-1, 0, 1))
+        starts = (int(datetime.combine(day, self.start, zone).timestamp()) for day in days)
+        return next(start for start in starts if start > moment)
 
     def next_start(self, not_before: int) -> int:
         start = self.start_after(max(self.after, not_before))
@@ -57,7 +59,7 @@ class Schedule:
 
 
 class ScheduleChange(NamedTuple):
-    """What is left out stays as it is."""
+    """A field that is `None` is not changed."""
 
     weekday: int | None = None
     start: str | None = None
@@ -131,7 +133,7 @@ class Schedules:
         """Leave out the night that starts then, or take it back in."""
         now = self._clock()
         async with self._store.transaction(host.server_id) as tx:
-            schedule = await _existing(tx, host.server_id)
+            schedule = await _require_schedule(tx, host.server_id)
             if start != schedule.start_after(max(schedule.after, now)):
                 raise Refusal("That is no longer the next night. Look again with /host schedule.")
             if (schedule.skipped == start) != skip:
@@ -141,12 +143,12 @@ class Schedules:
 
     async def stop(self, host: Host) -> None:
         async with self._store.transaction(host.server_id) as tx:
-            schedule = await _existing(tx, host.server_id)
+            schedule = await _require_schedule(tx, host.server_id)
             await save_schedule(tx, host.server_id, None)
             await log_act(tx, host, f"ended the weekly night of {schedule}", self._clock())
 
 
-async def _existing(db: Reader, server_id: int) -> Schedule:
+async def _require_schedule(db: Reader, server_id: int) -> Schedule:
     schedule = await schedule_of(db, server_id)
     if schedule is None:
         raise Refusal(NO_SCHEDULE)
@@ -155,9 +157,11 @@ async def _existing(db: Reader, server_id: int) -> Schedule:
 
 def read_time(typed: str) -> time:
     if found := _TIME.fullmatch("".join(typed.lower().split())):
-        hour, minute, half = int(found[1]), int(found[2] or 0), found[3]
-        if minute < 60 and (1 <= hour <= 12 if half else hour < 24):
-            return time(hour % 12 + (12 if half == "p" else 0) if half else hour, minute)
+        hour, minute, am_pm = int(found[1]), int(found[2] or 0), found[3]
+        if minute < 60 and not am_pm and hour < 24:
+            return time(hour, minute)
+        if minute < 60 and am_pm and 1 <= hour <= 12:
+            return time(hour % 12 + (12 if am_pm == "p" else 0), minute)
     raise Refusal(f"I cannot read “{names.tidy(typed)[:20]}” as a time. Write it like 19:30 or 7:30 pm.")
 
 

@@ -62,10 +62,9 @@ class Nights:
         self._rings = rings
 
     async def view(self, server_id: int, night_id: int | None = None) -> NightView:
-        """By default, of the night that is on, or playing its last fights."""
+        """By default, of the current night, even if only its last fights are left."""
         db, now, rules = self._store.reader, self._clock(), await self._rulebook.of(server_id)
-        nights = [await repo.get(db, server_id, night_id)] if night_id else await repo.unreported(db, server_id)
-        night = nights[-1] if nights else None
+        night = await repo.get(db, server_id, night_id) if night_id else await _last_unreported(db, server_id)
         if night is None:
             raise NoNight
         venue = (await venues_of(db, server_id)).get(night.id)
@@ -86,8 +85,8 @@ class Nights:
     async def place(self, server_id: int) -> Placement | None:
         """Of the night that `view` gives by default, if there is one."""
         db = self._store.reader
-        nights = await repo.unreported(db, server_id)
-        return await venue_place(db, server_id, nights[-1].id) if nights else None
+        night = await _last_unreported(db, server_id)
+        return await venue_place(db, server_id, night.id) if night else None
 
     async def report(self, server_id: int, night_id: int | None = None) -> Report | None:
         """By default, of the night that is open, or else the last."""
@@ -124,7 +123,7 @@ class Nights:
 
 
 async def remove_from_list(tx: Transaction, night: Night, member: int, cause: str) -> Pairing | None:
-    """Tells the opponent, if there was one."""
+    """Notifies the opponent, if there was one."""
     if pairing := night.fights.leave(member):
         others = tuple(other for other in pairing.members if other != member)
         await enqueue(
@@ -133,6 +132,11 @@ async def remove_from_list(tx: Transaction, night: Night, member: int, cause: st
     await repo.save(tx, night)
     await scheduler_repo.wake(tx, night.server_id)
     return pairing
+
+
+async def _last_unreported(db: Reader, server_id: int) -> Night | None:
+    nights = await repo.unreported(db, server_id)
+    return nights[-1] if nights else None
 
 
 async def require_night(db: Reader, server_id: int, now: int) -> Night:

@@ -1,4 +1,4 @@
-"""Who meets whom in a tournament, and who comes out on top. Fighters are named by seed, counted from 0."""
+"""A tournament's pairings and standings. Fighters are named by seed, counted from 0."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -24,13 +24,13 @@ class Verdict(StrEnum):
     BYE = "bye"
     WALKOVER = "walkover"
     BY_SEED = "by_seed"
-    """After draw upon draw, so that two fighters cannot hold up the rest."""
+    """The better seed wins after `MAX_DRAWS` draws, so that two fighters cannot hold up the rest."""
     NOBODY = "nobody"
 
 
 @dataclass
 class Tie:
-    """One pairing of the draw."""
+    """One pairing in the bracket, as in a cup tie. It does not mean a drawn fight."""
 
     round: int
     sides: list[int | None]
@@ -50,11 +50,13 @@ class Bracket:
     ties: list[Tie]
     """Round by round. In an elimination, each two feed one of the next round."""
     gone: list[int] = field(default_factory=list)
-    """Those who have given up all their remaining ties."""
+    """The seeds that have left, and lose all their remaining ties."""
 
     @classmethod
     def create(cls, format_: Format, size: int) -> Self:
-        bracket = cls(format_, size, _knockout_ties(size) if format_ is Format.ELIMINATION else _league_ties(size))
+        bracket = cls(
+            format_, size, _elimination_ties(size) if format_ is Format.ELIMINATION else _round_robin_ties(size)
+        )
         bracket._carry_forward()
         return bracket
 
@@ -88,7 +90,8 @@ class Bracket:
 
     def walk_over(self, tie: Tie, present: list[int]) -> None:
         """`present` is the one who came, or nobody."""
-        tie.verdict, tie.winner = (Verdict.WALKOVER, present[0]) if present else (Verdict.NOBODY, None)
+        tie.verdict = Verdict.WALKOVER if present else Verdict.NOBODY
+        tie.winner = present[0] if present else None
         self._carry_forward()
 
     def give_up(self, seed: int) -> None:
@@ -115,7 +118,7 @@ class Bracket:
         return sorted(seeds, key=lambda seed: (-points[seed], -among_equals(seed)))
 
     def podium(self) -> list[int]:
-        """The winner and the runner-up, as far as there are any. Nobody places by staying away."""
+        """The winner and the runner-up, as far as there are any. One who left or did not come gets no place."""
         if self.format is Format.ROUND_ROBIN:
             return [seed for seed in self.table() if self.points()[seed] and seed not in self.gone][:2]
         final = self.ties[-1]
@@ -133,28 +136,34 @@ class Bracket:
         for ties in self.rounds:
             for place, tie in enumerate(ties):
                 feeders = earlier[2 * place : 2 * place + 2] if self.format is Format.ELIMINATION else []
-                tie.sides = [feeder.winner for feeder in feeders] or tie.sides
+                if feeders:
+                    tie.sides = [feeder.winner for feeder in feeders]
                 present = [seed for seed in tie.seeds if seed not in self.gone]
                 if tie.verdict or len(present) == 2 or not all(feeder.verdict for feeder in feeders):
                     continue
-                is_bye = not tie.round and len(tie.seeds) == 1
-                tie.verdict = Verdict.NOBODY if not present else Verdict.BYE if is_bye else Verdict.WALKOVER
-                tie.winner = present[0] if present else None
+                is_bye = tie.round == 0 and len(tie.seeds) == 1
+                if present:
+                    tie.verdict, tie.winner = Verdict.BYE if is_bye else Verdict.WALKOVER, present[0]
+                else:
+                    tie.verdict = Verdict.NOBODY
             earlier = ties
 
 
-def _knockout_ties(size: int) -> list[Tie]:
+def _elimination_ties(size: int) -> list[Tie]:
     """The best seeds get the byes, and meet as late as they can."""
     order = [0]
     while len(order) < size:
         order = [seed for better in order for seed in (better, 2 * len(order) - 1 - better)]
     lines = [seed if seed < size else None for seed in order]
     ties = [Tie(0, lines[at : at + 2]) for at in range(0, len(lines), 2)]
-    later = range(1, len(lines).bit_length() - 1)
-    return ties + [Tie(number, [None, None]) for number in later for _ in range(len(lines) >> number + 1)]
+    number, count = 1, len(ties) // 2
+    while count:
+        ties += [Tie(number, [None, None]) for _ in range(count)]
+        number, count = number + 1, count // 2
+    return ties
 
 
-def _league_ties(size: int) -> list[Tie]:
+def _round_robin_ties(size: int) -> list[Tie]:
     """The circle method: one stays put while the rest rotate, and with an odd number one sits out."""
     circle, ties = list(range(size + size % 2)), []
     for number in range(len(circle) - 1):

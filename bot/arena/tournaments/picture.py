@@ -16,7 +16,8 @@ _NOTES = {Verdict.WALKOVER: "w/o", Verdict.BY_SEED: "seed"}
 
 def bracket_picture(bracket: Bracket, names: Sequence[str]) -> bytes:
     """`names` are by seed."""
-    return (_tree if bracket.format is Format.ELIMINATION else _cross_table)(bracket, names).png()
+    draw = _tree if bracket.format is Format.ELIMINATION else _cross_table
+    return draw(bracket, names).png()
 
 
 def _tree(bracket: Bracket, names: Sequence[str]) -> "Canvas":
@@ -60,14 +61,8 @@ def _cross_table(bracket: Bracket, names: Sequence[str]) -> "Canvas":
         canvas.text(centre(column), MARGIN + ROW // 2, heading, DIM, align="m")
     for row, seed in enumerate(order, 1):
         y = MARGIN + row * ROW + ROW // 2
-        _entry(
-            canvas,
-            MARGIN,
-            y,
-            seed,
-            names[seed],
-            WON if bracket.is_over and [seed] == bracket.podium()[:1] else FOREGROUND,
-        )
+        has_won = bracket.is_over and bracket.podium()[:1] == [seed]
+        _entry(canvas, MARGIN, y, seed, names[seed], WON if has_won else FOREGROUND)
         for column, other in enumerate(order):
             if tie := ties.get(frozenset((seed, other))):
                 canvas.box(centre(column) - CELL // 2 + 2, y - ROW // 2 + 2, CELL - 4, ROW - 4, GRID)
@@ -83,7 +78,9 @@ def _entry(canvas: "Canvas", left: int, y: int, seed: int, name: str, colour: st
 
 
 def _colour(tie: Tie, seed: int) -> str:
-    return FOREGROUND if tie.verdict in (None, Verdict.DRAW, Verdict.BYE) else WON if tie.winner == seed else DIM
+    if tie.verdict in (None, Verdict.DRAW, Verdict.BYE):
+        return FOREGROUND
+    return WON if tie.winner == seed else DIM
 
 
 def _note(tie: Tie, seed: int) -> str:

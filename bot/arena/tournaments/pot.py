@@ -1,4 +1,4 @@
-"""A tournament's fees. They are held under its own id, and its prizes come only from them."""
+"""A tournament's fees. They are held in an account with its id, and its prizes come only from them."""
 
 from bot.arena.fighters.service import return_gold_to_arena
 from bot.arena.ledger import repo as ledger_repo
@@ -26,7 +26,7 @@ async def pay(tx: Transaction, row: TournamentRow, entry: Entry, gold: int, reas
 
 
 async def call_off(tx: Transaction, row: TournamentRow, reason: str, now: int) -> None:
-    """Every fee comes back."""
+    """End the tournament, and refund every fee."""
     for entry in row.state.entries:
         await refund(tx, row, entry, entry.paid, now)
     row.state.stage, row.state.called_off, row.state.rings = Stage.OVER, reason, {}

@@ -7,6 +7,8 @@ from bot.arena.rules.state import Terms
 from bot.arena.tournaments.brackets import MAX_ENTRIES, MIN_ENTRIES, Bracket, Format, Tie
 from bot.core.errors import Refusal
 
+LAST_ROUNDS = ("Final", "Semi-final", "Quarter-final")
+
 
 class Stage(StrEnum):
     SIGN_UP = "sign_up"
@@ -17,7 +19,7 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True)
 class TournamentOptions:
-    """What the host laid down."""
+    """What the host chose."""
 
     name: str
     format: Format
@@ -40,9 +42,10 @@ class Entry:
 
 @dataclass
 class Booking:
-    """A tie that is in a ring."""
+    """A pairing that is being fought."""
 
     tie: int
+    """Its index in `Bracket.ties`."""
     match_id: int
     fee: int
     """What each paid for it."""
@@ -60,6 +63,7 @@ class Tournament:
     kept_waiting: dict[int, int] = field(default_factory=dict, compare=False)
     """By seed, the seconds for which a tie has waited for that fighter to finish another fight."""
     looked_at: int = field(default=0, compare=False)
+    """When `kept_waiting` was last updated."""
     prizes: list[tuple[int, int]] = field(default_factory=list)
     """Seed and gold, the winner first."""
     power_won: bool = False
@@ -78,7 +82,7 @@ class Tournament:
 
     def require_enough_to_start(self) -> None:
         signing_up = self.stage is Stage.SIGN_UP
-        count = sum(signing_up or entry.checked_in for entry in self.entries)
+        count = len(self.entries) if signing_up else sum(entry.checked_in for entry in self.entries)
         if count < MIN_ENTRIES:
             raise Refusal(f"It needs {MIN_ENTRIES} fighters, and {count} {'entered' if signing_up else 'checked in'}.")
 
@@ -93,23 +97,23 @@ class Tournament:
         return self.bracket is None or self.bracket.is_in(self.entries.index(entry))
 
     def enter(self, entry: Entry) -> None:
-        most = MAX_ENTRIES[self.charter.format]
+        limit = MAX_ENTRIES[self.charter.format]
         if self.bracket:
             raise Refusal(f"{self.charter.name} has already started.")
-        if len(self.entries) == most:
-            raise Refusal(f"{self.charter.name} is full, with {most} fighters.")
+        if len(self.entries) == limit:
+            raise Refusal(f"{self.charter.name} is full, with {limit} fighters.")
         entry.checked_in = self.stage is Stage.CHECK_IN
         self.entries.append(entry)
 
     def shares(self, runner_up_percent: int) -> list[tuple[int, int]]:
         """Seed and gold. All of the pot is paid, unless nobody has won."""
         podium = self.bracket.podium() if self.bracket else []
-        second = self.pot * runner_up_percent // 100 if podium[1:] else 0
+        second = self.pot * runner_up_percent // 100 if len(podium) > 1 else 0
         return list(zip(podium, (self.pot - second, second), strict=False))
 
     def round_name(self, tie: Tie) -> str:
         assert self.bracket
         to_go = self.bracket.ties[-1].round - tie.round
-        if self.charter.format is Format.ELIMINATION and to_go < 3:
-            return ("Final", "Semi-final", "Quarter-final")[to_go]
+        if self.charter.format is Format.ELIMINATION and to_go < len(LAST_ROUNDS):
+            return LAST_ROUNDS[to_go]
         return f"Round {tie.round + 1}"

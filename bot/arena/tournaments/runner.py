@@ -28,9 +28,9 @@ from bot.scheduler import repo as scheduler_repo
 from bot.servers.settings.service import Settings
 
 OUTAGE_SECONDS = 60
-"""Woken later than this, the bot was away, and nobody could check in or finish a fight."""
-TIMEOUT_SECONDS = 600
-"""For a fighter who is in some other fight when their match is due."""
+"""A wake-up that is later than this means an outage, in which nobody could check in or finish a fight."""
+BUSY_TIMEOUT_SECONDS = 600
+"""How long a match waits for a fighter who is in another fight, before it is a walkover."""
 
 
 class TournamentRunner:
@@ -57,7 +57,7 @@ class TournamentRunner:
             except Refusal as too_few:
                 await self._call_off(tx, row, str(too_few))
                 return []
-            await self._draw(tx, row)
+            await self._create_bracket(tx, row)
         if state.bracket:
             await self._collect_results(tx, row, state.bracket)
             if await can_post(tx, server_id, row.id):
@@ -70,7 +70,7 @@ class TournamentRunner:
         return [state.starts_at - rules.timers.check_in, state.starts_at, *polls]
 
     async def withdraw(self, tx: Transaction, server_id: int, member: int) -> None:
-        """For a member who is in no fight now, though the bracket may not have its result yet."""
+        """Remove a member who is in no fight now. The result of their last one is collected first."""
         row = await repo.live(tx, server_id)
         if not (row and (entry := row.state.entry_of(member))):
             return
@@ -94,22 +94,20 @@ class TournamentRunner:
         text = f"{state.charter.name} starts in {round((state.starts_at - now) / 60)} min. Check in to keep your place."
         await enqueue(tx, row.server_id, Notice(row.id, NoticeType.CHECK_IN, text, missing))
 
-    async def _draw(self, tx: Transaction, row: TournamentRow) -> None:
+    async def _create_bracket(self, tx: Transaction, row: TournamentRow) -> None:
         """Seeded by rank points, then by the season's rating, then by who entered first."""
         state, server_id, now, strength = row.state, row.server_id, self._clock(), {}
         for entry in state.entries:
             if entry.checked_in:
                 fighter = await known_fighter(tx, server_id, entry.fighter_id)
-                strength[entry.member] = (
-                    fighter.rank_points,
-                    (await rating_of(tx, server_id, entry.member, now)).rating,
-                )
+                rating = await rating_of(tx, server_id, entry.member, now)
+                strength[entry.member] = (fighter.rank_points, rating.rating)
             else:
                 await pot.refund(tx, row, entry, entry.paid, now)
         present = [entry for entry in state.entries if entry.checked_in]
         state.entries = sorted(present, key=lambda entry: strength[entry.member], reverse=True)
         state.stage, state.bracket = Stage.RUNNING, Bracket.create(state.charter.format, len(present))
-        for last in await repo.won(tx, server_id, 1):
+        for last in await repo.won(tx, server_id, 1):  # The last winner's Tournament Power ends now.
             assert last.winner_id
             await _give_power(tx, await known_fighter(tx, server_id, last.winner_id), "")
 
@@ -120,12 +118,14 @@ class TournamentRunner:
             if fight and not fight.ending:
                 continue
             del state.rings[ring]
-            for seed in () if fight and fight.ending and fight.ending.sides else tie.seeds:
-                await pot.refund(tx, row, state.entries[seed], booking.fee, self._clock())
-            if not (fight and (ending := fight.ending)):
+            ending = fight.ending if fight else None
+            if not ending or not ending.sides:
+                for seed in tie.seeds:
+                    await pot.refund(tx, row, state.entries[seed], booking.fee, self._clock())
+            if not fight or not ending:
                 continue  # Its record is damaged, so it is fought again.
             seats = list(zip(tie.seeds, fight.combatants, strict=True))
-            if ending.sides[1:]:
+            if len(ending.sides) > 1:
                 bracket.draw(tie)
             elif ending.sides:
                 bracket.win(tie, tie.seeds[ending.sides[0]])
@@ -139,23 +139,26 @@ class TournamentRunner:
 
     async def _call_matches(self, tx: Transaction, rules: Ruleset, row: TournamentRow, bracket: Bracket) -> None:
         state, now, ring_count = row.state, self._clock(), (await self._settings.of(row.server_id)).rings
-        waited, state.kept_waiting = state.kept_waiting, {}
-        elapsed, state.looked_at = min(now - state.looked_at, OUTAGE_SECONDS), now
+        waited, elapsed = state.kept_waiting, min(now - state.looked_at, OUTAGE_SECONDS)
+        state.kept_waiting, state.looked_at = {}, now
         seen: set[int] = set()
         # A walkover can make another tie playable, so the list is asked for afresh each time.
-        while len(state.rings) < ring_count and (places := [at for at in bracket.playable() if at not in seen]):
-            seen.add(place := places[0])
+        while len(state.rings) < ring_count:
+            place = next((place for place in bracket.playable() if place not in seen), None)
+            if place is None:
+                break
+            seen.add(place)
             tie = bracket.ties[place]
             if state.in_rings & set(tie.seeds):
                 continue
             pair = {seed: await known_fighter(tx, row.server_id, state.entries[seed].fighter_id) for seed in tie.seeds}
             fee = state.charter.fee if state.charter.fee_per_match and not tie.draws else 0
             busy = [seed for seed, one in pair.items() if not await self._rings.is_free(tx, one)]
-            state.kept_waiting |= {seed: waited.get(seed, -elapsed) + elapsed for seed in busy}
+            state.kept_waiting |= {seed: waited[seed] + elapsed if seed in waited else 0 for seed in busy}
             present = [
                 seed
                 for seed, one in pair.items()
-                if state.kept_waiting.get(seed, 0) < TIMEOUT_SECONDS
+                if state.kept_waiting.get(seed, 0) < BUSY_TIMEOUT_SECONDS
                 and (seed in busy or one.gold >= fee)
                 and await moderation_repo.barred_until(tx, row.server_id, one.owner_id) <= now
             ]
@@ -167,19 +170,20 @@ class TournamentRunner:
     async def _call(
         self, tx: Transaction, rules: Ruleset, row: TournamentRow, booking: Booking, pair: list[Fighter]
     ) -> None:
-        state, (one, other), unranked = row.state, pair, None
+        state, (one, other) = row.state, pair
         assert state.bracket
         tie = state.bracket.ties[booking.tie]
         for seed in tie.seeds:
             await pot.charge(tx, row, state.entries[seed], booking.fee, self._clock())
         met = await self._admission.meetings(tx, row.server_id, rules, one.owner_id)
+        unranked = None
         if not are_near_in_rank(rules, one.rank_points, other.rank_points):
             unranked = Unranked.RANKS_APART
         elif met[other.owner_id] >= rules.limits.ranked_fights:
             unranked = Unranked.MET_TOO_OFTEN
         ring = next(number for number in count(1) if number not in state.rings)
-        occasion = Competition(CompetitionKind.TOURNAMENT, row.id, state.round_name(tie))
-        booking.match_id = await self._rings.call(tx, ring, pair, state.charter.terms, occasion, unranked)
+        competition = Competition(CompetitionKind.TOURNAMENT, row.id, state.round_name(tie))
+        booking.match_id = await self._rings.call(tx, ring, pair, state.charter.terms, competition, unranked)
         state.rings[ring] = booking
 
     async def _give_prizes(self, tx: Transaction, rules: Ruleset, row: TournamentRow, bracket: Bracket) -> None:
@@ -193,10 +197,9 @@ class TournamentRunner:
         seed, gold = state.prizes[0]
         winner = await known_fighter(tx, server_id, state.entries[seed].fighter_id)
         state.power_won = state.charter.power in rules.specs and bracket.has_won_a_fight(seed)
-        power = (
-            f", and has {rules.specs[state.charter.power].name} until the next tournament" if state.power_won else ""
-        )
+        power = ""
         if state.power_won:
+            power = f", and has {rules.specs[state.charter.power].name} until the next tournament"
             await _give_power(tx, winner, state.charter.power)
         await repo.save(tx, row._replace(ended_at=now, winner_id=winner.id))
         text = f"{winner.name} wins {state.charter.name} and {gold} gp{power}."

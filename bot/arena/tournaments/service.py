@@ -72,7 +72,7 @@ class Tournaments:
         return await venue_place(db, server_id, row.id), [entry.member for entry in row.state.entries]
 
     async def with_picture(self, view: TournamentView) -> TournamentView:
-        """A board is worth having even if drawing fails."""
+        """Returns the view unchanged if drawing fails."""
         if view.state.bracket is None:
             return view
         fighters = [entry.name for entry in view.state.entries]
@@ -85,11 +85,11 @@ class Tournaments:
     async def create(
         self, host: Host, place: Placement, charter: TournamentOptions, minutes: int, power: str | None
     ) -> Act:
-        """`power` is a name from `trophies`; by default the first."""
+        """`power` is a name from `power_choices`; by default the first."""
         now, rules = self._clock(), await self._rulebook.of(host.server_id)
-        least, most = rules.economy.tournament_fee
-        if not least <= charter.fee <= most:
-            raise Refusal(f"A tournament's fee is {least} to {most} gp.")
+        lowest, highest = rules.economy.tournament_fee
+        if not lowest <= charter.fee <= highest:
+            raise Refusal(f"A tournament's fee is {lowest} to {highest} gp.")
         offered = power_choices(rules)
         power = names.find(power or next(iter(offered)), list(offered), str, missing="There is no Tournament Power")
         charter = replace(charter, name=names.validate(charter.name), power=offered[power])
@@ -110,7 +110,7 @@ class Tournaments:
         """Open the check-in now or, if it is open, start with those who have checked in."""
         now, timers = self._clock(), (await self._rulebook.of(host.server_id)).timers
         async with self._store.transaction(host.server_id) as tx:
-            row = await _live(tx, host.server_id)
+            row = await _require_live(tx, host.server_id)
             state = row.state
             if state.stage is Stage.RUNNING:
                 raise Refusal(f"{state.charter.name} has already started.")
@@ -118,19 +118,14 @@ class Tournaments:
             signing_up = state.stage is Stage.SIGN_UP
             state.starts_at = now + (timers.check_in if signing_up else 0)
             await repo.save(tx, row)
-            return await log_act(
-                tx,
-                host,
-                f"{'opened the check-in of' if signing_up else 'started'} {state.charter.name}",
-                now,
-                tournament=row,
-            )
+            verb = "opened the check-in of" if signing_up else "started"
+            return await log_act(tx, host, f"{verb} {state.charter.name}", now, tournament=row)
 
     async def cancel(self, host: Host) -> Act:
         host.require_reason()
         now = self._clock()
         async with self._store.transaction(host.server_id) as tx:
-            row = await _live(tx, host.server_id)
+            row = await _require_live(tx, host.server_id)
             if row.state.bracket and row.state.entry_of(host.id) and await can_post(tx, host.server_id, row.id):
                 raise Refusal("You are in this tournament's draw, so it takes another host to cancel it.")
             reason = f"A host cancelled {row.state.charter.name}: {host.why}"
@@ -144,13 +139,15 @@ class Tournaments:
         """Enter the active fighter or, for one who is entered, check in."""
         now = self._clock()
         async with self._store.transaction(server_id) as tx:
-            row = await _live(tx, server_id, tournament_id)
+            row = await _require_live(tx, server_id, tournament_id)
             state, charter, entry = row.state, row.state.charter, row.state.entry_of(member)
             if entry:
-                entry.checked_in |= state.stage is Stage.CHECK_IN
+                if state.stage is Stage.CHECK_IN:
+                    entry.checked_in = True
             else:
                 fighter = await active_fighter(tx, server_id, member)
-                state.enter(entry := Entry(member, fighter.id, fighter.name))
+                entry = Entry(member, fighter.id, fighter.name)
+                state.enter(entry)
                 require_idle(fighter)
                 await require_unbarred(tx, fighter, now)
                 if fighter.gold < charter.fee:
@@ -165,7 +162,7 @@ class Tournaments:
     async def leave(self, server_id: int, member: int, tournament_id: int | None = None) -> Tournament:
         """Before the start the fee comes back. After it, every remaining match is a walkover."""
         async with self._store.transaction(server_id) as tx:
-            row = await _live(tx, server_id, tournament_id)
+            row = await _require_live(tx, server_id, tournament_id)
             state, entry = row.state, row.state.entry_of(member)
             if entry is None or not state.still_has(member):
                 raise Refusal(f"You have no matches to come in {state.charter.name}.")
@@ -181,7 +178,7 @@ class Tournaments:
         return state
 
 
-async def _live(db: Reader, server_id: int, tournament_id: int | None = None) -> TournamentRow:
+async def _require_live(db: Reader, server_id: int, tournament_id: int | None = None) -> TournamentRow:
     row = await repo.live(db, server_id)
     if tournament_id and not (row and row.id == tournament_id):
         raise Refusal("That tournament is over.")

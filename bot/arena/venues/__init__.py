@@ -1,0 +1,1 @@
+"""What nights and tournaments share: their channel, rings, outbox and scheduled job."""

@@ -1,4 +1,4 @@
-"""What a transaction leaves to be said or done in Discord. An errand is a row, so a crash loses none."""
+"""What is still to be posted or done in Discord. An item is stored with its cause, so a crash loses none."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator, TypeAdapter
 
-from bot.db.protocols import Transaction
+from bot.db.protocols import Reader, Transaction
 from bot.scheduler import repo as scheduler_repo
 
-MAX_RESULT_DELAY = 7 * 24 * 3600
-MAX_CALL_DELAY = 300
-"""Seconds for which a refused notice is tried again. A call to act soon stops being true."""
+RESULT_RETRY_SECONDS = 7 * 24 * 3600
+CALL_RETRY_SECONDS = 300
+"""How long a refused notice is retried. A call to act is soon out of date."""
 
 
 class NoticeType(StrEnum):
@@ -33,7 +33,7 @@ class Notice:
     venue_id: int
     news: NoticeType
     text: str = ""
-    """Plain, like a refusal's."""
+    """Plain text, not markup."""
     pings: tuple[int, ...] = ()
     role_id: int | None = None
     refused_at: int | None = None
@@ -41,15 +41,15 @@ class Notice:
     type: Literal["notice"] = "notice"
 
     def has_expired(self, now: int) -> bool:
+        if self.refused_at is None:
+            return False
         is_result = self.news in (NoticeType.REPORT, NoticeType.TOURNAMENT_OVER, NoticeType.TITLE)
-        return self.refused_at is not None and now > self.refused_at + (
-            MAX_RESULT_DELAY if is_result else MAX_CALL_DELAY
-        )
+        return now > self.refused_at + (RESULT_RETRY_SECONDS if is_result else CALL_RETRY_SECONDS)
 
 
 @dataclass(frozen=True)
 class PostFight:
-    """Show a fight that has been called, in its ring."""
+    """Post the first board of a called fight, in its ring."""
 
     venue_id: int
     match_id: int
@@ -70,8 +70,13 @@ class RankChanged:
 
 
 OutboxItem = Notice | PostFight | Redraw | RankChanged
-OUTBOX_ITEM: TypeAdapter[OutboxItem] = TypeAdapter(Annotated[OutboxItem, Discriminator("type")])
+_DOCUMENT: TypeAdapter[OutboxItem] = TypeAdapter(Annotated[OutboxItem, Discriminator("type")])
 
 
-async def enqueue(tx: Transaction, server_id: int, errand: OutboxItem) -> None:
-    await scheduler_repo.add_item(tx, server_id, OUTBOX_ITEM.dump_json(errand).decode())
+async def enqueue(tx: Transaction, server_id: int, item: OutboxItem) -> None:
+    await scheduler_repo.add_item(tx, server_id, _DOCUMENT.dump_json(item).decode())
+
+
+async def pending(db: Reader, server_id: int) -> dict[int, OutboxItem]:
+    """By id, oldest first."""
+    return {id_: _DOCUMENT.validate_json(text) for id_, text in await scheduler_repo.outbox_items(db, server_id)}

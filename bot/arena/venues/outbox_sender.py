@@ -1,7 +1,7 @@
-"""Brings Discord up to date with one server's nights and tournaments: its fights, live boards and other errands."""
+"""Sends a server's outbox, and keeps the boards of its nights and tournaments up to date."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Protocol
@@ -15,7 +15,7 @@ from bot.arena.rules.state import CompetitionKind
 from bot.arena.standings.service import RankRoles
 from bot.arena.tournaments.rules import Stage
 from bot.arena.tournaments.service import Tournaments, TournamentView
-from bot.arena.venues.outbox import OUTBOX_ITEM, Notice, NoticeType, OutboxItem, PostFight, RankChanged, Redraw, enqueue
+from bot.arena.venues.outbox import Notice, NoticeType, OutboxItem, PostFight, RankChanged, Redraw, enqueue, pending
 from bot.arena.venues.repo import delete_venue, save_venue, venues_of
 from bot.arena.venues.venue import MissingPermission, Venue
 from bot.core.clock import Clock
@@ -24,15 +24,15 @@ from bot.db.ids import created_at
 from bot.db.store import Store
 from bot.live.delivery import MIN_RETRY_SECONDS, NoAccess, Placement, Undelivered
 from bot.live.late_pictures import LatePictures
-from bot.matches import repo as matches
+from bot.matches import repo as match_repo
 from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.recovery import Unreadable
 from bot.matches.service import Matches
 from bot.scheduler import repo as scheduler_repo
 from bot.servers.settings.service import Settings
 
-ROLES_AT_A_VISIT = 10
-"""A whole server's roles take a while, and its fights must not wait for them."""
+MAX_ROLE_CHANGES = 10
+"""In one delivery. A whole server's roles take a while, and its fights must not wait for them."""
 RECHECK_SECONDS = 300
 """We are not told when a message is deleted, so even a board that has not changed is edited this often."""
 
@@ -40,7 +40,7 @@ Board = NightView | TournamentView
 
 
 class EventPublisher(Protocol):
-    """Its methods raise `Undelivered` for a failure that may pass. For a missing permission they add to `gaps`."""
+    """One server's Discord. A temporary failure raises `Undelivered`, and a missing permission is added to the set."""
 
     missing_permissions: set[MissingPermission]
 
@@ -53,7 +53,7 @@ class EventPublisher(Protocol):
         """
 
     async def create_ring_thread(self, venue: Venue, ring: int) -> int | None:
-        """Returns a new thread, if one can be had."""
+        """Returns the new thread's id, or `None` if it cannot be created."""
 
     async def announce(
         self, venue: Venue, item_id: int, queued_at: float, notice: Notice, report: Report | None
@@ -82,36 +82,43 @@ class OutboxSender:
         self._tournaments = tournaments
         self._rank_roles = rank_roles
         self._shown: dict[int, tuple[Board, int]] = {}
-        """By venue, with when to show it again anyway. Only a shortcut."""
+        """By venue, the board last shown and when to edit it anyway. It only saves requests."""
         self._not_before: dict[int, int] = {}
-        """By venue or errand, where Discord has told us to wait."""
+        """By venue or item, the end of a wait that Discord has asked for."""
         self._pictures: LatePictures[int] = LatePictures()
 
     async def deliver(self, server_id: int, publisher: EventPublisher) -> list[int]:
-        """Returns when to come back. What Discord fails to take stays to be done, and holds up nothing else."""
-        db, closing = self._store.reader, []
-        venues, errands = await venues_of(db, server_id), await self._errands(server_id)
+        """Returns the times at which to deliver again. What fails stays in the outbox, and holds up nothing else."""
+        db = self._store.reader
+        venues, items = await venues_of(db, server_id), await pending(db, server_id)
+
+        def of_type(*types: type) -> list[tuple[int, OutboxItem]]:
+            return [(item_id, item) for item_id, item in items.items() if isinstance(item, types)]
+
         # Fights first, since a board links to their threads; then the boards, which the notices refer to.
-        await self._run(
-            server_id, [one for one in errands if isinstance(one[1], PostFight | Redraw)], venues, publisher
-        )
+        await self._send(server_id, of_type(PostFight, Redraw), venues, publisher)
+        finished = set()
         for venue in venues.values():
-            if self._must_wait(venue.id):
-                continue
-            with self._attempt(venue.id):
-                closing += [venue.id] if await self._show_board(venue, publisher) else []
-        roles = [one for one in errands if isinstance(one[1], RankChanged)][:ROLES_AT_A_VISIT]
-        await self._run(server_id, [one for one in errands if isinstance(one[1], Notice)] + roles, venues, publisher)
-        left, now = await self._errands(server_id), self._clock()
-        for venue_id in set(closing) - {
-            errand.venue_id for _, errand in left if isinstance(errand, Notice | PostFight)
-        }:
+            if not self._must_wait(venue.id):
+                with self._attempt(venue.id):
+                    if await self._show_board(venue, publisher):
+                        finished.add(venue.id)
+        await self._send(server_id, of_type(Notice) + of_type(RankChanged)[:MAX_ROLE_CHANGES], venues, publisher)
+
+        unsent = await pending(db, server_id)
+        still_needed = {item.venue_id for item in unsent.values() if isinstance(item, Notice | PostFight)}
+        for venue_id in finished - still_needed:
             async with self._store.transaction(server_id) as tx:
                 await delete_venue(tx, venue_id)
             del venues[venue_id], self._shown[venue_id]
-        rechecks = [self._shown[id_][1] if id_ in self._shown else now + MIN_RETRY_SECONDS for id_ in venues]
-        rechecks += [now + 1 for id_ in venues if self._pictures.is_late(id_)]
-        return rechecks + [max(now + MIN_RETRY_SECONDS, self._not_before.get(id_, 0)) for id_, _ in left]
+        return self._next_deliveries(venues, unsent)
+
+    def _next_deliveries(self, venue_ids: Collection[int], item_ids: Collection[int]) -> list[int]:
+        now = self._clock()
+        retry_at = now + MIN_RETRY_SECONDS
+        times = [self._shown[id_][1] if id_ in self._shown else retry_at for id_ in venue_ids]
+        times += [now + 1 for id_ in venue_ids if self._pictures.is_late(id_)]
+        return times + [max(retry_at, self._not_before.get(id_, 0)) for id_ in item_ids]
 
     def _must_wait(self, id_: int) -> bool:
         return self._not_before.get(id_, 0) > self._clock()
@@ -124,34 +131,30 @@ class OutboxSender:
         except Undelivered as failure:
             self._not_before[id_] = self._clock() + math.ceil(failure.retry_after)
 
-    async def _errands(self, server_id: int) -> list[tuple[int, OutboxItem]]:
-        return [
-            (id_, OUTBOX_ITEM.validate_json(text))
-            for id_, text in await scheduler_repo.outbox_items(self._store.reader, server_id)
-        ]
-
-    async def _run(
-        self, server_id: int, errands: list[tuple[int, OutboxItem]], venues: dict[int, Venue], publisher: EventPublisher
+    async def _send(
+        self, server_id: int, items: list[tuple[int, OutboxItem]], venues: dict[int, Venue], publisher: EventPublisher
     ) -> None:
-        for item_id, errand in errands:
+        for item_id, item in items:
             if self._must_wait(item_id):
                 continue
             venue = None
             with self._attempt(item_id):
-                match errand:
+                match item:
                     case PostFight():
+                        venue = venues[item.venue_id]
                         with suppress(Unreadable):
-                            await self._usher(venue := venues[errand.venue_id], errand, publisher)
+                            await self._post_fight(venue, item, publisher)
                     case Redraw(match_id):
                         with suppress(Unreadable):
                             await self._matches.show(MatchRef(server_id, match_id), publisher.presenter())
                     case Notice(venue_id):
-                        await self._announce(venue := venues[venue_id], item_id, errand, publisher)
+                        venue = venues[venue_id]
+                        await self._announce(venue, item_id, item, publisher)
                     case RankChanged(member):
                         await self._rank_roles.sync(server_id, member, publisher.swap_role)
                 async with self._store.transaction(server_id) as tx:
                     await scheduler_repo.delete_item(tx, item_id)
-            await self._name_gaps(server_id, venue or next(iter(venues.values()), None), publisher)
+            await self._report_missing_permissions(server_id, venue or next(iter(venues.values()), None), publisher)
 
     async def _announce(self, venue: Venue, item_id: int, notice: Notice, publisher: EventPublisher) -> None:
         """A notice that is refused for a lack of permission is tried again until it expires."""
@@ -167,30 +170,28 @@ class OutboxSender:
                 await scheduler_repo.delete_item(tx, item_id)
                 await enqueue(tx, venue.server_id, replace(notice, refused_at=self._clock()))
 
-    async def _usher(self, venue: Venue, usher: PostFight, publisher: EventPublisher) -> None:
-        ref = MatchRef(venue.server_id, usher.match_id)
+    async def _post_fight(self, venue: Venue, item: PostFight, publisher: EventPublisher) -> None:
+        ref = MatchRef(venue.server_id, item.match_id)
         if (await self._matches.look(ref)).shown_page is not None:
-            return  # A restart has drawn it.
+            return  # It was posted by the redraw after a restart.
         threaded = (await self._settings.of(venue.server_id)).ring_threads and not venue.parent_id
-        wants_thread = (
-            threaded and usher.ring not in venue.threads and MissingPermission.THREADS not in venue.gaps_named
-        )
+        wants_thread = threaded and item.ring not in venue.threads and MissingPermission.THREADS not in venue.gaps_named
         try:
-            if wants_thread and (thread_id := await publisher.create_ring_thread(venue, usher.ring)):
-                venue.threads[usher.ring] = thread_id
+            if wants_thread and (thread_id := await publisher.create_ring_thread(venue, item.ring)):
+                venue.threads[item.ring] = thread_id
         finally:
-            await self._matches.storage.restart_turn(ref)  # Nobody misses a call that they never saw.
-        if threaded and usher.ring in venue.threads:
+            await self._matches.storage.restart_turn(ref)  # The time to get ready starts when the fight is posted.
+        if threaded and item.ring in venue.threads:
             async with self._store.transaction(venue.server_id) as tx:
                 await save_venue(tx, venue)
-                await matches.relocate(tx, ref.id, Placement(venue.threads[usher.ring], venue.channel_id))
+                await match_repo.relocate(tx, ref.id, Placement(venue.threads[item.ring], venue.channel_id))
         await self._matches.show(ref, publisher.presenter())
-        if usher.ring in venue.threads and (await self._matches.look(ref)).placement.parent_id is None:
-            del venue.threads[usher.ring]  # It took no post, so the next fight asks for a new one.
+        if item.ring in venue.threads and (await self._matches.look(ref)).placement.parent_id is None:
+            del venue.threads[item.ring]  # The thread refused the post, so the next fight gets a new one.
             await self._save(venue)
 
     async def _show_board(self, venue: Venue, publisher: EventPublisher) -> bool:
-        """Returns whether this was its last state."""
+        """Returns whether the board is final."""
         source = self._nights if venue.kind is CompetitionKind.NIGHT else self._tournaments
         board, now = await source.view(venue.server_id, venue.id), self._clock()
         shown, again_at = self._shown.pop(venue.id, (None, now))
@@ -198,21 +199,19 @@ class OutboxSender:
             board = await self._with_picture(venue, board, shown.picture if isinstance(shown, TournamentView) else None)
         if board != shown or now >= again_at:
             message_id, again_at = await publisher.show_board(venue, board), now + RECHECK_SECONDS
-            was_out_of_reach, venue.out_of_reach = (
-                venue.out_of_reach,
-                MissingPermission.POSTING in publisher.missing_permissions,
-            )
+            was_out_of_reach = venue.out_of_reach
+            venue.out_of_reach = MissingPermission.POSTING in publisher.missing_permissions
             if (message_id, was_out_of_reach) != (venue.message_id, venue.out_of_reach):
                 venue.message_id = message_id
                 await self._save(venue, wake=was_out_of_reach)
-            await self._name_gaps(venue.server_id, venue, publisher)
+            await self._report_missing_permissions(venue.server_id, venue, publisher)
         self._shown[venue.id] = (board, again_at)
         if isinstance(board, NightView):
             return board.phase is NightPhase.OVER
         return board.state.stage is Stage.OVER and not self._pictures.is_late(venue.id)
 
     async def _with_picture(self, venue: Venue, board: TournamentView, shown: bytes | None) -> TournamentView:
-        """It never waits, since the server's next fights start only after this visit."""
+        """It keeps the `shown` picture rather than wait, since the next fights start only after this delivery."""
 
         async def draw() -> bytes | None:
             with on_behalf_of(Requester(venue.server_id)):
@@ -224,20 +223,21 @@ class OutboxSender:
         picture = await self._pictures.get(venue.id, subject, draw, seconds=0)
         return replace(board, picture=shown if self._pictures.is_late(venue.id) else picture)
 
-    async def _name_gaps(self, server_id: int, venue: Venue | None, publisher: EventPublisher) -> None:
+    async def _report_missing_permissions(self, server_id: int, venue: Venue | None, publisher: EventPublisher) -> None:
         """In the hosts' log and, once for each night or tournament, to its host."""
         while publisher.missing_permissions:
-            gap = publisher.missing_permissions.pop()
-            if venue and gap in venue.gaps_named:
+            missing = publisher.missing_permissions.pop()
+            if venue and missing in venue.gaps_named:
                 continue
             async with self._store.transaction(server_id) as tx:
-                if [act.what for act in await moderation_repo.acts(tx, server_id, 0, 1, 0)] != [gap.explanation]:
-                    await moderation_repo.record(tx, server_id, Act(self._clock(), None, gap.explanation))
+                latest = await moderation_repo.acts(tx, server_id, 0, 1, 0)
+                if not latest or latest[0].what != missing.explanation:
+                    await moderation_repo.record(tx, server_id, Act(self._clock(), None, missing.explanation))
                 if venue:
-                    venue.gaps_named.append(gap)
+                    venue.gaps_named.append(missing)
                     await save_venue(tx, venue)
                     await enqueue(
-                        tx, server_id, Notice(venue.id, NoticeType.PERMISSION, gap.explanation, (venue.host_id,))
+                        tx, server_id, Notice(venue.id, NoticeType.PERMISSION, missing.explanation, (venue.host_id,))
                     )
 
     async def _save(self, venue: Venue, *, wake: bool = False) -> None:

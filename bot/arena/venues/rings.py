@@ -15,7 +15,6 @@ from bot.arena.venues.outbox import PostFight, Redraw, enqueue
 from bot.arena.venues.repo import venues_of
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
-from bot.live.delivery import Placement
 from bot.matches.game import is_computer
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef
@@ -23,7 +22,7 @@ from bot.matches.recovery import Unreadable
 from bot.matches.storage import MatchStorage
 
 BUSY_POLL_SECONDS = 10
-"""Other fights do not wake the scheduler, so while it waits for one it looks this often."""
+"""How often to check on a fighter who is in an unrelated fight, whose end sets no wake-up."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Rings:
         return fight_in(match)[0] if match else None
 
     async def views(self, db: Reader, server_id: int, match_ids: dict[int, int]) -> list[RingView]:
-        """Takes the match in each ring."""
+        """`match_ids` is by ring."""
         views = []
         for ring, match_id in sorted(match_ids.items()):
             if not (match := await self._load(db, server_id, match_id)):
@@ -55,7 +54,8 @@ class Rings:
             fight, row = fight_in(match)[0], match.row
             assert fight.occasion
             names = tuple(one.stats.name for one in fight.combatants)
-            views.append(RingView(ring, fight.occasion.label, names, fight.phase, row.parent_id and row.channel_id))
+            thread_id = row.channel_id if row.parent_id else None
+            views.append(RingView(ring, fight.occasion.label, names, fight.phase, thread_id))
         return views
 
     async def is_free(self, db: Reader, fighter: Fighter) -> bool:
@@ -73,7 +73,7 @@ class Rings:
         ring: int,
         pair: Sequence[Fighter],
         terms: Terms,
-        occasion: Competition,
+        competition: Competition,
         unranked: Unranked | None = None,
     ) -> int:
         """Both must be free. Their sparring and their unanswered challenges end. Returns the match's id."""
@@ -81,15 +81,15 @@ class Rings:
         for fighter in pair:
             if fighter.match_id:
                 await self.call_off(tx, server_id, fighter.match_id, f"{fighter.name} was called to the ring.")
-        edition, venue = await self._rulebook.version(server_id), (await venues_of(tx, server_id))[occasion.id]
+        edition, venue = await self._rulebook.version(server_id), (await venues_of(tx, server_id))[competition.id]
         actions: list[Action] = [
             Join(one.owner_id, await self._admission.entrant(tx, edition.rules, one), unranked) for one in pair
         ]
-        if occasion.kind is CompetitionKind.NIGHT:
+        if competition.kind is CompetitionKind.NIGHT:
             actions += await sponsors(tx, edition.rules, pair)
-        ref, place = MatchRef(server_id, new_id()), Placement(venue.channel_id, venue.parent_id)
+        ref, place = MatchRef(server_id, new_id()), venue.place
         match = await self._storage.create(
-            tx, DuelMatchType, ref, place, Fight(terms, occasion=occasion), edition.source
+            tx, DuelMatchType, ref, place, Fight(terms, occasion=competition), edition.source
         )
         await self._storage.play(tx, match, actions)
         await enqueue(tx, server_id, PostFight(venue.id, ref.id, ring))

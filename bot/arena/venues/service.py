@@ -1,6 +1,6 @@
 """Advances a server's nights and tournaments whenever its wake-up row is due, and then sends its outbox.
 
-Whatever concerns them sets that row in its own transaction. What is due is worked out from the stored state, so a
+Whatever changes them sets that row in its own transaction. What is due is worked out from the stored state, so a
 missed or repeated wake-up does no harm, and many changes share one redraw.
 """
 
@@ -19,7 +19,7 @@ from bot.scheduler.service import RETRY_SECONDS, Job, ServerFilter
 
 class Runner(Protocol):
     async def advance(self, tx: Transaction, server_id: int) -> list[int]:
-        """Do all that is due. Returns the moments at which there may be more; past ones are ignored."""
+        """Do all that is due. Returns the times at which to be called again; past ones are ignored."""
 
 
 class Venues:
@@ -36,12 +36,13 @@ class Venues:
             run=lambda server_id: self._advance(server_id, publisher_for(server_id)),
             server_of=lambda server_id: server_id,
             can_run=is_present,
-            retry_seconds=0,  # The row holds the retry, so that a failing night does not slow a tournament.
+            retry_seconds=0,  # The wake-up row sets the retry, so that a failing night does not slow a tournament.
         )
 
     async def _advance(self, server_id: int, publisher: EventPublisher) -> None:
         started = self._clock()
         retry_at = started + RETRY_SECONDS
+        # Postponed first, so that a failure is retried, and a wake-up that is set meanwhile is kept.
         async with self._store.transaction(server_id) as tx:
             await scheduler_repo.postpone(tx, server_id, retry_at)
         moments, errors = [], []

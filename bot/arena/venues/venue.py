@@ -36,7 +36,7 @@ class MissingPermission(StrEnum):
 
 @dataclass
 class Venue:
-    """Once it exists, only the outbox_sender writes it."""
+    """It is stored as JSON. After its creation, only the `OutboxSender` changes it."""
 
     id: int
     server_id: int
@@ -50,6 +50,7 @@ class Venue:
     threads: dict[int, int] = field(default_factory=dict)
     """By ring."""
     gaps_named: list[MissingPermission] = field(default_factory=list)
+    """The missing permissions that the host has been told of."""
     out_of_reach: bool = False
     """Nothing can be posted there, so no fight is called to it."""
 

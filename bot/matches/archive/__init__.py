@@ -1,0 +1,1 @@
+"""Finished matches: search, export and verification of their dice."""

@@ -38,7 +38,7 @@ class Die(_Strict):
 
 
 class ShownDie(_Strict):
-    """What stands in an event in place of a bare face."""
+    """In an exported event, a face together with the number of its die."""
 
     die: _Number
     shows: _Number
@@ -69,36 +69,36 @@ class Listing(NamedTuple):
 
 
 def face_locations(event: EventJson) -> Iterator[tuple[Any, Any]]:
-    """Where an event tells of dice, each as a list or object and the key into it.
+    """Where an event holds die faces, each as a list or object and the key into it.
 
-    The shallowest come first, as rolls to hit come before the damage that hangs on them.
+    Breadth first, since attack rolls are made before the damage that is nested in them.
     """
     queue: deque[tuple[Any, Any, bool]] = deque((event, key, key in FACE_KEYS) for key in event)
     while queue:
-        holder, key, is_face = queue.popleft()
-        value = holder[key]
+        container, key, is_face = queue.popleft()
+        value = container[key]
         if isinstance(value, list):
             queue += ((value, index, is_face) for index in range(len(value)))
         elif is_face and value is not None:
-            yield holder, key
+            yield container, key
         elif isinstance(value, dict):
             queue += ((value, name, name in FACE_KEYS) for name in value)
 
 
 def link_faces_to_dice(events: list[EventJson], draws: Iterable[Draw]) -> None:
-    """Rewrite each face in one action's events to name its die. A face that no die shows stays bare, and will fail."""
-    untold = list(draws)
+    """Rewrite each face in one action's events to name its die. A face with no die stays bare, and fails to verify."""
+    unlinked = list(draws)
 
-    def tell(draw: Draw) -> EventJson:
+    def link(draw: Draw) -> EventJson:
         return ShownDie(die=draw.n, shows=draw.face).model_dump()
 
     for event in events:
-        for holder, key in face_locations(event):
-            if draw := next((draw for draw in untold if draw.face == holder[key]), None):
-                untold.remove(draw)
-                holder[key] = tell(draw)
-    if untold:
-        events.append({"type": "untold", "faces": list(map(tell, untold))})
+        for container, key in face_locations(event):
+            if draw := next((draw for draw in unlinked if draw.face == container[key]), None):
+                unlinked.remove(draw)
+                container[key] = link(draw)
+    if unlinked:
+        events.append({"type": "untold", "faces": list(map(link, unlinked))})
 
 
 def write(export: Export) -> bytes:
@@ -154,7 +154,7 @@ def _parse(data: bytes) -> object:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Or a person could read one face while we check another."""
+    """With a repeated key, a person could read one face while we check another."""
     fields = dict(pairs)
     if len(fields) < len(pairs):
         raise Refusal("That export is damaged: an object in it has the same key twice.")

@@ -21,8 +21,8 @@ async def names_in(db: Reader, match_ids: Sequence[int]) -> dict[int, list[str]]
     """By match, and then by seat."""
     names: dict[int, list[str]] = {match_id: [] for match_id in match_ids}
     if match_ids:
-        marks = ", ".join("?" * len(match_ids))
-        query = f"SELECT match_id, name FROM match_players WHERE match_id IN ({marks}) ORDER BY seat"
+        placeholders = ", ".join("?" * len(match_ids))
+        query = f"SELECT match_id, name FROM match_players WHERE match_id IN ({placeholders}) ORDER BY seat"
         for match_id, name in await db.all(query, *match_ids):
             names[match_id].append(name)
     return names
@@ -35,7 +35,7 @@ async def latest_of(db: Reader, server_id: int, player_id: int, game: str | None
 
 
 async def latest_named(db: Reader, server_id: int, name_key: str, game: str | None, limit: int) -> list[Listing]:
-    """Newest first. The whole of a name finds any match, and a part of one the recent ones."""
+    """Newest first. A whole name is searched for in all matches, and a part of one only in recent ones."""
     played = (
         "SELECT match_id FROM match_players WHERE server_id = ? AND name_key = ? UNION ALL SELECT match_id FROM"
         " (SELECT match_id, name_key FROM match_players WHERE server_id = ? ORDER BY match_id DESC LIMIT ?) recent"

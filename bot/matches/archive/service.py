@@ -1,4 +1,4 @@
-"""Finished matches of any game: finding, exporting and verifying them. A running match never leaves through here."""
+"""Finished matches of any game: finding, exporting and verifying them. Running matches are refused."""
 
 import asyncio
 import re
@@ -14,7 +14,7 @@ from bot.core.workers.process import JobFailed
 from bot.db.store import Store
 from bot.live.delivery import Placement
 from bot.matches import repo as match_repo
-from bot.matches.archive import repo as players
+from bot.matches.archive import repo
 from bot.matches.archive.export import Listing
 from bot.matches.archive.transcript import Report, Transcript, build_report, matches_record
 from bot.matches.archive.verification import Verdict, verify_file
@@ -39,8 +39,8 @@ class Archive:
         """The latest matches of anyone whose name holds what was typed; with nothing typed, the member's own."""
         db, part = self._store.reader, names.key(typed[: 2 * names.MAX_LENGTH])
         if part:
-            return await players.latest_named(db, server_id, part, game, limit)
-        return await players.latest_of(db, server_id, member, game, limit)
+            return await repo.latest_named(db, server_id, part, game, limit)
+        return await repo.latest_of(db, server_id, member, game, limit)
 
     async def find(
         self,
@@ -104,7 +104,7 @@ class Archive:
         return await self._workers.run(build_report, transcript, first_seal, seconds=VERIFY_SECONDS)
 
     async def verify_upload(self, server_id: int, data: bytes, first_seal: str | None) -> tuple[Verdict, bool]:
-        """Also says whether the match was played here, in which case the file is held against our record too."""
+        """Also says whether the match was played here, in which case the file is also compared with our record."""
         verdict = await self._workers.run(verify_file, data, first_seal, seconds=VERIFY_SECONDS)
         ours = None
         if _is_id(str(verdict.match_id)):
@@ -120,5 +120,5 @@ class Archive:
 
 
 def _is_id(text: str) -> bool:
-    """Whether the database could hold it as one."""
+    """Whether it is a number that fits a BIGINT."""
     return bool(re.fullmatch("[0-9]{1,19}", text)) and int(text) < 1 << 63

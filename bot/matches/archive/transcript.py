@@ -33,13 +33,11 @@ def export_of(transcript: Transcript) -> Export:
     dice: list[Die] = []
     events: list[EventJson] = []
     for entry in transcript.log:
-        draws, told = (
-            draws_in(entry),
-            [transcript.export_event(transcript.state, one) for one in json.loads(entry.events)],
-        )
-        link_faces_to_dice(told, draws)
+        draws = draws_in(entry)
+        new_events = [transcript.export_event(transcript.state, event) for event in json.loads(entry.events)]
+        link_faces_to_dice(new_events, draws)
         dice += [Die(**draw._asdict()) for draw in draws]
-        events += told
+        events += new_events
     row = transcript.row
     seal = fair.seal(bytes.fromhex(row.seed))
     return Export(

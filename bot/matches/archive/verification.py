@@ -45,9 +45,7 @@ def verify(export: Export, first_seal: str | None = None) -> Verdict:
         raise Refusal("That is the seed, from the last board. The seal is on the first.")
     fault = dice_fault(seed, draws, fair.face)
     if fair.seal(seed) != seal:
-        fault = "its seed does not match its seal" + (
-            ", so the seed was changed" if fault else ", though the dice follow from the seed" if draws else ""
-        )
+        fault = _seal_fault(has_dice=bool(draws), has_wrong_dice=bool(fault))
     elif first_seal not in (None, seal):
         fault = "its seal is not the one that you gave, so this is another match or another seed"
     return Verdict(
@@ -61,12 +59,20 @@ def verify(export: Export, first_seal: str | None = None) -> Verdict:
     )
 
 
+def _seal_fault(*, has_dice: bool, has_wrong_dice: bool) -> str:
+    fault = "its seed does not match its seal"
+    if has_wrong_dice:
+        return f"{fault}, so the seed was changed"
+    return f"{fault}, though the dice follow from the seed" if has_dice else fault
+
+
 def is_same_match(data: bytes, ours: Export) -> bool:
-    """Whether a file tells what our record does. It may be from before a player deleted their data."""
+    """Whether a file agrees with our record. It may be from before a player deleted their data."""
     theirs = read(data)
     if (theirs.seed.lower(), theirs.dice) != (ours.seed, ours.dice):
         return False
-    return could_become(*([list(map(tidy, one.players)), one.events] for one in (theirs, ours)))
+    their_names, our_names = list(map(tidy, theirs.players)), list(map(tidy, ours.players))
+    return could_become([their_names, theirs.events], [our_names, ours.events])
 
 
 def parse_seal(typed: str) -> str:
@@ -86,52 +92,52 @@ def dice_fault(seed: bytes, draws: Sequence[fair.Draw], face: fair.Face) -> str 
             return f"die {place} was dropped" if dropped else f"die {draw.n} is out of order"
         if not 1 <= draw.sides <= MAX_SIDES:
             return f"die {draw.n} cannot have {draw.sides} sides"
-    wrong = [(draw, due) for draw in draws if (due := face(seed, draw.n, draw.sides)) != draw.face]
+    wrong = [(draw, expected) for draw in draws if (expected := face(seed, draw.n, draw.sides)) != draw.face]
     if not wrong:
         return None
-    (n, sides, shown), due = wrong[0]
-    others = f" ({len(wrong)} of the {len(draws)} dice are wrong)" if wrong[1:] else ""
-    return f"die {n} does not follow from its seed: the d{sides} shows {shown}, and should show {due}{others}"
+    (n, sides, shown), expected = wrong[0]
+    others = f" ({len(wrong)} of the {len(draws)} dice are wrong)" if len(wrong) > 1 else ""
+    return f"die {n} does not follow from its seed: the d{sides} shows {shown}, and should show {expected}{others}"
 
 
 def _events_fault(events: list[EventJson], draws: list[fair.Draw]) -> str | None:
-    """The events must tell of every die just once, and truly."""
-    untold = {draw.n: draw.face for draw in draws}
+    """Each die must appear in the events exactly once, with its real face."""
+    unused = {draw.n: draw.face for draw in draws}
     for number, event in enumerate(events):
-        for holder, key in face_locations(event):
+        for container, key in face_locations(event):
             try:
-                shown = ShownDie.model_validate(holder[key])
+                shown = ShownDie.model_validate(container[key])
             except ValidationError:
                 return f"event {number} tells of a face that belongs to no die"
             if shown.die >= len(draws):
                 return f"die {shown.die} was dropped, though event {number} tells of it"
-            if shown.die not in untold:
+            if shown.die not in unused:
                 return f"event {number} uses die {shown.die} a second time"
-            if shown.shows != (face := untold.pop(shown.die)):
+            if shown.shows != (face := unused.pop(shown.die)):
                 return f"event {number} says that die {shown.die} shows {shown.shows}, but it shows {face}"
-    return f"no event tells of die {min(untold)}, so it was added or its event was dropped" if untold else None
+    return f"no event tells of die {min(unused)}, so it was added or its event was dropped" if unused else None
 
 
 class _Roll(NamedTuple):
     """A place in the events where a game rolls a die."""
 
-    told: Any
+    value: Any
     sides: range
     source: tuple[object, ...] = ()
     """Such as a weapon. Whatever the ruleset, all dice of one source have one size."""
 
 
 def _rolls_fault(rolls: Iterator[_Roll], draws: list[fair.Draw]) -> str | None:
-    """The seal does not cover sizes or places, and a forger who may choose either can have any face."""
-    firsts: dict[str, fair.Draw] = {}
+    """Check each die's size and position. The seal covers neither, and choosing either can forge any face."""
+    first_of_source: dict[str, fair.Draw] = {}
     for draw in draws:
         roll = next(rolls, None)
-        if not (roll and isinstance(roll.told, dict) and roll.told.get("die") == draw.n):
+        if not (roll and isinstance(roll.value, dict) and roll.value.get("die") == draw.n):
             return f"die {draw.n} is not told where the game rolls it"
         if draw.sides not in roll.sides:
-            due = f"a d{roll.sides[0]}" + (f" to a d{roll.sides[-1]}" if roll.sides[1:] else "")
-            return f"die {draw.n} is a d{draw.sides}, where the game rolls {due}"
-        if roll.source and (first := firsts.setdefault(repr(roll.source), draw)).sides != draw.sides:
+            expected = f"a d{roll.sides[0]}" + (f" to a d{roll.sides[-1]}" if len(roll.sides) > 1 else "")
+            return f"die {draw.n} is a d{draw.sides}, where the game rolls {expected}"
+        if roll.source and (first := first_of_source.setdefault(repr(roll.source), draw)).sides != draw.sides:
             return f"die {draw.n} is a d{draw.sides}, but die {first.n}, rolled for the same thing, is a d{first.sides}"
     return None
 
@@ -168,7 +174,7 @@ def _part(value: object, key: str) -> object:
 
 
 def _rolls_all_of(sides: range, events: list[EventJson]) -> Iterator[_Roll]:
-    return (_Roll(holder[key], sides) for event in events for holder, key in face_locations(event))
+    return (_Roll(container[key], sides) for event in events for container, key in face_locations(event))
 
 
 def _wheel_rolls(events: list[EventJson]) -> Iterator[_Roll]:

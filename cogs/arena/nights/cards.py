@@ -35,29 +35,29 @@ def night_board(night: NightView) -> Card:
     if night.phase is NightPhase.OVER:
         report = [button("Report", address(TURN_REPORT, night.id, 0))] if night.fights.announced else []
         return Card("The night is over.", "Arena night", Colour.PAST, rows=[report + ping_button(night.has_role)])
-    fights, takes_names = night.fights, night.phase in (NightPhase.GATHERING, NightPhase.OPEN)
+    fights, is_open = night.fights, night.phase in (NightPhase.GATHERING, NightPhase.OPEN)
     listed = [_listing(pairing) for pairing in fights.waiting + fights.early]
     seekers = [
         f"{plain(seeker.contender.name)} · {plain(night.rules.rank_name(seeker.contender.rank_points))}"
         for seeker in fights.seekers
     ]
-    laid_down = conditions_text(fights.conditions.on(Terms()), night.rules.timers.roleplay_round)
+    terms = conditions_text(fights.conditions.on(Terms()), night.rules.timers.roleplay_round)
     text = paragraphs(
-        "\n".join(filter(None, [_state(night), laid_down])),
+        "\n".join(filter(None, [_state(night), terms])),
         rings_text(night.rings),
         _section("Fight list", at_most(FIGHTS_SHOWN, listed)),
         _section("Looking for an opponent", at_most(SEEKERS_SHOWN, seekers)),
     )
     rows = [
         [
-            button("Join", JOIN, ButtonStyle.success, enabled=takes_names),
-            button("Pair me now", PAIR_ME, ButtonStyle.primary, enabled=takes_names),
+            button("Join", JOIN, ButtonStyle.success, enabled=is_open),
+            button("Pair me now", PAIR_ME, ButtonStyle.primary, enabled=is_open),
             button("Leave", LEAVE),
         ],
         [button("Bet", CHOOSE_BET), button("Standings", address(TURN_PAGE, "night", 0)), *ping_button(night.has_role)],
     ]
     footer = "Join waits a minute for the nearest in rank. To choose your opponent, use /arena challenge."
-    return Card(text, "⚔️ Arena night", Colour.CALL, footer if takes_names else "", rows)
+    return Card(text, "⚔️ Arena night", Colour.CALL, footer if is_open else "", rows)
 
 
 def ping_button(has_role: bool) -> list[Control]:
@@ -65,12 +65,10 @@ def ping_button(has_role: bool) -> list[Control]:
 
 
 def rings_text(rings: list[RingView]) -> str:
-    lines = [
-        f"{plain(' vs '.join(ring.names))}\n"
-        f"-# {f'<#{ring.thread_id}>' if ring.thread_id else f'Ring {ring.number}'} · {ring.label} · "
-        + _RING_STATES[ring.phase]
-        for ring in rings
-    ]
+    lines = []
+    for ring in rings:
+        place = f"<#{ring.thread_id}>" if ring.thread_id else f"Ring {ring.number}"
+        lines.append(f"{plain(' vs '.join(ring.names))}\n-# {place} · {ring.label} · {_RING_STATES[ring.phase]}")
     return _section("In the rings", at_most(RINGS_SHOWN, lines))
 
 
@@ -85,9 +83,9 @@ def _state(night: NightView) -> str:
 
 
 def _listing(pairing: Pairing) -> str:
-    return f"{f'`{pairing.number}`' if pairing.number else '⏳'} {plain(pairing.title)}" + (
-        "\n-# Called, once both are free" if pairing.summoned else ""
-    )
+    number = f"`{pairing.number}`" if pairing.number else "⏳"
+    note = "\n-# Called, once both are free" if pairing.summoned else ""
+    return f"{number} {plain(pairing.title)}{note}"
 
 
 def _section(heading: str, lines: list[str]) -> str:
@@ -97,12 +95,14 @@ def _section(heading: str, lines: list[str]) -> str:
 def report_card(report: Report, number: int = 0) -> Card:
     page = paginate(report.fights, number)
     tally = [counted(len(report.fights), "fight"), counted(len(report.table), "fighter")]
-    tally += [counted(report.no_shows, "no-show")] if report.no_shows else []
-    tally += [f"{report.dropped} not fought"] if report.dropped else []
+    if report.no_shows:
+        tally.append(counted(report.no_shows, "no-show"))
+    if report.dropped:
+        tally.append(f"{report.dropped} not fought")
     best = [f"{bold(one.name)} · {counted(one.wins, 'win')}" for one in report.table[:PODIUM] if one.wins]
     news = at_most(PROMOTIONS_SHOWN, [f"🎖️ {bold(name)} is now {plain(rank)}" for name, rank in report.promotions])
     if upset := report.upset:
-        news.append(f"😮 Biggest upset: {_result(upset)}, from {counted(upset.handicap, 'point')} behind")
+        news.append(f"😮 Biggest upset: {_result(upset)}, from {counted(upset.deficit, 'point')} behind")
     gold = [f"{report.gold[reason]} gp {words}" for reason, words in _GOLD.items() if reason in report.gold]
     text = paragraphs(
         " · ".join(tally),

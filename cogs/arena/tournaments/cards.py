@@ -25,19 +25,19 @@ def tournament_board(view: TournamentView) -> Card:
     if state.bracket is None:
         check_in = [check_in_button(view.id)] if state.stage is Stage.CHECK_IN else []
         return Card(
-            paragraphs(_charter(view), _entries(view)),
+            paragraphs(_options(view), _entries(view)),
             title,
             Colour.CALL,
             rows=[[enter_button(view), *check_in, leave]],
         )
     picture = Picture(view.picture, f"The draw of {state.charter.name}") if view.picture else None
     # The picture's font lacks many scripts, and then shows only the seed.
-    foreign = [f"{seed} {plain(one.name)}" for seed, one in enumerate(state.entries, 1) if not one.name.isascii()]
-    key = f"Seeds: {' · '.join(foreign)}" if picture and foreign else ""
+    non_ascii = [f"{seed} {plain(one.name)}" for seed, one in enumerate(state.entries, 1) if not one.name.isascii()]
+    footer = f"Seeds: {' · '.join(non_ascii)}" if picture and non_ascii else ""
     decided = [tie for tie in state.bracket.ties if tie.seeds and tie.verdict not in (None, Verdict.BYE)]
     results = "\n".join(["**Results**", *(_result(state, tie) for tie in decided[-TIES_SHOWN:])]) if decided else ""
     if state.stage is Stage.OVER:
-        return Card(paragraphs(_prizes(view), results), title, Colour.DONE, key, picture=picture)
+        return Card(paragraphs(_prizes(view), results), title, Colour.DONE, footer, picture=picture)
     booked = {booking.tie for booking in state.rings.values()}
     coming = [" vs ".join(_names(state, state.bracket.ties[at])) for at in state.bracket.playable() if at not in booked]
     text = paragraphs(
@@ -46,7 +46,7 @@ def tournament_board(view: TournamentView) -> Card:
         "\n".join(["**To come**", *at_most(TIES_SHOWN, coming)]) if coming else "",
         results,
     )
-    return Card(text, title, Colour.PLAY, key, rows=[[button("Bet", CHOOSE_BET), leave]], picture=picture)
+    return Card(text, title, Colour.PLAY, footer, rows=[[button("Bet", CHOOSE_BET), leave]], picture=picture)
 
 
 def enter_button(view: TournamentView) -> Control:
@@ -59,7 +59,7 @@ def check_in_button(tournament_id: int) -> Control:
     return button("Check in", address(CHECK_IN, tournament_id), ButtonStyle.primary)
 
 
-def _charter(view: TournamentView) -> str:
+def _options(view: TournamentView) -> str:
     charter, second = view.state.charter, view.rules.economy.runner_up_percent
     lines = [
         f"{FORMATS[charter.format]} · **{charter.fee} gp** {'a match' if charter.fee_per_match else 'to enter'}",
@@ -101,5 +101,5 @@ def _result(state: Tournament, tie: Tie) -> str:
     winner = bold(state.entries[tie.winner].name)
     loser = next((plain(state.entries[seed].name) for seed in tie.seeds if seed != tie.winner), "")
     if tie.verdict is Verdict.WALKOVER:
-        return f"{winner} had a walkover" + (loser and f" against {loser}")
+        return f"{winner} had a walkover" + (f" against {loser}" if loser else "")
     return f"{winner} beat {loser}" + (f" by seed, after {tie.draws} draws" if tie.verdict is Verdict.BY_SEED else "")

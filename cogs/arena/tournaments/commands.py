@@ -72,10 +72,10 @@ class TournamentCommands(Feature):
         classic: bool = False,
     ) -> None:
         host = checked_host(interaction)
-        least, _ = (await self.rulebook.of(host.server_id)).economy.tournament_fee
+        lowest_fee, _ = (await self.rulebook.of(host.server_id)).economy.tournament_fee
         pace = (await self.settings.of(host.server_id)).roleplay_pace
         terms = Terms(roleplay_pace=pace, start_at_melee=start == "Melee range", no_specs=not specs, classic=classic)
-        charter = TournamentOptions(name, Format(format_), least if fee is None else fee, per_match, terms=terms)
+        charter = TournamentOptions(name, Format(format_), lowest_fee if fee is None else fee, per_match, terms=terms)
         act = await self.tournaments.create(host, venue_of(interaction), charter, minutes, power)
         await reply(
             interaction,

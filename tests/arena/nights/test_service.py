@@ -230,7 +230,7 @@ async def test_the_report_has_results_promotions_the_biggest_upset_and_the_gold(
     assert results == [("1", "2", False), ("1", "3", False), ("4", "5", True)]
     assert report.table[0][1:] == ("Fighter 1", 2, 0, 0, 8)
     assert report.promotions == [("Fighter 1", "Journeyman")]
-    assert (report.upset.loser.name, report.upset.handicap) == ("Fighter 3", 8)
+    assert (report.upset.loser.name, report.upset.deficit) == ("Fighter 3", 8)
     assert report.gold == {"fee": 60, "purse": 200, "tithe": 50, "stake": 40, "winnings": 40}
     assert (report.no_shows, report.dropped, report.is_final) == (1, 0, True)
     assert await arena.services.nights.report(SERVER) == report

@@ -59,7 +59,7 @@ def test_any_run_of_results_and_departures_comes_to_an_end(format_, sizes):
             if chance < 0.2:
                 bracket.give_up(rng.choice([seed for seed in range(size) if bracket.is_in(seed)]))
             elif chance < 0.5:
-                bracket.win_by_forfeit(tie, rng.sample(tie.seeds, rng.randrange(2)))
+                bracket.walk_over(tie, rng.sample(tie.seeds, rng.randrange(2)))
             elif chance < 0.7:
                 bracket.draw(tie)
             else:
@@ -79,7 +79,7 @@ def test_a_drawn_elimination_tie_is_fought_again_and_the_third_draw_goes_to_the_
 
 def test_a_tie_that_nobody_came_to_gives_the_next_a_walkover_and_no_runner_up():
     bracket = Bracket.create(KNOCKOUT, 4)
-    bracket.win_by_forfeit(tie_of(bracket, 0, 3), [])
+    bracket.walk_over(tie_of(bracket, 0, 3), [])
     bracket.win(tie_of(bracket, 1, 2), 2)
     assert [tie.verdict for tie in bracket.ties] == [Verdict.NOBODY, Verdict.FOUGHT, Verdict.WALKOVER]
     assert bracket.podium() == [2]

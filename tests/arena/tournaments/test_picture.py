@@ -35,7 +35,7 @@ def test_the_picture_grows_with_the_field_and_stays_a_small_upload(format_, size
 
 def test_a_tree_marks_byes_walkovers_and_those_who_stayed_away(written):
     bracket = Bracket.create(Format.ELIMINATION, 5)
-    bracket.win_by_forfeit(bracket.ties[1], [])
+    bracket.walk_over(bracket.ties[1], [])
     rounds = ["1 Ann bye 4 Dan out 5 Eve out 2 Bob bye 3 Cat bye", "1 Ann w/o nobody 2 Bob 3 Cat", "1 Ann"]
     assert written(bracket) == " ".join(rounds)
 
@@ -44,7 +44,7 @@ def test_a_cross_table_is_in_the_order_of_points(written):
     bracket = Bracket.create(Format.ROUND_ROBIN, 3)
     bob_cat, ann_cat, ann_bob = bracket.ties
     bracket.win(bob_cat, 2)
-    bracket.win_by_forfeit(ann_cat, [2])
+    bracket.walk_over(ann_cat, [2])
     bracket.draw(ann_bob)
     assert written(bracket) == "3 1 2 Pts 3 Cat w/o W 4 1 Ann out D 1 2 Bob L D 1"
 
