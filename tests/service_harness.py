@@ -52,7 +52,7 @@ class FakePublisher:
         self.missing_permissions, self.down, self.lacks = set(), set(), set()
         self.boards, self.notices, self.reports, self.threads, self.swaps = [], [], [], [], []
 
-    def told(self, news):
+    def events_of(self, news):
         return [(notice.text, notice.pings) for notice in self.notices if notice.news is news]
 
     def presenter(self):

@@ -139,18 +139,21 @@ def class_lists(rules: Ruleset, class_: FighterClass) -> list[tuple[str, str]]:
     """The class's powers, spells and weapons, each list with its label. Locked entries name their rank."""
 
     def names(keys: tuple[str, ...], table: Mapping[str, Weapon | Effects]) -> str:
-        return ", ".join(
-            table[key].name
-            + (f" ×{times}" if times > 1 else "")
-            + (f" ({from_rank(rules, table[key])})" if table[key].rank > 1 else "")
-            for key, times in sorted(Counter(keys).items(), key=lambda item: table[item[0]].rank)
-        )
+        found = []
+        for key, count in sorted(Counter(keys).items(), key=lambda item: table[item[0]].rank):
+            rank = f" ({from_rank(rules, table[key])})" if table[key].rank > 1 else ""
+            found.append(with_count(table[key].name, count) + rank)
+        return ", ".join(found)
 
     return [
         ("Powers", names(class_.powers, rules.specs)),
         ("Spells", names(class_.spells, rules.spells)),
         ("May buy", names(class_.armory, rules.weapons)),
     ]
+
+
+def with_count(name: str, count: int) -> str:
+    return f"{name} ×{count}" if count > 1 else name
 
 
 def might_text(might: int) -> str:
@@ -202,7 +205,7 @@ def stat_lines(rules: Ruleset, stats: Stats) -> list[str]:
 
 def move_text(rules: Ruleset, move: Move) -> str:
     if move.kind is MoveKind.CAST:
-        return rules.spells[move.key].name + (f" ×{move.power}" if move.power > 1 else "")
+        return with_count(rules.spells[move.key].name, move.power)
     if move.kind is MoveKind.ITEM:
         return rules.specs[move.key].name
     return move.kind.replace("_", " ").capitalize()
@@ -229,8 +232,7 @@ def purse_text(fighter: Fighter) -> str:
 
 
 def specs_text(rules: Ruleset, keys: tuple[str, ...]) -> str:
-    counts = Counter(keys).items()
-    return ", ".join(plain(rules.specs[key].name) + (f" ×{count}" if count > 1 else "") for key, count in counts)
+    return ", ".join(with_count(plain(rules.specs[key].name), count) for key, count in Counter(keys).items())
 
 
 def quiver_note(rules: Ruleset, build: Build) -> str:

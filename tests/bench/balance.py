@@ -9,13 +9,14 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
-from bot.arena.computer import baselines, easy
+from bot.arena.computer import easy
 from bot.arena.rules.actions import MoveKind
 from bot.arena.rules.fighter import stock_fighter
 from bot.arena.rules.ruleset import standard_source
 from bot.arena.rulesets.parser import parse
 from bot.arena.simulation.command import as_heat_map
 from bot.arena.simulation.league import Contender, Series, play_all, play_league
+from tests.arena.computer import baselines
 from tests.docs.markdown import table
 
 PAGE = Path(__file__).parents[2] / "docs" / "balance.md"

@@ -16,7 +16,16 @@ from bot.db.schema import NO_SERVER
 from bot.matches.privacy import MatchPrivacy
 from bot.privacy import repo as privacy_repo
 from bot.privacy.repo import Scope, Status
-from tests.cogs.arena.fights import announce, create, crowd, exported, forfeit, gold, ready, season
+from tests.cogs.arena.fights import (
+    announce,
+    create,
+    exported,
+    forfeit,
+    gold,
+    join_with_fighters,
+    make_experienced,
+    ready,
+)
 from tests.cogs.arena.test_style import PHOTO
 from tests.cogs.games.test_drill import tap
 from tests.cogs.games.test_wheel import pledge
@@ -71,7 +80,7 @@ async def use_the_arena(server, zoe, host, ash, birch, cedar):
     await zoe.slash("settings role", rank="Apprentice", role=server.guild.create_role("Apprentices"))
     await create(zoe, "Zqblade")
     await zoe.slash("fighter style", portrait=PHOTO, entrance="zq enters", victory="zq wins")
-    await season(zoe, ash, birch, cedar)
+    await make_experienced(zoe, ash, birch, cedar)
     await zoe.slash("guild found", name="Zqguild")
     await zoe.slash("guild give", gold=15)
     await ash.slash("guild found", name="Owls")
@@ -155,7 +164,7 @@ async def run_the_table(server, zoe, ash):
 
 async def test_all_of_one_member_goes_and_nothing_of_the_others(server, zoe, database):
     host = server.join("host", administrator=True)
-    ash, birch, cedar = others = await crowd(server, "Ash", "Birch", "Cedar")
+    ash, birch, cedar = others = await join_with_fighters(server, "Ash", "Birch", "Cedar")
     await zoe.slash("drill")
     await zoe.press("Start the minute")
     await tap(zoe)

@@ -98,7 +98,7 @@ KEPT = {
     "duel": "Attacked.weapon CastRolled.spell Combatant.habits Combatant.specs Combatant.specs_used Countered.status"
     " Disrupted.spell Entrant.specs Harmed.status Healed.status ItemUsed.spec ActiveStatus.status Move.key"
     " Competition.label Reflected.status Stats.class_key Stats.melee Stats.missile Stats.powers Stats.spells"
-    " StatusEnded.status StatusLaid.blocked_by StatusLaid.status Stopped.status",
+    " StatusEnded.status StatusApplied.blocked_by StatusApplied.status Stopped.status",
     "backgammon": "Moved.play",
     "drill": "Sheet.salt",
 }

@@ -15,8 +15,7 @@ ROUNDS_TO_USE_A_RANGE = 3
 
 
 def choose(view: FightView, rng: Random) -> Move:
-    assert view.own
-    useful = [move for move in view.own.moves if _worth(view, move) > 0 and move.kind is not MoveKind.PASS]
+    useful = [move for move in view.secrets.moves if _worth(view, move) > 0 and move.kind is not MoveKind.PASS]
     # A fighter without spells has few useful moves, so random picks alone would not weaken it enough.
     if rng.random() < PASS_CHANCE:
         return Move(MoveKind.PASS)
@@ -27,18 +26,15 @@ def choose(view: FightView, rng: Random) -> Move:
 
 def greedy_move(view: FightView, rng: Random) -> Move:
     """The move with the highest score, after some noise."""
-    assert view.own
-    return max(view.own.moves, key=lambda move: _worth(view, move) * rng.uniform(1 - NOISE, 1 + NOISE))
+    return max(view.secrets.moves, key=lambda move: _worth(view, move) * rng.uniform(1 - NOISE, 1 + NOISE))
 
 
 def _worth(view: FightView, move: Move) -> float:
-    assert view.own
-    rules, me = view.rules, view.fighters[view.own.seat]
-    opponents = [fighter for fighter in view.fighters if fighter.standing and fighter.side != me.side]
-    foe = opponents[0] if move.target is None else view.fighters[move.target]
+    rules, me = view.rules, view.me
+    foe = view.opponents[0] if move.target is None else view.fighters[move.target]
     at_melee = view.ranges[me.seat][foe.seat] is Range.MELEE
     melee = _weapon_worth(rules, me, me.stats.melee)
-    missile = 0 if view.own.missiles == 0 else _weapon_worth(rules, me, me.stats.missile)
+    missile = 0 if view.secrets.missiles == 0 else _weapon_worth(rules, me, me.stats.missile)
     attack = melee if at_melee else missile
     match move.kind:
         case MoveKind.ATTACK:
@@ -46,9 +42,8 @@ def _worth(view: FightView, move: Move) -> float:
         case MoveKind.ADVANCE | MoveKind.RETREAT:
             return ROUNDS_TO_USE_A_RANGE * (missile - melee if at_melee else melee - missile)
         case MoveKind.CAST:
-            return _chance(me.stats.to_cast) * _effects_worth(
-                rules.spells[move.key].at_power(move.power), me, foe, attack
-            )
+            spell = rules.spells[move.key].at_power(move.power)
+            return _chance(me.stats.to_cast) * _effects_worth(spell, me, foe, attack)
         case MoveKind.ITEM:
             return _effects_worth(rules.effects_of(rules.specs[move.key]), me, foe, attack)
         case MoveKind.PASS:

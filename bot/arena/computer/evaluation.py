@@ -20,7 +20,9 @@ UNUSED_SPEC_WORTH = 0.85
 """The share of a spec's usual gain that it is worth when kept for a better moment."""
 MIN_SPEC_WORTH = 0.3
 DICE_SPREAD = 0.7
+"""A roll is taken to be spread evenly this far either side of its mean, as a share of the mean."""
 STEP_WORTH = 0.9
+"""What a move spent on changing the range costs."""
 
 
 class ObservedFighter:
@@ -140,9 +142,8 @@ class Evaluator:
         return worth
 
     def _remaining(self, bearer: ObservedFighter, keys: frozenset[str]) -> float:
-        return self._expected_rounds(
-            max(each.last_round for each in bearer.fighter.lasting if each.status in keys) - self._round
-        )
+        last_round = max(each.last_round for each in bearer.fighter.lasting if each.status in keys)
+        return self._expected_rounds(last_round - self._round)
 
 
 def _damage_worth(blow: float, hp: int, per_hp: float) -> tuple[float, float]:

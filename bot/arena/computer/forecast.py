@@ -3,7 +3,7 @@
 This repeats the rules with means in place of dice. A test checks it against the real rules.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -23,13 +23,8 @@ class Profile:
     def __init__(
         self, rules: Ruleset, stats: Stats, keys: frozenset[str], has_missiles: bool, recovering: bool
     ) -> None:
-        self.rules, self.stats, self.keys, self.has_missiles, self.recovering = (
-            rules,
-            stats,
-            keys,
-            has_missiles,
-            recovering,
-        )
+        self.rules, self.stats, self.keys = rules, stats, keys
+        self.has_missiles, self.recovering = has_missiles, recovering
         statuses = [rules.statuses[key] for key in sorted(keys)]
         self.might = stats.might / FULL_MIGHT
         self.stopped = recovering or any(status.loses_move for status in statuses)
@@ -45,9 +40,8 @@ class Profile:
         self.reflects_up_to = max((status.reflects_up_to for status in statuses), default=0)
         self.backlash = sum(status.backlash.mean for status in statuses if status.backlash) * self.might
         self.ongoing_damage = sum(status.ongoing_damage.mean for status in statuses if status.ongoing_damage)
-        self.ongoing_healing = (
-            sum(status.ongoing_healing.mean for status in statuses if status.ongoing_healing) * self.might
-        )
+        healing = sum(status.ongoing_healing.mean for status in statuses if status.ongoing_healing)
+        self.ongoing_healing = healing * self.might
         self._guards = {}
         for by_weapon, source in ((True, "weapons"), (False, "spells")):
             guards = [status for status in statuses if status.guards in (source, "both")]
@@ -113,10 +107,9 @@ def exchange(me: Profile, foe: Profile, range_: Range, mine: Play, theirs: Play)
     else:
         edge = _speed(me, range_, mine) - _speed(foe, range_, theirs)
         i_lead, they_lead = _lead_chances(me.stats.initiative_die, foe.stats.initiative_die, edge)
-    my_lead, their_reply, changes = _in_order(me, foe, range_, mine, theirs) if i_lead else (NOTHING, NOTHING, 0)
-    their_lead, my_reply, their_changes = (
-        _in_order(foe, me, range_, theirs, mine) if they_lead else (NOTHING, NOTHING, 0)
-    )
+    never = (NOTHING, NOTHING, 0)
+    my_lead, their_reply, my_changes = _sequence(me, foe, range_, mine, theirs) if i_lead else never
+    their_lead, my_reply, their_changes = _sequence(foe, me, range_, theirs, mine) if they_lead else never
     tie = 1 - i_lead - they_lead
     my_tie, their_tie = outcome(me, foe, range_, mine, False), outcome(foe, me, range_, theirs, False)
     together = max(_range_change_chance(range_, mine, my_tie), _range_change_chance(range_, theirs, their_tie))
@@ -125,7 +118,7 @@ def exchange(me: Profile, foe: Profile, range_: Range, mine: Play, theirs: Play)
         _blend(they_lead, their_lead, i_lead, their_reply, their_tie),
         i_lead,
         they_lead,
-        i_lead * changes + they_lead * their_changes + tie * together,
+        i_lead * my_changes + they_lead * their_changes + tie * together,
     )
 
 
@@ -133,7 +126,7 @@ def _speed(actor: Profile, range_: Range, play: Play) -> int:
     return actor.initiative + initiative_modifier(actor.rules, actor.stats, play.move, range_)
 
 
-@ruleset_cache(maxsize=4096)
+@lru_cache(maxsize=4096)
 def _lead_chances(my_die: int, their_die: int, edge: int) -> tuple[float, float]:
     gaps = [mine + edge - theirs for mine in range(my_die) for theirs in range(their_die)]
     return sum(gap > 0 for gap in gaps) / len(gaps), sum(gap < 0 for gap in gaps) / len(gaps)
@@ -148,7 +141,7 @@ def _range_change_chance(range_: Range, play: Play, result: Outcome) -> float:
     return result.aids if play.range_after not in (None, range_) else 0
 
 
-def _in_order(
+def _sequence(
     first: Profile, second: Profile, range_: Range, lead: Play, reply: Play
 ) -> tuple[Outcome, Outcome, float]:
     """Both outcomes when one move comes first, and the chance that the range ends up changed."""
@@ -192,8 +185,8 @@ def outcome(actor: Profile, target: Profile, range_: Range, play: Play, won_init
         result = NOTHING
     elif effects.strike:
         blow = _attack(actor, target, play.range_after or range_, effects.strike)
-        rider, hit = _effects_on_target(actor, target, effects), blow.strikes
-        result = blow._replace(dealt=blow.dealt + hit * rider.dealt, aids=1, afflicts=hit * rider.afflicts)
+        extra, hit = _effects_on_target(actor, target, effects), blow.strikes
+        result = blow._replace(dealt=blow.dealt + hit * extra.dealt, aids=1, afflicts=hit * extra.afflicts)
     else:
         result = _effects_on_target(actor, target, effects) if effects.offensive else Outcome(aids=1)
     if not play.is_cast:

@@ -30,9 +30,7 @@ Options = dict[Play, MoveValue]
 
 
 def choose(view: FightView, rng: Random) -> Move:
-    assert view.own
-    rules, own = view.rules, view.fighters[view.own.seat]
-    opponents = [fighter for fighter in view.fighters if fighter.standing and fighter.side != own.side]
+    rules, own, opponents = view.rules, view.me, view.opponents
     # One click plays all the rounds in which no member can move. A full search in each would stall the bot.
     if all(_rounds_disabled(view, fighter) > MAX_DISABLED_ROUNDS for fighter in opponents):
         return easy.greedy_move(view, rng)
@@ -40,7 +38,7 @@ def choose(view: FightView, rng: Random) -> Move:
     me, foe = ObservedFighter(rules, own, view.round), ObservedFighter(rules, target, view.round)
     moment = (view.ranges[own.seat][target.seat], view.round, rules.limits.rounds)
     mine, theirs = Evaluator(me, foe, *moment), Evaluator(foe, me, *moment)
-    aimed = [play_of(rules, move) for move in view.own.moves if move.target in (None, target.seat)]
+    aimed = [play_of(rules, move) for move in view.secrets.moves if move.target in (None, target.seat)]
     plays = [play for play in aimed if _is_sensible(mine, play)] or [play_of(rules, PASS)]
     answers = _likely_answers(theirs, mine, _visible_plays(rules, theirs, no_specs=view.terms.no_specs))
     payoffs = _payoffs(mine, theirs, {play: mine.worth(play) for play in plays}, answers)
@@ -58,9 +56,8 @@ def _rounds_disabled(view: FightView, fighter: FighterView) -> int:
 
 
 def _is_sensible(evaluator: Evaluator, play: Play) -> bool:
-    return bool(play.effects or play.range_after or play.move.kind is MoveKind.ATTACK) and not evaluator.would_stack(
-        play
-    )
+    does_something = play.effects or play.range_after or play.move.kind is MoveKind.ATTACK
+    return bool(does_something) and not evaluator.would_stack(play)
 
 
 def _payoffs(actor: Evaluator, other: Evaluator, plays: Options, answers: Options) -> list[list[float]]:
@@ -109,25 +106,23 @@ def _likely_answers(theirs: Evaluator, mine: Evaluator, plays: list[Play]) -> Op
         return options
     attack = play_of(mine.me.base.rules, ATTACK)
     routine = dict(mine.race.routine.plays(attack))
-    values = _expected(
-        _payoffs(theirs, mine, options, {play: mine.worth(play) for play in routine}), [*routine.values()]
-    )
-    best = [play for play, _ in sorted(zip(plays, values, strict=True), key=lambda pair: -pair[1])[:LIKELY_MOVES]]
+    payoffs = _payoffs(theirs, mine, options, {play: mine.worth(play) for play in routine})
+    values = dict(zip(plays, _expected(payoffs, list(routine.values())), strict=True))
+    best = sorted(plays, key=lambda play: -values[play])[:LIKELY_MOVES]
     habits = theirs.me.fighter.habits
-    return {
-        play: options[play] for play in plays if play in best or play.move == ATTACK or habits.count(play.habit) > 1
-    }
+    kept = [play for play in plays if play in best or play.move == ATTACK or habits.count(play.habit) > 1]
+    return {play: options[play] for play in kept}
 
 
 def _visible_plays(rules: Ruleset, theirs: Evaluator, *, no_specs: bool) -> list[Play]:
     """The opponent's possible moves. Packed items are secret, so they are left out."""
-    corner, fighter = theirs.me, theirs.me.fighter
+    observed, fighter = theirs.me, theirs.me.fighter
     known = _known_plays(rules, fighter.stats.spells, () if no_specs else fighter.stats.powers, fighter.specs_used)
     plays = [
         play
         for play in known
-        if play.cost <= corner.sp
-        and not corner.now.forbids & play.involves
+        if play.cost <= observed.sp
+        and not observed.now.forbids & play.involves
         and (play.effects or play.range_after is not theirs.range)
         and not (play.effects and play.effects.needs == "wounded" and fighter.hp * 2 > fighter.stats.hp)
         and not theirs.would_stack(play)

@@ -67,9 +67,8 @@ def _damage_per_round(
         casting = routine.casting if cast.dealt - cast.taken > with_weapon.dealt - with_weapon.taken else 0
         dealt += frequency * (casting * cast.dealt + (1 - casting) * with_weapon.dealt)
         taken += frequency * (casting * cast.taken + (1 - casting) * with_weapon.taken)
-    return dealt, taken + actor.damage_taken(
-        actor.ongoing_damage * target.might, by_weapon=False
-    ) - actor.ongoing_healing
+    from_statuses = actor.damage_taken(actor.ongoing_damage * target.might, by_weapon=False)
+    return dealt, taken + from_statuses - actor.ongoing_healing
 
 
 class Race:

@@ -16,12 +16,10 @@ from bot.arena.rules.fighter import Entrant, stats_of
 from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.standings.service import title_holder
-from bot.core.clock import Clock
+from bot.core.clock import HOUR, Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader
 from bot.servers.settings.service import Settings
-
-HOUR = 3600
 
 
 class Admission:

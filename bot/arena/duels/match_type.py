@@ -10,7 +10,7 @@ from pydantic import Discriminator, TypeAdapter
 from bot.arena import repo as arena_repo
 from bot.arena.duels import repo
 from bot.arena.fighters import repo as fighter_repo
-from bot.arena.fighters.rules import Fighter
+from bot.arena.fighters.rules import with_outcome
 from bot.arena.fighters.service import known_fighter, return_gold_to_arena
 from bot.arena.guilds import repo as guild_repo
 from bot.arena.ledger import repo as ledger_repo
@@ -22,7 +22,7 @@ from bot.arena.rules.bets import pool_of
 from bot.arena.rules.events import Event
 from bot.arena.rules.game import Duel
 from bot.arena.rules.gear import after_fight
-from bot.arena.rules.payout import Outcome, Result, fee_of, outcomes, payments
+from bot.arena.rules.payout import fee_of, outcomes, payments
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Combatant, CompetitionKind, Fight, Phase
 from bot.arena.rulesets.service import parsed
@@ -82,10 +82,9 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
                 await repo.insert(tx, match, _new_bout(rules, after, member, fighter_id, now))
         if after.round and not before.round:
             await repo.mark_fees_paid(tx, match.id)
-        for flow, gold in (gold_flows(match, rules, after) - gold_flows(match, rules, before)).items():
-            await ledger_repo.transfer(
-                tx, match.server_id, flow.payer, flow.payee, gold, flow.reason, at=now, match_id=match.id
-            )
+        newly_moved = gold_flows(match, rules, after) - gold_flows(match, rules, before)
+        for (payer, payee, reason), gold in newly_moved.items():
+            await ledger_repo.transfer(tx, match.server_id, payer, payee, gold, reason, at=now, match_id=match.id)
         if after.ending:
             await _record_results(tx, match, rules, after, now)
             owners = {fighter_id: member.player for member, fighter_id in _members(after)}
@@ -98,11 +97,9 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
 
     async def release(self, tx: Transaction, match: MatchRef, now: int) -> None:
         paid = await ledger_repo.paid_in_match(tx, match.id)
-        for flow, gold in paid.items():
-            reason = "stake_returned" if flow.reason == "stake" else "refund"
-            await ledger_repo.transfer(
-                tx, match.server_id, flow.payee, flow.payer, gold, reason, at=now, match_id=match.id
-            )
+        for (payer, payee, paid_for), gold in paid.items():
+            reason = "stake_returned" if paid_for == "stake" else "refund"
+            await ledger_repo.transfer(tx, match.server_id, payee, payer, gold, reason, at=now, match_id=match.id)
         for account in {flow.payer for flow in paid}:
             fighter = await fighter_repo.get(tx, match.server_id, account)
             if fighter and is_stand_in(fighter.owner_id):
@@ -125,11 +122,9 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
         booked = await ledger_repo.paid_in_match(db, match.id)
         paid = Counter({flow: gold for flow, gold in booked.items() if flow.reason != ROLEPLAY})
         owed = gold_flows(match, game.rules, state)
-        return (
-            None
-            if paid == owed
-            else f"the ledger has {_describe_flows(paid)}, but the rules call for {_describe_flows(owed)}"
-        )
+        if paid == owed:
+            return None
+        return f"the ledger has {_describe_flows(paid)}, but the rules call for {_describe_flows(owed)}"
 
 
 def fight_in(match: Match) -> tuple[Fight, Ruleset]:
@@ -210,19 +205,9 @@ async def _record_results(tx: Transaction, match: MatchRef, rules: Ruleset, figh
             fighter = replace(fighter, build=after_fight(rules, fighter.build, member, outcome.points))
             if night and outcome.must_rest:
                 fighter = replace(fighter, resting_night_id=night.id)
-            await fighter_repo.save(tx, _with_outcome(fighter, outcome) if fight.is_ranked_duel else fighter)
+            await fighter_repo.save(tx, with_outcome(fighter, outcome) if fight.is_ranked_duel else fighter)
             if outcome.points:
                 await enqueue(tx, match.server_id, RankChanged(member.player))
     if fight.is_ranked_duel:
         await update_ratings(tx, match.server_id, fight, decided, now)
         await contest_title(tx, match.server_id, rules, fight, now)
-
-
-def _with_outcome(fighter: Fighter, outcome: Outcome) -> Fighter:
-    return replace(
-        fighter,
-        rank_points=fighter.rank_points + outcome.points,
-        wins=fighter.wins + (outcome.result is Result.WIN),
-        losses=fighter.losses + (outcome.result is Result.LOSS),
-        draws=fighter.draws + (outcome.result is Result.DRAW),
-    )

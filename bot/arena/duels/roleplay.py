@@ -51,9 +51,8 @@ class Roleplay:
             match_id, fighter_id = bout
             fighter = await self._eligible_fighter(tx, MatchRef(host.server_id, match_id), fighter_id)
             await self._pay(tx, match_id, fighter, gold)
-            return await log_act(
-                tx, host, f"gave {fighter.name} {gold} gp for roleplay", self._clock(), fighter=fighter
-            )
+            what = f"gave {fighter.name} {gold} gp for roleplay"
+            return await log_act(tx, host, what, self._clock(), fighter=fighter)
 
     async def vote(self, ref: MatchRef, member: int, seat: int) -> VoteCount:
         """The vote that reaches the required number pays the smallest award."""

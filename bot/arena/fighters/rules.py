@@ -1,9 +1,10 @@
 """A member's fighter, and the checks that every feature makes on one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.arena.rules.fighter import Build
+from bot.arena.rules.payout import Outcome, Result
 from bot.arena.rules.ruleset import Ruleset
 from bot.core import names
 from bot.core.errors import Refusal
@@ -79,6 +80,17 @@ class Busy(Refusal):
 def require_idle(fighter: Fighter) -> None:
     if fighter.match_id:
         raise Busy(fighter.name, fighter.match_id)
+
+
+def with_outcome(fighter: Fighter, outcome: Outcome) -> Fighter:
+    """The fighter's record and rank points after a ranked duel."""
+    match outcome.result:
+        case Result.WIN:
+            return replace(fighter, wins=fighter.wins + 1, rank_points=fighter.rank_points + outcome.points)
+        case Result.LOSS:
+            return replace(fighter, losses=fighter.losses + 1)
+        case Result.DRAW:
+            return replace(fighter, draws=fighter.draws + 1)
 
 
 def require_experience(rules: Ruleset, fighter: Fighter, action: str) -> None:

@@ -219,9 +219,9 @@ async def _require_may_retire(db: Reader, fighter: Fighter, now: int) -> None:
     await require_may_leave_guild(db, fighter)
     if await ledger_repo.has_open_bet(db, fighter.id):
         raise Refusal(f"{fighter.name} has a bet on a fight that is not over. Wait for it.")
-    held = await tournament_repo.live(db, fighter.server_id)
-    if held and any(entry.fighter_id == fighter.id for entry in held.state.entries):
-        raise Refusal(f"{fighter.name} is entered in {held.state.charter.name}, and can retire once it is over.")
+    tournament = await tournament_repo.live(db, fighter.server_id)
+    if tournament and any(entry.fighter_id == fighter.id for entry in tournament.state.entries):
+        raise Refusal(f"{fighter.name} is entered in {tournament.state.charter.name}, and can retire once it is over.")
     night = await night_repo.current(db, fighter.server_id, now)
     if night and any(one.fighter_id == fighter.id for one in night.fights.contenders):
         raise Refusal(f"{fighter.name} is on tonight's list. First press Leave under /arena list.")

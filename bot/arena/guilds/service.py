@@ -192,6 +192,5 @@ async def _led_by(db: Reader, server_id: int, member: int) -> Guild:
 
 
 async def _fighter_of(db: Reader, guild: Guild, name: str) -> Fighter:
-    return names.find(
-        name, await fighter_repo.in_guild(db, guild.id), lambda one: one.name, missing=f"{guild.name} has no fighter"
-    )
+    fighters = await fighter_repo.in_guild(db, guild.id)
+    return names.find(name, fighters, lambda one: one.name, missing=f"{guild.name} has no fighter")

@@ -19,14 +19,12 @@ from bot.arena.rules.actions import CallOff
 from bot.arena.rules.fighter import adjust_points
 from bot.arena.rulesets.service import Rulebook
 from bot.arena.venues.outbox import RankChanged, Redraw, enqueue
-from bot.core.clock import Clock
+from bot.core.clock import DAY, Clock
 from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
 from bot.db.store import Store
 from bot.matches.presenter import MatchRef
 from bot.matches.storage import MatchStorage
-
-DAY = 86_400
 
 
 class Moderation:

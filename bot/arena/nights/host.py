@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from bot.arena.duels.admission import HOUR
 from bot.arena.moderation.host_log import log_act
 from bot.arena.moderation.rules import Act, Host
 from bot.arena.nights import repo
@@ -14,7 +13,7 @@ from bot.arena.nights.service import require_night
 from bot.arena.rules.state import CompetitionKind
 from bot.arena.venues.repo import save_venue
 from bot.arena.venues.venue import Venue
-from bot.core.clock import Clock
+from bot.core.clock import HOUR, Clock
 from bot.core.errors import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Transaction

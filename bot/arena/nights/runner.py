@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.arena.duels.admission import HOUR, Admission
+from bot.arena.duels.admission import Admission
 from bot.arena.fighters.rules import Fighter
 from bot.arena.fighters.service import known_fighter
 from bot.arena.nights import repo
@@ -19,7 +19,7 @@ from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.venues.outbox import Notice, NoticeType, enqueue
 from bot.arena.venues.repo import can_post
 from bot.arena.venues.rings import BUSY_POLL_SECONDS, Rings
-from bot.core.clock import Clock
+from bot.core.clock import HOUR, Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.servers.settings.service import Area, Settings

@@ -2,18 +2,8 @@
 
 from math import prod
 
+from bot.arena.rules import events as ev
 from bot.arena.rules.actions import MoveKind
-from bot.arena.rules.events import (
-    Attacked,
-    CameToNothing,
-    Countered,
-    Harmed,
-    Reflected,
-    Restored,
-    SaveRolled,
-    Stepped,
-    Swing,
-)
 from bot.arena.rules.ruleset import Effects, Spell, Strike
 from bot.arena.rules.state import RANGE_AFTER, Combatant, Range
 from bot.arena.rules.turn import Turn
@@ -28,7 +18,7 @@ def succeeds(face: int, needed: int) -> bool:
 def change_range(turn: Turn, actor: Combatant, target: Combatant, kind: MoveKind) -> None:
     wasted = turn.fight.range_between(actor, target) is RANGE_AFTER[kind]
     turn.set_range(actor, target, RANGE_AFTER[kind])
-    turn.events.append(Stepped(actor.seat, target.seat, kind, wasted))
+    turn.events.append(ev.Stepped(actor.seat, target.seat, kind, wasted))
 
 
 def attack(turn: Turn, actor: Combatant, target: Combatant, range_: Range, strike: Strike = PLAIN_STRIKE) -> bool:
@@ -46,9 +36,9 @@ def attack(turn: Turn, actor: Combatant, target: Combatant, range_: Range, strik
     if 1 in faces:
         actor.recovers_in = turn.fight.round + 1
 
-    def swing(face: int) -> Swing:
+    def swing(face: int) -> ev.Swing:
         if 1 in faces or not succeeds(face, needed):
-            return Swing(face)
+            return ev.Swing(face)
         critical = face >= stats.crit_from
         add = sum(status.damage_add for status in statuses)
         multiply = strike.multiply * prod(status.damage_multiply for status in statuses)
@@ -57,14 +47,14 @@ def attack(turn: Turn, actor: Combatant, target: Combatant, range_: Range, strik
         damage = turn.deal_damage(
             target, weapon.damage, stats.might, by_weapon=True, add=add, multiply=multiply, pierces=weapon.pierces
         )
-        return Swing(face, damage, critical)
+        return ev.Swing(face, damage, critical)
 
     swings = tuple(map(swing, faces))
-    turn.events.append(Attacked(actor.seat, target.seat, key, needed, swings))
+    turn.events.append(ev.Attacked(actor.seat, target.seat, key, needed, swings))
     for name, status in defenses.items():
         if status.backlash and swings:
             amount = turn.deal_damage(actor, status.backlash, target.stats.might, by_weapon=False)
-            turn.events.append(Countered(actor.seat, target.seat, name, amount))
+            turn.events.append(ev.Countered(actor.seat, target.seat, name, amount))
     return any(each.damage for each in swings)
 
 
@@ -72,9 +62,9 @@ def apply_effects(turn: Turn, user: Combatant, target: Combatant, effects: Effec
     """For a spell that was cast successfully, or a spec that was used."""
     statuses = ((target, effects.inflict), (user, effects.gain))
     if effects.needs == "won_initiative" and target.seat in turn.not_slower_seats:
-        turn.events.append(CameToNothing(user.seat, "won_initiative"))
+        turn.events.append(ev.HadNoEffect(user.seat, "won_initiative"))
     elif any(key and turn.would_stack(bearer, key) for bearer, key in statuses):
-        turn.events.append(CameToNothing(user.seat, "already_in_effect"))
+        turn.events.append(ev.HadNoEffect(user.seat, "already_in_effect"))
     elif effects.strike:
         range_ = RANGE_AFTER[effects.step] if effects.step else turn.fight.range_between(user, target)
         _affect_user(turn, user, target, effects)
@@ -96,13 +86,12 @@ def _affect_target(turn: Turn, user: Combatant, target: Combatant, effects: Effe
         is_spell = isinstance(effects, Spell)
         divide = 2 if saved == "halves" else 1
         amount = turn.deal_damage(victim, effects.damage, user.stats.might, by_weapon=not is_spell, divide=divide)
-        turn.events.append(Harmed(victim.seat, amount))
+        turn.events.append(ev.Harmed(victim.seat, amount))
         if is_spell:
             turn.struck.add(victim.seat)
     if effects.inflict and saved != "halves" and not turn.would_stack(victim, effects.inflict):
-        turn.add_status(
-            victim, effects.inflict, effects.rounds, user.stats.might, in_time=victim.seat in turn.slower_seats
-        )
+        in_time = victim.seat in turn.slower_seats
+        turn.add_status(victim, effects.inflict, effects.rounds, user.stats.might, in_time=in_time)
     turn.remove_statuses(victim, effects.strips)
     return victim is target
 
@@ -111,7 +100,7 @@ def _is_reflected(turn: Turn, target: Combatant, effects: Effects) -> bool:
     if isinstance(effects, Spell):
         for key, status in target.statuses(turn.rules, turn.fight.round).items():
             if effects.cost <= status.reflects_up_to:
-                turn.events.append(Reflected(target.seat, key))
+                turn.events.append(ev.Reflected(target.seat, key))
                 return True
     return False
 
@@ -122,7 +111,7 @@ def _roll_save(turn: Turn, target: Combatant, effects: Effects) -> str | None:
         return None
     face, needed = turn.dice(20), target.stats.to_save + sum(status.to_save for status in turn.statuses(target))
     effect = effects.save if face >= needed else None
-    turn.events.append(SaveRolled(target.seat, face, needed, effect))
+    turn.events.append(ev.SaveRolled(target.seat, face, needed, effect))
     return effect
 
 
@@ -132,7 +121,7 @@ def _affect_user(turn: Turn, user: Combatant, target: Combatant, effects: Effect
     turn.remove_statuses(user, effects.ends)
     if effects.restores:
         user.spend(sp=-min(effects.restores, user.stats.sp - user.sp))
-        turn.events.append(Restored(user.seat, effects.restores))
+        turn.events.append(ev.Restored(user.seat, effects.restores))
     if effects.heal:
         turn.heal(user, effects.heal)
     if effects.gain:

@@ -133,7 +133,7 @@ class Counted:
 
 
 @dataclass(frozen=True, slots=True)
-class CameToNothing:
+class HadNoEffect:
     seat: int
     why: Literal["already_in_effect", "won_initiative"]
     type: Literal["nothing"] = "nothing"
@@ -173,7 +173,7 @@ class Healed:
 
 
 @dataclass(frozen=True, slots=True)
-class StatusLaid:
+class StatusApplied:
     seat: int
     status: str
     first_round: int
@@ -244,12 +244,12 @@ Event = Annotated[
     | Disrupted
     | ItemUsed
     | Counted
-    | CameToNothing
+    | HadNoEffect
     | SaveRolled
     | Reflected
     | Harmed
     | Healed
-    | StatusLaid
+    | StatusApplied
     | StatusEnded
     | Countered
     | Restored

@@ -4,24 +4,8 @@ from dataclasses import dataclass
 from random import Random
 
 from bot.arena.computer import easy, hard
-from bot.arena.rules.actions import (
-    MAX_POSE_LENGTH,
-    Action,
-    Bet,
-    CallOff,
-    Choose,
-    Enlist,
-    Forfeit,
-    Join,
-    Lapse,
-    Move,
-    MoveKind,
-    Pose,
-    Ready,
-    Sponsor,
-    Start,
-    Withdraw,
-)
+from bot.arena.rules import actions as act
+from bot.arena.rules.actions import MAX_POSE_LENGTH, Action, Move, MoveKind
 from bot.arena.rules.bets import place_bet
 from bot.arena.rules.events import Event, Forfeited
 from bot.arena.rules.moves import legal_moves, why_illegal
@@ -41,9 +25,9 @@ class Duel:
     def legal(self, state: Fight, player: int) -> list[Action]:
         actor = state.seated(player)
         if actor and state.phase is Phase.ANNOUNCED:
-            return [Ready(player)]
+            return [act.Ready(player)]
         if actor and state.phase is Phase.FIGHTING:
-            return [Choose(player, move) for move in legal_moves(state, self.rules, actor)]
+            return [act.Choose(player, move) for move in legal_moves(state, self.rules, actor)]
         return []
 
     def apply(self, state: Fight, action: Action, dice: Die) -> tuple[Fight, list[Event]]:
@@ -82,53 +66,52 @@ class Duel:
         return []
 
     def timeout(self, state: Fight) -> Action:
-        return Lapse()
+        return act.Lapse()
 
     def computer(self, view: FightView, rng: Random) -> Action:
-        assert view.own
-        player = view.fighters[view.own.seat].player
+        player = view.me.player
         choose = hard.choose if view.terms.hard else easy.choose
-        return Ready(player) if view.phase is Phase.ANNOUNCED else Choose(player, choose(view, rng))
+        return act.Ready(player) if view.phase is Phase.ANNOUNCED else act.Choose(player, choose(view, rng))
 
     def _apply_action(self, fight: Fight, action: Action) -> list[Event]:
         match action:
-            case Join():
+            case act.Join():
                 add_fighter(fight, self.rules, action)
-            case Start(player):
+            case act.Start(player):
                 start_early(fight, self.rules, player)
-            case Withdraw(player):
+            case act.Withdraw(player):
                 withdraw(fight, player)
-            case Sponsor(player, banner):
+            case act.Sponsor(player, banner):
                 participant(fight, player, Phase.ANNOUNCED).banner = banner
-            case Enlist(number):
+            case act.Enlist(number):
                 require_phase(fight, Phase.ANNOUNCED)
                 fight.end(Ending(EndingKind.LISTED, number=number))
-            case Bet():
+            case act.Bet():
                 place_bet(fight, action)
-            case CallOff(why):
+            case act.CallOff(why):
                 require_phase(fight, Phase.CHALLENGE, Phase.ANNOUNCED, Phase.BETTING, Phase.FIGHTING)
                 fight.story = ()
                 fight.end(Ending(EndingKind.CALLED_OFF, reason=why))
-            case Ready(player):
+            case act.Ready(player):
                 participant(fight, player, Phase.ANNOUNCED).ready = True
                 if all(combatant.ready for combatant in fight.combatants):
                     if fight.takes_bets and fight.called_by(CompetitionKind.NIGHT):
                         fight.phase = Phase.BETTING
                     else:
                         fight.phase, fight.round = Phase.FIGHTING, 1
-            case Choose(player, move):
+            case act.Choose(player, move):
                 actor = participant(fight, player, Phase.FIGHTING)
                 if reason := why_illegal(fight, self.rules, actor, move):
                     raise Refusal(reason)
                 actor.move, actor.lapses, actor.last_chose = move, 0, fight.round
-            case Pose(player, text):
+            case act.Pose(player, text):
                 if len(text) > MAX_POSE_LENGTH:
                     raise Refusal(f"A pose has at most {MAX_POSE_LENGTH} characters, and that one has {len(text)}.")
                 participant(fight, player, Phase.FIGHTING).pose = text
-            case Forfeit(player):
+            case act.Forfeit(player):
                 quitter = participant(fight, player, Phase.FIGHTING)
                 return _forfeit(fight, [quitter] if quitter.standing else [], by_lapse=False)
-            case Lapse():
+            case act.Lapse():
                 return self._lapse(fight)
         return []
 

@@ -47,7 +47,7 @@ def give_up_weapon(rules: Ruleset, build: Build, weapon: str) -> Build:
     for equipped, kit in zip((build.melee, build.missile), kit_of(rules, build), strict=True):
         if equipped == weapon:
             build = equip(rules, build, kit)
-    build = replace(build, stowed=_without_one(build.stowed, weapon), bought=_without_one(build.bought, weapon))
+    build = replace(build, stowed=without_one(build.stowed, weapon), bought=without_one(build.bought, weapon))
     return _with_fired(build, weapon, 0)
 
 
@@ -71,21 +71,21 @@ def take_item(rules: Ruleset, build: Build, item: str) -> Build:
 def give_up_item(build: Build, item: str) -> Build:
     """Removes a spare before a packed one, so that the pack stays full."""
     if item in build.spares:
-        return replace(build, spares=_without_one(build.spares, item))
-    return replace(build, specs=_without_one(build.specs, item))
+        return replace(build, spares=without_one(build.spares, item))
+    return replace(build, specs=without_one(build.specs, item))
 
 
 def use_up(build: Build, item: str) -> Build:
     """If one came with the class, that is the one used up."""
-    return replace(give_up_item(build, item), gifts=_without_one(build.gifts, item))
+    return replace(give_up_item(build, item), gifts=without_one(build.gifts, item))
 
 
 def pack(build: Build, item: str) -> Build:
-    return replace(build, specs=(*build.specs, item), spares=_without_one(build.spares, item))
+    return replace(build, specs=(*build.specs, item), spares=without_one(build.spares, item))
 
 
 def unpack(build: Build, item: str) -> Build:
-    return replace(build, specs=_without_one(build.specs, item), spares=(*build.spares, item))
+    return replace(build, specs=without_one(build.specs, item), spares=(*build.spares, item))
 
 
 def after_fight(rules: Ruleset, build: Build, combatant: Combatant, points: int) -> Build:
@@ -103,7 +103,7 @@ def _with_fired(build: Build, weapon: str, missiles: int) -> Build:
     return replace(build, fired=tuple((key, number) for key, number in fired.items() if number))
 
 
-def _without_one(keys: tuple[str, ...], key: str) -> tuple[str, ...]:
+def without_one(keys: tuple[str, ...], key: str) -> tuple[str, ...]:
     if key not in keys:
         return keys
     place = keys.index(key)

@@ -62,9 +62,8 @@ def fee_of(fight: Fight, rules: Ruleset) -> int:
 
 
 def is_early_forfeit(fight: Fight, rules: Ruleset) -> bool:
-    return bool(
-        fight.ending and fight.ending.how is EndingKind.FORFEIT and fight.round < rules.economy.purse_from_round
-    )
+    forfeited = fight.ending is not None and fight.ending.how is EndingKind.FORFEIT
+    return forfeited and fight.round < rules.economy.purse_from_round
 
 
 def payments(fight: Fight, rules: Ruleset) -> list[Payment]:
@@ -122,6 +121,5 @@ def _outcome(fight: Fight, rules: Ruleset, ending: Ending, combatant: Combatant)
         gap = rules.rank(combatant.stats.rank_points) - rules.rank(loser.stats.rank_points)
         points = bonus_points(rules, combatant.hp, gap)
     went_down = result is not Result.WIN and not combatant.standing
-    return Outcome(
-        result, points, went_down and fight.is_ranked_duel and not fight.called_by(CompetitionKind.TOURNAMENT)
-    )
+    must_rest = went_down and fight.is_ranked_duel and not fight.called_by(CompetitionKind.TOURNAMENT)
+    return Outcome(result, points, must_rest)

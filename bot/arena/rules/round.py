@@ -6,6 +6,7 @@ from fractions import Fraction
 from bot.arena.rules import events as ev
 from bot.arena.rules.actions import Move, MoveKind
 from bot.arena.rules.effects import apply_effects, attack, change_range, succeeds
+from bot.arena.rules.gear import without_one
 from bot.arena.rules.moves import NEEDS_CAST_ROLL, initiative_modifier, move_kinds, spell_of
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Combatant, CountResult, Ending, EndingKind, Fight
@@ -107,8 +108,7 @@ def _cast(turn: Turn, actor: Combatant, target: Combatant, move: Move) -> None:
 
 
 def _use_item(turn: Turn, actor: Combatant, target: Combatant, key: str) -> None:
-    place = actor.specs.index(key)
-    actor.specs = actor.specs[:place] + actor.specs[place + 1 :]
+    actor.specs = without_one(actor.specs, key)
     actor.specs_used += (key,)
     turn.events.append(ev.ItemUsed(actor.seat, key))
     apply_effects(turn, actor, target, turn.rules.effects_of(turn.rules.specs[key]))

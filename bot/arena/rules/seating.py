@@ -51,9 +51,8 @@ def add_fighter(fight: Fight, rules: Ruleset, join: Join) -> None:
             require_near_ranks(rules, stats.rank_points, other.stats.rank_points)
     if fight.terms.is_group and fee and join.entrant.gold < fee:
         raise Refusal(f"The fee is {fee} gp, and for a group fight it cannot be borrowed. One without stakes is free.")
-    fight.combatants.append(
-        _new_combatant(fight, len(fight.combatants), join.player, _side_for(fight, join), join.entrant)
-    )
+    side = _side_for(fight, join)
+    fight.combatants.append(_new_combatant(fight, len(fight.combatants), join.player, side, join.entrant))
     if len(fight.combatants) == fight.terms.seats:
         _announce(fight, rules)
 

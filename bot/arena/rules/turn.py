@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import prod
 
-from bot.arena.rules.events import Amount, Event, Fell, Healed, StatusEnded, StatusLaid
+from bot.arena.rules.events import Amount, Event, Fell, Healed, StatusApplied, StatusEnded
 from bot.arena.rules.ruleset import FULL_MIGHT, Dice, Ruleset, Status
 from bot.arena.rules.state import ActiveStatus, Combatant, Ending, EndingKind, Fight, Range
 from bot.matches.game import Die
@@ -75,7 +75,7 @@ class Turn:
         blocker = next((spec for spec in bearer.specs if key in self.rules.specs[spec].blocks), None)
         lasting = ActiveStatus(key, first, first + rounds - 1, blocked=blocker is not None, might=might)
         self._statuses.append((bearer, lasting))
-        self.events.append(StatusLaid(bearer.seat, key, first, lasting.last_round, blocker))
+        self.events.append(StatusApplied(bearer.seat, key, first, lasting.last_round, blocker))
 
     def remove_statuses(self, bearer: Combatant, keys: tuple[str, ...]) -> None:
         for key in dict.fromkeys(each.status for each in bearer.lasting if each.status in keys and not each.blocked):

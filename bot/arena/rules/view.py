@@ -9,6 +9,7 @@ from bot.arena.rules.fighter import Stats
 from bot.arena.rules.moves import legal_moves, why_blocked
 from bot.arena.rules.payout import Outcome, Payment, fee_of, is_early_forfeit, outcomes, payments
 from bot.arena.rules.ruleset import Ruleset
+from bot.arena.rules.seating import NOT_YOUR_FIGHT
 from bot.arena.rules.state import (
     ActiveStatus,
     Combatant,
@@ -22,6 +23,7 @@ from bot.arena.rules.state import (
     Spending,
     Terms,
 )
+from bot.core.errors import Refusal
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,23 @@ class FightView:
     @property
     def in_tournament(self) -> bool:
         return self.occasion is not None and self.occasion.kind is CompetitionKind.TOURNAMENT
+
+    @property
+    def secrets(self) -> Secrets:
+        """`own`, for code that only a fighter may reach. Refuses anyone else."""
+        if self.own is None:
+            raise Refusal(NOT_YOUR_FIGHT)
+        return self.own
+
+    @property
+    def me(self) -> FighterView:
+        return self.fighters[self.secrets.seat]
+
+    @property
+    def opponents(self) -> list[FighterView]:
+        """The viewer's, as long as they are standing."""
+        side = self.me.side
+        return [fighter for fighter in self.fighters if fighter.standing and fighter.side != side]
 
 
 def view_of(fight: Fight, rules: Ruleset, viewer: int | None) -> FightView:

@@ -119,9 +119,8 @@ class Rulebook:
         return RulesetVersion(source, _in_use.setdefault(source, rules), imported=True)
 
     async def _change(self, old: RulesetVersion, new: RulesetVersion) -> RulesetChange:
-        return RulesetChange(
-            old, new, await self._workers.run(differences, old.rules, new.rules, seconds=PARSE_SECONDS)
-        )
+        changed = await self._workers.run(differences, old.rules, new.rules, seconds=PARSE_SECONDS)
+        return RulesetChange(old, new, changed)
 
     async def _check_replacement(self, db: Reader, server_id: int, new: RulesetVersion) -> RulesetVersion:
         """Refuses `new` if it is already in force or would strand fighters. Returns the version in force."""

@@ -26,6 +26,10 @@ class Product(NamedTuple):
     category: Category
     key: str
 
+    @property
+    def is_item(self) -> bool:
+        return self.category is Category.ITEMS
+
 
 class Deal(StrEnum):
     BUY = "buy"
@@ -86,22 +90,20 @@ class Customer:
         )
 
     def entry(self, product: Product) -> Weapon | Spec:
-        return self.rules.specs[product.key] if product.category is Category.ITEMS else self.rules.weapons[product.key]
+        return self.rules.specs[product.key] if product.is_item else self.rules.weapons[product.key]
 
     def price(self, product: Product) -> int:
         return self.entry(product).price or 0
 
     def owned(self, product: Product) -> int:
-        return (self.build.specs_owned if product.category is Category.ITEMS else self.build.weapons_owned).count(
-            product.key
-        )
+        return (self.build.specs_owned if product.is_item else self.build.weapons_owned).count(product.key)
 
     def max_owned(self, product: Product) -> int:
         """1 for what is never used up."""
-        return MAX_ITEM_COPIES if product.category is Category.ITEMS and self.rules.specs[product.key].usable else 1
+        return MAX_ITEM_COPIES if product.is_item and self.rules.specs[product.key].usable else 1
 
     def is_kit(self, product: Product) -> bool:
-        return product.category is not Category.ITEMS and product.key in kit_of(self.rules, self.build)
+        return not product.is_item and product.key in kit_of(self.rules, self.build)
 
     def in_hand(self, category: Category) -> Product:
         return Product(category, self.stats.melee if category is Category.MELEE else self.stats.missile)
@@ -111,7 +113,7 @@ class Customer:
 
     def came_free(self, product: Product) -> bool:
         """Whether every copy came with the class. Those have no resale value, or new fighters would make gold."""
-        if product.category is not Category.ITEMS:
+        if not product.is_item:
             return self.is_kit(product)
         return 0 < self.owned(product) <= self.build.gifts.count(product.key)
 
@@ -120,17 +122,14 @@ class Customer:
 
     def is_sold(self, product: Product) -> bool:
         class_ = self.rules.classes[self.build.class_key]
-        for_class = (
-            product.key not in class_.powers if product.category is Category.ITEMS else product.key in class_.armory
-        )
+        for_class = product.key not in class_.powers if product.is_item else product.key in class_.armory
         return for_class and self.entry(product).price is not None
 
     def obstacle(self, product: Product) -> Obstacle | None:
         checks = {
             Obstacle.HAS_ENOUGH: self.owned(product) >= self.max_owned(product),
             Obstacle.NOT_SOLD: not self.is_sold(product),
-            Obstacle.USELESS: product.category is Category.ITEMS
-            and not self._has_use_for(self.rules.specs[product.key]),
+            Obstacle.USELESS: product.is_item and not self._has_use_for(self.rules.specs[product.key]),
             Obstacle.LOCKED: not self.rules.is_open(self.entry(product), self.rank_points),
             Obstacle.TOO_EXPENSIVE: self.price(product) > self.gold,
         }
@@ -157,16 +156,15 @@ class Customer:
         """The gear after the deal. Moving `offer.cost` is up to the caller."""
         if offer not in self.offers(offer.product):
             raise Stale("That button was already used, or is out of date. This is how things stand.")
-        rules, build = self.rules, self.build
-        category, key = offer.product
+        rules, build, key = self.rules, self.build, offer.product.key
         match offer.deal:
-            case Deal.BUY if category is Category.ITEMS:
+            case Deal.BUY if offer.product.is_item:
                 return gear.take_item(rules, build, key)
             case Deal.BUY:
                 return gear.take_weapon(rules, build, key)
             case Deal.EQUIP:
                 return gear.equip(rules, build, key)
-            case Deal.SELL if category is Category.ITEMS:
+            case Deal.SELL if offer.product.is_item:
                 return gear.use_up(build, key) if self.came_free(offer.product) else gear.give_up_item(build, key)
             case Deal.SELL:
                 return gear.give_up_weapon(rules, build, key)
@@ -184,12 +182,11 @@ class Customer:
             yield Deal.BUY, self.price(product), 0
         if not self.owned(product):
             return
-        yield from self._item_deals(product.key) if product.category is Category.ITEMS else self._weapon_deals(product)
+        yield from self._item_deals(product.key) if product.is_item else self._weapon_deals(product)
         # Gear with no resale value can still be given up, or it would block any ruleset that lacks it.
         if not self.is_kit(product):
-            resale = (
-                self.price(product) * self.rules.economy.resale_percent // 100 if self.has_resale_value(product) else 0
-            )
+            price = self.price(product) if self.has_resale_value(product) else 0
+            resale = price * self.rules.economy.resale_percent // 100
             yield Deal.SELL, -max(resale - self.restock_cost(product), 0), 0
 
     def _weapon_deals(self, product: Product) -> Iterator[tuple[Deal, int, int]]:

@@ -74,7 +74,9 @@ class Standings:
             holder=await self.holder(server_id),
             reigns=await repo.best_reigns(db, server_id, HALL_OF_FAME_SIZE),
             seasons=[winner for winner in winners if winner],
-            tournaments=[held.state for held in await tournament_repo.won(db, server_id, HALL_OF_FAME_SIZE)],
+            tournaments=[
+                tournament.state for tournament in await tournament_repo.won(db, server_id, HALL_OF_FAME_SIZE)
+            ],
             top_ranked=[fighter for fighter in best if fighter.rank_points >= top.points],
         )
 

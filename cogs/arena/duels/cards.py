@@ -11,8 +11,18 @@ from bot.matches.presenter import Snapshot
 from cogs.arena.duels.narration import narrate
 from cogs.arena.duels.pickers import move_button
 from cogs.arena.duels.result_cards import cancelled_card, result_card
-from cogs.arena.duels.scoreboard import TEAMS, billing, health, introductions, members_among, odds, ranges, score
-from cogs.arena.text import conditions_text, standing_text
+from cogs.arena.duels.scoreboard import (
+    TEAMS,
+    billing,
+    health,
+    introductions,
+    members_among,
+    odds,
+    ranges,
+    rank_and_class,
+    score,
+)
+from cogs.arena.text import conditions_text
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button
 from cogs.core.text import bold, countdown, counted, listed, paragraphs, plain
@@ -61,11 +71,8 @@ def bet_buttons(match: Snapshot[FightView]) -> list[Control]:
 
 def _challenge_card(match: Snapshot[FightView], deadline: str) -> Card:
     view = match.view
-    text = paragraphs(
-        f"{_name_and_rank(view, view.fighters[0])}, challenges {'you' if view.invited else 'anyone'}.",
-        _terms_text(view),
-        f"-# Expires {deadline}.",
-    )
+    call = f"{_name_and_rank(view, view.fighters[0])}, challenges {'you' if view.invited else 'anyone'}."
+    text = paragraphs(call, _terms_text(view), f"-# Expires {deadline}.")
     answers = [button("Accept", control_id(match, "accept"), ButtonStyle.success)]
     if view.invited:
         answers.append(button("Decline", control_id(match, "decline")))
@@ -106,16 +113,11 @@ def _announcement_card(match: Snapshot[FightView], deadline: str) -> Card:
     else:
         leave = button("Cancel", control_id(match, "cancel"))
         note = f"Until then, cancelling is free. Expires {deadline}."
-    text = paragraphs(
-        introduced,
-        _terms_text(view),
-        odds(view),
-        f"Waiting for {listed([bold(fighter.stats.name) for fighter in waiting])}.\n-# {note}",
-    )
+    awaited = listed([bold(fighter.stats.name) for fighter in waiting])
+    text = paragraphs(introduced, _terms_text(view), odds(view), f"Waiting for {awaited}.\n-# {note}")
     rows = [[button("Ready", control_id(match, "ready"), ButtonStyle.success), leave], bet_buttons(match)]
-    return Card(
-        text, headline(view), Colour.CALL, dice_proof(match), rows, members_among(waiting), thumbnails=portraits
-    )
+    pings = members_among(waiting)
+    return Card(text, headline(view), Colour.CALL, dice_proof(match), rows, pings, thumbnails=portraits)
 
 
 def _betting_card(match: Snapshot[FightView], deadline: str) -> Card:
@@ -168,9 +170,7 @@ def _move_buttons(match: Snapshot[FightView]) -> list[list[Control]]:
 
 
 def _name_and_rank(view: FightView, fighter: FighterView) -> str:
-    return (
-        f"{bold(fighter.stats.name)}, {standing_text(view.rules, fighter.stats.class_key, fighter.stats.rank_points)}"
-    )
+    return f"{bold(fighter.stats.name)}, {rank_and_class(view, fighter)}"
 
 
 def _terms_text(view: FightView) -> str:

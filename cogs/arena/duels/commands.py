@@ -26,7 +26,6 @@ from cogs.arena.duels.bets import MAX_STAKE, BetControls
 from cogs.arena.duels.controls import ask_to_quit
 from cogs.arena.duels.intents import Accept, Challenge, Spar
 from cogs.arena.duels.newcomer import Newcomer
-from cogs.arena.duels.pickers import secrets_of
 from cogs.arena.duels.replays import ReplayControls
 from cogs.arena.nights.cards import night_board
 from cogs.arena.rulesets.topics import TOPICS, TURN_PAGE, TURN_TO, rules_card
@@ -230,7 +229,7 @@ class ArenaCommands(ArenaSuggestions):
     @route("duel.rematch")
     async def rematch(self, interaction: Interaction, match_id: str, _step: str, harder: str = "") -> None:
         view: FightView = (await self.matches.look(match_of(interaction, match_id), interaction.user.id)).view
-        own = secrets_of(view)
+        own = view.me
         rival = next(fighter for fighter in view.fighters if fighter.seat != own.seat)
         if view.terms.is_group:
             await self.newcomer.run(interaction, Challenge(view.terms))

@@ -6,6 +6,7 @@ from discord import ButtonStyle
 
 from bot.arena.fighters.rules import Busy
 from bot.arena.rules.actions import MAX_POSE_LENGTH, Action, Choose, Forfeit, Move, Pose, Ready, Start, Withdraw
+from bot.arena.rules.seating import NOT_YOUR_FIGHT
 from bot.arena.rules.state import Phase
 from bot.arena.rules.view import FightView
 from bot.core.errors import Refusal
@@ -94,11 +95,10 @@ class DuelControls(Feature):
     async def ask_pose(self, interaction: Interaction, match_id: str, step: str) -> None:
         async with playing(self.matches, interaction, match_of(interaction, match_id)):
             match = await self._look(interaction, match_id, step)
-            id_, current = control_id(match, "posed"), pickers.secrets_of(match.view).pose
+            id_, current = control_id(match, "posed"), match.view.secrets.pose
             label = "What does your fighter say or do?"
-            await interaction.response.send_modal(
-                form("Strike a pose", id_, label, longest=MAX_POSE_LENGTH, value=current)
-            )
+            dialog = form("Strike a pose", id_, label, longest=MAX_POSE_LENGTH, value=current)
+            await interaction.response.send_modal(dialog)
 
     @route("duel.posed")
     async def pose(self, interaction: Interaction, match_id: str, _step: str) -> None:
@@ -122,14 +122,14 @@ class DuelControls(Feature):
     async def show_here(self, interaction: Interaction, match_id: str) -> None:
         ref = match_of(interaction, match_id)
         match: Snapshot[FightView] = await self.matches.look(ref, interaction.user.id)
-        pickers.secrets_of(match.view)  # Refuses anyone who is not in the fight.
+        if match.view.own is None:
+            raise Refusal(NOT_YOUR_FIGHT)
         # Move the board only if that strands no opponent, or if its channel is closed to the bot anyway.
         against_computer = any(is_computer(fighter.player) for fighter in match.view.fighters)
         unreachable = self.matches.backlog.lacks_access(ref)
-        here = interaction.channel_id == match.placement.channel_id or (
-            (against_computer or unreachable)
-            and await self.client.places.may_move(match.placement, place_of(interaction))
-        )
+        here = interaction.channel_id == match.placement.channel_id
+        if not here and (against_computer or unreachable):
+            here = await self.client.places.may_move(match.placement, place_of(interaction))
         receipt = Card("Here it is.") if here else Card("Your fight is in another channel.", rows=[board_link(match)])
         await self.matches.show(ref, BoardPresenter(self.client.boards, interaction, receipt, post_here=here))
 
@@ -151,11 +151,8 @@ class DuelControls(Feature):
 
         def receipt(match: Snapshot[FightView], before: Snapshot[FightView] | None) -> Card | None:
             # The board shows that a move was chosen, but not that it was changed, so a change needs a receipt.
-            changed = (
-                before
-                and match.step == before.step
-                and any(fighter.player == member and fighter.has_chosen for fighter in before.view.fighters)
-            )
+            earlier = before.view.fighters if before and before.step == match.step else ()
+            changed = any(fighter.player == member and fighter.has_chosen for fighter in earlier)
             return Card(pickers.choice_text(match.view, move)) if changed or not public_message(interaction) else None
 
         async with playing(self.matches, interaction, ref, receipt) as presenter:
@@ -175,7 +172,7 @@ class DuelControls(Feature):
 
 async def ask_to_quit(matches: Matches, interaction: Interaction, ref: MatchRef) -> None:
     match: Snapshot[FightView] = await matches.look(ref, interaction.user.id)
-    own = match.view.fighters[pickers.secrets_of(match.view).seat]
+    own = match.view.me
     if match.view.phase is Phase.OVER:
         raise Refusal("That fight is over.")
     if not own.standing:

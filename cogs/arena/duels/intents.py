@@ -160,9 +160,8 @@ class IntentRunner:
         async with playing(self.matches, interaction, ref, receipt) as presenter:
             match: Snapshot[FightView] = await self.matches.look(ref)
             members = [member, *(fighter.player for fighter in match.view.fighters)]
-            may_list = match.view.terms.ranked and await attendance.may_list(
-                self.nights, interaction, match.placement, members
-            )
+            ranked = match.view.terms.ranked
+            may_list = ranked and await attendance.may_list(self.nights, interaction, match.placement, members)
             accept = partial(self.duels.accept, ref, step, member, presenter, side, may_list=may_list)
             try:
                 await accept()

@@ -143,9 +143,8 @@ class _Narrator:
                 self._reveal(event)
             case ev.Fell(seat, hp):
                 pending = f", with {self._move_name(seat)} still to come" if self._has_not_moved(seat) else ""
-                self._new_line(
-                    "💀", seat, f"{self._phrase(phrases.FALL, seat)} at {str(hp).replace('-', '−')} hp{pending}"
-                )
+                falls = f"{self._phrase(phrases.FALL, seat)} at {str(hp).replace('-', '−')} hp"
+                self._new_line("💀", seat, falls + pending)
             case ev.Forfeited(seat, by_lapse):
                 lapses = counted(self._view.fighters[seat].lapses, "round")
                 self._new_line("🏳️", seat, f"has let {lapses} lapse, and forfeits" if by_lapse else "forfeits")
@@ -159,12 +158,10 @@ class _Narrator:
                 capped = ", back to full" if gained < amount.total else ""
                 add("💚", seat, f"{cause}heals **{gained}**{capped}", f"healing {calculation(amount)}")
             case ev.Countered(seat, by, _, amount):
-                action = (
-                    f"{self._phrase(phrases.COUNTER, by, foe=self._name(seat))} for {self._record_damage(seat, amount)}"
-                )
-                self._lines.append(
-                    _Line(f"↩️ **{self._name(by)}**", actions=[action], dice=[f"damage {calculation(amount)}"])
-                )
+                counters = self._phrase(phrases.COUNTER, by, foe=self._name(seat))
+                action = f"{counters} for {self._record_damage(seat, amount)}"
+                dice = [f"damage {calculation(amount)}"]
+                self._lines.append(_Line(f"↩️ **{self._name(by)}**", actions=[action], dice=dice))
             case _:
                 self._narrate_move(event)
                 self._narrate_consequence(event)
@@ -184,16 +181,15 @@ class _Narrator:
                 self._new_line("💫", seat, f"is {self._status(status)} and loses {lost}")
             case ev.Passed(seat):
                 lapsed = self._revealed[seat].lapsed
-                self._continue_line(
-                    "💤", seat, "is out of time, and passes" if lapsed else self._phrase(phrases.PASS, seat)
-                )
+                action = "is out of time, and passes" if lapsed else self._phrase(phrases.PASS, seat)
+                self._continue_line("💤", seat, action)
             case ev.Stepped(seat, target, kind, wasted):
-                action = (
-                    f"is at {RANGE_AFTER[kind]} range already" if wasted else self._phrase(phrases.STEP[kind], seat)
-                )
-                self._continue_line(
-                    "👣", seat, f"{action} with {self._name(target)}" if self._view.terms.is_group else action
-                )
+                action = self._phrase(phrases.STEP[kind], seat)
+                if wasted:
+                    action = f"is at {RANGE_AFTER[kind]} range already"
+                if self._view.terms.is_group:
+                    action += f" with {self._name(target)}"
+                self._continue_line("👣", seat, action)
             case ev.Attacked():
                 self._attack(event)
             case ev.CastRolled():
@@ -257,9 +253,9 @@ class _Narrator:
 
     def _narrate_consequence(self, event: ev.Event) -> None:
         match event:
-            case ev.CameToNothing(_, "won_initiative"):
+            case ev.HadNoEffect(_, "won_initiative"):
                 self._add_consequence("Too slow: it needs won initiative.")
-            case ev.CameToNothing():
+            case ev.HadNoEffect():
                 self._add_consequence("It is already in effect, so it fails.")
             case ev.SaveRolled(seat, face, needed, effect):
                 saves = {"negates": "saves.", "halves": "saves for half.", "reflects": "saves, and **turns it back**!"}
@@ -269,14 +265,12 @@ class _Narrator:
             case ev.Reflected(seat):
                 self._add_consequence(f"{self._name(seat)} **reflects** it!")
             case ev.Harmed(seat, amount):
-                self._add_consequence(
-                    f"{self._name(seat)} takes {self._record_damage(seat, amount)}.", f"damage {calculation(amount)}"
-                )
-            case ev.StatusLaid(seat, _, _, _, str(blocker)):
-                self._add_consequence(
-                    f"It fails against the {bold(self._rules.specs[blocker].name)} of {self._name(seat)}."
-                )
-            case ev.StatusLaid(seat, status, first, last):
+                damage = self._record_damage(seat, amount)
+                self._add_consequence(f"{self._name(seat)} takes {damage}.", f"damage {calculation(amount)}")
+            case ev.StatusApplied(seat, _, _, _, str(blocker)):
+                item = bold(self._rules.specs[blocker].name)
+                self._add_consequence(f"It fails against the {item} of {self._name(seat)}.")
+            case ev.StatusApplied(seat, status, first, last):
                 self._describe(seat, f"is **{self._status(status)}** {self._span(first, last)}")
             case ev.StatusEnded(seat, status):
                 self._describe(seat, f"is no longer {self._status(status)}")
@@ -300,9 +294,8 @@ class _Narrator:
         threshold = [NEARLY_DOWN * fighter.stats.hp for fighter in self._view.fighters]
         low = [seat for seat in (0, 1) if hp[seat] <= threshold[seat]]
         if any(before[seat] > threshold[seat] for seat in low):
-            remark = self._phrase(
-                phrases.BOTH_NEARLY_DOWN if len(low) == 2 else phrases.NEARLY_DOWN, 0, name=self._name(low[0])
-            )
+            choices = phrases.BOTH_NEARLY_DOWN if len(low) == 2 else phrases.NEARLY_DOWN
+            remark = self._phrase(choices, 0, name=self._name(low[0]))
         elif self._round > 2 and (hp[0] - hp[1]) * (before[0] - before[1]) < 0:
             remark = self._phrase(phrases.LEAD_CHANGES, 0, name=self._name(hp.index(max(hp))))
         else:

@@ -7,11 +7,10 @@ from discord import ButtonStyle
 
 from bot.arena.rules.actions import Move, MoveKind
 from bot.arena.rules.moves import NEEDS_CAST_ROLL, effects_of
-from bot.arena.rules.seating import NOT_YOUR_FIGHT
 from bot.arena.rules.view import FighterView, FightView, Secrets
 from bot.core.errors import Refusal
 from bot.matches.presenter import Snapshot
-from cogs.arena.text import effects_text, move_text, spec_text, status_text
+from cogs.arena.text import effects_text, move_text, spec_text, status_text, with_count
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import bold, listed, paragraphs, plain
@@ -41,14 +40,8 @@ def move_button(match: Snapshot[FightView], label: str, code: str, style: Button
     return button(label, control_id(match, "aim" if match.view.terms.is_group else "move", code), style)
 
 
-def secrets_of(view: FightView) -> Secrets:
-    if view.own is None:
-        raise Refusal(NOT_YOUR_FIGHT)
-    return view.own
-
-
 def _secrets_if_able(view: FightView) -> Secrets:
-    own = secrets_of(view)
+    own = view.secrets
     if own.why_blocked:
         raise Refusal(own.why_blocked)
     return own
@@ -69,24 +62,18 @@ def targets(view: FightView, move: Move) -> list[FighterView]:
 
 
 def target_picker(match: Snapshot[FightView], move: Move) -> Card:
-    view, own = match.view, secrets_of(match.view)
+    view, own = match.view, match.view.secrets
     backup = [encode(move.backup)] if move.backup else []
-    rows = [
-        [
-            button(
-                f"{one.stats.name} · {one.hp} hp · {view.ranges[own.seat][one.seat]}",
-                control_id(match, "at", one.seat, encode(move), *backup),
-                ButtonStyle.danger,
-            )
-        ]
-        for one in targets(view, move)
-    ]
+    rows = []
+    for target in targets(view, move):
+        label = f"{target.stats.name} · {target.hp} hp · {view.ranges[own.seat][target.seat]}"
+        rows.append([button(label, control_id(match, "at", target.seat, encode(move), *backup), ButtonStyle.danger)])
     return Card(f"{bold(move_text(view.rules, move))}: choose your target.", rows=rows)
 
 
 def spell_picker(match: Snapshot[FightView], backup: Move = ATTACK) -> Card:
     view, rules, own = match.view, match.view.rules, _secrets_if_able(match.view)
-    stats = view.fighters[own.seat].stats
+    stats = view.me.stats
     if not stats.spells:
         raise Refusal(f"A {rules.classes[stats.class_key].name} has no spells. Attack, move or use an item.")
     known = [Move(MoveKind.CAST, key, n) for key in stats.spells for n in range(1, rules.spells[key].most_power + 1)]
@@ -125,16 +112,14 @@ def item_picker(match: Snapshot[FightView]) -> Card:
     usable = [move for move in _legal_moves(own) if move.kind is MoveKind.ITEM]
     row = [move_button(match, move_text(rules, move), encode(move), ButtonStyle.primary) for move in usable]
     rows = [row[at : at + SPECS_PER_ROW] for at in range(0, len(row), SPECS_PER_ROW)]
-    return Card(
-        paragraphs(_specs_text(match.view, own), "" if usable else "You have no power or item to use now."), rows=rows
-    )
+    note = "" if usable else "You have no power or item to use now."
+    return Card(paragraphs(_specs_text(match.view, own), note), rows=rows)
 
 
 def _specs_text(view: FightView, own: Secrets) -> str:
     rules = view.rules
     return "\n".join(
-        f"{bold(rules.specs[key].name)}{f' ×{left}' if left > 1 else ''}\n"
-        f"-# {plain(spec_text(rules, rules.specs[key]))}"
+        f"{with_count(bold(rules.specs[key].name), left)}\n-# {plain(spec_text(rules, rules.specs[key]))}"
         for key, left in Counter(own.specs).items()
     )
 
@@ -148,8 +133,8 @@ def choice_text(view: FightView, move: Move) -> str:
 
 
 def status_card(match: Snapshot[FightView]) -> Card:
-    view, rules, own = match.view, match.view.rules, secrets_of(match.view)
-    me = view.fighters[own.seat]
+    view, rules, own = match.view, match.view.rules, match.view.secrets
+    me = view.me
     supplies = [f"Hit points: **{me.hp}**/{me.stats.hp}"]
     if own.sp is not None and me.stats.spells:
         supplies.append(f"Spell points: **{own.sp}**/{me.stats.sp}")

@@ -16,9 +16,8 @@ from bot.matches.archive.service import Archive
 from bot.matches.presenter import MatchRef
 from bot.servers.settings.service import Area
 from cogs.arena.duels.narration import narrate
-from cogs.arena.duels.scoreboard import billing
+from cogs.arena.duels.scoreboard import billing, rank_and_class
 from cogs.arena.routes import REPLAY, fight_now_button
-from cogs.arena.text import standing_text
 from cogs.core.cards import Card, Colour, Picture, replace, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Option, address, button, menu, picked
@@ -92,9 +91,8 @@ def _history_card(fighter: Fighter, page: Page[Bout]) -> Card:
         if bout.points:
             stakes += f" · {counted(bout.points, 'point')}"
         lines.append(f"`{place}` {verb} {listed(list(map(bold, bout.rivals)))}\n-# {stakes} · {ago(bout.ended_at)}")
-        options.append(
-            Option(str(bout.match_id), f"{place}. {verb} {listed(bout.rivals)}", written_date(bout.ended_at))
-        )
+        label = f"{place}. {verb} {listed(bout.rivals)}"
+        options.append(Option(str(bout.match_id), label, written_date(bout.ended_at)))
     rows = [[menu("Watch a replay", PICK_REPLAY, options)], pager(page, TURN_HISTORY, fighter.id)]
     return Card("\n".join(lines), f"The fights of {plain(fighter.name)}", Colour.INFO, page_label(page), rows)
 
@@ -102,8 +100,7 @@ def _history_card(fighter: Fighter, page: Page[Bout]) -> Card:
 def _summary_card(replay: Replay, chart: bytes | None) -> Card:
     view, ref, last = replay.view, replay.ref, len(replay.rounds)
     legend = [
-        f"{_named(fighter)} · {max(fighter.hp, 0)}/{fighter.stats.hp} hp\n"
-        f"-# {standing_text(view.rules, fighter.stats.class_key, fighter.stats.rank_points)}"
+        f"{_named(fighter)} · {max(fighter.hp, 0)}/{fighter.stats.hp} hp\n-# {rank_and_class(view, fighter)}"
         for fighter in view.fighters
     ]
     kind = _kind_of_fight(is_group=view.terms.is_group, ranked=view.ranked)
@@ -111,13 +108,10 @@ def _summary_card(replay: Replay, chart: bytes | None) -> Card:
     rounds = [button("Round 1", address(SHOW_ROUND, ref.id, 1), ButtonStyle.primary)] if last else []
     if last > 1:
         rounds.append(button("Last round", address(SHOW_ROUND, ref.id, last)))
-    return Card(
-        paragraphs(f"{_outcome(replay)}\n{when}", "\n".join(legend)),
-        billing(view),
-        Colour.INFO,
-        rows=[rounds, [export_button(ref), verify_button(ref)]],
-        picture=Picture(chart, _alt_text(replay)) if chart else None,
-    )
+    text = paragraphs(f"{_outcome(replay)}\n{when}", "\n".join(legend))
+    rows = [rounds, [export_button(ref), verify_button(ref)]]
+    picture = Picture(chart, _alt_text(replay)) if chart else None
+    return Card(text, billing(view), Colour.INFO, rows=rows, picture=picture)
 
 
 def _round_card(replay: Replay, number: int) -> Card:

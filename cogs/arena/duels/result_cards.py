@@ -40,9 +40,8 @@ def result_card(match: Snapshot[FightView]) -> Card:
     ]
     if view.ranked:
         reward_buttons.append(button("Shop", SHOP))
-    return Card(
-        text, title, Colour.DONE, dice_proof(match), [_next_buttons(match), reward_buttons, votes], thumbnails=portraits
-    )
+    rows = [_next_buttons(match), reward_buttons, votes]
+    return Card(text, title, Colour.DONE, dice_proof(match), rows, thumbnails=portraits)
 
 
 def cancelled_card(match: Snapshot[FightView]) -> Card:

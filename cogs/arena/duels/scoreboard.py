@@ -23,6 +23,10 @@ def billing(view: FightView) -> str:
     return "Free-for-all" if view.terms.is_group else " vs ".join(plain(one.stats.name) for one in view.fighters)
 
 
+def rank_and_class(view: FightView, fighter: FighterView) -> str:
+    return standing_text(view.rules, fighter.stats.class_key, fighter.stats.rank_points)
+
+
 def team_mark(view: FightView, fighter: FighterView) -> str:
     return f"{TEAMS[fighter.side][0]} " if view.terms.teams else ""
 
@@ -96,7 +100,7 @@ def introductions(match: Snapshot[FightView]) -> tuple[str, list[Picture | None]
     sections: list[str] = []
     portraits: list[Picture | None] = []
     for fighter in sorted(view.fighters, key=lambda fighter: fighter.side):
-        notes = [standing_text(view.rules, fighter.stats.class_key, fighter.stats.rank_points)]
+        notes = [rank_and_class(view, fighter)]
         notes.append(counted(fighter.spec_count, "spec"))
         if is_computer(fighter.player):
             notes.append("hard" if view.terms.hard else "easy")
@@ -121,10 +125,7 @@ def victory_speeches(match: Snapshot[FightView]) -> tuple[list[str], list[Pictur
     view = match.view
     winners = [fighter for fighter in view.fighters if view.outcomes[fighter.seat].result is Result.WIN]
     styled = [fighter for fighter in winners if fighter.victory or _portrait_of(match, fighter)]
-    lines = [
-        f"-# {standing_text(view.rules, one.stats.class_key, one.stats.rank_points)}{_spoken_line(one.victory)}"
-        for one in styled
-    ]
+    lines = [f"-# {rank_and_class(view, one)}{_spoken_line(one.victory)}" for one in styled]
     return lines, [_portrait_of(match, fighter) for fighter in styled]
 
 

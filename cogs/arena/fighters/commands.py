@@ -60,9 +60,8 @@ class FighterCommands(ArenaSuggestions):
         guild = (await self.guilds.names(server_id)).get(fighter.guild_id or 0, "")
         reign = await self.standings.holder(server_id)
         titled = reign is not None and reign.fighter_id == fighter.id
-        card = cards.sheet_card(
-            await self._rules(interaction), fighter, png, secrets=secrets, guild=guild, titled=titled
-        )
+        rules = await self._rules(interaction)
+        card = cards.sheet_card(rules, fighter, png, secrets=secrets, guild=guild, titled=titled)
         await reply(interaction, card, private=not share)
 
     @group.command(name="list", description="Your fighters")

@@ -28,9 +28,8 @@ def guild_card(rules: Ruleset, roster: Roster) -> Card:
             "\n-# That is short of a fee, so its fighters pay their own and owe no tithe. `/guild give` fills it."
         )
     text = paragraphs(f"Led by {mention(guild.leader_id)}. {_terms_text(guild)}", treasury, "\n".join(fighters))
-    return Card(
-        text, f"🛡️ {plain(guild.name)}", Colour.INFO, rows=[[button("Ledger", address(TURN_LEDGER, guild.id, 0))]]
-    )
+    ledger_button = button("Ledger", address(TURN_LEDGER, guild.id, 0))
+    return Card(text, f"🛡️ {plain(guild.name)}", Colour.INFO, rows=[[ledger_button]])
 
 
 def invitation(guild: Guild, member_id: int) -> Card:

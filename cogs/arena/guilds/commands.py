@@ -137,9 +137,8 @@ class GuildCommands(Feature):
     @route(cards.JOIN)
     async def accept(self, interaction: Interaction, guild_id: str) -> None:
         fighter, guild = await self.guilds.join(server_of(interaction), interaction.user.id, int(guild_id))
-        await reply(
-            interaction, Card(f"🛡️ {bold(fighter.name)} joins {bold(guild.name)}, whose tithe is {guild.tithe}%.")
-        )
+        text = f"🛡️ {bold(fighter.name)} joins {bold(guild.name)}, whose tithe is {guild.tithe}%."
+        await reply(interaction, Card(text))
 
     @route(cards.TURN_LEDGER)
     async def turn_ledger(self, interaction: Interaction, guild_id: str, number: str) -> None:

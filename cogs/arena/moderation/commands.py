@@ -107,9 +107,8 @@ class HostCommands(ArenaSuggestions):
     @app_commands.describe(fight="Its number; the first on the list by default", reason=REASON_HELP)
     async def call_next(self, interaction: Interaction, fight: Number | None = None, reason: Reason = "") -> None:
         act = await self.night_host.call_next(host_of(interaction, reason), fight)
-        await _confirm_privately(
-            interaction, act, "-# If either is in another fight or a running tournament, it waits for that."
-        )
+        note = "-# If either is in another fight or a running tournament, it waits for that."
+        await _confirm_privately(interaction, act, note)
 
     @group.command(description="Move a fight up or down the list")
     @app_commands.describe(fight="Its number", place="1 makes it the next", reason=REASON_HELP)
@@ -142,9 +141,8 @@ class HostCommands(ArenaSuggestions):
             "late_fights": late,
         }
         changes = {name: on for name, on in wanted.items() if on is not None}
-        await _confirm_privately(
-            interaction, await self.night_host.set_conditions(host_of(interaction, reason), fight, changes)
-        )
+        act = await self.night_host.set_conditions(host_of(interaction, reason), fight, changes)
+        await _confirm_privately(interaction, act)
 
     @group.command(description="Cancel a fight, with all fees and bets returned, or take it off the list")
     @app_commands.describe(fighter="Either fighter", reason="Why. The fighters see this")

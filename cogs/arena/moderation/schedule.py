@@ -46,9 +46,8 @@ class ScheduleControls(Feature):
     @route(ASK_TO_STOP)
     async def ask_to_stop(self, interaction: Interaction) -> None:
         checked_host(interaction)
-        await reply_privately(
-            interaction, confirmation("End the weekly night? One that is on plays out.", "End it", STOP)
-        )
+        question = "End the weekly night? One that is on plays out."
+        await reply_privately(interaction, confirmation(question, "End it", STOP))
 
     @route(STOP)
     async def stop(self, interaction: Interaction) -> None:
@@ -74,13 +73,10 @@ class ScheduleControls(Feature):
         if skipped:
             coming.append(f"Skipped: {day_and_time(skipped)}")
         coming.append(f"Next: **{day_and_time(start)}**, {countdown(start)}")
-        text = paragraphs(
-            f"{plain(str(schedule))}, in <#{schedule.place.channel_id}>.\n{ping}",
-            "\n".join(coming),
-            await permission_warnings(self.settings, interaction)
-            if schedule.place.channel_id == interaction.channel_id
-            else "",
-        )
+        here = schedule.place.channel_id == interaction.channel_id
+        warnings = await permission_warnings(self.settings, interaction) if here else ""
+        heading = f"{plain(str(schedule))}, in <#{schedule.place.channel_id}>.\n{ping}"
+        text = paragraphs(heading, "\n".join(coming), warnings)
         if skipped:
             skip = button("Put it back", address(PUT_BACK, skipped))
         else:

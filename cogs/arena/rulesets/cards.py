@@ -13,6 +13,7 @@ RESET = "settings.reset_ruleset"
 MAX_CHANGES_SHOWN = 15
 MAX_CHANGE_LENGTH = 80
 _LOSS_WARNING = "The imported ruleset in force will be gone, so export it first if you want a copy."
+_UPDATES_WARNING = "This server will no longer get updates to the standard ruleset."
 
 
 def export(version: RulesetVersion) -> Card:
@@ -22,9 +23,7 @@ def export(version: RulesetVersion) -> Card:
 
 
 def import_question(change: RulesetChange) -> Card:
-    warning = (
-        _LOSS_WARNING if change.old.imported else "This server will no longer get updates to the standard ruleset."
-    )
+    warning = _LOSS_WARNING if change.old.imported else _UPDATES_WARNING
     id_ = address(IMPORT, change.old.digest, change.new.digest)
     return replace(confirmation(_consequences(change, warning), "Import", id_), title="Import this ruleset?")
 

@@ -24,15 +24,10 @@ _CATEGORY_NAMES = {
 
 def front_card(visit: Visit, notice: str = "") -> Card:
     customer = visit.customer
-    text = paragraphs(
-        _lines(notice, _gold_text(visit)),
-        product_text.weapon_lines(customer, customer.in_hand(Category.MELEE)),
-        _lines(
-            product_text.weapon_lines(customer, customer.in_hand(Category.MISSILE)),
-            quiver_note(customer.rules, customer.build),
-        ),
-        _pack_text(customer),
-    )
+    melee = product_text.weapon_lines(customer, customer.in_hand(Category.MELEE))
+    missile = product_text.weapon_lines(customer, customer.in_hand(Category.MISSILE))
+    quiver = quiver_note(customer.rules, customer.build)
+    text = paragraphs(_lines(notice, _gold_text(visit)), melee, _lines(missile, quiver), _pack_text(customer))
     restock = customer.offer(Product(Category.MISSILE, customer.build.missile), Deal.RESTOCK)
     rows = [
         [_offer_button(visit, restock)] if restock else [],
@@ -45,18 +40,17 @@ def product_card(visit: Visit, product: Product, notice: str = "") -> Card:
     fighter, customer = visit
     if product not in customer.products:
         return front_card(visit, notice or "The shop no longer has that.")
-    is_item, offers = product.category is Category.ITEMS, customer.offers(product)
+    offers = customer.offers(product)
     standing = _lines(_gold_text(visit), product_text.why_not(customer, product), *_cautions(customer, product))
-    text = paragraphs(
-        notice, product_text.details(customer, product), _pack_text(customer) if is_item else "", standing
-    )
+    pack = _pack_text(customer) if product.is_item else ""
+    text = paragraphs(notice, product_text.details(customer, product), pack, standing)
     rows = [
         [_offer_button(visit, offer) for offer in offers if offer.deal is not Deal.SWAP],
         [_offer_button(visit, offer) for offer in offers if offer.deal is Deal.SWAP],
         _category_menu(visit, product.category, product),
         [button("Back", address(SHOP, fighter.id))],
     ]
-    return Card(text, plain(customer.entry(product).name), Colour.INFO, "" if is_item else _AVERAGES, rows)
+    return Card(text, plain(customer.entry(product).name), Colour.INFO, "" if product.is_item else _AVERAGES, rows)
 
 
 def sale_question(visit: Visit, offer: Offer) -> Card:
@@ -68,17 +62,14 @@ def sale_question(visit: Visit, offer: Offer) -> Card:
     lines = [f"{question} {again}"]
     if customer.restock_cost(product) and customer.has_resale_value(product):
         lines.append("The missing missiles come off what you get.")
-    if product.category is not Category.ITEMS and product == customer.in_hand(product.category):
-        kit = next(
-            other for other in customer.products if other.category is product.category and customer.is_kit(other)
-        )
+    if not product.is_item and product == customer.in_hand(product.category):
+        kit = next(one for one in customer.products if one.category is product.category and customer.is_kit(one))
         lines.append(f"You go back to your {plain(customer.entry(kit).name)}.")
     if fighter.debt and offer.cost:
         lines.append("The gold goes to your debt first.")
     keep = button("Keep it", address(PRODUCT, fighter.id, *product))
-    sell = button(
-        "Yes, sell" if offer.cost else "Yes, give it up", _deal_address(fighter.id, offer), ButtonStyle.danger
-    )
+    label = "Yes, sell" if offer.cost else "Yes, give it up"
+    sell = button(label, _deal_address(fighter.id, offer), ButtonStyle.danger)
     return Card("\n".join(lines), colour=Colour.CALL, rows=[[sell, keep]])
 
 
@@ -95,7 +86,7 @@ def deal_card(visit: Visit, offer: Offer) -> Card:
         Deal.SWAP: f"✅ Packed {name}.",
         Deal.UNPACK: f"✅ Unpacked {name}.",
     }[offer.deal]
-    if product.category is not Category.ITEMS:
+    if not product.is_item:
         return front_card(visit, notice)
     if offer.deal is Deal.BUY and product.key not in customer.build.specs:
         notice += " Your pack is full, so it stays at home for now."
@@ -157,7 +148,7 @@ def _offer_button(visit: Visit, offer: Offer) -> Control:
         case Deal.SELL:
             verb = "Sell" if offer.cost else "Give up"
             return button(f"{verb} · {-offer.cost} gp", address(ASK_TO_SELL, fighter.id, *offer.product))
-        case Deal.BUY if offer.product.category is not Category.ITEMS:
+        case Deal.BUY if not offer.product.is_item:
             label, style = f"Buy and equip · {offer.cost} gp", ButtonStyle.success
         case Deal.BUY:
             again = " another" if customer.owned(offer.product) else ""

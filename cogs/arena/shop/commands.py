@@ -38,9 +38,8 @@ class ShopCommands(Feature):
             await reply(interaction, cards.front_card(visit), private=True)
             return
         products, entry = visit.customer.products, visit.customer.entry
-        product = names.find(
-            item, products, lambda one: entry(one).name, missing="For your class, the shop has nothing"
-        )
+        missing = "For your class, the shop has nothing"
+        product = names.find(item, products, lambda one: entry(one).name, missing=missing)
         await reply(interaction, cards.product_card(visit, product), private=True)
 
     @route(SHOP)

@@ -11,7 +11,7 @@ ICONS = {Category.MELEE: "⚔️", Category.MISSILE: "🏹"}
 
 def label(customer: Customer, product: Product) -> str:
     name, owned, price = customer.entry(product).name, customer.owned(product), f"{customer.price(product)} gp"
-    if owned and product.category is not Category.ITEMS:
+    if owned and not product.is_item:
         if product == customer.in_hand(product.category):
             return f"{name} · in hand"
         return f"{name} · empty" if customer.is_empty(product) else f"{name} · yours"
@@ -27,7 +27,7 @@ def label(customer: Customer, product: Product) -> str:
 
 
 def summary(customer: Customer, product: Product) -> str:
-    if product.category is Category.ITEMS:
+    if product.is_item:
         return spec_text(customer.rules, customer.rules.specs[product.key])
     damage = f"{_average(customer, product):.1f} a round{_difference(customer, product)}"
     return " · ".join(filter(None, [damage, _traits(customer, product)]))
@@ -45,7 +45,7 @@ def weapon_lines(customer: Customer, product: Product) -> str:
 
 
 def details(customer: Customer, product: Product) -> str:
-    if product.category is Category.ITEMS:
+    if product.is_item:
         return _item_details(customer, product)
     held = customer.in_hand(product.category)
     if product == held:

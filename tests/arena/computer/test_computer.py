@@ -6,7 +6,7 @@ from statistics import fmean, stdev
 
 import pytest
 
-from bot.arena.computer import baselines, easy, hard
+from bot.arena.computer import easy, hard
 from bot.arena.computer.evaluation import ObservedFighter
 from bot.arena.computer.forecast import exchange, play_of
 from bot.arena.rules.actions import Choose, MoveKind
@@ -17,14 +17,15 @@ from bot.arena.rules.ruleset import standard_source
 from bot.arena.rules.state import ActiveStatus
 from bot.arena.rulesets.parser import parse
 from bot.arena.simulation.league import Contender, Series, play_series
+from tests.arena.computer import baselines
 from tests.arena.rules import extremes
-from tests.arena.rules.scripted_fight import ATTACK, A, B, Ring, cast, use
+from tests.arena.rules.scripted_fight import ATTACK, A, B, ScriptedFight, cast, use
 
 RULES = parse(standard_source())
 
 
 def ring_of(one, other, points=0, **terms):
-    return Ring(stock_fighter(RULES, one, points), stock_fighter(RULES, other, points), rules=RULES, **terms)
+    return ScriptedFight(stock_fighter(RULES, one, points), stock_fighter(RULES, other, points), rules=RULES, **terms)
 
 
 def choices(ring, tries=200):
@@ -32,7 +33,7 @@ def choices(ring, tries=200):
     return [hard.choose(view, rng) for _ in range(tries)]
 
 
-def blows_to(seat, events):
+def damage_to(seat, events):
     attacks = [event for event in events if isinstance(event, Attacked) and event.target == seat]
     others = [one for one in events if isinstance(one, Countered) or (isinstance(one, Harmed) and not one.status)]
     swings = [swing.damage for attack in attacks for swing in attack.swings if swing.damage]
@@ -55,7 +56,7 @@ def blows_to(seat, events):
 )
 def test_the_forecast_of_a_round_is_what_the_rules_deal_on_average(classes, moves, melee):
     ring, rng = ring_of(*classes, melee=melee), Random(2)
-    corners = [ObservedFighter(RULES, figure, 1).now for figure in ring.view().fighters]
+    corners = [ObservedFighter(RULES, fighter, 1).now for fighter in ring.view().fighters]
     mine, theirs, *_ = exchange(*corners, ring.fight.ranges[0][1], *(play_of(RULES, move) for move in moves))
     rounds = []
     for _ in range(2000):
@@ -64,7 +65,7 @@ def test_the_forecast_of_a_round_is_what_the_rules_deal_on_average(classes, move
             combatant.move, combatant.hp = move, 500
         rounds.append(resolve_round(fight, RULES, lambda sides: rng.randint(1, sides)))
     for seat, expected in enumerate([theirs.dealt + mine.taken, mine.dealt + theirs.taken]):
-        blows = [blows_to(seat, events) for events in rounds]
+        blows = [damage_to(seat, events) for events in rounds]
         assert fmean(blows) == pytest.approx(expected, abs=0.1 + 4 * stdev(blows) / len(blows) ** 0.5)
 
 
@@ -72,7 +73,7 @@ def test_the_hard_computer_chooses_the_same_whatever_the_opponent_has_chosen_or_
     picks = []
     for secret, packed in ((ATTACK, "net"), (use("parry"), "healing_potion")):
         foe = replace(stock_fighter(RULES, "warrior", 0), specs=(packed,))
-        ring = Ring(stock_fighter(RULES, "mage", 0), foe, rules=RULES)
+        ring = ScriptedFight(stock_fighter(RULES, "mage", 0), foe, rules=RULES)
         ring.do(Choose(B, secret))
         picks.append(choices(ring))
     assert picks[0] == picks[1]
@@ -95,7 +96,7 @@ def test_the_hard_computer_wastes_nothing():
     assert not {cast("hail_storm"), use("healing_potion")} & set(choices(ring))
 
 
-def test_no_standard_hold_is_long_enough_to_stop_the_hard_computer_thinking():
+def test_no_standard_hold_is_long_enough_to_skip_the_hard_computers_search():
     effects = [*RULES.specs.values(), *(spell.at_power(spell.most_power) for spell in RULES.spells.values())]
     holds = [key for key, status in RULES.statuses.items() if status.loses_move]
     longest = [max(each.rounds for each in effects if key in (each.inflict, each.gain)) for key in holds]
@@ -111,8 +112,8 @@ def test_no_standard_hold_is_long_enough_to_stop_the_hard_computer_thinking():
         ([ActiveStatus("held", 1, 3), ActiveStatus("frozen", 1, 3)], False),
     ],
 )
-def test_the_hard_computer_spends_no_thought_on_an_opponent_who_is_held_for_long(monkeypatch, holds, thinks):
-    monkeypatch.setattr(easy, "best_by_itself", lambda *_: None)
+def test_the_hard_computer_skips_its_search_against_an_opponent_who_is_held_for_long(monkeypatch, holds, thinks):
+    monkeypatch.setattr(easy, "greedy_move", lambda *_: None)
     ring = ring_of("cleric", "warrior")
     ring.b.lasting = tuple(holds)
     assert bool(hard.choose(ring.view(A), Random(1))) == thinks
@@ -121,8 +122,8 @@ def test_the_hard_computer_spends_no_thought_on_an_opponent_who_is_held_for_long
 @pytest.mark.parametrize(
     "plan", [baselines.close_in, baselines.shoot, baselines.stall, baselines.chain_hold, easy.choose]
 )
-def test_the_hard_computer_beats_each_plan(plan):
-    """A tripwire. `make balance` measures it properly."""
+def test_the_hard_computer_beats_each_baseline(plan):
+    """A rough check. `make balance` measures it properly."""
     total = Series()
     for key in RULES.classes:
         stock = stock_fighter(RULES, key, 0)
@@ -139,7 +140,7 @@ def test_the_hard_computer_beats_each_plan(plan):
         (baselines.chain_hold, "cleric", {"attack", "hold"}),
     ],
 )
-def test_a_plan_sticks_to_its_moves(plan, class_key, kinds):
+def test_a_baseline_makes_only_its_own_moves(plan, class_key, kinds):
     both = Contender(stock_fighter(RULES, class_key, 0), plan)
     moves = play_series(RULES, (both, both), "plan", range(20)).moves
     assert {key or kind for _, kind, key in moves if kind is not MoveKind.PASS} == kinds

@@ -115,7 +115,7 @@ async def test_a_thrown_fight_takes_an_onlookers_stake_only_from_round_3(arena, 
     assert await arena.balances(3) == [onlooker]
 
 
-async def test_group_fights_make_no_gold_move_two_fees_each_in_20_hours_and_season_nobody(arena):
+async def test_group_fights_make_no_gold_move_two_fees_each_in_20_hours_and_give_no_experience(arena):
     await arena.create_up_to(3)
     for _ in range(3):
         ref = await arena.challenge(1, None, Terms(seats=3))
@@ -138,7 +138,7 @@ async def test_tournaments_make_no_gold_and_keep_to_the_limit_for_each_pair(aren
     assert (await arena.balances(1, 2, 3), (await arena.fighter(1)).wins) == ([166, 94, 40], 4)
 
 
-async def test_the_roleplay_vote_needs_two_more_seasoned_friends(arena):
+async def test_the_roleplay_vote_needs_two_more_experienced_friends(arena):
     await arena.create_up_to(4)
     await arena.make_experienced(1, 2, 3, 4)
     await arena.schedule_night()

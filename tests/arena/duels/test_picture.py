@@ -24,6 +24,6 @@ def test_each_seat_has_its_colour_and_the_lines_are_to_scale_and_stop_at_zero():
 
 
 @pytest.mark.parametrize("rounds", [1, 100])
-def test_level_fighters_both_show(rounds):
+def test_fighters_with_equal_hit_points_both_show(rounds):
     png = hit_point_chart([[35] * (rounds + 1)] * 2)
     assert heights(png, 0) == pytest.approx(heights(png, 1), abs=3)

@@ -3,7 +3,6 @@ import io
 import pytest
 from PIL import Image
 
-from bot.arena.fighters import picture
 from bot.arena.fighters.picture import SIDE, portrait_of
 from bot.core.errors import Refusal
 
@@ -37,7 +36,7 @@ def test_a_phones_photo_is_turned_upright_and_loses_its_metadata(kind, width, he
 @pytest.mark.parametrize(
     "data", [b"text", saved(Image.effect_noise((90, 90), 9))[:200], saved(Image.new("L", (9, 9)), "BMP")], ids=len
 )
-def test_what_is_no_whole_picture_is_refused(data):
+def test_a_file_that_is_not_a_whole_picture_is_refused(data):
     with pytest.raises(Refusal, match="PNG, JPEG, WebP or GIF"):
         portrait_of(data)
 
@@ -51,14 +50,13 @@ def test_an_absurd_picture_is_refused_from_its_header(kind, size, cause):
         portrait_of(saved(Image.new("1", size), kind, progressive=True)[:1000])
 
 
-def test_too_many_pixels_are_refused(monkeypatch):
-    monkeypatch.setattr(picture, "MAX_PIXELS", 1_000_000)
-    with pytest.raises(Refusal, match="over 1 million pixels"):
-        portrait_of(saved(Image.new("1", (1001, 1000))))
+def test_too_many_pixels_are_refused():
+    with pytest.raises(Refusal, match="over 25 million pixels"):
+        portrait_of(saved(Image.new("1", (5001, 5000))))
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
-def test_damaged_exif_never_costs_the_picture(kind):
+def test_a_picture_with_damaged_exif_is_still_used(kind):
     exif = Image.Exif()
     exif[0x0112], exif[0x010F], exif[0x011A] = 6, "A phone", 72.0
     whole = exif.tobytes()

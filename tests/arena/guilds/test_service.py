@@ -3,7 +3,7 @@
 import pytest
 
 from bot.arena.fighters.rules import Busy
-from bot.arena.guilds import rules as guild_rules
+from bot.arena.guilds.rules import MAX_GUILD_SIZE
 from bot.arena.rules.actions import Withdraw
 from bot.arena.rules.state import Terms
 from bot.core.errors import Refusal
@@ -109,7 +109,7 @@ async def test_a_guild_has_no_part_in_sparring_or_group_fights(arena):
     assert (await arena.balances(1), await arena.balance_of(guild)) == ([90], 50)
 
 
-async def test_only_a_seasoned_fighter_gives_and_only_gold_in_hand(arena, guilds):
+async def test_only_an_experienced_fighter_gives_and_only_gold_in_hand(arena, guilds):
     guild = await arena.found_guild(1)
     with pytest.raises(Refusal, match="after 3 ranked fights"):
         await guilds.give(SERVER, 1, 10)
@@ -140,10 +140,13 @@ async def test_joining_uses_up_an_invitation_and_a_fighter_has_one_guild(arena, 
         await guilds.found(SERVER, 2, "iron  HAND", 0)
 
 
-async def test_a_full_guild_takes_nobody(arena, guilds, monkeypatch):
+async def test_a_full_guild_takes_nobody(arena, guilds):
     guild = await arena.found_guild(1)
     await guilds.invite(SERVER, 1, 2)
-    monkeypatch.setattr(guild_rules, "MAX_GUILD_SIZE", 1)
+    for member in range(100, 100 + MAX_GUILD_SIZE - 1):
+        await arena.create(member)
+        await guilds.invite(SERVER, 1, member)
+        await guilds.join(SERVER, member, guild)
     for attempt in (guilds.join(SERVER, 2, guild), guilds.invite(SERVER, 1, 3)):
         with pytest.raises(Refusal, match="is full"):
             await attempt

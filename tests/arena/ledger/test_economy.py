@@ -32,13 +32,13 @@ REASONS = {
 
 @pytest.fixture
 def scripted_rules(standard_rules):
-    """Gold is scarce, and fighters are soon seasoned and soon meet again."""
+    """Gold is scarce, and fighters are soon experienced and soon meet again."""
     limits = ("ranked_hours = 20", "ranked_hours = 1\nfights_before_giving = 1\nroleplay_votes = 1")
     source = edited(limits, ("starting_gold = 100", "starting_gold = 40"))
     standard_rules.source = source
 
 
-def arenas_take(fight):
+def kept_by_arena(fight):
     """What a fight has left with the Arena, in fees less purses, and odd coins."""
     ending, seats = fight.ending, len(fight.fighters)
     winners = sum(figure.side in ending.sides for figure in fight.fighters) if ending else 0
@@ -60,7 +60,7 @@ def arenas_take(fight):
     return odd + 2 * FEE - PURSE * (2 if winners == 2 and ending.how is EndingKind.DOUBLE_KNOCKOUT else 1)
 
 
-class Crowd:
+class RandomMembers:
     """Members and a host who do anything. `taken` is the Arena's gain outside fights."""
 
     def __init__(self, arena, rng):
@@ -77,11 +77,11 @@ class Crowd:
             raise Refusal("There is no such fight.")
         return self.rng.choice(refs[-4:])
 
-    async def do_anything(self):
-        deeds = {self.challenge: 14, self.accept: 6, self.ready: 14, self.fight: 18, self.back_out: 3, self.bet: 10}
-        deeds |= {self.shop: 3, self.guild: 12, self.tournament: 3, self.roster: 3, self.host: 4, self.idle: 4}
-        [deed], member = self.rng.choices(list(deeds), deeds.values()), self.rng.choice(MEMBERS)
-        await (deed if await self.services.fighters.owned_by(SERVER, member) else self.create)(member)
+    async def act_at_random(self):
+        actions = {self.challenge: 14, self.accept: 6, self.ready: 14, self.fight: 18, self.back_out: 3, self.bet: 10}
+        actions |= {self.shop: 3, self.guild: 12, self.tournament: 3, self.roster: 3, self.host: 4, self.idle: 4}
+        [action], member = self.rng.choices(list(actions), actions.values()), self.rng.choice(MEMBERS)
+        await (action if await self.services.fighters.owned_by(SERVER, member) else self.create)(member)
 
     async def create(self, member):
         await self.arena.create(member, f"Name {self.made.total()}", self.rng.choice(["Warrior", "Ranger", "Thief"]))
@@ -131,8 +131,8 @@ class Crowd:
 
     async def back_out(self, member):
         ref = await self.arena.fight_of(member)
-        deed = self.rng.choice([Withdraw, Forfeit, Start])(member)
-        await (self.arena.act(ref, deed) if ref else self.services.nights.leave(SERVER, member))
+        action = self.rng.choice([Withdraw, Forfeit, Start])(member)
+        await (self.arena.act(ref, action) if ref else self.services.nights.leave(SERVER, member))
 
     async def bet(self, _):
         ref = self.any_fight(Phase.ANNOUNCED, Phase.BETTING)
@@ -163,7 +163,7 @@ class Crowd:
             await guilds.disband(SERVER, leader, guild.id)
             self.taken += guild.treasury % len(fighters)
 
-        deeds = {
+        actions = {
             lambda: guilds.give(SERVER, member, rng.randint(5, 30)): 10,
             lambda: guilds.pay(SERVER, leader, other.name, rng.choice([3, guild.treasury])): 3,
             lambda: guilds.set_tithe(SERVER, leader, rng.randint(0, 100)): 2,
@@ -172,7 +172,7 @@ class Crowd:
             lambda: guilds.hand_over(SERVER, leader, member): 1,
             disband: 1,
         }
-        await rng.choices(list(deeds), deeds.values())[0]()
+        await rng.choices(list(actions), actions.values())[0]()
 
     async def tournament(self, member):
         service, rng = self.services.tournaments, self.rng
@@ -189,7 +189,7 @@ class Crowd:
 
     async def host(self, member):
         services, rng, fighter = self.services, self.rng, await self.arena.fighter(member)
-        deeds = [
+        actions = [
             (lambda: services.moderation.cancel(HOST, fighter), 0),
             (lambda: services.moderation.adjust(HOST, fighter, 25, 0), -25),
             (lambda: services.moderation.adjust(HOST, fighter, -25, 0), 25),
@@ -197,8 +197,8 @@ class Crowd:
             (lambda: rng.choice([services.night_host.close, self.call_next])(HOST), 0),
             (lambda: services.night_host.open(HOST, CHANNEL, 1), 0),
         ]
-        deed, taken = rng.choice(deeds)
-        await deed()
+        action, taken = rng.choice(actions)
+        await action()
         self.taken += taken
 
     async def call_next(self, host):
@@ -231,14 +231,14 @@ async def overdrafts(db):
 async def test_the_arena_holds_just_what_the_rules_have_left_it(arena, database, randomness, caplog, seed):
     rng, db = Random(seed), arena.store.reader
     randomness.token_bytes, randomness.choice = rng.randbytes, rng.choice
-    crowd = Crowd(arena, rng)
+    crowd = RandomMembers(arena, rng)
     await arena.schedule_night()
     for _ in range(1200):
         with suppress(Refusal):
             await crowd.do_anything()
         await arena.wait(0)
         held, boards = Counter(dict(await db.all("SELECT id, balance FROM accounts"))), crowd.boards
-        assert held[ARENA] == crowd.taken + sum(map(arenas_take, boards.values()))
+        assert held[ARENA] == crowd.taken + sum(map(kept_by_arena, boards.values()))
         assert held.total() == 0
         assert all(held[ref.id] == (0 if view.ending else view.pool.total) for ref, view in boards.items())
     await arena.services.schedules.stop(HOST)

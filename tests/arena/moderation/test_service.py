@@ -97,7 +97,7 @@ async def test_a_host_cannot_cancel_a_fight_that_they_are_in_or_have_gold_on(are
             await moderation.cancel(replace(HOST, id=member), await arena.fighter(1))
 
 
-async def test_discipline_needs_a_reason(arena, moderation):
+async def test_moderation_needs_a_reason(arena, moderation):
     silent, fighter = Host(SERVER, 99, "  "), await arena.fighter(1)
     for attempt in (
         moderation.cancel(silent, fighter),

@@ -32,7 +32,7 @@ def entrant(class_key, *, rules=RULES, specs=None, points=0, gold=0, **changes):
     return Entrant(stats, build.specs if specs is None else specs, gold=gold)
 
 
-class Ring:
+class ScriptedFight:
     def __init__(self, *entrants, rules=RULES, melee=True, ready=True, sides=None, **terms):
         self.game, self.events = Duel(rules), []
         self.fight = Fight(Terms(start_at_melee=melee, seats=max(2, len(entrants)), **terms))
@@ -72,7 +72,7 @@ class Ring:
             moves = [PASS if one.player in self.awaited else None for one in self.fight.combatants]
             self.round(*moves, dice=[1] * len(self.awaited))
 
-    def told(self, kind):
+    def events_of(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
 
     def view(self, viewer=None):

@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from bot.arena.rules.actions import Bet, CallOff, Forfeit, Lapse, Ready, Withdraw
 from bot.arena.rules.state import Competition, CompetitionKind, Phase
 from bot.core.errors import Refusal
-from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, TIE, A, B, Ring, entrant
+from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, TIE, A, B, ScriptedFight, entrant
 
 STAKES = [(0, 10), (0, 30), (1, 60)]
 
 
 def backed(stakes, *, ready=True):
     """`stakes` are a side and gold each. Either fighter falls to one blow."""
-    ring = Ring(entrant("warrior", hp=1), entrant("warrior", hp=1), ready=False)
+    ring = ScriptedFight(entrant("warrior", hp=1), entrant("warrior", hp=1), ready=False)
     for bettor, (side, gold) in enumerate(stakes, 10):
         ring.do(Bet(bettor, bettor, side, gold))
     for player in (A, B) if ready else ():
@@ -99,10 +99,10 @@ def test_bets_that_are_refused(bet, reason):
 
 def test_only_an_announced_ranked_duel_takes_bets():
     sparring, group = (
-        Ring("mage", "mage", ready=False, ranked=False),
-        Ring(*[entrant("mage", gold=10)] * 3, ready=False),
+        ScriptedFight("mage", "mage", ready=False, ranked=False),
+        ScriptedFight(*[entrant("mage", gold=10)] * 3, ready=False),
     )
-    for ring in (Ring("mage", ready=False), sparring, group):
+    for ring in (ScriptedFight("mage", ready=False), sparring, group):
         with pytest.raises(Refusal, match="Only an announced, ranked duel"):
             ring.do(Bet(20, 20, 0, 5))
     with pytest.raises(Refusal, match="closed"):

@@ -10,7 +10,7 @@ from bot.arena.rules.fighter import spend_points, starting_build
 from bot.arena.rules.payout import bonus_points
 from bot.arena.rules.state import EndingKind, Phase, Range
 from bot.core.errors import Refusal
-from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, RULES, TIE, A, B, C, Ring, cast, entrant
+from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, RULES, TIE, A, B, C, ScriptedFight, cast, entrant
 
 POINTS = {rank.name: rank.points for rank in RULES.ranks}
 
@@ -25,7 +25,7 @@ def paid(ring):
 
 
 def knockout(winner="warrior", loser_points=0, **terms):
-    ring = Ring(winner, entrant("warrior", hp=1, points=loser_points), **terms)
+    ring = ScriptedFight(winner, entrant("warrior", hp=1, points=loser_points), **terms)
     ring.round(ATTACK, PASS, dice=[*A_FIRST, 15, 1])
     return ring
 
@@ -70,12 +70,12 @@ def test_the_cap_comes_after_the_adjustment_for_rank(winner, loser, hp, points):
 )
 def test_whom_a_master_may_fight(rank, may):
     pair = entrant("warrior", points=POINTS["Master"]), entrant("warrior", points=POINTS[rank])
-    assert Ring(*pair, ranked=False).fight.round == 1
+    assert ScriptedFight(*pair, ranked=False).fight.round == 1
     if may:
-        assert Ring(*pair).fight.round == 1
+        assert ScriptedFight(*pair).fight.round == 1
     else:
         with pytest.raises(Refusal, match="more than 2 ranks apart"):
-            Ring(*pair)
+            ScriptedFight(*pair)
 
 
 @pytest.mark.parametrize(
@@ -102,27 +102,27 @@ def test_points_buy_only_what_the_class_allows(hp, sp, reason):
 
 
 def test_when_both_fall_the_less_negative_takes_the_purse_without_points_and_fights_on():
-    ring = Ring(entrant("warrior", hp=3), entrant("warrior", hp=3))
+    ring = ScriptedFight(entrant("warrior", hp=3), entrant("warrior", hp=3))
     ring.round(ATTACK, ATTACK, dice=[*TIE, 15, 5, 15, 3])
     assert paid(ring) == [(40, "win", 0, False), (-10, "loss", 0, True)]
 
 
 def test_when_both_fall_equally_both_take_the_purse_and_both_rest():
-    ring = Ring(entrant("warrior", hp=3), entrant("warrior", hp=4))
+    ring = ScriptedFight(entrant("warrior", hp=3), entrant("warrior", hp=4))
     ring.round(ATTACK, ATTACK, dice=[*TIE, 15, 6, 15, 5])
     assert paid(ring) == [(40, "draw", 0, True)] * 2
 
 
 @pytest.mark.parametrize(("rounds_played", "net"), [(0, 0), (1, 0), (2, 40)])
 def test_a_forfeit_before_round_3_only_returns_the_winners_fee(rounds_played, net):
-    ring = Ring("warrior", "warrior")
+    ring = ScriptedFight("warrior", "warrior")
     ring.idle(rounds_played)
     ring.do(Forfeit(B))
     assert paid(ring) == [(net, "win", 0, False), (-10, "loss", 0, True)]
 
 
 def test_a_lapse_is_a_pass_and_three_in_a_row_forfeit():
-    ring = Ring("warrior", "warrior")
+    ring = ScriptedFight("warrior", "warrior")
     for lapses in (True, True, False, True, True):
         ring.do(Choose(A, PASS))
         ring.do(Lapse() if lapses else Choose(B, PASS), *TIE)
@@ -133,7 +133,7 @@ def test_a_lapse_is_a_pass_and_three_in_a_row_forfeit():
 
 
 def test_if_all_lapse_three_times_the_fight_is_cancelled_and_refunded():
-    ring = Ring("warrior", "warrior")
+    ring = ScriptedFight("warrior", "warrior")
     ring.do(Lapse(), *TIE)
     ring.do(Lapse(), *TIE)
     ring.do(Lapse())
@@ -142,7 +142,7 @@ def test_if_all_lapse_three_times_the_fight_is_cancelled_and_refunded():
 
 
 def test_a_fighter_with_no_move_does_not_lapse():
-    ring = Ring("cleric", "mage")
+    ring = ScriptedFight("cleric", "mage")
     ring.round(cast("hold", 3), PASS, dice=[*A_FIRST, 15, 2])
     ring.do(Lapse(), 1)
     assert (ring.a.lapses, ring.b.lapses) == (1, 0)
@@ -153,7 +153,7 @@ def test_a_fighter_with_no_move_does_not_lapse():
     [(11, [(40, "win"), (-10, "loss")]), (10, [(15, "draw"), (15, "draw")]), (9, [(-10, "loss"), (40, "win")])],
 )
 def test_after_50_rounds_the_larger_share_of_hit_points_wins_without_points(hp, results):
-    ring = Ring(entrant("warrior", hp=20), entrant("warrior", hp=40))
+    ring = ScriptedFight(entrant("warrior", hp=20), entrant("warrior", hp=40))
     ring.a.hp, ring.b.hp = hp, 20
     ring.idle(49)
     assert ring.fight.ending is None
@@ -165,15 +165,15 @@ def test_the_times_allowed():
     def seconds(ring):
         return ring.game.wait(ring.fight).seconds
 
-    assert seconds(Ring("warrior", ready=False)) == 600
-    assert seconds(Ring("warrior", "warrior", ready=False)) == 180
-    assert seconds(Ring("warrior", "warrior")) == 60
-    assert seconds(Ring("warrior", "warrior", roleplay_pace=True)) == 180
+    assert seconds(ScriptedFight("warrior", ready=False)) == 600
+    assert seconds(ScriptedFight("warrior", "warrior", ready=False)) == 180
+    assert seconds(ScriptedFight("warrior", "warrior")) == 60
+    assert seconds(ScriptedFight("warrior", "warrior", roleplay_pace=True)) == 180
 
 
 @pytest.mark.parametrize("action", [Withdraw(A), Withdraw(B), Lapse()])
 def test_until_both_are_ready_a_fight_ends_for_free(action):
-    ring = Ring("warrior", "warrior", ready=False)
+    ring = ScriptedFight("warrior", "warrior", ready=False)
     ring.do(Ready(A))
     ring.do(action)
     assert (ring.fight.phase, ring.view().payments, ring.view().outcomes) == (Phase.OVER, [], [])
@@ -192,22 +192,22 @@ def test_until_both_are_ready_a_fight_ends_for_free(action):
 )
 def test_what_a_running_fight_refuses(action, reason):
     with pytest.raises(Refusal, match=reason):
-        Ring("warrior", "warrior").do(action)
+        ScriptedFight("warrior", "warrior").do(action)
 
 
 def test_a_choice_can_be_changed_until_all_are_in_and_a_pose_shows_only_then():
-    ring = Ring("warrior", "warrior")
+    ring = ScriptedFight("warrior", "warrior")
     step = ring.fight.step
     for action in (Choose(A, ATTACK), Pose(A, "bows"), Choose(A, PASS)):
         ring.do(action)
         assert (ring.fight.step, ring.events) == (step, [])
     ring.do(Choose(B, PASS), *TIE)
-    assert (ring.fight.step, ring.told(Posed), ring.a.pose) == (step + 1, [Posed(0, "bows")], "")
+    assert (ring.fight.step, ring.events_of(Posed), ring.a.pose) == (step + 1, [Posed(0, "bows")], "")
 
 
 def test_each_pair_has_its_own_range_and_the_last_side_standing_wins():
     ally = entrant("warrior", gold=10)
-    ring = Ring(ally, ally, entrant("warrior", hp=4, gold=10), melee=False, sides=[0, 0, 1])
+    ring = ScriptedFight(ally, ally, entrant("warrior", hp=4, gold=10), melee=False, sides=[0, 0, 1])
     ring.round(Move(MoveKind.ADVANCE), PASS, Move(MoveKind.PASS), dice=[3, 2, 1])
     assert (ring.fight.ranges[0][2], ring.fight.ranges[1][2]) == (Range.MELEE, Range.MISSILE)
     with pytest.raises(Refusal, match="Aim at an opponent"):
@@ -217,7 +217,7 @@ def test_each_pair_has_its_own_range_and_the_last_side_standing_wins():
 
 
 def test_a_round_lost_to_a_fumble_does_not_win_a_fight_that_both_have_left():
-    ring = Ring("warrior", "warrior")
+    ring = ScriptedFight("warrior", "warrior")
     ring.round(ATTACK, PASS, dice=[*A_FIRST, 1])
     ring.do(Lapse(), 1)
     ring.do(Lapse(), *TIE)
@@ -226,7 +226,7 @@ def test_a_round_lost_to_a_fumble_does_not_win_a_fight_that_both_have_left():
 
 
 def test_two_who_reach_their_third_lapse_together_abandon_the_fight_whoever_left_first():
-    ring = Ring("warrior", "warrior")
+    ring = ScriptedFight("warrior", "warrior")
     ring.round(ATTACK, PASS, dice=[*A_FIRST, 1])
     ring.round(None, PASS, dice=[1])
     ring.do(Lapse(), *TIE)

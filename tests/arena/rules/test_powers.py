@@ -12,7 +12,7 @@ from bot.arena.rules.state import Range
 from bot.arena.rulesets.parser import parse
 from bot.core.errors import Refusal
 from tests.arena.rules.edits import edited
-from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, B_FIRST, PASS, TIE, A, Ring, cast, entrant, use
+from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, B_FIRST, PASS, TIE, A, ScriptedFight, cast, entrant, use
 
 SPECS = """
 charge = { name = "Charge", step = "advance", strike = {} }
@@ -43,7 +43,7 @@ def fighter(class_key, *specs, **changes):
 
 
 def ring_of(one, other="warrior", **terms):
-    return Ring(one, other, rules=RULES, **terms)
+    return ScriptedFight(one, other, rules=RULES, **terms)
 
 
 def test_a_charge_closes_in_and_strikes_with_the_melee_weapon():
@@ -60,12 +60,12 @@ def test_a_strike_at_range_needs_a_missile():
 def test_a_strike_has_its_own_score_multiplier_and_speed():
     ring = ring_of(fighter("warrior", "smash"))
     ring.round(use("smash"), ATTACK, dice=[6, 4, MISSES, 10, 7])
-    assert [(attack.seat, attack.needed) for attack in ring.told(ev.Attacked)] == [(1, 8), (0, 10)]
+    assert [(attack.seat, attack.needed) for attack in ring.events_of(ev.Attacked)] == [(1, 8), (0, 10)]
     assert ring.b.hp == 35 - 14
 
 
 @pytest.mark.parametrize(("rolls", "hp"), [([HITS, 5, 2], 35 - 5 - 3), ([MISSES], 35)])
-def test_what_rides_on_a_strike_needs_a_hit(rolls, hp):
+def test_the_effects_of_a_strike_need_a_hit(rolls, hp):
     ring = ring_of(fighter("warrior", "venom"))
     ring.round(use("venom"), PASS, dice=[*A_FIRST, *rolls])
     assert ring.b.hp == hp
@@ -74,7 +74,7 @@ def test_what_rides_on_a_strike_needs_a_hit(rolls, hp):
 def test_a_status_that_forbids_a_step_forbids_a_charge_at_once_and_later():
     ring = ring_of("warrior", fighter("warrior", "net"), melee=False)
     ring.round(use("charge"), use("net"), dice=[*B_FIRST, 2])
-    assert (ring.told(ev.Stopped), ring.a.specs.count("charge")) == ([ev.Stopped(0, "netted")], 2)
+    assert (ring.events_of(ev.Stopped), ring.a.specs.count("charge")) == ([ev.Stopped(0, "netted")], 2)
     assert use("charge") not in ring.view(A).own.moves
     with pytest.raises(Refusal, match="netted and cannot advance"):
         ring.do(Choose(A, use("charge")))
@@ -121,10 +121,10 @@ def test_a_weapon_can_be_quick_accurate_and_piercing():
     ring = ring_of(fighter("warrior", melee="pick"), "mage")
     ring.round(PASS, cast("armor"), dice=[*TIE, CASTS])
     ring.round(ATTACK, cast("fireball", backup=PASS), dice=[2, 3, 6, 5])
-    assert (ring.b.hp, len(ring.told(ev.Disrupted))) == (22, 1)
+    assert (ring.b.hp, len(ring.events_of(ev.Disrupted))) == (22, 1)
 
 
-def test_might_scales_the_dealers_damage_the_bearers_armor_and_the_patients_healing():
+def test_might_scales_a_fighters_damage_armor_and_healing():
     ring = ring_of(fighter("warrior", might=150), fighter("mage", "healing_potion", might=200))
     ring.round(ATTACK, cast("armor"), dice=[*B_FIRST, CASTS, 20, 7])
     assert ring.b.hp == 27 - (7 * 2 * 1.5 - 2 * 2)
@@ -132,7 +132,7 @@ def test_might_scales_the_dealers_damage_the_bearers_armor_and_the_patients_heal
     assert ring.b.hp == 10 + (1 + 2 + 2) * 2
 
 
-def test_ongoing_damage_has_the_might_of_whoever_laid_it():
+def test_ongoing_damage_has_the_might_of_whoever_caused_it():
     ring = ring_of(fighter("druid", might=250))
     ring.round(cast("hail_storm"), PASS, dice=[*A_FIRST, CASTS, 2])
     assert ring.b.hp == 35 - 7

@@ -16,7 +16,7 @@ from tests.arena.rules.scripted_fight import (
     TIE,
     A,
     B,
-    Ring,
+    ScriptedFight,
     cast,
     entrant,
     use,
@@ -33,13 +33,13 @@ def spans(combatant):
     ("rolls", "hp", "sp"), [([6, NO_SAVE, 3, 4], 28, 21), ([5], 35, 21), ([20, NO_SAVE, 3, 4], 28, 24)]
 )
 def test_points_are_spent_even_on_a_fizzle_and_come_back_on_a_natural_20(rolls, hp, sp):
-    ring = Ring("mage", "warrior", melee=False)
+    ring = ScriptedFight("mage", "warrior", melee=False)
     ring.round(cast("fireball"), PASS, dice=[*A_FIRST, *rolls])
     assert (ring.b.hp, ring.a.sp) == (hp, sp)
 
 
 def test_a_critfizzle_costs_the_points_and_the_next_round():
-    ring = Ring("mage", "warrior")
+    ring = ScriptedFight("mage", "warrior")
     ring.round(cast("fireball"), PASS, dice=[*A_FIRST, 1])
     assert (ring.a.sp, ring.awaited) == (21, [B])
 
@@ -62,38 +62,38 @@ def test_a_critfizzle_costs_the_points_and_the_next_round():
 )
 def test_an_impossible_move_is_refused_with_the_reason(caster, move, reason):
     with pytest.raises(Refusal, match=reason):
-        Ring(caster, "warrior").do(Choose(A, move))
+        ScriptedFight(caster, "warrior").do(Choose(A, move))
 
 
 def test_more_points_buy_more_dice():
-    ring = Ring("mage", "warrior")
+    ring = ScriptedFight("mage", "warrior")
     ring.round(cast("fireball", 2), PASS, dice=[*A_FIRST, CASTS, NO_SAVE, 1, 2, 3, 4])
     assert (ring.b.hp, ring.a.sp) == (25, 18)
 
 
 @pytest.mark.parametrize(("save", "hp"), [(13, 32), (12, 28)])
 def test_a_save_at_the_score_halves_and_rounds_down(save, hp):
-    ring = Ring("mage", "warrior")
+    ring = ScriptedFight("mage", "warrior")
     ring.round(cast("fireball"), PASS, dice=[*A_FIRST, CASTS, save, 3, 4])
     assert ring.b.hp == hp
 
 
 def test_a_save_negates_hold():
-    ring = Ring("cleric", "mage")
+    ring = ScriptedFight("cleric", "mage")
     ring.round(cast("hold"), PASS, dice=[*A_FIRST, CASTS, SAVES])
     assert (spans(ring.b), ring.a.sp) == ([], 13)
 
 
 @pytest.mark.parametrize(("save", "hps"), [(NO_SAVE, (13, 25)), (SAVES, (3, 35))])
 def test_void_is_a_wounded_mages_gamble(save, hps):
-    ring = Ring("mage", "warrior")
+    ring = ScriptedFight("mage", "warrior")
     ring.a.hp = 13
     ring.round(cast("void"), PASS, dice=[*A_FIRST, CASTS, save, 2, 2, 2, 2, 2])
     assert (ring.a.hp, ring.b.hp) == hps
 
 
 def test_damage_is_added_multiplied_subtracted_and_divided_in_that_order():
-    ring = Ring("paladin", "druid_mage")
+    ring = ScriptedFight("paladin", "druid_mage")
     ring.round(cast("bless"), cast("armor"), dice=[*TIE, CASTS, CASTS])
     ring.round(PASS, cast("rockskin"), dice=[*TIE, CASTS])
     ring.round(ATTACK, PASS, dice=[*A_FIRST, 20, 7])
@@ -101,14 +101,14 @@ def test_damage_is_added_multiplied_subtracted_and_divided_in_that_order():
 
 
 def test_damage_never_goes_below_zero_but_the_hit_still_disrupts():
-    ring = Ring("warrior", "mage")
+    ring = ScriptedFight("warrior", "mage")
     ring.round(PASS, cast("armor"), dice=[*TIE, CASTS])
     ring.round(ATTACK, cast("fireball", backup=PASS), dice=[*A_FIRST, HITS, 1])
-    assert (ring.b.hp, len(ring.told(ev.Disrupted))) == (27, 1)
+    assert (ring.b.hp, len(ring.events_of(ev.Disrupted))) == (27, 1)
 
 
 def test_armor_does_not_stop_spells():
-    ring = Ring("mage", "mage")
+    ring = ScriptedFight("mage", "mage")
     ring.round(cast("fireball"), cast("armor"), dice=[*B_FIRST, CASTS, CASTS, NO_SAVE, 3, 4])
     assert ring.b.hp == 20
 
@@ -118,26 +118,26 @@ def test_armor_does_not_stop_spells():
 )
 def test_healing_saves_a_fighter_only_on_won_initiative(initiative, rolls, hp):
     """At 10 against 5 hit points, 10 damage meets 6 of healing."""
-    ring = Ring(entrant("warrior", hp=10), "paladin")
+    ring = ScriptedFight(entrant("warrior", hp=10), "paladin")
     ring.b.hp = 5
     ring.round(ATTACK, cast("heal"), dice=[*initiative, *rolls])
     assert (ring.b.hp, ring.b.standing) == (hp, hp > 0)
 
 
 def test_in_a_tie_healing_follows_damage_and_stops_at_full():
-    ring = Ring("paladin", "warrior")
+    ring = ScriptedFight("paladin", "warrior")
     ring.round(cast("heal"), ATTACK, dice=[*TIE, CASTS, HITS, 3, 6])
-    assert (ring.a.hp, ring.told(ev.Healed)[0].gained) == (32, 3)
+    assert (ring.a.hp, ring.events_of(ev.Healed)[0].gained) == (32, 3)
 
 
 def test_a_hit_first_costs_the_spell_and_its_points_and_the_backup_is_an_attack():
-    ring = Ring("warrior", "mage")
+    ring = ScriptedFight("warrior", "mage")
     ring.round(ATTACK, cast("fireball", 2), dice=[*A_FIRST, HITS, 2, (20, HITS), (6, 5)])
     assert (ring.a.hp, ring.b.sp) == (30, 18)
 
 
 def test_the_backup_can_be_an_item_and_stays_secret_unless_it_is_made():
-    ring = Ring("warrior", "mage")
+    ring = ScriptedFight("warrior", "mage")
     move = cast("fireball", backup=use("healing_potion"))
     ring.round(ATTACK, move, dice=[*A_FIRST, 2, 2])
     assert "healing_potion" not in repr(ring.events)
@@ -146,68 +146,68 @@ def test_the_backup_can_be_an_item_and_stays_secret_unless_it_is_made():
 
 
 def test_a_hit_at_the_same_initiative_does_not_disrupt():
-    ring = Ring("warrior", "mage")
+    ring = ScriptedFight("warrior", "mage")
     ring.round(ATTACK, cast("fireball"), dice=[*TIE, HITS, 2, CASTS, NO_SAVE, 3, 4])
     assert (ring.a.hp, ring.b.hp) == (28, 25)
 
 
 def test_a_damaging_spell_disrupts_and_a_harmless_one_does_not():
-    ring = Ring("cleric", "mage")
+    ring = ScriptedFight("cleric", "mage")
     ring.round(cast("smite"), cast("armor", backup=PASS), dice=[*A_FIRST, CASTS, SAVES, 1, 1])
-    assert ring.told(ev.Disrupted)
+    assert ring.events_of(ev.Disrupted)
     ring.round(cast("fear"), cast("armor"), dice=[*A_FIRST, CASTS, NO_SAVE, CASTS])
-    assert not ring.told(ev.Disrupted)
+    assert not ring.events_of(ev.Disrupted)
 
 
 def test_hail_storm_strikes_at_each_rounds_end_without_disrupting_and_cannot_be_renewed():
-    ring = Ring("druid", "mage")
+    ring = ScriptedFight("druid", "mage")
     ring.round(cast("hail_storm"), PASS, dice=[*B_FIRST, CASTS, 1])
     assert (ring.b.hp, spans(ring.b)) == (25, [("hail", 1, 4)])
     ring.round(PASS, cast("armor"), dice=[*A_FIRST, CASTS, 1])
-    assert not ring.told(ev.Disrupted)
+    assert not ring.events_of(ev.Disrupted)
     ring.round(PASS, PASS, dice=[*TIE, 1])
     ring.round(cast("hail_storm"), PASS, dice=[*A_FIRST, CASTS, 1])
-    assert ring.told(ev.CameToNothing)
+    assert ring.events_of(ev.HadNoEffect)
     assert (ring.b.hp, ring.a.sp, spans(ring.b)) == (19, 8, [("armor", 3, 7)])
     ring.round(cast("hail_storm"), PASS, dice=[*A_FIRST, CASTS, 1])
     assert spans(ring.b) == [("armor", 3, 7), ("hail", 5, 8)]
 
 
 def test_a_knockout_ends_the_fight_before_ongoing_damage():
-    ring = Ring(entrant("warrior", hp=3), entrant("druid", hp=4))
+    ring = ScriptedFight(entrant("warrior", hp=3), entrant("druid", hp=4))
     ring.round(ATTACK, cast("hail_storm"), dice=[*B_FIRST, CASTS, HITS, 9])
     assert (ring.a.hp, ring.fight.ending.how) == (3, EndingKind.KNOCKOUT)
 
 
 def test_ongoing_damage_comes_before_ongoing_healing():
-    ring = Ring(entrant("druid", hp=2), "druid")
+    ring = ScriptedFight(entrant("druid", hp=2), "druid")
     ring.round(cast("regrowth"), cast("hail_storm"), dice=[*TIE, CASTS, CASTS, 1])
     assert ring.fight.ending.sides == (1,)
 
 
 @pytest.mark.parametrize(("initiative", "first"), [(A_FIRST, 1), (B_FIRST, 2), (TIE, 2)])
 def test_a_duration_starts_next_round_if_the_opponent_can_no_longer_be_affected(initiative, first):
-    ring = Ring("mage", "warrior")
+    ring = ScriptedFight("mage", "warrior")
     ring.round(cast("minor_reflect"), PASS, dice=[*initiative, CASTS])
     assert spans(ring.a) == [("reflecting", first, first + 2)]
 
 
 @pytest.mark.parametrize(("initiative", "hp"), [(A_FIRST, 24), (TIE, 22)])
 def test_a_defence_starts_just_after_the_cast(initiative, hp):
-    ring = Ring("mage", "warrior")
+    ring = ScriptedFight("mage", "warrior")
     ring.round(cast("armor"), ATTACK, dice=[*initiative, CASTS, HITS, 5])
     assert ring.a.hp == hp
 
 
 def test_a_second_armor_fails_but_rockskin_joins_it():
-    ring = Ring("druid_mage", "warrior")
+    ring = ScriptedFight("druid_mage", "warrior")
     for spell in ("armor", "armor", "rockskin"):
         ring.round(cast(spell), PASS, dice=[*A_FIRST, CASTS])
     assert (spans(ring.a), ring.a.sp) == ([("armor", 1, 5), ("rockskin", 3, 6)], 12)
 
 
 def test_minor_reflect_turns_back_small_spells_only():
-    ring = Ring("mage", "mage")
+    ring = ScriptedFight("mage", "mage")
     ring.round(cast("minor_reflect"), cast("fireball"), dice=[*A_FIRST, CASTS, CASTS, 3, 4])
     assert (ring.a.hp, ring.b.hp) == (27, 20)
     ring.round(PASS, cast("fireball", 2), dice=[*A_FIRST, CASTS, NO_SAVE, 1, 1, 1, 1])
@@ -215,12 +215,12 @@ def test_minor_reflect_turns_back_small_spells_only():
 
 
 def test_hold_starts_next_round_takes_initiative_away_and_is_renewed_only_in_its_last_round():
-    ring = Ring("cleric", "mage")
+    ring = ScriptedFight("cleric", "mage")
     ring.round(cast("hold", 2), ATTACK, dice=[*A_FIRST, CASTS, NO_SAVE, HITS, 3])
     assert (ring.a.hp, ring.a.sp, spans(ring.b)) == (28, 10, [("held", 2, 3)])
     ring.round(cast("hold"), None, dice=[1, CASTS])
-    assert ring.told(ev.CameToNothing)
-    assert [event.seat for event in ring.told(ev.Revealed)] == [0]
+    assert ring.events_of(ev.HadNoEffect)
+    assert [event.seat for event in ring.events_of(ev.Revealed)] == [0]
     ring.round(cast("hold"), None, dice=[1, CASTS, NO_SAVE])
     assert spans(ring.b) == [("held", 4, 4)]
     ring.idle()
@@ -228,19 +228,19 @@ def test_hold_starts_next_round_takes_initiative_away_and_is_renewed_only_in_its
 
 
 def test_against_the_talisman_hold_takes_effect_and_fails():
-    ring = Ring("cleric", "warrior")
+    ring = ScriptedFight("cleric", "warrior")
     ring.round(cast("hold", 2), PASS, dice=[*A_FIRST, CASTS, NO_SAVE])
-    assert ring.told(ev.StatusLaid)[0].blocked_by == "talisman_of_free_move"
+    assert ring.events_of(ev.StatusApplied)[0].blocked_by == "talisman_of_free_move"
     assert (ring.a.sp, ring.awaited, spans(ring.b)) == (10, [A, B], [("held", 2, 3)])
 
 
 def test_fear_starts_next_round_bars_attacks_even_as_a_backup_and_can_be_renewed():
-    ring = Ring("cleric", "mage")
+    ring = ScriptedFight("cleric", "mage")
     ring.round(cast("fear"), ATTACK, dice=[*A_FIRST, CASTS, NO_SAVE, 2])
     with pytest.raises(Refusal, match="afraid and cannot attack"):
         ring.do(Choose(B, ATTACK))
     ring.round(ATTACK, cast("armor"), dice=[*A_FIRST, HITS, 1, 1])
-    assert ring.told(ev.Stopped) == [ev.Stopped(1, "afraid")]
+    assert ring.events_of(ev.Stopped) == [ev.Stopped(1, "afraid")]
     ring.idle()
     ring.round(cast("fear"), PASS, dice=[*A_FIRST, CASTS, NO_SAVE])
     assert spans(ring.b) == [("afraid", 5, 7)]
@@ -248,18 +248,18 @@ def test_fear_starts_next_round_bars_attacks_even_as_a_backup_and_can_be_renewed
 
 @pytest.mark.parametrize(("save", "hp", "awaited"), [(NO_SAVE, 30, [A]), (SAVES, 33, [A, B])])
 def test_freeze_costs_a_round_unless_saved(save, hp, awaited):
-    ring = Ring("mage", "warrior")
+    ring = ScriptedFight("mage", "warrior")
     ring.round(cast("freeze"), PASS, dice=[*A_FIRST, CASTS, save, 5])
     assert (ring.b.hp, ring.awaited) == (hp, awaited)
 
 
 def test_ice_bolt_lowers_the_next_rounds_initiative():
-    ring = Ring("mage", "warrior")
+    ring = ScriptedFight("mage", "warrior")
     ring.round(cast("ice_bolt"), PASS, dice=[*A_FIRST, CASTS, NO_SAVE, 1])
     ring.round(PASS, PASS, dice=[4, 6])
-    assert [event.seat for event in ring.told(ev.Passed)] == [0, 1]
+    assert [event.seat for event in ring.events_of(ev.Passed)] == [0, 1]
     ring.round(PASS, PASS, dice=[4, 6])
-    assert [event.seat for event in ring.told(ev.Passed)] == [1, 0]
+    assert [event.seat for event in ring.events_of(ev.Passed)] == [1, 0]
 
 
 @pytest.mark.parametrize(
@@ -267,24 +267,24 @@ def test_ice_bolt_lowers_the_next_rounds_initiative():
     [(A_FIRST, [CASTS, 4], 31, 0), (TIE, [CASTS, 2], 35, 1), (B_FIRST, [2, CASTS], 35, 1)],
 )
 def test_sweep_works_only_on_won_initiative(initiative, rolls, hp, attacks):
-    ring = Ring("druid", "warrior")
+    ring = ScriptedFight("druid", "warrior")
     ring.round(cast("sweep"), ATTACK, dice=[*initiative, *rolls])
-    assert (ring.b.hp, len(ring.told(ev.Attacked)), ring.awaited) == (hp, attacks, [A, B])
+    assert (ring.b.hp, len(ring.events_of(ev.Attacked)), ring.awaited) == (hp, attacks, [A, B])
 
 
 def test_a_net_pins_and_hampers_at_once_and_is_used_up():
-    ring = Ring("thief", "warrior", melee=False)
+    ring = ScriptedFight("thief", "warrior", melee=False)
     ring.round(use("net"), ADVANCE, dice=[*A_FIRST, NO_SAVE])
-    assert ring.told(ev.Stopped) == [ev.Stopped(1, "netted")]
+    assert ring.events_of(ev.Stopped) == [ev.Stopped(1, "netted")]
     ring.round(PASS, ATTACK, dice=[*A_FIRST, 11])
-    assert (ring.told(ev.Attacked)[0].needed, ring.a.specs) == (12, ("scroll_of_fireball",))
+    assert (ring.events_of(ev.Attacked)[0].needed, ring.a.specs) == (12, ("scroll_of_fireball",))
 
 
 def test_a_scroll_needs_no_roll_and_cannot_be_disrupted():
-    ring = Ring("thief", "warrior")
+    ring = ScriptedFight("thief", "warrior")
     ring.round(use("scroll_of_fireball"), ATTACK, dice=[*B_FIRST, HITS, 1, NO_SAVE, 6, 6])
     assert (ring.b.hp, ring.a.specs_used) == (23, ("scroll_of_fireball",))
 
 
 def test_the_no_specs_condition_leaves_them_at_home():
-    assert Ring("thief", "warrior", no_specs=True).a.specs == ()
+    assert ScriptedFight("thief", "warrior", no_specs=True).a.specs == ()

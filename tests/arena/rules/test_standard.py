@@ -9,7 +9,7 @@ from bot.arena.rules import events as ev
 from bot.arena.rules.ruleset import standard_source
 from bot.arena.rules.state import ActiveStatus, Range
 from bot.arena.rulesets.parser import parse
-from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, B_FIRST, PASS, A, Ring, cast, entrant, use
+from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, B_FIRST, PASS, A, ScriptedFight, cast, entrant, use
 
 RULES = parse(standard_source())
 WORKS, FAILS = (20, 15), (20, 5)
@@ -24,7 +24,7 @@ def ring_with(*specs, melee=True, own=(), foes=()):
         scores = {"to_hit": 10, "to_cast": 10, "to_save": 10}
         return entrant("warrior", rules=RULES, specs=specs, hp=100, sp=50, spells=(*RULES.spells,), powers=(), **scores)
 
-    ring = Ring(fighter(specs), fighter(()), rules=RULES, melee=melee)
+    ring = ScriptedFight(fighter(specs), fighter(()), rules=RULES, melee=melee)
     for one, statuses in ((ring.a, own), (ring.b, foes)):
         one.hp, one.sp, one.lasting = 50, 30, tuple(ActiveStatus(key, 1, 9) for key in statuses)
     return ring
@@ -34,13 +34,13 @@ def changes(ring, opening):
     """What the round did, leaving out all that it did not."""
     found = {
         "cost": 30 - ring.a.sp,
-        "speed": ring.told(ev.Revealed)[0].modifier,
+        "speed": ring.events_of(ev.Revealed)[0].modifier,
         "dealt": 50 - ring.b.hp,
         "healed": ring.a.hp - 50,
         "range": ring.fight.ranges[0][1] is not opening and ring.fight.ranges[0][1],
-        "ended": [event.status for event in ring.told(ev.StatusEnded)],
+        "ended": [event.status for event in ring.events_of(ev.StatusEnded)],
     }
-    for laid in ring.told(ev.StatusLaid):
+    for laid in ring.events_of(ev.StatusApplied):
         found["foe" if laid.seat else "self"] = (laid.status, laid.first_round, laid.last_round)
     return {name: change for name, change in found.items() if change}
 
@@ -158,10 +158,10 @@ def test_a_spec(key):
 
 
 @pytest.mark.parametrize(("charm", "spell", "damage"), CHARMS)
-def test_a_charm(charm, spell, damage):
+def test_an_item_that_blocks_statuses(charm, spell, damage):
     ring = ring_with(charm)
     ring.round(PASS, cast(spell), dice=[*B_FIRST, WORKS, FAILS, *damage])
-    assert [laid.blocked_by for laid in ring.told(ev.StatusLaid)] == [charm]
+    assert [laid.blocked_by for laid in ring.events_of(ev.StatusApplied)] == [charm]
     assert (ring.a.statuses(RULES, 2), ring.a.specs) == ({}, (charm,))
 
 
@@ -220,16 +220,16 @@ def test_a_status_changes_scores_and_damage(key):
     burnt.round(PASS, cast("fireball"), dice=[*B_FIRST, WORKS, 2, 3, 4])
     casting.round(cast("blur"), PASS, dice=[*A_FIRST, 2])
     assert {
-        "speed": striking.told(ev.Revealed)[0].modifier,
-        "hit": striking.told(ev.Attacked)[0].needed,
+        "speed": striking.events_of(ev.Revealed)[0].modifier,
+        "hit": striking.events_of(ev.Attacked)[0].needed,
         "deals": 50 - striking.b.hp,
-        "be_hit": struck.told(ev.Attacked)[0].needed,
+        "be_hit": struck.events_of(ev.Attacked)[0].needed,
         "takes": 50 - struck.a.hp,
         "hits_back": 50 - struck.b.hp,
-        "steady": not struck.told(ev.Disrupted),
-        "save": burnt.told(ev.SaveRolled)[0].needed,
+        "steady": not struck.events_of(ev.Disrupted),
+        "save": burnt.events_of(ev.SaveRolled)[0].needed,
         "burns": 50 - burnt.a.hp,
-        "cast": casting.told(ev.CastRolled)[0].needed,
+        "cast": casting.events_of(ev.CastRolled)[0].needed,
     } == expected
 
 
@@ -237,7 +237,7 @@ def test_a_status_changes_scores_and_damage(key):
 def test_a_status_takes_the_move_and_only_hold_makes_an_easy_target(key):
     ring = ring_with(own=[key])
     ring.round(None, ATTACK, dice=[3, WORKS, 4])
-    assert ring.told(ev.Attacked)[0].needed == (0 if key == "held" else 10)
+    assert ring.events_of(ev.Attacked)[0].needed == (0 if key == "held" else 10)
 
 
 @pytest.mark.parametrize("key", FORBID)

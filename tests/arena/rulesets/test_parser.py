@@ -27,7 +27,7 @@ def test_files_from_any_editor_give_the_same_text(encoding, newline, ending):
     ],
     ids=["empty", "blank", "zip", "cut short", "large", "a pile of accents"],
 )
-def test_what_is_no_ruleset_file_is_refused(data, message):
+def test_a_file_that_is_not_a_ruleset_is_refused(data, message):
     with pytest.raises(Refusal, match=message):
         source_from(decode(data).text)
 

@@ -13,7 +13,7 @@ from bot.arena.rulesets.parser import RulesetRefused
 from bot.arena.shop.rules import Deal
 from bot.core.errors import Refusal
 from tests.arena.rules.edits import WARRIOR_RENAMED, WEAK_SWORD, edited
-from tests.arena.rules.scripted_fight import ATTACK, PASS, SOURCE, Ring, use
+from tests.arena.rules.scripted_fight import ATTACK, PASS, SOURCE, ScriptedFight, use
 from tests.arena.shop.test_rules import AXE, POTION, POTS
 from tests.arena.shop.test_service import make
 from tests.service_harness import SERVER
@@ -129,10 +129,10 @@ async def test_a_kit_weapon_strands_nobody(arena):
         SERVER, (await arena.services.rulebook.propose_reset(SERVER)).old.digest
     )
     await arena.begin(1, 3)
-    assert [figure.stats.melee for figure in arena.last.view.fighters] == ["broad_sword"] * 2
+    assert [fighter.stats.melee for fighter in arena.last.view.fighters] == ["broad_sword"] * 2
 
 
-async def test_packed_items_must_fit_and_a_crowd_is_named_in_part(arena):
+async def test_packed_items_must_fit_and_only_the_first_stranded_fighters_are_named(arena):
     for member in range(3, 8):
         await arena.create(member)
     lighter = [(', "talisman_of_free_move"', ""), (', "net"', ""), (', "scroll_of_fireball"', "")]
@@ -162,7 +162,7 @@ async def test_going_back_is_checked_when_asked_and_when_confirmed(arena):
     assert await in_force(arena) == edited(NO_THIEF)
 
 
-async def test_a_fighter_who_is_made_just_ahead_of_the_confirmation_stops_it(arena):
+async def test_a_fighter_created_just_before_the_confirmation_stops_it(arena):
     proposal = await propose(arena, NO_THIEF)
     _, refused = await asyncio.gather(arena.create(3, "Sly", "Thief"), confirm(arena, proposal), return_exceptions=True)
     assert refused.reasons == ["classes.thief is missing: Sly."]
@@ -193,7 +193,7 @@ async def test_a_confirmation_is_only_for_the_rules_that_it_compared_with(arena)
     assert await in_force(arena) == SOURCE
 
 
-async def test_a_fighter_who_is_made_just_behind_the_confirmation_meets_the_new_rules(arena):
+async def test_a_fighter_created_just_after_the_confirmation_gets_the_new_rules(arena):
     await adopt(arena, NO_THIEF)
     rulebook = arena.services.rulebook
     resetting = rulebook.confirm_reset(SERVER, (await rulebook.propose_reset(SERVER)).old.digest)
@@ -216,7 +216,7 @@ async def test_only_the_ruleset_in_force_stays_in_memory(arena):
         proposal = await propose(arena, ("purse = 50", f"purse = {purse}"))
         await confirm(arena, proposal)
         rules = await arena.services.rulebook.of(SERVER)
-        hard.choose(Ring("warrior", "mage", rules=rules).view(1), Random(1))
+        hard.choose(ScriptedFight("warrior", "mage", rules=rules).view(1), Random(1))
         uploaded.append(weakref.ref(rules))
     uploaded.append(weakref.ref((await propose(arena, RICH)).new.rules))
     del proposal, rules

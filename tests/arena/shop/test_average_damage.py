@@ -6,12 +6,12 @@ from bot.arena.rules.effects import attack
 from bot.arena.rules.state import Range
 from bot.arena.rules.turn import Turn
 from bot.arena.shop.rules import average_damage
-from tests.arena.rules.scripted_fight import RULES, Ring, entrant
+from tests.arena.rules.scripted_fight import RULES, ScriptedFight, entrant
 
 
 def dealt_on_average(fighter):
     """The engine's own attack, made with every way in which the dice can fall."""
-    weapon, start = RULES.weapons[fighter.stats.melee], Ring(fighter, "warrior").fight
+    weapon, start = RULES.weapons[fighter.stats.melee], ScriptedFight(fighter, "warrior").fight
     damage_dice = [range(1, weapon.damage.sides + 1)] * (weapon.damage.number * weapon.attacks)
     dealt = []
     for faces in product(*[range(1, 21)] * weapon.attacks, *damage_dice):

@@ -39,7 +39,7 @@ def deals(shopper, product):
     return {offer.deal for offer in shopper.offers(product)}
 
 
-def test_the_shelves_hold_the_kit_and_what_is_priced_for_the_class():
+def test_the_products_are_the_kit_and_what_is_priced_for_the_class():
     assert set(customer().products) == {SWORD, AXE, RAPIER, JAVELIN, POTS, DARTS, POTION, NET, MANA, TALISMAN}
     assert not customer("mage").offers(AXE)
 
@@ -114,7 +114,7 @@ def test_the_kit_stands_in_for_an_empty_weapon_until_it_is_restocked():
     assert (full.stats.missile, full.stats.missiles, full.gold) == ("fire_pots", 2, 992)
 
 
-def test_a_short_purse_restocks_what_it_can():
+def test_too_little_gold_restocks_as_many_as_it_can():
     shopper = after(customer(gold=7, missile="fire_pots", fired=(("fire_pots", 2),)), (Deal.RESTOCK, POTS))
     assert (shopper.stats.missiles, shopper.gold, deals(shopper, POTS)) == (1, 3, {Deal.SELL})
 
@@ -133,7 +133,7 @@ def test_selling_and_rebuying_is_never_a_cheaper_restock(percent, fired):
     ("old", "new"),
     [("price = 60", "price = 61"), ("price = 60", "price = 59"), ('"d12"', '"d4"'), ('["great_axe", ', "[")],
 )
-def test_an_offer_falls_when_its_ware_changes(old, new):
+def test_an_offer_is_stale_once_its_product_changes(old, new):
     offer = customer().offer(AXE, Deal.BUY)
     assert customer(rules=parse(SOURCE)).accept(offer).melee == "great_axe"
     with pytest.raises(Stale):
@@ -155,14 +155,14 @@ def under(rules, shopper):
     return replace(shopper, rules=rules, build=fit_to_rules(rules, shopper.build))
 
 
-def test_a_former_kit_weapon_falls_away_even_after_a_deal():
+def test_a_former_kit_weapon_is_dropped_even_after_a_deal():
     lent = after(under(RAPIER_KIT, customer()), (Deal.UNPACK, POTION))
     assert lent.build.weapons_owned == ("rapier", "javelin")
     back = under(RULES, lent)
     assert (back.build.weapons_owned, deals(back, RAPIER)) == (("broad_sword", "javelin"), set())
 
 
-def test_a_bought_weapon_outlasts_a_spell_as_the_kit():
+def test_a_bought_weapon_is_kept_after_being_the_kit_for_a_while():
     owner = after(customer(points=5), (Deal.BUY, RAPIER))
     meanwhile = after(under(RAPIER_KIT, owner), (Deal.UNPACK, POTION), (Deal.PACK, POTION))
     assert not deals(meanwhile, RAPIER)
@@ -170,7 +170,7 @@ def test_a_bought_weapon_outlasts_a_spell_as_the_kit():
 
 
 @pytest.mark.parametrize("product", [AXE, POTS, NET])
-def test_a_ware_that_has_lost_its_price_is_given_up_for_nothing(product):
+def test_a_product_that_has_lost_its_price_is_given_up_for_nothing(product):
     owner = under(parse(re.sub(r", price = \d+", "", SOURCE)), after(customer(), (Deal.BUY, product)))
     rid = after(owner, (Deal.SELL, product))
     assert (rid.build, rid.gold) == (customer().build, owner.gold)

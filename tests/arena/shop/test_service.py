@@ -36,7 +36,7 @@ async def make(arena, deal, product):
 
 
 async def lose_after(arena, *moves, ranked=True):
-    """Member 1 makes these moves at missile range, and gives up. Returns the figure that was announced."""
+    """Member 1 makes these moves at missile range, and gives up. Returns the fighter as announced."""
     arena.now += DAY
     ref = await arena.begin(terms=Terms(ranked=ranked))
     assert arena.last.view.ranked == ranked
@@ -117,7 +117,7 @@ async def test_gear_that_an_older_challenge_does_not_know_stays_at_home_and_is_k
 
 
 @pytest.mark.usefixtures("misses")
-async def test_a_fighter_who_only_ever_loses_fights_on_armed(arena):
+async def test_a_fighter_who_only_ever_loses_still_has_weapons(arena):
     await make(arena, Deal.BUY, POTS)
     carried = [(await lose_after(arena, ATTACK, ATTACK)).stats for _ in range(30)]
     assert [(stats.missile, stats.missiles) for stats in carried] == [("fire_pots", 2)] + [("javelin", 6)] * 29

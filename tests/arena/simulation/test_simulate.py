@@ -32,7 +32,7 @@ async def test_the_table_and_the_heat_map(tmp_path):
     assert (tmp_path / "critfizzle-heat-map.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_name_that_the_heat_maps_font_lacks_gives_way_to_its_number(monkeypatch):
+def test_a_name_that_the_heat_maps_font_lacks_is_replaced_by_its_number(monkeypatch):
     rules = parse(edited(('"Warrior"', '"戦士"'), ('"Thief"', '"Zoë Вор"'), ('"Apprentice"', '"見習い"')))
     monkeypatch.setattr(command, "heat_map", lambda title, names, _: (title, names))
     title, names = command.as_heat_map(SimpleNamespace(rules=rules, rank=rules.ranks[0], shares=[]))

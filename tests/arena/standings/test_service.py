@@ -33,7 +33,7 @@ async def night_won_by(arena, winner, *losers):
 
 
 @pytest.fixture
-async def crowned(arena):
+async def title_held(arena):
     """Member 1 took the title a day ago."""
     await arena.create_up_to(3)
     await night_won_by(arena, 1, 2, 3)
@@ -81,7 +81,7 @@ async def test_a_season_is_a_quarter_and_its_winner_has_met_two_members(arena):
     assert [(one.name, one.rating) for one in seasons] == [("Fighter 3", 1013)]
 
 
-async def test_the_best_of_a_night_takes_only_a_vacant_title(arena, crowned):
+async def test_the_best_of_a_night_takes_only_a_vacant_title(arena, title_held):
     await arena.create(4)
     await night_won_by(arena, 2, 3, 4)
     assert (await title(arena))[0] == "Fighter 1"
@@ -90,7 +90,7 @@ async def test_the_best_of_a_night_takes_only_a_vacant_title(arena, crowned):
     ]
 
 
-async def test_a_defence_is_a_win_past_round_2_and_renews_the_14_days(arena, crowned):
+async def test_a_defence_is_a_win_past_round_2_and_renews_the_14_days(arena, title_held):
     await arena.win_by_forfeit(1, 2)
     await arena.both_fall(await arena.begin(), 1, 2)
     assert await title(arena) == ("Fighter 1", 13, 0)
@@ -101,7 +101,7 @@ async def test_a_defence_is_a_win_past_round_2_and_renews_the_14_days(arena, cro
     assert await title(arena) is None
 
 
-async def test_the_title_passes_in_any_ranked_duel_even_if_its_time_runs_out_meanwhile(arena, crowned):
+async def test_the_title_passes_in_any_ranked_duel_even_if_its_time_runs_out_meanwhile(arena, title_held):
     await arena.give_up(await arena.begin(terms=Terms(ranked=False)), 2, 1)
     await arena.win_by_forfeit(1, 3, rounds=2)
     await arena.wait(14 * DAY - 1)
@@ -113,7 +113,7 @@ async def test_the_title_passes_in_any_ranked_duel_even_if_its_time_runs_out_mea
     assert [(one.name, one.defences) for one in reigns] == [("Fighter 1", 1), ("Fighter 2", 0)]
 
 
-async def test_the_holders_other_fighter_does_not_risk_the_title_and_retiring_vacates_it(arena, crowned):
+async def test_the_holders_other_fighter_does_not_risk_the_title_and_retiring_vacates_it(arena, title_held):
     holder = await arena.fighter(1)
     await arena.create(1, "Twin")
     await arena.win_by_forfeit(2, 1)

@@ -16,7 +16,7 @@ async def gold(*members):
     return [(await exported(member))["gold"] for member in members]
 
 
-async def crowd(server, *names):
+async def join_with_fighters(server, *names):
     """Members, each with a Warrior of the same name."""
     members = [server.join(name.lower()) for name in names]
     for member, name in zip(members, names, strict=True):
@@ -39,7 +39,7 @@ async def forfeit(member):
     await member.press("Yes, forfeit")
 
 
-async def season(*members):
+async def make_experienced(*members):
     """Each fights the next twice round the circle, which is enough to bet. All end 20 gp down, two won and two lost."""
     for winner, loser in list(zip(members, members[1:] + members[:1], strict=True)) * 2:
         await announce(winner, loser)

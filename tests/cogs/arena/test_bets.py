@@ -1,6 +1,16 @@
 import pytest
 
-from tests.cogs.arena.fights import announce, create, crowd, draw, forfeit, gold, knock_out, ready, season
+from tests.cogs.arena.fights import (
+    announce,
+    create,
+    draw,
+    forfeit,
+    gold,
+    join_with_fighters,
+    knock_out,
+    make_experienced,
+    ready,
+)
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
 
@@ -8,8 +18,8 @@ pytestmark = pytest.mark.usefixtures("scripted_rules")
 @pytest.fixture
 async def ring(server):
     """Ash and Birch are announced. Cedar, Dale and Elm have 80 gp each, and may bet."""
-    ash, birch, *stands = await crowd(server, "Ash", "Birch", "Cedar", "Dale", "Elm")
-    await season(*stands)
+    ash, birch, *stands = await join_with_fighters(server, "Ash", "Birch", "Cedar", "Dale", "Elm")
+    await make_experienced(*stands)
     await announce(ash, birch, start="Melee range")
     return ash, birch, *stands
 
@@ -51,7 +61,7 @@ async def test_a_draw_pays_half_and_the_command_alone_lists_the_odds(server, rin
 
 
 @pytest.mark.parametrize("end", ["cancel", "forfeit", "host"])
-async def test_stakes_come_back_from_a_fight_that_came_to_nothing(server, ring, host, end):
+async def test_stakes_come_back_from_a_cancelled_fight(server, ring, host, end):
     ash, birch, cedar, dale, _ = ring
     await cedar.slash("arena bet", fighter="Ash", gold=10)
     await dale.slash("arena bet", fighter="Birch", gold=30)

@@ -144,7 +144,7 @@ async def test_a_classic_fight_hides_the_counts_until_they_are_counted(server, a
 
 
 @pytest.mark.parametrize("label", ["Attack", "Cast", "Item", "Pose", "Status"])
-async def test_a_bystander_is_turned_away(server, ada, ben, host, label):
+async def test_a_bystander_is_refused(server, ada, ben, host, label):
     await begin(ada, ben, ("Mage", "Mage"))
     board, answer = server.board, await host.press(label)
     assert answer.private
@@ -215,7 +215,7 @@ async def test_a_challenge_and_a_call_to_be_ready_expire_for_free(server, ada, b
     assert (await exported(ada))["gold"] == 100
 
 
-async def test_nobody_lapses_to_downtime_and_a_secret_move_survives_it(server, ada, ben, dice):
+async def test_downtime_causes_no_lapse_and_a_secret_move_survives_it(server, ada, ben, dice):
     await begin(ada, ben)
     await ada.press("Advance")
     await server.restart(downtime=3600)

@@ -84,7 +84,7 @@ async def test_the_largest_item_picker_offers_every_spec(host, ada, ben):
     assert len(controls_of((await ada.press("Item")).messages[-1])) == 15
 
 
-async def test_a_fight_goes_on_under_as_many_statuses_as_can_be_laid(server, host, ada, ben):
+async def test_a_fight_goes_on_under_as_many_statuses_as_can_be_applied(server, host, ada, ben):
     await adopt(host, extremes.largest(deadly=False))
     await begin(ada, ben, extremes.key("c", 0))
     for number in range(1, 21):
@@ -93,7 +93,7 @@ async def test_a_fight_goes_on_under_as_many_statuses_as_can_be_laid(server, hos
     [fighter] = await server.env.bot.services.fighters.owned_by(server.guild.id, ada.id)
     match = await server.env.bot.services.matches.look((server.guild.id, fighter.match_id))
     assert match.view.round == 21
-    assert [len(figure.lasting) for figure in match.view.fighters] == [2 * 20, 2 * 20]
+    assert [len(fighter.lasting) for fighter in match.view.fighters] == [2 * 20, 2 * 20]
     assert "Hit points" in (await ada.press("Status")).text
     await ada.press("Attack")
     await ben.press("Attack")

@@ -1,12 +1,12 @@
 import pytest
 
-from tests.cogs.arena.fights import crowd, forfeit, gold, ready
+from tests.cogs.arena.fights import forfeit, gold, join_with_fighters, ready
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
 
 
 async def test_two_teams_fight_for_their_fees(server, dice):
-    ash, birch, cedar, dale = members = await crowd(server, "Ash", "Birch", "Cedar", "Dale")
+    ash, birch, cedar, dale = members = await join_with_fighters(server, "Ash", "Birch", "Cedar", "Dale")
     await ash.slash("arena group", sides="2 v 2", stakes=True)
     await birch.press("Join Blue")
     await birch.press("Leave")
@@ -48,7 +48,7 @@ async def test_two_teams_fight_for_their_fees(server, dice):
 
 
 async def test_a_newcomer_joins_a_free_for_all_that_starts_early_and_aims_a_spell(server, ada, dice):
-    ash, birch = await crowd(server, "Ash", "Birch")
+    ash, birch = await join_with_fighters(server, "Ash", "Birch")
     await ash.slash("arena group")
     await birch.press("Join")
     assert "Start" not in ash.buttons()
@@ -83,7 +83,7 @@ async def test_a_newcomer_can_call_a_group_fight_and_it_can_expire(server, ada):
 
 
 async def test_six_long_poses_leave_room_for_every_move(server, dice):
-    members = await crowd(server, "Ash", "Birch", "Cedar", "Dale", "Elm", "Fir")
+    members = await join_with_fighters(server, "Ash", "Birch", "Cedar", "Dale", "Elm", "Fir")
     dice(*[3] * 6, *[12, 1] * 6)
     await members[0].slash("arena group")
     for member in members[1:]:

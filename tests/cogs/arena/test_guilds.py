@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cogs.arena.fights import announce, crowd, gold, knock_out, ready, season
+from tests.cogs.arena.fights import announce, gold, join_with_fighters, knock_out, make_experienced, ready
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
 
@@ -8,8 +8,8 @@ pytestmark = pytest.mark.usefixtures("scripted_rules")
 @pytest.fixture
 async def owls(server):
     """Ash leads the Owls, with Birch in them and a tithe of 50%. Each of the three has 80 gp."""
-    ash, birch, cedar = members = await crowd(server, "Ash", "Birch", "Cedar")
-    await season(ash, birch, cedar)
+    ash, birch, cedar = members = await join_with_fighters(server, "Ash", "Birch", "Cedar")
+    await make_experienced(ash, birch, cedar)
     await ash.slash("guild found", name="Owls", tithe=50)
     await ash.slash("guild invite", member=birch)
     await birch.press("Join Owls")
@@ -18,7 +18,7 @@ async def owls(server):
 
 async def test_a_guild_pays_the_fee_and_takes_its_tithe(server, owls, dice):
     ash, birch, _ = owls
-    [dale] = await crowd(server, "Dale")
+    [dale] = await join_with_fighters(server, "Dale")
     await announce(birch, dale)
     assert "Owls is short, so Birch pays the fee and owes no tithe." in server.board
     await birch.press("Cancel")

@@ -9,7 +9,7 @@ from bot.matches.presenter import MatchRef, Snapshot
 from cogs.arena.duels.cards import DuelRenderer
 from cogs.arena.duels.narration import calculation, narrate
 from cogs.core.cards import TEXT_LIMIT
-from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, Ring, cast, entrant, use
+from tests.arena.rules.scripted_fight import A_FIRST, ATTACK, PASS, ScriptedFight, cast, entrant, use
 from tests.matches.test_game_properties import any_duel, play_out
 
 
@@ -23,7 +23,7 @@ from tests.matches.test_game_properties import any_duel, play_out
         (Amount((7,), 2, 2, 2, 2), "((7+2)×2−2)÷2"),
     ],
 )
-def test_the_working_reads_as_the_sum_that_was_done(amount, text):
+def test_the_calculation_shown_gives_the_total(amount, text):
     assert calculation(amount) == text
 
 
@@ -45,8 +45,8 @@ def test_every_board_of_any_fight_fits_and_shows_every_d20():
         draw(None, play_out(any_duel, seed, draw)[2])
 
 
-def test_the_same_deed_is_told_in_other_words_next_round_and_in_the_same_words_on_a_redraw():
-    ring, lines = Ring("warrior", "warrior"), []
+def test_the_wording_changes_from_round_to_round_but_not_on_a_redraw():
+    ring, lines = ScriptedFight("warrior", "warrior"), []
     for _ in range(4):
         ring.round(ATTACK, PASS, dice=[*A_FIRST, 2])
         assert narrate(ring.view()) == narrate(ring.view())
@@ -56,22 +56,22 @@ def test_the_same_deed_is_told_in_other_words_next_round_and_in_the_same_words_o
 
 
 @pytest.mark.parametrize(("hp", "damage", "remarks"), [(12, 10, True), (12, 9, False)])
-def test_the_host_remarks_on_a_fighter_who_is_nearly_down(hp, damage, remarks):
-    ring = Ring("warrior", entrant("warrior", hp=hp))
+def test_the_commentary_remarks_on_a_fighter_who_is_nearly_down(hp, damage, remarks):
+    ring = ScriptedFight("warrior", entrant("warrior", hp=hp))
     ring.round(ATTACK, PASS, dice=[*A_FIRST, 15, damage])
     assert ("📣" in narrate(ring.view())) == remarks
 
 
 @pytest.mark.parametrize(("lost", "told"), [(1, "heals **1**, back to full."), (20, "heals **4**.")])
 def test_healing_that_runs_out_of_room_says_so(lost, told):
-    ring = Ring(entrant("warrior", specs=("healing_potion",)), "warrior")
+    ring = ScriptedFight(entrant("warrior", specs=("healing_potion",)), "warrior")
     ring.a.hp -= lost
     ring.round(use("healing_potion"), PASS, dice=[*A_FIRST, 1, 1])
     assert told in narrate(ring.view())
 
 
-def test_a_winner_s_move_is_told_though_the_loser_fell_before_it():
-    ring = Ring(entrant("mage", hp=1), "warrior")
+def test_a_winners_move_is_narrated_though_the_loser_fell_before_it():
+    ring = ScriptedFight(entrant("mage", hp=1), "warrior")
     ring.b.lasting = (ActiveStatus("reflecting", 1, 2),)
     ring.round(cast("fireball"), ATTACK, dice=[*A_FIRST, 15, 3, 4])
     assert not ring.a.standing

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.app.offline import audit
 from bot.dice import fair
-from tests.cogs.arena.fights import crowd, exported, season
+from tests.cogs.arena.fights import exported, join_with_fighters, make_experienced
 from tests.cogs.server import controls_of, pings_of, text_of
 
 NAMES = [f"{first}{last}" for first in ("Al", "Bo", "Cy", "Di", "El", "Fa") for last in ("den", "mir", "ra", "wyn")]
@@ -137,10 +137,10 @@ def fix_the_dice(randomness):
 
 
 async def test_a_scheduled_night_runs_itself(server, host, scripted_rules, randomness):
-    members = await crowd(server, *NAMES)
+    members = await join_with_fighters(server, *NAMES)
     night = Night(server, members)
     night.bettors = NAMES[-3:]
-    await season(*members[-3:])
+    await make_experienced(*members[-3:])
     night.gold.subtract(dict.fromkeys(night.bettors, 2 * FEE))
     for guild, leader, joiners in (("Owls", NAMES[-1], NAMES[0:2]), ("Foxes", NAMES[-2], NAMES[6:8])):
         await night.members[leader].slash("guild found", name=guild)

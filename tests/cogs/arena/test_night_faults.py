@@ -3,8 +3,8 @@
 import discord
 import pytest
 
-from tests.cogs.arena.fights import announce, crowd, knock_out, ready
-from tests.cogs.arena.test_host import BOARD, WEEKLY
+from tests.cogs.arena.fights import announce, join_with_fighters, knock_out, ready
+from tests.cogs.arena.test_moderation import BOARD, WEEKLY
 from tests.cogs.server import pings_of, text_of
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
@@ -22,7 +22,7 @@ def forbid(server, **permissions):
 async def test_missing_permissions_are_named_and_the_night_goes_on(server, dice):
     forbid(server, create_public_threads=False, mention_everyone=False, attach_files=False)
     admin = server.join("admin", manage_events=True, manage_roles=True)
-    ash, birch, cedar = await crowd(server, "Ash", "Birch", "Cedar")
+    ash, birch, cedar = await join_with_fighters(server, "Ash", "Birch", "Cedar")
     scheduled = await admin.slash("host schedule", role=server.guild.create_role("Fans"), **WEEKLY)
     assert "Create Public Threads" in scheduled.text
     assert "not mentionable" in scheduled.text
@@ -56,7 +56,7 @@ async def test_a_night_cannot_open_where_the_bot_cannot_post(server):
 
 
 async def test_a_deleted_ring_and_an_outage_lose_no_fight(server, host):
-    ash, birch, cedar = await crowd(server, "Ash", "Birch", "Cedar")
+    ash, birch, cedar = await join_with_fighters(server, "Ash", "Birch", "Cedar")
     server.env.inject_error("POST", "/channels/*/messages", status=503, times=12)
     await host.slash("host open")
     await announce(ash, birch)
@@ -73,7 +73,7 @@ async def test_a_deleted_ring_and_an_outage_lose_no_fight(server, host):
 
 async def leave_a_ring_empty(server, host):
     """Returns the pair. The first is still looking at the ring's thread."""
-    ash, birch = await crowd(server, "Ash", "Birch")
+    ash, birch = await join_with_fighters(server, "Ash", "Birch")
     await host.slash("host open")
     await announce(ash, birch)
     await server.wait()
@@ -93,7 +93,7 @@ async def test_a_fight_whose_ring_takes_no_posts_is_held_in_the_channel(server, 
 
 
 async def test_a_night_whose_channel_is_gone_tells_its_host_and_holds_up_no_duel(server, host):
-    ash, birch = await crowd(server, "Ash", "Birch")
+    ash, birch = await join_with_fighters(server, "Ash", "Birch")
     host.channel = server.guild.create_text_channel("doomed")
     await host.slash("host open")
     server.env.backend.delete_channel(host.channel.id)

@@ -123,7 +123,7 @@ async def test_a_purchase_that_leaves_less_than_the_fee_says_so_first(ash, amend
     assert "borrow" in (await ash.slash("shop", item="Great Axe")).text
 
 
-async def test_every_ware_of_a_long_shelf_can_be_reached_by_menu(ash, amend):
+async def test_every_product_of_a_long_category_can_be_reached_by_menu(ash, amend):
     tonics = "".join(f'tonic_{n} = {{ name = "Tonic {n}", heal = "d4", price = {100 + n} }}\n' for n in range(40))
     amend("[specs]\n", f"[specs]\n{tonics}")
     page = await ash.slash("shop", item="Net")
@@ -157,7 +157,7 @@ async def test_the_export_has_might_powers_and_all_gear(ash, amend):
     assert owned == {"Broad Sword": None, "Fire Pots": 2, "Javelin": 6}
 
 
-async def test_a_ware_that_is_phased_out_can_be_given_up(ash, amend):
+async def test_a_product_that_is_no_longer_sold_can_be_given_up(ash, amend):
     await ash.slash("shop", item="Great Axe")
     await ash.press("Buy")
     amend(", price = 60", "")

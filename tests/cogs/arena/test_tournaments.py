@@ -1,14 +1,14 @@
 import pytest
 
 from bot.arena.rules.ruleset import standard_source
-from tests.cogs.arena.fights import crowd, exported, forfeit, gold, knock_out, ready
+from tests.cogs.arena.fights import exported, forfeit, gold, join_with_fighters, knock_out, ready
 from tests.cogs.server import download, text_of
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
 
 
 async def test_an_elimination_from_sign_up_to_prize(server, host, dice):
-    ash, birch, cedar, _, elm = members = await crowd(server, "Ash", "Birch", "Cedar", "Dale", "Elm")
+    ash, birch, cedar, _, elm = members = await join_with_fighters(server, "Ash", "Birch", "Cedar", "Dale", "Elm")
     assert "Manage Events" in (await ash.slash("tournament create", name="Cup")).text
     assert "20 to 200" in (await host.slash("tournament create", name="Cup", fee=19)).text
     await host.slash("tournament create", name="Cup", fee=50, minutes=11, start="Melee range")
@@ -46,7 +46,7 @@ async def test_an_elimination_from_sign_up_to_prize(server, host, dice):
 
 
 async def test_a_round_robin_in_the_channel_with_a_leaver_and_a_cancellation(server, host, ada):
-    ash, birch = await crowd(server, "Ash", "Birch")
+    ash, birch = await join_with_fighters(server, "Ash", "Birch")
     assert "no tournament yet" in (await ash.slash("tournament bracket")).text
     await host.slash("settings arena", threads=False)
     await host.slash("tournament create", name="League", format="round_robin", per_match=True, minutes=1)
@@ -68,7 +68,7 @@ async def test_a_round_robin_in_the_channel_with_a_leaver_and_a_cancellation(ser
 
 
 async def test_a_tournament_in_which_nobody_acts_ends_by_itself(server, host):
-    members = await crowd(server, "Ash", "Birch", "Cedar")
+    members = await join_with_fighters(server, "Ash", "Birch", "Cedar")
     await host.slash("tournament create", name="Cup", minutes=1)
     for member in members:
         await member.slash("tournament join")
@@ -79,7 +79,7 @@ async def test_a_tournament_in_which_nobody_acts_ends_by_itself(server, host):
 
 async def test_a_forfeit_wins_the_power(server, host, standard_rules):
     standard_rules.source = standard_source()  # Only the standard ruleset has Tournament Powers.
-    ash, birch, cedar = members = await crowd(server, "Ash", "Birch", "Cedar")
+    ash, birch, cedar = members = await join_with_fighters(server, "Ash", "Birch", "Cedar")
     assert await host.suggestions("tournament create", "power", "iron") == ["Iron Will"]
     await host.slash("tournament create", name="Cup", minutes=1, power="iron will")
     for member in members:

@@ -15,22 +15,19 @@ def close_in(view: FightView, _: Random) -> Move:
 
 def shoot(view: FightView, _: Random) -> Move:
     """Retreat and shoot, for as long as there are missiles."""
-    assert view.own
-    return _first(view, MoveKind.RETREAT if view.own.missiles else MoveKind.ADVANCE, MoveKind.ATTACK)
+    return _first(view, MoveKind.RETREAT if view.secrets.missiles else MoveKind.ADVANCE, MoveKind.ATTACK)
 
 
 def stall(view: FightView, rng: Random) -> Move:
     """Heal whenever a quarter of the hit points are gone, and keep away."""
-    assert view.own
-    me = view.fighters[view.own.seat]
+    me = view.me
     cures = _moves_with(view, lambda effects: bool(effects.heal) and not effects.offensive)
     return cures[0] if cures and me.hp * 4 <= me.stats.hp * 3 else shoot(view, rng)
 
 
 def chain_hold(view: FightView, _: Random) -> Move:
     """Keep the opponent from moving for as long as possible, and attack meanwhile."""
-    assert view.own
-    statuses, foe = view.rules.statuses, view.fighters[1 - view.own.seat]
+    statuses, foe = view.rules.statuses, view.fighters[1 - view.secrets.seat]
     held = any(statuses[each.status].loses_move and each.last_round > view.round for each in foe.lasting)
     holds = _moves_with(view, lambda effects: bool(effects.inflict and statuses[effects.inflict].loses_move))
     if holds and not held:
@@ -39,10 +36,8 @@ def chain_hold(view: FightView, _: Random) -> Move:
 
 
 def _first(view: FightView, *kinds: MoveKind) -> Move:
-    assert view.own
-    return next(move for kind in (*kinds, MoveKind.PASS) for move in view.own.moves if move.kind is kind)
+    return next(move for kind in (*kinds, MoveKind.PASS) for move in view.secrets.moves if move.kind is kind)
 
 
 def _moves_with(view: FightView, wanted: Callable[[Effects], bool]) -> list[Move]:
-    assert view.own
-    return [move for move in view.own.moves if (effects := effects_of(view.rules, move)) and wanted(effects)]
+    return [move for move in view.secrets.moves if (effects := effects_of(view.rules, move)) and wanted(effects)]

@@ -2,7 +2,7 @@ import discord
 import pytest
 from simcord import SetupError
 
-from tests.cogs.arena.fights import announce, create, crowd, exported, forfeit, gold, knock_out, ready
+from tests.cogs.arena.fights import announce, create, exported, forfeit, gold, join_with_fighters, knock_out, ready
 from tests.cogs.server import pings_of, text_of
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
@@ -21,7 +21,7 @@ async def test_host_commands_are_for_hosts(ada):
 
 
 async def test_a_host_runs_the_list_and_every_act_is_logged(server, host, dice):
-    ash, birch, cedar, dale, elm, fir = await crowd(server, "Ash", "Birch", "Cedar", "Dale", "Elm", "Fir")
+    ash, birch, cedar, dale, elm, fir = await join_with_fighters(server, "Ash", "Birch", "Cedar", "Dale", "Elm", "Fir")
     await host.slash("settings arena", rings=1)
     await host.slash("host open")
     assert "already open" in (await host.slash("host open")).text
@@ -68,7 +68,7 @@ async def test_a_host_runs_the_list_and_every_act_is_logged(server, host, dice):
 
 
 async def test_warning_barring_and_correcting_are_done_in_the_open(server, host):
-    ash, birch = await crowd(server, "Ash", "Birch")
+    ash, birch = await join_with_fighters(server, "Ash", "Birch")
     await host.slash("host warn", member=ash, reason="coaching @everyone", bar_days=2)
     assert pings_of(server.public()[-1]) == [ash.id]
     assert not server.public()[-1].mention_everyone
@@ -139,7 +139,7 @@ async def test_nobody_gets_a_role_through_the_bot_that_they_could_not_give(serve
 
 
 async def test_roles_follow_rank(server, admin):
-    ash, birch = await crowd(server, "Ash", "Birch")
+    ash, birch = await join_with_fighters(server, "Ash", "Birch")
     for rank in ("Apprentice", "Craftsman"):
         shown = await admin.slash("settings role", rank=rank, role=server.guild.create_role(rank))
     assert "Craftsman: <@&" in shown.text
@@ -154,7 +154,7 @@ async def test_roles_follow_rank(server, admin):
 
 
 async def test_a_newcomer_joins_a_night_in_three_taps_and_can_leave(server, host, ada):
-    [ash] = await crowd(server, "Ash")
+    [ash] = await join_with_fighters(server, "Ash")
     await host.slash("host open")
     await server.wait()
     await ada.press("Join")
@@ -170,7 +170,7 @@ async def test_a_newcomer_joins_a_night_in_three_taps_and_can_leave(server, host
 
 
 async def test_the_title_the_season_and_the_hall_of_fame(server, host):
-    ash, birch, cedar, dale = await crowd(server, "Ash", "Birch", "Cedar", "Dale")
+    ash, birch, cedar, dale = await join_with_fighters(server, "Ash", "Birch", "Cedar", "Dale")
     assert "title is vacant" in (await ash.slash("arena standings", table="fame")).text
     await host.slash("settings arena", threads=False)
     await host.slash("host open")
@@ -196,7 +196,7 @@ async def test_the_title_the_season_and_the_hall_of_fame(server, host):
 
 
 async def test_a_host_cannot_favour_themselves(server, host):
-    others = await crowd(server, "Ash", "Birch")
+    others = await join_with_fighters(server, "Ash", "Birch")
     await create(host, "Oak")
     assert "another host" in (await host.slash("host adjust", fighter="Oak", reason="x", gold=1)).text
     assert "another host" in (await host.slash("host warn", member=host, reason="x", bar_days=0)).text
@@ -208,7 +208,7 @@ async def test_a_host_cannot_favour_themselves(server, host):
 
 
 async def test_whoever_is_waiting_hears_when_their_fight_is_off(server, host):
-    members = await crowd(server, "Ash", "Birch", "Cedar", "Dale", "Elm", "Fir", "Gum", "Hazel")
+    members = await join_with_fighters(server, "Ash", "Birch", "Cedar", "Dale", "Elm", "Fir", "Gum", "Hazel")
     await host.slash("settings arena", rings=1)
     await host.slash("host open")
     for pair in zip(members[::2], members[1::2], strict=True):
