@@ -20,7 +20,7 @@ from bot.arena.nights.schedule import Schedules
 from bot.arena.nights.service import Nights
 from bot.arena.privacy import ArenaPrivacy
 from bot.arena.rules import ruleset
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.shop.service import Shop
 from bot.arena.standings.service import RankRoles, Standings
 from bot.arena.tournaments.runner import TournamentRunner
@@ -112,7 +112,7 @@ class Services:
         self.odds = Odds(self.workers)
         self.live_messages = LiveMessages(store, clock)
         self.settings = Settings(store)
-        self.rulebook = Rulebook(store, self.workers, standard_source)
+        self.rulesets = Rulesets(store, self.workers, standard_source)
         strategies = Strategies(self.workers)
         kinds = match_types(strategies, self.workers)
         self.matches = Matches(store, clock, randomness, kinds)
@@ -127,23 +127,23 @@ class Services:
         self.craps_tables = CrapsTables(self.matches)
         self.drills = Drills(store, clock, randomness, self.matches)
         self.wheels = Wheels(store, self.matches)
-        self.fighters = Fighters(store, clock, self.rulebook, self.workers)
-        self.shop = Shop(store, clock, self.rulebook)
+        self.fighters = Fighters(store, clock, self.rulesets, self.workers)
+        self.shop = Shop(store, clock, self.rulesets)
         admission = Admission(clock, self.settings)
-        self.duels = Duels(self.matches, clock, randomness, self.rulebook, admission)
+        self.duels = Duels(self.matches, clock, randomness, self.rulesets, admission)
         self.bets = Bets(store, clock, self.matches)
-        self.guilds = Guilds(store, clock, self.rulebook)
-        self.standings = Standings(store, clock, self.rulebook)
-        self.roleplay = Roleplay(store, clock, self.rulebook, storage)
-        self.moderation = Moderation(store, clock, self.rulebook, storage)
-        self.rank_roles = RankRoles(store, self.rulebook, self.settings)
-        rings = Rings(storage, self.rulebook, admission)
+        self.guilds = Guilds(store, clock, self.rulesets)
+        self.standings = Standings(store, clock, self.rulesets)
+        self.roleplay = Roleplay(store, clock, self.rulesets, storage)
+        self.moderation = Moderation(store, clock, self.rulesets, storage)
+        self.rank_roles = RankRoles(store, self.rulesets, self.settings)
+        rings = Rings(storage, self.rulesets, admission)
         self.schedules = Schedules(store, clock, self.settings)
-        self.nights = Nights(store, clock, self.rulebook, self.settings, admission, rings)
+        self.nights = Nights(store, clock, self.rulesets, self.settings, admission, rings)
         self.night_host = NightHost(store, clock)
-        self.tournaments = Tournaments(store, clock, self.rulebook, rings, self.workers)
-        tournament_runner = TournamentRunner(clock, self.rulebook, self.settings, admission, rings)
-        runners = tournament_runner, NightRunner(clock, self.rulebook, self.settings, admission, rings)
+        self.tournaments = Tournaments(store, clock, self.rulesets, rings, self.workers)
+        tournament_runner = TournamentRunner(clock, self.rulesets, self.settings, admission, rings)
+        runners = tournament_runner, NightRunner(clock, self.rulesets, self.settings, admission, rings)
         outbox_sender = OutboxSender(
             store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles
         )
@@ -171,7 +171,7 @@ class Services:
                 ServerPrivacy(self.settings),
                 PrivacyHook([macro_repo.MACROS]),
                 MatchPrivacy(store, kinds, storage),
-                ArenaPrivacy(store, clock, self.rulebook, tournament_runner),
+                ArenaPrivacy(store, clock, self.rulesets, tournament_runner),
                 TabletopPrivacy(store, clock, self.combats),
                 PrivacyHook(live_repo.TABLES),
                 PrivacyHook(scheduler_repo.TABLES),

@@ -22,7 +22,7 @@ from bot.arena.nights.service import remove_from_list
 from bot.arena.redaction import redact_arena
 from bot.arena.rules.fighter import Build, starting_build
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.standings import repo as standings_repo
 from bot.arena.tournaments.runner import TournamentRunner
 from bot.core.clock import DAY, HOUR, Clock
@@ -39,11 +39,11 @@ _BUILD = TypeAdapter(Build)
 
 
 class ArenaPrivacy(PrivacyHook):
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, tournaments: TournamentRunner) -> None:
+    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets, tournaments: TournamentRunner) -> None:
         super().__init__(repo.TABLES)
         self._store = store
         self._clock = clock
-        self._rulebook = rulebook
+        self._rulesets = rulesets
         self._tournaments = tournaments
 
     async def other_meanings(self, db: Reader, id_: int) -> list[str]:
@@ -103,16 +103,16 @@ class ArenaPrivacy(PrivacyHook):
         await redact_arena(tx, leaver)
 
     def forget_server(self, server_id: int) -> None:
-        self._rulebook.forget(server_id)
+        self._rulesets.forget(server_id)
 
     async def delete_expired(self, tx: Transaction, now: int) -> None:
         await departure_repo.delete_expired(tx, now)
 
     async def _rules(self, server_id: int) -> Ruleset:
         try:
-            return await self._rulebook.of(server_id)
+            return await self._rulesets.of(server_id)
         except DAMAGE:
-            return self._rulebook.standard().rules
+            return self._rulesets.standard().rules
 
 
 async def _departure(db: Reader, rules: Ruleset, leaver: Leaver, owned: list[Fighter], now: int) -> Departure:

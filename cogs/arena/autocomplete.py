@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from discord import app_commands
 
 from bot.arena.fighters.service import Fighters
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.core import names
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import MAX_CHOICES, Suggestions, suggestions
@@ -16,10 +16,10 @@ from cogs.core.text import clip
 @dataclass
 class ArenaSuggestions(Feature):
     fighters: Fighters
-    rulebook: Rulebook
+    rulesets: Rulesets
 
     async def suggest_classes(self, interaction: Interaction, typed: str) -> Suggestions:
-        rules = await self.rulebook.of(server_of(interaction))
+        rules = await self.rulesets.of(server_of(interaction))
         keys = {class_.name: key for key, class_ in rules.classes.items()}
         return [
             app_commands.Choice(name=clip(f"{name}: {rules.classes[keys[name]].blurb}", 100), value=keys[name])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from bot.arena.fighters.service import Fighters
 from bot.arena.guilds.service import Guilds
 from bot.arena.nights.service import Nights
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.standings.rules import Reign
 from bot.arena.standings.service import Standings
 from bot.core.paging import Page, paginate
@@ -36,7 +36,7 @@ class StandingsCog(Feature):
     fighters: Fighters
     guilds: Guilds
     nights: Nights
-    rulebook: Rulebook
+    rulesets: Rulesets
     standings: Standings
 
     area = Area.ARENA
@@ -61,7 +61,7 @@ class StandingsCog(Feature):
         return Card(text, TABLES[table], Colour.DONE, page_label(page), [pager(page, TURN_PAGE, table), tables])
 
     async def _all_time(self, server_id: int, number: int) -> _Table:
-        rules, page = await self.rulebook.of(server_id), await self.fighters.standings(server_id, number)
+        rules, page = await self.rulesets.of(server_id), await self.fighters.standings(server_id, number)
         entries = [
             f"{bold(one.name)} · {counted(one.rank_points, 'point')}\n"
             f"-# {standing_text(rules, one.build.class_key, one.rank_points)} · {record_text(one)}"
@@ -99,7 +99,7 @@ class StandingsCog(Feature):
         return _Table("" if entries else "`/guild found` makes the first.", page, entries)
 
     async def _hall_of_fame(self, server_id: int) -> str:
-        hall, top_rank = await self.standings.hall_of_fame(server_id), (await self.rulebook.of(server_id)).ranks[-1]
+        hall, top_rank = await self.standings.hall_of_fame(server_id), (await self.rulesets.of(server_id)).ranks[-1]
         sections = {
             "Greatest reigns": [
                 f"{bold(one.name)} · {counted(one.defences, 'defence')} · from <t:{one.began_at}:d>"

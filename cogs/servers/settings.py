@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rulesets.parser import MAX_FILE_SIZE, RulesetRefused, TooLarge
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.standings.service import RankRoles
 from bot.arena.venues.venue import MissingPermission
 from bot.core import names
@@ -29,7 +29,7 @@ from cogs.core.uploads import download_text, with_encoding
 @dataclass
 class SettingsCog(Feature):
     rank_roles: RankRoles
-    rulebook: Rulebook
+    rulesets: Rulesets
     settings: Settings
     workers: Workers
 
@@ -45,7 +45,7 @@ class SettingsCog(Feature):
         self.client.errors.register(RulesetRefused, ruleset_cards.refusal)
 
     async def suggest_ranks(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        rules = await self.rulebook.of(server_of(interaction))
+        rules = await self.rulesets.of(server_of(interaction))
         return suggestions(names.matching(typed, (rank.name for rank in rules.ranks)))
 
     @group.command(description="Show this server's settings")
@@ -97,7 +97,7 @@ class SettingsCog(Feature):
     @app_commands.autocomplete(rank=suggest_ranks)
     async def rank_role(self, interaction: Interaction, rank: str, role: discord.Role | None = None) -> None:
         server_id = server_of(interaction)
-        ranks = (await self.rulebook.of(server_id)).ranks
+        ranks = (await self.rulesets.of(server_id)).ranks
         place = ranks.index(names.find(rank, ranks, lambda one: one.name, missing="There is no rank"))
         if role:
             require_assignable(interaction, role)
@@ -107,7 +107,7 @@ class SettingsCog(Feature):
 
     @ruleset.command(name="export", description="Get the ruleset in force as a file, to edit or to keep")
     async def export_ruleset(self, interaction: Interaction) -> None:
-        edition = await self.rulebook.version(server_of(interaction))
+        edition = await self.rulesets.version(server_of(interaction))
         await reply(interaction, ruleset_cards.export(edition), private=True)
 
     @ruleset.command(name="import", description="Replace the ruleset with an edited file, after seeing what changes")
@@ -117,30 +117,30 @@ class SettingsCog(Feature):
         if file.size > MAX_FILE_SIZE:
             raise TooLarge
         upload = await download_text(self.workers, interaction, file)
-        proposal = await self.rulebook.propose_import(server_id, upload.text)
+        proposal = await self.rulesets.propose_import(server_id, upload.text)
         await cards.replace(interaction, with_encoding(ruleset_cards.import_question(proposal), upload))
 
     @ruleset.command(name="reset", description="Go back to the standard ruleset, after seeing what changes")
     async def reset_ruleset(self, interaction: Interaction) -> None:
         server_id = _managed_server(interaction)
         await cards.defer(interaction)
-        proposal = await self.rulebook.propose_reset(server_id)
+        proposal = await self.rulesets.propose_reset(server_id)
         await reply(interaction, ruleset_cards.reset_question(proposal), private=True)
 
     @route(ruleset_cards.IMPORT)
     async def confirm_import(self, interaction: Interaction, old_mark: str, new_mark: str) -> None:
         server_id = _managed_server(interaction)
         await cards.defer(interaction)
-        await self.rulebook.confirm_import(server_id, old_mark, new_mark)
+        await self.rulesets.confirm_import(server_id, old_mark, new_mark)
         await cards.replace(interaction, Card("Your ruleset is in force for new fights. `/arena rules` shows it."))
 
     @route(ruleset_cards.RESET)
     async def confirm_reset(self, interaction: Interaction, old_mark: str) -> None:
-        await self.rulebook.confirm_reset(_managed_server(interaction), old_mark)
+        await self.rulesets.confirm_reset(_managed_server(interaction), old_mark)
         await cards.replace(interaction, Card("The standard ruleset is in force for new fights."))
 
     async def _show(self, interaction: Interaction, settings: ServerSettings) -> None:
-        edition = await self.rulebook.version(server_of(interaction))
+        edition = await self.rulesets.version(server_of(interaction))
         await reply(interaction, _card(settings, edition.rules, own_ruleset=edition.imported), private=True)
 
 

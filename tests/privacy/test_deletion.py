@@ -69,7 +69,7 @@ async def test_an_open_bet_stands_and_its_winnings_go_to_the_arena(arena, delete
 
 
 async def test_deleting_brings_no_new_gold_and_ends_no_debt(arena, delete, database):
-    funded = (await arena.services.rulebook.of(SERVER)).economy.funded_fighters
+    funded = (await arena.services.rulesets.of(SERVER)).economy.funded_fighters
     for _ in range(funded - 1):
         await delete()
         assert (await arena.create(ZOE, "Zq")).balance == 100
@@ -94,7 +94,7 @@ async def test_a_bar_outlasts_a_deletion_until_a_host_lifts_it(arena, delete):
 
 
 async def test_deleting_does_not_let_a_friend_win_more_purses_in_a_day(arena, delete):
-    for _ in range((await arena.services.rulebook.of(SERVER)).limits.ranked_fights):
+    for _ in range((await arena.services.rulesets.of(SERVER)).limits.ranked_fights):
         ref = await arena.begin(ASH, ZOE)
         assert (await arena.view(ref)).ranked
         await delete()

@@ -12,7 +12,7 @@ from bot.arena.ledger.rules import ARENA, Flow
 from bot.arena.moderation.host_log import log_act
 from bot.arena.moderation.rules import Act, Host
 from bot.arena.rules.payout import is_early_forfeit, outcomes
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
@@ -30,15 +30,15 @@ class VoteCount(NamedTuple):
 
 
 class Roleplay:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, storage: MatchStorage) -> None:
+    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets, storage: MatchStorage) -> None:
         self._store = store
         self._clock = clock
-        self._rulebook = rulebook
+        self._rulesets = rulesets
         self._storage = storage
 
     async def award(self, host: Host, member: int, gold: int | None) -> Act:
         """For the member's last ranked fight. `gold` defaults to the smallest award."""
-        minimum, maximum = (await self._rulebook.of(host.server_id)).economy.roleplay_award
+        minimum, maximum = (await self._rulesets.of(host.server_id)).economy.roleplay_award
         gold = minimum if gold is None else gold
         if not minimum <= gold <= maximum:
             raise Refusal(f"The roleplay purse is {minimum} to {maximum} gp.")

@@ -14,7 +14,7 @@ from bot.arena.rules.fighter import stock_fighter
 from bot.arena.rules.payout import require_near_ranks
 from bot.arena.rules.seating import require_open_to
 from bot.arena.rules.state import Fight, Phase, Terms
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.venues.repo import can_post
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
@@ -39,12 +39,12 @@ class CrossedChallenge(Refusal):
 
 class Duels:
     def __init__(
-        self, matches: Matches, clock: Clock, randomness: Randomness, rulebook: Rulebook, admission: Admission
+        self, matches: Matches, clock: Clock, randomness: Randomness, rulesets: Rulesets, admission: Admission
     ) -> None:
         self._matches = matches
         self._clock = clock
         self._randomness = randomness
-        self._rulebook = rulebook
+        self._rulesets = rulesets
         self._admission = admission
 
     async def challenge(
@@ -83,7 +83,7 @@ class Duels:
                     night.fights.require_unlisted(contender(one))
             return [join]
 
-        source = await self._rulebook.source(server_id)
+        source = await self._rulesets.source(server_id)
         await self._matches.open(DuelMatchType, server_id, place, Fight(terms, opponent), enter, presenter, source)
 
     async def accept(
@@ -135,7 +135,7 @@ class Duels:
             return [join, Join(COMPUTER, partner), Ready(member)]
 
         opening = Fight(replace(terms, ranked=False))
-        source = await self._rulebook.source(server_id)
+        source = await self._rulesets.source(server_id)
         await self._matches.open(DuelMatchType, server_id, place, opening, enter, presenter, source)
 
     async def _night_taking_fights(self, db: Reader, server_id: int) -> Night | None:

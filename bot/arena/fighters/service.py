@@ -14,7 +14,7 @@ from bot.arena.ledger.rules import ARENA, LedgerLine
 from bot.arena.nights import repo as night_repo
 from bot.arena.rules.fighter import spend_points, starting_build
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rulesets.service import Rulebook, find_class
+from bot.arena.rulesets.service import Rulesets, find_class
 from bot.arena.standings.service import vacate_title
 from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.venues.outbox import RankChanged, enqueue
@@ -33,10 +33,10 @@ PORTRAIT_SECONDS = 15
 
 
 class Fighters:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, workers: Workers) -> None:
+    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets, workers: Workers) -> None:
         self._store = store
         self._clock = clock
-        self._rulebook = rulebook
+        self._rulesets = rulesets
         self._workers = workers
 
     async def create(
@@ -45,7 +45,7 @@ class Fighters:
         """The new fighter becomes the active one. With `unless_any`, a member who has one keeps it instead."""
         name, now = names.validate(name), self._clock()
         async with self._store.transaction(server_id) as tx:
-            rules = await self._rulebook.of(server_id)
+            rules = await self._rulesets.of(server_id)
             class_key = find_class(rules, class_name)
             earlier = await repo.ever_owned_by(tx, server_id, owner_id)
             current = [fighter for fighter in earlier if fighter.retired_at is None]
@@ -103,7 +103,7 @@ class Fighters:
         """With `if_unspent`, buys only if the fighter has exactly that many points, so a double click buys once."""
         async with self._store.transaction(server_id) as tx:
             fighter = await owned_fighter(tx, server_id, owner_id, fighter_id)
-            rules = await self._rulebook.of(server_id)
+            rules = await self._rulesets.of(server_id)
             require_idle(fighter)
             if if_unspent in (None, fighter.build.unspent_points):
                 fighter = replace(fighter, build=spend_points(rules, fighter.build, hp, sp))

@@ -11,7 +11,7 @@ from bot.arena.guilds import repo
 from bot.arena.guilds.rules import Guild, checked_tithe, require_leader, require_room
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA, LedgerLine
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
@@ -27,10 +27,10 @@ class Roster(NamedTuple):
 
 
 class Guilds:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook) -> None:
+    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets) -> None:
         self._store = store
         self._clock = clock
-        self._rulebook = rulebook
+        self._rulesets = rulesets
 
     async def names(self, server_id: int) -> dict[int, str]:
         return await repo.names(self._store.reader, server_id)
@@ -125,7 +125,7 @@ class Guilds:
         async with self._store.transaction(server_id) as tx:
             fighter, guild = await _membership(tx, server_id, member)
             require_idle(fighter)
-            require_experience(await self._rulebook.of(server_id), fighter, "give gold")
+            require_experience(await self._rulesets.of(server_id), fighter, "give gold")
             if not 0 < gold <= fighter.gold:
                 raise Refusal(f"{fighter.name} has {fighter.gold} gp to give.")
             await ledger_repo.transfer(tx, server_id, fighter.id, guild.id, gold, "gift", at=self._clock())

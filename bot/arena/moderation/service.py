@@ -17,7 +17,7 @@ from bot.arena.nights import repo as night_repo
 from bot.arena.nights.service import remove_from_list
 from bot.arena.rules.actions import CallOff
 from bot.arena.rules.fighter import adjust_points
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.venues.outbox import RankChanged, Redraw, enqueue
 from bot.core.clock import DAY, Clock
 from bot.core.errors import Refusal
@@ -28,10 +28,10 @@ from bot.matches.storage import MatchStorage
 
 
 class Moderation:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, storage: MatchStorage) -> None:
+    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets, storage: MatchStorage) -> None:
         self._store = store
         self._clock = clock
-        self._rulebook = rulebook
+        self._rulesets = rulesets
         self._storage = storage
 
     async def log(self, server_id: int, member: int, number: int) -> Page[Act]:
@@ -93,7 +93,7 @@ class Moderation:
                 raise Refusal(f"{fighter.name} is in a fight. Wait for its end, or use /host cancel.")
             if -gold > fighter.gold or -points > fighter.rank_points:
                 raise Refusal(f"{fighter.name} has only {fighter.gold} gp and {fighter.rank_points} rank points.")
-            build = adjust_points(await self._rulebook.of(host.server_id), fighter.build, points)
+            build = adjust_points(await self._rulesets.of(host.server_id), fighter.build, points)
             await fighter_repo.save(tx, replace(fighter, build=build, rank_points=fighter.rank_points + points))
             await ledger_repo.transfer(tx, host.server_id, ARENA, fighter.id, gold, "correction", at=now)
             await enqueue(tx, host.server_id, RankChanged(fighter.owner_id))

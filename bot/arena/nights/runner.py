@@ -13,7 +13,7 @@ from bot.arena.nights.schedule import save_schedule, schedule_of
 from bot.arena.rules.payout import require_near_ranks
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Competition, CompetitionKind, EndingKind, Terms
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.standings.service import award_title, title_holder
 from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.venues.outbox import Notice, NoticeType, enqueue
@@ -34,16 +34,16 @@ MIN_MEMBERS_FOR_TITLE = 3
 
 class NightRunner:
     def __init__(
-        self, clock: Clock, rulebook: Rulebook, settings: Settings, admission: Admission, rings: Rings
+        self, clock: Clock, rulesets: Rulesets, settings: Settings, admission: Admission, rings: Rings
     ) -> None:
         self._clock = clock
-        self._rulebook = rulebook
+        self._rulesets = rulesets
         self._settings = settings
         self._admission = admission
         self._rings = rings
 
     async def advance(self, tx: Transaction, server_id: int) -> list[int]:
-        rules = await self._rulebook.of(server_id)
+        rules = await self._rulesets.of(server_id)
         moments = await self._open_scheduled(tx, server_id, rules)
         for night in await repo.unreported(tx, server_id):
             moments += await self._run(tx, rules, night)

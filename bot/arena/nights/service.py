@@ -18,7 +18,7 @@ from bot.arena.nights.rules import (
 )
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Terms
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.venues.outbox import Notice, NoticeType, enqueue
 from bot.arena.venues.repo import venue_place, venues_of
 from bot.arena.venues.rings import Rings, RingView
@@ -52,18 +52,18 @@ class NightView:
 
 class Nights:
     def __init__(
-        self, store: Store, clock: Clock, rulebook: Rulebook, settings: Settings, admission: Admission, rings: Rings
+        self, store: Store, clock: Clock, rulesets: Rulesets, settings: Settings, admission: Admission, rings: Rings
     ) -> None:
         self._store = store
         self._clock = clock
-        self._rulebook = rulebook
+        self._rulesets = rulesets
         self._settings = settings
         self._admission = admission
         self._rings = rings
 
     async def view(self, server_id: int, night_id: int | None = None) -> NightView:
         """By default, of the current night, even if only its last fights are left."""
-        db, now, rules = self._store.reader, self._clock(), await self._rulebook.of(server_id)
+        db, now, rules = self._store.reader, self._clock(), await self._rulesets.of(server_id)
         night = await repo.get(db, server_id, night_id) if night_id else await _last_unreported(db, server_id)
         if night is None:
             raise NoNight
@@ -92,13 +92,13 @@ class Nights:
         """By default, of the night that is open, or else the last."""
         db = self._store.reader
         night = await (repo.get(db, server_id, night_id) if night_id else repo.latest(db, server_id, self._clock()))
-        return await report_of(db, await self._rulebook.of(server_id), night) if night else None
+        return await report_of(db, await self._rulesets.of(server_id), night) if night else None
 
     async def seek(self, server_id: int, member: int, *, at_once: bool) -> Pairing | None:
         """Look for an opponent. With `at_once`, take the best who is looking now, if there is one."""
         now, pairing = self._clock(), None
         async with self._store.transaction(server_id) as tx:
-            night, rules = await require_night(tx, server_id, now), await self._rulebook.of(server_id)
+            night, rules = await require_night(tx, server_id, now), await self._rulesets.of(server_id)
             require_list_open(night, rules, now)
             fighter = await active_fighter(tx, server_id, member)
             await self._admission.require_fit(tx, fighter)

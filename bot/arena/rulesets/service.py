@@ -51,7 +51,7 @@ class RulesetChange(NamedTuple):
     differences: list[Difference]
 
 
-class Rulebook:
+class Rulesets:
     """Cached in memory, which is safe because only the process that serves a server changes its ruleset.
 
     Code that writes a fighter's class or gear must get the rules inside its transaction. Rules read before it may

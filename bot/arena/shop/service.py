@@ -10,7 +10,7 @@ from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA
 from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.shop.rules import Customer, Offer
 from bot.core.clock import Clock
 from bot.db.store import Store
@@ -24,10 +24,10 @@ class Visit(NamedTuple):
 
 
 class Shop:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook) -> None:
+    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets) -> None:
         self._store = store
         self._clock = clock
-        self._rulebook = rulebook
+        self._rulesets = rulesets
 
     async def visit(self, server_id: int, owner_id: int, fighter_id: int | None = None) -> Visit:
         """With one of the member's fighters, by default the active one."""
@@ -36,13 +36,13 @@ class Shop:
             fighter = await active_fighter(db, server_id, owner_id)
         else:
             fighter = await owned_fighter(db, server_id, owner_id, fighter_id)
-        return _visit(await self._rulebook.of(server_id), fighter)
+        return _visit(await self._rulesets.of(server_id), fighter)
 
     async def accept(self, server_id: int, owner_id: int, fighter_id: int, offer: Offer) -> Visit:
         """Raises `Stale`, and changes nothing, unless the shop would make the very same offer now."""
         async with self._store.transaction(server_id) as tx:
             # Read inside the transaction, so that the ruleset cannot change between the check and the payment.
-            rules = await self._rulebook.of(server_id)
+            rules = await self._rulesets.of(server_id)
             fighter, customer = _visit(rules, await owned_fighter(tx, server_id, owner_id, fighter_id))
             fighter = replace(fighter, build=customer.accept(offer), balance=fighter.balance - offer.cost)
             await fighter_repo.save(tx, fighter)

@@ -10,7 +10,7 @@ from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.payout import Outcome, Result
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Fight
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.standings import repo
 from bot.arena.standings.rules import Rating, Reign, reigns_after, title_expiry
 from bot.arena.tournaments import repo as tournament_repo
@@ -51,10 +51,10 @@ class HallOfFame:
 
 
 class Standings:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook) -> None:
+    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets) -> None:
         self._store = store
         self._clock = clock
-        self._rulebook = rulebook
+        self._rulesets = rulesets
 
     async def season(self, server_id: int, number: int) -> Season:
         db, season = self._store.reader, season_at(self._clock())
@@ -66,7 +66,7 @@ class Standings:
         return await title_holder(self._store.reader, server_id, self._clock())
 
     async def hall_of_fame(self, server_id: int) -> HallOfFame:
-        db, top = self._store.reader, (await self._rulebook.of(server_id)).ranks[-1]
+        db, top = self._store.reader, (await self._rulesets.of(server_id)).ranks[-1]
         past = await repo.seasons_before(db, server_id, season_at(self._clock()), HALL_OF_FAME_SIZE)
         winners = [await repo.season_winner(db, server_id, season, MIN_RIVALS) for season in past]
         best = await fighter_repo.standings(db, server_id, HALL_OF_FAME_SIZE, 0)
@@ -84,9 +84,9 @@ class Standings:
 class RankRoles:
     """Discord roles by rank. A member has at most one, for the rank of their highest fighter."""
 
-    def __init__(self, store: Store, rulebook: Rulebook, settings: Settings) -> None:
+    def __init__(self, store: Store, rulesets: Rulesets, settings: Settings) -> None:
         self._store = store
-        self._rulebook = rulebook
+        self._rulesets = rulesets
         self._settings = settings
 
     async def assign(self, server_id: int, rank: int, role_id: int | None) -> ServerSettings:
@@ -106,7 +106,7 @@ class RankRoles:
         db, roles = self._store.reader, (await self._settings.of(server_id)).rank_roles
         given, due = await repo.rank_role(db, server_id, member), None
         if roles:
-            rules = await self._rulebook.of(server_id)
+            rules = await self._rulesets.of(server_id)
             owned = await fighter_repo.owned_by(db, server_id, member)
             rank = max((rules.rank(one.rank_points) for one in owned), default=-1)
             reached = [key for key in roles if key <= rank]

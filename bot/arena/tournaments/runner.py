@@ -12,7 +12,7 @@ from bot.arena.rules.actions import Unranked
 from bot.arena.rules.payout import are_near_in_rank
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Competition, CompetitionKind, EndingKind
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.standings.service import rating_of
 from bot.arena.tournaments import pot, repo
 from bot.arena.tournaments.brackets import Bracket
@@ -35,10 +35,10 @@ BUSY_TIMEOUT_SECONDS = 600
 
 class TournamentRunner:
     def __init__(
-        self, clock: Clock, rulebook: Rulebook, settings: Settings, admission: Admission, rings: Rings
+        self, clock: Clock, rulesets: Rulesets, settings: Settings, admission: Admission, rings: Rings
     ) -> None:
         self._clock = clock
-        self._rulebook = rulebook
+        self._rulesets = rulesets
         self._settings = settings
         self._admission = admission
         self._rings = rings
@@ -47,7 +47,7 @@ class TournamentRunner:
         row = await repo.live(tx, server_id)
         if row is None:
             return []
-        rules, state, now = await self._rulebook.of(server_id), row.state, self._clock()
+        rules, state, now = await self._rulesets.of(server_id), row.state, self._clock()
         check_in_due = state.stage is Stage.SIGN_UP and now >= state.starts_at - rules.timers.check_in
         if check_in_due or (state.stage is Stage.CHECK_IN and now > state.starts_at + OUTAGE_SECONDS):
             await self._open_check_in(tx, rules, row)

@@ -9,7 +9,7 @@ from bot.arena.moderation.host_log import log_act
 from bot.arena.moderation.rules import Act, Host
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import CompetitionKind
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.tournaments import pot, repo
 from bot.arena.tournaments.picture import bracket_picture
 from bot.arena.tournaments.repo import TournamentRow
@@ -47,10 +47,10 @@ def power_choices(rules: Ruleset) -> dict[str, str]:
 
 
 class Tournaments:
-    def __init__(self, store: Store, clock: Clock, rulebook: Rulebook, rings: Rings, workers: Workers) -> None:
+    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets, rings: Rings, workers: Workers) -> None:
         self._store = store
         self._clock = clock
-        self._rulebook = rulebook
+        self._rulesets = rulesets
         self._rings = rings
         self._workers = workers
 
@@ -61,7 +61,7 @@ class Tournaments:
         if row is None:
             raise Refusal("This server has had no tournament yet. A host calls one with /tournament create.")
         rings = await self._rings.views(db, server_id, {ring: one.match_id for ring, one in row.state.rings.items()})
-        return TournamentView(row.id, await self._rulebook.of(server_id), row.state, rings)
+        return TournamentView(row.id, await self._rulesets.of(server_id), row.state, rings)
 
     async def origin(self, server_id: int, tournament_id: int | None = None) -> tuple[Placement | None, list[int]]:
         """Where it is being held, if it still is, and the members who are entered. By default, of the latest."""
@@ -86,7 +86,7 @@ class Tournaments:
         self, host: Host, place: Placement, charter: TournamentOptions, minutes: int, power: str | None
     ) -> Act:
         """`power` is a name from `power_choices`; by default the first."""
-        now, rules = self._clock(), await self._rulebook.of(host.server_id)
+        now, rules = self._clock(), await self._rulesets.of(host.server_id)
         lowest, highest = rules.economy.tournament_fee
         if not lowest <= charter.fee <= highest:
             raise Refusal(f"A tournament's fee is {lowest} to {highest} gp.")
@@ -108,7 +108,7 @@ class Tournaments:
 
     async def start_early(self, host: Host) -> Act:
         """Open the check-in now or, if it is open, start with those who have checked in."""
-        now, timers = self._clock(), (await self._rulebook.of(host.server_id)).timers
+        now, timers = self._clock(), (await self._rulesets.of(host.server_id)).timers
         async with self._store.transaction(host.server_id) as tx:
             row = await _require_live(tx, host.server_id)
             state = row.state

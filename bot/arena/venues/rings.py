@@ -10,7 +10,7 @@ from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.actions import Action, CallOff, Join, Unranked
 from bot.arena.rules.state import Competition, CompetitionKind, Fight, Phase, Terms
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.venues.outbox import PostFight, Redraw, enqueue
 from bot.arena.venues.repo import venues_of
 from bot.db.ids import new_id
@@ -35,9 +35,9 @@ class RingView:
 
 
 class Rings:
-    def __init__(self, storage: MatchStorage, rulebook: Rulebook, admission: Admission) -> None:
+    def __init__(self, storage: MatchStorage, rulesets: Rulesets, admission: Admission) -> None:
         self._storage = storage
-        self._rulebook = rulebook
+        self._rulesets = rulesets
         self._admission = admission
 
     async def fight(self, db: Reader, server_id: int, match_id: int) -> Fight | None:
@@ -81,7 +81,7 @@ class Rings:
         for fighter in pair:
             if fighter.match_id:
                 await self.call_off(tx, server_id, fighter.match_id, f"{fighter.name} was called to the ring.")
-        edition, venue = await self._rulebook.version(server_id), (await venues_of(tx, server_id))[competition.id]
+        edition, venue = await self._rulesets.version(server_id), (await venues_of(tx, server_id))[competition.id]
         actions: list[Action] = [
             Join(one.owner_id, await self._admission.entrant(tx, edition.rules, one), unranked) for one in pair
         ]

@@ -117,7 +117,7 @@ class ArenaCommands(ArenaSuggestions):
                 raise Refusal("A class and a difficulty are only for the computer. Leave them out, or the opponent.")
             await self.newcomer.run(interaction, Challenge(dataclasses.replace(terms, levelled=levelled), rival))
             return
-        rules = await self.rulebook.of(server_of(interaction))
+        rules = await self.rulesets.of(server_of(interaction))
         class_key = find_class(rules, class_name) if class_name else None
         await self.newcomer.run(interaction, Spar(dataclasses.replace(terms, hard=difficulty == "Hard"), class_key))
 
@@ -202,16 +202,16 @@ class ArenaCommands(ArenaSuggestions):
     @app_commands.describe(topic="Where to start reading")
     @app_commands.choices(topic=[app_commands.Choice(name=name, value=key) for key, (name, _) in TOPICS.items()])
     async def rules(self, interaction: Interaction, topic: str = "round") -> None:
-        await reply(interaction, rules_card(await self.rulebook.of(server_of(interaction)), topic), private=True)
+        await reply(interaction, rules_card(await self.rulesets.of(server_of(interaction)), topic), private=True)
 
     @route(TURN_TO)
     async def turn_rules(self, interaction: Interaction) -> None:
-        rules = await self.rulebook.of(server_of(interaction))
+        rules = await self.rulesets.of(server_of(interaction))
         await replace(interaction, rules_card(rules, picked(interaction)))
 
     @route(TURN_PAGE)
     async def turn_rules_page(self, interaction: Interaction, topic: str, number: str) -> None:
-        rules = await self.rulebook.of(server_of(interaction))
+        rules = await self.rulesets.of(server_of(interaction))
         await replace(interaction, rules_card(rules, topic, int(number)))
 
     @route("duel.accept")

@@ -9,7 +9,7 @@ from bot.arena.fighters.rules import NoFighter
 from bot.arena.fighters.service import Fighters
 from bot.arena.rules.ruleset import FighterClass, Ruleset
 from bot.arena.rules.state import Terms
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.servers.settings.service import Area, Settings
@@ -44,7 +44,7 @@ class ClassGone(Refusal):
 class Newcomer(Feature):
     fighters: Fighters
     intent_runner: IntentRunner
-    rulebook: Rulebook
+    rulesets: Rulesets
     settings: Settings
 
     area = Area.ARENA
@@ -59,7 +59,7 @@ class Newcomer(Feature):
         try:
             await self.intent_runner.run(interaction, intent)
         except NoFighter:
-            rules = await self.rulebook.of(server_of(interaction))
+            rules = await self.rulesets.of(server_of(interaction))
             await reply_privately(interaction, _class_picker(rules, intents.encode(intent)))
 
     @route(FIGHT_NOW)
@@ -69,7 +69,7 @@ class Newcomer(Feature):
 
     @route("start.classes")
     async def back_to_classes(self, interaction: Interaction, intent: str) -> None:
-        await replace(interaction, _class_picker(await self.rulebook.of(server_of(interaction)), intent))
+        await replace(interaction, _class_picker(await self.rulesets.of(server_of(interaction)), intent))
 
     @route("start.class")
     async def offer_names(self, interaction: Interaction, intent: str, class_key: str) -> None:
@@ -107,7 +107,7 @@ class Newcomer(Feature):
 
     async def _require_class(self, server_id: int, intent: str, class_key: str) -> FighterClass:
         """A button may be older than the server's ruleset."""
-        class_ = (await self.rulebook.of(server_id)).classes.get(class_key)
+        class_ = (await self.rulesets.of(server_id)).classes.get(class_key)
         if class_ is None:
             raise ClassGone(intent)
         return class_

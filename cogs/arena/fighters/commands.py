@@ -179,7 +179,7 @@ class FighterCommands(ArenaSuggestions):
         await replace(interaction, Card(f"{bold(fighter.name)} has retired."))
 
     async def _rules(self, interaction: Interaction) -> Ruleset:
-        return await self.rulebook.of(server_of(interaction))
+        return await self.rulesets.of(server_of(interaction))
 
     async def _own(self, interaction: Interaction, name: str | None = None) -> Fighter:
         return await self.fighters.own(server_of(interaction), interaction.user.id, name)

@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.arena.guilds.rules import DEFAULT_TITHE
 from bot.arena.guilds.service import Guilds, Roster
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.servers.settings.service import Area
@@ -27,7 +27,7 @@ DISBAND = "guild.disband"
 @dataclass
 class GuildCommands(Feature):
     guilds: Guilds
-    rulebook: Rulebook
+    rulesets: Rulesets
     standings_cog: StandingsCog
 
     area = Area.ARENA
@@ -146,7 +146,7 @@ class GuildCommands(Feature):
         await reply_privately(interaction, cards.ledger(guild, await self.guilds.ledger_page(guild, int(number))))
 
     async def _show(self, interaction: Interaction, roster: Roster, *, share: bool) -> None:
-        rules = await self.rulebook.of(server_of(interaction))
+        rules = await self.rulesets.of(server_of(interaction))
         await reply(interaction, cards.guild_card(rules, roster), private=not share)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from discord import app_commands
 
 from bot.arena.rules.state import Terms
-from bot.arena.rulesets.service import Rulebook
+from bot.arena.rulesets.service import Rulesets
 from bot.arena.tournaments.brackets import Format
 from bot.arena.tournaments.rules import Stage, TournamentOptions
 from bot.arena.tournaments.service import Tournaments, power_choices
@@ -32,7 +32,7 @@ MINUTES_IN_A_WEEK = 7 * 24 * 60
 @dataclass
 class TournamentCommands(Feature):
     newcomer: Newcomer
-    rulebook: Rulebook
+    rulesets: Rulesets
     settings: Settings
     tournaments: Tournaments
 
@@ -40,7 +40,7 @@ class TournamentCommands(Feature):
     group = app_commands.Group(name="tournament", description="Tournaments for a prize and a Tournament Power")
 
     async def suggest_powers(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        rules = await self.rulebook.of(server_of(interaction))
+        rules = await self.rulesets.of(server_of(interaction))
         return suggestions(names.matching(typed, power_choices(rules)))
 
     @group.command(description="Call a tournament in this channel (hosts)")
@@ -72,7 +72,7 @@ class TournamentCommands(Feature):
         classic: bool = False,
     ) -> None:
         host = checked_host(interaction)
-        lowest_fee, _ = (await self.rulebook.of(host.server_id)).economy.tournament_fee
+        lowest_fee, _ = (await self.rulesets.of(host.server_id)).economy.tournament_fee
         pace = (await self.settings.of(host.server_id)).roleplay_pace
         terms = Terms(roleplay_pace=pace, start_at_melee=start == "Melee range", no_specs=not specs, classic=classic)
         charter = TournamentOptions(name, Format(format_), lowest_fee if fee is None else fee, per_match, terms=terms)

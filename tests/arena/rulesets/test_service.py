@@ -26,11 +26,11 @@ RICH = ("purse = 50", "purse = 500")
 
 
 async def propose(arena, *changes):
-    return await arena.services.rulebook.propose_import(SERVER, edited(*changes))
+    return await arena.services.rulesets.propose_import(SERVER, edited(*changes))
 
 
 async def confirm(arena, proposal):
-    await arena.services.rulebook.confirm_import(SERVER, proposal.old.digest, proposal.new.digest)
+    await arena.services.rulesets.confirm_import(SERVER, proposal.old.digest, proposal.new.digest)
 
 
 async def adopt(arena, *changes):
@@ -38,7 +38,7 @@ async def adopt(arena, *changes):
 
 
 async def in_force(arena, server=SERVER):
-    return await arena.services.rulebook.source(server)
+    return await arena.services.rulesets.source(server)
 
 
 async def test_only_a_server_that_has_not_imported_follows_the_standard_rules(arena, standard_rules):
@@ -47,8 +47,8 @@ async def test_only_a_server_that_has_not_imported_follows_the_standard_rules(ar
     standard_rules.source = next_release
     arena.restart()
     assert (await in_force(arena), await in_force(arena, SERVER + 1)) == (edited(RICH), next_release)
-    await arena.services.rulebook.confirm_reset(
-        SERVER, (await arena.services.rulebook.propose_reset(SERVER)).old.digest
+    await arena.services.rulesets.confirm_reset(
+        SERVER, (await arena.services.rulesets.propose_reset(SERVER)).old.digest
     )
     assert await in_force(arena) == next_release
     arena.restart()
@@ -58,9 +58,9 @@ async def test_only_a_server_that_has_not_imported_follows_the_standard_rules(ar
 async def test_the_rules_are_read_from_the_database_once(arena, monkeypatch):
     await adopt(arena, RICH)
     arena.restart()
-    first = [await arena.services.rulebook.of(server) for server in (SERVER, SERVER + 1)]
+    first = [await arena.services.rulesets.of(server) for server in (SERVER, SERVER + 1)]
     monkeypatch.setattr(arena.store, "reader", None)
-    assert [await arena.services.rulebook.of(server) for server in (SERVER, SERVER + 1)] == first
+    assert [await arena.services.rulesets.of(server) for server in (SERVER, SERVER + 1)] == first
 
 
 async def test_a_fight_keeps_its_rules_across_an_import_and_a_restart(arena, dice):
@@ -125,8 +125,8 @@ async def test_a_kit_weapon_strands_nobody(arena):
     await adopt(arena, ('melee = "broad_sword"', 'melee = "katana"'), ("[weapons]\n", f"[weapons]\n{KATANA}\n"))
     await arena.create(3)
     assert (await make(arena, Deal.UNPACK, POTION)).fighter.build.melee == "katana"
-    await arena.services.rulebook.confirm_reset(
-        SERVER, (await arena.services.rulebook.propose_reset(SERVER)).old.digest
+    await arena.services.rulesets.confirm_reset(
+        SERVER, (await arena.services.rulesets.propose_reset(SERVER)).old.digest
     )
     await arena.begin(1, 3)
     assert [fighter.stats.melee for fighter in arena.last.view.fighters] == ["broad_sword"] * 2
@@ -153,10 +153,10 @@ async def test_a_fighter_in_a_fight_counts_and_one_in_another_server_does_not(ar
 
 async def test_going_back_is_checked_when_asked_and_when_confirmed(arena):
     await adopt(arena, NO_THIEF)
-    rulebook = arena.services.rulebook
-    proposal = await rulebook.propose_reset(SERVER)
+    rulesets = arena.services.rulesets
+    proposal = await rulesets.propose_reset(SERVER)
     await arena.create(3, "Sly", "rogue")
-    for attempt in (rulebook.propose_reset(SERVER), rulebook.confirm_reset(SERVER, proposal.old.digest)):
+    for attempt in (rulesets.propose_reset(SERVER), rulesets.confirm_reset(SERVER, proposal.old.digest)):
         with pytest.raises(RulesetRefused, match=r"classes\.rogue is missing: Sly"):
             await attempt
     assert await in_force(arena) == edited(NO_THIEF)
@@ -181,13 +181,13 @@ async def test_a_confirmation_is_only_for_the_file_that_it_described(arena):
 
 async def test_a_confirmation_is_only_for_the_rules_that_it_compared_with(arena):
     await adopt(arena, RICH)
-    rulebook = arena.services.rulebook
-    old_reset = await rulebook.propose_reset(SERVER)
+    rulesets = arena.services.rulesets
+    old_reset = await rulesets.propose_reset(SERVER)
     await adopt(arena, WEAK_SWORD)
     with pytest.raises(Refusal, match="changed since I asked"):
-        await rulebook.confirm_reset(SERVER, old_reset.old.digest)
+        await rulesets.confirm_reset(SERVER, old_reset.old.digest)
     old_import = await propose(arena, NO_THIEF)
-    await rulebook.confirm_reset(SERVER, old_import.old.digest)
+    await rulesets.confirm_reset(SERVER, old_import.old.digest)
     with pytest.raises(Refusal, match="changed since I asked"):
         await confirm(arena, old_import)
     assert await in_force(arena) == SOURCE
@@ -195,8 +195,8 @@ async def test_a_confirmation_is_only_for_the_rules_that_it_compared_with(arena)
 
 async def test_a_fighter_created_just_after_the_confirmation_gets_the_new_rules(arena):
     await adopt(arena, NO_THIEF)
-    rulebook = arena.services.rulebook
-    resetting = rulebook.confirm_reset(SERVER, (await rulebook.propose_reset(SERVER)).old.digest)
+    rulesets = arena.services.rulesets
+    resetting = rulesets.confirm_reset(SERVER, (await rulesets.propose_reset(SERVER)).old.digest)
     _, refused = await asyncio.gather(resetting, arena.create(3, "Sly", "rogue"), return_exceptions=True)
     assert "no class called “rogue”" in str(refused)
 
@@ -215,7 +215,7 @@ async def test_only_the_ruleset_in_force_stays_in_memory(arena):
     for purse in (51, 52, 53):
         proposal = await propose(arena, ("purse = 50", f"purse = {purse}"))
         await confirm(arena, proposal)
-        rules = await arena.services.rulebook.of(SERVER)
+        rules = await arena.services.rulesets.of(SERVER)
         hard.choose(ScriptedFight("warrior", "mage", rules=rules).view(1), Random(1))
         uploaded.append(weakref.ref(rules))
     uploaded.append(weakref.ref((await propose(arena, RICH)).new.rules))

@@ -62,7 +62,7 @@ async def test_a_manager_who_has_lost_the_role_cannot_confirm(server, host):
     server.env.backend.get_member(server.guild.id, host.id).role_ids.clear()
     for label in ("Import", "Reset"):
         assert "needs the Manage Server permission" in (await host.press(label)).text
-    assert await server.env.bot.services.rulebook.source(server.guild.id) == edited(WEAK_SWORD)
+    assert await server.env.bot.services.rulesets.source(server.guild.id) == edited(WEAK_SWORD)
 
 
 async def test_mistakes_are_listed_as_text_and_change_nothing(host):
