@@ -43,7 +43,7 @@ PERSONAL = {
 """Besides `ID_COLUMNS`. Each is deleted or rewritten, but for a departure, which docs/privacy.md explains."""
 
 IMPERSONAL = {
-    "live_messages": "id kind channel_id message_id changes changed_at",
+    "live_messages": "kind channel_id message_id changes changed_at",
     "critfizzle_schema": "version",
     "settings": "document",
     "deletion_requests": "scope status roles_left finished_at",
