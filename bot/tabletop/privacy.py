@@ -52,7 +52,7 @@ class TabletopPrivacy(PrivacyHook):
         for session_id in await session_privacy_repo.attended(db, server_id, member):
             with suppress(*DAMAGE):
                 session = await session_repo.get(db, server_id, session_id)
-                fight = await combat_repo.of(db, session) if session else None
+                fight = await combat_repo.get(db, session) if session else None
                 if fight and (own := fight.state.played_by(member)):
                     place = {"kind": "combats", "server_id": server_id, "session_id": session_id}
                     records.append(place | {"you": asdict(own)})

@@ -7,7 +7,7 @@ from bot.matches.presenter import MatchRef
 from tests.cogs.arena.fights import announce, create, ready
 from tests.cogs.games.test_wheel import pledge
 from tests.cogs.server import Member
-from tests.cogs.tabletop.test_combat import FIGHTER
+from tests.cogs.tabletop.combat.test_commands import FIGHTER
 from tests.cogs.test_privacy import fill
 
 

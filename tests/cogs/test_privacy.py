@@ -30,7 +30,7 @@ from tests.cogs.arena.test_style import PHOTO
 from tests.cogs.games.test_drill import tap
 from tests.cogs.games.test_wheel import pledge
 from tests.cogs.server import Answer, controls_of, download, text_of
-from tests.cogs.tabletop.test_combat import FIGHTER, GOBLIN
+from tests.cogs.tabletop.combat.test_commands import FIGHTER, GOBLIN
 from tests.databases import contents
 from tests.privacy.tables import ID_COLUMNS
 from tests.scripted_dice import seeded_die

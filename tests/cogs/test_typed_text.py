@@ -10,7 +10,7 @@ from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.privacy import repo as session_privacy_repo
 from bot.tabletop.sessions.privacy.log_redaction import LogRedaction
 from tests.cogs.server import download
-from tests.cogs.tabletop.test_combat import FIGHTER
+from tests.cogs.tabletop.combat.test_commands import FIGHTER
 from tests.cogs.test_privacy import delete, fill, tables_naming
 from tests.scripted_dice import seeded_die
 

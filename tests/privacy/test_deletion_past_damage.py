@@ -14,7 +14,7 @@ from bot.tabletop.checks.rules import Check
 from bot.tabletop.combat.rules.actions import Next
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.tables.rules.catalog import TableUser
-from tests.cogs.tabletop.test_combat import FIGHTER
+from tests.cogs.tabletop.combat.test_commands import FIGHTER
 from tests.databases import contents
 from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, is_whole, members  # noqa: F401
 from tests.privacy.tables import TABLES

@@ -20,7 +20,7 @@ from bot.tabletop.combat.rules.actions import AddMonsters, Next
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.registry import profile_of
 from tests.arena.rules.scripted_fight import ATTACK
-from tests.cogs.tabletop.test_combat import FIGHTER
+from tests.cogs.tabletop.combat.test_commands import FIGHTER
 from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, delete, is_whole, members, seat  # noqa: F401
 from tests.service_harness import CHANNEL, SERVER
 

@@ -18,19 +18,19 @@ class CombatRow(NamedTuple):
     state: Combat
 
 
-async def of(db: Reader, session: Session) -> CombatRow | None:
+async def get(db: Reader, session: Session) -> CombatRow | None:
     row = await db.one("SELECT id, state FROM combats WHERE session_id = ?", session.id)
     return CombatRow(row["id"], _DOCUMENT.validate_json(row["state"])) if row else None
 
 
-async def save(tx: Transaction, session: Session, kept: CombatRow) -> None:
+async def save(tx: Transaction, session: Session, combat: CombatRow) -> None:
     await tx.run(
         "INSERT INTO combats VALUES (?, ?, ?, ?, NULL) ON CONFLICT (session_id) DO UPDATE SET state = excluded.state",
-        *(session.id, kept.id, session.server_id, _DOCUMENT.dump_json(kept.state).decode()),
+        *(session.id, combat.id, session.server_id, _DOCUMENT.dump_json(combat.state).decode()),
     )
 
 
-async def remember(tx: Transaction, session: Session, state: Combat) -> None:
+async def push_undo(tx: Transaction, session: Session, state: Combat) -> None:
     await tx.run(
         "INSERT INTO combat_history VALUES (?, ?, ?, ?)",
         *(new_id(), session.id, session.server_id, _DOCUMENT.dump_json(state).decode()),
@@ -42,8 +42,8 @@ async def remember(tx: Transaction, session: Session, state: Combat) -> None:
     )
 
 
-async def take_back(tx: Transaction, session: Session) -> Combat | None:
-    """The state that was remembered last."""
+async def pop_undo(tx: Transaction, session: Session) -> Combat | None:
+    """Removes and returns the latest state to undo to."""
     row = await tx.one("SELECT id, state FROM combat_history WHERE session_id = ? ORDER BY id DESC LIMIT 1", session.id)
     if row is None:
         return None

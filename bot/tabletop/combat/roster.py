@@ -29,11 +29,11 @@ class Roster:
 
     @cached_property
     def _keys(self) -> dict[str, str]:
-        """Of every name and kind. A long list would otherwise work each out hundreds of times."""
+        """The matching key of every name and kind, cached since a long list looks each up hundreds of times."""
         return {name: names.key(name) for one in self.combat.combatants for name in (one.name, one.kind)}
 
     def one(self, typed: str) -> Combatant:
-        if exact := self._called(typed):
+        if exact := self._exact_match(typed):
             return exact
         start = names.key(typed[:MAX_LIST_LENGTH])
         fits = [one for one in self.combat.combatants if start and self._keys[one.name].startswith(start)]
@@ -49,7 +49,7 @@ class Roster:
     def many(self, typed: str) -> list[int]:
         if len(typed) > MAX_LIST_LENGTH:
             raise Refusal("That list is too long. A kind, such as goblins, or party or foes, names many at once.")
-        parts = [typed] if self._called(typed) else filter(None, map(names.tidy, typed.split(",")))
+        parts = [typed] if self._exact_match(typed) else filter(None, map(names.tidy, typed.split(",")))
         found = [one.id for part in parts for one in self._group(part) or [self.one(part)]]
         if not found:
             raise Refusal("Name at least one combatant.")
@@ -65,13 +65,13 @@ class Roster:
         return found
 
     def controlled(self, id_: int) -> Combatant:
-        """One that the member may act for, and so may know all about."""
+        """Refuses a combatant that the member may not act for, and so may not know all about."""
         if not self.is_dm:
             require_control(self.combat, self.member, id_)
         return self.combat[id_]
 
     def own(self) -> Combatant:
-        """A DM may have a character too, as after a handover."""
+        """The member's character. A DM may have one too, as after a handover."""
         found = self.combat.played_by(self.member)
         if found is None:
             for_dm = "These are for the players. Monsters fight on by themselves, unless you use /combat declare."
@@ -83,7 +83,7 @@ class Roster:
         return names.find(typed, attacks, lambda one: one.name, missing=f"{who.name} has no attack").name
 
     def completions(self, typed: str) -> list[str]:
-        """For the last name in a list."""
+        """Suggestions for the last name in a comma-separated list."""
         earlier, comma, last = typed[:MAX_LIST_LENGTH].rpartition(",")
         living = [one for one in self.combat.in_order if one.fate is not Fate.DEAD]
         kinds = [one.kind for one in living]
@@ -92,29 +92,25 @@ class Roster:
         offered = names.matching(last, [*groups, *(one.name for one in living), *SIDES, *fallen])
         return [f"{earlier}, {name}" if comma else name for name in offered]
 
-    def _called(self, typed: str) -> Combatant | None:
+    def _exact_match(self, typed: str) -> Combatant | None:
         wanted = names.key(typed[:MAX_LIST_LENGTH])
         alike = [one for one in self.combat.combatants if self._keys[one.name] == wanted]
         # Zoe and Zoë have one key, and only their spelling tells them apart.
         return min(alike, key=lambda one: one.name.casefold() != typed.casefold(), default=None)
 
     def _group(self, typed: str) -> list[Combatant]:
-        if self._called(typed):
+        if self._exact_match(typed):
             return []
-        everyone, key = self.combat.in_order, names.key(typed)
-        kinds = set(singulars(key))
+        key = names.key(typed)
+        living = [one for one in self.combat.in_order if one.fate is not Fate.DEAD]
         if key in SIDES:
-            return [one for one in everyone if one.friendly == SIDES[key] and one.fate is not Fate.DEAD]
+            return [one for one in living if one.friendly == SIDES[key]]
         if key == "fallen":
-            return [one for one in everyone if one.fate is Fate.DEAD]
+            return [one for one in self.combat.in_order if one.fate is Fate.DEAD]
         if span := _SPAN.fullmatch(key):
             numbered = re.compile(rf"(?:{'|'.join(map(re.escape, singulars(span[1])))})([0-9]+)")
-            return [
-                one
-                for one in everyone
-                if (found := numbered.fullmatch(self._keys[one.name]))
-                and int(span[2]) <= int(found[1]) <= int(span[3])
-                and one.fate is not Fate.DEAD
-            ]
-        # "goblin" is one of them, and must be told which. Only "goblins" is all.
-        return [one for one in everyone if self._keys[one.kind] in kinds - {key} and one.fate is not Fate.DEAD]
+            matches = [(one, numbered.fullmatch(self._keys[one.name])) for one in living]
+            return [one for one, found in matches if found and int(span[2]) <= int(found[1]) <= int(span[3])]
+        # Only a plural names a group. "goblin" means one of them, and the member must say which.
+        kinds = set(singulars(key)) - {key}
+        return [one for one in living if self._keys[one.kind] in kinds]

@@ -43,9 +43,10 @@ from bot.tabletop.sessions.seats import (
 )
 from bot.tabletop.systems.registry import profile_of
 
-Decide = Callable[[Roster], Sequence[Action]]
-"""Works out the actions inside the transaction, since names and turns may have changed."""
+ActionBuilder = Callable[[Roster], Sequence[Action]]
+"""Builds the actions inside the transaction, since names and turns may change until then."""
 _SUMMARY_BYTES = 500
+"""Charged to the log's quota at the start, so that a fight can always be ended."""
 
 
 class Permission(Enum):
@@ -61,10 +62,10 @@ class Tracker(NamedTuple):
     session_id: int
     combat_id: int
     view: CombatView
-    ends_a_story: bool = False
+    story_ended: bool = False
     """A turn in which something happened has just ended."""
-    calls_someone: bool = False
-    """A player is awaited who was not before."""
+    awaits_new_player: bool = False
+    """A player has something to do who had not before."""
 
 
 class Ending(NamedTuple):
@@ -80,52 +81,56 @@ class Combats:
         self._randomness = randomness
 
     async def start(self, dm: Actor, order: Order | None) -> Tracker:
-        """With the session's players in it. A channel with no session gets one."""
+        """Starts a fight with the session's players, and a session if the channel has none."""
         async with self._store.transaction(dm.server_id) as tx:
             if await session_repo.in_channel(tx, dm.server_id, dm.channel_id) is None:
                 await create_session(tx, dm, "", self._clock())
             session = await session_of(tx, dm, dm_only=True)
-            if await repo.of(tx, session):
+            if await repo.get(tx, session):
                 raise Refusal("A fight is on already. /combat show brings its tracker here, and /combat end ends it.")
             await charge(tx, session, dm.id, _SUMMARY_BYTES)
             await log_renames(tx, session, self._clock())
-            entering = [_entrance(member, character) for member, character in (await party(tx, session)).items()]
-            kept = CombatRow(new_id(), Combat(order or session.options.order))
-            return await self._play(tx, dm, session, kept, entering, undoable=False)
+            entering = [_add_character(member, character) for member, character in (await party(tx, session)).items()]
+            row = CombatRow(new_id(), Combat(order or session.options.order))
+            return await self._play(tx, dm, session, row, entering, undoable=False)
 
-    async def look(self, actor: Actor, seen: Seen | None = None, *, privately: bool = False) -> Tracker:
-        session, kept = await _load(self._store.reader, actor, seen, Permission.ANYONE)
-        return _tracker(session, kept, for_dm=privately and actor.id == session.dm_id)
+    async def get_tracker(self, actor: Actor, seen: Seen | None = None, *, privately: bool = False) -> Tracker:
+        session, row = await _load(self._store.reader, actor, seen, Permission.ANYONE)
+        return _tracker(session, row, for_dm=privately and actor.id == session.dm_id)
 
     async def public_tracker(self, server_id: int, session_id: int) -> Tracker | None:
         """As the players see it, even during a pause. `None` if no fight is on."""
         db = self._store.reader
         session = await session_repo.get(db, server_id, session_id)
-        kept = await repo.of(db, session) if session else None
-        if session is None or kept is None:
+        row = await repo.get(db, session) if session else None
+        if session is None or row is None:
             return None
-        await _follow_sheets(db, session, kept.state)
-        return _tracker(session, kept)
+        await _sync_with_sheets(db, session, row.state)
+        return _tracker(session, row)
 
     async def roster(self, actor: Actor) -> Roster:
-        session, kept = await _load(self._store.reader, actor, None, Permission.ANYONE)
-        return _roster(session, kept, actor)
+        session, row = await _load(self._store.reader, actor, None, Permission.ANYONE)
+        return _roster(session, row, actor)
 
     async def require(self, actor: Actor, permission: Permission) -> None:
-        """For a command that has options to work out before it can act."""
-        await _permitted(self._store.reader, actor, None, permission)
+        """For a command that must check the permission before it reads its options."""
+        await _load_if_permitted(self._store.reader, actor, None, permission)
 
     async def act(
-        self, actor: Actor, seen: Seen | None, decide: Decide, permission: Permission = Permission.IN_THE_FIGHT
+        self,
+        actor: Actor,
+        seen: Seen | None,
+        build_actions: ActionBuilder,
+        permission: Permission = Permission.IN_THE_FIGHT,
     ) -> Tracker:
         async with self._store.transaction(actor.server_id) as tx:
-            session, kept = await _load(tx, actor, seen, permission)
-            return await self._play(tx, actor, session, kept, decide(_roster(session, kept, actor)))
+            session, row = await _load(tx, actor, seen, permission)
+            return await self._play(tx, actor, session, row, build_actions(_roster(session, row, actor)))
 
     async def join(self, actor: Actor, seen: Seen | None, member: int, initiative: int | None = None) -> Tracker:
         """It also seats the member in the session."""
         async with self._store.transaction(actor.server_id) as tx:
-            session, kept = await _load(tx, actor, seen, Permission.ANYONE if member == actor.id else Permission.DM)
+            session, row = await _load(tx, actor, seen, Permission.ANYONE if member == actor.id else Permission.DM)
             await log_renames(tx, session, self._clock())
             character = await character_of(tx, actor._replace(id=member))
             if character is None:
@@ -133,52 +138,52 @@ class Combats:
                 raise Refusal(f"{whose} no character yet. /character create or /character roll makes one.")
             await require_free_seat(tx, session, member)
             await session_repo.seat(tx, session, member, character.id)
-            return await self._play(tx, actor, session, kept, [_entrance(member, character, initiative)])
+            return await self._play(tx, actor, session, row, [_add_character(member, character, initiative)])
 
     async def undo(self, dm: Actor, seen: Seen | None) -> Tracker:
         async with self._store.transaction(dm.server_id) as tx:
-            session, kept = await _load(tx, dm, seen, Permission.DM)
-            earlier = await repo.take_back(tx, session)
+            session, row = await _load(tx, dm, seen, Permission.DM)
+            earlier = await repo.pop_undo(tx, session)
             if earlier is None:
                 raise Refusal("There is nothing more to undo.")
-            for id_, sheet in (await _sheets(tx, session, kept.state)).items():
-                if added := kept.state.written.get(id_):
+            for id_, sheet in (await _sheets(tx, session, row.state)).items():
+                if added := row.state.written.get(id_):
                     await character_repo.save(tx, id_, replace(sheet, wounds=max(sheet.wounds - added, 0)))
-            await _follow_sheets(tx, session, earlier)
-            earlier.step = kept.state.step + 1
+            await _sync_with_sheets(tx, session, earlier)
+            earlier.step = row.state.step + 1
             if Undone() not in earlier.story[-1:]:
                 earlier.story.append(Undone())
-            await repo.save(tx, session, kept._replace(state=earlier))
+            await repo.save(tx, session, row._replace(state=earlier))
             await live_repo.mark_changed(tx, dm.card(TRACKER, session.id), self._clock())
-            await record(tx, session, dm.id, _entries(session, dm, [Undone()]), self._clock())
-        return _tracker(session, kept._replace(state=earlier), before=kept.state)
+            await record(tx, session, dm.id, _log_entries(session, dm, [Undone()]), self._clock())
+        return _tracker(session, row._replace(state=earlier), before=row.state)
 
     async def end(self, dm: Actor, seen: Seen | None) -> Ending:
         async with self._store.transaction(dm.server_id) as tx:
-            session, kept = await _load(tx, dm, seen, Permission.DM)
-            summary = narration.summary(kept.state)
+            session, row = await _load(tx, dm, seen, Permission.DM)
+            summary = narration.summary(row.state)
             await repo.delete(tx, session)
             await live_repo.mark_changed(tx, dm.card(TRACKER, session.id), self._clock())
-            # It was charged at the start, so that a fight can always be ended.
-            entry = Entry(dm.id, EntryKind.FIGHT, summary, quotes=quotes.to_json(quotes.in_summary(kept.state)))
+            entry = Entry(dm.id, EntryKind.FIGHT, summary, quotes=quotes.to_json(quotes.in_summary(row.state)))
             await session_log_repo.add(tx, session, entry, self._clock())
-        slain = [one for one in kept.state.foes if one.fate is Fate.DEAD]
-        return Ending(_tracker(session, kept), summary, sum(one.profile.level for one in slain))
+        slain = [one for one in row.state.foes if one.fate is Fate.DEAD]
+        return Ending(_tracker(session, row), summary, sum(one.profile.level for one in slain))
 
     async def withdraw(self, tx: Transaction, session: Session, member: int) -> None:
-        """Take the member's character out, as the DM would. A hit that waits between two others goes on waiting."""
-        kept = await repo.of(tx, session)
-        if not (kept and (own := kept.state.played_by(member))):
+        """Removes the member's character, as the DM would. A waiting hit between two others stays."""
+        row = await repo.get(tx, session)
+        own = row.state.played_by(member) if row else None
+        if row is None or own is None:
             return
-        await _follow_sheets(tx, session, kept.state)
-        dm, hit = Actor(session.server_id, session.channel_id, session.dm_id), kept.state.hit
-        kept.state.hit = None
-        after, events, _ = play(kept.state, [Remove([own.id])], None, session.options, self._randomness.die)
-        after.written = await _write_wounds(tx, session, kept.state, after)
+        await _sync_with_sheets(tx, session, row.state)
+        dm, hit = Actor(session.server_id, session.channel_id, session.dm_id), row.state.hit
+        row.state.hit = None
+        after, events, _ = play(row.state, [Remove([own.id])], None, session.options, self._randomness.die)
+        after.written = await _write_wounds(tx, session, row.state, after)
         if hit and own.id not in (hit.attacker, hit.target):
             after.hit = after.hit or hit
-        await repo.save(tx, session, kept._replace(state=after))
-        for entry in _entries(session, dm, events):  # No quota may hold up a deletion.
+        await repo.save(tx, session, row._replace(state=after))
+        for entry in _log_entries(session, dm, events):  # No quota may hold up a deletion.
             await session_log_repo.add(tx, session, entry, self._clock())
 
     async def _play(
@@ -186,26 +191,25 @@ class Combats:
         tx: Transaction,
         actor: Actor,
         session: Session,
-        kept: CombatRow,
+        row: CombatRow,
         actions: Sequence[Action],
         *,
         undoable: bool = True,
     ) -> Tracker:
-        after, events, ended_turn = play(
-            kept.state, actions, _player(session, actor), session.options, self._randomness.die
-        )
-        if after != kept.state:
-            after.written = await _write_wounds(tx, session, kept.state, after)
+        player = None if actor.id == session.dm_id else actor.id
+        after, events, ended_turn = play(row.state, actions, player, session.options, self._randomness.die)
+        if after != row.state:
+            after.written = await _write_wounds(tx, session, row.state, after)
             if undoable:
-                await repo.remember(tx, session, kept.state)
-        await repo.save(tx, session, kept._replace(state=after))
+                await repo.push_undo(tx, session, row.state)
+        await repo.save(tx, session, row._replace(state=after))
         await live_repo.mark_changed(tx, actor.card(TRACKER, session.id), self._clock())
-        await record(tx, session, actor.id, _entries(session, actor, events), self._clock())
-        tracker = _tracker(session, kept._replace(state=after), before=kept.state)
-        return tracker._replace(ends_a_story=ended_turn and bool(kept.state.story or events))
+        await record(tx, session, actor.id, _log_entries(session, actor, events), self._clock())
+        tracker = _tracker(session, row._replace(state=after), before=row.state)
+        return tracker._replace(story_ended=ended_turn and bool(row.state.story or events))
 
 
-def _entries(session: Session, actor: Actor, events: list[Event]) -> list[Entry]:
+def _log_entries(session: Session, actor: Actor, events: list[Event]) -> list[Entry]:
     entries = []
     for event in events:
         public = str(narration.narrate(event, reveal_monsters=not session.options.hide_monsters))
@@ -217,28 +221,30 @@ def _entries(session: Session, actor: Actor, events: list[Event]) -> list[Entry]
     return entries
 
 
-async def _permitted(db: Reader, actor: Actor, seen: Seen | None, permission: Permission) -> tuple[Session, CombatRow]:
+async def _load_if_permitted(
+    db: Reader, actor: Actor, seen: Seen | None, permission: Permission
+) -> tuple[Session, CombatRow]:
     session = await session_of(db, actor, dm_only=permission is Permission.DM)
-    kept = await repo.of(db, session)
-    if kept is None or (seen and seen.id != kept.id):
+    row = await repo.get(db, session)
+    if row is None or (seen and seen.id != row.id):
         raise Refusal("That fight is over." if seen else "No fight is on. The DM starts one with /combat start.")
-    if permission is Permission.IN_THE_FIGHT and actor.id != session.dm_id and not kept.state.played_by(actor.id):
+    if permission is Permission.IN_THE_FIGHT and actor.id != session.dm_id and not row.state.played_by(actor.id):
         raise NotInTheFight
-    return session, kept
+    return session, row
 
 
 async def _load(db: Reader, actor: Actor, seen: Seen | None, permission: Permission) -> tuple[Session, CombatRow]:
-    session, kept = await _permitted(db, actor, seen, permission)
+    session, row = await _load_if_permitted(db, actor, seen, permission)
     if seen:
         require_current(
-            seen.version, kept.state.step, "The fight has moved on since that button, so nothing was changed."
+            seen.version, row.state.step, "The fight has moved on since that button, so nothing was changed."
         )
-    await _follow_sheets(db, session, kept.state)
-    return session, kept
+    await _sync_with_sheets(db, session, row.state)
+    return session, row
 
 
 async def _sheets(db: Reader, session: Session, combat: Combat) -> dict[int, Sheet]:
-    """By character. They go by the fight and not the seats, since a player may give up a seat in mid-fight."""
+    """By character id. It goes by the combatants and not the session's seats, which can be left in mid-fight."""
     return {
         character.id: character.sheet
         for one in combat.combatants
@@ -248,7 +254,7 @@ async def _sheets(db: Reader, session: Session, combat: Combat) -> dict[int, She
     }
 
 
-async def _follow_sheets(db: Reader, session: Session, combat: Combat) -> None:
+async def _sync_with_sheets(db: Reader, session: Session, combat: Combat) -> None:
     sheets = await _sheets(db, session, combat)
     for one in combat.combatants:
         if sheet := sheets.get(one.character_id or 0):
@@ -256,7 +262,7 @@ async def _follow_sheets(db: Reader, session: Session, combat: Combat) -> None:
 
 
 async def _write_wounds(tx: Transaction, session: Session, before: Combat, after: Combat) -> dict[int, int]:
-    """Returns how many it added to each sheet."""
+    """Saves the characters' wounds, and returns how many it added to each sheet."""
     sheets, added = await _sheets(tx, session, after), {}
     for one in after.combatants:
         id_, was, wounds = one.character_id, before.get(one.id), one.max_hp - one.hp
@@ -266,21 +272,17 @@ async def _write_wounds(tx: Transaction, session: Session, before: Combat, after
     return added
 
 
-def _player(session: Session, actor: Actor) -> int | None:
-    return None if actor.id == session.dm_id else actor.id
+def _roster(session: Session, row: CombatRow, actor: Actor) -> Roster:
+    return Roster(row.state, actor.id, is_dm=actor.id == session.dm_id)
 
 
-def _roster(session: Session, kept: CombatRow, actor: Actor) -> Roster:
-    return Roster(kept.state, actor.id, is_dm=actor.id == session.dm_id)
-
-
-def _entrance(member: int, character: Character, initiative: int | None = None) -> AddCharacter:
+def _add_character(member: int, character: Character, initiative: int | None = None) -> AddCharacter:
     return AddCharacter(
         character.name, profile_of(character.sheet), character.sheet.wounds, member, character.id, initiative
     )
 
 
-def _tracker(session: Session, kept: CombatRow, *, before: Combat | None = None, for_dm: bool = False) -> Tracker:
-    view = view_of(kept.state, session.options, for_dm=for_dm)
+def _tracker(session: Session, row: CombatRow, *, before: Combat | None = None, for_dm: bool = False) -> Tracker:
+    view = view_of(row.state, session.options, for_dm=for_dm)
     awaited = view_of(before, session.options, for_dm=False).awaited if before else view.awaited
-    return Tracker(session.id, kept.id, view, calls_someone=not set(view.awaited) <= set(awaited))
+    return Tracker(session.id, row.id, view, awaits_new_player=any(player not in awaited for player in view.awaited))

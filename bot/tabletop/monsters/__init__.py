@@ -1,0 +1,1 @@
+"""The monsters that members save, and add to fights."""

@@ -1,21 +1,13 @@
 """The monsters that a member has saved."""
 
-from typing import NamedTuple
-
 from pydantic import TypeAdapter
 
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.characters.rules import Owner
+from bot.tabletop.monsters.rules import Monster
 from bot.tabletop.rules.sheet import Sheet
 
 _DOCUMENT = TypeAdapter(Sheet)
-
-
-class Monster(NamedTuple):
-    id: int
-    name: str
-    block: str
-    sheet: Sheet
 
 
 async def names(db: Reader, owner: Owner) -> dict[int, str]:

@@ -92,7 +92,7 @@ async def require_free_seat(db: Reader, session: Session, member: int) -> None:
 
 async def require_out_of_combat(db: Reader, actor: Actor, character: Character) -> None:
     session = await repo.in_channel(db, actor.server_id, actor.channel_id)
-    fight = await combat_repo.of(db, session) if session else None
+    fight = await combat_repo.get(db, session) if session else None
     if fight and any(one.character_id == character.id for one in fight.state.combatants):
         raise Refusal(f"{character.name} is in a fight. First the DM must end it, with /combat end.")
 

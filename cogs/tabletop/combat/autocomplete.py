@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from discord import app_commands
-
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.tabletop.combat.roster import Roster
@@ -14,7 +12,7 @@ from cogs.core.client import Interaction
 from cogs.core.controls import Suggestions, suggestions, unless_refused
 from cogs.core.feature import Feature
 from cogs.tabletop.actor import actor_of
-from cogs.tabletop.combat.monsters import keeper_of
+from cogs.tabletop.combat.monsters import owner_of
 
 MAX_SUGGESTION_LENGTH = 100
 
@@ -48,17 +46,17 @@ class CombatSuggestions(Feature):
             present = []
         return _with_own_words(typed, [*present, *CONDITIONS])
 
-    async def troops(self, interaction: Interaction, typed: str) -> Suggestions:
+    async def monster_list(self, interaction: Interaction, typed: str) -> Suggestions:
         """Completes the last kind in a list, and keeps its number."""
         typed = typed[:MAX_SUGGESTION_LENGTH]
         name = typed.rpartition(",")[2].lstrip(" 0123456789")
-        saved = await self.monsters.names(keeper_of(interaction))
+        saved = await self.monsters.names(owner_of(interaction))
         return _fitting(
             [*(typed.removesuffix(name) + each for each in names.matching(name, saved.values())), names.tidy(typed)]
         )
 
-    async def suggest_monsters(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        saved = await self.monsters.names(keeper_of(interaction))
+    async def saved_monsters(self, interaction: Interaction, typed: str) -> Suggestions:
+        saved = await self.monsters.names(owner_of(interaction))
         return suggestions(names.matching(typed, saved.values()))
 
     async def _roster(self, interaction: Interaction) -> Roster:
@@ -66,13 +64,14 @@ class CombatSuggestions(Feature):
 
 
 def _fitting(offered: list[str]) -> Suggestions:
+    """Leaves out repeats, and any that is too long in the UTF-16 units that Discord counts."""
     return suggestions(
         each for each in dict.fromkeys(offered) if 0 < len(each.encode("utf-16-le")) <= 2 * MAX_SUGGESTION_LENGTH
     )
 
 
 def _with_own_words(typed: str, known: list[str]) -> Suggestions:
-    """Any word will do here, so what was typed must stay on offer."""
+    """Any word is allowed, so what was typed is offered too."""
     return _fitting([*names.matching(typed, known), names.tidy(typed[:MAX_SUGGESTION_LENGTH])])
 
 

@@ -15,7 +15,7 @@ from bot.tabletop.combat.roster import Roster
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules.combatant import Affinity, Declaration, Intent
 from bot.tabletop.combat.service import Permission
-from bot.tabletop.monsters.service import Muster
+from bot.tabletop.monsters.rules import MonsterRequest
 from bot.tabletop.rules.abilities import SAVE_NAMES
 from bot.tabletop.rules.options import Order
 from cogs.core.cards import defer, reply
@@ -50,8 +50,7 @@ class CombatCommands(CombatSuggestions):
     @app_commands.choices(order=[app_commands.Choice(name=name, value=order.value) for name, order in ORDERS.items()])
     async def start(self, interaction: Interaction, order: str | None = None) -> None:
         await self.trackers.show(
-            interaction,
-            self.combats.start(actor_of(interaction), Order(order) if order else None),
+            interaction, self.combats.start(actor_of(interaction), Order(order) if order else None)
         )
 
     @group.command(description="Add monsters, saved or new (DM)")
@@ -65,7 +64,7 @@ class CombatCommands(CombatSuggestions):
         parries="You are offered a parry when they are hit",
     )
     @app_commands.rename(monsters_="monsters")
-    @app_commands.autocomplete(monsters_=CombatSuggestions.troops)
+    @app_commands.autocomplete(monsters_=CombatSuggestions.monster_list)
     async def add(
         self,
         interaction: Interaction,
@@ -80,13 +79,10 @@ class CombatCommands(CombatSuggestions):
         await self.combats.require(actor_of(interaction), Permission.DM)
         if stats:  # A long block waits for a worker.
             await defer(interaction)
-        wanted = Muster(monsters_, hp, defense, stats, initiative, ally, parries)
-        troops = await self.monsters.muster(monsters.keeper_of(interaction), wanted)
+        request = MonsterRequest(monsters_, hp, defense, stats, initiative, ally, parries)
+        actions = await self.monsters.actions_for(monsters.owner_of(interaction), request)
         await self.trackers.act(
-            interaction,
-            lambda _: troops,
-            permission=Permission.DM,
-            discreet=bool(hp or stats or defense is not None),
+            interaction, lambda _: actions, permission=Permission.DM, discreet=bool(hp or stats or defense is not None)
         )
 
     @group.command(description="Bring your character into the fight")
@@ -96,8 +92,7 @@ class CombatCommands(CombatSuggestions):
     ) -> None:
         actor = actor_of(interaction)
         await self.trackers.show(
-            interaction,
-            self.combats.join(actor, None, member.id if member else actor.id, initiative),
+            interaction, self.combats.join(actor, None, member.id if member else actor.id, initiative)
         )
 
     @group.command(description="Take combatants out of the fight (DM)")
@@ -111,9 +106,7 @@ class CombatCommands(CombatSuggestions):
     @app_commands.autocomplete(targets=CombatSuggestions.many_combatants)
     async def initiative(self, interaction: Interaction, targets: str, total: Number) -> None:
         await self.trackers.act(
-            interaction,
-            lambda roster: [do.SetInitiative(roster.many(targets), total)],
-            permission=Permission.DM,
+            interaction, lambda roster: [do.SetInitiative(roster.many(targets), total)], permission=Permission.DM
         )
 
     @group.command(name="next", description="Begin, end the turn, or resolve the declared round")
@@ -150,17 +143,17 @@ class CombatCommands(CombatSuggestions):
         extra: app_commands.Range[str, 1, 100] | None = None,
         who: str | None = None,
     ) -> None:
-        more = ""
+        extra_dice = ""
         if extra:
-            (await self.combats.roster(actor_of(interaction))).actor(who)  # The permission comes first.
-            more = await expanded(self.macros, interaction, extra)
+            (await self.combats.roster(actor_of(interaction))).actor(who)  # Check the permission before the dice.
+            extra_dice = await expanded(self.macros, interaction, extra)
 
-        def decide(roster: Roster) -> list[do.Action]:
+        def build_actions(roster: Roster) -> list[do.Action]:
             attacker = roster.actor(who)
             wield = [do.Wield(attacker.id, roster.weapon(attacker, weapon))] if weapon else []
-            return [*wield, do.Strike(attacker.id, roster.one(target).id, mode, bonus, more)]
+            return [*wield, do.Strike(attacker.id, roster.one(target).id, mode, bonus, extra_dice)]
 
-        await self.trackers.act(interaction, decide)
+        await self.trackers.act(interaction, build_actions)
 
     @group.command(description="Declare for a round in Tirae's order")
     @app_commands.describe(
@@ -180,15 +173,15 @@ class CombatCommands(CombatSuggestions):
     ) -> None:
         intent = Intent(action.lower())
 
-        def decide(roster: Roster) -> list[do.Action]:
+        def build_actions(roster: Roster) -> list[do.Action]:
             ids = [roster.controlled(id_).id for id_ in roster.many(who)] if who else [roster.actor().id]
             if intent is Intent.ATTACK and not target:
                 raise Refusal("An attack needs a target.")
-            aim = roster.one(target).id if target and intent is Intent.ATTACK else None
-            declared = Declaration(intent, aim, names.tidy(words), roster.member)
+            target_id = roster.one(target).id if target and intent is Intent.ATTACK else None
+            declared = Declaration(intent, target_id, names.tidy(words), roster.member)
             return [do.Declare(id_, declared) for id_ in ids]
 
-        await self.trackers.act(interaction, decide)
+        await self.trackers.act(interaction, build_actions)
 
     @group.command(description="Deal damage to one or several, with a save if you like")
     @app_commands.describe(
@@ -216,8 +209,7 @@ class CombatCommands(CombatSuggestions):
         if (save is None) != (dc is None):
             raise Refusal("A save needs both options: save and dc.")
         await self.trackers.act(
-            interaction,
-            lambda roster: [do.DealDamage(roster.many(targets), dice, damage_type, save, dc or 0, half)],
+            interaction, lambda roster: [do.DealDamage(roster.many(targets), dice, damage_type, save, dc or 0, half)]
         )
 
     @group.command(description="Heal, stabilise with 0, or give temporary hit points")
@@ -247,11 +239,11 @@ class CombatCommands(CombatSuggestions):
         rounds: app_commands.Range[int, 0, 1000] | None = None,
         concentration: str | None = None,
     ) -> None:
-        def decide(roster: Roster) -> list[do.Action]:
+        def build_actions(roster: Roster) -> list[do.Action]:
             holder = roster.one(concentration).id if concentration else None
             return [do.SetCondition(roster.many(targets), names.validate(name), rounds, holder)]
 
-        await self.trackers.act(interaction, decide)
+        await self.trackers.act(interaction, build_actions)
 
     @group.command(description="Start or stop concentrating. Damage then calls for a save")
     @app_commands.describe(spell="Leave it out to stop", who=WHO)
@@ -275,13 +267,13 @@ class CombatCommands(CombatSuggestions):
 
     @group.command(description="Bring the tracker to the bottom of the channel")
     async def show(self, interaction: Interaction) -> None:
-        await self.trackers.show(interaction, self.combats.look(actor_of(interaction)))
+        await self.trackers.show(interaction, self.combats.get_tracker(actor_of(interaction)))
 
     @group.command(description="End the fight. Wounds stay on the sheets (DM)")
     async def end(self, interaction: Interaction) -> None:
         actor = actor_of(interaction)
         await self.combats.require(actor, Permission.DM)
-        tracker = await self.combats.look(actor)
+        tracker = await self.combats.get_tracker(actor)
         question = confirmation(
             "End this fight? It cannot be undone.", "End the fight", address(END, tracker.combat_id)
         )
@@ -294,14 +286,14 @@ class CombatCommands(CombatSuggestions):
 
     @monster.command(name="list", description="Your saved monsters")
     async def list_monsters(self, interaction: Interaction) -> None:
-        saved = await self.monsters.names(monsters.keeper_of(interaction))
+        saved = await self.monsters.names(monsters.owner_of(interaction))
         await reply(interaction, monsters.list_card(list(saved.values())), private=True)
 
     @monster.command(name="delete", description="Delete a saved monster")
     @app_commands.describe(name="One of yours")
-    @app_commands.autocomplete(name=CombatSuggestions.suggest_monsters)
+    @app_commands.autocomplete(name=CombatSuggestions.saved_monsters)
     async def delete_monster(self, interaction: Interaction, name: str) -> None:
-        found = await self.monsters.find(monsters.keeper_of(interaction), name)
+        found = await self.monsters.find(monsters.owner_of(interaction), name)
         question = confirmation(f"Delete {bold(found.name)}?", "Delete", address(monsters.DELETE, found.id))
         await reply(interaction, question, private=True)
 

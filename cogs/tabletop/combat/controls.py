@@ -13,10 +13,8 @@ from cogs.core.controls import picked
 from cogs.core.feature import Feature, route
 from cogs.core.text import counted, plain
 from cogs.tabletop.actor import actor_of
-from cogs.tabletop.combat.details import details_card, weapons_card
-from cogs.tabletop.combat.lines import story_of
+from cogs.tabletop.combat.cards import details_card, story_card, weapons_card
 from cogs.tabletop.combat.posting import Trackers
-from cogs.tabletop.combat.tracker import ROOM_IN_A_KEEPSAKE
 
 END = "combat.end"
 
@@ -63,20 +61,16 @@ class TrackerControls(Feature):
 
     @route("combat.death_save")
     async def death_save(self, interaction: Interaction, combat_id: str, step: str, who: str) -> None:
-        """With 0, for the presser's own character."""
+        """A `who` of 0 stands for the presser's own character."""
         await self.trackers.act(
-            interaction,
-            lambda roster: [do.DeathSave(int(who) or roster.own().id)],
-            Seen(int(combat_id), int(step)),
+            interaction, lambda roster: [do.DeathSave(int(who) or roster.own().id)], Seen(int(combat_id), int(step))
         )
 
     @route("combat.declare")
     async def declare(self, interaction: Interaction, combat_id: str, step: str, intent: str, target: str = "") -> None:
         declared = Declaration(Intent(intent), int(target) if target else None)
         await self.trackers.act(
-            interaction,
-            lambda roster: [do.Declare(roster.own().id, declared)],
-            Seen(int(combat_id), int(step)),
+            interaction, lambda roster: [do.Declare(roster.own().id, declared)], Seen(int(combat_id), int(step))
         )
 
     @route("combat.declare_picked")
@@ -87,7 +81,7 @@ class TrackerControls(Feature):
     async def show_weapons(self, interaction: Interaction, combat_id: str, _step: str, who: str = "") -> None:
         """With no `who`, for the presser's own character."""
         actor = actor_of(interaction)
-        tracker = await self.combats.look(actor, Seen(int(combat_id)), privately=True)
+        tracker = await self.combats.get_tracker(actor, Seen(int(combat_id)), privately=True)
         roster = await self.combats.roster(actor)
         own = (roster.controlled(int(who)) if who else roster.own()).id
         await reply_privately(
@@ -105,7 +99,7 @@ class TrackerControls(Feature):
 
     @route("combat.details")
     async def show_details(self, interaction: Interaction, combat_id: str, number: str) -> None:
-        tracker = await self.combats.look(actor_of(interaction), Seen(int(combat_id)), privately=True)
+        tracker = await self.combats.get_tracker(actor_of(interaction), Seen(int(combat_id)), privately=True)
         await reply_privately(interaction, details_card(tracker, int(number)))
 
     @route(END)
@@ -113,8 +107,7 @@ class TrackerControls(Feature):
         tracker, summary, hit_dice = await self.combats.end(actor_of(interaction), Seen(int(combat_id)))
         slain = f"The fallen foes had {counted(hit_dice, 'hit die', 'hit dice')}. `/session award` gives experience."
         answer = Card(slain if hit_dice else "The fight is over.")
-        story = story_of(tracker.view.story, ROOM_IN_A_KEEPSAKE)
-        final_card = Card(story, colour=Colour.PAST) if story else None
+        final_card = story_card(tracker.view.story) if tracker.view.story else None
         await self.trackers.retire(interaction, tracker.session_id, answer, final_card)
         await reply(interaction, Card(plain(summary), "The fight is over", Colour.DONE))
 

@@ -1,4 +1,4 @@
-"""A DM's saved monsters: the form for one, and how one looks. All of it is private."""
+"""A DM's saved monsters: their form, cards and buttons. All of it is private."""
 
 from dataclasses import dataclass
 
@@ -8,28 +8,28 @@ from bot.core.errors import Refusal
 from bot.servers.payloads.service import ButtonPayloads
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.rules import Owner
-from bot.tabletop.monsters.service import Monster, Monsters, checked_name
+from bot.tabletop.monsters.rules import Monster, validate_name
+from bot.tabletop.monsters.service import Monsters
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, defer, replace, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, button, filled_in, form
 from cogs.core.feature import Feature, route
 from cogs.core.text import at_most, bold, plain
-from cogs.tabletop.combat.details import attack_text
-from cogs.tabletop.combat.lines import within
+from cogs.tabletop.combat.cards import attack_text, lines_that_fit
 
 SAVE, FIX, DELETE = "monster.save", "monster.fix", "monster.delete"
-MAX_BLOCK_LENGTH, ROOM_FOR_THE_LIST = 4000, 3900
+MAX_BLOCK_LENGTH, MAX_LIST_LENGTH = 4000, 3900
 
 
-def keeper_of(interaction: Interaction) -> Owner:
+def owner_of(interaction: Interaction) -> Owner:
     return Owner(server_of(interaction), interaction.user.id)
 
 
 async def ask_for_block(monsters: Monsters, interaction: Interaction, name: str) -> None:
-    """A monster that is saved already comes up in the form, so that nothing is replaced unseen."""
-    name = checked_name(name)
-    old = await monsters.called(keeper_of(interaction), name)
+    """The form shows a saved monster's block, so that nothing is replaced unseen."""
+    name = validate_name(name)
+    old = await monsters.find_exact(owner_of(interaction), name)
     await _send_form(interaction, name, old.block if old else "")
 
 
@@ -51,7 +51,7 @@ def monster_card(monster: Monster) -> Card:
 
 def list_card(saved: list[str]) -> Card:
     listed = [plain(name) for name in saved]
-    fitting = len(within(ROOM_FOR_THE_LIST, [f"{name}," for name in listed]))
+    fitting = len(lines_that_fit(MAX_LIST_LENGTH, [f"{name}," for name in listed]))
     text = ", ".join(at_most(fitting, listed)) or "You have none. `/combat monster save` makes one."
     return Card(text, "Your monsters", Colour.INFO)
 
@@ -68,7 +68,7 @@ class MonsterControls(Feature):
         await defer(interaction)  # A long block waits for a worker.
         block = filled_in(interaction)
         try:
-            card = monster_card(await self.monsters.save(keeper_of(interaction), ":".join(name), block))
+            card = monster_card(await self.monsters.save(owner_of(interaction), ":".join(name), block))
         except Refusal as refusal:
             # A form closes for good when it is sent, so the button brings back what was pasted.
             digest = await self.payloads.keep(interaction.user.id, block)
@@ -82,5 +82,5 @@ class MonsterControls(Feature):
 
     @route(DELETE)
     async def delete(self, interaction: Interaction, monster_id: str) -> None:
-        monster = await self.monsters.delete(keeper_of(interaction), int(monster_id))
+        monster = await self.monsters.delete(owner_of(interaction), int(monster_id))
         await replace(interaction, Card(f"{bold(monster.name)} is deleted."))

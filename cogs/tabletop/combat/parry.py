@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.core.errors import Refusal
 from bot.rolls.macros.service import Macros
 from bot.servers.settings.service import Area
-from bot.tabletop.combat.parries import Parried, Parries
+from bot.tabletop.combat.parries import NamedParry, Parries
 from bot.tabletop.combat.rules.parry import IncomingHit, ParryEffect
 from cogs.core.cards import Card, Colour, reply
 from cogs.core.client import Interaction
@@ -55,20 +55,21 @@ class ParryCommand(Feature):
     ) -> None:
         if (attack is None) == (speed is None):
             raise Refusal("Give either the attacker's total as attack, or the weapon's speed factor as speed.")
-        blow = IncomingHit(attack or 0, await expanded(self.macros, interaction, damage), speed)
-        own = await expanded(self.macros, interaction, block) if block else None
-        await reply(interaction, _card(await self.parries.parry(actor_of(interaction), blow, bonus, own)))
+        hit = IncomingHit(attack or 0, await expanded(self.macros, interaction, damage), speed)
+        block_dice = await expanded(self.macros, interaction, block) if block else None
+        await reply(interaction, _card(await self.parries.parry(actor_of(interaction), hit, bonus, block_dice)))
 
 
-def _card(parried: Parried) -> Card:
-    name, made = parried
-    natural = f" with a natural {made.roll.face}" if made.roll.face in (1, 20) else ""
-    dice = [f"parry {made.roll.working}, for {made.needed} or more", f"damage {made.damage.working}"]
-    if made.block:
-        dice.append(f"block {made.block.working}")
-    if made.weapon_save:
-        dice.append(f"weapon's save {made.weapon_save.roll.working} against {made.weapon_save.difficulty}")
-    outcome = f"**{made.through}** of {made.damage.total} damage gets through.\n-# {plain(' · '.join(dice))}"
-    title = f"🛡️ {name and plain(name) + ': '}{'Parried' if made.succeeded else 'Not parried'}{natural}"
-    text = paragraphs(outcome, _EFFECTS[made.effect] if made.effect else "")
-    return Card(text, title, Colour.GOOD if made.succeeded else Colour.PLAY, _COST)
+def _card(parried: NamedParry) -> Card:
+    name, result = parried
+    natural = f" with a natural {result.roll.face}" if result.roll.face in (1, 20) else ""
+    dice = [f"parry {result.roll.working}, for {result.needed} or more", f"damage {result.damage.working}"]
+    if result.block:
+        dice.append(f"block {result.block.working}")
+    if result.weapon_save:
+        dice.append(f"weapon's save {result.weapon_save.roll.working} against {result.weapon_save.difficulty}")
+    outcome = f"**{result.through}** of {result.damage.total} damage gets through.\n-# {plain(' · '.join(dice))}"
+    who = f"{plain(name)}: " if name else ""
+    title = f"🛡️ {who}{'Parried' if result.succeeded else 'Not parried'}{natural}"
+    text = paragraphs(outcome, _EFFECTS[result.effect] if result.effect else "")
+    return Card(text, title, Colour.GOOD if result.succeeded else Colour.PLAY, _COST)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from bot.core.stale import Seen
 from bot.live.delivery import LiveRef
-from bot.tabletop.combat.service import Combats, Decide, Permission, Tracker
+from bot.tabletop.combat.service import ActionBuilder, Combats, Permission, Tracker
 from bot.tabletop.sessions.seats import TRACKER
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction
@@ -16,7 +16,7 @@ from cogs.core.live_cards import CardKind, LiveCards, Update
 from cogs.core.messages import public_message
 from cogs.core.stale import redraw_if_stale
 from cogs.tabletop.actor import actor_of
-from cogs.tabletop.combat.tracker import final_card, tracker_card
+from cogs.tabletop.combat.cards import story_card, tracker_card
 
 
 @dataclass
@@ -30,13 +30,13 @@ class Trackers:
     async def act(
         self,
         interaction: Interaction,
-        decide: Decide,
+        build_actions: ActionBuilder,
         seen: Seen | None = None,
         *,
         permission: Permission = Permission.IN_THE_FIGHT,
         discreet: bool = False,
     ) -> None:
-        change = self.combats.act(actor_of(interaction), seen, decide, permission)
+        change = self.combats.act(actor_of(interaction), seen, build_actions, permission)
         await self.show(interaction, change, discreet=discreet)
 
     async def show(self, interaction: Interaction, change: Awaitable[Tracker], *, discreet: bool = False) -> None:
@@ -44,16 +44,16 @@ class Trackers:
         actor, is_press = actor_of(interaction), public_message(interaction) is not None
 
         async def redraw(notice: str) -> None:
-            session_id = (await self.combats.look(actor)).session_id
+            session_id = (await self.combats.get_tracker(actor)).session_id
             await self.live_cards.show(actor.card(TRACKER, session_id), interaction)
             await reply(interaction, Card(notice), private=True)
 
         async with redraw_if_stale(redraw):
             tracker = await change
             update = Update(
-                repost=not is_press or tracker.ends_a_story or tracker.calls_someone,
-                notify=tracker.calls_someone,
-                final_card=final_card(tracker.view) if tracker.ends_a_story else None,
+                repost=not is_press or tracker.story_ended or tracker.awaits_new_player,
+                notify=tracker.awaits_new_player,
+                final_card=story_card(tracker.view.earlier) if tracker.story_ended else None,
             )
             answer = None
             if discreet:

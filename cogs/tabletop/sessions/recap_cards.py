@@ -11,7 +11,7 @@ from bot.tabletop.systems.registry import can_level_up, system_of
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button, confirmation
 from cogs.core.text import bold, clip, counted, listed, mention, paragraphs, plain
-from cogs.tabletop.combat.lines import within
+from cogs.tabletop.combat.cards import lines_that_fit
 
 END = "session.end"
 FULL_LOG = "session.log"
@@ -109,6 +109,6 @@ def _events(heading: str, events: Excerpts) -> str:
 
 
 def _section(heading: str, lines: list[str], total: int, room: int) -> str:
-    shown = within(room, lines)
+    shown = lines_that_fit(room, lines)
     rest = [f"-# And {total - len(shown):,} more in the log"] if total > len(shown) else []
     return "\n".join([f"**{heading}**", *shown, *rest]) if lines else ""

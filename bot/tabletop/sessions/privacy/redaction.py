@@ -23,7 +23,7 @@ from bot.tabletop.sessions.seats import RENAME, UNTITLED
 
 async def leave_session(tx: Transaction, fights: Combats, session: Session, member: int, now: int) -> None:
     """A session ends with its DM, since it is not for the bot to show anyone else their secrets."""
-    if (fight := await combat_repo.of(tx, session)) and (own := fight.state.played_by(member)):
+    if (fight := await combat_repo.get(tx, session)) and (own := fight.state.played_by(member)):
         # The fight may be the last to know this name of the character.
         await session_log_repo.add(
             tx, session, Entry(member, RENAME, f"{own.name} is now called {FORMER_MEMBER}."), now
@@ -74,7 +74,7 @@ async def redact_session(tx: Transaction, session_id: int, leaver: Leaver, begun
             await check_repo.save(tx, server_id, replace(call, members=asked, answers=answers))
     for skill in log.skills:
         await _redact_skill(tx, session, skill)
-    if log.may_have_fought and (fight := await combat_repo.of(tx, session)):
+    if log.may_have_fought and (fight := await combat_repo.get(tx, session)):
         log.fights.redact_state(fight.state, was_dm=log.was_dm)
         await combat_repo.save(tx, session, fight)
         await repo.delete_undo(tx, session_id)

@@ -13,8 +13,8 @@ from bot.tabletop.sessions.log.service import LogPart, SessionLog
 from bot.tabletop.sessions.models import Entry
 from bot.tabletop.sessions.seats import Actor
 from tests.cogs.server import download
-from tests.cogs.tabletop.test_combat import create as create_character
-from tests.cogs.tabletop.test_tables import create, rolled
+from tests.cogs.tabletop.combat.test_commands import create as create_character
+from tests.cogs.tabletop.tables.test_commands import create, rolled
 
 
 @pytest.fixture

@@ -276,7 +276,7 @@ async def test_a_press_that_the_tracker_has_overtaken_spoils_no_story(server, ho
 
 async def test_the_end_waits_for_a_change_that_is_being_shown(server, host, fight):
     dm = Actor(server.guild.id, server.channel.id, host.id)
-    tracker = dm.card(TRACKER, (await server.env.bot.services.combats.look(dm)).session_id)
+    tracker = dm.card(TRACKER, (await server.env.bot.services.combats.get_tracker(dm)).session_id)
     await host.slash("combat end")
     async with server.env.bot.get_cog("LiveCards").locks.enter(tracker, None):
         ending = asyncio.create_task(host.press("End the fight"))

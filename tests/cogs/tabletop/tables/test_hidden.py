@@ -3,7 +3,7 @@
 import pytest
 
 from tests.cogs.server import controls_of, download, text_of
-from tests.cogs.tabletop.test_tables import create, rolled, upload
+from tests.cogs.tabletop.tables.test_commands import create, rolled, upload
 
 
 @pytest.fixture
