@@ -1,0 +1,1 @@
+"""What every feature shares: errors, config, names, paging, workers and drawing."""

@@ -22,14 +22,15 @@ from pydantic import (
     model_validator,
 )
 
-from bot.core import config_file
+from bot.core import encoding
 from bot.core.database_address import is_postgres
 from bot.core.errors import Fatal
 from bot.core.names import closest
+from bot.core.toml import syntax
 
 DEFAULT_FILE = Path("config.toml")
 _PREFIX = "CRITFIZZLE_"
-_PASTED_AROUND = " \t\r\n\xa0\"'“”‘’"
+_PADDING_AND_QUOTES = " \t\r\n\xa0\"'“”‘’"
 
 
 def _from_digits(value: object) -> object:
@@ -61,7 +62,7 @@ class Config(BaseModel):
 
     @property
     def daily_backup_folder(self) -> Path | None:
-        """None if there are to be none. A PostgreSQL host takes its own, and the bot's disk there may not last."""
+        """None turns daily backups off. That is the default for PostgreSQL, whose host takes its own."""
         if not self.backups_kept:
             return None
         if self.backup_folder:
@@ -71,7 +72,7 @@ class Config(BaseModel):
     @field_validator("token")
     @classmethod
     def _unwrap_token(cls, token: SecretStr | None) -> SecretStr | None:
-        text = token.get_secret_value().strip(_PASTED_AROUND).removeprefix("Bot ") if token else ""
+        text = token.get_secret_value().strip(_PADDING_AND_QUOTES).removeprefix("Bot ") if token else ""
         if not re.fullmatch("[!-~]*", text):
             raise ValueError("has a space, a line break or a foreign character inside it, so copy it again")
         return SecretStr(text) if text else None
@@ -80,7 +81,7 @@ class Config(BaseModel):
     @classmethod
     def _require_database(cls, database: str) -> str:
         # Some hosts' copy buttons give a whole psql command.
-        if is_postgres(address := database.strip(_PASTED_AROUND).removeprefix("psql ").strip(_PASTED_AROUND)):
+        if is_postgres(address := database.strip(_PADDING_AND_QUOTES).removeprefix("psql ").strip(_PADDING_AND_QUOTES)):
             return address
         if re.search(r"(?i)://|\b(host|dbname|password)=", database):  # As a file's name, it would show the password.
             raise ValueError("must be the path of a file, or an address that starts with postgresql://")
@@ -91,7 +92,7 @@ class Config(BaseModel):
     def _require_folder(cls, folder: str | None) -> str | None:
         if folder and "://" in folder:
             raise ValueError("must be the path of a folder, not an address")
-        return folder and _as_path(folder)
+        return _as_path(folder) if folder else None
 
     @field_validator("log_level", mode="before")
     @classmethod
@@ -104,7 +105,7 @@ class Config(BaseModel):
         scheme = "http" if info.field_name == "api_base" else "ws"
         if address is not None and not _is_address(address, scheme):
             raise ValueError(f"must be an address such as {scheme}s://host/path, with no user name or password")
-        return address and address.rstrip("/")
+        return address.rstrip("/") if address else None
 
     @field_validator("shard_ids", mode="before")
     @classmethod
@@ -127,7 +128,7 @@ VARIABLES = {key: "DISCORD_TOKEN" if key == "token" else _PREFIX + key.upper() f
 def load(file: Path | None = None, environment: Mapping[str, str] = os.environ) -> Config:
     """Without `file`, config.toml in the current folder is read if it is there. An empty variable counts as unset."""
     path = file or DEFAULT_FILE
-    in_file = config_file.read(path) if file or path.exists() else {}
+    in_file = _read_file(path) if file or path.exists() else {}
     _refuse_unknown_keys(in_file, path)
     _refuse_misspelt_variables(environment)
     in_environment = {key: value for key, name in VARIABLES.items() if (value := environment.get(name, "").strip())}
@@ -138,7 +139,7 @@ def load(file: Path | None = None, environment: Mapping[str, str] = os.environ) 
 
 
 _HOSTS_WITH_VOLUMES = {"RAILWAY_REPLICA_ID": "Railway", "RENDER_INSTANCE_ID": "Render", "FLY_MACHINE_ID": "Fly.io"}
-"""By a variable that the host sets. Only what is on a volume outlasts a deploy there."""
+"""Hosts that wipe all but volumes at each deploy, by an environment variable that each one sets."""
 
 
 def require_persistent_database(config: Config, environment: Mapping[str, str] = os.environ) -> None:
@@ -162,7 +163,7 @@ def _is_on_a_volume(file: Path) -> bool:
 
 
 def database_option(text: str) -> str:
-    """The value of --database, held to the same rules as the key."""
+    """Validate the value of --database like the config key."""
     return _validated({"database": text}, {"database": "--database"}).database
 
 
@@ -170,16 +171,16 @@ def _validated(values: Mapping[str, object], sources: Mapping[str, str]) -> Conf
     try:
         return Config.model_validate(values)
     except ValidationError as error:
-        fault = error.errors()[0]
-        key = str(fault["loc"][0]) if fault["loc"] else "shard_ids"  # The one rule that spans two keys.
-        reason = fault.get("ctx", {}).get("error") or f"must be {Config.model_fields[key].description}"
+        problem = error.errors()[0]
+        key = str(problem["loc"][0]) if problem["loc"] else "shard_ids"  # The one rule that spans two keys.
+        reason = problem.get("ctx", {}).get("error") or f"must be {Config.model_fields[key].description}"
         raise Fatal(f"{sources[key]} {reason}.") from None
 
 
 def _as_path(text: str) -> str:
     # "C:\temp\new.db" is valid TOML, for a name with a tab and a line break in it.
     if re.search(r"[\x00-\x1f]", text):
-        raise ValueError(f"holds a control character: {config_file.BACKSLASH_ADVICE}")
+        raise ValueError(f"holds a control character: {_BACKSLASH_ADVICE}")
     return os.path.expanduser(text)  # noqa: PTH111 - pathlib's raises when the user is unknown.
 
 
@@ -208,3 +209,20 @@ def _refuse_misspelt_variables(names: Iterable[str]) -> None:
             meant = closest(name.removeprefix(_PREFIX), VARIABLES, cutoff=80)
             if meant:
                 raise Fatal(f"{name} is not a setting. Did you mean {VARIABLES[meant]}?")
+
+
+_BACKSLASH_ADVICE = r"write a Windows path in single quotes, as in 'C:\bots\critfizzle.db'"
+
+
+def _read_file(path: Path) -> dict[str, object]:
+    try:
+        decoded = encoding.decode(path.read_bytes())
+        if decoded.is_guess:  # A wrong guess could garble the path, and open another database.
+            raise encoding.NotText
+        return syntax.load(decoded.text, backslash_advice=_BACKSLASH_ADVICE)
+    except OSError as error:
+        raise Fatal(f"Cannot read {path}: {error.strerror}.") from None
+    except encoding.NotText:
+        raise Fatal(f"Cannot read {path}: save it as UTF-8.") from None
+    except syntax.BadSyntax as problem:
+        raise Fatal(f"Line {problem.line} of {path} is not valid TOML: {problem}.") from None

@@ -11,7 +11,7 @@ def is_postgres(address: Address) -> bool:
 
 
 def display_address(address: Address) -> str:
-    """Fit for a log: with no user, password or options."""
+    """The address without its user, password or options, so that it is safe to log."""
     if not is_postgres(address):
         return str(address)
     # A password that was not percent-encoded may hold any sign, so only a plain host and name are repeated.

@@ -5,12 +5,12 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-import charset_normalizer
+from charset_normalizer import from_bytes
 
 from bot.core.errors import Refusal
 
 _UNICODE = {"utf_8": "UTF-8", "utf_16": "UTF-16", "utf_32": "UTF-32"}
-_OTHERS = {
+_FALLBACKS = {
     "cp1251": "Windows-1251",
     "cp932": "Shift JIS",
     "cp949": "Windows-949",
@@ -19,7 +19,7 @@ _OTHERS = {
     "utf_16_le": "UTF-16LE",
     "utf_16_be": "UTF-16BE",
 }
-# A short file fits several code pages, so the language in which the member uses Discord says which comes first.
+# A short file fits several code pages, so the member's Discord locale says which to try first.
 _PAGE_BY_LOCALE = {
     **dict.fromkeys(["cs", "hr", "hu", "pl", "ro"], "cp1250"),
     **dict.fromkeys(["bg", "ru", "uk"], "cp1251"),
@@ -35,8 +35,8 @@ _PAGE_BY_LOCALE = {
 }
 _MAX_CHAOS = 0.25  # The library's measure of how garbled a reading looks. Three rows of Russian reach 0.19.
 _CTRL_Z = "\x1a"  # Old Windows tools end a file with it.
-# A stretch ends after the marks and Korean vowels that belong to its last letter.
-_STRETCH = re.compile(r".{1,200}[\W\u1160-\u11ff]{0,200}", re.DOTALL)
+# A chunk ends after the combining marks and Korean vowels that belong to its last letter.
+_CHUNK = re.compile(r".{1,200}[\W\u1160-\u11ff]{0,200}", re.DOTALL)
 _JSON_ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]|(?P<half>ud[89a-f])|.)", re.IGNORECASE)
 
 
@@ -50,7 +50,7 @@ class NotText(Refusal):
 
 class Decoded(NamedTuple):
     text: str
-    """With plain line ends."""
+    """With every line break as a line feed."""
     encoding: str
     """As people know it, such as "UTF-8" or "Windows-1252"."""
 
@@ -60,33 +60,28 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes, locale: str = "en-US") -> Decoded:
-    """In the first encoding of the list that fits. `locale` is Discord's."""
+    """Decode as Unicode, else in the code page of a Discord locale, else in the first fallback that fits."""
     page = _PAGE_BY_LOCALE.get(locale, "cp1252")
-    encodings = _UNICODE | {page: page.replace("cp", "Windows-")} | _OTHERS
-    # With a threshold, the library would drop valid UTF-8 that is mostly symbols, and offer a code page for it.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=list(encodings), threshold=math.inf, preemptive_behaviour=False
-    )
-    fitting = {
-        encoding: str(match)
-        for match in matches
-        for encoding in match.could_be_from_charset
-        if "\0" not in str(match) and (encoding in _UNICODE or match.chaos < _MAX_CHAOS)
-    }
-    for encoding, name in encodings.items():
-        if encoding in fitting:
-            return Decoded(re.sub(r"\r\n?", "\n", fitting[encoding]).lstrip("\ufeff").rstrip(_CTRL_Z), name)
+    names = _UNICODE | {page: page.replace("cp", "Windows-")} | _FALLBACKS
+    # Short files defeat the library's own choice: its threshold rejects "⚔️🎲" in UTF-8, and `best()` takes "Café" in
+    # Windows-1252 for UTF-16. So it only says which encodings fit, and their order in `names` decides.
+    matches = from_bytes(data, cp_isolation=list(names), threshold=math.inf, preemptive_behaviour=False)
+    by_encoding = {encoding: match for match in matches for encoding in match.could_be_from_charset}
+    for encoding, name in names.items():
+        match = by_encoding.get(encoding)
+        if match and "\0" not in str(match) and (encoding in _UNICODE or match.chaos < _MAX_CHAOS):
+            return Decoded(re.sub(r"\r\n?", "\n", str(match)).lstrip("\ufeff").rstrip(_CTRL_Z), name)
     raise NotText
 
 
 def to_nfc(text: str) -> str:
-    """In NFC. Done at one go, that takes minutes over a file that is one long pile of accents."""
+    """Normalize in chunks: `unicodedata` takes quadratic time over a long run of combining marks."""
     if text.isascii():
         return text
-    return "".join([unicodedata.normalize("NFC", stretch) for stretch in _STRETCH.findall(text)])
+    return "".join([unicodedata.normalize("NFC", chunk) for chunk in _CHUNK.findall(text)])
 
 
 def lone_surrogate_line(json_text: str) -> int | None:
-    """JSON can spell half of a surrogate pair, which can be neither stored nor sent."""
+    """The first line that escapes half of a surrogate pair, which can be neither stored nor sent."""
     half = next((found for found in _JSON_ESCAPE.finditer(json_text) if found["half"]), None)
     return json_text.count("\n", 0, half.start()) + 1 if half else None

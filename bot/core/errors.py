@@ -9,7 +9,7 @@ class Refusal(Exception):
     """
 
     def __reduce__(self) -> tuple[object, ...]:
-        """So that it comes back from a worker whole. By default a subclass would be called with only its message."""
+        """Unpickle without calling `__init__`, whose arguments differ in subclasses. Workers send refusals back."""
         return Exception.__new__, (type(self), *self.args), vars(self)
 
 

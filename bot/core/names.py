@@ -15,7 +15,7 @@ MIN_LENGTH, MAX_LENGTH = 2, 32
 _MAX_TYPED_LENGTH = 200  # Folding is slow, and nothing longer can match.
 _JOINERS = "\u200c\u200d"  # Invisible, but emoji and several scripts need them.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # Letters and symbols that are drawn as nothing.
-_UNSEEN_MARKS = " \u17b4\u17b5\u180b\u180c\u180d\u180f"
+_INVISIBLE_MARKS = " \u17b4\u17b5\u180b\u180c\u180d\u180f"
 
 
 def tidy(text: str) -> str:
@@ -26,11 +26,11 @@ def tidy(text: str) -> str:
 
 
 def key(name: str) -> str:
-    """Equal for names that a member would take to be the same."""
-    if name.isascii() and name.isprintable():  # The usual case, and whole catalogues are folded for one suggestion.
+    """The form in which names are compared: without case, accents or spaces."""
+    if name.isascii() and name.isprintable():  # A fast path: autocomplete does this to whole catalogues.
         return " ".join(name.split())[:_MAX_TYPED_LENGTH].lower().replace(" ", "")
     letters = unicodedata.normalize("NFKD", tidy(name)[:_MAX_TYPED_LENGTH]).casefold().replace("’", "'")
-    return "".join(char for char in letters if not _is_ornament(char))
+    return "".join(char for char in letters if not _is_ignored(char))
 
 
 def compact(name: str) -> str:
@@ -49,13 +49,13 @@ def closest(typed: str, known: Iterable[str], cutoff: float = 60) -> str | None:
     return best[0] if best else None
 
 
-def _is_ornament(char: str) -> bool:
+def _is_ignored(char: str) -> bool:
     # Only the accents of European scripts: in others, such as kana, a mark makes a different letter.
-    return "\u0300" <= char <= "\u036f" or "\ufe00" <= char <= "\ufe0f" or char in _JOINERS or char in _UNSEEN_MARKS
+    return "\u0300" <= char <= "\u036f" or "\ufe00" <= char <= "\ufe0f" or char in _JOINERS or char in _INVISIBLE_MARKS
 
 
 def validate(name: str) -> str:
-    """The name as it will be stored."""
+    """Return the name as it will be stored, or refuse it."""
     name = tidy(name)
     visible = len(name) if any(unicodedata.category(char)[0] in "LNPS" for char in name) else 0
     if not MIN_LENGTH <= visible <= MAX_LENGTH:
@@ -63,16 +63,16 @@ def validate(name: str) -> str:
     return name
 
 
-def find(typed: str, things: Sequence[T], name_of: Callable[[T], str], *, missing: str) -> T:
-    """The thing with that name. `missing` starts the refusal, as in "You have no fighter"."""
+def find(typed: str, items: Sequence[T], name_of: Callable[[T], str], *, missing: str) -> T:
+    """The item with that name. `missing` starts the refusal, as in "You have no fighter"."""
     typed = typed.strip()[:_MAX_TYPED_LENGTH]
-    by_key = {key(name_of(thing)): thing for thing in things}
+    by_key = {key(name_of(item)): item for item in items}
     if key(typed) in by_key:
         return by_key[key(typed)]
     quoted = tidy(typed)[:MAX_LENGTH]
-    if meant := closest(quoted, map(name_of, things)):
+    if meant := closest(quoted, map(name_of, items)):
         raise Refusal(f"{missing} called “{quoted}”. Did you mean {meant}?")
-    advice = f" Choose from: {', '.join(map(name_of, things))}." if 0 < len(things) <= 10 else ""
+    advice = f" Choose from: {', '.join(map(name_of, items))}." if 0 < len(items) <= 10 else ""
     raise Refusal(f"{missing} called “{quoted}”.{advice}")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from math import ceil
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -21,18 +22,18 @@ class Page(Generic[T]):
 
 
 def paginate(items: list[T], number: int) -> Page[T]:
-    """Of a list that is at hand."""
+    """One page of a list that is in memory."""
     number, count = _nearest(len(items), number)
     return Page(items[number * PAGE_SIZE : (number + 1) * PAGE_SIZE], number, count)
 
 
 async def fetch_page(total: int, number: int, fetch: Callable[[int, int], Awaitable[list[T]]]) -> Page[T]:
-    """`fetch` takes a limit and an offset."""
+    """One page of `total` rows. `fetch` takes a limit and an offset."""
     number, count = _nearest(total, number)
     return Page(await fetch(PAGE_SIZE, number * PAGE_SIZE), number, count)
 
 
 def _nearest(total: int, number: int) -> tuple[int, int]:
     """The page nearest to `number`, since a list may shrink under its buttons, and the number of pages."""
-    count = max(1, -(-total // PAGE_SIZE))
+    count = max(1, ceil(total / PAGE_SIZE))
     return min(max(number, 0), count - 1), count

@@ -1,1 +1,1 @@
-"""All SQL. Queries keep to what both SQLite and PostgreSQL take."""
+"""The database: transactions, drivers for SQLite and PostgreSQL, migrations and backups."""

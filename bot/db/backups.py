@@ -19,18 +19,19 @@ from bot.db.drivers import sqlite, sqlite_lock
 from bot.db.protocols import Reader, ReadSnapshot, StoreError, Transaction
 
 BATCH = 2000
-DRAFT_PREFIX, ABANDONED_AFTER = ".critfizzle-draft-", 12 * 3600
+DRAFT_PREFIX = ".critfizzle-draft-"
+ABANDONED_AFTER_SECONDS = 12 * 3600
 
 
 async def backup(address: Address, file: Path) -> None:
     """Safe while the bot writes. The file appears whole and checked, or not at all, and replaces none."""
-    with _drafting(file) as draft:
+    with _atomic_write(file) as draft:
         async with drivers.read_snapshot(address) as source:
             version = await _version_of(source, address)
             if is_postgres(address):
-                async with _migrating(draft) as tx:
+                async with _migration_transaction(draft) as tx:
                     await schema.migrate(tx, version)
-                    await _pour(source, tx, await _layout(tx))
+                    await _copy_tables(source, tx, await _table_columns(tx))
         if not is_postgres(address):
             await asyncio.to_thread(sqlite.duplicate, Path(address), draft)
         await asyncio.to_thread(sqlite.make_portable, draft)
@@ -42,12 +43,13 @@ async def backup(address: Address, file: Path) -> None:
 async def before_migration(address: Address, version: int, folder: Path | None) -> Path:
     beside = _as_file(address)
     name = f"{beside.stem}-schema-{version}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
-    await backup(address, file := make_folder(folder) / name if folder else beside.with_name(name))
+    file = make_folder(folder) / name if folder else beside.with_name(name)
+    await backup(address, file)
     return file
 
 
 def pre_migration_backups(address: Address, folder: Path) -> Iterator[tuple[Path, date]]:
-    """What `before_migration` has left in the folder or beside the database, each with its day."""
+    """The backups that `before_migration` made in the folder or beside the database, each with its date."""
     beside = _as_file(address)
     name = re.compile(rf"{re.escape(beside.stem)}-schema-\d+-(\d{{8}})-\d{{6}}-\d{{6}}\.db")
     for file in {file for place in (folder, beside.parent) for file in place.resolve().glob("*-schema-*.db")}:
@@ -60,37 +62,38 @@ def _as_file(address: Address) -> Path:
 
 
 async def restore(file: Path, address: Address) -> None:
-    """Only to a file that is not there, or to a PostgreSQL database with no rows."""
+    """The target must be a file that does not exist, or a PostgreSQL database with no rows."""
     if not is_postgres(address):
         with drivers.as_store_error(address):
             if not sqlite.is_file(Path(address)):
                 await asyncio.to_thread(sqlite.require_unlocked, Path(address))
-        return await backup(file, Path(address))
+        await backup(file, Path(address))
+        return
     with tempfile.TemporaryDirectory() as folder:
-        await backup(file, upgraded := Path(folder, "upgraded.db"))
-        async with _migrating(upgraded) as tx:
+        upgraded = Path(folder, "upgraded.db")
+        await backup(file, upgraded)
+        async with _migration_transaction(upgraded) as tx:
             await schema.migrate(tx)
-        async with drivers.read_snapshot(upgraded) as source, _migrating(address) as tx:
+        async with drivers.read_snapshot(upgraded) as source, _migration_transaction(address) as tx:
             await schema.migrate(tx)
             await shard_leases.delete_released(tx)  # A bot that only started and stopped has left no data.
-            layout = await _layout(source)
+            layout = await _table_columns(source)
             for table in layout:
                 if await tx.one(f"SELECT 1 FROM {table} LIMIT 1"):
                     raise StoreError(
                         f"{display_address(address)} holds data, and nothing is ever overwritten. Use an empty one."
                     )
-            await _pour(source, tx, layout)
-    return None
+            await _copy_tables(source, tx, layout)
 
 
 async def move(file: Path, address: Address) -> None:
-    """As `restore`, but not from under a running bot, whose later writes would be left behind."""
+    """Like `restore`, but fails if a bot is running on the file, since its later writes would be lost."""
     with drivers.as_store_error(file), closing(await asyncio.to_thread(sqlite_lock.acquire, file)):
         await restore(file, address)
 
 
 def make_folder(folder: Path) -> Path:
-    with _writing(folder):
+    with _explaining_write_errors(folder):
         folder.mkdir(0o700, parents=True, exist_ok=True)
     return folder
 
@@ -102,7 +105,7 @@ async def _version_of(source: Reader, address: Address) -> int:
     return version
 
 
-async def _layout(file: Reader) -> dict[str, list[str]]:
+async def _table_columns(file: Reader) -> dict[str, list[str]]:
     """The columns of a SQLite file's tables, each table after those that it refers to."""
     parents = {
         table: {row["table"] for row in await file.all(f"PRAGMA foreign_key_list({table})")}
@@ -114,14 +117,14 @@ async def _layout(file: Reader) -> dict[str, list[str]]:
     }
 
 
-async def _pour(source: ReadSnapshot, target: Transaction, layout: dict[str, list[str]]) -> None:
+async def _copy_tables(source: ReadSnapshot, target: Transaction, layout: dict[str, list[str]]) -> None:
     for table, columns in layout.items():
         async for rows in source.batches(f"SELECT {', '.join(columns)} FROM {table}", BATCH):
             await target.insert_all(table, columns, rows)
 
 
 @asynccontextmanager
-async def _migrating(address: Address) -> AsyncIterator[Transaction]:
+async def _migration_transaction(address: Address) -> AsyncIterator[Transaction]:
     with drivers.as_store_error(address):
         driver = await drivers.connect(address)
         try:
@@ -132,12 +135,17 @@ async def _migrating(address: Address) -> AsyncIterator[Transaction]:
 
 
 @contextmanager
-def _drafting(file: Path) -> Iterator[Path]:
-    """Gives a path to write to, which takes the file's name if all goes well."""
+def _atomic_write(file: Path) -> Iterator[Path]:
+    """Yield a temporary path, which is renamed to `file` if the block succeeds."""
     _require_free(file)
-    _sweep(beside := file.absolute().parent)
-    with _writing(file), tempfile.TemporaryDirectory("", DRAFT_PREFIX, beside, ignore_cleanup_errors=True) as folder:
-        yield (draft := Path(folder, "draft.db"))
+    parent = file.absolute().parent
+    _delete_abandoned_drafts(parent)
+    with (
+        _explaining_write_errors(file),
+        tempfile.TemporaryDirectory("", DRAFT_PREFIX, parent, ignore_cleanup_errors=True) as folder,
+    ):
+        draft = Path(folder, "draft.db")
+        yield draft
         draft.chmod(0o600)  # It holds the seeds of running games.
         _require_free(file)
         draft.rename(file)
@@ -149,16 +157,16 @@ def _require_free(file: Path) -> None:
             raise StoreError(f"{taken} is already there, and nothing is ever overwritten. Move it, or name another.")
 
 
-def _sweep(folder: Path) -> None:
+def _delete_abandoned_drafts(folder: Path) -> None:
     """A backup that was killed leaves its draft, with members' data that no rotation would ever remove."""
     with suppress(OSError):
         for draft in folder.glob(f"{DRAFT_PREFIX}*"):
-            if draft.stat().st_mtime < time.time() - ABANDONED_AFTER:
+            if draft.stat().st_mtime < time.time() - ABANDONED_AFTER_SECONDS:
                 shutil.rmtree(draft, ignore_errors=True)
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _explaining_write_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:

@@ -23,7 +23,7 @@ _PREFIX = "critfizzle-daily-"
 
 @asynccontextmanager
 async def running(address: Address, folder: Path, kept: int) -> AsyncIterator[None]:
-    async def keep_looking() -> None:
+    async def check_hourly() -> None:
         while True:
             try:
                 await take_if_due(address, folder, kept, datetime.now(UTC).date())
@@ -31,8 +31,8 @@ async def running(address: Address, folder: Path, kept: int) -> AsyncIterator[No
                 log.error("Today's backup failed, and will be tried again in an hour. %s", error)
             await asyncio.sleep(CHECK_SECONDS)
 
-    backups.make_folder(folder)  # A wrong path stops the start, when someone is watching.
-    task = asyncio.create_task(keep_looking())
+    backups.make_folder(folder)  # Fail at startup on a wrong path, while the operator is watching.
+    task = asyncio.create_task(check_hourly())
     try:
         yield
     finally:
@@ -41,8 +41,8 @@ async def running(address: Address, folder: Path, kept: int) -> AsyncIterator[No
 
 
 async def take_if_due(address: Address, folder: Path, kept: int, today: date) -> None:
-    """The folder is the only record, so restarts neither repeat nor skip a day."""
-    file = backups.make_folder(folder) / f"{_PREFIX}{today}{_ending(address)}"
+    """Back up unless today's file exists, so that restarts neither repeat nor skip a day. Then delete old ones."""
+    file = backups.make_folder(folder) / f"{_PREFIX}{today}{_suffix(address)}"
     if not file.exists():
         require_disk_space(address, folder)
         await backups.backup(address, file)
@@ -56,10 +56,12 @@ async def take_if_due(address: Address, folder: Path, kept: int, today: date) ->
 
 
 def keep_last_if_database_is_missing(address: Address, folder: Path) -> None:
-    """Call it before the database is made anew, or its backups would push out the lost one's within a week."""
+    """Take a lost database's last backup out of the rotation, or the new database's backups would replace it."""
     with drivers.as_store_error(address):
-        if is_postgres(address) or sqlite.is_file(Path(address)) or not (files := existing(address, folder)):
+        if is_postgres(address) or sqlite.is_file(Path(address)):
             return
+    if not (files := existing(address, folder)):
+        return
     kept = folder / f"{Path(address).stem}-kept-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
     try:
         files[0].rename(kept)
@@ -70,11 +72,11 @@ def keep_last_if_database_is_missing(address: Address, folder: Path) -> None:
 
 def existing(address: Address, folder: Path) -> list[Path]:
     """This database's daily backups, the newest first."""
-    return sorted(folder.glob(f"{_PREFIX}????-??-??{glob.escape(_ending(address))}"), reverse=True)
+    return sorted(folder.glob(f"{_PREFIX}????-??-??{glob.escape(_suffix(address))}"), reverse=True)
 
 
-def _ending(address: Address) -> str:
-    """Databases in one folder share `backups`, so all but the usual one are named."""
+def _suffix(address: Address) -> str:
+    """Databases in one folder share a backup folder, so a backup names its database unless that is the default."""
     name = "critfizzle" if is_postgres(address) else Path(address).name.removesuffix(".db")
     return ".db" if name == "critfizzle" else f"-{name}.db"
 

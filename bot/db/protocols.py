@@ -76,7 +76,7 @@ class ReadSnapshot(Reader):
 
     @abstractmethod
     async def integrity_problems(self) -> list[str]:
-        """What the database's own checks find."""
+        """What the database's own integrity and foreign key checks find."""
 
 
 class Driver(Protocol):
@@ -91,6 +91,6 @@ class Driver(Protocol):
         """A transaction for migrating or filling the whole database, however long that takes."""
 
     async def erase_deleted(self) -> None:
-        """Drop the old copies of deleted rows from the disk, as far as that can be done without holding others up."""
+        """Drop the old copies of deleted rows from the disk, as far as possible without blocking other work."""
 
     async def close(self) -> None: ...

@@ -1,4 +1,4 @@
-"""The database as hosting sees it: a reader, and transactions by server."""
+"""The database as the services see it: a reader, and transactions by server."""
 
 import asyncio
 import logging
@@ -29,7 +29,7 @@ class Outages:
         self._have_committed.add(asyncio.current_task())
 
     def record(self, error: Unavailable) -> Unavailable:
-        """Returns the error for the current task to raise. It is a copy, since tasks that share a commit share one."""
+        """Return a copy of the error for this task to raise. Tasks that share a commit get the same original."""
         self.count += 1
         if self.cause is None:
             log.error("The database is unavailable: %s. Members are asked to try again, and no turn lapses.", error)
@@ -50,9 +50,9 @@ class Store:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
         self.outages = Outages()
-        self.reader: Reader = _WatchedReader(driver.reader, self.outages)
+        self.reader: Reader = _OutageRecordingReader(driver.reader, self.outages)
         self.transactions = 0
-        """How many have ended. While this stands still, only a member's deletion can have changed our servers."""
+        """How many have ended. While it is unchanged, only another process's privacy deletion can have changed rows."""
 
     @classmethod
     async def open(
@@ -69,7 +69,8 @@ class Store:
             driver = await drivers.connect(address)
             try:
                 async with driver.migration_transaction() as tx:
-                    if 0 < (found := await schema.version(tx)) < schema.latest():
+                    found = await schema.version(tx)
+                    if 0 < found < schema.latest():
                         if before_upgrade:
                             await before_upgrade(tx)
                         copy = await backups.before_migration(address, found, backup_folder)
@@ -97,7 +98,7 @@ class Store:
             self.transactions += 1
 
     async def erase_deleted(self) -> None:
-        """It never fails, since the rows are already deleted, and the next call drops what this one leaves."""
+        """Wipe deleted rows from the disk. It ignores an outage, since the next call catches up."""
         with suppress(Unavailable):
             await self._driver.erase_deleted()
 
@@ -114,7 +115,7 @@ class Store:
         return True
 
 
-class _WatchedReader(Reader):
+class _OutageRecordingReader(Reader):
     def __init__(self, reader: Reader, outages: Outages) -> None:
         self._reader = reader
         self._outages = outages

@@ -48,7 +48,7 @@ class Distribution:
 
 def odds(text: str) -> Distribution:
     """The odds of one roll, or of any one of its repeats. Whatever the text, only `DiceError` is raised."""
-    with pointing_into(text) as cleaned:
+    with locating_errors(text) as cleaned:
         first, *others = parse(cleaned)
         if others:
             raise DiceError("Odds are for one roll, so ask for each part by itself.", others[0].at)
@@ -56,8 +56,8 @@ def odds(text: str) -> Distribution:
 
 
 @contextmanager
-def pointing_into(text: str) -> Iterator[str]:
-    """Gives the text as it is to be parsed, and lets a `DiceError` point into it."""
+def locating_errors(text: str) -> Iterator[str]:
+    """Yield the cleaned text, and attach it to any `DiceError`, for its `pointer`."""
     cleaned = clean(text) if len(text) <= MAX_LENGTH else text
     try:
         yield cleaned
@@ -67,7 +67,7 @@ def pointing_into(text: str) -> Iterator[str]:
 
 
 def count_or_sample(roll: Roll, budget: Budget, share: int = 1) -> tuple[Ways, int | None]:
-    """With the number of samples, for an estimate. So many rolls `share` the time for sampling."""
+    """Also returns the number of samples, if it is an estimate. `share` rolls split the time for sampling."""
     try:
         return count_roll(roll, budget), None
     except TooCostly:

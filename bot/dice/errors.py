@@ -11,7 +11,7 @@ class DiceError(Exception):
     def __init__(self, message: str, at: int | None = None) -> None:
         super().__init__(message)
         self.at = at
-        # Filled in at the package's edge, so that the code below it need not carry the text around.
+        # Set by `roll` and `odds`, so that the parser and the roller need not carry the text around.
         self.text = ""
 
     def pointer(self) -> str:

@@ -10,7 +10,7 @@ SEED_BYTES = 32
 _SPAN = 1 << 64
 
 Face = Callable[[bytes, int, int], int]
-"""`face`, or a stand-in for it."""
+"""The type of `face`."""
 
 
 class Draw(NamedTuple):
@@ -20,7 +20,7 @@ class Draw(NamedTuple):
 
 
 def seal(seed: bytes) -> str:
-    """What is shown at the start: it binds the bot to the seed without giving it away."""
+    """The hash that is shown at the start. It commits the bot to the seed without revealing it."""
     return hashlib.sha256(seed).hexdigest()
 
 
@@ -42,7 +42,7 @@ def _number(seed: bytes, message: str) -> int:
 
 
 class FairDice:
-    """Rolls a seed's dice from number `start` on, and notes each."""
+    """Rolls a seed's dice from number `start` on, and records each draw."""
 
     def __init__(self, seed: bytes, start: int, face: Face = face) -> None:
         self._seed = seed

@@ -1,4 +1,7 @@
-"""The ceilings that keep every request quick."""
+"""The limits that keep every request quick, and the checks that can refuse a roll before any die is drawn."""
+
+from bot.dice.errors import DiceError
+from bot.dice.syntax import ByFace, ByRank, Drop, Explode, Keep, Modifier, Reroll
 
 MAX_LENGTH = 1_000
 MAX_NESTING = 50
@@ -17,3 +20,63 @@ TOO_LARGE_DENOMINATOR = 10**60
 TOO_MANY_DICE = f"That takes more than {MAX_DICE:,} dice, counting repeats, rerolls and explosions, so roll fewer."
 TOO_MANY_TERMS = f"That repeats more than {MAX_REPEATED_TERMS:,} terms and modifiers, so repeat it less often."
 NUMBER_TOO_LARGE = "That comes to more than 18 digits, so use smaller numbers."
+
+
+_FATE_VALUES = range(-1, 2)
+
+
+def die_values(sides: int, fate: bool) -> range:
+    """What each face is worth, from the lowest."""
+    return _FATE_VALUES if fate else range(1, sides + 1)
+
+
+def check_count(count: int, at: int) -> None:
+    if count < 0:
+        raise DiceError("The number of dice can come out below zero, so bound it, as in max(0, 1d4 - 2)d6.", at)
+
+
+def check_sides(sides: int, at: int) -> None:
+    if not 1 <= sides <= MAX_SIDES:
+        raise DiceError(f"A die has from 1 to {MAX_SIDES:,} sides, so pick a number in that range.", at)
+
+
+def check_can_end(modifiers: tuple[Modifier, ...], values: range) -> None:
+    for modifier in modifiers:
+        if isinstance(modifier, Reroll):
+            if not modifier.once and _match_every_face(modifier.selectors, values):
+                raise DiceError("Every face would be rerolled for ever, so leave at least one out.", modifier.at)
+        elif isinstance(modifier, Explode) and modifier.style.open_ended:
+            selector = modifier.selector
+            # A selector picks an unbroken run of faces, so it picks all if it picks both ends.
+            always = (selector.matches(values[0]) and selector.matches(values[-1])) if selector else len(values) == 1
+            if always:
+                raise DiceError("Every face would explode for ever, so leave at least one out.", modifier.at)
+
+
+def check_drops(modifiers: tuple[Modifier, ...], count: int) -> None:
+    """Refuses the drops that must fail, whatever is rolled."""
+    at_most = count
+    for modifier in modifiers:
+        if isinstance(modifier, Explode):
+            return
+        if isinstance(modifier, Keep):
+            kept = 0
+            for each in modifier.selectors:
+                kept += each.count if isinstance(each, ByRank) else at_most
+            at_most = min(at_most, kept)
+        elif isinstance(modifier, Drop) and isinstance(modifier.selector, ByRank):
+            check_drop(modifier.selector.count, at_most, modifier.at)
+            at_most -= modifier.selector.count
+
+
+def check_drop(wanted: int, available: int, at: int) -> None:
+    if wanted > available:
+        raise DiceError(f"That drops {wanted} out of only {available}, so drop fewer, or use + to add a die.", at)
+
+
+def _match_every_face(selectors: tuple[ByFace, ...], values: range) -> bool:
+    # The lowest unmatched face can only be the bottom one, or one at or just above a selector's number.
+    candidates = [values[0]]
+    for selector in selectors:
+        candidates += (selector.number, selector.number + 1)
+    return all(any(selector.matches(value) for selector in selectors) for value in candidates if value in values)

@@ -1,4 +1,4 @@
-"""Writes out the macros and stats in a request, leaving plain notation.
+"""Expands the macros and stats in a request into plain notation.
 
 Names are read by the parser, not pasted into the text. So a name in a comment stays a word, `sword*2` doubles the whole
 macro, and a fault is shown in the text that has it.
@@ -14,12 +14,46 @@ from bot.dice import request
 from bot.dice.advantage import roll_twice
 from bot.dice.errors import DiceError
 from bot.dice.limits import MAX_LENGTH, MAX_MACRO_NESTING
-from bot.dice.naming import STAT, WORD, WORDS
 from bot.dice.parser import TERM_START, ExpressionParser
-from bot.dice.scanner import LETTER, Scanner, clean
+from bot.dice.scanner import FUNCTION, LETTER, Scanner, clean
 from bot.dice.syntax import COMPARISONS, Chain, Group, Negative, Node, Number, Roll, Step, Tagged
 from bot.dice.trailer import Trailer, parse_trailer
 from bot.dice.unparser import Unparser
+
+MAX_WORDS = 4
+
+# \w leaves out combining marks, which many scripts cannot do without.
+_IN_WORD = r"(?:[\w']|[^\x00-\x7f≤≥≠])"
+WORD = rf"(?!{TERM_START}|(?:adv|dis|disadv|advantage|disadvantage)(?!{_IN_WORD})){LETTER}{_IN_WORD}*+"
+WORDS = rf"{WORD}(?: ++{WORD}){{0,{MAX_WORDS - 1}}}"
+STAT = rf"@(?P<stat>{_IN_WORD}*+)"
+
+_NAME = re.compile(rf"(?!(?:{FUNCTION})\Z){WORDS}")
+_UNFINISHED = re.compile(rf"(?:\A|[-+*/%<>=,;(){{]|(?:\A|[;)]) *+[0-9]++(?: *+[x#])?) *+(?P<name>{STAT}|{WORDS})\Z")
+
+
+def is_name(text: str) -> bool:
+    """Whether a macro may have this name, which must not be mistaken for notation."""
+    return _NAME.fullmatch(Scanner(text).folded) is not None
+
+
+def is_plain(text: str) -> bool:
+    """Whether `text` is a roll that means the same whatever macros and stats there are."""
+    try:
+        rolls = request.parse(clean(text))
+    except DiceError:
+        return False
+    # "3 sword" is a number with a comment, unless there is such a macro.
+    return not any(isinstance(roll.tree, Number) and roll.comment for roll in rolls)
+
+
+def unfinished_name(text: str) -> int | None:
+    """For autocomplete: where the partly typed name at the end of `text` starts. None for plain dice."""
+    if not text.strip():
+        return len(text)
+    found = None if is_plain(text) else _UNFINISHED.search(Scanner(text).folded)
+    return found.start("name") if found else None
+
 
 _WORDS = re.compile(WORDS)
 _STAT = re.compile(STAT)
@@ -45,14 +79,14 @@ class Namespace:
     """What it raises for an unknown stat passes through `expand`."""
 
 
-def expand(text: str, glossary: Namespace) -> str:
+def expand(text: str, namespace: Namespace) -> str:
     """Notation that `request.parse` accepts. A text that names nothing comes back as it is."""
     if len(text) <= MAX_LENGTH:
         text = clean(text)
-        expansion = _Expansion(glossary)
+        expansion = _Expansion(namespace)
         rolls = expansion.read(text)
         if expansion.has_names:
-            text = "; ".join(map(_spelt, rolls))
+            text = "; ".join(map(_unparse_roll, rolls))
             if len(text) > MAX_LENGTH:
                 raise DiceError(_TOO_LONG)
     try:
@@ -63,7 +97,7 @@ def expand(text: str, glossary: Namespace) -> str:
     return text
 
 
-def _spelt(roll: Roll) -> str:
+def _unparse_roll(roll: Roll) -> str:
     repeat = f"{roll.repeats}x " if roll.repeats > 1 else ""
     # Not #, which after a number could make a repeat. A label may hold a semicolon, but a comment may not.
     comment = f" ! {roll.comment.replace(';', ',')}" if roll.comment else ""
@@ -73,11 +107,11 @@ def _spelt(roll: Roll) -> str:
 class _Expansion:
     """What the parsers of one request, and of the macros in it, share."""
 
-    def __init__(self, glossary: Namespace) -> None:
+    def __init__(self, namespace: Namespace) -> None:
         self.has_names = False
         self.depth = 0
-        """Of the brackets around the macro that is being read, which count toward the limit on its own."""
-        self._glossary = glossary
+        """How many brackets surround the macro that is being read. They count toward its nesting limit."""
+        self._namespace = namespace
         self._open: list[Definition] = []
         self._characters_left = MAX_LENGTH
 
@@ -85,18 +119,18 @@ class _Expansion:
         try:
             return _Request(text, self).rolls()
         except DiceError as error:
-            if error.text:  # It lies deeper, and has been placed.
+            if error.text:  # It comes from a nested macro, whose text is already attached.
                 raise
-            placed = DiceError(f"In the macro {self._open[-1].name}: {error}", error.at) if self._open else error
-            placed.text = text
-            raise placed from None
+            located = DiceError(f"In the macro {self._open[-1].name}: {error}", error.at) if self._open else error
+            located.text = text
+            raise located from None
 
     def macro_at(self, scanner: Scanner, at: int) -> tuple[Definition, int] | None:
         """The macro with the longest name that starts there, and where the name ends."""
         found = _WORDS.match(scanner.folded, at)
         name = found[0] if found else ""
         while name:
-            if macro := self._glossary.macros.get(key(name)):
+            if macro := self._namespace.macros.get(key(name)):
                 return macro, at + len(name)
             name = name.rpartition(" ")[0].rstrip()
         return None
@@ -126,13 +160,13 @@ class _Expansion:
 
     def stat(self, name: str) -> Node:
         self.has_names = True
-        value = self._glossary.stat(name)
+        value = self._namespace.stat(name)
         number = Tagged(Number(abs(value), str(abs(value))), (name.upper(),))
         return Negative(number) if value < 0 else number
 
     def advice_on(self, words: str) -> str:
-        """For words that name no macro. Any but the first may be a comment."""
-        macros, split = self._glossary.macros, words.split()
+        """The error for words that name no macro. Any word but the first may be a comment."""
+        macros, split = self._namespace.macros, words.split()
         for count in range(len(split), 0, -1):
             if close := closest(" ".join(split[:count]), macros):
                 return f"There is no macro of that name. Did you mean {macros[close].name}?"
@@ -211,7 +245,7 @@ class _Request(request.RequestParser):
         tree = _Expression(self._scanner, self._expansion, opening).expression()
         trailer = parse_trailer(self._scanner, [])
         first = replace(
-            first, tree=_without_needless(opening, tree), comment=_caption(label, name, first.comment, trailer.comment)
+            first, tree=_unwrap_brackets(opening, tree), comment=_caption(label, name, first.comment, trailer.comment)
         )
         others = [replace(roll, comment=_caption(name, roll.comment)) for roll in others]
         return [replace(roll, repeats=roll.repeats * repeats) for roll in _with_advantage([first, *others], trailer)]
@@ -221,7 +255,7 @@ def _caption(*phrases: str) -> str:
     return " · ".join(dict.fromkeys(filter(None, phrases)))
 
 
-def _without_needless(brackets: Group, tree: Node) -> Node:
+def _unwrap_brackets(brackets: Group, tree: Node) -> Node:
     """Takes away the brackets around an opening macro if nothing follows it, or a sum that cannot split it."""
     if tree is brackets:
         return brackets.inner

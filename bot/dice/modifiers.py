@@ -66,8 +66,8 @@ def parse_modifiers(scanner: Scanner, notes: list[str]) -> tuple[Modifier, ...]:
             raise DiceError(f"One term takes at most {MAX_MODIFIERS} modifiers, so use fewer.", at)
         if name == "x" and comparison is None and number is not None:
             notes.append(hints.multiply_not_explode(number))
-        if modifiers and (united := _unite(modifiers[-1], modifier)):
-            modifiers[-1] = united
+        if modifiers and (merged := _merge(modifiers[-1], modifier)):
+            modifiers[-1] = merged
         else:
             modifiers.append(modifier)
     return tuple(modifiers)
@@ -116,7 +116,7 @@ def _build(name: str, comparison: str | None, number: int | None, at: int) -> Mo
     return Keep((by_face,)) if name == "k" else Drop(by_face, at)
 
 
-def _unite(first: Modifier, second: Modifier) -> Modifier | None:
+def _merge(first: Modifier, second: Modifier) -> Modifier | None:
     if isinstance(first, Keep) and isinstance(second, Keep):
         return Keep(first.selectors + second.selectors)
     if isinstance(first, Reroll) and isinstance(second, Reroll) and not (first.once or second.once):

@@ -1,4 +1,4 @@
-"""A question about odds, and its answer boiled down to what a reply shows."""
+"""A query about odds, and the statistics and histogram that answer it."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from itertools import accumulate, count
 from math import gcd, isqrt
 from typing import NamedTuple
 
-from bot.dice.counting.budget import FULL, Budget
+from bot.dice.counting.budget import FULL_BUDGET, Budget
 from bot.dice.counting.tree import count_roll
 from bot.dice.counting.ways import Ways, compared
-from bot.dice.distribution import count_or_sample, pointing_into
+from bot.dice.distribution import count_or_sample, locating_errors
 from bot.dice.errors import DiceError
 from bot.dice.request import Mode, parse
 from bot.dice.syntax import Roll
@@ -18,7 +18,7 @@ from bot.dice.syntax import Roll
 MAX_ROLLS = 8
 KEPT_BITS = 256
 """Longer weights are rounded to this many bits. No reply could show the difference."""
-_USUAL_TAIL, _UNSEEN_TAIL = Fraction(1, 20), Fraction(1, 2000)
+_USUAL_TAIL, _INVISIBLE_TAIL = Fraction(1, 20), Fraction(1, 2000)
 
 
 @dataclass(frozen=True)
@@ -28,28 +28,28 @@ class OddsQuery:
     target: int | None = None
     mode: Mode | None = None
     totals: tuple[int, ...] = ()
-    """Totals that were rolled, to be placed among the rest."""
+    """Totals that were rolled, for which to report the chances of lower and higher ones."""
 
     def rolls(self) -> list[tuple[str, Roll]]:
-        """Each with the text that it is in. The one to beat comes last."""
+        """Each roll with its source text. The `versus` roll comes last."""
         found: list[tuple[str, Roll]] = []
-        with pointing_into(self.text) as text:
+        with locating_errors(self.text) as text:
             rolls = parse(text, self.mode)
-            if rolls[MAX_ROLLS:]:
+            if len(rolls) > MAX_ROLLS:
                 raise DiceError(f"A chart has room for {MAX_ROLLS} rolls, so ask for fewer.", rolls[MAX_ROLLS].at)
-            if rolls[1:] and self.versus is not None:
-                raise DiceError(_ONE_A_SIDE, rolls[1].at)
+            if len(rolls) > 1 and self.versus is not None:
+                raise DiceError(_ONE_ROLL_PER_SIDE, rolls[1].at)
             found += [(text, roll) for roll in rolls]
         if self.versus is not None:
-            with pointing_into(self.versus) as text:
+            with locating_errors(self.versus) as text:
                 rival, *others = parse(text)
                 if others:
-                    raise DiceError(_ONE_A_SIDE, others[0].at)
+                    raise DiceError(_ONE_ROLL_PER_SIDE, others[0].at)
                 found.append((text, rival))
         return found
 
 
-_ONE_A_SIDE = "A contest is one roll against one, so take out the others, or join them with +."
+_ONE_ROLL_PER_SIDE = "A contest is one roll against one, so take out the others, or join them with +."
 
 
 class Chances(NamedTuple):
@@ -69,7 +69,7 @@ class RollStats:
     usual: tuple[int, int]
     """At least nine rolls in ten fall within these."""
     around: dict[int, Chances]
-    """For the question's target and totals."""
+    """For the query's target and totals."""
     is_cut: bool
     samples: int | None
 
@@ -83,23 +83,26 @@ class Histogram(NamedTuple):
 
 @dataclass(frozen=True)
 class OddsReport:
-    question: OddsQuery
-    forecasts: list[RollStats]
+    query: OddsQuery
+    all_stats: list[RollStats]
     contest: Chances | None
     """Of the first roll against the second."""
     histogram: Histogram
 
 
-def build_report(question: OddsQuery, *, bins: int, funds: int | None = None) -> OddsReport:
-    """With `funds`, raises `TooCostly` if they do not cover an exact answer."""
-    rolls, curves, forecasts = question.rolls(), [], []
+def build_report(query: OddsQuery, *, bins: int, exact_budget: int | None = None) -> OddsReport:
+    """With `exact_budget`, raises `TooCostly` if it does not cover an exact answer."""
+    rolls, curves, all_stats = query.rolls(), [], []
+    asked = {total for total in (*query.totals, query.target) if total is not None}
     for typed, roll in rolls:
-        budget = Budget((funds or FULL) // len(rolls))
-        with pointing_into(typed):
-            ways, samples = (count_roll(roll, budget), None) if funds else count_or_sample(roll, budget, len(rolls))
-        curves.append(curve := _Curve(ways))
-        asked = {*question.totals, *(() if question.target is None else (question.target,))}
-        forecasts.append(
+        budget = Budget((exact_budget or FULL_BUDGET) // len(rolls))
+        with locating_errors(typed):
+            ways, samples = (
+                (count_roll(roll, budget), None) if exact_budget else count_or_sample(roll, budget, len(rolls))
+            )
+        curve = _Cumulative(ways)
+        curves.append(curve)
+        all_stats.append(
             RollStats(
                 roll,
                 *curve.mean_and_spread(),
@@ -112,16 +115,16 @@ def build_report(question: OddsQuery, *, bins: int, funds: int | None = None) ->
             )
         )
     contest = None
-    if question.versus is not None:
+    if query.versus is not None:
         one, other = (curve.ways for curve in curves)
-        weights = compared(one, other, Budget(100 * FULL))
+        weights = compared(one, other, Budget(100 * FULL_BUDGET))
         contest = Chances(*(Fraction(weight, sum(weights)) for weight in weights))
-    marked = question.target if question.target is not None else next(iter(question.totals), None)
-    return OddsReport(question, forecasts, contest, _histogram(curves, bins, marked))
+    marked = query.target if query.target is not None else next(iter(query.totals), None)
+    return OddsReport(query, all_stats, contest, _histogram(curves, bins, marked))
 
 
-class _Curve:
-    """A distribution in order. What was cut is ignored, so its chances add up to one."""
+class _Cumulative:
+    """A cumulative distribution. It ignores the explosions that were cut, so its chances add up to one."""
 
     def __init__(self, ways: Ways) -> None:
         excess = ways.bits - KEPT_BITS
@@ -152,12 +155,13 @@ class _Curve:
         return self.totals[low - 1], self.totals[high - 1]
 
 
-def _histogram(curves: list[_Curve], bins: int, marked: int | None) -> Histogram:
+def _histogram(curves: list[_Cumulative], bins: int, marked: int | None) -> Histogram:
     """Tails too thin to see are left out if they need room. A marked total starts a bin."""
     low, high = min(curve.totals[0] for curve in curves), max(curve.totals[-1] for curve in curves)
     if high - low >= min(bins, 30):
-        shown = [end for curve in curves for end in curve.without_tails(_UNSEEN_TAIL)]
-        shown += [marked] if marked is not None and low <= marked <= high else []
+        shown = [end for curve in curves for end in curve.without_tails(_INVISIBLE_TAIL)]
+        if marked is not None and low <= marked <= high:
+            shown.append(marked)
         # A slight trim gains nothing, and would leave a flat curve with a dip in its last bin.
         if (max(shown) - min(shown)) * 100 < (high - low) * 99:
             low, high = min(shown), max(shown)

@@ -10,9 +10,18 @@ import re
 from fractions import Fraction
 
 from bot.dice import hints
-from bot.dice.checks import check_can_end, check_drops, check_sides, die_values
 from bot.dice.errors import DiceError
-from bot.dice.limits import MAX_DICE, MAX_NESTING, NUMBER_TOO_LARGE, TOO_LARGE, TOO_MANY_DICE
+from bot.dice.limits import (
+    MAX_DICE,
+    MAX_NESTING,
+    NUMBER_TOO_LARGE,
+    TOO_LARGE,
+    TOO_MANY_DICE,
+    check_can_end,
+    check_drops,
+    check_sides,
+    die_values,
+)
 from bot.dice.modifiers import MODIFIER_NAME, parse_modifiers
 from bot.dice.scanner import CHAT_MARKUP, FUNCTION, LETTER, Scanner
 from bot.dice.syntax import (
@@ -56,6 +65,7 @@ _COMMA = re.compile(r" *+,")
 _CLOSERS = {"(": re.compile(r" *+\)"), "{": re.compile(r" *+\}")}
 _SHOTS = re.compile(r" *+d *+[0-9]")
 
+_NAMED_SIDES = {"%": 100, "f": 3}
 _OPERATOR_SIGNS = {"≤": "<=", "≥": ">=", "≠": "!="}
 _COMPARISON, _SUM, _PRODUCT = range(3)
 _PRECEDENCE = {
@@ -150,7 +160,7 @@ class ExpressionParser:
         sides = self._sides(written, found.start("sides"))
         modifiers = parse_modifiers(self._scanner, self.hints)
         if modifiers:
-            self.terms += _written(modifiers)
+            self.terms += _count_as_typed(modifiers)
             if isinstance(sides, int):
                 check_can_end(modifiers, die_values(sides, fate))
             if isinstance(count, int):
@@ -163,7 +173,7 @@ class ExpressionParser:
             if len(members) > 1:
                 raise DiceError("A die has one number of sides, so take out the comma.", at)
             return Group(members[0])
-        sides = 100 if written == "%" else 3 if written == "f" else int(written)
+        sides = _NAMED_SIDES.get(written) or int(written)
         check_sides(sides, at)
         return sides
 
@@ -173,7 +183,7 @@ class ExpressionParser:
         if not all(isinstance(modifier, Keep | Drop | Count) for modifier in modifiers):
             raise DiceError("A set can only keep, drop or count, so put other modifiers on its dice.", modifiers_at)
         check_drops(modifiers, len(members))
-        self.terms += len(members) * _written(modifiers)
+        self.terms += len(members) * _count_as_typed(modifiers)
         return Set(members, modifiers, at)
 
     def _members(self, bracket: str, at: int) -> tuple[Node, ...]:
@@ -199,8 +209,8 @@ class ExpressionParser:
         raise DiceError("Dice or a number should come here, as in 2d6 + 3, with any words at the end.", scanner.at)
 
 
-def _written(modifiers: tuple[Modifier, ...]) -> int:
-    """How many there were before neighbours were united."""
+def _count_as_typed(modifiers: tuple[Modifier, ...]) -> int:
+    """How many modifiers were typed, before neighbouring keeps and rerolls were merged."""
     count = 0
     for modifier in modifiers:
         count += len(modifier.selectors) if isinstance(modifier, (Keep, Reroll)) else 1

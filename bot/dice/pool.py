@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import TypeAlias
 
-from bot.dice.checks import check_drop
+from bot.dice.limits import check_drop
 from bot.dice.syntax import (
     COMPARISONS,
     ByFace,
@@ -61,13 +61,13 @@ _BY_VALUE = attrgetter("value")
 _IS_KEPT = attrgetter("kept")
 
 
-def modify(dice: list[Die], modifiers: tuple[Modifier, ...], values: range, draw: Callable[[], Die]) -> None:
+def apply_modifiers(dice: list[Die], modifiers: tuple[Modifier, ...], values: range, draw: Callable[[], Die]) -> None:
     """Applies modifiers to dice whose faces are worth `values`. New dice go on the end."""
     # What the last keep or drop left is in order already, which makes it quick to rank again.
     entries: Sequence[Entry] = dice
     for modifier in modifiers:
         if isinstance(modifier, (Keep, Drop)):
-            entries = sift(entries, modifier)
+            entries = keep_or_drop(entries, modifier)
             continue
         entries = dice
         if isinstance(modifier, Explode):
@@ -78,7 +78,7 @@ def modify(dice: list[Die], modifiers: tuple[Modifier, ...], values: range, draw
             _clamp(dice, modifier)
 
 
-def sift(entries: Sequence[Entry], modifier: Keep | Drop) -> list[Entry]:
+def keep_or_drop(entries: Sequence[Entry], modifier: Keep | Drop) -> list[Entry]:
     """Returns what is still kept, from the lowest."""
     # One order serves every selector, so that among equal dice the highest and the lowest are not the same die.
     ranked = _ranked(entries)
@@ -95,7 +95,7 @@ def sift(entries: Sequence[Entry], modifier: Keep | Drop) -> list[Entry]:
     return [entry for entry in ranked if entry.kept]
 
 
-def tally(entries: Sequence[Entry], modifiers: tuple[Modifier, ...]) -> Value:
+def total_of(entries: Sequence[Entry], modifiers: tuple[Modifier, ...]) -> Value:
     """The sum of what is kept or, if any modifier counts, its successes less its failures."""
     if not modifiers or Count not in map(type, modifiers):
         total: Value = 0
@@ -110,7 +110,7 @@ def tally(entries: Sequence[Entry], modifiers: tuple[Modifier, ...]) -> Value:
         if isinstance(count, Count):
             (failures if count.is_failure else successes).update(_select(ranked, count.selector))
     for entry in ranked:
-        entry.score = (entry in successes) - (entry in failures)
+        entry.score = int(entry in successes) - int(entry in failures)
     return len(successes) - len(failures)
 
 

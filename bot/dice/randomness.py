@@ -23,7 +23,7 @@ def secure_die(sides: int) -> int:
 
 
 def secure_dice(count: int, sides: int) -> list[int]:
-    """Many faces for the price of one system call."""
+    """Many faces from one system call."""
     unbiased = _unbiased_span(sides)
     faces: list[int] = []
     while len(faces) < count:
@@ -34,7 +34,7 @@ def secure_dice(count: int, sides: int) -> list[int]:
 
 @dataclass
 class Randomness:
-    """All the chance in play. The services are handed one, so that a test can replace any part of it."""
+    """Every source of randomness. The services are handed one, so that a test can replace any part of it."""
 
     die: Callable[[int], int] = secure_die
     """Every die outside a match."""

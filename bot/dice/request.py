@@ -5,9 +5,16 @@ from typing import Literal, TypeAlias
 
 from bot.dice import hints
 from bot.dice.advantage import roll_twice
-from bot.dice.checks import check_sides
 from bot.dice.errors import DiceError
-from bot.dice.limits import MAX_DICE, MAX_LENGTH, MAX_REPEATED_TERMS, MAX_ROLLS, TOO_MANY_DICE, TOO_MANY_TERMS
+from bot.dice.limits import (
+    MAX_DICE,
+    MAX_LENGTH,
+    MAX_REPEATED_TERMS,
+    MAX_ROLLS,
+    TOO_MANY_DICE,
+    TOO_MANY_TERMS,
+    check_sides,
+)
 from bot.dice.parser import TERM_START, ExpressionParser
 from bot.dice.scanner import LETTER, Scanner
 from bot.dice.syntax import Dice, Node, Rank, Roll

@@ -1,6 +1,4 @@
-"""Lays results out as a reply, for any kind of markup and any length limit."""
-
-from __future__ import annotations
+"""The result of a roll, and its text for any kind of markup and any length limit."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -37,12 +35,16 @@ class Result:
         return Unparser().unparse(self.roll.tree)
 
     def __str__(self) -> str:
-        return describe(self)
+        """What `render` gives for this result alone, without the cost of grouping repeats."""
+        text = f"{_header(self.roll, 1, PLAIN, _EVERYTHING)}\n{_total_line(self, PLAIN, _EVERYTHING)}"
+        for hint in self.roll.hints:
+            text += f"\n{_hint(hint, PLAIN)}"
+        return text
 
 
 @dataclass(frozen=True, slots=True)
 class Markup:
-    """How a medium shows things. `text` makes typed words inert; they reach no other callable before it."""
+    """The formatting of one medium. `text` escapes what a member typed, before any other function gets it."""
 
     bold: Callable[[str], str]
     strike: Callable[[str], str]
@@ -87,7 +89,7 @@ _SCORE_MARKS = {0: "", 1: "✓", -1: "✗"}
 
 
 def render(results: Sequence[Result], markup: Markup, limit: int | None) -> str:
-    """The fullest reply that fits in `limit` characters. Dice and words give way before any total does."""
+    """The fullest reply that fits in `limit` characters. Dice and comments are shortened before totals are."""
     if limit is None:
         return "\n".join(_lines(results, markup, _EVERYTHING))
     # Marked-up text is never cut, since half an escape or an open ** would spoil the rest.
@@ -101,15 +103,7 @@ def render(results: Sequence[Result], markup: Markup, limit: int | None) -> str:
 def heading(roll: Roll, markup: Markup) -> str:
     """A roll on one short line: its expression as it was understood, and its comment."""
     expression = markup.code(_clip(_UNTAGGED.unparse(roll.tree), _BRIEF.characters))
-    return f"{expression} {_typed(roll.comment, markup, _BRIEF)}".rstrip()
-
-
-def describe(result: Result) -> str:
-    """One result in full, as plain text."""
-    text = f"{_opening(result.roll, 1, PLAIN, _EVERYTHING)}\n{_outcome(result, PLAIN, _EVERYTHING)}"
-    for hint in result.roll.hints:
-        text += f"\n{_hint(hint, PLAIN)}"
-    return text
+    return f"{expression} {_member_text(roll.comment, markup, _BRIEF)}".rstrip()
 
 
 def _join_within(lines: Iterator[str], limit: int) -> str | None:
@@ -136,24 +130,24 @@ def _lines(results: Sequence[Result], markup: Markup, detail: _Detail) -> Iterat
     hints: dict[str, None] = {}
     for _, group in groupby(results, key=lambda result: id(result.roll)):
         repeats = list(group)
-        yield _opening(repeats[0].roll, len(repeats), markup, detail)
+        yield _header(repeats[0].roll, len(repeats), markup, detail)
         for result in repeats:
-            yield _outcome(result, markup, detail)
+            yield _total_line(result, markup, detail)
         hints.update(dict.fromkeys(repeats[0].hints))
     for hint in list(hints)[: detail.hints]:
         yield _hint(hint, markup)
 
 
-def _opening(roll: Roll, times: int, markup: Markup, detail: _Detail) -> str:
+def _header(roll: Roll, times: int, markup: Markup, detail: _Detail) -> str:
     text = markup.code(_clip(_UNTAGGED.unparse(roll.tree), detail.characters))
     if times > 1:
         text += f", {times} times"
-    return f"{_typed(roll.comment, markup, detail)}\n{text}" if roll.comment else text
+    return f"{_member_text(roll.comment, markup, detail)}\n{text}" if roll.comment else text
 
 
-def _outcome(result: Result, markup: Markup, detail: _Detail) -> str:
+def _total_line(result: Result, markup: Markup, detail: _Detail) -> str:
     total = str(result.total)
-    working = _Working(result, markup, detail).unparse(result.roll.tree) if detail.dice != 0 else total
+    working = _WithRolledDice(result, markup, detail).unparse(result.roll.tree) if detail.dice != 0 else total
     return markup.bold(total) if working == total else f"{markup.bold(total)} ← {working}"
 
 
@@ -161,7 +155,7 @@ def _hint(hint: str, markup: Markup) -> str:
     return markup.note(markup.text(hint))  # A hint may hold a *.
 
 
-def _typed(words: str, markup: Markup, detail: _Detail) -> str:
+def _member_text(words: str, markup: Markup, detail: _Detail) -> str:
     # One line only, so that a comment cannot pose as a second result.
     return markup.text(_clip(" ".join(words.split()), detail.characters))
 
@@ -171,7 +165,7 @@ def _clip(text: str, length: int | None) -> str:
 
 
 class _Untagged(Unparser):
-    """The expression without its tags, which are typed words and so must stay out of code."""
+    """The expression without its tags, which members typed and could use to break out of a code span."""
 
     def tag(self, tag: str) -> str:
         return ""
@@ -180,7 +174,7 @@ class _Untagged(Unparser):
 _UNTAGGED = _Untagged()
 
 
-class _Working(Unparser):
+class _WithRolledDice(Unparser):
     """The expression with the rolled dice in place of their notation."""
 
     times = "×"
@@ -219,7 +213,7 @@ class _Working(Unparser):
         return f"{{{', '.join(members)}}}"
 
     def tag(self, tag: str) -> str:
-        return f" “{_typed(tag, self._markup, self._detail)}”" if tag else ""
+        return f" “{_member_text(tag, self._markup, self._detail)}”" if tag else ""
 
     def _die(self, die: Die, fate: bool) -> str:
         text = _face(die, fate)

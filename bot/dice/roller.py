@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from bot.dice.arithmetic import FUNCTIONS, bounded, calculate
-from bot.dice.checks import check_can_end, check_count, check_sides, die_values
 from bot.dice.errors import DiceError
-from bot.dice.limits import MAX_DICE, MAX_LENGTH, TOO_MANY_DICE
-from bot.dice.pool import Die, Entry, Member, modify, sift, tally
+from bot.dice.limits import MAX_DICE, MAX_LENGTH, TOO_MANY_DICE, check_can_end, check_count, check_sides, die_values
+from bot.dice.pool import Die, Entry, Member, apply_modifiers, keep_or_drop, total_of
 from bot.dice.randomness import secure_dice, secure_die
 from bot.dice.request import Mode, parse
 from bot.dice.result import Result
@@ -37,7 +36,7 @@ def roll(text: str, rng: Callable[[int], int] | None = None, *, mode: Mode | Non
 class Roller:
     """Rolls the trees of one request, which share one allowance of dice."""
 
-    # Of the result in hand.
+    # Reset for each result.
     _dice: list[Die]
     _pools: dict[int, list[Die]]
     _sets: dict[int, list[Member]]
@@ -83,8 +82,8 @@ class Roller:
             [self._draw_one(values, node.at)] if count == 1 else self._draw(count, values, node.at)
         )
         if node.modifiers:
-            modify(dice, node.modifiers, values, partial(self._draw_one, values, node.at))
-        return bounded(tally(dice, node.modifiers), node.at)
+            apply_modifiers(dice, node.modifiers, values, partial(self._draw_one, values, node.at))
+        return bounded(total_of(dice, node.modifiers), node.at)
 
     def _draw(self, count: int, values: range, at: int) -> list[Die]:
         self._dice_left -= count
@@ -116,5 +115,5 @@ class Roller:
         kept: Sequence[Entry] = members
         for modifier in node.modifiers:
             if isinstance(modifier, Keep | Drop):
-                kept = sift(kept, modifier)
-        return bounded(tally(members, node.modifiers), node.at)
+                kept = keep_or_drop(kept, modifier)
+        return bounded(total_of(members, node.modifiers), node.at)

@@ -28,7 +28,7 @@ COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
 
 @dataclass(slots=True, unsafe_hash=True)
 class ByFace:
-    """Selects the dice whose value compares so with a number."""
+    """Selects the dice whose value passes a comparison with a number."""
 
     comparison: str
     number: int
@@ -123,7 +123,7 @@ class Number:
 
 @dataclass(slots=True, unsafe_hash=True)
 class Dice:
-    """Like dice. A Fate die has three sides, worth -1, 0 and 1."""
+    """Dice of one size. A Fate die has three sides, worth -1, 0 and 1."""
 
     count: int | Node
     sides: int | Node

@@ -1,6 +1,6 @@
 """Parses what follows an expression: `adv` or `dis`, and the comment.
 
-Whatever looks like a part of the roll is refused here. Taking it as a comment would give a wrong total in silence.
+Whatever looks like a part of the roll is refused here. Taking it as a comment would silently give a wrong total.
 """
 
 import re
@@ -14,19 +14,19 @@ from bot.dice.syntax import Rank
 
 ADVANTAGE_CLASH = "Advantage and disadvantage cancel out, so pick one or neither."
 
-_LEADING_EDGE = re.compile(r" *+(adv|dis)(?:(?<=adv)antage|(?<=dis)adv(?:antage)?)?(?![\w'’]|-[a-z]{2})")
-_CLOSING_EDGE = re.compile(r" (adv|dis) *+\Z")
-_EDGES = {"adv": Rank.HIGHEST, "dis": Rank.LOWEST}
+_LEADING_ADVANTAGE = re.compile(r" *+(adv|dis)(?:(?<=adv)antage|(?<=dis)adv(?:antage)?)?(?![\w'’]|-[a-z]{2})")
+_TRAILING_ADVANTAGE = re.compile(r" (adv|dis) *+\Z")
+_KEEP_BY_WORD = {"adv": Rank.HIGHEST, "dis": Rank.LOWEST}
 _WORDS_AND_COMMENT = re.compile(r" *+(?P<words>(?:[^;#!]++|(?<=<)#|(?<! )!|!(?! ))*+)(?:[#!](?P<comment>[^;]*+))?")
 
-# Most comments are only words and numbers that none of the checks below could object to, and are spared them.
+# A fast path for comments of plain words and numbers, which none of the checks below could refuse.
 _ORDINARY_WORDS = re.compile(rf"(?= ++(?!(?:{MODIFIER_NAME})\b)[a-z])(?: ++(?!adv|dis|df?\b)(?:[a-z]++|[0-9]++))++\Z")
 
 _DICE = re.compile(rf"(?<!\w)(?:[0-9]*+d(?:[0-9%(]|f\b|-[0-9])|[0-9]++ *+d ++[0-9]|(?:{FUNCTION})\()")
 _SUM = re.compile(r"(?:\+| [-*/]) ?[0-9@]")
 
 # Each group names a way in which words can start like a piece of a roll. The first that matches is reported.
-_FALSE_START = re.compile(
+_STRAY_NOTATION = re.compile(
     rf"""
     (?!{CHAT_MARKUP})
     (?:
@@ -42,7 +42,7 @@ _FALSE_START = re.compile(
     """,
     re.VERBOSE,
 )
-_FALSE_STARTS = {
+_STRAY_NOTATION_ERRORS = {
     "times": "An x only explodes dice, so use * to multiply.",
     "modifier": "A modifier must come right after its dice, so move it there, as in 4d6kh3 + 2.",
     "half_dice": "Dice need a whole count and a number of sides, so write them like 2d6.",
@@ -73,35 +73,35 @@ def parse_trailer(scanner: Scanner, notes: list[str]) -> Trailer:
         return _NOTHING
     if ordinary := scanner.take(_ORDINARY_WORDS):
         return Trailer(scanner.as_typed(ordinary, 0), None, 0)
-    edges = []
-    while edge := scanner.take(_LEADING_EDGE):
-        edges.append(edge)
+    advantages = []
+    while advantage := scanner.take(_LEADING_ADVANTAGE):
+        advantages.append(advantage)
     found = scanner.take(_WORDS_AND_COMMENT)
     assert found, "the pattern matches the empty string"
     start, end = found.span("words")
     comment = ""
     if start < end:
         words_end = end
-        if edge := _CLOSING_EDGE.search(scanner.folded, start, end):
-            edges.append(edge)
-            words_end = edge.start()
+        if advantage := _TRAILING_ADVANTAGE.search(scanner.folded, start, end):
+            advantages.append(advantage)
+            words_end = advantage.start()
         _check_words(scanner.folded, start, words_end)
         if _SUM.search(scanner.folded, start, words_end):
             notes.append(hints.SUM_IN_COMMENT)
         # After words, a # is a part of them, as in "goblin #2".
-        comment = scanner.typed[start:words_end] + (" " if edge else "") + scanner.typed[end : found.end()]
+        comment = scanner.typed[start:words_end] + (" " if advantage else "") + scanner.typed[end : found.end()]
     elif found["comment"]:
         comment = scanner.typed[found.start("comment") : found.end()]
-    if not edges:
+    if not advantages:
         return Trailer(comment.strip(), None, 0)
-    if any(edge[1] != edges[0][1] for edge in edges):
-        raise DiceError(ADVANTAGE_CLASH, edges[-1].start(1))
-    return Trailer(comment.strip(), _EDGES[edges[0][1]], edges[0].start(1))
+    if any(advantage[1] != advantages[0][1] for advantage in advantages):
+        raise DiceError(ADVANTAGE_CLASH, advantages[-1].start(1))
+    return Trailer(comment.strip(), _KEEP_BY_WORD[advantages[0][1]], advantages[0].start(1))
 
 
 def _check_words(text: str, start: int, end: int) -> None:
-    if false_start := _FALSE_START.match(text, start, end):
-        raise DiceError(_FALSE_STARTS[str(false_start.lastgroup)], start)
+    if stray := _STRAY_NOTATION.match(text, start, end):
+        raise DiceError(_STRAY_NOTATION_ERRORS[str(stray.lastgroup)], start)
     if dice := _DICE.search(text, start, end):
         raise DiceError(
             "These dice are not part of the roll, so join them with +, start a new roll with ; or put # before them.",

@@ -24,7 +24,7 @@ from bot.dice.syntax import (
 
 
 class Unparser:
-    """Spells a tree so that it parses back to itself. Subclasses show some kinds of node in other ways."""
+    """Writes a tree so that it parses back to itself. Subclasses show some kinds of node in other ways."""
 
     times = "*"
 
@@ -50,8 +50,8 @@ class Unparser:
 
     def dice(self, node: Dice) -> str:
         count = node.count if isinstance(node.count, int) else self.unparse(node.count)
-        sides = "F" if node.fate else node.sides if isinstance(node.sides, int) else self.unparse(node.sides)
-        return f"{count}d{sides}{_modifiers(node.modifiers) if node.modifiers else ''}"
+        sides = node.sides if isinstance(node.sides, int) else self.unparse(node.sides)
+        return f"{count}d{'F' if node.fate else sides}{_modifiers(node.modifiers) if node.modifiers else ''}"
 
     def set(self, node: Set) -> str:
         return f"{{{', '.join(map(self.unparse, node.members))}}}{_modifiers(node.modifiers)}"

@@ -6,7 +6,7 @@ from cogs.core.cards import Picture
 
 
 def chart_of(answer: Answer) -> Picture:
-    forecasts = answer.study.forecasts
+    forecasts = answer.study.all_stats
     curves = [
         f"{f'The {marker_for(place).name} curve' if forecasts[1:] else 'It'} lies mostly from {low} to {high}."
         for place, (low, high) in enumerate(forecast.usual for forecast in forecasts)

@@ -28,11 +28,11 @@ async def show_luck(odds: Odds, interaction: Interaction, rolls: list[tuple[str,
     shown = rolls[:MAX_ROLLS]
     questions = [OddsQuery(text, totals=tuple(totals)) for text, totals in shown]
     if questions[1:]:
-        forecasts = [(await odds.figures(question)).forecasts[0] for question in questions]
+        forecasts = [(await odds.figures(question)).all_stats[0] for question in questions]
         picture = None
     else:
         answer = await odds.answer(questions[0])
-        forecasts, picture = answer.study.forecasts, chart_of(answer)
+        forecasts, picture = answer.study.all_stats, chart_of(answer)
     room = min(TOTALS_A_ROLL, TOTALS_IN_ALL // len(shown))
     sections = [_luck(forecast, totals, room) for forecast, (_, totals) in zip(forecasts, shown, strict=True)]
     footer = " ".join([*caveats(forecasts), f"These are the first {MAX_ROLLS} rolls." if rolls[MAX_ROLLS:] else ""])

@@ -50,7 +50,7 @@ class OddsCommand(ExpressionSuggestions):
         question.rolls()  # A typo is refused at once.
         await interaction.response.defer(ephemeral=private, thinking=True)
         answer = await self.odds_service.answer(question)
-        count = len(answer.study.forecasts)
+        count = len(answer.study.all_stats)
         keys = [marker_for(place).emoji for place in range(count)] if count > 1 else []
         await replace(
             interaction, Card(describe(answer.study, MARKDOWN, keys), colour=Colour.INFO, picture=chart_of(answer))

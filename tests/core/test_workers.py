@@ -98,7 +98,7 @@ async def test_closing_answers_the_job_that_runs_and_those_that_wait(workers):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the policy")
-async def test_only_a_slow_job_runs_in_spare_time(workers):
+async def test_only_a_slow_job_runs_at_idle_priority(workers):
     assert await workers.run(os.sched_getscheduler, 0, seconds=AMPLE, priority=Priority.SLOW) == os.SCHED_IDLE
     assert await workers.run(os.sched_getscheduler, 0, seconds=AMPLE) == os.sched_getscheduler(0)
 

@@ -6,8 +6,7 @@ import pytest
 
 from bot.core.names import key
 from bot.dice import DiceError
-from bot.dice.macros import Definition, Namespace, expand
-from bot.dice.naming import is_name, is_plain, unfinished_name
+from bot.dice.macros import Definition, Namespace, expand, is_name, is_plain, unfinished_name
 from tests.dice.test_properties import SCRAPS, generated_rolls, seeded
 
 MACROS = {

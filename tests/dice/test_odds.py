@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from bot.dice import DiceError, odds, roll
-from bot.dice.counting.budget import FULL, TooCostly
+from bot.dice.counting.budget import FULL_BUDGET, TooCostly
 from bot.dice.odds_report import OddsQuery, build_report
 from bot.dice.odds_text import bars, describe
 from bot.dice.result import PLAIN
@@ -86,11 +86,11 @@ def test_what_is_too_costly_is_estimated_and_says_so(few_samples):
     assert "about 0.0% ± 0.5" in words, "nothing seen is not certainty"
     assert "Seen from" in words
     with pytest.raises(TooCostly):
-        build_report(OddsQuery(text), bins=40, funds=FULL // 20)
+        build_report(OddsQuery(text), bins=40, exact_budget=FULL_BUDGET // 20)
 
 
 def test_any_text_is_answered_or_refused_with_a_dice_error(monkeypatch):
-    monkeypatch.setattr("bot.dice.odds_report.FULL", FULL // 300)
+    monkeypatch.setattr("bot.dice.odds_report.FULL_BUDGET", FULL_BUDGET // 300)
     monkeypatch.setattr("bot.dice.distribution.MAX_SAMPLES", 30)
     pick, answered = Random(4), 0
     for _ in range(400):

@@ -1,10 +1,9 @@
 """A request to roll. What follows a zero byte is the text of the macro `mine`."""
 
 from bot.dice import DiceError, odds
-from bot.dice.counting.budget import FULL, TooCostly
+from bot.dice.counting.budget import FULL_BUDGET, TooCostly
 from bot.dice.limits import MAX_LENGTH
-from bot.dice.macros import Definition, Namespace, expand
-from bot.dice.naming import unfinished_name
+from bot.dice.macros import Definition, Namespace, expand, unfinished_name
 from bot.dice.odds_report import OddsQuery, build_report
 from bot.dice.odds_text import bars, describe
 from bot.dice.result import PLAIN, render
@@ -19,7 +18,7 @@ SEEDS = [
 ]
 WORDS = [*(scrap for scrap in SCRAPS if scrap != "\ud800"), *MACROS, "mine", "@str", "floor(", "[tag]"]
 MAX_SIZE = MAX_LENGTH + 100
-CHEAP = FULL // 3000
+CHEAP = FULL_BUDGET // 3000
 
 
 def check(data):
@@ -51,7 +50,7 @@ def _check_spelling(result):
 
 def _check_odds(result):
     try:
-        found = build_report(OddsQuery(result.expression, target=result.total), bins=20, funds=CHEAP)
+        found = build_report(OddsQuery(result.expression, target=result.total), bins=20, exact_budget=CHEAP)
     except TooCostly:
         return
     except DiceError:  # Another throw of the same dice could divide by zero, say.

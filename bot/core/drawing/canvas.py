@@ -1,4 +1,4 @@
-"""Boxes, lines and text on a blank ground. Only workers import this."""
+"""Boxes, lines and text on a blank image. Only workers import this."""
 
 import io
 from itertools import pairwise
@@ -11,43 +11,44 @@ from bot.core.drawing.palette import BACKGROUND
 
 FONT_SIZE = 26
 FONT = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
-_NEVER_A_LETTER = "\U0010ffff"
+_UNASSIGNED_CHARACTER = "\U0010ffff"
 
 
 class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self._image = Image.new("RGB", (width, height), BACKGROUND)
-        self._pen = ImageDraw.Draw(self._image)
+        self._draw = ImageDraw.Draw(self._image)
         self._font = ImageFont.truetype(FONT, FONT_SIZE)
         # Shaping gives a lone mark a dotted circle, which would pass for a glyph.
         self._unshaped = ImageFont.truetype(FONT, FONT_SIZE, layout_engine=ImageFont.Layout.BASIC)
 
     def box(self, left: int, top: int, width: int, height: int, colour: str) -> None:
-        self._pen.rounded_rectangle((left, top, left + width, top + height), radius=8, fill=colour)
+        self._draw.rounded_rectangle((left, top, left + width, top + height), radius=8, fill=colour)
 
     def line(self, points: list[tuple[int, int]], colour: str) -> None:
-        """Of level and upright strokes. Pillow would shift a wide line by the way that it runs."""
+        """Horizontal and vertical segments only, drawn as rectangles: Pillow offsets a wide line by its direction."""
         for (x, y), (next_x, next_y) in pairwise(points):
-            self._pen.rectangle((min(x, next_x), min(y, next_y), max(x, next_x) + 1, max(y, next_y) + 1), colour)
+            self._draw.rectangle((min(x, next_x), min(y, next_y), max(x, next_x) + 1, max(y, next_y) + 1), colour)
 
-    def text(self, x: int, y: int, words: str, colour: str, align: str = "l") -> None:
+    def text(self, x: int, y: int, text: str, colour: str, align: str = "l") -> None:
         """`y` is the middle of the line. `align` is l, m or r."""
-        self._pen.text((x, y), words, colour, self._font, anchor=f"{align}m")
+        self._draw.text((x, y), text, colour, self._font, anchor=f"{align}m")
 
-    def fit_text(self, words: str, width: int) -> str:
-        """Without what the font lacks, and cut to the width. Empty if that would lose half of the letters."""
-        missing = self._shape(_NEVER_A_LETTER)
-        known = "".join(char for char in words if self._shape(char) != missing)
-        lost = sum(map(str.isalpha, words)) - (kept := sum(map(str.isalpha, known)))
-        words = "" if lost and lost >= kept else " ".join(known.split())
-        while self._font.getlength(words) > width:
-            words = words[:-2].rstrip() + "…"
-        return words
+    def fit_text(self, text: str, width: int) -> str:
+        """Drop the characters that the font lacks, and cut to the width. Empty if half of the letters are lacking."""
+        missing = self._glyph(_UNASSIGNED_CHARACTER)
+        known = "".join(char for char in text if self._glyph(char) != missing)
+        kept = sum(map(str.isalpha, known))
+        lost = sum(map(str.isalpha, text)) - kept
+        text = "" if lost and lost >= kept else " ".join(known.split())
+        while self._font.getlength(text) > width:
+            text = text[:-2].rstrip() + "…"
+        return text
 
     def png(self) -> bytes:
         png = io.BytesIO()
         self._image.save(png, "PNG")
         return png.getvalue()
 
-    def _shape(self, char: str) -> bytes:
+    def _glyph(self, char: str) -> bytes:
         return bytes(self._unshaped.getmask(char))

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from bot.core.drawing.palette import BACKGROUND, FOREGROUND, GRID
 
-# A phone shows a picture about 260 points wide, so type comes out a little smaller there than it is set here.
+# A phone shows a picture about 260 points wide, so text comes out a little smaller there than it is set here.
 INCHES = (4.2, 2.6)
 DPI = 200
 FONT_SIZE = 14

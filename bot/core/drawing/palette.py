@@ -1,11 +1,11 @@
 """The colours of every picture.
 
-A chart holds no names, since no font has every script and emoji. The message names each mark by its emoji.
+Charts hold no names, since no font has every script and emoji. The message's text is the legend, using these emoji.
 """
 
 from typing import NamedTuple
 
-# A picture cannot know the member's theme, so it brings its own ground.
+# A picture cannot know the member's theme, so it has an opaque background.
 BACKGROUND = "#1E1F22"
 GRID = "#3F4147"
 FOREGROUND = "#DBDEE1"

@@ -12,7 +12,7 @@ from bot.core.toml.positions import KeyPath, format_path, key_lines
 
 MAX_QUOTE_LENGTH = 40
 
-_DEMANDS = {
+_MESSAGES = {
     "int_type": "must be a whole number, not {value}",
     "bool_type": "must be true or false, not {value}",
     "string_type": "must be text in quotes, not {value}",
@@ -33,28 +33,28 @@ _DEMANDS = {
 
 class Mistake(NamedTuple):
     path: KeyPath
-    words: str
+    message: str
 
 
 def from_validation_error(error: ValidationError, model: type[BaseModel]) -> Iterator[Mistake]:
-    """One at a time, since looking for what was meant is slow, and a file may hold thousands."""
-    faults = error.errors(include_url=False)
+    """A generator, since each "did you mean" is slow, and a file may hold thousands of mistakes."""
+    details = error.errors(include_url=False)
     misspelt: set[KeyPath] = set()
     # Unknown keys go first, so that a mistyped key is not reported as missing too.
-    for fault in sorted(faults, key=lambda fault: fault["type"] != "extra_forbidden"):
-        path = fault["loc"]
-        if fault["type"] == "extra_forbidden":
+    for detail in sorted(details, key=lambda detail: detail["type"] != "extra_forbidden"):
+        path = detail["loc"]
+        if detail["type"] == "extra_forbidden":
             known = _keys_at(model, path[:-1])
             if meant := closest(str(path[-1]), known):
                 misspelt.add((*path[:-1], meant))
             advice = f"Did you mean {meant}?" if meant else f"The keys here are {', '.join(known)}"
             yield Mistake(path, f"there is no such key. {advice}")
-        elif not (fault["type"] == "missing" and path in misspelt) and not _is_echo(fault):
-            yield Mistake(path[:-1] if path[-1:] == ("[key]",) else path, _demand(fault))
+        elif not (detail["type"] == "missing" and path in misspelt) and not _is_follow_up_error(detail):
+            yield Mistake(path[:-1] if path[-1:] == ("[key]",) else path, _message(detail))
 
 
 def with_line_numbers(mistakes: Iterable[Mistake], text: str) -> list[str]:
-    """A sentence for each, in the order of the text. What is missing gets the line of the table that lacks it."""
+    """A sentence for each, in the order of the text. A missing key gets the line of its table."""
     lines: dict[KeyPath, int] = {}
     for path, line in key_lines(text):
         lines.setdefault(path, line)
@@ -63,36 +63,36 @@ def with_line_numbers(mistakes: Iterable[Mistake], text: str) -> list[str]:
         return (lines.get(path) or line_of(path[:-1])) if path else 0
 
     sentences = []
-    for path, words in sorted(mistakes, key=lambda mistake: line_of(mistake.path)):
-        key = format_path(tuple(_short(step) if isinstance(step, str) else step for step in path))
+    for path, message in sorted(mistakes, key=lambda mistake: line_of(mistake.path)):
+        key = format_path(tuple(_shorten(step) if isinstance(step, str) else step for step in path))
         place = f"Line {line_of(path)}, {key}" if line_of(path) else key
-        sentences.append(f"{place}: {words}{'' if words.endswith('?') else '.'}")
+        sentences.append(f"{place}: {message}{'' if message.endswith('?') else '.'}")
     return sentences
 
 
-def _demand(fault: ErrorDetails) -> str:
-    value, context = fault["input"], fault.get("ctx", {})
+def _message(detail: ErrorDetails) -> str:
+    value, context = detail["input"], detail.get("ctx", {})
     if "expected" in context:
         context["expected"] = context["expected"].replace("'", '"')
     length = len(value) if isinstance(value, str | tuple | list | dict) else None
-    demand = _DEMANDS.get(fault["type"], "cannot be {value}")
-    return demand.format_map(context | {"value": _quoted(value), "length": length})
+    template = _MESSAGES.get(detail["type"], "cannot be {value}")
+    return template.format_map(context | {"value": _quoted(value), "length": length})
 
 
-def _is_echo(fault: ErrorDetails) -> bool:
+def _is_follow_up_error(detail: ErrorDetails) -> bool:
     """pydantic leaves out a list's faulty entries, and may then call the list too short."""
-    return fault["type"] == "too_short" and bool(fault["input"])
+    return detail["type"] == "too_short" and bool(detail["input"])
 
 
 def _quoted(value: object) -> str:
     if isinstance(value, dict | list | tuple):
         return "a table" if isinstance(value, dict) else "a list"
     if isinstance(value, str):
-        return json.dumps(_short(value), ensure_ascii=False)
-    return _short(str(value).lower())
+        return json.dumps(_shorten(value), ensure_ascii=False)
+    return _shorten(str(value).lower())
 
 
-def _short(text: str) -> str:
+def _shorten(text: str) -> str:
     return text if len(text) <= MAX_QUOTE_LENGTH else text[: MAX_QUOTE_LENGTH - 1] + "…"
 
 

@@ -1,11 +1,11 @@
-"""Where each key stands in a TOML text, which `tomllib` does not say."""
+"""The line number of each key in a TOML text, which `tomllib` does not report."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
 KeyPath = tuple[str | int, ...]
-"""The way to a value: keys, and places in lists counted from 0."""
+"""The keys and list indexes that lead to a value."""
 
 _TOKEN = re.compile(
     r"""
@@ -22,7 +22,7 @@ _TOKEN = re.compile(
 
 
 def tokens(text: str) -> Iterator[tuple[int, str]]:
-    """Strings, bare words, punctuation and line breaks, each with the number of its line. Any text will do."""
+    """Strings, bare words, punctuation and line breaks, each with the number of its line. Accepts invalid TOML."""
     line = 1
     for found in _TOKEN.finditer(text):
         if not found[0].startswith("#"):
@@ -72,5 +72,5 @@ def key_lines(text: str) -> Iterator[tuple[KeyPath, int]]:
 
 
 def format_path(path: KeyPath) -> str:
-    """As in `ranks[2].name`, with places counted from 1."""
+    """As in `ranks[2].name`, with indexes counted from 1."""
     return "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")

@@ -10,7 +10,7 @@ MAX_WORD_LENGTH = 200
 
 
 class BadSyntax(Exception):
-    """It repeats neither the line nor the parser's words, since either may hold a secret."""
+    """Its message quotes neither the line nor the parser's error, since either may hold a secret."""
 
     def __init__(self, line: int, advice: str) -> None:
         super().__init__(advice)
@@ -18,7 +18,7 @@ class BadSyntax(Exception):
 
 
 def load(text: str, *, backslash_advice: str) -> dict[str, object]:
-    _require_modest(text)
+    _check_size_limits(text)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -27,7 +27,7 @@ def load(text: str, *, backslash_advice: str) -> dict[str, object]:
         raise BadSyntax(number, _advice(text.split("\n")[number - 1], str(error), backslash_advice)) from None
 
 
-def _require_modest(text: str) -> None:
+def _check_size_limits(text: str) -> None:
     """`tomllib` takes quadratic time over a.b.c…, overflows the stack on [[[…, and raises on a huge number."""
     for path, line in key_lines(text):
         if len(path) > MAX_DEPTH:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 
 class Priority(IntEnum):
-    """Orders one member's own jobs. None lets a job pass another member's."""
+    """Orders one member's own jobs. It never moves a job ahead of another member's."""
 
     ESSENTIAL = 0
     """A game cannot go on without it, so it is never refused. Each match has at most one such job at a time."""
@@ -36,14 +36,13 @@ class Requester(NamedTuple):
 
 
 _NOBODY = Requester()
-
 current_requester = ContextVar("current_requester", default=_NOBODY)
-"""Set for each interaction's task when it is admitted, so that no job can be left out of its member's share."""
+"""Set for each interaction's task, so that every job counts against the member who caused it."""
 
 
 @contextmanager
 def on_behalf_of(requester: Requester) -> Iterator[None]:
-    """For work that no interaction started."""
+    """Set the requester for work that no interaction started."""
     token = current_requester.set(requester)
     try:
         yield
@@ -99,8 +98,8 @@ class FairQueue:
             ticket.worker.set_result(worker)
 
     def _next(self) -> Ticket | None:
-        in_turn = (ticket for members in self._waiting.values() for tickets in members.values() for ticket in tickets)
-        return next(filter(self._may_run, in_turn), None)
+        in_order = (ticket for members in self._waiting.values() for tickets in members.values() for ticket in tickets)
+        return next(filter(self._may_run, in_order), None)
 
     def _may_run(self, ticket: Ticket) -> bool:
         running, who = [other for other in self._running if other], ticket.requester
@@ -124,6 +123,6 @@ class FairQueue:
         _move_to_end(self._waiting, requester.server)
 
 
-def _move_to_end(turns: dict[Hashable, Any], key: Hashable) -> None:
-    if key in turns:
-        turns[key] = turns.pop(key)
+def _move_to_end(queue: dict[Hashable, Any], key: Hashable) -> None:
+    if key in queue:
+        queue[key] = queue.pop(key)

@@ -1,4 +1,4 @@
-"""A job's way: past the limits, through the queue and onto a worker."""
+"""The pool of workers, and the limits on how much may wait for it: from one member, one server and in total."""
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
@@ -50,11 +50,12 @@ class Limits:
 
 
 def _fits(load: Load, held: Sequence[Load], limit: Load) -> bool:
-    """Anything fits where nothing of its sort is held, or a job larger than the limit could never run."""
-    totals = [sum(each[part] for each in held) for part in range(len(load))]
-    return all(
-        not more or not total or total + more <= most for more, total, most in zip(load, totals, limit, strict=True)
-    )
+    """A measure that is unused so far accepts any amount. Otherwise a job larger than the limit could never run."""
+    for measure, wanted in enumerate(load):
+        used = sum(each[measure] for each in held)
+        if wanted and used and used + wanted > limit[measure]:
+            return False
+    return True
 
 
 Arguments = TypeVarTuple("Arguments")
@@ -94,9 +95,9 @@ class Workers:
         seconds: float,
         priority: Priority = Priority.NORMAL,
     ) -> Result:
-        """Raises what the job raises, or `JobFailed`, of which `WorkersBusy` is the kind that comes at once.
+        """Raises what the job raises, or `JobFailed`. Its subclass `WorkersBusy` is raised without waiting.
 
-        The seconds count from when a worker takes the job. The job must be a module's own function, and its arguments
+        The seconds count from when a worker takes the job. The job must be a module-level function, and its arguments
         and result must pickle.
         """
         requester, is_slow = current_requester.get(), priority is Priority.SLOW
@@ -119,4 +120,4 @@ class Workers:
         self._running.remove(running)
         self._queue.release(worker)
         if not running.cancelled():
-            running.exception()  # Or asyncio would log it when the caller has gone.
+            running.exception()  # Retrieve it, or asyncio logs it if the caller was cancelled.

@@ -33,7 +33,7 @@ class Worker:
 
     def __init__(self) -> None:
         self._pool: ProcessPool | None = None
-        self._outcome: asyncio.Future[Any] | None = None
+        self._future: asyncio.Future[Any] | None = None
         self._closed = False
 
     async def run(
@@ -44,7 +44,7 @@ class Worker:
         try:
             try:
                 return await self._attempt(*call, seconds)
-            except BrokenProcessPool:  # No fault of this job's: the idle worker had died just before it came.
+            except BrokenProcessPool:  # The idle worker died just before this job came, so try once more.
                 return await self._attempt(*call, seconds)
         except TimeoutError:
             log.warning("%s was stopped after %s s.", job.__name__, seconds)
@@ -58,39 +58,39 @@ class Worker:
 
     async def close(self) -> None:
         self._closed = True
-        if self._outcome:
-            self._outcome.cancel()  # Pebble would leave it pending for ever.
-        await self._end_pool()
+        if self._future:
+            self._future.cancel()  # Pebble would leave it pending for ever.
+        await self._stop_pool()
 
     async def _attempt(self, job: Callable[..., Result], arguments: tuple[object, ...], seconds: float) -> Result:
-        pool = await self._live_pool()
-        self._outcome = outcome = asyncio.wrap_future(pool.schedule(job, arguments, timeout=seconds))
-        await asyncio.wait([outcome])
-        self._outcome = None
-        if outcome.cancelled():
+        pool = await self._active_pool()
+        self._future = future = asyncio.wrap_future(pool.schedule(job, arguments, timeout=seconds))
+        await asyncio.wait([future])
+        self._future = None
+        if future.cancelled():
             raise JobFailed(_RESTARTING)
-        return outcome.result()
+        return future.result()
 
-    async def _live_pool(self) -> ProcessPool:
+    async def _active_pool(self) -> ProcessPool:
         # Pebble replaces a worker that dies at a job, but gives up the whole pool when an idle one does.
         if self._pool and not self._pool.active:
-            await self._end_pool()
+            await self._stop_pool()
         if self._closed:
             raise JobFailed(_RESTARTING)
         if self._pool is None:
             # Windows has only spawn, and elsewhere a fork would copy the locks that our threads hold.
             spawn = multiprocessing.get_context("spawn")
-            self._pool = ProcessPool(1, initializer=_settle_in, context=spawn)
+            self._pool = ProcessPool(1, initializer=_initialize_worker, context=spawn)
         return self._pool
 
-    async def _end_pool(self) -> None:
+    async def _stop_pool(self) -> None:
         pool, self._pool = self._pool, None
         if pool:
             pool.stop()  # type: ignore[no-untyped-call]
             await asyncio.to_thread(pool.join)
 
 
-def _settle_in() -> None:
+def _initialize_worker() -> None:
     _die_with_parent()
     # numpy would otherwise set memory aside for a thread on every core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -104,19 +104,19 @@ def _settle_in() -> None:
 
 
 def _at_idle_priority(job: Callable[..., Result], *arguments: object) -> Result:
-    """In a thread of its own: Linux keeps a priority for each thread, and never gives back one that was lowered."""
+    """Run in a new thread, since Linux does not let a thread raise its priority again."""
     with ThreadPoolExecutor(1, initializer=_lower_thread_priority) as thread:
         return thread.submit(job, *arguments).result()
 
 
 def _lower_thread_priority() -> None:
     if sys.platform == "linux":
-        with suppress(OSError):  # Even the nicest thread finishes its time slice. An idle one gives way at once.
+        with suppress(OSError):  # Unlike `nice`, SCHED_IDLE yields without finishing its time slice.
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _die_with_parent() -> None:
-    """A bot that is killed outright cannot end its workers, so each keeps watch for itself."""
+    """A bot that is killed outright cannot end its workers, so each exits when its parent does."""
 
     def watch() -> None:
         parent = multiprocessing.parent_process()

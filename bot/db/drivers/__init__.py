@@ -1,4 +1,4 @@
-"""SQLite or PostgreSQL, by the address. In here, any failure to open one becomes a `StoreError`."""
+"""SQLite or PostgreSQL, by the address. A failure to open either becomes a `StoreError`."""
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -13,7 +13,7 @@ from bot.db.protocols import Driver, ReadSnapshot, StoreError
 
 
 async def connect(address: Address, *, exclusive: bool = True) -> Driver:
-    """Unless it is `exclusive`, a running bot may have the SQLite file too, and then waits for each write."""
+    """With `exclusive=False`, a SQLite file may be shared with a running bot, which waits during each write."""
     if is_postgres(address):
         _require_asyncpg()
         from bot.db.drivers import postgres
@@ -47,13 +47,13 @@ async def read_snapshot(address: Address) -> AsyncIterator[ReadSnapshot]:
 
 
 async def require_writable(address: Address) -> None:
-    """As far as that can be told without writing or locking. The database need not exist yet."""
+    """Check as much as possible without writing or locking. The database need not exist yet."""
     with as_store_error(address):
         if is_postgres(address):
             _require_asyncpg()
             from bot.db.drivers import postgres
 
-            await postgres.examine(str(address))
+            await postgres.check_server(str(address))
         else:
             sqlite.require_writable(Path(address))
 

@@ -21,13 +21,13 @@ from bot.db.protocols import Reader, ReadSnapshot, Row, Transaction, Value
 # Pools of their own, since a transaction may wait for a reader. Small hosting plans allow 20 connections in all.
 WRITERS, READERS = 4, 2
 TIMEOUT = 2.0
-"""Seconds to wait for a connection, or for a server's turn. Discord wants an answer within three."""
+"""Seconds to wait for a connection, or for a server's lock. Discord wants an answer within three."""
 QUERY_SECONDS = 10.0
-STATEMENTS_KEPT = 100
+STATEMENT_CACHE_SIZE = 100
 IDLE_SECONDS = 10
-"""Then the server ends a transaction whose process is frozen or cut off, so that its successor can have the lock."""
-_OVERHAUL_LOCK = 0  # No server has this id.
-_WRITING = "ISOLATION LEVEL READ COMMITTED"  # Under a stricter default, it would not see what it had waited for.
+"""After this PostgreSQL ends an idle transaction, so that a frozen process cannot keep a server's lock."""
+_MIGRATION_LOCK = 0  # No server has this id.
+_WRITE_ISOLATION = "ISOLATION LEVEL READ COMMITTED"  # Stricter levels hide what the lock's last holder wrote.
 # A host's extensions may have put tables of their own there.
 _TABLES = """
     SELECT relname FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
@@ -50,16 +50,17 @@ _OUTAGES = (
 class Postgres:
     def __init__(self, target: Target, writers: "asyncpg.Pool[Any]", readers: "asyncpg.Pool[Any]") -> None:
         self._target = target
-        self._begin = f"{_begin(target, _WRITING)}; SET LOCAL idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'"
+        idle_timeout = f"SET LOCAL idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'"
+        self._begin = f"{_begin(target, _WRITE_ISOLATION)}; {idle_timeout}"
         self._pools = (writers, readers)
         self._writers = writers
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._server_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self.reader = _PooledReader(readers, target)
 
     @classmethod
     async def open(cls, address: str) -> Self:
-        target = await examine(address)
-        with _explaining():
+        target = await check_server(address)
+        with _translating_connect_errors():
             async with AsyncExitStack() as on_failure:
                 writers, readers = [await on_failure.enter_async_context(_pool(target, n)) for n in (WRITERS, READERS)]
                 on_failure.pop_all()
@@ -76,18 +77,21 @@ class Postgres:
     @asynccontextmanager
     async def transaction(self, server_id: int) -> AsyncIterator[Transaction]:
         # Our own tasks queue here, so that one busy server cannot fill the pool with waiting connections.
-        turn = self._turns.setdefault(server_id, asyncio.Lock())
+        server_lock = self._server_locks.setdefault(server_id, asyncio.Lock())
         async with (
-            turn,
-            _borrowed(self._writers) as connection,
-            _locked(connection, self._begin, server_id, TIMEOUT) as tx,
+            server_lock,
+            _acquire(self._writers) as connection,
+            _locked_transaction(connection, self._begin, server_id, TIMEOUT) as tx,
         ):
             yield tx
 
     @asynccontextmanager
     async def migration_transaction(self) -> AsyncIterator[Transaction]:
-        begin = _begin(self._target, _WRITING)
-        async with _unhurried(self._target) as connection, _locked(connection, begin, _OVERHAUL_LOCK, None) as tx:
+        begin = _begin(self._target, _WRITE_ISOLATION)
+        async with (
+            _connect_without_timeout(self._target) as connection,
+            _locked_transaction(connection, begin, _MIGRATION_LOCK, None) as tx,
+        ):
             yield tx
 
 
@@ -96,8 +100,10 @@ class _Session(Transaction, ReadSnapshot):
         self._connection = connection
 
     async def all(self, sql: str, *values: Value) -> Sequence[Row]:
-        with _noting_outages(self._connection):
-            rows: list[Row] = await self._connection.fetch(_numbered(sql, *map(type, values)), *map(_storable, values))
+        with _translating_outages(self._connection):
+            rows: list[Row] = await self._connection.fetch(
+                _with_numbered_parameters(sql, *map(type, values)), *map(_storable, values)
+            )
             return rows
 
     async def run(self, sql: str, *values: Value) -> None:
@@ -118,21 +124,21 @@ class _Session(Transaction, ReadSnapshot):
         await self._connection.execute("CLOSE batches")
 
     async def integrity_problems(self) -> list[str]:
-        """The server itself holds rows to their keys, and has its own tools for its files."""
+        """None to find: PostgreSQL enforces foreign keys, and has its own tools to check its files."""
         return []
 
 
 class _PooledReader(Reader):
     def __init__(self, pool: "asyncpg.Pool[Any]", target: Target) -> None:
         self._pool = pool
-        self._opening = _begin(target, "READ ONLY") if target.is_pooled else None
+        self._begin = _begin(target, "READ ONLY") if target.is_pooled else None
 
     async def all(self, sql: str, *values: Value) -> Sequence[Row]:
-        async with _borrowed(self._pool) as connection:
-            if not self._opening:
+        async with _acquire(self._pool) as connection:
+            if not self._begin:
                 return await _Session(connection).all(sql, *values)
-            # Only within a transaction does a pooler keep one session from the query's preparing to its running.
-            async with _begun(connection, self._opening, TIMEOUT) as db:
+            # Outside a transaction, a pooler may prepare the query in one session and run it in another.
+            async with _open_transaction(connection, self._begin, TIMEOUT) as db:
                 rows = await db.all(sql, *values)
             await _roll_back(connection)
             return rows
@@ -143,19 +149,19 @@ class _PooledReader(Reader):
 
 @asynccontextmanager
 async def read_snapshot(address: str) -> AsyncIterator[ReadSnapshot]:
-    with _explaining():
+    with _translating_connect_errors():
         target = parse(address)
-    async with _unhurried(target) as connection:
+    async with _connect_without_timeout(target) as connection:
         await connection.execute(_begin(target, "ISOLATION LEVEL REPEATABLE READ READ ONLY"))
         yield _Session(connection)
         await _roll_back(connection)  # Or a pooler would have to drop its own connection too.
 
 
-async def examine(address: str) -> Target:
-    """Refuses a database that cannot hold the data, and finds out whether a pooler stands before it."""
-    with _explaining():
+async def check_server(address: str) -> Target:
+    """Reject a database that cannot hold the data, and detect a connection pooler in front of it."""
+    with _translating_connect_errors():
         target = parse(address)
-    async with _unhurried(target) as connection:
+    async with _connect_without_timeout(target) as connection:
         await connection.execute(_begin(target, "READ ONLY"))
         process, schema, encoding, is_read_only, may_create = await connection.fetchrow("""
             SELECT pg_backend_pid(), current_schema(), current_setting('server_encoding'),
@@ -172,7 +178,7 @@ async def examine(address: str) -> Target:
             raise Unavailable(f"this user may not create tables in the schema {schema}. Grant it CREATE there")
         if encoding not in ("UTF8", "SQL_ASCII"):  # The second stores any bytes.
             raise Unavailable(f"its encoding is {encoding}, which cannot hold every name. Make it again in UTF8")
-        # At the login a pooler makes up a process id, since it has no one session to name.
+        # A pooler reports a made-up process id at login, which differs from the backend's.
         return replace(target, is_pooled=target.is_pooled or process != connection.get_server_pid())
 
 
@@ -185,18 +191,20 @@ def _begin(target: Target, mode: str) -> str:
 
 
 @asynccontextmanager
-async def _locked(connection: Any, begin: str, key: int, patience: float | None) -> AsyncIterator[Transaction]:
-    async with _begun(connection, f"{begin}; SELECT pg_advisory_xact_lock({key:d})", patience) as tx:
+async def _locked_transaction(
+    connection: Any, begin: str, key: int, lock_timeout: float | None
+) -> AsyncIterator[Transaction]:
+    async with _open_transaction(connection, f"{begin}; SELECT pg_advisory_xact_lock({key:d})", lock_timeout) as tx:
         yield tx
         await _commit(connection)
 
 
 @asynccontextmanager
-async def _begun(connection: Any, opening: str, patience: float | None) -> AsyncIterator[Transaction]:
+async def _open_transaction(connection: Any, begin: str, lock_timeout: float | None) -> AsyncIterator[Transaction]:
     """It rolls back after a failure. Otherwise the caller ends the transaction."""
     try:
-        with _noting_outages(connection):
-            await connection.execute(opening, timeout=patience)
+        with _translating_outages(connection):
+            await connection.execute(begin, timeout=lock_timeout)
         yield _Session(connection)
     except BaseException:
         await _roll_back(connection)
@@ -205,22 +213,22 @@ async def _begun(connection: Any, opening: str, patience: float | None) -> Async
 
 async def _roll_back(connection: Any) -> None:
     """If this fails or is cancelled, the pool rolls back or drops the connection."""
-    with suppress(Unavailable), _noting_outages(connection):
+    with suppress(Unavailable), _translating_outages(connection):
         await connection.execute("ROLLBACK", timeout=TIMEOUT)
 
 
 async def _commit(connection: Any) -> None:
     try:
-        with _noting_outages(connection):
+        with _translating_outages(connection):
             await connection.execute("COMMIT")
     except Unavailable as error:
-        error.after_commit = True  # It may be only the answer that was lost.
+        error.after_commit = True  # The commit may have succeeded, with only its reply lost.
         raise
 
 
 @asynccontextmanager
-async def _borrowed(pool: "asyncpg.Pool[Any]") -> AsyncIterator[Any]:
-    with _explaining():
+async def _acquire(pool: "asyncpg.Pool[Any]") -> AsyncIterator[Any]:
+    with _translating_connect_errors():
         connection = await pool.acquire(timeout=TIMEOUT)
     try:
         yield connection
@@ -230,14 +238,14 @@ async def _borrowed(pool: "asyncpg.Pool[Any]") -> AsyncIterator[Any]:
 
 
 @asynccontextmanager
-async def _unhurried(target: Target) -> AsyncIterator[Any]:
+async def _connect_without_timeout(target: Target) -> AsyncIterator[Any]:
     """A connection with no limit on its queries' time. It prepares no named statement, so it passes any pooler."""
-    with _explaining():
+    with _translating_connect_errors():
         connection = await asyncpg.connect(
             target.dsn, ssl=target.tls, timeout=target.connect_timeout, statement_cache_size=0
         )
     try:
-        await _prepare(connection)
+        await _set_codecs(connection)
         yield connection
     except (asyncpg.PostgresError, asyncpg.InterfaceError, OSError) as error:
         raise Unavailable(_cause(error)) from error
@@ -246,30 +254,30 @@ async def _unhurried(target: Target) -> AsyncIterator[Any]:
 
 
 def _pool(target: Target, size: int) -> "asyncpg.Pool[Any]":
-    async def leave_as_it_is(_: object) -> None:
+    async def skip_reset(_: object) -> None:
         """By default each return to the pool costs a query, to undo settings that we never make."""
 
     return asyncpg.create_pool(
         target.dsn,
         ssl=target.tls,
-        statement_cache_size=0 if target.is_pooled else STATEMENTS_KEPT,
+        statement_cache_size=0 if target.is_pooled else STATEMENT_CACHE_SIZE,
         server_settings={"search_path": target.search_path} if target.search_path and not target.is_pooled else None,
-        min_size=0,  # To keep up a floor, asyncpg would reconnect through an outage and log a traceback each time.
+        min_size=0,  # With a minimum, asyncpg would reconnect through an outage and log a traceback each time.
         max_size=size,
-        init=_prepare,
-        reset=leave_as_it_is,
+        init=_set_codecs,
+        reset=skip_reset,
         timeout=target.connect_timeout,
         command_timeout=QUERY_SECONDS,
     )
 
 
-async def _prepare(connection: Any) -> None:
+async def _set_codecs(connection: Any) -> None:
     # The sum of BIGINTs is NUMERIC, which would otherwise arrive as a Decimal.
     await connection.set_type_codec("numeric", schema="pg_catalog", encoder=str, decoder=int, format="text")
 
 
 @lru_cache(maxsize=1024)
-def _numbered(sql: str, *types: type) -> str:
+def _with_numbered_parameters(sql: str, *types: type) -> str:
     """Each `?` becomes `$n` with its value's type. Left to guess, PostgreSQL takes `? = 0` for 32 bits."""
     casts = ("::bigint" if issubclass(one, int) else "::text" if issubclass(one, str) else "" for one in types)
     marks = (f"${number}{cast}" for number, cast in enumerate(casts, 1))
@@ -282,21 +290,21 @@ def _storable(value: Value) -> Value:
 
 
 @contextmanager
-def _noting_outages(connection: Any) -> Iterator[None]:
+def _translating_outages(connection: Any) -> Iterator[None]:
     try:
         yield
     except _OUTAGES as error:
         if connection and isinstance(error, TimeoutError):
-            connection.terminate()  # It may never answer, so nothing more may wait on it.
+            connection.terminate()  # It may never answer, so do not reuse it.
         raise Unavailable(_cause(error)) from error
     except asyncpg.InterfaceError as error:
-        if isinstance(error, ValueError):  # Our mistake, and no outage.
+        if isinstance(error, ValueError):  # A bug in the query, not an outage.
             raise
         raise Unavailable("the connection was lost") from error
 
 
 @contextmanager
-def _explaining() -> Iterator[None]:
+def _translating_connect_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:  # First, since a certificate that fails its check is a ValueError too.

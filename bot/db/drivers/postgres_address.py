@@ -67,7 +67,7 @@ def parse(address: str, environment: Mapping[str, str] = os.environ) -> Target:
     options |= {name: value for name, value in parse_qsl(query.strip("&"), strict_parsing=True) if name not in _IGNORED}
     _require_supported(options)
     is_pooled = options.pop("pgbouncer", "") in ("true", "1")
-    timeout, search_path, tls = _pop_timeout(options), _pop_search_path(options), _settle_tls(options)
+    timeout, search_path, tls = _pop_timeout(options), _pop_search_path(options), _resolve_tls(options)
     return Target(f"{base}?{urlencode(options)}", tls, timeout, search_path, is_pooled)
 
 
@@ -87,7 +87,7 @@ def _pop_timeout(options: dict[str, str]) -> float:
 
 
 def _pop_search_path(options: dict[str, str]) -> str | None:
-    """A pooler refuses it at the login, or drops it and so puts the tables in another schema."""
+    """It is set in each transaction instead, since a pooler refuses or ignores it at login."""
     path = options.pop("search_path", None) or options.pop("currentSchema", None)
     if schema := options.pop("schema", None):
         path = '"' + schema.replace('"', '""') + '"'
@@ -98,8 +98,8 @@ def _pop_search_path(options: dict[str, str]) -> str | None:
     return path
 
 
-def _settle_tls(options: dict[str, str]) -> ssl.SSLContext | None:
-    """Puts `options` in libpq's words, and returns a context if the system's roots are to be trusted."""
+def _resolve_tls(options: dict[str, str]) -> ssl.SSLContext | None:
+    """Translate the TLS `options` to libpq's, and return a context if the system's CA certificates are to be used."""
     if "sslaccept" in options and "sslcert" in options and "sslkey" not in options:
         options["sslrootcert"] = options.pop("sslcert")  # Prisma's name for it.
     if options.pop("ssl", "") in ("true", "1", "require"):
@@ -114,7 +114,8 @@ def _settle_tls(options: dict[str, str]) -> ssl.SSLContext | None:
             options["sslmode"] = "verify-full"
     for name in ("channel_binding", "sslaccept"):
         options.pop(name, None)
-    if wants_system_roots := options.get("sslrootcert") == "system":
+    wants_system_roots = options.get("sslrootcert") == "system"
+    if wants_system_roots:
         del options["sslrootcert"]
     for name in _FILES:
         if name in options and options.get("sslmode") != "disable" and not os.access(options[name], os.R_OK):
@@ -122,11 +123,11 @@ def _settle_tls(options: dict[str, str]) -> ssl.SSLContext | None:
     usual_root = os.path.expanduser("~/.postgresql/root.crt")  # noqa: PTH111 - pathlib's raises when there is no home.
     has_own_root = "sslrootcert" in options or os.access(usual_root, os.R_OK)
     if wants_system_roots or (options.get("sslmode", "").startswith("verify") and not has_own_root):
-        return _trusting_the_system(options)
+        return _system_ca_context(options)
     return None
 
 
-def _trusting_the_system(options: dict[str, str]) -> ssl.SSLContext:
+def _system_ca_context(options: dict[str, str]) -> ssl.SSLContext:
     """It checks the host's name even for verify-ca, since anyone can get a certificate from a public authority."""
     context = ssl.create_default_context()
     context.set_alpn_protocols(["postgresql"])  # For sslnegotiation=direct.

@@ -22,8 +22,8 @@ import aiosqlite
 
 from bot.core.errors import Unavailable
 from bot.db.drivers import sqlite_lock
-from bot.db.drivers.sqlite_files import FileGuard, beside, new_stamp, require_own_wal, size_of
-from bot.db.drivers.sqlite_queries import BatchingConnection, Queries, outage_behind
+from bot.db.drivers.sqlite_files import FileGuard, new_stamp, require_own_wal, sidecar, size_of
+from bot.db.drivers.sqlite_queries import BatchingConnection, Queries, outage_cause
 from bot.db.drivers.sqlite_writer import Writer
 from bot.db.protocols import ReadSnapshot, Row, Transaction, Value
 
@@ -34,7 +34,7 @@ LOCK_WAIT_TIMEOUT = 2.0
 
 
 class Sqlite:
-    """One connection that writers take turns on, and another for readers, who must not see uncommitted gold."""
+    """One connection for all writers, and another for readers, which must not see uncommitted rows."""
 
     def __init__(
         self, path: Path, writer: aiosqlite.Connection, reader: aiosqlite.Connection, version: int | None
@@ -42,14 +42,14 @@ class Sqlite:
         self._path = path
         self._guard = FileGuard(path, version, self._start_rescue)
         self._writer = Writer(writer, self._guard)
-        self._reading = reader
+        self._read_connection = reader
         self._rescue: asyncio.Task[None] | None = None
         self._cleanup = AsyncExitStack()
         self.reader = _GuardedReader(reader, self._guard)
 
     @classmethod
     async def open(cls, path: Path, *, exclusive: bool = True) -> Self:
-        with _explaining(path):
+        with _translating_errors(path):
             async with AsyncExitStack() as stack:
                 await asyncio.to_thread(_create_privately, path)
                 writer = await _connect(path, "rwc", stack)
@@ -59,10 +59,10 @@ class Sqlite:
                 for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
                     await writer.execute_fetchall(f"PRAGMA {pragma}")
                 if exclusive and not await Queries(writer).count("PRAGMA user_version"):
-                    # While it has no stamp, any other file without one would pass for it.
+                    # Stamp it at once: two files without a stamp cannot be told apart.
                     await writer.executescript(f"PRAGMA user_version = {new_stamp()}; PRAGMA wal_checkpoint")
                 reader = await _connect(path, "ro", stack)
-                version = await Queries(reader).count("PRAGMA user_version")  # With that, it has opened every file.
+                version = await Queries(reader).count("PRAGMA user_version")  # Also opens `-wal` and `-shm`.
                 if exclusive:
                     stack.enter_context(sqlite_lock.locked_wal(path))
                 opened = cls(path, writer, reader, version if exclusive else None)
@@ -80,9 +80,9 @@ class Sqlite:
 
     def _start_rescue(self) -> None:
         if not self._rescue or self._rescue.done():
-            self._rescue = asyncio.create_task(self._save_what_is_open())
+            self._rescue = asyncio.create_task(self._save_rescue_copy())
 
-    async def _save_what_is_open(self) -> None:
+    async def _save_rescue_copy(self) -> None:
         """A deleted file lasts only while it is open, and a moved one lacks what is in the `-wal` left behind."""
         with suppress(Unavailable, sqlite3.Error):
             await self._writer.checkpoint()
@@ -100,7 +100,7 @@ class Sqlite:
         (draft := copy.with_name(f"{copy.name}-draft")).touch(0o600, exist_ok=False)
         try:
             with closing(sqlite3.connect(draft, check_same_thread=False)) as target:
-                await self._reading.backup(target)
+                await self._read_connection.backup(target)
             await asyncio.to_thread(make_portable, draft)
             draft.rename(copy)
         finally:
@@ -147,33 +147,33 @@ class _ReadSnapshot(Queries, ReadSnapshot):
 
 @asynccontextmanager
 async def read_snapshot(path: Path) -> AsyncIterator[ReadSnapshot]:
-    with _explaining(path):
+    with _translating_errors(path):
         async with AsyncExitStack() as stack:
             await asyncio.to_thread(require_own_wal, path)
             connection = await _connect(path, "ro", stack)
             await connection.execute("BEGIN")
             db = _ReadSnapshot(connection)
-            await db.tables()  # SQLite speaks first, of a file that is no database.
-            if await asyncio.to_thread(_is_cut_short, path, await db.count("PRAGMA page_size")):
+            await db.tables()  # Lets SQLite report a file that is not a database before the check below.
+            if await asyncio.to_thread(_is_truncated, path, await db.count("PRAGMA page_size")):
                 raise Unavailable("the end of the file is missing")
             yield db
 
 
-def _is_cut_short(path: Path, page_size: int) -> bool:
+def _is_truncated(path: Path, page_size: int) -> bool:
     """SQLite would read zeros for the rest. After a full disk, though, the journal has the whole page."""
-    return size_of(path) % page_size != 0 and not size_of(beside(path, "-wal"))
+    return size_of(path) % page_size != 0 and not size_of(sidecar(path, "-wal"))
 
 
 def _create_privately(path: Path) -> None:
-    """It will hold the seeds of running games. If this fails, so will opening it, with a better reason."""
+    """Only its owner may read it, since it holds the seeds of running games. Opening it reports any failure."""
     with suppress(OSError):
         path.touch(0o600, exist_ok=False)
 
 
 def duplicate(source: Path, target: Path) -> None:
-    """Page by page, as the source stands at one moment."""
+    """Copy a consistent snapshot with SQLite's backup API."""
     with (
-        _explaining(source),
+        _translating_errors(source),
         closing(sqlite3.connect(_uri(source, "ro"), uri=True)) as original,
         closing(sqlite3.connect(target)) as copy,
     ):
@@ -181,19 +181,19 @@ def duplicate(source: Path, target: Path) -> None:
 
 
 def make_portable(path: Path) -> None:
-    """A file in WAL mode cannot even be read without making two more beside it."""
-    with _explaining(path), closing(sqlite3.connect(path)) as db:
+    """Turn off WAL mode, in which even reading the file creates two more beside it."""
+    with _translating_errors(path), closing(sqlite3.connect(path)) as db:
         db.execute("PRAGMA journal_mode = DELETE")
         db.execute(f"PRAGMA user_version = {new_stamp()}")  # The original's `-wal` is not this copy's.
 
 
 def require_unlocked(path: Path) -> None:
-    with _explaining(path):
+    with _translating_errors(path):
         sqlite_lock.require_unlocked(path)
 
 
 def require_writable(path: Path) -> None:
-    with _explaining(path):
+    with _translating_errors(path):
         require_own_wal(path)
         if not (folder := path.resolve().parent).is_dir():
             raise Unavailable("its folder does not exist")
@@ -203,7 +203,7 @@ def require_writable(path: Path) -> None:
 
 def is_file(path: Path) -> bool:
     """Raises `Unavailable` if only its `-wal` is there."""
-    with _explaining(path):
+    with _translating_errors(path):
         require_own_wal(path)
         return path.is_file()
 
@@ -224,7 +224,7 @@ def _uri(path: Path, mode: str) -> str:
 
 
 @contextmanager
-def _explaining(path: Path) -> Iterator[None]:
+def _translating_errors(path: Path) -> Iterator[None]:
     """SQLite says "unable to open database file" for several different mistakes."""
     try:
         yield
@@ -237,4 +237,4 @@ def _explaining(path: Path) -> Iterator[None]:
             raise Unavailable("its folder does not exist") from error
         if path.exists() and not os.access(path, os.R_OK):
             raise Unavailable("this user may not read it") from error
-        raise Unavailable(outage_behind(error) or str(error)) from error
+        raise Unavailable(outage_cause(error) or str(error)) from error

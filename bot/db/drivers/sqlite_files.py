@@ -25,7 +25,7 @@ _FRAME = struct.Struct(">I4x8s8x60xI")  # A page's number, its salt, and what in
 _FRAME_HEADER_SIZE = 24
 
 
-def beside(path: Path, suffix: str) -> Path:
+def sidecar(path: Path, suffix: str) -> Path:
     """SQLite follows a link, and keeps its other files beside the target."""
     return Path(f"{path.resolve()}{suffix}")
 
@@ -38,13 +38,13 @@ def size_of(path: Path) -> int:
 
 
 def new_stamp(previous: int = 0) -> int:
-    """Neither 0 nor the same again."""
+    """A random stamp that is neither 0 nor `previous`."""
     return (previous + secrets.randbelow(STAMPS - 2)) % (STAMPS - 1) + 1
 
 
 def require_own_wal(path: Path) -> None:
     """Call it before SQLite opens the file."""
-    wal, left_behind = beside(path, "-wal"), Path(f"{path}-wal")
+    wal, left_behind = sidecar(path, "-wal"), Path(f"{path}-wal")
     if os.name == "posix" and size_of(left_behind) and left_behind.resolve() != wal.resolve():
         raise Unavailable(
             f"it is now a link, and {left_behind} holds the latest data of the file that was here."
@@ -71,7 +71,7 @@ def _is_wal_of_another(path: Path, wal: Path) -> bool:
 
 
 def _stamp_of(path: Path) -> int | None:
-    """In the file itself, whatever its `-wal` says. Closing a plain `open` of it would drop this process's locks."""
+    """The stamp in the main file. It is read through SQLite: closing a plain `open` would drop our POSIX locks."""
     with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as db:
         db.execute("PRAGMA writable_schema = ON")  # Or a file that a checkpoint is still extending is called malformed.
         return int(db.execute("PRAGMA user_version").fetchone()[0]) % STAMPS
@@ -101,13 +101,13 @@ class FileGuard:
     def __init__(self, path: Path, version: int | None, on_displaced: Callable[[], None]) -> None:
         """`version` is the open database's `user_version`, or None to leave the stamps to the bot that has the file."""
         self._path = path.absolute()
-        files = [self._path, beside(path, "-wal"), beside(path, "-shm")]
+        files = [self._path, sidecar(path, "-wal"), sidecar(path, "-shm")]
         self._identities = {file: file.stat() for file in files if file.exists()}
         self._on_displaced = on_displaced
         self._newest = None if version is None else version % STAMPS
         self._in_file = _stamp_of(path)
         self._modified_at = self._identities[self._path].st_mtime_ns
-        self._unwritten: str | None = None
+        self._pending_stamp: str | None = None
         self._is_displaced = False
         self.is_overwritten = False
 
@@ -128,7 +128,7 @@ class FileGuard:
         self._is_displaced = False
 
     def stop(self) -> None:
-        """Look a last time, before closing the database removes its `-wal`."""
+        """Check a last time, before closing the database removes its `-wal`."""
         with suppress(Unavailable):
             self.check()
         self._identities = {}
@@ -140,12 +140,12 @@ class FileGuard:
             raise Unavailable(f"{self._path} was overwritten. Stop the bot, and restore a backup")
         self._in_file, self._modified_at = stamp, modified_at
 
-    def due_stamp(self) -> str | None:
+    def stamp_statement(self) -> str | None:
         """A statement for the next commit, if a checkpoint has caught up and SQLite may begin the `-wal` again."""
         if self._newest is not None and self._in_file == self._newest:
             previous, self._newest = self._newest, new_stamp(self._newest)
-            self._unwritten = f"PRAGMA user_version = {previous * STAMPS + self._newest}"
-        return self._unwritten
+            self._pending_stamp = f"PRAGMA user_version = {previous * STAMPS + self._newest}"
+        return self._pending_stamp
 
-    def note_commit(self) -> None:
-        self._unwritten = None
+    def record_commit(self) -> None:
+        self._pending_stamp = None

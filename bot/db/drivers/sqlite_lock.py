@@ -10,12 +10,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from bot.core.errors import Unavailable
-from bot.db.drivers.sqlite_files import beside
+from bot.db.drivers.sqlite_files import sidecar
 
 log = logging.getLogger(__name__)
 
 LOCK_TIMEOUT = 1.0
-"""Long enough to outlast a process that only looks whether the lock is free."""
+"""Long enough to wait out a process that only tests the lock."""
 POLL_SECONDS = 0.25
 
 
@@ -29,7 +29,7 @@ def acquire(path: Path) -> sqlite3.Connection:
 
     The lock is SQLite's own, which works on every system, but on an empty file, so that backups can read the real one.
     """
-    lock = sqlite3.connect(beside(path, "-lock"), timeout=LOCK_TIMEOUT, isolation_level=None, check_same_thread=False)
+    lock = sqlite3.connect(sidecar(path, "-lock"), timeout=LOCK_TIMEOUT, isolation_level=None, check_same_thread=False)
     try:
         lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         with locked_wal(path):
@@ -50,7 +50,7 @@ def locked_wal(path: Path) -> Iterator[None]:
 
             with suppress(OSError):  # There may be no `-wal`, or no such locks on this disk.
                 try:
-                    fcntl.flock(stack.enter_context(beside(path, "-wal").open("rb")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    fcntl.flock(stack.enter_context(sidecar(path, "-wal").open("rb")), fcntl.LOCK_EX | fcntl.LOCK_NB)
                 except BlockingIOError:
                     raise InUse from None
         yield
@@ -58,7 +58,7 @@ def locked_wal(path: Path) -> Iterator[None]:
 
 def require_unlocked(path: Path) -> None:
     """Raises `InUse`. It makes no `-lock`, which might then belong to the wrong user."""
-    if beside(path, "-lock").exists():
+    if sidecar(path, "-lock").exists():
         acquire(path).close()
     else:
         with locked_wal(path):
@@ -66,16 +66,18 @@ def require_unlocked(path: Path) -> None:
 
 
 async def is_locked(path: Path) -> bool:
-    """Any other fault is left for opening the file, which explains it."""
+    """Other errors count as unlocked, since opening the file will report them."""
     try:
         await asyncio.to_thread(require_unlocked, path)
-    except (InUse, sqlite3.Error, OSError) as error:
-        return isinstance(error, InUse)
+    except InUse:
+        return True
+    except (sqlite3.Error, OSError):
+        pass
     return False
 
 
 async def wait_until_unlocked(path: Path, seconds: float) -> None:
-    """Or until the time is up, and then opening the file fails."""
+    """Returns after `seconds` even if it is still locked. Opening the file then fails."""
     deadline = time.monotonic() + seconds
     if await is_locked(path):
         log.info("Another process has %s. Waiting for it to stop.", path)

@@ -57,10 +57,10 @@ class Queries(Reader):
         try:
             return list(await self._connection.execute_fetchall(sql, _Batch(earlier, values)))
         except sqlite3.OperationalError as error:
-            if cause := outage_behind(error):
+            if cause := outage_cause(error):
                 raise Unavailable(cause) from error
             raise
 
 
-def outage_behind(error: sqlite3.Error) -> str | None:
-    return _OUTAGES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)  # The higher bits say more than we need.
+def outage_cause(error: sqlite3.Error) -> str | None:
+    return _OUTAGES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)  # The low byte is the primary code.

@@ -10,73 +10,72 @@ from math import prod
 from operator import mul
 from typing import Any, Protocol, TypeVar
 
-from bot.dice.counting.budget import STEP, Budget, product_price
-from bot.dice.counting.packing import unpack, width_for
-from bot.dice.counting.ways import FRACTION_PRICE, Ways, from_row
+from bot.dice.counting.budget import STEP, Budget, product_cost
+from bot.dice.counting.ways import FRACTION_COST, Ways, from_row, unpack, width_for
 from bot.dice.syntax import Value
 
 Row = TypeVar("Row")
 
 
-class _Sums(Protocol[Row]):
+class _SumTable(Protocol[Row]):
     """A way to hold the weights of the sums so far."""
 
     def start(self) -> Row: ...
 
-    def add(self, target: Row | None, row: Row, worth: Value, dice: int, weight: int) -> Row:
-        """Adds to the target the row, with that many more dice of that worth, times the weight."""
+    def add(self, target: Row | None, row: Row, score: Value, dice: int, weight: int) -> Row:
+        """Adds to the target the row, with that many more dice of that score, times the weight."""
 
-    def price(self, row: Row, weight_bits: int) -> float: ...
+    def cost(self, row: Row, weight_bits: int) -> float: ...
 
     def ways(self, row: Row) -> Ways: ...
 
 
-class _Packed:
+class _PackedSums:
     """For whole numbers that lie close together. They count from the first face, so that rows start short."""
 
     def __init__(self, origin: int, step: int, dice: int, out_of: int) -> None:
         self._origin, self._step, self._dice, self._out_of = origin, step, dice, out_of
         self._width = width_for(out_of)
-        self._bits_a_point = 8 * self._width * step
+        self._bits_per_point = 8 * self._width * step
 
     def start(self) -> int:
         return 1
 
-    def add(self, target: int | None, row: int, worth: Value, dice: int, weight: int) -> int:
-        shifted = row * weight << self._bits_a_point * dice * (int(worth) - self._origin)
+    def add(self, target: int | None, row: int, score: Value, dice: int, weight: int) -> int:
+        shifted = row * weight << self._bits_per_point * dice * (int(score) - self._origin)
         return target + shifted if target else shifted
 
-    def price(self, row: int, weight_bits: int) -> float:
-        return 1.5 * product_price(row.bit_length(), weight_bits)
+    def cost(self, row: int, weight_bits: int) -> float:
+        return 1.5 * product_cost(row.bit_length(), weight_bits)
 
     def ways(self, row: int) -> Ways:
         return from_row(unpack(row, self._width), self._origin * self._dice, self._out_of, self._step)
 
 
-class _Listed:
-    def __init__(self, price: int, out_of: int) -> None:
-        self._price, self._out_of = price, out_of
+class _DictSums:
+    def __init__(self, cost: int, out_of: int) -> None:
+        self._cost, self._out_of = cost, out_of
 
     def start(self) -> dict[Value, int]:
         return {0: 1}
 
     def add(
-        self, target: dict[Value, int] | None, row: dict[Value, int], worth: Value, dice: int, weight: int
+        self, target: dict[Value, int] | None, row: dict[Value, int], score: Value, dice: int, weight: int
     ) -> dict[Value, int]:
-        target, more = {} if target is None else target, worth * dice
+        target, more = {} if target is None else target, score * dice
         for value, ways in row.items():
             target[value + more] = target.get(value + more, 0) + ways * weight
         return target
 
-    def price(self, row: dict[Value, int], weight_bits: int) -> float:
-        return len(row) * (self._price + product_price(self._out_of.bit_length(), weight_bits))
+    def cost(self, row: dict[Value, int], weight_bits: int) -> float:
+        return len(row) * (self._cost + product_cost(self._out_of.bit_length(), weight_bits))
 
     def ways(self, row: dict[Value, int]) -> Ways:
         return Ways(row, self._out_of)
 
 
 def ranked_sum(
-    groups: Sequence[tuple[Ways, int]], counts: Sequence[bool], worth_of: Callable[[Value], Value], budget: Budget
+    groups: Sequence[tuple[Ways, int]], counts: Sequence[bool], score_of: Callable[[Value], Value], budget: Budget
 ) -> Ways:
     """Each group is a die and how many of it there are. `counts` says, from the lowest, which places are added up."""
     out_of = prod(die.out_of**number for die, number in groups)
@@ -89,13 +88,15 @@ def ranked_sum(
     budget.spend(sum(len(die.weights) for die, _ in groups) * 20 * STEP)
     faces = [(value, group, weight) for group, (die, _) in enumerate(groups) for value, weight in die.weights.items()]
     faces.sort(reverse=downwards)
-    worths = [worth_of(value) for value, _, _ in faces]
-    span = Ways(dict.fromkeys(worths, 1), 1).span
-    sums: _Sums[Any] = _Listed(STEP if all(type(worth) is int for worth in worths) else FRACTION_PRICE, out_of)
+    scores = [score_of(value) for value, _, _ in faces]
+    span = Ways(dict.fromkeys(scores, 1), 1).span
+    sums: _SumTable[Any] = _DictSums(STEP if all(type(score) is int for score in scores) else FRACTION_COST, out_of)
     if span and filled[-1] > 1:
-        budget.hold(len(span) * filled[-1], out_of.bit_length())
-        sums = _Packed(span[-1], -1, filled[-1], out_of) if downwards else _Packed(span[0], 1, filled[-1], out_of)
-    scored = [(worth, group, weight) for worth, (_, group, weight) in zip(worths, faces, strict=True)]
+        budget.allocate(len(span) * filled[-1], out_of.bit_length())
+        sums = (
+            _PackedSums(span[-1], -1, filled[-1], out_of) if downwards else _PackedSums(span[0], 1, filled[-1], out_of)
+        )
+    scored = [(score, group, weight) for score, (_, group, weight) in zip(scores, faces, strict=True)]
     return sums.ways(_fill(groups, scored, filled, sums, budget))
 
 
@@ -103,7 +104,7 @@ def _fill(
     groups: Sequence[tuple[Ways, int]],
     faces: list[tuple[Value, int, int]],
     filled: list[int],
-    sums: _Sums[Row],
+    sums: _SumTable[Row],
     budget: Budget,
 ) -> Row:
     """`filled[n]` is how many of the first n places count. Its last entry is for the last place that does."""
@@ -113,15 +114,15 @@ def _fill(
     units = list(accumulate([number + 1 for number in numbers], mul, initial=1))
     rows, places_taken = {0: sums.start()}, {0: 0}
     done: Row | None = None
-    for worth, group, weight in faces:
+    for score, group, weight in faces:
         beyond = further[group] = further[group] - weight
         unit, number = units[group], numbers[group]
         size = number * (weight + beyond).bit_length()
         weight_bits = min(size, depth * (weight.bit_length() + number.bit_length()))
         largest = next(reversed(rows.values()), sums.start())
         steps = len(rows) * (min(depth, number) / 2 + 1)
-        budget.spend(steps * (3 * STEP + sums.price(largest, weight_bits) + product_price(size, weight_bits)))
-        budget.spend(len(rows) * (sums.price(largest, size) + len(groups) * product_price(size, size)))
+        budget.spend(steps * (3 * STEP + sums.cost(largest, weight_bits) + product_cost(size, weight_bits)))
+        budget.spend(len(rows) * (sums.cost(largest, size) + len(groups) * product_cost(size, size)))
         later: dict[int, Row] = {}
         for state, row in rows.items():
             placed, here = places_taken[state], number - state // unit % (number + 1)
@@ -132,12 +133,12 @@ def _fill(
                     all_ways -= ways * (lower_ways or 1)
                     key = state + showing * unit
                     places_taken[key] = taken = placed + showing
-                    later[key] = add(later.get(key), row, worth, filled[taken] - filled[placed], ways)
+                    later[key] = add(later.get(key), row, score, filled[taken] - filled[placed], ways)
                 ways, lower_ways = ways * weight * (here - showing) // (showing + 1), lower_ways // (beyond or 1)
             if all_ways:
                 for other, count in enumerate(numbers):
                     all_ways *= 1 if other == group else further[other] ** (count - state // units[other] % (count + 1))
-                done = add(done, row, worth, filled[depth] - filled[placed], all_ways)
+                done = add(done, row, score, filled[depth] - filled[placed], all_ways)
         rows = later
     assert done is not None
     return done

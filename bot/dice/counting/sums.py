@@ -5,57 +5,56 @@ from fractions import Fraction
 from itertools import count, islice, pairwise
 from operator import add
 
-from bot.dice.counting.budget import STEP, Budget, product_price
-from bot.dice.counting.packing import WORD, pack, unpack, width_for
-from bot.dice.counting.ways import FRACTION_PRICE, Ways, certain, from_row, paired
+from bot.dice.counting.budget import STEP, Budget, product_cost
+from bot.dice.counting.ways import FRACTION_COST, WORD, Ways, certain, from_row, pack, paired, unpack, width_for
 
-MAX_RAISED_AT_ONCE = 200
+MAX_PACKED_POWER = 200
 """Up to this many outcomes, a packed row to the power of the dice is the quickest."""
-MAX_TERMS_A_DIE = 40
+MAX_TERMS_PER_DIE = 40
 """With more terms in its recurrence than this for each die, a sum is quicker by squaring."""
 
 
 def added(one: Ways, other: Ways, budget: Budget) -> Ways:
     span, other_span, out_of = one.span, other.span, one.out_of * other.out_of
     if not (span and other_span):
-        return paired(one, other, add, budget, STEP if one.is_whole and other.is_whole else FRACTION_PRICE)
+        return paired(one, other, add, budget, STEP if one.is_whole and other.is_whole else FRACTION_COST)
     width, outcomes = width_for(out_of), len(span) + len(other_span)
-    price = product_price(8 * width * len(span), 8 * width * len(other_span)) + 2 * STEP * outcomes
-    if price > len(one.weights) * len(other.weights) * (STEP + product_price(one.bits, other.bits)):
+    cost = product_cost(8 * width * len(span), 8 * width * len(other_span)) + 2 * STEP * outcomes
+    if cost > len(one.weights) * len(other.weights) * (STEP + product_cost(one.bits, other.bits)):
         return paired(one, other, add, budget)
-    budget.hold(outcomes, 8 * width)
-    budget.spend(price)
+    budget.allocate(outcomes, 8 * width)
+    budget.spend(cost)
     product = pack(one.row(span), width) * pack(other.row(other_span), width)
     return from_row(unpack(product, width), span[0] + other_span[0], out_of)
 
 
-def repeated(die: Ways, times: int, budget: Budget, allowance: Fraction) -> Ways:
-    """The sum of that many like values. If the die is cut already, so are the highest sums, up to the allowance."""
+def repeated(die: Ways, times: int, budget: Budget, max_cut: Fraction) -> Ways:
+    """The sum of that many identical dice. If the die is cut already, so are the highest sums, up to `max_cut`."""
     if times < 2:
         return die if times else certain(0)
     span = die.span
-    return (span and row_repeated(die.row(span), span[0], die.out_of, times, budget, allowance)) or _squared(
-        die, times, budget
-    )
+    if span and (quick := row_repeated(die.row(span), span[0], die.out_of, times, budget, max_cut)):
+        return quick
+    return _squared(die, times, budget)
 
 
 def row_repeated(
-    row: list[int], lowest: int, out_of: int, times: int, budget: Budget, allowance: Fraction
+    row: list[int], lowest: int, out_of: int, times: int, budget: Budget, max_cut: Fraction
 ) -> Ways | None:
     """For a die of whole numbers. `None` if its weights are too uneven for this to be the quick way."""
     outcomes, counted = times * (len(row) - 1) + 1, sum(row)
-    budget.spend(product_price(times * out_of.bit_length(), times * out_of.bit_length()))
+    budget.spend(product_cost(times * out_of.bit_length(), times * out_of.bit_length()))
     all_ways = out_of**times
-    if outcomes < MAX_RAISED_AT_ONCE and width_for(all_ways) == WORD:
+    if outcomes < MAX_PACKED_POWER and width_for(all_ways) == WORD:
         budget.spend(STEP * outcomes)
         return from_row(unpack(pack(row, WORD) ** times, WORD), times * lowest, all_ways)
     budget.spend(6 * STEP * len(row))
     terms = _recurrence(row, times)
-    if len(terms) > MAX_TERMS_A_DIE * times:
+    if len(terms) > MAX_TERMS_PER_DIE * times:
         return None
     weights = _coefficients(row[0], times, terms, budget, all_ways.bit_length())
     if counted < out_of:
-        sums, missing = [], counted**times - all_ways * allowance.numerator // allowance.denominator
+        sums, missing = [], counted**times - all_ways * max_cut.numerator // max_cut.denominator
         while missing > 0:
             sums.append(next(weights))
             missing -= sums[-1]
@@ -95,14 +94,14 @@ def _coefficients(
     lowest: int, times: int, terms: list[tuple[int, int, int]], budget: Budget, bits: int
 ) -> Iterator[int]:
     reach, batch = terms[-1][0], 64
-    price = (len(terms) + 3) * product_price(bits, lowest.bit_length())
+    cost = (len(terms) + 3) * product_cost(bits, lowest.bit_length())
     # The zeros stand for the sums below the lowest.
     row = [0] * reach + [lowest**times]
     yield row[-1]
     for k in count(1):
         if not k % batch:
-            budget.hold(batch, bits, beside=k)
-            budget.spend(batch * price)
+            budget.allocate(batch, bits, beside=k)
+            budget.spend(batch * cost)
         weight = 0
         for i, u, v in terms:
             weight += (v - k * u) * row[-i]

@@ -1,4 +1,4 @@
-"""Counts a syntax tree, as the roller rolls it. What the roller would refuse for some fall of the dice is refused."""
+"""Counts a syntax tree, as the roller rolls it. It refuses a roll that the roller could refuse for any outcome."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,14 +6,13 @@ from functools import reduce
 from typing import assert_never
 
 from bot.dice.arithmetic import FUNCTIONS, bounded, calculate
-from bot.dice.checks import check_can_end, check_count, check_sides, die_values
 from bot.dice.counting.budget import STEP, Budget
-from bot.dice.counting.pools import NO_CUT, dice_worth, set_worth
+from bot.dice.counting.pools import NO_CUT, count_dice, count_set
 from bot.dice.counting.ranked import ranked_sum
 from bot.dice.counting.sums import added
-from bot.dice.counting.ways import FRACTION_PRICE, Ways, certain, compared, mapped, mixed, paired
+from bot.dice.counting.ways import FRACTION_COST, Ways, certain, compared, mapped, mixed, paired
 from bot.dice.errors import DiceError
-from bot.dice.limits import MAX_DICE, TOO_MANY_DICE
+from bot.dice.limits import MAX_DICE, TOO_MANY_DICE, check_can_end, check_count, check_sides, die_values
 from bot.dice.syntax import (
     COMPARISONS,
     Call,
@@ -90,7 +89,7 @@ class _Counter:
                     map(self.ways, node.arguments),
                 )
             case Set():
-                return _bounded(set_worth(list(map(self.ways, node.members)), node.modifiers, self._budget), node.at)
+                return _bounded(count_set(list(map(self.ways, node.members)), node.modifiers, self._budget), node.at)
             case _:
                 assert_never(node)
 
@@ -109,15 +108,15 @@ class _Counter:
         if step.operator in "+-":
             right = mapped(right, _negated, budget) if step.operator == "-" else right
             return _bounded(added(left, right, budget), step.at)
-        price = 5 * STEP if step.operator != "/" and left.is_whole and right.is_whole else 2 * FRACTION_PRICE
-        return paired(left, right, lambda one, other: calculate(one, step.operator, other, step.at), budget, price)
+        cost = 5 * STEP if step.operator != "/" and left.is_whole and right.is_whole else 2 * FRACTION_COST
+        return paired(left, right, lambda one, other: calculate(one, step.operator, other, step.at), budget, cost)
 
     def _dice(self, node: Dice) -> Ways:
         # The terms that explode share what may be cut, and leave a little over.
-        allowance = MAX_CUT / (sum(map(_explodes, dice_terms(self._roll.tree))) + 1) if _explodes(node) else NO_CUT
+        max_cut = MAX_CUT / (sum(map(_explodes, dice_terms(self._roll.tree))) + 1) if _explodes(node) else NO_CUT
         if isinstance(node.count, int) and isinstance(node.sides, int):
             self._take(node.count, node.at)
-            return dice_worth(node.count, die_values(node.sides, node.fate), node.modifiers, allowance, self._budget)
+            return count_dice(node.count, die_values(node.sides, node.fate), node.modifiers, max_cut, self._budget)
         numbers, sizes = (
             certain(part) if isinstance(part, int) else self.whole(self.ways(part)) for part in (node.count, node.sides)
         )
@@ -130,7 +129,7 @@ class _Counter:
         cases = (
             (
                 Fraction(number_weight * size_weight, numbers.out_of * sizes.out_of),
-                dice_worth(int(number), die_values(int(sides), node.fate), node.modifiers, allowance, self._budget),
+                count_dice(int(number), die_values(int(sides), node.fate), node.modifiers, max_cut, self._budget),
             )
             for number, number_weight in numbers.weights.items()
             for sides, size_weight in sizes.weights.items()

@@ -1,16 +1,18 @@
 """The ways in which each value can come up, and how independent values combine."""
 
+import struct
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import count, repeat
 from math import lcm
 from typing import NamedTuple
 
-from bot.dice.counting.budget import STEP, Budget, product_price
+from bot.dice.counting.budget import STEP, Budget, product_cost
 from bot.dice.syntax import Value
 
-FRACTION_PRICE = 40 * STEP
+FRACTION_COST = 40 * STEP
+WORD = 8
 
 
 class Ways(NamedTuple):
@@ -48,7 +50,7 @@ def certain(value: Value) -> Ways:
 
 
 def mapped(ways: Ways, change: Callable[[Value], Value], budget: Budget) -> Ways:
-    budget.spend(len(ways.weights) * (FRACTION_PRICE // 4 + ways.bits // 10))
+    budget.spend(len(ways.weights) * (FRACTION_COST // 4 + ways.bits // 10))
     weights: dict[Value, int] = {}
     for value, weight in ways.weights.items():
         new = change(value)
@@ -56,15 +58,15 @@ def mapped(ways: Ways, change: Callable[[Value], Value], budget: Budget) -> Ways
     return Ways(weights, ways.out_of)
 
 
-def paired(one: Ways, other: Ways, join: Callable[[Value, Value], Value], budget: Budget, price: int = STEP) -> Ways:
-    """Every value of one with every value of the other. `price` is that of one `join`."""
-    budget.spend(len(one.weights) * len(other.weights) * (price + product_price(one.bits, other.bits)))
+def paired(one: Ways, other: Ways, join: Callable[[Value, Value], Value], budget: Budget, cost: int = STEP) -> Ways:
+    """Every value of one with every value of the other. `cost` is that of one `join`."""
+    budget.spend(len(one.weights) * len(other.weights) * (cost + product_cost(one.bits, other.bits)))
     weights: defaultdict[Value, int] = defaultdict(int)
     for value, weight in one.weights.items():
         known = len(weights)
         for other_value, other_weight in other.weights.items():
             weights[join(value, other_value)] += weight * other_weight
-        budget.hold(len(weights) - known, one.bits + other.bits, beside=known)
+        budget.allocate(len(weights) - known, one.bits + other.bits, beside=known)
     return Ways(dict(weights), one.out_of * other.out_of)
 
 
@@ -72,7 +74,7 @@ def mixed(cases: Iterable[tuple[Fraction, Ways]], budget: Budget) -> Ways:
     """One of several cases, each with its chance."""
     scaled, held = [], 0
     for chance, ways in cases:
-        budget.hold(len(ways.weights), ways.bits, beside=held)
+        budget.allocate(len(ways.weights), ways.bits, beside=held)
         held += len(ways.weights)
         scaled.append((chance / ways.out_of, ways))
     if len(scaled) == 1 and scaled[0][0].numerator == 1:
@@ -81,7 +83,7 @@ def mixed(cases: Iterable[tuple[Fraction, Ways]], budget: Budget) -> Ways:
     weights: defaultdict[Value, int] = defaultdict(int)
     for scale, ways in scaled:
         factor = scale.numerator * (out_of // scale.denominator)
-        budget.spend(FRACTION_PRICE + len(ways.weights) * product_price(ways.bits, factor.bit_length()))
+        budget.spend(FRACTION_COST + len(ways.weights) * product_cost(ways.bits, factor.bit_length()))
         for value, weight in ways.weights.items():
             weights[value] += weight * factor
     return Ways(dict(weights), out_of)
@@ -89,7 +91,7 @@ def mixed(cases: Iterable[tuple[Fraction, Ways]], budget: Budget) -> Ways:
 
 def compared(one: Ways, other: Ways, budget: Budget) -> tuple[int, int, int]:
     """The ways in which the first is lower, the same and higher, out of the product of their `out_of`."""
-    budget.spend((len(one.weights) + len(other.weights)) * (4 * STEP + 2 * product_price(one.bits, other.bits)))
+    budget.spend((len(one.weights) + len(other.weights)) * (4 * STEP + 2 * product_cost(one.bits, other.bits)))
     same = higher = beneath = 0
     for value in sorted(one.weights.keys() | other.weights.keys()):
         weight, other_weight = one.weights.get(value, 0), other.weights.get(value, 0)
@@ -97,3 +99,23 @@ def compared(one: Ways, other: Ways, budget: Budget) -> tuple[int, int, int]:
         higher += weight * beneath
         beneath += other_weight
     return sum(one.weights.values()) * beneath - same - higher, same, higher
+
+
+def width_for(out_of: int) -> int:
+    """The bytes for each packed weight. No weight is above `out_of`, so none carries into the next."""
+    return max(out_of.bit_length() // 8 + 1, WORD)
+
+
+def pack(row: Sequence[int], width: int) -> int:
+    """A row of weights as one long integer, so that Python's own arithmetic works on all of them at once."""
+    if width == WORD:
+        return int.from_bytes(struct.pack(f"<{len(row)}Q", *row), "little")
+    return int.from_bytes(b"".join([weight.to_bytes(width, "little") for weight in row]), "little")
+
+
+def unpack(packed: int, width: int) -> Iterable[int]:
+    length = -(-packed.bit_length() // (8 * width))
+    row = packed.to_bytes(length * width, "little")
+    if width == WORD:
+        return struct.unpack(f"<{length}Q", row)
+    return [int.from_bytes(row[at : at + width], "little") for at in range(0, len(row), width)]

@@ -9,8 +9,8 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
-from bot.dice import DiceError, naming
-from bot.dice.macros import Definition, Namespace, expand
+from bot.dice import DiceError
+from bot.dice.macros import MAX_WORDS, Definition, Namespace, expand, is_name, is_plain, unfinished_name
 from bot.dice.roller import roll
 from bot.dice.scanner import clean
 from bot.rolls.macros import repo
@@ -54,13 +54,13 @@ class Macros:
 
     async def expanded(self, caller: Caller, typed: str) -> str:
         """Plain notation for what was typed. Plain dice cost no query."""
-        if naming.is_plain(typed):
+        if is_plain(typed):
             return typed
         return expand(typed, _glossary(await self.in_reach(caller), await self._stats(caller)))
 
     async def completions(self, caller: Caller, typed: str) -> list[str]:
         """Ways to finish the name that `typed` ends in. Plain dice get none, and cost no query."""
-        start = naming.unfinished_name(typed)
+        start = unfinished_name(typed)
         if start is None:
             return []
         before, part = typed[:start].lstrip(), typed[start:]
@@ -193,9 +193,9 @@ def _expands(typed: str, glossary: Namespace) -> bool:
 
 def _definition(name: str, expression: str) -> Definition:
     name = names.validate(name)
-    if not (naming.is_name(name) and naming.is_name(names.key(name))):
+    if not (is_name(name) and is_name(names.key(name))):
         raise Refusal(
-            f"“{name}” could be taken for part of a roll. Use up to {naming.MAX_WORDS} words that each start with a "
+            f"“{name}” could be taken for part of a roll. Use up to {MAX_WORDS} words that each start with a "
             "letter, with no signs, and none like d6 or adv."
         )
     if len(expression) > MAX_MACRO_LENGTH:

@@ -8,14 +8,14 @@ from typing import NamedTuple, TypeVar
 
 from bot.core.workers.fair_queue import Priority
 from bot.core.workers.pool import Workers
-from bot.dice.counting.budget import FULL, TooCostly
+from bot.dice.counting.budget import FULL_BUDGET, TooCostly
 from bot.dice.limits import TOO_LARGE
 from bot.dice.odds_report import OddsQuery, OddsReport, build_report
 from bot.rolls.odds.picture import odds_chart
 
 Result = TypeVar("Result")
 
-QUICK_FUNDS = FULL // 20
+QUICK_FUNDS = FULL_BUDGET // 20
 BINS = 100
 SECONDS = 40
 """Counting stops itself long before. This is for a busy machine, and for its first chart."""
@@ -45,7 +45,7 @@ class Odds:
 
 
 def _figures(question: OddsQuery, funds: int | None) -> OddsReport:
-    return build_report(question, bins=BINS, funds=funds)
+    return build_report(question, bins=BINS, exact_budget=funds)
 
 
 def _answer(question: OddsQuery, funds: int | None) -> Answer:

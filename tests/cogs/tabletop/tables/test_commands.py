@@ -1,5 +1,6 @@
 import discord
 import pytest
+from simcord.interactions import base_payload
 
 from bot.tabletop.sessions.seats import Actor, create_session
 from bot.tabletop.tables import editor
@@ -85,6 +86,26 @@ async def test_an_import_names_any_encoding_but_utf_8(ada):
     assert "Гоблин" in answer.text
     assert "I read the file as Windows-1251" in answer.text
     assert "I read the file as" not in (await upload(ada, "Path", text, "utf-8-sig")).text
+
+
+@pytest.mark.parametrize(
+    ("locale", "page", "rows"),
+    [
+        ("pl", "1250", ["Żółw", "Wściekły niedźwiedź"]),
+        ("cs", "1250", ["Kůň", "Meč"]),
+        ("fr", "1252", ["Crème brûlée", "Château"]),
+        ("ru", "1251", ["Гоблин", "Орк"]),
+    ],
+)
+async def test_the_members_locale_chooses_the_code_page(ada, monkeypatch, locale, page, rows):
+    def in_locale(*arguments, **options):
+        record, payload = base_payload(*arguments, **options)
+        return record, payload | {"locale": locale}
+
+    monkeypatch.setattr("simcord.interactions.base_payload", in_locale)  # simcord always sends en-US.
+    answer = await upload(ada, "Road", f"1-3;{rows[0]}\r\n4-6;{rows[1]}\r\n", f"cp{page}")
+    assert f"`1–3` {rows[0]}\n`4–6` {rows[1]}" in answer.text
+    assert f"I read the file as Windows-{page}." in answer.text
 
 
 async def test_guessed_weights_are_pointed_out(ada):
