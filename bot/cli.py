@@ -218,13 +218,14 @@ def _simulate(arguments: argparse.Namespace) -> int:
 
 
 def _verify(arguments: argparse.Namespace) -> int:
+    from bot.app.games import MATCH_TYPES
     from bot.matches.archive.export import MAX_FILE_SIZE, join_players
     from bot.matches.archive.verification import parse_seal, verify_file
 
     try:
         first_seal = parse_seal(" ".join(arguments.seal)) if arguments.seal else None
         with arguments.file.open("rb") as file:
-            verdict = verify_file(file.read(MAX_FILE_SIZE + 1), first_seal)
+            verdict = verify_file(MATCH_TYPES, file.read(MAX_FILE_SIZE + 1), first_seal)
     except OSError as error:
         raise Fatal(f"Cannot read {arguments.file}: {error.strerror}.") from None
     match = f"{verdict.game} {verdict.match_id} ({join_players(verdict.game, verdict.players)})"

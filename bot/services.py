@@ -1,13 +1,11 @@
 """Every use case, wired to one store."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 from bot.arena.audit import check_arena
 from bot.arena.duels.admission import Admission
 from bot.arena.duels.bets import Bets
-from bot.arena.duels.match_type import DuelMatchType
 from bot.arena.duels.replays import Replays
 from bot.arena.duels.roleplay import Roleplay
 from bot.arena.duels.service import Duels
@@ -33,24 +31,19 @@ from bot.core.workers.pool import Workers
 from bot.db.hooks import PrivacyHook
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
-from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.service import BackgammonTables
-from bot.games.craps.match_type import CrapsMatchType
 from bot.games.craps.service import CrapsTables
-from bot.games.drill.match_type import DrillMatchType
 from bot.games.drill.service import Drills
 from bot.games.pig.leaderboard import Leaderboard
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.reviews import Reviews
 from bot.games.pig.service import Tables
-from bot.games.pig.strategies import Strategies
-from bot.games.wheel.match_type import WheelMatchType
 from bot.games.wheel.service import Wheels
 from bot.live import repo as live_repo
 from bot.live.service import LiveMessages
 from bot.matches.archive.service import Archive
 from bot.matches.audit import check_matches
-from bot.matches.match_type import MatchType
+from bot.matches.match_type import MatchTypeClass
 from bot.matches.privacy import MatchPrivacy
 from bot.matches.service import Matches
 from bot.matches.timers import MatchTimers
@@ -84,28 +77,18 @@ from bot.tabletop.tables.editor import TableEditor
 from bot.tabletop.tables.service import RandomTables
 
 
-def match_types(strategies: Strategies, workers: Workers) -> dict[str, MatchType[Any, Any, Any]]:
-    kinds = (
-        DuelMatchType(),
-        PigMatchType(strategies),
-        CrapsMatchType(),
-        BackgammonMatchType(workers),
-        DrillMatchType(),
-        WheelMatchType(),
-    )
-    return {kind.name: kind for kind in kinds}
-
-
 class Services:
     def __init__(
         self,
         store: Store,
+        games: Sequence[MatchTypeClass],
         clock: Clock = system_clock,
         randomness: Randomness | None = None,
         standard_source: Callable[[], str] = ruleset.standard_source,
         workers: Workers | None = None,
     ) -> None:
         self.randomness = randomness = randomness or Randomness()
+        self.store = store
         self.lease = ShardLease(store, clock)
         self.scheduler = Scheduler(store, clock)
         self.workers = workers or Workers()
@@ -113,15 +96,16 @@ class Services:
         self.live_messages = LiveMessages(store, clock)
         self.settings = Settings(store)
         self.rulesets = Rulesets(store, self.workers, standard_source)
-        strategies = Strategies(self.workers)
-        kinds = match_types(strategies, self.workers)
-        self.matches = Matches(store, clock, randomness, kinds)
+        match_types = {game.name: game(self.workers) for game in games}
+        self.matches = Matches(store, clock, randomness, match_types)
         storage = self.matches.storage
         self.match_timers = MatchTimers(store, clock, self.matches)
-        self.archive = Archive(store, storage, self.workers)
+        self.archive = Archive(store, storage, self.workers, games)
         self.replays = Replays(store, self.archive)
         self.pig_tables = Tables(self.matches, self.archive)
-        self.pig_reviews = Reviews(self.archive, strategies, self.workers)
+        pig = match_types[PigMatchType.name]
+        assert isinstance(pig, PigMatchType)
+        self.pig_reviews = Reviews(self.archive, pig.strategies, self.workers)
         self.pig_leaderboard = Leaderboard(store, clock)
         self.backgammon = BackgammonTables(store, self.matches, self.archive)
         self.craps_tables = CrapsTables(self.matches)
@@ -170,7 +154,7 @@ class Services:
             return [
                 ServerPrivacy(self.settings),
                 PrivacyHook([macro_repo.MACROS]),
-                MatchPrivacy(store, kinds, storage),
+                MatchPrivacy(store, match_types, storage),
                 ArenaPrivacy(store, clock, self.rulesets, tournament_runner),
                 TabletopPrivacy(store, clock, self.combats),
                 PrivacyHook(live_repo.TABLES),
@@ -182,7 +166,7 @@ class Services:
         self.deletion = Deletion(store, privacy_hooks)
         self.deletion_requests = DeletionRequests(store, clock, self.deletion, privacy_hooks)
         self.retention = Retention(store, clock, privacy_hooks)
-        self.audit_checks = (partial(check_matches, kinds, randomness.face), check_arena)
+        self.audit_checks = (partial(check_matches, match_types, randomness.face), check_arena)
 
     async def close(self) -> None:
         """Ends every worker process."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.app.games import MATCH_TYPES
 from bot.arena.fighters import repo as fighter_repo
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA
@@ -95,7 +96,7 @@ class Arena:
 
     def restart(self):
         self.services = Services(
-            self.store, lambda: self.now, self.randomness, self.standard_source, self._new_workers()
+            self.store, MATCH_TYPES, lambda: self.now, self.randomness, self.standard_source, self._new_workers()
         )
         self.services.scheduler.add(self.services.match_timers.job(lambda: self.presenter))
         self.services.scheduler.add(self.services.venues.job(lambda _: self.publisher, lambda _: True))

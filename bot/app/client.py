@@ -1,7 +1,7 @@
 """The client: opens the store, builds the services and cogs, and shuts down cleanly."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -11,11 +11,13 @@ from yarl import URL
 
 from bot.app import health
 from bot.app.command_sync import sync_if_changed
+from bot.app.games import GAMES, Registration
 from bot.app.wiring import add_cogs
 from bot.core.config import Config
 from bot.core.database_address import is_postgres
 from bot.db import daily_backups, drivers
 from bot.db.store import Store
+from bot.matches.match_type import MatchTypeClass
 from bot.scheduler.lease import HANDOVER_SECONDS, end_all_leases
 from bot.services import Services
 from cogs.core.client import Client
@@ -25,7 +27,12 @@ MAX_RATE_LIMIT_SLEEP = 30  # The least that discord.py accepts. Left unset, it m
 
 
 class Critfizzle(Client):
-    def __init__(self, config: Config, build_services: Callable[[Store], Services] = Services) -> None:
+    def __init__(
+        self,
+        config: Config,
+        build_services: Callable[[Store, Sequence[MatchTypeClass]], Services] = Services,
+        games: Sequence[Registration] = GAMES,
+    ) -> None:
         super().__init__(
             rate_limit=config.rate_limit,
             intents=discord.Intents(guilds=True),
@@ -38,6 +45,7 @@ class Critfizzle(Client):
             shard_ids=config.shard_ids,
         )
         self._config = config
+        self._games = games
         self._build_services = build_services
         self._shutdown: asyncio.Task[None] | None = None
         self._backup_folder = Path(config.backup_folder) if config.backup_folder else None
@@ -51,7 +59,7 @@ class Critfizzle(Client):
         if folder := config.daily_backup_folder:
             daily_backups.keep_last_if_database_is_missing(config.database, folder)
         self.store = await Store.open(config.database, self._backup_folder, end_all_leases if is_shared else None)
-        self.services = self._build_services(self.store)
+        self.services = self._build_services(self.store, [game.match_type for game in self._games])
         self.use(self.services.lease.require_valid, self.services.settings, self.services.matches)
         with drivers.as_store_error(config.database):
             await self.services.lease.acquire(config.shard_ids, config.shard_count, shared=is_shared)
@@ -59,7 +67,7 @@ class Critfizzle(Client):
 
     async def setup_hook(self) -> None:
         await self._start_background_tasks()
-        await add_cogs(self, self.services)
+        await add_cogs(self, self.services, self._games)
         await sync_if_changed(self)
 
     async def _start_background_tasks(self) -> None:

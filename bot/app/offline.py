@@ -2,12 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
+from bot.app.games import MATCH_TYPES
 from bot.audit import Audit, run_checks
 from bot.core.database_address import Address, is_postgres
 from bot.db import drivers, schema, shard_leases
@@ -19,6 +20,7 @@ from bot.db.shard_leases import Shard
 from bot.db.store import Store
 from bot.dice import fair
 from bot.dice.randomness import Randomness
+from bot.matches.match_type import MatchTypeClass
 from bot.privacy import repo
 from bot.privacy.repo import Request, Scope
 from bot.privacy.requests import shard_of
@@ -45,17 +47,19 @@ class ReadOnlyDriver:
 
 
 @asynccontextmanager
-async def read_only(address: Address, face: fair.Face = fair.face) -> AsyncIterator[tuple[ReadSnapshot, Services]]:
+async def read_only(
+    address: Address, face: fair.Face = fair.face, games: Sequence[MatchTypeClass] = MATCH_TYPES
+) -> AsyncIterator[tuple[ReadSnapshot, Services]]:
     """The database as it stands now, and services that can read it."""
     async with drivers.read_snapshot(address) as db:
         if await schema.version(db) < schema.latest():
             raise schema.UnknownSchema("start the bot once, to set it up or upgrade it")
         await schema.require_every_table(db)
-        yield db, Services(Store(ReadOnlyDriver(db)), _now, Randomness(face=face))
+        yield db, Services(Store(ReadOnlyDriver(db)), games, randomness=Randomness(face=face))
 
 
-async def audit(address: Address, face: fair.Face = fair.face) -> Audit:
-    async with read_only(address, face) as (db, services):
+async def audit(address: Address, face: fair.Face = fair.face, games: Sequence[MatchTypeClass] = MATCH_TYPES) -> Audit:
+    async with read_only(address, face, games) as (db, services):
         return await run_checks(db, tables_of(services.privacy_hooks()), services.audit_checks)
 
 
@@ -105,12 +109,8 @@ async def _carry_out(address: Address, request: Request) -> None:
         return False
 
     store = await Store.open(address)
-    services = Services(store, _now)
+    services = Services(store, MATCH_TYPES)
     try:
         await services.deletion_requests.carry_out(request, keep_role, has_bot=lambda _: False)
     finally:
         await asyncio.gather(store.close(), services.close())
-
-
-def _now() -> int:
-    return int(time.time())

@@ -1,8 +1,10 @@
 """Builds each cog, and hands it the services that its constructor names."""
 
+from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
+from bot.app.games import Registration
 from bot.services import Services
 from cogs.arena.duels.bets import BetControls
 from cogs.arena.duels.commands import ArenaCommands
@@ -20,12 +22,8 @@ from cogs.arena.tournaments.commands import TournamentCommands
 from cogs.arena.venues.job import VenueJob
 from cogs.core.client import Client
 from cogs.core.feature import Feature
+from cogs.core.help import GameTopics
 from cogs.core.live_cards import LiveCards
-from cogs.games.backgammon.commands import BackgammonCommands, BackgammonTable
-from cogs.games.craps.commands import CrapsSlip, CrapsTable
-from cogs.games.drill.commands import DrillBoard, DrillCommands
-from cogs.games.pig.commands import PigCommands, PigTable
-from cogs.games.wheel.commands import WheelCommands, WheelControls
 from cogs.matches.verify import Verify
 from cogs.privacy import Privacy
 from cogs.rolls.commands import DiceCog
@@ -49,7 +47,7 @@ from cogs.tabletop.sessions.controls import SessionControls
 from cogs.tabletop.sessions.seating import SeatingControls
 from cogs.tabletop.tables.commands import TablesCog
 
-COGS: tuple[type[Feature], ...] = (
+_COGS_BEFORE_GAMES: tuple[type[Feature], ...] = (
     Timers,
     LiveCards,
     DiceCog,
@@ -69,16 +67,8 @@ COGS: tuple[type[Feature], ...] = (
     GuildCommands,
     TournamentCommands,
     VenueJob,
-    PigCommands,
-    PigTable,
-    BackgammonCommands,
-    BackgammonTable,
-    CrapsTable,
-    CrapsSlip,
-    DrillCommands,
-    DrillBoard,
-    WheelCommands,
-    WheelControls,
+)
+_COGS_AFTER_GAMES: tuple[type[Feature], ...] = (
     Verify,
     CharactersCog,
     TiraeBuilder,
@@ -100,10 +90,16 @@ COGS: tuple[type[Feature], ...] = (
 )
 
 
-async def add_cogs(client: Client, services: Services) -> None:
+def cog_classes(games: Sequence[Registration]) -> list[type[Feature]]:
+    """In the order in which /help and docs/commands.md list their commands."""
+    return [*_COGS_BEFORE_GAMES, *(cog for game in games for cog in game.cogs), *_COGS_AFTER_GAMES]
+
+
+async def add_cogs(client: Client, services: Services, games: Sequence[Registration]) -> None:
     """A cog's fields are filled by type: with the client, a service, or another dataclass, which is built once."""
     built: dict[type, Any] = {type(service): service for service in vars(services).values()}
     built[Client] = client
+    built[GameTopics] = GameTopics({game.match_type.name: game.help for game in games if game.help})
 
     def provide(wanted: Any) -> Any:
         if wanted not in built:
@@ -112,5 +108,6 @@ async def add_cogs(client: Client, services: Services) -> None:
             built[wanted] = wanted(**{field.name: provide(field.type) for field in fields(wanted) if field.init})
         return built[wanted]
 
-    for cog in COGS:
+    client.boards.renderers.update({game.match_type.name: game.renderer for game in games})
+    for cog in cog_classes(games):
         await client.add_cog(provide(cog))

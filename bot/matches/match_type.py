@@ -3,16 +3,18 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol
 
 from pydantic import TypeAdapter
 
 from bot.core.redaction import Json, Redaction
+from bot.core.workers.pool import Workers
 from bot.db.protocols import Reader, Transaction
 from bot.db.tables import Table
 from bot.matches import repo
+from bot.matches.archive.export import EventJson, Roll, face_locations
 from bot.matches.game import Action, Event, Game, State
 from bot.matches.presenter import MatchRef, Rated
 from bot.matches.repo import MatchRow
@@ -48,6 +50,8 @@ class MatchType(ABC, Generic[State, Action, Event]):
     name: ClassVar[str]
     revision: ClassVar[int]
     """Increase it when the same actions and dice would give another state. Older logs are then not replayed."""
+    die_sides: ClassVar[int]
+    """Of every die that the game rolls. A game with several sizes overrides `rolls` instead."""
     thinks_slowly: ClassVar[bool] = False
     """Whether the computer plays by `think`, between transactions, and not by `Game.computer` within one."""
     has_picture: ClassVar[bool] = False
@@ -60,7 +64,8 @@ class MatchType(ABC, Generic[State, Action, Event]):
     actions: TypeAdapter[Action]
     events: TypeAdapter[list[Event]]
 
-    def __init__(self) -> None:
+    def __init__(self, workers: Workers) -> None:
+        self.workers = workers
         self._games: OrderedDict[str | None, Game[State, Action, Event, Any]] = OrderedDict()
         """By the hash of the ruleset, the least recently used first."""
 
@@ -92,6 +97,12 @@ class MatchType(ABC, Generic[State, Action, Event]):
     def export_event(state: State, event: dict[str, Any]) -> dict[str, Any]:
         """Adapt an event for an export, in which each die must appear once, under a key `face` or `faces`."""
         return event
+
+    @classmethod
+    def rolls(cls, events: list[EventJson]) -> Iterator[Roll]:
+        """For /verify: the dice of an export's events, in the order in which the game rolls them."""
+        sides = range(cls.die_sides, cls.die_sides + 1)
+        return (Roll(container[key], sides) for event in events for container, key in face_locations(event))
 
     async def game_of(self, db: Reader, match: MatchRow) -> Game[State, Action, Event, Any]:
         """The game under the ruleset that this match began with."""
@@ -154,5 +165,6 @@ class MatchType(ABC, Generic[State, Action, Event]):
         return None
 
 
+MatchTypeClass = type[MatchType[Any, Any, Any]]
 MatchTypes = Mapping[str, MatchType[Any, Any, Any]]
 """By name."""

@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import discord
 from discord import app_commands
@@ -15,20 +14,13 @@ from cogs.core.client import Interaction
 from cogs.core.controls import Option, menu, picked
 from cogs.core.failures import UNDELIVERED
 from cogs.core.feature import Feature, route
+from cogs.core.help import GameTopics, Topic
 from cogs.core.text import paragraphs
 
 log = logging.getLogger(__name__)
 
 
-class Topic(NamedTuple):
-    title: str
-    area: Area | None
-    summary: str
-    commands: tuple[str, ...]
-    notes: str = ""
-
-
-TOPICS = {
+_TOPICS_BEFORE_GAMES = {
     "dice": Topic(
         "Dice",
         Area.DICE,
@@ -56,40 +48,8 @@ TOPICS = {
     "fighters": Topic("Fighters", Area.ARENA, "`/fighter create` makes your own", ("fighter", "shop")),
     "guilds": Topic("Guilds", Area.ARENA, "`/guild found` starts a shared treasury", ("guild",)),
     "tournaments": Topic("Tournaments", Area.ARENA, "`/tournament join` enters the one that is on", ("tournament",)),
-    "pig": Topic(
-        "Pig",
-        Area.GAMES,
-        "`/pig play` presses your luck",
-        ("pig",),
-        "**Roll** to add to your turn, but a 1 loses it. **Hold** to bank it. First to 100 wins.\n"
-        "With two dice, double 1s add 25 and other doubles count twice.\n"
-        "Games between members are rated. The computer is careless, holds at 20, or plays perfectly.",
-    ),
-    "backgammon": Topic(
-        "Backgammon",
-        Area.GAMES,
-        "`/backgammon` sets up the board",
-        ("backgammon",),
-        "Move from 24 down to 1, and bear off all fifteen checkers first. Pick a move from the menus and **Confirm**, "
-        "or type it: `24/18 13/11`, `bar/22`, `6/off`, `8/5(2)`.\n"
-        "**Double** before you roll to raise the stakes. A gammon counts twice, and a backgammon three times.",
-    ),
-    "craps": Topic(
-        "Craps",
-        Area.GAMES,
-        "`/craps` opens a table for up to eight",
-        ("craps",),
-        "**Pass** wins on 7 or 11, and loses on 2, 3 or 12. Any other roll is the point, to be made before a 7.\n"
-        "**Odds** backs it with no house edge, and **More bets** has all the rest. Chips are play money.",
-    ),
-    "drill": Topic(
-        "Drill and wheel",
-        Area.GAMES,
-        "`/drill` times your tables, and `/wheel` spins for a forfeit",
-        ("drill", "wheel"),
-        "In the drill, tap the product of 2d12. A wrong answer costs a point.\n"
-        "On the wheel, only the pledges on the forfeit that comes up are owed. I only keep the tally.",
-    ),
+}
+_TOPICS_AFTER_GAMES = {
     "characters": Topic("Characters", Area.CHARACTERS, "`/stats` rolls six scores", ("stats", "character", "cast")),
     "sessions": Topic(
         "Sessions",
@@ -123,6 +83,12 @@ TURN_TO = "help"
 @dataclass
 class Welcome(Feature):
     settings: Settings
+    game_topics: GameTopics
+
+    def __post_init__(self) -> None:
+        self.topics = _TOPICS_BEFORE_GAMES | self.game_topics.by_game | _TOPICS_AFTER_GAMES
+        choices = [app_commands.Choice(name=topic.title, value=key) for key, topic in self.topics.items()]
+        app_commands.choices(topic=choices)(self.show_help)
 
     @Feature.listener()
     async def on_guild_join(self, server: discord.Guild) -> None:
@@ -141,7 +107,6 @@ class Welcome(Feature):
 
     @app_commands.command(name="help", description="What I can do, and a button to start fighting")
     @app_commands.describe(topic="What to read about")
-    @app_commands.choices(topic=[app_commands.Choice(name=topic.title, value=key) for key, topic in TOPICS.items()])
     @app_commands.allowed_installs(guilds=True, users=True)
     @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
     async def show_help(self, interaction: Interaction, topic: str | None = None) -> None:
@@ -156,13 +121,13 @@ class Welcome(Feature):
         off = frozenset(Area) - {Area.DICE, Area.CALCULATORS}
         if interaction.guild_id and not (interaction.is_user_integration() and not interaction.is_guild_integration()):
             off = (await self.settings.of(interaction.guild_id)).areas_off
-        topics = {name: topic for name, topic in TOPICS.items() if topic.area not in off}
+        topics = {name: topic for name, topic in self.topics.items() if topic.area not in off}
         options = [Option(name, topic.title, chosen=name == key) for name, topic in topics.items()]
         rows = [[] if Area.ARENA in off else [fight_now_button()], [menu("Read more", TURN_TO, options)]]
         if key is None:
             text = "\n".join(f"**{topic.title}**\n{topic.summary}" for topic in topics.values())
             return Card(text, "Critfizzle", Colour.INFO, rows=rows)
-        topic = TOPICS[key]
+        topic = self.topics[key]
         return Card(paragraphs(topic.notes, self._reference(topic)), topic.title, Colour.INFO, rows=rows)
 
     def _reference(self, topic: Topic) -> str:

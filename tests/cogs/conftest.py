@@ -23,8 +23,8 @@ def simulated_clock():
 
 @pytest.fixture
 def new_bot(config, randomness, standard_rules, jobs):
-    def build_services(store):
-        return Services(store, simulated_clock, randomness, standard_rules, jobs.new_workers())
+    def build_services(store, games):
+        return Services(store, games, simulated_clock, randomness, standard_rules, jobs.new_workers())
 
     return partial(Critfizzle, config, build_services)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.app.games import MATCH_TYPES
 from bot.app.offline import audit
 from bot.db.store import Store
 from bot.services import Services
@@ -30,7 +31,7 @@ def cut(file, table, column):
 @asynccontextmanager
 async def deleting_a_player(file):
     store = await Store.open(file)
-    services = Services(store, clock=lambda: 0)
+    services = Services(store, MATCH_TYPES, clock=lambda: 0)
     try:
         yield store, services.deletion, await store.reader.count("SELECT member_id FROM session_players")
     finally:

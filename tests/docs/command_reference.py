@@ -8,10 +8,10 @@ import discord
 from discord import app_commands
 
 from bot.app.client import Critfizzle
+from bot.app.games import GAMES, MATCH_TYPES
 from bot.app.wiring import add_cogs
 from bot.core.config import Config
 from bot.services import Services
-from cogs.servers.welcome import TOPICS
 from tests.docs.markdown import table
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
@@ -33,7 +33,7 @@ KINDS = {
 async def loaded_bot():
     """With its cogs, but no database and no connection."""
     bot = Critfizzle(Config())
-    await add_cogs(bot, Services(store=Mock(), clock=lambda: 0))
+    await add_cogs(bot, Services(Mock(), MATCH_TYPES, clock=lambda: 0), GAMES)
     bot.get_cog("Timers").tick.cancel()
     return bot
 
@@ -78,9 +78,11 @@ def text(description):
 
 
 async def page():
-    topic_of = {name: topic.title for topic in TOPICS.values() for name in topic.commands} | {"help": "Help"}
+    bot = await loaded_bot()
+    topics = bot.get_cog("Welcome").topics.values()
+    topic_of = {name: topic.title for topic in topics for name in topic.commands} | {"help": "Help"}
     sections = {title: [] for title in topic_of.values()}
-    for command in commands_of(await loaded_bot()):
+    for command in commands_of(bot):
         sections[topic_of[command.qualified_name.split()[0]]] += entry(command)
     return (
         "\n\n".join([INTRODUCTION, *(part for title, parts in sections.items() for part in (f"## {title}", *parts))])

@@ -5,9 +5,9 @@ from pathlib import Path
 from bot.core.errors import Refusal
 from bot.dice import fair
 from bot.matches.archive.export import Die, Export, link_faces_to_dice, read, write
-from bot.matches.archive.verification import verify, verify_file
 from tests.fuzz.mutation import words_in
 from tests.matches.test_game_properties import any_duel, play_out
+from tests.matches.verifying import verify, verify_file
 
 MAX_ACTIONS = 14
 

@@ -9,6 +9,8 @@ from random import Random
 
 import pytest
 
+from bot.app.games import MATCH_TYPES
+from bot.arena.duels.verification import AMOUNT_SIDES, INITIATIVE_SIDES
 from bot.arena.rules import ruleset
 from bot.arena.rules.actions import Choose, Forfeit, Withdraw
 from bot.arena.rules.state import Terms
@@ -18,10 +20,9 @@ from bot.core.errors import Refusal
 from bot.dice import fair
 from bot.games.pig.rules.state import Action, Table
 from bot.matches.archive.export import MAX_FILE_SIZE, face_locations, link_faces_to_dice, write
-from bot.matches.archive.verification import AMOUNT_SIDES, INITIATIVE_SIDES, ROLLS, verify_file
 from bot.matches.game import COMPUTER
-from bot.services import match_types
 from tests.arena.rules.scripted_fight import PASS, RETREAT, cast, use
+from tests.matches.verifying import verify_file
 from tests.service_harness import CHANNEL, SERVER
 
 STANDARD = ruleset.standard_source()
@@ -144,7 +145,7 @@ async def test_the_script_in_the_docs_agrees_with_us(duel, tmp_path):
 
 
 def test_every_game_names_its_rolls():
-    assert set(ROLLS) == set(match_types(strategies=None, workers=None))
+    assert [game.name for game in MATCH_TYPES if vars(game).keys().isdisjoint({"die_sides", "rolls"})] == []
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def any_duel(rng):
         )
         for _ in players
     ]
-    return DuelMatchType(), Duel(RULES), Fight(terms), list(map(duel.Join, players, entrants))
+    return DuelMatchType(workers=None), Duel(RULES), Fight(terms), list(map(duel.Join, players, entrants))
 
 
 def any_pig(rng):

@@ -77,7 +77,7 @@ class CountingMatchType(MatchType):
 @pytest.fixture
 async def counted(arena):
     """The member has said 1, and the computer 2."""
-    kind = CountingMatchType()
+    kind = CountingMatchType(workers=None)
     kind.store, services = arena.store, arena.services
     services.matches = Matches(arena.store, lambda: arena.now, arena.randomness, {kind.name: kind})
     services.match_timers = MatchTimers(arena.store, lambda: arena.now, services.matches)

@@ -1,10 +1,8 @@
 """A new column, game or text field fails here until someone has decided what /privacy does with it."""
 
-from bot.core.workers.pool import Workers
+from bot.app.games import MATCH_TYPES
 from bot.db import schema
 from bot.db.drivers import connect
-from bot.games.pig.strategies import Strategies
-from bot.services import match_types
 from tests.privacy.tables import ID_COLUMNS
 
 PERSONAL = {
@@ -132,7 +130,7 @@ async def test_every_column_is_classified(tmp_path):
 
 
 def test_every_text_of_every_game_is_classified():
-    kinds = match_types(Strategies(Workers()), Workers())
+    kinds = {match_type.name: match_type for match_type in MATCH_TYPES}
     found = {
         (game, f"{record['title']}.{name}")
         for game, kind in kinds.items()

@@ -2,6 +2,7 @@
 
 import json
 
+from bot.app.games import MATCH_TYPES
 from bot.app.offline import audit
 from bot.arena.rules.actions import Choose, Pose
 from bot.core.redaction import NameReplacer
@@ -112,7 +113,9 @@ async def test_a_match_played_during_the_deletion_goes_too(arena, delete, monkey
 async def test_a_deletion_by_another_process_is_noticed(arena, delete):
     ref = await arena.begin(ZOE, ASH)
     await arena.wait(0)
-    other = Services(Store(arena.store._driver), lambda: arena.now, arena.randomness, arena.standard_source)
+    other = Services(
+        Store(arena.store._driver), MATCH_TYPES, lambda: arena.now, arena.randomness, arena.standard_source
+    )
     await delete(services=other)
     await arena.wait(10)
     assert (arena.last.ref, arena.last.deadline) == (ref, None)

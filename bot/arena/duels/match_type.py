@@ -9,6 +9,7 @@ from pydantic import Discriminator, TypeAdapter
 
 from bot.arena import repo as arena_repo
 from bot.arena.duels import repo
+from bot.arena.duels.verification import duel_rolls
 from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.rules import with_outcome
 from bot.arena.fighters.service import known_fighter, return_gold_to_arena
@@ -30,6 +31,7 @@ from bot.arena.standings.service import contest_title, update_ratings
 from bot.arena.venues.outbox import RankChanged, enqueue
 from bot.core.redaction import Redaction, is_stand_in
 from bot.db.protocols import Reader, Transaction
+from bot.matches.archive.export import EventJson, Roll
 from bot.matches.match import Match
 from bot.matches.match_type import MatchJson, MatchType, Player
 from bot.matches.presenter import MatchRef
@@ -62,6 +64,10 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
         if state.phase is Phase.FIGHTING:
             return Forfeit(player) if own and own.standing else None
         return Withdraw(player) if own or player == state.invited else None
+
+    @classmethod
+    def rolls(cls, events: list[EventJson]) -> Iterator[Roll]:
+        return duel_rolls(events)
 
     def redact(self, match: MatchJson, redaction: Redaction) -> None:
         redact_duel(match, redaction)

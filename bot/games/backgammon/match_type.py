@@ -6,7 +6,6 @@ from random import Random
 from pydantic import TypeAdapter
 
 from bot.core.workers.fair_queue import Priority
-from bot.core.workers.pool import Workers
 from bot.core.workers.process import JobFailed
 from bot.games.backgammon import bgsage_engine
 from bot.games.backgammon.picture import board_picture
@@ -25,15 +24,12 @@ DRAW_SECONDS = 10
 class BackgammonMatchType(MatchType[Table, Action, Event]):
     name = "backgammon"
     revision = 2  # The stand-in plays lapsed turns, so a change to its moves counts too.
+    die_sides = 6
     thinks_slowly = True
     has_picture = True
     states = TypeAdapter(Table)
     actions = TypeAdapter(Action)
     events = TypeAdapter(list[Event])
-
-    def __init__(self, workers: Workers) -> None:
-        super().__init__()
-        self._workers = workers
 
     def build(self, ruleset: str | None) -> Backgammon:
         return Backgammon()
@@ -50,15 +46,15 @@ class BackgammonMatchType(MatchType[Table, Action, Event]):
     async def think(self, view: Table, rng: Random) -> Action:
         if bgsage_engine.is_installed():
             try:
-                return await self._workers.run(
+                return await self.workers.run(
                     bgsage_engine.sage_choice, view, seconds=THINK_SECONDS, priority=Priority.ESSENTIAL
                 )
             except Exception as error:
                 log.warning("bgsage failed, so the stand-in chooses: %r", error)
         try:
-            return await self._workers.run(choose, view, StandIn(), seconds=THINK_SECONDS, priority=Priority.ESSENTIAL)
+            return await self.workers.run(choose, view, StandIn(), seconds=THINK_SECONDS, priority=Priority.ESSENTIAL)
         except JobFailed:  # A short stall is better than a game that cannot go on.
             return choose(view, StandIn())
 
     async def picture(self, view: Table) -> bytes | None:
-        return await self._workers.run(board_picture, view, seconds=DRAW_SECONDS) if view.has_begun else None
+        return await self.workers.run(board_picture, view, seconds=DRAW_SECONDS) if view.has_begun else None

@@ -13,6 +13,7 @@ from bot.matches.match_type import MatchType, Player
 class CrapsMatchType(MatchType[Table, Action, Event]):
     name = "craps"
     revision = 2
+    die_sides = 6
     states = TypeAdapter(Table)
     actions = TypeAdapter(Action)
     events = TypeAdapter(list[Event])

@@ -14,6 +14,7 @@ from bot.matches.presenter import MatchRef
 class DrillMatchType(MatchType[Sheet, Action, Event]):
     name = "drill"
     revision = 1
+    die_sides = 12
     tables = repo.TABLES
     states = TypeAdapter(Sheet)
     actions = TypeAdapter(Action)

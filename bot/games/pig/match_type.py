@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.core.workers.pool import Workers
 from bot.db.protocols import Reader, Transaction
 from bot.games.pig import repo
 from bot.games.pig.leaderboard import rate
@@ -17,23 +18,24 @@ from bot.matches.presenter import MatchRef, Rated
 class PigMatchType(MatchType[Table, Action, Event]):
     name = "pig"
     revision = 1
+    die_sides = 6
     tables = repo.TABLES
     states = TypeAdapter(Table)
     actions = TypeAdapter(Action)
     events = TypeAdapter(list[Event])
 
-    def __init__(self, strategies: Strategies) -> None:
-        super().__init__()
-        self._strategies = strategies
+    def __init__(self, workers: Workers) -> None:
+        super().__init__(workers)
+        self.strategies = Strategies(workers)
 
     def build(self, ruleset: str | None) -> Pig:
-        return Pig(self._strategies.solved)
+        return Pig(self.strategies.solved)
 
     def is_ready(self, state: Table) -> bool:
-        return state.level is not Level.OPTIMAL or state.dice in self._strategies.solved
+        return state.level is not Level.OPTIMAL or state.dice in self.strategies.solved
 
     async def prepare(self, state: Table) -> None:
-        await self._strategies.of(state.dice)
+        await self.strategies.of(state.dice)
 
     def players(self, state: Table) -> list[Player]:
         began = state.winner is not None or any(seat.lapses for seat in state.seats)

@@ -1,5 +1,6 @@
 """How a wheel is stored, and what is removed from it when a member deletes their data."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 
 from pydantic import TypeAdapter
@@ -7,6 +8,7 @@ from pydantic import TypeAdapter
 from bot.core.redaction import Redaction
 from bot.games.wheel.rules.game import Wheel
 from bot.games.wheel.rules.state import Action, Ending, Member, Spun, Tally
+from bot.matches.archive.export import EventJson, Roll
 from bot.matches.match_type import MatchJson, MatchType, Player
 
 
@@ -32,6 +34,13 @@ class WheelMatchType(MatchType[Tally, Action, Spun]):
         if state.volunteer and state.volunteer.id == player:
             return Action("step_down", member)
         return Action("withdraw", member) if state.by(player) else None
+
+    @classmethod
+    def rolls(cls, events: list[EventJson]) -> Iterator[Roll]:
+        """One die, with a side for each forfeit."""
+        match events:
+            case [{"forfeits": list(forfeits), "face": face}]:
+                yield Roll(face, range(len(forfeits), len(forfeits) + 1))
 
     def redact(self, match: MatchJson, redaction: Redaction) -> None:
         tally = self.states.validate_python(match.state)

@@ -27,6 +27,16 @@ _Number = Annotated[int, Field(ge=0, le=MAX_SIDES)]
 _HINT = "/verify gives you a match's export."
 
 
+class Roll(NamedTuple):
+    """A place in an export's events where the game rolls a die."""
+
+    value: Any
+    """What the event has there, which should be a `ShownDie`."""
+    sides: range
+    source: tuple[object, ...] = ()
+    """Such as a weapon. Whatever the ruleset, all dice of one source have one size."""
+
+
 class _Strict(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True)
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -19,6 +19,7 @@ from bot.matches.archive.export import Listing
 from bot.matches.archive.transcript import Report, Transcript, build_report, matches_record
 from bot.matches.archive.verification import Verdict, verify_file
 from bot.matches.match import Match
+from bot.matches.match_type import MatchTypeClass
 from bot.matches.presenter import MatchRef
 from bot.matches.storage import MatchStorage
 
@@ -30,10 +31,13 @@ MAX_INLINE_LOG = 20_000
 
 
 class Archive:
-    def __init__(self, store: Store, storage: MatchStorage, workers: Workers) -> None:
+    def __init__(
+        self, store: Store, storage: MatchStorage, workers: Workers, match_types: Sequence[MatchTypeClass]
+    ) -> None:
         self._store = store
         self._storage = storage
         self._workers = workers
+        self._match_types = match_types
 
     async def search(self, server_id: int, member: int, typed: str, limit: int, game: str | None) -> list[Listing]:
         """The latest matches of anyone whose name holds what was typed; with nothing typed, the member's own."""
@@ -94,7 +98,7 @@ class Archive:
         match = await self.finished(ref)
         players = [player.name for player in match.type.players(match.state)]
         log = await match_repo.log(self._store.reader, ref.id)
-        return Transcript(match.row, match.state, players, log, match.type.export_event)
+        return Transcript(match.row, match.state, players, log, type(match.type))
 
     async def report(self, ref: MatchRef, first_seal: str | None = None) -> Report:
         """The match's file, and the verdict on it. It may wait for a worker."""
@@ -105,7 +109,7 @@ class Archive:
 
     async def verify_upload(self, server_id: int, data: bytes, first_seal: str | None) -> tuple[Verdict, bool]:
         """Also says whether the match was played here, in which case the file is also compared with our record."""
-        verdict = await self._workers.run(verify_file, data, first_seal, seconds=VERIFY_SECONDS)
+        verdict = await self._workers.run(verify_file, self._match_types, data, first_seal, seconds=VERIFY_SECONDS)
         ours = None
         if _is_id(str(verdict.match_id)):
             with suppress(Refusal):

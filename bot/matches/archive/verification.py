@@ -1,10 +1,8 @@
 """Checking an export against its seed. It needs no database, and of a game only which dice it rolls."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -12,11 +10,8 @@ from bot.core.errors import Refusal
 from bot.core.names import tidy
 from bot.core.redaction import could_become
 from bot.dice import fair
-from bot.matches.archive.export import MAX_SIDES, EventJson, Export, ShownDie, face_locations, read
-
-D6, D12, D20 = range(6, 7), range(12, 13), range(20, 21)
-# All that any ruleset allows.
-INITIATIVE_SIDES, AMOUNT_SIDES = range(2, 21), range(2, 101)
+from bot.matches.archive.export import MAX_SIDES, EventJson, Export, Roll, ShownDie, face_locations, read
+from bot.matches.match_type import MatchTypeClass
 
 
 @dataclass(frozen=True)
@@ -31,13 +26,14 @@ class Verdict:
     """A clause about the match, such as "die 3 does not follow from its seed"."""
 
 
-def verify_file(data: bytes, first_seal: str | None = None) -> Verdict:
-    return verify(read(data), first_seal)
+def verify_file(match_types: Iterable[MatchTypeClass], data: bytes, first_seal: str | None = None) -> Verdict:
+    return verify(match_types, read(data), first_seal)
 
 
-def verify(export: Export, first_seal: str | None = None) -> Verdict:
+def verify(match_types: Iterable[MatchTypeClass], export: Export, first_seal: str | None = None) -> Verdict:
     """`first_seal` is the one that was shown at the start, if the member has it."""
-    if export.game not in ROLLS:
+    match_type = next((one for one in match_types if one.name == export.game), None)
+    if match_type is None:
         raise Refusal(f"This Critfizzle knows no game called {export.game}. If it is a new one, upgrade to check it.")
     seed, seal = bytes.fromhex(export.seed), export.seal.lower()
     draws = [fair.Draw(die.n, die.sides, die.face) for die in export.dice]
@@ -55,7 +51,7 @@ def verify(export: Export, first_seal: str | None = None) -> Verdict:
         dice=len(draws),
         seal=seal,
         seed=seed.hex(),
-        fault=fault or _events_fault(export.events, draws) or _rolls_fault(ROLLS[export.game](export.events), draws),
+        fault=fault or _events_fault(export.events, draws) or _rolls_fault(match_type.rolls(export.events), draws),
     )
 
 
@@ -118,16 +114,7 @@ def _events_fault(events: list[EventJson], draws: list[fair.Draw]) -> str | None
     return f"no event tells of die {min(unused)}, so it was added or its event was dropped" if unused else None
 
 
-class _Roll(NamedTuple):
-    """A place in the events where a game rolls a die."""
-
-    value: Any
-    sides: range
-    source: tuple[object, ...] = ()
-    """Such as a weapon. Whatever the ruleset, all dice of one source have one size."""
-
-
-def _rolls_fault(rolls: Iterator[_Roll], draws: list[fair.Draw]) -> str | None:
+def _rolls_fault(rolls: Iterator[Roll], draws: list[fair.Draw]) -> str | None:
     """Check each die's size and position. The seal covers neither, and choosing either can forge any face."""
     first_of_source: dict[str, fair.Draw] = {}
     for draw in draws:
@@ -140,56 +127,3 @@ def _rolls_fault(rolls: Iterator[_Roll], draws: list[fair.Draw]) -> str | None:
         if roll.source and (first := first_of_source.setdefault(repr(roll.source), draw)).sides != draw.sides:
             return f"die {draw.n} is a d{draw.sides}, but die {first.n}, rolled for the same thing, is a d{first.sides}"
     return None
-
-
-def _duel_rolls(events: list[EventJson]) -> Iterator[_Roll]:
-    # Damage and healing do not name their spell or spec, but follow it.
-    latest: object = None
-    latest_of: dict[int, object] = {}
-    for event in events:
-        match event:
-            case {"type": "cast" | "item" as match_type, "seat": int(seat)}:
-                latest = latest_of[seat] = (match_type, event.get("spell"), event.get("spec"))
-        match event:
-            case {"type": "revealed", "seat": int(seat), "face": face}:
-                yield _Roll(face, INITIATIVE_SIDES, ("initiative", seat))
-            case {"type": "cast" | "save", "face": face}:
-                yield _Roll(face, D20)
-            case {"type": "attacked", "weapon": weapon, "swings": list(swings)}:
-                yield from (_Roll(_part(swing, "face"), D20) for swing in swings)
-                for swing in swings:
-                    yield from _amount_rolls(_part(swing, "damage"), "weapon", weapon)
-            case {"type": "harmed" | "healed" | "countered" as match_type, "seat": int(seat), "amount": amount}:
-                cause = event.get("status") or (latest_of.get(seat) if match_type == "healed" else latest)
-                yield from _amount_rolls(amount, match_type, cause)
-
-
-def _amount_rolls(amount: object, *source: object) -> list[_Roll]:
-    faces = _part(amount, "faces")
-    return [_Roll(face, AMOUNT_SIDES, source) for face in faces] if isinstance(faces, list) else []
-
-
-def _part(value: object, key: str) -> object:
-    return value.get(key) if isinstance(value, dict) else None
-
-
-def _rolls_all_of(sides: range, events: list[EventJson]) -> Iterator[_Roll]:
-    return (_Roll(container[key], sides) for event in events for container, key in face_locations(event))
-
-
-def _wheel_rolls(events: list[EventJson]) -> Iterator[_Roll]:
-    """One die, with a side for each forfeit."""
-    match events:
-        case [{"forfeits": list(forfeits), "face": face}]:
-            yield _Roll(face, range(len(forfeits), len(forfeits) + 1))
-
-
-ROLLS: dict[str, Callable[[list[EventJson]], Iterator[_Roll]]] = {
-    "duel": _duel_rolls,
-    "pig": partial(_rolls_all_of, D6),
-    "craps": partial(_rolls_all_of, D6),
-    "backgammon": partial(_rolls_all_of, D6),
-    "drill": partial(_rolls_all_of, D12),
-    "wheel": _wheel_rolls,
-}
-"""By game, its dice in the order in which they are rolled."""

@@ -15,7 +15,6 @@ from bot.matches.game import is_computer
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from cogs.arena.duels import pickers
-from cogs.arena.duels.cards import DuelRenderer
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, replace, reply_privately
 from cogs.core.client import Interaction
@@ -32,7 +31,6 @@ class DuelControls(Feature):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.client.boards.renderers["duel"] = DuelRenderer()
         self.client.errors.register(Busy, _busy_card)
 
     @route("duel.ready")

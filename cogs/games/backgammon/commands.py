@@ -20,9 +20,10 @@ from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Suggestions, confirmation, filled_in, form, picked, suggestions, unless_refused
 from cogs.core.feature import route
+from cogs.core.help import Topic
 from cogs.core.messages import place_of
 from cogs.core.text import counted, plain
-from cogs.games.backgammon.cards import REMATCH, BackgammonRenderer, decode_play, games_card
+from cogs.games.backgammon.cards import REMATCH, decode_play, games_card
 from cogs.games.backgammon.wording import FACTORS, roll_name
 from cogs.games.base import GameCog
 from cogs.matches.play import board_link, control_id, match_of, opener, opponent_id, player_name, playing
@@ -33,6 +34,16 @@ OPENINGS = {
     Opening.STARTER_ONLY: "It only picks the starter",
     Opening.MAY_REROLL: "The starter may reroll it",
 }
+
+BACKGAMMON_HELP = Topic(
+    "Backgammon",
+    Area.GAMES,
+    "`/backgammon` sets up the board",
+    ("backgammon",),
+    "Move from 24 down to 1, and bear off all fifteen checkers first. Pick a move from the menus and **Confirm**, "
+    "or type it: `24/18 13/11`, `bar/22`, `6/off`, `8/5(2)`.\n"
+    "**Double** before you roll to raise the stakes. A gammon counts twice, and a backgammon three times.",
+)
 
 
 @dataclass
@@ -141,10 +152,6 @@ class BackgammonTable(GameCog):
     """It has no area, so that a game can always be finished."""
 
     tables: BackgammonTables
-
-    async def cog_load(self) -> None:
-        await super().cog_load()
-        self.client.boards.renderers["backgammon"] = BackgammonRenderer()
 
     @route("backgammon.do")
     async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:

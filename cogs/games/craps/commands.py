@@ -8,7 +8,6 @@ import discord
 from discord import app_commands
 
 from bot.core.errors import Refusal
-from bot.games.craps.match_type import CrapsMatchType
 from bot.games.craps.rules.bets import Bet, bet_called
 from bot.games.craps.rules.game import CLOSED, NO_SEAT
 from bot.games.craps.rules.payouts import OddsLimit
@@ -21,16 +20,26 @@ from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, confirmation, filled_in, form, picked
 from cogs.core.feature import route
+from cogs.core.help import Topic
 from cogs.core.messages import place_of
 from cogs.core.text import plain
 from cogs.games.base import GameCog
 from cogs.games.craps import slip
-from cogs.games.craps.cards import ASK_TO_LEAVE, SLIP, STAKE, CrapsRenderer
+from cogs.games.craps.cards import ASK_TO_LEAVE, SLIP, STAKE
 from cogs.games.craps.wording import OTHER_STAKE
 from cogs.matches.play import match_of, open_privately, opener, player_name
 
 LEAVE = "craps.leave"
 TYPED_STAKE = "craps.typed"
+
+CRAPS_HELP = Topic(
+    "Craps",
+    Area.GAMES,
+    "`/craps` opens a table for up to eight",
+    ("craps",),
+    "**Pass** wins on 7 or 11, and loses on 2, 3 or 12. Any other roll is the point, to be made before a 7.\n"
+    "**Odds** backs it with no house edge, and **More bets** has all the rest. Chips are play money.",
+)
 
 
 @dataclass
@@ -43,10 +52,6 @@ class CrapsTable(GameCog):
     tables: CrapsTables
 
     area = Area.GAMES
-
-    async def cog_load(self) -> None:
-        await super().cog_load()
-        self.client.boards.renderers[CrapsMatchType.name] = CrapsRenderer()
 
     @app_commands.command(description="Open a craps table for up to eight, or join the one here. Chips are play money")
     @app_commands.describe(odds="The most odds that a new table allows: 3-4-5x by default")

@@ -8,18 +8,27 @@ import discord
 from discord import app_commands
 
 from bot.core.errors import Refusal
-from bot.games.drill.match_type import DrillMatchType
 from bot.games.drill.rules.state import Action, ActionType
 from bot.games.drill.service import AlreadyOpen, Drills
 from bot.servers.settings.service import Area
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.feature import route
+from cogs.core.help import Topic
 from cogs.core.messages import place_of
 from cogs.core.pages import turn_page
 from cogs.games.base import GameCog
-from cogs.games.drill.cards import AGAIN, ANSWER, SHOW_BESTS, TURN_BESTS, DrillRenderer, bests_card, late_note
+from cogs.games.drill.cards import AGAIN, ANSWER, SHOW_BESTS, TURN_BESTS, bests_card, late_note
 from cogs.matches.play import board_link, match_of, opener, player_name, playing
+
+DRILL_HELP = Topic(
+    "Drill and wheel",
+    Area.GAMES,
+    "`/drill` times your tables, and `/wheel` spins for a forfeit",
+    ("drill", "wheel"),
+    "In the drill, tap the product of 2d12. A wrong answer costs a point.\n"
+    "On the wheel, only the pledges on the forfeit that comes up are owed. I only keep the tally.",
+)
 
 
 @dataclass
@@ -77,10 +86,6 @@ class DrillBoard(GameCog):
     """It has no area, so that a drill can always be finished."""
 
     drills: Drills
-
-    async def cog_load(self) -> None:
-        await super().cog_load()
-        self.client.boards.renderers[DrillMatchType.name] = DrillRenderer()
 
     @route("drill.do")
     async def act(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:

@@ -21,10 +21,11 @@ from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Suggestions, address, confirmation
 from cogs.core.feature import route
+from cogs.core.help import Topic
 from cogs.core.messages import place_of, public_message
 from cogs.core.pages import turn_page
 from cogs.games.base import GameCog
-from cogs.games.pig.cards import LEVELS, REMATCH, REVIEW, TURN_LEADERBOARD, PigRenderer, leaderboard_card
+from cogs.games.pig.cards import LEVELS, REMATCH, REVIEW, TURN_LEADERBOARD, leaderboard_card
 from cogs.games.pig.review_cards import (
     SHOW_MISTAKES,
     SHOW_SUMMARY,
@@ -35,6 +36,16 @@ from cogs.games.pig.review_cards import (
 )
 from cogs.matches.archive import require_viewable, suggest_matches
 from cogs.matches.play import match_of, opener, opponent_id, player_name
+
+PIG_HELP = Topic(
+    "Pig",
+    Area.GAMES,
+    "`/pig play` presses your luck",
+    ("pig",),
+    "**Roll** to add to your turn, but a 1 loses it. **Hold** to bank it. First to 100 wins.\n"
+    "With two dice, double 1s add 25 and other doubles count twice.\n"
+    "Games between members are rated. The computer is careless, holds at 20, or plays perfectly.",
+)
 
 
 @dataclass
@@ -139,10 +150,6 @@ class PigCommands(GameCog):
 @dataclass
 class PigTable(GameCog):
     """It has no area, so that a game can always be finished."""
-
-    async def cog_load(self) -> None:
-        await super().cog_load()
-        self.client.boards.renderers["pig"] = PigRenderer()
 
     @route("pig.do")
     async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:

@@ -8,7 +8,6 @@ from discord import ButtonStyle, app_commands
 
 from bot.core.errors import Refusal
 from bot.core.names import tidy
-from bot.games.wheel.match_type import WheelMatchType
 from bot.games.wheel.rules.game import MAX_AMOUNT, require_allowed
 from bot.games.wheel.rules.state import Action, ActionType, Member, Tally
 from bot.games.wheel.service import Wheels, read_amount, read_forfeits
@@ -25,7 +24,6 @@ from cogs.games.base import GameCog
 from cogs.games.wheel.cards import (
     ONLY_A_TALLY,
     SHOW_PLEDGES,
-    WheelRenderer,
     confirmation_card,
     own_card,
     pledges_card,
@@ -117,10 +115,6 @@ class WheelCommands(GameCog):
 @dataclass
 class WheelControls(GameCog):
     """It has no area, so that a pledge can always be withdrawn."""
-
-    async def cog_load(self) -> None:
-        await super().cog_load()
-        self.client.boards.renderers[WheelMatchType.name] = WheelRenderer()
 
     @route("wheel.pick")
     async def pick(self, interaction: Interaction, match_id: str, step: str) -> None:

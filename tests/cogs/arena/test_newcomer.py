@@ -5,7 +5,6 @@ import pytest
 from bot.arena.rules.ruleset import standard_source
 from bot.arena.rulesets.parser import parse
 from cogs.arena.rulesets.topics import TOPICS as RULES_TOPICS
-from cogs.servers.welcome import TOPICS
 from tests.cogs.server import controls_of
 
 RULES = parse(standard_source())
@@ -71,7 +70,8 @@ async def test_a_spar_against_each_class_runs_to_its_end_and_pays_nothing(server
 
 
 async def test_help_names_every_command(server, ada):
-    text = "".join([(await ada.slash("help", topic=topic)).text for topic in TOPICS])
+    topics = ada.server.env.bot.get_cog("Welcome").topics
+    text = "".join([(await ada.slash("help", topic=topic)).text for topic in topics])
     leaves = [one for one in server.env.bot.tree.walk_commands() if not hasattr(one, "commands") and one.name != "help"]
     assert [one.qualified_name for one in leaves if f"`/{one.qualified_name}`" not in text] == []
 

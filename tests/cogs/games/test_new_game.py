@@ -1,36 +1,33 @@
-"""The game that docs/architecture.md builds, run from the page itself."""
+"""The game that docs/extending.md builds, run from the page itself."""
 
 import re
-import sys
-from functools import partial
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 
-from bot import services
+from bot.app.games import GAMES, Registration
 from bot.app.offline import audit
-from bot.matches.archive import verification
 from tests.databases import contents
 
-PAGE = Path(__file__).parents[3] / "docs" / "architecture.md"
+PAGE = Path(__file__).parents[3] / "docs" / "extending.md"
 
 
 @pytest.fixture
-def sixes(monkeypatch):
-    """Ask for it before `server`."""
-    module, kinds = ModuleType("sixes"), services.match_types
-    monkeypatch.setitem(sys.modules, "sixes", module)
-    exec("".join(re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)), vars(module))
-    monkeypatch.setattr(services, "match_types", lambda *needs: kinds(*needs) | {"sixes": module.SixesMatchType()})
-    monkeypatch.setitem(verification.ROLLS, "sixes", partial(verification._rolls_all_of, verification.D6))
-    return module
+def games():
+    *modules, registration = re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
+    names = {"__name__": __name__, "Registration": Registration}
+    exec("".join(modules), names)
+    return [*GAMES, eval(registration, names)]
 
 
-async def test_the_example_is_a_whole_game(sixes, server, ada, ben, randomness):
+@pytest.fixture
+def simcord_bot(new_bot, games):
+    return new_bot(games)
+
+
+async def test_the_example_is_a_whole_game(games, server, ada, ben, randomness):
     randomness.token_bytes = (1116).to_bytes  # This seed rolls 2, 4, 6, 1.
-    await sixes.setup(server.env.bot)
-    await server.env.bot.tree.sync()
+    assert "Roll until a six comes" in (await ada.slash("help", topic="sixes")).text
     await ada.slash("sixes")
     assert "not your game" in (await ben.press("Roll")).text
     await ada.press("Roll")
@@ -43,4 +40,4 @@ async def test_the_example_is_a_whole_game(sixes, server, ada, ben, randomness):
     await ada.slash("privacy delete")
     await ada.press("Yes, delete")
     assert str(ada.id) not in str(await contents(server.config.database))
-    assert (await audit(server.config.database)).problems == []
+    assert (await audit(server.config.database, games=[game.match_type for game in games])).problems == []

@@ -10,7 +10,7 @@ from bot.games.craps.rules.payouts import OddsLimit
 from bot.games.craps.rules.state import Action
 from bot.live.delivery import Placement
 from bot.matches.archive.export import write
-from bot.matches.archive.verification import verify
+from tests.matches.verifying import verify
 from tests.service_harness import CHANNEL, SERVER
 
 ADA, BEN = 111_222_333_444, 555_666_777_888

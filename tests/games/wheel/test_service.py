@@ -8,7 +8,7 @@ from bot.games.wheel.rules.state import Action, Ending, Member, Tally
 from bot.games.wheel.service import read_amount, read_forfeits
 from bot.live.delivery import Placement
 from bot.matches.archive.export import write
-from bot.matches.archive.verification import verify, verify_file
+from tests.matches.verifying import verify, verify_file
 from tests.service_harness import CHANNEL, DAY, SERVER
 
 ADA = Member(1234567, "Ada")

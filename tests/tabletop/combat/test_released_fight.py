@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.app.games import MATCH_TYPES
 from bot.db.store import Store
 from bot.services import Services
 from bot.tabletop.combat.rules.actions import DealDamage
@@ -19,7 +20,7 @@ async def released(tmp_path):
     path = shutil.copy(RELEASED, tmp_path / "released.db")
     store = await Store.open(path)
     dm = Actor(*await store.reader.one("SELECT server_id, channel_id, dm_id FROM sessions"))
-    yield Services(store), dm, path
+    yield Services(store, MATCH_TYPES), dm, path
     await store.close()
 
 
