@@ -1,1 +1,1 @@
-"""Sums that DMs get wrong by hand."""
+"""Calculators for DMs: challenge ratings, magic item prices, sneak attacks, astral constructs and weapons."""

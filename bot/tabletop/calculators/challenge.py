@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bot.core.errors import Refusal
-from bot.tabletop.calculators.bounds import require_between
-from bot.tabletop.calculators.typed import quoted, spelled_plainly
+from bot.tabletop.calculators.inputs import normalize, quoted, require_between
 
 MAX_CR = 100
-MAX_LEVELS = 100
+MAX_CLASS_LEVELS = 100
 _FRACTIONS = [Fraction(1, parts) for parts in (2, 3, 4, 6, 8, 10)]
 _CR = re.compile(r"(?:cr ?)?(\d{1,3} ?/ ?[1-9]\d?|\d{0,3}[.,]\d{1,3}|\d{1,3})", re.ASCII)
 
@@ -21,7 +20,7 @@ class Rating:
 
 
 def read_cr(typed: str) -> Fraction:
-    if found := _CR.fullmatch(spelled_plainly(typed)):
+    if found := _CR.fullmatch(normalize(typed)):
         cr = Fraction(found[1].replace(" ", "").replace(",", "."))
         if cr in _FRACTIONS or (cr.denominator == 1 and 1 <= cr <= MAX_CR):
             return cr
@@ -31,7 +30,7 @@ def read_cr(typed: str) -> Fraction:
     )
 
 
-def rate(
+def challenge_rating(
     levels: int,
     base: Fraction | None = None,
     hit_dice: int | None = None,
@@ -40,13 +39,13 @@ def rate(
     nonassociated: bool = False,
 ) -> Rating:
     """`base` is None for a race with no hit dice of its own. `hit_dice` are racial, and None when not stated."""
-    require_between("Class levels", levels, 1, MAX_LEVELS)
+    require_between("Class levels", levels, 1, MAX_CLASS_LEVELS)
     if nonassociated and not hit_dice:
         raise Refusal("Levels are nonassociated only up to the racial hit dice, so give hit_dice of 1 or more.")
     if base is None:
         if hit_dice:
             raise Refusal("A creature with racial hit dice has a CR of its own. Give that as base_cr.")
-        return _by_class_alone(levels, npc)
+        return _from_class_levels(levels, npc)
     if hit_dice == 0:
         raise Refusal("With no racial hit dice, CR comes from class levels alone. Leave out base_cr or hit_dice.")
     added, working = _increase(levels, npc, halved_up_to=hit_dice if hit_dice and nonassociated else 0)
@@ -55,7 +54,7 @@ def rate(
     return Rating(base + added, [*working, f"Base CR {base} + {added} = {base + added}"])
 
 
-def _by_class_alone(levels: int, npc: bool) -> Rating:
+def _from_class_levels(levels: int, npc: bool) -> Rating:
     if not npc:
         return Rating(Fraction(levels), [f"No racial hit dice, so the CR is the class level: {levels}"])
     if levels == 1:
@@ -75,7 +74,8 @@ def _increase(levels: int, npc: bool, halved_up_to: int) -> tuple[int, list[str]
     if halved:
         working.append(f"Nonassociated: {halved} ÷ 2 → +{halved // 2}")
     if full:
-        working.append(f"{f'Levels past {halved} HD' if halved else 'Class levels'} count in full: +{full}")
+        which = f"Levels past {halved} HD" if halved else "Class levels"
+        working.append(f"{which} count in full: +{full}")
     added = halved // 2 + full
     if npc and not added:
         return 1, [*working, "An NPC class always adds at least 1"]

@@ -8,13 +8,13 @@ from fractions import Fraction
 
 from bot.core.errors import Refusal
 from bot.tabletop.calculators.challenge import read_cr
-from bot.tabletop.calculators.typed import quoted, spelled_plainly
+from bot.tabletop.calculators.inputs import normalize, quoted
 
 MAX_CREATURES = 1000
 _EXAMPLE = "List the CRs with any counts in front, such as 8x3, 2x7, 10 or 4 x 1/2."
-_GAP = re.compile(r"(?:[ ,;+&]|\band\b)*")
+_SEPARATORS = re.compile(r"(?:[ ,;+&]|\band\b)*")
 _COUNT = r"(?P<count>\d{1,9})"
-_CR = r"(?P<cr>\d+ ?/ ?\d+|0,\d+|\d*\.\d+|\d+)"  # No CR is 0, so the comma of 0,5 parts nothing.
+_CR = r"(?P<cr>\d+ ?/ ?\d+|0,\d+|\d*\.\d+|\d+)"  # No CR is 0, so the comma in 0,5 is a decimal comma.
 _END = r"(?! ?[x×*/])(?=[ ,;+&]|$)"
 _GROUP_FORMS = [
     re.compile(form + _END, re.ASCII)
@@ -53,8 +53,8 @@ class Encounter:
 def read_creatures(typed: str) -> Counter[Fraction]:
     """How many there are of each CR."""
     creatures: Counter[Fraction] = Counter()
-    rest = spelled_plainly(typed).removesuffix(".")
-    while rest := _after_gap(rest):
+    rest = normalize(typed).removesuffix(".")
+    while rest := _skip_separators(rest):
         found = next(filter(None, (form.match(rest) for form in _GROUP_FORMS)), None)
         if not found:
             raise Refusal(f"I cannot read {quoted(rest.partition(',')[0])}. {_EXAMPLE}")
@@ -66,12 +66,12 @@ def read_creatures(typed: str) -> Counter[Fraction]:
     return creatures
 
 
-def _after_gap(text: str) -> str:
-    gap = _GAP.match(text)
+def _skip_separators(text: str) -> str:
+    gap = _SEPARATORS.match(text)
     return text[gap.end() :] if gap else text
 
 
-def weigh(creatures: Counter[Fraction]) -> Encounter:
+def encounter_level(creatures: Counter[Fraction]) -> Encounter:
     """Replaces the two lowest values with their combination until one is left."""
     if not 1 <= creatures.total() <= MAX_CREATURES:
         raise Refusal(f"An encounter takes 1 to {MAX_CREATURES:,} creatures. {_EXAMPLE}")

@@ -6,7 +6,7 @@ from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from enum import Enum, auto
 
 from bot.core.errors import Refusal
-from bot.tabletop.calculators.typed import quoted, spelled_plainly
+from bot.tabletop.calculators.inputs import normalize, quoted
 
 MAX_ST = 99
 DIE_AVERAGE = Decimal("3.5")
@@ -62,7 +62,7 @@ class Mult:
         dice = _nearest(average / DIE_AVERAGE)
         return Damage(dice, _nearest(average - DIE_AVERAGE * dice))
 
-    def working_st(self, st: int | None) -> int:
+    def effective_st(self, st: int | None) -> int:
         """The ST to work damage out at. The formula gives none below the minimum."""
         return max(st or 0, self.minimum_st)
 
@@ -89,12 +89,12 @@ def read_mult(typed: str) -> Mult:
         raise Refusal(
             f"{quoted(typed)} is not a MULT. One looks like .2709: two digits for damage, then two for the minimum ST."
         )
-    return _usable(Mult(Decimal(f"{found[1] or 0}.{found[2]:0<4}")))
+    return _validate(Mult(Decimal(f"{found[1] or 0}.{found[2]:0<4}")))
 
 
 def read_damage(typed: str) -> Damage:
     """Takes `2d6-1`, and the game's own `2d-1` and `2-1`. So a bare number is a number of dice."""
-    found = _DAMAGE.fullmatch(re.sub(r" ?([d+-]) ?", r"\1", spelled_plainly(typed)))
+    found = _DAMAGE.fullmatch(re.sub(r" ?([d+-]) ?", r"\1", normalize(typed)))
     if not found:
         raise Refusal(
             f"I cannot read {quoted(typed)} as damage. The Fantasy Trip rolls only six-sided dice: write 2d6-1, or 2-1."
@@ -102,7 +102,7 @@ def read_damage(typed: str) -> Damage:
     return Damage(int(found[1] or 1), int(found[2] or 0))
 
 
-def fold(damage: Damage, minimum_st: int) -> Mult:
+def mult_for(damage: Damage, minimum_st: int) -> Mult:
     """The MULT of a weapon that does this damage at its minimum ST."""
     if not 1 <= minimum_st <= MAX_ST:
         raise Refusal(f"A MULT has two digits for the minimum ST, so that runs from 1 to {MAX_ST}.")
@@ -111,10 +111,10 @@ def fold(damage: Damage, minimum_st: int) -> Mult:
     per_st = (damage.average / minimum_st).quantize(Decimal("0.01"), ROUND_DOWN)
     if per_st >= _MULT_CEILING:
         raise Refusal(f"{damage} is too much for ST {minimum_st}: I take a MULT only below {_MULT_CEILING}.")
-    return _usable(Mult(Decimal(f"{per_st}{minimum_st:02}")))
+    return _validate(Mult(Decimal(f"{per_st}{minimum_st:02}")))
 
 
-def _usable(mult: Mult) -> Mult:
+def _validate(mult: Mult) -> Mult:
     if not mult.minimum_st:
         raise Refusal(f"A MULT ends in the minimum ST, and {mult} ends in 00. For ST 9, end it in 09.")
     if not mult.average(mult.minimum_st):

@@ -6,7 +6,7 @@ from importlib import resources
 
 
 def rows(path: str) -> Iterator[dict[str, str]]:
-    """`path` starts from this package. Cells that a row leaves off its end are empty."""
+    """`path` is relative to this package. Missing cells at the end of a row are empty."""
     lines = resources.files(__package__).joinpath(path).read_text("utf-8").splitlines()
     return csv.DictReader(lines, delimiter="\t", restval="")
 

@@ -9,8 +9,8 @@ from functools import cache
 from bot.core.errors import Refusal
 from bot.core.names import closest, compact
 from bot.tabletop.calculators import tsv
+from bot.tabletop.calculators.inputs import did_you_mean, quoted
 from bot.tabletop.calculators.multiplier import Mult, read_mult
-from bot.tabletop.calculators.typed import did_you_mean, quoted
 
 MAX_COMPARED = 10
 _MAX_GUESSES = 5
@@ -92,7 +92,7 @@ def ranked(weapons: Iterable[Weapon], st: int | None) -> list[Weapon]:
 
     def place(weapon: Weapon) -> tuple[object, ...]:
         mult = weapon.mult
-        return mult.is_range_only, st is not None and st < mult.minimum_st, -mult.average(mult.working_st(st))
+        return mult.is_range_only, st is not None and st < mult.minimum_st, -mult.average(mult.effective_st(st))
 
     return sorted(dict.fromkeys(weapons), key=place)
 

@@ -8,18 +8,18 @@ from discord import ButtonStyle
 from bot.tabletop.calculators.construct.build import (
     MAX_HIT_DICE,
     MAX_INFUSED,
-    MAX_LEVELS,
+    MAX_MANIFESTER_LEVEL,
     MAX_SLOTS,
     NUMERALS,
     SLOT_MENUS,
     Build,
 )
 from bot.tabletop.calculators.construct.catalogue import ASSETS, MENUS, Ability, Asset, Item, abilities, items
-from bot.tabletop.calculators.construct.legality import faults, learning_budget, slot_budget
+from bot.tabletop.calculators.construct.legality import learning_budget, slot_budget, violations
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import counted, listed, paragraphs
-from cogs.tabletop.calculators.number_menu import number_menu
+from cogs.tabletop.calculators.controls import number_menu
 
 SET, OPEN = "calc.construct", "calc.construct.tab"
 _EDITION = "D&D 3.0 psionics"
@@ -50,14 +50,14 @@ def builder(build: Build, tab: Tab) -> Card:
     ]
     if tab is Tab.ITEMS:
         return Card(paragraphs(*map(_item, items())), title="Astral construct items", footer=_EDITION, rows=[tabs])
-    broken = faults(build)
+    broken = violations(build)
     menus = {Tab.BASE: _base_menus, Tab.FEATS: _feat_menus, Tab.ABILITIES: _ability_menus}[tab](build)
     return Card(
         paragraphs(
             "\n".join(_figures(build)),
             "\n".join(_ability(ability, times, build) for ability, times in build.chosen.items()),
             "\n".join(_budgets(build)),
-            "\n".join(f"❌ {fault}" for fault in broken) or ("✅ This build is legal." if build.picks else ""),
+            "\n".join(f"❌ {violation}" for violation in broken) or ("✅ This build is legal." if build.picks else ""),
             "Copy the Hit Dice and slots from the construct's own entry, then press **Abilities**."
             if tab is Tab.BASE
             else "",
@@ -81,12 +81,12 @@ def _figures(build: Build) -> Iterator[str]:
         yield f"**1d3 extra constructs**, up to {NUMERALS[build.best_extra - 1]}"
     elif Asset.ENHANCED in build.assets:
         yield "**No extra constructs** below astral construct III"
-    yield f"**Metapsionic cap {build.metapsionic_cap}** = {_cap_working(build)}"
+    yield f"**Metapsionic cap {build.metapsionic_cap}** = {_cap_formula(build)}"
     spare = max(build.metapsionic_cap - build.power_points, 0)
     yield f"Costs {counted(build.power_points, 'power point')}, with {spare} to spare under the cap"
 
 
-def _cap_working(build: Build) -> str:
+def _cap_formula(build: Build) -> str:
     if not build.infused:
         return f"level {build.level} − 1"
     if build.metapsionic_cap == 2 * build.base_cap:
@@ -95,8 +95,9 @@ def _cap_working(build: Build) -> str:
 
 
 def _ability(ability: Ability, times: int, build: Build) -> str:
-    outdone = 0 < ability.hit_points < build.hit_points_per_die or () < tuple(ability.reduction) < build.reduction
-    effect = "Wasted beside a better one" if outdone else ability.effect
+    has_better_hit_points = 0 < ability.hit_points < build.hit_points_per_die
+    has_better_reduction = bool(ability.reduction) and tuple(ability.reduction) < build.reduction
+    effect = "Wasted beside a better one" if has_better_hit_points or has_better_reduction else ability.effect
     if ability.per_pair_of_arms and times == 1 and build.times("Extra Arms"):
         effect += " (one pair of arms)"
     return f"`{ability.menu}` **{ability.name}{f' ×{times}' if times > 1 else ''}**: {effect}"
@@ -125,7 +126,7 @@ def _base_menus(build: Build) -> Iterator[Control]:
     def number(field: str, least: int, most: int, current: int, label: Callable[[int], str]) -> Control:
         return number_menu(label(current), _id(build, Tab.BASE, field), range(least, most + 1), current, label)
 
-    yield number("level", 1, MAX_LEVELS, build.level, "Manifester level {}".format)
+    yield number("level", 1, MAX_MANIFESTER_LEVEL, build.level, "Manifester level {}".format)
     yield number("power", 1, len(NUMERALS), build.power, lambda power: f"Astral construct {NUMERALS[power - 1]}")
     yield number("hd", 1, MAX_HIT_DICE, build.hit_dice, "Hit Dice: {}".format)
     for name, count in zip(SLOT_MENUS, build.slots, strict=True):
@@ -133,7 +134,7 @@ def _base_menus(build: Build) -> Iterator[Control]:
 
 
 def _feat_menus(build: Build) -> Iterator[Control]:
-    options = [Option(str(key.value), terms.name, terms.effect, key in build.assets) for key, terms in ASSETS.items()]
+    options = [Option(str(key.value), info.name, info.effect, key in build.assets) for key, info in ASSETS.items()]
     yield menu("Feats and worn items", _id(build, Tab.FEATS, "assets"), options, fewest=0, most=len(options))
     yield number_menu(
         "Infused Construction",
@@ -146,15 +147,19 @@ def _feat_menus(build: Build) -> Iterator[Control]:
 
 def _ability_menus(build: Build) -> Iterator[Control]:
     for name in MENUS:
-        options = [Option(each.code, each.name, _offer(each)) for each in abilities().values() if each.menu == name]
+        options = [
+            Option(each.code, each.name, _option_description(each))
+            for each in abilities().values()
+            if each.menu == name
+        ]
         yield menu(f"Add from Menu {name}", _id(build, Tab.ABILITIES, f"add{name}"), options)
     if build.picks:
         options = [Option(ability.code, f"Remove {ability.name}") for ability in build.chosen]
         yield menu("Remove an ability", _id(build, Tab.ABILITIES, "remove"), options)
 
 
-def _offer(ability: Ability) -> str:
-    needs = ability.needs and f"Needs {ability.needs}"
-    excludes = ability.excludes and f"Not with {ability.excludes}"
+def _option_description(ability: Ability) -> str:
+    needs = f"Needs {ability.needs}" if ability.needs else ""
+    excludes = f"Not with {ability.excludes}" if ability.excludes else ""
     limit = f"Up to {ability.most} times" if ability.most > 1 else ""
     return ". ".join(filter(None, [needs, excludes, limit, ability.effect]))

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
-from bot.tabletop.calculators.sneak.damage import Hit
-from bot.tabletop.calculators.sneak.situation import MAX_LEVELS, Attack, Damage, Fact, Situation
-from bot.tabletop.calculators.sneak.verdict import Opening, Verdict, judge
+from bot.tabletop.calculators.sneak import MAX_LEVELS, Applies, Attack, Damage, Fact, Hit, Situation, Verdict, judge
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import counted, paragraphs
-from cogs.tabletop.calculators.number_menu import number_menu
+from cogs.tabletop.calculators.controls import number_menu
 
 SET, ROLL = "calc.sneak", "calc.sneak.roll"
 _EDITION = "D&D 3.5"
@@ -93,13 +91,13 @@ def _title(verdict: Verdict) -> str:
 
 
 def _reasons(verdict: Verdict) -> str:
-    return "\n".join(f"{'✅' if reason.opening else '❌'} {reason.text}" for reason in verdict.reasons)
+    return "\n".join(f"{'✅' if reason.applies else '❌'} {reason.text}" for reason in verdict.reasons)
 
 
 def _terms(situation: Situation, verdict: Verdict) -> str:
     lines = []
-    if opening := max(verdict.sneak.opening, verdict.raystrike.opening):
-        lines.append("On **every attack** this turn." if opening is Opening.EVERY else "On the **first attack** only.")
+    if applies := max(verdict.sneak.applies, verdict.raystrike.applies):
+        lines.append("On **every attack** this turn." if applies is Applies.EVERY else "On the **first attack** only.")
     if verdict.sneak.dice:
         source = "as given" if situation.dice else f"as a level {situation.level} rogue"
         lines.append(f"Sneak dice: {verdict.sneak.dice}d6, {source}. They are never multiplied.")

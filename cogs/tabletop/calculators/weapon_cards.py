@@ -19,19 +19,19 @@ _REACHES = {
 }
 
 
-def unnamed(mult: Mult) -> Weapon:
+def weapon_from_mult(mult: Mult) -> Weapon:
     """A bare MULT, with the table's weapons that share it as its note."""
     same = list(dict.fromkeys(weapon.label for weapon in weapons.with_mult(mult)))
     return Weapon("MULT", mult, note=f"In the table: {listed(same)}" if same else "")
 
 
-def unfolded(rows: list[Weapon], st: int | None) -> Card:
-    sections = [_unfolding(weapon, st, named=len(rows) > 1) for weapon in rows]
+def weapon_details(rows: list[Weapon], st: int | None) -> Card:
+    sections = [_weapon_section(weapon, st, named=len(rows) > 1) for weapon in rows]
     title = rows[0].name if len(rows) > 1 else f"{rows[0].label} {rows[0].mult}"
     return Card(paragraphs(*sections), title=title, footer=_CREDIT)
 
 
-def folded(damage: Damage, mult: Mult) -> Card:
+def new_mult(damage: Damage, mult: Mult) -> Card:
     st = mult.minimum_st
     lines = [
         f"**{damage}** at a minimum ST of {st}",
@@ -44,9 +44,9 @@ def folded(damage: Damage, mult: Mult) -> Card:
     return Card(paragraphs("\n".join(lines), "\n".join(_range(mult))), title=f"MULT {mult}", footer=_CREDIT)
 
 
-def compared(rows: list[Weapon], st: int | None) -> Card:
+def comparison(rows: list[Weapon], st: int | None) -> Card:
     lines = [_summary(weapon, st) for weapon in weapons.ranked(rows, st)]
-    if any(_gains(weapon.mult, st) for weapon in rows):
+    if any(_has_extra_damage(weapon.mult, st) for weapon in rows):
         lines.append(_OPTIONAL)
     return Card("\n".join(lines), title=f"Weapons at ST {st}" if st else "Weapons at their minimum ST", footer=_CREDIT)
 
@@ -65,7 +65,7 @@ def ranking(st: int, page_number: int) -> Card:
     )
 
 
-def _unfolding(weapon: Weapon, st: int | None, *, named: bool) -> str:
+def _weapon_section(weapon: Weapon, st: int | None, *, named: bool) -> str:
     mult = weapon.mult
     lines = [f"**{weapon.label}** {mult}"] if named else []
     if st and st < mult.minimum_st:
@@ -73,13 +73,13 @@ def _unfolding(weapon: Weapon, st: int | None, *, named: bool) -> str:
     if mult.is_range_only:
         lines += [f"**Range only** · minimum ST {mult.minimum_st}", f"-# {_average(mult, mult.minimum_st)}"]
     else:
-        lines += _damage(mult, mult.working_st(st))
+        lines += _damage(mult, mult.effective_st(st))
     lines += _range(mult)
     if weapon.is_missile:
         lines.append("It is a **missile weapon** all the same.")
     if weapon.note:
         lines.append(f"*{weapon.note}.*")
-    if _gains(mult, st):
+    if _has_extra_damage(mult, st):
         lines.append(_OPTIONAL)
     return "\n".join(lines)
 
@@ -109,13 +109,13 @@ def _summary(weapon: Weapon, st: int | None) -> str:
         return f"{weapon.label} · range only\n-# {mult} · accuracy {_number(mult.accuracy)}"
     if st and st < mult.minimum_st:
         return f"{weapon.label} · **needs ST {mult.minimum_st}**\n-# {mult} · ST {st} is below its minimum"
-    at = mult.working_st(st)
+    at = mult.effective_st(st)
     working = f"{mult} × {at} → {mult.average(at)} · minimum ST {mult.minimum_st}"
     return f"{weapon.label} · **{_dice(mult.damage(at))}**\n-# {working}"
 
 
-def _gains(mult: Mult, st: int | None) -> bool:
-    return not mult.is_range_only and mult.working_st(st) > mult.minimum_st
+def _has_extra_damage(mult: Mult, st: int | None) -> bool:
+    return not mult.is_range_only and mult.effective_st(st) > mult.minimum_st
 
 
 def _average(mult: Mult, st: int) -> str:

@@ -1,4 +1,4 @@
-from cogs.tabletop.calculators.item import EXAMPLES
+from cogs.tabletop.calculators.commands import EXAMPLES
 
 
 async def test_a_price_is_private_and_shows_its_working(ada):

@@ -4,8 +4,7 @@ import pytest
 
 from bot.tabletop.calculators.construct.build import MAX_ABILITIES, Build
 from bot.tabletop.calculators.construct.catalogue import Asset, abilities
-from bot.tabletop.calculators.sneak.damage import roll_hits
-from bot.tabletop.calculators.sneak.situation import Attack, Damage, Fact, Situation
+from bot.tabletop.calculators.sneak import Attack, Damage, Fact, Situation, roll_hits
 from cogs.core.cards import TEXT_LIMIT
 from cogs.tabletop.calculators import construct_cards, sneak_cards
 from tests.cogs.server import text_of

@@ -56,4 +56,4 @@ async def test_refusals_say_what_to_do(ada):
 def test_every_row_has_a_card():
     for weapon in weapons.table():
         for st in (None, 1, 99):
-            assert f"minimum ST {weapon.mult.minimum_st}" in weapon_cards.unfolded([weapon], st).text
+            assert f"minimum ST {weapon.mult.minimum_st}" in weapon_cards.weapon_details([weapon], st).text

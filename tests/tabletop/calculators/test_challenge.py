@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 
 from bot.core.errors import Refusal
-from bot.tabletop.calculators.challenge import rate, read_cr
-from bot.tabletop.calculators.encounter import read_creatures, weigh
+from bot.tabletop.calculators.challenge import challenge_rating, read_cr
+from bot.tabletop.calculators.encounter import encounter_level, read_creatures
 
 
 @pytest.mark.parametrize(
@@ -23,17 +23,17 @@ from bot.tabletop.calculators.encounter import read_creatures, weigh
     ],
 )
 def test_a_troll_with_class_levels(levels, npc, nonassociated, cr):
-    assert rate(levels, Fraction(5), 6, npc=npc, nonassociated=nonassociated).cr == cr
+    assert challenge_rating(levels, Fraction(5), 6, npc=npc, nonassociated=nonassociated).cr == cr
 
 
 @pytest.mark.parametrize(("levels", "npc", "cr"), [(1, False, "1"), (7, False, "7"), (7, True, "6"), (1, True, "1/2")])
 def test_no_racial_hit_dice(levels, npc, cr):
-    assert rate(levels, npc=npc).cr == Fraction(cr)
+    assert challenge_rating(levels, npc=npc).cr == Fraction(cr)
 
 
 def test_a_fraction_is_dropped_only_once_levels_add_to_it():
-    assert rate(3, read_cr("0,5")).cr == 3
-    assert rate(1, read_cr("CR ½"), 1, nonassociated=True).cr == Fraction(1, 2)
+    assert challenge_rating(3, read_cr("0,5")).cr == 3
+    assert challenge_rating(1, read_cr("CR ½"), 1, nonassociated=True).cr == Fraction(1, 2)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_fraction_is_dropped_only_once_levels_add_to_it():
 )
 def test_options_that_do_not_fit_together(options, words):
     with pytest.raises(Refusal, match=words):
-        rate(3, **options)
+        challenge_rating(3, **options)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_options_that_do_not_fit_together(options, words):
     ],
 )
 def test_encounter_levels(typed, level):
-    assert weigh(read_creatures(typed)).level == Fraction(level)
+    assert encounter_level(read_creatures(typed)).level == Fraction(level)
 
 
 @pytest.mark.parametrize(
@@ -108,4 +108,4 @@ def test_ways_to_list_creatures(typed):
 )
 def test_what_is_no_encounter(typed):
     with pytest.raises(Refusal):
-        weigh(read_creatures(typed))
+        encounter_level(read_creatures(typed))

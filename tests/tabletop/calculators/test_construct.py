@@ -5,7 +5,7 @@ import pytest
 from bot.core.errors import Refusal
 from bot.tabletop.calculators.construct.build import Build, read_slots
 from bot.tabletop.calculators.construct.catalogue import Asset, abilities, items
-from bot.tabletop.calculators.construct.legality import faults, learning_budget
+from bot.tabletop.calculators.construct.legality import learning_budget, violations
 
 TRAINED = Asset.AUGMENT | Asset.ADVANCED
 
@@ -32,16 +32,16 @@ def test_the_catalogue_is_whole():
     ],
 )
 def test_limits_and_exclusions(legal, last, rule):
-    assert faults(build(*legal)) == []
-    assert faults(build(*legal, last)) == [rule]
+    assert violations(build(*legal)) == []
+    assert violations(build(*legal, last)) == [rule]
 
 
 @pytest.mark.parametrize(
     ("name", "need"), [("Rend", "Claws"), ("Spike Volley", "Spiked Armor"), ("Spike Flurry", "Spiked Armor")]
 )
 def test_needs(name, need):
-    assert faults(build(name)) == [f"{name} needs {need}."]
-    assert faults(build(name, need)) == []
+    assert violations(build(name)) == [f"{name} needs {need}."]
+    assert violations(build(name, need)) == []
 
 
 @pytest.mark.parametrize(
@@ -56,34 +56,34 @@ def test_needs(name, need):
     ],
 )
 def test_prerequisites(assets, level, broken):
-    assert faults(build(assets=assets, level=level)) == broken
+    assert violations(build(assets=assets, level=level)) == broken
 
 
 @pytest.mark.parametrize("means", [Asset.ECTO, Asset.GLOVES])
 @pytest.mark.parametrize(("slots", "name"), [("2A", "Tough"), ("2B", "Tougher"), ("1C 2B", "Toughest")])
 def test_two_slots_trade_up_to_one(means, slots, name):
-    [fault] = faults(build(name, slots=slots))
+    [fault] = violations(build(name, slots=slots))
     assert "needs Ecto Manipulation" in fault
-    assert faults(build(name, slots=slots, assets=TRAINED | means)) == []
-    [fault] = faults(build(name, "Dodge", slots=slots, assets=TRAINED | means))
+    assert violations(build(name, slots=slots, assets=TRAINED | means)) == []
+    [fault] = violations(build(name, "Dodge", slots=slots, assets=TRAINED | means))
     assert fault.startswith("Too few slots")
 
 
 def test_a_slot_splits_into_two_of_the_menu_below():
-    assert faults(build("Spike Volley", "Spiked Armor", "Dodge", slots="1C")) == []
+    assert violations(build("Spike Volley", "Spiked Armor", "Dodge", slots="1C")) == []
 
 
 def test_each_ability_is_learned_once_at_its_menus_price():
     assert learning_budget(build("Brawn", "Brawn", "Tough", "Tougher", "Toughest")) == (15, 26)
-    assert faults(build("Tougher", level=2)) == []
-    assert "takes 5 points" in faults(build("Tougher", "Dodge", level=2))[0]
-    assert faults(build("Dodge", assets=Asset(0))) == ["These abilities need Advanced Construction, or its amulet."]
+    assert violations(build("Tougher", level=2)) == []
+    assert "takes 5 points" in violations(build("Tougher", "Dodge", level=2))[0]
+    assert violations(build("Dodge", assets=Asset(0))) == ["These abilities need Advanced Construction, or its amulet."]
 
 
 def test_the_amulet_teaches_from_one_menu():
     for names in (["Brawn", "Claws", "Cleave", "Dodge"], ["Tough", "Reach"], ["Tougher"]):
-        assert faults(build(*names, assets=Asset.AMULET)) == []
-        assert "The amulet holds" in faults(build(*names, "Power Attack", assets=Asset.AMULET))[0]
+        assert violations(build(*names, assets=Asset.AMULET)) == []
+        assert "The amulet holds" in violations(build(*names, "Power Attack", assets=Asset.AMULET))[0]
 
 
 def test_the_best_hit_points_and_carapace_count():
@@ -94,7 +94,7 @@ def test_the_best_hit_points_and_carapace_count():
 
 def test_the_articles_examples():
     resistant = build(*["Power Resistance"] * 3, hit_dice=19)
-    assert (resistant.power_resistance, faults(resistant)) == (34, [])
+    assert (resistant.power_resistance, violations(resistant)) == (34, [])
     sixth = build(power=6, assets=Asset.EXTENDED | Asset.ENHANCED)
     assert (sixth.duration, sixth.best_extra, sixth.power_points) == ((13, "minute"), 4, 11)
     assert [build(infused=times).metapsionic_cap for times in (0, 1, 3, 6)] == [12, 15, 19, 24]
@@ -103,8 +103,8 @@ def test_the_articles_examples():
 
 
 def test_a_power_needs_its_manifester_level():
-    assert faults(build(power=6, level=11)) == []
-    assert faults(build(power=6, level=10)) == ["Astral construct VI needs manifester level 11."]
+    assert violations(build(power=6, level=11)) == []
+    assert violations(build(power=6, level=10)) == ["Astral construct VI needs manifester level 11."]
 
 
 def test_without_those_feats():

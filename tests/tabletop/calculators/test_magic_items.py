@@ -7,14 +7,14 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.tabletop.calculators.magic_items import catalogue
-from bot.tabletop.calculators.magic_items.limits import cautions
+from bot.tabletop.calculators.magic_items.legality import warnings_for
+from bot.tabletop.calculators.magic_items.parser import parse_item
 from bot.tabletop.calculators.magic_items.pricing import price
-from bot.tabletop.calculators.magic_items.reading import read
-from bot.tabletop.calculators.magic_items.words import completions, terms
+from bot.tabletop.calculators.magic_items.tokenizer import completions, tokenize
 
 
 @pytest.mark.parametrize(
-    ("description", "base", "market", "making", "xp", "level"),
+    ("description", "base", "market", "creation_cost", "xp", "level"),
     [
         ("+2 longsword", 8000, 8315, 4315, 320, 6),
         ("+2 keen longsword", 18000, 18315, 9315, 720, 10),
@@ -25,9 +25,15 @@ from bot.tabletop.calculators.magic_items.words import completions, terms
         ("+1/+1 dire flail", 4000, 4690, 2690, 160, 3),
     ],
 )
-def test_the_worked_examples(description, base, market, making, xp, level):
-    found = price(read(description))
-    assert (found.base, found.market, found.making, found.xp, found.caster_level) == (base, market, making, xp, level)
+def test_the_worked_examples(description, base, market, creation_cost, xp, level):
+    found = price(parse_item(description))
+    assert (found.base, found.market, found.creation_cost, found.xp, found.caster_level) == (
+        base,
+        market,
+        creation_cost,
+        xp,
+        level,
+    )
 
 
 SRD_PRICES = {
@@ -72,7 +78,7 @@ OTHER_PRICES = {
 
 def test_market_prices():
     expected = SRD_PRICES | OTHER_PRICES
-    assert {text: price(read(text)).market for text in expected} == {t: Decimal(gp) for t, gp in expected.items()}
+    assert {text: price(parse_item(text)).market for text in expected} == {t: Decimal(gp) for t, gp in expected.items()}
 
 
 @pytest.mark.parametrize(
@@ -97,13 +103,13 @@ def test_market_prices():
     ],
 )
 def test_ways_of_saying_it(typed, name):
-    assert read(typed).name == name
-    assert read(name) == read(typed)
+    assert parse_item(typed).name == name
+    assert parse_item(name) == parse_item(typed)
 
 
 def test_every_name_reads_as_itself():
-    for name in catalogue.names():
-        assert list(terms(name)) == [catalogue.entries()[catalogue.key(name)].meaning], name
+    for name in catalogue.all_names():
+        assert list(tokenize(name)) == [catalogue.entries()[catalogue.key(name)].meaning], name
         assert catalogue.entries()[catalogue.key(name)].name == name
 
 
@@ -161,14 +167,14 @@ def test_every_name_reads_as_itself():
 )
 def test_a_refusal_names_its_cause(description, reason):
     with pytest.raises(Refusal, match=re.escape(reason)):
-        price(read(description))
+        price(parse_item(description))
 
 
 def test_doubts_are_told():
-    assert cautions(read("+1 keen rapier")) == []
-    assert "melee weapons only" in cautions(read("+1 keen arrows"))[0]
-    assert "one end" in cautions(read("+1 quarterstaff"))[0]
-    assert "No CL" in cautions(read("+1 [odd: +1] dagger"))[0]
+    assert warnings_for(parse_item("+1 keen rapier")) == []
+    assert "melee weapons only" in warnings_for(parse_item("+1 keen arrows"))[0]
+    assert "one end" in warnings_for(parse_item("+1 quarterstaff"))[0]
+    assert "No CL" in warnings_for(parse_item("+1 [odd: +1] dagger"))[0]
 
 
 def test_the_last_words_are_completed():
@@ -182,7 +188,7 @@ def test_jumbles_are_priced_or_refused():
     odd = ["+1", "+1/+2", "+0", "/", "[", "]", "7", "+" + "9" * 40, "str +2", "[x: +1]", "[y: armour 1 gp]", "²", "-"]
     priced = 0
     for _ in range(500):
-        words = ["+1", *rng.sample(catalogue.names(), 2), *rng.sample(odd, rng.randrange(3))]
+        words = ["+1", *rng.sample(catalogue.all_names(), 2), *rng.sample(odd, rng.randrange(3))]
         with contextlib.suppress(Refusal):
-            priced += price(read(" ".join(rng.sample(words, len(words))))).market > 0
+            priced += price(parse_item(" ".join(rng.sample(words, len(words))))).market > 0
     assert priced > 10

@@ -1,12 +1,10 @@
 import pytest
 
 from bot.core.errors import Refusal
-from bot.tabletop.calculators.sneak.damage import roll_hits
-from bot.tabletop.calculators.sneak.situation import Attack, Damage, Fact, Situation
-from bot.tabletop.calculators.sneak.verdict import Opening, judge
+from bot.tabletop.calculators.sneak import Applies, Attack, Damage, Fact, Situation, judge, roll_hits
 from tests.scripted_dice import Script
 
-NONE, FIRST, EVERY = Opening
+NONE, FIRST, EVERY = Applies
 
 
 def facts(names):
@@ -43,9 +41,9 @@ def facts(names):
         ),
     ],
 )
-def test_whether_it_applies_and_why(names, opening, why):
+def test_whether_it_applies_and_why(names, applies, why):
     verdict = judge(Situation(facts=facts(names)))
-    assert verdict.sneak.opening is opening
+    assert verdict.sneak.applies is applies
     assert why in " ".join(reason.text for reason in verdict.reasons)
 
 

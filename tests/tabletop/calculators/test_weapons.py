@@ -6,7 +6,7 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.tabletop.calculators import weapons
-from bot.tabletop.calculators.multiplier import Damage, Reach, fold, read_damage, read_mult
+from bot.tabletop.calculators.multiplier import Damage, Reach, mult_for, read_damage, read_mult
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_unfolding(typed, st, minimum, average, dice):
     [("1+1", 10, ".4510"), ("2-2", 10, ".5010"), ("1d6 + 2", 10, ".5510"), ("2D", 12, ".5812"), ("d6", 3, "1.1603")],
 )
 def test_folding(damage, st, mult):
-    assert str(fold(read_damage(damage), st)) == mult
+    assert str(mult_for(read_damage(damage), st)) == mult
 
 
 def test_the_sources_table_of_averages():
@@ -142,4 +142,4 @@ def test_what_is_no_mult(typed):
 @pytest.mark.parametrize("typed", ["", "1d8", "2 2", "1-4", "0", "99d6", "٢d6", "9" * 6000], ids=len)
 def test_damage_that_makes_no_mult(typed):
     with pytest.raises(Refusal):
-        fold(read_damage(typed), 10)
+        mult_for(read_damage(typed), 10)

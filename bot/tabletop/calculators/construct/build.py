@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from bot.core.errors import Refusal
-from bot.tabletop.calculators.bounds import require_between
 from bot.tabletop.calculators.construct.catalogue import Ability, Asset, abilities
-from bot.tabletop.calculators.typed import spelled_plainly
+from bot.tabletop.calculators.inputs import normalize, require_between
 
-MAX_LEVELS = 40
+MAX_MANIFESTER_LEVEL = 40
 MAX_HIT_DICE = 60
 MAX_INFUSED = 20
 MAX_SLOTS = 9
@@ -25,8 +24,8 @@ _SLOT = re.compile(r"(?:(\d{1,2}) ?[x×]? ?)?(?:menu )?([abc])(?:[ ,+]|\band\b)*
 
 
 def read_slots(typed: str) -> tuple[int, ...]:
-    """From such as `2B` or `1 A, 2 C`, how many abilities the construct has from each of `SLOT_MENUS`."""
-    text = spelled_plainly(typed)
+    """Parse text such as `2B` or `1 A, 2 C` into the number of slots in each of `SLOT_MENUS`."""
+    text = normalize(typed)
     if not text or _SLOT.sub("", text):
         raise Refusal("Give slots of menus A to C, such as 2B or 1A 1C. Menu D is reached by Ecto Manipulation.")
     slots = Counter[str]()
@@ -36,7 +35,7 @@ def read_slots(typed: str) -> tuple[int, ...]:
 
 
 def cost_of(power: int) -> int:
-    """In power points, of which nobody spends more than their manifester level."""
+    """In power points. It is also the lowest manifester level that can pay for the power."""
     return 2 * power - 1
 
 
@@ -55,7 +54,7 @@ class Build:
     """An ability's code for each time that it was picked."""
 
     def __post_init__(self) -> None:
-        require_between("The manifester level", self.level, 1, MAX_LEVELS)
+        require_between("The manifester level", self.level, 1, MAX_MANIFESTER_LEVEL)
         require_between("The power's level", self.power, 1, len(NUMERALS))
         require_between("Hit Dice", self.hit_dice, 1, MAX_HIT_DICE)
         require_between("Infused Construction", self.infused, 0, MAX_INFUSED)

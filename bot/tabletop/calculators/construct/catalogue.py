@@ -9,8 +9,8 @@ from importlib import resources
 from typing import Any, NamedTuple
 
 MENUS = "ABCD"
-WORTH = {"A": 1, "B": 2, "C": 4, "D": 8}
-"""In points, whether to learn or to trade."""
+POINTS = {"A": 1, "B": 2, "C": 4, "D": 8}
+"""What an ability of each menu costs, both to learn and in slots."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ class Asset(Flag):
     GLOVES = 1 << 6
 
 
-class Terms(NamedTuple):
+class AssetInfo(NamedTuple):
     name: str
     effect: str
     level: int = 1
@@ -58,13 +58,13 @@ class Terms(NamedTuple):
 
 
 ASSETS = {
-    Asset.AUGMENT: Terms("Augment Construction", "Opens the way to other feats"),
-    Asset.ADVANCED: Terms("Advanced Construction", "Learn these abilities: 2 points a level", needs=Asset.AUGMENT),
-    Asset.ECTO: Terms("Ecto Manipulation", "Trade two abilities for one of the next menu", 3, Asset.AUGMENT),
-    Asset.EXTENDED: Terms("Extended Construction", "Lasts a minute a level", 3, Asset.AUGMENT | Asset.ECTO),
-    Asset.ENHANCED: Terms("Enhanced Construction", "1d3 lesser constructs come too", 6),
-    Asset.AMULET: Terms("Amulet of Advanced Construction", "Teaches four of Menu A, two of B or one of C"),
-    Asset.GLOVES: Terms("Gloves of Ecto Manipulation", "Trade abilities without the feat"),
+    Asset.AUGMENT: AssetInfo("Augment Construction", "Opens the way to other feats"),
+    Asset.ADVANCED: AssetInfo("Advanced Construction", "Learn these abilities: 2 points a level", needs=Asset.AUGMENT),
+    Asset.ECTO: AssetInfo("Ecto Manipulation", "Trade two abilities for one of the next menu", 3, Asset.AUGMENT),
+    Asset.EXTENDED: AssetInfo("Extended Construction", "Lasts a minute a level", 3, Asset.AUGMENT | Asset.ECTO),
+    Asset.ENHANCED: AssetInfo("Enhanced Construction", "1d3 lesser constructs come too", 6),
+    Asset.AMULET: AssetInfo("Amulet of Advanced Construction", "Teaches four of Menu A, two of B or one of C"),
+    Asset.GLOVES: AssetInfo("Gloves of Ecto Manipulation", "Trade abilities without the feat"),
 }
 
 

@@ -7,9 +7,9 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
-from bot.core.names import key as fold
+from bot.core import names
 from bot.tabletop.calculators import tsv
-from bot.tabletop.calculators.magic_items.item import Ability, Gear, Kind, Material, Size
+from bot.tabletop.calculators.magic_items.item import Ability, Gear, GearType, Material, Size
 
 GRADES = ("improved", "greater", "light", "moderate", "heavy")
 _MATERIAL_ALIASES = {Material.MITHRAL: ["mithril"], Material.SILVER: ["silver", "silvered"]}
@@ -25,7 +25,7 @@ class Versions:
 
     abilities: tuple[Ability, ...]
 
-    def on(self, kind: Kind) -> Ability:
+    def on(self, kind: GearType) -> Ability:
         return next((ability for ability in self.abilities if kind in ability.fits), self.abilities[0])
 
 
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 
 def key(name: str) -> str:
     """Equal for "half plate armor" and "Half-Plate armour"."""
-    return fold(name).replace("-", "").replace("armor", "armour")
+    return names.key(name).replace("-", "").replace("armor", "armour")
 
 
 @cache
@@ -56,7 +56,7 @@ def entries() -> Mapping[str, Entry]:
     return {key(spelling): entry for entry in every for spelling in _spellings(entry)}
 
 
-def names() -> list[str]:
+def all_names() -> list[str]:
     return list(dict.fromkeys(entry.name for entry in entries().values()))
 
 
@@ -66,7 +66,7 @@ def _spellings(entry: Entry) -> Iterator[str]:
         grade, _, rest = name.partition(" ")
         if grade in GRADES:
             yield from (f"{rest} ({grade})", f"{rest}, {grade}")
-        if isinstance(entry.meaning, Gear) and entry.meaning.kind is Kind.ARMOUR and not name.endswith("armour"):
+        if isinstance(entry.meaning, Gear) and entry.meaning.kind is GearType.ARMOUR and not name.endswith("armour"):
             yield f"{name} armour"
 
 
@@ -75,7 +75,7 @@ def _gear() -> Iterator[Entry]:
         first, _, second = row["damage"].partition("/")
         gear = Gear(
             row["name"],
-            Kind(row["kind"]),
+            GearType(row["kind"]),
             Decimal(row["gp"]),
             Decimal(row["lb"]),
             frozenset(row["traits"].split()),
@@ -90,7 +90,7 @@ def _abilities() -> Iterator[Entry]:
     for row in tsv.rows("magic_items/abilities.tsv"):
         ability = Ability(
             row["name"],
-            frozenset(map(Kind, row["fits"].split())),
+            frozenset(map(GearType, row["fits"].split())),
             int(row["bonus"]),
             Decimal(row["gp"]),
             int(row["level"]),

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-BATCH = 50
+AMMUNITION_BATCH = 50
 """The pieces of ammunition that are enchanted for the price of one weapon."""
 
 
-class Kind(StrEnum):
+class GearType(StrEnum):
     WEAPON = "weapon"
     ARMOUR = "armour"
     SHIELD = "shield"
@@ -35,7 +35,7 @@ class Gear:
     """An ordinary Medium item, or one piece of ammunition."""
 
     name: str
-    kind: Kind
+    kind: GearType
     gold: Decimal
     pounds: Decimal | None
     traits: frozenset[str]
@@ -54,7 +54,7 @@ class Gear:
 @dataclass(frozen=True)
 class Ability:
     name: str
-    fits: frozenset[Kind]
+    fits: frozenset[GearType]
     bonus: int
     gold: Decimal
     caster_level: int | None

@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
-from bot.tabletop.calculators.magic_items.item import Gear, Item, Kind, Material, Size
+from bot.tabletop.calculators.magic_items.item import Gear, GearType, Item, Material, Size
 
 _MASTERWORK = {"ammunition": 6, "double": 600, "weapon": 300, "armour": 150, "shield": 150}
 _ADAMANTINE = {"ammunition": 60, "weapon": 3000, "light armour": 5000, "medium armour": 10000, "heavy armour": 15000}
@@ -22,22 +22,22 @@ class Cost(NamedTuple):
 
 
 class _Use(NamedTuple):
-    kinds: set[Kind]
+    kinds: set[GearType]
     traits: set[str]
     rule: str
 
 
 _ANY_METAL = {"metal", "part-metal"}
-_METAL_WEAPONS = _Use({Kind.WEAPON}, _ANY_METAL, "weapons with a metal head or blade")
+_METAL_WEAPONS = _Use({GearType.WEAPON}, _ANY_METAL, "weapons with a metal head or blade")
 _USES = {
-    Material.ADAMANTINE: _Use({Kind.WEAPON, Kind.ARMOUR}, _ANY_METAL, "metal armour and metal-headed weapons"),
+    Material.ADAMANTINE: _Use({GearType.WEAPON, GearType.ARMOUR}, _ANY_METAL, "metal armour and metal-headed weapons"),
     Material.COLD_IRON: _METAL_WEAPONS,
     Material.SILVER: _METAL_WEAPONS,
-    Material.STEEL: _Use(set(Kind), _ANY_METAL, "items with metal parts"),
-    Material.MITHRAL: _Use(set(Kind), {"metal"}, "items that are mostly metal"),
-    Material.DARKWOOD: _Use(set(Kind), {"wooden"}, "items that are mostly wood"),
+    Material.STEEL: _Use(set(GearType), _ANY_METAL, "items with metal parts"),
+    Material.MITHRAL: _Use(set(GearType), {"metal"}, "items that are mostly metal"),
+    Material.DARKWOOD: _Use(set(GearType), {"wooden"}, "items that are mostly wood"),
     Material.DRAGONHIDE: _Use(
-        {Kind.ARMOUR, Kind.SHIELD},
+        {GearType.ARMOUR, GearType.SHIELD},
         {"hide"},
         "hide armour, banded mail, breastplates, half-plate, full plate, and light or heavy shields",
     ),
@@ -79,7 +79,7 @@ def _surcharge(material: Material, item: Item, plain: Decimal) -> Decimal:
             return _by_class(_ADAMANTINE, material, gear)
         case Material.SILVER:
             return _by_class(_SILVER, material, gear)
-        case Material.MITHRAL if gear.kind is not Kind.WEAPON:
+        case Material.MITHRAL if gear.kind is not GearType.WEAPON:
             return _by_class(_MITHRAL, material, gear)
     if gear.pounds is None:
         raise Refusal(f"The price of {material} goes by weight. Add one in the brackets, such as 4 lb.")
@@ -88,7 +88,7 @@ def _surcharge(material: Material, item: Item, plain: Decimal) -> Decimal:
 
 def _by_class(prices: dict[str, int], material: Material, gear: Gear) -> Decimal:
     if (gold := _look_up(prices, gear)) is None:
-        classes = "light, medium or heavy" if gear.kind is Kind.ARMOUR else "light, one-handed or two-handed"
+        classes = "light, medium or heavy" if gear.kind is GearType.ARMOUR else "light, one-handed or two-handed"
         raise Refusal(f"The price of {material} goes by the class of {gear.kind}. Add {classes} in the brackets.")
     return gold
 

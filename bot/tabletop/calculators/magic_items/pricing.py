@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 from decimal import Decimal
 
-from bot.tabletop.calculators.magic_items import limits, materials
-from bot.tabletop.calculators.magic_items.item import BATCH, End, Item, Kind, Material
+from bot.tabletop.calculators.magic_items import legality, materials
+from bot.tabletop.calculators.magic_items.item import AMMUNITION_BATCH, End, GearType, Item, Material
 from bot.tabletop.calculators.magic_items.materials import Cost
 
-RATES = {Kind.WEAPON: 2000, Kind.ARMOUR: 1000, Kind.SHIELD: 1000}
+RATES = {GearType.WEAPON: 2000, GearType.ARMOUR: 1000, GearType.SHIELD: 1000}
 COLD_IRON_MAGIC = Decimal(2000)
 GOLD_PER_XP = 25
 LEVELS_PER_PLUS = 3
@@ -50,14 +50,14 @@ class Price:
     @property
     def base(self) -> Decimal:
         whole = sum((enchantment.gold for enchantment in self.enchantments), Decimal(0))
-        return whole * self.item.count / BATCH if self.item.gear.is_ammunition else whole
+        return whole * self.item.count / AMMUNITION_BATCH if self.item.gear.is_ammunition else whole
 
     @property
     def market(self) -> Decimal:
         return self.base + self.item_gold
 
     @property
-    def making(self) -> Decimal:
+    def creation_cost(self) -> Decimal:
         return self.base / 2 + self.item_gold
 
     @property
@@ -66,7 +66,7 @@ class Price:
 
     @property
     def levels(self) -> list[tuple[str, int]]:
-        """What asks for a caster level, and which."""
+        """Each part that requires a caster level, with that level."""
         best = max(end.enhancement for end in self.item.ends)
         abilities = dict.fromkeys(ability for end in self.item.ends for ability in end.abilities)
         asked = [(ability.name, ability.caster_level) for ability in abilities if ability.caster_level]
@@ -79,5 +79,5 @@ class Price:
 
 def price(item: Item) -> Price:
     """Refuses an item that the rules forbid."""
-    limits.check(item)
+    legality.validate(item)
     return Price(item, materials.costs(item), [Enchantment(end, RATES[item.gear.kind]) for end in item.ends])

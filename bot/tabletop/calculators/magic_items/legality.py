@@ -3,15 +3,15 @@
 from itertools import combinations
 
 from bot.core.errors import Refusal
-from bot.tabletop.calculators.magic_items.item import Ability, End, Gear, Item, Kind
+from bot.tabletop.calculators.magic_items.item import Ability, End, Gear, GearType, Item
 
 MAX_ENHANCEMENT = 5
 MAX_BONUS = 10
 ORDINALS = ("first", "second")
-_PLURALS = {Kind.WEAPON: "weapons", Kind.ARMOUR: "armour", Kind.SHIELD: "shields"}
+_PLURALS = {GearType.WEAPON: "weapons", GearType.ARMOUR: "armour", GearType.SHIELD: "shields"}
 
 
-def check(item: Item) -> None:
+def validate(item: Item) -> None:
     """Refuse magic that the item cannot hold, naming the rule."""
     gear = item.gear
     for end, damage, ordinal in zip(item.ends, gear.damage, ORDINALS, strict=False):
@@ -28,7 +28,7 @@ def check(item: Item) -> None:
 def _check_fit(ability: Ability, gear: Gear, traits: frozenset[str], holder: str) -> None:
     name = ability.name.capitalize()
     if gear.kind not in ability.fits:
-        kinds = " and ".join(_PLURALS[kind] for kind in Kind if kind in ability.fits)
+        kinds = " and ".join(_PLURALS[kind] for kind in GearType if kind in ability.fits)
         raise Refusal(f"{name} goes only on {kinds}, so not on the {gear.name}.")
     if ability.needs and traits.isdisjoint(ability.needs):
         raise Refusal(f"{name} goes only on {' or '.join(ability.needs)} {_PLURALS[gear.kind]}, so not on {holder}.")
@@ -53,7 +53,7 @@ def _check_bonus(end: End, holder: str) -> None:
         )
 
 
-def cautions(item: Item) -> list[str]:
+def warnings_for(item: Item) -> list[str]:
     """What a DM should know before trusting the price."""
     found = []
     for ability in dict.fromkeys(ability for end in item.ends for ability in end.abilities):

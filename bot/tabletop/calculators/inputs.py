@@ -1,12 +1,14 @@
-"""What a member typed: evened out for reading, and quoted back in a refusal."""
+"""Normalizing and checking a calculator's input, and quoting it in a refusal."""
 
 import re
 import unicodedata
 
+from bot.core.errors import Refusal
+
 _MAX_QUOTE_LENGTH = 40
 
 
-def spelled_plainly(typed: str) -> str:
+def normalize(typed: str) -> str:
     """In lower case, with single spaces, `−` as `-` and `½` as `1/2`."""
     # 1½ keeps its sign, which nothing reads: spelled out, it would pass for 11/2, or for a 1 and a 1/2.
     spread = re.sub(r"(?<!\d)[¼-¾⅐-⅞](?!\d)", lambda sign: unicodedata.normalize("NFKC", sign[0]), typed)
@@ -18,4 +20,10 @@ def quoted(typed: str) -> str:
 
 
 def did_you_mean(names: list[str]) -> str:
-    return f"Did you mean {' or '.join(filter(None, [', '.join(names[:-1]), names[-1]]))}?"
+    *others, last = names
+    return f"Did you mean {', '.join(others)} or {last}?" if others else f"Did you mean {last}?"
+
+
+def require_between(name: str, number: int, least: int, most: int) -> None:
+    if not least <= number <= most:
+        raise Refusal(f"{name} must be from {least} to {most}.")

@@ -2,8 +2,8 @@
 
 from decimal import ROUND_HALF_UP, Decimal
 
-from bot.tabletop.calculators.magic_items.item import BATCH
-from bot.tabletop.calculators.magic_items.limits import ORDINALS, cautions
+from bot.tabletop.calculators.magic_items.item import AMMUNITION_BATCH
+from bot.tabletop.calculators.magic_items.legality import ORDINALS, warnings_for
 from bot.tabletop.calculators.magic_items.materials import Cost
 from bot.tabletop.calculators.magic_items.pricing import GOLD_PER_XP, Enchantment, Price
 from cogs.core.cards import Card, Colour
@@ -21,14 +21,14 @@ def price_card(price: Price) -> Card:
     if item.is_magic:
         headline = _lines(
             market,
-            f"To make: **{_gold(price.making)} gp** and **{price.xp:,} XP**",
+            f"To make: **{_gold(price.creation_cost)} gp** and **{price.xp:,} XP**",
             f"Caster level **{price.caster_level}**",
         )
         sections = [headline, _base(price), plain_item, _working(price)]
     else:
         sections = [f"{market}, with no magic", plain_item]
     return Card(
-        paragraphs(*sections, _lines(*(f"⚠️ {plain(caution)}" for caution in cautions(item)))),
+        paragraphs(*sections, _lines(*(f"⚠️ {plain(caution)}" for caution in warnings_for(item)))),
         # The working names every ability, so a title that would be cut can do without them.
         title=title if len(title) <= MAX_TITLE_LENGTH else plain(item.gear.name),
         colour=Colour.INFO,
@@ -41,8 +41,8 @@ def _base(price: Price) -> str:
     for enchantment, ordinal in zip(price.enchantments, ORDINALS, strict=False):
         if enchantment.end.enhancement:
             lines += _enchantment(enchantment, f"{ordinal.capitalize()} end" if price.item.gear.is_double else "Bonus")
-    if price.item.gear.is_ammunition and price.item.count != BATCH:
-        lines.append(f"That enchants {BATCH} pieces, so × {price.item.count}/{BATCH}")
+    if price.item.gear.is_ammunition and price.item.count != AMMUNITION_BATCH:
+        lines.append(f"That enchants {AMMUNITION_BATCH} pieces, so × {price.item.count}/{AMMUNITION_BATCH}")
     return _lines(*lines)
 
 

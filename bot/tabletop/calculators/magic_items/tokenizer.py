@@ -1,4 +1,4 @@
-"""Cutting a description into terms, and helping with the words that are none."""
+"""Splits an item's description into tokens, and suggests names for unknown or unfinished words."""
 
 import re
 from collections.abc import Iterator
@@ -7,16 +7,16 @@ from itertools import groupby, pairwise, product
 
 from bot.core.errors import Refusal
 from bot.core.names import closest, similarity
+from bot.tabletop.calculators.inputs import did_you_mean, quoted
 from bot.tabletop.calculators.magic_items import catalogue, homebrew
 from bot.tabletop.calculators.magic_items.catalogue import GRADES, Meaning, Versions, key
 from bot.tabletop.calculators.magic_items.item import Ability, Gear, Material
-from bot.tabletop.calculators.typed import did_you_mean, quoted
 
 MAX_LENGTH = 300
 _MAX_WORDS = 5  # In one name.
 _MAX_GUESSES = 6
-_JOINERS = {"a", "an", "the", "of", "and", "&", "with", "made", "from", "vs", "vs.", "against", "x", "×"}
-_OWN_BRIEFLY = "If not, price it yourself, as in [katana: weapon 400 gp] or [collision: +2 CL 6]."
+_FILLER_WORDS = {"a", "an", "the", "of", "and", "&", "with", "made", "from", "vs", "vs.", "against", "x", "×"}
+_HOMEBREW_HINT = "If not, price it yourself, as in [katana: weapon 400 gp] or [collision: +2 CL 6]."
 _STRENGTH = r"str(?:ength)?\b(?: bonus| rating)?"
 _GRADE = f"(?:{'|'.join(GRADES)})"
 _PIECE = re.compile(
@@ -54,32 +54,32 @@ class Slash:
     pass
 
 
-Term = Meaning | Bonus | Strength | Count | Slash
+Token = Meaning | Bonus | Strength | Count | Slash
 
 
-def terms(description: str) -> Iterator[Term]:
+def tokenize(description: str) -> Iterator[Token]:
     if len(description) > MAX_LENGTH:
         raise Refusal(f"A description can have up to {MAX_LENGTH} characters.")
     pieces = _PIECE.finditer(" ".join(description.split()).rstrip("."))
     if re.match(r"\s*an? ", description, re.IGNORECASE):
         yield Count(1, implied=True)
-    for sort, run in groupby(pieces, lambda piece: piece.lastgroup or ""):
-        texts = [piece[sort] for piece in run]
-        if sort == "word":
-            words = [word for word in texts if word.lower() not in _JOINERS]
+    for group, run in groupby(pieces, lambda piece: piece.lastgroup or ""):
+        texts = [piece[group] for piece in run]
+        if group == "word":
+            words = [word for word in texts if word.lower() not in _FILLER_WORDS]
             yield from _named(_wooden_if_darkwood(_materials_first(words)))
         else:
-            yield from (_term(sort, text) for text in texts)
+            yield from (_token(group, text) for text in texts)
 
 
-def _term(sort: str, text: str) -> Term:
-    if sort == "homebrew":
-        own = homebrew.read(text)
+def _token(group: str, text: str) -> Token:
+    if group == "homebrew":
+        own = homebrew.parse(text)
         return Versions((own,)) if isinstance(own, Ability) else own
-    if sort == "slash":
+    if group == "slash":
         return Slash()
     numbers = tuple(map(int, re.findall("[0-9]+", text)))
-    return Bonus(numbers) if sort == "bonus" else Strength(numbers[0])
+    return Bonus(numbers) if group == "bonus" else Strength(numbers[0])
 
 
 def _materials_first(words: list[str]) -> list[str]:
@@ -103,13 +103,14 @@ def _wooden_if_darkwood(words: list[str]) -> list[str]:
     ]
 
 
-def _named(words: list[str]) -> Iterator[Term]:
+def _named(words: list[str]) -> Iterator[Token]:
     """The longest name wins, so that "flaming burst" is one ability."""
     entries = catalogue.entries()
     start = 0
     while start < len(words):
         for stop in range(min(start + _MAX_WORDS, len(words)), start, -1):
-            if entry := entries.get(spelling := key("".join(words[start:stop]))):
+            spelling = key("".join(words[start:stop]))
+            if entry := entries.get(spelling):
                 yield entry.meaning
                 is_ammunition = isinstance(entry.meaning, Gear) and entry.meaning.is_ammunition
                 if is_ammunition and entry.name.endswith("s") and not spelling.endswith("s"):
@@ -126,16 +127,16 @@ def _named(words: list[str]) -> Iterator[Term]:
 def _unknown(words: list[str], index: int) -> Refusal:
     word = words[index]
     if word in ("[", "]"):
-        return Refusal(f"Square brackets come in pairs: {homebrew.HOW}.")
+        return Refusal(f"Square brackets come in pairs: {homebrew.SYNTAX_HELP}.")
     if not any(char.isalpha() for char in word):
         return Refusal(f"I cannot read {quoted(word)}. An enhancement bonus is +1 to +5.")
     phrase, guesses = _guesses(words, index)
-    advice = f"{did_you_mean(guesses)} {_OWN_BRIEFLY}" if guesses else f"To price it, write {homebrew.HOW}."
+    advice = f"{did_you_mean(guesses)} {_HOMEBREW_HINT}" if guesses else f"To price it, write {homebrew.SYNTAX_HELP}."
     return Refusal(f"I do not know {quoted(phrase)}. {advice}")
 
 
 def _guesses(words: list[str], index: int) -> tuple[str, list[str]]:
-    """The words at fault, and the names that they may stand for: ones that they are part of, or else a near one."""
+    """The unknown phrase, and names to suggest: those that contain it, or else the most similar."""
     pair = " ".join(words[index : index + 2])
     if longer := _names_with(pair):
         return pair, longer
@@ -147,7 +148,7 @@ def _guesses(words: list[str], index: int) -> tuple[str, list[str]]:
 
 def _names_with(phrase: str) -> list[str]:
     """Those that end with it come first, so that "sword" finds the longsword."""
-    names = catalogue.names()
+    names = catalogue.all_names()
     ending = [name for name in names if key(name).endswith(key(phrase))] if len(key(phrase)) > 2 else []
     holding = [name for name in names if f" {phrase.lower()} " in f" {name} "]
     return list(dict.fromkeys(ending + holding))[:_MAX_GUESSES]
@@ -176,7 +177,7 @@ def completions(typed: str) -> list[str]:
     finished = []
     for start in starts:
         head, part = typed[:start], typed[start:].lower()
-        finished += [head + name for name in catalogue.names() if key(name).startswith(key(part))]
+        finished += [head + name for name in catalogue.all_names() if key(name).startswith(key(part))]
         if not finished and start == starts[-1]:
-            finished += [head + name for name in catalogue.names() if part in name]
+            finished += [head + name for name in catalogue.all_names() if part in name]
     return list(dict.fromkeys(finished))

@@ -1,1 +1,0 @@
-"""Sneak attacks in D&D 3.5: whether one applies, and what it deals."""
