@@ -24,12 +24,13 @@ from cogs.core.client import Client
 from cogs.core.feature import Feature
 from cogs.core.help import GameTopics
 from cogs.core.live_cards import LiveCards
+from cogs.matches.timers import MatchTimerJob
 from cogs.matches.verify import Verify
 from cogs.privacy import Privacy
 from cogs.rolls.commands import DiceCog
 from cogs.rolls.macros import MacrosCog
 from cogs.rolls.odds import OddsCommand
-from cogs.scheduler.timers import Timers
+from cogs.scheduler.loop import SchedulerLoop
 from cogs.servers.settings import SettingsCog
 from cogs.servers.welcome import Welcome
 from cogs.tabletop.calculators.commands import Calculators
@@ -48,7 +49,8 @@ from cogs.tabletop.sessions.seating import SeatingControls
 from cogs.tabletop.tables.commands import TablesCog
 
 _COGS_BEFORE_GAMES: tuple[type[Feature], ...] = (
-    Timers,
+    SchedulerLoop,
+    MatchTimerJob,
     LiveCards,
     DiceCog,
     OddsCommand,

@@ -8,7 +8,6 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from bot.arena.venues.outbox import Redraw, enqueue
 from bot.core import names
 from bot.core.errors import DAMAGE
 from bot.core.redaction import (
@@ -32,7 +31,7 @@ from bot.matches.match_type import MatchJson, MatchTypes, QuotedText
 from bot.matches.presenter import MatchRef
 from bot.matches.recovery import Unreadable
 from bot.matches.repo import LogRow, MatchRow
-from bot.matches.storage import MatchStorage
+from bot.matches.storage import MatchStorage, enqueue_redraw
 
 MATCHES_PER_TRANSACTION = 5
 
@@ -151,9 +150,9 @@ class MatchPrivacy(PrivacyHook):
             before = match
             match = await self._storage.play(tx, match, [action])
             assert match is not before, "a leave action must change something"
-        await enqueue(tx, ref.server_id, Redraw(ref.id))
+        await enqueue_redraw(tx, ref)
         if match.sequel:
-            await enqueue(tx, ref.server_id, Redraw(match.sequel.id))
+            await enqueue_redraw(tx, match.sequel)
 
     async def _redact_match(
         self, tx: Transaction, match_id: int, leaver: Leaver, quoted: dict[str, QuotedText]

@@ -6,8 +6,10 @@ import logging
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
 
 from bot.core import names
 from bot.core.clock import Clock
@@ -26,10 +28,27 @@ from bot.matches.match_type import MatchType, MatchTypes
 from bot.matches.presenter import MatchRef
 from bot.matches.recovery import Repair, Unreadable, repair, replay_log
 from bot.matches.repo import LogRow, MatchRow
+from bot.scheduler import repo as scheduler_repo
 
 log = logging.getLogger(__name__)
 
 MIN_RESUMED_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Redraw:
+    """An outbox item."""
+
+    match_id: int
+    type: Literal["redraw"] = "redraw"
+
+
+_REDRAW = TypeAdapter(Redraw)
+
+
+async def enqueue_redraw(tx: Transaction, ref: MatchRef) -> None:
+    """Have a match shown after the commit, for a caller that has no `Presenter`."""
+    await scheduler_repo.add_item(tx, ref.server_id, _REDRAW.dump_json(Redraw(ref.id)).decode())
 
 
 class MatchStorage:

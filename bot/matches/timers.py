@@ -1,4 +1,4 @@
-"""The deadlines of all matches. They are rows, so none is lost with the process."""
+"""The scheduler's job for matches. Their deadlines are rows, so a restart loses none."""
 
 import asyncio
 import logging
@@ -84,7 +84,7 @@ class MatchTimers:
         return [ref for ref in unshown if serves(ref.server_id)] + live
 
     async def _hit_by_outage(self, serves: ServerFilter, seconds: float) -> list[MatchRef]:
-        """A short one matters only to a turn that is nearly over."""
+        """A short outage matters only to a turn that is nearly over."""
         horizon = self._clock() + SHORT_OUTAGE_SECONDS if seconds <= SHORT_OUTAGE_SECONDS else None
         return [ref for ref in await repo.due_by(self._store.reader, horizon) if serves(ref.server_id)]
 
@@ -98,7 +98,7 @@ class MatchTimers:
                     with on_behalf_of(Requester(ref.server_id)):
                         await self._matches.show(ref, presenter())
                 except Exception as error:
-                    if not isinstance(error, Unreadable | Unavailable):  # These are in the log already.
+                    if not isinstance(error, Unreadable | Unavailable):  # These are logged where they are raised.
                         log.exception("Could not redraw match %s", ref.id)
                     self._matches.backlog.add(ref, Undelivered())
 

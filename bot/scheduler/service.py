@@ -36,6 +36,8 @@ class Job(Generic[Key]):
     """How long a key waits after `run` has raised."""
     after_outage: Callable[[ServerFilter, int], Awaitable[None]] | None = None
     """Called with the time at which the database last worked, once it is back and before the job runs again."""
+    after_disconnect: Callable[[ServerFilter, float, bool], Awaitable[None]] | None = None
+    """Called with the arguments of `Scheduler.reconnect`, before the job runs for those servers."""
 
 
 class Task(NamedTuple):
@@ -78,6 +80,15 @@ class Scheduler:
                 self._failing.discard(job)
         self._claimed.update(tasks)
         return tasks
+
+    async def reconnect(self, serves: ServerFilter, away: float, *, restarted: bool) -> None:
+        """Call it before serving a shard that was offline for `away` seconds, or is new to this process."""
+        for job in list(self._jobs):
+            if job.after_disconnect:
+                try:
+                    await job.after_disconnect(serves, away, restarted)
+                except Exception:
+                    log.exception("%s could not catch up after a disconnection", job.name)
 
     def release(self, task: Task) -> None:
         self._claimed.remove(task)

@@ -34,7 +34,7 @@ async def loaded_bot():
     """With its cogs, but no database and no connection."""
     bot = Critfizzle(Config())
     await add_cogs(bot, Services(Mock(), MATCH_TYPES, clock=lambda: 0), GAMES)
-    bot.get_cog("Timers").tick.cancel()
+    bot.get_cog("SchedulerLoop").tick.cancel()
     return bot
 
 

@@ -47,7 +47,7 @@ async def duel(arena, rng):
     return await play_out(arena, await arena.begin(), rng)
 
 
-def first_told(export, kind="revealed"):
+def first_shown_die(export, kind="revealed"):
     return next(event for event in export["events"] if event["type"] == kind)
 
 
@@ -56,7 +56,7 @@ def change_a_die(export):
 
 
 def change_a_die_and_its_event(export):
-    export["dice"][0]["face"] = first_told(export)["face"]["shows"] = export["dice"][0]["face"] % 6 + 1
+    export["dice"][0]["face"] = first_shown_die(export)["face"]["shows"] = export["dice"][0]["face"] % 6 + 1
 
 
 def change_seed_and_seal(export):
@@ -103,11 +103,11 @@ def script_says(data, folder):
 TAMPERINGS = {
     lambda export: resize(export, swings_in(export)[0]["face"], 223): "is a d223, where the game rolls a d20$",
     lambda export: resize(export, swings_in(export)[0]["face"], 19): "is a d19, where the game rolls a d20$",
-    lambda export: resize(export, first_told(export)["face"], 21): "is a d21, where the game rolls a d2 to a d20$",
-    lambda export: resize(export, first_told(export)["face"], 8): "die 0, rolled for the same thing, is a d8",
+    lambda export: resize(export, first_shown_die(export)["face"], 21): "is a d21, where the game rolls a d2 to a d20$",
+    lambda export: resize(export, first_shown_die(export)["face"], 8): "die 0, rolled for the same thing, is a d8",
     lambda export: resize(export, first_damage(export), 101): "is a d101, where the game rolls a d2 to a d100",
     lambda export: resize(export, first_damage(export), 99): "rolled for the same thing, is a d99",
-    lambda export: first_told(export).update(type="untold"): "die 0 is not told where the game rolls it",
+    lambda export: first_shown_die(export).update(type="untold"): "die 0 is not told where the game rolls it",
     swap_two_rolls: "is not told where the game rolls it",
     change_a_die: r"die 1 does not follow from its seed: the d6 shows \d, and should show \d$",
     change_a_die_and_its_event: "die 0 does not follow from its seed",
@@ -121,10 +121,10 @@ TAMPERINGS = {
     lambda export: export["dice"].insert(2, export["dice"][2]): "die 2 is listed twice",
     lambda export: export["dice"].insert(0, export["dice"].pop(1)): "die 1 is out of order",
     lambda export: export["dice"][0].update(sides=0): "die 0 cannot have 0 sides",
-    lambda export: first_told(export)["face"].update(shows=7): "event 1 says that die 0 shows 7, but it shows",
-    lambda export: first_told(export).update(face=6): "event 1 tells of a face that belongs to no die",
-    lambda export: export["events"].remove(first_told(export)): "no event tells of die 0",
-    lambda export: export["events"].append(first_told(export)): "uses die 0 a second time",
+    lambda export: first_shown_die(export)["face"].update(shows=7): "event 1 says that die 0 shows 7, but it shows",
+    lambda export: first_shown_die(export).update(face=6): "event 1 tells of a face that belongs to no die",
+    lambda export: export["events"].remove(first_shown_die(export)): "no event tells of die 0",
+    lambda export: export["events"].append(first_shown_die(export)): "uses die 0 a second time",
 }
 
 

@@ -56,7 +56,7 @@ async def test_a_challenge_that_cannot_be_shown_still_runs_out(arena):
 
 
 @pytest.mark.parametrize(("failure", "balances"), [(NoAccess(), [100, 100]), (Undelivered(), [90, 90])])
-async def test_only_a_fight_that_is_shut_out_for_an_hour_is_called_off(arena, failure, balances):
+async def test_only_a_fight_that_has_no_access_for_an_hour_is_called_off(arena, failure, balances):
     await arena.begin()
     arena.presenter = Closed(failure)
     for seconds in (60, 3599):
@@ -66,7 +66,7 @@ async def test_only_a_fight_that_is_shut_out_for_an_hour_is_called_off(arena, fa
     assert await arena.balances(1, 2) == balances
 
 
-async def test_a_result_that_is_shut_out_for_a_week_is_given_up(arena):
+async def test_a_result_that_has_no_access_for_a_week_is_given_up(arena):
     ref = await arena.begin()
     arena.presenter = Closed(NoAccess())
     await arena.act(ref, Forfeit(2))

@@ -14,7 +14,7 @@ from bot.scheduler.lease import EXPIRY_SECONDS, HANDOVER_SECONDS, VALID_SECONDS,
 from tests.databases import open_unsynced
 
 
-class Fleet:
+class Processes:
     def __init__(self, store):
         self.store, self.now, self.running, self.at = store, 0, [], {}
         self.timer = Timer(lambda: self.now, self.sleep)
@@ -39,10 +39,10 @@ class Fleet:
 
 
 @pytest.fixture
-async def fleet(database):
-    fleet = Fleet(await open_unsynced(database))
-    yield fleet
-    await fleet.store.close()
+async def processes(database):
+    processes = Processes(await open_unsynced(database))
+    yield processes
+    await processes.store.close()
 
 
 def test_shards_overlap_when_some_server_is_in_both():
@@ -54,85 +54,85 @@ def test_shards_overlap_when_some_server_is_in_both():
 
 
 @pytest.mark.parametrize(("ids", "count"), [([1], 4), ([2, 0], 4), (None, None), (None, 4), ([2], 3)])
-async def test_a_second_process_is_refused_and_the_first_goes_on(fleet, ids, count):
-    first = await fleet.start([0, 1], 4)
+async def test_a_second_process_is_refused_and_the_first_goes_on(processes, ids, count):
+    first = await processes.start([0, 1], 4)
     with pytest.raises(Fatal, match=r"Another Critfizzle is running shard [01] of 4"):
-        await fleet.start(ids, count)
-    assert HANDOVER_SECONDS <= fleet.now < HANDOVER_SECONDS + 5
+        await processes.start(ids, count)
+    assert HANDOVER_SECONDS <= processes.now < HANDOVER_SECONDS + 5
     assert (first.is_valid, first.is_lost) == (True, False)
 
 
-async def test_processes_with_shards_of_their_own_start_at_once(fleet):
+async def test_processes_with_shards_of_their_own_start_at_once(processes):
     for ids, count in (([0], 2), ([1], 4), ([3], 4)):
-        await fleet.start(ids, count)
-    assert fleet.now == 0
+        await processes.start(ids, count)
+    assert processes.now == 0
 
 
-async def test_in_a_rolling_restart_the_new_process_takes_over_as_the_old_one_stops(fleet):
-    old = await fleet.start()
+async def test_in_a_rolling_restart_the_new_process_takes_over_as_the_old_one_stops(processes):
+    old = await processes.start()
     old.connected_at = 1234
-    fleet.at[20] = lambda: fleet.stop(old)
-    new = await fleet.start()
-    assert (fleet.now, new.is_valid, new.connected_at) == (20, True, 1234)
+    processes.at[20] = lambda: processes.stop(old)
+    new = await processes.start()
+    assert (processes.now, new.is_valid, new.connected_at) == (20, True, 1234)
 
 
-async def test_a_process_that_lost_its_connection_stops_serving_before_another_takes_over(fleet):
-    fleet.running.remove(old := await fleet.start())
+async def test_a_process_that_lost_its_connection_stops_serving_before_another_takes_over(processes):
+    processes.running.remove(old := await processes.start())
     was_valid = []
 
     async def look():
         was_valid.append(old.is_valid)
 
-    fleet.at[VALID_SECONDS] = look
-    new = await fleet.start()
-    assert (was_valid, fleet.now) == ([False], EXPIRY_SECONDS)
+    processes.at[VALID_SECONDS] = look
+    new = await processes.start()
+    assert (was_valid, processes.now) == ([False], EXPIRY_SECONDS)
     with pytest.raises(Unavailable):
         await old.require_valid()
     await old.renew_if_due()
     await old.release()
-    await fleet.sleep(5)
+    await processes.sleep(5)
     assert (old.is_lost, old.is_valid, new.is_lost, new.is_valid) == (True, False, False, True)
 
 
-async def test_a_long_outage_costs_no_lease_that_nobody_else_took(fleet):
-    lease = await fleet.start()
-    fleet.now += 3600
+async def test_a_long_outage_costs_no_lease_that_nobody_else_took(processes):
+    lease = await processes.start()
+    processes.now += 3600
     await lease.require_valid()
     assert not lease.is_lost
 
 
-async def test_after_a_crash_on_sqlite_there_is_no_wait(fleet):
-    old = await fleet.start(shared=False)
+async def test_after_a_crash_on_sqlite_there_is_no_wait(processes):
+    old = await processes.start(shared=False)
     old.connected_at = 1234
-    await fleet.sleep(30)
-    new = await fleet.start(shared=False)
-    assert (fleet.now, new.connected_at) == (30, 1234)
+    await processes.sleep(30)
+    new = await processes.start(shared=False)
+    assert (processes.now, new.connected_at) == (30, 1234)
 
 
 @pytest.fixture
-async def upgrade(cluster, fleet, database, tmp_path, monkeypatch):
+async def upgrade(cluster, processes, database, tmp_path, monkeypatch):
     """Starts a release that has one more migration."""
     migrations = schema.migrations() | {schema.latest() + 1: "CREATE TABLE added (id BIGINT);"}
     monkeypatch.setattr(schema, "migrations", lambda: migrations)
 
     async def open_and_close():
-        await (await Store.open(database, tmp_path, partial(end_all_leases, timer=fleet.timer))).close()
+        await (await Store.open(database, tmp_path, partial(end_all_leases, timer=processes.timer))).close()
 
     return open_and_close
 
 
-async def test_no_database_is_upgraded_under_a_running_process_of_any_shard(fleet, upgrade):
-    old = await fleet.start([1], 2)
+async def test_no_database_is_upgraded_under_a_running_process_of_any_shard(processes, upgrade):
+    old = await processes.start([1], 2)
     with pytest.raises(Fatal, match=r"shard 1 of 2 .* stop every process first"):
         await upgrade()
-    assert "added" not in await fleet.store.reader.tables()
-    fleet.at[fleet.now + 20] = lambda: fleet.stop(old)
+    assert "added" not in await processes.store.reader.tables()
+    processes.at[processes.now + 20] = lambda: processes.stop(old)
     await upgrade()
-    assert "added" in await fleet.store.reader.tables()
+    assert "added" in await processes.store.reader.tables()
 
 
-async def test_a_process_that_was_cut_off_during_an_upgrade_does_not_go_on(fleet, upgrade):
-    fleet.running.remove(old := await fleet.start([1], 2))
+async def test_a_process_that_was_cut_off_during_an_upgrade_does_not_go_on(processes, upgrade):
+    processes.running.remove(old := await processes.start([1], 2))
     await upgrade()
     await old.renew_if_due()
     assert old.is_lost

@@ -108,3 +108,37 @@ async def test_a_job_hears_of_an_outage_before_it_runs_again(arena, scheduler, t
     await tick(1)
     assert (heard, work.done) == ([(worked_at, [])], [1])
     caplog.clear()
+
+
+async def test_every_job_hears_of_a_disconnection_though_one_fails(scheduler, caplog):
+    heard = []
+
+    async def fail(*_):
+        raise RuntimeError
+
+    async def after_disconnect(serves, away, restarted):
+        heard.append((serves(1), serves(2), away, restarted))
+
+    scheduler.add(Work(after_disconnect=fail).job)
+    scheduler.add(Work(after_disconnect=after_disconnect).job)
+    await scheduler.reconnect(lambda server: server == 1, 40, restarted=False)
+    assert heard == [(True, False, 40, False)]
+    assert caplog.messages == ["Work could not catch up after a disconnection"]
+    caplog.clear()
+
+
+async def test_a_slow_key_holds_up_no_other(scheduler, tick):
+    finish, work = asyncio.Event(), Work()
+
+    async def due():
+        return [1]
+
+    scheduler.add(Job("Slow", due, lambda _: finish.wait(), lambda key: key))
+    scheduler.add(work.job)
+    [slow] = await scheduler.claim_due(lambda _: True)
+    running = asyncio.create_task(scheduler.run(slow))
+    work.pending.append(1)
+    await tick(1)
+    assert (work.done, running.done()) == ([1], False)
+    finish.set()
+    await running

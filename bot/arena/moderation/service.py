@@ -18,13 +18,13 @@ from bot.arena.nights.service import remove_from_list
 from bot.arena.rules.actions import CallOff
 from bot.arena.rules.fighter import adjust_points
 from bot.arena.rulesets.service import Rulesets
-from bot.arena.venues.outbox import RankChanged, Redraw, enqueue
+from bot.arena.venues.outbox import RankChanged, enqueue
 from bot.core.clock import DAY, Clock
 from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
 from bot.db.store import Store
 from bot.matches.presenter import MatchRef
-from bot.matches.storage import MatchStorage
+from bot.matches.storage import MatchStorage, enqueue_redraw
 
 
 class Moderation:
@@ -52,7 +52,7 @@ class Moderation:
                 if fight.round and (fight.seated(host.id) or any(bet.player == host.id for bet in fight.bets)):
                     raise Refusal("You fight in this one, or have gold on it, so it takes another host to cancel it.")
                 await self._storage.play(tx, match, [CallOff(f"A host cancelled it: {host.why}")])
-                await enqueue(tx, host.server_id, Redraw(match.row.id))
+                await enqueue_redraw(tx, match.ref)
                 names = " vs ".join(one.stats.name for one in fight.combatants)
                 return await log_act(tx, host, f"cancelled {names}", now, fighter=fighter)
             night = await night_repo.current(tx, host.server_id, now)

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Discriminator, TypeAdapter
 
 from bot.db.protocols import Reader, Transaction
+from bot.matches.storage import Redraw
 from bot.scheduler import repo as scheduler_repo
 
 RESULT_RETRY_SECONDS = 7 * 24 * 3600
@@ -55,12 +56,6 @@ class PostFight:
     match_id: int
     ring: int
     type: Literal["usher"] = "usher"
-
-
-@dataclass(frozen=True)
-class Redraw:
-    match_id: int
-    type: Literal["redraw"] = "redraw"
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from bot.arena.rules.state import CompetitionKind
 from bot.arena.standings.service import RankRoles
 from bot.arena.tournaments.rules import Stage
 from bot.arena.tournaments.service import Tournaments, TournamentView
-from bot.arena.venues.outbox import Notice, NoticeType, OutboxItem, PostFight, RankChanged, Redraw, enqueue, pending
+from bot.arena.venues.outbox import Notice, NoticeType, OutboxItem, PostFight, RankChanged, enqueue, pending
 from bot.arena.venues.repo import delete_venue, save_venue, venues_of
 from bot.arena.venues.venue import MissingPermission, Venue
 from bot.core.clock import Clock
@@ -28,6 +28,7 @@ from bot.matches import repo as match_repo
 from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.recovery import Unreadable
 from bot.matches.service import Matches
+from bot.matches.storage import Redraw
 from bot.scheduler import repo as scheduler_repo
 from bot.servers.settings.service import Settings
 

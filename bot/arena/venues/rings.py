@@ -11,7 +11,7 @@ from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.actions import Action, CallOff, Join, Unranked
 from bot.arena.rules.state import Competition, CompetitionKind, Fight, Phase, Terms
 from bot.arena.rulesets.service import Rulesets
-from bot.arena.venues.outbox import PostFight, Redraw, enqueue
+from bot.arena.venues.outbox import PostFight, enqueue
 from bot.arena.venues.repo import venues_of
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
@@ -19,7 +19,7 @@ from bot.matches.game import is_computer
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef
 from bot.matches.recovery import Unreadable
-from bot.matches.storage import MatchStorage
+from bot.matches.storage import MatchStorage, enqueue_redraw
 
 BUSY_POLL_SECONDS = 10
 """How often to check on a fighter who is in an unrelated fight, whose end sets no wake-up."""
@@ -99,7 +99,7 @@ class Rings:
         match = await self._load(tx, server_id, match_id)
         if match and not fight_in(match)[0].ending:
             await self._storage.play(tx, match, [CallOff(reason)])
-            await enqueue(tx, server_id, Redraw(match_id))
+            await enqueue_redraw(tx, match.ref)
 
     async def _load(self, db: Reader, server_id: int, match_id: int) -> Match | None:
         with suppress(Unreadable):

@@ -92,7 +92,7 @@ async def test_it_runs_week_after_week_across_a_change_of_clocks(arena):
 
 @pytest.mark.parametrize(("late", "opens"), [(HOUR, True), (150 * MINUTE - 1, True), (150 * MINUTE, False)])
 @pytest.mark.parametrize("weeks", [0, 3])
-async def test_a_start_that_was_slept_through_still_opens_if_a_fight_could_begin(arena, late, opens, weeks):
+async def test_a_start_that_was_missed_still_opens_if_a_fight_could_begin(arena, late, opens, weeks):
     await arena.schedule_night()
     start = OPENS + weeks * WEEK
     arena.restart()
@@ -101,7 +101,7 @@ async def test_a_start_that_was_slept_through_still_opens_if_a_fight_could_begin
     assert (await arena.services.schedules.upcoming(SERVER)).next_start == start + WEEK
 
 
-async def test_a_night_that_was_slept_through_after_its_board_went_up_ends_in_silence(arena):
+async def test_a_night_that_was_missed_after_its_board_went_up_ends_in_silence(arena):
     await arena.schedule_night()
     await arena.wait(50 * MINUTE)
     arena.restart()

@@ -105,7 +105,7 @@ async def test_those_who_look_are_paired_after_a_minute_with_the_nearest_in_poin
     assert [one.contender.member for one in arena.publisher.boards[-1].fights.seekers] == [2, 4]
 
 
-async def test_a_new_face_comes_before_a_rematch(arena, gathering):
+async def test_a_new_opponent_comes_before_a_rematch(arena, gathering):
     await arena.win_by_forfeit(1, 2)
     await arena.wait(OPENS - arena.now)
     await seek(arena, 2, 3, at_once=False)

@@ -117,7 +117,7 @@ async def test_with_too_few_it_is_off_and_refunded(arena, tournaments):
 
 
 @pytest.mark.parametrize("awake", [0, 55])
-async def test_a_check_in_that_the_bot_slept_through_is_held_again(arena, tournaments, awake):
+async def test_a_check_in_that_the_bot_missed_is_held_again(arena, tournaments, awake):
     await arena.call_tournament(1, 2, 3, minutes=60)
     await arena.run_for(awake * MINUTE)
     arena.restart()

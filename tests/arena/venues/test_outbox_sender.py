@@ -35,7 +35,7 @@ async def test_a_notice_that_failed_is_sent_once_even_after_a_restart_and_holds_
 
 
 @pytest.mark.parametrize("failing", ["announce", "show_board"])
-async def test_a_night_is_put_away_only_once_its_last_board_and_report_are_out(arena, failing):
+async def test_a_nights_venue_is_deleted_only_once_its_last_board_and_report_are_out(arena, failing):
     await arena.open_night()
     arena.publisher.down = {failing}
     await arena.services.night_host.close(HOST)
@@ -76,7 +76,7 @@ async def test_a_server_can_keep_fights_in_the_channel(arena):
     assert (await place_of(arena, await arena.agree()), arena.publisher.threads) == ((70, None), [])
 
 
-async def test_nobody_misses_a_call_that_discord_has_not_shown(arena):
+async def test_the_time_to_get_ready_starts_once_the_fight_is_posted(arena):
     await arena.open_night()
     arena.publisher.down = {"create_ring_thread"}
     ref = await arena.agree()

@@ -12,15 +12,9 @@ import discord
 from discord.ext import tasks
 
 from bot.core.errors import Unavailable
-from bot.matches.presenter import DAMAGED, Snapshot
-from bot.matches.service import Matches
-from bot.matches.timers import MatchTimers
 from bot.scheduler.lease import ShardLease
 from bot.scheduler.service import Scheduler, Task
-from cogs.core.boards import BoardPresenter
-from cogs.core.cards import Card, Colour
 from cogs.core.feature import Feature
-from cogs.core.text import plain
 from cogs.scheduler import heartbeat
 
 log = logging.getLogger(__name__)
@@ -30,26 +24,20 @@ QUIET_SECONDS = 10
 
 
 @dataclass
-class Timers(Feature):
+class SchedulerLoop(Feature):
     lease: ShardLease
-    match_timers: MatchTimers
-    matches: Matches
     scheduler: Scheduler
 
     def __post_init__(self) -> None:
         self._online: set[int] = set()
-        """The shards whose timers run."""
+        """The shards whose jobs run."""
         self._heard_at: dict[int, float] = {}
-        """By shard, when Discord last reached it while it was online. Time after that is given back to the turns."""
+        """By shard, when Discord last reached it while it was online. An outage counts from then."""
         self._connected: set[int] = set()
         self._silent_since: dict[int, float] = {}
         """The shards that are connected, but did not answer a heartbeat that was sent then."""
-        self._server_lost_at: dict[int, float] = {}
 
     async def cog_load(self) -> None:
-        await super().cog_load()
-        self.scheduler.add(self.match_timers.job(self._presenter))
-        self.client.boards.renderers[DAMAGED] = DamagedRenderer()
         self.tick.start()
 
     async def cog_unload(self) -> None:
@@ -57,20 +45,19 @@ class Timers(Feature):
 
     @tasks.loop(seconds=1)
     async def tick(self) -> None:
-        lease = self.lease
         try:
-            # A bot that is shutting down takes no clicks, so nobody may lapse.
+            # A bot that is shutting down takes no clicks, so no turn may time out.
             if not self.client.gate.closed:
                 self._watch_shards()
-            await lease.renew_if_due()
-            if lease.is_lost:
+            await self.lease.renew_if_due()
+            if self.lease.is_lost:
                 await self.client.close()
-            elif self._online and lease.is_valid and not self.client.gate.closed:
+            elif self._online and self.lease.is_valid and not self.client.gate.closed:
                 await self._claim_due()
         except Unavailable:
             return  # The store has logged it.
         except Exception:
-            log.exception("Could not read the deadlines")
+            log.exception("Could not run the scheduler")
 
     def _watch_shards(self) -> None:
         now = _now()
@@ -86,9 +73,10 @@ class Timers(Feature):
                 self._start(self.on_shard_back(shard_id))
 
     async def _claim_due(self) -> None:
-        by_shard: dict[int, list[Task]] = {
-            shard_id: [] for shard_id in self._online if heartbeat.silent_seconds(self.client, shard_id) > QUIET_SECONDS
-        }
+        by_shard: dict[int, list[Task]] = {}
+        for shard_id in self._online:
+            if heartbeat.silent_seconds(self.client, shard_id) > QUIET_SECONDS:
+                by_shard[shard_id] = []  # It gets a heartbeat even with nothing due.
         try:
             for task in await self.scheduler.claim_due(self._serves):
                 if task.server_id is None:
@@ -108,7 +96,7 @@ class Timers(Feature):
             self._silent_since[shard_id] = asked_at
         for task in due:
             if shard_id in self._online and not self.client.gate.closed:
-                self._start(self.scheduler.run(task))  # Each by itself, so a slow channel holds up no other.
+                self._start(self.scheduler.run(task))  # In its own task, so a slow one holds up no other.
             else:
                 self.scheduler.release(task)
 
@@ -129,11 +117,12 @@ class Timers(Feature):
 
     @Feature.listener("on_shard_resumed")
     async def on_shard_back(self, shard_id: int) -> None:
-        self._finish_before_closing()
+        if task := asyncio.current_task():
+            self.client.gate.track(task)
         self._connected.add(shard_id)
         now, last_run = _now(), self.lease.connected_at or -math.inf
         try:
-            boards = await self.match_timers.restart_turns(
+            await self.scheduler.reconnect(
                 lambda server_id: self._shard(server_id) == shard_id,
                 away=max(now - self._heard_at.get(shard_id, last_run), 0),
                 restarted=shard_id not in self._heard_at,
@@ -142,40 +131,9 @@ class Timers(Feature):
             self._heard_at[shard_id] = now
             if shard_id in self._connected:
                 self._online.add(shard_id)
-        await self.match_timers.redraw(boards, self._presenter)
-
-    @Feature.listener("on_guild_remove")
-    @Feature.listener("on_guild_unavailable")
-    async def on_server_lost(self, server: discord.Guild) -> None:
-        log.info("Server %s %s. Its games wait.", server.id, "is down" if server.unavailable else "has removed the bot")
-        self._server_lost_at.setdefault(server.id, _now())
-        self.client.messages.drop_tokens_in(server.id)
-
-    @Feature.listener("on_guild_join")
-    @Feature.listener("on_guild_available")
-    async def on_server_back(self, server: discord.Guild) -> None:
-        """Every server passes here at each start, so only one that was lost costs a query."""
-        self.matches.backlog.retry_now(server.id)
-        if lost_at := self._server_lost_at.pop(server.id, None):
-            self._finish_before_closing()
-            log.info("Server %s is back.", server.id)
-            boards = await self.match_timers.restart_turns(lambda id_: id_ == server.id, _now() - lost_at)
-            await self.match_timers.redraw(boards, self._presenter)
-
-    @Feature.listener("on_guild_channel_update")
-    @Feature.listener("on_guild_role_update")
-    @Feature.listener("on_member_update")
-    async def on_access_changed(
-        self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
-    ) -> None:
-        self.matches.backlog.retry_now(changed.guild.id)
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
         self.client.gate.track(asyncio.create_task(work))
-
-    def _finish_before_closing(self) -> None:
-        if task := asyncio.current_task():
-            self.client.gate.track(task)
 
     def _serves(self, server_id: int) -> bool:
         return self._shard(server_id) in self._online
@@ -183,16 +141,6 @@ class Timers(Feature):
     def _shard(self, server_id: int) -> int:
         return (server_id >> 22) % (self.client.shard_count or 1)
 
-    def _presenter(self) -> BoardPresenter:
-        return BoardPresenter(self.client.boards)
-
 
 def _now() -> float:
     return discord.utils.utcnow().timestamp()
-
-
-class DamagedRenderer:
-    def board(self, match: Snapshot[str]) -> Card:
-        return Card(plain(match.view), "This game cannot go on", Colour.PAST)
-
-    final_card = board
