@@ -4,7 +4,8 @@ import asyncio
 
 from bot.core.workers.fair_queue import Priority
 from bot.core.workers.pool import Workers
-from bot.games.pig import Strategy, solve
+from bot.games.pig.rules.solver import solve
+from bot.games.pig.rules.strategy import Strategy
 
 SOLVE_SECONDS = 30
 
