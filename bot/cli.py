@@ -1,6 +1,6 @@
 """The command line.
 
-Each command imports what it needs. So `roll` starts at once, and `run` hears a signal while discord.py loads.
+Each command imports what it needs. So `roll` starts at once, and `run` handles a signal even while discord.py loads.
 """
 
 import argparse
@@ -125,7 +125,7 @@ def _parser() -> argparse.ArgumentParser:
 def _version() -> str:
     try:
         return metadata.version("critfizzle")
-    except metadata.PackageNotFoundError:  # The Procfile runs the source as it lies.
+    except metadata.PackageNotFoundError:  # The Procfile runs the source without installing it.
         return "(not installed)"
 
 
@@ -164,10 +164,11 @@ def _doctor(arguments: argparse.Namespace) -> int:
     from bot.app.doctor.command import run_checks
     from bot.app.doctor.report import Report
     from bot.core import config
+    from bot.core.workers.pool import Workers
 
     settings, report = config.load(arguments.config), Report()
     _start_logging("error")
-    signals.run(run_checks(settings, arguments.channel, report))
+    signals.run(run_checks(settings, arguments.channel, report, Workers()))
     return 0 if report.is_complete and not report.problems else 1
 
 

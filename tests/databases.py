@@ -18,7 +18,7 @@ PASSWORD = "s3cret"
 
 
 async def open_unsynced(address):
-    """For tests that never cut the power."""
+    """Without fsync, which is faster and matters only in a power cut."""
     store = await Store.open(address)
     if not is_postgres(address):
         await store._driver._writer.connection.execute("PRAGMA synchronous = OFF")
@@ -46,17 +46,17 @@ class Cluster:
         # Debian keeps the server's programs off the PATH.
         initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
         assert initdb, "--postgres needs PostgreSQL's initdb. On Debian: apt install postgresql"
-        self._programs, self._folder, self._numbers = (
-            Path(initdb).resolve().parent,
-            Path(tempfile.mkdtemp()),
-            itertools.count(),
-        )
+        self._programs = Path(initdb).resolve().parent
+        self._folder = Path(tempfile.mkdtemp())
+        self._numbers = itertools.count()
         self._user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
         if self._user:
             shutil.chown(self._folder, self._user)
         self._port = _free_port()
         (self._folder / "password").write_text(PASSWORD)
-        self._call("initdb", "data", "--no-sync", "-U", "bot", "-A", "password", "--pwfile=password", "-E", "UTF8")
+        self._run_postgres(
+            "initdb", "data", "--no-sync", "-U", "bot", "-A", "password", "--pwfile=password", "-E", "UTF8"
+        )
         self.certificate = self._folder / "data" / "server.crt"  # Its own authority, and valid only for localhost.
         self._run(
             "openssl", "req", "-x509", "-nodes", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
@@ -72,10 +72,10 @@ class Cluster:
 
     def start(self):
         options = f"-h 127.0.0.1 -p {self._port} -k '' -c fsync=off -c ssl=on"
-        self._call("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options)
+        self._run_postgres("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options)
 
     def crash(self):
-        self._call("pg_ctl", "stop", "-D", "data", "-m", "immediate")
+        self._run_postgres("pg_ctl", "stop", "-D", "data", "-m", "immediate")
 
     def new_database(self):
         """It is a schema, which is much quicker to make."""
@@ -86,11 +86,12 @@ class Cluster:
         return f"postgresql://bot:{PASSWORD}@127.0.0.1:{self._port}/postgres"
 
     def new_schema(self):
-        self.sql(f"CREATE SCHEMA {(name := f'test{next(self._numbers)}')}")
+        name = f"test{next(self._numbers)}"
+        self.sql(f"CREATE SCHEMA {name}")
         return name
 
     def sql(self, statement):
-        self._call("psql", self.address, "-c", statement)
+        self._run_postgres("psql", self.address, "-c", statement)
 
     @contextmanager
     def pgbouncer(self, mode):
@@ -113,7 +114,7 @@ class Cluster:
             finally:
                 process.kill()
 
-    def _call(self, program, *arguments):
+    def _run_postgres(self, program, *arguments):
         self._run(self._programs / program, *arguments)
 
     def _run(self, *command):

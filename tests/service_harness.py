@@ -32,13 +32,13 @@ START = 1_800_000_000
 
 
 class FakePresenter:
-    """A presenter that notes what it was shown."""
+    """A presenter that records what it was shown."""
 
     def __init__(self):
-        self.shown, self.stalls = [], 0
+        self.shown, self.deferrals = [], 0
 
     async def defer(self):
-        self.stalls += 1
+        self.deferrals += 1
 
     async def present(self, match, before):
         self.shown.append(match)
@@ -46,7 +46,7 @@ class FakePresenter:
 
 
 class FakePublisher:
-    """A publisher that notes what it was told. It fails in the methods named in `down`, and `lacks` permissions."""
+    """A publisher that records what it was told. It fails in the methods named in `down`, and `lacks` permissions."""
 
     def __init__(self, arena):
         self._arena = arena
@@ -81,11 +81,11 @@ class FakePublisher:
             self.swaps.append((member, old, new))
         return allowed
 
-    def _may(self, method, gap):
+    def _may(self, method, permission):
         if method in self.down:
             raise Undelivered
-        self.missing_permissions |= self.lacks & {gap}
-        return gap not in self.lacks
+        self.missing_permissions |= self.lacks & {permission}
+        return permission not in self.lacks
 
 
 class Arena:

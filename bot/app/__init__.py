@@ -1,0 +1,1 @@
+"""The running bot: its client, its connection to Discord, and the local page."""

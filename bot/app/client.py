@@ -60,7 +60,7 @@ class Critfizzle(Client):
             daily_backups.keep_last_if_database_is_missing(config.database, folder)
         self.store = await Store.open(config.database, self._backup_folder, end_all_leases if is_shared else None)
         self.services = self._build_services(self.store, [game.match_type for game in self._games])
-        self.use(self.services.lease.require_valid, self.services.settings, self.services.matches)
+        self.set_services(self.services.lease.require_valid, self.services.settings, self.services.matches)
         with drivers.as_store_error(config.database):
             await self.services.lease.acquire(config.shard_ids, config.shard_count, shared=is_shared)
         await super().login(token)

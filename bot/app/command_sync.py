@@ -1,4 +1,4 @@
-"""Sending Discord the list of commands only when it has changed, since Discord rations such updates."""
+"""Sending Discord the list of commands only when it has changed, since Discord rate-limits such updates."""
 
 import logging
 from collections.abc import Iterable, Mapping
@@ -32,17 +32,17 @@ def differ(ours: Iterable[Definition], theirs: Iterable[Definition]) -> bool:
 
 
 def _by_name(definitions: Iterable[Definition]) -> dict[tuple[int, str], Definition]:
-    return {(command["type"], command["name"]): _essentials(command) for command in definitions}
+    return {(command["type"], command["name"]): _normalized(command) for command in definitions}
 
 
-def _essentials(node: Definition) -> Definition:
-    """A command, option or choice in one spelling: Discord omits defaults, and returns permissions as text."""
+def _normalized(node: Definition) -> Definition:
+    """A command, option or choice in one form: Discord omits defaults, and returns permissions as text."""
     permissions = node.get("default_member_permissions")
     return {
         **{key: node.get(key) for key in _SCALARS},
         **{key: bool(node.get(key)) for key in _FLAGS},
         **{key: set(node.get(key) or ()) for key in _SETS},
-        **{key: [_essentials(child) for child in node.get(key) or ()] for key in _LISTS},
+        **{key: [_normalized(child) for child in node.get(key) or ()] for key in _LISTS},
         "description": node.get("description") or "",
         "permissions": None if permissions is None else int(permissions),
     }

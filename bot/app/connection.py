@@ -40,7 +40,7 @@ async def serve(config: Config) -> None:
         async with bot:  # Without this, discord.py cannot close a client that has not begun to log in.
             await log_in(bot, config)
             assert bot.application_id is not None
-            _calm_the_collector()
+            _collect_garbage_less_often()
             log.info("Invite the bot with %s", discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS))
             await _stay_connected(bot)
         if bot.services.lease.is_lost:
@@ -96,7 +96,7 @@ def _cause(error: Exception) -> str:
     return " ".join(str(error).split()).rstrip(".") or "it does not answer"
 
 
-def _calm_the_collector() -> None:
-    """By default Python looks for garbage several times in each click. Ten times rarer still, a look takes 100 ms."""
+def _collect_garbage_less_often() -> None:
+    """By default Python collects several times in each click. With ten times our threshold, one run takes 100 ms."""
     gc.freeze()
     gc.set_threshold(GARBAGE_THRESHOLD)

@@ -1,4 +1,4 @@
-"""An HTTP address at which a supervisor can ask whether the bot is well."""
+"""The HTTP health check, for a process supervisor."""
 
 import math
 from collections.abc import AsyncIterator
@@ -20,8 +20,8 @@ async def endpoint(client: discord.AutoShardedClient, store: Store, host: str, p
             "database": await store.probe(),
         }
         latency = round(client.latency * 1000) if math.isfinite(client.latency) else None
-        well = all(parts.values())
-        return web.json_response({"ok": well, **parts, "latency_ms": latency}, status=200 if well else 503)
+        is_healthy = all(parts.values())
+        return web.json_response({"ok": is_healthy, **parts, "latency_ms": latency}, status=200 if is_healthy else 503)
 
     app = web.Application()
     app.router.add_get("/health", report)

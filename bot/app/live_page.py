@@ -1,4 +1,4 @@
-"""simcord's browser page, made to keep time.
+"""simcord's browser page, with a running clock and automatic updates.
 
 simcord is built for tests: its clock stands still, and its page changes only when asked to. This is the only module
 that reaches into simcord's private parts, and the reason why its version is pinned exactly.
@@ -21,9 +21,8 @@ from simcord.preview._server import PreviewServer
 log = logging.getLogger(__name__)
 
 TICK = 0.25
-MAX_STEP_SECONDS = (
-    10  # After the computer has slept, the clock catches up in steps, and clicks get a turn between them.
-)
+MAX_STEP_SECONDS = 10
+"""After the computer has slept, the clock catches up in steps, so that clicks are handled between them."""
 
 
 def seconds_behind(env: Env) -> float:
@@ -39,7 +38,7 @@ class _Shown:
     """For each place on a message: the id of the control there, and the first revision that showed it."""
 
 
-class _AmendedServer(PreviewServer):
+class _PatchedServer(PreviewServer):
     async def _static(self, request: Any) -> Any:
         response = await super()._static(request)
         if request.path == "/app.js":
@@ -63,22 +62,22 @@ class LivePage(Preview):
             assets=None,
             port=port,
         )
-        self._server = _AmendedServer(self, port)
-        self._turn = asyncio.Lock()  # simcord refuses an operation that overlaps another, so they queue here.
+        self._server = _PatchedServer(self, port)
+        self._lock = asyncio.Lock()  # simcord refuses an operation that overlaps another, so they queue here.
         self._shown: dict[str, _Shown] = {}
 
     async def keep_time(self) -> None:
         """Run the bot's timers and show what they send, until the page's own menu ends the session."""
         while not self._closed:
-            async with self._turn:
+            async with self._lock:
                 try:
                     await self.env.advance_time(min(seconds_behind(self.env), MAX_STEP_SECONDS))
                 except TimeoutError:
                     log.warning("The bot is slow to finish its timed work.")
-                self._publish_news()
+                self._publish_changes()
             await asyncio.sleep(TICK)
 
-    def _publish_news(self) -> None:
+    def _publish_changes(self) -> None:
         for page in list(self._pages.values()):
             if self._shown[page.id].events != len(self.env.backend.transcript):
                 self._publish(page, reason="refresh")
@@ -95,15 +94,15 @@ class LivePage(Preview):
                     shown.controls[place] = (id_, page.revision)
 
     async def _action(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
-        async with self._turn:
-            self._publish_news()
+        async with self._lock:
+            self._publish_changes()
             page = self._get_page(context_id)
-            if self._still_means_the_same(page, body):
+            if self._targets_same_control(page, body):
                 body = {**body, "published_revision": page.revision}
             return await super()._action(context_id, body)
 
-    def _still_means_the_same(self, page: _Page, action: Mapping[str, Any]) -> bool:
-        """simcord refuses whatever is sent from a page that is one revision behind, as any page is just after news.
+    def _targets_same_control(self, page: _Page, action: Mapping[str, Any]) -> bool:
+        """simcord refuses whatever is sent from a page that is one revision behind, as any page is just after a change.
 
         That is right in one case only. A click names a place, not an id, so it must not land on a newer control there.
         """

@@ -9,7 +9,7 @@ from functools import partial
 
 
 class StopSignals:
-    """Listens from the moment it is made, so that a signal during the slow imports counts too.
+    """Listens from the moment it is created, so that a signal during the slow imports counts too.
 
     It uses `signal.signal` because the event loop's `add_signal_handler` does not exist on Windows.
     """

@@ -1,0 +1,1 @@
+"""What is kept for a server or a member outside any game: settings and button payloads."""

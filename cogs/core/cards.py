@@ -20,8 +20,8 @@ TEXT_LIMIT = 4000
 ALT_LIMIT = 256
 MAX_COMPONENTS = 40
 MAX_FILES = 10
-_IS_FILLED_IN = "placeholder filled in"
-"""A key of an interaction's `extras`."""
+_THINKING_REPLACED = "thinking replaced"
+"""Set in an interaction's `extras` once its "thinking" placeholder has become a message."""
 
 Control = ui.Button[Any] | ui.Select[Any]
 
@@ -46,7 +46,7 @@ class Picture(NamedTuple):
 
 @dataclass(frozen=True)
 class Card:
-    """With a title or colour it is drawn as a panel, in which blank lines part the sections."""
+    """With a title or colour it is drawn as a panel, in which blank lines separate the sections."""
 
     text: str
     title: str = ""
@@ -61,7 +61,7 @@ class Card:
     """Beside a panel's sections, in their order. The title belongs to the first section."""
     role_ping: int | None = None
     quotable: bool = False
-    """Its text counts as bare text, even with rows below it."""
+    """Send it as an ordinary message, which can be quoted, even though it has controls."""
     silent: bool = False
     """Its pings are written, but notify nobody."""
     marker: int = 0
@@ -69,19 +69,21 @@ class Card:
 
     @property
     def notifies(self) -> bool:
-        return bool(self._call) and not self.silent
+        return bool(self.ping_line) and not self.silent
 
     def for_send(self) -> dict[str, Any]:
-        has_extras = self.title or self.colour or self._call or self.picture or (any(self.rows) and not self.quotable)
+        has_extras = (
+            self.title or self.colour or self.ping_line or self.picture or (any(self.rows) and not self.quotable)
+        )
         if has_extras or len(self.text) > CONTENT_LIMIT:
             view, files = self._layout()
             return {"view": view, "allowed_mentions": self._mentions()} | ({"files": files} if files else {})
         # Bare text goes as an ordinary message, which Discord can search, quote and show in a notification.
-        controls = {"view": _unmanaged_rows(self.rows)} if any(self.rows) else {}
+        controls = {"view": _rows_view(self.rows)} if any(self.rows) else {}
         return {"content": self.text} | controls | ({"file": _upload(*self.file)} if self.file else {})
 
     def for_edit(self) -> dict[str, Any]:
-        """Always a layout, since a message that has been one can never be anything else. Its old files go."""
+        """Always a layout, since Discord cannot turn one back into plain text. The old attachments are removed."""
         view, files = self._layout()
         return {"content": None, "view": view, "attachments": files, "allowed_mentions": self._mentions()}
 
@@ -108,15 +110,16 @@ class Card:
         return [user_id for user_id in self.pings if not is_stand_in(user_id)]
 
     @property
-    def _call(self) -> str:
-        return " ".join([*([role_mention(self.role_ping)] if self.role_ping else []), *map(mention, self._pinged)])
+    def ping_line(self) -> str:
+        role = [role_mention(self.role_ping)] if self.role_ping else []
+        return " ".join([*role, *map(mention, self._pinged)])
 
     def _layout(self) -> tuple[ui.LayoutView, list[discord.File]]:
-        call = self._call
-        heading = self.title and f"### {clip(self.title, 200)}\n"
-        small_print = self.footer and f"\n-# {clip(self.footer, 300)}"
-        text = heading + clip(self.text, TEXT_LIMIT - len(call + heading + small_print)) + small_print
-        parts: list[ui.Item[Any]] = [ui.TextDisplay(call)] if call else []
+        pings = self.ping_line
+        heading = f"### {clip(self.title, 200)}\n" if self.title else ""
+        small_print = f"\n-# {clip(self.footer, 300)}" if self.footer else ""
+        text = heading + clip(self.text, TEXT_LIMIT - len(pings + heading + small_print)) + small_print
+        parts: list[ui.Item[Any]] = [ui.TextDisplay(pings)] if pings else []
         rows: list[ui.Item[Any]] = [ui.ActionRow(*row) for row in self.rows if row]
         uploads = _Uploads()
         gallery = [uploads.gallery(self.picture)] if self.picture else []
@@ -129,7 +132,7 @@ class Card:
             parts += [ui.TextDisplay(text), *gallery]
         if self.marker:
             parts[0].id = self._component_id
-        return _unmanaged(parts + download + rows), uploads.files
+        return _layout_view(parts + download + rows), uploads.files
 
 
 class _Uploads:
@@ -175,7 +178,7 @@ def _sections(text: str, thumbnails: Sequence[Picture | None], room: int, upload
 def without_controls(message: discord.Message) -> dict[str, Any]:
     """Arguments for an edit that leaves a card as it is, files and all, but for its buttons and menus."""
     parts = ui.LayoutView.from_message(message).children
-    view = _unmanaged([part for part in parts if not isinstance(part, ui.ActionRow)])
+    view = _layout_view([part for part in parts if not isinstance(part, ui.ActionRow)])
     for part in view.walk_children():
         for holder in part.items if isinstance(part, ui.MediaGallery) else [part]:
             if isinstance(holder, discord.MediaGalleryItem | ui.Thumbnail | ui.File):
@@ -184,7 +187,7 @@ def without_controls(message: discord.Message) -> dict[str, Any]:
     return {"view": view, "allowed_mentions": discord.AllowedMentions.none()}
 
 
-def _unmanaged(parts: list[ui.Item[Any]]) -> ui.LayoutView:
+def _layout_view(parts: list[ui.Item[Any]]) -> ui.LayoutView:
     view = ui.LayoutView(timeout=None)
     for part in parts:
         view.add_item(part)
@@ -193,7 +196,7 @@ def _unmanaged(parts: list[ui.Item[Any]]) -> ui.LayoutView:
     return view
 
 
-def _unmanaged_rows(rows: Sequence[Sequence[Control]]) -> ui.View:
+def _rows_view(rows: Sequence[Sequence[Control]]) -> ui.View:
     view = ui.View(timeout=None)
     for number, row in enumerate(rows):
         for control in row:
@@ -204,14 +207,14 @@ def _unmanaged_rows(rows: Sequence[Sequence[Control]]) -> ui.View:
 
 
 async def defer(interaction: discord.Interaction[Any], *, private: bool = True) -> None:
-    """Ask Discord for more time, unless it has its answer. Meanwhile a command shows "thinking", a click nothing."""
+    """Ask Discord for more time, if not yet answered. A command then shows "thinking", and a click shows nothing."""
     if not interaction.response.is_done():
         await interaction.response.defer(ephemeral=private, thinking=interaction.message is None)
 
 
 def _is_thinking(interaction: discord.Interaction[Any]) -> bool:
     was_deferred = interaction.response.type is discord.InteractionResponseType.deferred_channel_message
-    return was_deferred and _IS_FILLED_IN not in interaction.extras
+    return was_deferred and _THINKING_REPLACED not in interaction.extras
 
 
 def awaits_reply(interaction: discord.Interaction[Any]) -> bool:
@@ -238,7 +241,7 @@ async def reply(interaction: discord.Interaction[Any], card: Card, *, private: b
 
 async def _follow_up(interaction: discord.Interaction[Any], card: Card, private: bool) -> int:
     message: discord.WebhookMessage = await interaction.followup.send(**card.for_send(), ephemeral=private, wait=True)
-    interaction.extras[_IS_FILLED_IN] = True
+    interaction.extras[_THINKING_REPLACED] = True
     return message.id
 
 
@@ -246,7 +249,7 @@ async def replace(interaction: discord.Interaction[Any], card: Card) -> None:
     """Rewrite "thinking", or else the message whose control was used. An edit notifies nobody."""
     if interaction.response.is_done():
         await interaction.edit_original_response(**card.for_edit())
-        interaction.extras[_IS_FILLED_IN] = True
+        interaction.extras[_THINKING_REPLACED] = True
     else:
         await interaction.response.edit_message(**card.for_edit())
 

@@ -1,4 +1,4 @@
-"""Where the bot may speak unasked."""
+"""Where the bot has permission to post without an interaction."""
 
 from typing import Any
 

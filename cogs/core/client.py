@@ -37,7 +37,7 @@ class Client(commands.AutoShardedBot):
     """Routes every button, menu and form by its id.
 
     discord.py's views forget their callbacks at a restart, its modals too, and a failing `DynamicItem` reaches no
-    error hook. One table of routes has none of these gaps.
+    error hook. One table of routes has none of these problems.
     """
 
     def __init__(self, *, rate_limit: int, **options: Any) -> None:
@@ -49,14 +49,14 @@ class Client(commands.AutoShardedBot):
         self.boards = Boards(self.messages)
         self.routes = {DISMISS: Route(_dismiss, None)}
 
-    def use(self, require_lease: Callable[[], Awaitable[None]], settings: Settings, matches: Matches) -> None:
-        """Not in the constructor, since the database opens at login."""
+    def set_services(self, require_lease: Callable[[], Awaitable[None]], settings: Settings, matches: Matches) -> None:
+        """Give the client the services that `admit` needs. They do not exist until the database opens, at login."""
         self._require_lease = require_lease
         self._settings = settings
         self._matches = matches
 
     async def connect(self, *, reconnect: bool = True) -> None:
-        limit_waits(self.http)  # Only now, since the sync of commands at the start holds up nobody and may wait longer.
+        limit_waits(self.http)  # Not before now, so that the command sync at start-up may wait longer.
         self.messages.connected_at = discord.utils.utcnow().timestamp()
         await super().connect(reconnect=reconnect)
 

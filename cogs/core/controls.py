@@ -1,4 +1,4 @@
-"""Buttons, menus and forms. Each carries all that it means in its id, so each works after a restart."""
+"""Buttons, menus and forms. Each carries its state in its custom id, so it works after a restart."""
 
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from functools import wraps
@@ -26,7 +26,7 @@ class Option(NamedTuple):
 
 
 def address(route: str, *arguments: object) -> str:
-    """A control's id: the route of its handler, then the handler's arguments."""
+    """A control's custom id: the route of its handler, then the handler's arguments."""
     return ":".join(map(str, (route, *arguments)))
 
 
@@ -93,16 +93,16 @@ def confirmation(question: str, label: str, id_: str) -> Card:
 
 
 def unless_refused(suggest: Callable[P, Awaitable[Suggestions]]) -> Callable[P, Coroutine[Any, Any, Suggestions]]:
-    """Offers nothing after a refusal. discord.py would only log it, and leave the member waiting."""
+    """For autocompletes: suggest nothing after a `Refusal`, which discord.py would log and leave unanswered."""
 
     @wraps(suggest)
-    async def careful(*args: P.args, **kwargs: P.kwargs) -> Suggestions:
+    async def wrapper(*args: P.args, **kwargs: P.kwargs) -> Suggestions:
         try:
             return await suggest(*args, **kwargs)
         except Refusal:
             return []
 
-    return careful
+    return wrapper
 
 
 def suggestions(names: Iterable[str]) -> Suggestions:

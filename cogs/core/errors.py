@@ -1,4 +1,4 @@
-"""Every failure ends here, and the member always gets an answer."""
+"""Turns any error of a handler into a private reply."""
 
 import logging
 import math
@@ -13,34 +13,35 @@ from discord import app_commands
 from bot.core.errors import Refusal, Unavailable
 from cogs.core.cards import Card, reply
 from cogs.core.failures import ALREADY_ACKNOWLEDGED, UNDELIVERED, cause, is_transient
-from cogs.core.gate import described
+from cogs.core.gate import describe_interaction
 from cogs.core.text import plain
 
 R = TypeVar("R", bound=Exception)
 
 log = logging.getLogger(__name__)
 
-DISCORDS_OWN = (discord.HTTPException, aiohttp.ClientError)
-DEAD_TOKEN = (10015, 10062, 50027)
+HTTP_ERRORS = (discord.HTTPException, aiohttp.ClientError)
+EXPIRED_TOKEN_CODES = (10015, 10062, 50027)
 
 
 class ErrorReplies:
     def __init__(self) -> None:
-        self._offers: dict[type[Exception], Callable[[Any], Card]] = {}
+        self._cards: dict[type[Exception], Callable[[Any], Card]] = {}
 
-    def register(self, kind: type[R], card_for: Callable[[R], Card]) -> None:
-        """Answer one kind of refusal with a card that offers a way on."""
-        self._offers[kind] = card_for
+    def register(self, error_type: type[R], card_for: Callable[[R], Card]) -> None:
+        """Answer this error and its subclasses with a card of their own, such as one with a helpful button."""
+        self._cards[error_type] = card_for
 
     async def answer(self, interaction: discord.Interaction[Any], error: Exception) -> None:
         if isinstance(error, app_commands.CommandInvokeError):
             error = error.original
         if isinstance(error, discord.HTTPException) and error.code == ALREADY_ACKNOWLEDGED:
-            log.info("Discord already had the answer to %s.", described(interaction))
+            log.info("Discord already had the answer to %s.", describe_interaction(interaction))
             return
-        if isinstance(error, DISCORDS_OWN) and (is_transient(error) or getattr(error, "code", None) in DEAD_TOKEN):
-            # No apology, which would go the same way. Nor "try again", since the command may have taken effect.
-            log.warning("Could not answer %s: %s", described(interaction), cause(error))
+        has_expired = isinstance(error, discord.HTTPException) and error.code in EXPIRED_TOKEN_CODES
+        if has_expired or (isinstance(error, HTTP_ERRORS) and is_transient(error)):
+            # An apology would fail too, and "try again" would be wrong if the command has taken effect.
+            log.warning("Could not answer %s: %s", describe_interaction(interaction), cause(error))
             return
         try:
             if interaction.type is discord.InteractionType.autocomplete:
@@ -52,11 +53,11 @@ class ErrorReplies:
 
     def _card(self, interaction: discord.Interaction[Any], error: Exception) -> Card:
         for error_type in type(error).__mro__:
-            if card_for := self._offers.get(error_type):
+            if card_for := self._cards.get(error_type):
                 return card_for(error)
         if isinstance(error, Refusal):
             return Card(plain(str(error)))
-        if isinstance(error, discord.RateLimited):  # Never the interaction's own token, so this answer gets through.
+        if isinstance(error, discord.RateLimited):  # Interaction replies have their own limit, so this one arrives.
             return Card(f"Discord is making me wait. Try again in {math.ceil(error.retry_after)} s.")
         if isinstance(error, Unavailable) and error.after_commit:
             return Card(
@@ -69,5 +70,5 @@ class ErrorReplies:
         if isinstance(error, app_commands.TransformerError):
             return Card(f"I could not use “{plain(str(error.value)[:50])}”. Pick one of the offered values.")
         reference = secrets.token_hex(4)
-        log.error("Unexpected failure, reference %s: %s", reference, described(interaction), exc_info=error)
+        log.error("Unexpected failure, reference %s: %s", reference, describe_interaction(interaction), exc_info=error)
         return Card(f"Sorry, something broke on my side. If it happens again, give the bot's operator `{reference}`.")

@@ -1,4 +1,4 @@
-"""What a request that Discord did not take means for whoever made it."""
+"""Classifies failed requests to Discord."""
 
 from datetime import timedelta
 
@@ -8,9 +8,9 @@ import discord
 from bot.live.delivery import NoAccess, Undelivered
 
 UNDELIVERED = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
-HELD_AGAINST_US = (401, 429)
-"""These pass, with a new bot token or with time, but count towards Discord's ban of an address."""
-COOLING_SECONDS = 60
+BAN_RISK_STATUSES = (401, 429)
+"""Worth retrying, but slowly: Discord bans an IP address that gets too many of them."""
+BAN_RISK_WAIT_SECONDS = 60
 MISSING_ACCESS, TOO_MANY_EDITS = 50001, 30046
 ALREADY_ACKNOWLEDGED = 40060
 """discord.py repeats an answer after a 5xx, and gets this if Discord had taken the first."""
@@ -18,7 +18,7 @@ ALREADY_ACKNOWLEDGED = 40060
 
 def is_transient(error: Exception) -> bool:
     """Whether the same request is worth making again."""
-    return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status in HELD_AGAINST_US
+    return not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status in BAN_RISK_STATUSES
 
 
 def may_have_landed(error: BaseException) -> bool:
@@ -41,8 +41,8 @@ def is_edit_limit(error: Exception, message_id: int) -> bool:
 def undelivered(error: Exception) -> Undelivered:
     if isinstance(error, discord.RateLimited):
         return Undelivered(error.retry_after)
-    if isinstance(error, discord.HTTPException) and error.status in HELD_AGAINST_US:
-        return Undelivered(COOLING_SECONDS)
+    if isinstance(error, discord.HTTPException) and error.status in BAN_RISK_STATUSES:
+        return Undelivered(BAN_RISK_WAIT_SECONDS)
     return Undelivered() if is_transient(error) else NoAccess()
 
 

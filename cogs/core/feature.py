@@ -28,7 +28,7 @@ def route(name: str) -> Callable[[Handler], Handler]:
 
 @dataclass
 class Feature(commands.Cog):
-    """Each cog is a dataclass too. Its fields are the services that it uses, which `bot.app.wiring` hands over."""
+    """Every subclass is a dataclass too. Its fields are the services that it uses, filled in by `bot.app.wiring`."""
 
     client: Client
     area: ClassVar[Area | None] = None

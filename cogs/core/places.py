@@ -30,14 +30,15 @@ def audience_of(channel: discord.abc.GuildChannel) -> Audience:
     server = channel.guild
     own = {one.id for one in (server.me, server.self_role) if one}
     views = {target.id: rule.view_channel for target, rule in channel.overwrites.items() if target.id not in own}
-    allowed, denied = (frozenset(id_ for id_, view in views.items() if view is wanted) for wanted in (True, False))
+    allowed = frozenset(id_ for id_, view in views.items() if view is True)
+    denied = frozenset(id_ for id_, view in views.items() if view is False)
     return Audience(allowed, denied, not denied and channel.permissions_for(server.default_role).view_channel)
 
 
 class Places:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        # Discord says nothing more of a place once it is deleted, so these outlast its own cache.
+        # Discord cannot be asked about a deleted channel or thread, so what it last said is kept here.
         self._public_threads: dict[int, None] = {}
         self._deleted_channels: dict[int, Audience] = {}
 
@@ -63,7 +64,7 @@ class Places:
 
     async def audience(self, place: Placement) -> Audience | None:
         """`None` for a private thread, and for a place of which nothing is known."""
-        channel_id = await self._ruling_channel_id(place)
+        channel_id = await self._permissions_channel_id(place)
         if channel := self._channel(channel_id):
             return audience_of(channel)
         return self._deleted_channels.get(channel_id or 0)
@@ -76,18 +77,18 @@ class Places:
         return bool(audience and channel and audience.includes(audience_of(channel)))
 
     async def may_view(self, interaction: discord.Interaction[Any], place: Placement) -> bool:
-        """For the interaction's member. Only being in a private thread shows that they belong to it."""
+        """For the interaction's member. A private thread counts only if the interaction comes from inside it."""
         if interaction.channel_id == place.channel_id:
             return True
-        channel_id = await self._ruling_channel_id(place)
+        channel_id = await self._permissions_channel_id(place)
         if (channel := self._channel(channel_id)) and isinstance(interaction.user, discord.Member):
             return channel.permissions_for(interaction.user).view_channel
         deleted = self._deleted_channels.get(channel_id or 0)
         return bool(deleted and deleted.is_everyone)
 
     async def member_may_view(self, member_id: int, place: Placement) -> bool:
-        """For a member who is not acting, whose roles take a request. False for a private thread."""
-        if channel := self._channel(await self._ruling_channel_id(place)):
+        """For a member other than the one interacting. It costs a request. False for a private thread."""
+        if channel := self._channel(await self._permissions_channel_id(place)):
             with suppress(*UNDELIVERED):
                 return channel.permissions_for(await channel.guild.fetch_member(member_id)).view_channel
         return False
@@ -97,7 +98,7 @@ class Places:
         channel = self._channel(place.parent_id or place.channel_id)
         return bool(channel and channel.guild.me and not channel.guild.me.guild_permissions.view_channel)
 
-    async def _ruling_channel_id(self, place: Placement) -> int | None:
+    async def _permissions_channel_id(self, place: Placement) -> int | None:
         """The channel whose permissions say who can view the place. A private thread has none."""
         return await self.public_parent(place) if place.parent_id else place.channel_id
 

@@ -18,7 +18,7 @@ MAX_QUEUE_WAIT = 15
 
 
 class Bucket(Ratelimit):
-    """It hides a distant reset from discord.py, and itself refuses requests only once none is left."""
+    """Hides a distant reset time from discord.py, and refuses requests only once the bucket is empty."""
 
     def __init__(self, max_ratelimit_timeout: float | None) -> None:
         super().__init__(max_ratelimit_timeout)

@@ -1,4 +1,4 @@
-"""Handing out Discord roles. Members earn these or take them at will, so none may carry any power."""
+"""Assigning Discord roles. Members earn these or take them at will, so none may grant extra permissions."""
 
 import discord
 
@@ -41,7 +41,7 @@ async def set_role(client: discord.Client, server: discord.Guild, member_id: int
 
 
 def _is_harmless(role: discord.Role) -> bool:
-    """It may open a channel, such as a lounge for Champions, but not rule one."""
+    """It may give access to a channel, such as a lounge for Champions, but no moderation permissions."""
     moderates = _granted_in_channels(role) & discord.Permissions.elevated()
     return role.permissions <= role.guild.default_role.permissions and not moderates.value
 

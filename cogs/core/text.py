@@ -1,4 +1,4 @@
-"""Putting words into Discord's Markdown."""
+"""Escaping and formatting text for Discord's Markdown."""
 
 import re
 from functools import lru_cache
@@ -10,7 +10,7 @@ from bot.dice.result import Markup
 _MARKUP = re.compile(r"[\\*_~`|\[\]<]|^[#>+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)\. ")
 # Escapes do not stop these from becoming mentions and links, but a zero-width space does.
-_LIVE = re.compile(r"(?<=@)(?=\S)|(?<=:)(?=//)|(?<=discord)(?=(?:app)?\.(?:gg|com|new|gift))", re.IGNORECASE)
+_MENTION_OR_LINK = re.compile(r"(?<=@)(?=\S)|(?<=:)(?=//)|(?<=discord)(?=(?:app)?\.(?:gg|com|new|gift))", re.IGNORECASE)
 _MAX_CACHED_LENGTH = 100
 _BAR_CELLS = 10
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -23,7 +23,7 @@ def plain(typed: str) -> str:
 
 def _escaped(typed: str) -> str:
     escaped = _LIST_NUMBER.sub(r"\1\\. ", _MARKUP.sub(r"\\\g<0>", tidy(typed)))
-    return _LIVE.sub("\u200b", escaped)
+    return _MENTION_OR_LINK.sub("\u200b", escaped)
 
 
 _escaped_name = lru_cache(maxsize=4096)(_escaped)  # A board escapes the same few names dozens of times.
@@ -40,10 +40,11 @@ def clip(text: str, limit: int) -> str:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+    return f"1 {noun}" if number == 1 else f"{number} {plural or noun + 's'}"
 
 
 def listed(words: list[str]) -> str:
+    """As in "a, b and c"."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
@@ -56,6 +57,7 @@ def signed(number: int) -> str:
 
 
 def placed(entries: list[str], first: int = 1) -> list[str]:
+    """Each entry after its medal or place number."""
     return [f"{_MEDALS.get(place) or f'`{place}`'} {entry}" for place, entry in enumerate(entries, first)]
 
 
@@ -88,8 +90,12 @@ def day_and_time(moment: int) -> str:
 
 def bar(value: int, most: int) -> str:
     """Empty only at zero and full only at the top, so that neither is shown too early."""
-    filled = min(max(round(_BAR_CELLS * value / most), 1), _BAR_CELLS - 1)
-    filled = 0 if value <= 0 else _BAR_CELLS if value >= most else filled
+    if value <= 0:
+        filled = 0
+    elif value >= most:
+        filled = _BAR_CELLS
+    else:
+        filled = min(max(round(_BAR_CELLS * value / most), 1), _BAR_CELLS - 1)
     return "▰" * filled + "▱" * (_BAR_CELLS - filled)
 
 

@@ -21,10 +21,10 @@ async def download(workers: Workers, interaction: Interaction, file: discord.Att
     The member's place in the workers' queue is taken before the download, and kept for as long as the command runs,
     since that is how long the bytes are in memory.
     """
-    command, place = asyncio.current_task(), ExitStack()
+    command, reservation = asyncio.current_task(), ExitStack()
     assert command
-    place.enter_context(workers.reserve(file.size))
-    command.add_done_callback(lambda _: place.close())
+    reservation.enter_context(workers.reserve(file.size))
+    command.add_done_callback(lambda _: reservation.close())
     await interaction.response.defer(ephemeral=True)
     try:
         return await file.read()

@@ -18,12 +18,12 @@ async def pack(payloads: ButtonPayloads, interaction: Interaction, text: str, *,
     """The last argument for an id that starts with the address `after`."""
     if width(f"{after}:{text}") <= MAX_ID_LENGTH:
         return text
-    return _STORED + await payloads.keep(interaction.user.id, text)
+    return _STORED + await payloads.save(interaction.user.id, text)
 
 
 async def unpack(payloads: ButtonPayloads, interaction: Interaction, pieces: Sequence[str]) -> str:
     """The text arrives in pieces, since an id is split at every colon."""
     packed = ":".join(pieces)
     if packed.startswith(_STORED):
-        return await payloads.recall(packed.removeprefix(_STORED))
+        return await payloads.load(packed.removeprefix(_STORED))
     return packed

@@ -1,0 +1,1 @@
+"""/settings, /help and the welcome message."""

@@ -95,7 +95,7 @@ class Probe(NamedTuple):
     """`/command`, or a route."""
     given: str
     send: Callable[[], Awaitable[object]]
-    is_odd: bool = False
+    is_nonsense: bool = False
     """One of its options is nonsense or an extreme, and neither what the owner would give nor a guess at a secret."""
 
 
@@ -111,8 +111,10 @@ def command_probes(scene, member):
         changed = [full | {option: value} for option, tried in values.items() for value in tried[1:]]
         changed += [least | {option: tried[0]} for option, tried in values.items()]
         for given, options in {repr(_shown(one)): one for one in (least, full, *changed)}.items():
-            is_odd = any(value not in (full[key], *GUESSES.get(name.split()[0], ())) for key, value in options.items())
-            yield Probe(f"/{name}", given, partial(member.slash, name, **options), is_odd)
+            is_nonsense = any(
+                value not in (full[key], *GUESSES.get(name.split()[0], ())) for key, value in options.items()
+            )
+            yield Probe(f"/{name}", given, partial(member.slash, name, **options), is_nonsense)
         for option in (one.display_name for one in command.parameters if one.autocomplete):
             others = {key: value for key, value in full.items() if key != option}
             others = {key: getattr(value, "actor", value) for key, value in others.items() if type(value) is not tuple}
@@ -183,7 +185,7 @@ async def _use(member, id_, text):
     return Answer(result)
 
 
-async def heard(server, probe):
+async def bot_output(server, probe):
     """All that the bot sends, with ids, times and dice seals blanked, and whether its answer was private."""
     earlier = len(server.env.http_requests)
     answer = await probe.send()

@@ -19,7 +19,7 @@ def text_of(message):
 
 
 def pings_of(message):
-    """The members called at the head of a card. simcord's own `mentions` ignores `allowed_mentions`."""
+    """The members pinged on a card's first line. simcord's own `mentions` ignores `allowed_mentions`."""
     head = text_of(message).partition("\n")[0]
     return [int(id_) for id_ in re.findall(r"<@(\d+)>", head)] if re.fullmatch(r"(<@&?\d+> ?)+", head) else []
 
@@ -79,22 +79,24 @@ class Member:
         return {name for name, role in self.server.guild.roles.items() if role.id in held}
 
     def _controls(self, kind):
-        messages = self.server.newest_first(self.channel, self.actor)
-        found = ((message, control) for message in messages for control in controls_of(message))
-        return ((m, c) for m, c in found if isinstance(c, kind) and c.custom_id and not c.disabled)
+        """The enabled ones, newest message first."""
+        for message in self.server.newest_first(self.channel, self.actor):
+            for control in controls_of(message):
+                if isinstance(control, kind) and control.custom_id and not control.disabled:
+                    yield message, control
 
     def buttons(self):
         return [control.label for _, control in self._controls(discord.Button)]
 
     async def press(self, label):
-        """Press the newest button whose label starts so."""
+        """Press the newest button whose label starts with this."""
         found = next(((m, c) for m, c in self._controls(discord.Button) if c.label.startswith(label)), None)
         assert found, f"no {label} button among {self.buttons()}"
         message, control = found
         return Answer(await self.actor.click(message, custom_id=control.custom_id))
 
     async def choose(self, label):
-        """Pick the option whose label starts so, in the newest menu that has one."""
+        """Pick the option whose label starts with this, in the newest menu that has one."""
         for message, control in self._controls(discord.SelectMenu):
             for option in control.options:
                 if option.label.startswith(label):
@@ -122,7 +124,7 @@ class Server:
     def newest_first(self, channel, viewer=None):
         """simcord's `history` builds every message, where most tests need only the last few."""
         assert viewer is None or can_access_channel(self.env, channel.id, viewer, history=True)
-        viewer_id = viewer and viewer.id
+        viewer_id = viewer.id if viewer else None
         stored = self.env.backend.messages.get(channel.id, {})
         messages = (stored[id_] for id_ in sorted(stored, reverse=True))
         return (to_discord_message(self.env, message) for message in messages if message.visible_to(viewer_id))
@@ -161,7 +163,7 @@ class Server:
         await self.env.settle()
 
     async def restart(self, downtime=0):
-        """Replace the bot without letting it say goodbye."""
+        """Replace the bot as after a crash, with no orderly shutdown."""
         old = self.env.bot
         await self.env.settle()
         for cog in old.cogs.values():

@@ -13,7 +13,7 @@ from functools import cache
 
 import pytest
 
-from tests.cogs.probes import SUGGESTIONS, command_probes, control_probes, heard
+from tests.cogs.probes import SUGGESTIONS, bot_output, command_probes, control_probes
 from tests.cogs.secret_scene import Secrets, set_scene
 from tests.cogs.server import Server
 
@@ -83,20 +83,20 @@ def probes_in(scene):
         for role, member in (("player", scene.player), ("outsider", scene.outsider))
         for probe in (*control_probes(scene, member, routes), *command_probes(scene, member))
         if (is_among(probe.name, PLAYERS_CONCERN) if role == "player" else not is_among(probe.name, UNSHARED))
-        and (is_forbidden(role, probe) or not probe.is_odd)
+        and (is_forbidden(role, probe) or not probe.is_nonsense)
     ]
     return sorted(tried, key=lambda one: (not is_forbidden(*one), is_among(one[1].name, CHANGES_THE_ROLE)))
 
 
-async def answers_in(server, secrets, faults, *, with_odd_values):
+async def answers_in(server, secrets, faults, *, with_nonsense):
     scene, answers, refusals = await set_scene(server, secrets), {}, defaultdict(dict)
     with closing(sqlite3.connect(server.config.database)) as db:
         version, rows = version_of(db), rows_in(db)
         for role, probe in probes_in(scene):
             what = f"{probe.name}, for the {role},"
-            if probe.is_odd and not with_odd_values:
+            if probe.is_nonsense and not with_nonsense:
                 continue
-            answers[what, probe.given], is_private = await heard(server, probe)
+            answers[what, probe.given], is_private = await bot_output(server, probe)
             if is_forbidden(role, probe):
                 refusals[what].setdefault(answers[what, probe.given], probe.given)
                 before = rows
@@ -132,8 +132,8 @@ async def test_permission_comes_first_and_no_secret_changes_an_answer(server, ra
     randomness.token_bytes = bytes
     randomness.choice = min
     faults = {}
-    red = await answers_in(server, RED, faults, with_odd_values=True)
-    blue = await answers_in(Server(server.env, server.config, server.new_bot), BLUE, faults, with_odd_values=False)
+    red = await answers_in(server, RED, faults, with_nonsense=True)
+    blue = await answers_in(Server(server.env, server.config, server.new_bot), BLUE, faults, with_nonsense=False)
     for (what, given), answer in blue.items():
         if answer != red[what, given]:
             faults.setdefault(f"{what} gives away a secret", (given, *where_they_differ(red[what, given], answer)))

@@ -93,7 +93,7 @@ async def counted(arena):
 
 async def test_a_slow_computer_answers_before_the_one_board_is_drawn(arena, counted):
     assert [(shown.view.number, shown.picture) for shown in arena.presenter.shown] == [(2, b"2")]
-    assert arena.presenter.stalls
+    assert arena.presenter.deferrals
     assert arena.last.deadline == arena.now + TURN
 
 

@@ -75,7 +75,7 @@ async def test_a_slow_board_keeps_edits_in_order_and_holds_no_transaction(arena,
     second, shown = asyncio.create_task(arena.act(ref, Choose(2, PASS))), len(arena.presenter.shown)
     await arena.create(3)
     await asyncio.wait([second], timeout=0.2)
-    assert (len(arena.presenter.shown), arena.presenter.stalls) == (shown, 1)
+    assert (len(arena.presenter.shown), arena.presenter.deferrals) == (shown, 1)
     sent.set()
     await asyncio.gather(first, second)
     assert arena.last.view.round == 2

@@ -61,7 +61,7 @@ async def test_a_bar_that_a_host_lifts_is_not_kept(arena, delete):
 
 
 async def test_a_buttons_text_and_a_draft_go_though_nobody_stores_another(arena, database):
-    await arena.services.payloads.keep(ZOE, "zq")
+    await arena.services.payloads.save(ZOE, "zq")
     async with arena.store.transaction(SERVER) as tx:
         await table_repo.save_draft(tx, SERVER, ZOE, Draft(1, "Zq", None, "zq"), arena.now)
     for days, left in ((0, (1, 1)), (2, (1, 0)), (91, (0, 0))):

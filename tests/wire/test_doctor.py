@@ -9,7 +9,6 @@ import pytest
 from discord.http import Route
 
 from bot.app.connection import PERMISSIONS
-from bot.app.doctor import channel as trial
 from bot.app.doctor.command import run_checks
 from bot.app.doctor.report import Report
 from bot.core.config import Config
@@ -50,11 +49,10 @@ def doctor(discord, tmp_path, monkeypatch, capsys):
     """Returns the lines by verdict and subject."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Route, "BASE", Route.BASE)  # It is put back afterwards.
-    monkeypatch.setattr(trial, "Workers", QuickWorkers)
 
-    async def run(channel=None, **settings):
+    async def run(channel=None, workers=QuickWorkers, **settings):
         config = Config(**{"token": TOKEN, "api_base": f"http://{discord.host}/api/v10"} | settings)
-        await run_checks(config, channel and int(channel["id"]), report := Report())
+        await run_checks(config, channel and int(channel["id"]), report := Report(), workers())
         found = {"ok": {}, "note": {}, "PROBLEM": {}}
         for line in capsys.readouterr().out.splitlines()[:-2]:
             subject, _, text = line[8:].partition(": ")
@@ -186,12 +184,12 @@ async def test_an_edit_that_loses_its_picture(discord, channel, doctor):
     assert not discord.messages[channel["guild_id"]]
 
 
-async def test_a_machine_that_cannot_draw(channel, doctor, monkeypatch):
-    async def fail(*_, **__):
-        raise JobFailed
+async def test_a_machine_that_cannot_draw(channel, doctor):
+    class BrokenWorkers(QuickWorkers):
+        async def run(self, *_, **__):
+            raise JobFailed
 
-    monkeypatch.setattr(QuickWorkers, "run", fail)
-    found = await doctor(channel)
+    found = await doctor(channel, BrokenWorkers)
     assert (list(found["PROBLEM"]), "Thread" in found["ok"]) == (["Picture"], True)
 
 

@@ -3,7 +3,7 @@
 import discord
 
 from bot.app.connection import PERMISSIONS
-from bot.app.doctor.report import Report, lacking
+from bot.app.doctor.report import Report, missing_permissions
 
 OPTIONAL = discord.Permissions(manage_roles=True)
 NEEDED = PERMISSIONS & ~OPTIONAL
@@ -38,12 +38,12 @@ def check_settings(app: discord.AppInfo, report: Report) -> None:
 
 def _check_install_link(defaults: discord.AppInstallParams | None, report: Report) -> None:
     """These settings serve the Add App button of the bot's profile. The logged invite link brings its own."""
-    if defaults and ("bot" not in defaults.scopes or lacking(NEEDED, defaults.permissions)):
+    if defaults and ("bot" not in defaults.scopes or missing_permissions(NEEDED, defaults.permissions)):
         report.problem(
             "Application",
             "A server that uses the Add App button will not let the bot post.",
             "On the Developer Portal's Installation page, set Install Link to None, or give Guild Install the scopes"
-            f" applications.commands and bot, with {lacking(PERMISSIONS, discord.Permissions.none())}.",
+            f" applications.commands and bot, with {missing_permissions(PERMISSIONS, discord.Permissions.none())}.",
         )
 
 
@@ -55,12 +55,12 @@ async def check_servers(client: discord.Client, report: Report) -> None:
     if not servers:
         return report.note("Servers", f"The bot is in none yet. Invite it with {invite}")
     held = [(server["name"], discord.Permissions(int(server["permissions"]))) for server in servers]
-    short = [f"{name!r} ({missing})" for name, has in held if (missing := lacking(NEEDED, has))]
+    short = [f"{name!r} ({missing})" for name, has in held if (missing := missing_permissions(NEEDED, has))]
     if short:
         text = f"The bot lacks permissions in {len(short)} of {len(held)}: {', '.join(short[:MAX_SERVERS_NAMED])}."
         report.problem("Servers", text, f"Give them to its role, or invite it again with {invite}")
     else:
         report.ok("Servers", f"The bot has the permissions that it needs in {len(held)} of {len(held)}.")
-    if without := sum(1 for _, has in held if lacking(OPTIONAL, has)):
+    if without := sum(1 for _, has in held if missing_permissions(OPTIONAL, has)):
         report.note("Servers", f"It lacks Manage Roles in {without}, so gives no ping role or roles by rank there.")
     return None

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import discord
 
 from bot.app.doctor.application import NEEDED
-from bot.app.doctor.report import Report, lacking
+from bot.app.doctor.report import Report, missing_permissions
 from bot.arena.duels.picture import hit_point_chart
 from bot.core.workers.pool import Workers
 from bot.core.workers.process import JobFailed
@@ -28,7 +28,7 @@ class LostPicture(Exception):
     """Discord took the message, but its picture cannot be fetched."""
 
 
-async def check_channel(client: discord.Client, channel_id: int, report: Report) -> None:
+async def check_channel(client: discord.Client, channel_id: int, report: Report, workers: Workers) -> None:
     try:
         channel = await client.fetch_channel(channel_id)
     except discord.NotFound:
@@ -40,11 +40,11 @@ async def check_channel(client: discord.Client, channel_id: int, report: Report)
     if not isinstance(channel, Channel):
         return report.problem("Channel", "It is not a server's channel for messages.", "Name a text channel.")
     await _check_permissions(client, channel, report)
-    trial = asyncio.create_task(_Trial(client, channel, report).run())
+    posting = asyncio.create_task(_TestMessages(client, channel, report, workers).run())
     try:
-        await asyncio.shield(trial)
+        await asyncio.shield(posting)
     finally:
-        await trial  # After Ctrl-C too. A post that was cut off could arrive, and then nobody would remove it.
+        await posting  # After Ctrl-C too. A post that was cut off could arrive, and then nobody would remove it.
     return None
 
 
@@ -52,29 +52,30 @@ async def _check_permissions(client: discord.Client, channel: Channel, report: R
     """With no gateway nothing is cached, so the roles and overwrites are fetched."""
     assert client.user
     server = await client.fetch_guild(channel.guild.id, with_counts=False)
-    ruling = await server.fetch_channel(channel.parent_id if isinstance(channel, discord.Thread) else channel.id)
-    assert not isinstance(ruling, discord.Thread)
-    # The base class's, as they are set. A text channel's own drops Attach Files with Send Messages, even for threads.
-    held = discord.abc.GuildChannel.permissions_for(ruling, await server.fetch_member(client.user.id))
+    parent = await server.fetch_channel(channel.parent_id if isinstance(channel, discord.Thread) else channel.id)
+    assert not isinstance(parent, discord.Thread)
+    # Not TextChannel.permissions_for, which drops Attach Files without Send Messages, even for threads.
+    held = discord.abc.GuildChannel.permissions_for(parent, await server.fetch_member(client.user.id))
     needed = discord.Permissions(NEEDED.value)
     if isinstance(channel, discord.Thread):
         needed.update(create_public_threads=False, send_messages=False)
     elif not isinstance(channel, discord.TextChannel):
         needed.update(create_public_threads=False, send_messages_in_threads=False)
-    if missing := lacking(needed, held):
-        report.problem("Channel", f"The bot lacks {missing} in #{ruling.name}.", "Allow that in Edit Channel.")
+    if missing := missing_permissions(needed, held):
+        report.problem("Channel", f"The bot lacks {missing} in #{parent.name}.", "Allow that in Edit Channel.")
     else:
         report.ok("Channel", f"The bot has the permissions that it needs in #{channel.name}.")
 
 
-class _Trial:
-    def __init__(self, client: discord.Client, channel: Channel, report: Report) -> None:
+class _TestMessages:
+    def __init__(self, client: discord.Client, channel: Channel, report: Report, workers: Workers) -> None:
         self._client = client
+        self._workers = workers
         self._channel = channel
         self._report = report
         self._posted: list[discord.Message] = []
         self._card: discord.Message | None = None
-        self._pictured: discord.Message | None = None
+        self._picture_message: discord.Message | None = None
         self._thread: discord.Thread | None = None
 
     async def run(self) -> None:
@@ -85,7 +86,7 @@ class _Trial:
                 return self._report.note("Channel", "Without a card, no other kind of message was tried.")
             await self._step("Text with a file", self._post_file, "Attach Files")
             await self._step("Picture", self._post_picture, "Attach Files")
-            if self._pictured:
+            if self._picture_message:
                 await self._step("Edit that keeps its picture", self._edit_picture, "Attach Files")
             if isinstance(self._channel, discord.TextChannel):
                 await self._step("Thread", self._open_thread, "Create Public Threads and Send Messages in Threads")
@@ -120,18 +121,14 @@ class _Trial:
         await self._post(self._channel, Card(TEXT, file=("self-test.txt", TEXT.encode())))
 
     async def _post_picture(self) -> None:
-        workers = Workers()
-        try:
-            png = await workers.run(hit_point_chart, [[20, 12, 7], [18, 9, 0]], seconds=DRAWING_TIMEOUT)
-        finally:
-            await workers.close()
+        png = await self._workers.run(hit_point_chart, [[20, 12, 7], [18, 9, 0]], seconds=DRAWING_TIMEOUT)
         message = await self._post(self._channel, _card(Picture(png, "A chart of hit points")))
         await self._fetch_picture(message)
-        self._pictured = message
+        self._picture_message = message
 
     async def _edit_picture(self) -> None:
-        assert self._pictured
-        await self._fetch_picture(await self._pictured.edit(**without_controls(self._pictured)))
+        assert self._picture_message
+        await self._fetch_picture(await self._picture_message.edit(**without_controls(self._picture_message)))
 
     async def _fetch_picture(self, message: discord.Message) -> None:
         parts = discord.ui.LayoutView.from_message(message).walk_children()

@@ -28,7 +28,7 @@ class Report:
         print(f"\nProblems: {self.problems}." if self.problems else "\nNo problems.")
 
 
-def lacking(needed: discord.Permissions, held: discord.Permissions) -> str:
+def missing_permissions(needed: discord.Permissions, held: discord.Permissions) -> str:
     """The names of the needed permissions that are not held."""
     missing = [] if held.administrator else [name for name, is_set in needed & ~held if is_set]
     return ", ".join(PERMISSION_NAMES.get(name, name.replace("_", " ").title()) for name in missing)

@@ -20,7 +20,7 @@ async def check_database(config: Config, report: Report) -> None:
     try:
         require_persistent_database(config)
         await drivers.require_writable(address)
-        version = await _sound_version(address) if is_postgres(address) or _exists(address) else 0
+        version = await _checked_version(address) if is_postgres(address) or _exists(address) else 0
     except Fatal as error:
         report.problem("Database", str(error))
     except StoreError as error:
@@ -39,7 +39,7 @@ async def check_backups(config: Config, report: Report) -> None:
     if not folder:
         advice = "Use your PostgreSQL host's, or set backup_folder." if config.backups_kept else "backups_kept is 0."
         return report.note("Backups", f"The bot takes none. {advice}")
-    if not (nearest := _writable_part(folder)):
+    if not (nearest := _nearest_writable(folder)):
         return report.problem("Backups", f"This user cannot write to {folder}.", "Allow it, or set backup_folder.")
     try:
         if _exists(address):
@@ -49,7 +49,7 @@ async def check_backups(config: Config, report: Report) -> None:
     if not (files := daily_backups.existing(address, folder)):
         return report.note("Backups", f"There are none in {folder} yet. The bot takes one as it starts.")
     try:
-        if not await _sound_version(files[0]):
+        if not await _checked_version(files[0]):
             raise StoreError(f"{files[0]} is empty.")
     except StoreError as error:
         return report.problem("Backups", str(error), "Delete that file, and take one now with `critfizzle backup`.")
@@ -62,7 +62,7 @@ async def check_backups(config: Config, report: Report) -> None:
     return report.ok("Backups", f"{files[0]} is sound, and the newest of {len(files)}.")
 
 
-async def _sound_version(address: Address) -> int:
+async def _checked_version(address: Address) -> int:
     async with drivers.read_snapshot(address) as db:
         if version := await schema.version(db):
             await schema.require_every_table(db)
@@ -75,14 +75,14 @@ def _exists(address: Address) -> bool:
     return not is_postgres(address) and os.access(address, os.F_OK)
 
 
-def _writable_part(folder: Path) -> Path | None:
+def _nearest_writable(folder: Path) -> Path | None:
     """The folder, or the one in which it would be made."""
     nearest = next(one for one in (folder.absolute(), *folder.absolute().parents) if os.path.lexists(one))
     return nearest if os.access(nearest, os.W_OK | os.X_OK) and nearest.is_dir() else None
 
 
 def _last_used(address: Address) -> date:
-    """So that a bot which has been stopped for a week is not blamed. PostgreSQL keeps no such date."""
+    """A backup's age is measured from this, since a stopped bot takes none. PostgreSQL keeps no such date."""
     return _day_written(Path(address)) if _exists(address) else datetime.now(UTC).date()
 
 

@@ -1,0 +1,1 @@
+"""Rolls saved under a name."""

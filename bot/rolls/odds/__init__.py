@@ -1,0 +1,1 @@
+"""The odds of a roll, worked out and charted in worker processes."""

@@ -1,0 +1,1 @@
+"""Text that is too long for a button's custom id."""

@@ -1,4 +1,4 @@
-"""Keeps, for a while, what is too long to travel in a button's id."""
+"""Stores text that is too long for a button's custom id, for a limited time."""
 
 import hashlib
 
@@ -16,15 +16,15 @@ class ButtonPayloads:
         self._store = store
         self._clock = clock
 
-    async def keep(self, user_id: int, text: str) -> str:
-        """Returns the digest to recall it by. The same text again takes no more room, and starts its days afresh."""
+    async def save(self, user_id: int, text: str) -> str:
+        """Returns the digest to load it by. Saving the same text again only renews its expiry."""
         digest, now = hashlib.blake2b(text.encode(), digest_size=16).hexdigest(), self._clock()
         async with self._store.transaction(user_id) as tx:
             await repo.keep_newest(tx, user_id, MAX_PER_USER - 1, besides=digest)
             await repo.put(tx, user_id, digest, text, now)
         return digest
 
-    async def recall(self, digest: str) -> str:
+    async def load(self, digest: str) -> str:
         text = await repo.get(self._store.reader, digest)
         if text is None:
             raise Refusal("That button is so old that I no longer know what it was for. Type the command again.")

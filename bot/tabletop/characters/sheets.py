@@ -71,7 +71,7 @@ class Sheets:
 
     async def overwrite(self, actor: Actor, character_id: int, version: str, digest: str) -> Saved:
         """The character keeps its id, and with that its seat in any session."""
-        new = (await self._read_file(await self._payloads.recall(digest))).sheet
+        new = (await self._read_file(await self._payloads.load(digest))).sheet
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
             if old.sheet != new:
@@ -143,7 +143,7 @@ class Sheets:
                 character_id = await repo.add(tx, owner, name, names.key(name), reading.sheet, self._clock(), rolls=0)
                 await repo.activate(tx, owner, character_id)
                 return Saved(await _own(tx, actor, character_id), reading.unread, reading.unstated)
-        digest = await self._payloads.keep(actor.id, files.exported(name, reading.sheet).decode())
+        digest = await self._payloads.save(actor.id, files.exported(name, reading.sheet).decode())
         return NameTaken(old, _version(old), digest, reading)
 
     async def _save(self, tx: Transaction, actor: Actor, old: Character, sheet: Sheet, summary: str) -> Character:

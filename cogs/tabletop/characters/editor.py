@@ -101,7 +101,7 @@ class Editor(Feature):
 
     @route(editor_cards.FIX)
     async def reopen_form(self, interaction: Interaction, digest: str, *target: str) -> None:
-        text = await self.payloads.recall(digest)
+        text = await self.payloads.load(digest)
         await interaction.response.send_modal(editor_cards.block_form(text, *target))
 
     @route(editor_cards.OVERWRITE)
@@ -147,7 +147,7 @@ class Editor(Feature):
             else:
                 card = _saved_or_question(interaction, await sheets.create(actor, text))
         except Refusal as refusal:
-            card = editor_cards.refused(refusal, await self.payloads.keep(actor.id, text), *target)
+            card = editor_cards.refused(refusal, await self.payloads.save(actor.id, text), *target)
         await reply_privately(interaction, card)
 
     async def _own_character(self, interaction: Interaction, name: str | None) -> Character:

@@ -71,14 +71,14 @@ class MonsterControls(Feature):
             card = monster_card(await self.monsters.save(owner_of(interaction), ":".join(name), block))
         except Refusal as refusal:
             # A form closes for good when it is sent, so the button brings back what was pasted.
-            digest = await self.payloads.keep(interaction.user.id, block)
+            digest = await self.payloads.save(interaction.user.id, block)
             fix = button("Fix it", address(FIX, digest, *name), ButtonStyle.primary)
             card = Card(plain(str(refusal)), rows=[[fix]])
         await reply_privately(interaction, card)
 
     @route(FIX)
     async def fix(self, interaction: Interaction, digest: str, *name: str) -> None:
-        await _send_form(interaction, ":".join(name), await self.payloads.recall(digest))
+        await _send_form(interaction, ":".join(name), await self.payloads.load(digest))
 
     @route(DELETE)
     async def delete(self, interaction: Interaction, monster_id: str) -> None:

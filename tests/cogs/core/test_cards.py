@@ -71,8 +71,11 @@ async def test_a_board_uploads_its_picture_afresh_when_the_first_way_to_edit_it_
         changes["attachments"][0].fp.read()
         raise OSError
 
-    board = PigRenderer.board
-    monkeypatch.setattr(PigRenderer, "board", lambda *given: replace(board(*given), picture=Picture(b"pig", "A pig")))
+    class WithPicture(PigRenderer):
+        def board(self, match):
+            return replace(super().board(match), picture=Picture(b"pig", "A pig"))
+
+    server.env.bot.boards.renderers["pig"] = WithPicture()
     await ada.slash("pig play")
     monkeypatch.setattr(Token, "edit", lose_the_upload)
     await ben.actor.click(server.public()[-1], label="Accept")

@@ -54,18 +54,18 @@ async def test_long_texts_make_way_by_number_and_by_age(server, monkeypatch):
     monkeypatch.setattr(payload_service, "MAX_PER_USER", 2)
     now = 0
     texts = ButtonPayloads(server.env.bot.store, lambda: now)
-    others = await texts.keep(2, "another member's")
+    others = await texts.save(2, "another member's")
     digests = []
     for text in ("a", "b", "c", "c"):
         now += 1
-        digests.append(await texts.keep(1, text))
-    assert [await texts.recall(digest) for digest in (others, *digests[1:3])] == ["another member's", "b", "c"]
+        digests.append(await texts.save(1, text))
+    assert [await texts.load(digest) for digest in (others, *digests[1:3])] == ["another member's", "b", "c"]
     with pytest.raises(Refusal, match="no longer"):
-        await texts.recall(digests[0])
+        await texts.load(digests[0])
     now += payload_service.DAYS_KEPT * 86_400
     await Retention(server.env.bot.store, lambda: now, server.env.bot.services.privacy_hooks).sweep()
     with pytest.raises(Refusal, match="no longer"):
-        await texts.recall(others)
+        await texts.load(others)
 
 
 async def test_luck_is_asked_about_the_totals_that_were_shown(server, ada, ben, monkeypatch):

@@ -89,7 +89,7 @@ async def test_the_largest_party_fits_every_card(table):
     recap = recap_cards.recap(await table.sessions.end(DM, table.id, manages_server=False), None)
     for card in (awarded, answered, resumed, recap):
         assert names[MAX_PLAYERS - 1][:28] in card.text
-        assert len(card.title + card.text + card.footer + card._call) < TEXT_LIMIT - 10
+        assert len(card.title + card.text + card.footer + card.ping_line) < TEXT_LIMIT - 10
     assert "more in the log" in recap.text
 
 

@@ -2,7 +2,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from bot.core.errors import Refusal
-from cogs.core.member_limit import MemberLimit
+from cogs.core.gate import MemberLimit
 
 
 def admitted(limit, seconds, member=1, *, is_autocomplete=False):
