@@ -46,8 +46,8 @@ def test_each_row_comes_up_as_often_as_its_dice_say(source, sides, chances):
 )
 def test_a_row_holds_dice_and_tables(row, faces, text):
     dice = Script(1, *faces)
-    shelf = {"Gems": from_weights([(1, "a ruby"), (1, "[1d4] opals")])}
-    assert roll_on(only(row), dice, lambda _, name: shelf.get(name)) == ("d1: 1", text, False)
+    tables = {"Gems": from_weights([(1, "a ruby"), (1, "[1d4] opals")])}
+    assert roll_on(only(row), dice, lambda _, name: tables.get(name)) == ("d1: 1", text, False)
     assert not dice.left
 
 

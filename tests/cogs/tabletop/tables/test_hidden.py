@@ -1,4 +1,4 @@
-"""Nothing of a hidden table reaches another member unless its maker shows it."""
+"""Nothing of a hidden table reaches another member unless its owner shows it."""
 
 import pytest
 
