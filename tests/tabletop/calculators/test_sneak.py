@@ -12,7 +12,7 @@ def facts(names):
 
 
 @pytest.mark.parametrize(
-    ("names", "opening", "why"),
+    ("names", "applies", "why"),
     [
         ("", NONE, "must be flanked"),
         ("ally_opposite", EVERY, "Flanked"),
