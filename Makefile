@@ -16,7 +16,7 @@ run: .venv/playground.installed
 test: .venv/dev.installed
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not long"
 
-# The wire checks `crash`, `monkey` and `noisy`.
+# The wire checks `crash`, `monkey` and `noisy`, and the longer ones of live messages.
 test-long: .venv/dev.installed
 	$(BIN)/pytest tests/wire -m long
 

@@ -19,7 +19,7 @@ from cogs.arena.nights.commands import NightControls
 from cogs.arena.shop.commands import ShopCommands
 from cogs.arena.standings import StandingsCog
 from cogs.arena.tournaments.commands import TournamentCommands
-from cogs.arena.venues.job import VenueJob
+from cogs.arena.venues.publisher import VenueJob
 from cogs.core.client import Client
 from cogs.core.feature import Feature
 from cogs.core.help import GameTopics

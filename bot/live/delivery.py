@@ -76,8 +76,9 @@ class _Entry:
 class Backlog(Generic[Key]):
     """The messages that Discord has not taken. It is kept in memory, since a start finds them in the database."""
 
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, max_wait: int = MAX_RETRY_SECONDS) -> None:
         self._clock = clock
+        self._max_wait = max_wait
         self._entries: dict[Key, _Entry] = {}
 
     def __contains__(self, key: Key) -> bool:
@@ -90,7 +91,7 @@ class Backlog(Generic[Key]):
         since = earlier.since if earlier else now
         wait = (now - since) // 2
         if not lacks_access:
-            wait = min(wait, MAX_RETRY_SECONDS)
+            wait = min(wait, self._max_wait)
         elif now < since + NO_ACCESS_SECONDS:
             wait = min(wait, since + NO_ACCESS_SECONDS - now)
         retry_at = now + max(wait, MIN_RETRY_SECONDS, math.ceil(failure.retry_after))
@@ -99,6 +100,10 @@ class Backlog(Generic[Key]):
 
     def remove(self, key: Key) -> None:
         self._entries.pop(key, None)
+
+    def retry_at(self, key: Key) -> int:
+        """0 for a message that is not waiting."""
+        return self._entries[key].retry_at if key in self._entries else 0
 
     def due(self) -> list[Key]:
         now = self._clock()

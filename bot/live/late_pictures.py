@@ -48,7 +48,7 @@ class LatePictures(Generic[Board]):
         return png
 
     def is_late(self, board: Board) -> bool:
-        """Whether the last `get` had to do without."""
+        """Whether the last `get` returned before the picture was drawn."""
         return board in self._pictures and self._pictures[board].is_late
 
     def arrived(self) -> list[Board]:
@@ -56,7 +56,7 @@ class LatePictures(Generic[Board]):
         return [board for board, picture in self._pictures.items() if picture.is_late and _png(picture)]
 
     def claim(self, board: Board) -> bool:
-        """Whether the board is among the `arrived`. It then no longer is."""
+        """Take the board off the `arrived`. Returns whether it was among them."""
         if not (self.is_late(board) and _png(self._pictures[board])):
             return False
         self._pictures[board].is_late = False

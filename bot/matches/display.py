@@ -1,4 +1,4 @@
-"""Showing a match after its commit, and holding its turn while its board is out of sight."""
+"""Shows a match after its commit, and pauses its turn while Discord does not have its board."""
 
 from dataclasses import replace
 from functools import partial
@@ -17,13 +17,13 @@ from bot.matches.repo import MatchRow
 from bot.matches.storage import MatchStorage
 
 LATE_SECONDS = 10
-"""A board that took this long to reach Discord has cost its players too much of their turn."""
+"""If a board takes this long to reach Discord, its turn gets the time back."""
 PICTURE_SECONDS = 0.3
 """How long a board waits for its picture. Its text is enough to play from."""
 
 
 class Display:
-    """Its caller holds the match's locks."""
+    """The caller must hold the match's lock."""
 
     def __init__(self, store: Store, clock: Clock, storage: MatchStorage, backlog: Backlog[MatchRef]) -> None:
         self._store = store
@@ -41,9 +41,12 @@ class Display:
             if ref in self._backlog and match.awaits_member:
                 match = await self._storage.resume_turn(ref, self._backlog.paused_at(ref))
                 self._backlog.mark_resumed(ref)
-            snapshot, earlier = await self._pictured(match), await self._pictured(before) if before else None
+            snapshot = await self._full_snapshot(match)
+            earlier = await self._full_snapshot(before) if before else None
         except Unavailable:
-            snapshot, earlier, is_complete = match.snapshot(), before.snapshot() if before else None, False
+            is_complete = False
+            snapshot = match.snapshot()
+            earlier = before.snapshot() if before else None
         if match.type.has_picture:
             draw = partial(match.type.picture, snapshot.view)
             snapshot = replace(snapshot, picture=await self.pictures.get(ref, snapshot.view, draw, PICTURE_SECONDS))
@@ -72,7 +75,8 @@ class Display:
         except Undelivered as failure:
             if isinstance(failure, Uneditable) and earlier is None and ref not in self._backlog:
                 return False  # It was only a refresh, and the board that members see is up to date.
-            if not isinstance(failure, NoAccess) or started < (row.ended_at or started) + GIVE_UP_SECONDS:
+            has_waited_too_long = row.ended_at is not None and started >= row.ended_at + GIVE_UP_SECONDS
+            if not (isinstance(failure, NoAccess) and has_waited_too_long):
                 self._backlog.add(ref, failure, paused_at=started)
                 return False
             placement = snapshot.placement._replace(message_id=None)
@@ -88,22 +92,19 @@ class Display:
                 self._backlog.add(ref, Undelivered())
         return placement is not None
 
-    async def _pictured(self, match: Match) -> Snapshot[Any]:
-        db, match_type = self._store.reader, match.type
-        portraits, ratings = (
-            await match_type.portraits(db, match.state),
-            await match_type.ratings(db, match.ref, match.state),
-        )
+    async def _full_snapshot(self, match: Match) -> Snapshot[Any]:
+        portraits = await match.type.portraits(self._store.reader, match.state)
+        ratings = await match.type.ratings(self._store.reader, match.ref, match.state)
         return replace(match.snapshot(), portraits=portraits, ratings=ratings)
 
     async def confirm_visible(self, match: Match, presenter: Presenter) -> bool:
-        """Only an edit tells whether a board still stands where it can be used."""
+        """Before a turn lapses, edit its board, since nothing else tells whether the board is still there."""
         ref, step = match.ref, match.game.step(match.state)
         was_posted = await self.present(match, None, presenter)
         if not was_posted and ref not in self._backlog:
             return True
-        # Nothing tells how long the board was out of sight, so the turn starts again. But only once a step, or a
-        # channel that takes posts but no edits would keep it going for ever.
+        # The board was missing for an unknown time, so restart the turn. Do so only once for each step: otherwise
+        # a channel that takes posts but no edits would keep the turn going for ever.
         if match.row.restarted_step == step:
             return ref not in self._backlog
         restarted = await self._storage.restart_turn(ref)

@@ -1,4 +1,4 @@
-"""What a match looks like from outside, and the protocol by which the cogs show it."""
+"""A match as members may see it, and the protocol by which the cogs show it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -11,7 +11,7 @@ from bot.live.delivery import NoAccess, Placement, Undelivered, Uneditable
 from bot.matches.presenter import MatchRef, Snapshot
 from cogs.core.cards import Card, reply_privately
 from cogs.core.failures import MISSING_ACCESS
-from cogs.core.messages import AnyInteraction, LiveMessage, Messages, MessageWriter, public_message
+from cogs.core.messages import AnyInteraction, LiveMessage, Messages, MessageWriter, place_of, public_message
 
 Receipt = Callable[[Snapshot[Any], Snapshot[Any] | None], Card | None]
 """Takes the match after and before an action, and gives the private answer, if the board is not answer enough."""
@@ -97,7 +97,9 @@ class BoardPresenter:
                 await self._writer.remove_controls(board)
         if page_is_shown and self.interaction and self.interaction.channel_id == match.placement.channel_id:
             card = replace(card, silent=True)  # This page has pinged its players here already.
-        return await self._writer.post(board, card, here=self.post_here)
+        if self.post_here and self.interaction:
+            return await self._writer.post_reply(board, card, place_of(self.interaction))
+        return await self._writer.post(board, card)
 
     def _note_refusal(self, match: Snapshot[Any], error: BaseException | None) -> None:
         """Raises `Uneditable` if the members can still use the board that is there."""

@@ -158,16 +158,28 @@ class LiveCards(Feature):
                 await _retire(writer, message, update)
         elif update.repost or row.message_id is None or (update.recovered and kind.moves):
             if clicked:
-                await writer.defer()  # Its token must still reach the old message, which goes only once the new is up.
-            card = card if update.notify else replace(card, pings=())
-            posted = await writer.post(message, card, here=True, unlinked=unlinked)
-            with suppress(Undelivered):  # An old card that keeps its buttons loses them at the next click.
-                await _retire(writer, message, update)
+                await writer.defer()  # So that the click's token can still reach the old message afterwards.
+            posted = await _repost(writer, message, card, update, unlinked=unlinked)
             messages.drop_token(row.message_id)
         elif clicked or row.changes:
             posted = await writer.update(message, _for_edit(card, clicked))
         message_id = posted.message_id if posted else row.message_id
         await self.live_messages.mark_shown(row, message_id if card and kind.moves else None)
+
+
+async def _repost(
+    writer: MessageWriter, message: LiveMessage, card: Card, update: Update, *, unlinked: bool
+) -> Placement:
+    """The old message goes only once the new one is up, so the channel always has one."""
+    if not update.notify:
+        card = replace(card, pings=())
+    if writer.interaction:
+        posted = await writer.post_reply(message, card, message.place, unlinked=unlinked)
+    else:
+        posted = await writer.post(message, card)
+    with suppress(Undelivered):  # An old card that keeps its buttons loses them at the next click.
+        await _retire(writer, message, update)
+    return posted
 
 
 async def _retire(writer: MessageWriter, message: LiveMessage, update: Update) -> None:

@@ -240,15 +240,18 @@ class MessageWriter:
             return False
         return True
 
-    async def post(self, message: LiveMessage, card: Card, *, here: bool = False, unlinked: bool = False) -> Placement:
-        """Post a new message once, however often this is tried.
+    async def post(self, message: LiveMessage, card: Card) -> Placement:
+        """Post it anew in its place. However often this is tried, it appears once."""
+        return await self._post(message, card, message.place, self._poster(message.place))
 
-        With `here` it goes where the interaction is. With `unlinked` it is not a reply to the interaction, if possible.
+    async def post_reply(
+        self, message: LiveMessage, card: Card, place: Placement, *, unlinked: bool = False
+    ) -> Placement:
+        """As `post`, but in answer to the interaction, which is in that place.
+
+        With `unlinked`, the message names neither the command nor its member, if the bot may post there by itself.
         """
-        if not (here and self.interaction):
-            return await self._post(message, card, message.place, self._poster(message.place))
-        place = place_of(self.interaction)
-        if unlinked and may_post_here(self.interaction):
+        if unlinked and self.interaction and may_post_here(self.interaction):
             with suppress(Undelivered):
                 return await self._post(message, card, place, None)
         return await self._post(message, card, place, self.interaction if self.can_answer else None)

@@ -4,7 +4,7 @@ import json
 
 from tests.docs.command_reference import loaded_bot
 from tests.wire.check import press, sheet
-from tests.wire.people import leaves
+from tests.wire.people import leaf_commands
 
 
 async def presses(*steps):
@@ -89,7 +89,7 @@ async def exports(pairs):
 
 def option_names(commands):
     """A line for all that a member may type: each command, option and choice."""
-    for command, options in leaves(commands):
+    for command, options in leaf_commands(commands):
         yield f"/{command} needs {' '.join(one['name'] for one in options if one.get('required')) or 'nothing'}"
         for option in options:
             yield f"/{command} {option['name']} of type {option['type']}"

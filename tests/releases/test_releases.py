@@ -15,13 +15,13 @@ from bot.core.config import Config
 from bot.core.database_address import is_postgres
 from bot.db import drivers
 from tests.releases.scenes import exports, option_names, presses, route_names
-from tests.wire import hurried_bot
+from tests.wire import fast_bot
 from tests.wire.command_line import critfizzle
 from tests.wire.people import BotProcess, Person
 from tests.wire.standin import Standin
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/critfizzle.db"))
-HURRIED = shlex.join([sys.executable, hurried_bot.__file__, hurried_bot.STANDARD_RULES])
+HURRIED = shlex.join([sys.executable, fast_bot.__file__, fast_bot.STANDARD_RULES])
 HOUR = 3600
 
 
@@ -73,7 +73,7 @@ async def test_a_released_database_opens_whole_and_plays_on(release, database, t
         assert (await critfizzle("copy", old, "--database", database, folder=tmp_path)).status == 0
     else:
         shutil.copy(release / "critfizzle.db", database)
-    clock, stopped = tmp_path / hurried_bot.SKIPPED, kept["stopped_at"] - int(time.time())
+    clock, stopped = tmp_path / fast_bot.SKIPPED, kept["stopped_at"] - int(time.time())
     clock.write_text(str(stopped))
     async with Standin() as discord:
         pairs, bot = recall(discord, kept), BotProcess(discord, HURRIED, tmp_path)

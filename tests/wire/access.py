@@ -22,7 +22,8 @@ def permissions_in(guild: Json, channel: Json, member: Json) -> Permissions:
     """A thread has no overwrites, so pass its parent."""
     bits = 0
     for role in guild["roles"]:
-        bits |= int(role["permissions"]) if role["id"] in (guild["id"], *member["roles"]) else 0
+        if role["id"] in (guild["id"], *member["roles"]):
+            bits |= int(role["permissions"])
     if Permissions(bits).administrator:
         return Permissions.all()
     for ids in ([guild["id"]], member["roles"], [member["user"]["id"]]):

@@ -20,7 +20,7 @@ from typing import Any
 
 from tests.wire.limits import MASKED_LINK, NO_SPEC, SPEC, Json
 from tests.wire.noisy import noisy
-from tests.wire.people import RUN, BotProcess, Person, leaves
+from tests.wire.people import RUN, BotProcess, Person, leaf_commands
 from tests.wire.standin import Standin
 
 BARE_BOT = shlex.join([sys.executable, str(Path(__file__).resolve().with_name("bare_bot.py"))])
@@ -135,14 +135,14 @@ async def crash(discord: Standin, bot: BotProcess, rng: random.Random, size: int
     waiting = [Duel(discord, clicks=1) for _ in range(8 * kills)]
     playing, settled = [waiting.pop() for _ in range(8)], 0
 
-    async def revive() -> None:
+    async def restart() -> None:
         await bot.__aenter__()
         await asyncio.sleep(0.5)
 
     async with bot:
         await asyncio.gather(*(fight.half_a_round() for fight in playing))
         await bot.kill()
-        await revive()
+        await restart()
         await asyncio.gather(*(fight.other_half() for fight in playing))
         for _ in range(kills - 1):
             await asyncio.gather(*(fight.round() for fight in playing))
@@ -151,7 +151,7 @@ async def crash(discord: Standin, bot: BotProcess, rng: random.Random, size: int
             await bot.kill()
             clicks.cancel()
             await asyncio.gather(clicks, return_exceptions=True)
-            await revive()
+            await restart()
             ended = await asyncio.gather(*(fight.over() for fight in playing))
             fresh = [waiting.pop() for done in ended if done]
             await asyncio.gather(*(fight.begin() for fight in fresh))
@@ -185,7 +185,7 @@ async def monkey(discord: Standin, bot: BotProcess, rng: random.Random, size: in
     crowd = [Person(discord, channel, f"member{n}", admin=n == 0) for n in range(4)]
     discord.jitter = 0.002
     async with bot:
-        commands = list(leaves(discord.commands))
+        commands = list(leaf_commands(discord.commands))
         for lap in range(size or 6):
             for command, options in rng.sample(commands, len(commands)):
                 person = crowd[0] if lap % 2 else rng.choice(crowd)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 TIMEOUT = 60
 
 # A port of our own on which nothing listens. It is every run's default, so that no test can reach the real Discord.
-_deaf = socket.socket()
-_deaf.bind(("127.0.0.1", 0))
-atexit.register(_deaf.close)
-NOWHERE = f"127.0.0.1:{_deaf.getsockname()[1]}"
+_closed_port = socket.socket()
+_closed_port.bind(("127.0.0.1", 0))
+atexit.register(_closed_port.close)
+NOWHERE = f"127.0.0.1:{_closed_port.getsockname()[1]}"
 
 
 class Finished(NamedTuple):

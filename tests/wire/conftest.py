@@ -16,7 +16,7 @@ async def running(tmp_path_factory):
 
 @pytest_asyncio.fixture(loop_scope="module")
 async def world(running):
-    """One bot for a module's tests. After each the books are audited, and nothing may be held against the bot."""
+    """One bot for a module's tests. After each, the ledger is audited and the stand-in must have found no fault."""
     yield running
     running.expect()
     assert not running.logged("Traceback")

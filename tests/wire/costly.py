@@ -22,7 +22,7 @@ ACCENTS = "\u0315\u0301" * 3000
 LOGGED_ROLLS = 480
 
 
-class Thing(NamedTuple):
+class CostlyInput(NamedTuple):
     name: str
     send: Callable[[], Awaitable[Exchange]]
     sign: str
@@ -75,9 +75,9 @@ class NoisyMember:
     async def ask_for_odds_on_every_worker(self) -> None:
         await asyncio.gather(*(one.slash("odds", {"expression": "2d6"}) for one in self._outsiders))
 
-    def things(self) -> list[Thing]:
-        def command(name: str, sign: str, /, **values: object) -> Thing:
-            return Thing(f"/{name}", partial(self._member.slash, name, values), sign)
+    def things(self) -> list[CostlyInput]:
+        def command(name: str, sign: str, /, **values: object) -> CostlyInput:
+            return CostlyInput(f"/{name}", partial(self._member.slash, name, values), sign)
 
         noise = Image.frombytes("RGB", (1800, 1800), self._rng.randbytes(3 * 1800**2))
         export = {"format": 1, "game": "pig", "match": "1", "players": [], "seal": "0" * 64, "seed": "0" * 64}
@@ -98,8 +98,8 @@ class NoisyMember:
             command("fighter create", "A name needs", name=ACCENTS, **{"class": "Warrior"}),
             command("table roll", "Long", name="Long", count=20),
             command("session log", "session"),
-            Thing("rulesets", self._spar_by_a_new_ruleset, "Noisy vs", actions=7),
-            Thing("autocomplete", self._type, "", actions=1 / 3),
+            CostlyInput("rulesets", self._spar_by_a_new_ruleset, "Noisy vs", actions=7),
+            CostlyInput("autocomplete", self._type, "", actions=1 / 3),
         ]
 
     def _word(self) -> str:

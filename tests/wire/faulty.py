@@ -1,4 +1,4 @@
-"""The stand-in on a bad day: failed requests, closed threads and servers, a gateway that drops, a clock that jumps."""
+"""The stand-in with faults: failed requests, closed threads and servers, a gateway that drops, a clock that jumps."""
 
 import asyncio
 import json
@@ -28,7 +28,7 @@ class Failure:
     """The request takes effect, and only its answer is an error."""
     hits: int = 0
 
-    def mend(self) -> None:
+    def stop(self) -> None:
         self.times = 0
 
 
@@ -52,7 +52,7 @@ class FaultyStandin(Standin):
         self.jitter = 0.002
         self.skipped = 0
         self.refused: Counter[str] = Counter()  # by server
-        self.greetings: list[str] = []  # "identify" or "resume", for each connection
+        self.handshakes: list[str] = []  # "identify" or "resume", for each connection
         self.gateway_is_up = asyncio.Event()
         self.gateway_is_up.set()
         self.waiting_at_the_gateway = False
@@ -81,7 +81,7 @@ class FaultyStandin(Standin):
         self._hangs.append(Hang(server, route, lands_with))
         return self._hangs[-1]
 
-    def kill_tokens(self, server: str) -> Failure:
+    def expire_tokens(self, server: str) -> Failure:
         return self.fail(server, r"\w+ webhooks/", 401, code=50027)
 
     async def archive(self, thread: Json, *, locked: bool = False) -> None:
@@ -105,7 +105,10 @@ class FaultyStandin(Standin):
 
     async def set_access(self, server: str, *, allowed: bool) -> None:
         """To every channel. Interaction tokens need none."""
-        (self._closed.discard if allowed else self._closed.add)(server)
+        if allowed:
+            self._closed.discard(server)
+        else:
+            self._closed.add(server)
         [role] = self.guilds[server]["roles"]
         role["permissions"] = MEMBER if allowed else "0"
         await self.dispatch(server, "GUILD_ROLE_UPDATE", {"guild_id": server, "role": role})
@@ -135,7 +138,7 @@ class FaultyStandin(Standin):
     async def _identify(self, socket: web.WebSocketResponse, data: Json) -> None:
         await self.gateway_is_up.wait()
         await super()._identify(socket, data)
-        self.greetings.append("identify")
+        self.handshakes.append("identify")
 
     async def _resume(self, socket: web.WebSocketResponse) -> None:
         self.waiting_at_the_gateway = True
@@ -148,7 +151,7 @@ class FaultyStandin(Standin):
         for event in missed:
             await self.dispatch(*event)
         await socket.send_json({"op": 0, "s": next(self._serial), "t": "RESUMED", "d": {}})
-        self.greetings.append("resume")
+        self.handshakes.append("resume")
 
     async def _rest(self, request: web.Request) -> web.Response:
         path = request.match_info["path"].split("/")

@@ -54,7 +54,7 @@ class Neighbours:
         channel = self._fight.pair[0].channel
         self._rollers = itertools.cycle([Person(discord, channel, f"roller{number}") for number in range(3)])
         self._asker = Person(discord, channel, "asker")
-        self._gammoner = Person(discord, discord.add_server(), "gammoner")
+        self._backgammon_player = Person(discord, discord.add_server(), "backgammon_player")
 
     async def arrive(self) -> None:
         await self._fight.enrol()
@@ -100,9 +100,11 @@ class Neighbours:
         choices += [(board, part) for board, part in before if "options" in part or "Take" in part.get("label", "")]
         if choices:
             board, part = choices[0]
-            await self._gammoner.click(board, part, [option["value"] for option in part.get("options", [])[:1]])
+            await self._backgammon_player.click(
+                board, part, [option["value"] for option in part.get("options", [])[:1]]
+            )
         else:
-            await self._gammoner.slash("backgammon", {"computer": True})
+            await self._backgammon_player.slash("backgammon", {"computer": True})
         async with asyncio.timeout(MAX_ANSWER_SECONDS):
             while [part for _, part in self._backgammon_controls()] in ([], [part for _, part in before]):  # noqa: ASYNC110
                 await asyncio.sleep(0.005)
@@ -110,12 +112,12 @@ class Neighbours:
 
     def _backgammon_controls(self) -> list[tuple[limits.Json, limits.Json]]:
         """Of the newest message."""
-        board = next(reversed(self._discord.messages[self._gammoner.server].values()), {"components": []})
+        board = next(reversed(self._discord.messages[self._backgammon_player.server].values()), {"components": []})
         parts = limits.walk(board["components"])
         return [(board, part) for part in parts if part.get("custom_id") and not part.get("disabled")]
 
 
-async def _send_at_the_limit(thing: costly.Thing, seconds: float) -> list[asyncio.Task[str]]:
+async def _send_at_the_limit(thing: costly.CostlyInput, seconds: float) -> list[asyncio.Task[str]]:
     """On a fixed beat, whether or not the earlier ones have been answered."""
 
     async def send() -> str:

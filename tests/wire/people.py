@@ -43,7 +43,7 @@ class BotProcess:
     async def start(self) -> None:
         self.discord.sockets.clear()
         with self.log.open("ab") as log:
-            # Not a session of its own, or Linux would give its meek workers as much time as the stand-in.
+            # Not a session of its own, or Linux would give its low-priority workers as much time as the stand-in.
             self.process = await asyncio.create_subprocess_exec(
                 *self.argv, env=self.env, cwd=self.folder, stdout=log, stderr=log, process_group=0
             )
@@ -84,12 +84,12 @@ class BotProcess:
         return sum(sum(p.cpu_times()[:4]) for p in family), sum(p.memory_info().rss for p in family)
 
 
-def leaves(nodes: list[Json], path: tuple[str, ...] = ()) -> Iterator[tuple[str, list[Json]]]:
+def leaf_commands(nodes: list[Json], path: tuple[str, ...] = ()) -> Iterator[tuple[str, list[Json]]]:
     """Yield each command that a member can type, with its options."""
     for node in nodes:
         options = node.get("options") or []
         if any(option["type"] in (1, 2) for option in options):
-            yield from leaves(options, (*path, node["name"]))
+            yield from leaf_commands(options, (*path, node["name"]))
         elif node.get("type", 1) == 1:
             yield " ".join((*path, node["name"])), options
 
@@ -124,7 +124,7 @@ class Person:
 
     async def slash(self, command: str, values: Json | None = None, *, focused: str | None = None) -> Exchange:
         """Type a command; with `focused`, ask for that option's autocomplete instead."""
-        declared = dict(leaves(self.discord.commands)).get(command)
+        declared = dict(leaf_commands(self.discord.commands)).get(command)
         assert declared is not None, f"no command /{command}"
         resolved: Json = {}
         options = []

@@ -9,8 +9,8 @@ from pathlib import Path
 from tests.wire.browser_tab import Tab
 from tests.wire.check import Duel
 from tests.wire.command_line import TIMEOUT, finish
+from tests.wire.doctor_standin import DoctorStandin
 from tests.wire.people import BotProcess
-from tests.wire.portal import Portal
 
 
 async def smoke(program: str, folder: Path) -> None:
@@ -22,7 +22,7 @@ async def smoke(program: str, folder: Path) -> None:
         ended = await finish(process)
         assert (ended.status, ended.err) == (0, ""), ended.output
 
-    async with Portal() as discord:
+    async with DoctorStandin() as discord:
         fight, bot = Duel(discord, clicks=1), BotProcess(discord, shlex.join([program, "run"]), folder)
         bot.env.pop("PYTHONPATH", None)  # It could lead back to the checkout.
         async with bot:

@@ -33,7 +33,7 @@ JOINED = "2026-01-01T00:00:00+00:00"
 DISCORD_EPOCH_MS = 1420070400000
 NONCE_SECONDS = 120  # Discord says "a few minutes".
 MISSING_ACCESS, MISSING_PERMISSIONS, TOO_MANY_EDITS = 50001, 50013, 30046
-BLAMELESS = (10003, 10008, MISSING_ACCESS, MISSING_PERMISSIONS)
+NOT_THE_BOTS_FAULT = (10003, 10008, MISSING_ACCESS, MISSING_PERMISSIONS)
 """A message, a channel or a permission may vanish under any bot."""
 CALLBACK_SCHEMAS = {
     4: "CreateMessageInteractionCallbackRequest",
@@ -85,7 +85,7 @@ def member(user: Json, *, admin: bool = False) -> Json:
 
 
 class Standin:
-    """The service. `faults` collects everything that real Discord would have held against the bot."""
+    """The service. `faults` collects every request that real Discord would have refused through a fault of the bot."""
 
     def __init__(self, *, seed: int = 0) -> None:
         self.validate = True
@@ -182,7 +182,8 @@ class Standin:
 
     async def add_channel(self, server: str, *, private: bool = False) -> Json:
         """A private one is hidden from @everyone, and so from the bot."""
-        channel = self._new_channel(server, "side", [access.overwrite(server, view_channel=False)] * private)
+        overwrites = [access.overwrite(server, view_channel=False)] if private else []
+        channel = self._new_channel(server, "side", overwrites)
         await self.dispatch(server, "CHANNEL_CREATE", channel)
         return channel
 
@@ -294,7 +295,7 @@ class Standin:
             status, code, reason = refusal.args
             reply = {"code": code, "message": reason}
             self.refusals.append((line, status, code))
-            if code not in BLAMELESS:
+            if code not in NOT_THE_BOTS_FAULT:
                 exchange = next((self.exchanges[p] for p in line.split("/") if p in self.exchanges), None)
                 self.faults.append(f"{exchange.label if exchange else line}: {reason}")
         if reply is None:
@@ -312,9 +313,13 @@ class Standin:
         (body.get("data") or body)["_files"] = [self.add_file(f.filename, f.file.read()) for f in uploads]
         return body
 
-    def _require(self, problems: Iterable[str]) -> None:
+    def _refuse_any(self, problems: Iterable[str]) -> None:
         if self.validate and (found := list(problems)):
             raise Refused(400, 50035, "; ".join(found))
+
+    def _refuse_if(self, condition: object, problem: str) -> None:
+        if condition:
+            self._refuse_any([problem])
 
     def _application(self, _: Json) -> Json:
         return {"id": APP_ID, "name": "bot", "description": "", "icon": None, "bot_public": True,
@@ -326,8 +331,8 @@ class Standin:
 
     def _sync(self, commands: list[Json]) -> list[Json]:
         for command in commands:
-            self._require(limits.against_spec("ApplicationCommandUpdateRequest", command))
-            self._require([f"/{command['name']} is over 8000 characters"] * (limits.command_size(command) > 8000))
+            self._refuse_any(limits.against_spec("ApplicationCommandUpdateRequest", command))
+            self._refuse_if(limits.command_size(command) > 8000, f"/{command['name']} is over 8000 characters")
         self.syncs += 1
         stored = [{"description": "", **c, "id": self.new_id(), "application_id": APP_ID} for c in commands]
         self.commands = stored or self.commands
@@ -382,15 +387,15 @@ class Standin:
         """Apply a create or edit request to `message`."""
         if message["id"] in self._deleted:
             raise Refused(404, 10008, "unknown message")
-        self._require(f"{f['filename']} is over 10 MiB" for f in body.get("_files", []) if f["size"] > 10 << 20)
+        self._refuse_any(f"{f['filename']} is over 10 MiB" for f in body.get("_files", []) if f["size"] > 10 << 20)
         changed = {key: body[key] or [] for key in ("embeds", "components") if key in body}
         changed["content"] = body.get("content", message["content"]) or ""
         changed["flags"] = message["flags"] | (body.get("flags") or 0) & ~EPHEMERAL
         if "attachments" in body or "_files" in body:
             kept = {str(a["id"]) for a in body.get("attachments") or []}
             changed["attachments"] = [a for a in message["attachments"] if a["id"] in kept] + body.get("_files", [])
-        self._require(limits.refusals(message | changed))
-        self._require(limits.hazards(body, pings_by_default=pings_by_default))
+        self._refuse_any(limits.refusals(message | changed))
+        self._refuse_any(limits.hazards(body, pings_by_default=pings_by_default))
         message.update(changed)
         self._notify(message, body, exchange)
         self.messages[message["guild_id"]][message["id"]] = message
@@ -413,20 +418,20 @@ class Standin:
             raise Refused(400, 40060, "acknowledged twice")
         if time.monotonic() - exchange.sent_at > 3:
             raise Refused(404, 10062, "acknowledged after 3 s")
-        self._require(limits.against_spec(CALLBACK_SCHEMAS[kind], body))
+        self._refuse_any(limits.against_spec(CALLBACK_SCHEMAS[kind], body))
         if kind in (4, 5):
             blank = self._reply(exchange, data.get("flags"))
             exchange.original = self._write(blank, data, exchange) if kind == 4 else blank
             exchange.thinking = kind == 5
             self._mentioned.setdefault(blank["id"], set())
         elif kind in (6, 7):
-            self._require(["updates a message, but none was clicked"] * ("message" not in exchange.payload))
+            self._refuse_if("message" not in exchange.payload, "updates a message, but none was clicked")
             clicked = exchange.payload["message"]
             exchange.original = self._write(clicked, data, exchange) if kind == 7 else clicked
         elif kind == 8:
             exchange.choices = data.get("choices") or []
         else:
-            self._require(["answers a modal with a modal"] * (exchange.payload["type"] == 5))
+            self._refuse_if(exchange.payload["type"] == 5, "answers a modal with a modal")
             exchange.modal = data
         exchange.latency = time.monotonic() - exchange.sent_at
         exchange.answered.set()
@@ -445,7 +450,7 @@ class Standin:
 
     def _follow_up(self, body: Json, token: str) -> Json:
         exchange = self._live(token)
-        self._require(limits.against_spec("IncomingWebhookRequestPartial", body))
+        self._refuse_any(limits.against_spec("IncomingWebhookRequestPartial", body))
         if exchange.thinking and exchange.original:
             self._write(exchange.original, body, exchange)
             exchange.thinking = False
@@ -458,7 +463,8 @@ class Standin:
         own = {m["id"]: m for m in exchange.messages}
         message = exchange.original if id_ == "@original" else own.get(id_)
         reply = self._act_on(message, method, body, "IncomingWebhookUpdateRequestPartial", exchange)
-        exchange.thinking &= method == "GET"
+        if method != "GET":
+            exchange.thinking = False
         return reply
 
     def _by_channel(self, body: Json, method: str, channel_id: str, id_: str) -> Json | None:
@@ -481,12 +487,12 @@ class Standin:
             self._deleted.add(message["id"])
             return None
         if method == "PATCH":
-            self._require(limits.against_spec(schema, body))
+            self._refuse_any(limits.against_spec(schema, body))
             self._write(message, body, exchange, pings_by_default=schema.startswith("MessageEdit"))
         return message
 
     def _send(self, body: Json, channel_id: str) -> Json:
-        self._require(limits.against_spec("MessageCreateRequest", body))
+        self._refuse_any(limits.against_spec("MessageCreateRequest", body))
         sending = "send_messages_in_threads" if is_thread(self._channel(channel_id)) else "send_messages"
         self._reach(channel_id, **{sending: True}, attach_files=bool(body.get("_files")))
         nonce = str(body["nonce"]) if body.get("enforce_nonce") else self.new_id()
@@ -510,12 +516,12 @@ class Standin:
         return page[::-1]
 
     def _thread(self, body: Json, parent_id: str, message_id: str | None) -> Json:
-        self._require(limits.against_spec("CreateTextThreadWithMessageRequest", body))
+        self._refuse_any(limits.against_spec("CreateTextThreadWithMessageRequest", body))
         parent = self._reach(parent_id, create_public_threads=True)
-        self._require(["a thread inside a thread"] * (parent["type"] != 0))
-        self._require(["a second thread on one message"] * (message_id in self.channels))
+        self._refuse_if(parent["type"] != 0, "a thread inside a thread")
+        self._refuse_if(message_id in self.channels, "a second thread on one message")
         starter = self.messages[parent["guild_id"]].get(message_id or "", {})
-        self._require(["a thread on a private message"] * bool(starter.get("only_for")))
+        self._refuse_if(starter.get("only_for"), "a thread on a private message")
         thread = self._new_thread(parent, message_id or self.new_id(), body["name"], 11, owner_id=APP_ID)
         self._announcements.append(asyncio.create_task(self._announce_thread(thread)))
         return thread

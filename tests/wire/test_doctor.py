@@ -17,8 +17,8 @@ from bot.db import daily_backups, schema
 from tests.databases import contents, open_unsynced
 from tests.wire.check import Duel
 from tests.wire.command_line import critfizzle
+from tests.wire.doctor_standin import DoctorStandin
 from tests.wire.people import RUN, BotProcess
-from tests.wire.portal import Portal
 from tests.wire.standin import TOKEN, Refused
 
 KINDS = ["Card", "Text with a file", "Picture", "Edit that keeps its picture", "Thread"]
@@ -34,7 +34,7 @@ class QuickWorkers:
 
 @pytest.fixture
 async def discord():
-    async with Portal() as service:
+    async with DoctorStandin() as service:
         service.jitter = 0
         yield service
 

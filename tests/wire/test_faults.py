@@ -1,4 +1,4 @@
-"""The bot as a process, while Discord fails. After each test the books are audited, and nothing is held against it."""
+"""The bot as a process, while Discord fails. After each test the ledger is audited, and no fault may be found."""
 
 import asyncio
 
@@ -26,12 +26,12 @@ async def test_a_429_or_5xx_on_any_request_of_a_round_loses_nothing(world):
         bout = await world.duel()
         failures = [discord.fail(bout.server, route, status, **details)]
         if route is POST:
-            failures.append(discord.kill_tokens(bout.server))
+            failures.append(discord.expire_tokens(bout.server))
         await bout.end_round()
         await until(lambda: bout.said("**Round 2**") and bout.board)
         for failure in failures:
             assert failure.hits
-            failure.mend()
+            failure.stop()
         assert (len(bout.said("**Round 2**")), len(bout.pair[0].controls("Attack"))) == (1, 1)
         await bout.finish()
 
@@ -40,7 +40,7 @@ async def test_a_429_or_5xx_on_any_request_of_a_round_loses_nothing(world):
         failure = discord.fail(table.server, CALLBACK, 503)
         await table.pair[0].slash("pig play", {"opponent": table.pair[1]})
         await until(lambda: table.said("challenges you"))
-        failure.mend()
+        failure.stop()
         await tap(table.pair[1], "Accept")
         await table.finish()
 
@@ -61,7 +61,7 @@ async def test_a_board_that_discord_did_not_take_is_tried_again_and_its_turn_wai
     limited, down, table = await asyncio.gather(world.duel(), world.duel(), world.pig())
     limit = discord.fail(limited.server, POST, 429, retry_after=280)
     failures = [limit, discord.fail(down.server, POST, 503), discord.fail(table.server, EDIT, 503)]
-    dead_tokens = [discord.kill_tokens(scene.server) for scene in (limited, down, table)]
+    dead_tokens = [discord.expire_tokens(scene.server) for scene in (limited, down, table)]
     await asyncio.gather(limited.end_round(), down.end_round())
     await until(lambda: world.logged("Could not post", limited.id) and world.logged("Could not post", down.id))
     await world.run_for(4 * TURN, step=TURN)
@@ -69,9 +69,9 @@ async def test_a_board_that_discord_did_not_take_is_tried_again_and_its_turn_wai
     assert limit.hits == 1
 
     for scene, failure, tokens in zip((limited, down, table), failures, dead_tokens, strict=True):
-        failure.mend()
-        await world.hurry_until(lambda scene=scene: scene.board, step=4)
-        tokens.mend()
+        failure.stop()
+        await world.skip_until(lambda scene=scene: scene.board, step=4)
+        tokens.stop()
         await scene.finish()
 
 
@@ -86,14 +86,14 @@ async def test_a_token_past_its_15_minutes_is_left_alone(world):
 @pytest.mark.parametrize("game", [World.duel, World.pig])
 async def test_a_board_whose_thread_is_closed_or_gone_is_posted_again_with_a_fresh_turn(world, game):
     discord = world.discord
-    scenes = archived, locked, deleted, swept = await asyncio.gather(*(game(world, in_thread=True) for _ in range(4)))
+    scenes = archived, locked, deleted, removed = await asyncio.gather(*(game(world, in_thread=True) for _ in range(4)))
     await discord.archive(archived.thread)
     await discord.archive(locked.thread, locked=True)
     await discord.delete_channel(deleted.thread)
-    discord.delete_message(swept.board)
+    discord.delete_message(removed.board)
     world.skip(2 * TURN)
     await until(lambda: all(scene.board for scene in scenes))
-    places = [archived.thread, locked.channel, deleted.channel, swept.thread]
+    places = [archived.thread, locked.channel, deleted.channel, removed.thread]
     assert [scene.board["channel_id"] for scene in scenes] == [place["id"] for place in places]
     for person in locked.pair + deleted.pair:
         person.channel = discord.guilds[person.server]["channels"][0]
@@ -163,7 +163,7 @@ async def test_a_removed_bot_sends_nothing_and_all_is_intact_when_it_is_back(wor
     await discord.join(down.server, outage=True)
     await finish(removed, down)
 
-    await world.hurry_until(lambda: world.logged("Called off match", long_gone.id), step=600)
+    await world.skip_until(lambda: world.logged("Called off match", long_gone.id), step=600)
     for scene in (table, long_gone):
         await discord.join(scene.server)
     await until(lambda: long_gone.said("could not show it for an hour"))
@@ -172,12 +172,12 @@ async def test_a_removed_bot_sends_nothing_and_all_is_intact_when_it_is_back(wor
     assert not discord_refused(world, *scenes)
 
 
-@pytest.mark.parametrize("greeting", ["resume", "identify"])
-async def test_nobody_lapses_to_a_dropped_gateway(world, greeting):
+@pytest.mark.parametrize("handshake", ["resume", "identify"])
+async def test_nobody_lapses_to_a_dropped_gateway(world, handshake):
     discord = world.discord
     bout, table = await asyncio.gather(world.duel(), world.pig())
-    discord.greetings.clear()
-    await discord.drop_gateway(resumable=greeting == "resume")
+    discord.handshakes.clear()
+    await discord.drop_gateway(resumable=handshake == "resume")
     await until(lambda: discord.waiting_at_the_gateway)
     world.skip(5 * TURN)
     # Discord gives up on the click, but a resumed session still delivers it.
@@ -185,11 +185,11 @@ async def test_nobody_lapses_to_a_dropped_gateway(world, greeting):
     click = asyncio.create_task(bout.end_round())
     await asyncio.sleep(0.1)
     discord.gateway_is_up.set()
-    await until(lambda: discord.greetings == [greeting] and bout.board and table.board)
-    if greeting == "resume":
+    await until(lambda: discord.handshakes == [handshake] and bout.board and table.board)
+    if handshake == "resume":
         await until(lambda: bout.said("**Round 2**"))
     click.cancel()
-    too_late.mend()
+    too_late.stop()
     await finish(bout, table)
 
 
@@ -200,15 +200,14 @@ async def fight_and_close(*nights):
         for person in night.pair:
             await tap(person, "Ready")
         await until(lambda night=night: night.board and not night.pair[0].controls("Ready"))
-    await asyncio.gather(*(night.heard() for night in nights))
+    await asyncio.gather(*(night.round_trip() for night in nights))
     world.skip(31)
     await finish(*nights, lapses=1)  # The end of the betting.
     for night in nights:
         await night.host.slash("host close")
         await until(lambda night=night: night.said("The night is over") and night.said("night's report"))
-        assert [len(night.said(text)) for text in ("The Arena is open", "The night is over", "night's report")] == [
-            1
-        ] * 3
+        for text in ("The Arena is open", "The night is over", "night's report"):
+            assert len(night.said(text)) == 1
 
 
 async def test_a_night_outlasts_failed_posts_a_locked_thread_and_a_removal(world):
@@ -226,11 +225,11 @@ async def test_a_night_outlasts_failed_posts_a_locked_thread_and_a_removal(world
     await discord.leave(removed.server)
     await until(lambda: world.logged(removed.server, "Its games wait"))
     tries = outage.hits
-    await world.hurry_until(lambda: outage.hits >= tries + 4, step=5)
+    await world.skip_until(lambda: outage.hits >= tries + 4, step=5)
     assert limit.hits == 2
-    limit.mend()
-    outage.mend()
-    await world.hurry_until(lambda: all(one.said("The Arena is open") for one in nights), step=TURN)
+    limit.stop()
+    outage.stop()
+    await world.skip_until(lambda: all(one.said("The Arena is open") for one in nights), step=TURN)
     assert not discord_refused(world, removed)
     await discord.join(removed.server)
     for night in nights:
@@ -255,7 +254,7 @@ async def test_a_damaged_match_is_rebuilt_or_called_off_and_stops_no_other(world
     world.skip(2 * TURN)
     await until(lambda: bout.said("**Round 2**") and table.said("is out of time"))
     await finish(bout, table, lapses=1)
-    await world.hurry_until(lambda: night.said("record is damaged"), step=TURN)
+    await world.skip_until(lambda: night.said("record is damaged"), step=TURN)
     assert not cy.controls("Ready")
     await agree(*night.pair)
     await fight_and_close(night)
@@ -284,7 +283,7 @@ async def test_a_reset_token_stops_the_bot_with_one_line_and_the_next_start_goes
     await finish(bout, table)
     assert "Fights are called" in limits.text_of((await until(lambda: night.said("Arena night")))[0])
     await until(lambda: night.said("The Arena is open"))
-    await world.hurry_until(lambda: ruined.said("record is damaged"), step=5)
+    await world.skip_until(lambda: ruined.said("record is damaged"), step=5)
     assert len(ruined.said("record is damaged")) == 1
     assert [len(world.logged("ERROR", scene.id)) for scene in (table, ruined)] == [1, 1]
     assert await gold(*ruined.pair) == [100, 100]
@@ -311,7 +310,7 @@ async def test_every_ring_gets_a_thread_while_the_bucket_has_one_and_no_fight_wa
 async def test_a_short_wait_for_a_bucket_is_sat_out_and_a_long_one_holds_up_no_click(world):
     discord = world.discord
     brief, long = bouts = await asyncio.gather(world.duel(), world.duel())
-    dead_tokens = [discord.kill_tokens(bout.server) for bout in bouts]
+    dead_tokens = [discord.expire_tokens(bout.server) for bout in bouts]
     discord.rate_limits.set(POST, brief.channel["id"], Limit(1, 0.3))
     discord.rate_limits.set(POST, long.channel["id"], Limit(1, 200))
     for bout in bouts:
@@ -326,7 +325,7 @@ async def test_a_short_wait_for_a_bucket_is_sat_out_and_a_long_one_holds_up_no_c
     assert not [refusal for refusal in discord.refusals if long.channel["id"] in refusal[0]]
     assert long.lapses == 0
     for tokens in dead_tokens:
-        tokens.mend()
+        tokens.stop()
 
 
 async def test_an_old_message_that_takes_no_more_edits_is_posted_anew_and_pings_nobody_again(world):
@@ -370,11 +369,11 @@ async def test_a_report_waits_for_a_lost_permission_and_a_stale_call_does_not(wo
     await night.host.slash("host open")
     await until(lambda: night.refused_notices)
     await discord.set_permissions(night.channel, send_messages=False)
-    refusal.mend()
+    refusal.stop()
     await night.host.slash("host close")
-    await world.hurry_until(lambda: only_the_report_waits(night), step=60)
+    await world.skip_until(lambda: only_the_report_waits(night), step=60)
     await discord.set_permissions(night.channel)
-    await world.hurry_until(lambda: not night.outbox, step=30)
+    await world.skip_until(lambda: not night.outbox, step=30)
     assert (len(night.said("night's report")), night.said("The Arena is open")) == (1, [])
 
 

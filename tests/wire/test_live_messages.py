@@ -1,6 +1,7 @@
 """The combat tracker, session cards and a tournament's results, under 429s, 5xx and kills."""
 
 import asyncio
+import json
 import random
 from collections import Counter
 
@@ -24,15 +25,15 @@ PAST_THE_NONCE = NONCE_SECONDS + 60
 class Table(Scene):
     """A DM, and a player who has a character."""
 
-    async def seated(self):
-        await self.arrive()
+    async def seated(self, in_thread=False):
+        await self.arrive(in_thread)
         self.dm, self.player = self.pair
         await self.player.slash("character create", {"text": "Ash, hp 900, ac 10, sword +5 1d4"})
         return self
 
-    async def in_a_fight(self):
+    async def in_a_fight(self, *, in_thread=False):
         """An ogre has the turn, and Ash is next."""
-        await self.seated()
+        await self.seated(in_thread)
         await self.dm.slash("combat start")
         await self.player.slash("combat join", {"initiative": 1})
         await self.dm.slash("combat add", {"monsters": "ogre", "stats": "hp 777, club +5 1d4", "initiative": 20})
@@ -44,6 +45,11 @@ class Table(Scene):
     @property
     def trackers(self):
         return [message for message, _ in self.player.controls("Undo")]
+
+    @property
+    def state(self):
+        [(state,)] = self.world.sql("SELECT state FROM combats WHERE server_id = ?", self.server)
+        return json.loads(state)
 
     @property
     def calls_to_the_player(self):
@@ -106,8 +112,8 @@ class Tournament(Scene):
         return self.world.sql("SELECT page = shown_page, seed FROM matches WHERE server_id = ?", self.server)
 
     async def assert_each_result_is_posted_once(self):
-        await self.world.hurry_until(lambda: self.said("wins Cup") and not self.outbox, step=1)
-        await self.world.hurry_until(lambda: all(is_shown for is_shown, _ in self.matches), step=1)
+        await self.world.skip_until(lambda: self.said("wins Cup") and not self.outbox, step=1)
+        await self.world.skip_until(lambda: all(is_shown for is_shown, _ in self.matches), step=1)
         cards = Counter(limits.text_of(card).partition(f"{RESULT}: ")[2][:16] for card in self.said(RESULT))
         assert cards == Counter(seed[:16] for _, seed in self.matches)
         assert (len(cards), len(self.said("wins Cup")), len(self.said("🏆 Cup"))) == (len(self.fighters) - 1, 1, 1)
@@ -151,8 +157,8 @@ async def test_the_tracker_and_session_cards_catch_up_after_a_lasting_503(world)
     assert fight.trackers
 
     for outage in outages:
-        outage.mend()
-    await world.hurry_until(lambda: all(table.is_settled for table in tables), step=5)
+        outage.stop()
+    await world.skip_until(lambda: all(table.is_settled for table in tables), step=5)
     await fight.shows("Round 1 · Ash")
     assert fight.calls_to_the_player == fight.trackers
     assert not ending.trackers
@@ -163,7 +169,7 @@ async def test_the_tracker_and_session_cards_catch_up_after_a_lasting_503(world)
 
 async def test_a_kill_at_any_request_loses_no_card_and_repeats_none_however_long_the_bot_is_down(world):
     discord = world.discord
-    *fights, party, call, cup, crowded_cup = await asyncio.gather(
+    *fights, party, call, cup, busy_cup = await asyncio.gather(
         *(Table(world).in_a_fight() for _ in range(3)),
         Table(world).with_a_party_card(),
         Table(world).with_a_call(),
@@ -171,8 +177,8 @@ async def test_a_kill_at_any_request_loses_no_card_and_repeats_none_however_long
         Tournament(world).started(3),
     )
     unposted, posted, unretired = fights
-    await tap(await crowded_cup.next_loser(), "Yes, forfeit")
-    losers = await asyncio.gather(cup.next_loser(), crowded_cup.next_loser())
+    await tap(await busy_cup.next_loser(), "Yes, forfeit")
+    losers = await asyncio.gather(cup.next_loser(), busy_cup.next_loser())
     hangs = [
         discord.hang(unposted.server, FOLLOW_UP),
         discord.hang(posted.server, FOLLOW_UP, lands_with="Round 1"),
@@ -180,7 +186,7 @@ async def test_a_kill_at_any_request_loses_no_card_and_repeats_none_however_long
         discord.hang(party.server, CALLBACK),
         discord.hang(call.server, CALLBACK),
         discord.hang(cup.server, ANY_POST, lands_with=RESULT),
-        discord.hang(crowded_cup.server, POST, lands_with="wins Cup"),
+        discord.hang(busy_cup.server, POST, lands_with="wins Cup"),
     ]
     clicks = asyncio.gather(
         *(tap(fight.dm, "and next") for fight in fights),
@@ -191,7 +197,7 @@ async def test_a_kill_at_any_request_loses_no_card_and_repeats_none_however_long
     await until(lambda: all(hang.reached for hang in hangs))
     clicks.cancel()
     for _ in range(120):
-        discord.chat(crowded_cup.channel)
+        discord.chat(busy_cup.channel)
     await world.kill_and_restart(*hangs, downtime=PAST_THE_NONCE)
 
     for fight in fights:
@@ -200,20 +206,62 @@ async def test_a_kill_at_any_request_loses_no_card_and_repeats_none_however_long
         assert fight.calls_to_the_player == fight.trackers
     await until(lambda: party.card_says("Ash") and call.card_says("d20 ["))
     await tap(await cup.next_loser(), "Yes, forfeit")
-    for tournament in (cup, crowded_cup):
+    for tournament in (cup, busy_cup):
         await tournament.assert_each_result_is_posted_once()
 
 
+@pytest.mark.long
+async def test_a_tracker_waits_for_lost_access_and_never_leaves_its_thread(world):
+    discord = world.discord
+    closed, locked = tables = await asyncio.gather(Table(world).in_a_fight(), Table(world).in_a_fight(in_thread=True))
+    await discord.set_access(closed.server, allowed=False)
+    refusal = discord.fail(locked.server, f"POST channels/{locked.thread['id']}/", 403, code=160005)
+    for table in tables:
+        discord.expire_tokens(table.server)
+        await tap(table.dm, "and next")
+        await until(lambda table=table: world.logged("Could not post", table.dm.channel["id"]))
+    await world.run_for(600, step=60)
+    assert discord.refused[closed.server] < 20, "in ten minutes"
+    assert [tracker["channel_id"] for tracker in locked.trackers] == [locked.thread["id"]]
+
+    refusal.stop()
+    for table in tables:
+        await discord.set_access(table.server, allowed=True)
+        await table.shows("Round 1 · Ash")
+        assert table.calls_to_the_player == table.trackers
+
+
+async def test_changes_that_come_during_a_draw_share_the_next_and_lose_no_story(world):
+    table = await Table(world).in_a_fight()
+    slow = world.discord.hang(table.server, FOLLOW_UP)
+    await tap(table.dm, "and next")
+    await until(lambda: slow.reached)
+    answers = []
+    for amount in ("111", "222"):
+        for command, options in (("combat damage", {"targets": "Ash", "amount": amount}), ("combat next", {})):
+            before = table.state
+            answers.append(asyncio.create_task(table.dm.slash(command, options)))
+            await until(lambda before=before: table.state != before)
+    slow.release.set()
+    exchanges = await asyncio.gather(*answers)
+    await table.settled()
+    await table.shows("Round 2 · Ash")
+    assert sum(not message["only_for"] for exchange in exchanges for message in exchange.messages) == 1
+    assert table.said("takes 111")
+    assert table.said("takes 222")
+
+
+@pytest.mark.long
 async def test_a_result_that_landed_though_discord_reported_a_failure_is_not_posted_again(world):
     discord, cup = world.discord, await Tournament(world).started(3)
     for status, details in ((503, {"lands": True}), (429, {"retry_after": 25})):
         loser = await cup.next_loser()
-        dead_tokens = discord.kill_tokens(cup.server)
+        dead_tokens = discord.expire_tokens(cup.server)
         failure = discord.fail(cup.server, f"POST channels/{loser.channel['id']}/", status, times=1, **details)
         await tap(loser, "Yes, forfeit")
         await until(lambda failure=failure: failure.hits)
-        dead_tokens.mend()
-        await cup.heard()
+        dead_tokens.stop()
+        await cup.round_trip()
         world.skip(PAST_THE_NONCE)
     await cup.assert_each_result_is_posted_once()
 
@@ -241,6 +289,7 @@ async def test_a_tournament_and_a_tracker_outlast_many_kills(world):
         clicks.cancel()
         await world.kill_and_restart(hang, downtime=PAST_THE_NONCE if turn % 2 else 0)
         await table.settled()
-        [(step,)] = world.sql("SELECT state ->> 'step' FROM combats WHERE server_id = ?", table.server)
-        assert [part["custom_id"].rpartition(":")[2] for _, part in table.dm.controls("Undo")] == [str(step)]
+        assert [part["custom_id"].rpartition(":")[2] for _, part in table.dm.controls("Undo")] == [
+            str(table.state["step"])
+        ]
     await cup.assert_each_result_is_posted_once()

@@ -46,7 +46,7 @@ async def operate(bot, *words):
     return await critfizzle(*words, folder=bot.folder, env=bot.env)
 
 
-async def live_through(outage, standin, bot, cause):
+async def play_through(outage, standin, bot, cause):
     """Clicks during the outage are answered in time, and afterwards each fight is settled just once."""
     fights = [Duel(standin, clicks=1) for _ in range(3)]
     async with bot:
@@ -75,7 +75,7 @@ async def test_a_locked_file(standin, bot):
             rival.execute("BEGIN IMMEDIATE")
             yield
 
-    await live_through(locked, standin, bot, "another program has locked it")
+    await play_through(locked, standin, bot, "another program has locked it")
 
 
 async def test_a_full_disk(standin, bot):
@@ -88,7 +88,7 @@ async def test_a_full_disk(standin, bot):
         yield
         process.rlimit(resource.RLIMIT_FSIZE, usual)
 
-    await live_through(full, standin, bot, "disk is full")
+    await play_through(full, standin, bot, "disk is full")
 
 
 async def test_a_file_that_is_moved_and_put_back(standin, bot):
@@ -98,7 +98,7 @@ async def test_a_file_that_is_moved_and_put_back(standin, bot):
         yield
         away.rename(bot.folder / "bot.db")
 
-    await live_through(moved, standin, bot, "bot.db was moved, deleted or replaced")
+    await play_through(moved, standin, bot, "bot.db was moved, deleted or replaced")
 
 
 async def test_after_a_kill_the_manuals_commands_go_back_to_a_backup_and_lose_nothing(standin, bot):
@@ -136,7 +136,7 @@ async def test_a_postgresql_server_that_crashes_and_comes_back(standin, bot, clu
             cluster.start()
 
     bot.env["CRITFIZZLE_DATABASE"] = cluster.new_database()
-    await live_through(down, standin, bot, "unavailable")
+    await play_through(down, standin, bot, "unavailable")
 
 
 async def test_a_fight_plays_on_from_a_backup_taken_in_its_midst(standin, bot):

@@ -3,11 +3,12 @@
 import asyncio
 import signal
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 
 import pytest
 
 from tests.databases import PASSWORD, contents, open_unsynced
-from tests.wire import check
+from tests.wire import check, world
 from tests.wire.check import Duel
 from tests.wire.command_line import TIMEOUT, critfizzle
 from tests.wire.people import RUN, BotProcess
@@ -46,10 +47,7 @@ async def fleet(standin, folder, address, count, shards):
     assert not [bot for bot in bots if PASSWORD in bot.log.read_text()]
 
 
-async def until(condition):
-    async with asyncio.timeout(TIMEOUT):
-        while not condition():  # noqa: ASYNC110 - the stand-in has no events to wait on.
-            await asyncio.sleep(0.02)
+until = partial(world.until, seconds=TIMEOUT)
 
 
 def fight_on(standin, shard, count):

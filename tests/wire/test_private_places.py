@@ -96,7 +96,7 @@ async def test_a_night_in_a_private_thread_says_nothing_outside_it(world):
     night.host.channel = night.channel
     await night.host.slash("host close")
     await until(lambda: night.refused_notices)
-    await world.hurry_until(lambda: night.outbox == night.refused_notices, step=5)
+    await world.skip_until(lambda: night.outbox == night.refused_notices, step=5)
     assert outside(night) == before
 
 

@@ -5,12 +5,14 @@ import re
 import signal
 import sqlite3
 from contextlib import closing
+from functools import partial
 from urllib.parse import parse_qs, urlsplit
 
 import discord
 import pytest
 
 from bot.db.store import Store
+from tests.wire import world
 from tests.wire.command_line import NOWHERE, TIMEOUT, critfizzle, finish, start
 from tests.wire.people import RUN, BotProcess, Person
 from tests.wire.standin import APP_ID, TOKEN, Refused, Standin
@@ -33,10 +35,7 @@ async def run_with(bot, **changes):
     return await critfizzle("run", folder=bot.folder, env=bot.env | changes)
 
 
-async def until(condition):
-    async with asyncio.timeout(TIMEOUT):
-        while not condition():  # noqa: ASYNC110 - the stand-in has no events to wait on.
-            await asyncio.sleep(0.01)
+until = partial(world.until, seconds=TIMEOUT)
 
 
 async def test_it_starts_quietly_and_invites_with_the_permissions_it_needs(standin, bot):

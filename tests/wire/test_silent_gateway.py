@@ -50,7 +50,7 @@ async def test_no_turn_lapses_until_the_gateway_has_answered_after_its_deadline(
     await speak()
     await until(lambda: bout.said("**Round 2**") and bout.board and table.board)
     click.cancel()
-    too_late.mend()
+    too_late.stop()
     await finish(bout)
     assert table.lapses == 0
     world.skip(TURN)
@@ -65,7 +65,7 @@ async def test_a_restart_gives_a_long_turn_only_the_time_away(world, stop):
     await ada.slash("backgammon", {"opponent": ben, "days": 2})
     await tap(ben, "Accept")
     await until(lambda: table.stored("game, version > 1") == ("backgammon", 1))
-    await table.heard()
+    await table.round_trip()
     [deadline] = table.stored("deadline")
     world.skip(DAY)
     await until(lambda: world.sql("SELECT 1 FROM shard_leases WHERE connected_at > ?", world.now - 30))

@@ -8,7 +8,7 @@ import sys
 from functools import cached_property
 
 from bot.cli import main
-from tests.wire import hurried_bot, limits
+from tests.wire import fast_bot, limits
 from tests.wire.check import Duel, press, sheet
 from tests.wire.people import BotProcess, Person
 
@@ -17,8 +17,8 @@ TURN = 61
 """Just over a round of a duel."""
 
 
-async def until(condition):
-    async with asyncio.timeout(TIMEOUT):
+async def until(condition, seconds=TIMEOUT):
+    async with asyncio.timeout(seconds):
         while not (found := condition()):  # noqa: ASYNC110 - the stand-in has no events to wait on.
             await asyncio.sleep(0.01)
     return found
@@ -35,7 +35,7 @@ async def gold(*people):
 class World:
     def __init__(self, discord, folder):
         self.discord, self.database = discord, folder / "bot.db"
-        self.bot = BotProcess(discord, shlex.join([sys.executable, hurried_bot.__file__]), folder)
+        self.bot = BotProcess(discord, shlex.join([sys.executable, fast_bot.__file__]), folder)
         self.skip(0)
 
     @property
@@ -46,10 +46,10 @@ class World:
         self.discord.skip(seconds)
         draft = self.bot.folder / "draft"
         draft.write_text(str(self.discord.skipped))
-        draft.replace(self.bot.folder / hurried_bot.SKIPPED)
+        draft.replace(self.bot.folder / fast_bot.SKIPPED)
 
-    async def hurry_until(self, condition, step):
-        """The clock goes on by so many seconds at each look."""
+    async def skip_until(self, condition, step):
+        """Put the clock forward by `step` seconds at each check."""
         async with asyncio.timeout(TIMEOUT):
             while not condition():
                 self.skip(step)
@@ -57,7 +57,7 @@ class World:
 
     async def run_for(self, seconds, step):
         end = self.now + seconds
-        await self.hurry_until(lambda: self.now >= end, step)
+        await self.skip_until(lambda: self.now >= end, step)
 
     async def kill_and_restart(self, *hangs, downtime=0):
         """The kill waits until the bot is in the middle of each of these requests."""
@@ -83,7 +83,7 @@ class World:
         return await asyncio.to_thread(main, ["check", "--database", str(self.database)])
 
     def expect(self, *faults):
-        """What the test itself has caused the stand-in to hold against the bot, in any order."""
+        """The faults that the test itself has caused, in any order. The stand-in must have found no others."""
         found, self.discord.faults = self.discord.faults, []
         assert sorted(fault.rpartition(": ")[2] for fault in found) == sorted(faults), found
 
@@ -158,10 +158,10 @@ class Scene:
 
     async def shown(self):
         await until(lambda: self.pair[0].controls(self.button) and self.board)
-        await self.heard()
+        await self.round_trip()
         return self
 
-    async def heard(self):
+    async def round_trip(self):
         """Once the bot has read Discord's earlier answers, a jump of the clock will not make them look slow."""
         await self.pair[0].slash("pig leaderboard")
 

@@ -1,10 +1,9 @@
 """Sends a server's outbox, and keeps the boards of its nights and tournaments up to date."""
 
-import math
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from bot.arena.moderation import repo as moderation_repo
 from bot.arena.moderation.rules import Act
@@ -22,7 +21,7 @@ from bot.core.clock import Clock
 from bot.core.workers.fair_queue import Requester, on_behalf_of
 from bot.db.ids import created_at
 from bot.db.store import Store
-from bot.live.delivery import MIN_RETRY_SECONDS, NoAccess, Placement, Undelivered
+from bot.live.delivery import MIN_RETRY_SECONDS, Backlog, NoAccess, Placement, Undelivered
 from bot.live.late_pictures import LatePictures
 from bot.matches import repo as match_repo
 from bot.matches.presenter import MatchRef, Presenter
@@ -38,6 +37,12 @@ RECHECK_SECONDS = 300
 """We are not told when a message is deleted, so even a board that has not changed is edited this often."""
 
 Board = NightView | TournamentView
+
+
+class _Message(NamedTuple):
+    server_id: int
+    id: int
+    """A venue's for its board, or an outbox item's."""
 
 
 class EventPublisher(Protocol):
@@ -84,8 +89,8 @@ class OutboxSender:
         self._rank_roles = rank_roles
         self._shown: dict[int, tuple[Board, int]] = {}
         """By venue, the board last shown and when to edit it anyway. It only saves requests."""
-        self._not_before: dict[int, int] = {}
-        """By venue or item, the end of a wait that Discord has asked for."""
+        self._backlog: Backlog[_Message] = Backlog(clock, max_wait=MIN_RETRY_SECONDS)
+        """Its waits do not grow, since a fight that is called must not be late."""
         self._pictures: LatePictures[int] = LatePictures()
 
     async def deliver(self, server_id: int, publisher: EventPublisher) -> list[int]:
@@ -100,8 +105,8 @@ class OutboxSender:
         await self._send(server_id, of_type(PostFight, Redraw), venues, publisher)
         finished = set()
         for venue in venues.values():
-            if not self._must_wait(venue.id):
-                with self._attempt(venue.id):
+            if not self._must_wait(server_id, venue.id):
+                with self._attempt(server_id, venue.id):
                     if await self._show_board(venue, publisher):
                         finished.add(venue.id)
         await self._send(server_id, of_type(Notice) + of_type(RankChanged)[:MAX_ROLE_CHANGES], venues, publisher)
@@ -112,34 +117,35 @@ class OutboxSender:
             async with self._store.transaction(server_id) as tx:
                 await delete_venue(tx, venue_id)
             del venues[venue_id], self._shown[venue_id]
-        return self._next_deliveries(venues, unsent)
+        return self._next_deliveries(server_id, venues, unsent)
 
-    def _next_deliveries(self, venue_ids: Collection[int], item_ids: Collection[int]) -> list[int]:
+    def _next_deliveries(self, server_id: int, venue_ids: Collection[int], item_ids: Collection[int]) -> list[int]:
         now = self._clock()
         retry_at = now + MIN_RETRY_SECONDS
         times = [self._shown[id_][1] if id_ in self._shown else retry_at for id_ in venue_ids]
         times += [now + 1 for id_ in venue_ids if self._pictures.is_late(id_)]
-        return times + [max(retry_at, self._not_before.get(id_, 0)) for id_ in item_ids]
+        return times + [max(retry_at, self._backlog.retry_at(_Message(server_id, id_))) for id_ in item_ids]
 
-    def _must_wait(self, id_: int) -> bool:
-        return self._not_before.get(id_, 0) > self._clock()
+    def _must_wait(self, server_id: int, id_: int) -> bool:
+        return self._backlog.retry_at(_Message(server_id, id_)) > self._clock()
 
     @contextmanager
-    def _attempt(self, id_: int) -> Iterator[None]:
-        self._not_before.pop(id_, None)
+    def _attempt(self, server_id: int, id_: int) -> Iterator[None]:
         try:
             yield
-        except Undelivered as failure:
-            self._not_before[id_] = self._clock() + math.ceil(failure.retry_after)
+        except Undelivered as failure:  # Never as `NoAccess`: the publisher looks for the permission without a request.
+            self._backlog.add(_Message(server_id, id_), Undelivered(failure.retry_after))
+        else:
+            self._backlog.remove(_Message(server_id, id_))
 
     async def _send(
         self, server_id: int, items: list[tuple[int, OutboxItem]], venues: dict[int, Venue], publisher: EventPublisher
     ) -> None:
         for item_id, item in items:
-            if self._must_wait(item_id):
+            if self._must_wait(server_id, item_id):
                 continue
             venue = None
-            with self._attempt(item_id):
+            with self._attempt(server_id, item_id):
                 match item:
                     case PostFight():
                         venue = venues[item.venue_id]

@@ -12,7 +12,8 @@ from bot.arena.rules.view import FightView
 from bot.arena.tournaments.service import Tournaments
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
-from cogs.arena.venues import attendance, signup
+from cogs.arena.venues import attendance
+from cogs.arena.venues import cards as venue_cards
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction, server_of
@@ -126,11 +127,11 @@ class IntentRunner:
             case Seek(at_once):
                 await attendance.require_night_viewable(self.nights, interaction)
                 pairing = await self.nights.seek(server_id, member, at_once=at_once)
-                await reply_privately(interaction, signup.on_the_list(pairing, await self.nights.view(server_id)))
+                await reply_privately(interaction, venue_cards.on_the_list(pairing, await self.nights.view(server_id)))
             case Enter(tournament_id):
                 await attendance.require_tournament_viewable(self.tournaments, interaction, tournament_id)
                 entry = await self.tournaments.join(server_id, member, tournament_id)
-                await reply_privately(interaction, signup.entered(*entry))
+                await reply_privately(interaction, venue_cards.entered(*entry))
 
     async def _challenge(self, interaction: Interaction, terms: Terms, opponent: int | None) -> None:
         places = interaction.client.places

@@ -1,1 +1,1 @@
-"""Where nights and tournaments are shown."""
+"""What nights and tournaments share in Discord."""

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import discord
 
@@ -10,8 +11,10 @@ from bot.arena.nights.service import NightView
 from bot.arena.rules.state import CompetitionKind
 from bot.arena.tournaments.service import TournamentView
 from bot.arena.venues.outbox import Notice, NoticeType
+from bot.arena.venues.service import Venues
 from bot.arena.venues.venue import MissingPermission, Venue
 from bot.live.delivery import NoAccess, Placement
+from bot.scheduler.service import Scheduler
 from cogs.arena.nights.cards import JOIN, night_board, ping_button, report_card
 from cogs.arena.routes import BRACKET, PAIR_ME
 from cogs.arena.tournaments.cards import check_in_button, tournament_board
@@ -21,6 +24,7 @@ from cogs.core.channels import first_open_channel, may_post
 from cogs.core.client import Client
 from cogs.core.controls import address, button
 from cogs.core.failures import UNDELIVERED, cause, is_transient, undelivered
+from cogs.core.feature import Feature
 from cogs.core.messages import LiveMessage, MessageWriter
 from cogs.core.roles import set_role
 from cogs.core.text import plain
@@ -135,6 +139,22 @@ class EventPublisher:
             self.missing_permissions.add(MissingPermission.POSTING)
             return False
         return True
+
+
+@dataclass
+class VenueJob(Feature):
+    """Has the scheduler run nights and tournaments."""
+
+    scheduler: Scheduler
+    venues: Venues
+
+    async def cog_load(self) -> None:
+        self.scheduler.add(self.venues.job(partial(EventPublisher, self.client), self._is_present))
+
+    def _is_present(self, server_id: int) -> bool:
+        """The publisher reads channels and roles from the cache, which is full once the client is ready."""
+        server = self.client.get_guild(server_id)
+        return self.client.is_ready() and server is not None and not server.unavailable
 
 
 def _notice_card(notice: Notice) -> Card:

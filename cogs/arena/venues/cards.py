@@ -1,4 +1,4 @@
-"""The private answers to putting one's name down for a night or a tournament."""
+"""The private answers to signing up for a night or a tournament."""
 
 from bot.arena.nights.rules import NightPhase, Pairing
 from bot.arena.nights.service import NightView
@@ -12,11 +12,10 @@ from cogs.core.text import bold, countdown
 def on_the_list(pairing: Pairing | None, night: NightView) -> Card:
     if pairing is None:
         text = "You are looking for an opponent. I will pair you with someone near your rank"
-        text += (
-            f" once the night opens {countdown(night.opens_at)}."
-            if night.phase is NightPhase.GATHERING
-            else ", and ping you."
-        )
+        if night.phase is NightPhase.GATHERING:
+            text += f" once the night opens {countdown(night.opens_at)}."
+        else:
+            text += ", and ping you."
     elif pairing.number:
         text = f"{bold(pairing.title)} is fight **{pairing.number}**. I will ping you when a ring is free."
     else:

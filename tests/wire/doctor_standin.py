@@ -6,7 +6,7 @@ from tests.wire import limits
 from tests.wire.standin import Standin
 
 
-class Portal(Standin):
+class DoctorStandin(Standin):
     def __init__(self, **options):
         super().__init__(**options)
         self.settings = {"integration_types_config": {"0": {}, "1": {}}}
@@ -23,7 +23,7 @@ class Portal(Standin):
         urls = {f"attachment://{file['filename']}": file["url"] for file in message["attachments"]}
         for part in limits.walk(message["components"]):
             for media in (item["media"] for item in part.get("items", [])):
-                self._require([f"no such upload as {media['url']}"] * (media["url"] not in urls))
+                self._refuse_if(media["url"] not in urls, f"no such upload as {media['url']}")
                 media["url"] = urls[media["url"]]
         return message
 
