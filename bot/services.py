@@ -1,4 +1,4 @@
-"""Every use case, wired to one store."""
+"""Builds every service, once."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -78,6 +78,8 @@ from bot.tabletop.tables.service import RandomTables
 
 
 class Services:
+    """Only the app holds this. A cog is handed single services by their type, so no two may be of the same class."""
+
     def __init__(
         self,
         store: Store,
@@ -87,57 +89,72 @@ class Services:
         standard_source: Callable[[], str] = ruleset.standard_source,
         workers: Workers | None = None,
     ) -> None:
-        self.randomness = randomness = randomness or Randomness()
+        # Shared by all features.
         self.store = store
+        self.randomness = randomness = randomness or Randomness()
+        self.workers = workers = workers or Workers()
         self.lease = ShardLease(store, clock)
         self.scheduler = Scheduler(store, clock)
-        self.workers = workers or Workers()
-        self.odds = Odds(self.workers)
         self.live_messages = LiveMessages(store, clock)
         self.settings = Settings(store)
-        self.rulesets = Rulesets(store, self.workers, standard_source)
-        match_types = {game.name: game(self.workers) for game in games}
+        self.payloads = ButtonPayloads(store, clock)
+
+        # Rolls.
+        self.macros = Macros(store)
+        self.odds = Odds(workers)
+
+        # The match runtime.
+        match_types = {game.name: game(workers) for game in games}
         self.matches = Matches(store, clock, randomness, match_types)
         storage = self.matches.storage
         self.match_timers = MatchTimers(store, clock, self.matches)
-        self.archive = Archive(store, storage, self.workers, games)
-        self.replays = Replays(store, self.archive)
-        self.pig_tables = Tables(self.matches, self.archive)
+        self.archive = Archive(store, storage, workers, games)
+
+        # Games.
         pig = match_types[PigMatchType.name]
         assert isinstance(pig, PigMatchType)
-        self.pig_reviews = Reviews(self.archive, pig.strategies, self.workers)
+        self.pig_tables = Tables(self.matches, self.archive)
+        self.pig_reviews = Reviews(self.archive, pig.strategies, workers)
         self.pig_leaderboard = Leaderboard(store, clock)
         self.backgammon = BackgammonTables(store, self.matches, self.archive)
         self.craps_tables = CrapsTables(self.matches)
         self.drills = Drills(store, clock, randomness, self.matches)
         self.wheels = Wheels(store, self.matches)
-        self.fighters = Fighters(store, clock, self.rulesets, self.workers)
+
+        # The Arena.
+        self.rulesets = Rulesets(store, workers, standard_source)
+        self.fighters = Fighters(store, clock, self.rulesets, workers)
         self.shop = Shop(store, clock, self.rulesets)
         admission = Admission(clock, self.settings)
         self.duels = Duels(self.matches, clock, randomness, self.rulesets, admission)
+        self.replays = Replays(store, self.archive)
         self.bets = Bets(store, clock, self.matches)
         self.guilds = Guilds(store, clock, self.rulesets)
         self.standings = Standings(store, clock, self.rulesets)
         self.roleplay = Roleplay(store, clock, self.rulesets, storage)
         self.moderation = Moderation(store, clock, self.rulesets, storage)
         self.rank_roles = RankRoles(store, self.rulesets, self.settings)
+
+        # Arena nights and tournaments.
         rings = Rings(storage, self.rulesets, admission)
         self.schedules = Schedules(store, clock, self.settings)
         self.nights = Nights(store, clock, self.rulesets, self.settings, admission, rings)
         self.night_host = NightHost(store, clock)
-        self.tournaments = Tournaments(store, clock, self.rulesets, rings, self.workers)
+        self.tournaments = Tournaments(store, clock, self.rulesets, rings, workers)
         tournament_runner = TournamentRunner(clock, self.rulesets, self.settings, admission, rings)
         runners = tournament_runner, NightRunner(clock, self.rulesets, self.settings, admission, rings)
         outbox_sender = OutboxSender(
             store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles
         )
         self.venues = Venues(store, clock, runners, outbox_sender)
+
+        # Tabletop.
         self.characters = Characters(store, clock, randomness)
         self.combats = Combats(store, clock, randomness)
-        self.monsters = Monsters(store, self.workers)
+        self.monsters = Monsters(store, workers)
         self.parries = Parries(store, clock, randomness)
-        self.tables = RandomTables(store, clock, randomness, self.workers)
-        self.table_editor = TableEditor(store, clock, self.workers)
+        self.tables = RandomTables(store, clock, randomness, workers)
+        self.table_editor = TableEditor(store, clock, workers)
         self.sessions = Sessions(store, clock)
         self.checks = Checks(store, clock, randomness)
         self.calls = Calls(store, clock, randomness)
@@ -146,10 +163,9 @@ class Services:
         self.editor = CharacterEditor(store, clock)
         self.character_actions = CharacterActions(self.editor, randomness)
         self.tirae = TiraeCharacters(store, self.editor, randomness)
-        self.macros = Macros(store)
-        self.payloads = ButtonPayloads(store, clock)
-        self.sheets = Sheets(store, clock, self.payloads, self.workers)
+        self.sheets = Sheets(store, clock, self.payloads, workers)
 
+        # Privacy and the audit loop over what each feature supplies.
         def privacy_hooks() -> list[PrivacyHook]:
             return [
                 ServerPrivacy(self.settings),
