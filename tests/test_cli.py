@@ -31,7 +31,7 @@ def test_odds(capsys):
     assert "divides by zero" in capsys.readouterr().err
 
 
-def test_a_bad_roll_points_at_the_fault(capsys):
+def test_a_bad_roll_points_at_the_error(capsys):
     assert main(["roll", "1+2d"]) == 1
     out, err = capsys.readouterr()
     assert not out

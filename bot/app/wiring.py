@@ -29,7 +29,6 @@ from cogs.matches.verify import Verify
 from cogs.privacy import Privacy
 from cogs.rolls.commands import DiceCog
 from cogs.rolls.macros import MacrosCog
-from cogs.rolls.odds import OddsCommand
 from cogs.scheduler.loop import SchedulerLoop
 from cogs.servers.settings import SettingsCog
 from cogs.servers.welcome import Welcome
@@ -53,7 +52,6 @@ _COGS_BEFORE_GAMES: tuple[type[Feature], ...] = (
     MatchTimerJob,
     LiveCards,
     DiceCog,
-    OddsCommand,
     MacrosCog,
     FighterCommands,
     ShopCommands,

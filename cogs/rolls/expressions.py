@@ -1,19 +1,18 @@
-"""What every option that takes dice needs: its macros and stats written out, suggestions, and a card for a fault."""
+"""For options that take dice: expanding macros and stats, suggestions, and carrying a roll in a button's id."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from discord import app_commands
-
-from bot.dice import DiceError
-from bot.rolls.macros.service import Caller, Macros
-from cogs.core.cards import Card
+from bot.rolls.macros.rules import Caller
+from bot.rolls.macros.service import Macros
+from bot.servers.payloads.service import ButtonPayloads
 from cogs.core.client import Interaction
-from cogs.core.controls import suggestions
+from cogs.core.controls import Suggestions, suggestions
 from cogs.core.feature import Feature
-from cogs.core.text import plain
-from cogs.rolls.button_payload import width
 
 MAX_SUGGESTION_LENGTH = 100
+MAX_ID_LENGTH = 100
+_STORED = "#"  # Marks a digest, since no roll or macro name starts with it.
 
 
 def caller_of(interaction: Interaction) -> Caller:
@@ -30,16 +29,29 @@ async def expanded(macros: Macros, interaction: Interaction, typed: str) -> str:
 class ExpressionSuggestions(Feature):
     macros: Macros
 
-    async def suggest_expressions(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        """A choice shows nothing but its value, because what it shows is what a member goes on to extend."""
-        if width(typed) > MAX_SUGGESTION_LENGTH:
+    async def suggest_expressions(self, interaction: Interaction, typed: str) -> Suggestions:
+        """A choice's label is its value, since the member may go on typing after picking it."""
+        if _length(typed) > MAX_SUGGESTION_LENGTH:
             return []
         offered = await self.macros.completions(caller_of(interaction), typed)
-        return suggestions(each for each in offered if width(each) <= MAX_SUGGESTION_LENGTH)
+        return suggestions(each for each in offered if _length(each) <= MAX_SUGGESTION_LENGTH)
 
 
-def fault_card(error: DiceError) -> Card:
-    cause = plain(str(error))
-    # Nothing can be escaped inside a code block. A look-alike of the same width keeps the caret in its place.
-    pointer = error.pointer().replace("`", "'")
-    return Card(f"{cause}\n```\n{pointer}\n```" if pointer else cause)
+def _length(text: str) -> int:
+    """In UTF-16 units, the strictest way that Discord may count."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+async def pack(payloads: ButtonPayloads, interaction: Interaction, text: str, *, after: str) -> str:
+    """The last argument of an id that starts with `after`: the text if it fits, or else its stored digest."""
+    if _length(f"{after}:{text}") <= MAX_ID_LENGTH:
+        return text
+    return _STORED + await payloads.save(interaction.user.id, text)
+
+
+async def unpack(payloads: ButtonPayloads, pieces: Sequence[str]) -> str:
+    """The text arrives in pieces, since an id is split at every colon."""
+    packed = ":".join(pieces)
+    if packed.startswith(_STORED):
+        return await payloads.load(packed.removeprefix(_STORED))
+    return packed

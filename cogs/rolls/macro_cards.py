@@ -3,7 +3,8 @@
 from itertools import groupby
 
 from bot.core.paging import paginate
-from bot.rolls.macros.service import Macro, NameInUse, Saved, Scope
+from bot.rolls.macros.rules import Macro, Scope
+from bot.rolls.macros.service import NameInUse, Saved
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, confirmation
 from cogs.core.pages import page_label, pager
@@ -16,19 +17,19 @@ PAGE = "macro.page"
 _MAX_LISTED_LENGTH = 300  # So that a full page fits in one message.
 _WHOSE = {Scope.PERSONAL: "your", Scope.SERVER: "the server's"}
 _HEADINGS = {Scope.PERSONAL: "Yours, wherever you roll", Scope.SERVER: "This server's"}
-_REACH = {Scope.PERSONAL: "You can roll it anywhere", Scope.SERVER: "Everyone in this server can roll it"}
-_NAMESAKES = {
+_WHO_CAN_ROLL = {Scope.PERSONAL: "You can roll it anywhere", Scope.SERVER: "Everyone in this server can roll it"}
+_SHADOWING_NOTES = {
     Scope.PERSONAL: "Your personal macro of that name comes first when you roll.",
     Scope.SERVER: "For you, it takes the place of the server's macro of that name.",
 }
 
 
 def saved(outcome: Saved) -> Card:
-    macro, namesake = outcome
+    macro, same_name = outcome
     # A name holds no backtick, so it is safe in code.
-    usage = f"{_REACH[macro.scope]}:\n`/roll {macro.name}`"
-    if namesake:
-        usage += f"\n-# {_NAMESAKES[namesake.scope]}"
+    usage = f"{_WHO_CAN_ROLL[macro.scope]}:\n`/roll {macro.name}`"
+    if same_name:
+        usage += f"\n-# {_SHADOWING_NOTES[same_name.scope]}"
     return Card(paragraphs(_quoted(macro.expression), usage), f"Saved {plain(macro.name)}", Colour.GOOD)
 
 

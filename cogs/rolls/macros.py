@@ -6,16 +6,16 @@ from discord import app_commands
 
 from bot.core import names
 from bot.dice.macros import Definition
-from bot.rolls.macros.service import NameInUse, Scope
+from bot.rolls.macros.rules import Scope
+from bot.rolls.macros.service import NameInUse
 from bot.servers.payloads.service import ButtonPayloads
 from bot.servers.settings.service import Area
 from cogs.core.cards import replace, reply
 from cogs.core.client import Interaction
 from cogs.core.controls import Suggestions, address, suggestions
 from cogs.core.feature import route
-from cogs.rolls import button_payload
 from cogs.rolls import macro_cards as cards
-from cogs.rolls.expressions import ExpressionSuggestions, caller_of
+from cogs.rolls.expressions import ExpressionSuggestions, caller_of, pack, unpack
 
 _SCOPES = [
     app_commands.Choice(name="Personal: yours, wherever you roll", value=Scope.PERSONAL.value),
@@ -48,25 +48,25 @@ class MacrosCog(ExpressionSuggestions):
         outcome = await self.macros.save(caller_of(interaction), chosen, name, expression)
         if isinstance(outcome, NameInUse):
             start = address(cards.REPLACE, chosen, outcome.old.id)
-            packed = await button_payload.pack(self.payloads, interaction, ":".join(outcome.wanted), after=start)
+            packed = await pack(self.payloads, interaction, ":".join(outcome.wanted), after=start)
             await reply(interaction, cards.replace_question(outcome, address(start, packed)), private=True)
         else:
             await reply(interaction, cards.saved(outcome), private=True)
 
     @route(cards.REPLACE)
     async def confirm_replace(self, interaction: Interaction, scope: str, macro_id: str, *packed: str) -> None:
-        wanted = Definition(*(await button_payload.unpack(self.payloads, interaction, packed)).split(":", 1))
+        wanted = Definition(*(await unpack(self.payloads, packed)).split(":", 1))
         outcome = await self.macros.replace(caller_of(interaction), Scope(scope), int(macro_id), wanted)
         await replace(interaction, cards.saved(outcome))
 
     @group.command(name="list", description="List your macros, and this server's")
     async def show(self, interaction: Interaction) -> None:
-        macros = await self.macros.in_reach(caller_of(interaction))
+        macros = await self.macros.available(caller_of(interaction))
         await reply(interaction, cards.listing(macros, 0), private=True)
 
     @route(cards.PAGE)
     async def turn_page(self, interaction: Interaction, number: str) -> None:
-        macros = await self.macros.in_reach(caller_of(interaction))
+        macros = await self.macros.available(caller_of(interaction))
         await replace(interaction, cards.listing(macros, int(number)))
 
     @group.command(description="Delete a macro")
@@ -86,7 +86,7 @@ class MacrosCog(ExpressionSuggestions):
         caller, scope = caller_of(interaction), interaction.namespace.scope
         offered = dict.fromkeys(
             macro.name
-            for macro in await self.macros.in_reach(caller)
+            for macro in await self.macros.available(caller)
             if scope in (None, macro.scope) and (macro.scope is Scope.PERSONAL or caller.manages_server)
         )
         return suggestions(names.matching(typed, offered))

@@ -19,7 +19,7 @@ from cogs.arena.rulesets import cards as ruleset_cards
 from cogs.core import cards
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import suggestions
+from cogs.core.controls import Suggestions, suggestions
 from cogs.core.feature import Feature, route
 from cogs.core.roles import can_assign, require_assignable
 from cogs.core.text import plain, role_mention
@@ -44,7 +44,7 @@ class SettingsCog(Feature):
         await super().cog_load()
         self.client.errors.register(RulesetRefused, ruleset_cards.refusal)
 
-    async def suggest_ranks(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def suggest_ranks(self, interaction: Interaction, typed: str) -> Suggestions:
         rules = await self.rulesets.of(server_of(interaction))
         return suggestions(names.matching(typed, (rank.name for rank in rules.ranks)))
 
@@ -107,8 +107,8 @@ class SettingsCog(Feature):
 
     @ruleset.command(name="export", description="Get the ruleset in force as a file, to edit or to keep")
     async def export_ruleset(self, interaction: Interaction) -> None:
-        edition = await self.rulesets.version(server_of(interaction))
-        await reply(interaction, ruleset_cards.export(edition), private=True)
+        version = await self.rulesets.version(server_of(interaction))
+        await reply(interaction, ruleset_cards.export(version), private=True)
 
     @ruleset.command(name="import", description="Replace the ruleset with an edited file, after seeing what changes")
     @app_commands.describe(file="A ruleset from /settings ruleset export, with your changes")
@@ -140,8 +140,8 @@ class SettingsCog(Feature):
         await cards.replace(interaction, Card("The standard ruleset is in force for new fights."))
 
     async def _show(self, interaction: Interaction, settings: ServerSettings) -> None:
-        edition = await self.rulesets.version(server_of(interaction))
-        await reply(interaction, _card(settings, edition.rules, own_ruleset=edition.imported), private=True)
+        version = await self.rulesets.version(server_of(interaction))
+        await reply(interaction, _card(settings, version.rules, own_ruleset=version.imported), private=True)
 
 
 def _managed_server(interaction: Interaction) -> int:

@@ -1,4 +1,4 @@
-"""The first thing a server sees, and /help."""
+"""The welcome message, and /help."""
 
 import logging
 from dataclasses import dataclass
@@ -77,7 +77,7 @@ _TOPICS_AFTER_GAMES = {
         "played under. I cannot read the chat.\nAfter a delete, others' history shows you as “Former member”.",
     ),
 }
-TURN_TO = "help"
+SHOW_TOPIC = "help"
 
 
 @dataclass
@@ -112,18 +112,19 @@ class Welcome(Feature):
     async def show_help(self, interaction: Interaction, topic: str | None = None) -> None:
         await reply(interaction, await self._card(interaction, topic), private=True)
 
-    @route(TURN_TO)
-    async def turn_to(self, interaction: Interaction) -> None:
+    @route(SHOW_TOPIC)
+    async def show_topic(self, interaction: Interaction) -> None:
         await replace(interaction, await self._card(interaction, picked(interaction)))
 
     async def _card(self, interaction: Interaction, key: str | None) -> Card:
         # Outside a server that has the bot, only dice and calculators work.
         off = frozenset(Area) - {Area.DICE, Area.CALCULATORS}
-        if interaction.guild_id and not (interaction.is_user_integration() and not interaction.is_guild_integration()):
+        is_user_install = interaction.is_user_integration() and not interaction.is_guild_integration()
+        if interaction.guild_id and not is_user_install:
             off = (await self.settings.of(interaction.guild_id)).areas_off
         topics = {name: topic for name, topic in self.topics.items() if topic.area not in off}
         options = [Option(name, topic.title, chosen=name == key) for name, topic in topics.items()]
-        rows = [[] if Area.ARENA in off else [fight_now_button()], [menu("Read more", TURN_TO, options)]]
+        rows = [[] if Area.ARENA in off else [fight_now_button()], [menu("Read more", SHOW_TOPIC, options)]]
         if key is None:
             text = "\n".join(f"**{topic.title}**\n{topic.summary}" for topic in topics.values())
             return Card(text, "Critfizzle", Colour.INFO, rows=rows)

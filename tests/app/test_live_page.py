@@ -108,7 +108,7 @@ async def test_a_click_never_lands_on_a_newer_button_in_the_same_place():
         assert bot.clicks == ["attack:2"]
 
 
-async def test_the_page_script_carries_our_amendments():
+async def test_the_page_script_carries_our_patches():
     async with first_round() as (_, tab):
         script = await tab.script()
     assert "function renderSnapshot" in script

@@ -21,10 +21,10 @@ async def workers():
     await workers.close()
 
 
-async def test_a_costly_question_holds_up_no_cheap_one_and_outlives_a_dead_worker(workers):
+async def test_a_costly_query_delays_no_cheap_one_and_outlives_a_dead_worker(workers):
     async def ask(member, question):
         with on_behalf_of(Requester(1, member)):
-            return (await Odds(workers).figures(question)).all_stats[0]
+            return (await Odds(workers).report(question)).all_stats[0]
 
     first_worker = psutil.Process(await workers.run(os.getpid, seconds=60))
     ahead = asyncio.create_task(workers.run(hang, seconds=600, priority=Priority.SLOW))

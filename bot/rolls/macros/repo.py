@@ -1,12 +1,9 @@
 """Saved rolls."""
 
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import NamedTuple
-
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.tables import Table
+from bot.rolls.macros.rules import Macro, Owner
 
 MACROS = Table(
     "macros",
@@ -16,41 +13,20 @@ MACROS = Table(
 )
 
 
-class Scope(StrEnum):
-    PERSONAL = "personal"
-    SERVER = "server"
-
-
-class Shelf(NamedTuple):
-    """The macros of one user, or of one server."""
-
-    scope: Scope
-    holder_id: int
-
-
-@dataclass(frozen=True)
-class Macro:
-    id: int
-    scope: Scope
-    name: str
-    name_key: str
-    expression: str
-
-
-async def on(db: Reader, shelf: Shelf) -> list[Macro]:
+async def load(db: Reader, owner: Owner) -> list[Macro]:
     """In the order of their names."""
     rows = await db.all(
-        "SELECT id, name, name_key, expression FROM macros WHERE scope = ? AND holder_id = ? ORDER BY name_key", *shelf
+        "SELECT id, name, name_key, expression FROM macros WHERE scope = ? AND holder_id = ? ORDER BY name_key", *owner
     )
-    return [Macro(row["id"], shelf.scope, row["name"], row["name_key"], row["expression"]) for row in rows]
+    return [Macro(row["id"], owner.scope, row["name"], row["name_key"], row["expression"]) for row in rows]
 
 
-async def add(tx: Transaction, shelf: Shelf, name: str, name_key: str, expression: str) -> Macro:
-    macro = Macro(new_id(), shelf.scope, name, name_key, expression)
+async def add(tx: Transaction, owner: Owner, name: str, name_key: str, expression: str) -> Macro:
+    macro = Macro(new_id(), owner.scope, name, name_key, expression)
     await tx.run(
         "INSERT INTO macros (id, scope, holder_id, name, name_key, expression) VALUES (?, ?, ?, ?, ?, ?)",
         macro.id,
-        *shelf,
+        *owner,
         name,
         name_key,
         expression,

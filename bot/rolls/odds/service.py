@@ -1,6 +1,6 @@
-"""Answers questions about odds in worker processes, so that none holds up anyone else.
+"""Works out odds in worker processes, so that no request blocks the bot.
 
-Each is first tried on a small budget. Only what is too costly for that is asked again, as a slow job.
+Each is first tried on a small budget, and run again as a slow job only if that is not enough.
 """
 
 from collections.abc import Callable
@@ -15,14 +15,14 @@ from bot.rolls.odds.picture import odds_chart
 
 Result = TypeVar("Result")
 
-QUICK_FUNDS = FULL_BUDGET // 20
+QUICK_BUDGET = FULL_BUDGET // 20
 BINS = 100
-SECONDS = 40
+TIMEOUT = 40
 """Counting stops itself long before. This is for a busy machine, and for its first chart."""
 
 
-class Answer(NamedTuple):
-    study: OddsReport
+class ChartedOdds(NamedTuple):
+    report: OddsReport
     chart: bytes
 
 
@@ -30,28 +30,28 @@ class Odds:
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
 
-    async def answer(self, question: OddsQuery) -> Answer:
-        return await self._ask(_answer, question)
+    async def charted(self, query: OddsQuery) -> ChartedOdds:
+        return await self._run(_build_charted, query)
 
-    async def figures(self, question: OddsQuery) -> OddsReport:
+    async def report(self, query: OddsQuery) -> OddsReport:
         """Without the chart, which usually takes longer than the counting."""
-        return await self._ask(_figures, question)
+        return await self._run(_build_report, query)
 
-    async def _ask(self, job: Callable[[OddsQuery, int | None], Result], question: OddsQuery) -> Result:
+    async def _run(self, job: Callable[[OddsQuery, int | None], Result], query: OddsQuery) -> Result:
         try:
-            return await self._workers.run(job, question, QUICK_FUNDS, seconds=SECONDS)
+            return await self._workers.run(job, query, QUICK_BUDGET, seconds=TIMEOUT)
         except TooCostly:
-            return await self._workers.run(job, question, None, seconds=SECONDS, priority=Priority.SLOW)
+            return await self._workers.run(job, query, None, seconds=TIMEOUT, priority=Priority.SLOW)
 
 
-def _figures(question: OddsQuery, funds: int | None) -> OddsReport:
-    return build_report(question, bins=BINS, exact_budget=funds)
+def _build_report(query: OddsQuery, budget: int | None) -> OddsReport:
+    return build_report(query, bins=BINS, exact_budget=budget)
 
 
-def _answer(question: OddsQuery, funds: int | None) -> Answer:
-    found, marked = _figures(question, funds), range(0)
-    if question.target is not None:
-        marked = range(question.target, TOO_LARGE)
-    elif len(question.totals) == 1:
-        marked = range(question.totals[0], question.totals[0] + 1)
-    return Answer(found, odds_chart(found.histogram, marked))
+def _build_charted(query: OddsQuery, budget: int | None) -> ChartedOdds:
+    report, marked = _build_report(query, budget), range(0)
+    if query.target is not None:
+        marked = range(query.target, TOO_LARGE)
+    elif len(query.totals) == 1:
+        marked = range(query.totals[0], query.totals[0] + 1)
+    return ChartedOdds(report, odds_chart(report.histogram, marked))

@@ -64,7 +64,7 @@ async def test_comments_and_tags_stay_text(ada):
     assert totals(answer) == [1]
 
 
-async def test_a_fault_is_private_and_pointed_at(ada):
+async def test_an_error_is_private_and_pointed_at(ada):
     answer = await ada.slash("roll", expression="2d6 + 3)")
     assert answer.private
     assert "closes nothing" in answer.text

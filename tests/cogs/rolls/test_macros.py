@@ -2,7 +2,7 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.rolls.macros import service as macro_service
-from bot.rolls.macros.service import Caller, Scope
+from bot.rolls.macros.rules import Caller, Scope
 from tests.cogs.rolls.test_dice import totals
 from tests.cogs.server import Answer, Server
 from tests.dice.scripted import Script
@@ -43,7 +43,7 @@ async def test_server_macros_need_a_manager_and_give_way_to_personal_ones(ada, b
     assert totals(Answer(await ada.actor.user.slash("roll", expression="trap"))) == []
 
 
-async def test_a_server_macro_cannot_lean_on_a_personal_one(host):
+async def test_a_server_macro_cannot_depend_on_a_personal_one(host):
     await save(host, "mine", "1d4")
     assert "a macro should come here" in (await save(host, "ours", "mine+1", scope="server")).text
 
@@ -85,7 +85,7 @@ async def test_a_confirmation_holds_only_for_its_macro_and_while_the_permission_
         await book.replace(manager, Scope.PERSONAL, own.id, wanted)
 
 
-async def test_faults_are_found_when_saving(ada):
+async def test_errors_are_found_when_saving(ada):
     for name, expression, cause in [
         ("ď6", "1", "part of a roll"),
         ("bow", "1d6 + 3)", "1d6 + 3)\n       ^"),
@@ -101,7 +101,7 @@ async def test_faults_are_found_when_saving(ada):
     assert "Saved" in (await save(ada, "strong", "6/(@str-1)")).text
 
 
-async def test_the_list_has_pages_and_the_shelf_an_end(ada, monkeypatch):
+async def test_the_list_has_pages_and_there_is_a_limit(ada, monkeypatch):
     monkeypatch.setitem(macro_service.MAX_MACROS, Scope.PERSONAL, 11)
     for letter in "abcdefghijk":
         await save(ada, letter * 32, "1 # @everyone " + "*" * 480)

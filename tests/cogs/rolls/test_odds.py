@@ -23,7 +23,7 @@ async def test_odds_come_with_a_described_chart(server, ada):
     assert "less than 1e-12" in text_of(ada.messages()[0])
 
 
-async def test_a_fault_is_private_whether_it_is_found_at_once_or_while_counting(server, ada):
+async def test_an_error_is_private_whether_it_is_found_at_once_or_while_counting(server, ada):
     for expression, cause in (
         ("4d6kh3 +", "should come here"),
         ("1d6 / (1d4 - 1)", "divides by zero"),

@@ -1,14 +1,9 @@
-import inspect
+import re
 
 import discord
-import pytest
 
-from bot.core.errors import Refusal
 from bot.db.protocols import Reader
-from bot.privacy.deletion import Retention
-from bot.servers.payloads import service as payload_service
-from bot.servers.payloads.service import ButtonPayloads
-from cogs.core.cards import Card, reply
+from cogs.rolls.cards import rolls_shown
 from tests.cogs.rolls.test_dice import totals
 from tests.cogs.server import controls_of, parts_in
 
@@ -50,44 +45,23 @@ async def test_an_everyday_roll_asks_nothing_of_the_database(server, ada, monkey
     assert store.transactions == transactions
 
 
-async def test_long_texts_make_way_by_number_and_by_age(server, monkeypatch):
-    monkeypatch.setattr(payload_service, "MAX_PER_USER", 2)
-    now = 0
-    texts = ButtonPayloads(server.env.bot.store, lambda: now)
-    others = await texts.save(2, "another member's")
-    digests = []
-    for text in ("a", "b", "c", "c"):
-        now += 1
-        digests.append(await texts.save(1, text))
-    assert [await texts.load(digest) for digest in (others, *digests[1:3])] == ["another member's", "b", "c"]
-    with pytest.raises(Refusal, match="no longer"):
-        await texts.load(digests[0])
-    now += payload_service.DAYS_KEPT * 86_400
-    await Retention(server.env.bot.store, lambda: now, server.env.bot.services.privacy_hooks).sweep()
-    with pytest.raises(Refusal, match="no longer"):
-        await texts.load(others)
+async def test_luck_is_asked_about_the_totals_that_were_shown(ada, ben, inline_workers):
+    notation = "d20+5 # **99**; 2x -d6[ice]"
+    await ada.slash("roll", expression=notation, mode="advantage")
+    again = await ben.press("Roll again")
+    first, *others = totals(again)
+    assert rolls_shown(again.messages[0], notation, "advantage") == [("2d20kh1 + 5", [first]), ("-1d6[ice]", others)]
+    luck = await ada.press("How lucky?")
+    assert "2d20kh1 + 5" in luck.text
+    assert [int(total) for total in re.findall(r"(?m)^\*\*(-?\d+)\*\*", luck.text)] == [first, *others]
 
+    many = await ada.slash("roll", expression="100x 20d100")
+    assert rolls_shown(many.messages[0], "100x 20d100", None) == [("20d100", totals(many))]
 
-async def test_luck_is_asked_about_the_totals_that_were_shown(server, ada, ben, monkeypatch):
-    asked = []
-
-    async def show_luck(_odds, interaction, rolls):
-        asked.append(rolls)
-        await reply(interaction, Card("Seen."), private=True)
-
-    monkeypatch.setattr(inspect.getmodule(server.env.bot.get_cog("DiceCog")), "show_luck", show_luck)
-    await ada.slash("roll", expression="d20+5 # **99**; 2x -d6[ice]", mode="advantage")
-    first, *others = totals(await ben.press("Roll again"))
-    await ada.press("How lucky?")
-    assert asked.pop() == [("2d20kh1 + 5", [first]), ("-1d6[ice]", others)]
-
-    many = totals(await ada.slash("roll", expression="100x 20d100"))
-    await ben.press("How lucky?")
-    assert asked.pop() == [("20d100", many)]
-
-    bare = await ada.slash("roll", expression=";".join(["9999999*9999999*d1#" + "*" * 9] * 10 + ["90x d1*" + "9" * 18]))
-    await ben.press("How lucky?")
-    assert [total for _, shown in asked.pop() for total in shown] == [9999999**2] * 10 + [10**18 - 1] * 90
+    notation = ";".join(["9999999*9999999*d1#" + "*" * 9] * 10 + ["90x d1*" + "9" * 18])
+    bare = await ada.slash("roll", expression=notation)
+    shown = [total for roll in rolls_shown(bare.messages[0], notation, None) for total in roll.totals]
+    assert shown == [9999999**2] * 10 + [10**18 - 1] * 90
     assert "←" not in bare.text
 
     await ada.slash("roll", expression="+".join("1" * 400))
