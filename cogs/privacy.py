@@ -28,10 +28,10 @@ log = logging.getLogger(__name__)
 CONFIRM = "privacy.delete"
 MAX_FILE_SIZE = 8 << 20
 """Below every server's limit, and below the limit for a whole request, which a boosted server's is not."""
-FOLLOW_UPS_AS_A_GUEST = 5
+MAX_USER_INSTALL_FOLLOW_UPS = 5
 """Discord's limit where only the member has installed the bot."""
 
-QUESTION = paragraphs(
+WARNING = paragraphs(
     "**Delete all your data, in every server?**\nThis cannot be undone. `/privacy export` gives you a copy first.",
     "**Gone for good**\nYour fighters, with their gold and rank role. Your characters, monsters, tables and personal "
     "macros. Your names, poses and portraits.",
@@ -58,8 +58,8 @@ class Privacy(Feature):
     )
 
     def __post_init__(self) -> None:
-        self._waiting: set[int] = set()
-        self._turn = asyncio.Lock()
+        self._busy_members: set[int] = set()
+        self._lock = asyncio.Lock()
         """Each request reads every match, so they go one at a time."""
 
     async def cog_load(self) -> None:
@@ -70,65 +70,68 @@ class Privacy(Feature):
 
     @group.command(description="Get a copy of all that I keep about you, from every server")
     async def export(self, interaction: Interaction) -> None:
-        with self._one_request(interaction.user.id):
+        with self._only_request_of(interaction.user.id):
             await interaction.response.defer(ephemeral=True)
-            async with self._turn:
-                largest = min(interaction.filesize_limit, MAX_FILE_SIZE)
-                files = await self.exports.files(interaction.user.id, largest)
-        is_guest = interaction.is_user_integration() and not interaction.is_guild_integration()
-        if is_guest and len(files) > FOLLOW_UPS_AS_A_GUEST:
+            async with self._lock:
+                max_bytes = min(interaction.filesize_limit, MAX_FILE_SIZE)
+                files = await self.exports.files(interaction.user.id, max_bytes)
+        is_user_install = interaction.is_user_integration() and not interaction.is_guild_integration()
+        if is_user_install and len(files) > MAX_USER_INSTALL_FOLLOW_UPS:
             raise Refusal(f"Your data fills {len(files)} files, too many to send here. Ask in a server that has me.")
         for number, data in enumerate(files, 1):
-            part, suffix = (f", part {number} of {len(files)}", f"-{number}") if files[1:] else ("", "")
+            part = suffix = ""
+            if len(files) > 1:
+                part, suffix = f", part {number} of {len(files)}", f"-{number}"
             card = Card(f"All that I keep about you{part}.", file=(f"critfizzle-data{suffix}.json", data))
             await reply(interaction, card, private=True)
 
     @group.command(description="Delete all that I keep about you, in every server. It asks first")
     async def delete(self, interaction: Interaction) -> None:
-        card = confirmation(QUESTION, "Yes, delete everything", address(CONFIRM, interaction.user.id))
+        card = confirmation(WARNING, "Yes, delete everything", address(CONFIRM, interaction.user.id))
         await reply(interaction, card, private=True)
 
     @route(CONFIRM)
     async def confirm(self, interaction: Interaction, member: str) -> None:
         if int(member) != interaction.user.id:
             raise Refusal("That button is another member's. /privacy delete is for your own data.")
-        with self._one_request(interaction.user.id):
+        with self._only_request_of(interaction.user.id):
             await replace(interaction, Card("Deleting your data…"))
-            deleted = await self._see_through(interaction.user.id)
-        await replace(interaction, _leave_action(deleted))
+            deleted = await self._delete_with_retries(interaction.user.id)
+        await replace(interaction, _deleted_card(deleted))
 
     @Feature.listener()
     async def on_ready(self) -> None:
+        """Finish the deletions that a crash interrupted."""
         if task := asyncio.current_task():
             self.client.gate.track(task)
         for member in await retry_until_available(self.deletion.unfinished):
-            async with self._turn:
+            async with self._lock:
                 await retry_until_available(partial(self.deletion.resume, member, self._take_role))
 
     async def _carry_out(self, request: PendingRequest) -> None:
-        async with self._turn:
+        async with self._lock:
             await self.deletion_requests.carry_out_if_unfinished(request.id, self._take_role, self._has_bot)
 
     def _has_bot(self, server_id: int) -> bool:
         return self.client.get_guild(server_id) is not None
 
-    async def _see_through(self, member: int) -> Deleted:
-        """It outlasts an outage. Left for the next start, it would take what the member had made since."""
-        async with self._turn:
+    async def _delete_with_retries(self, member: int) -> Deleted:
+        """Wait out a database outage. Left for the next start, it would also delete what the member made meanwhile."""
+        async with self._lock:
             return await retry_until_available(lambda: self.deletion.delete(member, self._take_role))
 
     @contextmanager
-    def _one_request(self, member: int) -> Iterator[None]:
-        if member in self._waiting:
+    def _only_request_of(self, member: int) -> Iterator[None]:
+        if member in self._busy_members:
             raise Refusal("I am still at work on your last request, and will tell you when it is done.")
-        self._waiting.add(member)
+        self._busy_members.add(member)
         try:
             yield
         finally:
-            self._waiting.remove(member)
+            self._busy_members.remove(member)
 
     async def _take_role(self, server_id: int, member: int, role_id: int) -> bool:
-        """By a bare request, since the server may be on another process's shard."""
+        """By a raw request, since the server may be on another process's shard."""
         try:
             await self.client.http.remove_role(server_id, member, role_id)
         except discord.NotFound:
@@ -139,7 +142,7 @@ class Privacy(Feature):
         return True
 
 
-def _leave_action(deleted: Deleted) -> Card:
+def _deleted_card(deleted: Deleted) -> Card:
     where = f" in {counted(deleted.servers, 'server')}" if deleted.servers else ""
     text = f"Your data{where} is gone, with any personal macros. You are welcome to start afresh."
     roles = f"I could not take back your rank role in {counted(deleted.roles_left, 'server')}. A moderator can."

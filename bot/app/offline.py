@@ -23,7 +23,6 @@ from bot.dice.randomness import Randomness
 from bot.matches.match_type import MatchTypeClass
 from bot.privacy import repo
 from bot.privacy.repo import Request, Scope
-from bot.privacy.requests import shard_of
 from bot.scheduler.lease import EXPIRY_SECONDS
 from bot.services import Services
 
@@ -98,8 +97,9 @@ async def _is_served(address: Address, db: Reader, subject_id: int) -> bool:
 
 
 async def _renewals(db: Reader, subject_id: int) -> list[int]:
+    """Of the leases for the shard on which the id falls, by Discord's formula."""
     leases = [one for one in await shard_leases.overlapping(db, [Shard(0, 1)]) if one.holder is not None]
-    return [one.renewals for one in leases if one.shard.id == shard_of(subject_id, one.shard.total)]
+    return [one.renewals for one in leases if one.shard.id == (subject_id >> 22) % one.shard.total]
 
 
 async def _carry_out(address: Address, request: Request) -> None:

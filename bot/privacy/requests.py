@@ -32,11 +32,6 @@ class PendingRequest(NamedTuple):
         return f"request {self.id}"
 
 
-def shard_of(subject_id: int, shard_count: int) -> int:
-    """A member's id falls on a shard as a server's does, so each request has one process."""
-    return (subject_id >> 22) % shard_count
-
-
 class DeletionRequests:
     def __init__(self, store: Store, clock: Clock, deletion: Deletion, hooks: PrivacyHooks) -> None:
         self._store = store
@@ -54,6 +49,7 @@ class DeletionRequests:
             "The operator's deletion",
             due,
             run,
+            # A member's id falls on a shard as a server's does, so exactly one process takes each request.
             server_of=lambda request: request.subject_id,
             can_run=lambda _: is_ready(),
             poll_seconds=POLL_SECONDS,

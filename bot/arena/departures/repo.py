@@ -1,4 +1,4 @@
-"""The little that is kept of a member who has deleted their data, under a hash of their id, while it matters."""
+"""The SQL for departures. A row is stored under a hash of the member's id, and each part expires on its own."""
 
 import hashlib
 from typing import NamedTuple

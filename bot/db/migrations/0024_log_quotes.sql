@@ -1,2 +1,2 @@
--- For a line of a fight: the text in it that members typed, as JSON. NULL for other lines, and for older ones.
+-- The names and typed text in a line, as JSON, so that a deletion need not parse it. NULL for older lines.
 ALTER TABLE session_log ADD COLUMN quotes TEXT;

@@ -18,6 +18,8 @@ from bot.tabletop.characters.rules import Change, Owner, adjusted, require_room,
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.sheet import Character, Origin, Sheet
 from bot.tabletop.sessions import repo as session_repo
+from bot.tabletop.sessions.log.identities import Identity
+from bot.tabletop.sessions.models import EntryKind
 from bot.tabletop.sessions.seats import Actor, log_action, require_out_of_combat
 from bot.tabletop.systems.generic import editing, values
 from bot.tabletop.systems.generic.parser import Reading, read
@@ -149,7 +151,7 @@ class Sheets:
     async def _save(self, tx: Transaction, actor: Actor, old: Character, sheet: Sheet, summary: str) -> Character:
         if sheet != old.sheet:
             await repo.save(tx, old.id, sheet)
-            await log_action(tx, actor, "sheet", f"{old.name}: {summary}.", self._clock())
+            await log_action(tx, actor, EntryKind.SHEET, f"{old.name}: {summary}.", self._clock(), Identity([old.name]))
         return await _own(tx, actor, old.id)
 
 

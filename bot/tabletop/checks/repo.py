@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pydantic import TypeAdapter
 
 from bot.db.ids import new_id
-from bot.db.protocols import Reader, Transaction
+from bot.db.protocols import CONTAINS, Reader, Transaction, containing
 from bot.tabletop.checks.rules import Check, Outcome
 from bot.tabletop.sessions.models import Session
 
@@ -46,6 +46,15 @@ async def save(tx: Transaction, server_id: int, call: Call) -> None:
     )
 
 
+async def calls_containing(db: Reader, session_id: int, text: str) -> list[Call]:
+    query = f"SELECT document FROM session_calls WHERE session_id = ? AND document {CONTAINS}"
+    return [_DOCUMENT.validate_json(row[0]) for row in await db.all(query, session_id, containing(text))]
+
+
+async def delete_calls(tx: Transaction, session_id: int) -> None:
+    await tx.run("DELETE FROM session_calls WHERE session_id = ?", session_id)
+
+
 async def add_secret_roll(tx: Transaction, session: Session, member_id: int, text: str) -> int:
     """Returns its id."""
     roll_id = new_id()
@@ -58,3 +67,7 @@ async def add_secret_roll(tx: Transaction, session: Session, member_id: int, tex
 async def secret_roll(db: Reader, session_id: int, roll_id: int) -> str | None:
     row = await db.one("SELECT text FROM session_envelopes WHERE session_id = ? AND id = ?", session_id, roll_id)
     return str(row["text"]) if row else None
+
+
+async def replace_in_secret_rolls(tx: Transaction, session_id: int, old: str, new: str) -> None:
+    await tx.run("UPDATE session_envelopes SET text = REPLACE(text, ?, ?) WHERE session_id = ?", old, new, session_id)

@@ -15,8 +15,7 @@ from bot.tabletop.combat.quotes import Kind, Quote
 from bot.tabletop.combat.rules.combatant import CONDITIONS, DAMAGE_TYPES, Combatant
 from bot.tabletop.combat.rules.state import Combat
 from bot.tabletop.rules.profile import Attack
-from bot.tabletop.sessions.models import EntryKind
-from bot.tabletop.sessions.privacy.repo import Written
+from bot.tabletop.sessions.models import EntryKind, LogRow
 
 UNNAMED_MONSTER = "Unnamed monster"
 
@@ -38,7 +37,7 @@ class CombatRedaction:
         """The usual conditions and damage types, and those that another member has typed too. Casefolded."""
         self.set_names(set(), set())
 
-    def learn(self, line: Written) -> None:
+    def learn(self, line: LogRow) -> None:
         is_own = line.member_id == self._member
         self.has_acted |= is_own
         for quote in _quotes(line):
@@ -60,10 +59,10 @@ class CombatRedaction:
         self._own_combatants = {FORMER_MEMBER, UNNAMED_MONSTER, *self._monsters, *(own_characters & other_characters)}
         """Their names after renaming. One that someone else has too is not replaced."""
 
-    def is_entrance(self, line: Written) -> bool:
+    def is_entrance(self, line: LogRow) -> bool:
         return line.kind == EntryKind.COMBAT and any(quote.kind is Kind.ENTRANT for quote in _quotes(line))
 
-    def redact_line(self, line: Written) -> Written | None:
+    def redact_line(self, line: LogRow) -> LogRow | None:
         """`None` if the whole line must go."""
         is_own, found = self._is_by_leaver(line), _stored_quotes(line)
         if found is None:
@@ -104,7 +103,7 @@ class CombatRedaction:
             if one.is_monster and _NUMBER.sub("", one.kind) in self._monsters - self._other_entrants:
                 _anonymise_monster(combat, one)
 
-    def _is_by_leaver(self, line: Written) -> bool:
+    def _is_by_leaver(self, line: LogRow) -> bool:
         """Earlier leavers count too, since words that stayed only for this member's sake must go now."""
         return line.member_id == self._member or is_stand_in(line.member_id)
 
@@ -135,14 +134,14 @@ class CombatRedaction:
         return self._character_replacer.apply(self._monster_replacer.apply(text))
 
 
-def _stored_quotes(line: Written) -> list[Quote] | None:
+def _stored_quotes(line: LogRow) -> list[Quote] | None:
     if line.quotes is not None:
         with suppress(*DAMAGE):
             return quotes.from_json(line.quotes)
     return None
 
 
-def _quotes(line: Written) -> list[Quote]:
+def _quotes(line: LogRow) -> list[Quote]:
     stored = _stored_quotes(line)
     return old_log.quotes_in(line.secret_text or line.text) if stored is None else stored
 

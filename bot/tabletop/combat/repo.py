@@ -53,3 +53,7 @@ async def pop_undo(tx: Transaction, session: Session) -> Combat | None:
 
 async def delete(tx: Transaction, session: Session) -> None:
     await tx.run("DELETE FROM combats WHERE session_id = ?", session.id)
+
+
+async def delete_history(tx: Transaction, session_id: int) -> None:
+    await tx.run("DELETE FROM combat_history WHERE session_id = ?", session_id)

@@ -30,7 +30,7 @@ class Participant(NamedTuple):
 
 
 class EntryKind(StrEnum):
-    """The kinds that a recap or a resumed session tells apart. The values are stored."""
+    """The kinds that a recap, a resumed session or a deletion tells apart. The values are stored."""
 
     SESSION = "session"
     PAUSE = "pause"
@@ -42,6 +42,8 @@ class EntryKind(StrEnum):
     FIGHT = "fight"
     COMBAT = "combat"
     TABLE = "table"
+    SHEET = "sheet"
+    RENAME = "rename"
 
 
 class Entry(NamedTuple):
@@ -54,7 +56,18 @@ class Entry(NamedTuple):
     secret_text: str = ""
     """The DM's version, if that says more."""
     quotes: str | None = None
-    """For a line of a fight: the text in it that members typed, as JSON."""
+    """For a deletion, as JSON: the typed text in a line of a fight, or another line's `Identity`."""
+
+
+class LogRow(NamedTuple):
+    """A stored entry, as a deletion reads and rewrites it."""
+
+    id: int
+    member_id: int
+    kind: str
+    text: str
+    secret_text: str
+    quotes: str | None
 
 
 class Excerpts(NamedTuple):

@@ -105,3 +105,13 @@ async def participant_names(db: Reader, session_id: int) -> dict[int, str]:
     """By character."""
     rows = await db.all("SELECT character_id, name FROM session_cast WHERE session_id = ?", session_id)
     return {row["character_id"]: row["name"] for row in rows}
+
+
+async def replace_participant(tx: Transaction, session_id: int, member_id: int, stand_in: int, name: str) -> None:
+    query = "UPDATE session_cast SET member_id = ?, name = ? WHERE session_id = ? AND member_id = ?"
+    await tx.run(query, stand_in, name, session_id, member_id)
+
+
+async def has_ended(db: Reader, session_id: int) -> bool:
+    """Works even if the session's options are damaged."""
+    return await db.one("SELECT 1 FROM sessions WHERE id = ? AND ended_at IS NOT NULL", session_id) is not None

@@ -13,12 +13,12 @@ from bot.tabletop.rules.options import TableOptions
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions import repo
 from bot.tabletop.sessions.log import repo as session_log_repo
+from bot.tabletop.sessions.log.identities import Identity
 from bot.tabletop.sessions.log.quota import record_roll
-from bot.tabletop.sessions.models import Entry, Session
+from bot.tabletop.sessions.models import Entry, EntryKind, Session
 
 MAX_PLAYERS = 16  # As many as one card can show.
 UNTITLED = "Untitled session"
-RENAME = "rename"
 TRACKER, PARTY_CARD, CALL_CARD = "tracker", "party card", "call card"
 """The kinds of live card. They are stored."""
 
@@ -117,10 +117,13 @@ async def character_of(db: Reader, actor: Actor) -> Character | None:
     return next((one for one in owned if one.active), None)
 
 
-async def log_action(tx: Transaction, actor: Actor, kind: str, text: str, now: int) -> None:
+async def log_action(
+    tx: Transaction, actor: Actor, kind: str, text: str, now: int, identity: Identity | None = None
+) -> None:
     """Adds a line to the log of the channel's session, if one is running."""
     if session := await running_session(tx, actor):
-        await record_roll(tx, session, Entry(actor.id, kind, text), now)
+        entry = Entry(actor.id, kind, text, quotes=identity.to_json() if identity else None)
+        await record_roll(tx, session, entry, now)
 
 
 async def log_renames(tx: Transaction, session: Session, now: int) -> None:
@@ -129,7 +132,9 @@ async def log_renames(tx: Transaction, session: Session, now: int) -> None:
     for member, character in (await party(tx, session)).items():
         old = known.get(character.id, character.name)
         if old != character.name:
-            await session_log_repo.add(
-                tx, session, Entry(member, RENAME, f"{old} is now called {character.name}."), now
-            )
+            await session_log_repo.add(tx, session, rename_entry(member, old, character.name), now)
             await repo.save_participant(tx, session, character.id)
+
+
+def rename_entry(member: int, old: str, new: str) -> Entry:
+    return Entry(member, EntryKind.RENAME, f"{old} is now called {new}.", quotes=Identity([old, new]).to_json())

@@ -16,6 +16,7 @@ from bot.tabletop.rules.options import Setting
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions import repo
 from bot.tabletop.sessions.log import repo as session_log_repo
+from bot.tabletop.sessions.log.identities import Identity
 from bot.tabletop.sessions.log.quota import record
 from bot.tabletop.sessions.log.service import Recap, recap_of
 from bot.tabletop.sessions.models import Entry, EntryKind, Session
@@ -78,7 +79,8 @@ class Sessions:
                     " can end it with /session end."
                 )
             session = await create_session(tx, dm, names.tidy(title) or f"{dm_name}'s session", self._clock())
-            await self._log(tx, session, dm, EntryKind.SESSION, f"{dm_name} starts the session as its DM.")
+            text = f"{dm_name} starts the session as its DM."
+            await self._log(tx, session, dm, EntryKind.SESSION, text, Identity(is_dm=True))
         return SessionParty(session, {})
 
     async def show(self, actor: Actor, session_id: int | None = None) -> SessionParty:
@@ -117,7 +119,8 @@ class Sessions:
             changed = seats.get(actor.id) != character.id
             if changed:
                 await repo.seat(tx, session, actor.id, character.id)
-                await self._log(tx, session, actor, EntryKind.SESSION, f"{player} joins as {character.name}.")
+                text = f"{player} joins as {character.name}."
+                await self._log(tx, session, actor, EntryKind.SESSION, text, Identity([character.name]))
             if card_id:
                 await live_repo.mark_changed(tx, actor.card(PARTY_CARD, session.id), self._clock(), card_id)
             return Seated(SessionParty(session, await party(tx, session)), character, owned, changed)
@@ -145,7 +148,8 @@ class Sessions:
             session = replace(session, dm_id=new_dm_id)
             await repo.save(tx, session)
             new_dm = actor._replace(id=new_dm_id)  # The line names them, so /privacy delete must find it.
-            await self._log(tx, session, new_dm, EntryKind.SESSION, f"{new_dm_name} takes over as DM{by}.")
+            text = f"{new_dm_name} takes over as DM{by}."
+            await self._log(tx, session, new_dm, EntryKind.SESSION, text, Identity(is_dm=True))
         return session
 
     async def set_option(self, dm: Actor, session_id: int, setting: Setting) -> Session:
@@ -192,9 +196,18 @@ class Sessions:
             await self._log_always(tx, session, actor, EntryKind.SESSION, "The session ends.")
             return await recap_of(tx, session, now)
 
-    async def _log(self, tx: Transaction, session: Session, actor: Actor, kind: EntryKind, text: str) -> None:
+    async def _log(
+        self,
+        tx: Transaction,
+        session: Session,
+        actor: Actor,
+        kind: EntryKind,
+        text: str,
+        identity: Identity | None = None,
+    ) -> None:
         """Unlike `log_action`, it writes during a pause too."""
-        await record(tx, session, actor.id, [Entry(actor.id, kind, text)], self._clock())
+        entry = Entry(actor.id, kind, text, quotes=identity.to_json() if identity else None)
+        await record(tx, session, actor.id, [entry], self._clock())
 
     async def _log_always(self, tx: Transaction, session: Session, actor: Actor, kind: EntryKind, text: str) -> None:
         """Ignores the quota, so that anyone can leave, resume or end. Each follows a line that was charged."""

@@ -7,7 +7,7 @@ from bot.tabletop.combat.rules.actions import AnswerHit, SetCondition, Strike
 from bot.tabletop.combat.rules.events import Event
 from bot.tabletop.rules.options import OnOne, Parrying
 from bot.tabletop.rules.profile import Attack
-from bot.tabletop.sessions.privacy.repo import Written
+from bot.tabletop.sessions.models import LogRow
 from tests.privacy.test_coverage import holds_text
 from tests.tabletop.combat.scripted_combat import ScriptedCombat, hero, monster
 
@@ -42,12 +42,12 @@ def without_zoe(*lines):
 
 
 def old(member, text):
-    return Written(0, member, "combat", text, "", None)
+    return LogRow(0, member, "combat", text, "", None)
 
 
 def new(member, event):
     text = str(narration.narrate(event, reveal_monsters=True))
-    return Written(0, member, "combat", text, "", quotes.to_json(quotes.in_event(event)))
+    return LogRow(0, member, "combat", text, "", quotes.to_json(quotes.in_event(event)))
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,19 @@
 """A session's log. It may be far too large for memory, so nothing here reads all of it at once."""
 
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 from typing import NamedTuple
 
 from bot.db.ids import new_id
-from bot.db.protocols import Reader, Transaction
-from bot.tabletop.sessions.models import Entry, Excerpts, Session
+from bot.db.protocols import Reader, Row, Transaction
+from bot.tabletop.sessions.models import Entry, Excerpts, LogRow, Session
 
 _BATCH_LINES = 200
 _MAX_BATCHED_LENGTH = 4_000
 """A longer line gets a query of its own, so that a batch is small whatever its lines hold."""
 _EXCERPT_LENGTH = 400
+_BATCH_ROLLS = 25
+_UNATTRIBUTED = "kind = 'table' AND NOT EXISTS (SELECT 1 FROM session_log_authors WHERE line_id = session_log.id)"
+"""Rolls on tables from before the log recorded whose rows they quote."""
 
 
 class Line(NamedTuple):
@@ -99,3 +102,63 @@ async def last_of_kind(db: Reader, session_id: int, kind: str) -> str:
     query = "SELECT text FROM session_log WHERE session_id = ? AND kind = ? ORDER BY id DESC LIMIT 1"
     row = await db.one(query, session_id, kind)
     return row["text"] if row else ""
+
+
+async def sessions_with(db: Reader, server_id: int, member_id: int) -> list[int]:
+    """The sessions that the member took part in, and those that quote their tables or may do so."""
+    rows = await db.all(
+        "SELECT id FROM sessions WHERE server_id = ? AND dm_id = ?"
+        " UNION SELECT session_id FROM session_cast WHERE server_id = ? AND member_id = ?"
+        " UNION SELECT session_id FROM session_log WHERE server_id = ? AND member_id = ?"
+        " UNION SELECT l.session_id FROM session_log_authors a JOIN session_log l ON l.id = a.line_id"
+        " WHERE a.server_id = ? AND a.member_id = ?"
+        " UNION SELECT id FROM sessions WHERE server_id = ?"
+        " AND EXISTS (SELECT 1 FROM random_tables WHERE server_id = sessions.server_id AND owner_id = ?)"
+        f" AND EXISTS (SELECT 1 FROM session_log WHERE session_id = sessions.id AND {_UNATTRIBUTED})",
+        *(server_id, member_id) * 5,
+    )
+    return sorted(row[0] for row in rows)
+
+
+async def has_written(db: Reader, session: Session, member_id: int) -> bool:
+    query = "SELECT 1 FROM session_log WHERE member_id = ? AND server_id = ? AND session_id = ? LIMIT 1"
+    return await db.one(query, member_id, session.server_id, session.id) is not None
+
+
+async def first_writer(db: Reader, session_id: int) -> int | None:
+    row = await db.one("SELECT member_id FROM session_log WHERE session_id = ? ORDER BY id LIMIT 1", session_id)
+    return row["member_id"] if row else None
+
+
+async def rows(db: Reader, session_id: int, after: int) -> list[LogRow]:
+    """The next lines after that id, without the rolls on tables, which alone can be long."""
+    query = f"SELECT {', '.join(LogRow._fields)} FROM session_log WHERE session_id = ? AND kind <> 'table' AND id > ?"
+    return [LogRow(*row) for row in await db.all(f"{query} ORDER BY id LIMIT ?", session_id, after, _BATCH_LINES)]
+
+
+async def unattributed_rolls(db: Reader, session_id: int, after: int) -> Sequence[Row]:
+    """The next few after that id: each one's id, its roller, and enough of its beginning to hold the table's name."""
+    return await db.all(
+        "SELECT id, member_id, SUBSTR(text || secret_text, 1, 60) FROM session_log"
+        f" WHERE session_id = ? AND {_UNATTRIBUTED} AND id > ? ORDER BY id LIMIT ?",
+        *(session_id, after, _BATCH_ROLLS),
+    )
+
+
+async def delete_lines_of(tx: Transaction, session: Session, member_id: int) -> None:
+    """Every line that is still the member's, and every roll on their tables."""
+    query = "DELETE FROM session_log WHERE session_id = ? AND"
+    await tx.run(f"{query} server_id = ? AND member_id = ?", session.id, session.server_id, member_id)
+    quoting = "SELECT line_id FROM session_log_authors WHERE member_id = ? AND server_id = ?"
+    await tx.run(f"{query} id IN ({quoting})", session.id, member_id, session.server_id)
+
+
+async def rewrite(tx: Transaction, line: LogRow) -> None:
+    await tx.run(
+        "UPDATE session_log SET member_id = ?, text = ?, secret_text = ?, quotes = ? WHERE id = ?",
+        *(line.member_id, line.text, line.secret_text, line.quotes, line.id),
+    )
+
+
+async def delete_line(tx: Transaction, line_id: int) -> None:
+    await tx.run("DELETE FROM session_log WHERE id = ?", line_id)
