@@ -53,7 +53,7 @@ class FakePublisher:
         self.missing_permissions, self.down, self.lacks = set(), set(), set()
         self.boards, self.notices, self.reports, self.threads, self.swaps = [], [], [], [], []
 
-    def events_of(self, news):
+    def notices_of(self, news):
         return [(notice.text, notice.pings) for notice in self.notices if notice.news is news]
 
     def presenter(self):

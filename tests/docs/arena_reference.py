@@ -20,8 +20,8 @@ def class_section(key):
     return f"### {class_.name}\n\n{class_.blurb}\n\n" + "\n".join(f"- {fact}" for fact in facts)
 
 
-def entries(things, cost, text):
-    rows = [[one.name, text.from_rank(RULES, one), cost(one), text(one)] for one in text.by_rank(things)]
+def entries(things, cost, describe):
+    rows = [[one.name, text.from_rank(RULES, one), cost(one), describe(one)] for one in text.by_rank(things)]
     return table(["Name", "From", "Cost", "Does"], rows)
 
 

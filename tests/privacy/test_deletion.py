@@ -176,7 +176,7 @@ async def test_the_opponent_on_a_nights_list_is_told(arena, delete):
     await arena.accept(await arena.challenge(ZOE, ASH), ASH)
     await delete()
     await arena.wait(0)
-    assert arena.publisher.events_of(NoticeType.DROPPED) == [
+    assert arena.publisher.notices_of(NoticeType.DROPPED) == [
         ("Former member vs Ash is off, since one of them has left.", (ASH,))
     ]
 

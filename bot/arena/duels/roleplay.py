@@ -9,8 +9,8 @@ from bot.arena.fighters.rules import Fighter, require_experience
 from bot.arena.fighters.service import active_fighter, known_fighter
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA, Flow
-from bot.arena.moderation.host_log import log_act
 from bot.arena.moderation.rules import Act, Host
+from bot.arena.moderation.service import log_act
 from bot.arena.rules.payout import is_early_forfeit, outcomes
 from bot.arena.rulesets.service import Rulesets
 from bot.core.clock import Clock

@@ -1,4 +1,4 @@
-"""Moderation by hosts: cancelling a fight, warning or barring a member, and correcting a fighter."""
+"""Moderation by hosts: cancelling a fight, warning or barring a member, correcting a fighter, and the hosts' log."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,20 +11,22 @@ from bot.arena.fighters.service import owned_fighter
 from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA
 from bot.arena.moderation import repo
-from bot.arena.moderation.host_log import log_act
 from bot.arena.moderation.rules import Act, Host
 from bot.arena.nights import repo as night_repo
 from bot.arena.nights.service import remove_from_list
 from bot.arena.rules.actions import CallOff
 from bot.arena.rules.fighter import adjust_points
 from bot.arena.rulesets.service import Rulesets
+from bot.arena.tournaments.repo import TournamentRow
 from bot.arena.venues.outbox import RankChanged, enqueue
 from bot.core.clock import DAY, Clock
 from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
+from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.matches.presenter import MatchRef
 from bot.matches.storage import MatchStorage, enqueue_redraw
+from bot.scheduler import repo as scheduler_repo
 
 
 class Moderation:
@@ -106,3 +108,30 @@ class Moderation:
             ]
             what = f"corrected {fighter.name}: {', '.join(filter(None, changes))}"
             return await log_act(tx, host, what, now, fighter=fighter, points=points)
+
+
+async def log_act(
+    tx: Transaction,
+    host: Host,
+    what: str,
+    now: int,
+    *,
+    member: int | None = None,
+    fighter: Fighter | None = None,
+    points: int = 0,
+    tournament: TournamentRow | None = None,
+) -> Act:
+    """Call it in the act's transaction. `what` is plain text that follows the host's name.
+
+    Also marks the open night, if any, as having a host.
+    """
+    about = fighter.owner_id if fighter else member
+    act = Act(now, host.id, what, host.why, about, fighter.id if fighter else None, points)
+    if tournament:
+        act = act._replace(tournament_id=tournament.id, tournament_name=tournament.state.charter.name)
+    await repo.record(tx, host.server_id, act)
+    if (night := await night_repo.open_at(tx, host.server_id, now)) and not night.fights.hosted:
+        night.fights.hosted = True
+        await night_repo.save(tx, night)
+    await scheduler_repo.wake(tx, host.server_id)
+    return act

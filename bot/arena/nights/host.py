@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from bot.arena.moderation.host_log import log_act
 from bot.arena.moderation.rules import Act, Host
+from bot.arena.moderation.service import log_act
 from bot.arena.nights import repo
 from bot.arena.nights.rules import FightList, Night
 from bot.arena.nights.schedule import DEFAULT_HOURS

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import TypeAdapter
 
-from bot.arena.moderation.host_log import log_act
 from bot.arena.moderation.rules import Host
+from bot.arena.moderation.service import log_act
 from bot.arena.nights import repo
 from bot.core import names
 from bot.core.clock import Clock

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from bot.arena.duels.admission import require_unbarred
 from bot.arena.fighters.rules import require_idle
 from bot.arena.fighters.service import active_fighter
-from bot.arena.moderation.host_log import log_act
 from bot.arena.moderation.rules import Act, Host
+from bot.arena.moderation.service import log_act
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import CompetitionKind
 from bot.arena.rulesets.service import Rulesets

@@ -23,7 +23,7 @@ from cogs.arena.text import (
     standing_text,
     stat_lines,
 )
-from cogs.core.cards import Card, Colour, Control
+from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button
 from cogs.core.pages import page_label, pager
 from cogs.core.text import bold, counted, paragraphs, plain, signed
@@ -119,7 +119,7 @@ def spending_card(rules: Ruleset, fighter: Fighter) -> Card:
 
 
 def fighter_ledger_card(fighter: Fighter, page: Page[LedgerLine]) -> Card:
-    return ledger_card(fighter.name, purse_text(fighter), page, pager(page, "fighter.ledger", fighter.id))
+    return ledger_card(fighter.name, purse_text(fighter), page, "fighter.ledger", fighter.id)
 
 
 def export_card(rules: Ruleset, fighter: Fighter) -> Card:
@@ -178,10 +178,11 @@ def style_card(fighter: Fighter, style: Style) -> Card:
     return Card(paragraphs(shown, *lines), plain(fighter.name), Colour.INFO, footer, [remove], thumbnails=thumbnails)
 
 
-def ledger_card(owner: str, balance: str, page: Page[LedgerLine], pager: list[Control]) -> Card:
+def ledger_card(owner: str, balance: str, page: Page[LedgerLine], route: str, account: int) -> Card:
+    """For a fighter or a guild. `route` turns its pages."""
     lines = [f"**{signed(line.change)}** {_reason_text(line)} · <t:{line.at}:d>" for line in page.items]
     text = paragraphs(f"Now {balance}", "\n".join(lines) or "No gold has moved yet.")
-    return Card(text, f"The ledger of {plain(owner)}", Colour.INFO, page_label(page), [pager])
+    return Card(text, f"The ledger of {plain(owner)}", Colour.INFO, page_label(page), [pager(page, route, account)])
 
 
 def _reason_text(line: LedgerLine) -> str:

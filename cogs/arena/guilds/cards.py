@@ -11,7 +11,6 @@ from cogs.arena.fighters.cards import ledger_card
 from cogs.arena.text import standing_text
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button
-from cogs.core.pages import pager
 from cogs.core.text import bold, mention, paragraphs, plain
 
 JOIN, TURN_LEDGER = "guild.join", "guild.ledger"
@@ -39,7 +38,7 @@ def invitation(guild: Guild, member_id: int) -> Card:
 
 
 def ledger(guild: Guild, page: Page[LedgerLine]) -> Card:
-    return ledger_card(guild.name, f"**{guild.treasury} gp**", page, pager(page, TURN_LEDGER, guild.id))
+    return ledger_card(guild.name, f"**{guild.treasury} gp**", page, TURN_LEDGER, guild.id)
 
 
 def _terms_text(guild: Guild) -> str:

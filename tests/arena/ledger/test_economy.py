@@ -231,19 +231,19 @@ async def overdrafts(db):
 async def test_the_arena_holds_just_what_the_rules_have_left_it(arena, database, randomness, caplog, seed):
     rng, db = Random(seed), arena.store.reader
     randomness.token_bytes, randomness.choice = rng.randbytes, rng.choice
-    crowd = RandomMembers(arena, rng)
+    members = RandomMembers(arena, rng)
     await arena.schedule_night()
     for _ in range(1200):
         with suppress(Refusal):
-            await crowd.do_anything()
+            await members.act_at_random()
         await arena.wait(0)
-        held, boards = Counter(dict(await db.all("SELECT id, balance FROM accounts"))), crowd.boards
-        assert held[ARENA] == crowd.taken + sum(map(kept_by_arena, boards.values()))
+        held, boards = Counter(dict(await db.all("SELECT id, balance FROM accounts"))), members.boards
+        assert held[ARENA] == members.taken + sum(map(kept_by_arena, boards.values()))
         assert held.total() == 0
         assert all(held[ref.id] == (0 if view.ending else view.pool.total) for ref, view in boards.items())
     await arena.services.schedules.stop(HOST)
     await arena.run_for(4 * HOUR)
-    assert all(view.ending for view in crowd.boards.values())
+    assert all(view.ending for view in members.boards.values())
     assert {(bool(cup.ended_at), await arena.balance_of(cup.id)) for cup in await tournament_repo.every(db)} == {
         (True, 0)
     }

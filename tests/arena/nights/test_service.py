@@ -73,7 +73,7 @@ async def test_fights_fill_the_rings_in_order_and_the_next_pair_is_pinged_once(a
     await arena.act(await arena.ready(3, 4), Forfeit(4))
     await arena.wait(0)
     assert board(arena) == ({1: [1, 2], 2: [5, 6]}, {4: [7, 8]})
-    assert arena.publisher.told(NoticeType.UP_NEXT) == [
+    assert arena.publisher.notices_of(NoticeType.UP_NEXT) == [
         ("Fight 3, Fighter 5 vs Fighter 6, is next. Stay close.", (5, 6)),
         ("Fight 4, Fighter 7 vs Fighter 8, is next. Stay close.", (7, 8)),
     ]
@@ -131,7 +131,7 @@ async def test_leaving_the_list_tells_the_other_and_only_then_may_a_fighter_reti
     await arena.services.nights.leave(SERVER, 1)
     await arena.services.fighters.retire(SERVER, 1, fighter.id)
     await arena.wait(0)
-    assert arena.publisher.told(NoticeType.DROPPED) == [
+    assert arena.publisher.notices_of(NoticeType.DROPPED) == [
         ("Fighter 1 vs Fighter 2 is off, since Fighter 1 has left the list.", (2,))
     ]
     with pytest.raises(Refusal, match="not looking"):
@@ -161,7 +161,7 @@ async def test_a_pair_that_has_drifted_apart_in_rank_is_dropped_with_the_reason(
     await seek(arena, 1, 2)
     await arena.edit(2, rank_points=30)
     await arena.wait(OPENS + MINUTE - arena.now)
-    [(text, pings)] = arena.publisher.told(NoticeType.DROPPED)
+    [(text, pings)] = arena.publisher.notices_of(NoticeType.DROPPED)
     assert (board(arena), pings) == (({}, {}), (1, 2))
     assert text.startswith("Fight 1, Fighter 1 vs Fighter 2, is off. Apprentice and Master")
 

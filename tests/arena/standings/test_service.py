@@ -85,7 +85,7 @@ async def test_the_best_of_a_night_takes_only_a_vacant_title(arena, title_held):
     await arena.create(4)
     await night_won_by(arena, 2, 3, 4)
     assert (await title(arena))[0] == "Fighter 1"
-    assert arena.publisher.told(NoticeType.TITLE) == [
+    assert arena.publisher.notices_of(NoticeType.TITLE) == [
         ("Fighter 1 takes the vacant title, and has 14 days to defend it.", ())
     ]
 

@@ -65,7 +65,7 @@ async def test_an_elimination_of_five_with_a_restart_pays_70_and_30_and_a_power(
     winner = await arena.fighter(5)
     assert (await arena.balances(1, 2, 3, 4, 5), await arena.balance_of(cup.id)) == ([80, 110, 80, 80, 150], 0)
     assert (winner.wins, winner.rank_points, winner.build.trophy) == (3, 12, "laurel")
-    assert arena.publisher.events_of(NoticeType.TOURNAMENT_OVER) == [
+    assert arena.publisher.notices_of(NoticeType.TOURNAMENT_OVER) == [
         ("Fighter 5 wins Winter Cup and 70 gp, and has Laurel until the next tournament.", ())
     ]
     assert (await arena.services.standings.hall_of_fame(SERVER)).tournaments == [state(arena)]
@@ -98,7 +98,7 @@ async def test_check_in_pings_the_entrants_and_refunds_those_who_miss_it(arena, 
     await arena.call_tournament(1, 2, 3, 4, minutes=60)
     await tournaments.join(SERVER, 4)
     await arena.run_for(50 * MINUTE)
-    assert arena.publisher.events_of(NoticeType.CHECK_IN) == [
+    assert arena.publisher.notices_of(NoticeType.CHECK_IN) == [
         ("Winter Cup starts in 10 min. Check in to keep your place.", (1, 2, 3, 4))
     ]
     for member in (1, 1, 2, 5):
@@ -110,7 +110,7 @@ async def test_check_in_pings_the_entrants_and_refunds_those_who_miss_it(arena, 
 
 async def test_with_too_few_it_is_off_and_refunded(arena, tournaments):
     await start(arena, 2)
-    assert arena.publisher.events_of(NoticeType.TOURNAMENT_OVER) == [
+    assert arena.publisher.notices_of(NoticeType.TOURNAMENT_OVER) == [
         ("Winter Cup is off, and every fee is returned. It needs 3 fighters, and 2 checked in.", ())
     ]
     assert await arena.balances(1, 2) == [100, 100]

@@ -93,7 +93,7 @@ async def test_a_missing_permission_is_named_to_the_host_once_a_night_and_the_fi
     first = await arena.agree(1, 2)
     arena.restart()
     assert [await place_of(arena, ref) for ref in (first, await arena.agree(3, 4))] == [(70, None)] * 2
-    assert arena.publisher.told(NoticeType.PERMISSION) == [(MissingPermission.THREADS.explanation, (HOST.id,))]
+    assert arena.publisher.notices_of(NoticeType.PERMISSION) == [(MissingPermission.THREADS.explanation, (HOST.id,))]
 
 
 async def test_where_nothing_can_be_posted_the_hosts_log_says_so_once(arena):
