@@ -1,12 +1,18 @@
 import ast
-from dataclasses import fields
+import inspect
+import re
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 
 import pytest
 
 import cogs
+from bot.app.client import Critfizzle
 from bot.app.games import GAMES
-from bot.app.wiring import cog_classes
+from bot.app.wiring import add_cogs, cog_classes
+from bot.core.config import Config
+from bot.services import Services
+from cogs.core.feature import Feature
 
 SOURCES = sorted(Path(cogs.__file__).parent.rglob("*.py"))
 
@@ -25,3 +31,27 @@ def test_no_cog_reaches_for_the_services():
 def test_a_cog_is_a_dataclass_whose_fields_hide_no_command(cog):
     assert "__dataclass_fields__" in vars(cog)
     assert [field.name for field in fields(cog) if hasattr(cog, field.name)] == []
+
+
+@pytest.mark.parametrize("cog", cog_classes(GAMES), ids=lambda cog: cog.__name__)
+def test_a_cog_asks_only_for_services_that_it_uses(cog):
+    source = "".join(inspect.getsource(base) for base in cog.__mro__ if is_dataclass(base))
+    assert [field.name for field in fields(cog) if not re.search(rf"self\.{field.name}\b", source)] == []
+
+
+async def test_no_two_services_are_of_one_class(arena):
+    """A cog is handed them by class, so it could get the wrong one."""
+    classes = [type(service) for service in vars(arena.services).values()]
+    assert len(set(classes)) == len(classes)
+
+
+async def test_a_cog_that_asks_for_an_unknown_service_stops_the_start(arena):
+    @dataclass
+    class Greedy(Feature):
+        services: Services
+
+    client = Critfizzle(Config())
+    with pytest.raises(TypeError, match=r"Services.*not one of the services"):
+        await add_cogs(client, arena.services, [GAMES[0]._replace(cogs=[Greedy])])
+    for name in list(client.cogs):
+        await client.remove_cog(name)
