@@ -36,8 +36,7 @@ from bot.games.craps.service import CrapsTables
 from bot.games.drill.service import Drills
 from bot.games.pig.leaderboard import Leaderboard
 from bot.games.pig.match_type import PigMatchType
-from bot.games.pig.reviews import Reviews
-from bot.games.pig.service import Tables
+from bot.games.pig.service import PigTables, Reviews
 from bot.games.wheel.service import Wheels
 from bot.live import repo as live_repo
 from bot.live.service import LiveMessages
@@ -113,7 +112,7 @@ class Services:
         # Games.
         pig = match_types[PigMatchType.name]
         assert isinstance(pig, PigMatchType)
-        self.pig_tables = Tables(self.matches, self.archive)
+        self.pig_tables = PigTables(self.matches, self.archive)
         self.pig_reviews = Reviews(self.archive, pig.strategies, workers)
         self.pig_leaderboard = Leaderboard(store, clock)
         self.backgammon = BackgammonTables(store, self.matches, self.archive)

@@ -1,1 +1,1 @@
-"""Pure rules of the games: no Discord, SQL, clock or global random state."""
+"""The games outside the Arena, one package each."""

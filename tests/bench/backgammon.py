@@ -9,8 +9,8 @@ import psutil
 from bot.games.backgammon import bgsage_engine
 from bot.games.backgammon.picture import board_picture
 from bot.games.backgammon.rules.computer import choose
-from bot.games.backgammon.rules.simple_engine import StandIn
-from tests.games.backgammon.tables import at_random, cubeless_stand_in, played_out
+from bot.games.backgammon.rules.simple_engine import SimpleEngine
+from tests.games.backgammon.tables import at_random, cubeless_simple_engine, played_out
 
 AGAINST_RANDOM, AGAINST_STAND_IN = 2000, 100
 
@@ -31,7 +31,7 @@ def spread(seconds):
 
 def main():
     rng = Random(1)
-    ends = [played_out(seed, cubeless_stand_in, at_random(rng)) for seed in range(AGAINST_RANDOM)]
+    ends = [played_out(seed, cubeless_simple_engine, at_random(rng)) for seed in range(AGAINST_RANDOM)]
     print(f"The stand-in beats random play in {sum(end.seats[0].score > 0 for end in ends)} of {len(ends)} games")
     drawing = []
     for end in ends[:50]:
@@ -40,7 +40,7 @@ def main():
     if not bgsage_engine.is_installed():
         return
     thinking = []
-    players = timed(bgsage_engine.sage_choice, thinking), lambda table: choose(table, StandIn())
+    players = timed(bgsage_engine.choose_with_bgsage, thinking), lambda table: choose(table, SimpleEngine())
     ends = [played_out(seed, *players) for seed in range(AGAINST_STAND_IN)]
     lead = statistics.mean(end.seats[0].score - end.seats[1].score for end in ends)
     wins = sum(end.seats[0].score > 0 for end in ends)

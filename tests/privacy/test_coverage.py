@@ -88,7 +88,7 @@ REDACTED = {
     "craps": "Action.name Seat.name",
     "backgammon": "Action.name Seat.name",
     "drill": "Action.name Seat.name",
-    "wheel": "Member.name Owed.name Spun.forfeits Tally.forfeits Tally.title Tally.unit",
+    "wheel": "Member.name Owed.name Spun.forfeits WheelState.forfeits WheelState.title WheelState.unit",
 }
 """By game, the text that comes from members."""
 
@@ -98,7 +98,7 @@ KEPT = {
     " Competition.label Reflected.status Stats.class_key Stats.melee Stats.missile Stats.powers Stats.spells"
     " StatusEnded.status StatusApplied.blocked_by StatusApplied.status Stopped.status",
     "backgammon": "Moved.play",
-    "drill": "Sheet.salt",
+    "drill": "DrillState.salt",
 }
 
 

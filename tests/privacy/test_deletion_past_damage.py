@@ -80,7 +80,9 @@ async def test_a_damaged_match_whether_over_or_live(arena, database, parts, how)
         if not is_live:
             await arena.give_up(ref, ASH, ZOE, rounds=1)
     zoe = wheel.Member(ZOE, "Zq")
-    await arena.services.wheels.open(SERVER, CHANNEL, wheel.Tally(zoe, ("zq pie", "zq song"), 1, 1), arena.presenter)
+    await arena.services.wheels.open(
+        SERVER, CHANNEL, wheel.WheelState(zoe, ("zq pie", "zq song"), 1, 1), arena.presenter
+    )
     for action in ("pledge", "volunteer", "spin"):
         await arena.act(arena.last.ref, wheel.Action(action, zoe, forfeit=0, amount=5))
     for part in parts:

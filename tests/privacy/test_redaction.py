@@ -30,7 +30,7 @@ from tests.service_harness import CHANNEL, SERVER
 
 async def test_a_wheel_replays_though_the_member_changed_name_and_shares_one(arena, delete):
     ash = wheel.Member(ASH, "Sam")
-    await arena.services.wheels.open(SERVER, CHANNEL, wheel.Tally(ash, ("Pie", "Song"), 1, 1), arena.presenter)
+    await arena.services.wheels.open(SERVER, CHANNEL, wheel.WheelState(ash, ("Pie", "Song"), 1, 1), arena.presenter)
     ref = arena.last.ref
     for member in (wheel.Member(ZOE, "Zq"), wheel.Member(ZOE, "Sam"), ash):
         for forfeit in (0, 1):

@@ -1,10 +1,10 @@
-"""bgsage as the computer's adviser. Only workers load it."""
+"""The bgsage library as the computer's engine. Only workers import the library."""
 
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-from bot.games.backgammon.rules.computer import CubeAdvice, Stakes, choose
+from bot.games.backgammon.rules.computer import CubeAdvice, CubeState, choose
 from bot.games.backgammon.rules.plays import Roll
 from bot.games.backgammon.rules.position import BAR, Position, checkers_on
 from bot.games.backgammon.rules.state import Action, Engine, Table
@@ -14,22 +14,24 @@ def is_installed() -> bool:
     return find_spec("bgsage") is not None
 
 
-def sage_choice(table: Table) -> Action:
+def choose_with_bgsage(table: Table) -> Action:
     """A job for a worker."""
     return choose(table, BgsageEngine())
 
 
 class BgsageEngine:
-    engine = Engine.SAGE
+    engine = Engine.BGSAGE
 
-    def best(self, position: Position, roll: Roll, stakes: Stakes) -> Position:
-        return _position(_analyzer("2ply").checker_play(_board(position), *roll, **_terms(stakes)).moves[0].board)
+    def best(self, position: Position, roll: Roll, cube_state: CubeState) -> Position:
+        return _position(
+            _analyzer("2ply").checker_play(_board(position), *roll, **_cube_arguments(cube_state)).moves[0].board
+        )
 
-    def cube(self, position: Position, stakes: Stakes) -> CubeAdvice:
-        advice = _analyzer("2ply").cube_action(_board(position), **_terms(stakes))
+    def cube(self, position: Position, cube_state: CubeState) -> CubeAdvice:
+        advice = _analyzer("2ply").cube_action(_board(position), **_cube_arguments(cube_state))
         return CubeAdvice(advice.should_double, advice.should_take, advice.is_beaver)
 
-    def worth(self, position: Position, roll: Roll) -> float:
+    def equity(self, position: Position, roll: Roll) -> float:
         """At 1-ply, since a roll-over asks this of all 21 rolls."""
         moves = _analyzer("1ply").checker_play(_board(position), *roll, jacoby=False).moves
         return float(moves[0].cubeless_equity)
@@ -42,8 +44,13 @@ def _analyzer(depth: str) -> Any:
     return BgBotAnalyzer(eval_level=depth, parallel_threads=1)
 
 
-def _terms(stakes: Stakes) -> dict[str, object]:
-    return {"cube_value": stakes.cube, "cube_owner": stakes.owner, "beaver": stakes.beavers, "jacoby": False}
+def _cube_arguments(cube_state: CubeState) -> dict[str, object]:
+    return {
+        "cube_value": cube_state.cube,
+        "cube_owner": cube_state.owner,
+        "beaver": cube_state.beavers,
+        "jacoby": False,
+    }
 
 
 def _board(position: Position) -> list[int]:

@@ -1,4 +1,4 @@
-"""How a game of backgammon is stored, thought about and drawn."""
+"""How a game of backgammon is stored and drawn, and where the computer's moves are chosen."""
 
 import logging
 from random import Random
@@ -11,7 +11,7 @@ from bot.games.backgammon import bgsage_engine
 from bot.games.backgammon.picture import board_picture
 from bot.games.backgammon.rules.computer import choose
 from bot.games.backgammon.rules.game import Backgammon
-from bot.games.backgammon.rules.simple_engine import StandIn
+from bot.games.backgammon.rules.simple_engine import SimpleEngine
 from bot.games.backgammon.rules.state import Action, Event, Table
 from bot.matches.match_type import MatchType, Player
 
@@ -23,7 +23,7 @@ DRAW_SECONDS = 10
 
 class BackgammonMatchType(MatchType[Table, Action, Event]):
     name = "backgammon"
-    revision = 2  # The stand-in plays lapsed turns, so a change to its moves counts too.
+    revision = 2  # The simple engine plays timed-out turns, so a change to its moves counts too.
     die_sides = 6
     thinks_slowly = True
     has_picture = True
@@ -47,14 +47,16 @@ class BackgammonMatchType(MatchType[Table, Action, Event]):
         if bgsage_engine.is_installed():
             try:
                 return await self.workers.run(
-                    bgsage_engine.sage_choice, view, seconds=THINK_SECONDS, priority=Priority.ESSENTIAL
+                    bgsage_engine.choose_with_bgsage, view, seconds=THINK_SECONDS, priority=Priority.ESSENTIAL
                 )
             except Exception as error:
                 log.warning("bgsage failed, so the stand-in chooses: %r", error)
         try:
-            return await self.workers.run(choose, view, StandIn(), seconds=THINK_SECONDS, priority=Priority.ESSENTIAL)
+            return await self.workers.run(
+                choose, view, SimpleEngine(), seconds=THINK_SECONDS, priority=Priority.ESSENTIAL
+            )
         except JobFailed:  # A short stall is better than a game that cannot go on.
-            return choose(view, StandIn())
+            return choose(view, SimpleEngine())
 
     async def picture(self, view: Table) -> bytes | None:
         return await self.workers.run(board_picture, view, seconds=DRAW_SECONDS) if view.has_begun else None

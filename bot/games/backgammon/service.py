@@ -5,7 +5,7 @@ from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules.game import require_moving, side_led_by
-from bot.games.backgammon.rules.parser import read_play
+from bot.games.backgammon.rules.notation import parse_play
 from bot.games.backgammon.rules.state import Action, Table
 from bot.live.delivery import Placement
 from bot.matches import repo as match_repo
@@ -16,7 +16,7 @@ from bot.matches.presenter import MatchRef, Presenter, Snapshot
 from bot.matches.service import Matches
 
 MAX_GAMES = 20
-"""That one member may be in when opening another, in one server."""
+"""A member who is in this many games in a server cannot open another."""
 
 
 class AlreadyOffered(Refusal):
@@ -92,19 +92,19 @@ class BackgammonTables:
         return (moving or turns or own)[0]
 
     async def play_typed(self, ref: MatchRef, step: int, player: int, typed: str, presenter: Presenter) -> None:
-        """It needs no confirming, unless it is a teammate's suggestion."""
+        """A typed move is played at once. A teammate's becomes a draft, for the captain to confirm."""
 
         async def read(_: Transaction, match: Match) -> list[Action]:
             table: Table = match.state
             require_moving(table, player)
             assert table.roll
-            play = read_play(table.position, table.roll, typed)
+            play = parse_play(table.position, table.roll, typed)
             return [Action("move" if table.seats[table.decider].player == player else "draft", player, play=play)]
 
         await self._matches.act(ref, step, read, presenter)
 
     async def resign(self, ref: MatchRef, player: int, set_index: int, price: int, presenter: Presenter) -> None:
-        """The opponent may play on meanwhile, as long as it is the same set, at the price that was agreed to."""
+        """Accepted at any step, as long as the set is the same and the cost is no more than the confirmed `price`."""
 
         async def as_agreed(_: Transaction, match: Match) -> list[Action]:
             table: Table = match.state

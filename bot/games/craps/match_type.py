@@ -29,7 +29,7 @@ class CrapsMatchType(MatchType[Table, Action, Event]):
 
     @staticmethod
     def export_event(state: Table, event: dict[str, Any]) -> dict[str, Any]:
-        """Seats stand in for Discord ids."""
+        """Replace Discord ids with seat numbers."""
         if "player" not in event:
             return event
         seat = [player.id for player in _players(state)].index(event["player"])

@@ -6,39 +6,39 @@ from bot.core.redaction import is_stand_in
 from bot.db.protocols import Reader, Transaction
 from bot.games.drill import repo
 from bot.games.drill.rules.game import Drill
-from bot.games.drill.rules.state import Action, Event, Phase, Sheet
+from bot.games.drill.rules.state import Action, DrillState, Event, Phase
 from bot.matches.match_type import MatchType, Player
 from bot.matches.presenter import MatchRef
 
 
-class DrillMatchType(MatchType[Sheet, Action, Event]):
+class DrillMatchType(MatchType[DrillState, Action, Event]):
     name = "drill"
     revision = 1
     die_sides = 12
     tables = repo.TABLES
-    states = TypeAdapter(Sheet)
+    states = TypeAdapter(DrillState)
     actions = TypeAdapter(Action)
     events = TypeAdapter(list[Event])
 
     def build(self, ruleset: str | None) -> Drill:
         return Drill()
 
-    def players(self, state: Sheet) -> list[Player]:
+    def players(self, state: DrillState) -> list[Player]:
         return [Player(seat.player, seat.name) for seat in state.seats] if state.questions else []
 
-    def leave_action(self, state: Sheet, player: int) -> Action | None:
-        """A race goes on by its timer."""
+    def leave_action(self, state: DrillState, player: int) -> Action | None:
+        """A race that has begun needs no action: its timer moves it on without the player."""
         if state.phase is Phase.GATHERING:
             return Action("leave", player) if player in (state.invited, *state.players) else None
         return Action("lapse") if state.solo and player in state.players else None
 
     async def settle(
-        self, tx: Transaction, match: MatchRef, game: Drill, before: Sheet, after: Sheet, now: int
+        self, tx: Transaction, match: MatchRef, game: Drill, before: DrillState, after: DrillState, now: int
     ) -> None:
         if score := _solo_score(after):
             await repo.keep_if_best(tx, match, after.players[0], score, now)
 
-    async def settlement_mismatch(self, db: Reader, match: MatchRef, game: Drill, state: Sheet) -> str | None:
+    async def settlement_mismatch(self, db: Reader, match: MatchRef, game: Drill, state: DrillState) -> str | None:
         if is_stand_in(state.players[0]):  # Their best was deleted.
             return None
         best, score = await repo.best_of(db, match.server_id, state.players[0]), _solo_score(state)
@@ -47,6 +47,6 @@ class DrillMatchType(MatchType[Sheet, Action, Event]):
         return "its score is above its player's personal best" if score > (best.score if best else 0) else None
 
 
-def _solo_score(sheet: Sheet) -> int:
+def _solo_score(drill: DrillState) -> int:
     """0 for whatever cannot be a personal best."""
-    return max(sheet.tally(0).score, 0) if sheet.solo and sheet.phase is Phase.OVER else 0
+    return max(drill.tally(0).score, 0) if drill.solo and drill.phase is Phase.OVER else 0

@@ -12,7 +12,7 @@ from bot.dice.randomness import Randomness
 from bot.games.drill import repo
 from bot.games.drill.match_type import DrillMatchType
 from bot.games.drill.repo import Best
-from bot.games.drill.rules.state import Action, Phase, Sheet
+from bot.games.drill.rules.state import Action, DrillState, Phase
 from bot.live.delivery import Placement
 from bot.matches.game import require_opponent_exists
 from bot.matches.match import Match
@@ -44,41 +44,41 @@ class Drills:
     async def open(
         self, server_id: int, place: Placement, join: Action, presenter: Presenter, *, solo: bool, invited: int | None
     ) -> None:
-        opening = Sheet(self._randomness.token_bytes(16).hex(), solo, invited)
+        opening = DrillState(self._randomness.token_bytes(16).hex(), solo, invited)
         await self._matches.open(DrillMatchType, server_id, place, opening, partial(_with_best, join), presenter)
 
     async def again(self, ref: MatchRef, place: Placement, join: Action, presenter: Presenter) -> None:
         """The same kind of drill, for whoever asks. One of two racers challenges the other."""
         finished = await self._matches.storage.load(self._store.reader, ref)
-        played: Sheet = finished.state
+        played: DrillState = finished.state
         others = [player for player in played.players if player != join.player]
         invited = others[0] if len(played.players) == 2 and len(others) == 1 else None
         require_opponent_exists(invited)
 
         async def sit(tx: Transaction, match: Match) -> list[Action]:
             for other in await self._matches.storage.live(tx, ref.server_id, DrillMatchType.name):
-                row, sheet = other.row, other.state
+                row, drill = other.row, other.state
                 follows = row.channel_id == place.channel_id and row.created_at >= (finished.row.ended_at or 0)
-                if follows and sheet.solo == played.solo and sheet.players[0] in (*played.players, join.player):
-                    has_room = sheet.phase is Phase.GATHERING and not sheet.solo
-                    if join.player in sheet.players or (has_room and sheet.invited in (None, join.player)):
-                        raise AlreadyOpen(MatchRef(ref.server_id, row.id), is_seated=join.player in sheet.players)
+                if follows and drill.solo == played.solo and drill.players[0] in (*played.players, join.player):
+                    has_room = drill.phase is Phase.GATHERING and not drill.solo
+                    if join.player in drill.players or (has_room and drill.invited in (None, join.player)):
+                        raise AlreadyOpen(MatchRef(ref.server_id, row.id), is_seated=join.player in drill.players)
             return await _with_best(join, tx, match)
 
-        opening = Sheet(self._randomness.token_bytes(16).hex(), played.solo, invited)
+        opening = DrillState(self._randomness.token_bytes(16).hex(), played.solo, invited)
         await self._matches.open(DrillMatchType, ref.server_id, place, opening, sit, presenter)
 
     async def start_solo(self, ref: MatchRef, step: int, player: int, presenter: Presenter) -> None:
         await self._matches.act(ref, step, partial(_with_best, Action("start_solo", player)), presenter)
 
     async def answer(self, ref: MatchRef, answer: Action, presenter: Presenter) -> None:
-        """Whatever the step, since an answer names its question."""
+        """Accepted at any step, since an answer names its question."""
 
         async def in_time(_: Transaction, match: Match) -> list[Action]:
-            # The timer may be behind, as after an outage, and the minute must not last until it comes.
-            sheet, deadline = match.state, match.row.deadline
-            late = sheet.solo and deadline is not None and deadline <= self._clock()
-            return [match.game.timeout(sheet), answer] if late else [answer]
+            # End a solo run at its deadline even if the scheduler is late, as after an outage.
+            drill, deadline = match.state, match.row.deadline
+            late = drill.solo and deadline is not None and deadline <= self._clock()
+            return [match.game.timeout(drill), answer] if late else [answer]
 
         await self._matches.act(ref, None, in_time, presenter)
 

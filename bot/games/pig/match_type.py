@@ -47,7 +47,7 @@ class PigMatchType(MatchType[Table, Action, Event]):
 
     @staticmethod
     def export_event(state: Table, event: dict[str, Any]) -> dict[str, Any]:
-        """Seats stand in for Discord ids, and the end of a turn does not repeat its rolls."""
+        """Replace Discord ids with seat numbers, and drop the rolls that the end of a turn repeats."""
         seats = {seat.player: number for number, seat in enumerate(state.seats)}
         if event["type"] == "rolled_off":
             rolls = [{"seat": seats[player], "face": face} for player, face in event["faces"]]

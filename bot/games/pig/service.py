@@ -1,10 +1,16 @@
-"""Opening a game of Pig, afresh or as a rematch."""
+"""Opening a game of Pig, afresh or as a rematch, and reviewing a finished one."""
+
+from dataclasses import dataclass
 
 from bot.core.errors import Refusal
+from bot.core.workers.pool import Workers
 from bot.db.protocols import Transaction
 from bot.games.pig import repo
 from bot.games.pig.match_type import PigMatchType
-from bot.games.pig.rules.state import Action, Table
+from bot.games.pig.picture import win_chance_chart
+from bot.games.pig.rules.review import Review, review
+from bot.games.pig.rules.state import Action, Event, Table
+from bot.games.pig.strategies import Strategies
 from bot.live.delivery import Placement
 from bot.matches.archive.service import Archive
 from bot.matches.game import COMPUTER, require_opponent_exists
@@ -21,7 +27,7 @@ class RematchOffered(Refusal):
         self.rematch = rematch
 
 
-class Tables:
+class PigTables:
     def __init__(self, matches: Matches, archive: Archive) -> None:
         self._matches = matches
         self._archive = archive
@@ -55,3 +61,42 @@ class Tables:
 
 def _first_actions(table: Table, join: Action) -> list[Action]:
     return [join, Action("play_computer", join.player)] if table.invited == COMPUTER else [join]
+
+
+REVIEW_SECONDS = 20
+MIN_CHARTED_COST = 0.005
+"""A cheaper mistake is listed, but would only clutter the chart."""
+
+
+@dataclass(frozen=True)
+class PastGame:
+    ref: MatchRef
+    table: Table
+    events: list[Event]
+
+
+class Reviews:
+    def __init__(self, archive: Archive, strategies: Strategies, workers: Workers) -> None:
+        self._archive = archive
+        self._strategies = strategies
+        self._workers = workers
+
+    async def game(self, ref: MatchRef) -> PastGame:
+        match = await self._archive.finished(ref)
+        if match.row.game != PigMatchType.name:
+            raise Refusal("That is not a game of Pig. Pick one from the list.")
+        return PastGame(ref, match.state, await self._archive.events(match))
+
+    async def of(self, game: PastGame) -> Review:
+        """Only for a game of two."""
+        strategy = await self._strategies.of(game.table.dice)
+        return await self._workers.run(review, game.table, game.events, strategy, seconds=REVIEW_SECONDS)
+
+    async def chart(self, reviewed: Review, seat: int) -> bytes | None:
+        """A PNG of that seat's chances, unless drawing fails. A review is worth having without it."""
+        turns = [turn for turn, _ in reviewed.timeline]
+        marks = [
+            [mistake.moment for mistake in reviewed.by_seat[side].mistakes if mistake.cost >= MIN_CHARTED_COST]
+            for side in (seat, 1 - seat)
+        ]
+        return await self._archive.chart(win_chance_chart, turns, reviewed.chances(seat), marks)

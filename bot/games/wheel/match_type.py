@@ -7,27 +7,27 @@ from pydantic import TypeAdapter
 
 from bot.core.redaction import Redaction
 from bot.games.wheel.rules.game import Wheel
-from bot.games.wheel.rules.state import Action, Ending, Member, Spun, Tally
+from bot.games.wheel.rules.state import Action, Ending, Member, Spun, WheelState
 from bot.matches.archive.export import EventJson, Roll
 from bot.matches.match_type import MatchJson, MatchType, Player
 
 
-class WheelMatchType(MatchType[Tally, Action, Spun]):
+class WheelMatchType(MatchType[WheelState, Action, Spun]):
     name = "wheel"
     revision = 1
     typed_fields = ("name", "forfeits", "title", "unit")
-    states = TypeAdapter(Tally)
+    states = TypeAdapter(WheelState)
     actions = TypeAdapter(Action)
     events = TypeAdapter(list[Spun])
 
     def build(self, ruleset: str | None) -> Wheel:
         return Wheel()
 
-    def players(self, state: Tally) -> list[Player]:
+    def players(self, state: WheelState) -> list[Player]:
         spinner = state.volunteer if state.ending is Ending.SPUN else None
         return [Player(spinner.id, spinner.name)] if spinner else []
 
-    def leave_action(self, state: Tally, player: int) -> Action | None:
+    def leave_action(self, state: WheelState, player: int) -> Action | None:
         member = Member(player, "")
         if player in (state.organiser.id, state.invited):
             return Action("call_off", member, moderates=True)
@@ -43,14 +43,14 @@ class WheelMatchType(MatchType[Tally, Action, Spun]):
                 yield Roll(face, range(len(forfeits), len(forfeits) + 1))
 
     def redact(self, match: MatchJson, redaction: Redaction) -> None:
-        tally = self.states.validate_python(match.state)
+        wheel = self.states.validate_python(match.state)
         spins = [spin for events in match.events for spin in events]
-        if tally.organiser.id == redaction.member:
+        if wheel.organiser.id == redaction.member:
             for document in (match.state, match.opening, *spins):
                 document["forfeits"] = list(map(redaction.remove, document["forfeits"]))
-            match.state["title"] = match.opening["title"] = redaction.remove(tally.title)
-            match.state["unit"] = match.opening["unit"] = redaction.remove(tally.unit)
+            match.state["title"] = match.opening["title"] = redaction.remove(wheel.title)
+            match.state["unit"] = match.opening["unit"] = redaction.remove(wheel.unit)
         # A spin lists those who owe by their names alone.
         for spin in spins:
-            for owed, pledge in zip(spin["owed"], tally.on(spin["face"] - 1), strict=True):
+            for owed, pledge in zip(spin["owed"], wheel.on(spin["face"] - 1), strict=True):
                 owed["name"] = redaction.replace_member(asdict(pledge.member))["name"]

@@ -9,7 +9,7 @@ from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.games.wheel.match_type import WheelMatchType
 from bot.games.wheel.rules.game import MAX_AMOUNT
-from bot.games.wheel.rules.state import Action, Tally
+from bot.games.wheel.rules.state import Action, WheelState
 from bot.live.delivery import Placement
 from bot.matches import repo as match_repo
 from bot.matches.match import Match
@@ -28,15 +28,15 @@ class Wheels:
         self._store = store
         self._matches = matches
 
-    async def open(self, server_id: int, place: Placement, tally: Tally, presenter: Presenter) -> None:
+    async def open(self, server_id: int, place: Placement, wheel: WheelState, presenter: Presenter) -> None:
         async def post(tx: Transaction, _: Match) -> list[Action]:
             if len(await _open_ids(tx, server_id, place.channel_id)) >= MAX_IN_A_CHANNEL:
                 raise Refusal(f"This channel has {MAX_IN_A_CHANNEL} open wheels. Finish one, or use another channel.")
-            return [Action("repost", tally.organiser)]
+            return [Action("repost", wheel.organiser)]
 
-        await self._matches.open(WheelMatchType, server_id, place, tally, post, presenter)
+        await self._matches.open(WheelMatchType, server_id, place, wheel, post, presenter)
 
-    async def open_in(self, server_id: int, channel_id: int) -> list[Snapshot[Tally]]:
+    async def open_in(self, server_id: int, channel_id: int) -> list[Snapshot[WheelState]]:
         ids = await _open_ids(self._store.reader, server_id, channel_id)
         return [await self._matches.look(MatchRef(server_id, id_)) for id_ in ids]
 
@@ -49,7 +49,7 @@ async def _open_ids(db: Reader, server_id: int, channel_id: int) -> list[int]:
 
 
 def read_forfeits(typed: str) -> tuple[str, ...]:
-    """Parted by semicolons or lines or, failing those, by commas that are not inside a number."""
+    """Split at semicolons and line breaks or, if there are none, at commas that are not inside a number."""
     parts = re.split(r"[;\n；]" if re.search(r"[;\n；]", typed.strip()) else r"(?<!\d),|,(?!\d{3}\b)|[，、]", typed)
     forfeits = tuple(names.tidy(part) for part in parts if names.key(part))
     if not 2 <= len(forfeits) <= MAX_FORFEITS:

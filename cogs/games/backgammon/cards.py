@@ -3,10 +3,10 @@
 from discord import ButtonStyle
 from discord.ui import Button
 
-from bot.games.backgammon.rules.game import LAPSES_TO_LOSE, calls
-from bot.games.backgammon.rules.notation import written
-from bot.games.backgammon.rules.offers import offers
-from bot.games.backgammon.rules.plays import Play, after, dice_left, is_whole, plays
+from bot.games.backgammon.rules.choices import next_choices
+from bot.games.backgammon.rules.game import LAPSES_TO_LOSE, decisions
+from bot.games.backgammon.rules.notation import format_play
+from bot.games.backgammon.rules.plays import Play, after, dice_left, is_complete, plays
 from bot.games.backgammon.rules.position import BAR, START, Position, Step, pips
 from bot.games.backgammon.rules.state import ActionType, Opening, Phase, Scored, Table, Terms
 from bot.matches.presenter import Snapshot
@@ -111,8 +111,8 @@ def _prompt(table: Table) -> str:
     if not table.draft:
         way = ", from 24 down to 1" if table.position.mine == START.mine else ""
         return f"{who} to play {roll}{way}.{advice}"
-    draft = f"{who} with {roll}: `{written(table.position, table.draft)}`"
-    if is_whole(table.position, table.roll, table.draft):
+    draft = f"{who} with {roll}: `{format_play(table.position, table.draft)}`"
+    if is_complete(table.position, table.roll, table.draft):
         forced = " is forced" if choices == 1 else ""
         return f"{draft}{forced}. **Confirm** ends the turn.{advice}"
     return f"{draft}, and {listed([f'**{die}**' for die in dice_left(table.roll, table.draft)])} to go.{advice}"
@@ -188,11 +188,11 @@ def decode_play(text: str) -> Play:
 
 def _controls(match: Snapshot[Table]) -> list[list[Control]]:
     table = match.view
-    choices = [_choice_button(match, choice) for choice in calls(table)]
+    choices = [_choice_button(match, choice) for choice in decisions(table)]
     resign = button("Resign", control_id(match, "quit"))
     if not table.roll:
         return [[*choices, resign]]
-    is_ready = is_whole(table.position, table.roll, table.draft)
+    is_ready = is_complete(table.position, table.roll, table.draft)
     has_choice = len(plays(table.position, table.roll)) > 1
     confirm = button(
         "Confirm", control_id(match, "move", encode_play(table.draft)), ButtonStyle.success, enabled=is_ready
@@ -221,14 +221,14 @@ def _menus(match: Snapshot[Table]) -> list[Control]:
     table = match.view
     assert table.roll
     now = after(table.position, table.draft)
-    parts, wholes = offers(table.position, table.roll, table.draft)
+    parts, wholes = next_choices(table.position, table.roll, table.draft)
     menus: list[Control] = []
     for title, rests in (
         ("Play the rest" if table.draft else "Play the whole roll", wholes),
         ("Move one checker", parts),
     ):
         options = [
-            Option(encode_play(table.draft + rest), written(now, rest), _option_description(now, rest))
+            Option(encode_play(table.draft + rest), format_play(now, rest), _option_description(now, rest))
             for rest in rests
         ]
         for first in range(0, len(options), MAX_CHOICES):

@@ -8,8 +8,7 @@ from discord import app_commands
 
 from bot.core.errors import Refusal
 from bot.games.backgammon.rules.game import require_moving, side_led_by
-from bot.games.backgammon.rules.notation import journeys, written
-from bot.games.backgammon.rules.parser import MAX_LENGTH
+from bot.games.backgammon.rules.notation import MAX_LENGTH, checker_routes, format_play
 from bot.games.backgammon.rules.plays import plays
 from bot.games.backgammon.rules.state import Action, ActionType, Opening, Table, Terms
 from bot.games.backgammon.service import AlreadyOffered, BackgammonTables
@@ -59,8 +58,10 @@ class BackgammonCommands(GameCog):
         require_moving(table, interaction.user.id)
         assert table.roll
         position, words = table.position, typed.lower().replace("*", "").split()
-        legal = sorted(plays(position, table.roll).values(), key=lambda play: journeys(position, play), reverse=True)
-        names = (written(position, play) for play in legal)
+        legal = sorted(
+            plays(position, table.roll).values(), key=lambda play: checker_routes(position, play), reverse=True
+        )
+        names = (format_play(position, play) for play in legal)
         return suggestions(name for name in names if all(f" {word}" in f" {name}".replace("*", "") for word in words))
 
     @app_commands.command(description="Play backgammon with a member or the computer, or type a move in your game")
@@ -187,7 +188,7 @@ class BackgammonTable(GameCog):
                 "Your whole play",
                 shortest=1,
                 longest=MAX_LENGTH,
-                value=written(table.position, table.draft),
+                value=format_play(table.position, table.draft),
                 example="24/18 13/11, bar/22, 6/off or 8/5(2)",
             )
             await interaction.response.send_modal(dialog)

@@ -2,10 +2,10 @@
 
 from discord import ButtonStyle
 
-from bot.games.craps.rules.bets import Bet, Sort
+from bot.games.craps.rules.bets import Bet, BetType
 from bot.games.craps.rules.edges import edge
 from bot.games.craps.rules.game import ROLL_SECONDS
-from bot.games.craps.rules.seating import LAPSES_TO_BE_AWAY, LAPSES_TO_LEAVE, is_hurried, rolls_at_lapse
+from bot.games.craps.rules.seating import LAPSES_TO_BE_AWAY, LAPSES_TO_LEAVE, others_are_waiting, rolls_at_lapse
 from bot.games.craps.rules.state import BUY_IN, Ending, Seat, Table
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
@@ -17,7 +17,7 @@ from cogs.matches.play import control_id, dice_proof, grouped
 
 SLIP, STAKE, ASK_TO_LEAVE = "craps.slip", "craps.stake", "craps.quit"
 
-_QUICK_BETS = [Bet(Sort.FIELD), Bet(Sort.PLACE, 6), Bet(Sort.PLACE, 8)]
+_QUICK_BETS = [Bet(BetType.FIELD), Bet(BetType.PLACE, 6), Bet(BetType.PLACE, 8)]
 _BETS_SHOWN = 36
 """Divided among the players, so that a full table still fits on a card."""
 _FEW_PLAYERS = 4
@@ -62,7 +62,7 @@ def _live(match: Hand, deadline: int) -> Card:
 
 
 def _terms_and_edges(table: Table, quick: list[Bet]) -> str:
-    named = {bet.name: bet for bet in quick} | {"Odds": Bet(Sort.PASS_ODDS, 4)}
+    named = {bet.name: bet for bet in quick} | {"Odds": Bet(BetType.PASS_ODDS, 4)}
     edges = ", ".join(wording.unbroken(f"{name} {wording.percent(edge(bet))}") for name, bet in named.items())
     terms = (
         f"Any bet takes a seat, with {BUY_IN:,} play chips. Odds are {table.odds}."
@@ -144,7 +144,7 @@ def _prompt(table: Table) -> str:
 def _timer(table: Table, deadline: int) -> str:
     if rolls_at_lapse(table):
         return f"-# Rolls by itself {countdown(deadline)}."
-    if is_hurried(table) and table.seat(table.shooter).lapses:
+    if others_are_waiting(table) and table.seat(table.shooter).lapses:
         return f"-# The dice pass on {countdown(deadline)}."
     quiet = min(seat.lapses for seat in table.present)
     closes = deadline + (LAPSES_TO_LEAVE - quiet - 1) * ROLL_SECONDS

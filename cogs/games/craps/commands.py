@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.core.errors import Refusal
-from bot.games.craps.rules.bets import Bet, bet_called
+from bot.games.craps.rules.bets import Bet, bet_by_key
 from bot.games.craps.rules.game import CLOSED, NO_SEAT
 from bot.games.craps.rules.payouts import OddsLimit
 from bot.games.craps.rules.state import MAX_BET, Action, ActionType, Seat, Table
@@ -67,7 +67,7 @@ class CrapsTable(GameCog):
 
     @route("craps.bet")
     async def bet(self, interaction: Interaction, match_id: str, step: str, key: str) -> None:
-        await self.act_on_board(interaction, match_id, step, _action(interaction, "bet", bet_called(key)))
+        await self.act_on_board(interaction, match_id, step, _action(interaction, "bet", bet_by_key(key)))
 
     @route(STAKE)
     async def choose_stake(self, interaction: Interaction, match_id: str) -> None:
@@ -120,13 +120,13 @@ class CrapsSlip(GameCog):
 
     @route(slip.PICK)
     async def bet(self, interaction: Interaction, match_id: str, point: str, stake: str, _menu: str) -> None:
-        bet = bet_called(picked(interaction))
+        bet = bet_by_key(picked(interaction))
         action = _action(interaction, "bet", bet, int(stake), int(point))
         await self._play(interaction, match_id, action, lambda seat: slip.bet_receipt(seat, bet))
 
     @route(slip.TAKE_DOWN)
     async def take_down(self, interaction: Interaction, match_id: str) -> None:
-        bet = None if (key := picked(interaction)) == slip.EVERYTHING else bet_called(key)
+        bet = None if (key := picked(interaction)) == slip.EVERYTHING else bet_by_key(key)
         notice = f"✅ **{bet.name}** is down." if bet else "✅ All that could come down is down."
         await self._play(interaction, match_id, _action(interaction, "take_down", bet), lambda _: notice)
 

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from bot.games.craps.rules.bets import LAYOUT, Bet, Sort
+from bot.games.craps.rules.bets import LAYOUT, Bet, BetType
 from bot.games.craps.rules.betting import why_closed
 from bot.games.craps.rules.edges import edge_with_odds, next_exact_stake
 from bot.games.craps.rules.game import CLOSED
@@ -19,26 +19,28 @@ PICK, TAKE_DOWN, SET_STAKE, PLAY, PAYOUTS = "craps.pick", "craps.down", "craps.a
 EVERYTHING = "all"
 
 _MENUS = {
-    "Line, odds, big and hard ways": [bet for bet in LAYOUT if bet.line.is_line or bet.sort in (Sort.BIG, Sort.HARD)],
+    "Line, odds, big and hard ways": [
+        bet for bet in LAYOUT if bet.line.is_line or bet.sort in (BetType.BIG, BetType.HARD)
+    ],
     "Place, buy, place to lose and lay": [
-        bet for bet in LAYOUT if bet.sort in (Sort.PLACE, Sort.BUY, Sort.PLACE_TO_LOSE, Sort.LAY)
+        bet for bet in LAYOUT if bet.sort in (BetType.PLACE, BetType.BUY, BetType.PLACE_TO_LOSE, BetType.LAY)
     ],
     "One roll: field, horn and totals": [
-        bet for bet in LAYOUT if bet.sort in (Sort.FIELD, Sort.ANY_CRAPS, Sort.HORN, Sort.TOTAL)
+        bet for bet in LAYOUT if bet.sort in (BetType.FIELD, BetType.ANY_CRAPS, BetType.HORN, BetType.TOTAL)
     ],
-    "One roll: hops": [bet for bet in LAYOUT if bet.sort is Sort.HOP],
+    "One roll: hops": [bet for bet in LAYOUT if bet.sort is BetType.HOP],
 }
 _WINS_ON = {
-    Sort.PASS: "7 or 11, or its point before a 7",
-    Sort.DONT_PASS: "2 or 3, or a 7 before its point",
-    Sort.COME: "Pass, from the next roll",
-    Sort.DONT_COME: "Don't pass, from the next roll",
-    Sort.HARD: "a double, before a 7 or the easy way",
-    Sort.FIELD: "3, 4, 9, 10 or 11; double on 2 or 12",
-    Sort.ANY_CRAPS: "2, 3 or 12",
-    Sort.HORN: "2, 3, 11 or 12",
-    Sort.TOTAL: "",
-    Sort.HOP: "",
+    BetType.PASS: "7 or 11, or its point before a 7",
+    BetType.DONT_PASS: "2 or 3, or a 7 before its point",
+    BetType.COME: "Pass, from the next roll",
+    BetType.DONT_COME: "Don't pass, from the next roll",
+    BetType.HARD: "a double, before a 7 or the easy way",
+    BetType.FIELD: "3, 4, 9, 10 or 11; double on 2 or 12",
+    BetType.ANY_CRAPS: "2, 3 or 12",
+    BetType.HORN: "2, 3, 11 or 12",
+    BetType.TOTAL: "",
+    BetType.HOP: "",
 }
 
 
@@ -96,10 +98,10 @@ def bet_receipt(seat: Seat, bet: Bet) -> str:
 
 def payouts_card(match: Snapshot[Table]) -> Card:
     limit = match.view.odds
-    lines = [Bet(Sort.PASS), Bet(Sort.DONT_PASS)]
+    lines = [Bet(BetType.PASS), Bet(BetType.DONT_PASS)]
     backed = [f"**{bet.name}** + odds · edge {wording.percent(edge_with_odds(bet, limit))}" for bet in lines]
     line_bets = [f"**{bet.name}** {wording.terms(bet)}" for bet in LAYOUT if bet.is_line and not bet.number]
-    odds = [bet for bet in LAYOUT if bet.sort in (Sort.PASS_ODDS, Sort.DONT_PASS_ODDS)]
+    odds = [bet for bet in LAYOUT if bet.sort in (BetType.PASS_ODDS, BetType.DONT_PASS_ODDS)]
     others = [bet for bet in LAYOUT if not bet.line.is_line]
     sections = ["\n".join(_price_lines(list(bets))) for _, bets in groupby(odds + others, _section)]
     notes = (
@@ -116,7 +118,7 @@ def _section(bet: Bet) -> int:
 
 def _price_lines(bets: list[Bet]) -> list[str]:
     """Bets of one sort that pay alike share a line."""
-    alike: dict[tuple[Sort, str], list[Bet]] = {}
+    alike: dict[tuple[BetType, str], list[Bet]] = {}
     for bet in bets:
         alike.setdefault((bet.sort, wording.terms(bet)), []).append(bet)
     return [f"**{_joint_name(group)}** {terms}" for (_, terms), group in alike.items()]
@@ -124,9 +126,9 @@ def _price_lines(bets: list[Bet]) -> list[str]:
 
 def _joint_name(bets: list[Bet]) -> str:
     first = bets[0]
-    if first.sort is Sort.HOP:
+    if first.sort is BetType.HOP:
         return "Hop, a double" if first.number % 11 == 0 else "Hop, any other"
-    if first.sort is Sort.TOTAL or not first.number:
+    if first.sort is BetType.TOTAL or not first.number:
         return ", ".join(bet.name for bet in bets)
     label = ("Don't odds" if first.is_wrong else "Odds") if first.is_odds else Bet(first.sort).name
     return f"{label} {', '.join(str(bet.number) for bet in bets)}"

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from bot.games.craps.rules.bets import Bet, Sort
+from bot.games.craps.rules.bets import Bet, BetType
 from bot.games.craps.rules.edges import edge, prices
 from bot.games.craps.rules.payouts import COMMISSION, CRAPS, commission_rate
 from bot.games.craps.rules.rolling import is_off
@@ -38,7 +38,9 @@ def situation(table: Table) -> str:
 
 def line_bets(table: Table) -> list[Bet]:
     """The two line bets that can be made now."""
-    return [Bet(sort) for sort in ((Sort.COME, Sort.DONT_COME) if table.point else (Sort.PASS, Sort.DONT_PASS))]
+    return [
+        Bet(sort) for sort in ((BetType.COME, BetType.DONT_COME) if table.point else (BetType.PASS, BetType.DONT_PASS))
+    ]
 
 
 def wagers(table: Table, seat: Seat) -> list[str]:

@@ -5,8 +5,8 @@ The board keeps its height from question to question, so that its buttons do not
 
 from discord import ButtonStyle
 
-from bot.games.drill.rules.game import RACE_QUESTIONS, is_deserted, is_run
-from bot.games.drill.rules.state import MAX_PLAYERS, Action, Phase, Question, Sheet
+from bot.games.drill.rules.game import RACE_QUESTIONS, is_deserted, is_finished
+from bot.games.drill.rules.state import MAX_PLAYERS, Action, DrillState, Phase, Question
 from bot.games.drill.service import Bests
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
@@ -27,45 +27,45 @@ _RACE_RULES = (
 _MAX_MISSES = 6
 _MAX_NAME_LENGTH = 13  # With a longer name, a mark would wrap the line on a phone.
 
-Game = Snapshot[Sheet]
+Game = Snapshot[DrillState]
 
 
 class DrillRenderer:
     def board(self, match: Game) -> Card:
-        sheet = match.view
+        drill = match.view
         if match.deadline is None:
             return _result(match)
         deadline = countdown(match.deadline)
-        if sheet.phase is Phase.GATHERING:
-            return _solo_start(match, deadline) if sheet.solo else _lobby(match, deadline)
-        if sheet.solo:
+        if drill.phase is Phase.GATHERING:
+            return _solo_start(match, deadline) if drill.solo else _lobby(match, deadline)
+        if drill.solo:
             return _solo_question(match, deadline)
-        return _race_question(match, deadline) if sheet.questions else _countdown(match, deadline)
+        return _race_question(match, deadline) if drill.questions else _countdown(match, deadline)
 
     def final_card(self, match: Game) -> Card:
-        sheet = match.view
-        if sheet.questions and not sheet.solo:
+        drill = match.view
+        if drill.questions and not drill.solo:
             return Card("The race is over.", colour=Colour.PAST)
-        return Card(f"{_name(sheet, 0)} opened a drill.", "", Colour.PAST, dice_proof(match))
+        return Card(f"{_name(drill, 0)} opened a drill.", "", Colour.PAST, dice_proof(match))
 
 
 def late_note(answer: Action, match: Game, before: Game | None) -> Card | None:
     """For an answer that the board cannot show. Any other gets no note, which would push the board up the screen."""
-    sheet = match.view
-    seat, question = sheet.players.index(answer.player), sheet.questions[answer.question - 1]
+    drill = match.view
+    seat, question = drill.players.index(answer.player), drill.questions[answer.question - 1]
     if question.answer_of(seat):
         return None
     right = question.choices[answer.place] == question.product
     fact = f"{'Right' if right else 'Not quite'}: {_equation(question)}."
     if question.won_by is None:
         return Card(f"{fact} Time was up, so it does not count.")
-    return Card(f"{fact} {_name(sheet, question.won_by)} was quicker, and it costs you nothing.")
+    return Card(f"{fact} {_name(drill, question.won_by)} was quicker, and it costs you nothing.")
 
 
 def _solo_start(match: Game, deadline: str) -> Card:
-    sheet = match.view
-    best = f"has **{sheet.best}** to beat" if sheet.best else "has no personal best yet"
-    text = paragraphs(_SOLO_RULES, f"{_name(sheet, 0)} {best}.\n-# Expires {deadline}.")
+    drill = match.view
+    best = f"has **{drill.best}** to beat" if drill.best else "has no personal best yet"
+    text = paragraphs(_SOLO_RULES, f"{_name(drill, 0)} {best}.\n-# Expires {deadline}.")
     rows = [
         [button("Start the minute", control_id(match, "solo"), ButtonStyle.success, emoji="⏱️")],
         [button("Race others instead", control_id(match, "do", "open_race")), _bests_button()],
@@ -74,15 +74,15 @@ def _solo_start(match: Game, deadline: str) -> Card:
 
 
 def _lobby(match: Game, deadline: str) -> Card:
-    sheet, host = match.view, _name(match.view, 0)
+    drill, host = match.view, _name(match.view, 0)
     accept = button("Accept", control_id(match, "do", "join"), ButtonStyle.success)
     leave = control_id(match, "do", "leave")
-    if sheet.invited:
+    if drill.invited:
         text = paragraphs(f"{host} challenges you.", f"{_RACE_RULES}\n-# Expires {deadline}.")
         rows = [[accept, button("Decline", leave)]]
-        return Card(text, "Drill race", Colour.CALL, dice_proof(match), rows, [sheet.invited])
-    alone = len(sheet.seats) == 1
-    racing = f"Racing ({len(sheet.seats)} of {MAX_PLAYERS}): {listed([bold(seat.name) for seat in sheet.seats])}"
+        return Card(text, "Drill race", Colour.CALL, dice_proof(match), rows, [drill.invited])
+    alone = len(drill.seats) == 1
+    racing = f"Racing ({len(drill.seats)} of {MAX_PLAYERS}): {listed([bold(seat.name) for seat in drill.seats])}"
     text = paragraphs(_RACE_RULES, racing, f"**Accept** joins the race, and {host} starts it.\n-# Expires {deadline}.")
     start = button("Start", control_id(match, "do", "start_race"), ButtonStyle.primary, enabled=not alone)
     solo = [button("Start a minute alone", control_id(match, "solo"))] if alone else []
@@ -95,29 +95,29 @@ def _countdown(match: Game, deadline: str) -> Card:
 
 
 def _solo_question(match: Game, deadline: str) -> Card:
-    sheet = match.view
-    *earlier, question = sheet.questions
+    drill = match.view
+    *earlier, question = drill.questions
     verdict = "Tap the product."
     if earlier:
         last = earlier[-1]
         verdict = f"✅ {_equation(last)}" if last.won_by == 0 else f"❌ {_equation(last)}, not {last.answers[0].answer}"
-    score = f"{_name(sheet, 0)} · **{_number(sheet.tally(0).score)}**" + (f" · best {sheet.best}" if sheet.best else "")
+    score = f"{_name(drill, 0)} · **{_number(drill.tally(0).score)}**" + (f" · best {drill.best}" if drill.best else "")
     text = paragraphs(f"{score}\n{verdict}\n-# Ends {deadline}.", f"# {_factors(question)}")
     return Card(text, "Drill", Colour.PLAY, rows=[_choices(match)])
 
 
 def _race_question(match: Game, deadline: str) -> Card:
-    sheet, number = match.view, len(match.view.questions)
-    question = sheet.questions[-1]
+    drill, number = match.view, len(match.view.questions)
+    question = drill.questions[-1]
     title = f"Question {number} of {RACE_QUESTIONS}" if number <= RACE_QUESTIONS else "Tie-break"
     scores = "\n".join(
-        f"**{_number(sheet.tally(seat).score)}** · {plain(clip(one.name, _MAX_NAME_LENGTH))}{_mark(question, seat)}"
-        for seat, one in enumerate(sheet.seats)
+        f"**{_number(drill.tally(seat).score)}** · {plain(clip(one.name, _MAX_NAME_LENGTH))}{_mark(question, seat)}"
+        for seat, one in enumerate(drill.seats)
     )
-    if sheet.phase is Phase.ASKING:
+    if drill.phase is Phase.ASKING:
         text = paragraphs(f"{scores}\n-# Closes {deadline}.", f"# {_factors(question)}")
         return Card(text, title, Colour.PLAY, rows=[_choices(match)])
-    coming = "The result" if is_run(sheet) else "The next question"
+    coming = "The result" if is_finished(drill) else "The next question"
     text = paragraphs(f"{scores}\n-# {coming} is coming…", f"# {_factors(question)} = {question.product}")
     return Card(text, title, Colour.PAST if question.won_by is None else Colour.GOOD, rows=[_choices(match)])
 
@@ -134,54 +134,54 @@ def _mark(question: Question, seat: int) -> str:
 
 def _choices(match: Game) -> list[Control]:
     """An id holds only the button's place. It has no step either, so a tap still lands after the question closes."""
-    sheet = match.view
-    question, is_open = sheet.questions[-1], sheet.phase is Phase.ASKING
+    drill = match.view
+    question, is_open = drill.questions[-1], drill.phase is Phase.ASKING
 
     def choice(place: int, answer: int) -> Control:
         closed_style = ButtonStyle.success if answer == question.product else ButtonStyle.secondary
-        id_ = address(ANSWER, match.ref.id, len(sheet.questions), place)
+        id_ = address(ANSWER, match.ref.id, len(drill.questions), place)
         return button(str(answer), id_, ButtonStyle.primary if is_open else closed_style)
 
     return [choice(place, answer) for place, answer in enumerate(question.choices)]
 
 
 def _result(match: Game) -> Card:
-    sheet = match.view
-    if not sheet.questions:
-        text = "The drill was called off." if sheet.called_off else "The drill did not start in time."
+    drill = match.view
+    if not drill.questions:
+        text = "The drill was called off." if drill.called_off else "The drill did not start in time."
         return Card(text, colour=Colour.PAST)
-    title, text = _solo_result(sheet) if sheet.solo else _race_result(sheet)
-    again = button("Go again" if sheet.solo else "Race again", address(AGAIN, match.ref.id), ButtonStyle.primary)
-    rows = [[again, _bests_button()] if sheet.solo else [again], [verify_button(match.ref), export_button(match.ref)]]
+    title, text = _solo_result(drill) if drill.solo else _race_result(drill)
+    again = button("Go again" if drill.solo else "Race again", address(AGAIN, match.ref.id), ButtonStyle.primary)
+    rows = [[again, _bests_button()] if drill.solo else [again], [verify_button(match.ref), export_button(match.ref)]]
     return Card(text, title, Colour.DONE, dice_proof(match), rows)
 
 
-def _solo_result(sheet: Sheet) -> tuple[str, str]:
-    tally = sheet.tally(0)
-    is_best = tally.score > sheet.best
-    record = f"\nThe personal best {'was' if is_best else 'stays at'} {sheet.best}." if sheet.best else ""
-    misses = list(dict.fromkeys(_equation(one) for one in sheet.questions if one.answers and one.won_by is None))
+def _solo_result(drill: DrillState) -> tuple[str, str]:
+    tally = drill.tally(0)
+    is_best = tally.score > drill.best
+    record = f"\nThe personal best {'was' if is_best else 'stays at'} {drill.best}." if drill.best else ""
+    misses = list(dict.fromkeys(_equation(one) for one in drill.questions if one.answers and one.won_by is None))
     text = paragraphs(
-        f"{_name(sheet, 0)} scores **{_number(tally.score)}**: {tally.won} right, {tally.lost} wrong.{record}",
+        f"{_name(drill, 0)} scores **{_number(tally.score)}**: {tally.won} right, {tally.lost} wrong.{record}",
         "\n".join(["Worth another look:", *at_most(_MAX_MISSES, misses)]) if misses else "",
     )
     return "🏆 A new personal best" if is_best else "⏱️ Time is up", text
 
 
-def _race_result(sheet: Sheet) -> tuple[str, str]:
+def _race_result(drill: DrillState) -> tuple[str, str]:
     tallies = sorted(
-        ((seat.name, sheet.tally(number)) for number, seat in enumerate(sheet.seats)), key=lambda one: -one[1].score
+        ((seat.name, drill.tally(number)) for number, seat in enumerate(drill.seats)), key=lambda one: -one[1].score
     )
     lines = [
         f"**{_number(tally.score)}** · {plain(name)}\n-# {tally.won} first, {tally.lost} wrong"
         for name, tally in tallies
     ]
-    title = f"🏆 {plain(tallies[0][0])} wins the race" if len(sheet.leaders) == 1 else "The race is a draw"
-    return title, paragraphs("Nobody was answering, so it ends here." if is_deserted(sheet) else "", "\n".join(lines))
+    title = f"🏆 {plain(tallies[0][0])} wins the race" if len(drill.leaders) == 1 else "The race is a draw"
+    return title, paragraphs("Nobody was answering, so it ends here." if is_deserted(drill) else "", "\n".join(lines))
 
 
-def _name(sheet: Sheet, seat: int) -> str:
-    return bold(sheet.seats[seat].name)
+def _name(drill: DrillState, seat: int) -> str:
+    return bold(drill.seats[seat].name)
 
 
 def _number(score: int) -> str:

@@ -9,10 +9,9 @@ from discord import app_commands
 from bot.core.errors import Refusal
 from bot.games.pig.leaderboard import Leaderboard
 from bot.games.pig.match_type import PigMatchType
-from bot.games.pig.reviews import Reviews
 from bot.games.pig.rules.game import NOT_YOUR_GAME
 from bot.games.pig.rules.state import MAX_PLAYERS, Action, ActionType, Level, Table
-from bot.games.pig.service import RematchOffered, Tables
+from bot.games.pig.service import PigTables, RematchOffered, Reviews
 from bot.matches.archive.service import Archive
 from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef
@@ -53,7 +52,7 @@ class PigCommands(GameCog):
     archive: Archive
     pig_leaderboard: Leaderboard
     reviews: Reviews
-    tables: Tables
+    tables: PigTables
 
     area = Area.GAMES
     group = app_commands.Group(name="pig", description="Roll for more, or hold what you have")

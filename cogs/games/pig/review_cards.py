@@ -4,10 +4,9 @@ from math import floor
 
 from bot.core.drawing.palette import marker_for
 from bot.core.paging import paginate
-from bot.games.pig.reviews import MARKED_FROM, PastGame
-from bot.games.pig.rules.review import EVEN, Account, Choice, Mistake, Review
+from bot.games.pig.rules.review import EVEN, Choice, Mistake, PlayerReview, Review, roll_counts
 from bot.games.pig.rules.state import Table
-from bot.games.pig.rules.tally import tallies
+from bot.games.pig.service import MIN_CHARTED_COST, PastGame
 from cogs.core.cards import Card, Colour, Picture
 from cogs.core.controls import address, button
 from cogs.core.pages import page_label, pager
@@ -35,7 +34,7 @@ def summary_card(game: PastGame, review: Review, side: int, chart: bytes | None)
     table, mistakes = game.table, _costliest_first(review)
     opening = f"{_players(table, side)}\n{_verdict(table, review)}"
     worst = f"Costliest mistake:\n{_mistake(table, side, mistakes[0])}" if mistakes else "Neither made a mistake."
-    key = f"-# {plain(table.seats[side].name)}'s win chance. Marks are mistakes of {MARKED_FROM:.1%} or more."
+    key = f"-# {plain(table.seats[side].name)}'s win chance. Marks are mistakes of {MIN_CHARTED_COST:.1%} or more."
     row = [button(f"Mistakes ({len(mistakes)})", address(SHOW_MISTAKES, game.ref.id, side, 0))] if mistakes else []
     return Card(
         paragraphs(opening, _win_chance_breakdown(table, review, side), worst, key if chart else ""),
@@ -61,7 +60,7 @@ def multiplayer_card(game: PastGame) -> Card:
     lines = [
         f"{'🏆 ' if seat.player == game.table.winner else ''}{bold(seat.name)} · {counted(seat.score, 'point')}\n"
         f"-# {counted(tally.busts, 'bust')} in {counted(tally.rolls, 'roll')} · {tally.expected_busts:.1f} expected"
-        for seat, tally in zip(game.table.seats, tallies(game.table, game.events), strict=True)
+        for seat, tally in zip(game.table.seats, roll_counts(game.table, game.events), strict=True)
     ]
     text = paragraphs(
         f"I know perfect play only for two, so a game of {len(lines)} has no win chances or mistakes. "
@@ -94,20 +93,20 @@ def _verdict(table: Table, review: Review) -> str:
     winner, loser = table.seats[seat], table.seats[1 - seat]
     if loser.left:
         return f"🏆 {bold(winner.name)} won when {bold(loser.name)} left."
-    cause = _cause(review.accounts[seat], review.accounts[1 - seat])
+    cause = _cause(review.by_seat[seat], review.by_seat[1 - seat])
     return f"🏆 {bold(winner.name)} won {winner.score} to {loser.score}, {cause}."
 
 
-def _cause(winner: Account, loser: Account) -> str:
-    luck, skill = winner.luck - loser.luck, loser.squandered - winner.squandered
+def _cause(winner: PlayerReview, loser: PlayerReview) -> str:
+    luck, skill = winner.luck - loser.luck, loser.mistake_cost - winner.mistake_cost
     if skill > 0:
         return "more by skill than by luck" if skill > luck else "more by luck than by skill"
     return "by luck, despite worse play" if skill < 0 else "by luck alone"
 
 
 def _win_chance_breakdown(table: Table, review: Review, side: int) -> str:
-    own, other = review.accounts[side], review.accounts[1 - side]
-    exact = [own.luck, -other.luck, -own.squandered, other.squandered, other.forfeited - own.forfeited]
+    own, other = review.by_seat[side], review.by_seat[1 - side]
+    exact = [own.luck, -other.luck, -own.mistake_cost, other.mistake_cost, other.forfeited - own.forfeited]
     changes = rounded_together([change * TENTHS for change in exact])
     start, luck, skill, forfeit = round(EVEN * TENTHS), changes[:2], changes[2:4], changes[4]
 
@@ -136,7 +135,7 @@ def _figure(tenths: int, sign: str = "") -> str:
 
 
 def _costliest_first(review: Review) -> list[Mistake]:
-    return sorted((one for account in review.accounts for one in account.mistakes), key=lambda one: -one.cost)
+    return sorted((one for account in review.by_seat for one in account.mistakes), key=lambda one: -one.cost)
 
 
 def _mistake(table: Table, side: int, mistake: Mistake) -> str:
@@ -150,7 +149,7 @@ def _mistake(table: Table, side: int, mistake: Mistake) -> str:
 
 
 def _chart_in_words(table: Table, review: Review, side: int) -> str:
-    chances, turns = review.chances(side), round(review.course[-1][0])
+    chances, turns = review.chances(side), round(review.timeline[-1][0])
     return (
         f"A line chart of {table.seats[side].name}'s chance of winning over {counted(turns, 'turn')}. "
         f"It starts at {chances[0]:.0%}, ranges from {min(chances[:-1]):.0%} to {max(chances[:-1]):.0%}, "

@@ -5,7 +5,7 @@ import unicodedata
 from discord import ButtonStyle
 
 from bot.core.paging import PAGE_SIZE, paginate
-from bot.games.wheel.rules.state import Action, Ending, Pledge, Tally
+from bot.games.wheel.rules.state import Action, Ending, Pledge, WheelState
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, confirmation, menu
@@ -17,42 +17,42 @@ from cogs.matches.play import control_id, dice_proof
 SHOW_PLEDGES = "wheel.pledges"
 ONLY_A_TALLY = "I only keep the tally, and handle no money."
 
-Game = Snapshot[Tally]
+Game = Snapshot[WheelState]
 
 
 class WheelRenderer:
     def board(self, match: Game) -> Card:
-        tally = match.view
+        wheel = match.view
         if match.deadline is not None:
             return _open(match, countdown(match.deadline))
-        if tally.came_up is not None:
-            return _report(match, tally.came_up)
-        how = "was called off" if tally.ending is Ending.CALLED_OFF else "has closed without a spin"
-        return Card(f"{bold(title_of(tally))} {how}. Nothing is owed.", colour=Colour.PAST)
+        if wheel.came_up is not None:
+            return _report(match, wheel.came_up)
+        how = "was called off" if wheel.ending is Ending.CALLED_OFF else "has closed without a spin"
+        return Card(f"{bold(title_of(wheel))} {how}. Nothing is owed.", colour=Colour.PAST)
 
     def final_card(self, match: Game) -> Card:
         """It keeps the seal beside the forfeits' numbers, which is what a spin is checked against."""
-        tally = match.view
-        forfeits = " · ".join(_forfeit_text(forfeit, tally) for forfeit in range(len(tally.forfeits)))
-        return Card(f"{bold(title_of(tally))} goes on below.\n-# {forfeits}", "", Colour.PAST, dice_proof(match))
+        wheel = match.view
+        forfeits = " · ".join(_forfeit_text(forfeit, wheel) for forfeit in range(len(wheel.forfeits)))
+        return Card(f"{bold(title_of(wheel))} goes on below.\n-# {forfeits}", "", Colour.PAST, dice_proof(match))
 
 
 def _open(match: Game, deadline: str) -> Card:
-    tally = match.view
-    indices = range(len(tally.forfeits))
-    progress = f"{bar(tally.total, tally.minimum)} {bold(_amount_text(tally.total, tally))} pledged"
-    if tally.total < tally.minimum:
-        progress += f"\nThe spin needs {plain(_amount_text(tally.minimum, tally))} in all."
+    wheel = match.view
+    indices = range(len(wheel.forfeits))
+    progress = f"{bar(wheel.total, wheel.minimum)} {bold(_amount_text(wheel.total, wheel))} pledged"
+    if wheel.total < wheel.minimum:
+        progress += f"\nThe spin needs {plain(_amount_text(wheel.minimum, wheel))} in all."
     small_print = (
         f"Only the pledges on the forfeit that comes up are owed. {ONLY_A_TALLY}\n"
-        f"-# Set up by {plain(tally.organiser.name)}. Closes {deadline}. `/wheel` brings this board back."
+        f"-# Set up by {plain(wheel.organiser.name)}. Closes {deadline}. `/wheel` brings this board back."
     )
     text = paragraphs(
-        "\n".join(f"{_forfeit_text(forfeit, tally)}{_pledged_on(tally, forfeit)}" for forfeit in indices),
-        f"{progress}\n{_volunteer_text(tally)}",
+        "\n".join(f"{_forfeit_text(forfeit, wheel)}{_pledged_on(wheel, forfeit)}" for forfeit in indices),
+        f"{progress}\n{_volunteer_text(wheel)}",
         small_print,
     )
-    options = [Option(str(forfeit), f"{forfeit + 1}. {tally.forfeits[forfeit]}") for forfeit in indices]
+    options = [Option(str(forfeit), f"{forfeit + 1}. {wheel.forfeits[forfeit]}") for forfeit in indices]
     rows = [
         [menu("Pledge, or change a pledge", control_id(match, "pick"), options)],
         _volunteer_buttons(match),
@@ -61,26 +61,26 @@ def _open(match: Game, deadline: str) -> Card:
             button("Call off", control_id(match, "ask", "call_off")),
         ],
     ]
-    colour = Colour.GOOD if tally.can_spin else Colour.CALL
-    return Card(text, f"🎡 {plain(title_of(tally))}", colour, dice_proof(match), rows, _pings(tally))
+    colour = Colour.GOOD if wheel.can_spin else Colour.CALL
+    return Card(text, f"🎡 {plain(title_of(wheel))}", colour, dice_proof(match), rows, _pings(wheel))
 
 
-def _pledged_on(tally: Tally, forfeit: int) -> str:
-    pledges = tally.on(forfeit)
-    return f" · {bold(_total_text(pledges, tally))}" if pledges else ""
+def _pledged_on(wheel: WheelState, forfeit: int) -> str:
+    pledges = wheel.on(forfeit)
+    return f" · {bold(_total_text(pledges, wheel))}" if pledges else ""
 
 
-def _volunteer_text(tally: Tally) -> str:
-    if tally.volunteer:
-        return f"{bold(tally.volunteer.name)} " + ("may spin now." if tally.can_spin else "has volunteered to spin.")
-    return f"{mention(tally.invited)} is asked to volunteer." if tally.invited else "The wheel needs a volunteer."
+def _volunteer_text(wheel: WheelState) -> str:
+    if wheel.volunteer:
+        return f"{bold(wheel.volunteer.name)} " + ("may spin now." if wheel.can_spin else "has volunteered to spin.")
+    return f"{mention(wheel.invited)} is asked to volunteer." if wheel.invited else "The wheel needs a volunteer."
 
 
-def _pings(tally: Tally) -> list[int]:
+def _pings(wheel: WheelState) -> list[int]:
     """A reposted board pings nobody, since anyone can repost it."""
-    if tally.volunteer:
-        return [tally.volunteer.id] if tally.can_spin and tally.page == tally.calling_page else []
-    return [tally.invited] if tally.invited and tally.page == 1 else []
+    if wheel.volunteer:
+        return [wheel.volunteer.id] if wheel.can_spin and wheel.page == wheel.calling_page else []
+    return [wheel.invited] if wheel.invited and wheel.page == 1 else []
 
 
 def _volunteer_buttons(match: Game) -> list[Control]:
@@ -93,27 +93,27 @@ def _volunteer_buttons(match: Game) -> list[Control]:
 
 
 def _report(match: Game, came_up: int) -> Card:
-    tally, owed = match.view, match.view.on(came_up)
-    assert tally.volunteer
-    spin = f"{bold(tally.volunteer.name)} spins **{came_up + 1}** of {len(tally.forfeits)}:"
-    lines = at_most(PAGE_SIZE, [f"{bold(one.member.name)} · {plain(_amount_text(one.amount, tally))}" for one in owed])
-    heading = f"{bold(_total_text(owed, tally))} is owed, from {counted(len(owed), 'pledge')}:"
+    wheel, owed = match.view, match.view.on(came_up)
+    assert wheel.volunteer
+    spin = f"{bold(wheel.volunteer.name)} spins **{came_up + 1}** of {len(wheel.forfeits)}:"
+    lines = at_most(PAGE_SIZE, [f"{bold(one.member.name)} · {plain(_amount_text(one.amount, wheel))}" for one in owed])
+    heading = f"{bold(_total_text(owed, wheel))} is owed, from {counted(len(owed), 'pledge')}:"
     text = paragraphs(
-        f"{spin}\n## {plain(tally.forfeits[came_up])}",
+        f"{spin}\n## {plain(wheel.forfeits[came_up])}",
         "\n".join([heading, *lines]) if owed else "Nobody pledged on it, so nothing is owed.",
         f"Pledges on the other forfeits are not owed. {ONLY_A_TALLY}",
     )
     everyone = [button("Who owes what", address(SHOW_PLEDGES, match.ref.id, 0))] if len(owed) > PAGE_SIZE else []
     rows = [everyone, [verify_button(match.ref), export_button(match.ref)]]
-    return Card(text, f"🎡 {plain(title_of(tally))}", Colour.DONE, dice_proof(match), rows)
+    return Card(text, f"🎡 {plain(title_of(wheel))}", Colour.DONE, dice_proof(match), rows)
 
 
 def own_card(match: Game, member_id: int, forfeit: int) -> Card:
     """The receipt for a pledge on that forfeit."""
-    tally, own = match.view, match.view.by(member_id)
+    wheel, own = match.view, match.view.by(member_id)
     if not own:
         return Card("You have no pledge on this wheel now.")
-    lines = [f"{_forfeit_text(one.forfeit, tally)} · {bold(_amount_text(one.amount, tally))}" for one in own]
+    lines = [f"{_forfeit_text(one.forfeit, wheel)} · {bold(_amount_text(one.amount, wheel))}" for one in own]
     advice = "-# You owe one only if its forfeit comes up."
     row = [button(f"Change no. {forfeit + 1}", control_id(match, "amount", forfeit)), *_withdraw_row(match, member_id)]
     return Card("\n".join([*lines, advice]), "Your pledges", Colour.GOOD, rows=[row])
@@ -121,73 +121,73 @@ def own_card(match: Game, member_id: int, forfeit: int) -> Card:
 
 def pledges_card(match: Game, member_id: int, number: int, *, moderates: bool) -> Card:
     """Every pledge, the member's own first. After the spin, only those that are owed."""
-    tally = match.view
-    if tally.ending and tally.came_up is None:
+    wheel = match.view
+    if wheel.ending and wheel.came_up is None:
         return Card("This wheel closed without a spin, so nothing is owed.")
-    forfeits = range(len(tally.forfeits)) if tally.came_up is None else [tally.came_up]
-    pledges = [pledge for forfeit in forfeits for pledge in tally.on(forfeit)]
+    forfeits = range(len(wheel.forfeits)) if wheel.came_up is None else [wheel.came_up]
+    pledges = [pledge for forfeit in forfeits for pledge in wheel.on(forfeit)]
     page = paginate(sorted(pledges, key=lambda one: one.member.id != member_id), number)
-    text = "\n".join(_entry(pledge, tally) for pledge in page.items) or "There are none."
+    text = "\n".join(_entry(pledge, wheel) for pledge in page.items) or "There are none."
     rows = [pager(page, SHOW_PLEDGES, match.ref.id)]
-    if tally.ending is None:
+    if wheel.ending is None:
         rows.append(_withdraw_row(match, member_id))
         others = {one.member.id: one.member.name for one in page.items if one.member.id != member_id}
-        if others and tally.is_run_by(member_id, moderates=moderates):
+        if others and wheel.is_run_by(member_id, moderates=moderates):
             options = [Option(str(id_), name) for id_, name in others.items()]
             rows.append([menu("Strike a member's pledges", control_id(match, "strike"), options)])
-    title = "Pledges" if tally.came_up is None else "Who owes what"
+    title = "Pledges" if wheel.came_up is None else "Who owes what"
     return Card(paragraphs(text, f"-# {ONLY_A_TALLY}"), title, Colour.INFO, page_label(page), rows)
 
 
 def confirmation_card(match: Game, action: Action) -> Card:
     """For an action that the rules allow."""
-    tally = match.view
+    wheel = match.view
     match action.type:
         case "spin":
-            pledged = bold(_amount_text(tally.total, tally))
+            pledged = bold(_amount_text(wheel.total, wheel))
             question, label = f"Spin now, with {pledged} pledged? There is one spin, and it ends the pledging.", "spin"
         case "step_down":
-            assert tally.volunteer
-            name = bold(tally.volunteer.name)
+            assert wheel.volunteer
+            name = bold(wheel.volunteer.name)
             question, label = f"The volunteer is {name}. Free that place? The pledges stay.", "free it"
         case "withdraw":
-            question, label = f"Withdraw your {_count(tally.by(action.member.id), tally)}?", "withdraw"
+            question, label = f"Withdraw your {_count(wheel.by(action.member.id), wheel)}?", "withdraw"
         case "strike":
-            struck = tally.by(action.target)
-            question, label = f"Strike the {_count(struck, tally)} by {bold(struck[0].member.name)}?", "strike"
+            struck = wheel.by(action.target)
+            question, label = f"Strike the {_count(struck, wheel)} by {bold(struck[0].member.name)}?", "strike"
         case _:
             question, label = "Call off this wheel? All its pledges go, and it cannot be opened again.", "call it off"
     return confirmation(question, f"Yes, {label}", control_id(match, "do", action.type, action.target))
 
 
-def _entry(pledge: Pledge, tally: Tally) -> str:
-    entry = f"{bold(pledge.member.name)} · {plain(_amount_text(pledge.amount, tally))}"
-    return f"{entry}\n-# {_forfeit_text(pledge.forfeit, tally)}" if tally.came_up is None else entry
+def _entry(pledge: Pledge, wheel: WheelState) -> str:
+    entry = f"{bold(pledge.member.name)} · {plain(_amount_text(pledge.amount, wheel))}"
+    return f"{entry}\n-# {_forfeit_text(pledge.forfeit, wheel)}" if wheel.came_up is None else entry
 
 
-def _count(pledges: list[Pledge], tally: Tally) -> str:
-    return f"{counted(len(pledges), 'pledge')} ({plain(_total_text(pledges, tally))})"
+def _count(pledges: list[Pledge], wheel: WheelState) -> str:
+    return f"{counted(len(pledges), 'pledge')} ({plain(_total_text(pledges, wheel))})"
 
 
 def _withdraw_row(match: Game, member_id: int) -> list[Control]:
     return [button("Withdraw mine", control_id(match, "ask", "withdraw"))] if match.view.by(member_id) else []
 
 
-def title_of(tally: Tally) -> str:
+def title_of(wheel: WheelState) -> str:
     """As typed, so it is not yet safe in Markdown."""
-    return tally.title or "Wheel of forfeits"
+    return wheel.title or "Wheel of forfeits"
 
 
-def _amount_text(amount: int, tally: Tally) -> str:
+def _amount_text(amount: int, wheel: WheelState) -> str:
     """With its unit as typed: "£20", "20 gp"."""
-    is_sign = tally.unit and unicodedata.category(tally.unit[-1]) == "Sc"
-    return f"{tally.unit}{amount:,}" if is_sign else f"{amount:,} {tally.unit}".strip()
+    is_sign = wheel.unit and unicodedata.category(wheel.unit[-1]) == "Sc"
+    return f"{wheel.unit}{amount:,}" if is_sign else f"{amount:,} {wheel.unit}".strip()
 
 
-def _total_text(pledges: list[Pledge], tally: Tally) -> str:
-    return _amount_text(sum(pledge.amount for pledge in pledges), tally)
+def _total_text(pledges: list[Pledge], wheel: WheelState) -> str:
+    return _amount_text(sum(pledge.amount for pledge in pledges), wheel)
 
 
-def _forfeit_text(forfeit: int, tally: Tally) -> str:
+def _forfeit_text(forfeit: int, wheel: WheelState) -> str:
     """A forfeit's number is the face of the die that selects it."""
-    return f"`{forfeit + 1}` {plain(tally.forfeits[forfeit])}"
+    return f"`{forfeit + 1}` {plain(wheel.forfeits[forfeit])}"

@@ -9,7 +9,7 @@ from discord import ButtonStyle, app_commands
 from bot.core.errors import Refusal
 from bot.core.names import tidy
 from bot.games.wheel.rules.game import MAX_AMOUNT, require_allowed
-from bot.games.wheel.rules.state import Action, ActionType, Member, Tally
+from bot.games.wheel.rules.state import Action, ActionType, Member, WheelState
 from bot.games.wheel.service import Wheels, read_amount, read_forfeits
 from bot.matches.presenter import MatchRef
 from bot.servers.settings.service import Area
@@ -81,7 +81,7 @@ class WheelCommands(GameCog):
             return
         if volunteer and volunteer.bot:
             raise Refusal("A bot cannot take a forfeit. Name a member, or leave the volunteer out.")
-        tally = Tally(
+        wheel = WheelState(
             organiser=Member(interaction.user.id, player_name(interaction)),
             forfeits=read_forfeits(forfeits),
             minimum=minimum or 1,
@@ -90,7 +90,7 @@ class WheelCommands(GameCog):
             unit=tidy(unit or ""),
             invited=volunteer.id if volunteer else None,
         )
-        await self.wheels.open(server_of(interaction), place_of(interaction), tally, opener(interaction))
+        await self.wheels.open(server_of(interaction), place_of(interaction), wheel, opener(interaction))
 
     @route(REPOST)
     async def repost_picked(self, interaction: Interaction) -> None:
@@ -127,10 +127,10 @@ class WheelControls(GameCog):
         ref = match_of(interaction, match_id)
         async with playing(self.matches, interaction, ref):
             match = await self.matches.look(ref, step=int(step))
-            tally: Tally = match.view
-            now = next((str(one.amount) for one in tally.by(interaction.user.id) if one.forfeit == int(forfeit)), "")
-            label = "Your pledge" + (f" in {tally.unit}" if tally.unit else "") + (" (0 withdraws it)" if now else "")
-            title, id_ = clip(tally.forfeits[int(forfeit)], 45), control_id(match, "pledge", forfeit)
+            wheel: WheelState = match.view
+            now = next((str(one.amount) for one in wheel.by(interaction.user.id) if one.forfeit == int(forfeit)), "")
+            label = "Your pledge" + (f" in {wheel.unit}" if wheel.unit else "") + (" (0 withdraws it)" if now else "")
+            title, id_ = clip(wheel.forfeits[int(forfeit)], 45), control_id(match, "pledge", forfeit)
             await interaction.response.send_modal(
                 form(title, id_, label, shortest=1, longest=30, value=now, example="20")
             )

@@ -6,7 +6,7 @@ import pytest
 
 from bot.app.offline import audit
 from bot.games.backgammon import bgsage_engine
-from bot.games.backgammon.rules.offers import offers
+from bot.games.backgammon.rules.choices import next_choices
 from bot.games.backgammon.rules.position import Step
 from bot.games.backgammon.rules.state import Phase, Terms
 from bot.live.delivery import Placement
@@ -60,7 +60,7 @@ async def test_two_members_pick_undo_type_double_and_resign(server, ada, ben, ho
     assert "**ada** to play **2-1**" in server.board
 
 
-async def test_the_stand_in_plays_a_game_out_and_its_dice_verify(
+async def test_the_simple_engine_plays_a_game_out_and_its_dice_verify(
     server, ada, inline_workers, no_pictures, randomness, monkeypatch
 ):
     monkeypatch.setattr(bgsage_engine, "is_installed", lambda: False)
@@ -122,7 +122,7 @@ async def test_the_longest_menus_fit_in_a_message(roll, draft):
     card = BackgammonRenderer().board(replace(match, view=replace(now, roll=roll, draft=draft)))
     assert card.for_send()["view"].total_children_count <= 40
     values = [option.value for row in card.rows for one in row for option in getattr(one, "options", [])]
-    assert len(values) == len(set(values)) == sum(map(len, offers(scattered, roll, draft))) > 25
+    assert len(values) == len(set(values)) == sum(map(len, next_choices(scattered, roll, draft))) > 25
 
 
 def links_in(answer):

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 from cogs.games.drill.cards import late_note
 from tests.cogs.server import Answer, controls_of, pings_of, text_of
-from tests.games.drill import sheets
+from tests.games.drill import scripted_drills
 
 
 def board_of(server):
@@ -82,16 +82,18 @@ async def test_all_who_press_race_again_end_up_in_one_race(server, ada, ben, hos
 
 def test_an_answer_that_comes_after_its_question_has_gone_gets_a_note():
     def note(sheet, answer):
-        card = late_note(answer, SimpleNamespace(view=sheets.after(sheet, answer)), None)
+        card = late_note(answer, SimpleNamespace(view=scripted_drills.after(sheet, answer)), None)
         return card and card.text
 
-    asked = sheets.race(1, 2)
-    moved_on = sheets.won_by(asked, [1])
+    asked = scripted_drills.race(1, 2)
+    moved_on = scripted_drills.won_by(asked, [1])
     assert (
-        note(moved_on, sheets.tap(asked, 2)) == "Right: 7 × 8 = **56**. **P1** was quicker, and it costs you nothing."
+        note(moved_on, scripted_drills.tap(asked, 2))
+        == "Right: 7 × 8 = **56**. **P1** was quicker, and it costs you nothing."
     )
-    assert note(moved_on, sheets.tap(asked, 1)) is None
-    over = sheets.after(sheets.solo(), sheets.LAPSE)
+    assert note(moved_on, scripted_drills.tap(asked, 1)) is None
+    over = scripted_drills.after(scripted_drills.solo(), scripted_drills.LAPSE)
     assert (
-        note(over, sheets.tap(over, 1, right=False)) == "Not quite: 7 × 8 = **56**. Time was up, so it does not count."
+        note(over, scripted_drills.tap(over, 1, right=False))
+        == "Not quite: 7 × 8 = **56**. Time was up, so it does not count."
     )

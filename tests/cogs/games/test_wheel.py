@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from bot.games.wheel.rules.state import Ending, Member, Pledge, Tally
+from bot.games.wheel.rules.state import Ending, Member, Pledge, WheelState
 from bot.live.delivery import Placement
 from bot.matches.presenter import MatchRef, Snapshot
 from cogs.games.wheel.cards import WheelRenderer, pledges_card
@@ -69,7 +69,7 @@ async def test_withdrawing_striking_and_calling_off_ask_first(server, ada, ben):
 def test_the_largest_wheel_fits_its_cards_and_its_report_has_pages():
     member = Member(1, "*" * 32)
     pledges = tuple(Pledge(replace(member, id=n), n % 12, 1_000_000) for n in range(1000))
-    tally = Tally(member, ("*" * 80,) * 12, 1, 1, "*" * 60, "*" * 12, volunteer=member, pledges=pledges)
+    tally = WheelState(member, ("*" * 80,) * 12, 1, 1, "*" * 60, "*" * 12, volunteer=member, pledges=pledges)
     live = Snapshot(MatchRef(1, 1), "wheel", tally, 0, 1, 1, 1, Placement(1), "0" * 64, None)
     spun = replace(live, view=replace(tally, ending=Ending.SPUN, came_up=0), deadline=None)
     report, last_page = WheelRenderer().board(spun), pledges_card(spun, 1, 8, moderates=False)

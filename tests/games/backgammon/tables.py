@@ -3,7 +3,7 @@
 from bot.games.backgammon.rules.game import Backgammon
 from bot.games.backgammon.rules.plays import plays
 from bot.games.backgammon.rules.position import Position, checkers_on
-from bot.games.backgammon.rules.simple_engine import best_of
+from bot.games.backgammon.rules.simple_engine import best_play
 from bot.games.backgammon.rules.state import Action, Phase, Seat, Table, Terms
 from bot.matches.play import Playthrough
 
@@ -40,6 +40,6 @@ def at_random(rng):
     return lambda now: rng.choice([one for one in GAME.legal(now, *GAME.awaited(now)) if one.type != "double"])
 
 
-def cubeless_stand_in(now):
+def cubeless_simple_engine(now):
     [player] = GAME.awaited(now)
-    return Action("move", player, play=best_of(plays(now.position, now.roll))) if now.roll else Action("roll", player)
+    return Action("move", player, play=best_play(plays(now.position, now.roll))) if now.roll else Action("roll", player)

@@ -2,8 +2,8 @@ import io
 
 from PIL import Image, ImageColor
 
+from bot.games.backgammon.canvas import BODIES
 from bot.games.backgammon.picture import CHECKER, EDGE, FELT_BOTTOM, FELT_TOP, POINT, WIDTH, board_picture
-from bot.games.backgammon.picture_pieces import BODIES
 from bot.games.backgammon.rules.position import Step
 from bot.games.backgammon.rules.state import Phase
 from tests.games.backgammon.tables import position, table

@@ -6,8 +6,7 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.games.backgammon import outcomes
-from bot.games.backgammon.rules.notation import written
-from bot.games.backgammon.rules.parser import read_play
+from bot.games.backgammon.rules.notation import format_play, parse_play
 from bot.games.backgammon.rules.plays import after, can_begin, next_steps, plays
 from bot.games.backgammon.rules.position import START, Step, loss_factor, pips
 from bot.games.backgammon.rules.position_id import decode, encode
@@ -61,7 +60,7 @@ def test_outcomes_names_a_bad_argument(arguments, words):
 )
 def test_both_dice_else_the_larger_the_bar_first_and_bearing_off(mine, theirs, roll, legal):
     now = position(mine, theirs)
-    assert {written(now, play) for play in plays(now, roll).values()} == legal
+    assert {format_play(now, play) for play in plays(now, roll).values()} == legal
 
 
 def test_a_step_that_would_waste_a_die_cannot_begin_a_play():
@@ -80,7 +79,7 @@ def test_every_play_reads_back_as_it_was_written():
     for id_, one, other, count in ROWS:
         now, roll = decode(id_), (one, other)
         for end, play in rng.sample(list(plays(now, roll).items()), min(count, 12)):
-            assert after(now, read_play(now, roll, written(now, play))) == end
+            assert after(now, parse_play(now, roll, format_play(now, play))) == end
 
 
 def test_any_order_of_steps_in_a_double_is_a_legal_play():
@@ -110,7 +109,7 @@ def test_any_order_of_steps_in_a_double_is_a_legal_play():
     ],
 )
 def test_typed_plays(now, roll, typed, meant):
-    assert written(now, read_play(now, roll, typed)) == meant
+    assert format_play(now, parse_play(now, roll, typed)) == meant
 
 
 @pytest.mark.parametrize(
@@ -139,7 +138,7 @@ def test_typed_plays(now, roll, typed, meant):
 )
 def test_an_illegal_play_is_told_why(now, roll, typed, why):
     with pytest.raises(Refusal) as refusal:
-        read_play(now, roll, typed)
+        parse_play(now, roll, typed)
     assert why in str(refusal.value)
 
 
@@ -151,7 +150,7 @@ def test_any_typed_moves_give_a_legal_play_or_a_refusal():
             sources = rng.choices([place for place in range(1, 26) if now.mine[place]], k=rng.randint(1, 4))
             hops = [f"{source}/{max(source - rng.choice([*roll, sum(roll)]), 0)}" for source in sources]
             try:
-                play = read_play(now, roll, " ".join(hops))
+                play = parse_play(now, roll, " ".join(hops))
             except Refusal:
                 continue
             assert after(now, play) in plays(now, roll)

@@ -5,8 +5,8 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.games.backgammon.match_type import BackgammonMatchType
-from bot.games.backgammon.rules.game import DAY, calls
-from bot.games.backgammon.rules.parser import read_play
+from bot.games.backgammon.rules.game import DAY, decisions
+from bot.games.backgammon.rules.notation import parse_play
 from bot.games.backgammon.rules.position import CHECKERS, START, Step
 from bot.games.backgammon.rules.state import Action, Ending, Moved, Opening, Phase, Scored, Table, Terms
 from bot.matches.play import Playthrough
@@ -22,7 +22,7 @@ def do(now, type_, *faces, by=None, play=()):
 
 
 def move(now, typed, *faces):
-    return do(now, "move", *faces, play=read_play(now.position, now.roll, typed))
+    return do(now, "move", *faces, play=parse_play(now.position, now.roll, typed))
 
 
 def opened(*faces, **terms):
@@ -38,16 +38,16 @@ def scores(now):
 
 def test_the_higher_opening_die_starts_with_both_and_ties_roll_again():
     now = opened(4, 4, 1, 3)
-    assert (GAME.awaited(now), now.roll, calls(now)) == ([2], (3, 1), [])
+    assert (GAME.awaited(now), now.roll, decisions(now)) == ([2], (3, 1), [])
 
 
 def test_the_opening_roll_may_only_pick_the_starter_or_be_rerolled_once():
     assert opened(5, 2, 6, 6, opening=Opening.STARTER_ONLY).roll == (6, 6)
     now = opened(5, 2, opening=Opening.MAY_REROLL, roll_over=True)
-    assert calls(now) == ["reroll"]
-    assert "reroll" not in calls(do(move(now, "13/8 13/11"), "roll", 2, 1))
+    assert decisions(now) == ["reroll"]
+    assert "reroll" not in decisions(do(move(now, "13/8 13/11"), "roll", 2, 1))
     again = do(now, "reroll", 4, 4)
-    assert (again.roll, calls(again)) == ((4, 4), ["roll_over"])
+    assert (again.roll, decisions(again)) == ((4, 4), ["roll_over"])
 
 
 def test_a_draft_can_be_undone_and_gains_no_time():
@@ -73,7 +73,7 @@ def test_the_cube_changes_hands_and_whoever_cannot_double_rolls_unasked():
     now = do(do(table(), "double"), "take", 3, 1)
     assert (now.cube, now.cube_owner, GAME.awaited(now)) == (2, 1, [1])
     now = move(now, "8/5 6/5")
-    assert calls(now) == ["roll", "double"]
+    assert decisions(now) == ["roll", "double"]
     assert move(do(now, "roll", 4, 2), "8/4 6/4", 6, 5).roll == (6, 5)
     assert scores(do(do(now, "double"), "drop")) == [0, 2]
     assert not table(cube=64, cube_owner=0).may_double
@@ -84,7 +84,7 @@ def test_a_beaver_redoubles_and_keeps_the_cube_but_only_by_option_and_up_to_64()
         do(do(table(), "double"), "beaver")
     now = do(do(table(terms=Terms(beaver=True)), "double"), "beaver", 3, 1)
     assert (now.cube, now.cube_owner, GAME.awaited(now)) == (4, 1, [1])
-    assert calls(do(table(terms=Terms(beaver=True), cube=32, cube_owner=0), "double")) == ["take", "drop"]
+    assert decisions(do(table(terms=Terms(beaver=True), cube=32, cube_owner=0), "double")) == ["take", "drop"]
 
 
 def test_forced_moves_and_dances_play_themselves():
@@ -108,20 +108,20 @@ def test_resigning_early_costs_a_single_game():
 
 def test_a_roll_over_is_for_either_roll_once_and_allows_no_double_in_between():
     now = do(opened(2, 1, roll_over=True), "roll_over", 3, 1)
-    assert (now.roll, calls(now)) == ((3, 1), [])
+    assert (now.roll, decisions(now)) == ((3, 1), [])
     now = move(now, "8/5 6/5")
     assert [event.type for event in now.story] == ["rejected", "moved"]
-    assert calls(now) == ["roll", "double", "roll_over"]
+    assert decisions(now) == ["roll", "double", "roll_over"]
     now = do(now, "roll_over", 6, 2)
     assert (now.position, now.roll, GAME.awaited(now), now.roll_overs) == (START, (6, 2), [1], ())
 
 
 def test_a_roll_over_holds_up_a_dance_and_the_last_roll():
     now = do(table(position=position({25: 1}, {19: 2}), roll_overs=(0,)), "roll", 6, 6)
-    assert calls(now) == ["roll_over"]
+    assert decisions(now) == ["roll_over"]
     assert GAME.awaited(do(now, "move")) == [2]
     now = do(table(position=position({6: 2}), roll_overs=(1,)), "roll", 6, 6)
-    assert calls(now) == ["roll_over", "concede"]
+    assert decisions(now) == ["roll_over", "concede"]
     assert scores(do(now, "concede")) == [1, 0]
     assert do(now, "roll_over", 2, 1).position.mine[6] == 2
 

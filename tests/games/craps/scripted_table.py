@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.games.craps.rules.bets import bet_called
+from bot.games.craps.rules.bets import bet_by_key
 from bot.games.craps.rules.game import Craps
 from bot.games.craps.rules.payouts import OddsLimit
 from bot.games.craps.rules.seating import next_hand
@@ -17,7 +17,7 @@ def faces_of(total):
     return max(1, total - 6), min(6, total - 1)
 
 
-class Felt:
+class ScriptedTable:
     def __init__(self, *players, odds="3-4-5x"):
         self.table, self.ended = Table(ADA, OddsLimit(odds)), []
         for player in players or [ADA]:
@@ -33,7 +33,7 @@ class Felt:
         return events
 
     def bet(self, key, stake=10, player=ADA):
-        self.do("bet", player, bet=bet_called(key), stake=stake)
+        self.do("bet", player, bet=bet_by_key(key), stake=stake)
 
     def roll(self, *rolls):
         """Each is a total or two faces. Returns what the last one decided."""

@@ -9,17 +9,17 @@ from pathlib import Path
 import pytest
 
 from bot.games.craps.rules import payouts
-from bot.games.craps.rules.bets import LAYOUT, POINTS, Bet, Sort, bet_called
+from bot.games.craps.rules.bets import LAYOUT, POINTS, Bet, BetType, bet_by_key
 from bot.games.craps.rules.edges import edge, edge_with_odds, next_exact_stake
 from bot.games.craps.rules.payouts import OddsLimit
-from tests.games.craps.scripted_table import ADA, Felt
+from tests.games.craps.scripted_table import ADA, ScriptedTable
 
 with (Path(__file__).parent / "craps_edges.tsv").open() as file:
     REFERENCE = {row["bet"]: Fraction(row["edge"]) for row in csv.DictReader(file, delimiter="\t")}
 
 ROLLS = list(product(range(1, 7), repeat=2))
 RICH = 100_000
-HOPS = [bet.key for bet in LAYOUT if bet.sort is Sort.HOP]
+HOPS = [bet.key for bet in LAYOUT if bet.sort is BetType.HOP]
 PAIRS = ("4/10", "5/9", "6/8")
 
 
@@ -46,23 +46,23 @@ BACKED = {f"pass + {limit} odds (per total staked)": limit for limit in ("1x", "
 
 
 def table_with(key, stake=600, odds="3-4-5x"):
-    felt = Felt(odds=odds)
+    game = ScriptedTable(odds=odds)
     if "pass" not in key:
-        felt.bet("field")
-        felt.roll(4)
-    felt.give(RICH)
-    felt.bet(key, stake)
-    return felt
+        game.bet("field")
+        game.roll(4)
+    game.give(RICH)
+    game.bet(key, stake)
+    return game
 
 
-def endings(felt, back=None):
+def endings(game, back=None):
     """Each way for the bets to be decided: its chance, the chips put down, the chips gained, and the last total."""
     branches = []
     for faces in ROLLS:
-        after = copy(felt)
+        after = copy(game)
         if after.roll(faces):
-            branches.append([(1, RICH - felt.chips(), after.table.seat(ADA).worth - RICH, sum(faces))])
-        elif after.bets() != felt.bets():
+            branches.append([(1, RICH - game.chips(), after.table.seat(ADA).worth - RICH, sum(faces))])
+        elif after.bets() != game.bets():
             if back:
                 back(after)
             branches.append(endings(after))
@@ -73,34 +73,34 @@ def counted_edge(ways):
     return -sum(chance * gain for chance, _, gain, _ in ways) / sum(chance * staked for chance, staked, *_ in ways)
 
 
-def full_odds(felt):
-    felt.do("odds")
+def full_odds(game):
+    game.do("odds")
 
 
 @pytest.mark.parametrize("row", PLAIN)
 def test_the_table_pays_and_shows_the_reference_edge(row):
     for key in PLAIN[row]:
-        assert counted_edge(endings(table_with(key))) == edge(bet_called(key)) == REFERENCE[row], key
+        assert counted_edge(endings(table_with(key))) == edge(bet_by_key(key)) == REFERENCE[row], key
 
 
 @pytest.mark.parametrize(("row", "limit"), BACKED.items())
 def test_full_odds_thin_the_edge_of_pass(row, limit):
     counted = counted_edge(endings(table_with("pass", odds=limit), full_odds))
-    assert counted == edge_with_odds(Bet(Sort.PASS), OddsLimit(limit)) == REFERENCE[row]
+    assert counted == edge_with_odds(Bet(BetType.PASS), OddsLimit(limit)) == REFERENCE[row]
 
 
 def test_the_edges_that_the_reference_lacks():
     for number, due in zip(POINTS, (33, 40, 55, 55, 40, 33), strict=True):
         key = f"place_to_lose{number}"
-        assert counted_edge(endings(table_with(key, 440))) == edge(bet_called(key)) == Fraction(1, due)
+        assert counted_edge(endings(table_with(key, 440))) == edge(bet_by_key(key)) == Fraction(1, due)
     assert {edge(bet) for bet in LAYOUT if bet.is_odds} == {0}
     laid = counted_edge(endings(table_with("dont_pass"), full_odds))
-    assert laid == edge_with_odds(Bet(Sort.DONT_PASS), OddsLimit.THREE_FOUR_FIVE) == Fraction(3, 1100)
+    assert laid == edge_with_odds(Bet(BetType.DONT_PASS), OddsLimit.THREE_FOUR_FIVE) == Fraction(3, 1100)
 
 
 def test_the_other_rows_are_house_rules_one_change_away_from_ours(monkeypatch):
-    def full_double(felt):
-        felt.bet(f"pass_odds{felt.table.point}", 250 if felt.table.point in (6, 8) else 200)
+    def full_double(game):
+        game.bet(f"pass_odds{game.table.point}", 250 if game.table.point in (6, 8) else 200)
 
     dont = endings(table_with("dont_pass"))
     found = {
@@ -118,7 +118,7 @@ def test_the_other_rows_are_house_rules_one_change_away_from_ours(monkeypatch):
 
 
 def test_no_small_stake_rounds_the_edge_away():
-    for bet in (bet for bet in LAYOUT if bet.sort in (Sort.BUY, Sort.LAY)):
+    for bet in (bet for bet in LAYOUT if bet.sort in (BetType.BUY, BetType.LAY)):
         for stake in range(2, 130):
             gains = [
                 back - payouts.cost(bet, stake) for f in ROLLS if (back := payouts.payout(bet, stake, f)) is not None
@@ -128,4 +128,4 @@ def test_no_small_stake_rounds_the_edge_away():
 
 @pytest.mark.parametrize(("key", "exact"), [("pass", 10), ("place6", 12), ("horn", 12), ("buy4", 20), ("lay4", 40)])
 def test_the_next_stake_that_rounding_spares(key, exact):
-    assert next_exact_stake(bet_called(key), 10) == exact
+    assert next_exact_stake(bet_by_key(key), 10) == exact

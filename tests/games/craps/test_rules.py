@@ -4,70 +4,70 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.games.craps.match_type import CrapsMatchType
-from bot.games.craps.rules.bets import LAYOUT, bet_called
+from bot.games.craps.rules.bets import LAYOUT, bet_by_key
 from bot.games.craps.rules.game import Craps
 from bot.games.craps.rules.seating import next_hand
 from bot.games.craps.rules.state import MAX_PLAYERS, Action, Decided, Ending, Rolled, Table
-from tests.games.craps.scripted_table import ADA, BEN, CY, Felt
+from tests.games.craps.scripted_table import ADA, BEN, CY, ScriptedTable
 
 
 def on_point(point, *players, odds="3-4-5x", line="pass"):
-    felt = Felt(*players, odds=odds)
-    felt.bet(line)
-    felt.roll(point)
-    return felt
+    game = ScriptedTable(*players, odds=odds)
+    game.bet(line)
+    game.roll(point)
+    return game
 
 
 @pytest.mark.parametrize(("total", "right", "wrong"), [(7, 10, -10), (11, 10, -10), (2, -10, 10), (12, -10, 0)])
 def test_the_come_out_roll(total, right, wrong):
-    felt = Felt()
-    felt.bet("pass")
-    felt.bet("dont_pass")
-    assert felt.roll(total) == {"pass": right, "dont_pass": wrong}
-    assert (felt.table.point, felt.ended) == (0, [])
+    game = ScriptedTable()
+    game.bet("pass")
+    game.bet("dont_pass")
+    assert game.roll(total) == {"pass": right, "dont_pass": wrong}
+    assert (game.table.point, game.ended) == (0, [])
 
 
 def test_making_the_point_keeps_the_dice_and_a_seven_out_passes_them():
-    felt = on_point(6, ADA, BEN)
-    felt.do("odds")
-    assert felt.roll(11, 2, 8, 6) == {"pass6": 10, "pass_odds6": 60}
-    assert (felt.table.point, felt.table.shooter) == (0, ADA)
-    felt.do("repeat")
-    assert felt.roll(4, 7) == {"pass4": -10}
-    assert (felt.ended[0].ending, felt.ended[0].seat(ADA).hand_net) == (Ending.SEVEN_OUT, 60)
-    assert (felt.table.shooter, felt.table.hand, felt.chips(), felt.table.rolls) == (BEN, 2, 1060, ())
+    game = on_point(6, ADA, BEN)
+    game.do("odds")
+    assert game.roll(11, 2, 8, 6) == {"pass6": 10, "pass_odds6": 60}
+    assert (game.table.point, game.table.shooter) == (0, ADA)
+    game.do("repeat")
+    assert game.roll(4, 7) == {"pass4": -10}
+    assert (game.ended[0].ending, game.ended[0].seat(ADA).hand_net) == (Ending.SEVEN_OUT, 60)
+    assert (game.table.shooter, game.table.hand, game.chips(), game.table.rolls) == (BEN, 2, 1060, ())
 
 
 def test_a_come_bet_moves_in_as_the_one_before_it_is_paid():
-    felt = on_point(6)
-    felt.bet("come")
-    felt.roll(9)
-    felt.bet("come", 25)
-    assert felt.roll(9) == {"come9": 10}
-    assert felt.bets() == {"pass6": 10, "come9": 25}
+    game = on_point(6)
+    game.bet("come")
+    game.roll(9)
+    game.bet("come", 25)
+    assert game.roll(9) == {"come9": 10}
+    assert game.bets() == {"pass6": 10, "come9": 25}
 
 
 def test_what_is_off_for_the_come_out():
-    felt = on_point(6)
-    felt.bet("come")
-    felt.bet("dont_come")
-    felt.roll(4)
-    felt.do("odds")
+    game = on_point(6)
+    game.bet("come")
+    game.bet("dont_come")
+    game.roll(4)
+    game.do("odds")
     for key in ("place8", "buy8", "hard8", "big8", "lay8", "place_to_lose8"):
-        felt.bet(key, 30)
-    felt.roll(6)
+        game.bet(key, 30)
+    game.roll(6)
     right = {"come4": -10, "come_odds4": 0, "big8": -30}
-    assert felt.roll(7) == right | {"dont_come4": 10, "dont_come_odds4": 30, "lay8": 24, "place_to_lose8": 24}
-    assert felt.bets() == {"place8": 30, "buy8": 30, "hard8": 30}
+    assert game.roll(7) == right | {"dont_come4": 10, "dont_come_odds4": 30, "lay8": 24, "place_to_lose8": 24}
+    assert game.bets() == {"place8": 30, "buy8": 30, "hard8": 30}
 
 
 def test_a_place_bet_stays_up_a_buy_comes_down_and_fractions_round_down():
-    felt = on_point(4)
-    felt.bet("place6")
-    felt.bet("buy6", 59)
-    assert felt.chips() == 1000 - 10 - 10 - 61
-    assert felt.roll(6) == {"place6": 11, "buy6": 70 - 2}
-    assert felt.bets() == {"pass4": 10, "place6": 10}
+    game = on_point(4)
+    game.bet("place6")
+    game.bet("buy6", 59)
+    assert game.chips() == 1000 - 10 - 10 - 61
+    assert game.roll(6) == {"place6": 11, "buy6": 70 - 2}
+    assert game.bets() == {"pass4": 10, "place6": 10}
 
 
 @pytest.mark.parametrize(
@@ -76,12 +76,12 @@ def test_a_place_bet_stays_up_a_buy_comes_down_and_fractions_round_down():
 )
 def test_one_tap_takes_or_lays_the_most_odds(odds, point, taken, laid):
     for line, most in (("pass", taken), ("dont_pass", laid)):
-        felt = on_point(point, odds=odds, line=line)
-        felt.bet(f"{line}_odds{point}", 3)
-        felt.do("odds")
-        assert felt.bets()[f"{line}_odds{point}"] == most
+        game = on_point(point, odds=odds, line=line)
+        game.bet(f"{line}_odds{point}", 3)
+        game.do("odds")
+        assert game.bets()[f"{line}_odds{point}"] == most
         with pytest.raises(Refusal, match="already have all the odds"):
-            felt.do("odds")
+            game.do("odds")
 
 
 @pytest.mark.parametrize(
@@ -97,12 +97,12 @@ def test_one_tap_takes_or_lays_the_most_odds(odds, point, taken, laid):
     ],
 )
 def test_a_quick_place_bet_goes_to_the_nearest_six_that_can_be_bet(stake, chips, totals):
-    felt = Felt()
-    felt.give(chips)
-    felt.do("stake", stake=stake)
+    game = ScriptedTable()
+    game.give(chips)
+    game.do("stake", stake=stake)
     for total in totals:
-        felt.bet("place8", None)
-        assert felt.bets() == {"place8": total}
+        game.bet("place8", None)
+        assert game.bets() == {"place8": total}
 
 
 @pytest.mark.parametrize(
@@ -110,25 +110,25 @@ def test_a_quick_place_bet_goes_to_the_nearest_six_that_can_be_bet(stake, chips,
     [("pass", 25, 5, 99, 24), ("dont_pass", 5, 9, 99, 6), ("pass", 25, 6, 19, 15), ("pass", 3, 6, 99, 3)],
 )
 def test_one_tap_leaves_out_odds_that_would_not_be_paid_in_full(line, stake, point, chips, odds):
-    felt = Felt(odds="1x")
-    felt.bet(line, stake)
-    felt.roll(point)
-    felt.give(chips)
-    felt.do("odds")
+    game = ScriptedTable(odds="1x")
+    game.bet(line, stake)
+    game.roll(point)
+    game.give(chips)
+    game.do("odds")
     with pytest.raises(Refusal, match=r"already have all the odds|too few chips"):
-        felt.do("odds")
-    assert felt.bets()[f"{line}_odds{point}"] == odds
+        game.do("odds")
+    assert game.bets()[f"{line}_odds{point}"] == odds
 
 
 def test_odds_go_as_far_as_the_chips():
-    felt = on_point(4)
-    felt.bet("dont_come")
-    felt.roll(10)
-    felt.give(31)
-    felt.do("odds")
-    assert (felt.chips(), felt.bets()) == (1, {"pass4": 10, "pass_odds4": 30, "dont_come10": 10})
+    game = on_point(4)
+    game.bet("dont_come")
+    game.roll(10)
+    game.give(31)
+    game.do("odds")
+    assert (game.chips(), game.bets()) == (1, {"pass4": 10, "pass_odds4": 30, "dont_come10": 10})
     with pytest.raises(Refusal, match="too few chips"):
-        felt.do("odds")
+        game.do("odds")
 
 
 @pytest.mark.parametrize(
@@ -153,110 +153,110 @@ def test_an_illegal_bet_is_told_why(key, stake, why):
 
 
 def test_other_refusals():
-    felt = Felt(ADA, BEN)
+    game = ScriptedTable(ADA, BEN)
     refused = {
-        "Bet Pass instead": lambda: felt.bet("come"),
-        "nothing to roll for": lambda: felt.do("roll"),
-        "P1 has the dice": lambda: felt.do("roll", BEN),
-        "you have none yet": lambda: felt.do("odds"),
-        "had none yet": lambda: felt.do("repeat"),
-        "nothing on Field": lambda: felt.do("take_down", bet=bet_called("field")),
-        "you have 1,000": lambda: felt.do("rebuy"),
-        "no seat": lambda: felt.do("leave", CY),
-        "Nobody else": lambda: Felt().do("hand_on"),
-        "this is now a come-out roll": lambda: felt.do("bet", bet=bet_called("field"), point=6),
-        "All 8 seats": lambda: Felt(*range(1, 9)).bet("pass", player=9),
+        "Bet Pass instead": lambda: game.bet("come"),
+        "nothing to roll for": lambda: game.do("roll"),
+        "P1 has the dice": lambda: game.do("roll", BEN),
+        "you have none yet": lambda: game.do("odds"),
+        "had none yet": lambda: game.do("repeat"),
+        "nothing on Field": lambda: game.do("take_down", bet=bet_by_key("field")),
+        "you have 1,000": lambda: game.do("rebuy"),
+        "no seat": lambda: game.do("leave", CY),
+        "Nobody else": lambda: ScriptedTable().do("hand_on"),
+        "this is now a come-out roll": lambda: game.do("bet", bet=bet_by_key("field"), point=6),
+        "All 8 seats": lambda: ScriptedTable(*range(1, 9)).bet("pass", player=9),
     }
     for why, attempt in refused.items():
         with pytest.raises(Refusal, match=why):
             attempt()
-    felt.bet("field", 600)
+    game.bet("field", 600)
     with pytest.raises(Refusal, match="room for 400 more"):
-        felt.bet("field", 401)
+        game.bet("field", 401)
 
 
 def test_taking_down_returns_odds_and_commission_but_not_a_contract():
-    felt = on_point(6)
-    felt.bet("dont_come")
-    felt.roll(5)
-    felt.do("odds")
-    felt.bet("buy4", 100)
-    felt.do("take_down", bet=bet_called("dont_come5"))
-    assert felt.bets() == {"pass6": 10, "pass_odds6": 50, "buy4": 100}
+    game = on_point(6)
+    game.bet("dont_come")
+    game.roll(5)
+    game.do("odds")
+    game.bet("buy4", 100)
+    game.do("take_down", bet=bet_by_key("dont_come5"))
+    assert game.bets() == {"pass6": 10, "pass_odds6": 50, "buy4": 100}
     with pytest.raises(Refusal, match="stays until 6 or 7"):
-        felt.do("take_down", bet=bet_called("pass6"))
-    felt.do("take_down")
-    assert (felt.chips(), felt.bets()) == (990, {"pass6": 10})
+        game.do("take_down", bet=bet_by_key("pass6"))
+    game.do("take_down")
+    assert (game.chips(), game.bets()) == (990, {"pass6": 10})
 
 
 def test_repeat_puts_back_once_what_can_be_bet_now():
-    felt = on_point(6)
-    felt.bet("come")
-    felt.bet("place8", 30)
-    felt.roll(5, 7)
-    felt.do("repeat")
+    game = on_point(6)
+    game.bet("come")
+    game.bet("place8", 30)
+    game.roll(5, 7)
+    game.do("repeat")
     with pytest.raises(Refusal):
-        felt.do("repeat")
-    assert felt.bets() == {"pass": 10, "place8": 30}
+        game.do("repeat")
+    assert game.bets() == {"pass": 10, "place8": 30}
 
 
 def test_a_broke_player_rebuys_and_still_shows_the_loss():
-    felt = Felt()
-    felt.bet("pass", 1000)
+    game = ScriptedTable()
+    game.bet("pass", 1000)
     with pytest.raises(Refusal, match="All your chips are on the table"):
-        felt.bet("field")
-    felt.roll(2)
+        game.bet("field")
+    game.roll(2)
     with pytest.raises(Refusal, match="Rebuy gives you"):
-        felt.do("repeat")
-    felt.do("rebuy")
-    assert (felt.chips(), felt.table.seat(ADA).net) == (1000, -1000)
+        game.do("repeat")
+    game.do("rebuy")
+    assert (game.chips(), game.table.seat(ADA).net) == (1000, -1000)
 
 
 def test_a_shooter_who_leaves_ends_the_hand_but_not_the_point_and_comes_back_to_the_same_chips():
-    felt = on_point(6, ADA, BEN)
-    felt.do("odds")
-    felt.do("leave")
-    assert felt.ended[0].ending is Ending.SHOOTER_LEFT
-    assert (felt.table.shooter, felt.table.point, felt.bets()) == (BEN, 6, {"pass6": 10})
-    felt.roll(6)
-    felt.bet("field")
-    assert (felt.chips(), felt.table.seat(ADA).present) == (1000, True)
+    game = on_point(6, ADA, BEN)
+    game.do("odds")
+    game.do("leave")
+    assert game.ended[0].ending is Ending.SHOOTER_LEFT
+    assert (game.table.shooter, game.table.point, game.bets()) == (BEN, 6, {"pass6": 10})
+    game.roll(6)
+    game.bet("field")
+    assert (game.chips(), game.table.seat(ADA).present) == (1000, True)
 
 
 def test_the_house_plays_out_the_last_players_contract():
-    felt = on_point(6)
-    felt.do("leave", dice=(1, 1, 3, 3))
-    assert (felt.table.ending, felt.chips(), next_hand(felt.table)) == (Ending.ALL_LEFT, 1010, None)
+    game = on_point(6)
+    game.do("leave", dice=(1, 1, 3, 3))
+    assert (game.table.ending, game.chips(), next_hand(game.table)) == (Ending.ALL_LEFT, 1010, None)
     with pytest.raises(Refusal, match="has closed"):
-        felt.bet("pass")
+        game.bet("pass")
 
 
 def test_an_idle_shooter_is_rolled_for_once_and_then_loses_the_dice():
-    felt = Felt(ADA, BEN)
-    felt.bet("pass", player=BEN)
-    assert felt.do("lapse", dice=(2, 2)) == [Rolled((2, 2), 0, by_house=True)]
-    felt.do("lapse")
-    assert (felt.ended[0].ending, felt.table.shooter, felt.table.point) == (Ending.SHOOTER_IDLE, BEN, 4)
+    game = ScriptedTable(ADA, BEN)
+    game.bet("pass", player=BEN)
+    assert game.do("lapse", dice=(2, 2)) == [Rolled((2, 2), 0, by_house=True)]
+    game.do("lapse")
+    assert (game.ended[0].ending, game.table.shooter, game.table.point) == (Ending.SHOOTER_IDLE, BEN, 4)
 
 
 def test_a_lone_shooter_is_never_hurried_and_an_abandoned_table_closes():
-    felt = Felt()
-    felt.bet("field")
+    game = ScriptedTable()
+    game.bet("field")
     for _ in range(9):
-        felt.do("lapse")
-    assert felt.bets() == {"field": 10}
-    felt.do("lapse")
-    assert (felt.table.ending, felt.chips()) == (Ending.ABANDONED, 1000)
+        game.do("lapse")
+    assert game.bets() == {"field": 10}
+    game.do("lapse")
+    assert (game.table.ending, game.chips()) == (Ending.ABANDONED, 1000)
 
 
 def test_the_dice_skip_whoever_is_away():
-    felt = Felt(ADA, BEN, CY)
+    game = ScriptedTable(ADA, BEN, CY)
     for _ in range(3):
-        felt.do("lapse")
-        felt.do("join", ADA)
-        felt.do("join", CY)
-    felt.do("hand_on")
-    assert felt.table.shooter == CY
+        game.do("lapse")
+        game.do("join", ADA)
+        game.do("join", CY)
+    game.do("hand_on")
+    assert game.table.shooter == CY
 
 
 def random_action(rng, table):

@@ -5,7 +5,7 @@ import pytest
 from bot.app.offline import audit
 from bot.core.errors import Refusal
 from bot.core.stale import Stale
-from bot.games.craps.rules.bets import bet_called
+from bot.games.craps.rules.bets import bet_by_key
 from bot.games.craps.rules.payouts import OddsLimit
 from bot.games.craps.rules.state import Action
 from bot.live.delivery import Placement
@@ -21,7 +21,7 @@ async def sit(arena, member, place=CHANNEL, odds=None):
 
 
 def bet(member, key, point=None):
-    return Action("bet", member, "Someone", bet_called(key), point=point)
+    return Action("bet", member, "Someone", bet_by_key(key), point=point)
 
 
 async def test_a_channel_has_one_table_however_many_ask_at_once(arena):

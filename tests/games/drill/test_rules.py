@@ -5,18 +5,18 @@ import pytest
 from bot.core.errors import Refusal
 from bot.games.drill.rules.state import Action, Phase
 from bot.matches.game import Wait
-from tests.games.drill.sheets import GAME, LAPSE, after, gathered, race, solo, tap, won_by
+from tests.games.drill.scripted_drills import GAME, LAPSE, after, gathered, race, solo, tap, won_by
 
 
 def test_a_solo_run_is_one_step_and_a_wrong_answer_costs_a_point_even_below_zero():
-    sheet = first = solo()
+    drill = first = solo()
     scores = []
     for right in (False, True, True, True, False):
-        sheet = after(sheet, tap(sheet, 1, right))
-        scores.append(sheet.tally(0).score)
+        drill = after(drill, tap(drill, 1, right))
+        scores.append(drill.tally(0).score)
     assert scores == [-1, 0, 1, 2, 1]
-    assert (sheet.step, sheet.page, GAME.wait(sheet)) == (first.step, 0, Wait(60, is_turn=False))
-    over = after(sheet, LAPSE)
+    assert (drill.step, drill.page, GAME.wait(drill)) == (first.step, 0, Wait(60, is_turn=False))
+    over = after(drill, LAPSE)
     assert (GAME.wait(over), over.page) == (None, 1)
     assert after(over, tap(over, 1)) == over
 
@@ -28,10 +28,10 @@ def test_a_double_tap_does_not_answer_the_next_question():
 
 def test_the_order_of_the_choices_changes_with_each_question_and_hangs_on_a_secret():
     def places(salt):
-        sheet = solo(salt)
+        drill = solo(salt)
         for _ in range(20):
-            sheet = after(sheet, tap(sheet, 1))
-        return [question.choices.index(56) for question in sheet.questions]
+            drill = after(drill, tap(drill, 1))
+        return [question.choices.index(56) for question in drill.questions]
 
     assert set(places("one")) == {0, 1, 2, 3}
     assert places("one") != places("two")
@@ -39,19 +39,19 @@ def test_the_order_of_the_choices_changes_with_each_question_and_hangs_on_a_secr
 
 
 def test_the_first_right_answer_scores_and_slower_ones_cost_nothing():
-    sheet = race(1, 2, 3, 4)
-    sheet = after(sheet, tap(sheet, 1, right=False), tap(sheet, 1))
-    assert GAME.awaited(sheet) == [2, 3, 4]
-    assert (len(GAME.legal(sheet, 1)), len(GAME.legal(sheet, 2))) == (0, 4)
-    sheet = after(sheet, tap(sheet, 2), tap(sheet, 3), tap(sheet, 4, right=False))
-    assert sheet.phase is Phase.PAUSED
-    assert [sheet.tally(seat).score for seat in range(4)] == [-1, 1, 0, 0]
-    assert sheet.questions[0].answer_of(2).answer == 56
+    drill = race(1, 2, 3, 4)
+    drill = after(drill, tap(drill, 1, right=False), tap(drill, 1))
+    assert GAME.awaited(drill) == [2, 3, 4]
+    assert (len(GAME.legal(drill, 1)), len(GAME.legal(drill, 2))) == (0, 4)
+    drill = after(drill, tap(drill, 2), tap(drill, 3), tap(drill, 4, right=False))
+    assert drill.phase is Phase.PAUSED
+    assert [drill.tally(seat).score for seat in range(4)] == [-1, 1, 0, 0]
+    assert drill.questions[0].answer_of(2).answer == 56
 
 
 def test_a_question_closes_when_all_are_wrong():
-    sheet = race(1, 2)
-    assert after(sheet, tap(sheet, 1, False), tap(sheet, 2, False)).phase is Phase.PAUSED
+    drill = race(1, 2)
+    assert after(drill, tap(drill, 1, False), tap(drill, 2, False)).phase is Phase.PAUSED
 
 
 def test_a_race_has_ten_questions_on_one_board_and_a_tie_goes_on():
@@ -67,9 +67,9 @@ def test_a_race_has_ten_questions_on_one_board_and_a_tie_goes_on():
 
 
 def test_three_silent_questions_end_a_race():
-    sheet = after(won_by(race(1, 2), [2]), *repeat(LAPSE, 5))
-    assert sheet.phase is Phase.PAUSED
-    assert (after(sheet, LAPSE).phase, sheet.leaders) == (Phase.OVER, [1])
+    drill = after(won_by(race(1, 2), [2]), *repeat(LAPSE, 5))
+    assert drill.phase is Phase.PAUSED
+    assert (after(drill, LAPSE).phase, drill.leaders) == (Phase.OVER, [1])
 
 
 def test_a_race_starts_by_itself_when_it_is_full_or_a_challenge_is_accepted():
@@ -102,6 +102,6 @@ def test_leaving_frees_a_seat_or_calls_it_off():
         (solo(), Action("start_solo", 1), "already started"),
     ],
 )
-def test_refusals(sheet, action, words):
+def test_refusals(drill, action, words):
     with pytest.raises(Refusal, match=words):
-        after(sheet, action)
+        after(drill, action)

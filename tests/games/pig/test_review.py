@@ -3,9 +3,8 @@ from random import Random
 import pytest
 
 from bot.games.pig.rules.game import Pig
-from bot.games.pig.rules.review import Choice, review
+from bot.games.pig.rules.review import Choice, review, roll_counts
 from bot.games.pig.rules.state import Action, Level, Phase, Table
-from bot.games.pig.rules.tally import tallies
 from bot.matches.game import COMPUTER
 from bot.matches.play import Playthrough
 from tests.scripted_dice import Script
@@ -45,27 +44,27 @@ def test_luck_and_mistakes_add_up_to_the_result(strategies, seed):
     dice = seed % 2 + 1
     table, events = against_the_computer(strategies, seed, list(Level)[seed % 3], erratically, dice)
     reviewed = review(table, events, strategies[dice])
-    own, other = (account.luck - account.squandered - account.forfeited for account in reviewed.accounts)
+    own, other = (account.luck - account.mistake_cost - account.forfeited for account in reviewed.by_seat)
     assert 0.5 + own - other == pytest.approx(int(table.winner == 1), abs=1e-12)
     assert (reviewed.chances(0)[-1], reviewed.chances(1)[-1]) == (table.winner == 1, table.winner == COMPUTER)
-    turns = [turn for turn, _ in reviewed.course]
+    turns = [turn for turn, _ in reviewed.timeline]
     assert turns == sorted(set(turns))
 
 
 @pytest.mark.parametrize("dice", [1, 2])
 def test_only_the_optimal_computer_makes_no_mistakes(strategies, dice):
-    def squandered(level):
+    def mistake_cost(level):
         games = [against_the_computer(strategies, seed, level, by_the_book, dice) for seed in range(6)]
-        return sum(review(*game, strategies[dice]).accounts[1].squandered for game in games)
+        return sum(review(*game, strategies[dice]).by_seat[1].mistake_cost for game in games)
 
-    assert squandered(Level.CARELESS) > squandered(Level.HOLD_AT_20) > squandered(Level.OPTIMAL) == 0
+    assert mistake_cost(Level.CARELESS) > mistake_cost(Level.HOLD_AT_20) > mistake_cost(Level.OPTIMAL) == 0
 
 
 def test_a_mistake_costs_the_same_however_the_die_falls(strategies):
     best = strategies[1]
     cost = 1 - best.win_chance(0, 24) - (1 - best.win_chance(0, 0)) / 6
     cost -= sum(best.win_chance(0, 0, 24 + face) for face in range(2, 7)) / 6
-    lucky, unlucky = (review(*scripted(6, 6, 6, 6, face), best).accounts[0] for face in (6, 1))
+    lucky, unlucky = (review(*scripted(6, 6, 6, 6, face), best).by_seat[0] for face in (6, 1))
     [mistake] = lucky.mistakes
     assert (mistake.choice, mistake.turn_total, mistake.cost) == (Choice.ROLLED, 24, pytest.approx(cost))
     assert unlucky.mistakes == [mistake]
@@ -74,14 +73,14 @@ def test_a_mistake_costs_the_same_however_the_die_falls(strategies):
 
 def test_luck_is_nothing_on_average(strategies):
     def luck(*steps):
-        return review(*scripted(*steps), strategies[1]).accounts[0].luck
+        return review(*scripted(*steps), strategies[1]).by_seat[0].luck
 
     assert sum(luck(5, 4, face) for face in range(1, 7)) / 6 == pytest.approx(luck(5, 4))
     assert luck() == pytest.approx(0.030592725), "winning the roll-off"
 
 
 def test_holding_early_and_letting_a_turn_lapse_are_mistakes(strategies):
-    first, second = review(*scripted(4, "hold", "lapse"), strategies[1]).accounts
+    first, second = review(*scripted(4, "hold", "lapse"), strategies[1]).by_seat
     assert [(one.choice, one.turn, one.score, one.opponent, one.turn_total) for one in first.mistakes] == [
         (Choice.HELD, 1, 0, 0, 4)
     ]
@@ -89,9 +88,9 @@ def test_holding_early_and_letting_a_turn_lapse_are_mistakes(strategies):
 
 
 def test_leaving_gives_up_the_whole_chance(strategies):
-    first, second = review(*scripted(6, "leave"), strategies[1]).accounts
+    first, second = review(*scripted(6, "leave"), strategies[1]).by_seat
     assert (first.forfeited, second.forfeited) == (strategies[1].win_chance(0, 0, 6), 0)
 
 
 def test_a_larger_table_has_its_busts_counted():
-    assert tallies(*scripted(2, 3, 1, 1, 5, "hold", players=3)) == [(3, 1, 0.5), (1, 1, 1 / 6), (1, 0, 1 / 6)]
+    assert roll_counts(*scripted(2, 3, 1, 1, 5, "hold", players=3)) == [(3, 1, 0.5), (1, 1, 1 / 6), (1, 0, 1 / 6)]

@@ -4,18 +4,18 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.games.wheel.rules.game import MAX_PLEDGES, Wheel
-from bot.games.wheel.rules.state import Action, Ending, Member, Owed, Pledge, Tally
+from bot.games.wheel.rules.state import Action, Ending, Member, Owed, Pledge, WheelState
 from tests.scripted_dice import Script
 
 GAME = Wheel()
 HOST, ADA, BEN = Member(1, "Host"), Member(2, "Ada"), Member(3, "Ben")
-EMPTY = Tally(HOST, ("Pie", "Song", "Ice"), minimum=30, days=7)
+EMPTY = WheelState(HOST, ("Pie", "Song", "Ice"), minimum=30, days=7)
 
 
-def after(tally, *actions):
+def after(wheel, *actions):
     for action in actions:
-        tally, _ = GAME.apply(tally, action, Script())
-    return tally
+        wheel, _ = GAME.apply(wheel, action, Script())
+    return wheel
 
 
 def pledge(member, forfeit, amount):
@@ -29,9 +29,9 @@ READY = after(SHORT, pledge(HOST, 1, 6))
 @pytest.mark.parametrize(("face", "owed"), [(1, [("Ada", 20)]), (2, [("Host", 6), ("Ada", 4)]), (3, [])])
 def test_only_the_pledges_on_the_forfeit_that_comes_up_are_owed(face, owed):
     [spin] = GAME.legal(READY, BEN.id)
-    tally, [spun] = GAME.apply(READY, spin, Script((3, face)))
+    wheel, [spun] = GAME.apply(READY, spin, Script((3, face)))
     assert spun.owed == tuple(Owed(*one) for one in owed)
-    assert (tally.came_up, GAME.wait(tally), GAME.step(tally)) == (face - 1, None, 1)
+    assert (wheel.came_up, GAME.wait(wheel), GAME.step(wheel)) == (face - 1, None, 1)
 
 
 def test_a_pledge_is_replaced_withdrawn_or_struck_and_never_added_twice():
@@ -78,6 +78,6 @@ def test_a_full_wheel_takes_changes_but_no_new_pledge():
         (after(READY, GAME.timeout(READY)), Action("spin", BEN), "has closed"),
     ],
 )
-def test_refusals(tally, action, words):
+def test_refusals(wheel, action, words):
     with pytest.raises(Refusal, match=words):
-        after(tally, action)
+        after(wheel, action)

@@ -4,7 +4,7 @@ import pytest
 
 from bot.app.offline import audit
 from bot.core.errors import Refusal
-from bot.games.wheel.rules.state import Action, Ending, Member, Tally
+from bot.games.wheel.rules.state import Action, Ending, Member, WheelState
 from bot.games.wheel.service import read_amount, read_forfeits
 from bot.live.delivery import Placement
 from bot.matches.archive.export import write
@@ -12,7 +12,7 @@ from tests.matches.verifying import verify, verify_file
 from tests.service_harness import CHANNEL, DAY, SERVER
 
 ADA = Member(1234567, "Ada")
-TALLY = Tally(ADA, ("Pie", "Song", "Ice"), minimum=1, days=90)
+TALLY = WheelState(ADA, ("Pie", "Song", "Ice"), minimum=1, days=90)
 
 
 async def act(arena, type_, **details):

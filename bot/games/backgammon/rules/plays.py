@@ -12,7 +12,7 @@ Play = tuple[Step, ...]
 @lru_cache(maxsize=64)  # One click asks several times: to check a move, to fill in its rest, and for the menus.
 def plays(position: Position, roll: Roll) -> Mapping[Position, Play]:
     """One play for each position that the roll can reach. Empty if nothing can move."""
-    ends = _played_out(position, roll, ())
+    ends = _all_continuations(position, roll, ())
     # As many dice as possible, and of two that cannot both be played, the larger.
     most = max(_dice_used(play) for _, play in ends)
     return {end: play for end, play in reversed(ends) if play and _dice_used(play) == most}
@@ -26,21 +26,21 @@ def can_begin(position: Position, roll: Roll, begun: Play) -> bool:
             return False
         now = now.after(step)
     # No step of a double costs another, so only two different dice can be wasted.
-    return roll[0] == roll[1] or any(end in plays(position, roll) for end, _ in _played_out(now, roll, begun))
+    return roll[0] == roll[1] or any(end in plays(position, roll) for end, _ in _all_continuations(now, roll, begun))
 
 
-def endings(position: Position, roll: Roll, begun: Play) -> Mapping[Position, Play]:
+def completions(position: Position, roll: Roll, begun: Play) -> Mapping[Position, Play]:
     """The legal plays that start with these steps."""
     legal = plays(position, roll)
     if not begun:
         return legal
-    ends = _played_out(after(position, begun), roll, begun) if can_begin(position, roll, begun) else []
+    ends = _all_continuations(after(position, begun), roll, begun) if can_begin(position, roll, begun) else []
     return {end: play for end, play in reversed(ends) if end in legal}
 
 
-def is_whole(position: Position, roll: Roll, play: Play) -> bool:
+def is_complete(position: Position, roll: Roll, play: Play) -> bool:
     """Whether this is a legal play, to its end. With nothing to move, that is the empty one."""
-    return play in endings(position, roll, play).values() if play else not plays(position, roll)
+    return play in completions(position, roll, play).values() if play else not plays(position, roll)
 
 
 def dice_left(roll: Roll, begun: Play) -> tuple[int, ...]:
@@ -58,7 +58,7 @@ def after(position: Position, play: Play) -> Position:
     return reduce(Position.after, play, position)
 
 
-def _played_out(now: Position, roll: Roll, begun: Play) -> list[tuple[Position, Play]]:
+def _all_continuations(now: Position, roll: Roll, begun: Play) -> list[tuple[Position, Play]]:
     """Every way to go on until no die can be played."""
     ends, frontier = [], [(now, begun)]
     while frontier:

@@ -35,12 +35,15 @@ class Position(NamedTuple):
     def steps(self, die: int) -> list[Step]:
         """All that this die can do, rearmost checker first."""
         mine, last = self.mine, rearmost(self.mine)
-        return [
-            Step(source, die)
-            for source in ((BAR,) if last == BAR else range(last, OFF, -1))
-            if mine[source]
-            and (self.opposing(source - die) < 2 if source > die else last <= HOME and source in (die, last))
-        ]
+        steps = []
+        for source in (BAR,) if last == BAR else range(last, OFF, -1):
+            if not mine[source]:
+                continue
+            lands_on_open_point = source > die and self.opposing(source - die) < 2
+            bears_off = source <= die and last <= HOME and source in (die, last)
+            if lands_on_open_point or bears_off:
+                steps.append(Step(source, die))
+        return steps
 
     def after(self, step: Step) -> "Position":
         mine, target = list(self.mine), step.target
@@ -73,7 +76,9 @@ def pips(checkers: Checkers) -> int:
 
 def loss_factor(loser: Checkers) -> int:
     """1 for a single game, 2 for a gammon and 3 for a backgammon, if the game ended now."""
-    return 1 if loser[OFF] else 3 if rearmost(loser) >= BAR - HOME else 2
+    if loser[OFF]:
+        return 1
+    return 3 if rearmost(loser) >= BAR - HOME else 2
 
 
 _OPENING = checkers_on({6: 5, 8: 3, 13: 5, 24: 2})

@@ -1,4 +1,4 @@
-"""The records of a game of backgammon. They are stored as JSON, so a new field needs a default.
+"""The state, actions and events of a game of backgammon. They are stored as JSON, so a new field needs a default.
 
 A side is 0 for white or 1 for red. Events name seats, by their index, so that an export holds no Discord id.
 """
@@ -53,8 +53,8 @@ class Opening(StrEnum):
 
 
 class Engine(StrEnum):
-    SAGE = "bgsage"
-    STAND_IN = "stand_in"
+    BGSAGE = "bgsage"
+    SIMPLE = "stand_in"
 
 
 class Ending(StrEnum):
@@ -193,11 +193,12 @@ class Table:
     roll_overs: tuple[int, ...] = ()
     """The sides that still have theirs."""
     may_reroll: bool = False
-    """The opening roll, for free."""
+    """Whether the opening roll may be rerolled, without using the roll-over."""
     story: tuple[Event, ...] = ()
-    """What has happened since a member last chose, rolls aside."""
+    """The events since a member last acted, apart from rolls, for the board to show."""
     sage_choices: int = 0
     stand_in_choices: int = 0
+    """How many of the computer's actions bgsage chose, and how many the simple engine."""
 
     def team(self, side: int) -> tuple[int, ...]:
         """Its seats, captain first. In a chouette, white is the box."""
@@ -246,7 +247,7 @@ class Table:
         return self.position if side == self.turn else self.position.flipped()
 
     def resignation_factor(self, side: int) -> int:
-        """Once the winner is bearing off, resigning is no way out of a gammon, unless dropping would be."""
+        """Once the opponent is bearing off, resigning costs any gammon too, unless the side could drop a double."""
         mine, theirs = self.seen_by(side)
         may_drop = self.phase is Phase.DOUBLED and side == self.deciding
         return loss_factor(mine) if theirs[OFF] and not may_drop else 1

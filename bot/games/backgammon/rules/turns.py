@@ -1,9 +1,9 @@
-"""The course of a game: each function makes one decision, and goes on until somebody has another."""
+"""The flow of a game: each method applies one decision, and plays on until a player has the next one."""
 
 from dataclasses import replace
 from itertools import combinations_with_replacement
 
-from bot.games.backgammon.rules.notation import written
+from bot.games.backgammon.rules.notation import format_play
 from bot.games.backgammon.rules.plays import Play, Roll, after, plays
 from bot.games.backgammon.rules.position import CHECKERS, OFF, SIDES, START, Position, loss_factor
 from bot.games.backgammon.rules.state import (
@@ -23,8 +23,8 @@ from bot.games.backgammon.rules.state import (
 from bot.matches.game import Die
 
 
-class Course:
-    """Gathers the events of one action."""
+class TurnRunner:
+    """Runs one action, and collects its events."""
 
     def __init__(self, dice: Die) -> None:
         self._dice = dice
@@ -63,7 +63,7 @@ class Course:
     def move(self, table: Table, play: Play) -> Table:
         assert table.roll
         forced = len(plays(table.position, table.roll)) <= 1
-        self.events.append(Moved(table.decider, table.roll, written(table.position, play), forced))
+        self.events.append(Moved(table.decider, table.roll, format_play(table.position, play), forced))
         played = Turn(table.position, table.roll, play)
         table = replace(
             table,
@@ -96,7 +96,7 @@ class Course:
         return self.roll(table)
 
     def roll_over(self, table: Table) -> Table:
-        """One's own roll while moving, and otherwise the other side's, whose move is taken back."""
+        """Reroll one's own dice while moving. Before rolling, take back the opponent's move and reroll theirs."""
         table = replace(table, roll_overs=tuple(side for side in table.roll_overs if side != table.turn))
         if table.roll:
             self.events.append(Rejected(table.decider, table.roll, "own"))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import ceil, floor, lcm
 
 from bot.core.errors import Refusal
-from bot.games.craps.rules.bets import LAYOUT, Bet, Sort
+from bot.games.craps.rules.bets import LAYOUT, Bet, BetType
 from bot.games.craps.rules.edges import prices
 from bot.games.craps.rules.payouts import OddsLimit, cost
 from bot.games.craps.rules.state import BUY_IN, MAX_BET, Seat, Table, Wager
@@ -14,7 +14,7 @@ BAD_STAKE = f"A stake is a whole number of chips, from 1 to {MAX_BET:,}."
 _ORDER = {bet: place for place, bet in enumerate(LAYOUT)}
 
 
-def checked_stake(stake: int | None) -> int:
+def validate_stake(stake: int | None) -> int:
     if stake is None or not 1 <= stake <= MAX_BET:
         raise Refusal(BAD_STAKE)
     return stake
@@ -24,25 +24,25 @@ def why_closed(table: Table, seat: Seat, bet: Bet) -> str | None:
     """Why this bet cannot be made now, at any stake."""
     if bet.is_line and bet.number:
         return "A line bet gets its number from the dice. To choose a number, place or lay it."
-    if bet.sort in (Sort.PASS, Sort.DONT_PASS) and table.point:
-        instead = Bet(Sort.DONT_COME if bet.is_wrong else Sort.COME)
+    if bet.sort in (BetType.PASS, BetType.DONT_PASS) and table.point:
+        instead = Bet(BetType.DONT_COME if bet.is_wrong else BetType.COME)
         return (
             f"{bet.name} is bet before the come-out roll, and the point is {table.point}. Bet {instead.name} instead."
         )
-    if bet.sort in (Sort.COME, Sort.DONT_COME) and not table.point:
-        instead = Bet(Sort.DONT_PASS if bet.is_wrong else Sort.PASS)
+    if bet.sort in (BetType.COME, BetType.DONT_COME) and not table.point:
+        instead = Bet(BetType.DONT_PASS if bet.is_wrong else BetType.PASS)
         return f"{bet.name} needs a point, and this is the come-out roll. Bet {instead.name} instead."
     if bet.is_odds and not seat.on(bet.line):
         return f"Odds go behind a {Bet(bet.line.sort).name} bet whose point is {bet.number}, and you have none."
     return None
 
 
-def put(table: Table, seat: Seat, bet: Bet, stake: int) -> Seat:
+def add_bet(table: Table, seat: Seat, bet: Bet, stake: int) -> Seat:
     """Adds to whatever is on the bet already."""
     if reason := why_closed(table, seat, bet):
         raise Refusal(reason)
     held, total = seat.on(bet), seat.on(bet) + stake
-    most = _most_odds(table.odds, seat, bet.line) if bet.is_odds else MAX_BET
+    most = _max_odds(table.odds, seat, bet.line) if bet.is_odds else MAX_BET
     if total > most:
         rule = f"With {table.odds} odds, the most on your" if bet.is_odds else "The most on"
         advice = f"There is room for {most - held:,} more." if held < most else "You have that much on it."
@@ -52,7 +52,7 @@ def put(table: Table, seat: Seat, bet: Bet, stake: int) -> Seat:
     raised = _with_stake(seat, bet, total)
     if raised.chips < 0:
         due = seat.chips - raised.chips
-        raise _too_dear(seat, f"{bet.name} takes {due:,}" + (" with its fee" if due > stake else ""))
+        raise _not_enough_chips(seat, f"{bet.name} takes {due:,}" + (" with its fee" if due > stake else ""))
     return raised
 
 
@@ -65,12 +65,12 @@ def usual_stake(seat: Seat, bet: Bet) -> int:
     return min(possible, key=lambda stake: abs(stake - seat.stake), default=seat.stake)
 
 
-def back_in_full(table: Table, seat: Seat) -> Seat:
-    """The most odds behind every line bet that has a point, as far as the chips go and they pay in full."""
+def take_full_odds(table: Table, seat: Seat) -> Seat:
+    """Put the maximum odds behind each line bet that has a point, in amounts that pay whole chips."""
     lines = [bet for bet, _ in seat.wagers if bet.is_line and bet.number]
     if not lines:
         raise Refusal("Odds go behind a Pass, Come or Don't bet once it has a point, and you have none yet.")
-    full = {line.odds: _trimmed(line.odds, _most_odds(table.odds, seat, line)) for line in lines}
+    full = {line.odds: _trimmed(line.odds, _max_odds(table.odds, seat, line)) for line in lines}
     due = {odds: most for odds, most in full.items() if most > seat.on(odds) and _can_win(odds, most)}
     if not due:
         raise Refusal(f"You already have all the odds that pay in full at this table's limit of {table.odds}.")
@@ -96,14 +96,14 @@ def repeat(table: Table, seat: Seat) -> Seat:
     for bet, stake in due.items():
         after = _with_stake(after, bet, stake)
     if after.chips < 0:
-        raise _too_dear(seat, f"Your last bets take {seat.chips - after.chips:,}")
+        raise _not_enough_chips(seat, f"Your last bets take {seat.chips - after.chips:,}")
     return after
 
 
 def take_down(seat: Seat, bet: Bet | None) -> Seat:
-    """With no bet, all that may come down. Commission comes back too."""
+    """With no `bet`, take down every bet that may come down. Commission is refunded."""
     if bet is None:
-        if (after := cleared(seat)) == seat:
+        if (after := take_down_all(seat)) == seat:
             raise Refusal("You have no bet that can come down. Pass and Come stay once they have a point.")
         return after
     if not seat.on(bet):
@@ -115,7 +115,7 @@ def take_down(seat: Seat, bet: Bet | None) -> Seat:
     return _with_stake(seat, bet, 0)
 
 
-def cleared(seat: Seat) -> Seat:
+def take_down_all(seat: Seat) -> Seat:
     kept = tuple(wager for wager in seat.wagers if wager.bet.is_contract)
     return replace(seat, chips=seat.worth - sum(stake for _, stake in kept), wagers=kept)
 
@@ -132,18 +132,19 @@ def in_layout_order(stakes: dict[Bet, int]) -> tuple[Wager, ...]:
     return tuple(Wager(bet, stakes[bet]) for bet in bets if stakes[bet])
 
 
-def _most_odds(limit: OddsLimit, seat: Seat, line: Bet) -> int:
+def _max_odds(limit: OddsLimit, seat: Seat, line: Bet) -> int:
     return floor(seat.on(line) * limit.allows(line))
 
 
 def _unit(bet: Bet) -> int:
-    """Its multiples win whole chips."""
+    """The smallest stake that wins whole chips."""
     return lcm(*(price.denominator for price in prices(bet)))
 
 
 def _trimmed(bet: Bet, stake: int) -> int:
-    """Down to whole units, unless it is less than one."""
-    return stake - stake % _unit(bet) or stake
+    """Round down to whole units, unless the stake is less than one unit."""
+    unit = _unit(bet)
+    return stake - stake % unit if stake >= unit else stake
 
 
 def _can_win(bet: Bet, stake: int) -> bool:
@@ -155,7 +156,7 @@ def _with_stake(seat: Seat, bet: Bet, stake: int) -> Seat:
     return replace(seat, chips=chips, wagers=in_layout_order(dict(seat.wagers) | {bet: stake}))
 
 
-def _too_dear(seat: Seat, claim: str) -> Refusal:
+def _not_enough_chips(seat: Seat, claim: str) -> Refusal:
     if not seat.worth:
         return Refusal(f"You are out of chips. Rebuy gives you another {BUY_IN:,}.")
     if not seat.chips:

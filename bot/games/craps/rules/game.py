@@ -52,7 +52,7 @@ class Craps:
         return state.step
 
     def page(self, state: Table) -> int:
-        """A hand's board turns into its result, so that a hand is one message. The next hand's board is the news."""
+        """A hand is one message, which is edited into its result. Only closing the table posts another."""
         return int(state.is_closed)
 
     def wait(self, state: Table) -> Wait | None:
@@ -84,12 +84,12 @@ def _play(table: Table, action: Action, dice: Die) -> Change:
         return replace(table, ending=Ending.HANDED_ON), events
     before = table.seat(action.player)
     after = _move_chips(table, before, action)
-    events += [Seating(action.player, "rebought")] if action.type == "rebuy" else seating.restaked(before, after)
+    events += [Seating(action.player, "rebought")] if action.type == "rebuy" else seating.stake_events(before, after)
     return table.with_seat(after), events
 
 
 def _why_not(table: Table, action: Action) -> str | None:
-    """For an action with the dice."""
+    """Why this player cannot roll or pass the dice on, if they cannot."""
     if action.player != table.shooter:
         turn = "I will ping you when they reach you." if table.seat(action.player).present else "Any bet takes a seat."
         return f"{table.seat(table.shooter).name} has the dice. {turn}"
@@ -103,13 +103,13 @@ def _why_not(table: Table, action: Action) -> str | None:
 def _move_chips(table: Table, seat: Seat, action: Action) -> Seat:
     match action.type:
         case "stake":
-            return replace(seat, stake=betting.checked_stake(action.stake))
+            return replace(seat, stake=betting.validate_stake(action.stake))
         case "bet" if action.bet:
             is_usual = action.stake is None
-            stake = betting.usual_stake(seat, action.bet) if is_usual else betting.checked_stake(action.stake)
-            return betting.put(table, seat, action.bet, stake)
+            stake = betting.usual_stake(seat, action.bet) if is_usual else betting.validate_stake(action.stake)
+            return betting.add_bet(table, seat, action.bet, stake)
         case "odds":
-            return betting.back_in_full(table, seat)
+            return betting.take_full_odds(table, seat)
         case "repeat":
             return betting.repeat(table, seat)
         case "take_down":

@@ -4,7 +4,7 @@ from enum import StrEnum
 from fractions import Fraction
 from math import floor
 
-from bot.games.craps.rules.bets import POINTS, Bet, Sort
+from bot.games.craps.rules.bets import POINTS, Bet, BetType
 
 Faces = tuple[int, int]
 
@@ -46,18 +46,18 @@ def outcome(bet: Bet, faces: Faces) -> Fraction | None:
     """What each chip staked gains, or `None` if this roll does not decide the bet."""
     total, is_double = sum(faces), faces[0] == faces[1]
     match bet.sort:
-        case Sort.FIELD:
+        case BetType.FIELD:
             return Fraction(_FIELD.get(total, LOSS))
-        case Sort.ANY_CRAPS:
+        case BetType.ANY_CRAPS:
             return Fraction(_ANY_CRAPS) if total in CRAPS else LOSS
-        case Sort.TOTAL:
+        case BetType.TOTAL:
             return Fraction(_TOTAL[total]) if total == bet.number else LOSS
-        case Sort.HORN:
+        case BetType.HORN:
             return sum(Fraction(_TOTAL[part]) if total == part else LOSS for part in _HORN) / Fraction(len(_HORN))
-        case Sort.HOP:
+        case BetType.HOP:
             hit = divmod(bet.number, 10) == (min(faces), max(faces))
             return Fraction(_HARD_HOP if is_double else _EASY_HOP) if hit else LOSS
-        case Sort.HARD if total == bet.number and not is_double:
+        case BetType.HARD if total == bet.number and not is_double:
             return LOSS
     if not bet.number:
         return _first_roll(bet, total)
@@ -75,15 +75,15 @@ def _first_roll(line: Bet, total: int) -> Fraction | None:
 
 
 def price(bet: Bet) -> Fraction:
-    """What each chip wins, for a bet that races its number against the 7."""
+    """What each chip wins, for a bet on whether its number or a 7 comes first."""
     match bet.sort:
-        case Sort.PLACE:
+        case BetType.PLACE:
             return _PLACE[bet.number]
-        case Sort.PLACE_TO_LOSE:
+        case BetType.PLACE_TO_LOSE:
             return _PLACE_TO_LOSE[bet.number]
-        case Sort.HARD:
+        case BetType.HARD:
             return Fraction(_HARD[bet.number])
-    if bet.is_line or bet.sort is Sort.BIG:
+    if bet.is_line or bet.sort is BetType.BIG:
         return EVEN
     return 1 / _TRUE_ODDS[bet.number] if bet.is_wrong else _TRUE_ODDS[bet.number]
 
@@ -95,7 +95,9 @@ def moved(bet: Bet, faces: Faces) -> Bet:
 
 def commission_rate(bet: Bet) -> Fraction:
     """For each chip staked. A buy pays on its stake, and a lay on what it would win."""
-    return COMMISSION * (price(bet) if bet.sort is Sort.LAY else int(bet.sort is Sort.BUY))
+    if bet.sort is BetType.LAY:
+        return COMMISSION * price(bet)
+    return COMMISSION if bet.sort is BetType.BUY else Fraction(0)
 
 
 def cost(bet: Bet, stake: int) -> int:

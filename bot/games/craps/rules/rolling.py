@@ -3,18 +3,18 @@
 from collections import Counter
 from dataclasses import replace
 
-from bot.games.craps.rules.bets import POINTS, SIDES, Bet, Sort
+from bot.games.craps.rules.bets import POINTS, SIDES, Bet, BetType
 from bot.games.craps.rules.betting import in_layout_order
 from bot.games.craps.rules.payouts import cost, moved, payout
 from bot.games.craps.rules.state import Change, Decided, Ending, Rolled, Seat, Table
 from bot.matches.game import Die
 
-_OFF_FOR_COME_OUT = {Sort.PLACE, Sort.BUY, Sort.HARD, Sort.COME_ODDS}
-_STAY_UP_AFTER_A_WIN = {Sort.PLACE, Sort.BIG, Sort.HARD}
+_OFF_FOR_COME_OUT = {BetType.PLACE, BetType.BUY, BetType.HARD, BetType.COME_ODDS}
+_STAY_UP_AFTER_A_WIN = {BetType.PLACE, BetType.BIG, BetType.HARD}
 
 
 def is_off(bet: Bet, point: int) -> bool:
-    """So that the 7 which wins for Pass does not sink the shooter's other friends."""
+    """Whether the bet is off for a come-out roll, so that a 7 which wins for Pass does not lose it."""
     return not point and bet.sort in _OFF_FOR_COME_OUT
 
 
@@ -26,13 +26,19 @@ def roll(table: Table, dice: Die, *, by_house: bool = False) -> Change:
     after = replace(
         table,
         seats=tuple(seat for seat, _ in settled),
-        point=0 if total in (7, table.point) else table.point or (total if total in POINTS else 0),
+        point=_next_point(table.point, total),
         house=table.house - sum(one.net for one in decided),
         rolls=(*table.rolls, rolled),
         decided=decided,
         ending=Ending.SEVEN_OUT if table.point and total == 7 else None,
     )
     return after, [rolled, *decided]
+
+
+def _next_point(point: int, total: int) -> int:
+    if point:
+        return 0 if total in (7, point) else point
+    return total if total in POINTS else 0
 
 
 def _settle(seat: Seat, rolled: Rolled) -> tuple[Seat, list[Decided]]:

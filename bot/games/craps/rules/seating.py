@@ -1,9 +1,9 @@
-"""Who is at the table, who has the dice, and what becomes of those who do nothing."""
+"""Who is at the table, who has the dice, and what happens to idle players."""
 
 from dataclasses import replace
 
 from bot.core.errors import Refusal
-from bot.games.craps.rules.betting import cleared
+from bot.games.craps.rules.betting import take_down_all
 from bot.games.craps.rules.rolling import roll
 from bot.games.craps.rules.state import MAX_PLAYERS, Change, Ending, Event, Seat, Seating, Staked, Table
 from bot.matches.game import Die
@@ -14,7 +14,7 @@ LAPSES_TO_LEAVE = 10
 
 
 def sit(table: Table, player: int, name: str) -> Change:
-    """For someone who has a seat, this only notes that they are awake."""
+    """For a player who has a seat already, this only resets their count of timeouts."""
     seat = table.seat(player)
     if seat.present:
         return table.with_seat(replace(seat, lapses=0)), []
@@ -23,18 +23,18 @@ def sit(table: Table, player: int, name: str) -> Change:
     return table.with_seat(replace(seat, name=name, present=True, in_hand=True, lapses=0)), [Seating(player, "sat")]
 
 
-def restaked(before: Seat, after: Seat) -> list[Event]:
+def stake_events(before: Seat, after: Seat) -> list[Event]:
     bets = dict(before.wagers + after.wagers)
     return [Staked(after.player, bet, after.on(bet)) for bet in bets if before.on(bet) != after.on(bet)]
 
 
 def leave(table: Table, leavers: list[Seat], dice: Die, *, idle: bool = False) -> Change:
-    """Their contract bets ride on without them."""
+    """Their contract bets stay on the table. If nobody is left, the house rolls until those are decided."""
     events: list[Event] = []
     for seat in leavers:
-        gone = replace(cleared(seat), present=False)
+        gone = replace(take_down_all(seat), present=False)
         table = table.with_seat(gone)
-        events += [*restaked(seat, gone), Seating(seat.player, "left")]
+        events += [*stake_events(seat, gone), Seating(seat.player, "left")]
     if not table.present:
         while table.has_bets:
             table, rolled = roll(table, dice, by_house=True)
@@ -46,9 +46,10 @@ def leave(table: Table, leavers: list[Seat], dice: Die, *, idle: bool = False) -
 
 
 def lapse(table: Table, dice: Die) -> Change:
-    """The shooter is hurried only for the sake of someone who is waiting."""
-    hurried, rolls = is_hurried(table), rolls_at_lapse(table)
-    table = replace(table, seats=tuple(replace(seat, lapses=seat.lapses + seat.present) for seat in table.seats))
+    """The table's timer ran out. The house rolls for the shooter, or takes the dice, only if others are waiting."""
+    hurried, rolls = others_are_waiting(table), rolls_at_lapse(table)
+    for seat in table.present:
+        table = table.with_seat(replace(seat, lapses=seat.lapses + 1))
     idlers = [
         seat
         for seat in table.present
@@ -61,12 +62,12 @@ def lapse(table: Table, dice: Die) -> Change:
     return table, events
 
 
-def is_hurried(table: Table) -> bool:
+def others_are_waiting(table: Table) -> bool:
     return any(seat.player != table.shooter and seat.lapses < LAPSES_TO_BE_AWAY for seat in table.present)
 
 
 def rolls_at_lapse(table: Table) -> bool:
-    return is_hurried(table) and table.can_roll and table.seat(table.shooter).lapses + 1 < LAPSES_TO_LOSE_DICE
+    return others_are_waiting(table) and table.can_roll and table.seat(table.shooter).lapses + 1 < LAPSES_TO_LOSE_DICE
 
 
 def next_hand(table: Table) -> Table | None:

@@ -1,4 +1,4 @@
-"""The records of a craps table. They are stored as JSON, so a new field needs a default."""
+"""The state, actions and events of a craps table. They are stored as JSON, so a new field needs a default."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -148,11 +148,13 @@ class Table:
         return self.ending in (Ending.ALL_LEFT, Ending.ABANDONED)
 
     def seat(self, player: int) -> Seat:
-        """A stranger gets the one that they would sit down with."""
+        """A player who has never sat down gets a new seat, which is not yet at the table."""
         return next((seat for seat in self.seats if seat.player == player), Seat(player, ""))
 
     def with_seat(self, changed: Seat) -> "Table":
-        return replace(self, seats=tuple(({s.player: s for s in self.seats} | {changed.player: changed}).values()))
+        seats = {seat.player: seat for seat in self.seats}
+        seats[changed.player] = changed
+        return replace(self, seats=tuple(seats.values()))
 
 
 Change = tuple[Table, list[Event]]

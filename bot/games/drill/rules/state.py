@@ -1,4 +1,4 @@
-"""The records of a drill. They are stored as JSON, so a new field needs a default."""
+"""The state, actions and events of a drill. They are stored as JSON, so a new field needs a default."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -15,7 +15,7 @@ class Phase(StrEnum):
     GATHERING = "gathering"
     ASKING = "asking"
     PAUSED = "paused"
-    """Between the questions of a race, or a slower tap would land on the next one."""
+    """Between the questions of a race, so that a late tap does not land on the next one."""
     OVER = "over"
 
 
@@ -87,9 +87,9 @@ class Tally(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class DrillState:
     salt: str
-    """A secret that orders the choices, which leaves the sealed dice to be the two d12s alone."""
+    """A secret seed for shuffling the choices, so that the match's own seed rolls only the two d12s."""
     solo: bool
     invited: int | None = None
     phase: Phase = Phase.GATHERING

@@ -5,13 +5,13 @@ from dataclasses import replace
 from random import Random
 
 from bot.core.errors import Refusal
-from bot.games.pig.rules.computer import holds
 from bot.games.pig.rules.scoring import SIDES, points
 from bot.games.pig.rules.state import (
     GOAL,
     Action,
     Event,
     Left,
+    Level,
     Phase,
     Rolled,
     RolledOff,
@@ -44,7 +44,10 @@ class Pig:
     def apply(self, state: Table, action: Action, dice: Die) -> Change:
         if state.phase is Phase.OVER:
             raise Refusal("This game is over. Start another with /pig play.")
-        table, events = (_gather if state.phase is Phase.GATHERING else _play)(state, action, dice)
+        if state.phase is Phase.GATHERING:
+            table, events = _gather(state, action, dice)
+        else:
+            table, events = _play(state, action, dice)
         if news := [event for event in events if not isinstance(event, Rolled)]:
             unseen = state.story if state.phase is Phase.PLAYING and is_computer(state.current.player) else ()
             table = replace(table, story=(*unseen, *news))
@@ -66,10 +69,9 @@ class Pig:
         return state.page
 
     def wait(self, state: Table) -> Wait | None:
-        return {
-            Phase.GATHERING: Wait(GATHERING_SECONDS, is_turn=False),
-            Phase.PLAYING: Wait(ROLL_SECONDS, is_turn=True),
-        }.get(state.phase)
+        if state.phase is Phase.GATHERING:
+            return Wait(GATHERING_SECONDS, is_turn=False)
+        return Wait(ROLL_SECONDS, is_turn=True) if state.phase is Phase.PLAYING else None
 
     def awaited(self, state: Table) -> list[int]:
         return [state.current.player] if state.phase is Phase.PLAYING else []
@@ -78,7 +80,7 @@ class Pig:
         return Action("lapse")
 
     def computer(self, view: Table, rng: Random) -> Action:
-        return Action("hold" if holds(view, self._strategies, rng) else "roll", view.current.player)
+        return Action("hold" if _computer_holds(view, self._strategies, rng) else "roll", view.current.player)
 
 
 def _gather(table: Table, action: Action, dice: Die) -> Change:
@@ -165,7 +167,7 @@ def _lapse(table: Table) -> Change:
     table = _with_seat(table, idler)
     if idler.lapses < LAPSES_TO_LEAVE:
         return _end_turn(table, TurnEnd.LAPSED)
-    # Nobody should win by having been idle one turn later than the rest.
+    # If everyone is idle, end with no winner.
     if all(seat.left or seat.lapses >= LAPSES_TO_LEAVE - 1 for seat in table.seats):
         return replace(table, phase=Phase.OVER, story=()), []
     return _leave(table, idler.player, by_lapse=True)
@@ -191,3 +193,21 @@ def _won_by(table: Table, player: int) -> Table:
 
 def _with_seat(table: Table, changed: Seat) -> Table:
     return replace(table, seats=tuple(changed if seat.player == changed.player else seat for seat in table.seats))
+
+
+HOLD_AT = 20
+CARELESS_HOLD_CHANCE = 1 / 3
+"""How often the careless computer holds after a roll, whatever the scores."""
+
+
+def _computer_holds(table: Table, strategies: Mapping[int, Strategy], rng: Random) -> bool:
+    if not table.turn_total:
+        return False
+    match table.level:
+        case Level.CARELESS:
+            return rng.random() < CARELESS_HOLD_CHANCE
+        case Level.HOLD_AT_20:
+            return table.turn_total >= HOLD_AT
+        case Level.OPTIMAL:
+            opponent = table.seats[1 - table.turn]
+            return strategies[table.dice].should_hold(table.current.score, opponent.score, table.turn_total)

@@ -1,6 +1,6 @@
 """Why a game of two went as it did.
 
-The yardstick is the chance of winning if both played perfectly from then on. It starts even, and only three things move
+The measure is the chance of winning if both played perfectly from then on. It starts even, and only three things move
 it: a die (luck), a choice other than the best (a mistake), and leaving. So those add up to the result.
 """
 
@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
-from bot.games.pig.rules.scoring import points
+from bot.games.pig.rules.scoring import points, roll_odds
 from bot.games.pig.rules.state import Event, Left, Rolled, RolledOff, Table, TurnEnd, TurnEnded
 from bot.games.pig.rules.strategy import Strategy
 
@@ -36,11 +37,11 @@ class Mistake:
     turn_total: int
     cost: float
     moment: int
-    """Its place in `Review.course`."""
+    """Its place in `Review.timeline`."""
 
 
 @dataclass
-class Account:
+class PlayerReview:
     """What one player's dice and choices did to that player's own chance."""
 
     luck: float = 0
@@ -48,19 +49,18 @@ class Account:
     mistakes: list[Mistake] = field(default_factory=list)
 
     @property
-    def squandered(self) -> float:
+    def mistake_cost(self) -> float:
         return sum(mistake.cost for mistake in self.mistakes)
 
 
 @dataclass(frozen=True)
 class Review:
-    accounts: tuple[Account, Account]
-    """By seat."""
-    course: list[tuple[float, float]]
+    by_seat: tuple[PlayerReview, PlayerReview]
+    timeline: list[tuple[float, float]]
     """The turns played so far, and the first seat's chance: at the start, and after each roll and hold."""
 
     def chances(self, seat: int) -> list[float]:
-        return [1 - chance if seat else chance for _, chance in self.course]
+        return [1 - chance if seat else chance for _, chance in self.timeline]
 
 
 def review(table: Table, events: Sequence[Event], strategy: Strategy) -> Review:
@@ -83,71 +83,87 @@ def review(table: Table, events: Sequence[Event], strategy: Strategy) -> Review:
 
 
 class _Reviewer:
-    """Follows the game, and books each change in the chances to whoever caused it."""
+    """Follows the game, and attributes each change in the chances to its cause."""
 
     def __init__(self, strategy: Strategy) -> None:
         self._strategy = strategy
-        self._accounts = (Account(), Account())
+        self._by_seat = (PlayerReview(), PlayerReview())
         self._scores = [0, 0]
         self._seat = self._turn_total = 0
         self._turn = 1
         self._chance = EVEN
         """Of the player with the dice."""
-        self._course = [(0, EVEN)]
+        self._timeline = [(0, EVEN)]
         """Each chance with its turn."""
 
     def begin(self, starter: int) -> None:
         self._seat = starter
-        self._book_luck(self._strategy.win_chance(*self._position))
+        self._record_luck(self._strategy.win_chance(*self._position))
 
     def roll(self, gain: int | None) -> None:
-        self._book_choice(Choice.ROLLED, self._strategy.prospects(*self._position).roll)
+        self._record_choice(Choice.ROLLED, self._strategy.prospects(*self._position).roll)
         if gain:
             self._turn_total += gain
-            self._book_luck(self._strategy.win_chance(*self._position))
+            self._record_luck(self._strategy.win_chance(*self._position))
         else:
             self._turn_total = 0
-            self._book_luck(self._strategy.prospects(*self._position).hold)
+            self._record_luck(self._strategy.prospects(*self._position).hold)
             self._pass_dice()
 
     def hold(self, choice: Choice) -> None:
-        self._book_choice(choice, self._strategy.prospects(*self._position).hold)
-        self._plot()
+        self._record_choice(choice, self._strategy.prospects(*self._position).hold)
+        self._record_chance()
         self._scores[self._seat] += self._turn_total
         self._pass_dice()
 
     def leave(self, seat: int) -> None:
         has_dice = seat == self._seat
-        self._accounts[seat].forfeited = self._chance if has_dice else 1 - self._chance
+        self._by_seat[seat].forfeited = self._chance if has_dice else 1 - self._chance
         self._chance = 0 if has_dice else 1
-        self._plot()
+        self._record_chance()
 
     def finish(self) -> Review:
         """Spreads each turn's moments evenly over that turn."""
-        course: list[tuple[float, float]] = []
-        for turn, moments in groupby(self._course, key=itemgetter(0)):
+        timeline: list[tuple[float, float]] = []
+        for turn, moments in groupby(self._timeline, key=itemgetter(0)):
             chances = [chance for _, chance in moments]
-            course += [(turn - 1 + place / len(chances), chance) for place, chance in enumerate(chances, 1)]
-        return Review(self._accounts, course)
+            timeline += [(turn - 1 + place / len(chances), chance) for place, chance in enumerate(chances, 1)]
+        return Review(self._by_seat, timeline)
 
     @property
     def _position(self) -> tuple[int, int, int]:
         return self._scores[self._seat], self._scores[1 - self._seat], self._turn_total
 
-    def _book_choice(self, choice: Choice, chance: float) -> None:
+    def _record_choice(self, choice: Choice, chance: float) -> None:
         if (cost := self._chance - chance) > NEGLIGIBLE:
-            mistake = Mistake(choice, self._seat, self._turn, *self._position, cost, len(self._course) - 1)
-            self._accounts[self._seat].mistakes.append(mistake)
+            mistake = Mistake(choice, self._seat, self._turn, *self._position, cost, len(self._timeline) - 1)
+            self._by_seat[self._seat].mistakes.append(mistake)
             self._chance = chance
 
-    def _book_luck(self, chance: float) -> None:
-        self._accounts[self._seat].luck += chance - self._chance
+    def _record_luck(self, chance: float) -> None:
+        self._by_seat[self._seat].luck += chance - self._chance
         self._chance = chance
-        self._plot()
+        self._record_chance()
 
     def _pass_dice(self) -> None:
         self._seat, self._turn_total, self._chance = 1 - self._seat, 0, 1 - self._chance
         self._turn += 1
 
-    def _plot(self) -> None:
-        self._course.append((self._turn, 1 - self._chance if self._seat else self._chance))
+    def _record_chance(self) -> None:
+        self._timeline.append((self._turn, 1 - self._chance if self._seat else self._chance))
+
+
+class RollCount(NamedTuple):
+    rolls: int
+    busts: int
+    expected_busts: float
+
+
+def roll_counts(table: Table, events: Sequence[Event]) -> list[RollCount]:
+    """How the dice treated each seat. Unlike a win chance, this works for any number of players."""
+
+    def of(player: int) -> RollCount:
+        gains = [points(event.faces) for event in events if isinstance(event, Rolled) and event.player == player]
+        return RollCount(len(gains), gains.count(None), len(gains) * roll_odds(table.dice).bust)
+
+    return [of(seat.player) for seat in table.seats]

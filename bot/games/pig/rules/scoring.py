@@ -1,4 +1,4 @@
-"""What a roll is worth, and how likely each worth is."""
+"""The points of a roll, and the chance of each number of points."""
 
 from collections import Counter
 from functools import cache
@@ -21,7 +21,8 @@ def points(faces: tuple[int, ...]) -> int | None:
         return DOUBLE_ONES
     if 1 in faces:
         return None
-    return sum(faces) * (2 if faces[1:] == faces[:1] else 1)
+    is_double = len(faces) == 2 and faces[0] == faces[1]
+    return 2 * sum(faces) if is_double else sum(faces)
 
 
 @cache

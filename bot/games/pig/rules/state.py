@@ -1,4 +1,4 @@
-"""The records of a game of Pig. They are stored as JSON, so a new field needs a default."""
+"""The state, actions and events of a game of Pig. They are stored as JSON, so a new field needs a default."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -98,7 +98,7 @@ class Table:
     rolls: tuple[tuple[int, ...], ...] = ()
     turn_total: int = 0
     story: tuple[Event, ...] = ()
-    """What has happened since a member last had the dice, single rolls aside."""
+    """The events since a member last had the dice, apart from single rolls, for the board to show."""
     winner: int | None = None
     level: Level = Level.HOLD_AT_20
     """The computer's, if it plays."""

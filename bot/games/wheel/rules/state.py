@@ -1,4 +1,4 @@
-"""The records of a wheel. They are stored as JSON, so a new field needs a default."""
+"""The state, actions and events of a wheel. They are stored as JSON, so a new field needs a default."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -56,7 +56,7 @@ class Spun:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class WheelState:
     organiser: Member
     forfeits: tuple[str, ...]
     """Fixed from the start, since they set the size of the sealed die."""

@@ -3,8 +3,8 @@
 from functools import cache
 from random import Random
 
-from bot.games.backgammon.rules.offers import offers
-from bot.games.backgammon.rules.plays import after, is_whole, plays
+from bot.games.backgammon.rules.choices import next_choices
+from bot.games.backgammon.rules.plays import after, is_complete, plays
 from bot.games.backgammon.rules.position import START
 from bot.games.backgammon.rules.position_id import decode
 from bot.games.backgammon.rules.state import Action, Phase
@@ -13,7 +13,7 @@ from tests.games.backgammon.test_plays import ROWS
 
 
 def picks(now):
-    parts, wholes = offers(now.position, now.roll, now.draft)
+    parts, wholes = next_choices(now.position, now.roll, now.draft)
     return [Action("draft", *GAME.awaited(now), play=now.draft + rest) for rest in parts + wholes]
 
 
@@ -24,7 +24,7 @@ def explore(position, roll):
     @cache
     def longest(now):
         if not (onward := picks(now)):
-            assert is_whole(position, roll, now.draft), "the menus led to a dead end"
+            assert is_complete(position, roll, now.draft), "the menus led to a dead end"
             reached.add(after(position, now.draft))
             return 0
         return 1 + max(longest(GAME.apply(now, pick, None)[0]) for pick in onward)
