@@ -19,7 +19,7 @@ def file(tmp_path, monkeypatch):
     return tmp_path / "config.toml"
 
 
-def complaint(file=None, /, **environment):
+def error_message(file=None, /, **environment):
     with pytest.raises(Fatal) as caught:
         load(file, environment)
     [line] = str(caught.value).splitlines()
@@ -29,7 +29,7 @@ def complaint(file=None, /, **environment):
 
 def test_the_file_is_optional_unless_it_is_named():
     assert load(None, {}) == Config()
-    assert complaint(Path("other.toml")) == "Cannot read other.toml: No such file or directory."
+    assert error_message(Path("other.toml")) == "Cannot read other.toml: No such file or directory."
 
 
 def test_a_named_file_replaces_the_default_one(file):
@@ -160,7 +160,7 @@ def test_files_from_windows_editors(file, encoding):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_an_encoding_that_would_have_to_be_guessed(file, encoding):
     file.write_bytes("database = 'Zoë.db'".encode(encoding))
-    assert "save it as UTF-8" in complaint()
+    assert "save it as UTF-8" in error_message()
 
 
 @pytest.mark.parametrize("pasted", [f" {TOKEN}\r\n", f'"{TOKEN}"', f"'{TOKEN}' ", f"“{TOKEN}”", f"Bot {TOKEN}"])
@@ -203,7 +203,7 @@ def test_a_token_loses_what_was_pasted_around_it(pasted):
 )
 def test_a_fault_in_the_file(file, text, expected):
     file.write_text(text, "utf-8")
-    assert expected in complaint()
+    assert expected in error_message()
 
 
 @pytest.mark.parametrize(
@@ -230,7 +230,7 @@ def test_a_fault_in_the_file(file, text, expected):
     ],
 )
 def test_a_fault_in_the_environment(variable, value, expected):
-    line = complaint(**{variable: value})
+    line = error_message(**{variable: value})
     assert line.startswith(variable)
     assert expected in line
 

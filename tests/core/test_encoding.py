@@ -12,7 +12,7 @@ def test_every_letter_of_a_long_text_is_composed(word):
         assert to_nfc(unicodedata.normalize("NFD", text)) == text
 
 
-def test_a_pile_of_accents_is_sorted_in_stretches_since_sorting_it_whole_is_quadratic():
+def test_a_long_run_of_accents_is_normalized_in_chunks():
     assert to_nfc("\u0301\u0316" * 1000) == ("\u0316" * 200 + "\u0301" * 200) * 5
 
 
@@ -26,7 +26,7 @@ def test_a_pile_of_accents_is_sorted_in_stretches_since_sorting_it_whole_is_quad
         (r'"\\ud800"', None),
     ],
 )
-def test_half_a_character_is_told_from_a_whole_one(text, line):
+def test_only_a_lone_surrogate_is_reported(text, line):
     assert lone_surrogate_line(text) == line
 
 

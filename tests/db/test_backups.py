@@ -100,7 +100,7 @@ async def test_a_backup_is_not_restored_beside_a_stray_journal(store, database, 
         (lambda data: data[:-100], "the end of the file is missing"),
     ],
 )
-async def test_a_spoilt_backup_restores_nothing(store, database, empty, tmp_path, spoil, cause):
+async def test_a_corrupt_backup_restores_nothing(store, database, empty, tmp_path, spoil, cause):
     await backups.backup(database, file := tmp_path / "backup.db")
     (spoilt := tmp_path / "spoilt.db").write_bytes(spoil(file.read_bytes()))
     with pytest.raises(StoreError, match=cause):

@@ -40,7 +40,7 @@ async def deleting_a_player(file):
 
 
 @pytest.mark.parametrize(("table", "column"), DOCUMENTS)
-async def test_the_audit_names_it(file, table, column):
+async def test_the_audit_reports_the_damaged_document(file, table, column):
     cut(file, table, column)
     first = (await audit(file)).problems[0]
     assert first.startswith(f"Table {table}, ")

@@ -113,7 +113,7 @@ async def test_a_wal_is_not_left_behind_for_a_link_to_its_moved_file(store, file
     assert await payments(file) == 3
 
 
-async def test_the_empty_wal_that_a_reader_leaves_stops_nothing(file):
+async def test_an_empty_wal_left_by_a_reader_is_ignored(file):
     wal(file).touch()
     await (await Store.open(file)).close()
 
@@ -133,7 +133,7 @@ async def test_across_checkpoints_a_wal_takes_its_own_file_and_no_other(store, f
             await Store.open(crashed)
 
 
-async def test_a_checkpoint_that_was_cut_off_is_no_other_file(store, file):
+async def test_a_file_with_an_interrupted_checkpoint_still_matches_its_wal(store, file):
     async with store.transaction(1) as tx:
         await tx.run("INSERT INTO settings VALUES (1, ?)", "x" * 100_000)
     crashed = crash(file)
@@ -213,7 +213,7 @@ async def test_a_file_that_is_copied_over_the_live_one_is_left_as_it_is(store, f
     assert file.read_bytes() == (tmp_path / source).read_bytes()
 
 
-async def test_a_file_that_is_emptied_is_an_outage_and_no_bug(store, file):
+async def test_an_emptied_file_is_reported_as_an_outage(store, file):
     await store._driver._writer.connection.execute("PRAGMA shrink_memory")
     file.write_bytes(b"")
     with pytest.raises(Unavailable, match="overwritten"):

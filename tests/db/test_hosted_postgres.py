@@ -57,7 +57,7 @@ async def ask(address, query):
         await store.close()
 
 
-async def complaint(address):
+async def error_message(address):
     with pytest.raises(StoreError) as caught:
         await Store.open(address)
     assert PASSWORD not in str(caught.value)
@@ -98,16 +98,16 @@ STRICT = [
 
 @pytest.mark.parametrize("option", STRICT)
 async def test_an_option_that_promises_the_right_server_refuses_another(cluster, address, monkeypatch, option):
-    assert "add sslrootcert=FILE" in await complaint(f"{address}&{option}")
+    assert "add sslrootcert=FILE" in await error_message(f"{address}&{option}")
     monkeypatch.setenv("SSL_CERT_FILE", str(cluster.certificate))
-    assert "mismatch" in await complaint(f"{address.replace('localhost', '127.0.0.1')}&{option}")
+    assert "mismatch" in await error_message(f"{address.replace('localhost', '127.0.0.1')}&{option}")
 
 
 async def test_channel_binding_trusts_the_operators_authority_and_may_come_from_the_environment(
     cluster, address, monkeypatch
 ):
     monkeypatch.setenv("PGCHANNELBINDING", "require")
-    assert "certificate fails" in await complaint(address)
+    assert "certificate fails" in await error_message(address)
     assert await ask(f"{address}&sslrootcert={cluster.certificate}", "SELECT 1")
 
 
@@ -128,12 +128,12 @@ async def test_channel_binding_trusts_the_operators_authority_and_may_come_from_
     ],
 )
 async def test_what_cannot_work_is_named(address, options, cause):
-    assert cause in await complaint(f"{address}&{options}")
+    assert cause in await error_message(f"{address}&{options}")
 
 
 async def test_a_database_that_cannot_hold_every_name_is_refused(cluster):
     cluster.sql("CREATE DATABASE latin ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")
-    assert "encoding is LATIN1" in await complaint(cluster.address.removesuffix("postgres") + "latin")
+    assert "encoding is LATIN1" in await error_message(cluster.address.removesuffix("postgres") + "latin")
 
 
 async def test_an_extensions_table_is_not_another_programs(cluster):
@@ -146,7 +146,7 @@ async def test_connect_timeout_ends_the_wait_for_a_silent_server():
     assert parse("postgresql://db/bot?connect_timeout=15").connect_timeout == 15
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"postgresql://bot@127.0.0.1:{silent.getsockname()[1]}/bot?connect_timeout=1"
-        assert "does not answer in time" in await complaint(address)
+        assert "does not answer in time" in await error_message(address)
 
 
 def test_an_address_is_read_as_people_paste_it():
@@ -199,7 +199,7 @@ async def test_a_pooler_in_session_mode(cluster):
 
 async def test_a_pooler_that_allows_no_transactions_is_refused(cluster):
     with cluster.pgbouncer("statement") as address:
-        assert "statement pooling mode" in await complaint(address)
+        assert "statement pooling mode" in await error_message(address)
 
 
 async def test_a_stricter_default_isolation_does_not_hide_what_a_transaction_waited_for(address):

@@ -44,7 +44,7 @@ async def balance(store, server):
     return await ledger_repo.balance(store.reader, server, 5)
 
 
-async def rush(store, fates):
+async def run_concurrently(store, fates):
     """Returns the type of each one's error."""
     payments = [pay(store, server, fate) for server, fate in enumerate(fates, 1)]
     errors = await asyncio.gather(*payments, return_exceptions=True)
@@ -62,19 +62,19 @@ async def test_a_queue_takes_one_commit(store):
 
 
 @pytest.mark.parametrize("seed", range(10))
-async def test_a_failure_takes_no_neighbour_with_it(store, seed):
+async def test_a_failure_rolls_back_only_its_own_transaction(store, seed):
     errors = {"commit": None, "refuse": Refusal, "break a key": sqlite3.IntegrityError}
     fates = Random(seed).choices(list(errors), k=8)
-    assert await rush(store, fates) == [errors[fate] for fate in fates]
+    assert await run_concurrently(store, fates) == [errors[fate] for fate in fates]
 
 
-async def test_when_all_is_lost_nobody_is_told_otherwise(store):
-    assert await rush(store, ["commit", "commit", "lose all", "commit"]) == [Unavailable] * 4
+async def test_a_lost_shared_commit_fails_every_transaction(store):
+    assert await run_concurrently(store, ["commit", "commit", "lose all", "commit"]) == [Unavailable] * 4
 
 
 async def test_a_disk_that_fills_in_mid_queue(store):
     await store._driver._writer.connection.execute("PRAGMA max_page_count = 250")
-    assert (await rush(store, ["commit", "commit", "fill the disk", "commit"]))[2] is Unavailable
+    assert (await run_concurrently(store, ["commit", "commit", "fill the disk", "commit"]))[2] is Unavailable
 
 
 @pytest.mark.parametrize("victim", range(3))
@@ -100,6 +100,6 @@ async def test_closing_waits_for_the_shared_commit(tmp_path):
     assert len((await contents(tmp_path / "bot.db"))["wakeups"]) == 3
 
 
-async def test_a_loss_that_only_a_cancelled_transaction_met_is_still_an_outage(store):
-    errors = await rush(store, ["commit", "commit", "lose all unheard", "commit", "commit"])
+async def test_a_disk_failure_in_a_cancelled_transaction_is_still_an_outage(store):
+    errors = await run_concurrently(store, ["commit", "commit", "lose all unheard", "commit", "commit"])
     assert errors == [Unavailable, Unavailable, asyncio.CancelledError, Unavailable, Unavailable]

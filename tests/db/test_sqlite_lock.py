@@ -45,6 +45,6 @@ async def test_a_new_bot_waits_for_the_old_one_to_stop(file):
     await (await Store.open(file)).close()
 
 
-async def test_a_lock_that_cannot_be_opened_is_no_running_bot(file, tmp_path):
+async def test_an_unreadable_lock_file_does_not_count_as_locked(file, tmp_path):
     (tmp_path / "bot.db-lock").mkdir()
     assert not await sqlite_lock.is_locked(file)

@@ -151,7 +151,7 @@ def test_what_could_be_notation_is_no_name(name):
     assert not is_name(name)
 
 
-def test_plain_dice_are_known_without_a_glossary():
+def test_plain_dice_need_no_macro_lookup():
     assert is_plain("1d20+5 sword @str")
     assert not any(map(is_plain, ["sword", "3 sword", "1d20+@str"]))
 

@@ -12,8 +12,8 @@ from bot.dice.result import PLAIN
 from tests.dice.test_properties import SCRAPS, expression
 
 
-def told(text, **question):
-    return describe(build_report(OddsQuery(text, **question), bins=40), PLAIN)
+def report_text(text, **query):
+    return describe(build_report(OddsQuery(text, **query), bins=40), PLAIN)
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_thousands_of_dice_are_still_exact():
 def test_the_cut_is_under_a_trillionth_for_the_whole_roll(text):
     found = odds(text)
     assert 0 < 1 - sum(chance for _, chance in found.items()) == found.cut < Fraction(1, 10**12)
-    assert "cut where less than 1e-12 remains" in told(text)
+    assert "cut where less than 1e-12 remains" in report_text(text)
 
 
 def test_short_explosions_keep_their_exact_chance():
@@ -67,7 +67,7 @@ def test_short_explosions_keep_their_exact_chance():
         ("1d", "number of sides", 1),
     ],
 )
-def test_what_some_fall_of_the_dice_would_make_the_roller_refuse_is_refused(text, cause, at):
+def test_a_roll_that_the_roller_could_refuse_has_no_odds(text, cause, at):
     with pytest.raises(DiceError, match=cause) as refused:
         odds(text)
     assert (refused.value.text, refused.value.at) == (text, at)
@@ -81,7 +81,7 @@ def test_what_is_too_costly_is_estimated_and_says_so(few_samples):
     pick = Random(1)
     rolled = [roll(text, lambda sides: pick.randint(1, sides))[0].total for _ in range(500)]
     assert float(found.mean) == pytest.approx(sum(rolled) / len(rolled), abs=1.5)
-    words = told(text, target=10**6)
+    words = report_text(text, target=10**6)
     assert f"estimated from {found.samples:,} simulated rolls" in words
     assert "about 0.0% ± 0.5" in words, "nothing seen is not certainty"
     assert "Seen from" in words
@@ -124,26 +124,26 @@ def test_any_text_is_answered_or_refused_with_a_dice_error(monkeypatch):
     ],
 )
 def test_a_target_s_chance_never_rounds_to_certainty(text, target, words):
-    assert words in told(text, target=target)
+    assert words in report_text(text, target=target)
 
 
 def test_mean_spread_and_range():
-    assert told("3d6 # stats") == "3d6 stats\nMean 10.5 · spread 2.96\nFrom 3 to 18 · 90% in 6 to 15"
-    assert "Mean -999999999999999995.5 · spread 1.71" in told("1d6 - 999999999999999999")
-    assert told("7").endswith("Mean 7 · spread 0\nFrom 7 to 7")
+    assert report_text("3d6 # stats") == "3d6 stats\nMean 10.5 · spread 2.96\nFrom 3 to 18 · 90% in 6 to 15"
+    assert "Mean -999999999999999995.5 · spread 1.71" in report_text("1d6 - 999999999999999999")
+    assert report_text("7").endswith("Mean 7 · spread 0\nFrom 7 to 7")
 
 
 def test_a_contest():
-    words = told("1d20", versus="1d20 + 5")
+    words = report_text("1d20", versus="1d20 + 5")
     assert words.endswith("The first wins: 26.25% (21/80)\nA tie: 3.75% (3/80)\nThe second wins: 70% (7/10)")
-    assert "A tie: 0.74%" in told("500d6", versus="500d6")
+    assert "A tie: 0.74%" in report_text("500d6", versus="500d6")
     for text, versus, at_fault in (
         ("d4; d6", "d8", "d4; d6"),
         ("d4", "d6; d8", "d6; d8"),
         ("d4", "1/(d2-1)", "1/(d2-1)"),
     ):
         with pytest.raises(DiceError) as refused:
-            told(text, versus=versus)
+            report_text(text, versus=versus)
         assert refused.value.text == at_fault
 
 
@@ -159,11 +159,11 @@ def test_a_wide_chart_is_binned_with_a_bin_starting_at_the_target():
 
 
 def test_a_small_mean_or_margin_does_not_read_as_zero(few_samples):
-    assert "Mean 0.001 · spread 0.03\n" in told("d1000 == 1")
-    assert "Mean -0.00001 · spread 0.0032\n" in told("-(d100000 == 1)")
-    assert "Mean 0 · " in told("300d6r1 - 300d6r1")
-    assert " ± 0.00" in told("d1000 / d1000 > 50")
-    assert "Mean about 0 · " in told("d1000 / d1000 > 999.5")
+    assert "Mean 0.001 · spread 0.03\n" in report_text("d1000 == 1")
+    assert "Mean -0.00001 · spread 0.0032\n" in report_text("-(d100000 == 1)")
+    assert "Mean 0 · " in report_text("300d6r1 - 300d6r1")
+    assert " ± 0.00" in report_text("d1000 / d1000 > 50")
+    assert "Mean about 0 · " in report_text("d1000 / d1000 > 999.5")
 
 
 def test_a_large_die_s_chart_is_flat():

@@ -1,4 +1,4 @@
-"""The odds agree with the roller, which is made to roll every fall of the dice in turn."""
+"""The odds agree with the roller, which is made to roll every outcome of the dice in turn."""
 
 from collections import Counter
 from fractions import Fraction
@@ -41,7 +41,7 @@ class OneMoreDie(Exception):
 
 
 def enumerate_rolls(text, most_tries):
-    """The chance of each total, and the chance that was left unexplored. The likeliest falls go first."""
+    """The chance of each total, and the chance that was left unexplored. The likeliest outcomes go first."""
     [request], found, waiting = parse(text), Counter(), [(1, ())]
     for _ in range(most_tries):
         if not waiting:

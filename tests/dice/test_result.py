@@ -57,7 +57,7 @@ def test_whole_reply():
     ]
 
 
-def test_typed_words_are_made_inert_and_stay_out_of_code():
+def test_typed_words_are_escaped_and_stay_out_of_code():
     assert reply("(*a*) d6[`b`] @c\n**9**", "3").splitlines() == [
         r"\*a\*\: \@c \*\*9\*\*",
         "`1d6`",

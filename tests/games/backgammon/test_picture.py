@@ -3,7 +3,7 @@ import io
 from PIL import Image, ImageColor
 
 from bot.games.backgammon.canvas import BODIES
-from bot.games.backgammon.picture import CHECKER, EDGE, FELT_BOTTOM, FELT_TOP, POINT, WIDTH, board_picture
+from bot.games.backgammon.picture import CHECKER, EDGE, POINT, SURFACE_BOTTOM, SURFACE_TOP, WIDTH, board_picture
 from bot.games.backgammon.rules.position import Step
 from bot.games.backgammon.rules.state import Phase
 from tests.games.backgammon.tables import position, table
@@ -15,7 +15,7 @@ def corners(now):
     """The colours at the feet of points 1 and 24, clear of any mark on a checker."""
     image = Image.open(io.BytesIO(board_picture(now)))
     x = WIDTH - EDGE - POINT // 2 - 16
-    return image.getpixel((x, FELT_BOTTOM - CHECKER // 2)), image.getpixel((x, FELT_TOP + CHECKER // 2))
+    return image.getpixel((x, SURFACE_BOTTOM - CHECKER // 2)), image.getpixel((x, SURFACE_TOP + CHECKER // 2))
 
 
 def test_the_board_is_seen_from_the_side_that_decides():

@@ -127,5 +127,5 @@ def test_no_small_stake_rounds_the_edge_away():
 
 
 @pytest.mark.parametrize(("key", "exact"), [("pass", 10), ("place6", 12), ("horn", 12), ("buy4", 20), ("lay4", 40)])
-def test_the_next_stake_that_rounding_spares(key, exact):
+def test_the_next_stake_that_pays_in_full(key, exact):
     assert next_exact_stake(bet_by_key(key), 10) == exact

@@ -84,7 +84,7 @@ def test_leaving_frees_a_seat_or_calls_it_off():
 
 
 @pytest.mark.parametrize(
-    ("sheet", "action", "words"),
+    ("drill", "action", "words"),
     [
         (gathered(invited=1), Action("join", 1), "race yourself"),
         (gathered(1), Action("join", 1), "already in"),

@@ -35,7 +35,7 @@ def erratically(table, rng):
     return rng.choices(["roll", "hold", "lapse", "leave"], [70, 25 * bool(table.rolls), 4, 0.5])[0]
 
 
-def by_the_book(table, _):
+def hold_at_20(table, _):
     return "hold" if table.turn_total >= 20 else "roll"
 
 
@@ -54,7 +54,7 @@ def test_luck_and_mistakes_add_up_to_the_result(strategies, seed):
 @pytest.mark.parametrize("dice", [1, 2])
 def test_only_the_optimal_computer_makes_no_mistakes(strategies, dice):
     def mistake_cost(level):
-        games = [against_the_computer(strategies, seed, level, by_the_book, dice) for seed in range(6)]
+        games = [against_the_computer(strategies, seed, level, hold_at_20, dice) for seed in range(6)]
         return sum(review(*game, strategies[dice]).by_seat[1].mistake_cost for game in games)
 
     assert mistake_cost(Level.CARELESS) > mistake_cost(Level.HOLD_AT_20) > mistake_cost(Level.OPTIMAL) == 0

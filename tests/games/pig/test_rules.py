@@ -131,7 +131,7 @@ def test_the_computer_holds_at_20(turn_total, choice):
 
 
 @pytest.mark.parametrize(("turn_total", "share"), [(0, 0), (2, 1 / 3), (60, 1 / 3)])
-def test_the_careless_computer_holds_on_a_whim(turn_total, share):
+def test_the_careless_computer_holds_at_random(turn_total, share):
     table = replace(do(gathered(1, level=Level.CARELESS), "play_computer", 1, 1, 6), turn_total=turn_total)
     rng = Random(0)
     choices = [PIG.computer(table, rng).type for _ in range(2000)]

@@ -61,7 +61,7 @@ def test_a_full_wheel_takes_changes_but_no_new_pledge():
 
 
 @pytest.mark.parametrize(
-    ("tally", "action", "words"),
+    ("wheel", "action", "words"),
     [
         (SHORT, Action("spin", BEN), "6 short"),
         (after(READY, Action("withdraw", ADA)), Action("spin", BEN), "24 short"),

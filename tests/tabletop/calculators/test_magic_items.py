@@ -170,7 +170,7 @@ def test_a_refusal_names_its_cause(description, reason):
         price(parse_item(description))
 
 
-def test_doubts_are_told():
+def test_doubtful_items_get_warnings():
     assert warnings_for(parse_item("+1 keen rapier")) == []
     assert "melee weapons only" in warnings_for(parse_item("+1 keen arrows"))[0]
     assert "one end" in warnings_for(parse_item("+1 quarterstaff"))[0]

@@ -22,7 +22,7 @@ from bot.tabletop.calculators.multiplier import Damage, Reach, mult_for, read_da
         (".1204", 4, 4, "0.5", "1"),
     ],
 )
-def test_unfolding(typed, st, minimum, average, dice):
+def test_damage_from_a_mult(typed, st, minimum, average, dice):
     mult = read_mult(typed)
     assert (mult.minimum_st, mult.average(st), str(mult.damage(st))) == (minimum, Decimal(average), dice)
 
@@ -31,7 +31,7 @@ def test_unfolding(typed, st, minimum, average, dice):
     ("damage", "st", "mult"),
     [("1+1", 10, ".4510"), ("2-2", 10, ".5010"), ("1d6 + 2", 10, ".5510"), ("2D", 12, ".5812"), ("d6", 3, "1.1603")],
 )
-def test_folding(damage, st, mult):
+def test_a_mult_from_damage(damage, st, mult):
     assert str(mult_for(read_damage(damage), st)) == mult
 
 
@@ -56,7 +56,7 @@ def test_accuracy(name, accuracy, reach):
     assert {(weapon.mult.accuracy, weapon.mult.reach) for weapon in weapons.find(name)} == {(accuracy, reach)}
 
 
-def test_all_98_rows_are_found_and_unfold_as_the_sources_formulas_do():
+def test_all_98_rows_are_found_and_follow_the_sources_formulas():
     assert len(weapons.table()) == 98
     for weapon in weapons.table():
         mult = weapon.mult

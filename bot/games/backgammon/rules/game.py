@@ -31,7 +31,7 @@ LONE_TURN_SECONDS = 3600
 """A turn against the computer can be long, since nobody is waiting."""
 DAY = 86400
 LAPSES_TO_LOSE = 3
-MAX_STORY_LENGTH = 8
+MAX_STORY_EVENTS = 8
 
 GAME_OVER = "This game is over. Start another with /backgammon."
 _PHASE_HINTS = {
@@ -208,7 +208,7 @@ def _with_lapses(table: Table, lapses: int) -> Table:
 def _with_progress(before: Table, table: Table, action: Action, events: list[Event]) -> Table:
     """Update the story, the step and the page. A draft changes none of them, so it does not reset the timer."""
     if news := [event for event in events if not isinstance(event, Rolled)]:
-        table = replace(table, story=(*_unread_events(before.story, action), *news)[-MAX_STORY_LENGTH:])
+        table = replace(table, story=(*_unread_events(before.story, action), *news)[-MAX_STORY_EVENTS:])
     if action.engine is Engine.BGSAGE:
         table = replace(table, sage_choices=table.sage_choices + 1)
     elif action.engine is Engine.SIMPLE:
