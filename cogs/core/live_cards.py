@@ -16,7 +16,7 @@ from bot.core.errors import Unavailable
 from bot.core.locks import KeyedLock
 from bot.live.delivery import LiveRef, LiveRow, Placement, Undelivered
 from bot.live.service import LiveMessages
-from bot.scheduler.service import Job, Scheduler
+from bot.scheduler.service import Job, Scheduler, ServerFilter
 from cogs.core.cards import Card, awaits_reply, reply, reply_privately
 from cogs.core.client import Interaction
 from cogs.core.feature import Feature
@@ -64,7 +64,6 @@ class LiveCards(Feature):
         self.kinds: dict[str, CardKind] = {}
         self.locks = KeyedLock()
         self._pending: dict[LiveRef, Update] = {}
-        self._has_recovered = False
 
     async def cog_load(self) -> None:
         await super().cog_load()
@@ -75,15 +74,10 @@ class LiveCards(Feature):
                 run=self._retry,
                 server_of=lambda ref: ref.server_id,
                 can_run=lambda server_id: not self.client.messages.is_away(server_id),
-                after_outage=lambda *_: self._recover(),
+                after_outage=lambda serves, _since: self._recover(serves),
+                after_disconnect=self._recover_at_start,
             )
         )
-
-    @Feature.listener()
-    async def on_shard_connect(self, _shard_id: int) -> None:
-        if not self._has_recovered:
-            self._has_recovered = True
-            await self._recover()
 
     @Feature.listener("on_guild_channel_update")
     @Feature.listener("on_guild_role_update")
@@ -113,9 +107,15 @@ class LiveCards(Feature):
         await _acknowledge(writer, ref)
         return ref not in self.live_messages.backlog
 
-    async def _recover(self) -> None:
+    async def _recover_at_start(self, serves: ServerFilter, _away: float, restarted: bool) -> None:
+        if restarted:
+            await self._recover(serves)
+
+    async def _recover(self, serves: ServerFilter) -> None:
+        """Queue the changes that were stored but never shown."""
         for ref in await self.live_messages.unshown():
-            self._pending.setdefault(ref, Update(notify=True, recovered=True))
+            if serves(ref.server_id):
+                self._pending.setdefault(ref, Update(notify=True, recovered=True))
 
     async def _due(self) -> list[LiveRef]:
         backlog = self.live_messages.backlog
@@ -156,7 +156,7 @@ class LiveCards(Feature):
         if card is None:
             if kind.moves:
                 await _retire(writer, message, update)
-        elif update.repost or row.message_id is None or (update.recovered and kind.moves):
+        elif update.repost or row.message_id is None or (update.recovered and kind.moves and row.changes):
             if clicked:
                 await writer.defer()  # So that the click's token can still reach the old message afterwards.
             posted = await _repost(writer, message, card, update, unlinked=unlinked)
