@@ -89,7 +89,7 @@ class Services:
         workers: Workers | None = None,
     ) -> None:
         # Shared by all features.
-        self.store = store
+        self.store = store  # For a game's own service, which bot.app.wiring builds.
         self.randomness = randomness = randomness or Randomness()
         self.workers = workers = workers or Workers()
         self.lease = ShardLease(store, clock)

@@ -103,7 +103,7 @@ async def _renewals(db: Reader, subject_id: int) -> list[int]:
 
 
 async def _carry_out(address: Address, request: Request) -> None:
-    """Without Discord, so it can take back no role, and has only the operator's word that the bot has left a server."""
+    """Without Discord, it cannot take back roles or check that the bot has left a server."""
 
     async def keep_role(_server_id: int, _member: int, _role_id: int) -> bool:
         return False

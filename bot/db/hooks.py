@@ -141,7 +141,7 @@ def record_of(table: Table, row: Row) -> Record:
 
 def record_for(member: int, table: Table, row: Row) -> Record:
     """Without other members' ids."""
-    others = [column for column in table.mentions if row[column] not in (None, member)]
+    others = [column for column in table.member_columns if row[column] not in (None, member)]
     return record_of(table, row) | dict.fromkeys(others, "another member")
 
 

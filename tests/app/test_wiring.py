@@ -11,6 +11,7 @@ from bot.app.client import Critfizzle
 from bot.app.games import GAMES
 from bot.app.wiring import add_cogs, cog_classes
 from bot.core.config import Config
+from bot.db.store import Store
 from bot.services import Services
 from cogs.core.feature import Feature
 
@@ -55,3 +56,18 @@ async def test_a_cog_that_asks_for_an_unknown_service_stops_the_start(arena):
         await add_cogs(client, arena.services, [GAMES[0]._replace(cogs=[Greedy])])
     for name in list(client.cogs):
         await client.remove_cog(name)
+
+
+async def test_a_games_own_service_is_built_from_its_fields(arena):
+    @dataclass
+    class Scores:
+        store: Store
+
+    @dataclass
+    class ScoresCog(Feature):
+        scores: Scores
+
+    bot = Critfizzle(Config())
+    await add_cogs(bot, arena.services, [GAMES[0]._replace(cogs=[ScoresCog])])
+    bot.get_cog("Timers").tick.cancel()
+    assert bot.get_cog("ScoresCog").scores.store is arena.store

@@ -35,7 +35,7 @@ from tests.databases import contents
 from tests.privacy.tables import ID_COLUMNS
 from tests.scripted_dice import seeded_die
 
-pytestmark = pytest.mark.usefixtures("scripted_rules", "inline_workers", "no_pictures")
+pytestmark = pytest.mark.usefixtures("scripted_rules", "inline_workers")
 MARKER = "zq"
 
 
@@ -248,7 +248,7 @@ async def test_only_the_asker_can_confirm_and_a_second_press_does_no_harm(server
     assert await gold(zoe, ada) == [100, 100]
 
     cog = server.env.bot.get_cog("Privacy")
-    with cog._one_request(zoe.id):
+    with cog._only_request_of(zoe.id):
         assert "still at work" in (await zoe.press("Yes, delete")).text
     assert "in 1 server is gone" in (await zoe.press("Yes, delete")).text
     once = await contents(server.config.database)

@@ -108,7 +108,7 @@ async def as_stored_before_authors(server):
 
 
 @pytest.fixture(params=["'[oops'", "NULL", "quotes"], ids=["damaged", "old", "new"])
-def delete_from_fights(request, server):
+def delete_from_log(request, server):
     """Deletes a member from a log whose quotes are damaged, missing as in version 0.1.0, or as they were written."""
 
     async def run(member):
@@ -124,7 +124,7 @@ async def full_log(dm):
     return (await download((await dm.press("DM's copy")).messages[0])).decode()
 
 
-async def test_a_players_text_goes_and_the_fight_goes_on(server, zoe, host, ada, delete_from_fights):
+async def test_a_players_text_goes_and_the_fight_goes_on(server, zoe, host, ada, delete_from_log):
     await host.slash("session start")
     await host.slash("session options")
     for option in ("Parrying: contest", "Parry on a 1: weapon broken"):
@@ -144,7 +144,7 @@ async def test_a_players_text_goes_and_the_fight_goes_on(server, zoe, host, ada,
     await zoe.slash("session roll", expression="d6 zq")
     assert {"combats", "combat_history", "session_calls", "session_envelopes"} <= set(await tables_naming(server, zoe))
 
-    await delete_from_fights(zoe)
+    await delete_from_log(zoe)
     assert await tables_naming(server, zoe) == {}
     await host.slash("combat condition", targets="ghoul", name="hexed", rounds=0)
     log = await full_log(host)
@@ -153,7 +153,7 @@ async def test_a_players_text_goes_and_the_fight_goes_on(server, zoe, host, ada,
 
 
 @pytest.mark.parametrize("hands_over", [True, False])
-async def test_a_dms_text_goes(server, zoe, host, ada, hands_over, delete_from_fights):
+async def test_a_dms_text_goes(server, zoe, host, ada, hands_over, delete_from_log):
     await zoe.slash("session start", title="zq night")
     await zoe.slash("session options")
     await zoe.choose("Parrying: contest")
@@ -178,7 +178,7 @@ async def test_a_dms_text_goes(server, zoe, host, ada, hands_over, delete_from_f
         await zoe.slash("session handover", member=host)
     assert text_options(server.env.bot) - NOT_STORED <= zoe.used
 
-    await delete_from_fights(zoe)
+    await delete_from_log(zoe)
     assert await tables_naming(server, zoe) == {}
     if hands_over:
         await ada.slash("combat show")
@@ -222,7 +222,7 @@ async def test_a_table_is_trace_enough_to_find_a_session(server, zoe, host, is_o
     assert await tables_naming(server, zoe) == {}
 
 
-async def test_every_name_that_her_character_had_goes(server, zoe, host):
+async def test_every_name_that_her_character_had_goes(server, zoe, host, delete_from_log):
     await host.slash("combat start")
     await fill(zoe, "character create", f"Zqfirst, {SHEET}")
     await host.slash("combat join", member=zoe.member)
@@ -230,6 +230,19 @@ async def test_every_name_that_her_character_had_goes(server, zoe, host):
         async with server.env.bot.store.transaction(server.guild.id) as tx:
             await tx.run("UPDATE characters SET name = ?", name)
         await host.slash("session award", xp=1)
+    await delete_from_log(zoe)
+    assert await tables_naming(server, zoe) == {}
+
+
+async def test_a_characters_old_name_goes_whatever_the_wording_of_the_log(server, zoe, host):
+    await host.slash("session start")
+    await seat(zoe, "Zqold", SHEET)
+    await zoe.slash("session join")
+    await host.slash("session award", xp=1)
+    async with server.env.bot.store.transaction(server.guild.id) as tx:
+        await tx.run("UPDATE session_log SET text = REPLACE(text, ' joins as ', ' now plays ')")
+        for table in ("characters", "session_cast"):
+            await tx.run(f"UPDATE {table} SET name = 'Zqnew'")
     await delete(zoe)
     assert await tables_naming(server, zoe) == {}
 
@@ -254,20 +267,20 @@ async def test_a_deletion_that_is_cut_short_in_the_log_can_begin_again(server, z
     assert await tables_naming(server, zoe) == {}
 
 
-async def test_words_that_two_members_typed_go_with_the_second(server, zoe, host, ada, ben, delete_from_fights):
+async def test_words_that_two_members_typed_go_with_the_second(server, zoe, host, ada, ben, delete_from_log):
     await host.slash("session start")
     for member, name in ((zoe, "Zqhero"), (ada, "Aldric"), (ben, "Borin")):
         await seat(member, name, FIGHTER)
     await host.slash("combat start")
     for member in (zoe, ben):
         await member.slash("combat condition", targets="Aldric", name="zq hex")
-    await delete_from_fights(ben)
+    await delete_from_log(ben)
     assert "zq hex" in (await host.slash("combat show")).text
-    await delete_from_fights(zoe)
+    await delete_from_log(zoe)
     assert await tables_naming(server, zoe) == {}
 
 
-async def test_others_monsters_and_weapons_keep_names_that_hold_the_members(server, host, ada, ben, delete_from_fights):
+async def test_others_monsters_and_weapons_keep_names_that_hold_the_members(server, host, ada, ben, delete_from_log):
     await ada.slash("character create", text="Ash, hp 90, Ash blade +9 1d4")
     await ben.slash("character create", text="Bo, hp 90, Ash staff +9 1d4, Wolf spear +9 1d4")
     await host.slash("combat start")
@@ -280,7 +293,7 @@ async def test_others_monsters_and_weapons_keep_names_that_hold_the_members(serv
     await ben.slash("combat attack", target="wolf", weapon="Wolf spear")
 
     async def log_after(member):
-        await delete_from_fights(member)
+        await delete_from_log(member)
         return (await download((await ben.slash("session log")).messages[-1])).decode()
 
     log = await log_after(ada)

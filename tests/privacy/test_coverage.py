@@ -130,16 +130,16 @@ async def test_every_column_is_classified(tmp_path):
 
 
 def test_every_text_of_every_game_is_classified():
-    kinds = {match_type.name: match_type for match_type in MATCH_TYPES}
+    match_types = {match_type.name: match_type for match_type in MATCH_TYPES}
     found = {
         (game, f"{record['title']}.{name}")
-        for game, kind in kinds.items()
-        for root in (adapter.json_schema() for adapter in (kind.states, kind.actions, kind.events))
+        for game, match_type in match_types.items()
+        for root in (adapter.json_schema() for adapter in (match_type.states, match_type.actions, match_type.events))
         for record in (root, *root.get("$defs", {}).values())
         for name, field in record.get("properties", {}).items()
         if holds_text(field)
     }
-    assert kinds.keys() == REDACTED.keys()
+    assert match_types.keys() == REDACTED.keys()
     assert found == pairs(REDACTED, KEPT)
     for game, fields in REDACTED.items():
-        assert {field.partition(".")[2] for field in fields.split()} == set(kinds[game].typed_fields), game
+        assert {field.partition(".")[2] for field in fields.split()} == set(match_types[game].typed_fields), game

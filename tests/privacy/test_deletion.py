@@ -21,10 +21,10 @@ from bot.games.drill.rules import state as drill
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules import state as pig
 from tests.arena.rules.scripted_fight import PASS
-from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, delete, is_whole, members, seat  # noqa: F401
+from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, is_consistent, seat
 from tests.service_harness import CHANNEL, DAY, HOST, SERVER
 
-# ruff: noqa: F811
+pytestmark = pytest.mark.usefixtures("members")
 
 
 async def test_a_duel_is_forfeited_and_its_board_redrawn(arena, delete):
@@ -54,7 +54,7 @@ async def test_a_group_fights_on(arena, delete, database):
     await arena.rounds(ref, 3, {ASH: PASS, BIRCH: PASS})
     await arena.act(ref, Forfeit(BIRCH))
     assert await arena.balances(ASH) == [120]
-    assert await is_whole(arena, database)
+    assert await is_consistent(arena, database)
 
 
 async def test_an_open_bet_stands_and_its_winnings_go_to_the_arena(arena, delete, database):
@@ -65,7 +65,7 @@ async def test_an_open_bet_stands_and_its_winnings_go_to_the_arena(arena, delete
     await delete()
     await arena.give_up(await arena.ready(ASH, BIRCH), ASH, BIRCH, rounds=3)
     assert await arena.balances(CEDAR) == [90]
-    assert await is_whole(arena, database)
+    assert await is_consistent(arena, database)
 
 
 async def test_deleting_brings_no_new_gold_and_ends_no_debt(arena, delete, database):
@@ -78,7 +78,7 @@ async def test_deleting_brings_no_new_gold_and_ends_no_debt(arena, delete, datab
         await delete()
         assert (await arena.create(ZOE, "Zq")).balance == -30
     assert (await arena.create(ZOE, "Zq 2")).balance == 0
-    assert await is_whole(arena, database)
+    assert await is_consistent(arena, database)
 
 
 async def test_a_bar_outlasts_a_deletion_until_a_host_lifts_it(arena, delete):
@@ -121,7 +121,7 @@ async def test_a_guild_of_one_ends_and_pays_its_leaders_debt_first(arena, delete
     await delete()
     assert await arena.services.guilds.names(SERVER) == {}
     assert (await arena.create(ZOE, "Again")).balance == 10 + 80
-    assert await is_whole(arena, database)
+    assert await is_consistent(arena, database)
 
 
 async def test_a_guild_goes_to_one_who_was_removed_while_fighting_for_it(arena, delete, database):
@@ -132,7 +132,7 @@ async def test_a_guild_goes_to_one_who_was_removed_while_fighting_for_it(arena, 
     await arena.ready(ASH, BIRCH)
     await arena.give_up(ref, ASH, BIRCH, rounds=3)
     assert (await arena.services.guilds.led_by(SERVER, ASH)).treasury == 45
-    assert await is_whole(arena, database)
+    assert await is_consistent(arena, database)
 
 
 @pytest.mark.parametrize("leaver", range(4))
@@ -166,7 +166,7 @@ async def test_a_tournament_runs_to_its_prizes(arena, delete, database, leaver, 
     state = (await arena.services.tournaments.view(SERVER)).state
     assert state.stage is Stage.OVER
     assert not is_stand_in(state.entries[state.prizes[0][0]].member)
-    assert await is_whole(arena, database)
+    assert await is_consistent(arena, database)
 
 
 async def test_the_opponent_on_a_nights_list_is_told(arena, delete):
@@ -200,7 +200,7 @@ async def test_pig_goes_on_for_the_rest_and_counts_the_loss(arena, delete, datab
     await arena.act(ref, pig.Action("leave", BIRCH))
     table = (await arena.services.pig_leaderboard.page(SERVER, 0)).table.items
     assert sorted((one.name, one.wins) for one in table) == [("Another", 0), ("Another", 1), ("Former member", 0)]
-    assert await is_whole(arena, database)
+    assert await is_consistent(arena, database)
 
 
 @pytest.mark.parametrize("place", range(3))
@@ -217,7 +217,7 @@ async def test_a_chouette_never_waits_for_more_than_one_turn_of_theirs(arena, de
             assert (after := await arena.view(ref)).set_index > table.set_index or not after.is_playing
         else:
             await arena.act(ref, backgammon.Action("resign", decider))
-    assert await is_whole(arena, database)
+    assert await is_consistent(arena, database)
 
 
 async def test_the_dice_pass_on_at_craps_and_a_race_runs_out(arena, delete, database):
@@ -234,4 +234,4 @@ async def test_the_dice_pass_on_at_craps_and_a_race_runs_out(arena, delete, data
     assert [shown.view.shooter for shown in arena.presenter.shown if shown.game == "craps"][-1] == ASH
     await arena.run_for(120)
     assert (await arena.view(race)).phase is drill.Phase.OVER
-    assert await is_whole(arena, database)
+    assert await is_consistent(arena, database)

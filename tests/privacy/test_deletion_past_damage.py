@@ -16,9 +16,11 @@ from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.tables.rules.catalog import TableUser
 from tests.cogs.tabletop.combat.test_commands import FIGHTER
 from tests.databases import contents
-from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, is_whole, members  # noqa: F401
+from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, is_consistent
 from tests.privacy.tables import TABLES
 from tests.service_harness import CHANNEL, HOST, SERVER
+
+pytestmark = pytest.mark.usefixtures("members")
 
 CUT_SHORT, MISSHAPEN = "SUBSTR({0}, 1, LENGTH({0}) - 1)", """'{{"was":' || {0} || '}}'"""
 DOCUMENTS = [(table.name, column) for table in TABLES for column in table.audited_json]
@@ -91,4 +93,4 @@ async def test_a_damaged_match_whether_over_or_live(arena, database, parts, how)
     assert await arena.fight_of(ASH) is None
     assert [one for one in (await audit(database)).problems if not one.startswith("Match")] == []
     if parts == ["matches.state"]:
-        assert await is_whole(arena, database)
+        assert await is_consistent(arena, database)

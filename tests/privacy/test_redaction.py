@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from bot.app.games import MATCH_TYPES
 from bot.app.offline import audit
 from bot.arena.rules.actions import Choose, Pose
@@ -22,10 +24,10 @@ from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.registry import profile_of
 from tests.arena.rules.scripted_fight import ATTACK
 from tests.cogs.tabletop.combat.test_commands import FIGHTER
-from tests.privacy.leaver import ASH, BIRCH, CEDAR, ZOE, delete, is_whole, members, seat  # noqa: F401
+from tests.privacy.leaver import ASH, CEDAR, ZOE, seat
 from tests.service_harness import CHANNEL, SERVER
 
-# ruff: noqa: F811
+pytestmark = pytest.mark.usefixtures("members")
 
 
 async def test_a_wheel_replays_though_the_member_changed_name_and_shares_one(arena, delete):

@@ -10,10 +10,10 @@ from bot.db.store import Store
 from bot.tabletop.tables import repo as table_repo
 from bot.tabletop.tables.rules.catalog import Draft
 from tests.databases import contents
-from tests.privacy.leaver import ASH, ZOE, delete, members  # noqa: F401
+from tests.privacy.leaver import ASH, ZOE
 from tests.service_harness import DAY, HOST, HOUR, SERVER, START
 
-# ruff: noqa: F811
+pytestmark = pytest.mark.usefixtures("members")
 
 
 async def kept_after(arena, seconds):
