@@ -6,7 +6,7 @@ import pytest
 
 from bot.arena.fighters import repo as fighter_repo
 from bot.db import schema
-from bot.matches.archive import repo as archive_repo
+from bot.matches import repo as match_repo
 from tests.databases import contents, open_unsynced
 from tests.long_history import multiply, play_history
 from tests.service_harness import SERVER, Arena
@@ -23,7 +23,7 @@ QUESTIONS = {
 
 @pytest.fixture
 def short_searches(monkeypatch):
-    monkeypatch.setattr(archive_repo, "RECENT_SEATS", 100)
+    monkeypatch.setattr(match_repo, "RECENT_SEATS", 100)
     monkeypatch.setattr(fighter_repo, "SEARCHED_IN_FULL", 2)
 
 
@@ -83,7 +83,7 @@ async def test_the_start_of_a_name_finds_any_fighter_and_comes_first(arena, shor
 
 
 async def test_the_whole_name_finds_a_match_that_is_no_longer_recent(arena, monkeypatch):
-    monkeypatch.setattr(archive_repo, "RECENT_SEATS", 2)
+    monkeypatch.setattr(match_repo, "RECENT_SEATS", 2)
     await arena.create_up_to(4)
     await arena.win_by_forfeit(1, 2)
     await arena.win_by_forfeit(3, 4)

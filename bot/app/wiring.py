@@ -24,8 +24,8 @@ from cogs.core.client import Client
 from cogs.core.feature import Feature
 from cogs.core.help import GameTopics
 from cogs.core.live_cards import LiveCards
+from cogs.matches.archive import Verify
 from cogs.matches.timers import MatchTimerJob
-from cogs.matches.verify import Verify
 from cogs.privacy import Privacy
 from cogs.rolls.commands import DiceCog
 from cogs.rolls.macros import MacrosCog

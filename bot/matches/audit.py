@@ -9,8 +9,8 @@ from bot.matches.archive.verification import dice_fault
 from bot.matches.match import Match, draws_in, load
 from bot.matches.match_type import MatchTypes
 from bot.matches.presenter import MatchRef
-from bot.matches.recovery import replay_log
 from bot.matches.repo import LogRow
+from bot.matches.storage import replay_log
 
 
 async def check_matches(match_types: MatchTypes, face: fair.Face, db: Reader) -> Findings:

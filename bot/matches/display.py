@@ -12,9 +12,8 @@ from bot.live.late_pictures import LatePictures
 from bot.matches import repo
 from bot.matches.match import Match
 from bot.matches.presenter import DAMAGED, MatchRef, Presenter, Snapshot
-from bot.matches.recovery import damage_notice
 from bot.matches.repo import MatchRow
-from bot.matches.storage import MatchStorage
+from bot.matches.storage import MatchStorage, damage_notice
 
 LATE_SECONDS = 10
 """If a board takes this long to reach Discord, its turn gets the time back."""

@@ -16,6 +16,14 @@ class MatchRef(NamedTuple):
     id: int
 
 
+class Listing(NamedTuple):
+    match_id: int
+    game: str
+    ended_at: int
+    names: list[str]
+    """By seat."""
+
+
 class Rated(NamedTuple):
     rating: int
     change: int

@@ -26,12 +26,10 @@ from bot.db.protocols import Reader, Row, Transaction
 from bot.db.store import Store
 from bot.db.tables import Table
 from bot.matches import repo
-from bot.matches.archive import repo as archive_repo
 from bot.matches.match_type import MatchJson, MatchTypes, QuotedText
 from bot.matches.presenter import MatchRef
-from bot.matches.recovery import Unreadable
 from bot.matches.repo import LogRow, MatchRow
-from bot.matches.storage import MatchStorage, enqueue_redraw
+from bot.matches.storage import MatchStorage, Unreadable, enqueue_redraw
 
 MATCHES_PER_TRANSACTION = 5
 
@@ -126,7 +124,7 @@ class MatchPrivacy(PrivacyHook):
             "created_at": row.created_at,
             "ended_at": row.ended_at,
             "seed": row.seed if row.deadline is None else None,
-            "players": (await archive_repo.names_in(db, [ref.id]))[ref.id],
+            "players": (await repo.names_in(db, [ref.id]))[ref.id],
             "you": [part for part in redaction.own_parts(match.state or []) if part is not match.state],
             "your_actions": [
                 # A `target` is another member's id.

@@ -1,13 +1,13 @@
 """Matches of any game, their logs, and the rulesets that they began with. States and actions are opaque here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
-from bot.db.protocols import Reader, Transaction
+from bot.db.protocols import CONTAINS, Reader, Transaction, Value, containing
 from bot.db.tables import Table
 from bot.live.delivery import Placement
-from bot.matches.presenter import MatchRef
+from bot.matches.presenter import Listing, MatchRef
 
 # No JSON is `audited` here, since bot/matches/audit.py replays every match.
 MATCHES = Table(
@@ -23,6 +23,8 @@ TABLES = (
     Table("match_log", "match_id", json=["action", "events", "dice"], audited=[]),
     Table("match_players", "match_id", mentions=["player_id"]),
 )
+RECENT_SEATS = 2000
+"""No index finds a part of a name, so such a search looks at only this many."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +37,16 @@ class MatchRow:
     seed: str
     opening: str
     state: str
-    version: int
-    dice_drawn: int
-    deadline: int | None
-    page: int
-    shown_page: int | None
     channel_id: int
     parent_id: int | None
-    message_id: int | None
     created_at: int
-    ended_at: int | None
+    version: int = 0
+    dice_drawn: int = 0
+    deadline: int | None = None
+    page: int = 0
+    shown_page: int | None = None
+    message_id: int | None = None
+    ended_at: int | None = None
     sequel_id: int | None = None
     called_off_at: int | None = None
     restarted_step: int | None = None
@@ -177,6 +179,50 @@ async def save_ruleset(tx: Transaction, server_id: int, hash_: str, source: str)
 async def ruleset(db: Reader, server_id: int, hash_: str) -> str:
     [(source,)] = await db.all("SELECT source FROM rulesets WHERE server_id = ? AND hash = ?", server_id, hash_)
     return str(source)
+
+
+async def insert_player(tx: Transaction, match: MatchRef, seat: int, player_id: int, name: str, name_key: str) -> None:
+    await tx.run(
+        "INSERT INTO match_players (server_id, match_id, seat, player_id, name, name_key) VALUES (?, ?, ?, ?, ?, ?)",
+        *(*match, seat, player_id, name, name_key),
+    )
+
+
+async def names_in(db: Reader, match_ids: Sequence[int]) -> dict[int, list[str]]:
+    """By match, and then by seat."""
+    names: dict[int, list[str]] = {match_id: [] for match_id in match_ids}
+    if match_ids:
+        placeholders = ", ".join("?" * len(match_ids))
+        query = f"SELECT match_id, name FROM match_players WHERE match_id IN ({placeholders}) ORDER BY seat"
+        for match_id, name in await db.all(query, *match_ids):
+            names[match_id].append(name)
+    return names
+
+
+async def latest_of(db: Reader, server_id: int, player_id: int, game: str | None, limit: int) -> list[Listing]:
+    """Newest first."""
+    played = "SELECT match_id FROM match_players WHERE server_id = ? AND player_id = ?"
+    return await _latest(db, game, limit, played, server_id, player_id)
+
+
+async def latest_named(db: Reader, server_id: int, name_key: str, game: str | None, limit: int) -> list[Listing]:
+    """Newest first. A whole name is searched for in all matches, and a part of one only in recent ones."""
+    played = (
+        "SELECT match_id FROM match_players WHERE server_id = ? AND name_key = ? UNION ALL SELECT match_id FROM"
+        " (SELECT match_id, name_key FROM match_players WHERE server_id = ? ORDER BY match_id DESC LIMIT ?) recent"
+        f" WHERE name_key {CONTAINS}"
+    )
+    return await _latest(db, game, limit, played, server_id, name_key, server_id, RECENT_SEATS, containing(name_key))
+
+
+async def _latest(db: Reader, game: str | None, limit: int, played: str, *values: Value) -> list[Listing]:
+    rows = await db.all(
+        f"SELECT id, game, ended_at FROM matches WHERE id IN ({played}) AND game = COALESCE(?, game)"
+        " ORDER BY ended_at DESC, id DESC LIMIT ?",
+        *(*values, game, limit),
+    )
+    names = await names_in(db, [row["id"] for row in rows])
+    return [Listing(row["id"], row["game"], row["ended_at"], names[row["id"]]) for row in rows]
 
 
 # For exports and deletions.

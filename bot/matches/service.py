@@ -20,8 +20,7 @@ from bot.matches.game import Action, State
 from bot.matches.match import Match
 from bot.matches.match_type import MatchType, MatchTypes
 from bot.matches.presenter import MatchRef, Presenter, Snapshot
-from bot.matches.recovery import Repair
-from bot.matches.storage import MatchStorage
+from bot.matches.storage import MatchStorage, Repair
 
 log = logging.getLogger(__name__)
 

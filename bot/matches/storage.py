@@ -1,4 +1,4 @@
-"""Loading matches, and saving what is played in them. Nothing here shows a board."""
+"""Loading and saving matches. An unreadable one is rebuilt from its opening, seed and log, or else called off."""
 
 import hashlib
 import json
@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
@@ -18,21 +19,54 @@ from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.dice import fair
+from bot.dice.fair import Face
 from bot.dice.randomness import Randomness
 from bot.live.delivery import Backlog, Placement, Undelivered
 from bot.matches import repo
-from bot.matches.archive import repo as archive_repo
 from bot.matches.game import Action, State
 from bot.matches.match import Match, load
 from bot.matches.match_type import MatchType, MatchTypes
+from bot.matches.play import Playthrough
 from bot.matches.presenter import MatchRef
-from bot.matches.recovery import Repair, Unreadable, repair, replay_log
 from bot.matches.repo import LogRow, MatchRow
 from bot.scheduler import repo as scheduler_repo
 
 log = logging.getLogger(__name__)
 
 MIN_RESUMED_SECONDS = 60
+
+
+class Unreadable(Refusal):
+    def __init__(self, row: MatchRow) -> None:
+        super().__init__(damage_notice(row))
+
+
+def damage_notice(row: MatchRow) -> str:
+    was_finished = row.deadline is None and row.called_off_at is None
+    outcome = "Its result stands" if was_finished else "It is called off, and any fees and bets are returned"
+    return f"This game's record is damaged. {outcome}. The bot's operator can look into it: match {row.id}."
+
+
+async def replay_log(
+    db: Reader, match_type: MatchType[Any, Any, Any], row: MatchRow, face: Face
+) -> Playthrough[Any, Any, Any]:
+    """Raises one of `DAMAGE` unless every action leads to the events that were logged."""
+    game, opening = await match_type.game_of(db, row), match_type.states.validate_json(row.opening)
+    replay = Playthrough(game, opening, bytes.fromhex(row.seed), face=face)
+    for logged in await repo.log(db, row.id):
+        entry = replay.apply(match_type.actions.validate_json(logged.action))
+        if entry is None or entry.events != match_type.events.validate_json(logged.events):
+            raise ValueError(f"action {logged.version} does not lead to the events that were logged")
+    if (replay.version, replay.dice_drawn) != (row.version, row.dice_drawn):
+        raise ValueError("its log has gaps")
+    return replay
+
+
+class Repair(Enum):
+    SOUND = auto()
+    REBUILT = auto()
+    UNREADABLE = auto()
+    """It cannot be rebuilt. If it was live, it is now called off."""
 
 
 @dataclass(frozen=True)
@@ -88,16 +122,9 @@ class MatchStorage:
             seed=self._randomness.token_bytes(fair.SEED_BYTES).hex(),
             opening=state,
             state=state,
-            version=0,
-            dice_drawn=0,
-            deadline=None,
-            page=0,
-            shown_page=None,
             channel_id=place.channel_id,
             parent_id=place.parent_id,
-            message_id=None,
             created_at=self._clock(),
-            ended_at=None,
         )
         if ruleset and row.ruleset_hash:
             await repo.save_ruleset(tx, ref.server_id, row.ruleset_hash, ruleset)
@@ -144,7 +171,36 @@ class MatchStorage:
         return Match(row, match_type, replay.game, replay.state)
 
     async def repair(self, tx: Transaction, ref: MatchRef) -> Repair:
-        return await repair(tx, self._match_types, ref, self._clock(), self._randomness.face)
+        """Store the state that the log replays to. If the replay fails, call off a live match and keep its rows."""
+        row = await repo.get(tx, ref)
+        if row is None or row.called_off_at:
+            return Repair.UNREADABLE
+        try:
+            stored = await load(tx, self._match_types, row)
+            stored.snapshot()
+        except DAMAGE:
+            stored = None
+        if stored and (row.deadline is None or row.revision != stored.type.revision):
+            return Repair.SOUND  # The log of an older revision cannot be replayed.
+        try:
+            state = (await replay_log(tx, self._match_types[row.game], row, self._randomness.face)).state
+        except DAMAGE:
+            if row.deadline is not None:
+                await self._call_off(tx, ref)
+            return Repair.UNREADABLE
+        text = self._match_types[row.game].states.dump_json(state).decode()
+        if text == row.state or (stored and stored.state == state):
+            return Repair.SOUND
+        await repo.set_state(tx, ref.id, text)
+        log.error("The state of match %s did not fit its log, so it is rebuilt from its log.", ref.id)
+        return Repair.REBUILT
+
+    async def _call_off(self, tx: Transaction, ref: MatchRef) -> None:
+        now = self._clock()
+        for match_type in self._match_types.values():  # Even the name of its game may be damaged.
+            await match_type.release(tx, ref, now)
+        await repo.mark_called_off(tx, ref.id, now)
+        log.error("Match %s cannot be read or rebuilt, so it is called off and refunded. Its rows are kept.", ref.id)
 
     async def play(self, tx: Transaction, match: Match, actions: Sequence[object]) -> Match:
         """Apply and save. The caller must show the match after the commit."""
@@ -184,7 +240,7 @@ class MatchStorage:
     async def _finish(self, tx: Transaction, match: Match, now: int) -> Match:
         row, match_type = match.row, match.type
         for seat, (player_id, name) in enumerate(match_type.players(match.state)):
-            await archive_repo.insert(tx, match.ref, seat, player_id, name, names.key(name))
+            await repo.insert_player(tx, match.ref, seat, player_id, name, names.key(name))
         if (opening := match_type.sequel(match.state)) is None:
             return match
         ruleset = await repo.ruleset(tx, row.server_id, row.ruleset_hash) if row.ruleset_hash else None

@@ -14,10 +14,9 @@ from bot.db.store import Store
 from bot.live.delivery import Undelivered
 from bot.matches import repo
 from bot.matches.presenter import MatchRef, Presenter
-from bot.matches.recovery import Unreadable
 from bot.matches.service import Matches
-from bot.scheduler.deadlines import Deadlines
-from bot.scheduler.service import Job, ServerFilter
+from bot.matches.storage import Unreadable
+from bot.scheduler.service import Deadlines, Job, ServerFilter
 
 log = logging.getLogger(__name__)
 

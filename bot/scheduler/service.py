@@ -1,12 +1,14 @@
 """The scheduler of all timed work. A feature adds a `Job`, and the loop in `cogs/scheduler` runs what is due."""
 
 import logging
+import math
 from collections.abc import Awaitable, Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from bot.core.clock import Clock
 from bot.core.errors import Unavailable
+from bot.db.protocols import Reader
 from bot.db.store import Store
 
 log = logging.getLogger(__name__)
@@ -15,6 +17,8 @@ RETRY_SECONDS = 30
 
 Key = TypeVar("Key", bound=Hashable)
 ServerFilter = Callable[[int], bool]
+MAX_CACHE_SECONDS = 10
+"""Another process may set a deadline too, when a member deletes their data through it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,3 +134,32 @@ class Scheduler:
         if source not in self._failing and not isinstance(error, Unavailable):
             self._failing.add(source)
             log.error("%s, and will be tried again", message, exc_info=error)
+
+
+class Deadlines(Generic[Key]):
+    """A job's `due` for a table of deadlines. It caches the earliest until the next transaction ends."""
+
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        due_by: Callable[[Reader, int], Awaitable[list[Key]]],
+        earliest: Callable[[Reader], Awaitable[int | None]],
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._due_by = due_by
+        self._read_earliest = earliest
+        self._earliest: int | None = None
+        self._transactions = -1
+        self._expires_at = -math.inf
+
+    async def due(self) -> list[Key]:
+        # Counted before the query, so that a deadline committed during it is seen next time.
+        now, transactions = self._clock(), self._store.transactions
+        if transactions != self._transactions or now >= self._expires_at:
+            self._earliest = await self._read_earliest(self._store.reader)
+            self._transactions, self._expires_at = transactions, now + MAX_CACHE_SECONDS
+        if self._earliest is None or now < self._earliest:
+            return []
+        return await self._due_by(self._store.reader, now)

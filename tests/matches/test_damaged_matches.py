@@ -8,7 +8,7 @@ from bot.arena.rules.state import Phase
 from bot.live.delivery import Undelivered
 from bot.matches import repo as match_repo
 from bot.matches.presenter import DAMAGED
-from bot.matches.recovery import Unreadable
+from bot.matches.storage import Unreadable
 from tests.arena.rules.scripted_fight import PASS
 from tests.matches.test_backlog import Closed
 from tests.service_harness import DAY, MINUTE, SERVER, FakePresenter

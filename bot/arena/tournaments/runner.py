@@ -14,10 +14,11 @@ from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Competition, CompetitionKind, EndingKind
 from bot.arena.rulesets.service import Rulesets
 from bot.arena.standings.service import rating_of
-from bot.arena.tournaments import pot, repo
+from bot.arena.tournaments import repo
 from bot.arena.tournaments.brackets import Bracket
 from bot.arena.tournaments.repo import TournamentRow
 from bot.arena.tournaments.rules import Booking, Stage
+from bot.arena.tournaments.service import call_off_tournament, charge_fee, pay_from_pot, refund_fee
 from bot.arena.venues.outbox import Notice, NoticeType, enqueue
 from bot.arena.venues.repo import can_post
 from bot.arena.venues.rings import BUSY_POLL_SECONDS, Rings
@@ -76,7 +77,7 @@ class TournamentRunner:
             return
         state = row.state
         if state.bracket is None:
-            await pot.refund(tx, row, entry, entry.paid, self._clock())
+            await refund_fee(tx, row, entry, entry.paid, self._clock())
             state.entries.remove(entry)
         else:
             await self._collect_results(tx, row, state.bracket)
@@ -103,7 +104,7 @@ class TournamentRunner:
                 rating = await rating_of(tx, server_id, entry.member, now)
                 strength[entry.member] = (fighter.rank_points, rating.rating)
             else:
-                await pot.refund(tx, row, entry, entry.paid, now)
+                await refund_fee(tx, row, entry, entry.paid, now)
         present = [entry for entry in state.entries if entry.checked_in]
         state.entries = sorted(present, key=lambda entry: strength[entry.member], reverse=True)
         state.stage, state.bracket = Stage.RUNNING, Bracket.create(state.charter.format, len(present))
@@ -121,7 +122,7 @@ class TournamentRunner:
             ending = fight.ending if fight else None
             if not ending or not ending.sides:
                 for seed in tie.seeds:
-                    await pot.refund(tx, row, state.entries[seed], booking.fee, self._clock())
+                    await refund_fee(tx, row, state.entries[seed], booking.fee, self._clock())
             if not fight or not ending:
                 continue  # Its record is damaged, so it is fought again.
             seats = list(zip(tie.seeds, fight.combatants, strict=True))
@@ -174,7 +175,7 @@ class TournamentRunner:
         assert state.bracket
         tie = state.bracket.ties[booking.tie]
         for seed in tie.seeds:
-            await pot.charge(tx, row, state.entries[seed], booking.fee, self._clock())
+            await charge_fee(tx, row, state.entries[seed], booking.fee, self._clock())
         met = await self._admission.meetings(tx, row.server_id, rules, one.owner_id)
         unranked = None
         if not are_near_in_rank(rules, one.rank_points, other.rank_points):
@@ -193,7 +194,7 @@ class TournamentRunner:
             await self._call_off(tx, row, "Nobody was left to win it.")
             return
         for seed, gold in state.prizes:
-            await pot.pay(tx, row, state.entries[seed], gold, "prize", now)
+            await pay_from_pot(tx, row, state.entries[seed], gold, "prize", now)
         seed, gold = state.prizes[0]
         winner = await known_fighter(tx, server_id, state.entries[seed].fighter_id)
         state.power_won = state.charter.power in rules.specs and bracket.has_won_a_fight(seed)
@@ -206,7 +207,7 @@ class TournamentRunner:
         await enqueue(tx, server_id, Notice(row.id, NoticeType.TOURNAMENT_OVER, text))
 
     async def _call_off(self, tx: Transaction, row: TournamentRow, reason: str) -> None:
-        await pot.call_off(tx, row, reason, self._clock())
+        await call_off_tournament(tx, row, reason, self._clock())
         text = f"{row.state.charter.name} is off, and every fee is returned. {reason}"
         await enqueue(tx, row.server_id, Notice(row.id, NoticeType.TOURNAMENT_OVER, text))
 

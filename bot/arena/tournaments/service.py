@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 from bot.arena.duels.admission import require_unbarred
 from bot.arena.fighters.rules import require_idle
-from bot.arena.fighters.service import active_fighter
+from bot.arena.fighters.service import active_fighter, return_gold_to_arena
+from bot.arena.ledger import repo as ledger_repo
 from bot.arena.moderation.rules import Act, Host
 from bot.arena.moderation.service import log_act
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import CompetitionKind
 from bot.arena.rulesets.service import Rulesets
-from bot.arena.tournaments import pot, repo
+from bot.arena.tournaments import repo
 from bot.arena.tournaments.picture import bracket_picture
 from bot.arena.tournaments.repo import TournamentRow
 from bot.arena.tournaments.rules import Entry, Stage, Tournament, TournamentOptions
@@ -20,10 +21,11 @@ from bot.arena.venues.venue import Venue
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
+from bot.core.redaction import is_stand_in
 from bot.core.workers.pool import Workers
 from bot.core.workers.process import JobFailed
 from bot.db.ids import new_id
-from bot.db.protocols import Reader
+from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.live.delivery import Placement
 from bot.scheduler import repo as scheduler_repo
@@ -131,7 +133,7 @@ class Tournaments:
             reason = f"A host cancelled {row.state.charter.name}: {host.why}"
             for booking in row.state.rings.values():
                 await self._rings.call_off(tx, host.server_id, booking.match_id, reason)
-            await pot.call_off(tx, row, reason, now)
+            await call_off_tournament(tx, row, reason, now)
             what = f"cancelled {row.state.charter.name}, with all fees returned"
             return await log_act(tx, host, what, now, tournament=row)
 
@@ -154,7 +156,7 @@ class Tournaments:
                     raise Refusal(
                         f"The fee is {charter.fee} gp and cannot be borrowed. {fighter.name} has {fighter.gold}."
                     )
-                await pot.charge(tx, row, entry, 0 if charter.fee_per_match else charter.fee, now)
+                await charge_fee(tx, row, entry, 0 if charter.fee_per_match else charter.fee, now)
             await repo.save(tx, row)
             await scheduler_repo.wake(tx, server_id)
         return state, entry
@@ -167,7 +169,7 @@ class Tournaments:
             if entry is None or not state.still_has(member):
                 raise Refusal(f"You have no matches to come in {state.charter.name}.")
             if state.bracket is None:
-                await pot.refund(tx, row, entry, entry.paid, self._clock())
+                await refund_fee(tx, row, entry, entry.paid, self._clock())
                 state.entries.remove(entry)
             elif (seed := state.entries.index(entry)) in state.in_rings:
                 raise Refusal("Your match is in a ring. Finish it or use /arena forfeit, and then leave.")
@@ -185,3 +187,28 @@ async def _require_live(db: Reader, server_id: int, tournament_id: int | None = 
     if row is None:
         raise Refusal("No tournament is on. A host calls one with /tournament create.")
     return row
+
+
+async def charge_fee(tx: Transaction, row: TournamentRow, entry: Entry, gold: int, now: int) -> None:
+    """Fees are held in an account with the tournament's id, and its prizes come only from there."""
+    entry.paid += gold
+    await ledger_repo.transfer(tx, row.server_id, entry.fighter_id, row.id, gold, "tournament_fee", at=now)
+
+
+async def refund_fee(tx: Transaction, row: TournamentRow, entry: Entry, gold: int, now: int) -> None:
+    entry.paid -= gold
+    await pay_from_pot(tx, row, entry, gold, "tournament_refund", now)
+
+
+async def pay_from_pot(tx: Transaction, row: TournamentRow, entry: Entry, gold: int, reason: str, now: int) -> None:
+    await ledger_repo.transfer(tx, row.server_id, row.id, entry.fighter_id, gold, reason, at=now)
+    if is_stand_in(entry.member):
+        await return_gold_to_arena(tx, row.server_id, entry.fighter_id, now)
+
+
+async def call_off_tournament(tx: Transaction, row: TournamentRow, reason: str, now: int) -> None:
+    """End the tournament, and refund every fee."""
+    for entry in row.state.entries:
+        await refund_fee(tx, row, entry, entry.paid, now)
+    row.state.stage, row.state.called_off, row.state.rings = Stage.OVER, reason, {}
+    await repo.save(tx, row._replace(ended_at=now))

@@ -25,9 +25,8 @@ from bot.live.delivery import MIN_RETRY_SECONDS, Backlog, NoAccess, Placement, U
 from bot.live.late_pictures import LatePictures
 from bot.matches import repo as match_repo
 from bot.matches.presenter import MatchRef, Presenter
-from bot.matches.recovery import Unreadable
 from bot.matches.service import Matches
-from bot.matches.storage import Redraw
+from bot.matches.storage import Redraw, Unreadable
 from bot.scheduler import repo as scheduler_repo
 from bot.servers.settings.service import Settings
 

@@ -18,8 +18,7 @@ from bot.db.protocols import Reader, Transaction
 from bot.matches.game import is_computer
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef
-from bot.matches.recovery import Unreadable
-from bot.matches.storage import MatchStorage, enqueue_redraw
+from bot.matches.storage import MatchStorage, Unreadable, enqueue_redraw
 
 BUSY_POLL_SECONDS = 10
 """How often to check on a fighter who is in an unrelated fight, whose end sets no wake-up."""

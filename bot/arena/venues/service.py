@@ -13,8 +13,7 @@ from bot.core.errors import Unavailable
 from bot.db.protocols import Transaction
 from bot.db.store import Store
 from bot.scheduler import repo as scheduler_repo
-from bot.scheduler.deadlines import Deadlines
-from bot.scheduler.service import RETRY_SECONDS, Job, ServerFilter
+from bot.scheduler.service import RETRY_SECONDS, Deadlines, Job, ServerFilter
 
 
 class Runner(Protocol):

@@ -70,14 +70,6 @@ class Export(_Strict):
         return f"{self.game}-{self.match}.json"
 
 
-class Listing(NamedTuple):
-    match_id: int
-    game: str
-    ended_at: int
-    names: list[str]
-    """By seat."""
-
-
 def face_locations(event: EventJson) -> Iterator[tuple[Any, Any]]:
     """Where an event holds die faces, each as a list or object and the key into it.
 

@@ -1,26 +1,27 @@
 """Finished matches of any game: finding, exporting and verifying them. Running matches are refused."""
 
 import asyncio
+import json
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from bot.core.workers.process import JobFailed
 from bot.db.store import Store
+from bot.dice import fair
 from bot.live.delivery import Placement
 from bot.matches import repo as match_repo
-from bot.matches.archive import repo
-from bot.matches.archive.export import Listing
-from bot.matches.archive.transcript import Report, Transcript, build_report, matches_record
-from bot.matches.archive.verification import Verdict, verify_file
-from bot.matches.match import Match
+from bot.matches.archive.export import Die, EventJson, Export, link_faces_to_dice, write
+from bot.matches.archive.verification import Verdict, is_same_match, verify, verify_file
+from bot.matches.match import Match, draws_in
 from bot.matches.match_type import MatchTypeClass
-from bot.matches.presenter import MatchRef
+from bot.matches.presenter import Listing, MatchRef
+from bot.matches.repo import LogRow, MatchRow
 from bot.matches.storage import MatchStorage
 
 VERIFY_SECONDS = 20
@@ -28,6 +29,50 @@ CHART_SECONDS = 30  # The first chart on a machine also waits for matplotlib to 
 ENTRIES_AT_ONCE = 100
 MAX_INLINE_LOG = 20_000
 """In characters. A longer one is exported by a worker."""
+
+
+class Transcript(NamedTuple):
+    row: MatchRow
+    state: Any
+    players: list[str]
+    log: list[LogRow]
+    match_type: MatchTypeClass
+
+    @property
+    def size(self) -> int:
+        return sum(len(entry.action) + len(entry.events) for entry in self.log)
+
+
+class Report(NamedTuple):
+    verdict: Verdict
+    file: tuple[str, bytes]
+
+
+def export_of(transcript: Transcript) -> Export:
+    """Slow enough for a worker, since play can make a log of any length."""
+    dice: list[Die] = []
+    events: list[EventJson] = []
+    match_type = transcript.match_type
+    for entry in transcript.log:
+        draws = draws_in(entry)
+        new_events = [match_type.export_event(transcript.state, event) for event in json.loads(entry.events)]
+        link_faces_to_dice(new_events, draws)
+        dice += [Die(**draw._asdict()) for draw in draws]
+        events += new_events
+    row = transcript.row
+    seal = fair.seal(bytes.fromhex(row.seed))
+    return Export(
+        game=row.game, match=str(row.id), players=transcript.players, seal=seal, seed=row.seed, dice=dice, events=events
+    )
+
+
+def build_report(transcript: Transcript, first_seal: str | None) -> Report:
+    export = export_of(transcript)
+    return Report(verify([transcript.match_type], export, first_seal), (export.filename, write(export)))
+
+
+def matches_record(file: bytes, ours: Transcript) -> bool:
+    return is_same_match(file, export_of(ours))
 
 
 class Archive:
@@ -43,8 +88,8 @@ class Archive:
         """The latest matches of anyone whose name holds what was typed; with nothing typed, the member's own."""
         db, part = self._store.reader, names.key(typed[: 2 * names.MAX_LENGTH])
         if part:
-            return await repo.latest_named(db, server_id, part, game, limit)
-        return await repo.latest_of(db, server_id, member, game, limit)
+            return await match_repo.latest_named(db, server_id, part, game, limit)
+        return await match_repo.latest_of(db, server_id, member, game, limit)
 
     async def find(
         self,
