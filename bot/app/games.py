@@ -15,15 +15,15 @@ from cogs.core.boards import BoardRenderer
 from cogs.core.feature import Feature
 from cogs.core.help import Topic
 from cogs.games.backgammon.cards import BackgammonRenderer
-from cogs.games.backgammon.commands import BACKGAMMON_HELP, BackgammonCommands, BackgammonTable
+from cogs.games.backgammon.commands import BACKGAMMON_HELP, BackgammonCommands
 from cogs.games.craps.cards import CrapsRenderer
-from cogs.games.craps.commands import CRAPS_HELP, CrapsSlip, CrapsTable
+from cogs.games.craps.commands import CRAPS_HELP, CrapsCommands
 from cogs.games.drill.cards import DrillRenderer
-from cogs.games.drill.commands import DRILL_HELP, DrillBoard, DrillCommands
+from cogs.games.drill.commands import DRILL_HELP, DrillCommands
 from cogs.games.pig.cards import PigRenderer
-from cogs.games.pig.commands import PIG_HELP, PigCommands, PigTable
+from cogs.games.pig.commands import PIG_HELP, PigCommands
 from cogs.games.wheel.cards import WheelRenderer
-from cogs.games.wheel.commands import WheelCommands, WheelControls
+from cogs.games.wheel.commands import WheelCommands
 
 
 class Registration(NamedTuple):
@@ -35,10 +35,10 @@ class Registration(NamedTuple):
 
 GAMES = (
     Registration(DuelMatchType, DuelRenderer()),  # Its cogs and topics are the Arena's.
-    Registration(PigMatchType, PigRenderer(), [PigCommands, PigTable], PIG_HELP),
-    Registration(BackgammonMatchType, BackgammonRenderer(), [BackgammonCommands, BackgammonTable], BACKGAMMON_HELP),
-    Registration(CrapsMatchType, CrapsRenderer(), [CrapsTable, CrapsSlip], CRAPS_HELP),
-    Registration(DrillMatchType, DrillRenderer(), [DrillCommands, DrillBoard], DRILL_HELP),
-    Registration(WheelMatchType, WheelRenderer(), [WheelCommands, WheelControls]),  # The drill's topic covers it.
+    Registration(PigMatchType, PigRenderer(), [PigCommands], PIG_HELP),
+    Registration(BackgammonMatchType, BackgammonRenderer(), [BackgammonCommands], BACKGAMMON_HELP),
+    Registration(CrapsMatchType, CrapsRenderer(), [CrapsCommands], CRAPS_HELP),
+    Registration(DrillMatchType, DrillRenderer(), [DrillCommands], DRILL_HELP),
+    Registration(WheelMatchType, WheelRenderer(), [WheelCommands]),  # The drill's topic covers it.
 )
 MATCH_TYPES = [game.match_type for game in GAMES]

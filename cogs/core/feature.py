@@ -13,14 +13,15 @@ from cogs.core.client import Client, Route
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
 
-def route(name: str) -> Callable[[Handler], Handler]:
+def route(name: str, *, always: bool = False) -> Callable[[Handler], Handler]:
     """Handle the controls whose id is `address(name, ...)`. The arguments arrive as strings.
 
-    Messages outlive releases, so a route's name and arguments never change.
+    Messages outlive releases, so a route's name and arguments never change. With `always`, the route works even
+    if the server has switched off the cog's area, so that a game under way can be finished.
     """
 
     def mark(handler: Handler) -> Handler:
-        vars(handler)["route"] = name
+        vars(handler)["route"] = name, always
         return handler
 
     return mark
@@ -38,7 +39,8 @@ class Feature(commands.Cog):
         for command in self.walk_app_commands():
             command.extras.setdefault("area", self.area)
         for attribute, function in inspect.getmembers(type(self), inspect.isfunction):
-            if name := vars(function).get("route"):
+            if "route" in vars(function):
+                name, always = vars(function)["route"]
                 if name in self.client.routes:
                     raise ValueError(f"Two handlers claim the route {name}")
-                self.client.routes[name] = Route(getattr(self, attribute), self.area)
+                self.client.routes[name] = Route(getattr(self, attribute), None if always else self.area)

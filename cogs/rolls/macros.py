@@ -14,7 +14,7 @@ from cogs.core.cards import replace, reply
 from cogs.core.client import Interaction
 from cogs.core.controls import Suggestions, address, suggestions
 from cogs.core.feature import route
-from cogs.rolls import macro_cards as cards
+from cogs.rolls import cards
 from cogs.rolls.expressions import ExpressionSuggestions, caller_of, pack, unpack
 
 _SCOPES = [
@@ -51,23 +51,23 @@ class MacrosCog(ExpressionSuggestions):
             packed = await pack(self.payloads, interaction, ":".join(outcome.wanted), after=start)
             await reply(interaction, cards.replace_question(outcome, address(start, packed)), private=True)
         else:
-            await reply(interaction, cards.saved(outcome), private=True)
+            await reply(interaction, cards.macro_saved(outcome), private=True)
 
     @route(cards.REPLACE)
     async def confirm_replace(self, interaction: Interaction, scope: str, macro_id: str, *packed: str) -> None:
         wanted = Definition(*(await unpack(self.payloads, packed)).split(":", 1))
         outcome = await self.macros.replace(caller_of(interaction), Scope(scope), int(macro_id), wanted)
-        await replace(interaction, cards.saved(outcome))
+        await replace(interaction, cards.macro_saved(outcome))
 
     @group.command(name="list", description="List your macros, and this server's")
     async def show(self, interaction: Interaction) -> None:
         macros = await self.macros.available(caller_of(interaction))
-        await reply(interaction, cards.listing(macros, 0), private=True)
+        await reply(interaction, cards.macro_list(macros, 0), private=True)
 
     @route(cards.PAGE)
     async def turn_page(self, interaction: Interaction, number: str) -> None:
         macros = await self.macros.available(caller_of(interaction))
-        await replace(interaction, cards.listing(macros, int(number)))
+        await replace(interaction, cards.macro_list(macros, int(number)))
 
     @group.command(description="Delete a macro")
     @app_commands.describe(name="The macro", scope="Needed only if you and the server both have one of that name")
@@ -79,7 +79,7 @@ class MacrosCog(ExpressionSuggestions):
     @route(cards.DELETE)
     async def confirm_delete(self, interaction: Interaction, scope: str, macro_id: str) -> None:
         macro = await self.macros.delete(caller_of(interaction), Scope(scope), int(macro_id))
-        await replace(interaction, cards.deleted(macro))
+        await replace(interaction, cards.macro_deleted(macro))
 
     @delete.autocomplete("name")
     async def suggest_deletable(self, interaction: Interaction, typed: str) -> Suggestions:

@@ -147,34 +147,27 @@ class BackgammonCommands(GameCog):
             return
         await self.act_now(interaction, ref, join, Card("You have joined the rematch."))
 
-
-@dataclass
-class BackgammonTable(GameCog):
-    """It has no area, so that a game can always be finished."""
-
-    tables: BackgammonTables
-
-    @route("backgammon.do")
+    @route("backgammon.do", always=True)
     async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
         await self.act_on_board(interaction, match_id, step, _action(interaction, cast(ActionType, action)))
 
-    @route("backgammon.pick")
+    @route("backgammon.pick", always=True)
     async def pick(self, interaction: Interaction, match_id: str, step: str, _menu: str) -> None:
         draft = Action("draft", interaction.user.id, play=decode_play(picked(interaction)))
         await self.act_on_board(interaction, match_id, step, draft)
 
-    @route("backgammon.undo")
+    @route("backgammon.undo", always=True)
     async def undo(self, interaction: Interaction, match_id: str, step: str) -> None:
         await self.act_on_board(interaction, match_id, step, Action("draft", interaction.user.id))
 
-    @route("backgammon.move")
+    @route("backgammon.move", always=True)
     async def confirm(self, interaction: Interaction, match_id: str, step: str, play: str) -> None:
         """The button holds its play, so a captain confirms what was shown, whatever a teammate has picked since."""
         await self.act_on_board(
             interaction, match_id, step, Action("move", interaction.user.id, play=decode_play(play))
         )
 
-    @route("backgammon.type")
+    @route("backgammon.type", always=True)
     async def ask_for_move(self, interaction: Interaction, match_id: str, step: str) -> None:
         ref = match_of(interaction, match_id)
         async with playing(self.matches, interaction, ref):
@@ -193,14 +186,14 @@ class BackgammonTable(GameCog):
             )
             await interaction.response.send_modal(dialog)
 
-    @route("backgammon.typed")
+    @route("backgammon.typed", always=True)
     async def play_typed(self, interaction: Interaction, match_id: str, step: str) -> None:
         ref = match_of(interaction, match_id)
         async with playing(self.matches, interaction, ref) as presenter:
             typed = filled_in(interaction)
             await self.tables.play_typed(ref, int(step), interaction.user.id, typed, presenter)
 
-    @route("backgammon.quit")
+    @route("backgammon.quit", always=True)
     async def ask_to_resign(self, interaction: Interaction, match_id: str, _step: str) -> None:
         match = await self.matches.look(match_of(interaction, match_id))
         table: Table = match.view
@@ -210,7 +203,7 @@ class BackgammonTable(GameCog):
         yes = control_id(match, "resign", table.set_index, price)
         await reply_privately(interaction, confirmation(question, "Yes, resign", yes))
 
-    @route("backgammon.resign")
+    @route("backgammon.resign", always=True)
     async def resign(self, interaction: Interaction, match_id: str, _step: str, set_index: str, price: str) -> None:
         ref = match_of(interaction, match_id)
         async with playing(self.matches, interaction, ref, Card("You resigned.")) as presenter:

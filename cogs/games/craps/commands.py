@@ -43,8 +43,8 @@ CRAPS_HELP = Topic(
 
 
 @dataclass
-class CrapsTable(GameCog):
-    """/craps and the public board, whose buttons are valid for one roll.
+class CrapsCommands(GameCog):
+    """The buttons of the public board are valid for one roll.
 
     A table has no last turn, so switching the area off stops its buttons too. It then closes by itself.
     """
@@ -90,25 +90,6 @@ class CrapsTable(GameCog):
             interaction, match_of(interaction, match_id), _action(interaction, "leave"), Card("You left the table.")
         )
 
-
-def _leave_question(table: Table, player: int) -> str:
-    seat = table.seat(player)
-    if not seat.present:
-        raise Refusal(CLOSED if table.is_closed else NO_SEAT)
-    riding = any(bet.is_contract for bet, _ in seat.wagers)
-    if len(table.present) == 1:
-        played_out = " The house rolls until every Pass and Come bet is decided." if riding else ""
-        return f"Leave, and close the table? Its chips go with it.{played_out}"
-    bets = " Pass and Come bets with a point ride on, and the rest come down." if riding else " Your bets come down."
-    return f"Leave the table? Your chips wait for you while it is open.{bets if seat.wagers else ''}"
-
-
-@dataclass
-class CrapsSlip(GameCog):
-    """The private slip. After every control it is redrawn, with a notice of what happened."""
-
-    area = Area.GAMES
-
     @route(SLIP)
     async def open_slip(self, interaction: Interaction, match_id: str) -> None:
         hand = await _current_hand(self.matches, interaction, match_id)
@@ -119,19 +100,19 @@ class CrapsSlip(GameCog):
         await reply_privately(interaction, slip.payouts_card(await _current_hand(self.matches, interaction, match_id)))
 
     @route(slip.PICK)
-    async def bet(self, interaction: Interaction, match_id: str, point: str, stake: str, _menu: str) -> None:
+    async def bet_from_slip(self, interaction: Interaction, match_id: str, point: str, stake: str, _menu: str) -> None:
         bet = bet_by_key(picked(interaction))
         action = _action(interaction, "bet", bet, int(stake), int(point))
-        await self._play(interaction, match_id, action, lambda seat: slip.bet_receipt(seat, bet))
+        await self._act_on_slip(interaction, match_id, action, lambda seat: slip.bet_receipt(seat, bet))
 
     @route(slip.TAKE_DOWN)
     async def take_down(self, interaction: Interaction, match_id: str) -> None:
         bet = None if (key := picked(interaction)) == slip.EVERYTHING else bet_by_key(key)
         notice = f"✅ **{bet.name}** is down." if bet else "✅ All that could come down is down."
-        await self._play(interaction, match_id, _action(interaction, "take_down", bet), lambda _: notice)
+        await self._act_on_slip(interaction, match_id, _action(interaction, "take_down", bet), lambda _: notice)
 
     @route(slip.SET_STAKE)
-    async def choose_stake(self, interaction: Interaction, match_id: str) -> None:
+    async def choose_stake_on_slip(self, interaction: Interaction, match_id: str) -> None:
         if (stake := picked(interaction)) == OTHER_STAKE:
             await interaction.response.send_modal(_stake_form(match_id))
         else:
@@ -143,17 +124,19 @@ class CrapsSlip(GameCog):
         await self._set_stake(interaction, match_id, int(digits) if digits.isdecimal() else None)
 
     @route(slip.PLAY)
-    async def act(self, interaction: Interaction, match_id: str, action: str) -> None:
+    async def act_from_slip(self, interaction: Interaction, match_id: str, action: str) -> None:
         notice = "✅ You have handed on the dice." if action == "hand_on" else "✅ You have fresh chips."
-        await self._play(interaction, match_id, _action(interaction, cast(ActionType, action)), lambda _: notice)
+        await self._act_on_slip(interaction, match_id, _action(interaction, cast(ActionType, action)), lambda _: notice)
 
     async def _set_stake(self, interaction: Interaction, match_id: str, stake: int | None) -> None:
         action = _action(interaction, "stake", stake=stake)
-        await self._play(interaction, match_id, action, lambda seat: f"✅ Each bet is now **{seat.stake:,}**.")
+        await self._act_on_slip(interaction, match_id, action, lambda seat: f"✅ Each bet is now **{seat.stake:,}**.")
 
-    async def _play(
+    async def _act_on_slip(
         self, interaction: Interaction, match_id: str, action: Action, notice: Callable[[Seat], str]
     ) -> None:
+        """Whatever happens, the slip is redrawn with a notice of it."""
+
         def receipt(hand: Snapshot[Table], _before: object) -> Card:
             return slip.slip_card(hand, action.player, notice(hand.view.seat(action.player)))
 
@@ -183,3 +166,15 @@ def _action(
 def _stake_form(match_id: str) -> discord.ui.Modal:
     label = f"Chips for each bet, up to {MAX_BET:,}"
     return form("Your stake", address(TYPED_STAKE, match_id), label, shortest=1, longest=10, example="12")
+
+
+def _leave_question(table: Table, player: int) -> str:
+    seat = table.seat(player)
+    if not seat.present:
+        raise Refusal(CLOSED if table.is_closed else NO_SEAT)
+    riding = any(bet.is_contract for bet, _ in seat.wagers)
+    if len(table.present) == 1:
+        played_out = " The house rolls until every Pass and Come bet is decided." if riding else ""
+        return f"Leave, and close the table? Its chips go with it.{played_out}"
+    bets = " Pass and Come bets with a point ride on, and the rest come down." if riding else " Your bets come down."
+    return f"Leave the table? Your chips wait for you while it is open.{bets if seat.wagers else ''}"

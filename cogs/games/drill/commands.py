@@ -80,25 +80,18 @@ class DrillCommands(GameCog):
         bests = await self.drills.bests(server_of(interaction), interaction.user.id, number)
         return bests_card(bests, player_name(interaction))
 
-
-@dataclass
-class DrillBoard(GameCog):
-    """It has no area, so that a drill can always be finished."""
-
-    drills: Drills
-
-    @route("drill.do")
+    @route("drill.do", always=True)
     async def act(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:
         action = Action(cast(ActionType, type_), interaction.user.id, player_name(interaction))
         await self.act_on_board(interaction, match_id, step, action)
 
-    @route("drill.solo")
+    @route("drill.solo", always=True)
     async def start_solo(self, interaction: Interaction, match_id: str, step: str) -> None:
         ref = match_of(interaction, match_id)
         async with playing(self.matches, interaction, ref) as presenter:
             await self.drills.start_solo(ref, int(step), interaction.user.id, presenter)
 
-    @route(ANSWER)
+    @route(ANSWER, always=True)
     async def answer(self, interaction: Interaction, match_id: str, question: str, place: str) -> None:
         ref = match_of(interaction, match_id)
         answer = Action("answer", interaction.user.id, question=int(question), place=int(place))

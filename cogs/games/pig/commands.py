@@ -145,16 +145,11 @@ class PigCommands(GameCog):
         review, side = await self.reviews.of(game), side_of(game.table, interaction.user.id)
         await replace(interaction, summary_card(game, review, side, await self.reviews.chart(review, side)))
 
-
-@dataclass
-class PigTable(GameCog):
-    """It has no area, so that a game can always be finished."""
-
-    @route("pig.do")
+    @route("pig.do", always=True)
     async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
         await self.act_on_board(interaction, match_id, step, _action(interaction, cast(ActionType, action)))
 
-    @route("pig.quit")
+    @route("pig.quit", always=True)
     async def ask_to_leave(self, interaction: Interaction, match_id: str, _step: str) -> None:
         """The step is ignored, or every roll would make this button stale for the players who wait."""
         ref = match_of(interaction, match_id)
@@ -164,7 +159,7 @@ class PigTable(GameCog):
         question = "Leave this game? You cannot come back to it."
         await reply_privately(interaction, confirmation(question, "Yes, leave", address("pig.leave", ref.id)))
 
-    @route("pig.leave")
+    @route("pig.leave", always=True)
     async def leave(self, interaction: Interaction, match_id: str) -> None:
         ref = match_of(interaction, match_id)
         await self.act_now(interaction, ref, _action(interaction, "leave"), Card("You left the game."))

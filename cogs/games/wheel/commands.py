@@ -111,18 +111,13 @@ class WheelCommands(GameCog):
         repost = Action("repost", Member(interaction.user.id, player_name(interaction)))
         await self.matches.act(ref, None, repost, opener(interaction))
 
-
-@dataclass
-class WheelControls(GameCog):
-    """It has no area, so that a pledge can always be withdrawn."""
-
-    @route("wheel.pick")
+    @route("wheel.pick", always=True)
     async def pick(self, interaction: Interaction, match_id: str, step: str) -> None:
         await self.ask_amount(interaction, match_id, step, picked(interaction))
         # A menu keeps showing its pick until it is redrawn, and picking the same again does nothing.
         await self.matches.show(match_of(interaction, match_id), BoardPresenter(self.client.boards))
 
-    @route("wheel.amount")
+    @route("wheel.amount", always=True)
     async def ask_amount(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
         ref = match_of(interaction, match_id)
         async with playing(self.matches, interaction, ref):
@@ -135,7 +130,7 @@ class WheelControls(GameCog):
                 form(title, id_, label, shortest=1, longest=30, value=now, example="20")
             )
 
-    @route("wheel.pledge")
+    @route("wheel.pledge", always=True)
     async def pledge(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
         ref = match_of(interaction, match_id)
         async with playing(self.matches, interaction, ref) as presenter:
@@ -153,24 +148,24 @@ class WheelControls(GameCog):
                 interaction, own_card(await self.matches.look(ref), interaction.user.id, pledge.forfeit)
             )
 
-    @route("wheel.volunteer")
+    @route("wheel.volunteer", always=True)
     async def volunteer(self, interaction: Interaction, match_id: str, step: str) -> None:
         await self.act_on_board(interaction, match_id, step, _action(interaction, "volunteer"))
 
-    @route("wheel.ask")
+    @route("wheel.ask", always=True)
     async def ask(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:
         await self._ask(interaction, match_id, step, _action(interaction, type_))
 
-    @route("wheel.strike")
+    @route("wheel.strike", always=True)
     async def ask_to_strike(self, interaction: Interaction, match_id: str, step: str) -> None:
         await self._ask(interaction, match_id, step, _action(interaction, "strike", int(picked(interaction))))
 
-    @route("wheel.do")
+    @route("wheel.do", always=True)
     async def confirm(self, interaction: Interaction, match_id: str, step: str, type_: str, target: str) -> None:
         action = _action(interaction, type_, int(target))
         await self.act_on_board(interaction, match_id, step, action, Card(_DONE[type_]))
 
-    @route(SHOW_PLEDGES)
+    @route(SHOW_PLEDGES, always=True)
     async def show_pledges(self, interaction: Interaction, match_id: str, number: str) -> None:
         match = await self.matches.look(match_of(interaction, match_id))
         card = pledges_card(match, interaction.user.id, int(number), moderates=_moderates(interaction))
