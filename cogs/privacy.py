@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 
 import discord
@@ -42,7 +41,6 @@ WARNING = paragraphs(
 )
 
 
-@dataclass
 class Privacy(Feature):
     deletion: Deletion
     deletion_requests: DeletionRequests

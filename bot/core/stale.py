@@ -16,7 +16,7 @@ class Seen(NamedTuple):
 
 
 class Stale(Refusal):
-    """A repeated click, or one on an old message. A cog answers it with `cogs.core.stale.redraw_if_stale`."""
+    """A repeated click, or one on an old message. A cog answers it with `cogs.core.errors.redraw_if_stale`."""
 
 
 def require_current(seen: Version | None, current: Version, notice: str) -> None:

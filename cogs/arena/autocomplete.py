@@ -1,7 +1,5 @@
 """Autocomplete that several of the Arena's commands use."""
 
-from dataclasses import dataclass
-
 from discord import app_commands
 
 from bot.arena.fighters.service import Fighters
@@ -13,7 +11,6 @@ from cogs.core.feature import Feature
 from cogs.core.text import clip
 
 
-@dataclass
 class ArenaSuggestions(Feature):
     fighters: Fighters
     rulesets: Rulesets

@@ -1,6 +1,5 @@
 """The Arena's tables: all time, the season, the night, the guilds, and the hall of fame."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bot.arena.fighters.service import Fighters
@@ -15,9 +14,8 @@ from cogs.arena.routes import fight_now_button
 from cogs.arena.text import record_text, standing_text
 from cogs.core.cards import Card, Colour
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import Option, menu, picked
+from cogs.core.controls import Option, menu, page_label, pager, picked, turn_page
 from cogs.core.feature import Feature, route
-from cogs.core.pages import page_label, pager, turn_page
 from cogs.core.text import bold, countdown, counted, paragraphs, placed, plain
 
 TURN_PAGE, SWITCH = "arena.standings", "arena.table"
@@ -31,7 +29,6 @@ class _Table(NamedTuple):
     entries: list[str]
 
 
-@dataclass
 class StandingsCog(Feature):
     fighters: Fighters
     guilds: Guilds

@@ -14,12 +14,11 @@ from bot.matches.service import Matches
 from bot.servers.settings.service import Area, Settings
 from cogs.core.boards import Boards
 from cogs.core.cards import Card, replace
-from cogs.core.channels import may_post_here
 from cogs.core.controls import DISMISS
 from cogs.core.errors import ErrorReplies
 from cogs.core.gate import Gate, require_area
 from cogs.core.messages import Messages
-from cogs.core.places import PUBLIC_THREADS, Places
+from cogs.core.places import PUBLIC_THREADS, Places, may_post_here
 from cogs.core.rate_limits import limit_waits
 from cogs.core.unreachable import catch_up
 

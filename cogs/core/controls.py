@@ -1,4 +1,4 @@
-"""Buttons, menus and forms. Each carries its state in its custom id, so it works after a restart."""
+"""Buttons, menus, forms and paging. Each control carries its state in its custom id, so it works after a restart."""
 
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from functools import wraps
@@ -8,7 +8,8 @@ import discord
 from discord import ButtonStyle, app_commands
 
 from bot.core.errors import Refusal
-from cogs.core.cards import Card, Control
+from bot.core.paging import Page
+from cogs.core.cards import Card, Control, replace, reply_privately
 from cogs.core.text import clip
 
 MAX_CHOICES = 25
@@ -107,3 +108,26 @@ def unless_refused(suggest: Callable[P, Awaitable[Suggestions]]) -> Callable[P, 
 
 def suggestions(names: Iterable[str]) -> Suggestions:
     return [app_commands.Choice(name=name, value=name) for name in list(names)[:MAX_CHOICES]]
+
+
+def pager(page: Page[Any], route: str, *arguments: object) -> list[Control]:
+    """Buttons that call `route` with the arguments and then a page number."""
+    if page.count == 1:
+        return []
+    return [
+        button("Previous", address(route, *arguments, page.number - 1), enabled=page.number > 0),
+        button("Next", address(route, *arguments, page.number + 1), enabled=page.number + 1 < page.count),
+    ]
+
+
+def page_label(page: Page[Any]) -> str:
+    return f"Page {page.number + 1} of {page.count}" if page.count > 1 else ""
+
+
+async def turn_page(interaction: discord.Interaction[Any], card: Card) -> None:
+    """Whoever asked for a list turns its pages. Anyone else gets a copy of their own."""
+    origin = interaction.message and interaction.message.interaction_metadata
+    if origin and origin.user.id == interaction.user.id:
+        await replace(interaction, card)
+    else:
+        await reply_privately(interaction, card)

@@ -1,9 +1,10 @@
-"""Turns any error of a handler into a private reply."""
+"""Turns any error of a handler into a private reply, and a stale click into a redraw."""
 
 import logging
 import math
 import secrets
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
 import aiohttp
@@ -11,6 +12,7 @@ import discord
 from discord import app_commands
 
 from bot.core.errors import Refusal, Unavailable
+from bot.core.stale import Stale
 from cogs.core.cards import Card, reply
 from cogs.core.failures import ALREADY_ACKNOWLEDGED, UNDELIVERED, cause, is_transient
 from cogs.core.gate import describe_interaction
@@ -72,3 +74,12 @@ class ErrorReplies:
         reference = secrets.token_hex(4)
         log.error("Unexpected failure, reference %s: %s", reference, describe_interaction(interaction), exc_info=error)
         return Card(f"Sorry, something broke on my side. If it happens again, give the bot's operator `{reference}`.")
+
+
+@asynccontextmanager
+async def redraw_if_stale(redraw: Callable[[str], Awaitable[None]]) -> AsyncIterator[None]:
+    """If the block raises `Stale`, `redraw` gets its notice as markup, and answers with how things stand now."""
+    try:
+        yield
+    except Stale as stale:
+        await redraw(plain(str(stale)))

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import ClassVar, TypeVar
+from typing import ClassVar, TypeVar, dataclass_transform
 
 from discord.ext import commands
 
@@ -27,13 +27,18 @@ def route(name: str, *, always: bool = False) -> Callable[[Handler], Handler]:
     return mark
 
 
+@dataclass_transform()
 @dataclass
 class Feature(commands.Cog):
-    """Every subclass is a dataclass too. Its fields are the services that it uses, filled in by `bot.app.wiring`."""
+    """Every subclass becomes a dataclass. Its fields are the services that it uses, filled in by `bot.app.wiring`."""
 
     client: Client
     area: ClassVar[Area | None] = None
     """The switch that turns off this cog's commands and routes."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        dataclass(cls)
 
     async def cog_load(self) -> None:
         for command in self.walk_app_commands():

@@ -55,7 +55,6 @@ class Update:
 IN_PLACE = Update()
 
 
-@dataclass
 class LiveCards(Feature):
     live_messages: LiveMessages
     scheduler: Scheduler

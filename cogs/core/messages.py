@@ -17,7 +17,6 @@ import discord
 
 from bot.live.delivery import NoAccess, Placement, Undelivered
 from cogs.core.cards import Card, awaits_reply, defer, reply, without_controls
-from cogs.core.channels import may_post_here
 from cogs.core.failures import (
     MISSING_ACCESS,
     UNDELIVERED,
@@ -27,7 +26,7 @@ from cogs.core.failures import (
     may_have_landed,
     undelivered,
 )
-from cogs.core.places import Places
+from cogs.core.places import Places, may_post_here
 
 log = logging.getLogger(__name__)
 

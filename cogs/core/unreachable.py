@@ -9,9 +9,9 @@ from bot.matches.service import Matches
 from bot.servers.settings.service import ServerSettings, Settings
 from cogs.core.boards import BoardPresenter, Boards
 from cogs.core.cards import Card, reply
-from cogs.core.channels import may_post
 from cogs.core.failures import UNDELIVERED, cause
 from cogs.core.messages import AnyInteraction
+from cogs.core.places import may_post
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,5 @@
 """The base of the games' cogs."""
 
-from dataclasses import dataclass
-
 from bot.matches.presenter import MatchRef
 from bot.matches.service import Matches
 from cogs.core.boards import Receipt
@@ -11,7 +9,6 @@ from cogs.core.feature import Feature
 from cogs.matches.play import match_of, playing
 
 
-@dataclass
 class GameCog(Feature):
     matches: Matches
 

@@ -1,6 +1,5 @@
 """/verify, and the buttons, autocomplete and access check for finished matches of any game."""
 
-from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import discord
@@ -63,7 +62,6 @@ def written_date(moment: int) -> str:
     return f"{datetime.fromtimestamp(moment, UTC):%d %b %H:%M} UTC".removeprefix("0")
 
 
-@dataclass
 class Verify(Feature):
     archive: Archive
     workers: Workers

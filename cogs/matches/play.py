@@ -16,8 +16,8 @@ from cogs.core.boards import BoardPresenter, Receipt
 from cogs.core.cards import Card, Control, defer, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, link
+from cogs.core.errors import redraw_if_stale
 from cogs.core.messages import public_message
-from cogs.core.stale import redraw_if_stale
 
 
 def match_of(interaction: Interaction, match_id: str) -> MatchRef:

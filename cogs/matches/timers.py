@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import discord
 
@@ -18,7 +18,6 @@ from cogs.core.text import plain
 log = logging.getLogger(__name__)
 
 
-@dataclass
 class MatchTimerJob(Feature):
     match_timers: MatchTimers
     matches: Matches

@@ -22,8 +22,7 @@ from bot.rolls.macros.rules import Macro, Scope
 from bot.rolls.macros.service import NameInUse, Saved
 from bot.rolls.odds.service import ChartedOdds
 from cogs.core.cards import TEXT_LIMIT, Card, Colour, Picture
-from cogs.core.controls import address, confirmation
-from cogs.core.pages import page_label, pager
+from cogs.core.controls import address, confirmation, page_label, pager
 from cogs.core.text import MARKDOWN, at_most, bold, clip, paragraphs, plain
 
 MAX_TOTALS_PER_ROLL = 6

@@ -1,7 +1,5 @@
 """/roll, /r and /odds, and the buttons under a roll."""
 
-from dataclasses import dataclass
-
 from discord import app_commands
 
 from bot import dice
@@ -27,7 +25,6 @@ _MODES: dict[str, Mode | None] = {"": None, "a": "advantage", "d": "disadvantage
 _MODE_LETTERS = {mode: letter for letter, mode in _MODES.items()}
 
 
-@dataclass
 class DiceCog(ExpressionSuggestions):
     odds_service: Odds
     payloads: ButtonPayloads

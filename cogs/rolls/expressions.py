@@ -1,7 +1,6 @@
 """For options that take dice: expanding macros and stats, suggestions, and carrying a roll in a button's id."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from bot.rolls.macros.rules import Caller
 from bot.rolls.macros.service import Macros
@@ -25,7 +24,6 @@ async def expanded(macros: Macros, interaction: Interaction, typed: str) -> str:
     return await macros.expanded(caller_of(interaction), typed)
 
 
-@dataclass
 class ExpressionSuggestions(Feature):
     macros: Macros
 

@@ -1,7 +1,5 @@
 """/macro, its suggestions and its buttons."""
 
-from dataclasses import dataclass
-
 from discord import app_commands
 
 from bot.core import names
@@ -23,7 +21,6 @@ _SCOPES = [
 ]
 
 
-@dataclass
 class MacrosCog(ExpressionSuggestions):
     payloads: ButtonPayloads
 

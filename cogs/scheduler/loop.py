@@ -5,7 +5,6 @@ import logging
 import math
 import time
 from collections.abc import Coroutine
-from dataclasses import dataclass
 from typing import Any
 
 import discord
@@ -23,7 +22,6 @@ QUIET_SECONDS = 10
 """A shard that has heard nothing for this long is sent a heartbeat, so that we know when an outage began."""
 
 
-@dataclass
 class SchedulerLoop(Feature):
     lease: ShardLease
     scheduler: Scheduler

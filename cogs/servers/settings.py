@@ -1,6 +1,6 @@
 """/settings: what a server's managers can choose."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import discord
@@ -26,7 +26,6 @@ from cogs.core.text import plain, role_mention
 from cogs.core.uploads import download_text, with_encoding
 
 
-@dataclass
 class SettingsCog(Feature):
     rank_roles: RankRoles
     rulesets: Rulesets

@@ -1,7 +1,6 @@
 """The welcome message, and /help."""
 
 import logging
-from dataclasses import dataclass
 
 import discord
 from discord import app_commands
@@ -9,12 +8,12 @@ from discord import app_commands
 from bot.servers.settings.service import Area, Settings
 from cogs.arena.routes import fight_now_button
 from cogs.core.cards import Card, Colour, replace, reply
-from cogs.core.channels import first_open_channel
 from cogs.core.client import Interaction
 from cogs.core.controls import Option, menu, picked
 from cogs.core.failures import UNDELIVERED
 from cogs.core.feature import Feature, route
 from cogs.core.help import GameTopics, Topic
+from cogs.core.places import first_open_channel
 from cogs.core.text import paragraphs
 
 log = logging.getLogger(__name__)
@@ -80,7 +79,6 @@ _TOPICS_AFTER_GAMES = {
 SHOW_TOPIC = "help"
 
 
-@dataclass
 class Welcome(Feature):
     settings: Settings
     game_topics: GameTopics

@@ -47,7 +47,6 @@ async def test_no_two_services_are_of_one_class(arena):
 
 
 async def test_a_cog_that_asks_for_an_unknown_service_stops_the_start(arena):
-    @dataclass
     class Greedy(Feature):
         services: Services
 
@@ -63,11 +62,10 @@ async def test_a_games_own_service_is_built_from_its_fields(arena):
     class Scores:
         store: Store
 
-    @dataclass
     class ScoresCog(Feature):
         scores: Scores
 
     bot = Critfizzle(Config())
     await add_cogs(bot, arena.services, [GAMES[0]._replace(cogs=[ScoresCog])])
-    bot.get_cog("Timers").tick.cancel()
+    bot.get_cog("SchedulerLoop").tick.cancel()
     assert bot.get_cog("ScoresCog").scores.store is arena.store

@@ -1,7 +1,5 @@
 """Placing a bet: choosing a fight, and the private card that asks for the stake."""
 
-from dataclasses import dataclass
-
 from discord import ButtonStyle
 
 from bot.arena.duels.bets import Bets, BetSlip
@@ -26,7 +24,6 @@ MAX_STAKE = 999_999_999
 MAX_FIGHTS_SHOWN = 5
 
 
-@dataclass
 class BetControls(Feature):
     bets: Bets
 

@@ -1,7 +1,6 @@
 """/arena, and the buttons that start a fight."""
 
 import dataclasses
-from dataclasses import dataclass
 from typing import Literal
 
 import discord
@@ -51,7 +50,6 @@ TERMS = {
 }
 
 
-@dataclass
 class ArenaCommands(ArenaSuggestions):
     archive: Archive
     bet_controls: BetControls

@@ -1,7 +1,5 @@
 """The controls of a duel that is under way. They work even if the Arena is switched off, so fights can finish."""
 
-from dataclasses import dataclass
-
 from discord import ButtonStyle
 
 from bot.arena.fighters.rules import Busy
@@ -25,7 +23,6 @@ from cogs.core.text import plain
 from cogs.matches.play import board_link, control_id, match_of, open_privately, playing
 
 
-@dataclass
 class DuelControls(Feature):
     matches: Matches
 

@@ -1,7 +1,6 @@
 """A member's first fighter. Their intent waits in the buttons' ids while they pick a class and a name."""
 
 import random
-from dataclasses import dataclass
 
 from discord import ButtonStyle
 
@@ -40,7 +39,6 @@ class ClassGone(Refusal):
         self.intent = intent
 
 
-@dataclass
 class Newcomer(Feature):
     fighters: Fighters
     intent_runner: IntentRunner

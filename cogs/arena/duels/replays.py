@@ -1,7 +1,6 @@
 """Fight histories and replays. Each member gets a private copy, so nobody turns another's page."""
 
 import dataclasses
-from dataclasses import dataclass
 
 from discord import ButtonStyle
 
@@ -20,9 +19,8 @@ from cogs.arena.duels.scoreboard import billing, rank_and_class
 from cogs.arena.routes import REPLAY, fight_now_button
 from cogs.core.cards import Card, Colour, Picture, replace, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import Option, address, button, menu, picked
+from cogs.core.controls import Option, address, button, menu, page_label, pager, picked
 from cogs.core.feature import Feature, route
-from cogs.core.pages import page_label, pager
 from cogs.core.text import ago, bar, bold, counted, listed, paragraphs, plain, signed
 from cogs.matches.archive import export_button, require_viewable, verify_button, written_date
 from cogs.matches.play import match_of
@@ -39,7 +37,6 @@ _ENDINGS = {
 }
 
 
-@dataclass
 class ReplayControls(Feature):
     archive: Archive
     replays: Replays

@@ -24,8 +24,7 @@ from cogs.arena.text import (
     stat_lines,
 )
 from cogs.core.cards import Card, Colour
-from cogs.core.controls import address, button
-from cogs.core.pages import page_label, pager
+from cogs.core.controls import address, button, page_label, pager
 from cogs.core.text import bold, counted, paragraphs, plain, signed
 
 EXPORT_FORMAT = 1

@@ -1,7 +1,5 @@
 """The /fighter commands and their buttons."""
 
-from dataclasses import dataclass
-
 import discord
 from discord import app_commands
 
@@ -28,7 +26,6 @@ Points = app_commands.Range[int, 0, 1000]
 Line = app_commands.Range[str, 1, MAX_LINE_LENGTH]
 
 
-@dataclass
 class FighterCommands(ArenaSuggestions):
     guilds: Guilds
     standings: Standings

@@ -1,7 +1,5 @@
 """The /guild commands and their buttons. Changes get a public reply, so that the guild's members see them."""
 
-from dataclasses import dataclass
-
 import discord
 from discord import app_commands
 
@@ -24,7 +22,6 @@ Gold = app_commands.Range[int, 1, 999_999_999]
 DISBAND = "guild.disband"
 
 
-@dataclass
 class GuildCommands(Feature):
     guilds: Guilds
     rulesets: Rulesets

@@ -3,7 +3,7 @@
 from bot.arena.moderation.rules import Act
 from bot.core.paging import Page
 from cogs.core.cards import Card, Colour
-from cogs.core.pages import page_label, pager
+from cogs.core.controls import page_label, pager
 from cogs.core.text import ago, clip, mention, paragraphs, plain
 
 TURN_LOG = "host.log"

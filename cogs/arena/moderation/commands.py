@@ -1,6 +1,5 @@
 """The /host commands. None of them shows a fight, so a host cannot see secret moves."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import discord
@@ -36,7 +35,6 @@ async def suggest_zones(_: Interaction, typed: str) -> Suggestions:
     return suggestions(zones_like(typed))
 
 
-@dataclass
 class HostCommands(ArenaSuggestions):
     moderation: Moderation
     night_host: NightHost

@@ -10,9 +10,9 @@ from bot.arena.venues.venue import MissingPermission
 from bot.core.errors import Refusal
 from bot.live.delivery import Placement
 from bot.servers.settings.service import Settings
-from cogs.core.channels import is_outside_thread, may_post_here
 from cogs.core.client import Interaction, server_of
 from cogs.core.messages import place_of
+from cogs.core.places import is_outside_thread, may_post_here
 from cogs.core.roles import can_assign
 
 Reason = app_commands.Range[str, 1, MAX_REASON_LENGTH]

@@ -1,7 +1,6 @@
 """The weekly night's card, and its buttons."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 from discord import ButtonStyle
 
@@ -20,7 +19,6 @@ SKIP, PUT_BACK, NO_PING = "host.skip", "host.put_back", "host.no_ping"
 ASK_TO_STOP, STOP = "host.stop", "host.stopped"
 
 
-@dataclass
 class ScheduleControls(Feature):
     nights: Nights
     schedules: Schedules

@@ -12,8 +12,7 @@ from cogs.arena.routes import CHOOSE_BET, PAIR_ME
 from cogs.arena.standings import TURN_PAGE
 from cogs.arena.text import conditions_text
 from cogs.core.cards import Card, Colour, Control
-from cogs.core.controls import address, button
-from cogs.core.pages import page_label, pager
+from cogs.core.controls import address, button, page_label, pager
 from cogs.core.text import at_most, bold, clock_time, countdown, counted, paragraphs, placed, plain
 
 JOIN, LEAVE, PING_ME = "night.join", "night.leave", "night.ping"

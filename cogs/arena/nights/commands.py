@@ -1,7 +1,5 @@
 """The buttons of a night: its board, its report, and the audience's vote."""
 
-from dataclasses import dataclass
-
 import discord
 
 from bot.arena.duels.roleplay import Roleplay
@@ -15,14 +13,13 @@ from cogs.arena.nights.cards import JOIN, LEAVE, PING_ME, TURN_REPORT, report_ca
 from cogs.arena.routes import PAIR_ME, VOTE
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of
+from cogs.core.controls import turn_page
 from cogs.core.feature import Feature, route
-from cogs.core.pages import turn_page
 from cogs.core.roles import set_role
 from cogs.core.text import bold, counted
 from cogs.matches.play import match_of
 
 
-@dataclass
 class NightControls(Feature):
     newcomer: Newcomer
     nights: Nights

@@ -18,8 +18,7 @@ from cogs.arena.text import (
     weapon_text,
 )
 from cogs.core.cards import Card, Colour
-from cogs.core.controls import Option, menu
-from cogs.core.pages import page_label, pager
+from cogs.core.controls import Option, menu, page_label, pager
 from cogs.core.text import bold, counted, paragraphs, plain
 
 TURN_TO, TURN_PAGE = "arena.rules", "arena.rules_page"

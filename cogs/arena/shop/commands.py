@@ -1,7 +1,5 @@
 """/shop and its controls."""
 
-from dataclasses import dataclass
-
 from discord import app_commands
 
 from bot.arena.shop.rules import Category, Deal, Product
@@ -14,11 +12,10 @@ from cogs.arena.shop.cards import ASK_TO_SELL, BROWSE, DEAL, PRODUCT, offer_from
 from cogs.core.cards import reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Suggestions, picked, suggestions, unless_refused
+from cogs.core.errors import redraw_if_stale
 from cogs.core.feature import Feature, route
-from cogs.core.stale import redraw_if_stale
 
 
-@dataclass
 class ShopCommands(Feature):
     shop_service: Shop
 

@@ -1,6 +1,5 @@
 """The /tournament commands and their buttons."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from discord import app_commands
@@ -29,7 +28,6 @@ GIVE_UP = "tournament.give_up"
 MINUTES_IN_A_WEEK = 7 * 24 * 60
 
 
-@dataclass
 class TournamentCommands(Feature):
     newcomer: Newcomer
     rulesets: Rulesets

@@ -20,12 +20,12 @@ from cogs.arena.routes import BRACKET, PAIR_ME
 from cogs.arena.tournaments.cards import check_in_button, tournament_board
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour
-from cogs.core.channels import first_open_channel, may_post
 from cogs.core.client import Client
 from cogs.core.controls import address, button
 from cogs.core.failures import UNDELIVERED, cause, is_transient, undelivered
 from cogs.core.feature import Feature
 from cogs.core.messages import LiveMessage, MessageWriter
+from cogs.core.places import first_open_channel, may_post
 from cogs.core.roles import set_role
 from cogs.core.text import plain
 
@@ -141,7 +141,6 @@ class EventPublisher:
         return True
 
 
-@dataclass
 class VenueJob(Feature):
     """Has the scheduler run nights and tournaments."""
 

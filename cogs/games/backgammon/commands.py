@@ -1,6 +1,5 @@
 """/backgammon, and the handlers of a game's controls."""
 
-from dataclasses import dataclass
 from typing import cast
 
 import discord
@@ -45,7 +44,6 @@ BACKGAMMON_HELP = Topic(
 )
 
 
-@dataclass
 class BackgammonCommands(GameCog):
     tables: BackgammonTables
 

@@ -1,7 +1,6 @@
 """/craps, and the handlers of the public board and of each player's slip."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import cast
 
 import discord
@@ -42,7 +41,6 @@ CRAPS_HELP = Topic(
 )
 
 
-@dataclass
 class CrapsCommands(GameCog):
     """The buttons of the public board are valid for one roll.
 

@@ -10,8 +10,7 @@ from bot.games.drill.rules.state import MAX_PLAYERS, Action, DrillState, Phase, 
 from bot.games.drill.service import Bests
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
-from cogs.core.controls import address, button
-from cogs.core.pages import page_label, pager
+from cogs.core.controls import address, button, page_label, pager
 from cogs.core.text import ago, at_most, bold, clip, countdown, listed, paragraphs, placed, plain
 from cogs.matches.archive import export_button, verify_button
 from cogs.matches.play import control_id, dice_proof

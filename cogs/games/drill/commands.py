@@ -1,6 +1,5 @@
 """/drill, and the buttons that open and play a drill."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Literal, cast
 
@@ -13,10 +12,10 @@ from bot.games.drill.service import AlreadyOpen, Drills
 from bot.servers.settings.service import Area
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction, server_of
+from cogs.core.controls import turn_page
 from cogs.core.feature import route
 from cogs.core.help import Topic
 from cogs.core.messages import place_of
-from cogs.core.pages import turn_page
 from cogs.games.base import GameCog
 from cogs.games.drill.cards import AGAIN, ANSWER, SHOW_BESTS, TURN_BESTS, bests_card, late_note
 from cogs.matches.play import board_link, match_of, opener, player_name, playing
@@ -31,7 +30,6 @@ DRILL_HELP = Topic(
 )
 
 
-@dataclass
 class DrillCommands(GameCog):
     drills: Drills
 

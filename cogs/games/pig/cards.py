@@ -6,8 +6,7 @@ from bot.games.pig.leaderboard import Season, rating_of
 from bot.games.pig.rules.state import GOAL, Event, Left, Level, Phase, RolledOff, Seat, Table, TurnEnd, TurnEnded
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour
-from cogs.core.controls import address, button
-from cogs.core.pages import page_label, pager
+from cogs.core.controls import address, button, page_label, pager
 from cogs.core.text import bar, bold, countdown, counted, listed, paragraphs, placed, plain, signed
 from cogs.matches.archive import export_button, verify_button
 from cogs.matches.play import control_id, dice_proof

@@ -1,6 +1,5 @@
 """/pig, and the buttons of its games, reviews and leaderboard."""
 
-from dataclasses import dataclass
 from typing import Literal, cast
 
 import discord
@@ -18,11 +17,10 @@ from bot.matches.presenter import MatchRef
 from bot.servers.settings.service import Area
 from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import Suggestions, address, confirmation
+from cogs.core.controls import Suggestions, address, confirmation, turn_page
 from cogs.core.feature import route
 from cogs.core.help import Topic
 from cogs.core.messages import place_of, public_message
-from cogs.core.pages import turn_page
 from cogs.games.base import GameCog
 from cogs.games.pig.cards import LEVELS, REMATCH, REVIEW, TURN_LEADERBOARD, leaderboard_card
 from cogs.games.pig.review_cards import (
@@ -47,7 +45,6 @@ PIG_HELP = Topic(
 )
 
 
-@dataclass
 class PigCommands(GameCog):
     archive: Archive
     pig_leaderboard: Leaderboard

@@ -8,8 +8,7 @@ from bot.games.pig.rules.review import EVEN, Choice, Mistake, PlayerReview, Revi
 from bot.games.pig.rules.state import Table
 from bot.games.pig.service import MIN_CHARTED_COST, PastGame
 from cogs.core.cards import Card, Colour, Picture
-from cogs.core.controls import address, button
-from cogs.core.pages import page_label, pager
+from cogs.core.controls import address, button, page_label, pager
 from cogs.core.text import bold, counted, paragraphs, plain
 
 SHOW_SUMMARY, SHOW_MISTAKES = "pig.summary", "pig.mistakes"

@@ -8,8 +8,7 @@ from bot.core.paging import PAGE_SIZE, paginate
 from bot.games.wheel.rules.state import Action, Ending, Pledge, WheelState
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
-from cogs.core.controls import Option, address, button, confirmation, menu
-from cogs.core.pages import page_label, pager
+from cogs.core.controls import Option, address, button, confirmation, menu, page_label, pager
 from cogs.core.text import at_most, bar, bold, countdown, counted, mention, paragraphs, plain
 from cogs.matches.archive import export_button, verify_button
 from cogs.matches.play import control_id, dice_proof

@@ -1,6 +1,6 @@
 """/wheel, and the handlers of a wheel's menus, forms and buttons."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import cast
 
 import discord
@@ -49,7 +49,6 @@ _HOW_TO = paragraphs(
 )
 
 
-@dataclass
 class WheelCommands(GameCog):
     wheels: Wheels
 

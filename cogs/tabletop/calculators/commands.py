@@ -1,6 +1,6 @@
 """/calc, and the controls on its cards."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from discord import app_commands
 from discord.app_commands import Choice, Range
@@ -41,9 +41,8 @@ from bot.tabletop.calculators.sneak import (
 )
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction
-from cogs.core.controls import all_picked
+from cogs.core.controls import all_picked, turn_page
 from cogs.core.feature import Feature, route
-from cogs.core.pages import turn_page
 from cogs.tabletop.calculators import challenge_cards, construct_cards, sneak_cards, weapon_cards
 from cogs.tabletop.calculators.construct_cards import Tab
 from cogs.tabletop.calculators.controls import MAX_CHOICE_LENGTH, short_suggestions
@@ -75,7 +74,6 @@ async def _suggest_weapons(interaction: Interaction, typed: str) -> list[Choice[
     return short_suggestions(f"{earlier}, {name}" if comma else name for name in matching(last, weapons.names()))
 
 
-@dataclass
 class Calculators(Feature):
     randomness: Randomness
 

@@ -6,7 +6,7 @@ from bot.tabletop.calculators import weapons
 from bot.tabletop.calculators.multiplier import DIE_AVERAGE, Damage, Mult, Reach
 from bot.tabletop.calculators.weapons import Weapon
 from cogs.core.cards import Card
-from cogs.core.pages import page_label, pager
+from cogs.core.controls import page_label, pager
 from cogs.core.text import counted, listed, paragraphs, signed
 
 RANKING = "calc.weapons"

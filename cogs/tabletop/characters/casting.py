@@ -1,7 +1,5 @@
 """/cast: a character's spell or, during a duel, the fighter's."""
 
-from dataclasses import dataclass
-
 from discord import app_commands
 
 from bot.arena.fighters.service import Fighters
@@ -19,9 +17,9 @@ from cogs.arena.duels.pickers import spell_picker
 from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Suggestions, picked, suggestions
+from cogs.core.errors import redraw_if_stale
 from cogs.core.feature import Feature, route
 from cogs.core.gate import require_area
-from cogs.core.stale import redraw_if_stale
 from cogs.core.text import bold
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.characters.controls import CAST, CAST_AT_A_RISK, CAST_PICKED, decode_request
@@ -32,7 +30,6 @@ def _steps(scale: Scale) -> list[app_commands.Choice[int]]:
     return [app_commands.Choice(name=name, value=step) for step, name in enumerate(STEPS[scale]) if step]
 
 
-@dataclass
 class CastCommand(Feature):
     actions: CharacterActions
     editor: CharacterEditor

@@ -1,7 +1,6 @@
 """The commands for scores and characters, their suggestions and their buttons."""
 
 import dataclasses
-from dataclasses import dataclass
 
 import discord
 from discord import app_commands
@@ -30,7 +29,6 @@ from cogs.tabletop.characters.systems import cards_for, new_character_card, shee
 MAX_NIGHTS = 90
 
 
-@dataclass
 class CharactersCog(Editor):
     actions: CharacterActions
     sessions: Sessions

@@ -1,7 +1,5 @@
 """/character create, edit, export and import, and the controls on a generic sheet."""
 
-from dataclasses import dataclass
-
 import discord
 from discord import app_commands
 
@@ -30,7 +28,6 @@ from cogs.tabletop.characters.systems import sheet_of
 group = app_commands.Group(name="character", description="Roll and keep characters for tabletop games")
 
 
-@dataclass
 class Editor(Feature):
     """A base of `CharactersCog`, since one cog must own the whole group."""
 

@@ -1,6 +1,5 @@
 """/check, and the buttons that answer a DM's call or open a secret roll."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
@@ -31,7 +30,6 @@ CHECK_OPTIONS = {
 }
 
 
-@dataclass
 class TraitSuggestions(Feature):
     checks: Checks
 
@@ -53,7 +51,6 @@ async def show_secret(interaction: Interaction, result: str, ref: SecretRollRef 
         await reply(interaction, cards.secret_roll_notice(interaction.user.id, ref))
 
 
-@dataclass
 class CheckCog(TraitSuggestions):
     calls: Calls
     live_cards: LiveCards

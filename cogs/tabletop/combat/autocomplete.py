@@ -1,7 +1,5 @@
 """Autocomplete for /combat. It offers only what the tracker shows to all, and the asker's own monsters."""
 
-from dataclasses import dataclass
-
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.tabletop.combat.roster import Roster
@@ -17,7 +15,6 @@ from cogs.tabletop.combat.monsters import owner_of
 MAX_SUGGESTION_LENGTH = 100
 
 
-@dataclass
 class CombatSuggestions(Feature):
     combats: Combats
     monsters: Monsters

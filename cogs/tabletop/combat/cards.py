@@ -12,8 +12,7 @@ from bot.tabletop.combat.view import CombatantView, CombatView
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.profile import Attack
 from cogs.core.cards import Card, Colour, Control
-from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
-from cogs.core.pages import page_label, pager
+from cogs.core.controls import MAX_CHOICES, Option, address, button, menu, page_label, pager
 from cogs.core.text import at_most, bold, clip, paragraphs, plain, signed
 
 _MAX_ORDER_LENGTH, _MAX_STORY_LENGTH, _MAX_FINAL_STORY_LENGTH = 1900, 1100, 3700

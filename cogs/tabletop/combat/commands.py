@@ -1,6 +1,5 @@
 """The /combat commands. Each answers with the tracker itself."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import discord
@@ -36,7 +35,6 @@ WHO = "Your character or, for the DM, whoever has the turn"
 ORDERS = {"Initiative": Order.INITIATIVE, "Declare, then resolve (Tirae)": Order.DECLARED}
 
 
-@dataclass
 class CombatCommands(CombatSuggestions):
     macros: Macros
     trackers: Trackers

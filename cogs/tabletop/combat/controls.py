@@ -1,7 +1,5 @@
 """The buttons and menus of the tracker."""
 
-from dataclasses import dataclass
-
 from bot.core.stale import Seen
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.rules import actions as do
@@ -19,7 +17,6 @@ from cogs.tabletop.combat.posting import Trackers
 END = "combat.end"
 
 
-@dataclass
 class TrackerControls(Feature):
     combats: Combats
     trackers: Trackers

@@ -1,7 +1,5 @@
 """A DM's saved monsters: their form, cards and buttons. All of it is private."""
 
-from dataclasses import dataclass
-
 from discord import ButtonStyle
 
 from bot.core.errors import Refusal
@@ -56,7 +54,6 @@ def list_card(saved: list[str]) -> Card:
     return Card(text, "Your monsters", Colour.INFO)
 
 
-@dataclass
 class MonsterControls(Feature):
     monsters: Monsters
     payloads: ButtonPayloads

@@ -1,7 +1,5 @@
 """/parry, for a table that does not use the tracker."""
 
-from dataclasses import dataclass
-
 from discord import app_commands
 
 from bot.core.errors import Refusal
@@ -29,7 +27,6 @@ _COST = (
 )
 
 
-@dataclass
 class ParryCommand(Feature):
     macros: Macros
     parries: Parries

@@ -12,9 +12,9 @@ from bot.tabletop.combat.service import ActionBuilder, Combats, Permission, Trac
 from bot.tabletop.sessions.seats import TRACKER
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction
+from cogs.core.errors import redraw_if_stale
 from cogs.core.live_cards import CardKind, LiveCards, Update
 from cogs.core.messages import public_message
-from cogs.core.stale import redraw_if_stale
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.combat.cards import story_card, tracker_card
 

@@ -1,6 +1,5 @@
 """/session."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import discord
@@ -39,7 +38,6 @@ Amount = Range[int, -1_000_000, 1_000_000]
 _PLAYERS = "Characters' names between commas, or mentions. Default: the whole party"
 
 
-@dataclass
 class SessionCog(ExpressionSuggestions, TraitSuggestions):
     awards: Awards
     calls: Calls

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from bot.core.errors import Unavailable
 from bot.servers.settings.service import Area
@@ -21,7 +20,6 @@ from cogs.tabletop.sessions import cards, recap_cards
 log = logging.getLogger(__name__)
 
 
-@dataclass
 class SessionControls(Feature):
     session_log: SessionLog
     sessions: Sessions

@@ -1,7 +1,5 @@
 """The Join button, and where it leads a member with several characters or none."""
 
-from dataclasses import dataclass
-
 from bot.core.names import MAX_LENGTH, MIN_LENGTH
 from bot.live.delivery import LiveRef
 from bot.servers.settings.service import Area, Settings
@@ -23,7 +21,6 @@ from cogs.tabletop.characters.systems import new_character_card
 from cogs.tabletop.sessions import cards
 
 
-@dataclass
 class SeatingControls(Feature):
     characters: Characters
     live_cards: LiveCards

@@ -15,8 +15,7 @@ from bot.tabletop.tables.rules.parser import ParsedTable
 from bot.tabletop.tables.rules.table import Draw, Rollable, Table
 from bot.tabletop.tables.service import Rolled
 from cogs.core.cards import Card, Colour, Control
-from cogs.core.controls import Option, address, button, confirmation, menu
-from cogs.core.pages import page_label, pager
+from cogs.core.controls import Option, address, button, confirmation, menu, page_label, pager
 from cogs.core.text import at_most, bold, clip, listed, mention, paragraphs, plain
 
 ROLL = "table.roll"

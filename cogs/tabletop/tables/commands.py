@@ -1,7 +1,5 @@
 """/table, its suggestions, its form and its buttons."""
 
-from dataclasses import dataclass
-
 import discord
 from discord import app_commands
 
@@ -26,7 +24,6 @@ _HIDDEN_IN_ID = {None: "-", False: "0", True: "1"}
 _EXAMPLE = "1-3 Nothing\n4-5 2d6 goblins\n6 A chest with [Treasure]"
 
 
-@dataclass
 class TablesCog(Feature):
     table_editor: TableEditor
     tables: RandomTables

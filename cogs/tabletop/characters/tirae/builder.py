@@ -1,7 +1,6 @@
 """The controls of the guided build, and of the sheet."""
 
 from collections.abc import Awaitable
-from dataclasses import dataclass
 
 from bot.core.errors import Refusal
 from bot.core.names import MIN_LENGTH
@@ -17,8 +16,8 @@ from bot.tabletop.systems.tirae.values import Unfinished, career_of
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, all_picked, filled_in, form
+from cogs.core.errors import redraw_if_stale
 from cogs.core.feature import Feature, route
-from cogs.core.stale import redraw_if_stale
 from cogs.core.text import plain
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.characters.controls import owner_of
@@ -28,7 +27,6 @@ from cogs.tabletop.characters.tirae.play_cards import gear_card
 from cogs.tabletop.characters.tirae.spell_cards import spellbook
 
 
-@dataclass
 class TiraeBuilder(Feature):
     tirae: TiraeCharacters
 

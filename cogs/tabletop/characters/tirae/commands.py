@@ -1,7 +1,6 @@
 """/character equip, level and learn, and the controls for a Tirae character's gear and spellbook."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 
 from discord import app_commands
@@ -19,8 +18,8 @@ from bot.tabletop.systems.tirae.spells import DIVINATIONS
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction
 from cogs.core.controls import Suggestions, picked, suggestions
+from cogs.core.errors import redraw_if_stale
 from cogs.core.feature import Feature, route
-from cogs.core.stale import redraw_if_stale
 from cogs.core.text import plain
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.characters.controls import owner_of
@@ -37,7 +36,6 @@ async def _suggest_new_gear(_interaction: Interaction, typed: str) -> Suggestion
     return suggestions([*known, new] if is_new else known)
 
 
-@dataclass
 class TiraeCommands(Feature):
     tirae: TiraeCharacters
 
