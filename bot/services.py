@@ -4,11 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from bot.arena.audit import check_arena
-from bot.arena.duels.admission import Admission
-from bot.arena.duels.bets import Bets
+from bot.arena.duels.audience import Bets, Roleplay
 from bot.arena.duels.replays import Replays
-from bot.arena.duels.roleplay import Roleplay
-from bot.arena.duels.service import Duels
+from bot.arena.duels.service import Admission, Duels
 from bot.arena.fighters.service import Fighters
 from bot.arena.guilds.service import Guilds
 from bot.arena.moderation.service import Moderation

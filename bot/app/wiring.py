@@ -9,12 +9,11 @@ from bot.services import Services
 from cogs.arena.duels.bets import BetControls
 from cogs.arena.duels.commands import ArenaCommands
 from cogs.arena.duels.controls import DuelControls
-from cogs.arena.duels.newcomer import Newcomer
+from cogs.arena.duels.joining import JoinControls
 from cogs.arena.duels.replays import ReplayControls
 from cogs.arena.fighters.commands import FighterCommands
-from cogs.arena.guilds.commands import GuildCommands
+from cogs.arena.guilds import GuildCommands
 from cogs.arena.moderation.commands import HostCommands
-from cogs.arena.moderation.schedule import ScheduleControls
 from cogs.arena.nights.commands import NightControls
 from cogs.arena.shop.commands import ShopCommands
 from cogs.arena.standings import StandingsCog
@@ -58,12 +57,11 @@ _COGS_BEFORE_GAMES: tuple[type[Feature], ...] = (
     ArenaCommands,
     BetControls,
     ReplayControls,
-    Newcomer,
+    JoinControls,
     NightControls,
     DuelControls,
     StandingsCog,
     HostCommands,
-    ScheduleControls,
     GuildCommands,
     TournamentCommands,
     VenueJob,

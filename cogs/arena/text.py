@@ -9,18 +9,7 @@ from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.actions import Move, MoveKind
 from bot.arena.rules.fighter import Build, Stats, kit_of, missiles_left
 from bot.arena.rules.gear import missiles_missing
-from bot.arena.rules.ruleset import (
-    FULL_MIGHT,
-    GOES_FIRST,
-    Effects,
-    FighterClass,
-    Ruleset,
-    Spec,
-    Spell,
-    Status,
-    Strike,
-    Weapon,
-)
+from bot.arena.rules.ruleset import FULL_MIGHT, GOES_FIRST, Effects, FighterClass, Ruleset, Spec, Spell, Status, Weapon
 from bot.arena.rules.state import Terms
 from cogs.core.text import counted, plain, signed
 
@@ -69,11 +58,15 @@ def effects_text(rules: Ruleset, effects: Effects) -> str:
     def named(keys: tuple[str, ...]) -> str:
         return ", ".join(rules.statuses[key].name.lower() for key in keys)
 
-    on_a_hit = "on a hit, " if effects.strike else ""
+    strike = on_a_hit = ""
+    if effects.strike:
+        multiplier = f"×{effects.strike.multiply} damage" if effects.strike.multiply > 1 else ""
+        strike = ", ".join(filter(None, ["attack", multiplier, _roll_bonus(effects.strike.to_hit, "hit")]))
+        on_a_hit = "on a hit, "
     parts = [
         _initiative_text(effects.initiative),
         effects.step,
-        _strike_text(effects.strike) if effects.strike else "",
+        strike,
         f"{effects.damage} damage" if effects.damage else "",
         f"{on_a_hit}foe, {lasting(effects.inflict)}" if effects.inflict else "",
         f"foe is no longer {named(effects.strips)}" if effects.strips else "",
@@ -97,11 +90,6 @@ def _initiative_text(modifier: int) -> str:
 def _roll_bonus(modifier: int, roll: str) -> str:
     """The ruleset lowers the score to reach, but players know that as a bonus to the roll."""
     return f"{signed(-modifier)} to {roll}" if modifier else ""
-
-
-def _strike_text(strike: Strike) -> str:
-    multiplier = f"×{strike.multiply} damage" if strike.multiply > 1 else ""
-    return ", ".join(filter(None, ["attack", multiplier, _roll_bonus(strike.to_hit, "hit")]))
 
 
 def weapon_traits(weapon: Weapon) -> str:

@@ -15,7 +15,7 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from bot.servers.settings.service import Area, ServerSettings, Settings
-from cogs.arena.rulesets import cards as ruleset_cards
+from cogs.arena import rulesets as ruleset_cards
 from cogs.core import cards
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction, server_of

@@ -19,11 +19,10 @@ from bot.arena.ledger.rules import ARENA, Flow
 from bot.arena.nights import repo as night_repo
 from bot.arena.redaction import MemberText, redact_duel
 from bot.arena.rules.actions import Action, CallOff, Forfeit, Withdraw
-from bot.arena.rules.bets import pool_of
 from bot.arena.rules.events import Event
 from bot.arena.rules.game import Duel
 from bot.arena.rules.gear import after_fight
-from bot.arena.rules.payout import fee_of, outcomes, payments
+from bot.arena.rules.payout import fee_of, outcomes, payments, pool_of
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.state import Combatant, CompetitionKind, Fight, Phase
 from bot.arena.rulesets.service import parsed

@@ -17,8 +17,6 @@ class LedgerLine(NamedTuple):
 
 
 class Flow(NamedTuple):
-    """The parties and the reason of a payment."""
-
     payer: int
     payee: int
     reason: str

@@ -11,8 +11,6 @@ MAX_REASON_LENGTH = 200
 
 @dataclass(frozen=True)
 class Host:
-    """The host who is acting, and the reason that they gave."""
-
     server_id: int
     id: int
     reason: str = ""
@@ -27,8 +25,6 @@ class Host:
 
 
 class Act(NamedTuple):
-    """An entry of the hosts' log."""
-
     at: int
     host_id: int | None
     """`None` for the bot."""

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.arena.duels.admission import Admission
+from bot.arena.duels.service import Admission
 from bot.arena.fighters.rules import Fighter
 from bot.arena.fighters.service import known_fighter
 from bot.arena.nights import repo

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.arena.duels.admission import Admission
+from bot.arena.duels.service import Admission
 from bot.arena.fighters.service import active_fighter
 from bot.arena.nights import repo
 from bot.arena.nights.report import Report, report_of

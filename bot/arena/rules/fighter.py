@@ -129,7 +129,6 @@ def stats_of(rules: Ruleset, name: str, build: Build, rank_points: int) -> Stats
 
 
 def spend_points(rules: Ruleset, build: Build, hp: int, sp: int) -> Build:
-    """Buy hit points and spell points with bonus points."""
     class_ = rules.classes[build.class_key]
     if min(hp, sp) < 0 or hp == sp == 0:
         raise Refusal("Say how many hit points or spell points to buy.")

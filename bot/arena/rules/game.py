@@ -6,9 +6,9 @@ from random import Random
 from bot.arena.computer import easy, hard
 from bot.arena.rules import actions as act
 from bot.arena.rules.actions import MAX_POSE_LENGTH, Action, Move, MoveKind
-from bot.arena.rules.bets import place_bet
 from bot.arena.rules.events import Event, Forfeited
 from bot.arena.rules.moves import legal_moves, why_illegal
+from bot.arena.rules.payout import place_bet
 from bot.arena.rules.round import resolve_round
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.seating import add_fighter, participant, require_phase, start_early, withdraw
@@ -135,7 +135,7 @@ class Duel:
         return _forfeit(fight, gone, by_lapse=True)
 
     def _resolve_rounds(self, fight: Fight, dice: Die) -> list[Event]:
-        """Resolve rounds until someone has a choice to make."""
+        """Resolves rounds until someone has a choice to make."""
         events: list[Event] = []
         while fight.phase is Phase.FIGHTING and not self._undecided(fight):
             events += resolve_round(fight, self.rules, dice)

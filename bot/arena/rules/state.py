@@ -49,7 +49,6 @@ class Ending:
     by: int | None = None
     """The player who withdrew."""
     reason: str = ""
-    """Why it was called off."""
     number: int = 0
     """The pair's number on the fight list."""
 

@@ -2,27 +2,15 @@
 
 from dataclasses import dataclass
 
+from bot.arena.rules import state
 from bot.arena.rules.actions import Move, Sponsorship, Unranked
-from bot.arena.rules.bets import Pool, pool_of
 from bot.arena.rules.events import Event
 from bot.arena.rules.fighter import Stats
 from bot.arena.rules.moves import legal_moves, why_blocked
-from bot.arena.rules.payout import Outcome, Payment, fee_of, is_early_forfeit, outcomes, payments
+from bot.arena.rules.payout import Outcome, Payment, Pool, fee_of, is_early_forfeit, outcomes, payments, pool_of
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rules.seating import NOT_YOUR_FIGHT
-from bot.arena.rules.state import (
-    ActiveStatus,
-    Combatant,
-    Competition,
-    CompetitionKind,
-    CountResult,
-    Ending,
-    Fight,
-    Phase,
-    Range,
-    Spending,
-    Terms,
-)
+from bot.arena.rules.state import Combatant, Fight, Phase
 from bot.core.errors import Refusal
 
 
@@ -46,8 +34,8 @@ class FighterView:
     specs_used: tuple[str, ...]
     items_used: list[str]
     habits: tuple[str, ...]
-    spending: Spending
-    lasting: tuple[ActiveStatus, ...]
+    spending: state.Spending
+    lasting: tuple[state.ActiveStatus, ...]
     standing: bool
     recovering: bool
     can_move: bool
@@ -63,7 +51,7 @@ class Secrets:
     seat: int
     sp: int | None
     missiles: int | None
-    tally: CountResult | None
+    tally: state.CountResult | None
     specs: tuple[str, ...]
     move: Move | None
     pose: str
@@ -74,7 +62,7 @@ class Secrets:
 @dataclass(frozen=True, slots=True)
 class FightView:
     rules: Ruleset
-    terms: Terms
+    terms: state.Terms
     ranked: bool
     unranked: Unranked | None
     invited: int | None
@@ -82,10 +70,10 @@ class FightView:
     is_introducing: bool
     round: int
     fighters: tuple[FighterView, ...]
-    ranges: tuple[tuple[Range, ...], ...]
+    ranges: tuple[tuple[state.Range, ...], ...]
     story: tuple[Event, ...]
-    ending: Ending | None
-    occasion: Competition | None
+    ending: state.Ending | None
+    occasion: state.Competition | None
     fee: int
     takes_bets: bool
     pool: Pool
@@ -96,7 +84,7 @@ class FightView:
 
     @property
     def in_tournament(self) -> bool:
-        return self.occasion is not None and self.occasion.kind is CompetitionKind.TOURNAMENT
+        return self.occasion is not None and self.occasion.kind is state.CompetitionKind.TOURNAMENT
 
     @property
     def secrets(self) -> Secrets:

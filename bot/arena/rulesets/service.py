@@ -73,8 +73,10 @@ class Rulesets:
     async def version(self, server_id: int) -> RulesetVersion:
         if server_id not in self._imported:
             source = await repo.imported(self._store.reader, server_id)
+            # In a thread rather than a worker, since the caller may have a transaction open.
+            stored = RulesetVersion(source, await asyncio.to_thread(parsed, source), imported=True) if source else None
             # An import may be confirmed during the read, and its newer value must win.
-            self._imported.setdefault(server_id, await _parse_stored(source) if source else None)
+            self._imported.setdefault(server_id, stored)
         return self._imported[server_id] or self.standard()
 
     def standard(self) -> RulesetVersion:
@@ -144,11 +146,6 @@ class Rulesets:
 @lru_cache(maxsize=1)
 def _standard_version(source: str) -> RulesetVersion:
     return RulesetVersion(source, parsed(source), imported=False)
-
-
-async def _parse_stored(source: str) -> RulesetVersion:
-    # Runs once for each server. In a thread rather than a worker, since the caller may have a transaction open.
-    return RulesetVersion(source, await asyncio.to_thread(parsed, source), imported=True)
 
 
 def _parse_file(file: str) -> tuple[str, Ruleset]:

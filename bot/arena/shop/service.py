@@ -17,8 +17,6 @@ from bot.db.store import Store
 
 
 class Visit(NamedTuple):
-    """A fighter in the shop."""
-
     fighter: Fighter
     customer: Customer
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import combinations_with_replacement
 from random import Random
 from statistics import median
@@ -112,7 +112,8 @@ def play_all(
 ) -> dict[Key, Series]:
     """Plays each pair's series on all cores. The results depend only on the seed and the keys."""
     results = {key: Series() for key in pairs}
-    pool = ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn"), initializer=_ignore_sigint)
+    ignore_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)  # The parent process handles it.
+    pool = ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn"), initializer=ignore_ctrl_c)
     try:
         batches = {
             pool.submit(_play_batch, source, pair, f"{seed}:{key}", range(fights)[start : start + BATCH_SIZE]): key
@@ -127,11 +128,6 @@ def play_all(
     finally:
         pool.shutdown(cancel_futures=True)
     return results
-
-
-def _ignore_sigint() -> None:
-    """The parent process handles Ctrl+C."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _play_batch(source: str, pair: tuple[Contender, Contender], seed: str, numbers: range) -> Series:

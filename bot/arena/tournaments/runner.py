@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import count
 
-from bot.arena.duels.admission import Admission
+from bot.arena.duels.service import Admission
 from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.rules import Fighter
 from bot.arena.fighters.service import known_fighter

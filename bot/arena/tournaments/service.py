@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from bot.arena.duels.admission import require_unbarred
+from bot.arena.duels.service import require_unbarred
 from bot.arena.fighters.rules import require_idle
 from bot.arena.fighters.service import active_fighter, return_gold_to_arena
 from bot.arena.ledger import repo as ledger_repo

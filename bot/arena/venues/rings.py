@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.arena.duels.admission import Admission, sponsors
 from bot.arena.duels.match_type import DuelMatchType, fight_in
+from bot.arena.duels.service import Admission, sponsors
 from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.actions import Action, CallOff, Join, Unranked

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.arena.duels.bets import Bets, BetSlip
+from bot.arena.duels.audience import Bets, BetSlip
 from bot.arena.rules.view import FightView
 from bot.core import names
 from bot.core.errors import Refusal

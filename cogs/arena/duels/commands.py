@@ -23,11 +23,10 @@ from bot.servers.settings.service import Area, Settings
 from cogs.arena.autocomplete import ArenaSuggestions
 from cogs.arena.duels.bets import MAX_STAKE, BetControls
 from cogs.arena.duels.controls import ask_to_quit
-from cogs.arena.duels.intents import Accept, Challenge, Spar
-from cogs.arena.duels.newcomer import Newcomer
+from cogs.arena.duels.joining import Accept, Challenge, JoinControls, Spar
 from cogs.arena.duels.replays import ReplayControls
 from cogs.arena.nights.cards import night_board
-from cogs.arena.rulesets.topics import TOPICS, TURN_PAGE, TURN_TO, rules_card
+from cogs.arena.rulesets import TOPICS, TURN_PAGE, TURN_TO, rules_card
 from cogs.arena.standings import TABLES, StandingsCog
 from cogs.arena.venues.attendance import require_night_viewable
 from cogs.core.cards import replace, reply
@@ -54,7 +53,7 @@ class ArenaCommands(ArenaSuggestions):
     archive: Archive
     bet_controls: BetControls
     matches: Matches
-    newcomer: Newcomer
+    joining: JoinControls
     nights: Nights
     replay_controls: ReplayControls
     settings: Settings
@@ -84,7 +83,7 @@ class ArenaCommands(ArenaSuggestions):
         rival = opponent_id(interaction, opponent)
         terms = await self._terms(interaction, True, pace, start, specs, classic)
         intent = Spar(terms) if rival and is_computer(rival) else Challenge(terms, rival)
-        await self.newcomer.run(interaction, intent)
+        await self.joining.run(interaction, intent)
 
     @group.command(description="A practice fight against the computer or a member, with nothing at stake")
     @app_commands.describe(
@@ -113,11 +112,11 @@ class ArenaCommands(ArenaSuggestions):
         if rival and not is_computer(rival):
             if class_name or difficulty:
                 raise Refusal("A class and a difficulty are only for the computer. Leave them out, or the opponent.")
-            await self.newcomer.run(interaction, Challenge(dataclasses.replace(terms, levelled=levelled), rival))
+            await self.joining.run(interaction, Challenge(dataclasses.replace(terms, levelled=levelled), rival))
             return
         rules = await self.rulesets.of(server_of(interaction))
         class_key = find_class(rules, class_name) if class_name else None
-        await self.newcomer.run(interaction, Spar(dataclasses.replace(terms, hard=difficulty == "Hard"), class_key))
+        await self.joining.run(interaction, Spar(dataclasses.replace(terms, hard=difficulty == "Hard"), class_key))
 
     @group.command(name="group", description="Call a fight of teams, or a free-for-all, for three to six")
     @app_commands.describe(
@@ -143,7 +142,7 @@ class ArenaCommands(ArenaSuggestions):
         terms = await self._terms(interaction, stakes, pace, start, specs, classic)
         seats, teams = FORMATIONS[sides]
         terms = dataclasses.replace(terms, seats=seats, teams=teams, levelled=levelled)
-        await self.newcomer.run(interaction, Challenge(terms))
+        await self.joining.run(interaction, Challenge(terms))
 
     @group.command(description="Give up your fight, or call it off if it has not started", extras={"area": None})
     async def forfeit(self, interaction: Interaction) -> None:
@@ -214,7 +213,7 @@ class ArenaCommands(ArenaSuggestions):
 
     @route("duel.accept")
     async def accept(self, interaction: Interaction, match_id: str, step: str, side: str = "") -> None:
-        await self.newcomer.run(interaction, Accept(int(match_id), int(step), int(side) if side else None))
+        await self.joining.run(interaction, Accept(int(match_id), int(step), int(side) if side else None))
 
     @route("duel.spar_instead")
     async def spar_instead(self, interaction: Interaction, match_id: str, step: str) -> None:
@@ -222,7 +221,7 @@ class ArenaCommands(ArenaSuggestions):
             match: Snapshot[FightView] = await self.matches.look(ref, interaction.user.id, int(step))
             if match.view.own:
                 await self.matches.act(ref, int(step), Withdraw(interaction.user.id), presenter)
-            await self.newcomer.run(interaction, Spar(match.view.terms))
+            await self.joining.run(interaction, Spar(match.view.terms))
 
     @route("duel.rematch")
     async def rematch(self, interaction: Interaction, match_id: str, _step: str, harder: str = "") -> None:
@@ -230,12 +229,12 @@ class ArenaCommands(ArenaSuggestions):
         own = view.me
         rival = next(fighter for fighter in view.fighters if fighter.seat != own.seat)
         if view.terms.is_group:
-            await self.newcomer.run(interaction, Challenge(view.terms))
+            await self.joining.run(interaction, Challenge(view.terms))
         elif is_computer(rival.player):
             terms = dataclasses.replace(view.terms, hard=True) if harder else view.terms
-            await self.newcomer.run(interaction, Spar(terms, rival.stats.class_key))
+            await self.joining.run(interaction, Spar(terms, rival.stats.class_key))
         else:
-            await self.newcomer.run(interaction, Challenge(view.terms, rival.player))
+            await self.joining.run(interaction, Challenge(view.terms, rival.player))
 
     async def _terms(
         self, interaction: Interaction, ranked: bool, pace: Pace | None, start: Start | None, specs: bool, classic: bool

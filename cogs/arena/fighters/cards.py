@@ -179,10 +179,9 @@ def style_card(fighter: Fighter, style: Style) -> Card:
 
 def ledger_card(owner: str, balance: str, page: Page[LedgerLine], route: str, account: int) -> Card:
     """For a fighter or a guild. `route` turns its pages."""
-    lines = [f"**{signed(line.change)}** {_reason_text(line)} · <t:{line.at}:d>" for line in page.items]
+    lines = []
+    for line in page.items:
+        ware = f" {plain(line.ware)}" if line.ware else ""
+        lines.append(f"**{signed(line.change)}** {REASONS[line.reason]}{ware} · <t:{line.at}:d>")
     text = paragraphs(f"Now {balance}", "\n".join(lines) or "No gold has moved yet.")
     return Card(text, f"The ledger of {plain(owner)}", Colour.INFO, page_label(page), [pager(page, route, account)])
-
-
-def _reason_text(line: LedgerLine) -> str:
-    return REASONS[line.reason] + (f" {plain(line.ware)}" if line.ware else "")

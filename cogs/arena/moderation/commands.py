@@ -1,26 +1,27 @@
 """The /host commands. None of them shows a fight, so a host cannot see secret moves."""
 
+from contextlib import suppress
 from typing import Literal
 
 import discord
 from discord import app_commands
 
-from bot.arena.duels.roleplay import Roleplay
+from bot.arena.duels.audience import Roleplay
 from bot.arena.moderation.rules import Act
 from bot.arena.moderation.service import Moderation
 from bot.arena.nights.host import NightHost
+from bot.arena.nights.rules import NightPhase
 from bot.arena.nights.schedule import WEEKDAYS, ScheduleChange, Schedules, zones_like
-from bot.arena.nights.service import Nights
+from bot.arena.nights.service import Nights, NoNight
 from bot.core.errors import Refusal
 from bot.servers.settings.service import Area, Settings
 from cogs.arena.autocomplete import ArenaSuggestions
 from cogs.arena.moderation import cards
 from cogs.arena.moderation.permissions import Reason, checked_host, host_of, permission_warnings, venue_of
-from cogs.arena.moderation.schedule import ScheduleControls
 from cogs.arena.nights.cards import report_card
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import Suggestions, suggestions
+from cogs.core.controls import Suggestions, confirmation, suggestions
 from cogs.core.feature import route
 from cogs.core.roles import require_assignable
 from cogs.core.text import paragraphs
@@ -40,7 +41,6 @@ class HostCommands(ArenaSuggestions):
     night_host: NightHost
     nights: Nights
     roleplay: Roleplay
-    schedule_cog: ScheduleControls
     schedules: Schedules
     settings: Settings
 
@@ -99,7 +99,7 @@ class HostCommands(ArenaSuggestions):
             await schedules.set(host, old.schedule.place if old else venue_of(interaction), change)
         if role:
             await schedules.set_ping(host, role.id, role.name)
-        await self.schedule_cog.show_schedule(interaction)
+        await self._show_schedule(interaction)
 
     @group.command(name="next", description="Call a fight now, even with no ring free or in the last half hour")
     @app_commands.describe(fight="Its number; the first on the list by default", reason=REASON_HELP)
@@ -205,6 +205,44 @@ class HostCommands(ArenaSuggestions):
     async def turn_log(self, interaction: Interaction, member_id: str, number: str) -> None:
         checked_host(interaction)
         await self._show_log(interaction, int(member_id), int(number))
+
+    @route(cards.SKIP)
+    async def skip_week(self, interaction: Interaction, start: str) -> None:
+        await self.schedules.skip(checked_host(interaction), int(start), skip=True)
+        await self._show_schedule(interaction)
+
+    @route(cards.PUT_BACK)
+    async def put_back(self, interaction: Interaction, start: str) -> None:
+        await self.schedules.skip(checked_host(interaction), int(start), skip=False)
+        await self._show_schedule(interaction)
+
+    @route(cards.NO_PING)
+    async def stop_pinging(self, interaction: Interaction) -> None:
+        await self.schedules.set_ping(checked_host(interaction), None, "no role")
+        await self._show_schedule(interaction)
+
+    @route(cards.ASK_TO_STOP)
+    async def ask_to_stop(self, interaction: Interaction) -> None:
+        checked_host(interaction)
+        question = "End the weekly night? One that is on plays out."
+        await reply_privately(interaction, confirmation(question, "End it", cards.STOP))
+
+    @route(cards.STOP)
+    async def stop_schedule(self, interaction: Interaction) -> None:
+        await self.schedules.stop(checked_host(interaction))
+        await self._show_schedule(interaction)
+
+    async def _show_schedule(self, interaction: Interaction) -> None:
+        server_id = server_of(interaction)
+        upcoming = await self.schedules.upcoming(server_id)
+        role_id = (await self.settings.of(server_id)).ping_role
+        is_gathering, warnings = False, ""
+        if upcoming:
+            with suppress(NoNight):
+                is_gathering = (await self.nights.view(server_id)).phase is NightPhase.GATHERING
+            if upcoming.schedule.place.channel_id == interaction.channel_id:
+                warnings = await permission_warnings(self.settings, interaction)
+        await reply_privately(interaction, cards.schedule_card(upcoming, role_id, is_gathering, warnings))
 
     async def _show_log(self, interaction: Interaction, member_id: int, number: int) -> None:
         page = await self.moderation.log(server_of(interaction), member_id, number)

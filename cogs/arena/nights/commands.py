@@ -2,13 +2,12 @@
 
 import discord
 
-from bot.arena.duels.roleplay import Roleplay
+from bot.arena.duels.audience import Roleplay
 from bot.arena.nights.service import Nights
 from bot.arena.venues.venue import MissingPermission
 from bot.core.errors import Refusal
 from bot.servers.settings.service import Area, Settings
-from cogs.arena.duels.intents import Seek
-from cogs.arena.duels.newcomer import Newcomer
+from cogs.arena.duels.joining import JoinControls, Seek
 from cogs.arena.nights.cards import JOIN, LEAVE, PING_ME, TURN_REPORT, report_card
 from cogs.arena.routes import PAIR_ME, VOTE
 from cogs.core.cards import Card, reply, reply_privately
@@ -21,7 +20,7 @@ from cogs.matches.play import match_of
 
 
 class NightControls(Feature):
-    newcomer: Newcomer
+    joining: JoinControls
     nights: Nights
     roleplay: Roleplay
     settings: Settings
@@ -30,11 +29,11 @@ class NightControls(Feature):
 
     @route(JOIN)
     async def join(self, interaction: Interaction) -> None:
-        await self.newcomer.run(interaction, Seek(at_once=False))
+        await self.joining.run(interaction, Seek(at_once=False))
 
     @route(PAIR_ME)
     async def pair(self, interaction: Interaction) -> None:
-        await self.newcomer.run(interaction, Seek(at_once=True))
+        await self.joining.run(interaction, Seek(at_once=True))
 
     @route(LEAVE)
     async def leave(self, interaction: Interaction) -> None:

@@ -4,11 +4,22 @@ from random import randrange
 
 from discord import ButtonStyle
 
-from bot.arena.shop.rules import Category, Customer, Deal, Offer, Product
+from bot.arena.rules.fighter import missiles_left, refills_free
+from bot.arena.rules.ruleset import FULL_MIGHT
+from bot.arena.shop.rules import Category, Customer, Deal, Obstacle, Offer, Product, average_damage
 from bot.arena.shop.service import Visit
 from cogs.arena.routes import SHOP
-from cogs.arena.shop import product_text
-from cogs.arena.text import purse_text, quiver_note, specs_text
+from cogs.arena.text import (
+    from_rank,
+    melee_text,
+    might_text,
+    missile_text,
+    purse_text,
+    quiver_note,
+    spec_text,
+    specs_text,
+    weapon_traits,
+)
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
 from cogs.core.text import bold, counted, paragraphs, plain
@@ -20,12 +31,13 @@ _CATEGORY_NAMES = {
     Category.MISSILE: "🏹 Missile weapons",
     Category.ITEMS: "🎒 Items",
 }
+_ICONS = {Category.MELEE: "⚔️", Category.MISSILE: "🏹"}
 
 
 def front_card(visit: Visit, notice: str = "") -> Card:
     customer = visit.customer
-    melee = product_text.weapon_lines(customer, customer.in_hand(Category.MELEE))
-    missile = product_text.weapon_lines(customer, customer.in_hand(Category.MISSILE))
+    melee = _weapon_lines(customer, customer.in_hand(Category.MELEE))
+    missile = _weapon_lines(customer, customer.in_hand(Category.MISSILE))
     quiver = quiver_note(customer.rules, customer.build)
     text = paragraphs(_lines(notice, _gold_text(visit)), melee, _lines(missile, quiver), _pack_text(customer))
     restock = customer.offer(Product(Category.MISSILE, customer.build.missile), Deal.RESTOCK)
@@ -41,9 +53,9 @@ def product_card(visit: Visit, product: Product, notice: str = "") -> Card:
     if product not in customer.products:
         return front_card(visit, notice or "The shop no longer has that.")
     offers = customer.offers(product)
-    standing = _lines(_gold_text(visit), product_text.why_not(customer, product), *_cautions(customer, product))
+    standing = _lines(_gold_text(visit), _why_not_for_sale(customer, product), *_cautions(customer, product))
     pack = _pack_text(customer) if product.is_item else ""
-    text = paragraphs(notice, product_text.details(customer, product), pack, standing)
+    text = paragraphs(notice, _details(customer, product), pack, standing)
     rows = [
         [_offer_button(visit, offer) for offer in offers if offer.deal is not Deal.SWAP],
         [_offer_button(visit, offer) for offer in offers if offer.deal is Deal.SWAP],
@@ -132,8 +144,7 @@ def _category_menu(visit: Visit, category: Category, around: Product | None = No
     shown = products[first : first + MAX_CHOICES]
     part = f" ({first + 1} to {first + len(shown)} of {len(products)})" if shown != products else ""
     options = [
-        Option(product.key, product_text.label(customer, product), product_text.summary(customer, product))
-        for product in shown
+        Option(product.key, _option_label(customer, product), _option_summary(customer, product)) for product in shown
     ]
     control = menu(_CATEGORY_NAMES[category] + part, address(BROWSE, fighter.id, category), options)
     # A new id each time, or the local page would show the last pick in place of the category's name.
@@ -171,3 +182,102 @@ def _deal_address(fighter_id: int, offer: Offer) -> str:
 
 def offer_from(category: str, key: str, deal: str, cost: str, number: str, checksum: str) -> Offer:
     return Offer(Product(Category(category), key), Deal(deal), int(cost), int(number), int(checksum))
+
+
+def _option_label(customer: Customer, product: Product) -> str:
+    name, owned, price = customer.entry(product).name, customer.owned(product), f"{customer.price(product)} gp"
+    if owned and not product.is_item:
+        if product == customer.in_hand(product.category):
+            return f"{name} · in hand"
+        return f"{name} · empty" if customer.is_empty(product) else f"{name} · yours"
+    match customer.obstacle(product):
+        case Obstacle.HAS_ENOUGH | Obstacle.NOT_SOLD:
+            return f"{name} · have {owned}"
+        case Obstacle.USELESS:
+            return f"{name} · no use to you"
+        case Obstacle.LOCKED:
+            return f"🔒 {name} · {from_rank(customer.rules, customer.entry(product))}"
+        case _:
+            return f"{name} · {price}" + (f" · have {owned}" if owned else "")
+
+
+def _option_summary(customer: Customer, product: Product) -> str:
+    if product.is_item:
+        return spec_text(customer.rules, customer.rules.specs[product.key])
+    damage = f"{_average(customer, product):.1f} a round{_difference(customer, product)}"
+    return " · ".join(filter(None, [damage, _traits(customer, product)]))
+
+
+def _weapon_lines(customer: Customer, product: Product) -> str:
+    rules = customer.rules
+    if product.category is Category.MELEE:
+        heading = melee_text(rules, product.key)
+    else:
+        heading = missile_text(rules, product.key, missiles_left(rules, customer.build, product.key))
+    traits = _traits(customer, product)
+    damage = f"**{_average(customer, product):.1f}** damage a round{_difference(customer, product)}"
+    return f"{_ICONS[product.category]} {plain(heading)}\n{damage}" + (f"\n-# {traits}" if traits else "")
+
+
+def _details(customer: Customer, product: Product) -> str:
+    if product.is_item:
+        return _item_details(customer, product)
+    held = customer.in_hand(product.category)
+    if product == held:
+        return f"-# In your hand\n{_weapon_lines(customer, product)}"
+    return paragraphs(_weapon_lines(customer, product), f"-# In your hand\n{_weapon_lines(customer, held)}")
+
+
+def _why_not_for_sale(customer: Customer, product: Product) -> str:
+    """Why there is no Buy button, unless that is obvious."""
+    price = customer.price(product)
+    match customer.obstacle(product):
+        case Obstacle.HAS_ENOUGH if customer.max_owned(product) > 1:
+            return f"{customer.max_owned(product)} of a kind is the most that you can own."
+        case Obstacle.NOT_SOLD:
+            return "The shop does not sell this."
+        case Obstacle.USELESS if not customer.rules.limits.packed_specs:
+            return "Not for sale: this server allows no items in a fight."
+        case Obstacle.USELESS:
+            class_ = customer.rules.classes[customer.build.class_key]
+            return f"Not for sale: it would do nothing for a {plain(class_.name)}."
+        case Obstacle.LOCKED:
+            return f"🔒 Opens at {bold(from_rank(customer.rules, customer.entry(product)))} · {price} gp"
+        case Obstacle.TOO_EXPENSIVE:
+            return f"It costs **{price} gp**, and the shop gives no credit."
+        case _:
+            return ""
+
+
+def _item_details(customer: Customer, product: Product) -> str:
+    item, might = customer.rules.specs[product.key], customer.stats.might
+    effects = customer.rules.effects_of(item)
+    notes = ["One use." if item.usable else "Never used up, but it works only when packed."]
+    if might != FULL_MIGHT and (effects.damage or effects.heal):
+        notes.append(f"Your might makes its dice {might_text(might)}.")
+    return f"{plain(spec_text(customer.rules, item))}\n-# {' '.join(notes)}"
+
+
+def _average(customer: Customer, product: Product) -> float:
+    """Rounded as it is shown, so that a difference agrees with the two numbers."""
+    return round(average_damage(customer.stats, customer.rules.weapons[product.key]), 1)
+
+
+def _difference(customer: Customer, product: Product) -> str:
+    held = customer.in_hand(product.category)
+    if product == held:
+        return ""
+    gain = _average(customer, product) - _average(customer, held)
+    return f" ({'▲' if gain > 0 else '▼'} {abs(gain):.1f})" if gain else " (the same)"
+
+
+def _traits(customer: Customer, product: Product) -> str:
+    """A weapon's traits and, for a missile weapon, its supply."""
+    rules, weapon = customer.rules, customer.rules.weapons[product.key]
+    if not weapon.missiles:
+        return weapon_traits(weapon)
+    refill = "free refills" if refills_free(rules, customer.build, product.key) else f"refills {weapon.restock} gp each"
+    supply = f"{counted(weapon.missiles, 'missile')}, {refill}"
+    if weapon.missiles > rules.limits.missiles and not rules.classes[customer.build.class_key].all_missiles:
+        supply += f", {rules.limits.missiles} a fight"
+    return " · ".join(filter(None, [weapon_traits(weapon), supply]))

@@ -11,8 +11,7 @@ from bot.arena.tournaments.rules import Stage, TournamentOptions
 from bot.arena.tournaments.service import Tournaments, power_choices
 from bot.core import names
 from bot.servers.settings.service import Area, Settings
-from cogs.arena.duels.intents import Enter
-from cogs.arena.duels.newcomer import Newcomer
+from cogs.arena.duels.joining import Enter, JoinControls
 from cogs.arena.moderation.cards import act_text
 from cogs.arena.moderation.permissions import Reason, checked_host, permission_warnings, venue_of
 from cogs.arena.routes import BRACKET
@@ -29,7 +28,7 @@ MINUTES_IN_A_WEEK = 7 * 24 * 60
 
 
 class TournamentCommands(Feature):
-    newcomer: Newcomer
+    joining: JoinControls
     rulesets: Rulesets
     settings: Settings
     tournaments: Tournaments
@@ -94,7 +93,7 @@ class TournamentCommands(Feature):
 
     @group.command(description="Enter your active fighter, or check in")
     async def join(self, interaction: Interaction) -> None:
-        await self.newcomer.run(interaction, Enter())
+        await self.joining.run(interaction, Enter())
 
     @group.command(description="Leave the tournament. Before it starts, your fee comes back", extras={"area": None})
     async def leave(self, interaction: Interaction) -> None:
@@ -107,7 +106,7 @@ class TournamentCommands(Feature):
 
     @route(ENTER)
     async def enter(self, interaction: Interaction, tournament_id: str) -> None:
-        await self.newcomer.run(interaction, Enter(int(tournament_id)))
+        await self.joining.run(interaction, Enter(int(tournament_id)))
 
     @route(CHECK_IN)
     async def check_in(self, interaction: Interaction, tournament_id: str) -> None:

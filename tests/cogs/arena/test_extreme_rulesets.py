@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from cogs.arena.rulesets.topics import TOPICS
+from cogs.arena.rulesets import TOPICS
 from cogs.core.text import plain
 from tests.arena.rules import extremes
 from tests.cogs.arena.test_rulesets import adopt, create, upload

@@ -4,7 +4,7 @@ import pytest
 
 from bot.arena.rules.ruleset import standard_source
 from bot.arena.rulesets.parser import parse
-from cogs.arena.rulesets.topics import TOPICS as RULES_TOPICS
+from cogs.arena.rulesets import TOPICS as RULES_TOPICS
 from tests.cogs.server import controls_of
 
 RULES = parse(standard_source())

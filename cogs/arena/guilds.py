@@ -1,25 +1,30 @@
-"""The /guild commands and their buttons. Changes get a public reply, so that the guild's members see them."""
+"""/guild, its buttons and its cards. Changes get a public reply, so that the guild's members see them."""
 
 import discord
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 
-from bot.arena.guilds.rules import DEFAULT_TITHE
+from bot.arena.guilds.rules import DEFAULT_TITHE, Guild
 from bot.arena.guilds.service import Guilds, Roster
+from bot.arena.ledger.rules import LedgerLine
+from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rulesets.service import Rulesets
 from bot.core import names
 from bot.core.errors import Refusal
+from bot.core.paging import Page
 from bot.servers.settings.service import Area
-from cogs.arena.guilds import cards
+from cogs.arena.fighters.cards import ledger_card
 from cogs.arena.standings import StandingsCog
-from cogs.core.cards import Card, replace, reply, reply_privately
+from cogs.arena.text import standing_text
+from cogs.core.cards import Card, Colour, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import Suggestions, address, confirmation, suggestions, unless_refused
+from cogs.core.controls import Suggestions, address, button, confirmation, suggestions, unless_refused
 from cogs.core.feature import Feature, route
-from cogs.core.text import bold, mention
+from cogs.core.text import bold, mention, paragraphs, plain
 
 Percent = app_commands.Range[int, 0, 100]
 Gold = app_commands.Range[int, 1, 999_999_999]
 DISBAND = "guild.disband"
+JOIN, TURN_LEDGER = "guild.join", "guild.ledger"
 
 
 class GuildCommands(Feature):
@@ -67,7 +72,7 @@ class GuildCommands(Feature):
         if member.bot:
             raise Refusal("Bots have no fighters. Name a member.")
         guild = await self.guilds.invite(server_of(interaction), interaction.user.id, member.id)
-        await reply(interaction, cards.invitation(guild, member.id))
+        await reply(interaction, _invitation_card(guild, member.id))
 
     @group.command(description="Join a guild that has invited you, with your active fighter")
     @app_commands.describe(name="The guild")
@@ -131,20 +136,20 @@ class GuildCommands(Feature):
         await replace(interaction, Card("Disbanded."))
         await reply(interaction, Card(f"🛡️ {bold(guild.name)} is disbanded. Each of its fighters gets **{share} gp**."))
 
-    @route(cards.JOIN)
+    @route(JOIN)
     async def accept(self, interaction: Interaction, guild_id: str) -> None:
         fighter, guild = await self.guilds.join(server_of(interaction), interaction.user.id, int(guild_id))
         text = f"🛡️ {bold(fighter.name)} joins {bold(guild.name)}, whose tithe is {guild.tithe}%."
         await reply(interaction, Card(text))
 
-    @route(cards.TURN_LEDGER)
+    @route(TURN_LEDGER)
     async def turn_ledger(self, interaction: Interaction, guild_id: str, number: str) -> None:
         guild, _ = await self.guilds.roster(server_of(interaction), int(guild_id))
-        await reply_privately(interaction, cards.ledger(guild, await self.guilds.ledger_page(guild, int(number))))
+        await reply_privately(interaction, _ledger_card(guild, await self.guilds.ledger_page(guild, int(number))))
 
     async def _show(self, interaction: Interaction, roster: Roster, *, share: bool) -> None:
         rules = await self.rulesets.of(server_of(interaction))
-        await reply(interaction, cards.guild_card(rules, roster), private=not share)
+        await reply(interaction, _guild_card(rules, roster), private=not share)
 
 
 async def _has_left(interaction: Interaction, member_id: int) -> bool:
@@ -154,3 +159,32 @@ async def _has_left(interaction: Interaction, member_id: int) -> bool:
     except discord.NotFound:
         return True
     return False
+
+
+def _guild_card(rules: Ruleset, roster: Roster) -> Card:
+    guild = roster.guild
+    fighters = [
+        f"{bold(one.name)} · {standing_text(rules, one.build.class_key, one.rank_points)}" for one in roster.fighters
+    ]
+    treasury = f"**{guild.treasury} gp** in the treasury · {guild.wins} won, {guild.losses} lost"
+    if guild.spare_gold < rules.economy.entry_fee:
+        treasury += (
+            "\n-# That is short of a fee, so its fighters pay their own and owe no tithe. `/guild give` fills it."
+        )
+    text = paragraphs(f"Led by {mention(guild.leader_id)}. {_terms_text(guild)}", treasury, "\n".join(fighters))
+    ledger_button = button("Ledger", address(TURN_LEDGER, guild.id, 0))
+    return Card(text, f"🛡️ {plain(guild.name)}", Colour.INFO, rows=[[ledger_button]])
+
+
+def _invitation_card(guild: Guild, member_id: int) -> Card:
+    join = button(f"Join {guild.name}", address(JOIN, guild.id), ButtonStyle.success)
+    text = f"You are invited to join {bold(guild.name)}. {_terms_text(guild)}"
+    return Card(text, "An invitation", Colour.CALL, rows=[[join]], pings=[member_id])
+
+
+def _ledger_card(guild: Guild, page: Page[LedgerLine]) -> Card:
+    return ledger_card(guild.name, f"**{guild.treasury} gp**", page, TURN_LEDGER, guild.id)
+
+
+def _terms_text(guild: Guild) -> str:
+    return f"It pays its fighters' entry fees, and takes {guild.tithe}% of their purses."

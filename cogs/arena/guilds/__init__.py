@@ -1,1 +1,0 @@
-"""/guild: fighters who share a treasury."""

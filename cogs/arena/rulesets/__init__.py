@@ -1,1 +1,0 @@
-"""The cards of /arena rules and /settings ruleset."""
