@@ -22,11 +22,10 @@ from pydantic import (
     model_validator,
 )
 
-from bot.core import encoding
+from bot.core import encoding, toml
 from bot.core.database_address import is_postgres
 from bot.core.errors import Fatal
 from bot.core.names import closest
-from bot.core.toml import syntax
 
 DEFAULT_FILE = Path("config.toml")
 _PREFIX = "CRITFIZZLE_"
@@ -219,10 +218,10 @@ def _read_file(path: Path) -> dict[str, object]:
         decoded = encoding.decode(path.read_bytes())
         if decoded.is_guess:  # A wrong guess could garble the path, and open another database.
             raise encoding.NotText
-        return syntax.load(decoded.text, backslash_advice=_BACKSLASH_ADVICE)
+        return toml.load(decoded.text, backslash_advice=_BACKSLASH_ADVICE)
     except OSError as error:
         raise Fatal(f"Cannot read {path}: {error.strerror}.") from None
     except encoding.NotText:
         raise Fatal(f"Cannot read {path}: save it as UTF-8.") from None
-    except syntax.BadSyntax as problem:
+    except toml.BadSyntax as problem:
         raise Fatal(f"Line {problem.line} of {path} is not valid TOML: {problem}.") from None

@@ -7,16 +7,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
 
-from bot.dice.counting.budget import Budget, TooCostly
 from bot.dice.counting.tree import count_roll, dice_terms
-from bot.dice.counting.ways import Ways
+from bot.dice.counting.ways import Budget, TooCostly, Ways
 from bot.dice.errors import DiceError
 from bot.dice.limits import MAX_LENGTH
 from bot.dice.request import parse
 from bot.dice.roller import Roller
 from bot.dice.scanner import clean
-from bot.dice.syntax import Roll, Value
-from bot.dice.unparser import Unparser
+from bot.dice.syntax import Roll, Unparser, Value
 
 MAX_SAMPLES, MIN_SAMPLES = 100_000, 30
 SAMPLING_STEPS = 4_000_000

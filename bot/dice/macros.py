@@ -11,14 +11,12 @@ from typing import NamedTuple
 
 from bot.core.names import closest, key
 from bot.dice import request
-from bot.dice.advantage import roll_twice
 from bot.dice.errors import DiceError
 from bot.dice.limits import MAX_LENGTH, MAX_MACRO_NESTING
 from bot.dice.parser import TERM_START, ExpressionParser
+from bot.dice.request import Trailer, parse_trailer, roll_twice
 from bot.dice.scanner import FUNCTION, LETTER, Scanner, clean
-from bot.dice.syntax import COMPARISONS, Chain, Group, Negative, Node, Number, Roll, Step, Tagged
-from bot.dice.trailer import Trailer, parse_trailer
-from bot.dice.unparser import Unparser
+from bot.dice.syntax import COMPARISONS, Chain, Group, Negative, Node, Number, Roll, Step, Tagged, Unparser
 
 MAX_WORDS = 4
 

@@ -7,9 +7,8 @@ from itertools import accumulate, count
 from math import gcd, isqrt
 from typing import NamedTuple
 
-from bot.dice.counting.budget import FULL_BUDGET, Budget
 from bot.dice.counting.tree import count_roll
-from bot.dice.counting.ways import Ways, compared
+from bot.dice.counting.ways import FULL_BUDGET, Budget, Ways, compared
 from bot.dice.distribution import count_or_sample, locating_errors
 from bot.dice.errors import DiceError
 from bot.dice.request import Mode, parse

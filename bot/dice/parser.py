@@ -9,10 +9,10 @@ brackets   = [ function ] "(" expression { "," expression } ")" { modifier }
 import re
 from fractions import Fraction
 
-from bot.dice import hints
 from bot.dice.errors import DiceError
 from bot.dice.limits import (
     MAX_DICE,
+    MAX_MODIFIERS,
     MAX_NESTING,
     NUMBER_TOO_LARGE,
     TOO_LARGE,
@@ -22,26 +22,70 @@ from bot.dice.limits import (
     check_sides,
     die_values,
 )
-from bot.dice.modifiers import MODIFIER_NAME, parse_modifiers
 from bot.dice.scanner import CHAT_MARKUP, FUNCTION, LETTER, Scanner
 from bot.dice.syntax import (
     COMPARISONS,
+    ByFace,
+    ByRank,
     Call,
     Chain,
+    Clamp,
     Count,
     Dice,
     Drop,
+    Explode,
+    Explosion,
     Group,
     Keep,
     Modifier,
     Negative,
     Node,
     Number,
+    Rank,
     Reroll,
     Set,
     Step,
     Tagged,
 )
+
+_RANKS = {
+    **dict.fromkeys(("k", "kh", "dh", "ph"), Rank.HIGHEST),
+    **dict.fromkeys(("d", "kl", "dl", "pl"), Rank.LOWEST),
+    "km": Rank.MIDDLE,
+}
+_EXPLOSIONS = {style.value: style for style in Explosion} | dict.fromkeys(("e", "x", "ie"), Explosion.REPEATING)
+_REROLLS_ONCE = {"r": True, "ro": True, "rr": False, "ir": False}
+_CLAMPS_MINIMUM = {"mi": True, "min": True, "ma": False, "max": False}
+_COUNTS_FAILURE = {"t": False, "tl": False, "cs": False, "f": True}
+
+# What a number with no sign before it means, where that is not "exactly".
+_IMPLIED_COMPARISON = {"ie": ">=", "t": ">=", "ir": "<=", "tl": "<=", "f": "<="}
+_COMPARISON_SIGNS = {"=": "==", "≤": "<=", "≥": ">="}
+_TAKES_NO_SIGN = {*_RANKS, *_CLAMPS_MINIMUM, "tl"} - {"k", "d"}
+
+_NAMES = {"p", *_RANKS, *_EXPLOSIONS, *_REROLLS_ONCE, *_CLAMPS_MINIMUM, *_COUNTS_FAILURE}
+MODIFIER_NAME = "|".join(sorted(filter(str.isalpha, _NAMES), key=lambda name: (-len(name), name)))
+
+_MODIFIER = re.compile(
+    rf"""
+    (?!\ ++!\ )                                  # a ! between spaces starts a comment
+    \ *+
+    (?!d\ *+[%(])                                # d% and d(6) are dice, not drops
+    (?P<name>
+        !p(?=(?:{MODIFIER_NAME}|[hl])?(?!{LETTER}))
+      | !!?(?!=)                                 # != always compares
+      | (?:{MODIFIER_NAME})
+        (?=(?:k[hlm]|d[hl]|cs)?(?!{LETTER}))     # not the start of a word, though xkh3 is two modifiers
+        (?!['’.]{LETTER}|-(?!d[0-9%f(]|(?:{FUNCTION})\ *\(){LETTER})  # nor of x-ray
+    )
+    """,
+    re.VERBOSE,
+)
+# After a space, 2d6 and 2nd are not a modifier's number.
+_DIGITS = r"(?P<number>(?(gap){sign}[0-9]++(?!d[0-9%f(]|(?:st|nd|rd|th)\b)|{sign}[0-9]++))"
+_MODIFIER_NUMBER = re.compile(r"(?P<gap> ++)?" + _DIGITS.format(sign=""))
+_SIGNED_NUMBER = re.compile(r" *+(?P<sign>[<>]=?|[=≤≥])(?P<gap> ++)?" + _DIGITS.format(sign="-?"))
+_MODIFIER_SIGN = re.compile(r" *+(?:[<>≤≥](?![@#:]|[at]:)|=(?!=))")
 
 _SIDES = rf"[0-9]++|%|f(?=(?:{MODIFIER_NAME})?(?!{LETTER}))|\("
 # For looking ahead: how an expression starts, after any signs and opening brackets.
@@ -75,6 +119,10 @@ _PRECEDENCE = {
 }
 
 
+_COUNTERS = {">": "t", ">=": "t", "<": "tl", "<=": "tl", "==": "cs"}
+_RANGES = {"t": " or more", "tl": " or less", "cs": ""}
+
+
 class ExpressionParser:
     """Reads one expression from a scanner, and stops before the first thing that is no part of it."""
 
@@ -103,9 +151,9 @@ class ExpressionParser:
         operator, at = self._operator, self._operator_at
         reads_as_shots = operator == "/" and self._scanner.peek(_SHOTS)
         right = self.expression(precedence + 1)
-        if precedence == _COMPARISON and (hint := hints.count_not_compare(left, operator, right)):
+        if precedence == _COMPARISON and (hint := _comparison_hint(left, operator, right)):
             self.hints.append(hint)
-        if reads_as_shots and (hint := hints.shots_not_division(left, right)):
+        if reads_as_shots and (hint := _shots_hint(left, right)):
             self.hints.append(hint)
         return Step(operator, right, at)
 
@@ -158,7 +206,7 @@ class ExpressionParser:
         written = found["sides"]
         fate = written == "f"
         sides = self._sides(written, found.start("sides"))
-        modifiers = parse_modifiers(self._scanner, self.hints)
+        modifiers = _parse_modifiers(self._scanner, self.hints)
         if modifiers:
             self.terms += _count_as_typed(modifiers)
             if isinstance(sides, int):
@@ -179,7 +227,7 @@ class ExpressionParser:
 
     def _set(self, members: tuple[Node, ...], at: int) -> Set:
         modifiers_at = self._scanner.next_place()
-        modifiers = parse_modifiers(self._scanner, self.hints)
+        modifiers = _parse_modifiers(self._scanner, self.hints)
         if not all(isinstance(modifier, Keep | Drop | Count) for modifier in modifiers):
             raise DiceError("A set can only keep, drop or count, so put other modifiers on its dice.", modifiers_at)
         check_drops(modifiers, len(members))
@@ -234,3 +282,98 @@ def _call(function: str, arguments: tuple[Node, ...], at: int) -> Call:
     elif len(arguments) > 1:
         raise DiceError(f"{function}() takes one value, so take out the comma.", at)
     return Call(function, arguments)
+
+
+def _parse_modifiers(scanner: Scanner, notes: list[str]) -> tuple[Modifier, ...]:
+    """Reads the modifiers at the cursor, adding any hints about them to `notes`."""
+    modifiers: list[Modifier] = []
+    written = 0
+    while found := scanner.take(_MODIFIER):
+        name, at = found["name"], found.start("name")
+        comparison, number = _modifier_argument(scanner, name)
+        modifier = _build_modifier(name, comparison, number, at)
+        if modifier is None:
+            if at == found.start():
+                raise DiceError(f"The modifier {name} needs a number, so write something like {name}2.", at)
+            scanner.at = found.start()  # It is a word, as in "1d6 max damage".
+            break
+        written += 1
+        if written > MAX_MODIFIERS:
+            raise DiceError(f"One term takes at most {MAX_MODIFIERS} modifiers, so use fewer.", at)
+        if name == "x" and comparison is None and number is not None:
+            notes.append(f"x{number} explodes on a {number}; to multiply, write *{number}.")
+        if modifiers and (merged := _merge_modifiers(modifiers[-1], modifier)):
+            modifiers[-1] = merged
+        else:
+            modifiers.append(modifier)
+    return tuple(modifiers)
+
+
+def _modifier_argument(scanner: Scanner, name: str) -> tuple[str | None, int | None]:
+    """The comparison and the number after a modifier's name, each None if it is not there."""
+    if found := scanner.peek(_MODIFIER_NUMBER):
+        if found["gap"] and name[0] == "!":  # In "2d6! 3 goblins" the 3 counts goblins.
+            return None, None
+        comparison = None
+    elif name not in _TAKES_NO_SIGN and scanner.peek(_MODIFIER_SIGN):
+        found = scanner.peek(_SIGNED_NUMBER)
+        if found is None:
+            raise DiceError(
+                "A modifier compares each die with a whole number, so give one, "
+                "or put the dice in parentheses to compare their total.",
+                scanner.next_place(),
+            )
+        comparison = _COMPARISON_SIGNS.get(found["sign"], found["sign"])
+    else:
+        return None, None
+    number = int(found["number"])
+    if abs(number) >= TOO_LARGE:
+        raise DiceError(NUMBER_TOO_LARGE, found.start("number"))
+    scanner.at = found.end()
+    return comparison, number
+
+
+def _build_modifier(name: str, comparison: str | None, number: int | None, at: int) -> Modifier | None:
+    """The modifier that a name stands for, or None if it lacks a number that it needs."""
+    if name in _RANKS and comparison is None:
+        by_rank = ByRank(_RANKS[name], 1 if number is None else number)
+        return Keep((by_rank,)) if name[0] == "k" else Drop(by_rank, at)
+    if number is None:
+        return Explode(_EXPLOSIONS[name], None, at) if name in _EXPLOSIONS else None
+    if name in _CLAMPS_MINIMUM:
+        return Clamp(number, _CLAMPS_MINIMUM[name])
+    by_face = ByFace(comparison or _IMPLIED_COMPARISON.get(name, "=="), number)
+    if name in _EXPLOSIONS:
+        return Explode(_EXPLOSIONS[name], by_face, at)
+    if name in _REROLLS_ONCE:
+        return Reroll((by_face,), _REROLLS_ONCE[name], at)
+    if name in _COUNTS_FAILURE:
+        return Count(by_face, _COUNTS_FAILURE[name])
+    return Keep((by_face,)) if name == "k" else Drop(by_face, at)
+
+
+def _merge_modifiers(first: Modifier, second: Modifier) -> Modifier | None:
+    if isinstance(first, Keep) and isinstance(second, Keep):
+        return Keep(first.selectors + second.selectors)
+    if isinstance(first, Reroll) and isinstance(second, Reroll) and not (first.once or second.once):
+        return Reroll(first.selectors + second.selectors, False, first.at)
+    return None
+
+
+def _shots_hint(left: Node, right: Node) -> str | None:
+    """The hint for `2/d6`, or None if this is not a number over a plain die."""
+    if not isinstance(left, Number) or not isinstance(right, Dice) or not isinstance(left.value, int):
+        return None
+    shots = {1: "one shot", 2: "two shots"}.get(left.value, f"{left.value} shots")
+    return f"{left.value}/d{right.sides} is a division here; on a fighter's sheet it means {shots} of d{right.sides}."
+
+
+def _comparison_hint(left: Node, comparison: str, right: Node) -> str | None:
+    """The hint for `10d6>5`, or None if this is not a bare pool against a whole number."""
+    counter = _COUNTERS.get(comparison)
+    if counter is None or not isinstance(left, Dice) or left.modifiers or left.count == 1:
+        return None
+    if not isinstance(right, Number) or not isinstance(right.value, int):
+        return None
+    target = right.value
+    return f"This compares the total; to count the dice that show {target}{_RANGES[counter]}, use {counter}{target}."

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from bot.dice.pool import Die, Member
-from bot.dice.syntax import Dice, Roll, Set
-from bot.dice.unparser import Unparser
+from bot.dice.syntax import Dice, Roll, Set, Unparser
 
 
 @dataclass(slots=True, eq=False)

@@ -1,17 +1,47 @@
-"""Rolls syntax trees."""
+"""Rolls syntax trees. Arithmetic is exact: values stay integers until a division leaves a remainder."""
 
+import math
+import operator
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import partial
 
-from bot.dice.arithmetic import FUNCTIONS, bounded, calculate
 from bot.dice.errors import DiceError
-from bot.dice.limits import MAX_DICE, MAX_LENGTH, TOO_MANY_DICE, check_can_end, check_count, check_sides, die_values
+from bot.dice.limits import (
+    MAX_DICE,
+    MAX_LENGTH,
+    NUMBER_TOO_LARGE,
+    TOO_LARGE,
+    TOO_LARGE_DENOMINATOR,
+    TOO_MANY_DICE,
+    check_can_end,
+    check_count,
+    check_sides,
+    die_values,
+)
 from bot.dice.pool import Die, Entry, Member, apply_modifiers, keep_or_drop, total_of
 from bot.dice.randomness import secure_dice, secure_die
 from bot.dice.request import Mode, parse
 from bot.dice.result import Result
 from bot.dice.scanner import clean
-from bot.dice.syntax import Call, Chain, Dice, Drop, Group, Keep, Negative, Node, Number, Roll, Set, Tagged, Value
+from bot.dice.syntax import (
+    COMPARISONS,
+    Call,
+    Chain,
+    Dice,
+    Drop,
+    Group,
+    Keep,
+    Negative,
+    Node,
+    Number,
+    Roll,
+    Set,
+    Tagged,
+    Value,
+)
+
+_HALF = Fraction(1, 2)
 
 
 def roll(text: str, rng: Callable[[int], int] | None = None, *, mode: Mode | None = None) -> list[Result]:
@@ -117,3 +147,47 @@ class Roller:
             if isinstance(modifier, Keep | Drop):
                 kept = keep_or_drop(kept, modifier)
         return bounded(total_of(members, node.modifiers), node.at)
+
+
+def _divide(dividend: Value, divisor: Value) -> Value:
+    whole, remainder = divmod(dividend, divisor)
+    return Fraction(dividend, divisor) if remainder else whole
+
+
+def _round_half_away(value: Value) -> int:
+    return int(value + _HALF if value >= 0 else value - _HALF)
+
+
+_OPERATORS: dict[str, Callable[[Value, Value], Value]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _divide,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    **COMPARISONS,
+}
+
+FUNCTIONS: dict[str, Callable[..., Value]] = {
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "round": _round_half_away,
+    "abs": abs,
+    "min": min,
+    "max": max,
+}
+
+
+def calculate(left: Value, sign: str, right: Value, at: int) -> Value:
+    try:
+        return bounded(_OPERATORS[sign](left, right), at)
+    except ZeroDivisionError:
+        raise DiceError("That divides by zero, so use a divisor that cannot be 0.", at) from None
+
+
+def bounded(value: Value, at: int) -> Value:
+    if not -TOO_LARGE < value < TOO_LARGE:
+        raise DiceError(NUMBER_TOO_LARGE, at)
+    if value.denominator >= TOO_LARGE_DENOMINATOR:
+        raise DiceError("That fraction is too fine to keep exact, so divide less often or round on the way.", at)
+    return value

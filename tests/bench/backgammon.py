@@ -8,8 +8,7 @@ import psutil
 
 from bot.games.backgammon import bgsage_engine
 from bot.games.backgammon.picture import board_picture
-from bot.games.backgammon.rules.computer import choose
-from bot.games.backgammon.rules.simple_engine import SimpleEngine
+from bot.games.backgammon.rules.computer import SimpleEngine, choose
 from tests.games.backgammon.tables import at_random, cubeless_simple_engine, played_out
 
 AGAINST_RANDOM, AGAINST_STAND_IN = 2000, 100

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from bot.dice import DiceError, odds, roll
-from bot.dice.counting.budget import FULL_BUDGET, TooCostly
+from bot.dice.counting.ways import FULL_BUDGET, TooCostly
 from bot.dice.odds_report import OddsQuery, build_report
 from bot.dice.odds_text import bars, describe
 from bot.dice.result import PLAIN

@@ -1,7 +1,7 @@
 """A request to roll. What follows a zero byte is the text of the macro `mine`."""
 
 from bot.dice import DiceError, odds
-from bot.dice.counting.budget import FULL_BUDGET, TooCostly
+from bot.dice.counting.ways import FULL_BUDGET, TooCostly
 from bot.dice.limits import MAX_LENGTH
 from bot.dice.macros import Definition, Namespace, expand, unfinished_name
 from bot.dice.odds_report import OddsQuery, build_report

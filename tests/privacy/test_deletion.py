@@ -17,7 +17,7 @@ from bot.core.redaction import is_stand_in
 from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules import state as backgammon
 from bot.games.craps.rules import state as craps
-from bot.games.drill.rules import state as drill
+from bot.games.drill import rules as drill
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules import state as pig
 from tests.arena.rules.scripted_fight import PASS

@@ -8,7 +8,7 @@ import pytest
 from bot.app.offline import audit
 from bot.arena.nights.schedule import ScheduleChange
 from bot.arena.rules.actions import Pose
-from bot.games.wheel.rules import state as wheel
+from bot.games.wheel import rules as wheel
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.checks.rules import Check
 from bot.tabletop.combat.rules.actions import Next

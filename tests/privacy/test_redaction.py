@@ -11,10 +11,10 @@ from bot.core.redaction import NameReplacer
 from bot.db import schema
 from bot.db.drivers import connect
 from bot.db.store import Store
-from bot.games.drill.rules import state as drill
+from bot.games.drill import rules as drill
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules import state as pig
-from bot.games.wheel.rules import state as wheel
+from bot.games.wheel import rules as wheel
 from bot.matches import privacy as match_privacy
 from bot.matches import repo as match_repo
 from bot.matches.archive import export

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from bot.arena.rules.fighter import Build, kit_of
 from bot.arena.rules.ruleset import Dice, Entry, Ruleset
-from bot.core.toml.positions import KeyPath, format_path
+from bot.core.toml import KeyPath, format_path
 
 
 class Difference(NamedTuple):

@@ -8,12 +8,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from bot.arena.rules.ruleset import MAX_MENU_OPTIONS, MAX_STATUS_ROUNDS, Ruleset
-from bot.core import encoding
+from bot.core import encoding, toml
 from bot.core.errors import Refusal
 from bot.core.names import closest
-from bot.core.toml import syntax
-from bot.core.toml.mistakes import Mistake, from_validation_error, with_line_numbers
-from bot.core.toml.positions import KeyPath, format_path
+from bot.core.toml import KeyPath, Mistake, format_path, from_validation_error, with_line_numbers
 
 MAX_SOURCE_LENGTH = 100_000
 MAX_FILE_SIZE = 4 * MAX_SOURCE_LENGTH
@@ -66,9 +64,9 @@ def source_from(text: str) -> str:
 def parse(source: str) -> Ruleset:
     """Raises `RulesetRefused`, which names the first few mistakes."""
     try:
-        document = syntax.load(source, backslash_advice="write a backslash in text as two")
+        document = toml.load(source, backslash_advice="write a backslash in text as two")
         rules = Ruleset.model_validate(document)
-    except syntax.BadSyntax as error:
+    except toml.BadSyntax as error:
         raise RulesetRefused("The ruleset is not valid TOML.", [f"Line {error.line}: {error}."]) from None
     except ValidationError as error:
         raise _refusal(from_validation_error(error, Ruleset), source) from None

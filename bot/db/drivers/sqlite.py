@@ -22,9 +22,8 @@ import aiosqlite
 
 from bot.core.errors import Unavailable
 from bot.db.drivers import sqlite_lock
+from bot.db.drivers.sqlite_connection import BatchingConnection, Queries, Writer, outage_cause
 from bot.db.drivers.sqlite_files import FileGuard, new_stamp, require_own_wal, sidecar, size_of
-from bot.db.drivers.sqlite_queries import BatchingConnection, Queries, outage_cause
-from bot.db.drivers.sqlite_writer import Writer
 from bot.db.protocols import ReadSnapshot, Row, Transaction, Value
 
 log = logging.getLogger(__name__)

@@ -11,8 +11,7 @@ from itertools import combinations_with_replacement, count, product
 from math import comb, factorial, gcd, prod
 from typing import NamedTuple, TypeAlias
 
-from bot.dice.counting.budget import STEP, Budget, TooCostly
-from bot.dice.counting.ways import FRACTION_COST, Ways
+from bot.dice.counting.ways import FRACTION_COST, STEP, Budget, TooCostly, Ways
 from bot.dice.pool import Member, keep_or_drop
 from bot.dice.syntax import ByFace, ByRank, Clamp, Count, Drop, Explode, Explosion, Keep, Modifier, Reroll, Value
 

@@ -10,8 +10,7 @@ from math import prod
 from operator import mul
 from typing import Any, Protocol, TypeVar
 
-from bot.dice.counting.budget import STEP, Budget, product_cost
-from bot.dice.counting.ways import FRACTION_COST, Ways, from_row, unpack, width_for
+from bot.dice.counting.ways import FRACTION_COST, STEP, Budget, Ways, from_row, product_cost, unpack, width_for
 from bot.dice.syntax import Value
 
 Row = TypeVar("Row")

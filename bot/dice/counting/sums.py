@@ -5,8 +5,20 @@ from fractions import Fraction
 from itertools import count, islice, pairwise
 from operator import add
 
-from bot.dice.counting.budget import STEP, Budget, product_cost
-from bot.dice.counting.ways import FRACTION_COST, WORD, Ways, certain, from_row, pack, paired, unpack, width_for
+from bot.dice.counting.ways import (
+    FRACTION_COST,
+    STEP,
+    WORD,
+    Budget,
+    Ways,
+    certain,
+    from_row,
+    pack,
+    paired,
+    product_cost,
+    unpack,
+    width_for,
+)
 
 MAX_PACKED_POWER = 200
 """Up to this many outcomes, a packed row to the power of the dice is the quickest."""

@@ -1,28 +1,48 @@
 """Counts a syntax tree, as the roller rolls it. It refuses a roll that the roller could refuse for any outcome."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
+from math import prod
 from typing import assert_never
 
-from bot.dice.arithmetic import FUNCTIONS, bounded, calculate
-from bot.dice.counting.budget import STEP, Budget
-from bot.dice.counting.pools import NO_CUT, count_dice, count_set
+from bot.dice.counting.hands import (
+    CERTAIN,
+    Face,
+    Hand,
+    ModifierApplier,
+    die_type_of,
+    fresh_die,
+    hand_of,
+    is_by_rank,
+    is_kept,
+    ways_of,
+)
 from bot.dice.counting.ranked import ranked_sum
-from bot.dice.counting.sums import added
-from bot.dice.counting.ways import FRACTION_COST, Ways, certain, compared, mapped, mixed, paired
+from bot.dice.counting.sums import added, repeated, row_repeated
+from bot.dice.counting.ways import FRACTION_COST, STEP, Budget, Ways, certain, compared, mapped, mixed, paired
 from bot.dice.errors import DiceError
 from bot.dice.limits import MAX_DICE, TOO_MANY_DICE, check_can_end, check_count, check_sides, die_values
+from bot.dice.pool import Member, keep_or_drop, total_of
+from bot.dice.roller import FUNCTIONS, bounded, calculate
 from bot.dice.syntax import (
     COMPARISONS,
+    ByFace,
     Call,
     Chain,
+    Clamp,
+    Count,
     Dice,
+    Drop,
     Explode,
+    Explosion,
     Group,
+    Keep,
+    Modifier,
     Negative,
     Node,
     Number,
+    Reroll,
     Roll,
     Set,
     Step,
@@ -31,6 +51,8 @@ from bot.dice.syntax import (
 )
 
 MAX_CUT = Fraction(1, 10**12)
+
+NO_CUT = Fraction(0)
 
 
 def count_roll(roll: Roll, budget: Budget) -> Ways:
@@ -150,3 +172,101 @@ def _bounded(ways: Ways, at: int) -> Ways:
 
 def _negated(value: Value) -> Value:
     return -value
+
+
+def count_dice(number: int, values: range, modifiers: tuple[Modifier, ...], max_cut: Fraction, budget: Budget) -> Ways:
+    """`max_cut` is the chance that may be cut."""
+    budget.allocate(len(values), 0)
+    if not modifiers and (plain := row_repeated([1] * len(values), values[0], len(values), number, budget, NO_CUT)):
+        return plain
+    if number > 1 and not any(map(_looks_at_other_dice, modifiers)):
+        return repeated(count_dice(1, values, modifiers, max_cut / (2 * number), budget), number, budget, max_cut / 2)
+    budget.spend(len(values) * 15 * STEP)
+    if _suffix_start(modifiers) == 0:
+        return _count_hand([(Ways(dict.fromkeys(values, 1), len(values)), number)], modifiers, modifiers, budget)
+    if isinstance(last := modifiers[-1], Explode) and last.style is Explosion.REPEATING and not _counts(modifiers):
+        # In a plain sum it is the same, and it makes one hand instead of one for each length of the chains.
+        modifiers = (*modifiers[:-1], Explode(Explosion.COMPOUNDING, last.selector, last.at))
+    budget.spend(len(values) * 60 * STEP)
+    hand = hand_of([(fresh_die(values, modifiers), number)])
+    return _count_hands({hand: CERTAIN}, values, modifiers, max_cut, budget)
+
+
+def count_set(members: Sequence[Ways], modifiers: tuple[Modifier, ...], budget: Budget) -> Ways:
+    budget.spend(sum(len(member.weights) * (15 * STEP + member.bits) for member in members))
+    die_types = [die_type_of((Face(value), weight) for value, weight in member.weights.items()) for member in members]
+    uncut = prod((Fraction(sum(member.weights.values()), member.out_of) for member in members), start=CERTAIN)
+    return _count_hands({hand_of((die_type, 1) for die_type in die_types): uncut}, range(0), modifiers, NO_CUT, budget)
+
+
+def _looks_at_other_dice(modifier: Modifier) -> bool:
+    return is_by_rank(modifier) or (isinstance(modifier, Explode) and modifier.style is Explosion.ONE_DIE)
+
+
+def _is_by_face(modifier: Modifier) -> bool:
+    if isinstance(modifier, Keep):
+        return any(isinstance(selector, ByFace) for selector in modifier.selectors)
+    return isinstance(modifier, Drop) and isinstance(modifier.selector, ByFace)
+
+
+def _counts(modifiers: tuple[Modifier, ...]) -> tuple[Count, ...]:
+    return tuple([modifier for modifier in modifiers if isinstance(modifier, Count)])
+
+
+def _suffix_start(modifiers: tuple[Modifier, ...]) -> int:
+    """The index from which the modifiers only keep fixed places and score each value, and so need no hands."""
+    ranked_later = False
+    for place in range(len(modifiers), 0, -1):
+        modifier = modifiers[place - 1]
+        ranked_later |= is_by_rank(modifier)
+        if isinstance(modifier, Reroll | Explode) or (ranked_later and _is_by_face(modifier)):
+            return place
+    return 0
+
+
+def _count_hands(
+    hands: dict[Hand, Fraction], values: range, modifiers: tuple[Modifier, ...], max_cut: Fraction, budget: Budget
+) -> Ways:
+    ending = _suffix_start(modifiers)
+    explosions = sum(isinstance(modifier, Explode) for modifier in modifiers) or 1
+    for place, modifier in enumerate(modifiers[:ending]):
+        applier = ModifierApplier(values, modifiers[:place], modifiers[place + 1 :], max_cut / explosions, budget)
+        hands = applier.apply(hands, modifier)
+    score = partial(_count_hand, ending=modifiers[ending:], modifiers=modifiers, budget=budget)
+    return mixed(
+        ((chance, score([(ways_of(die_type), n) for die_type, n in hand])) for hand, chance in hands.items()), budget
+    )
+
+
+def _count_hand(
+    groups: list[tuple[Ways, int]], ending: tuple[Modifier, ...], modifiers: tuple[Modifier, ...], budget: Budget
+) -> Ways:
+    score_of = _scoring(ending, modifiers)
+    budget.spend(sum(100 + len(die.weights) * (3 + 15 * len(ending)) for die, _ in groups) * STEP)
+    if by_place := [modifier for modifier in ending if isinstance(modifier, Keep | Drop) and is_by_rank(modifier)]:
+        # The roller's own code says which places are kept.
+        places = [Member(place, ()) for place in range(sum(number for _, number in groups))]
+        budget.spend(len(places) * (len(by_place) + 1) * 5 * STEP)
+        for modifier in by_place:
+            keep_or_drop(places, modifier)
+        return ranked_sum(groups, [place.kept for place in places], score_of, budget)
+    sums = [repeated(mapped(die, score_of, budget), number, budget, NO_CUT) for die, number in groups]
+    return reduce(partial(added, budget=budget), sums or [certain(0)])
+
+
+def _scoring(ending: tuple[Modifier, ...], modifiers: tuple[Modifier, ...]) -> Callable[[Value], Value]:
+    """What a die adds to the total if its place is kept. Counts come last, wherever they are written."""
+    by_face = [
+        modifier for modifier in ending if isinstance(modifier, Clamp | Keep | Drop) and not is_by_rank(modifier)
+    ]
+    counts = _counts(modifiers)
+
+    def score_of(value: Value) -> Value:
+        for modifier in by_face:
+            if isinstance(modifier, Clamp):
+                value = max(value, modifier.bound) if modifier.is_minimum else min(value, modifier.bound)
+            elif not is_kept(modifier, value):
+                return 0
+        return total_of([Member(value, ())], counts) if counts else value
+
+    return score_of

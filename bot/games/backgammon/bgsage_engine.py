@@ -5,8 +5,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from bot.games.backgammon.rules.computer import CubeAdvice, CubeState, choose
-from bot.games.backgammon.rules.plays import Roll
-from bot.games.backgammon.rules.position import BAR, Position, checkers_on
+from bot.games.backgammon.rules.position import BAR, Position, Roll, checkers_on
 from bot.games.backgammon.rules.state import Action, Engine, Table
 
 

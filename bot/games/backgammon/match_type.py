@@ -9,9 +9,8 @@ from bot.core.workers.fair_queue import Priority
 from bot.core.workers.process import JobFailed
 from bot.games.backgammon import bgsage_engine
 from bot.games.backgammon.picture import board_picture
-from bot.games.backgammon.rules.computer import choose
+from bot.games.backgammon.rules.computer import SimpleEngine, choose
 from bot.games.backgammon.rules.game import Backgammon
-from bot.games.backgammon.rules.simple_engine import SimpleEngine
 from bot.games.backgammon.rules.state import Action, Event, Table
 from bot.matches.match_type import MatchType, Player
 

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 from bot.core.drawing.palette import FOREGROUND
 from bot.games.backgammon.rules.notation import checker_routes
-from bot.games.backgammon.rules.plays import after, dice_left
-from bot.games.backgammon.rules.position import BAR, OFF, Checkers, Position, pips
+from bot.games.backgammon.rules.position import BAR, OFF, Checkers, Position, after, dice_left, pips
 from bot.games.backgammon.rules.state import Phase, Table
 
 if TYPE_CHECKING:

@@ -4,8 +4,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from bot.games.craps.rules.game import Craps
-from bot.games.craps.rules.seating import next_hand
+from bot.games.craps.rules.game import Craps, next_hand
 from bot.games.craps.rules.state import Action, Event, Table
 from bot.matches.match_type import MatchType, Player
 

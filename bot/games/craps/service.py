@@ -3,7 +3,7 @@
 from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.games.craps.match_type import CrapsMatchType
-from bot.games.craps.rules.payouts import OddsLimit
+from bot.games.craps.rules.bets import OddsLimit
 from bot.games.craps.rules.state import Action, Table
 from bot.live.delivery import Placement
 from bot.matches import repo as match_repo

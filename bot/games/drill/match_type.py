@@ -5,8 +5,7 @@ from pydantic import TypeAdapter
 from bot.core.redaction import is_stand_in
 from bot.db.protocols import Reader, Transaction
 from bot.games.drill import repo
-from bot.games.drill.rules.game import Drill
-from bot.games.drill.rules.state import Action, DrillState, Event, Phase
+from bot.games.drill.rules import Action, Drill, DrillState, Event, Phase
 from bot.matches.match_type import MatchType, Player
 from bot.matches.presenter import MatchRef
 

@@ -12,7 +12,7 @@ from bot.dice.randomness import Randomness
 from bot.games.drill import repo
 from bot.games.drill.match_type import DrillMatchType
 from bot.games.drill.repo import Best
-from bot.games.drill.rules.state import Action, DrillState, Phase
+from bot.games.drill.rules import Action, DrillState, Phase
 from bot.live.delivery import Placement
 from bot.matches.game import require_opponent_exists
 from bot.matches.match import Match

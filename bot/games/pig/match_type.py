@@ -1,18 +1,41 @@
 """How a game of Pig is stored, and what it does to ratings."""
 
+import asyncio
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.core.workers.fair_queue import Priority
 from bot.core.workers.pool import Workers
 from bot.db.protocols import Reader, Transaction
 from bot.games.pig import repo
 from bot.games.pig.leaderboard import rate
 from bot.games.pig.rules.game import Pig
+from bot.games.pig.rules.solver import Strategy, solve
 from bot.games.pig.rules.state import Action, Event, Level, Phase, Table
-from bot.games.pig.strategies import Strategies
 from bot.matches.match_type import MatchType, Player
 from bot.matches.presenter import MatchRef, Rated
+
+SOLVE_SECONDS = 30
+
+
+class Strategies:
+    """Optimal play, which a worker solves when it is first needed."""
+
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._solving = asyncio.Lock()
+        self.solved: dict[int, Strategy] = {}
+        """By the number of dice."""
+
+    async def of(self, dice: int) -> Strategy:
+        """Raises `JobFailed` if the worker fails. The next call then tries again."""
+        async with self._solving:
+            if dice not in self.solved:
+                self.solved[dice] = await self._workers.run(
+                    solve, dice, seconds=SOLVE_SECONDS, priority=Priority.ESSENTIAL
+                )
+        return self.solved[dice]
 
 
 class PigMatchType(MatchType[Table, Action, Event]):

@@ -6,11 +6,10 @@ from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from bot.db.protocols import Transaction
 from bot.games.pig import repo
-from bot.games.pig.match_type import PigMatchType
+from bot.games.pig.match_type import PigMatchType, Strategies
 from bot.games.pig.picture import win_chance_chart
 from bot.games.pig.rules.review import Review, review
 from bot.games.pig.rules.state import Action, Event, Table
-from bot.games.pig.strategies import Strategies
 from bot.live.delivery import Placement
 from bot.matches.archive.service import Archive
 from bot.matches.game import COMPUTER, require_opponent_exists

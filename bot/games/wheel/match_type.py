@@ -6,8 +6,7 @@ from dataclasses import asdict
 from pydantic import TypeAdapter
 
 from bot.core.redaction import Redaction
-from bot.games.wheel.rules.game import Wheel
-from bot.games.wheel.rules.state import Action, Ending, Member, Spun, WheelState
+from bot.games.wheel.rules import Action, Ending, Member, Spun, Wheel, WheelState
 from bot.matches.archive.export import EventJson, Roll
 from bot.matches.match_type import MatchJson, MatchType, Player
 

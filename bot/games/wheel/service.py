@@ -8,8 +8,7 @@ from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.games.wheel.match_type import WheelMatchType
-from bot.games.wheel.rules.game import MAX_AMOUNT
-from bot.games.wheel.rules.state import Action, WheelState
+from bot.games.wheel.rules import MAX_AMOUNT, Action, WheelState
 from bot.live.delivery import Placement
 from bot.matches import repo as match_repo
 from bot.matches.match import Match

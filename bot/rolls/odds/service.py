@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from bot.core.workers.fair_queue import Priority
 from bot.core.workers.pool import Workers
-from bot.dice.counting.budget import FULL_BUDGET, TooCostly
+from bot.dice.counting.ways import FULL_BUDGET, TooCostly
 from bot.dice.limits import TOO_LARGE
 from bot.dice.odds_report import OddsQuery, OddsReport, build_report
 from bot.rolls.odds.picture import odds_chart

@@ -3,11 +3,20 @@
 from discord import ButtonStyle
 from discord.ui import Button
 
-from bot.games.backgammon.rules.choices import next_choices
 from bot.games.backgammon.rules.game import LAPSES_TO_LOSE, decisions
-from bot.games.backgammon.rules.notation import format_play
-from bot.games.backgammon.rules.plays import Play, after, dice_left, is_complete, plays
-from bot.games.backgammon.rules.position import BAR, START, Position, Step, pips
+from bot.games.backgammon.rules.notation import format_play, next_choices
+from bot.games.backgammon.rules.position import (
+    BAR,
+    START,
+    Play,
+    Position,
+    Step,
+    after,
+    dice_left,
+    is_complete,
+    pips,
+    plays,
+)
 from bot.games.backgammon.rules.state import ActionType, Opening, Phase, Scored, Table, Terms
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control, Picture

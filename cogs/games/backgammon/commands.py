@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.core.errors import Refusal
 from bot.games.backgammon.rules.game import require_moving, side_led_by
 from bot.games.backgammon.rules.notation import MAX_LENGTH, checker_routes, format_play
-from bot.games.backgammon.rules.plays import plays
+from bot.games.backgammon.rules.position import plays
 from bot.games.backgammon.rules.state import Action, ActionType, Opening, Table, Terms
 from bot.games.backgammon.service import AlreadyOffered, BackgammonTables
 from bot.matches.game import COMPUTER

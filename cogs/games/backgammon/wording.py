@@ -2,8 +2,7 @@
 
 from bot.games.backgammon.picture import shown_position
 from bot.games.backgammon.rules.notation import place_name
-from bot.games.backgammon.rules.plays import Roll
-from bot.games.backgammon.rules.position import BAR, OFF, Checkers, pips
+from bot.games.backgammon.rules.position import BAR, OFF, Checkers, Roll, pips
 from bot.games.backgammon.rules.state import Cubed, Ending, Event, Lapsed, Moved, Opened, Rejected, Scored, Table
 from cogs.core.text import bold, counted, listed
 

@@ -2,10 +2,14 @@
 
 from discord import ButtonStyle
 
-from bot.games.craps.rules.bets import Bet, BetType
-from bot.games.craps.rules.edges import edge
-from bot.games.craps.rules.game import ROLL_SECONDS
-from bot.games.craps.rules.seating import LAPSES_TO_BE_AWAY, LAPSES_TO_LEAVE, others_are_waiting, rolls_at_lapse
+from bot.games.craps.rules.bets import Bet, BetType, edge
+from bot.games.craps.rules.game import (
+    LAPSES_TO_BE_AWAY,
+    LAPSES_TO_LEAVE,
+    ROLL_SECONDS,
+    others_are_waiting,
+    rolls_at_lapse,
+)
 from bot.games.craps.rules.state import BUY_IN, Ending, Seat, Table
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control

@@ -7,9 +7,8 @@ import discord
 from discord import app_commands
 
 from bot.core.errors import Refusal
-from bot.games.craps.rules.bets import Bet, bet_by_key
+from bot.games.craps.rules.bets import Bet, OddsLimit, bet_by_key
 from bot.games.craps.rules.game import CLOSED, NO_SEAT
-from bot.games.craps.rules.payouts import OddsLimit
 from bot.games.craps.rules.state import MAX_BET, Action, ActionType, Seat, Table
 from bot.games.craps.service import CrapsTables
 from bot.matches.presenter import Snapshot

@@ -2,11 +2,9 @@
 
 from itertools import groupby
 
-from bot.games.craps.rules.bets import LAYOUT, Bet, BetType
+from bot.games.craps.rules.bets import LAYOUT, Bet, BetType, cost, edge_with_odds, next_exact_stake
 from bot.games.craps.rules.betting import why_closed
-from bot.games.craps.rules.edges import edge_with_odds, next_exact_stake
 from bot.games.craps.rules.game import CLOSED
-from bot.games.craps.rules.payouts import cost
 from bot.games.craps.rules.state import MAX_BET, Seat, Table
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control

@@ -2,10 +2,8 @@
 
 from fractions import Fraction
 
-from bot.games.craps.rules.bets import Bet, BetType
-from bot.games.craps.rules.edges import edge, prices
-from bot.games.craps.rules.payouts import COMMISSION, CRAPS, commission_rate
-from bot.games.craps.rules.rolling import is_off
+from bot.games.craps.rules.bets import COMMISSION, CRAPS, Bet, BetType, commission_rate, edge, prices
+from bot.games.craps.rules.game import is_off
 from bot.games.craps.rules.state import Rolled, Seat, Table
 from cogs.core.controls import Option
 

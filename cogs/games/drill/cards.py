@@ -5,8 +5,16 @@ The board keeps its height from question to question, so that its buttons do not
 
 from discord import ButtonStyle
 
-from bot.games.drill.rules.game import RACE_QUESTIONS, is_deserted, is_finished
-from bot.games.drill.rules.state import MAX_PLAYERS, Action, DrillState, Phase, Question
+from bot.games.drill.rules import (
+    MAX_PLAYERS,
+    RACE_QUESTIONS,
+    Action,
+    DrillState,
+    Phase,
+    Question,
+    is_deserted,
+    is_finished,
+)
 from bot.games.drill.service import Bests
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control

@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.core.errors import Refusal
-from bot.games.drill.rules.state import Action, ActionType
+from bot.games.drill.rules import Action, ActionType
 from bot.games.drill.service import AlreadyOpen, Drills
 from bot.servers.settings.service import Area
 from cogs.core.cards import Card, reply

@@ -5,7 +5,7 @@ import unicodedata
 from discord import ButtonStyle
 
 from bot.core.paging import PAGE_SIZE, paginate
-from bot.games.wheel.rules.state import Action, Ending, Pledge, WheelState
+from bot.games.wheel.rules import Action, Ending, Pledge, WheelState
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, confirmation, menu, page_label, pager

@@ -8,8 +8,7 @@ from discord import ButtonStyle, app_commands
 
 from bot.core.errors import Refusal
 from bot.core.names import tidy
-from bot.games.wheel.rules.game import MAX_AMOUNT, require_allowed
-from bot.games.wheel.rules.state import Action, ActionType, Member, WheelState
+from bot.games.wheel.rules import MAX_AMOUNT, Action, ActionType, Member, WheelState, require_allowed
 from bot.games.wheel.service import Wheels, read_amount, read_forfeits
 from bot.matches.presenter import MatchRef
 from bot.servers.settings.service import Area

@@ -10,22 +10,26 @@ from bot.core.names import matching, tidy
 from bot.dice.randomness import Randomness
 from bot.servers.settings.service import Area
 from bot.tabletop.calculators import weapons
-from bot.tabletop.calculators.challenge import MAX_CLASS_LEVELS, challenge_rating, read_cr
-from bot.tabletop.calculators.construct.build import (
+from bot.tabletop.calculators.challenge import (
+    MAX_CLASS_LEVELS,
+    challenge_rating,
+    encounter_level,
+    read_cr,
+    read_creatures,
+)
+from bot.tabletop.calculators.construct import (
     MAX_HIT_DICE,
     MAX_MANIFESTER_LEVEL,
     NUMERALS,
     SLOT_MENUS,
+    Asset,
     Build,
     cost_of,
     read_slots,
 )
-from bot.tabletop.calculators.construct.catalogue import Asset
-from bot.tabletop.calculators.encounter import encounter_level, read_creatures
 from bot.tabletop.calculators.magic_items.parser import TWO_ENDS, parse_item
 from bot.tabletop.calculators.magic_items.pricing import price
 from bot.tabletop.calculators.magic_items.tokenizer import MAX_LENGTH, completions
-from bot.tabletop.calculators.multiplier import MAX_ST, mult_for, read_damage, read_mult
 from bot.tabletop.calculators.sneak import (
     MAX_DICE,
     MAX_HITS,
@@ -39,14 +43,14 @@ from bot.tabletop.calculators.sneak import (
     Situation,
     roll_hits,
 )
+from bot.tabletop.calculators.weapons import MAX_ST, mult_for, read_damage, read_mult
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction
 from cogs.core.controls import all_picked, turn_page
 from cogs.core.feature import Feature, route
-from cogs.tabletop.calculators import challenge_cards, construct_cards, sneak_cards, weapon_cards
+from cogs.tabletop.calculators import cards, construct_cards, sneak_cards, weapon_cards
 from cogs.tabletop.calculators.construct_cards import Tab
 from cogs.tabletop.calculators.controls import MAX_CHOICE_LENGTH, short_suggestions
-from cogs.tabletop.calculators.item_cards import price_card
 
 SHARE = "Show the channel"
 _MAX_LIST_LENGTH = 600
@@ -106,7 +110,7 @@ class Calculators(Feature):
     ) -> None:
         base = None if base_cr is None else read_cr(base_cr)
         rating = challenge_rating(levels, base, hit_dice, npc=npc, nonassociated=nonassociated)
-        await reply(interaction, challenge_cards.rating_card(rating), private=not share)
+        await reply(interaction, cards.rating_card(rating), private=not share)
 
     @group.command(description="D&D 3.5: the encounter level of a group of creatures")
     @app_commands.describe(crs="Their CRs, with counts in front: 8x3, 2x7, 10 or 4 x 1/2", share=SHARE)
@@ -114,7 +118,7 @@ class Calculators(Feature):
         self, interaction: Interaction, crs: Range[str, 1, _MAX_LIST_LENGTH], share: bool = False
     ) -> None:
         encounter = encounter_level(read_creatures(crs))
-        await reply(interaction, challenge_cards.encounter_card(encounter), private=not share)
+        await reply(interaction, cards.encounter_card(encounter), private=not share)
 
     @group.command(description="Build an astral construct, and check it against the rules (D&D 3.0)")
     @app_commands.describe(
@@ -151,7 +155,7 @@ class Calculators(Feature):
     @app_commands.describe(description="Such as: +2 cold iron keen longsword, or +1/+1 dire flail", share=SHARE)
     @app_commands.autocomplete(description=_suggest_descriptions)
     async def item(self, interaction: Interaction, description: Range[str, 1, MAX_LENGTH], share: bool = False) -> None:
-        await reply(interaction, price_card(price(parse_item(tidy(description)))), private=not share)
+        await reply(interaction, cards.price_card(price(parse_item(tidy(description)))), private=not share)
 
     @group.command(description="Find out whether a sneak attack applies and why, then roll it (D&D 3.5)")
     @app_commands.describe(

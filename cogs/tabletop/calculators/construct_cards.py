@@ -5,17 +5,25 @@ from enum import StrEnum
 
 from discord import ButtonStyle
 
-from bot.tabletop.calculators.construct.build import (
+from bot.tabletop.calculators.construct import (
+    ASSETS,
     MAX_HIT_DICE,
     MAX_INFUSED,
     MAX_MANIFESTER_LEVEL,
     MAX_SLOTS,
+    MENUS,
     NUMERALS,
     SLOT_MENUS,
+    Ability,
+    Asset,
     Build,
+    Item,
+    abilities,
+    items,
+    learning_budget,
+    slot_budget,
+    violations,
 )
-from bot.tabletop.calculators.construct.catalogue import ASSETS, MENUS, Ability, Asset, Item, abilities, items
-from bot.tabletop.calculators.construct.legality import learning_budget, slot_budget, violations
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import counted, listed, paragraphs

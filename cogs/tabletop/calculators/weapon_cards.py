@@ -3,8 +3,7 @@
 from bot.core.errors import Refusal
 from bot.core.paging import paginate
 from bot.tabletop.calculators import weapons
-from bot.tabletop.calculators.multiplier import DIE_AVERAGE, Damage, Mult, Reach
-from bot.tabletop.calculators.weapons import Weapon
+from bot.tabletop.calculators.weapons import DIE_AVERAGE, Damage, Mult, Reach, Weapon
 from cogs.core.cards import Card
 from cogs.core.controls import page_label, pager
 from cogs.core.text import counted, listed, paragraphs, signed

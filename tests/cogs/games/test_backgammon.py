@@ -6,7 +6,7 @@ import pytest
 
 from bot.app.offline import audit
 from bot.games.backgammon import bgsage_engine
-from bot.games.backgammon.rules.choices import next_choices
+from bot.games.backgammon.rules.notation import next_choices
 from bot.games.backgammon.rules.position import Step
 from bot.games.backgammon.rules.state import Phase, Terms
 from bot.live.delivery import Placement

@@ -4,7 +4,7 @@ import discord
 
 from bot.games.craps.rules.bets import LAYOUT
 from bot.games.craps.rules.betting import in_layout_order
-from bot.games.craps.rules.rolling import roll
+from bot.games.craps.rules.game import roll
 from bot.games.craps.rules.state import Seat, Table
 from bot.live.delivery import Placement
 from bot.matches.presenter import MatchRef, Snapshot

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from bot.games.wheel.rules.state import Ending, Member, Pledge, WheelState
+from bot.games.wheel.rules import Ending, Member, Pledge, WheelState
 from bot.live.delivery import Placement
 from bot.matches.presenter import MatchRef, Snapshot
 from cogs.games.wheel.cards import WheelRenderer, pledges_card

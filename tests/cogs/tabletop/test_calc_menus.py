@@ -2,8 +2,7 @@
 
 import pytest
 
-from bot.tabletop.calculators.construct.build import MAX_ABILITIES, Build
-from bot.tabletop.calculators.construct.catalogue import Asset, abilities
+from bot.tabletop.calculators.construct import MAX_ABILITIES, Asset, Build, abilities
 from bot.tabletop.calculators.sneak import Attack, Damage, Fact, Situation, roll_hits
 from cogs.core.cards import TEXT_LIMIT
 from cogs.tabletop.calculators import construct_cards, sneak_cards

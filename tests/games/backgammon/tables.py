@@ -1,9 +1,8 @@
 """Positions and tables for the tests, and whole games between two policies."""
 
+from bot.games.backgammon.rules.computer import best_play
 from bot.games.backgammon.rules.game import Backgammon
-from bot.games.backgammon.rules.plays import plays
-from bot.games.backgammon.rules.position import Position, checkers_on
-from bot.games.backgammon.rules.simple_engine import best_play
+from bot.games.backgammon.rules.position import Position, checkers_on, plays
 from bot.games.backgammon.rules.state import Action, Phase, Seat, Table, Terms
 from bot.matches.play import Playthrough
 

@@ -3,9 +3,8 @@
 from functools import cache
 from random import Random
 
-from bot.games.backgammon.rules.choices import next_choices
-from bot.games.backgammon.rules.plays import after, is_complete, plays
-from bot.games.backgammon.rules.position import START
+from bot.games.backgammon.rules.notation import next_choices
+from bot.games.backgammon.rules.position import START, after, is_complete, plays
 from bot.games.backgammon.rules.position_id import decode
 from bot.games.backgammon.rules.state import Action, Phase
 from tests.games.backgammon.tables import GAME, begun, table

@@ -7,8 +7,7 @@ import pytest
 from bot.core.errors import Refusal
 from bot.games.backgammon import outcomes
 from bot.games.backgammon.rules.notation import format_play, parse_play
-from bot.games.backgammon.rules.plays import after, can_begin, next_steps, plays
-from bot.games.backgammon.rules.position import START, Step, loss_factor, pips
+from bot.games.backgammon.rules.position import START, Step, after, can_begin, loss_factor, next_steps, pips, plays
 from bot.games.backgammon.rules.position_id import decode, encode
 from tests.games.backgammon.tables import position
 

@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 
-from bot.games.craps.rules.bets import bet_by_key
-from bot.games.craps.rules.game import Craps
-from bot.games.craps.rules.payouts import OddsLimit
-from bot.games.craps.rules.seating import next_hand
+from bot.games.craps.rules.bets import OddsLimit, bet_by_key
+from bot.games.craps.rules.game import Craps, next_hand
 from bot.games.craps.rules.state import Action, Table
 from tests.scripted_dice import Script
 

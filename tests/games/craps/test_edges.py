@@ -8,10 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from bot.games.craps.rules import payouts
-from bot.games.craps.rules.bets import LAYOUT, POINTS, Bet, BetType, bet_by_key
-from bot.games.craps.rules.edges import edge, edge_with_odds, next_exact_stake
-from bot.games.craps.rules.payouts import OddsLimit
+from bot.games.craps.rules import bets
+from bot.games.craps.rules.bets import (
+    LAYOUT,
+    POINTS,
+    Bet,
+    BetType,
+    OddsLimit,
+    bet_by_key,
+    edge,
+    edge_with_odds,
+    next_exact_stake,
+)
 from tests.games.craps.scripted_table import ADA, ScriptedTable
 
 with (Path(__file__).parent / "craps_edges.tsv").open() as file:
@@ -112,7 +120,7 @@ def test_the_other_rows_are_house_rules_one_change_away_from_ours(monkeypatch):
         ways = endings(table_with(both(sort, pair)[0]))
         refunded = [(chance, 600, max(gain, -600), total) for chance, _, gain, total in ways]
         found[f"{sort} {pair} vig on win (per bet)"] = counted_edge(refunded)
-    monkeypatch.setitem(payouts._FIELD, 12, 3)
+    monkeypatch.setitem(bets._FIELD, 12, 3)
     found["field 12 triple"] = counted_edge(endings(table_with("field")))
     assert found == {row: due for row, due in REFERENCE.items() if row not in PLAIN | BACKED}
 
@@ -120,9 +128,7 @@ def test_the_other_rows_are_house_rules_one_change_away_from_ours(monkeypatch):
 def test_no_small_stake_rounds_the_edge_away():
     for bet in (bet for bet in LAYOUT if bet.sort in (BetType.BUY, BetType.LAY)):
         for stake in range(2, 130):
-            gains = [
-                back - payouts.cost(bet, stake) for f in ROLLS if (back := payouts.payout(bet, stake, f)) is not None
-            ]
+            gains = [back - bets.cost(bet, stake) for f in ROLLS if (back := bets.payout(bet, stake, f)) is not None]
             assert sum(gains) < 0, (bet, stake)
 
 

@@ -5,8 +5,7 @@ import pytest
 from bot.core.errors import Refusal
 from bot.games.craps.match_type import CrapsMatchType
 from bot.games.craps.rules.bets import LAYOUT, bet_by_key
-from bot.games.craps.rules.game import Craps
-from bot.games.craps.rules.seating import next_hand
+from bot.games.craps.rules.game import Craps, next_hand
 from bot.games.craps.rules.state import MAX_PLAYERS, Action, Decided, Ending, Rolled, Table
 from tests.games.craps.scripted_table import ADA, BEN, CY, ScriptedTable
 

@@ -5,8 +5,7 @@ import pytest
 from bot.app.offline import audit
 from bot.core.errors import Refusal
 from bot.core.stale import Stale
-from bot.games.craps.rules.bets import bet_by_key
-from bot.games.craps.rules.payouts import OddsLimit
+from bot.games.craps.rules.bets import OddsLimit, bet_by_key
 from bot.games.craps.rules.state import Action
 from bot.live.delivery import Placement
 from bot.matches.archive.export import write

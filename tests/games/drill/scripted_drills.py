@@ -1,7 +1,6 @@
 """Drills at any stage, played by the rules."""
 
-from bot.games.drill.rules.game import Drill
-from bot.games.drill.rules.state import Action, DrillState, Phase
+from bot.games.drill.rules import Action, Drill, DrillState, Phase
 from tests.scripted_dice import Script
 
 GAME, LAPSE = Drill(), Action("lapse")

@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from bot.games.drill.rules.game import choices_for
+from bot.games.drill.rules import choices_for
 from tests.scripted_dice import Script
 
 FACES = range(1, 13)

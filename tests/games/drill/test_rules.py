@@ -3,7 +3,7 @@ from itertools import repeat
 import pytest
 
 from bot.core.errors import Refusal
-from bot.games.drill.rules.state import Action, Phase
+from bot.games.drill.rules import Action, Phase
 from bot.matches.game import Wait
 from tests.games.drill.scripted_drills import GAME, LAPSE, after, gathered, race, solo, tap, won_by
 

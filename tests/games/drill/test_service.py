@@ -1,7 +1,7 @@
 import json
 
 from bot.app.offline import audit
-from bot.games.drill.rules.state import Action, Phase
+from bot.games.drill.rules import Action, Phase
 from bot.matches.archive.export import write
 from tests.matches.verifying import verify, verify_file
 from tests.service_harness import CHANNEL, SERVER

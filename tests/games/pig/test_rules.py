@@ -5,8 +5,7 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.games.pig.rules.game import Pig
-from bot.games.pig.rules.scoring import points
-from bot.games.pig.rules.state import Action, Level, Phase, Table
+from bot.games.pig.rules.state import Action, Level, Phase, Table, points
 from bot.matches.game import COMPUTER
 from tests.scripted_dice import Script
 

@@ -3,8 +3,7 @@ from dataclasses import replace
 import pytest
 
 from bot.core.errors import Refusal
-from bot.games.wheel.rules.game import MAX_PLEDGES, Wheel
-from bot.games.wheel.rules.state import Action, Ending, Member, Owed, Pledge, WheelState
+from bot.games.wheel.rules import MAX_PLEDGES, Action, Ending, Member, Owed, Pledge, Wheel, WheelState
 from tests.scripted_dice import Script
 
 GAME = Wheel()

@@ -3,8 +3,7 @@ from fractions import Fraction
 import pytest
 
 from bot.core.errors import Refusal
-from bot.tabletop.calculators.challenge import challenge_rating, read_cr
-from bot.tabletop.calculators.encounter import encounter_level, read_creatures
+from bot.tabletop.calculators.challenge import challenge_rating, encounter_level, read_cr, read_creatures
 
 
 @pytest.mark.parametrize(

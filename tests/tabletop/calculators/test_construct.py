@@ -3,9 +3,7 @@ from collections import Counter
 import pytest
 
 from bot.core.errors import Refusal
-from bot.tabletop.calculators.construct.build import Build, read_slots
-from bot.tabletop.calculators.construct.catalogue import Asset, abilities, items
-from bot.tabletop.calculators.construct.legality import learning_budget, violations
+from bot.tabletop.calculators.construct import Asset, Build, abilities, items, learning_budget, read_slots, violations
 
 TRAINED = Asset.AUGMENT | Asset.ADVANCED
 

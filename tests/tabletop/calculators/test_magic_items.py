@@ -7,9 +7,8 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.tabletop.calculators.magic_items import catalogue
-from bot.tabletop.calculators.magic_items.legality import warnings_for
 from bot.tabletop.calculators.magic_items.parser import parse_item
-from bot.tabletop.calculators.magic_items.pricing import price
+from bot.tabletop.calculators.magic_items.pricing import price, warnings_for
 from bot.tabletop.calculators.magic_items.tokenizer import completions, tokenize
 
 

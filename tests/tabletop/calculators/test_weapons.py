@@ -6,7 +6,7 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.tabletop.calculators import weapons
-from bot.tabletop.calculators.multiplier import Damage, Reach, mult_for, read_damage, read_mult
+from bot.tabletop.calculators.weapons import Damage, Reach, mult_for, read_damage, read_mult
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Writing and reading plays such as `24/18* 13/11(2)`, and saying why a typed one is illegal."""
+"""Plays as members see them: written as `24/18* 13/11(2)`, typed, or picked from menus."""
 
 import re
 from collections.abc import Iterator
@@ -6,8 +6,32 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
-from bot.games.backgammon.rules.plays import Play, Roll, after, dice_left, plays
-from bot.games.backgammon.rules.position import BAR, HOME, OFF, Position, Step, rearmost
+from bot.games.backgammon.rules.position import (
+    BAR,
+    HOME,
+    OFF,
+    Play,
+    Position,
+    Roll,
+    Step,
+    after,
+    can_begin,
+    completions,
+    dice_left,
+    next_steps,
+    plays,
+    rearmost,
+)
+
+MAX_WHOLE_PLAYS = 25
+
+
+MAX_LENGTH = 60
+_MAX_STEPS = 4
+_PLACE = r"(?:bar|off|b|o|[0-9]{1,2})"
+_MOVE = re.compile(rf"({_PLACE}(?:/{_PLACE})+)(?:\(([1-4])\)|x([1-4]))?")
+_NAMED = {"bar": BAR, "b": BAR, "off": OFF, "o": OFF}
+_SYNTAX_HELP = "Write moves like 24/18 13/11, bar/22, 6/off or 8/5(2)."
 
 
 def place_name(place: int) -> str:
@@ -38,14 +62,6 @@ def checker_routes(position: Position, play: Play) -> list[tuple[int, ...]]:
         else:
             route[-1] = step.target
     return sorted(map(tuple, routes), reverse=True)
-
-
-MAX_LENGTH = 60
-_MAX_STEPS = 4
-_PLACE = r"(?:bar|off|b|o|[0-9]{1,2})"
-_MOVE = re.compile(rf"({_PLACE}(?:/{_PLACE})+)(?:\(([1-4])\)|x([1-4]))?")
-_NAMED = {"bar": BAR, "b": BAR, "off": OFF, "o": OFF}
-_SYNTAX_HELP = "Write moves like 24/18 13/11, bar/22, 6/off or 8/5(2)."
 
 
 class _Hop(NamedTuple):
@@ -157,3 +173,37 @@ def _explain_unused_dice(roll: Roll, tried: Play, due: int) -> str:
     return (
         f"You must play both dice when you can, and that leaves the {dice_left(roll, tried)[0]}. Type the whole play."
     )
+
+
+class Choices(NamedTuple):
+    """Each choice is the steps that it adds to the draft."""
+
+    parts: list[Play]
+    """Moves of one checker, or of two from one point."""
+    wholes: list[Play]
+    """Ways to play all that is left."""
+
+
+def next_choices(position: Position, roll: Roll, begun: Play) -> Choices:
+    """What the menus offer next. Any play takes at most three picks."""
+    now, ends = after(position, begun), completions(position, roll, begun)
+    wholes = [play[len(begun) :] for play in ends.values() if play != begun]
+    wholes.sort(key=lambda rest: checker_routes(now, rest), reverse=True)
+    # Doubles have four steps, so the third pick takes both of the last two.
+    if len(begun) >= 2 or all(len(rest) == 1 for rest in wholes):
+        return Choices([], wholes)
+    parts: dict[tuple[Position, tuple[int, ...]], Play] = {}
+    for step in next_steps(now, dice_left(roll, begun)):
+        for part in _runs(step, dice_left(roll, (*begun, step))):
+            if can_begin(position, roll, begun + part):
+                parts.setdefault((after(now, part), dice_left(roll, begun + part)), part)
+    listed = sorted(parts.values(), key=lambda part: (-part[0].source, len(part), -part[-1].target))
+    return Choices(listed, wholes if len(wholes) <= MAX_WHOLE_PLAYS else [])
+
+
+def _runs(step: Step, dice: tuple[int, ...]) -> list[Play]:
+    """The step alone, its checker going on with the other dice, and with doubles a second checker beside it."""
+    runs: list[Play] = [(step,)]
+    for die in dice:
+        runs.append((*runs[-1], Step(runs[-1][-1].target, die)))
+    return [*runs, (step, step)]

@@ -7,8 +7,7 @@ each checker and then a 0.
 import base64
 import re
 
-from bot.games.backgammon.rules.plays import plays
-from bot.games.backgammon.rules.position import BAR, CHECKERS, OFF, SIDES, Position, checkers_on
+from bot.games.backgammon.rules.position import BAR, CHECKERS, OFF, SIDES, Position, checkers_on, plays
 
 _BYTES = 10
 

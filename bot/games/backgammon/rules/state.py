@@ -9,8 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator
 
-from bot.games.backgammon.rules.plays import Play, Roll
-from bot.games.backgammon.rules.position import OFF, START, Position, loss_factor
+from bot.games.backgammon.rules.position import OFF, START, Play, Position, Roll, loss_factor
 from bot.matches.game import is_computer
 
 MAX_CUBE = 64

@@ -4,9 +4,7 @@ from dataclasses import replace
 from math import ceil, floor, lcm
 
 from bot.core.errors import Refusal
-from bot.games.craps.rules.bets import LAYOUT, Bet, BetType
-from bot.games.craps.rules.edges import prices
-from bot.games.craps.rules.payouts import OddsLimit, cost
+from bot.games.craps.rules.bets import LAYOUT, Bet, BetType, OddsLimit, cost, prices
 from bot.games.craps.rules.state import BUY_IN, MAX_BET, Seat, Table, Wager
 
 BAD_STAKE = f"A stake is a whole number of chips, from 1 to {MAX_BET:,}."

@@ -6,8 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Discriminator
 
-from bot.games.craps.rules.bets import Bet
-from bot.games.craps.rules.payouts import Faces, OddsLimit, cost
+from bot.games.craps.rules.bets import Bet, Faces, OddsLimit, cost
 
 MAX_PLAYERS = 8
 BUY_IN = 1000

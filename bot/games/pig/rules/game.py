@@ -5,9 +5,10 @@ from dataclasses import replace
 from random import Random
 
 from bot.core.errors import Refusal
-from bot.games.pig.rules.scoring import SIDES, points
+from bot.games.pig.rules.solver import Strategy
 from bot.games.pig.rules.state import (
     GOAL,
+    SIDES,
     Action,
     Event,
     Left,
@@ -19,8 +20,8 @@ from bot.games.pig.rules.state import (
     Table,
     TurnEnd,
     TurnEnded,
+    points,
 )
-from bot.games.pig.rules.strategy import Strategy
 from bot.matches.game import COMPUTER, Die, Wait, is_computer
 
 LAPSES_TO_LEAVE = 3

@@ -11,9 +11,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from bot.games.pig.rules.scoring import points, roll_odds
-from bot.games.pig.rules.state import Event, Left, Rolled, RolledOff, Table, TurnEnd, TurnEnded
-from bot.games.pig.rules.strategy import Strategy
+from bot.games.pig.rules.solver import Strategy
+from bot.games.pig.rules.state import Event, Left, Rolled, RolledOff, Table, TurnEnd, TurnEnded, points, roll_odds
 
 EVEN = 0.5
 NEGLIGIBLE = 1e-9

@@ -1,8 +1,11 @@
-"""The state, actions and events of a game of Pig. They are stored as JSON, so a new field needs a default."""
+"""The state, actions, events and scoring of Pig. The first three are stored as JSON, so a new field needs a default."""
 
+from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, Literal
+from functools import cache
+from itertools import product
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Discriminator
 
@@ -12,6 +15,9 @@ GOAL = 100
 MAX_PLAYERS = 8
 
 ActionType = Literal["join", "leave", "start", "play_computer", "roll", "hold", "lapse"]
+
+SIDES = 6
+DOUBLE_ONES = 25
 
 
 class Phase(StrEnum):
@@ -115,3 +121,26 @@ class Table:
     @property
     def has_computer(self) -> bool:
         return any(is_computer(seat.player) for seat in self.seats)
+
+
+class RollOdds(NamedTuple):
+    bust: float
+    gains: tuple[tuple[int, float], ...]
+    """Points and their chance, from the fewest points up."""
+
+
+def points(faces: tuple[int, ...]) -> int | None:
+    """What a roll adds to the turn; `None` if it loses the turn."""
+    if faces == (1, 1):
+        return DOUBLE_ONES
+    if 1 in faces:
+        return None
+    is_double = len(faces) == 2 and faces[0] == faces[1]
+    return 2 * sum(faces) if is_double else sum(faces)
+
+
+@cache
+def roll_odds(dice: int) -> RollOdds:
+    rolls = [points(faces) for faces in product(range(1, SIDES + 1), repeat=dice)]
+    gains = sorted(Counter(filter(None, rolls)).items())
+    return RollOdds(rolls.count(None) / len(rolls), tuple((gain, ways / len(rolls)) for gain, ways in gains))

@@ -4,11 +4,18 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from bot.core.errors import Refusal
-from bot.tabletop.calculators.magic_items.catalogue import Quality, Versions
-from bot.tabletop.calculators.magic_items.homebrew import SYNTAX_HELP
-from bot.tabletop.calculators.magic_items.item import AMMUNITION_BATCH, End, Gear, Item, Material, Size
-from bot.tabletop.calculators.magic_items.legality import MAX_ENHANCEMENT
-from bot.tabletop.calculators.magic_items.tokenizer import Bonus, Count, Slash, Strength, Token, tokenize
+from bot.tabletop.calculators.magic_items.catalogue import (
+    AMMUNITION_BATCH,
+    End,
+    Gear,
+    Item,
+    Material,
+    Quality,
+    Size,
+    Versions,
+)
+from bot.tabletop.calculators.magic_items.pricing import MAX_ENHANCEMENT
+from bot.tabletop.calculators.magic_items.tokenizer import HOMEBREW_HELP, Bonus, Count, Slash, Strength, Token, tokenize
 
 T = TypeVar("T")
 
@@ -48,7 +55,7 @@ def _gear(tokens: list[Token]) -> Gear:
     found = _all(Gear, tokens)
     if not found:
         raise Refusal(
-            f"Name a weapon, armour or shield, as in +2 keen longsword. To price your own, write {SYNTAX_HELP}."
+            f"Name a weapon, armour or shield, as in +2 keen longsword. To price your own, write {HOMEBREW_HELP}."
         )
     if len(found) > 1:
         raise Refusal(f"I price one item at a time, and that names both {found[0].name} and {found[1].name}.")

@@ -4,8 +4,8 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.core.toml import syntax
-from bot.core.toml.positions import format_path, key_lines
+from bot.core import toml
+from bot.core.toml import format_path, key_lines
 
 TRICKY = '''\
 a.b = 1.5 # [no] = table
@@ -44,5 +44,5 @@ def test_every_key_is_found_on_its_line():
 
 @given(st.lists(st.sampled_from([*"[]{}=,.\n \"'#\\a1", '"""', "'''", "a = "]), max_size=30).map("".join))
 def test_any_text_loads_as_tomllib_has_it_or_is_bad_syntax(text):
-    with suppress(syntax.BadSyntax):
-        assert syntax.load(text, backslash_advice="") == tomllib.loads(text)
+    with suppress(toml.BadSyntax):
+        assert toml.load(text, backslash_advice="") == tomllib.loads(text)

@@ -1,17 +1,27 @@
-"""SQLite's one writer. Transactions that have to queue for it share a commit, which saves disk syncs under load."""
+"""Statements on a SQLite connection, and its one writer. Transactions that queue for it share a commit."""
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
 from weakref import WeakValueDictionary
 
 import aiosqlite
 
 from bot.core.errors import Unavailable
 from bot.db.drivers.sqlite_files import FileGuard
-from bot.db.drivers.sqlite_queries import Queries, Statement
-from bot.db.protocols import Row, Transaction, Value
+from bot.db.protocols import Reader, Row, Transaction, Value
+
+_OUTAGES = {
+    sqlite3.SQLITE_BUSY: "another program has locked it",
+    sqlite3.SQLITE_FULL: "its disk is full",
+    sqlite3.SQLITE_IOERR: "its disk is full or failing",
+    sqlite3.SQLITE_READONLY: "this user may not write to it or to its folder",
+    sqlite3.SQLITE_CANTOPEN: "this user may not write to it or to its folder",
+}
+Statement = tuple[str, tuple[Value, ...]]
 
 # Within a shared commit, this savepoint follows the last transaction that succeeded. Going back to it drops whatever
 # a failed one has left, and fails if SQLite has had to drop them all.
@@ -19,6 +29,52 @@ _SAVEPOINT, _RELEASE_SAVEPOINT, _ROLLBACK_TO_SAVEPOINT = "SAVEPOINT kept", "RELE
 
 READER_TIMEOUT_MS = 100
 """How long emptying the `-wal` waits for readers. No transaction can run meanwhile."""
+
+
+@dataclass(slots=True)
+class _Batch:
+    """A query's values, and the statements to run before it."""
+
+    earlier: Sequence[Statement]
+    values: tuple[Value, ...]
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self.values)
+
+
+class BatchingConnection(sqlite3.Connection):
+    """The `factory` for aiosqlite, which makes one trip to its thread for each `execute`, and so for each batch."""
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        if isinstance(parameters, _Batch):
+            for statement in parameters.earlier:
+                super().execute(*statement)
+            parameters = parameters.values
+        return super().execute(sql, parameters)
+
+
+class Queries(Reader):
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self._connection = connection
+
+    async def all(self, sql: str, *values: Value) -> Sequence[Row]:
+        return await self._send((), sql, values)
+
+    async def tables(self) -> set[str]:
+        query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+        return {row["name"] for row in await self.all(query)}
+
+    async def _send(self, earlier: Sequence[Statement], sql: str, values: tuple[Value, ...]) -> list[Row]:
+        try:
+            return list(await self._connection.execute_fetchall(sql, _Batch(earlier, values)))
+        except sqlite3.OperationalError as error:
+            if cause := outage_cause(error):
+                raise Unavailable(cause) from error
+            raise
+
+
+def outage_cause(error: sqlite3.Error) -> str | None:
+    return _OUTAGES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)  # The low byte is the primary code.
 
 
 class Writer:
