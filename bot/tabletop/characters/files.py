@@ -12,8 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from bot.core import names
 from bot.core.encoding import lone_surrogate_line
 from bot.core.errors import Refusal
-from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.scores import MAX_EXPRESSION_LENGTH, POSSIBLE_SCORES
+from bot.tabletop.rules.abilities import MAX_EXPRESSION_LENGTH, POSSIBLE_SCORES, Ability
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
 from bot.tabletop.systems.generic.parser import Reading, read
 from bot.tabletop.systems.generic.source import unwrapped

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from bot.dice import DiceError, roll
 from bot.dice.limits import MAX_ROLLS
+from bot.tabletop.rules.abilities import POSSIBLE_SCORES, Method
 from bot.tabletop.rules.rolls import Rng, limited
-from bot.tabletop.rules.scores import POSSIBLE_SCORES, Method
 
 SAMPLES = 300
 # Sampling blocks the event loop, and its cost grows with the dice and with the arithmetic around them.

@@ -10,7 +10,7 @@ from bot.dice.randomness import Randomness
 from bot.tabletop.characters import repo
 from bot.tabletop.characters.rarity import Rarity, rarity
 from bot.tabletop.characters.rules import Owner, find_character, require_room, with_id
-from bot.tabletop.rules.scores import Method, Score, roll_scores
+from bot.tabletop.rules.abilities import Method, Score, roll_scores
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.generic import methods
 from bot.tabletop.systems.registry import rolled_sheet, system_of

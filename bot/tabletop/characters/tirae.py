@@ -12,15 +12,14 @@ from bot.db.store import Store
 from bot.dice.randomness import Randomness
 from bot.tabletop.characters.editor import CharacterEditor, Edit
 from bot.tabletop.characters.rules import Owner
-from bot.tabletop.rules.career import Career, OutfitRules
-from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Character, Sheet
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Career, Character, OutfitRules, Sheet
 from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.registry import can_level_up, system_of
-from bot.tabletop.systems.tirae import choices, downtime, gear, magic, outfitting, values
-from bot.tabletop.systems.tirae.casting import find_divination
+from bot.tabletop.systems.tirae import building, gear, magic, values
+from bot.tabletop.systems.tirae.building import Assignment, Purchase
 from bot.tabletop.systems.tirae.gear import GearChange, GearRequest
-from bot.tabletop.systems.tirae.outfitting import Assignment, Purchase
+from bot.tabletop.systems.tirae.magic import find_divination
 from bot.tabletop.systems.tirae.spells import Spell
 from bot.tabletop.systems.tirae.system import TIRAE
 
@@ -62,11 +61,11 @@ class TiraeCharacters:
 
     async def answer(self, actor: Actor, shown: Seen, picks: Sequence[str]) -> Character:
         async with self._editor.open(actor, shown) as edit:
-            return await edit.save(choices.answered(edit.sheet, [names.validate(pick) for pick in picks]))
+            return await edit.save(building.answered(edit.sheet, [names.validate(pick) for pick in picks]))
 
     async def start_over(self, actor: Actor, shown: Seen) -> Character:
         async with self._editor.open(actor, shown) as edit:
-            return await edit.save(choices.started_over(edit.sheet))
+            return await edit.save(building.started_over(edit.sheet))
 
     async def table_rules(self, actor: Actor) -> OutfitRules | None:
         """The DM's rules for equipment, if the channel has a session."""
@@ -76,16 +75,16 @@ class TiraeCharacters:
         """In a session, the DM's rules override the ones that the player wanted."""
         async with self._editor.open(actor, shown) as edit:
             table = await _table_rules(edit.tx, actor)
-            sheet = outfitting.rolled(edit.sheet, table or wanted, self._randomness.die, set_by_dm=bool(table))
+            sheet = building.with_outfit_roll(edit.sheet, table or wanted, self._randomness.die, set_by_dm=bool(table))
             return await edit.save(sheet)
 
     async def take_plain_kit(self, actor: Actor, shown: Seen) -> Outfitted:
         async with self._editor.open(actor, shown) as edit:
-            return Outfitted(await _finish_build(edit, outfitting.with_plain_kit(edit.sheet, self._randomness.die)), [])
+            return Outfitted(await _finish_build(edit, building.with_plain_kit(edit.sheet, self._randomness.die)), [])
 
     async def take_assignments(self, actor: Actor, shown: Seen, assignments: Sequence[Assignment]) -> Outfitted:
         async with self._editor.open(actor, shown) as edit:
-            sheet, purchases = outfitting.with_assignments(edit.sheet, assignments, self._randomness.die)
+            sheet, purchases = building.with_assignments(edit.sheet, assignments, self._randomness.die)
             return Outfitted(await _finish_build(edit, sheet), purchases)
 
     async def equip(
@@ -105,7 +104,7 @@ class TiraeCharacters:
             sheet = replace(edit.sheet, xp=min(max(edit.sheet.xp + xp, 0), MAX_XP_OR_GOLD))
             if xp and not can_level_up(sheet):
                 return Advance(await edit.save(sheet), edit.sheet)
-            sheet = downtime.levelled(sheet, self._randomness.die)
+            sheet = building.levelled(sheet, self._randomness.die)
             action = f"reaches level {values.career_of(sheet).level}, with {values.max_hp(sheet)} hp"
             return Advance(await edit.save(sheet, "level", action), edit.sheet)
 
@@ -137,7 +136,7 @@ def _require_playable_tirae(character: Character, advice: str) -> None:
 
 async def _table_rules(db: Reader, actor: Actor) -> OutfitRules | None:
     session = await session_repo.in_channel(db, actor.server_id, actor.channel_id)
-    return outfitting.rules_of(session.options) if session else None
+    return building.outfit_rules(session.options) if session else None
 
 
 async def _finish_build(edit: Edit, sheet: Sheet) -> Character:

@@ -6,10 +6,9 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple, Protocol
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.abilities import Ability, Method
 from bot.tabletop.rules.profile import Profile
 from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.rules.scores import Method
 from bot.tabletop.rules.sheet import Character, Sheet
 
 

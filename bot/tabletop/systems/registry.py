@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.core.errors import Refusal
+from bot.tabletop.rules.abilities import Method, Score, Species
 from bot.tabletop.rules.profile import Profile
-from bot.tabletop.rules.scores import Method, Score, Species
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.generic.methods import find_method
 from bot.tabletop.systems.generic.system import GENERIC

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from bot.tabletop.characters.actions import RestOutcome
 from bot.tabletop.characters.rarity import SAMPLES, Rarity
 from bot.tabletop.characters.service import Deletion, NameInUse, NewCharacter, RolledSet
-from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.scores import Score
+from bot.tabletop.rules.abilities import Ability, Score
 from bot.tabletop.rules.sheet import Character, Origin, Sheet
 from bot.tabletop.systems.protocol import GameSystem
 from bot.tabletop.systems.registry import system_of

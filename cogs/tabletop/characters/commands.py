@@ -9,7 +9,7 @@ from bot.core import names
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.actions import CharacterActions
 from bot.tabletop.characters.service import NameInUse
-from bot.tabletop.rules.scores import Species
+from bot.tabletop.rules.abilities import Species
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions.service import Sessions
 from bot.tabletop.systems.generic.methods import suggested_methods

@@ -9,8 +9,8 @@ from bot.tabletop.characters.actions import RestOutcome
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Attack, Profile, Reach
 from bot.tabletop.rules.sheet import Block, Character, Counter, Sheet
+from bot.tabletop.systems.generic.editing import write_block
 from bot.tabletop.systems.generic.values import proficiency_of, slots_left
-from bot.tabletop.systems.generic.writer import write_block
 from bot.tabletop.systems.protocol import Cast, SpellRequest
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, Control

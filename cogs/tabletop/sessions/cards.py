@@ -3,8 +3,8 @@
 from discord import ButtonStyle
 
 from bot.tabletop.checks.calls import NotSeated
+from bot.tabletop.rules.abilities import Species
 from bot.tabletop.rules.options import SETTINGS, TOPICS, Setting
-from bot.tabletop.rules.scores import Species
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions.models import Session
 from bot.tabletop.sessions.service import NoCharacter, Resumed, Seated, SessionParty

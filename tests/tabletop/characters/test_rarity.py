@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from bot.tabletop.characters.rarity import SAMPLES, rarity
-from bot.tabletop.rules.scores import Species
+from bot.tabletop.rules.abilities import Species
 from bot.tabletop.systems.generic.methods import BUILT_IN, from_expression
 from bot.tabletop.systems.tirae.peoples import for_species
 from tests.dice.scripted import Script

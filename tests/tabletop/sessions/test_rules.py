@@ -1,6 +1,6 @@
 import pytest
 
-from bot.tabletop.rules.scores import Species
+from bot.tabletop.rules.abilities import Species
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.sessions.rules import Award, Goal, divide, with_gold_xp
 from tests.scripted_dice import Script

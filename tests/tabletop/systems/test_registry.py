@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import bot
-from bot.tabletop.rules.scores import Species, roll_scores
+from bot.tabletop.rules.abilities import Species, roll_scores
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.generic.system import GENERIC
 from bot.tabletop.systems.protocol import Fall
@@ -71,5 +71,5 @@ def test_shared_code_does_not_switch_on_a_systems_stored_fields():
     assert readers == {
         "bot/tabletop/systems/registry",
         "bot/tabletop/systems/generic/system",  # Refuses an imported file that mixes the two systems' fields.
-        "bot/tabletop/rules/scores",  # Turns a method back into the command's options.
+        "bot/tabletop/rules/abilities",  # Turns a method back into the command's options.
     }

@@ -3,7 +3,7 @@
 import re
 
 from bot.tabletop.rules.profile import Attack, Reach
-from bot.tabletop.systems.generic import plain_dice
+from bot.tabletop.systems.generic import values
 from bot.tabletop.systems.generic.draft import Draft, bounded
 from bot.tabletop.systems.generic.patterns import (
     ACTIONS_HEADING,
@@ -60,7 +60,7 @@ def default_reach(name: str) -> Reach:
 
 def _summed(damage: str, more: str | None) -> str:
     """An attack has one type of damage, so dice of a second type join the first."""
-    return plain_dice.normalised(f"{damage}+{more}" if more else damage)
+    return values.normalised_dice(f"{damage}+{more}" if more else damage)
 
 
 def _take_printed(draft: Draft, found: re.Match[str]) -> None:

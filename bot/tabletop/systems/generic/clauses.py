@@ -8,7 +8,7 @@ from bot.core.errors import Refusal
 from bot.core.names import closest
 from bot.tabletop.rules.abilities import SKILLS, Ability
 from bot.tabletop.rules.sheet import Bonus
-from bot.tabletop.systems.generic import plain_dice
+from bot.tabletop.systems.generic import values
 from bot.tabletop.systems.generic.draft import Draft, Repeated, bounded
 from bot.tabletop.systems.generic.patterns import (
     ABILITY,
@@ -121,10 +121,10 @@ def _hit_points(draft: Draft, found: Match) -> None:
         if draft.numbers["hp"] > draft.numbers["max_hp"]:
             raise Refusal("That is more hit points than the maximum. Write what is left first, as in 20/28.")
     if dice:
-        draft.hp_dice = plain_dice.normalised(dice)
-        if not plain_dice.count_of(draft.hp_dice):
+        draft.hp_dice = values.normalised_dice(dice)
+        if not values.dice_count(draft.hp_dice):
             raise Refusal("Write dice there, as in 2d6+2.")
-        bounded("max_hp", str(max(plain_dice.average(draft.hp_dice), 1)))
+        bounded("max_hp", str(max(values.average_roll(draft.hp_dice), 1)))
 
 
 def _score_table(draft: Draft, found: Match) -> None:

@@ -9,8 +9,7 @@ from bot.dice import DiceError
 from bot.dice.request import parse
 from bot.dice.scanner import clean
 from bot.dice.syntax import Unparser
-from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.scores import MAX_EXPRESSION_LENGTH, Method
+from bot.tabletop.rules.abilities import MAX_EXPRESSION_LENGTH, Ability, Method
 
 _MAX_TYPED_METHOD_LENGTH = 100
 _DIE = re.compile(r"[0-9)]d[0-9F(]")

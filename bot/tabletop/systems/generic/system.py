@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.abilities import Ability, Method
 from bot.tabletop.rules.profile import Profile
 from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.rules.scores import Method
 from bot.tabletop.rules.sheet import Character, Origin, Sheet
 from bot.tabletop.systems.generic import editing, methods, values
 from bot.tabletop.systems.protocol import Care, Cast, Fall, GameSystem, InvalidSheet, Rested, SpellRequest

@@ -1,18 +1,20 @@
-"""Daily spells, a summoner's divinations, and a shaman's widened and overreached spells."""
+"""Daily spells, a summoner's divinations, a shaman's widened and overreached spells, and /cast for both."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from bot.core import names
 from bot.core.errors import Refusal
+from bot.dice import roll
+from bot.dice.result import Result
 from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.career import MAX_OVERREACHES, Calling, Career, Study
 from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.rules.sheet import Sheet
-from bot.tabletop.systems.protocol import Scale
-from bot.tabletop.systems.tirae.spells import DIVINATIONS, STEPS, Spell
-from bot.tabletop.systems.tirae.values import ability_modifier, career_of, level_in
+from bot.tabletop.rules.sheet import MAX_OVERREACHES, Calling, Career, Character, Sheet, Study
+from bot.tabletop.systems.protocol import Cast, Scale, SpellRequest
+from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM, STEPS, Spell, spell_list
+from bot.tabletop.systems.tirae.values import ability_modifier, career_of, level_in, require_playable
 from bot.tabletop.tables.rules.built_in import mishap, spoils_spell
 
 
@@ -157,7 +159,7 @@ class Overreach(NamedTuple):
         return spoils_spell(self.mishap)
 
 
-def attempt(spell: Spell, wanted: Mapping[Scale, int]) -> Attempt:
+def widen(spell: Spell, wanted: Mapping[Scale, int]) -> Attempt:
     for scale, step in wanted.items():
         if step < spell.start(scale):
             own = STEPS[scale][spell.start(scale)]
@@ -165,26 +167,117 @@ def attempt(spell: Spell, wanted: Mapping[Scale, int]) -> Attempt:
     return Attempt(spell, {scale: step for scale, step in wanted.items() if step > spell.start(scale)})
 
 
-def risk_of(sheet: Sheet, tried: Attempt) -> Risk | None:
+def risk_of(sheet: Sheet, attempt: Attempt) -> Risk | None:
     """None for a known spell that the day has room for."""
     career, wisdom = career_of(sheet), ability_modifier(sheet, Ability.WIS)
-    known = tried.spell.name in career.spells
-    if known and _has_room(sheet, tried):
+    known = attempt.spell.name in career.spells
+    if known and _has_room(sheet, attempt):
         return None
-    return Risk(not known, wisdom if known else min(wisdom, 0), tried.level + career.today.overreaches)
+    return Risk(not known, wisdom if known else min(wisdom, 0), attempt.level + career.today.overreaches)
 
 
-def cast_as_shaman(sheet: Sheet, tried: Attempt, rng: Rng) -> tuple[Sheet, Overreach | None]:
-    career, risk, overreach = career_of(sheet), risk_of(sheet, tried), None
+def cast_as_shaman(sheet: Sheet, attempt: Attempt, rng: Rng) -> tuple[Sheet, Overreach | None]:
+    career, risk, overreach = career_of(sheet), risk_of(sheet, attempt), None
     today = career.today
-    if _has_room(sheet, tried):
-        today = replace(today, spent=(*today.spent, tried.level))
+    if _has_room(sheet, attempt):
+        today = replace(today, spent=(*today.spent, attempt.level))
     if risk:
         face = rng(6)
-        overreach = Overreach(risk, face, "" if face + risk.modifier > risk.to_beat else mishap(tried.level, rng))
+        overreach = Overreach(risk, face, "" if face + risk.modifier > risk.to_beat else mishap(attempt.level, rng))
         today = replace(today, overreaches=min(today.overreaches + 1, MAX_OVERREACHES))
     return replace(sheet, tirae=replace(career, today=today)), overreach
 
 
-def _has_room(sheet: Sheet, tried: Attempt) -> bool:
-    return fits_in_a_day([*career_of(sheet).today.spent, tried.level], caster_level(sheet))
+def _has_room(sheet: Sheet, attempt: Attempt) -> bool:
+    return fits_in_a_day([*career_of(sheet).today.spent, attempt.level], caster_level(sheet))
+
+
+@dataclass(frozen=True)
+class TiraeCast(Cast):
+    attempt: Attempt
+    overreach: Overreach | None = None
+    effect: Result | None = None
+
+    @property
+    def summary(self) -> str:
+        text = super().summary
+        if self.effect:
+            text += f", rolling {self.effect.total}"
+        if self.overreach:
+            mishap = self.overreach.mishap.removesuffix(".")
+            text += f", and overreaches. Mishap: {mishap}" if mishap else ", and overreaches safely"
+        return text
+
+
+class Unprepared(Refusal):
+    def __init__(self, character: Character, reason: str) -> None:
+        super().__init__(reason)
+        self.character = character
+
+
+def cast(character: Character, request: SpellRequest, rng: Rng) -> TiraeCast | None:
+    """None until the member has named the spell and accepted any risk."""
+    require_playable(character)
+    _require_caster(character)
+    if not request.spell:
+        return None
+    if career_of(character.sheet).calling is Calling.SUMMONER:
+        return _divine(character, request)
+    attempt = shaman_attempt(request)
+    if risk_of(character.sheet, attempt) and not request.accepts_risk:
+        return None
+    sheet, overreach = cast_as_shaman(character.sheet, attempt, rng)
+    is_spoiled = overreach and overreach.is_spoiled
+    effect = roll(attempt.spell.dice, rng)[0] if attempt.spell.dice and not is_spoiled else None
+    return TiraeCast(sheet, attempt.spell.name, attempt.level, attempt, overreach, effect)
+
+
+def shaman_attempt(request: SpellRequest) -> Attempt:
+    """A spell that is not on the list is improvised, at the level that the request gives."""
+    try:
+        spell = SHAMANISM[names.find(request.spell, [*SHAMANISM], str, missing="There is no spell")]
+    except Refusal as unknown:
+        if not request.level:
+            raise Refusal(f"{unknown} To improvise it, add the level, 1 or more, that the DM names.") from None
+        return widen(Spell(request.spell, request.level, ""), request.widened)
+    attempt = widen(spell, request.widened)
+    _require_level(request, attempt)
+    return attempt
+
+
+def find_divination(typed: str) -> Spell:
+    return DIVINATIONS[names.find(typed, [*DIVINATIONS], str, missing="There is no divination")]
+
+
+def suggest_spells(sheet: Sheet, typed: str) -> list[str]:
+    """Known spells first, then those that a shaman could improvise, then whatever was typed."""
+    career = career_of(sheet)
+    offered = names.matching(typed, career.spells)
+    if career.calling is not Calling.SUMMONER:
+        offered += names.matching(typed, (name for name in spell_list(career.calling) if name not in career.spells))
+        if typed and names.key(typed) not in map(names.key, offered):
+            offered.append(typed)
+    return offered
+
+
+def _divine(character: Character, request: SpellRequest) -> TiraeCast:
+    request.require_unwidened()
+    attempt = Attempt(find_divination(request.spell), {})
+    _require_level(request, attempt)
+    try:
+        sheet = divined(character.sheet, attempt.spell)
+    except NotPrepared as refusal:
+        raise Unprepared(character, str(refusal)) from None
+    return TiraeCast(sheet, attempt.spell.name, attempt.level, attempt)
+
+
+def _require_caster(character: Character) -> None:
+    if not caster_level(character.sheet):
+        is_shaper = career_of(character.sheet).calling is Calling.WOODSHAPER
+        reason = "a woodshaper, and casts from level 2" if is_shaper else "a warrior, and has no spells"
+        raise Refusal(f"{character.name} is {reason}.")
+
+
+def _require_level(request: SpellRequest, attempt: Attempt) -> None:
+    if request.level not in (None, attempt.level):
+        raise Refusal(f"Cast like that, {attempt.spell.name} is of level {attempt.level}. Leave the level out.")

@@ -1,6 +1,6 @@
 """Where characters come from, what they speak, and what sets each species apart."""
 
-from bot.tabletop.rules.scores import Method, Species
+from bot.tabletop.rules.abilities import Method, Species
 
 _SCORE_DICE = {
     Species.HUMAN: ("3d6",) * 6,

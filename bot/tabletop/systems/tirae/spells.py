@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.tabletop.rules.career import Calling
+from bot.tabletop.rules.sheet import Calling
 from bot.tabletop.systems.protocol import Scale
 
 STEPS = {

@@ -1,12 +1,13 @@
 """The Tirae house rules as a `GameSystem`."""
 
-from bot.tabletop.rules.abilities import Ability
+from dataclasses import replace
+
+from bot.tabletop.rules.abilities import Ability, Method
 from bot.tabletop.rules.profile import Profile
 from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.rules.scores import Method
-from bot.tabletop.rules.sheet import Character, Sheet
+from bot.tabletop.rules.sheet import Character, Day, Sheet
 from bot.tabletop.systems.protocol import Care, Cast, Fall, GameSystem, Rested, SpellRequest
-from bot.tabletop.systems.tirae import casting, downtime, peoples, validation, values
+from bot.tabletop.systems.tirae import building, magic, peoples, validation, values
 
 
 class Tirae(GameSystem):
@@ -46,20 +47,31 @@ class Tirae(GameSystem):
         )
 
     def next_level_xp(self, sheet: Sheet) -> int | None:
-        return downtime.next_level_at(sheet)
+        return building.next_level_at(sheet)
 
     def fall(self, hp: int, max_hp: int, *, is_monster: bool) -> Fall:
         return Fall.UNCONSCIOUS if hp == 0 else Fall.SAVE_OR_BLEED
 
     def rest(self, character: Character, nights: int, care: Care | None, rng: Rng) -> Rested:
+        """A night heals 1, or d6 under a Healing spell. Below 0 hit points it heals nothing without care."""
         values.require_playable(character)
-        return downtime.rested(character.sheet, nights, care, rng)
+        sheet = character.sheet
+        career, wounds, faces = replace(values.career_of(sheet), today=Day()), sheet.wounds, []
+        heals = care is not None or values.hp(sheet) >= 0
+        for _ in range(nights):
+            career = magic.after_a_day_of_study(career)
+            if wounds and care is Care.SPELL:
+                faces.append(rng(6))
+                wounds = max(wounds - faces[-1], 0)
+            elif wounds and heals:
+                wounds -= 1
+        return Rested(replace(sheet, wounds=wounds, tirae=career), tuple(faces))
 
     def cast(self, character: Character, request: SpellRequest, rng: Rng) -> Cast | None:
-        return casting.cast(character, request, rng)
+        return magic.cast(character, request, rng)
 
     def suggest_spells(self, sheet: Sheet, typed: str) -> list[str]:
-        return casting.suggest_spells(sheet, typed)
+        return magic.suggest_spells(sheet, typed)
 
 
 TIRAE = Tirae()

@@ -4,20 +4,19 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.career import (
+from bot.tabletop.rules.abilities import Ability, Species
+from bot.tabletop.rules.options import GoldScore
+from bot.tabletop.rules.sheet import (
+    MAX_ENTRY_LENGTH,
     MAX_GEAR,
     MAX_LEVEL,
-    MAX_NAME_LENGTH,
     MAX_OVERREACHES,
     Belongings,
     Calling,
     Career,
     Outfit,
+    Sheet,
 )
-from bot.tabletop.rules.options import GoldScore
-from bot.tabletop.rules.scores import Species
-from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.systems.protocol import InvalidSheet
 from bot.tabletop.systems.tirae import gear, magic
 from bot.tabletop.systems.tirae.armoury import ARMOUR, SHIELD, WEAPONS
@@ -124,18 +123,18 @@ def _faces(field: str, faces: Sequence[int], fewest: int, most: int) -> None:
 
 def _among(field: str, names: Sequence[str], allowed: Collection[str]) -> None:
     for name, times in Counter(names).items():
-        _require(name in allowed, field, f"cannot hold “{name[:MAX_NAME_LENGTH]}”")
-        _require(times == 1, field, f"holds {name[:MAX_NAME_LENGTH]} twice")
+        _require(name in allowed, field, f"cannot hold “{name[:MAX_ENTRY_LENGTH]}”")
+        _require(times == 1, field, f"holds {name[:MAX_ENTRY_LENGTH]} twice")
 
 
 def _part_of(field: str, used: Sequence[str], held: Sequence[str]) -> None:
     lacking = next(iter(Counter(used) - Counter(held)), None)
-    _require(lacking is None, field, f"lacks “{str(lacking)[:MAX_NAME_LENGTH]}”, which is in use")
+    _require(lacking is None, field, f"lacks “{str(lacking)[:MAX_ENTRY_LENGTH]}”, which is in use")
 
 
 def _names(field: str, names: Sequence[str], most: int) -> None:
     _require(len(names) <= most, field, f"holds {len(names)}, and {most} is the limit")
     for name in names:
         is_one_line = not any(unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") for char in name)
-        fits = is_one_line and bool(name.strip()) and len(name) <= MAX_NAME_LENGTH
-        _require(fits, field, f"takes names of 1 to {MAX_NAME_LENGTH} characters, on one line")
+        fits = is_one_line and bool(name.strip()) and len(name) <= MAX_ENTRY_LENGTH
+        _require(fits, field, f"takes names of 1 to {MAX_ENTRY_LENGTH} characters, on one line")

@@ -3,12 +3,10 @@
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.abilities import SAVES, Ability
-from bot.tabletop.rules.career import Calling, Career
+from bot.tabletop.rules.abilities import SAVES, Ability, RolledDie, Species
 from bot.tabletop.rules.profile import Attack, Reach
 from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.rules.scores import RolledDie, Species
-from bot.tabletop.rules.sheet import Character, Sheet
+from bot.tabletop.rules.sheet import Calling, Career, Character, Sheet
 from bot.tabletop.systems.tirae.armoury import (
     ARMOUR,
     DAMAGE,

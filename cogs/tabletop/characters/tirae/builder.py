@@ -9,9 +9,8 @@ from bot.servers.settings.service import Area
 from bot.tabletop.characters.editor import seen
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.tirae import NoLongerTirae, Outfitted, TiraeCharacters
-from bot.tabletop.rules.career import MAX_NAME_LENGTH, OutfitRules
-from bot.tabletop.rules.sheet import Character
-from bot.tabletop.systems.tirae.choices import Topic, next_question
+from bot.tabletop.rules.sheet import MAX_ENTRY_LENGTH, Character, OutfitRules
+from bot.tabletop.systems.tirae.building import Topic, next_question
 from bot.tabletop.systems.tirae.values import Unfinished, career_of
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction, server_of
@@ -50,7 +49,7 @@ class TiraeBuilder(Feature):
         await self._own(interaction, character_id)
         id_, prompt = address(ids.OWN_WORDS, character_id, version), question_cards.PROMPTS[Topic(topic)]
         await interaction.response.send_modal(
-            form(topic.title(), id_, prompt, shortest=MIN_LENGTH, longest=MAX_NAME_LENGTH)
+            form(topic.title(), id_, prompt, shortest=MIN_LENGTH, longest=MAX_ENTRY_LENGTH)
         )
 
     @route(ids.OWN_WORDS)

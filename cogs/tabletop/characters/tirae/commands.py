@@ -9,11 +9,10 @@ from bot.core import names
 from bot.core.stale import Seen
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.tirae import TiraeCharacters
-from bot.tabletop.rules.career import Career
-from bot.tabletop.rules.sheet import Character
+from bot.tabletop.rules.sheet import Career, Character
 from bot.tabletop.systems.tirae.armoury import CATALOGUE, WEAPONS
-from bot.tabletop.systems.tirae.casting import Unprepared
 from bot.tabletop.systems.tirae.gear import GearRequest, Slot, slot_choices
+from bot.tabletop.systems.tirae.magic import Unprepared
 from bot.tabletop.systems.tirae.spells import DIVINATIONS
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction

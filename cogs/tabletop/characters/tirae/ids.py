@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.tabletop.rules.sheet import Character
-from bot.tabletop.systems.tirae.choices import next_question
+from bot.tabletop.systems.tirae.building import next_question
 from bot.tabletop.systems.tirae.values import is_playable
 from cogs.core.cards import Control
 from cogs.core.controls import address, button

@@ -6,13 +6,11 @@ from typing import NamedTuple, Self
 from discord import ButtonStyle
 
 from bot.tabletop.characters.tirae import Outfitted
-from bot.tabletop.rules.career import OutfitRules
 from bot.tabletop.rules.options import GoldScore
-from bot.tabletop.rules.sheet import Character, Sheet
-from bot.tabletop.systems.tirae import outfitting, values
+from bot.tabletop.rules.sheet import Character, OutfitRules, Sheet
+from bot.tabletop.systems.tirae import building, values
 from bot.tabletop.systems.tirae.armoury import BASICS, PLAIN_KIT
-from bot.tabletop.systems.tirae.choices import Topic
-from bot.tabletop.systems.tirae.outfitting import Assignment, Column, Purchase
+from bot.tabletop.systems.tirae.building import Assignment, Column, Purchase, Topic
 from bot.tabletop.systems.tirae.spells import LIST_BY_DIE, STARTING_LISTS
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, button, menu
@@ -54,7 +52,7 @@ def offer(character: Character, table: OutfitRules | None, wanted: OutfitRules) 
     every = [(_INTELLIGENCE, wording.INTELLIGENCE_RULE), (_ADDING, wording.ADDING_RULE), *wording.GOLD_RULES.items()]
     in_use = wording.rule_names(rules)
     options = [Option(key, name, chosen=name in in_use) for key, name in every]
-    columns = ", ".join(outfitting.columns(character.sheet))
+    columns = ", ".join(building.outfit_columns(character.sheet))
     text = lines(
         f"**Roll** dice and spend each on one of: {columns}. A higher die buys better.",
         f"Or take the **plain kit**: {listed([*PLAIN_KIT]).lower()}.",
@@ -77,7 +75,7 @@ def offer(character: Character, table: OutfitRules | None, wanted: OutfitRules) 
 
 
 def planner(character: Character, plan: Plan) -> Card:
-    sheet, dice = character.sheet, outfitting.modified_dice(character.sheet)
+    sheet, dice = character.sheet, building.modified_dice(character.sheet)
     taken = {*plan.adding, *(place for assignment in plan.assignments for place in assignment.dice)}
     left = [place for place in range(len(dice)) if place not in taken]
     if left:
@@ -85,7 +83,10 @@ def planner(character: Character, plan: Plan) -> Card:
         to_come = f" ({', '.join(str(dice[place]) for place in later)} to come)" if later else ""
         prompt = lines(
             f"Spend your **{' + '.join(str(dice[place]) for place in in_hand)}**{to_come} on:",
-            *(_goods(sheet, outfitting.priced(sheet, Assignment(in_hand, one))) for one in outfitting.columns(sheet)),
+            *(
+                _goods(sheet, building.priced(sheet, Assignment(in_hand, one)))
+                for one in building.outfit_columns(sheet)
+            ),
         )
         rows = [_column_buttons(character, plan, in_hand), _adding_buttons(character, plan, later)]
     else:
@@ -94,8 +95,8 @@ def planner(character: Character, plan: Plan) -> Card:
     undo = Plan(plan.assignments if plan.adding else plan.assignments[:-1])
     undo_button = button("Undo", versioned_address(character, ids.PLAN, undo))
     rows.append([undo_button] if taken else start_over_button(character))
-    bought = (_bought(outfitting.priced(sheet, assignment)) for assignment in plan.assignments)
-    text = paragraphs(lines(wording.outfit_record(outfitting.outfit_of(sheet)), *bought), prompt)
+    bought = (_bought(building.priced(sheet, assignment)) for assignment in plan.assignments)
+    text = paragraphs(lines(wording.outfit_record(building.outfit_of(sheet)), *bought), prompt)
     return Card(text, heading(character, Topic.EQUIPMENT), rows=rows)
 
 
@@ -111,7 +112,8 @@ def announcement(outfitted: Outfitted) -> Card:
 
 def _column_buttons(character: Character, plan: Plan, in_hand: tuple[int, ...]) -> list[Control]:
     plans = {
-        column: Plan((*plan.assignments, Assignment(in_hand, column))) for column in outfitting.columns(character.sheet)
+        column: Plan((*plan.assignments, Assignment(in_hand, column)))
+        for column in building.outfit_columns(character.sheet)
     }
     return [
         button(column.title(), versioned_address(character, ids.PLAN, after), ButtonStyle.primary)
@@ -120,9 +122,9 @@ def _column_buttons(character: Character, plan: Plan, in_hand: tuple[int, ...]) 
 
 
 def _adding_buttons(character: Character, plan: Plan, later: list[int]) -> list[Control]:
-    if not outfitting.outfit_of(character.sheet).rules.add_dice:
+    if not building.outfit_of(character.sheet).rules.add_dice:
         return []
-    dice = outfitting.modified_dice(character.sheet)
+    dice = building.modified_dice(character.sheet)
     # A 6 adds nothing that a lower die would not, and a row holds five buttons.
     places = {dice[place]: place for place in later if dice[place] < 6}
     return [

@@ -2,8 +2,7 @@
 
 from bot.tabletop.characters.actions import RestOutcome
 from bot.tabletop.characters.tirae import Advance
-from bot.tabletop.rules.career import Calling
-from bot.tabletop.rules.sheet import Character
+from bot.tabletop.rules.sheet import Calling, Character
 from bot.tabletop.systems.protocol import Care
 from bot.tabletop.systems.registry import profile_of
 from bot.tabletop.systems.tirae import gear, magic, values

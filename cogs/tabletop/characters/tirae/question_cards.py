@@ -5,10 +5,9 @@ from dataclasses import replace
 from discord import ButtonStyle
 
 from bot.tabletop.characters.service import NewCharacter
-from bot.tabletop.rules.career import Calling
-from bot.tabletop.rules.sheet import Character
+from bot.tabletop.rules.sheet import Calling, Character
 from bot.tabletop.systems.tirae import values
-from bot.tabletop.systems.tirae.choices import Question, Topic, next_question
+from bot.tabletop.systems.tirae.building import Question, Topic, next_question
 from bot.tabletop.systems.tirae.peoples import HOMELANDS
 from bot.tabletop.systems.tirae.system import TIRAE
 from bot.tabletop.systems.tirae.values import is_playable

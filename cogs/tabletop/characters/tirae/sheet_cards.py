@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import discord
 
-from bot.tabletop.rules.career import Calling
-from bot.tabletop.rules.scores import Species
-from bot.tabletop.rules.sheet import Character, Sheet
+from bot.tabletop.rules.abilities import Species
+from bot.tabletop.rules.sheet import Calling, Character, Sheet
 from bot.tabletop.systems.tirae import magic, values
 from bot.tabletop.systems.tirae.armoury import DAMAGE, SHIELD
 from bot.tabletop.systems.tirae.peoples import TRAITS

@@ -2,12 +2,10 @@
 
 from discord import ButtonStyle
 
-from bot.tabletop.rules.career import Calling
-from bot.tabletop.rules.sheet import Character, Sheet
+from bot.tabletop.rules.sheet import Calling, Character, Sheet
 from bot.tabletop.systems.protocol import Cast, SpellRequest
 from bot.tabletop.systems.tirae import magic, values
-from bot.tabletop.systems.tirae.casting import TiraeCast, shaman_attempt
-from bot.tabletop.systems.tirae.magic import Attempt, Overreach, Risk, risk_of
+from bot.tabletop.systems.tirae.magic import Attempt, Overreach, Risk, TiraeCast, risk_of, shaman_attempt
 from bot.tabletop.systems.tirae.spells import STEPS, Spell, spell_list
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import DISMISS, Option, button, menu

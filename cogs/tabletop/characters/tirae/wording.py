@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from bot.tabletop.rules.career import Outfit, OutfitRules
 from bot.tabletop.rules.options import GoldScore
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.sheet import Outfit, OutfitRules, Sheet
 from bot.tabletop.systems.registry import can_level_up
-from bot.tabletop.systems.tirae import downtime, values
-from bot.tabletop.systems.tirae.outfitting import gold_modifier
+from bot.tabletop.systems.tirae import building, values
+from bot.tabletop.systems.tirae.building import gold_modifier
 from cogs.core.text import bar, plain, signed
 from cogs.tabletop.characters.cards import lines
 
@@ -42,7 +41,7 @@ def hit_dice(sheet: Sheet) -> str:
 
 
 def experience_line(sheet: Sheet) -> str:
-    needed = downtime.next_level_at(sheet)
+    needed = building.next_level_at(sheet)
     if can_level_up(sheet):
         return f"**{sheet.xp:,}** xp: ready for `/character level`"
     return f"**{sheet.xp:,}**{f'/{needed:,}' if needed else ''} xp"

@@ -11,10 +11,10 @@ from bot.core.errors import Refusal
 from bot.dice import roll
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Attack, Reach, save_bonus
+from bot.tabletop.systems.generic.editing import write_block
 from bot.tabletop.systems.generic.parser import read
 from bot.tabletop.systems.generic.source import MAX_TEXT_LENGTH
 from bot.tabletop.systems.generic.values import slots_left
-from bot.tabletop.systems.generic.writer import write_block
 from bot.tabletop.systems.registry import profile_of
 from tests.tabletop.systems.generic.blocks import SAMPLES, read_block
 

@@ -1,10 +1,9 @@
 from dataclasses import replace
 
-from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.career import Calling, Career
-from bot.tabletop.rules.scores import Species
-from bot.tabletop.rules.sheet import Sheet
+from bot.tabletop.rules.abilities import Ability, Species
+from bot.tabletop.rules.sheet import Calling, Career, Character, Sheet
 from bot.tabletop.systems.tirae import values
+from bot.tabletop.systems.tirae.system import TIRAE
 
 
 def unbuilt(species="human", scores=None, **career):
@@ -19,3 +18,7 @@ def built(calling, species="human", scores=None, **career):
     sheet = unbuilt(species, scores, calling=Calling(calling), homeland=homeland, past="Hunter", **career)
     dice = values.roll_hit_dice(sheet, sheet.tirae.level, lambda _: 4)
     return replace(sheet, tirae=replace(sheet.tirae, hit_dice=career.get("hit_dice", dice)))
+
+
+def after_rest(sheet, nights, care, rng):
+    return TIRAE.rest(Character(1, "Ash", sheet, True, 0, 0, 0), nights, care, rng)

@@ -4,17 +4,17 @@ import pytest
 
 from bot.core.errors import Refusal
 from bot.tabletop.systems.protocol import Scale
-from bot.tabletop.systems.tirae import choices, downtime, magic
-from bot.tabletop.systems.tirae.choices import Topic
+from bot.tabletop.systems.tirae import building, magic
+from bot.tabletop.systems.tirae.building import Topic
 from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM
 from tests.scripted_dice import Script
-from tests.tabletop.systems.tirae.sheets import built
+from tests.tabletop.systems.tirae.sheets import after_rest, built
 
-PAIN, SLEEP = (magic.attempt(SHAMANISM[name], {}) for name in ("Pain", "Sleep"))
+PAIN, SLEEP = (magic.widen(SHAMANISM[name], {}) for name in ("Pain", "Sleep"))
 
 
 def after_nights(sheet, nights=1):
-    return downtime.rested(sheet, nights, None, Script())[0]
+    return after_rest(sheet, nights, None, Script())[0]
 
 
 @pytest.mark.parametrize(
@@ -50,14 +50,14 @@ def test_every_description_fits_a_menu():
 )
 def test_what_an_elf_gets_to_choose(calling, level, owed):
     sheet, asked = built(calling, "elf", {"int": 13, "wis": 17}, level=level, languages=("Draconic",)), {}
-    while question := choices.next_question(sheet):
+    while question := building.next_question(sheet):
         asked[question.topic] = question.owed
-        sheet = choices.answered(sheet, [*question.options][: question.owed])
+        sheet = building.answered(sheet, [*question.options][: question.owed])
     assert asked == owed
 
 
 def test_second_level_spells_are_offered_from_level_three():
-    offers = [choices.next_question(built("shaman", level=level)).options for level in (2, 3)]
+    offers = [building.next_question(built("shaman", level=level)).options for level in (2, 3)]
     assert ["Burst of fire" in offer for offer in offers] == [False, True]
 
 
@@ -80,7 +80,7 @@ def test_a_wisdom_bonus_helps_known_spells_and_a_penalty_hurts_all(wisdom, known
 
 
 def test_each_step_beyond_a_spells_own_adds_a_level():
-    assert magic.attempt(SHAMANISM["Charm"], {Scale.RANGE: 2, Scale.DURATION: 1, Scale.TARGETS: 2}).level == 4
+    assert magic.widen(SHAMANISM["Charm"], {Scale.RANGE: 2, Scale.DURATION: 1, Scale.TARGETS: 2}).level == 4
 
 
 def test_a_summoner_casts_what_was_prepared_before_the_first_casting():

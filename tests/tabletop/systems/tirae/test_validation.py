@@ -5,15 +5,14 @@ from dataclasses import replace
 import pytest
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.abilities import Ability
-from bot.tabletop.rules.career import Belongings, Calling, Day, Outfit, OutfitRules, Study
+from bot.tabletop.rules.abilities import Ability, Species
 from bot.tabletop.rules.options import GoldScore
-from bot.tabletop.rules.scores import Species
-from bot.tabletop.systems.tirae import choices, downtime, gear, magic, outfitting
+from bot.tabletop.rules.sheet import Belongings, Calling, Day, Outfit, OutfitRules, Study
+from bot.tabletop.systems.tirae import building, gear, magic
 from bot.tabletop.systems.tirae.armoury import CATALOGUE
 from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM
 from bot.tabletop.systems.tirae.validation import require_legal
-from tests.tabletop.systems.tirae.sheets import built, unbuilt
+from tests.tabletop.systems.tirae.sheets import after_rest, built, unbuilt
 
 
 @pytest.mark.parametrize(
@@ -52,21 +51,23 @@ def next_step(sheet, chance):
     def rng(sides):
         return chance.randint(1, sides)
 
-    question, career = choices.next_question(sheet), sheet.tirae
-    if question and question.topic is not choices.Topic.EQUIPMENT:
-        return choices.answered(sheet, [chance.choice([*question.options] or [f"Thing{rng(999)}"])])
+    question, career = building.next_question(sheet), sheet.tirae
+    if question and question.topic is not building.Topic.EQUIPMENT:
+        return building.answered(sheet, [chance.choice([*question.options] or [f"Thing{rng(999)}"])])
     if question and not career.outfit:
-        return outfitting.rolled(sheet, OutfitRules(True, True, chance.choice([*GoldScore])), rng, set_by_dm=True)
+        return building.with_outfit_roll(
+            sheet, OutfitRules(True, True, chance.choice([*GoldScore])), rng, set_by_dm=True
+        )
     if question:
         assignments = [
-            outfitting.Assignment((n,), chance.choice(outfitting.columns(sheet)))
+            building.Assignment((n,), chance.choice(building.outfit_columns(sheet)))
             for n in range(len(career.outfit.dice))
         ]
-        return outfitting.with_assignments(sheet, assignments, rng)[0]
+        return building.with_assignments(sheet, assignments, rng)[0]
     held, item = career.belongings, chance.choice(career.belongings.pack or ("Rope",))
     steps = [
-        lambda: downtime.levelled(replace(sheet, xp=10**6), rng),
-        lambda: downtime.rested(sheet, 1, None, rng)[0],
+        lambda: building.levelled(replace(sheet, xp=10**6), rng),
+        lambda: after_rest(sheet, 1, None, rng)[0],
         lambda: magic.learning(sheet, chance.choice([*DIVINATIONS.values()]), gift=rng(2) == 1),
         lambda: magic.prepared(sheet, chance.choice(career.spells or ("Light",))),
         lambda: magic.divined(sheet, DIVINATIONS.get(next(iter(career.prepared), ""), DIVINATIONS["Light"])),
@@ -77,7 +78,7 @@ def next_step(sheet, chance):
         ),
     ]
     if magic.caster_level(sheet) and career.calling is not Calling.SUMMONER:
-        tried = magic.attempt(chance.choice([*SHAMANISM.values()]), {})
+        tried = magic.widen(chance.choice([*SHAMANISM.values()]), {})
         steps.append(lambda: magic.cast_as_shaman(sheet, tried, rng)[0])
     return chance.choice(steps)()
 

@@ -3,14 +3,14 @@ from dataclasses import replace
 import pytest
 
 from bot.core.errors import Refusal
-from bot.tabletop.rules.career import Belongings
 from bot.tabletop.rules.profile import Attack, Reach
+from bot.tabletop.rules.sheet import Belongings
 from bot.tabletop.systems.protocol import Care
 from bot.tabletop.systems.registry import profile_of
-from bot.tabletop.systems.tirae import downtime, gear, values
+from bot.tabletop.systems.tirae import building, gear, values
 from bot.tabletop.systems.tirae.gear import Slot
 from tests.scripted_dice import Script
-from tests.tabletop.systems.tirae.sheets import built, unbuilt
+from tests.tabletop.systems.tirae.sheets import after_rest, built, unbuilt
 
 
 @pytest.mark.parametrize(
@@ -103,14 +103,14 @@ def test_two_hands_hold_only_so_much():
 )
 def test_each_level_costs_more(species, totals):
     for level, thousands in enumerate(totals, 1):
-        assert downtime.next_level_at(built("warrior", species, level=level)) == 1000 * thousands
+        assert building.next_level_at(built("warrior", species, level=level)) == 1000 * thousands
 
 
 def test_a_level_must_be_earned_and_a_low_roll_leaves_one_hit_point():
     sheet = replace(built("shaman", hit_dice=(6,)), wounds=4, xp=999)
     with pytest.raises(Refusal, match="1 to go"):
-        downtime.levelled(sheet, Script())
-    risen = downtime.levelled(replace(sheet, xp=1000), Script(1, 1))
+        building.levelled(sheet, Script())
+    risen = building.levelled(replace(sheet, xp=1000), Script(1, 1))
     assert (risen.tirae.level, values.max_hp(risen), values.hp(risen)) == (2, 2, 1)
 
 
@@ -119,5 +119,5 @@ def test_a_level_must_be_earned_and_a_low_roll_leaves_one_hit_point():
     [(0, None, (), 2), (3, None, (), 4), (-1, None, (), -1), (-1, Care.HEALER, (), 1), (-3, Care.SPELL, (2, 3), 2)],
 )
 def test_two_nights_of_rest(hp, care, faces, after):
-    sheet, _ = downtime.rested(replace(built("warrior"), wounds=4 - hp), 2, care, Script(*faces))
+    sheet, _ = after_rest(replace(built("warrior"), wounds=4 - hp), 2, care, Script(*faces))
     assert values.hp(sheet) == after
