@@ -68,7 +68,7 @@ from bot.tabletop.combat.service import Combats
 from bot.tabletop.monsters.service import Monsters
 from bot.tabletop.privacy import TabletopPrivacy
 from bot.tabletop.sessions.awards import Awards
-from bot.tabletop.sessions.log.service import SessionLog
+from bot.tabletop.sessions.log import SessionLog
 from bot.tabletop.sessions.service import Sessions
 from bot.tabletop.tables.editor import TableEditor
 from bot.tabletop.tables.service import RandomTables

@@ -21,7 +21,6 @@ from bot.tabletop.combat.service import Combats
 from bot.tabletop.rules.options import TableOptions
 from bot.tabletop.rules.sheet import Sheet
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.log import repo as log_repo
 from bot.tabletop.sessions.models import EntryKind
 from bot.tabletop.sessions.privacy import LogRedaction, leave_session, redact_log, redact_session
 from bot.tabletop.tables import repo as table_repo
@@ -48,7 +47,7 @@ class TabletopPrivacy(PrivacyHook):
         for entry in (one for one in records if one["kind"] == repo.LOG.name):
             if entry["session_id"] not in run_as_dm and entry["about"] not in _SHOWN_TO_AUTHOR:
                 del entry["secret_text"]
-        for session_id in await log_repo.sessions_with(db, server_id, member):
+        for session_id in await session_repo.sessions_with(db, server_id, member):
             with suppress(*DAMAGE):
                 session = await session_repo.get(db, server_id, session_id)
                 fight = await combat_repo.get(db, session) if session else None
@@ -60,14 +59,14 @@ class TabletopPrivacy(PrivacyHook):
     async def prepare(self, leaver: Leaver) -> None:
         """Redact the sessions that have ended, and the logs of the others so far."""
         db = self._store.reader
-        for session_id in await log_repo.sessions_with(db, leaver.server_id, leaver.member):
+        for session_id in await session_repo.sessions_with(db, leaver.server_id, leaver.member):
             self._progress[session_id] = await redact_log(self._store, session_id, leaver)
             if await session_repo.has_ended(db, session_id):
                 async with self._store.transaction(leaver.server_id) as tx:
                     await self._redact_despite_damage(tx, session_id, leaver)
 
     async def redact(self, tx: Transaction, leaver: Leaver) -> None:
-        for session_id in await log_repo.sessions_with(tx, leaver.server_id, leaver.member):
+        for session_id in await session_repo.sessions_with(tx, leaver.server_id, leaver.member):
             await self._redact_despite_damage(tx, session_id, leaver)
 
     async def delete_expired(self, tx: Transaction, now: int) -> None:

@@ -7,7 +7,6 @@ import pytest
 
 from bot.core.redaction import STAND_INS
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.log import repo as log_repo
 from bot.tabletop.sessions.privacy import LogRedaction
 from tests.cogs.server import download
 from tests.cogs.tabletop.combat.test_commands import FIGHTER
@@ -257,7 +256,7 @@ async def test_a_deletion_that_is_cut_short_in_the_log_can_begin_again(server, z
     await zoe.slash("session handover", member=host)
     await ada.slash("combat condition", targets="Aldric", name="zq", rounds=0)
     await ada.slash("combat attack", target="zqrat")
-    monkeypatch.setattr(log_repo, "_BATCH_LINES", 1)
+    monkeypatch.setattr(session_repo, "_BATCH_LINES", 1)
     store, log = server.env.bot.store, LogRedaction(zoe.id, STAND_INS[0])
     async with store.transaction(server.guild.id) as tx:
         session = await session_repo.in_channel(tx, server.guild.id, server.channel.id)

@@ -2,7 +2,7 @@
 
 from bot.db import schema
 from bot.db.store import Store
-from bot.tabletop.sessions.log import repo as session_log_repo
+from bot.tabletop.sessions import repo as session_repo
 
 DM, OUTSIDER, PLAYER, LATECOMER, BROUGHT_IN, FIRST_DM, FIGHT_STARTER = range(1, 8)
 LOG = [
@@ -34,7 +34,7 @@ async def test_an_upgrade_withholds_only_the_private_rolls_of_members_with_no_se
         await store.close()
     store = await Store.open(database, tmp_path / "backups")
     kept = await store.reader.all("SELECT member_id, kind, text, secret_text FROM session_log ORDER BY id")
-    for_the_dm = [line.id async for line in session_log_repo.lines(store.reader, 1, 0, with_secrets=True)]
+    for_the_dm = [line.id async for line in session_repo.log_lines(store.reader, 1, 0, with_secrets=True)]
     await store.close()
     assert list(map(tuple, kept)) == LOG
     assert for_the_dm == [line_id for line_id, line in enumerate(LOG, 1) if line[-1] != "no seat"]

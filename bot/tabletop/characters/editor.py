@@ -15,7 +15,8 @@ from bot.db.store import Store
 from bot.tabletop.characters import repo
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.sheet import Character, Sheet
-from bot.tabletop.sessions.seats import Actor, character_of, log_action
+from bot.tabletop.sessions.log import log_action
+from bot.tabletop.sessions.seats import Actor, character_of
 
 _DOCUMENT = TypeAdapter(Sheet)
 

@@ -18,9 +18,9 @@ from bot.tabletop.characters.rules import Change, Owner, adjusted, require_room,
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.sheet import Character, Origin, Sheet
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.log.identities import Identity
-from bot.tabletop.sessions.models import EntryKind
-from bot.tabletop.sessions.seats import Actor, log_action, require_out_of_combat
+from bot.tabletop.sessions.log import log_action
+from bot.tabletop.sessions.models import EntryKind, Identity
+from bot.tabletop.sessions.seats import Actor, require_out_of_combat
 from bot.tabletop.systems.generic import editing, values
 from bot.tabletop.systems.generic.parser import Reading, read
 from bot.tabletop.systems.registry import system_of

@@ -16,8 +16,7 @@ from bot.tabletop.checks.repo import Answer, Call
 from bot.tabletop.checks.rules import Check, Outcome, attempt
 from bot.tabletop.checks.service import entry_kind, log_text
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.log import repo as session_log_repo
-from bot.tabletop.sessions.log.quota import record
+from bot.tabletop.sessions.log import record
 from bot.tabletop.sessions.models import Entry, EntryKind, Session
 from bot.tabletop.sessions.rules import Party, pick_players
 from bot.tabletop.sessions.seats import CALL_CARD, Actor, any_session, party, require_dm, session_of
@@ -123,7 +122,7 @@ class Calls:
                 member, entry_kind(shown) if shown else EntryKind.CHECK, text, "" if text == in_full else in_full
             )
             # The call counted against the DM's quota, and each player answers it only once.
-            await session_log_repo.add(tx, session, entry, self._clock())
+            await session_repo.add_line(tx, session, entry, self._clock())
         call = replace(call, answers=answers)
         await repo.save(tx, session.server_id, call)
         return call

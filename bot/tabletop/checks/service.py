@@ -12,7 +12,7 @@ from bot.dice.result import PLAIN
 from bot.tabletop.checks import repo
 from bot.tabletop.checks.rules import TRAITS, Check, Outcome, Trait, TraitKind, attempt
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.log.quota import NOT_LOGGED, is_at_table, record_roll
+from bot.tabletop.sessions.log import NOT_LOGGED, is_at_table, record_roll
 from bot.tabletop.sessions.models import Entry, EntryKind, Session
 from bot.tabletop.sessions.seats import Actor, any_session, character_of, party, require_dm, running_session, session_of
 from bot.tabletop.systems.registry import profile_of

@@ -11,7 +11,8 @@ from bot.tabletop.combat.rules.parry import Defender, IncomingHit, Parry, ParryE
 from bot.tabletop.rules.options import Parrying, TableOptions
 from bot.tabletop.rules.profile import Profile, Reach, save_bonus
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.seats import Actor, character_of, log_action
+from bot.tabletop.sessions.log import log_action
+from bot.tabletop.sessions.seats import Actor, character_of
 from bot.tabletop.systems.registry import profile_of
 
 

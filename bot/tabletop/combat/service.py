@@ -28,15 +28,13 @@ from bot.tabletop.combat.view import CombatView, view_of
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.log import repo as session_log_repo
-from bot.tabletop.sessions.log.quota import charge, record
+from bot.tabletop.sessions.log import charge, log_renames, record
 from bot.tabletop.sessions.models import Entry, EntryKind, Session
 from bot.tabletop.sessions.seats import (
     TRACKER,
     Actor,
     character_of,
     create_session,
-    log_renames,
     party,
     require_free_seat,
     session_of,
@@ -165,7 +163,7 @@ class Combats:
             await repo.delete(tx, session)
             await live_repo.mark_changed(tx, dm.card(TRACKER, session.id), self._clock())
             entry = Entry(dm.id, EntryKind.FIGHT, summary, quotes=quotes.to_json(quotes.in_summary(row.state)))
-            await session_log_repo.add(tx, session, entry, self._clock())
+            await session_repo.add_line(tx, session, entry, self._clock())
         slain = [one for one in row.state.foes if one.fate is Fate.DEAD]
         return Ending(_tracker(session, row), summary, sum(one.profile.level for one in slain))
 
@@ -184,7 +182,7 @@ class Combats:
             after.hit = after.hit or hit
         await repo.save(tx, session, row._replace(state=after))
         for entry in _log_entries(session, dm, events):  # No quota may hold up a deletion.
-            await session_log_repo.add(tx, session, entry, self._clock())
+            await session_repo.add_line(tx, session, entry, self._clock())
 
     async def _play(
         self,

@@ -11,10 +11,10 @@ from bot.dice.randomness import Randomness
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Character, Sheet
 from bot.tabletop.sessions import repo
-from bot.tabletop.sessions.log.quota import record
+from bot.tabletop.sessions.log import log_renames, record
 from bot.tabletop.sessions.models import Entry, EntryKind
 from bot.tabletop.sessions.rules import Award, Division, Share, divide, pick_players, with_gold_xp
-from bot.tabletop.sessions.seats import Actor, log_renames, party, session_of
+from bot.tabletop.sessions.seats import Actor, party, session_of
 
 
 class Payment(NamedTuple):

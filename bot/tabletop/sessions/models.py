@@ -1,9 +1,15 @@
 """What is stored of a session and its log."""
 
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from pydantic import TypeAdapter
+
+from bot.core.errors import DAMAGE
 from bot.tabletop.rules.options import TableOptions
 
 
@@ -75,3 +81,39 @@ class Excerpts(NamedTuple):
 
     texts: list[str]
     total: int
+
+
+KINDS_WITH_IDENTITY = (EntryKind.SESSION, EntryKind.SHEET, EntryKind.RENAME)
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What a line says about its member, stored beside its text so that a deletion need not parse that.
+
+    A character may have been renamed or deleted since, and then only these lines have its old name.
+    """
+
+    characters: Sequence[str] = ()
+    is_dm: bool = False
+
+    def to_json(self) -> str:
+        return _IDENTITY.dump_json(self, exclude_defaults=True).decode()
+
+
+_IDENTITY = TypeAdapter(Identity)
+
+# Version 0.1.0 stored only these sentences. The patterns must not follow later changes of wording.
+_OLD_NAMES: dict[str, re.Pattern[str]] = {
+    EntryKind.SESSION: re.compile(r".* joins as (.+)\."),
+    EntryKind.SHEET: re.compile(r"(.+?): .*"),
+    EntryKind.RENAME: re.compile(r"(.+) is now called (.+)\."),
+}
+_OLD_DM = re.compile(r" starts the session as its DM| takes over as DM")
+
+
+def identity_in(line: LogRow) -> Identity:
+    if line.quotes is not None:
+        with suppress(*DAMAGE):
+            return _IDENTITY.validate_json(line.quotes)
+    found = _OLD_NAMES[line.kind].fullmatch(line.text)
+    return Identity(found.groups() if found else (), is_dm=bool(_OLD_DM.search(line.text)))

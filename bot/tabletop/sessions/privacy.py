@@ -19,11 +19,10 @@ from bot.tabletop.combat import repo as combat_repo
 from bot.tabletop.combat.privacy import CombatRedaction
 from bot.tabletop.combat.service import Combats
 from bot.tabletop.rules.sheet import Character
-from bot.tabletop.sessions import repo
-from bot.tabletop.sessions.log import identities
-from bot.tabletop.sessions.log import repo as log_repo
+from bot.tabletop.sessions import models, repo
+from bot.tabletop.sessions.log import rename_entry
 from bot.tabletop.sessions.models import EntryKind, LogRow, Session
-from bot.tabletop.sessions.seats import UNTITLED, party, rename_entry
+from bot.tabletop.sessions.seats import UNTITLED, party
 from bot.tabletop.systems.registry import profile_of
 from bot.tabletop.tables import repo as table_repo
 from bot.tabletop.tables.rules.catalog import BUILT_IN_LISTINGS
@@ -67,8 +66,8 @@ class LogRedaction:
         self._own_names |= {one.name for one in participants if one.member_id == member}
         self._other_names = {one.name for one in participants if one.member_id != member}
         self.was_dm |= session.dm_id == member
-        self._took_part |= self.may_have_fought or await log_repo.has_written(db, session, member)
-        while self._took_part and (batch := await log_repo.rows(db, session.id, self._last_scanned)):
+        self._took_part |= self.may_have_fought or await repo.has_written(db, session, member)
+        while self._took_part and (batch := await repo.log_rows(db, session.id, self._last_scanned)):
             for line in batch:
                 self._scan_line(line)
             self._last_scanned = batch[-1].id
@@ -86,14 +85,14 @@ class LogRedaction:
     def _scan_line(self, line: LogRow) -> None:
         if line.kind == EntryKind.COMBAT:
             self.fights.learn(line)
-        elif line.member_id == self._member and line.kind in identities.KINDS:
-            identity = identities.identity_in(line)
+        elif line.member_id == self._member and line.kind in models.KINDS_WITH_IDENTITY:
+            identity = models.identity_in(line)
             self.was_dm |= identity.is_dm
             self._own_names.update(identity.characters)
 
     async def _delete_old_rolls(self, tx: Transaction, session: Session) -> bool:
         """Such a line names only its table. A table that is gone may have been the member's, if they took part."""
-        batch = await log_repo.unattributed_rolls(tx, session.id, self._last_old_roll)
+        batch = await repo.unattributed_rolls(tx, session.id, self._last_old_roll)
         if batch and not self._table_prefixes:
             self._table_prefixes = await _table_prefixes(tx, session.server_id, self._member)
         for line_id, roller, beginning in batch:
@@ -101,23 +100,25 @@ class LogRedaction:
             candidates = [is_own for prefix, is_own in self._table_prefixes if folded.startswith(prefix)]
             may_quote_member = any(candidates) if candidates else self._took_part
             if roller == self._member or may_quote_member:
-                await log_repo.delete_line(tx, line_id)
+                await repo.delete_line(tx, line_id)
             self._last_old_roll = line_id
         return bool(batch)
 
     async def _rewrite(self, tx: Transaction, session: Session) -> bool:
         if self._last_rewritten >= self._last_scanned:
             return False
-        rows = await log_repo.rows(tx, session.id, self._last_rewritten)
+        rows = await repo.log_rows(tx, session.id, self._last_rewritten)
         batch = [line for line in rows if line.id <= self._last_scanned]
         for line in batch:
-            if line.member_id == self._member and (line.kind in identities.KINDS or self.fights.is_entrance(line)):
+            if line.member_id == self._member and (
+                line.kind in models.KINDS_WITH_IDENTITY or self.fights.is_entrance(line)
+            ):
                 continue
             redacted = self._redact(line)
             if redacted is None:
-                await log_repo.delete_line(tx, line.id)
+                await repo.delete_line(tx, line.id)
             elif redacted != line:
-                await log_repo.rewrite(tx, redacted)
+                await repo.rewrite_line(tx, redacted)
         self._last_rewritten = batch[-1].id if batch else self._last_scanned
         return True
 
@@ -126,8 +127,8 @@ class LogRedaction:
             kept = self.fights.redact_line(line) if self.may_have_fought else line
         else:
             kept = line._replace(text=self._rename(line.text), secret_text=self._rename(line.secret_text))
-            if line.kind in identities.KINDS and line.quotes is not None:
-                identity = identities.identity_in(line)
+            if line.kind in models.KINDS_WITH_IDENTITY and line.quotes is not None:
+                identity = models.identity_in(line)
                 renamed = replace(identity, characters=[self._rename(name) for name in identity.characters])
                 kept = kept._replace(quotes=renamed.to_json())
         if kept and kept.member_id == self._member:
@@ -144,7 +145,7 @@ async def leave_session(tx: Transaction, combats: Combats, session: Session, mem
     """A session ends with its DM, so that nobody else is shown the DM's secrets."""
     if (fight := await combat_repo.get(tx, session)) and (own := fight.state.played_by(member)):
         # The fight may be the last record of this name of the character.
-        await log_repo.add(tx, session, rename_entry(member, own.name, FORMER_MEMBER), now)
+        await repo.add_line(tx, session, rename_entry(member, own.name, FORMER_MEMBER), now)
     if session.dm_id == member:
         await repo.save(tx, replace(session, ended_at=now))
         await combat_repo.delete(tx, session)
@@ -173,11 +174,11 @@ async def redact_session(tx: Transaction, session_id: int, leaver: Leaver, begun
     assert session
     log = deepcopy(begun) or LogRedaction(member, stand_in)  # A copy, since this may be rolled back and tried again.
     await log.scan(tx, session)
-    if await log_repo.first_writer(tx, session_id) == member:
+    if await repo.first_writer(tx, session_id) == member:
         session = replace(session, title=UNTITLED)
     while await log.step(tx, session):
         pass
-    await log_repo.delete_lines_of(tx, session, member)
+    await repo.delete_lines_of(tx, session, member)
     if session.dm_id == member:
         session = replace(session, dm_id=stand_in)
         await check_repo.delete_calls(tx, session_id)

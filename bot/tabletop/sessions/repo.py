@@ -1,15 +1,24 @@
-"""A DM's sessions and their players. A channel has one session at a time."""
+"""Sessions, their players and their logs. A log may be too large for memory, so nothing here reads a whole one."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
+from bot.db.ids import new_id
 from bot.db.protocols import Reader, Row, Transaction, Value
 from bot.tabletop.rules.options import TableOptions
-from bot.tabletop.sessions.models import Participant, Session
+from bot.tabletop.sessions.models import Entry, Excerpts, LogRow, Participant, Session
 
 _OPTIONS = TypeAdapter(TableOptions)
+_BATCH_LINES = 200
+_MAX_BATCHED_LENGTH = 4_000
+"""A longer line gets a query of its own, so that a batch is small whatever its lines hold."""
+_EXCERPT_LENGTH = 400
+_BATCH_ROLLS = 25
+_UNATTRIBUTED = "kind = 'table' AND NOT EXISTS (SELECT 1 FROM session_log_authors WHERE line_id = session_log.id)"
+"""Rolls on tables from before the log recorded whose rows they quote."""
 
 
 async def _all(db: Reader, condition: str, *values: Value) -> list[Session]:
@@ -115,3 +124,151 @@ async def replace_participant(tx: Transaction, session_id: int, member_id: int, 
 async def has_ended(db: Reader, session_id: int) -> bool:
     """Works even if the session's options are damaged."""
     return await db.one("SELECT 1 FROM sessions WHERE id = ? AND ended_at IS NOT NULL", session_id) is not None
+
+
+class Line(NamedTuple):
+    """An entry as one reader sees it."""
+
+    id: int
+    at: int
+    text: str
+
+
+async def add_line(tx: Transaction, session: Session, entry: Entry, now: int, authors: Collection[int] = ()) -> None:
+    """`authors` are the members whose tables it quotes."""
+    line_id = new_id()
+    await tx.run(
+        "INSERT INTO session_log (id, session_id, server_id, at, member_id, kind, text, secret_text, quotes)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        line_id,
+        session.id,
+        session.server_id,
+        now,
+        *entry,
+    )
+    for author in authors:
+        await tx.run("INSERT INTO session_log_authors VALUES (?, ?, ?)", line_id, author, session.server_id)
+
+
+async def log_usage(db: Reader, session_id: int, member_id: int) -> int:
+    query = "SELECT COALESCE(SUM(size), 0) FROM session_log_usage WHERE session_id = ? AND member_id = ?"
+    return await db.count(query, session_id, member_id)
+
+
+async def add_log_usage(tx: Transaction, session: Session, member_id: int, *, size: int = 0, left_out: int = 0) -> None:
+    await tx.run(
+        "INSERT INTO session_log_usage VALUES (?, ?, ?, ?, ?) ON CONFLICT (session_id, member_id) DO UPDATE"
+        " SET size = session_log_usage.size + excluded.size, left_out = session_log_usage.left_out + excluded.left_out",
+        *(session.id, member_id, session.server_id, size, left_out),
+    )
+
+
+async def left_out(db: Reader, session_id: int) -> int:
+    return await db.count("SELECT COALESCE(SUM(left_out), 0) FROM session_log_usage WHERE session_id = ?", session_id)
+
+
+async def log_lines(db: Reader, session_id: int, after: int, *, with_secrets: bool) -> AsyncIterator[Line]:
+    """Oldest first, starting after the line with the id `after`."""
+    text = "CASE WHEN secret_text = '' THEN text ELSE '[secret] ' || secret_text END" if with_secrets else "text"
+    query = (
+        f"SELECT id, at, CASE WHEN LENGTH({text}) <= ? THEN {text} END FROM session_log"
+        " WHERE session_id = ? AND id > ? AND withheld = 0 ORDER BY id LIMIT ?"
+    )
+    while batch := await db.all(query, _MAX_BATCHED_LENGTH, session_id, after, _BATCH_LINES):
+        for after, at, found in batch:
+            if found is None and (row := await db.one(f"SELECT {text} FROM session_log WHERE id = ?", after)):
+                yield Line(after, at, row[0])
+            elif found:
+                yield Line(after, at, found)
+
+
+async def count_and_sum_of_times(db: Reader, session_id: int, kind: str) -> tuple[int, int]:
+    query = "SELECT COUNT(*), COALESCE(SUM(at), 0) FROM session_log WHERE session_id = ? AND kind = ?"
+    [(count, total)] = await db.all(query, session_id, kind)
+    return count, total
+
+
+async def excerpts(db: Reader, session_id: int, kind: str, limit: int) -> Excerpts:
+    source = "FROM session_log WHERE session_id = ? AND kind = ? AND text <> ''"
+    rows = await db.all(
+        f"SELECT SUBSTR(text, 1, {_EXCERPT_LENGTH}) {source} ORDER BY id LIMIT ?", session_id, kind, limit
+    )
+    return Excerpts([row[0] for row in rows], await db.count(f"SELECT COUNT(*) {source}", session_id, kind))
+
+
+async def latest_lines(db: Reader, session_id: int, limit: int, *, besides: Collection[str] = ()) -> list[str]:
+    """The beginnings of the last public lines that are not of those kinds, oldest first."""
+    rows = await db.all(
+        f"SELECT SUBSTR(text, 1, {_EXCERPT_LENGTH}) FROM session_log WHERE session_id = ? AND text <> ''"
+        f"{' AND kind <> ?' * len(besides)} ORDER BY id DESC LIMIT ?",
+        session_id,
+        *besides,
+        limit,
+    )
+    return [row[0] for row in reversed(rows)]
+
+
+async def last_of_kind(db: Reader, session_id: int, kind: str) -> str:
+    query = "SELECT text FROM session_log WHERE session_id = ? AND kind = ? ORDER BY id DESC LIMIT 1"
+    row = await db.one(query, session_id, kind)
+    return row["text"] if row else ""
+
+
+async def sessions_with(db: Reader, server_id: int, member_id: int) -> list[int]:
+    """The sessions that the member took part in, and those that quote their tables or may do so."""
+    rows = await db.all(
+        "SELECT id FROM sessions WHERE server_id = ? AND dm_id = ?"
+        " UNION SELECT session_id FROM session_cast WHERE server_id = ? AND member_id = ?"
+        " UNION SELECT session_id FROM session_log WHERE server_id = ? AND member_id = ?"
+        " UNION SELECT l.session_id FROM session_log_authors a JOIN session_log l ON l.id = a.line_id"
+        " WHERE a.server_id = ? AND a.member_id = ?"
+        " UNION SELECT id FROM sessions WHERE server_id = ?"
+        " AND EXISTS (SELECT 1 FROM random_tables WHERE server_id = sessions.server_id AND owner_id = ?)"
+        f" AND EXISTS (SELECT 1 FROM session_log WHERE session_id = sessions.id AND {_UNATTRIBUTED})",
+        *(server_id, member_id) * 5,
+    )
+    return sorted(row[0] for row in rows)
+
+
+async def has_written(db: Reader, session: Session, member_id: int) -> bool:
+    query = "SELECT 1 FROM session_log WHERE member_id = ? AND server_id = ? AND session_id = ? LIMIT 1"
+    return await db.one(query, member_id, session.server_id, session.id) is not None
+
+
+async def first_writer(db: Reader, session_id: int) -> int | None:
+    row = await db.one("SELECT member_id FROM session_log WHERE session_id = ? ORDER BY id LIMIT 1", session_id)
+    return row["member_id"] if row else None
+
+
+async def log_rows(db: Reader, session_id: int, after: int) -> list[LogRow]:
+    """The next lines after that id, without the rolls on tables, which alone can be long."""
+    query = f"SELECT {', '.join(LogRow._fields)} FROM session_log WHERE session_id = ? AND kind <> 'table' AND id > ?"
+    return [LogRow(*row) for row in await db.all(f"{query} ORDER BY id LIMIT ?", session_id, after, _BATCH_LINES)]
+
+
+async def unattributed_rolls(db: Reader, session_id: int, after: int) -> Sequence[Row]:
+    """The next few after that id: each one's id, its roller, and enough of its beginning to hold the table's name."""
+    return await db.all(
+        "SELECT id, member_id, SUBSTR(text || secret_text, 1, 60) FROM session_log"
+        f" WHERE session_id = ? AND {_UNATTRIBUTED} AND id > ? ORDER BY id LIMIT ?",
+        *(session_id, after, _BATCH_ROLLS),
+    )
+
+
+async def delete_lines_of(tx: Transaction, session: Session, member_id: int) -> None:
+    """Every line that is still the member's, and every roll on their tables."""
+    query = "DELETE FROM session_log WHERE session_id = ? AND"
+    await tx.run(f"{query} server_id = ? AND member_id = ?", session.id, session.server_id, member_id)
+    quoting = "SELECT line_id FROM session_log_authors WHERE member_id = ? AND server_id = ?"
+    await tx.run(f"{query} id IN ({quoting})", session.id, member_id, session.server_id)
+
+
+async def rewrite_line(tx: Transaction, line: LogRow) -> None:
+    await tx.run(
+        "UPDATE session_log SET member_id = ?, text = ?, secret_text = ?, quotes = ? WHERE id = ?",
+        *(line.member_id, line.text, line.secret_text, line.quotes, line.id),
+    )
+
+
+async def delete_line(tx: Transaction, line_id: int) -> None:
+    await tx.run("DELETE FROM session_log WHERE id = ?", line_id)

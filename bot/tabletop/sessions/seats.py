@@ -12,10 +12,7 @@ from bot.tabletop.combat import repo as combat_repo
 from bot.tabletop.rules.options import TableOptions
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions import repo
-from bot.tabletop.sessions.log import repo as session_log_repo
-from bot.tabletop.sessions.log.identities import Identity
-from bot.tabletop.sessions.log.quota import record_roll
-from bot.tabletop.sessions.models import Entry, EntryKind, Session
+from bot.tabletop.sessions.models import Session
 
 MAX_PLAYERS = 16  # As many as one card can show.
 UNTITLED = "Untitled session"
@@ -115,26 +112,3 @@ async def character_of(db: Reader, actor: Actor) -> Character | None:
     if seated:
         return next((one for one in owned if one.id == seated), None)
     return next((one for one in owned if one.active), None)
-
-
-async def log_action(
-    tx: Transaction, actor: Actor, kind: str, text: str, now: int, identity: Identity | None = None
-) -> None:
-    """Adds a line to the log of the channel's session, if one is running."""
-    if session := await running_session(tx, actor):
-        entry = Entry(actor.id, kind, text, quotes=identity.to_json() if identity else None)
-        await record_roll(tx, session, entry, now)
-
-
-async def log_renames(tx: Transaction, session: Session, now: int) -> None:
-    """Call it before logging characters' names. /privacy delete finds a member's old names by these lines."""
-    known = await repo.participant_names(tx, session.id)
-    for member, character in (await party(tx, session)).items():
-        old = known.get(character.id, character.name)
-        if old != character.name:
-            await session_log_repo.add(tx, session, rename_entry(member, old, character.name), now)
-            await repo.save_participant(tx, session, character.id)
-
-
-def rename_entry(member: int, old: str, new: str) -> Entry:
-    return Entry(member, EntryKind.RENAME, f"{old} is now called {new}.", quotes=Identity([old, new]).to_json())

@@ -15,11 +15,8 @@ from bot.tabletop.combat import repo as combat_repo
 from bot.tabletop.rules.options import Setting
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions import repo
-from bot.tabletop.sessions.log import repo as session_log_repo
-from bot.tabletop.sessions.log.identities import Identity
-from bot.tabletop.sessions.log.quota import record
-from bot.tabletop.sessions.log.service import Recap, recap_of
-from bot.tabletop.sessions.models import Entry, EntryKind, Session
+from bot.tabletop.sessions.log import Recap, log_renames, recap_of, record
+from bot.tabletop.sessions.models import Entry, EntryKind, Identity, Session
 from bot.tabletop.sessions.rules import Party
 from bot.tabletop.sessions.seats import (
     PARTY_CARD,
@@ -27,7 +24,6 @@ from bot.tabletop.sessions.seats import (
     Actor,
     create_session,
     current_session,
-    log_renames,
     party,
     require_dm,
     require_free_seat,
@@ -180,8 +176,8 @@ class Sessions:
             await repo.save(tx, session)
             await self._log_always(tx, session, dm, EntryKind.RESUME, "Resumed.")
             table = SessionParty(session, await party(tx, session))
-        pause = await session_log_repo.last_of_kind(self._store.reader, session.id, EntryKind.PAUSE)
-        events = await session_log_repo.latest(self._store.reader, session.id, _RECENT_EVENTS, besides=_ROUTINE_KINDS)
+        pause = await repo.last_of_kind(self._store.reader, session.id, EntryKind.PAUSE)
+        events = await repo.latest_lines(self._store.reader, session.id, _RECENT_EVENTS, besides=_ROUTINE_KINDS)
         return Resumed(table, paused.paused_at, pause.partition(" ")[2], events)
 
     async def end(self, actor: Actor, session_id: int, *, manages_server: bool) -> Recap:
@@ -211,7 +207,7 @@ class Sessions:
 
     async def _log_always(self, tx: Transaction, session: Session, actor: Actor, kind: EntryKind, text: str) -> None:
         """Ignores the quota, so that anyone can leave, resume or end. Each follows a line that was charged."""
-        await session_log_repo.add(tx, session, Entry(actor.id, kind, text), self._clock())
+        await repo.add_line(tx, session, Entry(actor.id, kind, text), self._clock())
 
 
 def require_authority(session: Session, actor: Actor, manages_server: bool) -> None:

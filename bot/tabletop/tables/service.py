@@ -10,7 +10,7 @@ from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
-from bot.tabletop.sessions.log.quota import is_at_table, record_roll
+from bot.tabletop.sessions.log import is_at_table, record_roll
 from bot.tabletop.sessions.models import Entry, EntryKind
 from bot.tabletop.sessions.seats import Actor, running_session
 from bot.tabletop.tables import repo

@@ -19,7 +19,7 @@ from bot.tabletop.checks.calls import Calls, Hidden
 from bot.tabletop.checks.rules import Check
 from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.sessions.awards import Awards
-from bot.tabletop.sessions.log.service import LogPart, SessionLog
+from bot.tabletop.sessions.log import LogPart, SessionLog
 from bot.tabletop.sessions.rules import Award, Goal, complete_players
 from bot.tabletop.sessions.seats import CALL_CARD, NoSession
 from bot.tabletop.sessions.service import Sessions, require_authority

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from bot.core.errors import Unavailable
 from bot.servers.settings.service import Area
 from bot.tabletop.rules.options import SETTINGS
-from bot.tabletop.sessions.log.service import LogFile, LogPart, Recap, SessionLog
+from bot.tabletop.sessions.log import LogFile, LogPart, Recap, SessionLog
 from bot.tabletop.sessions.service import Sessions
 from cogs.core.cards import Card, replace, reply
 from cogs.core.client import Interaction

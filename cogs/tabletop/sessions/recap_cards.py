@@ -4,7 +4,7 @@ from discord import ButtonStyle
 
 from bot.core.redaction import is_stand_in
 from bot.tabletop.sessions.awards import Awarded, Payment, amounts
-from bot.tabletop.sessions.log.service import LogFile, Recap, left_out_notice
+from bot.tabletop.sessions.log import LogFile, Recap, left_out_notice
 from bot.tabletop.sessions.models import Excerpts, Participant, Session
 from bot.tabletop.sessions.rules import XP_PER_HIT_DIE, Award, Goal, Share
 from bot.tabletop.systems.registry import can_level_up, system_of

@@ -7,7 +7,7 @@ from discord import ButtonStyle
 
 from bot.core.errors import Refusal
 from bot.core.paging import Page, paginate
-from bot.tabletop.sessions.log.quota import NOT_LOGGED
+from bot.tabletop.sessions.log import NOT_LOGGED
 from bot.tabletop.tables.editor import NameInUse, Rejected, Saved
 from bot.tabletop.tables.rules.catalog import BUILT_IN_OWNER, Listing, TableUser
 from bot.tabletop.tables.rules.delimited import as_csv

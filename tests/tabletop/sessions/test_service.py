@@ -13,8 +13,9 @@ from bot.tabletop.checks.calls import Calls
 from bot.tabletop.checks.rules import TRAITS, Check, trait_called
 from bot.tabletop.rules.options import SETTINGS
 from bot.tabletop.sessions.awards import Awards
+from bot.tabletop.sessions.log import log_action
 from bot.tabletop.sessions.rules import Award, complete_players, pick_players
-from bot.tabletop.sessions.seats import MAX_PLAYERS, Actor, log_action
+from bot.tabletop.sessions.seats import MAX_PLAYERS, Actor
 from bot.tabletop.sessions.service import Sessions
 from cogs.core.cards import TEXT_LIMIT
 from cogs.tabletop.checks import cards as check_cards

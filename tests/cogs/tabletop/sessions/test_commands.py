@@ -1,6 +1,7 @@
 import pytest
 
-from bot.tabletop.sessions.seats import Actor, log_action
+from bot.tabletop.sessions.log import log_action
+from bot.tabletop.sessions.seats import Actor
 from tests.cogs.server import download, pings_of, text_of
 from tests.scripted_dice import Script, seeded_die
 

@@ -5,11 +5,9 @@ import re
 import pytest
 
 from bot.core.errors import Refusal, Unavailable
+from bot.tabletop.sessions import log as session_log
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.log import quota
-from bot.tabletop.sessions.log import repo as session_log_repo
-from bot.tabletop.sessions.log import service as session_log_service
-from bot.tabletop.sessions.log.service import LogPart, SessionLog
+from bot.tabletop.sessions.log import LogPart, SessionLog
 from bot.tabletop.sessions.models import Entry
 from bot.tabletop.sessions.seats import Actor
 from tests.cogs.server import download
@@ -35,7 +33,7 @@ async def session(server, host, ada):
 async def store_unbounded(server, session, entries):
     async with server.env.bot.store.transaction(server.guild.id) as tx:
         for entry in entries:
-            await session_log_repo.add(tx, session, entry, 0)
+            await session_repo.add_line(tx, session, entry, 0)
 
 
 async def all_files(member, answer):
@@ -46,7 +44,7 @@ async def all_files(member, answer):
 
 
 async def test_members_with_no_seat_cannot_crowd_out_the_table(session, server, host, ada, ben, monkeypatch):
-    monkeypatch.setattr(quota, "GUEST_QUOTA", 20_000)
+    monkeypatch.setattr(session_log, "GUEST_QUOTA", 20_000)
     assert "no room" not in await rolled(ben, "Long", count=20)
     assert "no room" in await rolled(ben, "Long", count=20)
     assert "no room" in (await server.join("cy").slash("check")).text
@@ -61,7 +59,7 @@ async def test_members_with_no_seat_cannot_crowd_out_the_table(session, server, 
 
 
 async def test_rolls_leave_room_for_the_fight_and_a_full_quota_refuses(session, server, host, ada, monkeypatch):
-    monkeypatch.setattr(quota, "PLAYER_QUOTA", 2_000)
+    monkeypatch.setattr(session_log, "PLAYER_QUOTA", 2_000)
     await host.slash("combat start")
     await rolled(ada, "Long")
     assert "no room" in await rolled(ada, "Long")
@@ -76,7 +74,7 @@ async def test_rolls_leave_room_for_the_fight_and_a_full_quota_refuses(session, 
 async def test_a_dm_with_no_room_can_resume_and_end_the_fight_and_the_session(session, server, host, monkeypatch):
     await host.slash("combat start")
     await host.slash("session pause")
-    monkeypatch.setattr(quota, "DM_QUOTA", 0)
+    monkeypatch.setattr(session_log, "DM_QUOTA", 0)
     assert "goes on" in (await host.slash("session resume")).text
     await host.slash("combat end")
     await host.press("End the fight")
@@ -87,7 +85,7 @@ async def test_a_dm_with_no_room_can_resume_and_end_the_fight_and_the_session(se
 
 
 async def test_a_log_of_any_size_comes_whole_in_parts(session, server, host, ada, monkeypatch):
-    monkeypatch.setattr(session_log_service, "MAX_FILE_BYTES", 100_000)
+    monkeypatch.setattr(session_log, "MAX_FILE_BYTES", 100_000)
     texts = [f"#{number} " + "é" * (20_000 if number % 50 == 0 else 10) for number in range(450)]
     entries = [Entry(ada.id, "table", *((text, "") if n % 3 else ("", text))) for n, text in enumerate(texts)]
     await store_unbounded(server, session, entries)

@@ -1,10 +1,10 @@
-"""A session's recap, and its log as a file."""
+"""A session's log: writing to it within each member's quota, the recap, and the log as a file."""
 
 import asyncio
 import io
 import re
 from collections import Counter
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -13,16 +13,92 @@ from typing import NamedTuple
 from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
-from bot.db.protocols import Reader, Row
+from bot.db.protocols import Reader, Row, Transaction
 from bot.db.store import Store
-from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.log import repo
-from bot.tabletop.sessions.models import EntryKind, Excerpts, Participant, Session
-from bot.tabletop.sessions.seats import Actor, any_session, require_dm
+from bot.tabletop.sessions import repo
+from bot.tabletop.sessions.models import Entry, EntryKind, Excerpts, Identity, Participant, Session
+from bot.tabletop.sessions.seats import Actor, any_session, party, require_dm, running_session
 
+# In bytes. Each member has a quota, so nobody can take the room of another. Members without a seat share one.
+DM_QUOTA = 16_000_000
+PLAYER_QUOTA = 2_000_000
+GUEST_QUOTA = 500_000
+NOT_LOGGED = "The session's log has no room for more of your rolls"
+_GUESTS = 0
+_ROW_OVERHEAD = 100
 MAX_FILE_BYTES = 8_000_000  # Discord takes 10 MiB.
 _MAX_EXCERPTS = 40
 _MAX_SUGGESTED = 100
+
+
+async def is_at_table(db: Reader, session: Session, member: int) -> bool:
+    return member == session.dm_id or member in await repo.players(db, session.id)
+
+
+async def charge(tx: Transaction, session: Session, member: int, size: int) -> None:
+    """Refuses a member whose quota is used up."""
+    if await repo.log_usage(tx, session.id, member) >= _quota(session, member):
+        raise Refusal(
+            "You have used all your room in this session's log, so nothing was done. "
+            "The DM can end the session and start another."
+        )
+    await repo.add_log_usage(tx, session, member, size=size)
+
+
+async def record(tx: Transaction, session: Session, member: int, entries: Sequence[Entry], now: int) -> None:
+    """Logs what must not go unrecorded, such as a fight. If the quota is used up, the action is refused."""
+    if entries:
+        await charge(tx, session, member, sum(map(_size, entries)))
+    for entry in entries:
+        await repo.add_line(tx, session, entry, now)
+
+
+async def record_roll(tx: Transaction, session: Session, entry: Entry, now: int, authors: Collection[int] = ()) -> bool:
+    """Logs a roll or sheet change. If there is no room, counts it as left out and returns False.
+
+    These get only half of a member's quota, so that rolling on long tables cannot block their fight.
+    """
+    if await is_at_table(tx, session, entry.member_id):
+        payer, quota = entry.member_id, _quota(session, entry.member_id) // 2
+    else:
+        payer, quota = _GUESTS, GUEST_QUOTA
+    if await repo.log_usage(tx, session.id, payer) >= quota:
+        await repo.add_log_usage(tx, session, payer, left_out=1)
+        return False
+    await repo.add_line(tx, session, entry, now, authors)
+    await repo.add_log_usage(tx, session, payer, size=_size(entry))
+    return True
+
+
+async def log_action(
+    tx: Transaction, actor: Actor, kind: str, text: str, now: int, identity: Identity | None = None
+) -> None:
+    """Adds a line to the log of the channel's session, if one is running."""
+    if session := await running_session(tx, actor):
+        entry = Entry(actor.id, kind, text, quotes=identity.to_json() if identity else None)
+        await record_roll(tx, session, entry, now)
+
+
+async def log_renames(tx: Transaction, session: Session, now: int) -> None:
+    """Call it before logging characters' names. /privacy delete finds a member's old names by these lines."""
+    known = await repo.participant_names(tx, session.id)
+    for member, character in (await party(tx, session)).items():
+        old = known.get(character.id, character.name)
+        if old != character.name:
+            await repo.add_line(tx, session, rename_entry(member, old, character.name), now)
+            await repo.save_participant(tx, session, character.id)
+
+
+def rename_entry(member: int, old: str, new: str) -> Entry:
+    return Entry(member, EntryKind.RENAME, f"{old} is now called {new}.", quotes=Identity([old, new]).to_json())
+
+
+def _quota(session: Session, member: int) -> int:
+    return DM_QUOTA if member == session.dm_id else PLAYER_QUOTA
+
+
+def _size(entry: Entry) -> int:
+    return _ROW_OVERHEAD + sum(len(text.encode()) for text in (entry.text, entry.secret_text, entry.quotes or ""))
 
 
 @dataclass(frozen=True)
@@ -64,7 +140,7 @@ async def recap_of(db: Reader, session: Session, now: int) -> Recap:
         ends += session.ended_at or now
     return Recap(
         session,
-        await session_repo.participants(db, session.id),
+        await repo.participants(db, session.id),
         seconds_played=ends - session.started_at - resumptions,
         sittings=1 + resumed,
         fights=await repo.excerpts(db, session.id, EntryKind.FIGHT, _MAX_EXCERPTS),
@@ -85,16 +161,16 @@ class SessionLog:
 
     async def suggestions(self, actor: Actor, typed: str) -> list[str]:
         """The latest sessions that a member may read, newest first. An older one's title can be typed."""
-        found = await session_repo.readable_by(self._store.reader, *actor)
+        found = await repo.readable_by(self._store.reader, *actor)
         return names.matching(typed, _by_name(found[-_MAX_SUGGESTED:]))
 
     async def find(self, actor: Actor, typed: str | None) -> Recap:
         """With no name, the channel's latest."""
         db = self._store.reader
         if typed is not None:  # In a thread, since there may be thousands of titles to compare.
-            session_id = await asyncio.to_thread(_id_of, typed, await session_repo.readable_by(db, *actor))
+            session_id = await asyncio.to_thread(_id_of, typed, await repo.readable_by(db, *actor))
             return await recap_of(db, await any_session(db, actor, session_id), self._clock())
-        session = await session_repo.last_in_channel(db, actor.server_id, actor.channel_id)
+        session = await repo.last_in_channel(db, actor.server_id, actor.channel_id)
         if session is None:
             raise Refusal("This channel has had no session. /session start makes you the DM of one.")
         return await recap_of(db, session, self._clock())
@@ -123,7 +199,7 @@ class SessionLog:
         max_bytes, file = min(max_bytes, MAX_FILE_BYTES), io.BytesIO()
         file.write(_heading(session, part, await repo.left_out(db, session.id)).encode())
         day, last, next_part = None, part.after, None
-        async for line in repo.lines(db, session.id, part.after, with_secrets=part.with_secrets):
+        async for line in repo.log_lines(db, session.id, part.after, with_secrets=part.with_secrets):
             moment = datetime.fromtimestamp(line.at, UTC)
             date = "" if moment.date() == day else f"\n{moment.date()}\n"
             # Indented, so that no text can pose as an entry of its own.
