@@ -56,18 +56,14 @@ from bot.scheduler.service import Scheduler
 from bot.servers.payloads.service import ButtonPayloads
 from bot.servers.privacy import ServerPrivacy
 from bot.servers.settings.service import Settings
-from bot.tabletop.characters.actions import CharacterActions
 from bot.tabletop.characters.editor import CharacterEditor
 from bot.tabletop.characters.service import Characters
-from bot.tabletop.characters.sheets import Sheets
 from bot.tabletop.characters.tirae import TiraeCharacters
-from bot.tabletop.checks.calls import Calls
 from bot.tabletop.checks.service import Checks
 from bot.tabletop.combat.parries import Parries
 from bot.tabletop.combat.service import Combats
 from bot.tabletop.monsters.service import Monsters
 from bot.tabletop.privacy import TabletopPrivacy
-from bot.tabletop.sessions.awards import Awards
 from bot.tabletop.sessions.log import SessionLog
 from bot.tabletop.sessions.service import Sessions
 from bot.tabletop.tables.editor import TableEditor
@@ -146,21 +142,17 @@ class Services:
         self.venues = Venues(store, clock, runners, outbox_sender)
 
         # Tabletop.
-        self.characters = Characters(store, clock, randomness)
         self.combats = Combats(store, clock, randomness)
         self.monsters = Monsters(store, workers)
         self.parries = Parries(store, clock, randomness)
         self.tables = RandomTables(store, clock, randomness, workers)
         self.table_editor = TableEditor(store, clock, workers)
-        self.sessions = Sessions(store, clock)
+        self.sessions = Sessions(store, clock, randomness)
         self.checks = Checks(store, clock, randomness)
-        self.calls = Calls(store, clock, randomness)
-        self.awards = Awards(store, clock, randomness)
         self.session_log = SessionLog(store, clock)
-        self.editor = CharacterEditor(store, clock)
-        self.character_actions = CharacterActions(self.editor, randomness)
+        self.characters = Characters(store, clock, randomness, self.payloads, workers)
+        self.editor = CharacterEditor(store, clock, randomness)
         self.tirae = TiraeCharacters(store, self.editor, randomness)
-        self.sheets = Sheets(store, clock, self.payloads, workers)
 
         # Privacy and the audit loop over what each feature supplies.
         def privacy_hooks() -> list[PrivacyHook]:

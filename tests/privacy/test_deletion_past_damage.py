@@ -54,10 +54,10 @@ async def test_a_damaged_document(arena, database, table, column):
     await arena.accept(await arena.challenge(ZOE, ASH), ASH)
     await services.sessions.start(dm, "Cedar", "The Barrow")
     for member, name in ((ZOE, "Zqhero"), (ASH, "Aldric")):
-        await services.sheets.create(dm._replace(id=member), f"{name}, {FIGHTER}")
+        await services.characters.create(dm._replace(id=member), f"{name}, {FIGHTER}")
         await services.sessions.join(dm._replace(id=member), name, None)
-    call = await services.calls.call(dm, Check(None, 10), None, None)
-    await services.calls.answer(dm._replace(id=ZOE), call.id, None)
+    call = await services.checks.call(dm, Check(None, 10), None, None)
+    await services.checks.answer(dm._replace(id=ZOE), call.id, None)
     await services.table_editor.enter(TableUser(SERVER, ZOE, False), "Zqtable", "zq wolves", None)
     await services.tables.roll(dm, "Zqtable", 1, None)
     await services.monsters.save(Owner(SERVER, ZOE), "Zqogre", "hp 5")

@@ -127,7 +127,7 @@ async def test_a_dms_fight_goes_on_without_a_renamed_character(arena, delete):
     services, dm = arena.services, Actor(SERVER, 70, CEDAR)
     await services.sessions.start(dm, "Cedar", "The Barrow")
     for member, name in ((ZOE, "Zqold"), (ASH, "Aldric")):
-        saved = await services.sheets.create(dm._replace(id=member), f"{name}, {FIGHTER}")
+        saved = await services.characters.create(dm._replace(id=member), f"{name}, {FIGHTER}")
         await services.sessions.join(dm._replace(id=member), name.lower(), None)
     await services.combats.start(dm, None)
     ghoul = AddMonsters("Ghoul", 1, profile_of(saved.character.sheet))

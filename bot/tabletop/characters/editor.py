@@ -1,24 +1,31 @@
-"""Opening a member's character for one change."""
+"""Changing the character that a member plays: opening it for one edit, casting and resting."""
 
 import zlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
+from bot.core import names
 from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.stale import Seen, require_current
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
+from bot.dice.randomness import Randomness
 from bot.tabletop.characters import repo
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions.log import log_action
-from bot.tabletop.sessions.seats import Actor, character_of
+from bot.tabletop.sessions.seats import Actor, character_of, require_out_of_combat
+from bot.tabletop.systems.protocol import Care, Cast, SpellRequest
+from bot.tabletop.systems.registry import system_of
 
 _DOCUMENT = TypeAdapter(Sheet)
+MAX_SPELL_NAME_LENGTH = 50
+"""It must fit in a button's id."""
 
 
 def seen(character: Character) -> Seen:
@@ -48,10 +55,26 @@ class Edit:
         return replace(self.character, sheet=sheet)
 
 
+class CastOutcome(NamedTuple):
+    character: Character
+    request: SpellRequest
+    cast: Cast | None
+    """None if the member has more to choose first."""
+
+
+class RestOutcome(NamedTuple):
+    character: Character
+    before: Sheet
+    nights: int
+    care: Care | None
+    healing_dice: tuple[int, ...]
+
+
 class CharacterEditor:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
         self._store = store
         self._clock = clock
+        self._randomness = randomness
 
     async def played_by(self, actor: Actor) -> Character | None:
         return await character_of(self._store.reader, actor)
@@ -72,6 +95,29 @@ class CharacterEditor:
             else:
                 raise Refusal("You have no character in this server yet. Make one with /character roll.")
             yield Edit(tx, actor, character, self._clock())
+
+    async def cast(self, actor: Actor, request: SpellRequest, shown: Seen | None = None) -> CastOutcome:
+        request = replace(request, spell=names.tidy(request.spell))
+        if len(request.spell) > MAX_SPELL_NAME_LENGTH:
+            raise Refusal(f"Name the spell in up to {MAX_SPELL_NAME_LENGTH} characters, and tell the table the rest.")
+        async with self.open(actor, shown) as edit:
+            cast = system_of(edit.sheet).cast(edit.character, request, self._randomness.die)
+            character = await edit.save(cast.sheet, "cast", cast.summary) if cast else edit.character
+            return CastOutcome(character, request, cast)
+
+    async def suggest_spells(self, actor: Actor, typed: str) -> list[str]:
+        character = await self.played_by(actor)
+        if character is None:
+            return []
+        return system_of(character.sheet).suggest_spells(character.sheet, names.tidy(typed)[:MAX_SPELL_NAME_LENGTH])
+
+    async def rest(self, actor: Actor, nights: int, care: Care | None) -> RestOutcome:
+        async with self.open(actor) as edit:
+            sheet, healing_dice = system_of(edit.sheet).rest(edit.character, nights, care, self._randomness.die)
+            await require_out_of_combat(edit.tx, actor, edit.character)
+            length = "a night" if nights == 1 else f"{nights} nights"
+            action = f"rests for {length}, and heals {edit.sheet.wounds - sheet.wounds}"
+            return RestOutcome(await edit.save(sheet, "rest", action), edit.sheet, nights, care, healing_dice)
 
 
 async def _owned(db: Reader, owner: Owner, character_id: int) -> Character:

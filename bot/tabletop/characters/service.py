@@ -1,19 +1,45 @@
-"""Rolling ability scores, and keeping each member's characters."""
+"""Each member's characters: rolling, typing, importing, editing and deleting them."""
 
-from typing import NamedTuple
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVarTuple
 
 from bot.core import names
 from bot.core.clock import Clock
-from bot.db.protocols import Transaction
+from bot.core.errors import Refusal
+from bot.core.stale import require_current
+from bot.core.workers.pool import Workers
+from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
-from bot.tabletop.characters import repo
+from bot.servers.payloads.service import ButtonPayloads
+from bot.tabletop.characters import files, repo
 from bot.tabletop.characters.rarity import Rarity, rarity
-from bot.tabletop.characters.rules import Owner, find_character, require_room, with_id
-from bot.tabletop.rules.abilities import Method, Score, roll_scores
-from bot.tabletop.rules.sheet import Character
-from bot.tabletop.systems.generic import methods
+from bot.tabletop.characters.rules import (
+    Change,
+    Owner,
+    adjusted,
+    find_character,
+    require_room,
+    require_stat_block,
+    with_id,
+)
+from bot.tabletop.rules.abilities import Ability, Method, Score, roll_scores
+from bot.tabletop.rules.sheet import Character, Origin, Sheet
+from bot.tabletop.sessions import repo as session_repo
+from bot.tabletop.sessions.log import log_action
+from bot.tabletop.sessions.models import EntryKind, Identity
+from bot.tabletop.sessions.seats import Actor, require_out_of_combat
+from bot.tabletop.systems.generic import editing, methods, values
+from bot.tabletop.systems.generic.parser import Reading, read
 from bot.tabletop.systems.registry import rolled_sheet, system_of
+
+Arguments = TypeVarTuple("Arguments")
+
+MAX_INLINE_LENGTH = 700
+"""A longer stat block goes to a worker. At worst, parsing takes 20 microseconds for each character of text."""
+READ_SECONDS = 20
 
 
 class RolledSet(NamedTuple):
@@ -40,11 +66,30 @@ class Deletion(NamedTuple):
     """The character that became active in its place."""
 
 
+class Saved(NamedTuple):
+    character: Character
+    unread: Sequence[str] = ()
+    unstated: Sequence[Ability] = ()
+
+
+class NameTaken(NamedTuple):
+    """Nothing was saved. If the owner agrees, `Characters.overwrite` takes the version and the digest."""
+
+    old: Character
+    version: str
+    digest: str
+    reading: Reading
+
+
 class Characters:
-    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
+    def __init__(
+        self, store: Store, clock: Clock, randomness: Randomness, payloads: ButtonPayloads, workers: Workers
+    ) -> None:
         self._store = store
         self._clock = clock
         self._randomness = randomness
+        self._payloads = payloads
+        self._workers = workers
 
     def stats(self, method: Method | None) -> RolledSet:
         """A set of scores that is not saved."""
@@ -60,7 +105,7 @@ class Characters:
                     return NameInUse(character, method or system_of(character.sheet).reroll_method(character.sheet))
             require_room(owned)
             method = method or methods.DEFAULT
-            character, scores = await self._create(tx, owner, name, method)
+            character, scores = await self._add_rolled(tx, owner, name, method)
         return NewCharacter(character, self._with_rarity(method, scores))
 
     async def reroll(self, owner: Owner, character_id: int, method: Method) -> NewCharacter:
@@ -68,7 +113,7 @@ class Characters:
         async with self._store.transaction(owner.server_id) as tx:
             old = with_id(await repo.owned_by(tx, owner), character_id)
             await repo.delete(tx, old.id)
-            character, scores = await self._create(tx, owner, old.name, method)
+            character, scores = await self._add_rolled(tx, owner, old.name, method)
         return NewCharacter(character, self._with_rarity(method, scores))
 
     async def owned_by(self, owner: Owner) -> list[Character]:
@@ -94,7 +139,85 @@ class Characters:
                 await repo.activate(tx, owner, successor.id)
         return Deletion(deleted, successor)
 
-    async def _create(
+    async def create(self, actor: Actor, text: str) -> Saved | NameTaken:
+        reading = await read_stat_block(self._workers, text)
+        if reading.name is None:
+            raise Refusal(
+                f"That has no name. Start with one of up to {names.MAX_LENGTH} characters, as in “Brom, level 3”."
+            )
+        return await self._add_or_ask(actor, reading.name, reading)
+
+    async def import_file(self, actor: Actor, text: str, name: str | None) -> Saved | NameTaken:
+        reading = await self._read_file(text)
+        name = name or reading.name
+        if not name:
+            raise Refusal("That file names no character. Import it again with the name option.")
+        # Anyone can edit a file, so ignore the origin that it claims.
+        sheet = replace(reading.sheet, origin=Origin.IMPORTED)
+        return await self._add_or_ask(actor, name, reading._replace(sheet=sheet))
+
+    async def overwrite(self, actor: Actor, character_id: int, version: str, digest: str) -> Saved:
+        """The character keeps its id, and with that its seat in any session."""
+        new = (await self._read_file(await self._payloads.load(digest))).sheet
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            if old.sheet != new:
+                notice = f"{old.name} has changed since I asked, so I replaced nothing. Use the command again."
+                require_current(version, _version(old), notice)
+            await repo.activate(tx, _owner(actor), old.id)
+            return Saved(await self._save(tx, actor, old, new, f"replaced by a sheet that was {new.origin}"))
+
+    async def own(self, actor: Actor, character_id: int) -> Character:
+        return await _own(self._store.reader, actor, character_id)
+
+    async def get(self, server_id: int, character_id: int) -> Character:
+        owner = await repo.owner_of(self._store.reader, server_id, character_id)
+        return with_id(await repo.owned_by(self._store.reader, owner) if owner else [], character_id)
+
+    async def revise(self, actor: Actor, character_id: int, text: str, hidden: int) -> Saved:
+        seen = await self.own(actor, character_id)
+        require_stat_block(seen.sheet)
+        reading = await _parse(self._workers, len(text), editing.revised, seen.name, seen.sheet, text, hidden)
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            if (old.name, old.sheet) != (seen.name, seen.sheet):
+                raise Refusal(f"{old.name} changed while I read that, so I saved nothing. Send it again.")
+            if reading.name and reading.name != old.name:
+                await _rename(tx, _owner(actor), old, names.validate(reading.name))
+            return Saved(await self._save(tx, actor, old, reading.sheet, "sheet edited"), reading.unread)
+
+    async def adjust(
+        self, actor: Actor, character_id: int, hp: str | None, xp: str | None, gold: str | None
+    ) -> list[Change]:
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            system = system_of(old.sheet)
+            if xp and system.dm_awards_xp and await session_repo.in_channel(tx, actor.server_id, actor.channel_id):
+                raise Refusal(f"In a session, the DM awards a {system.name} character's experience. Leave xp out.")
+            sheet, changes = adjusted(old.sheet, hp, xp, gold)
+            summary = ", ".join(f"{what} {before:,} → {after:,}" for what, before, after in changes)
+            await self._save(tx, actor, old, sheet, summary)
+        return changes
+
+    async def count(self, actor: Actor, character_id: int, name: str, seen: int, left: int) -> tuple[Character, bool]:
+        """Takes a counter from `seen` to `left`. False if it was not at `seen`, as after a double tap."""
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            if (name, seen) not in ((counter.name, counter.left) for counter in values.counters_of(old.sheet)):
+                return old, False
+            sheet = values.with_left(old.sheet, name, left)
+            return await self._save(tx, actor, old, sheet, f"{name} {seen} → {left}"), True
+
+    async def long_rest(self, actor: Actor, character_id: int) -> Character:
+        async with self._store.transaction(actor.server_id) as tx:
+            old = await _own(tx, actor, character_id)
+            system = system_of(old.sheet)
+            if not system.has_stat_block:
+                raise Refusal(f"That character now follows the {system.name} rules. Use /character rest.")
+            await require_out_of_combat(tx, actor, old)
+            return await self._save(tx, actor, old, values.rested(old.sheet), "a long rest")
+
+    async def _add_rolled(
         self, tx: Transaction, owner: Owner, name: str, method: Method
     ) -> tuple[Character, tuple[Score, ...]]:
         scores = roll_scores(method, self._randomness.die)
@@ -104,3 +227,55 @@ class Characters:
 
     def _with_rarity(self, method: Method, scores: tuple[Score, ...]) -> RolledSet:
         return RolledSet(method, scores, rarity(method, sum(score.value for score in scores), self._randomness.die))
+
+    async def _read_file(self, text: str) -> Reading:
+        return await self._workers.run(files.imported, text, seconds=READ_SECONDS)
+
+    async def _add_or_ask(self, actor: Actor, name: str, reading: Reading) -> Saved | NameTaken:
+        name, owner = names.validate(name), _owner(actor)
+        async with self._store.transaction(actor.server_id) as tx:
+            owned = await repo.owned_by(tx, owner)
+            old = next((each for each in owned if names.key(each.name) == names.key(name)), None)
+            if old is None:
+                require_room(owned)
+                character_id = await repo.add(tx, owner, name, names.key(name), reading.sheet, self._clock(), rolls=0)
+                await repo.activate(tx, owner, character_id)
+                return Saved(await _own(tx, actor, character_id), reading.unread, reading.unstated)
+        digest = await self._payloads.save(actor.id, files.exported(name, reading.sheet).decode())
+        return NameTaken(old, _version(old), digest, reading)
+
+    async def _save(self, tx: Transaction, actor: Actor, old: Character, sheet: Sheet, summary: str) -> Character:
+        if sheet != old.sheet:
+            await repo.save(tx, old.id, sheet)
+            await log_action(tx, actor, EntryKind.SHEET, f"{old.name}: {summary}.", self._clock(), Identity([old.name]))
+        return await _own(tx, actor, old.id)
+
+
+async def read_stat_block(workers: Workers, text: str) -> Reading:
+    """It may wait for a worker, so defer the answer first, and have no transaction open."""
+    return await _parse(workers, len(text), read, text)
+
+
+async def _parse(workers: Workers, length: int, job: Callable[[*Arguments], Reading], *args: *Arguments) -> Reading:
+    if length <= MAX_INLINE_LENGTH:
+        return job(*args)
+    return await workers.run(job, *args, seconds=READ_SECONDS)
+
+
+def _owner(actor: Actor) -> Owner:
+    return Owner(actor.server_id, actor.id)
+
+
+async def _own(db: Reader, actor: Actor, character_id: int) -> Character:
+    return with_id(await repo.owned_by(db, _owner(actor)), character_id)
+
+
+async def _rename(tx: Transaction, owner: Owner, character: Character, name: str) -> None:
+    for other in await repo.owned_by(tx, owner):
+        if other.id != character.id and names.key(other.name) == names.key(name):
+            raise Refusal(f"You already have a character called {other.name}. Choose another name.")
+    await repo.rename(tx, owner, character.id, name, old_key=names.key(character.name), new_key=names.key(name))
+
+
+def _version(character: Character) -> str:
+    return hashlib.blake2b(files.exported(character.name, character.sheet), digest_size=4).hexdigest()

@@ -6,7 +6,7 @@ from bot.core.workers.pool import Workers
 from bot.db.ids import new_id
 from bot.db.store import Store
 from bot.tabletop.characters.rules import Owner
-from bot.tabletop.characters.sheets import read_stat_block
+from bot.tabletop.characters.service import read_stat_block
 from bot.tabletop.combat.roster import singulars
 from bot.tabletop.combat.rules.actions import AddMonsters
 from bot.tabletop.combat.rules.state import MAX_COMBATANTS

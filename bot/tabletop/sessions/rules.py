@@ -1,14 +1,14 @@
 """Picking players out of a party by what a DM types, and sharing experience and gold among them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.rules.sheet import Character, Sheet
+from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Character, Sheet
 from bot.tabletop.systems.registry import system_of
 
 XP_PER_HIT_DIE = 100
@@ -47,6 +47,13 @@ class Division(NamedTuple):
     left_over: Share
 
 
+class Payment(NamedTuple):
+    name: str
+    share: Share
+    sheet: Sheet
+    """With the share added."""
+
+
 def divide(award: Award, earners: int, rng: Rng) -> Division:
     goal_xp = 0
     if award.goal:
@@ -61,6 +68,23 @@ def divide(award: Award, earners: int, rng: Rng) -> Division:
 def with_gold_xp(sheet: Sheet, share: Share) -> Share:
     """Adds the experience that the gold earns, if any. Losing gold costs no experience."""
     return Share(share.xp + max(share.gold, 0) * system_of(sheet).xp_per_gold, share.gold)
+
+
+def pay(character: Character, share: Share) -> Payment:
+    before = character.sheet
+    share = with_gold_xp(before, share)
+    after = replace(before, xp=before.xp + share.xp, gold=before.gold + share.gold)
+    if after.xp < 0 or after.gold < 0:
+        has = f"{before.xp:,} xp" if after.xp < 0 else f"{before.gold:,} gold"
+        raise Refusal(f"{character.name} has only {has}, so nothing was given or taken.")
+    if max(after.xp, after.gold) > MAX_XP_OR_GOLD:
+        raise Refusal(f"That takes {character.name} past {MAX_XP_OR_GOLD:,}, so nothing was given or taken.")
+    return Payment(character.name, share, after)
+
+
+def amounts(share: Share, sign: str = "+") -> str:
+    parts = (f"{amount:{sign},} {unit}" for amount, unit in zip(share, ("xp", "gold"), strict=True) if amount)
+    return ", ".join(parts).replace("-", "−")
 
 
 def pick_players(party: Party, typed: str | None) -> Party:

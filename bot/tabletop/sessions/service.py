@@ -1,4 +1,4 @@
-"""Starting, joining, configuring, handing over, pausing and ending a session."""
+"""Starting, joining, configuring, pausing and ending a session, and awarding experience and gold in it."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.db.store import Store
+from bot.dice.randomness import Randomness
 from bot.live import repo as live_repo
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.rules import Owner
@@ -17,7 +18,16 @@ from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions import repo
 from bot.tabletop.sessions.log import Recap, log_renames, recap_of, record
 from bot.tabletop.sessions.models import Entry, EntryKind, Identity, Session
-from bot.tabletop.sessions.rules import Party
+from bot.tabletop.sessions.rules import (
+    Award,
+    Division,
+    Party,
+    Payment,
+    amounts,
+    divide,
+    pay,
+    pick_players,
+)
 from bot.tabletop.sessions.seats import (
     PARTY_CARD,
     TRACKER,
@@ -59,12 +69,18 @@ class NoCharacter(Refusal):
         self.session_id = session_id
 
 
+class Awarded(NamedTuple):
+    division: Division
+    payments: list[Payment]
+
+
 class Sessions:
     """A `session_id` comes from a button, which must not act on a later session in the same channel."""
 
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
         self._store = store
         self._clock = clock
+        self._randomness = randomness
 
     async def start(self, dm: Actor, dm_name: str, title: str) -> SessionParty:
         async with self._store.transaction(dm.server_id) as tx:
@@ -191,6 +207,25 @@ class Sessions:
             await live_repo.mark_changed(tx, actor.card(TRACKER, session.id), now)
             await self._log_always(tx, session, actor, EntryKind.SESSION, "The session ends.")
             return await recap_of(tx, session, now)
+
+    async def award(self, dm: Actor, award: Award, players: str | None, reason: str) -> Awarded:
+        async with self._store.transaction(dm.server_id) as tx:
+            session = await session_of(tx, dm, dm_only=True)
+            if not (award.xp or award.gold or award.hit_dice or award.goal):
+                raise Refusal("That awards nothing. Give xp, gold, hit_dice or goal.")
+            earners = pick_players(await party(tx, session), players)
+            division = divide(award, len(earners), self._randomness.die)
+            if not any(division.share):
+                raise Refusal(f"Shared among {len(earners)}, that comes to nothing. Give more, or set each to True.")
+            await log_renames(tx, session, self._clock())
+            payments = [pay(character, division.share) for character in earners.values()]
+            for character, payment in zip(earners.values(), payments, strict=True):
+                await character_repo.save(tx, character.id, payment.sheet)
+                await repo.save_participant(tx, session, character.id, *payment.share)
+            text = "; ".join(f"{payment.name} {amounts(payment.share)}" for payment in payments)
+            heading = f"Award ({names.tidy(reason)})" if names.tidy(reason) else "Award"
+            await self._log(tx, session, dm, EntryKind.AWARD, f"{heading}: {text}")
+        return Awarded(division, payments)
 
     async def _log(
         self,

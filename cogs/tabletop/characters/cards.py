@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.tabletop.characters.actions import RestOutcome
+from bot.tabletop.characters.editor import RestOutcome
 from bot.tabletop.characters.rarity import SAMPLES, Rarity
 from bot.tabletop.characters.service import Deletion, NameInUse, NewCharacter, RolledSet
 from bot.tabletop.rules.abilities import Ability, Score

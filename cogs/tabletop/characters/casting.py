@@ -9,8 +9,7 @@ from bot.core.stale import Seen
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from bot.servers.settings.service import Area, Settings
-from bot.tabletop.characters.actions import CastOutcome, CharacterActions
-from bot.tabletop.characters.editor import CharacterEditor
+from bot.tabletop.characters.editor import CastOutcome, CharacterEditor
 from bot.tabletop.systems.protocol import Scale, SpellRequest
 from bot.tabletop.systems.tirae.spells import STEPS
 from cogs.arena.duels.pickers import spell_picker
@@ -31,7 +30,6 @@ def _steps(scale: Scale) -> list[app_commands.Choice[int]]:
 
 
 class CastCommand(Feature):
-    actions: CharacterActions
     editor: CharacterEditor
     fighters: Fighters
     matches: Matches
@@ -64,12 +62,12 @@ class CastCommand(Feature):
             return
         await require_area(self.settings, interaction.guild_id, self.area)
         widened = {scale: step for scale, step in zip(Scale, (range_, duration, targets), strict=True) if step}
-        outcome = await self.actions.cast(actor_of(interaction), SpellRequest(spell, level, widened))
+        outcome = await self.editor.cast(actor_of(interaction), SpellRequest(spell, level, widened))
         await reply(interaction, _card(outcome), private=outcome.cast is None)
 
     @cast.autocomplete("spell")
     async def suggest_spells(self, interaction: Interaction, typed: str) -> Suggestions:
-        return suggestions(await self.actions.suggest_spells(actor_of(interaction), typed))
+        return suggestions(await self.editor.suggest_spells(actor_of(interaction), typed))
 
     @route(CAST_PICKED)
     async def cast_picked(self, interaction: Interaction, character_id: str, version: str, digits: str) -> None:
@@ -93,7 +91,7 @@ class CastCommand(Feature):
             await replace(interaction, Card(f"{notice} If you meant to cast, use /cast again."))
 
         async with redraw_if_stale(redraw):
-            outcome = await self.actions.cast(actor_of(interaction), request, shown)
+            outcome = await self.editor.cast(actor_of(interaction), request, shown)
             if outcome.cast:
                 await replace(interaction, Card(f"You cast {bold(outcome.cast.spell)}."))
                 await reply(interaction, _card(outcome))

@@ -7,7 +7,6 @@ from discord import app_commands
 
 from bot.core import names
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.actions import CharacterActions
 from bot.tabletop.characters.service import NameInUse
 from bot.tabletop.rules.abilities import Species
 from bot.tabletop.rules.sheet import Character
@@ -30,7 +29,6 @@ MAX_NIGHTS = 90
 
 
 class CharactersCog(Editor):
-    actions: CharacterActions
     sessions: Sessions
 
     area = Area.CHARACTERS
@@ -116,7 +114,7 @@ class CharactersCog(Editor):
     async def rest(
         self, interaction: Interaction, nights: app_commands.Range[int, 1, MAX_NIGHTS] = 1, care: str | None = None
     ) -> None:
-        rest = await self.actions.rest(actor_of(interaction), nights, Care(care) if care else None)
+        rest = await self.editor.rest(actor_of(interaction), nights, Care(care) if care else None)
         await reply(interaction, cards_for(rest.character).rest(rest, interaction.user.id))
 
     @stats.autocomplete("method")

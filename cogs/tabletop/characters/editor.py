@@ -10,8 +10,7 @@ from bot.servers.payloads.service import ButtonPayloads
 from bot.tabletop.characters.editor import CharacterEditor
 from bot.tabletop.characters.files import MAX_FILE_SIZE, TooLarge
 from bot.tabletop.characters.rules import require_stat_block
-from bot.tabletop.characters.service import Characters
-from bot.tabletop.characters.sheets import NameTaken, Saved, Sheets
+from bot.tabletop.characters.service import Characters, NameTaken, Saved
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.generic.editing import editable
 from cogs.core.cards import Card, defer, replace, reply, reply_privately
@@ -34,7 +33,6 @@ class Editor(Feature):
     characters: Characters
     editor: CharacterEditor
     payloads: ButtonPayloads
-    sheets: Sheets
     workers: Workers
 
     async def suggest_own(self, interaction: Interaction, typed: str) -> Suggestions:
@@ -71,7 +69,7 @@ class Editor(Feature):
         else:
             if name is None:
                 character = await self.editor.played_by(actor_of(interaction)) or character
-            changes = await self.sheets.adjust(actor_of(interaction), character.id, hp, xp, gold)
+            changes = await self.characters.adjust(actor_of(interaction), character.id, hp, xp, gold)
             await reply(interaction, editor_cards.adjusted(character, changes))
 
     @group.command(description="Get a character as a file, to keep or to take to another server")
@@ -89,7 +87,7 @@ class Editor(Feature):
         if file.size > MAX_FILE_SIZE:
             raise TooLarge
         upload = await download_text(self.workers, interaction, file)
-        outcome = await self.sheets.import_file(actor, upload.text, name)
+        outcome = await self.characters.import_file(actor, upload.text, name)
         await replace(interaction, with_encoding(_saved_or_question(interaction, outcome), upload))
 
     @route(editor_cards.SUBMIT)
@@ -104,23 +102,23 @@ class Editor(Feature):
     @route(editor_cards.OVERWRITE)
     async def confirm_overwrite(self, interaction: Interaction, character_id: str, version: str, digest: str) -> None:
         await defer(interaction)
-        saved = await self.sheets.overwrite(actor_of(interaction), int(character_id), version, digest)
+        saved = await self.characters.overwrite(actor_of(interaction), int(character_id), version, digest)
         await replace(interaction, _saved_or_question(interaction, saved))
 
     @route(generic_cards.EDIT)
     async def press_edit(self, interaction: Interaction, character_id: str) -> None:
-        await _open_form(interaction, await self.sheets.own(actor_of(interaction), int(character_id)))
+        await _open_form(interaction, await self.characters.own(actor_of(interaction), int(character_id)))
 
     @route(generic_cards.NOTES)
     async def show_notes(self, interaction: Interaction, character_id: str) -> None:
-        character = await self.sheets.get(server_of(interaction), int(character_id))
+        character = await self.characters.get(server_of(interaction), int(character_id))
         await reply(interaction, generic_cards.notes(character), private=True)
 
     @route(generic_cards.COUNT)
     async def count(self, interaction: Interaction, character_id: str, *step: str) -> None:
         """A button has the step in its id, and a menu in the chosen value."""
         name, seen, left = step if len(step) == 3 else picked(interaction).split(":")
-        character, is_counted = await self.sheets.count(
+        character, is_counted = await self.characters.count(
             actor_of(interaction), int(character_id), name, int(seen), int(left)
         )
         await replace(interaction, sheet_of(character, interaction.user))
@@ -130,19 +128,19 @@ class Editor(Feature):
 
     @route(generic_cards.REST)
     async def long_rest(self, interaction: Interaction, character_id: str) -> None:
-        character = await self.sheets.rest(actor_of(interaction), int(character_id))
+        character = await self.characters.long_rest(actor_of(interaction), int(character_id))
         await replace(interaction, sheet_of(character, interaction.user))
 
     async def _save_block(self, interaction: Interaction, text: str, *target: str) -> None:
-        actor, sheets = actor_of(interaction), self.sheets
+        actor = actor_of(interaction)
         await defer(interaction)  # A long block waits for a worker.
         try:
             if target:
                 character_id, hidden = map(int, target)
-                saved = await sheets.revise(actor, character_id, text, hidden)
+                saved = await self.characters.revise(actor, character_id, text, hidden)
                 card = editor_cards.saved(saved, interaction.user, "Saved.")
             else:
-                card = _saved_or_question(interaction, await sheets.create(actor, text))
+                card = _saved_or_question(interaction, await self.characters.create(actor, text))
         except Refusal as refusal:
             card = editor_cards.refused(refusal, await self.payloads.save(actor.id, text), *target)
         await reply_privately(interaction, card)

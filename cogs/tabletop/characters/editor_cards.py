@@ -10,7 +10,7 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.tabletop.characters.files import exported
 from bot.tabletop.characters.rules import Change
-from bot.tabletop.characters.sheets import NameTaken, Saved
+from bot.tabletop.characters.service import NameTaken, Saved
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card

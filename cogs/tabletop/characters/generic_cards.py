@@ -5,7 +5,7 @@ from dataclasses import replace
 import discord
 from discord import ButtonStyle
 
-from bot.tabletop.characters.actions import RestOutcome
+from bot.tabletop.characters.editor import RestOutcome
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Attack, Profile, Reach
 from bot.tabletop.rules.sheet import Block, Character, Counter, Sheet

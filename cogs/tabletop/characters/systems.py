@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import discord
 
-from bot.tabletop.characters.actions import RestOutcome
+from bot.tabletop.characters.editor import RestOutcome
 from bot.tabletop.characters.service import NewCharacter
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.systems.generic.system import GENERIC

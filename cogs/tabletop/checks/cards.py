@@ -2,9 +2,8 @@
 
 from discord import ButtonStyle
 
-from bot.tabletop.checks.calls import CallView, Row
 from bot.tabletop.checks.rules import Check
-from bot.tabletop.checks.service import Checked, SecretRollRef
+from bot.tabletop.checks.service import CallView, Checked, Row, SecretRollRef
 from bot.tabletop.sessions.log import NOT_LOGGED
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button

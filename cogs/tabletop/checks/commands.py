@@ -8,7 +8,6 @@ from discord import app_commands
 from bot.dice.request import Mode
 from bot.live.delivery import LiveRef
 from bot.servers.settings.service import Area
-from bot.tabletop.checks.calls import Calls
 from bot.tabletop.checks.rules import Check, Trait, suggested_traits, trait_called
 from bot.tabletop.checks.service import Checks, SecretRollRef
 from bot.tabletop.sessions.seats import CALL_CARD
@@ -52,7 +51,6 @@ async def show_secret(interaction: Interaction, result: str, ref: SecretRollRef 
 
 
 class CheckCog(TraitSuggestions):
-    calls: Calls
     live_cards: LiveCards
 
     area = Area.SESSIONS
@@ -88,7 +86,7 @@ class CheckCog(TraitSuggestions):
     async def answer(self, interaction: Interaction, call_id: str, mode: str) -> None:
         assert interaction.message
         actor, own_mode = actor_of(interaction), cast(Mode | None, mode or None)
-        _, rolled = await self.calls.answer(actor, int(call_id), own_mode, interaction.message.id)
+        _, rolled = await self.checks.answer(actor, int(call_id), own_mode, interaction.message.id)
         await self.live_cards.show(actor.card(CALL_CARD, int(call_id)), interaction)
         if not rolled:
             await reply(interaction, Card("You have already rolled for this."), private=True)
@@ -97,12 +95,12 @@ class CheckCog(TraitSuggestions):
     async def roll_the_rest(self, interaction: Interaction, call_id: str) -> None:
         assert interaction.message
         dm = actor_of(interaction)
-        await self.calls.roll_the_rest(dm, int(call_id), interaction.message.id)
+        await self.checks.roll_the_rest(dm, int(call_id), interaction.message.id)
         await self.live_cards.show(dm.card(CALL_CARD, int(call_id)), interaction)
 
     @route(cards.DM_VIEW)
     async def show_dm(self, interaction: Interaction, call_id: str) -> None:
-        view = await self.calls.for_dm(actor_of(interaction), int(call_id))
+        view = await self.checks.call_view_for_dm(actor_of(interaction), int(call_id))
         await reply_privately(interaction, cards.call_for_dm(view))
 
     @route(cards.OPEN)
@@ -111,5 +109,5 @@ class CheckCog(TraitSuggestions):
         await reply(interaction, Card(text), private=True)
 
     async def _render(self, ref: LiveRef) -> Card | None:
-        view = await self.calls.for_everyone(ref.server_id, ref.id)
+        view = await self.checks.call_view(ref.server_id, ref.id)
         return cards.call(view) if view else None

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.tabletop.checks.calls import NotSeated
+from bot.tabletop.checks.service import NotSeated
 from bot.tabletop.rules.abilities import Species
 from bot.tabletop.rules.options import SETTINGS, TOPICS, Setting
 from bot.tabletop.rules.sheet import Character

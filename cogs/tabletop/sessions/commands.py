@@ -15,10 +15,9 @@ from bot.dice.result import PLAIN, render
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.service import Characters
-from bot.tabletop.checks.calls import Calls, Hidden
 from bot.tabletop.checks.rules import Check
+from bot.tabletop.checks.service import Hidden
 from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.sessions.awards import Awards
 from bot.tabletop.sessions.log import LogPart, SessionLog
 from bot.tabletop.sessions.rules import Award, Goal, complete_players
 from bot.tabletop.sessions.seats import CALL_CARD, NoSession
@@ -39,8 +38,6 @@ _PLAYERS = "Characters' names between commas, or mentions. Default: the whole pa
 
 
 class SessionCog(ExpressionSuggestions, TraitSuggestions):
-    awards: Awards
-    calls: Calls
     characters: Characters
     randomness: Randomness
     session_log: SessionLog
@@ -95,7 +92,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     ) -> None:
         await self.sessions.require_running(actor_of(interaction), dm_only=True)
         check = Check(await named_trait(self.checks, interaction, what), difficulty, chance, mode)
-        call = await self.calls.call(actor_of(interaction), check, players, hide)
+        call = await self.checks.call(actor_of(interaction), check, players, hide)
         # Anyone can read the options of a command that was answered in public.
         answer = Card("**DM: see all** shows you what is hidden.") if hide else None
         ref = actor_of(interaction).card(CALL_CARD, call.id)
@@ -133,7 +130,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         reason: Range[str, 1, 80] = "",
     ) -> None:
         award = Award(xp, gold, hit_dice, goal, each)
-        awarded = await self.awards.give(actor_of(interaction), award, players, reason)
+        awarded = await self.sessions.award(actor_of(interaction), award, players, reason)
         await reply(interaction, recap_cards.awarded(award, awarded, reason))
 
     @group.command(description="DM or server manager: make someone else the DM")

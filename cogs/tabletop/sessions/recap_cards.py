@@ -3,10 +3,10 @@
 from discord import ButtonStyle
 
 from bot.core.redaction import is_stand_in
-from bot.tabletop.sessions.awards import Awarded, Payment, amounts
 from bot.tabletop.sessions.log import LogFile, Recap, left_out_notice
 from bot.tabletop.sessions.models import Excerpts, Participant, Session
-from bot.tabletop.sessions.rules import XP_PER_HIT_DIE, Award, Goal, Share
+from bot.tabletop.sessions.rules import XP_PER_HIT_DIE, Award, Goal, Payment, Share, amounts
+from bot.tabletop.sessions.service import Awarded
 from bot.tabletop.systems.registry import can_level_up, system_of
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button, confirmation

@@ -5,7 +5,7 @@ from bot.live.delivery import LiveRef
 from bot.servers.settings.service import Area, Settings
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.service import Characters, NewCharacter
-from bot.tabletop.checks.calls import NotSeated
+from bot.tabletop.checks.service import NotSeated
 from bot.tabletop.rules.abilities import Species
 from bot.tabletop.sessions.seats import PARTY_CARD
 from bot.tabletop.sessions.service import NoCharacter, Seated, Sessions

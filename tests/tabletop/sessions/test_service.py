@@ -9,10 +9,9 @@ from bot.core.errors import Refusal
 from bot.dice.randomness import Randomness
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.service import Characters
-from bot.tabletop.checks.calls import Calls
 from bot.tabletop.checks.rules import TRAITS, Check, trait_called
+from bot.tabletop.checks.service import Checks
 from bot.tabletop.rules.options import SETTINGS
-from bot.tabletop.sessions.awards import Awards
 from bot.tabletop.sessions.log import log_action
 from bot.tabletop.sessions.rules import Award, complete_players, pick_players
 from bot.tabletop.sessions.seats import MAX_PLAYERS, Actor
@@ -28,7 +27,8 @@ DM = Actor(1, 1, 10**18)
 @pytest.fixture
 async def table(database):
     store = await open_unsynced(database)
-    sessions, characters = Sessions(store, lambda: 1), Characters(store, lambda: 1, Randomness())
+    sessions = Sessions(store, lambda: 1, Randomness())
+    characters = Characters(store, lambda: 1, Randomness(), payloads=None, workers=None)
 
     async def seat(*names):
         players = [Actor(1, 1, DM.id + number) for number in range(1, len(names) + 1)]
@@ -38,15 +38,15 @@ async def table(database):
         return players
 
     session, _ = await sessions.start(DM, "Dee", "*" * 80)
-    calls, awards = Calls(store, lambda: 1, Randomness(die=lambda sides: sides)), Awards(store, lambda: 1, Randomness())
-    yield SimpleNamespace(store=store, sessions=sessions, calls=calls, awards=awards, seat=seat, id=session.id)
+    checks = Checks(store, lambda: 1, Randomness(die=lambda sides: sides))
+    yield SimpleNamespace(store=store, sessions=sessions, checks=checks, seat=seat, id=session.id)
     await store.close()
 
 
 async def test_presses_at_once_roll_once_for_each_player(table):
     players = await table.seat("Al", "Bo", "Cy")
-    call = await table.calls.call(DM, Check(), None, None)
-    answers = await asyncio.gather(*(table.calls.answer(player, call.id, None) for player in players * 2))
+    call = await table.checks.call(DM, Check(), None, None)
+    answers = await asyncio.gather(*(table.checks.answer(player, call.id, None) for player in players * 2))
     assert [rolled for _, rolled in answers] == [True] * 3 + [False] * 3
     assert [row.has_rolled for row in answers[-1][0].rows] == [True] * 3
 
@@ -61,14 +61,14 @@ async def test_the_dms_private_controls_check_who_used_them(table):
 
 async def test_old_buttons_leave_the_next_session_alone(table):
     [player] = await table.seat("Al")
-    call = await table.calls.call(DM, Check(), None, None)
+    call = await table.checks.call(DM, Check(), None, None)
     await table.sessions.end(DM, table.id, manages_server=False)
     await table.sessions.start(DM, "Dee", "")
     for press in (
         table.sessions.end(DM, table.id, manages_server=False),
         table.sessions.join(player, "someone", None, table.id),
         table.sessions.set_option(DM, table.id, SETTINGS[1]),
-        table.calls.answer(player, call.id, None),
+        table.checks.answer(player, call.id, None),
     ):
         with pytest.raises(Refusal, match="has ended"):
             await press
@@ -79,9 +79,9 @@ async def test_the_largest_party_fits_every_card(table):
     with pytest.raises(Refusal, match="the limit"):
         await table.seat(*names)
     award = Award(xp=1_000_000, gold=1_000_000, each=True)
-    awarded = recap_cards.awarded(award, await table.awards.give(DM, award, None, ""), "*" * 80)
-    call = await table.calls.call(DM, Check(difficulty=99, mode="disadvantage"), None, None)
-    answered = check_cards.call(await table.calls.roll_the_rest(DM, call.id))
+    awarded = recap_cards.awarded(award, await table.sessions.award(DM, award, None, ""), "*" * 80)
+    call = await table.checks.call(DM, Check(difficulty=99, mode="disadvantage"), None, None)
+    answered = check_cards.call(await table.checks.roll_the_rest(DM, call.id))
     async with table.store.transaction(1) as tx:
         for _ in range(50):
             await log_action(tx, DM, "fight", "W" * 500, 1)

@@ -1,6 +1,6 @@
 """A Tirae character's cards for levels, study, rest and gear."""
 
-from bot.tabletop.characters.actions import RestOutcome
+from bot.tabletop.characters.editor import RestOutcome
 from bot.tabletop.characters.tirae import Advance
 from bot.tabletop.rules.sheet import Calling, Character
 from bot.tabletop.systems.protocol import Care

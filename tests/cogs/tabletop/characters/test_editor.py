@@ -95,7 +95,7 @@ async def test_many_counters_are_spent_from_a_menu(server, ada):
 
 
 async def test_a_double_tap_spends_one_and_a_stale_question_replaces_nothing(server):
-    sheets, actor = server.env.bot.services.sheets, Actor(1, 2, 3)
+    sheets, actor = server.env.bot.services.characters, Actor(1, 2, 3)
     mage = (await sheets.create(actor, "Mage, hp 5, slots 3")).character
     taken = await sheets.create(actor, "Mage, hp 9")
     await asyncio.gather(*(sheets.count(actor, mage.id, "Level 1 slots", 3, 2) for _ in range(2)))

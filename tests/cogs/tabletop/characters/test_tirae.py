@@ -212,7 +212,7 @@ async def test_a_double_tap_casts_once(server, ada):
     await give(ada, built("shaman", level=2, spells=("Sleep",)))
     services = server.env.bot.services
     shown = seen(await services.editor.played_by(actor(ada)))
-    taps = (services.character_actions.cast(actor(ada), SpellRequest("Sleep"), shown) for _ in range(2))
+    taps = (services.editor.cast(actor(ada), SpellRequest("Sleep"), shown) for _ in range(2))
     first, second = await asyncio.gather(*taps, return_exceptions=True)
     assert first.character.sheet.tirae.today.spent == (1,)
     assert isinstance(second, Stale)
