@@ -34,7 +34,6 @@ from cogs.servers.welcome import Welcome
 from cogs.tabletop.calculators.commands import Calculators
 from cogs.tabletop.characters.casting import CastCommand
 from cogs.tabletop.characters.commands import CharactersCog
-from cogs.tabletop.characters.tirae.builder import TiraeBuilder
 from cogs.tabletop.characters.tirae.commands import TiraeCommands
 from cogs.tabletop.checks.commands import CheckCog
 from cogs.tabletop.combat.commands import CombatCommands
@@ -42,7 +41,6 @@ from cogs.tabletop.combat.controls import TrackerControls
 from cogs.tabletop.combat.monsters import MonsterControls
 from cogs.tabletop.combat.parry import ParryCommand
 from cogs.tabletop.sessions.commands import SessionCog
-from cogs.tabletop.sessions.controls import SessionControls
 from cogs.tabletop.sessions.seating import SeatingControls
 from cogs.tabletop.tables.commands import TablesCog
 
@@ -69,7 +67,6 @@ _COGS_BEFORE_GAMES: tuple[type[Feature], ...] = (
 _COGS_AFTER_GAMES: tuple[type[Feature], ...] = (
     Verify,
     CharactersCog,
-    TiraeBuilder,
     TiraeCommands,
     CastCommand,
     CombatCommands,
@@ -79,7 +76,6 @@ _COGS_AFTER_GAMES: tuple[type[Feature], ...] = (
     TablesCog,
     SessionCog,
     SeatingControls,
-    SessionControls,
     CheckCog,
     Calculators,
     Welcome,

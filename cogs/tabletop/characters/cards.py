@@ -1,20 +1,38 @@
-"""How scores and characters look. Players are named, since a phone may show a mention in an embed as a bare id."""
+"""The cards and forms that all game systems share, and what the ids of their controls carry."""
 
+import re
 from collections.abc import Iterable
+from dataclasses import replace
 
-from bot.tabletop.characters.editor import RestOutcome
+import discord
+from discord import ButtonStyle
+
+from bot.core import names
+from bot.core.errors import Refusal
+from bot.tabletop.characters.editor import RestOutcome, seen
+from bot.tabletop.characters.files import exported
 from bot.tabletop.characters.rarity import SAMPLES, Rarity
-from bot.tabletop.characters.service import Deletion, NameInUse, NewCharacter, RolledSet
+from bot.tabletop.characters.rules import Change
+from bot.tabletop.characters.service import Deletion, NameInUse, NameTaken, NewCharacter, RolledSet, Saved
 from bot.tabletop.rules.abilities import Ability, Score
 from bot.tabletop.rules.sheet import Character, Origin, Sheet
-from bot.tabletop.systems.protocol import GameSystem
-from bot.tabletop.systems.registry import system_of
+from bot.tabletop.systems.protocol import GameSystem, Scale, SpellRequest
+from bot.tabletop.systems.registry import profile_of, system_of
 from cogs.core.cards import Card
-from cogs.core.controls import address, confirmation
-from cogs.core.text import bold, counted, plain
+from cogs.core.controls import address, button, confirmation, form
+from cogs.core.text import at_most, bold, clip, counted, listed, paragraphs, plain
 
 REROLL = "character-reroll"
 DELETE = "character-delete"
+SUBMIT = "character-block"
+FIX = "character-fix"
+OVERWRITE = "character-replace"
+MAX_FORM_LENGTH = 4000
+_EXAMPLE = "Brom, level 3\nSTR 16 DEX 12 CON 14\nHP 28; AC 16\nLongsword +5 1d8+3 slashing\nslots 4/2"
+CAST = "cast.wish"
+CAST_PICKED = "cast.pick"
+CAST_AT_A_RISK = "cast.risk"
+_UNSET = "-"
 
 
 def stats(rolled: RolledSet) -> Card:
@@ -29,7 +47,7 @@ def new_character(new: NewCharacter, player: str) -> Card:
     return Card("\n\n".join(parts), title=plain(character.name), footer="Saved and active. See /character sheet.")
 
 
-def scores(character: Character, player: str) -> Card:
+def scores_card(character: Character, player: str) -> Card:
     system, rolled = system_of(character.sheet), character.sheet.scores
     rows = "\n".join(_cell(ability, rolled[ability], system) for ability in system.abilities)
     parts = [
@@ -120,6 +138,7 @@ def labelled(label: str, entries: Iterable[str]) -> str:
 
 
 def _byline(character: Character, player: str) -> str:
+    """The player is named, since a phone may show a mention in an embed as a bare id."""
     return f"{plain(character.sheet.method)} · played by {plain(player)}"
 
 
@@ -176,3 +195,78 @@ def _rarity(rarity: Rarity, total: int) -> str:
     if chance * 10 >= 1:
         return f"{round(chance * 100)}% of sets total {reach}."
     return f"Only **1 set in {round(1 / chance):,}** totals {reach}."
+
+
+def block_form(text: str, *target: object) -> discord.ui.Modal:
+    """`target` is empty for a new character, and else its id and the number of notes that are not shown."""
+    label = "Change what you like" if target else "Paste a stat block, or type your notes"
+    title = "Edit a character" if target else "Create a character"
+    return form(
+        title, address(SUBMIT, *target), label, shortest=1, longest=MAX_FORM_LENGTH, value=text, example=_EXAMPLE
+    )
+
+
+def refused(refusal: Refusal, digest: str, *target: object) -> Card:
+    """A form closes for good when it is sent, so the button brings back what was typed."""
+    return Card(plain(str(refusal)), rows=[[button("Fix it", address(FIX, digest, *target), ButtonStyle.primary)]])
+
+
+def saved(outcome: Saved, sheet: Card, headline: str) -> Card:
+    report = f"✅ {headline} `/character sheet` shows it to the channel.{_caveats(outcome)}"
+    return replace(sheet, text=paragraphs(report, sheet.text))
+
+
+def overwrite_question(taken: NameTaken) -> Card:
+    old, new = taken.old, taken.reading
+    return confirmation(
+        f"You already have {bold(old.name)}. Replace that sheet for good?\n"
+        f"Now: {_outline(old.sheet)}\nNew: {_outline(new.sheet)}{_caveats(Saved(old, new.unread, new.unstated))}",
+        "Replace",
+        address(OVERWRITE, old.id, taken.version, taken.digest),
+    )
+
+
+def adjusted(character: Character, changes: list[Change]) -> Card:
+    told = ", ".join(f"{what} {before:,} → **{after:,}**" for what, before, after in changes)
+    return Card(f"{bold(character.name)}: {told}")
+
+
+def export(character: Character) -> Card:
+    stem = "-".join(re.findall(r"[a-z0-9]+", names.key("-".join(character.name.split())))) or "character"
+    return Card(
+        f"Here is {bold(character.name)}. `/character import` takes this file, in any server.",
+        file=(f"{stem}.json", exported(character.name, character.sheet)),
+    )
+
+
+def _caveats(outcome: Saved) -> str:
+    caveats = [""]
+    if outcome.unstated:
+        which = "the scores" if len(outcome.unstated) == 6 else listed([each.name for each in outcome.unstated])
+        caveats.append(f"I took 10 for {which}.")
+    if outcome.unread:
+        quotes = at_most(3, [f"“{plain(clip(note, 30))}”" for note in outcome.unread])
+        caveats.append(f"I kept {counted(len(outcome.unread), 'part')} as **notes**: {listed(quotes)}.")
+    return "\n".join(caveats)
+
+
+def _outline(sheet: Sheet) -> str:
+    profile = profile_of(sheet)
+    return f"level {profile.level}, {profile.max_hp} HP, {sheet.xp:,} xp, {sheet.gold:,} gold"
+
+
+def versioned_address(character: Character, route: str, *arguments: object) -> str:
+    """Its handler gets the character's id and version, and then the arguments."""
+    return address(route, *seen(character), *arguments)
+
+
+def encode_request(request: SpellRequest) -> str:
+    """The level and the step on each scale, one digit each."""
+    digits = (request.level, *map(request.widened.get, Scale))
+    return "".join(_UNSET if digit is None else str(digit) for digit in digits)
+
+
+def decode_request(digits: str, spell: str, *, accepts_risk: bool = False) -> SpellRequest:
+    level, *steps = (None if digit == _UNSET else int(digit) for digit in digits)
+    widened = {scale: step for scale, step in zip(Scale, steps, strict=True) if step is not None}
+    return SpellRequest(spell, level, widened, accepts_risk)

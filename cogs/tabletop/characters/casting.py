@@ -21,7 +21,7 @@ from cogs.core.feature import Feature, route
 from cogs.core.gate import require_area
 from cogs.core.text import bold
 from cogs.tabletop.actor import actor_of
-from cogs.tabletop.characters.controls import CAST, CAST_AT_A_RISK, CAST_PICKED, decode_request
+from cogs.tabletop.characters.cards import CAST, CAST_AT_A_RISK, CAST_PICKED, decode_request
 from cogs.tabletop.characters.systems import cards_for
 
 

@@ -1,4 +1,4 @@
-"""The commands for scores and characters, their suggestions and their buttons."""
+"""/stats and /character, and the controls on a generic sheet."""
 
 import dataclasses
 
@@ -6,33 +6,134 @@ import discord
 from discord import app_commands
 
 from bot.core import names
+from bot.core.errors import Refusal
+from bot.core.workers.pool import Workers
+from bot.servers.payloads.service import ButtonPayloads
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.service import NameInUse
+from bot.tabletop.characters.editor import CharacterEditor
+from bot.tabletop.characters.files import MAX_FILE_SIZE, TooLarge
+from bot.tabletop.characters.rules import require_stat_block
+from bot.tabletop.characters.service import Characters, NameInUse, NameTaken, Saved
 from bot.tabletop.rules.abilities import Species
 from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions.service import Sessions
+from bot.tabletop.systems.generic.editing import editable
 from bot.tabletop.systems.generic.methods import suggested_methods
 from bot.tabletop.systems.protocol import Care
 from bot.tabletop.systems.registry import chosen_method
-from cogs.core.cards import Card, replace, reply
-from cogs.core.client import Interaction
-from cogs.core.controls import Suggestions, suggestions
-from cogs.core.feature import route
+from cogs.core.cards import Card, defer, replace, reply, reply_privately
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import Suggestions, filled_in, picked, suggestions
+from cogs.core.feature import Feature, route
 from cogs.core.text import at_most, bold, listed
-from cogs.tabletop.actor import actor_of
-from cogs.tabletop.characters import cards
-from cogs.tabletop.characters.controls import owner_of
-from cogs.tabletop.characters.editor import Editor, group
+from cogs.core.uploads import download_text, with_encoding
+from cogs.tabletop.actor import actor_of, owner_of
+from cogs.tabletop.characters import cards, generic_cards
+from cogs.tabletop.characters.cards import MAX_FORM_LENGTH
 from cogs.tabletop.characters.systems import cards_for, new_character_card, sheet_of
 
 MAX_NIGHTS = 90
 
 
-class CharactersCog(Editor):
+class CharactersCog(Feature):
+    characters: Characters
+    editor: CharacterEditor
+    payloads: ButtonPayloads
     sessions: Sessions
+    workers: Workers
 
     area = Area.CHARACTERS
-    group = group
+    group = app_commands.Group(name="character", description="Roll and keep characters for tabletop games")
+
+    @group.command(description="Make a character from a stat block or your own notes")
+    @app_commands.describe(text="Such as: Brom, level 3; STR 16; HP 28; AC 16; Axe +5 1d8+3. Leave it out for a form")
+    async def create(self, interaction: Interaction, text: app_commands.Range[str, 1, 4000] | None = None) -> None:
+        if text is None:
+            await interaction.response.send_modal(cards.block_form(""))
+        else:
+            await self._save_block(interaction, text)
+
+    @group.command(description="Edit a character's sheet as text, or change hit points, experience or gold")
+    @app_commands.describe(
+        name="Default: your active character or, for a number, the one that you play here",
+        hp="Current hit points: 20 sets them, and +5 or -5 changes them",
+        xp="Experience: 900 sets it, and +300 adds to it",
+        gold="Gold: 40 sets it, and +10 or -10 changes it",
+    )
+    async def edit(
+        self,
+        interaction: Interaction,
+        name: str | None = None,
+        hp: str | None = None,
+        xp: str | None = None,
+        gold: str | None = None,
+    ) -> None:
+        character = await self._own_character(interaction, name)
+        if hp is None and xp is None and gold is None:
+            await _open_form(interaction, character)
+        else:
+            if name is None:
+                character = await self.editor.played_by(actor_of(interaction)) or character
+            changes = await self.characters.adjust(actor_of(interaction), character.id, hp, xp, gold)
+            await reply(interaction, cards.adjusted(character, changes))
+
+    @group.command(description="Get a character as a file, to keep or to take to another server")
+    @app_commands.describe(name="Default: your active character")
+    async def export(self, interaction: Interaction, name: str | None = None) -> None:
+        await reply(interaction, cards.export(await self._own_character(interaction, name)), private=True)
+
+    @group.command(name="import", description="Bring in a character from a file")
+    @app_commands.describe(
+        file="From /character export, or a text file with a stat block", name="Default: the name in the file"
+    )
+    async def import_file(self, interaction: Interaction, file: discord.Attachment, name: str | None = None) -> None:
+        actor = actor_of(interaction)
+        if file.size > MAX_FILE_SIZE:
+            raise TooLarge
+        upload = await download_text(self.workers, interaction, file)
+        outcome = await self.characters.import_file(actor, upload.text, name)
+        await replace(interaction, with_encoding(_saved_or_question(interaction, outcome), upload))
+
+    @route(cards.SUBMIT)
+    async def submit_block(self, interaction: Interaction, *target: str) -> None:
+        await self._save_block(interaction, filled_in(interaction), *target)
+
+    @route(cards.FIX)
+    async def reopen_form(self, interaction: Interaction, digest: str, *target: str) -> None:
+        text = await self.payloads.load(digest)
+        await interaction.response.send_modal(cards.block_form(text, *target))
+
+    @route(cards.OVERWRITE)
+    async def confirm_overwrite(self, interaction: Interaction, character_id: str, version: str, digest: str) -> None:
+        await defer(interaction)
+        saved = await self.characters.overwrite(actor_of(interaction), int(character_id), version, digest)
+        await replace(interaction, _saved_or_question(interaction, saved))
+
+    @route(generic_cards.EDIT)
+    async def press_edit(self, interaction: Interaction, character_id: str) -> None:
+        await _open_form(interaction, await self.characters.own(actor_of(interaction), int(character_id)))
+
+    @route(generic_cards.NOTES)
+    async def show_notes(self, interaction: Interaction, character_id: str) -> None:
+        character = await self.characters.get(server_of(interaction), int(character_id))
+        await reply(interaction, generic_cards.notes(character), private=True)
+
+    @route(generic_cards.COUNT)
+    async def count(self, interaction: Interaction, character_id: str, *step: str) -> None:
+        """A button has the step in its id, and a menu in the chosen value."""
+        name, seen, left = step if len(step) == 3 else picked(interaction).split(":")
+        character, is_counted = await self.characters.count(
+            actor_of(interaction), int(character_id), name, int(seen), int(left)
+        )
+        await replace(interaction, sheet_of(character, interaction.user))
+        if not is_counted:
+            notice = Card("That count had changed, so I only brought the sheet up to date.")
+            await reply(interaction, notice, private=True)
+
+    @route(generic_cards.REST)
+    async def long_rest(self, interaction: Interaction, character_id: str) -> None:
+        character = await self.characters.long_rest(actor_of(interaction), int(character_id))
+        await replace(interaction, sheet_of(character, interaction.user))
 
     @app_commands.command(description="Roll six ability scores, without saving them")
     @app_commands.describe(method="Pick one, or type the dice for one score. Default: 4d6 drop lowest")
@@ -122,6 +223,8 @@ class CharactersCog(Editor):
     async def suggest_methods(self, interaction: Interaction, typed: str) -> Suggestions:
         return suggestions(suggested_methods(typed))
 
+    @edit.autocomplete("name")
+    @export.autocomplete("name")
     @sheet.autocomplete("name")
     @use.autocomplete("name")
     @delete.autocomplete("name")
@@ -136,6 +239,24 @@ class CharactersCog(Editor):
         is_new = names.MIN_LENGTH <= len(new) <= names.MAX_LENGTH and names.key(new) not in map(names.key, old)
         return suggestions([new, *old] if is_new else old)
 
+    async def _save_block(self, interaction: Interaction, text: str, *target: str) -> None:
+        actor = actor_of(interaction)
+        await defer(interaction)  # A long block waits for a worker.
+        try:
+            if target:
+                character_id, hidden = map(int, target)
+                saved = await self.characters.revise(actor, character_id, text, hidden)
+                card = cards.saved(saved, sheet_of(saved.character, interaction.user), "Saved.")
+            else:
+                card = _saved_or_question(interaction, await self.characters.create(actor, text))
+        except Refusal as refusal:
+            card = cards.refused(refusal, await self.payloads.save(actor.id, text), *target)
+        await reply_privately(interaction, card)
+
+    async def _own_character(self, interaction: Interaction, name: str | None) -> Character:
+        owner = owner_of(interaction)
+        return await self.characters.find(owner, name, asked_by=owner.user_id)
+
     async def _with_seat_warning(self, question: Card, character: Character) -> Card:
         """A character that is rerolled or deleted loses its seats, which its owner should know first."""
         titles = [bold(session.title) for session in await self.sessions.with_character(character)]
@@ -147,3 +268,15 @@ class CharactersCog(Editor):
     async def _matching_names(self, interaction: Interaction, typed: str) -> list[str]:
         owned = await self.characters.owned_by(owner_of(interaction, interaction.namespace.member))
         return names.matching(typed, (character.name for character in owned))
+
+
+async def _open_form(interaction: Interaction, character: Character) -> None:
+    require_stat_block(character.sheet)
+    text, hidden = editable(character.name, character.sheet, MAX_FORM_LENGTH)
+    await interaction.response.send_modal(cards.block_form(text, character.id, hidden))
+
+
+def _saved_or_question(interaction: Interaction, outcome: Saved | NameTaken) -> Card:
+    if isinstance(outcome, NameTaken):
+        return cards.overwrite_question(outcome)
+    return cards.saved(outcome, sheet_of(outcome.character, interaction.user), "Saved and active.")

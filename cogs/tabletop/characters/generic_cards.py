@@ -16,8 +16,15 @@ from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import bar, bold, paragraphs, plain, signed
-from cogs.tabletop.characters.cards import labelled, lines, provenance, rest_title
-from cogs.tabletop.characters.controls import CAST, encode_request, versioned_address
+from cogs.tabletop.characters.cards import (
+    CAST,
+    encode_request,
+    labelled,
+    lines,
+    provenance,
+    rest_title,
+    versioned_address,
+)
 
 EDIT = "character-edit"
 COUNT = "character-count"

@@ -14,7 +14,8 @@ from bot.tabletop.systems.registry import system_of
 from bot.tabletop.systems.tirae.system import TIRAE
 from cogs.core.cards import Card
 from cogs.tabletop.characters import cards, generic_cards
-from cogs.tabletop.characters.tirae import play_cards, question_cards, sheet_cards, spell_cards
+from cogs.tabletop.characters.tirae import build_cards, play_cards
+from cogs.tabletop.characters.tirae import cards as sheet_cards
 
 
 class SystemCards(NamedTuple):
@@ -35,10 +36,10 @@ _CARDS: dict[GameSystem, SystemCards] = {
         rest=generic_cards.rest_card,
     ),
     TIRAE: SystemCards(
-        new_character=question_cards.new_character_card,
+        new_character=build_cards.new_character_card,
         sheet=sheet_cards.sheet_card,
-        cast_question=spell_cards.cast_question,
-        cast=spell_cards.cast_card,
+        cast_question=play_cards.cast_question,
+        cast=play_cards.cast_card,
         rest=play_cards.rest_card,
     ),
 }

@@ -1,5 +1,7 @@
-"""/session."""
+"""/session, and its controls for options, resuming, ending and the log."""
 
+import logging
+from collections.abc import Callable
 from functools import partial
 
 import discord
@@ -8,7 +10,7 @@ from discord.app_commands import Range
 
 from bot import dice
 from bot.core import names
-from bot.core.errors import Refusal
+from bot.core.errors import Refusal, Unavailable
 from bot.dice.randomness import Randomness
 from bot.dice.request import Mode
 from bot.dice.result import PLAIN, render
@@ -17,32 +19,37 @@ from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.service import Characters
 from bot.tabletop.checks.rules import Check
 from bot.tabletop.checks.service import Hidden
+from bot.tabletop.rules.options import SETTINGS
 from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.sessions.log import LogPart, SessionLog
+from bot.tabletop.sessions.log import LogFile, LogPart, Recap, SessionLog
 from bot.tabletop.sessions.rules import Award, Goal, complete_players
 from bot.tabletop.sessions.seats import CALL_CARD, NoSession
 from bot.tabletop.sessions.service import Sessions, require_authority
-from cogs.core.cards import TEXT_LIMIT, Card, reply
+from cogs.core.cards import TEXT_LIMIT, Card, replace, reply
 from cogs.core.client import Interaction, server_of
-from cogs.core.controls import Suggestions, suggestions
+from cogs.core.controls import Suggestions, picked, suggestions
+from cogs.core.failures import UNDELIVERED, cause
+from cogs.core.feature import route
 from cogs.core.live_cards import LiveCards, Update
 from cogs.core.text import MARKDOWN, bold
 from cogs.rolls.expressions import ExpressionSuggestions, expanded
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.checks.commands import CHECK_OPTIONS, Chance, Difficulty, TraitSuggestions, named_trait, show_secret
-from cogs.tabletop.sessions import cards, recap_cards
-from cogs.tabletop.sessions.controls import send_log
+from cogs.tabletop.combat.posting import Trackers
+from cogs.tabletop.sessions import cards
 
 Amount = Range[int, -1_000_000, 1_000_000]
 _PLAYERS = "Characters' names between commas, or mentions. Default: the whole party"
+log = logging.getLogger(__name__)
 
 
 class SessionCog(ExpressionSuggestions, TraitSuggestions):
     characters: Characters
+    live_cards: LiveCards
     randomness: Randomness
     session_log: SessionLog
-    live_cards: LiveCards
     sessions: Sessions
+    trackers: Trackers
 
     area = Area.SESSIONS
     group = app_commands.Group(name="session", description="Run or join a tabletop session in this channel")
@@ -131,7 +138,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     ) -> None:
         award = Award(xp, gold, hit_dice, goal, each)
         awarded = await self.sessions.award(actor_of(interaction), award, players, reason)
-        await reply(interaction, recap_cards.awarded(award, awarded, reason))
+        await reply(interaction, cards.awarded(award, awarded, reason))
 
     @group.command(description="DM or server manager: make someone else the DM")
     @app_commands.describe(member="The new DM, who will be able to read the session's secrets")
@@ -158,14 +165,14 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         actor = actor_of(interaction)
         session, _ = await self.sessions.show(actor)
         require_authority(session, actor, interaction.permissions.manage_guild)
-        await reply(interaction, recap_cards.end_question(session), private=True)
+        await reply(interaction, cards.end_question(session), private=True)
 
-    @group.command(description="Get a session's recap and log, in private")
+    @group.command(name="log", description="Get a session's recap and log, in private")
     @app_commands.describe(title="One of this channel's, or one that you ran. Default: the latest here")
-    async def log(self, interaction: Interaction, title: str | None = None) -> None:
+    async def show_log(self, interaction: Interaction, title: str | None = None) -> None:
         recap = await self.session_log.find(actor_of(interaction), title)
         part = LogPart(recap.session.id, with_secrets=False)
-        await send_log(self.session_log, interaction, part, partial(recap_cards.recap, recap))
+        await self._send_log(interaction, part, partial(cards.recap, recap))
 
     @join.autocomplete("character")
     async def suggest_characters(self, interaction: Interaction, typed: str) -> Suggestions:
@@ -181,9 +188,62 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
             return []
         return suggestions(complete_players(party, typed))
 
-    @log.autocomplete("title")
+    @show_log.autocomplete("title")
     async def suggest_sessions(self, interaction: Interaction, typed: str) -> Suggestions:
         return suggestions(await self.session_log.suggestions(actor_of(interaction), typed))
+
+    @route(cards.OPTIONS)
+    async def show_options(self, interaction: Interaction, session_id: str) -> None:
+        session, _ = await self.sessions.show(actor_of(interaction), int(session_id))
+        await reply(interaction, cards.options(session, interaction.user.id), private=True)
+
+    @route(cards.SET_OPTION)
+    async def set_option(self, interaction: Interaction, session_id: str, _menu: str) -> None:
+        [setting] = (setting for setting in SETTINGS if setting.key == picked(interaction))
+        session = await self.sessions.set_option(actor_of(interaction), int(session_id), setting)
+        await replace(interaction, cards.options(session, interaction.user.id))
+
+    @route(cards.RESUME)
+    async def press_resume(self, interaction: Interaction, session_id: str) -> None:
+        resumed = await self.sessions.resume(actor_of(interaction), int(session_id))
+        await reply(interaction, cards.resumed(resumed))
+
+    @route(cards.END)
+    async def confirm_end(self, interaction: Interaction, session_id: str) -> None:
+        manages = interaction.permissions.manage_guild
+        recap = await self.sessions.end(actor_of(interaction), int(session_id), manages_server=manages)
+        await self.trackers.retire(interaction, recap.session.id, Card("The session is over."))
+        await self._send_last_recap(interaction, recap)
+        if recap.session.dm_id == interaction.user.id:
+            file = await self._read_log(interaction, LogPart(recap.session.id, with_secrets=True))
+            await replace(interaction, cards.log_file(file))
+
+    @route(cards.FULL_LOG)
+    async def full_log(self, interaction: Interaction, session_id: str) -> None:
+        await self._send_log(interaction, LogPart(int(session_id), with_secrets=True), cards.log_file)
+
+    @route(cards.LOG_PART)
+    async def log_part(self, interaction: Interaction, session_id: str, secrets: str, number: str, after: str) -> None:
+        part = LogPart(int(session_id), secrets == "1", int(number), int(after))
+        await self._send_log(interaction, part, cards.log_file)
+
+    async def _read_log(self, interaction: Interaction, part: LogPart) -> LogFile:
+        return await self.session_log.log_file(actor_of(interaction), part, interaction.filesize_limit)
+
+    async def _send_log(self, interaction: Interaction, part: LogPart, card_for: Callable[[LogFile], Card]) -> None:
+        """Sends one file of the log, in private."""
+        async with self.session_log.download(actor_of(interaction), part):
+            await interaction.response.defer(ephemeral=True, thinking=True)
+            await replace(interaction, card_for(await self._read_log(interaction, part)))
+
+    async def _send_last_recap(self, interaction: Interaction, recap: Recap) -> None:
+        """Posts the recap in public, even if its log file cannot be sent."""
+        try:
+            file = await self._read_log(interaction, LogPart(recap.session.id, with_secrets=False))
+            await reply(interaction, cards.recap(recap, file))
+        except (Unavailable, *UNDELIVERED) as error:
+            log.warning("Could not send a session's log with its recap: %s", cause(error))
+            await reply(interaction, cards.recap(recap, None))
 
 
 def _rolled(player: str, notation: str, mode: Mode | None, rng: Rng) -> tuple[str, str]:

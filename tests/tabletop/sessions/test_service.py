@@ -18,7 +18,7 @@ from bot.tabletop.sessions.seats import MAX_PLAYERS, Actor
 from bot.tabletop.sessions.service import Sessions
 from cogs.core.cards import TEXT_LIMIT
 from cogs.tabletop.checks import cards as check_cards
-from cogs.tabletop.sessions import cards, recap_cards
+from cogs.tabletop.sessions import cards
 from tests.databases import open_unsynced
 
 DM = Actor(1, 1, 10**18)
@@ -79,7 +79,7 @@ async def test_the_largest_party_fits_every_card(table):
     with pytest.raises(Refusal, match="the limit"):
         await table.seat(*names)
     award = Award(xp=1_000_000, gold=1_000_000, each=True)
-    awarded = recap_cards.awarded(award, await table.sessions.award(DM, award, None, ""), "*" * 80)
+    awarded = cards.awarded(award, await table.sessions.award(DM, award, None, ""), "*" * 80)
     call = await table.checks.call(DM, Check(difficulty=99, mode="disadvantage"), None, None)
     answered = check_cards.call(await table.checks.roll_the_rest(DM, call.id))
     async with table.store.transaction(1) as tx:
@@ -87,7 +87,7 @@ async def test_the_largest_party_fits_every_card(table):
             await log_action(tx, DM, "fight", "W" * 500, 1)
     await table.sessions.pause(DM, "W" * 300)
     resumed = cards.resumed(await table.sessions.resume(DM))
-    recap = recap_cards.recap(await table.sessions.end(DM, table.id, manages_server=False), None)
+    recap = cards.recap(await table.sessions.end(DM, table.id, manages_server=False), None)
     for card in (awarded, answered, resumed, recap):
         assert names[MAX_PLAYERS - 1][:28] in card.text
         assert len(card.title + card.text + card.footer + card.ping_line) < TEXT_LIMIT - 10

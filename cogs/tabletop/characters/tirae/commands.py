@@ -1,4 +1,4 @@
-"""/character equip, level and learn, and the controls for a Tirae character's gear and spellbook."""
+"""/character equip, level and learn, and the controls of a Tirae character's build, sheet, gear and spellbook."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
@@ -6,24 +6,30 @@ from functools import partial
 from discord import app_commands
 
 from bot.core import names
+from bot.core.errors import Refusal
+from bot.core.names import MIN_LENGTH
 from bot.core.stale import Seen
 from bot.servers.settings.service import Area
-from bot.tabletop.characters.tirae import TiraeCharacters
-from bot.tabletop.rules.sheet import Career, Character
+from bot.tabletop.characters.editor import seen
+from bot.tabletop.characters.rules import Owner
+from bot.tabletop.characters.tirae import NoLongerTirae, Outfitted, TiraeCharacters
+from bot.tabletop.rules.sheet import MAX_ENTRY_LENGTH, Career, Character, OutfitRules
 from bot.tabletop.systems.tirae.armoury import CATALOGUE, WEAPONS
+from bot.tabletop.systems.tirae.building import Topic, next_question
 from bot.tabletop.systems.tirae.gear import GearRequest, Slot, slot_choices
 from bot.tabletop.systems.tirae.magic import Unprepared
 from bot.tabletop.systems.tirae.spells import DIVINATIONS
-from cogs.core.cards import Card, replace, reply
-from cogs.core.client import Interaction
-from cogs.core.controls import Suggestions, picked, suggestions
+from bot.tabletop.systems.tirae.values import Unfinished, career_of
+from cogs.core.cards import Card, replace, reply, reply_privately
+from cogs.core.client import Interaction, server_of
+from cogs.core.controls import Suggestions, address, all_picked, filled_in, form, picked, suggestions
 from cogs.core.errors import redraw_if_stale
 from cogs.core.feature import Feature, route
 from cogs.core.text import plain
-from cogs.tabletop.actor import actor_of
-from cogs.tabletop.characters.controls import owner_of
-from cogs.tabletop.characters.tirae import ids, play_cards
-from cogs.tabletop.characters.tirae.spell_cards import spellbook
+from cogs.tabletop.actor import actor_of, owner_of
+from cogs.tabletop.characters.tirae import build_cards, cards, play_cards
+from cogs.tabletop.characters.tirae.build_cards import Plan
+from cogs.tabletop.characters.tirae.play_cards import gear_card, spellbook
 
 Amount = app_commands.Range[int, -1_000_000, 1_000_000]
 
@@ -43,6 +49,7 @@ class TiraeCommands(Feature):
     async def cog_load(self) -> None:
         """The commands join /character, which another cog owns."""
         await super().cog_load()
+        self.client.errors.register(Unfinished, _unfinished_card)
         self.client.errors.register(Unprepared, lambda why: spellbook(why.character, own=True, news=plain(str(why))))
         group = self.client.tree.get_command("character")
         assert isinstance(group, app_commands.Group)
@@ -104,12 +111,12 @@ class TiraeCommands(Feature):
         equipped = await self.tirae.equip(actor_of(interaction), GearRequest(slots, add, drop, skilled, gold))
         await reply(interaction, play_cards.equipped_card(*equipped), private=True)
 
-    @route(ids.READY)
+    @route(cards.READY)
     async def ready(self, interaction: Interaction, character_id: str, version: str, slot: str) -> None:
         request = GearRequest({Slot(slot): picked(interaction)})
         await self._change_gear(interaction, Seen(int(character_id), version), request)
 
-    @route(ids.PICK_UP)
+    @route(cards.PICK_UP)
     async def pick_up(self, interaction: Interaction, character_id: str, version: str, *item: str) -> None:
         await self._change_gear(interaction, Seen(int(character_id), version), GearRequest(add=":".join(item)))
 
@@ -126,16 +133,83 @@ class TiraeCommands(Feature):
         character, spell = await self.tirae.learn(actor_of(interaction), divination, gift=gift)
         await reply(interaction, play_cards.study_card(character, spell))
 
-    @route(ids.PREPARE)
+    @route(cards.PREPARE)
     async def prepare(self, interaction: Interaction, character_id: str, version: str) -> None:
         shown = Seen(int(character_id), version)
         change = self.tirae.prepare(actor_of(interaction), shown, picked(interaction))
         await self._change_spellbook(interaction, shown, change)
 
-    @route(ids.UNPREPARE)
+    @route(cards.UNPREPARE)
     async def unprepare(self, interaction: Interaction, character_id: str, version: str) -> None:
         shown = Seen(int(character_id), version)
         await self._change_spellbook(interaction, shown, self.tirae.unprepare(actor_of(interaction), shown))
+
+    @route(cards.CONTINUE)
+    async def resume(self, interaction: Interaction, character_id: str) -> None:
+        await self._show(interaction, await self._own(interaction, character_id))
+
+    @route(cards.ANSWER)
+    async def answer(self, interaction: Interaction, character_id: str, version: str, pick: str = "") -> None:
+        shown, picks = Seen(int(character_id), version), [pick] if pick else all_picked(interaction)
+        await self._step(interaction, shown, self.tirae.answer(actor_of(interaction), shown, picks))
+
+    @route(cards.ASK_OWN_WORDS)
+    async def ask(self, interaction: Interaction, character_id: str, version: str, topic: str) -> None:
+        await self._own(interaction, character_id)
+        id_, prompt = address(cards.OWN_WORDS, character_id, version), build_cards.PROMPTS[Topic(topic)]
+        await interaction.response.send_modal(
+            form(topic.title(), id_, prompt, shortest=MIN_LENGTH, longest=MAX_ENTRY_LENGTH)
+        )
+
+    @route(cards.OWN_WORDS)
+    async def answer_in_own_words(self, interaction: Interaction, character_id: str, version: str) -> None:
+        shown, picks = Seen(int(character_id), version), [filled_in(interaction)]
+        await self._step(interaction, shown, self.tirae.answer(actor_of(interaction), shown, picks))
+
+    @route(cards.START_OVER)
+    async def start_over(self, interaction: Interaction, character_id: str, version: str) -> None:
+        shown = Seen(int(character_id), version)
+        await self._step(interaction, shown, self.tirae.start_over(actor_of(interaction), shown))
+
+    @route(cards.OUTFIT_RULES)
+    async def choose_rules(self, interaction: Interaction, character_id: str, _version: str) -> None:
+        wanted = build_cards.read_rules(all_picked(interaction))
+        await self._show(interaction, await self._own(interaction, character_id), wanted=wanted)
+
+    @route(cards.ROLL_OUTFIT)
+    async def roll_outfit(self, interaction: Interaction, character_id: str, version: str, *rules: str) -> None:
+        shown, wanted = Seen(int(character_id), version), build_cards.read_rules(rules)
+        await self._step(interaction, shown, self.tirae.roll_equipment(actor_of(interaction), shown, wanted))
+
+    @route(cards.PLAN)
+    async def plan(self, interaction: Interaction, character_id: str, version: str, plan: str) -> None:
+        character = await self._own(interaction, character_id)
+        await self._show(interaction, character, plan=Plan.read(plan) if seen(character).version == version else None)
+
+    @route(cards.TAKE)
+    async def take(self, interaction: Interaction, character_id: str, version: str, plan: str) -> None:
+        shown, assignments = Seen(int(character_id), version), Plan.read(plan).assignments
+        await self._finish(interaction, shown, self.tirae.take_assignments(actor_of(interaction), shown, assignments))
+
+    @route(cards.PLAIN_KIT)
+    async def take_plain_kit(self, interaction: Interaction, character_id: str, version: str) -> None:
+        shown = Seen(int(character_id), version)
+        await self._finish(interaction, shown, self.tirae.take_plain_kit(actor_of(interaction), shown))
+
+    @route(cards.LOOK)
+    async def look(self, interaction: Interaction, owner_id: str, character_id: str, page: str) -> None:
+        try:
+            character = await self.tirae.get(Owner(server_of(interaction), int(owner_id)), int(character_id))
+        except NoLongerTirae:
+            raise
+        except Refusal:
+            raise Refusal("That character has since been rerolled or deleted.") from None
+        if page == cards.WORKING:
+            card = cards.working_card(character)
+        else:
+            draw = gear_card if page == cards.GEAR else spellbook
+            card = draw(character, own=int(owner_id) == interaction.user.id)
+        await reply(interaction, card, private=True)
 
     async def _change_spellbook(self, interaction: Interaction, shown: Seen, change: Awaitable[Character]) -> None:
         async with redraw_if_stale(partial(self._redraw, interaction, shown, spellbook)):
@@ -158,3 +232,42 @@ class TiraeCommands(Feature):
         if career is None:
             return []
         return suggestions(names.matching(typed, dict.fromkeys(names_in(career))))
+
+    async def _own(self, interaction: Interaction, character_id: str) -> Character:
+        return await self.tirae.get(owner_of(interaction), int(character_id))
+
+    async def _step(self, interaction: Interaction, shown: Seen, change: Awaitable[Character]) -> None:
+        async with redraw_if_stale(lambda _: self._show_current(interaction, shown)):
+            await self._show(interaction, await change)
+
+    async def _finish(self, interaction: Interaction, shown: Seen, change: Awaitable[Outfitted]) -> None:
+        async with redraw_if_stale(lambda _: self._show_current(interaction, shown)):
+            outfitted = await change
+            await self._show(interaction, outfitted.character)
+            await reply(interaction, build_cards.announcement(outfitted))
+
+    async def _show_current(self, interaction: Interaction, shown: Seen) -> None:
+        await self._show(interaction, await self._own(interaction, str(shown.id)))
+
+    async def _show(
+        self,
+        interaction: Interaction,
+        character: Character,
+        wanted: OutfitRules | None = None,
+        plan: Plan | None = None,
+    ) -> None:
+        question = next_question(character.sheet)
+        if question is None:
+            card = cards.sheet_card(character, interaction.user)
+        elif question.topic is not Topic.EQUIPMENT:
+            card = build_cards.question_card(character, question)
+        elif career_of(character.sheet).outfit:
+            card = build_cards.equipment_planner(character, plan or Plan())
+        else:
+            table = await self.tirae.table_rules(actor_of(interaction))
+            card = build_cards.equipment_offer(character, table, wanted or OutfitRules())
+        await reply_privately(interaction, card)
+
+
+def _unfinished_card(unfinished: Unfinished) -> Card:
+    return Card(plain(str(unfinished)), rows=[cards.continue_button(unfinished.character)])

@@ -1,21 +1,30 @@
-"""A Tirae character's cards for levels, study, rest and gear."""
+"""A Tirae character's cards for levels, study, rest, gear and spells."""
+
+from discord import ButtonStyle
 
 from bot.tabletop.characters.editor import RestOutcome
 from bot.tabletop.characters.tirae import Advance
-from bot.tabletop.rules.sheet import Calling, Character
-from bot.tabletop.systems.protocol import Care
+from bot.tabletop.rules.sheet import Calling, Character, Sheet
+from bot.tabletop.systems.protocol import Care, Cast, SpellRequest
 from bot.tabletop.systems.registry import profile_of
 from bot.tabletop.systems.tirae import gear, magic, values
 from bot.tabletop.systems.tirae.gear import NOTHING, GearChange, Slot, slot_choices
-from bot.tabletop.systems.tirae.spells import Spell
+from bot.tabletop.systems.tirae.magic import Attempt, Overreach, Risk, TiraeCast, risk_of, shaman_attempt
+from bot.tabletop.systems.tirae.spells import STEPS, Spell, spell_list
 from cogs.core.cards import Card, Colour, Control
-from cogs.core.controls import Option, button, menu
+from cogs.core.controls import DISMISS, Option, button, menu
 from cogs.core.text import bold, counted, listed, paragraphs, plain, signed
-from cogs.tabletop.characters.cards import labelled, lines, rest_title
-from cogs.tabletop.characters.controls import versioned_address
-from cogs.tabletop.characters.tirae import ids, wording
-from cogs.tabletop.characters.tirae.sheet_cards import SPELLS
-from cogs.tabletop.characters.tirae.wording import tallied
+from cogs.tabletop.characters.cards import (
+    CAST_AT_A_RISK,
+    CAST_PICKED,
+    encode_request,
+    labelled,
+    lines,
+    rest_title,
+    versioned_address,
+)
+from cogs.tabletop.characters.tirae import cards
+from cogs.tabletop.characters.tirae.cards import SPELLS, tallied
 
 _LABELS = {Slot.WEAPON: "In hand", Slot.OFF_HAND: "Off hand", Slot.ARMOUR: "Armour"}
 
@@ -25,7 +34,7 @@ def advance_card(advance: Advance) -> Card:
     sheet, level = character.sheet, values.career_of(character.sheet).level
     gain = f"{signed(sheet.xp - before.xp)} xp, entered by the player." if sheet.xp != before.xp else ""
     if level == values.career_of(before).level:
-        return Card(lines(gain, wording.experience_line(sheet)), plain(character.name))
+        return Card(lines(gain, cards.experience_line(sheet)), plain(character.name))
     old, new = profile_of(before), profile_of(sheet)
     changes = [
         ("Attack", signed(old.attacks[0].bonus), signed(new.attacks[0].bonus)),
@@ -34,12 +43,12 @@ def advance_card(advance: Advance) -> Card:
         ("Daily spells", magic.caster_level(before), magic.caster_level(sheet)),
     ]
     text = paragraphs(
-        f"Hit points {old.max_hp} → **{new.max_hp}**\n{wording.hit_dice(sheet)}",
+        f"Hit points {old.max_hp} → **{new.max_hp}**\n{cards.hit_dice_line(sheet)}",
         lines(*(f"{name} {was} → **{now}**" for name, was, now in changes if was != now)),
-        lines(gain, wording.experience_line(sheet)),
+        lines(gain, cards.experience_line(sheet)),
     )
     return Card(
-        text, f"{plain(character.name)} reaches level {level}", Colour.DONE, rows=[ids.continue_button(character)]
+        text, f"{plain(character.name)} reaches level {level}", Colour.DONE, rows=[cards.continue_button(character)]
     )
 
 
@@ -64,13 +73,13 @@ def rest_card(rest: RestOutcome, owner_id: int) -> Card:
         healing = "Below 0, rest alone heals nothing. Name the `care` that you get."
     learned = [name for name in career.spells if name not in values.career_of(before).spells]
     text = lines(
-        wording.hit_points(sheet),
+        cards.hit_points_line(sheet),
         healing,
         "Daily spells are back." if magic.caster_level(sheet) else "",
         labelled("Has learned", learned),
         labelled("Studies", (f"{one.divination} ({counted(one.days_left, 'day')})" for one in career.studies)),
     )
-    prepare = [ids.look_button("Prepare", character, owner_id, SPELLS)] if career.calling is Calling.SUMMONER else []
+    prepare = [cards.look_button("Prepare", character, owner_id, SPELLS)] if career.calling is Calling.SUMMONER else []
     return Card(text, rest_title(rest), Colour.GOOD, rows=[prepare])
 
 
@@ -79,7 +88,7 @@ def gear_card(character: Character, *, own: bool, news: str = "", extra: Control
     in_use = [] if own else [f"{label}: {gear.in_slot(held, slot) or NOTHING}" for slot, label in _LABELS.items()]
     text = paragraphs(
         news,
-        lines(f"Defense **{values.defense(sheet).total}**", wording.attacks(sheet)[0], *in_use),
+        lines(f"Defense **{values.defense(sheet).total}**", cards.attack_lines(sheet)[0], *in_use),
         lines(
             labelled("Carries", tallied(held.pack)), labelled("Trained with", held.skilled), f"**{sheet.gold:,}** gold"
         ),
@@ -95,7 +104,7 @@ def gear_card(character: Character, *, own: bool, news: str = "", extra: Control
 def equipped_card(character: Character, change: GearChange) -> Card:
     _, actions, dropped = change
     news = plain(f"{character.name} {listed(actions)}.") if actions else ""
-    undo = button(f"Pick up {dropped}", versioned_address(character, ids.PICK_UP, dropped)) if dropped else None
+    undo = button(f"Pick up {dropped}", versioned_address(character, cards.PICK_UP, dropped)) if dropped else None
     return gear_card(character, own=True, news=news, extra=undo)
 
 
@@ -103,4 +112,104 @@ def _slot_menu(character: Character, slot: Slot) -> Control:
     held = values.career_of(character.sheet).belongings
     current = gear.in_slot(held, slot) or NOTHING
     options = [Option(item, f"{_LABELS[slot]}: {item}", chosen=item == current) for item in slot_choices(held, slot)]
-    return menu(_LABELS[slot], versioned_address(character, ids.READY, slot), options)
+    return menu(_LABELS[slot], versioned_address(character, cards.READY, slot), options)
+
+
+def spellbook(character: Character, *, own: bool, news: str = "", request: SpellRequest | None = None) -> Card:
+    """A `request` carries the widening that was asked for without naming a spell."""
+    sheet, career = character.sheet, values.career_of(character.sheet)
+    known = [spell_list(career.calling)[name] for name in career.spells]
+    entries = (
+        f"**{one.name}** · level {one.level}{' · gift' if one.name in career.gifts else ''}\n-# {one.text}"
+        for one in known
+    )
+    studies = labelled("Studies", (f"{one.divination} ({counted(one.days_left, 'day')})" for one in career.studies))
+    text = paragraphs(news, lines(*entries, studies) or "None known yet.", _left_today(sheet))
+    title = f"{plain(character.name)}: spells"
+    if not own:
+        return Card(text, title)
+    pick = versioned_address(character, CAST_PICKED, encode_request(request or SpellRequest()))
+    if career.calling is Calling.SUMMONER:
+        footer = "What you prepare stays from day to day. It is fixed once you cast. /character learn adds more."
+        return Card(text, title, footer=footer, rows=_summoner_rows(character, known, pick))
+    options = [
+        Option(one.name, f"{one.name} · overreach" if risk_of(sheet, Attempt(one, {})) else one.name, one.text)
+        for one in known
+    ]
+    rows = [[menu("Cast", pick, options)] if options else [], cards.continue_button(character)]
+    return Card(text, title, footer="The options of /cast improvise a spell, or widen one.", rows=rows)
+
+
+def cast_question(character: Character, request: SpellRequest) -> Card:
+    """Asks for the spell or, once it is named, whether to take its risk."""
+    if not request.spell:
+        return spellbook(character, own=True, request=request)
+    attempt = shaman_attempt(request)
+    risk = risk_of(character.sheet, attempt)
+    assert risk, "nothing else leaves a named spell uncast"
+    why = "You do not know it, so you improvise" if risk.improvised else "Your daily spells have no room for it"
+    text = lines(
+        f"{bold(attempt.spell.name)} is of level **{attempt.level}**. {why}.",
+        f"{_risk_die(risk)} must beat **{risk.to_beat}**: safe **{risk.safe_faces} in 6**, and otherwise a mishap.",
+    )
+    accept = versioned_address(character, CAST_AT_A_RISK, encode_request(request), request.spell)
+    return Card(text, rows=[[button("Overreach", accept, ButtonStyle.danger), button("Never mind", DISMISS)]])
+
+
+def cast_card(character: Character, cast: Cast) -> Card:
+    assert isinstance(cast, TiraeCast)
+    attempt, overreach, effect = cast.attempt, cast.overreach, cast.effect
+    sheet, spell = character.sheet, attempt.spell
+    widened = (f"{scale}: {STEPS[scale][step]}" for scale, step in attempt.widened.items())
+    backdoor = spell.name in values.career_of(sheet).gifts
+    level = " · ".join([f"Level **{attempt.level}**", *widened])
+    effects = lines(
+        spell.text,
+        f"{spell.save.title()} save against **{values.save_difficulty(sheet).total}**" if spell.save else "",
+        f"Saves are against **{values.save_difficulty(sheet).total}**" if overreach and not spell.text else "",
+        f"`{spell.dice}` → **{effect.total}**" if effect else "",
+        "It was a gift: the giver sees this, and may meddle." if backdoor else "",
+    )
+    what = level if overreach and overreach.is_spoiled else lines(level, effects)
+    text = paragraphs(_overreach_result(overreach) if overreach else "", what, _left_today(sheet))
+    colour = Colour.PLAY if overreach and overreach.mishap else Colour.INFO
+    return Card(text, f"{plain(character.name)} casts {plain(spell.name)}", colour)
+
+
+def _summoner_rows(character: Character, known: list[Spell], pick: str) -> list[list[Control]]:
+    career = values.career_of(character.sheet)
+    ready = [Option(one.name, one.name, one.text) for one in known if one.name in magic.ready_divinations(career)]
+    preparable = [Option(one.name, f"Prepare {one.name}", one.text) for one in magic.preparable(career)]
+    may_clear = career.prepared and magic.may_prepare(career)
+    clear = [button("Prepare afresh", versioned_address(character, cards.UNPREPARE))] if may_clear else []
+    return [
+        [menu("Prepare", versioned_address(character, cards.PREPARE), preparable)] if preparable else [],
+        [menu("Cast", pick, ready)] if ready else [],
+        [*clear, *cards.continue_button(character)],
+    ]
+
+
+def _left_today(sheet: Sheet) -> str:
+    career, caster = values.career_of(sheet), magic.caster_level(sheet)
+    if career.calling is Calling.SUMMONER:
+        free = caster - len(career.prepared) if magic.may_prepare(career) else 0
+        ready = labelled("Prepared", tallied(magic.ready_divinations(career).elements()) or ["none"])
+        return lines(ready, f"Room for **{free}** more" if free else "")
+    room = magic.room_by_level(career.today.spent, caster)
+    limits = ", ".join(f"{number} of level {level}" for level, number in room.items() if level > 1)
+    return lines(
+        f"Daily spells left: **{caster - len(career.today.spent)}** of {caster}",
+        f"-# At most {limits}" if limits else "",
+        f"-# Overreaches since resting: {career.today.overreaches}" if career.today.overreaches else "",
+    )
+
+
+def _overreach_result(overreach: Overreach) -> str:
+    risk, face, mishap = overreach
+    total = f"{face}{signed(risk.modifier)} = **{face + risk.modifier}**" if risk.modifier else f"**{face}**"
+    roll = f"{'Improvised' if risk.improvised else 'Overreach'}: {total}, to beat {risk.to_beat}"
+    return lines(roll, f"**Mishap.** {plain(mishap)}" if mishap else "**Safe.**")
+
+
+def _risk_die(risk: Risk) -> str:
+    return f"A d6 {signed(risk.modifier)}" if risk.modifier else "A d6"
