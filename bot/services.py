@@ -44,9 +44,8 @@ from bot.matches.match_type import MatchTypeClass
 from bot.matches.privacy import MatchPrivacy
 from bot.matches.service import Matches
 from bot.matches.timers import MatchTimers
-from bot.privacy.deletion import Deletion, Retention
+from bot.privacy.deletion import Deletion, DeletionRequests, Retention
 from bot.privacy.export import Exports
-from bot.privacy.requests import DeletionRequests
 from bot.rolls.macros import repo as macro_repo
 from bot.rolls.macros.service import Macros
 from bot.rolls.odds.service import Odds

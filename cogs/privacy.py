@@ -11,9 +11,8 @@ from discord import app_commands
 
 from bot.core.errors import Refusal
 from bot.core.retry import retry_until_available
-from bot.privacy.deletion import Deleted, Deletion, Retention
+from bot.privacy.deletion import Deleted, Deletion, DeletionRequests, PendingRequest, Retention
 from bot.privacy.export import Exports
-from bot.privacy.requests import DeletionRequests, PendingRequest
 from bot.scheduler.service import Scheduler
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.client import Interaction
@@ -108,7 +107,7 @@ class Privacy(Feature):
 
     async def _carry_out(self, request: PendingRequest) -> None:
         async with self._lock:
-            await self.deletion_requests.carry_out_if_unfinished(request.id, self._take_role, self._has_bot)
+            await self.deletion_requests.carry_out(request.id, self._take_role, self._has_bot)
 
     def _has_bot(self, server_id: int) -> bool:
         return self.client.get_guild(server_id) is not None

@@ -111,6 +111,6 @@ async def _carry_out(address: Address, request: Request) -> None:
     store = await Store.open(address)
     services = Services(store, MATCH_TYPES)
     try:
-        await services.deletion_requests.carry_out(request, keep_role, has_bot=lambda _: False)
+        await services.deletion_requests.carry_out(request.id, keep_role, has_bot=lambda _: False)
     finally:
         await asyncio.gather(store.close(), services.close())

@@ -5,8 +5,6 @@ from dataclasses import replace
 from pydantic import TypeAdapter
 
 from bot.arena import repo
-from bot.arena.departures import repo as departure_repo
-from bot.arena.departures.repo import Departure
 from bot.arena.duels import repo as duel_repo
 from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.rules import Fighter
@@ -20,6 +18,7 @@ from bot.arena.moderation import repo as moderation_repo
 from bot.arena.nights import repo as night_repo
 from bot.arena.nights.service import remove_from_list
 from bot.arena.redaction import redact_arena
+from bot.arena.repo import Departure
 from bot.arena.rules.fighter import Build, starting_build
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rulesets.service import Rulesets
@@ -27,15 +26,12 @@ from bot.arena.standings import repo as standings_repo
 from bot.arena.tournaments.runner import TournamentRunner
 from bot.core.clock import DAY, HOUR, Clock
 from bot.core.errors import DAMAGE
-from bot.core.redaction import is_readable
 from bot.db.hooks import Leaver, PrivacyHook, Record, record_for, skipping_damage
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 
 GOLD_KEPT_SECONDS = 30 * DAY
 """How long a debt, and the count of fighters that got starting gold, outlast a deletion."""
-
-_BUILD = TypeAdapter(Build)
 
 
 class ArenaPrivacy(PrivacyHook):
@@ -53,7 +49,7 @@ class ArenaPrivacy(PrivacyHook):
         return found
 
     async def export_remains(self, db: Reader, member: int) -> list[Record]:
-        departures = await departure_repo.by_server(db, member, self._clock())
+        departures = await repo.departures(db, member, self._clock())
         return [{"kind": "departures", "server_id": id_} | one._asdict() for id_, one in departures.items()]
 
     async def export(self, db: Reader, server_id: int, member: int) -> list[Record]:
@@ -64,13 +60,13 @@ class ArenaPrivacy(PrivacyHook):
 
     async def prepare(self, leaver: Leaver) -> None:
         """Reset the member's damaged builds, since their fighters must load in order to forfeit and retire."""
-        builds = await repo.FIGHTERS.texts(self._store.reader, "build", leaver.server_id, "owner_id", leaver.member)
-        for fighter_id, build in builds.items():
-            if not is_readable(_BUILD, build):
-                rules = await self._rules(leaver.server_id)
-                default = _BUILD.dump_json(starting_build(rules, next(iter(rules.classes)))).decode()
-                async with self._store.transaction(leaver.server_id) as tx:
-                    await repo.FIGHTERS.overwrite(tx, "build", fighter_id, default)
+        server_id, member, _ = leaver
+        db = self._store.reader
+        for id_ in await repo.FIGHTERS.unreadable(db, "build", Build, server_id=server_id, owner_id=member):
+            rules = await self._rules(server_id)
+            default = TypeAdapter(Build).dump_json(starting_build(rules, next(iter(rules.classes)))).decode()
+            async with self._store.transaction(server_id) as tx:
+                await repo.FIGHTERS.overwrite(tx, "build", id_, default)
 
     async def granted_roles(self, db: Reader, leaver: Leaver) -> list[int]:
         role_id = await standings_repo.rank_role(db, leaver.server_id, leaver.member)
@@ -97,7 +93,7 @@ class ArenaPrivacy(PrivacyHook):
             # The Arena holds the debt until the member makes a fighter again.
             await ledger_repo.transfer(tx, server_id, ARENA, fighter.id, fighter.debt, "inherited_debt", at=now)
         departure = await _departure(tx, await self._rules(server_id), leaver, owned, now)
-        await departure_repo.save(tx, server_id, member, departure)
+        await repo.save_departure(tx, server_id, member, departure)
 
     async def redact(self, tx: Transaction, leaver: Leaver) -> None:
         await redact_arena(tx, leaver)
@@ -106,7 +102,7 @@ class ArenaPrivacy(PrivacyHook):
         self._rulesets.forget(server_id)
 
     async def delete_expired(self, tx: Transaction, now: int) -> None:
-        await departure_repo.delete_expired(tx, now)
+        await repo.delete_expired_departures(tx, now)
 
     async def _rules(self, server_id: int) -> Ruleset:
         try:
@@ -118,7 +114,7 @@ class ArenaPrivacy(PrivacyHook):
 async def _departure(db: Reader, rules: Ruleset, leaver: Leaver, owned: list[Fighter], now: int) -> Departure:
     """What must outlast the deletion so that deleting gains nothing, added to what an earlier one left."""
     server_id, member, _ = leaver
-    earlier = await departure_repo.of(db, server_id, member, now)
+    earlier = await repo.departure(db, server_id, member, now)
     barred_until = await moderation_repo.barred_until(db, server_id, member)
     window = rules.limits.ranked_hours * HOUR
     meetings = max((await duel_repo.meetings(db, server_id, member, now - window)).values(), default=0)

@@ -1,5 +1,6 @@
-"""The Arena's tables, and the queries across them that an export or a deletion needs."""
+"""The Arena's tables, the queries across them that an export or a deletion needs, and what a deletion leaves."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -141,3 +142,62 @@ async def host_log(db: Reader, server_id: int) -> list[HostLogRow]:
 async def rewrite_host_log(tx: Transaction, act: HostLogRow) -> None:
     query = "UPDATE host_log SET what = ?, why = ?, tournament_name = ? WHERE id = ?"
     await tx.run(query, act.what, act.why, act.tournament_name, act.id)
+
+
+_EXPIRING = {
+    "barred_until": ("barred_until",),
+    "meetings_until": ("meetings", "meetings_until"),
+    "gold_until": ("fighters_made", "debt", "gold_until"),
+}
+"""By the column that says when, the columns that expire."""
+
+
+class Departure(NamedTuple):
+    """What is kept for a while after a deletion, under a hash of the member's id, so that deleting gains nothing."""
+
+    fighters_made: int = 0
+    debt: int = 0
+    gold_until: int = 0
+    barred_until: int = 0
+    meetings: int = 0
+    """They count as meetings with everyone, since who the rivals were is not kept."""
+    meetings_until: int = 0
+
+
+_DEPARTURE_COLUMNS = ", ".join(Departure._fields)
+
+
+def member_hash(server_id: int, member_id: int) -> str:
+    return hashlib.sha256(f"{server_id}:{member_id}".encode()).hexdigest()
+
+
+async def departure(db: Reader, server_id: int, member_id: int, now: int) -> Departure:
+    """Without the parts that have expired."""
+    query = f"SELECT {_DEPARTURE_COLUMNS} FROM departures WHERE server_id = ? AND member_hash = ?"
+    row = await db.one(query, server_id, member_hash(server_id, member_id))
+    if row is None:
+        return Departure()
+    return Departure(**{name: row[name] for until, names in _EXPIRING.items() if row[until] > now for name in names})
+
+
+async def departures(db: Reader, member_id: int, now: int) -> dict[int, Departure]:
+    rows = await db.all("SELECT DISTINCT server_id FROM departures")
+    found = {server_id: await departure(db, server_id, member_id, now) for (server_id,) in rows}
+    return {server_id: kept for server_id, kept in found.items() if any(kept)}
+
+
+async def save_departure(tx: Transaction, server_id: int, member_id: int, kept: Departure) -> None:
+    key = server_id, member_hash(server_id, member_id)
+    await tx.run("DELETE FROM departures WHERE server_id = ? AND member_hash = ?", *key)
+    if any(kept):
+        insert = (
+            f"INSERT INTO departures (server_id, member_hash, {_DEPARTURE_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+        )
+        await tx.run(insert, *key, *kept)
+
+
+async def delete_expired_departures(tx: Transaction, now: int) -> None:
+    await tx.run(f"DELETE FROM departures WHERE {' AND '.join(f'{one} <= ?' for one in _EXPIRING)}", *[now] * 3)
+    for until, names in _EXPIRING.items():
+        cleared = ", ".join(f"{name} = 0" for name in names)
+        await tx.run(f"UPDATE departures SET {cleared} WHERE {until} BETWEEN 1 AND ?", now)

@@ -4,6 +4,9 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
+from pydantic import TypeAdapter
+
+from bot.core.redaction import is_readable
 from bot.db.protocols import Reader, ReadSnapshot, Row, Transaction
 
 BATCH_SIZE = 200
@@ -90,10 +93,12 @@ class Table:
         query = f"SELECT {self.key}, {self.document} FROM {self.name} WHERE server_id = ? AND {self.document} LIKE ?"
         return {row[0]: row[1] for row in await db.all(query, server_id, f"%{containing}%")}
 
-    async def texts(self, db: Reader, column: str, server_id: int, where: str, value: int) -> dict[int, str]:
-        """By key, one column of the server's rows whose column `where` has that value."""
-        query = f"SELECT {self.key}, {column} FROM {self.name} WHERE server_id = ? AND {where} = ?"
-        return {row[0]: row[1] for row in await db.all(query, server_id, value)}
+    async def unreadable(self, db: Reader, column: str, type_: type, **where: int) -> list[int]:
+        """The keys of the rows, among those with these values, whose JSON in `column` is not a `type_`."""
+        condition = " AND ".join(f"{name} = ?" for name in where)
+        rows = await db.all(f"SELECT {self.key}, {column} FROM {self.name} WHERE {condition}", *where.values())
+        adapter = TypeAdapter[object](type_)
+        return [key for key, text in rows if not is_readable(adapter, text)]
 
     async def all_texts(self, db: ReadSnapshot, column: str) -> AsyncIterator[Row]:
         """The key and that column, of every row."""

@@ -3,18 +3,13 @@
 import logging
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any, NamedTuple
-
-from pydantic import TypeAdapter
 
 from bot.core.clock import DAY, Clock
 from bot.core.errors import DAMAGE
-from bot.core.redaction import is_readable
 from bot.db.hooks import Leaver, PrivacyHook, Record
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.db.tables import Table
-from bot.tabletop import repo
 from bot.tabletop.checks.repo import Call
 from bot.tabletop.combat import repo as combat_repo
 from bot.tabletop.combat.service import Combats
@@ -27,6 +22,38 @@ from bot.tabletop.tables import repo as table_repo
 
 log = logging.getLogger(__name__)
 
+RANDOM_TABLES = Table(
+    "random_tables", owner="owner_id", json=["refers_to"], audited=["body", "refers_to"], label="tables"
+)
+CHARACTERS = Table(
+    "characters", owner="owner_id", json=["sheet"], other_ids={"server_id": "server"}, label="characters"
+)
+SESSIONS = Table(
+    "sessions",
+    mentions=["dm_id"],
+    json=["options"],
+    other_ids={"server_id": "server", "channel_id": "channel"},
+    label="sessions run",
+)
+CALLS = Table("session_calls", json=["document"])
+LOG = Table("session_log", mentions=["member_id"], hidden=["quotes"])
+TABLES = (
+    Table("table_drafts", "server_id", owner="member_id"),
+    RANDOM_TABLES,
+    Table("monsters", owner="owner_id", json=["sheet"], label="monsters"),
+    Table("character_rolls", "server_id", owner="owner_id"),
+    CHARACTERS,
+    SESSIONS,
+    Table("session_players", "session_id", owner="member_id"),
+    Table("session_cast", "session_id", mentions=["member_id"]),
+    CALLS,
+    Table("session_envelopes", owner="member_id"),
+    LOG,
+    Table("session_log_usage", "session_id", owner="member_id"),
+    Table("session_log_authors", "line_id", owner="member_id"),
+    Table("combats", "session_id", json=["state"]),
+    Table("combat_history", json=["state"]),
+)
 DRAFT_KEPT_SECONDS = DAY
 _SHOWN_TO_AUTHOR = (EntryKind.SECRET, EntryKind.TABLE)
 """The log entries whose secret text their author has seen."""
@@ -34,7 +61,7 @@ _SHOWN_TO_AUTHOR = (EntryKind.SECRET, EntryKind.TABLE)
 
 class TabletopPrivacy(PrivacyHook):
     def __init__(self, store: Store, clock: Clock, combats: Combats) -> None:
-        super().__init__(repo.TABLES)
+        super().__init__(TABLES)
         self._store = store
         self._clock = clock
         self._combats = combats
@@ -43,8 +70,8 @@ class TabletopPrivacy(PrivacyHook):
 
     async def export(self, db: Reader, server_id: int, member: int) -> list[Record]:
         records = await super().export(db, server_id, member)
-        run_as_dm = {one["id"] for one in records if one["kind"] == repo.SESSIONS.name}
-        for entry in (one for one in records if one["kind"] == repo.LOG.name):
+        run_as_dm = {one["id"] for one in records if one["kind"] == SESSIONS.name}
+        for entry in (one for one in records if one["kind"] == LOG.name):
             if entry["session_id"] not in run_as_dm and entry["about"] not in _SHOWN_TO_AUTHOR:
                 del entry["secret_text"]
         for session_id in await session_repo.sessions_with(db, server_id, member):
@@ -99,33 +126,16 @@ class TabletopPrivacy(PrivacyHook):
             await redact_session(tx, session_id, leaver, self._progress.get(session_id))
 
 
-class _JsonColumn(NamedTuple):
-    table: Table
-    name: str
-    adapter: TypeAdapter[Any]
-
-    async def damaged(self, db: Reader, server_id: int, where: str, value: int) -> list[int]:
-        """The keys of the rows that cannot be read, among those whose column `where` has that value."""
-        found = await self.table.texts(db, self.name, server_id, where, value)
-        return [key for key, text in found.items() if not is_readable(self.adapter, text)]
-
-
-_OPTIONS = _JsonColumn(repo.SESSIONS, "options", TypeAdapter(TableOptions))
-_REFERENCES = _JsonColumn(repo.RANDOM_TABLES, "refers_to", TypeAdapter(dict[str, int]))
-_CALLS = _JsonColumn(repo.CALLS, "document", TypeAdapter(Call))
-_SHEETS = _JsonColumn(repo.CHARACTERS, "sheet", TypeAdapter(Sheet))
-
-
 async def _discard_damaged_parts(tx: Transaction, session_id: int, leaver: Leaver) -> None:
     server_id = leaver.server_id
-    if await _OPTIONS.damaged(tx, server_id, "id", session_id):
-        await repo.SESSIONS.overwrite(tx, _OPTIONS.name, session_id, "{}")
-    for table_id in await _REFERENCES.damaged(tx, server_id, "server_id", server_id):
-        await repo.RANDOM_TABLES.overwrite(tx, _REFERENCES.name, table_id, "{}")
-    for call_id in await _CALLS.damaged(tx, server_id, "session_id", session_id):
-        await repo.CALLS.delete(tx, call_id)
-    for character_id in await _SHEETS.damaged(tx, server_id, "owner_id", leaver.member):
-        await repo.CHARACTERS.delete(tx, character_id)
+    if await SESSIONS.unreadable(tx, "options", TableOptions, id=session_id):
+        await SESSIONS.overwrite(tx, "options", session_id, "{}")
+    for table_id in await RANDOM_TABLES.unreadable(tx, "refers_to", dict[str, int], server_id=server_id):
+        await RANDOM_TABLES.overwrite(tx, "refers_to", table_id, "{}")
+    for call_id in await CALLS.unreadable(tx, "document", Call, session_id=session_id):
+        await CALLS.delete(tx, call_id)
+    for character_id in await CHARACTERS.unreadable(tx, "sheet", Sheet, server_id=server_id, owner_id=leaver.member):
+        await CHARACTERS.delete(tx, character_id)
     for player in await session_repo.players(tx, session_id):
-        if await _SHEETS.damaged(tx, server_id, "owner_id", player):
+        if await CHARACTERS.unreadable(tx, "sheet", Sheet, server_id=server_id, owner_id=player):
             await session_repo.unseat(tx, session_id, player)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.arena.departures import repo as departure_repo
-from bot.arena.departures.repo import Departure
+from bot.arena import repo as arena_repo
+from bot.arena.repo import Departure
 from bot.db import schema
 from bot.db.drivers import connect, read_snapshot
 from bot.db.store import Store
@@ -78,11 +78,11 @@ async def test_an_older_departure_expires_thirty_days_after_its_servers_last_del
             "INSERT INTO fighters VALUES (1, ?, 5, 'Former member', '', '', 0, 0, 0, 0, 0, NULL, NULL, 0, ?, NULL)",
             *(SERVER, START),
         )
-        hash_ = departure_repo.member_hash(SERVER, ZOE)
+        hash_ = arena_repo.member_hash(SERVER, ZOE)
         await tx.run("INSERT INTO departures VALUES (?, ?, 3, 30, ?, 2, ?)", SERVER, hash_, START + DAY, START + HOUR)
     await driver.close()
     store = await Store.open(file)
-    found = [await departure_repo.of(store.reader, SERVER, ZOE, START + days * DAY) for days in (0, 30)]
+    found = [await arena_repo.departure(store.reader, SERVER, ZOE, START + days * DAY) for days in (0, 30)]
     await store.close()
     assert found == [Departure(3, 30, START + 30 * DAY, START + DAY, 2, START + HOUR), Departure()]
 

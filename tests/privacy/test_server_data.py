@@ -83,7 +83,7 @@ async def test_a_deletion_leaves_nothing_of_the_server_and_all_of_the_others(in_
     monkeypatch.setattr("bot.db.tables.BATCH_SIZE", 7)
     _, rest = split(await contents(database), old)
     for server_id in old:
-        await arena.services.deletion_requests.carry_out(await request(arena, server_id), None, lambda _: False)
+        await arena.services.deletion_requests.carry_out((await request(arena, server_id)).id, None, lambda _: False)
     own, left = split(await contents(database), old)
     assert (any(own.values()), left) == (False, rest)
     assert (await audit(database)).problems == []
@@ -100,13 +100,13 @@ async def test_a_deletion_that_is_cut_short_is_finished_even_if_the_bot_is_back(
     await arena.begin(1, 2)
     monkeypatch.setattr(Table, "delete_batch", stop_at_the_fighters)
     with pytest.raises(asyncio.CancelledError):
-        await requests.carry_out(await request(arena, SERVER), None, lambda _: False)
+        await requests.carry_out((await request(arena, SERVER)).id, None, lambda _: False)
     monkeypatch.setattr(Table, "delete_batch", delete)
     shown = len(arena.presenter.shown)
     await arena.wait(3600)
     assert len(arena.presenter.shown) == shown
     [unfinished] = await requests.unfinished()
     assert await request(arena, SERVER) == unfinished
-    await requests.carry_out(unfinished, None, lambda _: True)
+    await requests.carry_out(unfinished.id, None, lambda _: True)
     assert (await privacy_repo.get_request(arena.store.reader, unfinished.id)).status is Status.DONE
     assert [table.name for table in SERVER_TABLES if await table.count_of_server(arena.store.reader, SERVER)] == []

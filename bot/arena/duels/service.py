@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from math import ceil
 
-from bot.arena.departures import repo as departure_repo
+from bot.arena import repo as arena_repo
 from bot.arena.duels import repo
 from bot.arena.duels.match_type import DuelMatchType, fight_in
 from bot.arena.fighters import repo as fighter_repo
@@ -87,7 +87,7 @@ class Admission:
 
     async def _carried_over(self, db: Reader, server_id: int, member: int) -> int:
         """Fights from before the member deleted their data. Otherwise deletion would reset the limit."""
-        return (await departure_repo.of(db, server_id, member, self._clock())).meetings
+        return (await arena_repo.departure(db, server_id, member, self._clock())).meetings
 
     async def require_fit(self, db: Reader, fighter: Fighter) -> None:
         """Refuses a ranked fight if the owner is barred or the fighter must rest."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from bot.arena.departures import repo as departure_repo
+from bot.arena import repo as arena_repo
 from bot.arena.fighters import repo
 from bot.arena.fighters.picture import portrait_of
 from bot.arena.fighters.rules import Fighter, NoFighter, Style, checked_line, require_idle
@@ -203,7 +203,7 @@ async def require_may_leave_guild(db: Reader, fighter: Fighter) -> None:
 async def _open_account(tx: Transaction, rules: Ruleset, fighter: Fighter, earlier: list[Fighter], now: int) -> None:
     """Pays a new fighter's starting gold, and moves to them the debts of the owner's retired or deleted fighters."""
     server_id, economy = fighter.server_id, rules.economy
-    departure = await departure_repo.of(tx, server_id, fighter.owner_id, now)
+    departure = await arena_repo.departure(tx, server_id, fighter.owner_id, now)
     if len(earlier) + departure.fighters_made < economy.funded_fighters:
         await ledger_repo.transfer(tx, server_id, ARENA, fighter.id, economy.starting_gold, "start", at=now)
     for debtor in earlier:
@@ -211,7 +211,7 @@ async def _open_account(tx: Transaction, rules: Ruleset, fighter: Fighter, earli
             await ledger_repo.transfer(tx, server_id, fighter.id, debtor.id, debtor.debt, "inherited_debt", at=now)
     if departure.debt:
         await ledger_repo.transfer(tx, server_id, fighter.id, ARENA, departure.debt, "inherited_debt", at=now)
-        await departure_repo.save(tx, server_id, fighter.owner_id, departure._replace(debt=0))
+        await arena_repo.save_departure(tx, server_id, fighter.owner_id, departure._replace(debt=0))
 
 
 async def _require_may_retire(db: Reader, fighter: Fighter, now: int) -> None:

@@ -1,7 +1,7 @@
 """The SQL for the hosts' log and for bars on members."""
 
-from bot.arena.departures.repo import member_hash
 from bot.arena.moderation.rules import Act
+from bot.arena.repo import member_hash
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 

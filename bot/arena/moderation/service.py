@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.arena.departures import repo as departure_repo
+from bot.arena import repo as arena_repo
 from bot.arena.duels.match_type import fight_in
 from bot.arena.fighters import repo as fighter_repo
 from bot.arena.fighters.rules import Fighter, Style
@@ -75,8 +75,8 @@ class Moderation:
                 raise Refusal("That member is not barred.")
             if bar_days is not None:
                 await repo.bar(tx, host.server_id, member, now + bar_days * DAY)
-                departure = await departure_repo.of(tx, host.server_id, member, now)
-                await departure_repo.save(tx, host.server_id, member, departure._replace(barred_until=0))
+                departure = await arena_repo.departure(tx, host.server_id, member, now)
+                await arena_repo.save_departure(tx, host.server_id, member, departure._replace(barred_until=0))
                 what = f"gave a {bar_days}-day bar to" if bar_days else "lifted the bar on"
             if bar_days and (night := await night_repo.current(tx, host.server_id, now)):
                 await remove_from_list(tx, night, member, "a host has barred one of them")
