@@ -9,14 +9,7 @@ from bot.core.errors import Refusal
 from bot.core.names import matching, tidy
 from bot.dice.randomness import Randomness
 from bot.servers.settings.service import Area
-from bot.tabletop.calculators import weapons
-from bot.tabletop.calculators.challenge import (
-    MAX_CLASS_LEVELS,
-    challenge_rating,
-    encounter_level,
-    read_cr,
-    read_creatures,
-)
+from bot.tabletop.calculators import challenge, weapons
 from bot.tabletop.calculators.construct import (
     MAX_HIT_DICE,
     MAX_MANIFESTER_LEVEL,
@@ -43,7 +36,6 @@ from bot.tabletop.calculators.sneak import (
     Situation,
     roll_hits,
 )
-from bot.tabletop.calculators.weapons import MAX_ST, mult_for, read_damage, read_mult
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Interaction
 from cogs.core.controls import all_picked, turn_page
@@ -101,15 +93,15 @@ class Calculators(Feature):
     async def cr(
         self,
         interaction: Interaction,
-        levels: Range[int, 1, MAX_CLASS_LEVELS],
+        levels: Range[int, 1, challenge.MAX_CLASS_LEVELS],
         base_cr: str | None = None,
-        hit_dice: Range[int, 0, MAX_CLASS_LEVELS] | None = None,
+        hit_dice: Range[int, 0, challenge.MAX_CLASS_LEVELS] | None = None,
         npc: bool = False,
         nonassociated: bool = False,
         share: bool = False,
     ) -> None:
-        base = None if base_cr is None else read_cr(base_cr)
-        rating = challenge_rating(levels, base, hit_dice, npc=npc, nonassociated=nonassociated)
+        base = None if base_cr is None else challenge.read_cr(base_cr)
+        rating = challenge.challenge_rating(levels, base, hit_dice, npc=npc, nonassociated=nonassociated)
         await reply(interaction, cards.rating_card(rating), private=not share)
 
     @group.command(description="D&D 3.5: the encounter level of a group of creatures")
@@ -117,7 +109,7 @@ class Calculators(Feature):
     async def encounter(
         self, interaction: Interaction, crs: Range[str, 1, _MAX_LIST_LENGTH], share: bool = False
     ) -> None:
-        encounter = encounter_level(read_creatures(crs))
+        encounter = challenge.encounter_level(challenge.read_creatures(crs))
         await reply(interaction, cards.encounter_card(encounter), private=not share)
 
     @group.command(description="Build an astral construct, and check it against the rules (D&D 3.0)")
@@ -227,7 +219,7 @@ class Calculators(Feature):
         interaction: Interaction,
         name: str | None = None,
         mult: str | None = None,
-        st: Range[int, 1, MAX_ST] | None = None,
+        st: Range[int, 1, weapons.MAX_ST] | None = None,
         damage: str | None = None,
         share: bool = False,
     ) -> None:
@@ -236,8 +228,8 @@ class Calculators(Feature):
         elif st is None or name or mult:
             raise Refusal("To make a MULT, give the damage and the minimum ST as st, with no name or mult.")
         else:
-            dice = read_damage(damage)
-            card = weapon_cards.new_mult(dice, mult_for(dice, st))
+            dice = weapons.read_damage(damage)
+            card = weapon_cards.new_mult(dice, weapons.mult_for(dice, st))
         await reply(interaction, card, private=not share)
 
     @route(weapon_cards.RANKING)
@@ -288,7 +280,7 @@ def _is_on_own_shared_card(interaction: Interaction) -> bool:
 def _look_up(name: str | None, mult: str | None, st: int | None) -> Card:
     found = weapons.find_each(name) if name else []
     if mult:
-        found.append([weapon_cards.weapon_from_mult(read_mult(mult))])
+        found.append([weapon_cards.weapon_from_mult(weapons.read_mult(mult))])
     if len(found) == 1:
         return weapon_cards.weapon_details(found[0], st)
     if found:
