@@ -6,20 +6,22 @@ from bot.tabletop.combat.rules import events
 from bot.tabletop.combat.rules.attacks import HINDRANCE_TEXTS
 from bot.tabletop.combat.rules.combatant import Affinity, Fate, Intent
 from bot.tabletop.combat.rules.context import join_names
-from bot.tabletop.combat.rules.events import Damage, Detail, ParryCost, Save, Sentence, Status, Who
-from bot.tabletop.combat.rules.state import Combat
+from bot.tabletop.combat.rules.events import Damage, Save, Status, Who
+from bot.tabletop.combat.rules.state import Combat, Detail, Sentence
 from bot.tabletop.rules.rolls import Amount
 
+UNDONE = Sentence("↩️", "The DM took back the last action.")
+MAX_STORY_EVENTS = 120
 _MAX_KINDS_IN_SUMMARY = 5
-_STATUSES = {
-    Status.FELL: ("💀", "falls"),
-    Status.KILLED_OUTRIGHT: ("💀", "is killed outright"),
-    Status.DIED: ("💀", "dies"),
-    Status.BLED_TO_DEATH: ("💀", "bleeds to death"),
-    Status.DYING: ("🩸", "falls, and is dying"),
-    Status.UNCONSCIOUS: ("😵", "is unconscious"),
-    Status.STABLE: ("🩹", "is stable"),
-    Status.UP: ("🌅", "is up again"),
+_STATUSES: dict[Status, tuple[str, str]] = {
+    "fell": ("💀", "falls"),
+    "killed_outright": ("💀", "is killed outright"),
+    "died": ("💀", "dies"),
+    "bled_to_death": ("💀", "bleeds to death"),
+    "dying": ("🩸", "falls, and is dying"),
+    "unconscious": ("😵", "is unconscious"),
+    "stable": ("🩹", "is stable"),
+    "up": ("🌅", "is up again"),
 }
 
 
@@ -34,10 +36,15 @@ class Narration(NamedTuple):
         return f"{self.text} ({self.details})" if self.details else self.text
 
 
-def narrate(event: events.StoredEvent, *, reveal_monsters: bool) -> Narration:
-    sentence = event if isinstance(event, Sentence) else _sentence(event)
+def narrate(sentence: Sentence, *, reveal_monsters: bool) -> Narration:
     details = [detail.text for detail in sentence.details if reveal_monsters or not detail.of_a_monster]
     return Narration(sentence.sign, sentence.text, " · ".join(details))
+
+
+def add_to_story(combat: Combat, happened: list[events.Event], ended_turn: bool) -> None:
+    combat.story = [*combat.story, *map(describe, happened)][-MAX_STORY_EVENTS:]
+    if ended_turn:
+        combat.story, combat.earlier = [], combat.story or combat.earlier
 
 
 def summary(combat: Combat) -> str:
@@ -52,7 +59,7 @@ def summary(combat: Combat) -> str:
     return text
 
 
-def _sentence(event: events.Event) -> Sentence:
+def describe(event: events.Event) -> Sentence:
     match event:
         case events.Joined(group, _, initiative):
             details = [_stat(group[0], f"initiative {initiative.working}")] if initiative else []
@@ -120,8 +127,6 @@ def _sentence(event: events.Event) -> Sentence:
         case events.AffinitySet(group, damage_type, affinity):
             detail = Detail(f"{affinity} to {damage_type}", any(one.is_monster for one in group))
             return _say("🔰", f"{join_names(group)}: a change of resistance.", detail)
-        case events.Undone():
-            return _say("↩️", "The DM took back the last action.")
         case _:
             assert_never(event)
 
@@ -147,9 +152,9 @@ def _parried(event: events.Parried) -> Sentence:
         details.append(_stat(defender, f"weapon's save {save.roll.working} against {save.difficulty}"))
     verb = "parries" if event.succeeded else "fails to parry"
     cost = {
-        ParryCost.ATTACK: "this round's attack",
-        ParryCost.INITIATIVE: "next round's initiative",
-        ParryCost.LATER_ATTACK: f"the attack of round {event.no_attack_until}",
+        "attack": "this round's attack",
+        "initiative": "next round's initiative",
+        "later_attack": f"the attack of round {event.no_attack_until}",
     }[event.cost]
     return _say("🛡️", f"{defender.name} {verb}, and takes {_damage(event.damage)}. It costs {cost}.", *details)
 

@@ -19,9 +19,9 @@ from bot.tabletop.combat import narration, quotes, repo
 from bot.tabletop.combat.repo import CombatRow
 from bot.tabletop.combat.roster import Roster
 from bot.tabletop.combat.rules.actions import Action, AddCharacter, Remove
-from bot.tabletop.combat.rules.apply import NotInTheFight, play
+from bot.tabletop.combat.rules.apply import NotInTheFight, Played, play
 from bot.tabletop.combat.rules.combatant import Fate
-from bot.tabletop.combat.rules.events import Acted, Event, Undone
+from bot.tabletop.combat.rules.events import Acted, Event
 from bot.tabletop.combat.rules.joining import sync_with_sheet
 from bot.tabletop.combat.rules.state import Combat
 from bot.tabletop.combat.view import CombatView, view_of
@@ -149,12 +149,10 @@ class Combats:
                     await character_repo.save(tx, id_, replace(sheet, wounds=max(sheet.wounds - added, 0)))
             await _sync_with_sheets(tx, session, earlier)
             earlier.step = row.state.step + 1
-            if Undone() not in earlier.story[-1:]:
-                earlier.story.append(Undone())
-            await repo.save(tx, session, row._replace(state=earlier))
-            await live_repo.mark_changed(tx, dm.card(TRACKER, session.id), self._clock())
-            await record(tx, session, dm.id, _log_entries(session, dm, [Undone()]), self._clock())
-        return _tracker(session, row._replace(state=earlier), before=row.state)
+            if narration.UNDONE not in earlier.story[-1:]:
+                earlier.story.append(narration.UNDONE)
+            entry = Entry(dm.id, EntryKind.COMBAT, narration.UNDONE.text, quotes=quotes.to_json([]))
+            return await self._save(tx, dm, session, row, earlier, [entry])
 
     async def end(self, dm: Actor, seen: Seen | None) -> Ending:
         async with self._store.transaction(dm.server_id) as tx:
@@ -176,8 +174,7 @@ class Combats:
         await _sync_with_sheets(tx, session, row.state)
         dm, hit = Actor(session.server_id, session.channel_id, session.dm_id), row.state.hit
         row.state.hit = None
-        after, events, _ = play(row.state, [Remove([own.id])], None, session.options, self._randomness.die)
-        after.written = await _write_wounds(tx, session, row.state, after)
+        after, events, _ = await self._apply(tx, session, row.state, [Remove([own.id])], None)
         if hit and own.id not in (hit.attacker, hit.target):
             after.hit = after.hit or hit
         await repo.save(tx, session, row._replace(state=after))
@@ -195,23 +192,38 @@ class Combats:
         undoable: bool = True,
     ) -> Tracker:
         player = None if actor.id == session.dm_id else actor.id
-        after, events, ended_turn = play(row.state, actions, player, session.options, self._randomness.die)
-        if after != row.state:
-            after.written = await _write_wounds(tx, session, row.state, after)
-            if undoable:
-                await repo.push_undo(tx, session, row.state)
-        await repo.save(tx, session, row._replace(state=after))
-        await live_repo.mark_changed(tx, actor.card(TRACKER, session.id), self._clock())
-        await record(tx, session, actor.id, _log_entries(session, actor, events), self._clock())
-        tracker = _tracker(session, row._replace(state=after), before=row.state)
+        after, events, ended_turn = await self._apply(tx, session, row.state, actions, player)
+        if undoable and after != row.state:
+            await repo.push_undo(tx, session, row.state)
+        tracker = await self._save(tx, actor, session, row, after, _log_entries(session, actor, events))
         return tracker._replace(story_ended=ended_turn and bool(row.state.story or events))
+
+    async def _apply(
+        self, tx: Transaction, session: Session, before: Combat, actions: Sequence[Action], player: int | None
+    ) -> Played:
+        played = play(before, actions, player, session.options, self._randomness.die)
+        narration.add_to_story(*played)
+        if played.combat != before:
+            played.combat.written = await _write_wounds(tx, session, before, played.combat)
+        return played
+
+    async def _save(
+        self, tx: Transaction, actor: Actor, session: Session, row: CombatRow, after: Combat, entries: list[Entry]
+    ) -> Tracker:
+        changed = row._replace(state=after)
+        await repo.save(tx, session, changed)
+        await live_repo.mark_changed(tx, actor.card(TRACKER, session.id), self._clock())
+        await record(tx, session, actor.id, entries, self._clock())
+        newly_awaited = set(after.awaited) - set(row.state.awaited)
+        return _tracker(session, changed)._replace(awaits_new_player=bool(newly_awaited))
 
 
 def _log_entries(session: Session, actor: Actor, events: list[Event]) -> list[Entry]:
     entries = []
     for event in events:
-        public = str(narration.narrate(event, reveal_monsters=not session.options.hide_monsters))
-        full = str(narration.narrate(event, reveal_monsters=True))
+        sentence = narration.describe(event)
+        public = str(narration.narrate(sentence, reveal_monsters=not session.options.hide_monsters))
+        full = str(narration.narrate(sentence, reveal_monsters=True))
         # Declared words are logged under whoever typed them, though it is the DM who resolves the round.
         author = event.declaration.author if isinstance(event, Acted) else None
         secret, typed = "" if full == public else full, quotes.to_json(quotes.in_event(event))
@@ -280,7 +292,5 @@ def _add_character(member: int, character: Character, initiative: int | None = N
     )
 
 
-def _tracker(session: Session, row: CombatRow, *, before: Combat | None = None, for_dm: bool = False) -> Tracker:
-    view = view_of(row.state, session.options, for_dm=for_dm)
-    awaited = view_of(before, session.options, for_dm=False).awaited if before else view.awaited
-    return Tracker(session.id, row.id, view, awaits_new_player=any(player not in awaited for player in view.awaited))
+def _tracker(session: Session, row: CombatRow, *, for_dm: bool = False) -> Tracker:
+    return Tracker(session.id, row.id, view_of(row.state, session.options, for_dm=for_dm))

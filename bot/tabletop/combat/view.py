@@ -46,10 +46,6 @@ class CombatantView:
     last_target: int | None
     declared: str
 
-    @property
-    def has_yet_to_declare(self) -> bool:
-        return self.fate is Fate.UP and not self.declared
-
 
 class ParryOffer(NamedTuple):
     attacker: CombatantView
@@ -69,17 +65,8 @@ class CombatView:
     offer: ParryOffer | None
     story: list[Narration]
     earlier: list[Narration]
-
-    @property
-    def awaited(self) -> list[int]:
-        """The players who have something to do."""
-        if self.offer:
-            waiting = [self.offer.defender]
-        elif self.is_declaring:
-            waiting = [one for one in self.combatants if one.owes_death_save or one.has_yet_to_declare]
-        else:
-            waiting = [self.current] if self.current else []
-        return [one.player for one in waiting if one.player]
+    awaited: list[int]
+    """The players who have something to do."""
 
 
 def view_of(combat: Combat, options: TableOptions, *, for_dm: bool) -> CombatView:
@@ -97,8 +84,9 @@ def view_of(combat: Combat, options: TableOptions, *, for_dm: bool) -> CombatVie
         combatants=list(combatants.values()),
         current=combatants.get(combat.turn or 0),
         offer=offer,
-        story=[narrate(event, reveal_monsters=reveal) for event in combat.story],
-        earlier=[narrate(event, reveal_monsters=reveal) for event in combat.earlier],
+        story=[narrate(sentence, reveal_monsters=reveal) for sentence in combat.story],
+        earlier=[narrate(sentence, reveal_monsters=reveal) for sentence in combat.earlier],
+        awaited=combat.awaited,
     )
 
 

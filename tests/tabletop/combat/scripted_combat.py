@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.tabletop.combat.narration import narrate
+from bot.tabletop.combat.narration import add_to_story, describe, narrate
 from bot.tabletop.combat.rules.actions import AddCharacter, AddMonsters, Next
 from bot.tabletop.combat.rules.apply import play
 from bot.tabletop.combat.rules.state import Combat
@@ -28,6 +28,7 @@ def monster(name, **changes):
 class ScriptedCombat:
     def __init__(self, *entrants, order=Order.INITIATIVE, **options):
         self.combat, self.options = Combat(order), TableOptions(**options)
+        self.events = []
         for id_, entrant in enumerate(entrants, 1):
             self.do(entrant(id_))
         self.do(Next())
@@ -38,9 +39,11 @@ class ScriptedCombat:
     def do(self, action, *faces, by=None):
         """Returns what the players are told."""
         dice = Script(*faces)
-        self.combat, events, _ = play(self.combat, [action], by and 100 + by, self.options, dice)
+        self.combat, events, ended_turn = play(self.combat, [action], by and 100 + by, self.options, dice)
+        add_to_story(self.combat, events, ended_turn)
+        self.events += events
         assert not dice.left, "the script has dice left over"
-        return " ".join(str(narrate(event, reveal_monsters=False)) for event in events)
+        return " ".join(str(narrate(describe(event), reveal_monsters=False)) for event in events)
 
     def next(self, times=1):
         return " ".join(self.do(Next()) for _ in range(times)).strip()

@@ -46,7 +46,7 @@ def old(member, text):
 
 
 def new(member, event):
-    text = str(narration.narrate(event, reveal_monsters=True))
+    text = str(narration.narrate(narration.describe(event), reveal_monsters=True))
     return LogRow(0, member, "combat", text, "", quotes.to_json(quotes.in_event(event)))
 
 
@@ -100,7 +100,7 @@ def test_a_condition_from_before_an_upgrade_is_known_when_it_ends_after_it():
     for name in ("zq", "hexed"):
         fight.do(SetCondition([1], name))
         fight.do(SetCondition([1], name, 0))
-    endings = [new(DM, event) for event in fight.combat.story[1::2]]
+    endings = [new(DM, event) for event in fight.events[2::2]]
     *_, hers, his = without_zoe(old(ZOE, "Bo: zq."), old(DM, "Bo: hexed."), *endings)
     assert (hers.text, hers.quotes, his) == ("Bo: no longer (removed).", "[]", endings[1])
 
@@ -112,7 +112,7 @@ def test_a_weapon_goes_from_the_lines_of_whoever_answered_it():
     )
     fight.do(Strike(1, 2), 12)
     fight.do(AnswerHit(parry=True), 1, 3)
-    lines = without_zoe(*(new(DM, event) for event in (*fight.combat.earlier, *fight.combat.story)))
+    lines = without_zoe(*(new(DM, event) for event in fight.events))
     assert [line.text for line in lines[2:]] == [
         "Former member hits Axe beak with the weapon.",
         "Axe beak fails to parry, and takes 3 damage. It costs this round's attack.",

@@ -1,4 +1,4 @@
-"""Version 0.1.0 stored a fight's story and its log in English."""
+"""A fight that version 0.1.0 stored. The lines of its log have no quotes."""
 
 import shutil
 from pathlib import Path

@@ -5,7 +5,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from bot.core.errors import Refusal
-from bot.tabletop.combat.narration import narrate
+from bot.tabletop.combat.narration import add_to_story, describe, narrate
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules.apply import play
 from bot.tabletop.combat.rules.combatant import Affinity, Declaration, Intent
@@ -155,11 +155,12 @@ def test_any_run_of_actions_keeps_the_fight_sound_storable_and_its_numbers_hidde
             )
         except Refusal:
             continue
+        add_to_story(*played)
         done, fight.combat = done + 1, played.combat
         assert stored.validate_json(stored.dump_json(fight.combat)) == fight.combat
         assert fight.combat.turn is None or fight.combat.get(fight.combat.turn)
         assert all(one.is_up == (one.hp > 0) and one.hp <= one.max_hp for one in fight.combat.combatants)
-        seen = repr(fight.view()) + repr([narrate(event, reveal_monsters=False) for event in played.events])
+        seen = repr(fight.view()) + repr([narrate(describe(event), reveal_monsters=False) for event in played.events])
         assert not [number for number in ("977", "811", "733", "655", "599") if number in seen]
     assert done == 80
     assert "811" in repr(fight.view(for_dm=True))

@@ -14,7 +14,6 @@ from bot.tabletop.combat.rules.state import Combat
 from bot.tabletop.rules.options import Order, TableOptions
 from bot.tabletop.rules.rolls import Rng
 
-MAX_STORY_EVENTS = 120
 _STALES_BUTTONS = do.Next | do.Back | do.Strike | do.AnswerHit | do.PickUp | do.Remove
 
 
@@ -40,11 +39,9 @@ def play(before: Combat, actions: Sequence[do.Action], member: int | None, optio
         _perform(ctx, action)
         if isinstance(action, _STALES_BUTTONS):
             combat.step += 1
-    combat.story = (combat.story + ctx.events)[-MAX_STORY_EVENTS:]
     ended_turn = (combat.round, combat.turn) != (before.round, before.turn)
     if ended_turn:
         combat.step = max(combat.step, before.step + 1)
-        combat.story, combat.earlier = [], combat.story or combat.earlier
     return Played(combat, ctx.events, ended_turn)
 
 

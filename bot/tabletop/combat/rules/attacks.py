@@ -8,7 +8,7 @@ from bot.tabletop.combat.rules.actions import Strike
 from bot.tabletop.combat.rules.combatant import Combatant, Fate, Intent
 from bot.tabletop.combat.rules.context import Context
 from bot.tabletop.combat.rules.damage import apply_resistance, kill, take_damage
-from bot.tabletop.combat.rules.events import Damage, Hindrance, ParryCost, Status, Who
+from bot.tabletop.combat.rules.events import Damage, Hindrance, ParryCost, Who
 from bot.tabletop.combat.rules.parry import Defender, IncomingHit, ParryEffect, parry
 from bot.tabletop.combat.rules.state import Combat, Hit
 from bot.tabletop.rules.options import Parrying
@@ -16,19 +16,19 @@ from bot.tabletop.rules.profile import Attack, Reach, save_bonus
 from bot.tabletop.rules.rolls import amount, average_die, d20, without_comment
 from bot.tabletop.systems.registry import system_of
 
-HINDRANCE_TEXTS = {
-    Hindrance.DOWN: "is down",
-    Hindrance.ATTACK_SPENT: "has given up this round's attack",
-    Hindrance.NO_WEAPON: "has nothing to attack with",
+HINDRANCE_TEXTS: dict[Hindrance, str] = {
+    "down": "is down",
+    "attack_spent": "has given up this round's attack",
+    "no_weapon": "has nothing to attack with",
 }
 
 
 def hindrance(round_: int, who: Combatant) -> Hindrance | None:
     if not who.is_up:
-        return Hindrance.DOWN
+        return "down"
     if 0 < round_ <= who.no_attack_until:
-        return Hindrance.ATTACK_SPENT
-    return None if who.weapons else Hindrance.NO_WEAPON
+        return "attack_spent"
+    return None if who.weapons else "no_weapon"
 
 
 def strike(ctx: Context, action: Strike) -> None:
@@ -73,7 +73,7 @@ def _attack(ctx: Context, attacker: Combatant, target: Combatant, weapon: Attack
     """With no `action` it is a riposte or a free attack, which cannot be parried."""
     if target.hp < 0:
         ctx.emit(events.FinishedOff(Who.of(attacker), Who.of(target)))
-        kill(ctx, target, Status.DIED)
+        kill(ctx, target, "died")
         return
     rolled, defense = d20(weapon.bonus, ctx.rng, action.mode if action else None), target.profile.defense
     has_criticals = all(system_of(one.profile).has_critical_hits for one in (attacker, target))
@@ -128,15 +128,15 @@ def _pay_for_parry(combat: Combat, defender: Combatant) -> ParryCost:
     round_ = combat.round
     if defender.parried_in == round_:
         defender.no_attack_until = max(defender.no_attack_until, round_) + 1
-        return ParryCost.LATER_ATTACK
+        return "later_attack"
     defender.parried_in = round_
     attack_is_spent = defender.attacked_in == round_ or defender.no_attack_until >= round_
     declared_no_attack = defender.declared is not None and defender.declared.intent is not Intent.ATTACK
     if attack_is_spent or declared_no_attack or combat.has_had_turn(defender):
         defender.slow_in.append(round_ + 1)
-        return ParryCost.INITIATIVE
+        return "initiative"
     defender.no_attack_until = round_
-    return ParryCost.ATTACK
+    return "attack"
 
 
 def _lose_weapon(ctx: Context, who: Combatant, weapon: Attack, *, broken: bool) -> None:

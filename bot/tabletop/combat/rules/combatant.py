@@ -105,6 +105,10 @@ class Combatant:
         return self.player is None
 
     @property
+    def has_yet_to_declare(self) -> bool:
+        return self.is_up and self.declared is None
+
+    @property
     def attacks(self) -> list[Attack]:
         """Attacks that share a name are numbered, since a weapon is chosen, dropped and broken by its name."""
         named: dict[str, Attack] = {}

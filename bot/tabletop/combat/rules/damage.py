@@ -65,7 +65,7 @@ def heal(ctx: Context, action: Heal) -> None:
         target.hp = min(target.hp + rolled.total, target.max_hp)
         if target.hp > 0 and not target.is_up:
             revive(target)
-            ctx.emit(events.StatusChanged(Who.of(target), Status.UP))
+            ctx.emit(events.StatusChanged(Who.of(target), "up"))
         elif target.fate in (Fate.DYING, Fate.BLEEDING):
             _stabilise(ctx, target)
 
@@ -109,14 +109,14 @@ def _fall(ctx: Context, target: Combatant, critical: bool) -> None:
     floor_hp(target)
     match fall:
         case Fall.DEAD:
-            kill(ctx, target, Status.FELL)
+            kill(ctx, target, "fell")
         case Fall.KILLED_OUTRIGHT:
-            kill(ctx, target, Status.KILLED_OUTRIGHT)
+            kill(ctx, target, "killed_outright")
         case Fall.DEATH_SAVES if target.is_up:
             target.fate = Fate.DYING
             if ctx.combat.turn == target.id:
                 target.saved_in = ctx.combat.round  # The first death save comes with the next turn.
-            ctx.emit(events.StatusChanged(Who.of(target), Status.DYING))
+            ctx.emit(events.StatusChanged(Who.of(target), "dying"))
         case Fall.DEATH_SAVES:
             target.fate = Fate.DYING
             failures = 2 if critical else 1
@@ -124,7 +124,7 @@ def _fall(ctx: Context, target: Combatant, critical: bool) -> None:
             _fail_death_saves(ctx, target, failures)
         case Fall.UNCONSCIOUS:
             target.fate = Fate.STABLE
-            ctx.emit(events.StatusChanged(Who.of(target), Status.UNCONSCIOUS))
+            ctx.emit(events.StatusChanged(Who.of(target), "unconscious"))
         case Fall.SAVE_OR_BLEED if target.fate is not Fate.BLEEDING:
             save = ctx.roll_save(target, "fortitude", BLEEDING_DIFFICULTY)
             target.fate = Fate.STABLE if save.succeeded else Fate.BLEEDING
@@ -136,9 +136,9 @@ def _fall(ctx: Context, target: Combatant, critical: bool) -> None:
 def _fail_death_saves(ctx: Context, who: Combatant, failures: int) -> None:
     who.failures += failures
     if who.failures >= DEATH_SAVES_TO_DECIDE:
-        kill(ctx, who, Status.DIED)
+        kill(ctx, who, "died")
 
 
 def _stabilise(ctx: Context, who: Combatant) -> None:
     who.fate, who.successes, who.failures = Fate.STABLE, 0, 0
-    ctx.emit(events.StatusChanged(Who.of(who), Status.STABLE))
+    ctx.emit(events.StatusChanged(Who.of(who), "stable"))

@@ -1,17 +1,15 @@
-"""What can happen in a fight.
-
-An event holds hidden numbers too, so members see it only through `narration`. A fight's latest events are stored as
-JSON: keep each `type`, and give a new field a default.
-"""
+"""What can happen in a fight. An event holds hidden numbers too, so members see it only through `narration`."""
 
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import Annotated, Literal, Self
-
-from pydantic import Discriminator
+from typing import Literal, Self
 
 from bot.tabletop.combat.rules.combatant import Affinity, Combatant, Declaration
 from bot.tabletop.rules.rolls import D20, Amount
+
+Status = Literal["fell", "killed_outright", "died", "bled_to_death", "dying", "unconscious", "stable", "up"]
+Hindrance = Literal["down", "attack_spent", "no_weapon"]
+"""Why a combatant cannot attack."""
+ParryCost = Literal["attack", "initiative", "later_attack"]
 
 
 @dataclass(frozen=True)
@@ -60,50 +58,22 @@ class Blow:
     damage_dice: str
 
 
-class Status(StrEnum):
-    FELL = "fell"
-    KILLED_OUTRIGHT = "killed_outright"
-    DIED = "died"
-    BLED_TO_DEATH = "bled_to_death"
-    DYING = "dying"
-    UNCONSCIOUS = "unconscious"
-    STABLE = "stable"
-    UP = "up"
-
-
-class Hindrance(StrEnum):
-    """Why a combatant cannot attack."""
-
-    DOWN = "down"
-    ATTACK_SPENT = "attack_spent"
-    NO_WEAPON = "no_weapon"
-
-
-class ParryCost(StrEnum):
-    ATTACK = "attack"
-    INITIATIVE = "initiative"
-    LATER_ATTACK = "later_attack"
-
-
 @dataclass(frozen=True)
 class Joined:
     who: tuple[Who, ...]
     kind: str
     initiative: D20 | None
-    type: Literal["joined"] = "joined"
 
 
 @dataclass(frozen=True)
 class Left:
     who: tuple[Who, ...]
-    type: Literal["left"] = "left"
 
 
 @dataclass(frozen=True)
 class InitiativeSet:
     who: tuple[Who, ...]
     total: int
-    type: Literal["initiative_set"] = "initiative_set"
 
 
 @dataclass(frozen=True)
@@ -112,7 +82,6 @@ class Acted:
 
     who: Who
     declaration: Declaration
-    type: Literal["acted"] = "acted"
 
 
 @dataclass(frozen=True)
@@ -120,7 +89,6 @@ class AttackSkipped:
     who: Who
     hindrance: Hindrance | None
     """`None` if it could attack, but its declared target is down."""
-    type: Literal["attack_skipped"] = "attack_skipped"
 
 
 @dataclass(frozen=True)
@@ -134,21 +102,18 @@ class Attacked:
     outcome: Literal["miss", "hit", "critical"]
     damage: Damage | None = None
     """`None` for a miss, and for a hit that waits for a parry."""
-    type: Literal["attacked"] = "attacked"
 
 
 @dataclass(frozen=True)
 class FinishedOff:
     attacker: Who
     target: Who
-    type: Literal["finished_off"] = "finished_off"
 
 
 @dataclass(frozen=True)
 class HitTaken:
     blow: Blow
     damage: Damage
-    type: Literal["hit_taken"] = "hit_taken"
 
 
 @dataclass(frozen=True)
@@ -161,14 +126,12 @@ class Parried:
     weapon_save: Save | None
     cost: ParryCost
     no_attack_until: int
-    type: Literal["parried"] = "parried"
 
 
 @dataclass(frozen=True)
 class ExtraAttack:
     who: Who
     reason: Literal["riposte", "free_attack"]
-    type: Literal["extra_attack"] = "extra_attack"
 
 
 @dataclass(frozen=True)
@@ -176,7 +139,6 @@ class WeaponChanged:
     who: Who
     weapon: str
     change: Literal["dropped", "sundered", "picked_up"]
-    type: Literal["weapon_changed"] = "weapon_changed"
 
 
 @dataclass(frozen=True)
@@ -186,7 +148,6 @@ class Damaged:
     save: Save | None
     shares_roll: bool
     """The roll was made for an earlier target of the same action."""
-    type: Literal["damaged"] = "damaged"
 
 
 @dataclass(frozen=True)
@@ -196,14 +157,12 @@ class Healed:
     who: tuple[Who, ...]
     roll: Amount
     temporary: bool
-    type: Literal["healed"] = "healed"
 
 
 @dataclass(frozen=True)
 class StatusChanged:
     who: Who
     status: Status
-    type: Literal["status_changed"] = "status_changed"
 
 
 @dataclass(frozen=True)
@@ -211,7 +170,6 @@ class FellBelowZero:
     who: Who
     hp: int
     save: Save
-    type: Literal["fell_below_zero"] = "fell_below_zero"
 
 
 @dataclass(frozen=True)
@@ -219,7 +177,6 @@ class DeathSaveRolled:
     who: Who
     face: int
     outcome: Literal["failure", "success", "revived"]
-    type: Literal["death_save_rolled"] = "death_save_rolled"
 
 
 @dataclass(frozen=True)
@@ -227,7 +184,6 @@ class HurtWhileDown:
     who: Who
     failures: int
     """The failed death saves that it counts as."""
-    type: Literal["hurt_while_down"] = "hurt_while_down"
 
 
 @dataclass(frozen=True)
@@ -235,35 +191,30 @@ class ConditionAdded:
     who: tuple[Who, ...]
     condition: str
     rounds: int | None
-    type: Literal["condition_added"] = "condition_added"
 
 
 @dataclass(frozen=True)
 class ConditionEnded:
     who: tuple[Who, ...]
     condition: str
-    type: Literal["condition_ended"] = "condition_ended"
 
 
 @dataclass(frozen=True)
 class ConcentrationBegan:
     who: Who
     spell: str
-    type: Literal["concentration_began"] = "concentration_began"
 
 
 @dataclass(frozen=True)
 class ConcentrationChecked:
     who: Who
     save: Save
-    type: Literal["concentration_checked"] = "concentration_checked"
 
 
 @dataclass(frozen=True)
 class ConcentrationEnded:
     who: Who
     spell: str
-    type: Literal["concentration_ended"] = "concentration_ended"
 
 
 @dataclass(frozen=True)
@@ -271,57 +222,10 @@ class AffinitySet:
     who: tuple[Who, ...]
     damage_type: str
     affinity: Affinity
-    type: Literal["affinity_set"] = "affinity_set"
 
 
-@dataclass(frozen=True)
-class Undone:
-    type: Literal["undone"] = "undone"
-
-
-Event = (
-    Joined
-    | Left
-    | InitiativeSet
-    | Acted
-    | AttackSkipped
-    | Attacked
-    | FinishedOff
-    | HitTaken
-    | Parried
-    | ExtraAttack
-    | WeaponChanged
-    | Damaged
-    | Healed
-    | StatusChanged
-    | FellBelowZero
-    | DeathSaveRolled
-    | HurtWhileDown
-    | ConditionAdded
-    | ConditionEnded
-    | ConcentrationBegan
-    | ConcentrationChecked
-    | ConcentrationEnded
-    | AffinitySet
-    | Undone
-)
-
-
-@dataclass(frozen=True)
-class Detail:
-    text: str
-    of_a_monster: bool = False
-    """It reveals a monster's numbers."""
-
-
-@dataclass(frozen=True)
-class Sentence:
-    """An event in words. Only its details may hold a monster's numbers."""
-
-    sign: str
-    text: str
-    details: tuple[Detail, ...] = ()
-
-
-StoredEvent = Annotated[Event, Discriminator("type")] | Sentence
-"""Version 0.1.0 stored a fight's events already worded."""
+_Turns = Joined | Left | InitiativeSet | Acted | AttackSkipped
+_Attacks = Attacked | FinishedOff | HitTaken | Parried | ExtraAttack | WeaponChanged
+_Health = Damaged | Healed | StatusChanged | FellBelowZero | DeathSaveRolled | HurtWhileDown
+_Effects = ConditionAdded | ConditionEnded | ConcentrationBegan | ConcentrationChecked | ConcentrationEnded
+Event = _Turns | _Attacks | _Health | _Effects | AffinitySet

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from bot.core.errors import Refusal
 from bot.tabletop.combat.rules.combatant import Combatant
-from bot.tabletop.combat.rules.events import StoredEvent
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.profile import Attack
 
@@ -20,6 +19,22 @@ class Hit:
     weapon: Attack
     total: int
     ends_turn: bool = False
+
+
+@dataclass(frozen=True)
+class Detail:
+    text: str
+    of_a_monster: bool = False
+    """It reveals a monster's numbers."""
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """An event as `narration` has worded it. Only its details may hold a monster's numbers."""
+
+    sign: str
+    text: str
+    details: tuple[Detail, ...] = ()
 
 
 @dataclass
@@ -41,10 +56,10 @@ class Combat:
     """Changes whenever the tracker's old buttons must stop working."""
     numbered: int = 0
     """The last id given to a combatant."""
-    story: list[StoredEvent] = field(default_factory=list)
-    """The events of this turn."""
-    earlier: list[StoredEvent] = field(default_factory=list)
-    """The events of the last turn that had any."""
+    story: list[Sentence] = field(default_factory=list)
+    """What has happened in this turn. The rules never read it."""
+    earlier: list[Sentence] = field(default_factory=list)
+    """The story of the last turn that had one."""
     written: dict[int, int] = field(default_factory=dict)
     """The wounds that the last action added to each sheet, by character. Undo takes back these and no others."""
 
@@ -80,6 +95,16 @@ class Combat:
     @property
     def foes(self) -> list[Combatant]:
         return [*self.cleared, *(one for one in self.combatants if not one.friendly)]
+
+    @property
+    def awaited(self) -> list[int]:
+        """The players who have something to do."""
+        if self.is_declaring and not self.hit:
+            waiting = [one for one in self.in_order if one.owes_death_save(self.round) or one.has_yet_to_declare]
+        else:
+            next_to_act = self.hit.target if self.hit else self.turn
+            waiting = [one for one in self.combatants if one.id == next_to_act]
+        return [one.player for one in waiting if one.player]
 
     def opponents(self, of: Combatant) -> list[Combatant]:
         return [one for one in self.in_order if one.is_up and one.friendly != of.friendly]

@@ -8,7 +8,7 @@ from bot.tabletop.combat.rules.combatant import Combatant, Declaration, Fate, In
 from bot.tabletop.combat.rules.conditions import expire
 from bot.tabletop.combat.rules.context import Context
 from bot.tabletop.combat.rules.damage import death_save, kill
-from bot.tabletop.combat.rules.events import Status, Who
+from bot.tabletop.combat.rules.events import Who
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.profile import Reach
@@ -103,7 +103,7 @@ def _begin_round(ctx: Context) -> None:
     for one in combat.combatants:
         one.declared = None
         if one.fate is Fate.BLEEDING and one.dies_in <= combat.round:
-            kill(ctx, one, Status.BLED_TO_DEATH)
+            kill(ctx, one, "bled_to_death")
     combat.round, combat.turn = combat.round + 1, None
     expire(ctx)
 
