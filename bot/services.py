@@ -59,7 +59,6 @@ from bot.tabletop.characters.editor import CharacterEditor
 from bot.tabletop.characters.service import Characters
 from bot.tabletop.characters.tirae import TiraeCharacters
 from bot.tabletop.checks.service import Checks
-from bot.tabletop.combat.parries import Parries
 from bot.tabletop.combat.service import Combats
 from bot.tabletop.monsters.service import Monsters
 from bot.tabletop.privacy import TabletopPrivacy
@@ -143,7 +142,6 @@ class Services:
         # Tabletop.
         self.combats = Combats(store, clock, randomness)
         self.monsters = Monsters(store, workers)
-        self.parries = Parries(store, clock, randomness)
         self.tables = RandomTables(store, clock, randomness, workers)
         self.table_editor = TableEditor(store, clock, workers)
         self.sessions = Sessions(store, clock, randomness)

@@ -4,10 +4,8 @@ from typing import NamedTuple, assert_never
 
 from bot.tabletop.combat.rules import events
 from bot.tabletop.combat.rules.attacks import HINDRANCE_TEXTS
-from bot.tabletop.combat.rules.combatant import Affinity, Fate, Intent
-from bot.tabletop.combat.rules.context import join_names
-from bot.tabletop.combat.rules.events import Damage, Save, Status, Who
-from bot.tabletop.combat.rules.state import Combat, Detail, Sentence
+from bot.tabletop.combat.rules.events import Damage, Save, Status, Who, join_names
+from bot.tabletop.combat.rules.state import Affinity, Combat, Detail, Fate, Intent, Sentence
 from bot.tabletop.rules.rolls import Amount
 
 UNDONE = Sentence("↩️", "The DM took back the last action.")

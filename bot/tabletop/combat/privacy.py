@@ -10,10 +10,9 @@ from dataclasses import replace
 
 from bot.core.errors import DAMAGE
 from bot.core.redaction import FORMER_MEMBER, REMOVED, NameReplacer, is_stand_in
-from bot.tabletop.combat import old_log, quotes
+from bot.tabletop.combat import quotes
 from bot.tabletop.combat.quotes import Kind, Quote
-from bot.tabletop.combat.rules.combatant import CONDITIONS, DAMAGE_TYPES, Combatant
-from bot.tabletop.combat.rules.state import Combat
+from bot.tabletop.combat.rules.state import CONDITIONS, DAMAGE_TYPES, Combat, Combatant
 from bot.tabletop.rules.profile import Attack
 from bot.tabletop.sessions.models import EntryKind, LogRow
 
@@ -68,7 +67,7 @@ class CombatRedaction:
         if found is None:
             # Rename first, since a name that looks like part of a sentence would mislead the patterns.
             line = line._replace(text=self._rename(line.text), secret_text=self._rename(line.secret_text), quotes=None)
-            found = old_log.quotes_in(line.secret_text or line.text, self._own_combatants)
+            found = quotes.in_old_line(line.secret_text or line.text, self._own_combatants)
         removed = [quote for quote in found if self._must_go(quote, is_own)]
         if any(quote.kind is Kind.DECLARATION for quote in removed):
             return None
@@ -143,7 +142,7 @@ def _stored_quotes(line: LogRow) -> list[Quote] | None:
 
 def _quotes(line: LogRow) -> list[Quote]:
     stored = _stored_quotes(line)
-    return old_log.quotes_in(line.secret_text or line.text) if stored is None else stored
+    return quotes.in_old_line(line.secret_text or line.text) if stored is None else stored
 
 
 def _anonymise_monster(combat: Combat, monster: Combatant) -> None:

@@ -7,8 +7,7 @@ from functools import cached_property
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.tabletop.combat.rules.apply import NotInTheFight, require_control
-from bot.tabletop.combat.rules.combatant import Combatant, Fate
-from bot.tabletop.combat.rules.state import Combat
+from bot.tabletop.combat.rules.state import Combat, Combatant, Fate
 
 SIDES = {"party": True, "foes": False}
 MAX_LIST_LENGTH = 500

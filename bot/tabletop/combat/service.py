@@ -20,15 +20,16 @@ from bot.tabletop.combat.repo import CombatRow
 from bot.tabletop.combat.roster import Roster
 from bot.tabletop.combat.rules.actions import Action, AddCharacter, Remove
 from bot.tabletop.combat.rules.apply import NotInTheFight, Played, play
-from bot.tabletop.combat.rules.combatant import Fate
+from bot.tabletop.combat.rules.attacks import Defender, IncomingHit, Parry, ParryEffect, parry
 from bot.tabletop.combat.rules.events import Acted, Event
 from bot.tabletop.combat.rules.joining import sync_with_sheet
-from bot.tabletop.combat.rules.state import Combat
+from bot.tabletop.combat.rules.state import Combat, Fate
 from bot.tabletop.combat.view import CombatView, view_of
-from bot.tabletop.rules.options import Order
+from bot.tabletop.rules.options import Order, Parrying, TableOptions
+from bot.tabletop.rules.profile import Profile, Reach, save_bonus
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions import repo as session_repo
-from bot.tabletop.sessions.log import charge, log_renames, record
+from bot.tabletop.sessions.log import charge, log_action, log_renames, record
 from bot.tabletop.sessions.models import Entry, EntryKind, Session
 from bot.tabletop.sessions.seats import (
     TRACKER,
@@ -181,6 +182,26 @@ class Combats:
         for entry in _log_entries(session, dm, events):  # No quota may hold up a deletion.
             await session_repo.add_line(tx, session, entry, self._clock())
 
+    async def parry(self, actor: Actor, hit: IncomingHit, bonus: int | None, block: str | None) -> tuple[str, Parry]:
+        """A parry outside the tracker, with the name of the member's character if they have one.
+
+        `bonus` and `block` default to those of the character's first melee weapon.
+        """
+        async with self._store.transaction(actor.server_id) as tx:
+            session = await session_repo.in_channel(tx, actor.server_id, actor.channel_id)
+            character = await character_of(tx, actor)
+            rule = Parrying.CONTEST if hit.speed is None else Parrying.SPEED
+            options = replace(session.options if session else TableOptions(), parrying=rule)
+            defender, is_natural = _defender(profile_of(character.sheet) if character else None, bonus, block)
+            result = parry(hit, defender, options, self._randomness.die)
+            if is_natural and result.effect in (ParryEffect.DISARMED, ParryEffect.SUNDERED):
+                result = result._replace(effect=None)
+            name = character.name if character else ""
+            verb = "parries" if result.succeeded else "fails to parry"
+            text = f"{name or 'A player'} {verb}, and takes {result.through}."
+            await log_action(tx, actor, "parry", text, self._clock())
+        return name, result
+
     async def _play(
         self,
         tx: Transaction,
@@ -294,3 +315,17 @@ def _add_character(member: int, character: Character, initiative: int | None = N
 
 def _tracker(session: Session, row: CombatRow, *, for_dm: bool = False) -> Tracker:
     return Tracker(session.id, row.id, view_of(row.state, session.options, for_dm=for_dm))
+
+
+def _defender(profile: Profile | None, bonus: int | None, block: str | None) -> tuple[Defender, bool]:
+    """Also returns whether the block is with a part of the body, which cannot be lost."""
+    attacks = profile.attacks if profile else ()
+    weapon = next((attack for attack in attacks if attack.reach is not Reach.MISSILE), None)
+    is_natural = False
+    if weapon and bonus is None:
+        bonus = weapon.bonus
+    if weapon and block is None:
+        block, is_natural = weapon.damage, weapon.natural
+    if bonus is None or block is None:
+        raise Refusal("You have no character with a weapon here, so give bonus and block too.")
+    return Defender(bonus, block, save_bonus(profile, "fortitude") if profile else 0), is_natural

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.tabletop.combat.narration import Narration, narrate
-from bot.tabletop.combat.rules.attacks import hindrance
-from bot.tabletop.combat.rules.combatant import Affinity, Combatant, Fate, Intent
-from bot.tabletop.combat.rules.parry import IncomingHit, needed_against
-from bot.tabletop.combat.rules.state import Combat
+from bot.tabletop.combat.rules.attacks import IncomingHit, hindrance, needed_against
+from bot.tabletop.combat.rules.state import Affinity, Combat, Combatant, Fate, Intent
 from bot.tabletop.rules.options import Order, TableOptions
 from bot.tabletop.rules.profile import Attack
 

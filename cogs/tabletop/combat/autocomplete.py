@@ -1,9 +1,11 @@
 """Autocomplete for /combat. It offers only what the tracker shows to all, and the asker's own monsters."""
 
+from contextlib import suppress
+
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.tabletop.combat.roster import Roster
-from bot.tabletop.combat.rules.combatant import CONDITIONS, DAMAGE_TYPES, Fate
+from bot.tabletop.combat.rules.state import CONDITIONS, DAMAGE_TYPES, Fate
 from bot.tabletop.combat.service import Combats
 from bot.tabletop.monsters.service import Monsters
 from cogs.core.client import Interaction
@@ -35,12 +37,10 @@ class CombatSuggestions(Feature):
         return _fitting(names.matching(typed, (weapon.name for weapon in who.weapons)))
 
     async def conditions(self, interaction: Interaction, typed: str) -> Suggestions:
-        try:
-            present = [
-                each.name for one in (await self._roster(interaction)).combat.combatants for each in one.conditions
-            ]
-        except Refusal:
-            present = []
+        present = []
+        with suppress(Refusal):
+            combatants = (await self._roster(interaction)).combat.combatants
+            present = [condition.name for one in combatants for condition in one.conditions]
         return _with_own_words(typed, [*present, *CONDITIONS])
 
     async def monster_list(self, interaction: Interaction, typed: str) -> Suggestions:

@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from bot.core.paging import paginate
 from bot.tabletop.combat.narration import Narration
-from bot.tabletop.combat.rules.combatant import Fate, Intent
+from bot.tabletop.combat.rules.state import Fate, Intent
 from bot.tabletop.combat.service import Tracker
 from bot.tabletop.combat.view import CombatantView, CombatView
 from bot.tabletop.rules.options import Order
@@ -61,7 +61,8 @@ def _rows(tracker: Tracker) -> list[list[Control]]:
 
     always = [control("Undo", "undo"), button("Details", address("combat.details", tracker.combat_id, 0))]
     if view.offer:
-        return [_parry_buttons(tracker), always]
+        parry = button("Parry", _id(tracker, "answer", 1), ButtonStyle.primary, emoji="🛡️")
+        return [[parry, control("Take the hit", "answer", 0)], always]
     if not view.round:
         join = button("Join", address("combat.join", tracker.combat_id), ButtonStyle.success)
         return [[control("Begin", "next", style=ButtonStyle.primary), join], always]
@@ -86,13 +87,6 @@ def _rows(tracker: Tracker) -> list[list[Control]]:
 
 def _id(tracker: Tracker, action: str, *arguments: object) -> str:
     return address(f"combat.{action}", tracker.combat_id, tracker.view.step, *arguments)
-
-
-def _parry_buttons(tracker: Tracker) -> list[Control]:
-    return [
-        button("Parry", _id(tracker, "answer", 1), ButtonStyle.primary, emoji="🛡️"),
-        button("Take the hit", _id(tracker, "answer", 0)),
-    ]
 
 
 def _default_target(view: CombatView, attacker: CombatantView) -> CombatantView | None:
@@ -148,7 +142,8 @@ def attack_text(attack: Attack) -> str:
     return f"{attack.name} {signed(attack.bonus)}, {attack.damage} {attack.damage_type}".rstrip()
 
 
-def weapons_card(tracker: Tracker, own: CombatantView) -> Card:
+def weapons_card(tracker: Tracker, wielder_id: int) -> Card:
+    own = next(one for one in tracker.view.combatants if one.id == wielder_id)
     arguments = tracker.combat_id, tracker.view.step, own.id
     rows = [
         _weapon_controls(own.weapons, *arguments),
@@ -254,9 +249,8 @@ def _line(view: CombatView, group: list[CombatantView]) -> str:
     one = group[0]
     marker = "▶ " if one is view.current else ""
     name = bold(one.name) if one.player or one is view.current else plain(_group_name(group))
-    notes = _notes(view, one)
     head = " · ".join(filter(None, [f"{_initiative(view, one)}{marker}{name}", _health(one)]))
-    return head + _small_print(" · ".join(notes))
+    return head + _small_print(" · ".join(_notes(view, one)))
 
 
 def _group_name(group: list[CombatantView]) -> str:

@@ -12,7 +12,7 @@ from bot.rolls.macros.service import Macros
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.roster import Roster
 from bot.tabletop.combat.rules import actions as do
-from bot.tabletop.combat.rules.combatant import Affinity, Declaration, Intent
+from bot.tabletop.combat.rules.state import Affinity, Declaration, Intent
 from bot.tabletop.combat.service import Permission
 from bot.tabletop.monsters.rules import MonsterRequest
 from bot.tabletop.rules.abilities import SAVE_NAMES

@@ -3,7 +3,7 @@
 from bot.core.stale import Seen
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.rules import actions as do
-from bot.tabletop.combat.rules.combatant import Declaration, Intent
+from bot.tabletop.combat.rules.state import Declaration, Intent
 from bot.tabletop.combat.service import Combats, Permission
 from cogs.core.cards import Card, Colour, reply, reply_privately
 from cogs.core.client import Interaction
@@ -29,9 +29,8 @@ class TrackerControls(Feature):
 
     @route("combat.back")
     async def back(self, interaction: Interaction, combat_id: str, step: str) -> None:
-        await self.trackers.act(
-            interaction, lambda _: [do.Back()], Seen(int(combat_id), int(step)), permission=Permission.DM
-        )
+        seen = Seen(int(combat_id), int(step))
+        await self.trackers.act(interaction, lambda _: [do.Back()], seen, permission=Permission.DM)
 
     @route("combat.attack")
     async def attack(
@@ -59,9 +58,8 @@ class TrackerControls(Feature):
     @route("combat.death_save")
     async def death_save(self, interaction: Interaction, combat_id: str, step: str, who: str) -> None:
         """A `who` of 0 stands for the presser's own character."""
-        await self.trackers.act(
-            interaction, lambda roster: [do.DeathSave(int(who) or roster.own().id)], Seen(int(combat_id), int(step))
-        )
+        seen = Seen(int(combat_id), int(step))
+        await self.trackers.act(interaction, lambda roster: [do.DeathSave(int(who) or roster.own().id)], seen)
 
     @route("combat.declare")
     async def declare(self, interaction: Interaction, combat_id: str, step: str, intent: str, target: str = "") -> None:
@@ -80,10 +78,8 @@ class TrackerControls(Feature):
         actor = actor_of(interaction)
         tracker = await self.combats.get_tracker(actor, Seen(int(combat_id)), privately=True)
         roster = await self.combats.roster(actor)
-        own = (roster.controlled(int(who)) if who else roster.own()).id
-        await reply_privately(
-            interaction, weapons_card(tracker, next(one for one in tracker.view.combatants if one.id == own))
-        )
+        wielder = roster.controlled(int(who)) if who else roster.own()
+        await reply_privately(interaction, weapons_card(tracker, wielder.id))
 
     @route("combat.join")
     async def join(self, interaction: Interaction, combat_id: str) -> None:

@@ -5,8 +5,8 @@ from discord import app_commands
 from bot.core.errors import Refusal
 from bot.rolls.macros.service import Macros
 from bot.servers.settings.service import Area
-from bot.tabletop.combat.parries import NamedParry, Parries
-from bot.tabletop.combat.rules.parry import IncomingHit, ParryEffect
+from bot.tabletop.combat.rules.attacks import IncomingHit, Parry, ParryEffect
+from bot.tabletop.combat.service import Combats
 from cogs.core.cards import Card, Colour, reply
 from cogs.core.client import Interaction
 from cogs.core.feature import Feature
@@ -28,8 +28,8 @@ _COST = (
 
 
 class ParryCommand(Feature):
+    combats: Combats
     macros: Macros
-    parries: Parries
 
     area = Area.SESSIONS
 
@@ -54,11 +54,11 @@ class ParryCommand(Feature):
             raise Refusal("Give either the attacker's total as attack, or the weapon's speed factor as speed.")
         hit = IncomingHit(attack or 0, await expanded(self.macros, interaction, damage), speed)
         block_dice = await expanded(self.macros, interaction, block) if block else None
-        await reply(interaction, _card(await self.parries.parry(actor_of(interaction), hit, bonus, block_dice)))
+        name, result = await self.combats.parry(actor_of(interaction), hit, bonus, block_dice)
+        await reply(interaction, _card(name, result))
 
 
-def _card(parried: NamedParry) -> Card:
-    name, result = parried
+def _card(name: str, result: Parry) -> Card:
     natural = f" with a natural {result.roll.face}" if result.roll.face in (1, 20) else ""
     dice = [f"parry {result.roll.working}, for {result.needed} or more", f"damage {result.damage.working}"]
     if result.block:

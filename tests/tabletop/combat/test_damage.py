@@ -11,7 +11,7 @@ from bot.tabletop.combat.rules.actions import (
     SetCondition,
     Strike,
 )
-from bot.tabletop.combat.rules.combatant import Affinity, Fate
+from bot.tabletop.combat.rules.state import Affinity, Fate
 from bot.tabletop.rules.profile import Attack
 from tests.tabletop.combat.scripted_combat import ScriptedCombat, hero, monster
 

@@ -8,8 +8,7 @@ from bot.core.errors import Refusal
 from bot.tabletop.combat.narration import add_to_story, describe, narrate
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules.apply import play
-from bot.tabletop.combat.rules.combatant import Affinity, Declaration, Intent
-from bot.tabletop.combat.rules.state import Combat
+from bot.tabletop.combat.rules.state import Affinity, Combat, Declaration, Intent
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.options import OnOne, OnTwenty, Order, Parrying
 from bot.tabletop.rules.profile import Attack

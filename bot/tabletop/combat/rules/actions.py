@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.dice.request import Mode
-from bot.tabletop.combat.rules.combatant import Affinity, Declaration
+from bot.tabletop.combat.rules.state import Affinity, Declaration
 from bot.tabletop.rules.profile import Profile
 
 

@@ -7,10 +7,8 @@ from typing import NamedTuple, assert_never
 from bot.core.errors import Refusal
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules import attacks, conditions, damage, events, joining, turns
-from bot.tabletop.combat.rules.combatant import Combatant
-from bot.tabletop.combat.rules.context import Context
-from bot.tabletop.combat.rules.events import Who
-from bot.tabletop.combat.rules.state import Combat
+from bot.tabletop.combat.rules.events import Context, Who
+from bot.tabletop.combat.rules.state import Combat, Combatant
 from bot.tabletop.rules.options import Order, TableOptions
 from bot.tabletop.rules.rolls import Rng
 

@@ -2,9 +2,8 @@
 
 from bot.core.errors import Refusal
 from bot.tabletop.combat.rules import events
-from bot.tabletop.combat.rules.combatant import Combatant, Condition
-from bot.tabletop.combat.rules.context import Context, join_names
-from bot.tabletop.combat.rules.events import Who
+from bot.tabletop.combat.rules.events import Context, Who, join_names
+from bot.tabletop.combat.rules.state import Combatant, Condition
 from bot.tabletop.rules.options import Order
 
 MAX_CONDITIONS = 8

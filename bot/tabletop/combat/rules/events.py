@@ -1,10 +1,13 @@
 """What can happen in a fight. An event holds hidden numbers too, so members see it only through `narration`."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
-from bot.tabletop.combat.rules.combatant import Affinity, Combatant, Declaration
-from bot.tabletop.rules.rolls import D20, Amount
+from bot.tabletop.combat.rules.state import Affinity, Combat, Combatant, Declaration
+from bot.tabletop.rules.options import TableOptions
+from bot.tabletop.rules.profile import save_bonus
+from bot.tabletop.rules.rolls import D20, Amount, Rng, d20
 
 Status = Literal["fell", "killed_outright", "died", "bled_to_death", "dying", "unconscious", "stable", "up"]
 Hindrance = Literal["down", "attack_spent", "no_weapon"]
@@ -229,3 +232,26 @@ _Attacks = Attacked | FinishedOff | HitTaken | Parried | ExtraAttack | WeaponCha
 _Health = Damaged | Healed | StatusChanged | FellBelowZero | DeathSaveRolled | HurtWhileDown
 _Effects = ConditionAdded | ConditionEnded | ConcentrationBegan | ConcentrationChecked | ConcentrationEnded
 Event = _Turns | _Attacks | _Health | _Effects | AffinitySet
+
+
+@dataclass
+class Context:
+    """What the rules work on while they play out an action."""
+
+    combat: Combat
+    options: TableOptions
+    rng: Rng
+    events: list[Event] = field(default_factory=list)
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+
+    def roll_save(self, who: Combatant, save: str, difficulty: int) -> Save:
+        return Save(save, d20(save_bonus(who.profile, save), self.rng), difficulty)
+
+
+def join_names(combatants: Sequence[Combatant | Who]) -> str:
+    if len(combatants) > 4:
+        return f"{combatants[0].name} and {len(combatants) - 1} more"
+    *others, last = [one.name for one in combatants]
+    return f"{', '.join(others)} and {last}" if others else last

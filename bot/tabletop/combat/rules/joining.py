@@ -3,12 +3,10 @@
 from bot.core.errors import Refusal
 from bot.tabletop.combat.rules import events
 from bot.tabletop.combat.rules.actions import AddCharacter, AddMonsters
-from bot.tabletop.combat.rules.combatant import Combatant, Fate
 from bot.tabletop.combat.rules.conditions import end_concentration
-from bot.tabletop.combat.rules.context import Context
 from bot.tabletop.combat.rules.damage import floor_hp, revive
-from bot.tabletop.combat.rules.events import Who
-from bot.tabletop.combat.rules.state import MAX_COMBATANTS, Combat
+from bot.tabletop.combat.rules.events import Context, Who
+from bot.tabletop.combat.rules.state import MAX_COMBATANTS, Combat, Combatant, Fate
 from bot.tabletop.combat.rules.turns import advance
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.profile import Profile

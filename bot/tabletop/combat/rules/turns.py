@@ -4,11 +4,10 @@ from bot.core.errors import Refusal
 from bot.tabletop.combat.rules import events
 from bot.tabletop.combat.rules.actions import Strike
 from bot.tabletop.combat.rules.attacks import HINDRANCE_TEXTS, hindrance, strike
-from bot.tabletop.combat.rules.combatant import Combatant, Declaration, Fate, Intent
 from bot.tabletop.combat.rules.conditions import expire
-from bot.tabletop.combat.rules.context import Context
 from bot.tabletop.combat.rules.damage import death_save, kill
-from bot.tabletop.combat.rules.events import Who
+from bot.tabletop.combat.rules.events import Context, Who
+from bot.tabletop.combat.rules.state import Combatant, Declaration, Fate, Intent
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.profile import Reach
