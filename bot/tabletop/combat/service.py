@@ -267,9 +267,8 @@ async def _load_if_permitted(
 async def _load(db: Reader, actor: Actor, seen: Seen | None, permission: Permission) -> tuple[Session, CombatRow]:
     session, row = await _load_if_permitted(db, actor, seen, permission)
     if seen:
-        require_current(
-            seen.version, row.state.step, "The fight has moved on since that button, so nothing was changed."
-        )
+        notice = "The fight has moved on since that button, so nothing was changed."
+        require_current(seen.version, row.state.step, notice)
     await _sync_with_sheets(db, session, row.state)
     return session, row
 
@@ -308,9 +307,8 @@ def _roster(session: Session, row: CombatRow, actor: Actor) -> Roster:
 
 
 def _add_character(member: int, character: Character, initiative: int | None = None) -> AddCharacter:
-    return AddCharacter(
-        character.name, profile_of(character.sheet), character.sheet.wounds, member, character.id, initiative
-    )
+    sheet = character.sheet
+    return AddCharacter(character.name, profile_of(sheet), sheet.wounds, member, character.id, initiative)
 
 
 def _tracker(session: Session, row: CombatRow, *, for_dm: bool = False) -> Tracker:

@@ -1,5 +1,6 @@
-"""The /combat commands. Each answers with the tracker itself."""
+"""The /combat commands. Each answers with the tracker. Suggestions hold only what it shows, or the asker's own."""
 
+from contextlib import suppress
 from typing import Literal
 
 import discord
@@ -12,22 +13,24 @@ from bot.rolls.macros.service import Macros
 from bot.servers.settings.service import Area
 from bot.tabletop.combat.roster import Roster
 from bot.tabletop.combat.rules import actions as do
-from bot.tabletop.combat.rules.state import Affinity, Declaration, Intent
-from bot.tabletop.combat.service import Permission
-from bot.tabletop.monsters.rules import MonsterRequest
+from bot.tabletop.combat.rules.state import CONDITIONS, DAMAGE_TYPES, Affinity, Declaration, Fate, Intent
+from bot.tabletop.combat.service import Combats, Permission
+from bot.tabletop.monsters.rules import MonsterRequest, validate_name
+from bot.tabletop.monsters.service import Monsters
 from bot.tabletop.rules.abilities import SAVE_NAMES
 from bot.tabletop.rules.options import Order
 from cogs.core.cards import defer, reply
 from cogs.core.client import Interaction
-from cogs.core.controls import address, confirmation
+from cogs.core.controls import Suggestions, address, confirmation, suggestions, unless_refused
+from cogs.core.feature import Feature
 from cogs.core.text import bold
 from cogs.rolls.expressions import expanded
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.combat import monsters
-from cogs.tabletop.combat.autocomplete import CombatSuggestions, damage_types
 from cogs.tabletop.combat.controls import END
 from cogs.tabletop.combat.posting import Trackers
 
+MAX_SUGGESTION_LENGTH = 100
 Number = app_commands.Range[int, -100, 100]
 Words = app_commands.Range[str, 1, 40]
 TARGETS = "One or several, such as: goblin 2, ogre · goblins · goblin 1-3 · party · foes"
@@ -35,8 +38,10 @@ WHO = "Your character or, for the DM, whoever has the turn"
 ORDERS = {"Initiative": Order.INITIATIVE, "Declare, then resolve (Tirae)": Order.DECLARED}
 
 
-class CombatCommands(CombatSuggestions):
+class CombatCommands(Feature):
+    combats: Combats
     macros: Macros
+    monsters: Monsters
     trackers: Trackers
 
     area = Area.SESSIONS
@@ -47,9 +52,8 @@ class CombatCommands(CombatSuggestions):
     @app_commands.describe(order="The session's order of play by default")
     @app_commands.choices(order=[app_commands.Choice(name=name, value=order.value) for name, order in ORDERS.items()])
     async def start(self, interaction: Interaction, order: str | None = None) -> None:
-        await self.trackers.show(
-            interaction, self.combats.start(actor_of(interaction), Order(order) if order else None)
-        )
+        chosen = Order(order) if order else None
+        await self.trackers.show(interaction, self.combats.start(actor_of(interaction), chosen))
 
     @group.command(description="Add monsters, saved or new (DM)")
     @app_commands.describe(
@@ -62,7 +66,6 @@ class CombatCommands(CombatSuggestions):
         parries="You are offered a parry when they are hit",
     )
     @app_commands.rename(monsters_="monsters")
-    @app_commands.autocomplete(monsters_=CombatSuggestions.monster_list)
     async def add(
         self,
         interaction: Interaction,
@@ -79,29 +82,24 @@ class CombatCommands(CombatSuggestions):
             await defer(interaction)
         request = MonsterRequest(monsters_, hp, defense, stats, initiative, ally, parries)
         actions = await self.monsters.actions_for(monsters.owner_of(interaction), request)
-        await self.trackers.act(
-            interaction, lambda _: actions, permission=Permission.DM, discreet=bool(hp or stats or defense is not None)
-        )
+        has_secrets = bool(hp or stats or defense is not None)
+        await self.trackers.act(interaction, lambda _: actions, permission=Permission.DM, discreet=has_secrets)
 
     @group.command(description="Bring your character into the fight")
     @app_commands.describe(initiative="Rolled by default", member="For the DM: whose character")
     async def join(
         self, interaction: Interaction, initiative: Number | None = None, member: discord.User | None = None
     ) -> None:
-        actor = actor_of(interaction)
-        await self.trackers.show(
-            interaction, self.combats.join(actor, None, member.id if member else actor.id, initiative)
-        )
+        joiner = member or interaction.user
+        await self.trackers.show(interaction, self.combats.join(actor_of(interaction), None, joiner.id, initiative))
 
     @group.command(description="Take combatants out of the fight (DM)")
     @app_commands.describe(targets=f"{TARGETS} · fallen")
-    @app_commands.autocomplete(targets=CombatSuggestions.many_combatants)
     async def remove(self, interaction: Interaction, targets: str) -> None:
         await self.trackers.act(interaction, lambda roster: [do.Remove(roster.many(targets))], permission=Permission.DM)
 
     @group.command(description="Set initiative (DM)")
     @app_commands.describe(targets=TARGETS, total="The new total")
-    @app_commands.autocomplete(targets=CombatSuggestions.many_combatants)
     async def initiative(self, interaction: Interaction, targets: str, total: Number) -> None:
         await self.trackers.act(
             interaction, lambda roster: [do.SetInitiative(roster.many(targets), total)], permission=Permission.DM
@@ -128,9 +126,6 @@ class CombatCommands(CombatSuggestions):
         extra="More damage dice, such as 2d6",
         who=WHO,
     )
-    @app_commands.autocomplete(
-        target=CombatSuggestions.one_combatant, weapon=CombatSuggestions.weapons, who=CombatSuggestions.one_combatant
-    )
     async def attack(
         self,
         interaction: Interaction,
@@ -143,7 +138,7 @@ class CombatCommands(CombatSuggestions):
     ) -> None:
         extra_dice = ""
         if extra:
-            (await self.combats.roster(actor_of(interaction))).actor(who)  # Check the permission before the dice.
+            (await self._roster(interaction)).actor(who)  # Check the permission before the dice.
             extra_dice = await expanded(self.macros, interaction, extra)
 
         def build_actions(roster: Roster) -> list[do.Action]:
@@ -160,7 +155,6 @@ class CombatCommands(CombatSuggestions):
         words="What it is",
         who="Your character by default",
     )
-    @app_commands.autocomplete(target=CombatSuggestions.one_combatant, who=CombatSuggestions.many_combatants)
     async def declare(
         self,
         interaction: Interaction,
@@ -192,7 +186,6 @@ class CombatCommands(CombatSuggestions):
     )
     @app_commands.rename(kind="type")
     @app_commands.choices(save=[app_commands.Choice(name=name.title(), value=str(name)) for name in SAVE_NAMES])
-    @app_commands.autocomplete(targets=CombatSuggestions.many_combatants, kind=damage_types)
     async def damage(
         self,
         interaction: Interaction,
@@ -212,7 +205,6 @@ class CombatCommands(CombatSuggestions):
 
     @group.command(description="Heal, stabilise with 0, or give temporary hit points")
     @app_commands.describe(targets=TARGETS, amount="A number or dice", temporary="They replace any that are lower")
-    @app_commands.autocomplete(targets=CombatSuggestions.many_combatants)
     async def heal(self, interaction: Interaction, targets: str, amount: str, temporary: bool = False) -> None:
         dice = await self._dice(interaction, amount)
         await self.trackers.act(interaction, lambda roster: [do.Heal(roster.many(targets), dice, temporary)])
@@ -223,11 +215,6 @@ class CombatCommands(CombatSuggestions):
         name="Any word",
         rounds="How long it lasts; 0 lifts it. Until lifted by default",
         concentration="Who holds it by concentrating",
-    )
-    @app_commands.autocomplete(
-        targets=CombatSuggestions.many_combatants,
-        name=CombatSuggestions.conditions,
-        concentration=CombatSuggestions.one_combatant,
     )
     async def condition(
         self,
@@ -245,7 +232,6 @@ class CombatCommands(CombatSuggestions):
 
     @group.command(description="Start or stop concentrating. Damage then calls for a save")
     @app_commands.describe(spell="Leave it out to stop", who=WHO)
-    @app_commands.autocomplete(who=CombatSuggestions.one_combatant)
     async def concentrate(self, interaction: Interaction, spell: Words = "", who: str | None = None) -> None:
         await self.trackers.act(interaction, lambda roster: [do.Concentrate(roster.actor(who).id, names.tidy(spell))])
 
@@ -253,7 +239,6 @@ class CombatCommands(CombatSuggestions):
     @app_commands.describe(targets=TARGETS, kind="The type of damage", level="Resistant by default")
     @app_commands.rename(kind="type")
     @app_commands.choices(level=[app_commands.Choice(name=each.title(), value=each.value) for each in Affinity])
-    @app_commands.autocomplete(targets=CombatSuggestions.many_combatants, kind=damage_types)
     async def resist(
         self, interaction: Interaction, targets: str, kind: Words, level: str = Affinity.RESISTANT.value
     ) -> None:
@@ -272,15 +257,15 @@ class CombatCommands(CombatSuggestions):
         actor = actor_of(interaction)
         await self.combats.require(actor, Permission.DM)
         tracker = await self.combats.get_tracker(actor)
-        question = confirmation(
-            "End this fight? It cannot be undone.", "End the fight", address(END, tracker.combat_id)
-        )
-        await reply(interaction, question, private=True)
+        card = confirmation("End this fight? It cannot be undone.", "End the fight", address(END, tracker.combat_id))
+        await reply(interaction, card, private=True)
 
     @monster.command(name="save", description="Save a monster from its stat block, or edit one")
     @app_commands.describe(name="In the singular, such as Goblin")
     async def save_monster(self, interaction: Interaction, name: str) -> None:
-        await monsters.ask_for_block(self.monsters, interaction, name)
+        name = validate_name(name)
+        old = await self.monsters.find_exact(monsters.owner_of(interaction), name)
+        await monsters.send_form(interaction, name, old.block if old else "")  # So that nothing is replaced unseen.
 
     @monster.command(name="list", description="Your saved monsters")
     async def list_monsters(self, interaction: Interaction) -> None:
@@ -289,12 +274,81 @@ class CombatCommands(CombatSuggestions):
 
     @monster.command(name="delete", description="Delete a saved monster")
     @app_commands.describe(name="One of yours")
-    @app_commands.autocomplete(name=CombatSuggestions.saved_monsters)
     async def delete_monster(self, interaction: Interaction, name: str) -> None:
         found = await self.monsters.find(monsters.owner_of(interaction), name)
         question = confirmation(f"Delete {bold(found.name)}?", "Delete", address(monsters.DELETE, found.id))
         await reply(interaction, question, private=True)
 
+    @attack.autocomplete("target")
+    @attack.autocomplete("who")
+    @declare.autocomplete("target")
+    @condition.autocomplete("concentration")
+    @concentrate.autocomplete("who")
+    @unless_refused
+    async def suggest_one_combatant(self, interaction: Interaction, typed: str) -> Suggestions:
+        combat = (await self._roster(interaction)).combat
+        return _fitting(names.matching(typed, (one.name for one in combat.in_order if one.fate is not Fate.DEAD)))
+
+    @remove.autocomplete("targets")
+    @initiative.autocomplete("targets")
+    @declare.autocomplete("who")
+    @damage.autocomplete("targets")
+    @heal.autocomplete("targets")
+    @condition.autocomplete("targets")
+    @resist.autocomplete("targets")
+    @unless_refused
+    async def suggest_many_combatants(self, interaction: Interaction, typed: str) -> Suggestions:
+        return _fitting((await self._roster(interaction)).completions(typed))
+
+    @attack.autocomplete("weapon")
+    @unless_refused
+    async def suggest_weapons(self, interaction: Interaction, typed: str) -> Suggestions:
+        roster = await self._roster(interaction)
+        who = roster.actor(interaction.namespace.who if roster.is_dm else None)
+        return _fitting(names.matching(typed, (weapon.name for weapon in who.weapons)))
+
+    @condition.autocomplete("name")
+    async def suggest_conditions(self, interaction: Interaction, typed: str) -> Suggestions:
+        present = []
+        with suppress(Refusal):
+            combatants = (await self._roster(interaction)).combat.combatants
+            present = [condition.name for one in combatants for condition in one.conditions]
+        return _with_own_words(typed, [*present, *CONDITIONS])
+
+    @add.autocomplete("monsters_")
+    async def suggest_monster_list(self, interaction: Interaction, typed: str) -> Suggestions:
+        """Completes the last kind in a list, and keeps its number."""
+        typed = typed[:MAX_SUGGESTION_LENGTH]
+        name = typed.rpartition(",")[2].lstrip(" 0123456789")
+        saved = await self.monsters.names(monsters.owner_of(interaction))
+        completed = [typed.removesuffix(name) + each for each in names.matching(name, saved.values())]
+        return _fitting([*completed, names.tidy(typed)])
+
+    @delete_monster.autocomplete("name")
+    async def suggest_saved_monsters(self, interaction: Interaction, typed: str) -> Suggestions:
+        saved = await self.monsters.names(monsters.owner_of(interaction))
+        return suggestions(names.matching(typed, saved.values()))
+
+    @damage.autocomplete("kind")
+    @resist.autocomplete("kind")
+    async def suggest_damage_types(self, _: Interaction, typed: str) -> Suggestions:
+        return _with_own_words(typed, list(DAMAGE_TYPES))
+
+    async def _roster(self, interaction: Interaction) -> Roster:
+        return await self.combats.roster(actor_of(interaction))
+
     async def _dice(self, interaction: Interaction, typed: str) -> str:
         await self.combats.require(actor_of(interaction), Permission.IN_THE_FIGHT)
         return await expanded(self.macros, interaction, typed)
+
+
+def _fitting(offered: list[str]) -> Suggestions:
+    """Leaves out repeats, and any that is too long in the UTF-16 units that Discord counts."""
+    return suggestions(
+        each for each in dict.fromkeys(offered) if 0 < len(each.encode("utf-16-le")) <= 2 * MAX_SUGGESTION_LENGTH
+    )
+
+
+def _with_own_words(typed: str, known: list[str]) -> Suggestions:
+    """Any word is allowed, so what was typed is offered too."""
+    return _fitting([*names.matching(typed, known), names.tidy(typed[:MAX_SUGGESTION_LENGTH])])

@@ -6,7 +6,7 @@ from bot.core.errors import Refusal
 from bot.servers.payloads.service import ButtonPayloads
 from bot.servers.settings.service import Area
 from bot.tabletop.characters.rules import Owner
-from bot.tabletop.monsters.rules import Monster, validate_name
+from bot.tabletop.monsters.rules import Monster
 from bot.tabletop.monsters.service import Monsters
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, defer, replace, reply_privately
@@ -24,14 +24,7 @@ def owner_of(interaction: Interaction) -> Owner:
     return Owner(server_of(interaction), interaction.user.id)
 
 
-async def ask_for_block(monsters: Monsters, interaction: Interaction, name: str) -> None:
-    """The form shows a saved monster's block, so that nothing is replaced unseen."""
-    name = validate_name(name)
-    old = await monsters.find_exact(owner_of(interaction), name)
-    await _send_form(interaction, name, old.block if old else "")
-
-
-async def _send_form(interaction: Interaction, name: str, block: str) -> None:
+async def send_form(interaction: Interaction, name: str, block: str) -> None:
     label = "Its stat block, or: hp 2d6, ac 13, bite +4 d6"
     await interaction.response.send_modal(
         form(name, address(SAVE, name), label, shortest=1, longest=MAX_BLOCK_LENGTH, value=block)
@@ -75,7 +68,7 @@ class MonsterControls(Feature):
 
     @route(FIX)
     async def fix(self, interaction: Interaction, digest: str, *name: str) -> None:
-        await _send_form(interaction, ":".join(name), await self.payloads.load(digest))
+        await send_form(interaction, ":".join(name), await self.payloads.load(digest))
 
     @route(DELETE)
     async def delete(self, interaction: Interaction, monster_id: str) -> None:

@@ -12,7 +12,7 @@ from bot.tabletop.combat.rules.state import Combat, Combatant
 from bot.tabletop.rules.options import Order, TableOptions
 from bot.tabletop.rules.rolls import Rng
 
-_STALES_BUTTONS = do.Next | do.Back | do.Strike | do.AnswerHit | do.PickUp | do.Remove
+_ADVANCES_STEP = do.Next | do.Back | do.Strike | do.AnswerHit | do.PickUp | do.Remove
 
 
 class NotInTheFight(Refusal):
@@ -35,7 +35,7 @@ def play(before: Combat, actions: Sequence[do.Action], member: int | None, optio
         if combat.hit and not isinstance(action, do.AnswerHit | do.AddCharacter):
             raise Refusal(f"First {combat[combat.hit.target].name} must parry or take the hit.")
         _perform(ctx, action)
-        if isinstance(action, _STALES_BUTTONS):
+        if isinstance(action, _ADVANCES_STEP):
             combat.step += 1
     ended_turn = (combat.round, combat.turn) != (before.round, before.turn)
     if ended_turn:
