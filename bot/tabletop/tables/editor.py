@@ -8,7 +8,6 @@ from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from bot.db.ids import new_id
-from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.dice import DiceError
 from bot.tabletop.tables import repo
@@ -26,6 +25,7 @@ from bot.tabletop.tables.rules.catalog import (
 from bot.tabletop.tables.rules.layout import BadLine
 from bot.tabletop.tables.rules.parser import ParsedTable, read_table
 from bot.tabletop.tables.rules.rolling import Reference, pieces
+from bot.tabletop.tables.rules.table import TABLE_JSON
 
 MAX_PER_SERVER, MAX_PER_MEMBER = 200, 50
 MAX_CHARACTERS_PER_SERVER = 5_000_000
@@ -84,12 +84,12 @@ class TableEditor:
         return await self.form_contents(user, listing.name)
 
     async def import_file(self, user: TableUser, name: str, text: str, hidden: bool | None) -> Saved | NameInUse:
-        return await self._save_unless_taken(user, Draft(new_id(), _validate_name(name), hidden, text))
+        return await self._save(user, Draft(new_id(), _validate_name(name), hidden, text))
 
     async def enter(self, user: TableUser, name: str, typed: str, hidden: bool | None) -> Saved | NameInUse | Rejected:
         draft = Draft(new_id(), _validate_name(name), hidden, typed)
         try:
-            return await self._save_unless_taken(user, draft)
+            return await self._save(user, draft)
         except Refusal as refusal:
             async with self._store.transaction(user.server_id) as tx:
                 await repo.save_draft(tx, user.server_id, user.id, draft, self._clock())
@@ -101,18 +101,9 @@ class TableEditor:
             raise Refusal("That draft has been saved, or a newer one has taken its place.")
         return draft
 
-    async def replace(self, user: TableUser, old_id: int, draft_id: int) -> Saved:
+    async def replace(self, user: TableUser, old_id: int, draft_id: int) -> Saved | NameInUse:
         """The new table has a new id, so a repeated or outdated request finds nothing to replace."""
-        draft = await self.draft(user, draft_id)
-        parsed = await self._read(draft)
-        async with self._store.transaction(user.server_id) as tx:
-            listings = await repo.in_server(tx, user.server_id)
-            old = listing_with_id(old_id, visible_to(user.id, listings))
-            _require_change(user, old)
-            validated = await _validate(tx, user, draft, parsed, listings, old)
-            await repo.delete(tx, old.id)
-            await repo.delete_draft(tx, user.server_id, user.id)
-            return await validated.save(tx, user)
+        return await self._save(user, await self.draft(user, draft_id), old_id)
 
     async def deletable(self, user: TableUser) -> list[Listing]:
         listings = _deletion_choices(user, await repo.in_server(self._store.reader, user.server_id))
@@ -152,16 +143,35 @@ class TableEditor:
                 _check_loops(opened, others, await repo.references(tx, user.server_id))
             await repo.set_hidden(tx, listing.id, hidden)
 
-    async def _save_unless_taken(self, user: TableUser, draft: Draft) -> Saved | NameInUse:
+    async def _save(self, user: TableUser, draft: Draft, agreed_id: int | None = None) -> Saved | NameInUse:
+        """`agreed_id` is the table that the member has agreed to replace."""
         parsed = await self._read(draft)
+        body = TABLE_JSON.dump_json(parsed.table).decode()
+        # A longer name cannot be any table's.
+        named = {name: line for name, line in parsed.references.items() if len(name) <= names.MAX_LENGTH}
+        refers_to = json.dumps({names.key(name): line for name, line in reversed(named.items())})
         async with self._store.transaction(user.server_id) as tx:
             listings = await repo.in_server(tx, user.server_id)
-            old = _to_replace(user, draft.name, listings)
-            validated = await _validate(tx, user, draft, parsed, listings, old)
-            if old is None:
-                return await validated.save(tx, user)
-            await repo.save_draft(tx, user.server_id, user.id, draft, self._clock())
-            return NameInUse(old, draft.id, parsed)
+            if agreed_id is None:
+                old = _to_replace(user, draft.name, listings)
+            else:
+                old = listing_with_id(agreed_id, visible_to(user.id, listings))
+                _require_change(user, old)
+            others = [each for each in listings if each != old]
+            new, visible = _new_listing(user, draft, old, parsed.table.summary, len(body)), visible_to(user.id, others)
+            _check_quota([new, *others], new.owner_id)
+            _check_name(new, others)
+            _check_loops(new, visible, await repo.references(tx, user.server_id) | {new.id: refers_to})
+            if old and agreed_id is None:
+                await repo.save_draft(tx, user.server_id, user.id, draft, self._clock())
+                return NameInUse(old, draft.id, parsed)
+            if old:
+                await repo.delete(tx, old.id)
+                await repo.delete_draft(tx, user.server_id, user.id)
+            source = draft.source if len(draft.source) <= MAX_TYPED_LENGTH else ""
+            await repo.add(tx, user.server_id, new, refers_to, source, body)
+        keys = {each.name_key for each in (new, *visible, *BUILT_IN_LISTINGS)}
+        return Saved(new, parsed, {name: line for name, line in named.items() if names.key(name) not in keys})
 
     async def _read(self, draft: Draft) -> ParsedTable:
         if not needs_worker(draft.source):
@@ -174,40 +184,12 @@ def needs_worker(source: str) -> bool:
     return len(source) > MAX_TYPED_LENGTH or len(source.splitlines()) > _MAX_INLINE_LINES
 
 
-class _Validated(NamedTuple):
-    """A table that has passed every check."""
-
-    saved: Saved
-    refers_to: dict[str, int]
-    source: str
-    body: str
-
-    async def save(self, tx: Transaction, user: TableUser) -> Saved:
-        await repo.add(tx, user.server_id, self.saved.listing, self.refers_to, self.source, self.body)
-        return self.saved
-
-
-async def _validate(
-    db: Reader, user: TableUser, draft: Draft, parsed: ParsedTable, listings: list[Listing], old: Listing | None
-) -> _Validated:
-    body = repo.to_json(parsed.table)
+def _new_listing(user: TableUser, draft: Draft, old: Listing | None, summary: str, size: int) -> Listing:
     hidden = bool(old and old.hidden) if draft.hidden is None else draft.hidden
     owner_id = old.owner_id if old else user.id
     if hidden and owner_id != user.id:
         raise Refusal("Only the member who made a table can hide it. Pick another name for yours.")
-    listing = Listing(new_id(), owner_id, draft.name, names.key(draft.name), hidden, parsed.table.summary, len(body))
-    others = [each for each in listings if each != old]
-    _check_quota([listing, *others], owner_id)
-    _check_name(listing, others)
-
-    possible = {name: line for name, line in parsed.references.items() if len(name) <= names.MAX_LENGTH}
-    refers_to = {names.key(name): line for name, line in reversed(possible.items())}
-    visible, references = visible_to(user.id, others), await repo.references(db, user.server_id)
-    _check_loops(listing, visible, references | {listing.id: json.dumps(refers_to)})
-    keys = {each.name_key for each in (listing, *visible, *BUILT_IN_LISTINGS)}
-    unknown = {name: line for name, line in possible.items() if names.key(name) not in keys}
-    fits_a_form = len(draft.source) <= MAX_TYPED_LENGTH
-    return _Validated(Saved(listing, parsed, unknown), refers_to, draft.source if fits_a_form else "", body)
+    return Listing(new_id(), owner_id, draft.name, names.key(draft.name), hidden, summary, size)
 
 
 def _check_quota(listings: list[Listing], owner_id: int) -> None:

@@ -1,23 +1,9 @@
 """A server's random tables, and the drafts that wait for a confirmation or a fix."""
 
-import json
 from collections.abc import Collection
-
-from pydantic import TypeAdapter
 
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.tables.rules.catalog import Draft, Listing
-from bot.tabletop.tables.rules.table import Table
-
-_TABLE = TypeAdapter(Table)
-
-
-def to_json(table: Table) -> str:
-    return _TABLE.dump_json(table).decode()
-
-
-def from_json(body: str) -> Table:
-    return _TABLE.validate_json(body)
 
 
 async def in_server(db: Reader, server_id: int) -> list[Listing]:
@@ -48,13 +34,11 @@ async def source(db: Reader, table_id: int) -> str:
     return row["source"] if row else ""
 
 
-async def add(
-    tx: Transaction, server_id: int, listing: Listing, refers_to: dict[str, int], source: str, body: str
-) -> None:
+async def add(tx: Transaction, server_id: int, listing: Listing, refers_to: str, source: str, body: str) -> None:
     await tx.run(
         "INSERT INTO random_tables (server_id, id, owner_id, name, name_key, hidden, summary, size, refers_to, source,"
         " body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        *(server_id, *listing, json.dumps(refers_to), source, body),
+        *(server_id, *listing, refers_to, source, body),
     )
 
 

@@ -14,18 +14,8 @@ from bot.tabletop.sessions.log import is_at_table, record_roll
 from bot.tabletop.sessions.models import Entry, EntryKind
 from bot.tabletop.sessions.seats import Actor, running_session
 from bot.tabletop.tables import repo
-from bot.tabletop.tables.roller import Results, TableRoller, roll_many
-from bot.tabletop.tables.rules.built_in import BUILT_IN
-from bot.tabletop.tables.rules.catalog import (
-    BUILT_IN_LISTINGS,
-    BUILT_IN_OWNER,
-    GONE,
-    Listing,
-    TableLinks,
-    by_name,
-    listing_with_id,
-    visible_to,
-)
+from bot.tabletop.tables.rules import catalog
+from bot.tabletop.tables.rules.catalog import BUILT_IN_LISTINGS, BUILT_IN_OWNER, Listing, Results, TableLinks
 from bot.tabletop.tables.rules.rolling import Result
 from bot.tabletop.tables.rules.table import Rollable
 
@@ -56,16 +46,14 @@ class RandomTables:
     async def open_to(self, actor: Actor) -> list[Listing]:
         """The server's, then the built-in ones. A hidden table is open to its owner alone."""
         listings = await repo.in_server(self._store.reader, actor.server_id)
-        return visible_to(actor.id, listings) + BUILT_IN_LISTINGS
+        return catalog.visible_to(actor.id, listings) + BUILT_IN_LISTINGS
 
     async def find(self, actor: Actor, which: str | int) -> Listing:
         """By a typed name, or by the id in a button."""
         return _find(which, await self.open_to(actor))
 
     async def contents(self, listing: Listing) -> Rollable:
-        if listing.owner_id == BUILT_IN_OWNER:
-            return BUILT_IN[listing.name]
-        return repo.from_json((await self._bodies([listing]))[listing.id])
+        return catalog.load_table(listing, await self._bodies([listing]))
 
     async def roll(
         self,
@@ -97,13 +85,13 @@ class RandomTables:
                 if defer:
                     await defer(private)
                 job = links, await self._bodies(reach), self._randomness.die, listing, left
-                rest = await self._workers.run(roll_many, *job, seconds=_ROLL_TIMEOUT)
+                rest = await self._workers.run(catalog.roll_many, *job, seconds=_ROLL_TIMEOUT)
             results, authors = results + rest.results, authors | rest.authors
         return await self._log(actor, Rolled(listing, results, private), authors)
 
     async def _roll_inline(self, links: TableLinks, reach: set[Listing], listing: Listing, count: int) -> Results:
         """Makes as many of the rolls as there is time for, and at least one."""
-        roller, results = TableRoller(links, await self._bodies(reach), self._randomness.die), []
+        roller, results = catalog.TableRoller(links, await self._bodies(reach), self._randomness.die), []
         deadline = time.thread_time() + MAX_INLINE_SECONDS
         while True:
             [result], authors = roller.roll(listing, 1)
@@ -115,7 +103,7 @@ class RandomTables:
         ids = [each.id for each in listings if each.owner_id != BUILT_IN_OWNER]
         bodies = await repo.bodies(self._store.reader, ids)
         if len(bodies) < len(ids):
-            raise Refusal(GONE)
+            raise Refusal(catalog.GONE)
         return bodies
 
     async def _log(self, actor: Actor, rolled: Rolled, authors: set[int]) -> Rolled:
@@ -135,5 +123,5 @@ class RandomTables:
 
 def _find(which: str | int, listings: list[Listing]) -> Listing:
     if isinstance(which, str):
-        return names.find(which, by_name(listings), lambda each: each.name, missing="There is no table")
-    return listing_with_id(which, listings)
+        return names.find(which, catalog.by_name(listings), lambda each: each.name, missing="There is no table")
+    return catalog.listing_with_id(which, listings)

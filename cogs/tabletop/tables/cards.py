@@ -41,10 +41,10 @@ def results(rolled: Rolled, member_id: int | None = None) -> Card:
     # Escaping is slow, so cut first what cannot be shown.
     room = _MAX_BODY_LENGTH // len(outcomes) if is_long else _MAX_BODY_LENGTH
     if len(outcomes) == 1:
-        lines, footer = [_lines(outcomes[0].text[:room])], [outcomes[0].dice]
+        lines, footer = [_plain_lines(outcomes[0].text[:room])], [outcomes[0].dice]
     else:
         die = outcomes[0].dice.partition(":")[0] if outcomes[0].dice.count(":") == 1 else ""
-        lines = [f"`{re.sub(r'[^ ]+: ', '', each.dice)}` {_lines(each.text[:room])}" for each in outcomes]
+        lines = [f"`{re.sub(r'[^ ]+: ', '', each.dice)}` {_plain_lines(each.text[:room])}" for each in outcomes]
         footer = [f"{len(outcomes)} rolls" + (f" of {die}" if die else "")]
     if member_id and not private:
         footer.append(mention(member_id))
@@ -63,27 +63,19 @@ def results(rolled: Rolled, member_id: int | None = None) -> Card:
     return Card("\n".join(lines), plain(listing.name), Colour.INFO, " · ".join(footer), [[again]], file=file)
 
 
-def saved(outcome: Saved) -> Card:
-    listing, parsed, unknown = outcome
-    notes = _notes(parsed)
-    if unknown:
-        named = listed(at_most(3, [f"{plain(f'[{name}]')} on line {line}" for name, line in unknown.items()]))
-        notes.append(f"No table yet, so shown as written: {named}.")
-    text = paragraphs(_preview(parsed.table), "\n".join(f"-# {note}" for note in notes))
-    controls = [_roll_button(listing), button("All rows", address(ROWS, listing.id, 0))]
-    return Card(text, f"Saved {plain(listing.name)}", Colour.GOOD, _about(listing), [controls])
-
-
-def replace_question(clash: NameInUse) -> Card:
-    old, draft_id, parsed = clash
-    question = f"Replace {bold(old.name)} ({old.summary})? It would become {parsed.table.summary}:"
-    text = "\n".join([question, _preview(parsed.table), *(f"-# {note}" for note in _notes(parsed))])
-    return confirmation(text, "Replace", address(REPLACE, old.id, draft_id))
-
-
-def rejected(outcome: Rejected) -> Card:
-    fix = button("Back to my text", address(FIX, outcome.draft_id), ButtonStyle.primary)
-    return Card(plain(outcome.fault), footer="Nothing was saved.", colour=Colour.CALL, rows=[[fix]])
+def after_saving(outcome: Saved | NameInUse | Rejected) -> Card:
+    match outcome:
+        case Saved(listing, parsed, unknown):
+            text = paragraphs(_preview(parsed.table), "\n".join(_notes(parsed, unknown)))
+            controls = [_roll_button(listing), button("All rows", address(ROWS, listing.id, 0))]
+            return Card(text, f"Saved {plain(listing.name)}", Colour.GOOD, _about(listing), [controls])
+        case NameInUse(old, draft_id, parsed):
+            question = f"Replace {bold(old.name)} ({old.summary})? It would become {parsed.table.summary}:"
+            text = "\n".join([question, _preview(parsed.table), *_notes(parsed, {})])
+            return confirmation(text, "Replace", address(REPLACE, old.id, draft_id))
+        case Rejected(fault, draft_id):
+            fix = button("Back to my text", address(FIX, draft_id), ButtonStyle.primary)
+            return Card(plain(fault), footer="Nothing was saved.", colour=Colour.CALL, rows=[[fix]])
 
 
 def delete_question(listing: Listing, users: Sequence[Listing]) -> Card:
@@ -91,10 +83,6 @@ def delete_question(listing: Listing, users: Sequence[Listing]) -> Card:
     if users:
         question += f"\nIt is named in {listed(at_most(5, [bold(user.name) for user in users]))}."
     return confirmation(question, "Delete", address(DELETE, listing.id))
-
-
-def deleted(listing: Listing) -> Card:
-    return Card(f"Deleted {bold(listing.name)}.")
 
 
 def overview(listings: list[Listing], number: int) -> Card:
@@ -133,7 +121,7 @@ def export(listing: Listing, table: Rollable) -> Card:
     return Card(text, file=(f"{file_name}.csv", as_csv(table)))
 
 
-def _lines(text: str) -> str:
+def _plain_lines(text: str) -> str:
     return "\n".join(map(plain, text.split("\n")))
 
 
@@ -173,7 +161,7 @@ def _preview(table: Table) -> str:
     return f"{_legend(draws[:_PREVIEW_ROWS], 120)}\n…\n{_legend(draws[-1:], 120)}"
 
 
-def _notes(parsed: ParsedTable) -> list[str]:
+def _notes(parsed: ParsedTable, unknown: dict[str, int]) -> list[str]:
     remarks = {"Not taken as rows": parsed.skipped, "Dates turned back into ranges": parsed.dates}
     notes = [
         f"{remark}: {'line' if len(lines) == 1 else 'lines'} {listed(at_most(6, list(map(str, lines))))}."
@@ -182,4 +170,7 @@ def _notes(parsed: ParsedTable) -> list[str]:
     ]
     if parsed.table.weighted and any(row.weight > 1 for row in parsed.table.rows):
         notes.append("The numbers beside the rows were taken as weights.")
-    return notes
+    if unknown:
+        named = listed(at_most(3, [f"{plain(f'[{name}]')} on line {line}" for name, line in unknown.items()]))
+        notes.append(f"No table yet, so shown as written: {named}.")
+    return [f"-# {note}" for note in notes]

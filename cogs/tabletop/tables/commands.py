@@ -7,14 +7,15 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from bot.servers.settings.service import Area
-from bot.tabletop.tables.editor import MAX_TYPED_LENGTH, NameInUse, Rejected, Saved, TableEditor, needs_worker
+from bot.tabletop.tables.editor import MAX_TYPED_LENGTH, TableEditor, needs_worker
 from bot.tabletop.tables.rules.catalog import TableUser, by_name
-from bot.tabletop.tables.rules.layout import MAX_FILE_SIZE, TOO_LARGE
+from bot.tabletop.tables.rules.parser import MAX_FILE_SIZE, TOO_LARGE
 from bot.tabletop.tables.service import MAX_ROLLS_AT_ONCE, RandomTables, Rolled
 from cogs.core.cards import Card, defer, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Suggestions, address, filled_in, form, picked, suggestions
 from cogs.core.feature import Feature, route
+from cogs.core.text import bold
 from cogs.core.uploads import download_text, with_encoding
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.tables import cards
@@ -81,7 +82,8 @@ class TablesCog(Feature):
         user, typed = _user_of(interaction), filled_in(interaction)
         if needs_worker(typed):
             await defer(interaction)
-        await reply_privately(interaction, _card(await self.table_editor.enter(user, ":".join(name), typed, is_hidden)))
+        outcome = await self.table_editor.enter(user, ":".join(name), typed, is_hidden)
+        await reply_privately(interaction, cards.after_saving(outcome))
 
     @group.command(name="import", description="Make a table from a CSV, TSV or text file")
     @app_commands.describe(name="A new name, or the table to replace", file="Up to 1 MB and 5,000 rows", hidden=_HIDDEN)
@@ -92,13 +94,13 @@ class TablesCog(Feature):
             raise Refusal(TOO_LARGE)
         upload = await download_text(self.workers, interaction, file)
         outcome = await self.table_editor.import_file(_user_of(interaction), name, upload.text, hidden)
-        await replace(interaction, with_encoding(_card(outcome), upload))
+        await replace(interaction, with_encoding(cards.after_saving(outcome), upload))
 
     @route(cards.REPLACE)
     async def confirm_replace(self, interaction: Interaction, old_id: str, draft_id: str) -> None:
         await interaction.response.defer()  # A large file is read again.
-        saved = await self.table_editor.replace(_user_of(interaction), int(old_id), int(draft_id))
-        await replace(interaction, cards.saved(saved))
+        outcome = await self.table_editor.replace(_user_of(interaction), int(old_id), int(draft_id))
+        await replace(interaction, cards.after_saving(outcome))
 
     @group.command(name="list", description="List this server's tables")
     async def list_all(self, interaction: Interaction) -> None:
@@ -148,7 +150,7 @@ class TablesCog(Feature):
     @route(cards.DELETE)
     async def confirm_delete(self, interaction: Interaction, table_id: str) -> None:
         listing = await self.table_editor.delete(_user_of(interaction), int(table_id))
-        await replace(interaction, cards.deleted(listing))
+        await replace(interaction, Card(f"Deleted {bold(listing.name)}."))
 
     @roll.autocomplete("name")
     @show.autocomplete("name")
@@ -175,12 +177,6 @@ class TablesCog(Feature):
 
 def _user_of(interaction: Interaction) -> TableUser:
     return TableUser(server_of(interaction), interaction.user.id, interaction.permissions.manage_guild)
-
-
-def _card(outcome: Saved | NameInUse | Rejected) -> Card:
-    if isinstance(outcome, Saved):
-        return cards.saved(outcome)
-    return cards.replace_question(outcome) if isinstance(outcome, NameInUse) else cards.rejected(outcome)
 
 
 async def _send_form(interaction: Interaction, name: str, hidden: bool | None, text: str) -> None:

@@ -3,9 +3,8 @@ from itertools import product
 
 import pytest
 
-from bot.tabletop.tables.rules.built_in import BUILT_IN, mishap
+from bot.tabletop.tables.rules.built_in import BUILT_IN, Practice, mishap
 from bot.tabletop.tables.rules.catalog import loop_through
-from bot.tabletop.tables.rules.music import Practice
 from bot.tabletop.tables.rules.parser import read_table
 from bot.tabletop.tables.rules.rolling import MAX_CHARACTERS, roll_on
 from bot.tabletop.tables.rules.table import from_weights

@@ -82,9 +82,8 @@ def _by_header(text: str, delimiter: str) -> Columns | None:
             continue
         if is_number(record.filled[0]):
             break
-        if not any(map(is_number, record.filled)) and (
-            columns := _columns_under(record, sample[index + 1 :], delimiter)
-        ):
+        is_all_words = not any(map(is_number, record.filled))
+        if is_all_words and (columns := _columns_under(record, sample[index + 1 :], delimiter)):
             return columns
     return None
 

@@ -1,4 +1,4 @@
-"""ParsedTable delimited text into rows of cells, and writing a table as CSV.
+"""Splitting delimited text into rows of cells, and writing a table as CSV.
 
 The `csv` module cannot do the reading: it drops the quotes of `"Halt," he said`, and lets an unclosed quote swallow
 later rows.

@@ -1,5 +1,6 @@
 """Gives every total of a die exactly one row, from the ranges or the weights that a member wrote."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
@@ -8,11 +9,10 @@ from math import gcd, lcm
 
 from bot.core.errors import Refusal
 from bot.dice.limits import MAX_SIDES
-from bot.tabletop.tables.rules.layout import BadLine, Entry, quoted
+from bot.tabletop.tables.rules.layout import BadLine, Entry
 from bot.tabletop.tables.rules.numbers import (
     OPEN_END,
     Span,
-    is_unclear_weight,
     parse_share,
     parse_span,
     parse_weight,
@@ -21,6 +21,7 @@ from bot.tabletop.tables.rules.numbers import (
 )
 from bot.tabletop.tables.rules.table import Die, Row, Table, die_named_in, from_weights, implied_die, span_text
 
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _WEIGHT_DECIMALS = 4  # A spreadsheet writes a third with fifteen decimals.
 
 
@@ -29,11 +30,9 @@ def table_from_ranges(entries: Sequence[Entry], headings: Sequence[str]) -> Tabl
     _count_zero_as_top(entries, candidates)
     lowest = min(span.high if span.low == OPEN_END else span.low for spans in candidates for span in spans)
     named = next(filter(None, (die_named_in(heading, lowest) for heading in reversed(headings))), None)
-    if named and named.totals[0] < 0:
-        raise BadLine(entries[0].line, f"the rows cannot cover {named}, which can roll below 0. Use another die.")
-    if named and named.totals[-1] > MAX_SIDES:
-        fault = f"the rows cannot cover {named}, which can roll over {MAX_SIDES:,}. Use another die."
-        raise BadLine(entries[0].line, fault)
+    if named and (named.totals[0] < 0 or named.totals[-1] > MAX_SIDES):
+        beyond = "below 0" if named.totals[0] < 0 else f"over {MAX_SIDES:,}"
+        raise BadLine(entries[0].line, f"the rows cannot cover {named}, which can roll {beyond}. Use another die.")
     spans = _resolve_dates(entries, candidates, named)
     die = named or implied_die([(max(low, 1) if low else 0, max(low, high)) for low, high in spans])
     totals = die.totals
@@ -56,12 +55,12 @@ def _possible_spans(entry: Entry) -> set[Span]:
     if span is None:
         if dates := spans_from_date(entry.number):
             return dates
-        fault = f"{quoted(entry.number)} is not a number or a range" if entry.number else "this row has no number"
+        fault = f"{_quoted(entry.number)} is not a number or a range" if entry.number else "this row has no number"
         raise BadLine(entry.line, f"{fault}. Write one such as 7 or 1-5.")
     if span.low > span.high != OPEN_END:
-        raise BadLine(entry.line, f"{quoted(entry.number)} runs backwards. Put the lower number first.")
+        raise BadLine(entry.line, f"{_quoted(entry.number)} runs backwards. Put the lower number first.")
     if max(span) > MAX_SIDES:
-        raise BadLine(entry.line, f"{quoted(entry.number)} is too high, since no die has over {MAX_SIDES:,} sides.")
+        raise BadLine(entry.line, f"{_quoted(entry.number)} is too high, since no die has over {MAX_SIDES:,} sides.")
     return {span}
 
 
@@ -80,7 +79,10 @@ def _resolve_dates(entries: Sequence[Entry], candidates: list[set[Span]], die: D
     for index in [*dates, *reversed(dates)]:  # Twice, since resolving one date may resolve either neighbour.
         starts = {span.high + 1 for span in left[index - 1]} if index else lowest
         ends = {span.low - 1 for span in left[index + 1]} if index + 1 < len(left) else highest
-        left[index] = {s for s in left[index] if (not starts or s.low in starts) and (not ends or s.high in ends)}
+        if starts:
+            left[index] = {span for span in left[index] if span.low in starts}
+        if ends:
+            left[index] = {span for span in left[index] if span.high in ends}
         if not left[index]:
             raise _unclear_date(entries[index], "no range that it could have been fits between its neighbours")
     for index in dates:
@@ -90,10 +92,14 @@ def _resolve_dates(entries: Sequence[Entry], candidates: list[set[Span]], die: D
     return [min(spans) for spans in left]
 
 
+def _quoted(text: str) -> str:
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+
+
 def _unclear_date(entry: Entry, reason: str) -> BadLine:
     return BadLine(
         entry.line,
-        f"a spreadsheet seems to have turned a range into the date {quoted(entry.number)}, and {reason}."
+        f"a spreadsheet seems to have turned a range into the date {_quoted(entry.number)}, and {reason}."
         " Format the column as text, and type the range again.",
     )
 
@@ -139,8 +145,8 @@ def weight_of(entry: Entry) -> Fraction:
         return share
     weight = parse_weight(entry.number)
     if weight is None:
-        fault = f"{quoted(entry.number)} is not a weight" if entry.number else "this row has no weight"
+        fault = f"{_quoted(entry.number)} is not a weight" if entry.number else "this row has no weight"
         raise BadLine(entry.line, f"{fault}. Write a number such as 3 or 25%.")
-    if is_unclear_weight(entry.number):
+    if _THOUSANDS_OR_DECIMALS.fullmatch(entry.number):
         raise BadLine(entry.line, f"the weight {entry.number} could be thousands or decimals. Use a whole number.")
     return max(round(weight, _WEIGHT_DECIMALS), Fraction(1, 10**_WEIGHT_DECIMALS)) if weight else weight

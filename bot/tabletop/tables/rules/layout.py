@@ -1,4 +1,4 @@
-"""What the readers of every format share: a table's limits, its errors, and its rows before their numbers are read."""
+"""What the readers of every format share: a line's errors, and the rows before their numbers are read."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -8,15 +8,9 @@ from typing import NamedTuple
 from bot.core.errors import Refusal
 from bot.tabletop.tables.rules.numbers import is_range, parse_span
 
-MAX_FILE_SIZE = 1_000_000
-MAX_ROWS = 5_000
 MAX_ROW_LENGTH = 1_500
-MAX_REFERENCES = 200
 MAX_PREAMBLE_LINES = 10
 """Titles and headers above the first row."""
-
-TOO_LARGE = "That file is over 1 MB, which is the most that a table can be. Split it into several tables."
-TOO_MANY_ROWS = f"That has over {MAX_ROWS:,} rows, which is the most that a table can hold. Split it into several."
 
 
 class BadLine(Refusal):
@@ -25,10 +19,6 @@ class BadLine(Refusal):
 
     def __str__(self) -> str:
         return "Line {}: {}".format(*self.args)
-
-
-def quoted(text: str) -> str:
-    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
 
 
 class Numbers(Enum):

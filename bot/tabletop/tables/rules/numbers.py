@@ -16,7 +16,6 @@ SPAN = rf"({_WHOLE})(?:{_TO}({_WHOLE})|({_OR_MORE})|({_OR_LESS}))?"
 _SPAN = re.compile(rf"{SPAN}(?:[.,]00?|[.):]| ?%)?", re.IGNORECASE)
 _WEIGHT = re.compile(r"[x×]?([0-9]{1,9}(?:[.,][0-9]{1,20})?|\.[0-9]{1,20})([eE][-+]?[0-9]{1,2})? ?[%x×]?")
 _SHARE = re.compile(r"([0-9]{1,4})(?:/| in )([1-9][0-9]{0,3})")
-_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _KEPT_AS_TEXT = re.compile(r"""^(?:'|="?)|"$""")  # What people type to stop a spreadsheet from making a date.
 
 # By their first letters, in English, German, French, Spanish and Italian.
@@ -85,11 +84,6 @@ def parse_share(cell: str) -> Fraction | None:
     return Fraction(int(found[1]), int(found[2])) if found else None
 
 
-def is_unclear_weight(cell: str) -> bool:
-    """Such as 1,500, where the comma may mark thousands or decimals."""
-    return bool(_THOUSANDS_OR_DECIMALS.fullmatch(cell))
-
-
 def is_range(cell: str) -> bool:
     span = parse_span(cell)
     return span.low != span.high if span else bool(spans_from_date(cell))
@@ -97,6 +91,5 @@ def is_range(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     """Whether the cell is a range, a weight, a share, or a date that was a range."""
-    return any(read(cell) is not None for read in (parse_weight, parse_span, parse_share)) or bool(
-        spans_from_date(cell)
-    )
+    has_value = any(parse(cell) is not None for parse in (parse_weight, parse_span, parse_share))
+    return has_value or bool(spans_from_date(cell))

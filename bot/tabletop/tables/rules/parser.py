@@ -10,22 +10,16 @@ from bot.dice import DiceError
 from bot.tabletop.tables.rules import columns, lines
 from bot.tabletop.tables.rules.delimited import NO_DELIMITER, Record, records, unescape_cell
 from bot.tabletop.tables.rules.faces import table_from_ranges, table_from_weights, weight_of
-from bot.tabletop.tables.rules.layout import (
-    MAX_FILE_SIZE,
-    MAX_PREAMBLE_LINES,
-    MAX_REFERENCES,
-    MAX_ROW_LENGTH,
-    MAX_ROWS,
-    TOO_LARGE,
-    TOO_MANY_ROWS,
-    BadLine,
-    Entry,
-    Layout,
-    Numbers,
-)
+from bot.tabletop.tables.rules.layout import MAX_PREAMBLE_LINES, MAX_ROW_LENGTH, BadLine, Entry, Layout, Numbers
 from bot.tabletop.tables.rules.numbers import parse_weight, spans_from_date
 from bot.tabletop.tables.rules.rolling import Reference, pieces
 from bot.tabletop.tables.rules.table import Table
+
+MAX_FILE_SIZE = 1_000_000
+MAX_ROWS = 5_000
+MAX_REFERENCES = 200
+TOO_LARGE = "That file is over 1 MB, which is the most that a table can be. Split it into several tables."
+TOO_MANY_ROWS = f"That has over {MAX_ROWS:,} rows, which is the most that a table can hold. Split it into several."
 
 _DELIMITERS = "\t|;,"
 _DECLARED = re.compile(r'\A"?sep=([^\w"\n])"?[,;\t]* *$', re.IGNORECASE | re.MULTILINE)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple, Protocol
 
+from pydantic import TypeAdapter
+
 from bot.dice.limits import MAX_SIDES
 from bot.tabletop.rules.rolls import Rng
 
@@ -130,6 +132,9 @@ class Table:
 
     def legend(self) -> list[Draw]:
         return [Draw(row.span, row.text) for row in self.rows]
+
+
+TABLE_JSON = TypeAdapter(Table)
 
 
 def from_weights(entries: Iterable[tuple[int, str]]) -> Table:
