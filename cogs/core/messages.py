@@ -7,8 +7,8 @@ private channel or thread that the bot cannot view. When a token fails, it goes 
 import asyncio
 import hashlib
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
@@ -272,7 +272,7 @@ class MessageWriter:
 
     async def _reply(self, interaction: AnyInteraction, card: Card) -> int | None:
         is_follow_up = interaction.response.is_done()
-        async with self._noting_doubt(card):
+        with self._recording_unconfirmed(card):
             message_id = await reply(interaction, card)
         if message_id:
             self._messages.keep_token(interaction, message_id, is_follow_up=is_follow_up)
@@ -280,7 +280,7 @@ class MessageWriter:
 
     async def _send(self, message: LiveMessage, card: Card, place: Placement) -> Placement:
         try:
-            async with self._noting_doubt(card):
+            with self._recording_unconfirmed(card):
                 sent = await self._channel(message, place.channel_id).send(**card.for_send(), nonce=f"{card.marker:x}")
         except UNDELIVERED as error:
             if bare := _without_pictures(card, error):
@@ -293,8 +293,8 @@ class MessageWriter:
         self._messages.unconfirmed.pop(card.marker, None)
         return place._replace(message_id=sent.id)
 
-    @asynccontextmanager
-    async def _noting_doubt(self, card: Card) -> AsyncIterator[None]:
+    @contextmanager
+    def _recording_unconfirmed(self, card: Card) -> Iterator[None]:
         started = discord.utils.utcnow().timestamp()
         try:
             yield
@@ -316,8 +316,9 @@ class MessageWriter:
         earliest = discord.utils.time_snowflake(datetime.fromtimestamp(since - CLOCK_SKEW_SECONDS, UTC))
         after = discord.Object(max(earliest, message.place.message_id or 0))
         history = self._channel(message, place.channel_id).history(limit=MAX_MESSAGES_SEARCHED, after=after)
+        own = (one async for one in history if one.author == self._messages.client.user)
         try:
-            found = await anext((one async for one in history if self._is_post_of(one, card)), None)
+            found = await anext((one async for one in own if card.was_sent_as(one)), None)
         except UNDELIVERED as error:
             if is_transient(error) and not self.can_answer:
                 log.warning("Could not look for %s: %s", message.name, cause(error))
@@ -326,9 +327,6 @@ class MessageWriter:
         if found and not found.content:  # Bare text is found only if it is up to date.
             await self.edit(message._replace(place=place._replace(message_id=found.id)), card)
         return found.id if found else None
-
-    def _is_post_of(self, candidate: discord.Message, card: Card) -> bool:
-        return candidate.author == self._messages.client.user and card.was_sent_as(candidate)
 
     def _token(self, message_id: int | None) -> Token | None:
         token = self._messages.token(message_id)

@@ -19,6 +19,7 @@ from tests.wire import fast_bot
 from tests.wire.command_line import critfizzle
 from tests.wire.people import BotProcess, Person
 from tests.wire.standin import Standin
+from tests.wire.world import until
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/critfizzle.db"))
 HURRIED = shlex.join([sys.executable, fast_bot.__file__, fast_bot.STANDARD_RULES])
@@ -59,6 +60,7 @@ async def play_on(pairs):
     assert "+ 3" in (await player.slash("roll", {"expression": "axe"})).text
     assert "rain" in (await dm.slash("table roll", {"name": "Weather"})).text
     assert "Goblin 2" in (await dm.slash("combat damage", {"targets": "Goblin 2", "amount": "3"})).text
+    await until(lambda: len(dm.controls("Undo")) == 1)  # The new tracker has replaced the release's.
     assert "Iron Hand" in (await ada.slash("guild standings")).text
     assert "The dice check out" in (await ada.slash("verify")).text
     assert "Brannoc" in (await pairs["night"][0].slash("tournament bracket")).text

@@ -28,7 +28,7 @@ from cogs.arena.duels.replays import ReplayControls
 from cogs.arena.nights.cards import night_board
 from cogs.arena.rulesets import TOPICS, TURN_PAGE, TURN_TO, rules_card
 from cogs.arena.standings import TABLES, StandingsCog
-from cogs.arena.venues.attendance import require_night_viewable
+from cogs.arena.venues.signup import require_night_viewable
 from cogs.core.cards import replace, reply
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import Suggestions, picked

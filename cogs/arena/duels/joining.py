@@ -23,8 +23,7 @@ from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from bot.servers.settings.service import Area, Settings
 from cogs.arena.routes import FIGHT_NOW, fight_now_button
-from cogs.arena.venues import attendance
-from cogs.arena.venues import cards as venue_cards
+from cogs.arena.venues import signup
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour, replace, reply_privately
 from cogs.core.client import Interaction, server_of
@@ -206,19 +205,19 @@ class JoinControls(Feature):
             case Accept(match_id, step, side):
                 await self._accept(interaction, MatchRef(server_id, match_id), step, side)
             case Seek(at_once):
-                await attendance.require_night_viewable(self.nights, interaction)
+                await signup.require_night_viewable(self.nights, interaction)
                 pairing = await self.nights.seek(server_id, member, at_once=at_once)
-                await reply_privately(interaction, venue_cards.on_the_list(pairing, await self.nights.view(server_id)))
+                await reply_privately(interaction, signup.on_the_list(pairing, await self.nights.view(server_id)))
             case Enter(tournament_id):
-                await attendance.require_tournament_viewable(self.tournaments, interaction, tournament_id)
+                await signup.require_tournament_viewable(self.tournaments, interaction, tournament_id)
                 entry = await self.tournaments.join(server_id, member, tournament_id)
-                await reply_privately(interaction, venue_cards.entered(*entry))
+                await reply_privately(interaction, signup.entered(*entry))
 
     async def _challenge(self, interaction: Interaction, terms: Terms, opponent: int | None) -> None:
         places = interaction.client.places
         place, member = place_of(interaction), interaction.user.id
         members = [member, opponent] if opponent else [member]
-        may_list = terms.ranked and await attendance.may_list(self.nights, interaction, place, members)
+        may_list = terms.ranked and await signup.may_list(self.nights, interaction, place, members)
         arguments = (server_of(interaction), place, member, opponent, terms, opener(interaction))
         try:
             await self.duels.challenge(*arguments, may_list=may_list)
@@ -243,7 +242,7 @@ class JoinControls(Feature):
             match: Snapshot[FightView] = await self.matches.look(ref)
             members = [member, *(fighter.player for fighter in match.view.fighters)]
             ranked = match.view.terms.ranked
-            may_list = ranked and await attendance.may_list(self.nights, interaction, match.placement, members)
+            may_list = ranked and await signup.may_list(self.nights, interaction, match.placement, members)
             accept = partial(self.duels.accept, ref, step, member, presenter, side, may_list=may_list)
             try:
                 await accept()

@@ -16,7 +16,7 @@ from cogs.arena.moderation.cards import act_text
 from cogs.arena.moderation.permissions import Reason, checked_host, permission_warnings, venue_of
 from cogs.arena.routes import BRACKET
 from cogs.arena.tournaments.cards import CHECK_IN, ENTER, FORMATS, LEAVE, enter_button, tournament_board
-from cogs.arena.venues.attendance import require_tournament_viewable
+from cogs.arena.venues.signup import require_tournament_viewable
 from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import address, confirmation, suggestions
