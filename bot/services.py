@@ -52,9 +52,8 @@ from bot.rolls.odds.service import Odds
 from bot.scheduler import repo as scheduler_repo
 from bot.scheduler.lease import ShardLease
 from bot.scheduler.service import Scheduler
-from bot.servers.payloads.service import ButtonPayloads
 from bot.servers.privacy import ServerPrivacy
-from bot.servers.settings.service import Settings
+from bot.servers.service import ButtonPayloads, Settings
 from bot.tabletop.characters.editor import CharacterEditor
 from bot.tabletop.characters.service import Characters
 from bot.tabletop.characters.tirae import TiraeCharacters

@@ -15,10 +15,9 @@ from bot.privacy.deletion import Deleted, Deletion, DeletionRequests, PendingReq
 from bot.privacy.export import Exports
 from bot.scheduler.service import Scheduler
 from cogs.core.cards import Card, Colour, replace, reply
-from cogs.core.client import Interaction
+from cogs.core.client import Feature, Interaction, route
 from cogs.core.controls import address, confirmation
 from cogs.core.failures import UNDELIVERED, cause
-from cogs.core.feature import Feature, route
 from cogs.core.text import counted, paragraphs
 
 log = logging.getLogger(__name__)
@@ -40,7 +39,7 @@ WARNING = paragraphs(
 )
 
 
-class Privacy(Feature):
+class PrivacyCog(Feature):
     deletion: Deletion
     deletion_requests: DeletionRequests
     exports: Exports

@@ -12,18 +12,18 @@ from bot.games.wheel.match_type import WheelMatchType
 from bot.matches.match_type import MatchTypeClass
 from cogs.arena.duels.cards import DuelRenderer
 from cogs.core.boards import BoardRenderer
-from cogs.core.feature import Feature
+from cogs.core.client import Feature
 from cogs.core.help import Topic
 from cogs.games.backgammon.cards import BackgammonRenderer
-from cogs.games.backgammon.commands import BACKGAMMON_HELP, BackgammonCommands
+from cogs.games.backgammon.commands import BACKGAMMON_HELP, BackgammonCog
 from cogs.games.craps.cards import CrapsRenderer
-from cogs.games.craps.commands import CRAPS_HELP, CrapsCommands
+from cogs.games.craps.commands import CRAPS_HELP, CrapsCog
 from cogs.games.drill.cards import DrillRenderer
-from cogs.games.drill.commands import DRILL_HELP, DrillCommands
+from cogs.games.drill.commands import DRILL_HELP, DrillCog
 from cogs.games.pig.cards import PigRenderer
-from cogs.games.pig.commands import PIG_HELP, PigCommands
+from cogs.games.pig.commands import PIG_HELP, PigCog
 from cogs.games.wheel.cards import WheelRenderer
-from cogs.games.wheel.commands import WheelCommands
+from cogs.games.wheel.commands import WheelCog
 
 
 class Registration(NamedTuple):
@@ -35,10 +35,10 @@ class Registration(NamedTuple):
 
 GAMES = (
     Registration(DuelMatchType, DuelRenderer()),  # Its cogs and topics are the Arena's.
-    Registration(PigMatchType, PigRenderer(), [PigCommands], PIG_HELP),
-    Registration(BackgammonMatchType, BackgammonRenderer(), [BackgammonCommands], BACKGAMMON_HELP),
-    Registration(CrapsMatchType, CrapsRenderer(), [CrapsCommands], CRAPS_HELP),
-    Registration(DrillMatchType, DrillRenderer(), [DrillCommands], DRILL_HELP),
-    Registration(WheelMatchType, WheelRenderer(), [WheelCommands]),  # The drill's topic covers it.
+    Registration(PigMatchType, PigRenderer(), [PigCog], PIG_HELP),
+    Registration(BackgammonMatchType, BackgammonRenderer(), [BackgammonCog], BACKGAMMON_HELP),
+    Registration(CrapsMatchType, CrapsRenderer(), [CrapsCog], CRAPS_HELP),
+    Registration(DrillMatchType, DrillRenderer(), [DrillCog], DRILL_HELP),
+    Registration(WheelMatchType, WheelRenderer(), [WheelCog]),  # The drill's topic covers it.
 )
 MATCH_TYPES = [game.match_type for game in GAMES]

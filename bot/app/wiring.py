@@ -6,81 +6,80 @@ from typing import Any
 
 from bot.app.games import Registration
 from bot.services import Services
-from cogs.arena.duels.bets import BetControls
-from cogs.arena.duels.commands import ArenaCommands
-from cogs.arena.duels.controls import DuelControls
-from cogs.arena.duels.joining import JoinControls
-from cogs.arena.duels.replays import ReplayControls
-from cogs.arena.fighters.commands import FighterCommands
-from cogs.arena.guilds import GuildCommands
-from cogs.arena.moderation.commands import HostCommands
-from cogs.arena.nights.commands import NightControls
-from cogs.arena.shop.commands import ShopCommands
+from cogs.arena.duels.bets import BetCog
+from cogs.arena.duels.commands import ArenaCog
+from cogs.arena.duels.controls import DuelCog
+from cogs.arena.duels.joining import JoinCog
+from cogs.arena.duels.replays import ReplayCog
+from cogs.arena.fighters.commands import FighterCog
+from cogs.arena.guilds import GuildCog
+from cogs.arena.moderation.commands import HostCog
+from cogs.arena.nights.commands import NightCog
+from cogs.arena.shop.commands import ShopCog
 from cogs.arena.standings import StandingsCog
-from cogs.arena.tournaments.commands import TournamentCommands
-from cogs.arena.venues.publisher import VenueJob
-from cogs.core.client import Client
-from cogs.core.feature import Feature
+from cogs.arena.tournaments.commands import TournamentCog
+from cogs.arena.venues.publisher import VenueCog
+from cogs.core.client import Client, Feature
 from cogs.core.help import GameTopics
-from cogs.core.live_cards import LiveCards
-from cogs.matches.archive import Verify
-from cogs.matches.timers import MatchTimerJob
-from cogs.privacy import Privacy
+from cogs.core.live_cards import LiveCardsCog
+from cogs.matches.archive import VerifyCog
+from cogs.matches.timers import MatchTimerCog
+from cogs.privacy import PrivacyCog
 from cogs.rolls.commands import DiceCog
-from cogs.rolls.macros import MacrosCog
-from cogs.scheduler.loop import SchedulerLoop
+from cogs.rolls.macros import MacroCog
+from cogs.scheduler.loop import SchedulerCog
 from cogs.servers.settings import SettingsCog
-from cogs.servers.welcome import Welcome
-from cogs.tabletop.calculators.commands import Calculators
-from cogs.tabletop.characters.casting import CastCommand
-from cogs.tabletop.characters.commands import CharactersCog
-from cogs.tabletop.characters.tirae.commands import TiraeCommands
+from cogs.servers.welcome import HelpCog
+from cogs.tabletop.calculators.commands import CalculatorCog
+from cogs.tabletop.characters.casting import CastCog
+from cogs.tabletop.characters.commands import CharacterCog
+from cogs.tabletop.characters.tirae.commands import TiraeCog
 from cogs.tabletop.checks.commands import CheckCog
-from cogs.tabletop.combat.commands import CombatCommands
-from cogs.tabletop.combat.controls import TrackerControls
-from cogs.tabletop.combat.monsters import MonsterControls
-from cogs.tabletop.combat.parry import ParryCommand
+from cogs.tabletop.combat.commands import CombatCog
+from cogs.tabletop.combat.controls import TrackerCog
+from cogs.tabletop.combat.monsters import MonsterCog
+from cogs.tabletop.combat.parry import ParryCog
 from cogs.tabletop.sessions.commands import SessionCog
-from cogs.tabletop.sessions.seating import SeatingControls
-from cogs.tabletop.tables.commands import TablesCog
+from cogs.tabletop.sessions.seating import SeatingCog
+from cogs.tabletop.tables.commands import TableCog
 
 _COGS_BEFORE_GAMES: tuple[type[Feature], ...] = (
-    SchedulerLoop,
-    MatchTimerJob,
-    LiveCards,
+    SchedulerCog,
+    MatchTimerCog,
+    LiveCardsCog,
     DiceCog,
-    MacrosCog,
-    FighterCommands,
-    ShopCommands,
-    ArenaCommands,
-    BetControls,
-    ReplayControls,
-    JoinControls,
-    NightControls,
-    DuelControls,
+    MacroCog,
+    FighterCog,
+    ShopCog,
+    ArenaCog,
+    BetCog,
+    ReplayCog,
+    JoinCog,
+    NightCog,
+    DuelCog,
     StandingsCog,
-    HostCommands,
-    GuildCommands,
-    TournamentCommands,
-    VenueJob,
+    HostCog,
+    GuildCog,
+    TournamentCog,
+    VenueCog,
 )
 _COGS_AFTER_GAMES: tuple[type[Feature], ...] = (
-    Verify,
-    CharactersCog,
-    TiraeCommands,
-    CastCommand,
-    CombatCommands,
-    TrackerControls,
-    MonsterControls,
-    ParryCommand,
-    TablesCog,
+    VerifyCog,
+    CharacterCog,
+    TiraeCog,
+    CastCog,
+    CombatCog,
+    TrackerCog,
+    MonsterCog,
+    ParryCog,
+    TableCog,
     SessionCog,
-    SeatingControls,
+    SeatingCog,
     CheckCog,
-    Calculators,
-    Welcome,
+    CalculatorCog,
+    HelpCog,
     SettingsCog,
-    Privacy,
+    PrivacyCog,
 )
 
 

@@ -4,9 +4,8 @@ from bot.core.clock import DAY
 from bot.db.hooks import PrivacyHook
 from bot.db.protocols import Transaction
 from bot.db.tables import Table
-from bot.servers.payloads import repo as payload_repo
-from bot.servers.payloads.service import DAYS_KEPT
-from bot.servers.settings.service import Settings
+from bot.servers import repo
+from bot.servers.service import PAYLOAD_DAYS_KEPT, Settings
 
 TABLES = (
     Table("settings", "server_id", json=["document"], other_ids={"server_id": "server"}),
@@ -20,10 +19,10 @@ class ServerPrivacy(PrivacyHook):
         self._settings = settings
 
     async def delete_personal(self, tx: Transaction, member: int) -> None:
-        await payload_repo.delete_with_copies(tx, member)
+        await repo.delete_payloads_of(tx, member)
 
     def forget_server(self, server_id: int) -> None:
         self._settings.forget(server_id)
 
     async def delete_expired(self, tx: Transaction, now: int) -> None:
-        await payload_repo.forget_before(tx, now - DAYS_KEPT * DAY)
+        await repo.delete_payloads_before(tx, now - PAYLOAD_DAYS_KEPT * DAY)

@@ -5,9 +5,8 @@ from discord import app_commands
 from bot.arena.fighters.service import Fighters
 from bot.arena.rulesets.service import Rulesets
 from bot.core import names
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, server_of
 from cogs.core.controls import MAX_CHOICES, Suggestions, suggestions
-from cogs.core.feature import Feature
 from cogs.core.text import clip
 
 

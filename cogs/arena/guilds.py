@@ -11,14 +11,13 @@ from bot.arena.rulesets.service import Rulesets
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.paging import Page
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from cogs.arena.fighters.cards import ledger_card
 from cogs.arena.standings import StandingsCog
 from cogs.arena.text import standing_text
 from cogs.core.cards import Card, Colour, replace, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Suggestions, address, button, confirmation, suggestions, unless_refused
-from cogs.core.feature import Feature, route
 from cogs.core.text import bold, mention, paragraphs, plain
 
 Percent = app_commands.Range[int, 0, 100]
@@ -27,7 +26,7 @@ DISBAND = "guild.disband"
 JOIN, TURN_LEDGER = "guild.join", "guild.ledger"
 
 
-class GuildCommands(Feature):
+class GuildCog(Feature):
     guilds: Guilds
     rulesets: Rulesets
     standings_cog: StandingsCog

@@ -9,13 +9,12 @@ from bot.arena.rulesets.service import Rulesets
 from bot.arena.standings.rules import Reign
 from bot.arena.standings.service import Standings
 from bot.core.paging import Page, paginate
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from cogs.arena.routes import fight_now_button
 from cogs.arena.text import record_text, standing_text
 from cogs.core.cards import Card, Colour
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Option, menu, page_label, pager, picked, turn_page
-from cogs.core.feature import Feature, route
 from cogs.core.text import bold, countdown, counted, paragraphs, placed, plain
 
 TURN_PAGE, SWITCH = "arena.standings", "arena.table"

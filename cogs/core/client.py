@@ -1,9 +1,11 @@
-"""The client as cogs see it, and the path from an interaction to its handler."""
+"""The client as cogs see it, the base of every cog, and the path from an interaction to its handler."""
 
 import asyncio
+import inspect
 import logging
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple, cast
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, TypeVar, cast, dataclass_transform
 
 import discord
 from discord import app_commands
@@ -11,7 +13,7 @@ from discord.ext import commands
 
 from bot.core.errors import Refusal, Unavailable
 from bot.matches.service import Matches
-from bot.servers.settings.service import Area, Settings
+from bot.servers.service import Area, Settings
 from cogs.core.boards import Boards
 from cogs.core.cards import Card, replace
 from cogs.core.controls import DISMISS
@@ -25,6 +27,7 @@ from cogs.core.unreachable import catch_up
 log = logging.getLogger(__name__)
 
 Interaction = discord.Interaction["Client"]
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
 
 class Route(NamedTuple):
@@ -127,3 +130,41 @@ def server_of(interaction: Interaction) -> int:
     if interaction.guild_id is None:
         raise Refusal("That only works in a server.")
     return interaction.guild_id
+
+
+def route(name: str, *, always: bool = False) -> Callable[[Handler], Handler]:
+    """Handle the controls whose id is `address(name, ...)`. The arguments arrive as strings.
+
+    Messages outlive releases, so a route's name and arguments never change. With `always`, the route works even
+    if the server has switched off the cog's area, so that a game under way can be finished.
+    """
+
+    def mark(handler: Handler) -> Handler:
+        vars(handler)["route"] = name, always
+        return handler
+
+    return mark
+
+
+@dataclass_transform()
+@dataclass
+class Feature(commands.Cog):
+    """Every subclass becomes a dataclass. Its fields are the services that it uses, filled in by `bot.app.wiring`."""
+
+    client: Client
+    area: ClassVar[Area | None] = None
+    """The switch that turns off this cog's commands and routes."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        dataclass(cls)
+
+    async def cog_load(self) -> None:
+        for command in self.walk_app_commands():
+            command.extras.setdefault("area", self.area)
+        for attribute, function in inspect.getmembers(type(self), inspect.isfunction):
+            if "route" in vars(function):
+                name, always = vars(function)["route"]
+                if name in self.client.routes:
+                    raise ValueError(f"Two handlers claim the route {name}")
+                self.client.routes[name] = Route(getattr(self, attribute), None if always else self.area)

@@ -10,7 +10,7 @@ import discord
 
 from bot.core.errors import Refusal
 from bot.core.workers.fair_queue import Requester, current_requester
-from bot.servers.settings.service import Area, Settings
+from bot.servers.service import Area, Settings
 
 log = logging.getLogger(__name__)
 

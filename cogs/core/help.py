@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 
 
 class Topic(NamedTuple):

@@ -18,8 +18,7 @@ from bot.live.delivery import LiveRef, LiveRow, Placement, Undelivered
 from bot.live.service import LiveMessages
 from bot.scheduler.service import Job, Scheduler, ServerFilter
 from cogs.core.cards import Card, awaits_reply, reply, reply_privately
-from cogs.core.client import Interaction
-from cogs.core.feature import Feature
+from cogs.core.client import Feature, Interaction
 from cogs.core.messages import LiveMessage, MessageWriter, public_message
 from cogs.core.text import mention, paragraphs
 
@@ -55,7 +54,7 @@ class Update:
 IN_PLACE = Update()
 
 
-class LiveCards(Feature):
+class LiveCardsCog(Feature):
     live_messages: LiveMessages
     scheduler: Scheduler
 

@@ -6,7 +6,7 @@ import logging
 import discord
 
 from bot.matches.service import Matches
-from bot.servers.settings.service import ServerSettings, Settings
+from bot.servers.service import ServerSettings, Settings
 from cogs.core.boards import BoardPresenter, Boards
 from cogs.core.cards import Card, reply
 from cogs.core.failures import UNDELIVERED, cause

@@ -12,9 +12,8 @@ from bot.matches.archive.service import Archive
 from bot.matches.archive.verification import Verdict, parse_seal
 from bot.matches.presenter import Listing, MatchRef
 from cogs.core.cards import Card, Colour, Control, replace
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import MAX_CHOICES, Suggestions, address, button
-from cogs.core.feature import Feature, route
 from cogs.core.messages import place_of
 from cogs.core.text import bold, clip, counted, paragraphs, plain
 from cogs.core.uploads import download
@@ -62,7 +61,7 @@ def written_date(moment: int) -> str:
     return f"{datetime.fromtimestamp(moment, UTC):%d %b %H:%M} UTC".removeprefix("0")
 
 
-class Verify(Feature):
+class VerifyCog(Feature):
     archive: Archive
     workers: Workers
 

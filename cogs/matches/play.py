@@ -14,7 +14,7 @@ from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from cogs.core.boards import BoardPresenter, Receipt
 from cogs.core.cards import Card, Control, defer, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, server_of
 from cogs.core.controls import address, link
 from cogs.core.errors import redraw_if_stale
 from cogs.core.messages import public_message
@@ -94,3 +94,22 @@ def opponent_id(interaction: Interaction, opponent: discord.User | None) -> int 
     if opponent.bot:
         raise Refusal("Other bots cannot play. Name a member, or me to play the computer.")
     return opponent.id
+
+
+class GameCog(Feature):
+    """The base of the games' cogs."""
+
+    matches: Matches
+
+    async def act_on_board(
+        self, interaction: Interaction, match_id: str, step: str, action: object, receipt: Card | None = None
+    ) -> None:
+        """For a control that is valid only at the step that its id names."""
+        ref = match_of(interaction, match_id)
+        async with playing(self.matches, interaction, ref, receipt) as presenter:
+            await self.matches.act(ref, int(step), action, presenter)
+
+    async def act_now(self, interaction: Interaction, ref: MatchRef, action: object, receipt: Receipt | Card) -> None:
+        """For an action that means the same at any step, such as joining or leaving."""
+        async with playing(self.matches, interaction, ref, receipt) as presenter:
+            await self.matches.act(ref, None, action, presenter)

@@ -12,13 +12,13 @@ from bot.matches.timers import MatchTimers
 from bot.scheduler.service import Scheduler, ServerFilter
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour
-from cogs.core.feature import Feature
+from cogs.core.client import Feature
 from cogs.core.text import plain
 
 log = logging.getLogger(__name__)
 
 
-class MatchTimerJob(Feature):
+class MatchTimerCog(Feature):
     match_timers: MatchTimers
     matches: Matches
     scheduler: Scheduler

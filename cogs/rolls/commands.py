@@ -8,12 +8,10 @@ from bot.dice.randomness import Randomness
 from bot.dice.request import Mode
 from bot.dice.scanner import clean
 from bot.rolls.odds.service import Odds
-from bot.servers.payloads.service import ButtonPayloads
-from bot.servers.settings.service import Area
+from bot.servers.service import Area, ButtonPayloads
 from cogs.core.cards import Card, replace, reply
-from cogs.core.client import Interaction
+from cogs.core.client import Interaction, route
 from cogs.core.controls import address, button
-from cogs.core.feature import route
 from cogs.core.text import mention
 from cogs.rolls.cards import chart_of, error_card, luck_card, odds_card, rolled_text, rolls_shown
 from cogs.rolls.expressions import ExpressionSuggestions, expanded, pack, unpack

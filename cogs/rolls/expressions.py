@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from bot.rolls.macros.rules import Caller
 from bot.rolls.macros.service import Macros
-from bot.servers.payloads.service import ButtonPayloads
-from cogs.core.client import Interaction
+from bot.servers.service import ButtonPayloads
+from cogs.core.client import Feature, Interaction
 from cogs.core.controls import Suggestions, suggestions
-from cogs.core.feature import Feature
 
 MAX_SUGGESTION_LENGTH = 100
 MAX_ID_LENGTH = 100

@@ -6,12 +6,10 @@ from bot.core import names
 from bot.dice.macros import Definition
 from bot.rolls.macros.rules import Scope
 from bot.rolls.macros.service import NameInUse
-from bot.servers.payloads.service import ButtonPayloads
-from bot.servers.settings.service import Area
+from bot.servers.service import Area, ButtonPayloads
 from cogs.core.cards import replace, reply
-from cogs.core.client import Interaction
+from cogs.core.client import Interaction, route
 from cogs.core.controls import Suggestions, address, suggestions
-from cogs.core.feature import route
 from cogs.rolls import cards
 from cogs.rolls.expressions import ExpressionSuggestions, caller_of, pack, unpack
 
@@ -21,7 +19,7 @@ _SCOPES = [
 ]
 
 
-class MacrosCog(ExpressionSuggestions):
+class MacroCog(ExpressionSuggestions):
     payloads: ButtonPayloads
 
     area = Area.DICE

@@ -13,7 +13,7 @@ from discord.ext import tasks
 from bot.core.errors import Unavailable
 from bot.scheduler.lease import ShardLease
 from bot.scheduler.service import Scheduler, Task
-from cogs.core.feature import Feature
+from cogs.core.client import Feature
 from cogs.scheduler import heartbeat
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ QUIET_SECONDS = 10
 """A shard that has heard nothing for this long is sent a heartbeat, so that we know when an outage began."""
 
 
-class SchedulerLoop(Feature):
+class SchedulerCog(Feature):
     lease: ShardLease
     scheduler: Scheduler
 

@@ -14,13 +14,12 @@ from bot.arena.venues.venue import MissingPermission
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
-from bot.servers.settings.service import Area, ServerSettings, Settings
+from bot.servers.service import Area, ServerSettings, Settings
 from cogs.arena import rulesets as ruleset_cards
 from cogs.core import cards
 from cogs.core.cards import Card, reply
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Suggestions, suggestions
-from cogs.core.feature import Feature, route
 from cogs.core.roles import can_assign, require_assignable
 from cogs.core.text import plain, role_mention
 from cogs.core.uploads import download_text, with_encoding

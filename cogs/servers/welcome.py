@@ -5,13 +5,12 @@ import logging
 import discord
 from discord import app_commands
 
-from bot.servers.settings.service import Area, Settings
+from bot.servers.service import Area, Settings
 from cogs.arena.routes import fight_now_button
 from cogs.core.cards import Card, Colour, replace, reply
-from cogs.core.client import Interaction
+from cogs.core.client import Feature, Interaction, route
 from cogs.core.controls import Option, menu, picked
 from cogs.core.failures import UNDELIVERED
-from cogs.core.feature import Feature, route
 from cogs.core.help import GameTopics, Topic
 from cogs.core.places import first_open_channel
 from cogs.core.text import paragraphs
@@ -79,7 +78,7 @@ _TOPICS_AFTER_GAMES = {
 SHOW_TOPIC = "help"
 
 
-class Welcome(Feature):
+class HelpCog(Feature):
     settings: Settings
     game_topics: GameTopics
 

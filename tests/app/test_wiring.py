@@ -13,7 +13,7 @@ from bot.app.wiring import add_cogs, cog_classes
 from bot.core.config import Config
 from bot.db.store import Store
 from bot.services import Services
-from cogs.core.feature import Feature
+from cogs.core.client import Feature
 
 SOURCES = sorted(Path(cogs.__file__).parent.rglob("*.py"))
 
@@ -67,5 +67,5 @@ async def test_a_games_own_service_is_built_from_its_fields(arena):
 
     bot = Critfizzle(Config())
     await add_cogs(bot, arena.services, [GAMES[0]._replace(cogs=[ScoresCog])])
-    bot.get_cog("SchedulerLoop").tick.cancel()
+    bot.get_cog("SchedulerCog").tick.cancel()
     assert bot.get_cog("ScoresCog").scores.store is arena.store

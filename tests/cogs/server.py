@@ -147,7 +147,7 @@ class Server:
 
     async def idle(self, minutes):
         """As `wait`, for a long time in which little falls due. The timers are served only once a minute."""
-        loop = self.env.bot.get_cog("SchedulerLoop").tick
+        loop = self.env.bot.get_cog("SchedulerCog").tick
         for interval, span in ((60, minutes * 60), (loop.seconds, 0)):
             with self.env._bot_scope():
                 loop.change_interval(seconds=interval)

@@ -247,7 +247,7 @@ async def test_only_the_asker_can_confirm_and_a_second_press_does_no_harm(server
     assert "another member's" in (await ada.press("Yes, delete")).text
     assert await gold(zoe, ada) == [100, 100]
 
-    cog = server.env.bot.get_cog("Privacy")
+    cog = server.env.bot.get_cog("PrivacyCog")
     with cog._only_request_of(zoe.id):
         assert "still at work" in (await zoe.press("Yes, delete")).text
     assert "in 1 server is gone" in (await zoe.press("Yes, delete")).text

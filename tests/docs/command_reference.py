@@ -34,7 +34,7 @@ async def loaded_bot():
     """With its cogs, but no database and no connection."""
     bot = Critfizzle(Config())
     await add_cogs(bot, Services(Mock(), MATCH_TYPES, clock=lambda: 0), GAMES)
-    bot.get_cog("SchedulerLoop").tick.cancel()
+    bot.get_cog("SchedulerCog").tick.cancel()
     return bot
 
 
@@ -79,7 +79,7 @@ def text(description):
 
 async def page():
     bot = await loaded_bot()
-    topics = bot.get_cog("Welcome").topics.values()
+    topics = bot.get_cog("HelpCog").topics.values()
     topic_of = {name: topic.title for topic in topics for name in topic.commands} | {"help": "Help"}
     sections = {title: [] for title in topic_of.values()}
     for command in commands_of(bot):

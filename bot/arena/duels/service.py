@@ -36,7 +36,7 @@ from bot.matches.match import Match
 from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.service import Matches
 from bot.scheduler import repo as scheduler_repo
-from bot.servers.settings.service import Settings
+from bot.servers.service import Settings
 
 
 class CrossedChallenge(Refusal):

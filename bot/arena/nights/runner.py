@@ -22,7 +22,7 @@ from bot.arena.venues.rings import BUSY_POLL_SECONDS, Rings
 from bot.core.clock import HOUR, Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
-from bot.servers.settings.service import Area, Settings
+from bot.servers.service import Area, Settings
 
 CALL_SECONDS = 60
 """Pairs that enter this soon after the call for fights go ahead of those that entered before it."""

@@ -18,7 +18,7 @@ from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.live.delivery import Placement
-from bot.servers.settings.service import Settings
+from bot.servers.service import Settings
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 DEFAULT_HOURS = 3

@@ -28,7 +28,7 @@ from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.live.delivery import Placement
 from bot.scheduler import repo as scheduler_repo
-from bot.servers.settings.service import Settings
+from bot.servers.service import Settings
 
 
 class NoNight(Refusal):

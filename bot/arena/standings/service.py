@@ -23,7 +23,7 @@ from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.matches.ratings import STARTING_RATING, rating_change
 from bot.matches.seasons import season_at, season_start
-from bot.servers.settings.service import ServerSettings, Settings
+from bot.servers.service import ServerSettings, Settings
 
 HALL_OF_FAME_SIZE = 5
 """For each of its lists."""

@@ -26,7 +26,7 @@ from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.scheduler import repo as scheduler_repo
-from bot.servers.settings.service import Settings
+from bot.servers.service import Settings
 
 OUTAGE_SECONDS = 60
 """A wake-up that is later than this means an outage, in which nobody could check in or finish a fight."""

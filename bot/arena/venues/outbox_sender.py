@@ -28,7 +28,7 @@ from bot.matches.presenter import MatchRef, Presenter
 from bot.matches.service import Matches
 from bot.matches.storage import Redraw, Unreadable
 from bot.scheduler import repo as scheduler_repo
-from bot.servers.settings.service import Settings
+from bot.servers.service import Settings
 
 MAX_ROLE_CHANGES = 10
 """In one delivery. A whole server's roles take a while, and its fights must not wait for them."""

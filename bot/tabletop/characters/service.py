@@ -13,7 +13,7 @@ from bot.core.workers.pool import Workers
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
 from bot.dice.randomness import Randomness
-from bot.servers.payloads.service import ButtonPayloads
+from bot.servers.service import ButtonPayloads
 from bot.tabletop.characters import files, repo
 from bot.tabletop.characters.rarity import Rarity, rarity
 from bot.tabletop.characters.rules import (

@@ -7,15 +7,14 @@ from bot.arena.rules.view import FightView
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.matches.presenter import MatchRef, Snapshot
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from cogs.arena.duels.cards import OPEN_SLIP, bet_buttons, headline
 from cogs.arena.duels.scoreboard import odds
 from cogs.arena.routes import CHOOSE_BET
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Suggestions, address, button, filled_in, form, suggestions
-from cogs.core.feature import Feature, route
 from cogs.core.text import bold, paragraphs, plain
 from cogs.matches.play import match_of, open_privately
 
@@ -24,7 +23,7 @@ MAX_STAKE = 999_999_999
 MAX_FIGHTS_SHOWN = 5
 
 
-class BetControls(Feature):
+class BetCog(Feature):
     bets: Bets
 
     area = Area.ARENA

@@ -19,20 +19,19 @@ from bot.matches.archive.service import Archive
 from bot.matches.game import is_computer
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
-from bot.servers.settings.service import Area, Settings
+from bot.servers.service import Area, Settings
 from cogs.arena.autocomplete import ArenaSuggestions
-from cogs.arena.duels.bets import MAX_STAKE, BetControls
+from cogs.arena.duels.bets import MAX_STAKE, BetCog
 from cogs.arena.duels.controls import ask_to_quit
-from cogs.arena.duels.joining import Accept, Challenge, JoinControls, Spar
-from cogs.arena.duels.replays import ReplayControls
+from cogs.arena.duels.joining import Accept, Challenge, JoinCog, Spar
+from cogs.arena.duels.replays import ReplayCog
 from cogs.arena.nights.cards import night_board
 from cogs.arena.rulesets import TOPICS, TURN_PAGE, TURN_TO, rules_card
 from cogs.arena.standings import TABLES, StandingsCog
 from cogs.arena.venues.signup import require_night_viewable
 from cogs.core.cards import replace, reply
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import Suggestions, picked
-from cogs.core.feature import route
 from cogs.matches.archive import suggest_matches
 from cogs.matches.play import match_of, opponent_id, playing
 
@@ -49,13 +48,13 @@ TERMS = {
 }
 
 
-class ArenaCommands(ArenaSuggestions):
+class ArenaCog(ArenaSuggestions):
     archive: Archive
-    bet_controls: BetControls
+    bet_controls: BetCog
     matches: Matches
-    joining: JoinControls
+    joining: JoinCog
     nights: Nights
-    replay_controls: ReplayControls
+    replay_controls: ReplayCog
     settings: Settings
     standings_cog: StandingsCog
 

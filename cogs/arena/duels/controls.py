@@ -15,15 +15,14 @@ from bot.matches.service import Matches
 from cogs.arena.duels import pickers
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, replace, reply_privately
-from cogs.core.client import Interaction
+from cogs.core.client import Feature, Interaction, route
 from cogs.core.controls import address, button, confirmation, filled_in, form, picked
-from cogs.core.feature import Feature, route
 from cogs.core.messages import place_of, public_message
 from cogs.core.text import plain
 from cogs.matches.play import board_link, control_id, match_of, open_privately, playing
 
 
-class DuelControls(Feature):
+class DuelCog(Feature):
     matches: Matches
 
     async def cog_load(self) -> None:

@@ -21,14 +21,13 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
-from bot.servers.settings.service import Area, Settings
+from bot.servers.service import Area, Settings
 from cogs.arena.routes import FIGHT_NOW, fight_now_button
 from cogs.arena.venues import signup
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour, replace, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import address, button, filled_in, form
-from cogs.core.feature import Feature, route
 from cogs.core.messages import place_of
 from cogs.core.text import bold, plain
 from cogs.matches.play import opener, playing
@@ -127,7 +126,7 @@ class ClassGone(Refusal):
         self.intent = intent
 
 
-class JoinControls(Feature):
+class JoinCog(Feature):
     duels: Duels
     fighters: Fighters
     matches: Matches

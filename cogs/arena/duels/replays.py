@@ -13,14 +13,13 @@ from bot.core.drawing.palette import marker_for
 from bot.core.paging import Page
 from bot.matches.archive.service import Archive
 from bot.matches.presenter import MatchRef
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from cogs.arena.duels.narration import narrate
 from cogs.arena.duels.scoreboard import billing, rank_and_class
 from cogs.arena.routes import REPLAY, fight_now_button
 from cogs.core.cards import Card, Colour, Picture, replace, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Option, address, button, menu, page_label, pager, picked
-from cogs.core.feature import Feature, route
 from cogs.core.text import ago, bar, bold, counted, listed, paragraphs, plain, signed
 from cogs.matches.archive import export_button, require_viewable, verify_button, written_date
 from cogs.matches.play import match_of
@@ -37,7 +36,7 @@ _ENDINGS = {
 }
 
 
-class ReplayControls(Feature):
+class ReplayCog(Feature):
     archive: Archive
     replays: Replays
 

@@ -11,14 +11,13 @@ from bot.arena.standings.service import Standings
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from cogs.arena.autocomplete import ArenaSuggestions
 from cogs.arena.fighters import cards
 from cogs.arena.routes import IMPROVE
 from cogs.core.cards import Card, replace, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import Suggestions, address, confirmation, suggestions
-from cogs.core.feature import route
 from cogs.core.text import bold
 from cogs.core.uploads import download
 
@@ -26,7 +25,7 @@ Points = app_commands.Range[int, 0, 1000]
 Line = app_commands.Range[str, 1, MAX_LINE_LENGTH]
 
 
-class FighterCommands(ArenaSuggestions):
+class FighterCog(ArenaSuggestions):
     guilds: Guilds
     standings: Standings
     workers: Workers

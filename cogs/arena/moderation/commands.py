@@ -14,15 +14,14 @@ from bot.arena.nights.rules import NightPhase
 from bot.arena.nights.schedule import WEEKDAYS, ScheduleChange, Schedules, zones_like
 from bot.arena.nights.service import Nights, NoNight
 from bot.core.errors import Refusal
-from bot.servers.settings.service import Area, Settings
+from bot.servers.service import Area, Settings
 from cogs.arena.autocomplete import ArenaSuggestions
 from cogs.arena.moderation import cards
 from cogs.arena.moderation.permissions import Reason, checked_host, host_of, permission_warnings, venue_of
 from cogs.arena.nights.cards import report_card
 from cogs.core.cards import Card, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import Suggestions, confirmation, suggestions
-from cogs.core.feature import route
 from cogs.core.roles import require_assignable
 from cogs.core.text import paragraphs
 
@@ -36,7 +35,7 @@ async def suggest_zones(_: Interaction, typed: str) -> Suggestions:
     return suggestions(zones_like(typed))
 
 
-class HostCommands(ArenaSuggestions):
+class HostCog(ArenaSuggestions):
     moderation: Moderation
     night_host: NightHost
     nights: Nights

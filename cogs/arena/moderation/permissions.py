@@ -9,7 +9,7 @@ from bot.arena.moderation.rules import MAX_REASON_LENGTH, Host
 from bot.arena.venues.venue import MissingPermission
 from bot.core.errors import Refusal
 from bot.live.delivery import Placement
-from bot.servers.settings.service import Settings
+from bot.servers.service import Settings
 from cogs.core.client import Interaction, server_of
 from cogs.core.messages import place_of
 from cogs.core.places import is_outside_thread, may_post_here

@@ -6,21 +6,20 @@ from bot.arena.duels.audience import Roleplay
 from bot.arena.nights.service import Nights
 from bot.arena.venues.venue import MissingPermission
 from bot.core.errors import Refusal
-from bot.servers.settings.service import Area, Settings
-from cogs.arena.duels.joining import JoinControls, Seek
+from bot.servers.service import Area, Settings
+from cogs.arena.duels.joining import JoinCog, Seek
 from cogs.arena.nights.cards import JOIN, LEAVE, PING_ME, TURN_REPORT, report_card
 from cogs.arena.routes import PAIR_ME, VOTE
 from cogs.core.cards import Card, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import turn_page
-from cogs.core.feature import Feature, route
 from cogs.core.roles import set_role
 from cogs.core.text import bold, counted
 from cogs.matches.play import match_of
 
 
-class NightControls(Feature):
-    joining: JoinControls
+class NightCog(Feature):
+    joining: JoinCog
     nights: Nights
     roleplay: Roleplay
     settings: Settings

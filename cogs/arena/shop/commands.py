@@ -5,18 +5,17 @@ from discord import app_commands
 from bot.arena.shop.rules import Category, Deal, Product
 from bot.arena.shop.service import Shop, Visit
 from bot.core import names
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from cogs.arena.routes import SHOP
 from cogs.arena.shop import cards
 from cogs.arena.shop.cards import ASK_TO_SELL, BROWSE, DEAL, PRODUCT, offer_from
 from cogs.core.cards import reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Suggestions, picked, suggestions, unless_refused
 from cogs.core.errors import redraw_if_stale
-from cogs.core.feature import Feature, route
 
 
-class ShopCommands(Feature):
+class ShopCog(Feature):
     shop_service: Shop
 
     area = Area.ARENA

@@ -10,25 +10,24 @@ from bot.arena.tournaments.brackets import Format
 from bot.arena.tournaments.rules import Stage, TournamentOptions
 from bot.arena.tournaments.service import Tournaments, power_choices
 from bot.core import names
-from bot.servers.settings.service import Area, Settings
-from cogs.arena.duels.joining import Enter, JoinControls
+from bot.servers.service import Area, Settings
+from cogs.arena.duels.joining import Enter, JoinCog
 from cogs.arena.moderation.cards import act_text
 from cogs.arena.moderation.permissions import Reason, checked_host, permission_warnings, venue_of
 from cogs.arena.routes import BRACKET
 from cogs.arena.tournaments.cards import CHECK_IN, ENTER, FORMATS, LEAVE, enter_button, tournament_board
 from cogs.arena.venues.signup import require_tournament_viewable
 from cogs.core.cards import Card, replace, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import address, confirmation, suggestions
-from cogs.core.feature import Feature, route
 from cogs.core.text import bold, paragraphs
 
 GIVE_UP = "tournament.give_up"
 MINUTES_IN_A_WEEK = 7 * 24 * 60
 
 
-class TournamentCommands(Feature):
-    joining: JoinControls
+class TournamentCog(Feature):
+    joining: JoinCog
     rulesets: Rulesets
     settings: Settings
     tournaments: Tournaments

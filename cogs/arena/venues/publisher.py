@@ -20,10 +20,9 @@ from cogs.arena.routes import BRACKET, PAIR_ME
 from cogs.arena.tournaments.cards import check_in_button, tournament_board
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour
-from cogs.core.client import Client
+from cogs.core.client import Client, Feature
 from cogs.core.controls import address, button
 from cogs.core.failures import UNDELIVERED, cause, is_transient, undelivered
-from cogs.core.feature import Feature
 from cogs.core.messages import LiveMessage, MessageWriter
 from cogs.core.places import first_open_channel, may_post
 from cogs.core.roles import set_role
@@ -141,7 +140,7 @@ class EventPublisher:
         return True
 
 
-class VenueJob(Feature):
+class VenueCog(Feature):
     """Has the scheduler run nights and tournaments."""
 
     scheduler: Scheduler

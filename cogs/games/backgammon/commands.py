@@ -13,18 +13,16 @@ from bot.games.backgammon.rules.state import Action, ActionType, Opening, Table,
 from bot.games.backgammon.service import AlreadyOffered, BackgammonTables
 from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef, Snapshot
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from cogs.core.cards import Card, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import Suggestions, confirmation, filled_in, form, picked, suggestions, unless_refused
-from cogs.core.feature import route
 from cogs.core.help import Topic
 from cogs.core.messages import place_of
 from cogs.core.text import counted, plain
 from cogs.games.backgammon.cards import REMATCH, decode_play, games_card
 from cogs.games.backgammon.wording import FACTORS, roll_name
-from cogs.games.base import GameCog
-from cogs.matches.play import board_link, control_id, match_of, opener, opponent_id, player_name, playing
+from cogs.matches.play import GameCog, board_link, control_id, match_of, opener, opponent_id, player_name, playing
 
 MAX_DAYS = 7
 OPENINGS = {
@@ -44,7 +42,7 @@ BACKGAMMON_HELP = Topic(
 )
 
 
-class BackgammonCommands(GameCog):
+class BackgammonCog(GameCog):
     tables: BackgammonTables
 
     area = Area.GAMES

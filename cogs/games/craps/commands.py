@@ -13,19 +13,17 @@ from bot.games.craps.rules.state import MAX_BET, Action, ActionType, Seat, Table
 from bot.games.craps.service import CrapsTables
 from bot.matches.presenter import Snapshot
 from bot.matches.service import Matches
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from cogs.core.cards import Card, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import address, confirmation, filled_in, form, picked
-from cogs.core.feature import route
 from cogs.core.help import Topic
 from cogs.core.messages import place_of
 from cogs.core.text import plain
-from cogs.games.base import GameCog
 from cogs.games.craps import slip
 from cogs.games.craps.cards import ASK_TO_LEAVE, SLIP, STAKE
 from cogs.games.craps.wording import OTHER_STAKE
-from cogs.matches.play import match_of, open_privately, opener, player_name
+from cogs.matches.play import GameCog, match_of, open_privately, opener, player_name
 
 LEAVE = "craps.leave"
 TYPED_STAKE = "craps.typed"
@@ -40,7 +38,7 @@ CRAPS_HELP = Topic(
 )
 
 
-class CrapsCommands(GameCog):
+class CrapsCog(GameCog):
     """The buttons of the public board are valid for one roll.
 
     A table has no last turn, so switching the area off stops its buttons too. It then closes by itself.

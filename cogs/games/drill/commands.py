@@ -9,16 +9,14 @@ from discord import app_commands
 from bot.core.errors import Refusal
 from bot.games.drill.rules import Action, ActionType
 from bot.games.drill.service import AlreadyOpen, Drills
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from cogs.core.cards import Card, reply
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import turn_page
-from cogs.core.feature import route
 from cogs.core.help import Topic
 from cogs.core.messages import place_of
-from cogs.games.base import GameCog
 from cogs.games.drill.cards import AGAIN, ANSWER, SHOW_BESTS, TURN_BESTS, bests_card, late_note
-from cogs.matches.play import board_link, match_of, opener, player_name, playing
+from cogs.matches.play import GameCog, board_link, match_of, opener, player_name, playing
 
 DRILL_HELP = Topic(
     "Drill and wheel",
@@ -30,7 +28,7 @@ DRILL_HELP = Topic(
 )
 
 
-class DrillCommands(GameCog):
+class DrillCog(GameCog):
     drills: Drills
 
     area = Area.GAMES

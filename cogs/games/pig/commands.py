@@ -14,14 +14,12 @@ from bot.games.pig.service import PigTables, RematchOffered, Reviews
 from bot.matches.archive.service import Archive
 from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from cogs.core.cards import Card, replace, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import Suggestions, address, confirmation, turn_page
-from cogs.core.feature import route
 from cogs.core.help import Topic
 from cogs.core.messages import place_of, public_message
-from cogs.games.base import GameCog
 from cogs.games.pig.cards import LEVELS, REMATCH, REVIEW, TURN_LEADERBOARD, leaderboard_card
 from cogs.games.pig.review_cards import (
     SHOW_MISTAKES,
@@ -32,7 +30,7 @@ from cogs.games.pig.review_cards import (
     summary_card,
 )
 from cogs.matches.archive import require_viewable, suggest_matches
-from cogs.matches.play import match_of, opener, opponent_id, player_name
+from cogs.matches.play import GameCog, match_of, opener, opponent_id, player_name
 
 PIG_HELP = Topic(
     "Pig",
@@ -45,7 +43,7 @@ PIG_HELP = Topic(
 )
 
 
-class PigCommands(GameCog):
+class PigCog(GameCog):
     archive: Archive
     pig_leaderboard: Leaderboard
     reviews: Reviews

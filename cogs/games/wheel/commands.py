@@ -11,15 +11,13 @@ from bot.core.names import tidy
 from bot.games.wheel.rules import MAX_AMOUNT, Action, ActionType, Member, WheelState, require_allowed
 from bot.games.wheel.service import Wheels, read_amount, read_forfeits
 from bot.matches.presenter import MatchRef
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import Option, button, filled_in, form, menu, picked
-from cogs.core.feature import route
 from cogs.core.messages import place_of
 from cogs.core.text import clip, paragraphs, plain
-from cogs.games.base import GameCog
 from cogs.games.wheel.cards import (
     ONLY_A_TALLY,
     SHOW_PLEDGES,
@@ -28,7 +26,7 @@ from cogs.games.wheel.cards import (
     pledges_card,
     title_of,
 )
-from cogs.matches.play import control_id, match_of, open_privately, opener, player_name, playing
+from cogs.matches.play import GameCog, control_id, match_of, open_privately, opener, player_name, playing
 
 REPOST = "wheel.bring_back"
 DEFAULT_DAYS = 30
@@ -48,7 +46,7 @@ _HOW_TO = paragraphs(
 )
 
 
-class WheelCommands(GameCog):
+class WheelCog(GameCog):
     wheels: Wheels
 
     area = Area.GAMES

@@ -8,7 +8,7 @@ from discord.app_commands import Choice, Range
 from bot.core.errors import Refusal
 from bot.core.names import matching, tidy
 from bot.dice.randomness import Randomness
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from bot.tabletop.calculators import challenge, weapons
 from bot.tabletop.calculators.construct import (
     MAX_HIT_DICE,
@@ -37,9 +37,8 @@ from bot.tabletop.calculators.sneak import (
     roll_hits,
 )
 from cogs.core.cards import Card, reply, reply_privately
-from cogs.core.client import Interaction
+from cogs.core.client import Feature, Interaction, route
 from cogs.core.controls import all_picked, turn_page
-from cogs.core.feature import Feature, route
 from cogs.tabletop.calculators import cards, construct_cards, sneak_cards, weapon_cards
 from cogs.tabletop.calculators.construct_cards import Tab
 from cogs.tabletop.calculators.controls import MAX_CHOICE_LENGTH, short_suggestions
@@ -70,7 +69,7 @@ async def _suggest_weapons(interaction: Interaction, typed: str) -> list[Choice[
     return short_suggestions(f"{earlier}, {name}" if comma else name for name in matching(last, weapons.names()))
 
 
-class Calculators(Feature):
+class CalculatorCog(Feature):
     randomness: Randomness
 
     area = Area.CALCULATORS

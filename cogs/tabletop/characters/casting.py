@@ -8,16 +8,15 @@ from bot.arena.rules.view import FightView
 from bot.core.stale import Seen
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
-from bot.servers.settings.service import Area, Settings
+from bot.servers.service import Area, Settings
 from bot.tabletop.characters.editor import CastOutcome, CharacterEditor
 from bot.tabletop.systems.protocol import Scale, SpellRequest
 from bot.tabletop.systems.tirae.spells import STEPS
 from cogs.arena.duels.pickers import spell_picker
 from cogs.core.cards import Card, replace, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Suggestions, picked, suggestions
 from cogs.core.errors import redraw_if_stale
-from cogs.core.feature import Feature, route
 from cogs.core.gate import require_area
 from cogs.core.text import bold
 from cogs.tabletop.actor import actor_of
@@ -29,7 +28,7 @@ def _steps(scale: Scale) -> list[app_commands.Choice[int]]:
     return [app_commands.Choice(name=name, value=step) for step, name in enumerate(STEPS[scale]) if step]
 
 
-class CastCommand(Feature):
+class CastCog(Feature):
     editor: CharacterEditor
     fighters: Fighters
     matches: Matches

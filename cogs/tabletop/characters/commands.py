@@ -8,8 +8,7 @@ from discord import app_commands
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
-from bot.servers.payloads.service import ButtonPayloads
-from bot.servers.settings.service import Area
+from bot.servers.service import Area, ButtonPayloads
 from bot.tabletop.characters.editor import CharacterEditor
 from bot.tabletop.characters.files import MAX_FILE_SIZE, TooLarge
 from bot.tabletop.characters.rules import require_stat_block
@@ -22,9 +21,8 @@ from bot.tabletop.systems.generic.methods import suggested_methods
 from bot.tabletop.systems.protocol import Care
 from bot.tabletop.systems.registry import chosen_method
 from cogs.core.cards import Card, defer, replace, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Suggestions, filled_in, picked, suggestions
-from cogs.core.feature import Feature, route
 from cogs.core.text import at_most, bold, listed
 from cogs.core.uploads import download_text, with_encoding
 from cogs.tabletop.actor import actor_of, owner_of
@@ -35,7 +33,7 @@ from cogs.tabletop.characters.systems import cards_for, new_character_card, shee
 MAX_NIGHTS = 90
 
 
-class CharactersCog(Feature):
+class CharacterCog(Feature):
     characters: Characters
     editor: CharacterEditor
     payloads: ButtonPayloads

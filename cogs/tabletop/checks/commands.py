@@ -7,15 +7,14 @@ from discord import app_commands
 
 from bot.dice.request import Mode
 from bot.live.delivery import LiveRef
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from bot.tabletop.checks.rules import Check, Trait, suggested_traits, trait_called
 from bot.tabletop.checks.service import Checks, SecretRollRef
 from bot.tabletop.sessions.seats import CALL_CARD
 from cogs.core.cards import Card, reply, reply_privately
-from cogs.core.client import Interaction
+from cogs.core.client import Feature, Interaction, route
 from cogs.core.controls import suggestions
-from cogs.core.feature import Feature, route
-from cogs.core.live_cards import CardKind, LiveCards
+from cogs.core.live_cards import CardKind, LiveCardsCog
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.checks import cards
 
@@ -51,7 +50,7 @@ async def show_secret(interaction: Interaction, result: str, ref: SecretRollRef 
 
 
 class CheckCog(TraitSuggestions):
-    live_cards: LiveCards
+    live_cards: LiveCardsCog
 
     area = Area.SESSIONS
 

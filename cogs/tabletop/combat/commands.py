@@ -10,7 +10,7 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.dice.request import Mode
 from bot.rolls.macros.service import Macros
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from bot.tabletop.combat.roster import Roster
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules.state import CONDITIONS, DAMAGE_TYPES, Affinity, Declaration, Fate, Intent
@@ -20,9 +20,8 @@ from bot.tabletop.monsters.service import Monsters
 from bot.tabletop.rules.abilities import SAVE_NAMES
 from bot.tabletop.rules.options import Order
 from cogs.core.cards import defer, reply
-from cogs.core.client import Interaction
+from cogs.core.client import Feature, Interaction
 from cogs.core.controls import Suggestions, address, confirmation, suggestions, unless_refused
-from cogs.core.feature import Feature
 from cogs.core.text import bold
 from cogs.rolls.expressions import expanded
 from cogs.tabletop.actor import actor_of
@@ -38,7 +37,7 @@ WHO = "Your character or, for the DM, whoever has the turn"
 ORDERS = {"Initiative": Order.INITIATIVE, "Declare, then resolve (Tirae)": Order.DECLARED}
 
 
-class CombatCommands(Feature):
+class CombatCog(Feature):
     combats: Combats
     macros: Macros
     monsters: Monsters

@@ -1,14 +1,13 @@
 """The buttons and menus of the tracker."""
 
 from bot.core.stale import Seen
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules.state import Declaration, Intent
 from bot.tabletop.combat.service import Combats, Permission
 from cogs.core.cards import Card, Colour, reply, reply_privately
-from cogs.core.client import Interaction
+from cogs.core.client import Feature, Interaction, route
 from cogs.core.controls import picked
-from cogs.core.feature import Feature, route
 from cogs.core.text import counted, plain
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.combat.cards import details_card, story_card, weapons_card
@@ -17,7 +16,7 @@ from cogs.tabletop.combat.posting import Trackers
 END = "combat.end"
 
 
-class TrackerControls(Feature):
+class TrackerCog(Feature):
     combats: Combats
     trackers: Trackers
 

@@ -3,16 +3,14 @@
 from discord import ButtonStyle
 
 from bot.core.errors import Refusal
-from bot.servers.payloads.service import ButtonPayloads
-from bot.servers.settings.service import Area
+from bot.servers.service import Area, ButtonPayloads
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.monsters.rules import Monster
 from bot.tabletop.monsters.service import Monsters
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, defer, replace, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import address, button, filled_in, form
-from cogs.core.feature import Feature, route
 from cogs.core.text import at_most, bold, plain
 from cogs.tabletop.combat.cards import attack_text, lines_that_fit
 
@@ -47,7 +45,7 @@ def list_card(saved: list[str]) -> Card:
     return Card(text, "Your monsters", Colour.INFO)
 
 
-class MonsterControls(Feature):
+class MonsterCog(Feature):
     monsters: Monsters
     payloads: ButtonPayloads
 

@@ -4,12 +4,11 @@ from discord import app_commands
 
 from bot.core.errors import Refusal
 from bot.rolls.macros.service import Macros
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from bot.tabletop.combat.rules.attacks import IncomingHit, Parry, ParryEffect
 from bot.tabletop.combat.service import Combats
 from cogs.core.cards import Card, Colour, reply
-from cogs.core.client import Interaction
-from cogs.core.feature import Feature
+from cogs.core.client import Feature, Interaction
 from cogs.core.text import paragraphs, plain
 from cogs.rolls.expressions import expanded
 from cogs.tabletop.actor import actor_of
@@ -27,7 +26,7 @@ _COST = (
 )
 
 
-class ParryCommand(Feature):
+class ParryCog(Feature):
     combats: Combats
     macros: Macros
 

@@ -13,7 +13,7 @@ from bot.tabletop.sessions.seats import TRACKER
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction
 from cogs.core.errors import redraw_if_stale
-from cogs.core.live_cards import CardKind, LiveCards, Update
+from cogs.core.live_cards import CardKind, LiveCardsCog, Update
 from cogs.core.messages import public_message
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.combat.cards import story_card, tracker_card
@@ -22,7 +22,7 @@ from cogs.tabletop.combat.cards import story_card, tracker_card
 @dataclass
 class Trackers:
     combats: Combats
-    live_cards: LiveCards
+    live_cards: LiveCardsCog
 
     def __post_init__(self) -> None:
         self.live_cards.kinds[TRACKER] = CardKind(self._render, moves=True)

@@ -14,7 +14,7 @@ from bot.core.errors import Refusal, Unavailable
 from bot.dice.randomness import Randomness
 from bot.dice.request import Mode
 from bot.dice.result import PLAIN, render
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.service import Characters
 from bot.tabletop.checks.rules import Check
@@ -26,11 +26,10 @@ from bot.tabletop.sessions.rules import Award, Goal, complete_players
 from bot.tabletop.sessions.seats import CALL_CARD, NoSession
 from bot.tabletop.sessions.service import Sessions, require_authority
 from cogs.core.cards import TEXT_LIMIT, Card, replace, reply
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import Suggestions, picked, suggestions
 from cogs.core.failures import UNDELIVERED, cause
-from cogs.core.feature import route
-from cogs.core.live_cards import LiveCards, Update
+from cogs.core.live_cards import LiveCardsCog, Update
 from cogs.core.text import MARKDOWN, bold
 from cogs.rolls.expressions import ExpressionSuggestions, expanded
 from cogs.tabletop.actor import actor_of
@@ -45,7 +44,7 @@ log = logging.getLogger(__name__)
 
 class SessionCog(ExpressionSuggestions, TraitSuggestions):
     characters: Characters
-    live_cards: LiveCards
+    live_cards: LiveCardsCog
     randomness: Randomness
     session_log: SessionLog
     sessions: Sessions

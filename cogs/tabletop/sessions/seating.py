@@ -2,7 +2,7 @@
 
 from bot.core.names import MAX_LENGTH, MIN_LENGTH
 from bot.live.delivery import LiveRef
-from bot.servers.settings.service import Area, Settings
+from bot.servers.service import Area, Settings
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.service import Characters, NewCharacter
 from bot.tabletop.checks.service import NotSeated
@@ -11,19 +11,18 @@ from bot.tabletop.sessions.seats import PARTY_CARD
 from bot.tabletop.sessions.service import NoCharacter, Seated, Sessions
 from bot.tabletop.systems.registry import chosen_method
 from cogs.core.cards import Card, defer, replace, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import address, filled_in, form, picked
-from cogs.core.feature import Feature, route
 from cogs.core.gate import require_area
-from cogs.core.live_cards import CardKind, LiveCards
+from cogs.core.live_cards import CardKind, LiveCardsCog
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.characters.systems import new_character_card
 from cogs.tabletop.sessions import cards
 
 
-class SeatingControls(Feature):
+class SeatingCog(Feature):
     characters: Characters
-    live_cards: LiveCards
+    live_cards: LiveCardsCog
     sessions: Sessions
     settings: Settings
 

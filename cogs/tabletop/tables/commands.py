@@ -6,15 +6,14 @@ from discord import app_commands
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from bot.tabletop.tables.editor import MAX_TYPED_LENGTH, TableEditor, needs_worker
 from bot.tabletop.tables.rules.catalog import TableUser, by_name
 from bot.tabletop.tables.rules.parser import MAX_FILE_SIZE, TOO_LARGE
 from bot.tabletop.tables.service import MAX_ROLLS_AT_ONCE, RandomTables, Rolled
 from cogs.core.cards import Card, defer, replace, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Suggestions, address, filled_in, form, picked, suggestions
-from cogs.core.feature import Feature, route
 from cogs.core.text import bold
 from cogs.core.uploads import download_text, with_encoding
 from cogs.tabletop.actor import actor_of
@@ -25,7 +24,7 @@ _HIDDEN_IN_ID = {None: "-", False: "0", True: "1"}
 _EXAMPLE = "1-3 Nothing\n4-5 2d6 goblins\n6 A chest with [Treasure]"
 
 
-class TablesCog(Feature):
+class TableCog(Feature):
     table_editor: TableEditor
     tables: RandomTables
     workers: Workers

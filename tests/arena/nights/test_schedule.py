@@ -8,7 +8,7 @@ from bot.arena.nights.rules import NightPhase
 from bot.arena.nights.schedule import WEEKDAYS, Schedule, ScheduleChange, find_zone, read_time
 from bot.arena.venues.outbox import NoticeType
 from bot.core.errors import Refusal
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from tests.service_harness import CHANNEL, DAY, HOST, HOUR, MINUTE, SERVER, START
 
 OPENS, WEEK = START + HOUR, 7 * DAY

@@ -70,7 +70,7 @@ async def test_a_spar_against_each_class_runs_to_its_end_and_pays_nothing(server
 
 
 async def test_help_names_every_command(server, ada):
-    topics = ada.server.env.bot.get_cog("Welcome").topics
+    topics = ada.server.env.bot.get_cog("HelpCog").topics
     text = "".join([(await ada.slash("help", topic=topic)).text for topic in topics])
     leaves = [one for one in server.env.bot.tree.walk_commands() if not hasattr(one, "commands") and one.name != "help"]
     assert [one.qualified_name for one in leaves if f"`/{one.qualified_name}`" not in text] == []

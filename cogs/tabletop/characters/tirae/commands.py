@@ -9,7 +9,7 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.names import MIN_LENGTH
 from bot.core.stale import Seen
-from bot.servers.settings.service import Area
+from bot.servers.service import Area
 from bot.tabletop.characters.editor import seen
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.tirae import NoLongerTirae, Outfitted, TiraeCharacters
@@ -21,10 +21,9 @@ from bot.tabletop.systems.tirae.magic import Unprepared
 from bot.tabletop.systems.tirae.spells import DIVINATIONS
 from bot.tabletop.systems.tirae.values import Unfinished, career_of
 from cogs.core.cards import Card, replace, reply, reply_privately
-from cogs.core.client import Interaction, server_of
+from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Suggestions, address, all_picked, filled_in, form, picked, suggestions
 from cogs.core.errors import redraw_if_stale
-from cogs.core.feature import Feature, route
 from cogs.core.text import plain
 from cogs.tabletop.actor import actor_of, owner_of
 from cogs.tabletop.characters.tirae import build_cards, cards, play_cards
@@ -41,7 +40,7 @@ async def _suggest_new_gear(_interaction: Interaction, typed: str) -> Suggestion
     return suggestions([*known, new] if is_new else known)
 
 
-class TiraeCommands(Feature):
+class TiraeCog(Feature):
     tirae: TiraeCharacters
 
     area = Area.CHARACTERS

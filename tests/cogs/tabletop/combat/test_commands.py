@@ -278,7 +278,7 @@ async def test_the_end_waits_for_a_change_that_is_being_shown(server, host, figh
     dm = Actor(server.guild.id, server.channel.id, host.id)
     tracker = dm.card(TRACKER, (await server.env.bot.services.combats.get_tracker(dm)).session_id)
     await host.slash("combat end")
-    async with server.env.bot.get_cog("LiveCards").locks.enter(tracker, None):
+    async with server.env.bot.get_cog("LiveCardsCog").locks.enter(tracker, None):
         ending = asyncio.create_task(host.press("End the fight"))
         await asyncio.sleep(0.2)
         is_over = not trackers(server)

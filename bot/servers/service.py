@@ -1,14 +1,20 @@
-"""What a server's managers have chosen."""
+"""What a server's managers have chosen, and the texts that buttons refer to."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from pydantic import TypeAdapter
 
+from bot.core.clock import Clock
+from bot.core.errors import Refusal
 from bot.db.protocols import Reader
 from bot.db.store import Store
-from bot.servers.settings import repo
+from bot.servers import repo
+
+MAX_PAYLOADS_PER_USER = 100
+PAYLOAD_DAYS_KEPT = 90
 
 
 class Area(StrEnum):
@@ -56,7 +62,7 @@ class Settings:
     async def change(self, server_id: int, edit: Callable[[ServerSettings], ServerSettings]) -> ServerSettings:
         async with self._store.transaction(server_id) as tx:
             changed = edit(await _load(tx, server_id))
-            await repo.save(tx, server_id, _DOCUMENT.dump_json(changed).decode())
+            await repo.put_settings(tx, server_id, _DOCUMENT.dump_json(changed).decode())
         self._cache[server_id] = changed
         return changed
 
@@ -66,5 +72,27 @@ class Settings:
 
 
 async def _load(db: Reader, server_id: int) -> ServerSettings:
-    document = await repo.load(db, server_id)
+    document = await repo.get_settings(db, server_id)
     return _DOCUMENT.validate_json(document) if document else ServerSettings()
+
+
+class ButtonPayloads:
+    """Stores text that is too long for a button's custom id, for a limited time."""
+
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+
+    async def save(self, user_id: int, text: str) -> str:
+        """Returns the digest to load it by. Saving the same text again only renews its expiry."""
+        digest, now = hashlib.blake2b(text.encode(), digest_size=16).hexdigest(), self._clock()
+        async with self._store.transaction(user_id) as tx:
+            await repo.keep_newest_payloads(tx, user_id, MAX_PAYLOADS_PER_USER - 1, besides=digest)
+            await repo.put_payload(tx, user_id, digest, text, now)
+        return digest
+
+    async def load(self, digest: str) -> str:
+        text = await repo.get_payload(self._store.reader, digest)
+        if text is None:
+            raise Refusal("That button is so old that I no longer know what it was for. Type the command again.")
+        return text

@@ -1,1 +1,0 @@
-"""Text that is too long for a button's custom id."""
