@@ -80,7 +80,8 @@ class Services:
         workers: Workers | None = None,
     ) -> None:
         # Shared by all features.
-        self.store = store  # For a game's own service, which bot.app.wiring builds.
+        self.store = store
+        self.clock = clock
         self.randomness = randomness = randomness or Randomness()
         self.workers = workers = workers or Workers()
         self.lease = ShardLease(store, clock)
@@ -94,7 +95,7 @@ class Services:
         self.odds = Odds(workers)
 
         # The match runtime.
-        match_types = {game.name: game(workers) for game in games}
+        self.match_types = match_types = {game.name: game(workers) for game in games}
         self.matches = Matches(store, clock, randomness, match_types)
         storage = self.matches.storage
         self.match_timers = MatchTimers(store, clock, self.matches)
@@ -131,8 +132,8 @@ class Services:
         self.nights = Nights(store, clock, self.rulesets, self.settings, admission, rings)
         self.night_host = NightHost(store, clock)
         self.tournaments = Tournaments(store, clock, self.rulesets, rings, workers)
-        tournament_runner = TournamentRunner(clock, self.rulesets, self.settings, admission, rings)
-        runners = tournament_runner, NightRunner(clock, self.rulesets, self.settings, admission, rings)
+        self.tournament_runner = TournamentRunner(clock, self.rulesets, self.settings, admission, rings)
+        runners = self.tournament_runner, NightRunner(clock, self.rulesets, self.settings, admission, rings)
         outbox_sender = OutboxSender(
             store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles
         )
@@ -151,23 +152,22 @@ class Services:
         self.tirae = TiraeCharacters(store, self.editor, randomness)
 
         # Privacy and the audit loop over what each feature supplies.
-        def privacy_hooks() -> list[PrivacyHook]:
-            return [
-                ServerPrivacy(self.settings),
-                PrivacyHook([macro_repo.MACROS]),
-                MatchPrivacy(store, match_types, storage),
-                ArenaPrivacy(store, clock, self.rulesets, tournament_runner),
-                TabletopPrivacy(store, clock, self.combats),
-                PrivacyHook(live_repo.TABLES),
-                PrivacyHook(scheduler_repo.TABLES),
-            ]
-
-        self.privacy_hooks = privacy_hooks
-        self.exports = Exports(store, clock, privacy_hooks)
-        self.deletion = Deletion(store, privacy_hooks)
-        self.deletion_requests = DeletionRequests(store, clock, self.deletion, privacy_hooks)
-        self.retention = Retention(store, clock, privacy_hooks)
+        self.exports = Exports(store, clock, self.privacy_hooks)
+        self.deletion = Deletion(store, self.privacy_hooks)
+        self.deletion_requests = DeletionRequests(store, clock, self.deletion, self.privacy_hooks)
+        self.retention = Retention(store, clock, self.privacy_hooks)
         self.audit_checks = (partial(check_matches, match_types, randomness.face), check_arena)
+
+    def privacy_hooks(self) -> list[PrivacyHook]:
+        return [
+            ServerPrivacy(self.settings),
+            PrivacyHook([macro_repo.MACROS]),
+            MatchPrivacy(self.store, self.match_types, self.matches.storage),
+            ArenaPrivacy(self.store, self.clock, self.rulesets, self.tournament_runner),
+            TabletopPrivacy(self.store, self.clock, self.combats),
+            PrivacyHook(live_repo.TABLES),
+            PrivacyHook(scheduler_repo.TABLES),
+        ]
 
     async def close(self) -> None:
         """Ends every worker process."""

@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from bot.app.games import Registration
+from bot.core.clock import Clock
 from bot.services import Services
 from cogs.arena.duels.bets import BetCog
 from cogs.arena.duels.commands import ArenaCog
@@ -90,8 +91,8 @@ def cog_classes(games: Sequence[Registration]) -> list[type[Feature]]:
 
 async def add_cogs(client: Client, services: Services, games: Sequence[Registration]) -> None:
     """A cog's fields are filled by type: with the client, a service, or another dataclass, which is built once."""
-    built: dict[type, Any] = {type(service): service for service in vars(services).values()}
-    built[Client] = client
+    built: dict[object, Any] = {type(service): service for service in vars(services).values()}
+    built |= {Client: client, Clock: services.clock}
     built[GameTopics] = GameTopics({game.match_type.name: game.help for game in games if game.help})
 
     def provide(wanted: Any) -> Any:

@@ -4,10 +4,12 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Self, dataclass_transform
 from weakref import WeakSet
 
+from bot.core.clock import Clock
 from bot.core.database_address import Address
 from bot.core.errors import Unavailable
 from bot.db import backups, drivers, schema
@@ -113,6 +115,19 @@ class Store:
         except Unavailable:
             return False
         return True
+
+
+@dataclass_transform()
+@dataclass
+class Service:
+    """The base of a service that needs the store and the clock. A subclass is a dataclass of whatever else it needs."""
+
+    _store: Store
+    _clock: Clock
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        dataclass(cls)
 
 
 class _OutageRecordingReader(Reader):

@@ -7,14 +7,15 @@ database. All else in a server is one transaction. Each step leaves the records 
 import hashlib
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.core.clock import DAY, HOUR, Clock
+from bot.core.clock import DAY, HOUR
 from bot.core.errors import DAMAGE, Unavailable
 from bot.core.redaction import STAND_INS
 from bot.db.hooks import Leaver, PrivacyHook, PrivacyHooks, find_servers, tables_of
 from bot.db.schema import NO_SERVER
-from bot.db.store import Store
+from bot.db.store import Service, Store
 from bot.privacy import repo
 from bot.privacy.repo import Request, Scope, Status
 from bot.scheduler.service import Job
@@ -33,10 +34,10 @@ class Deleted(NamedTuple):
     """The roles that Discord did not let us take back."""
 
 
+@dataclass
 class Deletion:
-    def __init__(self, store: Store, hooks: PrivacyHooks) -> None:
-        self._store = store
-        self._hooks = hooks
+    _store: Store
+    _hooks: PrivacyHooks
 
     async def unfinished(self) -> list[int]:
         """The members whose deletion was interrupted."""
@@ -92,18 +93,15 @@ class PendingRequest(NamedTuple):
         return f"request {self.id}"
 
 
-class DeletionRequests:
+class DeletionRequests(Service):
     """The operator's deletions, of a member or a server.
 
     The command line only stores a request. The process that serves the server carries it out, since it alone knows
     whether the bot is still there, and holds its caches. With no bot running, the command line does so itself.
     """
 
-    def __init__(self, store: Store, clock: Clock, deletion: Deletion, hooks: PrivacyHooks) -> None:
-        self._store = store
-        self._clock = clock
-        self._deletion = deletion
-        self._hooks = hooks
+    _deletion: Deletion
+    _hooks: PrivacyHooks
 
     def job(
         self, run: Callable[[PendingRequest], Awaitable[None]], is_ready: Callable[[], bool]
@@ -163,11 +161,8 @@ class DeletionRequests:
             hook.forget_server(server_id)
 
 
-class Retention:
-    def __init__(self, store: Store, clock: Clock, hooks: PrivacyHooks) -> None:
-        self._store = store
-        self._clock = clock
-        self._hooks = hooks
+class Retention(Service):
+    _hooks: PrivacyHooks
 
     def job(self) -> Job[str]:
         async def due() -> list[str]:

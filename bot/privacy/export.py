@@ -4,11 +4,10 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Iterable
 
-from bot.core.clock import Clock
 from bot.core.redaction import Json
 from bot.db.hooks import PrivacyHooks, Record, find_servers
 from bot.db.protocols import Reader, ReadSnapshot
-from bot.db.store import Store
+from bot.db.store import Service
 
 FORMAT = 1
 SEPARATOR, CLOSING = b",\n", b"\n]}\n"
@@ -17,11 +16,8 @@ _MAX_EXACT_NUMBER = 2**53
 """Many JSON readers round a larger number, so ids are written as text."""
 
 
-class Exports:
-    def __init__(self, store: Store, clock: Clock, hooks: PrivacyHooks) -> None:
-        self._store = store
-        self._clock = clock
-        self._hooks = hooks
+class Exports(Service):
+    _hooks: PrivacyHooks
 
     async def files(self, member: int, max_bytes: int) -> list[bytes]:
         """At least one. Each is a whole JSON document, within `max_bytes` unless a single record is larger."""

@@ -7,10 +7,9 @@ from enum import StrEnum
 
 from pydantic import TypeAdapter
 
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader
-from bot.db.store import Store
+from bot.db.store import Service, Store
 from bot.servers import repo
 
 MAX_PAYLOADS_PER_USER = 100
@@ -76,12 +75,8 @@ async def _load(db: Reader, server_id: int) -> ServerSettings:
     return _DOCUMENT.validate_json(document) if document else ServerSettings()
 
 
-class ButtonPayloads:
+class ButtonPayloads(Service):
     """Stores text that is too long for a button's custom id, for a limited time."""
-
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self._store = store
-        self._clock = clock
 
     async def save(self, user_id: int, text: str) -> str:
         """Returns the digest to load it by. Saving the same text again only renews its expiry."""

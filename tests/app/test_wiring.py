@@ -1,7 +1,7 @@
 import ast
 import inspect
 import re
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import pytest
@@ -11,7 +11,8 @@ from bot.app.client import Critfizzle
 from bot.app.games import GAMES
 from bot.app.wiring import add_cogs, cog_classes
 from bot.core.config import Config
-from bot.db.store import Store
+from bot.db.store import Service
+from bot.matches.service import Matches
 from bot.services import Services
 from cogs.core.client import Feature
 
@@ -58,9 +59,11 @@ async def test_a_cog_that_asks_for_an_unknown_service_stops_the_start(arena):
 
 
 async def test_a_games_own_service_is_built_from_its_fields(arena):
-    @dataclass
-    class Scores:
-        store: Store
+    class Scores(Service):
+        matches: Matches
+
+        def handed(self):
+            return self._store, self._clock(), self.matches
 
     class ScoresCog(Feature):
         scores: Scores
@@ -68,4 +71,4 @@ async def test_a_games_own_service_is_built_from_its_fields(arena):
     bot = Critfizzle(Config())
     await add_cogs(bot, arena.services, [GAMES[0]._replace(cogs=[ScoresCog])])
     bot.get_cog("SchedulerCog").tick.cancel()
-    assert bot.get_cog("ScoresCog").scores.store is arena.store
+    assert bot.get_cog("ScoresCog").scores.handed() == (arena.store, arena.services.clock(), arena.services.matches)

@@ -16,10 +16,9 @@ from bot.arena.rules.actions import Bet
 from bot.arena.rules.payout import fee_of, is_early_forfeit, outcomes, require_may_bet
 from bot.arena.rules.view import FightView
 from bot.arena.rulesets.service import Rulesets
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef, Presenter, Snapshot
 from bot.matches.service import Matches
@@ -34,13 +33,10 @@ class BetSlip(NamedTuple):
     max_stake: int
 
 
-class Bets:
+class Bets(Service):
     """Who may bet, and how much. The pool is part of the fight's state."""
 
-    def __init__(self, store: Store, clock: Clock, matches: Matches) -> None:
-        self._store = store
-        self._clock = clock
-        self._matches = matches
+    _matches: Matches
 
     async def open_fights(self, server_id: int) -> list[Snapshot[FightView]]:
         match_ids = await repo.ranked_under_way(self._store.reader, server_id)
@@ -96,14 +92,11 @@ class VoteCount(NamedTuple):
     gold: int
 
 
-class Roleplay:
+class Roleplay(Service):
     """The roleplay purse, which a fighter can get once a fight: from a host or, if there is none, by vote."""
 
-    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets, storage: MatchStorage) -> None:
-        self._store = store
-        self._clock = clock
-        self._rulesets = rulesets
-        self._storage = storage
+    _rulesets: Rulesets
+    _storage: MatchStorage
 
     async def award(self, host: Host, member: int, gold: int | None) -> Act:
         """For the member's last ranked fight. `gold` defaults to the smallest award."""

@@ -32,10 +32,10 @@ class Replay:
     """By seat: at the start, and then after each round."""
 
 
+@dataclass
 class Replays:
-    def __init__(self, store: Store, archive: Archive) -> None:
-        self._store = store
-        self._archive = archive
+    _store: Store
+    _archive: Archive
 
     async def history(self, server_id: int, fighter_id: int, number: int) -> tuple[Fighter, Page[Bout]]:
         """Anyone's fighter, and a page of its finished fights, newest first."""

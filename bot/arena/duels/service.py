@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import ceil
 
 from bot.arena import repo as arena_repo
@@ -48,12 +48,12 @@ class CrossedChallenge(Refusal):
         self.place = place
 
 
+@dataclass
 class Admission:
     """Who may enter a fight, with which stats, and whether it is ranked. Nights and tournaments use it too."""
 
-    def __init__(self, clock: Clock, settings: Settings) -> None:
-        self._clock = clock
-        self._settings = settings
+    _clock: Clock
+    _settings: Settings
 
     async def entrant(self, db: Reader, rules: Ruleset, fighter: Fighter) -> Entrant:
         if fighter.build.class_key not in rules.classes:
@@ -124,15 +124,13 @@ async def require_unbarred(db: Reader, fighter: Fighter, now: int) -> None:
         raise Refusal(f"A host has barred the owner of {fighter.name} for up to {span} more. Sparring is still open.")
 
 
+@dataclass
 class Duels:
-    def __init__(
-        self, matches: Matches, clock: Clock, randomness: Randomness, rulesets: Rulesets, admission: Admission
-    ) -> None:
-        self._matches = matches
-        self._clock = clock
-        self._randomness = randomness
-        self._rulesets = rulesets
-        self._admission = admission
+    _matches: Matches
+    _clock: Clock
+    _randomness: Randomness
+    _rulesets: Rulesets
+    _admission: Admission
 
     async def challenge(
         self,

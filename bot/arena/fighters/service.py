@@ -19,25 +19,21 @@ from bot.arena.standings.service import vacate_title
 from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.venues.outbox import RankChanged, enqueue
 from bot.core import names
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
 from bot.core.workers.pool import Workers
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 
 MAX_NAMES_COMPARED = 500
 MAX_UPLOAD_SIZE = 10 * 2**20
 PORTRAIT_SECONDS = 15
 
 
-class Fighters:
-    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets, workers: Workers) -> None:
-        self._store = store
-        self._clock = clock
-        self._rulesets = rulesets
-        self._workers = workers
+class Fighters(Service):
+    _rulesets: Rulesets
+    _workers: Workers
 
     async def create(
         self, server_id: int, owner_id: int, name: str, class_name: str, *, unless_any: bool = False

@@ -13,12 +13,11 @@ from bot.arena.ledger import repo as ledger_repo
 from bot.arena.ledger.rules import ARENA, LedgerLine
 from bot.arena.rulesets.service import Rulesets
 from bot.core import names
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 
 
 class Roster(NamedTuple):
@@ -26,11 +25,8 @@ class Roster(NamedTuple):
     fighters: list[Fighter]
 
 
-class Guilds:
-    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets) -> None:
-        self._store = store
-        self._clock = clock
-        self._rulesets = rulesets
+class Guilds(Service):
+    _rulesets: Rulesets
 
     async def names(self, server_id: int) -> dict[int, str]:
         return await repo.names(self._store.reader, server_id)

@@ -19,22 +19,19 @@ from bot.arena.rules.fighter import adjust_points
 from bot.arena.rulesets.service import Rulesets
 from bot.arena.tournaments.repo import TournamentRow
 from bot.arena.venues.outbox import RankChanged, enqueue
-from bot.core.clock import DAY, Clock
+from bot.core.clock import DAY
 from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
 from bot.db.protocols import Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.matches.presenter import MatchRef
 from bot.matches.storage import MatchStorage, enqueue_redraw
 from bot.scheduler import repo as scheduler_repo
 
 
-class Moderation:
-    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets, storage: MatchStorage) -> None:
-        self._store = store
-        self._clock = clock
-        self._rulesets = rulesets
-        self._storage = storage
+class Moderation(Service):
+    _rulesets: Rulesets
+    _storage: MatchStorage
 
     async def log(self, server_id: int, member: int, number: int) -> Page[Act]:
         """The acts by or about a member; with 0, all."""

@@ -13,11 +13,11 @@ from bot.arena.nights.service import require_night
 from bot.arena.rules.state import CompetitionKind
 from bot.arena.venues.repo import save_venue
 from bot.arena.venues.venue import Venue
-from bot.core.clock import HOUR, Clock
+from bot.core.clock import HOUR
 from bot.core.errors import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.live.delivery import Placement
 
 CONDITION_NAMES = {
@@ -35,11 +35,7 @@ async def create_night(tx: Transaction, server_id: int, place: Placement, host_i
     return night
 
 
-class NightHost:
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self._store = store
-        self._clock = clock
-
+class NightHost(Service):
     async def open(self, host: Host, place: Placement, hours: int | None = None) -> Act:
         """If a scheduled night is gathering, that one opens now, in its own channel."""
         now = self._clock()

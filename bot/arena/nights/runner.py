@@ -1,6 +1,6 @@
 """Runs arena nights: opens the scheduled one, pairs those who are looking, fills the rings and closes."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.arena.duels.service import Admission
 from bot.arena.fighters.rules import Fighter
@@ -32,15 +32,13 @@ MIN_MEMBERS_FOR_TITLE = 3
 """So that two friends cannot take the vacant title on an otherwise empty night."""
 
 
+@dataclass
 class NightRunner:
-    def __init__(
-        self, clock: Clock, rulesets: Rulesets, settings: Settings, admission: Admission, rings: Rings
-    ) -> None:
-        self._clock = clock
-        self._rulesets = rulesets
-        self._settings = settings
-        self._admission = admission
-        self._rings = rings
+    _clock: Clock
+    _rulesets: Rulesets
+    _settings: Settings
+    _admission: Admission
+    _rings: Rings
 
     async def advance(self, tx: Transaction, server_id: int) -> list[int]:
         rules = await self._rulesets.of(server_id)

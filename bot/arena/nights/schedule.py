@@ -13,10 +13,9 @@ from bot.arena.moderation.rules import Host
 from bot.arena.moderation.service import log_act
 from bot.arena.nights import repo
 from bot.core import names
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.live.delivery import Placement
 from bot.servers.service import Settings
 
@@ -85,11 +84,8 @@ async def save_schedule(tx: Transaction, server_id: int, schedule: Schedule | No
     await repo.save_schedule(tx, server_id, _DOCUMENT.dump_json(schedule).decode() if schedule else None)
 
 
-class Schedules:
-    def __init__(self, store: Store, clock: Clock, settings: Settings) -> None:
-        self._store = store
-        self._clock = clock
-        self._settings = settings
+class Schedules(Service):
+    _settings: Settings
 
     async def upcoming(self, server_id: int) -> Upcoming | None:
         schedule, now = await schedule_of(self._store.reader, server_id), self._clock()

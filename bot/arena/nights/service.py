@@ -22,10 +22,9 @@ from bot.arena.rulesets.service import Rulesets
 from bot.arena.venues.outbox import Notice, NoticeType, enqueue
 from bot.arena.venues.repo import venue_place, venues_of
 from bot.arena.venues.rings import Rings, RingView
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.live.delivery import Placement
 from bot.scheduler import repo as scheduler_repo
 from bot.servers.service import Settings
@@ -50,16 +49,11 @@ class NightView:
     has_role: bool
 
 
-class Nights:
-    def __init__(
-        self, store: Store, clock: Clock, rulesets: Rulesets, settings: Settings, admission: Admission, rings: Rings
-    ) -> None:
-        self._store = store
-        self._clock = clock
-        self._rulesets = rulesets
-        self._settings = settings
-        self._admission = admission
-        self._rings = rings
+class Nights(Service):
+    _rulesets: Rulesets
+    _settings: Settings
+    _admission: Admission
+    _rings: Rings
 
     async def view(self, server_id: int, night_id: int | None = None) -> NightView:
         """By default, of the current night, even if only its last fights are left."""

@@ -12,8 +12,7 @@ from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rulesets.service import Rulesets
 from bot.arena.shop.rules import Customer, Offer
-from bot.core.clock import Clock
-from bot.db.store import Store
+from bot.db.store import Service
 
 
 class Visit(NamedTuple):
@@ -21,11 +20,8 @@ class Visit(NamedTuple):
     customer: Customer
 
 
-class Shop:
-    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets) -> None:
-        self._store = store
-        self._clock = clock
-        self._rulesets = rulesets
+class Shop(Service):
+    _rulesets: Rulesets
 
     async def visit(self, server_id: int, owner_id: int, fighter_id: int | None = None) -> Visit:
         """With one of the member's fighters, by default the active one."""

@@ -16,11 +16,10 @@ from bot.arena.standings.rules import Rating, Reign, reigns_after, title_expiry
 from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.tournaments.rules import Tournament
 from bot.arena.venues.outbox import RankChanged, enqueue
-from bot.core.clock import Clock
 from bot.core.paging import Page, fetch_page
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service, Store
 from bot.matches.ratings import STARTING_RATING, rating_change
 from bot.matches.seasons import season_at, season_start
 from bot.servers.service import ServerSettings, Settings
@@ -50,11 +49,8 @@ class HallOfFame:
     top_ranked: list[Fighter]
 
 
-class Standings:
-    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets) -> None:
-        self._store = store
-        self._clock = clock
-        self._rulesets = rulesets
+class Standings(Service):
+    _rulesets: Rulesets
 
     async def season(self, server_id: int, number: int) -> Season:
         db, season = self._store.reader, season_at(self._clock())
@@ -81,13 +77,13 @@ class Standings:
         )
 
 
+@dataclass
 class RankRoles:
     """Discord roles by rank. A member has at most one, for the rank of their highest fighter."""
 
-    def __init__(self, store: Store, rulesets: Rulesets, settings: Settings) -> None:
-        self._store = store
-        self._rulesets = rulesets
-        self._settings = settings
+    _store: Store
+    _rulesets: Rulesets
+    _settings: Settings
 
     async def assign(self, server_id: int, rank: int, role_id: int | None) -> ServerSettings:
         """Without a role, members of that rank get the role of the next lower rank that has one."""

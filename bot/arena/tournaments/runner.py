@@ -1,6 +1,6 @@
 """Runs a tournament: check-in, the draw, the matches and the prizes. Nothing in it waits on a player without limit."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import count
 
 from bot.arena.duels.service import Admission
@@ -34,15 +34,13 @@ BUSY_TIMEOUT_SECONDS = 600
 """How long a match waits for a fighter who is in another fight, before it is a walkover."""
 
 
+@dataclass
 class TournamentRunner:
-    def __init__(
-        self, clock: Clock, rulesets: Rulesets, settings: Settings, admission: Admission, rings: Rings
-    ) -> None:
-        self._clock = clock
-        self._rulesets = rulesets
-        self._settings = settings
-        self._admission = admission
-        self._rings = rings
+    _clock: Clock
+    _rulesets: Rulesets
+    _settings: Settings
+    _admission: Admission
+    _rings: Rings
 
     async def advance(self, tx: Transaction, server_id: int) -> list[int]:
         row = await repo.live(tx, server_id)

@@ -19,14 +19,13 @@ from bot.arena.venues.repo import can_post, save_venue, venue_place
 from bot.arena.venues.rings import Rings, RingView
 from bot.arena.venues.venue import Venue
 from bot.core import names
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.redaction import is_stand_in
 from bot.core.workers.pool import Workers
 from bot.core.workers.process import JobFailed
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.live.delivery import Placement
 from bot.scheduler import repo as scheduler_repo
 
@@ -48,13 +47,10 @@ def power_choices(rules: Ruleset) -> dict[str, str]:
     return {spec.name: key for key, spec in rules.specs.items() if spec.trophy} | {NO_POWER: ""}
 
 
-class Tournaments:
-    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets, rings: Rings, workers: Workers) -> None:
-        self._store = store
-        self._clock = clock
-        self._rulesets = rulesets
-        self._rings = rings
-        self._workers = workers
+class Tournaments(Service):
+    _rulesets: Rulesets
+    _rings: Rings
+    _workers: Workers
 
     async def view(self, server_id: int, tournament_id: int | None = None) -> TournamentView:
         """By default, of the latest."""

@@ -33,11 +33,11 @@ class RingView:
     thread_id: int | None
 
 
+@dataclass
 class Rings:
-    def __init__(self, storage: MatchStorage, rulesets: Rulesets, admission: Admission) -> None:
-        self._storage = storage
-        self._rulesets = rulesets
-        self._admission = admission
+    _storage: MatchStorage
+    _rulesets: Rulesets
+    _admission: Admission
 
     async def fight(self, db: Reader, server_id: int, match_id: int) -> Fight | None:
         """`None` if its record is damaged, which must not stop the other fights."""

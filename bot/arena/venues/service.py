@@ -8,10 +8,9 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from bot.arena.venues.outbox_sender import EventPublisher, OutboxSender
-from bot.core.clock import Clock
 from bot.core.errors import Unavailable
 from bot.db.protocols import Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.scheduler import repo as scheduler_repo
 from bot.scheduler.service import RETRY_SECONDS, Deadlines, Job, ServerFilter
 
@@ -21,12 +20,9 @@ class Runner(Protocol):
         """Do all that is due. Returns the times at which to be called again; past ones are ignored."""
 
 
-class Venues:
-    def __init__(self, store: Store, clock: Clock, runners: Sequence[Runner], outbox_sender: OutboxSender) -> None:
-        self._store = store
-        self._clock = clock
-        self._runners = runners
-        self._outbox_sender = outbox_sender
+class Venues(Service):
+    _runners: Sequence[Runner]
+    _outbox_sender: OutboxSender
 
     def job(self, publisher_for: Callable[[int], EventPublisher], is_present: ServerFilter) -> Job[int]:
         return Job(

@@ -1,5 +1,7 @@
 """Opening a game of backgammon, finding a member's, playing a typed move, and resigning."""
 
+from dataclasses import dataclass
+
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
@@ -27,11 +29,11 @@ class AlreadyOffered(Refusal):
         self.match = match
 
 
+@dataclass
 class BackgammonTables:
-    def __init__(self, store: Store, matches: Matches, archive: Archive) -> None:
-        self._store = store
-        self._matches = matches
-        self._archive = archive
+    _store: Store
+    _matches: Matches
+    _archive: Archive
 
     async def open(self, server_id: int, place: Placement, join: Action, table: Table, presenter: Presenter) -> None:
         if table.invited == join.player:

@@ -1,5 +1,7 @@
 """One craps table to a channel: whoever asks for it opens it, or joins it."""
 
+from dataclasses import dataclass
+
 from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
 from bot.games.craps.match_type import CrapsMatchType
@@ -17,9 +19,9 @@ class _AlreadyOpen(Exception):
         self.hand = hand
 
 
+@dataclass
 class CrapsTables:
-    def __init__(self, matches: Matches) -> None:
-        self._matches = matches
+    _matches: Matches
 
     async def sit(
         self, server_id: int, place: Placement, join: Action, odds: OddsLimit | None, presenter: Presenter

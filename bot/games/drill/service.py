@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
 from bot.db.protocols import Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.dice.randomness import Randomness
 from bot.games.drill import repo
 from bot.games.drill.match_type import DrillMatchType
@@ -34,12 +33,9 @@ class AlreadyOpen(Refusal):
         self.drill, self.is_seated = drill, is_seated
 
 
-class Drills:
-    def __init__(self, store: Store, clock: Clock, randomness: Randomness, matches: Matches) -> None:
-        self._store = store
-        self._clock = clock
-        self._randomness = randomness
-        self._matches = matches
+class Drills(Service):
+    _randomness: Randomness
+    _matches: Matches
 
     async def open(
         self, server_id: int, place: Placement, join: Action, presenter: Presenter, *, solo: bool, invited: int | None

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from bot.core.clock import Clock
 from bot.core.paging import Page, fetch_page
 from bot.db.protocols import Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.games.pig import repo
 from bot.games.pig.repo import Record
 from bot.games.pig.rules.state import Table
@@ -22,11 +21,7 @@ class Season:
     table: Page[Record]
 
 
-class Leaderboard:
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self._store = store
-        self._clock = clock
-
+class Leaderboard(Service):
     async def page(self, server_id: int, number: int) -> Season:
         db, season = self._store.reader, season_at(self._clock())
         total = await repo.rated_count(db, server_id, season)

@@ -26,10 +26,10 @@ class RematchOffered(Refusal):
         self.rematch = rematch
 
 
+@dataclass
 class PigTables:
-    def __init__(self, matches: Matches, archive: Archive) -> None:
-        self._matches = matches
-        self._archive = archive
+    _matches: Matches
+    _archive: Archive
 
     async def open(self, server_id: int, place: Placement, join: Action, table: Table, presenter: Presenter) -> None:
         if table.invited == join.player:
@@ -74,11 +74,11 @@ class PastGame:
     events: list[Event]
 
 
+@dataclass
 class Reviews:
-    def __init__(self, archive: Archive, strategies: Strategies, workers: Workers) -> None:
-        self._archive = archive
-        self._strategies = strategies
-        self._workers = workers
+    _archive: Archive
+    _strategies: Strategies
+    _workers: Workers
 
     async def game(self, ref: MatchRef) -> PastGame:
         match = await self._archive.finished(ref)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 
 from bot.core import names
 from bot.core.errors import Refusal
@@ -22,10 +23,10 @@ MAX_IN_A_CHANNEL = 10
 _WHOLE_NUMBER = r"(\d{1,9}|[1-9]\d{0,2}(?:[, ]\d{3}){1,2})"
 
 
+@dataclass
 class Wheels:
-    def __init__(self, store: Store, matches: Matches) -> None:
-        self._store = store
-        self._matches = matches
+    _store: Store
+    _matches: Matches
 
     async def open(self, server_id: int, place: Placement, wheel: WheelState, presenter: Presenter) -> None:
         async def post(tx: Transaction, _: Match) -> list[Action]:

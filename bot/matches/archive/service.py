@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from bot.core import names
@@ -75,14 +75,12 @@ def matches_record(file: bytes, ours: Transcript) -> bool:
     return is_same_match(file, export_of(ours))
 
 
+@dataclass
 class Archive:
-    def __init__(
-        self, store: Store, storage: MatchStorage, workers: Workers, match_types: Sequence[MatchTypeClass]
-    ) -> None:
-        self._store = store
-        self._storage = storage
-        self._workers = workers
-        self._match_types = match_types
+    _store: Store
+    _storage: MatchStorage
+    _workers: Workers
+    _match_types: Sequence[MatchTypeClass]
 
     async def search(self, server_id: int, member: int, typed: str, limit: int, game: str | None) -> list[Listing]:
         """The latest matches of anyone whose name holds what was typed; with nothing typed, the member's own."""

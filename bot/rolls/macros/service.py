@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -35,9 +36,9 @@ class NameInUse(NamedTuple):
     wanted: Definition
 
 
+@dataclass
 class Macros:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    _store: Store
 
     async def expanded(self, caller: Caller, typed: str) -> str:
         """Plain notation for what was typed. Plain dice cost no query."""

@@ -4,6 +4,7 @@ Each is first tried on a small budget, and run again as a slow job only if that 
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from bot.core.workers.fair_queue import Priority
@@ -26,9 +27,9 @@ class ChartedOdds(NamedTuple):
     chart: bytes
 
 
+@dataclass
 class Odds:
-    def __init__(self, workers: Workers) -> None:
-        self._workers = workers
+    _workers: Workers
 
     async def charted(self, query: OddsQuery) -> ChartedOdds:
         return await self._run(_build_charted, query)

@@ -9,11 +9,10 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from bot.core import names
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.stale import Seen, require_current
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.dice.randomness import Randomness
 from bot.tabletop.characters import repo
 from bot.tabletop.characters.rules import Owner
@@ -70,11 +69,8 @@ class RestOutcome(NamedTuple):
     healing_dice: tuple[int, ...]
 
 
-class CharacterEditor:
-    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
-        self._store = store
-        self._clock = clock
-        self._randomness = randomness
+class CharacterEditor(Service):
+    _randomness: Randomness
 
     async def played_by(self, actor: Actor) -> Character | None:
         return await character_of(self._store.reader, actor)

@@ -6,12 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVarTuple
 
 from bot.core import names
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.stale import require_current
 from bot.core.workers.pool import Workers
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.dice.randomness import Randomness
 from bot.servers.service import ButtonPayloads
 from bot.tabletop.characters import files, repo
@@ -81,15 +80,10 @@ class NameTaken(NamedTuple):
     reading: Reading
 
 
-class Characters:
-    def __init__(
-        self, store: Store, clock: Clock, randomness: Randomness, payloads: ButtonPayloads, workers: Workers
-    ) -> None:
-        self._store = store
-        self._clock = clock
-        self._randomness = randomness
-        self._payloads = payloads
-        self._workers = workers
+class Characters(Service):
+    _randomness: Randomness
+    _payloads: ButtonPayloads
+    _workers: Workers
 
     def stats(self, method: Method | None) -> RolledSet:
         """A set of scores that is not saved."""

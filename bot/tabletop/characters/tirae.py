@@ -1,7 +1,7 @@
 """What only Tirae characters do: the guided build, gear, levels and divinations."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.core import names
@@ -42,11 +42,11 @@ class NoLongerTirae(Refusal):
         super().__init__(f"{character.name} no longer follows the Tirae rules. /character sheet shows the new sheet.")
 
 
+@dataclass
 class TiraeCharacters:
-    def __init__(self, store: Store, editor: CharacterEditor, randomness: Randomness) -> None:
-        self._store = store
-        self._editor = editor
-        self._randomness = randomness
+    _store: Store
+    _editor: CharacterEditor
+    _randomness: Randomness
 
     async def get(self, owner: Owner, character_id: int) -> Character:
         character = await self._editor.with_id(owner, character_id)

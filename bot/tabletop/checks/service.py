@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.dice.randomness import Randomness
 from bot.dice.request import Mode
 from bot.dice.result import PLAIN
@@ -74,11 +73,8 @@ class NotSeated(Refusal):
         self.session_id = session_id
 
 
-class Checks:
-    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
-        self._store = store
-        self._clock = clock
-        self._randomness = randomness
+class Checks(Service):
+    _randomness: Randomness
 
     async def traits(self, actor: Actor) -> list[Trait]:
         """The usual ones, then any other skills on the sheets of the member and of the channel's party."""

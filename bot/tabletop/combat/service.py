@@ -5,12 +5,11 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.stale import Seen, require_current
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.dice.randomness import Randomness
 from bot.live import repo as live_repo
 from bot.tabletop.characters import repo as character_repo
@@ -73,11 +72,8 @@ class Ending(NamedTuple):
     hit_dice_slain: int
 
 
-class Combats:
-    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
-        self._store = store
-        self._clock = clock
-        self._randomness = randomness
+class Combats(Service):
+    _randomness: Randomness
 
     async def start(self, dm: Actor, order: Order | None) -> Tracker:
         """Starts a fight with the session's players, and a session if the channel has none."""

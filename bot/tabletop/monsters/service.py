@@ -1,5 +1,7 @@
 """A member's saved monsters, and the monsters that they add to a fight."""
 
+from dataclasses import dataclass
+
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
@@ -17,10 +19,10 @@ from bot.tabletop.rules.sheet import Sheet
 MAX_MONSTERS = 100
 
 
+@dataclass
 class Monsters:
-    def __init__(self, store: Store, workers: Workers) -> None:
-        self._store = store
-        self._workers = workers
+    _store: Store
+    _workers: Workers
 
     async def names(self, owner: Owner) -> dict[int, str]:
         return await repo.names(self._store.reader, owner)

@@ -4,10 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.core import names
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.dice.randomness import Randomness
 from bot.live import repo as live_repo
 from bot.tabletop.characters import repo as character_repo
@@ -74,13 +73,10 @@ class Awarded(NamedTuple):
     payments: list[Payment]
 
 
-class Sessions:
+class Sessions(Service):
     """A `session_id` comes from a button, which must not act on a later session in the same channel."""
 
-    def __init__(self, store: Store, clock: Clock, randomness: Randomness) -> None:
-        self._store = store
-        self._clock = clock
-        self._randomness = randomness
+    _randomness: Randomness
 
     async def start(self, dm: Actor, dm_name: str, title: str) -> SessionParty:
         async with self._store.transaction(dm.server_id) as tx:

@@ -4,11 +4,10 @@ import json
 from typing import NamedTuple
 
 from bot.core import names
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from bot.db.ids import new_id
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.dice import DiceError
 from bot.tabletop.tables import repo
 from bot.tabletop.tables.rules.catalog import (
@@ -58,11 +57,8 @@ class Rejected(NamedTuple):
     draft_id: int
 
 
-class TableEditor:
-    def __init__(self, store: Store, clock: Clock, workers: Workers) -> None:
-        self._store = store
-        self._clock = clock
-        self._workers = workers
+class TableEditor(Service):
+    _workers: Workers
 
     async def form_contents(self, user: TableUser, name: str) -> tuple[str, str]:
         """The name as it will be stored, and the text for its form: empty, or the table of that name."""

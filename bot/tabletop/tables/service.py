@@ -5,10 +5,9 @@ from collections.abc import Awaitable, Callable, Collection
 from typing import NamedTuple
 
 from bot.core import names
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.dice.randomness import Randomness
 from bot.tabletop.sessions.log import is_at_table, record_roll
 from bot.tabletop.sessions.models import Entry, EntryKind
@@ -36,12 +35,9 @@ class Rolled(NamedTuple):
     """The session's log had no room for it."""
 
 
-class RandomTables:
-    def __init__(self, store: Store, clock: Clock, randomness: Randomness, workers: Workers) -> None:
-        self._store = store
-        self._clock = clock
-        self._workers = workers
-        self._randomness = randomness
+class RandomTables(Service):
+    _randomness: Randomness
+    _workers: Workers
 
     async def open_to(self, actor: Actor) -> list[Listing]:
         """The server's, then the built-in ones. A hidden table is open to its owner alone."""
