@@ -41,7 +41,6 @@ from cogs.tabletop.combat.controls import TrackerCog
 from cogs.tabletop.combat.monsters import MonsterCog
 from cogs.tabletop.combat.parry import ParryCog
 from cogs.tabletop.sessions.commands import SessionCog
-from cogs.tabletop.sessions.seating import SeatingCog
 from cogs.tabletop.tables.commands import TableCog
 
 _COGS_BEFORE_GAMES: tuple[type[Feature], ...] = (
@@ -75,7 +74,6 @@ _COGS_AFTER_GAMES: tuple[type[Feature], ...] = (
     ParryCog,
     TableCog,
     SessionCog,
-    SeatingCog,
     CheckCog,
     CalculatorCog,
     HelpCog,

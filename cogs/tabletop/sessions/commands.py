@@ -1,4 +1,4 @@
-"""/session, and its controls for options, resuming, ending and the log."""
+"""/session, and the buttons and menus on its cards."""
 
 import logging
 from collections.abc import Callable
@@ -11,28 +11,34 @@ from discord.app_commands import Range
 from bot import dice
 from bot.core import names
 from bot.core.errors import Refusal, Unavailable
+from bot.core.names import MAX_LENGTH, MIN_LENGTH
 from bot.dice.randomness import Randomness
 from bot.dice.request import Mode
 from bot.dice.result import PLAIN, render
-from bot.servers.service import Area
+from bot.live.delivery import LiveRef
+from bot.servers.service import Area, Settings
 from bot.tabletop.characters.rules import Owner
-from bot.tabletop.characters.service import Characters
+from bot.tabletop.characters.service import Characters, NewCharacter
 from bot.tabletop.checks.rules import Check
-from bot.tabletop.checks.service import Hidden
+from bot.tabletop.checks.service import Hidden, NotSeated
+from bot.tabletop.rules.abilities import Species
 from bot.tabletop.rules.options import SETTINGS
 from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.sessions.log import LogFile, LogPart, Recap, SessionLog
 from bot.tabletop.sessions.rules import Award, Goal, complete_players
-from bot.tabletop.sessions.seats import CALL_CARD, NoSession
-from bot.tabletop.sessions.service import Sessions, require_authority
-from cogs.core.cards import TEXT_LIMIT, Card, replace, reply
+from bot.tabletop.sessions.seats import CALL_CARD, PARTY_CARD, NoSession
+from bot.tabletop.sessions.service import NoCharacter, Seated, Sessions, require_authority
+from bot.tabletop.systems.registry import chosen_method
+from cogs.core.cards import TEXT_LIMIT, Card, defer, replace, reply, reply_privately
 from cogs.core.client import Interaction, route, server_of
-from cogs.core.controls import Suggestions, picked, suggestions
+from cogs.core.controls import Suggestions, address, filled_in, form, picked, suggestions
 from cogs.core.failures import UNDELIVERED, cause
-from cogs.core.live_cards import LiveCardsCog, Update
+from cogs.core.gate import require_area
+from cogs.core.live_cards import CardKind, LiveCardsCog, Update
 from cogs.core.text import MARKDOWN, bold
 from cogs.rolls.expressions import ExpressionSuggestions, expanded
 from cogs.tabletop.actor import actor_of
+from cogs.tabletop.characters.systems import new_character_card
 from cogs.tabletop.checks.commands import CHECK_OPTIONS, Chance, Difficulty, TraitSuggestions, named_trait, show_secret
 from cogs.tabletop.combat.posting import Trackers
 from cogs.tabletop.sessions import cards
@@ -48,10 +54,16 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     randomness: Randomness
     session_log: SessionLog
     sessions: Sessions
+    settings: Settings
     trackers: Trackers
 
     area = Area.SESSIONS
     group = app_commands.Group(name="session", description="Run or join a tabletop session in this channel")
+
+    def __post_init__(self) -> None:
+        self.live_cards.kinds[PARTY_CARD] = CardKind(self._render)
+        self.client.errors.register(NoCharacter, cards.no_character)
+        self.client.errors.register(NotSeated, cards.not_seated)
 
     @group.command(description="Start a session in this channel, with you as its DM")
     @app_commands.describe(title="What to call it")
@@ -226,6 +238,47 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         part = LogPart(int(session_id), secrets == "1", int(number), int(after))
         await self._send_log(interaction, part, cards.log_file)
 
+    @route(cards.JOIN)
+    async def press_join(self, interaction: Interaction, session_id: str, place: str) -> None:
+        """`place` says whether the button is on the party's card, which is then redrawn."""
+        card_id = interaction.message.id if interaction.message and place == "card" else cards.NO_CARD
+        try:
+            seated = await self._seat(interaction, session_id, None, card_id)
+        except NoCharacter as refusal:
+            if card_id:  # The private card that follows cannot edit this one, so keep the click's token for that.
+                await defer(interaction)
+                self.client.messages.adopt(interaction, card_id)
+            await reply_privately(interaction, cards.no_character(refusal, card_id))
+            return
+        if card_id:
+            await self.live_cards.show(actor_of(interaction).card(PARTY_CARD, int(session_id)), interaction)
+        if not card_id or not seated.changed or len(seated.owned) > 1:
+            await reply_privately(interaction, cards.seat(seated, card_id))
+        if not card_id and seated.changed:
+            await reply(interaction, cards.joined(interaction.user.id, seated.character))
+
+    @route(cards.SWITCH)
+    async def switch_character(self, interaction: Interaction, session_id: str, card_id: str) -> None:
+        await self._seat_from_private_card(interaction, session_id, int(card_id), int(picked(interaction)))
+
+    @route(cards.MAKE)
+    async def ask_name(self, interaction: Interaction, *arguments: str) -> None:
+        dialog = form(
+            "A new character", address(cards.NAMED, *arguments), "Name", shortest=MIN_LENGTH, longest=MAX_LENGTH
+        )
+        await interaction.response.send_modal(dialog)
+
+    @route(cards.NAMED)
+    async def make_character(self, interaction: Interaction, session_id: str, card_id: str, species: str) -> None:
+        await require_area(self.settings, interaction.guild_id, Area.CHARACTERS)
+        await self.sessions.show(actor_of(interaction), int(session_id))  # Roll nobody for an ended session.
+        method = chosen_method(None, Species(species) if species else None)
+        owner = Owner(server_of(interaction), interaction.user.id)
+        outcome = await self.characters.roll(owner, filled_in(interaction), method)
+        await self._seat_from_private_card(interaction, session_id, int(card_id), outcome.character.id)
+        if isinstance(outcome, NewCharacter):
+            await reply(interaction, new_character_card(outcome, interaction.user))
+
     async def _read_log(self, interaction: Interaction, part: LogPart) -> LogFile:
         return await self.session_log.log_file(actor_of(interaction), part, interaction.filesize_limit)
 
@@ -243,6 +296,27 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         except (Unavailable, *UNDELIVERED) as error:
             log.warning("Could not send a session's log with its recap: %s", cause(error))
             await reply(interaction, cards.recap(recap, None))
+
+    async def _seat(self, interaction: Interaction, session_id: str, character_id: int | None, card_id: int) -> Seated:
+        player = interaction.user.display_name
+        return await self.sessions.join(actor_of(interaction), player, character_id, int(session_id), card_id)
+
+    async def _seat_from_private_card(
+        self, interaction: Interaction, session_id: str, card_id: int, wanted: int
+    ) -> None:
+        seated = await self._seat(interaction, session_id, wanted, card_id)
+        answer, is_on_the_card = cards.seat(seated, card_id), False
+        if card_id:
+            ref = actor_of(interaction).card(PARTY_CARD, int(session_id))
+            is_on_the_card = await self.live_cards.show(ref, interaction, answer=answer)
+        else:
+            await replace(interaction, answer)
+        if seated.changed and not is_on_the_card:
+            await reply(interaction, cards.joined(interaction.user.id, seated.character))
+
+    async def _render(self, ref: LiveRef) -> Card | None:
+        table = await self.sessions.party_of(ref.server_id, ref.id)
+        return cards.party(table) if table else None
 
 
 def _rolled(player: str, notation: str, mode: Mode | None, rng: Rng) -> tuple[str, str]:

@@ -4,8 +4,7 @@ import re
 
 from bot.tabletop.rules.profile import Attack, Reach
 from bot.tabletop.systems.generic import values
-from bot.tabletop.systems.generic.draft import Draft, bounded
-from bot.tabletop.systems.generic.patterns import (
+from bot.tabletop.systems.generic.clauses import (
     ACTIONS_HEADING,
     AMOUNT,
     BONUS,
@@ -19,6 +18,7 @@ from bot.tabletop.systems.generic.patterns import (
     pattern,
     without_group_names,
 )
+from bot.tabletop.systems.generic.draft import Draft, bounded
 
 _MISSILE = pattern(r"bow\b|\b(?:sling|dart|blowgun|thrown)s?\b")
 _SPEAR = pattern(r"spear\b|\b(?:pike|lance|halberd|glaive|trident|pole ?arm)\b")

@@ -1,8 +1,9 @@
-"""The labelled parts of a block, such as "AC 15" and "skills stealth +6", and what each does to the draft."""
+"""The vocabulary of stat blocks, their labelled parts such as "AC 15", and what each part does to the draft."""
 
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from bot.core.errors import Refusal
 from bot.core.names import closest
@@ -10,27 +11,38 @@ from bot.tabletop.rules.abilities import SKILLS, Ability
 from bot.tabletop.rules.sheet import Bonus
 from bot.tabletop.systems.generic import values
 from bot.tabletop.systems.generic.draft import Draft, Repeated, bounded
-from bot.tabletop.systems.generic.patterns import (
-    ABILITY,
-    AMOUNT,
-    BONUS,
-    DAMAGE_TYPE,
-    END,
-    GAP,
-    HIT_POINTS,
-    KEYWORD,
-    LABELS,
-    NO_ATTACK,
-    WORDS,
-    Clause,
-    capitalised,
-    lowered,
-    pattern,
-    without_group_names,
-)
 from bot.tabletop.systems.generic.values import modifier
 
 Match = re.Match[str]
+
+ABILITY = r"(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)(?![a-z])"
+DAMAGE_TYPE = (
+    r"(?:acid|bludgeoning|cold|electricity|fire|force|holy|lightning|necrotic|piercing|poison|psychic|radiant"
+    r"|slashing|sonic|thunder)\b"
+)
+HIT_POINTS = r"(?:max(?:imum)?\.? )?(?:hit ?points|hp)(?: max(?:imum)?)?"
+LABELS = {
+    "defense": r"armou?r class|ac|defen[cs]e",
+    "level": r"level|lvl|lv|hd",
+    "proficiency": r"proficiency bonus|prof(?:iciency|\.? bonus)?|pb",
+    "initiative": r"init(?:iative)?(?: bonus)?",
+    "xp": r"xp|exp|experience(?: points)?",
+    "gold": r"gold|gp",
+}
+KEYWORD = rf"(?:{ABILITY}|{HIT_POINTS}|{'|'.join(LABELS.values())}|challenge|cr|(?:spell )?slots)(?![a-z])"
+GAP = r"\.?\s?[:=]?\s?"
+"""Between a label and its value."""
+BONUS = r"[+-] ?\d+"
+# A sum may wrap, but a line such as "+1 Longsword +8 1d8+5" does not continue it.
+_BEFORE_SIGN = r"(?: |\n(?![+-]\d+ [a-z].{1,50}\dd\d))"
+# Matches mistakes such as 1d8+str and 2.5 whole, so that they are refused and not half read.
+AMOUNT = rf"d?\d[\w!]*(?:\.\d+)?(?:{_BEFORE_SIGN}?[+*/-]\s?(?:d?\d\w*|@?{ABILITY}|(?:prof|mod)\b))*"
+WORDS = r"[^\W\d_](?:[^\W\d_]|['/ -]){0,40}?"
+NO_ATTACK = r"(?![a-z ]{0,30}[+-]\d+ \d*d\d)"
+"""The word before this is not the start of an attack's name."""
+ACTIONS_HEADING = r"(?-i:\b(?:Bonus |Legendary )?(?:Rea|A)ctions\b)"
+END = r"(?=\.? ?(?:[,;\n]|$))"
+_PLAIN_LETTERS = str.maketrans("İıſ", "iis")
 
 _NUMBER = r"[+-]?\d+(?:,\d{3}\b)*(?:\.\d+|[^\W_]*)"
 _SCORE = r"\d+\b(?:\s?\([+-]?\d+\))?"
@@ -64,6 +76,32 @@ _MEASURE = (
     r"speed|fly|swim|climb|burrow|move(?:ment)?|age|height|weight|size|reach|range|dc|passive|page|room|morale|thac"
     r"|[a-z]*(?:vision|sight)|save|attack"
 )
+
+
+class Clause(NamedTuple):
+    pattern: re.Pattern[str]
+    take: Callable[[Draft, Match], None]
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+def lowered(word: str) -> str:
+    """Lower case for a dictionary lookup. IGNORECASE matches the Turkish i's and the long s as plain letters."""
+    return word.translate(_PLAIN_LETTERS).lower()
+
+
+def without_group_names(text: str) -> str:
+    """Lets a pattern be used twice inside another."""
+    return re.sub(r"\(\?P<\w+>", "(?:", text)
+
+
+def capitalised(name: str) -> str:
+    name = name.strip(" -")
+    initial = name[:1].upper()
+    # Some capitals take several characters, not all of which are letters.
+    return initial + name[1:] if len(initial) == 1 else name
 
 
 def _list_of(item: str, between: str = _AND) -> str:

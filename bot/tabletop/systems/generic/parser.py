@@ -10,8 +10,8 @@ from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.sheet import Origin, Sheet
 from bot.tabletop.systems.generic import attacks, clauses
+from bot.tabletop.systems.generic.clauses import ABILITY, ACTIONS_HEADING, GAP, KEYWORD, Clause, pattern
 from bot.tabletop.systems.generic.draft import MAX_NAME_LENGTH, Draft, Repeated
-from bot.tabletop.systems.generic.patterns import ABILITY, ACTIONS_HEADING, GAP, KEYWORD, Clause, pattern
 from bot.tabletop.systems.generic.source import Source
 
 _BLANK = Sheet("Generic", dict.fromkeys(Ability, 10), origin=Origin.TYPED)
