@@ -83,7 +83,7 @@ class CharacterEditor(Service):
         """The character that a control showed or, for a command, the one that the member plays here."""
         async with self._store.transaction(actor.server_id) as tx:
             if shown:
-                character = await _owned(tx, Owner(actor.server_id, actor.id), shown.id)
+                character = await _owned(tx, actor.owner, shown.id)
                 notice = f"{character.name} has changed since that was shown, so nothing was done."
                 require_current(shown.version, _checksum(character), notice)
             elif played := await character_of(tx, actor):

@@ -2,6 +2,7 @@
 
 from pydantic import TypeAdapter
 
+from bot.core import names
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.tabletop.characters.rules import Owner
@@ -42,7 +43,7 @@ async def owner_of(db: Reader, server_id: int, character_id: int) -> Owner | Non
     return Owner(server_id, row["owner_id"]) if row else None
 
 
-async def add(tx: Transaction, owner: Owner, name: str, name_key: str, sheet: Sheet, now: int, rolls: int = 1) -> int:
+async def add(tx: Transaction, owner: Owner, name: str, sheet: Sheet, now: int, rolls: int = 1) -> int:
     """Save a character and count its roll, if it had one. Returns its id."""
     character_id = new_id()
     await tx.run(
@@ -53,21 +54,22 @@ async def add(tx: Transaction, owner: Owner, name: str, name_key: str, sheet: Sh
         character_id,
         *owner,
         name,
-        name_key,
+        names.key(name),
         _DOCUMENT.dump_json(sheet).decode(),
         now,
     )
-    await _count_rolls(tx, owner, name_key, rolls)
+    await _count_rolls(tx, owner, names.key(name), rolls)
     return character_id
 
 
-async def rename(tx: Transaction, owner: Owner, character_id: int, name: str, *, old_key: str, new_key: str) -> None:
-    """The count of rolls goes along, so that a new name hides no reroll."""
+async def rename(tx: Transaction, owner: Owner, character: Character, name: str) -> None:
+    """Moves the count of rolls to the new name, so that renaming hides no reroll."""
+    old_key, new_key = names.key(character.name), names.key(name)
     where = "server_id = ? AND owner_id = ? AND name_key = ?"
     [row] = await tx.all(f"SELECT rolls FROM character_rolls WHERE {where}", *owner, old_key)
     await tx.run(f"DELETE FROM character_rolls WHERE {where}", *owner, old_key)
     await _count_rolls(tx, owner, new_key, row["rolls"])
-    await tx.run("UPDATE characters SET name = ?, name_key = ? WHERE id = ?", name, new_key, character_id)
+    await tx.run("UPDATE characters SET name = ?, name_key = ? WHERE id = ?", name, new_key, character.id)
 
 
 async def _count_rolls(tx: Transaction, owner: Owner, name_key: str, rolls: int) -> None:

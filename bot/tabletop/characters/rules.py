@@ -43,6 +43,10 @@ def find_character(owned: list[Character], name: str | None, *, own: bool) -> Ch
     return names.find(name, owned, lambda character: character.name, missing=missing)
 
 
+def with_name(owned: list[Character], name: str) -> Character | None:
+    return next((character for character in owned if names.key(character.name) == names.key(name)), None)
+
+
 def with_id(owned: list[Character], character_id: int) -> Character:
     """Searching only the presser's own characters keeps a button from working for anyone else."""
     for character in owned:

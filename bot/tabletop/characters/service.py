@@ -13,17 +13,9 @@ from bot.db.protocols import Reader, Transaction
 from bot.db.store import Service
 from bot.dice.randomness import Randomness
 from bot.servers.service import ButtonPayloads
-from bot.tabletop.characters import files, repo
+from bot.tabletop.characters import files, repo, rules
 from bot.tabletop.characters.rarity import Rarity, rarity
-from bot.tabletop.characters.rules import (
-    Change,
-    Owner,
-    adjusted,
-    find_character,
-    require_room,
-    require_stat_block,
-    with_id,
-)
+from bot.tabletop.characters.rules import Change, Owner
 from bot.tabletop.rules.abilities import Ability, Method, Score, roll_scores
 from bot.tabletop.rules.sheet import Character, Origin, Sheet
 from bot.tabletop.sessions import repo as session_repo
@@ -94,20 +86,21 @@ class Characters(Service):
         name = names.validate(name)
         async with self._store.transaction(owner.server_id) as tx:
             owned = await repo.owned_by(tx, owner)
-            for character in owned:
-                if names.key(character.name) == names.key(name):
-                    return NameInUse(character, method or system_of(character.sheet).reroll_method(character.sheet))
-            require_room(owned)
+            if old := rules.with_name(owned, name):
+                return NameInUse(old, method or system_of(old.sheet).reroll_method(old.sheet))
+            rules.require_room(owned)
             method = method or methods.DEFAULT
-            character, scores = await self._add_rolled(tx, owner, name, method)
+            scores = roll_scores(method, self._randomness.die)
+            character = await self._add(tx, owner, name, rolled_sheet(method, scores), rolls=1)
         return NewCharacter(character, self._with_rarity(method, scores))
 
     async def reroll(self, owner: Owner, character_id: int, method: Method) -> NewCharacter:
         """The new character has a new id, so a repeated request finds nothing to replace."""
         async with self._store.transaction(owner.server_id) as tx:
-            old = with_id(await repo.owned_by(tx, owner), character_id)
+            old = rules.with_id(await repo.owned_by(tx, owner), character_id)
             await repo.delete(tx, old.id)
-            character, scores = await self._add_rolled(tx, owner, old.name, method)
+            scores = roll_scores(method, self._randomness.die)
+            character = await self._add(tx, owner, old.name, rolled_sheet(method, scores), rolls=1)
         return NewCharacter(character, self._with_rarity(method, scores))
 
     async def owned_by(self, owner: Owner) -> list[Character]:
@@ -115,18 +108,18 @@ class Characters(Service):
 
     async def find(self, owner: Owner, name: str | None, *, asked_by: int) -> Character:
         """The character of that name or, given none, the active one."""
-        return find_character(await self.owned_by(owner), name, own=asked_by == owner.user_id)
+        return rules.find_character(await self.owned_by(owner), name, own=asked_by == owner.user_id)
 
     async def use(self, owner: Owner, name: str) -> Character:
         async with self._store.transaction(owner.server_id) as tx:
-            character = find_character(await repo.owned_by(tx, owner), name, own=True)
+            character = rules.find_character(await repo.owned_by(tx, owner), name, own=True)
             await repo.activate(tx, owner, character.id)
         return character
 
     async def delete(self, owner: Owner, character_id: int) -> Deletion:
         async with self._store.transaction(owner.server_id) as tx:
             owned = await repo.owned_by(tx, owner)
-            deleted = with_id(owned, character_id)
+            deleted = rules.with_id(owned, character_id)
             await repo.delete(tx, deleted.id)
             successor = next((other for other in owned if not other.active), None) if deleted.active else None
             if successor:
@@ -158,7 +151,7 @@ class Characters(Service):
             if old.sheet != new:
                 notice = f"{old.name} has changed since I asked, so I replaced nothing. Use the command again."
                 require_current(version, _version(old), notice)
-            await repo.activate(tx, _owner(actor), old.id)
+            await repo.activate(tx, actor.owner, old.id)
             return Saved(await self._save(tx, actor, old, new, f"replaced by a sheet that was {new.origin}"))
 
     async def own(self, actor: Actor, character_id: int) -> Character:
@@ -166,18 +159,18 @@ class Characters(Service):
 
     async def get(self, server_id: int, character_id: int) -> Character:
         owner = await repo.owner_of(self._store.reader, server_id, character_id)
-        return with_id(await repo.owned_by(self._store.reader, owner) if owner else [], character_id)
+        return rules.with_id(await repo.owned_by(self._store.reader, owner) if owner else [], character_id)
 
     async def revise(self, actor: Actor, character_id: int, text: str, hidden: int) -> Saved:
         seen = await self.own(actor, character_id)
-        require_stat_block(seen.sheet)
+        rules.require_stat_block(seen.sheet)
         reading = await _parse(self._workers, len(text), editing.revised, seen.name, seen.sheet, text, hidden)
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
             if (old.name, old.sheet) != (seen.name, seen.sheet):
                 raise Refusal(f"{old.name} changed while I read that, so I saved nothing. Send it again.")
             if reading.name and reading.name != old.name:
-                await _rename(tx, _owner(actor), old, names.validate(reading.name))
+                await _rename(tx, actor.owner, old, names.validate(reading.name))
             return Saved(await self._save(tx, actor, old, reading.sheet, "sheet edited"), reading.unread)
 
     async def adjust(
@@ -188,7 +181,7 @@ class Characters(Service):
             system = system_of(old.sheet)
             if xp and system.dm_awards_xp and await session_repo.in_channel(tx, actor.server_id, actor.channel_id):
                 raise Refusal(f"In a session, the DM awards a {system.name} character's experience. Leave xp out.")
-            sheet, changes = adjusted(old.sheet, hp, xp, gold)
+            sheet, changes = rules.adjusted(old.sheet, hp, xp, gold)
             summary = ", ".join(f"{what} {before:,} → {after:,}" for what, before, after in changes)
             await self._save(tx, actor, old, sheet, summary)
         return changes
@@ -211,13 +204,10 @@ class Characters(Service):
             await require_out_of_combat(tx, actor, old)
             return await self._save(tx, actor, old, values.rested(old.sheet), "a long rest")
 
-    async def _add_rolled(
-        self, tx: Transaction, owner: Owner, name: str, method: Method
-    ) -> tuple[Character, tuple[Score, ...]]:
-        scores = roll_scores(method, self._randomness.die)
-        character_id = await repo.add(tx, owner, name, names.key(name), rolled_sheet(method, scores), self._clock())
+    async def _add(self, tx: Transaction, owner: Owner, name: str, sheet: Sheet, *, rolls: int) -> Character:
+        character_id = await repo.add(tx, owner, name, sheet, self._clock(), rolls)
         await repo.activate(tx, owner, character_id)
-        return with_id(await repo.owned_by(tx, owner), character_id), scores
+        return rules.with_id(await repo.owned_by(tx, owner), character_id)
 
     def _with_rarity(self, method: Method, scores: tuple[Score, ...]) -> RolledSet:
         return RolledSet(method, scores, rarity(method, sum(score.value for score in scores), self._randomness.die))
@@ -226,15 +216,14 @@ class Characters(Service):
         return await self._workers.run(files.imported, text, seconds=READ_SECONDS)
 
     async def _add_or_ask(self, actor: Actor, name: str, reading: Reading) -> Saved | NameTaken:
-        name, owner = names.validate(name), _owner(actor)
+        name, owner = names.validate(name), actor.owner
         async with self._store.transaction(actor.server_id) as tx:
             owned = await repo.owned_by(tx, owner)
-            old = next((each for each in owned if names.key(each.name) == names.key(name)), None)
+            old = rules.with_name(owned, name)
             if old is None:
-                require_room(owned)
-                character_id = await repo.add(tx, owner, name, names.key(name), reading.sheet, self._clock(), rolls=0)
-                await repo.activate(tx, owner, character_id)
-                return Saved(await _own(tx, actor, character_id), reading.unread, reading.unstated)
+                rules.require_room(owned)
+                character = await self._add(tx, owner, name, reading.sheet, rolls=0)
+                return Saved(character, reading.unread, reading.unstated)
         digest = await self._payloads.save(actor.id, files.exported(name, reading.sheet).decode())
         return NameTaken(old, _version(old), digest, reading)
 
@@ -256,19 +245,15 @@ async def _parse(workers: Workers, length: int, job: Callable[[*Arguments], Read
     return await workers.run(job, *args, seconds=READ_SECONDS)
 
 
-def _owner(actor: Actor) -> Owner:
-    return Owner(actor.server_id, actor.id)
-
-
 async def _own(db: Reader, actor: Actor, character_id: int) -> Character:
-    return with_id(await repo.owned_by(db, _owner(actor)), character_id)
+    return rules.with_id(await repo.owned_by(db, actor.owner), character_id)
 
 
 async def _rename(tx: Transaction, owner: Owner, character: Character, name: str) -> None:
-    for other in await repo.owned_by(tx, owner):
-        if other.id != character.id and names.key(other.name) == names.key(name):
-            raise Refusal(f"You already have a character called {other.name}. Choose another name.")
-    await repo.rename(tx, owner, character.id, name, old_key=names.key(character.name), new_key=names.key(name))
+    others = [other for other in await repo.owned_by(tx, owner) if other.id != character.id]
+    if other := rules.with_name(others, name):
+        raise Refusal(f"You already have a character called {other.name}. Choose another name.")
+    await repo.rename(tx, owner, character, name)
 
 
 def _version(character: Character) -> str:

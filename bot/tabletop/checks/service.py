@@ -16,19 +16,11 @@ from bot.tabletop.checks import repo
 from bot.tabletop.checks.repo import Answer, Call
 from bot.tabletop.checks.rules import TRAITS, Check, Outcome, Trait, TraitKind, attempt
 from bot.tabletop.sessions import repo as session_repo
+from bot.tabletop.sessions import seats
 from bot.tabletop.sessions.log import NOT_LOGGED, is_at_table, record, record_roll
 from bot.tabletop.sessions.models import Entry, EntryKind, Session
 from bot.tabletop.sessions.rules import Party, pick_players
-from bot.tabletop.sessions.seats import (
-    CALL_CARD,
-    Actor,
-    any_session,
-    character_of,
-    party,
-    require_dm,
-    running_session,
-    session_of,
-)
+from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.registry import profile_of
 
 Hidden = Literal["difficulty", "results", "both"]
@@ -79,16 +71,16 @@ class Checks(Service):
     async def traits(self, actor: Actor) -> list[Trait]:
         """The usual ones, then any other skills on the sheets of the member and of the channel's party."""
         db = self._store.reader
-        characters = [await character_of(db, actor)]
+        characters = [await seats.character_of(db, actor)]
         if session := await session_repo.in_channel(db, actor.server_id, actor.channel_id):
-            characters += (await party(db, session)).values()
+            characters += (await seats.party(db, session)).values()
         skills = [skill for one in characters if one for skill in profile_of(one.sheet).skills]
         return list(dict.fromkeys([*TRAITS, *(Trait(TraitKind.SKILL, skill) for skill in skills)]))
 
     async def check(self, actor: Actor, player: str, check: Check, extra: int) -> Checked:
         async with self._store.transaction(actor.server_id) as tx:
             result = await self._attempt(tx, actor, player, check, extra)
-            session = await running_session(tx, actor)
+            session = await seats.running_session(tx, actor)
             if session is None:
                 return result
             # Only rolls of the DM and the players count as notable in the recap.
@@ -103,19 +95,18 @@ class Checks(Service):
         async with self._store.transaction(actor.server_id) as tx:
             result = await self._attempt(tx, actor, player, check, extra)
             shown = show(result)
-            session = await running_session(tx, actor)
+            session = await seats.running_session(tx, actor)
             if session is None or not await is_at_table(tx, session, actor.id):
                 return shown, None
-            return shown, await self._store_secret(
-                tx, session, actor, shown, _log_text(result.name, check, result.outcome)
-            )
+            for_log = _log_text(result.name, check, result.outcome)
+            return shown, await self._store_secret(tx, session, actor, shown, for_log)
 
     async def log_secret(self, actor: Actor, shown: str, for_log: str) -> SecretRollRef | None:
         async with self._store.transaction(actor.server_id) as tx:
-            return await self._store_secret(tx, await session_of(tx, actor), actor, shown, for_log)
+            return await self._store_secret(tx, await seats.session_of(tx, actor), actor, shown, for_log)
 
     async def open_secret(self, dm: Actor, ref: SecretRollRef) -> str:
-        require_dm(await any_session(self._store.reader, dm, ref.session_id), dm)
+        seats.require_dm(await seats.any_session(self._store.reader, dm, ref.session_id), dm)
         text = await repo.secret_roll(self._store.reader, *ref)
         if text is None:
             raise Refusal("I no longer have that roll.")
@@ -123,15 +114,15 @@ class Checks(Service):
 
     async def call(self, dm: Actor, check: Check, players: str | None, hide: Hidden | None) -> CallView:
         async with self._store.transaction(dm.server_id) as tx:
-            session = await session_of(tx, dm, dm_only=True)
+            session = await seats.session_of(tx, dm, dm_only=True)
             if hide == "difficulty" and not check.terms:
                 raise Refusal("There is no difficulty or chance to hide. Give one, or hide the results.")
-            asked = pick_players(await party(tx, session), players)
+            asked = pick_players(await seats.party(tx, session), players)
             hides_difficulty = hide in ("difficulty", "both") and bool(check.terms)
             members = tuple(asked) if players else ()
             call = Call(new_id(), session.id, check, members, hides_difficulty, hide in ("results", "both"))
             await repo.save(tx, dm.server_id, call)
-            await live_repo.mark_changed(tx, dm.card(CALL_CARD, call.id), self._clock())
+            await live_repo.mark_changed(tx, dm.card(seats.CALL_CARD, call.id), self._clock())
             text = f"The DM calls for a roll: {check.name}"
             in_full = f"{text} ({check.terms})" if check.terms else text
             public, secret = (text, in_full) if hides_difficulty else (in_full, "")
@@ -144,9 +135,9 @@ class Checks(Service):
         """Also says whether dice were rolled. A second press rolls none. `card_id` is the message to show it on."""
         async with self._store.transaction(actor.server_id) as tx:
             call = await _load_call(tx, actor, call_id)
-            session = await session_of(tx, actor, call.session_id)
-            seated = await party(tx, session)
-            await live_repo.mark_changed(tx, actor.card(CALL_CARD, call.id), self._clock(), card_id)
+            session = await seats.session_of(tx, actor, call.session_id)
+            seated = await seats.party(tx, session)
+            await live_repo.mark_changed(tx, actor.card(seats.CALL_CARD, call.id), self._clock(), card_id)
             if actor.id in call.answers:
                 return _view(call, seated), False
             if call.members and actor.id not in call.members:
@@ -158,26 +149,26 @@ class Checks(Service):
     async def roll_the_rest(self, dm: Actor, call_id: int, card_id: int | None = None) -> CallView:
         async with self._store.transaction(dm.server_id) as tx:
             call = await _load_call(tx, dm, call_id)
-            session = await session_of(tx, dm, call.session_id, dm_only=True)
-            seated = await party(tx, session)
-            await live_repo.mark_changed(tx, dm.card(CALL_CARD, call.id), self._clock(), card_id)
+            session = await seats.session_of(tx, dm, call.session_id, dm_only=True)
+            seated = await seats.party(tx, session)
+            await live_repo.mark_changed(tx, dm.card(seats.CALL_CARD, call.id), self._clock(), card_id)
             return _view(await self._roll_answers(tx, session, call, _awaited(call, seated), None), seated)
 
     async def call_view(self, server_id: int, call_id: int) -> CallView | None:
         db = self._store.reader
         call = await repo.get(db, server_id, call_id)
         session = await session_repo.get(db, server_id, call.session_id) if call else None
-        return _view(call, await party(db, session)) if call and session else None
+        return _view(call, await seats.party(db, session)) if call and session else None
 
     async def call_view_for_dm(self, dm: Actor, call_id: int) -> CallView:
         db = self._store.reader
         call = await _load_call(db, dm, call_id)
-        session = await any_session(db, dm, call.session_id)
-        require_dm(session, dm)
-        return _view(replace(call, hides_difficulty=False, hides_results=False), await party(db, session))
+        session = await seats.any_session(db, dm, call.session_id)
+        seats.require_dm(session, dm)
+        return _view(replace(call, hides_difficulty=False, hides_results=False), await seats.party(db, session))
 
     async def _attempt(self, tx: Transaction, actor: Actor, player: str, check: Check, extra: int) -> Checked:
-        character = await character_of(tx, actor)
+        character = await seats.character_of(tx, actor)
         outcome = attempt(check, profile_of(character.sheet) if character else None, self._randomness.die, extra=extra)
         return Checked(character.name if character else player, outcome, character is not None)
 
@@ -203,9 +194,8 @@ class Checks(Service):
             in_full, shown = _log_text(character.name, call.check, outcome), _shown(call, outcome)
             text = _log_text(character.name, call.check, shown) if shown else ""
             # The roller's data export shows the kind, so it must not reveal a hidden natural 20.
-            entry = Entry(
-                member, _entry_kind(shown) if shown else EntryKind.CHECK, text, "" if text == in_full else in_full
-            )
+            kind = _entry_kind(shown) if shown else EntryKind.CHECK
+            entry = Entry(member, kind, text, "" if text == in_full else in_full)
             # The call counted against the DM's quota, and each player answers it only once.
             await session_repo.add_line(tx, session, entry, self._clock())
         call = replace(call, answers=answers)

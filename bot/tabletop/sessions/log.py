@@ -75,7 +75,7 @@ async def log_action(
 ) -> None:
     """Adds a line to the log of the channel's session, if one is running."""
     if session := await running_session(tx, actor):
-        entry = Entry(actor.id, kind, text, quotes=identity.to_json() if identity else None)
+        entry = identity.entry(actor.id, kind, text) if identity else Entry(actor.id, kind, text)
         await record_roll(tx, session, entry, now)
 
 
@@ -90,7 +90,7 @@ async def log_renames(tx: Transaction, session: Session, now: int) -> None:
 
 
 def rename_entry(member: int, old: str, new: str) -> Entry:
-    return Entry(member, EntryKind.RENAME, f"{old} is now called {new}.", quotes=Identity([old, new]).to_json())
+    return Identity([old, new]).entry(member, EntryKind.RENAME, f"{old} is now called {new}.")
 
 
 def _quota(session: Session, member: int) -> int:

@@ -96,6 +96,9 @@ class Identity:
     characters: Sequence[str] = ()
     is_dm: bool = False
 
+    def entry(self, member_id: int, kind: str, text: str) -> Entry:
+        return Entry(member_id, kind, text, quotes=self.to_json())
+
     def to_json(self) -> str:
         return _IDENTITY.dump_json(self, exclude_defaults=True).decode()
 

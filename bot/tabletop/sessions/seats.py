@@ -27,14 +27,13 @@ class Actor(NamedTuple):
     channel_id: int
     id: int
 
+    @property
+    def owner(self) -> Owner:
+        return Owner(self.server_id, self.id)
+
     def card(self, kind: str, id_: int) -> LiveRef:
         """A live card in this channel."""
         return LiveRef(kind, id_, self.server_id, self.channel_id)
-
-
-class NoSession(Refusal):
-    def __init__(self) -> None:
-        super().__init__("No session is on in this channel. /session start makes you the DM of one.")
 
 
 async def any_session(db: Reader, actor: Actor, session_id: int) -> Session:
@@ -51,7 +50,7 @@ async def current_session(db: Reader, actor: Actor, session_id: int | None = Non
     if session_id and not (session and session.id == session_id):
         raise Refusal("That session has ended. /session log has its recap.")
     if session is None:
-        raise NoSession
+        raise Refusal("No session is on in this channel. /session start makes you the DM of one.")
     return session
 
 
@@ -108,7 +107,7 @@ async def character_of(db: Reader, actor: Actor) -> Character | None:
     """The one that the member plays in this channel's session, or else their active one."""
     session = await repo.in_channel(db, actor.server_id, actor.channel_id)
     seated = (await repo.players(db, session.id)).get(actor.id) if session else None
-    owned = await character_repo.owned_by(db, Owner(actor.server_id, actor.id))
+    owned = await character_repo.owned_by(db, actor.owner)
     if seated:
         return next((one for one in owned if one.id == seated), None)
     return next((one for one in owned if one.active), None)

@@ -10,34 +10,14 @@ from bot.db.store import Service
 from bot.dice.randomness import Randomness
 from bot.live import repo as live_repo
 from bot.tabletop.characters import repo as character_repo
-from bot.tabletop.characters.rules import Owner
 from bot.tabletop.combat import repo as combat_repo
 from bot.tabletop.rules.options import Setting
 from bot.tabletop.rules.sheet import Character
-from bot.tabletop.sessions import repo
+from bot.tabletop.sessions import repo, rules, seats
 from bot.tabletop.sessions.log import Recap, log_renames, recap_of, record
 from bot.tabletop.sessions.models import Entry, EntryKind, Identity, Session
-from bot.tabletop.sessions.rules import (
-    Award,
-    Division,
-    Party,
-    Payment,
-    amounts,
-    divide,
-    pay,
-    pick_players,
-)
-from bot.tabletop.sessions.seats import (
-    PARTY_CARD,
-    TRACKER,
-    Actor,
-    create_session,
-    current_session,
-    party,
-    require_dm,
-    require_free_seat,
-    session_of,
-)
+from bot.tabletop.sessions.rules import Award, Division, Party, Payment
+from bot.tabletop.sessions.seats import Actor
 
 _RECENT_EVENTS = 3
 _ROUTINE_KINDS = (EntryKind.SESSION, EntryKind.PAUSE, EntryKind.RESUME, EntryKind.CHECK)
@@ -86,18 +66,18 @@ class Sessions(Service):
                     f"This channel already has a session, “{old.title}”. {advice}, and its DM or a server manager"
                     " can end it with /session end."
                 )
-            session = await create_session(tx, dm, names.tidy(title) or f"{dm_name}'s session", self._clock())
+            session = await seats.create_session(tx, dm, names.tidy(title) or f"{dm_name}'s session", self._clock())
             text = f"{dm_name} starts the session as its DM."
-            await self._log(tx, session, dm, EntryKind.SESSION, text, Identity(is_dm=True))
+            await self._log(tx, session, Identity(is_dm=True).entry(dm.id, EntryKind.SESSION, text))
         return SessionParty(session, {})
 
     async def show(self, actor: Actor, session_id: int | None = None) -> SessionParty:
-        session = await current_session(self._store.reader, actor, session_id)
-        return SessionParty(session, await party(self._store.reader, session))
+        session = await seats.current_session(self._store.reader, actor, session_id)
+        return SessionParty(session, await seats.party(self._store.reader, session))
 
     async def require_running(self, actor: Actor, *, dm_only: bool = False) -> None:
         """Lets a command refuse for want of a session before it complains about its options."""
-        await session_of(self._store.reader, actor, dm_only=dm_only)
+        await seats.session_of(self._store.reader, actor, dm_only=dm_only)
 
     async def with_character(self, character: Character) -> list[Session]:
         return await repo.with_character(self._store.reader, character.id)
@@ -107,7 +87,7 @@ class Sessions(Service):
         session = await repo.get(self._store.reader, server_id, session_id)
         if session is None or session.ended_at:
             return None
-        return SessionParty(session, await party(self._store.reader, session))
+        return SessionParty(session, await seats.party(self._store.reader, session))
 
     async def join(
         self, actor: Actor, player: str, wanted: str | int | None, session_id: int | None = None, card_id: int = 0
@@ -117,28 +97,28 @@ class Sessions(Service):
         `card_id` is the party card that is to show it.
         """
         async with self._store.transaction(actor.server_id) as tx:
-            session = await current_session(tx, actor, session_id)
-            owned = await character_repo.owned_by(tx, Owner(actor.server_id, actor.id))
+            session = await seats.current_session(tx, actor, session_id)
+            owned = await character_repo.owned_by(tx, actor.owner)
             if not owned:
                 raise NoCharacter(session.id)
-            seats = await repo.players(tx, session.id)
-            await require_free_seat(tx, session, actor.id)
-            character = _picked(owned, wanted or seats.get(actor.id))
-            changed = seats.get(actor.id) != character.id
+            players = await repo.players(tx, session.id)
+            await seats.require_free_seat(tx, session, actor.id)
+            character = _character_to_seat(owned, wanted or players.get(actor.id))
+            changed = players.get(actor.id) != character.id
             if changed:
                 await repo.seat(tx, session, actor.id, character.id)
                 text = f"{player} joins as {character.name}."
-                await self._log(tx, session, actor, EntryKind.SESSION, text, Identity([character.name]))
+                await self._log(tx, session, Identity([character.name]).entry(actor.id, EntryKind.SESSION, text))
             if card_id:
-                await live_repo.mark_changed(tx, actor.card(PARTY_CARD, session.id), self._clock(), card_id)
-            return Seated(SessionParty(session, await party(tx, session)), character, owned, changed)
+                await live_repo.mark_changed(tx, actor.card(seats.PARTY_CARD, session.id), self._clock(), card_id)
+            return Seated(SessionParty(session, await seats.party(tx, session)), character, owned, changed)
 
     async def leave(self, actor: Actor, member_id: int) -> Character:
         async with self._store.transaction(actor.server_id) as tx:
-            session = await current_session(tx, actor)
+            session = await seats.current_session(tx, actor)
             if member_id != actor.id:
-                require_dm(session, actor)
-            character = (await party(tx, session)).get(member_id)
+                seats.require_dm(session, actor)
+            character = (await seats.party(tx, session)).get(member_id)
             if character is None:
                 raise Refusal(f"{'You have' if member_id == actor.id else 'That member has'} no seat in this session.")
             await log_renames(tx, session, self._clock())
@@ -148,93 +128,85 @@ class Sessions(Service):
 
     async def hand_over(self, actor: Actor, new_dm_id: int, new_dm_name: str, *, manages_server: bool) -> Session:
         async with self._store.transaction(actor.server_id) as tx:
-            session = await current_session(tx, actor)
+            session = await seats.current_session(tx, actor)
             require_authority(session, actor, manages_server)
             if new_dm_id == session.dm_id:
                 raise Refusal(f"{new_dm_name} is already the DM.")
             by = "" if actor.id == session.dm_id else ", on a server manager's word"
             session = replace(session, dm_id=new_dm_id)
             await repo.save(tx, session)
-            new_dm = actor._replace(id=new_dm_id)  # The line names them, so /privacy delete must find it.
+            # The line names the new DM, so it is theirs for /privacy delete to find.
             text = f"{new_dm_name} takes over as DM{by}."
-            await self._log(tx, session, new_dm, EntryKind.SESSION, text, Identity(is_dm=True))
+            await self._log(tx, session, Identity(is_dm=True).entry(new_dm_id, EntryKind.SESSION, text))
         return session
 
     async def set_option(self, dm: Actor, session_id: int, setting: Setting) -> Session:
         async with self._store.transaction(dm.server_id) as tx:
-            session = await current_session(tx, dm, session_id)
-            require_dm(session, dm)
+            session = await seats.current_session(tx, dm, session_id)
+            seats.require_dm(session, dm)
             if not setting.is_active_in(session.options):
                 session = replace(session, options=setting.applied_to(session.options))
                 await repo.save(tx, session)
-                await self._log(tx, session, dm, EntryKind.SESSION, f"Table option changed. {setting.label}.")
+                text = f"Table option changed. {setting.label}."
+                await self._log(tx, session, Entry(dm.id, EntryKind.SESSION, text))
         return session
 
     async def pause(self, dm: Actor, note: str) -> Session:
         async with self._store.transaction(dm.server_id) as tx:
-            session = await session_of(tx, dm, dm_only=True)
+            session = await seats.session_of(tx, dm, dm_only=True)
             session = replace(session, paused_at=self._clock())
             await repo.save(tx, session)
-            await self._log(tx, session, dm, EntryKind.PAUSE, f"Paused. {names.tidy(note)}".strip())
+            await self._log(tx, session, Entry(dm.id, EntryKind.PAUSE, f"Paused. {names.tidy(note)}".strip()))
         return session
 
     async def resume(self, dm: Actor, session_id: int | None = None) -> Resumed:
         async with self._store.transaction(dm.server_id) as tx:
-            paused = await current_session(tx, dm, session_id)
-            require_dm(paused, dm)
+            paused = await seats.current_session(tx, dm, session_id)
+            seats.require_dm(paused, dm)
             if paused.paused_at is None:
                 raise Refusal("This session is not paused.")
             session = replace(paused, paused_at=None)
             await repo.save(tx, session)
             await self._log_always(tx, session, dm, EntryKind.RESUME, "Resumed.")
-            table = SessionParty(session, await party(tx, session))
+            table = SessionParty(session, await seats.party(tx, session))
         pause = await repo.last_of_kind(self._store.reader, session.id, EntryKind.PAUSE)
         events = await repo.latest_lines(self._store.reader, session.id, _RECENT_EVENTS, besides=_ROUTINE_KINDS)
         return Resumed(table, paused.paused_at, pause.partition(" ")[2], events)
 
     async def end(self, actor: Actor, session_id: int, *, manages_server: bool) -> Recap:
         async with self._store.transaction(actor.server_id) as tx:
-            session = await current_session(tx, actor, session_id)
+            session = await seats.current_session(tx, actor, session_id)
             require_authority(session, actor, manages_server)
             now = self._clock()
             session = replace(session, ended_at=now)
             await repo.save(tx, session)
             await combat_repo.delete(tx, session)
-            await live_repo.mark_changed(tx, actor.card(TRACKER, session.id), now)
+            await live_repo.mark_changed(tx, actor.card(seats.TRACKER, session.id), now)
             await self._log_always(tx, session, actor, EntryKind.SESSION, "The session ends.")
             return await recap_of(tx, session, now)
 
     async def award(self, dm: Actor, award: Award, players: str | None, reason: str) -> Awarded:
         async with self._store.transaction(dm.server_id) as tx:
-            session = await session_of(tx, dm, dm_only=True)
+            session = await seats.session_of(tx, dm, dm_only=True)
             if not (award.xp or award.gold or award.hit_dice or award.goal):
                 raise Refusal("That awards nothing. Give xp, gold, hit_dice or goal.")
-            earners = pick_players(await party(tx, session), players)
-            division = divide(award, len(earners), self._randomness.die)
+            earners = rules.pick_players(await seats.party(tx, session), players)
+            division = rules.divide(award, len(earners), self._randomness.die)
             if not any(division.share):
                 raise Refusal(f"Shared among {len(earners)}, that comes to nothing. Give more, or set each to True.")
             await log_renames(tx, session, self._clock())
-            payments = [pay(character, division.share) for character in earners.values()]
+            payments = [rules.pay(character, division.share) for character in earners.values()]
             for character, payment in zip(earners.values(), payments, strict=True):
                 await character_repo.save(tx, character.id, payment.sheet)
                 await repo.save_participant(tx, session, character.id, *payment.share)
-            text = "; ".join(f"{payment.name} {amounts(payment.share)}" for payment in payments)
+            text = "; ".join(f"{payment.name} {rules.amounts(payment.share)}" for payment in payments)
             heading = f"Award ({names.tidy(reason)})" if names.tidy(reason) else "Award"
-            await self._log(tx, session, dm, EntryKind.AWARD, f"{heading}: {text}")
+            await self._log(tx, session, Entry(dm.id, EntryKind.AWARD, f"{heading}: {text}"))
         return Awarded(division, payments)
 
-    async def _log(
-        self,
-        tx: Transaction,
-        session: Session,
-        actor: Actor,
-        kind: EntryKind,
-        text: str,
-        identity: Identity | None = None,
-    ) -> None:
+    async def _log(self, tx: Transaction, session: Session, entry: Entry) -> None:
         """Unlike `log_action`, it writes during a pause too."""
-        entry = Entry(actor.id, kind, text, quotes=identity.to_json() if identity else None)
-        await record(tx, session, actor.id, [entry], self._clock())
+        await record(tx, session, entry.member_id, [entry], self._clock())
 
     async def _log_always(self, tx: Transaction, session: Session, actor: Actor, kind: EntryKind, text: str) -> None:
         """Ignores the quota, so that anyone can leave, resume or end. Each follows a line that was charged."""
@@ -247,7 +219,7 @@ def require_authority(session: Session, actor: Actor, manages_server: bool) -> N
         raise Refusal("Only this session's DM can do that. If they are gone, ask someone with Manage Server.")
 
 
-def _picked(owned: list[Character], wanted: str | int | None) -> Character:
+def _character_to_seat(owned: list[Character], wanted: str | int | None) -> Character:
     if isinstance(wanted, str):
         return names.find(wanted, owned, lambda character: character.name, missing="You have no character")
     for character in owned:

@@ -1,7 +1,7 @@
 """The cards and forms that all game systems share, and what the ids of their controls carry."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import discord
@@ -14,7 +14,7 @@ from bot.tabletop.characters.files import exported
 from bot.tabletop.characters.rarity import SAMPLES, Rarity
 from bot.tabletop.characters.rules import Change
 from bot.tabletop.characters.service import Deletion, NameInUse, NameTaken, NewCharacter, RolledSet, Saved
-from bot.tabletop.rules.abilities import Ability, Score
+from bot.tabletop.rules.abilities import Ability, RolledDie
 from bot.tabletop.rules.sheet import Character, Origin, Sheet
 from bot.tabletop.systems.protocol import GameSystem, Scale, SpellRequest
 from bot.tabletop.systems.registry import profile_of, system_of
@@ -49,7 +49,7 @@ def new_character(new: NewCharacter, player: str) -> Card:
 
 def scores_card(character: Character, player: str) -> Card:
     system, rolled = system_of(character.sheet), character.sheet.scores
-    rows = "\n".join(_cell(ability, rolled[ability], system) for ability in system.abilities)
+    rows = "\n".join(score_cell(ability, rolled[ability], system) for ability in system.abilities)
     parts = [
         _byline(character, player),
         f"{rows}\n{_totals(list(rolled.values()), system)}",
@@ -128,6 +128,19 @@ def roll_counts(character: Character) -> str:
     return f"Rerolls: **{character.rerolls}**{others}"
 
 
+def dice_faces(dice: Sequence[RolledDie]) -> str:
+    kept = ", ".join(str(die.value) for die in dice if die.kept)
+    dropped = ", ".join(str(die.value) for die in dice if not die.kept)
+    # Dropped dice go in brackets too, since a stroke through a 4 is hard to see.
+    return (f" ← {kept}" if dice else "") + (f" (~~{dropped}~~)" if dropped else "")
+
+
+def score_cell(ability: Ability | None, score: int, system: GameSystem) -> str:
+    """In a code span, whose fixed width lines the scores up."""
+    label = f"{ability.name} " if ability else ""
+    return f"**`{label}{score:2} ({system.modifier(score):+})`**"
+
+
 def lines(*parts: str) -> str:
     return "\n".join(filter(None, parts))
 
@@ -158,7 +171,7 @@ def _bare_scores(sheet: Sheet) -> str:
 def _rolled_lines(rolled: RolledSet, *, with_abilities: bool) -> str:
     system = system_of(rolled.method)
     rows = [
-        _cell(ability if with_abilities else None, score.value, system) + _dice(score)
+        score_cell(ability if with_abilities else None, score.value, system) + dice_faces(score.dice)
         for ability, score in zip(system.abilities, rolled.scores, strict=True)
     ]
     values = [score.value for score in rolled.scores]
@@ -166,19 +179,6 @@ def _rolled_lines(rolled: RolledSet, *, with_abilities: bool) -> str:
     if rolled.rarity:
         rows.append(_rarity(rolled.rarity, sum(values)))
     return "\n".join(rows)
-
-
-def _cell(ability: Ability | None, score: int, system: GameSystem) -> str:
-    """In a code span, whose fixed width lines the six rows up."""
-    label = f"{ability.name} " if ability else ""
-    return f"**`{label}{score:2} ({system.modifier(score):+})`**"
-
-
-def _dice(score: Score) -> str:
-    kept = ", ".join(str(die.value) for die in score.dice if die.kept)
-    dropped = ", ".join(str(die.value) for die in score.dice if not die.kept)
-    # Dropped dice go in brackets too, since a stroke through a 4 is hard to see.
-    return (f" ← {kept}" if score.dice else "") + (f" (~~{dropped}~~)" if dropped else "")
 
 
 def _totals(scores: list[int], system: GameSystem) -> str:

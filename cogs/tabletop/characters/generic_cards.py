@@ -10,21 +10,15 @@ from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.profile import Attack, Profile, Reach
 from bot.tabletop.rules.sheet import Block, Character, Counter, Sheet
 from bot.tabletop.systems.generic.editing import write_block
+from bot.tabletop.systems.generic.system import GENERIC
 from bot.tabletop.systems.generic.values import proficiency_of, slots_left
 from bot.tabletop.systems.protocol import Cast, SpellRequest
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import bar, bold, paragraphs, plain, signed
-from cogs.tabletop.characters.cards import (
-    CAST,
-    encode_request,
-    labelled,
-    lines,
-    provenance,
-    rest_title,
-    versioned_address,
-)
+from cogs.tabletop.characters import cards
+from cogs.tabletop.characters.cards import labelled, lines, versioned_address
 
 EDIT = "character-edit"
 COUNT = "character-count"
@@ -46,7 +40,7 @@ def sheet_card(character: Character, player: discord.abc.User) -> Card:
         lines(
             f"Level {profile.level} · played by {plain(player.display_name)}",
             _vitals(character.sheet, profile),
-            _scores(character.sheet, profile),
+            _scores(character.sheet),
         ),
         _training(block, profile),
         lines(*map(_attack, block.attacks)),
@@ -65,7 +59,7 @@ def sheet_card(character: Character, player: discord.abc.User) -> Card:
         rows=[*_counter_rows(character.id, block.counters), buttons],
     )
     card = _fit_or_attach(card, write_block(character.name, character.sheet))
-    return replace(card, text=paragraphs(card.text, provenance(character, with_method=True)))
+    return replace(card, text=paragraphs(card.text, cards.provenance(character, with_method=True)))
 
 
 def notes(character: Character) -> Card:
@@ -80,7 +74,7 @@ def cast_question(character: Character, request: SpellRequest) -> Card:
     buttons = [
         button(
             label,
-            versioned_address(character, CAST, encode_request(SpellRequest(level=level)), request.spell),
+            versioned_address(character, cards.CAST, cards.encode_request(SpellRequest(level=level)), request.spell),
             ButtonStyle.primary,
         )
         for level, label in labels.items()
@@ -99,7 +93,7 @@ def cast_card(character: Character, cast: Cast) -> Card:
 def rest_card(rest: RestOutcome, owner_id: int) -> Card:
     max_hp = profile_of(rest.character.sheet).max_hp
     hp = max_hp - rest.character.sheet.wounds
-    return Card(f"**{hp}**/{max_hp} hp. Spell slots and counters are back.", rest_title(rest), Colour.GOOD)
+    return Card(f"**{hp}**/{max_hp} hp. Spell slots and counters are back.", cards.rest_title(rest), Colour.GOOD)
 
 
 def _fit_or_attach(card: Card, in_full: str) -> Card:
@@ -119,9 +113,8 @@ def _vitals(sheet: Sheet, profile: Profile) -> str:
     )
 
 
-def _scores(sheet: Sheet, profile: Profile) -> str:
-    """In code spans, whose fixed width lines up two columns."""
-    cells = [f"**`{each.name} {sheet.scores[each]:2} ({profile.modifiers[each]:+})`**" for each in Ability]
+def _scores(sheet: Sheet) -> str:
+    cells = [cards.score_cell(ability, sheet.scores[ability], GENERIC) for ability in Ability]
     return lines(*(f"{left} {right}" for left, right in zip(cells[::2], cells[1::2], strict=True)))
 
 

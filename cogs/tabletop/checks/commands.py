@@ -13,7 +13,7 @@ from bot.tabletop.checks.service import Checks, SecretRollRef
 from bot.tabletop.sessions.seats import CALL_CARD
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Feature, Interaction, route
-from cogs.core.controls import suggestions
+from cogs.core.controls import Suggestions, suggestions
 from cogs.core.live_cards import CardKind, LiveCardsCog
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.checks import cards
@@ -31,14 +31,11 @@ CHECK_OPTIONS = {
 class TraitSuggestions(Feature):
     checks: Checks
 
-    async def suggest_traits(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def named_trait(self, interaction: Interaction, typed: str | None) -> Trait | None:
+        return None if typed is None else trait_called(typed, await self.checks.traits(actor_of(interaction)))
+
+    async def suggest_traits(self, interaction: Interaction, typed: str) -> Suggestions:
         return suggestions(suggested_traits(typed, await self.checks.traits(actor_of(interaction))))
-
-
-async def named_trait(checks: Checks, interaction: Interaction, typed: str | None) -> Trait | None:
-    if typed is None:
-        return None
-    return trait_called(typed, await checks.traits(actor_of(interaction)))
 
 
 async def show_secret(interaction: Interaction, result: str, ref: SecretRollRef | None) -> None:
@@ -74,7 +71,7 @@ class CheckCog(TraitSuggestions):
         bonus: app_commands.Range[int, -99, 99] = 0,
         private: bool = False,
     ) -> None:
-        check = Check(await named_trait(self.checks, interaction, what), difficulty, chance, mode)
+        check = Check(await self.named_trait(interaction, what), difficulty, chance, mode)
         actor, player, show = actor_of(interaction), interaction.user.display_name, partial(cards.checked, check)
         if private:
             await show_secret(interaction, *await self.checks.check_in_secret(actor, player, check, bonus, show))

@@ -17,7 +17,6 @@ from bot.dice.request import Mode
 from bot.dice.result import PLAIN, render
 from bot.live.delivery import LiveRef
 from bot.servers.service import Area, Settings
-from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.service import Characters, NewCharacter
 from bot.tabletop.checks.rules import Check
 from bot.tabletop.checks.service import Hidden, NotSeated
@@ -26,20 +25,20 @@ from bot.tabletop.rules.options import SETTINGS
 from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.sessions.log import LogFile, LogPart, Recap, SessionLog
 from bot.tabletop.sessions.rules import Award, Goal, complete_players
-from bot.tabletop.sessions.seats import CALL_CARD, PARTY_CARD, NoSession
+from bot.tabletop.sessions.seats import CALL_CARD, PARTY_CARD
 from bot.tabletop.sessions.service import NoCharacter, Seated, Sessions, require_authority
 from bot.tabletop.systems.registry import chosen_method
 from cogs.core.cards import TEXT_LIMIT, Card, defer, replace, reply, reply_privately
-from cogs.core.client import Interaction, route, server_of
-from cogs.core.controls import Suggestions, address, filled_in, form, picked, suggestions
+from cogs.core.client import Interaction, route
+from cogs.core.controls import Suggestions, address, filled_in, form, picked, suggestions, unless_refused
 from cogs.core.failures import UNDELIVERED, cause
 from cogs.core.gate import require_area
 from cogs.core.live_cards import CardKind, LiveCardsCog, Update
 from cogs.core.text import MARKDOWN, bold
 from cogs.rolls.expressions import ExpressionSuggestions, expanded
-from cogs.tabletop.actor import actor_of
+from cogs.tabletop.actor import actor_of, owner_of
 from cogs.tabletop.characters.systems import new_character_card
-from cogs.tabletop.checks.commands import CHECK_OPTIONS, Chance, Difficulty, TraitSuggestions, named_trait, show_secret
+from cogs.tabletop.checks.commands import CHECK_OPTIONS, Chance, Difficulty, TraitSuggestions, show_secret
 from cogs.tabletop.combat.posting import Trackers
 from cogs.tabletop.sessions import cards
 
@@ -109,7 +108,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         mode: Mode | None = None,
     ) -> None:
         await self.sessions.require_running(actor_of(interaction), dm_only=True)
-        check = Check(await named_trait(self.checks, interaction, what), difficulty, chance, mode)
+        check = Check(await self.named_trait(interaction, what), difficulty, chance, mode)
         call = await self.checks.call(actor_of(interaction), check, players, hide)
         # Anyone can read the options of a command that was answered in public.
         answer = Card("**DM: see all** shows you what is hidden.") if hide else None
@@ -187,16 +186,14 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
 
     @join.autocomplete("character")
     async def suggest_characters(self, interaction: Interaction, typed: str) -> Suggestions:
-        owned = await self.characters.owned_by(Owner(server_of(interaction), interaction.user.id))
+        owned = await self.characters.owned_by(owner_of(interaction))
         return suggestions(names.matching(typed, (character.name for character in owned)))
 
     @call.autocomplete("players")
     @award.autocomplete("players")
+    @unless_refused
     async def suggest_players(self, interaction: Interaction, typed: str) -> Suggestions:
-        try:
-            _, party = await self.sessions.show(actor_of(interaction))
-        except NoSession:
-            return []
+        _, party = await self.sessions.show(actor_of(interaction))
         return suggestions(complete_players(party, typed))
 
     @show_log.autocomplete("title")
@@ -273,8 +270,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         await require_area(self.settings, interaction.guild_id, Area.CHARACTERS)
         await self.sessions.show(actor_of(interaction), int(session_id))  # Roll nobody for an ended session.
         method = chosen_method(None, Species(species) if species else None)
-        owner = Owner(server_of(interaction), interaction.user.id)
-        outcome = await self.characters.roll(owner, filled_in(interaction), method)
+        outcome = await self.characters.roll(owner_of(interaction), filled_in(interaction), method)
         await self._seat_from_private_card(interaction, session_id, int(card_id), outcome.character.id)
         if isinstance(outcome, NewCharacter):
             await reply(interaction, new_character_card(outcome, interaction.user))

@@ -10,22 +10,9 @@ from bot.tabletop.rules.abilities import Ability, Species
 from bot.tabletop.rules.options import GoldScore, TableOptions
 from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.rules.sheet import MAX_LEVEL, Calling, Career, Outfit, OutfitRules, Sheet
-from bot.tabletop.systems.tirae import armoury, gear, magic
+from bot.tabletop.systems.tirae import armoury, gear, magic, values
 from bot.tabletop.systems.tirae.peoples import HOMELANDS, LANGUAGES, OBJECTS, PASTS, WONDERS
 from bot.tabletop.systems.tirae.spells import FREE_CHOICE, LIST_BY_DIE, STARTING_LISTS, spell_list
-from bot.tabletop.systems.tirae.values import (
-    ability_bonus,
-    ability_modifier,
-    career_of,
-    hp,
-    is_playable,
-    languages,
-    level_in,
-    max_hp,
-    modifier,
-    roll_hit_dice,
-    species_of,
-)
 
 _CALLINGS = {
     Calling.WARRIOR: "Fights best, with any weapon. Wants STR, CON and DEX",
@@ -63,11 +50,11 @@ def next_question(sheet: Sheet) -> Question | None:
 
 
 def spells_allowed(sheet: Sheet) -> int:
-    career = career_of(sheet)
+    career = values.career_of(sheet)
     if career.calling is Calling.SUMMONER:
-        return ability_bonus(sheet, Ability.INT) + career.extra_spells
-    shaman = level_in(sheet, "shamanism")
-    return shaman + ability_bonus(sheet, Ability.WIS) + career.extra_spells if shaman else 0
+        return values.ability_bonus(sheet, Ability.INT) + career.extra_spells
+    shaman = values.level_in(sheet, "shamanism")
+    return shaman + values.ability_bonus(sheet, Ability.WIS) + career.extra_spells if shaman else 0
 
 
 def answered(sheet: Sheet, picks: Sequence[str]) -> Sheet:
@@ -80,13 +67,13 @@ def answered(sheet: Sheet, picks: Sequence[str]) -> Sheet:
     for pick in picks:
         if pick not in question.options and not question.takes_own_words:
             raise Refusal(f"“{pick}” is not among the choices.")
-    return replace(sheet, tirae=_with_picks(career_of(sheet), question.topic, picks))
+    return replace(sheet, tirae=_with_picks(values.career_of(sheet), question.topic, picks))
 
 
 def started_over(sheet: Sheet) -> Sheet:
-    if is_playable(sheet):
+    if values.is_playable(sheet):
         raise Refusal("The hit points are rolled, so those choices stand. /character roll starts afresh.")
-    return replace(sheet, tirae=Career(outfit=career_of(sheet).outfit))
+    return replace(sheet, tirae=Career(outfit=values.career_of(sheet).outfit))
 
 
 def _with_picks(career: Career, topic: Topic, picks: Sequence[str]) -> Career:
@@ -117,19 +104,19 @@ def _joined(had: tuple[str, ...], picks: Sequence[str]) -> tuple[str, ...]:
 
 
 def _questions(sheet: Sheet) -> Iterator[Question]:
-    career, species = career_of(sheet), species_of(sheet)
-    is_elf, shaper = species is Species.ELF, level_in(sheet, "woodshaping")
+    career, species = values.career_of(sheet), values.species_of(sheet)
+    is_elf, shaper = species is Species.ELF, values.level_in(sheet, "woodshaping")
     callings = {name.title(): text for name, text in _CALLINGS.items() if is_elf or name is not Calling.WOODSHAPER}
     yield Question(Topic.CALLING, 0 if career.calling else 1, callings)
     yield Question(Topic.HOMELAND, 0 if career.homeland else 1, dict.fromkeys(HOMELANDS[species], ""))
     yield _open_question(Topic.PAST, 0 if is_elf or career.past else 1, PASTS, ())
-    unknown = {name: text for name, text in LANGUAGES.items() if name not in languages(sheet)}
-    yield _closed_question(Topic.LANGUAGES, ability_bonus(sheet, Ability.INT) - len(career.languages), unknown)
+    unknown = {name: text for name, text in LANGUAGES.items() if name not in values.languages(sheet)}
+    yield _closed_question(Topic.LANGUAGES, values.ability_bonus(sheet, Ability.INT) - len(career.languages), unknown)
     # Before the spells, since a spell die may give one, or another choice.
-    yield Question(Topic.EQUIPMENT, 0 if is_playable(sheet) else 1, {})
+    yield Question(Topic.EQUIPMENT, 0 if values.is_playable(sheet) else 1, {})
     yield _closed_question(Topic.SPELLS, spells_allowed(sheet) - len(career.spells), _spells_on_offer(sheet))
     yield _open_question(Topic.OBJECTS, shaper, OBJECTS, career.objects)
-    yield _open_question(Topic.WONDERS, min(ability_bonus(sheet, Ability.WIS), shaper), WONDERS, career.wonders)
+    yield _open_question(Topic.WONDERS, min(values.ability_bonus(sheet, Ability.WIS), shaper), WONDERS, career.wonders)
 
 
 def _closed_question(topic: Topic, owed: int, options: dict[str, str]) -> Question:
@@ -142,7 +129,7 @@ def _open_question(topic: Topic, allowed: int, suggestions: Sequence[str], had: 
 
 
 def _spells_on_offer(sheet: Sheet) -> dict[str, str]:
-    career = career_of(sheet)
+    career = values.career_of(sheet)
     highest = 1 if career.calling is Calling.SUMMONER else magic.highest_spell_level(magic.caster_level(sheet))
     taken = {*career.spells, *(study.divination for study in career.studies)}
     spells = spell_list(career.calling).values()
@@ -183,11 +170,11 @@ def outfit_rules(options: TableOptions) -> OutfitRules:
 
 
 def outfit_columns(sheet: Sheet) -> list[Column]:
-    return [*_GOODS, Column.SPELL] if career_of(sheet).calling in STARTING_LISTS else [*_GOODS]
+    return [*_GOODS, Column.SPELL] if values.career_of(sheet).calling in STARTING_LISTS else [*_GOODS]
 
 
 def gold_modifier(gold_dice: Sequence[int]) -> int:
-    return modifier(sum(gold_dice)) if gold_dice else 0
+    return values.modifier(sum(gold_dice)) if gold_dice else 0
 
 
 def with_outfit_roll(sheet: Sheet, rules: OutfitRules, rng: Rng, *, set_by_dm: bool) -> Sheet:
@@ -195,11 +182,11 @@ def with_outfit_roll(sheet: Sheet, rules: OutfitRules, rng: Rng, *, set_by_dm: b
     gold_dice = () if rules.gold_score is GoldScore.OFF else (rng(6), rng(6), rng(6))
     count = OUTFIT_DICE + (gold_modifier(gold_dice) if rules.gold_score is GoldScore.NUMBER_OF_DICE else 0)
     dice = tuple(sorted((rng(6) for _ in range(count)), reverse=True))
-    return replace(sheet, tirae=replace(career_of(sheet), outfit=Outfit(dice, rules, set_by_dm, gold_dice)))
+    return replace(sheet, tirae=replace(values.career_of(sheet), outfit=Outfit(dice, rules, set_by_dm, gold_dice)))
 
 
 def outfit_of(sheet: Sheet) -> Outfit:
-    outfit = career_of(sheet).outfit
+    outfit = values.career_of(sheet).outfit
     assert outfit, "the dice are rolled before they are assigned"
     return outfit
 
@@ -216,7 +203,9 @@ def priced(sheet: Sheet, assignment: Assignment) -> Purchase:
     worth = _clamp_to_d6(sum(dice[place] for place in assignment.dice))
     if assignment.column is not Column.SPELL:
         return Purchase(assignment.column, worth, _GOODS[assignment.column][worth - 1])
-    intelligence = ability_modifier(sheet, Ability.INT) if outfit_of(sheet).rules.intelligence_on_spell_dice else 0
+    intelligence = (
+        values.ability_modifier(sheet, Ability.INT) if outfit_of(sheet).rules.intelligence_on_spell_dice else 0
+    )
     return Purchase(assignment.column, _clamp_to_d6(worth + intelligence), ())
 
 
@@ -243,7 +232,7 @@ def with_assignments(sheet: Sheet, assignments: Sequence[Assignment], rng: Rng) 
 
 
 def _with_spell(sheet: Sheet, purchase: Purchase, face: int) -> tuple[Sheet, Purchase]:
-    career = career_of(sheet)
+    career = values.career_of(sheet)
     assert career.calling
     spell = STARTING_LISTS[career.calling][LIST_BY_DIE[purchase.worth]][face - 1]
     is_free = spell == FREE_CHOICE or spell in career.spells
@@ -254,14 +243,17 @@ def _with_spell(sheet: Sheet, purchase: Purchase, face: int) -> tuple[Sheet, Pur
 def _finish_build(sheet: Sheet, goods: Sequence[str], rng: Rng) -> Sheet:
     """Hit points are rolled now, when the player can no longer go back."""
     belongings = gear.starting_belongings([*goods, *armoury.BASICS])
-    return replace(sheet, tirae=replace(career_of(sheet), belongings=belongings, hit_dice=roll_hit_dice(sheet, 1, rng)))
+    return replace(
+        sheet,
+        tirae=replace(values.career_of(sheet), belongings=belongings, hit_dice=values.roll_hit_dice(sheet, 1, rng)),
+    )
 
 
 def _require_equipment_step(sheet: Sheet, *, with_dice: bool) -> None:
     question = next_question(sheet)
     if question is None or question.topic is not Topic.EQUIPMENT:
         raise Refusal("It is not the time to choose starting equipment.")
-    if bool(career_of(sheet).outfit) != with_dice:
+    if bool(values.career_of(sheet).outfit) != with_dice:
         raise Refusal("Roll the dice first." if with_dice else "The dice for equipment are rolled, and they stand.")
 
 
@@ -271,14 +263,14 @@ def _clamp_to_d6(number: int) -> int:
 
 def next_level_at(sheet: Sheet) -> int | None:
     """The total at which the next level is earned. None at the highest level."""
-    level = career_of(sheet).level
+    level = values.career_of(sheet).level
     if level >= MAX_LEVEL:
         return None
-    return _XP_PER_LEVEL[species_of(sheet)] * sum(range(level + 1))
+    return _XP_PER_LEVEL[values.species_of(sheet)] * sum(range(level + 1))
 
 
 def levelled(sheet: Sheet, rng: Rng) -> Sheet:
-    needed, career = next_level_at(sheet), career_of(sheet)
+    needed, career = next_level_at(sheet), values.career_of(sheet)
     if needed is None:
         raise Refusal(f"Level {MAX_LEVEL} is the highest.")
     if sheet.xp < needed:
@@ -287,6 +279,6 @@ def levelled(sheet: Sheet, rng: Rng) -> Sheet:
             f"You have {sheet.xp:,}, so {needed - sheet.xp:,} to go."
         )
     level = career.level + 1
-    raised = replace(sheet, tirae=replace(career, level=level, hit_dice=roll_hit_dice(sheet, level, rng)))
+    raised = replace(sheet, tirae=replace(career, level=level, hit_dice=values.roll_hit_dice(sheet, level, rng)))
     # The new roll may be lower than the old. Keep at least 1 hit point, or as many as before if already down.
-    return replace(raised, wounds=min(sheet.wounds, max_hp(raised) - min(hp(sheet), 1)))
+    return replace(raised, wounds=min(sheet.wounds, values.max_hp(raised) - min(values.hp(sheet), 1)))

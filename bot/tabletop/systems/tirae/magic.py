@@ -13,13 +13,15 @@ from bot.tabletop.rules.abilities import Ability
 from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.rules.sheet import MAX_OVERREACHES, Calling, Career, Character, Sheet, Study
 from bot.tabletop.systems.protocol import Cast, Scale, SpellRequest
-from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM, STEPS, Spell, spell_list
+from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM, STEPS, Spell
 from bot.tabletop.systems.tirae.values import ability_modifier, career_of, level_in, require_playable
 from bot.tabletop.tables.rules.built_in import mishap, spoils_spell
 
 
-class NotPrepared(Refusal):
-    pass
+class Unprepared(Refusal):
+    def __init__(self, character: Character, reason: str) -> None:
+        super().__init__(reason)
+        self.character = character
 
 
 def caster_level(sheet: Sheet) -> int:
@@ -80,15 +82,16 @@ def unprepared(sheet: Sheet) -> Sheet:
     return replace(sheet, tirae=replace(_career_before_casting(sheet), prepared=()))
 
 
-def divined(sheet: Sheet, spell: Spell) -> Sheet:
-    career = career_of(sheet)
+def divined(character: Character, spell: Spell) -> Sheet:
+    career = career_of(character.sheet)
     if spell.name not in career.spells:
         raise Refusal(f"You do not know {spell.name}, and a summoner cannot improvise. See /character learn.")
     if spell.name not in ready_divinations(career):
         state = "is used up" if spell.name in career.prepared else "is not prepared"
-        raise NotPrepared(f"{spell.name} {state}." + ("" if may_prepare(career) else " Rest with /character rest."))
+        advice = "" if may_prepare(career) else " Rest with /character rest."
+        raise Unprepared(character, f"{spell.name} {state}.{advice}")
     today = replace(career.today, divined=(*career.today.divined, spell.name))
-    return replace(sheet, tirae=replace(career, today=today))
+    return replace(character.sheet, tirae=replace(career, today=today))
 
 
 def learning(sheet: Sheet, spell: Spell, *, gift: bool) -> Sheet:
@@ -209,12 +212,6 @@ class TiraeCast(Cast):
         return text
 
 
-class Unprepared(Refusal):
-    def __init__(self, character: Character, reason: str) -> None:
-        super().__init__(reason)
-        self.character = character
-
-
 def cast(character: Character, request: SpellRequest, rng: Rng) -> TiraeCast | None:
     """None until the member has named the spell and accepted any risk."""
     require_playable(character)
@@ -249,26 +246,11 @@ def find_divination(typed: str) -> Spell:
     return DIVINATIONS[names.find(typed, [*DIVINATIONS], str, missing="There is no divination")]
 
 
-def suggest_spells(sheet: Sheet, typed: str) -> list[str]:
-    """Known spells first, then those that a shaman could improvise, then whatever was typed."""
-    career = career_of(sheet)
-    offered = names.matching(typed, career.spells)
-    if career.calling is not Calling.SUMMONER:
-        offered += names.matching(typed, (name for name in spell_list(career.calling) if name not in career.spells))
-        if typed and names.key(typed) not in map(names.key, offered):
-            offered.append(typed)
-    return offered
-
-
 def _divine(character: Character, request: SpellRequest) -> TiraeCast:
     request.require_unwidened()
     attempt = Attempt(find_divination(request.spell), {})
     _require_level(request, attempt)
-    try:
-        sheet = divined(character.sheet, attempt.spell)
-    except NotPrepared as refusal:
-        raise Unprepared(character, str(refusal)) from None
-    return TiraeCast(sheet, attempt.spell.name, attempt.level, attempt)
+    return TiraeCast(divined(character, attempt.spell), attempt.spell.name, attempt.level, attempt)
 
 
 def _require_caster(character: Character) -> None:

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from bot.core import names
 from bot.tabletop.rules.abilities import Ability, Method
 from bot.tabletop.rules.profile import Profile
 from bot.tabletop.rules.rolls import Rng
-from bot.tabletop.rules.sheet import Character, Day, Sheet
+from bot.tabletop.rules.sheet import Calling, Character, Day, Sheet
 from bot.tabletop.systems.protocol import Care, Cast, Fall, GameSystem, Rested, SpellRequest
 from bot.tabletop.systems.tirae import building, magic, peoples, validation, values
+from bot.tabletop.systems.tirae.spells import spell_list
 
 
 class Tirae(GameSystem):
@@ -71,7 +73,14 @@ class Tirae(GameSystem):
         return magic.cast(character, request, rng)
 
     def suggest_spells(self, sheet: Sheet, typed: str) -> list[str]:
-        return magic.suggest_spells(sheet, typed)
+        """Known spells first, then those that a shaman could improvise, then whatever was typed."""
+        career = values.career_of(sheet)
+        offered = names.matching(typed, career.spells)
+        if career.calling is not Calling.SUMMONER:
+            offered += names.matching(typed, (name for name in spell_list(career.calling) if name not in career.spells))
+            if typed and names.key(typed) not in map(names.key, offered):
+                offered.append(typed)
+        return offered
 
 
 TIRAE = Tirae()

@@ -7,16 +7,8 @@ from bot.tabletop.rules.abilities import SAVES, Ability, RolledDie, Species
 from bot.tabletop.rules.profile import Attack, Reach
 from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.rules.sheet import Calling, Career, Character, Sheet
-from bot.tabletop.systems.tirae.armoury import (
-    ARMOUR,
-    DAMAGE,
-    SHIELD,
-    SHIELD_BONUS,
-    UNARMED,
-    WEAPONS,
-    Weapon,
-    WeaponSize,
-)
+from bot.tabletop.systems.tirae import armoury
+from bot.tabletop.systems.tirae.armoury import Weapon, WeaponSize
 from bot.tabletop.systems.tirae.peoples import HOMELANDS
 
 UNSKILLED = -4
@@ -100,8 +92,8 @@ def defense(sheet: Sheet) -> Breakdown:
     """The best bonus counts in full, the other bonuses by half, and every penalty in full."""
     worn = career_of(sheet).belongings
     terms = [
-        Term(worn.armour.lower(), ARMOUR.get(worn.armour, 0)),
-        Term("shield", SHIELD_BONUS if worn.off_hand == SHIELD else 0),
+        Term(worn.armour.lower(), armoury.ARMOUR.get(worn.armour, 0)),
+        Term("shield", armoury.SHIELD_BONUS if worn.off_hand == armoury.SHIELD else 0),
         _ability(sheet, Ability.DEX),
         _class(sheet, "defense"),
         Term("scales", ability_modifier(sheet, Ability.CON) if sheet.species is Species.LIZARDFOLK else 0),
@@ -127,20 +119,22 @@ def attack_bonus(sheet: Sheet, weapon: Weapon) -> Breakdown:
 
 def damage_step(sheet: Sheet, weapon: Weapon) -> WeaponSize:
     held = career_of(sheet).belongings
-    paired = weapon.name == held.weapon and held.off_hand in WEAPONS and weapon.reach is not Reach.MISSILE
+    paired = weapon.name == held.weapon and held.off_hand in armoury.WEAPONS and weapon.reach is not Reach.MISSILE
     return WeaponSize(min(weapon.size + 1, WeaponSize.TWO_HANDED)) if paired else weapon.size
 
 
 def weapons(sheet: Sheet) -> list[Weapon]:
     """Each kind that is carried, and bare hands. The one in hand comes first."""
     held = career_of(sheet).belongings
-    carried = (WEAPONS[item] for item in held.pack if item in WEAPONS)
-    return list(dict.fromkeys([WEAPONS.get(held.weapon, UNARMED), *carried, UNARMED]))
+    carried = (armoury.WEAPONS[item] for item in held.pack if item in armoury.WEAPONS)
+    return list(dict.fromkeys([armoury.WEAPONS.get(held.weapon, armoury.UNARMED), *carried, armoury.UNARMED]))
 
 
 def attacks(sheet: Sheet) -> tuple[Attack, ...]:
     return tuple(
-        Attack(one.name, attack_bonus(sheet, one).total, DAMAGE[damage_step(sheet, one)], "", one.reach, one.speed)
+        Attack(
+            one.name, attack_bonus(sheet, one).total, armoury.DAMAGE[damage_step(sheet, one)], "", one.reach, one.speed
+        )
         for one in weapons(sheet)
     )
 

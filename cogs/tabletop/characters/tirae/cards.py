@@ -19,7 +19,7 @@ from bot.tabletop.systems.tirae.values import Breakdown, is_playable
 from cogs.core.cards import Card, Control
 from cogs.core.controls import address, button
 from cogs.core.text import at_most, bar, paragraphs, plain, signed
-from cogs.tabletop.characters.cards import labelled, lines, scores_card
+from cogs.tabletop.characters.cards import dice_faces, labelled, lines, scores_card
 
 CONTINUE = "tirae.continue"
 ANSWER = "tirae.answer"
@@ -74,11 +74,9 @@ def hit_points_line(sheet: Sheet) -> str:
 
 def hit_dice_line(sheet: Sheet) -> str:
     dice = values.hit_dice(sheet)
-    kept = [die.value for die in dice if die.kept]
-    dropped = ", ".join(str(die.value) for die in dice if not die.kept)
-    capped = f", capped at {values.max_hp(sheet)}" if sum(kept) > values.max_hp(sheet) else ""
-    faces = ", ".join(map(str, kept)) + (f" (~~{dropped}~~)" if dropped else "")
-    return f"`{values.hit_dice_notation(sheet)}` ← {faces}{capped}"
+    rolled = sum(die.value for die in dice if die.kept)
+    capped = f", capped at {values.max_hp(sheet)}" if rolled > values.max_hp(sheet) else ""
+    return f"`{values.hit_dice_notation(sheet)}`{dice_faces(dice)}{capped}"
 
 
 def experience_line(sheet: Sheet) -> str:

@@ -4,7 +4,7 @@ from discord import ButtonStyle
 
 from bot.tabletop.characters.editor import RestOutcome
 from bot.tabletop.characters.tirae import Advance
-from bot.tabletop.rules.sheet import Calling, Character, Sheet
+from bot.tabletop.rules.sheet import Calling, Career, Character, Sheet
 from bot.tabletop.systems.protocol import Care, Cast, SpellRequest
 from bot.tabletop.systems.registry import profile_of
 from bot.tabletop.systems.tirae import gear, magic, values
@@ -77,7 +77,7 @@ def rest_card(rest: RestOutcome, owner_id: int) -> Card:
         healing,
         "Daily spells are back." if magic.caster_level(sheet) else "",
         labelled("Has learned", learned),
-        labelled("Studies", (f"{one.divination} ({counted(one.days_left, 'day')})" for one in career.studies)),
+        _studies(career),
     )
     prepare = [cards.look_button("Prepare", character, owner_id, SPELLS)] if career.calling is Calling.SUMMONER else []
     return Card(text, rest_title(rest), Colour.GOOD, rows=[prepare])
@@ -123,8 +123,7 @@ def spellbook(character: Character, *, own: bool, news: str = "", request: Spell
         f"**{one.name}** · level {one.level}{' · gift' if one.name in career.gifts else ''}\n-# {one.text}"
         for one in known
     )
-    studies = labelled("Studies", (f"{one.divination} ({counted(one.days_left, 'day')})" for one in career.studies))
-    text = paragraphs(news, lines(*entries, studies) or "None known yet.", _left_today(sheet))
+    text = paragraphs(news, lines(*entries, _studies(career)) or "None known yet.", _left_today(sheet))
     title = f"{plain(character.name)}: spells"
     if not own:
         return Card(text, title)
@@ -187,6 +186,10 @@ def _summoner_rows(character: Character, known: list[Spell], pick: str) -> list[
         [menu("Cast", pick, ready)] if ready else [],
         [*clear, *cards.continue_button(character)],
     ]
+
+
+def _studies(career: Career) -> str:
+    return labelled("Studies", (f"{one.divination} ({counted(one.days_left, 'day')})" for one in career.studies))
 
 
 def _left_today(sheet: Sheet) -> str:

@@ -32,7 +32,7 @@ def actor(member):
 async def give(member, sheet, name="Vesa"):
     owner = Owner(member.server.guild.id, member.id)
     async with member.server.env.bot.store.transaction(owner.server_id) as tx:
-        await character_repo.activate(tx, owner, await character_repo.add(tx, owner, name, name.lower(), sheet, 0))
+        await character_repo.activate(tx, owner, await character_repo.add(tx, owner, name, sheet, 0))
 
 
 async def open_session(dm, **options):

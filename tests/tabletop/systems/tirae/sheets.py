@@ -20,5 +20,9 @@ def built(calling, species="human", scores=None, **career):
     return replace(sheet, tirae=replace(sheet.tirae, hit_dice=career.get("hit_dice", dice)))
 
 
+def character_with(sheet):
+    return Character(1, "Ash", sheet, True, 0, 0, 0)
+
+
 def after_rest(sheet, nights, care, rng):
-    return TIRAE.rest(Character(1, "Ash", sheet, True, 0, 0, 0), nights, care, rng)
+    return TIRAE.rest(character_with(sheet), nights, care, rng)

@@ -8,7 +8,7 @@ from bot.tabletop.systems.tirae import building, magic
 from bot.tabletop.systems.tirae.building import Topic
 from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM
 from tests.scripted_dice import Script
-from tests.tabletop.systems.tirae.sheets import after_rest, built
+from tests.tabletop.systems.tirae.sheets import after_rest, built, character_with
 
 PAIN, SLEEP = (magic.widen(SHAMANISM[name], {}) for name in ("Pain", "Sleep"))
 
@@ -86,10 +86,10 @@ def test_each_step_beyond_a_spells_own_adds_a_level():
 def test_a_summoner_casts_what_was_prepared_before_the_first_casting():
     sheet = magic.prepared(built("summoner", level=2, spells=("Light", "Recognise")), "Light")
     with pytest.raises(Refusal, match="not prepared"):
-        magic.divined(sheet, DIVINATIONS["Recognise"])
-    sheet = magic.divined(sheet, DIVINATIONS["Light"])
+        magic.divined(character_with(sheet), DIVINATIONS["Recognise"])
+    sheet = magic.divined(character_with(sheet), DIVINATIONS["Light"])
     with pytest.raises(Refusal, match="used up"):
-        magic.divined(sheet, DIVINATIONS["Light"])
+        magic.divined(character_with(sheet), DIVINATIONS["Light"])
     with pytest.raises(Refusal, match="cast today"):
         magic.prepared(sheet, "Recognise")
     assert magic.ready_divinations(magic.prepared(after_nights(sheet), "Light").tirae) == {"Light": 2}

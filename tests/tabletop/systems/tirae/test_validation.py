@@ -12,7 +12,7 @@ from bot.tabletop.systems.tirae import building, gear, magic
 from bot.tabletop.systems.tirae.armoury import CATALOGUE
 from bot.tabletop.systems.tirae.spells import DIVINATIONS, SHAMANISM
 from bot.tabletop.systems.tirae.validation import require_legal
-from tests.tabletop.systems.tirae.sheets import after_rest, built, unbuilt
+from tests.tabletop.systems.tirae.sheets import after_rest, built, character_with, unbuilt
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,9 @@ def next_step(sheet, chance):
         lambda: after_rest(sheet, 1, None, rng)[0],
         lambda: magic.learning(sheet, chance.choice([*DIVINATIONS.values()]), gift=rng(2) == 1),
         lambda: magic.prepared(sheet, chance.choice(career.spells or ("Light",))),
-        lambda: magic.divined(sheet, DIVINATIONS.get(next(iter(career.prepared), ""), DIVINATIONS["Light"])),
+        lambda: magic.divined(
+            character_with(sheet), DIVINATIONS.get(next(iter(career.prepared), ""), DIVINATIONS["Light"])
+        ),
         lambda: replace(sheet, tirae=replace(career, belongings=gear.added(held, chance.choice(CATALOGUE)))),
         lambda: replace(sheet, tirae=replace(career, belongings=gear.dropped(held, item))),
         lambda: replace(
