@@ -62,5 +62,5 @@ class Profile:
 def save_bonus(profile: Profile, save: str) -> int:
     """Any of `SAVE_NAMES` works for any profile, so one table can mix game systems."""
     ability = SAVES.get(save) or Ability(save)
-    names = [save, ability, *(name for name, behind in SAVES.items() if behind is ability)]
+    names = [save, ability, *(name for name, its_ability in SAVES.items() if its_ability is ability)]
     return next((profile.saves[name] for name in names if name in profile.saves), profile.modifiers[ability])

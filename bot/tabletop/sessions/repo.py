@@ -175,11 +175,12 @@ async def log_lines(db: Reader, session_id: int, after: int, *, with_secrets: bo
         " WHERE session_id = ? AND id > ? AND withheld = 0 ORDER BY id LIMIT ?"
     )
     while batch := await db.all(query, _MAX_BATCHED_LENGTH, session_id, after, _BATCH_LINES):
-        for after, at, found in batch:
-            if found is None and (row := await db.one(f"SELECT {text} FROM session_log WHERE id = ?", after)):
-                yield Line(after, at, row[0])
+        for line_id, at, found in batch:
+            if found is None and (row := await db.one(f"SELECT {text} FROM session_log WHERE id = ?", line_id)):
+                yield Line(line_id, at, row[0])
             elif found:
-                yield Line(after, at, found)
+                yield Line(line_id, at, found)
+        after = batch[-1][0]
 
 
 async def count_and_sum_of_times(db: Reader, session_id: int, kind: str) -> tuple[int, int]:

@@ -98,16 +98,16 @@ class CastCog(Feature):
                 await reply_privately(interaction, _card(outcome))
 
     async def _duel_to_cast_in(self, interaction: Interaction) -> Snapshot[FightView] | None:
-        """A fight in this channel comes before the member's character, and one elsewhere comes after."""
+        """A duel in this channel takes priority. One elsewhere counts only if the member has no character."""
         server_id, member = server_of(interaction), interaction.user.id
         owned = await self.fighters.owned_by(server_id, member)
         refs = [MatchRef(server_id, fighter.match_id) for fighter in owned if fighter.match_id]
         fights: list[Snapshot[FightView]] = [await self.matches.look(ref, member) for ref in refs]
         fights = [fight for fight in fights if fight.view.phase is Phase.FIGHTING]
         here = [fight for fight in fights if fight.placement.channel_id == interaction.channel_id]
-        if here or not fights or await self.editor.played_by(actor_of(interaction)):
-            return next(iter(here), None)
-        return fights[0]
+        if here:
+            return here[0]
+        return fights[0] if fights and not await self.editor.played_by(actor_of(interaction)) else None
 
 
 def _card(outcome: CastOutcome) -> Card:

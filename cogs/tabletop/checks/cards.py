@@ -38,7 +38,7 @@ def call(view: CallView) -> Card:
         view.name,
         Colour.CALL if waiting else Colour.DONE,
         rows=[for_players, [*for_dm, button("DM: roll the rest", address(THE_REST, view.id))]] if waiting else [for_dm],
-        # An edit notifies nobody. The line stays so that the buttons do not move under a finger.
+        # An edit pings nobody again. The line of mentions stays, so that the buttons do not shift.
         pings=[row.member_id for row in view.rows],
     )
 
@@ -50,9 +50,10 @@ def call_for_dm(view: CallView) -> Card:
 
 
 def _results(view: CallView) -> str:
-    terms = ", ".join(filter(None, [view.terms, view.mode and f"with {view.mode}"])).capitalize()
+    terms = ", ".join(filter(None, [view.terms, f"with {view.mode}" if view.mode else ""])).capitalize()
     verdicts = [row.outcome.passed if row.outcome else None for row in view.rows]
-    tally = f"\n{sum(map(bool, verdicts))} of {len(verdicts)} succeed" if verdicts[1:] and None not in verdicts else ""
+    has_tally = len(verdicts) > 1 and None not in verdicts
+    tally = f"\n{verdicts.count(True)} of {len(verdicts)} succeed" if has_tally else ""
     return "\n".join(filter(None, [terms, *map(_row, view.rows), tally])) or "Nobody is left to roll."
 
 

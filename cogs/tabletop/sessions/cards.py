@@ -59,7 +59,7 @@ def resumed(outcome: Resumed) -> Card:
     events = "\n".join(f"- {plain(clip(event, 120))}" for event in outcome.last_events)
     text = paragraphs(
         f"DM {mention(session.dm_id)} · paused {ago(outcome.paused_at)}\n{plain(outcome.note)}".strip(),
-        events and f"**Where you left off**\n{events}",
+        f"**Where you left off**\n{events}" if events else "",
         _roster(outcome.table),
     )
     rows = [[button("Join", address(JOIN, session.id, "aside"), ButtonStyle.primary)]]
@@ -212,18 +212,21 @@ def log_file(log: LogFile) -> Card:
 
 
 def _next_part(log: LogFile | None) -> list[Control]:
-    if not (log and (part := log.next_part)):
+    part = log.next_part if log else None
+    if part is None:
         return []
     return [button(f"Log, part {part.number}", address(LOG_PART, *map(int, part)), ButtonStyle.primary)]
 
 
 def _duration(seconds: int) -> str:
     hours, minutes = divmod(seconds // 60, 60)
-    return f"{hours} h {minutes} min" if hours else f"{minutes} min" if minutes else "Under a minute"
+    if hours:
+        return f"{hours} h {minutes} min"
+    return f"{minutes} min" if minutes else "Under a minute"
 
 
 def _participant(one: Participant) -> str:
-    player = "" if is_stand_in(one.member_id) else f" {mention(one.member_id)}"  # Its name says so already.
+    player = "" if is_stand_in(one.member_id) else f" {mention(one.member_id)}"  # The name is already `FORMER_MEMBER`.
     return f"{plain(one.name)}{player} {amounts(Share(one.xp, one.gold))}".rstrip()
 
 

@@ -101,7 +101,7 @@ def validate_block(sheet: Sheet, block: Block) -> Block:
     """Writes each field out and reads it back, so that an imported block has the bounds of a typed one."""
     names = [field.name for field in fields(Block) if field.name != "notes"]
     notes = cleaned_notes(checked_notes(block.notes))
-    return Block(notes=notes, **{name: _read_back(sheet, name, getattr(block, name)) for name in names})
+    return Block(notes=notes, **{name: _round_trip(sheet, name, getattr(block, name)) for name in names})
 
 
 def checked_notes(notes: tuple[str, ...]) -> tuple[str, ...]:
@@ -112,7 +112,7 @@ def checked_notes(notes: tuple[str, ...]) -> tuple[str, ...]:
     return notes
 
 
-def _read_back(sheet: Sheet, field: str, value: Any) -> Any:
+def _round_trip(sheet: Sheet, field: str, value: Any) -> Any:
     if value == getattr(Block(), field):
         return value
     alone = replace(sheet, block=replace(Block(), **{field: value}))

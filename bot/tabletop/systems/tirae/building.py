@@ -105,7 +105,7 @@ def _joined(had: tuple[str, ...], picks: Sequence[str]) -> tuple[str, ...]:
 
 def _questions(sheet: Sheet) -> Iterator[Question]:
     career, species = values.career_of(sheet), values.species_of(sheet)
-    is_elf, shaper = species is Species.ELF, values.level_in(sheet, "woodshaping")
+    is_elf, woodshaping = species is Species.ELF, values.level_in(sheet, "woodshaping")
     callings = {name.title(): text for name, text in _CALLINGS.items() if is_elf or name is not Calling.WOODSHAPER}
     yield Question(Topic.CALLING, 0 if career.calling else 1, callings)
     yield Question(Topic.HOMELAND, 0 if career.homeland else 1, dict.fromkeys(HOMELANDS[species], ""))
@@ -115,8 +115,10 @@ def _questions(sheet: Sheet) -> Iterator[Question]:
     # Before the spells, since a spell die may give one, or another choice.
     yield Question(Topic.EQUIPMENT, 0 if values.is_playable(sheet) else 1, {})
     yield _closed_question(Topic.SPELLS, spells_allowed(sheet) - len(career.spells), _spells_on_offer(sheet))
-    yield _open_question(Topic.OBJECTS, shaper, OBJECTS, career.objects)
-    yield _open_question(Topic.WONDERS, min(values.ability_bonus(sheet, Ability.WIS), shaper), WONDERS, career.wonders)
+    yield _open_question(Topic.OBJECTS, woodshaping, OBJECTS, career.objects)
+    yield _open_question(
+        Topic.WONDERS, min(values.ability_bonus(sheet, Ability.WIS), woodshaping), WONDERS, career.wonders
+    )
 
 
 def _closed_question(topic: Topic, owed: int, options: dict[str, str]) -> Question:

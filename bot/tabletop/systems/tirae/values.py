@@ -66,7 +66,7 @@ def ability_bonus(sheet: Sheet, ability: Ability) -> int:
 
 
 def level_in(sheet: Sheet, skill: str) -> int:
-    """How much of the character's level counts toward it."""
+    """How many of the character's levels count toward the skill: all, half or none."""
     career = career_of(sheet)
     if career.calling and skill in _AT_FULL_LEVEL[career.calling]:
         return career.level

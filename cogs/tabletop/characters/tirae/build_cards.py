@@ -100,7 +100,7 @@ class Plan(NamedTuple):
 
     assignments: tuple[Assignment, ...] = ()
     adding: tuple[int, ...] = ()
-    """Dice that are added to the next one, by their places."""
+    """Dice that are added to the next one, by their indices."""
 
     def __str__(self) -> str:
         """Such as `0s.12w.` for die 0 on a spell and dice 1 and 2 on a weapon."""

@@ -31,8 +31,8 @@ ROLL_OUTFIT = "tirae.roll"
 PLAIN_KIT = "tirae.kit"
 PLAN = "tirae.plan"
 TAKE = "tirae.take"
-LOOK = "tirae.look"
-READY = "tirae.ready"
+SHOW_PAGE = "tirae.look"
+EQUIP = "tirae.ready"
 PICK_UP = "tirae.pickup"
 PREPARE = "cast.prepare"
 UNPREPARE = "cast.unprepare"
@@ -56,8 +56,8 @@ def continue_button(character: Character) -> list[Control]:
     return [button(label, address(CONTINUE, character.id), ButtonStyle.success)]
 
 
-def look_button(label: str, character: Character, owner_id: int, page: str) -> Control:
-    return button(label, address(LOOK, owner_id, character.id, page))
+def page_button(label: str, character: Character, owner_id: int, page: str) -> Control:
+    return button(label, address(SHOW_PAGE, owner_id, character.id, page))
 
 
 def tallied(names: Iterable[str]) -> list[str]:
@@ -114,9 +114,9 @@ def outfit_record(outfit: Outfit) -> str:
 def sheet_card(character: Character, player: discord.abc.User) -> Card:
     sheet, scores = character.sheet, scores_card(character, player.display_name)
     pages = {WORKING: True, GEAR: is_playable(sheet), SPELLS: is_playable(sheet) and magic.caster_level(sheet) > 0}
-    looks = [look_button(page.title(), character, player.id, page) for page, offered in pages.items() if offered]
+    page_buttons = [page_button(page.title(), character, player.id, page) for page, offered in pages.items() if offered]
     text = paragraphs(_summary(sheet), _fighting(sheet), _knowledge(sheet), scores.text, _notes_for_dm(sheet))
-    return replace(scores, text=text, rows=[continue_button(character), looks])
+    return replace(scores, text=text, rows=[continue_button(character), page_buttons])
 
 
 def working_card(character: Character) -> Card:

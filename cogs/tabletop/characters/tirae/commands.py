@@ -7,7 +7,6 @@ from discord import app_commands
 
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.core.names import MIN_LENGTH
 from bot.core.stale import Seen
 from bot.servers.service import Area
 from bot.tabletop.characters.editor import seen
@@ -110,8 +109,8 @@ class TiraeCog(Feature):
         equipped = await self.tirae.equip(actor_of(interaction), GearRequest(slots, add, drop, skilled, gold))
         await reply(interaction, play_cards.equipped_card(*equipped), private=True)
 
-    @route(cards.READY)
-    async def ready(self, interaction: Interaction, character_id: str, version: str, slot: str) -> None:
+    @route(cards.EQUIP)
+    async def equip_picked(self, interaction: Interaction, character_id: str, version: str, slot: str) -> None:
         request = GearRequest({Slot(slot): picked(interaction)})
         await self._change_gear(interaction, Seen(int(character_id), version), request)
 
@@ -144,7 +143,7 @@ class TiraeCog(Feature):
         await self._change_spellbook(interaction, shown, self.tirae.unprepare(actor_of(interaction), shown))
 
     @route(cards.CONTINUE)
-    async def resume(self, interaction: Interaction, character_id: str) -> None:
+    async def continue_build(self, interaction: Interaction, character_id: str) -> None:
         await self._show(interaction, await self._own(interaction, character_id))
 
     @route(cards.ANSWER)
@@ -153,11 +152,11 @@ class TiraeCog(Feature):
         await self._step(interaction, shown, self.tirae.answer(actor_of(interaction), shown, picks))
 
     @route(cards.ASK_OWN_WORDS)
-    async def ask(self, interaction: Interaction, character_id: str, version: str, topic: str) -> None:
+    async def ask_own_words(self, interaction: Interaction, character_id: str, version: str, topic: str) -> None:
         await self._own(interaction, character_id)
         id_, prompt = address(cards.OWN_WORDS, character_id, version), build_cards.PROMPTS[Topic(topic)]
         await interaction.response.send_modal(
-            form(topic.title(), id_, prompt, shortest=MIN_LENGTH, longest=MAX_ENTRY_LENGTH)
+            form(topic.title(), id_, prompt, shortest=names.MIN_LENGTH, longest=MAX_ENTRY_LENGTH)
         )
 
     @route(cards.OWN_WORDS)
@@ -195,8 +194,8 @@ class TiraeCog(Feature):
         shown = Seen(int(character_id), version)
         await self._finish(interaction, shown, self.tirae.take_plain_kit(actor_of(interaction), shown))
 
-    @route(cards.LOOK)
-    async def look(self, interaction: Interaction, owner_id: str, character_id: str, page: str) -> None:
+    @route(cards.SHOW_PAGE)
+    async def show_page(self, interaction: Interaction, owner_id: str, character_id: str, page: str) -> None:
         try:
             character = await self.tirae.get(Owner(server_of(interaction), int(owner_id)), int(character_id))
         except NoLongerTirae:

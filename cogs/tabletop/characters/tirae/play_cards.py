@@ -79,7 +79,7 @@ def rest_card(rest: RestOutcome, owner_id: int) -> Card:
         labelled("Has learned", learned),
         _studies(career),
     )
-    prepare = [cards.look_button("Prepare", character, owner_id, SPELLS)] if career.calling is Calling.SUMMONER else []
+    prepare = [cards.page_button("Prepare", character, owner_id, SPELLS)] if career.calling is Calling.SUMMONER else []
     return Card(text, rest_title(rest), Colour.GOOD, rows=[prepare])
 
 
@@ -112,7 +112,7 @@ def _slot_menu(character: Character, slot: Slot) -> Control:
     held = values.career_of(character.sheet).belongings
     current = gear.in_slot(held, slot) or NOTHING
     options = [Option(item, f"{_LABELS[slot]}: {item}", chosen=item == current) for item in slot_choices(held, slot)]
-    return menu(_LABELS[slot], versioned_address(character, cards.READY, slot), options)
+    return menu(_LABELS[slot], versioned_address(character, cards.EQUIP, slot), options)
 
 
 def spellbook(character: Character, *, own: bool, news: str = "", request: SpellRequest | None = None) -> Card:
