@@ -16,6 +16,7 @@ from bot.db.schema import NO_SERVER
 from bot.matches.privacy import MatchPrivacy
 from bot.privacy import repo as privacy_repo
 from bot.privacy.repo import Scope, Status
+from tests.cogs.arena.fighters.test_style import PHOTO
 from tests.cogs.arena.fights import (
     announce,
     create,
@@ -26,7 +27,6 @@ from tests.cogs.arena.fights import (
     make_experienced,
     ready,
 )
-from tests.cogs.arena.test_style import PHOTO
 from tests.cogs.games.test_drill import tap
 from tests.cogs.games.test_wheel import pledge
 from tests.cogs.server import Answer, controls_of, download, text_of

@@ -7,8 +7,8 @@ import pytest
 from bot.core import retry
 from bot.core.errors import Unavailable
 from bot.privacy import repo as privacy_repo
+from tests.cogs.arena.duels.test_commands import begin
 from tests.cogs.arena.fights import create
-from tests.cogs.arena.test_duel import begin
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
 

@@ -9,7 +9,7 @@ from bot.core.workers.fair_queue import Requester, on_behalf_of
 from bot.core.workers.pool import MAX_PER_MEMBER
 from tests.arena.fighters.test_picture import saved
 from tests.arena.rules.scripted_fight import ATTACK
-from tests.cogs.arena.test_duel import create
+from tests.cogs.arena.fights import create
 from tests.cogs.server import parts_of, text_of
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")

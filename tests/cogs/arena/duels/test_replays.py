@@ -7,7 +7,7 @@ import discord
 import pytest
 
 from tests.arena.rules.scripted_fight import SOURCE
-from tests.cogs.arena.test_duel import begin
+from tests.cogs.arena.duels.test_commands import begin
 from tests.cogs.server import controls_of, download, parts_in, text_of
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")

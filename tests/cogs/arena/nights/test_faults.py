@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from tests.cogs.arena.fights import announce, join_with_fighters, knock_out, ready
-from tests.cogs.arena.test_moderation import BOARD, WEEKLY
+from tests.cogs.arena.moderation.test_commands import BOARD, WEEKLY
 from tests.cogs.server import pings_of, text_of
 
 pytestmark = pytest.mark.usefixtures("scripted_rules")
