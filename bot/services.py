@@ -11,15 +11,12 @@ from bot.arena.fighters.service import Fighters
 from bot.arena.guilds.service import Guilds
 from bot.arena.moderation.service import Moderation
 from bot.arena.nights.host import NightHost
-from bot.arena.nights.runner import NightRunner
-from bot.arena.nights.schedule import Schedules
 from bot.arena.nights.service import Nights
 from bot.arena.privacy import ArenaPrivacy
 from bot.arena.rules import ruleset
 from bot.arena.rulesets.service import Rulesets
 from bot.arena.shop.service import Shop
 from bot.arena.standings.service import RankRoles, Standings
-from bot.arena.tournaments.runner import TournamentRunner
 from bot.arena.tournaments.service import Tournaments
 from bot.arena.venues.outbox_sender import OutboxSender
 from bot.arena.venues.rings import Rings
@@ -128,16 +125,13 @@ class Services:
 
         # Arena nights and tournaments.
         rings = Rings(storage, self.rulesets, admission)
-        self.schedules = Schedules(store, clock, self.settings)
         self.nights = Nights(store, clock, self.rulesets, self.settings, admission, rings)
-        self.night_host = NightHost(store, clock)
-        self.tournaments = Tournaments(store, clock, self.rulesets, rings, workers)
-        self.tournament_runner = TournamentRunner(clock, self.rulesets, self.settings, admission, rings)
-        runners = self.tournament_runner, NightRunner(clock, self.rulesets, self.settings, admission, rings)
+        self.night_host = NightHost(store, clock, self.settings)
+        self.tournaments = Tournaments(store, clock, self.rulesets, self.settings, admission, rings, workers)
         outbox_sender = OutboxSender(
             store, clock, self.settings, self.matches, self.nights, self.tournaments, self.rank_roles
         )
-        self.venues = Venues(store, clock, runners, outbox_sender)
+        self.venues = Venues(store, clock, self.nights, self.tournaments, outbox_sender)
 
         # Tabletop.
         self.combats = Combats(store, clock, randomness)
@@ -163,7 +157,7 @@ class Services:
             ServerPrivacy(self.settings),
             PrivacyHook([macro_repo.MACROS]),
             MatchPrivacy(self.store, self.match_types, self.matches.storage),
-            ArenaPrivacy(self.store, self.clock, self.rulesets, self.tournament_runner),
+            ArenaPrivacy(self.store, self.clock, self.rulesets, self.tournaments),
             TabletopPrivacy(self.store, self.clock, self.combats),
             PrivacyHook(live_repo.TABLES),
             PrivacyHook(scheduler_repo.TABLES),

@@ -219,7 +219,7 @@ class Arena:
 
     async def schedule_night(self):
         """On Fridays from an hour after `START`, for three hours. It has no host."""
-        await self.services.schedules.set(HOST, CHANNEL, ScheduleChange(4, "9:00", "UTC", 3))
+        await self.services.night_host.set_schedule(HOST, CHANNEL, ScheduleChange(4, "9:00", "UTC", 3))
         await self.wait(0)
 
     async def call_tournament(self, *members, format_=Format.ELIMINATION, fee=20, minutes=5, power=None, **charter):

@@ -23,7 +23,7 @@ from bot.arena.rules.fighter import Build, starting_build
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rulesets.service import Rulesets
 from bot.arena.standings import repo as standings_repo
-from bot.arena.tournaments.runner import TournamentRunner
+from bot.arena.tournaments.service import Tournaments
 from bot.core.clock import DAY, HOUR, Clock
 from bot.core.errors import DAMAGE
 from bot.db.hooks import Leaver, PrivacyHook, Record, record_for, skipping_damage
@@ -35,7 +35,7 @@ GOLD_KEPT_SECONDS = 30 * DAY
 
 
 class ArenaPrivacy(PrivacyHook):
-    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets, tournaments: TournamentRunner) -> None:
+    def __init__(self, store: Store, clock: Clock, rulesets: Rulesets, tournaments: Tournaments) -> None:
         super().__init__(repo.TABLES)
         self._store = store
         self._clock = clock

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.arena.nights.runner import NightRunner
+from bot.arena.nights.service import Nights
 from bot.arena.rules.actions import Choose, Forfeit
 from bot.arena.rules.state import EndingKind
 from bot.live.delivery import GIVE_UP_SECONDS, NoAccess, Undelivered
@@ -77,7 +77,7 @@ async def test_a_result_that_has_no_access_for_a_week_is_given_up(arena):
 
 
 async def test_a_runner_that_keeps_failing_is_logged_once(arena, monkeypatch, caplog):
-    monkeypatch.setattr(NightRunner, "advance", None)
+    monkeypatch.setattr(Nights, "advance", None)
     await arena.open_night()
     await arena.run_for(120)
     assert ["Nights and tournaments failed" in message for message in caplog.messages] == [True]

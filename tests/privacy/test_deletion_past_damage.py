@@ -49,7 +49,7 @@ async def test_a_damaged_document(arena, database, table, column):
     await arena.configure(rings=1)
     await arena.found_guild(ZOE, ASH)
     await arena.call_tournament(ZOE, ASH, BIRCH)
-    await services.schedules.set(replace(HOST, id=ZOE), CHANNEL, ScheduleChange(0, "9:00", "UTC", 3))
+    await services.night_host.set_schedule(replace(HOST, id=ZOE), CHANNEL, ScheduleChange(0, "9:00", "UTC", 3))
     await arena.open_night()
     await arena.accept(await arena.challenge(ZOE, ASH), ASH)
     await services.sessions.start(dm, "Cedar", "The Barrow")

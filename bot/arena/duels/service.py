@@ -15,7 +15,7 @@ from bot.arena.fighters.service import active_fighter, known_fighter
 from bot.arena.guilds import repo as guild_repo
 from bot.arena.moderation import repo as moderation_repo
 from bot.arena.nights import repo as night_repo
-from bot.arena.nights.rules import Night, contender, require_list_open
+from bot.arena.nights.rules import Night, contender
 from bot.arena.rules.actions import Action, Enlist, Join, Ready, Sponsor, Sponsorship, Unranked
 from bot.arena.rules.fighter import Entrant, stats_of, stock_fighter
 from bot.arena.rules.gear import fit_to_rules
@@ -163,7 +163,7 @@ class Duels:
                         await self._require_not_crossed(tx, match, member, pair[1])
                     await self._require_acceptable(tx, match, join, pair[1])
             if may_list and _is_ranked_duel(match, join) and (night := await self._night_taking_fights(tx, server_id)):
-                require_list_open(night, fight_in(match)[1], self._clock())
+                night.require_list_open(fight_in(match)[1], self._clock())
                 for one in pair:
                     night.fights.require_unlisted(contender(one))
             return [join]
@@ -197,7 +197,7 @@ class Duels:
             night = await self._night_taking_fights(tx, ref.server_id) if may_list else None
             if night is None:
                 return [join, *await sponsors(tx, rules, [challenger, fighter])]
-            require_list_open(night, rules, self._clock())
+            night.require_list_open(rules, self._clock())
             pairing = night.fights.enter(contender(challenger), contender(fighter), fight.terms, early=False)
             await night_repo.save(tx, night)
             await scheduler_repo.wake(tx, ref.server_id)

@@ -1,24 +1,23 @@
-"""What a host does to a night: open and close it, reorder its list, call fights and set conditions."""
+"""What a host does to a night: open, close and schedule it, reorder its list, call fights and set conditions."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from datetime import datetime, time
+from zoneinfo import ZoneInfo
 
 from bot.arena.moderation.rules import Act, Host
 from bot.arena.moderation.service import log_act
 from bot.arena.nights import repo
-from bot.arena.nights.rules import FightList, Night
-from bot.arena.nights.schedule import DEFAULT_HOURS
-from bot.arena.nights.service import require_night
-from bot.arena.rules.state import CompetitionKind
-from bot.arena.venues.repo import save_venue
-from bot.arena.venues.venue import Venue
+from bot.arena.nights.rules import Night
+from bot.arena.nights.schedule import DEFAULT_HOURS, NO_SCHEDULE, Schedule, ScheduleChange, Upcoming
+from bot.arena.nights.service import create_night, require_night
 from bot.core.clock import HOUR
 from bot.core.errors import Refusal
-from bot.db.ids import new_id
-from bot.db.protocols import Transaction
+from bot.db.protocols import Reader, Transaction
 from bot.db.store import Service
 from bot.live.delivery import Placement
+from bot.servers.service import Settings
 
 CONDITION_NAMES = {
     "start_at_melee": {False: "start at missile range", True: "start at melee"},
@@ -28,14 +27,9 @@ CONDITION_NAMES = {
 }
 
 
-async def create_night(tx: Transaction, server_id: int, place: Placement, host_id: int, opens: int, ends: int) -> Night:
-    night = Night(new_id(), server_id, opens, ends, False, FightList())
-    await repo.save(tx, night)
-    await save_venue(tx, Venue(night.id, server_id, CompetitionKind.NIGHT, place.channel_id, place.parent_id, host_id))
-    return night
-
-
 class NightHost(Service):
+    _settings: Settings
+
     async def open(self, host: Host, place: Placement, hours: int | None = None) -> Act:
         """If a scheduled night is gathering, that one opens now, in its own channel."""
         now = self._clock()
@@ -44,9 +38,8 @@ class NightHost(Service):
             if night is None:
                 await create_night(tx, host.server_id, place, host.id, now, now + (hours or DEFAULT_HOURS) * HOUR)
             elif night.opens_at > now:
-                await repo.save(
-                    tx, replace(night, opens_at=now, ends_at=now + hours * HOUR if hours else night.ends_at)
-                )
+                ends_at = now + hours * HOUR if hours else night.ends_at
+                await repo.save(tx, replace(night, opens_at=now, ends_at=ends_at))
             else:
                 raise Refusal("The night is already open. /host close ends it.")
             return await log_act(tx, host, "opened the night", now)
@@ -87,6 +80,48 @@ class NightHost(Service):
             scope = f"fight {number}" if number else "tonight"
             return await self._save_and_log(tx, host, night, f"ruled for {scope}: {switched}")
 
+    async def upcoming(self, server_id: int) -> Upcoming | None:
+        schedule, now = await repo.schedule(self._store.reader, server_id), self._clock()
+        if schedule is None:
+            return None
+        return Upcoming(schedule, schedule.next_start(now), schedule.skipped if (schedule.skipped or 0) > now else None)
+
+    async def set_schedule(self, host: Host, place: Placement, change: ScheduleChange) -> None:
+        """The night is held in `place` from now on."""
+        now = self._clock()
+        async with self._store.transaction(host.server_id) as tx:
+            old = await repo.schedule(tx, host.server_id)
+            if old is None:
+                change.require_complete()
+                old = Schedule(0, time(), "UTC", DEFAULT_HOURS, place, host.id, now)
+            new = replace(change.apply_to(old), place=place, host_id=host.id, after=max(old.after, now))
+            await repo.save_schedule(tx, host.server_id, new)
+            await log_act(tx, host, f"set the weekly night to {new}", now)
+
+    async def set_ping(self, host: Host, role_id: int | None, name: str) -> None:
+        """It is a setting, since a night that is opened by hand pings too."""
+        await self._settings.change(host.server_id, lambda old: replace(old, ping_role=role_id))
+        async with self._store.transaction(host.server_id) as tx:
+            await log_act(tx, host, f"set nights to ping {name}", self._clock())
+
+    async def skip_week(self, host: Host, start: int, *, skip: bool) -> None:
+        """Leave out the night that starts then, or take it back in."""
+        now = self._clock()
+        async with self._store.transaction(host.server_id) as tx:
+            schedule = await _require_schedule(tx, host.server_id)
+            if start != schedule.start_after(max(schedule.after, now)):
+                raise Refusal("That is no longer the next night. Look again with /host schedule.")
+            if (schedule.skipped == start) != skip:
+                await repo.save_schedule(tx, host.server_id, replace(schedule, skipped=start if skip else None))
+                day = datetime.fromtimestamp(start, ZoneInfo(schedule.zone))
+                await log_act(tx, host, f"{'skipped' if skip else 'put back'} the night of {day:%Y-%m-%d}", now)
+
+    async def stop_schedule(self, host: Host) -> None:
+        async with self._store.transaction(host.server_id) as tx:
+            schedule = await _require_schedule(tx, host.server_id)
+            await repo.save_schedule(tx, host.server_id, None)
+            await log_act(tx, host, f"ended the weekly night of {schedule}", self._clock())
+
     @asynccontextmanager
     async def _night(self, host: Host) -> AsyncIterator[tuple[Transaction, Night]]:
         async with self._store.transaction(host.server_id) as tx:
@@ -95,3 +130,10 @@ class NightHost(Service):
     async def _save_and_log(self, tx: Transaction, host: Host, night: Night, what: str) -> Act:
         await repo.save(tx, night)
         return await log_act(tx, host, what, self._clock())
+
+
+async def _require_schedule(db: Reader, server_id: int) -> Schedule:
+    schedule = await repo.schedule(db, server_id)
+    if schedule is None:
+        raise Refusal(NO_SCHEDULE)
+    return schedule

@@ -1,13 +1,15 @@
-"""Arena nights, and what was fought on them."""
+"""Arena nights, what was fought on them, and each server's weekly schedule."""
 
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
 from bot.arena.nights.rules import FightList, Night
+from bot.arena.nights.schedule import Schedule
 from bot.db.protocols import Reader, Transaction, Value
 
 _FIGHT_LIST = TypeAdapter(FightList)
+_SCHEDULE = TypeAdapter(Schedule)
 
 
 class Appearance(NamedTuple):
@@ -87,12 +89,12 @@ async def gold_moved(db: Reader, night_id: int) -> dict[str, int]:
     return {reason: int(gold) for reason, gold in rows}
 
 
-async def schedule(db: Reader, server_id: int) -> str | None:
+async def schedule(db: Reader, server_id: int) -> Schedule | None:
     row = await db.one("SELECT document FROM schedules WHERE server_id = ?", server_id)
-    return row["document"] if row else None
+    return _SCHEDULE.validate_json(row["document"]) if row else None
 
 
-async def save_schedule(tx: Transaction, server_id: int, document: str | None) -> None:
+async def save_schedule(tx: Transaction, server_id: int, schedule: Schedule | None) -> None:
     await tx.run("DELETE FROM schedules WHERE server_id = ?", server_id)
-    if document:
-        await tx.run("INSERT INTO schedules VALUES (?, ?)", server_id, document)
+    if schedule:
+        await tx.run("INSERT INTO schedules VALUES (?, ?)", server_id, _SCHEDULE.dump_json(schedule).decode())

@@ -80,6 +80,7 @@ class FightList:
     announced: bool = False
     last_call_told: bool = False
     hosted: bool = False
+    """A host has acted tonight, so roleplay is rewarded by hosts and not by the audience's vote."""
     numbered: int = 0
     """The last fight number given out."""
     no_shows: int = 0
@@ -125,10 +126,9 @@ class FightList:
         )
 
     def enter(self, one: Contender, other: Contender, terms: Terms, *, early: bool) -> Pairing:
-        for contender in (one, other):
-            self.require_unlisted(contender)
-        for contender in (one, other):
-            self._stop_seeking(contender.member)
+        self.require_unlisted(one)
+        self.require_unlisted(other)
+        self._stop_seeking(one.member, other.member)
         pairing = Pairing((one, other), terms)
         if early:
             self.early.append(pairing)
@@ -168,7 +168,7 @@ class FightList:
     def move(self, pairing: Pairing, place: int) -> int:
         """Places count from 1. Returns the place that it got."""
         self.waiting.remove(pairing)
-        self.waiting.insert(min(place - 1, len(self.waiting)), pairing)
+        self.waiting.insert(place - 1, pairing)
         return self.waiting.index(pairing) + 1
 
     @property
@@ -184,18 +184,8 @@ class FightList:
         pairing.number = self.numbered
         self.waiting.append(pairing)
 
-    def _stop_seeking(self, member: int) -> None:
-        self.seekers = [seeker for seeker in self.seekers if seeker.contender.member != member]
-
-
-@dataclass
-class Night:
-    id: int
-    server_id: int
-    opens_at: int
-    ends_at: int
-    reported: bool
-    fights: FightList
+    def _stop_seeking(self, *members: int) -> None:
+        self.seekers = [seeker for seeker in self.seekers if seeker.contender.member not in members]
 
 
 class NightPhase(Enum):
@@ -208,24 +198,29 @@ class NightPhase(Enum):
     OVER = auto()
 
 
-def last_call_of(night: Night, rules: Ruleset) -> int:
-    return night.ends_at - (0 if night.fights.conditions.late_fights else rules.timers.last_call)
+@dataclass
+class Night:
+    id: int
+    server_id: int
+    opens_at: int
+    ends_at: int
+    reported: bool = False
+    fights: FightList = field(default_factory=FightList)
 
+    def last_call(self, rules: Ruleset) -> int:
+        return self.ends_at - (0 if self.fights.conditions.late_fights else rules.timers.last_call)
 
-def phase_of(night: Night, rules: Ruleset, now: int) -> NightPhase:
-    if now >= night.ends_at:
-        return NightPhase.OVER if night.reported else NightPhase.CLOSING
-    if now < night.opens_at:
-        return NightPhase.GATHERING
-    return NightPhase.OPEN if now < last_call_of(night, rules) else NightPhase.LAST_CALL
+    def phase(self, rules: Ruleset, now: int) -> NightPhase:
+        if now >= self.ends_at:
+            return NightPhase.OVER if self.reported else NightPhase.CLOSING
+        if now < self.opens_at:
+            return NightPhase.GATHERING
+        return NightPhase.OPEN if now < self.last_call(rules) else NightPhase.LAST_CALL
 
-
-def require_list_open(night: Night, rules: Ruleset, now: int) -> None:
-    if phase_of(night, rules, now) is NightPhase.LAST_CALL:
-        minutes = math.ceil((night.ends_at - now) / 60)
-        raise Refusal(
-            f"The night ends in {minutes} min, so its list takes no new fights. Sparring is still open (/arena spar)."
-        )
+    def require_list_open(self, rules: Ruleset, now: int) -> None:
+        if self.phase(rules, now) is NightPhase.LAST_CALL:
+            ends = f"The night ends in {math.ceil((self.ends_at - now) / 60)} min"
+            raise Refusal(f"{ends}, so its list takes no new fights. Sparring is still open (/arena spar).")
 
 
 def contender(fighter: Fighter) -> Contender:

@@ -7,22 +7,13 @@ from functools import cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import TypeAdapter
-
-from bot.arena.moderation.rules import Host
-from bot.arena.moderation.service import log_act
-from bot.arena.nights import repo
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.db.protocols import Reader, Transaction
-from bot.db.store import Service
 from bot.live.delivery import Placement
-from bot.servers.service import Settings
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 DEFAULT_HOURS = 3
 NO_SCHEDULE = "No weekly night is set. Give /host schedule a weekday, a time and a timezone."
-_REQUIRED = ("weekday", "time", "timezone")
 _TIME = re.compile(r"([0-9]{1,2})(?:[:.h]?([0-9]{2}))?(?:([ap])\.?m\.?)?")
 
 
@@ -65,90 +56,28 @@ class ScheduleChange(NamedTuple):
     zone: str | None = None
     hours: int | None = None
 
+    def require_complete(self) -> None:
+        needed = {"weekday": self.weekday, "time": self.start, "timezone": self.zone}
+        if missing := [name for name, given in needed.items() if given is None]:
+            raise Refusal(f"A first schedule needs a weekday, a time and a timezone. Add: {', '.join(missing)}.")
+
+    def apply_to(self, old: Schedule) -> Schedule:
+        new = replace(
+            old,
+            weekday=old.weekday if self.weekday is None else self.weekday,
+            start=old.start if self.start is None else read_time(self.start),
+            zone=old.zone if self.zone is None else find_zone(self.zone),
+            hours=self.hours or old.hours,
+        )
+        if old.skipped and new.start_after(old.skipped - 1) != old.skipped:
+            return replace(new, skipped=None)  # No night starts at that time any more.
+        return new
+
 
 class Upcoming(NamedTuple):
     schedule: Schedule
     next_start: int
     skipped: int | None
-
-
-_DOCUMENT = TypeAdapter(Schedule)
-
-
-async def schedule_of(db: Reader, server_id: int) -> Schedule | None:
-    document = await repo.schedule(db, server_id)
-    return _DOCUMENT.validate_json(document) if document else None
-
-
-async def save_schedule(tx: Transaction, server_id: int, schedule: Schedule | None) -> None:
-    await repo.save_schedule(tx, server_id, _DOCUMENT.dump_json(schedule).decode() if schedule else None)
-
-
-class Schedules(Service):
-    _settings: Settings
-
-    async def upcoming(self, server_id: int) -> Upcoming | None:
-        schedule, now = await schedule_of(self._store.reader, server_id), self._clock()
-        if schedule is None:
-            return None
-        return Upcoming(schedule, schedule.next_start(now), schedule.skipped if (schedule.skipped or 0) > now else None)
-
-    async def set(self, host: Host, place: Placement, change: ScheduleChange) -> None:
-        """The night is held in `place` from now on."""
-        now = self._clock()
-        async with self._store.transaction(host.server_id) as tx:
-            old = await schedule_of(tx, host.server_id)
-            if old is None:
-                if missing := [name for name, given in zip(_REQUIRED, change, strict=False) if given is None]:
-                    raise Refusal(
-                        f"A first schedule needs a weekday, a time and a timezone. Add: {', '.join(missing)}."
-                    )
-                old = Schedule(0, time(), "UTC", DEFAULT_HOURS, place, host.id, now)
-            new = replace(
-                old,
-                weekday=old.weekday if change.weekday is None else change.weekday,
-                start=old.start if change.start is None else read_time(change.start),
-                zone=old.zone if change.zone is None else find_zone(change.zone),
-                hours=change.hours or old.hours,
-                place=place,
-                host_id=host.id,
-                after=max(old.after, now),
-            )
-            if old.skipped and new.start_after(old.skipped - 1) != old.skipped:
-                new = replace(new, skipped=None)
-            await save_schedule(tx, host.server_id, new)
-            await log_act(tx, host, f"set the weekly night to {new}", now)
-
-    async def set_ping(self, host: Host, role_id: int | None, name: str) -> None:
-        """It is a setting, since a night that is opened by hand pings too."""
-        await self._settings.change(host.server_id, lambda old: replace(old, ping_role=role_id))
-        async with self._store.transaction(host.server_id) as tx:
-            await log_act(tx, host, f"set nights to ping {name}", self._clock())
-
-    async def skip(self, host: Host, start: int, *, skip: bool) -> None:
-        """Leave out the night that starts then, or take it back in."""
-        now = self._clock()
-        async with self._store.transaction(host.server_id) as tx:
-            schedule = await _require_schedule(tx, host.server_id)
-            if start != schedule.start_after(max(schedule.after, now)):
-                raise Refusal("That is no longer the next night. Look again with /host schedule.")
-            if (schedule.skipped == start) != skip:
-                await save_schedule(tx, host.server_id, replace(schedule, skipped=start if skip else None))
-                day = datetime.fromtimestamp(start, ZoneInfo(schedule.zone))
-                await log_act(tx, host, f"{'skipped' if skip else 'put back'} the night of {day:%Y-%m-%d}", now)
-
-    async def stop(self, host: Host) -> None:
-        async with self._store.transaction(host.server_id) as tx:
-            schedule = await _require_schedule(tx, host.server_id)
-            await save_schedule(tx, host.server_id, None)
-            await log_act(tx, host, f"ended the weekly night of {schedule}", self._clock())
-
-
-async def _require_schedule(db: Reader, server_id: int) -> Schedule:
-    schedule = await schedule_of(db, server_id)
-    if schedule is None:
-        raise Refusal(NO_SCHEDULE)
-    return schedule
 
 
 def read_time(typed: str) -> time:

@@ -54,9 +54,8 @@ class Bracket:
 
     @classmethod
     def create(cls, format_: Format, size: int) -> Self:
-        bracket = cls(
-            format_, size, _elimination_ties(size) if format_ is Format.ELIMINATION else _round_robin_ties(size)
-        )
+        ties = _elimination_ties(size) if format_ is Format.ELIMINATION else _round_robin_ties(size)
+        bracket = cls(format_, size, ties)
         bracket._carry_forward()
         return bracket
 

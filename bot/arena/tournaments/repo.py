@@ -28,16 +28,15 @@ async def _where(db: Reader, condition: str, *values: Value) -> list[TournamentR
     ]
 
 
-async def get(db: Reader, server_id: int, tournament_id: int) -> TournamentRow | None:
-    return next(iter(await _where(db, "server_id = ? AND id = ?", server_id, tournament_id)), None)
+async def get(db: Reader, server_id: int, tournament_id: int | None) -> TournamentRow | None:
+    """With no id, the latest."""
+    if tournament_id:
+        return next(iter(await _where(db, "server_id = ? AND id = ?", server_id, tournament_id)), None)
+    return next(iter(await _where(db, "server_id = ? ORDER BY id DESC LIMIT 1", server_id)), None)
 
 
 async def live(db: Reader, server_id: int) -> TournamentRow | None:
     return next(iter(await _where(db, "server_id = ? AND ended_at IS NULL", server_id)), None)
-
-
-async def latest(db: Reader, server_id: int) -> TournamentRow | None:
-    return next(iter(await _where(db, "server_id = ? ORDER BY id DESC LIMIT 1", server_id)), None)
 
 
 async def won(db: Reader, server_id: int, limit: int) -> list[TournamentRow]:

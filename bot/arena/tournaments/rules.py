@@ -102,7 +102,6 @@ class Tournament:
             raise Refusal(f"{self.charter.name} has already started.")
         if len(self.entries) == limit:
             raise Refusal(f"{self.charter.name} is full, with {limit} fighters.")
-        entry.checked_in = self.stage is Stage.CHECK_IN
         self.entries.append(entry)
 
     def shares(self, runner_up_percent: int) -> list[tuple[int, int]]:

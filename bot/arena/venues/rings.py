@@ -80,16 +80,15 @@ class Rings:
         for fighter in pair:
             if fighter.match_id:
                 await self.call_off(tx, server_id, fighter.match_id, f"{fighter.name} was called to the ring.")
-        edition, venue = await self._rulesets.version(server_id), (await venues_of(tx, server_id))[competition.id]
+        ruleset = await self._rulesets.version(server_id)
+        venue = (await venues_of(tx, server_id))[competition.id]
         actions: list[Action] = [
-            Join(one.owner_id, await self._admission.entrant(tx, edition.rules, one), unranked) for one in pair
+            Join(one.owner_id, await self._admission.entrant(tx, ruleset.rules, one), unranked) for one in pair
         ]
         if competition.kind is CompetitionKind.NIGHT:
-            actions += await sponsors(tx, edition.rules, pair)
-        ref, place = MatchRef(server_id, new_id()), venue.place
-        match = await self._storage.create(
-            tx, DuelMatchType, ref, place, Fight(terms, occasion=competition), edition.source
-        )
+            actions += await sponsors(tx, ruleset.rules, pair)
+        ref, opening = MatchRef(server_id, new_id()), Fight(terms, occasion=competition)
+        match = await self._storage.create(tx, DuelMatchType, ref, venue.place, opening, ruleset.source)
         await self._storage.play(tx, match, actions)
         await enqueue(tx, server_id, PostFight(venue.id, ref.id, ring))
         return ref.id

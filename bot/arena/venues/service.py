@@ -4,24 +4,20 @@ Whatever changes them sets that row in its own transaction. What is due is worke
 missed or repeated wake-up does no harm, and many changes share one redraw.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable
 
+from bot.arena.nights.service import Nights
+from bot.arena.tournaments.service import Tournaments
 from bot.arena.venues.outbox_sender import EventPublisher, OutboxSender
 from bot.core.errors import Unavailable
-from bot.db.protocols import Transaction
 from bot.db.store import Service
 from bot.scheduler import repo as scheduler_repo
 from bot.scheduler.service import RETRY_SECONDS, Deadlines, Job, ServerFilter
 
 
-class Runner(Protocol):
-    async def advance(self, tx: Transaction, server_id: int) -> list[int]:
-        """Do all that is due. Returns the times at which to be called again; past ones are ignored."""
-
-
 class Venues(Service):
-    _runners: Sequence[Runner]
+    _nights: Nights
+    _tournaments: Tournaments
     _outbox_sender: OutboxSender
 
     def job(self, publisher_for: Callable[[int], EventPublisher], is_present: ServerFilter) -> Job[int]:
@@ -40,17 +36,17 @@ class Venues(Service):
         # Postponed first, so that a failure is retried, and a wake-up that is set meanwhile is kept.
         async with self._store.transaction(server_id) as tx:
             await scheduler_repo.postpone(tx, server_id, retry_at)
-        moments, errors = [], []
-        for runner in self._runners:
+        wakeups, errors = [], []
+        for service in (self._tournaments, self._nights):
             try:
                 async with self._store.transaction(server_id) as tx:
-                    moments += await runner.advance(tx, server_id)
+                    wakeups += await service.advance(tx, server_id)
             except Exception as error:
-                moments.append(retry_at)
+                wakeups.append(retry_at)
                 if not isinstance(error, Unavailable):
                     errors.append(error)
-        moments += await self._outbox_sender.deliver(server_id, publisher)
-        next_wakeup = min((moment for moment in moments if moment > started), default=None)
+        wakeups += await self._outbox_sender.deliver(server_id, publisher)
+        next_wakeup = min((at for at in wakeups if at > started), default=None)
         async with self._store.transaction(server_id) as tx:
             await scheduler_repo.postpone(tx, server_id, next_wakeup, if_at=retry_at)
         if errors:

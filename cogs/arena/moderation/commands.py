@@ -11,7 +11,7 @@ from bot.arena.moderation.rules import Act
 from bot.arena.moderation.service import Moderation
 from bot.arena.nights.host import NightHost
 from bot.arena.nights.rules import NightPhase
-from bot.arena.nights.schedule import WEEKDAYS, ScheduleChange, Schedules, zones_like
+from bot.arena.nights.schedule import WEEKDAYS, ScheduleChange, zones_like
 from bot.arena.nights.service import Nights, NoNight
 from bot.core.errors import Refusal
 from bot.servers.service import Area, Settings
@@ -40,7 +40,6 @@ class HostCog(ArenaSuggestions):
     night_host: NightHost
     nights: Nights
     roleplay: Roleplay
-    schedules: Schedules
     settings: Settings
 
     area = Area.ARENA
@@ -89,15 +88,15 @@ class HostCog(ArenaSuggestions):
         role: discord.Role | None = None,
         here: bool = False,
     ) -> None:
-        host, schedules = host_of(interaction), self.schedules
+        host = host_of(interaction)
         if role:
             require_assignable(interaction, role, to_anyone=True)
         change = ScheduleChange(WEEKDAYS.index(weekday) if weekday else None, time, timezone, hours)
         if here or change != ScheduleChange():
-            old = None if here else await schedules.upcoming(host.server_id)
-            await schedules.set(host, old.schedule.place if old else venue_of(interaction), change)
+            old = None if here else await self.night_host.upcoming(host.server_id)
+            await self.night_host.set_schedule(host, old.schedule.place if old else venue_of(interaction), change)
         if role:
-            await schedules.set_ping(host, role.id, role.name)
+            await self.night_host.set_ping(host, role.id, role.name)
         await self._show_schedule(interaction)
 
     @group.command(name="next", description="Call a fight now, even with no ring free or in the last half hour")
@@ -207,17 +206,17 @@ class HostCog(ArenaSuggestions):
 
     @route(cards.SKIP)
     async def skip_week(self, interaction: Interaction, start: str) -> None:
-        await self.schedules.skip(checked_host(interaction), int(start), skip=True)
+        await self.night_host.skip_week(checked_host(interaction), int(start), skip=True)
         await self._show_schedule(interaction)
 
     @route(cards.PUT_BACK)
     async def put_back(self, interaction: Interaction, start: str) -> None:
-        await self.schedules.skip(checked_host(interaction), int(start), skip=False)
+        await self.night_host.skip_week(checked_host(interaction), int(start), skip=False)
         await self._show_schedule(interaction)
 
     @route(cards.NO_PING)
     async def stop_pinging(self, interaction: Interaction) -> None:
-        await self.schedules.set_ping(checked_host(interaction), None, "no role")
+        await self.night_host.set_ping(checked_host(interaction), None, "no role")
         await self._show_schedule(interaction)
 
     @route(cards.ASK_TO_STOP)
@@ -228,12 +227,12 @@ class HostCog(ArenaSuggestions):
 
     @route(cards.STOP)
     async def stop_schedule(self, interaction: Interaction) -> None:
-        await self.schedules.stop(checked_host(interaction))
+        await self.night_host.stop_schedule(checked_host(interaction))
         await self._show_schedule(interaction)
 
     async def _show_schedule(self, interaction: Interaction) -> None:
         server_id = server_of(interaction)
-        upcoming = await self.schedules.upcoming(server_id)
+        upcoming = await self.night_host.upcoming(server_id)
         role_id = (await self.settings.of(server_id)).ping_role
         is_gathering, warnings = False, ""
         if upcoming:

@@ -24,12 +24,8 @@ def tournament_board(view: TournamentView) -> Card:
     leave = button("Leave", address(LEAVE, view.id))
     if state.bracket is None:
         check_in = [check_in_button(view.id)] if state.stage is Stage.CHECK_IN else []
-        return Card(
-            paragraphs(_options(view), _entries(view)),
-            title,
-            Colour.CALL,
-            rows=[[enter_button(view), *check_in, leave]],
-        )
+        text = paragraphs(_rules_text(view), _entries(view))
+        return Card(text, title, Colour.CALL, rows=[[enter_button(view), *check_in, leave]])
     picture = Picture(view.picture, f"The draw of {state.charter.name}") if view.picture else None
     # The picture's font lacks many scripts, and then shows only the seed.
     non_ascii = [f"{seed} {plain(one.name)}" for seed, one in enumerate(state.entries, 1) if not one.name.isascii()]
@@ -50,8 +46,8 @@ def tournament_board(view: TournamentView) -> Card:
 
 
 def enter_button(view: TournamentView) -> Control:
-    charter = view.state.charter
-    fee = f"{charter.fee} gp{' a match' if charter.fee_per_match else ''}"
+    options = view.state.charter
+    fee = f"{options.fee} gp{' a match' if options.fee_per_match else ''}"
     return button(f"Enter for {fee}", address(ENTER, view.id), ButtonStyle.success)
 
 
@@ -59,14 +55,14 @@ def check_in_button(tournament_id: int) -> Control:
     return button("Check in", address(CHECK_IN, tournament_id), ButtonStyle.primary)
 
 
-def _options(view: TournamentView) -> str:
-    charter, second = view.state.charter, view.rules.economy.runner_up_percent
+def _rules_text(view: TournamentView) -> str:
+    options, second = view.state.charter, view.rules.economy.runner_up_percent
     lines = [
-        f"{FORMATS[charter.format]} · **{charter.fee} gp** {'a match' if charter.fee_per_match else 'to enter'}",
+        f"{FORMATS[options.format]} · **{options.fee} gp** {'a match' if options.fee_per_match else 'to enter'}",
         f"The winner gets {100 - second}% of the fees" + (", and the runner-up the rest." if second else "."),
-        conditions_text(charter.terms, view.rules.timers.roleplay_round),
+        conditions_text(options.terms, view.rules.timers.roleplay_round),
     ]
-    if power := view.rules.specs.get(charter.power):
+    if power := view.rules.specs.get(options.power):
         lines.append(f"Tournament Power: {bold(power.name)}\n-# {plain(spec_text(view.rules, power))}")
     return "\n".join(filter(None, lines))
 

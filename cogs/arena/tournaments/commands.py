@@ -71,19 +71,15 @@ class TournamentCog(Feature):
         lowest_fee, _ = (await self.rulesets.of(host.server_id)).economy.tournament_fee
         pace = (await self.settings.of(host.server_id)).roleplay_pace
         terms = Terms(roleplay_pace=pace, start_at_melee=start == "Melee range", no_specs=not specs, classic=classic)
-        charter = TournamentOptions(name, Format(format_), lowest_fee if fee is None else fee, per_match, terms=terms)
-        act = await self.tournaments.create(host, venue_of(interaction), charter, minutes, power)
-        await reply(
-            interaction,
-            Card(paragraphs(act_text(act), await permission_warnings(self.settings, interaction, pictures=True))),
-            private=True,
-        )
+        options = TournamentOptions(name, Format(format_), lowest_fee if fee is None else fee, per_match, terms=terms)
+        act = await self.tournaments.create(host, venue_of(interaction), options, minutes, power)
+        warnings = await permission_warnings(self.settings, interaction, pictures=True)
+        await reply(interaction, Card(paragraphs(act_text(act), warnings)), private=True)
 
     @group.command(description="Open the check-in now or, if it is open, start now (hosts)")
     async def start(self, interaction: Interaction) -> None:
-        await reply(
-            interaction, Card(act_text(await self.tournaments.start_early(checked_host(interaction)))), private=True
-        )
+        act = await self.tournaments.start_early(checked_host(interaction))
+        await reply(interaction, Card(act_text(act)), private=True)
 
     @group.command(description="Cancel the tournament, and return every fee (hosts)", extras={"area": None})
     @app_commands.describe(reason="Why. The channel sees this")

@@ -241,7 +241,7 @@ async def test_the_arena_holds_just_what_the_rules_have_left_it(arena, database,
         assert held[ARENA] == members.taken + sum(map(kept_by_arena, boards.values()))
         assert held.total() == 0
         assert all(held[ref.id] == (0 if view.ending else view.pool.total) for ref, view in boards.items())
-    await arena.services.schedules.stop(HOST)
+    await arena.services.night_host.stop_schedule(HOST)
     await arena.run_for(4 * HOUR)
     assert all(view.ending for view in members.boards.values())
     assert {(bool(cup.ended_at), await arena.balance_of(cup.id)) for cup in await tournament_repo.every(db)} == {

@@ -67,19 +67,19 @@ def test_a_zone_is_found_by_name_or_city():
 
 
 async def test_a_first_schedule_needs_all_three_and_a_change_keeps_the_rest(arena):
-    schedules = arena.services.schedules
+    night_host = arena.services.night_host
     with pytest.raises(Refusal, match="Add: time, timezone"):
-        await schedules.set(HOST, CHANNEL, ScheduleChange(weekday=0))
-    await schedules.set(HOST, CHANNEL, ScheduleChange(0, "8pm", "Berlin"))
-    await schedules.set(HOST, CHANNEL, ScheduleChange(hours=2))
-    outlook = await schedules.upcoming(SERVER)
+        await night_host.set_schedule(HOST, CHANNEL, ScheduleChange(weekday=0))
+    await night_host.set_schedule(HOST, CHANNEL, ScheduleChange(0, "8pm", "Berlin"))
+    await night_host.set_schedule(HOST, CHANNEL, ScheduleChange(hours=2))
+    outlook = await night_host.upcoming(SERVER)
     assert str(outlook.schedule) == "Mondays at 20:00 Europe/Berlin time, for 2 h"
     assert outlook.next_start == utc("2027-01-18 19:00")
 
 
 async def test_it_runs_week_after_week_across_a_change_of_clocks(arena):
     arena.now = utc("2027-03-25 12:00")
-    await arena.services.schedules.set(HOST, CHANNEL, ScheduleChange(4, "20:00", "Berlin", 1))
+    await arena.services.night_host.set_schedule(HOST, CHANNEL, ScheduleChange(4, "20:00", "Berlin", 1))
     await arena.run_for(utc("2027-03-26 18:45") - arena.now - 1)
     assert arena.publisher.boards == []
     await arena.run_for(1)
@@ -98,7 +98,7 @@ async def test_a_start_that_was_missed_still_opens_if_a_fight_could_begin(arena,
     arena.restart()
     await arena.wait(start + late - arena.now)
     assert nights_held(arena) == ([(start + late, start + 3 * HOUR)] if opens else [])
-    assert (await arena.services.schedules.upcoming(SERVER)).next_start == start + WEEK
+    assert (await arena.services.night_host.upcoming(SERVER)).next_start == start + WEEK
 
 
 async def test_a_night_that_was_missed_after_its_board_went_up_ends_in_silence(arena):
@@ -114,19 +114,19 @@ async def test_a_night_that_was_missed_after_its_board_went_up_ends_in_silence(a
 
 @pytest.mark.parametrize(("put_back", "first"), [(False, OPENS + WEEK), (True, OPENS)])
 async def test_a_week_can_be_skipped_and_put_back(arena, put_back, first):
-    schedules = arena.services.schedules
+    night_host = arena.services.night_host
     await arena.schedule_night()
-    await schedules.skip(HOST, OPENS, skip=True)
-    await schedules.set(HOST, CHANNEL, ScheduleChange(hours=1))
+    await night_host.skip_week(HOST, OPENS, skip=True)
+    await night_host.set_schedule(HOST, CHANNEL, ScheduleChange(hours=1))
     await arena.wait(0)
-    assert (await schedules.upcoming(SERVER))[1:] == (OPENS + WEEK, OPENS)
+    assert (await night_host.upcoming(SERVER))[1:] == (OPENS + WEEK, OPENS)
     if put_back:
-        await schedules.skip(HOST, OPENS, skip=False)
+        await night_host.skip_week(HOST, OPENS, skip=False)
     arena.restart()
     await arena.run_for(first - arena.now)
     assert nights_held(arena) == [(first, first + HOUR)]
     with pytest.raises(Refusal, match="no longer the next night"):
-        await schedules.skip(HOST, OPENS, skip=True)
+        await night_host.skip_week(HOST, OPENS, skip=True)
 
 
 @pytest.mark.parametrize("minutes", [50, 70])
@@ -134,7 +134,7 @@ async def test_a_night_that_a_host_has_closed_does_not_open_again(arena, minutes
     await arena.schedule_night()
     await arena.run_for(minutes * MINUTE)
     await arena.services.night_host.close(HOST)
-    await arena.services.schedules.set(HOST, CHANNEL, ScheduleChange(hours=4))
+    await arena.services.night_host.set_schedule(HOST, CHANNEL, ScheduleChange(hours=4))
     arena.restart()
     await arena.run_for(DAY)
     assert nights_held(arena) == [(OPENS, START + minutes * MINUTE)]
@@ -160,6 +160,6 @@ async def test_no_night_opens_with_the_arena_off_or_the_schedule_ended(arena):
     await arena.configure(areas_off=frozenset({Area.ARENA}))
     await arena.run_for(DAY)
     await arena.configure(areas_off=frozenset())
-    await arena.services.schedules.stop(HOST)
+    await arena.services.night_host.stop_schedule(HOST)
     await arena.run_for(WEEK)
-    assert (nights_held(arena), await arena.services.schedules.upcoming(SERVER)) == ([], None)
+    assert (nights_held(arena), await arena.services.night_host.upcoming(SERVER)) == ([], None)

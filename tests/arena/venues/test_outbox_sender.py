@@ -3,7 +3,7 @@
 import pytest
 
 from bot.arena.nights.rules import NightPhase
-from bot.arena.nights.runner import NightRunner
+from bot.arena.nights.service import Nights
 from bot.arena.rules.actions import Withdraw
 from bot.arena.rules.state import Phase
 from bot.arena.venues.outbox import NoticeType
@@ -109,7 +109,7 @@ async def test_where_nothing_can_be_posted_the_hosts_log_says_so_once(arena):
 
 async def test_a_runner_that_fails_is_logged_and_tried_again(arena, monkeypatch, caplog):
     with monkeypatch.context() as patch:
-        patch.setattr(NightRunner, "advance", None)
+        patch.setattr(Nights, "advance", None)
         await arena.open_night()
     assert caplog.messages == [f"Nights and tournaments failed for {SERVER}, and will be tried again"]
     assert arena.publisher.notices == []
