@@ -1,4 +1,4 @@
-"""The live cards that have changes to show, and where each combat tracker is."""
+"""The live cards that have changes to show, and where each tracker and party card is."""
 
 from bot.db.protocols import Reader, Transaction
 from bot.db.tables import Table
@@ -16,6 +16,12 @@ async def mark_changed(tx: Transaction, ref: LiveRef, now: int, message_id: int 
         " changed_at = CASE live_messages.changes WHEN 0 THEN excluded.changed_at ELSE live_messages.changed_at END",
         *(*ref, message_id, now),
     )
+
+
+async def mark_changed_if_posted(tx: Transaction, ref: LiveRef, now: int) -> None:
+    """For a change that must not bring a new card into the channel."""
+    if await get(tx, ref):
+        await mark_changed(tx, ref, now)
 
 
 async def mark_shown(tx: Transaction, row: LiveRow, message_id: int | None) -> None:
@@ -38,6 +44,10 @@ async def get(db: Reader, ref: LiveRef) -> LiveRow | None:
     return LiveRow(ref, *row) if row else None
 
 
-async def unshown(db: Reader, since: int) -> list[LiveRef]:
-    query = "SELECT kind, id, server_id, channel_id FROM live_messages WHERE changes > 0 AND changed_at >= ?"
-    return [LiveRef(*row) for row in await db.all(query, since)]
+async def unshown(db: Reader, since: int, until: int | None = None) -> list[LiveRef]:
+    """The cards whose first unshown change was made in that time."""
+    rows = await db.all(
+        "SELECT kind, id, server_id, channel_id, changed_at FROM live_messages WHERE changes > 0 AND changed_at >= ?",
+        since,
+    )
+    return [LiveRef(*ref) for *ref, changed_at in rows if until is None or changed_at <= until]

@@ -8,6 +8,9 @@ from bot.db.store import Store
 from bot.live import repo
 from bot.live.delivery import GIVE_UP_SECONDS, Backlog, LiveRef, LiveRow
 
+OVERDUE_SECONDS = 10
+"""An interaction has queued its own change by then, even if it first waited for a token to time out."""
+
 
 class LiveMessages:
     def __init__(self, store: Store, clock: Clock) -> None:
@@ -21,6 +24,11 @@ class LiveMessages:
     async def unshown(self) -> list[LiveRef]:
         """Leaves out the cards that have waited too long. Those catch up when a member next uses them."""
         return await retry_until_available(partial(repo.unshown, self._store.reader, self._clock() - GIVE_UP_SECONDS))
+
+    async def overdue(self) -> list[LiveRef]:
+        """Finds the changes that no interaction shows, such as a member's deletion, which any process may make."""
+        now = self._clock()
+        return await repo.unshown(self._store.reader, now - GIVE_UP_SECONDS, until=now - OVERDUE_SECONDS)
 
     async def mark_shown(self, row: LiveRow, message_id: int | None) -> None:
         """With a `message_id`, the card's place is kept. It waits out an outage, or the card would be posted again."""

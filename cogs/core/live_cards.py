@@ -15,7 +15,7 @@ import discord
 from bot.core.errors import Unavailable
 from bot.core.locks import KeyedLock
 from bot.live.delivery import LiveRef, LiveRow, Placement, Undelivered
-from bot.live.service import LiveMessages
+from bot.live.service import OVERDUE_SECONDS, LiveMessages
 from bot.scheduler.service import Job, Scheduler, ServerFilter
 from cogs.core.cards import Card, awaits_reply, reply, reply_privately
 from cogs.core.client import Feature, Interaction
@@ -28,6 +28,8 @@ class CardKind(NamedTuple):
     """Reads the stored state as anyone may see it. `None` means that there is nothing left to show."""
     moves: bool = False
     """It is one message, which a new post replaces. Otherwise any copy that a member uses is edited."""
+    remembered: bool = False
+    """The copy that was last edited is kept track of, for changes that come with no interaction."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,10 @@ class LiveCardsCog(Feature):
                 after_disconnect=self._recover_at_start,
             )
         )
+        overdue = self.live_messages.overdue
+        self.scheduler.add(
+            Job("An overdue card", overdue, self._queue, lambda ref: ref.server_id, poll_seconds=OVERDUE_SECONDS)
+        )
 
     @Feature.listener("on_guild_channel_update")
     @Feature.listener("on_guild_role_update")
@@ -114,6 +120,10 @@ class LiveCardsCog(Feature):
         for ref in await self.live_messages.unshown():
             if serves(ref.server_id):
                 self._pending.setdefault(ref, Update(notify=True, recovered=True))
+
+    async def _queue(self, ref: LiveRef) -> None:
+        """If a draw is under way, this one waits for it and then finds nothing to edit."""
+        self._pending.setdefault(ref, IN_PLACE)
 
     async def _due(self) -> list[LiveRef]:
         backlog = self.live_messages.backlog
@@ -162,7 +172,7 @@ class LiveCardsCog(Feature):
         elif clicked or row.changes:
             posted = await writer.update(message, _for_edit(card, clicked))
         message_id = posted.message_id if posted else row.message_id
-        await self.live_messages.mark_shown(row, message_id if card and kind.moves else None)
+        await self.live_messages.mark_shown(row, message_id if card and (kind.moves or kind.remembered) else None)
 
 
 async def _repost(

@@ -4,7 +4,7 @@ import pytest
 
 from bot.live import repo
 from bot.live.delivery import GIVE_UP_SECONDS, LiveRef, LiveRow
-from bot.live.service import LiveMessages
+from bot.live.service import OVERDUE_SECONDS, LiveMessages
 
 CARD = LiveRef("tracker", id=1, server_id=7, channel_id=70)
 MESSAGE = 2**60
@@ -49,3 +49,9 @@ async def test_a_start_leaves_out_a_card_that_has_waited_for_over_a_week(store):
     await change(store, 10)
     assert await LiveMessages(store, lambda: 10 + GIVE_UP_SECONDS).unshown() == [CARD]
     assert await LiveMessages(store, lambda: 11 + GIVE_UP_SECONDS).unshown() == []
+
+
+async def test_a_change_is_left_to_its_interaction_before_it_is_overdue(store):
+    await change(store, 10)
+    assert await LiveMessages(store, lambda: 9 + OVERDUE_SECONDS).overdue() == []
+    assert await LiveMessages(store, lambda: 10 + OVERDUE_SECONDS).overdue() == [CARD]

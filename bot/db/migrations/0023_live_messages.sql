@@ -1,5 +1,5 @@
--- A card that several members change. A session card has a row only until its changes are shown, and a combat tracker
--- for as long as its fight lasts.
+-- A card that several members change. A call card has a row only until its changes are shown, a party card for as long
+-- as its session lasts, and a combat tracker for as long as its fight does.
 CREATE TABLE live_messages (
     id BIGINT NOT NULL, -- of the session or the call
     kind TEXT NOT NULL,

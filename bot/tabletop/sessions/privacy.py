@@ -11,6 +11,8 @@ from bot.core.redaction import FORMER_MEMBER, NameReplacer
 from bot.db.hooks import Leaver
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Store
+from bot.live import repo as live_repo
+from bot.live.delivery import LiveRef
 from bot.tabletop.characters import repo as character_repo
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.checks import repo as check_repo
@@ -22,7 +24,7 @@ from bot.tabletop.rules.sheet import Character
 from bot.tabletop.sessions import models, repo
 from bot.tabletop.sessions.log import rename_entry
 from bot.tabletop.sessions.models import EntryKind, LogRow, Session
-from bot.tabletop.sessions.seats import UNTITLED, party
+from bot.tabletop.sessions.seats import PARTY_CARD, TRACKER, UNTITLED, party
 from bot.tabletop.systems.registry import profile_of
 from bot.tabletop.tables import repo as table_repo
 from bot.tabletop.tables.rules.catalog import BUILT_IN_LISTINGS
@@ -151,6 +153,9 @@ async def leave_session(tx: Transaction, combats: Combats, session: Session, mem
         await combat_repo.delete(tx, session)
     else:
         await combats.withdraw(tx, session, member)
+    for kind in (TRACKER, PARTY_CARD):
+        card = LiveRef(kind, session.id, session.server_id, session.channel_id)
+        await live_repo.mark_changed_if_posted(tx, card, now)
 
 
 async def redact_log(store: Store, session_id: int, leaver: Leaver) -> LogRedaction | None:

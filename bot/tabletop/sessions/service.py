@@ -182,6 +182,8 @@ class Sessions(Service):
             await repo.save(tx, session)
             await combat_repo.delete(tx, session)
             await live_repo.mark_changed(tx, actor.card(seats.TRACKER, session.id), now)
+            # With nothing left to draw, the party card is then forgotten.
+            await live_repo.mark_changed_if_posted(tx, actor.card(seats.PARTY_CARD, session.id), now)
             await self._log_always(tx, session, actor, EntryKind.SESSION, "The session ends.")
             return await recap_of(tx, session, now)
 

@@ -60,7 +60,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     group = app_commands.Group(name="session", description="Run or join a tabletop session in this channel")
 
     def __post_init__(self) -> None:
-        self.live_cards.kinds[PARTY_CARD] = CardKind(self._render)
+        self.live_cards.kinds[PARTY_CARD] = CardKind(self._render, remembered=True)
         self.client.errors.register(NoCharacter, cards.no_character)
         self.client.errors.register(NotSeated, cards.not_seated)
 
