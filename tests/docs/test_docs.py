@@ -39,3 +39,13 @@ def test_every_link_to_a_heading_finds_it():
         if anchor not in anchors(page.parent / target if target else page)
     ]
     assert dead == []
+
+
+def test_every_source_path_that_a_page_names_exists():
+    missing = [
+        f"{page.name}: {path}"
+        for page in (DOCS.parent / "README.md", *DOCS.glob("*.md"))
+        for path in re.findall(r"`((?:bot|cogs|tests|deploy)/[\w./-]*)`", page.read_text("utf-8"))
+        if not (DOCS.parent / path).exists()
+    ]
+    assert missing == []
