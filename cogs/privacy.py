@@ -87,8 +87,8 @@ class PrivacyCog(Feature):
         await reply(interaction, card, private=True)
 
     @route(CONFIRM)
-    async def confirm(self, interaction: Interaction, member: str) -> None:
-        if int(member) != interaction.user.id:
+    async def confirm(self, interaction: Interaction, member: int) -> None:
+        if member != interaction.user.id:
             raise Refusal("That button is another member's. /privacy delete is for your own data.")
         with self._only_request_of(interaction.user.id):
             await replace(interaction, Card("Deleting your data…"))

@@ -77,7 +77,7 @@ class GuildCog(Feature):
     @app_commands.describe(name="The guild")
     @app_commands.autocomplete(name=suggest_guilds)
     async def join(self, interaction: Interaction, name: str) -> None:
-        await self.accept(interaction, str(await self.guilds.id_of(server_of(interaction), name)))
+        await self.accept(interaction, await self.guilds.id_of(server_of(interaction), name))
 
     @group.command(description="Take your active fighter out of its guild")
     async def leave(self, interaction: Interaction) -> None:
@@ -130,21 +130,21 @@ class GuildCog(Feature):
         await reply(interaction, confirmation(question, "Yes, disband", address(DISBAND, guild.id)), private=True)
 
     @route(DISBAND)
-    async def confirm_disband(self, interaction: Interaction, guild_id: str) -> None:
-        guild, share = await self.guilds.disband(server_of(interaction), interaction.user.id, int(guild_id))
+    async def confirm_disband(self, interaction: Interaction, guild_id: int) -> None:
+        guild, share = await self.guilds.disband(server_of(interaction), interaction.user.id, guild_id)
         await replace(interaction, Card("Disbanded."))
         await reply(interaction, Card(f"🛡️ {bold(guild.name)} is disbanded. Each of its fighters gets **{share} gp**."))
 
     @route(JOIN)
-    async def accept(self, interaction: Interaction, guild_id: str) -> None:
-        fighter, guild = await self.guilds.join(server_of(interaction), interaction.user.id, int(guild_id))
+    async def accept(self, interaction: Interaction, guild_id: int) -> None:
+        fighter, guild = await self.guilds.join(server_of(interaction), interaction.user.id, guild_id)
         text = f"🛡️ {bold(fighter.name)} joins {bold(guild.name)}, whose tithe is {guild.tithe}%."
         await reply(interaction, Card(text))
 
     @route(TURN_LEDGER)
-    async def turn_ledger(self, interaction: Interaction, guild_id: str, number: str) -> None:
-        guild, _ = await self.guilds.roster(server_of(interaction), int(guild_id))
-        await reply_privately(interaction, _ledger_card(guild, await self.guilds.ledger_page(guild, int(number))))
+    async def turn_ledger(self, interaction: Interaction, guild_id: int, number: int) -> None:
+        guild, _ = await self.guilds.roster(server_of(interaction), guild_id)
+        await reply_privately(interaction, _ledger_card(guild, await self.guilds.ledger_page(guild, number)))
 
     async def _show(self, interaction: Interaction, roster: Roster, *, share: bool) -> None:
         rules = await self.rulesets.of(server_of(interaction))

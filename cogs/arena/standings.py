@@ -38,12 +38,12 @@ class StandingsCog(Feature):
     area = Area.ARENA
 
     @route(TURN_PAGE)
-    async def turn(self, interaction: Interaction, table: str, number: str) -> None:
-        await turn_page(interaction, await self.card(server_of(interaction), table, int(number)))
+    async def turn(self, interaction: Interaction, table: str, number: int) -> None:
+        await turn_page(interaction, await self.card(server_of(interaction), table, number))
 
     @route(SWITCH)
     async def switch(self, interaction: Interaction) -> None:
-        await self.turn(interaction, picked(interaction), "0")
+        await self.turn(interaction, picked(interaction), 0)
 
     async def card(self, server_id: int, table: str, number: int = 0) -> Card:
         tables = [menu("Table", SWITCH, [Option(key, name, chosen=key == table) for key, name in TABLES.items()])]

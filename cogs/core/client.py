@@ -3,8 +3,10 @@
 import asyncio
 import inspect
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain, repeat
 from typing import Any, ClassVar, NamedTuple, TypeVar, cast, dataclass_transform
 
 import discord
@@ -12,6 +14,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.core.errors import Refusal, Unavailable
+from bot.matches.presenter import MatchRef
 from bot.matches.service import Matches
 from bot.servers.service import Area, Settings
 from cogs.core.boards import Boards
@@ -33,6 +36,12 @@ Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 class Route(NamedTuple):
     handler: Callable[..., Awaitable[None]]
     area: Area | None
+    types: Sequence[type] = ()
+    """Of the handler's arguments."""
+
+    def parse(self, interaction: Interaction, texts: list[str]) -> Iterator[object]:
+        for text, type_ in zip(texts, chain(self.types, repeat(str)), strict=False):
+            yield MatchRef(server_of(interaction), int(text)) if type_ is MatchRef else type_(text)
 
 
 class Client(commands.AutoShardedBot):
@@ -67,9 +76,9 @@ class Client(commands.AutoShardedBot):
             return
         name, *arguments = cast(dict[str, str], interaction.data)["custom_id"].split(":")
         try:
-            handler, area = self.routes.get(name, Route(_refuse_unknown, None))
-            await self.admit(interaction, area)
-            await handler(interaction, *arguments)
+            target = self.routes.get(name, Route(_refuse_unknown, None))
+            await self.admit(interaction, target.area)
+            await target.handler(interaction, *target.parse(interaction, arguments))
         except Exception as error:
             await self.errors.answer(interaction, error)
 
@@ -133,8 +142,9 @@ def server_of(interaction: Interaction) -> int:
 
 
 def route(name: str, *, always: bool = False) -> Callable[[Handler], Handler]:
-    """Handle the controls whose id is `address(name, ...)`. The arguments arrive as strings.
+    """Handle the controls whose id is `address(name, ...)`.
 
+    Each argument is parsed by its annotation: `str`, `int`, a `StrEnum`, or `MatchRef` for a match's id.
     Messages outlive releases, so a route's name and arguments never change. With `always`, the route works even
     if the server has switched off the cog's area, so that a game under way can be finished.
     """
@@ -167,4 +177,13 @@ class Feature(commands.Cog):
                 name, always = vars(function)["route"]
                 if name in self.client.routes:
                     raise ValueError(f"Two handlers claim the route {name}")
-                self.client.routes[name] = Route(getattr(self, attribute), None if always else self.area)
+                handler = getattr(self, attribute)
+                self.client.routes[name] = Route(handler, None if always else self.area, _argument_types(handler))
+
+
+def _argument_types(handler: Callable[..., object]) -> list[type]:
+    _, *types = (parameter.annotation for parameter in inspect.signature(handler).parameters.values())
+    for type_ in types:
+        if type_ not in (str, int, MatchRef) and not (isinstance(type_, type) and issubclass(type_, StrEnum)):
+            raise TypeError(f"{handler.__name__} takes a {type_}, which cannot be read from a control's id")
+    return types

@@ -17,7 +17,7 @@ from cogs.core.controls import MAX_CHOICES, Suggestions, address, button
 from cogs.core.messages import place_of
 from cogs.core.text import bold, clip, counted, paragraphs, plain
 from cogs.core.uploads import download
-from cogs.matches.play import grouped, match_of
+from cogs.matches.play import grouped
 
 VERIFY = "match.verify"
 EXPORT = "match.export"
@@ -92,13 +92,13 @@ class VerifyCog(Feature):
             await self._verify_stored(interaction, ref, first_seal)
 
     @route(VERIFY)
-    async def verify_clicked(self, interaction: Interaction, match_id: str) -> None:
-        await self._verify_stored(interaction, match_of(interaction, match_id), None)
+    async def verify_clicked(self, interaction: Interaction, ref: MatchRef) -> None:
+        await self._verify_stored(interaction, ref, None)
 
     @route(EXPORT)
-    async def export(self, interaction: Interaction, match_id: str) -> None:
+    async def export(self, interaction: Interaction, ref: MatchRef) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
-        verdict, file = await self.archive.report(match_of(interaction, match_id))
+        verdict, file = await self.archive.report(ref)
         text = f"{_players(verdict.game, verdict.players)}: every event and die. `/verify` checks it, in any server."
         await replace(interaction, Card(text, file=file))
 

@@ -102,14 +102,13 @@ class GameCog(Feature):
     matches: Matches
 
     async def act_on_board(
-        self, interaction: Interaction, match_id: str, step: str, action: object, receipt: Card | None = None
+        self,
+        interaction: Interaction,
+        ref: MatchRef,
+        step: int | None,
+        action: object,
+        receipt: Receipt | Card | None = None,
     ) -> None:
-        """For a control that is valid only at the step that its id names."""
-        ref = match_of(interaction, match_id)
+        """The action is valid only at `step`. Give none if it means the same at any, as joining and leaving do."""
         async with playing(self.matches, interaction, ref, receipt) as presenter:
-            await self.matches.act(ref, int(step), action, presenter)
-
-    async def act_now(self, interaction: Interaction, ref: MatchRef, action: object, receipt: Receipt | Card) -> None:
-        """For an action that means the same at any step, such as joining or leaving."""
-        async with playing(self.matches, interaction, ref, receipt) as presenter:
-            await self.matches.act(ref, None, action, presenter)
+            await self.matches.act(ref, step, action, presenter)

@@ -49,9 +49,9 @@ class MacroCog(ExpressionSuggestions):
             await reply(interaction, cards.macro_saved(outcome), private=True)
 
     @route(cards.REPLACE)
-    async def confirm_replace(self, interaction: Interaction, scope: str, macro_id: str, *packed: str) -> None:
+    async def confirm_replace(self, interaction: Interaction, scope: Scope, macro_id: int, *packed: str) -> None:
         wanted = Definition(*(await unpack(self.payloads, packed)).split(":", 1))
-        outcome = await self.macros.replace(caller_of(interaction), Scope(scope), int(macro_id), wanted)
+        outcome = await self.macros.replace(caller_of(interaction), scope, macro_id, wanted)
         await replace(interaction, cards.macro_saved(outcome))
 
     @group.command(name="list", description="List your macros, and this server's")
@@ -60,9 +60,9 @@ class MacroCog(ExpressionSuggestions):
         await reply(interaction, cards.macro_list(macros, 0), private=True)
 
     @route(cards.PAGE)
-    async def turn_page(self, interaction: Interaction, number: str) -> None:
+    async def turn_page(self, interaction: Interaction, number: int) -> None:
         macros = await self.macros.available(caller_of(interaction))
-        await replace(interaction, cards.macro_list(macros, int(number)))
+        await replace(interaction, cards.macro_list(macros, number))
 
     @group.command(description="Delete a macro")
     @app_commands.describe(name="The macro", scope="Needed only if you and the server both have one of that name")
@@ -72,8 +72,8 @@ class MacroCog(ExpressionSuggestions):
         await reply(interaction, cards.delete_question(macro), private=True)
 
     @route(cards.DELETE)
-    async def confirm_delete(self, interaction: Interaction, scope: str, macro_id: str) -> None:
-        macro = await self.macros.delete(caller_of(interaction), Scope(scope), int(macro_id))
+    async def confirm_delete(self, interaction: Interaction, scope: Scope, macro_id: int) -> None:
+        macro = await self.macros.delete(caller_of(interaction), scope, macro_id)
         await replace(interaction, cards.macro_deleted(macro))
 
     @delete.autocomplete("name")

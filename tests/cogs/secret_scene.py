@@ -127,5 +127,5 @@ async def _arguments(server, owner):
     matches = dict(await bot.store.reader.all("SELECT game, id FROM matches WHERE server_id = ?", server_id))
     for prefix, game in (_GAMES | {game: game for game in matches}).items():
         match = await bot.services.matches.look(MatchRef(server_id, matches[game]))
-        found |= {f"{prefix}.match_id": match.ref.id, f"{prefix}.step": match.step}
+        found |= {f"{prefix}.ref": match.ref.id, f"{prefix}.step": match.step}
     return found

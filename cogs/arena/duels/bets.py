@@ -16,7 +16,7 @@ from cogs.core.cards import Card, Colour, reply_privately
 from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Suggestions, address, button, filled_in, form, suggestions
 from cogs.core.text import bold, paragraphs, plain
-from cogs.matches.play import match_of, open_privately
+from cogs.matches.play import open_privately
 
 QUICK_STAKES = (5, 10, 25, 50)
 MAX_STAKE = 999_999_999
@@ -33,24 +33,30 @@ class BetCog(Feature):
         await self.take_bet(interaction, None, None)
 
     @route(OPEN_SLIP)
-    async def open_slip(self, interaction: Interaction, match_id: str, side: str) -> None:
-        await self._open_slip(interaction, match_of(interaction, match_id), int(side))
+    async def open_slip(self, interaction: Interaction, ref: MatchRef, side: int) -> None:
+        slip = await self.bets.slip(ref, interaction.user.id, side)
+        await open_privately(interaction, slip.match, _slip_card(slip, side))
 
     @route("bet.place")
-    async def place(self, interaction: Interaction, match_id: str, side: str, gold: str) -> None:
-        await self._place(interaction, match_of(interaction, match_id), int(side), int(gold))
+    async def place(self, interaction: Interaction, ref: MatchRef, side: int, gold: int) -> None:
+        def receipt(match: Snapshot[FightView], _: Snapshot[FightView] | None) -> Card:
+            backed = match.view.fighters[side].stats.name
+            return Card(paragraphs(f"You have **{gold} gp** on {bold(backed)}.", odds(match.view)))
+
+        presenter = BoardPresenter(interaction.client.boards, interaction, receipt)
+        await self.bets.place(ref, interaction.user.id, side, gold, presenter)
 
     @route("bet.other")
-    async def ask_stake(self, interaction: Interaction, match_id: str, side: str) -> None:
-        id_, longest = address("bet.typed", match_id, side), len(str(MAX_STAKE))
+    async def ask_stake(self, interaction: Interaction, ref: MatchRef, side: int) -> None:
+        id_, longest = address("bet.typed", ref.id, side), len(str(MAX_STAKE))
         await interaction.response.send_modal(form("Your bet", id_, "Gold", shortest=1, longest=longest))
 
     @route("bet.typed")
-    async def place_typed(self, interaction: Interaction, match_id: str, side: str) -> None:
+    async def place_typed(self, interaction: Interaction, ref: MatchRef, side: int) -> None:
         typed = filled_in(interaction).lower().removesuffix("gp").strip()
         if not typed.isdecimal():
             raise Refusal("A stake is a whole number of gold pieces, such as 15.")
-        await self.place(interaction, match_id, side, typed)
+        await self.place(interaction, ref, side, int(typed))
 
     async def suggest_fighters(self, interaction: Interaction, typed: str) -> Suggestions:
         fights = await self._viewable_fights(interaction)
@@ -67,25 +73,13 @@ class BetCog(Feature):
         choices = [(match.ref, one) for match in fights for one in match.view.fighters]
         ref, backed = names.find(fighter, choices, lambda one: one[1].stats.name, missing="No open fight has a fighter")
         if gold:
-            await self._place(interaction, ref, backed.side, gold)
+            await self.place(interaction, ref, backed.side, gold)
         else:
-            await self._open_slip(interaction, ref, backed.side)
+            await self.open_slip(interaction, ref, backed.side)
 
     async def _viewable_fights(self, interaction: Interaction) -> list[Snapshot[FightView]]:
         fights = await self.bets.open_fights(server_of(interaction))
         return [match for match in fights if await interaction.client.places.may_view(interaction, match.placement)]
-
-    async def _open_slip(self, interaction: Interaction, ref: MatchRef, side: int) -> None:
-        slip = await self.bets.slip(ref, interaction.user.id, side)
-        await open_privately(interaction, slip.match, _slip_card(slip, side))
-
-    async def _place(self, interaction: Interaction, ref: MatchRef, side: int, gold: int) -> None:
-        def receipt(match: Snapshot[FightView], _: Snapshot[FightView] | None) -> Card:
-            backed = match.view.fighters[side].stats.name
-            return Card(paragraphs(f"You have **{gold} gp** on {bold(backed)}.", odds(match.view)))
-
-        presenter = BoardPresenter(interaction.client.boards, interaction, receipt)
-        await self.bets.place(ref, interaction.user.id, side, gold, presenter)
 
 
 def _fights_card(fights: list[Snapshot[FightView]]) -> Card:

@@ -33,7 +33,7 @@ from cogs.core.cards import replace, reply
 from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import Suggestions, picked
 from cogs.matches.archive import suggest_matches
-from cogs.matches.play import match_of, opponent_id, playing
+from cogs.matches.play import opponent_id, playing
 
 Pace = Literal["Normal", "Roleplay"]
 Start = Literal["Missile range", "Melee range"]
@@ -206,25 +206,25 @@ class ArenaCog(ArenaSuggestions):
         await replace(interaction, rules_card(rules, picked(interaction)))
 
     @route(TURN_PAGE)
-    async def turn_rules_page(self, interaction: Interaction, topic: str, number: str) -> None:
+    async def turn_rules_page(self, interaction: Interaction, topic: str, number: int) -> None:
         rules = await self.rulesets.of(server_of(interaction))
-        await replace(interaction, rules_card(rules, topic, int(number)))
+        await replace(interaction, rules_card(rules, topic, number))
 
     @route("duel.accept")
-    async def accept(self, interaction: Interaction, match_id: str, step: str, side: str = "") -> None:
-        await self.joining.run(interaction, Accept(int(match_id), int(step), int(side) if side else None))
+    async def accept(self, interaction: Interaction, ref: MatchRef, step: int, side: str = "") -> None:
+        await self.joining.run(interaction, Accept(ref.id, step, int(side) if side else None))
 
     @route("duel.spar_instead")
-    async def spar_instead(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, ref := match_of(interaction, match_id)) as presenter:
-            match: Snapshot[FightView] = await self.matches.look(ref, interaction.user.id, int(step))
+    async def spar_instead(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        async with playing(self.matches, interaction, ref) as presenter:
+            match: Snapshot[FightView] = await self.matches.look(ref, interaction.user.id, step)
             if match.view.own:
-                await self.matches.act(ref, int(step), Withdraw(interaction.user.id), presenter)
+                await self.matches.act(ref, step, Withdraw(interaction.user.id), presenter)
             await self.joining.run(interaction, Spar(match.view.terms))
 
     @route("duel.rematch")
-    async def rematch(self, interaction: Interaction, match_id: str, _step: str, harder: str = "") -> None:
-        view: FightView = (await self.matches.look(match_of(interaction, match_id), interaction.user.id)).view
+    async def rematch(self, interaction: Interaction, ref: MatchRef, _step: str, harder: str = "") -> None:
+        view: FightView = (await self.matches.look(ref, interaction.user.id)).view
         own = view.me
         rival = next(fighter for fighter in view.fighters if fighter.seat != own.seat)
         if view.terms.is_group:

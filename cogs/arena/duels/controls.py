@@ -15,106 +15,100 @@ from bot.matches.service import Matches
 from cogs.arena.duels import pickers
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, replace, reply_privately
-from cogs.core.client import Feature, Interaction, route
+from cogs.core.client import Interaction, route
 from cogs.core.controls import address, button, confirmation, filled_in, form, picked
 from cogs.core.messages import place_of, public_message
 from cogs.core.text import plain
-from cogs.matches.play import board_link, control_id, match_of, open_privately, playing
+from cogs.matches.play import GameCog, board_link, control_id, open_privately, playing
 
 
-class DuelCog(Feature):
-    matches: Matches
-
+class DuelCog(GameCog):
     async def cog_load(self) -> None:
         await super().cog_load()
         self.client.errors.register(Busy, _busy_card)
 
     @route("duel.ready")
-    async def ready(self, interaction: Interaction, match_id: str, step: str) -> None:
-        await self._act(interaction, match_id, step, Ready(interaction.user.id))
+    async def ready(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        await self._act(interaction, ref, step, Ready(interaction.user.id))
 
     @route("duel.cancel")
-    async def cancel(self, interaction: Interaction, match_id: str, step: str) -> None:
-        await self._act(interaction, match_id, step, Withdraw(interaction.user.id), Card("Called off."))
+    async def cancel(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        await self._act(interaction, ref, step, Withdraw(interaction.user.id), Card("Called off."))
 
     @route("duel.decline")
-    async def decline(self, interaction: Interaction, match_id: str, step: str) -> None:
-        await self._act(interaction, match_id, step, Withdraw(interaction.user.id))
+    async def decline(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        await self._act(interaction, ref, step, Withdraw(interaction.user.id))
 
     @route("duel.move")
-    async def move(self, interaction: Interaction, match_id: str, step: str, move: str) -> None:
-        await self._choose(interaction, match_id, step, pickers.decode(move))
+    async def move(self, interaction: Interaction, ref: MatchRef, step: int, move: str) -> None:
+        await self._choose(interaction, ref, step, pickers.decode(move))
 
     @route("duel.spell")
-    async def spell(self, interaction: Interaction, match_id: str, step: str, backup: str) -> None:
-        await self._aim(interaction, match_id, step, pickers.decode(picked(interaction), backup))
+    async def spell(self, interaction: Interaction, ref: MatchRef, step: int, backup: str) -> None:
+        await self._aim(interaction, ref, step, pickers.decode(picked(interaction), backup))
 
     @route("duel.aim")
-    async def aim(self, interaction: Interaction, match_id: str, step: str, move: str) -> None:
-        await self._aim(interaction, match_id, step, pickers.decode(move))
+    async def aim(self, interaction: Interaction, ref: MatchRef, step: int, move: str) -> None:
+        await self._aim(interaction, ref, step, pickers.decode(move))
 
     @route("duel.at")
-    async def move_at(self, interaction: Interaction, match_id: str, step: str, seat: str, *move: str) -> None:
-        await self._choose(interaction, match_id, step, pickers.aimed(pickers.decode(*move), int(seat)))
+    async def move_at(self, interaction: Interaction, ref: MatchRef, step: int, seat: int, *move: str) -> None:
+        await self._choose(interaction, ref, step, pickers.aimed(pickers.decode(*move), seat))
 
     @route("duel.start")
-    async def start(self, interaction: Interaction, match_id: str, step: str) -> None:
-        await self._act(interaction, match_id, step, Start(interaction.user.id))
+    async def start(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        await self._act(interaction, ref, step, Start(interaction.user.id))
 
     @route("duel.cast")
-    async def open_spells(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, match_of(interaction, match_id)):
-            match = await self._look(interaction, match_id, step)
+    async def open_spells(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        async with playing(self.matches, interaction, ref):
+            match = await self._look(interaction, ref, step)
             await open_privately(interaction, match, pickers.spell_picker(match))
 
     @route("duel.item")
-    async def open_items(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, match_of(interaction, match_id)):
-            match = await self._look(interaction, match_id, step)
+    async def open_items(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        async with playing(self.matches, interaction, ref):
+            match = await self._look(interaction, ref, step)
             await open_privately(interaction, match, pickers.item_picker(match))
 
     @route("duel.backup")
-    async def change_backup(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, match_of(interaction, match_id)):
-            match = await self._look(interaction, match_id, step)
+    async def change_backup(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        async with playing(self.matches, interaction, ref):
+            match = await self._look(interaction, ref, step)
             await replace(interaction, pickers.spell_picker(match, pickers.decode(picked(interaction))))
 
     @route("duel.status")
-    async def show_status(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, match_of(interaction, match_id)):
-            match = await self._look(interaction, match_id, step)
+    async def show_status(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        async with playing(self.matches, interaction, ref):
+            match = await self._look(interaction, ref, step)
             await reply_privately(interaction, pickers.status_card(match))
 
     @route("duel.pose")
-    async def ask_pose(self, interaction: Interaction, match_id: str, step: str) -> None:
-        async with playing(self.matches, interaction, match_of(interaction, match_id)):
-            match = await self._look(interaction, match_id, step)
+    async def ask_pose(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        async with playing(self.matches, interaction, ref):
+            match = await self._look(interaction, ref, step)
             id_, current = control_id(match, "posed"), match.view.secrets.pose
             label = "What does your fighter say or do?"
             dialog = form("Strike a pose", id_, label, longest=MAX_POSE_LENGTH, value=current)
             await interaction.response.send_modal(dialog)
 
     @route("duel.posed")
-    async def pose(self, interaction: Interaction, match_id: str, _step: str) -> None:
+    async def pose(self, interaction: Interaction, ref: MatchRef, _step: str) -> None:
         """The step is not checked: typing takes time, so a pose that misses its round goes with the next."""
-        ref, text = match_of(interaction, match_id), tidy(filled_in(interaction))
+        text = tidy(filled_in(interaction))
         receipt = Card("Your pose will be shown when the round is revealed." if text else "You have no pose now.")
-        async with playing(self.matches, interaction, ref, receipt) as presenter:
-            await self.matches.act(ref, None, Pose(interaction.user.id, text), presenter)
+        await self.act_on_board(interaction, ref, None, Pose(interaction.user.id, text), receipt)
 
     @route("duel.quit")
-    async def quit(self, interaction: Interaction, match_id: str) -> None:
-        await ask_to_quit(self.matches, interaction, match_of(interaction, match_id))
+    async def quit(self, interaction: Interaction, ref: MatchRef) -> None:
+        await ask_to_quit(self.matches, interaction, ref)
 
     @route("duel.forfeit")
-    async def forfeit(self, interaction: Interaction, match_id: str) -> None:
-        ref = match_of(interaction, match_id)
-        async with playing(self.matches, interaction, ref, Card("You forfeited.")) as presenter:
-            await self.matches.act(ref, None, Forfeit(interaction.user.id), presenter)
+    async def forfeit(self, interaction: Interaction, ref: MatchRef) -> None:
+        await self.act_on_board(interaction, ref, None, Forfeit(interaction.user.id), Card("You forfeited."))
 
     @route("duel.show")
-    async def show_here(self, interaction: Interaction, match_id: str) -> None:
-        ref = match_of(interaction, match_id)
+    async def show_here(self, interaction: Interaction, ref: MatchRef) -> None:
         match: Snapshot[FightView] = await self.matches.look(ref, interaction.user.id)
         if match.view.own is None:
             raise Refusal(NOT_YOUR_FIGHT)
@@ -127,21 +121,19 @@ class DuelCog(Feature):
         receipt = Card("Here it is.") if here else Card("Your fight is in another channel.", rows=[board_link(match)])
         await self.matches.show(ref, BoardPresenter(self.client.boards, interaction, receipt, post_here=here))
 
-    async def _look(self, interaction: Interaction, match_id: str, step: str) -> Snapshot[FightView]:
+    async def _look(self, interaction: Interaction, ref: MatchRef, step: int) -> Snapshot[FightView]:
         """The match as the member sees it. Call it inside `playing`, which answers a stale click."""
-        return await self.matches.look(match_of(interaction, match_id), interaction.user.id, int(step))
+        return await self.matches.look(ref, interaction.user.id, step)
 
     async def _act(
-        self, interaction: Interaction, match_id: str, step: str, action: Action, receipt: Card | None = None
+        self, interaction: Interaction, ref: MatchRef, step: int, action: Action, receipt: Card | None = None
     ) -> None:
         """The receipt replaces a private message. A click on the board is answered by the board itself."""
-        ref = match_of(interaction, match_id)
         receipt = None if public_message(interaction) else receipt
-        async with playing(self.matches, interaction, ref, receipt) as presenter:
-            await self.matches.act(ref, int(step), action, presenter)
+        await self.act_on_board(interaction, ref, step, action, receipt)
 
-    async def _choose(self, interaction: Interaction, match_id: str, step: str, move: Move) -> None:
-        ref, member = match_of(interaction, match_id), interaction.user.id
+    async def _choose(self, interaction: Interaction, ref: MatchRef, step: int, move: Move) -> None:
+        member = interaction.user.id
 
         def receipt(match: Snapshot[FightView], before: Snapshot[FightView] | None) -> Card | None:
             # The board shows that a move was chosen, but not that it was changed, so a change needs a receipt.
@@ -149,19 +141,18 @@ class DuelCog(Feature):
             changed = any(fighter.player == member and fighter.has_chosen for fighter in earlier)
             return Card(pickers.choice_text(match.view, move)) if changed or not public_message(interaction) else None
 
-        async with playing(self.matches, interaction, ref, receipt) as presenter:
-            await self.matches.act(ref, int(step), Choose(member, move), presenter)
+        await self.act_on_board(interaction, ref, step, Choose(member, move), receipt)
 
-    async def _aim(self, interaction: Interaction, match_id: str, step: str, move: Move) -> None:
+    async def _aim(self, interaction: Interaction, ref: MatchRef, step: int, move: Move) -> None:
         """Asks for a target only if there is a choice."""
-        async with playing(self.matches, interaction, match_of(interaction, match_id)):
-            match = await self._look(interaction, match_id, step)
+        async with playing(self.matches, interaction, ref):
+            match = await self._look(interaction, ref, step)
             targets = pickers.targets(match.view, move)
             if len(targets) > 1:
                 await open_privately(interaction, match, pickers.target_picker(match, move))
             else:
                 seat = targets[0].seat if targets else None
-                await self._choose(interaction, match_id, step, pickers.aimed(move, seat))
+                await self._choose(interaction, ref, step, pickers.aimed(move, seat))
 
 
 async def ask_to_quit(matches: Matches, interaction: Interaction, ref: MatchRef) -> None:

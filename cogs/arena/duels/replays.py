@@ -43,8 +43,8 @@ class ReplayCog(Feature):
     area = Area.ARENA
 
     @route(TURN_HISTORY)
-    async def turn_history(self, interaction: Interaction, fighter_id: str, number: str) -> None:
-        card = await self.history_card(server_of(interaction), int(fighter_id), int(number))
+    async def turn_history(self, interaction: Interaction, fighter_id: int, number: int) -> None:
+        card = await self.history_card(server_of(interaction), fighter_id, number)
         await reply_privately(interaction, card)
 
     @route(PICK_REPLAY)
@@ -52,17 +52,17 @@ class ReplayCog(Feature):
         await self.show_summary(interaction, match_of(interaction, picked(interaction)))
 
     @route(REPLAY)
-    async def open_replay(self, interaction: Interaction, match_id: str) -> None:
-        await self.show_summary(interaction, match_of(interaction, match_id))
+    async def open_replay(self, interaction: Interaction, ref: MatchRef) -> None:
+        await self.show_summary(interaction, ref)
 
     @route(SHOW_SUMMARY)
-    async def back_to_summary(self, interaction: Interaction, match_id: str) -> None:
-        await self.show_summary(interaction, match_of(interaction, match_id), in_place=True)
+    async def back_to_summary(self, interaction: Interaction, ref: MatchRef) -> None:
+        await self.show_summary(interaction, ref, in_place=True)
 
     @route(SHOW_ROUND)
-    async def show_round(self, interaction: Interaction, match_id: str, number: str) -> None:
-        replay = await self.replays.of(match_of(interaction, match_id))
-        await reply_privately(interaction, _round_card(replay, int(number)))
+    async def show_round(self, interaction: Interaction, ref: MatchRef, number: int) -> None:
+        replay = await self.replays.of(ref)
+        await reply_privately(interaction, _round_card(replay, number))
 
     async def history_card(self, server_id: int, fighter_id: int, number: int) -> Card:
         return _history_card(*await self.replays.history(server_id, fighter_id, number))

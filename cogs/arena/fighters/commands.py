@@ -134,26 +134,26 @@ class FighterCog(ArenaSuggestions):
         await reply(interaction, cards.export_card(await self._rules(interaction), fighter), private=True)
 
     @route(IMPROVE)
-    async def improve(self, interaction: Interaction, fighter_id: str) -> None:
+    async def improve(self, interaction: Interaction, fighter_id: int) -> None:
         fighter = await self._own_by_id(interaction, fighter_id)
         await reply_privately(interaction, cards.spending_card(await self._rules(interaction), fighter))
 
     @route("fighter.buy")
-    async def buy(self, interaction: Interaction, fighter_id: str, unspent: str, what: str) -> None:
+    async def buy(self, interaction: Interaction, fighter_id: int, unspent: int, what: str) -> None:
         hp, sp = (1, 0) if what == "hp" else (0, 1)
         fighter = await self.fighters.spend_points(
-            server_of(interaction), interaction.user.id, int(fighter_id), hp, sp, if_unspent=int(unspent)
+            server_of(interaction), interaction.user.id, fighter_id, hp, sp, if_unspent=unspent
         )
         await replace(interaction, cards.spending_card(await self._rules(interaction), fighter))
 
     @route(cards.ASK_TO_UNSTYLE)
-    async def ask_to_unstyle(self, interaction: Interaction, fighter_id: str, part: str) -> None:
+    async def ask_to_unstyle(self, interaction: Interaction, fighter_id: int, part: str) -> None:
         fighter = await self._own_by_id(interaction, fighter_id)
         question = f"Remove the {cards.STYLE_PARTS[part]} of {bold(fighter.name)}?"
         await replace(interaction, confirmation(question, "Yes, remove", address("fighter.unstyled", fighter.id, part)))
 
     @route("fighter.unstyled")
-    async def unstyle(self, interaction: Interaction, fighter_id: str, part: str) -> None:
+    async def unstyle(self, interaction: Interaction, fighter_id: int, part: str) -> None:
         fighter = await self._own_by_id(interaction, fighter_id)
         style = await self.fighters.change_style(
             fighter,
@@ -164,14 +164,14 @@ class FighterCog(ArenaSuggestions):
         await replace(interaction, cards.style_card(fighter, style))
 
     @route("fighter.ledger")
-    async def turn_ledger(self, interaction: Interaction, fighter_id: str, number: str) -> None:
+    async def turn_ledger(self, interaction: Interaction, fighter_id: int, number: int) -> None:
         fighter = await self._own_by_id(interaction, fighter_id)
-        page = await self.fighters.ledger_page(fighter, int(number))
+        page = await self.fighters.ledger_page(fighter, number)
         await replace(interaction, cards.fighter_ledger_card(fighter, page))
 
     @route("fighter.retire")
-    async def confirm_retirement(self, interaction: Interaction, fighter_id: str) -> None:
-        fighter = await self.fighters.retire(server_of(interaction), interaction.user.id, int(fighter_id))
+    async def confirm_retirement(self, interaction: Interaction, fighter_id: int) -> None:
+        fighter = await self.fighters.retire(server_of(interaction), interaction.user.id, fighter_id)
         await replace(interaction, Card(f"{bold(fighter.name)} has retired."))
 
     async def _rules(self, interaction: Interaction) -> Ruleset:
@@ -180,5 +180,5 @@ class FighterCog(ArenaSuggestions):
     async def _own(self, interaction: Interaction, name: str | None = None) -> Fighter:
         return await self.fighters.own(server_of(interaction), interaction.user.id, name)
 
-    async def _own_by_id(self, interaction: Interaction, fighter_id: str) -> Fighter:
-        return await self.fighters.own_by_id(server_of(interaction), interaction.user.id, int(fighter_id))
+    async def _own_by_id(self, interaction: Interaction, fighter_id: int) -> Fighter:
+        return await self.fighters.own_by_id(server_of(interaction), interaction.user.id, fighter_id)

@@ -200,18 +200,18 @@ class HostCog(ArenaSuggestions):
         await self._show_log(interaction, member.id if member else 0, 0)
 
     @route(cards.TURN_LOG)
-    async def turn_log(self, interaction: Interaction, member_id: str, number: str) -> None:
+    async def turn_log(self, interaction: Interaction, member_id: int, number: int) -> None:
         checked_host(interaction)
-        await self._show_log(interaction, int(member_id), int(number))
+        await self._show_log(interaction, member_id, number)
 
     @route(cards.SKIP)
-    async def skip_week(self, interaction: Interaction, start: str) -> None:
-        await self.night_host.skip_week(checked_host(interaction), int(start), skip=True)
+    async def skip_week(self, interaction: Interaction, start: int) -> None:
+        await self.night_host.skip_week(checked_host(interaction), start, skip=True)
         await self._show_schedule(interaction)
 
     @route(cards.PUT_BACK)
-    async def put_back(self, interaction: Interaction, start: str) -> None:
-        await self.night_host.skip_week(checked_host(interaction), int(start), skip=False)
+    async def put_back(self, interaction: Interaction, start: int) -> None:
+        await self.night_host.skip_week(checked_host(interaction), start, skip=False)
         await self._show_schedule(interaction)
 
     @route(cards.NO_PING)

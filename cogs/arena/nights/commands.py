@@ -6,6 +6,7 @@ from bot.arena.duels.audience import Roleplay
 from bot.arena.nights.service import Nights
 from bot.arena.venues.venue import MissingPermission
 from bot.core.errors import Refusal
+from bot.matches.presenter import MatchRef
 from bot.servers.service import Area, Settings
 from cogs.arena.duels.joining import JoinCog, Seek
 from cogs.arena.nights.cards import JOIN, LEAVE, PING_ME, TURN_REPORT, report_card
@@ -15,7 +16,6 @@ from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import turn_page
 from cogs.core.roles import set_role
 from cogs.core.text import bold, counted
-from cogs.matches.play import match_of
 
 
 class NightCog(Feature):
@@ -52,15 +52,15 @@ class NightCog(Feature):
         await reply(interaction, Card(text), private=True)
 
     @route(TURN_REPORT)
-    async def turn_report(self, interaction: Interaction, night_id: str, number: str) -> None:
-        report = await self.nights.report(server_of(interaction), int(night_id))
+    async def turn_report(self, interaction: Interaction, night_id: int, number: int) -> None:
+        report = await self.nights.report(server_of(interaction), night_id)
         if report is None:
             raise Refusal("I have no record of that night.")
-        await turn_page(interaction, report_card(report, int(number)))
+        await turn_page(interaction, report_card(report, number))
 
     @route(VOTE)
-    async def vote(self, interaction: Interaction, match_id: str, seat: str) -> None:
-        name, missing, gold = await self.roleplay.vote(match_of(interaction, match_id), interaction.user.id, int(seat))
+    async def vote(self, interaction: Interaction, ref: MatchRef, seat: int) -> None:
+        name, missing, gold = await self.roleplay.vote(ref, interaction.user.id, seat)
         if missing > 0:
             await reply_privately(interaction, Card(f"Counted. {bold(name)} needs {counted(missing, 'more vote')}."))
         else:

@@ -39,28 +39,28 @@ class ShopCog(Feature):
         await reply(interaction, cards.product_card(visit, product), private=True)
 
     @route(SHOP)
-    async def show_front(self, interaction: Interaction, fighter_id: str | None = None) -> None:
+    async def show_front(self, interaction: Interaction, fighter_id: int = 0) -> None:
         await reply_privately(interaction, cards.front_card(await self._visit(interaction, fighter_id)))
 
     @route(BROWSE)
-    async def browse(self, interaction: Interaction, fighter_id: str, category: str) -> None:
+    async def browse(self, interaction: Interaction, fighter_id: int, category: Category) -> None:
         await self.show_product(interaction, fighter_id, category, picked(interaction))
 
     @route(PRODUCT)
-    async def show_product(self, interaction: Interaction, fighter_id: str, category: str, key: str) -> None:
+    async def show_product(self, interaction: Interaction, fighter_id: int, category: Category, key: str) -> None:
         visit = await self._visit(interaction, fighter_id)
-        await reply_privately(interaction, cards.product_card(visit, Product(Category(category), key)))
+        await reply_privately(interaction, cards.product_card(visit, Product(category, key)))
 
     @route(ASK_TO_SELL)
-    async def ask_to_sell(self, interaction: Interaction, fighter_id: str, category: str, key: str) -> None:
-        visit, product = await self._visit(interaction, fighter_id), Product(Category(category), key)
+    async def ask_to_sell(self, interaction: Interaction, fighter_id: int, category: Category, key: str) -> None:
+        visit, product = await self._visit(interaction, fighter_id), Product(category, key)
         if offer := visit.customer.offer(product, Deal.SELL):
             await reply_privately(interaction, cards.sale_question(visit, offer))
         else:
             await reply_privately(interaction, cards.product_card(visit, product, "That can no longer be sold."))
 
     @route(DEAL)
-    async def deal(self, interaction: Interaction, fighter_id: str, *terms: str) -> None:
+    async def deal(self, interaction: Interaction, fighter_id: int, *terms: str) -> None:
         offer = offer_from(*terms)
 
         async def redraw(notice: str) -> None:
@@ -68,9 +68,9 @@ class ShopCog(Feature):
             await reply_privately(interaction, cards.product_card(visit, offer.product, notice))
 
         async with redraw_if_stale(redraw):
-            visit = await self.shop_service.accept(server_of(interaction), interaction.user.id, int(fighter_id), offer)
+            visit = await self.shop_service.accept(server_of(interaction), interaction.user.id, fighter_id, offer)
             await reply_privately(interaction, cards.deal_card(visit, offer))
 
-    async def _visit(self, interaction: Interaction, fighter_id: str | None = None) -> Visit:
-        id_ = int(fighter_id) if fighter_id else None
-        return await self.shop_service.visit(server_of(interaction), interaction.user.id, id_)
+    async def _visit(self, interaction: Interaction, fighter_id: int = 0) -> Visit:
+        """By default, with the member's active fighter."""
+        return await self.shop_service.visit(server_of(interaction), interaction.user.id, fighter_id or None)

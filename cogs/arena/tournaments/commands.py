@@ -92,7 +92,7 @@ class TournamentCog(Feature):
 
     @group.command(description="Leave the tournament. Before it starts, your fee comes back", extras={"area": None})
     async def leave(self, interaction: Interaction) -> None:
-        await self.ask_to_leave(interaction, "0")
+        await self.ask_to_leave(interaction, 0)
 
     @group.command(description="The draw and the results of the latest tournament")
     @app_commands.describe(share="Show the channel")
@@ -100,34 +100,34 @@ class TournamentCog(Feature):
         await self._show(interaction, None, share=share)
 
     @route(ENTER)
-    async def enter(self, interaction: Interaction, tournament_id: str) -> None:
-        await self.joining.run(interaction, Enter(int(tournament_id)))
+    async def enter(self, interaction: Interaction, tournament_id: int) -> None:
+        await self.joining.run(interaction, Enter(tournament_id))
 
     @route(CHECK_IN)
-    async def check_in(self, interaction: Interaction, tournament_id: str) -> None:
+    async def check_in(self, interaction: Interaction, tournament_id: int) -> None:
         """Unlike entering, this must never cost anything."""
-        view = await self.tournaments.view(server_of(interaction), int(tournament_id))
+        view = await self.tournaments.view(server_of(interaction), tournament_id)
         if view.state.stage is Stage.CHECK_IN and not view.state.entry_of(interaction.user.id):
             await reply_privately(interaction, Card("You have not entered yet.", rows=[[enter_button(view)]]))
         else:
             await self.enter(interaction, tournament_id)
 
     @route(BRACKET)
-    async def show_bracket(self, interaction: Interaction, tournament_id: str) -> None:
-        await self._show(interaction, int(tournament_id))
+    async def show_bracket(self, interaction: Interaction, tournament_id: int) -> None:
+        await self._show(interaction, tournament_id)
 
     @route(LEAVE)
-    async def ask_to_leave(self, interaction: Interaction, tournament_id: str) -> None:
-        view = await self.tournaments.view(server_of(interaction), int(tournament_id))
+    async def ask_to_leave(self, interaction: Interaction, tournament_id: int) -> None:
+        view = await self.tournaments.view(server_of(interaction), tournament_id)
         if view.state.stage is Stage.RUNNING and view.state.still_has(interaction.user.id):
             question = "Your matches become walkovers, and your fee stays in the pot."
             await reply_privately(interaction, confirmation(question, "Yes, leave", address(GIVE_UP, view.id)))
         else:
-            await self.give_up(interaction, str(view.id))
+            await self.give_up(interaction, view.id)
 
     @route(GIVE_UP)
-    async def give_up(self, interaction: Interaction, tournament_id: str) -> None:
-        left = await self.tournaments.leave(server_of(interaction), interaction.user.id, int(tournament_id))
+    async def give_up(self, interaction: Interaction, tournament_id: int) -> None:
+        left = await self.tournaments.leave(server_of(interaction), interaction.user.id, tournament_id)
         refund = "" if left.bracket or left.charter.fee_per_match else " Your fee is returned."
         await reply_privately(interaction, Card(f"You have left {bold(left.charter.name)}.{refund}"))
 

@@ -22,7 +22,7 @@ from cogs.core.messages import place_of
 from cogs.core.text import counted, plain
 from cogs.games.backgammon.cards import REMATCH, decode_play, games_card
 from cogs.games.backgammon.wording import FACTORS, roll_name
-from cogs.matches.play import GameCog, board_link, control_id, match_of, opener, opponent_id, player_name, playing
+from cogs.matches.play import GameCog, board_link, control_id, opener, opponent_id, player_name, playing
 
 MAX_DAYS = 7
 OPENINGS = {
@@ -127,8 +127,8 @@ class BackgammonCog(GameCog):
             await reply_privately(interaction, games_card(games, interaction.user.id))
 
     @route(REMATCH)
-    async def rematch(self, interaction: Interaction, match_id: str) -> None:
-        ref, join = match_of(interaction, match_id), _action(interaction, "join")
+    async def rematch(self, interaction: Interaction, ref: MatchRef) -> None:
+        join = _action(interaction, "join")
         try:
             await self.tables.rematch(ref, place_of(interaction), join, opener(interaction))
         except AlreadyOffered as offered:
@@ -141,33 +141,30 @@ class BackgammonCog(GameCog):
                 interaction, Card("You already have a seat in the rematch.", rows=[board_link(rematch)])
             )
             return
-        await self.act_now(interaction, ref, join, Card("You have joined the rematch."))
+        await self.act_on_board(interaction, ref, None, join, Card("You have joined the rematch."))
 
     @route("backgammon.do", always=True)
-    async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
-        await self.act_on_board(interaction, match_id, step, _action(interaction, cast(ActionType, action)))
+    async def act(self, interaction: Interaction, ref: MatchRef, step: int, action: str) -> None:
+        await self.act_on_board(interaction, ref, step, _action(interaction, cast(ActionType, action)))
 
     @route("backgammon.pick", always=True)
-    async def pick(self, interaction: Interaction, match_id: str, step: str, _menu: str) -> None:
+    async def pick(self, interaction: Interaction, ref: MatchRef, step: int, _menu: str) -> None:
         draft = Action("draft", interaction.user.id, play=decode_play(picked(interaction)))
-        await self.act_on_board(interaction, match_id, step, draft)
+        await self.act_on_board(interaction, ref, step, draft)
 
     @route("backgammon.undo", always=True)
-    async def undo(self, interaction: Interaction, match_id: str, step: str) -> None:
-        await self.act_on_board(interaction, match_id, step, Action("draft", interaction.user.id))
+    async def undo(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        await self.act_on_board(interaction, ref, step, Action("draft", interaction.user.id))
 
     @route("backgammon.move", always=True)
-    async def confirm(self, interaction: Interaction, match_id: str, step: str, play: str) -> None:
+    async def confirm(self, interaction: Interaction, ref: MatchRef, step: int, play: str) -> None:
         """The button holds its play, so a captain confirms what was shown, whatever a teammate has picked since."""
-        await self.act_on_board(
-            interaction, match_id, step, Action("move", interaction.user.id, play=decode_play(play))
-        )
+        await self.act_on_board(interaction, ref, step, Action("move", interaction.user.id, play=decode_play(play)))
 
     @route("backgammon.type", always=True)
-    async def ask_for_move(self, interaction: Interaction, match_id: str, step: str) -> None:
-        ref = match_of(interaction, match_id)
+    async def ask_for_move(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
         async with playing(self.matches, interaction, ref):
-            match = await self.matches.look(ref, step=int(step))
+            match = await self.matches.look(ref, step=step)
             table: Table = match.view
             require_moving(table, interaction.user.id)
             assert table.roll
@@ -183,15 +180,14 @@ class BackgammonCog(GameCog):
             await interaction.response.send_modal(dialog)
 
     @route("backgammon.typed", always=True)
-    async def play_typed(self, interaction: Interaction, match_id: str, step: str) -> None:
-        ref = match_of(interaction, match_id)
+    async def play_typed(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
         async with playing(self.matches, interaction, ref) as presenter:
             typed = filled_in(interaction)
-            await self.tables.play_typed(ref, int(step), interaction.user.id, typed, presenter)
+            await self.tables.play_typed(ref, step, interaction.user.id, typed, presenter)
 
     @route("backgammon.quit", always=True)
-    async def ask_to_resign(self, interaction: Interaction, match_id: str, _step: str) -> None:
-        match = await self.matches.look(match_of(interaction, match_id))
+    async def ask_to_resign(self, interaction: Interaction, ref: MatchRef, _step: str) -> None:
+        match = await self.matches.look(ref)
         table: Table = match.view
         factor = table.resignation_factor(side_led_by(table, interaction.user.id))
         what, price = "set" if table.terms.chouette else "game", table.cube * factor
@@ -200,10 +196,9 @@ class BackgammonCog(GameCog):
         await reply_privately(interaction, confirmation(question, "Yes, resign", yes))
 
     @route("backgammon.resign", always=True)
-    async def resign(self, interaction: Interaction, match_id: str, _step: str, set_index: str, price: str) -> None:
-        ref = match_of(interaction, match_id)
+    async def resign(self, interaction: Interaction, ref: MatchRef, _step: str, set_index: int, price: int) -> None:
         async with playing(self.matches, interaction, ref, Card("You resigned.")) as presenter:
-            await self.tables.resign(ref, interaction.user.id, int(set_index), int(price), presenter)
+            await self.tables.resign(ref, interaction.user.id, set_index, price, presenter)
 
 
 def _action(interaction: Interaction, type_: ActionType) -> Action:

@@ -11,7 +11,7 @@ from bot.games.craps.rules.bets import Bet, OddsLimit, bet_by_key
 from bot.games.craps.rules.game import CLOSED, NO_SEAT
 from bot.games.craps.rules.state import MAX_BET, Action, ActionType, Seat, Table
 from bot.games.craps.service import CrapsTables
-from bot.matches.presenter import Snapshot
+from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from bot.servers.service import Area
 from cogs.core.cards import Card, reply_privately
@@ -23,7 +23,7 @@ from cogs.core.text import plain
 from cogs.games.craps import slip
 from cogs.games.craps.cards import ASK_TO_LEAVE, SLIP, STAKE
 from cogs.games.craps.wording import OTHER_STAKE
-from cogs.matches.play import GameCog, match_of, open_privately, opener, player_name
+from cogs.matches.play import GameCog, open_privately, opener, player_name
 
 LEAVE = "craps.leave"
 TYPED_STAKE = "craps.typed"
@@ -57,78 +57,76 @@ class CrapsCog(GameCog):
         await self.tables.sit(server_id, place, join, limit, opener(interaction))
 
     @route("craps.do")
-    async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
-        await self.act_on_board(interaction, match_id, step, _action(interaction, cast(ActionType, action)))
+    async def act(self, interaction: Interaction, ref: MatchRef, step: int, action: str) -> None:
+        await self.act_on_board(interaction, ref, step, _action(interaction, cast(ActionType, action)))
 
     @route("craps.bet")
-    async def bet(self, interaction: Interaction, match_id: str, step: str, key: str) -> None:
-        await self.act_on_board(interaction, match_id, step, _action(interaction, "bet", bet_by_key(key)))
+    async def bet(self, interaction: Interaction, ref: MatchRef, step: int, key: str) -> None:
+        await self.act_on_board(interaction, ref, step, _action(interaction, "bet", bet_by_key(key)))
 
     @route(STAKE)
-    async def choose_stake(self, interaction: Interaction, match_id: str) -> None:
+    async def choose_stake(self, interaction: Interaction, ref: MatchRef) -> None:
         """A menu may stay open over a roll or two, and a stake means the same after them."""
         if (stake := picked(interaction)) == OTHER_STAKE:
-            await interaction.response.send_modal(_stake_form(match_id))
+            await interaction.response.send_modal(_stake_form(ref))
         else:
-            step = (await self.matches.look(match_of(interaction, match_id))).step
-            await self.act_on_board(interaction, match_id, str(step), _action(interaction, "stake", stake=int(stake)))
+            step = (await self.matches.look(ref)).step
+            await self.act_on_board(interaction, ref, step, _action(interaction, "stake", stake=int(stake)))
 
     @route(ASK_TO_LEAVE)
-    async def ask_to_leave(self, interaction: Interaction, match_id: str) -> None:
-        hand = await _current_hand(self.matches, interaction, match_id)
+    async def ask_to_leave(self, interaction: Interaction, ref: MatchRef) -> None:
+        hand = await _current_hand(self.matches, interaction, ref)
         question = _leave_question(hand.view, interaction.user.id)
         await open_privately(interaction, hand, confirmation(question, "Yes, leave", address(LEAVE, hand.ref.id)))
 
     @route(LEAVE)
-    async def leave(self, interaction: Interaction, match_id: str) -> None:
-        await self.act_now(
-            interaction, match_of(interaction, match_id), _action(interaction, "leave"), Card("You left the table.")
-        )
+    async def leave(self, interaction: Interaction, ref: MatchRef) -> None:
+        await self.act_on_board(interaction, ref, None, _action(interaction, "leave"), Card("You left the table."))
 
     @route(SLIP)
-    async def open_slip(self, interaction: Interaction, match_id: str) -> None:
-        hand = await _current_hand(self.matches, interaction, match_id)
+    async def open_slip(self, interaction: Interaction, ref: MatchRef) -> None:
+        hand = await _current_hand(self.matches, interaction, ref)
         await open_privately(interaction, hand, slip.slip_card(hand, interaction.user.id))
 
     @route(slip.PAYOUTS)
-    async def show_payouts(self, interaction: Interaction, match_id: str) -> None:
-        await reply_privately(interaction, slip.payouts_card(await _current_hand(self.matches, interaction, match_id)))
+    async def show_payouts(self, interaction: Interaction, ref: MatchRef) -> None:
+        await reply_privately(interaction, slip.payouts_card(await _current_hand(self.matches, interaction, ref)))
 
     @route(slip.PICK)
-    async def bet_from_slip(self, interaction: Interaction, match_id: str, point: str, stake: str, _menu: str) -> None:
+    async def bet_from_slip(self, interaction: Interaction, ref: MatchRef, point: int, stake: int, _menu: str) -> None:
         bet = bet_by_key(picked(interaction))
-        action = _action(interaction, "bet", bet, int(stake), int(point))
-        await self._act_on_slip(interaction, match_id, action, lambda seat: slip.bet_receipt(seat, bet))
+        action = _action(interaction, "bet", bet, stake, point)
+        await self._act_on_slip(interaction, ref, action, lambda seat: slip.bet_receipt(seat, bet))
 
     @route(slip.TAKE_DOWN)
-    async def take_down(self, interaction: Interaction, match_id: str) -> None:
+    async def take_down(self, interaction: Interaction, ref: MatchRef) -> None:
         bet = None if (key := picked(interaction)) == slip.EVERYTHING else bet_by_key(key)
         notice = f"✅ **{bet.name}** is down." if bet else "✅ All that could come down is down."
-        await self._act_on_slip(interaction, match_id, _action(interaction, "take_down", bet), lambda _: notice)
+        await self._act_on_slip(interaction, ref, _action(interaction, "take_down", bet), lambda _: notice)
 
     @route(slip.SET_STAKE)
-    async def choose_stake_on_slip(self, interaction: Interaction, match_id: str) -> None:
+    async def choose_stake_on_slip(self, interaction: Interaction, ref: MatchRef) -> None:
         if (stake := picked(interaction)) == OTHER_STAKE:
-            await interaction.response.send_modal(_stake_form(match_id))
+            await interaction.response.send_modal(_stake_form(ref))
         else:
-            await self._set_stake(interaction, match_id, int(stake))
+            await self._set_stake(interaction, ref, int(stake))
 
     @route(TYPED_STAKE)
-    async def type_stake(self, interaction: Interaction, match_id: str) -> None:
+    async def type_stake(self, interaction: Interaction, ref: MatchRef) -> None:
         digits = filled_in(interaction).strip().replace(",", "")
-        await self._set_stake(interaction, match_id, int(digits) if digits.isdecimal() else None)
+        await self._set_stake(interaction, ref, int(digits) if digits.isdecimal() else None)
 
     @route(slip.PLAY)
-    async def act_from_slip(self, interaction: Interaction, match_id: str, action: str) -> None:
+    async def act_from_slip(self, interaction: Interaction, ref: MatchRef, action: str) -> None:
         notice = "✅ You have handed on the dice." if action == "hand_on" else "✅ You have fresh chips."
-        await self._act_on_slip(interaction, match_id, _action(interaction, cast(ActionType, action)), lambda _: notice)
+        await self._act_on_slip(interaction, ref, _action(interaction, cast(ActionType, action)), lambda _: notice)
 
-    async def _set_stake(self, interaction: Interaction, match_id: str, stake: int | None) -> None:
+    async def _set_stake(self, interaction: Interaction, ref: MatchRef, stake: int | None) -> None:
         action = _action(interaction, "stake", stake=stake)
-        await self._act_on_slip(interaction, match_id, action, lambda seat: f"✅ Each bet is now **{seat.stake:,}**.")
+        await self._act_on_slip(interaction, ref, action, lambda seat: f"✅ Each bet is now **{seat.stake:,}**.")
 
     async def _act_on_slip(
-        self, interaction: Interaction, match_id: str, action: Action, notice: Callable[[Seat], str]
+        self, interaction: Interaction, ref: MatchRef, action: Action, notice: Callable[[Seat], str]
     ) -> None:
         """Whatever happens, the slip is redrawn with a notice of it."""
 
@@ -136,15 +134,15 @@ class CrapsCog(GameCog):
             return slip.slip_card(hand, action.player, notice(hand.view.seat(action.player)))
 
         try:
-            await self.act_now(interaction, match_of(interaction, match_id), action, receipt)
+            await self.act_on_board(interaction, ref, None, action, receipt)
         except Refusal as refusal:  # A menu that is not redrawn keeps showing the pick, as if it had been taken.
-            hand = await _current_hand(self.matches, interaction, match_id)
+            hand = await _current_hand(self.matches, interaction, ref)
             await reply_privately(interaction, slip.slip_card(hand, action.player, f"⚠️ {plain(str(refusal))}"))
 
 
-async def _current_hand(matches: Matches, interaction: Interaction, match_id: str) -> Snapshot[Table]:
+async def _current_hand(matches: Matches, interaction: Interaction, ref: MatchRef) -> Snapshot[Table]:
     """Each hand is a match of its own, so the id may name an earlier one."""
-    return await matches.look(await matches.latest(match_of(interaction, match_id)))
+    return await matches.look(await matches.latest(ref))
 
 
 def _action(
@@ -158,9 +156,9 @@ def _action(
     return Action(type_, interaction.user.id, player_name(interaction), bet, stake, point)
 
 
-def _stake_form(match_id: str) -> discord.ui.Modal:
+def _stake_form(ref: MatchRef) -> discord.ui.Modal:
     label = f"Chips for each bet, up to {MAX_BET:,}"
-    return form("Your stake", address(TYPED_STAKE, match_id), label, shortest=1, longest=10, example="12")
+    return form("Your stake", address(TYPED_STAKE, ref.id), label, shortest=1, longest=10, example="12")
 
 
 def _leave_question(table: Table, player: int) -> str:

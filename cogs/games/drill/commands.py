@@ -9,6 +9,7 @@ from discord import app_commands
 from bot.core.errors import Refusal
 from bot.games.drill.rules import Action, ActionType
 from bot.games.drill.service import AlreadyOpen, Drills
+from bot.matches.presenter import MatchRef
 from bot.servers.service import Area
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction, route, server_of
@@ -16,7 +17,7 @@ from cogs.core.controls import turn_page
 from cogs.core.help import Topic
 from cogs.core.messages import place_of
 from cogs.games.drill.cards import AGAIN, ANSWER, SHOW_BESTS, TURN_BESTS, bests_card, late_note
-from cogs.matches.play import GameCog, board_link, match_of, opener, player_name, playing
+from cogs.matches.play import GameCog, board_link, opener, player_name, playing
 
 DRILL_HELP = Topic(
     "Drill and wheel",
@@ -53,8 +54,8 @@ class DrillCog(GameCog):
             await self.drills.open(server_id, place, join, opener(interaction), solo=solo, invited=invited)
 
     @route(AGAIN)
-    async def again(self, interaction: Interaction, match_id: str) -> None:
-        ref, join = match_of(interaction, match_id), _join(interaction)
+    async def again(self, interaction: Interaction, ref: MatchRef) -> None:
+        join = _join(interaction)
         try:
             await self.drills.again(ref, place_of(interaction), join, opener(interaction))
         except AlreadyOpen as found:
@@ -62,35 +63,33 @@ class DrillCog(GameCog):
                 rows = [board_link(await self.matches.look(found.drill))]
                 await reply(interaction, Card("You are already in the next drill.", rows=rows), private=True)
                 return
-            await self.act_now(interaction, found.drill, join, Card("You have joined the next race."))
+            await self.act_on_board(interaction, found.drill, None, join, Card("You have joined the next race."))
 
     @route(SHOW_BESTS)
     async def show_bests(self, interaction: Interaction) -> None:
         await reply(interaction, await self._bests(interaction, 0), private=True)
 
     @route(TURN_BESTS)
-    async def turn_bests(self, interaction: Interaction, number: str) -> None:
-        await turn_page(interaction, await self._bests(interaction, int(number)))
+    async def turn_bests(self, interaction: Interaction, number: int) -> None:
+        await turn_page(interaction, await self._bests(interaction, number))
 
     async def _bests(self, interaction: Interaction, number: int) -> Card:
         bests = await self.drills.bests(server_of(interaction), interaction.user.id, number)
         return bests_card(bests, player_name(interaction))
 
     @route("drill.do", always=True)
-    async def act(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:
+    async def act(self, interaction: Interaction, ref: MatchRef, step: int, type_: str) -> None:
         action = Action(cast(ActionType, type_), interaction.user.id, player_name(interaction))
-        await self.act_on_board(interaction, match_id, step, action)
+        await self.act_on_board(interaction, ref, step, action)
 
     @route("drill.solo", always=True)
-    async def start_solo(self, interaction: Interaction, match_id: str, step: str) -> None:
-        ref = match_of(interaction, match_id)
+    async def start_solo(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
         async with playing(self.matches, interaction, ref) as presenter:
-            await self.drills.start_solo(ref, int(step), interaction.user.id, presenter)
+            await self.drills.start_solo(ref, step, interaction.user.id, presenter)
 
     @route(ANSWER, always=True)
-    async def answer(self, interaction: Interaction, match_id: str, question: str, place: str) -> None:
-        ref = match_of(interaction, match_id)
-        answer = Action("answer", interaction.user.id, question=int(question), place=int(place))
+    async def answer(self, interaction: Interaction, ref: MatchRef, question: int, place: int) -> None:
+        answer = Action("answer", interaction.user.id, question=question, place=place)
         async with playing(self.matches, interaction, ref, partial(late_note, answer)) as presenter:
             await self.drills.answer(ref, answer, presenter)
 

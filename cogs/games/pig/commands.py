@@ -30,7 +30,7 @@ from cogs.games.pig.review_cards import (
     summary_card,
 )
 from cogs.matches.archive import require_viewable, suggest_matches
-from cogs.matches.play import GameCog, match_of, opener, opponent_id, player_name
+from cogs.matches.play import GameCog, opener, opponent_id, player_name
 
 PIG_HELP = Topic(
     "Pig",
@@ -100,33 +100,33 @@ class PigCog(GameCog):
         await reply(interaction, leaderboard_card(await self.pig_leaderboard.page(server_of(interaction), 0)))
 
     @route(REMATCH)
-    async def rematch(self, interaction: Interaction, match_id: str) -> None:
-        ref, join = match_of(interaction, match_id), _action(interaction, "join")
+    async def rematch(self, interaction: Interaction, ref: MatchRef) -> None:
+        join = _action(interaction, "join")
         try:
             await self.tables.rematch(ref, place_of(interaction), join, opener(interaction))
         except RematchOffered as offered:
-            await self.act_now(interaction, offered.rematch, join, Card("You have joined the rematch."))
+            await self.act_on_board(interaction, offered.rematch, None, join, Card("You have joined the rematch."))
 
     @route(REVIEW)
-    async def open_review(self, interaction: Interaction, match_id: str) -> None:
-        await self._show_review(interaction, match_of(interaction, match_id))
+    async def open_review(self, interaction: Interaction, ref: MatchRef) -> None:
+        await self._show_review(interaction, ref)
 
     @route(SHOW_SUMMARY)
-    async def back_to_summary(self, interaction: Interaction, match_id: str, side: str) -> None:
-        game = await self.reviews.game(match_of(interaction, match_id))
+    async def back_to_summary(self, interaction: Interaction, ref: MatchRef, side: int) -> None:
+        game = await self.reviews.game(ref)
         await _defer_to_own_copy(interaction)
         review = await self.reviews.of(game)
-        await replace(interaction, summary_card(game, review, int(side), await self.reviews.chart(review, int(side))))
+        await replace(interaction, summary_card(game, review, side, await self.reviews.chart(review, side)))
 
     @route(SHOW_MISTAKES)
-    async def list_mistakes(self, interaction: Interaction, match_id: str, side: str, number: str) -> None:
-        game = await self.reviews.game(match_of(interaction, match_id))
+    async def list_mistakes(self, interaction: Interaction, ref: MatchRef, side: int, number: int) -> None:
+        game = await self.reviews.game(ref)
         await _defer_to_own_copy(interaction)
-        await replace(interaction, mistakes_card(game, await self.reviews.of(game), int(side), int(number)))
+        await replace(interaction, mistakes_card(game, await self.reviews.of(game), side, number))
 
     @route(TURN_LEADERBOARD)
-    async def turn_leaderboard(self, interaction: Interaction, number: str) -> None:
-        season = await self.pig_leaderboard.page(server_of(interaction), int(number))
+    async def turn_leaderboard(self, interaction: Interaction, number: int) -> None:
+        season = await self.pig_leaderboard.page(server_of(interaction), number)
         await turn_page(interaction, leaderboard_card(season))
 
     async def _show_review(self, interaction: Interaction, ref: MatchRef, *, share: bool = False) -> None:
@@ -141,13 +141,12 @@ class PigCog(GameCog):
         await replace(interaction, summary_card(game, review, side, await self.reviews.chart(review, side)))
 
     @route("pig.do", always=True)
-    async def act(self, interaction: Interaction, match_id: str, step: str, action: str) -> None:
-        await self.act_on_board(interaction, match_id, step, _action(interaction, cast(ActionType, action)))
+    async def act(self, interaction: Interaction, ref: MatchRef, step: int, action: str) -> None:
+        await self.act_on_board(interaction, ref, step, _action(interaction, cast(ActionType, action)))
 
     @route("pig.quit", always=True)
-    async def ask_to_leave(self, interaction: Interaction, match_id: str, _step: str) -> None:
+    async def ask_to_leave(self, interaction: Interaction, ref: MatchRef, _step: str) -> None:
         """The step is ignored, or every roll would make this button stale for the players who wait."""
-        ref = match_of(interaction, match_id)
         table: Table = (await self.matches.look(ref)).view
         if interaction.user.id not in table.players:
             raise Refusal(NOT_YOUR_GAME)
@@ -155,9 +154,8 @@ class PigCog(GameCog):
         await reply_privately(interaction, confirmation(question, "Yes, leave", address("pig.leave", ref.id)))
 
     @route("pig.leave", always=True)
-    async def leave(self, interaction: Interaction, match_id: str) -> None:
-        ref = match_of(interaction, match_id)
-        await self.act_now(interaction, ref, _action(interaction, "leave"), Card("You left the game."))
+    async def leave(self, interaction: Interaction, ref: MatchRef) -> None:
+        await self.act_on_board(interaction, ref, None, _action(interaction, "leave"), Card("You left the game."))
 
 
 def _action(interaction: Interaction, type_: ActionType) -> Action:

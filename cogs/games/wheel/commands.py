@@ -108,69 +108,66 @@ class WheelCog(GameCog):
         await self.matches.act(ref, None, repost, opener(interaction))
 
     @route("wheel.pick", always=True)
-    async def pick(self, interaction: Interaction, match_id: str, step: str) -> None:
-        await self.ask_amount(interaction, match_id, step, picked(interaction))
+    async def pick(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        await self.ask_amount(interaction, ref, step, int(picked(interaction)))
         # A menu keeps showing its pick until it is redrawn, and picking the same again does nothing.
-        await self.matches.show(match_of(interaction, match_id), BoardPresenter(self.client.boards))
+        await self.matches.show(ref, BoardPresenter(self.client.boards))
 
     @route("wheel.amount", always=True)
-    async def ask_amount(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
-        ref = match_of(interaction, match_id)
+    async def ask_amount(self, interaction: Interaction, ref: MatchRef, step: int, forfeit: int) -> None:
         async with playing(self.matches, interaction, ref):
-            match = await self.matches.look(ref, step=int(step))
+            match = await self.matches.look(ref, step=step)
             wheel: WheelState = match.view
-            now = next((str(one.amount) for one in wheel.by(interaction.user.id) if one.forfeit == int(forfeit)), "")
+            now = next((str(one.amount) for one in wheel.by(interaction.user.id) if one.forfeit == forfeit), "")
             label = "Your pledge" + (f" in {wheel.unit}" if wheel.unit else "") + (" (0 withdraws it)" if now else "")
-            title, id_ = clip(wheel.forfeits[int(forfeit)], 45), control_id(match, "pledge", forfeit)
+            title, id_ = clip(wheel.forfeits[forfeit], 45), control_id(match, "pledge", forfeit)
             await interaction.response.send_modal(
                 form(title, id_, label, shortest=1, longest=30, value=now, example="20")
             )
 
     @route("wheel.pledge", always=True)
-    async def pledge(self, interaction: Interaction, match_id: str, step: str, forfeit: str) -> None:
-        ref = match_of(interaction, match_id)
+    async def pledge(self, interaction: Interaction, ref: MatchRef, step: int, forfeit: int) -> None:
         async with playing(self.matches, interaction, ref) as presenter:
-            match = await self.matches.look(ref, step=int(step))
+            match = await self.matches.look(ref, step=step)
             try:
                 amount = read_amount(filled_in(interaction), match.view.unit)
             except Refusal as refusal:
                 retry = button("Try again", control_id(match, "amount", forfeit), ButtonStyle.primary)
                 await reply_privately(interaction, Card(plain(str(refusal)), rows=[[retry]]))
                 return
-            pledge = replace(_action(interaction, "pledge"), forfeit=int(forfeit), amount=amount)
-            await self.matches.act(ref, int(step), pledge, presenter)
+            pledge = replace(_action(interaction, "pledge"), forfeit=forfeit, amount=amount)
+            await self.matches.act(ref, step, pledge, presenter)
             # Not as the presenter's receipt, which would use up the answer that can edit the board.
             await reply_privately(
                 interaction, own_card(await self.matches.look(ref), interaction.user.id, pledge.forfeit)
             )
 
     @route("wheel.volunteer", always=True)
-    async def volunteer(self, interaction: Interaction, match_id: str, step: str) -> None:
-        await self.act_on_board(interaction, match_id, step, _action(interaction, "volunteer"))
+    async def volunteer(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        await self.act_on_board(interaction, ref, step, _action(interaction, "volunteer"))
 
     @route("wheel.ask", always=True)
-    async def ask(self, interaction: Interaction, match_id: str, step: str, type_: str) -> None:
-        await self._ask(interaction, match_id, step, _action(interaction, type_))
+    async def ask(self, interaction: Interaction, ref: MatchRef, step: int, type_: str) -> None:
+        await self._ask(interaction, ref, step, _action(interaction, type_))
 
     @route("wheel.strike", always=True)
-    async def ask_to_strike(self, interaction: Interaction, match_id: str, step: str) -> None:
-        await self._ask(interaction, match_id, step, _action(interaction, "strike", int(picked(interaction))))
+    async def ask_to_strike(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
+        await self._ask(interaction, ref, step, _action(interaction, "strike", int(picked(interaction))))
 
     @route("wheel.do", always=True)
-    async def confirm(self, interaction: Interaction, match_id: str, step: str, type_: str, target: str) -> None:
-        action = _action(interaction, type_, int(target))
-        await self.act_on_board(interaction, match_id, step, action, Card(_DONE[type_]))
+    async def confirm(self, interaction: Interaction, ref: MatchRef, step: int, type_: str, target: int) -> None:
+        action = _action(interaction, type_, target)
+        await self.act_on_board(interaction, ref, step, action, Card(_DONE[type_]))
 
     @route(SHOW_PLEDGES, always=True)
-    async def show_pledges(self, interaction: Interaction, match_id: str, number: str) -> None:
-        match = await self.matches.look(match_of(interaction, match_id))
-        card = pledges_card(match, interaction.user.id, int(number), moderates=_moderates(interaction))
+    async def show_pledges(self, interaction: Interaction, ref: MatchRef, number: int) -> None:
+        match = await self.matches.look(ref)
+        card = pledges_card(match, interaction.user.id, number, moderates=_moderates(interaction))
         await reply_privately(interaction, card)
 
-    async def _ask(self, interaction: Interaction, match_id: str, step: str, action: Action) -> None:
-        ref = match_of(interaction, match_id)
+    async def _ask(self, interaction: Interaction, ref: MatchRef, step: int, action: Action) -> None:
         async with playing(self.matches, interaction, ref):
-            match = await self.matches.look(ref, step=int(step))
+            match = await self.matches.look(ref, step=step)
             require_allowed(match.view, action)
             await open_privately(interaction, match, confirmation_card(match, action))
 

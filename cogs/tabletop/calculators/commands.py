@@ -134,13 +134,13 @@ class CalculatorCog(Feature):
         await reply(interaction, construct_cards.builder(build, tab), private=not share)
 
     @route(construct_cards.OPEN)
-    async def open_builder_tab(self, interaction: Interaction, tab: str, packed: str) -> None:
-        await turn_page(interaction, construct_cards.builder(construct_cards.unpack(packed), Tab(tab)))
+    async def open_builder_tab(self, interaction: Interaction, tab: Tab, packed: str) -> None:
+        await turn_page(interaction, construct_cards.builder(construct_cards.unpack(packed), tab))
 
     @route(construct_cards.SET)
-    async def change_build(self, interaction: Interaction, tab: str, field: str, packed: str) -> None:
+    async def change_build(self, interaction: Interaction, tab: Tab, field: str, packed: str) -> None:
         build = _changed_build(construct_cards.unpack(packed), field, all_picked(interaction))
-        await turn_page(interaction, construct_cards.builder(build, Tab(tab)))
+        await turn_page(interaction, construct_cards.builder(build, tab))
 
     @group.command(description="Price a magic weapon, armour or shield (D&D 3.5)")
     @app_commands.describe(description="Such as: +2 cold iron keen longsword, or +1/+1 dire flail", share=SHARE)
@@ -232,8 +232,8 @@ class CalculatorCog(Feature):
         await reply(interaction, card, private=not share)
 
     @route(weapon_cards.RANKING)
-    async def turn_weapon_ranking(self, interaction: Interaction, st: str, page: str) -> None:
-        await turn_page(interaction, weapon_cards.ranking(int(st), int(page)))
+    async def turn_weapon_ranking(self, interaction: Interaction, st: int, page: int) -> None:
+        await turn_page(interaction, weapon_cards.ranking(st, page))
 
 
 def _changed_build(build: Build, field: str, values: list[str]) -> Build:

@@ -102,26 +102,26 @@ class CharacterCog(Feature):
         await interaction.response.send_modal(cards.block_form(text, *target))
 
     @route(cards.OVERWRITE)
-    async def confirm_overwrite(self, interaction: Interaction, character_id: str, version: str, digest: str) -> None:
+    async def confirm_overwrite(self, interaction: Interaction, character_id: int, version: str, digest: str) -> None:
         await defer(interaction)
-        saved = await self.characters.overwrite(actor_of(interaction), int(character_id), version, digest)
+        saved = await self.characters.overwrite(actor_of(interaction), character_id, version, digest)
         await replace(interaction, _saved_or_question(interaction, saved))
 
     @route(generic_cards.EDIT)
-    async def press_edit(self, interaction: Interaction, character_id: str) -> None:
-        await _open_form(interaction, await self.characters.own(actor_of(interaction), int(character_id)))
+    async def press_edit(self, interaction: Interaction, character_id: int) -> None:
+        await _open_form(interaction, await self.characters.own(actor_of(interaction), character_id))
 
     @route(generic_cards.NOTES)
-    async def show_notes(self, interaction: Interaction, character_id: str) -> None:
-        character = await self.characters.get(server_of(interaction), int(character_id))
+    async def show_notes(self, interaction: Interaction, character_id: int) -> None:
+        character = await self.characters.get(server_of(interaction), character_id)
         await reply(interaction, generic_cards.notes(character), private=True)
 
     @route(generic_cards.COUNT)
-    async def count(self, interaction: Interaction, character_id: str, *step: str) -> None:
+    async def count(self, interaction: Interaction, character_id: int, *step: str) -> None:
         """A button has the step in its id, and a menu in the chosen value."""
         name, seen, left = step if len(step) == 3 else picked(interaction).split(":")
         character, is_counted = await self.characters.count(
-            actor_of(interaction), int(character_id), name, int(seen), int(left)
+            actor_of(interaction), character_id, name, int(seen), int(left)
         )
         await replace(interaction, sheet_of(character, interaction.user))
         if not is_counted:
@@ -129,8 +129,8 @@ class CharacterCog(Feature):
             await reply(interaction, notice, private=True)
 
     @route(generic_cards.REST)
-    async def long_rest(self, interaction: Interaction, character_id: str) -> None:
-        character = await self.characters.long_rest(actor_of(interaction), int(character_id))
+    async def long_rest(self, interaction: Interaction, character_id: int) -> None:
+        character = await self.characters.long_rest(actor_of(interaction), character_id)
         await replace(interaction, sheet_of(character, interaction.user))
 
     @app_commands.command(description="Roll six ability scores, without saving them")
@@ -159,10 +159,10 @@ class CharacterCog(Feature):
             await reply(interaction, new_character_card(outcome, interaction.user))
 
     @route(cards.REROLL)
-    async def confirm_reroll(self, interaction: Interaction, character_id: str, species: str, method: str) -> None:
+    async def confirm_reroll(self, interaction: Interaction, character_id: int, species: str, method: str) -> None:
         chosen = chosen_method(method, Species(species) if species else None)
         assert chosen, "the button names a species or a method"
-        new = await self.characters.reroll(owner_of(interaction), int(character_id), chosen)
+        new = await self.characters.reroll(owner_of(interaction), character_id, chosen)
         await replace(interaction, Card(f"{bold(new.character.name)} is rerolled."))
         await reply(interaction, new_character_card(new, interaction.user))
 
@@ -198,8 +198,8 @@ class CharacterCog(Feature):
         await reply(interaction, question, private=True)
 
     @route(cards.DELETE)
-    async def confirm_delete(self, interaction: Interaction, character_id: str) -> None:
-        deletion = await self.characters.delete(owner_of(interaction), int(character_id))
+    async def confirm_delete(self, interaction: Interaction, character_id: int) -> None:
+        deletion = await self.characters.delete(owner_of(interaction), character_id)
         await replace(interaction, cards.deleted(deletion))
 
     @group.command(description="Rest for the night, to heal and regain spells")

@@ -79,29 +79,29 @@ class CheckCog(TraitSuggestions):
             await reply(interaction, Card(show(await self.checks.check(actor, player, check, bonus))))
 
     @route(cards.ANSWER)
-    async def answer(self, interaction: Interaction, call_id: str, mode: str) -> None:
+    async def answer(self, interaction: Interaction, call_id: int, mode: str) -> None:
         assert interaction.message
         actor, own_mode = actor_of(interaction), cast(Mode | None, mode or None)
-        _, rolled = await self.checks.answer(actor, int(call_id), own_mode, interaction.message.id)
-        await self.live_cards.show(actor.card(CALL_CARD, int(call_id)), interaction)
+        _, rolled = await self.checks.answer(actor, call_id, own_mode, interaction.message.id)
+        await self.live_cards.show(actor.card(CALL_CARD, call_id), interaction)
         if not rolled:
             await reply(interaction, Card("You have already rolled for this."), private=True)
 
     @route(cards.THE_REST)
-    async def roll_the_rest(self, interaction: Interaction, call_id: str) -> None:
+    async def roll_the_rest(self, interaction: Interaction, call_id: int) -> None:
         assert interaction.message
         dm = actor_of(interaction)
-        await self.checks.roll_the_rest(dm, int(call_id), interaction.message.id)
-        await self.live_cards.show(dm.card(CALL_CARD, int(call_id)), interaction)
+        await self.checks.roll_the_rest(dm, call_id, interaction.message.id)
+        await self.live_cards.show(dm.card(CALL_CARD, call_id), interaction)
 
     @route(cards.DM_VIEW)
-    async def show_dm(self, interaction: Interaction, call_id: str) -> None:
-        view = await self.checks.call_view_for_dm(actor_of(interaction), int(call_id))
+    async def show_dm(self, interaction: Interaction, call_id: int) -> None:
+        view = await self.checks.call_view_for_dm(actor_of(interaction), call_id)
         await reply_privately(interaction, cards.call_for_dm(view))
 
     @route(cards.OPEN)
-    async def open_secret(self, interaction: Interaction, session_id: str, roll_id: str) -> None:
-        text = await self.checks.open_secret(actor_of(interaction), SecretRollRef(int(session_id), int(roll_id)))
+    async def open_secret(self, interaction: Interaction, session_id: int, roll_id: int) -> None:
+        text = await self.checks.open_secret(actor_of(interaction), SecretRollRef(session_id, roll_id))
         await reply(interaction, Card(text), private=True)
 
     async def _render(self, ref: LiveRef) -> Card | None:

@@ -23,85 +23,87 @@ class TrackerCog(Feature):
     area = Area.SESSIONS
 
     @route("combat.next")
-    async def next_turn(self, interaction: Interaction, combat_id: str, step: str) -> None:
+    async def next_turn(self, interaction: Interaction, combat_id: int, step: int) -> None:
         await self._press(interaction, combat_id, step, do.Next())
 
     @route("combat.back")
-    async def back(self, interaction: Interaction, combat_id: str, step: str) -> None:
-        seen = Seen(int(combat_id), int(step))
+    async def back(self, interaction: Interaction, combat_id: int, step: int) -> None:
+        seen = Seen(combat_id, step)
         await self.trackers.act(interaction, lambda _: [do.Back()], seen, permission=Permission.DM)
 
     @route("combat.attack")
     async def attack(
-        self, interaction: Interaction, combat_id: str, step: str, who: str, target: str, last: str = ""
+        self, interaction: Interaction, combat_id: int, step: int, who: int, target: int, last: str = ""
     ) -> None:
-        await self._press(interaction, combat_id, step, do.Strike(int(who), int(target), ends_turn=bool(last)))
+        await self._press(interaction, combat_id, step, do.Strike(who, target, ends_turn=bool(last)))
 
     @route("combat.attack_picked")
-    async def attack_picked(self, interaction: Interaction, combat_id: str, step: str, who: str, _first: str) -> None:
-        await self.attack(interaction, combat_id, step, who, picked(interaction))
+    async def attack_picked(self, interaction: Interaction, combat_id: int, step: int, who: int, _first: str) -> None:
+        await self.attack(interaction, combat_id, step, who, int(picked(interaction)))
 
     @route("combat.wield")
-    async def wield(self, interaction: Interaction, combat_id: str, step: str, who: str, *weapon: str) -> None:
+    async def wield(self, interaction: Interaction, combat_id: int, step: int, who: int, *weapon: str) -> None:
         """A button names its weapon, and a menu does not."""
-        await self._press(interaction, combat_id, step, do.Wield(int(who), ":".join(weapon) or picked(interaction)))
+        await self._press(interaction, combat_id, step, do.Wield(who, ":".join(weapon) or picked(interaction)))
 
     @route("combat.pick_up")
-    async def pick_up(self, interaction: Interaction, combat_id: str, step: str, who: str) -> None:
-        await self._press(interaction, combat_id, step, do.PickUp(int(who)))
+    async def pick_up(self, interaction: Interaction, combat_id: int, step: int, who: int) -> None:
+        await self._press(interaction, combat_id, step, do.PickUp(who))
 
     @route("combat.answer")
-    async def answer(self, interaction: Interaction, combat_id: str, step: str, parries: str) -> None:
+    async def answer(self, interaction: Interaction, combat_id: int, step: int, parries: str) -> None:
         await self._press(interaction, combat_id, step, do.AnswerHit(parries == "1"))
 
     @route("combat.death_save")
-    async def death_save(self, interaction: Interaction, combat_id: str, step: str, who: str) -> None:
+    async def death_save(self, interaction: Interaction, combat_id: int, step: int, who: int) -> None:
         """A `who` of 0 stands for the presser's own character."""
-        seen = Seen(int(combat_id), int(step))
-        await self.trackers.act(interaction, lambda roster: [do.DeathSave(int(who) or roster.own().id)], seen)
+        seen = Seen(combat_id, step)
+        await self.trackers.act(interaction, lambda roster: [do.DeathSave(who or roster.own().id)], seen)
 
     @route("combat.declare")
-    async def declare(self, interaction: Interaction, combat_id: str, step: str, intent: str, target: str = "") -> None:
-        declared = Declaration(Intent(intent), int(target) if target else None)
+    async def declare(
+        self, interaction: Interaction, combat_id: int, step: int, intent: Intent, target: str = ""
+    ) -> None:
+        declared = Declaration(intent, int(target) if target else None)
         await self.trackers.act(
-            interaction, lambda roster: [do.Declare(roster.own().id, declared)], Seen(int(combat_id), int(step))
+            interaction, lambda roster: [do.Declare(roster.own().id, declared)], Seen(combat_id, step)
         )
 
     @route("combat.declare_picked")
-    async def declare_picked(self, interaction: Interaction, combat_id: str, step: str, _first: str) -> None:
+    async def declare_picked(self, interaction: Interaction, combat_id: int, step: int, _first: str) -> None:
         await self.declare(interaction, combat_id, step, Intent.ATTACK, picked(interaction))
 
     @route("combat.weapons")
-    async def show_weapons(self, interaction: Interaction, combat_id: str, _step: str, who: str = "") -> None:
+    async def show_weapons(self, interaction: Interaction, combat_id: int, _step: str, who: str = "") -> None:
         """With no `who`, for the presser's own character."""
         actor = actor_of(interaction)
-        tracker = await self.combats.get_tracker(actor, Seen(int(combat_id)), privately=True)
+        tracker = await self.combats.get_tracker(actor, Seen(combat_id), privately=True)
         roster = await self.combats.roster(actor)
         wielder = roster.controlled(int(who)) if who else roster.own()
         await reply_privately(interaction, weapons_card(tracker, wielder.id))
 
     @route("combat.join")
-    async def join(self, interaction: Interaction, combat_id: str) -> None:
+    async def join(self, interaction: Interaction, combat_id: int) -> None:
         actor = actor_of(interaction)
-        await self.trackers.show(interaction, self.combats.join(actor, Seen(int(combat_id)), actor.id))
+        await self.trackers.show(interaction, self.combats.join(actor, Seen(combat_id), actor.id))
 
     @route("combat.undo")
-    async def undo(self, interaction: Interaction, combat_id: str, step: str) -> None:
-        await self.trackers.show(interaction, self.combats.undo(actor_of(interaction), Seen(int(combat_id), int(step))))
+    async def undo(self, interaction: Interaction, combat_id: int, step: int) -> None:
+        await self.trackers.show(interaction, self.combats.undo(actor_of(interaction), Seen(combat_id, step)))
 
     @route("combat.details")
-    async def show_details(self, interaction: Interaction, combat_id: str, number: str) -> None:
-        tracker = await self.combats.get_tracker(actor_of(interaction), Seen(int(combat_id)), privately=True)
-        await reply_privately(interaction, details_card(tracker, int(number)))
+    async def show_details(self, interaction: Interaction, combat_id: int, number: int) -> None:
+        tracker = await self.combats.get_tracker(actor_of(interaction), Seen(combat_id), privately=True)
+        await reply_privately(interaction, details_card(tracker, number))
 
     @route(END)
-    async def end(self, interaction: Interaction, combat_id: str) -> None:
-        tracker, summary, hit_dice = await self.combats.end(actor_of(interaction), Seen(int(combat_id)))
+    async def end(self, interaction: Interaction, combat_id: int) -> None:
+        tracker, summary, hit_dice = await self.combats.end(actor_of(interaction), Seen(combat_id))
         slain = f"The fallen foes had {counted(hit_dice, 'hit die', 'hit dice')}. `/session award` gives experience."
         answer = Card(slain if hit_dice else "The fight is over.")
         final_card = story_card(tracker.view.story) if tracker.view.story else None
         await self.trackers.retire(interaction, tracker.session_id, answer, final_card)
         await reply(interaction, Card(plain(summary), "The fight is over", Colour.DONE))
 
-    async def _press(self, interaction: Interaction, combat_id: str, step: str, action: do.Action) -> None:
-        await self.trackers.act(interaction, lambda _: [action], Seen(int(combat_id), int(step)))
+    async def _press(self, interaction: Interaction, combat_id: int, step: int, action: do.Action) -> None:
+        await self.trackers.act(interaction, lambda _: [action], Seen(combat_id, step))

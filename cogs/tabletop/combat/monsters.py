@@ -69,6 +69,6 @@ class MonsterCog(Feature):
         await send_form(interaction, ":".join(name), await self.payloads.load(digest))
 
     @route(DELETE)
-    async def delete(self, interaction: Interaction, monster_id: str) -> None:
-        monster = await self.monsters.delete(owner_of(interaction), int(monster_id))
+    async def delete(self, interaction: Interaction, monster_id: int) -> None:
+        monster = await self.monsters.delete(owner_of(interaction), monster_id)
         await replace(interaction, Card(f"{bold(monster.name)} is deleted."))

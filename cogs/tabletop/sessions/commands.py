@@ -201,25 +201,25 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         return suggestions(await self.session_log.suggestions(actor_of(interaction), typed))
 
     @route(cards.OPTIONS)
-    async def show_options(self, interaction: Interaction, session_id: str) -> None:
-        session, _ = await self.sessions.show(actor_of(interaction), int(session_id))
+    async def show_options(self, interaction: Interaction, session_id: int) -> None:
+        session, _ = await self.sessions.show(actor_of(interaction), session_id)
         await reply(interaction, cards.options(session, interaction.user.id), private=True)
 
     @route(cards.SET_OPTION)
-    async def set_option(self, interaction: Interaction, session_id: str, _menu: str) -> None:
+    async def set_option(self, interaction: Interaction, session_id: int, _menu: str) -> None:
         [setting] = (setting for setting in SETTINGS if setting.key == picked(interaction))
-        session = await self.sessions.set_option(actor_of(interaction), int(session_id), setting)
+        session = await self.sessions.set_option(actor_of(interaction), session_id, setting)
         await replace(interaction, cards.options(session, interaction.user.id))
 
     @route(cards.RESUME)
-    async def press_resume(self, interaction: Interaction, session_id: str) -> None:
-        resumed = await self.sessions.resume(actor_of(interaction), int(session_id))
+    async def press_resume(self, interaction: Interaction, session_id: int) -> None:
+        resumed = await self.sessions.resume(actor_of(interaction), session_id)
         await reply(interaction, cards.resumed(resumed))
 
     @route(cards.END)
-    async def confirm_end(self, interaction: Interaction, session_id: str) -> None:
+    async def confirm_end(self, interaction: Interaction, session_id: int) -> None:
         manages = interaction.permissions.manage_guild
-        recap = await self.sessions.end(actor_of(interaction), int(session_id), manages_server=manages)
+        recap = await self.sessions.end(actor_of(interaction), session_id, manages_server=manages)
         await self.trackers.retire(interaction, recap.session.id, Card("The session is over."))
         await self._send_last_recap(interaction, recap)
         if recap.session.dm_id == interaction.user.id:
@@ -227,16 +227,16 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
             await replace(interaction, cards.log_file(file))
 
     @route(cards.FULL_LOG)
-    async def full_log(self, interaction: Interaction, session_id: str) -> None:
-        await self._send_log(interaction, LogPart(int(session_id), with_secrets=True), cards.log_file)
+    async def full_log(self, interaction: Interaction, session_id: int) -> None:
+        await self._send_log(interaction, LogPart(session_id, with_secrets=True), cards.log_file)
 
     @route(cards.LOG_PART)
-    async def log_part(self, interaction: Interaction, session_id: str, secrets: str, number: str, after: str) -> None:
-        part = LogPart(int(session_id), secrets == "1", int(number), int(after))
+    async def log_part(self, interaction: Interaction, session_id: int, secrets: str, number: int, after: int) -> None:
+        part = LogPart(session_id, secrets == "1", number, after)
         await self._send_log(interaction, part, cards.log_file)
 
     @route(cards.JOIN)
-    async def press_join(self, interaction: Interaction, session_id: str, place: str) -> None:
+    async def press_join(self, interaction: Interaction, session_id: int, place: str) -> None:
         """`place` says whether the button is on the party's card, which is then redrawn."""
         card_id = interaction.message.id if interaction.message and place == "card" else cards.NO_CARD
         try:
@@ -248,15 +248,15 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
             await reply_privately(interaction, cards.no_character(refusal, card_id))
             return
         if card_id:
-            await self.live_cards.show(actor_of(interaction).card(PARTY_CARD, int(session_id)), interaction)
+            await self.live_cards.show(actor_of(interaction).card(PARTY_CARD, session_id), interaction)
         if not card_id or not seated.changed or len(seated.owned) > 1:
             await reply_privately(interaction, cards.seat(seated, card_id))
         if not card_id and seated.changed:
             await reply(interaction, cards.joined(interaction.user.id, seated.character))
 
     @route(cards.SWITCH)
-    async def switch_character(self, interaction: Interaction, session_id: str, card_id: str) -> None:
-        await self._seat_from_private_card(interaction, session_id, int(card_id), int(picked(interaction)))
+    async def switch_character(self, interaction: Interaction, session_id: int, card_id: int) -> None:
+        await self._seat_from_private_card(interaction, session_id, card_id, int(picked(interaction)))
 
     @route(cards.MAKE)
     async def ask_name(self, interaction: Interaction, *arguments: str) -> None:
@@ -266,12 +266,12 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         await interaction.response.send_modal(dialog)
 
     @route(cards.NAMED)
-    async def make_character(self, interaction: Interaction, session_id: str, card_id: str, species: str) -> None:
+    async def make_character(self, interaction: Interaction, session_id: int, card_id: int, species: str) -> None:
         await require_area(self.settings, interaction.guild_id, Area.CHARACTERS)
-        await self.sessions.show(actor_of(interaction), int(session_id))  # Roll nobody for an ended session.
+        await self.sessions.show(actor_of(interaction), session_id)  # Roll nobody for an ended session.
         method = chosen_method(None, Species(species) if species else None)
         outcome = await self.characters.roll(owner_of(interaction), filled_in(interaction), method)
-        await self._seat_from_private_card(interaction, session_id, int(card_id), outcome.character.id)
+        await self._seat_from_private_card(interaction, session_id, card_id, outcome.character.id)
         if isinstance(outcome, NewCharacter):
             await reply(interaction, new_character_card(outcome, interaction.user))
 
@@ -293,17 +293,17 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
             log.warning("Could not send a session's log with its recap: %s", cause(error))
             await reply(interaction, cards.recap(recap, None))
 
-    async def _seat(self, interaction: Interaction, session_id: str, character_id: int | None, card_id: int) -> Seated:
+    async def _seat(self, interaction: Interaction, session_id: int, character_id: int | None, card_id: int) -> Seated:
         player = interaction.user.display_name
-        return await self.sessions.join(actor_of(interaction), player, character_id, int(session_id), card_id)
+        return await self.sessions.join(actor_of(interaction), player, character_id, session_id, card_id)
 
     async def _seat_from_private_card(
-        self, interaction: Interaction, session_id: str, card_id: int, wanted: int
+        self, interaction: Interaction, session_id: int, card_id: int, wanted: int
     ) -> None:
         seated = await self._seat(interaction, session_id, wanted, card_id)
         answer, is_on_the_card = cards.seat(seated, card_id), False
         if card_id:
-            ref = actor_of(interaction).card(PARTY_CARD, int(session_id))
+            ref = actor_of(interaction).card(PARTY_CARD, session_id)
             is_on_the_card = await self.live_cards.show(ref, interaction, answer=answer)
         else:
             await replace(interaction, answer)

@@ -49,9 +49,9 @@ class TableCog(Feature):
         await reply(interaction, cards.results(rolled), private=rolled.private)
 
     @route(cards.ROLL)
-    async def roll_by_button(self, interaction: Interaction, table_id: str, count: str, private: str) -> None:
+    async def roll_by_button(self, interaction: Interaction, table_id: int, count: int, private: str) -> None:
         # A public button must not give away a hidden table, so it leaves that choice open.
-        rolled = await self._roll(interaction, int(table_id), int(count), private == "1" or None)
+        rolled = await self._roll(interaction, table_id, count, private == "1" or None)
         await reply(interaction, cards.results(rolled, interaction.user.id), private=rolled.private)
 
     async def _roll(self, interaction: Interaction, which: str | int, count: int, private: bool | None) -> Rolled:
@@ -66,13 +66,13 @@ class TableCog(Feature):
         await _send_form(interaction, name, hidden, text)
 
     @route(cards.EDIT)
-    async def edit(self, interaction: Interaction, table_id: str) -> None:
-        name, text = await self.table_editor.to_edit(_user_of(interaction), int(table_id))
+    async def edit(self, interaction: Interaction, table_id: int) -> None:
+        name, text = await self.table_editor.to_edit(_user_of(interaction), table_id)
         await _send_form(interaction, name, None, text)
 
     @route(cards.FIX)
-    async def fix(self, interaction: Interaction, draft_id: str) -> None:
-        draft = await self.table_editor.draft(_user_of(interaction), int(draft_id))
+    async def fix(self, interaction: Interaction, draft_id: int) -> None:
+        draft = await self.table_editor.draft(_user_of(interaction), draft_id)
         await _send_form(interaction, draft.name, draft.hidden, draft.source)
 
     @route(cards.FORM)
@@ -96,9 +96,9 @@ class TableCog(Feature):
         await replace(interaction, with_encoding(cards.after_saving(outcome), upload))
 
     @route(cards.REPLACE)
-    async def confirm_replace(self, interaction: Interaction, old_id: str, draft_id: str) -> None:
+    async def confirm_replace(self, interaction: Interaction, old_id: int, draft_id: int) -> None:
         await interaction.response.defer()  # A large file is read again.
-        outcome = await self.table_editor.replace(_user_of(interaction), int(old_id), int(draft_id))
+        outcome = await self.table_editor.replace(_user_of(interaction), old_id, draft_id)
         await replace(interaction, cards.after_saving(outcome))
 
     @group.command(name="list", description="List this server's tables")
@@ -107,9 +107,9 @@ class TableCog(Feature):
         await reply(interaction, cards.overview(listings, 0), private=True)
 
     @route(cards.PAGE)
-    async def turn_page(self, interaction: Interaction, number: str) -> None:
+    async def turn_page(self, interaction: Interaction, number: int) -> None:
         listings = await self.tables.open_to(actor_of(interaction))
-        await replace(interaction, cards.overview(listings, int(number)))
+        await replace(interaction, cards.overview(listings, number))
 
     @group.command(description="Read a table's rows")
     @app_commands.describe(name="The table")
@@ -121,13 +121,13 @@ class TableCog(Feature):
         await self._show(interaction, int(picked(interaction)), 0)
 
     @route(cards.ROWS)
-    async def turn_rows(self, interaction: Interaction, table_id: str, number: str) -> None:
-        await self._show(interaction, int(table_id), int(number))
+    async def turn_rows(self, interaction: Interaction, table_id: int, number: int) -> None:
+        await self._show(interaction, table_id, number)
 
     @route(cards.HIDE)
-    async def hide(self, interaction: Interaction, table_id: str, hidden: str, number: str) -> None:
-        await self.table_editor.set_hidden(_user_of(interaction), int(table_id), hidden == "1")
-        await self._show(interaction, int(table_id), int(number))
+    async def hide(self, interaction: Interaction, table_id: int, hidden: str, number: int) -> None:
+        await self.table_editor.set_hidden(_user_of(interaction), table_id, hidden == "1")
+        await self._show(interaction, table_id, number)
 
     async def _show(self, interaction: Interaction, which: str | int, number: int) -> None:
         listing = await self.tables.find(actor_of(interaction), which)
@@ -147,8 +147,8 @@ class TableCog(Feature):
         await reply(interaction, cards.delete_question(listing, users), private=True)
 
     @route(cards.DELETE)
-    async def confirm_delete(self, interaction: Interaction, table_id: str) -> None:
-        listing = await self.table_editor.delete(_user_of(interaction), int(table_id))
+    async def confirm_delete(self, interaction: Interaction, table_id: int) -> None:
+        listing = await self.table_editor.delete(_user_of(interaction), table_id)
         await replace(interaction, Card(f"Deleted {bold(listing.name)}."))
 
     @roll.autocomplete("name")

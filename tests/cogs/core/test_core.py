@@ -7,9 +7,11 @@ import discord
 import pytest
 
 from bot.core.errors import Unavailable
+from bot.matches.presenter import MatchRef
+from bot.servers.service import Area
 from cogs.core import rate_limits
 from cogs.core.cards import Card
-from cogs.core.client import Route
+from cogs.core.client import Feature, Interaction, Route, route
 from cogs.core.controls import button
 from cogs.core.gate import Gate
 from cogs.core.text import bar, plain
@@ -30,6 +32,31 @@ async def answer_to(server, member, handler):
     server.env.bot.routes["probe"] = Route(handler, None)
     await server.env.bot.get_channel(server.channel.id).send(**Card("x", rows=[[button("Probe", "probe")]]).for_send())
     return (await member.press("Probe")).text
+
+
+async def test_a_routes_arguments_are_parsed_by_their_annotations(server, ada):
+    received = []
+
+    class TypedCog(Feature):
+        @route("typed")
+        async def typed(self, interaction: Interaction, ref: MatchRef, number: int, area: Area, *rest: str):
+            received.extend([ref.id, ref.server_id == interaction.guild_id, number, area is Area.DICE, *rest])
+            await interaction.response.defer()
+
+    bot = server.env.bot
+    await bot.add_cog(TypedCog(bot))
+    await bot.get_channel(server.channel.id).send(**Card("x", rows=[[button("Go", "typed:7:-1:dice:2:b")]]).for_send())
+    await ada.press("Go")
+    assert received == [7, True, -1, True, "2", "b"]
+
+
+async def test_a_route_with_an_argument_that_cannot_be_parsed_stops_the_start(server):
+    class FlagCog(Feature):
+        @route("flag")
+        async def flag(self, interaction: Interaction, is_on: bool): ...
+
+    with pytest.raises(TypeError, match="cannot be read from a control's id"):
+        await server.env.bot.add_cog(FlagCog(server.env.bot))
 
 
 @pytest.mark.parametrize(("commits", "advice"), [(False, "Try again"), (True, "Look before you do it again")])

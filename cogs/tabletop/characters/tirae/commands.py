@@ -110,13 +110,13 @@ class TiraeCog(Feature):
         await reply(interaction, play_cards.equipped_card(*equipped), private=True)
 
     @route(cards.EQUIP)
-    async def equip_picked(self, interaction: Interaction, character_id: str, version: str, slot: str) -> None:
-        request = GearRequest({Slot(slot): picked(interaction)})
-        await self._change_gear(interaction, Seen(int(character_id), version), request)
+    async def equip_picked(self, interaction: Interaction, character_id: int, version: str, slot: Slot) -> None:
+        request = GearRequest({slot: picked(interaction)})
+        await self._change_gear(interaction, Seen(character_id, version), request)
 
     @route(cards.PICK_UP)
-    async def pick_up(self, interaction: Interaction, character_id: str, version: str, *item: str) -> None:
-        await self._change_gear(interaction, Seen(int(character_id), version), GearRequest(add=":".join(item)))
+    async def pick_up(self, interaction: Interaction, character_id: int, version: str, *item: str) -> None:
+        await self._change_gear(interaction, Seen(character_id, version), GearRequest(add=":".join(item)))
 
     @app_commands.describe(xp="Outside a session: experience to add first")
     async def level(self, interaction: Interaction, xp: Amount = 0) -> None:
@@ -132,72 +132,72 @@ class TiraeCog(Feature):
         await reply(interaction, play_cards.study_card(character, spell))
 
     @route(cards.PREPARE)
-    async def prepare(self, interaction: Interaction, character_id: str, version: str) -> None:
-        shown = Seen(int(character_id), version)
+    async def prepare(self, interaction: Interaction, character_id: int, version: str) -> None:
+        shown = Seen(character_id, version)
         change = self.tirae.prepare(actor_of(interaction), shown, picked(interaction))
         await self._change_spellbook(interaction, shown, change)
 
     @route(cards.UNPREPARE)
-    async def unprepare(self, interaction: Interaction, character_id: str, version: str) -> None:
-        shown = Seen(int(character_id), version)
+    async def unprepare(self, interaction: Interaction, character_id: int, version: str) -> None:
+        shown = Seen(character_id, version)
         await self._change_spellbook(interaction, shown, self.tirae.unprepare(actor_of(interaction), shown))
 
     @route(cards.CONTINUE)
-    async def continue_build(self, interaction: Interaction, character_id: str) -> None:
+    async def continue_build(self, interaction: Interaction, character_id: int) -> None:
         await self._show(interaction, await self._own(interaction, character_id))
 
     @route(cards.ANSWER)
-    async def answer(self, interaction: Interaction, character_id: str, version: str, pick: str = "") -> None:
-        shown, picks = Seen(int(character_id), version), [pick] if pick else all_picked(interaction)
+    async def answer(self, interaction: Interaction, character_id: int, version: str, pick: str = "") -> None:
+        shown, picks = Seen(character_id, version), [pick] if pick else all_picked(interaction)
         await self._step(interaction, shown, self.tirae.answer(actor_of(interaction), shown, picks))
 
     @route(cards.ASK_OWN_WORDS)
-    async def ask_own_words(self, interaction: Interaction, character_id: str, version: str, topic: str) -> None:
+    async def ask_own_words(self, interaction: Interaction, character_id: int, version: str, topic: Topic) -> None:
         await self._own(interaction, character_id)
-        id_, prompt = address(cards.OWN_WORDS, character_id, version), build_cards.PROMPTS[Topic(topic)]
+        id_, prompt = address(cards.OWN_WORDS, character_id, version), build_cards.PROMPTS[topic]
         await interaction.response.send_modal(
             form(topic.title(), id_, prompt, shortest=names.MIN_LENGTH, longest=MAX_ENTRY_LENGTH)
         )
 
     @route(cards.OWN_WORDS)
-    async def answer_in_own_words(self, interaction: Interaction, character_id: str, version: str) -> None:
-        shown, picks = Seen(int(character_id), version), [filled_in(interaction)]
+    async def answer_in_own_words(self, interaction: Interaction, character_id: int, version: str) -> None:
+        shown, picks = Seen(character_id, version), [filled_in(interaction)]
         await self._step(interaction, shown, self.tirae.answer(actor_of(interaction), shown, picks))
 
     @route(cards.START_OVER)
-    async def start_over(self, interaction: Interaction, character_id: str, version: str) -> None:
-        shown = Seen(int(character_id), version)
+    async def start_over(self, interaction: Interaction, character_id: int, version: str) -> None:
+        shown = Seen(character_id, version)
         await self._step(interaction, shown, self.tirae.start_over(actor_of(interaction), shown))
 
     @route(cards.OUTFIT_RULES)
-    async def choose_rules(self, interaction: Interaction, character_id: str, _version: str) -> None:
+    async def choose_rules(self, interaction: Interaction, character_id: int, _version: str) -> None:
         wanted = build_cards.read_rules(all_picked(interaction))
         await self._show(interaction, await self._own(interaction, character_id), wanted=wanted)
 
     @route(cards.ROLL_OUTFIT)
-    async def roll_outfit(self, interaction: Interaction, character_id: str, version: str, *rules: str) -> None:
-        shown, wanted = Seen(int(character_id), version), build_cards.read_rules(rules)
+    async def roll_outfit(self, interaction: Interaction, character_id: int, version: str, *rules: str) -> None:
+        shown, wanted = Seen(character_id, version), build_cards.read_rules(rules)
         await self._step(interaction, shown, self.tirae.roll_equipment(actor_of(interaction), shown, wanted))
 
     @route(cards.PLAN)
-    async def plan(self, interaction: Interaction, character_id: str, version: str, plan: str) -> None:
+    async def plan(self, interaction: Interaction, character_id: int, version: str, plan: str) -> None:
         character = await self._own(interaction, character_id)
         await self._show(interaction, character, plan=Plan.read(plan) if seen(character).version == version else None)
 
     @route(cards.TAKE)
-    async def take(self, interaction: Interaction, character_id: str, version: str, plan: str) -> None:
-        shown, assignments = Seen(int(character_id), version), Plan.read(plan).assignments
+    async def take(self, interaction: Interaction, character_id: int, version: str, plan: str) -> None:
+        shown, assignments = Seen(character_id, version), Plan.read(plan).assignments
         await self._finish(interaction, shown, self.tirae.take_assignments(actor_of(interaction), shown, assignments))
 
     @route(cards.PLAIN_KIT)
-    async def take_plain_kit(self, interaction: Interaction, character_id: str, version: str) -> None:
-        shown = Seen(int(character_id), version)
+    async def take_plain_kit(self, interaction: Interaction, character_id: int, version: str) -> None:
+        shown = Seen(character_id, version)
         await self._finish(interaction, shown, self.tirae.take_plain_kit(actor_of(interaction), shown))
 
     @route(cards.SHOW_PAGE)
-    async def show_page(self, interaction: Interaction, owner_id: str, character_id: str, page: str) -> None:
+    async def show_page(self, interaction: Interaction, owner_id: int, character_id: int, page: str) -> None:
         try:
-            character = await self.tirae.get(Owner(server_of(interaction), int(owner_id)), int(character_id))
+            character = await self.tirae.get(Owner(server_of(interaction), owner_id), character_id)
         except NoLongerTirae:
             raise
         except Refusal:
@@ -206,7 +206,7 @@ class TiraeCog(Feature):
             card = cards.working_card(character)
         else:
             draw = gear_card if page == cards.GEAR else spellbook
-            card = draw(character, own=int(owner_id) == interaction.user.id)
+            card = draw(character, own=owner_id == interaction.user.id)
         await reply(interaction, card, private=True)
 
     async def _change_spellbook(self, interaction: Interaction, shown: Seen, change: Awaitable[Character]) -> None:
@@ -231,8 +231,8 @@ class TiraeCog(Feature):
             return []
         return suggestions(names.matching(typed, dict.fromkeys(names_in(career))))
 
-    async def _own(self, interaction: Interaction, character_id: str) -> Character:
-        return await self.tirae.get(owner_of(interaction), int(character_id))
+    async def _own(self, interaction: Interaction, character_id: int) -> Character:
+        return await self.tirae.get(owner_of(interaction), character_id)
 
     async def _step(self, interaction: Interaction, shown: Seen, change: Awaitable[Character]) -> None:
         async with redraw_if_stale(lambda _: self._show_current(interaction, shown)):
@@ -245,7 +245,7 @@ class TiraeCog(Feature):
             await reply(interaction, build_cards.announcement(outfitted))
 
     async def _show_current(self, interaction: Interaction, shown: Seen) -> None:
-        await self._show(interaction, await self._own(interaction, str(shown.id)))
+        await self._show(interaction, await self._own(interaction, shown.id))
 
     async def _show(
         self,
