@@ -9,38 +9,44 @@ from bot.matches.archive.verification import dice_fault
 from bot.matches.match import Match, draws_in, load
 from bot.matches.match_type import MatchTypes
 from bot.matches.presenter import MatchRef
-from bot.matches.repo import LogRow
+from bot.matches.repo import LogRow, MatchRow
 from bot.matches.storage import replay_log
 
 
 async def check_matches(match_types: MatchTypes, face: fair.Face, db: Reader) -> Findings:
-    refs, problems = await repo.every(db), []
+    refs = await repo.every(db)
+    problems, called_off = [], []
     for ref in refs:
-        if problem := await _match_problem(db, match_types, ref, face):
+        row = await repo.get(db, ref)
+        assert row
+        if row.called_off_at:
+            called_off.append(str(ref.id))
+            problem = await _refund_problem(db, match_types, ref)
+        else:
+            problem = await _match_problem(db, match_types, row, face)
+        if problem:
             problems.append(f"Match {ref.id}: {problem}.")
-    called_off = ", ".join(str(ref.id) for ref in await repo.called_off(db))
-    note = f"Called off and refunded, with their damaged rows kept: {called_off}." if called_off else ""
+    note = f"Called off and refunded, with their damaged rows kept: {', '.join(called_off)}." if called_off else ""
     return Findings(problems, {"matches": len(refs)}, note)
 
 
-async def _match_problem(db: Reader, match_types: MatchTypes, ref: MatchRef, face: fair.Face) -> str | None:
-    row = await repo.get(db, ref)
-    assert row
-    if row.called_off_at:
-        for match_type in match_types.values():  # Even the name of its game may be damaged.
-            if mismatch := await match_type.release_mismatch(db, ref):
-                return mismatch
-        return None
+async def _refund_problem(db: Reader, match_types: MatchTypes, ref: MatchRef) -> str | None:
+    for match_type in match_types.values():  # Even the name of its game may be damaged.
+        if mismatch := await match_type.release_mismatch(db, ref):
+            return mismatch
+    return None
+
+
+async def _match_problem(db: Reader, match_types: MatchTypes, row: MatchRow, face: fair.Face) -> str | None:
     try:
-        match, log = await load(db, match_types, row), await repo.log(db, ref.id)
-        if problem := _log_problem(match, log, face):
+        match = await load(db, match_types, row)
+        if problem := _log_problem(match, await repo.log(db, row.id), face):
             return problem
-        match_type = match_types[row.game]
-        if row.revision != match_type.revision:
+        if row.revision != match.type.revision:
             return None
-        if (await replay_log(db, match_type, row, face)).state != match.state:
+        if (await replay_log(db, match.type, row, face)).state != match.state:
             return "a replay of its log leads to another state"
-        return await match_type.settlement_mismatch(db, ref, match.game, match.state)
+        return await match.type.settlement_mismatch(db, match.ref, match.game, match.state)
     except DAMAGE as error:
         return f"it cannot be read or replayed ({str(error).splitlines()[0].rstrip('.')})"
 

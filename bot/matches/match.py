@@ -7,9 +7,8 @@ from typing import Any
 from bot.db.protocols import Reader
 from bot.dice import fair
 from bot.live.delivery import Placement
-from bot.matches.game import Game, is_computer
+from bot.matches.game import Game, Playthrough, is_computer
 from bot.matches.match_type import MatchType, MatchTypes
-from bot.matches.play import Playthrough
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.repo import LogRow, MatchRow
 

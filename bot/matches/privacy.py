@@ -52,11 +52,11 @@ class MatchPrivacy(PrivacyHook):
         return self._found.keys() | await super().find_servers(db, member)
 
     async def export(self, db: Reader, server_id: int, member: int) -> list[Record]:
-        storage = await super().export(db, server_id, member)
+        records = await super().export(db, server_id, member)
         for match_id in sorted(await self._played(db, server_id, member)):
             if record := await self._export_match(db, MatchRef(server_id, match_id), member):
-                storage.append(record)
-        return storage
+                records.append(record)
+        return records
 
     async def prepare(self, leaver: Leaver) -> None:
         """Redact the finished matches."""

@@ -1,4 +1,6 @@
-"""A season's Elo ratings."""
+"""Elo ratings, and the seasons for which they are kept."""
+
+from datetime import UTC, datetime
 
 STARTING_RATING = 1000
 K = 32
@@ -15,3 +17,14 @@ def rating_change(rating: int, other: int, score: float, earlier_meetings: int) 
     weight = 1 / max(earlier_meetings - FULL_MEETINGS + 2, 1) ** 2
     change: float = K * weight * (score - expected)
     return round(change)
+
+
+def season_at(moment: int) -> int:
+    """Seasons are the quarters of the year, in UTC."""
+    day = datetime.fromtimestamp(moment, UTC)
+    return day.year * 4 + (day.month - 1) // 3
+
+
+def season_start(season: int) -> int:
+    year, quarter = divmod(season, 4)
+    return int(datetime(year, 3 * quarter + 1, 1, tzinfo=UTC).timestamp())

@@ -1,7 +1,7 @@
 """Matches of any game, their logs, and the rulesets that they began with. States and actions are opaque here."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import astuple, dataclass, fields
 from typing import NamedTuple
 
 from bot.db.protocols import CONTAINS, Reader, Transaction, Value, containing
@@ -62,13 +62,12 @@ class LogRow(NamedTuple):
 
 _NAMES = [field.name for field in fields(MatchRow)]
 _COLUMNS = ", ".join(_NAMES)
+_UNSHOWN_END = "deadline IS NULL AND page <> COALESCE(shown_page, -1)"
 
 
 async def insert(tx: Transaction, match: MatchRow) -> None:
     placeholders = ", ".join("?" * len(_NAMES))
-    await tx.run(
-        f"INSERT INTO matches ({_COLUMNS}) VALUES ({placeholders})", *(getattr(match, name) for name in _NAMES)
-    )
+    await tx.run(f"INSERT INTO matches ({_COLUMNS}) VALUES ({placeholders})", *astuple(match))
 
 
 async def get(db: Reader, ref: MatchRef) -> MatchRow | None:
@@ -112,11 +111,6 @@ async def mark_called_off(tx: Transaction, match_id: int, now: int) -> None:
     )
 
 
-async def called_off(db: Reader) -> list[MatchRef]:
-    rows = await db.all("SELECT server_id, id FROM matches WHERE called_off_at IS NOT NULL ORDER BY id")
-    return [MatchRef(*row) for row in rows]
-
-
 async def set_sequel(tx: Transaction, match_id: int, sequel_id: int) -> None:
     await tx.run("UPDATE matches SET sequel_id = ? WHERE id = ?", sequel_id, match_id)
 
@@ -136,12 +130,13 @@ async def relocate(tx: Transaction, match_id: int, place: Placement) -> None:
     )
 
 
+async def _refs(db: Reader, condition: str, *values: Value) -> list[MatchRef]:
+    return [MatchRef(*row) for row in await db.all(f"SELECT server_id, id FROM matches m WHERE {condition}", *values)]
+
+
 async def due_by(db: Reader, moment: int | None) -> list[MatchRef]:
     """Live matches, earliest deadline first. With no moment, all of them."""
-    rows = await db.all(
-        "SELECT server_id, id FROM matches WHERE deadline <= ? ORDER BY deadline", 2**62 if moment is None else moment
-    )
-    return [MatchRef(*row) for row in rows]
+    return await _refs(db, "deadline <= ? ORDER BY deadline", 2**62 if moment is None else moment)
 
 
 async def live(db: Reader, server_id: int, game: str) -> list[MatchRow]:
@@ -157,12 +152,11 @@ async def next_deadline(db: Reader) -> int | None:
 
 
 async def with_unshown_end(db: Reader) -> list[MatchRef]:
-    rows = await db.all("SELECT server_id, id FROM matches WHERE deadline IS NULL AND page <> COALESCE(shown_page, -1)")
-    return [MatchRef(*row) for row in rows]
+    return await _refs(db, _UNSHOWN_END)
 
 
 async def every(db: Reader) -> list[MatchRef]:
-    return [MatchRef(*row) for row in await db.all("SELECT server_id, id FROM matches ORDER BY id")]
+    return await _refs(db, "1 = 1 ORDER BY id")
 
 
 async def log(db: Reader, match_id: int) -> list[LogRow]:
@@ -240,20 +234,15 @@ async def newest_id(db: Reader) -> int:
 
 async def search(db: Reader, text: str, *, in_logs: bool, server_id: int | None = None) -> list[MatchRef]:
     """It reads every match. An index of members would instead cost a write at each action of every game."""
-    condition, patterns = (_ANYWHERE, 3) if in_logs else (_IN_STATES, 2)
+    mentions, patterns = (_ANYWHERE, 3) if in_logs else (_IN_STATES, 2)
+    condition = f"id > ? AND id <= ? AND server_id = COALESCE(?, server_id) AND {mentions} ORDER BY id"
     found: list[MatchRef] = []
     after = 0
     while last := await db.count(
         "SELECT COALESCE(MAX(id), 0) FROM (SELECT id FROM matches WHERE id > ? ORDER BY id LIMIT ?) slice",
         *(after, _SEARCH_BATCH),
     ):
-        rows = await db.all(
-            "SELECT server_id, id FROM matches m WHERE id > ? AND id <= ? AND server_id = COALESCE(?, server_id)"
-            f" AND {condition} ORDER BY id",
-            *(after, last, server_id),
-            *[f"%{text}%"] * patterns,
-        )
-        found += [MatchRef(*row) for row in rows]
+        found += await _refs(db, condition, after, last, server_id, *[f"%{text}%"] * patterns)
         after = last
     return found
 
@@ -295,8 +284,4 @@ async def replace_player(
 async def stop_timers(tx: Transaction, server_id: int) -> None:
     """So that no match plays on, or is drawn, while the server's rows are deleted."""
     await tx.run("UPDATE matches SET deadline = NULL WHERE deadline > 0 AND server_id = ?", server_id)
-    await tx.run(
-        "UPDATE matches SET shown_page = page"
-        " WHERE deadline IS NULL AND page <> COALESCE(shown_page, -1) AND server_id = ?",
-        server_id,
-    )
+    await tx.run(f"UPDATE matches SET shown_page = page WHERE {_UNSHOWN_END} AND server_id = ?", server_id)

@@ -23,10 +23,9 @@ from bot.dice.fair import Face
 from bot.dice.randomness import Randomness
 from bot.live.delivery import Backlog, Placement, Undelivered
 from bot.matches import repo
-from bot.matches.game import Action, State
+from bot.matches.game import Action, Playthrough, State
 from bot.matches.match import Match, load
 from bot.matches.match_type import MatchType, MatchTypes
-from bot.matches.play import Playthrough
 from bot.matches.presenter import MatchRef
 from bot.matches.repo import LogRow, MatchRow
 from bot.scheduler import repo as scheduler_repo

@@ -19,6 +19,7 @@ from bot.db.store import Store
 
 log = logging.getLogger(__name__)
 
+EVERY_SHARD = Shard(0, 1)
 RENEW_SECONDS = 3
 VALID_SECONDS = 10
 """After a renewal. Past this, the holder serves nothing until it has renewed again."""
@@ -53,7 +54,7 @@ class ShardLease:
 
     async def acquire(self, shard_ids: list[int] | None, shard_count: int | None, *, shared: bool) -> None:
         """With no ids, every shard. `shared` is whether other processes can have the database open. Raises `Fatal`."""
-        wanted = [Shard(id_, shard_count) for id_ in shard_ids] if shard_ids and shard_count else [Shard(0, 1)]
+        wanted = [Shard(id_, shard_count) for id_ in shard_ids] if shard_ids and shard_count else [EVERY_SHARD]
         self._is_shared = shared
         while not self._shards:
             if shared:
@@ -65,6 +66,7 @@ class ShardLease:
             async with self._store.transaction(NO_SERVER) as tx:
                 if await shard_leases.overlapping(tx, wanted) != free:
                     continue  # Another process was quicker.
+                # Unknown if any of the shards has never been connected.
                 self.connected_at = min((one.connected_at or 0 for one in free), default=0) or None
                 await shard_leases.replace(tx, free, [Lease(one, self._holder, 0, self.connected_at) for one in wanted])
             self._shards, self._valid_until = wanted, started + VALID_SECONDS
@@ -99,9 +101,8 @@ class ShardLease:
 async def end_all_leases(tx: Transaction, timer: Timer = SYSTEM_TIMER) -> None:
     """Before a shared database is migrated, since a process of the old release must not go on. Raises `Fatal`."""
     if "shard_leases" in await tx.tables():
-        free = await _wait_until_free(
-            tx, timer, [Shard(0, 1)], "This release upgrades it, so stop every process first."
-        )
+        remedy = "This release upgrades it, so stop every process first."
+        free = await _wait_until_free(tx, timer, [EVERY_SHARD], remedy)
         await shard_leases.replace(tx, free, [one._replace(holder=None) for one in free])
 
 

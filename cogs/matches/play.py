@@ -52,9 +52,8 @@ async def playing(
             await matches.show(ref, BoardPresenter(boards, interaction))
             await reply(interaction, Card(notice, rows=[board_link(await matches.look(live))]), private=True)
         else:
-            await matches.show(
-                live, BoardPresenter(boards, interaction, lambda now, _: Card(notice, rows=[board_link(now)]))
-            )
+            presenter = BoardPresenter(boards, interaction, lambda now, _: Card(notice, rows=[board_link(now)]))
+            await matches.show(live, presenter)
 
     async with redraw_if_stale(redraw):
         yield BoardPresenter(boards, interaction, receipt)

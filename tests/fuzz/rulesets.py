@@ -11,8 +11,7 @@ from bot.arena.rules.state import Fight, Terms
 from bot.arena.rulesets.parser import parse, source_from
 from bot.core.encoding import decode
 from bot.core.errors import Refusal
-from bot.matches.game import COMPUTER
-from bot.matches.play import Playthrough
+from bot.matches.game import COMPUTER, Playthrough
 from tests.arena.rules import extremes
 from tests.arena.rules.scripted_fight import SOURCE
 from tests.fuzz.mutation import words_in

@@ -101,8 +101,8 @@ async def test_a_notice_that_was_never_shown_is_shown_after_a_restart(arena):
     await arena.wait(MINUTE)
     arena.presenter = FakePresenter()
     arena.restart()
-    keeper = arena.services.match_timers
-    await keeper.redraw(await keeper.restart_turns(lambda _: True, MINUTE), lambda: arena.presenter)
+    timers = arena.services.match_timers
+    await timers.redraw(await timers.restart_turns(lambda _: True, MINUTE), lambda: arena.presenter)
     for _ in range(3):
         await arena.wait(MINUTE)
     assert (len(notices(arena)), await arena.balances(1, 2)) == (1, [100, 100])

@@ -17,8 +17,7 @@ from bot.arena.rulesets.parser import parse
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules import state as pig
 from bot.games.pig.rules.game import Pig
-from bot.matches.game import COMPUTER
-from bot.matches.play import Playthrough
+from bot.matches.game import COMPUTER, Playthrough
 from tests.arena.rules.scripted_fight import entrant
 
 RULES = parse(standard_source())

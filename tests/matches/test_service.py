@@ -148,10 +148,10 @@ async def test_a_result_that_was_never_shown_is_shown_once_at_start_up(arena):
     with pytest.raises(ConnectionError):
         await arena.services.matches.act(ref, None, Forfeit(2), Dying())
     arena.restart()
-    keeper = arena.services.match_timers
-    await keeper.redraw(await keeper.restart_turns(lambda _: True, math.inf), lambda: arena.presenter)
+    timers = arena.services.match_timers
+    await timers.redraw(await timers.restart_turns(lambda _: True, math.inf), lambda: arena.presenter)
     assert arena.last.view.ending.how is EndingKind.FORFEIT
-    assert await keeper.restart_turns(lambda _: True, math.inf) == []
+    assert await timers.restart_turns(lambda _: True, math.inf) == []
 
 
 async def test_one_failing_timer_stops_no_other_and_is_logged_once(arena, caplog):

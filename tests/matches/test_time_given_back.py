@@ -27,8 +27,8 @@ async def left(arena, ref):
 async def restart(arena, away):
     arena.now += away
     arena.restart()
-    keeper = arena.services.match_timers
-    await keeper.redraw(await keeper.restart_turns(lambda _: True, away, restarted=True), lambda: arena.presenter)
+    timers = arena.services.match_timers
+    await timers.redraw(await timers.restart_turns(lambda _: True, away, restarted=True), lambda: arena.presenter)
 
 
 @pytest.mark.parametrize(

@@ -20,8 +20,7 @@ from bot.core.paging import Page, fetch_page
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Service, Store
-from bot.matches.ratings import STARTING_RATING, rating_change
-from bot.matches.seasons import season_at, season_start
+from bot.matches.ratings import STARTING_RATING, rating_change, season_at, season_start
 from bot.servers.service import ServerSettings, Settings
 
 HALL_OF_FAME_SIZE = 5

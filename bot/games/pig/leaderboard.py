@@ -11,8 +11,7 @@ from bot.games.pig import repo
 from bot.games.pig.repo import Record
 from bot.games.pig.rules.state import Table
 from bot.matches.presenter import MatchRef
-from bot.matches.ratings import STARTING_RATING, rating_change
-from bot.matches.seasons import season_at, season_start
+from bot.matches.ratings import STARTING_RATING, rating_change, season_at, season_start
 
 
 @dataclass(frozen=True)

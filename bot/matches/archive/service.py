@@ -15,7 +15,7 @@ from bot.core.workers.process import JobFailed
 from bot.db.store import Store
 from bot.dice import fair
 from bot.live.delivery import Placement
-from bot.matches import repo as match_repo
+from bot.matches import repo
 from bot.matches.archive.export import Die, EventJson, Export, link_faces_to_dice, write
 from bot.matches.archive.verification import Verdict, is_same_match, verify, verify_file
 from bot.matches.match import Match, draws_in
@@ -86,8 +86,8 @@ class Archive:
         """The latest matches of anyone whose name holds what was typed; with nothing typed, the member's own."""
         db, part = self._store.reader, names.key(typed[: 2 * names.MAX_LENGTH])
         if part:
-            return await match_repo.latest_named(db, server_id, part, game, limit)
-        return await match_repo.latest_of(db, server_id, member, game, limit)
+            return await repo.latest_named(db, server_id, part, game, limit)
+        return await repo.latest_of(db, server_id, member, game, limit)
 
     async def find(
         self,
@@ -101,7 +101,7 @@ class Archive:
     ) -> MatchRef:
         """By its id, or else the first that `search` gives. A refusal calls it `noun`, and points to `command`."""
         typed, noun = names.tidy(typed or ""), noun or game or "match"
-        if _is_id(typed) and await match_repo.get(self._store.reader, ref := MatchRef(server_id, int(typed))):
+        if _is_id(typed) and await repo.get(self._store.reader, ref := MatchRef(server_id, int(typed))):
             return ref
         if found := await self.search(server_id, member, typed, 1, game):
             return MatchRef(server_id, found[0].match_id)
@@ -124,7 +124,7 @@ class Archive:
 
     async def events(self, match: Match) -> list[Any]:
         events = []
-        for number, entry in enumerate(await match_repo.log(self._store.reader, match.row.id), 1):
+        for number, entry in enumerate(await repo.log(self._store.reader, match.row.id), 1):
             events += match.type.events.validate_json(entry.events)
             if number % ENTRIES_AT_ONCE == 0:  # Play can make a log of any length.
                 await asyncio.sleep(0)
@@ -140,7 +140,7 @@ class Archive:
     async def transcript(self, ref: MatchRef) -> Transcript:
         match = await self.finished(ref)
         players = [player.name for player in match.type.players(match.state)]
-        log = await match_repo.log(self._store.reader, ref.id)
+        log = await repo.log(self._store.reader, ref.id)
         return Transcript(match.row, match.state, players, log, type(match.type))
 
     async def report(self, ref: MatchRef, first_seal: str | None = None) -> Report:
@@ -157,13 +157,11 @@ class Archive:
         if _is_id(str(verdict.match_id)):
             with suppress(Refusal):
                 ours = await self.transcript(MatchRef(server_id, verdict.match_id))
-        if (
-            ours
-            and not verdict.fault
-            and not await self._workers.run(matches_record, data, ours, seconds=VERIFY_SECONDS)
-        ):
+        if ours is None:
+            return verdict, False
+        if not verdict.fault and not await self._workers.run(matches_record, data, ours, seconds=VERIFY_SECONDS):
             verdict = replace(verdict, fault="its dice follow from its seed, but it differs from this server's record")
-        return verdict, ours is not None
+        return verdict, True
 
 
 def _is_id(text: str) -> bool:

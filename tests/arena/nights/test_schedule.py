@@ -72,9 +72,9 @@ async def test_a_first_schedule_needs_all_three_and_a_change_keeps_the_rest(aren
         await night_host.set_schedule(HOST, CHANNEL, ScheduleChange(weekday=0))
     await night_host.set_schedule(HOST, CHANNEL, ScheduleChange(0, "8pm", "Berlin"))
     await night_host.set_schedule(HOST, CHANNEL, ScheduleChange(hours=2))
-    outlook = await night_host.upcoming(SERVER)
-    assert str(outlook.schedule) == "Mondays at 20:00 Europe/Berlin time, for 2 h"
-    assert outlook.next_start == utc("2027-01-18 19:00")
+    upcoming = await night_host.upcoming(SERVER)
+    assert str(upcoming.schedule) == "Mondays at 20:00 Europe/Berlin time, for 2 h"
+    assert upcoming.next_start == utc("2027-01-18 19:00")
 
 
 async def test_it_runs_week_after_week_across_a_change_of_clocks(arena):

@@ -4,7 +4,7 @@ from bot.games.backgammon.rules.computer import best_play
 from bot.games.backgammon.rules.game import Backgammon
 from bot.games.backgammon.rules.position import Position, checkers_on, plays
 from bot.games.backgammon.rules.state import Action, Phase, Seat, Table, Terms
-from bot.matches.play import Playthrough
+from bot.matches.game import Playthrough
 
 GAME = Backgammon()
 

@@ -9,7 +9,7 @@ from bot.games.backgammon.rules.game import DAY, decisions
 from bot.games.backgammon.rules.notation import parse_play
 from bot.games.backgammon.rules.position import CHECKERS, START, Step
 from bot.games.backgammon.rules.state import Action, Ending, Moved, Opening, Phase, Scored, Table, Terms
-from bot.matches.play import Playthrough
+from bot.matches.game import Playthrough
 from tests.games.backgammon.tables import GAME, begun, position, table
 from tests.scripted_dice import Script
 

@@ -5,8 +5,7 @@ import pytest
 from bot.games.pig.rules.game import Pig
 from bot.games.pig.rules.review import Choice, review, roll_counts
 from bot.games.pig.rules.state import Action, Level, Phase, Table
-from bot.matches.game import COMPUTER
-from bot.matches.play import Playthrough
+from bot.matches.game import COMPUTER, Playthrough
 from tests.scripted_dice import Script
 
 
