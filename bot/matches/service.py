@@ -5,13 +5,12 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from bot.core.clock import Clock
 from bot.core.errors import Unavailable
 from bot.core.locks import KeyedLock
 from bot.core.stale import Stale, require_current
 from bot.db.ids import new_id
 from bot.db.protocols import Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.dice.randomness import Randomness
 from bot.live.delivery import NO_ACCESS_SECONDS, Backlog, Placement, Undelivered
 from bot.matches import repo
@@ -30,16 +29,15 @@ Decide = Callable[[Transaction, Match], Awaitable[Sequence[Any]]]
 """Works out the actions inside the transaction, for those that depend on other rows."""
 
 
-class Matches:
-    def __init__(self, store: Store, clock: Clock, randomness: Randomness, match_types: MatchTypes) -> None:
-        self._store = store
-        self._clock = clock
-        self._randomness = randomness
-        self._match_types = match_types
+class Matches(Service):
+    _randomness: Randomness
+    _match_types: MatchTypes
+
+    def __post_init__(self) -> None:
         self._locks = KeyedLock()
-        self.backlog: Backlog[MatchRef] = Backlog(clock)
-        self.storage = MatchStorage(store, clock, randomness, match_types, self.backlog)
-        self._display = Display(store, clock, self.storage, self.backlog)
+        self.backlog: Backlog[MatchRef] = Backlog(self._clock)
+        self.storage = MatchStorage(self._store, self._clock, self._randomness, self._match_types, self.backlog)
+        self._display = Display(self._store, self._clock, self.storage, self.backlog)
         self.pictures = self._display.pictures
 
     async def open(

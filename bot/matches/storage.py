@@ -13,11 +13,10 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 
 from bot.core import names
-from bot.core.clock import Clock
 from bot.core.errors import DAMAGE, Refusal
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.dice import fair
 from bot.dice.fair import Face
 from bot.dice.randomness import Randomness
@@ -84,20 +83,12 @@ async def enqueue_redraw(tx: Transaction, ref: MatchRef) -> None:
     await scheduler_repo.add_item(tx, ref.server_id, _REDRAW.dump_json(Redraw(ref.id)).decode())
 
 
-class MatchStorage:
-    def __init__(
-        self,
-        store: Store,
-        clock: Clock,
-        randomness: Randomness,
-        match_types: MatchTypes,
-        backlog: Backlog[MatchRef],
-    ) -> None:
-        self._store = store
-        self._clock = clock
-        self._randomness = randomness
-        self._match_types = match_types
-        self._backlog = backlog
+class MatchStorage(Service):
+    _randomness: Randomness
+    _match_types: MatchTypes
+    _backlog: Backlog[MatchRef]
+
+    def __post_init__(self) -> None:
         self._damaged: set[MatchRef] = set()
         """The matches whose damage has been logged."""
 

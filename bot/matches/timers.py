@@ -6,11 +6,10 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from bot.core.clock import Clock
 from bot.core.errors import DAMAGE, Unavailable
 from bot.core.retry import retry_until_available
 from bot.core.workers.fair_queue import Requester, on_behalf_of
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.live.delivery import Undelivered
 from bot.matches import repo
 from bot.matches.presenter import MatchRef, Presenter
@@ -24,12 +23,11 @@ SHORT_OUTAGE_SECONDS = 15
 REDRAWS_AT_ONCE = 8
 
 
-class MatchTimers:
-    def __init__(self, store: Store, clock: Clock, matches: Matches) -> None:
-        self._store = store
-        self._clock = clock
-        self._matches = matches
-        self._deadlines = Deadlines(store, clock, repo.due_by, repo.next_deadline)
+class MatchTimers(Service):
+    _matches: Matches
+
+    def __post_init__(self) -> None:
+        self._deadlines = Deadlines(self._store, self._clock, repo.due_by, repo.next_deadline)
 
     def job(self, presenter: Callable[[], Presenter]) -> Job[MatchRef]:
         return Job(

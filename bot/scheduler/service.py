@@ -6,10 +6,9 @@ from collections.abc import Awaitable, Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from bot.core.clock import Clock
 from bot.core.errors import Unavailable
 from bot.db.protocols import Reader
-from bot.db.store import Store
+from bot.db.store import Service
 
 log = logging.getLogger(__name__)
 
@@ -57,10 +56,8 @@ class _Polling:
     next_at: int = 0
 
 
-class Scheduler:
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self._store = store
-        self._clock = clock
+class Scheduler(Service):
+    def __post_init__(self) -> None:
         self._jobs: dict[Job[Any], _Polling] = {}
         self._claimed: set[Task] = set()
         self._retry_at: dict[Task, int] = {}
@@ -136,20 +133,13 @@ class Scheduler:
             log.error("%s, and will be tried again", message, exc_info=error)
 
 
-class Deadlines(Generic[Key]):
+class Deadlines(Service, Generic[Key]):
     """A job's `due` for a table of deadlines. It caches the earliest until the next transaction ends."""
 
-    def __init__(
-        self,
-        store: Store,
-        clock: Clock,
-        due_by: Callable[[Reader, int], Awaitable[list[Key]]],
-        earliest: Callable[[Reader], Awaitable[int | None]],
-    ) -> None:
-        self._store = store
-        self._clock = clock
-        self._due_by = due_by
-        self._read_earliest = earliest
+    _due_by: Callable[[Reader, int], Awaitable[list[Key]]]
+    _read_earliest: Callable[[Reader], Awaitable[int | None]]
+
+    def __post_init__(self) -> None:
         self._earliest: int | None = None
         self._transactions = -1
         self._expires_at = -math.inf

@@ -17,10 +17,9 @@ from bot.arena.tournaments.service import Tournaments, TournamentView
 from bot.arena.venues.outbox import Notice, NoticeType, OutboxItem, PostFight, RankChanged, enqueue, pending
 from bot.arena.venues.repo import delete_venue, save_venue, venues_of
 from bot.arena.venues.venue import MissingPermission, Venue
-from bot.core.clock import Clock
 from bot.core.workers.fair_queue import Requester, on_behalf_of
 from bot.db.ids import created_at
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.live.delivery import MIN_RETRY_SECONDS, Backlog, NoAccess, Placement, Undelivered
 from bot.live.late_pictures import LatePictures
 from bot.matches import repo as match_repo
@@ -68,27 +67,17 @@ class EventPublisher(Protocol):
     async def swap_role(self, member: int, old: int | None, new: int | None) -> bool: ...
 
 
-class OutboxSender:
-    def __init__(
-        self,
-        store: Store,
-        clock: Clock,
-        settings: Settings,
-        matches: Matches,
-        nights: Nights,
-        tournaments: Tournaments,
-        rank_roles: RankRoles,
-    ) -> None:
-        self._store = store
-        self._clock = clock
-        self._settings = settings
-        self._matches = matches
-        self._nights = nights
-        self._tournaments = tournaments
-        self._rank_roles = rank_roles
+class OutboxSender(Service):
+    _settings: Settings
+    _matches: Matches
+    _nights: Nights
+    _tournaments: Tournaments
+    _rank_roles: RankRoles
+
+    def __post_init__(self) -> None:
         self._shown: dict[int, tuple[Board, int]] = {}
         """By venue, the board last shown and when to edit it anyway. It only saves requests."""
-        self._backlog: Backlog[_Message] = Backlog(clock, max_wait=MIN_RETRY_SECONDS)
+        self._backlog: Backlog[_Message] = Backlog(self._clock, max_wait=MIN_RETRY_SECONDS)
         """Its waits do not grow, since a fight that is called must not be late."""
         self._pictures: LatePictures[int] = LatePictures()
 
