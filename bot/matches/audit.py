@@ -48,7 +48,8 @@ async def _match_problem(db: Reader, match_types: MatchTypes, row: MatchRow, fac
             return "a replay of its log leads to another state"
         return await match.type.settlement_mismatch(db, match.ref, match.game, match.state)
     except DAMAGE as error:
-        return f"it cannot be read or replayed ({str(error).splitlines()[0].rstrip('.')})"
+        cause = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
+        return f"it cannot be read or replayed ({cause})"
 
 
 def _log_problem(match: Match, log: list[LogRow], face: fair.Face) -> str | None:

@@ -1,15 +1,20 @@
 """A match that cannot be rebuilt is called off, and gives back all that it holds."""
 
+from dataclasses import replace
+
 import pytest
+from pydantic_core import to_json
 
 from bot.app.offline import audit
 from bot.arena.rules.actions import Choose, Forfeit
 from bot.arena.rules.state import Phase
+from bot.games.backgammon.rules import state as backgammon
 from bot.live.delivery import Undelivered
 from bot.matches import repo as match_repo
 from bot.matches.presenter import DAMAGED
 from bot.matches.storage import Unreadable
 from tests.arena.rules.scripted_fight import PASS
+from tests.games.backgammon.test_service import begin as begin_backgammon
 from tests.matches.test_backlog import Closed
 from tests.service_harness import DAY, MINUTE, SERVER, FakePresenter
 
@@ -140,3 +145,15 @@ async def test_a_tournament_has_the_match_fought_again(arena, database):
     assert await arena.fight_of(1) == await arena.fight_of(4) not in (None, first)
     assert await arena.balances(1, 4) == paid
     assert (await audit(database)).problems == []
+
+
+@pytest.mark.usefixtures("no_pictures")
+async def test_the_audit_reports_a_replay_that_fails_without_a_message(arena, database):
+    ref = await begin_backgammon(arena, 1, 2)
+    table = (await arena.services.matches.look(ref)).view
+    no_dice_to_reroll = replace(table, phase=backgammon.Phase.MOVING, may_reroll=True, roll=None)
+    reroll = backgammon.Action("reroll", table.seats[no_dice_to_reroll.decider].player)
+    async with arena.store.transaction(SERVER) as tx:
+        await tx.run("UPDATE matches SET opening = ?", to_json(no_dice_to_reroll).decode())
+        await tx.run("UPDATE match_log SET action = ?", to_json(reroll).decode())
+    assert (await audit(database)).problems == [f"Match {ref.id}: it cannot be read or replayed (AssertionError)."]
