@@ -7,7 +7,7 @@ and reaches its owner only through `view`.
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 from bot.core.errors import Refusal
 from bot.core.redaction import is_stand_in
@@ -42,6 +42,8 @@ class Wait(NamedTuple):
 
 
 class Game(Protocol[State, Action, Event, View]):
+    """A subclass gets the defaults: the state's own `step` and `page` fields, and no computer player."""
+
     def legal(self, state: State, player: int) -> Sequence[Action]:
         """The actions open to a player, apart from joining and leaving."""
 
@@ -53,9 +55,11 @@ class Game(Protocol[State, Action, Event, View]):
 
     def step(self, state: State) -> int:
         """Changes whenever older buttons must stop working. Each step has a deadline of its own."""
+        return int(cast(Any, state).step)
 
     def page(self, state: State) -> int:
         """Changes whenever the board needs a new message instead of an edit, and at the end unless a sequel follows."""
+        return int(cast(Any, state).page)
 
     def wait(self, state: State) -> Wait | None:
         """How long this step may take; `None` once the match is over."""
@@ -68,6 +72,7 @@ class Game(Protocol[State, Action, Event, View]):
 
     def computer(self, view: View, rng: Random) -> Action:
         """The choice of an awaited computer player, whose view this is."""
+        raise AssertionError("the computer takes no seat in this game")
 
 
 @dataclass(frozen=True)

@@ -22,12 +22,11 @@ class BgsageEngine:
     engine = Engine.BGSAGE
 
     def best(self, position: Position, roll: Roll, cube_state: CubeState) -> Position:
-        return _position(
-            _analyzer("2ply").checker_play(_board(position), *roll, **_cube_arguments(cube_state)).moves[0].board
-        )
+        moves = _analyzer("2ply").checker_play(_board(position), *roll, jacoby=False, **cube_state._asdict()).moves
+        return _position(moves[0].board)
 
     def cube(self, position: Position, cube_state: CubeState) -> CubeAdvice:
-        advice = _analyzer("2ply").cube_action(_board(position), **_cube_arguments(cube_state))
+        advice = _analyzer("2ply").cube_action(_board(position), jacoby=False, **cube_state._asdict())
         return CubeAdvice(advice.should_double, advice.should_take, advice.is_beaver)
 
     def equity(self, position: Position, roll: Roll) -> float:
@@ -41,15 +40,6 @@ def _analyzer(depth: str) -> Any:
     from bgsage import BgBotAnalyzer
 
     return BgBotAnalyzer(eval_level=depth, parallel_threads=1)
-
-
-def _cube_arguments(cube_state: CubeState) -> dict[str, object]:
-    return {
-        "cube_value": cube_state.cube,
-        "cube_owner": cube_state.owner,
-        "beaver": cube_state.beavers,
-        "jacoby": False,
-    }
 
 
 def _board(position: Position) -> list[int]:

@@ -5,14 +5,13 @@ States, actions and events are stored as JSON, so a new field needs a default.
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from random import Random
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Discriminator
 
 from bot.core.errors import Refusal
 from bot.dice.fair import FairDice
-from bot.matches.game import Die, Wait
+from bot.matches.game import Die, Game, Wait
 
 MAX_PLAYERS = 8
 
@@ -141,7 +140,7 @@ class DrillState:
 Change = tuple[DrillState, list[Event]]
 
 
-class Drill:
+class Drill(Game[DrillState, Action, Event, DrillState]):
     def legal(self, state: DrillState, player: int) -> list[Action]:
         places = range(CHOICES) if player in self.awaited(state) else ()
         return [Action("answer", player, question=len(state.questions), place=place) for place in places]
@@ -168,12 +167,6 @@ class Drill:
     def view(self, state: DrillState, viewer: int | None) -> DrillState:
         return replace(state, salt="")
 
-    def step(self, state: DrillState) -> int:
-        return state.step
-
-    def page(self, state: DrillState) -> int:
-        return state.page
-
     def wait(self, state: DrillState) -> Wait | None:
         match state.phase:
             case Phase.GATHERING:
@@ -194,9 +187,6 @@ class Drill:
 
     def timeout(self, state: DrillState) -> Action:
         return Action("lapse")
-
-    def computer(self, view: DrillState, rng: Random) -> Action:
-        raise AssertionError("the computer takes no seat in a drill")
 
 
 def _gather(drill: DrillState, action: Action, dice: Die) -> Change:

@@ -5,11 +5,10 @@ States, actions and events are stored as JSON, so a new field needs a default.
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from random import Random
 from typing import Literal
 
 from bot.core.errors import Refusal
-from bot.matches.game import Die, Wait
+from bot.matches.game import Die, Game, Wait
 
 ActionType = Literal["repost", "pledge", "withdraw", "strike", "volunteer", "step_down", "spin", "call_off", "lapse"]
 
@@ -104,7 +103,7 @@ class WheelState:
         return moderates or member_id == self.organiser.id
 
 
-class Wheel:
+class Wheel(Game[WheelState, Action, Spun, WheelState]):
     def legal(self, state: WheelState, player: int) -> list[Action]:
         return [Action("spin", state.volunteer)] if state.volunteer and player in self.awaited(state) else []
 
@@ -135,9 +134,6 @@ class Wheel:
     def step(self, state: WheelState) -> int:
         return 1 if state.ending else 0
 
-    def page(self, state: WheelState) -> int:
-        return state.page
-
     def wait(self, state: WheelState) -> Wait | None:
         return None if state.ending else Wait(state.days * DAY, is_turn=False)
 
@@ -146,9 +142,6 @@ class Wheel:
 
     def timeout(self, state: WheelState) -> Action:
         return Action("lapse")
-
-    def computer(self, view: WheelState, rng: Random) -> Action:
-        raise AssertionError("the computer never volunteers")
 
 
 def require_allowed(wheel: WheelState, action: Action) -> None:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from itertools import combinations_with_replacement
 from typing import Literal, NamedTuple, Protocol
 
 from bot.games.backgammon.rules.position import (
@@ -10,6 +9,7 @@ from bot.games.backgammon.rules.position import (
     CHECKERS,
     HOME,
     OFF,
+    ROLLS,
     SIDES,
     Checkers,
     Play,
@@ -28,34 +28,18 @@ DOUBLE_AT, DROP_AT, BEAVER_BELOW = 0.70, 0.78, 0.45
 """The doubler's chance of winning."""
 
 _HALF_A_ROLL = 4
-_POINT_VALUES = {
-    1: 1,
-    2: 3,
-    3: 5,
-    4: 8,
-    5: 10,
-    6: 10,
-    7: 7,
-    8: 5,
-    9: 3,
-    10: 2,
-    11: 2,
-    13: 2,
-    18: 4,
-    20: 6,
-    21: 5,
-    22: 2,
-}
+# What holding a point is worth, in pips. Any other point is worth 1.
+_POINT_VALUES = {2: 3, 3: 5, 4: 8, 5: 10, 6: 10, 7: 7, 8: 5, 9: 3, 10: 2, 11: 2, 13: 2, 18: 4, 20: 6, 21: 5, 22: 2}
 # Of the 36 rolls, those that cover each distance on an open board.
 _SHOTS = {1: 11, 2: 12, 3: 14, 4: 15, 5: 15, 6: 17, 7: 6, 8: 6, 9: 5, 10: 3, 11: 2, 12: 3}
 
 
 class CubeState(NamedTuple):
-    """As the side on roll sees it."""
+    """As the side on roll sees it. The fields are named as bgsage's arguments are."""
 
-    cube: int
-    owner: Literal["centered", "player", "opponent"]
-    beavers: bool
+    cube_value: int
+    cube_owner: Literal["centered", "player", "opponent"]
+    beaver: bool
 
 
 class CubeAdvice(NamedTuple):
@@ -83,12 +67,12 @@ class IllegalEngineMove(Exception):
 
 def choose(table: Table, evaluator: Evaluator) -> Action:
     decision = _decision(table, evaluator)
-    play = _best_play(table, evaluator) if decision == "move" else ()
+    play = _chosen_play(table, evaluator) if decision == "move" else ()
     return Action(decision, table.seats[table.decider].player, play=play, engine=evaluator.engine)
 
 
 def _decision(table: Table, evaluator: Evaluator) -> ActionType:
-    position, has_roll_over = table.position, table.turn in table.roll_overs
+    position, has_roll_over = table.position, table.has_roll_over
     if table.phase is Phase.BEATEN:
         return "roll_over"
     if table.phase is Phase.DOUBLED:
@@ -99,15 +83,14 @@ def _decision(table: Table, evaluator: Evaluator) -> ActionType:
     if table.roll:
         if table.may_reroll:
             return "reroll" if _luck(evaluator, position, table.roll) < 0 else "move"
-        return (
-            "roll_over" if has_roll_over and _luck(evaluator, position, table.roll) < -ROLL_OVER_THRESHOLD else "move"
-        )
+        wants_roll_over = has_roll_over and _luck(evaluator, position, table.roll) < -ROLL_OVER_THRESHOLD
+        return "roll_over" if wants_roll_over else "move"
     if has_roll_over and table.last and _luck(evaluator, table.last.position, table.last.roll) > ROLL_OVER_THRESHOLD:
         return "roll_over"
     return "double" if table.may_double and evaluator.cube(position, _cube_state(table)).double else "roll"
 
 
-def _best_play(table: Table, evaluator: Evaluator) -> Play:
+def _chosen_play(table: Table, evaluator: Evaluator) -> Play:
     assert table.roll
     legal = plays(table.position, table.roll)
     if len(legal) <= 1:
@@ -120,8 +103,7 @@ def _best_play(table: Table, evaluator: Evaluator) -> Play:
 
 def _luck(evaluator: Evaluator, position: Position, roll: Roll) -> float:
     """How much better this roll is than a fresh one."""
-    rolls = combinations_with_replacement(range(SIDES, 0, -1), 2)
-    mean = sum(evaluator.equity(position, (high, low)) * (1 if high == low else 2) for high, low in rolls) / SIDES**2
+    mean = sum(evaluator.equity(position, (high, low)) * (1 if high == low else 2) for high, low in ROLLS) / SIDES**2
     return evaluator.equity(position, roll) - mean
 
 
@@ -148,6 +130,7 @@ class SimpleEngine:
 
 
 def best_play(choices: Mapping[Position, Play]) -> Play:
+    """By the simple engine."""
     return choices[max(choices, key=_score)] if choices else ()
 
 

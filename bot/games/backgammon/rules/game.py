@@ -1,7 +1,6 @@
 """Backgammon as a game for the match runtime. Nothing in it is secret, so a view is the table itself."""
 
 from dataclasses import replace
-from itertools import combinations_with_replacement
 from random import Random
 
 from bot.core.errors import Refusal
@@ -11,6 +10,7 @@ from bot.games.backgammon.rules.notation import format_play
 from bot.games.backgammon.rules.position import (
     CHECKERS,
     OFF,
+    ROLLS,
     SIDES,
     START,
     Play,
@@ -42,7 +42,7 @@ from bot.games.backgammon.rules.state import (
     Table,
     Turn,
 )
-from bot.matches.game import COMPUTER, Die, Wait, is_computer
+from bot.matches.game import COMPUTER, Die, Game, Wait, is_computer
 
 GATHERING_SECONDS = 600
 TURN_SECONDS = 180
@@ -61,7 +61,7 @@ _PHASE_HINTS = {
 }
 
 
-class Backgammon:
+class Backgammon(Game[Table, Action, Event, Table]):
     def legal(self, state: Table, player: int) -> list[Action]:
         """Drafts are not listed."""
         if player not in self.awaited(state):
@@ -85,12 +85,6 @@ class Backgammon:
 
     def view(self, state: Table, viewer: int | None) -> Table:
         return state
-
-    def step(self, state: Table) -> int:
-        return state.step
-
-    def page(self, state: Table) -> int:
-        return state.page
 
     def wait(self, state: Table) -> Wait | None:
         if state.phase is Phase.OVER:
@@ -146,7 +140,7 @@ class _TurnRunner:
         if len(choices) > 1:
             return table
         only = choices[0] if choices else ()
-        return replace(table, draft=only) if table.turn in table.roll_overs else self.move(table, only)
+        return replace(table, draft=only) if table.has_roll_over else self.move(table, only)
 
     def move(self, table: Table, play: Play) -> Table:
         assert table.roll
@@ -163,25 +157,32 @@ class _TurnRunner:
             draft=(),
             may_reroll=False,
         )
-        may_object = table.turn in table.roll_overs
         if table.position.theirs[OFF] == CHECKERS:
-            has_hope = may_object and _can_miss(played.position)
-            return replace(table, phase=Phase.BEATEN) if has_hope else self.concede(table)
-        return table if may_object or table.may_double else self.roll(table)
+            can_be_saved = table.has_roll_over and _can_miss(played.position)
+            return replace(table, phase=Phase.BEATEN) if can_be_saved else self.concede(table)
+        return table if table.has_roll_over or table.may_double else self.roll(table)
 
-    def double(self, table: Table) -> Table:
-        self.events.append(Cubed(table.decider, "double", 2 * table.cube))
-        return replace(table, phase=Phase.DOUBLED)
-
-    def take(self, table: Table, *, beaver: bool = False) -> Table:
-        value = table.cube * (4 if beaver else 2)
-        self.events.append(Cubed(table.decider, "beaver" if beaver else "take", value))
-        return self.roll(replace(table, cube=value, cube_owner=table.deciding))
-
-    def reroll(self, table: Table) -> Table:
-        assert table.roll
-        self.events.append(Rejected(table.decider, table.roll, "opening"))
-        return self.roll(table)
+    def decide(self, table: Table, call: ActionType) -> Table:
+        """`call` is one of the table's `decisions`."""
+        match call:
+            case "roll":
+                return self.roll(table)
+            case "double":
+                self.events.append(Cubed(table.decider, call, 2 * table.cube))
+                return replace(table, phase=Phase.DOUBLED)
+            case "take" | "beaver":
+                value = table.cube * (4 if call == "beaver" else 2)
+                self.events.append(Cubed(table.decider, call, value))
+                return self.roll(replace(table, cube=value, cube_owner=table.deciding))
+            case "drop":
+                return self.lose(table, table.deciding, Ending.DROPPED, 1)
+            case "reroll":
+                assert table.roll
+                self.events.append(Rejected(table.decider, table.roll, "opening"))
+                return self.roll(table)
+            case "roll_over":
+                return self.roll_over(table)
+        return self.concede(table)
 
     def roll_over(self, table: Table) -> Table:
         """Reroll one's own dice while moving. Before rolling, take back the opponent's move and reroll theirs."""
@@ -214,11 +215,10 @@ class _TurnRunner:
 
 def decisions(table: Table) -> list[ActionType]:
     """What the decider may do, other than move or resign."""
-    roll_over = table.turn in table.roll_overs
     offered: dict[Phase, dict[ActionType, bool]] = {
-        Phase.ROLLING: {"roll": True, "double": table.may_double, "roll_over": roll_over},
+        Phase.ROLLING: {"roll": True, "double": table.may_double, "roll_over": table.has_roll_over},
         Phase.DOUBLED: {"take": True, "beaver": table.may_beaver, "drop": True},
-        Phase.MOVING: {"reroll": table.may_reroll, "roll_over": roll_over and not table.may_reroll},
+        Phase.MOVING: {"reroll": table.may_reroll, "roll_over": table.has_roll_over and not table.may_reroll},
         Phase.BEATEN: {"roll_over": True, "concede": True},
     }
     return [call for call, is_open in offered.get(table.phase, {}).items() if is_open]
@@ -269,24 +269,7 @@ def _play(table: Table, action: Action, runner: _TurnRunner) -> Table:
         return runner.move(table, action.play)
     if action.type not in decisions(table):
         raise Refusal(f"You cannot do that now. {_PHASE_HINTS[table.phase]}")
-    return _decide(table, action.type, runner)
-
-
-def _decide(table: Table, call: ActionType, runner: _TurnRunner) -> Table:
-    match call:
-        case "roll":
-            return runner.roll(table)
-        case "double":
-            return runner.double(table)
-        case "take" | "beaver":
-            return runner.take(table, beaver=call == "beaver")
-        case "drop":
-            return runner.lose(table, table.deciding, Ending.DROPPED, 1)
-        case "reroll":
-            return runner.reroll(table)
-        case "roll_over":
-            return runner.roll_over(table)
-    return runner.concede(table)
+    return runner.decide(table, action.type)
 
 
 def _draft(table: Table, action: Action) -> Table:
@@ -310,7 +293,7 @@ def _lapse(table: Table, runner: _TurnRunner) -> Table:
             return replace(table, phase=Phase.OVER, roll=None, draft=())
         return runner.lose(table, side, Ending.LAPSED, table.resignation_factor(side))
     if table.phase in (Phase.DOUBLED, Phase.BEATEN):
-        return _decide(table, "take" if table.phase is Phase.DOUBLED else "concede", runner)
+        return runner.decide(table, "take" if table.phase is Phase.DOUBLED else "concede")
     if table.phase is Phase.ROLLING:
         table = runner.roll(table)
         if any(isinstance(event, Moved) for event in runner.events):  # It was forced.
@@ -334,13 +317,13 @@ def _with_progress(before: Table, table: Table, action: Action, events: list[Eve
     elif action.engine is Engine.SIMPLE:
         table = replace(table, stand_in_choices=table.stand_in_choices + 1)
     # A new message is what pings the next player. Someone alone with the computer needs none.
-    turns_page = before.is_playing != table.is_playing or table.phase is Phase.OVER
+    needs_new_message = before.is_playing != table.is_playing or table.phase is Phase.OVER
     if before.is_playing and not table.has_computer:
-        turns_page |= (before.decider, before.set_index) != (table.decider, table.set_index)
+        needs_new_message |= (before.decider, before.set_index) != (table.decider, table.set_index)
     return replace(
         table,
-        step=table.step + 1 if events or turns_page else table.step,
-        page=table.page + 1 if turns_page else table.page,
+        step=table.step + 1 if events or needs_new_message else table.step,
+        page=table.page + 1 if needs_new_message else table.page,
     )
 
 
@@ -380,8 +363,7 @@ def _gather(table: Table, action: Action) -> Table:
 
 def _can_miss(position: Position) -> bool:
     """Whether some roll would leave a checker on the board."""
-    rolls = combinations_with_replacement(range(SIDES, 0, -1), 2)
-    return not all(any(end.mine[OFF] == CHECKERS for end in plays(position, roll)) for roll in rolls)
+    return not all(any(end.mine[OFF] == CHECKERS for end in plays(position, roll)) for roll in ROLLS)
 
 
 def _moving(table: Table, roll: Roll, *, may_reroll: bool = False) -> Table:

@@ -24,8 +24,6 @@ from bot.games.backgammon.rules.position import (
 )
 
 MAX_WHOLE_PLAYS = 25
-
-
 MAX_LENGTH = 60
 _MAX_STEPS = 4
 _PLACE = r"(?:bar|off|b|o|[0-9]{1,2})"
@@ -82,6 +80,7 @@ def parse_play(position: Position, roll: Roll, typed: str) -> Play:
     tries = {after(position, play): play for play in _plays_for(position, roll, hops, ())}
     if not tries:
         raise Refusal(_explain_illegal(position, roll, hops))
+    # For each legal reading, how far its number of hits is from the number of stars typed.
     misfits = {end: abs(end.theirs[BAR] - position.theirs[BAR] - typed.count("*")) for end in tries if end in legal}
     if not misfits:
         raise Refusal(_explain_unused_dice(roll, next(iter(tries.values())), len(next(iter(legal.values())))))

@@ -90,6 +90,8 @@ START = Position(_OPENING, _OPENING)
 Roll = tuple[int, int]
 Play = tuple[Step, ...]
 
+ROLLS = [(high, low) for high in range(SIDES, 0, -1) for low in range(high, 0, -1)]
+
 
 @lru_cache(maxsize=64)  # One click asks several times: to check a move, to fill in its rest, and for the menus.
 def plays(position: Position, roll: Roll) -> Mapping[Position, Play]:

@@ -242,11 +242,12 @@ class Table:
     def may_beaver(self) -> bool:
         return self.terms.beaver and 4 * self.cube <= MAX_CUBE
 
-    def seen_by(self, side: int) -> Position:
-        return self.position if side == self.turn else self.position.flipped()
+    @property
+    def has_roll_over(self) -> bool:
+        return self.turn in self.roll_overs
 
     def resignation_factor(self, side: int) -> int:
         """Once the opponent is bearing off, resigning costs any gammon too, unless the side could drop a double."""
-        mine, theirs = self.seen_by(side)
+        mine, theirs = self.position if side == self.turn else self.position.flipped()
         may_drop = self.phase is Phase.DOUBLED and side == self.deciding
         return loss_factor(mine) if theirs[OFF] and not may_drop else 1

@@ -129,6 +129,7 @@ def bet_by_key(key: str) -> Bet:
 
 
 def _mirrored(on_4: Fraction, on_5: Fraction, on_6: Fraction) -> dict[int, Fraction]:
+    """By point. 10, 9 and 8 are as likely as 4, 5 and 6, so they pay the same."""
     return dict(zip(POINTS, (on_4, on_5, on_6, on_6, on_5, on_4), strict=True))
 
 
@@ -149,8 +150,9 @@ class OddsLimit(StrEnum):
     THREE_FOUR_FIVE = "3-4-5x"
 
     def multiple(self, point: int) -> int:
-        by_point = {"1x": (1, 1, 1), "2x": (2, 2, 2), "3x": (3, 3, 3), "3-4-5x": (3, 4, 5)}[self]
-        return by_point[min(point, 14 - point) - 4]
+        if self is OddsLimit.THREE_FOUR_FIVE:
+            return {4: 3, 5: 4, 6: 5, 8: 5, 9: 4, 10: 3}[point]
+        return int(self.removesuffix("x"))
 
     def allows(self, line: Bet) -> Fraction:
         """The most odds for each chip of a line bet. Odds that are laid are capped by what they win."""

@@ -3,7 +3,6 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
-from random import Random
 
 from bot.core.errors import Refusal
 from bot.games.craps.rules import betting
@@ -22,7 +21,7 @@ from bot.games.craps.rules.state import (
     Staked,
     Table,
 )
-from bot.matches.game import Die, Wait
+from bot.matches.game import Die, Game, Wait
 
 ROLL_SECONDS = 60
 CLOSED = "This table has closed. Open another with /craps."
@@ -36,7 +35,7 @@ _OFF_FOR_COME_OUT = {BetType.PLACE, BetType.BUY, BetType.HARD, BetType.COME_ODDS
 _STAY_UP_AFTER_A_WIN = {BetType.PLACE, BetType.BIG, BetType.HARD}
 
 
-class Craps:
+class Craps(Game[Table, Action, Event, Table]):
     def legal(self, state: Table, player: int) -> list[Action]:
         """Bets are at the player's usual stake."""
         seat = state.seat(player)
@@ -68,9 +67,6 @@ class Craps:
     def view(self, state: Table, viewer: int | None) -> Table:
         return state
 
-    def step(self, state: Table) -> int:
-        return state.step
-
     def page(self, state: Table) -> int:
         """A hand is one message, which is edited into its result. Only closing the table posts another."""
         return int(state.is_closed)
@@ -83,9 +79,6 @@ class Craps:
 
     def timeout(self, state: Table) -> Action:
         return Action("lapse")
-
-    def computer(self, view: Table, rng: Random) -> Action:
-        raise NotImplementedError("The computer is the house, and takes no seat.")
 
 
 def _play(table: Table, action: Action, dice: Die) -> Change:
@@ -173,16 +166,13 @@ def leave(table: Table, leavers: list[Seat], dice: Die, *, idle: bool = False) -
 
 def lapse(table: Table, dice: Die) -> Change:
     """The table's timer ran out. The house rolls for the shooter, or takes the dice, only if others are waiting."""
-    hurried, rolls = others_are_waiting(table), rolls_at_lapse(table)
+    house_rolls = rolls_at_lapse(table)
+    limits = {table.shooter: LAPSES_TO_LOSE_DICE} if others_are_waiting(table) else {}
     for seat in table.present:
         table = table.with_seat(replace(seat, lapses=seat.lapses + 1))
-    idlers = [
-        seat
-        for seat in table.present
-        if seat.lapses >= (LAPSES_TO_LOSE_DICE if hurried and seat.player == table.shooter else LAPSES_TO_LEAVE)
-    ]
+    idlers = [seat for seat in table.present if seat.lapses >= limits.get(seat.player, LAPSES_TO_LEAVE)]
     table, events = leave(table, idlers, dice, idle=True)
-    if rolls and table.can_roll and not table.ending:
+    if house_rolls and table.can_roll and not table.ending:
         table, rolled = roll(table, dice, by_house=True)
         events += rolled
     return table, events
@@ -202,6 +192,7 @@ def next_hand(table: Table) -> Table | None:
         return None
     after = [seat.player for seat in table.seats].index(table.shooter) + 1
     in_turn = [seat for seat in table.seats[after:] + table.seats[:after] if seat.present]
+    # The dice pass to the next player who is not away, or else simply to the next.
     shooter = min(in_turn, key=lambda seat: seat.player == table.shooter or seat.lapses >= LAPSES_TO_BE_AWAY)
     seats = tuple(
         replace(

@@ -22,17 +22,20 @@ from bot.games.pig.rules.state import (
     TurnEnded,
     points,
 )
-from bot.matches.game import COMPUTER, Die, Wait, is_computer
+from bot.matches.game import COMPUTER, Die, Game, Wait, is_computer
 
 LAPSES_TO_LEAVE = 3
 GATHERING_SECONDS = 600
 ROLL_SECONDS = 60
+HOLD_AT = 20
+CARELESS_HOLD_CHANCE = 1 / 3
+"""How often the careless computer holds after a roll, whatever the scores."""
 NOT_YOUR_GAME = "You are not in this game. Start your own with /pig play."
 
 Change = tuple[Table, list[Event]]
 
 
-class Pig:
+class Pig(Game[Table, Action, Event, Table]):
     def __init__(self, strategies: Mapping[int, Strategy]) -> None:
         """`strategies` is by the number of dice, and is read only when the optimal computer has a choice to make."""
         self._strategies = strategies
@@ -63,12 +66,6 @@ class Pig:
     def view(self, state: Table, viewer: int | None) -> Table:
         return state
 
-    def step(self, state: Table) -> int:
-        return state.step
-
-    def page(self, state: Table) -> int:
-        return state.page
-
     def wait(self, state: Table) -> Wait | None:
         if state.phase is Phase.GATHERING:
             return Wait(GATHERING_SECONDS, is_turn=False)
@@ -81,7 +78,17 @@ class Pig:
         return Action("lapse")
 
     def computer(self, view: Table, rng: Random) -> Action:
-        return Action("hold" if _computer_holds(view, self._strategies, rng) else "roll", view.current.player)
+        seat = view.current
+        if not view.turn_total:
+            holds = False
+        elif view.level is Level.CARELESS:
+            holds = rng.random() < CARELESS_HOLD_CHANCE
+        elif view.level is Level.HOLD_AT_20:
+            holds = view.turn_total >= HOLD_AT
+        else:
+            opponent = view.seats[1 - view.turn]
+            holds = self._strategies[view.dice].should_hold(seat.score, opponent.score, view.turn_total)
+        return Action("hold" if holds else "roll", seat.player)
 
 
 def _gather(table: Table, action: Action, dice: Die) -> Change:
@@ -194,21 +201,3 @@ def _won_by(table: Table, player: int) -> Table:
 
 def _with_seat(table: Table, changed: Seat) -> Table:
     return replace(table, seats=tuple(changed if seat.player == changed.player else seat for seat in table.seats))
-
-
-HOLD_AT = 20
-CARELESS_HOLD_CHANCE = 1 / 3
-"""How often the careless computer holds after a roll, whatever the scores."""
-
-
-def _computer_holds(table: Table, strategies: Mapping[int, Strategy], rng: Random) -> bool:
-    if not table.turn_total:
-        return False
-    match table.level:
-        case Level.CARELESS:
-            return rng.random() < CARELESS_HOLD_CHANCE
-        case Level.HOLD_AT_20:
-            return table.turn_total >= HOLD_AT
-        case Level.OPTIMAL:
-            opponent = table.seats[1 - table.turn]
-            return strategies[table.dice].should_hold(table.current.score, opponent.score, table.turn_total)

@@ -65,9 +65,9 @@ class Review:
 def review(table: Table, events: Sequence[Event], strategy: Strategy) -> Review:
     """`table` is the end of the game, and `events` all that led there."""
     seats = {seat.player: number for number, seat in enumerate(table.seats)}
-    reviewer = _Reviewer(strategy)
     last_roll_off = [event for event in events if isinstance(event, RolledOff)][-1]
-    reviewer.begin(seats[max(last_roll_off.faces, key=lambda rolled: rolled[1])[0]])
+    starter, _ = max(last_roll_off.faces, key=itemgetter(1))
+    reviewer = _Reviewer(strategy, seats[starter])
     for event in events:
         match event:
             case Rolled(_, faces):
@@ -84,20 +84,17 @@ def review(table: Table, events: Sequence[Event], strategy: Strategy) -> Review:
 class _Reviewer:
     """Follows the game, and attributes each change in the chances to its cause."""
 
-    def __init__(self, strategy: Strategy) -> None:
+    def __init__(self, strategy: Strategy, starter: int) -> None:
         self._strategy = strategy
         self._by_seat = (PlayerReview(), PlayerReview())
         self._scores = [0, 0]
-        self._seat = self._turn_total = 0
+        self._seat, self._turn_total = starter, 0
         self._turn = 1
         self._chance = EVEN
         """Of the player with the dice."""
         self._timeline = [(0, EVEN)]
         """Each chance with its turn."""
-
-    def begin(self, starter: int) -> None:
-        self._seat = starter
-        self._record_luck(self._strategy.win_chance(*self._position))
+        self._record_luck(strategy.win_chance(*self._position))  # Of winning the roll-off.
 
     def roll(self, gain: int | None) -> None:
         self._record_choice(Choice.ROLLED, self._strategy.prospects(*self._position).roll)
