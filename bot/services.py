@@ -29,9 +29,8 @@ from bot.dice.randomness import Randomness
 from bot.games.backgammon.service import BackgammonTables
 from bot.games.craps.service import CrapsTables
 from bot.games.drill.service import Drills
-from bot.games.pig.leaderboard import Leaderboard
 from bot.games.pig.match_type import PigMatchType
-from bot.games.pig.service import PigTables, Reviews
+from bot.games.pig.service import Leaderboard, PigTables, Reviews
 from bot.games.wheel.service import Wheels
 from bot.live import repo as live_repo
 from bot.live.service import LiveMessages

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from bot.core.errors import Unavailable
+from bot.core.errors import Refusal, Unavailable
 from bot.core.locks import KeyedLock
 from bot.core.stale import Stale, require_current
 from bot.db.ids import new_id
@@ -27,6 +27,14 @@ STALE_NOTICE = "The game has moved on since that button, so nothing was changed.
 
 Decide = Callable[[Transaction, Match], Awaitable[Sequence[Any]]]
 """Works out the actions inside the transaction, for those that depend on other rows."""
+
+
+class AlreadyOpen(Refusal):
+    """Raised while opening a match, if the member should join this other one instead."""
+
+    def __init__(self, ref: MatchRef) -> None:
+        super().__init__("That game is already open.")
+        self.ref = ref
 
 
 class Matches(Service):

@@ -10,23 +10,14 @@ from bot.games.backgammon.rules.game import require_moving, side_led_by
 from bot.games.backgammon.rules.notation import parse_play
 from bot.games.backgammon.rules.state import Action, Table
 from bot.live.delivery import Placement
-from bot.matches import repo as match_repo
 from bot.matches.archive.service import Archive
 from bot.matches.game import COMPUTER, require_opponent_exists
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef, Presenter, Snapshot
-from bot.matches.service import Matches
+from bot.matches.service import AlreadyOpen, Matches
 
 MAX_GAMES = 20
 """A member who is in this many games in a server cannot open another."""
-
-
-class AlreadyOffered(Refusal):
-    """The table that a rematch would open is there already, and may have begun."""
-
-    def __init__(self, match: MatchRef) -> None:
-        super().__init__("There is already a rematch.")
-        self.match = match
 
 
 @dataclass
@@ -60,14 +51,15 @@ class BackgammonTables:
 
         async def sit(tx: Transaction, _: Match) -> list[Action]:
             live = await self._live(tx, ref.server_id)
-            for row, other in live:
+            for match in live:
+                row, other = match.row, match.state
                 if other.is_playing:
                     is_since = row.created_at >= (finished.row.ended_at or 0)
                     is_theirs = is_since and {seat.player for seat in other.seats} == set(players)
                 else:
                     is_theirs = other.seats[0].player in players and other.invited in (join.player, table.invited)
                 if is_theirs and other.terms == table.terms and row.channel_id == place.channel_id:
-                    raise AlreadyOffered(MatchRef(ref.server_id, row.id))
+                    raise AlreadyOpen(match.ref)
             _require_room(live, join.player)
             return _first_actions(table, join)
 
@@ -76,10 +68,10 @@ class BackgammonTables:
     async def games_of(self, server_id: int, player: int) -> list[Snapshot[Table]]:
         """The member's running games, oldest first."""
         live = await self._live(self._store.reader, server_id)
-        ids = sorted(row.id for row, table in live if table.is_playing and table.side_of(player) is not None)
-        if not ids:
+        refs = sorted(one.ref for one in live if one.state.is_playing and one.state.side_of(player) is not None)
+        if not refs:
             raise Refusal("You have no game of backgammon going. Start one with /backgammon.")
-        return [await self._matches.look(MatchRef(server_id, id_)) for id_ in ids]
+        return [await self._matches.look(ref) for ref in refs]
 
     async def to_move(self, server_id: int, channel_id: int, player: int) -> Snapshot[Table]:
         """The game that a typed move is meant for: in this channel if there is one, and with dice to play."""
@@ -118,14 +110,12 @@ class BackgammonTables:
 
         await self._matches.act(ref, None, as_agreed, presenter)
 
-    async def _live(self, db: Reader, server_id: int) -> list[tuple[match_repo.MatchRow, Table]]:
-        return [
-            (one.row, one.state) for one in await self._matches.storage.live(db, server_id, BackgammonMatchType.name)
-        ]
+    async def _live(self, db: Reader, server_id: int) -> list[Match]:
+        return await self._matches.storage.live(db, server_id, BackgammonMatchType.name)
 
 
-def _require_room(live: list[tuple[match_repo.MatchRow, Table]], player: int) -> None:
-    if sum(any(seat.player == player for seat in table.seats) for _, table in live) >= MAX_GAMES:
+def _require_room(live: list[Match], player: int) -> None:
+    if sum(any(seat.player == player for seat in match.state.seats) for match in live) >= MAX_GAMES:
         raise Refusal(
             f"You are in {MAX_GAMES} games of backgammon here. Finish one first: /backgammon board lists them."
         )

@@ -11,12 +11,7 @@ from bot.live.delivery import Placement
 from bot.matches import repo as match_repo
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef, Presenter
-from bot.matches.service import Matches
-
-
-class _AlreadyOpen(Exception):
-    def __init__(self, hand: MatchRef) -> None:
-        self.hand = hand
+from bot.matches.service import AlreadyOpen, Matches
 
 
 @dataclass
@@ -29,7 +24,7 @@ class CrapsTables:
         async def open_table(tx: Transaction, _: Match) -> list[Action]:
             for hand in await match_repo.live(tx, server_id, CrapsMatchType.name):
                 if hand.channel_id == place.channel_id:
-                    raise _AlreadyOpen(MatchRef(server_id, hand.id))
+                    raise AlreadyOpen(MatchRef(server_id, hand.id))
             return [join]
 
         async def join_table(_: Transaction, hand: Match) -> list[Action]:
@@ -40,5 +35,5 @@ class CrapsTables:
         table = Table(join.player, odds) if odds else Table(join.player)
         try:
             await self._matches.open(CrapsMatchType, server_id, place, table, open_table, presenter)
-        except _AlreadyOpen as found:
-            await self._matches.act(found.hand, None, join_table, presenter)
+        except AlreadyOpen as found:
+            await self._matches.act(found.ref, None, join_table, presenter)

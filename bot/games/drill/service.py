@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
 from bot.db.protocols import Transaction
 from bot.db.store import Service
@@ -16,21 +15,13 @@ from bot.live.delivery import Placement
 from bot.matches.game import require_opponent_exists
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef, Presenter
-from bot.matches.service import Matches
+from bot.matches.service import AlreadyOpen, Matches
 
 
 @dataclass(frozen=True)
 class Bests:
     table: Page[Best]
     own: Best | None
-
-
-class AlreadyOpen(Refusal):
-    """The drill that would follow a finished one is there already."""
-
-    def __init__(self, drill: MatchRef, *, is_seated: bool) -> None:
-        super().__init__("The next drill is already open.")
-        self.drill, self.is_seated = drill, is_seated
 
 
 class Drills(Service):
@@ -58,7 +49,7 @@ class Drills(Service):
                 if follows and drill.solo == played.solo and drill.players[0] in (*played.players, join.player):
                     has_room = drill.phase is Phase.GATHERING and not drill.solo
                     if join.player in drill.players or (has_room and drill.invited in (None, join.player)):
-                        raise AlreadyOpen(MatchRef(ref.server_id, row.id), is_seated=join.player in drill.players)
+                        raise AlreadyOpen(other.ref)
             return await _with_best(join, tx, match)
 
         opening = DrillState(self._randomness.token_bytes(16).hex(), played.solo, invited)

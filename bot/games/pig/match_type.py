@@ -1,6 +1,7 @@
 """How a game of Pig is stored, and what it does to ratings."""
 
 import asyncio
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -9,12 +10,12 @@ from bot.core.workers.fair_queue import Priority
 from bot.core.workers.pool import Workers
 from bot.db.protocols import Reader, Transaction
 from bot.games.pig import repo
-from bot.games.pig.leaderboard import rate
 from bot.games.pig.rules.game import Pig
 from bot.games.pig.rules.solver import Strategy, solve
 from bot.games.pig.rules.state import Action, Event, Level, Phase, Table
 from bot.matches.match_type import MatchType, Player
 from bot.matches.presenter import MatchRef, Rated
+from bot.matches.ratings import STARTING_RATING, rating_change, season_at
 
 SOLVE_SECONDS = 30
 
@@ -81,7 +82,7 @@ class PigMatchType(MatchType[Table, Action, Event]):
 
     async def settle(self, tx: Transaction, match: MatchRef, game: Pig, before: Table, after: Table, now: int) -> None:
         if _is_rated(after):
-            await rate(tx, match, after, now)
+            await _rate(tx, match, after, now)
 
     async def ratings(self, db: Reader, match: MatchRef, state: Table) -> dict[int, Rated]:
         results = await repo.results(db, match.id) if _is_rated(state) else []
@@ -100,3 +101,30 @@ class PigMatchType(MatchType[Table, Action, Event]):
 
 def _is_rated(table: Table) -> bool:
     return table.winner is not None and not table.has_computer
+
+
+async def _rate(tx: Transaction, match: MatchRef, table: Table, now: int) -> None:
+    """Save the season's new Elo ratings. Leaving counts as a loss, or anyone who was behind would leave."""
+    assert table.winner is not None
+    server_id, season = match.server_id, season_at(now)
+    ratings = {
+        seat.player: STARTING_RATING + await repo.gained(tx, server_id, season, seat.player) for seat in table.seats
+    }
+    meetings = await repo.meetings(tx, server_id, season, table.winner)
+    for member, change in _rating_changes(table.winner, ratings, meetings).items():
+        result = repo.Result(member, member == table.winner, ratings[member] + change, change)
+        await repo.save_result(tx, match, season, result)
+
+
+def _rating_changes(winner: int, ratings: Mapping[int, int], meetings: Mapping[int, int]) -> dict[int, int]:
+    """By player. `meetings` counts the earlier games that each loser won or lost against the winner.
+
+    The winner beats each of the others, and those wins share the weight of one game, so beating many players
+    is worth no more than beating one. The losers are not ranked among themselves, since Pig is played to come first.
+    """
+    losers = [player for player in ratings if player != winner]
+    paid = {
+        loser: round(rating_change(ratings[winner], ratings[loser], 1, meetings[loser]) / len(losers))
+        for loser in losers
+    }
+    return {winner: sum(paid.values())} | {loser: -points for loser, points in paid.items()}

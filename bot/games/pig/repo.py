@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.db.protocols import Reader, Transaction
 from bot.db.tables import Table
 from bot.matches.presenter import MatchRef
+from bot.matches.ratings import STARTING_RATING
 
 TABLES = (
     Table("pig_results", "match_id", mentions=["member_id"]),
@@ -29,6 +30,10 @@ class Record(NamedTuple):
     gained: int
     wins: int
     games: int
+
+    @property
+    def rating(self) -> int:
+        return STARTING_RATING + self.gained
 
 
 async def save_result(tx: Transaction, match: MatchRef, season: int, result: Result) -> None:

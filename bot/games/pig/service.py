@@ -1,10 +1,13 @@
-"""Opening a game of Pig, afresh or as a rematch, and reviewing a finished one."""
+"""Opening a game of Pig, afresh or as a rematch, reviewing a finished one, and the leaderboard."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from bot.core.errors import Refusal
+from bot.core.paging import Page, fetch_page
 from bot.core.workers.pool import Workers
 from bot.db.protocols import Transaction
+from bot.db.store import Service
 from bot.games.pig import repo
 from bot.games.pig.match_type import PigMatchType, Strategies
 from bot.games.pig.picture import win_chance_chart
@@ -15,15 +18,12 @@ from bot.matches.archive.service import Archive
 from bot.matches.game import COMPUTER, require_opponent_exists
 from bot.matches.match import Match
 from bot.matches.presenter import MatchRef, Presenter
-from bot.matches.service import Matches
+from bot.matches.ratings import season_at, season_start
+from bot.matches.service import AlreadyOpen, Matches
 
-
-class RematchOffered(Refusal):
-    """The rematch that was asked for already has a table."""
-
-    def __init__(self, rematch: MatchRef) -> None:
-        super().__init__("There is already a rematch.")
-        self.rematch = rematch
+REVIEW_SECONDS = 20
+MIN_CHARTED_COST = 0.005
+"""A cheaper mistake is listed, but would only clutter the chart."""
 
 
 @dataclass
@@ -51,7 +51,7 @@ class PigTables:
 
         async def sit(tx: Transaction, match: Match) -> list[Action]:
             if offered := await repo.live_rematch(tx, ref):
-                raise RematchOffered(offered)
+                raise AlreadyOpen(offered)
             await repo.save_rematch(tx, ref, match.ref.id)
             return _first_actions(table, join)
 
@@ -60,11 +60,6 @@ class PigTables:
 
 def _first_actions(table: Table, join: Action) -> list[Action]:
     return [join, Action("play_computer", join.player)] if table.invited == COMPUTER else [join]
-
-
-REVIEW_SECONDS = 20
-MIN_CHARTED_COST = 0.005
-"""A cheaper mistake is listed, but would only clutter the chart."""
 
 
 @dataclass(frozen=True)
@@ -99,3 +94,17 @@ class Reviews:
             for side in (seat, 1 - seat)
         ]
         return await self._archive.chart(win_chance_chart, turns, reviewed.chances(seat), marks)
+
+
+@dataclass(frozen=True)
+class Season:
+    ends_at: int
+    table: Page[repo.Record]
+
+
+class Leaderboard(Service):
+    async def page(self, server_id: int, number: int) -> Season:
+        db, season = self._store.reader, season_at(self._clock())
+        total = await repo.rated_count(db, server_id, season)
+        table = await fetch_page(total, number, partial(repo.records, db, server_id, season))
+        return Season(season_start(season + 1), table)

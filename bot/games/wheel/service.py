@@ -30,22 +30,21 @@ class Wheels:
 
     async def open(self, server_id: int, place: Placement, wheel: WheelState, presenter: Presenter) -> None:
         async def post(tx: Transaction, _: Match) -> list[Action]:
-            if len(await _open_ids(tx, server_id, place.channel_id)) >= MAX_IN_A_CHANNEL:
+            if len(await _open_in(tx, server_id, place.channel_id)) >= MAX_IN_A_CHANNEL:
                 raise Refusal(f"This channel has {MAX_IN_A_CHANNEL} open wheels. Finish one, or use another channel.")
             return [Action("repost", wheel.organiser)]
 
         await self._matches.open(WheelMatchType, server_id, place, wheel, post, presenter)
 
     async def open_in(self, server_id: int, channel_id: int) -> list[Snapshot[WheelState]]:
-        ids = await _open_ids(self._store.reader, server_id, channel_id)
-        return [await self._matches.look(MatchRef(server_id, id_)) for id_ in ids]
+        refs = await _open_in(self._store.reader, server_id, channel_id)
+        return [await self._matches.look(ref) for ref in refs]
 
 
-async def _open_ids(db: Reader, server_id: int, channel_id: int) -> list[int]:
+async def _open_in(db: Reader, server_id: int, channel_id: int) -> list[MatchRef]:
     """Oldest first."""
-    return sorted(
-        row.id for row in await match_repo.live(db, server_id, WheelMatchType.name) if row.channel_id == channel_id
-    )
+    live = await match_repo.live(db, server_id, WheelMatchType.name)
+    return sorted(MatchRef(server_id, row.id) for row in live if row.channel_id == channel_id)
 
 
 def read_forfeits(typed: str) -> tuple[str, ...]:

@@ -10,9 +10,10 @@ from bot.games.backgammon.rules.game import require_moving, side_led_by
 from bot.games.backgammon.rules.notation import MAX_LENGTH, checker_routes, format_play
 from bot.games.backgammon.rules.position import plays
 from bot.games.backgammon.rules.state import Action, ActionType, Opening, Table, Terms
-from bot.games.backgammon.service import AlreadyOffered, BackgammonTables
+from bot.games.backgammon.service import BackgammonTables
 from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef, Snapshot
+from bot.matches.service import AlreadyOpen
 from bot.servers.service import Area
 from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction, route, server_of
@@ -131,8 +132,8 @@ class BackgammonCog(GameCog):
         join = _action(interaction, "join")
         try:
             await self.tables.rematch(ref, place_of(interaction), join, opener(interaction))
-        except AlreadyOffered as offered:
-            await self._join_rematch(interaction, offered.match, join)
+        except AlreadyOpen as offered:
+            await self._join_rematch(interaction, offered.ref, join)
 
     async def _join_rematch(self, interaction: Interaction, ref: MatchRef, join: Action) -> None:
         rematch = await self.matches.look(ref)

@@ -8,8 +8,9 @@ from discord import app_commands
 
 from bot.core.errors import Refusal
 from bot.games.drill.rules import Action, ActionType
-from bot.games.drill.service import AlreadyOpen, Drills
+from bot.games.drill.service import Drills
 from bot.matches.presenter import MatchRef
+from bot.matches.service import AlreadyOpen
 from bot.servers.service import Area
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction, route, server_of
@@ -59,11 +60,12 @@ class DrillCog(GameCog):
         try:
             await self.drills.again(ref, place_of(interaction), join, opener(interaction))
         except AlreadyOpen as found:
-            if found.is_seated:
-                rows = [board_link(await self.matches.look(found.drill))]
+            drill = await self.matches.look(found.ref)
+            if join.player in drill.view.players:
+                rows = [board_link(drill)]
                 await reply(interaction, Card("You are already in the next drill.", rows=rows), private=True)
                 return
-            await self.act_on_board(interaction, found.drill, None, join, Card("You have joined the next race."))
+            await self.act_on_board(interaction, found.ref, None, join, Card("You have joined the next race."))
 
     @route(SHOW_BESTS)
     async def show_bests(self, interaction: Interaction) -> None:

@@ -2,8 +2,8 @@
 
 from discord import ButtonStyle
 
-from bot.games.pig.leaderboard import Season, rating_of
 from bot.games.pig.rules.state import GOAL, Event, Left, Level, Phase, RolledOff, Seat, Table, TurnEnd, TurnEnded
+from bot.games.pig.service import Season
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button, page_label, pager
@@ -154,9 +154,7 @@ def _scores(table: Table) -> str:
 
 def leaderboard_card(season: Season) -> Card:
     page = season.table
-    entries = [
-        f"{bold(one.name)} · {rating_of(one)}\n-# {one.wins} won, {one.games - one.wins} lost" for one in page.items
-    ]
+    entries = [f"{bold(one.name)} · {one.rating}\n-# {one.wins} won, {one.games - one.wins} lost" for one in page.items]
     text = paragraphs(
         f"Games between members, by Elo rating. All start level again {countdown(season.ends_at)}.",
         "\n".join(placed(entries, page.offset + 1)) or "Nobody is rated yet. Challenge someone with `/pig play`.",

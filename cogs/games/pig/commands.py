@@ -6,14 +6,14 @@ import discord
 from discord import app_commands
 
 from bot.core.errors import Refusal
-from bot.games.pig.leaderboard import Leaderboard
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules.game import NOT_YOUR_GAME
 from bot.games.pig.rules.state import MAX_PLAYERS, Action, ActionType, Level, Table
-from bot.games.pig.service import PigTables, RematchOffered, Reviews
+from bot.games.pig.service import Leaderboard, PigTables, Reviews
 from bot.matches.archive.service import Archive
 from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef
+from bot.matches.service import AlreadyOpen
 from bot.servers.service import Area
 from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, route, server_of
@@ -104,8 +104,8 @@ class PigCog(GameCog):
         join = _action(interaction, "join")
         try:
             await self.tables.rematch(ref, place_of(interaction), join, opener(interaction))
-        except RematchOffered as offered:
-            await self.act_on_board(interaction, offered.rematch, None, join, Card("You have joined the rematch."))
+        except AlreadyOpen as offered:
+            await self.act_on_board(interaction, offered.ref, None, join, Card("You have joined the rematch."))
 
     @route(REVIEW)
     async def open_review(self, interaction: Interaction, ref: MatchRef) -> None:

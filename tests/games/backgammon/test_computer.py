@@ -73,7 +73,7 @@ def test_bgsage_sees_the_same_board_as_we_do():
     for id_, one, other, count in ROWS[::10]:
         if count:
             now, roll = decode(id_), (one, other)
-            assert bgsage_engine.BgsageEngine().best(now, roll, CubeState(2, "opponent", beavers=False)) in plays(
+            assert bgsage_engine.BgsageEngine().best(now, roll, CubeState(2, "opponent", beaver=False)) in plays(
                 now, roll
             )
 

@@ -5,10 +5,9 @@ import pytest
 from bot.app.offline import audit
 from bot.core.workers.process import JobFailed
 from bot.games.pig import repo as pig_repo
-from bot.games.pig.leaderboard import rating_of
 from bot.games.pig.rules.state import Action, Level, Phase, Table
-from bot.games.pig.service import RematchOffered
 from bot.matches.game import COMPUTER
+from bot.matches.service import AlreadyOpen
 from tests.service_harness import CHANNEL, DAY, SERVER
 
 
@@ -36,7 +35,7 @@ async def beat(arena, winner, *losers):
 
 async def ratings(arena, server=SERVER):
     season = await arena.services.pig_leaderboard.page(server, 0)
-    return {record.member_id: rating_of(record) for record in season.table.items}
+    return {record.member_id: record.rating for record in season.table.items}
 
 
 async def test_an_upset_is_worth_more_than_an_even_game(arena):
@@ -111,8 +110,8 @@ async def test_two_who_ask_at_once_get_one_rematch(arena):
         arena.services.pig_tables.rematch(arena.last.ref, CHANNEL, join(member), arena.presenter) for member in (1, 2)
     ]
     [offered] = filter(None, await asyncio.gather(*asks, return_exceptions=True))
-    assert isinstance(offered, RematchOffered)
-    assert offered.rematch == arena.last.ref
+    assert isinstance(offered, AlreadyOpen)
+    assert offered.ref == arena.last.ref
 
 
 async def test_the_optimal_computer_outlasts_a_restart_and_a_dead_worker(arena, database, jobs):
