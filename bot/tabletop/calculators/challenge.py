@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from enum import Enum, auto
 from fractions import Fraction
 
 from bot.core.errors import Refusal
@@ -16,7 +15,7 @@ _LONE_CR = re.compile(r"(?:cr ?)?(\d{1,3} ?/ ?[1-9]\d?|\d{0,3}[.,]\d{1,3}|\d{1,3
 
 MAX_CREATURES = 1000
 _EXAMPLE = "List the CRs with any counts in front, such as 8x3, 2x7, 10 or 4 x 1/2."
-_SEPARATORS = re.compile(r"(?:[ ,;+&]|\band\b)*")
+_LEADING_SEPARATORS = re.compile(r"\A(?:[ ,;+&]|\band\b)+")
 _COUNT = r"(?P<count>\d{1,9})"
 _CR = r"(?P<cr>\d+ ?/ ?\d+|0,\d+|\d*\.\d+|\d+)"  # No CR is 0, so the comma in 0,5 is a decimal comma.
 _END = r"(?! ?[x×*/])(?=[ ,;+&]|$)"
@@ -99,19 +98,12 @@ def _increase(levels: int, npc: bool, halved_up_to: int) -> tuple[int, list[str]
     return added, working
 
 
-class Rule(Enum):
-    FRACTIONS = auto()
-    EQUAL = auto()
-    CLOSE = auto()
-    FAR = auto()
-
-
 @dataclass(frozen=True)
 class Step:
     lower: Fraction
     higher: Fraction
     result: Fraction
-    rule: Rule
+    reason: str
     pairs: int
     """How many such pairs were combined."""
 
@@ -127,7 +119,7 @@ def read_creatures(typed: str) -> Counter[Fraction]:
     """How many there are of each CR."""
     creatures: Counter[Fraction] = Counter()
     rest = normalize(typed).removesuffix(".")
-    while rest := _skip_separators(rest):
+    while rest := _LEADING_SEPARATORS.sub("", rest):
         found = next(filter(None, (form.match(rest) for form in _GROUP_FORMS)), None)
         if not found:
             raise Refusal(f"I cannot read {quoted(rest.partition(',')[0])}. {_EXAMPLE}")
@@ -137,11 +129,6 @@ def read_creatures(typed: str) -> Counter[Fraction]:
         creatures[read_cr(found["cr"])] += count
         rest = rest[found.end() :]
     return creatures
-
-
-def _skip_separators(text: str) -> str:
-    gap = _SEPARATORS.match(text)
-    return text[gap.end() :] if gap else text
 
 
 def encounter_level(creatures: Counter[Fraction]) -> Encounter:
@@ -154,19 +141,19 @@ def encounter_level(creatures: Counter[Fraction]) -> Encounter:
         higher = lower if left[lower] > 1 else min(left.keys() - {lower})
         # Equal values always make a higher one, so all their pairs can go in one step.
         pairs = max(left[lower] // 2, 1)
-        result, rule = _combine(lower, higher)
+        result, reason = _combine(lower, higher)
         left -= Counter([lower, higher] * pairs)
         left[result] += pairs
-        steps.append(Step(lower, higher, result, rule, pairs))
+        steps.append(Step(lower, higher, result, reason, pairs))
     return Encounter(creatures, min(left), steps)
 
 
-def _combine(lower: Fraction, higher: Fraction) -> tuple[Fraction, Rule]:
+def _combine(lower: Fraction, higher: Fraction) -> tuple[Fraction, str]:
     if higher < 1:
         # There are no levels between 1 and 2, so such a sum is rounded down.
-        return min(lower + higher, Fraction(1)), Rule.FRACTIONS
+        return min(lower + higher, Fraction(1)), "added, rounded down" if lower + higher > 1 else "added"
     if lower == higher:
-        return higher + 2, Rule.EQUAL
+        return higher + 2, "equal, +2"
     if higher - lower <= 2:
-        return higher + 1, Rule.CLOSE
-    return higher, Rule.FAR
+        return higher + 1, "close, higher +1"
+    return higher, "too far apart to add"

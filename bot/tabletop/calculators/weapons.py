@@ -168,10 +168,6 @@ def names() -> list[str]:
     return list(dict.fromkeys(weapon.name for weapon in table()))
 
 
-def with_mult(mult: Mult) -> list[Weapon]:
-    return [weapon for weapon in table() if weapon.mult == mult]
-
-
 def find(typed: str) -> list[Weapon]:
     """Every row with that name."""
     key = compact(typed)

@@ -1,25 +1,26 @@
-"""The cards of /calc cr, /calc encounter and /calc item."""
+"""The cards of /calc cr, /calc encounter and /calc item, and a menu that the other cards share."""
 
+from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 
-from bot.tabletop.calculators.challenge import Encounter, Rating, Rule, Step
+from bot.tabletop.calculators.challenge import Encounter, Rating, Step
 from bot.tabletop.calculators.magic_items.catalogue import AMMUNITION_BATCH
 from bot.tabletop.calculators.magic_items.pricing import GOLD_PER_XP, ORDINALS, Cost, Enchantment, Price, warnings_for
-from cogs.core.cards import Card, Colour
+from cogs.core.cards import Card, Colour, Control
+from cogs.core.controls import MAX_CHOICES, Option, menu
 from cogs.core.text import counted, paragraphs, plain
 
 _EDITION = "D&D 3.5"
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 _STEPS_AT_EACH_END = 7
-_REASONS = {
-    Rule.FRACTIONS: "added",
-    Rule.EQUAL: "equal, +2",
-    Rule.CLOSE: "close, higher +1",
-    Rule.FAR: "too far apart to add",
-}
-
 MAX_TITLE_LENGTH = 200
 COPPER = Decimal("0.01")
+
+
+def number_menu(placeholder: str, id_: str, numbers: range, current: int, label: Callable[[int], str]) -> Control:
+    """If there are too many numbers for one menu, it offers those around the current one."""
+    start = max(min(current - numbers.start - MAX_CHOICES // 2, len(numbers) - MAX_CHOICES), 0)
+    return menu(placeholder, id_, [Option(str(n), label(n), chosen=n == current) for n in numbers[start:]])
 
 
 def rating_card(rating: Rating) -> Card:
@@ -42,12 +43,9 @@ def encounter_card(encounter: Encounter) -> Card:
 
 
 def _step_line(step: Step) -> str:
-    reason = _REASONS[step.rule]
-    if step.rule is Rule.FRACTIONS and step.result < step.lower + step.higher:
-        reason += ", rounded down"
     if step.pairs > 1:
-        return f"{step.pairs} pairs of {step.lower} → {step.pairs} × **{step.result}** · {reason}"
-    return f"{step.lower} and {step.higher} → **{step.result}** · {reason}"
+        return f"{step.pairs} pairs of {step.lower} → {step.pairs} × **{step.result}** · {step.reason}"
+    return f"{step.lower} and {step.higher} → **{step.result}** · {step.reason}"
 
 
 def price_card(price: Price) -> Card:
@@ -69,7 +67,7 @@ def price_card(price: Price) -> Card:
         # The working names every ability, so a title that would be cut can do without them.
         title=title if len(title) <= MAX_TITLE_LENGTH else plain(item.gear.name),
         colour=Colour.INFO,
-        footer="D&D 3.5",
+        footer=_EDITION,
     )
 
 

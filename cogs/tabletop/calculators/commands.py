@@ -1,5 +1,6 @@
 """/calc, and the controls on its cards."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from discord import app_commands
@@ -9,42 +10,21 @@ from bot.core.errors import Refusal
 from bot.core.names import matching, tidy
 from bot.dice.randomness import Randomness
 from bot.servers.service import Area
-from bot.tabletop.calculators import challenge, weapons
-from bot.tabletop.calculators.construct import (
-    MAX_HIT_DICE,
-    MAX_MANIFESTER_LEVEL,
-    NUMERALS,
-    SLOT_MENUS,
-    Asset,
-    Build,
-    cost_of,
-    read_slots,
-)
+from bot.tabletop.calculators import challenge, construct, sneak, weapons
+from bot.tabletop.calculators.construct import Asset, Build
 from bot.tabletop.calculators.magic_items.parser import TWO_ENDS, parse_item
 from bot.tabletop.calculators.magic_items.pricing import price
 from bot.tabletop.calculators.magic_items.tokenizer import MAX_LENGTH, completions
-from bot.tabletop.calculators.sneak import (
-    MAX_DICE,
-    MAX_HITS,
-    MAX_LEVELS,
-    MAX_MULTIPLIER,
-    MAX_REDUCTION,
-    MAX_SNIPER_LEVELS,
-    Attack,
-    Damage,
-    Fact,
-    Situation,
-    roll_hits,
-)
+from bot.tabletop.calculators.sneak import Attack, Fact, Situation
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Feature, Interaction, route
-from cogs.core.controls import all_picked, turn_page
+from cogs.core.controls import all_picked, suggestions, turn_page
 from cogs.tabletop.calculators import cards, construct_cards, sneak_cards, weapon_cards
 from cogs.tabletop.calculators.construct_cards import Tab
-from cogs.tabletop.calculators.controls import MAX_CHOICE_LENGTH, short_suggestions
 
 SHARE = "Show the channel"
 _MAX_LIST_LENGTH = 600
+_MAX_CHOICE_LENGTH = 100
 EXAMPLES = (
     "+2 cold iron keen longsword",
     "+1 mithral chain shirt of silent moves",
@@ -55,18 +35,23 @@ EXAMPLES = (
 )
 
 
+def _short_suggestions(texts: Iterable[str]) -> list[Choice[str]]:
+    """Discord refuses all the suggestions if one is too long."""
+    return suggestions(text for text in texts if len(text) <= _MAX_CHOICE_LENGTH)
+
+
 async def _suggest_descriptions(_: Interaction, typed: str) -> list[Choice[str]]:
     if not typed.strip():
-        return short_suggestions(EXAMPLES)
-    if len(typed) > MAX_CHOICE_LENGTH:
+        return _short_suggestions(EXAMPLES)
+    if len(typed) > _MAX_CHOICE_LENGTH:
         return []
-    return short_suggestions(completions(typed))
+    return _short_suggestions(completions(typed))
 
 
 async def _suggest_weapons(interaction: Interaction, typed: str) -> list[Choice[str]]:
     """Completes the last name of a list."""
     earlier, comma, last = typed.rpartition(",")
-    return short_suggestions(f"{earlier}, {name}" if comma else name for name in matching(last, weapons.names()))
+    return _short_suggestions(f"{earlier}, {name}" if comma else name for name in matching(last, weapons.names()))
 
 
 class CalculatorCog(Feature):
@@ -111,7 +96,7 @@ class CalculatorCog(Feature):
         encounter = challenge.encounter_level(challenge.read_creatures(crs))
         await reply(interaction, cards.encounter_card(encounter), private=not share)
 
-    @group.command(description="Build an astral construct, and check it against the rules (D&D 3.0)")
+    @group.command(name="construct", description="Build an astral construct, and check it against the rules (D&D 3.0)")
     @app_commands.describe(
         level="The manifester level. Default: the lowest that the power allows",
         power="Which astral construct power",
@@ -119,17 +104,17 @@ class CalculatorCog(Feature):
         slots="Its abilities from each menu, with any that feats add, such as 2B or 1A 1C",
         share=SHARE,
     )
-    @app_commands.choices(power=[Choice(name=numeral, value=power) for power, numeral in enumerate(NUMERALS, 1)])
-    async def construct(
+    @app_commands.choices(power=[Choice(name=name, value=power) for power, name in enumerate(construct.NUMERALS, 1)])
+    async def build_construct(
         self,
         interaction: Interaction,
-        level: Range[int, 1, MAX_MANIFESTER_LEVEL] | None = None,
+        level: Range[int, 1, construct.MAX_MANIFESTER_LEVEL] | None = None,
         power: int = 1,
-        hit_dice: Range[int, 1, MAX_HIT_DICE] | None = None,
+        hit_dice: Range[int, 1, construct.MAX_HIT_DICE] | None = None,
         slots: str | None = None,
         share: bool = False,
     ) -> None:
-        build = Build(level or cost_of(power), power, hit_dice or 1, read_slots(slots or "1A"))
+        build = Build(level or construct.cost_of(power), power, hit_dice or 1, construct.read_slots(slots or "1A"))
         tab = Tab.ABILITIES if hit_dice and slots else Tab.BASE
         await reply(interaction, construct_cards.builder(build, tab), private=not share)
 
@@ -148,7 +133,7 @@ class CalculatorCog(Feature):
     async def item(self, interaction: Interaction, description: Range[str, 1, MAX_LENGTH], share: bool = False) -> None:
         await reply(interaction, cards.price_card(price(parse_item(tidy(description)))), private=not share)
 
-    @group.command(description="Find out whether a sneak attack applies and why, then roll it (D&D 3.5)")
+    @group.command(name="sneak", description="Find out whether a sneak attack applies and why, then roll it (D&D 3.5)")
     @app_commands.describe(
         level="Your levels in classes that grant sneak attack",
         damage="The weapon's or ray's own damage, such as 1d6+2",
@@ -160,17 +145,17 @@ class CalculatorCog(Feature):
         sniper="Your levels of spellwarp sniper",
         share=SHARE,
     )
-    async def sneak(
+    async def sneak_attack(
         self,
         interaction: Interaction,
-        level: Range[int, 1, MAX_LEVELS] = 1,
+        level: Range[int, 1, sneak.MAX_LEVELS] = 1,
         damage: str | None = None,
-        hits: Range[int, 1, MAX_HITS] = 1,
-        multiplier: Range[int, 1, MAX_MULTIPLIER] = 1,
-        reduction: Range[int, 0, MAX_REDUCTION] = 0,
-        target_level: Range[int, 0, MAX_LEVELS] = 0,
-        dice: Range[int, 1, MAX_DICE] | None = None,
-        sniper: Range[int, 0, MAX_SNIPER_LEVELS] = 0,
+        hits: Range[int, 1, sneak.MAX_HITS] = 1,
+        multiplier: Range[int, 1, sneak.MAX_MULTIPLIER] = 1,
+        reduction: Range[int, 0, sneak.MAX_REDUCTION] = 0,
+        target_level: Range[int, 0, sneak.MAX_LEVELS] = 0,
+        dice: Range[int, 1, sneak.MAX_DICE] | None = None,
+        sniper: Range[int, 0, sneak.MAX_SNIPER_LEVELS] = 0,
         share: bool = False,
     ) -> None:
         situation = Situation(
@@ -183,21 +168,20 @@ class CalculatorCog(Feature):
             hits=hits,
             multiplier=multiplier,
             reduction=reduction,
-            damage=None if damage is None else Damage.read(damage),
+            damage=None if damage is None else sneak.Damage.read(damage),
         )
         await reply(interaction, sneak_cards.calculator(situation), private=not share)
 
     @route(sneak_cards.SET)
     async def change_situation(self, interaction: Interaction, field: str, packed: str) -> None:
-        situation = _changed_situation(
-            sneak_cards.unpack(packed), field, [int(value) for value in all_picked(interaction)]
-        )
+        values = [int(value) for value in all_picked(interaction)]
+        situation = _changed_situation(sneak_cards.unpack(packed), field, values)
         await turn_page(interaction, sneak_cards.calculator(situation))
 
     @route(sneak_cards.ROLL)
     async def roll_sneak_attack(self, interaction: Interaction, packed: str) -> None:
         situation = sneak_cards.unpack(packed)
-        hits = roll_hits(situation, self.randomness.die)
+        hits = sneak.roll_hits(situation, self.randomness.die)
         if _is_on_own_shared_card(interaction):
             # A new message, so that a poor roll cannot be replaced unnoticed.
             await reply(interaction, sneak_cards.rolled(situation, hits))
@@ -245,7 +229,7 @@ def _changed_build(build: Build, field: str, values: list[str]) -> Build:
         case "hd":
             return replace(build, hit_dice=int(values[0]))
         case "A" | "B" | "C":
-            slots = dict(zip(SLOT_MENUS, build.slots, strict=True)) | {field: int(values[0])}
+            slots = dict(zip(construct.SLOT_MENUS, build.slots, strict=True)) | {field: int(values[0])}
             return replace(build, slots=tuple(slots.values()))
         case "assets":
             return replace(build, assets=Asset(sum(map(int, values))))

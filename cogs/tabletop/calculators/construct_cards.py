@@ -27,7 +27,7 @@ from bot.tabletop.calculators.construct import (
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import counted, listed, paragraphs
-from cogs.tabletop.calculators.controls import number_menu
+from cogs.tabletop.calculators.cards import number_menu
 
 SET, OPEN = "calc.construct", "calc.construct.tab"
 _EDITION = "D&D 3.0 psionics"

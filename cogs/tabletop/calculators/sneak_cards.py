@@ -8,7 +8,7 @@ from bot.tabletop.calculators.sneak import MAX_LEVELS, Applies, Attack, Damage, 
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import counted, paragraphs
-from cogs.tabletop.calculators.controls import number_menu
+from cogs.tabletop.calculators.cards import number_menu
 
 SET, ROLL = "calc.sneak", "calc.sneak.roll"
 _EDITION = "D&D 3.5"

@@ -20,7 +20,7 @@ _REACHES = {
 
 def weapon_from_mult(mult: Mult) -> Weapon:
     """A bare MULT, with the table's weapons that share it as its note."""
-    same = list(dict.fromkeys(weapon.label for weapon in weapons.with_mult(mult)))
+    same = list(dict.fromkeys(weapon.label for weapon in weapons.table() if weapon.mult == mult))
     return Weapon("MULT", mult, note=f"In the table: {listed(same)}" if same else "")
 
 
