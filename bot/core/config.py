@@ -30,6 +30,9 @@ from bot.core.names import closest
 DEFAULT_FILE = Path("config.toml")
 _PREFIX = "CRITFIZZLE_"
 _PADDING_AND_QUOTES = " \t\r\n\xa0\"'“”‘’"
+_BACKSLASH_ADVICE = r"write a Windows path in single quotes, as in 'C:\bots\critfizzle.db'"
+_HOSTS_WITH_VOLUMES = {"RAILWAY_REPLICA_ID": "Railway", "RENDER_INSTANCE_ID": "Render", "FLY_MACHINE_ID": "Fly.io"}
+"""Hosts that wipe all but volumes at each deploy, by an environment variable that each one sets."""
 
 
 def _from_digits(value: object) -> object:
@@ -137,10 +140,6 @@ def load(file: Path | None = None, environment: Mapping[str, str] = os.environ) 
     return _validated(in_file | in_environment, sources)
 
 
-_HOSTS_WITH_VOLUMES = {"RAILWAY_REPLICA_ID": "Railway", "RENDER_INSTANCE_ID": "Render", "FLY_MACHINE_ID": "Fly.io"}
-"""Hosts that wipe all but volumes at each deploy, by an environment variable that each one sets."""
-
-
 def require_persistent_database(config: Config, environment: Mapping[str, str] = os.environ) -> None:
     if is_postgres(config.database):
         return
@@ -208,9 +207,6 @@ def _refuse_misspelt_variables(names: Iterable[str]) -> None:
             meant = closest(name.removeprefix(_PREFIX), VARIABLES, cutoff=80)
             if meant:
                 raise Fatal(f"{name} is not a setting. Did you mean {VARIABLES[meant]}?")
-
-
-_BACKSLASH_ADVICE = r"write a Windows path in single quotes, as in 'C:\bots\critfizzle.db'"
 
 
 def _read_file(path: Path) -> dict[str, object]:

@@ -55,9 +55,8 @@ async def migrate(tx: Transaction, target: int | None = None) -> None:
         if current < number <= target:
             for statement in _statements(script):
                 await tx.run(statement)
-    await write_version(
-        tx, target
-    )  # Even when nothing changed, so that a read-only file fails now and not at the first move.
+    # Even if nothing changed, so that a read-only file fails now and not at the first move.
+    await write_version(tx, target)
 
 
 async def write_version(tx: Transaction, version: int | None = None) -> None:

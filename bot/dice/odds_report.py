@@ -18,6 +18,7 @@ MAX_ROLLS = 8
 KEPT_BITS = 256
 """Longer weights are rounded to this many bits. No reply could show the difference."""
 _USUAL_TAIL, _INVISIBLE_TAIL = Fraction(1, 20), Fraction(1, 2000)
+_ONE_ROLL_PER_SIDE = "A contest is one roll against one, so take out the others, or join them with +."
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,13 @@ class OddsQuery:
 
     def rolls(self) -> list[tuple[str, Roll]]:
         """Each roll with its source text. The `versus` roll comes last."""
-        found: list[tuple[str, Roll]] = []
         with locating_errors(self.text) as text:
             rolls = parse(text, self.mode)
             if len(rolls) > MAX_ROLLS:
                 raise DiceError(f"A chart has room for {MAX_ROLLS} rolls, so ask for fewer.", rolls[MAX_ROLLS].at)
             if len(rolls) > 1 and self.versus is not None:
                 raise DiceError(_ONE_ROLL_PER_SIDE, rolls[1].at)
-            found += [(text, roll) for roll in rolls]
+        found = [(text, roll) for roll in rolls]
         if self.versus is not None:
             with locating_errors(self.versus) as text:
                 rival, *others = parse(text)
@@ -46,9 +46,6 @@ class OddsQuery:
                     raise DiceError(_ONE_ROLL_PER_SIDE, others[0].at)
                 found.append((text, rival))
         return found
-
-
-_ONE_ROLL_PER_SIDE = "A contest is one roll against one, so take out the others, or join them with +."
 
 
 class Chances(NamedTuple):

@@ -130,7 +130,7 @@ class ExpressionParser:
         self.hints: list[str] = []
         self.dice_written = 0
         self.terms = 0
-        """With their modifiers. A set's count once for each of its members."""
+        """Terms and modifiers read so far. A set's modifiers count once for each of its members."""
         self._scanner = scanner
         self._depth = 0
         # The operator after the latest operand, already read; "" if the expression ends there.

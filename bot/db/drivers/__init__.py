@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from importlib import util
 from pathlib import Path
 
 from bot.core.database_address import Address, display_address, is_postgres
@@ -15,7 +14,6 @@ from bot.db.protocols import Driver, ReadSnapshot, StoreError
 async def connect(address: Address, *, exclusive: bool = True) -> Driver:
     """With `exclusive=False`, a SQLite file may be shared with a running bot, which waits during each write."""
     if is_postgres(address):
-        _require_asyncpg()
         from bot.db.drivers import postgres
 
         return await postgres.Postgres.open(str(address))
@@ -35,7 +33,6 @@ async def wait_until_free(address: Address, seconds: float) -> None:
 async def read_snapshot(address: Address) -> AsyncIterator[ReadSnapshot]:
     """Read the database without changing it, even while the bot writes."""
     if is_postgres(address):
-        _require_asyncpg()
         from bot.db.drivers import postgres
 
         opening = postgres.read_snapshot(str(address))
@@ -50,7 +47,6 @@ async def require_writable(address: Address) -> None:
     """Check as much as possible without writing or locking. The database need not exist yet."""
     with as_store_error(address):
         if is_postgres(address):
-            _require_asyncpg()
             from bot.db.drivers import postgres
 
             await postgres.check_server(str(address))
@@ -70,8 +66,3 @@ def as_store_error(address: Address) -> Iterator[None]:
         yield
     except (Unavailable, schema.UnknownSchema) as error:
         raise StoreError(f"Cannot use the database {display_address(address)}: {error}.") from None
-
-
-def _require_asyncpg() -> None:
-    if not util.find_spec("asyncpg"):
-        raise StoreError('PostgreSQL needs the postgres extra. In the source folder, run: pip install ".[postgres]"')

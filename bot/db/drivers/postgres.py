@@ -1,4 +1,4 @@
-"""A PostgreSQL database, which several processes may share."""
+"""A PostgreSQL database, which several processes may share. Imported only when needed, since asyncpg is optional."""
 
 import asyncio
 import errno
@@ -12,11 +12,16 @@ from functools import lru_cache
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
-import asyncpg
-
 from bot.core.errors import Unavailable
 from bot.db.drivers.postgres_address import Target, parse
-from bot.db.protocols import Reader, ReadSnapshot, Row, Transaction, Value
+from bot.db.protocols import Reader, ReadSnapshot, Row, StoreError, Transaction, Value
+
+try:
+    import asyncpg
+except ModuleNotFoundError:
+    raise StoreError(
+        'PostgreSQL needs the postgres extra. In the source folder, run: pip install ".[postgres]"'
+    ) from None
 
 # Pools of their own, since a transaction may wait for a reader. Small hosting plans allow 20 connections in all.
 WRITERS, READERS = 4, 2
@@ -196,7 +201,12 @@ async def _locked_transaction(
 ) -> AsyncIterator[Transaction]:
     async with _open_transaction(connection, f"{begin}; SELECT pg_advisory_xact_lock({key:d})", lock_timeout) as tx:
         yield tx
-        await _commit(connection)
+        try:
+            with _translating_outages(connection):
+                await connection.execute("COMMIT")
+        except Unavailable as error:
+            error.after_commit = True  # The commit may have succeeded, with only its reply lost.
+            raise
 
 
 @asynccontextmanager
@@ -215,15 +225,6 @@ async def _roll_back(connection: Any) -> None:
     """If this fails or is cancelled, the pool rolls back or drops the connection."""
     with suppress(Unavailable), _translating_outages(connection):
         await connection.execute("ROLLBACK", timeout=TIMEOUT)
-
-
-async def _commit(connection: Any) -> None:
-    try:
-        with _translating_outages(connection):
-            await connection.execute("COMMIT")
-    except Unavailable as error:
-        error.after_commit = True  # The commit may have succeeded, with only its reply lost.
-        raise
 
 
 @asynccontextmanager

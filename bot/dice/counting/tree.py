@@ -51,13 +51,12 @@ from bot.dice.syntax import (
 )
 
 MAX_CUT = Fraction(1, 10**12)
-
 NO_CUT = Fraction(0)
 
 
 def count_roll(roll: Roll, budget: Budget) -> Ways:
     """Raises `TooCostly`."""
-    counter = _Counter(roll, budget)
+    counter = _TreeCounter(roll, budget)
     return counter.whole(_bounded(counter.ways(roll.tree), roll.at))
 
 
@@ -84,7 +83,7 @@ def _explodes(node: Dice) -> bool:
     return Explode in map(type, node.modifiers)
 
 
-class _Counter:
+class _TreeCounter:
     def __init__(self, roll: Roll, budget: Budget) -> None:
         self._roll = roll
         self._budget = budget
@@ -134,7 +133,7 @@ class _Counter:
         return paired(left, right, lambda one, other: calculate(one, step.operator, other, step.at), budget, cost)
 
     def _dice(self, node: Dice) -> Ways:
-        # The terms that explode share what may be cut, and leave a little over.
+        # The exploding terms share MAX_CUT, with one share to spare so that the total stays below it.
         max_cut = MAX_CUT / (sum(map(_explodes, dice_terms(self._roll.tree))) + 1) if _explodes(node) else NO_CUT
         if isinstance(node.count, int) and isinstance(node.sides, int):
             self._take(node.count, node.at)
@@ -185,7 +184,7 @@ def count_dice(number: int, values: range, modifiers: tuple[Modifier, ...], max_
     if _suffix_start(modifiers) == 0:
         return _count_hand([(Ways(dict.fromkeys(values, 1), len(values)), number)], modifiers, modifiers, budget)
     if isinstance(last := modifiers[-1], Explode) and last.style is Explosion.REPEATING and not _counts(modifiers):
-        # In a plain sum it is the same, and it makes one hand instead of one for each length of the chains.
+        # Compounding gives the same sum, with one hand instead of one for each length of the chains.
         modifiers = (*modifiers[:-1], Explode(Explosion.COMPOUNDING, last.selector, last.at))
     budget.spend(len(values) * 60 * STEP)
     hand = hand_of([(fresh_die(values, modifiers), number)])
@@ -227,23 +226,23 @@ def _suffix_start(modifiers: tuple[Modifier, ...]) -> int:
 def _count_hands(
     hands: dict[Hand, Fraction], values: range, modifiers: tuple[Modifier, ...], max_cut: Fraction, budget: Budget
 ) -> Ways:
-    ending = _suffix_start(modifiers)
+    start = _suffix_start(modifiers)
     explosions = sum(isinstance(modifier, Explode) for modifier in modifiers) or 1
-    for place, modifier in enumerate(modifiers[:ending]):
+    for place, modifier in enumerate(modifiers[:start]):
         applier = ModifierApplier(values, modifiers[:place], modifiers[place + 1 :], max_cut / explosions, budget)
         hands = applier.apply(hands, modifier)
-    score = partial(_count_hand, ending=modifiers[ending:], modifiers=modifiers, budget=budget)
+    score = partial(_count_hand, suffix=modifiers[start:], modifiers=modifiers, budget=budget)
     return mixed(
         ((chance, score([(ways_of(die_type), n) for die_type, n in hand])) for hand, chance in hands.items()), budget
     )
 
 
 def _count_hand(
-    groups: list[tuple[Ways, int]], ending: tuple[Modifier, ...], modifiers: tuple[Modifier, ...], budget: Budget
+    groups: list[tuple[Ways, int]], suffix: tuple[Modifier, ...], modifiers: tuple[Modifier, ...], budget: Budget
 ) -> Ways:
-    score_of = _scoring(ending, modifiers)
-    budget.spend(sum(100 + len(die.weights) * (3 + 15 * len(ending)) for die, _ in groups) * STEP)
-    if by_place := [modifier for modifier in ending if isinstance(modifier, Keep | Drop) and is_by_rank(modifier)]:
+    score_of = _scoring(suffix, modifiers)
+    budget.spend(sum(100 + len(die.weights) * (3 + 15 * len(suffix)) for die, _ in groups) * STEP)
+    if by_place := [modifier for modifier in suffix if isinstance(modifier, Keep | Drop) and is_by_rank(modifier)]:
         # The roller's own code says which places are kept.
         places = [Member(place, ()) for place in range(sum(number for _, number in groups))]
         budget.spend(len(places) * (len(by_place) + 1) * 5 * STEP)
@@ -254,10 +253,10 @@ def _count_hand(
     return reduce(partial(added, budget=budget), sums or [certain(0)])
 
 
-def _scoring(ending: tuple[Modifier, ...], modifiers: tuple[Modifier, ...]) -> Callable[[Value], Value]:
+def _scoring(suffix: tuple[Modifier, ...], modifiers: tuple[Modifier, ...]) -> Callable[[Value], Value]:
     """What a die adds to the total if its place is kept. Counts come last, wherever they are written."""
     by_face = [
-        modifier for modifier in ending if isinstance(modifier, Clamp | Keep | Drop) and not is_by_rank(modifier)
+        modifier for modifier in suffix if isinstance(modifier, Clamp | Keep | Drop) and not is_by_rank(modifier)
     ]
     counts = _counts(modifiers)
 
