@@ -101,7 +101,7 @@ class Services:
         pig = match_types[PigMatchType.name]
         assert isinstance(pig, PigMatchType)
         self.pig_tables = PigTables(self.matches, self.archive)
-        self.pig_reviews = Reviews(self.archive, pig.strategies, workers)
+        self.pig_reviews = Reviews(self.archive, pig, workers)
         self.pig_leaderboard = Leaderboard(store, clock)
         self.backgammon = BackgammonTables(store, self.matches, self.archive)
         self.craps_tables = CrapsTables(self.matches)

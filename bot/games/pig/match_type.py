@@ -20,25 +20,6 @@ from bot.matches.ratings import STARTING_RATING, rating_change, season_at
 SOLVE_SECONDS = 30
 
 
-class Strategies:
-    """Optimal play, which a worker solves when it is first needed."""
-
-    def __init__(self, workers: Workers) -> None:
-        self._workers = workers
-        self._solving = asyncio.Lock()
-        self.solved: dict[int, Strategy] = {}
-        """By the number of dice."""
-
-    async def of(self, dice: int) -> Strategy:
-        """Raises `JobFailed` if the worker fails. The next call then tries again."""
-        async with self._solving:
-            if dice not in self.solved:
-                self.solved[dice] = await self._workers.run(
-                    solve, dice, seconds=SOLVE_SECONDS, priority=Priority.ESSENTIAL
-                )
-        return self.solved[dice]
-
-
 class PigMatchType(MatchType[Table, Action, Event]):
     name = "pig"
     revision = 1
@@ -50,16 +31,26 @@ class PigMatchType(MatchType[Table, Action, Event]):
 
     def __init__(self, workers: Workers) -> None:
         super().__init__(workers)
-        self.strategies = Strategies(workers)
+        self._solving = asyncio.Lock()
+        self._strategies: dict[int, Strategy] = {}
+        """By the number of dice."""
+
+    async def strategy(self, dice: int) -> Strategy:
+        """Optimal play, which a worker solves when it is first needed. After `JobFailed`, the next call tries again."""
+        async with self._solving:
+            if dice not in self._strategies:
+                solved = await self.workers.run(solve, dice, seconds=SOLVE_SECONDS, priority=Priority.ESSENTIAL)
+                self._strategies[dice] = solved
+        return self._strategies[dice]
 
     def build(self, ruleset: str | None) -> Pig:
-        return Pig(self.strategies.solved)
+        return Pig(self._strategies)
 
     def is_ready(self, state: Table) -> bool:
-        return state.level is not Level.OPTIMAL or state.dice in self.strategies.solved
+        return state.level is not Level.OPTIMAL or state.dice in self._strategies
 
     async def prepare(self, state: Table) -> None:
-        await self.strategies.of(state.dice)
+        await self.strategy(state.dice)
 
     def players(self, state: Table) -> list[Player]:
         began = state.winner is not None or any(seat.lapses for seat in state.seats)

@@ -9,7 +9,7 @@ from bot.core.workers.pool import Workers
 from bot.db.protocols import Transaction
 from bot.db.store import Service
 from bot.games.pig import repo
-from bot.games.pig.match_type import PigMatchType, Strategies
+from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.picture import win_chance_chart
 from bot.games.pig.rules.review import Review, review
 from bot.games.pig.rules.state import Action, Event, Table
@@ -72,7 +72,7 @@ class PastGame:
 @dataclass
 class Reviews:
     _archive: Archive
-    _strategies: Strategies
+    _match_type: PigMatchType
     _workers: Workers
 
     async def game(self, ref: MatchRef) -> PastGame:
@@ -83,7 +83,7 @@ class Reviews:
 
     async def of(self, game: PastGame) -> Review:
         """Only for a game of two."""
-        strategy = await self._strategies.of(game.table.dice)
+        strategy = await self._match_type.strategy(game.table.dice)
         return await self._workers.run(review, game.table, game.events, strategy, seconds=REVIEW_SECONDS)
 
     async def chart(self, reviewed: Review, seat: int) -> bytes | None:
