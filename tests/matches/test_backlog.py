@@ -76,7 +76,7 @@ async def test_a_result_that_has_no_access_for_a_week_is_given_up(arena):
     assert await arena.services.match_timers.restart_turns(lambda _: True, 60) == []
 
 
-async def test_a_runner_that_keeps_failing_is_logged_once(arena, monkeypatch, caplog):
+async def test_a_night_that_keeps_failing_is_logged_once(arena, monkeypatch, caplog):
     monkeypatch.setattr(Nights, "advance", None)
     await arena.open_night()
     await arena.run_for(120)

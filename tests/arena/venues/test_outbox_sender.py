@@ -107,7 +107,7 @@ async def test_where_nothing_can_be_posted_the_hosts_log_says_so_once(arena):
     ]
 
 
-async def test_a_runner_that_fails_is_logged_and_tried_again(arena, monkeypatch, caplog):
+async def test_a_night_that_fails_is_logged_and_tried_again(arena, monkeypatch, caplog):
     with monkeypatch.context() as patch:
         patch.setattr(Nights, "advance", None)
         await arena.open_night()
