@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
+from bot.arena.fighters.rules import Fighter
 from bot.arena.rules import gear
 from bot.arena.rules.effects import succeeds
 from bot.arena.rules.fighter import Build, Stats, kit_of, missiles_left, stats_of
@@ -67,14 +68,15 @@ class Customer:
     """A fighter's gear and gold, and the deals that are open to them."""
 
     rules: Ruleset
-    build: Build
-    """As `gear.fit_to_rules` returns it."""
-    rank_points: int
-    gold: int
+    fighter: Fighter
+
+    @cached_property
+    def build(self) -> Build:
+        return gear.fit_to_rules(self.rules, self.fighter.build)
 
     @cached_property
     def stats(self) -> Stats:
-        return stats_of(self.rules, "", self.build, self.rank_points)
+        return stats_of(self.rules, "", self.build, self.fighter.rank_points)
 
     @cached_property
     def products(self) -> list[Product]:
@@ -130,8 +132,8 @@ class Customer:
             Obstacle.HAS_ENOUGH: self.owned(product) >= self.max_owned(product),
             Obstacle.NOT_SOLD: not self.is_sold(product),
             Obstacle.USELESS: product.is_item and not self._has_use_for(self.rules.specs[product.key]),
-            Obstacle.LOCKED: not self.rules.is_open(self.entry(product), self.rank_points),
-            Obstacle.TOO_EXPENSIVE: self.price(product) > self.gold,
+            Obstacle.LOCKED: not self.rules.is_open(self.entry(product), self.fighter.rank_points),
+            Obstacle.TOO_EXPENSIVE: self.price(product) > self.fighter.gold,
         }
         return next((obstacle for obstacle, applies in checks.items() if applies), None)
 
@@ -194,9 +196,9 @@ class Customer:
             yield Deal.EQUIP, 0, 0
         if missing := gear.missiles_missing(self.rules, self.build, product.key):
             each = self.rules.weapons[product.key].restock
-            if self.restock_cost(product) <= self.gold:
+            if self.restock_cost(product) <= self.fighter.gold:
                 yield Deal.RESTOCK, self.restock_cost(product), missing
-            elif affordable := self.gold // each:
+            elif affordable := self.fighter.gold // each:
                 yield Deal.RESTOCK, affordable * each, affordable
 
     def _item_deals(self, key: str) -> Iterator[tuple[Deal, int, int]]:

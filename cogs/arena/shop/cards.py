@@ -7,7 +7,6 @@ from discord import ButtonStyle
 from bot.arena.rules.fighter import missiles_left, refills_free
 from bot.arena.rules.ruleset import FULL_MIGHT
 from bot.arena.shop.rules import Category, Customer, Deal, Obstacle, Offer, Product, average_damage
-from bot.arena.shop.service import Visit
 from cogs.arena.routes import SHOP
 from cogs.arena.text import (
     from_rank,
@@ -34,39 +33,36 @@ _CATEGORY_NAMES = {
 _ICONS = {Category.MELEE: "⚔️", Category.MISSILE: "🏹"}
 
 
-def front_card(visit: Visit, notice: str = "") -> Card:
-    customer = visit.customer
+def front_card(customer: Customer, notice: str = "") -> Card:
     melee = _weapon_lines(customer, customer.in_hand(Category.MELEE))
     missile = _weapon_lines(customer, customer.in_hand(Category.MISSILE))
     quiver = quiver_note(customer.rules, customer.build)
-    text = paragraphs(_lines(notice, _gold_text(visit)), melee, _lines(missile, quiver), _pack_text(customer))
+    text = paragraphs(_lines(notice, _gold_text(customer)), melee, _lines(missile, quiver), _pack_text(customer))
     restock = customer.offer(Product(Category.MISSILE, customer.build.missile), Deal.RESTOCK)
     rows = [
-        [_offer_button(visit, restock)] if restock else [],
-        *(_category_menu(visit, category) for category in Category),
+        [_offer_button(customer, restock)] if restock else [],
+        *(_category_menu(customer, category) for category in Category),
     ]
     return Card(text, "The shop", Colour.INFO, rows=rows)
 
 
-def product_card(visit: Visit, product: Product, notice: str = "") -> Card:
-    fighter, customer = visit
+def product_card(customer: Customer, product: Product, notice: str = "") -> Card:
     if product not in customer.products:
-        return front_card(visit, notice or "The shop no longer has that.")
+        return front_card(customer, notice or "The shop no longer has that.")
     offers = customer.offers(product)
-    standing = _lines(_gold_text(visit), _why_not_for_sale(customer, product), *_cautions(customer, product))
+    standing = _lines(_gold_text(customer), _why_not_for_sale(customer, product), *_cautions(customer, product))
     pack = _pack_text(customer) if product.is_item else ""
     text = paragraphs(notice, _details(customer, product), pack, standing)
     rows = [
-        [_offer_button(visit, offer) for offer in offers if offer.deal is not Deal.SWAP],
-        [_offer_button(visit, offer) for offer in offers if offer.deal is Deal.SWAP],
-        _category_menu(visit, product.category, product),
-        [button("Back", address(SHOP, fighter.id))],
+        [_offer_button(customer, offer) for offer in offers if offer.deal is not Deal.SWAP],
+        [_offer_button(customer, offer) for offer in offers if offer.deal is Deal.SWAP],
+        _category_menu(customer, product.category, product),
+        [button("Back", address(SHOP, customer.fighter.id))],
     ]
     return Card(text, plain(customer.entry(product).name), Colour.INFO, "" if product.is_item else _AVERAGES, rows)
 
 
-def sale_question(visit: Visit, offer: Offer) -> Card:
-    fighter, customer = visit
+def sale_question(customer: Customer, offer: Offer) -> Card:
     product = offer.product
     name, price = bold(customer.entry(product).name), customer.price(product)
     question = f"Sell {name} for **{-offer.cost} gp**?" if offer.cost else f"Give up {name} for **nothing**?"
@@ -77,17 +73,17 @@ def sale_question(visit: Visit, offer: Offer) -> Card:
     if not product.is_item and product == customer.in_hand(product.category):
         kit = next(one for one in customer.products if one.category is product.category and customer.is_kit(one))
         lines.append(f"You go back to your {plain(customer.entry(kit).name)}.")
-    if fighter.debt and offer.cost:
+    if customer.fighter.debt and offer.cost:
         lines.append("The gold goes to your debt first.")
-    keep = button("Keep it", address(PRODUCT, fighter.id, *product))
+    keep = button("Keep it", address(PRODUCT, customer.fighter.id, *product))
     label = "Yes, sell" if offer.cost else "Yes, give it up"
-    sell = button(label, _deal_address(fighter.id, offer), ButtonStyle.danger)
+    sell = button(label, _deal_address(customer, offer), ButtonStyle.danger)
     return Card("\n".join(lines), colour=Colour.CALL, rows=[[sell, keep]])
 
 
-def deal_card(visit: Visit, offer: Offer) -> Card:
+def deal_card(customer: Customer, offer: Offer) -> Card:
     """An item's page stays open, since there is often more to do on it."""
-    customer, product = visit.customer, offer.product
+    product = offer.product
     name = bold(customer.entry(product).name)
     notice = {
         Deal.BUY: f"✅ Bought {name} for {offer.cost} gp.",
@@ -99,18 +95,18 @@ def deal_card(visit: Visit, offer: Offer) -> Card:
         Deal.UNPACK: f"✅ Unpacked {name}.",
     }[offer.deal]
     if not product.is_item:
-        return front_card(visit, notice)
+        return front_card(customer, notice)
     if offer.deal is Deal.BUY and product.key not in customer.build.specs:
         notice += " Your pack is full, so it stays at home for now."
-    return product_card(visit, product, notice)
+    return product_card(customer, product, notice)
 
 
 def _lines(*lines: str) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _gold_text(visit: Visit) -> str:
-    fighter = visit.fighter
+def _gold_text(customer: Customer) -> str:
+    fighter = customer.fighter
     return f"{plain(fighter.name)} {'is' if fighter.debt else 'has'} {purse_text(fighter)}."
 
 
@@ -126,16 +122,15 @@ def _cautions(customer: Customer, product: Product) -> list[str]:
     buy, fee = customer.offer(product, Deal.BUY), customer.rules.economy.entry_fee
     too_poor_to_restock = customer.restock_cost(product) and not customer.offer(product, Deal.RESTOCK)
     cautions = {
-        "-# Buy one now, and you will borrow for your next entry fee.": buy and customer.gold - buy.cost < fee,
+        "-# Buy one now, and you will borrow for your next entry fee.": buy and customer.fighter.gold - buy.cost < fee,
         "-# You cannot afford a missile, and the shop gives no credit.": too_poor_to_restock,
         "-# Yours came with your class, so it cannot be sold.": customer.came_free(product),
     }
     return [caution for caution, applies in cautions.items() if applies]
 
 
-def _category_menu(visit: Visit, category: Category, around: Product | None = None) -> list[Control]:
+def _category_menu(customer: Customer, category: Category, around: Product | None = None) -> list[Control]:
     """A row with a menu. If the products do not all fit, it lists those around the one being viewed."""
-    fighter, customer = visit
     products = [product for product in customer.products if product.category is category]
     if not products:
         return []
@@ -146,19 +141,18 @@ def _category_menu(visit: Visit, category: Category, around: Product | None = No
     options = [
         Option(product.key, _option_label(customer, product), _option_summary(customer, product)) for product in shown
     ]
-    control = menu(_CATEGORY_NAMES[category] + part, address(BROWSE, fighter.id, category), options)
+    control = menu(_CATEGORY_NAMES[category] + part, address(BROWSE, customer.fighter.id, category), options)
     # A new id each time, or the local page would show the last pick in place of the category's name.
     control.id = randrange(1, 2**31)
     return [control]
 
 
-def _offer_button(visit: Visit, offer: Offer) -> Control:
+def _offer_button(customer: Customer, offer: Offer) -> Control:
     """Its id carries the whole offer. For a sale, it leads to a confirmation instead."""
-    fighter, customer = visit
     match offer.deal:
         case Deal.SELL:
             verb = "Sell" if offer.cost else "Give up"
-            return button(f"{verb} · {-offer.cost} gp", address(ASK_TO_SELL, fighter.id, *offer.product))
+            return button(f"{verb} · {-offer.cost} gp", address(ASK_TO_SELL, customer.fighter.id, *offer.product))
         case Deal.BUY if not offer.product.is_item:
             label, style = f"Buy and equip · {offer.cost} gp", ButtonStyle.success
         case Deal.BUY:
@@ -173,11 +167,11 @@ def _offer_button(visit: Visit, offer: Offer) -> Control:
             label, style = offer.deal.capitalize(), ButtonStyle.primary
         case Deal.UNPACK:
             label, style = "Unpack", ButtonStyle.secondary
-    return button(label, _deal_address(fighter.id, offer), style)
+    return button(label, _deal_address(customer, offer), style)
 
 
-def _deal_address(fighter_id: int, offer: Offer) -> str:
-    return address(DEAL, fighter_id, *offer.product, offer.deal, offer.cost, offer.number, offer.checksum)
+def _deal_address(customer: Customer, offer: Offer) -> str:
+    return address(DEAL, customer.fighter.id, *offer.product, offer.deal, offer.cost, offer.number, offer.checksum)
 
 
 def offer_from(category: str, key: str, deal: str, cost: str, number: str, checksum: str) -> Offer:

@@ -2,8 +2,8 @@
 
 from discord import app_commands
 
-from bot.arena.shop.rules import Category, Deal, Product
-from bot.arena.shop.service import Shop, Visit
+from bot.arena.shop.rules import Category, Customer, Deal, Product
+from bot.arena.shop.service import Shop
 from bot.core import names
 from bot.servers.service import Area
 from cogs.arena.routes import SHOP
@@ -22,25 +22,25 @@ class ShopCog(Feature):
 
     @unless_refused
     async def suggest_products(self, interaction: Interaction, typed: str) -> Suggestions:
-        _, customer = await self._visit(interaction)
+        customer = await self._customer(interaction)
         return suggestions(names.matching(typed, (customer.entry(product).name for product in customer.products)))
 
     @app_commands.command(description="Buy, sell, equip and pack gear for your active fighter")
     @app_commands.describe(item="Go straight to one weapon or item")
     @app_commands.autocomplete(item=suggest_products)
     async def shop(self, interaction: Interaction, item: str | None = None) -> None:
-        visit = await self._visit(interaction)
+        customer = await self._customer(interaction)
         if item is None:
-            await reply(interaction, cards.front_card(visit), private=True)
+            await reply(interaction, cards.front_card(customer), private=True)
             return
-        products, entry = visit.customer.products, visit.customer.entry
+        products, entry = customer.products, customer.entry
         missing = "For your class, the shop has nothing"
         product = names.find(item, products, lambda one: entry(one).name, missing=missing)
-        await reply(interaction, cards.product_card(visit, product), private=True)
+        await reply(interaction, cards.product_card(customer, product), private=True)
 
     @route(SHOP)
     async def show_front(self, interaction: Interaction, fighter_id: int = 0) -> None:
-        await reply_privately(interaction, cards.front_card(await self._visit(interaction, fighter_id)))
+        await reply_privately(interaction, cards.front_card(await self._customer(interaction, fighter_id)))
 
     @route(BROWSE)
     async def browse(self, interaction: Interaction, fighter_id: int, category: Category) -> None:
@@ -48,29 +48,29 @@ class ShopCog(Feature):
 
     @route(PRODUCT)
     async def show_product(self, interaction: Interaction, fighter_id: int, category: Category, key: str) -> None:
-        visit = await self._visit(interaction, fighter_id)
-        await reply_privately(interaction, cards.product_card(visit, Product(category, key)))
+        customer = await self._customer(interaction, fighter_id)
+        await reply_privately(interaction, cards.product_card(customer, Product(category, key)))
 
     @route(ASK_TO_SELL)
     async def ask_to_sell(self, interaction: Interaction, fighter_id: int, category: Category, key: str) -> None:
-        visit, product = await self._visit(interaction, fighter_id), Product(category, key)
-        if offer := visit.customer.offer(product, Deal.SELL):
-            await reply_privately(interaction, cards.sale_question(visit, offer))
+        customer, product = await self._customer(interaction, fighter_id), Product(category, key)
+        if offer := customer.offer(product, Deal.SELL):
+            await reply_privately(interaction, cards.sale_question(customer, offer))
         else:
-            await reply_privately(interaction, cards.product_card(visit, product, "That can no longer be sold."))
+            await reply_privately(interaction, cards.product_card(customer, product, "That can no longer be sold."))
 
     @route(DEAL)
     async def deal(self, interaction: Interaction, fighter_id: int, *terms: str) -> None:
         offer = offer_from(*terms)
 
         async def redraw(notice: str) -> None:
-            visit = await self._visit(interaction, fighter_id)
-            await reply_privately(interaction, cards.product_card(visit, offer.product, notice))
+            customer = await self._customer(interaction, fighter_id)
+            await reply_privately(interaction, cards.product_card(customer, offer.product, notice))
 
         async with redraw_if_stale(redraw):
-            visit = await self.shop_service.accept(server_of(interaction), interaction.user.id, fighter_id, offer)
-            await reply_privately(interaction, cards.deal_card(visit, offer))
+            customer = await self.shop_service.accept(server_of(interaction), interaction.user.id, fighter_id, offer)
+            await reply_privately(interaction, cards.deal_card(customer, offer))
 
-    async def _visit(self, interaction: Interaction, fighter_id: int = 0) -> Visit:
-        """By default, with the member's active fighter."""
-        return await self.shop_service.visit(server_of(interaction), interaction.user.id, fighter_id or None)
+    async def _customer(self, interaction: Interaction, fighter_id: int = 0) -> Customer:
+        """By default, the member's active fighter."""
+        return await self.shop_service.customer(server_of(interaction), interaction.user.id, fighter_id or None)

@@ -142,9 +142,9 @@ class RandomMembers:
                 await self.arena.bet(ref, member, member % 2, self.rng.choice([most + 1, most, 3, 7]))
 
     async def shop(self, member):
-        fighter, customer = await self.services.shop.visit(SERVER, member)
+        customer = await self.services.shop.customer(SERVER, member)
         if offers := [offer for product in customer.products for offer in customer.offers(product) if offer.cost]:
-            await self.services.shop.accept(SERVER, member, fighter.id, offer := self.rng.choice(offers))
+            await self.services.shop.accept(SERVER, member, customer.fighter.id, offer := self.rng.choice(offers))
             self.taken += offer.cost
 
     async def guild(self, member):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.arena.fighters.rules import Fighter
 from bot.arena.rules.fighter import starting_build
 from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rulesets.parser import parse
@@ -25,13 +26,15 @@ def amended(old, new):
 
 def customer(class_key="warrior", *, rules=RULES, gold=1000, points=0, **gear):
     gear.setdefault("bought", tuple(gear[hand] for hand in ("melee", "missile") if hand in gear))
-    return Customer(rules, fit_to_rules(rules, replace(starting_build(rules, class_key), **gear)), points, gold)
+    build = replace(starting_build(rules, class_key), **gear)
+    return Customer(rules, Fighter(1, 1, 1, "Ash", build, points, balance=gold))
 
 
 def after(shopper, *deals):
     for deal, product in deals:
         offer = shopper.offer(product, deal)
-        shopper = replace(shopper, build=shopper.accept(offer), gold=shopper.gold - offer.cost)
+        fighter = replace(shopper.fighter, build=shopper.accept(offer), balance=shopper.fighter.gold - offer.cost)
+        shopper = replace(shopper, fighter=fighter)
     return shopper
 
 
@@ -46,11 +49,11 @@ def test_the_products_are_the_kit_and_what_is_priced_for_the_class():
 
 def test_a_bought_weapon_is_equipped_and_selling_it_goes_back_to_the_kit():
     armed = after(customer(), (Deal.BUY, AXE))
-    assert (armed.stats.melee, armed.gold) == ("great_axe", 940)
+    assert (armed.stats.melee, armed.fighter.gold) == ("great_axe", 940)
     assert set(armed.build.weapons_owned) == {"great_axe", "broad_sword", "javelin"}
     assert (deals(armed, AXE), deals(armed, SWORD)) == ({Deal.SELL}, {Deal.EQUIP})
     sold = after(armed, (Deal.SELL, AXE))
-    assert (sold.build, sold.gold) == (customer().build, 970)
+    assert (sold.build, sold.fighter.gold) == (customer().build, 970)
 
 
 def test_selling_a_stowed_weapon_leaves_the_one_in_hand():
@@ -100,9 +103,9 @@ def test_an_item_is_packed_while_there_is_room_and_can_then_be_swapped_in():
 
 def test_a_spare_is_sold_first_and_the_item_that_came_with_the_class_only_given_up():
     shopper = after(customer(), (Deal.BUY, POTION), (Deal.SELL, POTION))
-    assert (shopper.build, shopper.gold) == (customer().build, 995)
+    assert (shopper.build, shopper.fighter.gold) == (customer().build, 995)
     without = after(shopper, (Deal.SELL, POTION))
-    assert (without.owned(POTION), without.gold) == (0, 995)
+    assert (without.owned(POTION), without.fighter.gold) == (0, 995)
     assert after(without, (Deal.BUY, POTION)).offer(POTION, Deal.SELL).cost == -5
 
 
@@ -111,12 +114,12 @@ def test_the_kit_stands_in_for_an_empty_weapon_until_it_is_restocked():
     assert (empty.stats.missile, empty.stats.missiles) == ("javelin", 6)
     assert deals(empty, POTS) == {Deal.RESTOCK, Deal.SELL}
     full = after(empty, (Deal.RESTOCK, POTS))
-    assert (full.stats.missile, full.stats.missiles, full.gold) == ("fire_pots", 2, 992)
+    assert (full.stats.missile, full.stats.missiles, full.fighter.gold) == ("fire_pots", 2, 992)
 
 
 def test_too_little_gold_restocks_as_many_as_it_can():
     shopper = after(customer(gold=7, missile="fire_pots", fired=(("fire_pots", 2),)), (Deal.RESTOCK, POTS))
-    assert (shopper.stats.missiles, shopper.gold, deals(shopper, POTS)) == (1, 3, {Deal.SELL})
+    assert (shopper.stats.missiles, shopper.fighter.gold, deals(shopper, POTS)) == (1, 3, {Deal.SELL})
 
 
 @pytest.mark.parametrize("percent", [0, 50, 100])
@@ -126,7 +129,7 @@ def test_selling_and_rebuying_is_never_a_cheaper_restock(percent, fired):
     shopper = customer(rules=rules, missile="barbed_darts", fired=(("barbed_darts", fired),))
     restocked, rebought = after(shopper, (Deal.RESTOCK, DARTS)), after(shopper, (Deal.SELL, DARTS), (Deal.BUY, DARTS))
     assert restocked.stats.missiles == rebought.stats.missiles == 9
-    assert rebought.gold <= restocked.gold < shopper.gold
+    assert rebought.fighter.gold <= restocked.fighter.gold < shopper.fighter.gold
 
 
 @pytest.mark.parametrize(
@@ -152,7 +155,7 @@ RAPIER_KIT = parse(SOURCE.replace('melee = "broad_sword"', 'melee = "rapier"').r
 
 
 def under(rules, shopper):
-    return replace(shopper, rules=rules, build=fit_to_rules(rules, shopper.build))
+    return Customer(rules, replace(shopper.fighter, build=shopper.build))
 
 
 def test_a_former_kit_weapon_is_dropped_even_after_a_deal():
@@ -173,4 +176,4 @@ def test_a_bought_weapon_is_kept_after_being_the_kit_for_a_while():
 def test_a_product_that_has_lost_its_price_is_given_up_for_nothing(product):
     owner = under(parse(re.sub(r", price = \d+", "", SOURCE)), after(customer(), (Deal.BUY, product)))
     rid = after(owner, (Deal.SELL, product))
-    assert (rid.build, rid.gold) == (customer().build, owner.gold)
+    assert (rid.build, rid.fighter.gold) == (customer().build, owner.fighter.gold)

@@ -24,7 +24,7 @@ DAY = 24 * 3600
 
 
 async def visit(arena, member=1):
-    return await arena.services.shop.visit(SERVER, member)
+    return await arena.services.shop.customer(SERVER, member)
 
 
 async def accept(arena, offer, member=1):
@@ -32,7 +32,7 @@ async def accept(arena, offer, member=1):
 
 
 async def make(arena, deal, product):
-    return await accept(arena, (await visit(arena)).customer.offer(product, deal))
+    return await accept(arena, (await visit(arena)).offer(product, deal))
 
 
 async def lose_after(arena, *moves, ranked=True):
@@ -56,7 +56,7 @@ def misses(randomness):
 @pytest.mark.parametrize(("deal", "gold", "nets"), [(Deal.BUY, 55, 3), (Deal.SELL, 77, 1)])
 async def test_a_double_tap_deals_once(arena, deal, gold, nets):
     await make(arena, Deal.BUY, NET)
-    offer = (await make(arena, Deal.BUY, NET)).customer.offer(NET, deal)
+    offer = (await make(arena, Deal.BUY, NET)).offer(NET, deal)
     taps = await asyncio.gather(accept(arena, offer), accept(arena, offer), return_exceptions=True)
     fighter = await arena.fighter(1)
     assert sum(isinstance(tap, Stale) for tap in taps) == 1
@@ -75,9 +75,10 @@ async def test_a_failed_payment_leaves_no_gear(arena, monkeypatch):
 
 
 async def test_only_the_owner_shops_and_not_during_a_fight(arena):
-    fighter, customer = await visit(arena)
+    customer = await visit(arena)
+    fighter = customer.fighter
     offer, shop = customer.offer(AXE, Deal.BUY), arena.services.shop
-    for attempt in (shop.visit(SERVER, 2, fighter.id), shop.accept(SERVER, 2, fighter.id, offer)):
+    for attempt in (shop.customer(SERVER, 2, fighter.id), shop.accept(SERVER, 2, fighter.id, offer)):
         with pytest.raises(Refusal, match="not your fighter"):
             await attempt
     await arena.challenge(1, None)
@@ -97,7 +98,7 @@ async def test_priced_missiles_are_lost_only_in_ranked_fights(arena, ranked, lef
 async def test_a_spare_takes_the_place_of_a_used_item_and_the_free_one_goes_first(arena):
     await make(arena, Deal.BUY, POTION)
     await lose_after(arena, use("healing_potion"))
-    _, customer = await visit(arena)
+    customer = await visit(arena)
     assert (customer.build.specs, customer.build.spares) == (("healing_potion", "talisman_of_free_move"), ())
     assert customer.offer(POTION, Deal.SELL)
     await lose_after(arena, use("healing_potion"))
@@ -121,7 +122,8 @@ async def test_a_fighter_who_only_ever_loses_still_has_weapons(arena):
     await make(arena, Deal.BUY, POTS)
     carried = [(await lose_after(arena, ATTACK, ATTACK)).stats for _ in range(30)]
     assert [(stats.missile, stats.missiles) for stats in carried] == [("fire_pots", 2)] + [("javelin", 6)] * 29
-    fighter, customer = await visit(arena)
+    customer = await visit(arena)
+    fighter = customer.fighter
     assert (fighter.losses, fighter.debt) == (30, 250)
     assert not [offer for product in customer.products for offer in customer.offers(product) if offer.cost > 0]
     assert (await make(arena, Deal.SELL, POTS)).fighter.debt == 233
@@ -146,7 +148,8 @@ def worth(fighter):
 async def test_no_order_of_deals_makes_gold_or_gear_out_of_nothing(arena, seed):
     rng, seen, made = Random(seed), [], Counter()
     for _ in range(300):
-        before, customer = await visit(arena)
+        customer = await visit(arena)
+        before = customer.fighter
         if customer.in_hand(Category.MISSILE) in (POTS, DARTS) and rng.random() < 0.3:
             await lose_after(arena, ATTACK)
             continue
