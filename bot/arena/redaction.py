@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from bot.arena import repo
-from bot.arena.repo import HostLogRow
+from bot.arena.moderation.rules import Act
 from bot.arena.rules.state import EndingKind
 from bot.core import names
 from bot.core.errors import DAMAGE
@@ -38,8 +38,8 @@ class MemberText:
         own = {fighter.name for fighter in await repo.fighter_names(db, server_id, member)}
         others = await repo.other_fighter_names(db, server_id, member) - own
         longer = [other for other in others if any(name in other for name in own)]
-        reasons, first_acts = set(), dict[int, HostLogRow]()
-        for act in await repo.host_log(db, server_id):
+        reasons, first_acts = set(), dict[int, Act]()
+        for act in (await repo.host_log(db, server_id)).values():
             if act.why and member in (act.host_id, act.member_id) and (act.fighter_id or act.tournament_id):
                 reasons.add(act.why)
             if act.tournament_id:
@@ -99,7 +99,7 @@ async def redact_arena(tx: Transaction, leaver: Leaver) -> None:
 
 async def _redact_host_log(tx: Transaction, leaver: Leaver, text: MemberText) -> None:
     fighters = await repo.fighter_names(tx, leaver.server_id, leaver.member)
-    for act in await repo.host_log(tx, leaver.server_id):
+    for act_id, act in (await repo.host_log(tx, leaver.server_id)).items():
         what, why, tournament = act.what, act.why, act.tournament_name
         if tournament and act.tournament_id in text.tournaments:
             what = re.sub(rf" {re.escape(tournament)}(?=,|$)", f" {UNNAMED_TOURNAMENT}", what, count=1)
@@ -109,7 +109,7 @@ async def _redact_host_log(tx: Transaction, leaver: Leaver, text: MemberText) ->
         why = REMOVED if why and leaver.member in (act.host_id, act.member_id) else rename(why)
         redacted = act._replace(what=rename(what), why=why, tournament_name=rename(tournament) if tournament else None)
         if redacted != act:
-            await repo.rewrite_host_log(tx, redacted)
+            await repo.rewrite_host_log(tx, act_id, redacted)
 
 
 async def _redact_documents(tx: Transaction, table: Table, column: str, leaver: Leaver, text: MemberText) -> None:

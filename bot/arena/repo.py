@@ -1,9 +1,10 @@
-"""The Arena's tables, the queries across them that an export or a deletion needs, and what a deletion leaves."""
+"""The Arena's tables, the queries across them for the audit, exports and deletions, and what a deletion leaves."""
 
 import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.arena.moderation.rules import Act
 from bot.db.protocols import Reader, Row, Transaction
 from bot.db.tables import Table
 
@@ -56,6 +57,33 @@ _ROWS_BY_FIGHTER = {
     " LEFT JOIN receipts r ON r.entry_id = l.id ORDER BY l.id",
 }
 
+_INCONSISTENT_IDS = {
+    "Fighter {}: the record or rank points differ from the fights fought.": (
+        "SELECT f.id FROM fighters f LEFT JOIN bouts b ON b.fighter_id = f.id AND b.ranked = 1 GROUP BY f.id"
+        " HAVING f.rank_points <> COALESCE(SUM(b.points), 0)"
+        " + (SELECT COALESCE(SUM(h.points), 0) FROM host_log h WHERE h.fighter_id = f.id)"
+        " OR f.wins <> COUNT(*) FILTER (WHERE b.result = 'win')"
+        " OR f.losses <> COUNT(*) FILTER (WHERE b.result = 'loss')"
+        " OR f.draws <> COUNT(*) FILTER (WHERE b.result = 'draw')"
+    ),
+    "Fighter {}: still held by a fight that is over.": (
+        "SELECT f.id FROM fighters f JOIN matches m ON m.id = f.match_id WHERE m.deadline IS NULL"
+    ),
+    "Guild {}: the record differs from the fights fought.": (
+        "SELECT g.id FROM guilds g LEFT JOIN bouts b ON b.guild_id = g.id GROUP BY g.id"
+        " HAVING g.wins <> COUNT(*) FILTER (WHERE b.result = 'win')"
+        " OR g.losses <> COUNT(*) FILTER (WHERE b.result = 'loss')"
+    ),
+    "Guild {}: in debt, or disbanded with gold left.": (
+        "SELECT g.id FROM guilds g JOIN accounts a ON a.server_id = g.server_id AND a.id = g.id"
+        " WHERE balance < 0 OR (balance > 0 AND disbanded_at IS NOT NULL)"
+    ),
+}
+
+
+async def inconsistencies(db: Reader) -> list[str]:
+    return [problem.format(id_) for problem, query in _INCONSISTENT_IDS.items() for (id_,) in await db.all(query)]
+
 
 class FighterName(NamedTuple):
     """With the time in which the fighter had it. Before and after, it may be another's."""
@@ -63,18 +91,6 @@ class FighterName(NamedTuple):
     name: str
     since: int
     until: int | None
-
-
-class HostLogRow(NamedTuple):
-    id: int
-    at: int
-    host_id: int | None
-    member_id: int | None
-    fighter_id: int | None
-    what: str
-    why: str
-    tournament_id: int | None
-    tournament_name: str | None
 
 
 async def rows_of_fighters(db: Reader, server_id: int, member_id: int) -> dict[Table, Sequence[Row]]:
@@ -134,14 +150,15 @@ async def rename_disbanded_guilds(tx: Transaction, server_id: int, member_id: in
     await tx.run(query, name, name_key, server_id, member_id)
 
 
-async def host_log(db: Reader, server_id: int) -> list[HostLogRow]:
-    query = f"SELECT {', '.join(HostLogRow._fields)} FROM host_log WHERE server_id = ? ORDER BY id"
-    return [HostLogRow(*row) for row in await db.all(query, server_id)]
+async def host_log(db: Reader, server_id: int) -> dict[int, Act]:
+    """By id, oldest first."""
+    rows = await db.all(f"SELECT id, {', '.join(Act._fields)} FROM host_log WHERE server_id = ? ORDER BY id", server_id)
+    return {id_: Act(*columns) for id_, *columns in rows}
 
 
-async def rewrite_host_log(tx: Transaction, act: HostLogRow) -> None:
+async def rewrite_host_log(tx: Transaction, act_id: int, act: Act) -> None:
     query = "UPDATE host_log SET what = ?, why = ?, tournament_name = ? WHERE id = ?"
-    await tx.run(query, act.what, act.why, act.tournament_name, act.id)
+    await tx.run(query, act.what, act.why, act.tournament_name, act_id)
 
 
 _EXPIRING = {
@@ -197,7 +214,8 @@ async def save_departure(tx: Transaction, server_id: int, member_id: int, kept: 
 
 
 async def delete_expired_departures(tx: Transaction, now: int) -> None:
-    await tx.run(f"DELETE FROM departures WHERE {' AND '.join(f'{one} <= ?' for one in _EXPIRING)}", *[now] * 3)
+    all_expired = " AND ".join(f"{until} <= ?" for until in _EXPIRING)
+    await tx.run(f"DELETE FROM departures WHERE {all_expired}", *(now for _ in _EXPIRING))
     for until, names in _EXPIRING.items():
         cleared = ", ".join(f"{name} = 0" for name in names)
         await tx.run(f"UPDATE departures SET {cleared} WHERE {until} BETWEEN 1 AND ?", now)

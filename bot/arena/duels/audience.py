@@ -82,8 +82,7 @@ class Bets(Service):
         own = fight.seated(bettor.owner_id)
         if fight.round:
             require_idle(bettor)
-        guild_pays = own and own.banner and own.banner.pays
-        return fee if guild_pays else fee + fee_of(fight, rules)
+        return fee if own and own.guild_pays else fee + fee_of(fight, rules)
 
 
 class VoteCount(NamedTuple):

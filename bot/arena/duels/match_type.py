@@ -187,7 +187,7 @@ def _new_bout(rules: Ruleset, fight: Fight, member: Combatant, fighter_id: int, 
         night_id=fight.called_by(CompetitionKind.NIGHT),
         rank_points=member.stats.rank_points,
         guild_id=member.banner.guild_id if member.banner else None,
-        guild_owes=fee_of(fight, rules) if member.banner and member.banner.pays else 0,
+        guild_owes=fee_of(fight, rules) if member.guild_pays else 0,
     )
 
 

@@ -7,8 +7,7 @@ from bot.arena.duels import repo
 from bot.arena.duels.match_type import DuelMatchType
 from bot.arena.duels.picture import hit_point_chart
 from bot.arena.fighters import repo as fighter_repo
-from bot.arena.fighters.rules import Bout as Bout
-from bot.arena.fighters.rules import Fighter
+from bot.arena.fighters.rules import Bout, Fighter
 from bot.arena.rules.events import Event, RoundBegan, RoundEnded
 from bot.arena.rules.view import FightView
 from bot.core.errors import Refusal

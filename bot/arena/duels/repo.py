@@ -106,27 +106,6 @@ async def add_vote(tx: Transaction, server_id: int, match_id: int, fighter_id: i
     return await tx.count("SELECT COUNT(*) FROM votes WHERE match_id = ? AND fighter_id = ?", match_id, fighter_id)
 
 
-async def fighters_with_wrong_records(db: Reader) -> list[int]:
-    rows = await db.all(
-        "SELECT f.id FROM fighters f LEFT JOIN bouts b ON b.fighter_id = f.id AND b.ranked = 1 GROUP BY f.id"
-        " HAVING f.rank_points <> COALESCE(SUM(b.points), 0)"
-        " + (SELECT COALESCE(SUM(h.points), 0) FROM host_log h WHERE h.fighter_id = f.id)"
-        " OR f.wins <> COUNT(*) FILTER (WHERE b.result = 'win')"
-        " OR f.losses <> COUNT(*) FILTER (WHERE b.result = 'loss')"
-        " OR f.draws <> COUNT(*) FILTER (WHERE b.result = 'draw')"
-    )
-    return [row["id"] for row in rows]
-
-
-async def guilds_with_wrong_records(db: Reader) -> list[int]:
-    rows = await db.all(
-        "SELECT g.id FROM guilds g LEFT JOIN bouts b ON b.guild_id = g.id GROUP BY g.id"
-        " HAVING g.wins <> COUNT(*) FILTER (WHERE b.result = 'win')"
-        " OR g.losses <> COUNT(*) FILTER (WHERE b.result = 'loss')"
-    )
-    return [row["id"] for row in rows]
-
-
 async def ranked_under_way(db: Reader, server_id: int) -> list[int]:
     """Match ids, oldest first."""
     rows = await db.all(

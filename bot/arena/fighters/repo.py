@@ -122,10 +122,5 @@ async def release_from_match(tx: Transaction, server_id: int, match_id: int) -> 
     await tx.run("UPDATE fighters SET match_id = NULL WHERE server_id = ? AND match_id = ?", server_id, match_id)
 
 
-async def held_by_finished_fights(db: Reader) -> list[int]:
-    rows = await db.all("SELECT f.id FROM fighters f JOIN matches m ON m.id = f.match_id WHERE m.deadline IS NULL")
-    return [row["id"] for row in rows]
-
-
 def _build_json(fighter: Fighter) -> str:
     return _BUILD.dump_json(fighter.build).decode()

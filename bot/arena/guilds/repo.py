@@ -79,12 +79,3 @@ async def use_invitation(tx: Transaction, guild_id: int, member_id: int) -> bool
     invited = await tx.one(f"SELECT 1 {source}", guild_id, member_id)
     await tx.run(f"DELETE {source}", guild_id, member_id)
     return bool(invited)
-
-
-async def out_of_order(db: Reader) -> list[int]:
-    """For the audit: the guilds that are in debt, or were disbanded with gold left."""
-    rows = await db.all(
-        "SELECT g.id FROM guilds g JOIN accounts a ON a.server_id = g.server_id AND a.id = g.id"
-        " WHERE balance < 0 OR (balance > 0 AND disbanded_at IS NOT NULL)"
-    )
-    return [row["id"] for row in rows]

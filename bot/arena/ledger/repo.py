@@ -1,19 +1,12 @@
 """The SQL for gold. It only moves from one account to another, so a server's balances always add up to zero."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from bot.arena.ledger.rules import Flow, LedgerLine
 from bot.core.paging import Page, fetch_page
 from bot.db.ids import new_id
-from bot.db.protocols import Reader, Transaction
-
-
-class Mismatch(NamedTuple):
-    server_id: int
-    account: int
-    balance: int
-    by_ledger: int
+from bot.db.protocols import Reader, Row, Transaction
 
 
 async def transfer(
@@ -95,16 +88,15 @@ async def has_open_bet(db: Reader, account: int) -> bool:
     )
 
 
-async def mismatches(db: Reader) -> list[Mismatch]:
-    """The accounts whose balance is not the sum of their entries."""
-    rows = await db.all(
+async def mismatches(db: Reader) -> Sequence[Row]:
+    """The server, account, balance and sum of entries, for each account in which the last two differ."""
+    return await db.all(
         "SELECT server_id, account, SUM(balance), SUM(change) FROM ("
         "  SELECT server_id, id AS account, balance, 0 AS change FROM accounts"
         "  UNION ALL SELECT server_id, payee, 0, amount FROM ledger"
         "  UNION ALL SELECT server_id, payer, 0, -amount FROM ledger"
         ") AS movements GROUP BY server_id, account HAVING SUM(balance) <> SUM(change)"
     )
-    return [Mismatch(*row) for row in rows]
 
 
 async def size(db: Reader) -> int:

@@ -72,20 +72,16 @@ def payments(fight: Fight, rules: Ruleset) -> list[Payment]:
     if not fight.ranked or not fight.round or fight.called_by(CompetitionKind.TOURNAMENT):
         return []
     fee, ending = fee_of(fight, rules), fight.ending
-    paid = [Payment(one.seat, "fee", -fee, _is_sponsored(one)) for one in fight.combatants]
+    paid = [Payment(one.seat, "fee", -fee, one.guild_pays) for one in fight.combatants]
     if ending:
         winners = [one for one in fight.combatants if one.side in ending.sides]
         if not winners or is_early_forfeit(fight, rules):
-            paid += [Payment(one.seat, "refund", fee, _is_sponsored(one)) for one in winners or fight.combatants]
+            paid += [Payment(one.seat, "refund", fee, one.guild_pays) for one in winners or fight.combatants]
         else:
             purse = _purse(fight, rules, ending.how, len(winners))
             for one in winners:
                 paid += [Payment(one.seat, "purse", purse), Payment(one.seat, "tithe", -_tithe(one, purse))]
     return [payment for payment in paid if payment.gold]
-
-
-def _is_sponsored(combatant: Combatant) -> bool:
-    return bool(combatant.banner and combatant.banner.pays)
 
 
 def _purse(fight: Fight, rules: Ruleset, how: EndingKind, winners: int) -> int:

@@ -152,11 +152,16 @@ class Combatant:
     standing: bool = True
     spending: Spending = NOTHING_SPENT
     banner: Sponsorship | None = None
+    """The guild that the fighter fights for."""
     has_posed: bool = False
 
     @property
     def stats(self) -> Stats:
         return self.entrant.stats
+
+    @property
+    def guild_pays(self) -> bool:
+        return self.banner is not None and self.banner.pays
 
     @property
     def items_used(self) -> list[str]:
