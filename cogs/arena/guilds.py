@@ -5,12 +5,10 @@ from discord import ButtonStyle, app_commands
 
 from bot.arena.guilds.rules import DEFAULT_TITHE, Guild
 from bot.arena.guilds.service import Guilds, Roster
-from bot.arena.ledger.rules import LedgerLine
 from bot.arena.rules.ruleset import Ruleset
 from bot.arena.rulesets.service import Rulesets
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.core.paging import Page
 from bot.servers.service import Area
 from cogs.arena.fighters.cards import ledger_card
 from cogs.arena.standings import StandingsCog
@@ -144,7 +142,8 @@ class GuildCog(Feature):
     @route(TURN_LEDGER)
     async def turn_ledger(self, interaction: Interaction, guild_id: int, number: int) -> None:
         guild, _ = await self.guilds.roster(server_of(interaction), guild_id)
-        await reply_privately(interaction, _ledger_card(guild, await self.guilds.ledger_page(guild, number)))
+        page = await self.guilds.ledger_page(guild, number)
+        await reply_privately(interaction, ledger_card(guild, page, TURN_LEDGER))
 
     async def _show(self, interaction: Interaction, roster: Roster, *, share: bool) -> None:
         rules = await self.rulesets.of(server_of(interaction))
@@ -179,10 +178,6 @@ def _invitation_card(guild: Guild, member_id: int) -> Card:
     join = button(f"Join {guild.name}", address(JOIN, guild.id), ButtonStyle.success)
     text = f"You are invited to join {bold(guild.name)}. {_terms_text(guild)}"
     return Card(text, "An invitation", Colour.CALL, rows=[[join]], pings=[member_id])
-
-
-def _ledger_card(guild: Guild, page: Page[LedgerLine]) -> Card:
-    return ledger_card(guild.name, f"**{guild.treasury} gp**", page, TURN_LEDGER, guild.id)
 
 
 def _terms_text(guild: Guild) -> str:

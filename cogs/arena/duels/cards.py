@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from bot.arena.rules.actions import MoveKind, Unranked
+from bot.arena.rules.actions import Move, MoveKind, Unranked
 from bot.arena.rules.payout import Result
 from bot.arena.rules.seating import MIN_GROUP_SIZE
 from bot.arena.rules.state import CompetitionKind, Ending, EndingKind, Phase, Range
@@ -25,7 +25,7 @@ from cogs.arena.duels.scoreboard import (
     winnings,
 )
 from cogs.arena.routes import BRACKET, FIGHT_NOW, IMPROVE, PAIR_ME, REPLAY, SHOP, VOTE
-from cogs.arena.text import conditions_text
+from cogs.arena.text import conditions_text, move_text
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button
 from cogs.core.text import bold, countdown, counted, listed, paragraphs, plain, signed
@@ -152,7 +152,7 @@ def _move_buttons(match: Snapshot[FightView]) -> list[list[Control]]:
         steps = [MoveKind.ADVANCE, MoveKind.RETREAT]
 
     def move(kind: MoveKind, style: ButtonStyle = ButtonStyle.secondary) -> Control:
-        return move_button(match, kind.replace("_", " ").capitalize(), kind, style)
+        return move_button(match, move_text(view.rules, Move(kind)), kind, style)
 
     can_cast = any(one.stats.spells for one in members)
     has_specs = any(one.spec_count for one in members)

@@ -29,7 +29,7 @@ from cogs.arena.nights.cards import night_board
 from cogs.arena.rulesets import TOPICS, TURN_PAGE, TURN_TO, rules_card
 from cogs.arena.standings import TABLES, StandingsCog
 from cogs.arena.venues.signup import require_night_viewable
-from cogs.core.cards import replace, reply
+from cogs.core.cards import reply, reply_privately
 from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import Suggestions, picked
 from cogs.matches.archive import suggest_matches
@@ -50,11 +50,11 @@ TERMS = {
 
 class ArenaCog(ArenaSuggestions):
     archive: Archive
-    bet_controls: BetCog
+    bet_cog: BetCog
     matches: Matches
     joining: JoinCog
     nights: Nights
-    replay_controls: ReplayCog
+    replay_cog: ReplayCog
     settings: Settings
     standings_cog: StandingsCog
 
@@ -62,7 +62,7 @@ class ArenaCog(ArenaSuggestions):
     group = app_commands.Group(name="arena", description="Duels with secret moves")
 
     async def suggest_open_fights(self, interaction: Interaction, typed: str) -> Suggestions:
-        return await self.bet_controls.suggest_fighters(interaction, typed)
+        return await self.bet_cog.suggest_fighters(interaction, typed)
 
     async def suggest_matches(self, interaction: Interaction, typed: str) -> Suggestions:
         return await suggest_matches(self.archive, interaction, typed, GAME)
@@ -169,7 +169,7 @@ class ArenaCog(ArenaSuggestions):
         fighter: str | None = None,
         gold: app_commands.Range[int, 1, MAX_STAKE] | None = None,
     ) -> None:
-        await self.bet_controls.take_bet(interaction, fighter, gold)
+        await self.bet_cog.take_bet(interaction, fighter, gold)
 
     @group.command(description="The best of all time, the season or the night, and the hall of fame")
     @app_commands.describe(table="All time by default")
@@ -183,7 +183,7 @@ class ArenaCog(ArenaSuggestions):
     async def history(self, interaction: Interaction, fighter: str | None = None) -> None:
         server_id, fighters = server_of(interaction), self.fighters
         found = await (fighters.named(server_id, fighter) if fighter else fighters.own(server_id, interaction.user.id))
-        await reply(interaction, await self.replay_controls.history_card(server_id, found.id, 0), private=True)
+        await self.replay_cog.show_history(interaction, found.id, 0)
 
     @group.command(description="A finished fight round by round, with a hit point chart and an export")
     @app_commands.describe(
@@ -192,23 +192,22 @@ class ArenaCog(ArenaSuggestions):
     @app_commands.autocomplete(fight=suggest_matches)
     async def replay(self, interaction: Interaction, fight: str | None = None, share: bool = False) -> None:
         ref = await self.archive.find(server_of(interaction), interaction.user.id, fight, GAME)
-        await self.replay_controls.show_summary(interaction, ref, share=share)
+        await self.replay_cog.show_summary(interaction, ref, share=share)
 
     @group.command(description="How the Arena works: rounds, spells, classes, gold and ranks")
     @app_commands.describe(topic="Where to start reading")
     @app_commands.choices(topic=[app_commands.Choice(name=name, value=key) for key, (name, _) in TOPICS.items()])
     async def rules(self, interaction: Interaction, topic: str = "round") -> None:
-        await reply(interaction, rules_card(await self.rulesets.of(server_of(interaction)), topic), private=True)
+        await self.show_rules(interaction, topic, 0)
 
     @route(TURN_TO)
     async def turn_rules(self, interaction: Interaction) -> None:
-        rules = await self.rulesets.of(server_of(interaction))
-        await replace(interaction, rules_card(rules, picked(interaction)))
+        await self.show_rules(interaction, picked(interaction), 0)
 
     @route(TURN_PAGE)
-    async def turn_rules_page(self, interaction: Interaction, topic: str, number: int) -> None:
+    async def show_rules(self, interaction: Interaction, topic: str, number: int) -> None:
         rules = await self.rulesets.of(server_of(interaction))
-        await replace(interaction, rules_card(rules, topic, number))
+        await reply_privately(interaction, rules_card(rules, topic, number))
 
     @route("duel.accept")
     async def accept(self, interaction: Interaction, ref: MatchRef, step: int, side: str = "") -> None:

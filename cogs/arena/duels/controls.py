@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.arena.fighters.rules import Busy
-from bot.arena.rules.actions import MAX_POSE_LENGTH, Action, Choose, Forfeit, Move, Pose, Ready, Start, Withdraw
+from bot.arena.rules.actions import MAX_POSE_LENGTH, Choose, Forfeit, Move, Pose, Ready, Start, Withdraw
 from bot.arena.rules.seating import NOT_YOUR_FIGHT
 from bot.arena.rules.state import Phase
 from bot.arena.rules.view import FightView
@@ -29,15 +29,16 @@ class DuelCog(GameCog):
 
     @route("duel.ready")
     async def ready(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
-        await self._act(interaction, ref, step, Ready(interaction.user.id))
+        await self.act_on_board(interaction, ref, step, Ready(interaction.user.id))
 
     @route("duel.cancel")
     async def cancel(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
-        await self._act(interaction, ref, step, Withdraw(interaction.user.id), Card("Called off."))
+        receipt = None if public_message(interaction) else Card("Called off.")  # A board shows that by itself.
+        await self.act_on_board(interaction, ref, step, Withdraw(interaction.user.id), receipt)
 
     @route("duel.decline")
     async def decline(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
-        await self._act(interaction, ref, step, Withdraw(interaction.user.id))
+        await self.act_on_board(interaction, ref, step, Withdraw(interaction.user.id))
 
     @route("duel.move")
     async def move(self, interaction: Interaction, ref: MatchRef, step: int, move: str) -> None:
@@ -57,7 +58,7 @@ class DuelCog(GameCog):
 
     @route("duel.start")
     async def start(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
-        await self._act(interaction, ref, step, Start(interaction.user.id))
+        await self.act_on_board(interaction, ref, step, Start(interaction.user.id))
 
     @route("duel.cast")
     async def open_spells(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
@@ -124,13 +125,6 @@ class DuelCog(GameCog):
     async def _look(self, interaction: Interaction, ref: MatchRef, step: int) -> Snapshot[FightView]:
         """The match as the member sees it. Call it inside `playing`, which answers a stale click."""
         return await self.matches.look(ref, interaction.user.id, step)
-
-    async def _act(
-        self, interaction: Interaction, ref: MatchRef, step: int, action: Action, receipt: Card | None = None
-    ) -> None:
-        """The receipt replaces a private message. A click on the board is answered by the board itself."""
-        receipt = None if public_message(interaction) else receipt
-        await self.act_on_board(interaction, ref, step, action, receipt)
 
     async def _choose(self, interaction: Interaction, ref: MatchRef, step: int, move: Move) -> None:
         member = interaction.user.id

@@ -26,9 +26,9 @@ from cogs.matches.play import match_of
 
 TURN_HISTORY = "arena.history"
 PICK_REPLAY = "replay.pick"
-_RESULTS = {Result.WIN: "Beat", Result.LOSS: "Lost to", Result.DRAW: "Drew with"}
 SHOW_ROUND = "replay.round"
 SHOW_SUMMARY = "replay.summary"
+_RESULTS = {Result.WIN: "Beat", Result.LOSS: "Lost to", Result.DRAW: "Drew with"}
 _ENDINGS = {
     EndingKind.KNOCKOUT: " by a knockout",
     EndingKind.DOUBLE_KNOCKOUT: " in a double knockout",
@@ -43,9 +43,9 @@ class ReplayCog(Feature):
     area = Area.ARENA
 
     @route(TURN_HISTORY)
-    async def turn_history(self, interaction: Interaction, fighter_id: int, number: int) -> None:
-        card = await self.history_card(server_of(interaction), fighter_id, number)
-        await reply_privately(interaction, card)
+    async def show_history(self, interaction: Interaction, fighter_id: int, number: int) -> None:
+        fighter, page = await self.replays.history(server_of(interaction), fighter_id, number)
+        await reply_privately(interaction, _history_card(fighter, page))
 
     @route(PICK_REPLAY)
     async def pick_replay(self, interaction: Interaction) -> None:
@@ -63,9 +63,6 @@ class ReplayCog(Feature):
     async def show_round(self, interaction: Interaction, ref: MatchRef, number: int) -> None:
         replay = await self.replays.of(ref)
         await reply_privately(interaction, _round_card(replay, number))
-
-    async def history_card(self, server_id: int, fighter_id: int, number: int) -> Card:
-        return _history_card(*await self.replays.history(server_id, fighter_id, number))
 
     async def show_summary(
         self, interaction: Interaction, ref: MatchRef, *, in_place: bool = False, share: bool = False

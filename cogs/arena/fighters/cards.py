@@ -5,6 +5,7 @@ import json
 from discord import ButtonStyle
 
 from bot.arena.fighters.rules import Fighter, Style
+from bot.arena.guilds.rules import Guild
 from bot.arena.ledger.rules import LedgerLine
 from bot.arena.rules.fighter import Stats, missiles_left, stats_of
 from bot.arena.rules.gear import fit_to_rules
@@ -117,10 +118,6 @@ def spending_card(rules: Ruleset, fighter: Fighter) -> Card:
     return Card("\n".join([left, *lines]), plain(fighter.name), Colour.INFO, rows=[row] if points else [])
 
 
-def fighter_ledger_card(fighter: Fighter, page: Page[LedgerLine]) -> Card:
-    return ledger_card(fighter.name, purse_text(fighter), page, "fighter.ledger", fighter.id)
-
-
 def export_card(rules: Ruleset, fighter: Fighter) -> Card:
     build, stats = fit_to_rules(rules, fighter.build), _stats(rules, fighter)
     document = {
@@ -177,11 +174,13 @@ def style_card(fighter: Fighter, style: Style) -> Card:
     return Card(paragraphs(shown, *lines), plain(fighter.name), Colour.INFO, footer, [remove], thumbnails=thumbnails)
 
 
-def ledger_card(owner: str, balance: str, page: Page[LedgerLine], route: str, account: int) -> Card:
-    """For a fighter or a guild. `route` turns its pages."""
+def ledger_card(owner: Fighter | Guild, page: Page[LedgerLine], route: str) -> Card:
+    """`route` turns its pages."""
+    balance = purse_text(owner) if isinstance(owner, Fighter) else f"**{owner.treasury} gp**"
     lines = []
     for line in page.items:
         ware = f" {plain(line.ware)}" if line.ware else ""
         lines.append(f"**{signed(line.change)}** {REASONS[line.reason]}{ware} · <t:{line.at}:d>")
     text = paragraphs(f"Now {balance}", "\n".join(lines) or "No gold has moved yet.")
-    return Card(text, f"The ledger of {plain(owner)}", Colour.INFO, page_label(page), [pager(page, route, account)])
+    title = f"The ledger of {plain(owner.name)}"
+    return Card(text, title, Colour.INFO, page_label(page), [pager(page, route, owner.id)])

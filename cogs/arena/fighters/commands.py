@@ -23,6 +23,7 @@ from cogs.core.uploads import download
 
 Points = app_commands.Range[int, 0, 1000]
 Line = app_commands.Range[str, 1, MAX_LINE_LENGTH]
+TURN_LEDGER = "fighter.ledger"
 
 
 class FighterCog(ArenaSuggestions):
@@ -112,9 +113,7 @@ class FighterCog(ArenaSuggestions):
     @app_commands.describe(name="Your active fighter by default")
     @app_commands.autocomplete(name=suggest_own)
     async def ledger(self, interaction: Interaction, name: str | None = None) -> None:
-        fighter = await self._own(interaction, name)
-        page = await self.fighters.ledger_page(fighter, 0)
-        await reply(interaction, cards.fighter_ledger_card(fighter, page), private=True)
+        await self.show_ledger(interaction, (await self._own(interaction, name)).id, 0)
 
     @group.command(description="Retire a fighter for good")
     @app_commands.describe(name="Your active fighter by default")
@@ -163,11 +162,11 @@ class FighterCog(ArenaSuggestions):
         )
         await replace(interaction, cards.style_card(fighter, style))
 
-    @route("fighter.ledger")
-    async def turn_ledger(self, interaction: Interaction, fighter_id: int, number: int) -> None:
+    @route(TURN_LEDGER)
+    async def show_ledger(self, interaction: Interaction, fighter_id: int, number: int) -> None:
         fighter = await self._own_by_id(interaction, fighter_id)
         page = await self.fighters.ledger_page(fighter, number)
-        await replace(interaction, cards.fighter_ledger_card(fighter, page))
+        await reply_privately(interaction, cards.ledger_card(fighter, page, TURN_LEDGER))
 
     @route("fighter.retire")
     async def confirm_retirement(self, interaction: Interaction, fighter_id: int) -> None:
