@@ -12,7 +12,7 @@ from bot.core.errors import Refusal
 from bot.servers.service import Area
 from cogs.arena.fighters.cards import ledger_card
 from cogs.arena.standings import StandingsCog
-from cogs.arena.text import standing_text
+from cogs.arena.wording import rank_text
 from cogs.core.cards import Card, Colour, replace, reply, reply_privately
 from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Suggestions, address, button, confirmation, suggestions, unless_refused
@@ -162,7 +162,7 @@ async def _has_left(interaction: Interaction, member_id: int) -> bool:
 def _guild_card(rules: Ruleset, roster: Roster) -> Card:
     guild = roster.guild
     fighters = [
-        f"{bold(one.name)} · {standing_text(rules, one.build.class_key, one.rank_points)}" for one in roster.fighters
+        f"{bold(one.name)} · {rank_text(rules, one.build.class_key, one.rank_points)}" for one in roster.fighters
     ]
     treasury = f"**{guild.treasury} gp** in the treasury · {guild.wins} won, {guild.losses} lost"
     if guild.spare_gold < rules.economy.entry_fee:

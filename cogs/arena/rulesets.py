@@ -8,7 +8,7 @@ from bot.arena.rules.ruleset import Effects, Ruleset, Weapon
 from bot.arena.rulesets.parser import RulesetRefused
 from bot.arena.rulesets.service import RulesetChange, RulesetVersion
 from bot.core.paging import Page
-from cogs.arena.text import (
+from cogs.arena.wording import (
     SCORE_LEGEND,
     by_rank,
     class_lists,

@@ -11,7 +11,7 @@ from bot.arena.standings.service import Standings
 from bot.core.paging import Page, paginate
 from bot.servers.service import Area
 from cogs.arena.routes import fight_now_button
-from cogs.arena.text import record_text, standing_text
+from cogs.arena.wording import rank_text, record_text
 from cogs.core.cards import Card, Colour
 from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Option, menu, page_label, pager, picked, turn_page
@@ -60,7 +60,7 @@ class StandingsCog(Feature):
         rules, page = await self.rulesets.of(server_id), await self.fighters.standings(server_id, number)
         entries = [
             f"{bold(one.name)} · {counted(one.rank_points, 'point')}\n"
-            f"-# {standing_text(rules, one.build.class_key, one.rank_points)} · {record_text(one)}"
+            f"-# {rank_text(rules, one.build.class_key, one.rank_points)} · {record_text(one)}"
             for one in page.items
         ]
         holder = await self.standings.holder(server_id)

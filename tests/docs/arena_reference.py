@@ -5,7 +5,7 @@ from pathlib import Path
 from bot.arena.rules.fighter import starting_build, stats_of
 from bot.arena.rules.ruleset import standard_source
 from bot.arena.rulesets.parser import parse
-from cogs.arena import text
+from cogs.arena import wording
 from tests.docs.markdown import table
 
 PAGE = Path(__file__).parents[2] / "docs" / "arena-reference.md"
@@ -14,14 +14,14 @@ RULES = parse(standard_source())
 
 def class_section(key):
     class_, stats = RULES.classes[key], stats_of(RULES, "", starting_build(RULES, key), 0)
-    facts = [line.replace("**", "") for line in text.stat_lines(RULES, stats) if not line.startswith("-#")]
-    facts += [f"{label}: {names}" for label, names in text.class_lists(RULES, class_) if names]
+    facts = [line.replace("**", "") for line in wording.stat_lines(RULES, stats) if not line.startswith("-#")]
+    facts += [f"{label}: {names}" for label, names in wording.class_lists(RULES, class_) if names]
     facts.append(f"Starts with: {', '.join(RULES.specs[spec].name for spec in class_.specs) or 'no items'}")
     return f"### {class_.name}\n\n{class_.blurb}\n\n" + "\n".join(f"- {fact}" for fact in facts)
 
 
 def entries(things, cost, describe):
-    rows = [[one.name, text.from_rank(RULES, one), cost(one), describe(one)] for one in text.by_rank(things)]
+    rows = [[one.name, wording.from_rank(RULES, one), cost(one), describe(one)] for one in wording.by_rank(things)]
     return table(["Name", "From", "Cost", "Does"], rows)
 
 
@@ -30,7 +30,7 @@ def page():
         [
             class_.name,
             *(
-                text.might_text(stats_of(RULES, "", starting_build(RULES, key), rank.points).might)
+                wording.might_text(stats_of(RULES, "", starting_build(RULES, key), rank.points).might)
                 for rank in RULES.ranks
             ),
         ]
@@ -39,21 +39,21 @@ def page():
     sections = [
         "# Arena reference",
         "<!-- `make docs` writes this page from bot/arena/rules/standard.toml. -->",
-        f"The standard ruleset; `/arena rules` shows your server's. {text.SCORE_LEGEND}",
+        f"The standard ruleset; `/arena rules` shows your server's. {wording.SCORE_LEGEND}",
         "## Classes",
         *map(class_section, RULES.classes),
         "## Might",
         table(["", *(rank.name for rank in RULES.ranks)], might),
         "## Spells",
-        entries(RULES.spells, text.spell_cost, lambda spell: text.effects_text(RULES, spell)),
+        entries(RULES.spells, wording.spell_cost, lambda spell: wording.effects_text(RULES, spell)),
         "## Powers and items",
         entries(
             RULES.specs,
-            lambda spec: text.price_text(spec) or "A power",
-            lambda spec: text.spec_text(RULES, spec),
+            lambda spec: wording.price_text(spec) or "A power",
+            lambda spec: wording.spec_text(RULES, spec),
         ),
         "## Weapons",
-        entries(RULES.weapons, lambda weapon: text.price_text(weapon) or "Kit", text.weapon_text),
+        entries(RULES.weapons, lambda weapon: wording.price_text(weapon) or "Kit", wording.weapon_text),
     ]
     return "\n\n".join(sections) + "\n"
 

@@ -13,9 +13,9 @@ from cogs.arena.duels.narration import narrate
 from cogs.arena.duels.pickers import move_button
 from cogs.arena.duels.scoreboard import (
     TEAMS,
-    billing,
     health,
     introductions,
+    matchup,
     members_among,
     odds,
     ranges,
@@ -25,7 +25,7 @@ from cogs.arena.duels.scoreboard import (
     winnings,
 )
 from cogs.arena.routes import BRACKET, FIGHT_NOW, IMPROVE, PAIR_ME, REPLAY, SHOP, VOTE
-from cogs.arena.text import conditions_text, move_text
+from cogs.arena.wording import conditions_text, move_text
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button
 from cogs.core.text import bold, countdown, counted, listed, paragraphs, plain, signed
@@ -61,7 +61,7 @@ class DuelRenderer:
 
 
 def headline(view: FightView) -> str:
-    return f"{view.occasion.label}: {billing(view)}" if view.occasion else billing(view)
+    return f"{view.occasion.label}: {matchup(view)}" if view.occasion else matchup(view)
 
 
 def bet_buttons(match: Snapshot[FightView]) -> list[Control]:
@@ -103,7 +103,7 @@ def _group_lobby_card(match: Snapshot[FightView], deadline: str) -> Card:
         rows = [[button("Join", control_id(match, "accept"), ButtonStyle.success), start, leave]]
         when = f"{plain(view.fighters[0].stats.name)} can start it with {MIN_GROUP_SIZE} to {terms.seats} fighters."
     text = paragraphs(*sections, _terms_text(view), f"-# {when} Expires {deadline}.")
-    return Card(text, billing(view), Colour.CALL, rows=rows)
+    return Card(text, matchup(view), Colour.CALL, rows=rows)
 
 
 def _announcement_card(match: Snapshot[FightView], deadline: str) -> Card:
@@ -125,7 +125,7 @@ def _announcement_card(match: Snapshot[FightView], deadline: str) -> Card:
 
 def _betting_card(match: Snapshot[FightView], deadline: str) -> Card:
     text = paragraphs(odds(match.view) or "No bets yet.", f"-# Both are ready. The fight starts {deadline}.")
-    return Card(text, f"Last bets: {billing(match.view)}", Colour.CALL, rows=[bet_buttons(match)])
+    return Card(text, f"Last bets: {matchup(match.view)}", Colour.CALL, rows=[bet_buttons(match)])
 
 
 def _round_card(match: Snapshot[FightView], deadline: str) -> Card:
@@ -139,7 +139,7 @@ def _round_card(match: Snapshot[FightView], deadline: str) -> Card:
     ping_all = view.terms.roleplay_pace or (view.round == 1 and not view.is_introducing)
     undecided = [one for one in view.fighters if one.can_move and not one.has_chosen]
     pings = members_among([one for one in undecided if ping_all or one.lapses])
-    title = billing(view) if view.round == 1 else ""
+    title = matchup(view) if view.round == 1 else ""
     proof = dice_proof(match) if view.is_introducing else ""
     return Card(paragraphs(text, prompt), title, Colour.PLAY, proof, _move_buttons(match), pings, thumbnails=portraits)
 
@@ -245,7 +245,7 @@ def _cancelled_card(match: Snapshot[FightView]) -> Card:
     view, ending = match.view, match.view.ending
     assert ending
     if ending.how is EndingKind.LISTED:
-        text = f"**{billing(view)}** is fight **{ending.number}** on tonight's list.\n-# I will call you to a ring."
+        text = f"**{matchup(view)}** is fight **{ending.number}** on tonight's list.\n-# I will call you to a ring."
         return Card(text, colour=Colour.CALL)
     text = paragraphs(f"{_why_cancelled(view, ending)} {_consequence(view, ending)}".strip(), winnings(view))
     if view.round:
@@ -257,7 +257,7 @@ def _cancelled_card(match: Snapshot[FightView]) -> Card:
 def _why_cancelled(view: FightView, ending: Ending) -> str:
     names = {fighter.player: bold(fighter.stats.name) for fighter in view.fighters}
     if ending.how is EndingKind.CALLED_OFF:
-        what = "The challenge" if len(names) == 1 else f"**{billing(view)}**"
+        what = "The challenge" if len(names) == 1 else f"**{matchup(view)}**"
         return f"{what} is off. {plain(ending.reason)}"
     if ending.how is EndingKind.ABANDONED:
         return f"Nobody moved for {counted(view.rules.limits.lapses, 'round')}, so the fight is off."

@@ -10,7 +10,7 @@ from bot.arena.rules.ruleset import FULL_MIGHT
 from bot.arena.rules.state import RANGE_AFTER
 from bot.arena.rules.view import FightView
 from cogs.arena.duels import phrases
-from cogs.arena.text import might_text, move_text
+from cogs.arena.wording import might_text, move_text
 from cogs.core.text import bold, clip, counted, listed, plain, signed
 
 MAX_STORY_LENGTH = 2200

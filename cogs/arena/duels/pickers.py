@@ -10,7 +10,7 @@ from bot.arena.rules.moves import NEEDS_CAST_ROLL, effects_of
 from bot.arena.rules.view import FighterView, FightView, Secrets
 from bot.core.errors import Refusal
 from bot.matches.presenter import Snapshot
-from cogs.arena.text import effects_text, move_text, spec_text, status_text, with_count
+from cogs.arena.wording import effects_text, move_text, spec_text, status_text, with_count
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import bold, listed, paragraphs, plain

@@ -15,7 +15,7 @@ from bot.matches.archive.service import Archive
 from bot.matches.presenter import MatchRef
 from bot.servers.service import Area
 from cogs.arena.duels.narration import narrate
-from cogs.arena.duels.scoreboard import billing, rank_and_class
+from cogs.arena.duels.scoreboard import matchup, rank_and_class
 from cogs.arena.routes import REPLAY, fight_now_button
 from cogs.core.cards import Card, Colour, Picture, replace, reply_privately
 from cogs.core.client import Feature, Interaction, route, server_of
@@ -104,7 +104,7 @@ def _summary_card(replay: Replay, chart: bytes | None) -> Card:
     text = paragraphs(f"{_outcome(replay)}\n{when}", "\n".join(legend))
     rows = [rounds, [export_button(ref), verify_button(ref)]]
     picture = Picture(chart, _alt_text(replay)) if chart else None
-    return Card(text, billing(view), Colour.INFO, rows=rows, picture=picture)
+    return Card(text, matchup(view), Colour.INFO, rows=rows, picture=picture)
 
 
 def _round_card(replay: Replay, number: int) -> Card:
@@ -120,7 +120,7 @@ def _round_card(replay: Replay, number: int) -> Card:
         button("Summary", address(SHOW_SUMMARY, ref.id)),
     ]
     text = paragraphs(story, health, _outcome(replay) if number == last else "")
-    return Card(text, billing(view), Colour.INFO, f"Round {number} of {last}", [row])
+    return Card(text, matchup(view), Colour.INFO, f"Round {number} of {last}", [row])
 
 
 def _kind_of_fight(*, is_group: bool, ranked: bool) -> str:

@@ -7,7 +7,7 @@ from bot.arena.rules.state import Range
 from bot.arena.rules.view import FighterView, FightView
 from bot.matches.game import is_computer
 from bot.matches.presenter import Snapshot
-from cogs.arena.text import SCORE_LEGEND, standing_text, stat_lines
+from cogs.arena.wording import SCORE_LEGEND, rank_text, stat_lines
 from cogs.core.cards import Picture
 from cogs.core.text import at_most, bar, bold, counted, listed, mention, paragraphs, plain, signed
 
@@ -16,7 +16,7 @@ TEAMS = (("🔴", "Red"), ("🔵", "Blue"), ("🟢", "Green"))
 MAX_BETTORS_NAMED = 8
 
 
-def billing(view: FightView) -> str:
+def matchup(view: FightView) -> str:
     """Such as "Ada vs Ben"."""
     if view.terms.teams:
         return " vs ".join(name for _, name in TEAMS[: view.terms.teams])
@@ -24,7 +24,7 @@ def billing(view: FightView) -> str:
 
 
 def rank_and_class(view: FightView, fighter: FighterView) -> str:
-    return standing_text(view.rules, fighter.stats.class_key, fighter.stats.rank_points)
+    return rank_text(view.rules, fighter.stats.class_key, fighter.stats.rank_points)
 
 
 def team_mark(view: FightView, fighter: FighterView) -> str:

@@ -11,19 +11,9 @@ from bot.arena.rules.fighter import Stats, missiles_left, stats_of
 from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rules.ruleset import FULL_MIGHT, Ruleset
 from bot.core.paging import Page
+from cogs.arena import wording
 from cogs.arena.duels.scoreboard import portrait
 from cogs.arena.routes import IMPROVE, SHOP, fight_now_button
-from cogs.arena.text import (
-    SCORE_LEGEND,
-    melee_text,
-    missile_text,
-    purse_text,
-    quiver_note,
-    record_text,
-    specs_text,
-    standing_text,
-    stat_lines,
-)
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button, page_label, pager
 from cogs.core.text import bold, counted, paragraphs, plain, signed
@@ -66,35 +56,36 @@ def sheet_card(
     build, stats = fit_to_rules(rules, fighter.build), _stats(rules, fighter)
     kit = [f"Spells: {plain(', '.join(rules.spells[key].name for key in stats.spells))}"] if stats.spells else []
     if stats.powers:
-        kit.append(f"Powers: {specs_text(rules, stats.powers)}")
-    items = specs_text(rules, build.specs) if secrets else len(build.specs)
+        kit.append(f"Powers: {wording.specs_text(rules, stats.powers)}")
+    items = wording.specs_text(rules, build.specs) if secrets else len(build.specs)
     kit.append(f"Items packed: {items or 'none'}")
-    if secrets and (note := quiver_note(rules, build)):
+    if secrets and (note := wording.quiver_note(rules, build)):
         kit.append(note)
     progress = f"**{counted(fighter.rank_points, 'rank point')}**"
     if ahead := rules.ranks[rules.rank(fighter.rank_points) + 1 :]:
         progress += f" · {plain(ahead[0].name)} at {ahead[0].points}"
-    career = [purse_text(fighter), progress, record_text(fighter)]
+    career = [wording.purse_text(fighter), progress, wording.record_text(fighter)]
     row = [fight_now_button()] if secrets and not fighter.match_id and fighter.active else []
     if secrets and not fighter.match_id:
         row.append(button("Shop", address(SHOP, fighter.id)))
     if secrets and build.unspent_points:
         career.append(f"**{counted(build.unspent_points, 'bonus point')}** to spend")
         row.append(button("Spend points", address(IMPROVE, fighter.id), ButtonStyle.primary))
-    heading = standing_text(rules, build.class_key, fighter.rank_points)
+    heading = wording.rank_text(rules, build.class_key, fighter.rank_points)
     if guild:
         heading += f" of {bold(guild)}"
     if titled:
         heading += "\n👑 Holds the title"
-    text = paragraphs(heading, *("\n".join(lines) for lines in (stat_lines(rules, stats), kit, career)))
-    return Card(text, plain(fighter.name), Colour.INFO, SCORE_LEGEND, [row], thumbnails=[portrait(fighter.name, png)])
+    text = paragraphs(heading, *("\n".join(lines) for lines in (wording.stat_lines(rules, stats), kit, career)))
+    thumbnails = [portrait(fighter.name, png)]
+    return Card(text, plain(fighter.name), Colour.INFO, wording.SCORE_LEGEND, [row], thumbnails=thumbnails)
 
 
 def roster_card(rules: Ruleset, fighters: list[Fighter]) -> Card:
     lines = [
         f"{bold(fighter.name)}{' · active' if fighter.active else ''}{' · in a fight' if fighter.match_id else ''}\n"
-        f"{standing_text(rules, fighter.build.class_key, fighter.rank_points)} · {purse_text(fighter)}\n"
-        f"-# {record_text(fighter)}"
+        f"{wording.rank_text(rules, fighter.build.class_key, fighter.rank_points)} · {wording.purse_text(fighter)}\n"
+        f"-# {wording.record_text(fighter)}"
         for fighter in fighters
     ]
     footer = f"{len(fighters)} of {rules.limits.fighters_per_member} · /fighter use switches"
@@ -140,8 +131,8 @@ def export_card(rules: Ruleset, fighter: Fighter) -> Card:
         "initiative_die": stats.initiative_die,
         "crit_factor": stats.crit_factor,
         "might": stats.might / FULL_MIGHT,
-        "melee": melee_text(rules, stats.melee),
-        "missile": missile_text(rules, stats.missile, stats.missiles),
+        "melee": wording.melee_text(rules, stats.melee),
+        "missile": wording.missile_text(rules, stats.missile, stats.missiles),
         "spells": [rules.spells[key].name for key in stats.spells],
         "powers": [rules.specs[key].name for key in stats.powers],
         "specs": [rules.specs[key].name for key in build.specs],
@@ -176,7 +167,7 @@ def style_card(fighter: Fighter, style: Style) -> Card:
 
 def ledger_card(owner: Fighter | Guild, page: Page[LedgerLine], route: str) -> Card:
     """`route` turns its pages."""
-    balance = purse_text(owner) if isinstance(owner, Fighter) else f"**{owner.treasury} gp**"
+    balance = wording.purse_text(owner) if isinstance(owner, Fighter) else f"**{owner.treasury} gp**"
     lines = []
     for line in page.items:
         ware = f" {plain(line.ware)}" if line.ware else ""

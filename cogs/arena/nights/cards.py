@@ -10,7 +10,7 @@ from bot.arena.venues.rings import RingView
 from bot.core.paging import paginate
 from cogs.arena.routes import CHOOSE_BET, PAIR_ME
 from cogs.arena.standings import TURN_PAGE
-from cogs.arena.text import conditions_text
+from cogs.arena.wording import conditions_text
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button, page_label, pager
 from cogs.core.text import at_most, bold, clock_time, countdown, counted, paragraphs, placed, plain

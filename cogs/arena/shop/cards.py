@@ -7,18 +7,8 @@ from discord import ButtonStyle
 from bot.arena.rules.fighter import missiles_left, refills_free
 from bot.arena.rules.ruleset import FULL_MIGHT
 from bot.arena.shop.rules import Category, Customer, Deal, Obstacle, Offer, Product, average_damage
+from cogs.arena import wording
 from cogs.arena.routes import SHOP
-from cogs.arena.text import (
-    from_rank,
-    melee_text,
-    might_text,
-    missile_text,
-    purse_text,
-    quiver_note,
-    spec_text,
-    specs_text,
-    weapon_traits,
-)
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
 from cogs.core.text import bold, counted, paragraphs, plain
@@ -36,7 +26,7 @@ _ICONS = {Category.MELEE: "⚔️", Category.MISSILE: "🏹"}
 def front_card(customer: Customer, notice: str = "") -> Card:
     melee = _weapon_lines(customer, customer.in_hand(Category.MELEE))
     missile = _weapon_lines(customer, customer.in_hand(Category.MISSILE))
-    quiver = quiver_note(customer.rules, customer.build)
+    quiver = wording.quiver_note(customer.rules, customer.build)
     text = paragraphs(_lines(notice, _gold_text(customer)), melee, _lines(missile, quiver), _pack_text(customer))
     restock = customer.offer(Product(Category.MISSILE, customer.build.missile), Deal.RESTOCK)
     rows = [
@@ -107,14 +97,14 @@ def _lines(*lines: str) -> str:
 
 def _gold_text(customer: Customer) -> str:
     fighter = customer.fighter
-    return f"{plain(fighter.name)} {'is' if fighter.debt else 'has'} {purse_text(fighter)}."
+    return f"{plain(fighter.name)} {'is' if fighter.debt else 'has'} {wording.purse_text(fighter)}."
 
 
 def _pack_text(customer: Customer) -> str:
     rules, build = customer.rules, customer.build
-    lines = [f"🎒 Packed, {len(build.specs)} of {rules.limits.packed_specs}", specs_text(rules, build.specs)]
+    lines = [f"🎒 Packed, {len(build.specs)} of {rules.limits.packed_specs}", wording.specs_text(rules, build.specs)]
     if build.spares:
-        lines.append(f"-# Spare, left at home: {specs_text(rules, build.spares)}")
+        lines.append(f"-# Spare, left at home: {wording.specs_text(rules, build.spares)}")
     return _lines(*lines)
 
 
@@ -190,14 +180,14 @@ def _option_label(customer: Customer, product: Product) -> str:
         case Obstacle.USELESS:
             return f"{name} · no use to you"
         case Obstacle.LOCKED:
-            return f"🔒 {name} · {from_rank(customer.rules, customer.entry(product))}"
+            return f"🔒 {name} · {wording.from_rank(customer.rules, customer.entry(product))}"
         case _:
             return f"{name} · {price}" + (f" · have {owned}" if owned else "")
 
 
 def _option_summary(customer: Customer, product: Product) -> str:
     if product.is_item:
-        return spec_text(customer.rules, customer.rules.specs[product.key])
+        return wording.spec_text(customer.rules, customer.rules.specs[product.key])
     damage = f"{_average(customer, product):.1f} a round{_difference(customer, product)}"
     return " · ".join(filter(None, [damage, _traits(customer, product)]))
 
@@ -205,9 +195,9 @@ def _option_summary(customer: Customer, product: Product) -> str:
 def _weapon_lines(customer: Customer, product: Product) -> str:
     rules = customer.rules
     if product.category is Category.MELEE:
-        heading = melee_text(rules, product.key)
+        heading = wording.melee_text(rules, product.key)
     else:
-        heading = missile_text(rules, product.key, missiles_left(rules, customer.build, product.key))
+        heading = wording.missile_text(rules, product.key, missiles_left(rules, customer.build, product.key))
     traits = _traits(customer, product)
     damage = f"**{_average(customer, product):.1f}** damage a round{_difference(customer, product)}"
     return f"{_ICONS[product.category]} {plain(heading)}\n{damage}" + (f"\n-# {traits}" if traits else "")
@@ -236,7 +226,7 @@ def _why_not_for_sale(customer: Customer, product: Product) -> str:
             class_ = customer.rules.classes[customer.build.class_key]
             return f"Not for sale: it would do nothing for a {plain(class_.name)}."
         case Obstacle.LOCKED:
-            return f"🔒 Opens at {bold(from_rank(customer.rules, customer.entry(product)))} · {price} gp"
+            return f"🔒 Opens at {bold(wording.from_rank(customer.rules, customer.entry(product)))} · {price} gp"
         case Obstacle.TOO_EXPENSIVE:
             return f"It costs **{price} gp**, and the shop gives no credit."
         case _:
@@ -248,8 +238,8 @@ def _item_details(customer: Customer, product: Product) -> str:
     effects = customer.rules.effects_of(item)
     notes = ["One use." if item.usable else "Never used up, but it works only when packed."]
     if might != FULL_MIGHT and (effects.damage or effects.heal):
-        notes.append(f"Your might makes its dice {might_text(might)}.")
-    return f"{plain(spec_text(customer.rules, item))}\n-# {' '.join(notes)}"
+        notes.append(f"Your might makes its dice {wording.might_text(might)}.")
+    return f"{plain(wording.spec_text(customer.rules, item))}\n-# {' '.join(notes)}"
 
 
 def _average(customer: Customer, product: Product) -> float:
@@ -269,9 +259,9 @@ def _traits(customer: Customer, product: Product) -> str:
     """A weapon's traits and, for a missile weapon, its supply."""
     rules, weapon = customer.rules, customer.rules.weapons[product.key]
     if not weapon.missiles:
-        return weapon_traits(weapon)
+        return wording.weapon_traits(weapon)
     refill = "free refills" if refills_free(rules, customer.build, product.key) else f"refills {weapon.restock} gp each"
     supply = f"{counted(weapon.missiles, 'missile')}, {refill}"
     if weapon.missiles > rules.limits.missiles and not rules.classes[customer.build.class_key].all_missiles:
         supply += f", {rules.limits.missiles} a fight"
-    return " · ".join(filter(None, [weapon_traits(weapon), supply]))
+    return " · ".join(filter(None, [wording.weapon_traits(weapon), supply]))

@@ -7,7 +7,7 @@ from bot.arena.tournaments.rules import Stage, Tournament
 from bot.arena.tournaments.service import TournamentView
 from cogs.arena.nights.cards import rings_text
 from cogs.arena.routes import CHOOSE_BET
-from cogs.arena.text import conditions_text, spec_text
+from cogs.arena.wording import conditions_text, spec_text
 from cogs.core.cards import Card, Colour, Control, Picture
 from cogs.core.controls import address, button
 from cogs.core.text import at_most, bold, countdown, listed, paragraphs, placed, plain

@@ -170,8 +170,8 @@ def missile_text(rules: Ruleset, key: str, missiles: int) -> str:
     return f"{weapon.name} ({missiles}) {weapon.attacks}/{weapon.damage}"
 
 
-def standing_text(rules: Ruleset, class_key: str, rank_points: int) -> str:
-    """Such as "Apprentice Warrior"."""
+def rank_text(rules: Ruleset, class_key: str, rank_points: int) -> str:
+    """With the class, such as "Apprentice Warrior"."""
     return plain(f"{rules.rank_name(rank_points)} {rules.classes[class_key].name}")
 
 
