@@ -10,9 +10,10 @@ from discord import ButtonStyle, app_commands
 from bot.core.errors import Refusal
 from bot.core.paging import Page
 from cogs.core.cards import Card, Control, replace, reply_privately
-from cogs.core.text import clip
+from cogs.core.text import clip, utf16_length
 
 MAX_CHOICES = 25
+MAX_CHOICE_LENGTH = 100
 DISMISS = "dismiss"
 
 Suggestions = list[app_commands.Choice[str]]
@@ -56,7 +57,7 @@ def menu(placeholder: str, id_: str, options: Sequence[Option], *, fewest: int =
 
 def picked(interaction: discord.Interaction[Any]) -> str:
     """The value chosen in a menu."""
-    return str(cast(dict[str, Any], interaction.data)["values"][0])
+    return all_picked(interaction)[0]
 
 
 def all_picked(interaction: discord.Interaction[Any]) -> list[str]:
@@ -107,7 +108,9 @@ def unless_refused(suggest: Callable[P, Awaitable[Suggestions]]) -> Callable[P, 
 
 
 def suggestions(names: Iterable[str]) -> Suggestions:
-    return [app_commands.Choice(name=name, value=name) for name in list(names)[:MAX_CHOICES]]
+    """Leaves out repeats, and any that is empty or too long, for which Discord would refuse them all."""
+    fitting = [name for name in dict.fromkeys(names) if 0 < utf16_length(name) <= MAX_CHOICE_LENGTH]
+    return [app_commands.Choice(name=name, value=name) for name in fitting[:MAX_CHOICES]]
 
 
 def pager(page: Page[Any], route: str, *arguments: object) -> list[Control]:

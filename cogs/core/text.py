@@ -39,6 +39,11 @@ def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"
 
 
+def utf16_length(text: str) -> int:
+    """The strictest way that Discord may count."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"1 {noun}" if number == 1 else f"{number} {plural or noun + 's'}"
 

@@ -6,9 +6,9 @@ from bot.rolls.macros.rules import Caller
 from bot.rolls.macros.service import Macros
 from bot.servers.service import ButtonPayloads
 from cogs.core.client import Feature, Interaction
-from cogs.core.controls import Suggestions, suggestions
+from cogs.core.controls import MAX_CHOICE_LENGTH, Suggestions, suggestions
+from cogs.core.text import utf16_length
 
-MAX_SUGGESTION_LENGTH = 100
 MAX_ID_LENGTH = 100
 _STORED = "#"  # Marks a digest, since no roll or macro name starts with it.
 
@@ -28,20 +28,14 @@ class ExpressionSuggestions(Feature):
 
     async def suggest_expressions(self, interaction: Interaction, typed: str) -> Suggestions:
         """A choice's label is its value, since the member may go on typing after picking it."""
-        if _length(typed) > MAX_SUGGESTION_LENGTH:
+        if utf16_length(typed) > MAX_CHOICE_LENGTH:
             return []
-        offered = await self.macros.completions(caller_of(interaction), typed)
-        return suggestions(each for each in offered if _length(each) <= MAX_SUGGESTION_LENGTH)
-
-
-def _length(text: str) -> int:
-    """In UTF-16 units, the strictest way that Discord may count."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+        return suggestions(await self.macros.completions(caller_of(interaction), typed))
 
 
 async def pack(payloads: ButtonPayloads, interaction: Interaction, text: str, *, after: str) -> str:
     """The last argument of an id that starts with `after`: the text if it fits, or else its stored digest."""
-    if _length(f"{after}:{text}") <= MAX_ID_LENGTH:
+    if utf16_length(f"{after}:{text}") <= MAX_ID_LENGTH:
         return text
     return _STORED + await payloads.save(interaction.user.id, text)
 

@@ -79,7 +79,7 @@ class MacroCog(ExpressionSuggestions):
     @delete.autocomplete("name")
     async def suggest_deletable(self, interaction: Interaction, typed: str) -> Suggestions:
         caller, scope = caller_of(interaction), interaction.namespace.scope
-        offered = dict.fromkeys(
+        offered = (
             macro.name
             for macro in await self.macros.available(caller)
             if scope in (None, macro.scope) and (macro.scope is Scope.PERSONAL or caller.manages_server)

@@ -19,7 +19,7 @@ from cogs.arena.tournaments.cards import CHECK_IN, ENTER, FORMATS, LEAVE, enter_
 from cogs.arena.venues.signup import require_tournament_viewable
 from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Feature, Interaction, route, server_of
-from cogs.core.controls import address, confirmation, suggestions
+from cogs.core.controls import Suggestions, address, confirmation, suggestions
 from cogs.core.text import bold, paragraphs
 
 GIVE_UP = "tournament.give_up"
@@ -35,7 +35,7 @@ class TournamentCog(Feature):
     area = Area.ARENA
     group = app_commands.Group(name="tournament", description="Tournaments for a prize and a Tournament Power")
 
-    async def suggest_powers(self, interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def suggest_powers(self, interaction: Interaction, typed: str) -> Suggestions:
         rules = await self.rulesets.of(server_of(interaction))
         return suggestions(names.matching(typed, power_choices(rules)))
 

@@ -1,6 +1,5 @@
 """/calc, and the controls on its cards."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from discord import app_commands
@@ -18,13 +17,12 @@ from bot.tabletop.calculators.magic_items.tokenizer import MAX_LENGTH, completio
 from bot.tabletop.calculators.sneak import Attack, Fact, Situation
 from cogs.core.cards import Card, reply, reply_privately
 from cogs.core.client import Feature, Interaction, route
-from cogs.core.controls import all_picked, suggestions, turn_page
+from cogs.core.controls import MAX_CHOICE_LENGTH, Suggestions, all_picked, suggestions, turn_page
 from cogs.tabletop.calculators import cards, construct_cards, sneak_cards, weapon_cards
 from cogs.tabletop.calculators.construct_cards import Tab
 
 SHARE = "Show the channel"
 _MAX_LIST_LENGTH = 600
-_MAX_CHOICE_LENGTH = 100
 EXAMPLES = (
     "+2 cold iron keen longsword",
     "+1 mithral chain shirt of silent moves",
@@ -35,23 +33,18 @@ EXAMPLES = (
 )
 
 
-def _short_suggestions(texts: Iterable[str]) -> list[Choice[str]]:
-    """Discord refuses all the suggestions if one is too long."""
-    return suggestions(text for text in texts if len(text) <= _MAX_CHOICE_LENGTH)
-
-
-async def _suggest_descriptions(_: Interaction, typed: str) -> list[Choice[str]]:
+async def _suggest_descriptions(_: Interaction, typed: str) -> Suggestions:
     if not typed.strip():
-        return _short_suggestions(EXAMPLES)
-    if len(typed) > _MAX_CHOICE_LENGTH:
+        return suggestions(EXAMPLES)
+    if len(typed) > MAX_CHOICE_LENGTH:
         return []
-    return _short_suggestions(completions(typed))
+    return suggestions(completions(typed))
 
 
-async def _suggest_weapons(interaction: Interaction, typed: str) -> list[Choice[str]]:
+async def _suggest_weapons(interaction: Interaction, typed: str) -> Suggestions:
     """Completes the last name of a list."""
     earlier, comma, last = typed.rpartition(",")
-    return _short_suggestions(f"{earlier}, {name}" if comma else name for name in matching(last, weapons.names()))
+    return suggestions(f"{earlier}, {name}" if comma else name for name in matching(last, weapons.names()))
 
 
 class CalculatorCog(Feature):

@@ -21,7 +21,7 @@ from bot.tabletop.rules.abilities import SAVE_NAMES
 from bot.tabletop.rules.options import Order
 from cogs.core.cards import defer, reply
 from cogs.core.client import Feature, Interaction
-from cogs.core.controls import Suggestions, address, confirmation, suggestions, unless_refused
+from cogs.core.controls import MAX_CHOICE_LENGTH, Suggestions, address, confirmation, suggestions, unless_refused
 from cogs.core.text import bold
 from cogs.rolls.expressions import expanded
 from cogs.tabletop.actor import actor_of
@@ -29,7 +29,6 @@ from cogs.tabletop.combat import monsters
 from cogs.tabletop.combat.controls import END
 from cogs.tabletop.combat.posting import Trackers
 
-MAX_SUGGESTION_LENGTH = 100
 Number = app_commands.Range[int, -100, 100]
 Words = app_commands.Range[str, 1, 40]
 TARGETS = "One or several, such as: goblin 2, ogre · goblins · goblin 1-3 · party · foes"
@@ -286,7 +285,7 @@ class CombatCog(Feature):
     @unless_refused
     async def suggest_one_combatant(self, interaction: Interaction, typed: str) -> Suggestions:
         combat = (await self._roster(interaction)).combat
-        return _fitting(names.matching(typed, (one.name for one in combat.in_order if one.fate is not Fate.DEAD)))
+        return suggestions(names.matching(typed, (one.name for one in combat.in_order if one.fate is not Fate.DEAD)))
 
     @remove.autocomplete("targets")
     @initiative.autocomplete("targets")
@@ -297,14 +296,14 @@ class CombatCog(Feature):
     @resist.autocomplete("targets")
     @unless_refused
     async def suggest_many_combatants(self, interaction: Interaction, typed: str) -> Suggestions:
-        return _fitting((await self._roster(interaction)).completions(typed))
+        return suggestions((await self._roster(interaction)).completions(typed))
 
     @attack.autocomplete("weapon")
     @unless_refused
     async def suggest_weapons(self, interaction: Interaction, typed: str) -> Suggestions:
         roster = await self._roster(interaction)
         who = roster.actor(interaction.namespace.who if roster.is_dm else None)
-        return _fitting(names.matching(typed, (weapon.name for weapon in who.weapons)))
+        return suggestions(names.matching(typed, (weapon.name for weapon in who.weapons)))
 
     @condition.autocomplete("name")
     async def suggest_conditions(self, interaction: Interaction, typed: str) -> Suggestions:
@@ -317,11 +316,11 @@ class CombatCog(Feature):
     @add.autocomplete("monsters_")
     async def suggest_monster_list(self, interaction: Interaction, typed: str) -> Suggestions:
         """Completes the last kind in a list, and keeps its number."""
-        typed = typed[:MAX_SUGGESTION_LENGTH]
+        typed = typed[:MAX_CHOICE_LENGTH]
         name = typed.rpartition(",")[2].lstrip(" 0123456789")
         saved = await self.monsters.names(monsters.owner_of(interaction))
         completed = [typed.removesuffix(name) + each for each in names.matching(name, saved.values())]
-        return _fitting([*completed, names.tidy(typed)])
+        return suggestions([*completed, names.tidy(typed)])
 
     @delete_monster.autocomplete("name")
     async def suggest_saved_monsters(self, interaction: Interaction, typed: str) -> Suggestions:
@@ -341,13 +340,6 @@ class CombatCog(Feature):
         return await expanded(self.macros, interaction, typed)
 
 
-def _fitting(offered: list[str]) -> Suggestions:
-    """Leaves out repeats, and any that is too long in the UTF-16 units that Discord counts."""
-    return suggestions(
-        each for each in dict.fromkeys(offered) if 0 < len(each.encode("utf-16-le")) <= 2 * MAX_SUGGESTION_LENGTH
-    )
-
-
 def _with_own_words(typed: str, known: list[str]) -> Suggestions:
     """Any word is allowed, so what was typed is offered too."""
-    return _fitting([*names.matching(typed, known), names.tidy(typed[:MAX_SUGGESTION_LENGTH])])
+    return suggestions([*names.matching(typed, known), names.tidy(typed[:MAX_CHOICE_LENGTH])])
