@@ -21,7 +21,6 @@ from cogs.arena.standings import StandingsCog
 from cogs.arena.tournaments.commands import TournamentCog
 from cogs.arena.venues.publisher import VenueCog
 from cogs.core.client import Client, Feature
-from cogs.core.help import GameTopics
 from cogs.core.live_cards import LiveCardsCog
 from cogs.matches.archive import VerifyCog
 from cogs.matches.timers import MatchTimerCog
@@ -29,8 +28,8 @@ from cogs.privacy import PrivacyCog
 from cogs.rolls.commands import DiceCog
 from cogs.rolls.macros import MacroCog
 from cogs.scheduler.loop import SchedulerCog
+from cogs.servers.help import HelpCog
 from cogs.servers.settings import SettingsCog
-from cogs.servers.welcome import HelpCog
 from cogs.tabletop.calculators.commands import CalculatorCog
 from cogs.tabletop.characters.casting import CastCog
 from cogs.tabletop.characters.commands import CharacterCog
@@ -91,7 +90,6 @@ async def add_cogs(client: Client, services: Services, games: Sequence[Registrat
     """A cog's fields are filled by type: with the client, a service, or another dataclass, which is built once."""
     built: dict[object, Any] = {type(service): service for service in vars(services).values()}
     built |= {Client: client, Clock: services.clock}
-    built[GameTopics] = GameTopics({game.match_type.name: game.help for game in games if game.help})
 
     def provide(wanted: Any) -> Any:
         if wanted not in built:

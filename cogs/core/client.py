@@ -33,6 +33,16 @@ Interaction = discord.Interaction["Client"]
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 
 
+class Topic(NamedTuple):
+    """A page of /help."""
+
+    title: str
+    area: Area | None
+    summary: str
+    commands: tuple[str, ...]
+    notes: str = ""
+
+
 class Route(NamedTuple):
     handler: Callable[..., Awaitable[None]]
     area: Area | None

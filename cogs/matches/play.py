@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from textwrap import wrap
-from typing import Any
+from typing import Any, ClassVar
 
 import discord
 
@@ -14,7 +14,7 @@ from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from cogs.core.boards import BoardPresenter, Receipt
 from cogs.core.cards import Card, Control, defer, reply, reply_privately
-from cogs.core.client import Feature, Interaction, server_of
+from cogs.core.client import Feature, Interaction, Topic, server_of
 from cogs.core.controls import address, link
 from cogs.core.errors import redraw_if_stale
 from cogs.core.messages import public_message
@@ -99,6 +99,8 @@ class GameCog(Feature):
     """The base of the games' cogs."""
 
     matches: Matches
+
+    help_topic: ClassVar[Topic | None] = None
 
     async def act_on_board(
         self,

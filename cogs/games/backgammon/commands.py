@@ -16,9 +16,8 @@ from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import AlreadyOpen
 from bot.servers.service import Area
 from cogs.core.cards import Card, reply_privately
-from cogs.core.client import Interaction, route, server_of
+from cogs.core.client import Interaction, Topic, route, server_of
 from cogs.core.controls import Suggestions, confirmation, filled_in, form, picked, suggestions, unless_refused
-from cogs.core.help import Topic
 from cogs.core.messages import place_of
 from cogs.core.text import counted, plain
 from cogs.games.backgammon.cards import REMATCH, decode_play, games_card
@@ -32,21 +31,20 @@ OPENINGS = {
     Opening.MAY_REROLL: "The starter may reroll it",
 }
 
-BACKGAMMON_HELP = Topic(
-    "Backgammon",
-    Area.GAMES,
-    "`/backgammon` sets up the board",
-    ("backgammon",),
-    "Move from 24 down to 1, and bear off all fifteen checkers first. Pick a move from the menus and **Confirm**, "
-    "or type it: `24/18 13/11`, `bar/22`, `6/off`, `8/5(2)`.\n"
-    "**Double** before you roll to raise the stakes. A gammon counts twice, and a backgammon three times.",
-)
-
 
 class BackgammonCog(GameCog):
     tables: BackgammonTables
 
     area = Area.GAMES
+    help_topic = Topic(
+        "Backgammon",
+        area,
+        "`/backgammon` sets up the board",
+        ("backgammon",),
+        "Move from 24 down to 1, and bear off all fifteen checkers first. Pick a move from the menus and **Confirm**, "
+        "or type it: `24/18 13/11`, `bar/22`, `6/off`, `8/5(2)`.\n"
+        "**Double** before you roll to raise the stakes. A gammon counts twice, and a backgammon three times.",
+    )
 
     @unless_refused
     async def _suggest_moves(self, interaction: Interaction, typed: str) -> Suggestions:

@@ -15,9 +15,8 @@ from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from bot.servers.service import Area
 from cogs.core.cards import Card, reply_privately
-from cogs.core.client import Interaction, route, server_of
+from cogs.core.client import Interaction, Topic, route, server_of
 from cogs.core.controls import address, confirmation, filled_in, form, picked
-from cogs.core.help import Topic
 from cogs.core.messages import place_of
 from cogs.core.text import plain
 from cogs.games.craps import slip
@@ -27,15 +26,6 @@ from cogs.matches.play import GameCog, open_privately, opener, player_name
 
 LEAVE = "craps.leave"
 TYPED_STAKE = "craps.typed"
-
-CRAPS_HELP = Topic(
-    "Craps",
-    Area.GAMES,
-    "`/craps` opens a table for up to eight",
-    ("craps",),
-    "**Pass** wins on 7 or 11, and loses on 2, 3 or 12. Any other roll is the point, to be made before a 7.\n"
-    "**Odds** backs it with no house edge, and **More bets** has all the rest. Chips are play money.",
-)
 
 
 class CrapsCog(GameCog):
@@ -47,6 +37,14 @@ class CrapsCog(GameCog):
     tables: CrapsTables
 
     area = Area.GAMES
+    help_topic = Topic(
+        "Craps",
+        area,
+        "`/craps` opens a table for up to eight",
+        ("craps",),
+        "**Pass** wins on 7 or 11, and loses on 2, 3 or 12. Any other roll is the point, to be made before a 7.\n"
+        "**Odds** backs it with no house edge, and **More bets** has all the rest. Chips are play money.",
+    )
 
     @app_commands.command(description="Open a craps table for up to eight, or join the one here. Chips are play money")
     @app_commands.describe(odds="The most odds that a new table allows: 3-4-5x by default")

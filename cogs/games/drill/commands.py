@@ -13,27 +13,25 @@ from bot.matches.presenter import MatchRef
 from bot.matches.service import AlreadyOpen
 from bot.servers.service import Area
 from cogs.core.cards import Card, reply
-from cogs.core.client import Interaction, route, server_of
+from cogs.core.client import Interaction, Topic, route, server_of
 from cogs.core.controls import turn_page
-from cogs.core.help import Topic
 from cogs.core.messages import place_of
 from cogs.games.drill.cards import AGAIN, ANSWER, SHOW_BESTS, TURN_BESTS, bests_card, late_note
 from cogs.matches.play import GameCog, board_link, opener, player_name, playing
-
-DRILL_HELP = Topic(
-    "Drill and wheel",
-    Area.GAMES,
-    "`/drill` times your tables, and `/wheel` spins for a forfeit",
-    ("drill", "wheel"),
-    "In the drill, tap the product of 2d12. A wrong answer costs a point.\n"
-    "On the wheel, only the pledges on the forfeit that comes up are owed. I only keep the tally.",
-)
 
 
 class DrillCog(GameCog):
     drills: Drills
 
     area = Area.GAMES
+    help_topic = Topic(
+        "Drill and wheel",
+        area,
+        "`/drill` times your tables, and `/wheel` spins for a forfeit",
+        ("drill", "wheel"),
+        "In the drill, tap the product of 2d12. A wrong answer costs a point.\n"
+        "On the wheel, only the pledges on the forfeit that comes up are owed. I only keep the tally.",
+    )
 
     @app_commands.command(description="Times tables on 2d12: alone against one minute, or in a race")
     @app_commands.describe(opponent="Race this member", mode="A solo minute by default. Up to eight can join a race")

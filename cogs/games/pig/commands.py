@@ -16,9 +16,8 @@ from bot.matches.presenter import MatchRef
 from bot.matches.service import AlreadyOpen
 from bot.servers.service import Area
 from cogs.core.cards import Card, replace, reply, reply_privately
-from cogs.core.client import Interaction, route, server_of
+from cogs.core.client import Interaction, Topic, route, server_of
 from cogs.core.controls import Suggestions, address, confirmation, turn_page
-from cogs.core.help import Topic
 from cogs.core.messages import place_of, public_message
 from cogs.games.pig.cards import LEVELS, REMATCH, REVIEW, TURN_LEADERBOARD, leaderboard_card
 from cogs.games.pig.review_cards import (
@@ -32,16 +31,6 @@ from cogs.games.pig.review_cards import (
 from cogs.matches.archive import require_viewable, suggest_matches
 from cogs.matches.play import GameCog, opener, opponent_id, player_name
 
-PIG_HELP = Topic(
-    "Pig",
-    Area.GAMES,
-    "`/pig play` presses your luck",
-    ("pig",),
-    "**Roll** to add to your turn, but a 1 loses it. **Hold** to bank it. First to 100 wins.\n"
-    "With two dice, double 1s add 25 and other doubles count twice.\n"
-    "Games between members are rated. The computer is careless, holds at 20, or plays perfectly.",
-)
-
 
 class PigCog(GameCog):
     archive: Archive
@@ -50,6 +39,15 @@ class PigCog(GameCog):
     tables: PigTables
 
     area = Area.GAMES
+    help_topic = Topic(
+        "Pig",
+        area,
+        "`/pig play` presses your luck",
+        ("pig",),
+        "**Roll** to add to your turn, but a 1 loses it. **Hold** to bank it. First to 100 wins.\n"
+        "With two dice, double 1s add 25 and other doubles count twice.\n"
+        "Games between members are rated. The computer is careless, holds at 20, or plays perfectly.",
+    )
     group = app_commands.Group(name="pig", description="Roll for more, or hold what you have")
 
     async def suggest_matches(self, interaction: Interaction, typed: str) -> Suggestions:

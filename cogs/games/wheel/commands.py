@@ -49,7 +49,7 @@ _HOW_TO = paragraphs(
 class WheelCog(GameCog):
     wheels: Wheels
 
-    area = Area.GAMES
+    area = Area.GAMES  # The drill's topic in /help covers the wheel too.
 
     @app_commands.command(description="A wheel of forfeits: members pledge, and a volunteer spins")
     @app_commands.describe(

@@ -1,4 +1,4 @@
-"""The welcome message, and /help."""
+"""/help, and the welcome message."""
 
 import logging
 
@@ -8,12 +8,12 @@ from discord import app_commands
 from bot.servers.service import Area, Settings
 from cogs.arena.routes import fight_now_button
 from cogs.core.cards import Card, Colour, replace, reply
-from cogs.core.client import Feature, Interaction, route
+from cogs.core.client import Feature, Interaction, Topic, route
 from cogs.core.controls import Option, menu, picked
 from cogs.core.failures import UNDELIVERED
-from cogs.core.help import GameTopics, Topic
 from cogs.core.places import first_open_channel
 from cogs.core.text import paragraphs
+from cogs.matches.play import GameCog
 
 log = logging.getLogger(__name__)
 
@@ -80,10 +80,11 @@ SHOW_TOPIC = "help"
 
 class HelpCog(Feature):
     settings: Settings
-    game_topics: GameTopics
 
     def __post_init__(self) -> None:
-        self.topics = _TOPICS_BEFORE_GAMES | self.game_topics.by_game | _TOPICS_AFTER_GAMES
+        """The games' cogs are loaded before this one. Each one's topic goes by its first command."""
+        games = [cog.help_topic for cog in self.client.cogs.values() if isinstance(cog, GameCog) and cog.help_topic]
+        self.topics = _TOPICS_BEFORE_GAMES | {topic.commands[0]: topic for topic in games} | _TOPICS_AFTER_GAMES
         choices = [app_commands.Choice(name=topic.title, value=key) for key, topic in self.topics.items()]
         app_commands.choices(topic=choices)(self.show_help)
 
