@@ -61,6 +61,11 @@ def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 
 
+def keycaps(faces: tuple[int, ...]) -> str:
+    """Dice as the emoji of their digits."""
+    return "".join(f"{face}\ufe0f\u20e3" for face in faces)
+
+
 def placed(entries: list[str], first: int = 1) -> list[str]:
     """Each entry after its medal or place number."""
     return [f"{_MEDALS.get(place) or f'`{place}`'} {entry}" for place, entry in enumerate(entries, first)]

@@ -11,26 +11,16 @@ from bot.matches.archive.export import join_players, require_size
 from bot.matches.archive.service import Archive
 from bot.matches.archive.verification import Verdict, parse_seal
 from bot.matches.presenter import Listing, MatchRef
-from cogs.core.cards import Card, Colour, Control, replace
+from cogs.core.cards import Card, Colour, replace
 from cogs.core.client import Feature, Interaction, route, server_of
-from cogs.core.controls import MAX_CHOICES, Suggestions, address, button
+from cogs.core.controls import MAX_CHOICES, Suggestions
 from cogs.core.messages import place_of
 from cogs.core.text import bold, clip, counted, paragraphs, plain
 from cogs.core.uploads import download
-from cogs.matches.play import grouped
+from cogs.matches.play import EXPORT, VERIFY, grouped
 
-VERIFY = "match.verify"
-EXPORT = "match.export"
 _AS_RECORDED = "The file is the same as this server's record."
 _NO_RECORD = "This server has no record to compare, so where a ruleset sets a die's size, I take the file's word."
-
-
-def verify_button(match: MatchRef) -> Control:
-    return button("Verify dice", address(VERIFY, match.id))
-
-
-def export_button(match: MatchRef) -> Control:
-    return button("Export", address(EXPORT, match.id))
 
 
 async def require_viewable(archive: Archive, interaction: Interaction, match: MatchRef, *, share: bool = False) -> None:

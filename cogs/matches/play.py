@@ -15,9 +15,11 @@ from bot.matches.service import Matches
 from cogs.core.boards import BoardPresenter, Receipt
 from cogs.core.cards import Card, Control, defer, reply, reply_privately
 from cogs.core.client import Feature, Interaction, Topic, server_of
-from cogs.core.controls import address, link
+from cogs.core.controls import address, button, link
 from cogs.core.errors import redraw_if_stale
 from cogs.core.messages import public_message
+
+VERIFY, EXPORT = "match.verify", "match.export"
 
 
 def match_of(interaction: Interaction, match_id: str) -> MatchRef:
@@ -79,19 +81,30 @@ def dice_proof(match: Snapshot[Any]) -> str:
     return f"Dice {label}: {grouped(digits)}"
 
 
+def seal_without_lobby(match: Snapshot[Any]) -> str:
+    """A footer for a game against the computer, which may have had no lobby to show the seal."""
+    return dice_proof(match) if match.view.has_computer else ""
+
+
+def proof_buttons(ref: MatchRef) -> list[Control]:
+    return [button("Verify dice", address(VERIFY, ref.id)), button("Export", address(EXPORT, ref.id))]
+
+
 def grouped(digits: str) -> str:
     """A seal or seed in one piece would run off a phone's screen."""
     return " ".join(wrap(digits, 16))
 
 
-def opponent_id(interaction: Interaction, opponent: discord.User | None) -> int | None:
-    """Naming this bot means playing the computer."""
+def opponent_id(interaction: Interaction, opponent: discord.User | None, *, computer: bool = False) -> int | None:
+    """Naming this bot means playing the computer, as a command's own `computer` option does."""
     if opponent is None:
-        return None
+        return COMPUTER if computer else None
     if interaction.client.user and opponent.id == interaction.client.user.id:
         return COMPUTER
     if opponent.bot:
         raise Refusal("Other bots cannot play. Name a member, or me to play the computer.")
+    if computer:
+        raise Refusal("Choose either an opponent or the computer, not both.")
     return opponent.id
 
 

@@ -21,8 +21,8 @@ from cogs.core.cards import Card, Colour, Picture, replace, reply_privately
 from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Option, address, button, menu, page_label, pager, picked
 from cogs.core.text import ago, bar, bold, counted, listed, paragraphs, plain, signed
-from cogs.matches.archive import export_button, require_viewable, verify_button, written_date
-from cogs.matches.play import match_of
+from cogs.matches.archive import require_viewable, written_date
+from cogs.matches.play import match_of, proof_buttons
 
 TURN_HISTORY = "arena.history"
 PICK_REPLAY = "replay.pick"
@@ -102,7 +102,7 @@ def _summary_card(replay: Replay, chart: bytes | None) -> Card:
     if last > 1:
         rounds.append(button("Last round", address(SHOW_ROUND, ref.id, last)))
     text = paragraphs(f"{_outcome(replay)}\n{when}", "\n".join(legend))
-    rows = [rounds, [export_button(ref), verify_button(ref)]]
+    rows = [rounds, list(reversed(proof_buttons(ref)))]
     picture = Picture(chart, _alt_text(replay)) if chart else None
     return Card(text, matchup(view), Colour.INFO, rows=rows, picture=picture)
 

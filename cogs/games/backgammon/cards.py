@@ -1,15 +1,19 @@
-"""The board of a game of backgammon, its controls, and a member's list of games."""
+"""The board of a game of backgammon, its controls, its events in words, and a member's list of games."""
 
 from discord import ButtonStyle
 from discord.ui import Button
 
+from bot.games.backgammon.picture import shown_position
 from bot.games.backgammon.rules.game import LAPSES_TO_LOSE, decisions
-from bot.games.backgammon.rules.notation import format_play, next_choices
+from bot.games.backgammon.rules.notation import format_play, next_choices, place_name
 from bot.games.backgammon.rules.position import (
     BAR,
+    OFF,
     START,
+    Checkers,
     Play,
     Position,
+    Roll,
     Step,
     after,
     dice_left,
@@ -17,14 +21,26 @@ from bot.games.backgammon.rules.position import (
     pips,
     plays,
 )
-from bot.games.backgammon.rules.state import ActionType, Opening, Phase, Scored, Table, Terms
+from bot.games.backgammon.rules.state import (
+    ActionType,
+    Cubed,
+    Ending,
+    Event,
+    Lapsed,
+    Moved,
+    Opened,
+    Opening,
+    Phase,
+    Rejected,
+    Scored,
+    Table,
+    Terms,
+)
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control, Picture
 from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
 from cogs.core.text import bold, clip, countdown, counted, listed, paragraphs, plain
-from cogs.games.backgammon.wording import DISCS, alt_text, checkers_of, places, roll_name, story
-from cogs.matches.archive import export_button, verify_button
-from cogs.matches.play import board_link, control_id, dice_proof
+from cogs.matches.play import board_link, control_id, dice_proof, proof_buttons, seal_without_lobby
 
 REMATCH = "backgammon.rematch"
 
@@ -36,6 +52,20 @@ _ON_TIMEOUT = {Phase.DOUBLED: "Takes by itself", Phase.BEATEN: "Concedes by itse
 _MAX_GAMES_LISTED = 10
 
 Game = Snapshot[Table]
+_DISCS, _COLOURS = ("⚪", "🔴"), ("White", "Red")
+FACTORS = {1: "a single game", 2: "a gammon", 3: "a backgammon"}
+
+_CUBE_ACTIONS = {
+    "double": "doubles to **{}**.",
+    "take": "takes at **{}**.",
+    "beaver": "beavers to **{}**, and keeps the cube.",
+}
+_REJECTIONS = {
+    "opening": "rerolls the opening {}.",
+    "own": "rolls over their own {}.",
+    "opposing": "rolls over that {}, so its move is taken back.",
+}
+_ENDINGS = {Ending.DROPPED: "drops", Ending.RESIGNED: "resigns", Ending.LAPSED: "is away, and forfeits"}
 
 
 class BackgammonRenderer:
@@ -50,7 +80,7 @@ class BackgammonRenderer:
         if not table.is_playing:
             text = paragraphs(f"{bold(table.seats[0].name)} opened a game of backgammon.", _terms(table.terms))
             return Card(text, colour=Colour.PAST, footer=dice_proof(match))
-        return Card(story(table), colour=Colour.PAST, footer=_seal(match))
+        return Card(_story(table), colour=Colour.PAST, footer=seal_without_lobby(match))
 
 
 def _title(table: Table) -> str:
@@ -77,12 +107,8 @@ def _terms(terms: Terms) -> str:
 def _lobby(match: Game, deadline: str) -> Card:
     table, host = match.view, bold(match.view.seats[0].name)
     leave = "Decline" if table.invited else "Leave"
-    rows = [
-        [
-            button("Accept", control_id(match, "do", "join"), ButtonStyle.success),
-            button(leave, control_id(match, "do", "leave")),
-        ]
-    ]
+    accept = button("Accept", control_id(match, "do", "join"), ButtonStyle.success)
+    rows = [[accept, button(leave, control_id(match, "do", "leave"))]]
     if table.invited:
         invitation = f"{host} challenges you."
     elif table.terms.chouette:
@@ -99,14 +125,16 @@ def _turn(match: Game, deadline: str) -> Card:
     table = match.view
     seat = table.seats[table.decider]
     on_timeout = "Forfeits" if seat.lapses >= LAPSES_TO_LOSE - 1 else _ON_TIMEOUT.get(table.phase, "Plays by itself")
-    text = paragraphs(_sides(table), story(table), f"{_prompt(table)}\n-# {on_timeout} {deadline}.")
+    text = paragraphs(_sides(table), _story(table), f"{_prompt(table)}\n-# {on_timeout} {deadline}.")
     pings = [] if table.has_computer else [seat.player]
-    return Card(text, _title(table), Colour.PLAY, _seal(match), _controls(match), pings, picture=_picture(match))
+    return Card(
+        text, _title(table), Colour.PLAY, seal_without_lobby(match), _controls(match), pings, picture=_picture(match)
+    )
 
 
 def _prompt(table: Table) -> str:
     captain, *mates = (bold(table.seats[seat].name) for seat in table.team(table.deciding))
-    who = f"{DISCS[table.deciding]} {captain}"
+    who = f"{_DISCS[table.deciding]} {captain}"
     if table.phase is Phase.DOUBLED:
         return f"{who}: play on for **{2 * table.cube}**, or drop?"
     if table.phase is Phase.BEATEN:
@@ -133,11 +161,11 @@ def _sides(table: Table) -> str:
     for side in (1 - table.viewer, table.viewer):
         facts = [
             " and ".join(_player(table, seat) for seat in table.team(side)),
-            f"{pips(checkers_of(table, side))} pips",
+            f"{pips(_checkers_of(table, side))} pips",
             f"cube at **{table.cube}**" if table.cube_owner == side else "",
             "🔁" if side in table.roll_overs and table.is_playing else "",
         ]
-        lines += [f"{DISCS[side]} {' · '.join(filter(None, facts))}", f"-# {places(table, side)}"]
+        lines += [f"{_DISCS[side]} {' · '.join(filter(None, facts))}", f"-# {_places(table, side)}"]
     return "\n".join(filter(None, [*lines, _engines(table)]))
 
 
@@ -157,10 +185,7 @@ def _result(match: Game) -> Card:
     table = match.view
     if not table.has_begun:
         return Card("The game did not start in time." if table.seats else "The game was called off.", "", Colour.PAST)
-    rows = [
-        [button("Rematch", address(REMATCH, match.ref.id), ButtonStyle.primary)],
-        [verify_button(match.ref), export_button(match.ref)],
-    ]
+    rows = [[button("Rematch", address(REMATCH, match.ref.id), ButtonStyle.primary)], proof_buttons(match.ref)]
     if not isinstance(table.story[-1], Scored):
         text = paragraphs("Nobody is moving, so the game is off.", _totals(table) if table.set_index else "")
         return Card(text, "", Colour.PAST, dice_proof(match), rows)
@@ -168,7 +193,7 @@ def _result(match: Game) -> Card:
     winners = [plain(seat.name) for seat in table.seats if seat.score == best]
     game = "the chouette" if table.terms.chouette else "at backgammon"
     title = f"🏆 {listed(winners)} {'win' if len(winners) > 1 else 'wins'} {game}"
-    text = paragraphs(story(table), _totals(table) if table.terms.chouette else _engines(table))
+    text = paragraphs(_story(table), _totals(table) if table.terms.chouette else _engines(table))
     return Card(text, title, Colour.DONE, dice_proof(match), rows, picture=_picture(match))
 
 
@@ -178,12 +203,7 @@ def _totals(table: Table) -> str:
 
 
 def _picture(match: Game) -> Picture | None:
-    return Picture(match.picture, alt_text(match.view)) if match.picture else None
-
-
-def _seal(match: Game) -> str:
-    """A game against the computer may have had no lobby to show the seal."""
-    return dice_proof(match) if match.view.has_computer else ""
+    return Picture(match.picture, _alt_text(match.view)) if match.picture else None
 
 
 def encode_play(play: Play) -> str:
@@ -195,7 +215,7 @@ def decode_play(text: str) -> Play:
     return tuple(Step(*map(int, step.split("."))) for step in text.split("-") if step)
 
 
-def _controls(match: Snapshot[Table]) -> list[list[Control]]:
+def _controls(match: Game) -> list[list[Control]]:
     table = match.view
     choices = [_choice_button(match, choice) for choice in decisions(table)]
     resign = button("Resign", control_id(match, "quit"))
@@ -211,7 +231,7 @@ def _controls(match: Snapshot[Table]) -> list[list[Control]]:
     return [*([one] for one in _menus(match)), [confirm, undo, type_], [*choices, resign]]
 
 
-def _choice_button(match: Snapshot[Table], choice: ActionType) -> Control:
+def _choice_button(match: Game, choice: ActionType) -> Control:
     table = match.view
     label, style = {
         "roll": ("Roll", ButtonStyle.primary),
@@ -226,7 +246,7 @@ def _choice_button(match: Snapshot[Table], choice: ActionType) -> Control:
     return button(label, control_id(match, "do", choice), style, emoji="🎲" if choice == "roll" else None)
 
 
-def _menus(match: Snapshot[Table]) -> list[Control]:
+def _menus(match: Game) -> list[Control]:
     table = match.view
     assert table.roll
     now = after(table.position, table.draft)
@@ -271,3 +291,59 @@ def _link(game: Game, player: int) -> Control:
     assert isinstance(board, Button)
     board.label = clip(label, 80)
     return board
+
+
+def roll_name(roll: Roll) -> str:
+    return f"{roll[0]}-{roll[1]}"
+
+
+def _story(table: Table) -> str:
+    return "\n".join(filter(None, (_event_text(table, event) for event in table.story)))
+
+
+def _event_text(table: Table, event: Event) -> str:
+    def name(seat: int) -> str:
+        return bold(table.seats[seat].name)
+
+    match event:
+        case Opened(seats, faces) if faces[0] != faces[1]:
+            return f"-# Opening roll: {name(seats[0])} {faces[0]}, {name(seats[1])} {faces[1]}"
+        case Moved(seat, roll, ""):
+            return f"{name(seat)} cannot move with {roll_name(roll)}."
+        case Moved(seat, roll, play, forced):
+            return f"{name(seat)} plays {roll_name(roll)}: `{play}`" + (" (forced)" if forced else "")
+        case Cubed(seat, call, value):
+            return f"{name(seat)} {_CUBE_ACTIONS[call].format(value)}"
+        case Rejected(seat, roll, what):
+            return f"🔁 {name(seat)} {_REJECTIONS[what].format(roll_name(roll))}"
+        case Lapsed(seat):
+            return f"💤 {name(seat)} is out of time."
+        case Scored(winners, loser, how, cube, factor):
+            cause = f"🏳️ {name(loser)} {_ENDINGS[how]}.\n" if how in _ENDINGS else ""
+            verb, each = ("win", " each") if len(winners) > 1 else ("wins", "")
+            points = f"**{counted(cube * factor, 'point')}**{each}"
+            at_cube = f" with the cube at {cube}" if cube > 1 else ""
+            return f"{cause}🏁 {listed(list(map(name, winners)))} {verb} {points}: {FACTORS[factor]}{at_cube}."
+    return ""
+
+
+def _places(table: Table, side: int) -> str:
+    """Where one side's checkers stand, by the numbers in the picture."""
+    checkers = _checkers_of(table, side)
+    held = [place for place in range(BAR, OFF, -1) if checkers[place]]
+    shown = {place if side == table.viewer or place == BAR else BAR - place: checkers[place] for place in held}
+    words = [place_name(place) + (f"×{count}" if count > 1 else "") for place, count in shown.items()]
+    if checkers[OFF]:
+        words.append(f"off×{checkers[OFF]}")
+    return ", ".join(words)
+
+
+def _checkers_of(table: Table, side: int) -> Checkers:
+    position = shown_position(table)
+    return position.mine if side == table.viewer else position.theirs
+
+
+def _alt_text(table: Table) -> str:
+    sides = (table.viewer, 1 - table.viewer)
+    lines = [f"{_COLOURS[side]}, {pips(_checkers_of(table, side))} pips: {_places(table, side)}." for side in sides]
+    return " ".join([f"Backgammon board, numbered for {_COLOURS[table.viewer].lower()}.", *lines])

@@ -11,7 +11,6 @@ from bot.games.backgammon.rules.notation import MAX_LENGTH, checker_routes, form
 from bot.games.backgammon.rules.position import plays
 from bot.games.backgammon.rules.state import Action, ActionType, Opening, Table, Terms
 from bot.games.backgammon.service import BackgammonTables
-from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import AlreadyOpen
 from bot.servers.service import Area
@@ -20,8 +19,7 @@ from cogs.core.client import Interaction, Topic, route, server_of
 from cogs.core.controls import Suggestions, confirmation, filled_in, form, picked, suggestions, unless_refused
 from cogs.core.messages import place_of
 from cogs.core.text import counted, plain
-from cogs.games.backgammon.cards import REMATCH, decode_play, games_card
-from cogs.games.backgammon.wording import FACTORS, roll_name
+from cogs.games.backgammon.cards import FACTORS, REMATCH, decode_play, games_card, roll_name
 from cogs.matches.play import GameCog, board_link, control_id, opener, opponent_id, player_name, playing
 
 MAX_DAYS = 7
@@ -86,12 +84,8 @@ class BackgammonCog(GameCog):
         opening: str = Opening.STANDARD.value,
         chouette: bool = False,
     ) -> None:
-        invited = opponent_id(interaction, opponent)
-        if computer and invited not in (None, COMPUTER):
-            raise Refusal("Choose either an opponent or the computer, not both.")
-        table = Table(
-            Terms(roll_over, beaver, Opening(opening), chouette, days or 0), COMPUTER if computer else invited
-        )
+        invited = opponent_id(interaction, opponent, computer=computer)
+        table = Table(Terms(roll_over, beaver, Opening(opening), chouette, days or 0), invited)
         requests = [move is not None, board, table != Table()]
         if requests.count(True) > 1:
             raise Refusal("Move and board are each for a running game, and the rest start one. Give one or the other.")

@@ -16,8 +16,7 @@ from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button, menu
 from cogs.core.text import at_most, bold, countdown, counted, paragraphs, plain
 from cogs.games.craps import wording
-from cogs.matches.archive import export_button, verify_button
-from cogs.matches.play import control_id, dice_proof, grouped
+from cogs.matches.play import control_id, dice_proof, grouped, proof_buttons
 
 SLIP, STAKE, ASK_TO_LEAVE = "craps.slip", "craps.stake", "craps.quit"
 
@@ -194,4 +193,4 @@ def _title(table: Table) -> str:
 def _proof(match: Hand) -> tuple[str, list[list[Control]]]:
     """The seal stays, since this message may be the only one that has shown it."""
     footer = f"Dice seal: {grouped(match.seal)}\n-# {dice_proof(match)}"
-    return footer, [[verify_button(match.ref), export_button(match.ref)]]
+    return footer, [proof_buttons(match.ref)]

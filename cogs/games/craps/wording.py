@@ -6,11 +6,11 @@ from bot.games.craps.rules.bets import COMMISSION, CRAPS, Bet, BetType, commissi
 from bot.games.craps.rules.game import is_off
 from bot.games.craps.rules.state import Rolled, Seat, Table
 from cogs.core.controls import Option
+from cogs.core.text import keycaps
 
 OTHER_STAKE = "other"
 
 _STAKES = (5, 10, 25, 30, 50, 60, 100, 250)
-_KEYCAP = "\ufe0f\u20e3"
 
 
 def gain(chips: int) -> str:
@@ -64,7 +64,7 @@ def roll_text(rolled: Rolled) -> str:
         verdict = "Craps: Pass loses."
     else:
         verdict = "A natural: Pass wins!" if total in (7, 11) else "That is the point."
-    return " ".join(filter(None, ["".join(f"{face}{_KEYCAP}" for face in rolled.faces), f"**{total}**", verdict]))
+    return " ".join(filter(None, [keycaps(rolled.faces), f"**{total}**", verdict]))
 
 
 def stake_options(seat: Seat | None = None) -> list[Option]:

@@ -20,8 +20,7 @@ from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button, page_label, pager
 from cogs.core.text import ago, at_most, bold, clip, countdown, listed, paragraphs, placed, plain
-from cogs.matches.archive import export_button, verify_button
-from cogs.matches.play import control_id, dice_proof
+from cogs.matches.play import control_id, dice_proof, proof_buttons
 
 AGAIN, ANSWER = "drill.again", "drill.answer"
 SHOW_BESTS, TURN_BESTS = "drill.bests", "drill.bests_page"
@@ -159,7 +158,7 @@ def _result(match: Game) -> Card:
         return Card(text, colour=Colour.PAST)
     title, text = _solo_result(drill) if drill.solo else _race_result(drill)
     again = button("Go again" if drill.solo else "Race again", address(AGAIN, match.ref.id), ButtonStyle.primary)
-    rows = [[again, _bests_button()] if drill.solo else [again], [verify_button(match.ref), export_button(match.ref)]]
+    rows = [[again, _bests_button()] if drill.solo else [again], proof_buttons(match.ref)]
     return Card(text, title, Colour.DONE, dice_proof(match), rows)
 
 

@@ -7,14 +7,12 @@ from bot.games.pig.service import Season
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button, page_label, pager
-from cogs.core.text import bar, bold, countdown, counted, listed, paragraphs, placed, plain, signed
-from cogs.matches.archive import export_button, verify_button
-from cogs.matches.play import control_id, dice_proof
+from cogs.core.text import bar, bold, countdown, counted, keycaps, listed, paragraphs, placed, plain, signed
+from cogs.matches.play import control_id, dice_proof, proof_buttons, seal_without_lobby
 
 REMATCH, REVIEW, TURN_LEADERBOARD = "pig.rematch", "pig.review", "pig.leaderboard"
 LEVELS = {Level.CARELESS: "Careless", Level.HOLD_AT_20: "Hold at 20", Level.OPTIMAL: "Optimal"}
 
-_KEYCAP = "\ufe0f\u20e3"
 _TURN_ENDS = {
     TurnEnd.HELD: "🐷 {name} holds, and banks **{points}**.",
     TurnEnd.BUST: "💥 {name} rolls a 1, and loses {points}.",
@@ -36,7 +34,7 @@ class PigRenderer:
         table = match.view
         if table.phase is Phase.GATHERING:
             return Card(f"{bold(table.seats[0].name)} opened a game of Pig.", "", Colour.PAST, dice_proof(match))
-        return Card(_story(table), colour=Colour.PAST, footer=_seal(match))
+        return Card(_story(table), colour=Colour.PAST, footer=seal_without_lobby(match))
 
 
 def _title(table: Table) -> str:
@@ -82,7 +80,9 @@ def _turn(match: Game, deadline: str) -> Card:
         button(hold, control_id(match, "do", "hold"), ButtonStyle.success, enabled=bool(table.rolls)),
         button("Leave", control_id(match, "quit")),
     ]
-    return Card(text, _title(table), Colour.PLAY, _seal(match), [row], [] if table.has_computer else [seat.player])
+    return Card(
+        text, _title(table), Colour.PLAY, seal_without_lobby(match), [row], [] if table.has_computer else [seat.player]
+    )
 
 
 def _result(match: Game) -> Card:
@@ -90,10 +90,7 @@ def _result(match: Game) -> Card:
     if table.winner is not None:
         title = f"🏆 {next(plain(seat.name) for seat in table.seats if seat.player == table.winner)} wins at Pig"
         again = button("Rematch", address(REMATCH, match.ref.id), ButtonStyle.primary)
-        rows = [
-            [again, button("Review", address(REVIEW, match.ref.id))],
-            [verify_button(match.ref), export_button(match.ref)],
-        ]
+        rows = [[again, button("Review", address(REVIEW, match.ref.id))], proof_buttons(match.ref)]
         text = paragraphs(_story(table), _scores(table), _ratings(match))
         return Card(text, title, Colour.DONE, dice_proof(match), rows)
     if any(seat.lapses for seat in table.seats):
@@ -110,17 +107,12 @@ def _ratings(match: Game) -> str:
     return "\n".join(lines)
 
 
-def _seal(match: Game) -> str:
-    """A game against the computer may have had no lobby to show the seal."""
-    return dice_proof(match) if match.view.has_computer else ""
-
-
 def _name(table: Table, player: int) -> str:
     return next(bold(seat.name) for seat in table.seats if seat.player == player)
 
 
 def _dice(rolls: tuple[tuple[int, ...], ...]) -> str:
-    return " ".join("".join(f"{face}{_KEYCAP}" for face in faces) for faces in rolls)
+    return " ".join(map(keycaps, rolls))
 
 
 def _story(table: Table) -> str:

@@ -11,7 +11,6 @@ from bot.games.pig.rules.game import NOT_YOUR_GAME
 from bot.games.pig.rules.state import MAX_PLAYERS, Action, ActionType, Level, Table
 from bot.games.pig.service import Leaderboard, PigTables, Reviews
 from bot.matches.archive.service import Archive
-from bot.matches.game import COMPUTER
 from bot.matches.presenter import MatchRef
 from bot.matches.service import AlreadyOpen
 from bot.servers.service import Area
@@ -69,13 +68,11 @@ class PigCog(GameCog):
         players: app_commands.Range[int, 2, MAX_PLAYERS] | None = None,
         computer: str | None = None,
     ) -> None:
-        invited = opponent_id(interaction, opponent)
-        if computer and invited not in (None, COMPUTER):
-            raise Refusal("Choose either an opponent or the computer, not both.")
-        if (invited or computer) and players not in (None, 2):
+        invited = opponent_id(interaction, opponent, computer=bool(computer))
+        if invited and players not in (None, 2):
             raise Refusal(f"For {players} players, leave out the opponent and the computer, and anyone may join.")
         level = next((level for level, name in LEVELS.items() if name == computer), Level.HOLD_AT_20)
-        table = Table(dice, players or MAX_PLAYERS, COMPUTER if computer else invited, level=level)
+        table = Table(dice, players or MAX_PLAYERS, invited, level=level)
         server_id, place = server_of(interaction), place_of(interaction)
         await self.tables.open(server_id, place, _action(interaction, "join"), table, opener(interaction))
 

@@ -10,8 +10,7 @@ from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, confirmation, menu, page_label, pager
 from cogs.core.text import at_most, bar, bold, countdown, counted, mention, paragraphs, plain
-from cogs.matches.archive import export_button, verify_button
-from cogs.matches.play import control_id, dice_proof
+from cogs.matches.play import control_id, dice_proof, proof_buttons
 
 SHOW_PLEDGES = "wheel.pledges"
 ONLY_A_TALLY = "I only keep the tally, and handle no money."
@@ -103,7 +102,7 @@ def _report(match: Game, came_up: int) -> Card:
         f"Pledges on the other forfeits are not owed. {ONLY_A_TALLY}",
     )
     everyone = [button("Who owes what", address(SHOW_PLEDGES, match.ref.id, 0))] if len(owed) > PAGE_SIZE else []
-    rows = [everyone, [verify_button(match.ref), export_button(match.ref)]]
+    rows = [everyone, proof_buttons(match.ref)]
     return Card(text, f"🎡 {plain(title_of(wheel))}", Colour.DONE, dice_proof(match), rows)
 
 
