@@ -1,6 +1,7 @@
 """The command line.
 
 Each command imports what it needs. So `roll` starts at once, and `run` handles a signal even while discord.py loads.
+A command that can fail without raising returns its exit status.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import metadata, util
 from pathlib import Path
 from textwrap import wrap
@@ -39,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A pipe on Windows cannot carry every character.
     try:
-        return int(arguments.command(arguments))
+        return int(arguments.command(arguments) or 0)
     except (Fatal, Refusal, StoreError) as error:
         print(error, file=sys.stderr)
     except DiceError as error:
@@ -68,7 +70,8 @@ def _parser() -> argparse.ArgumentParser:
     doctor.set_defaults(command=_doctor)
 
     try_ = commands.add_parser("try", help="play in a local browser page, with no token")
-    try_.add_argument("--port", type=_port, default=0, metavar="N", help="the page's port (default: any free one)")
+    port = partial(_number, 0, 65535)
+    try_.add_argument("--port", type=port, default=0, metavar="N", help="the page's port (default: any free one)")
     try_.add_argument("--database", default=PLAYGROUND_DATABASE, metavar="D", help="its file (default: %(default)s)")
     try_.set_defaults(command=_try)
 
@@ -85,7 +88,8 @@ def _parser() -> argparse.ArgumentParser:
     simulate = commands.add_parser("simulate", help="play class against class, to measure a ruleset's balance")
     simulate.add_argument("--rules", type=Path, metavar="F", help="a ruleset file (default: the standard one)")
     simulate.add_argument("--rank", default="1", metavar="R", help="a rank's name or number (default: the first)")
-    simulate.add_argument("--fights", type=_fights, default=100, metavar="N", help="a pairing (default: %(default)s)")
+    fights = partial(_number, 1, MAX_FIGHTS)
+    simulate.add_argument("--fights", type=fights, default=100, metavar="N", help="a pairing (default: %(default)s)")
     simulate.add_argument("--seed", type=int, default=1, metavar="N", help="fixes all dice (default: %(default)s)")
     simulate.add_argument("--json", action="store_true", help="print JSON instead of a table")
     simulate.add_argument("--heat-map", type=Path, metavar="PNG", help=f"(default: {HEAT_MAP}, or none with --json)")
@@ -129,9 +133,9 @@ def _version() -> str:
         return "(not installed)"
 
 
-def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError("must be a number from 0 to 65535")
+def _number(least: int, most: int, text: str) -> int:
+    if not text.isdecimal() or not least <= int(text) <= most:
+        raise argparse.ArgumentTypeError(f"must be a number from {least} to {most}")
     return int(text)
 
 
@@ -141,13 +145,7 @@ def _channel(text: str) -> int:
     return int(found[1])
 
 
-def _fights(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= MAX_FIGHTS:
-        raise argparse.ArgumentTypeError(f"must be a number from 1 to {MAX_FIGHTS}")
-    return int(text)
-
-
-def _run(arguments: argparse.Namespace) -> int:
+def _run(arguments: argparse.Namespace) -> None:
     signals = StopSignals()
     from bot.app import connection
     from bot.core import config
@@ -156,7 +154,6 @@ def _run(arguments: argparse.Namespace) -> int:
     config.require_persistent_database(settings)
     _start_logging(settings.log_level)
     signals.run(connection.serve(settings), fast_loop=True)
-    return 0
 
 
 def _doctor(arguments: argparse.Namespace) -> int:
@@ -172,7 +169,7 @@ def _doctor(arguments: argparse.Namespace) -> int:
     return 0 if report.is_complete and not report.problems else 1
 
 
-def _try(arguments: argparse.Namespace) -> int:
+def _try(arguments: argparse.Namespace) -> None:
     signals = StopSignals()
     if not util.find_spec("simcord"):
         raise Fatal('The local page needs the playground extra. In the source folder, run: pip install ".[playground]"')
@@ -183,24 +180,21 @@ def _try(arguments: argparse.Namespace) -> int:
         raise Fatal("The local page keeps its games in a SQLite file. Give --database a path.")
     _start_logging("warning")
     signals.run(playground.serve(database, arguments.port))
-    return 0
 
 
-def _roll(arguments: argparse.Namespace) -> int:
+def _roll(arguments: argparse.Namespace) -> None:
     from bot.dice.result import PLAIN, render
 
     print(render(roll(_expression(arguments)), PLAIN, None))
-    return 0
 
 
-def _odds(arguments: argparse.Namespace) -> int:
+def _odds(arguments: argparse.Namespace) -> None:
     from bot.dice.odds_report import OddsQuery, build_report
     from bot.dice.odds_text import bars, describe
     from bot.dice.result import PLAIN
 
     found = build_report(OddsQuery(_expression(arguments), arguments.versus, arguments.target), bins=TERMINAL_ROWS)
     print(describe(found, PLAIN), bars(found.histogram), sep="\n\n")
-    return 0
 
 
 def _expression(arguments: argparse.Namespace) -> str:
@@ -249,23 +243,21 @@ def _check(arguments: argparse.Namespace) -> int:
     return 1 if findings.problems else 0
 
 
-def _backup(arguments: argparse.Namespace) -> int:
+def _backup(arguments: argparse.Namespace) -> None:
     from bot.db import backups
 
     asyncio.run(backups.backup(database := _existing(_database(arguments)), _file(arguments)))
     print(f"Backed up {display_address(database)} to {arguments.file}.")
-    return 0
 
 
-def _restore(arguments: argparse.Namespace) -> int:
+def _restore(arguments: argparse.Namespace) -> None:
     from bot.db import backups
 
     asyncio.run(backups.restore(_existing(_file(arguments)), database := _database(arguments)))
     print(f"Restored {display_address(database)} from {arguments.file}.")
-    return 0
 
 
-def _copy(arguments: argparse.Namespace) -> int:
+def _copy(arguments: argparse.Namespace) -> None:
     from bot.db import backups
 
     file = _existing(_file(arguments))
@@ -273,7 +265,6 @@ def _copy(arguments: argparse.Namespace) -> int:
         raise Fatal("Name the PostgreSQL database to copy into, with CRITFIZZLE_DATABASE or --database postgresql://…")
     asyncio.run(backups.move(file, database))
     print(f"Copied {file} into {display_address(database)}. The file is no longer needed, but it was kept.")
-    return 0
 
 
 def _privacy_export(arguments: argparse.Namespace) -> int:
