@@ -103,7 +103,7 @@ class Services:
         self.pig_tables = PigTables(self.matches, self.archive)
         self.pig_reviews = Reviews(self.archive, pig, workers)
         self.pig_leaderboard = Leaderboard(store, clock)
-        self.backgammon = BackgammonTables(store, self.matches, self.archive)
+        self.backgammon_tables = BackgammonTables(store, self.matches, self.archive)
         self.craps_tables = CrapsTables(self.matches)
         self.drills = Drills(store, clock, randomness, self.matches)
         self.wheels = Wheels(store, self.matches)
@@ -135,14 +135,14 @@ class Services:
         # Tabletop.
         self.combats = Combats(store, clock, randomness)
         self.monsters = Monsters(store, workers)
-        self.tables = RandomTables(store, clock, randomness, workers)
+        self.random_tables = RandomTables(store, clock, randomness, workers)
         self.table_editor = TableEditor(store, clock, workers)
         self.sessions = Sessions(store, clock, randomness)
         self.checks = Checks(store, clock, randomness)
         self.session_log = SessionLog(store, clock)
         self.characters = Characters(store, clock, randomness, self.payloads, workers)
-        self.editor = CharacterEditor(store, clock, randomness)
-        self.tirae = TiraeCharacters(store, self.editor, randomness)
+        self.character_editor = CharacterEditor(store, clock, randomness)
+        self.tirae = TiraeCharacters(store, self.character_editor, randomness)
 
         # Privacy and the audit loop over what each feature supplies.
         self.exports = Exports(store, clock, self.privacy_hooks)

@@ -1,4 +1,4 @@
-"""Builds each cog, and hands it the services that its constructor names."""
+"""Builds each cog, and hands it the services that its fields name."""
 
 from collections.abc import Sequence
 from dataclasses import fields, is_dataclass

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from bot.core.clock import Clock
 from bot.core.retry import retry_until_available
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.live import repo
 from bot.live.delivery import GIVE_UP_SECONDS, Backlog, LiveRef, LiveRow
 
@@ -12,11 +11,9 @@ OVERDUE_SECONDS = 10
 """An interaction has queued its own change by then, even if it first waited for a token to time out."""
 
 
-class LiveMessages:
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self._store = store
-        self._clock = clock
-        self.backlog: Backlog[LiveRef] = Backlog(clock)
+class LiveMessages(Service):
+    def __post_init__(self) -> None:
+        self.backlog: Backlog[LiveRef] = Backlog(self._clock)
 
     async def get(self, ref: LiveRef) -> LiveRow | None:
         return await repo.get(self._store.reader, ref)

@@ -4,9 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bot.core.clock import Clock
 from bot.core.errors import Unavailable
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.live.delivery import GIVE_UP_SECONDS, Backlog, NoAccess, Placement, Undelivered, Uneditable
 from bot.live.late_pictures import LatePictures
 from bot.matches import repo
@@ -21,14 +20,13 @@ PICTURE_SECONDS = 0.3
 """How long a board waits for its picture. Its text is enough to play from."""
 
 
-class Display:
+class Display(Service):
     """The caller must hold the match's lock."""
 
-    def __init__(self, store: Store, clock: Clock, storage: MatchStorage, backlog: Backlog[MatchRef]) -> None:
-        self._store = store
-        self._clock = clock
-        self._storage = storage
-        self._backlog = backlog
+    _storage: MatchStorage
+    _backlog: Backlog[MatchRef]
+
+    def __post_init__(self) -> None:
         self.pictures: LatePictures[MatchRef] = LatePictures()
         self._unsaved: dict[MatchRef, tuple[int, Placement]] = {}
         """The pages that were posted while the database could not record it. They must not be posted again."""

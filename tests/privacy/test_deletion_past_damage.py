@@ -59,7 +59,7 @@ async def test_a_damaged_document(arena, database, table, column):
     call = await services.checks.call(dm, Check(None, 10), None, None)
     await services.checks.answer(dm._replace(id=ZOE), call.id, None)
     await services.table_editor.enter(TableUser(SERVER, ZOE, False), "Zqtable", "zq wolves", None)
-    await services.tables.roll(dm, "Zqtable", 1, None)
+    await services.random_tables.roll(dm, "Zqtable", 1, None)
     await services.monsters.save(Owner(SERVER, ZOE), "Zqogre", "hp 5")
     await services.combats.start(dm, None)
     await services.combats.act(dm, None, lambda _: [Next()])

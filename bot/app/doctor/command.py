@@ -1,4 +1,7 @@
-"""Runs every check. One that fails stops only those that depend on it."""
+"""Runs every check. One that fails stops only those that depend on it.
+
+It is safe beside a running bot. It opens no gateway session, sends no commands, and only reads the database.
+"""
 
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager

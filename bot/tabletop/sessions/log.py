@@ -11,10 +11,9 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.core import names
-from bot.core.clock import Clock
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Row, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.tabletop.sessions import repo
 from bot.tabletop.sessions.models import Entry, EntryKind, Excerpts, Identity, Participant, Session
 from bot.tabletop.sessions.seats import Actor, any_session, party, require_dm, running_session
@@ -153,10 +152,8 @@ def left_out_notice(count: int) -> str:
     return f"Rolls and sheet changes that the log had no room for: {count:,}." if count else ""
 
 
-class SessionLog:
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self._store = store
-        self._clock = clock
+class SessionLog(Service):
+    def __post_init__(self) -> None:
         self._downloading: set[int] = set()
 
     async def suggestions(self, actor: Actor, typed: str) -> list[str]:

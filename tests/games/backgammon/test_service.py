@@ -11,7 +11,9 @@ pytestmark = pytest.mark.usefixtures("no_pictures")
 
 
 async def begin(arena, host, guest):
-    await arena.services.backgammon.open(SERVER, CHANNEL, Action("join", host, "Host"), Table(Terms()), arena.presenter)
+    await arena.services.backgammon_tables.open(
+        SERVER, CHANNEL, Action("join", host, "Host"), Table(Terms()), arena.presenter
+    )
     await arena.act(ref := arena.last.ref, Action("join", guest, "Guest"))
     return ref
 
@@ -29,4 +31,4 @@ async def test_a_damaged_game_hides_no_other(arena):
     damaged, sound = await begin(arena, 1, 2), await begin(arena, 1, 3)
     async with arena.store.transaction(SERVER) as tx:
         await tx.run("UPDATE matches SET state = '{', opening = '{' WHERE id = ?", damaged.id)
-    assert [game.ref for game in await arena.services.backgammon.games_of(SERVER, 1)] == [sound]
+    assert [game.ref for game in await arena.services.backgammon_tables.games_of(SERVER, 1)] == [sound]

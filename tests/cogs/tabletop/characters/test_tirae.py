@@ -211,8 +211,8 @@ async def test_cast_opens_the_duels_picker_even_with_characters_off(server, ada,
 async def test_a_double_tap_casts_once(server, ada):
     await give(ada, built("shaman", level=2, spells=("Sleep",)))
     services = server.env.bot.services
-    shown = seen(await services.editor.played_by(actor(ada)))
-    taps = (services.editor.cast(actor(ada), SpellRequest("Sleep"), shown) for _ in range(2))
+    shown = seen(await services.character_editor.played_by(actor(ada)))
+    taps = (services.character_editor.cast(actor(ada), SpellRequest("Sleep"), shown) for _ in range(2))
     first, second = await asyncio.gather(*taps, return_exceptions=True)
     assert first.character.sheet.tirae.today.spent == (1,)
     assert isinstance(second, Stale)
