@@ -4,6 +4,7 @@ import pytest
 
 from bot.arena import repo as arena_repo
 from bot.arena.repo import Departure
+from bot.arena.rules.actions import Unranked
 from bot.db import schema
 from bot.db.drivers import connect, read_snapshot
 from bot.db.store import Store
@@ -11,7 +12,7 @@ from bot.tabletop.tables import repo as table_repo
 from bot.tabletop.tables.rules.catalog import Draft
 from tests.databases import contents
 from tests.privacy.leaver import ASH, ZOE
-from tests.service_harness import DAY, HOST, HOUR, SERVER, START
+from tests.service_harness import DAY, HOST, HOUR, MINUTE, SERVER, START
 
 pytestmark = pytest.mark.usefixtures("members")
 
@@ -105,3 +106,14 @@ async def test_what_a_backup_was_reading_during_a_deletion_goes_at_the_next_swee
     assert on_disk(database, "Zqzoe")
     await arena.services.retention.sweep()
     assert not on_disk(database, "Zqzoe")
+
+
+async def test_deletion_does_not_reset_the_limit_on_ranked_fights_in_a_tournament(arena, delete, no_pictures):
+    for _ in range(2):
+        await arena.win_by_forfeit(ASH, ZOE)
+    await delete()
+    await arena.create(ZOE, "Again")
+    await arena.create(third := 777, "Third")
+    await arena.call_tournament(ASH, third, ZOE)
+    await arena.wait(5 * MINUTE)
+    assert (await arena.view(await arena.fight_of(ZOE))).unranked == Unranked.MET_TOO_OFTEN

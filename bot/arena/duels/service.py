@@ -77,13 +77,18 @@ class Admission:
         only_on_nights = (await self._settings.of(server_id)).ranked_only_on_nights
         if only_on_nights and not await night_repo.open_at(db, server_id, self._clock()):
             return Unranked.NO_NIGHT
-        if not rivals:
-            return None
+        if rivals and await self.met_too_often(db, server_id, rules, member, rivals, in_group=in_group):
+            return Unranked.MET_TOO_OFTEN
+        return None
+
+    async def met_too_often(
+        self, db: Reader, server_id: int, rules: Ruleset, member: int, rivals: Sequence[int], *, in_group: bool = False
+    ) -> bool:
         met = await self.meetings(db, server_id, rules, member, in_groups=in_group)
         if not in_group:
             own = await self._carried_over(db, server_id, member)
             met.update({rival: own + await self._carried_over(db, server_id, rival) for rival in rivals})
-        return Unranked.MET_TOO_OFTEN if any(met[rival] >= rules.limits.ranked_fights for rival in rivals) else None
+        return any(met[rival] >= rules.limits.ranked_fights for rival in rivals)
 
     async def _carried_over(self, db: Reader, server_id: int, member: int) -> int:
         """Fights from before the member deleted their data. Otherwise deletion would reset the limit."""

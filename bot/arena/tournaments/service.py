@@ -317,11 +317,10 @@ class Tournaments(Service):
         tie = state.bracket.ties[place]
         for seed in tie.seeds:
             await self._charge(tx, row, state.entries[seed], fee)
-        met = await self._admission.meetings(tx, row.server_id, rules, one.owner_id)
         unranked = None
         if not are_near_in_rank(rules, one.rank_points, other.rank_points):
             unranked = Unranked.RANKS_APART
-        elif met[other.owner_id] >= rules.limits.ranked_fights:
+        elif await self._admission.met_too_often(tx, row.server_id, rules, one.owner_id, [other.owner_id]):
             unranked = Unranked.MET_TOO_OFTEN
         ring = next(number for number in count(1) if number not in state.rings)
         competition = Competition(CompetitionKind.TOURNAMENT, row.id, state.round_name(tie))
