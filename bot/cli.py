@@ -214,7 +214,7 @@ def _simulate(arguments: argparse.Namespace) -> int:
 
 def _verify(arguments: argparse.Namespace) -> int:
     from bot.app.games import MATCH_TYPES
-    from bot.matches.archive.export import MAX_FILE_SIZE, join_players
+    from bot.matches.archive.export import MAX_FILE_SIZE
     from bot.matches.archive.verification import parse_seal, verify_file
 
     try:
@@ -223,7 +223,7 @@ def _verify(arguments: argparse.Namespace) -> int:
             verdict = verify_file(MATCH_TYPES, file.read(MAX_FILE_SIZE + 1), first_seal)
     except OSError as error:
         raise Fatal(f"Cannot read {arguments.file}: {error.strerror}.") from None
-    match = f"{verdict.game} {verdict.match_id} ({join_players(verdict.game, verdict.players)})"
+    match = f"{verdict.game} {verdict.match_id} ({verdict.player_separator.join(verdict.players)})"
     if verdict.fault:
         print(f"Failed: {match}: {verdict.fault}.")
         return 1

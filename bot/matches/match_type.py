@@ -52,6 +52,8 @@ class MatchType(ABC, Generic[State, Action, Event]):
     """Increase it when the same actions and dice would give another state. Older logs are then not replayed."""
     die_sides: ClassVar[int]
     """Of every die that the game rolls. A game with several sizes overrides `rolls` instead."""
+    player_separator: ClassVar[str] = " vs "
+    """Between the players' names, in suggestions and /verify."""
     thinks_slowly: ClassVar[bool] = False
     """Whether the computer plays by `think`, between transactions, and not by `Game.computer` within one."""
     has_picture: ClassVar[bool] = False

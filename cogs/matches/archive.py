@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
-from bot.matches.archive.export import join_players, require_size
+from bot.matches.archive.export import require_size
 from bot.matches.archive.service import Archive
 from bot.matches.archive.verification import Verdict, parse_seal
 from bot.matches.presenter import Listing, MatchRef
@@ -38,12 +38,12 @@ async def suggest_matches(
 ) -> Suggestions:
     """An autocomplete for one game's matches, or all. Its values are for `Archive.find`."""
     found = await archive.search(server_of(interaction), interaction.user.id, typed, MAX_CHOICES, game)
-    return [app_commands.Choice(name=_label(one, name_game=not game), value=str(one.match_id)) for one in found]
 
+    def label(match: Listing) -> str:
+        prefix = "" if game else f"{match.game.capitalize()}: "
+        return f"{clip(prefix + archive.players_of(match), 75)} · {written_date(match.ended_at)}"
 
-def _label(match: Listing, *, name_game: bool) -> str:
-    label = (f"{match.game.capitalize()}: " if name_game else "") + join_players(match.game, match.names)
-    return f"{clip(label, 75)} · {written_date(match.ended_at)}"
+    return [app_commands.Choice(name=label(match), value=str(match.match_id)) for match in found]
 
 
 def written_date(moment: int) -> str:
@@ -89,7 +89,7 @@ class VerifyCog(Feature):
     async def export(self, interaction: Interaction, ref: MatchRef) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
         verdict, file = await self.archive.report(ref)
-        text = f"{_players(verdict.game, verdict.players)}: every event and die. `/verify` checks it, in any server."
+        text = f"{_players(verdict)}: every event and die. `/verify` checks it, in any server."
         await replace(interaction, Card(text, file=file))
 
     async def _verify_stored(self, interaction: Interaction, ref: MatchRef, first_seal: str | None) -> None:
@@ -106,7 +106,7 @@ class VerifyCog(Feature):
 
 
 def _report(verdict: Verdict, first_seal: str | None, source: str = "", file: tuple[str, bytes] | None = None) -> Card:
-    heading = f"{plain(verdict.game.capitalize())}: {_players(verdict.game, verdict.players)}"
+    heading = f"{plain(verdict.game.capitalize())}: {_players(verdict)}"
     numbers = f"**Seed**\n-# {grouped(verdict.seed)}\n**Seal**\n-# {grouped(verdict.seal)}"
     if verdict.fault:
         cause = plain(verdict.fault[0].upper() + verdict.fault[1:])
@@ -121,5 +121,5 @@ def _report(verdict: Verdict, first_seal: str | None, source: str = "", file: tu
     return Card(text, "✅ The dice check out", Colour.GOOD, limit, file=file)
 
 
-def _players(game: str, players: list[str]) -> str:
-    return clip(join_players(game, map(bold, players)), 1000)
+def _players(verdict: Verdict) -> str:
+    return clip(verdict.player_separator.join(map(bold, verdict.players)), 1000)

@@ -12,6 +12,7 @@ from bot.matches.match_type import MatchType, Player
 class CrapsMatchType(MatchType[Table, Action, Event]):
     name = "craps"
     revision = 2
+    player_separator = ", "
     die_sides = 6
     states = TypeAdapter(Table)
     actions = TypeAdapter(Action)

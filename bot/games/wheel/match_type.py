@@ -14,6 +14,7 @@ from bot.matches.match_type import MatchJson, MatchType, Player
 class WheelMatchType(MatchType[WheelState, Action, Spun]):
     name = "wheel"
     revision = 1
+    player_separator = ", "
     typed_fields = ("name", "forfeits", "title", "unit")
     states = TypeAdapter(WheelState)
     actions = TypeAdapter(Action)

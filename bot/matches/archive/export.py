@@ -174,7 +174,3 @@ def _describe_error(error: ValidationError) -> str:
     if name in ("seal", "seed"):
         return f"{place} should be 64 hexadecimal digits"
     return f"{place} should be a whole number" if first["type"] == "int_type" else f"{place} is not valid"
-
-
-def join_players(game: str, players: Iterable[str]) -> str:
-    return (", " if game in ("craps", "wheel") else " vs ").join(players)

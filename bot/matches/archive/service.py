@@ -89,6 +89,10 @@ class Archive:
             return await repo.latest_named(db, server_id, part, game, limit)
         return await repo.latest_of(db, server_id, member, game, limit)
 
+    def players_of(self, match: Listing) -> str:
+        match_type = next(one for one in self._match_types if one.name == match.game)
+        return match_type.player_separator.join(match.names)
+
     async def find(
         self,
         server_id: int,

@@ -19,6 +19,7 @@ class Verdict:
     game: str
     match_id: int
     players: list[str]
+    player_separator: str
     dice: int
     seal: str
     seed: str
@@ -48,6 +49,7 @@ def verify(match_types: Iterable[MatchTypeClass], export: Export, first_seal: st
         game=export.game,
         match_id=int(export.match),
         players=list(map(tidy, export.players)),
+        player_separator=match_type.player_separator,
         dice=len(draws),
         seal=seal,
         seed=seed.hex(),
