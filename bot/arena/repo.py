@@ -82,7 +82,7 @@ _INCONSISTENT_IDS = {
 
 
 async def inconsistencies(db: Reader) -> list[str]:
-    return [problem.format(id_) for problem, query in _INCONSISTENT_IDS.items() for (id_,) in await db.all(query)]
+    return [problem.format(id_) for problem, query in _INCONSISTENT_IDS.items() for id_ in await db.column(query)]
 
 
 class FighterName(NamedTuple):
@@ -108,7 +108,7 @@ async def is_in_a_venue_or_schedule(db: Reader, id_: int) -> bool:
 
 async def fights_of(db: Reader, server_id: int, member_id: int) -> set[int]:
     query = "SELECT match_id FROM bouts WHERE server_id = ? AND owner_id = ?"
-    return {row[0] for row in await db.all(query, server_id, member_id)}
+    return set(await db.column(query, server_id, member_id))
 
 
 async def fighter_names(db: Reader, server_id: int, member_id: int) -> list[FighterName]:
@@ -118,7 +118,7 @@ async def fighter_names(db: Reader, server_id: int, member_id: int) -> list[Figh
 
 async def other_fighter_names(db: Reader, server_id: int, member_id: int) -> set[str]:
     query = "SELECT name FROM fighters WHERE server_id = ? AND owner_id <> ?"
-    return {row[0] for row in await db.all(query, server_id, member_id)}
+    return set(await db.column(query, server_id, member_id))
 
 
 async def anonymise_fighters(tx: Transaction, server_id: int, member_id: int, name: str, name_key: str) -> None:
@@ -131,18 +131,18 @@ async def anonymise_fighters(tx: Transaction, server_id: int, member_id: int, na
 async def guilds_led(db: Reader, server_id: int, member_id: int) -> list[int]:
     """The disbanded included."""
     query = "SELECT id FROM guilds WHERE server_id = ? AND leader_id = ?"
-    return [row[0] for row in await db.all(query, server_id, member_id)]
+    return await db.column(query, server_id, member_id)
 
 
 async def guilds_ending_with(db: Reader, server_id: int, member_id: int) -> set[int]:
     """Those that the member leads or led last, and that nobody else is in or is fighting for."""
-    rows = await db.all(
+    ids = await db.column(
         "SELECT id FROM guilds g WHERE server_id = ? AND leader_id = ?"
         " AND NOT EXISTS (SELECT 1 FROM fighters WHERE guild_id = g.id AND owner_id <> g.leader_id)"
         " AND NOT EXISTS (SELECT 1 FROM bouts WHERE guild_id = g.id AND result IS NULL AND owner_id <> g.leader_id)",
         *(server_id, member_id),
     )
-    return {row[0] for row in rows}
+    return set(ids)
 
 
 async def rename_disbanded_guilds(tx: Transaction, server_id: int, member_id: int, name: str, name_key: str) -> None:
@@ -181,16 +181,13 @@ class Departure(NamedTuple):
     meetings_until: int = 0
 
 
-_DEPARTURE_COLUMNS = ", ".join(Departure._fields)
-
-
 def member_hash(server_id: int, member_id: int) -> str:
     return hashlib.sha256(f"{server_id}:{member_id}".encode()).hexdigest()
 
 
 async def departure(db: Reader, server_id: int, member_id: int, now: int) -> Departure:
     """Without the parts that have expired."""
-    query = f"SELECT {_DEPARTURE_COLUMNS} FROM departures WHERE server_id = ? AND member_hash = ?"
+    query = "SELECT * FROM departures WHERE server_id = ? AND member_hash = ?"
     row = await db.one(query, server_id, member_hash(server_id, member_id))
     if row is None:
         return Departure()
@@ -198,19 +195,16 @@ async def departure(db: Reader, server_id: int, member_id: int, now: int) -> Dep
 
 
 async def departures(db: Reader, member_id: int, now: int) -> dict[int, Departure]:
-    rows = await db.all("SELECT DISTINCT server_id FROM departures")
-    found = {server_id: await departure(db, server_id, member_id, now) for (server_id,) in rows}
+    servers = await db.column("SELECT DISTINCT server_id FROM departures")
+    found = {server_id: await departure(db, server_id, member_id, now) for server_id in servers}
     return {server_id: kept for server_id, kept in found.items() if any(kept)}
 
 
 async def save_departure(tx: Transaction, server_id: int, member_id: int, kept: Departure) -> None:
-    key = server_id, member_hash(server_id, member_id)
-    await tx.run("DELETE FROM departures WHERE server_id = ? AND member_hash = ?", *key)
+    hashed = member_hash(server_id, member_id)
+    await tx.run("DELETE FROM departures WHERE server_id = ? AND member_hash = ?", server_id, hashed)
     if any(kept):
-        insert = (
-            f"INSERT INTO departures (server_id, member_hash, {_DEPARTURE_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-        )
-        await tx.run(insert, *key, *kept)
+        await tx.insert("departures", server_id=server_id, member_hash=hashed, **kept._asdict())
 
 
 async def delete_expired_departures(tx: Transaction, now: int) -> None:

@@ -1,7 +1,7 @@
 """What a query needs of a database. `bot/db/drivers` supplies it for SQLite and for PostgreSQL."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any, Protocol
 
@@ -36,6 +36,10 @@ class Reader(ABC):
     async def one(self, sql: str, *values: Value) -> Row | None:
         return next(iter(await self.all(sql, *values)), None)
 
+    async def column(self, sql: str, *values: Value) -> list[Any]:
+        """The first column of each row."""
+        return [row[0] for row in await self.all(sql, *values)]
+
     async def count(self, sql: str, *values: Value) -> int:
         """The value of a query that yields exactly one number."""
         [(number,)] = await self.all(sql, *values)
@@ -52,6 +56,15 @@ class Transaction(Reader):
     async def run(self, sql: str, *values: Value) -> None:
         """Its error may be raised only by the next read, or by the commit."""
 
+    async def insert(self, table: str, **columns: Value) -> None:
+        await self.run(_insert_sql(table, columns), *columns.values())
+
+    async def upsert(self, table: str, key: Sequence[str], **columns: Value) -> None:
+        """Insert the row, or update the one that has the same values in the `key` columns."""
+        changes = ", ".join(f"{name} = excluded.{name}" for name in columns if name not in key)
+        on_conflict = f" ON CONFLICT ({', '.join(key)}) DO UPDATE SET {changes}"
+        await self.run(_insert_sql(table, columns) + on_conflict, *columns.values())
+
     @abstractmethod
     async def insert_all(self, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None: ...
 
@@ -66,6 +79,10 @@ class Transaction(Reader):
             await self.run("RELEASE step")
             raise
         await self.run("RELEASE step")
+
+
+def _insert_sql(table: str, columns: Collection[str]) -> str:
+    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
 
 
 class ReadSnapshot(Reader):

@@ -42,7 +42,7 @@ async def begin_deletion(tx: Transaction, member_id: int) -> str:
 
 
 async def unfinished_deletions(db: Reader) -> list[int]:
-    return [row[0] for row in await db.all("SELECT member_id FROM deletions")]
+    return await db.column("SELECT member_id FROM deletions")
 
 
 async def finish_deletion(tx: Transaction, member_id: int) -> None:
@@ -67,10 +67,7 @@ async def add_request(tx: Transaction, scope: Scope, subject_id: int) -> Request
     if earlier := await _requests_where(tx, "scope = ? AND subject_id = ?", scope.value, subject_id):
         return earlier[0]
     request = Request(new_id(), scope, subject_id)
-    await tx.run(
-        "INSERT INTO deletion_requests VALUES (?, ?, ?, ?, 0, NULL)",
-        *(request.id, scope.value, subject_id, request.status.value),
-    )
+    await tx.insert("deletion_requests", **request._asdict())
     return request
 
 

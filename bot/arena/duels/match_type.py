@@ -24,7 +24,7 @@ from bot.arena.rules.game import Duel
 from bot.arena.rules.gear import after_fight
 from bot.arena.rules.payout import fee_of, outcomes, payments, pool_of
 from bot.arena.rules.ruleset import Ruleset
-from bot.arena.rules.state import Combatant, CompetitionKind, Fight, Phase
+from bot.arena.rules.state import Combatant, Fight, Phase
 from bot.arena.rulesets.service import parsed
 from bot.arena.standings.service import contest_title, update_ratings
 from bot.arena.venues.outbox import RankChanged, enqueue
@@ -83,8 +83,8 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
         rules = game.rules
         await _mark_busy_fighters(tx, match, before, after)
         if before.phase is Phase.CHALLENGE and after.phase not in (Phase.CHALLENGE, Phase.OVER):
-            for member, fighter_id in _members(after):
-                await repo.insert(tx, match, _new_bout(rules, after, member, fighter_id, now))
+            for member, _ in _members(after):
+                await repo.insert(tx, match, after, member, fee_of(after, rules), now)
         if after.round and not before.round:
             await repo.mark_fees_paid(tx, match.id)
         newly_moved = gold_flows(match, rules, after) - gold_flows(match, rules, before)
@@ -175,20 +175,6 @@ async def _mark_busy_fighters(tx: Transaction, match: MatchRef, before: Fight, a
     for fighter_id in was_busy ^ is_busy:
         fighter = await known_fighter(tx, match.server_id, fighter_id)
         await fighter_repo.save(tx, replace(fighter, match_id=match.id if fighter_id in is_busy else None))
-
-
-def _new_bout(rules: Ruleset, fight: Fight, member: Combatant, fighter_id: int, now: int) -> repo.NewBout:
-    return repo.NewBout(
-        fighter_id=fighter_id,
-        owner_id=member.player,
-        accepted_at=now,
-        ranked=fight.is_ranked_duel,
-        staked_group=fight.ranked and fight.terms.is_group,
-        night_id=fight.called_by(CompetitionKind.NIGHT),
-        rank_points=member.stats.rank_points,
-        guild_id=member.banner.guild_id if member.banner else None,
-        guild_owes=fee_of(fight, rules) if member.guild_pays else 0,
-    )
 
 
 def _describe_flows(moved: Counter[Flow]) -> str:

@@ -1,35 +1,31 @@
 """Bouts (a row for each member's part in a fight), and the audience's votes for the roleplay purse."""
 
 from collections import Counter
-from typing import NamedTuple
 
 from bot.arena.fighters.rules import Bout, Fighter
+from bot.arena.rules.state import Combatant, CompetitionKind, Fight
 from bot.db.protocols import Reader, Transaction
 from bot.matches.presenter import MatchRef
 
 _DECIDED = "b.server_id = ? AND b.owner_id = ? AND b.fighter_id = ? AND b.result IS NOT NULL"
 
 
-class NewBout(NamedTuple):
-    """A bout's row when the fight is announced."""
-
-    fighter_id: int
-    owner_id: int
-    accepted_at: int
-    ranked: bool
-    staked_group: bool
-    night_id: int | None
-    rank_points: int
-    guild_id: int | None
-    guild_owes: int
-
-
-async def insert(tx: Transaction, match: MatchRef, bout: NewBout) -> None:
-    await tx.run(
-        f"INSERT INTO bouts (server_id, match_id, {', '.join(NewBout._fields)}, points)"
-        f" VALUES (?, ?, {'?, ' * len(bout)}0)",
-        *match,
-        *(int(value) if isinstance(value, bool) else value for value in bout),
+async def insert(tx: Transaction, match: MatchRef, fight: Fight, member: Combatant, fee: int, at: int) -> None:
+    """When the fight is announced."""
+    await tx.insert(
+        "bouts",
+        server_id=match.server_id,
+        match_id=match.id,
+        fighter_id=member.entrant.fighter_id,
+        owner_id=member.player,
+        accepted_at=at,
+        ranked=int(fight.is_ranked_duel),
+        staked_group=int(fight.ranked and fight.terms.is_group),
+        night_id=fight.called_by(CompetitionKind.NIGHT),
+        rank_points=member.stats.rank_points,
+        guild_id=member.banner.guild_id if member.banner else None,
+        guild_owes=fee if member.guild_pays else 0,
+        points=0,
     )
 
 
@@ -53,13 +49,13 @@ async def meetings(db: Reader, server_id: int, owner_id: int, since: int, *, in_
 
     Fights under way count too, or two members could get past the limit by starting several at once.
     """
-    rows = await db.all(
+    rivals = await db.column(
         "SELECT b.owner_id FROM bouts a JOIN bouts b ON b.match_id = a.match_id AND b.owner_id <> a.owner_id"
         " WHERE a.server_id = ? AND a.owner_id = ? AND a.accepted_at > ?"
         f" AND a.{'staked_group' if in_groups else 'ranked'} = 1",
         *(server_id, owner_id, since),
     )
-    return Counter(row["owner_id"] for row in rows)
+    return Counter(rivals)
 
 
 async def last_ranked(db: Reader, server_id: int, owner_id: int) -> tuple[int, int] | None:
@@ -108,9 +104,8 @@ async def add_vote(tx: Transaction, server_id: int, match_id: int, fighter_id: i
 
 async def ranked_under_way(db: Reader, server_id: int) -> list[int]:
     """Match ids, oldest first."""
-    rows = await db.all(
+    return await db.column(
         "SELECT DISTINCT m.id FROM matches m JOIN bouts b ON b.match_id = m.id"
         " WHERE m.deadline IS NOT NULL AND m.server_id = ? AND b.ranked = 1 ORDER BY m.id",
         server_id,
     )
-    return [row["id"] for row in rows]

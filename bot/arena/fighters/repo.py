@@ -1,6 +1,7 @@
 """The SQL for fighters. A retired fighter keeps its row, for the ledger and old fights, but frees its name."""
 
 from base64 import b64decode, b64encode
+from dataclasses import asdict
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -53,7 +54,7 @@ async def in_guild(db: Reader, guild_id: int) -> list[Fighter]:
 
 
 async def owners(db: Reader, server_id: int) -> list[int]:
-    return [row[0] for row in await db.all(f"SELECT DISTINCT owner_id FROM fighters f WHERE {_NOT_RETIRED}", server_id)]
+    return await db.column(f"SELECT DISTINCT owner_id FROM fighters f WHERE {_NOT_RETIRED}", server_id)
 
 
 async def names_containing(db: Reader, server_id: int, part: str, limit: int) -> list[str]:
@@ -66,8 +67,8 @@ async def names_containing(db: Reader, server_id: int, part: str, limit: int) ->
     ]:
         if len(names) < limit:
             query = f"SELECT name FROM ({candidates}) few WHERE name_key {CONTAINS} ORDER BY name_key LIMIT ?"
-            rows = await db.all(query, server_id, *values, containing(part), limit)
-            names += [name for (name,) in rows if name not in names]
+            found = await db.column(query, server_id, *values, containing(part), limit)
+            names += [name for name in found if name not in names]
     return names[:limit]
 
 
@@ -112,10 +113,8 @@ async def style(db: Reader, fighter_id: int) -> Style:
 async def save_style(tx: Transaction, server_id: int, fighter_id: int, style: Style) -> None:
     await tx.run("DELETE FROM styles WHERE fighter_id = ?", fighter_id)
     if style != Style():
-        await tx.run(
-            "INSERT INTO styles (fighter_id, server_id, entrance, victory, portrait) VALUES (?, ?, ?, ?, ?)",
-            *(fighter_id, server_id, style.entrance, style.victory, b64encode(style.portrait).decode()),
-        )
+        columns = asdict(style) | {"portrait": b64encode(style.portrait).decode()}
+        await tx.insert("styles", fighter_id=fighter_id, server_id=server_id, **columns)
 
 
 async def release_from_match(tx: Transaction, server_id: int, match_id: int) -> None:

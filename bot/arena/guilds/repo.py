@@ -37,8 +37,7 @@ async def standings(db: Reader, server_id: int, limit: int, offset: int) -> list
 
 async def fighting_for(db: Reader, guild_id: int) -> list[int]:
     """The ids of the fighters who are fighting for the guild now."""
-    rows = await db.all("SELECT fighter_id FROM bouts WHERE guild_id = ? AND result IS NULL", guild_id)
-    return sorted(row[0] for row in rows)
+    return sorted(await db.column("SELECT fighter_id FROM bouts WHERE guild_id = ? AND result IS NULL", guild_id))
 
 
 async def insert(tx: Transaction, guild: Guild, name_key: str, at: int) -> None:

@@ -39,7 +39,7 @@ async def transfer(
         *(entry_id, server_id, at, payer, payee, amount, reason, match_id),
     )
     if ware:
-        await tx.run("INSERT INTO receipts (entry_id, server_id, ware) VALUES (?, ?, ?)", entry_id, server_id, ware)
+        await tx.insert("receipts", entry_id=entry_id, server_id=server_id, ware=ware)
 
 
 async def page(db: Reader, account: int, number: int) -> Page[LedgerLine]:

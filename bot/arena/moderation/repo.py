@@ -8,14 +8,8 @@ from bot.db.protocols import Reader, Transaction
 _BY_OR_ABOUT = "server_id = ? AND (? = 0 OR ? IN (host_id, member_id))"
 
 
-_COLUMNS = ", ".join(Act._fields)
-
-
 async def record(tx: Transaction, server_id: int, act: Act) -> None:
-    placeholders = ", ".join("?" * len(act))
-    await tx.run(
-        f"INSERT INTO host_log (id, server_id, {_COLUMNS}) VALUES (?, ?, {placeholders})", new_id(), server_id, *act
-    )
+    await tx.insert("host_log", id=new_id(), server_id=server_id, **act._asdict())
 
 
 async def act_count(db: Reader, server_id: int, member_id: int) -> int:
@@ -26,7 +20,7 @@ async def act_count(db: Reader, server_id: int, member_id: int) -> int:
 async def acts(db: Reader, server_id: int, member_id: int, limit: int, offset: int) -> list[Act]:
     """Newest first."""
     rows = await db.all(
-        f"SELECT {_COLUMNS} FROM host_log WHERE {_BY_OR_ABOUT} ORDER BY id DESC LIMIT ? OFFSET ?",
+        f"SELECT {', '.join(Act._fields)} FROM host_log WHERE {_BY_OR_ABOUT} ORDER BY id DESC LIMIT ? OFFSET ?",
         *(server_id, member_id, member_id, limit, offset),
     )
     return [Act(*row) for row in rows]
@@ -42,7 +36,4 @@ async def barred_until(db: Reader, server_id: int, member_id: int) -> int:
 
 
 async def bar(tx: Transaction, server_id: int, member_id: int, until: int) -> None:
-    await tx.run(
-        "INSERT INTO bars VALUES (?, ?, ?) ON CONFLICT (server_id, member_id) DO UPDATE SET ends_at = excluded.ends_at",
-        *(server_id, member_id, until),
-    )
+    await tx.upsert("bars", ["server_id", "member_id"], server_id=server_id, member_id=member_id, ends_at=until)

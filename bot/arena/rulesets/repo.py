@@ -14,18 +14,12 @@ async def pending(db: Reader, server_id: int) -> str | None:
 
 
 async def save_pending(tx: Transaction, server_id: int, source: str) -> None:
-    await tx.run(
-        "INSERT INTO pending_rulesets VALUES (?, ?) ON CONFLICT (server_id) DO UPDATE SET source = excluded.source",
-        *(server_id, source),
-    )
+    await tx.upsert("pending_rulesets", ["server_id"], server_id=server_id, source=source)
 
 
 async def save_imported(tx: Transaction, server_id: int, source: str) -> None:
     """Also clears it as the pending upload."""
-    await tx.run(
-        "INSERT INTO imported_rulesets VALUES (?, ?) ON CONFLICT (server_id) DO UPDATE SET source = excluded.source",
-        *(server_id, source),
-    )
+    await tx.upsert("imported_rulesets", ["server_id"], server_id=server_id, source=source)
     await tx.run("DELETE FROM pending_rulesets WHERE server_id = ? AND source = ?", server_id, source)
 
 

@@ -34,20 +34,14 @@ async def season_winner(db: Reader, server_id: int, season: int, min_rivals: int
 
 async def seasons_before(db: Reader, server_id: int, season: int, limit: int) -> list[int]:
     """Newest first."""
-    rows = await db.all(
+    return await db.column(
         "SELECT DISTINCT season FROM ratings WHERE server_id = ? AND season < ? ORDER BY season DESC LIMIT ?",
         *(server_id, season, limit),
     )
-    return [row["season"] for row in rows]
 
 
-async def save_rating(tx: Transaction, server_id: int, one: Rating) -> None:
-    await tx.run(
-        "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (server_id, season, member_id) DO UPDATE SET"
-        " fighter_id = excluded.fighter_id, rating = excluded.rating, fights = excluded.fights,"
-        " rivals = excluded.rivals",
-        *(server_id, one.season, one.member_id, one.fighter_id, one.rating, one.fights, one.rivals),
-    )
+async def save_rating(tx: Transaction, server_id: int, rating: Rating) -> None:
+    await tx.upsert("ratings", ["server_id", "season", "member_id"], server_id=server_id, **_without_name(rating))
 
 
 async def _reigns(db: Reader, server_id: int, order: str, limit: int) -> list[Reign]:
@@ -68,11 +62,12 @@ async def best_reigns(db: Reader, server_id: int, limit: int) -> list[Reign]:
 
 
 async def save_reign(tx: Transaction, server_id: int, reign: Reign) -> None:
-    await tx.run(
-        "INSERT INTO reigns VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET ends_at = excluded.ends_at,"
-        " defences = excluded.defences, last_rival_id = excluded.last_rival_id",
-        *(reign.id, server_id, reign.fighter_id, reign.began_at, reign.ends_at, reign.defences, reign.last_rival_id),
-    )
+    await tx.upsert("reigns", ["id"], server_id=server_id, **_without_name(reign))
+
+
+def _without_name(row: Rating | Reign) -> dict[str, Value]:
+    """The name is read from the fighter's row."""
+    return {column: value for column, value in row._asdict().items() if column != "name"}
 
 
 async def rank_role(db: Reader, server_id: int, member_id: int) -> int | None:
