@@ -1,10 +1,13 @@
 """What a query needs of a database. `bot/db/drivers` supplies it for SQLite and for PostgreSQL."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
+from bot.core.paging import Page, fetch_page
+
+T = TypeVar("T")
 Value = int | str | None
 
 CONTAINS = "LIKE ? ESCAPE '!'"
@@ -44,6 +47,15 @@ class Reader(ABC):
         """The value of a query that yields exactly one number."""
         [(number,)] = await self.all(sql, *values)
         return int(number)
+
+    async def page(self, make: Callable[..., T], sql: str, *values: Value, order_by: str, number: int) -> Page[T]:
+        """One page of a query's rows. `make` gets the columns of each as its arguments."""
+
+        async def fetch(limit: int, offset: int) -> list[T]:
+            rows = await self.all(f"{sql} ORDER BY {order_by} LIMIT ? OFFSET ?", *values, limit, offset)
+            return [make(*row) for row in rows]
+
+        return await fetch_page(await self.count(f"SELECT COUNT(*) FROM ({sql}) counted", *values), number, fetch)
 
     @abstractmethod
     async def tables(self) -> set[str]: ...

@@ -117,7 +117,7 @@ async def test_values_come_back_as_they_went_in(store):
     text, large = "Zoë 🎲 '?' $1 %s \\", 2**62
     async with store.transaction(large) as tx:
         await moderation_repo.record(tx, large, Act(0, large, text, points=large))
-    assert await moderation_repo.acts(store.reader, large, large, 1, 0) == [Act(0, large, text, points=large)]
+    assert (await moderation_repo.acts(store.reader, large, large, 0)).items == [Act(0, large, text, points=large)]
     assert type((await store.reader.one("SELECT SUM(points) FROM host_log"))[0]) is int
 
 

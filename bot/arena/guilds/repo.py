@@ -1,7 +1,8 @@
 """The SQL for guilds and their invitations."""
 
 from bot.arena.guilds.rules import Guild
-from bot.db.protocols import Reader, Transaction, Value
+from bot.core.paging import Page
+from bot.db.protocols import Reader, Transaction
 
 _SELECT = (
     "SELECT g.id, g.server_id, g.name, g.leader_id, g.tithe,"
@@ -12,12 +13,9 @@ _SELECT = (
 )
 
 
-async def _where(db: Reader, server_id: int, condition: str, *values: Value) -> list[Guild]:
-    return [Guild(*row) for row in await db.all(f"{_SELECT} {condition}", server_id, *values)]
-
-
 async def get(db: Reader, server_id: int, guild_id: int) -> Guild | None:
-    return next(iter(await _where(db, server_id, "AND g.id = ?", guild_id)), None)
+    row = await db.one(f"{_SELECT} AND g.id = ?", server_id, guild_id)
+    return Guild(*row) if row else None
 
 
 async def names(db: Reader, server_id: int) -> dict[int, str]:
@@ -27,12 +25,8 @@ async def names(db: Reader, server_id: int) -> dict[int, str]:
     return {row["id"]: row["name"] for row in rows}
 
 
-async def count(db: Reader, server_id: int) -> int:
-    return await db.count("SELECT COUNT(*) FROM guilds WHERE server_id = ? AND disbanded_at IS NULL", server_id)
-
-
-async def standings(db: Reader, server_id: int, limit: int, offset: int) -> list[Guild]:
-    return await _where(db, server_id, "ORDER BY wins DESC, losses, g.id LIMIT ? OFFSET ?", limit, offset)
+async def standings(db: Reader, server_id: int, number: int) -> Page[Guild]:
+    return await db.page(Guild, _SELECT, server_id, order_by="wins DESC, losses, g.id", number=number)
 
 
 async def fighting_for(db: Reader, guild_id: int) -> list[int]:

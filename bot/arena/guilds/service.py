@@ -1,7 +1,6 @@
 """Founding, joining and running guilds. A fighter belongs to one, and a member acts through their active fighter."""
 
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from bot.arena.fighters import repo as fighter_repo
@@ -14,7 +13,7 @@ from bot.arena.ledger.rules import ARENA, LedgerLine
 from bot.arena.rulesets.service import Rulesets
 from bot.core import names
 from bot.core.errors import Refusal
-from bot.core.paging import Page, fetch_page
+from bot.core.paging import Page
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Service
@@ -47,8 +46,7 @@ class Guilds(Service):
         return await _led_by(self._store.reader, server_id, member)
 
     async def standings(self, server_id: int, number: int) -> Page[Guild]:
-        db = self._store.reader
-        return await fetch_page(await repo.count(db, server_id), number, partial(repo.standings, db, server_id))
+        return await repo.standings(self._store.reader, server_id, number)
 
     async def ledger_page(self, guild: Guild, number: int) -> Page[LedgerLine]:
         return await ledger_repo.page(self._store.reader, guild.id, number)

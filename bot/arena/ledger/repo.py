@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.arena.ledger.rules import Flow, LedgerLine
-from bot.core.paging import Page, fetch_page
+from bot.core.paging import Page
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Row, Transaction
 
@@ -44,18 +44,11 @@ async def transfer(
 
 async def page(db: Reader, account: int, number: int) -> Page[LedgerLine]:
     """Of an account's entries, newest first."""
-
-    async def fetch(limit: int, offset: int) -> list[LedgerLine]:
-        rows = await db.all(
-            "SELECT at, reason, CASE WHEN payee = ? THEN amount ELSE -amount END, ware"
-            " FROM ledger LEFT JOIN receipts ON entry_id = id"
-            " WHERE payer = ? OR payee = ? ORDER BY id DESC LIMIT ? OFFSET ?",
-            *(account, account, account, limit, offset),
-        )
-        return [LedgerLine(*row) for row in rows]
-
-    total = await db.count("SELECT COUNT(*) FROM ledger WHERE payer = ? OR payee = ?", account, account)
-    return await fetch_page(total, number, fetch)
+    query = (
+        "SELECT at, reason, CASE WHEN payee = ? THEN amount ELSE -amount END, ware"
+        " FROM ledger LEFT JOIN receipts ON entry_id = id WHERE payer = ? OR payee = ?"
+    )
+    return await db.page(LedgerLine, query, account, account, account, order_by="id DESC", number=number)
 
 
 async def balance(db: Reader, server_id: int, account: int) -> int:

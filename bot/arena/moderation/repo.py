@@ -2,28 +2,20 @@
 
 from bot.arena.moderation.rules import Act
 from bot.arena.repo import member_hash
+from bot.core.paging import Page
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
-
-_BY_OR_ABOUT = "server_id = ? AND (? = 0 OR ? IN (host_id, member_id))"
 
 
 async def record(tx: Transaction, server_id: int, act: Act) -> None:
     await tx.insert("host_log", id=new_id(), server_id=server_id, **act._asdict())
 
 
-async def act_count(db: Reader, server_id: int, member_id: int) -> int:
-    """The acts by or about that member; with 0, all."""
-    return await db.count(f"SELECT COUNT(*) FROM host_log WHERE {_BY_OR_ABOUT}", server_id, member_id, member_id)
-
-
-async def acts(db: Reader, server_id: int, member_id: int, limit: int, offset: int) -> list[Act]:
-    """Newest first."""
-    rows = await db.all(
-        f"SELECT {', '.join(Act._fields)} FROM host_log WHERE {_BY_OR_ABOUT} ORDER BY id DESC LIMIT ? OFFSET ?",
-        *(server_id, member_id, member_id, limit, offset),
-    )
-    return [Act(*row) for row in rows]
+async def acts(db: Reader, server_id: int, member_id: int, number: int) -> Page[Act]:
+    """Those by or about that member, or with 0 all. Newest first."""
+    columns = ", ".join(Act._fields)
+    query = f"SELECT {columns} FROM host_log WHERE server_id = ? AND (? = 0 OR ? IN (host_id, member_id))"
+    return await db.page(Act, query, server_id, member_id, member_id, order_by="id DESC", number=number)
 
 
 async def barred_until(db: Reader, server_id: int, member_id: int) -> int:

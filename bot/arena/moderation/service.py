@@ -1,7 +1,6 @@
 """Moderation by hosts: cancelling a fight, warning or barring a member, correcting a fighter, and the hosts' log."""
 
 from dataclasses import replace
-from functools import partial
 
 from bot.arena import repo as arena_repo
 from bot.arena.duels.match_type import fight_in
@@ -21,7 +20,7 @@ from bot.arena.tournaments.repo import TournamentRow
 from bot.arena.venues.outbox import RankChanged, enqueue
 from bot.core.clock import DAY
 from bot.core.errors import Refusal
-from bot.core.paging import Page, fetch_page
+from bot.core.paging import Page
 from bot.db.protocols import Transaction
 from bot.db.store import Service
 from bot.matches.presenter import MatchRef
@@ -35,9 +34,7 @@ class Moderation(Service):
 
     async def log(self, server_id: int, member: int, number: int) -> Page[Act]:
         """The acts by or about a member; with 0, all."""
-        db = self._store.reader
-        total = await repo.act_count(db, server_id, member)
-        return await fetch_page(total, number, partial(repo.acts, db, server_id, member))
+        return await repo.acts(self._store.reader, server_id, member, number)
 
     async def cancel(self, host: Host, named: Fighter) -> Act:
         """Cancels the fighter's fight and refunds all fees and stakes, or else takes them off the night's list."""

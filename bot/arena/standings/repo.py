@@ -1,35 +1,28 @@
 """The SQL for season ratings, reigns, and the Discord roles given for rank."""
 
 from bot.arena.standings.rules import Rating, Reign
+from bot.core.paging import Page
 from bot.db.protocols import Reader, Transaction, Value
 
+_RATINGS = (
+    "SELECT season, member_id, fighter_id, rating, fights, rivals, name"
+    " FROM ratings r JOIN fighters f ON f.id = fighter_id WHERE r.server_id = ? AND season = ?"
+)
 _BEST_FIRST = "rating DESC, fights DESC, member_id"
 
 
-async def _ratings(db: Reader, server_id: int, condition: str, *values: Value) -> list[Rating]:
-    rows = await db.all(
-        "SELECT season, member_id, fighter_id, rating, fights, rivals, name"
-        f" FROM ratings r JOIN fighters f ON f.id = fighter_id WHERE r.server_id = ? AND {condition}",
-        *(server_id, *values),
-    )
-    return [Rating(*row) for row in rows]
-
-
 async def rating(db: Reader, server_id: int, season: int, member_id: int) -> Rating | None:
-    return next(iter(await _ratings(db, server_id, "season = ? AND member_id = ?", season, member_id)), None)
+    row = await db.one(f"{_RATINGS} AND member_id = ?", server_id, season, member_id)
+    return Rating(*row) if row else None
 
 
-async def rated_count(db: Reader, server_id: int, season: int) -> int:
-    return await db.count("SELECT COUNT(*) FROM ratings WHERE server_id = ? AND season = ?", server_id, season)
-
-
-async def ratings(db: Reader, server_id: int, season: int, limit: int, offset: int) -> list[Rating]:
-    return await _ratings(db, server_id, f"season = ? ORDER BY {_BEST_FIRST} LIMIT ? OFFSET ?", season, limit, offset)
+async def ratings(db: Reader, server_id: int, season: int, number: int) -> Page[Rating]:
+    return await db.page(Rating, _RATINGS, server_id, season, order_by=_BEST_FIRST, number=number)
 
 
 async def season_winner(db: Reader, server_id: int, season: int, min_rivals: int) -> Rating | None:
-    condition = f"season = ? AND rivals >= ? ORDER BY {_BEST_FIRST} LIMIT 1"
-    return next(iter(await _ratings(db, server_id, condition, season, min_rivals)), None)
+    row = await db.one(f"{_RATINGS} AND rivals >= ? ORDER BY {_BEST_FIRST} LIMIT 1", server_id, season, min_rivals)
+    return Rating(*row) if row else None
 
 
 async def seasons_before(db: Reader, server_id: int, season: int, limit: int) -> list[int]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 from bot.arena.duels import repo as duel_repo
 from bot.arena.fighters import repo as fighter_repo
@@ -16,7 +15,7 @@ from bot.arena.standings.rules import Rating, Reign, reigns_after, title_expiry
 from bot.arena.tournaments import repo as tournament_repo
 from bot.arena.tournaments.rules import Tournament
 from bot.arena.venues.outbox import RankChanged, enqueue
-from bot.core.paging import Page, fetch_page
+from bot.core.paging import Page
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Service, Store
@@ -53,9 +52,7 @@ class Standings(Service):
 
     async def season(self, server_id: int, number: int) -> Season:
         db, season = self._store.reader, season_at(self._clock())
-        total = await repo.rated_count(db, server_id, season)
-        table = await fetch_page(total, number, partial(repo.ratings, db, server_id, season))
-        return Season(season, season_start(season + 1), table)
+        return Season(season, season_start(season + 1), await repo.ratings(db, server_id, season, number))
 
     async def holder(self, server_id: int) -> Reign | None:
         return await title_holder(self._store.reader, server_id, self._clock())

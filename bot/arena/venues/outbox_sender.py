@@ -225,7 +225,7 @@ class OutboxSender(Service):
             if venue and missing in venue.gaps_named:
                 continue
             async with self._store.transaction(server_id) as tx:
-                latest = await moderation_repo.acts(tx, server_id, 0, 1, 0)
+                latest = (await moderation_repo.acts(tx, server_id, 0, 0)).items
                 if not latest or latest[0].what != missing.explanation:
                     await moderation_repo.record(tx, server_id, Act(self._clock(), None, missing.explanation))
                 if venue:

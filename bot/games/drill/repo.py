@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.core.paging import Page
 from bot.db.protocols import Reader, Transaction
 from bot.db.tables import Table
 from bot.matches.presenter import MatchRef
@@ -37,11 +38,6 @@ async def best_of(db: Reader, server_id: int, member_id: int) -> Best | None:
     return Best(*row) if row else None
 
 
-async def count(db: Reader, server_id: int) -> int:
-    return await db.count("SELECT COUNT(*) FROM drill_bests WHERE server_id = ?", server_id)
-
-
-async def bests(db: Reader, server_id: int, limit: int, offset: int) -> list[Best]:
+async def bests(db: Reader, server_id: int, number: int) -> Page[Best]:
     """Highest first, and of equal ones the earliest."""
-    query = f"{_BESTS} ORDER BY b.score DESC, b.set_at, b.match_id LIMIT ? OFFSET ?"
-    return [Best(*row) for row in await db.all(query, server_id, limit, offset)]
+    return await db.page(Best, _BESTS, server_id, order_by="b.score DESC, b.set_at, b.match_id", number=number)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.core.paging import Page, fetch_page
+from bot.core.paging import Page
 from bot.db.protocols import Transaction
 from bot.db.store import Service
 from bot.dice.randomness import Randomness
@@ -71,8 +71,7 @@ class Drills(Service):
 
     async def bests(self, server_id: int, member_id: int, number: int) -> Bests:
         db = self._store.reader
-        table = await fetch_page(await repo.count(db, server_id), number, partial(repo.bests, db, server_id))
-        return Bests(table, await repo.best_of(db, server_id, member_id))
+        return Bests(await repo.bests(db, server_id, number), await repo.best_of(db, server_id, member_id))
 
 
 async def _with_best(action: Action, tx: Transaction, match: Match) -> list[Action]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from bot.core.paging import Page
 from bot.db.protocols import Reader, Transaction
 from bot.db.tables import Table
 from bot.matches.presenter import MatchRef
@@ -65,27 +66,21 @@ async def gained(db: Reader, server_id: int, season: int, member_id: int) -> int
 
 async def meetings(db: Reader, server_id: int, season: int, member_id: int) -> Counter[int]:
     """By rival, the games that one of the two won."""
-    rows = await db.all(
+    rivals = await db.column(
         "SELECT b.member_id FROM pig_results a JOIN pig_results b ON b.match_id = a.match_id AND b.won <> a.won"
         " WHERE a.server_id = ? AND a.season = ? AND a.member_id = ?",
         *(server_id, season, member_id),
     )
-    return Counter(row["member_id"] for row in rows)
+    return Counter(rivals)
 
 
-async def rated_count(db: Reader, server_id: int, season: int) -> int:
-    return await db.count("SELECT COUNT(*) FROM pig_records WHERE server_id = ? AND season = ?", server_id, season)
-
-
-async def records(db: Reader, server_id: int, season: int, limit: int, offset: int) -> list[Record]:
+async def records(db: Reader, server_id: int, season: int, number: int) -> Page[Record]:
     """Best first, each under the name of the member's latest game."""
-    rows = await db.all(
+    query = (
         "SELECT member_id, (SELECT name FROM match_players p WHERE p.match_id = r.match_id AND player_id = member_id),"
         " gained, wins, games FROM pig_records r WHERE server_id = ? AND season = ?"
-        " ORDER BY gained DESC, games DESC, member_id LIMIT ? OFFSET ?",
-        *(server_id, season, limit, offset),
     )
-    return [Record(*row) for row in rows]
+    return await db.page(Record, query, server_id, season, order_by="gained DESC, games DESC, member_id", number=number)
 
 
 async def live_rematch(db: Reader, match: MatchRef) -> MatchRef | None:
@@ -98,11 +93,7 @@ async def live_rematch(db: Reader, match: MatchRef) -> MatchRef | None:
 
 
 async def save_rematch(tx: Transaction, match: MatchRef, rematch_id: int) -> None:
-    await tx.run(
-        "INSERT INTO pig_rematches (server_id, match_id, rematch_id) VALUES (?, ?, ?)"
-        " ON CONFLICT (match_id) DO UPDATE SET rematch_id = excluded.rematch_id",
-        *(*match, rematch_id),
-    )
+    await tx.upsert("pig_rematches", ["match_id"], server_id=match.server_id, match_id=match.id, rematch_id=rematch_id)
 
 
 async def replace_player(tx: Transaction, match_id: int, member_id: int, stand_in: int) -> None:

@@ -1,10 +1,9 @@
 """Opening a game of Pig, afresh or as a rematch, reviewing a finished one, and the leaderboard."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from bot.core.errors import Refusal
-from bot.core.paging import Page, fetch_page
+from bot.core.paging import Page
 from bot.core.workers.pool import Workers
 from bot.db.protocols import Transaction
 from bot.db.store import Service
@@ -105,6 +104,4 @@ class Season:
 class Leaderboard(Service):
     async def page(self, server_id: int, number: int) -> Season:
         db, season = self._store.reader, season_at(self._clock())
-        total = await repo.rated_count(db, server_id, season)
-        table = await fetch_page(total, number, partial(repo.records, db, server_id, season))
-        return Season(season_start(season + 1), table)
+        return Season(season_start(season + 1), await repo.records(db, server_id, season, number))

@@ -223,7 +223,7 @@ class _Narrator:
             action = self._phrase(phrases.NEAR_MISS if close else phrases.MISS[range_], seat, **blanks)
         else:
             choices = self._hit_phrases(event, sum(hit.total for hit in hits), range_)
-            times = ["", ", twice,", ", three times,"][len(hits) - 1]
+            times = {1: "", 2: ", twice,", 3: ", three times,"}[len(hits)]
             action = f"{self._phrase(choices, seat, **blanks)}{times} for {self._record_damage(event.target, *hits)}"
             dice.append("damage " + ", ".join(map(calculation, hits)))
         if self._view.terms.is_group and f" {blanks['foe']} " not in action:
