@@ -225,7 +225,6 @@ class MessageWriter:
             async with self.answering(token.interaction):
                 await _change(token, content)
                 return True
-        self._messages.drop_token(message_id)
         try:
             await _change(self._channel(message, channel_id).get_partial_message(message_id), content)
         except UNDELIVERED as error:
@@ -237,6 +236,7 @@ class MessageWriter:
             if is_transient(error):
                 raise undelivered(error) from error
             return False
+        self._messages.drop_token(message_id)  # Only now: where the channel is closed, a retry needs the token.
         return True
 
     async def post(self, message: LiveMessage, card: Card) -> Placement:
