@@ -31,6 +31,7 @@ from bot.tabletop.sessions import repo as session_repo
 from bot.tabletop.sessions.log import charge, log_action, log_renames, record
 from bot.tabletop.sessions.models import Entry, EntryKind, Session
 from bot.tabletop.sessions.seats import (
+    SUMMARY,
     TRACKER,
     Actor,
     character_of,
@@ -68,7 +69,6 @@ class Tracker(NamedTuple):
 
 class Ending(NamedTuple):
     tracker: Tracker
-    summary: str
     hit_dice_slain: int
 
 
@@ -156,11 +156,15 @@ class Combats(Service):
             session, row = await _load(tx, dm, seen, Permission.DM)
             summary = narration.summary(row.state)
             await repo.delete(tx, session)
-            await live_repo.mark_changed(tx, dm.card(TRACKER, session.id), self._clock())
+            for kind in (TRACKER, SUMMARY):
+                await live_repo.mark_changed(tx, dm.card(kind, session.id), self._clock())
             entry = Entry(dm.id, EntryKind.FIGHT, summary, quotes=quotes.to_json(quotes.in_summary(row.state)))
             await session_repo.add_line(tx, session, entry, self._clock())
         slain = [one for one in row.state.foes if one.fate is Fate.DEAD]
-        return Ending(_tracker(session, row), summary, sum(one.profile.level for one in slain))
+        return Ending(_tracker(session, row), sum(one.profile.level for one in slain))
+
+    async def last_summary(self, session_id: int) -> str:
+        return await session_repo.last_of_kind(self._store.reader, session_id, EntryKind.FIGHT)
 
     async def withdraw(self, tx: Transaction, session: Session, member: int) -> None:
         """Removes the member's character, as the DM would. A waiting hit between two others stays."""

@@ -16,7 +16,7 @@ from bot.tabletop.sessions.models import Session
 
 MAX_PLAYERS = 16  # As many as one card can show.
 UNTITLED = "Untitled session"
-TRACKER, PARTY_CARD, CALL_CARD = "tracker", "party card", "call card"
+TRACKER, SUMMARY, PARTY_CARD, CALL_CARD = "tracker", "summary", "party card", "call card"
 """The kinds of live card. They are stored."""
 
 

@@ -36,6 +36,10 @@ def story_card(story: list[Narration]) -> Card:
     return Card(_story_text(story, _MAX_FINAL_STORY_LENGTH), colour=Colour.PAST)
 
 
+def summary_card(summary: str) -> Card:
+    return Card(plain(summary), "The fight is over", Colour.DONE)
+
+
 def _title(view: CombatView) -> str:
     if not view.round:
         return "A fight is brewing"

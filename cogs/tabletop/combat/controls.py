@@ -5,10 +5,10 @@ from bot.servers.service import Area
 from bot.tabletop.combat.rules import actions as do
 from bot.tabletop.combat.rules.state import Declaration, Intent
 from bot.tabletop.combat.service import Combats, Permission
-from cogs.core.cards import Card, Colour, reply, reply_privately
+from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Feature, Interaction, route
 from cogs.core.controls import picked
-from cogs.core.text import counted, plain
+from cogs.core.text import counted
 from cogs.tabletop.actor import actor_of
 from cogs.tabletop.combat.cards import details_card, story_card, weapons_card
 from cogs.tabletop.combat.posting import Trackers
@@ -98,12 +98,12 @@ class TrackerCog(Feature):
 
     @route(END)
     async def end(self, interaction: Interaction, combat_id: int) -> None:
-        tracker, summary, hit_dice = await self.combats.end(actor_of(interaction), Seen(combat_id))
+        tracker, hit_dice = await self.combats.end(actor_of(interaction), Seen(combat_id))
         slain = f"The fallen foes had {counted(hit_dice, 'hit die', 'hit dice')}. `/session award` gives experience."
         answer = Card(slain if hit_dice else "The fight is over.")
         final_card = story_card(tracker.view.story) if tracker.view.story else None
         await self.trackers.retire(interaction, tracker.session_id, answer, final_card)
-        await reply(interaction, Card(plain(summary), "The fight is over", Colour.DONE))
+        await self.trackers.show_summary(interaction, tracker.session_id)
 
     async def _press(self, interaction: Interaction, combat_id: int, step: int, action: do.Action) -> None:
         await self.trackers.act(interaction, lambda _: [action], Seen(combat_id, step))

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from bot.core.stale import Seen
 from bot.live.delivery import LiveRef
 from bot.tabletop.combat.service import ActionBuilder, Combats, Permission, Tracker
-from bot.tabletop.sessions.seats import TRACKER
+from bot.tabletop.sessions.seats import SUMMARY, TRACKER
 from cogs.core.cards import Card, reply
 from cogs.core.client import Interaction
 from cogs.core.errors import redraw_if_stale
 from cogs.core.live_cards import CardKind, LiveCardsCog, Update
 from cogs.core.messages import public_message
 from cogs.tabletop.actor import actor_of
-from cogs.tabletop.combat.cards import story_card, tracker_card
+from cogs.tabletop.combat.cards import story_card, summary_card, tracker_card
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Trackers:
 
     def __post_init__(self) -> None:
         self.live_cards.kinds[TRACKER] = CardKind(self._render, moves=True)
+        self.live_cards.kinds[SUMMARY] = CardKind(self._render_summary)
 
     async def act(
         self,
@@ -67,6 +68,13 @@ class Trackers:
         """For a fight that is over. Its tracker is left as the story or, with none, deleted."""
         ref = actor_of(interaction).card(TRACKER, session_id)
         await self.live_cards.show(ref, interaction, Update(final_card=story), answer=answer)
+
+    async def show_summary(self, interaction: Interaction, session_id: int) -> None:
+        await self.live_cards.show(actor_of(interaction).card(SUMMARY, session_id), interaction)
+
+    async def _render_summary(self, ref: LiveRef) -> Card | None:
+        summary = await self.combats.last_summary(ref.id)
+        return summary_card(summary) if summary else None
 
     async def _render(self, ref: LiveRef) -> Card | None:
         tracker = await self.combats.public_tracker(ref.server_id, ref.id)
