@@ -14,7 +14,7 @@ from bot.core.retry import retry_until_available
 from bot.privacy.deletion import Deleted, Deletion, DeletionRequests, PendingRequest, Retention
 from bot.privacy.export import Exports
 from bot.scheduler.service import Scheduler
-from cogs.core.cards import Card, Colour, replace, reply
+from cogs.core.cards import Card, Colour, defer, replace, reply
 from cogs.core.client import Feature, Interaction, route
 from cogs.core.controls import address, confirmation
 from cogs.core.failures import UNDELIVERED, cause
@@ -67,7 +67,7 @@ class PrivacyCog(Feature):
     @group.command(description="Get a copy of all that I keep about you, from every server")
     async def export(self, interaction: Interaction) -> None:
         with self._only_request_of(interaction.user.id):
-            await interaction.response.defer(ephemeral=True)
+            await defer(interaction)
             async with self._lock:
                 max_bytes = min(interaction.filesize_limit, MAX_FILE_SIZE)
                 files = await self.exports.files(interaction.user.id, max_bytes)

@@ -1,19 +1,23 @@
 """A message as plain data, and the ways to send one. A card is cut to fit, so none is refused for its size."""
 
 import io
-from collections.abc import Sequence
-from contextlib import suppress
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import discord
-from discord import ui
+from discord import InteractionResponseType, ui
 
 from bot.core.redaction import is_stand_in
-from cogs.core.failures import UNDELIVERED
+from cogs.core.failures import ALREADY_ACKNOWLEDGED, UNDELIVERED
+from cogs.core.gate import describe_interaction
 from cogs.core.text import clip, mention, role_mention
+
+log = logging.getLogger(__name__)
 
 CONTENT_LIMIT = 2000
 TEXT_LIMIT = 4000
@@ -206,14 +210,30 @@ def _rows_view(rows: Sequence[Sequence[Control]]) -> ui.View:
     return view
 
 
-async def defer(interaction: discord.Interaction[Any], *, private: bool = True) -> None:
-    """Ask Discord for more time, if not yet answered. A command then shows "thinking", and a click shows nothing."""
-    if not interaction.response.is_done():
-        await interaction.response.defer(ephemeral=private, thinking=interaction.message is None)
+@contextmanager
+def _first_answer(interaction: discord.Interaction[Any], type_: InteractionResponseType) -> Iterator[None]:
+    """Lets a handler go on if Discord already has this answer. Otherwise "thinking" would never be replaced."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.code != ALREADY_ACKNOWLEDGED:
+            raise
+        log.info("Discord already had the answer to %s.", describe_interaction(interaction))
+        interaction.response._response_type = type_  # discord.py has no public way to mark it as answered.
+
+
+async def defer(interaction: discord.Interaction[Any], *, private: bool = True, thinking: bool = False) -> None:
+    """Ask Discord for more time, if not yet answered. A command then shows "thinking", and a click only if told to."""
+    if interaction.response.is_done():
+        return
+    thinking = thinking or interaction.message is None
+    types = InteractionResponseType
+    with _first_answer(interaction, types.deferred_channel_message if thinking else types.deferred_message_update):
+        await interaction.response.defer(ephemeral=private, thinking=thinking)
 
 
 def _is_thinking(interaction: discord.Interaction[Any]) -> bool:
-    was_deferred = interaction.response.type is discord.InteractionResponseType.deferred_channel_message
+    was_deferred = interaction.response.type is InteractionResponseType.deferred_channel_message
     return was_deferred and _THINKING_REPLACED not in interaction.extras
 
 
@@ -223,9 +243,13 @@ def awaits_reply(interaction: discord.Interaction[Any]) -> bool:
 
 
 async def reply(interaction: discord.Interaction[Any], card: Card, *, private: bool = False) -> int | None:
-    """Send a new message, however the interaction has been answered or deferred. Returns its id."""
+    """Send a new message, however the interaction has been answered or deferred. Returns a public one's id."""
     if not interaction.response.is_done():
-        return (await interaction.response.send_message(**card.for_send(), ephemeral=private)).message_id
+        if not private:
+            return (await interaction.response.send_message(**card.for_send())).message_id
+        with _first_answer(interaction, InteractionResponseType.channel_message):
+            await interaction.response.send_message(**card.for_send(), ephemeral=True)
+        return None
     # Discord makes the first follow-up an edit of "thinking": it notifies nobody, and is private only if that was.
     if not _is_thinking(interaction) or (
         not card.notifies and (await interaction.original_response()).flags.ephemeral == private
@@ -251,7 +275,8 @@ async def replace(interaction: discord.Interaction[Any], card: Card) -> None:
         await interaction.edit_original_response(**card.for_edit())
         interaction.extras[_THINKING_REPLACED] = True
     else:
-        await interaction.response.edit_message(**card.for_edit())
+        with _first_answer(interaction, InteractionResponseType.message_update):
+            await interaction.response.edit_message(**card.for_edit())
 
 
 async def reply_privately(interaction: discord.Interaction[Any], card: Card) -> None:

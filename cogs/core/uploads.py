@@ -9,7 +9,7 @@ import discord
 from bot.core.encoding import Decoded, decode
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
-from cogs.core.cards import Card
+from cogs.core.cards import Card, defer
 from cogs.core.client import Interaction
 from cogs.core.failures import UNDELIVERED
 from cogs.core.text import paragraphs
@@ -25,7 +25,7 @@ async def download(workers: Workers, interaction: Interaction, file: discord.Att
     assert command
     reservation.enter_context(workers.reserve(file.size))
     command.add_done_callback(lambda _: reservation.close())
-    await interaction.response.defer(ephemeral=True)
+    await defer(interaction)
     try:
         return await file.read()
     except UNDELIVERED:

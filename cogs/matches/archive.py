@@ -11,7 +11,7 @@ from bot.matches.archive.export import require_size
 from bot.matches.archive.service import Archive
 from bot.matches.archive.verification import Verdict, parse_seal
 from bot.matches.presenter import Listing, MatchRef
-from cogs.core.cards import Card, Colour, replace
+from cogs.core.cards import Card, Colour, defer, replace
 from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import MAX_CHOICES, Suggestions
 from cogs.core.messages import place_of
@@ -87,14 +87,14 @@ class VerifyCog(Feature):
 
     @route(EXPORT)
     async def export(self, interaction: Interaction, ref: MatchRef) -> None:
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await defer(interaction, thinking=True)
         verdict, file = await self.archive.report(ref)
         text = f"{_players(verdict)}: every event and die. `/verify` checks it, in any server."
         await replace(interaction, Card(text, file=file))
 
     async def _verify_stored(self, interaction: Interaction, ref: MatchRef, first_seal: str | None) -> None:
         await require_viewable(self.archive, interaction, ref)
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await defer(interaction, thinking=True)
         verdict, file = await self.archive.report(ref, first_seal)
         await replace(interaction, _report(verdict, first_seal, file=file))
 

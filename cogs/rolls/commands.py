@@ -9,7 +9,7 @@ from bot.dice.request import Mode
 from bot.dice.scanner import clean
 from bot.rolls.odds.service import Odds
 from bot.servers.service import Area, ButtonPayloads
-from cogs.core.cards import Card, replace, reply
+from cogs.core.cards import Card, defer, replace, reply
 from cogs.core.client import Interaction, route
 from cogs.core.controls import address, button
 from cogs.core.text import mention
@@ -72,7 +72,7 @@ class DiceCog(ExpressionSuggestions):
         rival = None if versus is None else await expanded(self.macros, interaction, versus)
         query = OddsQuery(await expanded(self.macros, interaction, expression), rival, target, mode)
         query.rolls()  # Parse now, so that a typo is refused in private.
-        await interaction.response.defer(ephemeral=private, thinking=True)
+        await defer(interaction, private=private, thinking=True)
         await replace(interaction, odds_card(await self.odds_service.charted(query)))
 
     async def cog_load(self) -> None:
@@ -93,7 +93,7 @@ class DiceCog(ExpressionSuggestions):
         assert interaction.message, "a button is on a message"
         notation = await unpack(self.payloads, packed)
         rolls = rolls_shown(interaction.message, notation, _MODES[mode])
-        await interaction.response.defer(ephemeral=True, thinking=True)
+        await defer(interaction, thinking=True)
         queries = [OddsQuery(roll.expression, totals=tuple(roll.totals)) for roll in rolls[:MAX_ROLLS]]
         if len(queries) == 1:
             odds = await self.odds_service.charted(queries[0])

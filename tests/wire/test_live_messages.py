@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 
+from cogs.tabletop.checks.cards import OPEN
 from tests.wire import limits
 from tests.wire.faulty import BY_TOKEN, CALLBACK, FOLLOW_UP
 from tests.wire.rate_limits import POST
@@ -18,7 +19,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 ANY_POST = f"{FOLLOW_UP}|{POST}"
 ALL_BUT_CALLBACKS = r"\w+ (webhooks|channels)/"
 TOKEN_EDIT = "PATCH webhooks/"
-RESULT = "Dice seed"
+RESULT, SUMMARY = "Dice seed", "A fight of 1 round"
 PAST_THE_NONCE = NONCE_SECONDS + 60
 
 
@@ -162,6 +163,7 @@ async def test_the_tracker_and_session_cards_catch_up_after_a_lasting_503(world)
     await fight.shows("Round 1 · Ash")
     assert fight.calls_to_the_player == fight.trackers
     assert not ending.trackers
+    assert len(ending.said(SUMMARY)) == 1
     assert party.card_says("Ash")
     assert call.card_says("d20 [")
     world.expect("no answer in 3 s", "no answer in 3 s")
@@ -275,6 +277,76 @@ async def test_an_answer_that_discord_took_at_the_first_try_is_no_unexpected_fai
     assert not world.logged("Unexpected failure")
     assert len(roll.messages) == 1
     world.expect("acknowledged twice")
+
+
+async def test_a_command_goes_on_after_an_answer_that_discord_took_at_the_first_try(world):
+    table = await Table(world).in_a_fight()
+
+    def fail_next_answer():
+        world.discord.fail(table.server, CALLBACK, 502, times=1, lands=True)
+
+    fail_next_answer()
+    await table.dm.slash("combat add", {"monsters": "troll", "stats": "hp 50"})  # It is deferred.
+    await table.shows("Troll")
+    fail_next_answer()
+    assert "%" in (await table.dm.slash("odds", {"expression": "2d6"})).text
+    fail_next_answer()
+    await table.player.slash("session roll", {"expression": "d20"})
+    await until(lambda: [part for _, part in table.dm.controls() if part["custom_id"].startswith(OPEN)])
+    await table.dm.slash("session end")
+    fail_next_answer()
+    await tap(table.dm, "End")
+    await until(lambda: table.said(": the end"))
+    world.expect(*["acknowledged twice"] * 4)
+
+
+async def test_a_kill_at_the_end_of_a_fight_leaves_its_summary_once(world):
+    unposted, posted = tables = await asyncio.gather(*(Table(world).in_a_fight() for _ in range(2)))
+    hangs = [
+        world.discord.hang(unposted.server, FOLLOW_UP),
+        world.discord.hang(posted.server, FOLLOW_UP, lands_with=SUMMARY),
+    ]
+    for table in tables:
+        await table.dm.slash("combat end")
+        await tap(table.dm, "End the fight")
+    await world.kill_and_restart(*hangs, downtime=PAST_THE_NONCE)
+    for table in tables:
+        await table.settled()
+        assert (len(table.said(SUMMARY)), table.trackers) == (1, [])
+
+
+async def test_a_call_that_landed_though_discord_reported_a_failure_is_answered_in_place(world):
+    discord, table = world.discord, await Table(world).with_a_party_card()
+    await table.player.slash("session join")
+    outages = [
+        discord.fail(table.server, CALLBACK, 503, times=1, lands=True),
+        discord.fail(table.server, ALL_BUT_CALLBACKS, 503),
+    ]
+    [table.card] = (await table.dm.slash("session call", {"what": "Stealth"})).messages
+    await until(lambda: world.logged("Could not look for the call card", table.channel["id"]))
+    for outage in outages:
+        outage.stop()
+    await tap(table.player, "Roll")
+    await table.settled()
+    assert table.said("Stealth") == [table.card] == table.calls_to_the_player
+    assert table.card_says("d20 [")
+    world.expect("acknowledged twice")
+
+
+@pytest.mark.long
+async def test_a_card_that_only_a_token_can_reach_catches_up_after_that_token_failed(world):
+    table = await Table(world).seated()
+    table.dm.channel = table.player.channel = channel = await world.discord.add_channel(table.server, private=True)
+    [table.card] = (await table.dm.slash("session start")).messages
+    newcomer = table.member("cy")
+    await tap(newcomer, "Join")
+    await until(lambda: newcomer.controls("Any d20 game"))
+    outage = world.discord.fail(table.server, r"\w+ webhooks/", 503)
+    await newcomer.submit(await newcomer.click(*newcomer.controls("Any d20 game")[0]), "Brannoc")
+    await until(lambda: world.logged("Could not post the party card", channel["id"]), seconds=20)
+    outage.stop()
+    await world.skip_until(lambda: table.is_settled, step=1)
+    assert table.card_says("Brannoc")
 
 
 @pytest.mark.long

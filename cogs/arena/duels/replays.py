@@ -17,7 +17,7 @@ from bot.servers.service import Area
 from cogs.arena.duels.narration import narrate
 from cogs.arena.duels.scoreboard import matchup, rank_and_class
 from cogs.arena.routes import REPLAY, fight_now_button
-from cogs.core.cards import Card, Colour, Picture, replace, reply_privately
+from cogs.core.cards import Card, Colour, Picture, defer, replace, reply_privately
 from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Option, address, button, menu, page_label, pager, picked
 from cogs.core.text import ago, bar, bold, counted, listed, paragraphs, plain, signed
@@ -70,7 +70,7 @@ class ReplayCog(Feature):
         await require_viewable(self.archive, interaction, ref, share=share)
         replay = await self.replays.of(ref)
         # Defer, since the chart can take longer than Discord waits for an answer.
-        await interaction.response.defer(ephemeral=not share, thinking=not in_place)
+        await defer(interaction, private=not share, thinking=not in_place)
         await replace(interaction, _summary_card(replay, await self.replays.chart(replay)))
 
 

@@ -11,7 +11,7 @@ from bot.servers.service import Area, Settings
 from cogs.arena.duels.joining import JoinCog, Seek
 from cogs.arena.nights.cards import JOIN, LEAVE, PING_ME, TURN_REPORT, report_card
 from cogs.arena.routes import PAIR_ME, VOTE
-from cogs.core.cards import Card, reply, reply_privately
+from cogs.core.cards import Card, defer, reply, reply_privately
 from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import turn_page
 from cogs.core.roles import set_role
@@ -45,7 +45,7 @@ class NightCog(Feature):
         if role_id is None or not isinstance(member, discord.Member):
             raise Refusal("This server pings no role for its nights any more.")
         wanted = member.get_role(role_id) is None
-        await interaction.response.defer()
+        await defer(interaction)
         if not await set_role(self.client, member.guild, member.id, role_id, held=wanted):
             raise Refusal(f"{MissingPermission.ROLES.explanation} Tell a host.")
         text = "🔔 I will ping you when a night opens. Press again to stop." if wanted else "🔕 No more pings."

@@ -17,7 +17,7 @@ from cogs.arena.moderation.permissions import Reason, checked_host, permission_w
 from cogs.arena.routes import BRACKET
 from cogs.arena.tournaments.cards import CHECK_IN, ENTER, FORMATS, LEAVE, enter_button, tournament_board
 from cogs.arena.venues.signup import require_tournament_viewable
-from cogs.core.cards import Card, replace, reply, reply_privately
+from cogs.core.cards import Card, defer, replace, reply, reply_privately
 from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Suggestions, address, confirmation, suggestions
 from cogs.core.text import bold, paragraphs
@@ -135,5 +135,5 @@ class TournamentCog(Feature):
         await require_tournament_viewable(self.tournaments, interaction, tournament_id, share=share)
         view = await self.tournaments.view(server_of(interaction), tournament_id)
         # The picture may wait for a worker for longer than Discord waits for an answer.
-        await interaction.response.defer(ephemeral=not share, thinking=True)
+        await defer(interaction, private=not share, thinking=True)
         await replace(interaction, tournament_board(await self.tournaments.with_picture(view)))

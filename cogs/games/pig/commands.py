@@ -14,7 +14,7 @@ from bot.matches.archive.service import Archive
 from bot.matches.presenter import MatchRef
 from bot.matches.service import AlreadyOpen
 from bot.servers.service import Area
-from cogs.core.cards import Card, replace, reply, reply_privately
+from cogs.core.cards import Card, defer, replace, reply, reply_privately
 from cogs.core.client import Interaction, Topic, route, server_of
 from cogs.core.controls import Suggestions, address, confirmation, turn_page
 from cogs.core.messages import place_of, public_message
@@ -131,7 +131,7 @@ class PigCog(GameCog):
             await reply(interaction, multiplayer_card(game), private=not share)
             return
         # A review may wait for a worker for longer than Discord waits for an answer.
-        await interaction.response.defer(ephemeral=not share, thinking=True)
+        await defer(interaction, private=not share, thinking=True)
         review, side = await self.reviews.of(game), side_of(game.table, interaction.user.id)
         await replace(interaction, summary_card(game, review, side, await self.reviews.chart(review, side)))
 
@@ -159,4 +159,4 @@ def _action(interaction: Interaction, type_: ActionType) -> Action:
 
 async def _defer_to_own_copy(interaction: Interaction) -> None:
     """A shared review stays as it is, and whoever presses its button reads on in private."""
-    await interaction.response.defer(ephemeral=True, thinking=public_message(interaction) is not None)
+    await defer(interaction, thinking=public_message(interaction) is not None)

@@ -113,7 +113,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         # Anyone can read the options of a command that was answered in public.
         answer = Card("**DM: see all** shows you what is hidden.") if hide else None
         ref = actor_of(interaction).card(CALL_CARD, call.id)
-        await self.live_cards.show(ref, interaction, Update(repost=True, notify=True), answer=answer)
+        await self.live_cards.show(ref, interaction, Update(notify=True), answer=answer)
 
     @group.command(description="Roll in secret: only you and the DM see the result")
     @app_commands.describe(expression="Anything that /roll takes", mode=CHECK_OPTIONS["mode"])
@@ -281,7 +281,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     async def _send_log(self, interaction: Interaction, part: LogPart, card_for: Callable[[LogFile], Card]) -> None:
         """Sends one file of the log, in private."""
         async with self.session_log.download(actor_of(interaction), part):
-            await interaction.response.defer(ephemeral=True, thinking=True)
+            await defer(interaction, thinking=True)
             await replace(interaction, card_for(await self._read_log(interaction, part)))
 
     async def _send_last_recap(self, interaction: Interaction, recap: Recap) -> None:

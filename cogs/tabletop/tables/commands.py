@@ -97,7 +97,7 @@ class TableCog(Feature):
 
     @route(cards.REPLACE)
     async def confirm_replace(self, interaction: Interaction, old_id: int, draft_id: int) -> None:
-        await interaction.response.defer()  # A large file is read again.
+        await defer(interaction)  # A large file is read again.
         outcome = await self.table_editor.replace(_user_of(interaction), old_id, draft_id)
         await replace(interaction, cards.after_saving(outcome))
 
