@@ -34,6 +34,7 @@ _PAGE_BY_LOCALE = {
     "zh-TW": "cp950",
 }
 _MAX_CHAOS = 0.25  # The library's measure of how garbled a reading looks. Three rows of Russian reach 0.19.
+_NON_LATIN_WORD = re.compile(rb"[\x80-\xff]{4}")
 _CTRL_Z = "\x1a"  # Old Windows tools end a file with it.
 # A chunk ends after the combining marks and Korean vowels that belong to its last letter.
 _CHUNK = re.compile(r".{1,200}[\W\u1160-\u11ff]{0,200}", re.DOTALL)
@@ -67,9 +68,11 @@ def decode(data: bytes, locale: str = "en-US") -> Decoded:
     # Windows-1252 for UTF-16. So it only says which encodings fit, and their order in `names` decides.
     matches = from_bytes(data, cp_isolation=list(names), threshold=math.inf, preemptive_behaviour=False)
     by_encoding = {encoding: match for match in matches for encoding in match.could_be_from_charset}
+    # Accents count as chaos, so Swedish or Finnish would lose to Cyrillic.
+    trusted = {*_UNICODE} if _NON_LATIN_WORD.search(data) else {*_UNICODE, page}
     for encoding, name in names.items():
         match = by_encoding.get(encoding)
-        if match and "\0" not in str(match) and (encoding in _UNICODE or match.chaos < _MAX_CHAOS):
+        if match and "\0" not in str(match) and (encoding in trusted or match.chaos < _MAX_CHAOS):
             return Decoded(re.sub(r"\r\n?", "\n", str(match)).lstrip("\ufeff").rstrip(_CTRL_Z), name)
     raise NotText
 
