@@ -133,9 +133,9 @@ def _version() -> str:
         return "(not installed)"
 
 
-def _number(least: int, most: int, text: str) -> int:
-    if not text.isdecimal() or not least <= int(text) <= most:
-        raise argparse.ArgumentTypeError(f"must be a number from {least} to {most}")
+def _number(minimum: int, maximum: int, text: str) -> int:
+    if not text.isdecimal() or not minimum <= int(text) <= maximum:
+        raise argparse.ArgumentTypeError(f"must be a number from {minimum} to {maximum}")
     return int(text)
 
 

@@ -147,7 +147,7 @@ class Arena:
         await self.services.matches.act(ref, step, action, self.presenter)
 
     async def view(self, ref):
-        return (await self.services.matches.look(ref)).view
+        return (await self.services.matches.snapshot(ref)).view
 
     async def fight_of(self, member):
         match_id = (await self.fighter(member)).match_id

@@ -22,7 +22,7 @@ async def do_anything(arena, rng):
     if fighter.match_id and rng.random() < 0.97:
         await play_on(arena, rng, member, MatchRef(SERVER, fighter.match_id))
         return
-    errands = {
+    activities = {
         lambda: arena.challenge(member, rng.choice([None, *MEMBERS])): 20,
         lambda: services.duels.spar(SERVER, CHANNEL, member, None, Terms(), arena.presenter): 1,
         lambda: services.fighters.retire(SERVER, member, fighter.id): 2,
@@ -30,7 +30,7 @@ async def do_anything(arena, rng):
         lambda: services.roleplay.award(HOST, member, 20): 2,
         lambda: arena.wait(rng.choice([60, 100_000])): 3,
     }
-    await rng.choices(list(errands), errands.values())[0]()
+    await rng.choices(list(activities), activities.values())[0]()
 
 
 async def play_on(arena, rng, member, ref):

@@ -154,7 +154,7 @@ async def _summary(address: Address, subject: Subject) -> str | None:
         if subject.scope is Scope.SERVER:
             counts.update({table.name: await table.count_of_server(db, subject.id) for table in tables})
         else:
-            async for record in services.exports.member_records(db, subject.id, with_remains=False):
+            async for record in services.exports.member_records(db, subject.id, with_retained=False):
                 counts[record["kind"]] += 1
                 servers.add(record.get("server_id"))
                 if record["kind"] in _NAMED_KINDS:

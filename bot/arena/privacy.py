@@ -48,7 +48,7 @@ class ArenaPrivacy(PrivacyHook):
             found.append("channel or message")
         return found
 
-    async def export_remains(self, db: Reader, member: int) -> list[Record]:
+    async def export_retained(self, db: Reader, member: int) -> list[Record]:
         departures = await repo.departures(db, member, self._clock())
         return [{"kind": "departures", "server_id": id_} | one._asdict() for id_, one in departures.items()]
 

@@ -64,7 +64,7 @@ class PrivacyHook:
     async def export_personal(self, db: Reader, member: int) -> list[Record]:
         return [record_of(table, row) for table in self.tables for row in await table.personal_rows(db, member)]
 
-    async def export_remains(self, db: Reader, member: int) -> list[Record]:
+    async def export_retained(self, db: Reader, member: int) -> list[Record]:
         """What is still kept from an earlier deletion."""
         return []
 

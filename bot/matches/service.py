@@ -169,14 +169,14 @@ class Matches(Service):
                 self.backlog.remove(ref)
             elif outcome is Repair.REBUILT:
                 self.backlog.add(ref, Undelivered())
-        return outcome is not Repair.SOUND
+        return outcome is not Repair.INTACT
 
     async def show(self, ref: MatchRef, presenter: Presenter) -> None:
         """Redraw the board."""
         async with self._locks.enter(ref.id, presenter.defer):
             await self._display.present(await self.storage.load(self._store.reader, ref), None, presenter)
 
-    async def look(self, ref: MatchRef, viewer: int | None = None, step: int | None = None) -> Snapshot[Any]:
+    async def snapshot(self, ref: MatchRef, viewer: int | None = None, step: int | None = None) -> Snapshot[Any]:
         snapshot = (await self.storage.load(self._store.reader, ref)).snapshot(viewer)
         require_current(step, snapshot.step, STALE_NOTICE)
         return snapshot

@@ -61,7 +61,7 @@ async def replay_log(
 
 
 class Repair(Enum):
-    SOUND = auto()
+    INTACT = auto()
     REBUILT = auto()
     UNREADABLE = auto()
     """It cannot be rebuilt. If it was live, it is now called off."""
@@ -171,7 +171,7 @@ class MatchStorage(Service):
         except DAMAGE:
             stored = None
         if stored and (row.deadline is None or row.revision != stored.type.revision):
-            return Repair.SOUND  # The log of an older revision cannot be replayed.
+            return Repair.INTACT  # The log of an older revision cannot be replayed.
         try:
             state = (await replay_log(tx, self._match_types[row.game], row, self._randomness.face)).state
         except DAMAGE:
@@ -180,7 +180,7 @@ class MatchStorage(Service):
             return Repair.UNREADABLE
         text = self._match_types[row.game].states.dump_json(state).decode()
         if text == row.state or (stored and stored.state == state):
-            return Repair.SOUND
+            return Repair.INTACT
         await repo.set_state(tx, ref.id, text)
         log.error("The state of match %s did not fit its log, so it is rebuilt from its log.", ref.id)
         return Repair.REBUILT

@@ -25,14 +25,14 @@ class Exports(Service):
         records = [record async for record in self.member_records(self._store.reader, member)]
         return await asyncio.to_thread(_split_into_files, records, member, now, max_bytes)
 
-    async def member_records(self, db: Reader, member: int, *, with_remains: bool = True) -> AsyncIterator[Record]:
+    async def member_records(self, db: Reader, member: int, *, with_retained: bool = True) -> AsyncIterator[Record]:
         """The remains are what is kept from an earlier deletion."""
         hooks = self._hooks()
         for hook in hooks:
             for record in await hook.export_personal(db, member):
                 yield record
-            if with_remains:
-                for record in await hook.export_remains(db, member):
+            if with_retained:
+                for record in await hook.export_retained(db, member):
                     yield record
         for server_id in await find_servers(db, hooks, member):
             for hook in hooks:

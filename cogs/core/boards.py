@@ -78,7 +78,7 @@ class BoardPresenter:
             async with self._writer.answering(interaction):
                 await reply_privately(interaction, receipt)
         elif public_message(interaction) and not self.post_here:
-            is_on_the_board = self.boards.messages.adopt(interaction, match.placement.message_id)
+            is_on_the_board = self.boards.messages.keep_click_token(interaction, match.placement.message_id)
             if not is_on_the_board:
                 await self._writer.retire_clicked()
 

@@ -42,12 +42,12 @@ def link(label: str, url: str) -> Control:
     return discord.ui.Button(label=label, url=url)
 
 
-def menu(placeholder: str, id_: str, options: Sequence[Option], *, fewest: int = 1, most: int = 1) -> Control:
+def menu(placeholder: str, id_: str, options: Sequence[Option], *, min_values: int = 1, max_values: int = 1) -> Control:
     return discord.ui.Select(
         custom_id=id_,
         placeholder=placeholder,
-        min_values=fewest,
-        max_values=most,
+        min_values=min_values,
+        max_values=max_values,
         options=[
             discord.SelectOption(value=value, label=clip(label, 100), description=clip(text, 100) or None, default=on)
             for value, label, text, on in options[:MAX_CHOICES]
@@ -66,16 +66,16 @@ def all_picked(interaction: discord.Interaction[Any]) -> list[str]:
 
 
 def form(
-    title: str, id_: str, label: str, *, shortest: int = 0, longest: int, value: str = "", example: str = ""
+    title: str, id_: str, label: str, *, min_length: int = 0, max_length: int, value: str = "", example: str = ""
 ) -> discord.ui.Modal:
     """A dialog with one text field."""
     modal = discord.ui.Modal(title=title, custom_id=id_)
     field: discord.ui.TextInput[Any] = discord.ui.TextInput(
         custom_id="text",
-        style=discord.TextStyle.paragraph if longest > 100 else discord.TextStyle.short,
-        required=shortest > 0,
-        min_length=shortest or None,
-        max_length=longest,
+        style=discord.TextStyle.paragraph if max_length > 100 else discord.TextStyle.short,
+        required=min_length > 0,
+        min_length=min_length or None,
+        max_length=max_length,
         default=value or None,
         placeholder=example or None,
     )

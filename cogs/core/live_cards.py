@@ -73,7 +73,7 @@ class LiveCardsCog(Feature):
                 due=self._due,
                 run=self._retry,
                 server_of=lambda ref: ref.server_id,
-                can_run=lambda server_id: not self.client.messages.is_away(server_id),
+                can_run=lambda server_id: not self.client.messages.is_unavailable(server_id),
                 after_outage=lambda serves, _since: self._recover(serves),
                 after_disconnect=self._recover_at_start,
             )
@@ -155,7 +155,7 @@ class LiveCardsCog(Feature):
         place = Placement(ref.channel_id, message_id=row.message_id)
         message = LiveMessage(name, ref.server_id, place, row.changed_at, row.changed_at if row.changes else None)
         clicked = public_message(writer.interaction) if writer.interaction else None
-        if writer.interaction and clicked and not messages.adopt(writer.interaction, row.message_id):
+        if writer.interaction and clicked and not messages.keep_click_token(writer.interaction, row.message_id):
             clicked = None
             if kind.moves:
                 await writer.retire_clicked()

@@ -89,17 +89,17 @@ class Messages:
     places: Places
     connected_at: float = 0
     """A change from before then may have been posted by the last process."""
-    arriving: set[int] = field(default_factory=set)
+    starting_shards: set[int] = field(default_factory=set)
     """The shards that have just connected. Their servers are all marked unavailable until Discord has sent them."""
     unconfirmed: dict[int, float] = field(default_factory=dict)
     """By nonce, when a post failed in a way that leaves open whether Discord took it."""
     _tokens: dict[int, Token] = field(default_factory=dict)
     """By message, oldest first."""
 
-    def is_away(self, server_id: int) -> bool:
+    def is_unavailable(self, server_id: int) -> bool:
         """Whether the bot has been removed from the server, or the server is in an outage."""
         server = self.client.get_guild(server_id)
-        return server is None or (server.unavailable and server.shard_id not in self.arriving)
+        return server is None or (server.unavailable and server.shard_id not in self.starting_shards)
 
     def keep_token(self, interaction: AnyInteraction, message_id: int, *, is_follow_up: bool = False) -> None:
         self.drop_token(message_id)
@@ -107,7 +107,7 @@ class Messages:
             self.drop_token(oldest.message_id)
         self._tokens[message_id] = Token(interaction, message_id, is_follow_up)
 
-    def adopt(self, click: AnyInteraction, message_id: int | None) -> bool:
+    def keep_click_token(self, click: AnyInteraction, message_id: int | None) -> bool:
         """Edit the message by this click's token from now on, if the click was on it."""
         if click.message is None or click.message.id != message_id:
             return False
@@ -344,7 +344,7 @@ class MessageWriter:
         return None
 
     def _channel(self, message: LiveMessage, channel_id: int) -> discord.PartialMessageable:
-        if self._messages.is_away(message.server_id):
+        if self._messages.is_unavailable(message.server_id):
             raise NoAccess
         return self._messages.client.get_partial_messageable(channel_id)
 

@@ -98,14 +98,14 @@ def day_and_time(moment: int) -> str:
     return f"<t:{moment}:F>"
 
 
-def bar(value: int, most: int) -> str:
+def bar(value: int, maximum: int) -> str:
     """Empty only at zero and full only at the top, so that neither is shown too early."""
     if value <= 0:
         filled = 0
-    elif value >= most:
+    elif value >= maximum:
         filled = _BAR_CELLS
     else:
-        filled = min(max(round(_BAR_CELLS * value / most), 1), _BAR_CELLS - 1)
+        filled = min(max(round(_BAR_CELLS * value / maximum), 1), _BAR_CELLS - 1)
     return "▰" * filled + "▱" * (_BAR_CELLS - filled)
 
 

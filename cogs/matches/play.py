@@ -52,7 +52,7 @@ async def playing(
         live = await matches.latest(ref)
         if public_message(interaction):
             await matches.show(ref, BoardPresenter(boards, interaction))
-            await reply(interaction, Card(notice, rows=[board_link(await matches.look(live))]), private=True)
+            await reply(interaction, Card(notice, rows=[board_link(await matches.snapshot(live))]), private=True)
         else:
             presenter = BoardPresenter(boards, interaction, lambda now, _: Card(notice, rows=[board_link(now)]))
             await matches.show(live, presenter)
@@ -65,7 +65,7 @@ async def open_privately(interaction: Interaction, match: Snapshot[Any], card: C
     """For a card that leads to an action. Its own token cannot reach the board, so this click's is kept for that."""
     if public_message(interaction):
         await defer(interaction)
-        interaction.client.messages.adopt(interaction, match.placement.message_id)
+        interaction.client.messages.keep_click_token(interaction, match.placement.message_id)
     await reply_privately(interaction, card)
 
 

@@ -106,12 +106,12 @@ class SchedulerCog(Feature):
 
     @Feature.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
-        self.client.messages.arriving.add(shard_id)
+        self.client.messages.starting_shards.add(shard_id)
         await self.on_shard_back(shard_id)
 
     @Feature.listener()
     async def on_shard_ready(self, shard_id: int) -> None:
-        self.client.messages.arriving.discard(shard_id)
+        self.client.messages.starting_shards.discard(shard_id)
 
     @Feature.listener("on_shard_resumed")
     async def on_shard_back(self, shard_id: int) -> None:

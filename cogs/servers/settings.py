@@ -126,15 +126,15 @@ class SettingsCog(Feature):
         await reply(interaction, ruleset_cards.reset_question(proposal), private=True)
 
     @route(ruleset_cards.IMPORT)
-    async def confirm_import(self, interaction: Interaction, old_mark: str, new_mark: str) -> None:
+    async def confirm_import(self, interaction: Interaction, old_digest: str, new_digest: str) -> None:
         server_id = _managed_server(interaction)
         await cards.defer(interaction)
-        await self.rulesets.confirm_import(server_id, old_mark, new_mark)
+        await self.rulesets.confirm_import(server_id, old_digest, new_digest)
         await cards.replace(interaction, Card("Your ruleset is in force for new fights. `/arena rules` shows it."))
 
     @route(ruleset_cards.RESET)
-    async def confirm_reset(self, interaction: Interaction, old_mark: str) -> None:
-        await self.rulesets.confirm_reset(_managed_server(interaction), old_mark)
+    async def confirm_reset(self, interaction: Interaction, old_digest: str) -> None:
+        await self.rulesets.confirm_reset(_managed_server(interaction), old_digest)
         await cards.replace(interaction, Card("The standard ruleset is in force for new fights."))
 
     async def _show(self, interaction: Interaction, settings: ServerSettings) -> None:

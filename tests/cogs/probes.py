@@ -36,7 +36,9 @@ GUESSES = {"table": ["Zqredtable", "Zqredtabl"], "combat": ["Zqredbite", "Zqredb
 """By a command's first word, what is typed where it takes a name. Each is, or nearly is, a secret of one server."""
 ARGUMENTS = {
     **dict.fromkeys(("number", "side", "seat", "forfeit", "question", "place", "point", "set_index", "hidden"), "0"),
-    **dict.fromkeys(("version", "mark", "old_mark", "new_mark", "digest", "menu", "first", "start", "private"), "0"),
+    **dict.fromkeys(
+        ("version", "mark", "old_digest", "new_digest", "digest", "menu", "first", "start", "private"), "0"
+    ),
     **dict.fromkeys(("unspent", "card_id", "parries", "after"), "0"),
     **dict.fromkeys(("gold", "stake", "price", "count", "secrets"), "1"),
     **dict.fromkeys(("mode", "species", "backup", "play", "plan"), ""),

@@ -126,6 +126,6 @@ async def _arguments(server, owner):
     found |= {"combat.step": combat["step"], "who": combat["turn"], "combat.target": combat["turn"]}
     matches = dict(await bot.store.reader.all("SELECT game, id FROM matches WHERE server_id = ?", server_id))
     for prefix, game in (_GAMES | {game: game for game in matches}).items():
-        match = await bot.services.matches.look(MatchRef(server_id, matches[game]))
+        match = await bot.services.matches.snapshot(MatchRef(server_id, matches[game]))
         found |= {f"{prefix}.ref": match.ref.id, f"{prefix}.step": match.step}
     return found

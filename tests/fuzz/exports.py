@@ -13,10 +13,10 @@ MAX_ACTIONS = 14
 
 
 def _duel(seed):
-    kind, _, play, log = play_out(any_duel, seed)
+    match_type, _, play, log = play_out(any_duel, seed)
     dice, events = [], []
     for entry in log[:MAX_ACTIONS]:
-        told = kind.events.dump_python(entry.events, mode="json")
+        told = match_type.events.dump_python(entry.events, mode="json")
         link_faces_to_dice(told, entry.dice)
         dice += [Die(**draw._asdict()) for draw in entry.dice]
         events += told

@@ -150,7 +150,7 @@ async def test_a_tournament_has_the_match_fought_again(arena, database):
 @pytest.mark.usefixtures("no_pictures")
 async def test_the_audit_reports_a_replay_that_fails_without_a_message(arena, database):
     ref = await begin_backgammon(arena, 1, 2)
-    table = (await arena.services.matches.look(ref)).view
+    table = (await arena.services.matches.snapshot(ref)).view
     no_dice_to_reroll = replace(table, phase=backgammon.Phase.MOVING, may_reroll=True, roll=None)
     reroll = backgammon.Action("reroll", table.seats[no_dice_to_reroll.decider].player)
     async with arena.store.transaction(SERVER) as tx:

@@ -66,15 +66,15 @@ def any_action(game, state, rng):
     return action
 
 
-def play_out(setup, seed, between=lambda kind, play: play):
+def play_out(setup, seed, between=lambda match_type, play: play):
     rng = Random(seed)
-    kind, game, opening, first = setup(rng)
+    match_type, game, opening, first = setup(rng)
     play = Playthrough(game, opening, rng.randbytes(32))
     log = play.play(first)
     while game.wait(play.state):
-        play = between(kind, play)
+        play = between(match_type, play)
         log += play.play([any_action(game, play.state, rng)])
-    return kind, opening, play, log
+    return match_type, opening, play, log
 
 
 every_game = pytest.mark.parametrize("setup", [any_duel, any_pig])
@@ -84,8 +84,8 @@ every_game = pytest.mark.parametrize("setup", [any_duel, any_pig])
 @settings(max_examples=40)
 @given(seed=seeds)
 def test_a_match_reloaded_after_every_action_equals_one_played_straight_through(setup, seed):
-    def reload(kind, play):
-        return replace(play, state=kind.states.validate_json(kind.states.dump_json(play.state)))
+    def reload(match_type, play):
+        return replace(play, state=match_type.states.validate_json(match_type.states.dump_json(play.state)))
 
     *_, reloaded, reloaded_log = play_out(setup, seed, reload)
     *_, straight, straight_log = play_out(setup, seed)
@@ -96,11 +96,11 @@ def test_a_match_reloaded_after_every_action_equals_one_played_straight_through(
 @settings(max_examples=40)
 @given(seed=seeds)
 def test_a_replay_from_the_stored_log_gives_the_same_state_and_events(setup, seed):
-    kind, opening, play, log = play_out(setup, seed)
+    match_type, opening, play, log = play_out(setup, seed)
     replay = Playthrough(play.game, opening, play.seed)
     for entry in log:
-        again = replay.apply(kind.actions.validate_json(kind.actions.dump_json(entry.action)))
-        assert again.events == kind.events.validate_json(kind.events.dump_json(entry.events))
+        again = replay.apply(match_type.actions.validate_json(match_type.actions.dump_json(entry.action)))
+        assert again.events == match_type.events.validate_json(match_type.events.dump_json(entry.events))
     assert replay.state == play.state
     assert [draw.n for entry in log for draw in entry.dice] == list(range(play.dice_drawn))
 
@@ -111,13 +111,13 @@ def test_a_replay_from_the_stored_log_gives_the_same_state_and_events(setup, see
 def test_applying_an_action_leaves_the_old_state_alone(setup, seed):
     kept = []
 
-    def keep(kind, play):
-        kept.append((play.state, kind.states.dump_json(play.state)))
+    def keep(match_type, play):
+        kept.append((play.state, match_type.states.dump_json(play.state)))
         return play
 
-    kind, *_ = play_out(setup, seed, keep)
+    match_type, *_ = play_out(setup, seed, keep)
     assert kept
-    assert all(kind.states.dump_json(state) == stored for state, stored in kept)
+    assert all(match_type.states.dump_json(state) == stored for state, stored in kept)
 
 
 @settings(max_examples=30)

@@ -77,9 +77,9 @@ class CountingMatchType(MatchType):
 @pytest.fixture
 async def counted(arena):
     """The member has said 1, and the computer 2."""
-    kind = CountingMatchType(workers=None)
-    kind.store, services = arena.store, arena.services
-    services.matches = Matches(arena.store, lambda: arena.now, arena.randomness, {kind.name: kind})
+    match_type = CountingMatchType(workers=None)
+    match_type.store, services = arena.store, arena.services
+    services.matches = Matches(arena.store, lambda: arena.now, arena.randomness, {match_type.name: match_type})
     services.match_timers = MatchTimers(arena.store, lambda: arena.now, services.matches)
     services.scheduler = Scheduler(arena.store, lambda: arena.now)
     services.scheduler.add(services.match_timers.job(lambda: arena.presenter))

@@ -55,7 +55,7 @@ async def test_a_failure_while_settling_undoes_the_whole_action(arena, monkeypat
         broken.setattr(duel_repo, "decide", None)
         with pytest.raises(TypeError):
             await arena.act(ref, Forfeit(2))
-    assert (await arena.services.matches.look(ref)).view.phase is Phase.FIGHTING
+    assert (await arena.services.matches.snapshot(ref)).view.phase is Phase.FIGHTING
     assert await ledger_repo.size(arena.store.reader) == entries
     await arena.act(ref, Forfeit(2))
     assert (await arena.fighter(1)).gold == 100
@@ -127,7 +127,7 @@ async def test_after_an_outage_a_turn_has_a_minute_left(arena, away, left, after
     ref = await arena.begin()
     arena.now += 60 - left
     await arena.services.match_timers.restart_turns(lambda _: True, away)
-    assert (await arena.services.matches.look(ref)).deadline == arena.now + afterwards
+    assert (await arena.services.matches.snapshot(ref)).deadline == arena.now + afterwards
 
 
 async def test_a_challenge_runs_out_even_during_downtime(arena):

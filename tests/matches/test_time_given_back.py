@@ -21,7 +21,7 @@ async def ref(arena, monkeypatch):
 
 
 async def left(arena, ref):
-    return (await arena.services.matches.look(ref)).deadline - arena.now
+    return (await arena.services.matches.snapshot(ref)).deadline - arena.now
 
 
 async def restart(arena, away):

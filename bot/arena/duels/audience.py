@@ -40,7 +40,7 @@ class Bets(Service):
 
     async def open_fights(self, server_id: int) -> list[Snapshot[FightView]]:
         match_ids = await repo.ranked_under_way(self._store.reader, server_id)
-        matches = [await self._matches.look(MatchRef(server_id, match_id)) for match_id in match_ids]
+        matches = [await self._matches.snapshot(MatchRef(server_id, match_id)) for match_id in match_ids]
         return [match for match in matches if match.view.takes_bets]
 
     async def slip(self, ref: MatchRef, member: int, side: int) -> BetSlip:

@@ -167,7 +167,7 @@ class OutboxSender(Service):
 
     async def _post_fight(self, venue: Venue, item: PostFight, publisher: EventPublisher) -> None:
         ref = MatchRef(venue.server_id, item.match_id)
-        if (await self._matches.look(ref)).shown_page is not None:
+        if (await self._matches.snapshot(ref)).shown_page is not None:
             return  # It was posted by the redraw after a restart.
         threaded = (await self._settings.of(venue.server_id)).ring_threads and not venue.parent_id
         wants_thread = threaded and item.ring not in venue.threads and MissingPermission.THREADS not in venue.gaps_named
@@ -181,7 +181,7 @@ class OutboxSender(Service):
                 await save_venue(tx, venue)
                 await match_repo.relocate(tx, ref.id, Placement(venue.threads[item.ring], venue.channel_id))
         await self._matches.show(ref, publisher.presenter())
-        if item.ring in venue.threads and (await self._matches.look(ref)).placement.parent_id is None:
+        if item.ring in venue.threads and (await self._matches.snapshot(ref)).placement.parent_id is None:
             del venue.threads[item.ring]  # The thread refused the post, so the next fight gets a new one.
             await self._save(venue)
 

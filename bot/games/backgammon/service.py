@@ -71,7 +71,7 @@ class BackgammonTables:
         refs = sorted(one.ref for one in live if one.state.is_playing and one.state.side_of(player) is not None)
         if not refs:
             raise Refusal("You have no game of backgammon going. Start one with /backgammon.")
-        return [await self._matches.look(ref) for ref in refs]
+        return [await self._matches.snapshot(ref) for ref in refs]
 
     async def to_move(self, server_id: int, channel_id: int, player: int) -> Snapshot[Table]:
         """The game that a typed move is meant for: in this channel if there is one, and with dice to play."""

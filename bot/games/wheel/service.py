@@ -38,7 +38,7 @@ class Wheels:
 
     async def open_in(self, server_id: int, channel_id: int) -> list[Snapshot[WheelState]]:
         refs = await _open_in(self._store.reader, server_id, channel_id)
-        return [await self._matches.look(ref) for ref in refs]
+        return [await self._matches.snapshot(ref) for ref in refs]
 
 
 async def _open_in(db: Reader, server_id: int, channel_id: int) -> list[MatchRef]:

@@ -48,8 +48,8 @@ class BetCog(Feature):
 
     @route("bet.other")
     async def ask_stake(self, interaction: Interaction, ref: MatchRef, side: int) -> None:
-        id_, longest = address("bet.typed", ref.id, side), len(str(MAX_STAKE))
-        await interaction.response.send_modal(form("Your bet", id_, "Gold", shortest=1, longest=longest))
+        id_, max_length = address("bet.typed", ref.id, side), len(str(MAX_STAKE))
+        await interaction.response.send_modal(form("Your bet", id_, "Gold", min_length=1, max_length=max_length))
 
     @route("bet.typed")
     async def place_typed(self, interaction: Interaction, ref: MatchRef, side: int) -> None:

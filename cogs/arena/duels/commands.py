@@ -216,14 +216,14 @@ class ArenaCog(ArenaSuggestions):
     @route("duel.spar_instead")
     async def spar_instead(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
         async with playing(self.matches, interaction, ref) as presenter:
-            match: Snapshot[FightView] = await self.matches.look(ref, interaction.user.id, step)
+            match: Snapshot[FightView] = await self.matches.snapshot(ref, interaction.user.id, step)
             if match.view.own:
                 await self.matches.act(ref, step, Withdraw(interaction.user.id), presenter)
             await self.joining.run(interaction, Spar(match.view.terms))
 
     @route("duel.rematch")
     async def rematch(self, interaction: Interaction, ref: MatchRef, _step: str, harder: str = "") -> None:
-        view: FightView = (await self.matches.look(ref, interaction.user.id)).view
+        view: FightView = (await self.matches.snapshot(ref, interaction.user.id)).view
         own = view.me
         rival = next(fighter for fighter in view.fighters if fighter.seat != own.seat)
         if view.terms.is_group:

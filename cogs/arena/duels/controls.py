@@ -90,7 +90,7 @@ class DuelCog(GameCog):
             match = await self._look(interaction, ref, step)
             id_, current = control_id(match, "posed"), match.view.secrets.pose
             label = "What does your fighter say or do?"
-            dialog = form("Strike a pose", id_, label, longest=MAX_POSE_LENGTH, value=current)
+            dialog = form("Strike a pose", id_, label, max_length=MAX_POSE_LENGTH, value=current)
             await interaction.response.send_modal(dialog)
 
     @route("duel.posed")
@@ -110,7 +110,7 @@ class DuelCog(GameCog):
 
     @route("duel.show")
     async def show_here(self, interaction: Interaction, ref: MatchRef) -> None:
-        match: Snapshot[FightView] = await self.matches.look(ref, interaction.user.id)
+        match: Snapshot[FightView] = await self.matches.snapshot(ref, interaction.user.id)
         if match.view.own is None:
             raise Refusal(NOT_YOUR_FIGHT)
         # Move the board only if that strands no opponent, or if its channel is closed to the bot anyway.
@@ -124,7 +124,7 @@ class DuelCog(GameCog):
 
     async def _look(self, interaction: Interaction, ref: MatchRef, step: int) -> Snapshot[FightView]:
         """The match as the member sees it. Call it inside `playing`, which answers a stale click."""
-        return await self.matches.look(ref, interaction.user.id, step)
+        return await self.matches.snapshot(ref, interaction.user.id, step)
 
     async def _choose(self, interaction: Interaction, ref: MatchRef, step: int, move: Move) -> None:
         member = interaction.user.id
@@ -150,7 +150,7 @@ class DuelCog(GameCog):
 
 
 async def ask_to_quit(matches: Matches, interaction: Interaction, ref: MatchRef) -> None:
-    match: Snapshot[FightView] = await matches.look(ref, interaction.user.id)
+    match: Snapshot[FightView] = await matches.snapshot(ref, interaction.user.id)
     own = match.view.me
     if match.view.phase is Phase.OVER:
         raise Refusal("That fight is over.")

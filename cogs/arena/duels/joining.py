@@ -173,7 +173,7 @@ class JoinCog(Feature):
     @route("start.type")
     async def ask_name(self, interaction: Interaction, intent: str, class_key: str) -> None:
         id_ = address("start.typed", intent, class_key)
-        dialog = form("Your fighter", id_, "Name", shortest=names.MIN_LENGTH, longest=names.MAX_LENGTH)
+        dialog = form("Your fighter", id_, "Name", min_length=names.MIN_LENGTH, max_length=names.MAX_LENGTH)
         await interaction.response.send_modal(dialog)
 
     @route("start.typed")
@@ -238,7 +238,7 @@ class JoinCog(Feature):
     ) -> None:
         member = interaction.user.id
         async with playing(self.matches, interaction, ref, receipt) as presenter:
-            match: Snapshot[FightView] = await self.matches.look(ref)
+            match: Snapshot[FightView] = await self.matches.snapshot(ref)
             members = [member, *(fighter.player for fighter in match.view.fighters)]
             ranked = match.view.terms.ranked
             may_list = ranked and await signup.may_list(self.nights, interaction, match.placement, members)
@@ -247,7 +247,7 @@ class JoinCog(Feature):
                 await accept()
             except Busy as busy:
                 # If only the member's own unanswered challenge is in the way, withdraw it.
-                own = await self.matches.look(MatchRef(ref.server_id, busy.match_id))
+                own = await self.matches.snapshot(MatchRef(ref.server_id, busy.match_id))
                 if own.view.phase is not Phase.CHALLENGE:
                     raise
                 await self.matches.act(own.ref, own.step, Withdraw(member), BoardPresenter(interaction.client.boards))
@@ -255,7 +255,7 @@ class JoinCog(Feature):
 
     async def _is_gone(self, server_id: int, accept: Accept) -> bool:
         """Whether the challenge has since been taken or has expired."""
-        return (await self.matches.look(MatchRef(server_id, accept.match_id))).step != accept.step
+        return (await self.matches.snapshot(MatchRef(server_id, accept.match_id))).step != accept.step
 
     async def _require_class(self, server_id: int, intent: str, class_key: str) -> FighterClass:
         """A button may be older than the server's ruleset."""

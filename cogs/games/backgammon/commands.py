@@ -128,7 +128,7 @@ class BackgammonCog(GameCog):
             await self._join_rematch(interaction, offered.ref, join)
 
     async def _join_rematch(self, interaction: Interaction, ref: MatchRef, join: Action) -> None:
-        rematch = await self.matches.look(ref)
+        rematch = await self.matches.snapshot(ref)
         if any(seat.player == join.player for seat in rematch.view.seats):
             await reply_privately(
                 interaction, Card("You already have a seat in the rematch.", rows=[board_link(rematch)])
@@ -157,7 +157,7 @@ class BackgammonCog(GameCog):
     @route("backgammon.type", always=True)
     async def ask_for_move(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
         async with playing(self.matches, interaction, ref):
-            match = await self.matches.look(ref, step=step)
+            match = await self.matches.snapshot(ref, step=step)
             table: Table = match.view
             require_moving(table, interaction.user.id)
             assert table.roll
@@ -165,8 +165,8 @@ class BackgammonCog(GameCog):
                 f"Play {roll_name(table.roll)}",
                 control_id(match, "typed"),
                 "Your whole play",
-                shortest=1,
-                longest=MAX_LENGTH,
+                min_length=1,
+                max_length=MAX_LENGTH,
                 value=format_play(table.position, table.draft),
                 example="24/18 13/11, bar/22, 6/off or 8/5(2)",
             )
@@ -180,7 +180,7 @@ class BackgammonCog(GameCog):
 
     @route("backgammon.quit", always=True)
     async def ask_to_resign(self, interaction: Interaction, ref: MatchRef, _step: str) -> None:
-        match = await self.matches.look(ref)
+        match = await self.matches.snapshot(ref)
         table: Table = match.view
         factor = table.resignation_factor(side_led_by(table, interaction.user.id))
         what, price = "set" if table.terms.chouette else "game", table.cube * factor

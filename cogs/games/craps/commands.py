@@ -68,7 +68,7 @@ class CrapsCog(GameCog):
         if (stake := picked(interaction)) == OTHER_STAKE:
             await interaction.response.send_modal(_stake_form(ref))
         else:
-            step = (await self.matches.look(ref)).step
+            step = (await self.matches.snapshot(ref)).step
             await self.act_on_board(interaction, ref, step, _action(interaction, "stake", stake=int(stake)))
 
     @route(ASK_TO_LEAVE)
@@ -140,7 +140,7 @@ class CrapsCog(GameCog):
 
 async def _current_hand(matches: Matches, interaction: Interaction, ref: MatchRef) -> Snapshot[Table]:
     """Each hand is a match of its own, so the id may name an earlier one."""
-    return await matches.look(await matches.latest(ref))
+    return await matches.snapshot(await matches.latest(ref))
 
 
 def _action(
@@ -156,7 +156,7 @@ def _action(
 
 def _stake_form(ref: MatchRef) -> discord.ui.Modal:
     label = f"Chips for each bet, up to {MAX_BET:,}"
-    return form("Your stake", address(TYPED_STAKE, ref.id), label, shortest=1, longest=10, example="12")
+    return form("Your stake", address(TYPED_STAKE, ref.id), label, min_length=1, max_length=10, example="12")
 
 
 def _leave_question(table: Table, player: int) -> str:

@@ -58,7 +58,7 @@ class DrillCog(GameCog):
         try:
             await self.drills.again(ref, place_of(interaction), join, opener(interaction))
         except AlreadyOpen as found:
-            drill = await self.matches.look(found.ref)
+            drill = await self.matches.snapshot(found.ref)
             if join.player in drill.view.players:
                 rows = [board_link(drill)]
                 await reply(interaction, Card("You are already in the next drill.", rows=rows), private=True)

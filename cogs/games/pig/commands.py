@@ -142,7 +142,7 @@ class PigCog(GameCog):
     @route("pig.quit", always=True)
     async def ask_to_leave(self, interaction: Interaction, ref: MatchRef, _step: str) -> None:
         """The step is ignored, or every roll would make this button stale for the players who wait."""
-        table: Table = (await self.matches.look(ref)).view
+        table: Table = (await self.matches.snapshot(ref)).view
         if interaction.user.id not in table.players:
             raise Refusal(NOT_YOUR_GAME)
         question = "Leave this game? You cannot come back to it."

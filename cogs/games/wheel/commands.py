@@ -116,19 +116,19 @@ class WheelCog(GameCog):
     @route("wheel.amount", always=True)
     async def ask_amount(self, interaction: Interaction, ref: MatchRef, step: int, forfeit: int) -> None:
         async with playing(self.matches, interaction, ref):
-            match = await self.matches.look(ref, step=step)
+            match = await self.matches.snapshot(ref, step=step)
             wheel: WheelState = match.view
             now = next((str(one.amount) for one in wheel.by(interaction.user.id) if one.forfeit == forfeit), "")
             label = "Your pledge" + (f" in {wheel.unit}" if wheel.unit else "") + (" (0 withdraws it)" if now else "")
             title, id_ = clip(wheel.forfeits[forfeit], 45), control_id(match, "pledge", forfeit)
             await interaction.response.send_modal(
-                form(title, id_, label, shortest=1, longest=30, value=now, example="20")
+                form(title, id_, label, min_length=1, max_length=30, value=now, example="20")
             )
 
     @route("wheel.pledge", always=True)
     async def pledge(self, interaction: Interaction, ref: MatchRef, step: int, forfeit: int) -> None:
         async with playing(self.matches, interaction, ref) as presenter:
-            match = await self.matches.look(ref, step=step)
+            match = await self.matches.snapshot(ref, step=step)
             try:
                 amount = read_amount(filled_in(interaction), match.view.unit)
             except Refusal as refusal:
@@ -139,7 +139,7 @@ class WheelCog(GameCog):
             await self.matches.act(ref, step, pledge, presenter)
             # Not as the presenter's receipt, which would use up the answer that can edit the board.
             await reply_privately(
-                interaction, own_card(await self.matches.look(ref), interaction.user.id, pledge.forfeit)
+                interaction, own_card(await self.matches.snapshot(ref), interaction.user.id, pledge.forfeit)
             )
 
     @route("wheel.volunteer", always=True)
@@ -161,13 +161,13 @@ class WheelCog(GameCog):
 
     @route(SHOW_PLEDGES, always=True)
     async def show_pledges(self, interaction: Interaction, ref: MatchRef, number: int) -> None:
-        match = await self.matches.look(ref)
+        match = await self.matches.snapshot(ref)
         card = pledges_card(match, interaction.user.id, number, moderates=_moderates(interaction))
         await reply_privately(interaction, card)
 
     async def _ask(self, interaction: Interaction, ref: MatchRef, step: int, action: Action) -> None:
         async with playing(self.matches, interaction, ref):
-            match = await self.matches.look(ref, step=step)
+            match = await self.matches.snapshot(ref, step=step)
             require_allowed(match.view, action)
             await open_privately(interaction, match, confirmation_card(match, action))
 

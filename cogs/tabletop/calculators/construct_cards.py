@@ -143,7 +143,7 @@ def _base_menus(build: Build) -> Iterator[Control]:
 
 def _feat_menus(build: Build) -> Iterator[Control]:
     options = [Option(str(key.value), info.name, info.effect, key in build.assets) for key, info in ASSETS.items()]
-    yield menu("Feats and worn items", _id(build, Tab.FEATS, "assets"), options, fewest=0, most=len(options))
+    yield menu("Feats and worn items", _id(build, Tab.FEATS, "assets"), options, min_values=0, max_values=len(options))
     yield number_menu(
         "Infused Construction",
         _id(build, Tab.FEATS, "infused"),

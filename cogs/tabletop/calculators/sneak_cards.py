@@ -129,7 +129,7 @@ def _menus(situation: Situation) -> list[Control]:
 
     def facts(placeholder: str, field: str, labels: dict[Fact, tuple[str, str]]) -> Control:
         options = [Option(str(fact.value), *words, situation.has(fact)) for fact, words in labels.items()]
-        return menu(placeholder, id_of(field), options, fewest=0, most=len(options))
+        return menu(placeholder, id_of(field), options, min_values=0, max_values=len(options))
 
     attacks = [Option(str(attack.value), *words, attack is situation.attack) for attack, words in _ATTACKS.items()]
     menus = [

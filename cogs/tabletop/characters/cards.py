@@ -202,7 +202,7 @@ def block_form(text: str, *target: object) -> discord.ui.Modal:
     label = "Change what you like" if target else "Paste a stat block, or type your notes"
     title = "Edit a character" if target else "Create a character"
     return form(
-        title, address(SUBMIT, *target), label, shortest=1, longest=MAX_FORM_LENGTH, value=text, example=_EXAMPLE
+        title, address(SUBMIT, *target), label, min_length=1, max_length=MAX_FORM_LENGTH, value=text, example=_EXAMPLE
     )
 
 

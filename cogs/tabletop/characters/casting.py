@@ -102,7 +102,7 @@ class CastCog(Feature):
         server_id, member = server_of(interaction), interaction.user.id
         owned = await self.fighters.owned_by(server_id, member)
         refs = [MatchRef(server_id, fighter.match_id) for fighter in owned if fighter.match_id]
-        fights: list[Snapshot[FightView]] = [await self.matches.look(ref, member) for ref in refs]
+        fights: list[Snapshot[FightView]] = [await self.matches.snapshot(ref, member) for ref in refs]
         fights = [fight for fight in fights if fight.view.phase is Phase.FIGHTING]
         here = [fight for fight in fights if fight.placement.channel_id == interaction.channel_id]
         if here:

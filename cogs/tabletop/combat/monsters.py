@@ -25,7 +25,7 @@ def owner_of(interaction: Interaction) -> Owner:
 async def send_form(interaction: Interaction, name: str, block: str) -> None:
     label = "Its stat block, or: hp 2d6, ac 13, bite +4 d6"
     await interaction.response.send_modal(
-        form(name, address(SAVE, name), label, shortest=1, longest=MAX_BLOCK_LENGTH, value=block)
+        form(name, address(SAVE, name), label, min_length=1, max_length=MAX_BLOCK_LENGTH, value=block)
     )
 
 

@@ -244,7 +244,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         except NoCharacter as refusal:
             if card_id:  # The private card that follows cannot edit this one, so keep the click's token for that.
                 await defer(interaction)
-                self.client.messages.adopt(interaction, card_id)
+                self.client.messages.keep_click_token(interaction, card_id)
             await reply_privately(interaction, cards.no_character(refusal, card_id))
             return
         if card_id:
@@ -261,7 +261,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     @route(cards.MAKE)
     async def ask_name(self, interaction: Interaction, *arguments: str) -> None:
         dialog = form(
-            "A new character", address(cards.NAMED, *arguments), "Name", shortest=MIN_LENGTH, longest=MAX_LENGTH
+            "A new character", address(cards.NAMED, *arguments), "Name", min_length=MIN_LENGTH, max_length=MAX_LENGTH
         )
         await interaction.response.send_modal(dialog)
 

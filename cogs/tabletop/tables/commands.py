@@ -182,5 +182,5 @@ async def _send_form(interaction: Interaction, name: str, hidden: bool | None, t
     id_ = address(cards.FORM, _HIDDEN_IN_ID[hidden], name)
     label = "One row a line. Numbers are optional"
     await interaction.response.send_modal(
-        form(name, id_, label, shortest=1, longest=MAX_TYPED_LENGTH, value=text, example=_EXAMPLE)
+        form(name, id_, label, min_length=1, max_length=MAX_TYPED_LENGTH, value=text, example=_EXAMPLE)
     )

@@ -15,7 +15,7 @@ from tests.service_harness import HOST, MINUTE, SERVER
 
 
 async def place_of(arena, ref):
-    return (await arena.services.matches.look(ref)).placement[:2]
+    return (await arena.services.matches.snapshot(ref)).placement[:2]
 
 
 async def test_a_notice_that_failed_is_sent_once_even_after_a_restart_and_holds_up_no_fight(arena):

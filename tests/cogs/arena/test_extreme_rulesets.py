@@ -91,7 +91,7 @@ async def test_a_fight_goes_on_under_as_many_statuses_as_can_be_applied(server, 
         for member in (ada, ben):
             await cast(member, extremes.name(number))
     [fighter] = await server.env.bot.services.fighters.owned_by(server.guild.id, ada.id)
-    match = await server.env.bot.services.matches.look((server.guild.id, fighter.match_id))
+    match = await server.env.bot.services.matches.snapshot((server.guild.id, fighter.match_id))
     assert match.view.round == 21
     assert [len(fighter.lasting) for fighter in match.view.fighters] == [2 * 20, 2 * 20]
     assert "Hit points" in (await ada.press("Status")).text

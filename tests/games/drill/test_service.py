@@ -38,7 +38,7 @@ async def test_neither_answers_nor_an_outage_move_the_end_of_the_minute(arena):
     await answer(arena, 1)
     arena.restart()
     await arena.services.match_timers.restart_turns(lambda _: True, away=40)
-    assert (await arena.services.matches.look(arena.last.ref)).deadline == deadline
+    assert (await arena.services.matches.snapshot(arena.last.ref)).deadline == deadline
     arena.now += 1
     await answer(arena, 1)
     assert arena.last.view.phase is Phase.OVER

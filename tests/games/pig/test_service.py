@@ -90,7 +90,7 @@ async def test_a_game_does_not_end_unless_it_is_rated(arena, monkeypatch):
     monkeypatch.setattr(pig_repo, "save_result", fail_for_the_loser)
     with pytest.raises(OSError, match="disk full"):
         await beat(arena, 1, 2)
-    assert (await arena.services.matches.look(arena.last.ref)).view.phase is Phase.PLAYING
+    assert (await arena.services.matches.snapshot(arena.last.ref)).view.phase is Phase.PLAYING
     assert await ratings(arena) == {}
 
 
@@ -127,7 +127,7 @@ async def test_the_optimal_computer_outlasts_a_restart_and_a_dead_worker(arena, 
     arena.restart()
     with pytest.raises(JobFailed):
         await act(arena, Action("roll", 1))
-    assert (await arena.services.matches.look(before.ref)).view == before.view
+    assert (await arena.services.matches.snapshot(before.ref)).view == before.view
     arena.now = before.deadline
     await arena.services.matches.expire(before.ref, arena.presenter)
     assert arena.last.step > before.step

@@ -86,7 +86,7 @@ def _answer_rows(character: Character, question: Question) -> list[list[Control]
     if any(question.options.values()):
         options = [Option(name, name, text) for name, text in question.options.items()]
         prompt = "Choose a class" if question.topic is Topic.CALLING else f"Choose {question.owed}"
-        return [[menu(prompt, versioned_address(character, ids.ANSWER), options, most=question.owed)]]
+        return [[menu(prompt, versioned_address(character, ids.ANSWER), options, max_values=question.owed)]]
     buttons = [
         button(name, versioned_address(character, ids.ANSWER, name), ButtonStyle.primary) for name in question.options
     ]
@@ -133,7 +133,11 @@ def equipment_offer(character: Character, table: OutfitRules | None, wanted: Out
     )
     roll = versioned_address(character, cards.ROLL_OUTFIT, *(option.value for option in options if option.chosen))
     optional = menu(
-        "Optional rules", versioned_address(character, cards.OUTFIT_RULES), options, fewest=0, most=len(options)
+        "Optional rules",
+        versioned_address(character, cards.OUTFIT_RULES),
+        options,
+        min_values=0,
+        max_values=len(options),
     )
     rows = [
         [

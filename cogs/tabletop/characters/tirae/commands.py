@@ -156,7 +156,7 @@ class TiraeCog(Feature):
         await self._own(interaction, character_id)
         id_, prompt = address(cards.OWN_WORDS, character_id, version), build_cards.PROMPTS[topic]
         await interaction.response.send_modal(
-            form(topic.title(), id_, prompt, shortest=names.MIN_LENGTH, longest=MAX_ENTRY_LENGTH)
+            form(topic.title(), id_, prompt, min_length=names.MIN_LENGTH, max_length=MAX_ENTRY_LENGTH)
         )
 
     @route(cards.OWN_WORDS)
