@@ -53,8 +53,8 @@ class FakePublisher:
         self.missing_permissions, self.down, self.lacks = set(), set(), set()
         self.boards, self.notices, self.reports, self.threads, self.swaps = [], [], [], [], []
 
-    def notices_of(self, news):
-        return [(notice.text, notice.pings) for notice in self.notices if notice.news is news]
+    def notices_of(self, kind):
+        return [(notice.text, notice.pings) for notice in self.notices if notice.kind is kind]
 
     def presenter(self):
         return self._arena.presenter
@@ -222,10 +222,10 @@ class Arena:
         await self.services.night_host.set_schedule(HOST, CHANNEL, ScheduleChange(4, "9:00", "UTC", 3))
         await self.wait(0)
 
-    async def call_tournament(self, *members, format_=Format.ELIMINATION, fee=20, minutes=5, power=None, **charter):
+    async def call_tournament(self, *members, format_=Format.ELIMINATION, fee=20, minutes=5, power=None, **options):
         """With up to 10 minutes to go, whoever enters is checked in."""
-        charter = TournamentOptions("Winter Cup", format_, fee, terms=RANKED, **charter)
-        await self.services.tournaments.create(HOST, CHANNEL, charter, minutes, power)
+        options = TournamentOptions("Winter Cup", format_, fee, terms=RANKED, **options)
+        await self.services.tournaments.create(HOST, CHANNEL, options, minutes, power)
         for member in members:
             await self.services.tournaments.join(SERVER, member)
         await self.wait(0)

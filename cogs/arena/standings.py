@@ -103,7 +103,7 @@ class StandingsCog(Feature):
             ],
             "Seasons": [f"{bold(one.name)} · {_season_name(one.season)}" for one in hall.seasons],
             "Tournaments": [
-                f"{bold(one.entries[one.prizes[0][0]].name)} · {plain(one.charter.name)}" for one in hall.tournaments
+                f"{bold(one.entries[one.prizes[0][0]].name)} · {plain(one.options.name)}" for one in hall.tournaments
             ],
             f"Reached {plain(top_rank.name)}": [bold(one.name) for one in hall.top_ranked],
         }

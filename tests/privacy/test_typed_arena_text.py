@@ -42,7 +42,7 @@ async def test_a_tournaments_name_goes_with_its_caller_and_a_reason_with_its_giv
     ]
     await delete()
     states = [(await arena.services.tournaments.view(SERVER, id_)).state for id_ in ids]
-    assert [(state.charter.name, state.called_off) for state in states] == [
+    assert [(state.options.name, state.called_off) for state in states] == [
         ("Unnamed tournament", "A host cancelled Unnamed tournament: for a reason"),
         ("Spring cup", "A host cancelled Spring cup: (removed)"),
     ]

@@ -123,7 +123,7 @@ class Roleplay(Service):
             fight, rules = fight_in(match)
             actor, ended_at = fight.combatants[seat], match.row.ended_at
             played_out = outcomes(fight, rules) and not is_early_forfeit(fight, rules)
-            if not (fight.occasion and fight.occasion.audience_votes and played_out and actor.has_posed):
+            if not (fight.competition and fight.competition.audience_votes and played_out and actor.has_posed):
                 raise Refusal("There is no vote on that.")
             assert ended_at
             assert actor.entrant.fighter_id

@@ -97,7 +97,7 @@ class DuelMatchType(MatchType[Fight, Action, Event]):
             for fighter_id, owner in owners.items():
                 if is_stand_in(owner):
                     await return_gold_to_arena(tx, match.server_id, fighter_id, now)
-        if after.occasion and after.phase is not before.phase:
+        if after.competition and after.phase is not before.phase:
             await scheduler_repo.wake(tx, match.server_id)
 
     async def release(self, tx: Transaction, match: MatchRef, now: int) -> None:
@@ -145,7 +145,7 @@ def gold_flows(match: MatchRef, rules: Ruleset, fight: Fight) -> Counter[Flow]:
     moved: Counter[Flow] = Counter()
     for seat, reason, gold, sponsored in payments(fight, rules):
         combatant = fight.combatants[seat]
-        guild = combatant.banner.guild_id if combatant.banner else ARENA
+        guild = combatant.sponsorship.guild_id if combatant.sponsorship else ARENA
         own = guild if sponsored else combatant.entrant.fighter_id
         other = guild if reason == "tithe" else ARENA
         assert own

@@ -23,7 +23,7 @@ async def insert(tx: Transaction, match: MatchRef, fight: Fight, member: Combata
         staked_group=int(fight.ranked and fight.terms.is_group),
         night_id=fight.called_by(CompetitionKind.NIGHT),
         rank_points=member.stats.rank_points,
-        guild_id=member.banner.guild_id if member.banner else None,
+        guild_id=member.sponsorship.guild_id if member.sponsorship else None,
         guild_owes=fee if member.guild_pays else 0,
         points=0,
     )

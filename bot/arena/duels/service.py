@@ -114,8 +114,8 @@ async def sponsors(db: Reader, rules: Ruleset, fighters: Sequence[Fighter]) -> l
     for fighter in fighters:
         if fighter.guild_id and (guild := await guild_repo.get(db, fighter.server_id, fighter.guild_id)):
             pledged[guild.id] += rules.economy.entry_fee
-            banner = Sponsorship(guild.id, guild.name, guild.tithe, pays=guild.spare_gold >= pledged[guild.id])
-            found.append(Sponsor(fighter.owner_id, banner))
+            sponsorship = Sponsorship(guild.id, guild.name, guild.tithe, pays=guild.spare_gold >= pledged[guild.id])
+            found.append(Sponsor(fighter.owner_id, sponsorship))
     return found
 
 

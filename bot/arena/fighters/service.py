@@ -217,7 +217,7 @@ async def _require_may_retire(db: Reader, fighter: Fighter, now: int) -> None:
         raise Refusal(f"{fighter.name} has a bet on a fight that is not over. Wait for it.")
     tournament = await tournament_repo.live(db, fighter.server_id)
     if tournament and any(entry.fighter_id == fighter.id for entry in tournament.state.entries):
-        raise Refusal(f"{fighter.name} is entered in {tournament.state.charter.name}, and can retire once it is over.")
+        raise Refusal(f"{fighter.name} is entered in {tournament.state.options.name}, and can retire once it is over.")
     night = await night_repo.current(db, fighter.server_id, now)
     if night and any(one.fighter_id == fighter.id for one in night.fights.contenders):
         raise Refusal(f"{fighter.name} is on tonight's list. First press Leave under /arena list.")

@@ -122,7 +122,7 @@ async def log_act(
     about = fighter.owner_id if fighter else member
     act = Act(now, host.id, what, host.why, about, fighter.id if fighter else None, points)
     if tournament:
-        act = act._replace(tournament_id=tournament.id, tournament_name=tournament.state.charter.name)
+        act = act._replace(tournament_id=tournament.id, tournament_name=tournament.state.options.name)
     await repo.record(tx, host.server_id, act)
     if (night := await night_repo.open_at(tx, host.server_id, now)) and not night.fights.hosted:
         night.fights.hosted = True

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field, with_config
 
 from bot.arena.rules.fighter import Entrant
 
@@ -68,10 +70,11 @@ class Join:
     type: Literal["join"] = "join"
 
 
+@with_config(serialize_by_alias=True)
 @dataclass(frozen=True, slots=True)
 class Sponsor:
     player: int
-    banner: Sponsorship
+    sponsorship: Annotated[Sponsorship, Field(alias="banner")]
     type: Literal["sponsor"] = "sponsor"
 
 

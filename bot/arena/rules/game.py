@@ -81,8 +81,8 @@ class Duel:
                 start_early(fight, self.rules, player)
             case act.Withdraw(player):
                 withdraw(fight, player)
-            case act.Sponsor(player, banner):
-                participant(fight, player, Phase.ANNOUNCED).banner = banner
+            case act.Sponsor(player, sponsorship):
+                participant(fight, player, Phase.ANNOUNCED).sponsorship = sponsorship
             case act.Enlist(number):
                 require_phase(fight, Phase.ANNOUNCED)
                 fight.end(Ending(EndingKind.LISTED, number=number))

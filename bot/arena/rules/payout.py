@@ -94,10 +94,10 @@ def _purse(fight: Fight, rules: Ruleset, how: EndingKind, winners: int) -> int:
 
 def _tithe(winner: Combatant, purse: int) -> int:
     """The fighter's debt comes first, or a guild could be used to keep winnings from repaying it."""
-    if not (winner.banner and winner.banner.pays):
+    if not (winner.sponsorship and winner.sponsorship.pays):
         return 0
     debt = max(-winner.entrant.gold, 0)
-    return min(purse * winner.banner.tithe // 100, max(purse - debt, 0))
+    return min(purse * winner.sponsorship.tithe // 100, max(purse - debt, 0))
 
 
 def outcomes(fight: Fight, rules: Ruleset) -> list[Outcome]:

@@ -1,10 +1,12 @@
-"""The state of a fight. It is stored as JSON, so a field is never renamed, and a new one needs a default."""
+"""The state of a fight. It is stored as JSON, so a renamed field needs an alias, and a new one a default."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field, with_config
 
 from bot.arena.rules.actions import Bet, Move, MoveKind, Sponsorship, Unranked
 from bot.arena.rules.events import Event
@@ -124,6 +126,7 @@ class Spending(NamedTuple):
 NOTHING_SPENT = Spending()
 
 
+@with_config(serialize_by_alias=True)
 @dataclass(slots=True)
 class Combatant:
     """A fighter in a fight. Every field is immutable, so a shallow copy is enough."""
@@ -151,8 +154,7 @@ class Combatant:
     """The last few moves that were revealed, each as its `Move.habit`."""
     standing: bool = True
     spending: Spending = NOTHING_SPENT
-    banner: Sponsorship | None = None
-    """The guild that the fighter fights for."""
+    sponsorship: Annotated[Sponsorship | None, Field(alias="banner")] = None
     has_posed: bool = False
 
     @property
@@ -161,7 +163,7 @@ class Combatant:
 
     @property
     def guild_pays(self) -> bool:
-        return self.banner is not None and self.banner.pays
+        return self.sponsorship is not None and self.sponsorship.pays
 
     @property
     def items_used(self) -> list[str]:
@@ -189,6 +191,7 @@ class Combatant:
         return self.standing and self.recovers_in != round_ and not self.stopped_by(rules, round_)
 
 
+@with_config(serialize_by_alias=True)
 @dataclass(slots=True)
 class Fight:
     terms: Terms
@@ -204,7 +207,7 @@ class Fight:
     story: tuple[Event, ...] = ()
     """The events since a member last had a move to make, which the next board narrates."""
     ending: Ending | None = None
-    occasion: Competition | None = None
+    competition: Annotated[Competition | None, Field(alias="occasion")] = None
     bets: tuple[Bet, ...] = ()
 
     @property
@@ -222,7 +225,7 @@ class Fight:
 
     def called_by(self, kind: CompetitionKind) -> int | None:
         """The id of the fight's competition, if it is of that kind."""
-        return self.occasion.id if self.occasion and self.occasion.kind is kind else None
+        return self.competition.id if self.competition and self.competition.kind is kind else None
 
     @property
     def is_introducing(self) -> bool:

@@ -27,7 +27,7 @@ class FighterView:
     entrance: str
     victory: str
     titled: bool
-    banner: Sponsorship | None
+    sponsorship: Sponsorship | None
     has_posed: bool
     hp: int
     spec_count: int
@@ -73,7 +73,7 @@ class FightView:
     ranges: tuple[tuple[state.Range, ...], ...]
     story: tuple[Event, ...]
     ending: state.Ending | None
-    occasion: state.Competition | None
+    competition: state.Competition | None
     fee: int
     takes_bets: bool
     pool: Pool
@@ -84,7 +84,7 @@ class FightView:
 
     @property
     def in_tournament(self) -> bool:
-        return self.occasion is not None and self.occasion.kind is state.CompetitionKind.TOURNAMENT
+        return self.competition is not None and self.competition.kind is state.CompetitionKind.TOURNAMENT
 
     @property
     def secrets(self) -> Secrets:
@@ -119,7 +119,7 @@ def view_of(fight: Fight, rules: Ruleset, viewer: int | None) -> FightView:
         ranges=tuple(map(tuple, fight.ranges)),
         story=fight.story,
         ending=fight.ending,
-        occasion=fight.occasion,
+        competition=fight.competition,
         fee=fee_of(fight, rules),
         takes_bets=fight.takes_bets,
         pool=pool_of(fight, rules),
@@ -142,7 +142,7 @@ def _fighter_view(fight: Fight, rules: Ruleset, combatant: Combatant) -> Fighter
         entrance=combatant.entrant.entrance,
         victory=combatant.entrant.victory,
         titled=combatant.entrant.titled,
-        banner=combatant.banner,
+        sponsorship=combatant.sponsorship,
         has_posed=combatant.has_posed,
         hp=combatant.hp,
         spec_count=len(combatant.specs),

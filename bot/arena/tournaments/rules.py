@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field, with_config
 
 from bot.arena.rules.state import Terms
 from bot.arena.tournaments.brackets import MAX_ENTRIES, MIN_ENTRIES, Bracket, Format, Tie
@@ -51,9 +54,10 @@ class Booking:
     """What each paid for it."""
 
 
+@with_config(serialize_by_alias=True)
 @dataclass
 class Tournament:
-    charter: TournamentOptions
+    options: Annotated[TournamentOptions, Field(alias="charter")]
     starts_at: int
     stage: Stage = Stage.SIGN_UP
     entries: list[Entry] = field(default_factory=list)
@@ -97,11 +101,11 @@ class Tournament:
         return self.bracket is None or self.bracket.is_in(self.entries.index(entry))
 
     def enter(self, entry: Entry) -> None:
-        limit = MAX_ENTRIES[self.charter.format]
+        limit = MAX_ENTRIES[self.options.format]
         if self.bracket:
-            raise Refusal(f"{self.charter.name} has already started.")
+            raise Refusal(f"{self.options.name} has already started.")
         if len(self.entries) == limit:
-            raise Refusal(f"{self.charter.name} is full, with {limit} fighters.")
+            raise Refusal(f"{self.options.name} is full, with {limit} fighters.")
         self.entries.append(entry)
 
     def shares(self, runner_up_percent: int) -> list[tuple[int, int]]:
@@ -113,6 +117,6 @@ class Tournament:
     def round_name(self, tie: Tie) -> str:
         assert self.bracket
         to_go = self.bracket.ties[-1].round - tie.round
-        if self.charter.format is Format.ELIMINATION and to_go < len(LAST_ROUNDS):
+        if self.options.format is Format.ELIMINATION and to_go < len(LAST_ROUNDS):
             return LAST_ROUNDS[to_go]
         return f"Round {tie.round + 1}"

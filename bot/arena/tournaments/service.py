@@ -108,7 +108,7 @@ class Tournaments(Service):
         options = replace(options, name=names.validate(options.name), power=offered[power])
         async with self._store.transaction(host.server_id) as tx:
             if other := await repo.live(tx, host.server_id):
-                raise Refusal(f"{other.state.charter.name} is not over, and it is one tournament at a time.")
+                raise Refusal(f"{other.state.options.name} is not over, and it is one tournament at a time.")
             stage = Stage.CHECK_IN if minutes * 60 <= rules.timers.check_in else Stage.SIGN_UP
             row = TournamentRow(new_id(), host.server_id, Tournament(options, now + minutes * 60, stage))
             await repo.save(tx, row)
@@ -124,13 +124,13 @@ class Tournaments(Service):
             row = await _require_live(tx, host.server_id)
             state = row.state
             if state.stage is Stage.RUNNING:
-                raise Refusal(f"{state.charter.name} has already started.")
+                raise Refusal(f"{state.options.name} has already started.")
             state.require_enough_to_start()
             signing_up = state.stage is Stage.SIGN_UP
             state.starts_at = now + (timers.check_in if signing_up else 0)
             await repo.save(tx, row)
             verb = "opened the check-in of" if signing_up else "started"
-            return await log_act(tx, host, f"{verb} {state.charter.name}", now, tournament=row)
+            return await log_act(tx, host, f"{verb} {state.options.name}", now, tournament=row)
 
     async def cancel(self, host: Host) -> Act:
         host.require_reason()
@@ -139,11 +139,11 @@ class Tournaments(Service):
             row = await _require_live(tx, host.server_id)
             if row.state.bracket and row.state.entry_of(host.id) and await can_post(tx, host.server_id, row.id):
                 raise Refusal("You are in this tournament's draw, so it takes another host to cancel it.")
-            reason = f"A host cancelled {row.state.charter.name}: {host.why}"
+            reason = f"A host cancelled {row.state.options.name}: {host.why}"
             for booking in row.state.rings.values():
                 await self._rings.call_off(tx, host.server_id, booking.match_id, reason)
             await self._call_off(tx, row, reason)
-            what = f"cancelled {row.state.charter.name}, with all fees returned"
+            what = f"cancelled {row.state.options.name}, with all fees returned"
             return await log_act(tx, host, what, now, tournament=row)
 
     async def join(self, server_id: int, member: int, tournament_id: int | None = None) -> tuple[Tournament, Entry]:
@@ -151,7 +151,7 @@ class Tournaments(Service):
         now = self._clock()
         async with self._store.transaction(server_id) as tx:
             row = await _require_live(tx, server_id, tournament_id)
-            state, options, entry = row.state, row.state.charter, row.state.entry_of(member)
+            state, options, entry = row.state, row.state.options, row.state.entry_of(member)
             if entry is None:
                 fighter = await active_fighter(tx, server_id, member)
                 entry = Entry(member, fighter.id, fighter.name)
@@ -174,7 +174,7 @@ class Tournaments(Service):
             row = await _require_live(tx, server_id, tournament_id)
             state, entry = row.state, row.state.entry_of(member)
             if entry is None or not state.still_has(member):
-                raise Refusal(f"You have no matches to come in {state.charter.name}.")
+                raise Refusal(f"You have no matches to come in {state.options.name}.")
             if state.entries.index(entry) in state.in_rings:
                 raise Refusal("Your match is in a ring. Finish it or use /arena forfeit, and then leave.")
             await self._remove(tx, row, entry)
@@ -232,7 +232,7 @@ class Tournaments(Service):
             state.starts_at = now + rules.timers.check_in
         state.stage = Stage.CHECK_IN
         missing = tuple(entry.member for entry in state.entries if not entry.checked_in)
-        text = f"{state.charter.name} starts in {round((state.starts_at - now) / 60)} min. Check in to keep your place."
+        text = f"{state.options.name} starts in {round((state.starts_at - now) / 60)} min. Check in to keep your place."
         await enqueue(tx, row.server_id, Notice(row.id, NoticeType.CHECK_IN, text, missing))
 
     async def _create_bracket(self, tx: Transaction, row: TournamentRow) -> None:
@@ -248,7 +248,7 @@ class Tournaments(Service):
                 await self._refund(tx, row, entry, entry.paid)
         present = [entry for entry in state.entries if entry.checked_in]
         state.entries = sorted(present, key=lambda entry: strength[entry.member], reverse=True)
-        state.stage, state.bracket = Stage.RUNNING, Bracket.create(state.charter.format, len(present))
+        state.stage, state.bracket = Stage.RUNNING, Bracket.create(state.options.format, len(present))
         for last in await repo.won(tx, server_id, 1):  # The last winner's Tournament Power ends now.
             assert last.winner_id
             await _give_power(tx, await known_fighter(tx, server_id, last.winner_id), "")
@@ -294,7 +294,7 @@ class Tournaments(Service):
             if state.in_rings & set(tie.seeds):
                 continue
             pair = {seed: await known_fighter(tx, row.server_id, state.entries[seed].fighter_id) for seed in tie.seeds}
-            fee = state.charter.fee if state.charter.fee_per_match and not tie.draws else 0
+            fee = state.options.fee if state.options.fee_per_match and not tie.draws else 0
             busy = [seed for seed, one in pair.items() if not await self._rings.is_free(tx, one)]
             state.kept_waiting |= {seed: waited[seed] + elapsed if seed in waited else 0 for seed in busy}
             present = [
@@ -324,7 +324,7 @@ class Tournaments(Service):
             unranked = Unranked.MET_TOO_OFTEN
         ring = next(number for number in count(1) if number not in state.rings)
         competition = Competition(CompetitionKind.TOURNAMENT, row.id, state.round_name(tie))
-        match_id = await self._rings.call(tx, ring, pair, state.charter.terms, competition, unranked)
+        match_id = await self._rings.call(tx, ring, pair, state.options.terms, competition, unranked)
         state.rings[ring] = Booking(place, match_id, fee)
 
     async def _give_prizes(self, tx: Transaction, rules: Ruleset, row: TournamentRow, bracket: Bracket) -> None:
@@ -337,18 +337,18 @@ class Tournaments(Service):
             await self._pay(tx, row, state.entries[seed], gold, "prize")
         seed, gold = state.prizes[0]
         winner = await known_fighter(tx, server_id, state.entries[seed].fighter_id)
-        state.power_won = state.charter.power in rules.specs and bracket.has_won_a_fight(seed)
+        state.power_won = state.options.power in rules.specs and bracket.has_won_a_fight(seed)
         power = ""
         if state.power_won:
-            power = f", and has {rules.specs[state.charter.power].name} until the next tournament"
-            await _give_power(tx, winner, state.charter.power)
+            power = f", and has {rules.specs[state.options.power].name} until the next tournament"
+            await _give_power(tx, winner, state.options.power)
         await repo.save(tx, row._replace(ended_at=now, winner_id=winner.id))
-        text = f"{winner.name} wins {state.charter.name} and {gold} gp{power}."
+        text = f"{winner.name} wins {state.options.name} and {gold} gp{power}."
         await enqueue(tx, server_id, Notice(row.id, NoticeType.TOURNAMENT_OVER, text))
 
     async def _call_off_with_notice(self, tx: Transaction, row: TournamentRow, reason: str) -> None:
         await self._call_off(tx, row, reason)
-        text = f"{row.state.charter.name} is off, and every fee is returned. {reason}"
+        text = f"{row.state.options.name} is off, and every fee is returned. {reason}"
         await enqueue(tx, row.server_id, Notice(row.id, NoticeType.TOURNAMENT_OVER, text))
 
     async def _call_off(self, tx: Transaction, row: TournamentRow, reason: str) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import Discriminator, TypeAdapter
+from pydantic import Discriminator, Field, TypeAdapter, with_config
 
 from bot.db.protocols import Reader, Transaction
 from bot.matches.storage import Redraw
@@ -27,12 +27,13 @@ class NoticeType(StrEnum):
     PERMISSION = "permission"
 
 
+@with_config(serialize_by_alias=True)
 @dataclass(frozen=True)
 class Notice:
     """A message in the channel of a night or tournament."""
 
     venue_id: int
-    news: NoticeType
+    kind: Annotated[NoticeType, Field(alias="news")]
     text: str = ""
     """Plain text, not markup."""
     pings: tuple[int, ...] = ()
@@ -44,7 +45,7 @@ class Notice:
     def has_expired(self, now: int) -> bool:
         if self.refused_at is None:
             return False
-        is_result = self.news in (NoticeType.REPORT, NoticeType.TOURNAMENT_OVER, NoticeType.TITLE)
+        is_result = self.kind in (NoticeType.REPORT, NoticeType.TOURNAMENT_OVER, NoticeType.TITLE)
         return now > self.refused_at + (RESULT_RETRY_SECONDS if is_result else CALL_RETRY_SECONDS)
 
 

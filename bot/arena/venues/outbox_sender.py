@@ -155,7 +155,7 @@ class OutboxSender(Service):
         """A notice that is refused for a lack of permission is tried again until it expires."""
         if notice.has_expired(self._clock()):
             return
-        report = await self._nights.report(venue.server_id, venue.id) if notice.news is NoticeType.REPORT else None
+        report = await self._nights.report(venue.server_id, venue.id) if notice.kind is NoticeType.REPORT else None
         try:
             await publisher.announce(venue, item_id, created_at(item_id), notice, report)
         except NoAccess:
@@ -170,7 +170,9 @@ class OutboxSender(Service):
         if (await self._matches.snapshot(ref)).shown_page is not None:
             return  # It was posted by the redraw after a restart.
         threaded = (await self._settings.of(venue.server_id)).ring_threads and not venue.parent_id
-        wants_thread = threaded and item.ring not in venue.threads and MissingPermission.THREADS not in venue.gaps_named
+        wants_thread = (
+            threaded and item.ring not in venue.threads and MissingPermission.THREADS not in venue.reported_permissions
+        )
         try:
             if wants_thread and (thread_id := await publisher.create_ring_thread(venue, item.ring)):
                 venue.threads[item.ring] = thread_id
@@ -222,14 +224,14 @@ class OutboxSender(Service):
         """In the hosts' log and, once for each night or tournament, to its host."""
         while publisher.missing_permissions:
             missing = publisher.missing_permissions.pop()
-            if venue and missing in venue.gaps_named:
+            if venue and missing in venue.reported_permissions:
                 continue
             async with self._store.transaction(server_id) as tx:
                 latest = (await moderation_repo.acts(tx, server_id, 0, 0)).items
                 if not latest or latest[0].what != missing.explanation:
                     await moderation_repo.record(tx, server_id, Act(self._clock(), None, missing.explanation))
                 if venue:
-                    venue.gaps_named.append(missing)
+                    venue.reported_permissions.append(missing)
                     await save_venue(tx, venue)
                     await enqueue(
                         tx, server_id, Notice(venue.id, NoticeType.PERMISSION, missing.explanation, (venue.host_id,))

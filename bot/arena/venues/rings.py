@@ -51,10 +51,10 @@ class Rings:
             if not (match := await self._load(db, server_id, match_id)):
                 continue
             fight, row = fight_in(match)[0], match.row
-            assert fight.occasion
+            assert fight.competition
             names = tuple(one.stats.name for one in fight.combatants)
             thread_id = row.channel_id if row.parent_id else None
-            views.append(RingView(ring, fight.occasion.label, names, fight.phase, thread_id))
+            views.append(RingView(ring, fight.competition.label, names, fight.phase, thread_id))
         return views
 
     async def is_free(self, db: Reader, fighter: Fighter) -> bool:
@@ -87,7 +87,7 @@ class Rings:
         ]
         if competition.kind is CompetitionKind.NIGHT:
             actions += await sponsors(tx, ruleset.rules, pair)
-        ref, opening = MatchRef(server_id, new_id()), Fight(terms, occasion=competition)
+        ref, opening = MatchRef(server_id, new_id()), Fight(terms, competition=competition)
         match = await self._storage.create(tx, DuelMatchType, ref, venue.place, opening, ruleset.source)
         await self._storage.play(tx, match, actions)
         await enqueue(tx, server_id, PostFight(venue.id, ref.id, ring))

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field, with_config
 
 from bot.arena.rules.state import CompetitionKind
 from bot.db import ids
@@ -34,6 +37,7 @@ class MissingPermission(StrEnum):
         }[self]
 
 
+@with_config(serialize_by_alias=True)
 @dataclass
 class Venue:
     """It is stored as JSON. After its creation, only the `OutboxSender` changes it."""
@@ -43,13 +47,13 @@ class Venue:
     kind: CompetitionKind
     channel_id: int
     parent_id: int | None
-    """Of the channel, if that is itself a thread."""
+    """The parent channel, if the venue is a thread."""
     host_id: int
-    """Who is told of a missing permission."""
+    """The host who is told of missing permissions."""
     message_id: int | None = None
     threads: dict[int, int] = field(default_factory=dict)
-    """By ring."""
-    gaps_named: list[MissingPermission] = field(default_factory=list)
+    """Thread ids by ring number."""
+    reported_permissions: Annotated[list[MissingPermission], Field(alias="gaps_named")] = field(default_factory=list)
     """The missing permissions that the host has been told of."""
     out_of_reach: bool = False
     """Nothing can be posted there, so no fight is called to it."""

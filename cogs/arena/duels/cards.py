@@ -55,13 +55,13 @@ class DuelRenderer:
             return Card(odds(view) or "Nobody bet.", colour=Colour.PAST)
         if view.is_introducing:
             text, portraits = introductions(match)
-            text = paragraphs(text, "" if view.occasion else odds(view))
+            text = paragraphs(text, "" if view.competition else odds(view))
             return Card(text, headline(view), Colour.PAST, dice_proof(match), thumbnails=portraits)
         return Card(f"{narrate(view)}\n{score(view)}" if view.story else "The fight is on.", colour=Colour.PAST)
 
 
 def headline(view: FightView) -> str:
-    return f"{view.occasion.label}: {matchup(view)}" if view.occasion else matchup(view)
+    return f"{view.competition.label}: {matchup(view)}" if view.competition else matchup(view)
 
 
 def bet_buttons(match: Snapshot[FightView]) -> list[Control]:
@@ -202,14 +202,14 @@ def _stakes(view: FightView) -> str:
 
 
 def _fee_note(view: FightView, fighter: FighterView) -> str:
-    name, banner = plain(fighter.stats.name), fighter.banner
+    name, sponsorship = plain(fighter.stats.name), fighter.sponsorship
     if not view.fee:
         return ""
-    if banner and banner.pays:
-        return f"{plain(banner.name)} pays the fee of {name}, for {banner.tithe}% of a purse."
+    if sponsorship and sponsorship.pays:
+        return f"{plain(sponsorship.name)} pays the fee of {name}, for {sponsorship.tithe}% of a purse."
     if fighter.gold < view.fee:
         return f"{name} will borrow {min(view.fee, view.fee - fighter.gold)} gp for the fee."
-    return f"{plain(banner.name)} is short, so {name} pays the fee and owes no tithe." if banner else ""
+    return f"{plain(sponsorship.name)} is short, so {name} pays the fee and owes no tithe." if sponsorship else ""
 
 
 def _result_card(match: Snapshot[FightView]) -> Card:
@@ -218,7 +218,7 @@ def _result_card(match: Snapshot[FightView]) -> Card:
     winners = [plain(fighter.stats.name) for fighter in view.fighters if fighter.side in view.ending.sides]
     drawn = len(view.ending.sides) > 1
     title = "A draw" if drawn else f"🏆 {listed(winners)} {'wins' if len(winners) == 1 else 'win'}"
-    rewards = "" if view.occasion else "Sparring pays nothing."
+    rewards = "" if view.competition else "Sparring pays nothing."
     if view.ranked:
         rewards = "\n".join(filter(None, [*(_reward(view, fighter) for fighter in view.fighters), _title_news(view)]))
     speeches, portraits = victory_speeches(match)
@@ -282,11 +282,11 @@ def _consequence(view: FightView, ending: Ending) -> str:
 
 
 def _competition_button(view: FightView) -> Control | None:
-    if view.occasion is None:
+    if view.competition is None:
         return None
-    if view.occasion.kind is CompetitionKind.NIGHT:
+    if view.competition.kind is CompetitionKind.NIGHT:
         return button("Pair me again", PAIR_ME, ButtonStyle.primary)
-    return button("Bracket", address(BRACKET, view.occasion.id), ButtonStyle.primary)
+    return button("Bracket", address(BRACKET, view.competition.id), ButtonStyle.primary)
 
 
 def _next_buttons(match: Snapshot[FightView]) -> list[Control]:
@@ -303,7 +303,7 @@ def _next_buttons(match: Snapshot[FightView]) -> list[Control]:
 
 def _vote_buttons(match: Snapshot[FightView]) -> list[Control]:
     view = match.view
-    if not (view.occasion and view.occasion.audience_votes) or view.is_early_forfeit:
+    if not (view.competition and view.competition.audience_votes) or view.is_early_forfeit:
         return []
     posed = [fighter for fighter in view.fighters if fighter.has_posed]
     return [button(f"Vote for {one.stats.name}", address(VOTE, match.ref.id, one.seat), emoji="🎭") for one in posed]
@@ -340,8 +340,8 @@ def _reward(view: FightView, fighter: FighterView) -> str:
     ]
     sums = [f"{payment.reason} {signed(payment.gold)}" for payment in paid if not payment.sponsored]
     notes = sums if len(sums) > 1 else []
-    if fighter.banner and any(payment.sponsored for payment in paid):
-        notes.append(f"fee paid by {plain(fighter.banner.name)}")
+    if fighter.sponsorship and any(payment.sponsored for payment in paid):
+        notes.append(f"fee paid by {plain(fighter.sponsorship.name)}")
     if paid and fighter.gold + net < 0:
         notes.append(f"owes the Arena {-fighter.gold - net} gp")
     elif paid and fighter.gold < 0:

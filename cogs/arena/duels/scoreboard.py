@@ -104,8 +104,8 @@ def introductions(match: Snapshot[FightView]) -> tuple[str, list[Picture | None]
         notes.append(counted(fighter.spec_count, "spec"))
         if is_computer(fighter.player):
             notes.append("hard" if view.terms.hard else "easy")
-        if fighter.banner:
-            notes.append(f"for {plain(fighter.banner.name)}")
+        if fighter.sponsorship:
+            notes.append(f"for {plain(fighter.sponsorship.name)}")
         name = f"{team_mark(view, fighter)}{'👑 ' if fighter.titled else ''}{bold(fighter.stats.name)}"
         heading = f"{name}\n-# {' · '.join(notes)}" + _spoken_line(fighter.entrance)
         stats = "\n".join(stat_lines(view.rules, fighter.stats))

@@ -18,7 +18,7 @@ ENTRIES_SHOWN, TIES_SHOWN = 32, 6
 
 
 def tournament_board(view: TournamentView) -> Card:
-    state, title = view.state, f"🏆 {plain(view.state.charter.name)}"
+    state, title = view.state, f"🏆 {plain(view.state.options.name)}"
     if state.called_off:
         return Card(f"It is off, and every fee is returned. {plain(state.called_off)}", title, Colour.PAST)
     leave = button("Leave", address(LEAVE, view.id))
@@ -26,7 +26,7 @@ def tournament_board(view: TournamentView) -> Card:
         check_in = [check_in_button(view.id)] if state.stage is Stage.CHECK_IN else []
         text = paragraphs(_rules_text(view), _entries(view))
         return Card(text, title, Colour.CALL, rows=[[enter_button(view), *check_in, leave]])
-    picture = Picture(view.picture, f"The draw of {state.charter.name}") if view.picture else None
+    picture = Picture(view.picture, f"The draw of {state.options.name}") if view.picture else None
     # The picture's font lacks many scripts, and then shows only the seed.
     non_ascii = [f"{seed} {plain(one.name)}" for seed, one in enumerate(state.entries, 1) if not one.name.isascii()]
     footer = f"Seeds: {' · '.join(non_ascii)}" if picture and non_ascii else ""
@@ -37,7 +37,7 @@ def tournament_board(view: TournamentView) -> Card:
     booked = {booking.tie for booking in state.rings.values()}
     coming = [" vs ".join(_names(state, state.bracket.ties[at])) for at in state.bracket.playable() if at not in booked]
     text = paragraphs(
-        f"{FORMATS[state.charter.format]} · **{state.pot} gp** in the pot",
+        f"{FORMATS[state.options.format]} · **{state.pot} gp** in the pot",
         rings_text(view.rings),
         "\n".join(["**To come**", *at_most(TIES_SHOWN, coming)]) if coming else "",
         results,
@@ -46,7 +46,7 @@ def tournament_board(view: TournamentView) -> Card:
 
 
 def enter_button(view: TournamentView) -> Control:
-    options = view.state.charter
+    options = view.state.options
     fee = f"{options.fee} gp{' a match' if options.fee_per_match else ''}"
     return button(f"Enter for {fee}", address(ENTER, view.id), ButtonStyle.success)
 
@@ -56,7 +56,7 @@ def check_in_button(tournament_id: int) -> Control:
 
 
 def _rules_text(view: TournamentView) -> str:
-    options, second = view.state.charter, view.rules.economy.runner_up_percent
+    options, second = view.state.options, view.rules.economy.runner_up_percent
     lines = [
         f"{FORMATS[options.format]} · **{options.fee} gp** {'a match' if options.fee_per_match else 'to enter'}",
         f"The winner gets {100 - second}% of the fees" + (", and the runner-up the rest." if second else "."),
@@ -69,7 +69,7 @@ def _rules_text(view: TournamentView) -> str:
 
 def _entries(view: TournamentView) -> str:
     state = view.state
-    lines = [f"**{len(state.entries)} of {MAX_ENTRIES[state.charter.format]}**"]
+    lines = [f"**{len(state.entries)} of {MAX_ENTRIES[state.options.format]}**"]
     for label, checked_in in (("✅ Checked in", True), ("Entered", False)):
         if names := [plain(entry.name) for entry in state.entries if entry.checked_in is checked_in]:
             lines.append(f"{label}: {', '.join(at_most(ENTRIES_SHOWN, names))}")
@@ -82,7 +82,7 @@ def _entries(view: TournamentView) -> str:
 def _prizes(view: TournamentView) -> str:
     state = view.state
     lines = [f"{bold(state.entries[seed].name)} · {gold} gp" for seed, gold in state.prizes]
-    if state.power_won and (power := view.rules.specs.get(state.charter.power)):
+    if state.power_won and (power := view.rules.specs.get(state.options.power)):
         lines[0] += f" and {plain(power.name)}"
     return "\n".join(placed(lines))
 

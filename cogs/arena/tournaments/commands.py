@@ -128,8 +128,8 @@ class TournamentCog(Feature):
     @route(GIVE_UP)
     async def give_up(self, interaction: Interaction, tournament_id: int) -> None:
         left = await self.tournaments.leave(server_of(interaction), interaction.user.id, tournament_id)
-        refund = "" if left.bracket or left.charter.fee_per_match else " Your fee is returned."
-        await reply_privately(interaction, Card(f"You have left {bold(left.charter.name)}.{refund}"))
+        refund = "" if left.bracket or left.options.fee_per_match else " Your fee is returned."
+        await reply_privately(interaction, Card(f"You have left {bold(left.options.name)}.{refund}"))
 
     async def _show(self, interaction: Interaction, tournament_id: int | None, *, share: bool = False) -> None:
         await require_tournament_viewable(self.tournaments, interaction, tournament_id, share=share)

@@ -101,7 +101,7 @@ class EventPublisher:
         would_be_refused = notice.refused_at and not may_post(self._permissions(venue), in_thread=bool(venue.parent_id))
         if (not would_be_refused and await self._post(message, card)) or server is None:
             return
-        if notice.news is NoticeType.PERMISSION:
+        if notice.kind is NoticeType.PERMISSION:
             audience = await self.client.places.audience(venue.place)
             if audience and (elsewhere := first_open_channel(server, within=audience)):
                 await self._post(message._replace(place=Placement(elsewhere.id)), card)
@@ -156,10 +156,10 @@ class VenueCog(Feature):
 
 
 def _notice_card(notice: Notice) -> Card:
-    if notice.news is NoticeType.CALL_FOR_FIGHTS:
+    if notice.kind is NoticeType.CALL_FOR_FIGHTS:
         row = [button("Join", JOIN, discord.ButtonStyle.success), *ping_button(bool(notice.role_id))]
         return Card("📣 **The Arena is open.** Who will fight?", rows=[row], role_ping=notice.role_id)
-    if notice.news is NoticeType.TOURNAMENT_OVER:
+    if notice.kind is NoticeType.TOURNAMENT_OVER:
         return Card(
             f"🏁 {plain(notice.text)}",
             colour=Colour.DONE,
@@ -168,9 +168,9 @@ def _notice_card(notice: Notice) -> Card:
     next_step = {
         NoticeType.DROPPED: button("Pair me again", PAIR_ME, discord.ButtonStyle.primary),
         NoticeType.CHECK_IN: check_in_button(notice.venue_id),
-    }.get(notice.news)
+    }.get(notice.kind)
     return Card(
-        f"{_EMOJI[notice.news]} {plain(notice.text)}",
+        f"{_EMOJI[notice.kind]} {plain(notice.text)}",
         rows=[[next_step]] if next_step else [],
         pings=notice.pings[:MAX_PINGS],
     )

@@ -66,10 +66,10 @@ def on_the_list(pairing: Pairing | None, night: NightView) -> Card:
 
 def entered(tournament: Tournament, entry: Entry) -> Card:
     if tournament.bracket:
-        return Card(f"{bold(tournament.charter.name)} has started. I will ping you for each match.")
-    start = f"{bold(tournament.charter.name)} starts {countdown(tournament.starts_at)}"
-    fee = tournament.charter.fee
-    cost = f"Each match costs {fee} gp." if tournament.charter.fee_per_match else f"You have paid the fee of {fee} gp."
+        return Card(f"{bold(tournament.options.name)} has started. I will ping you for each match.")
+    start = f"{bold(tournament.options.name)} starts {countdown(tournament.starts_at)}"
+    fee = tournament.options.fee
+    cost = f"Each match costs {fee} gp." if tournament.options.fee_per_match else f"You have paid the fee of {fee} gp."
     if entry.checked_in:
         return Card(f"{bold(entry.name)} is checked in. {cost} {start}.")
     return Card(f"{bold(entry.name)} is entered. {cost} {start}, and I will ping you to check in before that.")

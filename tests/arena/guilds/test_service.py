@@ -90,7 +90,7 @@ async def test_a_promised_fee_cannot_be_spent_or_promised_again(arena, guilds):
     await arena.create_up_to(4)
     await arena.found_guild(1, 3, treasury=15)
     first = await arena.agree(1, 2)
-    assert not (await arena.view(await arena.agree(3, 4))).fighters[0].banner.pays
+    assert not (await arena.view(await arena.agree(3, 4))).fighters[0].sponsorship.pays
     with pytest.raises(Refusal, match="up to 5 gp, since 10 gp is promised"):
         await guilds.pay(SERVER, 1, "Fighter 3", 6)
     await arena.act(first, Withdraw(2))

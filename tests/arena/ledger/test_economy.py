@@ -49,7 +49,11 @@ def kept_by_arena(fight):
     if winners and not early and len(backed) == 2:
         won = [bet for bet in fight.pool.bets if bet.side in ending.sides]
         odd = backed.total() - sum(backed.total() * bet.gold // (backed[bet.side] * winners) for bet in won)
-    if not fight.ranked or not fight.round or (fight.occasion and fight.occasion.kind is CompetitionKind.TOURNAMENT):
+    if (
+        not fight.ranked
+        or not fight.round
+        or (fight.competition and fight.competition.kind is CompetitionKind.TOURNAMENT)
+    ):
         return odd
     if not ending or early:
         return FEE * (seats - winners)
@@ -177,8 +181,8 @@ class RandomMembers:
     async def tournament(self, member):
         service, rng = self.services.tournaments, self.rng
         with suppress(Refusal):
-            charter = {"format_": rng.choice(list(Format)), "fee_per_match": rng.random() < 0.5}
-            await self.arena.call_tournament(fee=21, minutes=rng.choice([1, 1, 11]), **charter)
+            options = {"format_": rng.choice(list(Format)), "fee_per_match": rng.random() < 0.5}
+            await self.arena.call_tournament(fee=21, minutes=rng.choice([1, 1, 11]), **options)
         for entrant in rng.sample(MEMBERS, 5):
             with suppress(Refusal):
                 await service.join(SERVER, entrant)

@@ -87,7 +87,7 @@ async def test_it_runs_week_after_week_across_a_change_of_clocks(arena):
     await arena.run_for(8 * DAY)
     starts = [utc("2027-03-26 19:00"), utc("2027-04-02 18:00")]
     assert nights_held(arena) == [(start, start + HOUR) for start in starts]
-    assert [notice.news for notice in arena.publisher.notices] == [NoticeType.CALL_FOR_FIGHTS, NoticeType.REPORT] * 2
+    assert [notice.kind for notice in arena.publisher.notices] == [NoticeType.CALL_FOR_FIGHTS, NoticeType.REPORT] * 2
 
 
 @pytest.mark.parametrize(("late", "opens"), [(HOUR, True), (150 * MINUTE - 1, True), (150 * MINUTE, False)])

@@ -51,7 +51,7 @@ async def test_the_role_is_pinged_once_at_the_call_for_fights(arena, gathering):
     await arena.run_for(OPENS - arena.now - 1)
     assert (arena.publisher.boards[-1].phase, arena.publisher.notices) == (NightPhase.GATHERING, [])
     await arena.run_for(10 * MINUTE)
-    assert [(one.news, one.role_id) for one in arena.publisher.notices] == [(NoticeType.CALL_FOR_FIGHTS, 42)]
+    assert [(one.kind, one.role_id) for one in arena.publisher.notices] == [(NoticeType.CALL_FOR_FIGHTS, 42)]
 
 
 async def test_a_pair_entered_before_the_call_goes_after_those_of_its_first_minute(arena, gathering):
@@ -91,7 +91,7 @@ async def test_an_accepted_challenge_joins_the_list_with_its_terms_and_frees_the
             await attempt
     await arena.wait(180)
     called = await arena.view(await arena.fight_of(1))
-    assert (called.terms, called.occasion.label) == (Terms(classic=True), "Fight 2")
+    assert (called.terms, called.competition.label) == (Terms(classic=True), "Fight 2")
 
 
 async def test_those_who_look_are_paired_after_a_minute_with_the_nearest_in_points(arena, night):
@@ -247,4 +247,4 @@ async def test_a_restart_loses_neither_the_list_nor_the_window_for_bets(arena, n
     await arena.services.match_timers.restart_turns(lambda _: True, 10 * MINUTE)
     await arena.run_for(29)
     assert ((await arena.view(ref)).phase, board(arena)) == (Phase.BETTING, ({1: [1, 2]}, {2: [3, 4]}))
-    assert [one.news for one in arena.publisher.notices] == [NoticeType.CALL_FOR_FIGHTS, NoticeType.UP_NEXT]
+    assert [one.kind for one in arena.publisher.notices] == [NoticeType.CALL_FOR_FIGHTS, NoticeType.UP_NEXT]

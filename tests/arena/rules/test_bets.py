@@ -111,7 +111,7 @@ def test_only_an_announced_ranked_duel_takes_bets():
 
 def test_on_a_night_bets_stay_open_for_30_seconds_after_ready():
     ring = backed([], ready=False)
-    ring.fight.occasion = Competition(CompetitionKind.NIGHT, 1, "Fight 1")
+    ring.fight.competition = Competition(CompetitionKind.NIGHT, 1, "Fight 1")
     for action in (Ready(A), Ready(B), Bet(20, 20, 0, 5)):
         ring.do(action)
     assert (ring.fight.phase, ring.game.wait(ring.fight).seconds, ring.view().payments) == (Phase.BETTING, 30, [])

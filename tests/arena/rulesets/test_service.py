@@ -33,7 +33,7 @@ async def confirm(arena, proposal):
     await arena.services.rulesets.confirm_import(SERVER, proposal.old.digest, proposal.new.digest)
 
 
-async def keep_click_token(arena, *changes):
+async def adopt(arena, *changes):
     await confirm(arena, await propose(arena, *changes))
 
 
@@ -42,7 +42,7 @@ async def in_force(arena, server=SERVER):
 
 
 async def test_only_a_server_that_has_not_imported_follows_the_standard_rules(arena, standard_rules):
-    await keep_click_token(arena, RICH)
+    await adopt(arena, RICH)
     next_release = edited(WEAK_SWORD)
     standard_rules.source = next_release
     arena.restart()
@@ -56,7 +56,7 @@ async def test_only_a_server_that_has_not_imported_follows_the_standard_rules(ar
 
 
 async def test_the_rules_are_read_from_the_database_once(arena, monkeypatch):
-    await keep_click_token(arena, RICH)
+    await adopt(arena, RICH)
     arena.restart()
     first = [await arena.services.rulesets.of(server) for server in (SERVER, SERVER + 1)]
     monkeypatch.setattr(arena.store, "reader", None)
@@ -65,7 +65,7 @@ async def test_the_rules_are_read_from_the_database_once(arena, monkeypatch):
 
 async def test_a_fight_keeps_its_rules_across_an_import_and_a_restart(arena, dice):
     ref = await arena.begin()
-    await keep_click_token(arena, WEAK_SWORD, RICH, ('"2d4+2"', '"d2"'))
+    await adopt(arena, WEAK_SWORD, RICH, ('"2d4+2"', '"d2"'))
     arena.restart()
     dice(6, 1, 15, (10, 9))
     await arena.act(ref, Choose(1, ATTACK))
@@ -97,7 +97,7 @@ async def test_a_ruleset_that_would_strand_a_fighter_is_refused_until_they_retir
         await propose(arena, *changes)
     assert refused.value.reasons == [f"{reason}: Sly."]
     await arena.services.fighters.retire(SERVER, 3, thief.id)
-    await keep_click_token(arena, *changes)
+    await adopt(arena, *changes)
     assert await in_force(arena) == edited(*changes)
 
 
@@ -118,13 +118,11 @@ async def test_a_bought_weapon_strands_its_owner_until_it_is_sold(arena, ware, c
     with pytest.raises(RulesetRefused, match=f"{reason}.*: Fighter 1\\."):
         await propose(arena, *changes)
     await make(arena, Deal.SELL, ware)
-    await keep_click_token(arena, *changes)
+    await adopt(arena, *changes)
 
 
 async def test_a_kit_weapon_strands_nobody(arena):
-    await keep_click_token(
-        arena, ('melee = "broad_sword"', 'melee = "katana"'), ("[weapons]\n", f"[weapons]\n{KATANA}\n")
-    )
+    await adopt(arena, ('melee = "broad_sword"', 'melee = "katana"'), ("[weapons]\n", f"[weapons]\n{KATANA}\n"))
     await arena.create(3)
     assert (await make(arena, Deal.UNPACK, POTION)).fighter.build.melee == "katana"
     await arena.services.rulesets.confirm_reset(
@@ -154,7 +152,7 @@ async def test_a_fighter_in_a_fight_counts_and_one_in_another_server_does_not(ar
 
 
 async def test_going_back_is_checked_when_asked_and_when_confirmed(arena):
-    await keep_click_token(arena, NO_THIEF)
+    await adopt(arena, NO_THIEF)
     rulesets = arena.services.rulesets
     proposal = await rulesets.propose_reset(SERVER)
     await arena.create(3, "Sly", "rogue")
@@ -182,10 +180,10 @@ async def test_a_confirmation_is_only_for_the_file_that_it_described(arena):
 
 
 async def test_a_confirmation_is_only_for_the_rules_that_it_compared_with(arena):
-    await keep_click_token(arena, RICH)
+    await adopt(arena, RICH)
     rulesets = arena.services.rulesets
     old_reset = await rulesets.propose_reset(SERVER)
-    await keep_click_token(arena, WEAK_SWORD)
+    await adopt(arena, WEAK_SWORD)
     with pytest.raises(Refusal, match="changed since I asked"):
         await rulesets.confirm_reset(SERVER, old_reset.old.digest)
     old_import = await propose(arena, NO_THIEF)
@@ -196,7 +194,7 @@ async def test_a_confirmation_is_only_for_the_rules_that_it_compared_with(arena)
 
 
 async def test_a_fighter_created_just_after_the_confirmation_gets_the_new_rules(arena):
-    await keep_click_token(arena, NO_THIEF)
+    await adopt(arena, NO_THIEF)
     rulesets = arena.services.rulesets
     resetting = rulesets.confirm_reset(SERVER, (await rulesets.propose_reset(SERVER)).old.digest)
     _, refused = await asyncio.gather(resetting, arena.create(3, "Sly", "rogue"), return_exceptions=True)
@@ -205,7 +203,7 @@ async def test_a_fighter_created_just_after_the_confirmation_gets_the_new_rules(
 
 async def test_a_challenge_from_before_an_import_refuses_a_fighter_that_its_rules_do_not_know(arena):
     ref = await arena.challenge(1, None)
-    await keep_click_token(arena, NO_THIEF)
+    await adopt(arena, NO_THIEF)
     await arena.create(3, "Sly", "rogue")
     with pytest.raises(Refusal, match="Sly does not fit the rules"):
         await arena.accept(ref, 3)

@@ -29,9 +29,9 @@ async def tournaments(arena):
     return arena.services.tournaments
 
 
-async def start(arena, size, **charter):
+async def start(arena, size, **options):
     """Members are seeded in their order, unless they differ in rank."""
-    await arena.call_tournament(*range(1, size + 1), **charter)
+    await arena.call_tournament(*range(1, size + 1), **options)
     await arena.wait(5 * MINUTE)
 
 
@@ -267,7 +267,7 @@ async def test_a_nights_fight_waits_until_its_fighter_is_out_of_the_tournament(a
     assert await arena.agree(1, 4) is None
     await tournaments.leave(SERVER, 1)
     await arena.wait(0)
-    assert (await arena.view(await arena.fight_of(1))).occasion.label == "Fight 1"
+    assert (await arena.view(await arena.fight_of(1))).competition.label == "Fight 1"
 
 
 async def test_a_match_that_a_host_cancels_is_fought_again(arena, tournaments):

@@ -26,7 +26,7 @@ async def test_a_notice_that_failed_is_sent_once_even_after_a_restart_and_holds_
     arena.publisher.down = set()
     arena.restart()
     await arena.run_for(5)
-    assert ([one.news for one in arena.publisher.notices], len(arena.publisher.boards)) == (
+    assert ([one.kind for one in arena.publisher.notices], len(arena.publisher.boards)) == (
         [NoticeType.CALL_FOR_FIGHTS],
         1,
     )
@@ -115,4 +115,4 @@ async def test_a_night_that_fails_is_logged_and_tried_again(arena, monkeypatch, 
     assert arena.publisher.notices == []
     caplog.clear()
     await arena.run_for(30)
-    assert [one.news for one in arena.publisher.notices] == [NoticeType.CALL_FOR_FIGHTS]
+    assert [one.kind for one in arena.publisher.notices] == [NoticeType.CALL_FOR_FIGHTS]
