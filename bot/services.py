@@ -30,7 +30,7 @@ from bot.games.backgammon.service import BackgammonTables
 from bot.games.craps.service import CrapsTables
 from bot.games.drill.service import Drills
 from bot.games.pig.match_type import PigMatchType
-from bot.games.pig.service import Leaderboard, PigTables, Reviews
+from bot.games.pig.service import PigTables, Reviews
 from bot.games.wheel.service import Wheels
 from bot.live import repo as live_repo
 from bot.live.service import LiveMessages
@@ -87,7 +87,7 @@ class Services:
         self.payloads = ButtonPayloads(store, clock)
 
         # Rolls.
-        self.macros = Macros(store)
+        self.macros = Macros(store, clock)
         self.odds = Odds(workers)
 
         # The match runtime.
@@ -100,13 +100,12 @@ class Services:
         # Games.
         pig = match_types[PigMatchType.name]
         assert isinstance(pig, PigMatchType)
-        self.pig_tables = PigTables(self.matches, self.archive)
+        self.pig_tables = PigTables(store, clock, self.matches, self.archive)
         self.pig_reviews = Reviews(self.archive, pig, workers)
-        self.pig_leaderboard = Leaderboard(store, clock)
-        self.backgammon_tables = BackgammonTables(store, self.matches, self.archive)
+        self.backgammon_tables = BackgammonTables(store, clock, self.matches, self.archive)
         self.craps_tables = CrapsTables(self.matches)
         self.drills = Drills(store, clock, randomness, self.matches)
-        self.wheels = Wheels(store, self.matches)
+        self.wheels = Wheels(store, clock, self.matches)
 
         # The Arena.
         self.rulesets = Rulesets(store, workers, standard_source)
@@ -134,7 +133,7 @@ class Services:
 
         # Tabletop.
         self.combats = Combats(store, clock, randomness)
-        self.monsters = Monsters(store, workers)
+        self.monsters = Monsters(store, clock, workers)
         self.random_tables = RandomTables(store, clock, randomness, workers)
         self.table_editor = TableEditor(store, clock, workers)
         self.sessions = Sessions(store, clock, randomness)
@@ -142,7 +141,7 @@ class Services:
         self.session_log = SessionLog(store, clock)
         self.characters = Characters(store, clock, randomness, self.payloads, workers)
         self.character_editor = CharacterEditor(store, clock, randomness)
-        self.tirae = TiraeCharacters(store, self.character_editor, randomness)
+        self.tirae = TiraeCharacters(store, clock, self.character_editor, randomness)
 
         # Privacy and the audit loop over what each feature supplies.
         self.exports = Exports(store, clock, self.privacy_hooks)

@@ -13,7 +13,7 @@ from tests.service_harness import SERVER, Arena
 
 QUESTIONS = {
     "guilds": lambda services: services.guilds.standings(SERVER, 0),
-    "pig": lambda services: services.pig_leaderboard.page(SERVER, 0),
+    "pig": lambda services: services.pig_tables.leaderboard(SERVER, 0),
     "fighters": lambda services: services.fighters.names_like(SERVER, "qq", 25),
     "own matches": lambda services: services.archive.search(SERVER, 1, "", 25, None),
     "matches": lambda services: services.archive.search(SERVER, 1, "a", 25, "duel"),

@@ -86,7 +86,7 @@ class OddsReport:
     histogram: Histogram
 
 
-def build_report(query: OddsQuery, *, bins: int, exact_budget: int | None = None) -> OddsReport:
+def build_report(query: OddsQuery, exact_budget: int | None = None, *, bins: int = 100) -> OddsReport:
     """With `exact_budget`, raises `TooCostly` if it does not cover an exact answer."""
     rolls, curves, all_stats = query.rolls(), [], []
     asked = {total for total in (*query.totals, query.target) if total is not None}

@@ -198,7 +198,7 @@ async def test_pig_goes_on_for_the_rest_and_counts_the_loss(arena, delete, datab
     ref = await seat(arena, PigMatchType, pig.Table(most_players=3), pig.Action, ZOE, ASH, BIRCH)
     await delete()
     await arena.act(ref, pig.Action("leave", BIRCH))
-    table = (await arena.services.pig_leaderboard.page(SERVER, 0)).table.items
+    table = (await arena.services.pig_tables.leaderboard(SERVER, 0)).table.items
     assert sorted((one.name, one.wins) for one in table) == [("Another", 0), ("Another", 1), ("Former member", 0)]
     assert await is_consistent(arena, database)
 

@@ -1,10 +1,8 @@
 """Opening a game of backgammon, finding a member's, playing a typed move, and resigning."""
 
-from dataclasses import dataclass
-
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules.game import require_moving, side_led_by
 from bot.games.backgammon.rules.notation import parse_play
@@ -20,9 +18,7 @@ MAX_GAMES = 20
 """A member who is in this many games in a server cannot open another."""
 
 
-@dataclass
-class BackgammonTables:
-    _store: Store
+class BackgammonTables(Service):
     _matches: Matches
     _archive: Archive
 

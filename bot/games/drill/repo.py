@@ -24,13 +24,13 @@ _BESTS = (
 
 
 async def keep_if_best(tx: Transaction, match: MatchRef, member_id: int, score: int, now: int) -> None:
-    await tx.run(
+    query = (
         "INSERT INTO drill_bests (server_id, match_id, member_id, score, set_at) VALUES (?, ?, ?, ?, ?)"
         " ON CONFLICT (server_id, member_id) DO UPDATE"
         " SET match_id = excluded.match_id, score = excluded.score, set_at = excluded.set_at"
-        " WHERE excluded.score > drill_bests.score",
-        *(*match, member_id, score, now),
+        " WHERE excluded.score > drill_bests.score"
     )
+    await tx.run(query, *match, member_id, score, now)
 
 
 async def best_of(db: Reader, server_id: int, member_id: int) -> Best | None:

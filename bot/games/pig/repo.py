@@ -38,18 +38,15 @@ class Record(NamedTuple):
 
 
 async def save_result(tx: Transaction, match: MatchRef, season: int, result: Result) -> None:
-    await tx.run(
-        "INSERT INTO pig_results (server_id, match_id, season, member_id, won, rating, change)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?)",
-        *(*match, season, result.member_id, int(result.won), result.rating, result.change),
-    )
-    await tx.run(
+    row = result._asdict() | {"won": int(result.won)}
+    await tx.insert("pig_results", server_id=match.server_id, match_id=match.id, season=season, **row)
+    query = (
         "INSERT INTO pig_records (server_id, match_id, season, member_id, gained, wins, games)"
         " VALUES (?, ?, ?, ?, ?, ?, 1) ON CONFLICT (server_id, season, member_id) DO UPDATE"
         " SET match_id = excluded.match_id, gained = pig_records.gained + excluded.gained,"
-        " wins = pig_records.wins + excluded.wins, games = pig_records.games + 1",
-        *(*match, season, result.member_id, result.change, int(result.won)),
+        " wins = pig_records.wins + excluded.wins, games = pig_records.games + 1"
     )
+    await tx.run(query, *match, season, result.member_id, result.change, int(result.won))
 
 
 async def results(db: Reader, match_id: int) -> list[Result]:
@@ -58,20 +55,17 @@ async def results(db: Reader, match_id: int) -> list[Result]:
 
 
 async def gained(db: Reader, server_id: int, season: int, member_id: int) -> int:
-    return await db.count(
-        "SELECT COALESCE(SUM(gained), 0) FROM pig_records WHERE server_id = ? AND season = ? AND member_id = ?",
-        *(server_id, season, member_id),
-    )
+    query = "SELECT COALESCE(SUM(gained), 0) FROM pig_records WHERE server_id = ? AND season = ? AND member_id = ?"
+    return await db.count(query, server_id, season, member_id)
 
 
 async def meetings(db: Reader, server_id: int, season: int, member_id: int) -> Counter[int]:
-    """By rival, the games that one of the two won."""
-    rivals = await db.column(
+    """By opponent, the games that one of the two won."""
+    query = (
         "SELECT b.member_id FROM pig_results a JOIN pig_results b ON b.match_id = a.match_id AND b.won <> a.won"
-        " WHERE a.server_id = ? AND a.season = ? AND a.member_id = ?",
-        *(server_id, season, member_id),
+        " WHERE a.server_id = ? AND a.season = ? AND a.member_id = ?"
     )
-    return Counter(rivals)
+    return Counter(await db.column(query, server_id, season, member_id))
 
 
 async def records(db: Reader, server_id: int, season: int, number: int) -> Page[Record]:

@@ -25,8 +25,13 @@ MIN_CHARTED_COST = 0.005
 """A cheaper mistake is listed, but would only clutter the chart."""
 
 
-@dataclass
-class PigTables:
+@dataclass(frozen=True)
+class Season:
+    ends_at: int
+    table: Page[repo.Record]
+
+
+class PigTables(Service):
     _matches: Matches
     _archive: Archive
 
@@ -55,6 +60,10 @@ class PigTables:
             return _first_actions(table, join)
 
         await self._matches.open(PigMatchType, ref.server_id, place, table, sit, presenter)
+
+    async def leaderboard(self, server_id: int, number: int) -> Season:
+        season = season_at(self._clock())
+        return Season(season_start(season + 1), await repo.records(self._store.reader, server_id, season, number))
 
 
 def _first_actions(table: Table, join: Action) -> list[Action]:
@@ -93,15 +102,3 @@ class Reviews:
             for side in (seat, 1 - seat)
         ]
         return await self._archive.chart(win_chance_chart, turns, reviewed.chances(seat), marks)
-
-
-@dataclass(frozen=True)
-class Season:
-    ends_at: int
-    table: Page[repo.Record]
-
-
-class Leaderboard(Service):
-    async def page(self, server_id: int, number: int) -> Season:
-        db, season = self._store.reader, season_at(self._clock())
-        return Season(season_start(season + 1), await repo.records(db, server_id, season, number))

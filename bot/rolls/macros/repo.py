@@ -1,5 +1,7 @@
 """Saved rolls."""
 
+from dataclasses import asdict
+
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
 from bot.db.tables import Table
@@ -23,14 +25,7 @@ async def load(db: Reader, owner: Owner) -> list[Macro]:
 
 async def add(tx: Transaction, owner: Owner, name: str, name_key: str, expression: str) -> Macro:
     macro = Macro(new_id(), owner.scope, name, name_key, expression)
-    await tx.run(
-        "INSERT INTO macros (id, scope, holder_id, name, name_key, expression) VALUES (?, ?, ?, ?, ?, ?)",
-        macro.id,
-        *owner,
-        name,
-        name_key,
-        expression,
-    )
+    await tx.insert("macros", holder_id=owner.holder_id, **asdict(macro))
     return macro
 
 

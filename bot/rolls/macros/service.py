@@ -2,14 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.db.protocols import Reader, Transaction
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.dice import DiceError
 from bot.dice.macros import Definition, Namespace, expand, is_plain, unfinished_name
 from bot.dice.roller import roll
@@ -36,10 +35,7 @@ class NameInUse(NamedTuple):
     wanted: Definition
 
 
-@dataclass
-class Macros:
-    _store: Store
-
+class Macros(Service):
     async def expanded(self, caller: Caller, typed: str) -> str:
         """Plain notation for what was typed. Plain dice cost no query."""
         if is_plain(typed):

@@ -17,7 +17,6 @@ from bot.rolls.odds.picture import odds_chart
 Result = TypeVar("Result")
 
 QUICK_BUDGET = FULL_BUDGET // 20
-BINS = 100
 TIMEOUT = 40
 """Counting stops itself long before. This is for a busy machine, and for its first chart."""
 
@@ -36,7 +35,7 @@ class Odds:
 
     async def report(self, query: OddsQuery) -> OddsReport:
         """Without the chart, which usually takes longer than the counting."""
-        return await self._run(_build_report, query)
+        return await self._run(build_report, query)
 
     async def _run(self, job: Callable[[OddsQuery, int | None], Result], query: OddsQuery) -> Result:
         try:
@@ -45,12 +44,8 @@ class Odds:
             return await self._workers.run(job, query, None, seconds=TIMEOUT, priority=Priority.SLOW)
 
 
-def _build_report(query: OddsQuery, budget: int | None) -> OddsReport:
-    return build_report(query, bins=BINS, exact_budget=budget)
-
-
 def _build_charted(query: OddsQuery, budget: int | None) -> ChartedOdds:
-    report, marked = _build_report(query, budget), range(0)
+    report, marked = build_report(query, budget), range(0)
     if query.target is not None:
         marked = range(query.target, TOO_LARGE)
     elif len(query.totals) == 1:

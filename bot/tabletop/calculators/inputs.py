@@ -1,7 +1,10 @@
-"""Normalizing and checking a calculator's input, and quoting it in a refusal."""
+"""A calculator's inputs: what a member types, and its tab-separated tables."""
 
+import csv
 import re
 import unicodedata
+from collections.abc import Iterator
+from importlib import resources
 
 from bot.core.errors import Refusal
 
@@ -27,3 +30,13 @@ def did_you_mean(names: list[str]) -> str:
 def require_between(name: str, number: int, least: int, most: int) -> None:
     if not least <= number <= most:
         raise Refusal(f"{name} must be from {least} to {most}.")
+
+
+def tsv_rows(path: str) -> Iterator[dict[str, str]]:
+    """`path` is relative to this package. Missing cells at the end of a row are empty."""
+    lines = resources.files(__package__).joinpath(path).read_text("utf-8").splitlines()
+    return csv.DictReader(lines, delimiter="\t", restval="")
+
+
+def aliases_in(row: dict[str, str]) -> list[str]:
+    return list(filter(None, row["aliases"].split(",")))

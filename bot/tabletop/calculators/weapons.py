@@ -13,8 +13,7 @@ from functools import cache
 
 from bot.core.errors import Refusal
 from bot.core.names import closest, compact
-from bot.tabletop.calculators import tsv
-from bot.tabletop.calculators.inputs import did_you_mean, normalize, quoted
+from bot.tabletop.calculators.inputs import aliases_in, did_you_mean, normalize, quoted, tsv_rows
 
 MAX_ST = 99
 DIE_AVERAGE = Decimal("3.5")
@@ -158,9 +157,9 @@ def table() -> tuple[Weapon, ...]:
             row["variant"],
             row["note"],
             row["missile"] == "yes",
-            tuple(tsv.aliases(row)),
+            tuple(aliases_in(row)),
         )
-        for row in tsv.rows("weapons.tsv")
+        for row in tsv_rows("weapons.tsv")
     )
 
 

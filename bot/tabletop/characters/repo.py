@@ -1,5 +1,7 @@
 """Members' characters, and how often each name has been rolled."""
 
+from collections.abc import Mapping
+
 from pydantic import TypeAdapter
 
 from bot.core import names
@@ -38,6 +40,16 @@ async def owned_by(db: Reader, owner: Owner) -> list[Character]:
     ]
 
 
+async def of_players(db: Reader, server_id: int, character_ids: Mapping[int, int]) -> dict[int, Character]:
+    """Takes each member's character id, and gives each member's character. Deleted ones are left out."""
+    return {
+        member: character
+        for member, character_id in character_ids.items()
+        for character in await owned_by(db, Owner(server_id, member))
+        if character.id == character_id
+    }
+
+
 async def owner_of(db: Reader, server_id: int, character_id: int) -> Owner | None:
     row = await db.one("SELECT owner_id FROM characters WHERE server_id = ? AND id = ?", server_id, character_id)
     return Owner(server_id, row["owner_id"]) if row else None
@@ -45,20 +57,10 @@ async def owner_of(db: Reader, server_id: int, character_id: int) -> Owner | Non
 
 async def add(tx: Transaction, owner: Owner, name: str, sheet: Sheet, now: int, rolls: int = 1) -> int:
     """Save a character and count its roll, if it had one. Returns its id."""
-    character_id = new_id()
-    await tx.run(
-        """
-        INSERT INTO characters (id, server_id, owner_id, name, name_key, sheet, active, rolled_at)
-        VALUES (?, ?, ?, ?, ?, ?, 0, ?)
-        """,
-        character_id,
-        *owner,
-        name,
-        names.key(name),
-        _DOCUMENT.dump_json(sheet).decode(),
-        now,
-    )
-    await _count_rolls(tx, owner, names.key(name), rolls)
+    character_id, name_key, document = new_id(), names.key(name), _DOCUMENT.dump_json(sheet).decode()
+    keys = {"id": character_id, "server_id": owner.server_id, "owner_id": owner.user_id}
+    await tx.insert("characters", **keys, name=name, name_key=name_key, sheet=document, active=0, rolled_at=now)
+    await _count_rolls(tx, owner, name_key, rolls)
     return character_id
 
 
@@ -66,22 +68,18 @@ async def rename(tx: Transaction, owner: Owner, character: Character, name: str)
     """Moves the count of rolls to the new name, so that renaming hides no reroll."""
     old_key, new_key = names.key(character.name), names.key(name)
     where = "server_id = ? AND owner_id = ? AND name_key = ?"
-    [row] = await tx.all(f"SELECT rolls FROM character_rolls WHERE {where}", *owner, old_key)
+    rolls = await tx.count(f"SELECT rolls FROM character_rolls WHERE {where}", *owner, old_key)
     await tx.run(f"DELETE FROM character_rolls WHERE {where}", *owner, old_key)
-    await _count_rolls(tx, owner, new_key, row["rolls"])
+    await _count_rolls(tx, owner, new_key, rolls)
     await tx.run("UPDATE characters SET name = ?, name_key = ? WHERE id = ?", name, new_key, character.id)
 
 
 async def _count_rolls(tx: Transaction, owner: Owner, name_key: str, rolls: int) -> None:
-    await tx.run(
-        """
-        INSERT INTO character_rolls (server_id, owner_id, name_key, rolls) VALUES (?, ?, ?, ?)
-        ON CONFLICT (server_id, owner_id, name_key) DO UPDATE SET rolls = character_rolls.rolls + excluded.rolls
-        """,
-        *owner,
-        name_key,
-        rolls,
+    query = (
+        "INSERT INTO character_rolls (server_id, owner_id, name_key, rolls) VALUES (?, ?, ?, ?)"
+        " ON CONFLICT (server_id, owner_id, name_key) DO UPDATE SET rolls = character_rolls.rolls + excluded.rolls"
     )
+    await tx.run(query, *owner, name_key, rolls)
 
 
 async def save(tx: Transaction, character_id: int, sheet: Sheet) -> None:

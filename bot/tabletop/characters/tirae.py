@@ -1,14 +1,14 @@
 """What only Tirae characters do: the guided build, gear, levels and divinations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.stale import Seen
 from bot.db.protocols import Reader
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.dice.randomness import Randomness
 from bot.tabletop.characters.editor import CharacterEditor, Edit
 from bot.tabletop.characters.rules import Owner
@@ -42,9 +42,7 @@ class NoLongerTirae(Refusal):
         super().__init__(f"{character.name} no longer follows the Tirae rules. /character sheet shows the new sheet.")
 
 
-@dataclass
-class TiraeCharacters:
-    _store: Store
+class TiraeCharacters(Service):
     _editor: CharacterEditor
     _randomness: Randomness
 

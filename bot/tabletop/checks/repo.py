@@ -40,15 +40,13 @@ async def get(db: Reader, server_id: int, call_id: int) -> Call | None:
 
 
 async def save(tx: Transaction, server_id: int, call: Call) -> None:
-    await tx.run(
-        "INSERT INTO session_calls VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET document = excluded.document",
-        *(call.id, call.session_id, server_id, _DOCUMENT.dump_json(call).decode()),
-    )
+    text = _DOCUMENT.dump_json(call).decode()
+    await tx.upsert("session_calls", ["id"], id=call.id, session_id=call.session_id, server_id=server_id, document=text)
 
 
 async def calls_containing(db: Reader, session_id: int, text: str) -> list[Call]:
     query = f"SELECT document FROM session_calls WHERE session_id = ? AND document {CONTAINS}"
-    return [_DOCUMENT.validate_json(row[0]) for row in await db.all(query, session_id, containing(text))]
+    return [_DOCUMENT.validate_json(one) for one in await db.column(query, session_id, containing(text))]
 
 
 async def delete_calls(tx: Transaction, session_id: int) -> None:
@@ -58,9 +56,7 @@ async def delete_calls(tx: Transaction, session_id: int) -> None:
 async def add_secret_roll(tx: Transaction, session: Session, member_id: int, text: str) -> int:
     """Returns its id."""
     roll_id = new_id()
-    await tx.run(
-        "INSERT INTO session_envelopes VALUES (?, ?, ?, ?, ?)", roll_id, session.id, session.server_id, text, member_id
-    )
+    await tx.insert("session_envelopes", id=roll_id, **session.foreign_keys, member_id=member_id, text=text)
     return roll_id
 
 

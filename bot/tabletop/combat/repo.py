@@ -24,22 +24,14 @@ async def get(db: Reader, session: Session) -> CombatRow | None:
 
 
 async def save(tx: Transaction, session: Session, combat: CombatRow) -> None:
-    await tx.run(
-        "INSERT INTO combats VALUES (?, ?, ?, ?, NULL) ON CONFLICT (session_id) DO UPDATE SET state = excluded.state",
-        *(session.id, combat.id, session.server_id, _DOCUMENT.dump_json(combat.state).decode()),
-    )
+    state = _DOCUMENT.dump_json(combat.state).decode()
+    await tx.upsert("combats", ["session_id"], id=combat.id, **session.foreign_keys, state=state)
 
 
 async def push_undo(tx: Transaction, session: Session, state: Combat) -> None:
-    await tx.run(
-        "INSERT INTO combat_history VALUES (?, ?, ?, ?)",
-        *(new_id(), session.id, session.server_id, _DOCUMENT.dump_json(state).decode()),
-    )
-    await tx.run(
-        "DELETE FROM combat_history WHERE session_id = ? AND id NOT IN"
-        " (SELECT id FROM combat_history WHERE session_id = ? ORDER BY id DESC LIMIT ?)",
-        *(session.id, session.id, UNDO_DEPTH),
-    )
+    await tx.insert("combat_history", id=new_id(), **session.foreign_keys, state=_DOCUMENT.dump_json(state).decode())
+    newest = f"SELECT id FROM combat_history WHERE session_id = ? ORDER BY id DESC LIMIT {UNDO_DEPTH}"
+    await tx.run(f"DELETE FROM combat_history WHERE session_id = ? AND id NOT IN ({newest})", session.id, session.id)
 
 
 async def pop_undo(tx: Transaction, session: Session) -> Combat | None:

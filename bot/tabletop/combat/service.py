@@ -13,7 +13,6 @@ from bot.db.store import Service
 from bot.dice.randomness import Randomness
 from bot.live import repo as live_repo
 from bot.tabletop.characters import repo as character_repo
-from bot.tabletop.characters.rules import Owner
 from bot.tabletop.combat import narration, quotes, repo
 from bot.tabletop.combat.repo import CombatRow
 from bot.tabletop.combat.roster import Roster
@@ -28,18 +27,10 @@ from bot.tabletop.rules.options import Order, Parrying, TableOptions
 from bot.tabletop.rules.profile import Profile, Reach, save_bonus
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions import repo as session_repo
+from bot.tabletop.sessions import seats
 from bot.tabletop.sessions.log import charge, log_action, log_renames, record
 from bot.tabletop.sessions.models import Entry, EntryKind, Session
-from bot.tabletop.sessions.seats import (
-    SUMMARY,
-    TRACKER,
-    Actor,
-    character_of,
-    create_session,
-    party,
-    require_free_seat,
-    session_of,
-)
+from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.registry import profile_of
 
 ActionBuilder = Callable[[Roster], Sequence[Action]]
@@ -79,13 +70,15 @@ class Combats(Service):
         """Starts a fight with the session's players, and a session if the channel has none."""
         async with self._store.transaction(dm.server_id) as tx:
             if await session_repo.in_channel(tx, dm.server_id, dm.channel_id) is None:
-                await create_session(tx, dm, "", self._clock())
-            session = await session_of(tx, dm, dm_only=True)
+                await seats.create_session(tx, dm, "", self._clock())
+            session = await seats.session_of(tx, dm, dm_only=True)
             if await repo.get(tx, session):
                 raise Refusal("A fight is on already. /combat show brings its tracker here, and /combat end ends it.")
             await charge(tx, session, dm.id, _SUMMARY_BYTES)
             await log_renames(tx, session, self._clock())
-            entering = [_add_character(member, character) for member, character in (await party(tx, session)).items()]
+            entering = [
+                _add_character(member, character) for member, character in (await seats.party(tx, session)).items()
+            ]
             row = CombatRow(new_id(), Combat(order or session.options.order))
             return await self._play(tx, dm, session, row, entering, undoable=False)
 
@@ -127,11 +120,11 @@ class Combats(Service):
         async with self._store.transaction(actor.server_id) as tx:
             session, row = await _load(tx, actor, seen, Permission.ANYONE if member == actor.id else Permission.DM)
             await log_renames(tx, session, self._clock())
-            character = await character_of(tx, actor._replace(id=member))
+            character = await seats.character_of(tx, actor._replace(id=member))
             if character is None:
                 whose = "You have" if member == actor.id else "That member has"
                 raise Refusal(f"{whose} no character yet. /character create or /character roll makes one.")
-            await require_free_seat(tx, session, member)
+            await seats.require_free_seat(tx, session, member)
             await session_repo.seat(tx, session, member, character.id)
             return await self._play(tx, actor, session, row, [_add_character(member, character, initiative)])
 
@@ -156,7 +149,7 @@ class Combats(Service):
             session, row = await _load(tx, dm, seen, Permission.DM)
             summary = narration.summary(row.state)
             await repo.delete(tx, session)
-            for kind in (TRACKER, SUMMARY):
+            for kind in (seats.TRACKER, seats.SUMMARY):
                 await live_repo.mark_changed(tx, dm.card(kind, session.id), self._clock())
             entry = Entry(dm.id, EntryKind.FIGHT, summary, quotes=quotes.to_json(quotes.in_summary(row.state)))
             await session_repo.add_line(tx, session, entry, self._clock())
@@ -189,7 +182,7 @@ class Combats(Service):
         """
         async with self._store.transaction(actor.server_id) as tx:
             session = await session_repo.in_channel(tx, actor.server_id, actor.channel_id)
-            character = await character_of(tx, actor)
+            character = await seats.character_of(tx, actor)
             rule = Parrying.CONTEST if hit.speed is None else Parrying.SPEED
             options = replace(session.options if session else TableOptions(), parrying=rule)
             defender, is_natural = _defender(profile_of(character.sheet) if character else None, bonus, block)
@@ -233,7 +226,7 @@ class Combats(Service):
     ) -> Tracker:
         changed = row._replace(state=after)
         await repo.save(tx, session, changed)
-        await live_repo.mark_changed(tx, actor.card(TRACKER, session.id), self._clock())
+        await live_repo.mark_changed(tx, actor.card(seats.TRACKER, session.id), self._clock())
         await record(tx, session, actor.id, entries, self._clock())
         newly_awaited = set(after.awaited) - set(row.state.awaited)
         return _tracker(session, changed)._replace(awaits_new_player=bool(newly_awaited))
@@ -255,7 +248,7 @@ def _log_entries(session: Session, actor: Actor, events: list[Event]) -> list[En
 async def _load_if_permitted(
     db: Reader, actor: Actor, seen: Seen | None, permission: Permission
 ) -> tuple[Session, CombatRow]:
-    session = await session_of(db, actor, dm_only=permission is Permission.DM)
+    session = await seats.session_of(db, actor, dm_only=permission is Permission.DM)
     row = await repo.get(db, session)
     if row is None or (seen and seen.id != row.id):
         raise Refusal("That fight is over." if seen else "No fight is on. The DM starts one with /combat start.")
@@ -274,14 +267,9 @@ async def _load(db: Reader, actor: Actor, seen: Seen | None, permission: Permiss
 
 
 async def _sheets(db: Reader, session: Session, combat: Combat) -> dict[int, Sheet]:
-    """By character id. It goes by the combatants and not the session's seats, which can be left in mid-fight."""
-    return {
-        character.id: character.sheet
-        for one in combat.combatants
-        if one.player is not None
-        for character in await character_repo.owned_by(db, Owner(session.server_id, one.player))
-        if character.id == one.character_id
-    }
+    """By character id. It goes by the combatants, since a player can leave the session's seat in mid-fight."""
+    ids = {one.player: one.character_id for one in combat.combatants if one.player and one.character_id}
+    return {one.id: one.sheet for one in (await character_repo.of_players(db, session.server_id, ids)).values()}
 
 
 async def _sync_with_sheets(db: Reader, session: Session, combat: Combat) -> None:

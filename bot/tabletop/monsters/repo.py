@@ -23,11 +23,8 @@ async def get(db: Reader, owner: Owner, monster_id: int) -> Monster | None:
 
 
 async def save(tx: Transaction, owner: Owner, monster: Monster, name_key: str) -> None:
-    await tx.run(
-        "INSERT INTO monsters VALUES (?, ?, ?, ?, ?, ?, ?)"
-        " ON CONFLICT (id) DO UPDATE SET block = excluded.block, sheet = excluded.sheet",
-        *(monster.id, *owner, monster.name, name_key, monster.block, _DOCUMENT.dump_json(monster.sheet).decode()),
-    )
+    row = monster._asdict() | {"sheet": _DOCUMENT.dump_json(monster.sheet).decode(), "name_key": name_key}
+    await tx.upsert("monsters", ["id"], server_id=owner.server_id, owner_id=owner.user_id, **row)
 
 
 async def delete(tx: Transaction, monster_id: int) -> None:

@@ -1,12 +1,10 @@
 """A member's saved monsters, and the monsters that they add to a fight."""
 
-from dataclasses import dataclass
-
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.workers.pool import Workers
 from bot.db.ids import new_id
-from bot.db.store import Store
+from bot.db.store import Service
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.characters.service import read_stat_block
 from bot.tabletop.combat.roster import singulars
@@ -19,9 +17,7 @@ from bot.tabletop.rules.sheet import Sheet
 MAX_MONSTERS = 100
 
 
-@dataclass
-class Monsters:
-    _store: Store
+class Monsters(Service):
     _workers: Workers
 
     async def names(self, owner: Owner) -> dict[int, str]:

@@ -25,6 +25,11 @@ class Session:
     paused_at: int | None = None
     ended_at: int | None = None
 
+    @property
+    def foreign_keys(self) -> dict[str, int]:
+        """The columns that tie a row of another table to this session."""
+        return {"session_id": self.id, "server_id": self.server_id}
+
 
 class Participant(NamedTuple):
     """A character who has been in a session, with what the DM awarded it there."""

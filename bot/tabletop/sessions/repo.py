@@ -1,7 +1,7 @@
 """Sessions, their players and their logs. A log may be too large for memory, so nothing here reads a whole one."""
 
 from collections.abc import AsyncIterator, Collection, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
@@ -15,18 +15,15 @@ _OPTIONS = TypeAdapter(TableOptions)
 _BATCH_LINES = 200
 _MAX_BATCHED_LENGTH = 4_000
 """A longer line gets a query of its own, so that a batch is small whatever its lines hold."""
-_EXCERPT_LENGTH = 400
+_EXCERPT = "SUBSTR(text, 1, 400)"
 _BATCH_ROLLS = 25
 _UNATTRIBUTED = "kind = 'table' AND NOT EXISTS (SELECT 1 FROM session_log_authors WHERE line_id = session_log.id)"
 """Rolls on tables from before the log recorded whose rows they quote."""
 
 
 async def _all(db: Reader, condition: str, *values: Value) -> list[Session]:
-    rows = await db.all(
-        "SELECT id, server_id, channel_id, dm_id, title, options, started_at, paused_at, ended_at"
-        f" FROM sessions WHERE {condition}",
-        *values,
-    )
+    columns = ", ".join(field.name for field in fields(Session))
+    rows = await db.all(f"SELECT {columns} FROM sessions WHERE {condition}", *values)
     return [replace(Session(*row), options=_OPTIONS.validate_json(row["options"])) for row in rows]
 
 
@@ -60,29 +57,19 @@ async def with_character(db: Reader, character_id: int) -> list[Session]:
 
 
 async def save(tx: Transaction, session: Session) -> None:
-    await tx.run(
-        "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET dm_id = excluded.dm_id,"
-        " title = excluded.title, options = excluded.options, paused_at = excluded.paused_at,"
-        " ended_at = excluded.ended_at",
-        *(session.id, session.server_id, session.channel_id, session.dm_id, session.title),
-        *(_OPTIONS.dump_json(session.options).decode(), session.started_at, session.paused_at, session.ended_at),
-    )
+    row = vars(session) | {"options": _OPTIONS.dump_json(session.options).decode()}
+    await tx.upsert("sessions", ["id"], **row)
 
 
 async def players(db: Reader, session_id: int) -> dict[int, int]:
     """Each member's character id."""
-    rows = await db.all(
-        "SELECT member_id, character_id FROM session_players WHERE session_id = ? ORDER BY character_id", session_id
-    )
-    return {row["member_id"]: row["character_id"] for row in rows}
+    query = "SELECT member_id, character_id FROM session_players WHERE session_id = ? ORDER BY character_id"
+    return {row["member_id"]: row["character_id"] for row in await db.all(query, session_id)}
 
 
 async def seat(tx: Transaction, session: Session, member_id: int, character_id: int) -> None:
-    await tx.run(
-        "INSERT INTO session_players VALUES (?, ?, ?, ?)"
-        " ON CONFLICT (session_id, member_id) DO UPDATE SET character_id = excluded.character_id",
-        *(session.id, member_id, session.server_id, character_id),
-    )
+    key = ["session_id", "member_id"]
+    await tx.upsert("session_players", key, **session.foreign_keys, member_id=member_id, character_id=character_id)
     await save_participant(tx, session, character_id)
 
 
@@ -92,12 +79,12 @@ async def unseat(tx: Transaction, session_id: int, member_id: int) -> None:
 
 async def save_participant(tx: Transaction, session: Session, character_id: int, xp: int = 0, gold: int = 0) -> None:
     """Stores the character's current name, and adds to what it was awarded in the session."""
-    await tx.run(
+    query = (
         "INSERT INTO session_cast SELECT ?, id, server_id, owner_id, name, ?, ? FROM characters WHERE id = ?"
         " ON CONFLICT (session_id, character_id) DO UPDATE SET name = excluded.name,"
-        " xp = session_cast.xp + excluded.xp, gold = session_cast.gold + excluded.gold",
-        *(session.id, xp, gold, character_id),
+        " xp = session_cast.xp + excluded.xp, gold = session_cast.gold + excluded.gold"
     )
+    await tx.run(query, session.id, xp, gold, character_id)
 
 
 async def participants(db: Reader, session_id: int) -> list[Participant]:
@@ -137,17 +124,9 @@ class Line(NamedTuple):
 async def add_line(tx: Transaction, session: Session, entry: Entry, now: int, authors: Collection[int] = ()) -> None:
     """`authors` are the members whose tables it quotes."""
     line_id = new_id()
-    await tx.run(
-        "INSERT INTO session_log (id, session_id, server_id, at, member_id, kind, text, secret_text, quotes)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        line_id,
-        session.id,
-        session.server_id,
-        now,
-        *entry,
-    )
+    await tx.insert("session_log", id=line_id, **session.foreign_keys, at=now, **entry._asdict())
     for author in authors:
-        await tx.run("INSERT INTO session_log_authors VALUES (?, ?, ?)", line_id, author, session.server_id)
+        await tx.insert("session_log_authors", line_id=line_id, member_id=author, server_id=session.server_id)
 
 
 async def log_usage(db: Reader, session_id: int, member_id: int) -> int:
@@ -156,11 +135,11 @@ async def log_usage(db: Reader, session_id: int, member_id: int) -> int:
 
 
 async def add_log_usage(tx: Transaction, session: Session, member_id: int, *, size: int = 0, left_out: int = 0) -> None:
-    await tx.run(
+    query = (
         "INSERT INTO session_log_usage VALUES (?, ?, ?, ?, ?) ON CONFLICT (session_id, member_id) DO UPDATE"
-        " SET size = session_log_usage.size + excluded.size, left_out = session_log_usage.left_out + excluded.left_out",
-        *(session.id, member_id, session.server_id, size, left_out),
+        " SET size = session_log_usage.size + excluded.size, left_out = session_log_usage.left_out + excluded.left_out"
     )
+    await tx.run(query, session.id, member_id, session.server_id, size, left_out)
 
 
 async def left_out(db: Reader, session_id: int) -> int:
@@ -191,22 +170,15 @@ async def count_and_sum_of_times(db: Reader, session_id: int, kind: str) -> tupl
 
 async def excerpts(db: Reader, session_id: int, kind: str, limit: int) -> Excerpts:
     source = "FROM session_log WHERE session_id = ? AND kind = ? AND text <> ''"
-    rows = await db.all(
-        f"SELECT SUBSTR(text, 1, {_EXCERPT_LENGTH}) {source} ORDER BY id LIMIT ?", session_id, kind, limit
-    )
-    return Excerpts([row[0] for row in rows], await db.count(f"SELECT COUNT(*) {source}", session_id, kind))
+    texts = await db.column(f"SELECT {_EXCERPT} {source} ORDER BY id LIMIT ?", session_id, kind, limit)
+    return Excerpts(texts, await db.count(f"SELECT COUNT(*) {source}", session_id, kind))
 
 
 async def latest_lines(db: Reader, session_id: int, limit: int, *, besides: Collection[str] = ()) -> list[str]:
     """The beginnings of the last public lines that are not of those kinds, oldest first."""
-    rows = await db.all(
-        f"SELECT SUBSTR(text, 1, {_EXCERPT_LENGTH}) FROM session_log WHERE session_id = ? AND text <> ''"
-        f"{' AND kind <> ?' * len(besides)} ORDER BY id DESC LIMIT ?",
-        session_id,
-        *besides,
-        limit,
-    )
-    return [row[0] for row in reversed(rows)]
+    query = f"SELECT {_EXCERPT} FROM session_log WHERE session_id = ? AND text <> ''{' AND kind <> ?' * len(besides)}"
+    texts = await db.column(f"{query} ORDER BY id DESC LIMIT ?", session_id, *besides, limit)
+    return texts[::-1]
 
 
 async def last_of_kind(db: Reader, session_id: int, kind: str) -> str:
@@ -217,7 +189,7 @@ async def last_of_kind(db: Reader, session_id: int, kind: str) -> str:
 
 async def sessions_with(db: Reader, server_id: int, member_id: int) -> list[int]:
     """The sessions that the member took part in, and those that quote their tables or may do so."""
-    rows = await db.all(
+    ids = await db.column(
         "SELECT id FROM sessions WHERE server_id = ? AND dm_id = ?"
         " UNION SELECT session_id FROM session_cast WHERE server_id = ? AND member_id = ?"
         " UNION SELECT session_id FROM session_log WHERE server_id = ? AND member_id = ?"
@@ -228,7 +200,7 @@ async def sessions_with(db: Reader, server_id: int, member_id: int) -> list[int]
         f" AND EXISTS (SELECT 1 FROM session_log WHERE session_id = sessions.id AND {_UNATTRIBUTED})",
         *(server_id, member_id) * 5,
     )
-    return sorted(row[0] for row in rows)
+    return sorted(ids)
 
 
 async def has_written(db: Reader, session: Session, member_id: int) -> bool:
@@ -249,11 +221,11 @@ async def log_rows(db: Reader, session_id: int, after: int) -> list[LogRow]:
 
 async def unattributed_rolls(db: Reader, session_id: int, after: int) -> Sequence[Row]:
     """The next few after that id: each one's id, its roller, and enough of its beginning to hold the table's name."""
-    return await db.all(
+    query = (
         "SELECT id, member_id, SUBSTR(text || secret_text, 1, 60) FROM session_log"
-        f" WHERE session_id = ? AND {_UNATTRIBUTED} AND id > ? ORDER BY id LIMIT ?",
-        *(session_id, after, _BATCH_ROLLS),
+        f" WHERE session_id = ? AND {_UNATTRIBUTED} AND id > ? ORDER BY id LIMIT ?"
     )
+    return await db.all(query, session_id, after, _BATCH_ROLLS)
 
 
 async def delete_lines_of(tx: Transaction, session: Session, member_id: int) -> None:
@@ -265,10 +237,8 @@ async def delete_lines_of(tx: Transaction, session: Session, member_id: int) -> 
 
 
 async def rewrite_line(tx: Transaction, line: LogRow) -> None:
-    await tx.run(
-        "UPDATE session_log SET member_id = ?, text = ?, secret_text = ?, quotes = ? WHERE id = ?",
-        *(line.member_id, line.text, line.secret_text, line.quotes, line.id),
-    )
+    query = "UPDATE session_log SET member_id = ?, text = ?, secret_text = ?, quotes = ? WHERE id = ?"
+    await tx.run(query, line.member_id, line.text, line.secret_text, line.quotes, line.id)
 
 
 async def delete_line(tx: Transaction, line_id: int) -> None:

@@ -95,12 +95,7 @@ async def require_out_of_combat(db: Reader, actor: Actor, character: Character) 
 
 async def party(db: Reader, session: Session) -> dict[int, Character]:
     """By member."""
-    return {
-        member: character
-        for member, character_id in (await repo.players(db, session.id)).items()
-        for character in await character_repo.owned_by(db, Owner(session.server_id, member))
-        if character.id == character_id
-    }
+    return await character_repo.of_players(db, session.server_id, await repo.players(db, session.id))
 
 
 async def character_of(db: Reader, actor: Actor) -> Character | None:

@@ -10,17 +10,8 @@ from bot.db.ids import new_id
 from bot.db.store import Service
 from bot.dice import DiceError
 from bot.tabletop.tables import repo
-from bot.tabletop.tables.rules.catalog import (
-    BUILT_IN_LISTINGS,
-    Draft,
-    Listing,
-    TableLinks,
-    TableUser,
-    by_name,
-    listing_with_id,
-    loop_through,
-    visible_to,
-)
+from bot.tabletop.tables.rules import catalog
+from bot.tabletop.tables.rules.catalog import BUILT_IN_LISTINGS, Draft, Listing, TableLinks, TableUser
 from bot.tabletop.tables.rules.layout import BadLine
 from bot.tabletop.tables.rules.parser import ParsedTable, read_table
 from bot.tabletop.tables.rules.rolling import Reference, pieces
@@ -72,10 +63,10 @@ class TableEditor(Service):
 
     async def to_edit(self, user: TableUser, table_id: int) -> tuple[str, str]:
         """As `form_contents`, for the table on a card."""
-        visible = visible_to(user.id, await repo.in_server(self._store.reader, user.server_id))
-        listing = listing_with_id(table_id, visible)
+        visible = catalog.visible_to(user.id, await repo.in_server(self._store.reader, user.server_id))
+        listing = catalog.listing_with_id(table_id, visible)
         _require_change(user, listing)
-        if listing not in by_name(visible):
+        if listing not in catalog.by_name(visible):
             raise Refusal(f"You have a hidden table called {listing.name} too, so a form would save over that one.")
         return await self.form_contents(user, listing.name)
 
@@ -116,21 +107,23 @@ class TableEditor(Service):
                 raise Refusal(f"{refusal} Other members' hidden tables go by a number, as in [Hidden 1].") from None
             raise
         _require_change(user, listing)
-        visible = visible_to(user.id, listings)
+        visible = catalog.visible_to(user.id, listings)
         links = TableLinks(visible, await repo.references(self._store.reader, user.server_id))
         return listing, [each for each in visible if any(one.id == listing.id for one in links.targets(each))]
 
     async def delete(self, user: TableUser, table_id: int) -> Listing:
         async with self._store.transaction(user.server_id) as tx:
-            listing = listing_with_id(table_id, _deletion_choices(user, await repo.in_server(tx, user.server_id)))
+            listing = catalog.listing_with_id(
+                table_id, _deletion_choices(user, await repo.in_server(tx, user.server_id))
+            )
             _require_change(user, listing)
             await repo.delete(tx, listing.id)
         return listing
 
     async def set_hidden(self, user: TableUser, table_id: int, hidden: bool) -> None:
         async with self._store.transaction(user.server_id) as tx:
-            visible = visible_to(user.id, await repo.in_server(tx, user.server_id))
-            listing = listing_with_id(table_id, visible)
+            visible = catalog.visible_to(user.id, await repo.in_server(tx, user.server_id))
+            listing = catalog.listing_with_id(table_id, visible)
             if listing.owner_id != user.id:
                 raise Refusal("Only the member who made a table can hide it or open it.")
             if listing.hidden and not hidden:
@@ -151,10 +144,13 @@ class TableEditor(Service):
             if agreed_id is None:
                 old = _to_replace(user, draft.name, listings)
             else:
-                old = listing_with_id(agreed_id, visible_to(user.id, listings))
+                old = catalog.listing_with_id(agreed_id, catalog.visible_to(user.id, listings))
                 _require_change(user, old)
             others = [each for each in listings if each != old]
-            new, visible = _new_listing(user, draft, old, parsed.table.summary, len(body)), visible_to(user.id, others)
+            new, visible = (
+                _new_listing(user, draft, old, parsed.table.summary, len(body)),
+                catalog.visible_to(user.id, others),
+            )
             _check_quota([new, *others], new.owner_id)
             _check_name(new, others)
             _check_loops(new, visible, await repo.references(tx, user.server_id) | {new.id: refers_to})
@@ -206,7 +202,7 @@ def _check_name(new: Listing, others: list[Listing]) -> None:
 
 def _check_loops(new: Listing, visible: list[Listing], references: dict[int, str]) -> None:
     """Only among the tables that the member can see. A loop through another's hidden one ends at a roll's limits."""
-    if loop := loop_through(new, TableLinks([new, *visible], references).targets):
+    if loop := catalog.loop_through(new, TableLinks([new, *visible], references).targets):
         (_, line), *others = loop
         steps = [f"{table.name} (line {its_line})" for table, its_line in others]
         chain = ", which names ".join(steps) if len(steps) <= 5 else f"{steps[0]}, which leads to {steps[-1]}"
@@ -227,7 +223,7 @@ def _validate_name(name: str) -> str:
 
 def _to_replace(user: TableUser, name: str, listings: list[Listing]) -> Listing | None:
     key = names.key(name)
-    known = by_name(visible_to(user.id, listings)) + BUILT_IN_LISTINGS
+    known = catalog.by_name(catalog.visible_to(user.id, listings)) + BUILT_IN_LISTINGS
     old = next((each for each in known if each.name_key == key), None)
     if old:
         _require_change(user, old)
@@ -239,8 +235,8 @@ def _deletion_choices(user: TableUser, listings: list[Listing]) -> list[Listing]
 
     A manager may delete others' hidden tables, but may be a player too, so those are shown by number.
     """
-    visible = visible_to(user.id, listings)
-    named = by_name(visible)
+    visible = catalog.visible_to(user.id, listings)
+    named = catalog.by_name(visible)
     if not user.manages_server:
         return named
     labels = {each: f"{each.name} [Open]" for each in visible if each not in named}

@@ -8,12 +8,8 @@ from bot.tabletop.tables.rules.catalog import Draft, Listing
 
 async def in_server(db: Reader, server_id: int) -> list[Listing]:
     """In the order of their names."""
-    rows = await db.all(
-        "SELECT id, owner_id, name, name_key, hidden, summary, size FROM random_tables WHERE server_id = ?"
-        " ORDER BY name_key, id",
-        server_id,
-    )
-    return [Listing(*row)._replace(hidden=bool(row["hidden"])) for row in rows]
+    query = f"SELECT {', '.join(Listing._fields)} FROM random_tables WHERE server_id = ? ORDER BY name_key, id"
+    return [Listing(*row)._replace(hidden=bool(row["hidden"])) for row in await db.all(query, server_id)]
 
 
 async def references(db: Reader, server_id: int) -> dict[int, str]:
@@ -35,11 +31,8 @@ async def source(db: Reader, table_id: int) -> str:
 
 
 async def add(tx: Transaction, server_id: int, listing: Listing, refers_to: str, source: str, body: str) -> None:
-    await tx.run(
-        "INSERT INTO random_tables (server_id, id, owner_id, name, name_key, hidden, summary, size, refers_to, source,"
-        " body) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        *(server_id, *listing, refers_to, source, body),
-    )
+    row = listing._asdict()
+    await tx.insert("random_tables", server_id=server_id, **row, refers_to=refers_to, source=source, body=body)
 
 
 async def set_hidden(tx: Transaction, table_id: int, hidden: bool) -> None:
@@ -52,11 +45,7 @@ async def delete(tx: Transaction, table_id: int) -> None:
 
 async def save_draft(tx: Transaction, server_id: int, member_id: int, draft: Draft, now: int) -> None:
     await delete_draft(tx, server_id, member_id)
-    await tx.run(
-        "INSERT INTO table_drafts (server_id, member_id, kept_at, id, name, hidden, source)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?)",
-        *(server_id, member_id, now, *draft),
-    )
+    await tx.insert("table_drafts", server_id=server_id, member_id=member_id, kept_at=now, **draft._asdict())
 
 
 async def get_draft(db: Reader, server_id: int, member_id: int) -> Draft | None:

@@ -2,14 +2,8 @@
 
 from discord import ButtonStyle
 
+from bot.games.craps.rules import game
 from bot.games.craps.rules.bets import Bet, BetType, edge
-from bot.games.craps.rules.game import (
-    LAPSES_TO_BE_AWAY,
-    LAPSES_TO_LEAVE,
-    ROLL_SECONDS,
-    others_are_waiting,
-    rolls_at_lapse,
-)
 from bot.games.craps.rules.state import BUY_IN, Ending, Seat, Table
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
@@ -145,13 +139,13 @@ def _prompt(table: Table) -> str:
 
 
 def _timer(table: Table, deadline: int) -> str:
-    if rolls_at_lapse(table):
+    if game.rolls_at_lapse(table):
         return f"-# Rolls by itself {countdown(deadline)}."
-    if others_are_waiting(table) and table.seat(table.shooter).lapses:
+    if game.others_are_waiting(table) and table.seat(table.shooter).lapses:
         return f"-# The dice pass on {countdown(deadline)}."
     quiet = min(seat.lapses for seat in table.present)
-    closes = deadline + (LAPSES_TO_LEAVE - quiet - 1) * ROLL_SECONDS
-    return f"-# Unless someone plays, the table closes {countdown(closes)}." if quiet >= LAPSES_TO_BE_AWAY else ""
+    closes = deadline + (game.LAPSES_TO_LEAVE - quiet - 1) * game.ROLL_SECONDS
+    return f"-# Unless someone plays, the table closes {countdown(closes)}." if quiet >= game.LAPSES_TO_BE_AWAY else ""
 
 
 def _result(match: Hand) -> Card:

@@ -12,7 +12,6 @@ from bot.games.craps.rules.game import CLOSED, NO_SEAT
 from bot.games.craps.rules.state import MAX_BET, Action, ActionType, Seat, Table
 from bot.games.craps.service import CrapsTables
 from bot.matches.presenter import MatchRef, Snapshot
-from bot.matches.service import Matches
 from bot.servers.service import Area
 from cogs.core.cards import Card, reply_privately
 from cogs.core.client import Interaction, Topic, route, server_of
@@ -73,7 +72,7 @@ class CrapsCog(GameCog):
 
     @route(ASK_TO_LEAVE)
     async def ask_to_leave(self, interaction: Interaction, ref: MatchRef) -> None:
-        hand = await _current_hand(self.matches, interaction, ref)
+        hand = await self._current_hand(ref)
         question = _leave_question(hand.view, interaction.user.id)
         await open_privately(interaction, hand, confirmation(question, "Yes, leave", address(LEAVE, hand.ref.id)))
 
@@ -83,12 +82,12 @@ class CrapsCog(GameCog):
 
     @route(SLIP)
     async def open_slip(self, interaction: Interaction, ref: MatchRef) -> None:
-        hand = await _current_hand(self.matches, interaction, ref)
+        hand = await self._current_hand(ref)
         await open_privately(interaction, hand, slip.slip_card(hand, interaction.user.id))
 
     @route(slip.PAYOUTS)
     async def show_payouts(self, interaction: Interaction, ref: MatchRef) -> None:
-        await reply_privately(interaction, slip.payouts_card(await _current_hand(self.matches, interaction, ref)))
+        await reply_privately(interaction, slip.payouts_card(await self._current_hand(ref)))
 
     @route(slip.PICK)
     async def bet_from_slip(self, interaction: Interaction, ref: MatchRef, point: int, stake: int, _menu: str) -> None:
@@ -119,6 +118,10 @@ class CrapsCog(GameCog):
         notice = "✅ You have handed on the dice." if action == "hand_on" else "✅ You have fresh chips."
         await self._act_on_slip(interaction, ref, _action(interaction, cast(ActionType, action)), lambda _: notice)
 
+    async def _current_hand(self, ref: MatchRef) -> Snapshot[Table]:
+        """Each hand is a match of its own, so the id may name an earlier one."""
+        return await self.matches.snapshot(await self.matches.latest(ref))
+
     async def _set_stake(self, interaction: Interaction, ref: MatchRef, stake: int | None) -> None:
         action = _action(interaction, "stake", stake=stake)
         await self._act_on_slip(interaction, ref, action, lambda seat: f"✅ Each bet is now **{seat.stake:,}**.")
@@ -134,13 +137,8 @@ class CrapsCog(GameCog):
         try:
             await self.act_on_board(interaction, ref, None, action, receipt)
         except Refusal as refusal:  # A menu that is not redrawn keeps showing the pick, as if it had been taken.
-            hand = await _current_hand(self.matches, interaction, ref)
+            hand = await self._current_hand(ref)
             await reply_privately(interaction, slip.slip_card(hand, action.player, f"⚠️ {plain(str(refusal))}"))
-
-
-async def _current_hand(matches: Matches, interaction: Interaction, ref: MatchRef) -> Snapshot[Table]:
-    """Each hand is a match of its own, so the id may name an earlier one."""
-    return await matches.snapshot(await matches.latest(ref))
 
 
 def _action(

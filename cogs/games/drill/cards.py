@@ -5,16 +5,8 @@ The board keeps its height from question to question, so that its buttons do not
 
 from discord import ButtonStyle
 
-from bot.games.drill.rules import (
-    MAX_PLAYERS,
-    RACE_QUESTIONS,
-    Action,
-    DrillState,
-    Phase,
-    Question,
-    is_deserted,
-    is_finished,
-)
+from bot.games.drill import rules
+from bot.games.drill.rules import Action, DrillState, Phase, Question
 from bot.games.drill.service import Bests
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control
@@ -27,7 +19,7 @@ SHOW_BESTS, TURN_BESTS = "drill.bests", "drill.bests_page"
 
 _SOLO_RULES = "I roll 2d12, and you tap the product, as often as you can in one minute. A wrong answer costs a point."
 _RACE_RULES = (
-    f"I roll 2d12, {RACE_QUESTIONS} times. The first to tap the product gets a point."
+    f"I roll 2d12, {rules.RACE_QUESTIONS} times. The first to tap the product gets a point."
     " You have one try, and a wrong answer costs a point."
 )
 _MAX_MISSES = 6
@@ -88,7 +80,7 @@ def _lobby(match: Game, deadline: str) -> Card:
         rows = [[accept, button("Decline", leave)]]
         return Card(text, "Drill race", Colour.CALL, dice_proof(match), rows, [drill.invited])
     alone = len(drill.seats) == 1
-    racing = f"Racing ({len(drill.seats)} of {MAX_PLAYERS}): {listed([bold(seat.name) for seat in drill.seats])}"
+    racing = f"Racing ({len(drill.seats)} of {rules.MAX_PLAYERS}): {listed([bold(seat.name) for seat in drill.seats])}"
     text = paragraphs(_RACE_RULES, racing, f"**Accept** joins the race, and {host} starts it.\n-# Expires {deadline}.")
     start = button("Start", control_id(match, "do", "start_race"), ButtonStyle.primary, enabled=not alone)
     solo = [button("Start a minute alone", control_id(match, "solo"))] if alone else []
@@ -115,7 +107,7 @@ def _solo_question(match: Game, deadline: str) -> Card:
 def _race_question(match: Game, deadline: str) -> Card:
     drill, number = match.view, len(match.view.questions)
     question = drill.questions[-1]
-    title = f"Question {number} of {RACE_QUESTIONS}" if number <= RACE_QUESTIONS else "Tie-break"
+    title = f"Question {number} of {rules.RACE_QUESTIONS}" if number <= rules.RACE_QUESTIONS else "Tie-break"
     scores = "\n".join(
         f"**{_number(drill.tally(seat).score)}** · {plain(clip(one.name, _MAX_NAME_LENGTH))}{_mark(question, seat)}"
         for seat, one in enumerate(drill.seats)
@@ -123,7 +115,7 @@ def _race_question(match: Game, deadline: str) -> Card:
     if drill.phase is Phase.ASKING:
         text = paragraphs(f"{scores}\n-# Closes {deadline}.", f"# {_factors(question)}")
         return Card(text, title, Colour.PLAY, rows=[_choices(match)])
-    coming = "The result" if is_finished(drill) else "The next question"
+    coming = "The result" if rules.is_finished(drill) else "The next question"
     text = paragraphs(f"{scores}\n-# {coming} is coming…", f"# {_factors(question)} = {question.product}")
     return Card(text, title, Colour.PAST if question.won_by is None else Colour.GOOD, rows=[_choices(match)])
 
@@ -183,7 +175,9 @@ def _race_result(drill: DrillState) -> tuple[str, str]:
         for name, tally in tallies
     ]
     title = f"🏆 {plain(tallies[0][0])} wins the race" if len(drill.leaders) == 1 else "The race is a draw"
-    return title, paragraphs("Nobody was answering, so it ends here." if is_deserted(drill) else "", "\n".join(lines))
+    return title, paragraphs(
+        "Nobody was answering, so it ends here." if rules.is_deserted(drill) else "", "\n".join(lines)
+    )
 
 
 def _name(drill: DrillState, seat: int) -> str:

@@ -9,7 +9,7 @@ from bot.core.errors import Refusal
 from bot.games.pig.match_type import PigMatchType
 from bot.games.pig.rules.game import NOT_YOUR_GAME
 from bot.games.pig.rules.state import MAX_PLAYERS, Action, ActionType, Level, Table
-from bot.games.pig.service import Leaderboard, PigTables, Reviews
+from bot.games.pig.service import PigTables, Reviews
 from bot.matches.archive.service import Archive
 from bot.matches.presenter import MatchRef
 from bot.matches.service import AlreadyOpen
@@ -18,22 +18,14 @@ from cogs.core.cards import Card, defer, replace, reply, reply_privately
 from cogs.core.client import Interaction, Topic, route, server_of
 from cogs.core.controls import Suggestions, address, confirmation, turn_page
 from cogs.core.messages import place_of, public_message
+from cogs.games.pig import review_cards
 from cogs.games.pig.cards import LEVELS, REMATCH, REVIEW, TURN_LEADERBOARD, leaderboard_card
-from cogs.games.pig.review_cards import (
-    SHOW_MISTAKES,
-    SHOW_SUMMARY,
-    mistakes_card,
-    multiplayer_card,
-    side_of,
-    summary_card,
-)
 from cogs.matches.archive import require_viewable, suggest_matches
 from cogs.matches.play import GameCog, opener, opponent_id, player_name
 
 
 class PigCog(GameCog):
     archive: Archive
-    pig_leaderboard: Leaderboard
     reviews: Reviews
     tables: PigTables
 
@@ -92,7 +84,7 @@ class PigCog(GameCog):
 
     @group.command(description="This season's best Pig players, by Elo rating")
     async def leaderboard(self, interaction: Interaction) -> None:
-        await reply(interaction, leaderboard_card(await self.pig_leaderboard.page(server_of(interaction), 0)))
+        await reply(interaction, leaderboard_card(await self.tables.leaderboard(server_of(interaction), 0)))
 
     @route(REMATCH)
     async def rematch(self, interaction: Interaction, ref: MatchRef) -> None:
@@ -106,34 +98,38 @@ class PigCog(GameCog):
     async def open_review(self, interaction: Interaction, ref: MatchRef) -> None:
         await self._show_review(interaction, ref)
 
-    @route(SHOW_SUMMARY)
+    @route(review_cards.SHOW_SUMMARY)
     async def back_to_summary(self, interaction: Interaction, ref: MatchRef, side: int) -> None:
         game = await self.reviews.game(ref)
         await _defer_to_own_copy(interaction)
         review = await self.reviews.of(game)
-        await replace(interaction, summary_card(game, review, side, await self.reviews.chart(review, side)))
+        await replace(
+            interaction, review_cards.summary_card(game, review, side, await self.reviews.chart(review, side))
+        )
 
-    @route(SHOW_MISTAKES)
+    @route(review_cards.SHOW_MISTAKES)
     async def list_mistakes(self, interaction: Interaction, ref: MatchRef, side: int, number: int) -> None:
         game = await self.reviews.game(ref)
         await _defer_to_own_copy(interaction)
-        await replace(interaction, mistakes_card(game, await self.reviews.of(game), side, number))
+        await replace(interaction, review_cards.mistakes_card(game, await self.reviews.of(game), side, number))
 
     @route(TURN_LEADERBOARD)
     async def turn_leaderboard(self, interaction: Interaction, number: int) -> None:
-        season = await self.pig_leaderboard.page(server_of(interaction), number)
+        season = await self.tables.leaderboard(server_of(interaction), number)
         await turn_page(interaction, leaderboard_card(season))
 
     async def _show_review(self, interaction: Interaction, ref: MatchRef, *, share: bool = False) -> None:
         game = await self.reviews.game(ref)
         await require_viewable(self.archive, interaction, ref, share=share)
         if len(game.table.seats) > 2:
-            await reply(interaction, multiplayer_card(game), private=not share)
+            await reply(interaction, review_cards.multiplayer_card(game), private=not share)
             return
         # A review may wait for a worker for longer than Discord waits for an answer.
         await defer(interaction, private=not share, thinking=True)
-        review, side = await self.reviews.of(game), side_of(game.table, interaction.user.id)
-        await replace(interaction, summary_card(game, review, side, await self.reviews.chart(review, side)))
+        review, side = await self.reviews.of(game), review_cards.side_of(game.table, interaction.user.id)
+        await replace(
+            interaction, review_cards.summary_card(game, review, side, await self.reviews.chart(review, side))
+        )
 
     @route("pig.do", always=True)
     async def act(self, interaction: Interaction, ref: MatchRef, step: int, action: str) -> None:

@@ -8,8 +8,9 @@ from discord import ButtonStyle, app_commands
 
 from bot.core.errors import Refusal
 from bot.core.names import tidy
-from bot.games.wheel.rules import MAX_AMOUNT, Action, ActionType, Member, WheelState, require_allowed
-from bot.games.wheel.service import Wheels, read_amount, read_forfeits
+from bot.games.wheel import rules
+from bot.games.wheel.rules import Action, ActionType, Member, WheelState
+from bot.games.wheel.service import Wheels
 from bot.matches.presenter import MatchRef
 from bot.servers.service import Area
 from cogs.core.boards import BoardPresenter
@@ -18,14 +19,7 @@ from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import Option, button, filled_in, form, menu, picked
 from cogs.core.messages import place_of
 from cogs.core.text import clip, paragraphs, plain
-from cogs.games.wheel.cards import (
-    ONLY_A_TALLY,
-    SHOW_PLEDGES,
-    confirmation_card,
-    own_card,
-    pledges_card,
-    title_of,
-)
+from cogs.games.wheel import cards
 from cogs.matches.play import GameCog, control_id, match_of, open_privately, opener, player_name, playing
 
 REPOST = "wheel.bring_back"
@@ -40,7 +34,7 @@ _DONE = {
 }
 _HOW_TO = paragraphs(
     "Members pledge on forfeits. Once the minimum is pledged, a volunteer spins, and does the forfeit that comes up."
-    f" Only the pledges on that one are owed. {ONLY_A_TALLY}",
+    f" Only the pledges on that one are owed. {cards.ONLY_A_TALLY}",
     "No wheel is open in this channel. To set one up:\n"
     "`/wheel forfeits: Pie in the face, Sing a song, Ice bucket minimum: 50 unit: push-ups`",
 )
@@ -64,7 +58,7 @@ class WheelCog(GameCog):
         self,
         interaction: Interaction,
         forfeits: app_commands.Range[str, 1, 1200] | None = None,
-        minimum: app_commands.Range[int, 1, MAX_AMOUNT] | None = None,
+        minimum: app_commands.Range[int, 1, rules.MAX_AMOUNT] | None = None,
         volunteer: discord.User | None = None,
         title: app_commands.Range[str, 1, 60] | None = None,
         unit: app_commands.Range[str, 1, 12] | None = None,
@@ -79,7 +73,7 @@ class WheelCog(GameCog):
             raise Refusal("A bot cannot take a forfeit. Name a member, or leave the volunteer out.")
         wheel = WheelState(
             organiser=Member(interaction.user.id, player_name(interaction)),
-            forfeits=read_forfeits(forfeits),
+            forfeits=rules.read_forfeits(forfeits),
             minimum=minimum or 1,
             days=days or DEFAULT_DAYS,
             title=tidy(title or ""),
@@ -97,7 +91,9 @@ class WheelCog(GameCog):
         if len(wheels) == 1:
             await self._repost(interaction, wheels[0].ref)
         elif wheels:
-            options = [Option(str(one.ref.id), title_of(one.view), ", ".join(one.view.forfeits)) for one in wheels]
+            options = [
+                Option(str(one.ref.id), cards.title_of(one.view), ", ".join(one.view.forfeits)) for one in wheels
+            ]
             rows = [[menu("Bring back a board", REPOST, options)]]
             await reply(interaction, Card(f"{len(wheels)} wheels are open in this channel.", rows=rows), private=True)
         else:
@@ -130,7 +126,7 @@ class WheelCog(GameCog):
         async with playing(self.matches, interaction, ref) as presenter:
             match = await self.matches.snapshot(ref, step=step)
             try:
-                amount = read_amount(filled_in(interaction), match.view.unit)
+                amount = rules.read_amount(filled_in(interaction), match.view.unit)
             except Refusal as refusal:
                 retry = button("Try again", control_id(match, "amount", forfeit), ButtonStyle.primary)
                 await reply_privately(interaction, Card(plain(str(refusal)), rows=[[retry]]))
@@ -139,7 +135,7 @@ class WheelCog(GameCog):
             await self.matches.act(ref, step, pledge, presenter)
             # Not as the presenter's receipt, which would use up the answer that can edit the board.
             await reply_privately(
-                interaction, own_card(await self.matches.snapshot(ref), interaction.user.id, pledge.forfeit)
+                interaction, cards.own_card(await self.matches.snapshot(ref), interaction.user.id, pledge.forfeit)
             )
 
     @route("wheel.volunteer", always=True)
@@ -159,17 +155,17 @@ class WheelCog(GameCog):
         action = _action(interaction, type_, target)
         await self.act_on_board(interaction, ref, step, action, Card(_DONE[type_]))
 
-    @route(SHOW_PLEDGES, always=True)
+    @route(cards.SHOW_PLEDGES, always=True)
     async def show_pledges(self, interaction: Interaction, ref: MatchRef, number: int) -> None:
         match = await self.matches.snapshot(ref)
-        card = pledges_card(match, interaction.user.id, number, moderates=_moderates(interaction))
+        card = cards.pledges_card(match, interaction.user.id, number, moderates=_moderates(interaction))
         await reply_privately(interaction, card)
 
     async def _ask(self, interaction: Interaction, ref: MatchRef, step: int, action: Action) -> None:
         async with playing(self.matches, interaction, ref):
             match = await self.matches.snapshot(ref, step=step)
-            require_allowed(match.view, action)
-            await open_privately(interaction, match, confirmation_card(match, action))
+            rules.require_allowed(match.view, action)
+            await open_privately(interaction, match, cards.confirmation_card(match, action))
 
 
 def _action(interaction: Interaction, type_: str, target: int = 0) -> Action:

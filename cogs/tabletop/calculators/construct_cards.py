@@ -5,25 +5,8 @@ from enum import StrEnum
 
 from discord import ButtonStyle
 
-from bot.tabletop.calculators.construct import (
-    ASSETS,
-    MAX_HIT_DICE,
-    MAX_INFUSED,
-    MAX_MANIFESTER_LEVEL,
-    MAX_SLOTS,
-    MENUS,
-    NUMERALS,
-    SLOT_MENUS,
-    Ability,
-    Asset,
-    Build,
-    Item,
-    abilities,
-    items,
-    learning_budget,
-    slot_budget,
-    violations,
-)
+from bot.tabletop.calculators import construct
+from bot.tabletop.calculators.construct import NUMERALS, SLOT_MENUS, Ability, Asset, Build, Item
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
 from cogs.core.text import counted, listed, paragraphs
@@ -57,8 +40,10 @@ def builder(build: Build, tab: Tab) -> Card:
         for each in Tab
     ]
     if tab is Tab.ITEMS:
-        return Card(paragraphs(*map(_item, items())), title="Astral construct items", footer=_EDITION, rows=[tabs])
-    broken = violations(build)
+        return Card(
+            paragraphs(*map(_item, construct.items())), title="Astral construct items", footer=_EDITION, rows=[tabs]
+        )
+    broken = construct.violations(build)
     menus = {Tab.BASE: _base_menus, Tab.FEATS: _feat_menus, Tab.ABILITIES: _ability_menus}[tab](build)
     return Card(
         paragraphs(
@@ -113,10 +98,10 @@ def _ability(ability: Ability, times: int, build: Build) -> str:
 
 def _budgets(build: Build) -> Iterator[str]:
     slots = listed([f"{count}{name}" for name, count in zip(SLOT_MENUS, build.slots, strict=True) if count])
-    yield "Slots, {}: **{} of {}** points".format(slots or "none", *slot_budget(build))
+    yield "Slots, {}: **{} of {}** points".format(slots or "none", *construct.slot_budget(build))
     if Asset.ADVANCED in build.assets:
         beside = ", beside the amulet" if Asset.AMULET in build.assets else ""
-        yield "Learning: **{} of {}** points{}".format(*learning_budget(build), beside)
+        yield "Learning: **{} of {}** points{}".format(*construct.learning_budget(build), beside)
     yield "-# Points: A is 1, B 2, C 4 and D 8."
 
 
@@ -134,30 +119,32 @@ def _base_menus(build: Build) -> Iterator[Control]:
     def number(field: str, least: int, most: int, current: int, label: Callable[[int], str]) -> Control:
         return number_menu(label(current), _id(build, Tab.BASE, field), range(least, most + 1), current, label)
 
-    yield number("level", 1, MAX_MANIFESTER_LEVEL, build.level, "Manifester level {}".format)
+    yield number("level", 1, construct.MAX_MANIFESTER_LEVEL, build.level, "Manifester level {}".format)
     yield number("power", 1, len(NUMERALS), build.power, lambda power: f"Astral construct {NUMERALS[power - 1]}")
-    yield number("hd", 1, MAX_HIT_DICE, build.hit_dice, "Hit Dice: {}".format)
+    yield number("hd", 1, construct.MAX_HIT_DICE, build.hit_dice, "Hit Dice: {}".format)
     for name, count in zip(SLOT_MENUS, build.slots, strict=True):
-        yield number(name, 0, MAX_SLOTS, count, f"Menu {name} slots: {{}}".format)
+        yield number(name, 0, construct.MAX_SLOTS, count, f"Menu {name} slots: {{}}".format)
 
 
 def _feat_menus(build: Build) -> Iterator[Control]:
-    options = [Option(str(key.value), info.name, info.effect, key in build.assets) for key, info in ASSETS.items()]
+    options = [
+        Option(str(key.value), info.name, info.effect, key in build.assets) for key, info in construct.ASSETS.items()
+    ]
     yield menu("Feats and worn items", _id(build, Tab.FEATS, "assets"), options, min_values=0, max_values=len(options))
     yield number_menu(
         "Infused Construction",
         _id(build, Tab.FEATS, "infused"),
-        range(MAX_INFUSED + 1),
+        range(construct.MAX_INFUSED + 1),
         build.infused,
         lambda times: f"Infused Construction ×{times}" if times else "No Infused Construction",
     )
 
 
 def _ability_menus(build: Build) -> Iterator[Control]:
-    for name in MENUS:
+    for name in construct.MENUS:
         options = [
             Option(each.code, each.name, _option_description(each))
-            for each in abilities().values()
+            for each in construct.abilities().values()
             if each.menu == name
         ]
         yield menu(f"Add from Menu {name}", _id(build, Tab.ABILITIES, f"add{name}"), options)

@@ -24,7 +24,7 @@ from cogs.core.client import Feature, Interaction
 from cogs.core.controls import MAX_CHOICE_LENGTH, Suggestions, address, confirmation, suggestions, unless_refused
 from cogs.core.text import bold
 from cogs.rolls.expressions import expanded
-from cogs.tabletop.actor import actor_of
+from cogs.tabletop.actor import actor_of, owner_of
 from cogs.tabletop.combat import monsters
 from cogs.tabletop.combat.controls import END
 from cogs.tabletop.combat.posting import Trackers
@@ -79,7 +79,7 @@ class CombatCog(Feature):
         if stats:  # A long block waits for a worker.
             await defer(interaction)
         request = MonsterRequest(monsters_, hp, defense, stats, initiative, ally, parries)
-        actions = await self.monsters.actions_for(monsters.owner_of(interaction), request)
+        actions = await self.monsters.actions_for(owner_of(interaction), request)
         has_secrets = bool(hp or stats or defense is not None)
         await self.trackers.act(interaction, lambda _: actions, permission=Permission.DM, discreet=has_secrets)
 
@@ -262,18 +262,18 @@ class CombatCog(Feature):
     @app_commands.describe(name="In the singular, such as Goblin")
     async def save_monster(self, interaction: Interaction, name: str) -> None:
         name = validate_name(name)
-        old = await self.monsters.find_exact(monsters.owner_of(interaction), name)
+        old = await self.monsters.find_exact(owner_of(interaction), name)
         await monsters.send_form(interaction, name, old.block if old else "")  # So that nothing is replaced unseen.
 
     @monster.command(name="list", description="Your saved monsters")
     async def list_monsters(self, interaction: Interaction) -> None:
-        saved = await self.monsters.names(monsters.owner_of(interaction))
+        saved = await self.monsters.names(owner_of(interaction))
         await reply(interaction, monsters.list_card(list(saved.values())), private=True)
 
     @monster.command(name="delete", description="Delete a saved monster")
     @app_commands.describe(name="One of yours")
     async def delete_monster(self, interaction: Interaction, name: str) -> None:
-        found = await self.monsters.find(monsters.owner_of(interaction), name)
+        found = await self.monsters.find(owner_of(interaction), name)
         question = confirmation(f"Delete {bold(found.name)}?", "Delete", address(monsters.DELETE, found.id))
         await reply(interaction, question, private=True)
 
@@ -318,13 +318,13 @@ class CombatCog(Feature):
         """Completes the last kind in a list, and keeps its number."""
         typed = typed[:MAX_CHOICE_LENGTH]
         name = typed.rpartition(",")[2].lstrip(" 0123456789")
-        saved = await self.monsters.names(monsters.owner_of(interaction))
+        saved = await self.monsters.names(owner_of(interaction))
         completed = [typed.removesuffix(name) + each for each in names.matching(name, saved.values())]
         return suggestions([*completed, names.tidy(typed)])
 
     @delete_monster.autocomplete("name")
     async def suggest_saved_monsters(self, interaction: Interaction, typed: str) -> Suggestions:
-        saved = await self.monsters.names(monsters.owner_of(interaction))
+        saved = await self.monsters.names(owner_of(interaction))
         return suggestions(names.matching(typed, saved.values()))
 
     @damage.autocomplete("kind")

@@ -4,22 +4,18 @@ from discord import ButtonStyle
 
 from bot.core.errors import Refusal
 from bot.servers.service import Area, ButtonPayloads
-from bot.tabletop.characters.rules import Owner
 from bot.tabletop.monsters.rules import Monster
 from bot.tabletop.monsters.service import Monsters
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, defer, replace, reply_privately
-from cogs.core.client import Feature, Interaction, route, server_of
+from cogs.core.client import Feature, Interaction, route
 from cogs.core.controls import address, button, filled_in, form
 from cogs.core.text import at_most, bold, plain
+from cogs.tabletop.actor import owner_of
 from cogs.tabletop.combat.cards import attack_text, lines_that_fit
 
 SAVE, FIX, DELETE = "monster.save", "monster.fix", "monster.delete"
 MAX_BLOCK_LENGTH, MAX_LIST_LENGTH = 4000, 3900
-
-
-def owner_of(interaction: Interaction) -> Owner:
-    return Owner(server_of(interaction), interaction.user.id)
 
 
 async def send_form(interaction: Interaction, name: str, block: str) -> None:

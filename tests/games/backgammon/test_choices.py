@@ -4,8 +4,7 @@ from functools import cache
 from random import Random
 
 from bot.games.backgammon.rules.notation import next_choices
-from bot.games.backgammon.rules.position import START, after, is_complete, plays
-from bot.games.backgammon.rules.position_id import decode
+from bot.games.backgammon.rules.position import START, after, decode, is_complete, plays
 from bot.games.backgammon.rules.state import Action, Phase
 from tests.games.backgammon.tables import GAME, begun, table
 from tests.games.backgammon.test_plays import ROWS

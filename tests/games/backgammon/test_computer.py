@@ -8,8 +8,7 @@ from bot.games.backgammon import bgsage_engine
 from bot.games.backgammon.match_type import BackgammonMatchType
 from bot.games.backgammon.rules.computer import CubeState, SimpleEngine, choose
 from bot.games.backgammon.rules.notation import format_play
-from bot.games.backgammon.rules.position import START, Step, plays
-from bot.games.backgammon.rules.position_id import decode
+from bot.games.backgammon.rules.position import START, Step, decode, plays
 from bot.games.backgammon.rules.state import Engine, Opening, Phase, Terms, Turn
 from tests.games.backgammon.tables import at_random, cubeless_simple_engine, played_out, position, table
 from tests.games.backgammon.test_plays import ROWS

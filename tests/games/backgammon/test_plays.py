@@ -7,8 +7,18 @@ import pytest
 from bot.core.errors import Refusal
 from bot.games.backgammon import outcomes
 from bot.games.backgammon.rules.notation import format_play, parse_play
-from bot.games.backgammon.rules.position import START, Step, after, can_begin, loss_factor, next_steps, pips, plays
-from bot.games.backgammon.rules.position_id import decode, encode
+from bot.games.backgammon.rules.position import (
+    START,
+    Step,
+    after,
+    can_begin,
+    decode,
+    encode,
+    loss_factor,
+    next_steps,
+    pips,
+    plays,
+)
 from tests.games.backgammon.tables import position
 
 with Path(__file__).with_name("backgammon_moves.tsv").open() as file:

@@ -34,7 +34,7 @@ async def beat(arena, winner, *losers):
 
 
 async def ratings(arena, server=SERVER):
-    season = await arena.services.pig_leaderboard.page(server, 0)
+    season = await arena.services.pig_tables.leaderboard(server, 0)
     return {record.member_id: record.rating for record in season.table.items}
 
 

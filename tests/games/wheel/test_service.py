@@ -4,8 +4,7 @@ import pytest
 
 from bot.app.offline import audit
 from bot.core.errors import Refusal
-from bot.games.wheel.rules import Action, Ending, Member, WheelState
-from bot.games.wheel.service import read_amount, read_forfeits
+from bot.games.wheel.rules import Action, Ending, Member, WheelState, read_amount, read_forfeits
 from bot.live.delivery import Placement
 from bot.matches.archive.export import write
 from tests.matches.verifying import verify, verify_file

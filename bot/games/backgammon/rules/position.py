@@ -1,5 +1,7 @@
-"""Where the checkers stand, and the legal plays of a roll."""
+"""Where the checkers stand, the legal plays of a roll, and GNU Backgammon's position IDs."""
 
+import base64
+import re
 from collections.abc import Mapping
 from functools import lru_cache, reduce
 from typing import NamedTuple
@@ -7,6 +9,7 @@ from typing import NamedTuple
 OFF, HOME, BAR = 0, 6, 25
 CHECKERS = 15
 SIDES = 6
+_ID_BYTES = 10
 
 Checkers = tuple[int, ...]
 """How many one side has at each place, from `OFF` to `BAR`, by that side's own point numbers."""
@@ -159,3 +162,30 @@ def _all_continuations(now: Position, roll: Roll, begun: Play) -> list[tuple[Pos
 
 def _dice_used(play: Play) -> tuple[int, int]:
     return len(play), sum(step.die for step in play)
+
+
+def outcomes(position_id: str, die1: int, die2: int) -> set[str]:
+    """The IDs of the positions that a legal play can reach, each with the opponent on roll. Empty if there is none."""
+    if not all(isinstance(die, int) and 1 <= die <= SIDES for die in (die1, die2)):
+        raise ValueError(f"A die shows a whole number from 1 to {SIDES}, so {die1!r} and {die2!r} are not a roll.")
+    return {encode(end.flipped()) for end in plays(decode(position_id), (die1, die2))}
+
+
+def encode(position: Position) -> str:
+    """80 bits in base 64: for their side and then mine, a 1 for each checker and a 0 after each place."""
+    bits = "".join("1" * count + "0" for count in position.theirs[1:] + position.mine[1:])
+    return base64.b64encode(int(bits[::-1], 2).to_bytes(_ID_BYTES, "little")).decode().rstrip("=")
+
+
+def decode(position_id: str) -> Position:
+    if not re.fullmatch("[A-Za-z0-9+/]{14}", position_id):
+        raise ValueError(f"A position ID is 14 characters of base 64, which {position_id!r} is not.")
+    number = int.from_bytes(base64.b64decode(position_id + "=="), "little")
+    counts = [len(run) for run in f"{number:0{8 * _ID_BYTES}b}"[::-1].split("0")]
+    theirs, mine = (checkers_on(dict(enumerate(counts[first : first + BAR], 1))) for first in (0, BAR))
+    if min(mine[OFF], theirs[OFF]) < 0 or any(counts[2 * BAR :]):
+        raise ValueError(f"{position_id} gives a side more than {CHECKERS} checkers.")
+    position = Position(mine, theirs)
+    if any(mine[point] and position.opposing(point) for point in range(1, BAR)):
+        raise ValueError(f"{position_id} has both sides on one point.")
+    return position

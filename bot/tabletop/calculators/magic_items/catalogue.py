@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.core import names
-from bot.tabletop.calculators import tsv
+from bot.tabletop.calculators.inputs import aliases_in, tsv_rows
 
 AMMUNITION_BATCH = 50
 """The pieces of ammunition that are enchanted for the price of one weapon."""
@@ -184,7 +184,7 @@ def _spellings(entry: Entry) -> Iterator[str]:
 
 
 def _gear() -> Iterator[Entry]:
-    for row in tsv.rows("magic_items/gear.tsv"):
+    for row in tsv_rows("magic_items/gear.tsv"):
         first, _, second = row["damage"].partition("/")
         gear = Gear(
             row["name"],
@@ -194,13 +194,13 @@ def _gear() -> Iterator[Entry]:
             frozenset(row["traits"].split()),
             (frozenset(first.split()), frozenset((second or first).split())),
         )
-        yield Entry(gear.name, gear, tsv.aliases(row))
+        yield Entry(gear.name, gear, aliases_in(row))
 
 
 def _abilities() -> Iterator[Entry]:
     versions: dict[str, tuple[Ability, ...]] = {}
     aliases = {}
-    for row in tsv.rows("magic_items/abilities.tsv"):
+    for row in tsv_rows("magic_items/abilities.tsv"):
         ability = Ability(
             row["name"],
             frozenset(map(GearType, row["fits"].split())),
@@ -212,8 +212,8 @@ def _abilities() -> Iterator[Entry]:
             row["family"],
         )
         versions[ability.name] = (*versions.get(ability.name, ()), ability)
-        aliases[ability.name] = tsv.aliases(row)
-    for foe in tsv.rows("magic_items/foes.tsv"):
+        aliases[ability.name] = aliases_in(row)
+    for foe in tsv_rows("magic_items/foes.tsv"):
         name = f"{foe['name']} bane"
         versions[name] = (replace(versions["bane"][0], name=name),)
         aliases[name] = [f"bane {foe['name']}", f"bane {foe['plural']}"]

@@ -6,8 +6,17 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from bot.tabletop.tables.rules.delimited import Record, records
-from bot.tabletop.tables.rules.layout import MAX_PREAMBLE_LINES, BadLine, Entry, Layout, Numbers, look_like_ranges
-from bot.tabletop.tables.rules.numbers import is_number, is_range, parse_share
+from bot.tabletop.tables.rules.layout import (
+    MAX_PREAMBLE_LINES,
+    BadLine,
+    Entry,
+    Layout,
+    Numbers,
+    is_number,
+    is_range,
+    look_like_ranges,
+    parse_share,
+)
 from bot.tabletop.tables.rules.table import die_named_in
 
 _SAMPLE_ROWS = 60

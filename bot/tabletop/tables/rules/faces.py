@@ -9,9 +9,10 @@ from math import gcd, lcm
 
 from bot.core.errors import Refusal
 from bot.dice.limits import MAX_SIDES
-from bot.tabletop.tables.rules.layout import BadLine, Entry
-from bot.tabletop.tables.rules.numbers import (
+from bot.tabletop.tables.rules.layout import (
     OPEN_END,
+    BadLine,
+    Entry,
     Span,
     parse_share,
     parse_span,

@@ -1,12 +1,104 @@
-"""What the readers of every format share: a line's errors, and the rows before their numbers are read."""
+"""What the readers of every format share: parsing the range, date or weight beside a row, and the rows as found."""
 
+import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
 from bot.core.errors import Refusal
-from bot.tabletop.tables.rules.numbers import is_range, parse_span
+
+OPEN_END = -1
+"""The missing end of "19+" or "3 or less"."""
+
+DASH = "[-‐‑‒–—―−]"
+_WHOLE = "[0-9]{1,7}"
+_TO = rf" ?(?:{DASH}{{1,2}}|to|\.\.\.?|…|~) ?"
+_OR_MORE = r"\+| or (?:more|higher)"
+_OR_LESS = " or (?:less|lower)"
+SPAN = rf"({_WHOLE})(?:{_TO}({_WHOLE})|({_OR_MORE})|({_OR_LESS}))?"
+_SPAN = re.compile(rf"{SPAN}(?:[.,]00?|[.):]| ?%)?", re.IGNORECASE)
+_WEIGHT = re.compile(r"[x×]?([0-9]{1,9}(?:[.,][0-9]{1,20})?|\.[0-9]{1,20})([eE][-+]?[0-9]{1,2})? ?[%x×]?")
+_SHARE = re.compile(r"([0-9]{1,4})(?:/| in )([1-9][0-9]{0,3})")
+_KEPT_AS_TEXT = re.compile(r"""^(?:'|="?)|"$""")  # What people type to stop a spreadsheet from making a date.
+
+# By their first letters, in English, German, French, Spanish and Italian.
+_MONTHS = (
+    *("jan|ene|gen", "feb|fév", "mar|mär|mrz", "apr|avr|abr", "ma[yig]", "jun|juin|giu"),
+    *("jul|juil|lug", "aug|aoû|ago", "se[pt]", "o[ckt]t", "nov", "d[eé][cz]|dic"),
+)
+MONTH = rf"(?:{'|'.join(_MONTHS)})"
+_DATE_PART = rf"([0-9]{{1,4}}|{MONTH}[^\W\d]{{0,6}})"
+_DATE = re.compile(
+    rf"{_DATE_PART}[-/., ]{{1,2}}{_DATE_PART}(?:[-/., ]{{1,2}}([0-9]{{1,4}}))?\.?(?:[ T](?:00?|12):00.{{0,12}})?",
+    re.IGNORECASE,
+)
+
+
+class Span(NamedTuple):
+    low: int
+    high: int
+
+
+def parse_span(cell: str) -> Span | None:
+    found = _SPAN.fullmatch(_KEPT_AS_TEXT.sub("", cell))
+    if not found:
+        return None
+    low = int(found[1])
+    if found[3] or found[4]:
+        return Span(low, OPEN_END) if found[3] else Span(OPEN_END, low)
+    high = int(found[2] or low)
+    return Span(low, value_of_zeros(found[2], above=low) if low and not high else high)
+
+
+def value_of_zeros(zeros: str, *, above: int) -> int:
+    """What zeros stand for at the end of a die: 96–00 and 5–00 end at 100, and 9–0 at 10."""
+    return int("1" + "0" * max(len(str(above)), zeros.count("0")))
+
+
+def spans_from_date(cell: str) -> set[Span]:
+    """Every range that a spreadsheet could have turned into this date. Empty if the cell is no date."""
+    found = None if parse_span(cell) or parse_weight(cell) is not None else _DATE.fullmatch(cell)
+    if not found:
+        return set()
+    parts = [part for part in found.groups() if part]
+    numbers = [int(part) if part.isdigit() else _month(part) for part in parts]
+    if len(parts) == 2:
+        # Which came first, day or month, does not matter, since a range runs upwards.
+        pairs = [(numbers[0], numbers[1] % 100 or 100)]
+    else:
+        year, one, other = numbers if len(parts[0]) == 4 else (numbers[2], numbers[0], numbers[1])
+        # With no such day as in 5-50, a spreadsheet makes it the first of May 1950.
+        pairs = [(one, other), *([(one * other, year % 100 or 100)] if 1 in (one, other) else [])]
+    return {Span(min(pair), max(pair)) for pair in pairs if 1 <= min(pair) <= 12}
+
+
+def _month(name: str) -> int:
+    return next(number for number, starts in enumerate(_MONTHS, 1) if re.match(starts, name, re.IGNORECASE))
+
+
+def parse_weight(cell: str) -> Fraction | None:
+    found = _WEIGHT.fullmatch(_KEPT_AS_TEXT.sub("", cell))
+    return Fraction(found[1].replace(",", ".") + (found[2] or "")) if found else None
+
+
+def parse_share(cell: str) -> Fraction | None:
+    """Such as "1 in 6" or 1/6, which only a header can tell from a date."""
+    found = _SHARE.fullmatch(cell)
+    return Fraction(int(found[1]), int(found[2])) if found else None
+
+
+def is_range(cell: str) -> bool:
+    span = parse_span(cell)
+    return span.low != span.high if span else bool(spans_from_date(cell))
+
+
+def is_number(cell: str) -> bool:
+    """Whether the cell is a range, a weight, a share, or a date that was a range."""
+    has_value = any(parse(cell) is not None for parse in (parse_weight, parse_span, parse_share))
+    return has_value or bool(spans_from_date(cell))
+
 
 MAX_ROW_LENGTH = 1_500
 MAX_PREAMBLE_LINES = 10

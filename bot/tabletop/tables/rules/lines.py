@@ -4,8 +4,17 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from bot.tabletop.tables.rules.layout import MAX_PREAMBLE_LINES, BadLine, Entry, Layout, Numbers, look_like_ranges
-from bot.tabletop.tables.rules.numbers import DASH, MONTH, SPAN
+from bot.tabletop.tables.rules.layout import (
+    DASH,
+    MAX_PREAMBLE_LINES,
+    MONTH,
+    SPAN,
+    BadLine,
+    Entry,
+    Layout,
+    Numbers,
+    look_like_ranges,
+)
 from bot.tabletop.tables.rules.table import die_named_in
 
 Line = tuple[int, str]

@@ -10,8 +10,16 @@ from bot.dice import DiceError
 from bot.tabletop.tables.rules import columns, lines
 from bot.tabletop.tables.rules.delimited import NO_DELIMITER, Record, records, unescape_cell
 from bot.tabletop.tables.rules.faces import table_from_ranges, table_from_weights, weight_of
-from bot.tabletop.tables.rules.layout import MAX_PREAMBLE_LINES, MAX_ROW_LENGTH, BadLine, Entry, Layout, Numbers
-from bot.tabletop.tables.rules.numbers import parse_weight, spans_from_date
+from bot.tabletop.tables.rules.layout import (
+    MAX_PREAMBLE_LINES,
+    MAX_ROW_LENGTH,
+    BadLine,
+    Entry,
+    Layout,
+    Numbers,
+    parse_weight,
+    spans_from_date,
+)
 from bot.tabletop.tables.rules.rolling import Reference, pieces
 from bot.tabletop.tables.rules.table import Table
 

@@ -22,7 +22,6 @@ from cogs.core.controls import Option, button, menu
 from cogs.core.text import counted, listed, paragraphs, plain, signed
 from cogs.tabletop.characters.cards import labelled, lines, new_character, versioned_address
 from cogs.tabletop.characters.tirae import cards
-from cogs.tabletop.characters.tirae import cards as ids
 
 BUTTONS_IN_A_ROW = 3
 PROMPTS = {
@@ -56,7 +55,9 @@ def _heading(character: Character, topic: Topic) -> str:
 
 def _start_over_button(character: Character) -> list[Control]:
     return (
-        [] if is_playable(character.sheet) else [button("Back to class", versioned_address(character, ids.START_OVER))]
+        []
+        if is_playable(character.sheet)
+        else [button("Back to class", versioned_address(character, cards.START_OVER))]
     )
 
 
@@ -86,12 +87,12 @@ def _answer_rows(character: Character, question: Question) -> list[list[Control]
     if any(question.options.values()):
         options = [Option(name, name, text) for name, text in question.options.items()]
         prompt = "Choose a class" if question.topic is Topic.CALLING else f"Choose {question.owed}"
-        return [[menu(prompt, versioned_address(character, ids.ANSWER), options, max_values=question.owed)]]
+        return [[menu(prompt, versioned_address(character, cards.ANSWER), options, max_values=question.owed)]]
     buttons = [
-        button(name, versioned_address(character, ids.ANSWER, name), ButtonStyle.primary) for name in question.options
+        button(name, versioned_address(character, cards.ANSWER, name), ButtonStyle.primary) for name in question.options
     ]
     if question.takes_own_words:
-        buttons.append(button("Something else…", versioned_address(character, ids.ASK_OWN_WORDS, question.topic)))
+        buttons.append(button("Something else…", versioned_address(character, cards.ASK_OWN_WORDS, question.topic)))
     return [buttons[at : at + BUTTONS_IN_A_ROW] for at in range(0, len(buttons), BUTTONS_IN_A_ROW)]
 
 
