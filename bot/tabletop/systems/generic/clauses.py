@@ -197,7 +197,8 @@ def _skills(draft: Draft, found: Match) -> None:
         name, bonus = lowered(item["name"]), _bonus(item)
         if name not in SKILLS:
             name = item["name"].replace("İ", "i").lower()  # lower() turns İ into i and a combining dot.
-        if name not in SKILLS and (meant := closest(name, SKILLS, cutoff=80)):
+        # A name with accents, such as médecine, is another language's word and not a typo.
+        if name not in SKILLS and name.isascii() and (meant := closest(name, SKILLS, cutoff=80)):
             raise Refusal(f"I know no skill called {name}. Did you mean {meant}?")
         if name in SKILLS or isinstance(bonus, int):
             draft.add_skill(name, "expertise" if found["expert"] and bonus == "proficient" else bonus)

@@ -214,6 +214,11 @@ def test_ways_to_list_saves_and_skills(training):
     assert (brom.saves, brom.skills) == ({"str": 5, "con": 4}, {"athletics": 5, "insight": 2})
 
 
+def test_a_skill_in_another_language_is_not_taken_for_a_typo():
+    _, sheet = read_block("Zoë\nskills Médecine +3, Athlétisme +1, História +2")
+    assert sheet.block.skills == {"médecine": 3, "athlétisme": 1, "história": 2}
+
+
 @pytest.mark.parametrize("line", ["HP: 30 (max 38)", "HP 30 of 38", "HP 30/38\n+1 Longsword +8 1d8+5"])
 def test_ways_to_write_wounds(line):
     _, sheet = read_block(f"Lia\n{line}")
